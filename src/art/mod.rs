@@ -1,0 +1,22 @@
+//! How a hex looks. A [`Scene`] turns a hex and its neighbours into a short [`Stack`] of tinted tiles; the
+//! canvas's shader and the [`painter`] only composite stacks, and know no terrain.
+
+mod appearance;
+mod contours;
+mod lines;
+mod painter;
+mod pictures;
+mod scene;
+mod stack;
+#[cfg(test)]
+mod tests;
+mod tiles;
+
+pub(crate) use painter::{paint, swatch};
+pub(crate) use pictures::logo;
+pub(crate) use scene::{Scene, ShowThrough};
+pub(crate) use stack::Stack;
+pub(crate) use tiles::{Art, LEVELS, TILE_RADIUS, TILE_SIDE, halved};
+
+/// Between these hex radii, in pixels, plain colour gives way to detail.
+pub(crate) const DETAIL_FADE: [f32; 2] = [2.6, 4.0];

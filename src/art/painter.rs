@@ -1,0 +1,104 @@
+//! Composites stacks without a GPU, for PNGs, thumbnails and the palette.
+
+use rayon::prelude::*;
+
+use super::tiles::Pixels;
+use super::{Art, DETAIL_FADE, LEVELS, Scene, Stack, TILE_RADIUS, TILE_SIDE};
+use crate::grid::{Coord, Hex, Point, SQRT_3};
+
+/// Rows painted at a time, so that only their hexes' stacks are held.
+const BAND: usize = 256;
+
+/// Premultiplied, from 0 to 255.
+type Blend = [f32; 4];
+
+fn sample(pixels: &Pixels, side: usize, offset: Point) -> Blend {
+    let place = (offset * TILE_RADIUS / TILE_SIDE as f32 + 0.5) * side as f32 - 0.5;
+    let place = place.clamp(Point::ZERO, Point::splat(side as f32 - 1.001));
+    let (corner, part) = (place.y as usize * side + place.x as usize, place.fract());
+    let mix = |from: f32, to: f32, part: f32| from + (to - from) * part;
+    std::array::from_fn(|channel| {
+        let row =
+            |start: usize| mix(pixels[start][channel].into(), pixels[start + 1][channel].into(), part.x);
+        mix(row(corner), row(corner + side), part.y)
+    })
+}
+
+/// The colour at `offset` radii from the centre of a hex that is drawn `radius` pixels large.
+fn composite(stack: &Stack, tiles: &[[Pixels; LEVELS]], offset: Point, radius: f32) -> Blend {
+    let level = ((TILE_RADIUS / radius).log2().round().max(0.0) as usize).min(LEVELS - 1);
+    stack.tiles().fold([0.0; 4], |under, (slot, tint)| {
+        let over = sample(&tiles[slot][level], TILE_SIDE >> level, offset);
+        std::array::from_fn(|channel| {
+            over[channel] * tint[channel] + under[channel] * (1.0 - over[3] / 255.0)
+        })
+    })
+}
+
+/// The whole layer, fitted and centred, as premultiplied RGBA.
+pub(crate) fn paint(scene: &Scene<'_>, art: &mut Art, [width, height]: [usize; 2]) -> Vec<u8> {
+    let grid = scene.map.grid();
+    let (layout, [low, high], size) = (grid.layout(), grid.bounds(), Point::new(width as f32, height as f32));
+    let radius = (size / (high - low)).min_element();
+    let point = |x: f32, y: f32| (low + high) / 2.0 + (Point::new(x, y) - size / 2.0) / radius;
+    let mut pixels = vec![[0_u8; 4]; width * height];
+    for (band, rows) in pixels.chunks_mut((BAND * width).max(1)).enumerate() {
+        let top = (band * BAND) as f32;
+        let [first, last] = grid.block_over([point(0.0, top), point(size.x, top + BAND as f32)]);
+        let mut stacks = Vec::new();
+        if radius >= DETAIL_FADE[1] {
+            let block = (first.row..=last.row)
+                .flat_map(|row| (0..grid.width()).map(move |column| Coord::new(column, row)));
+            stacks.extend(block.map(|at| scene.stack(at, art)));
+        }
+        let tiles = art.drawn();
+        let colour = |point: Point| {
+            let hex = layout.hex_at(point);
+            let Some(at) = grid.coord_within(hex) else { return [0.0; 4] };
+            match stacks.get(grid.index(at).wrapping_sub(grid.index(Coord::new(0, first.row)))) {
+                Some(stack) => composite(stack, tiles, point - layout.centre(hex), radius),
+                None => {
+                    let [red, green, blue] = scene.plain(at).0.map(f32::from);
+                    [red, green, blue, 255.0]
+                }
+            }
+        };
+        // Tiles are smooth already; plain hexes are not.
+        let samples: &[(f32, f32)] = if stacks.is_empty() {
+            &[(0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875)]
+        } else {
+            &[(0.5, 0.5)]
+        };
+        let paint_row = |(y, row): (usize, &mut [[u8; 4]])| {
+            for (x, pixel) in row.iter_mut().enumerate() {
+                let colours = samples
+                    .iter()
+                    .map(|(right, down)| colour(point(x as f32 + right, top + y as f32 + down)));
+                let sum = colours.fold([0.0; 4], |sum: Blend, colour| {
+                    std::array::from_fn(|channel| sum[channel] + colour[channel])
+                });
+                *pixel = sum.map(|channel| (channel / samples.len() as f32 + 0.5) as u8);
+            }
+        };
+        // A thumbnail is painted during a frame, and must not wait for threads that a job is using.
+        match width < BAND {
+            true => rows.chunks_mut(width).enumerate().for_each(paint_row),
+            false => rows.par_chunks_mut(width).enumerate().for_each(paint_row),
+        }
+    }
+    pixels.into_flattened()
+}
+
+/// One hex alone in a square, as premultiplied RGBA.
+pub(crate) fn swatch(scene: &Scene<'_>, art: &mut Art, at: Coord, side: usize) -> Vec<u8> {
+    let (stack, radius) = (scene.stack(at, art), side as f32 / 2.0);
+    let (layout, tiles) = (scene.map.grid().layout(), art.drawn());
+    let normals = Hex::NEIGHBORS_COORDS.map(|step| layout.centre(step) / SQRT_3);
+    let pixel = |index: usize| {
+        let offset = (Point::new((index % side) as f32, (index / side) as f32) + 0.5) / radius - 1.0;
+        let outwards = normals.iter().map(|normal| normal.dot(offset)).fold(0.0, f32::max);
+        let cover = ((SQRT_3 / 2.0 - outwards) * radius + 0.5).clamp(0.0, 1.0);
+        composite(&stack, tiles, offset, radius).map(|channel| (channel * cover + 0.5) as u8)
+    };
+    (0..side * side).flat_map(pixel).collect()
+}

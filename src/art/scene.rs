@@ -1,0 +1,275 @@
+//! One layer of a map, as stacks of tiles up close and as plain colour from afar.
+
+use super::appearance::{Appearance, Mark};
+use super::contours::{Contour, ROCK_BRIGHTNESS};
+use super::lines::Line;
+use super::pictures::Picture;
+use super::stack::Stack;
+use super::tiles::{Art, Mask, Tile};
+use crate::colour::Colour;
+use crate::dice::Dice;
+use crate::grid::Coord;
+use crate::map::{Class, Map, Object};
+
+const SEA_ABOVE: Colour = Colour([0x4a, 0x94, 0xd8]);
+const LAND_ABOVE: Colour = Colour([0xe8, 0xdc, 0xc0]);
+const BELOW_SURFACE: Colour = Colour([0x2a, 0x1c, 0x14]);
+const BELOW_FLOOR: Colour = Colour([0x9c, 0xc4, 0xe8]);
+const BREACH: Colour = Colour([0x0a, 0x08, 0x0c]);
+const CONNECTION: Colour = Colour([0xff, 0xf0, 0xc0]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ShowThrough {
+    /// The surface's sea and heights, and the caves of the layer above.
+    pub above: bool,
+    /// The caves of the layer below.
+    pub below: bool,
+}
+
+impl ShowThrough {
+    pub const NONE: Self = Self { above: false, below: false };
+    pub const BOTH: Self = Self { above: true, below: true };
+}
+
+pub(crate) struct Scene<'a> {
+    pub map: &'a Map,
+    layer: usize,
+    /// By cell.
+    appearances: Vec<Appearance>,
+    /// The layers that show through.
+    surface: Option<usize>,
+    above: Option<usize>,
+    below: Option<usize>,
+    /// Where this is the surface, the floor whose void opens it.
+    breaching: Option<usize>,
+}
+
+/// A stack under construction.
+struct Pile<'a> {
+    art: &'a mut Art,
+    stack: Stack,
+    dice: Dice,
+}
+
+impl Pile<'_> {
+    fn contour(&mut self, contour: Contour, mask: Mask, tint: Colour) {
+        if mask != Mask::NONE || contour == Contour::Cave {
+            self.stack.push(self.art.slot(Tile::Contour(contour, mask)), tint);
+        }
+    }
+
+    fn line(&mut self, line: Line, mask: Mask, tint: Colour) {
+        self.stack.push(self.art.slot(Tile::Line(line, Mask(mask.0 & 0x3f))), tint);
+    }
+
+    fn picture(&mut self, picture: Picture, tint: Colour) {
+        self.stack.push(self.art.slot(Tile::Picture(picture, self.dice.below(picture.variants()))), tint);
+    }
+
+    fn named(&mut self, name: &str, tint: Colour) {
+        self.picture(Picture::named(name), tint);
+    }
+}
+
+/// The least value above `last` that `hexes` have.
+fn next_above<T: Ord + Copy>(hexes: &[Option<T>; 7], last: Option<T>) -> Option<T> {
+    hexes.iter().copied().filter(|value| *value > last).min().flatten()
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(map: &'a Map, layer: usize, through: ShowThrough) -> Self {
+        let layers = map.layers();
+        let cave = |layer: &usize| layers.get(*layer).is_some_and(|layer| layer.is_underground());
+        Self {
+            map,
+            layer,
+            appearances: map.kinds().iter().map(|kind| Appearance::of(kind, &layers[layer], map)).collect(),
+            surface: (through.above && cave(&layer)).then(|| map.surface()),
+            above: layer.checked_sub(1).filter(|above| through.above && cave(above)),
+            below: Some(layer + 1).filter(|below| through.below && cave(below)),
+            breaching: map.top_floor().filter(|_| layer == map.surface()),
+        }
+    }
+
+    fn appearance(&self, layer: usize, at: Coord) -> &Appearance {
+        &self.appearances[self.map.layers()[layer].cell(at).index()]
+    }
+
+    /// The hex's colour from far away, without its objects.
+    pub fn plain(&self, at: Coord) -> Colour {
+        let here = self.appearance(self.layer, at);
+        if self.breaching.is_some_and(|floor| self.map.hex(floor, at).void) {
+            return BREACH;
+        }
+        match (here.ground, self.surface, self.below) {
+            (None, Some(surface), _) if self.map.hex(surface, at).water => here.plain.towards(SEA_ABOVE, 11),
+            (Some(_), _, Some(below)) if self.breaching.is_some() && self.map.hex(below, at).undermined => {
+                here.plain.towards(BELOW_SURFACE, 14)
+            }
+            _ => here.plain,
+        }
+    }
+
+    /// The colour that stands for an object from far away, if it shows on this layer.
+    pub fn plain_object(&self, object: &Object) -> Option<Colour> {
+        let shows = object.class != Class::Label && self.map.touches(object, self.layer);
+        shows.then(|| {
+            if object.class == Class::Connection { CONNECTION } else { self.map.owner_colour(&object.owner) }
+        })
+    }
+
+    /// It depends on the column at `at` and its six neighbours, and on nothing farther off.
+    pub fn stack(&self, at: Coord, art: &mut Art) -> Stack {
+        let around = self.map.grid().around(at);
+        // Past the map's edge, a hex is taken to go on as it is.
+        let places: [Coord; 7] =
+            std::array::from_fn(|place| around.get(place).copied().flatten().unwrap_or(at));
+        let hexes = places.map(|at| self.appearance(self.layer, at));
+        let on_map = Mask::of(&places, |place| *place != at);
+        let here = hexes[Mask::CENTRE];
+        let mut pile = Pile { art, stack: Stack::default(), dice: Dice::new(at.key()) };
+
+        self.grounds(&hexes, &mut pile);
+        let mut pits = Mask::of(&hexes, |hex| hex.pit);
+        // Rock is drawn over the floor and whatever lies on it, but under its own ore.
+        if here.ground.is_some() {
+            if here.pit {
+                pile.contour(Contour::Pit, std::mem::replace(&mut pits, Mask::NONE), Colour::WHITE);
+            }
+            Self::marks(&hexes, on_map, &mut pile);
+        }
+        let open = Mask::of(&hexes, |hex| hex.ground.is_some());
+        if open != Mask::ALL {
+            let rock = self.map.layers()[self.layer].kind.look.colour.unwrap_or_default();
+            pile.contour(Contour::Pit, std::mem::replace(&mut pits, Mask::NONE), Colour::WHITE);
+            pile.contour(
+                Contour::Cave,
+                open,
+                Colour(rock.0.map(|channel| (f32::from(channel) / ROCK_BRIGHTNESS) as u8)),
+            );
+        }
+        pile.contour(Contour::Pit, pits, Colour::WHITE);
+        if here.ground.is_none() {
+            Self::marks(&hexes, on_map, &mut pile);
+        }
+        if let Some(glowing) = hexes.iter().find_map(|hex| hex.pool.filter(|pool| pool.glows)) {
+            let mask = Mask::of(&hexes, |hex| hex.pool.is_some_and(|pool| pool.glows));
+            pile.contour(Contour::Glow, mask, glowing.colour.towards(glowing.core, 30));
+        }
+        self.other_layers(&places, here, &mut pile);
+        if let Some(owner) = here.owner {
+            pile.line(Line::Border, Mask::of(&hexes, |hex| hex.owner != here.owner), owner);
+        }
+        for object in self.map.objects.at(at).iter().filter(|object| self.map.touches(object, self.layer)) {
+            self.object(object, &mut pile);
+        }
+        pile.stack
+    }
+
+    fn grounds(&self, hexes: &[&Appearance; 7], pile: &mut Pile<'_>) {
+        let grounds = hexes.map(|hex| hex.ground);
+        let mut last = None;
+        while let Some(ground) = next_above(&grounds, last) {
+            let mask =
+                if last.is_none() { Mask::ALL } else { Mask::of(&grounds, |other| *other >= Some(ground)) };
+            pile.contour(Contour::Ground, mask, ground.1);
+            last = Some(ground);
+        }
+        let land = Mask::of(hexes, |hex| !hex.sea);
+        if land != Mask::ALL {
+            pile.contour(Contour::Coast, land, Colour::WHITE);
+        }
+        let pools = hexes.map(|hex| hex.pool.map(|pool| (pool.colour, pool.core)));
+        let mut last = None;
+        while let Some(pool) = next_above(&pools, last) {
+            let mask = Mask::of(&pools, |other| *other == Some(pool));
+            pile.contour(Contour::Pool, mask, pool.0);
+            pile.contour(Contour::PoolCore, mask, pool.1);
+            last = Some(pool);
+        }
+    }
+
+    fn marks(hexes: &[&Appearance; 7], on_map: Mask, pile: &mut Pile<'_>) {
+        for mark in &hexes[Mask::CENTRE].marks {
+            match *mark {
+                Mark::Picture(picture, tint) => pile.picture(picture, tint),
+                Mark::Line(line, tint) => {
+                    let mut links =
+                        without_triangles(Mask(Mask::of(hexes, |hex| hex.marks.contains(mark)).0 & on_map.0));
+                    if line == Line::Stream && links.directions().count() < 2 {
+                        let mouth = Mask::of(hexes, |hex| hex.sea).directions().next();
+                        links.0 |= mouth.map_or(0, |direction| 1 << direction);
+                    }
+                    pile.line(line, links, tint);
+                }
+            }
+        }
+    }
+
+    fn other_layers(&self, places: &[Coord; 7], here: &Appearance, pile: &mut Pile<'_>) {
+        let (map, at) = (self.map, places[Mask::CENTRE]);
+        let undermined = |layer: usize| Mask::of(places, |at| map.hex(layer, *at).undermined);
+        if let Some(surface) = self.surface {
+            pile.contour(Contour::Shade, Mask::of(places, |at| map.hex(surface, *at).water), SEA_ABOVE);
+            if let Some(ghost) =
+                self.appearance(surface, at).ghost.filter(|_| here.ground.is_none() && here.marks.len() < 2)
+            {
+                pile.picture(ghost, LAND_ABOVE);
+            }
+        }
+        if let Some(above) = self.above.map(undermined).filter(|mask| *mask != Mask::ALL) {
+            pile.contour(Contour::Outline, above, LAND_ABOVE);
+        }
+        if let Some(below) = self.below {
+            let tint = if self.layer == map.surface() { BELOW_SURFACE } else { BELOW_FLOOR };
+            pile.contour(Contour::Hatch, undermined(below), tint);
+        }
+        if let Some(floor) = self.breaching {
+            let breaches = Mask::of(places, |at| map.hex(floor, *at).void);
+            if !breaches.has(Mask::CENTRE) && map.floors().any(|floor| map.hex(floor, at).void) {
+                pile.named("sunk", Colour::WHITE);
+            }
+            pile.contour(Contour::Pit, breaches, Colour::WHITE);
+            // A breach swallows the hex's own marks, but this one lies in it.
+            if breaches.has(Mask::CENTRE)
+                && here.marks.contains(&Mark::Picture(Picture::named("rubble_fill"), Colour::WHITE))
+            {
+                pile.named("rubble_fill", Colour::WHITE);
+            }
+        }
+    }
+
+    fn object(&self, object: &Object, pile: &mut Pile<'_>) {
+        let owner = self.map.owner_colour(&object.owner);
+        match object.class {
+            Class::Start => return pile.named("start", owner),
+            Class::City => {
+                pile.named("city", Colour::WHITE);
+                return pile.named("banner", owner);
+            }
+            Class::Label => return,
+            Class::Unit => pile.named("unit_base", owner),
+            Class::Building | Class::Connection => {}
+        }
+        match object.class.entry(self.map.rules(), &object.kind) {
+            Some(entry) => entry.look.pictures.iter().for_each(|name| pile.named(name, Colour::WHITE)),
+            None => pile.named("unknown", Colour::WHITE),
+        }
+        if object.class == Class::Connection {
+            let upper = *self.map.layers()[self.layer].id() == object.layer;
+            pile.named(if upper { "leads_down" } else { "leads_up" }, Colour::WHITE);
+        }
+    }
+}
+
+/// Three hexes that all touch would be drawn as a knot. Both ends of a link on the first axis see the third
+/// hex, so both drop it.
+fn without_triangles(links: Mask) -> Mask {
+    let closes_triangle = |direction: usize| links.has(direction + 1) || links.has((direction + 5) % 6);
+    Mask(
+        [0, 3]
+            .into_iter()
+            .filter(|direction| closes_triangle(*direction))
+            .fold(links.0, |bits, direction| bits & !(1 << direction)),
+    )
+}

@@ -1,0 +1,134 @@
+//! The tiles that stacks are made of, each drawn when it is first needed.
+
+use rayon::prelude::*;
+
+use super::contours::{Contour, Field};
+use super::lines::{self, Line};
+use super::pictures::Picture;
+use crate::grid::{Layout, Point};
+
+pub(crate) const TILE_SIDE: usize = 128;
+/// The hex's radius in a tile. The margin keeps filtering from reaching the next tile of an atlas.
+pub(crate) const TILE_RADIUS: f32 = 60.0;
+/// Each level is half as wide as the one before.
+pub(crate) const LEVELS: usize = 5;
+
+/// Premultiplied RGBA, row by row.
+pub(super) type Pixels = Vec<[u8; 4]>;
+
+/// A choice among a hex's neighbours (bits 0 to 5, by direction) and itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Mask(pub u8);
+
+impl Mask {
+    pub const CENTRE: usize = 6;
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(0x7f);
+
+    pub fn of<T>(hexes: &[T; 7], test: impl Fn(&T) -> bool) -> Self {
+        Self(hexes.iter().enumerate().fold(0, |bits, (place, hex)| bits | u8::from(test(hex)) << place))
+    }
+
+    pub fn has(self, place: usize) -> bool {
+        self.0 >> place & 1 == 1
+    }
+
+    pub fn directions(self) -> impl Iterator<Item = usize> {
+        (0..6).filter(move |direction| self.has(*direction))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Tile {
+    Contour(Contour, Mask),
+    Line(Line, Mask),
+    Picture(Picture, usize),
+}
+
+impl Tile {
+    /// A small number that is this tile's alone.
+    fn code(self) -> usize {
+        const MASKS: usize = 128;
+        match self {
+            Self::Contour(contour, mask) => contour as usize * MASKS + usize::from(mask.0),
+            Self::Line(line, mask) => (Contour::COUNT + line as usize) * MASKS + usize::from(mask.0),
+            Self::Picture(picture, variant) => (Contour::COUNT + Line::COUNT) * MASKS + picture.code(variant),
+        }
+    }
+}
+
+/// The tiles met so far for one orientation of hex. A tile keeps its slot for good.
+pub(crate) struct Art {
+    layout: Layout,
+    field: Field,
+    slots: Vec<Option<u16>>,
+    tiles: Vec<Tile>,
+    drawn: Vec<[Pixels; LEVELS]>,
+}
+
+impl Art {
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, field: Field::new(layout), slots: Vec::new(), tiles: Vec::new(), drawn: Vec::new() }
+    }
+
+    pub fn suits(&self, layout: Layout) -> bool {
+        self.layout.is_pointy() == layout.is_pointy()
+    }
+
+    pub(super) fn slot(&mut self, tile: Tile) -> usize {
+        let code = tile.code();
+        if code >= self.slots.len() {
+            self.slots.resize(code + 1, None);
+        }
+        usize::from(*self.slots[code].get_or_insert_with(|| {
+            self.tiles.push(tile);
+            self.tiles.len() as u16 - 1
+        }))
+    }
+
+    /// Every tile that has a slot, by slot and level.
+    pub fn drawn(&mut self) -> &[[Pixels; LEVELS]] {
+        if self.drawn.len() < self.tiles.len() {
+            let draw = |tile: &Tile| match *tile {
+                Tile::Contour(contour, mask) => self.field.draw(contour, mask),
+                Tile::Line(line, mask) => lines::draw(line, mask, self.layout),
+                Tile::Picture(picture, variant) => picture.draw(variant, TILE_SIDE),
+            };
+            let new: Vec<_> = self.tiles[self.drawn.len()..].par_iter().map(draw).map(levels).collect();
+            self.drawn.extend(new);
+        }
+        &self.drawn
+    }
+}
+
+/// Where each pixel of a tile lies, in radii from the hex's centre.
+pub(super) fn pixel_points() -> impl Iterator<Item = Point> {
+    let along = |pixel: usize| (pixel as f32 + 0.5 - TILE_SIDE as f32 / 2.0) / TILE_RADIUS;
+    (0..TILE_SIDE * TILE_SIDE)
+        .map(move |index| Point::new(along(index % TILE_SIDE), along(index / TILE_SIDE)))
+}
+
+fn levels(mut pixels: Pixels) -> [Pixels; LEVELS] {
+    std::array::from_fn(|level| {
+        let smaller = halved(&pixels, TILE_SIDE >> level);
+        std::mem::replace(&mut pixels, smaller)
+    })
+}
+
+/// A picture `width` wide, at half its size. Both its sides must be even.
+pub(crate) fn halved(pixels: &[[u8; 4]], width: usize) -> Vec<[u8; 4]> {
+    let mut smaller = Vec::with_capacity(pixels.len() / 4);
+    for rows in pixels.chunks_exact(2 * width) {
+        let (upper, lower) = rows.split_at(width);
+        smaller.extend(upper.chunks_exact(2).zip(lower.chunks_exact(2)).map(|(upper, lower)| {
+            // Two channels at a time, each with room for its sum.
+            let four = [upper[0], upper[1], lower[0], lower[1]].map(u32::from_le_bytes);
+            let mean = |shift: u32| {
+                let part = |pixel: usize| four[pixel] >> shift & 0x00ff_00ff;
+                ((part(0) + part(1) + part(2) + part(3) + 0x0002_0002) >> 2 & 0x00ff_00ff) << shift
+            };
+            (mean(0) | mean(8)).to_le_bytes()
+        }));
+    }
+    smaller
+}

@@ -1,0 +1,48 @@
+//! Colours, as rulesets and maps write them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// An opaque sRGB colour, written `#rrggbb`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Colour(pub [u8; 3]);
+
+impl Colour {
+    pub const WHITE: Self = Self([255; 3]);
+    pub const BLACK: Self = Self([0; 3]);
+
+    /// This colour, moved `percent` of the way to `other`.
+    pub fn towards(self, other: Self, percent: i32) -> Self {
+        Self(std::array::from_fn(|channel| {
+            let (from, to) = (i32::from(self.0[channel]), i32::from(other.0[channel]));
+            (from + (to - from) * percent / 100) as u8
+        }))
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(out, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+impl From<Colour> for String {
+    fn from(colour: Colour) -> Self {
+        colour.to_string()
+    }
+}
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.strip_prefix('#')
+            .filter(|digits| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+            .map(|value| Self([(value >> 16) as u8, (value >> 8) as u8, value as u8]))
+            .ok_or_else(|| format!("{text:?} is not a colour; write it like \"#a0b1c2\""))
+    }
+}

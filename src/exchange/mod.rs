@@ -1,0 +1,116 @@
+//! The table of formats. Everything that opens or saves a map goes through it.
+
+mod freeciv;
+pub(crate) mod picture;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::map::Map;
+use crate::rules::Rules;
+use crate::text::{self, Syntax};
+use crate::{file, survey};
+
+/// A map that was read, with what the reader changed or could not carry.
+#[derive(Debug)]
+pub(crate) struct Opened {
+    pub map: Map,
+    pub notes: Vec<String>,
+}
+
+type Reader = fn(&str, &Arc<Rules>) -> Result<Opened>;
+type Writer = fn(&Map, &mut dyn Write) -> io::Result<()>;
+
+pub(crate) struct Format {
+    pub name: &'static str,
+    /// How its file names end. One that ends in `.gz` is compressed.
+    pub endings: &'static [&'static str],
+    read: Reader,
+    write: Option<Writer>,
+}
+
+pub(crate) const FORMATS: [Format; 3] = [
+    Format {
+        name: "Doline map",
+        endings: &[".ron", ".ron.gz"],
+        read: |text, rules| read_own(text, Syntax::Ron, rules),
+        write: Some(|map, out| file::write_map(map, Syntax::Ron, out)),
+    },
+    Format {
+        name: "Doline map as JSON",
+        endings: &[".json"],
+        read: |text, rules| read_own(text, Syntax::Json, rules),
+        write: Some(|map, out| file::write_map(map, Syntax::Json, out)),
+    },
+    Format { name: "Freeciv scenario", endings: &[".sav", ".sav.gz"], read: freeciv::read, write: None },
+];
+
+fn read_own(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Result<Opened> {
+    let map = file::parse_map(text, syntax, rules)?;
+    let unknown = survey::unknown_ids(&map).into_iter().collect::<Vec<_>>().join(", ");
+    let note = format!(
+        "the ruleset lacks {unknown}; is a mod missing? They are shown as unknown, and saved unchanged"
+    );
+    Ok(Opened { map, notes: (!unknown.is_empty()).then_some(note).into_iter().collect() })
+}
+
+pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Option<&'static Self> {
+        FORMATS.iter().find(|format| format.endings.iter().any(|ending| has_ending(path, ending)))
+    }
+
+    pub fn can_write(&self) -> bool {
+        self.write.is_some()
+    }
+}
+
+fn unknown_ending(path: &Path, verb: &str, usable: fn(&Format) -> bool) -> Error {
+    let endings: Vec<_> =
+        FORMATS.iter().filter(|format| usable(format)).flat_map(|format| format.endings).copied().collect();
+    Error::new(format!("Doline {verb} maps whose names end in {}", endings.join(", "))).in_file(path)
+}
+
+/// Other files of ours end in `.ron` too, and must be neither read as maps nor overwritten by one.
+fn refuse_other_documents(path: &Path) -> Result<()> {
+    let others = [(".siege.ron", "a siege plan"), (".recipe.ron", "a recipe"), (".mod.ron", "a mod")];
+    others.iter().find(|(ending, _)| has_ending(path, ending)).map_or(Ok(()), |(ending, what)| {
+        Err(Error::new(format!("a name that ends in {ending} is for {what}, not a map")).in_file(path))
+    })
+}
+
+pub(crate) fn open(path: &Path, rules: &Arc<Rules>) -> Result<Opened> {
+    refuse_other_documents(path)?;
+    let format = Format::of(path).ok_or_else(|| unknown_ending(path, "reads", |_| true))?;
+    (format.read)(&text::read(path)?, rules).map_err(|error| error.in_file(path))
+}
+
+fn writer(path: &Path) -> Result<Writer> {
+    refuse_other_documents(path)?;
+    Format::of(path)
+        .and_then(|format| format.write)
+        .ok_or_else(|| unknown_ending(path, "writes", Format::can_write))
+}
+
+/// Says at once whether a map could be saved under this name, before long work is spent on it.
+pub(crate) fn check_name_for_saving(path: &Path) -> Result<()> {
+    writer(path).map(drop)
+}
+
+pub(crate) fn save(map: &Map, path: &Path) -> Result<()> {
+    let write = writer(path)?;
+    file::save_atomically(path, |out| {
+        if !has_ending(path, ".gz") {
+            return write(map, out);
+        }
+        let mut packed =
+            io::BufWriter::new(flate2::write::GzEncoder::new(out, flate2::Compression::default()));
+        write(map, &mut packed)?;
+        packed.into_inner().map_err(io::IntoInnerError::into_error)?.finish().map(drop)
+    })
+}

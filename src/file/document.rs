@@ -1,0 +1,261 @@
+//! A map file's shape. The JSON Schema in `assets` is generated from these types.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::colour::Colour;
+use crate::grid::Coord;
+use crate::id::Id;
+use crate::map::{Class, FULL_HP, Generated, Object, Plane, Player, Properties, Region};
+use crate::rules::SURFACE;
+
+/// A Doline map: a stack of layers on one hex grid, with its players and objects.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename = "Map", deny_unknown_fields)]
+pub(super) struct MapRecord<'a> {
+    /// The version of this file format.
+    #[serde(rename = "format")]
+    _format: u32,
+    #[serde(default)]
+    pub name: String,
+    #[serde(default)]
+    pub author: String,
+    #[serde(default)]
+    pub description: String,
+    pub width: u32,
+    pub height: u32,
+    /// "odd-r" (the default) or "even-r" for pointy-topped hexes, "odd-q" or "even-q" for flat-topped.
+    pub layout: Option<String>,
+    /// "none" (the default), "x", "y" or "xy".
+    pub wrap: Option<String>,
+    pub generated: Option<Generated>,
+    #[serde(default)]
+    pub properties: Properties,
+    #[serde(default)]
+    pub players: Vec<PlayerRecord>,
+    /// From the top down. One of them is "surface".
+    #[serde(borrow)]
+    pub layers: Vec<LayerRecord<'a>>,
+    #[serde(default)]
+    pub starts: Vec<ObjectRecord>,
+    #[serde(default)]
+    pub cities: Vec<ObjectRecord>,
+    #[serde(default)]
+    pub buildings: Vec<ObjectRecord>,
+    /// Each names its upper end, and leads to the same hex of the next layer down.
+    #[serde(default)]
+    pub connections: Vec<ObjectRecord>,
+    #[serde(default)]
+    pub units: Vec<ObjectRecord>,
+    #[serde(default)]
+    pub labels: Vec<ObjectRecord>,
+    #[serde(default)]
+    pub regions: Vec<RegionRecord>,
+}
+
+impl MapRecord<'_> {
+    pub fn objects(&self, class: Class) -> &[ObjectRecord] {
+        [&self.starts, &self.cities, &self.buildings, &self.connections, &self.units, &self.labels]
+            [class as usize]
+    }
+}
+
+/// A plane that is left out has its default everywhere.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename = "Layer", deny_unknown_fields)]
+pub(super) struct LayerRecord<'a> {
+    pub id: Id,
+    #[serde(default)]
+    pub properties: Properties,
+    #[serde(borrow)]
+    state: Option<PlaneRecord<'a>>,
+    terrain: Option<PlaneRecord<'a>>,
+    biome: Option<PlaneRecord<'a>>,
+    resource: Option<PlaneRecord<'a>>,
+    extras: Option<PlaneRecord<'a>>,
+    owner: Option<PlaneRecord<'a>>,
+    origin: Option<PlaneRecord<'a>>,
+    discovered: Option<PlaneRecord<'a>>,
+}
+
+impl LayerRecord<'_> {
+    pub fn plane(&self, plane: Plane) -> Option<&PlaneRecord<'_>> {
+        let Self { state, terrain, biome, resource, extras, owner, origin, discovered, .. } = self;
+        [state, terrain, biome, resource, extras, owner, origin, discovered][plane as usize].as_ref()
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename = "Plane", deny_unknown_fields)]
+pub(super) struct PlaneRecord<'a> {
+    /// From one character to an id, to a set of ids with spaces between, or to "none".
+    #[serde(deserialize_with = "entries_in_order")]
+    #[schemars(with = "Properties")]
+    pub legend: Vec<(String, Id)>,
+    /// One string a row, one character a hex.
+    #[serde(borrow)]
+    #[schemars(with = "Vec<String>")]
+    pub rows: Vec<Row<'a>>,
+}
+
+/// Borrowed from the file's text where it has no escapes.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub(super) struct Row<'a>(#[serde(borrow)] pub Cow<'a, str>);
+
+fn entries_in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, Id)>, D::Error> {
+    struct Entries;
+
+    impl<'de> Visitor<'de> for Entries {
+        type Value = Vec<(String, Id)>;
+
+        fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+            out.write_str("a legend, like {\"p\": \"plains\"}")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut legend: A) -> Result<Self::Value, A::Error> {
+            std::iter::from_fn(|| legend.next_entry().transpose()).collect()
+        }
+    }
+
+    deserializer.deserialize_map(Entries)
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename = "Player", deny_unknown_fields)]
+pub(super) struct PlayerRecord {
+    pub id: Id,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    name: String,
+    /// "#rrggbb".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    colour: Option<Colour>,
+    #[serde(default, skip_serializing_if = "Id::is_none")]
+    faction: Id,
+    #[serde(default)]
+    techs: Vec<Id>,
+    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    properties: Properties,
+}
+
+impl From<Player> for PlayerRecord {
+    fn from(Player { id, name, colour, faction, techs, properties }: Player) -> Self {
+        Self { id, name, colour, faction, techs, properties }
+    }
+}
+
+impl From<PlayerRecord> for Player {
+    fn from(PlayerRecord { id, name, colour, faction, techs, properties }: PlayerRecord) -> Self {
+        Self { id, name, colour, faction, techs, properties }
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename = "Region", deny_unknown_fields)]
+pub(super) struct RegionRecord {
+    pub id: Id,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    name: String,
+    #[serde(default, skip_serializing_if = "Id::is_none")]
+    pub layer: Id,
+    /// Each is (column, row).
+    #[schemars(with = "Vec<(u32, u32)>")]
+    pub hexes: Vec<Coord>,
+    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    properties: Properties,
+}
+
+impl From<Region> for RegionRecord {
+    fn from(Region { id, name, layer, hexes, properties }: Region) -> Self {
+        Self { id, name, layer, hexes, properties }
+    }
+}
+
+impl From<RegionRecord> for Region {
+    fn from(RegionRecord { id, name, layer, hexes, properties }: RegionRecord) -> Self {
+        Self { id, name, layer, hexes, properties }
+    }
+}
+
+/// Units and cities need an `id`; buildings, units and connections a `kind`; labels a `text`.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename = "Object", deny_unknown_fields)]
+pub(super) struct ObjectRecord {
+    #[serde(default, skip_serializing_if = "Id::is_none")]
+    pub id: Id,
+    #[serde(default, skip_serializing_if = "Id::is_none")]
+    kind: Id,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    #[serde(default, skip_serializing_if = "Id::is_none")]
+    owner: Id,
+    /// "surface" if left out.
+    #[serde(default, skip_serializing_if = "Id::is_none")]
+    layer: Id,
+    /// (column, row), from (0, 0) at the top left.
+    #[schemars(with = "(u32, u32)")]
+    at: Coord,
+    /// 1 if left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<u8>,
+    /// From 1 to 100, and 100 if left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hp: Option<u8>,
+    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    properties: Properties,
+}
+
+impl ObjectRecord {
+    pub fn new(object: &Object) -> Self {
+        let Object { at, layer, class, kind, id, name, owner, level, hp, properties } = object.clone();
+        let (name, text) = if class == Class::Label { (String::new(), Some(name)) } else { (name, None) };
+        let (level, hp) = ((level != 1).then_some(level), (hp != FULL_HP).then_some(hp));
+        Self { id, kind, name, text, owner, layer, at, level, hp, properties }
+    }
+
+    /// The object, or the field at fault and why.
+    pub fn object(&self, class: Class) -> Result<Object, (&'static str, String)> {
+        use Class::{Building, City, Connection, Label, Unit};
+        let list = class.plural();
+        for (field, needed, given) in [
+            ("id", matches!(class, Unit | City), !self.id.is_none()),
+            ("kind", matches!(class, Building | Unit | Connection), !self.kind.is_none()),
+            ("text", class == Label, self.text.is_some()),
+        ] {
+            if needed && !given {
+                return Err((field, format!("each of the {list} needs the field `{field}`")));
+            }
+        }
+        let stray = if class == Label {
+            (!self.name.is_empty()).then_some("name")
+        } else {
+            self.text.as_ref().map(|_| "text")
+        };
+        if let Some(field) = stray {
+            return Err((field, format!("{list} have no field `{field}`")));
+        }
+        let hp = self.hp.unwrap_or(FULL_HP);
+        if !(1..=FULL_HP).contains(&hp) {
+            return Err(("hp", format!("`hp` is {hp}, but must be from 1 to {FULL_HP}")));
+        }
+        Ok(Object {
+            at: self.at,
+            layer: if self.layer.is_none() { Id::new(SURFACE) } else { self.layer.clone() },
+            class,
+            kind: self.kind.clone(),
+            id: self.id.clone(),
+            name: self.text.as_ref().unwrap_or(&self.name).clone(),
+            owner: self.owner.clone(),
+            level: self.level.unwrap_or(1),
+            hp,
+            properties: self.properties.clone(),
+        })
+    }
+}

@@ -1,0 +1,198 @@
+//! From a map file's text to a map, or to the place and cause of its first fault.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::FORMAT;
+use super::document::{LayerRecord, MapRecord, PlaneRecord};
+use crate::error::{Error, Result};
+use crate::grid::{Grid, LONGEST_SIDE, Layout, Wrap};
+use crate::id::Id;
+use crate::map::{About, Cell, Class, Content, Legend, Map, Plane};
+use crate::rules::{Rules, SURFACE};
+use crate::text::Key::{Field, Item};
+use crate::text::{Source, Syntax, counted};
+
+const MOST_LAYERS: usize = 64;
+
+pub(crate) fn parse_map(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Result<Map> {
+    let source = &Source::new(text, syntax);
+    let record: MapRecord<'_> = source.parse("map", FORMAT)?;
+    let grid = read_grid(&record, source)?;
+    check_ids("layers", record.layers.iter().map(|layer| &layer.id), source)?;
+    check_ids("players", record.players.iter().map(|player| &player.id), source)?;
+    check_ids("regions", record.regions.iter().map(|region| &region.id), source)?;
+    if record.layers.len() > MOST_LAYERS {
+        return Err(source.fault(&[Field("layers")], format!("a map has at most {MOST_LAYERS} layers")));
+    }
+    if !record.layers.iter().any(|layer| layer.id == SURFACE) {
+        return Err(source.fault(&[Field("layers")], "every map needs the layer \"surface\""));
+    }
+    let mut map = Map::with_layers(grid, rules, record.layers.iter().map(|layer| &layer.id));
+    for (item, layer) in record.layers.iter().enumerate() {
+        read_layer(&mut map, layer, item, source)?;
+    }
+    for class in Class::ALL {
+        read_objects(&mut map, &record, class, source)?;
+    }
+    for (item, region) in record.regions.iter().enumerate() {
+        let fault = |field, cause| source.fault(&[Field("regions"), Item(item), Field(field)], cause);
+        region
+            .hexes
+            .iter()
+            .try_for_each(|at| grid.check(*at).map(drop))
+            .map_err(|cause| fault("hexes", cause))?;
+        if !region.layer.is_none() {
+            map.require_layer(&region.layer).map_err(|cause| fault("layer", cause))?;
+        }
+    }
+    let MapRecord { name, author, description, generated, properties, players, regions, .. } = record;
+    let players = players.into_iter().map(Into::into).collect();
+    let regions = regions.into_iter().map(Into::into).collect();
+    *map.about_mut() = About { name, author, description, players, regions, generated, properties };
+    Ok(map)
+}
+
+fn read_grid(record: &MapRecord<'_>, source: &Source<'_>) -> Result<Grid> {
+    let fault = |field| move |cause| source.fault(&[Field(field)], cause);
+    let layout =
+        record.layout.as_deref().map_or(Ok(Layout::default()), Layout::parse).map_err(fault("layout"))?;
+    let wrap = record.wrap.as_deref().map_or(Ok(Wrap::default()), Wrap::parse).map_err(fault("wrap"))?;
+    let sides = [("width", record.width), ("height", record.height)];
+    let suspect =
+        sides.iter().find(|(_, side)| !(1..=LONGEST_SIDE).contains(side)).map_or("wrap", |side| side.0);
+    Grid::new(record.width, record.height, layout, wrap).map_err(fault(suspect))
+}
+
+fn check_ids<'a>(list: &str, ids: impl Iterator<Item = &'a Id>, source: &Source<'_>) -> Result<()> {
+    let mut seen = BTreeSet::new();
+    for (item, id) in ids.enumerate() {
+        let cause = if id.is_none() {
+            format!("each of the {list} needs an `id`")
+        } else if !seen.insert(id) {
+            format!("two of the {list} have the id {id:?}")
+        } else {
+            continue;
+        };
+        return Err(source.fault(&[Field(list), Item(item), Field("id")], cause));
+    }
+    Ok(())
+}
+
+fn read_objects(map: &mut Map, record: &MapRecord<'_>, class: Class, source: &Source<'_>) -> Result<()> {
+    let records = record.objects(class);
+    if matches!(class, Class::Unit | Class::City) {
+        check_ids(class.plural(), records.iter().map(|object| &object.id), source)?;
+    }
+    for (item, record) in records.iter().enumerate() {
+        let fault = |field, cause| source.fault(&[Field(class.plural()), Item(item), Field(field)], cause);
+        let object = record.object(class).map_err(|(field, cause)| fault(field, cause))?;
+        map.grid().check(object.at).map_err(|cause| fault("at", cause))?;
+        map.require_layer(&object.layer).map_err(|cause| fault("layer", cause))?;
+        map.objects.add(object);
+    }
+    Ok(())
+}
+
+/// The legend entry of each plane for one hex, 16 bits each.
+type Combination = u128;
+
+struct PlaneReader<'a> {
+    plane: Plane,
+    record: &'a PlaneRecord<'a>,
+    legend: Legend,
+    ascii: [Option<u16>; 128],
+    others: FxHashMap<char, u16>,
+}
+
+impl<'a> PlaneReader<'a> {
+    fn new(plane: Plane, record: &'a PlaneRecord<'a>) -> Result<Self, String> {
+        let mut reader =
+            Self { plane, record, legend: Legend::new(), ascii: [None; 128], others: FxHashMap::default() };
+        for (key, value) in &record.legend {
+            let symbol =
+                key.parse::<char>().map_err(|_| format!("the legend's key {key:?} is not one character"))?;
+            let entry =
+                u16::try_from(reader.legend.len()).map_err(|_| "a legend has at most 65,536 entries")?;
+            let earlier = match reader.ascii.get_mut(symbol as usize) {
+                Some(slot) => slot.replace(entry),
+                None => reader.others.insert(symbol, entry),
+            };
+            if earlier.is_some() {
+                return Err(format!("the legend has {key:?} twice"));
+            }
+            reader
+                .legend
+                .push((symbol, if plane.is_set() { Id::set(value.members()) } else { value.clone() }));
+        }
+        Ok(reader)
+    }
+
+    fn read_row(&self, row: usize, combinations: &mut [Combination]) -> Result<(), String> {
+        let text = &self.record.rows[row].0;
+        let (length, width) = (text.chars().count(), combinations.len());
+        if length != width {
+            return Err(format!(
+                "row {row} has {}, but the map is {width} wide",
+                counted(length, "hex", "hexes")
+            ));
+        }
+        for (column, (symbol, combination)) in text.chars().zip(combinations).enumerate() {
+            let entry =
+                self.ascii.get(symbol as usize).copied().unwrap_or_else(|| self.others.get(&symbol).copied());
+            let entry =
+                entry.ok_or_else(|| format!("{symbol:?} at hex ({column}, {row}) is not in the legend"))?;
+            *combination |= Combination::from(entry) << (16 * self.plane as u32);
+        }
+        Ok(())
+    }
+
+    fn value(&self, combination: Combination) -> Id {
+        self.legend[usize::from((combination >> (16 * self.plane as u32)) as u16)].1.clone()
+    }
+}
+
+fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Source<'_>) -> Result<()> {
+    let layer = map.require_layer(&record.id).map_err(Error::new)?;
+    let (width, height) = (map.grid().width() as usize, map.grid().height() as usize);
+    let fault = |plane: Plane, within: &[_], cause: String| {
+        let path = [&[Field("layers"), Item(item), Field(plane.id())], within].concat();
+        source.fault(&path, format!("{} of {}: {cause}", plane.id(), record.id))
+    };
+    let mut readers = Vec::new();
+    for (plane, record) in Plane::ALL.into_iter().filter_map(|plane| Some((plane, record.plane(plane)?))) {
+        if record.rows.len() != height {
+            let cause =
+                format!("it has {}, but the map is {height} high", counted(record.rows.len(), "row", "rows"));
+            return Err(fault(plane, &[Field("rows")], cause));
+        }
+        readers
+            .push(PlaneReader::new(plane, record).map_err(|cause| fault(plane, &[Field("legend")], cause))?);
+    }
+
+    let mut known = FxHashMap::<Combination, Cell>::default();
+    let (mut combinations, mut cells) = (vec![0; width], Vec::with_capacity(width));
+    for row in 0..if readers.is_empty() { 0 } else { height } {
+        combinations.fill(0);
+        for reader in &readers {
+            let fault = |cause| fault(reader.plane, &[Field("rows"), Item(row)], cause);
+            reader.read_row(row, &mut combinations).map_err(fault)?;
+        }
+        cells.clear();
+        for run in combinations.chunk_by(|one, next| one == next) {
+            let cell = *known.entry(run[0]).or_insert_with(|| {
+                let mut content = Content::default();
+                readers.iter().for_each(|reader| content[reader.plane] = reader.value(run[0]));
+                map.intern(layer, content)
+            });
+            cells.extend(std::iter::repeat_n(cell, run.len()));
+        }
+        map.set_row(layer, row as u32, &cells);
+    }
+    let layer = map.layer_mut(layer);
+    layer.properties = Arc::new(record.properties.clone());
+    layer.legends = Arc::new(readers.into_iter().map(|reader| (reader.plane, reader.legend)).collect());
+    Ok(())
+}

@@ -1,0 +1,197 @@
+//! A map as canonical text: the same map gives the same bytes, and one changed hex one changed line.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::FORMAT;
+use super::document::{ObjectRecord, PlayerRecord, RegionRecord};
+use crate::id::Id;
+use crate::map::{Cell, Class, Legend, Map, Plane};
+use crate::text::{Syntax, ron_line};
+
+pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<()> {
+    let (about, grid) = (map.about(), map.grid());
+    let mut printer = Printer { out, syntax, depth: 0, after_item: false };
+    printer.record(None, |printer| {
+        printer.value(Some("format"), &FORMAT)?;
+        for (field, text) in
+            [("name", &about.name), ("author", &about.author), ("description", &about.description)]
+        {
+            printer.value_unless(text.is_empty(), field, text)?;
+        }
+        printer.value(Some("width"), &grid.width())?;
+        printer.value(Some("height"), &grid.height())?;
+        printer.value(Some("layout"), &grid.layout().id())?;
+        printer.value(Some("wrap"), &grid.wrap().id())?;
+        printer.value_unless(about.generated.is_none(), "generated", &about.generated)?;
+        printer.value_unless(about.properties.is_empty(), "properties", &about.properties)?;
+        printer.lines("players", about.players.iter().cloned().map(PlayerRecord::from))?;
+        printer.list("layers", |printer| {
+            (0..map.layers().len())
+                .try_for_each(|layer| printer.record(None, |printer| write_layer(map, layer, printer)))
+        })?;
+        let mut objects: Vec<_> = map.objects.iter().collect();
+        objects.sort_by_key(|object| (map.layer_index(&object.layer), *object));
+        for class in Class::ALL {
+            let of_class = objects.iter().filter(|object| object.class == class);
+            printer.lines(class.plural(), of_class.map(|object| ObjectRecord::new(object)))?;
+        }
+        printer.lines("regions", about.regions.iter().cloned().map(RegionRecord::from))
+    })?;
+    out.write_all(b"\n")
+}
+
+fn write_layer(map: &Map, index: usize, printer: &mut Printer<'_>) -> io::Result<()> {
+    let layer = &map.layers()[index];
+    printer.value(Some("id"), layer.id())?;
+    printer.value_unless(layer.properties.is_empty(), "properties", &layer.properties)?;
+    let census = map.census(index);
+    let used =
+        || map.kinds().iter().zip(&census).filter(|(_, count)| **count > 0).map(|(kind, _)| &kind.content);
+    for plane in Plane::ALL {
+        let is_default =
+            used().all(|content| content[plane] == layer.default_value(plane, content, map.rules()));
+        if is_default && (index, plane) != (map.surface(), Plane::Terrain) {
+            continue;
+        }
+        let legend = legend(map, index, plane, used().map(|content| &content[plane]));
+        let by_value: BTreeMap<_, _> = legend.iter().map(|(symbol, value)| (value, *symbol)).collect();
+        let symbols: Vec<_> =
+            map.kinds().iter().map(|kind| by_value.get(&kind.content[plane]).copied()).collect();
+        let needs_escapes = legend.iter().any(|(symbol, _)| symbol.is_control() || "\"\\".contains(*symbol));
+        printer.record(Some(plane.id()), |printer| {
+            printer.legend(&legend)?;
+            printer.list("rows", |printer| {
+                let (mut cells, mut text) =
+                    (vec![Cell::default(); map.grid().width() as usize], String::new());
+                (0..map.grid().height()).try_for_each(|row| {
+                    layer.read_row(row, &mut cells);
+                    text.clear();
+                    text.extend(cells.iter().filter_map(|cell| symbols[cell.index()]));
+                    // Writing strings through serde is the slow half of a save.
+                    if needs_escapes {
+                        printer.value(None, &text)
+                    } else {
+                        printer.item(None, format_args!("\"{text}\""))
+                    }
+                })
+            })
+        })?;
+    }
+    Ok(())
+}
+
+/// Loaded symbols are kept. A new value takes the ruleset's symbol, else the first free one.
+fn legend<'a>(map: &Map, layer: usize, plane: Plane, values: impl Iterator<Item = &'a Id>) -> Legend {
+    let mut unplaced = BTreeSet::new();
+    let values: Vec<_> = values.filter(|value| unplaced.insert(*value)).collect();
+    let loaded = map.layers()[layer].legends.get(&plane).into_iter().flatten();
+    let mut legend: Legend = loaded.filter(|(_, value)| unplaced.remove(value)).cloned().collect();
+    let mut taken: BTreeSet<_> = legend.iter().map(|(symbol, _)| *symbol).collect();
+    for value in &values {
+        let preferred = if value.is_none() {
+            Some('-')
+        } else {
+            plane.entry(map.rules(), value.as_str()).and_then(|it| it.symbol)
+        };
+        if let Some(symbol) = preferred.filter(|symbol| unplaced.contains(value) && taken.insert(*symbol)) {
+            unplaced.remove(value);
+            legend.push((symbol, Id::clone(value)));
+        }
+    }
+    let ascii = ('1'..='9').chain('A'..='Z').chain('a'..='z');
+    let free = ascii
+        .chain(('À'..=char::MAX).filter(|letter| letter.is_alphabetic()))
+        .filter(|it| !taken.contains(it));
+    legend.extend(free.zip(values.into_iter().filter(|value| unplaced.contains(value)).cloned()));
+    legend
+}
+
+/// Lays out RON and JSON alike, one item to a line.
+struct Printer<'a> {
+    out: &'a mut dyn Write,
+    syntax: Syntax,
+    depth: usize,
+    after_item: bool,
+}
+
+impl Printer<'_> {
+    fn item(&mut self, field: Option<&str>, text: std::fmt::Arguments<'_>) -> io::Result<()> {
+        if self.depth > 0 {
+            write!(
+                self.out,
+                "{}\n{:indent$}",
+                if self.after_item { "," } else { "" },
+                "",
+                indent = self.depth * 4
+            )?;
+        }
+        self.after_item = true;
+        match (field, self.syntax) {
+            (None, _) => self.out.write_fmt(text),
+            (Some(field), Syntax::Ron) => write!(self.out, "{field}: {text}"),
+            (Some(field), Syntax::Json) => write!(self.out, "\"{field}\": {text}"),
+        }
+    }
+
+    fn line(&self, value: &impl Serialize) -> io::Result<String> {
+        match self.syntax {
+            Syntax::Ron => ron_line(value).map_err(io::Error::other),
+            Syntax::Json => Ok(serde_json::to_string(value)?),
+        }
+    }
+
+    fn value(&mut self, field: Option<&str>, value: &impl Serialize) -> io::Result<()> {
+        let line = self.line(value)?;
+        self.item(field, format_args!("{line}"))
+    }
+
+    fn value_unless(&mut self, skipped: bool, field: &str, value: &impl Serialize) -> io::Result<()> {
+        if skipped { Ok(()) } else { self.value(Some(field), value) }
+    }
+
+    fn legend(&mut self, legend: &Legend) -> io::Result<()> {
+        let entry = |(symbol, value): &(char, Id)| {
+            Ok(format!("{}: {}", self.line(&symbol.to_string())?, self.line(value)?))
+        };
+        let entries = legend.iter().map(entry).collect::<io::Result<Vec<_>>>()?;
+        self.item(Some("legend"), format_args!("{{{}}}", entries.join(", ")))
+    }
+
+    fn block(
+        &mut self,
+        field: Option<&str>,
+        [open, close]: [char; 2],
+        body: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.item(field, format_args!("{open}"))?;
+        (self.depth, self.after_item) = (self.depth + 1, false);
+        body(self)?;
+        let comma = if self.after_item && self.syntax == Syntax::Ron { "," } else { "" };
+        (self.depth, self.after_item) = (self.depth - 1, true);
+        write!(self.out, "{comma}\n{:indent$}{close}", "", indent = self.depth * 4)
+    }
+
+    fn record(
+        &mut self,
+        field: Option<&str>,
+        body: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.block(field, if self.syntax == Syntax::Ron { ['(', ')'] } else { ['{', '}'] }, body)
+    }
+
+    fn list(&mut self, field: &str, body: impl FnOnce(&mut Self) -> io::Result<()>) -> io::Result<()> {
+        self.block(Some(field), ['[', ']'], body)
+    }
+
+    /// A list with one value to a line, left out if it is empty.
+    fn lines(&mut self, field: &str, values: impl Iterator<Item = impl Serialize>) -> io::Result<()> {
+        let mut values = values.peekable();
+        if values.peek().is_none() {
+            return Ok(());
+        }
+        self.list(field, |printer| values.try_for_each(|value| printer.value(None, &value)))
+    }
+}

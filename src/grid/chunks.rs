@@ -1,0 +1,122 @@
+//! Copy-on-write storage, one value for each square chunk of hexes.
+//!
+//! Chunks sit in pages, so a write after a copy clones one page and one chunk whatever the map's size, and
+//! two copies are compared by skipping whatever they still share.
+
+use std::sync::Arc;
+
+use super::{Coord, Grid};
+
+pub(crate) const CHUNK_SIDE: u32 = 32;
+const PAGE_SIDE: u32 = 16;
+
+/// A chunk's place, counted in chunks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ChunkPlace {
+    pub x: u32,
+    pub y: u32,
+}
+
+impl ChunkPlace {
+    pub fn of(at: Coord) -> Self {
+        Self { x: at.column / CHUNK_SIDE, y: at.row / CHUNK_SIDE }
+    }
+
+    pub fn all(grid: Grid) -> impl Iterator<Item = Self> {
+        (0..grid.height().div_ceil(CHUNK_SIDE))
+            .flat_map(move |y| (0..grid.width().div_ceil(CHUNK_SIDE)).map(move |x| Self { x, y }))
+    }
+
+    pub fn origin(self) -> Coord {
+        Coord::new(self.x * CHUNK_SIDE, self.y * CHUNK_SIDE)
+    }
+
+    /// Its hexes that are on the map.
+    pub fn coords(self, grid: Grid) -> impl Iterator<Item = Coord> {
+        let Coord { column, row } = self.origin();
+        (row..(row + CHUNK_SIDE).min(grid.height())).flat_map(move |row| {
+            (column..(column + CHUNK_SIDE).min(grid.width())).map(move |column| Coord::new(column, row))
+        })
+    }
+}
+
+type Page<T> = [Option<Arc<T>>; (PAGE_SIDE * PAGE_SIDE) as usize];
+
+/// A chunk that was never written holds nothing and costs nothing.
+#[derive(Debug)]
+pub(crate) struct Chunks<T> {
+    pages: Arc<Vec<Option<Arc<Page<T>>>>>,
+    pages_across: u32,
+}
+
+impl<T> Clone for Chunks<T> {
+    fn clone(&self) -> Self {
+        Self { pages: Arc::clone(&self.pages), pages_across: self.pages_across }
+    }
+}
+
+fn shared<T>(one: &Option<Arc<T>>, other: &Option<Arc<T>>) -> bool {
+    one.as_ref().map(Arc::as_ptr) == other.as_ref().map(Arc::as_ptr)
+}
+
+impl<T: Clone> Chunks<T> {
+    /// What a changed chunk's page costs to keep.
+    pub const PAGE_BYTES: usize = size_of::<Page<T>>();
+
+    pub fn new(grid: Grid) -> Self {
+        let pages = |side: u32| side.div_ceil(CHUNK_SIDE * PAGE_SIDE);
+        let pages_across = pages(grid.width());
+        Self { pages: Arc::new(vec![None; (pages_across * pages(grid.height())) as usize]), pages_across }
+    }
+
+    fn address(&self, place: ChunkPlace) -> (usize, usize) {
+        let page = place.y / PAGE_SIDE * self.pages_across + place.x / PAGE_SIDE;
+        (page as usize, (place.y % PAGE_SIDE * PAGE_SIDE + place.x % PAGE_SIDE) as usize)
+    }
+
+    fn place(&self, page: usize, slot: usize) -> ChunkPlace {
+        let (page, slot) = (page as u32, slot as u32);
+        ChunkPlace {
+            x: page % self.pages_across * PAGE_SIDE + slot % PAGE_SIDE,
+            y: page / self.pages_across * PAGE_SIDE + slot / PAGE_SIDE,
+        }
+    }
+
+    pub fn get(&self, place: ChunkPlace) -> Option<&T> {
+        let (page, slot) = self.address(place);
+        self.pages.get(page)?.as_ref()?[slot].as_deref()
+    }
+
+    /// The chunk at `place`, made by `blank` if there is none, and no longer shared with any copy.
+    pub fn get_mut(&mut self, place: ChunkPlace, blank: impl FnOnce() -> T) -> &mut T {
+        let (page, slot) = self.address(place);
+        let page = Arc::make_mut(&mut self.pages)[page]
+            .get_or_insert_with(|| Arc::new(std::array::from_fn(|_| None)));
+        Arc::make_mut(Arc::make_mut(page)[slot].get_or_insert_with(|| Arc::new(blank())))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.pages.iter().flatten().flat_map(|page| page.iter().flatten().map(Arc::as_ref))
+    }
+
+    /// The chunks that are not shared with `other`, which must be on the same grid.
+    pub fn unshared(&self, other: &Self) -> Vec<ChunkPlace> {
+        let mut places = Vec::new();
+        if Arc::ptr_eq(&self.pages, &other.pages) {
+            return places;
+        }
+        for (page, (mine, theirs)) in self.pages.iter().zip(other.pages.iter()).enumerate() {
+            if shared(mine, theirs) {
+                continue;
+            }
+            for slot in 0..(PAGE_SIDE * PAGE_SIDE) as usize {
+                let [mine, theirs] =
+                    [mine, theirs].map(|page| page.as_ref().map_or(&None, |page| &page[slot]));
+                if !shared(mine, theirs) {
+                    places.push(self.place(page, slot));
+                }
+            }
+        }
+        places
+    }
+}

@@ -1,0 +1,378 @@
+//! Hex geometry over `hexx`: layouts, wrapping, and storage in shared chunks.
+//!
+//! Geometry is axial ([`Hex`]). A [`Coord`] is what storage, files and users see.
+
+mod chunks;
+
+use std::fmt;
+
+pub(crate) use chunks::{CHUNK_SIDE, ChunkPlace, Chunks};
+pub(crate) use hexx::Hex;
+use hexx::{HexLayout, HexOrientation, OffsetHexMode};
+use serde::{Deserialize, Serialize};
+
+pub(crate) const LONGEST_SIDE: u32 = 4096;
+pub(crate) const SQRT_3: f32 = 1.732_050_8;
+
+/// A place in the plane, in hex radii from the centre of hex (0, 0), with y pointing down.
+pub(crate) type Point = hexx::Vec2;
+
+/// A hex of a map, from (0, 0) at the top left. Coords sort as a text reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "(u32, u32)", into = "(u32, u32)")]
+pub(crate) struct Coord {
+    pub row: u32,
+    pub column: u32,
+}
+
+impl Coord {
+    pub const fn new(column: u32, row: u32) -> Self {
+        Self { row, column }
+    }
+
+    /// This hex as part of a dice key. It does not depend on the map's size.
+    pub fn key(self) -> u64 {
+        u64::from(self.row) << 32 | u64::from(self.column)
+    }
+}
+
+impl From<(u32, u32)> for Coord {
+    fn from((column, row): (u32, u32)) -> Self {
+        Self::new(column, row)
+    }
+}
+
+impl From<Coord> for (u32, u32) {
+    fn from(at: Coord) -> Self {
+        (at.column, at.row)
+    }
+}
+
+impl fmt::Display for Coord {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "({}, {})", self.column, self.row)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Layout {
+    #[default]
+    OddR,
+    EvenR,
+    OddQ,
+    EvenQ,
+}
+
+impl Layout {
+    pub const ALL: [Self; 4] = [Self::OddR, Self::EvenR, Self::OddQ, Self::EvenQ];
+
+    pub fn id(self) -> &'static str {
+        ["odd-r", "even-r", "odd-q", "even-q"][self as usize]
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        one_of(Self::ALL, Self::id, "layout", text)
+    }
+
+    pub fn is_pointy(self) -> bool {
+        matches!(self, Self::OddR | Self::EvenR)
+    }
+
+    pub fn shifts_odd(self) -> bool {
+        matches!(self, Self::OddR | Self::OddQ)
+    }
+
+    fn orientation(self) -> HexOrientation {
+        if self.is_pointy() { HexOrientation::Pointy } else { HexOrientation::Flat }
+    }
+
+    fn offset_mode(self) -> OffsetHexMode {
+        if self.shifts_odd() { OffsetHexMode::Odd } else { OffsetHexMode::Even }
+    }
+
+    fn plane(self) -> HexLayout {
+        HexLayout { orientation: self.orientation(), origin: Point::ZERO, scale: Point::ONE }
+    }
+
+    pub fn centre(self, hex: Hex) -> Point {
+        self.plane().hex_to_world_pos(hex)
+    }
+
+    pub fn hex_at(self, point: Point) -> Hex {
+        self.plane().world_pos_to_hex(point)
+    }
+
+    /// The two ends of the edge that `hex` shares with its neighbour in `direction`.
+    pub fn edge(self, hex: Hex, direction: usize) -> [Point; 2] {
+        let towards = self.centre(Hex::NEIGHBORS_COORDS[direction]);
+        let (middle, along) = (self.centre(hex) + towards / 2.0, towards.perp() / (2.0 * SQRT_3));
+        [middle - along, middle + along]
+    }
+
+    /// How far apart columns and rows are.
+    pub fn spacing(self) -> Point {
+        if self.is_pointy() { Point::new(SQRT_3, 1.5) } else { Point::new(1.5, SQRT_3) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Wrap {
+    #[default]
+    None,
+    X,
+    Y,
+    Both,
+}
+
+impl Wrap {
+    pub const ALL: [Self; 4] = [Self::None, Self::X, Self::Y, Self::Both];
+
+    pub fn new(x: bool, y: bool) -> Self {
+        Self::ALL[usize::from(x) + 2 * usize::from(y)]
+    }
+
+    pub fn id(self) -> &'static str {
+        ["none", "x", "y", "xy"][self as usize]
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        one_of(Self::ALL, Self::id, "wrap", text)
+    }
+
+    pub fn x(self) -> bool {
+        matches!(self, Self::X | Self::Both)
+    }
+
+    pub fn y(self) -> bool {
+        matches!(self, Self::Y | Self::Both)
+    }
+}
+
+fn one_of<T: Copy>(all: [T; 4], id: fn(T) -> &'static str, what: &str, text: &str) -> Result<T, String> {
+    all.into_iter()
+        .find(|value| id(*value).eq_ignore_ascii_case(text.trim()))
+        .ok_or_else(|| format!("there is no {what} {text:?}; use one of {}", all.map(id).join(", ")))
+}
+
+/// The size and shape that all layers of a map share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    width: u32,
+    height: u32,
+    layout: Layout,
+    wrap: Wrap,
+}
+
+impl Default for Grid {
+    fn default() -> Self {
+        Self { width: 64, height: 48, layout: Layout::OddR, wrap: Wrap::None }
+    }
+}
+
+impl Grid {
+    pub fn new(width: u32, height: u32, layout: Layout, wrap: Wrap) -> Result<Self, String> {
+        for (name, side) in [("width", width), ("height", height)] {
+            if !(1..=LONGEST_SIDE).contains(&side) {
+                return Err(format!("the {name} is {side}, but must be from 1 to {LONGEST_SIDE}"));
+            }
+        }
+        let (wraps, axis, name, side) = if layout.is_pointy() {
+            (wrap.y(), "y", "height", height)
+        } else {
+            (wrap.x(), "x", "width", width)
+        };
+        if wraps && side % 2 == 1 {
+            return Err(format!(
+                "an {} map that wraps in {axis} needs an even {name}, not {side}, or its edges would not meet",
+                layout.id()
+            ));
+        }
+        Ok(Self { width, height, layout, wrap })
+    }
+
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    pub fn height(self) -> u32 {
+        self.height
+    }
+
+    pub fn layout(self) -> Layout {
+        self.layout
+    }
+
+    pub fn wrap(self) -> Wrap {
+        self.wrap
+    }
+
+    pub fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    pub fn contains(self, at: Coord) -> bool {
+        at.column < self.width && at.row < self.height
+    }
+
+    /// Refuses a hex that is off the map, in words for the user.
+    pub fn check(self, at: Coord) -> Result<Coord, String> {
+        let last = Coord::new(self.width - 1, self.height - 1);
+        if self.contains(at) { Ok(at) } else { Err(format!("{at} is outside the map, which ends at {last}")) }
+    }
+
+    /// Where `at` stands in [`Grid::coords`].
+    pub fn index(self, at: Coord) -> usize {
+        at.row as usize * self.width as usize + at.column as usize
+    }
+
+    pub fn coord_of_index(self, index: usize) -> Coord {
+        Coord::new(index as u32 % self.width, index as u32 / self.width)
+    }
+
+    pub fn coords(self) -> impl Iterator<Item = Coord> {
+        (0..self.height).flat_map(move |row| (0..self.width).map(move |column| Coord::new(column, row)))
+    }
+
+    pub fn hex(self, at: Coord) -> Hex {
+        let offset = [at.column as i32, at.row as i32];
+        Hex::from_offset_coordinates(offset, self.layout.offset_mode(), self.layout.orientation())
+    }
+
+    fn offset(self, hex: Hex) -> [i32; 2] {
+        hex.to_offset_coordinates(self.layout.offset_mode(), self.layout.orientation())
+    }
+
+    /// The map's hex at `hex`, across the seam if the map wraps.
+    pub fn coord(self, hex: Hex) -> Option<Coord> {
+        let fit = |value: i32, side: u32, wraps: bool| match (0..side as i32).contains(&value) {
+            true => Some(value as u32),
+            false => wraps.then(|| value.rem_euclid(side as i32) as u32),
+        };
+        let [column, row] = self.offset(hex);
+        Some(Coord::new(fit(column, self.width, self.wrap.x())?, fit(row, self.height, self.wrap.y())?))
+    }
+
+    /// The map's hex at `hex`, without crossing a seam.
+    pub fn coord_within(self, hex: Hex) -> Option<Coord> {
+        Self { wrap: Wrap::None, ..self }.coord(hex)
+    }
+
+    /// The neighbour in each direction, clockwise in the order of [`Hex::NEIGHBORS_COORDS`].
+    pub fn around(self, at: Coord) -> [Option<Coord>; 6] {
+        let hex = self.hex(at);
+        Hex::NEIGHBORS_COORDS.map(|step| self.coord(hex + step))
+    }
+
+    /// Each other hex that touches `at`, once, even on a wrapping map so narrow that it touches twice.
+    pub fn neighbours(self, at: Coord) -> impl Iterator<Item = Coord> {
+        let around = self.around(at);
+        let narrow = self.width < 3 || self.height < 3;
+        (0..6).filter_map(move |direction| {
+            around[direction]
+                .filter(|next| !narrow || *next != at && !around[..direction].contains(&Some(*next)))
+        })
+    }
+
+    /// The copy of `to`, across any seam, that lies nearest to `from`.
+    pub fn nearest_copy(self, from: Coord, to: Coord) -> Hex {
+        let copies = |wraps: bool| if wraps { -1..=1 } else { 0..=0 };
+        let across = self.hex(Coord::new(self.width, 0));
+        let down = self.hex(Coord::new(0, self.height));
+        let (from, to) = (self.hex(from), self.hex(to));
+        copies(self.wrap.x())
+            .flat_map(|x| copies(self.wrap.y()).map(move |y| to + across * x + down * y))
+            .min_by_key(|copy| copy.unsigned_distance_to(from))
+            .unwrap_or(to)
+    }
+
+    pub fn distance(self, from: Coord, to: Coord) -> u32 {
+        self.hex(from).unsigned_distance_to(self.nearest_copy(from, to))
+    }
+
+    pub fn centre(self, at: Coord) -> Point {
+        self.layout.centre(self.hex(at))
+    }
+
+    /// The top left and bottom right corners of the map's picture.
+    pub fn bounds(self) -> [Point; 2] {
+        let spacing = self.layout.spacing();
+        let (half, stagger, staggered) = match self.layout.is_pointy() {
+            true => (Point::new(SQRT_3 / 2.0, 1.0), Point::X, self.height > 1),
+            false => (Point::new(1.0, SQRT_3 / 2.0), Point::Y, self.width > 1),
+        };
+        let stagger = if staggered { stagger * spacing / 2.0 } else { Point::ZERO };
+        let last = Point::new(self.width as f32 - 1.0, self.height as f32 - 1.0) * spacing;
+        if self.layout.shifts_odd() { [-half, last + half + stagger] } else { [-half - stagger, last + half] }
+    }
+
+    /// The first and last hex of the block of the map that covers a rectangle of the plane.
+    pub fn block_over(self, [top_left, bottom_right]: [Point; 2]) -> [Coord; 2] {
+        let fit = |point: Point, margin: f32| {
+            let place = point / self.layout.spacing() + margin;
+            Coord::new((place.x as u32).min(self.width - 1), (place.y as u32).min(self.height - 1))
+        };
+        [fit(top_left, -1.0), fit(bottom_right, 2.0)]
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+
+    /// Every layout with every wrap. The sides must be even.
+    pub fn every_grid(width: u32, height: u32) -> impl Iterator<Item = Grid> {
+        Layout::ALL
+            .into_iter()
+            .flat_map(move |layout| Wrap::ALL.map(|wrap| Grid::new(width, height, layout, wrap).unwrap()))
+    }
+
+    #[test]
+    fn touching_is_mutual_and_one_step_away() {
+        for grid in every_grid(6, 4).chain(every_grid(2, 2)) {
+            for at in grid.coords() {
+                for next in grid.neighbours(at) {
+                    assert_eq!(grid.neighbours(next).filter(|back| *back == at).count(), 1, "{grid:?} {at}");
+                    assert_eq!(grid.distance(at, next), 1, "{grid:?} {at} {next}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn each_layout_shifts_the_lines_that_it_names() {
+        let touches = |layout, other| {
+            Grid::new(3, 3, layout, Wrap::None)
+                .unwrap()
+                .neighbours(Coord::new(1, 1))
+                .any(|next| next == other)
+        };
+        assert!(touches(Layout::OddR, Coord::new(2, 0)) && !touches(Layout::OddR, Coord::new(0, 0)));
+        assert!(touches(Layout::EvenR, Coord::new(0, 0)) && !touches(Layout::EvenR, Coord::new(2, 0)));
+        assert!(touches(Layout::OddQ, Coord::new(0, 2)) && !touches(Layout::OddQ, Coord::new(0, 0)));
+        assert!(touches(Layout::EvenQ, Coord::new(0, 0)) && !touches(Layout::EvenQ, Coord::new(0, 2)));
+    }
+
+    #[test]
+    fn every_hex_lies_inside_the_bounds_and_is_found_at_its_centre() {
+        for grid in every_grid(6, 4) {
+            let [low, high] = grid.bounds();
+            for at in grid.coords() {
+                assert_eq!(grid.coord(grid.layout().hex_at(grid.centre(at))), Some(at));
+                for [corner, _] in (0..6).map(|direction| grid.layout().edge(grid.hex(at), direction)) {
+                    assert!(
+                        corner.cmpge(low - 0.001).all() && corner.cmple(high + 0.001).all(),
+                        "{grid:?} {at}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn an_impossible_size_or_wrap_is_refused_with_its_reason() {
+        assert!(Grid::new(4, 5, Layout::OddR, Wrap::Y).unwrap_err().contains("even height"));
+        assert!(Grid::new(5, 4, Layout::EvenQ, Wrap::X).unwrap_err().contains("even width"));
+        assert!(Grid::new(4097, 4, Layout::OddR, Wrap::None).unwrap_err().contains("4096"));
+        assert!(Grid::new(5, 5, Layout::OddR, Wrap::X).is_ok());
+    }
+}

@@ -1,0 +1,107 @@
+//! Names that maps, plans and rulesets share.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A lower-case name, or a set of them with spaces between. The default is `none`.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Id(Option<Arc<str>>);
+
+impl Id {
+    pub const NONE: Self = Self(None);
+
+    pub fn new(text: &str) -> Self {
+        let text = text.trim().to_lowercase();
+        if text.is_empty() || text == "none" { Self::NONE } else { Self(Some(text.into())) }
+    }
+
+    /// A set, in its one spelling: sorted, without repeats.
+    pub fn set<'a>(members: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut members: Vec<_> = members.into_iter().filter(|member| *member != "none").collect();
+        members.sort_unstable();
+        members.dedup();
+        Self::new(&members.join(" "))
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.0.as_deref().unwrap_or("none")
+    }
+
+    pub fn is_none(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = &str> {
+        self.0.as_deref().unwrap_or_default().split_whitespace()
+    }
+
+    pub fn with(&self, member: &str) -> Self {
+        Self::set(self.members().chain([member]))
+    }
+
+    pub fn without(&self, member: &str) -> Self {
+        Self::set(self.members().filter(|other| *other != member))
+    }
+
+    /// `raw_cavern` as `Raw Cavern`, for things that were given no name.
+    pub fn title(&self) -> String {
+        let capitalise = |word: &str| {
+            let mut letters = word.chars();
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+        };
+        self.as_str().split('_').map(capitalise).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl From<&str> for Id {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl PartialEq<&str> for Id {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for Id {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(out)
+    }
+}
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Id {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(|text| Self::new(&text))
+    }
+}
+
+impl schemars::JsonSchema for Id {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        "Id".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        String::json_schema(generator)
+    }
+}

@@ -1,0 +1,56 @@
+//! Doline is an editor for stacked hex maps: a surface, the caverns beneath it, and the sieges that bring them
+//! down. `docs/architecture.md` shows how these modules stand on one another.
+
+// Much of the core is there for the editor alone.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+
+mod art;
+mod cli;
+mod colour;
+mod dice;
+mod error;
+mod exchange;
+mod file;
+mod generate;
+mod grid;
+mod id;
+mod map;
+mod progress;
+mod rules;
+mod siege;
+mod survey;
+mod text;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::{Error, Result};
+
+/// Runs Doline on the process's arguments: a command, or else the editor.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     doline::main()
+/// }
+/// ```
+#[allow(clippy::needless_doctest_main)]
+pub fn main() -> ExitCode {
+    const BAD_INPUT: u8 = 2;
+    run(cli::Arguments::parse()).map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+        cli::report("error", error);
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+fn run(arguments: cli::Arguments) -> Result<()> {
+    let rules = rules::Rules::load(&arguments.mods)?;
+    rules.warnings().iter().for_each(|warning| cli::report("warning", warning));
+    match (arguments.command, arguments.file) {
+        (Some(command), None) => command.run(&rules),
+        (Some(_), Some(file)) => Err(Error::new("a command takes its files after its name").in_file(&file)),
+        (None, _) => {
+            Err(Error::new("this Doline was built without its window; `doline --help` lists its commands"))
+        }
+    }
+}

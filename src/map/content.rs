@@ -1,0 +1,150 @@
+//! What one hex holds, and the map's table of every such combination that it has met.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::id::Id;
+use crate::rules::{Entry, Rules};
+
+/// One aspect of a hex. A layer is stored in files as one picture for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Plane {
+    State,
+    Terrain,
+    Biome,
+    Resource,
+    Extras,
+    Owner,
+    /// `excavated`, or none for a natural hollow.
+    Origin,
+    /// The players who have found a natural hollow.
+    Discovered,
+}
+
+impl Plane {
+    pub const ALL: [Self; 8] = {
+        use Plane::*;
+        [State, Terrain, Biome, Resource, Extras, Owner, Origin, Discovered]
+    };
+
+    pub fn id(self) -> &'static str {
+        ["state", "terrain", "biome", "resource", "extras", "owner", "origin", "discovered"][self as usize]
+    }
+
+    pub fn is_set(self) -> bool {
+        matches!(self, Self::Extras | Self::Discovered)
+    }
+
+    /// Whether its values are defined by the ruleset, and not by the map.
+    pub fn is_ruled(self) -> bool {
+        self <= Self::Extras
+    }
+
+    pub fn entry<'a>(self, rules: &'a Rules, id: &str) -> Option<Entry<'a>> {
+        match self {
+            Self::State => rules.states.entry(id),
+            Self::Terrain => rules.terrains.entry(id),
+            Self::Biome => rules.biomes.entry(id),
+            Self::Resource => rules.resources.entry(id),
+            Self::Extras => rules.extras.entry(id),
+            Self::Owner | Self::Origin | Self::Discovered => None,
+        }
+    }
+
+    /// What to call `id` in front of a user.
+    pub fn name(self, rules: &Rules, id: &str) -> String {
+        self.entry(rules, id).map_or_else(|| format!("unknown “{id}”"), |entry| entry.name.to_owned())
+    }
+}
+
+/// A value for each plane.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Content([Id; Plane::ALL.len()]);
+
+impl Index<Plane> for Content {
+    type Output = Id;
+
+    fn index(&self, plane: Plane) -> &Id {
+        &self.0[plane as usize]
+    }
+}
+
+impl IndexMut<Plane> for Content {
+    fn index_mut(&mut self, plane: Plane) -> &mut Id {
+        &mut self.0[plane as usize]
+    }
+}
+
+/// A hex as it is stored: an index into its map's [`Table`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Cell(u32);
+
+impl Cell {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A content, with the ruleset resolved over it. The indices are into the ruleset's catalogues, and are
+/// `None` for an id that it lacks.
+#[derive(Debug)]
+pub(crate) struct HexKind {
+    pub content: Content,
+    pub state: Option<usize>,
+    /// The terrain that counts: the stored one, or the one that follows from the state.
+    pub terrain: Option<usize>,
+    pub hollow: bool,
+    pub undermined: bool,
+    pub void: bool,
+    pub water: bool,
+    /// Whether a land unit can stand on it.
+    pub passable: bool,
+}
+
+impl HexKind {
+    fn new(content: Content, rules: &Rules) -> Self {
+        let state_index = rules.states.position(content[Plane::State].as_str());
+        let state = state_index.map(|index| &rules.states[index]);
+        let implied = state.map(|state| &state.terrain).filter(|terrain| !terrain.is_none());
+        let terrain_index = rules.terrains.position(implied.unwrap_or(&content[Plane::Terrain]).as_str());
+        let terrain = terrain_index.map(|index| &rules.terrains[index]);
+        let hollow = state.is_some_and(|state| state.hollow);
+        let open = hollow || content[Plane::State].is_none();
+        let crossed = |by: &Id| content[Plane::Extras].members().any(|extra| *by == extra);
+        Self {
+            state: state_index,
+            terrain: terrain_index,
+            hollow,
+            undermined: state.is_some_and(|state| state.undermined),
+            void: content[Plane::State] == rules.siege.void_state,
+            water: open && terrain.is_some_and(|terrain| terrain.water),
+            passable: open && terrain.is_some_and(|it| !(it.blocked || it.water) || crossed(&it.crossed_by)),
+            content,
+        }
+    }
+}
+
+/// Append-only, so a cell means the same in every later copy of the map.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Table {
+    pub kinds: Vec<Arc<HexKind>>,
+    cells: FxHashMap<Arc<Content>, Cell>,
+}
+
+impl Table {
+    /// What one entry costs in a copy of the table.
+    pub const ENTRY_BYTES: usize = 32;
+
+    pub fn intern(table: &mut Arc<Self>, content: Content, rules: &Rules) -> Cell {
+        if let Some(cell) = table.cells.get(&content) {
+            return *cell;
+        }
+        let table = Arc::make_mut(table);
+        let cell = Cell(table.kinds.len() as u32);
+        table.cells.insert(Arc::new(content.clone()), cell);
+        table.kinds.push(Arc::new(HexKind::new(content, rules)));
+        cell
+    }
+}

@@ -1,0 +1,112 @@
+//! The one way that a document's map changes.
+
+use std::sync::Arc;
+
+use super::content::Table;
+use super::layer::CellChunk;
+use super::{Map, Object};
+use crate::grid::{ChunkPlace, Chunks, Coord};
+
+/// A named change that can be inverted. It holds the map from before and from after, which share
+/// everything that the change left alone.
+#[derive(Clone, Debug)]
+pub(crate) struct Edit {
+    pub name: String,
+    pub before: Map,
+    pub after: Map,
+}
+
+impl Edit {
+    pub fn new(name: impl Into<String>, before: Map, after: Map) -> Self {
+        Self { name: name.into(), before, after }
+    }
+
+    pub fn invert(&mut self) {
+        std::mem::swap(&mut self.before, &mut self.after);
+    }
+
+    /// About how much memory keeping this edit holds on to.
+    pub fn bytes(&self) -> usize {
+        const CHUNK_BYTES: usize = size_of::<CellChunk>();
+        let (before, after) = (&self.before, &self.after);
+        let table = if Arc::ptr_eq(&before.table, &after.table) {
+            0
+        } else {
+            after.kinds().len() * Table::ENTRY_BYTES
+        };
+        let changed = match after.changed_chunks(before) {
+            Some(changes) => changes
+                .iter()
+                .map(|change| match change.layer {
+                    Some(_) => CHUNK_BYTES,
+                    None => size_of::<Object>() + size_of_val(after.objects.in_chunk(change.place)),
+                })
+                .sum(),
+            None => ChunkPlace::all(before.grid).count() * before.layers.len() * CHUNK_BYTES,
+        };
+        2 * size_of::<Map>() + Chunks::<CellChunk>::PAGE_BYTES + table + changed
+    }
+}
+
+/// A chunk that two copies of a map no longer share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ChunkChange {
+    /// `None` where it is the chunk's objects that differ.
+    pub layer: Option<usize>,
+    pub place: ChunkPlace,
+}
+
+impl Map {
+    /// Where this map may differ from `other`, found without reading what they share. `None` if they differ
+    /// in grid, layers or rules, so that nothing can be compared.
+    pub fn changed_chunks(&self, other: &Self) -> Option<Vec<ChunkChange>> {
+        let comparable = self.grid == other.grid
+            && Arc::ptr_eq(&self.rules, &other.rules)
+            && self.layers.iter().map(|layer| layer.id()).eq(other.layers.iter().map(|layer| layer.id()));
+        let hexes = self.layers.iter().zip(&other.layers).enumerate().flat_map(|(layer, (mine, theirs))| {
+            mine.cells
+                .unshared(&theirs.cells)
+                .into_iter()
+                .map(move |place| ChunkChange { layer: Some(layer), place })
+        });
+        comparable.then(|| {
+            let objects = self.objects.0.unshared(&other.objects.0).into_iter();
+            hexes.chain(objects.map(|place| ChunkChange { layer: None, place })).collect()
+        })
+    }
+
+    /// The hexes of a changed chunk that really differ from `other`'s.
+    pub fn changed_hexes<'a>(
+        &'a self,
+        other: &'a Self,
+        change: ChunkChange,
+    ) -> impl Iterator<Item = Coord> + 'a {
+        change.place.coords(self.grid).filter(move |at| match change.layer {
+            Some(layer) => {
+                let (mine, theirs) = (self.hex(layer, *at), other.hex(layer, *at));
+                !std::ptr::eq(mine, theirs) && mine.content != theirs.content
+            }
+            None => self.objects.at(*at) != other.objects.at(*at),
+        })
+    }
+
+    /// Whether this is an untouched copy of `other`. It reads no hex, so equal maps may still get a no.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.about, &other.about)
+            && self.changed_chunks(other).is_some_and(|changes| changes.is_empty())
+    }
+}
+
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        self.about == other.about
+            && self
+                .layers
+                .iter()
+                .map(|layer| &layer.properties)
+                .eq(other.layers.iter().map(|layer| &layer.properties))
+            && self.changed_chunks(other).is_some_and(|changes| {
+                changes.into_iter().all(|change| self.changed_hexes(other, change).next().is_none())
+            })
+    }
+}

@@ -1,0 +1,239 @@
+//! A map: a stack of layers on one grid, with players and objects. It is cheap to copy, which gives
+//! previews their sandbox, background jobs their snapshot and undo its small steps.
+
+mod content;
+mod edit;
+mod layer;
+mod objects;
+mod paint;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use content::Table;
+pub(crate) use content::{Cell, Content, HexKind, Plane};
+pub(crate) use edit::{ChunkChange, Edit};
+pub(crate) use layer::{Layer, Legend};
+pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Properties, Region};
+pub(crate) use paint::Paint;
+
+use crate::colour::Colour;
+use crate::grid::{Chunks, Coord, Grid};
+use crate::id::Id;
+use crate::rules::{Rules, SURFACE};
+
+/// For players who were given no colour, by their place in the list.
+const PLAYER_COLOURS: [[u8; 3]; 8] = [
+    [0x4f, 0x8f, 0xe0],
+    [0xd9, 0x53, 0x43],
+    [0xe8, 0xb9, 0x3c],
+    [0x58, 0xb3, 0x68],
+    [0xa8, 0x70, 0xd8],
+    [0x45, 0xbf, 0xc4],
+    [0xe8, 0x86, 0x3a],
+    [0xe0, 0x7f, 0xb0],
+];
+
+/// What a map was generated from.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Generated {
+    /// The generator's version. Another version may make another world from the same seed.
+    pub version: u32,
+    pub seed: u64,
+    /// The whole recipe, as the text of a `.recipe.ron`.
+    pub recipe: String,
+}
+
+/// All of a map that has no one place on it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct About {
+    pub name: String,
+    pub author: String,
+    pub description: String,
+    pub players: Vec<Player>,
+    pub regions: Vec<Region>,
+    pub generated: Option<Generated>,
+    pub properties: Properties,
+}
+
+/// Layers are addressed by their index from the top.
+#[derive(Clone, Debug)]
+pub(crate) struct Map {
+    rules: Arc<Rules>,
+    grid: Grid,
+    table: Arc<Table>,
+    layers: Vec<Layer>,
+    about: Arc<About>,
+    pub objects: Objects,
+}
+
+impl Map {
+    /// A blank map with the ruleset's standard layers.
+    pub fn new(grid: Grid, rules: &Arc<Rules>) -> Self {
+        Self::with_layers(
+            grid,
+            rules,
+            rules.layers.iter().filter(|layer| layer.standard).map(|layer| &layer.id),
+        )
+    }
+
+    /// A blank map with the surface and `layers`, stacked by the ruleset. One that the ruleset lacks goes
+    /// under the one given before it.
+    pub fn with_layers<'a>(grid: Grid, rules: &Arc<Rules>, layers: impl IntoIterator<Item = &'a Id>) -> Self {
+        let mut map = Self {
+            rules: Arc::clone(rules),
+            grid,
+            table: Arc::default(),
+            layers: Vec::new(),
+            about: Arc::default(),
+            objects: Objects::new(grid),
+        };
+        let mut below_last = 0;
+        for id in layers.into_iter().cloned().chain([Id::new(SURFACE)]) {
+            let index = match rules.layers.find(id.as_str()) {
+                Some(_) => map.add_layer(&id),
+                None => map.insert_layer(below_last, &id),
+            };
+            below_last = index + 1;
+        }
+        map
+    }
+
+    /// Adds a blank layer of the ruleset in its place, unless the map has it, and gives its index.
+    pub fn add_layer(&mut self, id: &Id) -> usize {
+        self.layer_index(id).unwrap_or_else(|| {
+            let rank = |id: &Id| self.rules.layers.position(id.as_str());
+            let index = self.layers.iter().position(|layer| rank(layer.id()) > rank(id));
+            self.insert_layer(index.unwrap_or(self.layers.len()), id)
+        })
+    }
+
+    fn insert_layer(&mut self, index: usize, id: &Id) -> usize {
+        self.layers.insert(index, Layer::new(id, self.grid, &self.rules));
+        self.layers[index].blank = self.intern(index, Content::default());
+        index
+    }
+
+    /// Makes a layer blank, and removes the objects that touch it.
+    pub fn clear_layer(&mut self, layer: usize) {
+        self.layers[layer].cells = Chunks::new(self.grid);
+        let doomed: Vec<_> =
+            self.objects.iter().filter(|object| self.touches(object, layer)).cloned().collect();
+        for object in doomed {
+            self.objects.remove_at(object.at, |other| *other == *object);
+        }
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    pub fn about(&self) -> &About {
+        &self.about
+    }
+
+    pub fn about_mut(&mut self) -> &mut About {
+        Arc::make_mut(&mut self.about)
+    }
+
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    pub fn layer_mut(&mut self, layer: usize) -> &mut Layer {
+        &mut self.layers[layer]
+    }
+
+    pub fn layer_index(&self, id: &Id) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.id() == id)
+    }
+
+    /// The index of the layer `id`, or a sentence that lists those that there are.
+    pub fn require_layer(&self, id: &Id) -> Result<usize, String> {
+        self.layer_index(id).ok_or_else(|| {
+            let known: Vec<_> = self.layers.iter().map(|layer| layer.id().as_str()).collect();
+            format!("the map has no layer {id:?}; it has {}", known.join(", "))
+        })
+    }
+
+    pub fn surface(&self) -> usize {
+        self.layers.iter().position(|layer| *layer.id() == SURFACE).unwrap_or_default()
+    }
+
+    /// The layers that can collapse, from the top down.
+    pub fn floors(&self) -> impl Iterator<Item = usize> {
+        (0..self.layers.len()).filter(|layer| self.layers[*layer].kind.floor)
+    }
+
+    /// The ruleset's first floor, if the map has it. Its void is a breach.
+    pub fn top_floor(&self) -> Option<usize> {
+        self.layer_index(&self.rules.floors().next()?.id)
+    }
+
+    /// Every combination of values that a hex of this map has had, by [`Cell::index`].
+    pub fn kinds(&self) -> &[Arc<HexKind>] {
+        &self.table.kinds
+    }
+
+    pub fn kind(&self, cell: Cell) -> &HexKind {
+        &self.table.kinds[cell.index()]
+    }
+
+    pub fn hex(&self, layer: usize, at: Coord) -> &HexKind {
+        self.kind(self.layers[layer].cell(at))
+    }
+
+    /// The cell for `content` on `layer`, with the layer's defaults filled in.
+    pub fn intern(&mut self, layer: usize, content: Content) -> Cell {
+        let content = self.layers[layer].settle(content, &self.rules);
+        Table::intern(&mut self.table, content, &self.rules)
+    }
+
+    pub fn set_cell(&mut self, layer: usize, at: Coord, cell: Cell) {
+        self.layers[layer].set_cell(at, cell);
+    }
+
+    /// Writes a whole row. `cells` is as long as the map is wide.
+    pub fn set_row(&mut self, layer: usize, row: u32, cells: &[Cell]) {
+        self.layers[layer].set_row(row, cells);
+    }
+
+    /// How many hexes of `layer` hold each of [`Map::kinds`].
+    pub fn census(&self, layer: usize) -> Vec<usize> {
+        let mut counts = vec![0; self.kinds().len()];
+        let mut cells = vec![Cell::default(); self.grid.width() as usize];
+        for row in 0..self.grid.height() {
+            self.layers[layer].read_row(row, &mut cells);
+            cells.iter().for_each(|cell| counts[cell.index()] += 1);
+        }
+        counts
+    }
+
+    /// Whether `object` stands on `layer`, or is a connection that comes down to it.
+    pub fn touches(&self, object: &Object, layer: usize) -> bool {
+        let on = |layer: usize| *self.layers[layer].id() == object.layer;
+        on(layer) || object.class == Class::Connection && layer.checked_sub(1).is_some_and(on)
+    }
+
+    pub fn player(&self, id: &Id) -> Option<&Player> {
+        self.about.players.iter().find(|player| player.id == *id)
+    }
+
+    /// What to call an owner, who may be nobody or missing from the list.
+    pub fn owner_title(&self, id: &Id) -> String {
+        if id.is_none() { "nobody".into() } else { self.player(id).map_or_else(|| id.title(), Player::title) }
+    }
+
+    pub fn owner_colour(&self, id: &Id) -> Colour {
+        let listed = self.about.players.iter().enumerate().find(|(_, player)| player.id == *id);
+        listed.map_or(Colour([0x9a, 0x96, 0x90]), |(index, player)| {
+            player.colour.unwrap_or(Colour(PLAYER_COLOURS[index % PLAYER_COLOURS.len()]))
+        })
+    }
+}

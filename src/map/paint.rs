@@ -1,0 +1,112 @@
+//! What it means to put a value on a hex. Brush, generator and siege all change hexes this way, so they
+//! agree on what else must change with it.
+
+use rustc_hash::FxHashMap;
+
+use super::{Cell, Content, Layer, Map, Plane};
+use crate::grid::Coord;
+use crate::id::Id;
+use crate::rules::Rules;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Paint {
+    /// Sets a plane, or adds to it if it is a set.
+    Put(Plane, Id),
+    /// Returns a plane to its default; for a set, takes that one member out.
+    Remove(Plane, Id),
+    /// Returns the whole hex to its default.
+    Clear,
+}
+
+impl Paint {
+    pub fn put(plane: Plane, id: impl Into<Id>) -> Self {
+        Self::Put(plane, id.into())
+    }
+
+    fn on(&self, content: &Content, layer: &Layer, rules: &Rules) -> Content {
+        let mut content = content.clone();
+        match self {
+            Self::Clear => content = Content::default(),
+            Self::Put(plane, id) if plane.is_set() => content[*plane] = content[*plane].with(id.as_str()),
+            Self::Remove(plane, id) if plane.is_set() => {
+                content[*plane] = content[*plane].without(id.as_str())
+            }
+            Self::Put(plane, id) => put(&mut content, *plane, id, layer, rules),
+            Self::Remove(Plane::State, _) => set_state(&mut content, &layer.kind.state, rules),
+            Self::Remove(plane, _) => {
+                if layer.is_underground()
+                    && holds_ore(&content, rules)
+                    && matches!(plane, Plane::Terrain | Plane::Resource)
+                {
+                    content[Plane::Terrain] = Id::NONE;
+                    content[Plane::Resource] = Id::NONE;
+                }
+                content[*plane] = Id::NONE;
+            }
+        }
+        content
+    }
+}
+
+fn holds_ore(content: &Content, rules: &Rules) -> bool {
+    rules.terrains.find(content[Plane::Terrain].as_str()).is_some_and(|terrain| terrain.in_rock)
+}
+
+fn put(content: &mut Content, plane: Plane, id: &Id, layer: &Layer, rules: &Rules) {
+    match plane {
+        Plane::State => set_state(content, id, rules),
+        Plane::Terrain if layer.is_underground() => set_cave_terrain(content, id, rules),
+        Plane::Resource => {
+            if let Some(ore) = rules.resources.find(id.as_str()).filter(|ore| !ore.terrain.is_none()) {
+                set_cave_terrain(content, &ore.terrain, rules);
+            }
+            content[plane] = id.clone();
+        }
+        _ => content[plane] = id.clone(),
+    }
+}
+
+fn set_state(content: &mut Content, id: &Id, rules: &Rules) {
+    content[Plane::State] = id.clone();
+    let Some(state) = rules.states.find(id.as_str()).filter(|state| !state.hollow) else { return };
+    let collapsed = state.damage > 0;
+    if collapsed || !holds_ore(content, rules) {
+        content[Plane::Terrain] = Id::NONE;
+        content[Plane::Resource] = Id::NONE;
+    }
+    content[Plane::Extras] = Id::NONE;
+    if !collapsed {
+        for plane in [Plane::Biome, Plane::Origin, Plane::Discovered] {
+            content[plane] = Id::NONE;
+        }
+    }
+}
+
+/// Ore may lie in solid rock. Any other terrain needs a hollow, and so makes one.
+fn set_cave_terrain(content: &mut Content, id: &Id, rules: &Rules) {
+    if holds_ore(content, rules) && content[Plane::Terrain] != *id {
+        content[Plane::Resource] = Id::NONE;
+    }
+    content[Plane::Terrain] = id.clone();
+    let fits = |state: &crate::rules::State| state.hollow || state.damage == 0 && holds_ore(content, rules);
+    if !rules.states.find(content[Plane::State].as_str()).is_some_and(fits) {
+        content[Plane::State] = rules.siege.dug_state.clone();
+    }
+}
+
+impl Map {
+    /// What `cell` becomes under `paint`.
+    pub fn painted(&mut self, layer: usize, cell: Cell, paint: &Paint) -> Cell {
+        let content = paint.on(&self.kind(cell).content, &self.layers[layer], &self.rules);
+        self.intern(layer, content)
+    }
+
+    pub fn paint(&mut self, layer: usize, hexes: impl IntoIterator<Item = Coord>, paint: &Paint) {
+        let mut results = FxHashMap::default();
+        for at in hexes {
+            let before = self.layers[layer].cell(at);
+            let after = *results.entry(before).or_insert_with(|| self.painted(layer, before, paint));
+            self.layers[layer].set_cell(at, after);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+use super::*;
+use crate::grid::{LONGEST_SIDE, Layout, Wrap};
+
+const AT: Coord = Coord::new(3, 2);
+
+fn after(paints: &[(Plane, &str)]) -> [String; 4] {
+    let mut map = Map::new(Grid::default(), &Rules::built_in());
+    for (plane, id) in paints {
+        map.paint(1, [AT], &Paint::put(*plane, *id));
+    }
+    [Plane::State, Plane::Terrain, Plane::Resource, Plane::Owner]
+        .map(|plane| map.hex(1, AT).content[plane].to_string())
+}
+
+#[test]
+fn ore_may_lie_in_rock_and_every_other_terrain_makes_a_hollow() {
+    let gold = (Plane::Resource, "gold_ore");
+    assert_eq!(after(&[gold]), ["solid_rock", "deep_ore_vein", "gold_ore", "none"]);
+    assert_eq!(
+        after(&[gold, (Plane::State, "raw_cavern")]),
+        ["raw_cavern", "deep_ore_vein", "gold_ore", "none"]
+    );
+    assert_eq!(after(&[gold, (Plane::Terrain, "lava_tube")]), ["raw_cavern", "lava_tube", "none", "none"]);
+    assert_eq!(
+        after(&[(Plane::Terrain, "lava_tube"), (Plane::State, "solid_rock")]),
+        ["solid_rock", "none", "none", "none"]
+    );
+}
+
+#[test]
+fn a_collapsed_hex_loses_its_terrain_and_keeps_its_owner() {
+    for state in ["rubble", "void"] {
+        let paints = [(Plane::Resource, "gold_ore"), (Plane::Owner, "dwarves"), (Plane::State, state)];
+        assert_eq!(after(&paints), [state, "none", "none", "dwarves"]);
+    }
+    assert_eq!(after(&[(Plane::Terrain, "collapsed_tunnel")]), ["rubble", "none", "none", "none"]);
+}
+
+#[test]
+fn a_small_edit_of_the_largest_map_shares_all_but_one_chunk() {
+    let grid = Grid::new(LONGEST_SIDE, LONGEST_SIDE, Layout::OddR, Wrap::None).unwrap();
+    let before = Map::new(grid, &Rules::built_in());
+    let mut after = before.clone();
+    let corner = Coord::new(LONGEST_SIDE - 1, LONGEST_SIDE - 1);
+    after.paint(2, [corner], &Paint::put(Plane::State, "raw_cavern"));
+    assert!(after.hex(2, corner).hollow && !before.hex(2, corner).hollow);
+    let changes = after.changed_chunks(&before).unwrap();
+    assert_eq!(changes.len(), 1);
+    assert_eq!(after.changed_hexes(&before, changes[0]).collect::<Vec<_>>(), [corner]);
+    assert!(Edit::new("", before.clone(), after.clone()).bytes() < 10_000);
+    after.paint(2, [corner], &Paint::Clear);
+    assert!(after == before);
+}
+
+#[test]
+fn layers_stack_by_the_ruleset_and_an_unknown_one_keeps_its_place() {
+    let ids = ["l2", "crypt", "l1", "ether"].map(Id::new);
+    let map = Map::with_layers(Grid::default(), &Rules::built_in(), &ids);
+    let stack: Vec<_> = map.layers().iter().map(|layer| layer.id().as_str()).collect();
+    assert_eq!(stack, ["ether", "surface", "l1", "l2", "crypt"]);
+    assert_eq!(map.floors().collect::<Vec<_>>(), [2, 3]);
+}

@@ -1,0 +1,278 @@
+//! The kinds of thing that a ruleset defines.
+
+use serde::Deserialize;
+
+use super::look::Look;
+use crate::colour::Colour;
+use crate::id::Id;
+
+/// Defines a struct, and beside it the patch that a mod writes: the same fields, each optional.
+macro_rules! patchable {
+    ($(#[$doc:meta])* $name:ident, $patch:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default)]
+        pub(crate) struct $name { $($(#[$field_doc])* pub $field: $kind,)* }
+
+        #[derive(Debug, Default, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(crate) struct $patch { $(pub(super) $field: Option<$kind>,)* }
+
+        impl $patch {
+            pub(super) fn apply(self, target: &mut $name) {
+                $(if let Some(value) = self.$field { target.$field = value; })*
+            }
+        }
+    };
+}
+
+/// Defines an entry of a [`super::Catalogue`]: a patchable struct with the fields that all entries have.
+macro_rules! definition {
+    ($(#[$doc:meta])* $name:ident, $patch:ident { $($fields:tt)* }) => {
+        patchable! { $(#[$doc])* $name, $patch {
+            id: Id,
+            name: String,
+            description: String,
+            symbol: String,
+            look: Look,
+            $($fields)*
+        } }
+
+        impl Definition for $name {
+            type Patch = $patch;
+
+            fn entry(&self) -> Entry<'_> {
+                let symbol = self.symbol.chars().next();
+                Entry { id: &self.id, name: &self.name, description: &self.description, symbol, look: &self.look }
+            }
+
+            fn target(patch: &$patch) -> Id {
+                patch.id.clone().unwrap_or_default()
+            }
+
+            fn patch(&mut self, patch: $patch) {
+                patch.apply(self);
+                if self.name.is_empty() {
+                    self.name = self.id.title();
+                }
+            }
+        }
+    };
+}
+
+/// What every definition has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry<'a> {
+    pub id: &'a Id,
+    pub name: &'a str,
+    pub description: &'a str,
+    /// The character that stands for it in a map file, unless the file already has another.
+    pub symbol: Option<char>,
+    pub look: &'a Look,
+}
+
+pub(crate) trait Definition: Default {
+    type Patch;
+
+    fn entry(&self) -> Entry<'_>;
+    fn target(patch: &Self::Patch) -> Id;
+    fn patch(&mut self, patch: Self::Patch);
+}
+
+/// The family of layers that a thing belongs to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum Realm {
+    Ether,
+    Surface,
+    #[default]
+    Underground,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Yields {
+    pub food: i32,
+    pub production: i32,
+    pub trade: i32,
+    pub gold: i32,
+}
+
+impl std::ops::AddAssign for Yields {
+    fn add_assign(&mut self, other: Self) {
+        self.food = self.food.saturating_add(other.food);
+        self.production = self.production.saturating_add(other.production);
+        self.trade = self.trade.saturating_add(other.trade);
+        self.gold = self.gold.saturating_add(other.gold);
+    }
+}
+
+definition! { LayerKind, LayerPatch {
+    realm: Realm,
+    /// Metres below the surface at its top. Layers are stacked by this.
+    depth: i32,
+    /// Only floors collapse.
+    floor: bool,
+    /// Whether a new map has it.
+    standard: bool,
+    /// What a hex holds where nothing was painted; underground, `terrain` is that of a hollow.
+    state: Id,
+    terrain: Id,
+    /// The colour of its cave floors; `look.colour` is that of its rock.
+    ground: Colour,
+} }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum BuildingRule {
+    #[default]
+    No,
+    /// One building, with this percentage of full HP.
+    One(u8),
+    Occupied,
+    ExistingOnly,
+}
+
+definition! { State, StatePatch {
+    hollow: bool,
+    undermined: bool,
+    /// What it adds to a column's damage: 0 sound, 1 cracked, 2 collapsed.
+    damage: u8,
+    /// Whether Deep Foundation protects it.
+    developed: bool,
+    cracks_to: Id,
+    building: BuildingRule,
+    /// The terrain that follows from the state, and is never stored.
+    terrain: Id,
+} }
+
+/// A worker's job on a terrain: it adds `gain`, or turns the terrain `into` another.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Work {
+    /// 0 where the job is impossible.
+    pub turns: u32,
+    pub gain: Yields,
+    pub into: Id,
+    /// How many neighbours must already be land (or water, for a job that makes water).
+    pub neighbours: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Special {
+    pub resource: Id,
+    /// The hex's yields with this special, in place of the terrain's own.
+    pub yields: Yields,
+}
+
+definition! { Terrain, TerrainPatch {
+    realm: Realm,
+    yields: Yields,
+    specials: Vec<Special>,
+    move_cost: f64,
+    /// Nobody enters it, unless the hex has the extra `crossed_by`.
+    blocked: bool,
+    crossed_by: Id,
+    /// Percent added to a defender's strength.
+    defence_bonus: u32,
+    water: bool,
+    /// It may lie in solid rock.
+    in_rock: bool,
+    /// Percent of HP lost each turn without heat protection.
+    heat: u32,
+    loot: bool,
+    /// The base chance that a siege hit here damages the floors below.
+    hit_chance: f64,
+    irrigation: Work,
+    mining: Work,
+    road: Work,
+    transform: Work,
+} }
+
+definition! { Resource, ResourcePatch {
+    /// An ore makes its hex this terrain. A surface special has none.
+    terrain: Id,
+} }
+
+/// Which of a terrain's jobs makes an extra, and so gives its gain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum Job {
+    #[default]
+    Other,
+    Irrigation,
+    Mining,
+    Road,
+}
+
+definition! { Extra, ExtraPatch {
+    realm: Realm,
+    job: Job,
+    /// Turns to build, where that does not depend on the terrain.
+    turns: u32,
+    gain: Yields,
+    /// Percent added to the hex's food, production and defence.
+    food_bonus: i32,
+    production_bonus: i32,
+    defence_bonus: u32,
+    /// Moving along it costs the terrain's cost or this, whichever is less.
+    move_cost: Option<f64>,
+} }
+
+definition! { Biome, BiomePatch {
+    layers: Vec<Id>,
+} }
+
+/// Who may pass through a connection.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum Users {
+    #[default]
+    Discoverers,
+    UndergroundMovement,
+    Sappers,
+    HeavyUnits,
+    CityUnits,
+}
+
+definition! { ConnectionKind, ConnectionPatch {
+    users: Users,
+    single_use: bool,
+} }
+
+definition! { Tech, TechPatch {
+    /// Divides the chance of a hit and of a cascade.
+    shoring: Option<f64>,
+    /// Multiplies the chance of a hit.
+    dampening: Option<f64>,
+    stops_cascade: bool,
+    /// The highest base chance above its owner's developed hexes.
+    foundation: Option<f64>,
+    seals: bool,
+} }
+
+impl Tech {
+    /// Whether it changes a siege just by being known.
+    pub fn is_passive(&self) -> bool {
+        self.stops_cascade || self.shoring.or(self.dampening).or(self.foundation).is_some()
+    }
+}
+
+definition! { Weapon, WeaponPatch {
+    critical: f64,
+} }
+
+definition! { UnitKind, UnitPatch {} }
+
+definition! { BuildingKind, BuildingPatch {} }
+
+patchable! {
+    /// The numbers and states of a siege that belong to no one thing.
+    SiegeRules, SiegePatch {
+        /// By the number of undermined floors, from 1. The last serves for any more.
+        hollow_factors: Vec<f64>,
+        cascade_chance: f64,
+        crack_building_damage: u8,
+        crack_unit_damage: u8,
+        /// The state of a hollow that was just dug, of a destroyed floor, and of a fallen one.
+        dug_state: Id,
+        rubble_state: Id,
+        void_state: Id,
+    }
+}

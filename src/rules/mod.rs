@@ -1,0 +1,112 @@
+//! The ruleset: every layer, terrain, tech and number, built by applying mods in order. The built-in rules
+//! are simply the first mod.
+
+mod definitions;
+mod loading;
+mod look;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use definitions::*;
+pub(crate) use look::{Look, Shape};
+
+use crate::error::Result;
+use crate::text;
+
+/// A siege keeps each column's floors in a small fixed array.
+pub(crate) const MOST_FLOORS: usize = 8;
+
+/// The id of the one layer that every map has.
+pub(crate) const SURFACE: &str = "surface";
+
+/// Definitions in the order that mods gave them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Catalogue<T>(Vec<T>);
+
+impl<T: Definition> Catalogue<T> {
+    pub fn position(&self, id: &str) -> Option<usize> {
+        self.0.iter().position(|definition| *definition.entry().id == id)
+    }
+
+    pub fn find(&self, id: &str) -> Option<&T> {
+        self.position(id).map(|index| &self.0[index])
+    }
+
+    pub fn entry(&self, id: &str) -> Option<Entry<'_>> {
+        self.find(id).map(T::entry)
+    }
+
+    /// The definition called `id`, or a sentence that lists those that there are.
+    pub fn require(&self, what: &str, id: &str) -> Result<&T, String> {
+        self.find(id).ok_or_else(|| {
+            let known: Vec<_> = self.0.iter().map(|definition| definition.entry().id.as_str()).collect();
+            format!("there is no {what} {id:?}; the ruleset has {}", known.join(", "))
+        })
+    }
+}
+
+impl<T> std::ops::Deref for Catalogue<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rules {
+    /// From the top down.
+    pub layers: Catalogue<LayerKind>,
+    pub states: Catalogue<State>,
+    pub terrains: Catalogue<Terrain>,
+    pub resources: Catalogue<Resource>,
+    pub extras: Catalogue<Extra>,
+    pub biomes: Catalogue<Biome>,
+    pub connections: Catalogue<ConnectionKind>,
+    pub techs: Catalogue<Tech>,
+    pub weapons: Catalogue<Weapon>,
+    pub units: Catalogue<UnitKind>,
+    pub buildings: Catalogue<BuildingKind>,
+    pub siege: SiegeRules,
+}
+
+impl Rules {
+    /// The built-in rules, changed by each of `mods` in turn.
+    pub fn load(mods: &[PathBuf]) -> Result<Arc<Self>> {
+        let mut rules = Self::default();
+        rules
+            .apply_mod(include_str!("../../assets/default.mod.ron"))
+            .map_err(|error| error.in_file(Path::new("default.mod.ron")))?;
+        for path in mods {
+            rules.apply_mod(&text::read(path)?).map_err(|error| error.in_file(path))?;
+        }
+        Ok(Arc::new(rules))
+    }
+
+    pub fn floors(&self) -> impl Iterator<Item = &LayerKind> {
+        self.layers.iter().filter(|layer| layer.floor)
+    }
+
+    /// What is allowed but unwise.
+    pub fn warnings(&self) -> Vec<String> {
+        /// Where bond percolation on the triangular lattice stops dying out.
+        const RUNAWAY_CHANCE: f64 = 0.3473;
+        let chance = self.siege.cascade_chance;
+        let warning = || {
+            format!(
+                "the cascade chance {chance} is above {RUNAWAY_CHANCE}: one fall can take a cavern of any size"
+            )
+        };
+        (chance > RUNAWAY_CHANCE).then(warning).into_iter().collect()
+    }
+
+    #[cfg(test)]
+    pub fn built_in() -> Arc<Self> {
+        static RULES: std::sync::LazyLock<Arc<Rules>> =
+            std::sync::LazyLock::new(|| Rules::load(&[]).unwrap());
+        Arc::clone(&RULES)
+    }
+}

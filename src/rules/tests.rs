@@ -1,0 +1,169 @@
+//! The built-in ruleset against the game's tables, typed in here on their own.
+
+use super::*;
+use crate::id::Id;
+
+const CATALOGUE: &str = "\
+Glacier   | 0/0/0 | Ivory 1/1/4, Oil 0/3/0      | 2 | 100% | impossible     | +1 P (10)   | +0 T (4)   | Tundra (24)
+Desert    | 0/1/0 | Oasis 3/1/0, Oil 0/4/0      | 1 | 100% | +1 F (5)       | +1 P (5)    | +1 T (2)   | Plains (24)
+Forest    | 1/2/0 | Pheasant 3/2/0, Silk 1/2/3  | 2 | 150% | Plains (5)     | Swamp (15)  | +0 T (4)   | Grassland (24)
+Grassland | 2/0/0 | Resources 2/1/0             | 1 | 100% | +1 F (5)       | Forest (10) | +1 T (2)   | Hills (24)
+Hills     | 1/0/0 | Coal 1/2/0, Wine 1/0/4      | 2 | 200% | +1 F (10)      | +3 P (10)   | +0 T (4)   | Plains (24)
+Jungle    | 1/0/0 | Gems 1/0/4, Fruit 4/0/1     | 2 | 150% | Grassland (15) | Forest (15) | +0 T (4)   | Plains (24)
+Mountains | 0/1/0 | Gold 0/1/6, Iron 0/4/0      | 3 | 300% | impossible     | +1 P (10)   | +0 T (6)   | Hills (24)
+Ocean     | 1/0/2 | Fish 3/0/2, Whales 2/1/2    | 1 | 100% | impossible     | impossible  | impossible | Swamp (36)
+Plains    | 1/1/0 | Buffalo 1/3/0, Wheat 3/1/0  | 1 | 100% | +1 F (5)       | Forest (15) | +1 T (2)   | Grassland (24)
+Swamp     | 1/0/0 | Peat 1/4/0, Spice 3/0/4     | 2 | 150% | Grassland (15) | Forest (15) | +0 T (4)   | Ocean (36)
+Tundra    | 1/0/0 | Game 3/1/0, Furs 2/0/3      | 1 | 100% | +1 F (5)       | impossible  | +0 T (2)   | Desert (24)";
+
+#[test]
+fn the_surface_is_the_freeciv_catalogue() {
+    let rules = Rules::built_in();
+    let yields = |yields: Yields| format!("{}/{}/{}", yields.food, yields.production, yields.trade);
+    let work = |work: &Work, letter: &str, gain: i32| match work {
+        Work { turns: 0, .. } => "impossible".to_owned(),
+        Work { into, turns, .. } if into.is_none() => format!("+{gain} {letter} ({turns})"),
+        Work { into, turns, .. } => format!("{} ({turns})", into.title()),
+    };
+    for line in CATALOGUE.lines() {
+        let expected: Vec<_> = line.split('|').map(str::trim).collect();
+        let terrain = rules.terrains.find(&expected[0].to_lowercase()).unwrap();
+        let specials =
+            terrain.specials.iter().map(|one| format!("{} {}", one.resource.title(), yields(one.yields)));
+        let found = [
+            terrain.name.clone(),
+            yields(terrain.yields),
+            specials.collect::<Vec<_>>().join(", "),
+            terrain.move_cost.to_string(),
+            format!("{}%", 100 + terrain.defence_bonus),
+            work(&terrain.irrigation, "F", terrain.irrigation.gain.food),
+            work(&terrain.mining, "P", terrain.mining.gain.production),
+            work(&terrain.road, "T", terrain.road.gain.trade),
+            work(&terrain.transform, "", 0),
+        ];
+        assert_eq!(found.to_vec(), expected);
+    }
+    for (id, neighbours) in [("ocean", 2), ("swamp", 1)] {
+        assert_eq!(rules.terrains.find(id).unwrap().transform.neighbours, neighbours);
+    }
+    for id in ["deep_ocean", "lake"] {
+        assert_eq!(yields(rules.terrains.find(id).unwrap().yields), "1/0/2");
+    }
+    for id in ["railroad", "fortress", "airbase"] {
+        assert_eq!(rules.extras.find(id).unwrap().turns, 3);
+    }
+}
+
+#[test]
+fn the_states_are_those_of_the_rules() {
+    use BuildingRule::{ExistingOnly, No, Occupied, One};
+    let rules = Rules::built_in();
+    let found: Vec<_> = rules
+        .states
+        .iter()
+        .map(|it| (it.id.as_str(), it.hollow, it.undermined, it.damage, it.building))
+        .collect();
+    let expected = [
+        ("solid_rock", false, false, 0, No),
+        ("raw_cavern", true, true, 0, One(75)),
+        ("finished_cavern", true, true, 0, One(100)),
+        ("developed_chamber", true, true, 0, Occupied),
+        ("cracked", true, true, 1, ExistingOnly),
+        ("cracked_chamber", true, true, 1, ExistingOnly),
+        ("rubble", false, true, 2, No),
+        ("void", false, false, 2, No),
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn the_underground_terrains_are_those_of_the_rules() {
+    let rules = Rules::built_in();
+    for (id, move_cost, [food, production, gold], heat, defence, loot) in [
+        ("cavern", Some(1.0), [0, 1, 0], 0, 0, false),
+        ("lava_tube", Some(0.5), [0, 0, 0], 10, 0, false),
+        ("underground_river", None, [2, 0, 0], 0, 0, false),
+        ("deep_ore_vein", Some(1.0), [0, 3, 0], 0, 0, false),
+        ("ancient_ruins", Some(1.0), [0, 0, 2], 0, 0, true),
+        ("mushroom_forest", Some(2.0), [2, 0, 0], 0, 25, false),
+        ("collapsed_tunnel", None, [0, 0, 0], 0, 0, false),
+        ("chasm", None, [0, 0, 0], 0, 0, false),
+    ] {
+        let it = rules.terrains.find(id).unwrap();
+        assert_eq!(
+            ((!it.blocked).then_some(it.move_cost), it.yields, it.heat, it.defence_bonus, it.loot),
+            (move_cost, Yields { food, production, gold, trade: 0 }, heat, defence, loot),
+            "{id}"
+        );
+    }
+}
+
+#[test]
+fn layers_connections_and_siege_numbers_are_those_of_the_rules() {
+    let rules = Rules::built_in();
+    let below: Vec<_> = rules.layers[1..].iter().map(|it| (it.id.as_str(), it.depth, it.floor)).collect();
+    let floors = [("surface", 0, false), ("l1", 200, true), ("l2", 800, true), ("l3", 1400, true)];
+    let deep = [("sunless_sea", 2000), ("oil_lakes", 2600), ("magma_sea", 2800), ("underworld", 3100)];
+    assert_eq!(below, [floors, deep.map(|(id, depth)| (id, depth, false))].concat());
+
+    let connections: Vec<_> =
+        rules.connections.iter().map(|it| (it.id.as_str(), it.users, it.single_use)).collect();
+    let expected = [
+        ("mine_shaft", Users::UndergroundMovement, false),
+        ("cavern_entrance", Users::Discoverers, false),
+        ("sapper_dig", Users::Sappers, false),
+        ("drill_breach", Users::HeavyUnits, true),
+        ("city_descent", Users::CityUnits, false),
+    ];
+    assert_eq!(connections, expected);
+
+    for terrain in rules.terrains.iter().filter(|terrain| terrain.realm == Realm::Surface) {
+        let base = match terrain.id.as_str() {
+            "hills" => 0.25,
+            "mountains" => 0.10,
+            "ocean" | "deep_ocean" | "lake" | "inaccessible" => 0.0,
+            _ => 0.40,
+        };
+        assert_eq!(terrain.hit_chance, base, "{}", terrain.id);
+    }
+    let weapons: Vec<_> = rules.weapons.iter().map(|it| (it.id.as_str(), it.critical)).collect();
+    assert_eq!(weapons, [("catapult", 0.0), ("cannon", 0.10), ("bombard", 0.25)]);
+    let tech = |id| rules.techs.find(id).unwrap();
+    assert_eq!(tech("stone_shoring").shoring, Some(1.2));
+    assert_eq!(tech("blast_dampening").dampening, Some(0.7));
+    assert_eq!(tech("deep_foundation").foundation, Some(0.10));
+    assert!(tech("pillar_engineering").stops_cascade && tech("sealed_warrens").seals);
+    let siege = &rules.siege;
+    assert_eq!((siege.cascade_chance, siege.crack_building_damage, siege.crack_unit_damage), (0.25, 20, 10));
+    assert_eq!(siege.hollow_factors, [1.0, 1.25, 1.5]);
+}
+
+#[test]
+fn a_mod_changes_only_the_fields_that_it_names() {
+    let mut rules = Rules::clone(&Rules::built_in());
+    rules.apply_mod(include_str!("../../tests/frozen/format-1.mod.ron")).unwrap();
+    let hills = rules.terrains.find("hills").unwrap();
+    assert_eq!((hills.hit_chance, hills.move_cost), (0.5, 2.0));
+    assert_eq!(rules.weapons.find("great_ram").unwrap().name, "Great Ram");
+    let floors: Vec<_> = rules.floors().map(|floor| floor.id.clone()).collect();
+    assert_eq!(floors, ["cellars", "l1", "l2", "l3"].map(Id::new));
+    assert!(rules.warnings()[0].contains("any size"));
+    assert!(Rules::built_in().warnings().is_empty());
+}
+
+#[test]
+fn a_bad_mod_is_refused_at_its_line() {
+    for (body, cause) in [
+        ("weapons: [(id: \"cannon\", critical: 2)]", "from 0 to 1"),
+        ("terrains: [(id: \"hills\", transform: (into: \"lawn\"))]", "no terrain \"lawn\""),
+        ("terrains: [(id: \"hills\", bounce: 1)]", "bounce"),
+        ("techs: [(shoring: 2)]", "needs an `id`"),
+        ("techs: [(id: \"x\", shoring: NaN)]", "above 0"),
+        ("siege: (void_state: \"raw_cavern\")", "cannot be undermined"),
+        ("layers: [(id: \"attic\")]", "depth"),
+    ] {
+        let error =
+            Rules::clone(&Rules::built_in()).apply_mod(&format!("(\nformat: 1,\n{body}\n)")).unwrap_err();
+        assert!(error.cause.contains(cause) && error.position.unwrap().line == 3, "{error}");
+    }
+}

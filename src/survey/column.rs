@@ -1,0 +1,50 @@
+//! What a column's layers mean for each other.
+
+use crate::grid::Coord;
+use crate::map::{Map, Plane};
+
+/// An opening from the surface into the floors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Breach {
+    Ravine,
+    Sinkhole { floors: usize },
+}
+
+impl std::fmt::Display for Breach {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Ravine => out.write_str("a ravine, one floor deep"),
+            Self::Sinkhole { floors } => write!(out, "a sinkhole, {floors} floors deep"),
+        }
+    }
+}
+
+/// The breach of a column whose layers are void where `is_void` says so. It starts at the ruleset's top
+/// floor, so a floor that the map lacks is rock in its way.
+pub(crate) fn breach_of(map: &Map, is_void: impl Fn(usize) -> bool) -> Option<Breach> {
+    let floors = map.rules().floors().zip(map.floors());
+    match floors.take_while(|(kind, layer)| is_void(*layer) && kind.id == *map.layers()[*layer].id()).count()
+    {
+        0 => None,
+        1 => Some(Breach::Ravine),
+        floors => Some(Breach::Sinkhole { floors }),
+    }
+}
+
+pub(crate) fn breach(map: &Map, at: Coord) -> Option<Breach> {
+    breach_of(map, |layer| map.hex(layer, at).void)
+}
+
+pub(crate) fn is_sunk(map: &Map, at: Coord) -> bool {
+    map.floors().any(|layer| map.hex(layer, at).void)
+}
+
+/// What blocks a connection's end on `layer`, if anything does.
+pub(crate) fn end_problem(map: &Map, layer: usize, at: Coord) -> Option<String> {
+    let Some(end) = map.layers().get(layer) else { return Some("there is no layer below".into()) };
+    let hex = map.hex(layer, at);
+    let plane = if end.is_underground() && !hex.hollow { Plane::State } else { Plane::Terrain };
+    (!hex.passable).then(|| {
+        format!("it ends in {} on {}", plane.name(map.rules(), hex.content[plane].as_str()), end.kind.name)
+    })
+}

@@ -1,0 +1,102 @@
+//! Reading text files as people really save them, and saying where a fault lies.
+
+mod decode;
+mod scan;
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+
+pub(crate) use decode::read;
+pub(crate) use scan::Key;
+
+use crate::error::{Error, Position, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Ron,
+    Json,
+}
+
+/// The text of a map, plan, recipe or mod.
+pub(crate) struct Source<'a> {
+    text: Cow<'a, str>,
+    syntax: Syntax,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(text: &'a str, syntax: Syntax) -> Self {
+        Self { text: scan::without_option_wrappers(text), syntax }
+    }
+
+    /// Reads the document. Its `format` is looked at first, so that a file from a newer release is refused
+    /// as that, and not for some field that we don't know.
+    pub fn parse<'s, T: Deserialize<'s>>(&'s self, what: &str, newest_format: u32) -> Result<T> {
+        let format_key = [Key::Field("format")];
+        match scan::word_at(&self.text, &format_key).and_then(|word| word.parse::<u64>().ok()) {
+            Some(0) => return Err(self.fault(&format_key, "there is no format 0; formats start at 1")),
+            Some(format) if format > newest_format.into() => {
+                let cause = format!(
+                    "this {what} has format {format}, but this Doline reads up to format {newest_format}; \
+                     open it with a newer Doline"
+                );
+                return Err(self.fault(&format_key, cause));
+            }
+            _ => {}
+        }
+        let parsed = match self.syntax {
+            Syntax::Ron => ron::Options::default()
+                .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+                .from_str(&self.text)
+                .map_err(|error| {
+                    let at = Position { line: error.span.end.line, column: error.span.end.col };
+                    Error::at(at, error.code.to_string())
+                }),
+            Syntax::Json => serde_json::from_str(&self.text).map_err(|error| {
+                let message = error.to_string();
+                let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+                Error::at(Position { line: error.line(), column: error.column().max(1) }, cause)
+            }),
+        };
+        parsed.map_err(|error| self.plainer_cause(what).unwrap_or(error))
+    }
+
+    /// A parser's words for an empty, conflicted or cut-off file mislead, so those get ours.
+    fn plainer_cause(&self, what: &str) -> Option<Error> {
+        let at = |offset, cause: String| Some(Error::at(Position::of_offset(&self.text, offset), cause));
+        if self.text.trim().is_empty() {
+            at(0, format!("the file is empty, so it holds no {what}"))
+        } else if let Some(offset) = self.text.find("\n<<<<<<<") {
+            at(offset + 1, "the file holds an unresolved git conflict".into())
+        } else if scan::is_cut_short(&self.text) {
+            let cause =
+                "the file ends before its brackets close: it is cut short, or lacks a bracket or a quote";
+            at(self.text.trim_end().len(), cause.into())
+        } else {
+            None
+        }
+    }
+
+    /// An error at the value that `path` leads to, or as near to it as the file goes.
+    pub fn fault(&self, path: &[Key<'_>], cause: impl Into<String>) -> Error {
+        Error::at(Position::of_offset(&self.text, scan::locate(&self.text, path).offset), cause)
+    }
+}
+
+/// A value as RON on one line.
+pub(crate) fn ron_line(value: &impl serde::Serialize) -> Result<String> {
+    ron::Options::default()
+        .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+        .to_string_pretty(value, ron::ser::PrettyConfig::new().depth_limit(0))
+        .map_err(|error| Error::new(format!("cannot write RON: {error}")))
+}
+
+/// "1 hex", "2 hexes".
+pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// A chance as a percentage, with a decimal only where it has one.
+pub(crate) fn percent(chance: f64) -> String {
+    format!("{}%", (chance * 1000.0).round() / 10.0)
+}

@@ -1,0 +1,9 @@
+//! Tests of the program as its users run it. They are one binary, because each links the whole window stack.
+
+#![allow(clippy::unwrap_used)]
+
+mod architecture;
+mod collapse;
+mod commands;
+mod freeciv;
+mod support;

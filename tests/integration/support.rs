@@ -1,0 +1,83 @@
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+pub const DOLINE: &str = env!("CARGO_BIN_EXE_doline");
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn read_json(path: &Path) -> Value {
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+/// Whether a test may go on. What is absent skips it, except in CI.
+pub fn available(what: &str, present: bool) -> bool {
+    if !present {
+        assert!(std::env::var_os("CI").is_none(), "CI needs {what}");
+        eprintln!("skipped: this test needs {what}");
+    }
+    present
+}
+
+/// A scratch folder to run commands in.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// Copies in the files of a project folder.
+    pub fn with(self, folder: &str) -> Self {
+        for file in std::fs::read_dir(project(folder)).unwrap().map(Result::unwrap) {
+            std::fs::copy(file.path(), self.0.path().join(file.file_name())).unwrap();
+        }
+        self
+    }
+
+    fn outcome(&self, line: &str, code: i32) -> (String, String) {
+        let mut command = Command::new(DOLINE);
+        let output = command
+            .args(line.split(' '))
+            .current_dir(&self.0)
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .output()
+            .unwrap();
+        let (out, errors) =
+            (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+        assert_eq!(output.status.code(), Some(code), "doline {line}: {errors}");
+        (out, errors)
+    }
+
+    /// The output of a command that must succeed.
+    pub fn run(&self, line: &str) -> String {
+        self.outcome(line, 0).0
+    }
+
+    pub fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{line} --json"))).unwrap()
+    }
+
+    /// The message of a command that must be refused as bad input.
+    pub fn refusal(&self, line: &str) -> String {
+        let (out, errors) = self.outcome(line, 2);
+        assert_eq!(out, "", "doline {line}");
+        errors
+    }
+}
