@@ -11,7 +11,6 @@ pub(crate) struct Colour(pub [u8; 3]);
 
 impl Colour {
     pub const WHITE: Self = Self([255; 3]);
-    pub const BLACK: Self = Self([0; 3]);
 
     /// This colour, moved `percent` of the way to `other`.
     pub fn towards(self, other: Self, percent: i32) -> Self {

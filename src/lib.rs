@@ -8,6 +8,8 @@ mod art;
 mod cli;
 mod colour;
 mod dice;
+#[cfg(feature = "window")]
+mod editor;
 mod error;
 mod exchange;
 mod file;
@@ -20,6 +22,8 @@ mod rules;
 mod siege;
 mod survey;
 mod text;
+#[cfg(feature = "window")]
+mod ui;
 
 use std::process::ExitCode;
 
@@ -43,12 +47,27 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// The editor on one map, for `benches/`. It is no part of the API.
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub fn bench_app(
+    creation: &eframe::CreationContext<'_>,
+    map: &std::path::Path,
+) -> Option<impl eframe::App + use<>> {
+    let rules = rules::Rules::load(&[]).ok()?;
+    let loaded = editor::Loaded::read(map, &rules).ok()?;
+    Some(ui::App::new(creation, rules, None, Some(Ok(loaded))))
+}
+
 fn run(arguments: cli::Arguments) -> Result<()> {
     let rules = rules::Rules::load(&arguments.mods)?;
     rules.warnings().iter().for_each(|warning| cli::report("warning", warning));
     match (arguments.command, arguments.file) {
         (Some(command), None) => command.run(&rules),
         (Some(_), Some(file)) => Err(Error::new("a command takes its files after its name").in_file(&file)),
+        #[cfg(feature = "window")]
+        (None, file) => ui::run(rules, file.as_deref()),
+        #[cfg(not(feature = "window"))]
         (None, _) => {
             Err(Error::new("this Doline was built without its window; `doline --help` lists its commands"))
         }

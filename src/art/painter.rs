@@ -90,15 +90,15 @@ pub(crate) fn paint(scene: &Scene<'_>, art: &mut Art, [width, height]: [usize; 2
 }
 
 /// One hex alone in a square, as premultiplied RGBA.
-pub(crate) fn swatch(scene: &Scene<'_>, art: &mut Art, at: Coord, side: usize) -> Vec<u8> {
-    let (stack, radius) = (scene.stack(at, art), side as f32 / 2.0);
-    let (layout, tiles) = (scene.map.grid().layout(), art.drawn());
+pub(crate) fn swatch(stack: &Stack, art: &mut Art, side: usize) -> Vec<u8> {
+    let (layout, radius) = (art.layout, side as f32 / 2.0);
+    let tiles = art.drawn();
     let normals = Hex::NEIGHBORS_COORDS.map(|step| layout.centre(step) / SQRT_3);
     let pixel = |index: usize| {
         let offset = (Point::new((index % side) as f32, (index / side) as f32) + 0.5) / radius - 1.0;
         let outwards = normals.iter().map(|normal| normal.dot(offset)).fold(0.0, f32::max);
         let cover = ((SQRT_3 / 2.0 - outwards) * radius + 0.5).clamp(0.0, 1.0);
-        composite(&stack, tiles, offset, radius).map(|channel| (channel * cover + 0.5) as u8)
+        composite(stack, tiles, offset, radius).map(|channel| (channel * cover + 0.5) as u8)
     };
     (0..side * side).flat_map(pixel).collect()
 }

@@ -1,5 +1,7 @@
 //! One layer of a map, as stacks of tiles up close and as plain colour from afar.
 
+use std::sync::OnceLock;
+
 use super::appearance::{Appearance, Mark};
 use super::contours::{Contour, ROCK_BRIGHTNESS};
 use super::lines::Line;
@@ -13,6 +15,7 @@ use crate::map::{Class, Map, Object};
 
 const SEA_ABOVE: Colour = Colour([0x4a, 0x94, 0xd8]);
 const LAND_ABOVE: Colour = Colour([0xe8, 0xdc, 0xc0]);
+const HEIGHTS_ABOVE: Colour = Colour([0x9c, 0x92, 0x80]);
 const BELOW_SURFACE: Colour = Colour([0x2a, 0x1c, 0x14]);
 const BELOW_FLOOR: Colour = Colour([0x9c, 0xc4, 0xe8]);
 const BREACH: Colour = Colour([0x0a, 0x08, 0x0c]);
@@ -28,14 +31,15 @@ pub(crate) struct ShowThrough {
 
 impl ShowThrough {
     pub const NONE: Self = Self { above: false, below: false };
+    #[cfg(test)]
     pub const BOTH: Self = Self { above: true, below: true };
 }
 
 pub(crate) struct Scene<'a> {
     pub map: &'a Map,
     layer: usize,
-    /// By cell.
-    appearances: Vec<Appearance>,
+    /// By cell. A stroke looks at few kinds of hex, so each is worked out when it is first met.
+    appearances: Vec<OnceLock<Box<Appearance>>>,
     /// The layers that show through.
     surface: Option<usize>,
     above: Option<usize>,
@@ -83,7 +87,7 @@ impl<'a> Scene<'a> {
         Self {
             map,
             layer,
-            appearances: map.kinds().iter().map(|kind| Appearance::of(kind, &layers[layer], map)).collect(),
+            appearances: map.kinds().iter().map(|_| OnceLock::new()).collect(),
             surface: (through.above && cave(&layer)).then(|| map.surface()),
             above: layer.checked_sub(1).filter(|above| through.above && cave(above)),
             below: Some(layer + 1).filter(|below| through.below && cave(below)),
@@ -92,7 +96,9 @@ impl<'a> Scene<'a> {
     }
 
     fn appearance(&self, layer: usize, at: Coord) -> &Appearance {
-        &self.appearances[self.map.layers()[layer].cell(at).index()]
+        let (map, cell) = (self.map, self.map.layers()[layer].cell(at));
+        let work_out = || Box::new(Appearance::of(map.kind(cell), &map.layers()[self.layer], map));
+        self.appearances[cell.index()].get_or_init(work_out)
     }
 
     /// The hex's colour from far away, without its objects.
@@ -214,7 +220,7 @@ impl<'a> Scene<'a> {
             if let Some(ghost) =
                 self.appearance(surface, at).ghost.filter(|_| here.ground.is_none() && here.marks.len() < 2)
             {
-                pile.picture(ghost, LAND_ABOVE);
+                pile.picture(ghost, HEIGHTS_ABOVE);
             }
         }
         if let Some(above) = self.above.map(undermined).filter(|mask| *mask != Mask::ALL) {

@@ -67,7 +67,7 @@ fn every_hex_is_opaque_in_every_layout_and_a_breach_is_dark() {
         for layer in 0..2 {
             let scene = Scene::new(&map, layer, ShowThrough::BOTH);
             for at in grid.coords() {
-                let pixels = swatch(&scene, &mut art, at, 16);
+                let pixels = swatch(&scene.stack(at, &mut art), &mut art, 16);
                 let middle = &pixels[4 * (8 * 16 + 8)..][..4];
                 assert_eq!(middle[3], 255, "{layout:?} {at}");
                 assert!(at != centre || middle[..3].iter().all(|channel| *channel < 60), "{middle:?}");

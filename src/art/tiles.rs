@@ -59,7 +59,7 @@ impl Tile {
 
 /// The tiles met so far for one orientation of hex. A tile keeps its slot for good.
 pub(crate) struct Art {
-    layout: Layout,
+    pub(super) layout: Layout,
     field: Field,
     slots: Vec<Option<u16>>,
     tiles: Vec<Tile>,

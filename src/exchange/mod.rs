@@ -24,7 +24,6 @@ type Reader = fn(&str, &Arc<Rules>) -> Result<Opened>;
 type Writer = fn(&Map, &mut dyn Write) -> io::Result<()>;
 
 pub(crate) struct Format {
-    pub name: &'static str,
     /// How its file names end. One that ends in `.gz` is compressed.
     pub endings: &'static [&'static str],
     read: Reader,
@@ -33,18 +32,16 @@ pub(crate) struct Format {
 
 pub(crate) const FORMATS: [Format; 3] = [
     Format {
-        name: "Doline map",
         endings: &[".ron", ".ron.gz"],
         read: |text, rules| read_own(text, Syntax::Ron, rules),
         write: Some(|map, out| file::write_map(map, Syntax::Ron, out)),
     },
     Format {
-        name: "Doline map as JSON",
         endings: &[".json"],
         read: |text, rules| read_own(text, Syntax::Json, rules),
         write: Some(|map, out| file::write_map(map, Syntax::Json, out)),
     },
-    Format { name: "Freeciv scenario", endings: &[".sav", ".sav.gz"], read: freeciv::read, write: None },
+    Format { endings: &[".sav", ".sav.gz"], read: freeciv::read, write: None },
 ];
 
 fn read_own(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Result<Opened> {

@@ -111,11 +111,7 @@ fn a_file_cut_anywhere_says_so_at_its_last_line() {
 fn the_schema_in_assets_is_current() {
     let schema =
         serde_json::to_string_pretty(&schemars::schema_for!(document::MapRecord<'_>)).unwrap() + "\n";
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/map.schema.json");
-    if std::env::var_os("UPDATE_GENERATED").is_some() {
-        std::fs::write(path, &schema).unwrap();
-    }
-    assert!(std::fs::read_to_string(path).unwrap() == schema, "run the tests with UPDATE_GENERATED=1");
+    crate::text::assert_generated("assets/map.schema.json", &schema);
 }
 
 #[test]

@@ -29,6 +29,7 @@ pub(super) fn caverns(work: &mut Work<'_>, scale: f64, roughness: f64) {
         let mut rock = work.hexes_where(|at, hex| !hex.hollow && work.is_inside(at));
         let peaks = take_highest(&mut rock, &openness, grid, share(room, chamber_share));
         hollow_chambers(work, &peaks);
+        give_banks(work);
         join(work, &rock_costs, share(room, LOOP_SHARE * work.settings.passages));
         if let Some(missing) = target.checked_sub(hollow(work)) {
             return widen(work, &openness, missing);
@@ -65,6 +66,23 @@ fn hollow_chambers(work: &mut Work<'_>, peaks: &[Coord]) {
         }
     }
     work.hollow_out(chambers);
+}
+
+/// A river that no chamber touches gets a hex to stand on, so that a passage will come to it.
+fn give_banks(work: &mut Work<'_>) {
+    let grid = work.grid;
+    let mut unvisited = field(grid, |at| work.hex(at).hollow && !work.hex(at).passable);
+    for start in grid.coords() {
+        let mut shore = Vec::new();
+        flood(grid, start, |at| {
+            let claimed = std::mem::take(&mut unvisited[grid.index(at)]);
+            shore.extend(claimed.then(|| grid.neighbours(at)).into_iter().flatten());
+            claimed
+        });
+        if !shore.iter().any(|at| work.hex(*at).passable) {
+            work.hollow_out(shore.into_iter().find(|at| work.is_inside(*at) && !work.hex(*at).hollow));
+        }
+    }
 }
 
 /// What it costs to make a hex walkable: `rock` for rock, a bridge for a river, and 0 where nothing helps.

@@ -43,6 +43,7 @@ fn assert_playable(map: &Map, case: &str) {
             1,
             "{case}: floor {floor} is split"
         );
+        assert_eq!(groups(map.grid(), |at| map.hex(floor, at).hollow).len(), 1, "{case}: a sealed pocket");
         let links = map
             .objects
             .iter()

@@ -9,7 +9,7 @@ use crate::id::Id;
 use crate::rules::{Entry, Rules};
 
 /// One aspect of a hex. A layer is stored in files as one picture for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Plane {
     State,
     Terrain,

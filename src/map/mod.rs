@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use content::Table;
 pub(crate) use content::{Cell, Content, HexKind, Plane};
-pub(crate) use edit::{ChunkChange, Edit};
+pub(crate) use edit::Edit;
 pub(crate) use layer::{Layer, Legend};
 pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Properties, Region};
 pub(crate) use paint::Paint;
@@ -123,6 +123,48 @@ impl Map {
             self.objects.iter().filter(|object| self.touches(object, layer)).cloned().collect();
         for object in doomed {
             self.objects.remove_at(object.at, |other| *other == *object);
+        }
+    }
+
+    /// Removes a layer with its objects and regions. Connections to it go too, and are never retargeted.
+    pub fn remove_layer(&mut self, layer: usize) {
+        self.clear_layer(layer);
+        let gone = self.layers.remove(layer);
+        self.about_mut().regions.retain(|region| region.layer != *gone.id());
+    }
+
+    /// Removes the objects of one hex, with the connections that end on it.
+    pub fn remove_objects(&mut self, layer: usize, at: Coord) {
+        let doomed: Vec<_> =
+            self.objects.at(at).iter().filter(|it| self.touches(it, layer)).cloned().collect();
+        self.objects.remove_at(at, |object| doomed.iter().any(|other| **other == *object));
+    }
+
+    /// Leaves a player's hexes and objects with no owner, and takes away their start.
+    pub fn disown(&mut self, player: &Id) {
+        for layer in 0..self.layers.len() {
+            let census = self.census(layer);
+            let mut successors = Vec::new();
+            for (kind, hexes) in self.kinds().to_vec().into_iter().zip(census) {
+                let mut content = kind.content.clone();
+                content[Plane::Discovered] = content[Plane::Discovered].without(player.as_str());
+                if content[Plane::Owner] == *player {
+                    content[Plane::Owner] = Id::NONE;
+                }
+                successors.push((hexes > 0 && content != kind.content).then(|| self.intern(layer, content)));
+            }
+            for at in self.grid.coords() {
+                if let Some(cell) = successors[self.layers[layer].cell(at).index()] {
+                    self.set_cell(layer, at, cell);
+                }
+            }
+        }
+        for object in self.objects.iter().filter(|it| it.owner == *player).cloned().collect::<Vec<_>>() {
+            if self.objects.remove_at(object.at, |other| *other == *object) > 0
+                && object.class != Class::Start
+            {
+                self.objects.add(Object { owner: Id::NONE, ..Object::clone(&object) });
+            }
         }
     }
 

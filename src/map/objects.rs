@@ -41,7 +41,7 @@ pub(crate) struct Region {
 }
 
 /// In the order that they are drawn on one hex.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Class {
     Start,
     City,

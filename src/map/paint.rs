@@ -12,8 +12,8 @@ use crate::rules::Rules;
 pub(crate) enum Paint {
     /// Sets a plane, or adds to it if it is a set.
     Put(Plane, Id),
-    /// Returns a plane to its default; for a set, takes that one member out.
-    Remove(Plane, Id),
+    /// Returns a plane to its default.
+    Reset(Plane),
     /// Returns the whole hex to its default.
     Clear,
 }
@@ -28,12 +28,9 @@ impl Paint {
         match self {
             Self::Clear => content = Content::default(),
             Self::Put(plane, id) if plane.is_set() => content[*plane] = content[*plane].with(id.as_str()),
-            Self::Remove(plane, id) if plane.is_set() => {
-                content[*plane] = content[*plane].without(id.as_str())
-            }
             Self::Put(plane, id) => put(&mut content, *plane, id, layer, rules),
-            Self::Remove(Plane::State, _) => set_state(&mut content, &layer.kind.state, rules),
-            Self::Remove(plane, _) => {
+            Self::Reset(Plane::State) => set_state(&mut content, &layer.kind.state, rules),
+            Self::Reset(plane) => {
                 if layer.is_underground()
                     && holds_ore(&content, rules)
                     && matches!(plane, Plane::Terrain | Plane::Resource)

@@ -151,6 +151,11 @@ impl Default for Plan {
 }
 
 impl Plan {
+    /// Reads a plan's text, whichever map it names.
+    pub fn parse(text: &str) -> Result<Self> {
+        Source::new(text, Syntax::Ron).parse("plan", FORMAT).map(PlanRecord::into_plan)
+    }
+
     /// Saves the plan with the way from its folder to `map`.
     pub fn save(&self, path: &Path, map: &Path) -> Result<()> {
         let folder = std::path::absolute(path).and_then(|path| path.parent().unwrap_or(&path).canonicalize());
@@ -195,6 +200,12 @@ struct PlanRecord {
     steps: Vec<Step>,
 }
 
+impl PlanRecord {
+    fn into_plan(self) -> Plan {
+        Plan { seed: self.seed.unwrap_or(Plan::default().seed), techs: self.techs, steps: self.steps }
+    }
+}
+
 /// A plan that has been read, but not yet held against its map.
 pub(crate) struct PlanFile {
     pub map: PathBuf,
@@ -216,11 +227,7 @@ impl PlanFile {
                 .fault(&[Field("map")], format!("there is no map at {}", map.display()))
                 .in_file(path));
         }
-        let plan = Plan {
-            seed: record.seed.unwrap_or(Plan::default().seed),
-            techs: record.techs,
-            steps: record.steps,
-        };
+        let plan = record.into_plan();
         Ok(Self { map, path: path.to_owned(), text, plan })
     }
 

@@ -9,7 +9,10 @@ use crate::text::counted;
 pub(crate) struct Timeline {
     start: Map,
     events: Vec<Event>,
+    /// The events that a log lists, by their place in `events`.
+    log: Vec<usize>,
     beat: usize,
+    toll: Toll,
     /// `start`, with the events up to and including `beat`.
     current: Map,
 }
@@ -22,6 +25,19 @@ pub(crate) struct Toll {
     pub units: usize,
     pub buildings: usize,
     pub connections: usize,
+}
+
+impl Toll {
+    fn count(&mut self, event: &Event) {
+        *match &event.happening {
+            Happening::Fall { .. } => &mut self.fallen,
+            Happening::Breach(_) => &mut self.breaches,
+            Happening::Lost { object } if object.class == Class::Unit => &mut self.units,
+            Happening::Lost { object } if object.class == Class::Building => &mut self.buildings,
+            Happening::Lost { .. } => &mut self.connections,
+            _ => return,
+        } += 1;
+    }
 }
 
 impl std::fmt::Display for Toll {
@@ -44,7 +60,8 @@ impl Timeline {
     pub fn new(map: &Map, plan: &Plan, rolls: Rolls) -> Self {
         let mut events = Vec::new();
         play(&mut Site::new(map, &plan.techs), plan, 0, rolls, |event| events.push(event));
-        Self { start: map.clone(), events, beat: 0, current: map.clone() }
+        let log = (0..events.len()).filter(|event| events[*event].is_logged()).collect();
+        Self { start: map.clone(), events, log, beat: 0, toll: Toll::default(), current: map.clone() }
     }
 
     pub fn start(&self) -> &Map {
@@ -57,6 +74,15 @@ impl Timeline {
 
     pub fn events(&self) -> &[Event] {
         &self.events
+    }
+
+    pub fn log(&self) -> &[usize] {
+        &self.log
+    }
+
+    /// The events up to and including the beat that it stands on.
+    pub fn past(&self) -> &[Event] {
+        &self.events[..self.count_through(self.beat)]
     }
 
     pub fn beat(&self) -> usize {
@@ -78,26 +104,16 @@ impl Timeline {
 
     pub fn seek(&mut self, beat: usize) {
         if beat < self.beat {
-            (self.current, self.beat) = (self.start.clone(), 0);
+            (self.current, self.beat, self.toll) = (self.start.clone(), 0, Toll::default());
         }
         for event in &self.events[self.count_through(self.beat)..self.count_through(beat)] {
             event.apply(&mut self.current);
+            self.toll.count(event);
         }
         self.beat = beat.min(self.last_beat());
     }
 
     pub fn toll(&self) -> Toll {
-        let mut toll = Toll::default();
-        for event in &self.events[..self.count_through(self.beat)] {
-            *match &event.happening {
-                Happening::Fall { .. } => &mut toll.fallen,
-                Happening::Breach(_) => &mut toll.breaches,
-                Happening::Lost { object } if object.class == Class::Unit => &mut toll.units,
-                Happening::Lost { object } if object.class == Class::Building => &mut toll.buildings,
-                Happening::Lost { .. } => &mut toll.connections,
-                _ => continue,
-            } += 1;
-        }
-        toll
+        self.toll
     }
 }

@@ -100,3 +100,16 @@ pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
 pub(crate) fn percent(chance: f64) -> String {
     format!("{}%", (chance * 1000.0).round() / 10.0)
 }
+
+/// Holds a file of the project that mirrors the code to what the code now gives.
+#[cfg(test)]
+pub(crate) fn assert_generated(file: &str, expected: &str) {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
+    if std::env::var_os("UPDATE_GENERATED").is_some() {
+        std::fs::write(&path, expected).unwrap();
+    }
+    assert!(
+        read(&path).is_ok_and(|text| text == expected),
+        "{file} is out of date: run the tests with UPDATE_GENERATED=1"
+    );
+}

@@ -52,7 +52,8 @@ fn modules_use_only_lower_floors_and_only_the_ui_uses_egui() {
             }
         }
         assert!(
-            module == "ui" || !["egui::", "eframe::", "wgpu::"].iter().any(|name| text.contains(name)),
+            ["ui", "lib"].contains(&module)
+                || !["egui::", "eframe::", "wgpu::"].iter().any(|name| text.contains(name)),
             "{}",
             path.display()
         );

@@ -7,3 +7,5 @@ mod collapse;
 mod commands;
 mod freeciv;
 mod support;
+#[cfg(feature = "window")]
+mod window;

@@ -1,0 +1,88 @@
+//! Which part of a map is in view. Positions in a pane are in the window's points, from the pane's centre.
+
+use crate::grid::{Grid, Point};
+
+/// A hex's radius at 100%.
+const NATURAL_RADIUS: f32 = 32.0;
+const LARGEST_RADIUS: f32 = 128.0;
+const EVERYTHING: [Point; 2] = [Point::NEG_INFINITY, Point::INFINITY];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Camera {
+    pub centre: Point,
+    /// A hex's radius in points.
+    pub radius: f32,
+    bounds: [Point; 2],
+    pane: Point,
+    /// Until the user moves it, it keeps this much of the map in view as the pane changes size.
+    fitted: Option<[Point; 2]>,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        let (centre, bounds) = (Point::ZERO, [Point::ZERO, Point::ONE]);
+        Self { centre, radius: NATURAL_RADIUS, bounds, pane: Point::ONE, fitted: Some(EVERYTHING) }
+    }
+}
+
+impl Camera {
+    /// Tells it what it looks at, and through how large a pane.
+    pub fn frame(&mut self, grid: Grid, pane: Point) {
+        (self.bounds, self.pane) = (grid.bounds(), pane.max(Point::ONE));
+        if let Some(part) = self.fitted {
+            let [low, high] = part.map(|corner| corner.clamp(self.bounds[0], self.bounds[1]));
+            (self.centre, self.radius) = ((low + high) / 2.0, self.fitting_radius([low, high]));
+        }
+    }
+
+    fn fitting_radius(&self, [low, high]: [Point; 2]) -> f32 {
+        (0.96 * self.pane / (high - low)).min_element().min(LARGEST_RADIUS)
+    }
+
+    pub fn fit(&mut self) {
+        self.fitted = Some(EVERYTHING);
+    }
+
+    /// Fits these points, with some hexes around them.
+    pub fn aim_at(&mut self, points: impl Iterator<Item = Point>) {
+        const MARGIN: f32 = 13.0;
+        let parts = points.map(|point| [point - MARGIN, point + MARGIN]);
+        self.fitted = parts.reduce(|[low, high], part| [low.min(part[0]), high.max(part[1])]).or(self.fitted);
+    }
+
+    pub fn point(&self, position: Point) -> Point {
+        self.centre + position / self.radius
+    }
+
+    pub fn position(&self, point: Point) -> Point {
+        (point - self.centre) * self.radius
+    }
+
+    pub fn sees(&self, point: Point) -> bool {
+        self.position(point).abs().cmple(self.pane / 2.0).all()
+    }
+
+    /// The map can never be lost: some of it stays under the pane's centre.
+    pub fn look_at(&mut self, point: Point) {
+        (self.centre, self.fitted) = (point.clamp(self.bounds[0], self.bounds[1]), None);
+    }
+
+    pub fn pan(&mut self, drag: Point) {
+        self.look_at(self.point(-drag));
+    }
+
+    /// What is at `position` stays there.
+    pub fn zoom(&mut self, factor: f32, position: Point) {
+        let (anchor, smallest) = (self.point(position), (self.fitting_radius(self.bounds) / 2.0).min(2.0));
+        self.radius = (self.radius * factor).clamp(smallest, LARGEST_RADIUS);
+        self.look_at(anchor - position / self.radius);
+    }
+
+    pub fn reset_zoom(&mut self) {
+        self.zoom(NATURAL_RADIUS / self.radius, Point::ZERO);
+    }
+
+    pub fn percent(&self) -> f32 {
+        100.0 * self.radius / NATURAL_RADIUS
+    }
+}

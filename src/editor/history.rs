@@ -1,0 +1,113 @@
+//! Undo and redo, as far back as a memory budget allows.
+
+use std::collections::VecDeque;
+
+use crate::map::Edit;
+use crate::siege::Plan;
+
+const BUDGET_BYTES: usize = 512 << 20;
+
+/// Names one state of a document's map. Undoing back to a state gives its revision back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Revision(pub(super) u64);
+
+/// One gesture. The pairs hold what was there before it and after it.
+pub(super) struct Step {
+    pub edit: Edit,
+    pub plans: [Plan; 2],
+    pub revisions: [Revision; 2],
+}
+
+impl Step {
+    fn invert(&mut self) {
+        self.edit.invert();
+        self.plans.reverse();
+        self.revisions.reverse();
+    }
+
+    fn bytes(&self) -> usize {
+        self.edit.bytes() + self.plans.iter().map(|plan| size_of_val(plan.steps.as_slice())).sum::<usize>()
+    }
+}
+
+pub(crate) struct History {
+    /// Oldest first, each with its size.
+    done: VecDeque<(Step, usize)>,
+    /// Inverted, and the next to redo last.
+    undone: Vec<(Step, usize)>,
+    bytes: usize,
+    budget: usize,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self { done: VecDeque::new(), undone: Vec::new(), bytes: 0, budget: BUDGET_BYTES }
+    }
+}
+
+impl History {
+    /// The newest step is kept however large it is.
+    pub(super) fn push(&mut self, step: Step) {
+        self.bytes -= self.undone.drain(..).map(|(_, bytes)| bytes).sum::<usize>();
+        let bytes = step.bytes();
+        self.bytes += bytes;
+        while self.bytes > self.budget
+            && let Some((_, freed)) = self.done.pop_front()
+        {
+            self.bytes -= freed;
+        }
+        self.done.push_back((step, bytes));
+    }
+
+    /// Gives the step whose "after" is now the document.
+    pub(super) fn undo(&mut self) -> Option<&Step> {
+        let mut entry = self.done.pop_back()?;
+        entry.0.invert();
+        self.undone.push(entry);
+        self.undone.last().map(|(step, _)| step)
+    }
+
+    pub(super) fn redo(&mut self) -> Option<&Step> {
+        let mut entry = self.undone.pop()?;
+        entry.0.invert();
+        self.done.push_back(entry);
+        self.done.back().map(|(step, _)| step)
+    }
+
+    pub fn next_undo(&self) -> Option<&str> {
+        self.done.back().map(|(step, _)| step.edit.name.as_str())
+    }
+
+    pub fn next_redo(&self) -> Option<&str> {
+        self.undone.last().map(|(step, _)| step.edit.name.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::{Coord, Grid};
+    use crate::map::{Map, Paint, Plane};
+    use crate::rules::Rules;
+
+    #[test]
+    fn past_the_budget_the_oldest_steps_go_and_the_newest_stays() {
+        let step = |name: &str| {
+            let before = Map::new(Grid::default(), &Rules::built_in());
+            let mut after = before.clone();
+            after.paint(0, [Coord::default()], &Paint::put(Plane::Terrain, "hills"));
+            Step {
+                edit: Edit::new(name, before, after),
+                plans: Default::default(),
+                revisions: Default::default(),
+            }
+        };
+        for (budget, kept) in [(0, vec!["c"]), (2 * step("").bytes(), vec!["c", "b"])] {
+            let mut history = History { budget, ..History::default() };
+            ["a", "b", "c"].into_iter().for_each(|name| history.push(step(name)));
+            let undone: Vec<_> =
+                std::iter::from_fn(|| history.undo().map(|it| it.edit.name.clone())).collect();
+            assert_eq!(undone, kept);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! What all panes share on the GPU: the pipeline, and the atlas of tiles.
+
+use eframe::egui_wgpu::RenderState;
+use eframe::wgpu;
+
+use super::detail::WINDOW_SIDE;
+use super::texture::Texture;
+use crate::art::{Art, LEVELS, TILE_RADIUS, TILE_SIDE};
+use crate::grid::CHUNK_SIDE;
+
+/// 64 by 64 tiles are as many as a stack can name, and fill the largest texture that every driver has.
+const ATLAS_COLUMNS: u32 = 64;
+const SIDE: u32 = TILE_SIDE as u32;
+
+pub(in crate::ui) struct Graphics {
+    pub(super) gpu: RenderState,
+    pub(super) pipeline: wgpu::RenderPipeline,
+    pub(super) sampler: wgpu::Sampler,
+    pub(super) atlas: Texture,
+    /// How many of the art's tiles the atlas holds.
+    uploaded: usize,
+}
+
+fn atlas(gpu: &RenderState, rows: u32) -> Texture {
+    Texture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, [ATLAS_COLUMNS * SIDE, rows * SIDE], LEVELS)
+}
+
+impl Graphics {
+    pub fn new(gpu: &RenderState) -> Self {
+        let source = format!(
+            "const WINDOW_SIDE = {WINDOW_SIDE}u; const CHUNK_SIDE = {CHUNK_SIDE}u; const ATLAS_COLUMNS = {ATLAS_COLUMNS}u;
+             const TILE_SIDE = {TILE_SIDE}f; const TILE_RADIUS = {TILE_RADIUS}f; const LAST_LEVEL = {}f; {}",
+            LEVELS - 1,
+            include_str!("hexes.wgsl")
+        );
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let module =
+            &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("hexes"), source });
+        let target = wgpu::ColorTargetState {
+            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            ..gpu.target_format.into()
+        };
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("hexes"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                buffers: &[],
+                compilation_options: Default::default(),
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                targets: &[Some(target)],
+                compilation_options: Default::default(),
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        });
+        Self { gpu: gpu.clone(), pipeline, sampler, atlas: atlas(gpu, 8), uploaded: 0 }
+    }
+
+    /// For when the art starts again.
+    pub fn forget_tiles(&mut self) {
+        self.uploaded = 0;
+    }
+
+    pub(super) fn upload_new_tiles(&mut self, art: &mut Art) {
+        let tiles = art.drawn();
+        let rows = (tiles.len() as u32).div_ceil(ATLAS_COLUMNS);
+        if rows * SIDE > self.atlas.size()[1] {
+            (self.atlas, self.uploaded) = (atlas(&self.gpu, rows.next_power_of_two()), 0);
+        }
+        for (slot, levels) in (0..).zip(tiles).skip(self.uploaded) {
+            let corner = [slot % ATLAS_COLUMNS * SIDE, slot / ATLAS_COLUMNS * SIDE];
+            for (level, pixels) in levels.iter().enumerate() {
+                self.atlas.write(level, corner, [SIDE; 2], pixels.as_flattened());
+            }
+        }
+        self.uploaded = tiles.len();
+    }
+}

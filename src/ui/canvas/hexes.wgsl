@@ -1,0 +1,153 @@
+// Draws a whole layer as one triangle. Each pixel finds its hex and composites that hex's stack of tiles, or
+// reads a plain colour when hexes are too small for detail. `graphics.rs` puts the constants in front of this.
+
+struct View {
+    // The point of the map, in hex radii, that lies at the pixel `pane_centre`.
+    centre: vec2<f32>,
+    pane_centre: vec2<f32>,
+    size: vec2<i32>,
+    // In pixels.
+    radius: f32,
+    // How much of the colour comes from the stacks, and how strong the grid is.
+    detail: f32,
+    grid: f32,
+    pointy: u32,
+    shifts_odd: u32,
+    linear_target: u32,
+    // One bit for each slot of the window of stacks: whether it holds the chunk in view.
+    ready: array<vec4<u32>, 2>,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var stacks: texture_2d<u32>;
+@group(0) @binding(2) var plain: texture_2d<f32>;
+@group(0) @binding(3) var atlas: texture_2d<f32>;
+@group(0) @binding(4) var smooth_sampler: sampler;
+
+const SQRT_3: f32 = 1.7320508;
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
+    return vec4<f32>(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+// A flat-topped grid is a pointy-topped one with its axes swapped.
+fn upright(point: vec2<f32>) -> vec2<f32> {
+    return select(point.yx, point, view.pointy == 1u);
+}
+
+struct Place {
+    coord: vec2<i32>,
+    // From the hex's centre, in radii.
+    offset: vec2<f32>,
+    on_map: bool,
+}
+
+fn locate(map_point: vec2<f32>) -> Place {
+    let point = upright(map_point);
+    let r = point.y / 1.5;
+    let cube = vec3<f32>(point.x / SQRT_3 - r / 2.0, r, -point.x / SQRT_3 - r / 2.0);
+    var hex = round(cube);
+    let error = abs(hex - cube);
+    if error.x > error.y && error.x > error.z {
+        hex.x = -hex.y - hex.z;
+    } else if error.y > error.z {
+        hex.y = -hex.x - hex.z;
+    }
+    let row = i32(hex.y);
+    let along = vec2<i32>(i32(hex.x) + ((row + 1 - i32(view.shifts_odd)) >> 1u), row);
+    let coord = select(along.yx, along, view.pointy == 1u);
+    let centre = vec2<f32>(SQRT_3 * (hex.x + hex.y / 2.0), 1.5 * hex.y);
+    return Place(coord, upright(point - centre), all(coord >= vec2<i32>(0)) && all(coord < view.size));
+}
+
+fn plain_texel(point: vec2<f32>) -> vec4<f32> {
+    let place = locate(point);
+    return textureLoad(plain, clamp(place.coord, vec2<i32>(0), view.size - 1), 0) * f32(place.on_map);
+}
+
+fn plain_colour(point: vec2<f32>) -> vec4<f32> {
+    if view.radius >= 1.5 {
+        let wide = vec2<f32>(0.375, 0.125) / view.radius;
+        let tall = vec2<f32>(-wide.y, wide.x);
+        let sum = plain_texel(point + wide) + plain_texel(point - wide) + plain_texel(point + tall)
+            + plain_texel(point - tall);
+        return sum / 4.0;
+    }
+    let stagger = vec2<f32>(select(-0.25, 0.25, view.shifts_odd == 1u), 0.0);
+    let texel = upright(upright(point) / vec2<f32>(SQRT_3, 1.5) - stagger) + 0.5;
+    let level = max(log2(1.0 / (1.6 * view.radius)), 0.0);
+    let colour = textureSampleLevel(plain, smooth_sampler, texel / vec2<f32>(textureDimensions(plain)), level);
+    return colour * f32(all(texel >= vec2<f32>(0.0)) && all(texel <= vec2<f32>(view.size)));
+}
+
+fn is_ready(coord: vec2<i32>) -> bool {
+    let slots = vec2<u32>(coord) % WINDOW_SIDE / CHUNK_SIDE;
+    let slot = slots.y * (WINDOW_SIDE / CHUNK_SIDE) + slots.x;
+    return (view.ready[slot / 128u][slot / 32u % 4u] >> (slot % 32u) & 1u) == 1u;
+}
+
+// Entries are packed as `art/stack.rs` describes.
+fn stack_colour(place: Place) -> vec4<f32> {
+    let texel = vec2<u32>(place.coord) % WINDOW_SIDE;
+    let level = clamp(log2(TILE_RADIUS / view.radius) - 0.4, 0.0, LAST_LEVEL);
+    let margin = 0.5 * exp2(ceil(level));
+    let in_tile = clamp(place.offset * TILE_RADIUS + TILE_SIDE / 2.0, vec2(margin), vec2(TILE_SIDE - margin));
+    let atlas_size = vec2<f32>(textureDimensions(atlas));
+    var colour = vec4<f32>(0.0);
+    for (var part = 0u; part < 4u; part++) {
+        var entries = textureLoad(stacks, vec2<u32>(texel.x * 4u + part, texel.y), 0);
+        for (var left = 4u; left > 0u; left--) {
+            let entry = entries.x;
+            if entry == 0u {
+                return colour;
+            }
+            entries = entries.yzwx;
+            let slot = (entry >> 20u) - 1u;
+            let corner = vec2<f32>(f32(slot % ATLAS_COLUMNS), f32(slot / ATLAS_COLUMNS)) * TILE_SIDE;
+            let tint = vec3<f32>(vec3<u32>(entry >> 13u & 127u, entry >> 6u & 127u, entry & 63u));
+            let tile = textureSampleLevel(atlas, smooth_sampler, (corner + in_tile) / atlas_size, level);
+            colour = tile * vec4<f32>(tint / vec3<f32>(127.0, 127.0, 63.0), 1.0) + colour * (1.0 - tile.a);
+        }
+    }
+    return colour;
+}
+
+fn detailed_colour(place: Place, point: vec2<f32>) -> vec4<f32> {
+    let colour = stack_colour(place);
+    let offset = upright(place.offset);
+    let slanted = dot(abs(offset), vec2<f32>(0.5, SQRT_3 / 2.0));
+    let to_edge = (SQRT_3 / 2.0 - max(abs(offset.x), slanted)) * view.radius;
+    if to_edge >= 1.0 {
+        return colour;
+    }
+    let outwards = sign(offset) * select(vec2<f32>(1.0, 0.0), vec2<f32>(0.5, SQRT_3 / 2.0), slanted > abs(offset.x));
+    if !locate(point + upright(outwards) / view.radius).on_map {
+        return colour * to_edge;
+    }
+    let dark = dot(colour.rgb, vec3<f32>(0.3, 0.6, 0.1)) < 0.27;
+    let strength = view.grid * (1.0 - to_edge) * select(0.17, 0.06, dark);
+    return mix(colour, vec4<f32>(vec3<f32>(f32(dark)), 1.0), strength);
+}
+
+@fragment
+fn fragment(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
+    let point = view.centre + (pixel.xy - view.pane_centre) / view.radius;
+    let place = locate(point);
+    var colour = vec4<f32>(0.0);
+    var detail = view.detail;
+    if detail > 0.0 && place.on_map {
+        if is_ready(place.coord) {
+            colour = detailed_colour(place, point) * detail;
+        } else {
+            detail = 0.0;
+        }
+    }
+    if detail < 1.0 {
+        colour += plain_colour(point) * (1.0 - detail);
+    }
+    if view.linear_target == 1u {
+        return vec4<f32>(pow(colour.rgb, vec3<f32>(2.2)), colour.a);
+    }
+    return colour;
+}

@@ -1,0 +1,77 @@
+//! A pane that shows one layer of a map, at a cost that depends on the pane and not on the map.
+
+mod detail;
+mod graphics;
+mod plain;
+mod pointer;
+mod sheet;
+mod sight;
+mod texture;
+
+use egui::{Rect, Role, Sense, Ui, WidgetInfo};
+pub(super) use graphics::Graphics;
+use pointer::Grip;
+use sheet::Sheet;
+pub(super) use sight::Sight;
+
+use super::studio::Studio;
+use crate::art::ShowThrough;
+use crate::editor::{Camera, Pointer};
+use crate::grid::{Grid, Hex, Point};
+use crate::map::Map;
+
+/// What a pane draws.
+pub(super) struct Subject<'a> {
+    pub map: &'a Map,
+    pub layer: usize,
+    pub through: ShowThrough,
+    pub grid_lines: bool,
+}
+
+/// What the user did in a pane this frame.
+#[derive(Default)]
+pub(super) struct Handling {
+    pub pointer: Vec<Pointer>,
+    pub hover: Option<Hex>,
+}
+
+#[derive(Default)]
+pub(super) struct Canvas {
+    /// Made when it is first drawn.
+    sheet: Option<Sheet>,
+    grip: Grip,
+}
+
+impl Canvas {
+    /// `name` is what a screen reader calls the pane.
+    pub fn interact(
+        &mut self,
+        ui: &Ui,
+        name: &str,
+        rect: Rect,
+        grid: Grid,
+        camera: &mut Camera,
+        shielded: bool,
+    ) -> Handling {
+        let response = ui.interact(rect, ui.scope_id().with(name), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+        camera.frame(grid, Point::new(rect.width(), rect.height()));
+        let mut sight = Sight { rect, camera: *camera, grid };
+        let (pointer, hover) = self.grip.read(ui, &mut sight, shielded);
+        *camera = sight.camera;
+        Handling { pointer, hover }
+    }
+
+    pub fn draw(&mut self, ui: &Ui, studio: &mut Studio, subject: &Subject<'_>, sight: &Sight) {
+        if let Some(graphics) = studio.graphics.as_mut() {
+            let sheet = self.sheet.get_or_insert_with(|| Sheet::new(graphics, subject));
+            sheet.paint(ui, graphics, &mut studio.art, subject, sight);
+        }
+        sight.names(&ui.painter_at(sight.rect), subject.map, subject.layer);
+    }
+
+    /// Frees its textures, whose stacks also mean nothing once the art has started again.
+    pub fn forget(&mut self) {
+        self.sheet = None;
+    }
+}

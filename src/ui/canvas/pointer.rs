@@ -1,0 +1,115 @@
+//! Turns a pane's raw events into camera moves and hexes. Raw, because egui sees no drag in a press, a move
+//! and a release that all fall in one frame.
+
+use egui::{CursorIcon, Event, Key, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Ui, Vec2};
+
+use super::Sight;
+use crate::editor::Pointer;
+use crate::grid::{Hex, Point};
+
+/// The panels around a pane are resized by grabbing this close to it.
+const GRIP_WIDTH: f32 = 4.0;
+const ZOOM_PER_NOTCH: f32 = 1.2;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Grip {
+    #[default]
+    Loose,
+    Tool,
+    Pan {
+        button: PointerButton,
+        last: Pos2,
+    },
+}
+
+fn point(offset: Vec2) -> Point {
+    Point::new(offset.x, offset.y)
+}
+
+impl Grip {
+    /// Moves the sight's camera, and gives what the tool should hear and the hex under the pointer. `shielded`
+    /// says that a menu or a dialog takes the clicks.
+    pub fn read(&mut self, ui: &Ui, sight: &mut Sight, shielded: bool) -> (Vec<Pointer>, Option<Hex>) {
+        let (events, position, space) =
+            ui.input(|it| (it.events.clone(), it.pointer.hover_pos(), it.key_down(Key::Space)));
+        let pans = space && !ui.ctx().text_edit_focused();
+        let area = sight.rect.shrink(GRIP_WIDTH);
+        let is_ours = |position: &Pos2| {
+            !shielded
+                && area.contains(*position)
+                && ui.ctx().layer_id_at(*position).is_none_or(|it| it == ui.layer_id())
+        };
+        let hover = position.filter(is_ours);
+        let mut heard = Vec::new();
+        for event in events {
+            match (event, *self) {
+                (Event::PointerButton { pos, button, pressed: true, modifiers }, grip) if is_ours(&pos) => {
+                    match (button, grip) {
+                        (PointerButton::Secondary, _) => heard.push(Pointer::Pick(sight.hex_at(pos))),
+                        (PointerButton::Primary, Self::Loose) if !pans => {
+                            heard.push(Pointer::Press { hex: sight.hex_at(pos), shift: modifiers.shift });
+                            *self = Self::Tool;
+                        }
+                        (PointerButton::Primary | PointerButton::Middle, Self::Loose) => {
+                            *self = Self::Pan { button, last: pos }
+                        }
+                        _ => {}
+                    }
+                }
+                (Event::PointerMoved(pos), Self::Tool) => {
+                    heard.push(Pointer::Drag(sight.hex_at(sight.rect.clamp(pos))))
+                }
+                (Event::PointerMoved(pos), Self::Pan { button, last }) => {
+                    sight.camera.pan(point(pos - last));
+                    *self = Self::Pan { button, last: pos };
+                }
+                (
+                    Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. },
+                    Self::Tool,
+                ) => {
+                    heard.extend([Pointer::Drag(sight.hex_at(sight.rect.clamp(pos))), Pointer::Release]);
+                    *self = Self::Loose;
+                }
+                (Event::PointerButton { button, pressed: false, .. }, Self::Pan { button: held, .. })
+                    if button == held =>
+                {
+                    *self = Self::Loose;
+                }
+                // The release may now go to another window.
+                (Event::WindowFocused(false), _) => {
+                    heard.push(Pointer::Release);
+                    *self = Self::Loose;
+                }
+                (event, _) => hover.into_iter().for_each(|position| scroll(sight, &event, position)),
+            }
+        }
+        if matches!(self, Self::Pan { .. }) || pans && hover.is_some() {
+            ui.ctx().set_cursor_icon(if *self == Self::Loose {
+                CursorIcon::Grab
+            } else {
+                CursorIcon::Grabbing
+            });
+            return (heard, None);
+        }
+        let busy_elsewhere = *self == Self::Loose && ui.input(|input| input.pointer.primary_down());
+        (heard, hover.filter(|_| !busy_elsewhere).map(|position| sight.hex_at(position)))
+    }
+}
+
+fn scroll(sight: &mut Sight, event: &Event, position: Pos2) {
+    const POINTS_PER_NOTCH: f32 = 50.0;
+    let about = sight.in_pane(position);
+    match *event {
+        Event::Zoom(factor) if factor.is_finite() => sight.camera.zoom(factor, about),
+        Event::MouseWheel { unit, delta, source, modifiers, .. } => {
+            let notches = if unit == MouseWheelUnit::Point { delta / POINTS_PER_NOTCH } else { delta };
+            let fingers = unit == MouseWheelUnit::Point && source != MouseWheelSource::Wheel;
+            if fingers && !modifiers.command || notches.y == 0.0 {
+                sight.camera.pan(point(notches * POINTS_PER_NOTCH));
+            } else {
+                sight.camera.zoom(ZOOM_PER_NOTCH.powf(notches.y), about);
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,51 @@
+//! The few things that the canvas does with a texture.
+
+use eframe::egui_wgpu::RenderState;
+use eframe::wgpu;
+
+pub(super) struct Texture {
+    texture: wgpu::Texture,
+    pub view: wgpu::TextureView,
+    queue: wgpu::Queue,
+}
+
+impl Texture {
+    pub fn new(
+        gpu: &RenderState,
+        format: wgpu::TextureFormat,
+        [width, height]: [u32; 2],
+        levels: usize,
+    ) -> Self {
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: levels as u32,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        });
+        Self { view: texture.create_view(&Default::default()), texture, queue: gpu.queue.clone() }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.texture.width(), self.texture.height()]
+    }
+
+    /// Writes a rectangle of one level. Its corner and size are those that it has on level 0.
+    pub fn write(&self, level: usize, [x, y]: [u32; 2], [width, height]: [u32; 2], bytes: &[u8]) {
+        let size =
+            wgpu::Extent3d { width: width >> level, height: height >> level, depth_or_array_layers: 1 };
+        let target = wgpu::TexelCopyTextureInfo {
+            mip_level: level as u32,
+            origin: wgpu::Origin3d { x: x >> level, y: y >> level, z: 0 },
+            ..self.texture.as_image_copy()
+        };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(bytes.len() as u32 / size.height),
+            ..Default::default()
+        };
+        self.queue.write_texture(target, bytes, layout, size);
+    }
+}

@@ -1,0 +1,93 @@
+//! Choosing a file: in the system's dialog where there is one, else in our own.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use egui::Ui;
+
+use super::browser::Browser;
+use super::{Answer, buttons};
+use crate::editor::{Editor, Job, Purpose, Wake};
+
+/// With no dialog service, rfd answers as if the user had cancelled, but sooner than any user could.
+const TOO_QUICK: Duration = Duration::from_millis(500);
+
+enum Reply {
+    Chosen(PathBuf),
+    Cancelled,
+    NoService,
+}
+
+enum Stage {
+    System(Job<Reply>),
+    Own(Browser),
+}
+
+pub(in crate::ui) struct Chooser {
+    pub asks_system: bool,
+    stage: Option<Stage>,
+    wake: Wake,
+}
+
+impl Chooser {
+    pub(super) fn new(wake: Wake) -> Self {
+        Self { asks_system: true, stage: None, wake }
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.stage = None;
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        editor: &mut Editor,
+        purpose: Purpose,
+        folder: &Path,
+        name: &str,
+    ) -> Answer {
+        let own = || Stage::Own(Browser::new(purpose, folder, name));
+        let stage = self.stage.get_or_insert_with(|| match self.asks_system {
+            true => Stage::System(ask_system(&self.wake, purpose, folder, name)),
+            false => own(),
+        });
+        ui.heading(purpose.title());
+        let job = match stage {
+            Stage::Own(browser) => return browser.show(ui, editor),
+            Stage::System(job) => job,
+        };
+        ui.weak("Choose the file in your system’s dialog.");
+        let gives_up = buttons(ui, |ui| ui.button("Use Doline’s own dialog").clicked());
+        match job.finish() {
+            Some(Ok(Reply::Chosen(path))) => {
+                editor.file_chosen(purpose, &path, true);
+                return Answer::Done;
+            }
+            Some(Ok(Reply::Cancelled)) => return Answer::Cancelled,
+            None if !gives_up => {}
+            _ => {
+                (self.stage, self.asks_system) = (Some(own()), false);
+                ui.ctx().request_repaint();
+            }
+        }
+        Answer::Pending
+    }
+}
+
+fn ask_system(wake: &Wake, purpose: Purpose, folder: &Path, name: &str) -> Job<Reply> {
+    let mut extensions: Vec<_> =
+        purpose.endings().iter().filter_map(|ending| ending.rsplit('.').next()).collect();
+    extensions.dedup();
+    let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
+    let dialog = dialog.add_filter(purpose.endings().join(" "), &extensions);
+    let name = name.to_owned();
+    Job::start(wake, move |_| {
+        let asked = Instant::now();
+        let file = match purpose {
+            Purpose::Open => pollster::block_on(dialog.pick_file()),
+            _ => pollster::block_on(dialog.set_file_name(name).save_file()),
+        };
+        let silence = if asked.elapsed() < TOO_QUICK { Reply::NoService } else { Reply::Cancelled };
+        Ok(file.map_or(silence, |file| Reply::Chosen(file.path().to_owned())))
+    })
+}

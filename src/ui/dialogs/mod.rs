@@ -1,0 +1,157 @@
+//! The editor's dialogs. Only the top one is drawn.
+
+mod browser;
+mod chooser;
+mod new_map;
+mod players;
+mod welcome;
+
+use chooser::Chooser;
+use egui::{Align, Context, Frame, Grid, Id, Key, Label, Layout, Modal, ScrollArea, Ui};
+use welcome::Welcome;
+
+use super::keyboard::key_text;
+use super::studio::Studio;
+use super::widgets::{heading, primary};
+use crate::editor::{Dialog, Editor, GESTURES, MENUS, TabId, Wake};
+use crate::error::Error;
+
+/// What became of a dialog this frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Answer {
+    Pending,
+    Done,
+    Cancelled,
+}
+
+pub(super) struct Dialogs {
+    pub chooser: Chooser,
+    welcome: Welcome,
+}
+
+impl Dialogs {
+    pub fn new(wake: Wake) -> Self {
+        Self { chooser: Chooser::new(wake), welcome: Welcome::default() }
+    }
+
+    pub fn show(&mut self, context: &Context, editor: &mut Editor, studio: &mut Studio) {
+        if !editor.dialogs.iter().any(|dialog| matches!(dialog, Dialog::ChooseFile { .. })) {
+            self.chooser.reset();
+        }
+        // Taken off the stack while it is drawn, so that what it opens goes on top of it.
+        let Some(mut dialog) = editor.dialogs.pop() else { return };
+        let (depth, had_popup) = (editor.dialogs.len(), context.any_popup_open());
+        let frame = Frame::window(&context.global_style()).inner_margin(22);
+        let modal =
+            Modal::new(Id::unique(std::mem::discriminant(&dialog))).frame(frame).show(context, |ui| {
+                ui.set_width(400.0);
+                ui.spacing_mut().item_spacing.y = 8.0;
+                match &mut dialog {
+                    Dialog::Welcome => self.welcome.show(ui, editor, studio),
+                    Dialog::Keys => keys(ui),
+                    Dialog::NewMap(form) => new_map::show(ui, editor, form),
+                    Dialog::Players(players) => players::show(ui, editor, players),
+                    Dialog::ChooseFile { purpose, folder, name } => {
+                        self.chooser.show(ui, editor, *purpose, folder, name)
+                    }
+                    Dialog::Overwrite { purpose, path } => {
+                        ui.heading("Replace the file?");
+                        ui.label(format!("{} exists already.", path.display()));
+                        confirm(ui, "Replace", None, || editor.file_chosen(*purpose, path, true))
+                    }
+                    Dialog::Unsaved(tab) => unsaved(ui, editor, *tab),
+                    Dialog::Failure { title, error } => failure(ui, title, error),
+                }
+            });
+        // A stray click outside closes only what holds nothing of the user's.
+        let dismissed = modal.backdrop_response.clicked() && matches!(dialog, Dialog::Welcome | Dialog::Keys)
+            || !had_popup && context.input(|input| input.key_pressed(Key::Escape));
+        match modal.inner {
+            Answer::Pending if !dismissed => {
+                return editor.dialogs.insert(depth.min(editor.dialogs.len()), dialog);
+            }
+            Answer::Done => {}
+            Answer::Pending | Answer::Cancelled => editor.back_out(),
+        }
+        context.request_repaint();
+    }
+}
+
+/// The row of buttons at a dialog's foot, from the right.
+fn buttons<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.add_space(6.0);
+    ui.spacing_mut().button_padding = egui::vec2(14.0, 5.0);
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), contents).inner).inner
+}
+
+/// Enter presses it too, unless another control has the keyboard.
+fn default_button(ui: &mut Ui, label: &str, obstacle: Option<&str>) -> bool {
+    let response = ui.add_enabled(obstacle.is_none(), primary(ui, label));
+    let entered =
+        ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
+    response.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() || entered && obstacle.is_none()
+}
+
+fn confirm(ui: &mut Ui, label: &str, obstacle: Option<&str>, act: impl FnOnce()) -> Answer {
+    match buttons(ui, |ui| (default_button(ui, label, obstacle), ui.button("Cancel").clicked())) {
+        (_, true) => Answer::Cancelled,
+        (true, _) => {
+            act();
+            Answer::Done
+        }
+        _ => Answer::Pending,
+    }
+}
+
+fn unsaved(ui: &mut Ui, editor: &mut Editor, tab: TabId) -> Answer {
+    let name = editor.tabs().iter().find(|it| it.id == tab).map(|tab| tab.document.name());
+    ui.heading(format!("Save the changes to {}?", name.unwrap_or_default()));
+    ui.label("If you don’t, they are lost.");
+    match buttons(ui, |ui| {
+        (default_button(ui, "Save", None), ui.button("Cancel").clicked(), ui.button("Don’t save").clicked())
+    }) {
+        (_, true, _) => return Answer::Cancelled,
+        (_, _, true) => editor.discard(tab),
+        (true, ..) => editor.save(tab, true),
+        _ => return Answer::Pending,
+    }
+    Answer::Done
+}
+
+fn failure(ui: &mut Ui, title: &str, error: &Error) -> Answer {
+    ui.set_width(520.0);
+    ui.heading(title);
+    ScrollArea::vertical()
+        .max_height(300.0)
+        .show(ui, |ui| ui.add(Label::new(error.to_string()).selectable(true)));
+    ui.weak("Your open maps are as they were.");
+    if buttons(ui, |ui| default_button(ui, "OK", None)) { Answer::Done } else { Answer::Pending }
+}
+
+fn keys(ui: &mut Ui) -> Answer {
+    ui.set_width(560.0);
+    ui.heading("Keys and gestures");
+    let height = ui.ctx().content_rect().height() * 0.65;
+    ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink([false, true]).show(
+        ui,
+        |ui| {
+            Grid::new("keys").min_col_width(240.0).spacing([8.0, 0.0]).show(ui, |ui| {
+                let commands = MENUS.iter().map(|menu| {
+                    let keyed = menu.listings().filter(|listing| !listing.keys.is_empty());
+                    (menu.title, keyed.map(|listing| (listing.label, listing.keys.join("   "))).collect())
+                });
+                let gestures = ("Pointer", GESTURES.map(|(what, how)| (what, how.to_owned())).to_vec());
+                for (title, rows) in [gestures].into_iter().chain(commands) {
+                    heading(ui, title);
+                    ui.end_row();
+                    for (what, how) in rows {
+                        ui.label(what);
+                        ui.strong(key_text(ui.ctx(), &how));
+                        ui.end_row();
+                    }
+                }
+            });
+        },
+    );
+    if buttons(ui, |ui| default_button(ui, "Close", None)) { Answer::Done } else { Answer::Pending }
+}

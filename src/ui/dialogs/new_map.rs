@@ -1,0 +1,45 @@
+//! The size and shape of a new map.
+
+use egui::{DragValue, Grid, Ui};
+
+use super::{Answer, confirm};
+use crate::editor::{Dialog, Editor, NewMap};
+use crate::grid::{LONGEST_SIDE, Layout, Wrap};
+use crate::ui::theme::Colours;
+use crate::ui::widgets::choice;
+
+const LAYOUTS: [&str; 4] = [
+    "Pointy tops, odd rows shifted",
+    "Pointy tops, even rows shifted",
+    "Flat tops, odd columns shifted",
+    "Flat tops, even columns shifted",
+];
+const WRAPS: [&str; 4] = ["None", "East to west", "North to south", "Both ways"];
+
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, form: &mut NewMap) -> Answer {
+    ui.heading("New map");
+    ui.spacing_mut().combo_width = 260.0;
+    Grid::new("form").spacing([16.0, 8.0]).show(ui, |ui| {
+        ui.label("Size");
+        ui.horizontal(|ui| {
+            ui.add(DragValue::new(&mut form.width).range(1..=LONGEST_SIDE)).accessible_name("Width");
+            ui.label("×");
+            ui.add(DragValue::new(&mut form.height).range(1..=LONGEST_SIDE)).accessible_name("Height");
+            ui.weak("hexes");
+        });
+        ui.end_row();
+        ui.label("Layout");
+        choice(ui, "Hex layout", &mut form.layout, Layout::ALL.into_iter().zip(LAYOUTS));
+        ui.end_row();
+        ui.label("Wrap");
+        choice(ui, "Wrapping", &mut form.wrap, Wrap::ALL.into_iter().zip(WRAPS));
+    });
+    let grid = form.grid();
+    if let Err(reason) = &grid {
+        ui.colored_label(Colours::of(ui).warning, format!("Not possible: {reason}."));
+    }
+    confirm(ui, "Create", grid.as_ref().err().map(String::as_str), || {
+        editor.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
+        grid.iter().for_each(|grid| editor.new_map(*grid));
+    })
+}

@@ -1,0 +1,55 @@
+//! The window. It draws the editor's state and passes on what the user does; all else lives below it.
+
+mod app;
+mod canvas;
+mod dialogs;
+mod keyboard;
+mod panels;
+mod panes;
+mod studio;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod widgets;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use app::App;
+
+use crate::editor::Loaded;
+use crate::error::{Error, Result};
+use crate::rules::Rules;
+use crate::{art, cli};
+
+/// Opens the window, on `file` if there is one, and returns when it is closed.
+pub(crate) fn run(rules: Arc<Rules>, file: Option<&Path>) -> Result<()> {
+    const ICON_SIDE: u32 = 128;
+    let loaded = file.map(|file| Loaded::read(file, &rules));
+    if let Some(Err(error)) = &loaded {
+        if file.is_some_and(|file| !file.exists()) {
+            return Err(error.clone());
+        }
+        // The window says it too, for those who came by a double click.
+        cli::report("error", error);
+    }
+    let icon = egui::IconData { rgba: art::logo(ICON_SIDE as usize), width: ICON_SIDE, height: ICON_SIDE };
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("doline")
+        .with_icon(icon)
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([1100.0, 640.0]);
+    let home =
+        directories::ProjectDirs::from("", "", "Doline").map(|folders| folders.config_dir().to_owned());
+    let create: eframe::AppCreator<'_> =
+        Box::new(|creation| Ok(Box::new(App::new(creation, rules, home, loaded))));
+    eframe::run_native("Doline", eframe::NativeOptions { viewport, ..Default::default() }, create).map_err(
+        |error| {
+            let lack =
+                if matches!(error, eframe::Error::Wgpu(_)) { "a graphics driver" } else { "a display" };
+            Error::new(format!(
+                "the editor needs {lack}, though the commands in `doline --help` do not ({error})"
+            ))
+        },
+    )
+}

@@ -1,0 +1,169 @@
+//! One column from top to bottom, and the chance that a shot harms it.
+
+use egui::{Align, Image, Label, Layout, RichText, ScrollArea, Ui, Vec2};
+
+use crate::editor::{Editor, Workspace};
+use crate::grid::Coord;
+use crate::map::{Class, FULL_HP, Map, Object, Plane};
+use crate::siege::{TechOverrides, hit_chance};
+use crate::survey::{self, Worth};
+use crate::text::{counted, percent};
+use crate::ui::panes::{Hover, previewed};
+use crate::ui::studio::Studio;
+use crate::ui::theme::Colours;
+use crate::ui::widgets::heading;
+
+const SWATCH_SIDE: f32 = 36.0;
+
+pub(in crate::ui) fn inspector(ui: &mut Ui, editor: &Editor, studio: &mut Studio, column: Option<Hover>) {
+    let tab = editor.tab();
+    let Some(Hover { at, in_preview }) = column else {
+        heading(ui, "Column");
+        ui.weak("Point at a hex to see every layer of it, and what a shot would do.");
+        return ui.take_available_width();
+    };
+    let preview = previewed(tab).filter(|map| in_preview && map.grid() == tab.document.map().grid());
+    heading(ui, &format!("Column {at}{}", if preview.is_some() { " in the preview" } else { "" }));
+    let (map, own_techs) = (preview.unwrap_or(tab.document.shown()), TechOverrides::new());
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for layer in 0..map.layers().len() {
+            ui.horizontal_top(|ui| {
+                let picture = studio.hex(ui.ctx(), map, layer, at, SWATCH_SIDE);
+                ui.add(
+                    Image::new((picture, Vec2::splat(SWATCH_SIDE))).alt_text(&map.layers()[layer].kind.name),
+                );
+                ui.vertical(|ui| {
+                    hex(
+                        ui,
+                        map,
+                        layer,
+                        at,
+                        *map.layers()[layer].id() == *tab.document.map().layers()[tab.layer()].id(),
+                    )
+                });
+            });
+        }
+        ui.separator();
+        let techs = if tab.workspace() == Workspace::Siege { &tab.document.plan().techs } else { &own_techs };
+        chance(ui, map, techs, at);
+    });
+}
+
+fn hex(ui: &mut Ui, map: &Map, layer: usize, at: Coord, is_current: bool) {
+    let (hex, rules, colours) = (map.hex(layer, at), map.rules(), Colours::of(ui));
+    let kind = &map.layers()[layer].kind;
+    let bare = |plane: &Plane| *plane == Plane::Terrain && hex.hollow && hex.content[*plane] == kind.terrain;
+    let planes = Plane::ALL.into_iter().filter(|plane| plane.is_ruled() && !bare(plane));
+    let mut names =
+        planes.flat_map(|plane| hex.content[plane].members().map(move |id| plane.name(rules, id)));
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let title = RichText::new(format!("{} · {}", kind.name, names.next().unwrap_or_default()));
+    ui.label(title.color(if is_current { colours.accent } else { colours.text }));
+
+    let owner = &hex.content[Plane::Owner];
+    let details: Vec<_> =
+        names.chain((!owner.is_none()).then(|| format!("held by {}", map.owner_title(owner)))).collect();
+    if !details.is_empty() {
+        ui.small(details.join(", "));
+    }
+    if hex.terrain.is_some() {
+        ui.label(RichText::new(worth(Worth::of(hex, rules), hex.water)).small().weak());
+    }
+    for object in map.objects.at(at).iter().filter(|object| map.touches(object, layer)) {
+        ui.small(describe(map, object, layer));
+        if let Some(problem) =
+            survey::end_problem(map, layer, at).filter(|_| object.class == Class::Connection)
+        {
+            ui.label(RichText::new(format!("Blocked: {problem}")).small().color(colours.warning));
+        }
+    }
+}
+
+fn worth(Worth { yields, move_cost, defence_percent }: Worth, is_water: bool) -> String {
+    let amounts = [
+        (yields.food, "food"),
+        (yields.production, "production"),
+        (yields.trade, "trade"),
+        (yields.gold, "gold"),
+    ];
+    let amounts =
+        amounts.iter().filter(|(amount, _)| *amount != 0).map(|(amount, name)| format!("{amount} {name}"));
+    let movement = match move_cost {
+        Some(cost) => format!("move {}", (cost * 100.0).round() / 100.0),
+        None => if is_water { "water" } else { "blocked" }.into(),
+    };
+    let defence = (defence_percent > 100).then(|| format!("+{}% defence", defence_percent - 100));
+    amounts
+        .chain([movement])
+        .chain(defence)
+        .map(|part| part.replace(' ', "\u{a0}"))
+        .collect::<Vec<_>>()
+        .join(" · ")
+}
+
+fn describe(map: &Map, object: &Object, layer: usize) -> String {
+    let mut text = object.title(map.rules());
+    if object.class == Class::Connection {
+        let is_upper = *map.layers()[layer].id() == object.layer;
+        let other = map.layers().get(if is_upper { layer + 1 } else { layer - 1 });
+        text += &format!(
+            " {} to {}",
+            if is_upper { "down" } else { "up" },
+            other.map_or("nothing", |it| &it.kind.name)
+        );
+    }
+    let owner = (!object.owner.is_none()).then(|| map.owner_title(&object.owner));
+    let level = (object.level != 1).then(|| format!("level {}", object.level));
+    let health = (object.hp != FULL_HP).then(|| format!("{} HP", object.hp));
+    [Some(text), level, owner, health].into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn term(ui: &mut Ui, name: RichText, value: RichText) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(value);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(name).truncate()));
+        });
+    });
+}
+
+fn chance(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
+    heading(ui, "Chance of a hit");
+    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 16.0);
+    let colours = Colours::of(ui);
+    match survey::breach(map, at) {
+        Some(breach) => _ = ui.colored_label(colours.danger, format!("Breached: {breach}.")),
+        None if survey::is_sunk(map, at) => _ = ui.colored_label(colours.danger, "The surface has sunk."),
+        None => {}
+    }
+    let Some(terms) = hit_chance(map, techs, at) else {
+        ui.weak("No floor here is undermined, so a shot does nothing.");
+        return;
+    };
+    let terrain =
+        Plane::Terrain.name(map.rules(), map.hex(map.surface(), at).content[Plane::Terrain].as_str());
+    let rows = [
+        Some((format!("Under {terrain}"), percent(terms.base), terms.foundation.is_none())),
+        terms.foundation.map(|base| ("Deep Foundation caps it".into(), percent(base), true)),
+        Some((
+            counted(terms.undermined_floors, "undermined floor", "undermined floors"),
+            format!("× {}", terms.hollow_factor),
+            true,
+        )),
+        Some(("Dampening".into(), format!("× {}", terms.dampening), terms.dampening != 1.0)),
+        Some(("Shoring".into(), format!("÷ {}", terms.shoring), terms.shoring != 1.0)),
+    ];
+    for (name, value, counts) in rows.into_iter().flatten() {
+        let colour = if counts { colours.text } else { colours.weak };
+        term(ui, RichText::new(name).color(colour), RichText::new(value).color(colour));
+    }
+    term(
+        ui,
+        RichText::new("Each shot").strong(),
+        RichText::new(percent(terms.chance())).size(18.0).color(colours.accent),
+    );
+    let keeper = map.owner_title(&map.hex(terms.keeper_layer, at).content[Plane::Owner]);
+    let next = ["cracks it", "collapses a floor", "brings it all down"][usize::from(terms.damage.min(2))];
+    let layer = &map.layers()[terms.keeper_layer].kind.name;
+    ui.label(RichText::new(format!("The next hit {next}. Kept by {keeper}, on {layer}.")).small().weak());
+}

@@ -1,0 +1,102 @@
+//! The stack of layers, each with its thumbnail.
+
+use egui::{Align, Align2, Button, Color32, FontId, Layout, Rect, ScrollArea, TextureHandle, Ui, Vec2, vec2};
+use lucide_icons::Icon;
+
+use crate::editor::{Command, Editor};
+use crate::map::Map;
+use crate::ui::studio::Studio;
+use crate::ui::theme::Colours;
+use crate::ui::widgets::{WHOLE_PICTURE, command_icon, heading, icon};
+
+const THUMBNAIL: Vec2 = vec2(48.0, 30.0);
+const ROW_HEIGHT: f32 = 36.0;
+
+#[derive(Default)]
+pub(in crate::ui) struct LayerList {
+    /// By layer.
+    thumbnails: Vec<Option<TextureHandle>>,
+    /// What they were made from.
+    pictured: Option<Map>,
+}
+
+impl LayerList {
+    /// A stroke's draft is left out, so that painting never waits for a thumbnail.
+    fn follow(&mut self, map: &Map) {
+        let alike =
+            self.pictured.replace(map.clone()).filter(|old| old.about().players == map.about().players);
+        match alike.and_then(|old| map.changed_chunks(&old)) {
+            None => self.thumbnails = vec![None; map.layers().len()],
+            Some(changes) => {
+                for layer in changes.iter().filter_map(|change| change.layer) {
+                    self.thumbnails[layer] = None;
+                    if Some(layer) == map.top_floor() {
+                        self.thumbnails[map.surface()] = None;
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
+        ui.horizontal(|ui| {
+            heading(ui, "Layers");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                add_menu(ui, editor);
+                command_icon(ui, editor, Command::ShowBelow, Icon::ArrowDownToLine);
+                command_icon(ui, editor, Command::ShowAbove, Icon::ArrowUpToLine);
+            });
+        });
+        let map = editor.tab().document.map().clone();
+        self.follow(&map);
+        ScrollArea::vertical().id_salt("layers").max_height(ui.available_height() * 0.45).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for (layer, thumbnail) in self.thumbnails.iter_mut().enumerate() {
+                let thumbnail =
+                    thumbnail.get_or_insert_with(|| studio.thumbnail(ui.ctx(), &map, layer, THUMBNAIL));
+                if row(ui, &map, layer, thumbnail, layer == editor.tab().layer()) {
+                    editor.select_layer(layer);
+                }
+            }
+        });
+    }
+}
+
+fn row(ui: &mut Ui, map: &Map, layer: usize, thumbnail: &TextureHandle, is_current: bool) -> bool {
+    let (kind, colours) = (&map.layers()[layer].kind, Colours::of(ui));
+    let button = Button::selectable(is_current, "").min_size(vec2(ui.available_width(), ROW_HEIGHT));
+    let response = ui.add(button).accessible_name(format!("Layer {}", kind.name));
+    let (rect, painter) = (response.rect, ui.painter_at(response.rect));
+    let picture = Rect::from_min_size(rect.min + vec2(4.0, 3.0), THUMBNAIL);
+    painter.image(thumbnail.id(), picture, WHOLE_PICTURE, Color32::WHITE);
+    let text = picture.right_center() + vec2(8.0, 1.0);
+    painter.text(text, Align2::LEFT_BOTTOM, &kind.name, FontId::proportional(13.5), colours.strong);
+    painter.text(text, Align2::LEFT_TOP, &kind.description, FontId::proportional(11.0), colours.weak);
+    let listing = Command::listings().find(|it| matches!(it.command, Command::Layer(id) if kind.id == id));
+    if let Some(key) = listing.and_then(|listing| listing.keys.first()) {
+        painter.text(
+            rect.right_center() - vec2(8.0, 0.0),
+            Align2::RIGHT_CENTER,
+            key,
+            FontId::proportional(11.0),
+            colours.weak,
+        );
+    }
+    response.clicked()
+}
+
+fn add_menu(ui: &mut Ui, editor: &mut Editor) {
+    let map = editor.tab().document.map().clone();
+    let menu = ui.menu_button(icon(Icon::Plus), |ui| {
+        let mut missing =
+            map.rules().layers.iter().filter(|kind| map.layer_index(&kind.id).is_none()).peekable();
+        if missing.peek().is_none() {
+            ui.weak("The map has every layer of the ruleset");
+        }
+        for kind in missing.filter(|kind| ui.button(&kind.name).on_hover_text(&kind.description).clicked()) {
+            editor.add_layer(&kind.id);
+        }
+    });
+    menu.response.accessible_name("Add a layer").on_hover_text("Add a layer");
+}

@@ -1,0 +1,116 @@
+//! Pictures of everything that can be put on the layer.
+
+use egui::text::LayoutJob;
+use egui::{Align, Button, Color32, FontId, Rect, ScrollArea, TextEdit, Ui, Vec2, vec2};
+
+use crate::editor::{Editor, Ink, Shelf, palette};
+use crate::map::Map;
+use crate::ui::studio::Studio;
+use crate::ui::theme::Colours;
+use crate::ui::widgets::{WHOLE_PICTURE, heading};
+
+const PICTURE_SIDE: f32 = 42.0;
+const SMALLEST_TILE: Vec2 = vec2(57.0, 74.0);
+
+#[derive(Default)]
+pub(in crate::ui) struct Palette {
+    search: String,
+    /// The ink that was last scrolled to.
+    shown: Option<Ink>,
+}
+
+impl Palette {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
+        let field =
+            TextEdit::singleline(&mut self.search).hint_text("Search the palette").margin(vec2(6.0, 4.0));
+        let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search the palette");
+        let (map, layer) = (editor.tab().document.map().clone(), editor.tab().layer());
+        let shelves = self.found(&map, layer);
+        if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+            shelves.first().into_iter().for_each(|shelf| editor.choose_ink(shelf.inks[0].clone()));
+            self.search.clear();
+        }
+        let held = editor.tools.ink(&map, layer);
+        let scrolls = self.shown.replace(held.clone()).is_some_and(|shown| shown != held);
+        ScrollArea::vertical().id_salt(map.layers()[layer].kind.realm as u8).auto_shrink(false).show(
+            ui,
+            |ui| {
+                let across = (ui.available_width() / SMALLEST_TILE.x).floor().max(1.0);
+                let size = vec2((ui.available_width() / across).floor(), SMALLEST_TILE.y);
+                ui.spacing_mut().item_spacing = Vec2::ZERO;
+                for shelf in &shelves {
+                    ui.add_space(6.0);
+                    heading(ui, shelf.title);
+                    for row in shelf.inks.chunks(across as usize) {
+                        ui.horizontal(|ui| {
+                            for ink in row {
+                                let response = tile(ui, studio, (&map, layer), ink, size, *ink == held);
+                                if response.clicked() {
+                                    editor.choose_ink(ink.clone());
+                                } else if scrolls && *ink == held {
+                                    response.scroll_to_me(None);
+                                }
+                            }
+                        });
+                    }
+                }
+                ui.add_space(8.0);
+                if shelves.is_empty() {
+                    ui.weak(format!("Nothing on {} is called that.", map.layers()[layer].kind.name));
+                } else if self.search.is_empty() && map.about().players.is_empty() {
+                    ui.weak("To paint territory, add players: see the Map menu.");
+                }
+            },
+        );
+    }
+
+    /// What has every word of the search in its name, its shelf or its description.
+    fn found(&self, map: &Map, layer: usize) -> Vec<Shelf> {
+        let (mut shelves, search) = (palette(map, layer), self.search.to_lowercase());
+        if !search.trim().is_empty() {
+            let has_words =
+                |text: String| search.split_whitespace().all(|word| text.to_lowercase().contains(word));
+            let by_name = shelves.iter().flat_map(|shelf| &shelf.inks).any(|ink| has_words(ink.name(map)));
+            for Shelf { title, inks } in &mut shelves {
+                let about = |ink: &Ink| if by_name { "" } else { ink.description(map) };
+                inks.retain(|ink| has_words(format!("{} {title} {}", ink.name(map), about(ink))));
+            }
+            shelves.retain(|shelf| !shelf.inks.is_empty());
+        }
+        shelves
+    }
+}
+
+fn tile(
+    ui: &mut Ui,
+    studio: &mut Studio,
+    (map, layer): (&Map, usize),
+    ink: &Ink,
+    size: Vec2,
+    is_held: bool,
+) -> egui::Response {
+    let name = ink.name(map);
+    let response = ui.add(Button::selectable(is_held, "").min_size(size)).accessible_name(&name);
+    if ui.is_rect_visible(response.rect) {
+        let picture =
+            Rect::from_center_size(response.rect.center_top() + vec2(0.0, 24.0), Vec2::splat(PICTURE_SIDE));
+        ui.painter().image(
+            studio.ink(ui.ctx(), map, layer, ink, PICTURE_SIDE),
+            picture,
+            WHOLE_PICTURE,
+            Color32::WHITE,
+        );
+        let colour = if is_held { Colours::of(ui).strong } else { Colours::of(ui).text };
+        let lines = if name.chars().count() > 10 { name.replacen(' ', "\n", 1) } else { name.clone() };
+        let mut text = LayoutJob::simple(lines, FontId::proportional(10.0), colour, size.x + 4.0);
+        (text.halign, text.wrap.max_rows) = (Align::Center, 2);
+        ui.painter().galley(picture.center_bottom() + vec2(0.0, 2.0), ui.painter().layout_job(text), colour);
+    }
+    response.on_hover_ui(|ui| {
+        ui.strong(name);
+        Some(ink.description(map))
+            .into_iter()
+            .filter(|text| !text.is_empty())
+            .for_each(|text| _ = ui.label(text));
+    })
+}

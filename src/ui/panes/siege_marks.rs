@@ -1,0 +1,131 @@
+//! A siege drawn over its preview: targets, damage, and the present beat as it happens.
+
+use egui::{Align2, Color32, Painter, Stroke, Vec2, vec2};
+
+use crate::editor::{Action, Tab};
+use crate::grid::Coord;
+use crate::siege::{Cause, Event, Happening, hit_chance};
+use crate::survey::is_sunk;
+use crate::text::{counted, percent};
+use crate::ui::canvas::Sight;
+use crate::ui::theme::ON_MAP;
+
+/// So that a siege of any size costs a frame little.
+const MOST_MARKS: usize = 3000;
+
+/// A crosshair on each hex that the plan aims at.
+pub(super) fn targets(painter: &Painter, tab: &Tab, sight: &Sight) {
+    let (map, size) = (tab.document.map(), (0.55 * sight.camera.radius).max(5.0));
+    let hexes =
+        tab.document.plan().steps.iter().flat_map(|step| step.target().hexes(map).unwrap_or_default());
+    for at in hexes.filter(|at| sight.sees(**at)).take(MOST_MARKS) {
+        let centre = sight.centre(*at);
+        for stroke in [Stroke::new(3.0, Color32::from_black_alpha(140)), Stroke::new(1.2, ON_MAP.cursor)] {
+            painter.circle_stroke(centre, size, stroke);
+            for arm in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
+                painter.line_segment([centre + arm * size * 0.6, centre + arm * size * 1.4], stroke);
+            }
+        }
+    }
+}
+
+/// How bad it is, and its colour.
+fn severity(event: &Event) -> Option<(u8, Color32)> {
+    match event.happening {
+        Happening::Crack => Some((1, ON_MAP.crack)),
+        Happening::PartialCollapse { .. } | Happening::Demolition { .. } => Some((2, ON_MAP.partial)),
+        Happening::Fall { .. } => Some((3, ON_MAP.fall)),
+        _ => None,
+    }
+}
+
+pub(super) fn show(painter: &Painter, tab: &Tab, sight: &Sight, layer: usize, hover: Option<Coord>) {
+    let (timeline, phase) = (tab.siege.timeline(), tab.siege.phase());
+    // Outlined, because damage below does not always show on the layer in view.
+    for level in 1..=3 {
+        let marked = || {
+            timeline.past().iter().rev().take(20 * MOST_MARKS).filter_map(|it| Some((it.at, severity(it)?)))
+        };
+        if let Some((_, (_, colour))) = marked().find(|(_, (other, _))| *other == level) {
+            let hexes = marked().filter(|(_, (other, _))| *other == level).map(|(at, _)| at);
+            let has_fallen = |at: &Coord| level < 3 && is_sunk(timeline.map(), *at);
+            sight.outline(
+                painter,
+                hexes.filter(|at| !has_fallen(at)).take(MOST_MARKS),
+                Stroke::new(1.5, colour),
+            );
+        }
+    }
+    for event in timeline.present().iter().filter(|event| sight.sees(event.at)).take(MOST_MARKS) {
+        animate(painter, sight, event, phase);
+    }
+
+    let foot = sight.rect.center_bottom() - vec2(0.0, 10.0);
+    if tab.document.plan().steps.is_empty() {
+        sight.plate(painter, foot, Align2::CENTER_BOTTOM, tab.siege.action.hint().into(), ON_MAP.text);
+    } else if let Some((text, colour)) = caption(tab, layer) {
+        sight.plate(painter, foot, Align2::CENTER_BOTTOM, text, colour);
+    }
+    if let Some(at) = hover.filter(|_| tab.siege.action == Action::Fire && !tab.siege.is_playing()) {
+        let nothing = if is_sunk(timeline.map(), at) { "Fallen" } else { "No cave below" };
+        let terms = hit_chance(timeline.map(), &tab.document.plan().techs, at);
+        let text = terms.map_or(nothing.into(), |terms| format!("{} to hit", percent(terms.chance())));
+        let anchor = sight.centre(at) - vec2(0.0, sight.camera.radius + 6.0);
+        sight.plate(painter, anchor, Align2::CENTER_BOTTOM, text, ON_MAP.text);
+    }
+}
+
+fn animate(painter: &Painter, sight: &Sight, event: &Event, phase: f32) {
+    let (centre, radius, fading) = (sight.centre(event.at), sight.camera.radius.max(8.0), 1.0 - phase);
+    if let Some((level, colour)) = severity(event) {
+        sight.fill(painter, [event.at], colour.gamma_multiply(0.85 * fading));
+        let reach = radius * (0.8 + phase * f32::from(level) * 0.5);
+        painter.circle_stroke(centre, reach, Stroke::new(2.5, colour.gamma_multiply(fading)));
+    }
+    match event.happening {
+        Happening::Shot { .. } => {
+            painter.circle_filled(
+                centre,
+                radius * (0.2 + 0.5 * phase),
+                ON_MAP.cursor.gamma_multiply(0.8 * fading),
+            );
+        }
+        // Not across a seam, where the two ends lie a map apart.
+        Happening::CascadeTest { from, roll, .. } if sight.centre(from).distance(centre) < 2.0 * radius => {
+            let (start, colour) = (sight.centre(from), if roll.success { ON_MAP.fall } else { ON_MAP.held });
+            let (way, stroke) = (centre - start, Stroke::new((radius / 9.0).clamp(1.2, 3.0), colour));
+            if roll.success {
+                painter.arrow(start + way * 0.2, way * 0.65 * (3.0 * phase).min(1.0), stroke);
+            } else {
+                let (middle, across) = (start + way * 0.6, way.rot90() * 0.18);
+                painter.line_segment([middle - across, middle + across], stroke);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The present beat in one line.
+fn caption(tab: &Tab, layer: usize) -> Option<(String, Color32)> {
+    let (timeline, present) = (tab.siege.timeline(), tab.siege.timeline().present());
+    let count = |test: fn(&Happening) -> bool| present.iter().filter(|event| test(&event.happening)).count();
+    let breaches = match count(|it| matches!(it, Happening::Breach(_))) {
+        0 => String::new(),
+        _ if layer == timeline.map().surface() => ", and the surface is breached".into(),
+        breaches => format!(", with {} above", counted(breaches, "breach", "breaches")),
+    };
+    if let Happening::CascadeTest { wave, .. } = present.first()?.happening {
+        return Some(match count(|it| matches!(it, Happening::Fall { cause: Cause::Cascade { .. } })) {
+            0 => (format!("Cascade, wave {wave}: everything holds"), ON_MAP.held),
+            falls => (
+                format!("Cascade, wave {wave}: {}{breaches}", counted(falls, "column falls", "columns fall")),
+                ON_MAP.fall,
+            ),
+        });
+    }
+    let event = present.iter().find(|event| severity(event).is_some()).or(present.first())?;
+    Some((
+        event.describe(timeline.start()) + &breaches,
+        severity(event).map_or(ON_MAP.text, |(_, colour)| colour),
+    ))
+}

@@ -1,0 +1,84 @@
+//! The art that the window draws with, and the small pictures that panels make from it.
+
+use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions, Vec2};
+use rustc_hash::FxHashMap;
+
+use super::canvas::Graphics;
+use crate::art::{self, Art, Scene, ShowThrough, Stack};
+use crate::colour::Colour;
+use crate::editor::Ink;
+use crate::grid::{Coord, Layout};
+use crate::id::Id;
+use crate::map::{Map, Plane};
+
+const MOST_SWATCHES: usize = 2000;
+
+pub(super) struct Studio {
+    pub art: Art,
+    /// `None` in a test that runs without a graphics driver.
+    pub graphics: Option<Graphics>,
+    /// By side in pixels.
+    swatches: FxHashMap<(Stack, usize), TextureHandle>,
+    /// By layer, and by colour where the ink is a player's.
+    specimens: FxHashMap<(Ink, Id, Option<Colour>), Stack>,
+}
+
+pub(super) fn texture(context: &Context, size: [usize; 2], pixels: &[u8]) -> TextureHandle {
+    context.load_texture("", ColorImage::from_rgba_premultiplied(size, pixels), TextureOptions::LINEAR)
+}
+
+impl Studio {
+    pub fn new(graphics: Option<Graphics>) -> Self {
+        Self {
+            art: Art::new(Layout::default()),
+            graphics,
+            swatches: Default::default(),
+            specimens: Default::default(),
+        }
+    }
+
+    /// Gets ready for a frame that shows hexes of `layout`. Says whether the art had to start again.
+    pub fn begin_frame(&mut self, layout: Layout) -> bool {
+        let restarts = !self.art.suits(layout);
+        if restarts {
+            self.art = Art::new(layout);
+            self.specimens.clear();
+            self.graphics.iter_mut().for_each(Graphics::forget_tiles);
+        }
+        if restarts || self.swatches.len() > MOST_SWATCHES {
+            self.swatches.clear();
+        }
+        restarts
+    }
+
+    fn swatch(&mut self, context: &Context, stack: Stack, side: f32) -> TextureId {
+        let side = (side * context.pixels_per_point()).round() as usize;
+        let draw = || texture(context, [side; 2], &art::swatch(&stack, &mut self.art, side));
+        self.swatches.entry((stack, side)).or_insert_with(draw).id()
+    }
+
+    /// One hex of a map, `side` points across.
+    pub fn hex(&mut self, context: &Context, map: &Map, layer: usize, at: Coord, side: f32) -> TextureId {
+        let stack = Scene::new(map, layer, ShowThrough::NONE).stack(at, &mut self.art);
+        self.swatch(context, stack, side)
+    }
+
+    pub fn ink(&mut self, context: &Context, map: &Map, layer: usize, ink: &Ink, side: f32) -> TextureId {
+        let colour = if let Ink::Value(Plane::Owner, id) = ink { Some(map.owner_colour(id)) } else { None };
+        let key = (ink.clone(), map.layers()[layer].id().clone(), colour);
+        let stack = *self.specimens.entry(key).or_insert_with(|| {
+            let (map, layer, at) = ink.specimen(map, layer);
+            Scene::new(&map, layer, ShowThrough::NONE).stack(at, &mut self.art)
+        });
+        self.swatch(context, stack, side)
+    }
+
+    /// A whole layer, `size` points large.
+    pub fn thumbnail(&mut self, context: &Context, map: &Map, layer: usize, size: Vec2) -> TextureHandle {
+        let size = [size.x, size.y].map(|side| (side * context.pixels_per_point()).round() as usize);
+        let layout = map.grid().layout();
+        let mut other_art = (!self.art.suits(layout)).then(|| Art::new(layout));
+        let scene = Scene::new(map, layer, ShowThrough::NONE);
+        texture(context, size, &art::paint(&scene, other_art.as_mut().unwrap_or(&mut self.art), size))
+    }
+}

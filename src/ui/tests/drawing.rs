@@ -1,0 +1,85 @@
+//! The shader, against the painter that makes PNGs.
+
+use super::*;
+use crate::art::{Art, Scene, ShowThrough, swatch};
+use crate::editor::{Command, Document};
+use crate::generate::{Recipe, generate};
+use crate::grid::{Grid, Layout, Wrap};
+use crate::siege::Plan;
+
+fn on_world(grid: Grid) -> User {
+    let (mut user, rules) = (User::with(Harness::builder().wgpu()), Rules::built_in());
+    let recipe = Recipe::load(Path::new(Recipe::DEFAULT), &rules).unwrap();
+    let world = generate(&Map::new(grid, &rules), &recipe, 1, &Default::default()).unwrap();
+    user.press(Key::Escape).0.state_mut().editor.add_tab(Document::new(world, Plan::default()));
+    user.wait().0.state_mut().editor.run(Command::Grid);
+    user
+}
+
+/// The pane's pixels once all is uploaded, with the pointer and its marks out of the way.
+fn photograph(user: &mut User) -> impl Fn(Pos2) -> [u8; 4] + use<> {
+    user.0.state_mut().editor.tab_mut().focus = Some(Coord::new(u32::MAX, 0));
+    user.0.remove_cursor();
+    while user.wait().0.try_run().is_err() {}
+    let picture = user.0.render().unwrap();
+    move |position| picture.get_pixel(position.x as u32, position.y as u32).0
+}
+
+fn difference(one: &[u8], other: &[u8]) -> u32 {
+    one.iter().zip(other).take(3).map(|(one, other)| u32::from(one.abs_diff(*other))).max().unwrap()
+}
+
+#[test]
+fn the_shader_draws_what_the_painter_does_in_every_layout() {
+    const SIDE: usize = 64;
+    for layout in Layout::ALL.into_iter().filter(|_| has_graphics()) {
+        let mut user = on_world(Grid::new(24, 20, layout, Wrap::None).unwrap());
+        let mut art = Art::new(layout);
+        for key in [Key::Num1, Key::Num2] {
+            let pixel = photograph(user.press(key).chord(Modifiers::COMMAND, Key::Num0));
+            let (sight, scene) =
+                (user.sight(MAP), Scene::new(user.map(), user.tab().layer(), ShowThrough::BOTH));
+            for at in sight.grid.coords().filter(|at| sight.rect.shrink(40.0).contains(sight.centre(*at))) {
+                let painted = swatch(&scene.stack(at, &mut art), &mut art, SIDE);
+                // Means over the middle of the hex, since the two filter their tiles differently.
+                let middle = || (12..52).flat_map(|y| (12..52).map(move |x| (x, y)));
+                let mean = |colour: &dyn Fn(usize, usize) -> [u8; 4]| {
+                    [0, 1, 2].map(|channel| {
+                        (middle().map(|(x, y)| u32::from(colour(x, y)[channel])).sum::<u32>() / 1600) as u8
+                    })
+                };
+                let drawn = mean(&|x, y| pixel(sight.centre(at) + vec2(x as f32 - 31.5, y as f32 - 31.5)));
+                let expected = mean(&|x, y| painted.as_chunks().0[y * SIDE + x]);
+                assert!(difference(&drawn, &expected) <= 5, "{layout:?} {at}: {drawn:?}, not {expected:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn edits_leave_the_same_pixels_as_drawing_afresh_near_and_far() {
+    if !has_graphics() {
+        return;
+    }
+    // Wider than the window of stacks, so that its slots are shared.
+    let mut user = on_world(Grid::new(600, 70, Layout::OddR, Wrap::X).unwrap());
+    for (zoomed_in, from, to) in
+        [(false, (20, 10), (580, 60)), (true, (509, 30), (515, 34)), (true, (0, 31), (1, 33))]
+    {
+        user.press(Key::Num2).press(Key::CloseBracket);
+        if zoomed_in {
+            user.chord(Modifiers::COMMAND, Key::Num0).0.state_mut().editor.tab_mut().reveal(from.into());
+        }
+        let before = photograph(user.wait());
+        let edited = photograph(user.choose_ink("lava tube").drag(MAP, from, to));
+        let _ = photograph(user.press(Key::Num3));
+        let afresh = photograph(user.press(Key::Num2));
+        let pane = user.pane(MAP);
+        let positions = (pane.top() as u32..pane.bottom() as u32).flat_map(|y| {
+            (pane.left() as u32..pane.right() as u32).map(move |x| egui::pos2(x as f32, y as f32))
+        });
+        assert_eq!(positions.filter(|position| edited(*position) != afresh(*position)).count(), 0);
+        let [red, _, blue, _] = edited(user.position(MAP, to));
+        assert!(red > blue + 30 && difference(&before(user.position(MAP, to)), &[red, 0, blue]) > 30);
+    }
+}

@@ -1,0 +1,163 @@
+//! Tests that drive the whole app as a user does: by labels, keys and the pointer.
+
+mod drawing;
+mod handling;
+mod story;
+
+use std::path::Path;
+
+use eframe::wgpu;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, HarnessBuilder};
+
+use super::App;
+use super::canvas::Sight;
+use crate::editor::{Editor, Tab};
+use crate::grid::Coord;
+use crate::map::Map;
+use crate::rules::Rules;
+
+const MAP: &str = "Map pane";
+const PREVIEW: &str = "Preview pane";
+
+/// Whether a test may go on. What is absent skips it, except in CI.
+fn available(what: &str, present: bool) -> bool {
+    if !present {
+        assert!(std::env::var_os("CI").is_none(), "CI needs {what}");
+        eprintln!("skipped: this test needs {what}");
+    }
+    present
+}
+
+fn has_graphics() -> bool {
+    let instance = wgpu::Instance::default();
+    available(
+        "a graphics driver",
+        !pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).is_empty(),
+    )
+}
+
+struct User(Harness<'static, App>);
+
+impl User {
+    /// At the welcome dialog, in a window that draws no map.
+    fn new() -> Self {
+        Self::with(Harness::builder())
+    }
+
+    fn with(builder: HarnessBuilder<App>) -> Self {
+        let mut user =
+            Self(builder.with_step_dt(0.08).with_max_steps(20).with_size(vec2(1280.0, 720.0)).build_eframe(
+                |creation| {
+                    let mut app = App::new(creation, Rules::built_in(), None, None);
+                    app.dialogs.chooser.asks_system = false;
+                    app
+                },
+            ));
+        user.wait();
+        user
+    }
+
+    /// On L1 of a blank map.
+    fn underground() -> Self {
+        let mut user = Self::new();
+        user.press(Key::Escape).press(Key::Num2);
+        user
+    }
+
+    fn editor(&self) -> &Editor {
+        &self.0.state().editor
+    }
+
+    fn tab(&self) -> &Tab {
+        self.editor().tab()
+    }
+
+    fn map(&self) -> &Map {
+        self.tab().document.map()
+    }
+
+    /// Until the window is idle, with all its work done.
+    fn wait(&mut self) -> &mut Self {
+        let mut idle_frames = 0;
+        while idle_frames < 3 {
+            self.0.step();
+            idle_frames =
+                if self.editor().is_working() || self.editor().is_animating() { 0 } else { idle_frames + 1 };
+        }
+        self
+    }
+
+    fn press(&mut self, key: Key) -> &mut Self {
+        self.chord(Modifiers::NONE, key)
+    }
+
+    fn chord(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        self.0.key_press_modifiers(modifiers, key);
+        self.wait()
+    }
+
+    /// Of several controls with this label, the one drawn last: that in a dialog or a menu.
+    fn click(&mut self, label: &str) -> &mut Self {
+        let controls =
+            self.0.get_all_by_label(label).filter(|node| node.accesskit_node().role() != Role::Label);
+        controls.last().unwrap_or_else(|| panic!("no control is called {label}")).click();
+        self.wait()
+    }
+
+    fn type_in(&mut self, field: &str, text: &str) -> &mut Self {
+        self.0.get_by_role_and_label(Role::TextInput, field).focus();
+        self.wait().chord(Modifiers::COMMAND, Key::A).0.event(Event::Text(text.into()));
+        self.wait().press(Key::Enter)
+    }
+
+    fn choose_ink(&mut self, name: &str) -> &mut Self {
+        self.type_in("Search the palette", name)
+    }
+
+    fn choose_file(&mut self, path: &Path) -> &mut Self {
+        self.type_in("File name", path.to_str().unwrap())
+    }
+
+    fn reads(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// In points, whatever the screen's scale.
+    fn pane(&self, name: &str) -> Rect {
+        self.0.get_by_label(name).rect()
+    }
+
+    fn sight(&self, pane: &str) -> Sight {
+        Sight { rect: self.pane(pane), camera: self.tab().camera, grid: self.map().grid() }
+    }
+
+    fn position(&self, pane: &str, at: (u32, u32)) -> Pos2 {
+        let (sight, at) = (self.sight(pane), Coord::from(at));
+        assert!(sight.rect.contains(sight.centre(at)), "{at} is out of view");
+        sight.centre(at)
+    }
+
+    fn hover(&mut self, pane: &str, at: (u32, u32)) -> &mut Self {
+        self.0.hover_at(self.position(pane, at));
+        self.wait()
+    }
+
+    fn button(&mut self, button: PointerButton, pressed: bool) -> &mut Self {
+        let pos = self.0.ctx.pointer_latest_pos().unwrap();
+        self.0.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        self.wait()
+    }
+
+    fn drag(&mut self, pane: &str, from: (u32, u32), to: (u32, u32)) -> &mut Self {
+        self.hover(pane, from)
+            .button(PointerButton::Primary, true)
+            .hover(pane, to)
+            .button(PointerButton::Primary, false)
+    }
+
+    fn hollows(&self, layer: usize) -> Vec<Coord> {
+        self.map().grid().coords().filter(|at| self.map().hex(layer, *at).hollow).collect()
+    }
+}

@@ -1,0 +1,163 @@
+//! Colours, type and spacing, named by their role.
+
+use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+use egui::{
+    Color32, Context, CornerRadius, FontData, FontFamily, FontId, Frame, Margin, Stroke, TextStyle, Theme,
+    Ui, vec2,
+};
+
+const fn rgb(value: u32) -> Color32 {
+    Color32::from_rgb((value >> 16) as u8, (value >> 8) as u8, value as u8)
+}
+
+pub(super) struct Colours {
+    /// The menu and status bars.
+    pub bar: Color32,
+    pub panel: Color32,
+    /// Behind a map.
+    pub table: Color32,
+    pub field: Color32,
+    pub control: Color32,
+    pub hovered: Color32,
+    pub line: Color32,
+    pub text: Color32,
+    pub strong: Color32,
+    pub weak: Color32,
+    pub accent: Color32,
+    pub on_accent: Color32,
+    pub selected: Color32,
+    pub warning: Color32,
+    pub danger: Color32,
+}
+
+const DARK: Colours = Colours {
+    bar: rgb(0x1b1c20),
+    panel: rgb(0x232529),
+    table: rgb(0x121316),
+    field: rgb(0x17181b),
+    control: rgb(0x33363c),
+    hovered: rgb(0x41454d),
+    line: rgb(0x34373d),
+    text: rgb(0xdcdad5),
+    strong: rgb(0xffffff),
+    weak: rgb(0x9c9b98),
+    accent: rgb(0xe9ae58),
+    on_accent: rgb(0x1d1406),
+    selected: rgb(0x54432a),
+    warning: rgb(0xf0c060),
+    danger: rgb(0xff8a70),
+};
+
+const LIGHT: Colours = Colours {
+    bar: rgb(0xe9e5dd),
+    panel: rgb(0xf6f3ed),
+    table: rgb(0xcfcac0),
+    field: rgb(0xffffff),
+    control: rgb(0xe2ddd3),
+    hovered: rgb(0xd3cdc0),
+    line: rgb(0xd0cabe),
+    text: rgb(0x26231f),
+    strong: rgb(0x000000),
+    weak: rgb(0x625d55),
+    accent: rgb(0x9a5a0c),
+    on_accent: rgb(0xffffff),
+    selected: rgb(0xf2d6a6),
+    warning: rgb(0x8a5a00),
+    danger: rgb(0xb0301a),
+};
+
+/// Marks on a map are the same in both themes, as the map is.
+pub(super) struct MapColours {
+    pub plate: Color32,
+    pub text: Color32,
+    pub cursor: Color32,
+    pub focus: Color32,
+    pub crack: Color32,
+    pub partial: Color32,
+    pub fall: Color32,
+    pub held: Color32,
+}
+
+pub(super) const ON_MAP: MapColours = MapColours {
+    plate: Color32::from_rgba_premultiplied(14, 14, 17, 225),
+    text: rgb(0xf4efe4),
+    cursor: rgb(0xffffff),
+    focus: rgb(0xffc566),
+    crack: rgb(0xffe066),
+    partial: rgb(0xffa040),
+    fall: rgb(0xff6248),
+    held: rgb(0x9fd8ff),
+};
+
+impl Colours {
+    pub fn of(ui: &Ui) -> &'static Self {
+        if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+    }
+
+    pub fn panel_frame(&self) -> Frame {
+        Frame::new().fill(self.panel).inner_margin(Margin::symmetric(10, 8))
+    }
+
+    pub fn bar_frame(&self) -> Frame {
+        Frame::new().fill(self.bar).inner_margin(Margin::symmetric(10, 4))
+    }
+}
+
+pub(super) fn install(context: &Context) {
+    // A family of their own, because the built-in fonts have other icons at some of the same code points.
+    let icons = InsertFontFamily { family: icon_family(), priority: FontPriority::Highest };
+    context.add_font(FontInsert::new(
+        "icons",
+        FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES),
+        vec![icons],
+    ));
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    for (theme, colours) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
+        context.style_mut_of(theme, |style| dress(style, colours));
+    }
+}
+
+pub(super) fn icon_family() -> FontFamily {
+    FontFamily::Name("icons".into())
+}
+
+fn dress(style: &mut egui::Style, colours: &Colours) {
+    let sizes = [
+        (TextStyle::Small, 11.0),
+        (TextStyle::Body, 13.5),
+        (TextStyle::Button, 13.5),
+        (TextStyle::Heading, 19.0),
+    ];
+    style.text_styles.extend(sizes.map(|(role, size)| (role, FontId::proportional(size))));
+    style.interaction.selectable_labels = false;
+    let spacing = &mut style.spacing;
+    (spacing.item_spacing, spacing.button_padding) = (vec2(8.0, 5.0), vec2(8.0, 3.0));
+    (spacing.interact_size.y, spacing.slider_rail_height, spacing.combo_height) = (22.0, 5.0, 360.0);
+
+    let visuals = &mut style.visuals;
+    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
+        (colours.panel, colours.panel, colours.field);
+    (visuals.window_stroke, visuals.window_corner_radius) =
+        (Stroke::new(1.0, colours.line), CornerRadius::same(10));
+    (visuals.warn_fg_color, visuals.error_fg_color) = (colours.warning, colours.danger);
+    (visuals.weak_text_color, visuals.hyperlink_color) = (Some(colours.weak), colours.accent);
+    (visuals.selection.bg_fill, visuals.selection.stroke) =
+        (colours.selected, Stroke::new(1.0, colours.strong));
+    visuals.faint_bg_color = colours.control.gamma_multiply(0.35);
+    (visuals.slider_trailing_fill, visuals.handle_shape) =
+        (true, egui::style::HandleShape::Rect { aspect_ratio: 0.5 });
+    let widgets = &mut visuals.widgets;
+    for (widget, fill, text) in [
+        (&mut widgets.noninteractive, colours.panel, colours.text),
+        (&mut widgets.inactive, colours.control, colours.text),
+        (&mut widgets.hovered, colours.hovered, colours.strong),
+        (&mut widgets.active, colours.selected, colours.strong),
+        (&mut widgets.open, colours.hovered, colours.strong),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, text);
+        (widget.corner_radius, widget.expansion, widget.bg_stroke) =
+            (CornerRadius::same(4), 0.0, Stroke::NONE);
+    }
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, colours.line);
+    widgets.active.bg_stroke = Stroke::new(1.0, colours.accent);
+}
