@@ -4,7 +4,7 @@ use crate::grid::{Grid, Point};
 
 /// A hex's radius at 100%.
 const NATURAL_RADIUS: f32 = 32.0;
-const LARGEST_RADIUS: f32 = 128.0;
+const LARGEST_RADIUS: f32 = 80.0;
 const EVERYTHING: [Point; 2] = [Point::NEG_INFINITY, Point::INFINITY];
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -68,6 +68,11 @@ impl Tab {
         self.workspace
     }
 
+    /// Whether the map itself is in view, and not only a preview.
+    pub fn shows_map(&self) -> bool {
+        self.workspace != Workspace::Generate || self.compares
+    }
+
     pub fn layer(&self) -> usize {
         let map = self.document.map();
         map.layer_index(&self.layer).unwrap_or_else(|| map.surface())

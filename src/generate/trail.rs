@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
@@ -33,8 +34,8 @@ pub(super) fn trail(
             return Some(way);
         }
         for next in grid.neighbours(at) {
-            if !came_from.contains_key(&next) {
-                came_from.insert(next, at);
+            if let Entry::Vacant(way) = came_from.entry(next) {
+                way.insert(at);
                 let near = grid.distance(from, next) + grid.distance(next, to) <= longest;
                 frontier.extend(near.then(|| cost(next)).flatten().map(|cost| Reverse((spent + cost, next))));
             }

@@ -158,7 +158,7 @@ impl Event {
                 Cause::Cascade { from, .. } => format!("Full collapse: pulled down by {from}"),
             },
             Happening::CascadeTest { from, wave, roll } => {
-                format!("Cascade, wave {wave}, from {from}: {}", either(roll, "it gives way", "it holds"))
+                format!("{}: cascade wave {wave}, from {from}", either(roll, "Gives way", "Holds"))
             }
             Happening::Demolition { layer } => format!("Demolition: {} is rubble", layer_name(layer)),
             Happening::Breach(breach) => format!("Breach: {breach}"),

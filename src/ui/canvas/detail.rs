@@ -45,6 +45,10 @@ impl Detail {
         self.slots = [None; SLOTS];
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.slots.iter().all(Option::is_none)
+    }
+
     pub fn mark_stale(&mut self, at: Coord) {
         let place = ChunkPlace::of(at);
         if let Some(slot) = self.slots[slot_of(place)].as_mut().filter(|slot| slot.holds == place) {

@@ -9,7 +9,7 @@ use crate::grid::{Hex, Point};
 
 /// The panels around a pane are resized by grabbing this close to it.
 const GRIP_WIDTH: f32 = 4.0;
-const ZOOM_PER_NOTCH: f32 = 1.2;
+const ZOOM_PER_NOTCH: f32 = 1.16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Grip {

@@ -78,6 +78,9 @@ impl Sheet {
         };
         for change in changes {
             self.plain.mark_stale(change.place);
+            if self.detail.is_empty() {
+                continue;
+            }
             for at in map.changed_hexes(&old, change) {
                 map.grid().neighbours(at).chain([at]).for_each(|at| self.detail.mark_stale(at));
             }
@@ -104,6 +107,9 @@ impl Sheet {
                 (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| ChunkPlace { x, y }));
             (ready, complete) = self.detail.refresh(&scene, art, chunks, deadline);
             graphics.upload_new_tiles(art);
+        } else {
+            // From far away a stroke crosses many chunks, whose stacks are not worth following.
+            self.detail.clear();
         }
         if detail < 1.0 || !complete {
             complete &=

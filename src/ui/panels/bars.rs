@@ -146,8 +146,10 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<
                     (None, Some(_)) if tab.workspace() == Workspace::Siege => {
                         (tab.siege.action.hint().into(), colours.weak)
                     }
-                    (None, Some(_)) => ("This is a preview: “Apply to map” keeps it".into(), colours.weak),
-                    (None, None) => (editor.tools.hint(tab.document.map(), tab.layer()), colours.weak),
+                    (None, None) if tab.shows_map() => {
+                        (editor.tools.hint(tab.document.map(), tab.layer()), colours.weak)
+                    }
+                    _ => ("This is a preview: “Apply to map” keeps it".into(), colours.weak),
                 };
                 ui.add(Label::new(RichText::new(text).color(colour)).truncate());
             });

@@ -26,6 +26,7 @@ impl EventLog {
             return ui.take_available_space();
         }
         ui.spacing_mut().item_spacing.y = 0.0;
+        ui.visuals_mut().selection.bg_fill = colours.selected.gamma_multiply(0.45);
         let is_wide = ui.available_width() > 520.0;
         let mut table = TableBuilder::new(ui)
             .sense(Sense::click())

@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor};
 use crate::map::Map;
+use crate::ui::panes::previewed;
 use crate::ui::studio::Studio;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, command_icon, heading, icon};
@@ -49,6 +50,9 @@ impl LayerList {
             });
         });
         let map = editor.tab().document.map().clone();
+        let world = previewed(editor.tab())
+            .filter(|world| !editor.tab().shows_map() && world.layers().len() == map.layers().len());
+        let map = world.unwrap_or(&map).clone();
         self.follow(&map);
         ScrollArea::vertical().id_salt("layers").max_height(ui.available_height() * 0.45).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;

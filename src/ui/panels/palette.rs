@@ -25,10 +25,11 @@ impl Palette {
             TextEdit::singleline(&mut self.search).hint_text("Search the palette").margin(vec2(6.0, 4.0));
         let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search the palette");
         let (map, layer) = (editor.tab().document.map().clone(), editor.tab().layer());
-        let shelves = self.found(&map, layer);
+        let mut shelves = self.found(&map, layer);
         if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
             shelves.first().into_iter().for_each(|shelf| editor.choose_ink(shelf.inks[0].clone()));
             self.search.clear();
+            shelves = self.found(&map, layer);
         }
         let held = editor.tools.ink(&map, layer);
         let scrolls = self.shown.replace(held.clone()).is_some_and(|shown| shown != held);

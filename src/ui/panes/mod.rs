@@ -66,6 +66,7 @@ impl Panes {
     pub fn inspected(&self, tab: &Tab) -> Option<Hover> {
         let in_preview = self.last_hover.is_some_and(|hover| hover.in_preview);
         let hover = self.hover.or(tab.focus.map(|at| Hover { at, in_preview })).or(self.last_hover);
+        let hover = hover.map(|hover| Hover { in_preview: hover.in_preview || !tab.shows_map(), ..hover });
         hover.filter(|hover| tab.document.map().grid().contains(hover.at))
     }
 
@@ -76,7 +77,7 @@ impl Panes {
         let (middle, bottom) = rest.split_top_bottom_at_y(rest.bottom() - footer);
         let divide = match workspace {
             Workspace::Paint => whole.right(),
-            Workspace::Generate if !editor.tab().compares => whole.left(),
+            _ if !editor.tab().shows_map() => whole.left(),
             _ => whole.center().x.round(),
         };
         let [(options, header), (map_rect, preview_rect)] =

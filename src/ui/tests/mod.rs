@@ -100,9 +100,9 @@ impl User {
 
     /// Of several controls with this label, the one drawn last: that in a dialog or a menu.
     fn click(&mut self, label: &str) -> &mut Self {
-        let controls =
-            self.0.get_all_by_label(label).filter(|node| node.accesskit_node().role() != Role::Label);
-        controls.last().unwrap_or_else(|| panic!("no control is called {label}")).click();
+        let control =
+            self.0.get_all_by_label(label).rfind(|node| node.accesskit_node().role() != Role::Label);
+        control.unwrap_or_else(|| panic!("no control is called {label}")).click();
         self.wait()
     }
 
