@@ -26,6 +26,17 @@ impl Id {
         Self::new(&members.join(" "))
     }
 
+    /// An id made from a name that a user typed, numbered if it `is_taken`.
+    pub fn from_name(name: &str, fallback: &str, is_taken: impl Fn(&Self) -> bool) -> Self {
+        let words: Vec<_> =
+            name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let stem = Some(Self::new(&words.join("_")))
+            .filter(|stem| !stem.is_none())
+            .unwrap_or_else(|| Self::new(fallback));
+        let numbered = (2..).map(|number| Self::new(&format!("{stem}_{number}")));
+        [stem.clone()].into_iter().chain(numbered).find(|id| !is_taken(id)).unwrap_or_default()
+    }
+
     pub fn as_str(&self) -> &str {
         self.0.as_deref().unwrap_or("none")
     }

@@ -40,11 +40,11 @@ use crate::error::{Error, Result};
 /// ```
 #[allow(clippy::needless_doctest_main)]
 pub fn main() -> ExitCode {
-    const BAD_INPUT: u8 = 2;
-    run(cli::Arguments::parse()).map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+    let verdict = run(cli::Arguments::parse()).unwrap_or_else(|error| {
         cli::report("error", error);
-        ExitCode::from(BAD_INPUT)
-    })
+        cli::Verdict::BadInput
+    });
+    ExitCode::from(verdict as u8)
 }
 
 /// The editor on one map, for `benches/`. It is no part of the API.
@@ -59,14 +59,14 @@ pub fn bench_app(
     Some(ui::App::new(creation, rules, None, Some(Ok(loaded))))
 }
 
-fn run(arguments: cli::Arguments) -> Result<()> {
+fn run(arguments: cli::Arguments) -> Result<cli::Verdict> {
     let rules = rules::Rules::load(&arguments.mods)?;
     rules.warnings().iter().for_each(|warning| cli::report("warning", warning));
     match (arguments.command, arguments.file) {
         (Some(command), None) => command.run(&rules),
         (Some(_), Some(file)) => Err(Error::new("a command takes its files after its name").in_file(&file)),
         #[cfg(feature = "window")]
-        (None, file) => ui::run(rules, file.as_deref()),
+        (None, file) => ui::run(rules, file.as_deref()).map(|()| cli::Verdict::Done),
         #[cfg(not(feature = "window"))]
         (None, _) => {
             Err(Error::new("this Doline was built without its window; `doline --help` lists its commands"))

@@ -3,6 +3,7 @@
 use super::lines::Line;
 use super::pictures::Picture;
 use crate::colour::Colour;
+use crate::id::Id;
 use crate::map::{HexKind, Layer, Map, Plane};
 use crate::rules::{Look, Shape};
 
@@ -39,12 +40,15 @@ pub(super) struct Appearance {
 }
 
 impl Appearance {
-    pub fn of(hex: &HexKind, layer: &Layer, map: &Map) -> Self {
+    pub fn of(hex: &HexKind, layer: &Layer, map: &Map, viewer: Option<&Id>) -> Self {
         let rules = map.rules();
         let unknown =
             Look { pictures: vec!["unknown".into()], colour: Some(UNKNOWN_COLOUR), ..Look::default() };
         let looks = |plane: Plane| -> Vec<&Look> {
-            let members = hex.content[plane].members();
+            let is_secret =
+                |id: &str| plane == Plane::Extras && rules.extras.find(id).is_some_and(|extra| extra.secret);
+            let is_stranger = viewer.is_some_and(|viewer| *viewer != hex.content[Plane::Owner]);
+            let members = hex.content[plane].members().filter(|id| !(is_stranger && is_secret(id)));
             members.map(|id| plane.entry(rules, id).map_or(&unknown, |entry| entry.look)).collect()
         };
         let rock = layer.is_underground() && hex.state.is_some() && !hex.undermined && !hex.void;

@@ -12,11 +12,14 @@ pub(super) enum Line {
     Rail,
     Vein,
     /// Along the edges of the mask's directions.
+    Selection,
     Border,
+    /// A veil over the whole hex.
+    Wash,
 }
 
 impl Line {
-    pub const COUNT: usize = Self::Border as usize + 1;
+    pub const COUNT: usize = Self::Wash as usize + 1;
 
     /// From the bottom up: width in pixels, brightness, opacity, and the lengths of dash and gap.
     fn strokes(self) -> &'static [(f32, u8, u8, Option<[f32; 2]>)] {
@@ -25,14 +28,16 @@ impl Line {
             Self::Road => &[(12.0, 110, 230, None), (8.0, 255, 255, None)],
             Self::Rail => &[(17.0, 200, 255, Some([3.0, 7.0])), (6.0, 150, 255, None)],
             Self::Vein => &[(34.0, 255, 34, None), (16.0, 255, 50, None), (4.0, 255, 170, Some([9.0, 6.0]))],
-            Self::Border => &[],
+            Self::Selection | Self::Border | Self::Wash => &[],
         }
     }
 }
 
 pub(super) fn draw(line: Line, mask: Mask, layout: Layout) -> Pixels {
     match line {
-        Line::Border => border(mask, layout),
+        Line::Selection => border(mask, layout, 0.22),
+        Line::Border => border(mask, layout, 0.05),
+        Line::Wash => vec![[165; 4]; TILE_SIDE * TILE_SIDE],
         _ => stroked(line, mask, layout).unwrap_or_else(|| vec![[0; 4]; TILE_SIDE * TILE_SIDE]),
     }
 }
@@ -75,14 +80,15 @@ fn stroked(line: Line, mask: Mask, layout: Layout) -> Option<Pixels> {
     Some(pixmap.data().as_chunks().0.to_vec())
 }
 
-fn border(mask: Mask, layout: Layout) -> Pixels {
+/// `veil` is its opacity away from the edges.
+fn border(mask: Mask, layout: Layout, veil: f32) -> Pixels {
     let edges: Vec<_> = mask.directions().map(|direction| layout.edge(Hex::ZERO, direction)).collect();
     let pixel = |point: Point| {
         let distance = |[from, to]: &[Point; 2]| {
             point.distance(from.lerp(*to, (point - *from).dot(*to - *from).clamp(0.0, 1.0)))
         };
         let pixels = edges.iter().map(distance).fold(2.0, f32::min) * TILE_RADIUS;
-        let (line, wash) = ((5.0 - pixels).clamp(0.0, 0.9), 0.05 + 0.25 * (1.0 - pixels / 22.0).max(0.0));
+        let (line, wash) = ((5.0 - pixels).clamp(0.0, 0.9), veil + 0.25 * (1.0 - pixels / 22.0).max(0.0));
         [(line.max(wash) * 255.0) as u8; 4]
     };
     pixel_points().map(pixel).collect()

@@ -14,7 +14,7 @@ mod tiles;
 
 pub(crate) use painter::{paint, swatch};
 pub(crate) use pictures::logo;
-pub(crate) use scene::{Scene, ShowThrough};
+pub(crate) use scene::{Dressing, Scene, ShowThrough};
 pub(crate) use stack::Stack;
 pub(crate) use tiles::{Art, LEVELS, TILE_RADIUS, TILE_SIDE, halved};
 

@@ -10,34 +10,49 @@ use super::stack::Stack;
 use super::tiles::{Art, Mask, Tile};
 use crate::colour::Colour;
 use crate::dice::Dice;
-use crate::grid::Coord;
-use crate::map::{Class, Map, Object};
+use crate::grid::{Coord, HexSet};
+use crate::id::Id;
+use crate::map::{Cell, Class, Map, Object};
+use crate::rules::Users;
 
 const SEA_ABOVE: Colour = Colour([0x4a, 0x94, 0xd8]);
 const LAND_ABOVE: Colour = Colour([0xe8, 0xdc, 0xc0]);
 const HEIGHTS_ABOVE: Colour = Colour([0x9c, 0x92, 0x80]);
 const BELOW_SURFACE: Colour = Colour([0x2a, 0x1c, 0x14]);
 const BELOW_FLOOR: Colour = Colour([0x9c, 0xc4, 0xe8]);
+const SELECTED: Colour = Colour([0x7c, 0xd4, 0xff]);
 const BREACH: Colour = Colour([0x0a, 0x08, 0x0c]);
 const CONNECTION: Colour = Colour([0xff, 0xf0, 0xc0]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ShowThrough {
-    /// The surface's sea and heights, and the caves of the layer above.
+    /// Its sea and its heights.
+    pub surface: bool,
+    /// The caves of the layer above, and of the layer below.
     pub above: bool,
-    /// The caves of the layer below.
     pub below: bool,
 }
 
 impl ShowThrough {
-    pub const NONE: Self = Self { above: false, below: false };
+    pub const NONE: Self = Self { surface: false, above: false, below: false };
     #[cfg(test)]
-    pub const BOTH: Self = Self { above: true, below: true };
+    pub const ALL: Self = Self { surface: true, above: true, below: true };
+}
+
+/// What the editor lays over a scene, or takes out of it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Dressing<'a> {
+    /// Shows only what this player knows.
+    pub viewer: Option<&'a Id>,
+    /// A colour for each hex, which must depend on its own column alone.
+    pub wash: Option<&'a (dyn Fn(Coord) -> Option<Colour> + Sync)>,
+    pub selection: Option<&'a HexSet>,
 }
 
 pub(crate) struct Scene<'a> {
     pub map: &'a Map,
     layer: usize,
+    pub dressing: Dressing<'a>,
     /// By cell. A stroke looks at few kinds of hex, so each is worked out when it is first met.
     appearances: Vec<OnceLock<Box<Appearance>>>,
     /// The layers that show through.
@@ -87,29 +102,62 @@ impl<'a> Scene<'a> {
         Self {
             map,
             layer,
+            dressing: Dressing::default(),
             appearances: map.kinds().iter().map(|_| OnceLock::new()).collect(),
-            surface: (through.above && cave(&layer)).then(|| map.surface()),
+            surface: (through.surface && cave(&layer)).then(|| map.surface()),
             above: layer.checked_sub(1).filter(|above| through.above && cave(above)),
             below: Some(layer + 1).filter(|below| through.below && cave(below)),
             breaching: map.top_floor().filter(|_| layer == map.surface()),
         }
     }
 
+    /// What the viewer does not know is taken for rock.
+    pub fn cell(&self, layer: usize, at: Coord) -> Cell {
+        let cells = &self.map.layers()[layer];
+        if self.dressing.viewer.is_none_or(|viewer| self.map.is_known_to(viewer, layer, at)) {
+            cells.cell(at)
+        } else {
+            cells.blank()
+        }
+    }
+
+    fn is_undermined(&self, layer: usize, at: Coord) -> bool {
+        self.map.kind(self.cell(layer, at)).undermined
+    }
+
+    pub fn shows(&self, object: &Object) -> bool {
+        object.class != Class::Intended
+            && self.map.touches(object, self.layer)
+            && self.dressing.viewer.is_none_or(|viewer| self.map.shows_object_to(viewer, object, self.layer))
+    }
+
     fn appearance(&self, layer: usize, at: Coord) -> &Appearance {
-        let (map, cell) = (self.map, self.map.layers()[layer].cell(at));
-        let work_out = || Box::new(Appearance::of(map.kind(cell), &map.layers()[self.layer], map));
+        let (map, cell) = (self.map, self.cell(layer, at));
+        let work_out =
+            || Box::new(Appearance::of(map.kind(cell), &map.layers()[self.layer], map, self.dressing.viewer));
         self.appearances[cell.index()].get_or_init(work_out)
     }
 
     /// The hex's colour from far away, without its objects.
     pub fn plain(&self, at: Coord) -> Colour {
+        let Dressing { wash, selection, .. } = self.dressing;
+        let colour = self.undressed(at);
+        let colour = wash.and_then(|wash| wash(at)).map_or(colour, |wash| colour.towards(wash, 75));
+        if selection.is_some_and(|selection| selection.contains(at)) {
+            colour.towards(SELECTED, 45)
+        } else {
+            colour
+        }
+    }
+
+    fn undressed(&self, at: Coord) -> Colour {
         let here = self.appearance(self.layer, at);
         if self.breaching.is_some_and(|floor| self.map.hex(floor, at).void) {
             return BREACH;
         }
         match (here.ground, self.surface, self.below) {
             (None, Some(surface), _) if self.map.hex(surface, at).water => here.plain.towards(SEA_ABOVE, 11),
-            (Some(_), _, Some(below)) if self.breaching.is_some() && self.map.hex(below, at).undermined => {
+            (Some(_), _, Some(below)) if self.breaching.is_some() && self.is_undermined(below, at) => {
                 here.plain.towards(BELOW_SURFACE, 14)
             }
             _ => here.plain,
@@ -118,7 +166,7 @@ impl<'a> Scene<'a> {
 
     /// The colour that stands for an object from far away, if it shows on this layer.
     pub fn plain_object(&self, object: &Object) -> Option<Colour> {
-        let shows = object.class != Class::Label && self.map.touches(object, self.layer);
+        let shows = object.class != Class::Label && self.shows(object);
         shows.then(|| {
             if object.class == Class::Connection { CONNECTION } else { self.map.owner_colour(&object.owner) }
         })
@@ -166,8 +214,24 @@ impl<'a> Scene<'a> {
         if let Some(owner) = here.owner {
             pile.line(Line::Border, Mask::of(&hexes, |hex| hex.owner != here.owner), owner);
         }
-        for object in self.map.objects.at(at).iter().filter(|object| self.map.touches(object, self.layer)) {
-            self.object(object, &mut pile);
+        if let Some(wash) = self.dressing.wash.and_then(|wash| wash(at)) {
+            pile.line(Line::Wash, Mask::NONE, wash);
+        }
+        if !self.map.objects.at(at).is_empty() {
+            self.descent(at, &mut pile);
+            self.map
+                .objects
+                .at(at)
+                .iter()
+                .filter(|object| self.shows(object))
+                .for_each(|object| self.object(object, &mut pile));
+        }
+        if let Some(selection) = self.dressing.selection.filter(|selection| selection.contains(at)) {
+            pile.line(
+                Line::Selection,
+                Mask::of(&places, |place| *place == at || !selection.contains(*place)),
+                SELECTED,
+            );
         }
         pile.stack
     }
@@ -214,7 +278,7 @@ impl<'a> Scene<'a> {
 
     fn other_layers(&self, places: &[Coord; 7], here: &Appearance, pile: &mut Pile<'_>) {
         let (map, at) = (self.map, places[Mask::CENTRE]);
-        let undermined = |layer: usize| Mask::of(places, |at| map.hex(layer, *at).undermined);
+        let undermined = |layer: usize| Mask::of(places, |at| self.is_undermined(layer, *at));
         if let Some(surface) = self.surface {
             pile.contour(Contour::Shade, Mask::of(places, |at| map.hex(surface, *at).water), SEA_ABOVE);
             if let Some(ghost) =
@@ -245,6 +309,16 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// A city's own way down, which is stored nowhere.
+    fn descent(&self, at: Coord, pile: &mut Pile<'_>) {
+        let (map, uppers) = (self.map, self.map.descent(at));
+        let is_known = self.dressing.viewer.is_none_or(|viewer| map.is_known_to(viewer, self.layer, at));
+        let kind = map.rules().connections.iter().find(|kind| kind.users == Users::CityUnits);
+        if let Some(kind) = kind.filter(|_| is_known && uppers.contains(&self.layer.wrapping_sub(1))) {
+            kind.look.pictures.iter().for_each(|name| pile.named(name, Colour::WHITE));
+        }
+    }
+
     fn object(&self, object: &Object, pile: &mut Pile<'_>) {
         let owner = self.map.owner_colour(&object.owner);
         match object.class {
@@ -253,7 +327,7 @@ impl<'a> Scene<'a> {
                 pile.named("city", Colour::WHITE);
                 return pile.named("banner", owner);
             }
-            Class::Label => return,
+            Class::Label | Class::Intended => return,
             Class::Unit => pile.named("unit_base", owner),
             Class::Building | Class::Connection => {}
         }

@@ -65,7 +65,7 @@ fn every_hex_is_opaque_in_every_layout_and_a_breach_is_dark() {
         map.paint(1, [centre], &Paint::put(Plane::State, "void"));
         let mut art = Art::new(layout);
         for layer in 0..2 {
-            let scene = Scene::new(&map, layer, ShowThrough::BOTH);
+            let scene = Scene::new(&map, layer, ShowThrough::ALL);
             for at in grid.coords() {
                 let pixels = swatch(&scene.stack(at, &mut art), &mut art, 16);
                 let middle = &pixels[4 * (8 * 16 + 8)..][..4];

@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 
 use crate::error::Result;
 use crate::map::{Class, Map};
+use crate::progress::Progress;
 use crate::rules::Rules;
-use crate::survey;
+use crate::survey::{self, MEASURES, Standing};
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -24,11 +25,17 @@ pub(crate) struct Options {
 impl Options {
     pub(super) fn run(self, rules: &Arc<Rules>) -> Result<()> {
         let map = super::open(&self.map, rules)?;
-        if self.json { super::print_json(&as_json(&map)) } else { super::print(|out| describe(&map, out)) }
+        let standings = survey::fairness(&map, &Progress::default())?;
+        match self.json {
+            true => super::print_json(&as_json(&map, &standings)),
+            false => super::print(|out| {
+                describe(&map, out).and_then(|()| describe_fairness(&map, &standings, out))
+            }),
+        }
     }
 }
 
-fn object_counts(map: &Map) -> [(&'static str, usize); 7] {
+fn object_counts(map: &Map) -> [(&'static str, usize); Class::ALL.len() + 1] {
     let count = |class: Class| map.objects.iter().filter(|object| object.class == class).count();
     std::array::from_fn(|index| match Class::ALL.get(index) {
         Some(class) => (class.plural(), count(*class)),
@@ -36,7 +43,17 @@ fn object_counts(map: &Map) -> [(&'static str, usize); 7] {
     })
 }
 
-fn as_json(map: &Map) -> Value {
+fn standing_json(standing: &Standing) -> Value {
+    let figures = || MEASURES.iter().zip(standing.figures);
+    let outliers: Vec<_> =
+        figures().filter(|(_, figure)| figure.outlier.is_some()).map(|(measure, _)| measure.id).collect();
+    let owner = Some(&standing.start.owner).filter(|owner| !owner.is_none());
+    let mut record = json!({"owner": owner, "at": standing.start.at, "outliers": outliers});
+    figures().for_each(|(measure, figure)| record[measure.id] = json!(figure.value));
+    record
+}
+
+fn as_json(map: &Map, standings: &[Standing]) -> Value {
     let layer = |layer: usize| {
         let counts: BTreeMap<_, _> =
             survey::counts(map, layer).into_iter().map(|(plane, counts)| (plane.id(), counts)).collect();
@@ -51,6 +68,7 @@ fn as_json(map: &Map) -> Value {
         "wrap": grid.wrap().id(),
         "layers": (0..map.layers().len()).map(layer).collect::<Vec<_>>(),
         "objects": BTreeMap::from(object_counts(map)),
+    "fairness": standings.iter().map(standing_json).collect::<Vec<_>>(),
     })
 }
 
@@ -86,6 +104,36 @@ fn describe(map: &Map, out: &mut dyn Write) -> io::Result<()> {
             let counts: Vec<_> = counts.iter().map(|(id, count)| format!("{id} {count}")).collect();
             writeln!(out, "  {:<10} {}", plane.id(), counts.join(", "))?;
         }
+    }
+    Ok(())
+}
+
+fn describe_fairness(map: &Map, standings: &[Standing], out: &mut dyn Write) -> io::Result<()> {
+    if standings.is_empty() {
+        return Ok(());
+    }
+    let row = |name: &str, cells: Vec<String>| {
+        let cells = MEASURES
+            .iter()
+            .zip(cells)
+            .map(|(measure, cell)| format!("{cell:>width$}", width = measure.name.len() + 2));
+        format!("  {name:<24}{}", cells.collect::<String>())
+    };
+    writeln!(
+        out,
+        "\nfairness (* marks an outlier)\n{}",
+        row("", MEASURES.iter().map(|it| format!("{} ", it.name)).collect())
+    )?;
+    for Standing { start, figures } in standings {
+        let cells = figures
+            .iter()
+            .map(|it| format!("{it}{}", if it.outlier.is_some() { "*" } else { " " }))
+            .collect();
+        writeln!(
+            out,
+            "{}",
+            row(&format!("{} {}", map.owner_title(&start.owner), start.at), cells).trim_end()
+        )?;
     }
     Ok(())
 }

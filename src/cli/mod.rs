@@ -1,5 +1,6 @@
 //! The commands. Results go to standard output, and warnings and errors to standard error.
 
+mod check;
 mod generate;
 mod info;
 mod siege;
@@ -35,6 +36,8 @@ pub(crate) enum Command {
     Generate(generate::Options),
     /// Show a map's size, layers, counts and networks
     Info(info::Options),
+    /// List the problems of maps; exit 1 if any has an error
+    Check(check::Options),
     /// Write a map in the format that OUT's extension names
     Convert {
         #[arg(value_name = "IN")]
@@ -57,9 +60,19 @@ pub(crate) enum Command {
     Siege(siege::Options),
 }
 
+/// The exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Verdict {
+    Done = 0,
+    /// It ran, and found problems.
+    Found = 1,
+    BadInput = 2,
+}
+
 impl Command {
-    pub fn run(self, rules: &Arc<Rules>) -> Result<()> {
-        match self {
+    pub fn run(self, rules: &Arc<Rules>) -> Result<Verdict> {
+        let done = match self {
+            Self::Check(options) => return options.run(rules),
             Self::Generate(options) => options.run(rules),
             Self::Info(options) => options.run(rules),
             Self::Convert { input, output } => {
@@ -73,7 +86,8 @@ impl Command {
                 picture::save_png(&map, layer, width, &output)
             }
             Self::Siege(options) => options.run(rules),
-        }
+        };
+        done.map(|()| Verdict::Done)
     }
 }
 

@@ -12,6 +12,7 @@ pub(crate) struct Camera {
     pub centre: Point,
     /// A hex's radius in points.
     pub radius: f32,
+    grid: Grid,
     bounds: [Point; 2],
     pane: Point,
     /// Until the user moves it, it keeps this much of the map in view as the pane changes size.
@@ -21,14 +22,21 @@ pub(crate) struct Camera {
 impl Default for Camera {
     fn default() -> Self {
         let (centre, bounds) = (Point::ZERO, [Point::ZERO, Point::ONE]);
-        Self { centre, radius: NATURAL_RADIUS, bounds, pane: Point::ONE, fitted: Some(EVERYTHING) }
+        Self {
+            grid: Grid::default(),
+            centre,
+            radius: NATURAL_RADIUS,
+            bounds,
+            pane: Point::ONE,
+            fitted: Some(EVERYTHING),
+        }
     }
 }
 
 impl Camera {
     /// Tells it what it looks at, and through how large a pane.
     pub fn frame(&mut self, grid: Grid, pane: Point) {
-        (self.bounds, self.pane) = (grid.bounds(), pane.max(Point::ONE));
+        (self.grid, self.bounds, self.pane) = (grid, grid.bounds(), pane.max(Point::ONE));
         if let Some(part) = self.fitted {
             let [low, high] = part.map(|corner| corner.clamp(self.bounds[0], self.bounds[1]));
             (self.centre, self.radius) = ((low + high) / 2.0, self.fitting_radius([low, high]));
@@ -58,13 +66,32 @@ impl Camera {
         (point - self.centre) * self.radius
     }
 
-    pub fn sees(&self, point: Point) -> bool {
-        self.position(point).abs().cmple(self.pane / 2.0).all()
+    pub fn bring_into_view(&mut self, point: Point) {
+        let point = self.grid.nearest_point(point, self.centre);
+        if self.position(point).abs().cmpgt(self.pane * 0.45).any() {
+            self.look_at(point);
+        }
     }
 
-    /// The map can never be lost: some of it stays under the pane's centre.
+    /// Zooms in on a point, if hexes are too small to be told apart.
+    pub fn close_in_on(&mut self, point: Point) {
+        const READABLE_RADIUS: f32 = 9.0;
+        if self.radius < READABLE_RADIUS {
+            self.radius = 2.0 * READABLE_RADIUS;
+            self.look_at(point);
+        }
+    }
+
+    /// The map can never be lost: some of it stays under the pane's centre. One that wraps goes on for ever.
     pub fn look_at(&mut self, point: Point) {
-        (self.centre, self.fitted) = (point.clamp(self.bounds[0], self.bounds[1]), None);
+        let wraps = self.grid.period().cmpgt(Point::ZERO);
+        (self.centre, self.fitted) =
+            (Point::select(wraps, point, point.clamp(self.bounds[0], self.bounds[1])), None);
+    }
+
+    /// The top left and bottom right corners of what is in view.
+    pub fn corners(&self) -> [Point; 2] {
+        [-0.5, 0.5].map(|side| self.point(self.pane * side))
     }
 
     pub fn pan(&mut self, drag: Point) {

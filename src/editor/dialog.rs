@@ -2,15 +2,26 @@
 
 use std::path::PathBuf;
 
-use super::{Purpose, TabId};
+use super::{Command, Editor, Purpose, TabId};
 use crate::error::Error;
-use crate::grid::{Grid, Layout, Wrap};
-use crate::map::Player;
+use crate::grid::{Coord, Grid, Layout, Wrap};
+use crate::map::{About, Player, Properties, Reshape};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Dialog {
     Welcome,
-    Keys,
+    /// With the command whose new key is awaited.
+    Keys(Option<Command>),
+    Commands {
+        search: String,
+        row: usize,
+    },
+    Ask(Question, String),
+    Reshape(Reshape),
+    /// Working copies of the map's own fields, and of the layer's properties.
+    Properties(Box<About>, Properties),
+    DeleteStamp(PathBuf),
+    DiscardOrphans,
     NewMap(NewMap),
     /// A working copy, which reaches the map only when the user says so.
     Players(Vec<Player>),
@@ -19,9 +30,11 @@ pub(crate) enum Dialog {
         folder: PathBuf,
         name: String,
     },
+    /// `changed` says that it is the map's own file, which something else has written to.
     Overwrite {
         purpose: Purpose,
         path: PathBuf,
+        changed: bool,
     },
     Unsaved(TabId),
     Failure {
@@ -48,5 +61,39 @@ impl Default for NewMap {
 impl NewMap {
     pub fn grid(self) -> Result<Grid, String> {
         Grid::new(self.width, self.height, self.layout, self.wrap)
+    }
+}
+
+/// A question that is answered with one line of text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Question {
+    StampName,
+    RegionName,
+    Hex,
+}
+
+impl Editor {
+    fn hex_named(&self, text: &str) -> Result<Coord, String> {
+        let numbers = text.split([' ', ',', ';', '(', ')']).filter(|word| !word.is_empty());
+        match numbers.map(|number| number.parse().ok()).collect::<Vec<_>>()[..] {
+            [Some(column), Some(row)] => self.tab().document.map().grid().check(Coord::new(column, row)),
+            _ => Err("Give a column and a row, like 12, 8".into()),
+        }
+    }
+
+    /// Why `text` will not do as the answer, if it will not.
+    pub fn objection(&self, question: Question, text: &str) -> Option<String> {
+        match question {
+            Question::Hex => self.hex_named(text).err(),
+            _ => text.trim().is_empty().then(|| "Give it a name".into()),
+        }
+    }
+
+    pub fn take_answer(&mut self, question: Question, text: &str) {
+        match (question, self.hex_named(text)) {
+            (Question::StampName, _) => self.keep_selection_as_stamp(text.trim()),
+            (Question::RegionName, _) => self.name_selection_as_region(text.trim()),
+            (Question::Hex, at) => at.into_iter().for_each(|at| self.go_to(&crate::id::Id::NONE, at)),
+        }
     }
 }

@@ -1,130 +1,180 @@
-//! What each command does, and when it cannot.
+//! What each command does.
 
 use std::hash::{BuildHasher, RandomState};
 
+use super::command::Turning;
 use super::generator::Generator;
 use super::tools::LARGEST_RADIUS;
-use super::{Command, Dialog, Editor, NewMap, Purpose, Workspace};
-use crate::grid::Point;
+use super::{Command, Dialog, DockTab, Editor, NewMap, Purpose, Question, Tool, Workspace};
+use crate::grid::{HexSet, Point, Turn};
 use crate::id::Id;
+use crate::map::Reshape;
 use crate::siege::Plan;
-use crate::text::counted;
 
 const ZOOM_STEP: f32 = 1.4;
 
+fn toggle(set: &mut std::collections::BTreeSet<Id>, id: Id) {
+    if !set.remove(&id) {
+        set.insert(id);
+    }
+}
+
 impl Editor {
-    /// Why `command` cannot run now, if it cannot.
-    pub fn obstacle(&self, command: Command) -> Option<&'static str> {
-        use super::Workspace;
-        use Command::*;
-        let tab = self.tab();
-        let (document, timeline) = (&tab.document, tab.siege.timeline());
-        let map = document.map();
-        let unless = |possible: bool, reason| (!possible).then_some(reason);
-        let has_steps = || {
-            unless(!document.plan().steps.is_empty(), "The plan is empty: click the siege preview to fire")
-        };
-        let playable = || {
-            unless(tab.workspace == Workspace::Siege, "This is for the Siege workspace").or_else(has_steps)
-        };
-        match command {
-            Undo => unless(
-                document.history().next_undo().is_some() || self.tools.is_busy(),
-                "There is nothing to undo",
-            ),
-            Redo => unless(document.history().next_redo().is_some(), "There is nothing to redo"),
-            Cancel => unless(self.tools.is_busy(), "No stroke is under way"),
-            NextTab => unless(self.tabs.len() > 1, "Only one map is open"),
-            Layer(id) => unless(map.layer_index(&id.into()).is_some(), "The map has no such layer"),
-            LayerUp => unless(tab.layer() > 0, "This is the top layer"),
-            LayerDown => unless(tab.layer() + 1 < map.layers().len(), "This is the lowest layer"),
-            RemoveLayer => unless(tab.layer() != map.surface(), "Every map has a surface"),
-            SavePlan | ClearPlan => has_steps(),
-            Play => playable(),
-            Compare => unless(tab.workspace == Workspace::Generate, "This is for the Generate workspace"),
-            Rewind | StepBack => playable().or(unless(timeline.beat() > 0, "This is the start")),
-            StepForward | SkipToEnd => {
-                playable().or(unless(timeline.beat() < timeline.last_beat(), "This is the end"))
-            }
-            NewSeed | Apply if tab.workspace == Workspace::Paint => Some("This is for Generate and Siege"),
-            Apply if tab.workspace == Workspace::Siege => has_steps()
-                .or(unless(tab.siege.is_current(document), "The siege is still being worked out"))
-                .or(unless(timeline.beat() > 0, "Nothing has happened yet at this point")),
-            Apply => unless(
-                tab.generator.as_ref().is_some_and(|generator| generator.current_world(map).is_some()),
-                "The world is not ready",
-            ),
-            _ => None,
-        }
-    }
-
-    /// Whether a command that switches or chooses something is in force. `None` for the others.
-    pub fn is_on(&self, command: Command) -> Option<bool> {
-        Some(match command {
-            Command::Tool(tool) => self.tools.tool() == tool,
-            Command::Workspace(workspace) => self.tab().workspace == workspace,
-            Command::Compare => self.tab().compares,
-            Command::Grid => self.preferences.grid,
-            Command::ShowAbove => self.preferences.shows_above,
-            Command::ShowBelow => self.preferences.shows_below,
-            Command::LightTheme => self.preferences.light_theme,
-            _ => return None,
-        })
-    }
-
     pub fn run(&mut self, command: Command) {
-        use Command::*;
         if !command.spares_gesture() {
             self.end_gesture();
         }
-        if let Some(obstacle) = self.obstacle(command) {
-            return if command != Cancel {
-                self.tell(obstacle)
-            };
+        match self.obstacle(command) {
+            Some(_) if matches!(command, Command::Cancel | Command::Finish) => {}
+            Some(obstacle) => self.tell(obstacle),
+            None => {
+                self.notice = None;
+                self.dispatch(command);
+            }
         }
-        self.notice = None;
+    }
+
+    fn dispatch(&mut self, command: Command) {
+        use Command as C;
         let tab = &mut self.tabs[self.current];
-        let (id, beat) = (tab.id, tab.siege.timeline().beat());
+        let (id, beat, layer) = (tab.id, tab.siege.timeline().beat(), tab.layer_id().clone());
+        let (map, tool) = (tab.document.map().clone(), self.tools.tool());
+        let settings = &mut self.tools.settings;
         match command {
-            New => self.dialogs.push(Dialog::NewMap(NewMap::default())),
-            Open => self.ask_for_file(Purpose::Open),
-            Save => self.save(id, false),
-            SaveAs => self.ask_for_file(Purpose::SaveMap { tab: id, then_close: false }),
-            SavePlan => self.ask_for_plan_file(),
-            ExportPicture => self.ask_for_file(Purpose::Picture { tab: id }),
-            Close => self.close(id),
-            Quit => self.quit(),
-            Undo | Redo => self.travel(command == Undo),
-            Cancel => self.tools.cancel(&mut tab.document),
-            Tool(tool) => self.tools.set_tool(tool),
-            SmallerBrush => self.tools.radius = self.tools.radius.saturating_sub(1),
-            LargerBrush => self.tools.radius = (self.tools.radius + 1).min(LARGEST_RADIUS),
-            Command::Workspace(workspace) => self.enter(workspace),
-            ZoomIn => tab.camera.zoom(ZOOM_STEP, Point::ZERO),
-            ZoomOut => tab.camera.zoom(1.0 / ZOOM_STEP, Point::ZERO),
-            ResetZoom => tab.camera.reset_zoom(),
-            Fit => tab.camera.fit(),
-            Grid => self.change_preferences(|it| it.grid ^= true),
-            ShowAbove => self.change_preferences(|it| it.shows_above ^= true),
-            ShowBelow => self.change_preferences(|it| it.shows_below ^= true),
-            LightTheme => self.change_preferences(|it| it.light_theme ^= true),
-            NextTab => self.select_tab((self.current + 1) % self.tabs.len()),
-            Layer(layer) => tab.layer = layer.into(),
-            LayerUp => self.select_layer(self.tab().layer() - 1),
-            LayerDown => self.select_layer(self.tab().layer() + 1),
-            RemoveLayer => self.remove_layer(),
-            Players => self.dialogs.push(Dialog::Players(tab.document.map().about().players.clone())),
-            Rewind => tab.siege.seek(0),
-            StepBack => tab.siege.seek(beat - 1),
-            Play => tab.siege.play_or_pause(),
-            StepForward => tab.siege.seek(beat + 1),
-            SkipToEnd => tab.siege.seek(usize::MAX),
-            NewSeed => self.roll_seed(),
-            ClearPlan => tab.document.edit_plan("Clear the plan", |plan| plan.steps.clear()),
-            Compare => tab.compares ^= true,
-            Apply => self.apply_preview(),
-            Welcome => self.dialogs.push(Dialog::Welcome),
-            Keys => self.dialogs.push(Dialog::Keys),
+            C::New => self.dialogs.push(Dialog::NewMap(NewMap::default())),
+            C::Open => self.ask_for_file(Purpose::Open),
+            C::Save => self.save(id, false),
+            C::SaveAs => self.ask_for_file(Purpose::SaveMap { tab: id, then_close: false }),
+            C::SavePlan => self.ask_for_plan_file(),
+            C::ExportPicture => self.ask_for_file(Purpose::Picture { tab: id }),
+            C::Reload => self.reload(id, true),
+            C::Restore => self.restore_orphans(),
+            C::Close => self.close(id),
+            C::Quit => self.quit(),
+
+            C::Undo | C::Redo => self.travel(command == C::Undo),
+            C::Cancel => self.let_go(),
+            // Any command ends the gesture, and this one does no more.
+            C::Finish => {}
+            C::Delete
+                if tab.chosen().is_some()
+                    && (tool == Tool::Objects || tab.document.selection().is_empty()) =>
+            {
+                self.delete_chosen();
+            }
+            C::Cut | C::Copy | C::Delete => {
+                self.tools.lift_selection(tab, command != C::Delete, command != C::Copy)
+            }
+            C::Paste => self.clipping.clone().into_iter().for_each(|clipping| self.take_up(clipping.stamp)),
+            C::Turn(Turning::Clockwise) => self.tools.turn(tab, Turn::clockwise(1)),
+            C::Turn(Turning::Anticlockwise) => self.tools.turn(tab, Turn::clockwise(5)),
+            C::Turn(Turning::LeftToRight) => self.tools.turn(tab, Turn::left_to_right(map.grid().layout())),
+            C::Turn(Turning::TopToBottom) => self.tools.turn(tab, Turn::top_to_bottom(map.grid().layout())),
+            C::SelectAll => tab.document.select(HexSet::new(map.grid()).inverted()),
+            C::SelectNone => tab.document.select(HexSet::new(map.grid())),
+            C::InvertSelection => tab.document.select(tab.document.selection().inverted()),
+            C::ThroughAll => settings.through_all ^= true,
+            C::KeepStamp => self.dialogs.push(Dialog::Ask(Question::StampName, String::new())),
+            C::NameRegion => self.dialogs.push(Dialog::Ask(Question::RegionName, String::new())),
+            C::Crop => self.dialogs.extend(
+                tab.document
+                    .selection()
+                    .bounds()
+                    .map(|block| Dialog::Reshape(Reshape::crop(map.grid(), block))),
+            ),
+
+            C::Tool(tool) => self.take_tool(tool),
+            C::SmallerBrush => settings.radius = settings.radius.saturating_sub(1),
+            C::LargerBrush => settings.radius = (settings.radius + 1).min(LARGEST_RADIUS),
+            C::Symmetry(symmetry) => settings.symmetry = symmetry,
+
+            C::Workspace(workspace) => self.enter(workspace),
+            C::NextTab => self.select_tab((self.current + 1) % self.tabs.len()),
+            C::Dock(dock) => self.show_dock(Some(dock).filter(|_| self.dock() != Some(dock))),
+            C::ZoomIn => tab.camera.zoom(ZOOM_STEP, Point::ZERO),
+            C::ZoomOut => tab.camera.zoom(1.0 / ZOOM_STEP, Point::ZERO),
+            C::ResetZoom => tab.camera.reset_zoom(),
+            C::Fit => tab.camera.fit(),
+            C::GoToHex => self.dialogs.push(Dialog::Ask(Question::Hex, String::new())),
+            C::Overlay(overlay) => tab.view.overlay = overlay,
+            C::SideBySide => tab.view.side_by_side ^= true,
+            C::Trace => self.ask_for_file(Purpose::Trace),
+            C::StopTracing => tab.view.tracing = None,
+            C::Grid => self.change_preferences(|it| it.grid ^= true),
+            C::Minimap => self.change_preferences(|it| it.minimap ^= true),
+            C::ShowAbove => self.change_preferences(|it| it.shows_above ^= true),
+            C::ShowBelow => self.change_preferences(|it| it.shows_below ^= true),
+            C::LightTheme => self.change_preferences(|it| it.light_theme ^= true),
+            C::LargerInterface => {
+                self.change_preferences(|it| it.sizes.percent = it.sizes.percent.saturating_add(25).min(300))
+            }
+            C::SmallerInterface => {
+                self.change_preferences(|it| it.sizes.percent = it.sizes.percent.saturating_sub(25).max(75))
+            }
+
+            C::Layer(layer) => self.select_layer(map.layer_index(&layer.into()).unwrap_or_default()),
+            C::LayerUp => self.select_layer(self.tab().layer() - 1),
+            C::LayerDown => self.select_layer(self.tab().layer() + 1),
+            C::HideLayer => toggle(&mut tab.view.hidden, layer),
+            C::LockLayer => toggle(&mut tab.view.locked, layer),
+            C::RemoveLayer => self.remove_layer(),
+            C::Players => self.dialogs.push(Dialog::Players(map.about().players.clone())),
+            C::Reshape => self.dialogs.push(Dialog::Reshape(Reshape::none(map.grid()))),
+            C::Properties => {
+                let properties = map.layers()[tab.layer()].properties.as_ref().clone();
+                self.dialogs.push(Dialog::Properties(Box::new(map.about().clone()), properties));
+            }
+
+            C::Rewind => tab.siege.seek(0),
+            C::StepBack => tab.siege.seek(beat - 1),
+            C::Play => tab.siege.play_or_pause(),
+            C::StepForward => tab.siege.seek(beat + 1),
+            C::SkipToEnd => tab.siege.seek(usize::MAX),
+            C::NewSeed if tab.workspace == Workspace::Paint || tab.document.draft.is_some() => {
+                self.tools.roll_again()
+            }
+            C::NewSeed => self.roll_seed(),
+            C::ClearPlan => tab.document.edit_plan("Clear the plan", |plan| plan.steps.clear()),
+            C::Compare => tab.compares ^= true,
+            C::Apply => self.apply_preview(),
+
+            C::Welcome => self.dialogs.push(Dialog::Welcome),
+            C::Keys => self.dialogs.push(Dialog::Keys(None)),
+            C::SearchCommands => self.dialogs.push(Dialog::Commands { search: String::new(), row: 0 }),
+        }
+    }
+
+    /// Switches a layer's lock or its visibility, whichever layer is the current one.
+    pub fn toggle_layer(&mut self, layer: &Id, lock: bool) {
+        self.end_gesture();
+        let view = &mut self.tab_mut().view;
+        toggle(if lock { &mut view.locked } else { &mut view.hidden }, layer.clone());
+    }
+
+    /// Escape goes back one thing at a time: the gesture, the stamp, the chosen object, the selection.
+    fn let_go(&mut self) {
+        if self.tools.is_busy() {
+            return self.tools.cancel(&mut self.tabs[self.current]);
+        }
+        self.end_gesture();
+        let tab = &mut self.tabs[self.current];
+        if self.tools.tool() == Tool::Stamp {
+            self.tools.set_tool(Tool::Brush);
+        } else if tab.chosen().is_some() {
+            tab.chosen = None;
+        } else {
+            tab.document.select(HexSet::new(tab.document.map().grid()));
+        }
+    }
+
+    fn take_tool(&mut self, tool: Tool) {
+        self.tools.set_tool(tool);
+        self.tools.forget_anchor();
+        match tool {
+            Tool::Section => self.show_dock(Some(DockTab::Section)),
+            Tool::Stamp if !self.tools.holds_stamp() => self.show_dock(Some(DockTab::Stamps)),
+            Tool::Scatter if self.tools.settings.radius == 0 => self.tools.settings.radius = 2,
+            _ => {}
         }
     }
 
@@ -134,6 +184,13 @@ impl Editor {
             tab.flash_changes(&edit);
             self.tell(format!("{}: {}", if back { "Undone" } else { "Redone" }, edit.name));
         }
+    }
+
+    /// Undoes or redoes until so many steps are done.
+    pub fn travel_to(&mut self, done: usize) {
+        self.end_gesture();
+        let (now, _) = self.tab().document.history().position();
+        (0..now.abs_diff(done)).for_each(|_| self.travel(done < now));
     }
 
     pub(super) fn enter(&mut self, workspace: Workspace) {
@@ -147,9 +204,9 @@ impl Editor {
         if workspace == tab.workspace {
             return;
         }
-        (tab.workspace, tab.preview_layer) = (workspace, None);
+        (tab.workspace, tab.preview_layer, tab.covers_controls) = (workspace, None, false);
         let Some(generator) = &mut tab.generator else { return };
-        generator.rest();
+        generator.world.rest();
         // With the surface kept, what is new is out of sight from up there.
         if workspace == Workspace::Generate
             && generator.order.keeps_surface
@@ -184,34 +241,5 @@ impl Editor {
             self.enter(Workspace::Paint);
             self.tell("The new world is on the map; Undo takes it back");
         }
-    }
-
-    pub fn add_layer(&mut self, id: &Id) {
-        self.end_gesture();
-        let (tab, mut retargeted) = (self.tab_mut(), 0);
-        tab.document.edit("Add a layer", |map| {
-            let layer = map.add_layer(id);
-            retargeted = map.objects.iter().filter(|object| map.touches(object, layer)).count();
-        });
-        tab.layer = id.clone();
-        if retargeted > 0 {
-            self.warn(format!(
-                "The new layer is now the lower end of {}",
-                counted(retargeted, "connection", "connections")
-            ));
-        }
-    }
-
-    fn remove_layer(&mut self) {
-        let tab = self.tab_mut();
-        let (layer, map) = (tab.layer(), tab.document.map());
-        let name = map.layers()[layer].kind.name.clone();
-        let lost = map.objects.iter().filter(|object| map.touches(object, layer)).count();
-        tab.layer = map.layers()[if layer > 0 { layer - 1 } else { 1 }].id().clone();
-        tab.document.edit(&format!("Remove {name}"), |map| map.remove_layer(layer));
-        self.warn(format!(
-            "Removed {name}, with {} on it; Undo brings it back",
-            counted(lost, "object or connection", "objects and connections")
-        ));
     }
 }

@@ -2,21 +2,39 @@
 
 use std::path::{Path, PathBuf};
 
+use super::clipboard::Clipping;
+use super::disk::Fingerprint;
 use super::history::{History, Revision, Step};
-use crate::map::{Edit, Map};
+use crate::grid::{Coord, HexSet};
+use crate::map::{Edit, Map, Object};
 use crate::siege::Plan;
+
+/// The map and the selection as a gesture in progress would leave them.
+#[derive(Clone)]
+pub(crate) struct Draft {
+    pub map: Map,
+    pub selection: HexSet,
+    /// Some of the hexes that it has drawn on, to be outlined.
+    pub touched: Vec<Coord>,
+    pub taken: Option<Clipping>,
+    /// The object that it has moved.
+    pub chosen: Option<Object>,
+}
 
 pub(crate) struct Document {
     map: Map,
     plan: Plan,
-    /// The map as a gesture in progress would leave it.
-    draft: Option<Map>,
+    /// Columns, shared by all layers.
+    selection: HexSet,
+    pub(super) draft: Option<Draft>,
     history: History,
     revision: Revision,
     newest: Revision,
-    saved: Revision,
+    saved: Option<Revision>,
     /// The file that it was read from or last saved to, which may be of a format that we cannot write.
     pub path: Option<PathBuf>,
+    /// The state of that file when it was read or written.
+    pub on_disk: Option<Fingerprint>,
     /// The plan's file and what that holds. A plan without one is scratch work, and closing does not ask.
     pub plan_file: Option<(PathBuf, Plan)>,
 }
@@ -25,13 +43,15 @@ impl Document {
     pub fn new(map: Map, plan: Plan) -> Self {
         let (history, revision) = Default::default();
         Self {
+            selection: HexSet::new(map.grid()),
             map,
             plan,
             draft: None,
             history,
             revision,
             newest: revision,
-            saved: revision,
+            saved: Some(revision),
+            on_disk: None,
             path: None,
             plan_file: None,
         }
@@ -43,7 +63,24 @@ impl Document {
 
     /// The map as the user sees it, in the middle of a stroke too.
     pub fn shown(&self) -> &Map {
-        self.draft.as_ref().unwrap_or(&self.map)
+        self.draft.as_ref().map_or(&self.map, |draft| &draft.map)
+    }
+
+    pub fn selection(&self) -> &HexSet {
+        &self.selection
+    }
+
+    pub fn shown_selection(&self) -> &HexSet {
+        self.draft.as_ref().map_or(&self.selection, |draft| &draft.selection)
+    }
+
+    pub fn touched(&self) -> &[Coord] {
+        self.draft.as_ref().map_or(&[], |draft| &draft.touched)
+    }
+
+    /// Selecting is no undo step.
+    pub(super) fn select(&mut self, selection: HexSet) {
+        self.selection = selection;
     }
 
     pub fn plan(&self) -> &Plan {
@@ -75,31 +112,37 @@ impl Document {
     }
 
     pub fn is_modified(&self) -> bool {
-        self.revision != self.saved || self.plan_file.as_ref().is_some_and(|(_, saved)| *saved != self.plan)
+        Some(self.revision) != self.saved
+            || self.plan_file.as_ref().is_some_and(|(_, saved)| *saved != self.plan)
     }
 
     pub(super) fn mark_saved(&mut self, revision: Revision) {
-        self.saved = revision;
+        self.saved = Some(revision);
     }
 
-    /// The gesture's working copy, which starts as the map.
-    pub(super) fn draft(&mut self) -> &mut Map {
-        self.draft.get_or_insert_with(|| self.map.clone())
+    /// No state of it is now the one in its file.
+    pub(super) fn mark_unsaved(&mut self) {
+        self.saved = None;
     }
 
-    pub(super) fn discard_draft(&mut self) {
-        self.draft = None;
-    }
-
-    pub(super) fn commit_draft(&mut self, name: &str) {
-        if let Some(draft) = self.draft.take() {
-            self.apply(name, draft, self.plan.clone());
+    pub(super) fn as_draft(&self) -> Draft {
+        Draft {
+            map: self.map.clone(),
+            selection: self.selection.clone(),
+            touched: Vec::new(),
+            taken: None,
+            chosen: None,
         }
     }
 
-    pub fn edit(&mut self, name: &str, change: impl FnOnce(&mut Map)) {
-        change(self.draft());
-        self.commit_draft(name);
+    pub(super) fn commit(&mut self, name: &str, draft: Draft) {
+        self.record(name, draft.map, self.plan.clone(), draft.selection);
+    }
+
+    pub(super) fn edit(&mut self, name: &str, change: impl FnOnce(&mut Map)) {
+        let mut map = self.map.clone();
+        change(&mut map);
+        self.apply(name, map, self.plan.clone());
     }
 
     pub fn edit_plan(&mut self, name: &str, change: impl FnOnce(&mut Plan)) {
@@ -108,19 +151,31 @@ impl Document {
         self.apply(name, self.map.clone(), plan);
     }
 
-    /// As [`Self::edit_plan`], but joined to the last step if that has this name, as typing should be.
     pub fn amend_plan(&mut self, name: &str, change: impl FnOnce(&mut Plan)) {
-        let mut plan = self.plan.clone();
-        change(&mut plan);
-        if self.history.next_undo() == Some(name) {
-            self.undo();
-        }
-        self.apply(name, self.map.clone(), plan);
+        self.amend(name, |_, plan| change(plan));
     }
 
-    /// The one door for change. What changes nothing leaves no step.
-    pub fn apply(&mut self, name: &str, map: Map, plan: Plan) {
+    /// A change that joins the last step if that has this name, as typing should.
+    pub(super) fn amend(&mut self, name: &str, change: impl FnOnce(&mut Map, &mut Plan)) {
+        let (mut map, mut plan) = (self.map.clone(), self.plan.clone());
+        change(&mut map, &mut plan);
+        let ends_at_save = Some(self.revision) == self.saved && map != self.map;
+        if self.history.next_undo() == Some(name) && !ends_at_save {
+            self.undo();
+        }
+        self.apply(name, map, plan);
+    }
+
+    pub(super) fn apply(&mut self, name: &str, map: Map, plan: Plan) {
+        let selection =
+            if map.grid() == self.map.grid() { self.selection.clone() } else { HexSet::new(map.grid()) };
+        self.record(name, map, plan, selection);
+    }
+
+    /// The one door for change. What changes nothing but the selection leaves no step.
+    fn record(&mut self, name: &str, map: Map, plan: Plan, selection: HexSet) {
         let (before, revision_before) = (self.map.clone(), self.revision);
+        let selections = [std::mem::replace(&mut self.selection, selection.clone()), selection];
         if map != self.map {
             self.newest.0 += 1;
             (self.map, self.revision) = (map, self.newest);
@@ -131,21 +186,22 @@ impl Document {
             edit: Edit::new(name, before, self.map.clone()),
             plans: [std::mem::replace(&mut self.plan, plan.clone()), plan],
             revisions: [revision_before, self.revision],
+            selections: Some(selections).filter(|[before, after]| before != after),
         });
     }
 
     /// Gives the edit that it made.
-    pub fn undo(&mut self) -> Option<Edit> {
+    pub(super) fn undo(&mut self) -> Option<Edit> {
         self.travel(History::undo)
     }
 
-    pub fn redo(&mut self) -> Option<Edit> {
+    pub(super) fn redo(&mut self) -> Option<Edit> {
         self.travel(History::redo)
     }
 
     fn travel(&mut self, step: fn(&mut History) -> Option<&Step>) -> Option<Edit> {
         let step = step(&mut self.history)?;
-        self.draft = None;
+        step.selections.iter().for_each(|[_, after]| self.selection = after.clone());
         (self.map, self.plan, self.revision) =
             (step.edit.after.clone(), step.plans[1].clone(), step.revisions[1]);
         Some(step.edit.clone())

@@ -1,62 +1,18 @@
-//! Opening, saving and closing. The work runs on a snapshot, and a failure leaves every open map as it was.
+//! Opening and saving. The work runs on a snapshot, and a failure leaves every open map as it was.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::disk::Fingerprint;
 use super::history::Revision;
 use super::job::Job;
-use super::{Dialog, Document, Editor, TabId, Workspace};
+use super::view::Tracing;
+use super::{Dialog, Document, Editor, Purpose, TabId, Workspace, library};
 use crate::error::{Error, Result};
-use crate::exchange::{self, FORMATS, Format, has_ending, picture};
+use crate::exchange::{self, Format, has_ending, picture};
+use crate::map::Stamp;
 use crate::rules::Rules;
 use crate::siege::{Plan, PlanFile};
-
-/// What a file is being chosen for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    Open,
-    SaveMap { tab: TabId, then_close: bool },
-    SavePlan { tab: TabId },
-    Picture { tab: TabId },
-}
-
-impl Purpose {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Open => "Open a map or a siege plan",
-            Self::SaveMap { .. } => "Save the map",
-            Self::SavePlan { .. } => "Save the siege plan",
-            Self::Picture { .. } => "Export a picture",
-        }
-    }
-
-    /// How the names of its files may end. A name that ends otherwise is given the first.
-    pub fn endings(self) -> Vec<&'static str> {
-        let maps = FORMATS.iter().filter(|format| self == Self::Open || format.can_write());
-        match self {
-            Self::Open | Self::SaveMap { .. } => {
-                [".map.ron"].into_iter().chain(maps.flat_map(|format| format.endings).copied()).collect()
-            }
-            Self::SavePlan { .. } => vec![PlanFile::ENDING],
-            Self::Picture { .. } => vec![".png"],
-        }
-    }
-
-    pub fn suits(self, path: &Path) -> bool {
-        self.endings().iter().any(|ending| has_ending(path, ending))
-    }
-
-    fn completed(self, path: &Path) -> PathBuf {
-        let mut path = path.to_owned();
-        if self != Self::Open && !self.suits(&path) {
-            if has_ending(&path, ".map") || has_ending(&path, ".siege") {
-                path.set_extension("");
-            }
-            path.as_mut_os_string().push(self.endings()[0]);
-        }
-        path
-    }
-}
 
 /// A map that was read, with its plan if it was the plan that was asked for.
 pub(crate) struct Loaded {
@@ -68,10 +24,11 @@ impl Loaded {
     pub fn read(path: &Path, rules: &Arc<Rules>) -> Result<Self> {
         let plan_file = has_ending(path, PlanFile::ENDING).then(|| PlanFile::read(path)).transpose()?;
         let map_path = plan_file.as_ref().map_or(path, |file| &file.map).to_owned();
+        let on_disk = Fingerprint::of(&map_path);
         let opened = exchange::open(&map_path, rules)?;
         let plan = plan_file.map(|file| file.for_map(&opened.map)).transpose()?;
         let mut document = Document::new(opened.map, plan.clone().unwrap_or_default());
-        document.path = Some(full(&map_path));
+        (document.path, document.on_disk) = (Some(full(&map_path)), on_disk);
         document.plan_file = plan.map(|plan| (full(path), plan));
         Ok(Self { document, notes: opened.notes })
     }
@@ -84,8 +41,25 @@ fn full(path: &Path) -> PathBuf {
 
 enum Outcome {
     Opened(Box<Loaded>),
-    Saved { tab: TabId, map: Option<(PathBuf, Revision)>, plan: Option<(PathBuf, Plan)>, then_close: bool },
+    Saved {
+        tab: TabId,
+        map: Option<(PathBuf, Revision, Option<Fingerprint>)>,
+        plan: Option<(PathBuf, Plan)>,
+        then_close: bool,
+    },
     Exported(PathBuf),
+    /// `asked` says that the user chose it over changes of their own.
+    Reloaded {
+        tab: TabId,
+        read: Result<Box<Loaded>>,
+        asked: bool,
+    },
+    Restored {
+        document: Box<Document>,
+        orphan: PathBuf,
+    },
+    Stamp(Stamp),
+    Tracing(TabId, Tracing),
 }
 
 pub(crate) struct Task {
@@ -97,7 +71,7 @@ pub(crate) struct Task {
 impl Task {
     /// A write is always left to finish.
     pub fn can_be_cancelled(&self) -> bool {
-        self.purpose == Purpose::Open
+        self.purpose.reads()
     }
 }
 
@@ -120,10 +94,9 @@ impl Editor {
         path: &Path,
         work: impl FnOnce() -> Result<Outcome> + Send + 'static,
     ) {
-        let label =
-            format!("{} {}", if purpose == Purpose::Open { "Opening" } else { "Saving" }, file_name(path));
+        let label = format!("{} {}", if purpose.reads() { "Opening" } else { "Saving" }, file_name(path));
         // Writes take turns, so that an older snapshot never lands on top of a newer one.
-        let earlier = (purpose != Purpose::Open).then(|| {
+        let earlier = (!purpose.reads()).then(|| {
             let (done, next) = std::sync::mpsc::channel::<()>();
             (self.last_write.replace(next), done)
         });
@@ -134,9 +107,63 @@ impl Editor {
         self.tasks.push(Task { label, purpose, job });
     }
 
+    /// A map, a plan, a stamp or a picture to trace, by its name.
     pub fn open(&mut self, path: &Path) {
-        let (owned, rules) = (path.to_owned(), Arc::clone(&self.rules));
-        self.start(Purpose::Open, path, move || Ok(Outcome::Opened(Box::new(Loaded::read(&owned, &rules)?))));
+        let (owned, rules, tab) = (path.to_owned(), Arc::clone(&self.rules), self.tab().id);
+        self.start(Purpose::Open, path, move || match &owned {
+            path if Purpose::Trace.suits(path) => Ok(Outcome::Tracing(tab, Tracing::read(path)?)),
+            path if has_ending(path, library::ENDING) => Ok(Outcome::Stamp(library::read(path, &rules)?)),
+            path => Ok(Outcome::Opened(Box::new(Loaded::read(path, &rules)?))),
+        });
+    }
+
+    pub fn reload(&mut self, tab: TabId, asked: bool) {
+        let Some(path) = self.index_of(tab).and_then(|index| self.tabs[index].document.path.clone()) else {
+            return;
+        };
+        let rules = Arc::clone(&self.rules);
+        self.start(Purpose::Open, &path.clone(), move || {
+            Ok(Outcome::Reloaded { tab, read: Loaded::read(&path, &rules).map(Box::new), asked })
+        });
+    }
+
+    /// It is an undo step, so that not even this loses anything.
+    fn take_reloaded(&mut self, index: usize, Loaded { document: read, .. }: Loaded, asked: bool) {
+        self.end_gesture();
+        let tab = &mut self.tabs[index];
+        (tab.seen_on_disk, tab.conflicts) = (read.on_disk, !asked && tab.document.is_modified());
+        if !tab.conflicts {
+            tab.document.apply("Reload from the disk", read.map().clone(), tab.document.plan().clone());
+            tab.document.mark_saved(tab.document.revision());
+            tab.document.on_disk = read.on_disk;
+            self.tell(format!("{} was read again from the disk; Undo goes back", read.name()));
+        }
+    }
+
+    pub(super) fn restore_orphans(&mut self) {
+        for orphan in
+            self.orphans().to_vec().into_iter().filter(|_| self.tasks.is_empty()).collect::<Vec<_>>()
+        {
+            let rules = Arc::clone(&self.rules);
+            self.start(Purpose::Open, &PathBuf::from(orphan.name()), move || {
+                Ok(Outcome::Restored { document: Box::new(orphan.read(&rules)?), orphan: orphan.file })
+            });
+        }
+    }
+
+    /// It takes the place of its file's tab, unless that has changes of its own.
+    fn take_restored(&mut self, mut document: Document, orphan: &Path) {
+        self.end_gesture();
+        self.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
+        match self.tabs.iter().position(|tab| document.path.is_some() && tab.document.path == document.path) {
+            Some(twin) if !self.tabs[twin].document.is_modified() => self.replace_tab(twin, document),
+            twin => {
+                document.path.take_if(|_| twin.is_some());
+                self.add_tab(document);
+            }
+        }
+        self.recovery.iter_mut().for_each(|recovery| recovery.adopt(orphan, &self.tabs[self.current]));
+        self.tell("The unsaved work is back. Its file has not been touched");
     }
 
     pub fn receive(&mut self, file: Result<Loaded>) {
@@ -183,7 +210,7 @@ impl Editor {
         let folder =
             near.filter(|folder| folder.is_dir()).map_or_else(|| full(Path::new(".")), Path::to_owned);
         let name = match (purpose, own) {
-            (Purpose::Open, _) => String::new(),
+            (Purpose::Open | Purpose::Trace, _) => String::new(),
             (Purpose::SaveMap { .. }, Some(path)) => file_name(path),
             _ => document.name().replace(['/', '\\', ':'], "-") + purpose.endings()[0],
         };
@@ -204,9 +231,9 @@ impl Editor {
     pub fn file_chosen(&mut self, purpose: Purpose, chosen: &Path, confirmed: bool) {
         let path = purpose.completed(chosen);
         match purpose {
-            Purpose::Open => self.open(&path),
+            Purpose::Open | Purpose::Trace => self.open(&path),
             _ if path.exists() && !(confirmed && path == chosen) => {
-                self.dialogs.push(Dialog::Overwrite { purpose, path });
+                self.dialogs.push(Dialog::Overwrite { purpose, path, changed: false });
             }
             Purpose::SaveMap { tab, .. } | Purpose::SavePlan { tab } | Purpose::Picture { tab } => {
                 self.write(purpose, tab, path);
@@ -217,8 +244,19 @@ impl Editor {
     /// Asks for a name if the map has none that we can write to.
     pub fn save(&mut self, tab: TabId, then_close: bool) {
         let purpose = Purpose::SaveMap { tab, then_close };
-        let path = self.index_of(tab).and_then(|index| self.tabs[index].document.path.clone());
-        match path.filter(|path| Format::of(path).is_some_and(Format::can_write)) {
+        let Some(document) = self.index_of(tab).map(|index| &self.tabs[index].document) else { return };
+        // While a write of our own is under way, it is that which has changed the file.
+        let is_writing = self
+            .tasks
+            .iter()
+            .any(|task| matches!(task.purpose, Purpose::SaveMap { tab: other, .. } if other == tab));
+        let has_changed = |path: &Path| {
+            !is_writing && Fingerprint::of(path).is_some_and(|now| Some(now) != document.on_disk)
+        };
+        match document.path.clone().filter(|path| Format::of(path).is_some_and(Format::can_write)) {
+            Some(path) if has_changed(&path) => {
+                self.dialogs.push(Dialog::Overwrite { purpose, path, changed: true })
+            }
             Some(path) => self.write(purpose, tab, path),
             None => self.ask_for_file(purpose),
         }
@@ -238,13 +276,18 @@ impl Editor {
                     plan.save(plan_path, &path)?;
                 }
                 let plan = plan_file.map(|(plan_path, _)| (plan_path, plan));
-                Ok(Outcome::Saved { tab, map: Some((full(&path), revision)), plan, then_close })
+                Ok(Outcome::Saved {
+                    tab,
+                    map: Some((full(&path), revision, Fingerprint::of(&path))),
+                    plan,
+                    then_close,
+                })
             }
             Purpose::SavePlan { .. } => {
                 plan.save(&path, &map_path)?;
                 Ok(Outcome::Saved { tab, map: None, plan: Some((full(&path), plan)), then_close: false })
             }
-            Purpose::Picture { .. } | Purpose::Open => {
+            Purpose::Picture { .. } | Purpose::Open | Purpose::Trace => {
                 picture::save_png(&map, layer, None, &path).map(|()| Outcome::Exported(path))
             }
         });
@@ -265,9 +308,23 @@ impl Editor {
     fn conclude(&mut self, outcome: Outcome) {
         match outcome {
             Outcome::Opened(loaded) => self.adopt(*loaded),
+            Outcome::Restored { document, orphan } => self.take_restored(*document, &orphan),
+            Outcome::Stamp(stamp) => self.take_up(Arc::new(stamp)),
+            Outcome::Tracing(tab, tracing) => {
+                if let Some(index) = self.index_of(tab) {
+                    self.tabs[index].view.tracing = Some(tracing);
+                }
+            }
+            Outcome::Reloaded { tab, read, asked } => match (self.index_of(tab), read) {
+                (Some(index), Ok(loaded)) => self.take_reloaded(index, *loaded, asked),
+                (_, Err(error)) if asked => self.receive(Err(error)),
+                (_, Err(error)) => self.warn(format!("The file has changed, but cannot be read: {error}")),
+                (None, _) => {}
+            },
             Outcome::Exported(path) => self.tell(format!("Exported {}", path.display())),
             Outcome::Saved { tab, map, plan, then_close } => {
-                if let Some(path) = map.as_ref().map(|(path, _)| path).or(plan.as_ref().map(|(path, _)| path))
+                if let Some(path) =
+                    map.as_ref().map(|(path, ..)| path).or(plan.as_ref().map(|(path, _)| path))
                 {
                     self.tell(format!("Saved {}", path.display()));
                     self.change_preferences(|preferences| preferences.remember(path));
@@ -275,65 +332,15 @@ impl Editor {
                 let Some(index) = self.index_of(tab) else { return };
                 let document = &mut self.tabs[index].document;
                 document.plan_file = plan;
-                if let Some((path, revision)) = map {
-                    document.path = Some(path);
+                if let Some((path, revision, on_disk)) = map {
+                    (document.path, document.on_disk) = (Some(path), on_disk);
                     document.mark_saved(revision);
+                    (self.tabs[index].seen_on_disk, self.tabs[index].conflicts) = (on_disk, false);
                 }
                 if then_close {
                     self.close(tab);
                 }
             }
         }
-    }
-
-    /// Asks first if there is unsaved work.
-    pub fn close(&mut self, tab: TabId) {
-        self.end_gesture();
-        match self.index_of(tab) {
-            Some(index) if self.tabs[index].document.is_modified() => {
-                self.select_tab(index);
-                self.dialogs.push(Dialog::Unsaved(tab));
-            }
-            _ => self.discard(tab),
-        }
-    }
-
-    pub fn discard(&mut self, tab: TabId) {
-        let Some(index) = self.index_of(tab) else { return };
-        if self.tabs.len() == 1 {
-            self.replace_tab(0, Self::blank_document(&self.rules));
-            return self.dialogs.extend((!self.quitting).then_some(Dialog::Welcome));
-        }
-        self.tabs.remove(index);
-        self.current -= usize::from(self.current > index || self.current == self.tabs.len());
-        self.tools.forget_anchor();
-    }
-
-    /// Starts asking about each unsaved map in turn.
-    pub(super) fn quit(&mut self) {
-        self.dialogs.retain(|dialog| matches!(dialog, Dialog::Failure { .. }));
-        self.cancel_opening();
-        self.quitting = true;
-        self.go_on_quitting();
-    }
-
-    pub(super) fn go_on_quitting(&mut self) {
-        if self.quitting
-            && self.dialogs.is_empty()
-            && self.tasks.is_empty()
-            && let Some(unsaved) = self.tabs.iter().find(|tab| tab.document.is_modified())
-        {
-            self.close(unsaved.id);
-        }
-    }
-
-    /// Whether the user asked to quit, and nothing is left to ask or to write.
-    pub fn is_done(&self) -> bool {
-        self.quitting && self.tasks.is_empty() && self.tabs.iter().all(|tab| !tab.document.is_modified())
-    }
-
-    /// The user backed out of a dialog, and so out of quitting too.
-    pub fn back_out(&mut self) {
-        self.quitting = false;
     }
 }

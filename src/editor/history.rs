@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::grid::HexSet;
 use crate::map::Edit;
 use crate::siege::Plan;
 
@@ -16,6 +17,8 @@ pub(super) struct Step {
     pub edit: Edit,
     pub plans: [Plan; 2],
     pub revisions: [Revision; 2],
+    /// Only where the step changed the selection, as a move does.
+    pub selections: Option<[HexSet; 2]>,
 }
 
 impl Step {
@@ -23,6 +26,7 @@ impl Step {
         self.edit.invert();
         self.plans.reverse();
         self.revisions.reverse();
+        self.selections.iter_mut().for_each(|pair| pair.reverse());
     }
 
     fn bytes(&self) -> usize {
@@ -74,6 +78,17 @@ impl History {
         self.done.back().map(|(step, _)| step)
     }
 
+    /// How many steps are done, and how many there are with those undone.
+    pub fn position(&self) -> (usize, usize) {
+        (self.done.len(), self.done.len() + self.undone.len())
+    }
+
+    /// Counted from the oldest.
+    pub fn name(&self, step: usize) -> Option<&str> {
+        let undone = || self.undone.iter().rev().nth(step - self.done.len());
+        self.done.get(step).or_else(undone).map(|(step, _)| step.edit.name.as_str())
+    }
+
     pub fn next_undo(&self) -> Option<&str> {
         self.done.back().map(|(step, _)| step.edit.name.as_str())
     }
@@ -100,6 +115,7 @@ mod tests {
                 edit: Edit::new(name, before, after),
                 plans: Default::default(),
                 revisions: Default::default(),
+                selections: None,
             }
         };
         for (budget, kept) in [(0, vec!["c"]), (2 * step("").bytes(), vec!["c", "b"])] {

@@ -1,10 +1,9 @@
 //! What a tool puts down, and the palette of it that each layer offers.
 
-use crate::dice::Dice;
 use crate::grid::{Coord, Grid, Wrap};
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Paint, Plane};
-use crate::rules::{Definition, Entry, Realm, Shape};
+use crate::rules::{Definition, Entry, Realm, Shape, Users};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ink {
@@ -15,7 +14,8 @@ pub(crate) enum Ink {
 /// How objects are placed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Placing {
-    pub owner: Id,
+    /// `None` until the user chooses, which stands for the first player.
+    pub owner: Option<Id>,
     /// Whether a connection leads up from the layer, where it could lead either way.
     pub upwards: bool,
     /// Whether a connection that ends in rock hollows it.
@@ -24,11 +24,16 @@ pub(crate) struct Placing {
 
 impl Default for Placing {
     fn default() -> Self {
-        Self { owner: Id::NONE, upwards: false, hollows_ends: true }
+        Self { owner: None, upwards: false, hollows_ends: true }
     }
 }
 
 impl Placing {
+    pub fn owner(&self, map: &Map) -> Id {
+        let chosen = self.owner.clone().filter(|id| id.is_none() || map.player(id).is_some());
+        chosen.or_else(|| map.about().players.first().map(|player| player.id.clone())).unwrap_or_default()
+    }
+
     /// The layer of the upper end of a connection placed on `layer`. `None` on a map of one layer.
     pub fn upper_end(&self, map: &Map, layer: usize) -> Option<usize> {
         let down = Some(layer).filter(|layer| layer + 1 < map.layers().len());
@@ -66,6 +71,9 @@ impl Ink {
         match self {
             Self::Value(Plane::Owner, id) if id.is_none() => "Unclaimed".into(),
             Self::Value(Plane::Owner, id) => map.owner_title(id),
+            Self::Value(Plane::Discovered, id) if id.is_none() => "Unfound".into(),
+            Self::Value(Plane::Discovered, id) => format!("Found by {}", map.owner_title(id)),
+            Self::Object(class, kind) if kind.is_none() => class.name().into(),
             Self::Value(_, id) | Self::Object(_, id) => {
                 self.entry(map).map_or_else(|| id.title(), |entry| entry.name.to_owned())
             }
@@ -75,6 +83,17 @@ impl Ink {
     pub fn description<'a>(&self, map: &'a Map) -> &'a str {
         match self {
             Self::Value(Plane::Owner, _) => "Territory, on this layer alone.",
+            Self::Value(Plane::Discovered, _) => {
+                "Who knows of a natural cave. “View as” shows what a player knows."
+            }
+            Self::Value(Plane::Origin, _) => {
+                "Whether a hollow was dug or found. The Origin overlay shows it."
+            }
+            Self::Object(Class::Start, _) => "Where a player begins. Each has one.",
+            Self::Object(Class::City, _) => {
+                "A dwarf city has a slot on each floor, and a descent to those that are hollow."
+            }
+            Self::Object(Class::Label, _) => "A few words on the map.",
             _ => self.entry(map).map_or("", |entry| entry.description),
         }
     }
@@ -91,18 +110,53 @@ impl Ink {
         placing: &Placing,
     ) {
         match self {
+            Self::Value(Plane::Discovered, id) if id.is_none() => {
+                map.paint(layer, hexes, &Paint::Reset(Plane::Discovered))
+            }
+            // Rock has no origin, and nothing to discover.
+            Self::Value(plane @ (Plane::Origin | Plane::Discovered), id) => {
+                let hollows: Vec<_> = hexes.into_iter().filter(|at| map.hex(layer, *at).undermined).collect();
+                map.paint(layer, hollows, &Paint::Put(*plane, id.clone()));
+            }
             Self::Value(plane, id) => map.paint(layer, hexes, &Paint::Put(*plane, id.clone())),
             Self::Object(class, kind) => {
-                hexes.into_iter().for_each(|at| place(map, *class, kind, layer, at, placing));
+                let hexes = std::collections::BTreeSet::from_iter(hexes);
+                let objects = hexes
+                    .into_iter()
+                    .filter_map(|at| make_room(map, *class, kind, layer, at, placing))
+                    .collect();
+                map.add_objects(objects);
             }
+        }
+    }
+
+    pub fn is_on(&self, map: &Map, layer: usize, at: Coord) -> bool {
+        let hex = map.hex(layer, at);
+        match self {
+            Self::Value(Plane::Origin, id) => {
+                hex.undermined && (*id == "natural") == hex.content[Plane::Origin].is_none()
+            }
+            Self::Value(plane, id) => {
+                hex.content[*plane] == *id
+                    || plane.is_set() && hex.content[*plane].members().any(|it| *id == it)
+            }
+            Self::Object(class, kind) => map
+                .objects
+                .at(at)
+                .iter()
+                .any(|it| (it.class, &it.kind) == (*class, kind) && map.touches(it, layer)),
         }
     }
 
     /// Everything that the picker finds on a hex, the most prominent first.
     pub fn found_at(map: &Map, layer: usize, at: Coord) -> Vec<Self> {
         let (content, kind) = (&map.hex(layer, at).content, &map.layers()[layer].kind);
-        let objects =
-            map.objects.at(at).iter().rev().filter(|it| map.touches(it, layer) && !it.kind.is_none());
+        let objects = map
+            .objects
+            .at(at)
+            .iter()
+            .rev()
+            .filter(|it| map.touches(it, layer) && it.class != Class::Intended);
         let bare_floor = kind.realm == Realm::Underground && content[Plane::Terrain] == kind.terrain;
         let planes = match kind.realm {
             Realm::Underground => {
@@ -129,7 +183,7 @@ impl Ink {
         let (rules, centre) = (like.rules(), Coord::new(1, 1));
         let mut shape = self.entry(like).map_or(Shape::Flat, |entry| entry.look.shape);
         if let Self::Value(Plane::Resource, id) = self
-            && rules.resources.find(id.as_str()).is_some_and(|ore| !ore.terrain.is_none())
+            && rules.resources.find(id.as_str()).is_some_and(|ore| rules.is_ore(ore))
         {
             shape = Shape::Vein;
         }
@@ -138,7 +192,9 @@ impl Ink {
         }
         let around = grid.around(centre);
         let hexes: Vec<_> = match (self, shape) {
-            (Self::Object(..) | Self::Value(Plane::Owner, _), _) | (_, Shape::Pit) => vec![centre],
+            (Self::Object(..) | Self::Value(Plane::Owner | Plane::Discovered, _), _) | (_, Shape::Pit) => {
+                vec![centre]
+            }
             (_, Shape::Flat) => grid.coords().collect(),
             _ => [around[0], Some(centre), around[3]].into_iter().flatten().collect(),
         };
@@ -147,21 +203,30 @@ impl Ink {
     }
 }
 
-/// A hex holds one building and one connection down, and any number of different units.
-fn place(map: &mut Map, class: Class, kind: &Id, mut layer: usize, at: Coord, placing: &Placing) {
+/// Clears the way for a new object and gives it, unless it is there already. A hex holds one of each class, but
+/// any number of different units.
+fn make_room(
+    map: &mut Map,
+    class: Class,
+    kind: &Id,
+    mut layer: usize,
+    at: Coord,
+    placing: &Placing,
+) -> Option<Object> {
     if class == Class::Connection {
-        let Some(upper) = placing.upper_end(map, layer) else { return };
+        layer = placing.upper_end(map, layer)?;
         let dig = Paint::Put(Plane::State, map.rules().siege.dug_state.clone());
-        for end in [upper, upper + 1] {
+        for end in [layer, layer + 1] {
             if placing.would_hollow(map, end, at) {
                 map.paint(end, [at], &dig);
             }
         }
-        layer = upper;
     }
     let mut object = Object::new(class, kind.clone(), map.layers()[layer].id().clone(), at);
-    if class != Class::Connection && map.player(&placing.owner).is_some() {
-        object.owner = placing.owner.clone();
+    match class {
+        Class::Building => (object.owner, object.hp) = (placing.owner(map), map.most_hp(layer, at)),
+        Class::Start | Class::City | Class::Unit => object.owner = placing.owner(map),
+        Class::Connection | Class::Label | Class::Intended => {}
     }
     let rival = |other: &Object| other.class == class && other.layer == object.layer;
     if map
@@ -170,23 +235,10 @@ fn place(map: &mut Map, class: Class, kind: &Id, mut layer: usize, at: Coord, pl
         .iter()
         .any(|other| rival(other) && other.kind == *kind && other.owner == object.owner)
     {
-        return;
+        return None;
     }
-    if class == Class::Unit {
-        object.id = unused_id(map, &object);
-    } else {
-        map.objects.remove_at(at, rival);
-    }
-    map.objects.add(object);
-}
-
-/// Made from what and where the object is, so that two people who edit one map do not pick the same.
-fn unused_id(map: &Map, object: &Object) -> Id {
-    let dice = Dice::new(object.at.key()).named(object.layer.as_str()).named(object.owner.as_str());
-    (0..)
-        .map(|attempt| Id::new(&format!("{}_{:06x}", object.kind, dice.with(attempt).below(1 << 24))))
-        .find(|id| map.objects.iter().all(|other| other.id != *id))
-        .unwrap_or_default()
+    map.objects.remove_at(at, |other| class != Class::Unit && rival(other));
+    Some(object)
 }
 
 pub(crate) struct Shelf {
@@ -214,6 +266,9 @@ pub(crate) fn palette(map: &Map, layer: usize) -> Vec<Shelf> {
     biomes.sort_by_key(|biome| !biome.layers.contains(&kind.id));
     let players = &map.about().players;
     let owners = players.iter().map(|player| player.id.clone()).chain(players.first().map(|_| Id::NONE));
+    let marks = [Class::Start, Class::City, Class::Label]
+        .into_iter()
+        .filter(|class| *class != Class::City || realm == Realm::Surface);
     let shelves = [
         values("State", Plane::State, ids(&rules.states, |_| below)),
         values(
@@ -221,8 +276,17 @@ pub(crate) fn palette(map: &Map, layer: usize) -> Vec<Shelf> {
             Plane::Terrain,
             ids(&rules.terrains, |it| it.realm == realm && !is_a_state(&it.id)),
         ),
-        objects("Connections", Class::Connection, ids(&rules.connections, |_| map.layers().len() > 1)),
-        values("Ore", Plane::Resource, ids(&rules.resources, |it| below && !it.terrain.is_none())),
+        objects(
+            "Connections",
+            Class::Connection,
+            ids(&rules.connections, |it| map.layers().len() > 1 && it.users != Users::CityUnits),
+        ),
+        values("Ore", Plane::Resource, ids(&rules.resources, |it| below && rules.is_ore(it))),
+        values(
+            "Loot",
+            Plane::Resource,
+            ids(&rules.resources, |it| below && !it.terrain.is_none() && !rules.is_ore(it)),
+        ),
         values("Extras", Plane::Extras, ids(&rules.extras, |it| it.realm == realm)),
         values(
             "Specials",
@@ -230,7 +294,14 @@ pub(crate) fn palette(map: &Map, layer: usize) -> Vec<Shelf> {
             ids(&rules.resources, |it| realm == Realm::Surface && it.terrain.is_none()),
         ),
         values("Biomes", Plane::Biome, biomes.into_iter().map(|biome| biome.id.clone()).collect()),
-        values("Territory", Plane::Owner, owners.collect()),
+        Shelf { title: "Scenario", inks: marks.map(|class| Ink::Object(class, Id::NONE)).collect() },
+        values("Territory", Plane::Owner, owners.clone().collect()),
+        values(
+            "Origin",
+            Plane::Origin,
+            ["natural", "excavated"].into_iter().filter(|_| below).map(Id::new).collect(),
+        ),
+        values("Discovery", Plane::Discovered, owners.filter(|_| below).collect()),
         objects("Buildings", Class::Building, ids(&rules.buildings, |_| true)),
         objects("Units", Class::Unit, ids(&rules.units, |_| true)),
     ];

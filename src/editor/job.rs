@@ -17,6 +17,10 @@ pub(crate) struct Job<T> {
     started: Instant,
 }
 
+fn stopped() -> Error {
+    Error::new("the work stopped unexpectedly")
+}
+
 impl<T: Send + 'static> Job<T> {
     pub fn start(wake: &Wake, work: impl FnOnce(&Progress) -> Result<T> + Send + 'static) -> Self {
         let (sender, result) = mpsc::channel();
@@ -38,8 +42,16 @@ impl<T: Send + 'static> Job<T> {
         match self.result.recv_timeout(MOMENT.saturating_sub(self.age())) {
             Ok(result) => Some(result),
             Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => Some(Err(Error::new("the work stopped unexpectedly"))),
+            Err(RecvTimeoutError::Disconnected) => Some(Err(stopped())),
         }
+    }
+
+    pub fn wait(&self) -> Result<T> {
+        self.result.recv().unwrap_or_else(|_| Err(stopped()))
+    }
+
+    pub fn cancel(&self) {
+        self.progress.cancel();
     }
 
     pub fn fraction(&self) -> f32 {

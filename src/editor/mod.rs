@@ -1,8 +1,12 @@
 //! The editor without its window: open maps, history, tools, commands and background work.
 
 mod camera;
+mod clipboard;
+mod closing;
 mod command;
+mod derived;
 mod dialog;
+mod disk;
 mod dispatch;
 mod document;
 mod examples;
@@ -11,35 +15,48 @@ mod generator;
 mod history;
 mod ink;
 mod job;
+mod library;
+mod listing;
+mod menus;
+mod obstacles;
 mod preferences;
+mod purpose;
+mod recovery;
+mod scenario;
 mod siege_preview;
 mod tab;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod view;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
 pub(crate) use camera::Camera;
-pub(crate) use command::{Command, GESTURES, MENUS};
-pub(crate) use dialog::{Dialog, NewMap};
+pub(crate) use command::{Command, Turning};
+pub(crate) use dialog::{Dialog, NewMap, Question};
 pub(crate) use document::Document;
 pub(crate) use examples::EXAMPLES;
-pub(crate) use files::{Loaded, Purpose};
+pub(crate) use files::Loaded;
 pub(crate) use ink::{Ink, Shelf, palette};
 pub(crate) use job::{Job, Wake};
-use preferences::Preferences;
+pub(crate) use listing::LISTED_COLUMNS;
+pub(crate) use menus::{GESTURES, MENUS};
+pub(crate) use preferences::{DockTab, Preferences};
+pub(crate) use purpose::Purpose;
+use recovery::{Orphan, Recovery};
 pub(crate) use siege_preview::{Action, suppose_tech, supposed_techs};
-pub(crate) use tab::{Tab, TabId, Workspace};
-pub(crate) use tools::{Erases, LARGEST_RADIUS, Pointer, Tool, Toolbox};
+pub(crate) use tab::{Chosen, Tab, TabId, Workspace};
+pub(crate) use tools::{Erases, Figure, Filter, Held, LARGEST_RADIUS, Pointer, Settings, Tool, Toolbox};
 
 use crate::error::Error;
 use crate::grid::{Coord, Grid};
-use crate::map::{Map, Player};
+use crate::map::Map;
 use crate::rules::Rules;
 use crate::siege::Plan;
+use crate::survey::{self, NetworkNumbers, Overlay};
 
 /// A line for the status bar, which stays until the user does something else.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,11 +76,18 @@ pub(crate) struct Editor {
     pub dialogs: Vec<Dialog>,
     pub notice: Option<Notice>,
     preferences: Preferences,
-    /// Where preferences are kept, if anywhere.
+    /// Where preferences, stamps and copies of unsaved work are kept, if anywhere.
     home: Option<PathBuf>,
     tasks: Vec<files::Task>,
     /// Hangs up when the last write that was started has ended.
     last_write: Option<Receiver<()>>,
+    watcher: disk::Watcher,
+    recovery: Option<Recovery>,
+    /// Read when it is first wanted.
+    library: Option<library::Library>,
+    clipping: Option<clipboard::Clipping>,
+    /// Text that the window has yet to put on the system's clipboard.
+    pub for_system_clipboard: Option<String>,
     quitting: bool,
     wake: Wake,
 }
@@ -71,18 +95,26 @@ pub(crate) struct Editor {
 impl Editor {
     pub fn new(rules: Arc<Rules>, home: Option<PathBuf>, wake: Wake) -> Self {
         let preferences = home.as_deref().map(Preferences::load);
+        let recovery = home.as_deref().map(Recovery::new);
+        // The offer of lost work must not lie behind a dialog.
+        let welcome = recovery.as_ref().is_none_or(|it| it.orphans.is_empty()).then_some(Dialog::Welcome);
         let mut editor = Self {
             tabs: vec![Tab::new(TabId::default(), Self::blank_document(&rules))],
             rules,
             current: 0,
             newest_tab: TabId::default(),
-            tools: Toolbox::default(),
-            dialogs: vec![Dialog::Welcome],
+            tools: Toolbox::new(Arc::clone(&wake)),
+            dialogs: Vec::from_iter(welcome),
             notice: None,
             preferences: Preferences::default(),
             home,
             tasks: Vec::new(),
             last_write: None,
+            watcher: disk::Watcher::new(Arc::clone(&wake)),
+            recovery,
+            library: None,
+            clipping: None,
+            for_system_clipboard: None,
             quitting: false,
             wake,
         };
@@ -106,7 +138,31 @@ impl Editor {
         &self.preferences
     }
 
-    fn change_preferences(&mut self, change: impl FnOnce(&mut Preferences)) {
+    pub fn orphans(&self) -> &[Orphan] {
+        self.recovery.as_ref().map_or(&[], |recovery| &recovery.orphans)
+    }
+
+    pub fn discard_orphans(&mut self) {
+        self.recovery.iter_mut().for_each(Recovery::discard_orphans);
+    }
+
+    /// The tab of the dock that is open, if one is.
+    pub fn dock(&self) -> Option<DockTab> {
+        let (tab, chosen) = (self.tab(), self.preferences.dock.filter(|dock| *dock != DockTab::Workspace));
+        if tab.workspace == Workspace::Paint {
+            chosen
+        } else {
+            chosen.filter(|_| tab.covers_controls).or(Some(DockTab::Workspace))
+        }
+    }
+
+    pub fn show_dock(&mut self, dock: Option<DockTab>) {
+        let dock = dock.filter(|dock| *dock != DockTab::Workspace);
+        self.tab_mut().covers_controls = dock.is_some();
+        self.change_preferences(|preferences| preferences.dock = dock);
+    }
+
+    pub fn change_preferences(&mut self, change: impl FnOnce(&mut Preferences)) {
         let before = self.preferences.clone();
         change(&mut self.preferences);
         if self.preferences != before
@@ -143,7 +199,10 @@ impl Editor {
         self.end_gesture();
         let old = &self.tab().document;
         let untouched = old.history().next_undo().or(old.history().next_redo()).is_none();
-        let blank = untouched && old.path.is_none() && *old.map() == *Self::blank_document(&self.rules).map();
+        let blank = untouched
+            && !old.is_modified()
+            && old.path.is_none()
+            && *old.map() == *Self::blank_document(&self.rules).map();
         if !blank {
             self.tabs.push(Tab::new(TabId::default(), Self::blank_document(&self.rules)));
         }
@@ -152,10 +211,11 @@ impl Editor {
 
     /// A document that comes with a plan opens on that plan, playing.
     fn replace_tab(&mut self, index: usize, document: Document) {
+        self.end_gesture();
         self.newest_tab.0 += 1;
         let mut tab = Tab::new(self.newest_tab, document);
         let map = tab.document.map();
-        if !tab.document.plan().steps.is_empty() {
+        if !tab.document.plan().steps.is_empty() && !tab.document.is_modified() {
             tab.layer = map.layers()[map.floors().next().unwrap_or_default()].id().clone();
             tab.workspace = Workspace::Siege;
             tab.siege.play_from(0);
@@ -191,15 +251,22 @@ impl Editor {
 
     pub fn point(&mut self, pointer: Pointer) {
         let tab = &mut self.tabs[self.current];
-        if let Pointer::Press { hex, .. } | Pointer::Pick(hex) = pointer {
-            tab.focus = tab.document.map().grid().coord_within(hex).or(tab.focus);
+        if let Pointer::Press(hex, _) | Pointer::Pick(hex) = pointer {
+            tab.focus = tab.document.map().grid().coord(hex).or(tab.focus);
             self.notice = None;
         }
-        let layer = tab.layer();
-        self.tools.handle(&mut tab.document, layer, pointer);
+        self.tools.handle(tab, pointer);
+        self.hear_tools();
+    }
+
+    fn hear_tools(&mut self) {
+        let news = std::mem::take(&mut self.tools.news);
+        news.copied.into_iter().for_each(|clipping| self.keep_clipping(clipping));
+        news.warning.into_iter().for_each(|warning| self.warn(warning));
     }
 
     pub fn click_preview(&mut self, at: Coord) {
+        self.end_gesture();
         let tab = self.tab_mut();
         tab.focus = Some(at);
         if tab.workspace == Workspace::Siege {
@@ -209,22 +276,10 @@ impl Editor {
         self.notice = None;
     }
 
+    /// Comes before anything else that reads or changes the map on the user's behalf.
     fn end_gesture(&mut self) {
-        self.point(Pointer::Release);
-    }
-
-    /// Those who are no longer listed lose their hexes and objects, and their place in the plan.
-    pub fn set_players(&mut self, players: Vec<Player>) {
-        let document = &mut self.tab_mut().document;
-        let (mut map, mut plan) = (document.map().clone(), document.plan().clone());
-        for gone in &document.map().about().players {
-            if players.iter().all(|player| player.id != gone.id) {
-                map.disown(&gone.id);
-                plan.techs.remove(&gone.id);
-            }
-        }
-        map.about_mut().players = players;
-        document.apply("Change the players", map, plan);
+        self.tools.finish(&mut self.tabs[self.current]);
+        self.hear_tools();
     }
 
     pub fn tell(&mut self, text: impl Into<String>) {
@@ -246,6 +301,9 @@ impl Editor {
         const FLASH_SECONDS: f32 = 0.5;
         self.collect_tasks();
         self.go_on_quitting();
+        self.watch_files();
+        self.tools.pump(&mut self.tabs[self.current], false);
+        self.hear_tools();
         let tab = &mut self.tabs[self.current];
         if let Some(flash) = &mut tab.flash {
             flash.strength -= seconds / FLASH_SECONDS;
@@ -254,13 +312,35 @@ impl Editor {
         tab.siege.play_on(seconds);
     }
 
-    /// Brings the preview in step with the document, or starts the work that will.
-    pub fn update_preview(&mut self) {
-        let tab = &mut self.tabs[self.current];
+    /// Brings the previews, the surveys and the copies of unsaved work in step, or starts the work that will.
+    pub fn follow_changes(&mut self) {
+        if let Some(Err(error)) =
+            self.recovery.as_mut().map(|recovery| recovery.follow(&self.tabs, &self.wake))
+        {
+            self.warn(format!("Unsaved work is not being kept safe: {error}"));
+        }
+        let dock = self.dock();
+        let (tab, wake) = (&mut self.tabs[self.current], &self.wake);
+        let (map, layers) = (tab.document.map(), tab.layers_in_view());
         match (tab.workspace, &mut tab.generator) {
-            (Workspace::Siege, _) => tab.siege.follow(&tab.document, &self.wake),
-            (Workspace::Generate, Some(generator)) => generator.update(tab.document.map(), &self.wake),
+            (Workspace::Siege, _) => tab.siege.follow(&tab.document, wake),
+            (Workspace::Generate, Some(generator)) => generator.follow(map, wake),
             _ => {}
+        }
+        tab.problems.follow(map, &(), wake, |map, (), progress| survey::problems(map, progress));
+        match dock == Some(DockTab::Objects) {
+            true => tab.listing.follow(map, &tab.query, wake, |map, query, _| Ok(listing::rows(map, query))),
+            false => tab.listing.rest(),
+        }
+        match dock == Some(DockTab::Fairness) {
+            true => tab.fairness.follow(map, &(), wake, |map, (), progress| survey::fairness(map, progress)),
+            false => tab.fairness.rest(),
+        }
+        match tab.view.overlay == Some(Overlay::Networks) {
+            true => tab.networks.follow(tab.document.shown(), &layers, wake, |map, layers, _| {
+                Ok(layers.iter().map(|layer| (*layer, Arc::new(NetworkNumbers::of(map, *layer)))).collect())
+            }),
+            false => tab.networks.rest(),
         }
     }
 
@@ -276,6 +356,14 @@ impl Editor {
         let tab = self.tab();
         !self.tasks.is_empty()
             || tab.workspace == Workspace::Siege && tab.siege.is_running()
-            || tab.generator.as_ref().is_some_and(|generator| generator.progress().is_some())
+            || self.tools.is_working()
+            || tab.generator.as_ref().is_some_and(|generator| generator.world.progress().is_some())
+            || tab
+                .problems
+                .progress()
+                .or(tab.fairness.progress())
+                .or(tab.networks.progress())
+                .or(tab.listing.progress())
+                .is_some()
     }
 }

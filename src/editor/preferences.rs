@@ -1,14 +1,46 @@
 //! What the editor remembers from one run to the next.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::Command;
 use crate::error::{Error, Result};
 use crate::file::save_atomically;
 use crate::text;
 
 const MOST_RECENT: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum DockTab {
+    /// The controls of Generate or Siege.
+    Workspace,
+    Problems,
+    Objects,
+    Stamps,
+    Section,
+    Fairness,
+    History,
+}
+
+/// In points.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Sizes {
+    pub window: [u16; 2],
+    pub left: u16,
+    pub right: u16,
+    pub dock: u16,
+    /// Of the whole interface.
+    pub percent: u16,
+}
+
+impl Default for Sizes {
+    fn default() -> Self {
+        Self { window: [1440, 900], left: 252, right: 244, dock: 206, percent: 100 }
+    }
+}
 
 /// Unknown fields are passed over, since several releases may share the file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,23 +51,41 @@ pub(crate) struct Preferences {
     pub grid: bool,
     pub shows_above: bool,
     pub shows_below: bool,
+    pub minimap: bool,
+    pub dock: Option<DockTab>,
+    pub sizes: Sizes,
+    /// The commands whose keys the user has changed, by [`Command::id`].
+    keys: BTreeMap<String, Vec<String>>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { recent: Vec::new(), light_theme: false, grid: true, shows_above: true, shows_below: true }
+        let (recent, sizes, keys) = Default::default();
+        Self {
+            recent,
+            light_theme: false,
+            grid: true,
+            shows_above: true,
+            shows_below: true,
+            minimap: true,
+            dock: None,
+            sizes,
+            keys,
+        }
     }
 }
 
 impl Preferences {
     const FILE: &str = "preferences.ron";
 
-    pub(super) fn load(folder: &Path) -> Result<Self> {
+    pub fn load(folder: &Path) -> Result<Self> {
         let path = folder.join(Self::FILE);
         if !path.exists() {
             return Ok(Self::default());
         }
-        ron::from_str(&text::read(&path)?).map_err(|error| Error::new(error.to_string()).in_file(&path))
+        let options =
+            ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+        options.from_str(&text::read(&path)?).map_err(|error| Error::new(error.to_string()).in_file(&path))
     }
 
     pub(super) fn save(&self, folder: &Path) -> Result<()> {
@@ -51,5 +101,27 @@ impl Preferences {
             self.recent.insert(0, path.to_owned());
             self.recent.truncate(MOST_RECENT);
         }
+    }
+
+    pub fn keys(&self, command: Command) -> Vec<&str> {
+        let own = (!self.keys.is_empty()).then(|| self.keys.get(&command.id())).flatten();
+        own.map_or_else(|| command.listing().keys.to_vec(), |keys| keys.iter().map(String::as_str).collect())
+    }
+
+    /// Makes `key` the command's one key, or leaves it with none. Gives the command that had the key before.
+    pub fn bind(&mut self, command: Command, key: Option<&str>) -> Option<Command> {
+        let others = Command::listings().map(|listing| listing.command).filter(|other| *other != command);
+        let robbed = key.and_then(|key| others.into_iter().find(|other| self.keys(*other).contains(&key)));
+        if let Some(robbed) = robbed {
+            let left =
+                self.keys(robbed).into_iter().filter(|other| Some(*other) != key).map(String::from).collect();
+            self.keys.insert(robbed.id(), left);
+        }
+        self.keys.insert(command.id(), key.into_iter().map(String::from).collect());
+        robbed
+    }
+
+    pub fn reset_keys(&mut self) {
+        self.keys.clear();
     }
 }

@@ -1,16 +1,30 @@
 //! One open document, and how the user is looking at it.
 
+use std::sync::Arc;
+
 use super::camera::Camera;
+use super::derived::Derived;
+use super::disk::Fingerprint;
 use super::document::Document;
 use super::generator::Generator;
+use super::listing::{Query, Row};
 use super::siege_preview::SiegePreview;
-use crate::grid::Coord;
+use super::view::View;
+use crate::grid::{Coord, Hex};
 use crate::id::Id;
-use crate::map::Edit;
+use crate::map::{Class, Edit, Object};
 use crate::rules::SURFACE;
+use crate::survey::{NetworkNumbers, Problem, Standing};
+
+/// What the inspector offers to edit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Chosen {
+    Object(Arc<Object>),
+    Region(Id),
+}
 
 /// Tells tabs apart, however they come and go.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TabId(pub(super) u64);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,7 +35,7 @@ pub(crate) enum Workspace {
     Siege,
 }
 
-/// The hexes that an undo or a redo has just changed.
+/// Hexes to draw the eye to, such as those that an undo has just changed.
 pub(crate) struct Flash {
     pub hexes: Vec<Coord>,
     /// From 1 down to 0.
@@ -42,9 +56,25 @@ pub(crate) struct Tab {
     pub flash: Option<Flash>,
     /// Whether Generate shows the map too, and not the new world alone.
     pub compares: bool,
+    /// Whether another tab of the dock is in front of the workspace's own.
+    pub(super) covers_controls: bool,
     pub siege: SiegePreview,
     /// Made when it is first wanted, so that it starts from the map as it is then.
     pub generator: Option<Generator>,
+    pub view: View,
+    pub(super) chosen: Option<Chosen>,
+    /// Whether the chosen object is new, and its name should take the keyboard.
+    pub wants_name: bool,
+    pub problems: Derived<Vec<Problem>>,
+    pub fairness: Derived<Vec<Standing>>,
+    pub query: Query,
+    pub listing: Derived<Vec<Row>, Query>,
+    /// Of each layer that is in view.
+    pub networks: Derived<Vec<(usize, Arc<NetworkNumbers>)>, Vec<usize>>,
+    /// The state of the file when it was last looked at.
+    pub(super) seen_on_disk: Option<Fingerprint>,
+    /// Whether both the map and its file have changed, and the user has not yet said which to keep.
+    pub conflicts: bool,
 }
 
 impl Tab {
@@ -52,6 +82,7 @@ impl Tab {
         Self {
             id,
             siege: SiegePreview::new(document.map()),
+            seen_on_disk: document.on_disk,
             document,
             camera: Camera::default(),
             workspace: Workspace::Paint,
@@ -60,7 +91,17 @@ impl Tab {
             focus: None,
             flash: None,
             compares: false,
+            covers_controls: false,
             generator: None,
+            view: View::default(),
+            chosen: None,
+            wants_name: false,
+            problems: Derived::default(),
+            fairness: Derived::default(),
+            networks: Derived::default(),
+            conflicts: false,
+            query: Query::default(),
+            listing: Derived::default(),
         }
     }
 
@@ -78,24 +119,103 @@ impl Tab {
         map.layer_index(&self.layer).unwrap_or_else(|| map.surface())
     }
 
+    pub fn layer_id(&self) -> &Id {
+        self.document.map().layers()[self.layer()].id()
+    }
+
     pub fn previewed_layer(&self) -> &Id {
-        self.preview_layer.as_ref().unwrap_or_else(|| self.document.map().layers()[self.layer()].id())
+        self.preview_layer.as_ref().unwrap_or_else(|| self.layer_id())
+    }
+
+    pub fn is_hidden(&self, layer: usize) -> bool {
+        self.document.map().layers().get(layer).is_some_and(|layer| self.view.hidden.contains(layer.id()))
+    }
+
+    /// What is hidden cannot be changed either.
+    pub fn is_locked(&self, layer: usize) -> bool {
+        self.is_hidden(layer) || self.view.locked.contains(self.document.map().layers()[layer].id())
+    }
+
+    /// The layers that have a pane.
+    pub fn layers_in_view(&self) -> Vec<usize> {
+        let all = (0..self.document.map().layers().len())
+            .filter(|layer| !self.is_hidden(*layer) || *layer == self.layer());
+        all.filter(|layer| {
+            *layer == self.layer() || self.view.side_by_side && self.workspace == Workspace::Paint
+        })
+        .collect()
+    }
+
+    /// The line that the user drew, or else one along the row that was last clicked.
+    pub fn section_line(&self) -> [Hex; 2] {
+        const HALF_LENGTH: i32 = 40;
+        let grid = self.document.map().grid();
+        let at = self
+            .focus
+            .filter(|at| grid.contains(*at))
+            .unwrap_or(Coord::new(grid.width() / 2, grid.height() / 2));
+        let end =
+            |by: i32| grid.hex(Coord::new(at.column.saturating_add_signed(by).min(grid.width() - 1), at.row));
+        self.view.section.unwrap_or([-HALF_LENGTH, HALF_LENGTH].map(end))
+    }
+
+    /// The player whose knowledge the view is held to.
+    pub fn viewer(&self) -> Option<&Id> {
+        self.view.viewer.as_ref().filter(|viewer| self.document.map().player(viewer).is_some())
+    }
+
+    /// Nothing, once an edit or an undo has taken it off the map.
+    pub fn chosen(&self) -> Option<&Chosen> {
+        let map = self.document.map();
+        self.chosen.as_ref().filter(|chosen| match chosen {
+            Chosen::Object(object) => {
+                map.grid().contains(object.at) && map.objects.at(object.at).contains(object)
+            }
+            Chosen::Region(id) => map.about().regions.iter().any(|region| region.id == *id),
+        })
+    }
+
+    /// Chooses the top object of a hex; or the one already chosen there; or, if it is clicked `again`, the next.
+    pub(super) fn choose_at(&mut self, at: Option<Coord>, again: bool) -> Option<Arc<Object>> {
+        let (map, layer) = (self.document.map(), self.layer());
+        let objects = at.into_iter().flat_map(|at| map.objects.at(at)).rev();
+        let objects: Vec<_> =
+            objects.filter(|it| it.class != Class::Intended && map.touches(it, layer)).collect();
+        let held = objects.iter().position(|it| self.chosen == Some(Chosen::Object(Arc::clone(it))));
+        let object = objects
+            .get(held.map_or(0, |held| (held + usize::from(again)) % objects.len()))
+            .map(|it| Arc::clone(it));
+        self.chosen = object.clone().map(Chosen::Object);
+        object
     }
 
     /// Selects a column, and brings it into view.
     pub fn reveal(&mut self, at: Coord) {
         self.focus = Some(at);
-        let centre = self.document.map().grid().centre(at);
-        if !self.camera.sees(centre) {
-            self.camera.look_at(centre);
+        self.camera.bring_into_view(self.document.map().grid().centre(at));
+    }
+
+    /// Close enough to see what is there. The layer stays if the map has no such.
+    pub(super) fn go_to(&mut self, layer: &Id, at: Coord) {
+        if self.document.map().layer_index(layer).is_some() {
+            self.layer = layer.clone();
         }
+        self.camera.close_in_on(self.document.map().grid().centre(at));
+        self.reveal(at);
+        self.flash_hexes([at]);
+    }
+
+    pub(super) fn flash_hexes(&mut self, hexes: impl IntoIterator<Item = Coord>) {
+        const MOST_HEXES: usize = 4000;
+        let hexes: Vec<_> = hexes.into_iter().take(MOST_HEXES).collect();
+        self.flash = (hexes.len() < MOST_HEXES).then_some(Flash { hexes, strength: 1.0 });
     }
 
     pub(super) fn flash_changes(&mut self, edit: &Edit) {
-        const MOST_HEXES: usize = 4000;
-        let changes = edit.after.changed_chunks(&edit.before).unwrap_or_default().into_iter();
-        let hexes = changes.flat_map(|change| edit.after.changed_hexes(&edit.before, change));
-        let hexes: Vec<_> = hexes.take(MOST_HEXES).collect();
-        self.flash = (hexes.len() < MOST_HEXES).then_some(Flash { hexes, strength: 1.0 });
+        const MOST_CHUNKS: usize = 64;
+        let changes = edit.after.changed_chunks(&edit.before).filter(|changes| changes.len() <= MOST_CHUNKS);
+        self.flash_hexes(
+            changes.into_iter().flatten().flat_map(|change| edit.after.changed_hexes(&edit.before, change)),
+        );
     }
 }

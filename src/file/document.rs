@@ -53,14 +53,24 @@ pub(super) struct MapRecord<'a> {
     pub units: Vec<ObjectRecord>,
     #[serde(default)]
     pub labels: Vec<ObjectRecord>,
+    /// Problems that are meant: `kind` is the rule, and `id` what it is about where it has no place.
+    #[serde(default)]
+    pub intended: Vec<ObjectRecord>,
     #[serde(default)]
     pub regions: Vec<RegionRecord>,
 }
 
 impl MapRecord<'_> {
     pub fn objects(&self, class: Class) -> &[ObjectRecord] {
-        [&self.starts, &self.cities, &self.buildings, &self.connections, &self.units, &self.labels]
-            [class as usize]
+        [
+            &self.starts,
+            &self.cities,
+            &self.buildings,
+            &self.connections,
+            &self.units,
+            &self.labels,
+            &self.intended,
+        ][class as usize]
     }
 }
 
@@ -222,11 +232,11 @@ impl ObjectRecord {
 
     /// The object, or the field at fault and why.
     pub fn object(&self, class: Class) -> Result<Object, (&'static str, String)> {
-        use Class::{Building, City, Connection, Label, Unit};
+        use Class::{Building, City, Connection, Intended, Label, Unit};
         let list = class.plural();
         for (field, needed, given) in [
             ("id", matches!(class, Unit | City), !self.id.is_none()),
-            ("kind", matches!(class, Building | Unit | Connection), !self.kind.is_none()),
+            ("kind", matches!(class, Building | Unit | Connection | Intended), !self.kind.is_none()),
             ("text", class == Label, self.text.is_some()),
         ] {
             if needed && !given {

@@ -3,6 +3,7 @@
 //! The same recipe, seed and [`VERSION`] give the same map on any machine, so passes use keyed dice, plain
 //! arithmetic and no hash-map order.
 
+mod carving;
 mod caverns;
 mod channels;
 mod deposits;
@@ -15,6 +16,7 @@ mod tests;
 mod trail;
 mod work;
 
+pub(crate) use carving::{NetworkShape, cavern_network, winding_path};
 pub(crate) use recipe::{Recipe, Settings};
 use work::Work;
 

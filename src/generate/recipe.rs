@@ -202,8 +202,8 @@ impl Pass {
                 vec![terrain(id), scale(size), share("share", part)]
             }
             Self::Ore { ores, density: count, length: hexes } => {
-                let ore = |id: &Id| match rules.resources.require("ore", id.as_str())?.terrain.is_none() {
-                    true => Err(format!("{id:?} is a surface special, not an ore")),
+                let ore = |id: &Id| match !rules.is_ore(rules.resources.require("ore", id.as_str())?) {
+                    true => Err(format!("{id:?} is not an ore")),
                     false => Ok(()),
                 };
                 ores.iter()

@@ -37,6 +37,8 @@ fn groups(grid: Grid, test: impl Fn(Coord) -> bool) -> Vec<Vec<Coord>> {
 }
 
 fn assert_playable(map: &Map, case: &str) {
+    let problems = crate::survey::problems(map, &Progress::default()).unwrap();
+    assert_eq!(problems.first().map(|problem| &problem.message), None, "{case}");
     for floor in map.floors() {
         assert_eq!(
             groups(map.grid(), |at| map.hex(floor, at).passable).len(),

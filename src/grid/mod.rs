@@ -3,13 +3,17 @@
 //! Geometry is axial ([`Hex`]). A [`Coord`] is what storage, files and users see.
 
 mod chunks;
+mod motion;
+mod set;
 
 use std::fmt;
 
 pub(crate) use chunks::{CHUNK_SIDE, ChunkPlace, Chunks};
 pub(crate) use hexx::Hex;
 use hexx::{HexLayout, HexOrientation, OffsetHexMode};
+pub(crate) use motion::{Motion, Symmetry, Turn};
 use serde::{Deserialize, Serialize};
+pub(crate) use set::HexSet;
 
 pub(crate) const LONGEST_SIDE: u32 = 4096;
 pub(crate) const SQRT_3: f32 = 1.732_050_8;
@@ -28,6 +32,14 @@ pub(crate) struct Coord {
 impl Coord {
     pub const fn new(column: u32, row: u32) -> Self {
         Self { row, column }
+    }
+
+    /// The first and last hex of a block, grown to hold this one.
+    pub fn widen(self, [first, last]: [Self; 2]) -> [Self; 2] {
+        [
+            Self::new(first.column.min(self.column), first.row.min(self.row)),
+            Self::new(last.column.max(self.column), last.row.max(self.row)),
+        ]
     }
 
     /// This hex as part of a dice key. It does not depend on the map's size.
@@ -234,11 +246,15 @@ impl Grid {
     }
 
     pub fn hex(self, at: Coord) -> Hex {
-        let offset = [at.column as i32, at.row as i32];
+        self.hex_of_offset([at.column as i32, at.row as i32])
+    }
+
+    /// A column and a row, which may lie off the map.
+    pub fn hex_of_offset(self, offset: [i32; 2]) -> Hex {
         Hex::from_offset_coordinates(offset, self.layout.offset_mode(), self.layout.orientation())
     }
 
-    fn offset(self, hex: Hex) -> [i32; 2] {
+    pub fn offset(self, hex: Hex) -> [i32; 2] {
         hex.to_offset_coordinates(self.layout.offset_mode(), self.layout.orientation())
     }
 
@@ -250,6 +266,25 @@ impl Grid {
         };
         let [column, row] = self.offset(hex);
         Some(Coord::new(fit(column, self.width, self.wrap.x())?, fit(row, self.height, self.wrap.y())?))
+    }
+
+    /// `hex`, brought back in from any side that does not wrap.
+    pub fn nearest(self, hex: Hex) -> Hex {
+        let fit =
+            |value: i32, side: u32, wraps: bool| if wraps { value } else { value.clamp(0, side as i32 - 1) };
+        let [column, row] = self.offset(hex);
+        self.hex_of_offset([fit(column, self.width, self.wrap.x()), fit(row, self.height, self.wrap.y())])
+    }
+
+    /// How far the map's picture goes before it repeats, along each axis that wraps; 0 along the others.
+    pub fn period(self) -> Point {
+        let side = |side: u32, wraps: bool| if wraps { side as f32 } else { 0.0 };
+        Point::new(side(self.width, self.wrap.x()), side(self.height, self.wrap.y())) * self.layout.spacing()
+    }
+
+    /// The copy of `point`, across any seam, that lies nearest to `to`.
+    pub fn nearest_point(self, point: Point, to: Point) -> Point {
+        point + ((to - point) / self.period().max(Point::ONE)).round() * self.period()
     }
 
     /// The map's hex at `hex`, without crossing a seam.

@@ -37,6 +37,10 @@ impl Plane {
         matches!(self, Self::Extras | Self::Discovered)
     }
 
+    pub fn names_players(self) -> bool {
+        matches!(self, Self::Owner | Self::Discovered)
+    }
+
     /// Whether its values are defined by the ruleset, and not by the map.
     pub fn is_ruled(self) -> bool {
         self <= Self::Extras
@@ -104,6 +108,15 @@ pub(crate) struct HexKind {
 }
 
 impl HexKind {
+    pub fn has_extra(&self, extra: &Id) -> bool {
+        self.content[Plane::Extras].members().any(|member| *extra == member)
+    }
+
+    /// Whether it is known not to be passable, which an id that the ruleset lacks leaves open.
+    pub fn is_blocked(&self) -> bool {
+        !self.passable && (self.terrain.is_some() || self.state.is_some() && !self.hollow)
+    }
+
     fn new(content: Content, rules: &Rules) -> Self {
         let state_index = rules.states.position(content[Plane::State].as_str());
         let state = state_index.map(|index| &rules.states[index]);

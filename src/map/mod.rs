@@ -1,11 +1,14 @@
 //! A map: a stack of layers on one grid, with players and objects. It is cheap to copy, which gives
 //! previews their sandbox, background jobs their snapshot and undo its small steps.
 
+mod city;
 mod content;
 mod edit;
 mod layer;
 mod objects;
 mod paint;
+mod reshape;
+mod stamp;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +20,8 @@ pub(crate) use edit::Edit;
 pub(crate) use layer::{Layer, Legend};
 pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Properties, Region};
 pub(crate) use paint::Paint;
+pub(crate) use reshape::Reshape;
+pub(crate) use stamp::{Pasting, Stamp};
 
 use crate::colour::Colour;
 use crate::grid::{Chunks, Coord, Grid};
@@ -122,7 +127,7 @@ impl Map {
         let doomed: Vec<_> =
             self.objects.iter().filter(|object| self.touches(object, layer)).cloned().collect();
         for object in doomed {
-            self.objects.remove_at(object.at, |other| *other == *object);
+            self.objects.remove(&object);
         }
     }
 
@@ -135,6 +140,9 @@ impl Map {
 
     /// Removes the objects of one hex, with the connections that end on it.
     pub fn remove_objects(&mut self, layer: usize, at: Coord) {
+        if self.objects.at(at).is_empty() {
+            return;
+        }
         let doomed: Vec<_> =
             self.objects.at(at).iter().filter(|it| self.touches(it, layer)).cloned().collect();
         self.objects.remove_at(at, |object| doomed.iter().any(|other| **other == *object));
@@ -263,8 +271,26 @@ impl Map {
         on(layer) || object.class == Class::Connection && layer.checked_sub(1).is_some_and(on)
     }
 
+    /// What a walker would find at a hex: its terrain, or its state where it is not hollow.
+    pub fn ground_name(&self, layer: usize, at: Coord) -> String {
+        let hex = self.hex(layer, at);
+        let plane =
+            if self.layers[layer].is_underground() && !hex.hollow { Plane::State } else { Plane::Terrain };
+        plane.name(&self.rules, hex.content[plane].as_str())
+    }
+
     pub fn player(&self, id: &Id) -> Option<&Player> {
         self.about.players.iter().find(|player| player.id == *id)
+    }
+
+    /// The player who comes `places` after this one in the list, and round again. Anyone else stays who they are.
+    pub fn player_after(&self, id: &Id, places: usize) -> Id {
+        let players = &self.about.players;
+        players
+            .iter()
+            .position(|player| player.id == *id)
+            .map_or(id, |place| &players[(place + places) % players.len()].id)
+            .clone()
     }
 
     /// What to call an owner, who may be nobody or missing from the list.

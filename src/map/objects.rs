@@ -40,6 +40,12 @@ pub(crate) struct Region {
     pub properties: Properties,
 }
 
+impl Region {
+    pub fn title(&self) -> String {
+        if self.name.is_empty() { self.id.title() } else { self.name.clone() }
+    }
+}
+
 /// In the order that they are drawn on one hex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Class {
@@ -49,15 +55,21 @@ pub(crate) enum Class {
     Connection,
     Unit,
     Label,
+    /// Marks a problem at its hex as intended. Its kind is the rule.
+    Intended,
 }
 
 impl Class {
-    pub const ALL: [Self; 6] =
-        [Self::Start, Self::City, Self::Building, Self::Connection, Self::Unit, Self::Label];
+    pub const ALL: [Self; 7] =
+        [Self::Start, Self::City, Self::Building, Self::Connection, Self::Unit, Self::Label, Self::Intended];
 
     /// The name of its list in a map file.
     pub fn plural(self) -> &'static str {
-        ["starts", "cities", "buildings", "connections", "units", "labels"][self as usize]
+        ["starts", "cities", "buildings", "connections", "units", "labels", "intended"][self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["Start", "City", "Building", "Connection", "Unit", "Label", "Intended problem"][self as usize]
     }
 
     pub fn entry<'a>(self, rules: &'a Rules, kind: &Id) -> Option<Entry<'a>> {
@@ -65,7 +77,7 @@ impl Class {
             Self::Building => rules.buildings.entry(kind.as_str()),
             Self::Connection => rules.connections.entry(kind.as_str()),
             Self::Unit => rules.units.entry(kind.as_str()),
-            Self::Start | Self::City | Self::Label => None,
+            Self::Start | Self::City | Self::Label | Self::Intended => None,
         }
     }
 }
@@ -105,12 +117,18 @@ impl Object {
         }
     }
 
+    /// Its level and its HP, where they are not the usual.
+    pub fn condition(&self) -> impl Iterator<Item = String> {
+        let level = (self.level != 1).then(|| format!("level {}", self.level));
+        level.into_iter().chain((self.hp != FULL_HP).then(|| format!("{} HP", self.hp)))
+    }
+
     pub fn title(&self, rules: &Rules) -> String {
         match (self.class, self.class.entry(rules, &self.kind)) {
             _ if !self.name.is_empty() => self.name.clone(),
             (_, Some(entry)) => entry.name.to_owned(),
-            (Class::Start, _) => "Start".into(),
-            (Class::City, _) => self.id.title(),
+            (Class::City, _) if !self.id.as_str().starts_with("city_") => self.id.title(),
+            (Class::Start | Class::City | Class::Label | Class::Intended, _) => self.class.name().into(),
             _ => self.kind.title(),
         }
     }
@@ -143,6 +161,14 @@ impl Objects {
     pub fn add(&mut self, object: Object) {
         let chunk = self.0.get_mut(ChunkPlace::of(object.at), Vec::new);
         chunk.insert(chunk.partition_point(|other| **other <= object), Arc::new(object));
+    }
+
+    /// Of several that are alike, it removes one.
+    pub fn remove(&mut self, object: &Object) {
+        let place = ChunkPlace::of(object.at);
+        if let Ok(index) = self.in_chunk(place).binary_search_by(|other| (**other).cmp(object)) {
+            self.0.get_mut(place, Vec::new).remove(index);
+        }
     }
 
     /// Removes the objects of a column that `doomed` picks, and says how many they were.

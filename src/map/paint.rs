@@ -14,8 +14,8 @@ pub(crate) enum Paint {
     Put(Plane, Id),
     /// Returns a plane to its default.
     Reset(Plane),
-    /// Returns the whole hex to its default.
-    Clear,
+    /// Takes one member out of a set, or resets any other plane.
+    Remove(Plane, Id),
 }
 
 impl Paint {
@@ -26,14 +26,16 @@ impl Paint {
     fn on(&self, content: &Content, layer: &Layer, rules: &Rules) -> Content {
         let mut content = content.clone();
         match self {
-            Self::Clear => content = Content::default(),
             Self::Put(plane, id) if plane.is_set() => content[*plane] = content[*plane].with(id.as_str()),
+            Self::Remove(plane, id) if plane.is_set() => {
+                content[*plane] = content[*plane].without(id.as_str())
+            }
+            Self::Remove(plane, _) => return Self::Reset(*plane).on(&content, layer, rules),
             Self::Put(plane, id) => put(&mut content, *plane, id, layer, rules),
             Self::Reset(Plane::State) => set_state(&mut content, &layer.kind.state, rules),
             Self::Reset(plane) => {
                 if layer.is_underground()
-                    && holds_ore(&content, rules)
-                    && matches!(plane, Plane::Terrain | Plane::Resource)
+                    && (*plane == Plane::Terrain || *plane == Plane::Resource && holds_ore(&content, rules))
                 {
                     content[Plane::Terrain] = Id::NONE;
                     content[Plane::Resource] = Id::NONE;
@@ -81,7 +83,7 @@ fn set_state(content: &mut Content, id: &Id, rules: &Rules) {
 
 /// Ore may lie in solid rock. Any other terrain needs a hollow, and so makes one.
 fn set_cave_terrain(content: &mut Content, id: &Id, rules: &Rules) {
-    if holds_ore(content, rules) && content[Plane::Terrain] != *id {
+    if content[Plane::Terrain] != *id {
         content[Plane::Resource] = Id::NONE;
     }
     content[Plane::Terrain] = id.clone();

@@ -48,7 +48,7 @@ fn a_small_edit_of_the_largest_map_shares_all_but_one_chunk() {
     assert_eq!(changes.len(), 1);
     assert_eq!(after.changed_hexes(&before, changes[0]).collect::<Vec<_>>(), [corner]);
     assert!(Edit::new("", before.clone(), after.clone()).bytes() < 10_000);
-    after.paint(2, [corner], &Paint::Clear);
+    after.clear(2, [corner]);
     assert!(after == before);
 }
 

@@ -118,6 +118,9 @@ definition! { LayerKind, LayerPatch {
     terrain: Id,
     /// The colour of its cave floors; `look.colour` is that of its rock.
     ground: Colour,
+    /// What digging and building on it need: a tech, and a Mason Lodge of this level.
+    tech: Id,
+    lodge_level: u8,
 } }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -179,6 +182,7 @@ definition! { Terrain, TerrainPatch {
     /// Percent of HP lost each turn without heat protection.
     heat: u32,
     loot: bool,
+    no_cities: bool,
     /// The base chance that a siege hit here damages the floors below.
     hit_chance: f64,
     irrigation: Work,
@@ -187,8 +191,29 @@ definition! { Terrain, TerrainPatch {
     transform: Work,
 } }
 
+impl Terrain {
+    pub fn work(&self, job: Job) -> Option<&Work> {
+        match job {
+            Job::Irrigation => Some(&self.irrigation),
+            Job::Mining => Some(&self.mining),
+            Job::Road => Some(&self.road),
+            Job::Other => None,
+        }
+    }
+
+    /// A job that turns it into another terrain leaves no extra.
+    pub fn can_take(&self, extra: &Extra) -> bool {
+        self.water == extra.afloat
+            && self.work(extra.job).is_none_or(|work| work.turns > 0 && work.into.is_none())
+    }
+
+    pub fn can_hold(&self, resource: &Resource) -> bool {
+        resource.terrain == self.id || self.specials.iter().any(|special| special.resource == resource.id)
+    }
+}
+
 definition! { Resource, ResourcePatch {
-    /// An ore makes its hex this terrain. A surface special has none.
+    /// Ore and loot make their hex this terrain. A surface special has none.
     terrain: Id,
 } }
 
@@ -214,6 +239,18 @@ definition! { Extra, ExtraPatch {
     defence_bonus: u32,
     /// Moving along it costs the terrain's cost or this, whichever is less.
     move_cost: Option<f64>,
+    /// The extra that it builds on, and the one that it cannot share a hex with.
+    needs: Id,
+    excludes: Id,
+    needs_water: bool,
+    gives_water: bool,
+    /// It belongs on water, and not on land.
+    afloat: bool,
+    fills_ravine: bool,
+    /// Only the hex's owner sees it.
+    secret: bool,
+    /// How many hexes of a map may have it.
+    most: Option<u32>,
 } }
 
 definition! { Biome, BiomePatch {
@@ -260,7 +297,24 @@ definition! { Weapon, WeaponPatch {
 
 definition! { UnitKind, UnitPatch {} }
 
-definition! { BuildingKind, BuildingPatch {} }
+definition! { BuildingKind, BuildingPatch {
+    levels: u8,
+    /// Whether it is a Mason Lodge, whose level says how deep its owner may dig.
+    excavates: bool,
+    /// Whether it may stand on the surface away from a city.
+    stands_alone: bool,
+} }
+
+impl BuildingKind {
+    pub fn highest_level(&self) -> u8 {
+        self.levels.max(1)
+    }
+}
+
+definition! { Faction, FactionPatch {
+    /// Whether its cities reach down through the floors.
+    delves: bool,
+} }
 
 patchable! {
     /// The numbers and states of a siege that belong to no one thing.

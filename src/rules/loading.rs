@@ -28,6 +28,7 @@ struct ModFile {
     weapons: Option<Vec<WeaponPatch>>,
     units: Option<Vec<UnitPatch>>,
     buildings: Option<Vec<BuildingPatch>>,
+    factions: Option<Vec<FactionPatch>>,
     siege: Option<SiegePatch>,
 }
 
@@ -105,7 +106,8 @@ impl Rules {
         let biomes = self.biomes.merge("biomes", file.biomes, source)?;
         let techs = self.techs.merge("techs", file.techs, source)?;
         let weapons = self.weapons.merge("weapons", file.weapons, source)?;
-        self.extras.merge("extras", file.extras, source)?;
+        self.factions.merge("factions", file.factions, source)?;
+        let extras = self.extras.merge("extras", file.extras, source)?;
         self.connections.merge("connections", file.connections, source)?;
         self.units.merge("units", file.units, source)?;
         self.buildings.merge("buildings", file.buildings, source)?;
@@ -129,6 +131,10 @@ impl Rules {
             factor("shoring", tech.shoring.unwrap_or(1.0))?;
             chance("dampening", tech.dampening.unwrap_or(1.0))?;
             chance("foundation", tech.foundation.unwrap_or(1.0))
+        })?;
+        self.extras.check(&extras, source, |extra| {
+            names("needs", &self.extras, "extra", &extra.needs)?;
+            names("excludes", &self.extras, "extra", &extra.excludes)
         })?;
         self.weapons.check(&weapons, source, |weapon| chance("critical", weapon.critical))?;
         self.check_siege()
@@ -159,6 +165,7 @@ impl Rules {
             "only underground layers, and all, have a `state`",
         )?;
         holds(!layer.terrain.is_none(), "terrain", "a layer needs a `terrain`")?;
+        names("tech", &self.techs, "tech", &layer.tech)?;
         names("state", &self.states, "state", &layer.state)?;
         names("terrain", &self.terrains, "terrain", &layer.terrain)
     }

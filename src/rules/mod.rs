@@ -70,6 +70,7 @@ pub(crate) struct Rules {
     pub weapons: Catalogue<Weapon>,
     pub units: Catalogue<UnitKind>,
     pub buildings: Catalogue<BuildingKind>,
+    pub factions: Catalogue<Faction>,
     pub siege: SiegeRules,
 }
 
@@ -88,6 +89,10 @@ impl Rules {
 
     pub fn floors(&self) -> impl Iterator<Item = &LayerKind> {
         self.layers.iter().filter(|layer| layer.floor)
+    }
+
+    pub fn is_ore(&self, resource: &Resource) -> bool {
+        self.terrains.find(resource.terrain.as_str()).is_some_and(|terrain| terrain.in_rock)
     }
 
     /// What is allowed but unwise.

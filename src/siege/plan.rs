@@ -105,6 +105,12 @@ impl Step {
         at
     }
 
+    pub fn target_mut(&mut self) -> &mut Target {
+        let (Self::Fire { at, .. } | Self::Collapse { at } | Self::CaveIn { at } | Self::Demolish { at, .. }) =
+            self;
+        at
+    }
+
     pub fn describe(&self) -> String {
         match self {
             Self::Fire { at, weapon, shots } => {
@@ -161,6 +167,12 @@ impl Plan {
         let folder = std::path::absolute(path).and_then(|path| path.parent().unwrap_or(&path).canonicalize());
         let way = folder.and_then(|folder| Ok(way_between(&folder, &map.canonicalize()?)));
         let way = way.map_err(|error| Error::io(path, "save", &error))?;
+        let text = self.text(&way)?;
+        save_atomically(path, |out| out.write_all(text.as_bytes()))
+    }
+
+    /// As its file holds it. `way` leads to its map.
+    pub fn text(&self, way: &str) -> Result<String> {
         let mut text =
             format!("(\n    format: {FORMAT},\n    map: {},\n    seed: {},\n", ron_line(&way)?, self.seed);
         if !self.techs.is_empty() {
@@ -170,7 +182,7 @@ impl Plan {
         for step in &self.steps {
             text += &format!("        {},\n", ron_line(step)?);
         }
-        save_atomically(path, |out| writeln!(out, "{text}    ],\n)"))
+        Ok(text + "    ],\n)\n")
     }
 }
 

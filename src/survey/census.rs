@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::map::{Map, Plane};
+use crate::map::{Class, Map, Plane};
 
 /// For each plane, the number of hexes with each id. A set's members are counted on their own.
 pub(crate) fn counts(map: &Map, layer: usize) -> BTreeMap<Plane, BTreeMap<String, usize>> {
@@ -39,8 +39,9 @@ pub(crate) fn unknown_ids(map: &Map) -> BTreeSet<String> {
     let techs = map.about().players.iter().flat_map(|player| &player.techs);
     unknown
         .extend(techs.filter(|id| rules.techs.find(id.as_str()).is_none()).map(|id| format!("tech {id:?}")));
-    let objects =
-        map.objects.iter().filter(|it| !it.kind.is_none() && it.class.entry(rules, &it.kind).is_none());
+    let objects = map.objects.iter().filter(|it| {
+        it.class < Class::Label && !it.kind.is_none() && it.class.entry(rules, &it.kind).is_none()
+    });
     unknown.extend(objects.map(|object| format!("kind {:?}", object.kind)));
     unknown
 }

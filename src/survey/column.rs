@@ -1,7 +1,7 @@
 //! What a column's layers mean for each other.
 
 use crate::grid::Coord;
-use crate::map::{Map, Plane};
+use crate::map::Map;
 
 /// An opening from the surface into the floors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,9 +42,7 @@ pub(crate) fn is_sunk(map: &Map, at: Coord) -> bool {
 /// What blocks a connection's end on `layer`, if anything does.
 pub(crate) fn end_problem(map: &Map, layer: usize, at: Coord) -> Option<String> {
     let Some(end) = map.layers().get(layer) else { return Some("there is no layer below".into()) };
-    let hex = map.hex(layer, at);
-    let plane = if end.is_underground() && !hex.hollow { Plane::State } else { Plane::Terrain };
-    (!hex.passable).then(|| {
-        format!("it ends in {} on {}", plane.name(map.rules(), hex.content[plane].as_str()), end.kind.name)
-    })
+    map.hex(layer, at)
+        .is_blocked()
+        .then(|| format!("it ends in {} on {}", map.ground_name(layer, at), end.kind.name))
 }

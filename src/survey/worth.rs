@@ -1,7 +1,7 @@
 //! What a hex gives, and what it costs to cross.
 
 use crate::map::{HexKind, Plane};
-use crate::rules::{Job, Rules, Yields};
+use crate::rules::{Rules, Yields};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Worth {
@@ -25,12 +25,7 @@ impl Worth {
         let extras = || hex.content[Plane::Extras].members().filter_map(|extra| rules.extras.find(extra));
         for extra in extras() {
             yields += extra.gain;
-            yields += match extra.job {
-                Job::Irrigation => terrain.irrigation.gain,
-                Job::Mining => terrain.mining.gain,
-                Job::Road => terrain.road.gain,
-                Job::Other => Yields::default(),
-            };
+            yields += terrain.work(extra.job).map(|work| work.gain).unwrap_or_default();
             move_cost = move_cost.min(extra.move_cost.unwrap_or(move_cost));
             defence_percent = defence_percent.saturating_mul(extra.defence_bonus.saturating_add(100)) / 100;
         }

@@ -8,12 +8,13 @@ use egui::{CentralPanel, Context, Frame, Panel, Theme, Ui, ViewportCommand};
 
 use super::canvas::Graphics;
 use super::dialogs::Dialogs;
+use super::dock::Dock;
 use super::keyboard;
-use super::panels::{self, LayerList, Palette, SiegeDock};
+use super::panels::{self, LayerList, Minimap, Palette};
 use super::panes::Panes;
 use super::studio::Studio;
 use super::theme::{self, Colours};
-use crate::editor::{Command, Dialog, Editor, Loaded, Wake, Workspace};
+use crate::editor::{Command, Dialog, Editor, Loaded, Wake};
 use crate::error::Result;
 use crate::rules::Rules;
 
@@ -23,9 +24,12 @@ pub(crate) struct App {
     pub(super) panes: Panes,
     layers: LayerList,
     palette: Palette,
-    siege: SiegeDock,
+    dock: Dock,
+    minimap: Minimap,
     pub(super) dialogs: Dialogs,
     title: String,
+    /// Its size, to be remembered at the end.
+    window: Option<[u16; 2]>,
     /// Whether the last frame ended with a menu or a dialog open. The click that closes one must not paint.
     shielded: bool,
     was_animating: bool,
@@ -50,7 +54,9 @@ impl App {
             panes: Panes::default(),
             layers: LayerList::default(),
             palette: Palette::default(),
-            siege: SiegeDock::default(),
+            dock: Dock::default(),
+            minimap: Minimap::default(),
+            window: None,
             dialogs: Dialogs::new(wake),
             title: String::new(),
             shielded: false,
@@ -76,54 +82,68 @@ impl App {
     }
 
     fn lay_out(&mut self, ui: &mut Ui) {
+        /// In a lower panel the inspector needs all the room.
+        const HEIGHT_FOR_MINIMAP: f32 = 470.0;
         let (editor, studio, colours) = (&mut self.editor, &mut self.studio, Colours::of(ui));
+        let mut sizes = editor.preferences().sizes;
         Panel::top("menu").frame(colours.bar_frame()).show(ui, |ui| panels::menu_bar(ui, editor));
+        panels::banner(ui, editor);
         Panel::bottom("status")
             .frame(colours.bar_frame())
             .show(ui, |ui| panels::status_bar(ui, editor, self.panes.hover));
         if studio.begin_frame(editor.tab().document.map().grid().layout()) {
             self.panes.forget();
+            self.minimap.0.forget();
         }
-        Panel::left("tools")
-            .frame(colours.bar_frame().inner_margin(5))
-            .exact_size(44.0)
-            .resizable(false)
-            .show(ui, |ui| {
-                panels::tool_strip(ui, editor);
-            });
-        Panel::left("palette")
-            .frame(colours.panel_frame())
-            .default_size(252.0)
-            .size_range(196.0..=420.0)
-            .show(ui, |ui| {
-                self.layers.show(ui, editor, studio);
-                ui.separator();
-                self.palette.show(ui, editor, studio);
-            });
-        match editor.tab().workspace() {
-            Workspace::Paint => {}
-            Workspace::Generate => {
-                let dock = Panel::bottom("generator").frame(colours.panel_frame()).resizable(false);
-                dock.show(ui, |ui| panels::generator_dock(ui, editor));
-            }
-            Workspace::Siege => {
-                let dock = Panel::bottom("siege").frame(colours.panel_frame()).resizable(true);
-                dock.default_size(196.0).size_range(186.0..=480.0).show(ui, |ui| self.siege.show(ui, editor));
-            }
-        }
-        Panel::right("column")
-            .frame(colours.panel_frame())
-            .default_size(240.0)
-            .size_range(220.0..=420.0)
-            .show(ui, |ui| {
-                panels::inspector(ui, editor, studio, self.panes.inspected(editor.tab()));
-            });
-        CentralPanel::default().frame(Frame::new().fill(colours.table)).show(ui, |ui| {
-            self.panes.show(ui, editor, studio, self.shielded);
+        let tools =
+            Panel::left("tools").frame(colours.bar_frame().inner_margin(5)).exact_size(44.0).resizable(false);
+        tools.show(ui, |ui| panels::tool_strip(ui, editor));
+        let side = |panel: Panel, width: u16| {
+            panel.frame(colours.panel_frame()).default_size(width.into()).size_range(220.0..=420.0)
+        };
+        let left = side(Panel::left("palette"), sizes.left).show(ui, |ui| {
+            self.layers.show(ui, editor, studio);
+            ui.separator();
+            self.palette.show(ui, editor, studio);
         });
+        let is_open = editor.dock().is_some();
+        let dock = Panel::bottom(("dock", is_open))
+            .frame(colours.bar_frame().fill(colours.panel))
+            .resizable(is_open);
+        let dock = if is_open {
+            dock.default_size(sizes.dock.into()).size_range(200.0..=520.0)
+        } else {
+            dock.exact_size(32.0)
+        };
+        let dock = dock.show(ui, |ui| self.dock.show(ui, editor, studio));
+        self.panes.hover_elsewhere = dock.inner;
+        let right = side(Panel::right("column"), sizes.right).show(ui, |ui| {
+            if editor.preferences().minimap && ui.available_height() > HEIGHT_FOR_MINIMAP {
+                let minimap =
+                    Panel::bottom("minimap").frame(Frame::new()).resizable(false).show_separator_line(false);
+                minimap.show(ui, |ui| self.minimap.show(ui, editor, studio));
+            }
+            let column = self.panes.inspected(editor.tab());
+            panels::inspector(ui, editor, studio, column);
+        });
+        CentralPanel::default()
+            .frame(Frame::new().fill(colours.table))
+            .show(ui, |ui| self.panes.show(ui, editor, studio, self.shielded));
+
+        if ui.input(|input| input.pointer.any_released()) {
+            [sizes.left, sizes.right] =
+                [left.response, right.response].map(|panel| panel.rect.width() as u16);
+            sizes.dock = if is_open { dock.response.rect.height() as u16 } else { sizes.dock };
+            editor.change_preferences(|it| {
+                (it.sizes.left, it.sizes.right, it.sizes.dock) = (sizes.left, sizes.right, sizes.dock)
+            });
+        }
     }
 
     fn end_frame(&mut self, context: &Context) {
+        self.editor.for_system_clipboard.take().into_iter().for_each(|text| context.copy_text(text));
+        self.window = Some((context.content_rect().size() * context.zoom_factor()).into())
+            .map(|size: [f32; 2]| size.map(|side| side as u16));
         let editor = &self.editor;
         self.shielded = context.any_popup_open() || !editor.dialogs.is_empty();
         let document = &editor.tab().document;
@@ -152,11 +172,19 @@ impl eframe::App for App {
             context.set_theme(theme);
             ui.set_style(context.style_of(theme));
         }
+        context.set_zoom_factor(f32::from(self.editor.preferences().sizes.percent.clamp(75, 300)) / 100.0);
         self.take_input(&context);
         // The time that the window lay idle is no part of an animation.
         self.editor.update(if self.was_animating { context.input(|input| input.stable_dt) } else { 0.0 });
         self.lay_out(ui);
         self.dialogs.show(&context, &mut self.editor, &mut self.studio);
+        // A dialog may have changed the map after the panes were drawn.
+        self.editor.follow_changes();
         self.end_frame(&context);
+    }
+
+    fn on_exit(&mut self) {
+        self.window.into_iter().for_each(|size| self.editor.change_preferences(|it| it.sizes.window = size));
+        self.editor.shut_down();
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, Editor, Preferences};
 
 fn parse(keys: &str) -> Option<KeyboardShortcut> {
     let mut parts = keys.rsplit('+');
@@ -19,49 +19,86 @@ fn parse(keys: &str) -> Option<KeyboardShortcut> {
     ))
 }
 
+fn is_sign(key: Key) -> bool {
+    let symbol = key.symbol_or_name();
+    symbol.chars().count() == 1 && !symbol.chars().all(char::is_alphabetic)
+}
+
 /// Some keyboards need Shift for a digit or a sign, and AltGr for a bracket.
 fn is_pressed(shortcut: KeyboardShortcut, key: Key, held: Modifiers) -> bool {
-    let (wanted, symbol) = (shortcut.modifiers, key.symbol_or_name());
-    let is_sign = symbol.chars().count() == 1 && !symbol.chars().all(char::is_alphabetic);
+    let (wanted, is_sign) = (shortcut.modifiers, is_sign(key));
     let (command, alt) = if is_sign && held.alt { (false, false) } else { (held.command, held.alt) };
     key == shortcut.logical_key
         && (command, alt) == (wanted.command, wanted.alt)
         && (is_sign || held.shift == wanted.shift)
 }
 
+fn bound(preferences: &Preferences, key: Key, modifiers: Modifiers) -> Option<(Command, &str)> {
+    Command::listings().find_map(|listing| {
+        let mut names = preferences.keys(listing.command).into_iter();
+        Some((
+            listing.command,
+            names.find(|name| parse(name).is_some_and(|shortcut| is_pressed(shortcut, key, modifiers)))?,
+        ))
+    })
+}
+
+/// A key press as the preferences write it, in the spelling of the command that has it, if one has.
+pub(super) fn key_name(preferences: &Preferences, key: Key, modifiers: Modifiers) -> String {
+    let held =
+        [(modifiers.command, "Ctrl+"), (modifiers.shift, "Shift+"), (modifiers.alt && !is_sign(key), "Alt+")];
+    let spelled =
+        || held.into_iter().filter(|(held, _)| *held).map(|(_, name)| name).chain([key.name()]).collect();
+    bound(preferences, key, modifiers).map_or_else(spelled, |(_, name)| name.to_owned())
+}
+
 /// How a command's first key is written on this system.
-pub(super) fn shortcut_text(context: &Context, command: Command) -> String {
-    command.listing().keys.first().map_or_else(String::new, |keys| key_text(context, keys))
+pub(super) fn shortcut_text(context: &Context, editor: &Editor, command: Command) -> String {
+    editor.preferences().keys(command).first().map_or_else(String::new, |keys| key_text(context, keys))
 }
 
 pub(super) fn key_text(context: &Context, keys: &str) -> String {
     if context.os().is_mac() { keys.replace("Ctrl", "Cmd") } else { keys.to_owned() }
 }
 
-/// Runs the commands whose keys were pressed. A text field keeps the keys that type, move and undo.
+/// Whether a text field has a use of its own for this press.
+fn is_for_typing(key: Key, modifiers: Modifiers) -> bool {
+    let edits = matches!(
+        key,
+        Key::A | Key::C | Key::V | Key::X | Key::Y | Key::Z | Key::H | Key::Backspace | Key::Delete
+    );
+    !modifiers.command || modifiers.alt || edits
+}
+
+/// Runs the commands whose keys were pressed, and takes those presses from everything else.
 pub(super) fn run_commands(context: &Context, editor: &mut Editor) {
-    let typing = context.text_edit_focused();
-    let mut commands = Vec::new();
-    context.input_mut(|input| {
-        input.events.retain(|event| {
-            let Event::Key { key, modifiers, repeat, pressed: true, .. } = *event else { return true };
-            let pressed =
-                |keys: &&str| parse(keys).is_some_and(|shortcut| is_pressed(shortcut, key, modifiers));
-            let command =
-                Command::listings().find(|listing| listing.keys.iter().any(pressed)).map(|it| it.command);
-            let for_the_field = |command: &Command| {
-                !modifiers.command || modifiers.alt || matches!(command, Command::Undo | Command::Redo)
-            };
-            let command = command.filter(|command| !(typing && for_the_field(command)));
-            commands.extend(command.filter(|command| !repeat || command.repeats()));
-            command.is_none()
-        });
+    let (typing, mut events) =
+        (context.text_edit_focused(), context.input_mut(|input| std::mem::take(&mut input.events)));
+    events.retain(|event| {
+        let command = match *event {
+            _ if !editor.dialogs.is_empty() => None,
+            Event::Key { key, modifiers, repeat, pressed: true, .. }
+                if !(typing && is_for_typing(key, modifiers)) =>
+            {
+                bound(editor.preferences(), key, modifiers)
+                    .map(|(command, _)| command)
+                    .filter(|it| !repeat || it.repeats())
+            }
+            Event::Copy if !typing => Some(Command::Copy),
+            Event::Cut if !typing => Some(Command::Cut),
+            Event::Paste(ref text) if !typing => {
+                editor.paste_text(text);
+                None
+            }
+            _ => None,
+        };
+        // With no path to finish, Enter is for the button that has the keyboard.
+        command
+            .filter(|it| *it != Command::Finish || editor.tools.is_busy())
+            .map(|command| editor.run(command))
+            .is_none()
     });
-    for command in commands {
-        if editor.dialogs.is_empty() {
-            editor.run(command);
-        }
-    }
+    context.input_mut(|input| input.events = events);
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod app;
 mod canvas;
 mod dialogs;
+mod dock;
 mod keyboard;
 mod panels;
 mod panes;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 
 pub(crate) use app::App;
 
-use crate::editor::Loaded;
+use crate::editor::{Loaded, Preferences};
 use crate::error::{Error, Result};
 use crate::rules::Rules;
 use crate::{art, cli};
@@ -34,13 +35,14 @@ pub(crate) fn run(rules: Arc<Rules>, file: Option<&Path>) -> Result<()> {
         cli::report("error", error);
     }
     let icon = egui::IconData { rgba: art::logo(ICON_SIDE as usize), width: ICON_SIDE, height: ICON_SIDE };
+    let home =
+        directories::ProjectDirs::from("", "", "Doline").map(|folders| folders.config_dir().to_owned());
+    let sizes = home.as_deref().and_then(|home| Preferences::load(home).ok()).unwrap_or_default().sizes;
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("doline")
         .with_icon(icon)
-        .with_inner_size([1440.0, 900.0])
+        .with_inner_size(sizes.window.map(|side| f32::from(side.clamp(640, 8000))))
         .with_min_inner_size([1100.0, 640.0]);
-    let home =
-        directories::ProjectDirs::from("", "", "Doline").map(|folders| folders.config_dir().to_owned());
     let create: eframe::AppCreator<'_> =
         Box::new(|creation| Ok(Box::new(App::new(creation, rules, home, loaded))));
     eframe::run_native("Doline", eframe::NativeOptions { viewport, ..Default::default() }, create).map_err(

@@ -39,6 +39,7 @@ impl Studio {
 
     /// Gets ready for a frame that shows hexes of `layout`. Says whether the art had to start again.
     pub fn begin_frame(&mut self, layout: Layout) -> bool {
+        self.graphics.iter_mut().for_each(|graphics| graphics.deadline = None);
         let restarts = !self.art.suits(layout);
         if restarts {
             self.art = Art::new(layout);
@@ -58,8 +59,8 @@ impl Studio {
     }
 
     /// One hex of a map, `side` points across.
-    pub fn hex(&mut self, context: &Context, map: &Map, layer: usize, at: Coord, side: f32) -> TextureId {
-        let stack = Scene::new(map, layer, ShowThrough::NONE).stack(at, &mut self.art);
+    pub fn hex(&mut self, context: &Context, scene: &Scene<'_>, at: Coord, side: f32) -> TextureId {
+        let stack = scene.stack(at, &mut self.art);
         self.swatch(context, stack, side)
     }
 

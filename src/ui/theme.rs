@@ -10,6 +10,10 @@ const fn rgb(value: u32) -> Color32 {
     Color32::from_rgb((value >> 16) as u8, (value >> 8) as u8, value as u8)
 }
 
+pub(super) fn colour(crate::colour::Colour([red, green, blue]): crate::colour::Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
 pub(super) struct Colours {
     /// The menu and status bars.
     pub bar: Color32,

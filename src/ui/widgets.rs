@@ -6,6 +6,8 @@ use lucide_icons::Icon;
 use super::keyboard::shortcut_text;
 use super::theme::{Colours, icon_family};
 use crate::editor::{Command, Editor};
+use crate::id::Id;
+use crate::map::{Map, Properties};
 
 /// The texture coordinates of all of a picture.
 pub(super) const WHOLE_PICTURE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
@@ -40,7 +42,7 @@ pub(super) fn command_button(
     response.on_disabled_hover_text(obstacle.unwrap_or_default()).on_hover_ui(|ui| {
         ui.horizontal(|ui| {
             ui.label(label);
-            ui.weak(shortcut_text(ui.ctx(), command));
+            ui.weak(shortcut_text(ui.ctx(), editor, command));
         });
     })
 }
@@ -92,4 +94,65 @@ pub(super) fn seed_field(ui: &mut Ui, seed: u64) -> Option<u64> {
     let new = text.trim().parse().ok().filter(|_| response.changed());
     ui.data_mut(|data| data.insert_temp(id, text));
     new
+}
+
+/// It takes its room even when it is off, so that labels line up.
+pub(super) fn tick(is_on: bool) -> RichText {
+    if is_on { icon(Icon::Check) } else { icon(Icon::Check).color(egui::Color32::TRANSPARENT) }
+}
+
+pub(super) fn menu_item(ui: &mut Ui, editor: &mut Editor, command: Command) {
+    let history = editor.tab().document.history();
+    let step = match command {
+        Command::Undo => history.next_undo(),
+        Command::Redo => history.next_redo(),
+        _ => None,
+    };
+    let (label, obstacle) = (command.listing().label, editor.obstacle(command));
+    let text = step.map_or_else(|| label.to_owned(), |step| format!("{label}: {step}"));
+    let button = Button::new((tick(editor.is_on(command) == Some(true)), text));
+    let response =
+        ui.add_enabled(obstacle.is_none(), button.shortcut_text(shortcut_text(ui.ctx(), editor, command)));
+    if response.accessible_name(label).on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
+        editor.run(command);
+    }
+}
+
+pub(super) fn command_list(ui: &mut Ui, editor: &mut Editor, wanted: fn(Command) -> bool) {
+    Command::listings()
+        .filter(|listing| wanted(listing.command))
+        .for_each(|listing| menu_item(ui, editor, listing.command));
+}
+
+pub(super) fn player_choices(map: &Map) -> impl Iterator<Item = (Id, String)> {
+    [(Id::NONE, "Nobody".into())]
+        .into_iter()
+        .chain(map.about().players.iter().map(|player| (player.id.clone(), player.title())))
+}
+
+/// A user's own keys and values. Says whether they were changed.
+pub(super) fn properties_editor(ui: &mut Ui, properties: &mut Properties) -> bool {
+    let (mut changed, key_width) = (false, (ui.available_width() * 0.35).min(140.0));
+    properties.retain(|key, value| {
+        let row = ui.horizontal(|ui| {
+            ui.add_sized([key_width, 20.0], egui::Label::new(key).truncate());
+            let field = TextEdit::singleline(value).id_salt(key).desired_width(ui.available_width() - 44.0);
+            changed |= ui.add(field).accessible_name(format!("Value of {key}")).changed();
+            icon_button(ui, Icon::X, &format!("Remove {key}")).clicked()
+        });
+        changed |= row.inner;
+        !row.inner
+    });
+    let id = ui.scope_id().with("new property");
+    let mut key: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let field =
+        TextEdit::singleline(&mut key).id(id).hint_text("Add a property…").desired_width(f32::INFINITY);
+    if ui.add(field).accessible_name("Name of a new property").lost_focus() && !key.trim().is_empty() {
+        properties.entry(std::mem::take(&mut key).trim().into()).or_default();
+        // The Enter that ended the name is not one for the dialog.
+        ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+        changed = true;
+    }
+    ui.data_mut(|data| data.insert_temp(id, key));
+    changed
 }

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod architecture;
+mod check;
 mod collapse;
 mod commands;
 mod freeciv;

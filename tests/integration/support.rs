@@ -50,7 +50,8 @@ impl Folder {
         self
     }
 
-    fn outcome(&self, line: &str, code: i32) -> (String, String) {
+    /// The standard output and error of a command that must end with `code`.
+    pub fn outcome(&self, line: &str, code: i32) -> (String, String) {
         let mut command = Command::new(DOLINE);
         let output = command
             .args(line.split(' '))

@@ -1,88 +1,78 @@
-//! The painting tools: small state machines that get hexes, never pixels. A gesture works on the document's
-//! draft, so what it shows is what it commits, as one undo step.
+//! The tools: a small state machine that gets hexes, never pixels. A gesture becomes an [`Order`], whose result
+//! is the document's draft until it is committed as one undo step.
 
 mod areas;
-#[cfg(test)]
-mod tests;
+mod caves;
+mod hints;
+mod order;
+mod pen;
+mod selecting;
+mod settings;
+mod worker;
 
-use super::document::Document;
-use super::ink::{Ink, Placing};
-use crate::grid::{Coord, Hex};
-use crate::id::Id;
-use crate::map::{Map, Paint, Plane};
+use std::sync::Arc;
 
-pub(crate) const LARGEST_RADIUS: u32 = 32;
+pub(crate) use order::Held;
+use order::{Deed, Order};
+pub(crate) use settings::{Erases, Figure, Filter, HeldStamp, LARGEST_RADIUS, Settings, Tool};
+use worker::Worker;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Tool {
-    #[default]
-    Brush,
-    Line,
-    Fill,
-    Eraser,
-    Picker,
-}
+use super::clipboard::Clipping;
+use super::document::Draft;
+use super::ink::Ink;
+use super::job::Wake;
+use super::{Chosen, Tab};
+use crate::grid::{Coord, Hex, Turn};
+use crate::map::{Class, Map, Object, Stamp};
+use crate::survey::end_problem;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Erases {
-    #[default]
-    Everything,
-    Objects,
-    Plane(Plane),
-}
-
-impl Erases {
-    pub const CHOICES: [(Self, &str); 7] = [
-        (Self::Everything, "Everything"),
-        (Self::Objects, "Objects"),
-        (Self::Plane(Plane::Terrain), "Terrain"),
-        (Self::Plane(Plane::Resource), "Ore and specials"),
-        (Self::Plane(Plane::Extras), "Extras"),
-        (Self::Plane(Plane::Biome), "Biome"),
-        (Self::Plane(Plane::Owner), "Territory"),
-    ];
-
-    fn erase(self, map: &mut Map, layer: usize, hexes: Vec<Coord>) {
-        if !matches!(self, Self::Plane(_)) {
-            hexes.iter().for_each(|at| map.remove_objects(layer, *at));
-        }
-        match self {
-            Self::Everything => map.paint(layer, hexes, &Paint::Clear),
-            Self::Plane(plane) => map.paint(layer, hexes, &Paint::Reset(plane)),
-            Self::Objects => {}
-        }
-    }
-}
-
-/// What the pointer does, in hexes that may lie off the map.
+/// What the pointer does, in hexes that may lie off the map or past a seam.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pointer {
-    Press { hex: Hex, shift: bool },
+    Hover(Option<Hex>),
+    Press(Hex, Held),
+    /// With the other button.
+    Pick(Hex),
     Drag(Hex),
     Release,
-    Pick(Hex),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Gesture {
-    from: Hex,
-    last: Hex,
+#[derive(Clone, Debug, PartialEq)]
+enum Gesture {
+    Dragging {
+        deed: Deed,
+        points: Vec<Hex>,
+        held: Held,
+    },
+    /// A path, being given point by point.
+    Plotting(Vec<Hex>),
 }
 
-#[derive(Debug, Default)]
+/// What a finished gesture has to say to the editor.
+#[derive(Default)]
+pub(super) struct News {
+    pub warning: Option<String>,
+    pub copied: Option<Clipping>,
+}
+
 pub(crate) struct Toolbox {
     tool: Tool,
-    pub radius: u32,
-    pub erases: Erases,
-    pub placing: Placing,
+    pub settings: Settings,
     /// One for each realm, so that going below and coming back keeps both.
     inks: [Option<Ink>; 3],
     gesture: Option<Gesture>,
-    /// Where the last stroke ended, which a Shift+click draws from.
+    /// Where the last gesture ended. A Shift+click draws from there, and no preview covers what it made.
     anchor: Option<Hex>,
+    worker: Worker,
+    pub(super) news: News,
 }
 
 impl Toolbox {
+    pub(super) fn new(wake: Wake) -> Self {
+        let (tool, settings, inks, news) = Default::default();
+        Self { tool, settings, inks, gesture: None, anchor: None, worker: Worker::new(wake), news }
+    }
+
     pub fn tool(&self) -> Tool {
         self.tool
     }
@@ -94,105 +84,298 @@ impl Toolbox {
     pub fn ink(&self, map: &Map, layer: usize) -> Ink {
         let held = self.inks[map.layers()[layer].kind.realm as usize].clone();
         // The player may be another map's, or have been removed.
-        let stale = |ink: &Ink| matches!(ink, Ink::Value(Plane::Owner, id) if *id != Id::NONE && map.player(id).is_none());
+        let stale = |ink: &Ink| matches!(ink, Ink::Value(plane, id) if plane.names_players() && !id.is_none() && map.player(id).is_none());
         held.filter(|ink| !stale(ink)).unwrap_or_else(|| Ink::first(map, layer))
     }
 
     /// Takes up an ink, and a tool that can use it.
-    pub fn choose(&mut self, map: &Map, layer: usize, ink: Ink) {
-        if matches!(self.tool, Tool::Eraser | Tool::Picker) || self.tool == Tool::Fill && ink.is_object() {
-            self.tool = Tool::Brush;
+    pub(super) fn choose(&mut self, map: &Map, layer: usize, ink: Ink) {
+        match &ink {
+            Ink::Object(Class::Connection, kind) if self.tool == Tool::Shaft => {
+                self.settings.shaft_kind = kind.clone()
+            }
+            _ if !self.tool.is_inked() || ink.is_object() && self.tool == Tool::Fill => {
+                self.tool = Tool::Brush
+            }
+            _ => {}
         }
         self.inks[map.layers()[layer].kind.realm as usize] = Some(ink);
+    }
+
+    pub(super) fn take_up(&mut self, stamp: Arc<Stamp>) {
+        (self.settings.stamp, self.settings.turn) = (Some(HeldStamp(stamp)), Turn::default());
+        (self.tool, self.anchor) = (Tool::Stamp, None);
+    }
+
+    pub(super) fn roll_again(&mut self) {
+        (self.settings.roll, self.anchor) = (self.settings.roll.wrapping_add(1), None);
     }
 
     pub fn is_busy(&self) -> bool {
         self.gesture.is_some()
     }
 
-    /// Whether the tool puts the ink down.
-    pub fn is_inked(&self) -> bool {
-        !matches!(self.tool, Tool::Eraser | Tool::Picker)
+    pub(super) fn is_working(&self) -> bool {
+        self.worker.is_working()
+    }
+
+    /// The points of a path, or the loop of a lasso, so far.
+    pub fn trace(&self) -> &[Hex] {
+        match &self.gesture {
+            Some(
+                Gesture::Plotting(points) | Gesture::Dragging { deed: Deed::Use(Tool::Lasso), points, .. },
+            ) => points,
+            _ => &[],
+        }
     }
 
     pub fn has_radius(&self, map: &Map, layer: usize) -> bool {
         match self.tool {
-            Tool::Brush | Tool::Line => !self.ink(map, layer).is_object(),
-            Tool::Eraser => true,
-            Tool::Fill | Tool::Picker => false,
+            Tool::Shape if self.settings.figure != Figure::Ring => false,
+            Tool::Brush | Tool::Line | Tool::Path | Tool::Shape => !self.ink(map, layer).is_object(),
+            tool => matches!(tool, Tool::Eraser | Tool::Scatter | Tool::Transform),
         }
     }
 
-    fn stroke(&self, map: &Map, layer: usize, from: Hex, to: Hex) -> Vec<Coord> {
-        areas::stroke(map.grid(), from, to, if self.has_radius(map, layer) { self.radius } else { 0 })
+    /// Where a stroke that is pressed at `hex` begins.
+    fn lead_in(&self, tab: &Tab, hex: Hex, shift: bool) -> Vec<Hex> {
+        let draws_on = shift
+            && !self.is_busy()
+            && self.order(tab, Deed::Use(self.tool), vec![hex], Held::default()).accumulates();
+        self.anchor.filter(|_| draws_on).into_iter().chain([hex]).collect()
     }
 
-    fn start_of_stroke(&self, map: &Map, layer: usize, hex: Hex, shift: bool) -> Hex {
-        self.anchor.filter(|_| shift && self.has_radius(map, layer) && !self.is_busy()).unwrap_or(hex)
-    }
-
-    /// The hexes under the tool, to be outlined.
-    pub fn footprint(&self, map: &Map, layer: usize, hex: Hex, shift: bool) -> Vec<Coord> {
-        self.stroke(map, layer, self.start_of_stroke(map, layer, hex, shift), hex)
-    }
-
-    pub(super) fn handle(&mut self, document: &mut Document, layer: usize, pointer: Pointer) {
-        match (pointer, self.gesture) {
-            (Pointer::Pick(hex), None) => self.pick(document.map(), layer, hex),
-            (Pointer::Pick(_), Some(_)) => self.cancel(document),
-            (Pointer::Press { hex, .. }, _) if self.tool == Tool::Picker => {
-                self.pick(document.map(), layer, hex)
-            }
-            (Pointer::Press { hex, shift }, _) => {
-                let from = self.start_of_stroke(document.map(), layer, hex, shift);
-                self.extend(document, layer, Gesture { from, last: from }, hex);
-            }
-            (Pointer::Drag(hex), Some(gesture)) if hex != gesture.last && self.tool != Tool::Fill => {
-                self.extend(document, layer, gesture, hex);
-            }
-            (Pointer::Drag(_), _) => {}
-            (Pointer::Release, _) => self.finish(document, layer),
-        }
-    }
-
-    fn extend(&mut self, document: &mut Document, layer: usize, gesture: Gesture, to: Hex) {
-        self.gesture = Some(Gesture { last: to, ..gesture });
-        let ink = self.ink(document.map(), layer);
-        // A line is drawn anew as its end moves, and an object follows the pointer until it is let go.
-        if self.tool == Tool::Line || self.is_inked() && ink.is_object() {
-            document.discard_draft();
-        }
-        let map = document.draft();
-        let hexes = match (self.tool, &ink) {
-            (Tool::Eraser, _) => {
-                return self.erases.erase(map, layer, self.stroke(map, layer, gesture.last, to));
-            }
-            (Tool::Line, _) => self.stroke(map, layer, gesture.from, to),
-            (_, Ink::Object(..)) => self.stroke(map, layer, to, to),
-            (Tool::Fill, Ink::Value(plane, _)) => {
-                map.grid().coord_within(to).map_or_else(Vec::new, |at| areas::alike(map, layer, at, *plane))
-            }
-            (Tool::Brush | Tool::Picker, _) => self.stroke(map, layer, gesture.last, to),
-        };
-        ink.put(map, layer, hexes, &self.placing);
-    }
-
-    pub(super) fn finish(&mut self, document: &mut Document, layer: usize) {
-        let Some(gesture) = self.gesture.take() else { return };
-        self.anchor = Some(gesture.last);
-        let ink = self.ink(document.map(), layer);
-        let name = ink.name(document.map());
-        document.commit_draft(&match self.tool {
-            Tool::Eraser => "Erase".into(),
-            _ if ink.is_object() => format!("Place {name}"),
-            Tool::Fill => format!("Fill with {name}"),
-            _ => format!("Paint {name}"),
+    /// The hexes under the tool, in every copy of the symmetry.
+    pub fn footprint(&self, tab: &Tab, hex: Hex, shift: bool) -> Vec<Coord> {
+        let (map, grid) = (tab.document.map(), tab.document.map().grid());
+        let radius = if self.has_radius(map, tab.layer()) { self.settings.radius } else { 0 };
+        let hexes = areas::stroke(grid, &self.lead_in(tab, hex, shift), radius);
+        let motions = self.settings.symmetry.motions(grid).into_iter().take(if self.tool == Tool::Section {
+            1
+        } else {
+            6
         });
+        motions.flat_map(|motion| hexes.iter().filter_map(move |at| motion.coord(grid, *at))).collect()
     }
 
-    pub(super) fn cancel(&mut self, document: &mut Document) {
+    fn order(&self, tab: &Tab, deed: Deed, points: Vec<Hex>, held: Held) -> Order {
+        let (map, layer) = (tab.document.map(), tab.layer());
+        let locked = (0..map.layers().len()).map(|layer| tab.is_locked(layer)).collect();
+        Order {
+            deed,
+            points,
+            held,
+            layer,
+            ink: self.ink(map, layer),
+            settings: self.settings.clone(),
+            locked,
+        }
+    }
+
+    pub(super) fn handle(&mut self, tab: &mut Tab, pointer: Pointer) {
+        match (pointer, self.gesture.take()) {
+            (Pointer::Pick(_), Some(_)) => self.worker.abandon(&mut tab.document),
+            (Pointer::Pick(hex), None) => {
+                self.finish(tab);
+                self.gesture =
+                    Some(Gesture::Dragging { deed: Deed::Capture, points: vec![hex], held: Held::default() });
+            }
+            (Pointer::Press(hex, _), Some(Gesture::Plotting(mut points))) => {
+                let is_last = points.last() == Some(&hex);
+                points.extend((!is_last).then_some(hex));
+                self.gesture = Some(Gesture::Plotting(points));
+                if is_last {
+                    self.release(tab);
+                }
+            }
+            (Pointer::Press(hex, held), gesture) => {
+                self.gesture = gesture;
+                self.finish(tab);
+                self.press(tab, hex, held);
+            }
+            (Pointer::Drag(hex), Some(Gesture::Dragging { deed, mut points, held })) => {
+                if points.last() != Some(&hex) {
+                    // A path that is dragged has two ends, and a wand only its first.
+                    points.truncate(if matches!(deed, Deed::Use(Tool::Path)) { 1 } else { points.len() });
+                    points.extend(
+                        (!matches!(
+                            deed,
+                            Deed::Use(Tool::Fill | Tool::Wand | Tool::Same | Tool::WholeNetwork)
+                        ))
+                        .then_some(hex),
+                    );
+                }
+                self.gesture = Some(Gesture::Dragging { deed, points, held });
+            }
+            (Pointer::Release, Some(Gesture::Dragging { deed: Deed::Use(Tool::Path), points, .. }))
+                if points.len() == 1 =>
+            {
+                self.gesture = Some(Gesture::Plotting(points));
+            }
+            (Pointer::Release, gesture @ Some(Gesture::Dragging { .. })) => {
+                self.gesture = gesture;
+                self.release(tab);
+            }
+            (_, gesture) => self.gesture = gesture,
+        }
+        self.show(tab, pointer);
+        self.pump(tab, false);
+    }
+
+    fn press(&mut self, tab: &mut Tab, hex: Hex, held: Held) {
+        let (map, layer) = (tab.document.map(), tab.layer());
+        let at = map.grid().coord(hex);
+        let deed = match self.tool {
+            Tool::Picker => return self.pick(map, layer, hex),
+            Tool::Objects => {
+                match tab.choose_at(at, self.anchor == Some(hex)).filter(|_| !tab.is_locked(layer)) {
+                    Some(object) => Deed::Carry(object),
+                    None => return self.anchor = Some(hex),
+                }
+            }
+            tool if tool.paints() && tab.is_locked(layer) => {
+                return self.news.warning = Some(Self::locked_notice(tab));
+            }
+            tool if tool.selects()
+                && held == Held::default()
+                && at.is_some_and(|at| tab.document.selection().contains(at)) =>
+            {
+                Deed::Move(Turn::default())
+            }
+            tool => Deed::Use(tool),
+        };
+        self.gesture = Some(Gesture::Dragging { deed, points: self.lead_in(tab, hex, held.shift), held });
+    }
+
+    /// Asks for the draft that the gesture, or a tool that previews, now calls for.
+    fn show(&mut self, tab: &mut Tab, pointer: Pointer) {
+        let hover = if let Pointer::Hover(hex) = pointer { hex } else { None };
+        let (deed, points, held) = match &self.gesture {
+            Some(Gesture::Dragging { deed: Deed::Use(Tool::Section), points, .. }) => {
+                return tab.view.section = Some([points[0], points[points.len() - 1]])
+                    .filter(|[from, to]| from != to)
+                    .or(tab.view.section);
+            }
+            Some(Gesture::Dragging { deed: Deed::Capture | Deed::Move(_), points, .. })
+                if points.len() == 1 =>
+            {
+                return;
+            }
+            Some(Gesture::Dragging { deed, points, held }) => (deed.clone(), points.clone(), *held),
+            Some(Gesture::Plotting(points)) => {
+                let next = hover.filter(|hex| points.last() != Some(hex));
+                (Deed::Use(Tool::Path), points.iter().copied().chain(next).collect(), Held::default())
+            }
+            None if self.worker.is_committing() => return,
+            None => match hover.filter(|hex| self.tool.previews() && self.anchor != Some(*hex)) {
+                Some(hex) => (Deed::Use(self.tool), vec![hex], Held::default()),
+                None => return self.worker.abandon(&mut tab.document),
+            },
+        };
+        self.worker.want(self.order(tab, deed, points, held), false);
+    }
+
+    fn release(&mut self, tab: &mut Tab) {
+        let (deed, points, held) = match self.gesture.take() {
+            None => return,
+            Some(Gesture::Plotting(points)) => (Deed::Use(Tool::Path), points, Held::default()),
+            Some(Gesture::Dragging { deed, points, held }) => (deed, points, held),
+        };
+        let deed = match (deed, points.as_slice()) {
+            (Deed::Capture, [hex]) => return self.pick(tab.document.map(), tab.layer(), *hex),
+            (Deed::Move(_), [_]) => Deed::Use(self.tool),
+            (deed, _) => deed,
+        };
+        self.anchor = points.last().copied();
+        self.worker.want(self.order(tab, deed, points, held), true);
+    }
+
+    /// Ends any gesture and waits for its result, or drops a mere preview. The document is then safe to change.
+    pub(super) fn finish(&mut self, tab: &mut Tab) {
+        self.release(tab);
+        if self.worker.is_committing() {
+            self.pump(tab, true);
+        }
+        self.worker.abandon(&mut tab.document);
+    }
+
+    pub(super) fn cancel(&mut self, tab: &mut Tab) {
         self.gesture = None;
-        document.discard_draft();
+        self.worker.abandon(&mut tab.document);
+    }
+
+    fn perform(&mut self, tab: &mut Tab, deed: Deed) {
+        let grip = tab.document.selection().iter().next().unwrap_or_default();
+        self.worker
+            .want(self.order(tab, deed, vec![tab.document.map().grid().hex(grip)], Held::default()), true);
+        self.pump(tab, false);
+    }
+
+    pub(super) fn lift_selection(&mut self, tab: &mut Tab, copies: bool, clears: bool) {
+        self.perform(
+            tab,
+            if !clears {
+                Deed::Copy
+            } else if copies {
+                Deed::Cut
+            } else {
+                Deed::Delete
+            },
+        );
+    }
+
+    pub(super) fn holds_stamp(&self) -> bool {
+        self.tool == Tool::Stamp && self.settings.stamp.is_some()
+    }
+
+    /// Turns the stamp in hand, or else the selection where it lies.
+    pub(super) fn turn(&mut self, tab: &mut Tab, turn: Turn) {
+        match self.holds_stamp() {
+            true => (self.settings.turn, self.anchor) = (self.settings.turn.then(turn), None),
+            false => self.perform(tab, Deed::Move(turn)),
+        }
+    }
+
+    pub(super) fn pump(&mut self, tab: &mut Tab, waits: bool) {
+        let Some((order, mut draft)) = self.worker.pump(&mut tab.document, waits) else { return };
+        match (draft.taken.take(), &order.deed) {
+            (Some(clipping), Deed::Capture) => return self.take_up(clipping.stamp),
+            (None, Deed::Capture) => return,
+            (copied, _) => self.news.copied = copied,
+        }
+        self.news.warning = Self::blocked_end(&order, &draft);
+        if let Some(object) = draft.chosen.take().or_else(|| Self::placed(&order, &draft)) {
+            tab.wants_name = object.class == Class::Label && order.deed == Deed::Use(Tool::Brush);
+            tab.chosen = Some(Chosen::Object(Arc::new(object)));
+        }
+        let name = order.name(tab.document.map());
+        tab.document.commit(name.as_deref().unwrap_or_default(), draft);
+        self.settings.roll += u64::from(matches!(order.deed, Deed::Use(tool) if tool.is_random()));
+    }
+
+    /// The object that a click has just put down, which the inspector then offers to edit.
+    fn placed(order: &Order, draft: &Draft) -> Option<Object> {
+        let (Deed::Use(Tool::Brush), Ink::Object(class, kind)) = (&order.deed, &order.ink) else {
+            return None;
+        };
+        let objects = draft.map.objects.at(draft.map.grid().coord(order.ends()[1])?).iter();
+        objects
+            .map(|it| Object::clone(it))
+            .find(|it| it.class == *class && it.kind == *kind && draft.map.touches(it, order.layer))
+    }
+
+    fn blocked_end(order: &Order, Draft { map, touched, .. }: &Draft) -> Option<String> {
+        let is_connection =
+            matches!(order.ink, Ink::Object(Class::Connection, _)) && order.deed == Deed::Use(Tool::Brush);
+        let hexes = touched.iter().filter(|_| is_connection || order.deed == Deed::Use(Tool::Shaft));
+        hexes.flat_map(|at| map.objects.at(*at)).filter(|object| object.class == Class::Connection).find_map(
+            |object| {
+                let upper = map.layer_index(&object.layer)?;
+                let fault =
+                    end_problem(map, upper, object.at).or_else(|| end_problem(map, upper + 1, object.at))?;
+                Some(format!("The {} at {} is blocked: {fault}", object.title(map.rules()), object.at))
+            },
+        )
     }
 
     /// Another map's last stroke is no place to draw from.
@@ -202,26 +385,12 @@ impl Toolbox {
 
     /// Picking a hex again takes the next thing on it.
     fn pick(&mut self, map: &Map, layer: usize, hex: Hex) {
-        let Some(at) = map.grid().coord_within(hex) else { return };
+        let Some(at) = map.grid().coord(hex) else { return };
         let (found, held) = (Ink::found_at(map, layer, at), self.ink(map, layer));
         let again = self.anchor.replace(hex) == Some(hex);
         let next = found.iter().position(|ink| again && *ink == held).map_or(0, |place| place + 1);
         if let Some(ink) = found.get(next).or(found.first()) {
             self.choose(map, layer, ink.clone());
-        }
-    }
-
-    pub fn hint(&self, map: &Map, layer: usize) -> String {
-        let ink = self.ink(map, layer);
-        let name = ink.name(map);
-        match self.tool {
-            _ if self.is_busy() => "Let go to keep it · Esc cancels".into(),
-            Tool::Picker => "Click a hex to take what is on it".into(),
-            Tool::Eraser => "Drag to erase · Shift+click erases a line · [ and ] change the radius".into(),
-            Tool::Line => format!("Drag from one end of a line of {name} to the other"),
-            _ if ink.is_object() => format!("Click to place {name} · right click picks"),
-            Tool::Fill => format!("Click to fill alike hexes with {name} · right click picks"),
-            Tool::Brush => format!("Drag to paint {name} · Shift+click draws a line · right click picks"),
         }
     }
 }

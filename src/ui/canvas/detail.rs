@@ -8,7 +8,7 @@ use eframe::wgpu;
 
 use super::texture::Texture;
 use crate::art::{Art, Scene};
-use crate::grid::{CHUNK_SIDE, ChunkPlace, Coord};
+use crate::grid::{CHUNK_SIDE, ChunkPlace, Coord, Grid};
 
 /// In hexes.
 pub(super) const WINDOW_SIDE: u32 = 512;
@@ -26,13 +26,27 @@ struct Slot {
     stale: Option<Block>,
 }
 
+/// What the shader needs to find a hex's stack.
+#[derive(Default)]
+pub(super) struct Seating {
+    /// Along each axis, chunks before this one are counted on from the last, so that the two sides of a seam
+    /// never want the same slot.
+    pub first_chunk: [u32; 2],
+    /// One bit for each slot that holds its chunk.
+    pub ready: [u32; SLOTS / 32],
+}
+
 pub(super) struct Detail {
     pub texture: Texture,
     slots: [Option<Slot>; SLOTS],
 }
 
-fn slot_of(place: ChunkPlace) -> usize {
-    (place.y % SLOTS_ACROSS * SLOTS_ACROSS + place.x % SLOTS_ACROSS) as usize
+fn whole(place: ChunkPlace, grid: Grid) -> Block {
+    let Coord { column, row } = place.origin();
+    [
+        place.origin(),
+        Coord::new((column + CHUNK_SIDE).min(grid.width()) - 1, (row + CHUNK_SIDE).min(grid.height()) - 1),
+    ]
 }
 
 impl Detail {
@@ -49,52 +63,70 @@ impl Detail {
         self.slots.iter().all(Option::is_none)
     }
 
-    pub fn mark_stale(&mut self, at: Coord) {
-        let place = ChunkPlace::of(at);
-        if let Some(slot) = self.slots[slot_of(place)].as_mut().filter(|slot| slot.holds == place) {
-            let [first, last] = slot.stale.unwrap_or([at; 2]);
-            slot.stale = Some([
-                Coord::new(first.column.min(at.column), first.row.min(at.row)),
-                Coord::new(last.column.max(at.column), last.row.max(at.row)),
-            ]);
+    /// They stay in view until their turn comes, so that nothing flickers.
+    pub fn mark_all_stale(&mut self, grid: Grid) {
+        self.slots.iter_mut().flatten().for_each(|slot| slot.stale = Some(whole(slot.holds, grid)));
+    }
+
+    /// Marks some hexes of one chunk, and their neighbours.
+    pub fn mark_stale(&mut self, grid: Grid, hexes: impl Iterator<Item = Coord>) {
+        let Some([first, last]) = hexes.map(|at| [at; 2]).reduce(|block, [at, _]| at.widen(block)) else {
+            return;
+        };
+        let lines = |first: u32, last: u32| [first as i32 - 1, first as i32, last as i32, last as i32 + 1];
+        let corners = lines(first.row, last.row)
+            .map(|row| lines(first.column, last.column).map(|column| [column, row]));
+        for at in corners.as_flattened().iter().filter_map(|offset| grid.coord(grid.hex_of_offset(*offset))) {
+            for slot in self.slots.iter_mut().flatten().filter(|slot| slot.holds == ChunkPlace::of(at)) {
+                slot.stale = Some(at.widen(slot.stale.unwrap_or([at; 2])));
+            }
         }
     }
 
-    /// Brings `chunks` up to date until the deadline. Gives the shader's bits for those that are ready, and
-    /// whether all are.
+    /// Brings the chunks in these columns and rows up to date until the deadline, and says whether it did them all.
     pub fn refresh(
         &mut self,
         scene: &Scene<'_>,
         art: &mut Art,
-        chunks: impl Iterator<Item = ChunkPlace>,
+        lines: &[Vec<u32>; 2],
         deadline: Instant,
-    ) -> ([u32; SLOTS / 32], bool) {
-        let (mut ready, mut complete, mut uploads) = ([0; SLOTS / 32], true, 0);
-        for place in chunks {
-            let slot = slot_of(place);
-            let stale = match self.slots[slot].filter(|slot| slot.holds == place) {
-                Some(held) => held.stale,
-                None if uploads > 0 && Instant::now() > deadline => {
-                    complete = false;
-                    continue;
+    ) -> (Seating, bool) {
+        let grid = scene.map.grid();
+        let counts = [grid.width(), grid.height()].map(|side| side.div_ceil(CHUNK_SIDE));
+        let first_chunk = [0, 1]
+            .map(|axis| lines[axis].first().copied().filter(|_| counts[axis] > SLOTS_ACROSS).unwrap_or(0));
+        let seat = |axis: usize, line: u32| {
+            (line + if line < first_chunk[axis] { counts[axis] } else { 0 }) % SLOTS_ACROSS
+        };
+        let (mut seating, mut complete, mut uploads) =
+            (Seating { first_chunk, ..Seating::default() }, true, 0);
+        for place in lines[1].iter().flat_map(|y| lines[0].iter().map(|x| ChunkPlace { x: *x, y: *y })) {
+            let seats = [seat(0, place.x), seat(1, place.y)];
+            let slot = (seats[1] * SLOTS_ACROSS + seats[0]) as usize;
+            let held = self.slots[slot].filter(|slot| slot.holds == place);
+            match held.map_or(Some(whole(place, grid)), |held| held.stale) {
+                Some(_) if uploads > 0 && Instant::now() > deadline => complete = false,
+                Some(block) => {
+                    self.upload(scene, art, block, seats);
+                    self.slots[slot] = Some(Slot { holds: place, stale: None });
+                    uploads += 1;
                 }
-                None => place.coords(scene.map.grid()).last().map(|last| [place.origin(), last]),
-            };
-            if let Some(block) = stale {
-                self.upload(scene, art, block);
-                self.slots[slot] = Some(Slot { holds: place, stale: None });
-                uploads += 1;
+                None => {}
             }
-            ready[slot / 32] |= 1 << (slot % 32);
+            seating.ready[slot / 32] |=
+                u32::from(self.slots[slot].is_some_and(|slot| slot.holds == place)) << (slot % 32);
         }
-        (ready, complete)
+        (seating, complete)
     }
 
-    fn upload(&self, scene: &Scene<'_>, art: &mut Art, [first, last]: Block) {
+    fn upload(&self, scene: &Scene<'_>, art: &mut Art, [first, last]: Block, [x, y]: [u32; 2]) {
         let hexes = (first.row..=last.row)
             .flat_map(|row| (first.column..=last.column).map(move |column| Coord::new(column, row)));
         let stacks: Vec<_> = hexes.map(|at| scene.stack(at, art).entries).collect();
-        let corner = [first.column % WINDOW_SIDE * TEXELS_PER_STACK, first.row % WINDOW_SIDE];
+        let corner = [
+            (x * CHUNK_SIDE + first.column % CHUNK_SIDE) * TEXELS_PER_STACK,
+            y * CHUNK_SIDE + first.row % CHUNK_SIDE,
+        ];
         let size = [(last.column - first.column + 1) * TEXELS_PER_STACK, last.row - first.row + 1];
         self.texture.write(0, corner, size, bytemuck::cast_slice(&stacks));
     }

@@ -19,6 +19,8 @@ pub(in crate::ui) struct Graphics {
     pub(super) atlas: Texture,
     /// How many of the art's tiles the atlas holds.
     uploaded: usize,
+    /// When this frame's time for uploads ends, once a pane has begun on them.
+    pub deadline: Option<std::time::Instant>,
 }
 
 fn atlas(gpu: &RenderState, rows: u32) -> Texture {
@@ -67,7 +69,7 @@ impl Graphics {
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
             ..Default::default()
         });
-        Self { gpu: gpu.clone(), pipeline, sampler, atlas: atlas(gpu, 8), uploaded: 0 }
+        Self { gpu: gpu.clone(), pipeline, sampler, atlas: atlas(gpu, 8), uploaded: 0, deadline: None }
     }
 
     /// For when the art starts again.

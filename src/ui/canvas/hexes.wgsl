@@ -14,6 +14,10 @@ struct View {
     pointy: u32,
     shifts_odd: u32,
     linear_target: u32,
+    // How far the picture goes before it repeats, along an axis that wraps.
+    period: vec2<f32>,
+    // As `Seating` in `detail.rs` describes.
+    first_chunk: vec2<u32>,
     // One bit for each slot of the window of stacks: whether it holds the chunk in view.
     ready: array<vec4<u32>, 2>,
 }
@@ -56,7 +60,9 @@ fn locate(map_point: vec2<f32>) -> Place {
     }
     let row = i32(hex.y);
     let along = vec2<i32>(i32(hex.x) + ((row + 1 - i32(view.shifts_odd)) >> 1u), row);
-    let coord = select(along.yx, along, view.pointy == 1u);
+    let unwrapped = select(along.yx, along, view.pointy == 1u);
+    let turns = vec2<i32>(floor((vec2<f32>(unwrapped) + 0.5) / vec2<f32>(view.size)));
+    let coord = select(unwrapped, unwrapped - turns * view.size, view.period > vec2<f32>(0.0));
     let centre = vec2<f32>(SQRT_3 * (hex.x + hex.y / 2.0), 1.5 * hex.y);
     return Place(coord, upright(point - centre), all(coord >= vec2<i32>(0)) && all(coord < view.size));
 }
@@ -75,21 +81,31 @@ fn plain_colour(point: vec2<f32>) -> vec4<f32> {
         return sum / 4.0;
     }
     let stagger = vec2<f32>(select(-0.25, 0.25, view.shifts_odd == 1u), 0.0);
-    let texel = upright(upright(point) / vec2<f32>(SQRT_3, 1.5) - stagger) + 0.5;
+    let unwrapped = upright(upright(point) / vec2<f32>(SQRT_3, 1.5) - stagger) + 0.5;
+    let size = vec2<f32>(view.size);
+    let wrapped = clamp(fract(unwrapped / size) * size, vec2<f32>(0.5), size - 0.5);
+    let texel = select(unwrapped, wrapped, view.period > vec2<f32>(0.0));
     let level = max(log2(1.0 / (1.6 * view.radius)), 0.0);
     let colour = textureSampleLevel(plain, smooth_sampler, texel / vec2<f32>(textureDimensions(plain)), level);
     return colour * f32(all(texel >= vec2<f32>(0.0)) && all(texel <= vec2<f32>(view.size)));
 }
 
+// Where a hex's stack lies in the window.
+fn seat(coord: vec2<i32>) -> vec2<u32> {
+    let whole_chunks = (vec2<u32>(view.size) + CHUNK_SIDE - 1u) / CHUNK_SIDE * CHUNK_SIDE;
+    let past_seam = vec2<u32>(coord) / CHUNK_SIDE < view.first_chunk;
+    return (vec2<u32>(coord) + select(vec2<u32>(0u), whole_chunks, past_seam)) % WINDOW_SIDE;
+}
+
 fn is_ready(coord: vec2<i32>) -> bool {
-    let slots = vec2<u32>(coord) % WINDOW_SIDE / CHUNK_SIDE;
+    let slots = seat(coord) / CHUNK_SIDE;
     let slot = slots.y * (WINDOW_SIDE / CHUNK_SIDE) + slots.x;
     return (view.ready[slot / 128u][slot / 32u % 4u] >> (slot % 32u) & 1u) == 1u;
 }
 
 // Entries are packed as `art/stack.rs` describes.
 fn stack_colour(place: Place) -> vec4<f32> {
-    let texel = vec2<u32>(place.coord) % WINDOW_SIDE;
+    let texel = seat(place.coord);
     let level = clamp(log2(TILE_RADIUS / view.radius) - 0.4, 0.0, LAST_LEVEL);
     let margin = 0.5 * exp2(ceil(level));
     let in_tile = clamp(place.offset * TILE_RADIUS + TILE_SIDE / 2.0, vec2(margin), vec2(TILE_SIDE - margin));
@@ -145,6 +161,11 @@ fn fragment(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
     }
     if detail < 1.0 {
         colour += plain_colour(point) * (1.0 - detail);
+    }
+    // A wrapping map is bright once, around the pane's centre, and dim where it repeats.
+    let from_centre = abs(point - place.offset - view.centre);
+    if any((view.period > vec2<f32>(0.0)) & (from_centre > view.period / 2.0)) {
+        colour *= 0.45;
     }
     if view.linear_target == 1u {
         return vec4<f32>(pow(colour.rgb, vec3<f32>(2.2)), colour.a);

@@ -2,31 +2,25 @@
 
 mod detail;
 mod graphics;
+mod lettering;
 mod plain;
 mod pointer;
 mod sheet;
 mod sight;
+mod subject;
 mod texture;
 
 use egui::{Rect, Role, Sense, Ui, WidgetInfo};
 pub(super) use graphics::Graphics;
+pub(super) use lettering::legend;
 use pointer::Grip;
 use sheet::Sheet;
 pub(super) use sight::Sight;
+pub(super) use subject::Subject;
 
 use super::studio::Studio;
-use crate::art::ShowThrough;
 use crate::editor::{Camera, Pointer};
 use crate::grid::{Grid, Hex, Point};
-use crate::map::Map;
-
-/// What a pane draws.
-pub(super) struct Subject<'a> {
-    pub map: &'a Map,
-    pub layer: usize,
-    pub through: ShowThrough,
-    pub grid_lines: bool,
-}
 
 /// What the user did in a pane this frame.
 #[derive(Default)]
@@ -56,18 +50,24 @@ impl Canvas {
         let response = ui.interact(rect, ui.scope_id().with(name), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
         camera.frame(grid, Point::new(rect.width(), rect.height()));
-        let mut sight = Sight { rect, camera: *camera, grid };
+        let mut sight = Sight::new(rect, *camera, grid);
         let (pointer, hover) = self.grip.read(ui, &mut sight, shielded);
         *camera = sight.camera;
         Handling { pointer, hover }
     }
 
-    pub fn draw(&mut self, ui: &Ui, studio: &mut Studio, subject: &Subject<'_>, sight: &Sight) {
+    pub fn draw_hexes(&mut self, ui: &Ui, studio: &mut Studio, subject: &Subject<'_>, sight: &Sight) {
         if let Some(graphics) = studio.graphics.as_mut() {
             let sheet = self.sheet.get_or_insert_with(|| Sheet::new(graphics, subject));
-            sheet.paint(ui, graphics, &mut studio.art, subject, sight);
+            subject.with_scene(|scene| sheet.paint(ui, graphics, &mut studio.art, subject, scene, sight));
         }
-        sight.names(&ui.painter_at(sight.rect), subject.map, subject.layer);
+    }
+
+    pub fn draw(&mut self, ui: &Ui, studio: &mut Studio, subject: &Subject<'_>, sight: &Sight) {
+        self.draw_hexes(ui, studio, subject, sight);
+        let painter = ui.painter_at(sight.rect);
+        lettering::marks(&painter, sight, subject);
+        subject.with_scene(|scene| lettering::names(&painter, sight, scene));
     }
 
     /// Frees its textures, whose stacks also mean nothing once the art has started again.

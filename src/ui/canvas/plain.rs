@@ -17,10 +17,20 @@ pub(super) struct Plain {
     pub texture: Texture,
     /// For each row of chunks, the chunks that have changed since they were uploaded.
     stale: Vec<Range<u32>>,
+    /// The same for those of which only the first `depth` levels were uploaded, since no more were in use.
+    shallow: Vec<Range<u32>>,
+    depth: usize,
 }
 
 fn chunks(grid: Grid) -> [u32; 2] {
     [grid.width(), grid.height()].map(|side| side.div_ceil(CHUNK_SIDE))
+}
+
+fn widen(range: &mut Range<u32>, more: Range<u32>) {
+    if !more.is_empty() {
+        *range =
+            if Range::is_empty(range) { more } else { range.start.min(more.start)..range.end.max(more.end) };
+    }
 }
 
 impl Plain {
@@ -29,6 +39,8 @@ impl Plain {
         let mut plain = Self {
             texture: Texture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, size, LEVELS),
             stale: Vec::new(),
+            shallow: Vec::new(),
+            depth: 0,
         };
         plain.clear();
         plain
@@ -36,35 +48,42 @@ impl Plain {
 
     pub fn clear(&mut self) {
         let [across, down] = self.texture.size().map(|side| side / CHUNK_SIDE);
-        self.stale = vec![0..across; down as usize];
+        (self.stale, self.shallow) = (vec![0..across; down as usize], vec![0..0; down as usize]);
     }
 
     pub fn mark_stale(&mut self, place: ChunkPlace) {
-        let row = &mut self.stale[place.y as usize];
-        *row = if Range::is_empty(row) {
-            place.x..place.x + 1
-        } else {
-            row.start.min(place.x)..row.end.max(place.x + 1)
-        };
+        widen(&mut self.stale[place.y as usize], place.x..place.x + 1);
     }
 
-    /// Brings some rows of chunks up to date until the deadline, and says whether it did them all.
-    pub fn refresh(&mut self, scene: &Scene<'_>, rows: impl Iterator<Item = u32>, deadline: Instant) -> bool {
+    /// Brings some rows of chunks up to date until the deadline, for hexes of this radius in pixels, and says
+    /// whether it did them all.
+    pub fn refresh(&mut self, scene: &Scene<'_>, rows: &[u32], radius: f32, deadline: Instant) -> bool {
+        let depth = ((1.0 / (1.6 * radius)).log2().ceil().max(0.0) as usize + 1).min(LEVELS);
+        if std::mem::replace(&mut self.depth, depth) < depth {
+            self.stale
+                .iter_mut()
+                .zip(&mut self.shallow)
+                .for_each(|(stale, shallow)| widen(stale, std::mem::take(shallow)));
+        }
         let mut uploads = 0;
-        for y in rows {
+        for &y in rows {
             if self.stale[y as usize].is_empty() {
                 continue;
             } else if uploads > 0 && Instant::now() > deadline {
                 return false;
             }
             let across = std::mem::take(&mut self.stale[y as usize]);
-            self.upload(scene, across, y);
+            let is_whole_row = across.len() as u32 * CHUNK_SIDE == self.texture.size()[0];
+            self.upload(scene, across.clone(), y, if is_whole_row { LEVELS } else { depth });
+            if !is_whole_row {
+                widen(&mut self.shallow[y as usize], across);
+            }
             uploads += 1;
         }
         true
     }
 
-    fn upload(&self, scene: &Scene<'_>, across: Range<u32>, y: u32) {
+    fn upload(&self, scene: &Scene<'_>, across: Range<u32>, y: u32, levels: usize) {
         let (corner, width) =
             (Coord::new(across.start * CHUNK_SIDE, y * CHUNK_SIDE), across.len() as u32 * CHUNK_SIDE);
         let mut pixels = vec![[0; 4]; (width * CHUNK_SIDE) as usize];
@@ -79,7 +98,7 @@ impl Plain {
                 },
             );
         }
-        for level in 0..LEVELS {
+        for level in 0..levels {
             self.texture.write(
                 level,
                 [corner.column, corner.row],

@@ -4,7 +4,7 @@
 use egui::{CursorIcon, Event, Key, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Ui, Vec2};
 
 use super::Sight;
-use crate::editor::Pointer;
+use crate::editor::{Held, Pointer};
 use crate::grid::{Hex, Point};
 
 /// The panels around a pane are resized by grabbing this close to it.
@@ -15,7 +15,7 @@ const ZOOM_PER_NOTCH: f32 = 1.16;
 pub(super) enum Grip {
     #[default]
     Loose,
-    Tool,
+    Tool(PointerButton),
     Pan {
         button: PointerButton,
         last: Pos2,
@@ -45,10 +45,16 @@ impl Grip {
             match (event, *self) {
                 (Event::PointerButton { pos, button, pressed: true, modifiers }, grip) if is_ours(&pos) => {
                     match (button, grip) {
-                        (PointerButton::Secondary, _) => heard.push(Pointer::Pick(sight.hex_at(pos))),
+                        (PointerButton::Secondary, _) => {
+                            heard.push(Pointer::Pick(sight.hex_at(pos)));
+                            *self = Self::Tool(button);
+                        }
                         (PointerButton::Primary, Self::Loose) if !pans => {
-                            heard.push(Pointer::Press { hex: sight.hex_at(pos), shift: modifiers.shift });
-                            *self = Self::Tool;
+                            heard.push(Pointer::Press(
+                                sight.hex_at(pos),
+                                Held { shift: modifiers.shift, control: modifiers.command },
+                            ));
+                            *self = Self::Tool(button);
                         }
                         (PointerButton::Primary | PointerButton::Middle, Self::Loose) => {
                             *self = Self::Pan { button, last: pos }
@@ -56,17 +62,16 @@ impl Grip {
                         _ => {}
                     }
                 }
-                (Event::PointerMoved(pos), Self::Tool) => {
+                (Event::PointerMoved(pos), Self::Tool(_)) => {
                     heard.push(Pointer::Drag(sight.hex_at(sight.rect.clamp(pos))))
                 }
                 (Event::PointerMoved(pos), Self::Pan { button, last }) => {
                     sight.camera.pan(point(pos - last));
                     *self = Self::Pan { button, last: pos };
                 }
-                (
-                    Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. },
-                    Self::Tool,
-                ) => {
+                (Event::PointerButton { pos, button, pressed: false, .. }, Self::Tool(held))
+                    if button == held =>
+                {
                     heard.extend([Pointer::Drag(sight.hex_at(sight.rect.clamp(pos))), Pointer::Release]);
                     *self = Self::Loose;
                 }

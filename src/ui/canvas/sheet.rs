@@ -6,18 +6,19 @@ use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait};
 use eframe::wgpu;
 use egui::{PaintCallbackInfo, Ui};
 
-use super::detail::{Detail, WINDOW_SIDE};
+use super::detail::{Detail, Seating, WINDOW_SIDE};
 use super::graphics::Graphics;
 use super::plain::Plain;
+use super::subject::Look;
 use super::{Sight, Subject};
-use crate::art::{Art, DETAIL_FADE, Scene, ShowThrough};
-use crate::grid::{CHUNK_SIDE, ChunkPlace, Point};
+use crate::art::{Art, DETAIL_FADE, Scene};
+use crate::grid::{CHUNK_SIDE, HexSet, Point};
 use crate::map::Map;
 
 /// How long a frame may spend on new chunks. The rest come in the next frames.
-const UPLOAD_TIME: Duration = Duration::from_millis(12);
+const UPLOAD_TIME: Duration = Duration::from_millis(5);
 /// Past this many changed chunks it is quicker to start again than to compare them.
-const MOST_CHANGES: usize = 256;
+const MOST_CHANGES: usize = 128;
 
 /// `View` in the shader.
 #[repr(C)]
@@ -32,6 +33,8 @@ struct View {
     pointy: u32,
     shifts_odd: u32,
     linear_target: u32,
+    period: [f32; 2],
+    first_chunk: [u32; 2],
     ready: [u32; 8],
 }
 
@@ -40,9 +43,14 @@ pub(super) struct Sheet {
     detail: Detail,
     plain: Plain,
     /// What the textures show, but for the parts that they know to be stale.
-    shown: (Map, usize, ShowThrough),
+    shown: (Map, Look, HexSet),
     /// With the two textures that can be replaced.
     bindings: Option<(wgpu::BindGroup, [wgpu::TextureView; 2])>,
+}
+
+fn snapshot(subject: &Subject<'_>) -> (Map, Look, HexSet) {
+    let selection = subject.selection.cloned().unwrap_or_else(|| HexSet::new(subject.map.grid()));
+    (subject.map.clone(), subject.look.clone(), selection)
 }
 
 impl Sheet {
@@ -54,7 +62,7 @@ impl Sheet {
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let shown = (subject.map.clone(), subject.layer, subject.through);
+        let shown = snapshot(subject);
         Self {
             view,
             detail: Detail::new(gpu),
@@ -64,25 +72,35 @@ impl Sheet {
         }
     }
 
-    fn follow(&mut self, graphics: &Graphics, &Subject { map, layer, through, .. }: &Subject<'_>) {
-        let (old, old_layer, old_through) = std::mem::replace(&mut self.shown, (map.clone(), layer, through));
-        if old.grid() != map.grid() {
-            self.plain = Plain::new(&graphics.gpu, map.grid());
+    fn follow(&mut self, graphics: &Graphics, subject: &Subject<'_>) {
+        let (old, old_look, old_selection) = std::mem::replace(&mut self.shown, snapshot(subject));
+        let ((map, look, selection), grid) = (&self.shown, subject.map.grid());
+        if old.grid() != grid {
+            self.plain = Plain::new(&graphics.gpu, grid);
+            return self.detail.clear();
         }
-        let alike =
-            (old_layer, old_through) == (layer, through) && old.about().players == map.about().players;
-        let Some(changes) = map.changed_chunks(&old).filter(|changes| alike && changes.len() <= MOST_CHANGES)
-        else {
-            self.detail.clear();
+        let (changes, reselected) = (map.changed_chunks(&old), selection.changed_chunks(&old_selection));
+        let alike = old_look == *look && old.about().players == map.about().players;
+        let Some(changes) = changes.filter(|_| alike) else {
+            self.detail.mark_all_stale(grid);
             return self.plain.clear();
         };
-        for change in changes {
-            self.plain.mark_stale(change.place);
-            if self.detail.is_empty() {
-                continue;
-            }
-            for at in map.changed_hexes(&old, change) {
-                map.grid().neighbours(at).chain([at]).for_each(|at| self.detail.mark_stale(at));
+        changes
+            .iter()
+            .map(|change| change.place)
+            .chain(reselected.iter().copied())
+            .for_each(|place| self.plain.mark_stale(place));
+        if changes.len() + reselected.len() > MOST_CHANGES {
+            self.detail.mark_all_stale(grid);
+        } else if !self.detail.is_empty() {
+            changes
+                .into_iter()
+                .for_each(|change| self.detail.mark_stale(grid, map.changed_hexes(&old, change)));
+            for place in reselected {
+                self.detail.mark_stale(
+                    grid,
+                    place.coords(grid).filter(|at| selection.contains(*at) != old_selection.contains(*at)),
+                );
             }
         }
     }
@@ -93,33 +111,29 @@ impl Sheet {
         graphics: &mut Graphics,
         art: &mut Art,
         subject: &Subject<'_>,
+        scene: &Scene<'_>,
         sight: &Sight,
     ) {
         self.follow(graphics, subject);
         let (grid, camera, scale) = (sight.grid, sight.camera, ui.pixels_per_point());
-        let scene = Scene::new(subject.map, subject.layer, subject.through);
-        let [first, last] = sight.block().map(ChunkPlace::of);
-        let deadline = Instant::now() + UPLOAD_TIME;
-        let detail = detail_share(sight);
-        let (mut ready, mut complete) = ([0; 8], true);
+        let (lines, detail) = (sight.chunk_lines(), detail_share(sight));
+        let deadline = *graphics.deadline.get_or_insert_with(|| Instant::now() + UPLOAD_TIME);
+        let (mut seating, mut complete) = (Seating::default(), true);
         if detail > 0.0 {
-            let chunks =
-                (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| ChunkPlace { x, y }));
-            (ready, complete) = self.detail.refresh(&scene, art, chunks, deadline);
+            (seating, complete) = self.detail.refresh(scene, art, &lines, deadline);
             graphics.upload_new_tiles(art);
         } else {
             // From far away a stroke crosses many chunks, whose stacks are not worth following.
             self.detail.clear();
         }
         if detail < 1.0 || !complete {
-            complete &=
-                self.plain.refresh(&scene, first.y..=last.y, deadline.max(Instant::now() + UPLOAD_TIME / 2));
+            complete &= self.plain.refresh(scene, &lines[1], camera.radius * scale, deadline);
         }
         if !complete {
             ui.ctx().request_repaint();
         }
         let view = View {
-            centre: camera.centre.into(),
+            centre: grid.nearest_point(camera.centre, Point::ZERO).into(),
             pane_centre: (sight.rect.center() * scale).into(),
             size: [grid.width(), grid.height()],
             radius: camera.radius * scale,
@@ -128,7 +142,9 @@ impl Sheet {
             pointy: grid.layout().is_pointy().into(),
             shifts_odd: grid.layout().shifts_odd().into(),
             linear_target: graphics.gpu.target_format.is_srgb().into(),
-            ready,
+            period: grid.period().into(),
+            first_chunk: seating.first_chunk,
+            ready: seating.ready,
         };
         graphics.gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
         let drawing = Drawing { pipeline: graphics.pipeline.clone(), bindings: self.bindings(graphics) };
@@ -161,7 +177,7 @@ impl Sheet {
 /// From 0 for plain colour to 1 for stacks. In a very large pane detail ends sooner, where the hexes in view
 /// would no longer fit the window of stacks.
 fn detail_share(sight: &Sight) -> f32 {
-    let room = sight.grid.layout().spacing() * (WINDOW_SIDE - CHUNK_SIDE - 4) as f32;
+    let room = sight.grid.layout().spacing() * (WINDOW_SIDE - 2 * CHUNK_SIDE - 4) as f32;
     let start =
         (Point::new(sight.rect.width(), sight.rect.height()) / room).max_element().max(DETAIL_FADE[0]);
     ((sight.camera.radius - start) / (DETAIL_FADE[1] - DETAIL_FADE[0])).clamp(0.0, 1.0)

@@ -4,8 +4,7 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Ve
 use rustc_hash::FxHashSet;
 
 use crate::editor::Camera;
-use crate::grid::{ChunkPlace, Coord, Grid, Hex, Point};
-use crate::map::{Class, Map};
+use crate::grid::{CHUNK_SIDE, ChunkPlace, Coord, Grid, Hex, Point};
 use crate::ui::theme::ON_MAP;
 
 /// A map as one pane sees it.
@@ -14,9 +13,19 @@ pub(in crate::ui) struct Sight {
     pub rect: Rect,
     pub camera: Camera,
     pub grid: Grid,
+    /// On a wrapping map, marks are drawn on the copy of their hex that is nearest to this, or else to the centre.
+    near: Option<Point>,
 }
 
 impl Sight {
+    pub fn new(rect: Rect, camera: Camera, grid: Grid) -> Self {
+        Self { rect, camera, grid, near: None }
+    }
+
+    pub fn around(self, hex: Hex) -> Self {
+        Self { near: Some(self.grid.layout().centre(hex)), ..self }
+    }
+
     /// A position on screen, as the camera counts it.
     pub fn in_pane(&self, position: Pos2) -> Point {
         let offset = position - self.rect.center();
@@ -32,21 +41,48 @@ impl Sight {
     }
 
     pub fn centre(&self, at: Coord) -> Pos2 {
-        self.screen(self.grid.centre(at))
+        self.screen(self.grid.nearest_point(self.grid.centre(at), self.near.unwrap_or(self.camera.centre)))
     }
 
     pub fn sees(&self, at: Coord) -> bool {
         self.rect.expand(self.camera.radius).contains(self.centre(at))
     }
 
-    /// The first and last hex of a block that covers the pane.
-    pub fn block(&self) -> [Coord; 2] {
-        self.grid
-            .block_over([self.rect.min, self.rect.max].map(|corner| self.camera.point(self.in_pane(corner))))
+    /// The columns and the rows of the chunks in view, from the top left, and on across any seam.
+    pub fn chunk_lines(&self) -> [Vec<u32>; 2] {
+        let (grid, chunk) = (self.grid, CHUNK_SIDE as i32);
+        let [low, high] = [self.rect.min, self.rect.max]
+            .map(|corner| self.camera.point(self.in_pane(corner)) / grid.layout().spacing());
+        [(0, grid.width() as i32, grid.wrap().x()), (1, grid.height() as i32, grid.wrap().y())].map(
+            |(axis, side, wraps)| {
+                let (first, last) = (low[axis].floor() as i32 - 1, high[axis].ceil() as i32 + 1);
+                let (first, last) = if wraps {
+                    (first, last.min(first + side - 1))
+                } else {
+                    (first.clamp(0, side - 1), last.clamp(0, side - 1))
+                };
+                let next_chunk = |place: &i32| {
+                    let within = place.rem_euclid(side);
+                    Some(place + (chunk - within % chunk).min(side - within)).filter(|next| *next <= last)
+                };
+                let lines = std::iter::successors(Some(first), next_chunk)
+                    .map(|place| (place.rem_euclid(side) / chunk) as u32);
+                lines.take((side as u32).div_ceil(CHUNK_SIDE) as usize).collect()
+            },
+        )
+    }
+
+    pub fn chunks(&self) -> Vec<ChunkPlace> {
+        let [columns, rows] = self.chunk_lines();
+        rows.into_iter().flat_map(|y| columns.iter().map(move |x| ChunkPlace { x: *x, y })).collect()
     }
 
     fn edge(&self, at: Coord, direction: usize) -> [Pos2; 2] {
-        self.grid.layout().edge(self.grid.hex(at), direction).map(|end| self.screen(end))
+        let centre = self.centre(at);
+        self.grid
+            .layout()
+            .edge(Hex::ZERO, direction)
+            .map(|end| centre + Vec2::from(end.to_array()) * self.camera.radius)
     }
 
     pub fn fill(&self, painter: &Painter, hexes: impl IntoIterator<Item = Coord>, colour: Color32) {
@@ -65,7 +101,7 @@ impl Sight {
         let mut edges = Vec::new();
         for at in &hexes {
             let outside = |direction: &usize| {
-                let next = self.grid.coord_within(self.grid.hex(*at) + Hex::NEIGHBORS_COORDS[*direction]);
+                let next = self.grid.coord(self.grid.hex(*at) + Hex::NEIGHBORS_COORDS[*direction]);
                 next.is_none_or(|next| !hexes.contains(&next))
             };
             edges.extend((0..6).filter(outside).map(|direction| self.edge(*at, direction)));
@@ -85,32 +121,5 @@ impl Sight {
         let plate = Rect::from_min_size(plate.min.min(room.max - plate.size()).max(room.min), plate.size());
         painter.rect_filled(plate, 5, ON_MAP.plate);
         painter.galley(plate.min + padding, galley, colour);
-    }
-
-    /// Labels and the names of cities, once hexes are large enough for them not to crowd.
-    pub(super) fn names(&self, painter: &Painter, map: &Map, layer: usize) {
-        const MOST_NAMES: usize = 200;
-        if self.camera.radius < 7.0 {
-            return;
-        }
-        let [first, last] = self.block().map(ChunkPlace::of);
-        let chunks = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| ChunkPlace { x, y }));
-        let named = chunks.flat_map(|place| map.objects.in_chunk(place)).filter(|object| {
-            matches!(object.class, Class::Label | Class::City)
-                && map.touches(object, layer)
-                && self.sees(object.at)
-        });
-        let font = FontId::proportional((self.camera.radius * 0.5 + 5.0).clamp(10.0, 16.0).round());
-        for object in named.take(MOST_NAMES) {
-            let galley = painter.layout(object.title(map.rules()), font.clone(), ON_MAP.text, 180.0);
-            let drop = if object.class == Class::City {
-                0.8 * self.camera.radius + galley.size().y / 2.0
-            } else {
-                0.0
-            };
-            let rect = Rect::from_center_size(self.centre(object.at) + vec2(0.0, drop), galley.size());
-            painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, ON_MAP.plate.gamma_multiply(0.75));
-            painter.galley(rect.min, galley, ON_MAP.text);
-        }
     }
 }

@@ -75,7 +75,7 @@ impl Browser {
         let list = Frame::new().fill(Colours::of(ui).field).corner_radius(6).inner_margin(6);
         let double_clicked = list.show(ui, |ui| self.list(ui)).inner;
         let entered = self.name_field(ui);
-        let verb = if self.purpose == Purpose::Open { "Open" } else { "Save" };
+        let verb = if self.purpose.reads() { "Open" } else { "Save" };
         let named = !self.name.trim().is_empty();
         let (pressed, cancelled) = buttons(ui, |ui| {
             let button = ui

@@ -84,7 +84,7 @@ fn ask_system(wake: &Wake, purpose: Purpose, folder: &Path, name: &str) -> Job<R
     Job::start(wake, move |_| {
         let asked = Instant::now();
         let file = match purpose {
-            Purpose::Open => pollster::block_on(dialog.pick_file()),
+            _ if purpose.reads() => pollster::block_on(dialog.pick_file()),
             _ => pollster::block_on(dialog.set_file_name(name).save_file()),
         };
         let silence = if asked.elapsed() < TOO_QUICK { Reply::NoService } else { Reply::Cancelled };

@@ -2,18 +2,19 @@
 
 mod browser;
 mod chooser;
+mod keys;
+mod map;
 mod new_map;
 mod players;
 mod welcome;
 
 use chooser::Chooser;
-use egui::{Align, Context, Frame, Grid, Id, Key, Label, Layout, Modal, ScrollArea, Ui};
+use egui::{Align, Context, Frame, Id, Key, Label, Layout, Modal, ScrollArea, Ui};
 use welcome::Welcome;
 
-use super::keyboard::key_text;
 use super::studio::Studio;
-use super::widgets::{heading, primary};
-use crate::editor::{Dialog, Editor, GESTURES, MENUS, TabId, Wake};
+use super::widgets::primary;
+use crate::editor::{Dialog, Editor, Question, TabId, Wake};
 use crate::error::Error;
 
 /// What became of a dialog this frame.
@@ -48,23 +49,45 @@ impl Dialogs {
                 ui.spacing_mut().item_spacing.y = 8.0;
                 match &mut dialog {
                     Dialog::Welcome => self.welcome.show(ui, editor, studio),
-                    Dialog::Keys => keys(ui),
+                    Dialog::Keys(awaited) => keys::keys(ui, editor, awaited),
                     Dialog::NewMap(form) => new_map::show(ui, editor, form),
                     Dialog::Players(players) => players::show(ui, editor, players),
                     Dialog::ChooseFile { purpose, folder, name } => {
                         self.chooser.show(ui, editor, *purpose, folder, name)
                     }
-                    Dialog::Overwrite { purpose, path } => {
-                        ui.heading("Replace the file?");
-                        ui.label(format!("{} exists already.", path.display()));
-                        confirm(ui, "Replace", None, || editor.file_chosen(*purpose, path, true))
+                    Dialog::Overwrite { purpose, path, changed } => {
+                        let state = if *changed {
+                            "has been changed on the disk since you opened it"
+                        } else {
+                            "exists already"
+                        };
+                        let text = format!("{} {state}.", path.display());
+                        warn_and_confirm(ui, ["Replace the file?", &text, "Replace"], || {
+                            editor.file_chosen(*purpose, path, true)
+                        })
                     }
+                    Dialog::DeleteStamp(path) => {
+                        let text = format!("{} will be deleted from the disk.", path.display());
+                        warn_and_confirm(ui, ["Delete the stamp?", &text, "Delete"], || {
+                            editor.delete_stamp(path)
+                        })
+                    }
+                    Dialog::DiscardOrphans => warn_and_confirm(
+                        ui,
+                        ["Discard the unsaved work?", "It cannot be brought back.", "Discard"],
+                        || editor.discard_orphans(),
+                    ),
+                    Dialog::Commands { search, row } => keys::search(ui, editor, search, row),
+                    Dialog::Ask(question, text) => ask(ui, editor, *question, text),
+                    Dialog::Reshape(reshape) => map::reshape(ui, editor, reshape),
+                    Dialog::Properties(about, of_layer) => map::properties(ui, editor, about, of_layer),
                     Dialog::Unsaved(tab) => unsaved(ui, editor, *tab),
                     Dialog::Failure { title, error } => failure(ui, title, error),
                 }
             });
         // A stray click outside closes only what holds nothing of the user's.
-        let dismissed = modal.backdrop_response.clicked() && matches!(dialog, Dialog::Welcome | Dialog::Keys)
+        let dismissed = modal.backdrop_response.clicked()
+            && matches!(dialog, Dialog::Welcome | Dialog::Keys(_) | Dialog::Commands { .. })
             || !had_popup && context.input(|input| input.key_pressed(Key::Escape));
         match modal.inner {
             Answer::Pending if !dismissed => {
@@ -128,30 +151,30 @@ fn failure(ui: &mut Ui, title: &str, error: &Error) -> Answer {
     if buttons(ui, |ui| default_button(ui, "OK", None)) { Answer::Done } else { Answer::Pending }
 }
 
-fn keys(ui: &mut Ui) -> Answer {
-    ui.set_width(560.0);
-    ui.heading("Keys and gestures");
-    let height = ui.ctx().content_rect().height() * 0.65;
-    ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink([false, true]).show(
-        ui,
-        |ui| {
-            Grid::new("keys").min_col_width(240.0).spacing([8.0, 0.0]).show(ui, |ui| {
-                let commands = MENUS.iter().map(|menu| {
-                    let keyed = menu.listings().filter(|listing| !listing.keys.is_empty());
-                    (menu.title, keyed.map(|listing| (listing.label, listing.keys.join("   "))).collect())
-                });
-                let gestures = ("Pointer", GESTURES.map(|(what, how)| (what, how.to_owned())).to_vec());
-                for (title, rows) in [gestures].into_iter().chain(commands) {
-                    heading(ui, title);
-                    ui.end_row();
-                    for (what, how) in rows {
-                        ui.label(what);
-                        ui.strong(key_text(ui.ctx(), &how));
-                        ui.end_row();
-                    }
-                }
-            });
-        },
-    );
-    if buttons(ui, |ui| default_button(ui, "Close", None)) { Answer::Done } else { Answer::Pending }
+fn ask(ui: &mut Ui, editor: &mut Editor, question: Question, text: &mut String) -> Answer {
+    let (title, hint, verb) = match question {
+        Question::StampName => ("Keep the selection as a stamp", "Its name", "Keep"),
+        Question::RegionName => ("Name the selection as a region", "Its name", "Name it"),
+        Question::Hex => ("Go to a hex", "Column, row", "Go"),
+    };
+    ui.heading(title);
+    let field = ui
+        .add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY))
+        .accessible_name(hint);
+    let objection = editor.objection(question, text);
+    if !field.lost_focus() && ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+    match (&objection, question) {
+        (Some(objection), _) if !text.is_empty() => _ = ui.weak(objection),
+        (_, Question::Hex) => {}
+        _ => _ = ui.checkbox(&mut editor.tools.settings.through_all, "Through all layers"),
+    }
+    confirm(ui, verb, objection.as_deref(), || editor.take_answer(question, text))
+}
+
+fn warn_and_confirm(ui: &mut Ui, [title, text, verb]: [&str; 3], act: impl FnOnce()) -> Answer {
+    ui.heading(title);
+    ui.label(text);
+    confirm(ui, verb, None, act)
 }

@@ -14,7 +14,7 @@ const LAYOUTS: [&str; 4] = [
     "Flat tops, odd columns shifted",
     "Flat tops, even columns shifted",
 ];
-const WRAPS: [&str; 4] = ["None", "East to west", "North to south", "Both ways"];
+pub(super) const WRAPS: [&str; 4] = ["None", "East to west", "North to south", "Both ways"];
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, form: &mut NewMap) -> Answer {
     ui.heading("New map");

@@ -8,20 +8,21 @@ use crate::colour::Colour;
 use crate::editor::Editor;
 use crate::id::Id;
 use crate::map::Player;
-use crate::ui::widgets::{icon, icon_button};
+use crate::ui::widgets::{choice, icon, icon_button, properties_editor};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) -> Answer {
     ui.set_width(520.0);
     ui.heading("Players");
-    if players.is_empty() {
-        ui.weak(
-            "A player owns territory, units and buildings. Their techs protect the caves that they keep.",
-        );
-    }
     let mut map = editor.tab().document.map().clone();
     let listed = std::mem::replace(&mut map.about_mut().players, players.clone());
     let mut removed = None;
-    ScrollArea::vertical().max_height(ui.ctx().content_rect().height() * 0.6).show(ui, |ui| {
+    // Of one height, so that the buttons stay put as players come and go.
+    let height = (ui.ctx().content_rect().height() * 0.6).min(560.0);
+    let has_grown = players.len() > listed.len();
+    ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false).stick_to_bottom(has_grown).show(ui, |ui| {
+        if players.is_empty() {
+            ui.weak("A player owns territory, units and buildings. Their techs protect the caves that they keep.");
+        }
         for (number, player) in players.iter_mut().enumerate() {
             ui.push_id(number, |ui| {
                 ui.horizontal(|ui| {
@@ -31,6 +32,19 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) 
                     }
                     ui.add(TextEdit::singleline(&mut player.name).hint_text(player.id.title()))
                         .accessible_name("Name");
+                    let factions =
+                        map.rules().factions.iter().map(|faction| (faction.id.clone(), faction.name.clone()));
+                    let unknown = map
+                        .rules()
+                        .factions
+                        .find(player.faction.as_str())
+                        .is_none()
+                        .then(|| player.faction.clone());
+                    let others = [Id::NONE]
+                        .into_iter()
+                        .chain(unknown.filter(|id| !id.is_none()))
+                        .map(|id| (id.clone(), if id.is_none() { "No faction".into() } else { id.title() }));
+                    choice(ui, "Faction", &mut player.faction, factions.chain(others));
                     removed = removed
                         .or(icon_button(ui, Icon::Trash2, "Remove the player").clicked().then_some(number));
                 });
@@ -44,6 +58,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) 
                         }
                     }
                 });
+                properties_editor(ui, &mut player.properties);
             });
             ui.separator();
         }
@@ -52,7 +67,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) 
     if ui.button((icon(Icon::Plus), "Add a player")).accessible_name("Add a player").clicked() {
         let is_free = |id: &Id| players.iter().chain(&listed).all(|player| player.id != *id);
         let id = (1..).map(|number| Id::new(&format!("player_{number}"))).find(is_free);
-        players.push(Player { id: id.unwrap_or_default(), ..Player::default() });
+        let faction = map.rules().factions.first().map(|faction| faction.id.clone()).unwrap_or_default();
+        players.push(Player { id: id.unwrap_or_default(), faction, ..Player::default() });
     }
     confirm(ui, "OK", None, || editor.set_players(players.clone()))
 }

@@ -4,10 +4,9 @@ use egui::{Align, Button, Label, Layout, MenuBar, ProgressBar, RichText, ScrollA
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor, MENUS, Tool, Workspace};
-use crate::ui::keyboard::shortcut_text;
 use crate::ui::panes::Hover;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{command_button, command_icon, icon, icon_button};
+use crate::ui::widgets::{command_button, command_icon, icon, icon_button, menu_item, tick};
 
 pub(in crate::ui) fn menu_bar(ui: &mut Ui, editor: &mut Editor) {
     MenuBar::new().ui(ui, |ui| {
@@ -17,14 +16,25 @@ pub(in crate::ui) fn menu_bar(ui: &mut Ui, editor: &mut Editor) {
         for menu in &MENUS {
             ui.menu_button(menu.title, |ui| {
                 for (number, group) in menu.groups.iter().enumerate() {
-                    if number > 0 {
+                    if number > 0 && menu.groups[number - 1].title.is_none() {
                         ui.separator();
                     }
-                    group.iter().for_each(|listing| menu_item(ui, editor, listing.command));
+                    let mut items = |ui: &mut Ui| {
+                        group.listings.iter().for_each(|listing| item(ui, editor, listing.command))
+                    };
+                    match group.title {
+                        Some(title) => {
+                            _ = ui.menu_button((tick(false), title), items).response.accessible_name(title)
+                        }
+                        None => items(ui),
+                    }
                 }
             });
         }
-        ui.add_space(24.0);
+        ui.add_space(8.0);
+        command_icon(ui, editor, Command::Undo, Icon::Undo2);
+        command_icon(ui, editor, Command::Redo, Icon::Redo2);
+        ui.add_space(12.0);
         for (workspace, picture) in [
             (Workspace::Paint, Icon::Paintbrush),
             (Workspace::Generate, Icon::Sparkles),
@@ -34,30 +44,13 @@ pub(in crate::ui) fn menu_bar(ui: &mut Ui, editor: &mut Editor) {
             let button = Button::new((icon(picture), command.listing().label)).min_size(vec2(88.0, 26.0));
             command_button(ui, editor, command, button);
         }
-        ui.add_space(24.0);
+        ui.add_space(12.0);
         ScrollArea::horizontal().show(ui, |ui| tabs(ui, editor));
     });
 }
 
-fn menu_item(ui: &mut Ui, editor: &mut Editor, command: Command) {
-    let history = editor.tab().document.history();
-    let step = match command {
-        Command::Undo => history.next_undo(),
-        Command::Redo => history.next_redo(),
-        _ => None,
-    };
-    let label = command.listing().label;
-    let label = step.map_or_else(|| label.to_owned(), |step| format!("{label}: {step}"));
-    let obstacle = editor.obstacle(command);
-    let button = Button::new((tick(editor.is_on(command) == Some(true)), label));
-    let response = ui.add_enabled(obstacle.is_none(), button.shortcut_text(shortcut_text(ui.ctx(), command)));
-    if response
-        .accessible_name(command.listing().label)
-        .on_disabled_hover_text(obstacle.unwrap_or_default())
-        .clicked()
-    {
-        editor.run(command);
-    }
+fn item(ui: &mut Ui, editor: &mut Editor, command: Command) {
+    menu_item(ui, editor, command);
     if command == Command::Open {
         let recent = editor.preferences().recent.clone();
         ui.menu_button((tick(false), "Open recent"), |ui| {
@@ -69,11 +62,6 @@ fn menu_item(ui: &mut Ui, editor: &mut Editor, command: Command) {
             }
         });
     }
-}
-
-/// It takes its room even when it is off, so that labels line up.
-fn tick(is_on: bool) -> RichText {
-    if is_on { icon(Icon::Check) } else { icon(Icon::Check).color(egui::Color32::TRANSPARENT) }
 }
 
 fn tabs(ui: &mut Ui, editor: &mut Editor) {
@@ -99,35 +87,59 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
 }
 
 pub(in crate::ui) fn tool_strip(ui: &mut Ui, editor: &mut Editor) {
-    ui.spacing_mut().item_spacing.y = 3.0;
     let groups: [&[_]; 3] = [
         &[
-            (Command::Tool(Tool::Brush), Icon::Brush),
-            (Command::Tool(Tool::Line), Icon::Slash),
-            (Command::Tool(Tool::Fill), Icon::PaintBucket),
-            (Command::Tool(Tool::Eraser), Icon::Eraser),
-            (Command::Tool(Tool::Picker), Icon::Pipette),
+            (Tool::Brush, Icon::Brush),
+            (Tool::Scatter, Icon::SprayCan),
+            (Tool::Line, Icon::Slash),
+            (Tool::Shape, Icon::Shapes),
+            (Tool::Fill, Icon::PaintBucket),
+            (Tool::Eraser, Icon::Eraser),
+            (Tool::Picker, Icon::Pipette),
+            (Tool::Transform, Icon::Shovel),
         ],
-        &[(Command::Undo, Icon::Undo2), (Command::Redo, Icon::Redo2)],
-        &[(Command::Fit, Icon::Maximize), (Command::Grid, Icon::Hexagon)],
+        &[
+            (Tool::Network, Icon::Waypoints),
+            (Tool::Path, Icon::Route),
+            (Tool::Shaft, Icon::ArrowDownToDot),
+            (Tool::Stamp, Icon::Stamp),
+        ],
+        &[
+            (Tool::Rectangle, Icon::SquareDashed),
+            (Tool::Lasso, Icon::Lasso),
+            (Tool::Wand, Icon::WandSparkles),
+            (Tool::Same, Icon::Equal),
+            (Tool::WholeNetwork, Icon::Network),
+            (Tool::Objects, Icon::MousePointer2),
+            (Tool::Section, Icon::Slice),
+        ],
     ];
-    for group in groups {
-        for (command, picture) in group {
-            let button = Button::new(icon(*picture).size(18.0)).min_size(vec2(34.0, 32.0));
-            command_button(
-                ui,
-                editor,
-                *command,
-                button.frame_when_inactive(editor.is_on(*command) == Some(true)),
-            );
-        }
-        ui.separator();
-    }
+    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding.x) = (1.0, 8.0);
+    ScrollArea::vertical().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden).show(
+        ui,
+        |ui| {
+            for (number, group) in groups.into_iter().enumerate() {
+                if number > 0 {
+                    ui.add(egui::Separator::default().spacing(9.0));
+                }
+                for (tool, picture) in group {
+                    let button = Button::new(icon(*picture).size(18.0)).min_size(vec2(34.0, 30.0));
+                    command_button(
+                        ui,
+                        editor,
+                        Command::Tool(*tool),
+                        button.frame_when_inactive(editor.tools.tool() == *tool),
+                    );
+                }
+            }
+        },
+    );
 }
 
 pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<Hover>) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            command_icon(ui, editor, Command::Fit, Icon::Maximize);
             command_icon(ui, editor, Command::ZoomIn, Icon::Plus);
             let (tab, percent) = (editor.tab(), editor.tab().camera.percent());
             let grid = tab.document.map().grid();
@@ -135,6 +147,9 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<
             command_icon(ui, editor, Command::ZoomOut, Icon::Minus);
             ui.weak(format!("{} × {}", grid.width(), grid.height()));
             hover.into_iter().for_each(|hover| _ = ui.label(hover.at.to_string()));
+            if let selected @ 1.. = editor.tab().document.shown_selection().len() {
+                ui.label(format!("{selected} selected"));
+            }
             progress(ui, editor);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let (tab, colours) = (editor.tab(), Colours::of(ui));
@@ -146,9 +161,7 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<
                     (None, Some(_)) if tab.workspace() == Workspace::Siege => {
                         (tab.siege.action.hint().into(), colours.weak)
                     }
-                    (None, None) if tab.shows_map() => {
-                        (editor.tools.hint(tab.document.map(), tab.layer()), colours.weak)
-                    }
+                    (None, None) if tab.shows_map() => (editor.tools.hint(tab), colours.weak),
                     _ => ("This is a preview: “Apply to map” keeps it".into(), colours.weak),
                 };
                 ui.add(Label::new(RichText::new(text).color(colour)).truncate());
@@ -158,7 +171,7 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<
 }
 
 fn progress(ui: &mut Ui, editor: &mut Editor) {
-    if let Some(fraction) = editor.tab().generator.as_ref().and_then(|generator| generator.progress()) {
+    if let Some(fraction) = editor.tab().generator.as_ref().and_then(|generator| generator.world.progress()) {
         if icon_button(ui, Icon::X, "Stop generating").clicked() {
             editor.run(Command::Workspace(Workspace::Paint));
         }

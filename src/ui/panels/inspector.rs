@@ -2,12 +2,14 @@
 
 use egui::{Align, Image, Label, Layout, RichText, ScrollArea, Ui, Vec2};
 
+use crate::art::Scene;
 use crate::editor::{Editor, Workspace};
 use crate::grid::Coord;
-use crate::map::{Class, FULL_HP, Map, Object, Plane};
+use crate::map::{Class, Map, Object, Plane};
 use crate::siege::{TechOverrides, hit_chance};
 use crate::survey::{self, Worth};
 use crate::text::{counted, percent};
+use crate::ui::canvas::Subject;
 use crate::ui::panes::{Hover, previewed};
 use crate::ui::studio::Studio;
 use crate::ui::theme::Colours;
@@ -15,61 +17,78 @@ use crate::ui::widgets::heading;
 
 const SWATCH_SIDE: f32 = 36.0;
 
-pub(in crate::ui) fn inspector(ui: &mut Ui, editor: &Editor, studio: &mut Studio, column: Option<Hover>) {
+pub(in crate::ui) fn inspector(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio, at: Option<Hover>) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        super::chosen::show(ui, editor);
+        ui.scope(|ui| column(ui, editor, studio, at));
+    });
+}
+
+fn column(ui: &mut Ui, editor: &Editor, studio: &mut Studio, column: Option<Hover>) {
     let tab = editor.tab();
     let Some(Hover { at, in_preview }) = column else {
         heading(ui, "Column");
         ui.weak("Point at a hex to see every layer of it, and what a shot would do.");
-        return ui.take_available_width();
+        return;
     };
-    let preview = previewed(tab).filter(|map| in_preview && map.grid() == tab.document.map().grid());
+    let preview = previewed(tab).filter(|_| in_preview);
     heading(ui, &format!("Column {at}{}", if preview.is_some() { " in the preview" } else { "" }));
     let (map, own_techs) = (preview.unwrap_or(tab.document.shown()), TechOverrides::new());
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for layer in 0..map.layers().len() {
-            ui.horizontal_top(|ui| {
-                let picture = studio.hex(ui.ctx(), map, layer, at, SWATCH_SIDE);
+    for (layer, kind) in map.layers().iter().map(|layer| &layer.kind).enumerate() {
+        ui.horizontal_top(|ui| {
+            let subject = Subject::bare(editor, map, layer);
+            subject.with_scene(|scene| {
                 ui.add(
-                    Image::new((picture, Vec2::splat(SWATCH_SIDE))).alt_text(&map.layers()[layer].kind.name),
+                    Image::new((studio.hex(ui.ctx(), scene, at, SWATCH_SIDE), Vec2::splat(SWATCH_SIDE)))
+                        .alt_text(&kind.name),
                 );
-                ui.vertical(|ui| {
-                    hex(
-                        ui,
-                        map,
-                        layer,
-                        at,
-                        *map.layers()[layer].id() == *tab.document.map().layers()[tab.layer()].id(),
-                    )
-                });
+                match subject.reveals(at) {
+                    true => _ = ui.vertical(|ui| hex(ui, scene, layer, at, kind.id == *tab.layer_id())),
+                    false => _ = ui.weak(format!("{} · not discovered", kind.name)),
+                }
             });
-        }
+        });
+    }
+    // The odds would give away the floors that the viewer has not found.
+    if tab.viewer().is_none() {
         ui.separator();
-        let techs = if tab.workspace() == Workspace::Siege { &tab.document.plan().techs } else { &own_techs };
-        chance(ui, map, techs, at);
-    });
+        chance(
+            ui,
+            map,
+            if tab.workspace() == Workspace::Siege { &tab.document.plan().techs } else { &own_techs },
+            at,
+        );
+    }
 }
 
-fn hex(ui: &mut Ui, map: &Map, layer: usize, at: Coord, is_current: bool) {
+fn hex(ui: &mut Ui, scene: &Scene<'_>, layer: usize, at: Coord, is_current: bool) {
+    let map = scene.map;
     let (hex, rules, colours) = (map.hex(layer, at), map.rules(), Colours::of(ui));
     let kind = &map.layers()[layer].kind;
     let bare = |plane: &Plane| *plane == Plane::Terrain && hex.hollow && hex.content[*plane] == kind.terrain;
     let planes = Plane::ALL.into_iter().filter(|plane| plane.is_ruled() && !bare(plane));
-    let mut names =
-        planes.flat_map(|plane| hex.content[plane].members().map(move |id| plane.name(rules, id)));
+    let is_stranger = scene.dressing.viewer.is_some_and(|viewer| *viewer != hex.content[Plane::Owner]);
+    let is_told = |id: &&str| !(is_stranger && rules.extras.find(id).is_some_and(|extra| extra.secret));
+    let mut names = planes
+        .flat_map(|plane| hex.content[plane].members().filter(is_told).map(move |id| plane.name(rules, id)));
     ui.spacing_mut().item_spacing.y = 1.0;
     let title = RichText::new(format!("{} · {}", kind.name, names.next().unwrap_or_default()));
     ui.label(title.color(if is_current { colours.accent } else { colours.text }));
 
     let owner = &hex.content[Plane::Owner];
-    let details: Vec<_> =
-        names.chain((!owner.is_none()).then(|| format!("held by {}", map.owner_title(owner)))).collect();
+    let held = (!owner.is_none()).then(|| format!("held by {}", map.owner_title(owner)));
+    let dug = (!hex.content[Plane::Origin].is_none()).then(|| "excavated".to_owned());
+    let found = hex.content[Plane::Discovered]
+        .members()
+        .map(|finder| format!("found by {}", map.owner_title(&finder.into())));
+    let details: Vec<_> = names.chain(dug).chain(held).chain(found).collect();
     if !details.is_empty() {
         ui.small(details.join(", "));
     }
     if hex.terrain.is_some() {
         ui.label(RichText::new(worth(Worth::of(hex, rules), hex.water)).small().weak());
     }
-    for object in map.objects.at(at).iter().filter(|object| map.touches(object, layer)) {
+    for object in map.objects.at(at).iter().filter(|object| scene.shows(object)) {
         ui.small(describe(map, object, layer));
         if let Some(problem) =
             survey::end_problem(map, layer, at).filter(|_| object.class == Class::Connection)
@@ -113,9 +132,7 @@ fn describe(map: &Map, object: &Object, layer: usize) -> String {
         );
     }
     let owner = (!object.owner.is_none()).then(|| map.owner_title(&object.owner));
-    let level = (object.level != 1).then(|| format!("level {}", object.level));
-    let health = (object.hp != FULL_HP).then(|| format!("{} HP", object.hp));
-    [Some(text), level, owner, health].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    [text].into_iter().chain(owner).chain(object.condition()).collect::<Vec<_>>().join(", ")
 }
 
 fn term(ui: &mut Ui, name: RichText, value: RichText) {

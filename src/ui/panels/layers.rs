@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor};
 use crate::map::Map;
+use crate::ui::keyboard::shortcut_text;
 use crate::ui::panes::previewed;
 use crate::ui::studio::Studio;
 use crate::ui::theme::Colours;
@@ -59,15 +60,14 @@ impl LayerList {
             for (layer, thumbnail) in self.thumbnails.iter_mut().enumerate() {
                 let thumbnail =
                     thumbnail.get_or_insert_with(|| studio.thumbnail(ui.ctx(), &map, layer, THUMBNAIL));
-                if row(ui, &map, layer, thumbnail, layer == editor.tab().layer()) {
-                    editor.select_layer(layer);
-                }
+                row(ui, editor, &map, layer, thumbnail);
             }
         });
     }
 }
 
-fn row(ui: &mut Ui, map: &Map, layer: usize, thumbnail: &TextureHandle, is_current: bool) -> bool {
+fn row(ui: &mut Ui, editor: &mut Editor, map: &Map, layer: usize, thumbnail: &TextureHandle) {
+    let is_current = layer == editor.tab().layer();
     let (kind, colours) = (&map.layers()[layer].kind, Colours::of(ui));
     let button = Button::selectable(is_current, "").min_size(vec2(ui.available_width(), ROW_HEIGHT));
     let response = ui.add(button).accessible_name(format!("Layer {}", kind.name));
@@ -77,17 +77,38 @@ fn row(ui: &mut Ui, map: &Map, layer: usize, thumbnail: &TextureHandle, is_curre
     let text = picture.right_center() + vec2(8.0, 1.0);
     painter.text(text, Align2::LEFT_BOTTOM, &kind.name, FontId::proportional(13.5), colours.strong);
     painter.text(text, Align2::LEFT_TOP, &kind.description, FontId::proportional(11.0), colours.weak);
-    let listing = Command::listings().find(|it| matches!(it.command, Command::Layer(id) if kind.id == id));
-    if let Some(key) = listing.and_then(|listing| listing.keys.first()) {
-        painter.text(
-            rect.right_center() - vec2(8.0, 0.0),
-            Align2::RIGHT_CENTER,
-            key,
-            FontId::proportional(11.0),
-            colours.weak,
+    let view = &editor.tab().view;
+    let (is_locked, is_hidden) = (view.locked.contains(&kind.id), view.hidden.contains(&kind.id));
+    for (place, lock, is_set, [set, unset], verbs) in [
+        (24.0, true, is_locked, [Icon::Lock, Icon::LockOpen], ["Unlock", "Lock"]),
+        (47.0, false, is_hidden, [Icon::EyeOff, Icon::Eye], ["Show", "Hide"]),
+    ] {
+        let picture = if is_set {
+            icon(set).color(colours.accent)
+        } else {
+            icon(unset).color(colours.weak.gamma_multiply(0.7))
+        };
+        let (name, corner) = (
+            format!("{} {}", verbs[usize::from(!is_set)], kind.name),
+            rect.right_center() - vec2(place, 11.0),
         );
+        let button = ui.place(
+            Rect::from_min_size(corner, vec2(22.0, 22.0)),
+            Button::new(picture.size(14.0)).frame(false),
+        );
+        if button.accessible_name(&name).on_hover_text(name).clicked() {
+            editor.toggle_layer(&kind.id, lock);
+        }
     }
-    response.clicked()
+    let command = Command::listings()
+        .map(|it| it.command)
+        .find(|it| matches!(it, Command::Layer(id) if kind.id == *id));
+    let key = command
+        .map(|command| format!(" · key {}", shortcut_text(ui.ctx(), editor, command)))
+        .unwrap_or_default();
+    if response.on_hover_text(format!("{}{key}", kind.name)).clicked() {
+        editor.select_layer(layer);
+    }
 }
 
 fn add_menu(ui: &mut Ui, editor: &mut Editor) {

@@ -1,16 +1,16 @@
 //! The panels around the panes. One that has state of its own is a struct.
 
+mod banner;
 mod bars;
-mod events;
-mod generator;
+mod chosen;
 mod inspector;
 mod layers;
+mod minimap;
 mod palette;
-mod siege;
 
+pub(super) use banner::banner;
 pub(super) use bars::{menu_bar, status_bar, tool_strip};
-pub(super) use generator::generator_dock;
 pub(super) use inspector::inspector;
 pub(super) use layers::LayerList;
+pub(super) use minimap::Minimap;
 pub(super) use palette::Palette;
-pub(super) use siege::SiegeDock;

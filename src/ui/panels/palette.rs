@@ -2,11 +2,12 @@
 
 use egui::text::LayoutJob;
 use egui::{Align, Button, Color32, FontId, Rect, ScrollArea, TextEdit, Ui, Vec2, vec2};
+use lucide_icons::Icon;
 
 use crate::editor::{Editor, Ink, Shelf, palette};
-use crate::map::Map;
+use crate::map::{Class, Map, Plane};
 use crate::ui::studio::Studio;
-use crate::ui::theme::Colours;
+use crate::ui::theme::{Colours, icon_family};
 use crate::ui::widgets::{WHOLE_PICTURE, heading};
 
 const PICTURE_SIDE: f32 = 42.0;
@@ -101,6 +102,33 @@ fn tile(
             WHOLE_PICTURE,
             Color32::WHITE,
         );
+        if matches!(ink, Ink::Object(Class::Label, _) | Ink::Value(Plane::Origin | Plane::Discovered, _)) {
+            // These leave no mark on a hex, and so are told apart by a sign.
+            let sign = match ink {
+                Ink::Object(..) => Icon::Type,
+                Ink::Value(Plane::Origin, id) => {
+                    if *id == "natural" {
+                        Icon::Droplet
+                    } else {
+                        Icon::Pickaxe
+                    }
+                }
+                Ink::Value(_, player) => {
+                    if player.is_none() {
+                        Icon::EyeOff
+                    } else {
+                        Icon::Eye
+                    }
+                }
+            };
+            ui.painter().text(
+                picture.center(),
+                egui::Align2::CENTER_CENTER,
+                sign.unicode(),
+                FontId::new(20.0, icon_family()),
+                Color32::BLACK,
+            );
+        }
         let colour = if is_held { Colours::of(ui).strong } else { Colours::of(ui).text };
         let lines = if name.chars().count() > 10 { name.replacen(' ', "\n", 1) } else { name.clone() };
         let mut text = LayoutJob::simple(lines, FontId::proportional(10.0), colour, size.x + 4.0);

@@ -1,10 +1,12 @@
-//! What the tool under the pointer would do.
+//! What the tool under the pointer would do, and the other marks of editing.
 
-use egui::{Align2, Color32, Rect, Stroke, Ui, Vec2, vec2};
+use std::ops::RangeInclusive;
 
-use crate::editor::{Editor, Ink, Tab};
+use egui::{Align2, Color32, Painter, Rect, Stroke, Ui, Vec2, vec2};
+
+use crate::editor::{Chosen, DockTab, Editor, Ink, Tool};
 use crate::grid::{Coord, Hex};
-use crate::map::{Class, Plane};
+use crate::map::Class;
 use crate::survey::end_problem;
 use crate::ui::canvas::Sight;
 use crate::ui::studio::Studio;
@@ -14,15 +16,20 @@ use crate::ui::widgets::WHOLE_PICTURE;
 /// Ghosts are drawn from one picture of this size, in points.
 const GHOST_SIDE: f32 = 96.0;
 const MOST_GHOSTS: usize = 130;
+const MOST_OUTLINED: usize = 5000;
 
-pub(super) fn show(ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight, hex: Hex) {
+pub(super) fn show(ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight, layer: usize, hex: Hex) {
     let (tab, tools, painter) = (editor.tab(), &editor.tools, ui.painter_at(sight.rect));
-    let (map, layer) = (tab.document.map(), tab.layer());
-    let mut hexes = tools.footprint(map, layer, hex, ui.input(|input| input.modifiers.shift));
+    if layer != tab.layer() || tab.is_hidden(layer) {
+        return;
+    }
+    let (map, sight) = (tab.document.map(), sight.around(hex));
+    let mut hexes = tools.footprint(tab, hex, ui.input(|input| input.modifiers.shift));
+    hexes.truncate(MOST_OUTLINED);
     hexes.sort_unstable();
     hexes.dedup();
-    let ink = tools.ink(map, layer);
-    if tools.is_inked() && !tools.is_busy() && hexes.len() <= MOST_GHOSTS {
+    let (ink, tool) = (tools.ink(map, layer), tools.tool());
+    if tool.is_inked() && tool != Tool::Scatter && !tools.is_busy() && hexes.len() <= MOST_GHOSTS {
         let picture = studio.ink(ui.ctx(), map, layer, &ink, GHOST_SIDE);
         for at in &hexes {
             let rect = Rect::from_center_size(sight.centre(*at), Vec2::splat(2.0 * sight.camera.radius));
@@ -30,10 +37,15 @@ pub(super) fn show(ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight,
         }
     }
     sight.outline(&painter, hexes, Stroke::new(1.5, ON_MAP.cursor));
-    if let (Ink::Object(Class::Connection, _), Some(at), true) =
-        (ink, sight.grid.coord_within(hex), tools.is_inked())
-    {
-        let (text, is_sound) = connection_ends(editor, at);
+    let ends = match ink {
+        _ if tool == Tool::Shaft => Some(tools.settings.shaft_layers(map, layer)),
+        Ink::Object(Class::Connection, _) if tool.is_inked() => {
+            tools.settings.placing.upper_end(map, layer).map(|it| it..=it + 1)
+        }
+        _ => None,
+    };
+    if let Some((ends, at)) = ends.zip(sight.grid.coord(hex)) {
+        let (text, is_sound) = connection_ends(editor, ends, at);
         let anchor = sight.centre(at) + vec2(sight.camera.radius + 12.0, 0.0);
         sight.plate(
             &painter,
@@ -45,30 +57,59 @@ pub(super) fn show(ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight,
     }
 }
 
-/// A line for each end of the connection that a click would place, and whether both can be stood on.
-fn connection_ends(editor: &Editor, at: Coord) -> (String, bool) {
-    let (map, placing) = (editor.tab().document.map(), &editor.tools.placing);
-    let Some(upper) = placing.upper_end(map, editor.tab().layer()) else {
-        return ("The map has one layer".into(), false);
-    };
-    let ends = [("From", upper), ("Down to", upper + 1)].map(|(way, layer)| {
-        let hex = map.hex(layer, at);
-        let plane = if hex.hollow || hex.state.is_none() { Plane::Terrain } else { Plane::State };
-        let (remark, is_sound) = match end_problem(map, layer, at) {
-            _ if placing.would_hollow(map, layer, at) => (", will be hollowed", true),
-            Some(_) => (", blocked", false),
-            None => ("", true),
+/// A line for each layer that a click would join, and whether all can be stood on.
+fn connection_ends(editor: &Editor, layers: RangeInclusive<usize>, at: Coord) -> (String, bool) {
+    let (map, placing, mut is_sound) = (editor.tab().document.map(), &editor.tools.settings.placing, true);
+    let lines = layers.clone().map(|layer| {
+        let remark = match end_problem(map, layer, at) {
+            _ if placing.would_hollow(map, layer, at) => ", will be hollowed",
+            Some(_) => {
+                is_sound = false;
+                ", blocked"
+            }
+            None => "",
         };
-        let ground = plane.name(map.rules(), hex.content[plane].as_str());
-        (format!("{way} {}: {ground}{remark}", map.layers()[layer].kind.name), is_sound)
+        let way = if layer == *layers.start() { "From" } else { "Down to" };
+        format!("{way} {}: {}{remark}", map.layers()[layer].kind.name, map.ground_name(layer, at))
     });
-    (format!("{}\n{}", ends[0].0, ends[1].0), ends[0].1 && ends[1].1)
+    (lines.collect::<Vec<_>>().join("\n"), is_sound)
 }
 
-/// Shows where an undo or a redo acted.
-pub(super) fn flash(ui: &Ui, tab: &Tab, sight: &Sight) {
+/// Those that do not follow the pointer.
+pub(super) fn standing_marks(painter: &Painter, editor: &Editor, sight: &Sight, layer: usize) {
+    let (tab, layout) = (editor.tab(), sight.grid.layout());
+    let on_screen =
+        |hexes: &[Hex]| hexes.iter().map(|hex| sight.screen(layout.centre(*hex))).collect::<Vec<_>>();
     if let Some(flash) = &tab.flash {
-        let colour = ON_MAP.focus.gamma_multiply(0.6 * flash.strength);
-        sight.fill(&ui.painter_at(sight.rect), flash.hexes.iter().copied(), colour);
+        let hexes = flash.hexes.iter().copied().filter(|at| sight.grid.contains(*at));
+        sight.fill(painter, hexes, ON_MAP.focus.gamma_multiply(0.6 * flash.strength));
+    }
+    if editor.dock() == Some(DockTab::Section) {
+        let ends = on_screen(&tab.section_line());
+        painter.line(ends.clone(), Stroke::new(3.5, Color32::from_black_alpha(120)));
+        painter.line(ends.clone(), Stroke::new(1.5, ON_MAP.focus));
+        for (end, name) in ends.into_iter().zip(["A", "B"]).filter(|(end, _)| sight.rect.contains(*end)) {
+            sight.plate(painter, end, Align2::CENTER_CENTER, name.into(), ON_MAP.focus);
+        }
+    }
+    if let Some(Chosen::Object(object)) = tab.chosen().filter(|_| !editor.tools.is_busy())
+        && tab.document.map().touches(object, layer)
+    {
+        sight.outline(painter, [object.at], Stroke::new(2.5, ON_MAP.focus));
+    }
+    if layer == tab.layer() {
+        let touched = Some(tab.document.touched()).filter(|touched| touched.len() < MOST_OUTLINED);
+        sight.outline(
+            painter,
+            touched.into_iter().flatten().copied(),
+            Stroke::new(1.2, ON_MAP.cursor.gamma_multiply(0.8)),
+        );
+        let points = on_screen(editor.tools.trace());
+        match editor.tools.tool() {
+            Tool::Lasso => _ = painter.line(points, Stroke::new(1.5, ON_MAP.cursor)),
+            _ => points
+                .into_iter()
+                .for_each(|point| _ = painter.circle(point, 4.0, ON_MAP.focus, (1.0, Color32::BLACK))),
+        }
     }
 }

@@ -1,18 +1,23 @@
-//! The middle of the window: the map being edited, and beside it the preview.
+//! The middle of the window: the map being edited, and beside it the preview or the other layers.
 
 mod cursor;
 mod preview_bars;
 mod siege_marks;
 mod tool_options;
 
-use egui::{Align, Align2, Layout, Rect, Stroke, Ui, UiBuilder, vec2};
+use std::sync::Arc;
 
-use super::canvas::{Canvas, Handling, Sight, Subject};
+use egui::{
+    Align, Align2, Color32, ColorImage, Layout, Rect, Stroke, TextureHandle, TextureOptions, Ui, UiBuilder,
+    vec2,
+};
+
+use super::canvas::{Canvas, Sight, Subject, legend};
 use super::studio::Studio;
 use super::theme::{Colours, ON_MAP};
-use crate::art::ShowThrough;
+use super::widgets::WHOLE_PICTURE;
 use crate::editor::{Editor, Pointer, Tab, Workspace};
-use crate::grid::Coord;
+use crate::grid::{Coord, Grid, Hex};
 use crate::map::Map;
 
 const BAR_HEIGHT: f32 = 34.0;
@@ -26,25 +31,25 @@ pub(super) struct Hover {
 
 #[derive(Default)]
 pub(super) struct Panes {
-    map: Canvas,
+    /// One for each layer in view.
+    maps: Vec<Canvas>,
     preview: Canvas,
+    /// The picture being traced, with its texture.
+    tracing: Option<(Arc<image::RgbaImage>, TextureHandle)>,
     pub hover: Option<Hover>,
     last_hover: Option<Hover>,
+    /// A hex that the pointer is on in some panel.
+    pub hover_elsewhere: Option<Coord>,
 }
 
 /// The map that the preview shows, if it has one yet.
 pub(super) fn previewed(tab: &Tab) -> Option<&Map> {
     match tab.workspace() {
         Workspace::Paint => None,
-        Workspace::Generate => tab.generator.as_ref()?.world()?.as_ref().ok(),
+        Workspace::Generate => tab.generator.as_ref()?.world.value().map(|(_, world)| world),
         Workspace::Siege => Some(tab.siege.timeline().map()),
     }
-}
-
-fn subject<'a>(editor: &Editor, map: &'a Map, layer: usize) -> Subject<'a> {
-    let preferences = editor.preferences();
-    let through = ShowThrough { above: preferences.shows_above, below: preferences.shows_below };
-    Subject { map, layer, through, grid_lines: preferences.grid }
+    .filter(|map| map.grid() == tab.document.map().grid())
 }
 
 /// A strip of controls above or below a pane.
@@ -56,10 +61,24 @@ fn bar(ui: &mut Ui, name: &str, rect: Rect, controls: impl FnOnce(&mut Ui)) {
     controls(&mut bar);
 }
 
+/// Equal panes, in as many columns as show the map largest.
+fn tiles(area: Rect, count: usize, grid: Grid) -> impl Iterator<Item = Rect> {
+    let [low, high] = grid.bounds();
+    let size =
+        move |across: usize| (area.size() / vec2(across as f32, count.div_ceil(across) as f32)).floor();
+    let scale = |across: &usize| (size(*across) / vec2(high.x - low.x, high.y - low.y)).min_elem();
+    let across = (1..=count).max_by(|one, other| scale(one).total_cmp(&scale(other))).unwrap_or(1);
+    (0..count).map(move |tile| {
+        Rect::from_min_size(
+            area.min + size(across) * vec2((tile % across) as f32, (tile / across) as f32),
+            size(across),
+        )
+    })
+}
+
 impl Panes {
     pub fn forget(&mut self) {
-        self.map.forget();
-        self.preview.forget();
+        self.maps.iter_mut().chain([&mut self.preview]).for_each(Canvas::forget);
     }
 
     /// The column for the inspector: under the pointer, else last clicked, else last under the pointer.
@@ -70,76 +89,187 @@ impl Panes {
         hover.filter(|hover| tab.document.map().grid().contains(hover.at))
     }
 
+    /// All input comes before any drawing, so that every pane shows this frame's stroke and camera.
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio, shielded: bool) {
-        let (whole, workspace) = (ui.max_rect(), editor.tab().workspace());
+        let (whole, workspace, grid) =
+            (ui.max_rect(), editor.tab().workspace(), editor.tab().document.map().grid());
         let (top, rest) = whole.split_top_bottom_at_y(whole.top() + BAR_HEIGHT);
-        let footer = if workspace == Workspace::Siege { BAR_HEIGHT } else { 0.0 };
-        let (middle, bottom) = rest.split_top_bottom_at_y(rest.bottom() - footer);
+        let (middle, bottom) = rest.split_top_bottom_at_y(
+            rest.bottom() - if workspace == Workspace::Siege { BAR_HEIGHT } else { 0.0 },
+        );
         let divide = match workspace {
             Workspace::Paint => whole.right(),
             _ if !editor.tab().shows_map() => whole.left(),
             _ => whole.center().x.round(),
         };
-        let [(options, header), (map_rect, preview_rect)] =
+        let [(options, header), (map_area, preview_rect)] =
             [top, middle].map(|it| it.split_left_right_at_x(divide));
-        let [has_map, has_preview] = [map_rect, preview_rect].map(|rect| rect.is_positive());
-
-        // All input comes before any drawing, so that both panes show this frame's stroke and camera.
-        let (grid, mut on_map) = (editor.tab().document.map().grid(), Handling::default());
-        if has_map {
+        if options.is_positive() {
             bar(ui, "options", options, |ui| tool_options::show(ui, editor, studio));
-            on_map =
-                self.map.interact(ui, "Map pane", map_rect, grid, &mut editor.tab_mut().camera, shielded);
-            on_map.pointer.iter().for_each(|pointer| editor.point(*pointer));
         }
-        let mut hover =
-            on_map.hover.and_then(|hex| grid.coord_within(hex)).map(|at| Hover { at, in_preview: false });
-        if has_preview {
+        let layers = if map_area.is_positive() { editor.tab().layers_in_view() } else { Vec::new() };
+        let panes: Vec<_> = layers.iter().copied().zip(tiles(map_area, layers.len(), grid)).collect();
+        let on_map = self.handle_maps(ui, editor, &panes, shielded);
+        let mut hover = on_map
+            .and_then(|(_, hex)| grid.coord(hex))
+            .or(self.hover_elsewhere.take())
+            .map(|at| Hover { at, in_preview: false });
+        if preview_rect.is_positive() {
             bar(ui, "header", header, |ui| preview_bars::header(ui, editor));
-            let camera = &mut editor.tab_mut().camera;
-            let on_preview = self.preview.interact(ui, "Preview pane", preview_rect, grid, camera, shielded);
-            for pointer in on_preview.pointer {
-                if let Pointer::Press { hex, .. } = pointer {
-                    grid.coord_within(hex).into_iter().for_each(|at| editor.click_preview(at));
-                }
-            }
-            hover = hover.or(on_preview
-                .hover
-                .and_then(|hex| grid.coord_within(hex))
-                .map(|at| Hover { at, in_preview: true }));
+            hover = hover.or(self.handle_preview(ui, editor, preview_rect, shielded));
         }
-        if workspace == Workspace::Siege {
+        if bottom.is_positive() {
             bar(ui, "transport", bottom, |ui| preview_bars::transport(ui, editor));
         }
-        editor.update_preview();
+        editor.follow_changes();
         if std::mem::replace(&mut self.hover, hover) != hover {
             ui.ctx().request_repaint();
         }
         self.last_hover = hover.or(self.last_hover);
 
-        let tab = editor.tab();
-        let sight = Sight { rect: map_rect, camera: tab.camera, grid };
-        if has_map {
-            self.map.draw(ui, studio, &subject(editor, tab.document.shown(), tab.layer()), &sight);
-            self.common_marks(ui, tab, &sight);
-            cursor::flash(ui, tab, &sight);
-            on_map.hover.into_iter().for_each(|hex| cursor::show(ui, editor, studio, &sight, hex));
+        // A button of a bar may have put another map in place, which the next frame will show.
+        let (camera, map) = (editor.tab().camera, editor.tab().document.shown());
+        for (number, &(layer, rect)) in
+            panes.iter().enumerate().filter(|(_, pane)| map.grid() == grid && pane.0 < map.layers().len())
+        {
+            let sight = Sight::new(rect, camera, grid);
+            self.draw_map(ui, editor, studio, (number, layer), &sight);
+            on_map
+                .filter(|it| it.0 == layer)
+                .into_iter()
+                .for_each(|(_, hex)| cursor::show(ui, editor, studio, &sight, layer, hex));
         }
-        if has_preview {
-            self.draw_preview(ui, editor, studio, &Sight { rect: preview_rect, ..sight });
+        if preview_rect.is_positive() {
+            self.draw_preview(ui, editor, studio, &Sight::new(preview_rect, camera, grid));
             ui.painter().vline(divide, top.top()..=middle.bottom(), Stroke::new(2.0, Colours::of(ui).line));
         }
     }
 
+    /// Gives the layer and hex under the pointer. A click in a layer's pane makes that the current layer.
+    fn handle_maps(
+        &mut self,
+        ui: &Ui,
+        editor: &mut Editor,
+        panes: &[(usize, Rect)],
+        shielded: bool,
+    ) -> Option<(usize, Hex)> {
+        self.maps.resize_with(panes.len().max(1), Canvas::default);
+        let mut hover = None;
+        for (canvas, &(layer, rect)) in self.maps.iter_mut().zip(panes) {
+            let map = editor.tab().document.map();
+            let name = if panes.len() == 1 {
+                "Map pane".into()
+            } else {
+                format!("{} pane", map.layers()[layer].kind.name)
+            };
+            let handling =
+                canvas.interact(ui, &name, rect, map.grid(), &mut editor.tab_mut().camera, shielded);
+            for pointer in handling.pointer {
+                if matches!(pointer, Pointer::Press(..) | Pointer::Pick(_)) && layer != editor.tab().layer() {
+                    editor.select_layer(layer);
+                }
+                editor.point(pointer);
+            }
+            hover = hover.or(handling.hover.map(|hex| (layer, hex)));
+        }
+        editor.point(Pointer::Hover(
+            hover.filter(|(layer, _)| *layer == editor.tab().layer()).map(|(_, hex)| hex),
+        ));
+        hover
+    }
+
+    fn handle_preview(&mut self, ui: &Ui, editor: &mut Editor, rect: Rect, shielded: bool) -> Option<Hover> {
+        let grid = editor.tab().document.map().grid();
+        let handling =
+            self.preview.interact(ui, "Preview pane", rect, grid, &mut editor.tab_mut().camera, shielded);
+        for pointer in handling.pointer {
+            if let Pointer::Press(hex, _) = pointer {
+                grid.coord(hex).into_iter().for_each(|at| editor.click_preview(at));
+            }
+        }
+        Some(Hover { at: grid.coord(handling.hover?)?, in_preview: true })
+    }
+
+    fn draw_map(
+        &mut self,
+        ui: &Ui,
+        editor: &Editor,
+        studio: &mut Studio,
+        (pane, layer): (usize, usize),
+        sight: &Sight,
+    ) {
+        let (tab, painter) = (editor.tab(), ui.painter_at(sight.rect));
+        let name = tab.document.shown().layers()[layer].kind.name.clone();
+        if tab.is_hidden(layer) {
+            return sight.plate(
+                &painter,
+                sight.rect.center(),
+                Align2::CENTER_CENTER,
+                format!("{name} is hidden"),
+                ON_MAP.text,
+            );
+        }
+        let mut subject = Subject::viewed(editor, tab.document.shown(), layer);
+        (subject.selection, subject.look.symmetry) =
+            (Some(tab.document.shown_selection()), editor.tools.settings.symmetry);
+        self.maps[pane].draw(ui, studio, &subject, sight);
+        self.draw_tracing(ui, tab, sight);
+        self.common_marks(ui, tab, sight);
+        cursor::standing_marks(&painter, editor, sight, layer);
+        if pane == 0 {
+            legend(&painter, sight.rect, &subject);
+        }
+        if self.maps.len() > 1 {
+            let (colours, is_current) = (Colours::of(ui), layer == tab.layer());
+            painter.rect_stroke(
+                sight.rect,
+                0,
+                (1.0, if is_current { colours.accent } else { colours.line }),
+                egui::StrokeKind::Inside,
+            );
+            sight.plate(
+                &painter,
+                sight.rect.left_top(),
+                Align2::LEFT_TOP,
+                name,
+                if is_current { ON_MAP.focus } else { ON_MAP.text },
+            );
+        }
+    }
+
+    fn draw_tracing(&mut self, ui: &Ui, tab: &Tab, sight: &Sight) {
+        let tracing = tab.view.tracing.as_ref();
+        self.tracing
+            .take_if(|(loaded, _)| tracing.is_none_or(|tracing| !Arc::ptr_eq(loaded, &tracing.picture)));
+        let Some(tracing) = tracing else { return };
+        let (_, texture) = self.tracing.get_or_insert_with(|| {
+            let size = [tracing.picture.width(), tracing.picture.height()].map(|side| side as usize);
+            let pixels = ColorImage::from_rgba_unmultiplied(size, &tracing.picture);
+            (Arc::clone(&tracing.picture), ui.ctx().load_texture("", pixels, TextureOptions::LINEAR))
+        });
+        let [low, high] = tracing.corners(sight.grid.bounds());
+        let shift = sight.grid.nearest_point((low + high) / 2.0, sight.camera.centre) - (low + high) / 2.0;
+        let rect = Rect::from_min_max(sight.screen(low + shift), sight.screen(high + shift));
+        ui.painter_at(sight.rect).image(
+            texture.id(),
+            rect,
+            WHOLE_PICTURE,
+            Color32::WHITE.gamma_multiply(tracing.opacity),
+        );
+    }
+
     fn draw_preview(&mut self, ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight) {
         let (tab, painter) = (editor.tab(), ui.painter_at(sight.rect));
-        let say = |text| sight.plate(&painter, sight.rect.center(), Align2::CENTER_CENTER, text, ON_MAP.text);
         let Some(map) = previewed(tab).filter(|map| map.grid() == sight.grid) else {
-            let failure = tab.generator.as_ref().and_then(|it| it.world()?.as_ref().err());
-            return say(failure.map_or_else(|| "Working…".into(), |error| error.to_string()));
+            let failure = tab.generator.as_ref().and_then(|it| it.world.latest()?.2.as_ref().err());
+            let text = failure.map_or_else(|| "Working…".into(), |error| error.to_string());
+            return sight.plate(&painter, sight.rect.center(), Align2::CENTER_CENTER, text, ON_MAP.text);
         };
         let layer = map.layer_index(tab.previewed_layer()).unwrap_or_else(|| map.surface());
-        self.preview.draw(ui, studio, &subject(editor, map, layer), sight);
+        let mut subject = Subject::viewed(editor, map, layer);
+        // They were numbered on the map, and say nothing of the preview.
+        subject.look.networks = None;
+        self.preview.draw(ui, studio, &subject, sight);
         self.common_marks(ui, tab, sight);
         if tab.workspace() == Workspace::Siege {
             siege_marks::show(
@@ -152,7 +282,7 @@ impl Panes {
         }
     }
 
-    /// What both panes show, so that the eye finds the same place in each.
+    /// What all panes show, so that the eye finds the same place in each.
     fn common_marks(&self, ui: &Ui, tab: &Tab, sight: &Sight) {
         let painter = ui.painter_at(sight.rect);
         if tab.workspace() == Workspace::Siege {

@@ -1,55 +1,236 @@
 //! The strip above the map: what the tool holds, and its settings.
 
-use egui::{DragValue, Image, Label, RichText, Ui, Vec2};
+use std::ops::RangeInclusive;
 
-use crate::editor::{Command, Editor, Erases, Ink, LARGEST_RADIUS, Tool};
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Button, DragValue, Image, PopupCloseBehavior, RichText, ScrollArea, Ui, Vec2};
+use lucide_icons::Icon;
+
+use crate::editor::{
+    Command, Editor, Erases, Figure, Filter, Ink, LARGEST_RADIUS, Settings, Tool, Turning, palette,
+};
+use crate::grid::Symmetry;
 use crate::id::Id;
-use crate::map::Class;
+use crate::map::{Class, Map, Plane};
+use crate::rules::{Job, Users};
 use crate::ui::studio::Studio;
-use crate::ui::widgets::choice;
+use crate::ui::widgets::{choice, command_icon, command_list, icon, player_choices};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
-    const SWATCH_SIDE: f32 = 24.0;
-    let (map, layer) = (editor.tab().document.map().clone(), editor.tab().layer());
-    let tools = &mut editor.tools;
-    let ink = tools.ink(&map, layer);
-    if tools.is_inked() {
-        let picture = studio.ink(ui.ctx(), &map, layer, &ink, SWATCH_SIDE);
-        ui.add(Image::new((picture, Vec2::splat(SWATCH_SIDE))).alt_text("The ink"));
-        ui.add(Label::new(RichText::new(ink.name(&map)).strong()).truncate());
-    } else {
-        ui.strong(Command::Tool(tools.tool()).listing().label);
-    }
-    if tools.has_radius(&map, layer) {
-        ui.weak("Radius");
-        let radius = DragValue::new(&mut tools.radius).range(0..=LARGEST_RADIUS).speed(0.1);
-        ui.add(radius).accessible_name("Brush radius").on_hover_text("[ and ] change it");
-    }
-    match ink {
-        _ if tools.tool() == Tool::Eraser => {
-            _ = choice(ui, "What is erased", &mut tools.erases, Erases::CHOICES)
+    let height = ui.available_height();
+    ScrollArea::horizontal().show(ui, |ui| {
+        ui.set_min_height(height);
+        ui.spacing_mut().combo_width = 60.0;
+        let (map, layer, tool) =
+            (editor.tab().document.map().clone(), editor.tab().layer(), editor.tools.tool());
+        let ink = editor.tools.ink(&map, layer);
+        if tool.is_inked() {
+            ui.add(
+                Image::new((studio.ink(ui.ctx(), &map, layer, &ink, 24.0), Vec2::splat(24.0)))
+                    .alt_text("The ink"),
+            );
         }
-        Ink::Object(Class::Connection, _) if tools.is_inked() => {
-            if (1..map.layers().len() - 1).contains(&layer) {
-                let name = |layer: usize| &map.layers()[layer].kind.name;
-                let ways = [
-                    (false, format!("Down to {}", name(layer + 1))),
-                    (true, format!("Up to {}", name(layer - 1))),
-                ];
-                choice(ui, "Where it leads", &mut tools.placing.upwards, ways);
+        ui.label(
+            RichText::new(if tool.is_inked() {
+                ink.name(&map)
+            } else {
+                Command::Tool(tool).listing().label.into()
+            })
+            .strong(),
+        );
+        let has_radius = editor.tools.has_radius(&map, layer);
+        let settings = &mut editor.tools.settings;
+        own_settings(ui, settings, tool, &map, layer);
+        if has_radius {
+            number(ui, "Radius", DragValue::new(&mut settings.radius).range(0..=LARGEST_RADIUS).speed(0.1));
+        }
+        if let (Ink::Object(class, _), true) = (&ink, tool.is_inked()) {
+            placing(ui, settings, *class, &map, layer);
+        }
+        if tool.is_random() {
+            command_icon(ui, editor, Command::NewSeed, Icon::Dice5);
+        }
+        if tool == Tool::Stamp || tool.selects() {
+            turning(ui, editor);
+        }
+        if !matches!(tool, Tool::Picker | Tool::Section) {
+            ui.separator();
+            symmetry(ui, editor);
+        }
+        if tool.paints() {
+            filter(ui, &mut editor.tools.settings.filter, &map, layer);
+        }
+    });
+}
+
+fn number(ui: &mut Ui, name: &str, value: DragValue<'_>) {
+    let label = ui.weak(name);
+    ui.add(value).labelled_by(label.id);
+}
+
+fn percentage(ui: &mut Ui, name: &str, share: &mut f32, range: RangeInclusive<u32>) {
+    let before = (*share * 100.0).round() as u32;
+    let mut percent = before;
+    number(ui, name, DragValue::new(&mut percent).range(range).suffix("%"));
+    if percent != before {
+        *share = percent as f32 / 100.0;
+    }
+}
+
+fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, layer: usize) {
+    match tool {
+        Tool::Eraser => _ = choice(ui, "What is erased", &mut settings.erases, Erases::CHOICES),
+        Tool::Scatter => percentage(ui, "Density", &mut settings.density, 1..=100),
+        Tool::Shape => {
+            let figures =
+                [(Figure::Hexagon, "Hexagon"), (Figure::Ring, "Ring"), (Figure::Rectangle, "Rectangle")];
+            choice(ui, "Which shape", &mut settings.figure, figures);
+        }
+        Tool::Fill => {
+            _ = ui
+                .checkbox(&mut settings.replaces_all, "Replace all")
+                .on_hover_text("Alike hexes everywhere, joined or not")
+        }
+        Tool::Transform => {
+            let jobs = [
+                (Job::Other, "By transforming"),
+                (Job::Irrigation, "By irrigating"),
+                (Job::Mining, "By mining"),
+            ];
+            choice(ui, "Which job", &mut settings.job, jobs);
+        }
+        Tool::Network => {
+            number(ui, "Chambers", DragValue::new(&mut settings.network.size).range(1..=60).speed(0.1));
+            percentage(ui, "Branching", &mut settings.network.branching, 0..=100);
+        }
+        Tool::Path => {
+            percentage(ui, "Winding", &mut settings.winding, 0..=100);
+            if map.layers()[layer].is_underground() {
+                ui.checkbox(&mut settings.bridges, "Bridges")
+                    .on_hover_text("Wherever a river and a way cross");
             }
-            ui.checkbox(&mut tools.placing.hollows_ends, "Hollow its ends")
-                .on_hover_text("An end in solid rock is dug out");
         }
-        Ink::Object(..) if tools.is_inked() && !map.about().players.is_empty() => {
-            let players = map.about().players.iter().map(|player| (player.id.clone(), player.title()));
+        Tool::Shaft => {
+            let (layers, mut kind) = (settings.shaft_layers(map, layer), settings.shaft_kind(map));
+            let kinds = map.rules().connections.iter().filter(|kind| kind.users != Users::CityUnits);
+            if choice(ui, "Kind of shaft", &mut kind, kinds.map(|kind| (kind.id.clone(), kind.name.as_str())))
+            {
+                settings.shaft_kind = kind;
+            }
+            let mut end = map.layers()[*layers.end()].id().clone();
+            let ends = map.layers()[layers.start() + 1..]
+                .iter()
+                .map(|it| (it.id().clone(), format!("Down to {}", it.kind.name)));
+            if choice(ui, "Where it ends", &mut end, ends) {
+                settings.shaft_end = end;
+            }
+            hollowing(ui, settings);
+        }
+        Tool::Stamp if !map.about().players.is_empty() => {
+            let players =
+                map.about().players.iter().map(|it| (Some(it.id.clone()), format!("For {}", it.title())));
             choice(
                 ui,
-                "Owner",
-                &mut tools.placing.owner,
-                [(Id::NONE, "Nobody".into())].into_iter().chain(players),
+                "Who gets the stamp",
+                &mut settings.stamp_owner,
+                [(None, "Owners as copied".into())].into_iter().chain(players),
             );
+        }
+        tool if tool.selects() => {
+            ui.checkbox(&mut settings.through_all, "All layers")
+                .on_hover_text("Copy, move and clear whole columns");
         }
         _ => {}
     }
+    if tool == Tool::Stamp || tool.selects() {
+        ui.checkbox(&mut settings.rock_is_transparent, "Transparent rock")
+            .on_hover_text("Its rock does not fill the caves that it lands on");
+    }
+}
+
+fn hollowing(ui: &mut Ui, settings: &mut Settings) {
+    ui.checkbox(&mut settings.placing.hollows_ends, "Hollow its ends")
+        .on_hover_text("An end in solid rock is dug out");
+}
+
+fn placing(ui: &mut Ui, settings: &mut Settings, class: Class, map: &Map, layer: usize) {
+    if class == Class::Connection {
+        if (1..map.layers().len() - 1).contains(&layer) {
+            let name = |layer: usize| &map.layers()[layer].kind.name;
+            let ways = [
+                (false, format!("Down to {}", name(layer + 1))),
+                (true, format!("Up to {}", name(layer - 1))),
+            ];
+            choice(ui, "Where it leads", &mut settings.placing.upwards, ways);
+        }
+        return hollowing(ui, settings);
+    }
+    let mut owner: Id = settings.placing.owner(map);
+    if class != Class::Label
+        && !map.about().players.is_empty()
+        && choice(ui, "Owner", &mut owner, player_choices(map))
+    {
+        settings.placing.owner = Some(owner);
+    }
+}
+
+fn turning(ui: &mut Ui, editor: &mut Editor) {
+    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
+    for (turning, picture) in [
+        (Turning::Anticlockwise, Icon::RotateCcw),
+        (Turning::Clockwise, Icon::RotateCw),
+        (Turning::LeftToRight, Icon::FlipVertical2),
+        (Turning::TopToBottom, Icon::FlipHorizontal2),
+    ] {
+        command_icon(ui, editor, Command::Turn(turning), picture);
+    }
+    ui.spacing_mut().item_spacing.x = spacing;
+}
+
+fn symmetry(ui: &mut Ui, editor: &mut Editor) {
+    let current = editor.tools.settings.symmetry;
+    let text = if current == Symmetry::Off { "Symmetry" } else { Command::Symmetry(current).listing().label };
+    let button = Button::selectable(current != Symmetry::Off, (icon(Icon::Columns2), text));
+    let (response, _) = MenuButton::from_button(button)
+        .ui(ui, |ui| command_list(ui, editor, |it| matches!(it, Command::Symmetry(_))));
+    response
+        .accessible_name("Choose a symmetry")
+        .on_hover_text("Every tool draws each copy, and gives it to the next player");
+}
+
+fn filter(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: usize) {
+    let words = |only_on| if only_on { "Only on" } else { "Except on" };
+    let text =
+        filter.as_ref().map_or("Filter".into(), |it| format!("{} {}", words(it.only_on), it.ink.name(map)));
+    let button = MenuButton::from_button(Button::selectable(filter.is_some(), (icon(Icon::Funnel), text)));
+    let (response, _) = button
+        .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside))
+        .ui(ui, |ui| {
+            let mut mode = filter.as_ref().map(|filter| filter.only_on);
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut mode, None, "Anywhere");
+                [true, false]
+                    .into_iter()
+                    .for_each(|only_on| _ = ui.selectable_value(&mut mode, Some(only_on), words(only_on)));
+            });
+            let bare = || Ink::Value(Plane::Terrain, map.layers()[layer].kind.terrain.clone());
+            *filter = mode
+                .map(|only_on| Filter { only_on, ink: filter.take().map_or_else(bare, |filter| filter.ink) });
+            ui.separator();
+            ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                for shelf in palette(map, layer) {
+                    crate::ui::widgets::heading(ui, shelf.title);
+                    for ink in shelf.inks {
+                        if ui
+                            .selectable_label(filter.as_ref().is_some_and(|it| it.ink == ink), ink.name(map))
+                            .clicked()
+                        {
+                            *filter = Some(Filter { only_on: mode.unwrap_or(true), ink });
+                            ui.close();
+                        }
+                    }
+                }
+            });
+        });
+    response.accessible_name("Choose a filter").on_hover_text("Keep the tools to some hexes, or off them");
 }

@@ -38,7 +38,7 @@ fn the_shader_draws_what_the_painter_does_in_every_layout() {
         for key in [Key::Num1, Key::Num2] {
             let pixel = photograph(user.press(key).chord(Modifiers::COMMAND, Key::Num0));
             let (sight, scene) =
-                (user.sight(MAP), Scene::new(user.map(), user.tab().layer(), ShowThrough::BOTH));
+                (user.sight(MAP), Scene::new(user.map(), user.tab().layer(), ShowThrough::ALL));
             for at in sight.grid.coords().filter(|at| sight.rect.shrink(40.0).contains(sight.centre(*at))) {
                 let painted = swatch(&scene.stack(at, &mut art), &mut art, SIDE);
                 // Means over the middle of the hex, since the two filter their tiles differently.

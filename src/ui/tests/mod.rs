@@ -1,5 +1,6 @@
 //! Tests that drive the whole app as a user does: by labels, keys and the pointer.
 
+mod day;
 mod drawing;
 mod handling;
 mod story;
@@ -47,10 +48,14 @@ impl User {
     }
 
     fn with(builder: HarnessBuilder<App>) -> Self {
+        Self::at_home(builder, None)
+    }
+
+    fn at_home(builder: HarnessBuilder<App>, home: Option<&Path>) -> Self {
         let mut user =
             Self(builder.with_step_dt(0.08).with_max_steps(20).with_size(vec2(1280.0, 720.0)).build_eframe(
                 |creation| {
-                    let mut app = App::new(creation, Rules::built_in(), None, None);
+                    let mut app = App::new(creation, Rules::built_in(), home.map(Path::to_owned), None);
                     app.dialogs.chooser.asks_system = false;
                     app
                 },
@@ -130,7 +135,7 @@ impl User {
     }
 
     fn sight(&self, pane: &str) -> Sight {
-        Sight { rect: self.pane(pane), camera: self.tab().camera, grid: self.map().grid() }
+        Sight::new(self.pane(pane), self.tab().camera, self.map().grid())
     }
 
     fn position(&self, pane: &str, at: (u32, u32)) -> Pos2 {

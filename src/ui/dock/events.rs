@@ -1,7 +1,7 @@
 //! The siege's log. A click on a line winds the preview to it.
 
-use egui::{Align, Label, Layout, RichText, Sense, Ui};
-use egui_extras::{Column, TableBuilder};
+use egui::{Label, RichText, Ui};
+use egui_extras::Column;
 
 use crate::editor::Tab;
 use crate::siege::Happening;
@@ -25,14 +25,8 @@ impl EventLog {
             ui.weak("Every shot, roll and fall will be listed here.");
             return ui.take_available_space();
         }
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ui.visuals_mut().selection.bg_fill = colours.selected.gamma_multiply(0.45);
         let is_wide = ui.available_width() > 520.0;
-        let mut table = TableBuilder::new(ui)
-            .sense(Sense::click())
-            .auto_shrink(false)
-            .min_scrolled_height(0.0)
-            .cell_layout(Layout::left_to_right(Align::Center))
+        let mut table = super::table(ui)
             .column(Column::auto().at_least(if is_wide { 64.0 } else { 48.0 }))
             .column(Column::remainder().clip(true))
             .column(Column::exact(if is_wide { 150.0 } else { 118.0 }));

@@ -11,7 +11,7 @@ use crate::text::percent;
 use crate::ui::widgets::{choice, command_icon, heading, icon_button, seed_field};
 
 #[derive(Default)]
-pub(in crate::ui) struct SiegeDock {
+pub(super) struct SiegeDock {
     /// Whose techs the boxes show. `None` is everyone's.
     defender: Option<Id>,
     log: EventLog,

@@ -11,7 +11,7 @@ use crate::ui::widgets::{command_icon, heading, seed_field};
 
 const SLIDERS_IN_A_COLUMN: usize = 4;
 
-pub(in crate::ui) fn generator_dock(ui: &mut Ui, editor: &mut Editor) {
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let Some(mut order) = editor.tab().generator.as_ref().map(|generator| generator.order.clone()) else {
         return;
     };

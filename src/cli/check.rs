@@ -1,0 +1,99 @@
+//! `doline check`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::Verdict;
+use crate::error::Result;
+use crate::exchange;
+use crate::map::Map;
+use crate::progress::Progress;
+use crate::rules::Rules;
+use crate::survey::{Problem, Severity, problems};
+use crate::text::counted;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    #[arg(required = true, value_name = "MAP")]
+    maps: Vec<PathBuf>,
+    /// Print JSON, for scripts
+    #[arg(long)]
+    json: bool,
+}
+
+impl Options {
+    /// A map that cannot be read does not stop the others from being checked.
+    pub(super) fn run(self, rules: &Arc<Rules>) -> Result<Verdict> {
+        let (mut verdict, mut records) = (Verdict::Done, Vec::new());
+        for path in &self.maps {
+            let map = match exchange::open(path, rules) {
+                Ok(opened) => opened.map,
+                Err(error) => {
+                    super::report("error", error);
+                    verdict = Verdict::BadInput;
+                    continue;
+                }
+            };
+            let problems = problems(&map, &Progress::default())?;
+            if count(&problems, Severity::Error) > 0 {
+                verdict = verdict.max(Verdict::Found);
+            }
+            match self.json {
+                true => records.push(as_json(path, &map, &problems)),
+                false => super::print(|out| describe(path, &map, &problems, out))?,
+            }
+        }
+        if self.json {
+            super::print_json(&json!({"maps": records}))?;
+        }
+        Ok(verdict)
+    }
+}
+
+fn count(problems: &[Problem], severity: Severity) -> usize {
+    problems.iter().filter(|problem| problem.intended.is_none() && problem.rule.severity == severity).count()
+}
+
+fn as_json(path: &Path, map: &Map, problems: &[Problem]) -> Value {
+    let record = |problem: &Problem| {
+        let at = problem.hexes.first();
+        json!({
+            "rule": problem.rule.id,
+            "severity": problem.rule.severity.id(),
+            "message": problem.message,
+            "layer": at.map(|_| map.layers()[problem.layer].id()),
+            "at": at,
+            "hexes": problem.hexes.len(),
+            "fix": problem.fix.as_ref().map(|fix| &fix.label),
+            "intended": problem.intended.is_some(),
+        })
+    };
+    json!({
+        "file": path.to_string_lossy(),
+        "errors": count(problems, Severity::Error),
+        "warnings": count(problems, Severity::Warning),
+        "problems": problems.iter().map(record).collect::<Vec<_>>(),
+    })
+}
+
+fn describe(path: &Path, map: &Map, problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
+    let (open, intended) = problems.split_at(problems.partition_point(|problem| problem.intended.is_none()));
+    for problem in open {
+        let place = problem.hexes.first().map(|at| format!(", {} {at}", map.layers()[problem.layer].id()));
+        let (severity, rule) = (problem.rule.severity.id(), problem.rule.id);
+        writeln!(
+            out,
+            "{}{}: {severity}: {} [{rule}]",
+            path.display(),
+            place.unwrap_or_default(),
+            problem.message
+        )?;
+    }
+    let errors = counted(count(open, Severity::Error), "error", "errors");
+    let warnings = counted(count(open, Severity::Warning), "warning", "warnings");
+    let intended = if intended.is_empty() { String::new() } else { format!(", {} intended", intended.len()) };
+    writeln!(out, "{}: {errors}, {warnings}{intended}", path.display())
+}

@@ -1,0 +1,63 @@
+//! Closing maps and quitting, with a question for each piece of unsaved work.
+
+use super::{Dialog, Editor, TabId};
+
+impl Editor {
+    /// Asks first if there is unsaved work.
+    pub fn close(&mut self, tab: TabId) {
+        self.end_gesture();
+        match self.index_of(tab) {
+            Some(index) if self.tabs[index].document.is_modified() => {
+                self.select_tab(index);
+                self.dialogs.push(Dialog::Unsaved(tab));
+            }
+            _ => self.discard(tab),
+        }
+    }
+
+    pub fn discard(&mut self, tab: TabId) {
+        let Some(index) = self.index_of(tab) else { return };
+        if self.tabs.len() == 1 {
+            self.replace_tab(0, Self::blank_document(&self.rules));
+            return self.dialogs.extend((!self.quitting).then_some(Dialog::Welcome));
+        }
+        self.tabs.remove(index);
+        self.current -= usize::from(self.current > index || self.current == self.tabs.len());
+        self.tools.forget_anchor();
+    }
+
+    pub(super) fn quit(&mut self) {
+        self.dialogs.retain(|dialog| matches!(dialog, Dialog::Failure { .. }));
+        self.cancel_opening();
+        self.quitting = true;
+        self.go_on_quitting();
+    }
+
+    /// Asks about each unsaved map in turn.
+    pub(super) fn go_on_quitting(&mut self) {
+        if self.quitting
+            && self.dialogs.is_empty()
+            && self.tasks.is_empty()
+            && let Some(unsaved) = self.tabs.iter().find(|tab| tab.document.is_modified())
+        {
+            self.close(unsaved.id);
+        }
+    }
+
+    /// Whether the user asked to quit, and nothing is left to ask or to write.
+    pub fn is_done(&self) -> bool {
+        self.quitting && self.tasks.is_empty() && self.tabs.iter().all(|tab| !tab.document.is_modified())
+    }
+
+    /// The user backed out of a dialog, and so out of quitting too.
+    pub fn back_out(&mut self) {
+        self.quitting = false;
+    }
+
+    /// The window is going. Copies of work that is still unsaved stay, to be offered at the next start.
+    pub fn shut_down(&mut self) {
+        if self.tabs.iter().all(|tab| !tab.document.is_modified()) {
+            self.recovery.iter_mut().for_each(super::Recovery::clear);
+        }
+    }
+}

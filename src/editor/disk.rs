@@ -1,0 +1,96 @@
+//! Noticing that an open map's file has been changed by something else.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::job::Wake;
+use super::{Editor, TabId};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(700);
+
+/// Tells one state of a file from another, without reading it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Fingerprint {
+    modified: Option<SystemTime>,
+    bytes: u64,
+}
+
+impl Fingerprint {
+    /// `None` for a file that is not there.
+    pub fn of(path: &Path) -> Option<Self> {
+        std::fs::metadata(path).ok().map(|file| Self { modified: file.modified().ok(), bytes: file.len() })
+    }
+}
+
+#[derive(Default)]
+struct Watched {
+    /// Each with the state that the editor last saw it in.
+    files: Mutex<Vec<(PathBuf, Option<Fingerprint>)>>,
+    changed: AtomicBool,
+}
+
+/// Polls on a thread of its own, so that an idle window draws nothing. Polling also works on shared folders.
+pub(super) struct Watcher(Arc<Watched>);
+
+impl Watcher {
+    pub fn new(wake: Wake) -> Self {
+        let shared = Arc::new(Watched::default());
+        let weak = Arc::downgrade(&shared);
+        let _ = std::thread::Builder::new().spawn(move || {
+            while let Some(watched) = weak.upgrade() {
+                let files = watched.files.lock().map(|files| files.clone()).unwrap_or_default();
+                if files.iter().any(|(path, seen)| Fingerprint::of(path) != *seen) {
+                    watched.changed.store(true, Ordering::Relaxed);
+                    wake();
+                }
+                drop(watched);
+                std::thread::sleep(POLL_INTERVAL);
+            }
+        });
+        Self(shared)
+    }
+}
+
+impl Editor {
+    pub(super) fn watch_files(&mut self) {
+        // Our own write changes the file too, so a look waits until that has been taken in.
+        if self.tasks.is_empty() && self.watcher.0.changed.swap(false, Ordering::Relaxed) {
+            self.look_at_files();
+        }
+        if let Ok(mut files) = self.watcher.0.files.lock() {
+            *files = self
+                .tabs
+                .iter()
+                .filter_map(|tab| Some((tab.document.path.clone()?, tab.seen_on_disk)))
+                .collect();
+        }
+    }
+
+    /// An unchanged map is read again. A changed one asks.
+    pub(super) fn look_at_files(&mut self) {
+        for index in 0..self.tabs.len() {
+            let tab = &mut self.tabs[index];
+            let Some(now) = tab.document.path.as_deref().map(Fingerprint::of) else { continue };
+            if std::mem::replace(&mut tab.seen_on_disk, now) == now {
+                continue;
+            }
+            let (id, name, differs) = (tab.id, tab.document.name(), now != tab.document.on_disk);
+            tab.conflicts = differs && now.is_some() && tab.document.is_modified();
+            if differs && now.is_none() {
+                tab.document.mark_unsaved();
+                self.warn(format!("The file of {name} is gone from the disk; Save writes it again"));
+            } else if differs && !tab.conflicts {
+                self.reload(id, false);
+            }
+        }
+    }
+
+    /// The next save still asks before it replaces the other version.
+    pub fn keep_own_version(&mut self, tab: TabId) {
+        self.index_of(tab).into_iter().for_each(|index| self.tabs[index].conflicts = false);
+    }
+}

@@ -1,0 +1,102 @@
+//! When a command cannot run, and whether it is in force.
+
+use super::{Command, Editor, Workspace};
+
+fn unless(possible: bool, reason: &'static str) -> Option<&'static str> {
+    (!possible).then_some(reason)
+}
+
+impl Editor {
+    /// Why `command` cannot run now, if it cannot.
+    pub fn obstacle(&self, command: Command) -> Option<&'static str> {
+        use Command::*;
+        let (tab, tools) = (self.tab(), &self.tools);
+        let (history, map) = (tab.document.history(), tab.document.map());
+        let selected = unless(!tab.document.selection().is_empty(), "Nothing is selected");
+        let unlocked = unless(
+            tools.settings.through_all || !tab.is_locked(tab.layer()),
+            "The layer is locked or hidden",
+        );
+        match command {
+            Undo => unless(history.next_undo().is_some() || tools.is_busy(), "There is nothing to undo"),
+            Redo => unless(history.next_redo().is_some(), "There is nothing to redo"),
+            Finish => unless(tools.is_busy(), "No path is under way"),
+            Cancel if tools.is_busy() || tools.tool() == super::Tool::Stamp || tab.chosen().is_some() => None,
+            Delete
+                if tab.chosen().is_some() && (tools.tool() == super::Tool::Objects || selected.is_some()) =>
+            {
+                None
+            }
+            Turn(_) if tools.holds_stamp() => None,
+            Cancel | Copy | SelectNone | KeepStamp | NameRegion | Crop => selected,
+            Cut | Delete | Turn(_) => selected.or(unlocked),
+            Paste => unless(self.clipping.is_some(), "Nothing has been copied in this window"),
+            Reload => unless(tab.document.path.is_some(), "The map has no file"),
+            Restore => unless(!self.orphans().is_empty(), "No unsaved work was left behind"),
+            StopTracing => unless(tab.view.tracing.is_some(), "No picture is being traced"),
+            NextTab => unless(self.tabs.len() > 1, "Only one map is open"),
+            Layer(id) => unless(map.layer_index(&id.into()).is_some(), "The map has no such layer"),
+            LayerUp => unless(tab.layer() > 0, "This is the top layer"),
+            LayerDown => unless(tab.layer() + 1 < map.layers().len(), "This is the lowest layer"),
+            RemoveLayer => unless(tab.layer() != map.surface(), "Every map has a surface"),
+            NewSeed => unless(
+                tab.workspace != super::Workspace::Paint || tools.tool().is_random(),
+                "This tool has no dice",
+            ),
+            _ => self.preview_obstacle(command),
+        }
+    }
+
+    fn preview_obstacle(&self, command: Command) -> Option<&'static str> {
+        use Command::{Apply, ClearPlan, Compare, Play, Rewind, SavePlan, SkipToEnd, StepBack, StepForward};
+        let tab = self.tab();
+        let (document, timeline) = (&tab.document, tab.siege.timeline());
+        let has_steps =
+            unless(!document.plan().steps.is_empty(), "The plan is empty: click the siege preview to fire");
+        let playable =
+            unless(tab.workspace == Workspace::Siege, "This is for the Siege workspace").or(has_steps);
+        match (command, tab.workspace) {
+            (SavePlan | ClearPlan, _) => has_steps,
+            (Play, _) => playable,
+            (Rewind | StepBack, _) => playable.or(unless(timeline.beat() > 0, "This is the start")),
+            (StepForward | SkipToEnd, _) => {
+                playable.or(unless(timeline.beat() < timeline.last_beat(), "This is the end"))
+            }
+            (Compare, workspace) => {
+                unless(workspace == Workspace::Generate, "This is for the Generate workspace")
+            }
+            (Apply, Workspace::Paint) => Some("This is for Generate and Siege"),
+            (Apply, Workspace::Siege) => has_steps
+                .or(unless(tab.siege.is_current(document), "The siege is still being worked out"))
+                .or(unless(timeline.beat() > 0, "Nothing has happened yet at this point")),
+            (Apply, Workspace::Generate) => unless(
+                tab.generator.as_ref().is_some_and(|it| it.current_world(document.map()).is_some()),
+                "The world is not ready",
+            ),
+            _ => None,
+        }
+    }
+
+    /// Whether a command that switches or chooses something is in force. `None` for the others.
+    pub fn is_on(&self, command: Command) -> Option<bool> {
+        let (tab, preferences) = (self.tab(), &self.preferences);
+        Some(match command {
+            Command::Tool(tool) => self.tools.tool() == tool,
+            Command::Workspace(workspace) => tab.workspace == workspace,
+            Command::Symmetry(symmetry) => self.tools.settings.symmetry == symmetry,
+            Command::Overlay(overlay) => tab.view.overlay == overlay,
+            Command::Dock(dock) => self.dock() == Some(dock),
+            Command::ThroughAll => self.tools.settings.through_all,
+            Command::SideBySide => tab.view.side_by_side,
+            Command::HideLayer => tab.is_hidden(tab.layer()),
+            Command::LockLayer => tab.view.locked.contains(tab.layer_id()),
+            Command::Compare => tab.compares,
+            Command::Grid => preferences.grid,
+            Command::Minimap => preferences.minimap,
+            Command::ShowAbove => preferences.shows_above,
+            Command::ShowBelow => preferences.shows_below,
+            Command::LightTheme => preferences.light_theme,
+            _ => return None,
+        })
+    }
+}

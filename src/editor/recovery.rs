@@ -1,0 +1,199 @@
+//! Copies of unsaved work, and finding those that an editor which died has left.
+//!
+//! Each editor has a folder of its own, and holds a lock on a file in it. The system lets go of the lock
+//! however the process ends, so a folder whose lock can be taken is an orphan. A copy is a map file whose first
+//! line, a comment, says what it is a copy of.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::disk::Fingerprint;
+use super::history::Revision;
+use super::job::{Job, Wake};
+use super::{Document, Tab, TabId};
+use crate::error::{Error, Result};
+use crate::exchange::{self, has_ending};
+use crate::file::{save_atomically, write_map};
+use crate::rules::Rules;
+use crate::siege::Plan;
+use crate::text::Syntax;
+
+const LOCK: &str = "lock";
+/// The least time from the end of one write to the start of the next.
+const PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Note {
+    name: String,
+    path: Option<PathBuf>,
+    on_disk: Option<Fingerprint>,
+    plan: String,
+}
+
+/// Unsaved work that a dead editor left.
+#[derive(Clone)]
+pub(crate) struct Orphan {
+    pub(super) file: PathBuf,
+    note: Note,
+    written: Option<SystemTime>,
+    /// Held so that no other editor offers the same work.
+    _lock: Arc<File>,
+}
+
+impl Orphan {
+    pub fn name(&self) -> &str {
+        &self.note.name
+    }
+
+    pub fn age(&self) -> Duration {
+        self.written.and_then(|written| written.elapsed().ok()).unwrap_or_default()
+    }
+
+    pub(super) fn read(&self, rules: &Arc<Rules>) -> Result<Document> {
+        let mut document = Document::new(
+            exchange::open(&self.file, rules)?.map,
+            Plan::parse(&self.note.plan).unwrap_or_default(),
+        );
+        (document.path, document.on_disk) = (self.note.path.clone(), self.note.on_disk);
+        document.mark_unsaved();
+        Ok(document)
+    }
+}
+
+fn orphans_in(folder: &Path) -> Option<Vec<Orphan>> {
+    let lock = Arc::new(
+        File::options().write(true).open(folder.join(LOCK)).ok().filter(|lock| lock.try_lock().is_ok())?,
+    );
+    let files = fs::read_dir(folder)
+        .ok()?
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| has_ending(path, ".map.ron"));
+    let orphan = |file: PathBuf| {
+        let line = BufReader::new(File::open(&file).ok()?).lines().next()?.ok()?;
+        let note = line.strip_prefix("// ").and_then(|note| serde_json::from_str(note).ok());
+        let note = note.unwrap_or_else(|| Note { name: "a map".into(), ..Note::default() });
+        Some(Orphan {
+            written: fs::metadata(&file).and_then(|it| it.modified()).ok(),
+            file,
+            note,
+            _lock: Arc::clone(&lock),
+        })
+    };
+    let files: Vec<_> = files.collect();
+    // An empty folder may also be that of an editor which is about to take its lock.
+    let age = fs::metadata(folder).and_then(|it| it.modified()).ok()?.elapsed().unwrap_or_default();
+    if files.is_empty() && age > Duration::from_secs(60) {
+        let _ = fs::remove_dir_all(folder);
+    }
+    Some(files.into_iter().filter_map(orphan).collect())
+}
+
+pub(crate) struct Recovery {
+    root: PathBuf,
+    /// Made when it is first needed.
+    own: Option<(PathBuf, File)>,
+    /// What each tab's copy holds, or is about to.
+    kept: BTreeMap<TabId, (Revision, Plan)>,
+    writing: Option<Job<()>>,
+    rested: Instant,
+    pub orphans: Vec<Orphan>,
+}
+
+impl Recovery {
+    pub(super) fn new(home: &Path) -> Self {
+        let root = home.join("recovery");
+        let folders = fs::read_dir(&root).into_iter().flatten().flatten();
+        let mut orphans: Vec<_> = folders.filter_map(|folder| orphans_in(&folder.path())).flatten().collect();
+        orphans.sort_by_key(Orphan::age);
+        Self { root, own: None, kept: BTreeMap::new(), writing: None, rested: Instant::now(), orphans }
+    }
+
+    fn file(&mut self, tab: TabId) -> Result<PathBuf> {
+        let make = || {
+            fs::create_dir_all(&self.root)?;
+            let folder = tempfile::Builder::new().prefix("editor-").tempdir_in(&self.root)?.keep();
+            let lock = File::create(folder.join(LOCK))?;
+            lock.lock().map(|()| (folder, lock))
+        };
+        let own = self
+            .own
+            .take()
+            .map_or_else(make, Ok)
+            .map_err(|error| Error::io(&self.root, "keep a copy of unsaved work", &error))?;
+        Ok(self.own.insert(own).0.join(format!("{}.map.ron", tab.0)))
+    }
+
+    /// Writes one copy at a time, and removes those whose work has been saved or given up.
+    pub(super) fn follow(&mut self, tabs: &[Tab], wake: &Wake) -> Result<()> {
+        if let Some(job) = &self.writing {
+            let Some(result) = job.finish() else { return Ok(()) };
+            (self.writing, self.rested) = (None, Instant::now() + PAUSE);
+            result?;
+        }
+        let unsaved = || tabs.iter().filter(|tab| tab.document.is_modified());
+        let spent: Vec<_> = self.kept.extract_if(.., |id, _| unsaved().all(|tab| tab.id != *id)).collect();
+        for (id, _) in spent {
+            let _ = fs::remove_file(self.file(id)?);
+        }
+        let is_kept = |tab: &&Tab| {
+            self.kept.get(&tab.id).is_some_and(|(revision, plan)| {
+                *revision == tab.document.revision() && plan == tab.document.plan()
+            })
+        };
+        let Some(Tab { id, document, .. }) = unsaved().find(|tab| !is_kept(tab)) else { return Ok(()) };
+        self.kept.insert(*id, (document.revision(), document.plan().clone()));
+        let path = document.path.clone().filter(|path| path.to_str().is_some());
+        let note =
+            Note { name: document.name(), path, on_disk: document.on_disk, plan: document.plan().text("")? };
+        let (file, map, start) = (self.file(*id)?, document.map().clone(), self.rested);
+        self.writing = Some(Job::start(wake, move |progress| {
+            while Instant::now() < start {
+                progress.reach(0, 1)?;
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            save_atomically(&file, |out| {
+                writeln!(out, "// {}", serde_json::to_string(&note)?)?;
+                write_map(&map, Syntax::Ron, out)
+            })
+        }));
+        Ok(())
+    }
+
+    /// Restored work is never without a copy: its file becomes the new tab's.
+    pub(super) fn adopt(&mut self, orphan: &Path, tab: &Tab) {
+        if self.file(tab.id).is_ok_and(|file| fs::rename(orphan, file).is_ok()) {
+            self.kept.insert(tab.id, (tab.document.revision(), tab.document.plan().clone()));
+        }
+        self.orphans.retain(|other| other.file != orphan);
+    }
+
+    pub fn discard_orphans(&mut self) {
+        self.orphans.drain(..).for_each(|orphan| _ = fs::remove_file(orphan.file));
+    }
+
+    /// For an orderly end only. It is not `Drop`, because a panic must leave the copies behind.
+    pub(super) fn clear(&mut self) {
+        if let Some(job) = self.writing.take() {
+            job.cancel();
+            let _ = job.wait();
+        }
+        self.kept.clear();
+        if let Some((folder, lock)) = self.own.take() {
+            drop(lock);
+            let _ = fs::remove_dir_all(folder);
+        }
+    }
+
+    #[cfg(test)]
+    pub fn is_writing(&self) -> bool {
+        self.writing.is_some()
+    }
+}

@@ -1,0 +1,176 @@
+//! Changes to the map as a whole, its players, objects and regions. Each is one undo step.
+
+use std::sync::Arc;
+
+use super::{Chosen, Editor};
+use crate::grid::HexSet;
+use crate::id::Id;
+use crate::map::{Map, Object, Player, Region, Reshape};
+use crate::siege::{Plan, Target};
+use crate::survey::Problem;
+use crate::text::counted;
+
+impl Editor {
+    pub fn edit(&mut self, name: &str, change: impl FnOnce(&mut Map)) {
+        self.end_gesture();
+        self.tab_mut().document.edit(name, change);
+    }
+
+    pub fn add_layer(&mut self, id: &Id) {
+        let mut retargeted = 0;
+        self.edit(&format!("Add {}", id.title()), |map| {
+            let layer = map.add_layer(id);
+            retargeted = map.objects.iter().filter(|object| map.touches(object, layer)).count();
+        });
+        self.tab_mut().layer = id.clone();
+        if retargeted > 0 {
+            self.warn(format!(
+                "The new layer is now the lower end of {}",
+                counted(retargeted, "connection", "connections")
+            ));
+        }
+    }
+
+    pub(super) fn remove_layer(&mut self) {
+        let tab = self.tab_mut();
+        let (layer, map) = (tab.layer(), tab.document.map());
+        let name = map.layers()[layer].kind.name.clone();
+        let lost = map.objects.iter().filter(|object| map.touches(object, layer)).count();
+        tab.layer = map.layers()[if layer > 0 { layer - 1 } else { 1 }].id().clone();
+        tab.document.edit(&format!("Remove {name}"), |map| map.remove_layer(layer));
+        let lost = counted(lost, "object or connection", "objects and connections");
+        self.warn(format!("Removed {name}, with {lost} on it; Undo brings it back"));
+    }
+
+    /// Those who are no longer listed lose their hexes and objects, and their place in the plan.
+    pub fn set_players(&mut self, players: Vec<Player>) {
+        self.end_gesture();
+        let document = &mut self.tab_mut().document;
+        let (mut map, mut plan) = (document.map().clone(), document.plan().clone());
+        for gone in document
+            .map()
+            .about()
+            .players
+            .iter()
+            .filter(|old| players.iter().all(|player| player.id != old.id))
+        {
+            map.disown(&gone.id);
+            plan.techs.remove(&gone.id);
+        }
+        map.about_mut().players = players;
+        document.apply("Change the players", map, plan);
+    }
+
+    /// The plan's targets move with their hexes.
+    pub fn reshape(&mut self, reshape: Reshape) {
+        const MOST_NAMED: usize = 4;
+        self.end_gesture();
+        let tab = self.tab_mut();
+        let (mut losses, Plan { seed, techs, mut steps }) =
+            (tab.document.map().losses(reshape), tab.document.plan().clone());
+        let map = match tab.document.map().reshaped(reshape) {
+            Ok(map) => map,
+            Err(reason) => return self.warn(format!("Not possible: {reason}")),
+        };
+        steps.retain_mut(|step| {
+            let described = step.describe();
+            let stays = match step.target_mut() {
+                Target::Hex(at) => reshape.coord(*at, map.grid()).map(|new| *at = new).is_some(),
+                region => region.hexes(&map).is_ok(),
+            };
+            losses.extend((!stays).then(|| format!("the step “{described}”")));
+            stays
+        });
+        tab.document.apply("Resize the map", map, Plan { seed, techs, steps });
+        (tab.focus, tab.view.section) = (None, None);
+        tab.camera.fit();
+        if !losses.is_empty() {
+            let more = losses.split_off(losses.len().min(MOST_NAMED)).len();
+            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+            self.warn(format!("Cut off: {}{more}. Undo brings it all back", losses.join("; ")));
+        }
+    }
+
+    /// Changes in one field, such as the letters of a name, join into one step.
+    pub fn change_object(&mut self, old: &Object, new: Object, field: &str) {
+        self.end_gesture();
+        let tab = self.tab_mut();
+        tab.document.amend(&format!("Change the {field} at {}", old.at), |map, _| {
+            map.objects.remove(old);
+            map.objects.add(new.clone());
+        });
+        tab.chosen = Some(Chosen::Object(Arc::new(new)));
+    }
+
+    pub fn change_region(&mut self, new: Region, field: &str) {
+        self.end_gesture();
+        self.tab_mut().document.amend(&format!("Change the {field} of {}", new.id), |map, _| {
+            map.about_mut()
+                .regions
+                .iter_mut()
+                .filter(|region| region.id == new.id)
+                .for_each(|region| *region = new.clone());
+        });
+    }
+
+    pub fn delete_chosen(&mut self) {
+        match self.tab_mut().chosen.take() {
+            Some(Chosen::Object(object)) => {
+                self.edit(&format!("Delete {}", object.title(&self.rules)), |map| map.objects.remove(&object))
+            }
+            Some(Chosen::Region(id)) => {
+                self.edit("Delete a region", |map| map.about_mut().regions.retain(|region| region.id != id))
+            }
+            None => {}
+        }
+    }
+
+    pub(super) fn name_selection_as_region(&mut self, name: &str) {
+        let (tab, map) = (self.tab(), self.tab().document.map());
+        let id =
+            Id::from_name(name, "region", |id| map.about().regions.iter().any(|region| region.id == *id));
+        let layer =
+            if self.tools.settings.through_all { Id::NONE } else { map.layers()[tab.layer()].id().clone() };
+        let mut hexes: Vec<_> = tab.document.selection().iter().collect();
+        hexes.sort_unstable();
+        let region = Region { id: id.clone(), name: name.into(), layer, hexes, ..Region::default() };
+        self.edit("Name a region", |map| map.about_mut().regions.push(region));
+        self.tab_mut().chosen = Some(Chosen::Region(id));
+    }
+
+    /// Shows it in the inspector, and goes to its place. A region's hexes are selected.
+    pub fn choose(&mut self, chosen: Chosen) {
+        self.end_gesture();
+        let tab = self.tab_mut();
+        let map = tab.document.map().clone();
+        match &chosen {
+            Chosen::Object(object) => tab.go_to(&object.layer, object.at),
+            Chosen::Region(id) => {
+                for region in map.about().regions.iter().filter(|region| region.id == *id) {
+                    tab.document.select(HexSet::of(map.grid(), region.hexes.iter().copied()));
+                    region
+                        .hexes
+                        .get(region.hexes.len() / 2)
+                        .into_iter()
+                        .for_each(|at| tab.go_to(&region.layer, *at));
+                }
+            }
+        }
+        tab.chosen = Some(chosen);
+    }
+
+    pub fn go_to(&mut self, layer: &Id, at: crate::grid::Coord) {
+        self.end_gesture();
+        self.tab_mut().go_to(layer, at);
+    }
+
+    /// `found_on` is the map that it was found on, which may be a little old.
+    pub fn go_to_problem(&mut self, problem: &Problem, found_on: &Map) {
+        self.end_gesture();
+        let tab = self.tab_mut();
+        if let Some(at) = problem.hexes.first().filter(|_| found_on.grid() == tab.document.map().grid()) {
+            tab.go_to(found_on.layers()[problem.layer].id(), *at);
+            tab.flash_hexes(problem.hexes.iter().copied());
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! Tests of the editor with no window: before, gestures and commands, after.
+
+mod caves;
+mod files;
+mod painting;
+mod selecting;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::*;
+use crate::dice::Dice;
+use crate::file::write_map;
+use crate::grid::tests::every_grid;
+use crate::grid::{Hex, Layout, Symmetry, Wrap};
+use crate::id::Id;
+use crate::map::{Class, Plane, Player, Reshape};
+use crate::siege::Rolls;
+use crate::text::Syntax;
+
+fn editor() -> Editor {
+    let mut editor = Editor::new(Rules::built_in(), None, Arc::new(|| ()));
+    editor.dialogs.clear();
+    editor
+}
+
+const L1: usize = 1;
+const SHIFT: Held = Held { shift: true, control: false };
+
+fn on_l1(grid: Grid) -> Editor {
+    let mut editor = editor();
+    editor.new_map(grid);
+    editor.select_layer(L1);
+    editor
+}
+
+fn state(id: &str) -> Ink {
+    Ink::Value(Plane::State, id.into())
+}
+
+fn terrain(id: &str) -> Ink {
+    Ink::Value(Plane::Terrain, id.into())
+}
+
+impl Editor {
+    /// Plays frames until all work is done and nothing moves.
+    pub fn settle(&mut self) {
+        loop {
+            self.update(1.0);
+            self.follow_changes();
+            if !self.is_working() && !self.is_animating() {
+                return;
+            }
+            std::thread::yield_now();
+        }
+    }
+
+    pub fn is_keeping_work_safe(&self) -> bool {
+        self.recovery.as_ref().is_some_and(Recovery::is_writing)
+    }
+
+    fn map(&self) -> &Map {
+        self.tab().document.map()
+    }
+
+    fn hex(&self, at: (u32, u32)) -> Hex {
+        self.map().grid().hex(at.into())
+    }
+
+    fn perform(&mut self, commands: &[Command]) {
+        for command in commands {
+            assert_eq!(self.obstacle(*command), None, "{command:?}");
+            self.run(*command);
+            self.settle();
+        }
+    }
+
+    fn hold(&mut self, tool: Tool, ink: Ink) {
+        self.choose_ink(ink);
+        self.tools.set_tool(tool);
+    }
+
+    fn drag_holding(&mut self, held: Held, way: &[(u32, u32)]) {
+        self.point(Pointer::Press(self.hex(way[0]), held));
+        way.iter().for_each(|at| self.point(Pointer::Drag(self.hex(*at))));
+        self.point(Pointer::Release);
+        self.settle();
+    }
+
+    fn drag(&mut self, way: &[(u32, u32)]) {
+        self.drag_holding(Held::default(), way);
+    }
+
+    fn dab(&mut self, at: (u32, u32)) {
+        self.drag(&[at]);
+    }
+
+    /// Of the current layer, as the user sees it.
+    fn hexes_with(&self, ink: &Ink) -> BTreeSet<Coord> {
+        let map = self.tab().document.shown();
+        map.grid().coords().filter(|at| ink.is_on(map, self.tab().layer(), *at)).collect()
+    }
+
+    fn hollows(&self) -> BTreeSet<Coord> {
+        self.hexes_with(&state("raw_cavern"))
+    }
+
+    fn steps(&self) -> usize {
+        self.tab().document.history().position().0
+    }
+
+    fn add_players(&mut self, ids: &[&str]) {
+        self.set_players(
+            ids.iter()
+                .map(|id| Player { id: (*id).into(), faction: "dwarf".into(), ..Player::default() })
+                .collect(),
+        );
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        write_map(self.tab().document.map(), Syntax::Ron, &mut bytes).unwrap();
+        bytes
+    }
+
+    fn answer(&mut self, path: &Path) {
+        let Some(Dialog::ChooseFile { purpose, .. }) = self.dialogs.pop() else {
+            panic!("no file was asked for")
+        };
+        self.file_chosen(purpose, path, false);
+        self.settle();
+    }
+
+    fn failure(&mut self) -> String {
+        let Some(Dialog::Failure { error, .. }) = self.dialogs.pop() else { panic!("nothing failed") };
+        error.to_string()
+    }
+}
+
+#[test]
+fn the_preview_works_on_a_copy_and_applying_it_is_one_step() {
+    let mut editor = editor();
+    editor.run(Command::Layer("l1"));
+    editor.tools.settings.radius = 1;
+    editor.dab((5, 5));
+    let carved = editor.bytes();
+    editor.run(Command::Workspace(Workspace::Siege));
+    editor.tab_mut().siege.rolls = Rolls::Always;
+    editor.click_preview(Coord::new(5, 5));
+    editor.settle();
+    assert_eq!((editor.tab().siege.timeline().toll().fallen, editor.bytes() == carved), (7, true));
+
+    // In the middle of a stroke, the preview already has the wider hall.
+    editor.tools.settings.radius = 2;
+    editor.point(Pointer::Press(editor.hex((5, 5)), Held::default()));
+    editor.settle();
+    assert_eq!(editor.tab().siege.timeline().toll().fallen, 19);
+    editor.run(Command::Cancel);
+    editor.settle();
+
+    editor.run(Command::Apply);
+    let document = &editor.tab().document;
+    assert!(document.map().hex(1, Coord::new(4, 5)).void && document.plan().steps.is_empty());
+    editor.run(Command::Undo);
+    assert_eq!((editor.bytes() == carved, editor.tab().document.plan().steps.len()), (true, 1));
+}
+
+#[test]
+fn layers_come_and_go_without_retargeting_a_connection_in_silence() {
+    let mut editor = editor();
+    let shaft_on = |editor: &mut Editor, layer| {
+        editor.run(Command::Layer(layer));
+        editor.choose_ink(Ink::Object(Class::Connection, "mine_shaft".into()));
+        editor.dab((2, 2));
+    };
+    shaft_on(&mut editor, "l1");
+    editor.run(Command::LayerDown);
+    editor.run(Command::RemoveLayer);
+    assert_eq!(editor.tab().document.map().objects.iter().count(), 0);
+    shaft_on(&mut editor, "l1");
+    editor.add_layer(&"l2".into());
+    assert_eq!(editor.notice.unwrap().text, "The new layer is now the lower end of 1 connection");
+}
+
+#[test]
+fn a_removed_player_leaves_nothing_behind() {
+    let mut editor = editor();
+    editor.add_tab(EXAMPLES[0].document(&Rules::built_in()).unwrap());
+    let (map, dwarves) = (editor.tab().document.map().clone(), Id::new("dwarves"));
+    editor.set_players(map.about().players.iter().filter(|player| player.id != dwarves).cloned().collect());
+    assert!(!String::from_utf8(editor.bytes()).unwrap().contains("\"dwarves\""));
+    let hall = editor.tab().document.map().hex(1, Coord::new(17, 13));
+    assert_eq!(hall.content[Plane::State], "developed_chamber");
+}
+
+#[test]
+fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
+    let asks =
+        |command| matches!(command, Command::Close | Command::Quit | Command::Workspace(Workspace::Generate));
+    let commands: Vec<_> =
+        Command::listings().map(|listing| listing.command).filter(|it| !asks(*it)).collect();
+    for (seed, grid) in (0..).zip(every_grid(14, 12)) {
+        let mut editor = editor();
+        editor.new_map(grid);
+        let first = editor.bytes();
+        for turn in 0..1000 {
+            let (dice, map, layer) = (Dice::new(seed).with(turn), editor.map().clone(), editor.tab().layer());
+            let below = |part: u64, limit: usize| dice.with(part).below(limit);
+            let at = map.grid().coord_of_index(below(1, map.grid().area()));
+            let hex = map.grid().hex(at) + Hex::new(below(3, 3) as i32 - 1, below(4, 3) as i32 - 1);
+            let inks: Vec<_> = palette(&map, layer).into_iter().flat_map(|shelf| shelf.inks).collect();
+            let ink = inks[below(2, inks.len())].clone();
+            match dice.below(24) {
+                0..4 => editor
+                    .point(Pointer::Press(hex, Held { shift: below(2, 4) == 0, control: below(5, 6) == 0 })),
+                4..8 => editor.point(Pointer::Drag(hex)),
+                8 | 9 => editor.point(Pointer::Release),
+                10 => editor.point([Pointer::Hover(Some(hex)), Pointer::Pick(hex)][below(2, 2)]),
+                11 => editor.choose_ink(ink),
+                12 => match below(6, 8) {
+                    0 => editor.add_layer(&map.rules().layers[below(2, 9)].id.clone()),
+                    1 => editor.add_players(&["a", "b", "c"][..below(2, 4)]),
+                    2 => {
+                        let margins = [7, 8, 9, 10].map(|part| below(part, 4) as i32 - 1);
+                        editor.reshape(Reshape {
+                            margins,
+                            shift: [below(2, 3) as i32, -1],
+                            wrap: Wrap::ALL[below(5, 4)],
+                        });
+                    }
+                    3 => {
+                        editor.tools.settings.filter =
+                            (below(5, 3) == 0).then_some(Filter { only_on: false, ink })
+                    }
+                    4 => editor.take_answer(Question::RegionName, "a place"),
+                    5 => editor.click_preview(at),
+                    _ => {
+                        editor.end_gesture();
+                        let problems = survey::problems(editor.map(), &Default::default()).unwrap();
+                        if let Some(problem) = problems.get(below(2, problems.len())) {
+                            editor.edit("Fix", |map| {
+                                if below(5, 3) == 0 {
+                                    problem.toggle_intended(map)
+                                } else {
+                                    problem.mend(map)
+                                }
+                            });
+                        }
+                    }
+                },
+                13 => (editor.tab_mut().view.locked, editor.tab_mut().view.hidden) = Default::default(),
+                _ => editor.run(commands[below(2, commands.len())]),
+            }
+            editor.dialogs.clear();
+            // Now and then the next event comes before the work is done.
+            if below(11, 4) > 0 {
+                editor.settle();
+            }
+        }
+        editor.end_gesture();
+        while editor.tab_mut().document.redo().is_some() {}
+        let last = editor.bytes();
+        assert_ne!(first, last);
+        let reopened =
+            crate::file::parse_map(std::str::from_utf8(&last).unwrap(), Syntax::Ron, &Rules::built_in());
+        assert!(reopened.unwrap() == *editor.map(), "{grid:?}");
+        while editor.tab_mut().document.undo().is_some() {}
+        assert_eq!(editor.bytes(), first, "{grid:?}");
+        while editor.tab_mut().document.redo().is_some() {}
+        assert_eq!(editor.bytes(), last, "{grid:?}");
+    }
+}
+
+#[test]
+fn the_manual_lists_the_keys_of_the_table() {
+    let mut page =
+        "# Keys\n\nCmd stands for Ctrl on macOS. Help → Keys and gestures shows this list in the editor, and changes it.\n"
+            .to_owned();
+    page += "\n## Pointer\n\n| to | do |\n| --- | --- |\n";
+    page.extend(GESTURES.map(|(what, how)| format!("| {what} | {how} |\n")));
+    for menu in &MENUS {
+        page += &format!("\n## {}\n\n| command | keys |\n| --- | --- |\n", menu.title);
+        for listing in menu.listings().filter(|listing| !listing.keys.is_empty()) {
+            page += &format!("| {} | `{}` |\n", listing.label, listing.keys.join("`, `"));
+        }
+    }
+    crate::text::assert_generated("docs/keys.md", &page);
+}

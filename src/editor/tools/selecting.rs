@@ -1,0 +1,164 @@
+//! Selecting, and what is done with a selection or a stamp.
+
+use std::sync::Arc;
+
+use super::order::Held;
+use super::pen::Pen;
+use super::{Figure, HeldStamp, Tool, areas};
+use crate::editor::clipboard::Clipping;
+use crate::grid::{Coord, Hex, HexSet, Motion, Turn};
+use crate::id::Id;
+use crate::map::{Object, Pasting, Plane, Stamp};
+
+impl Pen<'_> {
+    pub fn select(&mut self, tool: Tool) {
+        let (order, map, grid) = (self.order, &self.base.map, self.grid);
+        let drawn = match tool {
+            // A plain click selects nothing, which is the way to let a selection go.
+            _ if order.points.len() == 1 && order.held == Held::default() => Vec::new(),
+            Tool::Lasso => areas::lasso(grid, &order.points),
+            _ => areas::figure(grid, Figure::Rectangle, order.ends()),
+        };
+        let area =
+            |motion: &Motion| match (tool, grid.coord(order.points[0]).and_then(|at| motion.coord(grid, at)))
+            {
+                (Tool::Rectangle | Tool::Lasso, _) => {
+                    drawn.iter().filter_map(|at| motion.coord(grid, *at)).collect()
+                }
+                (_, None) => Vec::new(),
+                (Tool::WholeNetwork, Some(at)) => areas::network(map, order.layer, at),
+                (_, Some(at)) => areas::alike(map, order.layer, at, Plane::Terrain, tool == Tool::Same),
+            };
+        let keep: fn(u32, u32) -> u32 = match (order.held.shift, order.held.control) {
+            (false, false) => |_, new| new,
+            (true, false) => |old, new| old | new,
+            (false, true) => |old, new| old & !new,
+            (true, true) => |old, new| old & new,
+        };
+        self.draft.selection =
+            self.base.selection.combine(&HexSet::of(grid, self.motions.iter().flat_map(area)), keep);
+    }
+
+    /// `changes` leaves out the layers that are locked.
+    fn take(&self, hexes: &HexSet, changes: bool) -> Option<Stamp> {
+        let order = self.order;
+        let layers =
+            (0..order.locked.len()).filter(|layer| order.settings.through_all || *layer == order.layer);
+        Stamp::take(&self.base.map, layers.filter(|layer| !changes || !order.locked[*layer]).collect(), hexes)
+    }
+
+    pub fn capture(&mut self) {
+        self.draft.selection =
+            HexSet::of(self.grid, areas::figure(self.grid, Figure::Rectangle, self.order.ends()));
+        self.draft.taken = self
+            .take(&self.draft.selection, false)
+            .map(|stamp| Clipping { stamp: Arc::new(stamp), text: None });
+    }
+
+    pub fn lift(&mut self, copies: bool, clears: bool) {
+        let Some(stamp) = self.take(&self.base.selection, clears) else { return };
+        if clears {
+            stamp.cut_from(&mut self.draft.map);
+        }
+        self.draft.taken = copies.then(|| Clipping::for_clipboard(stamp));
+    }
+
+    fn paste(&mut self, stamp: &Stamp, place: &dyn Fn(Hex) -> Option<Coord>, owner: &dyn Fn(&Id) -> Id) {
+        let (order, rock_is_transparent) = (self.order, self.order.settings.rock_is_transparent);
+        let may_change = &|layer: usize| !order.locked[layer];
+        stamp.put(
+            &mut self.draft.map,
+            &Pasting { layer: order.layer, place, owner, may_change, rock_is_transparent },
+        );
+    }
+
+    /// The selection does not hold a stamp in, since it is often what the stamp was copied from.
+    pub fn stamp(&mut self) {
+        let (order, map, grid) = (self.order, &self.base.map, self.grid);
+        let Some(HeldStamp(stamp)) = &order.settings.stamp else { return };
+        let admits = |at: &Coord| {
+            order.settings.filter.as_ref().is_none_or(|it| it.ink.is_on(map, order.layer, *at) == it.only_on)
+        };
+        for (copy, motion) in self.motions.clone().into_iter().enumerate().rev() {
+            let place = |offset| {
+                motion
+                    .coord(grid, grid.coord(order.ends()[1] + order.settings.turn.apply(offset))?)
+                    .filter(admits)
+            };
+            // An owner who is not on this map gives way to the one that new objects get.
+            let owner = |id: &Id| match order
+                .settings
+                .stamp_owner
+                .iter()
+                .chain([id])
+                .find(|it| map.player(it).is_some())
+            {
+                _ if id.is_none() => Id::NONE,
+                known => map
+                    .player_after(&known.cloned().unwrap_or_else(|| order.settings.placing.owner(map)), copy),
+            };
+            self.paste(stamp, &place, &owner);
+            self.touch(stamp.offsets().filter_map(place));
+        }
+    }
+
+    /// Under a symmetry, each selected hex goes with the copy of the grabbed place that it is nearest to.
+    fn parts(&self) -> Vec<HexSet> {
+        let (grid, selection) = (self.grid, &self.base.selection);
+        let grabbed = grid.coord(self.order.points[0]);
+        let grips: Vec<_> = self.motions.iter().map(|motion| motion.coord(grid, grabbed?)).collect();
+        let mut parts = vec![HexSet::new(grid); grips.len()];
+        for at in selection.iter() {
+            let distance = |copy: &usize| grips[*copy].map_or(u32::MAX, |grip| grid.distance(at, grip));
+            parts[if grips.len() == 1 { 0 } else { (0..grips.len()).min_by_key(distance).unwrap_or(0) }]
+                .insert(at);
+        }
+        parts
+    }
+
+    pub fn move_selection(&mut self, turn: Turn) {
+        let ([from, to], grid, parts) = (self.order.ends(), self.grid, self.parts());
+        let pieces = parts
+            .iter()
+            .zip(self.motions.clone())
+            .filter_map(|(part, motion)| Some((part, motion, self.take(part, true)?)));
+        let pieces: Vec<_> = pieces.collect();
+        pieces.iter().for_each(|(.., stamp)| stamp.cut_from(&mut self.draft.map));
+        let mut selection = HexSet::new(grid);
+        for (part, motion, stamp) in pieces.iter().rev() {
+            let turn = motion.turn.inverse().then(turn).then(motion.turn);
+            let place = |offset| grid.coord(stamp.origin + turn.apply(offset) + motion.turn.apply(to - from));
+            self.paste(stamp, &place, &Id::clone);
+            stamp.offsets().filter_map(place).for_each(|at| _ = selection.insert(at));
+            stamp.carry_regions(&mut self.draft.map, part, &place);
+        }
+        self.draft.selection = if pieces.is_empty() { self.base.selection.clone() } else { selection };
+    }
+
+    /// Its partners under a symmetry move with it.
+    pub fn carry(&mut self, object: &Object) {
+        let (grid, base) = (self.grid, &self.base.map);
+        let Some(to) = grid.coord(self.order.ends()[1]) else { return };
+        let mut moved = Vec::new();
+        for (copy, motion) in self.motions.iter().enumerate() {
+            let Some((from, at)) = motion.coord(grid, object.at).zip(motion.coord(grid, to)) else {
+                continue;
+            };
+            let is_partner = |it: &Object| {
+                from != object.at
+                    && (it.class, &it.kind, &it.layer) == (object.class, &object.kind, &object.layer)
+            };
+            if let Some(old) = base
+                .objects
+                .at(from)
+                .iter()
+                .find(|it| if copy == 0 { ***it == *object } else { is_partner(it) })
+            {
+                self.draft.map.objects.remove(old);
+                moved.push(Object { at, ..Object::clone(old) });
+            }
+        }
+        self.draft.chosen = moved.first().cloned();
+        moved.into_iter().for_each(|object| self.draft.map.objects.add(object));
+    }
+}

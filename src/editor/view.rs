@@ -1,0 +1,62 @@
+//! How a map is being looked at. None of it is saved with the map, or undone.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::grid::{Hex, Point};
+use crate::id::Id;
+use crate::survey::Overlay;
+
+#[derive(Default)]
+pub(crate) struct View {
+    pub overlay: Option<Overlay>,
+    /// Shows only what this player knows.
+    pub viewer: Option<Id>,
+    pub side_by_side: bool,
+    /// The ends of the cross-section's line.
+    pub section: Option<[Hex; 2]>,
+    pub tracing: Option<Tracing>,
+    pub hidden: BTreeSet<Id>,
+    pub locked: BTreeSet<Id>,
+}
+
+/// A picture laid over the map, to be traced.
+pub(crate) struct Tracing {
+    pub picture: Arc<image::RgbaImage>,
+    pub opacity: f32,
+    /// 1 fits it to the map.
+    pub scale: f32,
+    /// From the map's centre, in hex radii.
+    pub offset: Point,
+}
+
+impl Tracing {
+    pub const ENDINGS: [&str; 3] = [".png", ".jpg", ".jpeg"];
+
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        /// Every graphics driver takes a texture this large.
+        const LONGEST_SIDE: u32 = 2048;
+        let reader = image::ImageReader::open(path).and_then(image::ImageReader::with_guessed_format);
+        let reader = reader.map_err(|error| Error::io(path, "read the file", &error))?;
+        let unreadable =
+            |error| Error::new(format!("this is no PNG or JPEG that can be read: {error}")).in_file(path);
+        let mut decoder = reader.into_decoder().map_err(unreadable)?;
+        let orientation = image::ImageDecoder::orientation(&mut decoder).map_err(unreadable)?;
+        image::Limits::default().reserve(image::ImageDecoder::total_bytes(&decoder)).map_err(unreadable)?;
+        let mut picture = image::DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+        picture.apply_orientation(orientation);
+        if picture.width().max(picture.height()) > LONGEST_SIDE {
+            picture = picture.thumbnail(LONGEST_SIDE, LONGEST_SIDE);
+        }
+        Ok(Self { picture: Arc::new(picture.into_rgba8()), opacity: 0.4, scale: 1.0, offset: Point::ZERO })
+    }
+
+    /// Its top left and bottom right corners, over a map with these.
+    pub fn corners(&self, [low, high]: [Point; 2]) -> [Point; 2] {
+        let size = Point::new(self.picture.width() as f32, self.picture.height() as f32);
+        let half = size * ((high - low) / size).min_element() * self.scale / 2.0;
+        [-half, half].map(|corner| (low + high) / 2.0 + self.offset + corner)
+    }
+}

@@ -1,0 +1,74 @@
+//! What follows from a city, and what a player knows of the underground.
+
+use super::{Class, FULL_HP, Map, Object, Plane};
+use crate::grid::Coord;
+use crate::id::Id;
+use crate::rules::{BuildingRule, Users};
+
+impl Map {
+    /// The city on a column, if its player's faction builds downwards.
+    pub fn delving_city(&self, at: Coord) -> Option<&Object> {
+        let delves = |owner| Some(self.rules.factions.find(self.player(owner)?.faction.as_str())?.delves);
+        let city =
+            self.objects.at(at).iter().find(|it| it.class == Class::City && delves(&it.owner) == Some(true));
+        city.map(AsRef::as_ref)
+    }
+
+    /// The layers from which a city's own descent leads down: it goes on while the floors are hollow.
+    pub fn descent(&self, at: Coord) -> std::ops::Range<usize> {
+        let Some(top) = self.delving_city(at).map(|_| self.surface()) else { return 0..0 };
+        top..top + self.floors().take_while(|floor| self.hex(*floor, at).hollow).count()
+    }
+
+    /// `None` above ground, and for a state that the ruleset lacks.
+    pub fn building_rule(&self, layer: usize, at: Coord) -> Option<BuildingRule> {
+        self.hex(layer, at).state.map(|state| self.rules.states[state].building)
+    }
+
+    /// What a building on this hex has when it is unhurt.
+    pub fn most_hp(&self, layer: usize, at: Coord) -> u8 {
+        if let Some(BuildingRule::One(percent)) = self.building_rule(layer, at) {
+            percent.clamp(1, FULL_HP)
+        } else {
+            FULL_HP
+        }
+    }
+
+    /// The tech that `player` would need to build on `layer`, if they lack it.
+    pub fn missing_tech(&self, player: &Id, layer: usize) -> Option<&Id> {
+        let (tech, player) = (&self.layers[layer].kind.tech, self.player(player)?);
+        (!tech.is_none() && !player.techs.contains(tech)).then_some(tech)
+    }
+
+    /// Whether a connection or a city's descent leads down from `layer`.
+    pub fn leads_down(&self, layer: usize, at: Coord) -> bool {
+        let objects = self.objects.at(at);
+        objects.iter().any(|it| it.class == Class::Connection && it.layer == *self.layers[layer].id())
+            || !objects.is_empty() && self.descent(at).contains(&layer)
+    }
+
+    /// Whether a hex is void, with nothing but void floors between it and the sky.
+    pub fn is_breached(&self, layer: usize, at: Coord) -> bool {
+        let open = |layer: usize| self.layers[layer].kind.floor && self.hex(layer, at).void;
+        open(layer) && self.top_floor().is_some_and(|top| (top..layer).all(open))
+    }
+
+    /// Below ground a player knows what they own or have discovered, and every breach.
+    pub fn is_known_to(&self, player: &Id, layer: usize, at: Coord) -> bool {
+        let content = &self.hex(layer, at).content;
+        !self.layers[layer].is_underground()
+            || content[Plane::Owner] == *player
+            || content[Plane::Discovered].members().any(|finder| *player == finder)
+            || self.is_breached(layer, at)
+    }
+
+    /// A natural entrance is hidden until the cave that it leads to has been found.
+    pub fn shows_object_to(&self, player: &Id, object: &Object, layer: usize) -> bool {
+        let is_natural = || {
+            let kind = self.rules.connections.find(object.kind.as_str());
+            object.class == Class::Connection && kind.is_some_and(|it| it.users == Users::Discoverers)
+        };
+        let hides_below = layer == self.surface() && layer + 1 < self.layers.len() && is_natural();
+        object.owner == *player || self.is_known_to(player, layer + usize::from(hides_below), object.at)
+    }
+}

@@ -1,0 +1,263 @@
+//! A piece of a map that can be put down elsewhere: the clipboard, a stamp, or a selection being moved.
+
+use super::{Class, Map, Object, Plane};
+use crate::grid::{Coord, Grid, Hex, HexSet, Point, Wrap};
+use crate::id::Id;
+
+/// The map properties that make a map a stamp. Without them, a stamp is all of the map.
+const LAYERS_PROPERTY: &str = "stamp_layers";
+const SHAPE_PROPERTY: &str = "stamp_shape";
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stamp {
+    pub name: String,
+    source: Map,
+    layers: Vec<usize>,
+    /// Each with its place from the origin. Axial, so that a shape is the same from any row.
+    hexes: Vec<(Hex, Coord)>,
+    /// The hex of the source that is nearest its middle.
+    pub origin: Hex,
+}
+
+/// How a stamp is put down.
+pub(crate) struct Pasting<'a> {
+    /// Where a stamp of one layer goes, if that is a layer of its kind.
+    pub layer: usize,
+    pub place: &'a dyn Fn(Hex) -> Option<Coord>,
+    pub owner: &'a dyn Fn(&Id) -> Id,
+    pub may_change: &'a dyn Fn(usize) -> bool,
+    pub rock_is_transparent: bool,
+}
+
+/// Where a shape begins on an axis that wraps: after its widest gap, which may be the one over the seam.
+fn start_after_gap(used: &[bool], wraps: bool) -> u32 {
+    let lines: Vec<_> = (0..used.len()).filter(|line| wraps && used[*line]).collect();
+    let over_the_seam = lines.first().zip(lines.last()).map(|(first, last)| (first + used.len() - last, 0));
+    let gaps = lines.windows(2).map(|pair| (pair[1] - pair[0], pair[1])).chain(over_the_seam);
+    gaps.max_by_key(|(width, _)| *width).map_or(0, |(_, start)| start as u32)
+}
+
+impl Stamp {
+    /// `None` if there is nothing to take.
+    pub fn take(map: &Map, layers: Vec<usize>, hexes: &HexSet) -> Option<Self> {
+        let grid = map.grid;
+        let (mut columns, mut rows) =
+            (vec![false; grid.width() as usize], vec![false; grid.height() as usize]);
+        hexes.iter().for_each(|at| (columns[at.column as usize], rows[at.row as usize]) = (true, true));
+        let start =
+            Coord::new(start_after_gap(&columns, grid.wrap().x()), start_after_gap(&rows, grid.wrap().y()));
+        let unwrapped = |at: Coord| {
+            let past = |place: u32, start: u32, side: u32| if place < start { place + side } else { place };
+            grid.hex(Coord::new(
+                past(at.column, start.column, grid.width()),
+                past(at.row, start.row, grid.height()),
+            ))
+        };
+        let mut hexes: Vec<_> = hexes.iter().map(|at| (unwrapped(at), at)).collect();
+        let mean = |axis: fn(Hex) -> i32| {
+            hexes.iter().map(|(hex, _)| f64::from(axis(*hex))).sum::<f64>() / hexes.len() as f64
+        };
+        let origin = Hex::round([mean(Hex::x) as f32, mean(Hex::y) as f32]);
+        hexes.iter_mut().for_each(|(hex, _)| *hex -= origin);
+        (!hexes.is_empty() && !layers.is_empty()).then(|| Self {
+            name: String::new(),
+            source: map.clone(),
+            layers,
+            hexes,
+            origin,
+        })
+    }
+
+    pub fn offsets(&self) -> impl ExactSizeIterator<Item = Hex> {
+        self.hexes.iter().map(|(offset, _)| *offset)
+    }
+
+    pub fn layer_count(&self) -> usize {
+        self.layers.len()
+    }
+
+    /// Empties the hexes that it was taken from.
+    pub fn cut_from(&self, map: &mut Map) {
+        self.layers.iter().for_each(|layer| map.clear(*layer, self.hexes.iter().map(|(_, at)| *at)));
+    }
+
+    /// Moves the regions that lie wholly in it. `taken` is the hexes that it was taken from.
+    pub fn carry_regions(&self, map: &mut Map, taken: &HexSet, place: &dyn Fn(Hex) -> Option<Coord>) {
+        let has_layer = |id: &Id| {
+            if id.is_none() {
+                self.layers.len() > 1
+            } else {
+                self.layers.iter().any(|it| self.source.layers[*it].id() == id)
+            }
+        };
+        for (index, region) in self.source.about.regions.iter().enumerate() {
+            if has_layer(&region.layer) && region.hexes.iter().all(|at| taken.contains(*at)) {
+                let offsets: rustc_hash::FxHashMap<_, _> =
+                    self.hexes.iter().map(|(offset, at)| (*at, *offset)).collect();
+                map.about_mut().regions[index].hexes =
+                    region.hexes.iter().filter_map(|at| place(offsets[at])).collect();
+            }
+        }
+    }
+
+    /// Each of its layers with the one of `map` that it lands on.
+    fn targets(&self, map: &Map, pasting: &Pasting<'_>) -> Vec<(usize, usize)> {
+        let target = |layer: usize| {
+            let kind = &self.source.layers[layer].kind;
+            let follows = self.layers.len() == 1 && map.layers[pasting.layer].kind.realm == kind.realm;
+            if follows { Some(pasting.layer) } else { map.layer_index(&kind.id) }
+        };
+        self.layers
+            .iter()
+            .filter_map(|layer| Some((*layer, target(*layer)?)))
+            .filter(|it| (pasting.may_change)(it.1))
+            .collect()
+    }
+
+    pub fn put(&self, map: &mut Map, pasting: &Pasting<'_>) {
+        let (source, targets, mut objects) = (&self.source, self.targets(map, pasting), Vec::new());
+        for &(from, to) in &targets {
+            let (layer, mut cells) = (&source.layers[from], vec![None; source.kinds().len()]);
+            let passed_over = (pasting.rock_is_transparent && layer.is_underground()).then_some(layer.blank);
+            for (old, new) in
+                self.hexes.iter().filter_map(|(offset, old)| Some((*old, (pasting.place)(*offset)?)))
+            {
+                let cell = layer.cell(old);
+                if Some(cell) != passed_over {
+                    let cell = *cells[cell.index()].get_or_insert_with(|| {
+                        let mut content = source.kind(cell).content.clone();
+                        content[Plane::Owner] = (pasting.owner)(&content[Plane::Owner]);
+                        let finders: Vec<_> = content[Plane::Discovered]
+                            .members()
+                            .map(|id| (pasting.owner)(&id.into()))
+                            .collect();
+                        content[Plane::Discovered] = Id::set(finders.iter().map(Id::as_str));
+                        map.intern(to, content)
+                    });
+                    map.set_cell(to, new, cell);
+                    map.remove_objects(to, new);
+                }
+                for object in source.objects.at(old).iter().filter(|object| source.touches(object, from)) {
+                    // A connection from above comes along once: with its own layer, if the stamp has that.
+                    let comes_down = object.layer != *layer.id();
+                    let taken_above = comes_down && targets.iter().any(|(other, _)| other + 1 == from);
+                    if let Some(layer) = to.checked_sub(comes_down.into()).filter(|_| !taken_above) {
+                        let (layer, owner) = (map.layers[layer].id().clone(), (pasting.owner)(&object.owner));
+                        objects.push(Object { at: new, layer, owner, ..Object::clone(object) });
+                    }
+                }
+            }
+        }
+        map.add_objects(objects);
+    }
+
+    /// A map that is just large enough for it, and from which [`Stamp::from_map`] gives it back.
+    pub fn to_map(&self) -> Result<Map, String> {
+        let (source, layout) = (&self.source, self.source.grid.layout());
+        let points = || self.offsets().map(|offset| layout.centre(offset));
+        let [low, high] = [points().fold(Point::MAX, Point::min), points().fold(Point::MIN, Point::max)];
+        let sides = ((high - low) / layout.spacing()).ceil().as_uvec2() + 3;
+        let grid = Grid::new(
+            sides.x.min(crate::grid::LONGEST_SIDE),
+            sides.y.min(crate::grid::LONGEST_SIDE),
+            layout,
+            Wrap::None,
+        )?;
+        let origin = layout.hex_at(layout.spacing() - low + 0.01);
+        let place = |offset| grid.coord(origin + offset);
+        let mut map = Map::with_layers(grid, &source.rules, source.layers.iter().map(|layer| layer.id()));
+        let owner = Id::clone;
+        self.put(
+            &mut map,
+            &Pasting {
+                layer: self.layers[0],
+                place: &place,
+                owner: &owner,
+                may_change: &|_| true,
+                rock_is_transparent: false,
+            },
+        );
+
+        let mut shape = vec![vec![b'-'; grid.width() as usize]; grid.height() as usize];
+        self.offsets().filter_map(place).for_each(|at| shape[at.row as usize][at.column as usize] = b'x');
+        let layers: Vec<_> = self.layers.iter().map(|layer| source.layers[*layer].id().as_str()).collect();
+        let about = map.about_mut();
+        (about.name, about.players) = (self.name.clone(), source.about.players.clone());
+        about.properties.insert(LAYERS_PROPERTY.into(), layers.join(" "));
+        about
+            .properties
+            .insert(SHAPE_PROPERTY.into(), String::from_utf8_lossy(&shape.join(&b' ')).into_owned());
+        Ok(map)
+    }
+
+    pub fn from_map(map: &Map) -> Result<Self, String> {
+        let (grid, properties) = (map.grid, &map.about.properties);
+        let layers = match properties.get(LAYERS_PROPERTY) {
+            Some(ids) => Id::set(Id::new(ids).members())
+                .members()
+                .map(|id| map.require_layer(&id.into()))
+                .collect::<Result<_, _>>()?,
+            None => (0..map.layers.len()).collect(),
+        };
+        let rows: Option<Vec<_>> =
+            properties.get(SHAPE_PROPERTY).map(|shape| shape.split_whitespace().map(str::as_bytes).collect());
+        if rows.as_ref().is_some_and(|rows| {
+            rows.len() != grid.height() as usize || rows.iter().any(|row| row.len() != grid.width() as usize)
+        }) {
+            return Err(format!(
+                "its `{SHAPE_PROPERTY}` must have {} words of {} letters",
+                grid.height(),
+                grid.width()
+            ));
+        }
+        let is_in =
+            |at: &Coord| rows.as_ref().is_none_or(|rows| rows[at.row as usize][at.column as usize] != b'-');
+        let stamp = Self::take(map, layers, &HexSet::of(grid, grid.coords().filter(is_in)))
+            .ok_or("the stamp holds no hex")?;
+        Ok(Self { name: map.about.name.clone(), ..stamp })
+    }
+
+    /// The map and layer that show it best.
+    pub fn picture(&self) -> (&Map, usize) {
+        let caves = self.layers.iter().filter(|layer| self.source.layers[**layer].is_underground());
+        (&self.source, *caves.min().unwrap_or(&self.layers[0]))
+    }
+}
+
+impl Map {
+    /// Returns hexes to their default, with nothing on them.
+    pub fn clear(&mut self, layer: usize, hexes: impl IntoIterator<Item = Coord>) {
+        for at in hexes {
+            self.remove_objects(layer, at);
+            self.set_cell(layer, at, self.layers[layer].blank);
+        }
+    }
+
+    /// A unit or a city whose id is missing or taken gets one made from what and where it is, so that two
+    /// people who edit one map do not pick the same. A player's start replaces the one that they had.
+    pub fn add_objects(&mut self, objects: Vec<Object>) {
+        let needs_id = |object: &Object| matches!(object.class, Class::Unit | Class::City);
+        let mut taken = rustc_hash::FxHashSet::default();
+        if objects.iter().any(needs_id) {
+            taken.extend(self.objects.iter().map(|object| object.id.clone()).chain([Id::NONE]));
+        }
+        for mut object in objects {
+            let dice = crate::dice::Dice::new(object.at.key())
+                .named(object.layer.as_str())
+                .named(object.owner.as_str());
+            let stem = if object.class == Class::City { "city" } else { object.kind.as_str() }.to_owned();
+            let mut attempts =
+                (0..).map(|attempt| Id::new(&format!("{stem}_{:06x}", dice.with(attempt).below(1 << 24))));
+            while needs_id(&object) && !taken.insert(object.id.clone()) {
+                object.id = attempts.next().unwrap_or_default();
+            }
+            if object.class == Class::Start && !object.owner.is_none() {
+                let is_theirs = |other: &Object| other.class == Class::Start && other.owner == object.owner;
+                let old: Vec<_> =
+                    self.objects.iter().filter(|other| is_theirs(other)).map(|other| other.at).collect();
+                old.into_iter().for_each(|at| _ = self.objects.remove_at(at, is_theirs));
+            }
+            self.objects.add(object);
+        }
+    }
+}

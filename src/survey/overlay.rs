@@ -1,0 +1,164 @@
+//! A value for each hex, as a colour and a mark, with its legend.
+
+use super::{NetworkNumbers, Worth};
+use crate::colour::Colour;
+use crate::grid::Coord;
+use crate::map::{HexKind, Map, Plane};
+use crate::text::counted;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overlay {
+    Networks,
+    Ownership,
+    Origin,
+    Yields,
+    MoveCost,
+    Defence,
+    HollowFloors,
+}
+
+/// From dark and cold to bright and warm, so that it reads in grey too.
+const SCALE: [Colour; 5] = [
+    Colour([0x3c, 0x14, 0x66]),
+    Colour([0x36, 0x56, 0x96]),
+    Colour([0x1f, 0x96, 0x8e]),
+    Colour([0x6c, 0xcc, 0x5c]),
+    Colour([0xfa, 0xe6, 0x30]),
+];
+const BLOCKED: Colour = Colour([0x10, 0x10, 0x12]);
+const DISTINCT: [u32; 8] = [0x56b4e9, 0xe69f00, 0x2fbf8f, 0xf0e442, 0xcc79a7, 0x5d6fe0, 0xe0603a, 0xd8d8d8];
+
+/// What a hex shows: a colour, and a mark that says the same without it.
+type Reading = (Colour, String);
+
+impl Overlay {
+    /// The least value of each step of [`SCALE`], for an overlay that measures.
+    fn steps(self) -> &'static [f64] {
+        match self {
+            Self::Yields => &[0.0, 2.0, 3.0, 4.0, 6.0],
+            Self::MoveCost => &[0.0, 0.5, 1.0, 2.0, 3.0],
+            Self::Defence => &[0.0, 25.0, 50.0, 100.0, 200.0],
+            Self::HollowFloors => &[1.0, 2.0, 3.0],
+            Self::Networks | Self::Ownership | Self::Origin => &[],
+        }
+    }
+
+    fn measured(self, value: f64) -> Reading {
+        let step = self.steps().iter().rposition(|least| value >= *least).unwrap_or_default();
+        let mark = if self == Self::Defence {
+            format!("+{value}%")
+        } else {
+            ((value * 100.0).round() / 100.0).to_string()
+        };
+        (SCALE[SCALE.len() - 1 - (self.steps().len() - 1 - step) * (SCALE.len() / self.steps().len())], mark)
+    }
+
+    fn of_kind(self, hex: &HexKind, map: &Map) -> Option<Reading> {
+        let worth = || {
+            (hex.hollow || hex.state.is_none() || hex.terrain.is_some()).then(|| Worth::of(hex, map.rules()))
+        };
+        match self {
+            Self::Ownership => {
+                let owner = Some(&hex.content[Plane::Owner]).filter(|owner| !owner.is_none())?;
+                let number = map.about().players.iter().position(|player| player.id == *owner);
+                Some((map.owner_colour(owner), number.map_or("?".into(), |number| (number + 1).to_string())))
+            }
+            Self::Origin if hex.content[Plane::Origin].is_none() => {
+                hex.undermined.then(|| (SCALE[2], "N".into()))
+            }
+            Self::Origin => Some((SCALE[4], "E".into())),
+            Self::Yields => worth().map(|Worth { yields: it, .. }| {
+                self.measured([it.food, it.production, it.trade, it.gold].into_iter().map(f64::from).sum())
+            }),
+            Self::MoveCost => {
+                worth().map(|it| it.move_cost.map_or((BLOCKED, "×".into()), |cost| self.measured(cost)))
+            }
+            Self::Defence => worth()
+                .filter(|_| hex.passable)
+                .map(|it| self.measured(f64::from(it.defence_percent) - 100.0)),
+            Self::Networks | Self::HollowFloors => None,
+        }
+    }
+}
+
+/// An overlay on one layer of one map.
+pub(crate) struct Readings<'a> {
+    overlay: Overlay,
+    map: &'a Map,
+    layer: usize,
+    /// They take a while to find, and so may be missing or a little old.
+    networks: Option<&'a NetworkNumbers>,
+    /// By cell, or by the number of hollow floors.
+    table: Vec<Option<Reading>>,
+}
+
+impl<'a> Readings<'a> {
+    pub fn new(overlay: Overlay, map: &'a Map, layer: usize, networks: Option<&'a NetworkNumbers>) -> Self {
+        let table = match overlay {
+            Overlay::HollowFloors => {
+                (0..=map.floors().count()).map(|it| (it > 0).then(|| overlay.measured(it as f64))).collect()
+            }
+            _ => map.kinds().iter().map(|kind| overlay.of_kind(kind, map)).collect(),
+        };
+        Self { overlay, map, layer, networks, table }
+    }
+
+    fn network(&self, at: Coord) -> Option<u32> {
+        self.networks?
+            .at(at)
+            .filter(|_| self.overlay == Overlay::Networks && self.map.hex(self.layer, at).hollow)
+    }
+
+    fn reading(&self, at: Coord) -> Option<&Reading> {
+        let map = self.map;
+        self.table[match self.overlay {
+            Overlay::HollowFloors => map.floors().filter(|floor| map.hex(*floor, at).hollow).count(),
+            _ => map.layers()[self.layer].cell(at).index(),
+        }]
+        .as_ref()
+    }
+
+    pub fn colour(&self, at: Coord) -> Option<Colour> {
+        let distinct = |number: u32| {
+            let [_, red, green, blue] = DISTINCT[(number as usize - 1) % DISTINCT.len()].to_be_bytes();
+            Colour([red, green, blue])
+        };
+        self.reading(at).map(|(colour, _)| *colour).or_else(|| self.network(at).map(distinct))
+    }
+
+    pub fn mark(&self, at: Coord) -> Option<String> {
+        self.reading(at)
+            .map(|(_, mark)| mark.clone())
+            .or_else(|| self.network(at).map(|number| number.to_string()))
+    }
+
+    pub fn legend(&self) -> Vec<(Option<Colour>, String)> {
+        let (overlay, map) = (self.overlay, self.map);
+        let steps = overlay.steps().iter().map(|least| overlay.measured(*least));
+        let entries: Vec<_> = match overlay {
+            Overlay::Networks => {
+                let count =
+                    self.networks.map(|networks| counted(networks.count as usize, "network", "networks"));
+                return vec![(None, count.map_or("Counting…".into(), |count| count + " on this layer"))];
+            }
+            Overlay::Ownership if map.about().players.is_empty() => {
+                return vec![(None, "The map has no players".into())];
+            }
+            Overlay::Ownership => {
+                let players = (1..).zip(&map.about().players);
+                players
+                    .map(|(number, player)| {
+                        (map.owner_colour(&player.id), format!("{number} {}", player.title()))
+                    })
+                    .collect()
+            }
+            Overlay::Origin => vec![(SCALE[2], "N natural".into()), (SCALE[4], "E excavated".into())],
+            Overlay::HollowFloors => steps.collect(),
+            _ => {
+                let blocked = (overlay == Overlay::MoveCost).then(|| (BLOCKED, "× blocked".into()));
+                steps.map(|(colour, mark)| (colour, format!("from {mark}"))).chain(blocked).collect()
+            }
+        };
+        entries.into_iter().map(|(colour, text)| (Some(colour), text)).collect()
+    }
+}

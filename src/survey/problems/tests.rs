@@ -1,0 +1,172 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::grid::{Grid, Layout, Wrap};
+use crate::map::{Plane, Player};
+use crate::rules::Rules;
+
+const HERE: Coord = Coord::new(5, 5);
+
+fn put(map: &mut Map, layer: usize, values: &[(Plane, &str)]) {
+    values.iter().for_each(|(plane, id)| map.paint(layer, [HERE], &Paint::put(*plane, *id)));
+}
+
+fn add(map: &mut Map, layer: usize, class: Class, kind: &str, change: fn(&mut Object)) {
+    let mut object = Object::new(class, kind.into(), map.layers()[layer].id().clone(), HERE);
+    object.owner = if class == Class::Connection { Id::NONE } else { "dwarves".into() };
+    change(&mut object);
+    map.add_objects(vec![object]);
+}
+
+/// A sound hold: a dwarf city over a finished, excavated hall on L1, with a Lodge beside it.
+fn hold() -> Map {
+    let mut map = Map::new(Grid::new(30, 20, Layout::OddR, Wrap::None).unwrap(), &Rules::built_in());
+    let techs = vec!["excavation".into()];
+    map.about_mut().players.push(Player {
+        id: "dwarves".into(),
+        faction: "dwarf".into(),
+        techs,
+        ..Player::default()
+    });
+    for paint in [(Plane::State, "finished_cavern"), (Plane::Origin, "excavated"), (Plane::Owner, "dwarves")]
+    {
+        map.paint(1, [HERE, Coord::new(6, 5), Coord::new(7, 5)], &Paint::put(paint.0, paint.1));
+    }
+    map.paint(0, map.grid().coords(), &Paint::put(Plane::Owner, "dwarves"));
+    add(&mut map, 0, Class::City, "", |city| city.at = Coord::new(6, 5));
+    add(&mut map, 0, Class::Start, "", |start| start.at = Coord::new(1, 1));
+    add(&mut map, 1, Class::Building, "mason_lodge", |lodge| lodge.at = Coord::new(6, 5));
+    map
+}
+
+fn found(map: &Map) -> Vec<Problem> {
+    problems(map, &Progress::default()).unwrap()
+}
+
+type Fault = (&'static str, fn(&mut Map));
+
+const FAULTS: &[Fault] = {
+    use Class::*;
+    use Plane::*;
+    &[
+        ("unknown_id", |map| put(map, 0, &[(Terrain, "moon_dust")])),
+        ("blocked_connection", |map| add(map, 1, Connection, "mine_shaft", |_| ())),
+        ("blocked_connection", |map| {
+            put(map, 1, &[(Terrain, "underground_river")]);
+            add(map, 0, Connection, "mine_shaft", |_| ());
+        }),
+        ("blocked_connection", |map| {
+            put(map, 0, &[(Terrain, "ocean")]);
+            add(map, 0, Connection, "cavern_entrance", |_| ());
+        }),
+        ("building_without_room", |map| {
+            add(map, 1, Building, "forge", |it| (it.at, it.hp) = (Coord::new(4, 5), 75))
+        }),
+        ("building_without_slot", |map| add(map, 1, Building, "temple", |it| it.at = Coord::new(6, 5))),
+        ("building_without_tech", |map| {
+            map.paint(2, [Coord::new(6, 5)], &Paint::put(State, "finished_cavern"));
+            add(map, 2, Building, "forge", |it| it.at = Coord::new(6, 5));
+        }),
+        ("building_level", |map| add(map, 1, Building, "mason_lodge", |it| it.level = 5)),
+        ("city_site", |map| map.paint(0, [Coord::new(6, 5)], &Paint::put(Terrain, "glacier"))),
+        ("stranded", |map| add(map, 1, Unit, "scout", |it| it.at = Coord::new(9, 9))),
+        ("foreign_excavation", |map| put(map, 0, &[(Owner, "none")])),
+        ("excavation_under_rock", |map| {
+            map.paint(2, [Coord::new(6, 5), Coord::new(6, 6)], &Paint::put(State, "raw_cavern"));
+            map.paint(2, [Coord::new(6, 6)], &Paint::put(Origin, "excavated"));
+        }),
+        ("misplaced_terrain", |map| put(map, 0, &[(Terrain, "lava_tube")])),
+        ("clashing_extras", |map| {
+            put(map, 0, &[(Terrain, "hills"), (Extras, "river"), (Extras, "mine"), (Extras, "irrigation")])
+        }),
+        ("too_many", |map| map.paint(0, map.grid().coords().take(501), &Paint::put(Extras, "village"))),
+        ("unreachable", |map| map.paint(1, [Coord::new(20, 10)], &Paint::put(State, "raw_cavern"))),
+        ("unprotected", |map| {
+            put(map, 1, &[(Owner, "none")]);
+            map.paint(2, [HERE, Coord::new(6, 5)], &Paint::put(State, "raw_cavern"));
+            put(map, 2, &[(Owner, "dwarves")]);
+        }),
+        ("excavation_without_means", |map| {
+            map.about_mut().players[0].techs.push("deep_warrens".into());
+            map.paint(2, [HERE, Coord::new(6, 5)], &Paint::put(State, "raw_cavern"));
+            put(map, 2, &[(Owner, "dwarves"), (Origin, "excavated")]);
+        }),
+        ("no_start", |map| map.remove_objects(0, Coord::new(1, 1))),
+        ("unknown_player", |map| put(map, 1, &[(Discovered, "orcs")])),
+        ("building_outside_city", |map| add(map, 0, Building, "forge", |_| ())),
+        ("building_too_sound", |map| {
+            put(map, 1, &[(State, "raw_cavern")]);
+            add(map, 1, Building, "forge", |it| it.hp = 76);
+        }),
+        ("stray_descent", |map| add(map, 0, Connection, "city_descent", |_| ())),
+        ("dry_irrigation", |map| put(map, 0, &[(Extras, "irrigation")])),
+        ("misplaced_extra", |map| put(map, 0, &[(Extras, "mine")])),
+        ("misplaced_extra", |map| put(map, 0, &[(Extras, "farmland")])),
+        ("misplaced_extra", |map| put(map, 1, &[(Extras, "bridge")])),
+        ("misplaced_fill", |map| put(map, 0, &[(Extras, "rubble_fill")])),
+        ("misplaced_resource", |map| put(map, 0, &[(Resource, "fish")])),
+        ("misplaced_biome", |map| put(map, 1, &[(Biome, "nethercap")])),
+    ]
+};
+
+#[test]
+fn each_fault_is_found_alone_and_its_fix_mends_it() {
+    assert!(found(&hold()).is_empty());
+    for (rule, spoil) in FAULTS {
+        let mut map = hold();
+        spoil(&mut map);
+        let problems = found(&map);
+        assert_eq!(problems.iter().map(|problem| problem.rule.id).collect::<Vec<_>>(), [*rule]);
+        problems[0].mend(&mut map);
+        let left: &[_] = match *rule {
+            "unknown_id" => &["unknown_id"],
+            "unknown_player" => &["no_start"],
+            _ => &[],
+        };
+        assert_eq!(found(&map).iter().map(|problem| problem.rule.id).collect::<Vec<_>>(), left, "{rule}");
+    }
+    let tested: BTreeSet<_> = FAULTS.iter().map(|(rule, _)| *rule).collect();
+    assert_eq!(tested, VALIDATORS.iter().map(|validator| validator.id).collect());
+}
+
+#[test]
+fn what_the_rules_allow_is_no_problem() {
+    let mut map = hold();
+    // A natural cave under foreign land and solid rock, entered by a breach; 500 villages; a chain of fields.
+    map.paint(0, map.grid().coords().skip(100), &Paint::put(Plane::Extras, "village"));
+    map.paint(0, [Coord::new(20, 2), Coord::new(21, 2)], &Paint::Reset(Plane::Owner));
+    (1..=2).for_each(|floor| map.paint(floor, [Coord::new(20, 2)], &Paint::put(Plane::State, "void")));
+    map.paint(2, [Coord::new(21, 2)], &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(0, [Coord::new(10, 0)], &Paint::put(Plane::Terrain, "lake"));
+    map.paint(0, (11..15).map(|column| Coord::new(column, 0)), &Paint::put(Plane::Extras, "irrigation"));
+    assert_eq!(found(&map).into_iter().map(|problem| problem.message).collect::<Vec<_>>(), [""; 0]);
+    map.paint(0, [Coord::new(20, 2)], &Paint::put(Plane::Terrain, "lake"));
+    assert_eq!(found(&map)[0].rule.id, "unreachable", "nobody passes a breach under water");
+}
+
+#[test]
+fn any_problem_can_be_marked_as_intended_and_unmarked() {
+    for (rule, spoil) in FAULTS {
+        let mut map = hold();
+        spoil(&mut map);
+        let spoiled = map.clone();
+        found(&spoiled)[0].toggle_intended(&mut map);
+        let [marked] = &found(&map)[..] else { panic!("{rule}") };
+        assert!(marked.intended.is_some(), "{rule}");
+        marked.toggle_intended(&mut map);
+        assert!(map == spoiled);
+    }
+}
+
+#[test]
+fn the_manual_lists_every_validator() {
+    let mut page = include_str!("../../../docs/problems.md")
+        .split_inclusive("| --- | --- | --- |\n")
+        .next()
+        .unwrap()
+        .to_owned();
+    page.extend(
+        VALIDATORS.iter().map(|it| format!("| `{}` | {} | {} |\n", it.id, it.severity.id(), it.finds)),
+    );
+    crate::text::assert_generated("docs/problems.md", &page);
+}

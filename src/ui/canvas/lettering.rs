@@ -1,0 +1,90 @@
+//! The words and numbers on a map: labels, cities, and an overlay's marks and legend.
+
+use egui::{Align2, Color32, FontId, Painter, Rect, vec2};
+
+use super::subject::UNPARTNERED;
+use super::{Sight, Subject};
+use crate::art::Scene;
+use crate::editor::Command;
+use crate::grid::Symmetry;
+use crate::map::Class;
+use crate::ui::theme::{ON_MAP, colour};
+
+/// Labels and the names of cities, once hexes are large enough for them not to crowd.
+pub(super) fn names(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
+    const MOST_NAMES: usize = 200;
+    let (map, radius) = (scene.map, sight.camera.radius);
+    if radius < 7.0 {
+        return;
+    }
+    let objects = sight.chunks().into_iter().flat_map(|place| map.objects.in_chunk(place));
+    let named = objects
+        .filter(|it| matches!(it.class, Class::Label | Class::City) && scene.shows(it) && sight.sees(it.at));
+    let font = FontId::proportional((radius * 0.5 + 5.0).clamp(10.0, 16.0).round());
+    for object in named.take(MOST_NAMES) {
+        let galley = painter.layout(object.title(map.rules()), font.clone(), ON_MAP.text, 180.0);
+        let drop = if object.class == Class::City { 0.8 * radius + galley.size().y / 2.0 } else { 0.0 };
+        let rect = Rect::from_center_size(sight.centre(object.at) + vec2(0.0, drop), galley.size());
+        painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, ON_MAP.plate.gamma_multiply(0.75));
+        painter.galley(rect.min, galley, ON_MAP.text);
+    }
+}
+
+pub(super) fn marks(painter: &Painter, sight: &Sight, subject: &Subject<'_>) {
+    const MOST_MARKS: f32 = 2000.0;
+    let radius = sight.camera.radius;
+    let Some(readings) = subject
+        .readings()
+        .filter(|_| radius >= 12.0 && sight.rect.area() / (2.6 * radius * radius) < MOST_MARKS)
+    else {
+        return;
+    };
+    let font = FontId::proportional((radius * 0.55).clamp(9.0, 16.0).round());
+    let hexes = sight
+        .chunks()
+        .into_iter()
+        .flat_map(|place| place.coords(sight.grid))
+        .filter(|at| subject.reveals(*at));
+    for (at, wash) in
+        hexes.filter_map(|at| Some((at, readings.colour(at)?))).filter(|(at, _)| sight.sees(*at))
+    {
+        let ink = if colour(wash).intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE };
+        painter.text(
+            sight.centre(at),
+            Align2::CENTER_CENTER,
+            readings.mark(at).unwrap_or_default(),
+            font.clone(),
+            ink,
+        );
+    }
+}
+
+pub(in crate::ui) fn legend(painter: &Painter, rect: Rect, subject: &Subject<'_>) {
+    const LINE: f32 = 17.0;
+    let Subject { map, look, .. } = subject;
+    let viewer = look.viewer.iter().map(|viewer| (None, format!("As {} know it", map.owner_title(viewer))));
+    let title =
+        look.overlay.map(|overlay| (None, Command::Overlay(Some(overlay)).listing().label.to_owned()));
+    let unpartnered = (look.symmetry != Symmetry::Off).then(|| (Some(UNPARTNERED), "No partner".to_owned()));
+    let entries = viewer
+        .chain(title)
+        .chain(subject.readings().into_iter().flat_map(|it| it.legend()))
+        .chain(unpartnered);
+    let lines: Vec<_> = entries
+        .map(|(key, text)| (key, painter.layout_no_wrap(text, FontId::proportional(12.0), ON_MAP.text)))
+        .collect();
+    let indent = |key: &Option<_>| if key.is_some() { LINE } else { 0.0 };
+    let Some(width) = lines.iter().map(|(key, text)| indent(key) + text.size().x).reduce(f32::max) else {
+        return;
+    };
+    let plate = Align2::LEFT_BOTTOM
+        .anchor_size(rect.left_bottom() + vec2(14.0, -12.0), vec2(width, LINE * lines.len() as f32));
+    painter.rect_filled(plate.expand2(vec2(7.0, 4.0)), 5, ON_MAP.plate);
+    for (line, (key, text)) in lines.into_iter().enumerate() {
+        let corner = plate.min + vec2(0.0, LINE * line as f32 + 2.0);
+        key.into_iter().for_each(|key| {
+            _ = painter.rect_filled(Rect::from_min_size(corner, vec2(12.0, 12.0)), 2, colour(key))
+        });
+        painter.galley(corner + vec2(indent(&key), -1.0), text, ON_MAP.text);
+    }
+}

@@ -1,0 +1,123 @@
+//! What a pane draws.
+
+use std::sync::Arc;
+
+use crate::art::{Dressing, Scene, ShowThrough};
+use crate::colour::Colour;
+use crate::editor::Editor;
+use crate::grid::{Coord, HexSet, Symmetry};
+use crate::id::Id;
+use crate::map::Map;
+use crate::survey::{NetworkNumbers, Overlay, Readings};
+
+/// Hexes that a symmetry gives no partner.
+pub(in crate::ui) const UNPARTNERED: Colour = Colour([0x7a, 0x1c, 0x2c]);
+
+/// All that decides a layer's pixels, but for the map and the selection, whose changes are followed by chunk.
+#[derive(Clone)]
+pub(in crate::ui) struct Look {
+    pub layer: usize,
+    pub through: ShowThrough,
+    pub viewer: Option<Id>,
+    pub overlay: Option<Overlay>,
+    pub networks: Option<Arc<NetworkNumbers>>,
+    pub symmetry: Symmetry,
+}
+
+impl PartialEq for Look {
+    fn eq(&self, other: &Self) -> bool {
+        let key = |it: &Self| {
+            (
+                it.layer,
+                it.through,
+                it.viewer.clone(),
+                it.overlay,
+                it.networks.as_ref().map(Arc::as_ptr),
+                it.symmetry,
+            )
+        };
+        key(self) == key(other)
+    }
+}
+
+pub(in crate::ui) struct Subject<'a> {
+    pub map: &'a Map,
+    pub look: Look,
+    pub selection: Option<&'a HexSet>,
+    pub grid_lines: bool,
+}
+
+impl<'a> Subject<'a> {
+    /// With nothing laid over it or showing through.
+    pub fn bare(editor: &Editor, map: &'a Map, layer: usize) -> Self {
+        let viewer = editor.tab().viewer().cloned();
+        let look = Look {
+            layer,
+            through: ShowThrough::NONE,
+            viewer,
+            overlay: None,
+            networks: None,
+            symmetry: Symmetry::Off,
+        };
+        Self { map, look, selection: None, grid_lines: false }
+    }
+
+    /// As the user has set the view.
+    pub fn viewed(editor: &Editor, map: &'a Map, layer: usize) -> Self {
+        let (tab, preferences, mut subject) =
+            (editor.tab(), editor.preferences(), Self::bare(editor, map, layer));
+        let shows =
+            |layer: usize| map.layers().get(layer).is_some_and(|layer| !tab.view.hidden.contains(layer.id()));
+        subject.look.through = ShowThrough {
+            surface: preferences.shows_above && shows(map.surface()),
+            above: preferences.shows_above && shows(layer.wrapping_sub(1)),
+            below: preferences.shows_below && shows(layer + 1),
+        };
+        let numbered = tab
+            .networks
+            .value()
+            .into_iter()
+            .flat_map(|(_, layers)| layers)
+            .find(|(other, _)| *other == layer);
+        (subject.look.overlay, subject.look.networks) =
+            (tab.view.overlay, numbered.map(|(_, numbers)| Arc::clone(numbers)));
+        Self { grid_lines: preferences.grid, ..subject }
+    }
+
+    pub fn readings(&self) -> Option<Readings<'_>> {
+        self.look
+            .overlay
+            .map(|overlay| Readings::new(overlay, self.map, self.look.layer, self.look.networks.as_deref()))
+    }
+
+    /// Whether the viewer may be told about a hex.
+    pub fn reveals(&self, at: Coord) -> bool {
+        let Some(viewer) = &self.look.viewer else { return true };
+        match self.look.overlay {
+            Some(Overlay::HollowFloors) => self
+                .map
+                .floors()
+                .all(|it| !self.map.hex(it, at).hollow || self.map.is_known_to(viewer, it, at)),
+            _ => self.map.is_known_to(viewer, self.look.layer, at),
+        }
+    }
+
+    pub fn with_scene<T>(&self, look_at: impl FnOnce(&Scene<'_>) -> T) -> T {
+        let (grid, readings) = (self.map.grid(), self.readings());
+        let motions = self.look.symmetry.motions(grid);
+        let wash = |at| match motions[1..].iter().any(|motion| motion.coord(grid, at).is_none()) {
+            true => Some(UNPARTNERED),
+            false => readings.as_ref()?.colour(at).filter(|_| self.reveals(at)),
+        };
+        let mut scene = Scene::new(self.map, self.look.layer, self.look.through);
+        scene.dressing = Dressing {
+            viewer: self.look.viewer.as_ref(),
+            wash: None,
+            selection: self.selection.filter(|it| !it.is_empty()),
+        };
+        if readings.is_some() || motions.len() > 1 {
+            scene.dressing.wash = Some(&wash);
+        }
+        look_at(&scene)
+    }
+}

@@ -1,0 +1,141 @@
+//! Every command with its keys, which can be changed; and the search among them.
+
+use egui::{Atom, Button, Event, Grid, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2};
+
+use super::{Answer, buttons};
+use crate::editor::{Command, Editor, GESTURES, MENUS};
+use crate::ui::keyboard::{key_name, key_text, shortcut_text};
+use crate::ui::widgets::{heading, primary};
+
+/// `awaited` is the command whose new key is the next one pressed.
+pub(super) fn keys(ui: &mut Ui, editor: &mut Editor, awaited: &mut Option<Command>) -> Answer {
+    if let Some(command) = *awaited
+        && let Some((key, modifiers)) = take_key(ui)
+    {
+        *awaited = None;
+        let name = (key != Key::Backspace).then(|| key_name(editor.preferences(), key, modifiers));
+        let mut robbed = None;
+        if key != Key::Escape {
+            editor.change_preferences(|preferences| robbed = preferences.bind(command, name.as_deref()));
+        }
+        robbed
+            .into_iter()
+            .for_each(|other| editor.warn(format!("That key was taken from “{}”", other.listing().label)));
+    }
+    ui.set_width(620.0);
+    ui.heading("Keys and gestures");
+    ui.weak("Click a command’s keys to change them. Backspace then leaves it with none.");
+    let height = ui.ctx().content_rect().height() * 0.6;
+    ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink([false, true]).show(
+        ui,
+        |ui| {
+            Grid::new("keys").min_col_width(290.0).spacing([8.0, 1.0]).show(ui, |ui| {
+                heading(ui, "Pointer");
+                ui.end_row();
+                for (what, how) in GESTURES {
+                    ui.label(what);
+                    ui.strong(key_text(ui.ctx(), how));
+                    ui.end_row();
+                }
+                for menu in &MENUS {
+                    heading(ui, menu.title);
+                    ui.end_row();
+                    menu.listings().for_each(|listing| row(ui, editor, listing.command, awaited));
+                }
+            });
+        },
+    );
+    let (closed, reset) =
+        buttons(ui, |ui| (ui.add(primary(ui, "Close")).clicked(), ui.button("Reset all keys").clicked()));
+    if reset {
+        editor.change_preferences(|preferences| preferences.reset_keys());
+    }
+    if closed { Answer::Done } else { Answer::Pending }
+}
+
+/// Takes the frame's key presses away from everything else. The clipboard's keys come as events of their own.
+fn take_key(ui: &Ui) -> Option<(Key, Modifiers)> {
+    let pressed = |event: &Event| match *event {
+        Event::Key { key, modifiers, pressed: true, .. } => Some((key, modifiers)),
+        _ => None,
+    };
+    let is_modifier =
+        |key: Key| ["Shift", "Control", "Alt", "Super"].iter().any(|name| key.name().starts_with(name));
+    let events: Vec<_> =
+        ui.input_mut(|input| input.events.extract_if(.., |event| pressed(event).is_some()).collect());
+    events.iter().filter_map(pressed).find(|(key, _)| !is_modifier(*key))
+}
+
+fn row(ui: &mut Ui, editor: &Editor, command: Command, awaited: &mut Option<Command>) {
+    let (label, keys) = (command.listing().label, editor.preferences().keys(command).join("   "));
+    ui.label(label);
+    let text = match keys.is_empty() {
+        _ if *awaited == Some(command) => RichText::new("Press the new key…"),
+        true => RichText::new("none").weak(),
+        false => RichText::new(key_text(ui.ctx(), &keys)).strong(),
+    };
+    if ui
+        .add(Button::selectable(*awaited == Some(command), text))
+        .accessible_name(format!("Keys of {label}"))
+        .clicked()
+    {
+        *awaited = Some(command);
+    }
+    ui.end_row();
+}
+
+pub(super) fn search(ui: &mut Ui, editor: &mut Editor, search: &mut String, row: &mut usize) -> Answer {
+    const SHOWN: usize = 11;
+    ui.set_width(480.0);
+    let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
+        .map(|key| ui.input_mut(|it| it.consume_key(Modifiers::NONE, key)));
+    let field = TextEdit::singleline(search)
+        .hint_text("Type a command")
+        .margin(vec2(8.0, 6.0))
+        .desired_width(f32::INFINITY);
+    let field = ui.add(field).accessible_name("Command");
+    field.request_focus();
+    let words = search.to_lowercase();
+    let places = MENUS
+        .iter()
+        .flat_map(|menu| menu.groups.iter().map(|group| (group.title.unwrap_or(menu.title), group)));
+    let all = places.flat_map(|(place, group)| group.listings.iter().map(move |listing| (place, listing)));
+    let mut found: Vec<_> = all
+        .filter(|(place, it)| {
+            words.split_whitespace().all(|word| format!("{place} {}", it.label).to_lowercase().contains(word))
+        })
+        .collect();
+    found.sort_by_key(|(_, listing)| !listing.label.to_lowercase().starts_with(words.trim()));
+    *row = if field.changed() {
+        0
+    } else {
+        (*row + usize::from(down)).saturating_sub(up.into()).min(found.len().saturating_sub(1))
+    };
+
+    let mut chosen = found.get(*row).filter(|_| enter).map(|(_, listing)| listing.command);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.set_min_height(SHOWN as f32 * 26.0);
+    if found.is_empty() {
+        ui.weak("No command is called that.");
+    }
+    for (number, (place, listing)) in
+        found.iter().enumerate().skip((*row + 1).saturating_sub(SHOWN)).take(SHOWN)
+    {
+        let keys = RichText::new(shortcut_text(ui.ctx(), editor, listing.command)).weak();
+        let button = Button::selectable(
+            number == *row,
+            (listing.label, RichText::new(*place).small().weak(), Atom::grow(), keys),
+        );
+        let obstacle = editor.obstacle(listing.command);
+        let response =
+            ui.add_enabled(obstacle.is_none(), button.gap(10.0).min_size(vec2(ui.available_width(), 26.0)));
+        chosen = chosen.or(response
+            .on_disabled_hover_text(obstacle.unwrap_or_default())
+            .clicked()
+            .then_some(listing.command));
+    }
+    chosen.map_or(Answer::Pending, |command| {
+        editor.run(command);
+        Answer::Done
+    })
+}

@@ -1,0 +1,103 @@
+//! Dialogs about the map as a whole: its frame, and its name and properties.
+
+use egui::{DragValue, Grid, ScrollArea, TextEdit, Ui};
+
+use super::new_map::WRAPS;
+use super::{Answer, confirm};
+use crate::editor::Editor;
+use crate::grid::{LONGEST_SIDE, Wrap};
+use crate::map::{About, Properties, Reshape};
+use crate::ui::theme::Colours;
+use crate::ui::widgets::{choice, heading, properties_editor};
+
+pub(super) fn reshape(ui: &mut Ui, editor: &mut Editor, reshape: &mut Reshape) -> Answer {
+    const MOST_LISTED: usize = 6;
+    ui.heading("Resize, shift or wrap");
+    let number = |ui: &mut Ui, name: &str, value: &mut i32| {
+        let label = ui.label(name);
+        ui.add(DragValue::new(value).range(-(LONGEST_SIDE as i32)..=LONGEST_SIDE as i32).speed(0.2))
+            .labelled_by(label.id);
+    };
+    Grid::new("form").spacing([14.0, 8.0]).min_col_width(60.0).show(ui, |ui| {
+        let [left, top, right, bottom] = &mut reshape.margins;
+        let [across, down] = &mut reshape.shift;
+        for row in [
+            [("Add left", left), ("Add right", right)],
+            [("Add top", top), ("Add bottom", bottom)],
+            [("Shift right", across), ("Shift down", down)],
+        ] {
+            row.into_iter().for_each(|(name, value)| number(ui, name, value));
+            ui.end_row();
+        }
+        ui.label("Wrap");
+        choice(ui, "Wrapping", &mut reshape.wrap, Wrap::ALL.into_iter().zip(WRAPS));
+    });
+    ui.weak("A negative number crops, or shifts the other way. Every hex keeps its neighbours.");
+    let (map, warning) = (editor.tab().document.map(), Colours::of(ui).warning);
+    let (old, grid, losses) = (map.grid(), reshape.grid(map.grid()), map.losses(*reshape));
+    match &grid {
+        Ok(new) => ui.strong(format!(
+            "{} × {} becomes {} × {}, {}",
+            old.width(),
+            old.height(),
+            new.width(),
+            new.height(),
+            new.layout().id()
+        )),
+        Err(reason) => ui.colored_label(warning, format!("Not possible: {reason}.")),
+    };
+    if !losses.is_empty() {
+        ui.colored_label(
+            warning,
+            format!("This cuts off {}:", crate::text::counted(losses.len(), "thing", "things")),
+        );
+        let height = ui.text_style_height(&egui::TextStyle::Body);
+        ScrollArea::vertical()
+            .max_height(MOST_LISTED as f32 * (height + 8.0))
+            .auto_shrink([false, true])
+            .show_rows(ui, height, losses.len(), |ui, rows| {
+                losses[rows].iter().for_each(|loss| _ = ui.add(egui::Label::new(loss).truncate()));
+            });
+    }
+    confirm(ui, "Apply", grid.as_ref().err().map(String::as_str), || editor.reshape(*reshape))
+}
+
+pub(super) fn properties(
+    ui: &mut Ui,
+    editor: &mut Editor,
+    about: &mut About,
+    of_layer: &mut Properties,
+) -> Answer {
+    ui.set_width(460.0);
+    ui.heading("Name and properties");
+    let layer = editor.tab().layer();
+    ScrollArea::vertical().max_height(ui.ctx().content_rect().height() * 0.65).show(ui, |ui| {
+        Grid::new("form").num_columns(2).spacing([14.0, 8.0]).show(ui, |ui| {
+            let fields = [
+                ("Name", TextEdit::singleline(&mut about.name)),
+                ("Author", TextEdit::singleline(&mut about.author)),
+                ("Description", TextEdit::multiline(&mut about.description)),
+            ];
+            for (name, field) in fields {
+                let label = ui.label(name);
+                ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id);
+                ui.end_row();
+            }
+        });
+        for (title, properties) in [
+            ("the map", &mut about.properties),
+            (&editor.tab().document.map().layers()[layer].kind.name, of_layer),
+        ] {
+            heading(ui, &format!("Properties of {title}"));
+            ui.push_id(title, |ui| properties_editor(ui, properties));
+        }
+    });
+    confirm(ui, "OK", None, || {
+        editor.edit("Change the name and properties", |map| {
+            // The rest may have been reloaded since the dialog opened.
+            let About { name, author, description, properties, .. } = about.clone();
+            *map.about_mut() = About { name, author, description, properties, ..map.about().clone() };
+            map.layer_mut(layer).properties = of_layer.clone().into();
+        });
+    })
+}

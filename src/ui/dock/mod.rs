@@ -1,0 +1,117 @@
+//! The dock under the panes, and its tabs.
+
+mod events;
+mod fairness;
+mod generator;
+mod history;
+mod objects;
+mod problems;
+mod section;
+mod siege;
+mod stamps;
+
+use egui::{Align, Button, Layout, RichText, Ui};
+use egui_extras::TableBuilder;
+use lucide_icons::Icon;
+
+use super::studio::Studio;
+use super::theme::Colours;
+use super::widgets::{choice, command_icon, icon_button};
+use crate::editor::{Command, DockTab, Editor, Workspace};
+use crate::grid::Coord;
+use crate::survey::Severity;
+
+const ROW_HEIGHT: f32 = 23.0;
+
+#[derive(Default)]
+pub(super) struct Dock {
+    siege: siege::SiegeDock,
+    stamps: stamps::Shelf,
+}
+
+impl Dock {
+    /// Gives the hex that the pointer is on, where a tab shows hexes.
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) -> Option<Coord> {
+        let open = editor.dock();
+        ui.horizontal(|ui| {
+            tabs(ui, editor);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| view_controls(ui, editor));
+        });
+        let shown = ui.scope_builder(egui::UiBuilder::new().id_salt(open? as u8), |ui| {
+            let mut hover = None;
+            match open? {
+                DockTab::Workspace if editor.tab().workspace() == Workspace::Siege => {
+                    self.siege.show(ui, editor)
+                }
+                DockTab::Workspace => generator::show(ui, editor),
+                DockTab::Problems => problems::show(ui, editor),
+                DockTab::Objects => objects::show(ui, editor),
+                DockTab::Stamps => self.stamps.show(ui, editor, studio),
+                DockTab::Section => hover = section::show(ui, editor, studio),
+                DockTab::Fairness => fairness::show(ui, editor),
+                DockTab::History => history::show(ui, editor),
+            }
+            ui.take_available_space();
+            hover
+        });
+        shown.inner
+    }
+}
+
+fn tabs(ui: &mut Ui, editor: &mut Editor) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let workspace = editor.tab().workspace();
+    if workspace != Workspace::Paint
+        && ui.selectable_label(editor.dock() == Some(DockTab::Workspace), "Controls").clicked()
+    {
+        editor.show_dock(None);
+    }
+    for listing in Command::listings().filter(|listing| matches!(listing.command, Command::Dock(_))) {
+        let mut text = RichText::new(listing.label);
+        let problems =
+            editor.tab().problems.value().filter(|_| listing.command == Command::Dock(DockTab::Problems));
+        let problems =
+            problems.map_or(&[][..], |(_, all)| &all[..all.partition_point(|it| it.intended.is_none())]);
+        if let Some(worst) = problems.first() {
+            text = RichText::new(format!("{} {}", listing.label, problems.len()))
+                .color(severity_colour(ui, worst.rule.severity));
+        }
+        let button = Button::new(text).frame_when_inactive(editor.is_on(listing.command) == Some(true));
+        super::widgets::command_button(ui, editor, listing.command, button);
+    }
+    if workspace == Workspace::Paint
+        && editor.dock().is_some()
+        && icon_button(ui, Icon::ChevronDown, "Close the dock").clicked()
+    {
+        editor.show_dock(None);
+    }
+}
+
+fn view_controls(ui: &mut Ui, editor: &mut Editor) {
+    command_icon(ui, editor, Command::Grid, Icon::Hexagon);
+    if editor.tab().workspace() == Workspace::Paint {
+        command_icon(ui, editor, Command::SideBySide, Icon::LayoutGrid);
+    }
+    let tab = editor.tab_mut();
+    let overlays = Command::listings().filter_map(|it| {
+        if let Command::Overlay(overlay) = it.command { Some((overlay, it.label)) } else { None }
+    });
+    choice(ui, "Choose an overlay", &mut tab.view.overlay, overlays);
+    let players = &tab.document.map().about().players;
+    if !players.is_empty() {
+        let each = players.iter().map(|player| (Some(player.id.clone()), format!("As {}", player.title())));
+        choice(ui, "View as", &mut tab.view.viewer, [(None, "See all".into())].into_iter().chain(each));
+    }
+}
+
+fn severity_colour(ui: &Ui, severity: Severity) -> egui::Color32 {
+    if severity == Severity::Error { Colours::of(ui).danger } else { Colours::of(ui).warning }
+}
+
+/// A table whose rows can be clicked, and which fills the dock.
+fn table(ui: &mut Ui) -> TableBuilder<'_> {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.visuals_mut().selection.bg_fill = Colours::of(ui).selected.gamma_multiply(0.45);
+    let table = TableBuilder::new(ui).sense(egui::Sense::click()).auto_shrink(false).min_scrolled_height(0.0);
+    table.cell_layout(Layout::left_to_right(Align::Center))
+}

@@ -1,0 +1,94 @@
+//! The list of problems. A click goes to the place, and a button applies the fix.
+
+use egui::{Button, Label, RichText, Ui};
+use egui_extras::Column;
+use lucide_icons::Icon;
+
+use super::{ROW_HEIGHT, severity_colour, table};
+use crate::editor::Editor;
+use crate::survey::{Problem, Severity};
+use crate::ui::theme::Colours;
+use crate::ui::widgets::icon;
+
+enum Wish {
+    Visit,
+    Fix,
+    Intend,
+}
+
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
+    let tab = editor.tab();
+    let Some((map, problems)) = tab.problems.value().filter(|(_, problems)| !problems.is_empty()) else {
+        ui.weak(if tab.problems.value().is_some() {
+            "No problems. They are listed here as you work, each with a fix."
+        } else {
+            "Checking…"
+        });
+        return;
+    };
+    // A fix is made for the very map that its problem was found on.
+    let (is_current, mut wish) = (tab.problems.current(tab.document.map(), &()).is_some(), None);
+    let columns = [
+        Column::exact(18.0),
+        Column::exact(130.0),
+        Column::remainder().clip(true),
+        Column::exact(190.0),
+        Column::exact(84.0),
+    ];
+    columns.into_iter().fold(table(ui), |table, column| table.column(column)).body(|body| {
+        body.rows(ROW_HEIGHT, problems.len(), |mut row| {
+            let problem = &problems[row.index()];
+            let mut want =
+                |wanted: bool, what| wish = wish.take().or(wanted.then(|| (what, problem.clone())));
+            row.col(|ui| {
+                _ = ui.label(sign(ui, problem)).on_hover_text(format!(
+                    "{}: {}",
+                    problem.rule.severity.id(),
+                    problem.rule.finds
+                ))
+            });
+            let place =
+                problem.hexes.first().map(|at| format!("{} {at}", map.layers()[problem.layer].kind.name));
+            row.col(|ui| _ = ui.weak(place.unwrap_or_else(|| "The whole map".into())));
+            let message = RichText::new(&problem.message);
+            row.col(|ui| {
+                _ = ui.add(
+                    Label::new(if problem.intended.is_some() { message.weak() } else { message }).truncate(),
+                )
+            });
+            row.col(|ui| {
+                if let Some(fix) = problem.fix.as_ref().filter(|_| problem.intended.is_none()) {
+                    let button = ui.add_enabled(is_current, Button::new(&fix.label).small().truncate());
+                    want(
+                        button.on_disabled_hover_text("The map is being checked again").clicked(),
+                        Wish::Fix,
+                    );
+                }
+            });
+            row.col(|ui| {
+                let mut intended = problem.intended.is_some();
+                let checkbox = ui.add_enabled(is_current, egui::Checkbox::new(&mut intended, "Intended"));
+                want(
+                    checkbox.on_hover_text("It is meant to be so, and does not count").changed(),
+                    Wish::Intend,
+                );
+            });
+            want(row.response().clicked(), Wish::Visit);
+        });
+    });
+    let Some((wish, problem)) = wish else { return };
+    editor.go_to_problem(&problem, &map.clone());
+    match (wish, &problem.fix) {
+        (Wish::Fix, Some(fix)) => editor.edit(&fix.label, |map| problem.mend(map)),
+        (Wish::Intend, _) => editor.edit("Mark a problem", |map| problem.toggle_intended(map)),
+        _ => {}
+    }
+}
+
+fn sign(ui: &Ui, problem: &Problem) -> RichText {
+    match problem.rule.severity {
+        _ if problem.intended.is_some() => icon(Icon::Check).color(Colours::of(ui).weak),
+        severity => icon(if severity == Severity::Error { Icon::CircleX } else { Icon::TriangleAlert })
+            .color(severity_colour(ui, severity)),
+    }
+}

@@ -1,0 +1,44 @@
+//! The whole layer in small, with the part that is in view. A click or a drag goes there.
+
+use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+
+use crate::editor::{Camera, Editor};
+use crate::grid::Point;
+use crate::ui::canvas::{Canvas, Sight, Subject};
+use crate::ui::studio::Studio;
+use crate::ui::theme::ON_MAP;
+
+const TALLEST: f32 = 170.0;
+
+#[derive(Default)]
+pub(in crate::ui) struct Minimap(pub Canvas);
+
+impl Minimap {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
+        let (grid, width) = (editor.tab().document.map().grid(), ui.available_width());
+        let [low, high] = grid.bounds();
+        let (rect, response) = ui.allocate_exact_size(
+            vec2(width, (width * (high - low).y / (high - low).x).clamp(40.0, TALLEST)),
+            Sense::click_and_drag(),
+        );
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Overview of the layer"));
+        let mut camera = Camera::default();
+        camera.frame(grid, Point::new(rect.width(), rect.height()));
+        let sight = Sight::new(rect, camera, grid);
+        if let Some(position) = response.interact_pointer_pos() {
+            editor.tab_mut().camera.look_at(camera.point(sight.in_pane(position)));
+        }
+        let tab = editor.tab();
+        let subject = Subject {
+            selection: Some(tab.document.selection()),
+            ..Subject::bare(editor, tab.document.map(), tab.layer())
+        };
+        self.0.draw_hexes(ui, studio, &subject, &sight);
+        let shift = grid.nearest_point(tab.camera.centre, camera.centre) - tab.camera.centre;
+        let [top_left, bottom_right] = tab.camera.corners().map(|corner| sight.screen(corner + shift));
+        let in_view = Rect::from_min_max(top_left, bottom_right).expand(1.0);
+        if !in_view.contains_rect(rect.shrink2(rect.size() * 0.05)) {
+            ui.painter_at(rect).rect_stroke(in_view, 0, Stroke::new(1.5, ON_MAP.cursor), StrokeKind::Middle);
+        }
+    }
+}

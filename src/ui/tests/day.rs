@@ -1,0 +1,184 @@
+//! A designer's day: a four-player siege map, from a generated world to a file for the engine.
+
+use super::*;
+use crate::editor::{Command, Dialog};
+use crate::map::{Class, Plane};
+use crate::survey::networks;
+
+impl User {
+    fn command(&mut self, words: &str) -> &mut Self {
+        self.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::P).type_in("Command", words)
+    }
+
+    fn set(&mut self, label: &str, value: f64) -> &mut Self {
+        self.0.get_by_role_and_label(Role::SpinButton, label).set_value_accesskit(value);
+        self.wait()
+    }
+
+    fn dab(&mut self, at: (u32, u32)) -> &mut Self {
+        self.drag(MAP, at, at)
+    }
+
+    fn count(&self, layer: usize, plane: Plane, id: &str) -> usize {
+        self.map().grid().coords().filter(|at| self.map().hex(layer, *at).content[plane] == id).count()
+    }
+
+    fn owners(&self, class: Class) -> Vec<String> {
+        let mut objects: Vec<_> = self.map().objects.iter().filter(|it| it.class == class).collect();
+        objects.sort_by_key(|object| object.at);
+        objects.iter().map(|object| object.owner.to_string()).collect()
+    }
+
+    fn fallen(&self) -> usize {
+        self.tab().siege.timeline().toll().fallen
+    }
+}
+
+#[test]
+fn a_designer_makes_a_four_player_siege_map() {
+    let home = tempfile::tempdir().unwrap();
+    let mut user = User::at_home(Harness::builder(), Some(home.path()));
+
+    // Generates 96×64, traces a sketch, turns symmetry on.
+    user.click("New map…")
+        .set("Width", 96.0)
+        .set("Height", 64.0)
+        .click("Create")
+        .click("Generate")
+        .click("Apply to map");
+    let sketch = home.path().join("эскиз.png");
+    image::RgbaImage::from_pixel(30, 20, image::Rgba([255; 4])).save(&sketch).unwrap();
+    assert!(user.command("trace a picture").choose_file(&sketch).reads("TRACED PICTURE"));
+    user.click("Stop tracing").command("players");
+    (0..4).for_each(|_| _ = user.click("Add a player"));
+    user.click("OK").click("Choose a symmetry").click("Both mirrors");
+
+    // Clears a quarter to work in, under plains, and carves L1.
+    user.press(Key::R)
+        .click("All layers")
+        .drag(MAP, (6, 4), (40, 28))
+        .press(Key::Delete)
+        .press(Key::Escape)
+        .press(Key::Num2);
+    let (hollow, ore) = (user.hollows(1).len(), user.count(1, Plane::Resource, "gold_ore"));
+    user.press(Key::B).drag(MAP, (10, 24), (19, 24));
+    assert_eq!(user.hollows(1).len(), hollow + 4 * 10);
+
+    // Paints ore only on cavern, and drags a lava tube from A to B.
+    user.choose_ink("gold ore").click("Choose a filter").click("Only on").press(Key::Escape).drag(
+        MAP,
+        (18, 24),
+        (25, 24),
+    );
+    assert_eq!(user.count(1, Plane::Resource, "gold_ore"), ore + 4 * 2);
+    let lava = user.click("Choose a filter").click("Anywhere").press(Key::Escape).count(
+        1,
+        Plane::Terrain,
+        "lava_tube",
+    );
+    user.choose_ink("lava tube").press(Key::T).drag(MAP, (25, 26), (38, 22));
+    assert!(user.count(1, Plane::Terrain, "lava_tube") >= lava + 4 * 15);
+
+    // Drops a shaft to L2 and is told at once that it ends in a river; the problem list mends it.
+    user.press(Key::Num3).press(Key::B).choose_ink("underground river").dab((10, 24));
+    user.press(Key::Num1).press(Key::H).click("Where it ends").click("Down to L2").dab((10, 24));
+    assert!(user.reads("is blocked: it ends in Underground River on L2"));
+    user.press(Key::F2);
+    while user.reads("Add a Bridge") {
+        user.click("Add a Bridge");
+    }
+    assert!(user.map().hex(2, Coord::new(10, 24)).passable);
+
+    // Builds one undercity through four layers, keeps it as a stamp, turns it and places it for each player.
+    user.command("no symmetry").command("fit the map").press(Key::Num1).choose_ink("city").dab((14, 10));
+    assert!(user.reads("Needs Excavation"));
+    user.command("players");
+    for tech in ["Excavation", "Deep Warrens", "Undercity"] {
+        user.0.get_all_by_label(tech).for_each(|checkbox| checkbox.click_accesskit());
+    }
+    user.wait()
+        .click("OK")
+        .click("Hollow L1")
+        .click("Hollow L2")
+        .click("Hollow L3")
+        .click("Building on L3")
+        .click("Forge");
+    assert!(user.reads("descent leads down to L3"));
+    user.choose_ink("start").dab((16, 10)).press(Key::R).drag(MAP, (12, 8), (16, 12));
+    user.command("keep as a stamp")
+        .type_in("Its name", "Deep keep")
+        .press(Key::Delete)
+        .press(Key::Escape)
+        .command("both mirrors");
+    user.click("Deep keep").press(Key::Z).dab((20, 12)).press(Key::Escape).command("no symmetry");
+    let in_reading_order = ["player_1", "player_2", "player_4", "player_3"];
+    assert_eq!(
+        [Class::City, Class::Start, Class::Building].map(|class| user.owners(class)),
+        [in_reading_order; 3]
+    );
+
+    // Adds five rows at the top, and moves a network by three hexes.
+    let sizes = networks(user.map(), 1);
+    user.command("resize").set("Add top", 5.0).click("Apply");
+    assert_eq!((user.map().grid().height(), networks(user.map(), 1)), (69, sizes));
+    user.press(Key::Num2).press(Key::M).dab((15, 29)).drag(MAP, (15, 29), (18, 29)).press(Key::Escape);
+    assert!(user.map().leads_down(0, Coord::new(13, 29)) && !user.map().hex(1, Coord::new(10, 29)).hollow);
+
+    // Compares the players, and finds a city in the table.
+    assert!(user.press(Key::F6).reads("To entrance") && user.reads("Player 3 ("));
+    assert!(user.press(Key::F3).type_in("Search the objects", "city player").reads("4 listed"));
+
+    // Fires on a trap corridor, reinforces, and fires again.
+    user.choose_ink("trap").dab((17, 29)).click("Siege").click("Rolls").click("Worst case");
+    assert_eq!(user.chord(Modifiers::COMMAND, Key::Slash).drag(PREVIEW, (17, 29), (17, 29)).fallen(), 10);
+    assert_eq!(user.click("Pillar Engineering").fallen(), 1);
+
+    // Loses power, and loses nothing.
+    let (map, plan) = (user.map().clone(), user.tab().document.plan().clone());
+    while user.editor().is_keeping_work_safe() {
+        user.wait();
+    }
+    drop(user);
+    let mut user = User::at_home(Harness::builder(), Some(home.path()));
+    assert!(*user.click("Restore").map() == map && *user.tab().document.plan() == plan);
+
+    let engine_file = home.path().join("four.json");
+    user.chord(Modifiers::COMMAND, Key::S).choose_file(&engine_file);
+    assert!(crate::exchange::open(&engine_file, map.rules()).unwrap().map == map);
+}
+
+#[test]
+fn a_key_can_be_given_to_another_command() {
+    let mut user = User::underground();
+    user.press(Key::F1).0.get_by_label("Keys of Grid").click_accesskit();
+    assert!(matches!(user.wait().press(Key::E).editor().dialogs[..], [Dialog::Keys(None)]));
+    user.press(Key::Escape).press(Key::E);
+    assert_eq!(
+        [Command::Grid, Command::Tool(crate::editor::Tool::Eraser)].map(|it| user.editor().is_on(it)),
+        [Some(false); 2]
+    );
+}
+
+#[test]
+fn side_by_side_each_layer_is_painted_in_its_own_pane_and_history_goes_back_to_any_step() {
+    let mut user = User::underground();
+    user.chord(Modifiers::COMMAND, Key::B).drag("L2 pane", (5, 5), (8, 5)).drag("L3 pane", (5, 5), (6, 5));
+    assert_eq!([1, 2, 3].map(|floor| user.hollows(floor).len()), [0, 4, 2]);
+    user.press(Key::F7).0.get_by_label("The beginning").click();
+    assert!(!user.wait().tab().document.is_modified());
+}
+
+#[test]
+fn a_label_takes_its_text_at_once_and_the_inspector_keeps_a_viewers_secrets() {
+    let mut user = User::new();
+    user.click("Ironhold")
+        .click("Paint")
+        .chord(Modifiers::COMMAND, Key::Slash)
+        .choose_ink("label")
+        .dab((2, 2));
+    user.0.event(Event::Text("Бездна".into()));
+    assert_eq!(user.wait().press(Key::Enter).map().objects.at(Coord::new(2, 2))[0].name, "Бездна");
+    assert!(user.hover(MAP, (17, 13)).reads("Brewery, Dwarves"));
+    user.click("View as").click("As Besiegers").hover(MAP, (17, 13));
+    assert!(!user.reads("Brewery, Dwarves") && user.reads("L1 · not discovered"));
+}

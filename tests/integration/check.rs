@@ -1,0 +1,39 @@
+//! `doline check`, and the fairness in `doline info`.
+
+use crate::support::Folder;
+
+const SHAFT_IN_ROCK: &str = r#"(format: 1, width: 3, height: 3, layers: [(id: "surface"), (id: "l1")],
+    connections: [(kind: "mine_shaft", layer: "surface", at: (1, 2))], MORE)"#;
+
+#[test]
+fn errors_fail_a_check_and_warnings_and_intended_problems_do_not() {
+    let folder = Folder::new().with("maps");
+    folder.write("error.map.ron", SHAFT_IN_ROCK.replace("MORE", ""));
+    let meant = r#"players: [(id: "a")], intended: [(kind: "blocked_connection", layer: "l1", at: (1, 2))]"#;
+    folder.write("meant.map.ron", SHAFT_IN_ROCK.replace("MORE", meant));
+    assert_eq!(folder.run("check ironhold.map.ron"), "ironhold.map.ron: 0 errors, 0 warnings\n");
+    assert!(folder.run("check meant.map.ron").ends_with("0 errors, 1 warning, 1 intended\n"));
+
+    let (out, _) = folder.outcome("check error.map.ron ironhold.map.ron", 1);
+    assert!(
+        out.starts_with(
+            "error.map.ron, l1 (1, 2): error: Mine Shaft is blocked: it ends in Solid Rock on L1"
+        ),
+        "{out}"
+    );
+    let (out, errors) = folder.outcome("check missing.map.ron error.map.ron --json", 2);
+    let report: serde_json::Value = serde_json::from_str(&out).unwrap();
+    assert!(
+        errors.contains("missing.map.ron")
+            && report["maps"][0]["problems"][0]["at"] == serde_json::json!([1, 2])
+    );
+}
+
+#[test]
+fn info_compares_the_starts() {
+    let folder = Folder::new().with("maps");
+    let starts = &folder.json("info ironhold.map.ron")["fairness"];
+    assert_eq!([&starts[0]["owner"], &starts[1]["owner"]], ["dwarves", "besiegers"]);
+    assert_eq!(starts[1]["ways_in"], 0);
+    assert!(folder.run("info ironhold.map.ron").contains("To entrance"));
+}
