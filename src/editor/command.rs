@@ -70,6 +70,7 @@ pub(crate) enum Command {
     NameRegion,
     Crop,
     Symmetry(Symmetry),
+    CentreSymmetry,
     Overlay(Option<Overlay>),
     Dock(DockTab),
     SideBySide,

@@ -52,7 +52,7 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
         wake: &Wake,
         work: fn(&Map, &Key, &Progress) -> Result<T>,
     ) {
-        if let Some(value) = self.running.as_ref().and_then(|(.., job)| job.finish()) {
+        if let Some(value) = self.running.as_ref().and_then(|(.., job)| job.poll()) {
             self.done = self.running.take().map(|(map, key, _)| (map, key, value));
         }
         let is_worth_waiting_for = |(source, source_key, job): &(Map, Key, Job<T>)| {

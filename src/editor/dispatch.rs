@@ -88,6 +88,8 @@ impl Editor {
             C::LargerBrush => settings.radius = (settings.radius + 1).min(LARGEST_RADIUS),
             C::Symmetry(symmetry) => settings.symmetry = symmetry,
 
+            C::CentreSymmetry => tab.centre_symmetry(),
+
             C::Workspace(workspace) => self.enter(workspace),
             C::NextTab => self.select_tab((self.current + 1) % self.tabs.len()),
             C::Dock(dock) => self.show_dock(Some(dock).filter(|_| self.dock() != Some(dock))),

@@ -39,7 +39,16 @@ impl<T: Send + 'static> Job<T> {
     /// frame that asked for it.
     pub fn finish(&self) -> Option<Result<T>> {
         const MOMENT: Duration = Duration::from_millis(2);
-        match self.result.recv_timeout(MOMENT.saturating_sub(self.age())) {
+        self.result_within(MOMENT.saturating_sub(self.age()))
+    }
+
+    /// Its result, once, with no wait at all.
+    pub fn poll(&self) -> Option<Result<T>> {
+        self.result_within(Duration::ZERO)
+    }
+
+    fn result_within(&self, time: Duration) -> Option<Result<T>> {
+        match self.result.recv_timeout(time) {
             Ok(result) => Some(result),
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => Some(Err(stopped())),

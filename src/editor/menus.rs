@@ -112,6 +112,7 @@ const TOOLS: &[Group] = &[
             item(Symmetry(S::HalfTurn), "Half turn", &[]),
             item(Symmetry(S::ThreeWay), "Three ways", &[]),
             item(Symmetry(S::SixWay), "Six ways", &[]),
+            item(CentreSymmetry, "Centre on the selection or map", &[]),
         ],
     ),
 ];

@@ -120,7 +120,12 @@ impl Editor {
         };
         match preferences {
             Some(Ok(preferences)) => editor.preferences = preferences,
-            Some(Err(error)) => editor.warn(format!("Preferences were not read: {error}")),
+            Some(Err(error)) => {
+                // The next change of a preference writes over the file.
+                let _ =
+                    error.file.as_ref().map(|file| std::fs::copy(file, file.with_extension("unread.ron")));
+                editor.warn(format!("Preferences were not read: {error}"));
+            }
             None => {}
         }
         editor

@@ -134,7 +134,7 @@ impl Recovery {
     /// Writes one copy at a time, and removes those whose work has been saved or given up.
     pub(super) fn follow(&mut self, tabs: &[Tab], wake: &Wake) -> Result<()> {
         if let Some(job) = &self.writing {
-            let Some(result) = job.finish() else { return Ok(()) };
+            let Some(result) = job.poll() else { return Ok(()) };
             (self.writing, self.rested) = (None, Instant::now() + PAUSE);
             result?;
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Chosen, Editor};
-use crate::grid::HexSet;
+use crate::grid::{Arena, Coord, HexSet};
 use crate::id::Id;
 use crate::map::{Map, Object, Player, Region, Reshape};
 use crate::siege::{Plan, Target};
@@ -81,6 +81,11 @@ impl Editor {
             losses.extend((!stays).then(|| format!("the step “{described}”")));
             stays
         });
+        // Symmetry stays about what was drawn with it.
+        if map.grid() != tab.document.map().grid() {
+            let Arena { grid, origin } = tab.arena();
+            tab.view.arenas.push((map.grid(), Arena { grid, origin: origin + reshape.origin(map.grid()) }));
+        }
         tab.document.apply("Resize the map", map, Plan { seed, techs, steps });
         (tab.focus, tab.view.section) = (None, None);
         tab.camera.fit();
@@ -159,7 +164,7 @@ impl Editor {
         tab.chosen = Some(chosen);
     }
 
-    pub fn go_to(&mut self, layer: &Id, at: crate::grid::Coord) {
+    pub fn go_to(&mut self, layer: &Id, at: Coord) {
         self.end_gesture();
         self.tab_mut().go_to(layer, at);
     }

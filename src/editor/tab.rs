@@ -10,9 +10,9 @@ use super::generator::Generator;
 use super::listing::{Query, Row};
 use super::siege_preview::SiegePreview;
 use super::view::View;
-use crate::grid::{Coord, Hex};
+use crate::grid::{Arena, Coord, Hex};
 use crate::id::Id;
-use crate::map::{Class, Edit, Object};
+use crate::map::{Class, Edit, Object, Reshape};
 use crate::rules::SURFACE;
 use crate::survey::{NetworkNumbers, Problem, Standing};
 
@@ -144,6 +144,20 @@ impl Tab {
             *layer == self.layer() || self.view.side_by_side && self.workspace == Workspace::Paint
         })
         .collect()
+    }
+
+    pub fn arena(&self) -> Arena {
+        let grid = self.document.map().grid();
+        self.view.arenas.iter().rfind(|(other, _)| *other == grid).map_or(grid.into(), |(_, arena)| *arena)
+    }
+
+    /// Centres symmetry on the selection, or with none on the whole map.
+    pub(super) fn centre_symmetry(&mut self) {
+        let grid = self.document.map().grid();
+        let part = self.document.selection().bounds().and_then(|block| {
+            Some(Arena { grid: Reshape::crop(grid, block).grid(grid).ok()?, origin: grid.hex(block[0]) })
+        });
+        self.view.arenas.push((grid, part.unwrap_or(grid.into())));
     }
 
     /// The line that the user drew, or else one along the row that was last clicked.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::grid::{Hex, Point};
+use crate::grid::{Arena, Grid, Hex, Point};
 use crate::id::Id;
 use crate::survey::Overlay;
 
@@ -18,6 +18,8 @@ pub(crate) struct View {
     /// The ends of the cross-section's line.
     pub section: Option<[Hex; 2]>,
     pub tracing: Option<Tracing>,
+    /// What symmetry is about, for each grid that the map has had, where that is not all of it. Newest last.
+    pub arenas: Vec<(Grid, Arena)>,
     pub hidden: BTreeSet<Id>,
     pub locked: BTreeSet<Id>,
 }

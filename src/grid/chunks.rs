@@ -99,10 +99,14 @@ impl<T: Clone> Chunks<T> {
         self.pages.iter().flatten().flat_map(|page| page.iter().flatten().map(Arc::as_ref))
     }
 
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.pages, &other.pages)
+    }
+
     /// The chunks that are not shared with `other`, which must be on the same grid.
     pub fn unshared(&self, other: &Self) -> Vec<ChunkPlace> {
         let mut places = Vec::new();
-        if Arc::ptr_eq(&self.pages, &other.pages) {
+        if self.is_copy_of(other) {
             return places;
         }
         for (page, (mine, theirs)) in self.pages.iter().zip(other.pages.iter()).enumerate() {

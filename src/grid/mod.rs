@@ -11,7 +11,7 @@ use std::fmt;
 pub(crate) use chunks::{CHUNK_SIDE, ChunkPlace, Chunks};
 pub(crate) use hexx::Hex;
 use hexx::{HexLayout, HexOrientation, OffsetHexMode};
-pub(crate) use motion::{Motion, Symmetry, Turn};
+pub(crate) use motion::{Arena, Motion, Symmetry, Turn};
 use serde::{Deserialize, Serialize};
 pub(crate) use set::HexSet;
 
@@ -189,13 +189,13 @@ impl Grid {
             }
         }
         let (wraps, axis, name, side) = if layout.is_pointy() {
-            (wrap.y(), "y", "height", height)
+            (wrap.y(), "north to south", "height", height)
         } else {
-            (wrap.x(), "x", "width", width)
+            (wrap.x(), "east to west", "width", width)
         };
         if wraps && side % 2 == 1 {
             return Err(format!(
-                "an {} map that wraps in {axis} needs an even {name}, not {side}, or its edges would not meet",
+                "an {} map that wraps {axis} needs an even {name}, not {side}, or its edges would not meet",
                 layout.id()
             ));
         }

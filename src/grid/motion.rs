@@ -65,6 +65,20 @@ impl Motion {
     }
 }
 
+/// The rectangle that a symmetry is about: the whole map, or some part of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Arena {
+    pub grid: Grid,
+    /// Where its hex (0, 0) lies on the map.
+    pub origin: Hex,
+}
+
+impl From<Grid> for Arena {
+    fn from(grid: Grid) -> Self {
+        Self { grid, origin: Hex::ZERO }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Symmetry {
     #[default]
@@ -79,11 +93,11 @@ pub(crate) enum Symmetry {
 
 impl Symmetry {
     /// One for each copy, in the order that players get them. The first moves nothing.
-    pub fn motions(self, grid: Grid) -> Vec<Motion> {
+    pub fn motions(self, Arena { grid, origin }: Arena) -> Vec<Motion> {
         let (layout, last) = (grid.layout(), Coord::new(grid.width() - 1, grid.height() - 1));
         let taking = |turn: Turn, from: Coord, to: Coord, crosses_seams| Motion {
             turn,
-            shift: grid.hex(to) - turn.apply(grid.hex(from)),
+            shift: origin + grid.hex(to) - turn.apply(origin + grid.hex(from)),
             crosses_seams,
         };
         // A mirror across the staggered axis must swap lines that are shifted alike.
@@ -120,7 +134,7 @@ mod tests {
 
     fn unpartnered(symmetry: Symmetry, grid: Grid) -> usize {
         grid.coords()
-            .filter(|at| symmetry.motions(grid).iter().any(|it| it.coord(grid, *at).is_none()))
+            .filter(|at| symmetry.motions(grid.into()).iter().any(|it| it.coord(grid, *at).is_none()))
             .count()
     }
 
@@ -139,7 +153,7 @@ mod tests {
         for (layout, side) in Layout::ALL.into_iter().flat_map(|layout| [(layout, 7), (layout, 8)]) {
             let grid = Grid::new(side, side + 3, layout, Wrap::None).unwrap();
             for symmetry in [LeftRight, TopBottom, BothMirrors, HalfTurn, ThreeWay, SixWay] {
-                let (motions, one, other) = (symmetry.motions(grid), Hex::new(1, 2), Hex::new(4, -7));
+                let (motions, one, other) = (symmetry.motions(grid.into()), Hex::new(1, 2), Hex::new(4, -7));
                 let orbit: Vec<_> = motions.iter().map(|motion| motion.hex(one)).collect();
                 for motion in &motions {
                     assert_eq!(motion.hex(one).distance_to(motion.hex(other)), one.distance_to(other));

@@ -57,19 +57,22 @@ pub(crate) struct ChunkChange {
 }
 
 impl Map {
+    fn is_comparable_to(&self, other: &Self) -> bool {
+        self.grid == other.grid
+            && Arc::ptr_eq(&self.rules, &other.rules)
+            && self.layers.iter().map(|layer| layer.id()).eq(other.layers.iter().map(|layer| layer.id()))
+    }
+
     /// Where this map may differ from `other`, found without reading what they share. `None` if they differ
     /// in grid, layers or rules, so that nothing can be compared.
     pub fn changed_chunks(&self, other: &Self) -> Option<Vec<ChunkChange>> {
-        let comparable = self.grid == other.grid
-            && Arc::ptr_eq(&self.rules, &other.rules)
-            && self.layers.iter().map(|layer| layer.id()).eq(other.layers.iter().map(|layer| layer.id()));
         let hexes = self.layers.iter().zip(&other.layers).enumerate().flat_map(|(layer, (mine, theirs))| {
             mine.cells
                 .unshared(&theirs.cells)
                 .into_iter()
                 .map(move |place| ChunkChange { layer: Some(layer), place })
         });
-        comparable.then(|| {
+        self.is_comparable_to(other).then(|| {
             let objects = self.objects.0.unshared(&other.objects.0).into_iter();
             hexes.chain(objects.map(|place| ChunkChange { layer: None, place })).collect()
         })
@@ -93,7 +96,13 @@ impl Map {
     /// Whether this is an untouched copy of `other`. It reads no hex, so equal maps may still get a no.
     pub fn is_copy_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.about, &other.about)
-            && self.changed_chunks(other).is_some_and(|changes| changes.is_empty())
+            && self.is_comparable_to(other)
+            && self.objects.0.is_copy_of(&other.objects.0)
+            && self
+                .layers
+                .iter()
+                .zip(&other.layers)
+                .all(|(mine, theirs)| mine.cells.is_copy_of(&theirs.cells))
     }
 }
 

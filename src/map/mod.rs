@@ -140,11 +140,15 @@ impl Map {
 
     /// Removes the objects of one hex, with the connections that end on it.
     pub fn remove_objects(&mut self, layer: usize, at: Coord) {
+        self.remove_objects_but(layer, at, |_| false);
+    }
+
+    fn remove_objects_but(&mut self, layer: usize, at: Coord, spared: fn(&Object) -> bool) {
         if self.objects.at(at).is_empty() {
             return;
         }
         let doomed: Vec<_> =
-            self.objects.at(at).iter().filter(|it| self.touches(it, layer)).cloned().collect();
+            self.objects.at(at).iter().filter(|it| self.touches(it, layer) && !spared(it)).cloned().collect();
         self.objects.remove_at(at, |object| doomed.iter().any(|other| **other == *object));
     }
 

@@ -125,7 +125,7 @@ impl Object {
 
     pub fn title(&self, rules: &Rules) -> String {
         match (self.class, self.class.entry(rules, &self.kind)) {
-            _ if !self.name.is_empty() => self.name.clone(),
+            _ if !self.name.trim().is_empty() => self.name.clone(),
             (_, Some(entry)) => entry.name.to_owned(),
             (Class::City, _) if !self.id.as_str().starts_with("city_") => self.id.title(),
             (Class::Start | Class::City | Class::Label | Class::Intended, _) => self.class.name().into(),

@@ -55,6 +55,17 @@ fn put(content: &mut Content, plane: Plane, id: &Id, layer: &Layer, rules: &Rule
     match plane {
         Plane::State => set_state(content, id, rules),
         Plane::Terrain if layer.is_underground() => set_cave_terrain(content, id, rules),
+        Plane::Terrain => {
+            // Fish do not outlive their sea.
+            let special = rules.resources.find(content[Plane::Resource].as_str());
+            if special
+                .zip(rules.terrains.find(id.as_str()))
+                .is_some_and(|(special, terrain)| !terrain.can_hold(special))
+            {
+                content[Plane::Resource] = Id::NONE;
+            }
+            content[plane] = id.clone();
+        }
         Plane::Resource => {
             if let Some(ore) = rules.resources.find(id.as_str()).filter(|ore| !ore.terrain.is_none()) {
                 set_cave_terrain(content, &ore.terrain, rules);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Cell, Map, Object, Objects};
-use crate::grid::{Chunks, Coord, Grid, Layout, Wrap};
+use crate::grid::{Chunks, Coord, Grid, Hex, Layout, Wrap};
 
 /// A new frame for a map's contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,11 @@ impl Reshape {
         let moved = if old.layout().is_pointy() { top + self.shift[1] } else { left + self.shift[0] };
         let layout = Layout::ALL[old.layout() as usize ^ (moved & 1) as usize];
         Grid::new(side(old.width(), left + right), side(old.height(), top + bottom), layout, self.wrap)
+    }
+
+    /// Where the old hex (0, 0) lies on the new `grid`, or would.
+    pub fn origin(self, grid: Grid) -> Hex {
+        grid.hex_of_offset([0, 1].map(|axis| self.margins[axis] + self.shift[axis]))
     }
 
     fn along(self, axis: usize, place: u32, grid: Grid) -> Option<u32> {

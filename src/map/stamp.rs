@@ -135,7 +135,8 @@ impl Stamp {
                         map.intern(to, content)
                     });
                     map.set_cell(to, new, cell);
-                    map.remove_objects(to, new);
+                    // Words on the map are not buried with the ground under them.
+                    map.remove_objects_but(to, new, |object| object.class == Class::Label);
                 }
                 for object in source.objects.at(old).iter().filter(|object| source.touches(object, from)) {
                     // A connection from above comes along once: with its own layer, if the stamp has that.
@@ -148,6 +149,9 @@ impl Stamp {
                 }
             }
         }
+        objects.retain(|new| {
+            new.class != Class::Label || map.objects.at(new.at).iter().all(|old| **old != *new)
+        });
         map.add_objects(objects);
     }
 
@@ -235,7 +239,10 @@ impl Map {
 
     /// A unit or a city whose id is missing or taken gets one made from what and where it is, so that two
     /// people who edit one map do not pick the same. A player's start replaces the one that they had.
-    pub fn add_objects(&mut self, objects: Vec<Object>) {
+    pub fn add_objects(&mut self, mut objects: Vec<Object>) {
+        let mut started = rustc_hash::FxHashSet::default();
+        objects
+            .retain(|it| it.class != Class::Start || it.owner.is_none() || started.insert(it.owner.clone()));
         let needs_id = |object: &Object| matches!(object.class, Class::Unit | Class::City);
         let mut taken = rustc_hash::FxHashSet::default();
         if objects.iter().any(needs_id) {

@@ -60,3 +60,26 @@ fn layers_stack_by_the_ruleset_and_an_unknown_one_keeps_its_place() {
     assert_eq!(stack, ["ether", "surface", "l1", "l2", "crypt"]);
     assert_eq!(map.floors().collect::<Vec<_>>(), [2, 3]);
 }
+
+#[test]
+fn a_stamp_comes_back_from_its_map_whole_in_every_layout_and_wrap() {
+    for (grid, seed) in
+        crate::grid::tests::every_grid(12, 10).flat_map(|grid| (0..20).map(move |seed| (grid, seed)))
+    {
+        let (mut map, dice) = (Map::new(grid, &Rules::built_in()), crate::dice::Dice::new(seed));
+        let hexes = crate::grid::HexSet::of(
+            grid,
+            (0..=seed).map(|hex| grid.coord_of_index(dice.with(hex).below(grid.area()))),
+        );
+        map.paint(2, hexes.iter(), &Paint::put(Plane::State, "raw_cavern"));
+        let stamp = Stamp::take(&map, vec![2], &hexes).unwrap();
+        let stored = stamp.to_map().unwrap();
+        let shape = |stamp: &Stamp| {
+            let mut offsets: Vec<_> = stamp.offsets().map(|hex| (hex.x, hex.y)).collect();
+            offsets.sort_unstable();
+            offsets.iter().map(|(x, y)| (x - offsets[0].0, y - offsets[0].1)).collect::<Vec<_>>()
+        };
+        assert_eq!(shape(&Stamp::from_map(&stored).unwrap()), shape(&stamp), "{grid:?} {seed}");
+        assert_eq!(stored.grid().coords().filter(|at| stored.hex(2, *at).hollow).count(), hexes.len());
+    }
+}

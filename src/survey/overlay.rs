@@ -162,3 +162,33 @@ impl<'a> Readings<'a> {
         entries.into_iter().map(|(colour, text)| (Some(colour), text)).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Grid;
+    use crate::map::Paint;
+    use crate::rules::Rules;
+
+    #[test]
+    fn every_overlay_reads_a_mushroom_forest_on_every_layer_below_ground() {
+        use Overlay::*;
+        let rules = Rules::built_in();
+        let mut map = Map::with_layers(Grid::default(), &rules, rules.layers.iter().map(|layer| &layer.id));
+        map.about_mut().players.push(crate::map::Player { id: "a".into(), ..Default::default() });
+        let (at, below) = (Coord::new(4, 4), map.surface() + 1..map.layers().len());
+        for (layer, paint) in below
+            .clone()
+            .flat_map(|it| [(it, (Plane::Terrain, "mushroom_forest")), (it, (Plane::Owner, "a"))])
+        {
+            map.paint(layer, [Coord::default(), at], &Paint::put(paint.0, paint.1));
+        }
+        for layer in below {
+            let networks = NetworkNumbers::of(&map, layer);
+            let all = [Networks, Ownership, Origin, Yields, MoveCost, Defence, HollowFloors];
+            let all = all.map(|overlay| Readings::new(overlay, &map, layer, Some(&networks)));
+            assert_eq!(all.each_ref().map(|it| it.mark(at).unwrap()), ["2", "1", "N", "2", "2", "+25%", "3"]);
+            assert!(all.iter().all(|it| it.colour(at).is_some() && it.colour(Coord::new(9, 9)).is_none()));
+        }
+    }
+}

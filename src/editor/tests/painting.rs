@@ -244,3 +244,27 @@ fn picking_again_takes_the_next_thing() {
     });
     assert_eq!(picks, [ore.clone(), terrain("deep_ore_vein"), state("solid_rock"), ore]);
 }
+
+#[test]
+fn symmetry_keeps_its_centre_through_a_resize_until_it_is_centred_again() {
+    for layout in Layout::ALL {
+        let mut editor = on_l1(Grid::new(20, 16, layout, Wrap::None).unwrap());
+        editor.run(Command::Symmetry(Symmetry::BothMirrors));
+        editor.dab((4, 3));
+        editor.reshape(Reshape { margins: [3, 5, 0, 0], ..Reshape::none(editor.map().grid()) });
+        editor.run(Command::Tool(Tool::Eraser));
+        editor.dab((7, 8));
+        assert_eq!(editor.hollows(), [].into(), "{layout:?}");
+
+        editor.run(Command::Symmetry(Symmetry::Off));
+        editor.run(Command::Tool(Tool::Rectangle));
+        editor.drag(&[(1, 1), (6, 4)]);
+        editor.perform(&[
+            Command::CentreSymmetry,
+            Command::Symmetry(Symmetry::HalfTurn),
+            Command::Tool(Tool::Brush),
+        ]);
+        editor.dab((1, 1));
+        assert_eq!(editor.hollows(), [Coord::new(1, 1), Coord::new(6, 4)].into(), "{layout:?}");
+    }
+}

@@ -290,3 +290,23 @@ fn an_object_is_chosen_dragged_edited_and_deleted() {
     editor.perform(&[Command::Delete]);
     assert!(editor.map().objects.at(Coord::new(12, 13)).is_empty());
 }
+
+#[test]
+fn a_move_spares_labels_and_the_shafts_of_a_locked_layer_and_tells_what_it_pushes_off_the_map() {
+    let mut editor = ironhold();
+    let on_l1 = |editor: &Editor| {
+        editor.map().objects.iter().filter(|it| editor.map().touches(it, L1)).cloned().collect::<Vec<_>>()
+    };
+    let before = on_l1(&editor);
+    editor.perform(&[Command::LockLayer, Command::ThroughAll]);
+    editor.use_tool(Tool::Rectangle, Held::default(), &[(10, 3), (21, 16)]);
+    editor.drag(&[(15, 10), (15, 14)]);
+    assert!(on_l1(&editor) == before && editor.notice.is_some());
+
+    editor.perform(&[Command::Undo, Command::LockLayer, Command::SelectNone]);
+    editor.use_tool(Tool::Rectangle, Held::default(), &[(14, 11), (18, 15)]);
+    editor.drag(&[(16, 13), (21, 13)]);
+    assert!(editor.map().objects.at(Coord::new(21, 13)).iter().any(|it| it.name == "Great Hall"));
+    editor.drag(&[(21, 13), (29, 13)]);
+    assert!(editor.notice.unwrap().text.starts_with("10 hexes went off the map"));
+}

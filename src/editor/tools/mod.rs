@@ -25,6 +25,7 @@ use super::{Chosen, Tab};
 use crate::grid::{Coord, Hex, Turn};
 use crate::map::{Class, Map, Object, Stamp};
 use crate::survey::end_problem;
+use crate::text::counted;
 
 /// What the pointer does, in hexes that may lie off the map or past a seam.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,11 +151,12 @@ impl Toolbox {
         let (map, grid) = (tab.document.map(), tab.document.map().grid());
         let radius = if self.has_radius(map, tab.layer()) { self.settings.radius } else { 0 };
         let hexes = areas::stroke(grid, &self.lead_in(tab, hex, shift), radius);
-        let motions = self.settings.symmetry.motions(grid).into_iter().take(if self.tool == Tool::Section {
-            1
-        } else {
-            6
-        });
+        let motions = self
+            .settings
+            .symmetry
+            .motions(tab.arena())
+            .into_iter()
+            .take(if self.tool == Tool::Section { 1 } else { 6 });
         motions.flat_map(|motion| hexes.iter().filter_map(move |at| motion.coord(grid, *at))).collect()
     }
 
@@ -168,6 +170,7 @@ impl Toolbox {
             layer,
             ink: self.ink(map, layer),
             settings: self.settings.clone(),
+            arena: tab.arena(),
             locked,
         }
     }
@@ -308,7 +311,9 @@ impl Toolbox {
         let grip = tab.document.selection().iter().next().unwrap_or_default();
         self.worker
             .want(self.order(tab, deed, vec![tab.document.map().grid().hex(grip)], Held::default()), true);
-        self.pump(tab, false);
+        // A paste may follow at once, and needs the copy to be on the clipboard by then.
+        const FEW_HEXES: usize = 10_000;
+        self.pump(tab, tab.document.selection().len() < FEW_HEXES);
     }
 
     pub(super) fn lift_selection(&mut self, tab: &mut Tab, copies: bool, clears: bool) {
@@ -343,7 +348,16 @@ impl Toolbox {
             (None, Deed::Capture) => return,
             (copied, _) => self.news.copied = copied,
         }
-        self.news.warning = Self::blocked_end(&order, &draft);
+        let lost = tab.document.selection().len().saturating_sub(draft.selection.len());
+        self.news.warning = match order.deed {
+            Deed::Move(_) if lost > 0 => {
+                Some(format!("{} went off the map; Undo brings it all back", counted(lost, "hex", "hexes")))
+            }
+            Deed::Move(_) if order.settings.through_all && order.locked.contains(&true) => {
+                Some("The locked and hidden layers stayed where they were".into())
+            }
+            _ => Self::blocked_end(&order, &draft),
+        };
         if let Some(object) = draft.chosen.take().or_else(|| Self::placed(&order, &draft)) {
             tab.wants_name = object.class == Class::Label && order.deed == Deed::Use(Tool::Brush);
             tab.chosen = Some(Chosen::Object(Arc::new(object)));
@@ -367,7 +381,8 @@ impl Toolbox {
     fn blocked_end(order: &Order, Draft { map, touched, .. }: &Draft) -> Option<String> {
         let is_connection =
             matches!(order.ink, Ink::Object(Class::Connection, _)) && order.deed == Deed::Use(Tool::Brush);
-        let hexes = touched.iter().filter(|_| is_connection || order.deed == Deed::Use(Tool::Shaft));
+        // The user's own copy was drawn last.
+        let hexes = touched.iter().rev().filter(|_| is_connection || order.deed == Deed::Use(Tool::Shaft));
         hexes.flat_map(|at| map.objects.at(*at)).filter(|object| object.class == Class::Connection).find_map(
             |object| {
                 let upper = map.layer_index(&object.layer)?;

@@ -8,7 +8,7 @@ use super::{Erases, Figure, Settings, Tool, areas};
 use crate::dice::Dice;
 use crate::editor::document::Draft;
 use crate::editor::ink::Ink;
-use crate::grid::{Hex, Turn};
+use crate::grid::{Arena, Coord, Hex, Turn};
 use crate::map::{Map, Object, Paint, Plane};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +40,7 @@ pub(super) struct Order {
     pub layer: usize,
     pub ink: Ink,
     pub settings: Settings,
+    pub arena: Arena,
     /// By layer.
     pub locked: Vec<bool>,
 }
@@ -111,6 +112,7 @@ impl Order {
                 pen.lift(self.deed != Deed::Delete, self.deed != Deed::Copy)
             }
         }
+        pen.keep_locked_objects();
         pen.draft
     }
 
@@ -164,7 +166,7 @@ impl Order {
 
 /// One step by the terrain table, read from `base` so that a stroke takes it once. What the new terrain cannot
 /// carry goes.
-fn transform(map: &mut Map, base: &Map, layer: usize, at: crate::grid::Coord, settings: &Settings) {
+fn transform(map: &mut Map, base: &Map, layer: usize, at: Coord, settings: &Settings) {
     let (rules, hex) = (base.rules(), base.hex(layer, at));
     let Some(old) = hex.terrain.map(|terrain| &rules.terrains[terrain]) else { return };
     let work = old.work(settings.job).unwrap_or(&old.transform);
@@ -175,13 +177,7 @@ fn transform(map: &mut Map, base: &Map, layer: usize, at: crate::grid::Coord, se
         return;
     }
     let extras = rules.extras.iter().filter(|extra| hex.has_extra(&extra.id) && !new.can_take(extra));
-    let resource = rules
-        .resources
-        .find(hex.content[Plane::Resource].as_str())
-        .filter(|resource| !new.can_hold(resource));
-    let losses = extras
-        .map(|extra| Paint::Remove(Plane::Extras, extra.id.clone()))
-        .chain(resource.map(|_| Paint::Reset(Plane::Resource)));
+    let losses = extras.map(|extra| Paint::Remove(Plane::Extras, extra.id.clone()));
     losses
         .chain([Paint::Put(Plane::Terrain, new.id.clone())])
         .for_each(|paint| map.paint(layer, [at], &paint));

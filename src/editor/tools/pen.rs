@@ -1,10 +1,12 @@
 //! What every tool draws through, so that all heed symmetry, the selection, the filter and locks alike.
 
+use std::sync::Arc;
+
 use super::order::Order;
 use crate::editor::document::Draft;
 use crate::editor::ink::{Ink, Placing};
 use crate::grid::{Coord, Grid, Motion};
-use crate::map::{Class, Map};
+use crate::map::{Class, Map, Object};
 
 /// More than this many are not outlined.
 const MOST_TOUCHED: usize = 6000;
@@ -22,7 +24,7 @@ pub(super) struct Pen<'a> {
 impl<'a> Pen<'a> {
     pub fn new(order: &'a Order, base: &'a Draft, draft: Draft) -> Self {
         let grid = base.map.grid();
-        Self { order, base, draft, grid, motions: order.settings.symmetry.motions(grid) }
+        Self { order, base, draft, grid, motions: order.settings.symmetry.motions(order.arena) }
     }
 
     pub fn admits(&self, at: Coord) -> bool {
@@ -31,6 +33,25 @@ impl<'a> Pen<'a> {
             && filter
                 .as_ref()
                 .is_none_or(|filter| filter.ink.is_on(map, self.order.layer, at) == filter.only_on)
+    }
+
+    /// A connection has an end on two layers, and a lock on either keeps it as it was.
+    pub fn keep_locked_objects(&mut self) {
+        let (base, map, locked) = (&self.base.map, &mut self.draft.map, &self.order.locked);
+        let is_locked = |object: &&Arc<Object>| {
+            (0..locked.len()).any(|layer| locked[layer] && base.touches(object, layer))
+        };
+        let changes = locked.contains(&true).then(|| map.changed_chunks(base)).flatten().unwrap_or_default();
+        for change in changes.into_iter().filter(|change| change.layer.is_none()) {
+            let changed: Vec<_> =
+                map.objects.in_chunk(change.place).iter().filter(is_locked).cloned().collect();
+            changed.iter().for_each(|object| map.objects.remove(object));
+            base.objects
+                .in_chunk(change.place)
+                .iter()
+                .filter(is_locked)
+                .for_each(|it| map.objects.add(Object::clone(it)));
+        }
     }
 
     pub fn touch(&mut self, hexes: impl IntoIterator<Item = Coord>) {

@@ -120,8 +120,11 @@ pub(super) fn building_without_tech(inspection: &mut Inspection<'_>) {
     for object in inspection.objects(Class::Building) {
         if let Some(tech) = map.missing_tech(&object.owner, inspection.layer_of(object)).cloned() {
             let (owner, name) = (object.owner.clone(), tech.title());
-            let message =
-                format!("{} needs {name}, which {} lack", object.title(map.rules()), map.owner_title(&owner));
+            let message = format!(
+                "{} needs {name}, which is not a tech of {}",
+                object.title(map.rules()),
+                map.owner_title(&owner)
+            );
             inspection
                 .report_on(object, message)
                 .fixed_by(format!("Give them {name}"), move |map, _| give_tech(map, &owner, &tech));

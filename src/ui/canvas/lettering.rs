@@ -30,6 +30,24 @@ pub(super) fn names(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
     }
 }
 
+/// Rings round the starts and cities, where their own pictures are too small to find.
+pub(super) fn beacons(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
+    const MOST_BEACONS: usize = 300;
+    if !(1.0..10.0).contains(&sight.camera.radius) {
+        return;
+    }
+    let objects = sight.chunks().into_iter().flat_map(|place| scene.map.objects.in_chunk(place));
+    for object in objects
+        .filter(|it| matches!(it.class, Class::Start | Class::City) && scene.shows(it))
+        .take(MOST_BEACONS)
+    {
+        let (centre, owner) = (sight.centre(object.at), colour(scene.map.owner_colour(&object.owner)));
+        let radius = sight.camera.radius.max(3.0) + if object.class == Class::City { 3.0 } else { 0.0 };
+        painter.circle_stroke(centre, radius, (3.5, Color32::from_black_alpha(150)));
+        painter.circle_stroke(centre, radius, (2.0, owner));
+    }
+}
+
 pub(super) fn marks(painter: &Painter, sight: &Sight, subject: &Subject<'_>) {
     const MOST_MARKS: f32 = 2000.0;
     let radius = sight.camera.radius;

@@ -67,7 +67,10 @@ impl Canvas {
         self.draw_hexes(ui, studio, subject, sight);
         let painter = ui.painter_at(sight.rect);
         lettering::marks(&painter, sight, subject);
-        subject.with_scene(|scene| lettering::names(&painter, sight, scene));
+        subject.with_scene(|scene| {
+            lettering::beacons(&painter, sight, scene);
+            lettering::names(&painter, sight, scene);
+        });
     }
 
     /// Frees its textures, whose stacks also mean nothing once the art has started again.

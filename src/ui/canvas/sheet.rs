@@ -16,7 +16,7 @@ use crate::grid::{CHUNK_SIDE, HexSet, Point};
 use crate::map::Map;
 
 /// How long a frame may spend on new chunks. The rest come in the next frames.
-const UPLOAD_TIME: Duration = Duration::from_millis(5);
+const UPLOAD_TIME: Duration = Duration::from_millis(4);
 /// Past this many changed chunks it is quicker to start again than to compare them.
 const MOST_CHANGES: usize = 128;
 

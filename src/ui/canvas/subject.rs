@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::art::{Dressing, Scene, ShowThrough};
 use crate::colour::Colour;
 use crate::editor::Editor;
-use crate::grid::{Coord, HexSet, Symmetry};
+use crate::grid::{Arena, Coord, HexSet, Symmetry};
 use crate::id::Id;
 use crate::map::Map;
 use crate::survey::{NetworkNumbers, Overlay, Readings};
@@ -22,6 +22,7 @@ pub(in crate::ui) struct Look {
     pub overlay: Option<Overlay>,
     pub networks: Option<Arc<NetworkNumbers>>,
     pub symmetry: Symmetry,
+    pub arena: Arena,
 }
 
 impl PartialEq for Look {
@@ -34,6 +35,7 @@ impl PartialEq for Look {
                 it.overlay,
                 it.networks.as_ref().map(Arc::as_ptr),
                 it.symmetry,
+                it.arena,
             )
         };
         key(self) == key(other)
@@ -58,6 +60,7 @@ impl<'a> Subject<'a> {
             overlay: None,
             networks: None,
             symmetry: Symmetry::Off,
+            arena: editor.tab().arena(),
         };
         Self { map, look, selection: None, grid_lines: false }
     }
@@ -104,7 +107,7 @@ impl<'a> Subject<'a> {
 
     pub fn with_scene<T>(&self, look_at: impl FnOnce(&Scene<'_>) -> T) -> T {
         let (grid, readings) = (self.map.grid(), self.readings());
-        let motions = self.look.symmetry.motions(grid);
+        let motions = self.look.symmetry.motions(self.look.arena);
         let wash = |at| match motions[1..].iter().any(|motion| motion.coord(grid, at).is_none()) {
             true => Some(UNPARTNERED),
             false => readings.as_ref()?.colour(at).filter(|_| self.reveals(at)),

@@ -12,7 +12,7 @@ pub(super) fn keys(ui: &mut Ui, editor: &mut Editor, awaited: &mut Option<Comman
     if let Some(command) = *awaited
         && let Some((key, modifiers)) = take_key(ui)
     {
-        *awaited = None;
+        (*awaited, editor.notice) = (None, None);
         let name = (key != Key::Backspace).then(|| key_name(editor.preferences(), key, modifiers));
         let mut robbed = None;
         if key != Key::Escape {
@@ -24,7 +24,10 @@ pub(super) fn keys(ui: &mut Ui, editor: &mut Editor, awaited: &mut Option<Comman
     }
     ui.set_width(620.0);
     ui.heading("Keys and gestures");
-    ui.weak("Click a command’s keys to change them. Backspace then leaves it with none.");
+    match editor.notice.as_ref().filter(|notice| notice.is_warning && awaited.is_none()) {
+        Some(notice) => ui.colored_label(ui.visuals().warn_fg_color, &notice.text),
+        None => ui.weak("Click a command’s keys to change them. Backspace then leaves it with none."),
+    };
     let height = ui.ctx().content_rect().height() * 0.6;
     ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink([false, true]).show(
         ui,

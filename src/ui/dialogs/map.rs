@@ -11,7 +11,7 @@ use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, heading, properties_editor};
 
 pub(super) fn reshape(ui: &mut Ui, editor: &mut Editor, reshape: &mut Reshape) -> Answer {
-    const MOST_LISTED: usize = 6;
+    const MOST_LISTED: usize = 4;
     ui.heading("Resize, shift or wrap");
     let number = |ui: &mut Ui, name: &str, value: &mut i32| {
         let label = ui.label(name);
@@ -46,19 +46,24 @@ pub(super) fn reshape(ui: &mut Ui, editor: &mut Editor, reshape: &mut Reshape) -
         )),
         Err(reason) => ui.colored_label(warning, format!("Not possible: {reason}.")),
     };
-    if !losses.is_empty() {
-        ui.colored_label(
+    // It takes its room even when it is empty, so that the fields do not jump from under the pointer.
+    match losses.len() {
+        0 => ui.weak("No object or region is cut off."),
+        count => ui.colored_label(
             warning,
-            format!("This cuts off {}:", crate::text::counted(losses.len(), "thing", "things")),
-        );
-        let height = ui.text_style_height(&egui::TextStyle::Body);
-        ScrollArea::vertical()
-            .max_height(MOST_LISTED as f32 * (height + 8.0))
-            .auto_shrink([false, true])
-            .show_rows(ui, height, losses.len(), |ui, rows| {
-                losses[rows].iter().for_each(|loss| _ = ui.add(egui::Label::new(loss).truncate()));
-            });
-    }
+            format!("This cuts off {}:", crate::text::counted(count, "thing", "things")),
+        ),
+    };
+    let line = ui.text_style_height(&egui::TextStyle::Body);
+    let height = MOST_LISTED as f32 * (line + 8.0);
+    ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false).show_rows(
+        ui,
+        line,
+        losses.len(),
+        |ui, rows| {
+            losses[rows].iter().for_each(|loss| _ = ui.add(egui::Label::new(loss).truncate()));
+        },
+    );
     confirm(ui, "Apply", grid.as_ref().err().map(String::as_str), || editor.reshape(*reshape))
 }
 

@@ -63,12 +63,27 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) 
             ui.separator();
         }
     });
-    removed.into_iter().for_each(|number| _ = players.remove(number));
-    if ui.button((icon(Icon::Plus), "Add a player")).accessible_name("Add a player").clicked() {
-        let is_free = |id: &Id| players.iter().chain(&listed).all(|player| player.id != *id);
-        let id = (1..).map(|number| Id::new(&format!("player_{number}"))).find(is_free);
-        let faction = map.rules().factions.first().map(|faction| faction.id.clone()).unwrap_or_default();
-        players.push(Player { id: id.unwrap_or_default(), faction, ..Player::default() });
+    if let Some(number) = removed {
+        // A colour that followed from a place in the list must not change with it.
+        players[number..].iter_mut().for_each(|player| player.colour = Some(map.owner_colour(&player.id)));
+        players.remove(number);
     }
+    ui.horizontal(|ui| {
+        if ui.button((icon(Icon::Plus), "Add a player")).accessible_name("Add a player").clicked() {
+            let is_free = |id: &Id| players.iter().chain(&listed).all(|player| player.id != *id);
+            let id = (1..).map(|number| Id::new(&format!("player_{number}"))).find(is_free);
+            let faction = map.rules().factions.first().map(|faction| faction.id.clone()).unwrap_or_default();
+            // So that what they are given below ground is theirs by right.
+            let techs =
+                map.rules().floors().map(|floor| floor.tech.clone()).filter(|tech| !tech.is_none()).collect();
+            players.push(Player { id: id.unwrap_or_default(), faction, techs, ..Player::default() });
+        }
+        let gone: Vec<_> =
+            listed.iter().filter(|old| players.iter().all(|it| it.id != old.id)).map(Player::title).collect();
+        if !gone.is_empty() {
+            let text = format!("All that is held by {} will be unclaimed.", gone.join(", "));
+            ui.add(egui::Label::new(egui::RichText::new(text).color(ui.visuals().warn_fg_color)).truncate());
+        }
+    });
     confirm(ui, "OK", None, || editor.set_players(players.clone()))
 }

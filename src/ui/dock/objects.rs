@@ -30,8 +30,10 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 }
                 if column + 1 == LISTED_COLUMNS.len() {
                     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                        let field =
-                            TextEdit::singleline(&mut query.search).hint_text("Search").desired_width(160.0);
+                        let field = TextEdit::singleline(&mut query.search)
+                            .hint_text("Search")
+                            .desired_width(160.0)
+                            .margin(egui::vec2(6.0, 2.0));
                         ui.add(field).accessible_name("Search the objects");
                         ui.weak(format!("{} listed", rows.len()));
                     });

@@ -33,7 +33,10 @@ fn column(ui: &mut Ui, editor: &Editor, studio: &mut Studio, column: Option<Hove
     };
     let preview = previewed(tab).filter(|_| in_preview);
     heading(ui, &format!("Column {at}{}", if preview.is_some() { " in the preview" } else { "" }));
-    let (map, own_techs) = (preview.unwrap_or(tab.document.shown()), TechOverrides::new());
+    let (map, own_techs) = (
+        preview.unwrap_or(if editor.tools.is_busy() { tab.document.shown() } else { tab.document.map() }),
+        TechOverrides::new(),
+    );
     for (layer, kind) in map.layers().iter().map(|layer| &layer.kind).enumerate() {
         ui.horizontal_top(|ui| {
             let subject = Subject::bare(editor, map, layer);

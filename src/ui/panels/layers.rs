@@ -1,5 +1,7 @@
 //! The stack of layers, each with its thumbnail.
 
+use std::collections::BTreeSet;
+
 use egui::{Align, Align2, Button, Color32, FontId, Layout, Rect, ScrollArea, TextureHandle, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
@@ -18,6 +20,8 @@ const ROW_HEIGHT: f32 = 36.0;
 pub(in crate::ui) struct LayerList {
     /// By layer.
     thumbnails: Vec<Option<TextureHandle>>,
+    /// The layers whose thumbnails are out of date. One is made again each frame.
+    stale: BTreeSet<usize>,
     /// What they were made from.
     pictured: Option<Map>,
 }
@@ -28,13 +32,13 @@ impl LayerList {
         let alike =
             self.pictured.replace(map.clone()).filter(|old| old.about().players == map.about().players);
         match alike.and_then(|old| map.changed_chunks(&old)) {
-            None => self.thumbnails = vec![None; map.layers().len()],
+            None => (self.thumbnails, self.stale) = (vec![None; map.layers().len()], BTreeSet::new()),
             Some(changes) => {
+                let breaches =
+                    map.top_floor().filter(|floor| changes.iter().any(|change| change.layer == Some(*floor)));
+                self.stale.extend(breaches.map(|_| map.surface()));
                 for layer in changes.iter().filter_map(|change| change.layer) {
-                    self.thumbnails[layer] = None;
-                    if Some(layer) == map.top_floor() {
-                        self.thumbnails[map.surface()] = None;
-                    }
+                    self.stale.insert(layer);
                 }
             }
         }
@@ -55,6 +59,10 @@ impl LayerList {
             .filter(|world| !editor.tab().shows_map() && world.layers().len() == map.layers().len());
         let map = world.unwrap_or(&map).clone();
         self.follow(&map);
+        if let Some(layer) = self.stale.pop_last() {
+            self.thumbnails[layer] = None;
+            ui.ctx().request_repaint();
+        }
         ScrollArea::vertical().id_salt("layers").max_height(ui.available_height() * 0.45).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (layer, thumbnail) in self.thumbnails.iter_mut().enumerate() {

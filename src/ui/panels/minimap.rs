@@ -5,6 +5,7 @@ use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 use crate::editor::{Camera, Editor};
 use crate::grid::Point;
 use crate::ui::canvas::{Canvas, Sight, Subject};
+use crate::ui::panes::previewed;
 use crate::ui::studio::Studio;
 use crate::ui::theme::ON_MAP;
 
@@ -29,9 +30,10 @@ impl Minimap {
             editor.tab_mut().camera.look_at(camera.point(sight.in_pane(position)));
         }
         let tab = editor.tab();
+        let map = previewed(tab).filter(|_| !tab.shows_map()).unwrap_or(tab.document.map());
         let subject = Subject {
             selection: Some(tab.document.selection()),
-            ..Subject::bare(editor, tab.document.map(), tab.layer())
+            ..Subject::bare(editor, map, map.layer_index(tab.layer_id()).unwrap_or_default())
         };
         self.0.draw_hexes(ui, studio, &subject, &sight);
         let shift = grid.nearest_point(tab.camera.centre, camera.centre) - tab.camera.centre;

@@ -130,8 +130,14 @@ fn tile(
             );
         }
         let colour = if is_held { Colours::of(ui).strong } else { Colours::of(ui).text };
+        let has_long_word = name.split(' ').any(|word| word.chars().count() > 10);
         let lines = if name.chars().count() > 10 { name.replacen(' ', "\n", 1) } else { name.clone() };
-        let mut text = LayoutJob::simple(lines, FontId::proportional(10.0), colour, size.x + 4.0);
+        let mut text = LayoutJob::simple(
+            lines,
+            FontId::proportional(if has_long_word { 9.0 } else { 10.0 }),
+            colour,
+            size.x + 4.0,
+        );
         (text.halign, text.wrap.max_rows) = (Align::Center, 2);
         ui.painter().galley(picture.center_bottom() + vec2(0.0, 2.0), ui.painter().layout_job(text), colour);
     }

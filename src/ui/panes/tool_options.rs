@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Button, DragValue, Image, PopupCloseBehavior, RichText, ScrollArea, Ui, Vec2};
+use egui::{Align, Button, DragValue, Image, Layout, PopupCloseBehavior, RichText, ScrollArea, Ui, Vec2};
 use lucide_icons::Icon;
 
 use crate::editor::{
@@ -14,9 +14,31 @@ use crate::id::Id;
 use crate::map::{Class, Map, Plane};
 use crate::rules::{Job, Users};
 use crate::ui::studio::Studio;
-use crate::ui::widgets::{choice, command_icon, command_list, icon, player_choices};
+use crate::ui::widgets::{choice, command_icon, command_list, heading, icon, player_choices};
 
+/// Symmetry and the filter change what every stroke does, so they are never scrolled out of sight.
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
+    let (map, layer, tool) = (editor.tab().document.map().clone(), editor.tab().layer(), editor.tools.tool());
+    let has_words = ui.available_width() > 680.0;
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if tool.paints() {
+            filter(ui, &mut editor.tools.settings.filter, &map, layer, has_words);
+        }
+        if !matches!(tool, Tool::Picker | Tool::Section) {
+            symmetry(ui, editor, has_words);
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| of_tool(ui, editor, studio));
+    });
+}
+
+fn switch<'a>(is_on: bool, picture: Icon, words: Option<String>) -> Button<'a> {
+    words.map_or_else(
+        || Button::selectable(is_on, icon(picture)),
+        |words| Button::selectable(is_on, (icon(picture), words)),
+    )
+}
+
+fn of_tool(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
     let height = ui.available_height();
     ScrollArea::horizontal().show(ui, |ui| {
         ui.set_min_height(height);
@@ -52,13 +74,6 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
         }
         if tool == Tool::Stamp || tool.selects() {
             turning(ui, editor);
-        }
-        if !matches!(tool, Tool::Picker | Tool::Section) {
-            ui.separator();
-            symmetry(ui, editor);
-        }
-        if tool.paints() {
-            filter(ui, &mut editor.tools.settings.filter, &map, layer);
         }
     });
 }
@@ -187,22 +202,23 @@ fn turning(ui: &mut Ui, editor: &mut Editor) {
     ui.spacing_mut().item_spacing.x = spacing;
 }
 
-fn symmetry(ui: &mut Ui, editor: &mut Editor) {
+fn symmetry(ui: &mut Ui, editor: &mut Editor, has_words: bool) {
     let current = editor.tools.settings.symmetry;
     let text = if current == Symmetry::Off { "Symmetry" } else { Command::Symmetry(current).listing().label };
-    let button = Button::selectable(current != Symmetry::Off, (icon(Icon::Columns2), text));
-    let (response, _) = MenuButton::from_button(button)
-        .ui(ui, |ui| command_list(ui, editor, |it| matches!(it, Command::Symmetry(_))));
+    let button = switch(current != Symmetry::Off, Icon::Columns2, has_words.then(|| text.into()));
+    let (response, _) = MenuButton::from_button(button).ui(ui, |ui| {
+        command_list(ui, editor, |it| matches!(it, Command::Symmetry(_) | Command::CentreSymmetry))
+    });
     response
         .accessible_name("Choose a symmetry")
         .on_hover_text("Every tool draws each copy, and gives it to the next player");
 }
 
-fn filter(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: usize) {
+fn filter(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: usize, has_words: bool) {
     let words = |only_on| if only_on { "Only on" } else { "Except on" };
     let text =
         filter.as_ref().map_or("Filter".into(), |it| format!("{} {}", words(it.only_on), it.ink.name(map)));
-    let button = MenuButton::from_button(Button::selectable(filter.is_some(), (icon(Icon::Funnel), text)));
+    let button = MenuButton::from_button(switch(filter.is_some(), Icon::Funnel, has_words.then_some(text)));
     let (response, _) = button
         .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside))
         .ui(ui, |ui| {
@@ -219,7 +235,7 @@ fn filter(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: usize) {
             ui.separator();
             ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                 for shelf in palette(map, layer) {
-                    crate::ui::widgets::heading(ui, shelf.title);
+                    heading(ui, shelf.title);
                     for ink in shelf.inks {
                         if ui
                             .selectable_label(filter.as_ref().is_some_and(|it| it.ink == ink), ink.name(map))

@@ -91,18 +91,7 @@ fn a_designer_makes_a_four_player_siege_map() {
 
     // Builds one undercity through four layers, keeps it as a stamp, turns it and places it for each player.
     user.command("no symmetry").command("fit the map").press(Key::Num1).choose_ink("city").dab((14, 10));
-    assert!(user.reads("Needs Excavation"));
-    user.command("players");
-    for tech in ["Excavation", "Deep Warrens", "Undercity"] {
-        user.0.get_all_by_label(tech).for_each(|checkbox| checkbox.click_accesskit());
-    }
-    user.wait()
-        .click("OK")
-        .click("Hollow L1")
-        .click("Hollow L2")
-        .click("Hollow L3")
-        .click("Building on L3")
-        .click("Forge");
+    user.click("Hollow L1").click("Hollow L2").click("Hollow L3").click("Building on L3").click("Forge");
     assert!(user.reads("descent leads down to L3"));
     user.choose_ink("start").dab((16, 10)).press(Key::R).drag(MAP, (12, 8), (16, 12));
     user.command("keep as a stamp")

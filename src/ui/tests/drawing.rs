@@ -83,3 +83,26 @@ fn edits_leave_the_same_pixels_as_drawing_afresh_near_and_far() {
         assert!(red > blue + 30 && difference(&before(user.position(MAP, to)), &[red, 0, blue]) > 30);
     }
 }
+
+#[test]
+fn a_wrapping_map_goes_on_across_its_seam_with_its_selection() {
+    if !has_graphics() {
+        return;
+    }
+    let mut user = on_world(Grid::new(520, 40, Layout::OddR, Wrap::X).unwrap());
+    user.press(Key::Num2)
+        .chord(Modifiers::COMMAND, Key::Num0)
+        .0
+        .state_mut()
+        .editor
+        .tab_mut()
+        .reveal(Coord::new(0, 20));
+    let pixel = photograph(user.wait().choose_ink("magma").drag(MAP, (517, 20), (2, 20)));
+    let middle = |user: &User, column| user.position(MAP, (column, 20));
+    assert!([517, 518, 519, 0, 1, 2].iter().all(|column| pixel(middle(&user, *column))[0] > 230));
+    assert_ne!(user.map().hex(1, Coord::new(260, 20)).content[crate::map::Plane::Terrain], "magma");
+    let selected = photograph(user.press(Key::R).drag(MAP, (519, 19), (0, 21)));
+    let has_changed = [518, 519, 0, 1]
+        .map(|column| difference(&pixel(middle(&user, column)), &selected(middle(&user, column))) > 10);
+    assert_eq!(has_changed, [false, true, true, false]);
+}

@@ -3,6 +3,7 @@
 mod day;
 mod drawing;
 mod handling;
+mod monkey;
 mod story;
 
 use std::path::Path;
