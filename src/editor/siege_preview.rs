@@ -7,8 +7,8 @@ use crate::id::Id;
 use crate::map::Map;
 use crate::siege::{Happening, Plan, Rolls, Step, Target, Timeline};
 
-/// Enough that a volley at a plain usually brings it down.
-const FIRST_SHOTS: u32 = 10;
+/// Enough that 99 volleys in 100 bring a plain down. A volley ends when its column falls.
+const FIRST_SHOTS: u32 = 20;
 
 /// What a click in the preview adds to the plan.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -32,7 +32,8 @@ impl EventLog {
             .column(Column::exact(if is_wide { 150.0 } else { 118.0 }));
         if std::mem::replace(&mut self.followed, (beat, log.len())) != (beat, log.len()) {
             let present = log.partition_point(|event| timeline.events()[*event].beat <= beat);
-            table = table.scroll_to_row(present.saturating_sub(1), None);
+            // An animated scroll that is still under way would carry the log past the new beat.
+            table = table.animate_scrolling(false).scroll_to_row(present.saturating_sub(1), None);
         }
         let mut clicked = None;
         table.body(|body| {
