@@ -45,10 +45,8 @@ impl Appearance {
         let unknown =
             Look { pictures: vec!["unknown".into()], colour: Some(UNKNOWN_COLOUR), ..Look::default() };
         let looks = |plane: Plane| -> Vec<&Look> {
-            let is_secret =
-                |id: &str| plane == Plane::Extras && rules.extras.find(id).is_some_and(|extra| extra.secret);
-            let is_stranger = viewer.is_some_and(|viewer| *viewer != hex.content[Plane::Owner]);
-            let members = hex.content[plane].members().filter(|id| !(is_stranger && is_secret(id)));
+            let is_hidden = |id: &str| plane == Plane::Extras && map.hides_extra_from(viewer, hex, id);
+            let members = hex.content[plane].members().filter(|id| !is_hidden(id));
             members.map(|id| plane.entry(rules, id).map_or(&unknown, |entry| entry.look)).collect()
         };
         let rock = layer.is_underground() && hex.state.is_some() && !hex.undermined && !hex.void;

@@ -3,7 +3,7 @@
 use crate::grid::{Coord, Grid, Wrap};
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Paint, Plane};
-use crate::rules::{Definition, Entry, Realm, Shape, Users};
+use crate::rules::{Definition, Entry, Realm, Shape};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ink {
@@ -279,7 +279,11 @@ pub(crate) fn palette(map: &Map, layer: usize) -> Vec<Shelf> {
         objects(
             "Connections",
             Class::Connection,
-            ids(&rules.connections, |it| map.layers().len() > 1 && it.users != Users::CityUnits),
+            rules
+                .placeable_connections()
+                .filter(|_| map.layers().len() > 1)
+                .map(|it| it.id.clone())
+                .collect(),
         ),
         values("Ore", Plane::Resource, ids(&rules.resources, |it| below && rules.is_ore(it))),
         values(

@@ -86,8 +86,7 @@ impl Editor {
 
     pub(super) fn keep_selection_as_stamp(&mut self, name: &str) {
         let (tab, settings) = (self.tab(), &self.tools.settings);
-        let layers = (0..tab.document.map().layers().len())
-            .filter(|layer| settings.through_all || *layer == tab.layer());
+        let layers = settings.selected_layers(tab.document.map(), tab.layer());
         let Some(mut stamp) = Stamp::take(tab.document.map(), layers.collect(), tab.document.selection())
         else {
             return;

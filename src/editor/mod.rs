@@ -47,7 +47,7 @@ pub(crate) use menus::{GESTURES, MENUS};
 pub(crate) use preferences::{DockTab, Preferences};
 pub(crate) use purpose::Purpose;
 use recovery::{Orphan, Recovery};
-pub(crate) use siege_preview::{Action, suppose_tech, supposed_techs};
+pub(crate) use siege_preview::{Action, suppose_tech};
 pub(crate) use tab::{Chosen, Tab, TabId, Workspace};
 pub(crate) use tools::{Erases, Figure, Filter, Held, LARGEST_RADIUS, Pointer, Settings, Tool, Toolbox};
 

@@ -83,9 +83,9 @@ impl Preferences {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let options =
-            ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-        options.from_str(&text::read(&path)?).map_err(|error| Error::new(error.to_string()).in_file(&path))
+        text::ron_options()
+            .from_str(&text::read(&path)?)
+            .map_err(|error| Error::new(error.to_string()).in_file(&path))
     }
 
     pub(super) fn save(&self, folder: &Path) -> Result<()> {

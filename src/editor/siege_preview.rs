@@ -5,7 +5,7 @@ use super::job::{Job, Wake};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
-use crate::siege::{Happening, Plan, Rolls, Step, Target, Timeline};
+use crate::siege::{Happening, Plan, Rolls, Step, Target, Timeline, supposed_techs};
 
 /// Enough that 99 volleys in 100 bring a plain down. A volley ends when its column falls.
 const FIRST_SHOTS: u32 = 20;
@@ -184,21 +184,16 @@ impl SiegePreview {
     }
 }
 
-/// The techs that `player` has in this siege: the plan's, or else their own.
-pub(crate) fn supposed_techs<'a>(map: &'a Map, plan: &'a Plan, player: &Id) -> &'a [Id] {
-    plan.techs.get(player).or_else(|| map.player(player).map(|it| &it.techs)).map_or(&[], Vec::as_slice)
-}
-
 /// Gives `tech` to `players` for this siege, or takes it. The plan keeps only what differs from the map.
 pub(crate) fn suppose_tech(document: &mut Document, players: &[Id], tech: &Id, known: bool) {
     let map = document.map().clone();
     document.edit_plan(&format!("Switch {}", tech.title()), |plan| {
         for player in players {
-            let mut techs = supposed_techs(&map, plan, player).to_vec();
+            let mut techs = supposed_techs(&map, &plan.techs, player).to_vec();
             techs.retain(|other| other != tech);
             techs.extend(known.then(|| tech.clone()));
             plan.techs.remove(player);
-            let own = supposed_techs(&map, plan, player);
+            let own = supposed_techs(&map, &plan.techs, player);
             if own.len() != techs.len() || !own.iter().all(|tech| techs.contains(tech)) {
                 plan.techs.insert(player.clone(), techs);
             }

@@ -7,7 +7,7 @@ use super::trail::{Catchments, winding_cost};
 use super::work::Work;
 use crate::grid::Coord;
 use crate::map::Plane;
-use crate::survey::flood;
+use crate::survey::{areas, flood};
 
 const SMALLEST_CHAMBER: usize = 5;
 const BRIDGE_COST: u8 = 40;
@@ -71,14 +71,9 @@ fn hollow_chambers(work: &mut Work<'_>, peaks: &[Coord]) {
 /// A river that no chamber touches gets a hex to stand on, so that a passage will come to it.
 fn give_banks(work: &mut Work<'_>) {
     let grid = work.grid;
-    let mut unvisited = field(grid, |at| work.hex(at).hollow && !work.hex(at).passable);
-    for start in grid.coords() {
-        let mut shore = Vec::new();
-        flood(grid, start, |at| {
-            let claimed = std::mem::take(&mut unvisited[grid.index(at)]);
-            shore.extend(claimed.then(|| grid.neighbours(at)).into_iter().flatten());
-            claimed
-        });
+    let rivers: Vec<_> = areas(grid, |at| work.hex(at).hollow && !work.hex(at).passable).collect();
+    for river in rivers {
+        let shore: Vec<_> = river.into_iter().flat_map(|at| grid.neighbours(at)).collect();
         if !shore.iter().any(|at| work.hex(*at).passable) {
             work.hollow_out(shore.into_iter().find(|at| work.is_inside(*at) && !work.hex(*at).hollow));
         }
@@ -110,16 +105,10 @@ pub(super) fn open(work: &mut Work<'_>, way: impl IntoIterator<Item = Coord>) {
 /// Joins all walkable parts by their cheapest spanning tree, then spends `spare` hexes on loops.
 fn join(work: &mut Work<'_>, rock_costs: &[u8], mut spare: usize) {
     let grid = work.grid;
-    let mut unvisited = field(grid, |at| work.hex(at).passable);
     let (mut sources, mut parts) = (Vec::new(), 0);
-    for start in grid.coords() {
-        let earlier = sources.len();
-        flood(grid, start, |at| {
-            let claimed = std::mem::take(&mut unvisited[grid.index(at)]);
-            sources.extend(claimed.then_some((at, parts)));
-            claimed
-        });
-        parts += u32::from(sources.len() > earlier);
+    for part in areas(grid, |at| work.hex(at).passable) {
+        sources.extend(part.into_iter().map(|at| (at, parts)));
+        parts += 1;
     }
     let costs = field(grid, |at| opening_cost(work, at, rock_costs[grid.index(at)]));
     let catchments = Catchments::new(grid, sources.into_iter(), &costs);

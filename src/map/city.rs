@@ -1,6 +1,6 @@
 //! What follows from a city, and what a player knows of the underground.
 
-use super::{Class, FULL_HP, Map, Object, Plane};
+use super::{Class, FULL_HP, HexKind, Map, Object, Plane};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::rules::{BuildingRule, Users};
@@ -60,6 +60,12 @@ impl Map {
             || content[Plane::Owner] == *player
             || content[Plane::Discovered].members().any(|finder| *player == finder)
             || self.is_breached(layer, at)
+    }
+
+    /// A secret extra, such as a trap, shows to its hex's owner alone.
+    pub fn hides_extra_from(&self, viewer: Option<&Id>, hex: &HexKind, extra: &str) -> bool {
+        viewer.is_some_and(|viewer| *viewer != hex.content[Plane::Owner])
+            && self.rules.extras.find(extra).is_some_and(|extra| extra.secret)
     }
 
     /// A natural entrance is hidden until the cave that it leads to has been found.

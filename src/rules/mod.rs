@@ -91,6 +91,11 @@ impl Rules {
         self.layers.iter().filter(|layer| layer.floor)
     }
 
+    /// The kinds that a user places. A city's descent follows from the city.
+    pub fn placeable_connections(&self) -> impl Iterator<Item = &ConnectionKind> {
+        self.connections.iter().filter(|kind| kind.users != Users::CityUnits)
+    }
+
     pub fn is_ore(&self, resource: &Resource) -> bool {
         self.terrains.find(resource.terrain.as_str()).is_some_and(|terrain| terrain.in_rock)
     }

@@ -16,5 +16,5 @@ pub(crate) use engine::Rolls;
 pub(crate) use event::{Cause, Event, Happening};
 pub(crate) use odds::{MOST_RUNS, odds};
 pub(crate) use plan::{MOST_SHOTS, Plan, PlanFile, Step, Target};
-pub(crate) use site::{TechOverrides, hit_chance};
+pub(crate) use site::{TechOverrides, hit_chance, supposed_techs};
 pub(crate) use timeline::Timeline;

@@ -13,6 +13,11 @@ use crate::rules::{MOST_FLOORS, State};
 /// Techs that players are supposed to have in place of their own. `none` stands for unclaimed hexes.
 pub(crate) type TechOverrides = BTreeMap<Id, Vec<Id>>;
 
+/// The techs that `player` has in a siege: those that they are supposed to, or else their own.
+pub(crate) fn supposed_techs<'a>(map: &'a Map, supposed: &'a TechOverrides, player: &Id) -> &'a [Id] {
+    supposed.get(player).or_else(|| map.player(player).map(|it| &it.techs)).map_or(&[], Vec::as_slice)
+}
+
 /// One bit for each floor, from the top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct FloorSet(pub u8);
@@ -76,10 +81,10 @@ impl<'a> Site<'a> {
     fn owner_defences(&mut self, at: Coord, floor: usize) -> Defences {
         let (map, supposed) = (self.map, self.techs);
         let owner = &map.hex(self.floors[floor], at).content[Plane::Owner];
-        *self.defences.entry(owner).or_insert_with(|| {
-            let techs = supposed.get(owner).or_else(|| map.player(owner).map(|player| &player.techs));
-            techs.map_or(Defences::NONE, |techs| Defences::of(techs, map.rules()))
-        })
+        *self
+            .defences
+            .entry(owner)
+            .or_insert_with(|| Defences::of(supposed_techs(map, supposed, owner), map.rules()))
     }
 
     /// Those of the owner of the topmost undermined floor.

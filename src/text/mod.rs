@@ -45,13 +45,10 @@ impl<'a> Source<'a> {
             _ => {}
         }
         let parsed = match self.syntax {
-            Syntax::Ron => ron::Options::default()
-                .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
-                .from_str(&self.text)
-                .map_err(|error| {
-                    let at = Position { line: error.span.end.line, column: error.span.end.col };
-                    Error::at(at, error.code.to_string())
-                }),
+            Syntax::Ron => ron_options().from_str(&self.text).map_err(|error| {
+                let at = Position { line: error.span.end.line, column: error.span.end.col };
+                Error::at(at, error.code.to_string())
+            }),
             Syntax::Json => serde_json::from_str(&self.text).map_err(|error| {
                 let message = error.to_string();
                 let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
@@ -83,10 +80,14 @@ impl<'a> Source<'a> {
     }
 }
 
+/// For all the RON that we read and write: an optional value needs no `Some(..)`.
+pub(crate) fn ron_options() -> ron::Options {
+    ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+}
+
 /// A value as RON on one line.
 pub(crate) fn ron_line(value: &impl serde::Serialize) -> Result<String> {
-    ron::Options::default()
-        .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+    ron_options()
         .to_string_pretty(value, ron::ser::PrettyConfig::new().depth_limit(0))
         .map_err(|error| Error::new(format!("cannot write RON: {error}")))
 }

@@ -10,7 +10,6 @@ use crate::generate::{cavern_network, winding_path};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map, Paint, Plane};
-use crate::rules::Users;
 
 /// Where a river runs through a hall, it gets a bridge about this often.
 const BRIDGE_SPACING: usize = 9;
@@ -28,7 +27,7 @@ impl Settings {
 
     pub fn shaft_kind(&self, map: &Map) -> Id {
         let kinds = &map.rules().connections;
-        let first = || kinds.iter().find(|kind| kind.users != Users::CityUnits);
+        let first = || map.rules().placeable_connections().next();
         kinds.find(self.shaft_kind.as_str()).or_else(first).map(|kind| kind.id.clone()).unwrap_or_default()
     }
 }

@@ -28,11 +28,9 @@ impl<'a> Pen<'a> {
     }
 
     pub fn admits(&self, at: Coord) -> bool {
-        let (Draft { map, selection, .. }, filter) = (self.base, &self.order.settings.filter);
+        let Draft { map, selection, .. } = self.base;
         (selection.is_empty() || selection.contains(at))
-            && filter
-                .as_ref()
-                .is_none_or(|filter| filter.ink.is_on(map, self.order.layer, at) == filter.only_on)
+            && self.order.settings.filter_admits(map, self.order.layer, at)
     }
 
     /// A connection has an end on two layers, and a lock on either keeps it as it was.

@@ -42,8 +42,7 @@ impl Pen<'_> {
     /// `changes` leaves out the layers that are locked.
     fn take(&self, hexes: &HexSet, changes: bool) -> Option<Stamp> {
         let order = self.order;
-        let layers =
-            (0..order.locked.len()).filter(|layer| order.settings.through_all || *layer == order.layer);
+        let layers = order.settings.selected_layers(&self.base.map, order.layer);
         Stamp::take(&self.base.map, layers.filter(|layer| !changes || !order.locked[*layer]).collect(), hexes)
     }
 
@@ -76,9 +75,7 @@ impl Pen<'_> {
     pub fn stamp(&mut self) {
         let (order, map, grid) = (self.order, &self.base.map, self.grid);
         let Some(HeldStamp(stamp)) = &order.settings.stamp else { return };
-        let admits = |at: &Coord| {
-            order.settings.filter.as_ref().is_none_or(|it| it.ink.is_on(map, order.layer, *at) == it.only_on)
-        };
+        let admits = |at: &Coord| order.settings.filter_admits(map, order.layer, *at);
         for (copy, motion) in self.motions.clone().into_iter().enumerate().rev() {
             let place = |offset| {
                 motion

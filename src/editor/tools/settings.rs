@@ -1,12 +1,13 @@
 //! The tools, and all that the user can set about them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::editor::ink::{Ink, Placing};
 use crate::generate::NetworkShape;
-use crate::grid::{Symmetry, Turn};
+use crate::grid::{Coord, Symmetry, Turn};
 use crate::id::Id;
-use crate::map::{Plane, Stamp};
+use crate::map::{Map, Plane, Stamp};
 use crate::rules::Job;
 
 pub(crate) const LARGEST_RADIUS: u32 = 32;
@@ -136,6 +137,17 @@ pub(crate) struct Settings {
     pub turn: Turn,
     /// Who gets all that has an owner in the stamp.
     pub stamp_owner: Option<Id>,
+}
+
+impl Settings {
+    pub(super) fn filter_admits(&self, map: &Map, layer: usize, at: Coord) -> bool {
+        self.filter.as_ref().is_none_or(|filter| filter.ink.is_on(map, layer, at) == filter.only_on)
+    }
+
+    /// The layers that a selection takes while `current` is being edited.
+    pub fn selected_layers(&self, map: &Map, current: usize) -> Range<usize> {
+        if self.through_all { 0..map.layers().len() } else { current..current + 1 }
+    }
 }
 
 impl Default for Settings {

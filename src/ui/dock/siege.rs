@@ -4,9 +4,9 @@ use egui::{Align, Button, Checkbox, DragValue, Frame, Grid, Layout, Margin, Pane
 use lucide_icons::Icon;
 
 use super::events::EventLog;
-use crate::editor::{Action, Command, Editor, suppose_tech, supposed_techs};
+use crate::editor::{Action, Command, Editor, suppose_tech};
 use crate::id::Id;
-use crate::siege::{MOST_SHOTS, Rolls};
+use crate::siege::{MOST_SHOTS, Rolls, supposed_techs};
 use crate::text::percent;
 use crate::ui::widgets::{choice, command_icon, heading, icon_button, seed_field};
 
@@ -56,7 +56,7 @@ impl SiegeDock {
             for tech in map.rules().techs.iter().filter(|tech| tech.is_passive()) {
                 let knowing = chosen
                     .iter()
-                    .filter(|id| supposed_techs(&map, document.plan(), id).contains(&tech.id))
+                    .filter(|id| supposed_techs(&map, &document.plan().techs, id).contains(&tech.id))
                     .count();
                 let mut known = knowing == chosen.len();
                 let checkbox =

@@ -12,7 +12,7 @@ use crate::editor::{
 use crate::grid::Symmetry;
 use crate::id::Id;
 use crate::map::{Class, Map, Plane};
-use crate::rules::{Job, Users};
+use crate::rules::Job;
 use crate::ui::studio::Studio;
 use crate::ui::widgets::{choice, command_icon, command_list, heading, icon, player_choices};
 
@@ -127,7 +127,7 @@ fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, lay
         }
         Tool::Shaft => {
             let (layers, mut kind) = (settings.shaft_layers(map, layer), settings.shaft_kind(map));
-            let kinds = map.rules().connections.iter().filter(|kind| kind.users != Users::CityUnits);
+            let kinds = map.rules().placeable_connections();
             if choice(ui, "Kind of shaft", &mut kind, kinds.map(|kind| (kind.id.clone(), kind.name.as_str())))
             {
                 settings.shaft_kind = kind;
