@@ -64,16 +64,18 @@ impl Appearance {
         let terrain = if bare && (dressed || !biome.is_empty()) { Vec::new() } else { looks(Plane::Terrain) };
         let resource = looks(Plane::Resource);
         let ore = resource.first().and_then(|look| look.colour);
-        let mut extras = looks(Plane::Extras);
+        let (covers, mut extras): (Vec<_>, Vec<_>) =
+            looks(Plane::Extras).into_iter().partition(|look| look.shape == Shape::Cover);
         extras.sort_by_key(|look| (look.shape == Shape::Flat, look.shape as u8));
         let (paving, damage): (Vec<_>, Vec<_>) =
             state.into_iter().partition(|look| look.colour.is_some() || rock);
 
-        for look in [paving, biome, terrain, damage, extras, resource].into_iter().flatten() {
+        for look in [paving, covers, biome, terrain, damage, extras, resource].into_iter().flatten() {
             let colour = look.colour.unwrap_or(Colour::WHITE);
             let mut tint = Colour::WHITE;
             match look.shape {
                 Shape::Flat if look.pictures.is_empty() && look.colour == ore => {}
+                Shape::Cover => {}
                 Shape::Flat => {
                     ground = look.colour.unwrap_or(ground);
                     this.plain = look.accent.or(look.colour).unwrap_or(this.plain);
@@ -92,8 +94,9 @@ impl Appearance {
                     this.add_line(Line::Vein, tint, 55);
                 }
             }
-            this.marks.extend(look.pictures.iter().map(|name| Mark::Picture(Picture::named(name), tint)));
-            this.ghost = this.ghost.or(Picture::find(&look.ghost));
+            this.marks
+                .extend(look.pictures.iter().map(|name| Mark::Picture(Picture::named(name, rules), tint)));
+            this.ghost = this.ghost.or(Picture::find(&look.ghost, rules));
         }
         this.ground = (!rock).then_some((!this.sea, ground));
         let owner = &hex.content[Plane::Owner];

@@ -1,11 +1,12 @@
-//! The drawings in `assets/art`. Each is a row of square variants.
+//! The drawings in `assets/art`, and those that mods bring. Each is a row of square variants.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
-use resvg::{tiny_skia, usvg};
+use resvg::tiny_skia::{FilterQuality, PixmapMut, PixmapPaint, Transform};
 
 use super::tiles::{Pixels, TILE_SIDE};
+use crate::rules::{Image, ModPicture, Rules};
 
 static FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
 const MOST_VARIANTS: usize = 8;
@@ -33,39 +34,56 @@ static DRAWINGS: LazyLock<Vec<Drawing>> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Picture(usize);
+pub(super) struct Picture {
+    /// Those of mods come after our own.
+    index: usize,
+    pub variants: usize,
+}
 
 impl Picture {
-    pub fn find(name: &str) -> Option<Self> {
-        DRAWINGS.binary_search_by_key(&name, |drawing| drawing.name).ok().map(Self)
+    fn built_in(name: &str) -> Option<Self> {
+        let index = DRAWINGS.binary_search_by_key(&name, |drawing| drawing.name).ok()?;
+        Some(Self { index, variants: DRAWINGS[index].variants })
+    }
+
+    pub fn find(name: &str, rules: &Rules) -> Option<Self> {
+        Self::built_in(name).or_else(|| {
+            let index = rules.pictures.iter().position(|picture| picture.name == name)?;
+            let [width, height] = rules.pictures[index].image.size();
+            Some(Self {
+                index: DRAWINGS.len() + index,
+                variants: ((width / height) as usize).clamp(1, MOST_VARIANTS),
+            })
+        })
     }
 
     /// A picture that we lack is drawn as the placeholder.
-    pub fn named(name: &str) -> Self {
-        Self::find(name).or_else(|| Self::find("unknown")).unwrap_or(Self(0))
-    }
-
-    pub fn variants(self) -> usize {
-        DRAWINGS[self.0].variants
+    pub fn named(name: &str, rules: &Rules) -> Self {
+        Self::find(name, rules)
+            .or_else(|| Self::built_in("unknown"))
+            .unwrap_or(Self { index: 0, variants: 1 })
     }
 
     pub fn code(self, variant: usize) -> usize {
-        self.0 * MOST_VARIANTS + variant
+        self.index * MOST_VARIANTS + variant
     }
 
-    pub fn draw(self, variant: usize, side: usize) -> Pixels {
+    pub fn draw(self, variant: usize, side: usize, of_mods: &[Arc<ModPicture>]) -> Pixels {
         let mut pixels = vec![[0; 4]; side * side];
-        let tree = usvg::Tree::from_str(
-            DRAWINGS[self.0].svg,
-            &usvg::Options::default(),
-            &usvg::Resolvers::default(),
-        );
-        let pixmap = tiny_skia::PixmapMut::from_bytes(pixels.as_flattened_mut(), side as u32, side as u32);
-        if let (Ok(tree), Some(mut pixmap)) = (tree, pixmap) {
-            let scale = side as f32 / TILE_SIDE as f32;
-            let place = tiny_skia::Transform::from_scale(scale, scale)
-                .post_translate(-((variant * side) as f32), 0.0);
-            resvg::render(&tree, place, &mut pixmap);
+        let own = DRAWINGS.get(self.index).and_then(|drawing| Image::from_svg(drawing.svg).ok());
+        let image =
+            own.as_ref().or_else(|| Some(&of_mods.get(self.index.checked_sub(DRAWINGS.len())?)?.image));
+        let pixmap = PixmapMut::from_bytes(pixels.as_flattened_mut(), side as u32, side as u32);
+        if let (Some(image), Some(mut pixmap)) = (image, pixmap) {
+            let scale = side as f32 / image.size()[1];
+            let place = Transform::from_scale(scale, scale).post_translate(-((variant * side) as f32), 0.0);
+            match image {
+                Image::Svg(tree) => resvg::render(tree, place, &mut pixmap),
+                Image::Png(picture) => {
+                    let paint = PixmapPaint { quality: FilterQuality::Bicubic, ..PixmapPaint::default() };
+                    pixmap.draw_pixmap(0, 0, picture.as_ref(), &paint, place, None);
+                }
+            }
         }
         pixels
     }
@@ -73,5 +91,5 @@ impl Picture {
 
 /// Doline's mark, as premultiplied RGBA.
 pub(crate) fn logo(side: usize) -> Vec<u8> {
-    Picture::named("logo").draw(0, side).into_flattened()
+    Picture::named("logo", &Rules::default()).draw(0, side, &[]).into_flattened()
 }

@@ -13,7 +13,7 @@ use crate::dice::Dice;
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
 use crate::map::{Cell, Class, Map, Object};
-use crate::rules::Users;
+use crate::rules::{Rules, Users};
 
 const SEA_ABOVE: Colour = Colour([0x4a, 0x94, 0xd8]);
 const LAND_ABOVE: Colour = Colour([0xe8, 0xdc, 0xc0]);
@@ -66,6 +66,7 @@ pub(crate) struct Scene<'a> {
 /// A stack under construction.
 struct Pile<'a> {
     art: &'a mut Art,
+    rules: &'a Rules,
     stack: Stack,
     dice: Dice,
 }
@@ -82,11 +83,11 @@ impl Pile<'_> {
     }
 
     fn picture(&mut self, picture: Picture, tint: Colour) {
-        self.stack.push(self.art.slot(Tile::Picture(picture, self.dice.below(picture.variants()))), tint);
+        self.stack.push(self.art.slot(Tile::Picture(picture, self.dice.below(picture.variants))), tint);
     }
 
     fn named(&mut self, name: &str, tint: Colour) {
-        self.picture(Picture::named(name), tint);
+        self.picture(Picture::named(name, self.rules), tint);
     }
 }
 
@@ -181,7 +182,8 @@ impl<'a> Scene<'a> {
         let hexes = places.map(|at| self.appearance(self.layer, at));
         let on_map = Mask::of(&places, |place| *place != at);
         let here = hexes[Mask::CENTRE];
-        let mut pile = Pile { art, stack: Stack::default(), dice: Dice::new(at.key()) };
+        let mut pile =
+            Pile { art, rules: self.map.rules(), stack: Stack::default(), dice: Dice::new(at.key()) };
 
         self.grounds(&hexes, &mut pile);
         let mut pits = Mask::of(&hexes, |hex| hex.pit);
@@ -302,7 +304,9 @@ impl<'a> Scene<'a> {
             pile.contour(Contour::Pit, breaches, Colour::WHITE);
             // A breach swallows the hex's own marks, but this one lies in it.
             if breaches.has(Mask::CENTRE)
-                && here.marks.contains(&Mark::Picture(Picture::named("rubble_fill"), Colour::WHITE))
+                && here
+                    .marks
+                    .contains(&Mark::Picture(Picture::named("rubble_fill", map.rules()), Colour::WHITE))
             {
                 pile.named("rubble_fill", Colour::WHITE);
             }

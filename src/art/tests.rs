@@ -25,16 +25,16 @@ fn every_picture_that_the_ruleset_names_exists_and_draws_something() {
         all.iter().flatten().flat_map(|look| look.pictures.iter().chain([&look.ghost])).map(String::as_str);
     let fixed = ["sunk", "leads_down", "leads_up", "city", "banner", "start", "unit_base", "unknown", "logo"];
     for name in named.filter(|name| !name.is_empty()).chain(fixed) {
-        let picture = Picture::find(name).unwrap_or_else(|| panic!("there is no picture {name}"));
-        let inked = |variant| picture.draw(variant, 32).iter().any(|pixel| pixel[3] > 0);
-        assert!((0..picture.variants()).any(inked), "{name} is blank");
+        let picture = Picture::find(name, &rules).unwrap_or_else(|| panic!("there is no picture {name}"));
+        let inked = |variant| picture.draw(variant, 32, &[]).iter().any(|pixel| pixel[3] > 0);
+        assert!((0..picture.variants).any(inked), "{name} is blank");
     }
 }
 
 #[test]
 fn no_two_terrains_or_states_differ_by_colour_alone() {
     let rules = Rules::built_in();
-    let mut art = Art::new(Layout::OddR);
+    let mut art = Art::new(&Map::new(Grid::default(), &rules));
     let terrains = rules
         .terrains
         .iter()
@@ -63,7 +63,7 @@ fn every_hex_is_opaque_in_every_layout_and_a_breach_is_dark() {
         let (grid, centre) = (map.grid(), Coord::new(2, 2));
         map.paint(1, grid.neighbours(centre), &Paint::put(Plane::Terrain, "lava_tube"));
         map.paint(1, [centre], &Paint::put(Plane::State, "void"));
-        let mut art = Art::new(layout);
+        let mut art = Art::new(&map);
         for layer in 0..2 {
             let scene = Scene::new(&map, layer, ShowThrough::ALL);
             for at in grid.coords() {

@@ -1,11 +1,15 @@
 //! The tiles that stacks are made of, each drawn when it is first needed.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::contours::{Contour, Field};
 use super::lines::{self, Line};
 use super::pictures::Picture;
 use crate::grid::{Layout, Point};
+use crate::map::Map;
+use crate::rules::ModPicture;
 
 pub(crate) const TILE_SIDE: usize = 128;
 /// The hex's radius in a tile. The margin keeps filtering from reaching the next tile of an atlas.
@@ -57,22 +61,26 @@ impl Tile {
     }
 }
 
-/// The tiles met so far for one orientation of hex. A tile keeps its slot for good.
+/// The tiles met so far for one orientation of hex and one ruleset's pictures. A tile keeps its slot for good.
 pub(crate) struct Art {
     pub(super) layout: Layout,
     field: Field,
+    of_mods: Vec<Arc<ModPicture>>,
     slots: Vec<Option<u16>>,
     tiles: Vec<Tile>,
     drawn: Vec<[Pixels; LEVELS]>,
 }
 
 impl Art {
-    pub fn new(layout: Layout) -> Self {
-        Self { layout, field: Field::new(layout), slots: Vec::new(), tiles: Vec::new(), drawn: Vec::new() }
+    pub fn new(map: &Map) -> Self {
+        let (layout, of_mods) = (map.grid().layout(), map.rules().pictures.clone());
+        let (slots, tiles, drawn) = Default::default();
+        Self { layout, field: Field::new(layout), of_mods, slots, tiles, drawn }
     }
 
-    pub fn suits(&self, layout: Layout) -> bool {
-        self.layout.is_pointy() == layout.is_pointy()
+    pub fn suits(&self, map: &Map) -> bool {
+        self.layout.is_pointy() == map.grid().layout().is_pointy()
+            && self.of_mods.iter().map(Arc::as_ptr).eq(map.rules().pictures.iter().map(Arc::as_ptr))
     }
 
     pub(super) fn slot(&mut self, tile: Tile) -> usize {
@@ -92,7 +100,7 @@ impl Art {
             let draw = |tile: &Tile| match *tile {
                 Tile::Contour(contour, mask) => self.field.draw(contour, mask),
                 Tile::Line(line, mask) => lines::draw(line, mask, self.layout),
-                Tile::Picture(picture, variant) => picture.draw(variant, TILE_SIDE),
+                Tile::Picture(picture, variant) => picture.draw(variant, TILE_SIDE, &self.of_mods),
             };
             let new: Vec<_> = self.tiles[self.drawn.len()..].par_iter().map(draw).map(levels).collect();
             self.drawn.extend(new);

@@ -98,6 +98,7 @@ pub(crate) fn report(kind: &str, message: impl std::fmt::Display) {
 
 fn open(path: &Path, rules: &Arc<Rules>) -> Result<Map> {
     let opened = exchange::open(path, rules)?;
+    opened.mod_fault.map_or(Ok(()), Err)?;
     opened.notes.iter().for_each(|note| report("note", format_args!("{}: {note}", path.display())));
     Ok(opened.map)
 }

@@ -1,6 +1,7 @@
 //! The table of formats. Everything that opens or saves a map goes through it.
 
 mod freeciv;
+pub(crate) mod mods;
 pub(crate) mod picture;
 
 use std::io::{self, Write};
@@ -18,9 +19,12 @@ use crate::{file, survey};
 pub(crate) struct Opened {
     pub map: Map,
     pub notes: Vec<String>,
+    /// Why the mods that it names could not be applied, if they are there but at fault.
+    pub mod_fault: Option<Error>,
 }
 
-type Reader = fn(&str, &Arc<Rules>) -> Result<Opened>;
+/// It is given the file's text and its path.
+type Reader = fn(&str, &Path, &Arc<Rules>) -> Result<Opened>;
 type Writer = fn(&Map, &mut dyn Write) -> io::Result<()>;
 
 pub(crate) struct Format {
@@ -33,24 +37,34 @@ pub(crate) struct Format {
 pub(crate) const FORMATS: [Format; 3] = [
     Format {
         endings: &[".ron", ".ron.gz"],
-        read: |text, rules| read_own(text, Syntax::Ron, rules),
+        read: |text, path, rules| read_own(text, Syntax::Ron, path, rules),
         write: Some(|map, out| file::write_map(map, Syntax::Ron, out)),
     },
     Format {
         endings: &[".json"],
-        read: |text, rules| read_own(text, Syntax::Json, rules),
+        read: |text, path, rules| read_own(text, Syntax::Json, path, rules),
         write: Some(|map, out| file::write_map(map, Syntax::Json, out)),
     },
-    Format { endings: &[".sav", ".sav.gz"], read: freeciv::read, write: None },
+    Format { endings: &[".sav", ".sav.gz"], read: |text, _, rules| freeciv::read(text, rules), write: None },
 ];
 
-fn read_own(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Result<Opened> {
-    let map = file::parse_map(text, syntax, rules)?;
+fn read_own(text: &str, syntax: Syntax, path: &Path, rules: &Arc<Rules>) -> Result<Opened> {
+    let mut mod_fault = None;
+    let map = file::parse_map_with_mods(text, syntax, |named| {
+        mods::find_from(path, named);
+        mods::ruleset(named, rules)
+            .map_err(|fault| mod_fault = Some(fault))
+            .unwrap_or_else(|()| Arc::clone(rules))
+    })?;
+    let missing = map.about().mods.iter().filter(|named| !named.exists());
+    let mut notes: Vec<_> = missing.map(|named| format!("its mod {} is missing", named.display())).collect();
     let unknown = survey::unknown_ids(&map).into_iter().collect::<Vec<_>>().join(", ");
-    let note = format!(
-        "the ruleset lacks {unknown}; is a mod missing? They are shown as unknown, and saved unchanged"
-    );
-    Ok(Opened { map, notes: (!unknown.is_empty()).then_some(note).into_iter().collect() })
+    if !unknown.is_empty() {
+        notes.push(format!(
+            "the ruleset lacks {unknown}; is a mod missing? They are shown as unknown, and saved unchanged"
+        ));
+    }
+    Ok(Opened { map, notes, mod_fault })
 }
 
 pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
@@ -84,7 +98,7 @@ fn refuse_other_documents(path: &Path) -> Result<()> {
 pub(crate) fn open(path: &Path, rules: &Arc<Rules>) -> Result<Opened> {
     refuse_other_documents(path)?;
     let format = Format::of(path).ok_or_else(|| unknown_ending(path, "reads", |_| true))?;
-    (format.read)(&text::read(path)?, rules).map_err(|error| error.in_file(path))
+    (format.read)(&text::read(path)?, path, rules).map_err(|error| error.in_file(path))
 }
 
 fn writer(path: &Path) -> Result<Writer> {
@@ -100,7 +114,7 @@ pub(crate) fn check_name_for_saving(path: &Path) -> Result<()> {
 }
 
 pub(crate) fn save(map: &Map, path: &Path) -> Result<()> {
-    let write = writer(path)?;
+    let (write, map) = (writer(path)?, &mods::named_from(path, map));
     file::save_atomically(path, |out| {
         if !has_ending(path, ".gz") {
             return write(map, out);

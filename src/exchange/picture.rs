@@ -27,7 +27,7 @@ pub(crate) fn save_png(map: &Map, layer: usize, width: Option<u32>, path: &Path)
         return Err(Error::new(cause).in_file(path));
     }
     let scene = Scene::new(map, layer, art::ShowThrough::NONE);
-    let pixels = art::paint(&scene, &mut Art::new(map.grid().layout()), [width as usize, height as usize]);
+    let pixels = art::paint(&scene, &mut Art::new(map), [width as usize, height as usize]);
     let png = IntSize::from_wh(width, height)
         .and_then(|size| Pixmap::from_vec(pixels, size)?.encode_png().ok())
         .ok_or_else(|| Error::new("the picture cannot be encoded").in_file(path))?;

@@ -32,6 +32,9 @@ pub(super) struct MapRecord<'a> {
     pub layout: Option<String>,
     /// "none" (the default), "x", "y" or "xy".
     pub wrap: Option<String>,
+    /// Since format 2: the mods that the map needs, in order, by their paths from its folder.
+    #[serde(default)]
+    pub mods: Vec<String>,
     pub generated: Option<Generated>,
     #[serde(default)]
     pub properties: Properties,

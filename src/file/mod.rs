@@ -7,9 +7,14 @@ mod saving;
 mod tests;
 mod writing;
 
-pub(crate) use reading::parse_map;
+pub(crate) use reading::{parse_map, parse_map_with_mods};
 pub(crate) use saving::save_atomically;
 pub(crate) use writing::write_map;
 
 /// The newest map format. Raise it, and freeze an example in `tests/frozen`, whenever a field is added.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+
+/// A map is written in the oldest format that holds it, so that older readers take it too.
+fn format_for(map: &crate::map::Map) -> u32 {
+    if map.about().mods.is_empty() { 1 } else { 2 }
+}

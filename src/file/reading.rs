@@ -1,6 +1,7 @@
 //! From a map file's text to a map, or to the place and cause of its first fault.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -11,13 +12,23 @@ use crate::error::{Error, Result};
 use crate::grid::{Grid, LONGEST_SIDE, Layout, Wrap};
 use crate::id::Id;
 use crate::map::{About, Cell, Class, Content, Legend, Map, Plane};
-use crate::rules::{Rules, SURFACE};
+use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::Key::{Field, Item};
 use crate::text::{Source, Syntax, counted};
 
 const MOST_LAYERS: usize = 64;
 
+/// For a text that is no file, and so has no folder in which to look for mods.
 pub(crate) fn parse_map(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Result<Map> {
+    parse_map_with_mods(text, syntax, |_| Arc::clone(rules))
+}
+
+/// `ruleset` is given the mods that the map names, and may rewrite their paths.
+pub(crate) fn parse_map_with_mods(
+    text: &str,
+    syntax: Syntax,
+    ruleset: impl FnOnce(&mut [PathBuf]) -> Arc<Rules>,
+) -> Result<Map> {
     let source = &Source::new(text, syntax);
     let record: MapRecord<'_> = source.parse("map", FORMAT)?;
     let grid = read_grid(&record, source)?;
@@ -30,7 +41,12 @@ pub(crate) fn parse_map(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Resul
     if !record.layers.iter().any(|layer| layer.id == SURFACE) {
         return Err(source.fault(&[Field("layers")], "every map needs the layer \"surface\""));
     }
-    let mut map = Map::with_layers(grid, rules, record.layers.iter().map(|layer| &layer.id));
+    if let Some(item) = record.mods.iter().position(|path| !path.to_lowercase().ends_with(Mod::ENDING)) {
+        let cause = format!("the name of a mod ends in {}", Mod::ENDING);
+        return Err(source.fault(&[Field("mods"), Item(item)], cause));
+    }
+    let mut mods: Vec<_> = record.mods.iter().map(|path| PathBuf::from(path.replace('\\', "/"))).collect();
+    let mut map = Map::with_layers(grid, &ruleset(&mut mods), record.layers.iter().map(|layer| &layer.id));
     for (item, layer) in record.layers.iter().enumerate() {
         read_layer(&mut map, layer, item, source)?;
     }
@@ -51,7 +67,7 @@ pub(crate) fn parse_map(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Resul
     let MapRecord { name, author, description, generated, properties, players, regions, .. } = record;
     let players = players.into_iter().map(Into::into).collect();
     let regions = regions.into_iter().map(Into::into).collect();
-    *map.about_mut() = About { name, author, description, players, regions, generated, properties };
+    *map.about_mut() = About { name, author, description, players, regions, generated, mods, properties };
     Ok(map)
 }
 

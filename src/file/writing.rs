@@ -5,7 +5,6 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::FORMAT;
 use super::document::{ObjectRecord, PlayerRecord, RegionRecord};
 use crate::id::Id;
 use crate::map::{Cell, Class, Legend, Map, Plane};
@@ -15,7 +14,7 @@ pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::R
     let (about, grid) = (map.about(), map.grid());
     let mut printer = Printer { out, syntax, depth: 0, after_item: false };
     printer.record(None, |printer| {
-        printer.value(Some("format"), &FORMAT)?;
+        printer.value(Some("format"), &super::format_for(map))?;
         for (field, text) in
             [("name", &about.name), ("author", &about.author), ("description", &about.description)]
         {
@@ -25,6 +24,12 @@ pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::R
         printer.value(Some("height"), &grid.height())?;
         printer.value(Some("layout"), &grid.layout().id())?;
         printer.value(Some("wrap"), &grid.wrap().id())?;
+        let mods: Vec<_> = about
+            .mods
+            .iter()
+            .map(|path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+            .collect();
+        printer.value_unless(mods.is_empty(), "mods", &mods)?;
         printer.value_unless(about.generated.is_none(), "generated", &about.generated)?;
         printer.value_unless(about.properties.is_empty(), "properties", &about.properties)?;
         printer.lines("players", about.players.iter().cloned().map(PlayerRecord::from))?;

@@ -150,6 +150,11 @@ impl Table {
     /// What one entry costs in a copy of the table.
     pub const ENTRY_BYTES: usize = 32;
 
+    pub fn with_rules(&self, rules: &Rules) -> Self {
+        let kinds = self.kinds.iter().map(|kind| Arc::new(HexKind::new(kind.content.clone(), rules)));
+        Self { kinds: kinds.collect(), cells: self.cells.clone() }
+    }
+
     pub fn intern(table: &mut Arc<Self>, content: Content, rules: &Rules) -> Cell {
         if let Some(cell) = table.cells.get(&content) {
             return *cell;

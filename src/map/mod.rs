@@ -12,6 +12,7 @@ mod stamp;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use content::Table;
@@ -60,6 +61,8 @@ pub(crate) struct About {
     pub players: Vec<Player>,
     pub regions: Vec<Region>,
     pub generated: Option<Generated>,
+    /// Those that it needs, in order. A file has them relative to itself, and an open map whole.
+    pub mods: Vec<PathBuf>,
     pub properties: Properties,
 }
 
@@ -104,6 +107,20 @@ impl Map {
             below_last = index + 1;
         }
         map
+    }
+
+    /// The same hexes under another ruleset, which may stack the layers in another order.
+    pub fn with_rules(&self, rules: &Arc<Rules>) -> Self {
+        let stacked = Self::with_layers(self.grid, rules, self.layers.iter().map(Layer::id)).layers;
+        let filled = |new: Layer| {
+            Some(Layer { kind: new.kind.clone(), ..self.layers[self.layer_index(new.id())?].clone() })
+        };
+        Self {
+            rules: Arc::clone(rules),
+            table: Arc::new(self.table.with_rules(rules)),
+            layers: stacked.into_iter().filter_map(filled).collect(),
+            ..self.clone()
+        }
     }
 
     /// Adds a blank layer of the ruleset in its place, unless the map has it, and gives its index.
@@ -285,6 +302,22 @@ impl Map {
 
     pub fn player(&self, id: &Id) -> Option<&Player> {
         self.about.players.iter().find(|player| player.id == *id)
+    }
+
+    /// A new player who is none of `taken`. They have the techs that make what they hold below ground theirs by right.
+    pub fn newcomer<'a>(&self, taken: impl Iterator<Item = &'a Player> + Clone) -> Player {
+        let is_free = |id: &Id| taken.clone().all(|player| player.id != *id);
+        Player {
+            id: (1..).map(|number| Id::new(&format!("player_{number}"))).find(is_free).unwrap_or_default(),
+            faction: self.rules.factions.ids().next().cloned().unwrap_or_default(),
+            techs: self
+                .rules
+                .floors()
+                .map(|floor| floor.tech.clone())
+                .filter(|tech| !tech.is_none())
+                .collect(),
+            ..Player::default()
+        }
     }
 
     /// The player who comes `places` after this one in the list, and round again. Anyone else stays who they are.

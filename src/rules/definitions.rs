@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::habitat::Habitat;
 use super::look::Look;
 use crate::colour::Colour;
 use crate::id::Id;
@@ -34,6 +35,8 @@ macro_rules! definition {
             description: String,
             symbol: String,
             look: Look,
+            /// Only a patch has it, and takes the entry out of the ruleset.
+            remove: bool,
             $($fields)*
         } }
 
@@ -47,6 +50,14 @@ macro_rules! definition {
 
             fn target(patch: &$patch) -> Id {
                 patch.id.clone().unwrap_or_default()
+            }
+
+            fn is_removed(&self) -> bool {
+                self.remove
+            }
+
+            fn look_mut(&mut self) -> &mut Look {
+                &mut self.look
             }
 
             fn patch(&mut self, patch: $patch) {
@@ -76,6 +87,8 @@ pub(crate) trait Definition: Default {
     fn entry(&self) -> Entry<'_>;
     fn target(patch: &Self::Patch) -> Id;
     fn patch(&mut self, patch: Self::Patch);
+    fn is_removed(&self) -> bool;
+    fn look_mut(&mut self) -> &mut Look;
 }
 
 /// The family of layers that a thing belongs to.
@@ -251,10 +264,16 @@ definition! { Extra, ExtraPatch {
     secret: bool,
     /// How many hexes of a map may have it.
     most: Option<u32>,
+    /// Where the generator puts it.
+    grows: Vec<Habitat>,
 } }
 
 definition! { Biome, BiomePatch {
     layers: Vec<Id>,
+    /// It is never generated on or beside water.
+    dry: bool,
+    /// The terrain that a lake has here, if not the usual one.
+    lake: Id,
 } }
 
 /// Who may pass through a connection.

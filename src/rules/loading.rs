@@ -1,22 +1,27 @@
 //! Applying a `.mod.ron` to a ruleset, and refusing one that would leave it unusable.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use serde::Deserialize;
 
+use super::checks::Check;
 use super::definitions::*;
-use super::{Catalogue, MOST_FLOORS, Rules, SURFACE};
-use crate::error::Result;
+use super::pictures::{self, MOST_PICTURES, ModPicture};
+use super::{Catalogue, Mod, Rules, SURFACE};
+use crate::error::{Error, Result};
 use crate::id::Id;
-use crate::text::{Key, Source, Syntax};
+use crate::text::Key::{Field, Item};
+use crate::text::{Source, Syntax};
 
-const FORMAT: u32 = 1;
+/// Format 2 brought `remove`, habitats and pictures in files.
+const FORMAT: u32 = 2;
 
 #[derive(Deserialize)]
 #[serde(rename = "Mod", deny_unknown_fields)]
 struct ModFile {
-    #[serde(rename = "format")]
-    _format: u32,
-    #[serde(rename = "name")]
-    _name: Option<String>,
+    format: u32,
+    name: Option<String>,
     layers: Option<Vec<LayerPatch>>,
     states: Option<Vec<StatePatch>>,
     terrains: Option<Vec<TerrainPatch>>,
@@ -32,170 +37,165 @@ struct ModFile {
     siege: Option<SiegePatch>,
 }
 
-/// The field at fault, and why.
-type Check = Result<(), (&'static str, String)>;
-
-fn holds(condition: bool, field: &'static str, cause: impl Into<String>) -> Check {
-    if condition { Ok(()) } else { Err((field, cause.into())) }
+/// One mod on its way into a ruleset.
+struct Merge<'a> {
+    source: &'a Source<'a>,
+    /// `None` for format 1, where the name of a file is just a picture that we lack.
+    folder: Option<&'a Path>,
+    note: &'a mut dyn FnMut(&Path),
+    pictures: Vec<Arc<ModPicture>>,
+    /// Each entry that the mod has, by its list and its place there.
+    given: Vec<(&'static str, usize, Id)>,
+    removed: Vec<(&'static str, usize, Id)>,
+    added: Vec<Id>,
 }
 
-fn chance(field: &'static str, value: f64) -> Check {
-    holds((0.0..=1.0).contains(&value), field, format!("`{field}` is {value}, but a chance is from 0 to 1"))
-}
-
-fn factor(field: &'static str, value: f64) -> Check {
-    holds(value.is_finite() && value > 0.0, field, format!("`{field}` is {value}, but must be above 0"))
-}
-
-fn names<T: Definition>(field: &'static str, catalogue: &Catalogue<T>, what: &str, id: &Id) -> Check {
-    if id.is_none() {
-        Ok(())
-    } else {
-        catalogue.require(what, id.as_str()).map(drop).map_err(|cause| (field, cause))
-    }
-}
-
-/// The entries that a mod gave in one of its lists.
-struct Given {
-    list: &'static str,
-    ids: Vec<Id>,
-}
-
-impl<T: Definition> Catalogue<T> {
-    fn merge(
+impl Merge<'_> {
+    fn list<T: Definition>(
         &mut self,
         list: &'static str,
+        catalogue: &mut Catalogue<T>,
         patches: Option<Vec<T::Patch>>,
-        source: &Source<'_>,
-    ) -> Result<Given> {
-        let mut ids = Vec::new();
+    ) -> Result<()> {
+        let source = self.source;
         for (item, patch) in patches.into_iter().flatten().enumerate() {
+            let fault = |field, cause| source.fault(&[Field(list), Item(item), Field(field)], cause);
             let id = T::target(&patch);
             if id.members().count() != 1 {
-                return Err(source
-                    .fault(&[Key::Field(list), Key::Item(item)], "each entry needs an `id` of one word"));
+                return Err(fault("id", "each entry needs an `id` of one word".into()));
             }
-            let index = self.position(id.as_str()).unwrap_or_else(|| {
-                self.0.push(T::default());
-                self.0.len() - 1
-            });
-            self.0[index].patch(patch);
-            ids.push(id);
-        }
-        Ok(Given { list, ids })
-    }
-
-    fn check(&self, given: &Given, source: &Source<'_>, check: impl Fn(&T) -> Check) -> Result<()> {
-        for (item, id) in given.ids.iter().enumerate() {
-            self.find(id.as_str()).map_or(Ok(()), &check).map_err(|(field, cause)| {
-                source.fault(&[Key::Field(given.list), Key::Item(item), Key::Field(field)], cause)
-            })?;
+            let known = catalogue.position(id.as_str());
+            let mut entry = known.map_or_else(T::default, |index| std::mem::take(&mut catalogue.0[index]));
+            entry.patch(patch);
+            match (known, entry.is_removed()) {
+                (None, true) => {
+                    return catalogue.require("entry", id.as_str()).map(drop).map_err(|it| fault("id", it));
+                }
+                (Some(index), true) => {
+                    catalogue.0.remove(index);
+                    self.removed.push((list, item, id));
+                    continue;
+                }
+                (_, false) => {}
+            }
+            let look = entry.look_mut();
+            for name in look.pictures.iter_mut().chain([&mut look.ghost]) {
+                self.load_picture(name).map_err(|cause| fault("look", cause))?;
+            }
+            match known {
+                Some(index) => catalogue.0[index] = entry,
+                None => catalogue.0.push(entry),
+            }
+            self.added.extend(known.is_none().then(|| id.clone()));
+            self.given.push((list, item, id));
         }
         Ok(())
+    }
+
+    fn load_picture(&mut self, name: &mut String) -> Result<(), String> {
+        let is_loaded = |name: &str| self.pictures.iter().any(|picture| picture.name == name);
+        let Some(folder) = self.folder.filter(|_| pictures::names_a_file(name) && !is_loaded(name)) else {
+            return Ok(());
+        };
+        let path = pictures::place(folder, name)?;
+        if !is_loaded(&path.to_string_lossy()) {
+            if self.pictures.len() == MOST_PICTURES {
+                return Err(format!("mods may bring {MOST_PICTURES} pictures in all"));
+            }
+            (self.note)(&path);
+            let picture = pictures::read(&path)
+                .map_err(|cause| format!("cannot read the picture {name:?}: {cause}"))?;
+            self.pictures.push(Arc::new(picture));
+        }
+        *name = path.to_string_lossy().into_owned();
+        Ok(())
+    }
+
+    fn check_given<T: Definition>(
+        &self,
+        list: &str,
+        catalogue: &Catalogue<T>,
+        check: impl Fn(&T) -> Check,
+    ) -> Result<()> {
+        self.given.iter().filter(|given| given.0 == list).try_for_each(|(_, item, id)| {
+            let checked = catalogue.find(id.as_str()).map_or(Ok(()), &check);
+            checked
+                .map_err(|(field, cause)| self.source.fault(&[Field(list), Item(*item), Field(field)], cause))
+        })
+    }
+
+    /// A removal can break an entry that the mod never mentions.
+    fn check_all<T: Definition>(
+        &self,
+        list: &str,
+        catalogue: &Catalogue<T>,
+        check: impl Fn(&T) -> Check,
+    ) -> Result<()> {
+        self.check_given(list, catalogue, &check)?;
+        catalogue.iter().try_for_each(|entry| match check(entry) {
+            Err((field, cause)) => {
+                let user = format!("the `{field}` of {:?}", entry.entry().id);
+                self.blame_removal(&user, &cause).map_or(Ok(()), Err)
+            }
+            Ok(()) => Ok(()),
+        })
+    }
+
+    fn blame_removal(&self, user: &str, cause: &str) -> Option<Error> {
+        let is_missed = |id: &Id| cause.split(';').next().is_some_and(|it| it.contains(&format!("{id:?}")));
+        let (list, item, id) = self.removed.iter().find(|(.., id)| is_missed(id))?;
+        Some(
+            self.source.fault(&[Field(list), Item(*item)], format!("{id:?} cannot go while {user} names it")),
+        )
     }
 }
 
 impl Rules {
-    pub(super) fn apply_mod(&mut self, text: &str) -> Result<()> {
+    /// A ruleset that this has failed on is left half changed.
+    pub(super) fn apply_mod(&mut self, text: &str, path: &Path, note: &mut dyn FnMut(&Path)) -> Result<Mod> {
         let source = &Source::new(text, Syntax::Ron);
         let file: ModFile = source.parse("mod", FORMAT)?;
-        let layers = self.layers.merge("layers", file.layers, source)?;
-        let states = self.states.merge("states", file.states, source)?;
-        let terrains = self.terrains.merge("terrains", file.terrains, source)?;
-        let resources = self.resources.merge("resources", file.resources, source)?;
-        let biomes = self.biomes.merge("biomes", file.biomes, source)?;
-        let techs = self.techs.merge("techs", file.techs, source)?;
-        let weapons = self.weapons.merge("weapons", file.weapons, source)?;
-        self.factions.merge("factions", file.factions, source)?;
-        let extras = self.extras.merge("extras", file.extras, source)?;
-        self.connections.merge("connections", file.connections, source)?;
-        self.units.merge("units", file.units, source)?;
-        self.buildings.merge("buildings", file.buildings, source)?;
+        let (folder, pictures) = (path.parent().filter(|_| file.format > 1), self.pictures.clone());
+        let (given, removed, added) = Default::default();
+        let mut merge = Merge { source, folder, note, pictures, given, removed, added };
+        merge.list("layers", &mut self.layers, file.layers)?;
+        merge.list("states", &mut self.states, file.states)?;
+        merge.list("terrains", &mut self.terrains, file.terrains)?;
+        merge.list("resources", &mut self.resources, file.resources)?;
+        merge.list("extras", &mut self.extras, file.extras)?;
+        merge.list("biomes", &mut self.biomes, file.biomes)?;
+        merge.list("connections", &mut self.connections, file.connections)?;
+        merge.list("techs", &mut self.techs, file.techs)?;
+        merge.list("weapons", &mut self.weapons, file.weapons)?;
+        merge.list("units", &mut self.units, file.units)?;
+        merge.list("buildings", &mut self.buildings, file.buildings)?;
+        merge.list("factions", &mut self.factions, file.factions)?;
         file.siege.unwrap_or_default().apply(&mut self.siege);
         self.layers.0.sort_by_key(|layer| layer.depth);
-
-        self.layers.check(&layers, source, |layer| self.check_layer(layer))?;
-        self.states.check(&states, source, |state| {
-            holds(state.damage <= 2, "damage", "`damage` is 0, 1 or 2")?;
-            holds(state.undermined || !state.hollow, "hollow", "a hollow state must be `undermined` too")?;
-            names("cracks_to", &self.states, "state", &state.cracks_to)?;
-            names("terrain", &self.terrains, "terrain", &state.terrain)
-        })?;
-        self.terrains.check(&terrains, source, |terrain| self.check_terrain(terrain))?;
-        self.resources
-            .check(&resources, source, |ore| names("terrain", &self.terrains, "terrain", &ore.terrain))?;
-        self.biomes.check(&biomes, source, |biome| {
-            biome.layers.iter().try_for_each(|layer| names("layers", &self.layers, "layer", layer))
-        })?;
-        self.techs.check(&techs, source, |tech| {
-            factor("shoring", tech.shoring.unwrap_or(1.0))?;
-            chance("dampening", tech.dampening.unwrap_or(1.0))?;
-            chance("foundation", tech.foundation.unwrap_or(1.0))
-        })?;
-        self.extras.check(&extras, source, |extra| {
-            names("needs", &self.extras, "extra", &extra.needs)?;
-            names("excludes", &self.extras, "extra", &extra.excludes)
-        })?;
-        self.weapons.check(&weapons, source, |weapon| chance("critical", weapon.critical))?;
-        self.check_siege()
-            .map_err(|(field, cause)| source.fault(&[Key::Field("siege"), Key::Field(field)], cause))
+        self.check_after(&merge)?;
+        self.pictures = merge.pictures;
+        let file_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Mod { path: path.to_owned(), name: file.name.unwrap_or_else(file_name), added: merge.added })
     }
 
-    fn check_layer(&self, layer: &LayerKind) -> Check {
-        let underground = layer.realm == Realm::Underground;
-        holds(
-            (layer.realm == Realm::Surface) == (layer.id == SURFACE),
-            "realm",
-            "`surface` is the one surface",
-        )?;
-        holds(
-            underground == (layer.depth > 0),
-            "depth",
-            "only underground layers, and all, have a `depth` above 0",
-        )?;
-        holds(underground || !layer.floor, "floor", "only an underground layer can be a floor")?;
-        holds(
-            self.floors().count() <= MOST_FLOORS,
-            "floor",
-            format!("at most {MOST_FLOORS} layers can be floors"),
-        )?;
-        holds(
-            underground != layer.state.is_none(),
-            "state",
-            "only underground layers, and all, have a `state`",
-        )?;
-        holds(!layer.terrain.is_none(), "terrain", "a layer needs a `terrain`")?;
-        names("tech", &self.techs, "tech", &layer.tech)?;
-        names("state", &self.states, "state", &layer.state)?;
-        names("terrain", &self.terrains, "terrain", &layer.terrain)
-    }
-
-    fn check_terrain(&self, terrain: &Terrain) -> Check {
-        chance("hit_chance", terrain.hit_chance)?;
-        factor("move_cost", if terrain.move_cost == 0.0 { 1.0 } else { terrain.move_cost })?;
-        names("crossed_by", &self.extras, "extra", &terrain.crossed_by)?;
-        for special in &terrain.specials {
-            names("specials", &self.resources, "resource", &special.resource)?;
+    fn check_after(&self, merge: &Merge<'_>) -> Result<()> {
+        if self.layers.find(SURFACE).is_none() {
+            return Err(merge.source.fault(&[Field("layers")], "the surface cannot be removed"));
         }
-        [("irrigation", &terrain.irrigation), ("mining", &terrain.mining), ("transform", &terrain.transform)]
-            .into_iter()
-            .try_for_each(|(field, work)| names(field, &self.terrains, "terrain", &work.into))
-    }
-
-    fn check_siege(&self) -> Check {
-        let siege = &self.siege;
-        chance("cascade_chance", siege.cascade_chance)?;
-        holds(!siege.hollow_factors.is_empty(), "hollow_factors", "give at least one factor")?;
-        siege.hollow_factors.iter().try_for_each(|value| factor("hollow_factors", *value))?;
-        let state =
-            |field, id: &Id| self.states.require("state", id.as_str()).map_err(|cause| (field, cause));
-        holds(state("dug_state", &siege.dug_state)?.hollow, "dug_state", "the dug state must be hollow")?;
-        holds(
-            !state("rubble_state", &siege.rubble_state)?.hollow,
-            "rubble_state",
-            "rubble cannot be hollow",
-        )?;
-        // Otherwise a fallen column could fall again, and a cascade would never end.
-        holds(!state("void_state", &siege.void_state)?.undermined, "void_state", "void cannot be undermined")
+        merge.check_all("layers", &self.layers, |it| self.check_layer(it))?;
+        merge.check_all("states", &self.states, |it| self.check_state(it))?;
+        merge.check_all("terrains", &self.terrains, |it| self.check_terrain(it))?;
+        merge.check_all("resources", &self.resources, |it| self.check_resource(it))?;
+        merge.check_all("extras", &self.extras, |it| self.check_extra(it))?;
+        merge.check_all("biomes", &self.biomes, |it| self.check_biome(it))?;
+        merge.check_given("techs", &self.techs, |it| self.check_tech(it))?;
+        merge.check_given("weapons", &self.weapons, |it| self.check_weapon(it))?;
+        // A thing that grew where something has been removed just grows there no more.
+        merge.check_given("extras", &self.extras, |it| self.check_habitats(it))?;
+        merge.check_given("biomes", &self.biomes, |it| self.check_biome_layers(it))?;
+        self.check_siege().map_err(|(field, cause)| {
+            let blamed = merge.blame_removal(&format!("the siege's `{field}`"), &cause);
+            blamed.unwrap_or_else(|| merge.source.fault(&[Field("siege"), Field(field)], cause))
+        })
     }
 }

@@ -10,6 +10,8 @@ pub(crate) enum Shape {
     /// It colours the ground, or is just its picture.
     #[default]
     Flat,
+    /// Its picture lies on the ground, under everything else.
+    Cover,
     /// A body of liquid with a brighter core.
     Pool,
     /// A pool that lights its surroundings.
@@ -25,7 +27,7 @@ pub(crate) enum Shape {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Look {
-    /// Names of pictures in `assets/art`, from the bottom up.
+    /// From the bottom up: names in `assets/art`, or files in a mod's folder.
     pub pictures: Vec<String>,
     pub colour: Option<Colour>,
     /// The core of a pool, and the colour of the hex from far away.

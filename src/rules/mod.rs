@@ -1,9 +1,12 @@
 //! The ruleset: every layer, terrain, tech and number, built by applying mods in order. The built-in rules
 //! are simply the first mod.
 
+mod checks;
 mod definitions;
+mod habitat;
 mod loading;
 mod look;
+mod pictures;
 #[cfg(test)]
 mod tests;
 
@@ -11,9 +14,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use definitions::*;
+
 pub(crate) use look::{Look, Shape};
+pub(crate) use pictures::{Image, ModPicture};
 
 use crate::error::Result;
+use crate::id::Id;
 use crate::text;
 
 /// A siege keeps each column's floors in a small fixed array.
@@ -39,12 +45,13 @@ impl<T: Definition> Catalogue<T> {
         self.find(id).map(T::entry)
     }
 
-    /// The definition called `id`, or a sentence that lists those that there are.
+    pub fn ids(&self) -> impl Iterator<Item = &Id> {
+        self.0.iter().map(|definition| definition.entry().id)
+    }
+
+    /// The definition called `id`, or a sentence that names the nearest.
     pub fn require(&self, what: &str, id: &str) -> Result<&T, String> {
-        self.find(id).ok_or_else(|| {
-            let known: Vec<_> = self.0.iter().map(|definition| definition.entry().id.as_str()).collect();
-            format!("there is no {what} {id:?}; the ruleset has {}", known.join(", "))
-        })
+        self.find(id).ok_or_else(|| text::no_such(what, id, self.ids().map(Id::as_str)))
     }
 }
 
@@ -72,19 +79,52 @@ pub(crate) struct Rules {
     pub buildings: Catalogue<BuildingKind>,
     pub factions: Catalogue<Faction>,
     pub siege: SiegeRules,
+    pub pictures: Vec<Arc<ModPicture>>,
+    /// In the order that they were applied, without the built-in one.
+    pub mods: Vec<Mod>,
+}
+
+/// A mod that has been applied.
+#[derive(Clone, Debug)]
+pub(crate) struct Mod {
+    pub path: PathBuf,
+    pub name: String,
+    /// The ids that it brought.
+    pub added: Vec<Id>,
+}
+
+impl Mod {
+    pub const ENDING: &str = ".mod.ron";
+}
+
+/// One spelling for one file.
+pub(crate) fn full_path(path: &Path) -> PathBuf {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
 }
 
 impl Rules {
     /// The built-in rules, changed by each of `mods` in turn.
     pub fn load(mods: &[PathBuf]) -> Result<Arc<Self>> {
+        Self::load_noting_files(mods, &mut |_| {})
+    }
+
+    /// `note` hears of each file just before it is read, so that it can be watched even if it is at fault.
+    pub fn load_noting_files(mods: &[PathBuf], note: &mut dyn FnMut(&Path)) -> Result<Arc<Self>> {
         let mut rules = Self::default();
         rules
-            .apply_mod(include_str!("../../assets/default.mod.ron"))
+            .apply_mod(include_str!("../../assets/default.mod.ron"), Path::new(""), note)
             .map_err(|error| error.in_file(Path::new("default.mod.ron")))?;
         for path in mods {
-            rules.apply_mod(&text::read(path)?).map_err(|error| error.in_file(path))?;
+            let full = full_path(path);
+            note(&full);
+            let applied = rules.apply_mod(&text::read(path)?, &full, note);
+            rules.mods.push(applied.map_err(|error| error.in_file(path))?);
         }
         Ok(Arc::new(rules))
+    }
+
+    pub fn mod_paths(&self) -> Vec<PathBuf> {
+        self.mods.iter().map(|applied| applied.path.clone()).collect()
     }
 
     pub fn floors(&self) -> impl Iterator<Item = &LayerKind> {

@@ -141,7 +141,7 @@ fn layers_connections_and_siege_numbers_are_those_of_the_rules() {
 #[test]
 fn a_mod_changes_only_the_fields_that_it_names() {
     let mut rules = Rules::clone(&Rules::built_in());
-    rules.apply_mod(include_str!("../../tests/frozen/format-1.mod.ron")).unwrap();
+    rules.apply_mod(include_str!("../../tests/frozen/format-1.mod.ron"), Path::new(""), &mut |_| {}).unwrap();
     let hills = rules.terrains.find("hills").unwrap();
     assert_eq!((hills.hit_chance, hills.move_cost), (0.5, 2.0));
     assert_eq!(rules.weapons.find("great_ram").unwrap().name, "Great Ram");
@@ -161,9 +161,19 @@ fn a_bad_mod_is_refused_at_its_line() {
         ("techs: [(id: \"x\", shoring: NaN)]", "above 0"),
         ("siege: (void_state: \"raw_cavern\")", "cannot be undermined"),
         ("layers: [(id: \"attic\")]", "depth"),
+        ("biomes: [(id: \"fern\", layers: [\"sunles_see\"])]", "the nearest is \"sunless_sea\""),
+        ("extras: [(id: \"fern\", grows: [(near: [\"irn_ore\"])])]", "the nearest is \"iron_ore\""),
+        ("units: [(id: \"warior\", remove: true)]", "the nearest is \"warrior\""),
+        ("terrains: [(id: \"cavern\", remove: true)]", "while the `terrain` of \"l1\" names it"),
+        ("states: [(id: \"void\", remove: true)]", "while the siege's `void_state` names it"),
+        ("layers: [(id: \"surface\", remove: true)]", "cannot be removed"),
+        ("units: [(id: \"imp\", look: (pictures: [\"../imp.svg\"]))]", "outside the mod's folder"),
+        ("units: [(id: \"imp\", look: (pictures: [\"/imp.png\"]))]", "outside the mod's folder"),
+        ("units: [(id: \"imp\", look: (pictures: [\"imp.png\"]))]", "cannot read the picture"),
     ] {
-        let error =
-            Rules::clone(&Rules::built_in()).apply_mod(&format!("(\nformat: 1,\n{body}\n)")).unwrap_err();
+        let error = Rules::clone(&Rules::built_in())
+            .apply_mod(&format!("(\nformat: 2,\n{body}\n)"), Path::new("/nowhere/a.mod.ron"), &mut |_| {})
+            .unwrap_err();
         assert!(error.cause.contains(cause) && error.position.unwrap().line == 3, "{error}");
     }
 }

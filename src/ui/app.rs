@@ -49,8 +49,11 @@ impl App {
         let mut editor = Editor::new(rules, home, Arc::clone(&wake));
         file.into_iter().for_each(|file| editor.receive(file));
         Self {
+            studio: Studio::new(
+                creation.wgpu_render_state.as_ref().map(Graphics::new),
+                editor.tab().document.map(),
+            ),
             editor,
-            studio: Studio::new(creation.wgpu_render_state.as_ref().map(Graphics::new)),
             panes: Panes::default(),
             layers: LayerList::default(),
             palette: Palette::default(),
@@ -91,7 +94,7 @@ impl App {
         Panel::bottom("status")
             .frame(colours.bar_frame())
             .show(ui, |ui| panels::status_bar(ui, editor, self.panes.hover));
-        if studio.begin_frame(editor.tab().document.map().grid().layout()) {
+        if studio.begin_frame(editor.tab().document.map()) {
             self.panes.forget();
             self.minimap.0.forget();
         }

@@ -1,5 +1,7 @@
 //! The art that the window draws with, and the small pictures that panels make from it.
 
+use std::sync::Arc;
+
 use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions, Vec2};
 use rustc_hash::FxHashMap;
 
@@ -7,14 +9,17 @@ use super::canvas::Graphics;
 use crate::art::{self, Art, Scene, ShowThrough, Stack};
 use crate::colour::Colour;
 use crate::editor::Ink;
-use crate::grid::{Coord, Layout};
+use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Map, Plane};
+use crate::rules::Rules;
 
 const MOST_SWATCHES: usize = 2000;
 
 pub(super) struct Studio {
     pub art: Art,
+    /// Those that the specimens were made under.
+    rules: Arc<Rules>,
     /// `None` in a test that runs without a graphics driver.
     pub graphics: Option<Graphics>,
     /// By side in pixels.
@@ -28,22 +33,21 @@ pub(super) fn texture(context: &Context, size: [usize; 2], pixels: &[u8]) -> Tex
 }
 
 impl Studio {
-    pub fn new(graphics: Option<Graphics>) -> Self {
-        Self {
-            art: Art::new(Layout::default()),
-            graphics,
-            swatches: Default::default(),
-            specimens: Default::default(),
-        }
+    pub fn new(graphics: Option<Graphics>, map: &Map) -> Self {
+        let (swatches, specimens) = Default::default();
+        Self { art: Art::new(map), rules: Arc::clone(map.rules()), graphics, swatches, specimens }
     }
 
-    /// Gets ready for a frame that shows hexes of `layout`. Says whether the art had to start again.
-    pub fn begin_frame(&mut self, layout: Layout) -> bool {
+    /// Gets ready for a frame that shows `map`. Says whether the art had to start again.
+    pub fn begin_frame(&mut self, map: &Map) -> bool {
         self.graphics.iter_mut().for_each(|graphics| graphics.deadline = None);
-        let restarts = !self.art.suits(layout);
-        if restarts {
-            self.art = Art::new(layout);
+        let restarts = !self.art.suits(map);
+        if restarts || !Arc::ptr_eq(&self.rules, map.rules()) {
+            self.rules = Arc::clone(map.rules());
             self.specimens.clear();
+        }
+        if restarts {
+            self.art = Art::new(map);
             self.graphics.iter_mut().for_each(Graphics::forget_tiles);
         }
         if restarts || self.swatches.len() > MOST_SWATCHES {
@@ -77,8 +81,7 @@ impl Studio {
     /// A whole layer, `size` points large.
     pub fn thumbnail(&mut self, context: &Context, map: &Map, layer: usize, size: Vec2) -> TextureHandle {
         let size = [size.x, size.y].map(|side| (side * context.pixels_per_point()).round() as usize);
-        let layout = map.grid().layout();
-        let mut other_art = (!self.art.suits(layout)).then(|| Art::new(layout));
+        let mut other_art = (!self.art.suits(map)).then(|| Art::new(map));
         let scene = Scene::new(map, layer, ShowThrough::NONE);
         texture(context, size, &art::paint(&scene, other_art.as_mut().unwrap_or(&mut self.art), size))
     }

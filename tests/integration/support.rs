@@ -22,6 +22,16 @@ pub fn available(what: &str, present: bool) -> bool {
     present
 }
 
+fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
+            false => _ = std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap(),
+        }
+    }
+}
+
 /// A scratch folder to run commands in.
 pub struct Folder(tempfile::TempDir);
 
@@ -42,11 +52,9 @@ impl Folder {
         std::fs::read(self.path(name)).unwrap()
     }
 
-    /// Copies in the files of a project folder.
+    /// Copies in all that a project folder holds.
     pub fn with(self, folder: &str) -> Self {
-        for file in std::fs::read_dir(project(folder)).unwrap().map(Result::unwrap) {
-            std::fs::copy(file.path(), self.0.path().join(file.file_name())).unwrap();
-        }
+        copy_folder(&project(folder), self.0.path());
         self
     }
 

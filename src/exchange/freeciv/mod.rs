@@ -49,7 +49,7 @@ pub(super) fn read(text: &str, rules: &Arc<Rules>) -> Result<Opened> {
             .iter()
             .map(|id| format!("the ruleset lacks {id}, which is shown as unknown")),
     );
-    Ok(Opened { map, notes })
+    Ok(Opened { map, notes, mod_fault: None })
 }
 
 fn id_of(name: &str) -> Id {

@@ -70,13 +70,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) 
     }
     ui.horizontal(|ui| {
         if ui.button((icon(Icon::Plus), "Add a player")).accessible_name("Add a player").clicked() {
-            let is_free = |id: &Id| players.iter().chain(&listed).all(|player| player.id != *id);
-            let id = (1..).map(|number| Id::new(&format!("player_{number}"))).find(is_free);
-            let faction = map.rules().factions.first().map(|faction| faction.id.clone()).unwrap_or_default();
-            // So that what they are given below ground is theirs by right.
-            let techs =
-                map.rules().floors().map(|floor| floor.tech.clone()).filter(|tech| !tech.is_none()).collect();
-            players.push(Player { id: id.unwrap_or_default(), faction, techs, ..Player::default() });
+            players.push(map.newcomer(players.iter().chain(&listed)));
         }
         let gone: Vec<_> =
             listed.iter().filter(|old| players.iter().all(|it| it.id != old.id)).map(Player::title).collect();

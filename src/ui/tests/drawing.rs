@@ -34,7 +34,7 @@ fn the_shader_draws_what_the_painter_does_in_every_layout() {
     const SIDE: usize = 64;
     for layout in Layout::ALL.into_iter().filter(|_| has_graphics()) {
         let mut user = on_world(Grid::new(24, 20, layout, Wrap::None).unwrap());
-        let mut art = Art::new(layout);
+        let mut art = Art::new(user.map());
         for key in [Key::Num1, Key::Num2] {
             let pixel = photograph(user.press(key).chord(Modifiers::COMMAND, Key::Num0));
             let (sight, scene) =
