@@ -48,7 +48,7 @@ pub fn main() -> ExitCode {
 }
 
 /// The editor on one map, for `benches/`. It is no part of the API.
-#[cfg(feature = "bench")]
+#[cfg(all(feature = "bench", feature = "window"))]
 #[doc(hidden)]
 pub fn bench_app(
     creation: &eframe::CreationContext<'_>,
@@ -57,6 +57,17 @@ pub fn bench_app(
     let rules = rules::Rules::load(&[]).ok()?;
     let loaded = editor::Loaded::read(map, &rules).ok()?;
     Some(ui::App::new(creation, rules, None, Some(Ok(loaded))))
+}
+
+/// What makes one world of a built-in recipe from a seed, for `benches/`. It is no part of the API.
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub fn bench_generator(recipe: &str, [width, height]: [u32; 2]) -> Option<impl Fn(u64) -> bool + use<>> {
+    let rules = rules::Rules::load(&[]).ok()?;
+    let base =
+        map::Map::new(grid::Grid::new(width, height, Default::default(), Default::default()).ok()?, &rules);
+    let recipe = generate::Recipe::load(recipe.as_ref(), &rules).ok()?;
+    Some(move |seed| generate::Order::new(recipe.clone(), seed).generate(&base, &Default::default()).is_ok())
 }
 
 fn run(arguments: cli::Arguments) -> Result<cli::Verdict> {

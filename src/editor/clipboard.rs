@@ -52,7 +52,9 @@ impl Editor {
             .as_ref()
             .filter(|own| own.text.as_ref().is_some_and(|own| own.lines().eq(text.lines())));
         let parsed = || -> Result<_> {
-            Stamp::from_map(&parse_map(text, Syntax::Ron, &self.rules)?).map(Arc::new).map_err(Error::new)
+            Stamp::from_map(&parse_map(text, Syntax::Ron, self.tab().document.map().rules())?)
+                .map(Arc::new)
+                .map_err(Error::new)
         };
         match own.map_or_else(parsed, |own| Ok(Arc::clone(&own.stamp))) {
             Ok(stamp) => self.take_up(stamp),

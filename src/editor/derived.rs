@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::job::{Job, Wake};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::map::Map;
 use crate::progress::Progress;
 
@@ -45,6 +45,11 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
         self.running.as_ref().map(|(.., job)| job.fraction())
     }
 
+    /// Whether work is under way that a user would notice.
+    pub fn is_slow(&self) -> bool {
+        self.running.as_ref().is_some_and(|(.., job)| job.age() > PATIENCE / 2)
+    }
+
     pub(super) fn follow(
         &mut self,
         map: &Map,
@@ -67,6 +72,13 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
                 key.clone(),
                 Job::start(wake, move |progress| work(&source, &source_key, progress)),
             ));
+        }
+    }
+
+    /// Stops the work, and does not start it again for the same map and key.
+    pub(super) fn give_up(&mut self) {
+        if let Some((map, key, _)) = self.running.take() {
+            self.done = Some((map, key, Err(Error::new("Stopped. Change anything to go on"))));
         }
     }
 

@@ -22,6 +22,7 @@ pub(crate) enum Dialog {
     Properties(Box<About>, Properties),
     DeleteStamp(PathBuf),
     DiscardOrphans,
+    Mods,
     NewMap(NewMap),
     /// A working copy, which reaches the map only when the user says so.
     Players(Vec<Player>),

@@ -1,4 +1,4 @@
-//! Noticing that an open map's file has been changed by something else.
+//! Noticing that the file of an open map, a mod or a recipe has been changed by something else.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -62,16 +62,18 @@ impl Editor {
             self.look_at_files();
         }
         if let Ok(mut files) = self.watcher.0.files.lock() {
-            *files = self
-                .tabs
-                .iter()
-                .filter_map(|tab| Some((tab.document.path.clone()?, tab.seen_on_disk)))
-                .collect();
+            let maps =
+                self.tabs.iter().filter_map(|tab| Some((tab.document.path.clone()?, tab.seen_on_disk)));
+            let recipes = self.tabs.iter().filter_map(|tab| tab.generator.as_ref()?.file.clone());
+            *files =
+                maps.chain(recipes).chain(self.rulesets.iter().flat_map(|it| it.files.clone())).collect();
         }
     }
 
     /// An unchanged map is read again. A changed one asks.
-    pub(super) fn look_at_files(&mut self) {
+    pub fn look_at_files(&mut self) {
+        let mods_changed = self.look_at_mods();
+        self.look_at_recipes(mods_changed);
         for index in 0..self.tabs.len() {
             let tab = &mut self.tabs[index];
             let Some(now) = tab.document.path.as_deref().map(Fingerprint::of) else { continue };

@@ -3,7 +3,6 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::command::Turning;
-use super::generator::Generator;
 use super::tools::LARGEST_RADIUS;
 use super::{Command, Dialog, DockTab, Editor, NewMap, Purpose, Question, Tool, Workspace};
 use crate::grid::{HexSet, Point, Turn};
@@ -115,8 +114,10 @@ impl Editor {
             }
 
             C::Layer(layer) => self.select_layer(map.layer_index(&layer.into()).unwrap_or_default()),
-            C::LayerUp => self.select_layer(self.tab().layer() - 1),
-            C::LayerDown => self.select_layer(self.tab().layer() + 1),
+            C::LayerUp | C::LayerDown => {
+                let next = tab.next_layer(command == C::LayerDown).cloned();
+                next.into_iter().for_each(|layer| self.view_layer(&layer));
+            }
             C::HideLayer => toggle(&mut tab.view.hidden, layer),
             C::LockLayer => toggle(&mut tab.view.locked, layer),
             C::RemoveLayer => self.remove_layer(),
@@ -139,6 +140,20 @@ impl Editor {
             C::ClearPlan => tab.document.edit_plan("Clear the plan", |plan| plan.steps.clear()),
             C::Compare => tab.compares ^= true,
             C::Apply => self.apply_preview(),
+
+            C::Mods => self.dialogs.push(Dialog::Mods),
+            C::AddMod => self.ask_for_file(Purpose::Mod),
+            C::OpenRecipe => self.ask_for_file(Purpose::Recipe),
+            C::SaveRecipe => self.ask_for_file(Purpose::SaveRecipe { tab: id }),
+            C::RevertRecipe => self.generator().revert(),
+            C::Gallery => self.generator().shows_gallery ^= true,
+            C::Alone => self.generator().shows_alone ^= true,
+            C::Pin => {
+                let generator = self.generator();
+                generator.toggle_pin(generator.order.seed);
+            }
+            C::StopGenerating => self.generator().stop(),
+            C::LockHexes | C::UnlockHexes => self.lock_selection(command == C::LockHexes),
 
             C::Welcome => self.dialogs.push(Dialog::Welcome),
             C::Keys => self.dialogs.push(Dialog::Keys(None)),
@@ -196,24 +211,20 @@ impl Editor {
     }
 
     pub(super) fn enter(&mut self, workspace: Workspace) {
-        let tab = self.tab_mut();
-        if workspace == Workspace::Generate && tab.generator.is_none() {
-            match Generator::new(tab.document.map()) {
-                Ok(generator) => tab.generator = Some(generator),
-                Err(error) => return self.fail("The generator cannot start", error),
-            }
-        }
-        if workspace == tab.workspace {
+        if workspace == self.tab().workspace {
             return;
         }
+        let has_selection = !self.tab().document.selection().is_empty();
+        if workspace == Workspace::Generate {
+            self.generator().only_selection = has_selection;
+        }
+        let tab = self.tab_mut();
         (tab.workspace, tab.preview_layer, tab.covers_controls) = (workspace, None, false);
         let Some(generator) = &mut tab.generator else { return };
-        generator.world.rest();
+        generator.rest();
         // With the surface kept, what is new is out of sight from up there.
-        if workspace == Workspace::Generate
-            && generator.order.keeps_surface
-            && tab.layer() == tab.document.map().surface()
-        {
+        let is_kept = generator.order.recipe.layer(&tab.layer).is_some_and(|layer| layer.kept);
+        if workspace == Workspace::Generate && is_kept && tab.layer() == tab.document.map().surface() {
             let map = tab.document.map();
             tab.layer = map.layers()[map.floors().next().unwrap_or(tab.layer())].id().clone();
         }
@@ -240,6 +251,7 @@ impl Editor {
         {
             tab.document.apply("Generate", world.clone(), plan);
             tab.layer = tab.previewed_layer().clone();
+            tab.generator.iter_mut().for_each(|generator| generator.warning = None);
             self.enter(Workspace::Paint);
             self.tell("The new world is on the map; Undo takes it back");
         }

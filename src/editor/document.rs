@@ -1,12 +1,14 @@
 //! An open map with its siege plan, their history and their files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::clipboard::Clipping;
 use super::disk::Fingerprint;
 use super::history::{History, Revision, Step};
 use crate::grid::{Coord, HexSet};
 use crate::map::{Edit, Map, Object};
+use crate::rules::Rules;
 use crate::siege::Plan;
 
 /// The map and the selection as a gesture in progress would leave them.
@@ -114,6 +116,11 @@ impl Document {
     pub fn is_modified(&self) -> bool {
         Some(self.revision) != self.saved
             || self.plan_file.as_ref().is_some_and(|(_, saved)| *saved != self.plan)
+    }
+
+    /// The maps of its history get theirs when they come back.
+    pub(super) fn set_rules(&mut self, rules: &Arc<Rules>) {
+        self.map = self.map.with_rules(rules);
     }
 
     pub(super) fn mark_saved(&mut self, revision: Revision) {

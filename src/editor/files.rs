@@ -11,7 +11,7 @@ use super::{Dialog, Document, Editor, Purpose, TabId, Workspace, library};
 use crate::error::{Error, Result};
 use crate::exchange::{self, Format, has_ending, picture};
 use crate::map::Stamp;
-use crate::rules::Rules;
+use crate::rules::{Rules, full_path};
 use crate::siege::{Plan, PlanFile};
 
 /// A map that was read, with its plan if it was the plan that was asked for.
@@ -28,15 +28,10 @@ impl Loaded {
         let opened = exchange::open(&map_path, rules)?;
         let plan = plan_file.map(|file| file.for_map(&opened.map)).transpose()?;
         let mut document = Document::new(opened.map, plan.clone().unwrap_or_default());
-        (document.path, document.on_disk) = (Some(full(&map_path)), on_disk);
-        document.plan_file = plan.map(|plan| (full(path), plan));
+        (document.path, document.on_disk) = (Some(full_path(&map_path)), on_disk);
+        document.plan_file = plan.map(|plan| (full_path(path), plan));
         Ok(Self { document, notes: opened.notes })
     }
-}
-
-/// One spelling for one file.
-fn full(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 enum Outcome {
@@ -107,8 +102,13 @@ impl Editor {
         self.tasks.push(Task { label, purpose, job });
     }
 
-    /// A map, a plan, a stamp or a picture to trace, by its name.
+    /// A map, a plan, a recipe, a mod, a stamp or a picture to trace, by its name.
     pub fn open(&mut self, path: &Path) {
+        if Purpose::Recipe.suits(path) {
+            return self.open_recipe(path);
+        } else if Purpose::Mod.suits(path) {
+            return self.add_mod(path);
+        }
         let (owned, rules, tab) = (path.to_owned(), Arc::clone(&self.rules), self.tab().id);
         self.start(Purpose::Open, path, move || match &owned {
             path if Purpose::Trace.suits(path) => Ok(Outcome::Tracing(tab, Tracing::read(path)?)),
@@ -133,7 +133,8 @@ impl Editor {
         let tab = &mut self.tabs[index];
         (tab.seen_on_disk, tab.conflicts) = (read.on_disk, !asked && tab.document.is_modified());
         if !tab.conflicts {
-            tab.document.apply("Reload from the disk", read.map().clone(), tab.document.plan().clone());
+            let map = read.map().with_rules(tab.document.map().rules());
+            tab.document.apply("Reload from the disk", map, tab.document.plan().clone());
             tab.document.mark_saved(tab.document.revision());
             tab.document.on_disk = read.on_disk;
             self.tell(format!("{} was read again from the disk; Undo goes back", read.name()));
@@ -205,12 +206,21 @@ impl Editor {
         let document = &self.tab().document;
         let writable = |path: &&PathBuf| Format::of(path).is_some_and(Format::can_write);
         let own = document.path.iter().find(writable);
-        let near =
-            own.or_else(|| self.preferences.recent.iter().find(writable)).and_then(|path| path.parent());
+        let recipe = self
+            .tab()
+            .generator
+            .as_ref()
+            .and_then(|it| it.file())
+            .filter(|file| purpose.suits(file) && purpose != Purpose::Open);
+        let near = recipe
+            .or(own)
+            .or_else(|| self.preferences.recent.iter().find(writable))
+            .and_then(|path| path.parent());
         let folder =
-            near.filter(|folder| folder.is_dir()).map_or_else(|| full(Path::new(".")), Path::to_owned);
+            near.filter(|folder| folder.is_dir()).map_or_else(|| full_path(Path::new(".")), Path::to_owned);
         let name = match (purpose, own) {
-            (Purpose::Open | Purpose::Trace, _) => String::new(),
+            _ if purpose.reads() => String::new(),
+            (Purpose::SaveRecipe { .. }, _) if let Some(file) = recipe => file_name(file),
             (Purpose::SaveMap { .. }, Some(path)) => file_name(path),
             _ => document.name().replace(['/', '\\', ':'], "-") + purpose.endings()[0],
         };
@@ -231,10 +241,11 @@ impl Editor {
     pub fn file_chosen(&mut self, purpose: Purpose, chosen: &Path, confirmed: bool) {
         let path = purpose.completed(chosen);
         match purpose {
-            Purpose::Open | Purpose::Trace => self.open(&path),
+            Purpose::Open | Purpose::Trace | Purpose::Recipe | Purpose::Mod => self.open(&path),
             _ if path.exists() && !(confirmed && path == chosen) => {
                 self.dialogs.push(Dialog::Overwrite { purpose, path, changed: false });
             }
+            Purpose::SaveRecipe { tab } => self.save_recipe(tab, &path),
             Purpose::SaveMap { tab, .. } | Purpose::SavePlan { tab } | Purpose::Picture { tab } => {
                 self.write(purpose, tab, path);
             }
@@ -268,7 +279,7 @@ impl Editor {
         let (map, plan, revision) = (document.map().clone(), document.plan().clone(), document.revision());
         let map_path = document.path.clone().unwrap_or_default();
         // A plan's file stays with the map that it names, and is rewritten only for a change.
-        let plan_file = document.plan_file.clone().filter(|_| full(&path) == map_path);
+        let plan_file = document.plan_file.clone().filter(|_| full_path(&path) == map_path);
         self.start(purpose, &path.clone(), move || match purpose {
             Purpose::SaveMap { then_close, .. } => {
                 exchange::save(&map, &path)?;
@@ -278,18 +289,16 @@ impl Editor {
                 let plan = plan_file.map(|(plan_path, _)| (plan_path, plan));
                 Ok(Outcome::Saved {
                     tab,
-                    map: Some((full(&path), revision, Fingerprint::of(&path))),
+                    map: Some((full_path(&path), revision, Fingerprint::of(&path))),
                     plan,
                     then_close,
                 })
             }
             Purpose::SavePlan { .. } => {
                 plan.save(&path, &map_path)?;
-                Ok(Outcome::Saved { tab, map: None, plan: Some((full(&path), plan)), then_close: false })
+                Ok(Outcome::Saved { tab, map: None, plan: Some((full_path(&path), plan)), then_close: false })
             }
-            Purpose::Picture { .. } | Purpose::Open | Purpose::Trace => {
-                picture::save_png(&map, layer, None, &path).map(|()| Outcome::Exported(path))
-            }
+            _ => picture::save_png(&map, layer, None, &path).map(|()| Outcome::Exported(path)),
         });
     }
 

@@ -3,7 +3,7 @@
 use crate::grid::{Coord, Grid, Wrap};
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Paint, Plane};
-use crate::rules::{Definition, Entry, Realm, Shape};
+use crate::rules::{Definition, Entry, Habitat, Realm, Shape};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ink {
@@ -190,12 +190,18 @@ impl Ink {
         if map.layers()[layer].is_underground() && shape != Shape::Vein {
             map.paint(layer, grid.coords(), &Paint::Put(Plane::State, rules.siege.dug_state.clone()));
         }
+        if let Self::Value(Plane::Extras, id) = self
+            && let Some(ground) =
+                rules.extras.find(id.as_str()).and_then(|extra| extra.grows.first()?.on.first())
+        {
+            map.paint(layer, grid.coords(), &Paint::Put(Plane::Terrain, ground.clone()));
+        }
         let around = grid.around(centre);
         let hexes: Vec<_> = match (self, shape) {
             (Self::Object(..) | Self::Value(Plane::Owner | Plane::Discovered, _), _) | (_, Shape::Pit) => {
                 vec![centre]
             }
-            (_, Shape::Flat) => grid.coords().collect(),
+            (_, Shape::Flat | Shape::Cover) => grid.coords().collect(),
             _ => [around[0], Some(centre), around[3]].into_iter().flatten().collect(),
         };
         self.put(&mut map, layer, hexes, &Placing::default());
@@ -264,6 +270,14 @@ pub(crate) fn palette(map: &Map, layer: usize) -> Vec<Shelf> {
     let is_a_state = |terrain: &Id| rules.states.iter().any(|state| state.terrain == *terrain);
     let mut biomes: Vec<_> = rules.biomes.iter().filter(|_| below).collect();
     biomes.sort_by_key(|biome| !biome.layers.contains(&kind.id));
+    let is_native = |habitat: &Habitat| {
+        let is_here =
+            |id: &Id| rules.biomes.find(id.as_str()).is_none_or(|biome| biome.layers.contains(&kind.id));
+        habitat.includes_layer(&kind.id) && (habitat.biomes.is_empty() || habitat.biomes.iter().any(is_here))
+    };
+    let mut growths: Vec<_> =
+        rules.extras.iter().filter(|it| it.realm == realm && !it.grows.is_empty()).collect();
+    growths.sort_by_key(|extra| !extra.grows.iter().any(is_native));
     let players = &map.about().players;
     let owners = players.iter().map(|player| player.id.clone()).chain(players.first().map(|_| Id::NONE));
     let marks = [Class::Start, Class::City, Class::Label]
@@ -291,13 +305,14 @@ pub(crate) fn palette(map: &Map, layer: usize) -> Vec<Shelf> {
             Plane::Resource,
             ids(&rules.resources, |it| below && !it.terrain.is_none() && !rules.is_ore(it)),
         ),
-        values("Extras", Plane::Extras, ids(&rules.extras, |it| it.realm == realm)),
+        values("Extras", Plane::Extras, ids(&rules.extras, |it| it.realm == realm && it.grows.is_empty())),
         values(
             "Specials",
             Plane::Resource,
             ids(&rules.resources, |it| realm == Realm::Surface && it.terrain.is_none()),
         ),
         values("Biomes", Plane::Biome, biomes.into_iter().map(|biome| biome.id.clone()).collect()),
+        values("Growths", Plane::Extras, growths.into_iter().map(|extra| extra.id.clone()).collect()),
         Shelf { title: "Scenario", inks: marks.map(|class| Ink::Object(class, Id::NONE)).collect() },
         values("Territory", Plane::Owner, owners.clone().collect()),
         values(

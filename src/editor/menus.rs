@@ -81,6 +81,10 @@ const SELECT: &[Group] = &[
         item(NameRegion, "Name as a region…", &[]),
         item(Crop, "Crop to the selection…", &[]),
     ]),
+    group(&[
+        item(LockHexes, "Lock against the generator", &[]),
+        item(UnlockHexes, "Unlock for the generator", &[]),
+    ]),
 ];
 
 const TOOLS: &[Group] = &[
@@ -193,6 +197,7 @@ const MAP: &[Group] = &[
         item(Reshape, "Resize, shift or wrap…", &[]),
         item(Properties, "Name and properties…", &[]),
     ]),
+    group(&[item(Mods, "Mods…", &[]), item(AddMod, "Add a mod…", &[])]),
 ];
 
 const PREVIEW: &[Group] = &[
@@ -206,8 +211,19 @@ const PREVIEW: &[Group] = &[
     group(&[
         item(NewSeed, "Roll again", &["N"]),
         item(ClearPlan, "Clear the plan", &[]),
-        item(Compare, "Show the map beside the new world", &[]),
         item(Apply, "Apply to map", &["Ctrl+Enter"]),
+    ]),
+    group(&[
+        item(Gallery, "Gallery of seeds", &["J"]),
+        item(Pin, "Pin this seed", &["Shift+J"]),
+        item(Alone, "Show the chosen pass or field alone", &[]),
+        item(Compare, "Show the map beside the new world", &[]),
+        item(StopGenerating, "Stop generating", &[]),
+    ]),
+    group(&[
+        item(OpenRecipe, "Open a recipe…", &[]),
+        item(SaveRecipe, "Save the recipe as…", &[]),
+        item(RevertRecipe, "Revert the recipe", &[]),
     ]),
 ];
 
@@ -225,5 +241,5 @@ pub(crate) const GESTURES: [(&str, &str); 7] = [
     ("Take up a stamp", "Right drag"),
     ("Draw a line from the last stroke", "Shift+click"),
     ("Add to, subtract from or intersect a selection", "Shift, Ctrl, or both"),
-    ("Open a map, a plan, a stamp or a picture", "Drop its file on the window"),
+    ("Open a map, a plan, a recipe, a mod, a stamp or a picture", "Drop its file on the window"),
 ];

@@ -18,6 +18,7 @@ mod job;
 mod library;
 mod listing;
 mod menus;
+mod mods;
 mod obstacles;
 mod preferences;
 mod purpose;
@@ -40,6 +41,7 @@ pub(crate) use dialog::{Dialog, NewMap, Question};
 pub(crate) use document::Document;
 pub(crate) use examples::EXAMPLES;
 pub(crate) use files::Loaded;
+pub(crate) use generator::{Card, Generator, Part};
 pub(crate) use ink::{Ink, Shelf, palette};
 pub(crate) use job::{Job, Wake};
 pub(crate) use listing::LISTED_COLUMNS;
@@ -53,6 +55,7 @@ pub(crate) use tools::{Erases, Figure, Filter, Held, LARGEST_RADIUS, Pointer, Se
 
 use crate::error::Error;
 use crate::grid::{Coord, Grid};
+use crate::id::Id;
 use crate::map::Map;
 use crate::rules::Rules;
 use crate::siege::Plan;
@@ -66,7 +69,10 @@ pub(crate) struct Notice {
 }
 
 pub(crate) struct Editor {
+    /// For a map that names no mod.
     rules: Arc<Rules>,
+    /// The first is that one.
+    rulesets: Vec<mods::Ruleset>,
     /// Never empty.
     tabs: Vec<Tab>,
     current: usize,
@@ -100,6 +106,7 @@ impl Editor {
         let welcome = recovery.as_ref().is_none_or(|it| it.orphans.is_empty()).then_some(Dialog::Welcome);
         let mut editor = Self {
             tabs: vec![Tab::new(TabId::default(), Self::blank_document(&rules))],
+            rulesets: vec![mods::Ruleset::general(&rules)],
             rules,
             current: 0,
             newest_tab: TabId::default(),
@@ -247,6 +254,14 @@ impl Editor {
         tab.preview_layer = tab.preview_layer.take().filter(|_| tab.workspace == Workspace::Siege);
     }
 
+    /// A layer that only the new world has can be looked at, but not painted.
+    pub fn view_layer(&mut self, id: &Id) {
+        match self.tab().document.map().layer_index(id) {
+            Some(layer) => self.select_layer(layer),
+            None => self.tab_mut().preview_layer = Some(id.clone()),
+        }
+    }
+
     pub fn choose_ink(&mut self, ink: Ink) {
         self.end_gesture();
         let tab = &self.tabs[self.current];
@@ -306,6 +321,7 @@ impl Editor {
         const FLASH_SECONDS: f32 = 0.5;
         self.collect_tasks();
         self.go_on_quitting();
+        self.follow_mods();
         self.watch_files();
         self.tools.pump(&mut self.tabs[self.current], false);
         self.hear_tools();
@@ -329,7 +345,7 @@ impl Editor {
         let (map, layers) = (tab.document.map(), tab.layers_in_view());
         match (tab.workspace, &mut tab.generator) {
             (Workspace::Siege, _) => tab.siege.follow(&tab.document, wake),
-            (Workspace::Generate, Some(generator)) => generator.follow(map, wake),
+            (Workspace::Generate, Some(generator)) => generator.follow(&tab.document, wake),
             _ => {}
         }
         tab.problems.follow(map, &(), wake, |map, (), progress| survey::problems(map, progress));
@@ -362,7 +378,7 @@ impl Editor {
         !self.tasks.is_empty()
             || tab.workspace == Workspace::Siege && tab.siege.is_running()
             || self.tools.is_working()
-            || tab.generator.as_ref().is_some_and(|generator| generator.world.progress().is_some())
+            || tab.generator.as_ref().is_some_and(Generator::is_working)
             || tab
                 .problems
                 .progress()

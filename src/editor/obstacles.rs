@@ -28,7 +28,7 @@ impl Editor {
                 None
             }
             Turn(_) if tools.holds_stamp() => None,
-            Cancel | Copy | SelectNone | KeepStamp | NameRegion | Crop => selected,
+            Cancel | Copy | SelectNone | KeepStamp | NameRegion | Crop | LockHexes | UnlockHexes => selected,
             Cut | Delete | Turn(_) => selected.or(unlocked),
             Paste => unless(self.clipping.is_some(), "Nothing has been copied in this window"),
             Reload => unless(tab.document.path.is_some(), "The map has no file"),
@@ -36,19 +36,29 @@ impl Editor {
             StopTracing => unless(tab.view.tracing.is_some(), "No picture is being traced"),
             NextTab => unless(self.tabs.len() > 1, "Only one map is open"),
             Layer(id) => unless(map.layer_index(&id.into()).is_some(), "The map has no such layer"),
-            LayerUp => unless(tab.layer() > 0, "This is the top layer"),
-            LayerDown => unless(tab.layer() + 1 < map.layers().len(), "This is the lowest layer"),
+            LayerUp => unless(tab.next_layer(false).is_some(), "This is the top layer"),
+            LayerDown => unless(tab.next_layer(true).is_some(), "This is the lowest layer"),
             RemoveLayer => unless(tab.layer() != map.surface(), "Every map has a surface"),
             NewSeed => unless(
                 tab.workspace != super::Workspace::Paint || tools.tool().is_random(),
                 "This tool has no dice",
             ),
+            Compare | SaveRecipe | RevertRecipe | Gallery | Pin | Alone | StopGenerating => {
+                let generator =
+                    tab.generator.as_ref().filter(|_| tab.workspace == super::Workspace::Generate);
+                generator.map_or(Some("This is for the Generate workspace"), |generator| match command {
+                    RevertRecipe => unless(generator.is_edited(), "The recipe has not been changed"),
+                    Alone => unless(generator.chosen().is_some(), "Choose a pass or a field first"),
+                    StopGenerating => unless(generator.progress().is_some(), "Nothing is being generated"),
+                    _ => None,
+                })
+            }
             _ => self.preview_obstacle(command),
         }
     }
 
     fn preview_obstacle(&self, command: Command) -> Option<&'static str> {
-        use Command::{Apply, ClearPlan, Compare, Play, Rewind, SavePlan, SkipToEnd, StepBack, StepForward};
+        use Command::{Apply, ClearPlan, Play, Rewind, SavePlan, SkipToEnd, StepBack, StepForward};
         let tab = self.tab();
         let (document, timeline) = (&tab.document, tab.siege.timeline());
         let has_steps =
@@ -61,9 +71,6 @@ impl Editor {
             (Rewind | StepBack, _) => playable.or(unless(timeline.beat() > 0, "This is the start")),
             (StepForward | SkipToEnd, _) => {
                 playable.or(unless(timeline.beat() < timeline.last_beat(), "This is the end"))
-            }
-            (Compare, workspace) => {
-                unless(workspace == Workspace::Generate, "This is for the Generate workspace")
             }
             (Apply, Workspace::Paint) => Some("This is for Generate and Siege"),
             (Apply, Workspace::Siege) => has_steps
@@ -91,6 +98,9 @@ impl Editor {
             Command::HideLayer => tab.is_hidden(tab.layer()),
             Command::LockLayer => tab.view.locked.contains(tab.layer_id()),
             Command::Compare => tab.compares,
+            Command::Gallery => tab.generator.as_ref().is_some_and(|it| it.shows_gallery),
+            Command::Alone => tab.generator.as_ref().is_some_and(|it| it.studied().is_some()),
+            Command::Pin => tab.generator.as_ref().is_some_and(|it| it.pins.contains(&it.order.seed)),
             Command::Grid => preferences.grid,
             Command::Minimap => preferences.minimap,
             Command::ShowAbove => preferences.shows_above,

@@ -5,12 +5,17 @@ use std::path::{Path, PathBuf};
 use super::TabId;
 use super::view::Tracing;
 use crate::exchange::{FORMATS, has_ending};
+use crate::generate::Recipe;
+use crate::rules::Mod;
 use crate::siege::PlanFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Open,
     Trace,
+    Recipe,
+    Mod,
+    SaveRecipe { tab: TabId },
     SaveMap { tab: TabId, then_close: bool },
     SavePlan { tab: TabId },
     Picture { tab: TabId },
@@ -21,6 +26,9 @@ impl Purpose {
         match self {
             Self::Open => "Open a map or a siege plan",
             Self::Trace => "Choose a picture to trace",
+            Self::Recipe => "Open a recipe",
+            Self::Mod => "Add a mod to the map",
+            Self::SaveRecipe { .. } => "Save the recipe",
             Self::SaveMap { .. } => "Save the map",
             Self::SavePlan { .. } => "Save the siege plan",
             Self::Picture { .. } => "Export a picture",
@@ -35,6 +43,8 @@ impl Purpose {
                 [".map.ron"].into_iter().chain(maps.flat_map(|format| format.endings).copied()).collect()
             }
             Self::SavePlan { .. } => vec![PlanFile::ENDING],
+            Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::ENDING],
+            Self::Mod => vec![Mod::ENDING],
             Self::Picture { .. } => vec![".png"],
             Self::Trace => Tracing::ENDINGS.to_vec(),
         }
@@ -45,13 +55,13 @@ impl Purpose {
     }
 
     pub fn reads(self) -> bool {
-        matches!(self, Self::Open | Self::Trace)
+        matches!(self, Self::Open | Self::Trace | Self::Recipe | Self::Mod)
     }
 
     pub(super) fn completed(self, path: &Path) -> PathBuf {
         let mut path = path.to_owned();
         if !self.reads() && !self.suits(&path) {
-            if has_ending(&path, ".map") || has_ending(&path, ".siege") {
+            if [".map", ".siege", ".recipe"].iter().any(|half| has_ending(&path, half)) {
                 path.set_extension("");
             }
             path.as_mut_os_string().push(self.endings()[0]);

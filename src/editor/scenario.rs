@@ -120,9 +120,10 @@ impl Editor {
 
     pub fn delete_chosen(&mut self) {
         match self.tab_mut().chosen.take() {
-            Some(Chosen::Object(object)) => {
-                self.edit(&format!("Delete {}", object.title(&self.rules)), |map| map.objects.remove(&object))
-            }
+            Some(Chosen::Object(object)) => self
+                .edit(&format!("Delete {}", object.title(self.tab().document.map().rules())), |map| {
+                    map.objects.remove(&object)
+                }),
             Some(Chosen::Region(id)) => {
                 self.edit("Delete a region", |map| map.about_mut().regions.retain(|region| region.id != id))
             }

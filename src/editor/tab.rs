@@ -12,7 +12,7 @@ use super::siege_preview::SiegePreview;
 use super::view::View;
 use crate::grid::{Arena, Coord, Hex};
 use crate::id::Id;
-use crate::map::{Class, Edit, Object, Reshape};
+use crate::map::{Class, Edit, Map, Object, Reshape};
 use crate::rules::SURFACE;
 use crate::survey::{NetworkNumbers, Problem, Standing};
 
@@ -125,6 +125,22 @@ impl Tab {
 
     pub fn previewed_layer(&self) -> &Id {
         self.preview_layer.as_ref().unwrap_or_else(|| self.layer_id())
+    }
+
+    /// The map whose layers are listed: the new world, where that is all that is in view.
+    pub fn listed_map(&self) -> &Map {
+        let world = self.generator.as_ref().and_then(|it| it.world.value()).filter(|_| !self.shows_map());
+        world.map_or(self.document.map(), |(_, world)| world)
+    }
+
+    pub fn listed_layer(&self) -> &Id {
+        if self.shows_map() { self.layer_id() } else { self.previewed_layer() }
+    }
+
+    pub(super) fn next_layer(&self, down: bool) -> Option<&Id> {
+        let map = self.listed_map();
+        let next = map.layer_index(self.listed_layer())?.checked_add_signed(if down { 1 } else { -1 })?;
+        Some(map.layers().get(next)?.id())
     }
 
     pub fn is_hidden(&self, layer: usize) -> bool {

@@ -3,6 +3,7 @@
 mod freeciv;
 pub(crate) mod mods;
 pub(crate) mod picture;
+pub(crate) mod sheet;
 
 use std::io::{self, Write};
 use std::path::Path;

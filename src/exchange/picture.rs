@@ -9,13 +9,32 @@ use crate::error::{Error, Result};
 use crate::file::save_atomically;
 use crate::map::Map;
 
-const LONGEST_SIDE: u32 = 16_384;
+pub(super) const LONGEST_SIDE: u32 = 16_384;
+
+pub(crate) fn check_name(path: &Path) -> Result<()> {
+    match super::has_ending(path, ".png") {
+        true => Ok(()),
+        false => Err(Error::new("a picture's name must end in .png").in_file(path)),
+    }
+}
+
+/// `None` for a size of nothing.
+pub(super) fn draw(map: &Map, layer: usize, [width, height]: [u32; 2], art: &mut Art) -> Option<Pixmap> {
+    let scene = Scene::new(map, layer, art::ShowThrough::NONE);
+    Pixmap::from_vec(
+        art::paint(&scene, art, [width as usize, height as usize]),
+        IntSize::from_wh(width, height)?,
+    )
+}
+
+pub(super) fn write_png(picture: &Pixmap, path: &Path) -> Result<()> {
+    let png = picture.encode_png().map_err(|_| Error::new("the picture cannot be encoded").in_file(path))?;
+    save_atomically(path, |out| out.write_all(&png))
+}
 
 /// Without a `width`, hexes are 48 pixels wide where the picture's limits allow.
 pub(crate) fn save_png(map: &Map, layer: usize, width: Option<u32>, path: &Path) -> Result<()> {
-    if !super::has_ending(path, ".png") {
-        return Err(Error::new("a picture's name must end in .png").in_file(path));
-    }
+    check_name(path)?;
     let [low, high] = map.grid().bounds();
     let extent = high - low;
     let width = width.unwrap_or_else(|| (extent.x * (4096.0 / extent.max_element()).min(28.0)).ceil() as u32);
@@ -26,10 +45,5 @@ pub(crate) fn save_png(map: &Map, layer: usize, width: Option<u32>, path: &Path)
         );
         return Err(Error::new(cause).in_file(path));
     }
-    let scene = Scene::new(map, layer, art::ShowThrough::NONE);
-    let pixels = art::paint(&scene, &mut Art::new(map), [width as usize, height as usize]);
-    let png = IntSize::from_wh(width, height)
-        .and_then(|size| Pixmap::from_vec(pixels, size)?.encode_png().ok())
-        .ok_or_else(|| Error::new("the picture cannot be encoded").in_file(path))?;
-    save_atomically(path, |out| out.write_all(&png))
+    draw(map, layer, [width, height], &mut Art::new(map)).map_or(Ok(()), |picture| write_png(&picture, path))
 }

@@ -1,93 +1,102 @@
-//! Noise over a map, without a seam where it wraps.
+//! A value for each hex, and choosing hexes by its rank.
 
-use noise::{NoiseFn, Perlin};
 use rayon::prelude::*;
 
-use crate::dice::Dice;
-use crate::grid::{Coord, Grid, Point, SQRT_3};
+use super::noise::Place;
+use crate::grid::{Grid, SQRT_3};
 
-struct Octave {
-    perlin: Perlin,
-    frequency: f64,
-    /// Keeps hexes off the lattice points, where Perlin noise is always 0.
-    offset: [f64; 2],
-    weight: f64,
-}
+/// By site.
+pub(super) type Values = Vec<f32>;
 
-/// Fractal Perlin noise, mostly within ±0.6.
-pub(super) struct Noise {
-    grid: Grid,
-    scale: f64,
-    octaves: Vec<Octave>,
-}
+/// Enough values to stand for all.
+const SAMPLE: usize = 8192;
+/// The standard deviation of every field.
+pub(super) const SPREAD: f32 = 0.25;
+/// Below this many hexes, sharing the work out costs more than it saves.
+const HEXES_IN_TASK: usize = 16_384;
 
-impl Noise {
-    /// `scale` is the size of its largest features, in hexes.
-    pub fn new(grid: Grid, dice: Dice, scale: f64, octaves: usize) -> Self {
-        let (mut frequency, mut weight) = (1.0 / (scale * f64::from(SQRT_3)), 0.7);
-        let octave = |number: usize| {
-            let dice = dice.with(number as u64);
-            let offset = [dice.with(0).roll() * 200.0, dice.with(1).roll() * 200.0];
-            let octave = Octave { perlin: Perlin::new(dice.bits() as u32), frequency, offset, weight };
-            (frequency, weight) = (frequency * 2.07, weight * 0.5);
-            octave
-        };
-        Self { grid, scale, octaves: (0..octaves).map(octave).collect() }
-    }
-
-    fn in_plane(&self, x: f64, y: f64) -> f64 {
-        let sample = |it: &Octave| {
-            it.weight * it.perlin.get([x * it.frequency + it.offset[0], y * it.frequency + it.offset[1]])
-        };
-        self.octaves.iter().map(sample).sum()
-    }
-
-    pub fn at(&self, at: Coord) -> f32 {
-        let (grid, centre) = (self.grid, self.grid.centre(at));
-        let period = grid.layout().spacing() * Point::new(grid.width() as f32, grid.height() as f32);
-        // Towards a seam, the noise fades into that from just before the map's other edge.
-        let fade = |place: f32, period: f32, wraps: bool| {
-            let margin = (self.scale * 2.0).min(f64::from(period) / 2.0);
-            if wraps { ((f64::from(place - period) + margin) / margin).clamp(0.0, 1.0) } else { 0.0 }
-        };
-        let blend = |part: f64, near: &dyn Fn() -> f64, far: &dyn Fn() -> f64| match part > 0.0 {
-            true => {
-                (near() * (1.0 - part) + far() * part) / (part * part + (1.0 - part) * (1.0 - part)).sqrt()
+/// Takes `value` on a lattice as coarse as features of size `finest` allow, and interpolates between its points.
+pub(super) fn sample(grid: Grid, finest: f64, value: impl Fn(Place) -> f64 + Sync) -> Values {
+    let (width, height, layout) = (grid.width() as usize, grid.height() as usize, grid.layout());
+    let spacing = (layout.spacing() / SQRT_3).to_array().map(f64::from);
+    let shift = |line: usize| (line % 2) as f64 * if layout.shifts_odd() { 0.5 } else { -0.5 };
+    let [across, down] = if layout.is_pointy() { [1.0, 0.0] } else { [0.0, 1.0] };
+    let at = |column: f64, row: f64| value([column * spacing[0], row * spacing[1]]) as f32;
+    let (step, rows_in_task) = ((finest / 2.2).round().clamp(1.0, 16.0), HEXES_IN_TASK.div_ceil(width));
+    let mut values = vec![0.0; grid.area()];
+    let rows = values.par_chunks_mut(width).with_min_len(rows_in_task).enumerate();
+    if step == 1.0 {
+        rows.for_each(|(row, values)| {
+            for (column, value) in values.iter_mut().enumerate() {
+                *value = at(column as f64 + across * shift(row), row as f64 + down * shift(column));
             }
-            false => near(),
-        };
-        let (x, y) = (f64::from(centre.x), f64::from(centre.y));
-        let across = fade(centre.x, period.x, grid.wrap().x());
-        let row =
-            |y: f64| blend(across, &|| self.in_plane(x, y), &|| self.in_plane(x - f64::from(period.x), y));
-        blend(fade(centre.y, period.y, grid.wrap().y()), &|| row(y), &|| row(y - f64::from(period.y))) as f32
-    }
-}
-
-/// A value for each hex, by [`Grid::index`].
-pub(super) fn field<T: Send>(grid: Grid, value: impl Fn(Coord) -> T + Sync) -> Vec<T> {
-    (0..grid.area())
-        .into_par_iter()
-        .with_min_len(1024)
-        .map(|index| value(grid.coord_of_index(index)))
-        .collect()
-}
-
-/// Takes the `count` hexes with the highest values out of `hexes`. Choosing by rank, and not by a fixed
-/// threshold, gives every seed the same share.
-pub(super) fn take_highest(hexes: &mut Vec<Coord>, values: &[f32], grid: Grid, count: usize) -> Vec<Coord> {
-    let rest = hexes.len().saturating_sub(count);
-    if rest < hexes.len() {
-        let value = |at: &Coord| values[grid.index(*at)];
-        hexes.select_nth_unstable_by(rest, |one, other| {
-            value(one).total_cmp(&value(other)).then(one.cmp(other))
         });
+        return values;
     }
-    let mut highest = hexes.split_off(rest);
-    highest.sort_unstable();
-    highest
+    // The lattice starts a step before the map, for the lines that are shifted that way.
+    let [columns, lines] = [width, height].map(|side| side / step as usize + 3);
+    let mut lattice = vec![0.0; columns * lines];
+    lattice.par_chunks_mut(columns).with_min_len(rows_in_task).enumerate().for_each(|(line, points)| {
+        for (column, point) in points.iter_mut().enumerate() {
+            *point = at((column as f64 - 1.0) * step, (line as f64 - 1.0) * step);
+        }
+    });
+    let locate = |place: f64| ((place / step + 1.0) as usize, (place / step + 1.0).fract() as f32);
+    let places: [Vec<_>; 2] =
+        [0, 1].map(|row| (0..width).map(|column| locate(column as f64 + across * shift(row))).collect());
+    rows.for_each(|(row, values)| {
+        let between = [0, 1].map(|column| {
+            let (line, part) = locate(row as f64 + down * shift(column));
+            let (upper, lower) = (&lattice[line * columns..][..columns], &lattice[(line + 1) * columns..]);
+            upper.iter().zip(lower).map(|(upper, lower)| upper + (lower - upper) * part).collect::<Vec<_>>()
+        });
+        for (column, (value, (left, part))) in values.iter_mut().zip(&places[row % 2]).enumerate() {
+            let line = &between[column % 2];
+            *value = line[*left] + (line[left + 1] - line[*left]) * part;
+        }
+    });
+    values
 }
 
-pub(super) fn share(of: usize, share: f64) -> usize {
+fn stride(count: usize) -> usize {
+    // Odd, so that it does not keep to a few columns.
+    (count / SAMPLE) | 1
+}
+
+/// Gives the values a mean of 0 and a deviation of [`SPREAD`], so that any two fields can be mixed.
+pub(super) fn standardise(values: &mut [f32]) {
+    let taken = || values.iter().step_by(stride(values.len())).map(|value| f64::from(*value));
+    let count = taken().count() as f64;
+    let mean = taken().sum::<f64>() / count;
+    let deviation = (taken().map(|value| (value - mean) * (value - mean)).sum::<f64>() / count).sqrt();
+    let (mean, gain) = (mean as f32, SPREAD / (deviation as f32).max(1e-4));
+    values.iter_mut().for_each(|value| *value = (*value - mean) * gain);
+}
+
+/// The values of some hexes in order. Choosing by rank, and not by a fixed threshold, gives every seed the same share.
+pub(super) struct Ranks(Vec<f32>);
+
+impl Ranks {
+    pub fn of<T: Copy>(members: &[T], value: impl Fn(T) -> f32) -> Self {
+        Self(members.iter().step_by(stride(members.len())).map(|member| value(*member)).collect())
+    }
+
+    /// The least value of the highest `share` of them.
+    pub fn floor_of_top(&mut self, share: f64) -> f32 {
+        match self.0.len().saturating_sub(part(self.0.len(), share)) {
+            lower if lower == self.0.len() => f32::INFINITY,
+            0 => f32::NEG_INFINITY,
+            lower => *self.0.select_nth_unstable_by(lower, f32::total_cmp).1,
+        }
+    }
+}
+
+/// About `count` of `sites`: those with the highest values.
+pub(super) fn highest(sites: &[usize], count: usize, value: impl Fn(usize) -> f32) -> Vec<usize> {
+    let least = Ranks::of(sites, &value).floor_of_top(count as f64 / sites.len().max(1) as f64);
+    sites.iter().copied().filter(|site| value(*site) >= least).collect()
+}
+
+pub(super) fn part(of: usize, share: f64) -> usize {
     (of as f64 * share).round() as usize
 }

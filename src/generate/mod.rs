@@ -1,64 +1,222 @@
-//! A recipe and a seed make a world: an ordered list of passes for each layer.
+//! A recipe and a seed make a world: an ordered list of passes for each layer, over named noise fields.
 //!
 //! The same recipe, seed and [`VERSION`] give the same map on any machine, so passes use keyed dice, plain
 //! arithmetic and no hash-map order.
 
 mod carving;
-mod caverns;
-mod channels;
-mod deposits;
+mod catchments;
 mod field;
-mod links;
+mod network;
+mod noise;
+mod passes;
 mod recipe;
-mod surface;
+mod scope;
+mod stratum;
 #[cfg(test)]
 mod tests;
-mod trail;
 mod work;
+mod world;
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub(crate) use carving::{NetworkShape, cavern_network, winding_path};
-pub(crate) use recipe::{Recipe, Settings};
+use rayon::prelude::*;
+pub(crate) use recipe::{Among, Context, Field, LayerRecipe, Parameter, Pass, Recipe, Step, Value};
+pub(crate) use scope::Scope;
+use stratum::{Stratum, Traits};
 use work::Work;
+use world::World;
 
-use crate::dice::Dice;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::grid::{Grid, Symmetry};
+use crate::id::Id;
 use crate::map::{Generated, Map};
 use crate::progress::Progress;
 
 /// Raise it whenever a recipe and seed give another map than they did.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
-/// `base`, with each layer of the recipe made anew. Its other layers stay, and caves are fitted to them.
-pub(crate) fn generate(base: &Map, recipe: &Recipe, seed: u64, progress: &Progress) -> Result<Map> {
-    recipe.check(base.rules()).map_err(|(_, cause)| Error::new(cause))?;
-    let mut map = base.clone();
-    for layer in &recipe.layers {
-        map.add_layer(&layer.id);
+/// What to tell a user who is about to make again a world of another version.
+pub(crate) fn version_warning(record: &Generated) -> Option<String> {
+    (record.version != VERSION).then(|| {
+        format!(
+            "this map was made by generator version {}, and this is version {VERSION}: its recipe and seed give another world now",
+            record.version
+        )
+    })
+}
+
+/// All that decides a world, but for the map that it is made on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Order {
+    pub recipe: Recipe,
+    pub seed: u64,
+    pub scope: Scope,
+}
+
+impl Order {
+    pub fn new(recipe: Recipe, seed: u64) -> Self {
+        Self { recipe, seed, scope: Scope::default() }
     }
-    let mut layers: Vec<_> =
-        recipe.layers.iter().filter_map(|it| Some((map.layer_index(&it.id)?, &it.passes))).collect();
-    layers.sort_by_key(|(layer, _)| *layer);
-    layers.iter().for_each(|(layer, _)| map.clear_layer(*layer));
 
-    let (world, total) = (Dice::new(seed), layers.iter().map(|(_, passes)| passes.len()).sum());
-    let mut done = 0;
-    for (layer, passes) in layers {
-        for (number, pass) in passes.iter().enumerate() {
-            progress.reach(done, total)?;
-            // Counting only passes of its kind leaves its dice alone when other passes come and go.
-            let earlier = passes[..number].iter().filter(|other| other.name() == pass.name()).count();
-            let dice = world.named(map.layers()[layer].id().as_str()).named(pass.name()).with(earlier as u64);
-            pass.run(&mut Work {
-                grid: map.grid(),
-                map: &mut map,
-                layer,
-                settings: &recipe.settings,
-                world,
-                dice,
-            });
-            done += 1;
+    fn world(&self, grid: Grid) -> World<'_> {
+        // What is there was not drawn to fit it.
+        let is_patchwork = self.scope.within.is_some() || self.scope.grows_sketch;
+        World::new(
+            grid,
+            &self.recipe,
+            self.seed,
+            if is_patchwork { Symmetry::Off } else { self.recipe.settings.symmetry() },
+        )
+    }
+
+    /// `base`, with the layers that the world will have.
+    pub fn frame(&self, base: &Map) -> Map {
+        let mut map = base.clone();
+        let made = self
+            .recipe
+            .layers
+            .iter()
+            .filter(|it| !it.kept && base.rules().layers.find(it.id.as_str()).is_some());
+        made.for_each(|layer| _ = map.add_layer(&layer.id));
+        map
+    }
+
+    /// `base`, with the recipe's layers made anew within the scope, and fitted to all that stays.
+    pub fn generate(&self, base: &Map, progress: &Progress) -> Result<Map> {
+        let (mut map, strata) = self.run(base, None, progress)?;
+        let is_made = |stratum: &Stratum| self.recipe.layer(stratum.id()).is_some_and(|layer| !layer.kept);
+        strata.into_iter().filter(is_made).for_each(|stratum| stratum.write_to(&mut map));
+        // A patch is an edit like any other, and no recipe could make the whole from nothing.
+        if self.scope.within.is_none() {
+            let about = map.about_mut();
+            about.generated =
+                Some(Generated { version: VERSION, seed: self.seed, recipe: self.recipe.record() });
+            let others =
+                base.rules().mod_paths().into_iter().filter(|path| !base.about().mods.contains(path));
+            about.mods.extend(
+                others.filter(|path| {
+                    path.to_string_lossy().to_lowercase().ends_with(crate::rules::Mod::ENDING)
+                }),
+            );
         }
+        Ok(map)
     }
-    map.about_mut().generated = Some(Generated { version: VERSION, seed, recipe: recipe.text()? });
-    Ok(map)
+
+    /// A map that is blank but for what one pass of `layer` changes.
+    pub fn pass_alone(&self, base: &Map, layer: &Id, pass: usize, progress: &Progress) -> Result<Map> {
+        let until = |passes: usize| -> Result<_> {
+            let (map, strata) = self.run(base, Some((layer, passes)), progress)?;
+            Ok((map, strata.into_iter().find(|stratum| stratum.id() == layer)))
+        };
+        let ((_, before), (map, after)) = (until(pass)?, until(pass + 1)?);
+        let mut map = map.blank_copy();
+        if let Some((before, mut after)) = before.zip(after) {
+            // The two runs are alike as far as the first goes, and so are their tables.
+            let blank = after.blank();
+            after
+                .cells
+                .iter_mut()
+                .zip(&before.cells)
+                .filter(|(new, old)| *new == *old)
+                .for_each(|(new, _)| *new = blank);
+            after.objects.drain(..before.objects.len());
+            after.write_to(&mut map);
+        }
+        Ok(map)
+    }
+
+    /// A field of the recipe, by [`Grid::index`], from 0 at its lowest to 255 at its highest.
+    pub fn field_alone(&self, base: &Map, id: &Id) -> Result<Vec<u8>> {
+        self.recipe.check(base.rules())?;
+        let values = self.world(base.grid()).field(id).unwrap_or_default();
+        Ok(values.into_iter().map(|value| (128.0 + value / field::SPREAD * 56.0) as u8).collect())
+    }
+
+    /// With `stop`, only so many passes of that layer run, and none below it.
+    fn run(
+        &self,
+        base: &Map,
+        stop: Option<(&Id, usize)>,
+        progress: &Progress,
+    ) -> Result<(Map, Vec<Stratum>)> {
+        self.recipe.check(base.rules())?;
+        let mut map = self.frame(base);
+        let world = self.world(map.grid());
+        let mut strata = self.scope.clear(&mut map, &world);
+        let stop = stop.and_then(|(id, passes)| Some((map.layer_index(id)?, passes)));
+        let passes = (0..).zip(map.layers()).map(|(index, layer)| {
+            let all = self.recipe.layer(layer.id()).filter(|it| !it.kept).map_or(&[][..], |it| &it.passes);
+            match stop {
+                Some((last, _)) if index > last => &[],
+                Some((last, passes)) if index == last => &all[..passes.min(all.len())],
+                _ => all,
+            }
+        });
+        let run = Run { world: &world, passes: passes.collect(), done: AtomicUsize::new(0), progress };
+        run.all(&mut strata, map.surface())?;
+        Ok((map, strata))
+    }
+}
+
+struct Run<'a> {
+    world: &'a World<'a>,
+    /// By layer.
+    passes: Vec<&'a [Pass]>,
+    done: AtomicUsize,
+    progress: &'a Progress,
+}
+
+impl Run<'_> {
+    /// Until its `Links`, a layer needs to know only where the sea is, so most of the work is done side by side.
+    fn all(&self, strata: &mut [Stratum], surface: usize) -> Result<()> {
+        let count = |layer: usize| self.passes[layer].len();
+        let links = |layer: usize| {
+            self.passes[layer].iter().position(|it| matches!(it, Pass::Links(_))).unwrap_or(count(layer))
+        };
+        let seas = self.passes[surface]
+            .iter()
+            .rposition(|it| matches!(it, Pass::Seas(_)))
+            .map_or(0, |last| last + 1);
+        self.some(0..seas, &mut strata[surface], &[], None)?;
+        let sea: Vec<_> =
+            self.world.mesh.sites().map(|site| strata[surface].has(site, Traits::WATER)).collect();
+        strata.par_iter_mut().with_max_len(1).try_for_each(|stratum| {
+            self.some(
+                if stratum.layer == surface { seas } else { 0 }..links(stratum.layer),
+                stratum,
+                &sea,
+                None,
+            )
+        })?;
+        (surface + 1..strata.len()).try_for_each(|layer| {
+            let (upper, lower) = strata.split_at_mut(layer);
+            self.some(links(layer)..count(layer), &mut lower[0], &sea, upper.last())
+        })
+    }
+
+    fn some(
+        &self,
+        numbers: Range<usize>,
+        here: &mut Stratum,
+        sea: &[bool],
+        above: Option<&Stratum>,
+    ) -> Result<()> {
+        let (world, passes, rules) = (self.world, self.passes[here.layer], here.table.rules().clone());
+        for number in numbers {
+            let total = self.passes.iter().map(|passes| passes.len()).sum();
+            self.progress.reach(self.done.fetch_add(1, Ordering::Relaxed), total)?;
+            let pass = &passes[number];
+            // Counting only passes of its kind leaves its dice alone when other passes come and go.
+            let earlier = passes[..number].iter().filter(|other| other.kind() == pass.kind()).count();
+            let dice = world.dice.named(here.id().as_str()).named(pass.kind()).with(earlier as u64);
+            if dice.named("runs").roll() < pass.chance() {
+                let (mesh, settings, dice) =
+                    (&world.mesh, &world.recipe.settings, dice.with(pass.roll().into()));
+                passes::run(pass, &mut Work { world, mesh, rules: &rules, settings, here, sea, above, dice });
+            }
+        }
+        Ok(())
+    }
 }

@@ -3,6 +3,7 @@
 //! Geometry is axial ([`Hex`]). A [`Coord`] is what storage, files and users see.
 
 mod chunks;
+mod mesh;
 mod motion;
 mod set;
 
@@ -11,6 +12,7 @@ use std::fmt;
 pub(crate) use chunks::{CHUNK_SIDE, ChunkPlace, Chunks};
 pub(crate) use hexx::Hex;
 use hexx::{HexLayout, HexOrientation, OffsetHexMode};
+pub(crate) use mesh::{Groups, Mesh, Parts, Site};
 pub(crate) use motion::{Arena, Motion, Symmetry, Turn};
 use serde::{Deserialize, Serialize};
 pub(crate) use set::HexSet;

@@ -109,6 +109,13 @@ impl Map {
         map
     }
 
+    /// A map with the same grid, layers and table, and nothing on it.
+    pub fn blank_copy(&self) -> Self {
+        let mut blank = Self { about: Arc::default(), objects: Objects::new(self.grid), ..self.clone() };
+        blank.layers.iter_mut().for_each(|layer| layer.cells = Chunks::new(self.grid));
+        blank
+    }
+
     /// The same hexes under another ruleset, which may stack the layers in another order.
     pub fn with_rules(&self, rules: &Arc<Rules>) -> Self {
         let stacked = Self::with_layers(self.grid, rules, self.layers.iter().map(Layer::id)).layers;

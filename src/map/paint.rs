@@ -19,6 +19,7 @@ pub(crate) enum Paint {
 }
 
 impl Paint {
+    #[cfg(test)]
     pub fn put(plane: Plane, id: impl Into<Id>) -> Self {
         Self::Put(plane, id.into())
     }
@@ -92,10 +93,22 @@ fn set_state(content: &mut Content, id: &Id, rules: &Rules) {
     }
 }
 
+/// Nothing stands in water or magma but what grows there.
+fn drown_growths(content: &mut Content, terrain: &Id, rules: &Rules) {
+    let is_drowned = |extra: &&str| {
+        let homes = rules.extras.find(extra).map_or(&[][..], |extra| &extra.grows);
+        !homes.is_empty() && homes.iter().all(|home| !home.on.contains(terrain))
+    };
+    if rules.terrains.find(terrain.as_str()).is_some_and(|terrain| terrain.blocked) {
+        content[Plane::Extras] = Id::set(content[Plane::Extras].members().filter(|extra| !is_drowned(extra)));
+    }
+}
+
 /// Ore may lie in solid rock. Any other terrain needs a hollow, and so makes one.
 fn set_cave_terrain(content: &mut Content, id: &Id, rules: &Rules) {
     if content[Plane::Terrain] != *id {
         content[Plane::Resource] = Id::NONE;
+        drown_growths(content, id, rules);
     }
     content[Plane::Terrain] = id.clone();
     let fits = |state: &crate::rules::State| state.hollow || state.damage == 0 && holds_ore(content, rules);

@@ -109,6 +109,12 @@ pub(crate) struct Yields {
     pub gold: i32,
 }
 
+impl Yields {
+    pub fn total(self) -> f64 {
+        [self.food, self.production, self.trade, self.gold].into_iter().map(f64::from).sum()
+    }
+}
+
 impl std::ops::AddAssign for Yields {
     fn add_assign(&mut self, other: Self) {
         self.food = self.food.saturating_add(other.food);

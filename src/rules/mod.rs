@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub(crate) use definitions::*;
 
+pub(crate) use habitat::{Habitat, Place};
 pub(crate) use look::{Look, Shape};
 pub(crate) use pictures::{Image, ModPicture};
 

@@ -12,7 +12,7 @@ use crate::map::{Class, Map, Object, Plane};
 use crate::progress::Progress;
 
 /// For a walker with one move a turn.
-const REACH_TURNS: f64 = 12.0;
+pub(crate) const REACH_TURNS: f64 = 12.0;
 /// The search for an entrance gives up here.
 const FARTHEST_TURNS: f64 = 200.0;
 /// A figure is an outlier when it is off the median by more than this share of it, and by 2 or more.
@@ -71,6 +71,13 @@ pub(crate) struct Standing {
     pub start: Arc<Object>,
     /// In the order of [`MEASURES`].
     pub figures: [Figure; MEASURES.len()],
+}
+
+impl Standing {
+    /// Its food, production, trade and gold together.
+    pub(super) fn yields(&self) -> i64 {
+        self.figures[..4].iter().filter_map(|figure| figure.value).sum()
+    }
 }
 
 /// In the order of the players.

@@ -3,6 +3,7 @@
 mod census;
 mod column;
 mod fairness;
+mod figures;
 mod networks;
 mod overlay;
 mod problems;
@@ -11,8 +12,9 @@ mod worth;
 
 pub(crate) use census::{counts, unknown_ids};
 pub(crate) use column::{Breach, breach, breach_of, end_problem, is_sunk};
-pub(crate) use fairness::{MEASURES, Standing, fairness};
+pub(crate) use fairness::{MEASURES, REACH_TURNS, Standing, fairness};
+pub(crate) use figures::{Figures, LAYER_FIGURES, WORLD_FIGURES};
 pub(crate) use networks::{NetworkNumbers, areas, flood, networks};
-pub(crate) use overlay::{Overlay, Readings};
-pub(crate) use problems::{Problem, Severity, problems};
+pub(crate) use overlay::{Overlay, Readings, scale_colour};
+pub(crate) use problems::{Problem, Severity, UNREACHABLE, problems};
 pub(crate) use worth::Worth;

@@ -28,6 +28,12 @@ const SCALE: [Colour; 5] = [
 const BLOCKED: Colour = Colour([0x10, 0x10, 0x12]);
 const DISTINCT: [u32; 8] = [0x56b4e9, 0xe69f00, 0x2fbf8f, 0xf0e442, 0xcc79a7, 0x5d6fe0, 0xe0603a, 0xd8d8d8];
 
+/// A colour between those of the scale, from 0 at its cold end to 255.
+pub(crate) fn scale_colour(value: u8) -> Colour {
+    let step = usize::from(value / 64);
+    SCALE[step].towards(SCALE[step + 1], i32::from(value % 64) * 100 / 63)
+}
+
 /// What a hex shows: a colour, and a mark that says the same without it.
 type Reading = (Colour, String);
 
@@ -67,9 +73,7 @@ impl Overlay {
                 hex.undermined.then(|| (SCALE[2], "N".into()))
             }
             Self::Origin => Some((SCALE[4], "E".into())),
-            Self::Yields => worth().map(|Worth { yields: it, .. }| {
-                self.measured([it.food, it.production, it.trade, it.gold].into_iter().map(f64::from).sum())
-            }),
+            Self::Yields => worth().map(|it| self.measured(it.yields.total())),
             Self::MoveCost => {
                 worth().map(|it| it.move_cost.map_or((BLOCKED, "×".into()), |cost| self.measured(cost)))
             }

@@ -12,9 +12,10 @@ use super::dock::Dock;
 use super::keyboard;
 use super::panels::{self, LayerList, Minimap, Palette};
 use super::panes::Panes;
+use super::recipe;
 use super::studio::Studio;
 use super::theme::{self, Colours};
-use crate::editor::{Command, Dialog, Editor, Loaded, Wake};
+use crate::editor::{Command, Dialog, Editor, Loaded, Wake, Workspace};
 use crate::error::Result;
 use crate::rules::Rules;
 
@@ -24,6 +25,8 @@ pub(crate) struct App {
     pub(super) panes: Panes,
     layers: LayerList,
     palette: Palette,
+    /// Over the recipe, where Generate shows the map too.
+    prefers_palette: bool,
     dock: Dock,
     minimap: Minimap,
     pub(super) dialogs: Dialogs,
@@ -57,6 +60,7 @@ impl App {
             panes: Panes::default(),
             layers: LayerList::default(),
             palette: Palette::default(),
+            prefers_palette: false,
             dock: Dock::default(),
             minimap: Minimap::default(),
             window: None,
@@ -107,7 +111,18 @@ impl App {
         let left = side(Panel::left("palette"), sizes.left).show(ui, |ui| {
             self.layers.show(ui, editor, studio);
             ui.separator();
-            self.palette.show(ui, editor, studio);
+            if editor.tab().workspace() == Workspace::Generate && editor.tab().shows_map() {
+                ui.horizontal(|ui| {
+                    ui.selectable_value(&mut self.prefers_palette, false, "Recipe");
+                    ui.selectable_value(&mut self.prefers_palette, true, "Palette");
+                });
+            }
+            match editor.tab().workspace() != Workspace::Generate
+                || editor.tab().shows_map() && self.prefers_palette
+            {
+                true => self.palette.show(ui, editor, studio),
+                false => recipe::steps(ui, editor),
+            }
         });
         let is_open = editor.dock().is_some();
         let dock = Panel::bottom(("dock", is_open))
@@ -121,6 +136,15 @@ impl App {
         let dock = dock.show(ui, |ui| self.dock.show(ui, editor, studio));
         self.panes.hover_elsewhere = dock.inner;
         let right = side(Panel::right("column"), sizes.right).show(ui, |ui| {
+            let generator =
+                editor.tab().generator.as_ref().filter(|_| editor.tab().workspace() == Workspace::Generate);
+            match generator.map(|generator| generator.chosen().is_some()) {
+                Some(true) => return recipe::part(ui, editor),
+                Some(false) if self.panes.hover.is_none() && !editor.tab().shows_map() => {
+                    return recipe::figures(ui, editor);
+                }
+                _ => {}
+            }
             if editor.preferences().minimap && ui.available_height() > HEIGHT_FOR_MINIMAP {
                 let minimap =
                     Panel::bottom("minimap").frame(Frame::new()).resizable(false).show_separator_line(false);

@@ -7,6 +7,7 @@ mod dock;
 mod keyboard;
 mod panels;
 mod panes;
+mod recipe;
 mod studio;
 #[cfg(test)]
 mod tests;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 
 pub(crate) use app::App;
 
-use crate::editor::{Loaded, Preferences};
+use crate::editor::{Loaded, Preferences, Purpose};
 use crate::error::{Error, Result};
 use crate::rules::Rules;
 use crate::{art, cli};
@@ -26,7 +27,10 @@ use crate::{art, cli};
 /// Opens the window, on `file` if there is one, and returns when it is closed.
 pub(crate) fn run(rules: Arc<Rules>, file: Option<&Path>) -> Result<()> {
     const ICON_SIDE: u32 = 128;
-    let loaded = file.map(|file| Loaded::read(file, &rules));
+    // A recipe or a mod opens on a blank map.
+    let accessory =
+        file.filter(|file| (Purpose::Recipe.suits(file) || Purpose::Mod.suits(file)) && file.exists());
+    let loaded = file.filter(|_| accessory.is_none()).map(|file| Loaded::read(file, &rules));
     if let Some(Err(error)) = &loaded {
         if file.is_some_and(|file| !file.exists()) {
             return Err(error.clone());
@@ -43,8 +47,11 @@ pub(crate) fn run(rules: Arc<Rules>, file: Option<&Path>) -> Result<()> {
         .with_icon(icon)
         .with_inner_size(sizes.window.map(|side| f32::from(side.clamp(640, 8000))))
         .with_min_inner_size([1100.0, 640.0]);
-    let create: eframe::AppCreator<'_> =
-        Box::new(|creation| Ok(Box::new(App::new(creation, rules, home, loaded))));
+    let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        let mut app = App::new(creation, rules, home, loaded);
+        accessory.into_iter().for_each(|file| app.editor.open(file));
+        Ok(Box::new(app))
+    });
     eframe::run_native("Doline", eframe::NativeOptions { viewport, ..Default::default() }, create).map_err(
         |error| {
             let lack =

@@ -7,6 +7,8 @@ mod check;
 mod collapse;
 mod commands;
 mod freeciv;
+mod generate;
+mod mods;
 mod support;
 #[cfg(feature = "window")]
 mod window;

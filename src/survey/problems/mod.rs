@@ -88,7 +88,7 @@ pub(crate) const VALIDATORS: &[Validator] = &[
         "Extras that exclude each other, as irrigation and a mine do",
     ),
     error("too_many", ground::too_many, "More of an extra than a map may have, as with over 500 villages"),
-    warning("unreachable", caves::unreachable, "A cave that cannot be walked to from the surface"),
+    warning(UNREACHABLE, caves::unreachable, "A cave that cannot be walked to from the surface"),
     warning(
         "unprotected",
         caves::unprotected,
@@ -126,6 +126,9 @@ pub(crate) const VALIDATORS: &[Validator] = &[
     ),
     warning("misplaced_biome", ground::misplaced_biome, "A biome on a layer where it does not grow"),
 ];
+
+/// The rule that a sealed pocket breaks on purpose.
+pub(crate) const UNREACHABLE: &str = "unreachable";
 
 type Change = dyn Fn(&mut Map, &Problem) + Send + Sync;
 

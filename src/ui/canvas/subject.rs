@@ -8,7 +8,7 @@ use crate::editor::Editor;
 use crate::grid::{Arena, Coord, HexSet, Symmetry};
 use crate::id::Id;
 use crate::map::Map;
-use crate::survey::{NetworkNumbers, Overlay, Readings};
+use crate::survey::{NetworkNumbers, Overlay, Readings, scale_colour};
 
 /// Hexes that a symmetry gives no partner.
 pub(in crate::ui) const UNPARTNERED: Colour = Colour([0x7a, 0x1c, 0x2c]);
@@ -21,6 +21,8 @@ pub(in crate::ui) struct Look {
     pub viewer: Option<Id>,
     pub overlay: Option<Overlay>,
     pub networks: Option<Arc<NetworkNumbers>>,
+    /// A noise field to show in place of the map, by hex.
+    pub field: Option<Arc<Vec<u8>>>,
     pub symmetry: Symmetry,
     pub arena: Arena,
 }
@@ -34,6 +36,7 @@ impl PartialEq for Look {
                 it.viewer.clone(),
                 it.overlay,
                 it.networks.as_ref().map(Arc::as_ptr),
+                it.field.as_ref().map(Arc::as_ptr),
                 it.symmetry,
                 it.arena,
             )
@@ -59,6 +62,7 @@ impl<'a> Subject<'a> {
             viewer,
             overlay: None,
             networks: None,
+            field: None,
             symmetry: Symmetry::Off,
             arena: editor.tab().arena(),
         };
@@ -108,9 +112,10 @@ impl<'a> Subject<'a> {
     pub fn with_scene<T>(&self, look_at: impl FnOnce(&Scene<'_>) -> T) -> T {
         let (grid, readings) = (self.map.grid(), self.readings());
         let motions = self.look.symmetry.motions(self.look.arena);
-        let wash = |at| match motions[1..].iter().any(|motion| motion.coord(grid, at).is_none()) {
-            true => Some(UNPARTNERED),
-            false => readings.as_ref()?.colour(at).filter(|_| self.reveals(at)),
+        let wash = |at| match &self.look.field {
+            Some(field) => field.get(grid.index(at)).map(|value| scale_colour(*value)),
+            None if motions[1..].iter().any(|motion| motion.coord(grid, at).is_none()) => Some(UNPARTNERED),
+            None => readings.as_ref()?.colour(at).filter(|_| self.reveals(at)),
         };
         let mut scene = Scene::new(self.map, self.look.layer, self.look.through);
         scene.dressing = Dressing {
@@ -118,7 +123,7 @@ impl<'a> Subject<'a> {
             wash: None,
             selection: self.selection.filter(|it| !it.is_empty()),
         };
-        if readings.is_some() || motions.len() > 1 {
+        if readings.is_some() || self.look.field.is_some() || motions.len() > 1 {
             scene.dressing.wash = Some(&wash);
         }
         look_at(&scene)

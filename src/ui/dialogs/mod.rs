@@ -4,6 +4,7 @@ mod browser;
 mod chooser;
 mod keys;
 mod map;
+mod mods;
 mod new_map;
 mod players;
 mod welcome;
@@ -50,6 +51,7 @@ impl Dialogs {
                 match &mut dialog {
                     Dialog::Welcome => self.welcome.show(ui, editor, studio),
                     Dialog::Keys(awaited) => keys::keys(ui, editor, awaited),
+                    Dialog::Mods => mods::show(ui, editor),
                     Dialog::NewMap(form) => new_map::show(ui, editor, form),
                     Dialog::Players(players) => players::show(ui, editor, players),
                     Dialog::ChooseFile { purpose, folder, name } => {

@@ -75,7 +75,7 @@ impl SiegeDock {
 
 fn attack(ui: &mut Ui, editor: &mut Editor) {
     heading(ui, "Attack");
-    let rules = editor.rules().clone();
+    let rules = editor.tab().document.map().rules().clone();
     Grid::new("attack").show(ui, |ui| {
         let tab = editor.tab_mut();
         let siege = &mut tab.siege;

@@ -2,7 +2,7 @@
 
 use egui::{Frame, Label, Margin, Panel, Ui};
 
-use crate::editor::{Command, Dialog, Editor};
+use crate::editor::{Command, Dialog, Editor, Workspace};
 use crate::text::counted;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::primary;
@@ -18,7 +18,29 @@ fn strip(ui: &mut Ui, name: &'static str, text: String, [yes, no]: [&str; 2]) ->
     Panel::top(name).frame(frame).show(ui, |ui| ui.horizontal(contents).inner).inner
 }
 
+/// It stays until its cause is mended.
+fn complaint(ui: &mut Ui, name: &'static str, text: String) {
+    let colours = Colours::of(ui);
+    let frame = Frame::new()
+        .fill(colours.bar.lerp_to_gamma(colours.danger, 0.22))
+        .inner_margin(Margin::symmetric(12, 6));
+    Panel::top(name)
+        .frame(frame)
+        .show(ui, |ui| ui.add(Label::new(egui::RichText::new(text).strong()).selectable(true)));
+}
+
 pub(in crate::ui) fn banner(ui: &mut Ui, editor: &mut Editor) {
+    let generator =
+        editor.tab().generator.as_ref().filter(|_| editor.tab().workspace() == Workspace::Generate);
+    for (name, fault) in [("mod", editor.mod_fault()), ("recipe", generator.and_then(|it| it.fault.as_ref()))]
+    {
+        fault
+            .into_iter()
+            .for_each(|fault| complaint(ui, name, format!("{fault}. The last good version stays in use.")));
+    }
+    if let Some(warning) = generator.and_then(|it| it.warning.as_ref()) {
+        complaint(ui, "version", format!("Note: {warning}."));
+    }
     if !editor.orphans().is_empty() {
         let described = editor.orphans().iter().map(|orphan| {
             let age = match orphan.age().as_secs() as usize / 60 {

@@ -171,9 +171,9 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<
 }
 
 fn progress(ui: &mut Ui, editor: &mut Editor) {
-    if let Some(fraction) = editor.tab().generator.as_ref().and_then(|generator| generator.world.progress()) {
+    if let Some(fraction) = editor.tab().generator.as_ref().and_then(|generator| generator.slow_progress()) {
         if icon_button(ui, Icon::X, "Stop generating").clicked() {
-            editor.run(Command::Workspace(Workspace::Paint));
+            editor.run(Command::StopGenerating);
         }
         ui.add(ProgressBar::new(fraction).desired_width(110.0).desired_height(8.0))
             .accessible_name("Generating");

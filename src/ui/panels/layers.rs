@@ -8,7 +8,6 @@ use lucide_icons::Icon;
 use crate::editor::{Command, Editor};
 use crate::map::Map;
 use crate::ui::keyboard::shortcut_text;
-use crate::ui::panes::previewed;
 use crate::ui::studio::Studio;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, command_icon, heading, icon};
@@ -54,10 +53,7 @@ impl LayerList {
                 command_icon(ui, editor, Command::ShowAbove, Icon::ArrowUpToLine);
             });
         });
-        let map = editor.tab().document.map().clone();
-        let world = previewed(editor.tab())
-            .filter(|world| !editor.tab().shows_map() && world.layers().len() == map.layers().len());
-        let map = world.unwrap_or(&map).clone();
+        let map = editor.tab().listed_map().clone();
         self.follow(&map);
         if let Some(layer) = self.stale.pop_last() {
             self.thumbnails[layer] = None;
@@ -75,7 +71,7 @@ impl LayerList {
 }
 
 fn row(ui: &mut Ui, editor: &mut Editor, map: &Map, layer: usize, thumbnail: &TextureHandle) {
-    let is_current = layer == editor.tab().layer();
+    let is_current = map.layers()[layer].id() == editor.tab().listed_layer();
     let (kind, colours) = (&map.layers()[layer].kind, Colours::of(ui));
     let button = Button::selectable(is_current, "").min_size(vec2(ui.available_width(), ROW_HEIGHT));
     let response = ui.add(button).accessible_name(format!("Layer {}", kind.name));
@@ -115,7 +111,7 @@ fn row(ui: &mut Ui, editor: &mut Editor, map: &Map, layer: usize, thumbnail: &Te
         .map(|command| format!(" · key {}", shortcut_text(ui.ctx(), editor, command)))
         .unwrap_or_default();
     if response.on_hover_text(format!("{}{key}", kind.name)).clicked() {
-        editor.select_layer(layer);
+        editor.view_layer(&kind.id);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod cursor;
 mod preview_bars;
+mod scope_marks;
 mod siege_marks;
 mod tool_options;
 
@@ -13,10 +14,11 @@ use egui::{
 };
 
 use super::canvas::{Canvas, Sight, Subject, legend};
+use super::recipe::GalleryPane;
 use super::studio::Studio;
 use super::theme::{Colours, ON_MAP};
 use super::widgets::WHOLE_PICTURE;
-use crate::editor::{Editor, Pointer, Tab, Workspace};
+use crate::editor::{Command, Editor, Pointer, Tab, Workspace};
 use crate::grid::{Coord, Grid, Hex};
 use crate::map::Map;
 
@@ -34,6 +36,7 @@ pub(super) struct Panes {
     /// One for each layer in view.
     maps: Vec<Canvas>,
     preview: Canvas,
+    gallery: GalleryPane,
     /// The picture being traced, with its texture.
     tracing: Option<(Arc<image::RgbaImage>, TextureHandle)>,
     pub hover: Option<Hover>,
@@ -46,7 +49,7 @@ pub(super) struct Panes {
 pub(super) fn previewed(tab: &Tab) -> Option<&Map> {
     match tab.workspace() {
         Workspace::Paint => None,
-        Workspace::Generate => tab.generator.as_ref()?.world.value().map(|(_, world)| world),
+        Workspace::Generate => tab.generator.as_ref()?.shown(),
         Workspace::Siege => Some(tab.siege.timeline().map()),
     }
     .filter(|map| map.grid() == tab.document.map().grid())
@@ -116,6 +119,11 @@ impl Panes {
             .map(|at| Hover { at, in_preview: false });
         if preview_rect.is_positive() {
             bar(ui, "header", header, |ui| preview_bars::header(ui, editor));
+        }
+        let browses = workspace == Workspace::Generate && editor.is_on(Command::Gallery) == Some(true);
+        if browses {
+            self.gallery.show(ui, editor, preview_rect);
+        } else if preview_rect.is_positive() {
             hover = hover.or(self.handle_preview(ui, editor, preview_rect, shielded));
         }
         if bottom.is_positive() {
@@ -139,7 +147,7 @@ impl Panes {
                 .into_iter()
                 .for_each(|(_, hex)| cursor::show(ui, editor, studio, &sight, layer, hex));
         }
-        if preview_rect.is_positive() {
+        if preview_rect.is_positive() && !browses {
             self.draw_preview(ui, editor, studio, &Sight::new(preview_rect, camera, grid));
             ui.painter().vline(divide, top.top()..=middle.bottom(), Stroke::new(2.0, Colours::of(ui).line));
         }
@@ -216,6 +224,7 @@ impl Panes {
         self.draw_tracing(ui, tab, sight);
         self.common_marks(ui, tab, sight);
         cursor::standing_marks(&painter, editor, sight, layer);
+        scope_marks::locks(&painter, tab, sight);
         if pane == 0 {
             legend(&painter, sight.rect, &subject);
         }
@@ -260,8 +269,9 @@ impl Panes {
 
     fn draw_preview(&mut self, ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight) {
         let (tab, painter) = (editor.tab(), ui.painter_at(sight.rect));
+        let generator = tab.generator.as_ref().filter(|_| tab.workspace() == Workspace::Generate);
         let Some(map) = previewed(tab).filter(|map| map.grid() == sight.grid) else {
-            let failure = tab.generator.as_ref().and_then(|it| it.world.latest()?.2.as_ref().err());
+            let failure = generator.and_then(|it| it.failure());
             let text = failure.map_or_else(|| "Working…".into(), |error| error.to_string());
             return sight.plate(&painter, sight.rect.center(), Align2::CENTER_CENTER, text, ON_MAP.text);
         };
@@ -269,7 +279,11 @@ impl Panes {
         let mut subject = Subject::viewed(editor, map, layer);
         // They were numbered on the map, and say nothing of the preview.
         subject.look.networks = None;
+        subject.look.field = generator.and_then(|it| it.study()?.field.clone());
         self.preview.draw(ui, studio, &subject, sight);
+        if let Some(generator) = generator {
+            scope_marks::show(&painter, tab, generator, sight);
+        }
         self.common_marks(ui, tab, sight);
         if tab.workspace() == Workspace::Siege {
             siege_marks::show(

@@ -1,25 +1,46 @@
 //! The strips above and below the preview.
 
-use egui::{Align, Label, Layout, Slider, Ui};
+use egui::{Align, Button, Label, Layout, Slider, Ui};
 use lucide_icons::Icon;
 
 use super::previewed;
-use crate::editor::{Command, Editor};
-use crate::ui::widgets::{choice, command_button, command_icon, heading, primary};
+use crate::editor::{Command, Editor, Workspace};
+use crate::ui::widgets::{choice, command_button, command_icon, heading, icon, icon_button, primary};
 
 pub(super) fn header(ui: &mut Ui, editor: &mut Editor) {
-    heading(ui, "Preview");
+    let generates = editor.tab().workspace() == Workspace::Generate;
+    match generates {
+        true => {
+            _ = command_button(ui, editor, Command::Gallery, Button::new((icon(Icon::LayoutGrid), "Gallery")))
+        }
+        false => heading(ui, "Preview"),
+    }
     let tab = editor.tab_mut();
-    let map = previewed(tab).unwrap_or(tab.document.map());
-    let layers = map.layers().iter().map(|layer| (Some(layer.id().clone()), layer.kind.name.clone()));
-    let layers: Vec<_> = [(None, "Same layer".into())].into_iter().chain(layers).collect();
-    choice(ui, "Layer in the preview", &mut tab.preview_layer, layers);
+    if tab.shows_map() {
+        let map = previewed(tab).unwrap_or(tab.document.map());
+        let layers = map.layers().iter().map(|layer| (Some(layer.id().clone()), layer.kind.name.clone()));
+        let layers: Vec<_> = [(None, "Same layer".into())].into_iter().chain(layers).collect();
+        choice(ui, "Layer in the preview", &mut tab.preview_layer, layers);
+    }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         command_button(ui, editor, Command::Apply, primary(ui, Command::Apply.listing().label));
-        if editor.obstacle(Command::Compare).is_none() {
+        if generates {
             command_icon(ui, editor, Command::Compare, Icon::Columns2);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| gallery_pages(ui, editor));
         }
     });
+}
+
+fn gallery_pages(ui: &mut Ui, editor: &mut Editor) {
+    ui.set_clip_rect(ui.max_rect().expand2(egui::vec2(0.0, 4.0)));
+    let generator = editor.generator();
+    if generator.shows_gallery {
+        let (gallery, seeds) = (generator.gallery.page, generator.gallery.page_seeds());
+        let back = icon_button(ui, Icon::ChevronLeft, "Earlier seeds").clicked();
+        ui.label(format!("{} to {}", seeds.start(), seeds.end()));
+        let on = icon_button(ui, Icon::ChevronRight, "Later seeds").clicked();
+        generator.gallery.page = gallery.saturating_add_signed(i64::from(on) - i64::from(back));
+    }
 }
 
 pub(super) fn transport(ui: &mut Ui, editor: &mut Editor) {

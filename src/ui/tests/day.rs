@@ -2,27 +2,10 @@
 
 use super::*;
 use crate::editor::{Command, Dialog};
-use crate::map::{Class, Plane};
+use crate::map::Class;
 use crate::survey::networks;
 
 impl User {
-    fn command(&mut self, words: &str) -> &mut Self {
-        self.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::P).type_in("Command", words)
-    }
-
-    fn set(&mut self, label: &str, value: f64) -> &mut Self {
-        self.0.get_by_role_and_label(Role::SpinButton, label).set_value_accesskit(value);
-        self.wait()
-    }
-
-    fn dab(&mut self, at: (u32, u32)) -> &mut Self {
-        self.drag(MAP, at, at)
-    }
-
-    fn count(&self, layer: usize, plane: Plane, id: &str) -> usize {
-        self.map().grid().coords().filter(|at| self.map().hex(layer, *at).content[plane] == id).count()
-    }
-
     fn owners(&self, class: Class) -> Vec<String> {
         let mut objects: Vec<_> = self.map().objects.iter().filter(|it| it.class == class).collect();
         objects.sort_by_key(|object| object.at);
@@ -45,6 +28,7 @@ fn a_designer_makes_a_four_player_siege_map() {
         .set("Height", 64.0)
         .click("Create")
         .click("Generate")
+        .set("Players", 0.0)
         .click("Apply to map");
     let sketch = home.path().join("эскиз.png");
     image::RgbaImage::from_pixel(30, 20, image::Rgba([255; 4])).save(&sketch).unwrap();
@@ -112,6 +96,16 @@ fn a_designer_makes_a_four_player_siege_map() {
     assert_eq!((user.map().grid().height(), networks(user.map(), 1)), (69, sizes));
     user.press(Key::Num2).press(Key::M).dab((15, 29)).drag(MAP, (15, 29), (18, 29)).press(Key::Escape);
     assert!(user.map().leads_down(0, Coord::new(13, 29)) && !user.map().hex(1, Coord::new(10, 29)).hollow);
+
+    // Generates one corner again, with the city kept.
+    let city = user.map().objects.iter().filter(|it| it.class == Class::City).map(|it| it.at).max().unwrap();
+    let before = user.press(Key::R).drag(MAP, (55, 40), (93, 66)).map().clone();
+    user.click("Generate").click("The next seed").click("Apply to map");
+    let is_same =
+        |at: Coord| (0..4).all(|layer| user.map().hex(layer, at).content == before.hex(layer, at).content);
+    assert!(is_same(city) && city.column > 55 && user.map().objects.at(city) == before.objects.at(city));
+    assert!(before.grid().coords().all(|at| at.row >= 40 || is_same(at)) && user.map() != &before);
+    user.click("Paint").press(Key::Escape);
 
     // Compares the players, and finds a city in the table.
     assert!(user.press(Key::F6).reads("To entrance") && user.reads("Player 3 ("));

@@ -3,14 +3,14 @@
 use super::*;
 use crate::art::{Art, Scene, ShowThrough, swatch};
 use crate::editor::{Command, Document};
-use crate::generate::{Recipe, generate};
+use crate::generate::{Order, Recipe};
 use crate::grid::{Grid, Layout, Wrap};
 use crate::siege::Plan;
 
 fn on_world(grid: Grid) -> User {
     let (mut user, rules) = (User::with(Harness::builder().wgpu()), Rules::built_in());
     let recipe = Recipe::load(Path::new(Recipe::DEFAULT), &rules).unwrap();
-    let world = generate(&Map::new(grid, &rules), &recipe, 1, &Default::default()).unwrap();
+    let world = Order::new(recipe, 1).generate(&Map::new(grid, &rules), &Default::default()).unwrap();
     user.press(Key::Escape).0.state_mut().editor.add_tab(Document::new(world, Plan::default()));
     user.wait().0.state_mut().editor.run(Command::Grid);
     user

@@ -152,7 +152,9 @@ fn every_command_can_be_run_in_every_workspace_and_the_window_comes_to_rest() {
             user.0.remove_cursor();
             assert!(user.0.try_run().is_ok(), "{} keeps drawing frames", listing.label);
             match listing.command {
-                Command::SideBySide | Command::HideLayer => user.0.state_mut().editor.run(listing.command),
+                Command::SideBySide | Command::HideLayer | Command::Gallery => {
+                    user.0.state_mut().editor.run(listing.command)
+                }
                 Command::LargerInterface => user.0.state_mut().editor.run(Command::SmallerInterface),
                 _ => {}
             }

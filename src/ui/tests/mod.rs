@@ -3,6 +3,7 @@
 mod day;
 mod drawing;
 mod handling;
+mod modding;
 mod monkey;
 mod story;
 
@@ -17,7 +18,7 @@ use super::App;
 use super::canvas::Sight;
 use crate::editor::{Editor, Tab};
 use crate::grid::Coord;
-use crate::map::Map;
+use crate::map::{Map, Plane};
 use crate::rules::Rules;
 
 const MAP: &str = "Map pane";
@@ -161,6 +162,23 @@ impl User {
             .button(PointerButton::Primary, true)
             .hover(pane, to)
             .button(PointerButton::Primary, false)
+    }
+
+    fn command(&mut self, words: &str) -> &mut Self {
+        self.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::P).type_in("Command", words)
+    }
+
+    fn set(&mut self, label: &str, value: f64) -> &mut Self {
+        self.0.get_by_role_and_label(Role::SpinButton, label).set_value_accesskit(value);
+        self.wait()
+    }
+
+    fn dab(&mut self, at: (u32, u32)) -> &mut Self {
+        self.drag(MAP, at, at)
+    }
+
+    fn count(&self, layer: usize, plane: Plane, id: &str) -> usize {
+        self.map().grid().coords().filter(|at| self.map().hex(layer, *at).content[plane] == id).count()
     }
 
     fn hollows(&self, layer: usize) -> Vec<Coord> {

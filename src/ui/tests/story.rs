@@ -1,7 +1,7 @@
 //! From a real map to a collapse, and back from the file.
 
 use super::*;
-use crate::map::{Class, Plane};
+use crate::map::Class;
 use crate::siege::{Cause, Happening};
 use crate::survey::{breach, networks};
 
@@ -102,11 +102,9 @@ fn the_example_shows_a_collapse_in_one_click() {
 fn a_generated_world_follows_its_settings_and_is_one_undo_step() {
     let mut user = User::new();
     user.click("Generate a world");
-    let world =
-        |user: &User| user.tab().generator.as_ref().unwrap().current_world(user.map()).unwrap().clone();
-    let first = world(&user);
+    let first = user.world();
     user.0.get_by_role_and_label(Role::Slider, "Openness").set_value_accesskit(0.6);
-    let second = world(user.wait());
+    let second = user.wait().world();
     assert!(networks(&second, 1)[0] > networks(&first, 1)[0] * 3 / 2);
     assert!(*user.click("Apply to map").map() == second);
     assert!(user.chord(Modifiers::COMMAND, Key::Z).hollows(1).is_empty());

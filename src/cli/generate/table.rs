@@ -1,0 +1,72 @@
+//! The figures of many worlds, as CSV or JSON.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use crate::error::{Error, Result};
+use crate::exchange::has_ending;
+
+pub(super) struct Row {
+    pub seed: u64,
+    pub file: Option<PathBuf>,
+    pub values: Vec<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Style {
+    Csv,
+    Json,
+}
+
+/// In quotes where it needs them, and never so that a spreadsheet takes it for a formula.
+fn csv_text(text: &str) -> String {
+    let text =
+        if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() };
+    if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
+
+impl Style {
+    pub fn of(path: &Path) -> Result<Self> {
+        let found = [(".csv", Self::Csv), (".json", Self::Json)]
+            .into_iter()
+            .find(|(ending, _)| has_ending(path, ending));
+        found
+            .map(|(_, style)| style)
+            .ok_or_else(|| Error::new("the name for figures must end in .csv or .json").in_file(path))
+    }
+
+    pub fn write(self, keys: &[String], rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
+        let file = |row: &Row| row.file.as_ref().map(|file| file.to_string_lossy().into_owned());
+        match self {
+            Self::Csv => {
+                writeln!(
+                    out,
+                    "seed,file,{}",
+                    keys.iter().map(|key| csv_text(key)).collect::<Vec<_>>().join(",")
+                )?;
+                rows.iter().try_for_each(|row| {
+                    let values: Vec<_> = row.values.iter().map(f64::to_string).collect();
+                    writeln!(
+                        out,
+                        "{},{},{}",
+                        row.seed,
+                        csv_text(&file(row).unwrap_or_default()),
+                        values.join(",")
+                    )
+                })
+            }
+            Self::Json => {
+                let number =
+                    |value: &f64| if value.fract() == 0.0 { json!(*value as i64) } else { json!(value) };
+                let world = |row: &Row| {
+                    let figures: serde_json::Map<_, _> =
+                        keys.iter().cloned().zip(row.values.iter().map(number)).collect();
+                    json!({"seed": row.seed, "file": file(row), "figures": figures})
+                };
+                writeln!(out, "{}", json!({"worlds": rows.iter().map(world).collect::<Vec<_>>()}))
+            }
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! The Generate workspace's recipe, and its world, made again whenever a setting or the map changes.
+
+mod actions;
+mod gallery;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use gallery::Card;
+use gallery::Gallery;
+
+use super::Document;
+use super::derived::Derived;
+use super::disk::Fingerprint;
+use super::job::Wake;
+use crate::error::Error;
+use crate::generate::{Order, Recipe, version_warning};
+use crate::id::Id;
+use crate::map::Map;
+use crate::rules::SURFACE;
+use crate::survey::Figures;
+
+/// Something of the recipe that can be chosen, to be edited or shown alone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Layer(Id),
+    Pass(Id, usize),
+    Field(usize),
+}
+
+/// A part, shown alone.
+pub(crate) struct Study {
+    pub map: Map,
+    /// By hex, from low to high, where the part is a field.
+    pub field: Option<Arc<Vec<u8>>>,
+}
+
+pub(crate) struct Generator {
+    pub order: Order,
+    /// The recipe as it was chosen, loaded or last saved.
+    pub original: Recipe,
+    /// With the state that it was last read in.
+    pub(super) file: Option<(PathBuf, Option<Fingerprint>)>,
+    /// Why the file's newest text is not in use.
+    pub fault: Option<Error>,
+    /// Why the recipe that the map records does not give the map.
+    pub warning: Option<String>,
+    pub only_selection: bool,
+    pub pins: BTreeSet<u64>,
+    pub chosen: Option<Part>,
+    pub shows_alone: bool,
+    pub shows_gallery: bool,
+    pub world: Derived<Map, Order>,
+    pub figures: Derived<Figures>,
+    study: Derived<Study, (Order, Part)>,
+    pub gallery: Gallery,
+}
+
+impl Generator {
+    /// With the recipe and seed that made `map`, or else the default. A surface that holds anything is kept.
+    pub(super) fn new(map: &Map) -> Self {
+        let usual = Recipe::built_in().next().map(|(_, recipe)| recipe).unwrap_or_default();
+        let record = map.about().generated.as_ref();
+        let (mut recipe, warning) = match record.map(|record| Recipe::parse_unchecked(&record.recipe)) {
+            Some(Ok(recorded)) => (recorded, record.and_then(version_warning)),
+            Some(Err(error)) => (
+                usual.clone(),
+                Some(format!("the recipe that this map records cannot be read: {}", error.cause)),
+            ),
+            None => (usual.clone(), None),
+        };
+        // Version 1 recorded only the layers that it made.
+        if recipe.layer(&SURFACE.into()).is_none() && record.is_some_and(|record| record.version == 1) {
+            recipe.layers.splice(0..0, usual.layer(&SURFACE.into()).cloned());
+        }
+        let surface = &map.layers()[map.surface()];
+        let keeps_surface = map.grid().coords().any(|at| surface.cell(at) != surface.blank())
+            || map.objects.iter().any(|object| object.layer == SURFACE);
+        let original = recipe.keeping(|_| false);
+        let mut order = Order::new(
+            original.clone().keeping(|id| keeps_surface && *id == SURFACE),
+            record.map_or(1, |it| it.seed),
+        );
+        order.scope.keeps_holdings = true;
+        let (file, fault, pins, chosen, world, figures, study, gallery) = Default::default();
+        let (only_selection, shows_alone, shows_gallery) = (false, false, false);
+        Self {
+            order,
+            original,
+            file,
+            fault,
+            warning,
+            only_selection,
+            pins,
+            chosen,
+            shows_alone,
+            shows_gallery,
+            world,
+            figures,
+            study,
+            gallery,
+        }
+    }
+
+    /// The layers that are being kept stay so.
+    pub fn take_recipe(&mut self, mut recipe: Recipe) {
+        self.pins.extend(std::mem::take(&mut recipe.pins));
+        let old = &self.order.recipe;
+        self.order.recipe = recipe.clone().keeping(|id| old.layer(id).is_some_and(|layer| layer.kept));
+        (self.original, self.fault, self.warning) = (recipe.keeping(|_| false), None, None);
+    }
+
+    pub fn take_built_in(&mut self, recipe: Recipe) {
+        (self.file, self.chosen) = (None, None);
+        self.take_recipe(recipe);
+    }
+
+    pub(super) fn revert(&mut self) {
+        self.take_recipe(self.original.clone());
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.order.recipe.clone().keeping(|_| false) != self.original
+    }
+
+    pub fn file(&self) -> Option<&PathBuf> {
+        self.file.as_ref().map(|(path, _)| path)
+    }
+
+    pub fn toggle_pin(&mut self, seed: u64) {
+        if !self.pins.remove(&seed) {
+            self.pins.insert(seed);
+        }
+    }
+
+    /// Nothing, once it has gone from the recipe.
+    pub fn chosen(&self) -> Option<&Part> {
+        let recipe = &self.order.recipe;
+        self.chosen.as_ref().filter(|part| match part {
+            Part::Layer(id) => recipe.layer(id).is_some(),
+            Part::Pass(id, pass) => recipe.layer(id).is_some_and(|layer| *pass < layer.passes.len()),
+            Part::Field(field) => *field < recipe.fields.len(),
+        })
+    }
+
+    /// The part that is being shown alone.
+    pub fn studied(&self) -> Option<&Part> {
+        self.chosen().filter(|part| self.shows_alone && !matches!(part, Part::Layer(_)))
+    }
+
+    pub fn study(&self) -> Option<&Study> {
+        self.study.value().map(|(_, study)| study).filter(|_| self.studied().is_some())
+    }
+
+    /// What the preview shows, which stays while the next is under way.
+    pub fn shown(&self) -> Option<&Map> {
+        self.study().map(|study| &study.map).or(self.world.value().map(|(_, world)| world))
+    }
+
+    pub fn failure(&self) -> Option<&Error> {
+        self.world.latest()?.2.as_ref().err()
+    }
+
+    /// The world, if it is the one that `base` and the settings now ask for.
+    pub fn current_world(&self, base: &Map) -> Option<&Map> {
+        self.world.current(base, &self.order)
+    }
+
+    pub fn progress(&self) -> Option<f32> {
+        self.world.progress().or(self.study.progress()).or(self.gallery.progress())
+    }
+
+    /// A quick world would only make the progress bar flicker.
+    pub fn slow_progress(&self) -> Option<f32> {
+        self.progress()
+            .filter(|_| self.world.is_slow() || self.study.is_slow() || self.gallery.progress().is_some())
+    }
+
+    pub(super) fn is_working(&self) -> bool {
+        self.progress().or(self.figures.progress()).is_some()
+    }
+
+    /// Nothing starts again until something changes.
+    pub(super) fn stop(&mut self) {
+        self.world.give_up();
+        self.study.give_up();
+        self.gallery.give_up();
+    }
+
+    pub(super) fn rest(&mut self) {
+        (self.world, self.figures, self.study) = Default::default();
+        self.gallery.rest();
+    }
+
+    pub(super) fn follow(&mut self, document: &Document, wake: &Wake) {
+        let base = document.map();
+        self.order.scope.within =
+            Some(document.selection()).filter(|it| self.only_selection && !it.is_empty()).cloned();
+        self.world.follow(base, &self.order, wake, |base, order, progress| order.generate(base, progress));
+        match self.world.value() {
+            Some((_, world)) => {
+                self.figures.follow(world, &(), wake, |world, (), progress| Figures::of(world, progress))
+            }
+            None => self.figures.rest(),
+        }
+        match self.studied().cloned() {
+            None => self.study.rest(),
+            Some(part) => {
+                self.study.follow(base, &(self.order.clone(), part), wake, |base, (order, part), progress| {
+                    Ok(match part {
+                        Part::Pass(layer, pass) => {
+                            Study { map: order.pass_alone(base, layer, *pass, progress)?, field: None }
+                        }
+                        Part::Field(field) => {
+                            let values = order.field_alone(base, order.recipe.fields[*field].id())?;
+                            Study { map: order.frame(base).blank_copy(), field: Some(Arc::new(values)) }
+                        }
+                        Part::Layer(_) => Study { map: base.clone(), field: None },
+                    })
+                })
+            }
+        }
+        match self.shows_gallery {
+            true => self.gallery.follow(base, &self.order, &self.pins, wake),
+            false => self.gallery.pause(),
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Keeping a layer one walkable network of the size asked for, whatever a pass digs or blocks.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::catchments::Catchments;
+use super::stratum::{Brush, Traits};
+use super::work::Work;
+use crate::grid::{Groups, Parts, Site};
+use crate::map::Plane;
+
+const BRIDGE_COST: u8 = 40;
+const FIRM_COST: u8 = 14;
+
+/// The ways that would join some parts.
+#[derive(Default)]
+pub(super) struct Ways {
+    /// Their cheapest spanning tree.
+    pub needed: Vec<Vec<Site>>,
+    /// The others between neighbours, in no order.
+    pub loops: Vec<Vec<Site>>,
+}
+
+impl Work<'_> {
+    pub fn walkable_parts(&self) -> Parts {
+        self.mesh.parts(|site| self.here.is(site, Traits::PASSABLE, Traits::SEALED))
+    }
+
+    pub fn ways_between(&self, parts: &Parts, cost: impl Fn(Site) -> u8) -> Ways {
+        let mut ways = Ways::default();
+        if parts.count() < 2 {
+            return ways;
+        }
+        let sources = self.mesh.sites().filter_map(|site| Some((site, parts.of(site)?)));
+        let catchments = Catchments::new(self.mesh, sources, u32::MAX, cost);
+        let mut cheapest = FxHashMap::default();
+        for site in self.mesh.sites() {
+            let Some((part, cost)) = catchments.nearest(site) else { continue };
+            // The other three directions are seen from the other side.
+            for &next in &self.mesh.around(site)[..3] {
+                if let Some((other, rest)) = catchments.nearest(next).filter(|(other, _)| *other != part) {
+                    let crossing = (cost + rest, site, next);
+                    let best = cheapest.entry((part.min(other), part.max(other))).or_insert(crossing);
+                    *best = crossing.min(*best);
+                }
+            }
+        }
+        let mut crossings: Vec<_> = cheapest.into_iter().map(|(parts, crossing)| (crossing, parts)).collect();
+        crossings.sort_unstable();
+        let (mut groups, mut copied) = (Groups::new(parts.count()), rustc_hash::FxHashSet::default());
+        for ((_, site, next), (part, other)) in crossings.into_iter() {
+            if copied.contains(&(part, other)) {
+                continue;
+            }
+            let way = catchments.way(site).chain(catchments.way(next)).collect();
+            let list = if groups.unite(part, other) { &mut ways.needed } else { &mut ways.loops };
+            list.push(way);
+            // A way will be made in every copy, and so joins their parts too.
+            let [ones, others] = [part, other].map(|part| self.world.partners(parts.get(part)[0]));
+            for (one, other) in ones.zip(others).filter_map(|(one, other)| parts.of(one).zip(parts.of(other)))
+            {
+                groups.unite(one, other);
+                copied.insert((one.min(other), one.max(other)));
+            }
+        }
+        ways.loops.sort_by_cached_key(|way| self.dice.with(way[0] as u64).bits());
+        ways
+    }
+
+    /// What it costs to make a hex walkable: `rock` for rock, a bridge for a river, and 0 where nothing helps.
+    #[inline]
+    pub fn opening_cost(&self, site: Site, rock: u8) -> u8 {
+        let has = |traits| self.here.has(site, traits);
+        match () {
+            () if has(Traits::PASSABLE) => u8::from(!has(Traits::SEALED)),
+            () if has(Traits::OUT_OF_BOUNDS) => 0,
+            () if has(Traits::ROCK) => rock + if has(Traits::FIRM) { FIRM_COST } else { 0 },
+            () => BRIDGE_COST * u8::from(has(Traits::RIVER)),
+        }
+    }
+
+    /// Digs and bridges a way.
+    pub fn open(&mut self, way: &[Site], spade: &mut Brush) {
+        self.dig(way.iter().copied(), spade);
+        for &site in way {
+            if let Some(terrain) =
+                self.here.hex(site).terrain.filter(|_| !self.here.has(site, Traits::PASSABLE))
+            {
+                self.paint([site], Plane::Extras, &self.rules.terrains[terrain].crossed_by);
+            }
+        }
+    }
+
+    /// Joins all walkable parts, then digs `spare` more hexes of loops.
+    pub fn join(&mut self, mut spare: usize) {
+        const LONGEST_LOOP: usize = 18;
+        let (bends, mut spade) = (self.bends(6.0), self.spade());
+        self.give_banks(&mut spade);
+        let parts = self.walkable_parts();
+        let ways = self.ways_between(&parts, |site| self.opening_cost(site, bends[site] + 1));
+        ways.needed.iter().for_each(|way| self.open(way, &mut spade));
+        for way in ways.loops.iter().filter(|way| way.len() <= LONGEST_LOOP) {
+            let beside_others =
+                way.iter().filter(|site| self.count_around(**site, Traits::PASSABLE) > 0).count();
+            // One that runs beside another would only widen it.
+            if let Some(left) =
+                spare.checked_sub(way.len() * self.world.copies).filter(|_| beside_others <= 2)
+            {
+                spare = left;
+                self.open(way, &mut spade);
+            }
+        }
+    }
+
+    /// A river that no cave touches gets a hex to stand on, so that a passage will come to it.
+    fn give_banks(&mut self, spade: &mut Brush) {
+        for river in self.mesh.parts(|site| self.here.is(site, Traits::RIVER, Traits::FIXED)).iter() {
+            let mut shore = river.iter().flat_map(|site| self.mesh.around(*site));
+            if !shore.clone().any(|site| self.here.has(site, Traits::PASSABLE)) {
+                let bank = shore.find(|site| self.here.is(*site, Traits::ROCK, Traits::OUT_OF_BOUNDS));
+                self.dig(bank, spade);
+            }
+        }
+    }
+
+    /// After a pass that digs: once `Caverns` has made the layer whole, it stays so.
+    pub fn settle(&mut self) {
+        if !self.here.leaning.is_empty() {
+            self.join(0);
+            self.fit();
+        }
+    }
+
+    /// Widens the network where the rock is weakest, or narrows it where it is strongest, to the hollow asked for.
+    pub fn fit(&mut self) {
+        let leaning = std::mem::take(&mut self.here.leaning);
+        if !leaning.is_empty() {
+            let rank = |site: Site| ((leaning[site] * 1e6) as i32, site as u32);
+            if self.here.hollow < self.here.target {
+                self.widen(rank);
+            } else {
+                self.narrow(rank, Self::is_needless_floor);
+                self.narrow(rank, Self::is_needless_pool);
+            }
+        }
+        self.here.leaning = leaning;
+    }
+
+    fn widen(&mut self, rank: impl Fn(Site) -> (i32, u32)) {
+        let (mut is_seen, mut spade) = (vec![false; self.mesh.sites().len()], self.spade());
+        let mut walls_of = |work: &Self, site: Site, walls: &mut dyn FnMut((i32, u32))| {
+            for next in work.mesh.around(site) {
+                if work.is_free_rock(next) && !std::mem::replace(&mut is_seen[next], true) {
+                    walls(rank(next));
+                }
+            }
+        };
+        let mut walls = Vec::new();
+        for site in self.mesh.sites().filter(|site| self.here.is(*site, Traits::PASSABLE, Traits::SEALED)) {
+            walls_of(self, site, &mut |wall| walls.push(wall));
+        }
+        let mut walls = BinaryHeap::from(walls);
+        while let Some((_, site)) = walls.pop().filter(|_| self.room() > 0) {
+            self.dig([site as Site], &mut spade);
+            walls_of(self, site as Site, &mut |wall| walls.push(wall));
+        }
+    }
+
+    fn is_needless_floor(&self, site: Site) -> bool {
+        self.is_free_ground(site) && self.here.has(site, Traits::HOLLOW) && {
+            let walkable = self.mesh.ring(site, |next| self.here.has(next, Traits::PASSABLE));
+            walkable.arcs() == 1 && self.count_around(site, Traits::HOLLOW) == walkable.count()
+        }
+    }
+
+    /// Where all floor is needed as shore, the lakes give way.
+    fn is_needless_pool(&self, site: Site) -> bool {
+        self.here.is(
+            site,
+            Traits::WATER | Traits::HOT,
+            Traits::PASSABLE | Traits::OUT_OF_BOUNDS | Traits::ANCHOR,
+        ) && self.mesh.ring(site, |next| self.here.has(next, Traits::HOLLOW)).arcs() == 1
+    }
+
+    fn narrow(&mut self, rank: impl Fn(Site) -> (i32, u32), can_go: impl Fn(&Self, Site) -> bool) {
+        if self.here.hollow <= self.here.target {
+            return;
+        }
+        let mut fill = Brush::new(Plane::State, &self.here.table.layers()[self.here.layer].kind.state);
+        let is_needless = |work: &Self, site: Site| {
+            can_go(work, site)
+                && !work.touches(site, Traits::RIVER)
+                && !work.mesh.around(site).iter().any(|next| work.world.partners(site).any(|it| it == *next))
+        };
+        let edge = self.mesh.sites().filter(|site| is_needless(self, *site));
+        let mut edge: BinaryHeap<_> = edge.map(|site| Reverse(rank(site))).collect();
+        while let Some(Reverse((_, site))) = edge.pop().filter(|_| self.here.hollow > self.here.target) {
+            if self.world.orbit(site as Site).all(|copy| is_needless(self, copy)) {
+                self.put(site as Site, &mut fill);
+                edge.extend(self.mesh.around(site as Site).map(|next| Reverse(rank(next))));
+            }
+        }
+    }
+
+    /// Whether a hex may be given a terrain with these `foes`. A bridge keeps both its banks.
+    pub fn can_flood(&self, site: Site, foes: Traits) -> bool {
+        let is_bridge = |next| self.here.has(next, Traits::RIVER) && self.here.has(next, Traits::PASSABLE);
+        self.is_free_ground(site) && !self.touches(site, foes) && self.mesh.ring(site, is_bridge).count() == 0
+    }
+
+    /// Paints walkable hexes with what may block them. Scraps of floor that this cuts off are painted too, and
+    /// to anything larger a way is left: along the wall, where there is one.
+    pub fn obstruct(
+        &mut self,
+        sites: impl IntoIterator<Item = Site>,
+        mut brush: impl FnMut(&mut Self, Site),
+        traits: Traits,
+    ) {
+        const LARGEST_SCRAP: usize = 7;
+        let before = self.here.cells.clone();
+        for site in sites {
+            if self.allowance(traits) >= self.world.copies && self.here.cells[site] == before[site] {
+                brush(self, site);
+            }
+        }
+        if traits.contains(Traits::PASSABLE) || !self.here.is_underground() {
+            return;
+        }
+        let is_blocked = |work: &Self, site: Site| {
+            work.here.cells[site] != before[site] && !work.here.has(site, Traits::PASSABLE)
+        };
+        let parts = self.walkable_parts();
+        let largest = parts.iter().map(<[_]>::len).max().unwrap_or_default();
+        for scrap in parts.iter().filter(|part| part.len() <= LARGEST_SCRAP && part.len() < largest) {
+            let was_cut_off =
+                scrap.iter().flat_map(|site| self.mesh.around(*site)).any(|it| is_blocked(self, it));
+            if was_cut_off
+                && scrap.len() * self.world.copies <= self.allowance(traits)
+                && scrap.iter().all(|site| self.can_flood(*site, Self::foes_of(traits)))
+            {
+                scrap.iter().for_each(|site| brush(self, *site));
+            }
+        }
+        let cost = |site| match is_blocked(self, site) {
+            true if self.touches(site, Traits::ROCK) => 2,
+            true => 5,
+            false => 0,
+        };
+        for site in self.ways_between(&self.walkable_parts(), cost).needed.concat() {
+            self.replace(site, before[site]);
+        }
+    }
+
+    /// [`Work::obstruct`] with one brush.
+    pub fn obstruct_with(&mut self, sites: impl IntoIterator<Item = Site>, mut brush: Brush) {
+        let traits = self.here.traits_of(&brush);
+        self.obstruct(sites, |work, site| work.put(site, &mut brush), traits);
+    }
+}

@@ -1,0 +1,165 @@
+//! What makes the surface playable: specials, villages and fair starts.
+
+use rustc_hash::FxHashSet;
+
+use crate::generate::catchments::Search;
+use crate::generate::recipe::passes::{Specials, Villages};
+use crate::generate::stratum::{Brush, Traits};
+use crate::generate::work::{Crowding, Work};
+use crate::grid::Site;
+use crate::id::Id;
+use crate::map::{Class, Plane};
+use crate::survey::{REACH_TURNS, Worth};
+
+pub(super) fn specials(work: &mut Work<'_>, pass: &Specials) {
+    let (world, dice, rules) = (work.world, work.dice, work.rules);
+    let mut brushes: Vec<Vec<_>> = rules
+        .terrains
+        .iter()
+        .map(|it| it.specials.iter().map(|it| Brush::new(Plane::Resource, &it.resource)).collect())
+        .collect();
+    for site in work.mesh.sites().filter(|site| world.dice_at(dice, *site).roll() < pass.share) {
+        let Some(specials) = work.here.hex(site).terrain.map(|terrain| &mut brushes[terrain]) else {
+            continue;
+        };
+        let which = world.dice_at(dice, site).named("which").below(specials.len());
+        specials.get_mut(which).into_iter().for_each(|brush| work.put(site, brush));
+    }
+}
+
+fn is_habitable(work: &Work<'_>, site: Site) -> bool {
+    work.here.is(site, Traits::PASSABLE, Traits::OUT_OF_BOUNDS | Traits::HIGH | Traits::TAKEN)
+        && work.here.hex(site).terrain.is_some_and(|terrain| !work.rules.terrains[terrain].no_cities)
+}
+
+pub(super) fn villages(work: &mut Work<'_>, pass: &Villages) {
+    let most = work
+        .rules
+        .extras
+        .find(pass.extra.as_str())
+        .and_then(|extra| extra.most)
+        .map_or(usize::MAX, |most| most as usize);
+    let kinds: Vec<_> = work.here.table.kinds().iter().map(|kind| kind.has_extra(&pass.extra)).collect();
+    let standing = work.here.cells.iter().filter(|cell| kinds[cell.index()]).count();
+    let wanted = work.count(pass.density, 0.5).min(most.saturating_sub(standing) / work.world.copies);
+    let (lottery, mut crowding) =
+        (work.lottery(&Id::NONE, |site| is_habitable(work, site)), Crowding::new(work.mesh));
+    let draws = (0..4 * wanted as u64).filter_map(|number| lottery.draw(work.dice.with(number)));
+    let sites: Vec<_> = draws.filter(|site| crowding.admit(work.world, *site, 5)).take(wanted).collect();
+    work.paint(sites, Plane::Extras, &pass.extra);
+}
+
+/// A place to start, with the yields that lie within reach of it.
+#[derive(Clone, Copy)]
+struct Prospect {
+    site: Site,
+    yields: f64,
+}
+
+/// It measures as the Fairness panel does.
+fn prospects(work: &Work<'_>, count: usize) -> Vec<Prospect> {
+    const PARTS: f64 = 6.0;
+    let worths: Vec<_> = work.here.table.kinds().iter().map(|kind| Worth::of(kind, work.rules)).collect();
+    let worth = |site: Site| &worths[work.here.cells[site].index()];
+    let cost = |site| worth(site).move_cost.map_or(0, |cost| ((cost * PARTS).round() as u8).max(1));
+    let lottery = work.lottery(&Id::NONE, |site| {
+        let is_apart = |copy: Site| work.mesh.distance(site, copy) > 6;
+        is_habitable(work, site) && work.world.partners(site).all(is_apart)
+    });
+    let sites = (0..count as u64).filter_map(|number| lottery.draw(work.dice.with(number)));
+    let prospect = |site| {
+        let (mut yields, mut waters) = (0.0, FxHashSet::default());
+        for (site, _) in Search::new(work.mesh, site, cost)
+            .take_while(|(_, spent)| f64::from(*spent) <= REACH_TURNS * PARTS)
+        {
+            let shore = work
+                .mesh
+                .around(site)
+                .into_iter()
+                .filter(|next| work.here.has(*next, Traits::WATER) && waters.insert(*next));
+            yields += shore.chain([site]).map(|site| worth(site).yields.total()).sum::<f64>();
+        }
+        Prospect { site, yields }
+    };
+    sites.map(prospect).collect()
+}
+
+/// `count` prospects that are much like `model`, each as far as can be from those before and from `taken`.
+fn team(
+    work: &Work<'_>,
+    prospects: &[Prospect],
+    model: Prospect,
+    count: usize,
+    taken: &[Site],
+) -> (f64, Vec<Site>) {
+    let distance = |from: Site, to: Site| {
+        work.world
+            .orbit(to)
+            .filter(|it| *it != from || from != to)
+            .map(|to| work.mesh.distance(from, to))
+            .min()
+    };
+    let likeness = |other: &Prospect| {
+        let ratio = (other.yields.min(model.yields) + 1.0) / (other.yields.max(model.yields) + 1.0);
+        (0..3).fold(ratio, |it, _| it * it)
+    };
+    let room = |it: &Prospect| {
+        taken.iter().chain([&it.site]).filter_map(|other| distance(it.site, *other)).min().unwrap_or(u32::MAX)
+    };
+    let mut rooms: Vec<_> = prospects.iter().map(room).collect();
+    let (mut worst, mut team) = (f64::MAX, Vec::new());
+    while team.len() < count {
+        let merits =
+            prospects.iter().zip(&rooms).map(|(it, room)| (f64::from(*room) * likeness(it), it.site));
+        let Some((merit, site)) =
+            merits.max_by(|one, other| one.0.total_cmp(&other.0)).filter(|it| it.0 > 0.0)
+        else {
+            break;
+        };
+        for (other, room) in prospects.iter().zip(&mut rooms) {
+            *room = if other.site == site { 0 } else { distance(other.site, site).unwrap_or(0).min(*room) };
+        }
+        worst = worst.min(merit);
+        team.push(site);
+    }
+    (worst * model.yields, team)
+}
+
+pub(super) fn starts(work: &mut Work<'_>) {
+    const MODELS: usize = 12;
+    let (map, copies) = (work.here.table.clone(), work.world.copies);
+    let standing: Vec<_> = map
+        .objects
+        .iter()
+        .map(AsRef::as_ref)
+        .chain(&work.here.objects)
+        .filter(|it| it.class == Class::Start)
+        .cloned()
+        .collect();
+    let mut players: Vec<_> = map.about().players.iter().chain(&work.here.players).cloned().collect();
+    let known = players.len();
+    // A patch of a map brings no new players.
+    let least = if work.here.free * 2 < work.mesh.sites().len() && copies == 1 {
+        0
+    } else {
+        work.settings.players as usize
+    };
+    while players.len() < least.next_multiple_of(copies) {
+        players.push(map.newcomer(players.iter()));
+    }
+    let waiting: Vec<_> = players
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| standing.iter().all(|start| start.owner != it.id))
+        .collect();
+    let count = waiting.len().div_ceil(copies);
+    let prospects = prospects(work, if count == 0 { 0 } else { 24 + 5 * count });
+    let taken: Vec<_> = standing.iter().map(|start| work.mesh.grid.index(start.at)).collect();
+    let teams = prospects.iter().take(MODELS).map(|model| team(work, &prospects, *model, count, &taken));
+    let (_, sites) = teams.max_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or_default();
+    let layer = work.here.id().clone();
+    for (site, (number, player)) in sites.into_iter().flat_map(|site| work.world.orbit(site)).zip(waiting) {
+        work.place(Class::Start, &Id::NONE, &layer, site).owner = player.id.clone();
+        work.here.players.extend((number >= known).then(|| player.clone()));
+    }
+}

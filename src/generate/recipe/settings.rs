@@ -1,0 +1,37 @@
+//! The simple controls on top of a recipe. Each scales the passes that it concerns.
+
+use super::parameter::{Among, Parameter, Value, parameters};
+use crate::grid::Symmetry;
+use crate::id::Id;
+
+const SYMMETRIES: [&str; 7] =
+    ["none", "left_right", "top_bottom", "both_mirrors", "half_turn", "three_way", "six_way"];
+
+parameters! {
+    #[derive(serde::Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    Settings {
+        land: f64 = 0.62, Number(0.1..=1.0), "The share of the surface that is dry";
+        mountains: f64 = 0.3, Number(0.0..=0.8), "The share of the land that is hills and mountains";
+        players: u32 = 4, Whole(0..=32), "How many starts there are, at least";
+        variety: f64 = 0.5, Number(0.0..=1.0), "How far each seed strays from the recipe's sizes and numbers";
+        symmetry: Id = Id::NONE, One(Among::Words(&SYMMETRIES)), "Gives each player a copy of the same ground";
+        openness: f64 = 0.3, Number(0.15..=0.7), "The share of each floor that is hollow";
+        passages: f64 = 0.5, Number(0.0..=1.0), "How many ways join the chambers, beyond the one that each needs";
+        stacking: f64 = 0.35, Number(0.0..=1.0), "How much the chambers of one floor lie over those of the next";
+        entrances: f64 = 0.5, Number(0.0..=1.0), "How many ways lead down to each floor; there are always two";
+        pockets: f64 = 0.0, Number(0.0..=1.0), "How many sealed pockets there are, with no way in";
+        water: f64 = 0.5, Number(0.0..=1.0), "How many rivers and lakes lie underground";
+        lava: f64 = 0.5, Number(0.0..=1.0), "How many lava tubes there are, and how much magma";
+        ore: f64 = 0.5, Number(0.0..=1.0), "How many veins of ore there are";
+        growth: f64 = 0.5, Number(0.0..=1.0), "How thickly plants and stone formations grow";
+    }
+}
+
+impl Settings {
+    pub(in crate::generate) fn symmetry(&self) -> Symmetry {
+        use Symmetry::*;
+        let place = SYMMETRIES.iter().position(|word| self.symmetry == *word).unwrap_or_default();
+        [Off, LeftRight, TopBottom, BothMirrors, HalfTurn, ThreeWay, SixWay][place]
+    }
+}

@@ -1,0 +1,63 @@
+//! A recipe as text, one pass to a line.
+
+use std::path::Path;
+
+use super::parameter::quoted;
+use super::{FORMAT, Parameter, Recipe, Step};
+use crate::error::{Error, Result};
+use crate::file::save_atomically;
+
+/// Every value is spelt out, so that the text means the same if a default changes; but not one that says nothing.
+fn spelt(parameters: Vec<Parameter<'_>>) -> String {
+    let pairs = parameters.iter().map(|parameter| (parameter.name, parameter.text()));
+    let telling = pairs.filter(|(name, text)| {
+        !matches!((*name, text.as_str()), ("roll", "0") | ("chance", "1") | ("field", "\"none\""))
+    });
+    telling.map(|(name, text)| format!("{name}: {text}")).collect::<Vec<_>>().join(", ")
+}
+
+fn line(step: &mut impl Step, indent: usize) -> String {
+    format!("{:indent$}{}({}),", "", step.kind(), spelt(step.parameters()))
+}
+
+impl Recipe {
+    fn lines(mut self) -> Vec<String> {
+        let mut lines =
+            vec!["(".into(), format!("    format: {FORMAT},"), format!("    name: {},", quoted(&self.name))];
+        if !self.description.is_empty() {
+            lines.push(format!("    description: {},", quoted(&self.description)));
+        }
+        if !self.pins.is_empty() {
+            lines.push(format!("    pins: {:?},", self.pins));
+        }
+        lines.extend([
+            format!("    settings: ({}),", spelt(self.settings.parameters())),
+            "    fields: [".into(),
+        ]);
+        lines.extend(self.fields.iter_mut().map(|field| line(field, 8)));
+        lines.extend(["    ],".into(), "    layers: [".into()]);
+        for layer in &mut self.layers {
+            let (id, kept) = (quoted(layer.id.as_str()), if layer.kept { "kept: true, " } else { "" });
+            lines.push(format!("        (id: {id}, {kept}{}, passes: [", spelt(layer.parameters())));
+            lines.extend(layer.passes.iter_mut().map(|pass| line(pass, 12)));
+            lines.push("        ]),".into());
+        }
+        lines.extend(["    ],".into(), ")".into()]);
+        lines
+    }
+
+    /// Which layers a map keeps is no part of the file.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        if !path.to_string_lossy().to_lowercase().ends_with(Self::ENDING) {
+            return Err(Error::new(format!("a recipe's name must end in {}", Self::ENDING)).in_file(path));
+        }
+        let lines = self.clone().keeping(|_| false).lines();
+        save_atomically(path, |out| lines.iter().try_for_each(|line| writeln!(out, "{line}")))
+    }
+
+    /// On one line, as a map stores it.
+    pub(in crate::generate) fn record(&self) -> String {
+        let lines = Self { pins: Vec::new(), ..self.clone() }.lines();
+        lines.iter().map(|line| line.trim_start()).collect::<Vec<_>>().join(" ")
+    }
+}

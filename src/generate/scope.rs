@@ -1,0 +1,216 @@
+//! Which hexes of a map are made anew, and which stay for the new ones to fit around.
+
+use rayon::prelude::*;
+
+use super::catchments::{Catchments, winding_cost};
+use super::field::part;
+use super::recipe::LayerRecipe;
+use super::stratum::{Brush, Stratum, Traits};
+use super::world::World;
+use crate::grid::{Coord, HexSet};
+use crate::id::Id;
+use crate::map::{Class, Map, Object, Plane, Region};
+use crate::rules::Users;
+
+/// How much more than the recipe's kept layers stays as it is.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Scope {
+    /// All columns but these stay.
+    pub within: Option<HexSet>,
+    /// Whether the columns stay where players have a city, a building, a unit or a cave.
+    pub keeps_holdings: bool,
+    /// Whether the hollows of each layer stay, as a sketch for the new caves to grow from.
+    pub grows_sketch: bool,
+}
+
+impl Scope {
+    /// The id of the region whose hexes are never generated. So is any that is numbered after it.
+    pub const LOCKED: &str = "locked";
+
+    pub fn is_lock(region: &Region) -> bool {
+        region
+            .id
+            .as_str()
+            .strip_prefix(Self::LOCKED)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+    }
+
+    /// The hexes of `layer` that stay for being locked or held.
+    pub fn locked(&self, map: &Map, layer: &Id) -> HexSet {
+        let locks = map
+            .about()
+            .regions
+            .iter()
+            .filter(|it| Self::is_lock(it) && (it.layer.is_none() || it.layer == *layer));
+        let mut locked = HexSet::of(map.grid(), locks.flat_map(|region| region.hexes.iter().copied()));
+        if self.keeps_holdings {
+            let objects = map
+                .objects
+                .iter()
+                .filter(|it| matches!(it.class, Class::City | Class::Building | Class::Unit));
+            objects.for_each(|object| _ = locked.insert(object.at));
+            let is_held = |content: &crate::map::Content| {
+                !content[Plane::Owner].is_none() || !content[Plane::Origin].is_none()
+            };
+            let held: Vec<_> = map.kinds().iter().map(|kind| is_held(&kind.content)).collect();
+            for layer in map.layers().iter().filter(|layer| layer.is_underground() && held.contains(&true)) {
+                map.grid()
+                    .coords()
+                    .filter(|at| held[layer.cell(*at).index()])
+                    .for_each(|at| _ = locked.insert(at));
+            }
+        }
+        locked
+    }
+
+    /// Each layer of `map`, cleared where it is to be made anew. What stood there is taken off the map.
+    pub(super) fn clear(&self, map: &mut Map, world: &World<'_>) -> Vec<Stratum> {
+        let recipe_for = |id: &Id| world.recipe.layer(id).filter(|layer| !layer.kept);
+        let mut strata: Vec<_> =
+            (0..map.layers().len()).into_par_iter().map(|layer| Stratum::read(map, layer)).collect();
+        for (stratum, layer) in strata.iter_mut().zip(map.layers()) {
+            let locked = self.locked(map, layer.id());
+            let is_outside = |at: &Coord| self.within.as_ref().is_some_and(|within| !within.contains(*at));
+            match recipe_for(layer.id()) {
+                None => world.mesh.sites().for_each(|site| stratum.mark(site, Traits::FIXED)),
+                Some(_) => {
+                    let outside =
+                        map.grid().coords().take_while(|_| self.within.is_some()).filter(is_outside);
+                    locked
+                        .iter()
+                        .chain(outside)
+                        .for_each(|at| stratum.mark(map.grid().index(at), Traits::FIXED));
+                }
+            }
+        }
+        for object in map.objects.iter().cloned().collect::<Vec<_>>() {
+            if !stays(&object, map, &mut strata) {
+                map.objects.remove(&object);
+            }
+        }
+        strata.par_iter_mut().zip(map.layers()).for_each(|(stratum, layer)| {
+            stratum.table.objects = map.objects.clone();
+            recipe_for(layer.id()).into_iter().for_each(|recipe| self.clear_stratum(stratum, recipe, world));
+        });
+        strata
+    }
+
+    fn clear_stratum(&self, stratum: &mut Stratum, recipe: &LayerRecipe, world: &World<'_>) {
+        let (mesh, blank, is_cave) = (&world.mesh, stratum.blank(), stratum.is_underground());
+        let mut spade = Brush::new(Plane::State, &stratum.table.rules().siege.dug_state);
+        mark_rim(stratum, world);
+        let is_sketch =
+            self.grows_sketch && mesh.sites().any(|site| stratum.is(site, Traits::HOLLOW, Traits::FIXED));
+        // A river or a tube that leaves the fixed part stays whole.
+        let is_channel = |site| {
+            stratum.has(site, Traits::RIVER)
+                || stratum.has(site, Traits::HOT) && stratum.has(site, Traits::PASSABLE)
+        };
+        let channels = (stratum.hollow > 0).then(|| mesh.parts(is_channel));
+        for channel in channels.iter().flat_map(|channels| channels.iter()) {
+            if channel.iter().any(|site| stratum.has(*site, Traits::FIXED)) {
+                channel.iter().for_each(|site| stratum.mark(*site, Traits::ANCHOR));
+            }
+        }
+        for site in mesh.sites() {
+            if is_sketch && stratum.has(site, Traits::HOLLOW) {
+                stratum.mark(site, Traits::ANCHOR);
+            } else if !stratum.has(site, Traits::FIXED | Traits::ANCHOR) {
+                if stratum.cells[site] != blank {
+                    stratum.set(site, blank);
+                }
+            } else if is_cave
+                && !stratum.has(site, Traits::FIXED | Traits::PASSABLE)
+                && stratum.has(site, Traits::TAKEN)
+            {
+                stratum.set(site, blank);
+                let floor = stratum.painted(site, &mut spade);
+                stratum.set(site, floor);
+            } else if !is_cave {
+                stratum.mark(site, Traits::FIXED);
+            }
+        }
+        let count = |stratum: &Stratum, test: fn(&Stratum, usize) -> bool| {
+            mesh.sites().filter(|it| test(stratum, *it)).count()
+        };
+        stratum.free = mesh
+            .sites()
+            .filter(|site| !stratum.has(*site, Traits::FIXED) && world.is_partnered(*site))
+            .count();
+        let share = recipe.hollow_share(&world.recipe.settings);
+        let fixed_hollow =
+            count(stratum, |it, site| it.has(site, Traits::FIXED) && it.has(site, Traits::HOLLOW));
+        let fixed_water =
+            count(stratum, |it, site| it.has(site, Traits::FIXED) && it.has(site, Traits::WATER));
+        stratum.target = fixed_hollow + part(stratum.free, share);
+        if is_sketch {
+            surround_sketch(stratum, world);
+            let halo =
+                count(stratum, |it, site| it.is(site, Traits::ROCK, Traits::OUT_OF_BOUNDS | Traits::FAR));
+            stratum.target = stratum.hollow + part(halo, (1.5 * share).min(0.9));
+            stratum.free = (((stratum.target - fixed_hollow) as f64 / share) as usize).min(stratum.free);
+        }
+        // A little under the cap, since the hollow may end a little under its target.
+        stratum.most_water = fixed_water + part(stratum.target - fixed_hollow, 0.96 * recipe.water_cap);
+    }
+}
+
+/// Whether an object stays. If it does, the ground under it and at its other end is made to stay walkable.
+fn stays(object: &Object, map: &Map, strata: &mut [Stratum]) -> bool {
+    let Some(upper) = map.layer_index(&object.layer) else { return true };
+    let (site, is_connection) = (map.grid().index(object.at), object.class == Class::Connection);
+    let ends = upper..(upper + 1 + usize::from(is_connection)).min(strata.len());
+    // A natural way down belongs to the cave below, and is made anew with it.
+    let is_natural = is_connection
+        && map
+            .rules()
+            .connections
+            .find(object.kind.as_str())
+            .is_some_and(|it| it.users == Users::Discoverers);
+    let holders = if is_natural { ends.end - 1..ends.end } else { ends.clone() };
+    let stays = strata[holders].iter().any(|stratum| stratum.has(site, Traits::FIXED));
+    if stays && object.class < Class::Label {
+        strata[ends.clone()]
+            .iter_mut()
+            .for_each(|stratum| stratum.mark(site, Traits::ANCHOR | Traits::TAKEN));
+        strata[ends].iter_mut().skip(1).for_each(|lower| lower.ways_in.push(site));
+    }
+    stays
+}
+
+/// Caves keep off the map's edge, except where it wraps or the map is too thin to spare it.
+fn mark_rim(stratum: &mut Stratum, world: &World<'_>) {
+    let (grid, is_cave) = (world.mesh.grid, stratum.is_underground());
+    let is_edge =
+        |place: u32, side: u32, wraps: bool| !wraps && side >= 8 && (place == 0 || place == side - 1);
+    for (site, at) in grid.coords().enumerate() {
+        let is_rim = is_edge(at.column, grid.width(), grid.wrap().x())
+            || is_edge(at.row, grid.height(), grid.wrap().y());
+        if is_cave && is_rim || !world.is_partnered(site) {
+            world.orbit(site).for_each(|copy| stratum.mark(copy, Traits::RIM));
+        }
+    }
+}
+
+/// The cave may grow a few hexes from the sketch, here more and there less.
+fn surround_sketch(stratum: &mut Stratum, world: &World<'_>) {
+    const FARTHEST: u32 = 24;
+    let hardness = world.noise(world.dice.named(stratum.id().as_str()).named("sketch"), 6.0, 1);
+    let sketch = world
+        .mesh
+        .sites()
+        .filter(|site| stratum.is(*site, Traits::HOLLOW, Traits::FIXED))
+        .map(|site| (site, 0));
+    let halo = Catchments::new(&world.mesh, sketch, FARTHEST, |site| 3 + winding_cost(hardness[site]) / 3);
+    let nearness: Vec<_> = world
+        .mesh
+        .sites()
+        .map(|site| halo.nearest(site).map(|(_, cost)| 1.0 - cost as f32 / FARTHEST as f32))
+        .collect();
+    world
+        .mesh
+        .sites()
+        .filter(|site| nearness[*site].is_none())
+        .for_each(|site| stratum.mark(site, Traits::FAR));
+    stratum.sketch = Some(nearness.into_iter().map(Option::unwrap_or_default).collect());
+}

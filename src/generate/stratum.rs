@@ -1,0 +1,216 @@
+//! One layer while it is being made: flat, and with a table of its own, so that layers can be made side by side.
+
+use super::field::Values;
+use crate::grid::Site;
+use crate::id::Id;
+use crate::map::{Cell, HexKind, Map, Object, Paint, Plane, Player};
+
+bitflags::bitflags! {
+    /// What passes ask about a hex.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(super) struct Traits: u16 {
+        const ROCK = 1;
+        const HOLLOW = 1 << 1;
+        const PASSABLE = 1 << 2;
+        /// It has the layer's usual ground, with at most some ore in it.
+        const BARE = 1 << 3;
+        const WATER = 1 << 4;
+        const HOT = 1 << 5;
+        /// A bridge would cross it, or does.
+        const RIVER = 1 << 6;
+        /// Its biome has no water.
+        const DRY = 1 << 7;
+        /// Hills or mountains.
+        const HIGH = 1 << 8;
+
+        /// It is not to be generated.
+        const FIXED = 1 << 9;
+        /// Nothing is made here: at the map's rim, or where a symmetry gives no partner.
+        const RIM = 1 << 10;
+        /// Far from the sketch, so that only a passage may come through.
+        const FAR = 1 << 11;
+        /// Rock that gives a pattern its shape, and is dug last.
+        const FIRM = 1 << 12;
+        /// It must stay walkable.
+        const ANCHOR = 1 << 13;
+        /// In a sealed pocket, or its wall.
+        const SEALED = 1 << 14;
+        /// An object stands on it.
+        const TAKEN = 1 << 15;
+    }
+}
+
+impl Traits {
+    /// Those that are given to a hex, and do not follow from what it holds.
+    const MARKS: Self = Self::from_bits_retain(!(Self::FIXED.bits() - 1));
+    pub const OUT_OF_BOUNDS: Self = Self::FIXED.union(Self::RIM).union(Self::SEALED);
+
+    fn of(hex: &HexKind, map: &Map, layer: usize) -> Self {
+        let (rules, kind) = (map.rules(), &map.layers()[layer].kind);
+        let terrain = hex.terrain.map(|terrain| &rules.terrains[terrain]);
+        let is_raw =
+            hex.content[Plane::State].is_none() || hex.content[Plane::State] == rules.siege.dug_state;
+        let traits = [
+            (Self::ROCK, hex.state.is_some() && !hex.undermined && !hex.void),
+            (Self::HOLLOW, hex.hollow),
+            (Self::PASSABLE, hex.passable),
+            (Self::BARE, is_raw && terrain.is_some_and(|it| it.id == kind.terrain || it.in_rock)),
+            (Self::WATER, hex.water),
+            (Self::HOT, terrain.is_some_and(|it| it.heat > 0)),
+            (Self::RIVER, hex.hollow && terrain.is_some_and(|it| !it.crossed_by.is_none())),
+            (Self::DRY, rules.biomes.find(hex.content[Plane::Biome].as_str()).is_some_and(|it| it.dry)),
+            (Self::HIGH, terrain.is_some_and(|it| it.defence_bonus >= 100)),
+        ];
+        traits.into_iter().filter(|(_, holds)| *holds).map(|(it, _)| it).collect()
+    }
+}
+
+/// A paint, with what it has made of each cell so far.
+pub(super) struct Brush {
+    paint: Paint,
+    results: Vec<Option<Cell>>,
+}
+
+impl Brush {
+    pub fn new(plane: Plane, id: &Id) -> Self {
+        Self { paint: Paint::Put(plane, id.clone()), results: Vec::new() }
+    }
+}
+
+pub(super) struct Stratum {
+    /// Only its table and its rules are used.
+    pub table: Map,
+    pub layer: usize,
+    pub cells: Vec<Cell>,
+    traits: Vec<Traits>,
+    traits_by_cell: Vec<Traits>,
+    /// How many hexes are hollow, and how many water.
+    pub hollow: usize,
+    pub water: usize,
+    /// How many hexes may be generated.
+    pub free: usize,
+    /// How many are to be hollow in the end, and may be water.
+    pub target: usize,
+    pub most_water: usize,
+    /// How much each hex wants to be hollow or, on the surface, dry. Empty until a pass has said.
+    pub leaning: Values,
+    /// How near each hex is to the sketch that is being grown, if one is.
+    pub sketch: Option<Values>,
+    /// The lower ends of the connections from above.
+    pub ways_in: Vec<Site>,
+    pub objects: Vec<Object>,
+    pub players: Vec<Player>,
+}
+
+impl Stratum {
+    pub fn read(map: &Map, layer: usize) -> Self {
+        let grid = map.grid();
+        let mut cells = vec![Cell::default(); grid.area()];
+        (0..)
+            .zip(cells.chunks_mut(grid.width() as usize))
+            .for_each(|(row, cells)| map.layers()[layer].read_row(row, cells));
+        let traits_by_cell: Vec<_> = map.kinds().iter().map(|kind| Traits::of(kind, map, layer)).collect();
+        let traits: Vec<_> = cells.iter().map(|cell| traits_by_cell[cell.index()]).collect();
+        let count = |wanted| traits.iter().filter(|it| it.contains(wanted)).count();
+        let (leaning, sketch, ways_in, objects, players) = Default::default();
+        let (hollow, water, table) = (count(Traits::HOLLOW), count(Traits::WATER), map.clone());
+        let (free, target, most_water) = (0, 0, 0);
+        Self {
+            table,
+            layer,
+            cells,
+            traits,
+            traits_by_cell,
+            hollow,
+            water,
+            free,
+            target,
+            most_water,
+            leaning,
+            sketch,
+            ways_in,
+            objects,
+            players,
+        }
+    }
+
+    pub fn id(&self) -> &Id {
+        self.table.layers()[self.layer].id()
+    }
+
+    pub fn is_underground(&self) -> bool {
+        self.table.layers()[self.layer].is_underground()
+    }
+
+    pub fn blank(&self) -> Cell {
+        self.table.layers()[self.layer].blank()
+    }
+
+    pub fn hex(&self, site: Site) -> &HexKind {
+        self.table.kind(self.cells[site])
+    }
+
+    /// Whether it has any of `traits`.
+    #[inline]
+    pub fn has(&self, site: Site, traits: Traits) -> bool {
+        self.traits[site].intersects(traits)
+    }
+
+    /// Whether it has any of `wanted`, and none of `unwanted`.
+    #[inline]
+    pub fn is(&self, site: Site, wanted: Traits, unwanted: Traits) -> bool {
+        self.has(site, wanted) & !self.has(site, unwanted)
+    }
+
+    pub fn mark(&mut self, site: Site, marks: Traits) {
+        self.traits[site] |= marks;
+    }
+
+    pub fn set(&mut self, site: Site, cell: Cell) {
+        let (old, new) = (self.traits[site], self.traits_by_cell[cell.index()]);
+        for (count, counted) in [(&mut self.hollow, Traits::HOLLOW), (&mut self.water, Traits::WATER)] {
+            *count = *count + usize::from(new.contains(counted)) - usize::from(old.contains(counted));
+        }
+        (self.cells[site], self.traits[site]) = (cell, old & Traits::MARKS | new);
+    }
+
+    /// What `brush` makes of a hex.
+    #[inline]
+    pub fn painted(&mut self, site: Site, brush: &mut Brush) -> Cell {
+        let cell = self.cells[site];
+        brush.results.get(cell.index()).copied().flatten().unwrap_or_else(|| self.work_out(cell, brush))
+    }
+
+    #[cold]
+    fn work_out(&mut self, cell: Cell, brush: &mut Brush) -> Cell {
+        let result = self.table.painted(self.layer, cell, &brush.paint);
+        let new_kinds = &self.table.kinds()[self.traits_by_cell.len()..];
+        self.traits_by_cell.extend(new_kinds.iter().map(|kind| Traits::of(kind, &self.table, self.layer)));
+        brush.results.resize(self.traits_by_cell.len(), None);
+        brush.results[cell.index()] = Some(result);
+        result
+    }
+
+    /// The traits that a blank hex would have under `brush`.
+    pub fn traits_of(&self, brush: &Brush) -> Traits {
+        let mut table = self.table.clone();
+        let cell = table.painted(self.layer, self.blank(), &brush.paint);
+        Traits::of(table.kind(cell), &table, self.layer)
+    }
+
+    /// `map` must have the layers of the one that it was read from.
+    pub fn write_to(self, map: &mut Map) {
+        let (mut translated, mut cells) = (vec![None; self.table.kinds().len()], self.cells);
+        for cell in &mut cells {
+            let intern = || map.intern(self.layer, self.table.kind(*cell).content.clone());
+            *cell = *translated[cell.index()].get_or_insert_with(intern);
+        }
+        (0..)
+            .zip(cells.chunks(map.grid().width() as usize))
+            .for_each(|(row, cells)| map.set_row(self.layer, row, cells));
+        if !self.players.is_empty() {
+            map.about_mut().players.extend(self.players);
+        }
+        self.objects.into_iter().for_each(|object| map.objects.add(object));
+    }
+}

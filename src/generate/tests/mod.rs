@@ -1,0 +1,210 @@
+//! The generator, for many seeds and grids.
+
+mod guide;
+mod judge;
+mod recipes;
+mod scopes;
+mod surface;
+
+use std::path::Path;
+
+use judge::*;
+
+use super::*;
+use crate::dice::Dice;
+use crate::grid::tests::every_grid;
+use crate::grid::{Coord, Layout, Wrap};
+use crate::map::Class;
+use crate::rules::Rules;
+use crate::text::Syntax;
+
+fn recipe(name: &str) -> Recipe {
+    Recipe::load(Path::new(name), &Rules::built_in()).unwrap()
+}
+
+fn world(grid: Grid, recipe: &Recipe, seed: u64) -> Map {
+    Order::new(recipe.clone(), seed)
+        .generate(&Map::new(grid, &Rules::built_in()), &Progress::default())
+        .unwrap()
+}
+
+fn usual_grid() -> Grid {
+    Grid::new(96, 64, Layout::OddR, Wrap::None).unwrap()
+}
+
+fn bytes(map: &Map) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    crate::file::write_map(map, Syntax::Ron, &mut bytes).unwrap();
+    bytes
+}
+
+/// Each recipe on `usual` grids in turn, each with a seed of its own. `SEEDS` asks for another number.
+fn for_each_world(grids: &[Grid], usual: usize, adjust: fn(&mut Recipe, Dice)) {
+    let seeds = std::env::var("SEEDS").map_or(usual, |seeds| seeds.parse().unwrap());
+    for (number, (name, recipe)) in Recipe::built_in().enumerate() {
+        (number * seeds..(number + 1) * seeds).into_par_iter().for_each(|seed| {
+            let (grid, mut recipe) = (grids[seed % grids.len()], recipe.clone());
+            adjust(&mut recipe, Dice::new(seed as u64));
+            let case = format!("{name}, seed {seed}, {grid:?}, {:?}", recipe.settings);
+            assert_guarantees(&world(grid, &recipe, seed as u64), &recipe, &case);
+        });
+    }
+}
+
+#[test]
+fn every_recipe_keeps_the_guarantees_in_every_layout_and_wrap() {
+    for_each_world(&Vec::from_iter(every_grid(64, 48)), 16, |_, _| {});
+}
+
+#[test]
+fn every_recipe_keeps_the_guarantees_at_the_ends_of_its_sliders() {
+    for_each_world(&Vec::from_iter(every_grid(64, 48)), 5, |recipe, dice| {
+        for setting in recipe.settings.parameters() {
+            if let Value::Number(value, range) = setting.value {
+                *value = [*range.start(), *value, *range.end()][dice.named(setting.name).below(3)];
+            }
+        }
+    });
+}
+
+#[test]
+fn every_recipe_keeps_the_guarantees_on_tiny_and_thin_maps() {
+    let sizes = [(2, 2), (4, 4), (8, 8), (14, 10), (2, 60), (200, 4), (24, 20)];
+    let mut grids: Vec<_> = sizes.into_iter().flat_map(|(width, height)| every_grid(width, height)).collect();
+    grids.extend(
+        [(1, 1), (1, 30), (30, 1), (3, 5), (33, 21)]
+            .map(|(width, height)| Grid::new(width, height, Layout::OddR, Wrap::X).unwrap()),
+    );
+    for_each_world(&grids, grids.len(), |_, _| {});
+}
+
+#[test]
+fn golden_hashes_pin_every_recipes_bytes_on_any_number_of_threads() {
+    let hashes = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let grid = Grid::new(200, 180, Layout::EvenQ, Wrap::X).unwrap();
+        let hash = |(number, (_, recipe))| {
+            let map = pool.install(|| world(if number == 0 { grid } else { Grid::default() }, &recipe, 1));
+            Dice::new(0).named(&String::from_utf8(bytes(&map)).unwrap()).bits() as u32
+        };
+        Recipe::built_in().enumerate().map(hash).collect::<Vec<_>>()
+    };
+    let golden = vec![4200784130, 4077290151, 1883794830, 589101367, 1342740883, 1564869102, 1617603413];
+    assert_eq!((VERSION, hashes(1)), (2, golden.clone()), "a world changed: raise VERSION with the hashes");
+    assert_eq!(hashes(8), golden);
+}
+
+#[test]
+fn a_map_can_be_made_again_from_what_it_records() {
+    for (_, mut recipe) in Recipe::built_in() {
+        recipe.settings.openness = 0.4321;
+        let map = world(Grid::default(), &recipe, 7);
+        let record = map.about().generated.clone().unwrap();
+        let order = Order::new(Recipe::parse(&record.recipe, map.rules()).unwrap(), record.seed);
+        assert!(bytes(&world(Grid::default(), &order.recipe, order.seed)) == bytes(&map));
+        assert!(order.generate(&map, &Progress::default()).unwrap() == map, "it must replace, and not add");
+        assert!(version_warning(&record).is_none());
+        assert!(version_warning(&Generated { version: 1, ..record }).unwrap().contains("version 1"));
+    }
+}
+
+#[test]
+fn changing_the_ore_or_rolling_it_again_moves_no_wall_and_no_entrance() {
+    for (seed, (name, usual)) in (0..).zip(Recipe::built_in()) {
+        let (mut rich, mut rolled) = (usual.clone(), usual.clone());
+        rich.settings.ore = 1.0;
+        rolled.set("all.ore.roll", "1").unwrap();
+        let before = world(Grid::default(), &usual, seed);
+        for after in [rich, rolled].map(|recipe| world(Grid::default(), &recipe, seed)) {
+            assert_ne!(having(&before, 2, &["deep_ore_vein"]), having(&after, 2, &["deep_ore_vein"]));
+            for layer in 1..before.layers().len() {
+                assert_eq!(walkable(&before, layer), walkable(&after, layer), "{name}");
+                assert_eq!(
+                    places_of(&before, Class::Connection, layer - 1),
+                    places_of(&after, Class::Connection, layer - 1)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_default_recipe_has_every_feature_and_more_ore_the_deeper_it_goes() {
+    let maps: Vec<_> = (1..=6).map(|seed| world(usual_grid(), &recipe(Recipe::DEFAULT), seed)).collect();
+    let count = |layer, id| maps.iter().map(|map| having(map, layer, &[id]).len()).sum::<usize>();
+    let ore = [1, 2, 3].map(|layer| count(layer, "deep_ore_vein"));
+    assert!(0 < ore[0] && ore[0] < ore[1] && ore[1] < ore[2], "{ore:?}");
+    for id in [
+        "underground_river",
+        "bridge",
+        "cave_lake",
+        "lava_tube",
+        "ancient_ruins",
+        "hoard",
+        "rubble",
+        "chasm",
+        "mushroom_forest",
+    ] {
+        assert!((1..4).any(|layer| count(layer, id) > 0), "no {id}");
+    }
+    for map in &maps {
+        for vein in groups(map.grid(), having(map, 3, &["deep_ore_vein"])) {
+            assert!(!vein.is_disjoint(&having(map, 3, &HOLLOW)), "a vein cannot be seen from any cave");
+        }
+    }
+    let rough = |map: &Map| having(map, 0, &["hills", "mountains"]);
+    let sum = |count: &dyn Fn(&Map) -> usize| maps.iter().map(count).sum::<usize>() as f64;
+    let in_hills = sum(&|map| (&places_of(map, Class::Connection, 0) & &rough(map)).len())
+        / sum(&|map| places_of(map, Class::Connection, 0).len());
+    assert!(in_hills > 1.3 * sum(&|map| rough(map).len()) / sum(&|map| walkable(map, 0).len()), "{in_hills}");
+}
+
+#[test]
+fn a_slider_at_0_gives_none_of_its_thing_and_pockets_come_on_request() {
+    let mut recipe = recipe(Recipe::DEFAULT);
+    ["water", "lava", "ore", "growth"].iter().for_each(|key| recipe.set(key, "0").unwrap());
+    recipe.settings.pockets = 1.0;
+    let map = world(usual_grid(), &recipe, 1);
+    let things = ["underground_river", "cave_lake", "lava_tube", "deep_ore_vein", "cave_moss", "stalagmites"];
+    assert!((1..4).all(|layer| having(&map, layer, &things).is_empty()));
+    let pockets = assert_playable(&map, "pockets") as f64;
+    assert!(pockets >= 6.0);
+    assert_eq!(
+        crate::survey::Figures::of(&map, &Progress::default()).unwrap().get(&Id::NONE, "pockets"),
+        Some(pockets)
+    );
+}
+
+#[test]
+fn the_five_patterns_have_the_shapes_that_they_are_named_for() {
+    let figures = |pattern: &str| {
+        let text = format!(
+            "(format: 2, settings: (openness: 0.2, passages: 0, variety: 0), layers: [(id: \"l1\", passes: [{pattern}(share: 0.85)])])"
+        );
+        let map = world(usual_grid(), &Recipe::parse(&text, &Rules::built_in()).unwrap(), 1);
+        let figures = crate::survey::Figures::of(&map, &Progress::default()).unwrap();
+        ["loops", "dead_ends", "chambers"].map(|key| figures.get(&"l1".into(), key).unwrap())
+    };
+    let [branches, network, braids, sponge, rooms] =
+        ["Branchwork", "Network", "Anastomotic", "Spongework", "Ramiform"].map(figures);
+    assert!(branches[0] <= 5.0 && branches[1] >= 30.0, "{branches:?}");
+    assert!(network[0] >= 40.0 && network[2] == 0.0, "{network:?}");
+    assert!(braids[0] >= 30.0 && braids[1] < braids[0] / 2.0, "{braids:?}");
+    assert!(sponge[0] >= 20.0, "{sponge:?}");
+    assert!(rooms[2] >= 5.0 && rooms[1] >= 3.0 * rooms[0], "{rooms:?}");
+}
+
+#[test]
+fn a_pass_alone_shows_what_it_changed_and_a_cancelled_world_stops() {
+    let (order, base) = (Order::new(recipe(Recipe::DEFAULT), 3), Map::new(usual_grid(), &Rules::built_in()));
+    let (layer, progress) = (Id::new("l2"), Progress::default());
+    let ore =
+        order.recipe.layer(&layer).unwrap().passes.iter().position(|pass| pass.kind() == "Ore").unwrap();
+    let (whole, alone) =
+        (order.generate(&base, &progress).unwrap(), order.pass_alone(&base, &layer, ore, &progress).unwrap());
+    let veins = having(&alone, 2, &["deep_ore_vein"]);
+    assert_eq!(veins, having(&whole, 2, &["deep_ore_vein"]));
+    assert!(having(&alone, 2, &HOLLOW).is_subset(&veins) && having(&alone, 1, &HOLLOW).is_empty());
+    progress.cancel();
+    assert!(order.generate(&base, &progress).is_err());
+}

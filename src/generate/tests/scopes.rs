@@ -1,0 +1,124 @@
+use super::*;
+use crate::grid::HexSet;
+use crate::map::{Object, Paint, Plane, Region};
+
+fn again(base: &Map, recipe: Recipe, seed: u64, scope: Scope) -> Map {
+    Order { recipe, seed, scope }.generate(base, &Progress::default()).unwrap()
+}
+
+fn is_same_at(one: &Map, other: &Map, layer: usize, at: Coord) -> bool {
+    one.hex(layer, at).content == other.hex(layer, at).content
+}
+
+fn block(grid: Grid, columns: std::ops::Range<u32>, rows: std::ops::Range<u32>) -> HexSet {
+    HexSet::of(grid, grid.coords().filter(|at| columns.contains(&at.column) && rows.contains(&at.row)))
+}
+
+/// No way down is blocked, and no cave is cut off, by the editor's own validators.
+fn assert_joined(map: &Map, case: &str) {
+    let problems = crate::survey::problems(map, &Progress::default()).unwrap();
+    let first = problems.iter().find(|it| it.intended.is_none());
+    assert_eq!(first.map(|it| (&it.message, it.layer, it.hexes.first())), None, "{case}");
+}
+
+#[test]
+fn a_kept_surface_is_untouched_and_even_one_islet_gets_its_entrances() {
+    let mut base = Map::new(Grid::default(), &Rules::built_in());
+    let grid = base.grid();
+    base.paint(0, grid.coords().skip(2), &Paint::put(Plane::Terrain, "ocean"));
+    let map = again(&base, recipe("caverns").keeping(|id| *id == "surface"), 5, Scope::default());
+    assert!(grid.coords().all(|at| is_same_at(&map, &base, 0, at)));
+    assert_playable(&map, "an islet");
+}
+
+#[test]
+fn one_layer_is_made_again_between_the_others_and_joined_to_both() {
+    for (seed, (layer, id)) in
+        (0..12).zip([(0, "surface"), (1, "l1"), (2, "l2"), (3, "l3")].into_iter().cycle())
+    {
+        let base = world(Grid::default(), &recipe("caverns"), seed);
+        let map = again(&base, recipe("karst").keeping(|other| *other != id), seed + 100, Scope::default());
+        let changed =
+            (0..4).filter(|layer| map.grid().coords().any(|at| !is_same_at(&map, &base, *layer, at)));
+        assert_eq!(Vec::from_iter(changed), [layer]);
+        assert_playable(&map, &format!("{id}, seed {seed}"));
+    }
+}
+
+#[test]
+fn a_selection_is_made_again_around_its_locked_hexes_and_joined_to_what_is_there() {
+    for (seed, grid) in (0..).zip(every_grid(64, 48)) {
+        let mut base = world(grid, &recipe("caverns"), seed);
+        let (within, locked) = (block(grid, seed as u32..40, 0..30), block(grid, 20..26, 10..15));
+        base.about_mut().regions.push(Region {
+            id: Scope::LOCKED.into(),
+            hexes: locked.iter().collect(),
+            ..Region::default()
+        });
+        let map = again(
+            &base,
+            recipe("caverns"),
+            seed + 100,
+            Scope { within: Some(within.clone()), ..Scope::default() },
+        );
+        let is_same = |at: Coord| {
+            (0..4).all(|layer| is_same_at(&map, &base, layer, at))
+                && map.objects.at(at) == base.objects.at(at)
+        };
+        assert!(
+            grid.coords().filter(|at| locked.contains(*at) || !within.contains(*at)).all(is_same),
+            "seed {seed}"
+        );
+        assert!(within.iter().filter(|at| !is_same(*at)).count() > within.len() / 2);
+        assert_eq!(map.about(), base.about());
+        assert_joined(&map, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_hold_is_kept_with_its_city_and_joined_to_the_new_caves() {
+    let (mut base, at) = (world(Grid::default(), &recipe("great_halls"), 1), Coord::new(30, 24));
+    let hold: Vec<_> = base.grid().neighbours(at).chain([at]).collect();
+    base.paint(0, hold.clone(), &Paint::put(Plane::Terrain, "hills"));
+    base.paint(1, hold.clone(), &Paint::put(Plane::State, "solid_rock"));
+    [Paint::put(Plane::State, "developed_chamber"), Paint::put(Plane::Owner, "player_1")]
+        .iter()
+        .for_each(|it| base.paint(1, hold.clone(), it));
+    base.add_objects(vec![Object {
+        owner: "player_1".into(),
+        ..Object::new(Class::City, Id::NONE, "surface".into(), at)
+    }]);
+    let map = again(&base, recipe("caverns"), 2, Scope { keeps_holdings: true, ..Scope::default() });
+    assert!(hold.iter().all(|at| (0..4).all(|layer| is_same_at(&map, &base, layer, *at))));
+    assert_eq!((map.objects.at(at), groups(map.grid(), walkable(&map, 1)).len()), (base.objects.at(at), 1));
+    assert!(
+        again(&base, recipe("caverns"), 2, Scope::default()).objects.iter().all(|it| it.class != Class::City)
+    );
+}
+
+#[test]
+fn a_sketch_grows_into_one_cave_that_keeps_it_and_stays_near_it() {
+    let (mut base, grid) = (Map::new(usual_grid(), &Rules::built_in()), usual_grid());
+    let sketch = block(grid, 10..70, 20..21).combine(&block(grid, 40..41, 24..50), |one, other| one | other);
+    base.paint(1, sketch.iter(), &Paint::put(Plane::State, "raw_cavern"));
+    for seed in 0..4 {
+        let map = again(
+            &base,
+            recipe("caverns").keeping(|id| *id == "surface"),
+            seed,
+            Scope { grows_sketch: true, ..Scope::default() },
+        );
+        let cave = walkable(&map, 1);
+        assert!(
+            sketch.iter().all(|at| cave.contains(&at.into())) && cave.len() > 3 * sketch.len(),
+            "seed {seed}: {}",
+            cave.len()
+        );
+        let is_near = |place: &&Place| sketch.iter().any(|at| grid.distance(at, (**place).into()) <= 8);
+        assert!(
+            cave.iter().filter(is_near).count() * 100 >= cave.len() * 95 && groups(grid, cave).len() == 1,
+            "seed {seed}"
+        );
+        assert_playable(&map, "a sketch");
+    }
+}

@@ -1,0 +1,57 @@
+//! What the generator may not touch, and what the preview shows in place of the world.
+
+use egui::{Align2, Painter, Stroke};
+
+use crate::editor::{Generator, Part, Tab};
+use crate::generate::{Scope, Step};
+use crate::grid::Coord;
+use crate::ui::canvas::Sight;
+use crate::ui::theme::ON_MAP;
+
+/// More would cost a frame more than they tell.
+const MOST_OUTLINED: usize = 20_000;
+
+fn outline(
+    painter: &Painter,
+    sight: &Sight,
+    count: usize,
+    hexes: impl Iterator<Item = Coord>,
+    stroke: Stroke,
+) {
+    if count <= MOST_OUTLINED {
+        sight.outline(painter, hexes, stroke);
+    }
+}
+
+pub(super) fn locks(painter: &Painter, tab: &Tab, sight: &Sight) {
+    let regions = tab.document.map().about().regions.iter().filter(|region| Scope::is_lock(region));
+    for region in regions.filter(|region| region.layer.is_none() || region.layer == *tab.listed_layer()) {
+        outline(
+            painter,
+            sight,
+            region.hexes.len(),
+            region.hexes.iter().copied(),
+            Stroke::new(1.5, ON_MAP.partial),
+        );
+    }
+}
+
+pub(super) fn show(painter: &Painter, tab: &Tab, generator: &Generator, sight: &Sight) {
+    locks(painter, tab, sight);
+    if let Some(within) = &generator.order.scope.within {
+        outline(painter, sight, within.len(), within.iter(), Stroke::new(1.5, ON_MAP.held));
+    }
+    let recipe = &generator.order.recipe;
+    let caption = match generator.studied() {
+        Some(Part::Pass(layer, pass)) => {
+            recipe.layer(layer).map(|it| format!("{} on {}, alone", it.passes[*pass].kind(), layer.title()))
+        }
+        Some(Part::Field(field)) => {
+            Some(format!("{}, alone: dark is low, and bright is high", recipe.fields[*field].id().title()))
+        }
+        _ => None,
+    };
+    caption
+        .into_iter()
+        .for_each(|text| sight.plate(painter, sight.rect.left_top(), Align2::LEFT_TOP, text, ON_MAP.focus));
+}

@@ -1,0 +1,45 @@
+//! A world's figures, as a table.
+
+use egui::{Align, Layout, ScrollArea, Ui};
+
+use crate::editor::Editor;
+use crate::id::Id;
+use crate::survey::{Figures, LAYER_FIGURES, WORLD_FIGURES};
+use crate::ui::widgets::heading;
+
+pub(super) fn number(value: f64) -> String {
+    if value.fract() == 0.0 { value.to_string() } else { format!("{value:.2}") }
+}
+
+pub(super) fn table(ui: &mut Ui, figures: &Figures, layer: &Id) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.spacing_mut().interact_size.y = 17.0;
+    for (title, keys) in [(layer.title(), &LAYER_FIGURES[..]), ("The world".into(), &WORLD_FIGURES[..])] {
+        let mut found =
+            keys.iter().filter_map(|(key, help)| Some((key, help, figures.get(layer, key)?))).peekable();
+        if found.peek().is_some() {
+            heading(ui, &format!("Figures of {title}"));
+        }
+        for (key, help, value) in found {
+            let row = ui.horizontal(|ui| {
+                ui.label(Id::new(key).title());
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.strong(number(value)));
+            });
+            row.response.on_hover_text(*help);
+        }
+        ui.add_space(6.0);
+    }
+}
+
+pub(in crate::ui) fn show(ui: &mut Ui, editor: &Editor) {
+    let tab = editor.tab();
+    match tab.generator.as_ref().and_then(|generator| generator.figures.value()) {
+        Some((_, figures)) => {
+            _ = ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| table(ui, figures, tab.previewed_layer()))
+        }
+        None => _ = ui.weak("The world's figures will be here."),
+    }
+    ui.take_available_space();
+}

@@ -1,0 +1,95 @@
+//! The parameters of the chosen layer, pass or field.
+
+use egui::{Align, Layout, ScrollArea, Ui};
+use lucide_icons::Icon;
+
+use super::control;
+use crate::editor::{Editor, Part};
+use crate::generate::{Context, Parameter, Step};
+use crate::rules::Realm;
+use crate::ui::widgets::{flat_icon, heading, icon_button};
+
+const LABEL_WIDTH: f32 = 76.0;
+
+/// Says whether it is to be closed.
+fn title(ui: &mut Ui, text: &str) -> bool {
+    let row = ui.horizontal(|ui| {
+        heading(ui, text);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            icon_button(ui, Icon::X, "Close the parameters").clicked()
+        })
+    });
+    row.inner.inner
+}
+
+fn controls(ui: &mut Ui, parameters: Vec<Parameter<'_>>, context: Context<'_>) {
+    ScrollArea::vertical().id_salt("part").auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().slider_width = (ui.available_width() - LABEL_WIDTH - 72.0).max(30.0);
+        parameters.into_iter().for_each(|parameter| control(ui, parameter, context, LABEL_WIDTH));
+    });
+}
+
+/// Gives its place in `steps` afterwards, unless it was removed or closed.
+fn step<T: Step>(
+    ui: &mut Ui,
+    steps: &mut Vec<T>,
+    mut place: usize,
+    name: &str,
+    context: Context<'_>,
+) -> Option<usize> {
+    let is_closed = title(ui, name);
+    ui.weak(steps[place].about());
+    let buttons = ui.horizontal(|ui| {
+        for (picture, verb, to) in [
+            (Icon::ArrowUp, "Move it earlier", place.wrapping_sub(1)),
+            (Icon::ArrowDown, "Move it later", place + 1),
+        ] {
+            let button = ui.add_enabled(to < steps.len(), flat_icon(picture)).accessible_name(verb);
+            if button.on_hover_text(verb).on_disabled_hover_text("It can go no farther").clicked() {
+                steps.swap(std::mem::replace(&mut place, to), to);
+            }
+        }
+        icon_button(ui, Icon::Trash2, "Remove it from the recipe").clicked()
+    });
+    if buttons.inner {
+        steps.remove(place);
+        return None;
+    }
+    controls(ui, steps[place].parameters(), context);
+    Some(place).filter(|_| !is_closed)
+}
+
+pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
+    let rules = editor.tab().document.map().rules().clone();
+    let generator = editor.generator();
+    let Some(part) = generator.chosen().cloned() else { return };
+    let (recipe, kind) = (&mut generator.order.recipe, |id: &crate::id::Id| rules.layers.find(id.as_str()));
+    let fields = recipe.field_ids();
+    let context = Context { rules: &rules, realm: Realm::Underground, fields: &fields, taken: &fields };
+    generator.chosen = match &part {
+        Part::Field(place) => {
+            let name = format!("{} field", recipe.fields[*place].kind());
+            let after =
+                step(ui, &mut recipe.fields, *place, &name, Context { fields: &fields[..*place], ..context });
+            if after == Some(*place) {
+                recipe.follow_renaming(&fields[*place], &recipe.fields[*place].id().clone());
+            }
+            after.map(Part::Field)
+        }
+        Part::Layer(id) | Part::Pass(id, _) => {
+            let Some((layer, kind)) = recipe.layers.iter_mut().find(|layer| layer.id == *id).zip(kind(id))
+            else {
+                return generator.chosen = None;
+            };
+            if let Part::Pass(_, place) = part {
+                let name = format!("{} on {}", layer.passes[place].kind(), kind.name);
+                let context = Context { realm: kind.realm, ..context };
+                step(ui, &mut layer.passes, place, &name, context).map(|place| Part::Pass(id.clone(), place))
+            } else {
+                let is_closed = title(ui, &kind.name);
+                controls(ui, layer.parameters(), context);
+                Some(part.clone()).filter(|_| !is_closed)
+            }
+        }
+    };
+}
