@@ -31,7 +31,7 @@ fn open(map: &Path) -> Window<impl eframe::App + use<>> {
     let builder = Harness::builder().with_size(vec2(1920.0, 1080.0)).with_accessibility_check(false).wgpu();
     let harness = builder.build_eframe(|creation| {
         gpu = creation.wgpu_render_state.as_ref().map(|state| (state.device.clone(), state.queue.clone()));
-        doline::bench_app(creation, map).expect("the generated map opens")
+        doline::bench::app(creation, map).expect("the generated map opens")
     });
     Window { harness, gpu }
 }

@@ -10,7 +10,7 @@ const RECIPES: [&str; 7] =
 
 /// Of seeds 1 to `seeds`, in milliseconds: the median and the longest.
 fn time(recipe: &str, size: [u32; 2], seeds: u64) -> [f64; 2] {
-    let generate = doline::bench_generator(recipe, size).expect("no such recipe");
+    let generate = doline::bench::generator(recipe, size).expect("no such recipe");
     let once = |seed| {
         let start = Instant::now();
         assert!(generate(seed));

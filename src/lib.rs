@@ -5,6 +5,9 @@
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod art;
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bench;
 mod cli;
 mod colour;
 mod dice;
@@ -45,29 +48,6 @@ pub fn main() -> ExitCode {
         cli::Verdict::BadInput
     });
     ExitCode::from(verdict as u8)
-}
-
-/// The editor on one map, for `benches/`. It is no part of the API.
-#[cfg(all(feature = "bench", feature = "window"))]
-#[doc(hidden)]
-pub fn bench_app(
-    creation: &eframe::CreationContext<'_>,
-    map: &std::path::Path,
-) -> Option<impl eframe::App + use<>> {
-    let rules = rules::Rules::load(&[]).ok()?;
-    let loaded = editor::Loaded::read(map, &rules).ok()?;
-    Some(ui::App::new(creation, rules, None, Some(Ok(loaded))))
-}
-
-/// What makes one world of a built-in recipe from a seed, for `benches/`. It is no part of the API.
-#[cfg(feature = "bench")]
-#[doc(hidden)]
-pub fn bench_generator(recipe: &str, [width, height]: [u32; 2]) -> Option<impl Fn(u64) -> bool + use<>> {
-    let rules = rules::Rules::load(&[]).ok()?;
-    let base =
-        map::Map::new(grid::Grid::new(width, height, Default::default(), Default::default()).ok()?, &rules);
-    let recipe = generate::Recipe::load(recipe.as_ref(), &rules).ok()?;
-    Some(move |seed| generate::Order::new(recipe.clone(), seed).generate(&base, &Default::default()).is_ok())
 }
 
 fn run(arguments: cli::Arguments) -> Result<cli::Verdict> {

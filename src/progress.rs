@@ -14,6 +14,11 @@ impl Progress {
     /// Records that `done` of `total` parts are finished. Fails once the work has been cancelled.
     pub fn reach(&self, done: usize, total: usize) -> Result<()> {
         self.thousandths.store((done * 1000 / total.max(1)) as u32, Ordering::Relaxed);
+        self.go_on()
+    }
+
+    /// Fails once the work has been cancelled.
+    pub fn go_on(&self) -> Result<()> {
         if self.cancelled.load(Ordering::Relaxed) { Err(Error::new("cancelled")) } else { Ok(()) }
     }
 

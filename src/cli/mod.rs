@@ -58,6 +58,14 @@ pub(crate) enum Command {
     },
     /// Play a siege plan once, or many times for its odds
     Siege(siege::Options),
+    /// Rank the load-bearing hexes, and find each city's weak point
+    Risk(siege::risk::Options),
+    /// Say which hexes to seal or demolish, or which tech to learn
+    Advise(siege::advise::Options),
+    /// Find the ways into a city, or a unit's route or reach
+    Route(siege::route::Options),
+    /// Hold plans to their expectations; exit 1 if any fails
+    Test(siege::test::Options),
 }
 
 /// The exit status.
@@ -86,6 +94,10 @@ impl Command {
                 picture::save_png(&map, layer, width, &output)
             }
             Self::Siege(options) => options.run(rules),
+            Self::Risk(options) => options.run(rules),
+            Self::Advise(options) => options.run(rules),
+            Self::Route(options) => options.run(rules),
+            Self::Test(options) => return options.run(rules),
         };
         done.map(|()| Verdict::Done)
     }

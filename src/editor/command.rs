@@ -1,7 +1,7 @@
 //! All that the user can ask the editor to do.
 
 use super::menus::MENUS;
-use super::{DockTab, Tool, Workspace};
+use super::{DockTab, Page, Tool, Workspace};
 use crate::grid::Symmetry;
 use crate::survey::Overlay;
 
@@ -53,6 +53,15 @@ pub(crate) enum Command {
     NewSeed,
     ClearPlan,
     Apply,
+    Page(Page),
+    WorstRun,
+    KeepBaseline,
+    AdviseSelection,
+    PinResult,
+    PinOdds,
+    PinWaysIn,
+    ExportLog,
+    ExportReport,
     Welcome,
     Reload,
     Restore,

@@ -75,6 +75,19 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
         }
     }
 
+    /// Rests while nothing is `wanted`.
+    pub(super) fn follow_if(
+        &mut self,
+        wanted: Option<(&Map, Key)>,
+        wake: &Wake,
+        work: fn(&Map, &Key, &Progress) -> Result<T>,
+    ) {
+        match wanted {
+            Some((map, key)) => self.follow(map, &key, wake, work),
+            None => self.rest(),
+        }
+    }
+
     /// Stops the work, and does not start it again for the same map and key.
     pub(super) fn give_up(&mut self) {
         if let Some((map, key, _)) = self.running.take() {

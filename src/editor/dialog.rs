@@ -23,6 +23,8 @@ pub(crate) enum Dialog {
     DeleteStamp(PathBuf),
     DiscardOrphans,
     Mods,
+    /// One of the plan's, by its place.
+    Step(usize),
     NewMap(NewMap),
     /// A working copy, which reaches the map only when the user says so.
     Players(Vec<Player>),
@@ -75,11 +77,7 @@ pub(crate) enum Question {
 
 impl Editor {
     fn hex_named(&self, text: &str) -> Result<Coord, String> {
-        let numbers = text.split([' ', ',', ';', '(', ')']).filter(|word| !word.is_empty());
-        match numbers.map(|number| number.parse().ok()).collect::<Vec<_>>()[..] {
-            [Some(column), Some(row)] => self.tab().document.map().grid().check(Coord::new(column, row)),
-            _ => Err("Give a column and a row, like 12, 8".into()),
-        }
+        self.tab().document.map().grid().check(Coord::parse(text)?)
     }
 
     /// Why `text` will not do as the answer, if it will not.

@@ -8,7 +8,7 @@ use super::{Command, Dialog, DockTab, Editor, NewMap, Purpose, Question, Tool, W
 use crate::grid::{HexSet, Point, Turn};
 use crate::id::Id;
 use crate::map::Reshape;
-use crate::siege::Plan;
+use crate::siege::Loss;
 
 const ZOOM_STEP: f32 = 1.4;
 
@@ -137,7 +137,21 @@ impl Editor {
                 self.tools.roll_again()
             }
             C::NewSeed => self.roll_seed(),
-            C::ClearPlan => tab.document.edit_plan("Clear the plan", |plan| plan.steps.clear()),
+            C::ClearPlan => {
+                tab.document.edit_plan("Clear the plan", |plan| *plan = plan.with_steps(Vec::new()))
+            }
+            C::Page(page) => self.show_page(page),
+            C::WorstRun => {
+                let worst = tab.lab.odds.current().map(|it| it.after.tally(Loss::Columns).worst());
+                worst.into_iter().for_each(|(_, run)| self.replay(run));
+            }
+            C::KeepBaseline => self.keep_baseline(),
+            C::AdviseSelection => self.advise_selection(),
+            C::PinResult => self.pin_result(),
+            C::PinOdds => self.pin_odds(),
+            C::PinWaysIn => self.pin_ways_in(),
+            C::ExportLog => self.ask_for_file(Purpose::Log { tab: id }),
+            C::ExportReport => self.ask_for_file(Purpose::Report { tab: id }),
             C::Compare => tab.compares ^= true,
             C::Apply => self.apply_preview(),
 
@@ -235,7 +249,7 @@ impl Editor {
         let tab = self.tab_mut();
         match (tab.workspace, &mut tab.generator) {
             (Workspace::Generate, Some(generator)) => generator.order.seed = seed,
-            _ => tab.document.edit_plan("Roll a new seed", |plan| plan.seed = seed),
+            _ => tab.document.edit_plan("Roll a new seed", |plan| (plan.seed, plan.run) = (seed, 0)),
         }
     }
 
@@ -245,7 +259,7 @@ impl Editor {
         if tab.workspace == Workspace::Siege {
             // The map now holds what the steps did, and must not suffer them twice.
             let (map, toll) = (tab.siege.timeline().map().clone(), tab.siege.timeline().toll());
-            tab.document.apply("Apply the siege", map, Plan { steps: Vec::new(), ..plan });
+            tab.document.apply("Apply the siege", map, plan.with_steps(Vec::new()));
             self.tell(format!("Applied to the map: {toll}"));
         } else if let Some(world) = tab.generator.as_ref().and_then(|it| it.current_world(tab.document.map()))
         {

@@ -9,10 +9,10 @@ use super::job::Job;
 use super::view::Tracing;
 use super::{Dialog, Document, Editor, Purpose, TabId, Workspace, library};
 use crate::error::{Error, Result};
-use crate::exchange::{self, Format, has_ending, picture};
+use crate::exchange::{self, Format, has_ending, log, picture, report};
 use crate::map::Stamp;
 use crate::rules::{Rules, full_path};
-use crate::siege::{Plan, PlanFile};
+use crate::siege::{Plan, PlanFile, Timeline};
 
 /// A map that was read, with its plan if it was the plan that was asked for.
 pub(crate) struct Loaded {
@@ -246,7 +246,11 @@ impl Editor {
                 self.dialogs.push(Dialog::Overwrite { purpose, path, changed: false });
             }
             Purpose::SaveRecipe { tab } => self.save_recipe(tab, &path),
-            Purpose::SaveMap { tab, .. } | Purpose::SavePlan { tab } | Purpose::Picture { tab } => {
+            Purpose::SaveMap { tab, .. }
+            | Purpose::SavePlan { tab }
+            | Purpose::Picture { tab }
+            | Purpose::Log { tab }
+            | Purpose::Report { tab } => {
                 self.write(purpose, tab, path);
             }
         }
@@ -278,6 +282,8 @@ impl Editor {
         let (document, layer) = (&self.tabs[index].document, self.tabs[index].layer());
         let (map, plan, revision) = (document.map().clone(), document.plan().clone(), document.revision());
         let map_path = document.path.clone().unwrap_or_default();
+        // A report offers a command only if the files hold what it shows.
+        let plan_path = document.plan_file.clone().filter(|_| !document.is_modified()).map(|(path, _)| path);
         // A plan's file stays with the map that it names, and is rewritten only for a change.
         let plan_file = document.plan_file.clone().filter(|_| full_path(&path) == map_path);
         self.start(purpose, &path.clone(), move || match purpose {
@@ -297,6 +303,13 @@ impl Editor {
             Purpose::SavePlan { .. } => {
                 plan.save(&path, &map_path)?;
                 Ok(Outcome::Saved { tab, map: None, plan: Some((full_path(&path), plan)), then_close: false })
+            }
+            Purpose::Log { .. } => {
+                log::save(&Timeline::new(&map, &plan), &plan, &path).map(|()| Outcome::Exported(path))
+            }
+            Purpose::Report { .. } => {
+                report::save(&map, &plan, plan_path.as_deref(), &path, &Default::default())
+                    .map(|()| Outcome::Exported(path))
             }
             _ => picture::save_png(&map, layer, None, &path).map(|()| Outcome::Exported(path)),
         });

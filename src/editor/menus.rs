@@ -2,7 +2,7 @@
 
 use super::Command::{self, *};
 use super::command::{Group, Listing, Menu, Turning};
-use super::{DockTab, Tool as T, Workspace as W};
+use super::{DockTab, Page as P, Tool as T, Workspace as W};
 use crate::grid::Symmetry as S;
 use crate::survey::Overlay as O;
 
@@ -18,7 +18,7 @@ const fn submenu(title: &'static str, listings: &'static [Listing]) -> Group {
     Group { title: Some(title), listings }
 }
 
-pub(crate) const MENUS: [Menu; 8] = [
+pub(crate) const MENUS: [Menu; 9] = [
     Menu { title: "File", groups: FILE },
     Menu { title: "Edit", groups: EDIT },
     Menu { title: "Select", groups: SELECT },
@@ -26,6 +26,7 @@ pub(crate) const MENUS: [Menu; 8] = [
     Menu { title: "View", groups: VIEW },
     Menu { title: "Map", groups: MAP },
     Menu { title: "Preview", groups: PREVIEW },
+    Menu { title: "Lab", groups: LAB },
     Menu { title: "Help", groups: HELP },
 ];
 
@@ -36,6 +37,8 @@ const FILE: &[Group] = &[
         item(SaveAs, "Save as…", &["Ctrl+Shift+S"]),
         item(SavePlan, "Save the siege plan as…", &[]),
         item(ExportPicture, "Export the layer as a picture…", &[]),
+        item(ExportLog, "Export the siege’s log…", &[]),
+        item(ExportReport, "Export a siege report…", &[]),
     ]),
     group(&[
         item(Reload, "Reload from the disk", &["Ctrl+R"]),
@@ -154,6 +157,7 @@ const VIEW: &[Group] = &[
             item(Overlay(Some(O::MoveCost)), "Move cost", &[]),
             item(Overlay(Some(O::Defence)), "Defence", &[]),
             item(Overlay(Some(O::HollowFloors)), "Hollow floors", &[]),
+            item(Overlay(Some(O::Risk)), "Load-bearing hexes", &[]),
         ],
     ),
     submenu(
@@ -227,6 +231,28 @@ const PREVIEW: &[Group] = &[
     ]),
 ];
 
+const LAB: &[Group] = &[
+    group(&[
+        item(Page(P::Plan), "Plan", &["Shift+F1"]),
+        item(Page(P::Aftermath), "Aftermath", &["Shift+F2"]),
+        item(Page(P::Odds), "Odds", &["Shift+F3"]),
+        item(Page(P::Compare), "Compare", &["Shift+F4"]),
+        item(Page(P::Risk), "Risk", &["Shift+F5"]),
+        item(Page(P::WaysIn), "Ways in", &["Shift+F6"]),
+        item(Page(P::Tests), "Tests", &["Shift+F7"]),
+    ]),
+    group(&[
+        item(WorstRun, "Replay the worst run", &[]),
+        item(KeepBaseline, "Keep this as A", &[]),
+        item(AdviseSelection, "Advise on the selection", &[]),
+    ]),
+    group(&[
+        item(PinResult, "Pin this result", &[]),
+        item(PinOdds, "Pin the odds", &[]),
+        item(PinWaysIn, "Pin the ways in", &[]),
+    ]),
+];
+
 const HELP: &[Group] = &[group(&[
     item(SearchCommands, "Search the commands…", &["Ctrl+Shift+P"]),
     item(Keys, "Keys and gestures", &["F1"]),
@@ -234,10 +260,11 @@ const HELP: &[Group] = &[group(&[
 ])];
 
 /// What the pointer does, for the list of keys.
-pub(crate) const GESTURES: [(&str, &str); 7] = [
+pub(crate) const GESTURES: [(&str, &str); 8] = [
     ("Pan", "Space+drag, middle drag, or a trackpad's scroll"),
     ("Zoom about the pointer", "Wheel, or pinch"),
     ("Pick what is on a hex", "Right click; again for the next thing"),
+    ("Ask why a column of the siege preview fell", "Point at it; a right click holds the answer"),
     ("Take up a stamp", "Right drag"),
     ("Draw a line from the last stroke", "Shift+click"),
     ("Add to, subtract from or intersect a selection", "Shift, Ctrl, or both"),

@@ -15,6 +15,7 @@ mod generator;
 mod history;
 mod ink;
 mod job;
+mod lab;
 mod library;
 mod listing;
 mod menus;
@@ -24,7 +25,6 @@ mod preferences;
 mod purpose;
 mod recovery;
 mod scenario;
-mod siege_preview;
 mod tab;
 #[cfg(test)]
 mod tests;
@@ -37,6 +37,7 @@ use std::sync::mpsc::Receiver;
 
 pub(crate) use camera::Camera;
 pub(crate) use command::{Command, Turning};
+pub(crate) use derived::Derived;
 pub(crate) use dialog::{Dialog, NewMap, Question};
 pub(crate) use document::Document;
 pub(crate) use examples::EXAMPLES;
@@ -44,12 +45,12 @@ pub(crate) use files::Loaded;
 pub(crate) use generator::{Card, Generator, Part};
 pub(crate) use ink::{Ink, Shelf, palette};
 pub(crate) use job::{Job, Wake};
+pub(crate) use lab::{Itinerary, Page, Patient, suppose_tech};
 pub(crate) use listing::LISTED_COLUMNS;
 pub(crate) use menus::{GESTURES, MENUS};
 pub(crate) use preferences::{DockTab, Preferences};
 pub(crate) use purpose::Purpose;
 use recovery::{Orphan, Recovery};
-pub(crate) use siege_preview::{Action, suppose_tech};
 pub(crate) use tab::{Chosen, Tab, TabId, Workspace};
 pub(crate) use tools::{Erases, Figure, Filter, Held, LARGEST_RADIUS, Pointer, Settings, Tool, Toolbox};
 
@@ -231,12 +232,8 @@ impl Editor {
             tab.layer = map.layers()[map.floors().next().unwrap_or_default()].id().clone();
             tab.workspace = Workspace::Siege;
             tab.siege.play_from(0);
-            let targets = tab
-                .document
-                .plan()
-                .steps
-                .iter()
-                .flat_map(|step| step.target().hexes(map).unwrap_or_default());
+            let targets =
+                tab.document.plan().steps.iter().flat_map(|step| step.at.hexes(map).unwrap_or_default());
             tab.camera.aim_at(targets.map(|at| map.grid().centre(*at)));
         }
         (self.tabs[index], self.notice) = (tab, None);
@@ -287,9 +284,10 @@ impl Editor {
 
     pub fn click_preview(&mut self, at: Coord) {
         self.end_gesture();
+        let is_aiming = self.is_aiming();
         let tab = self.tab_mut();
         tab.focus = Some(at);
-        if tab.workspace == Workspace::Siege {
+        if is_aiming {
             let layer = tab.previewed_layer().clone();
             tab.siege.aim(&mut tab.document, &layer, at);
         }
@@ -340,7 +338,7 @@ impl Editor {
         {
             self.warn(format!("Unsaved work is not being kept safe: {error}"));
         }
-        let dock = self.dock();
+        let (dock, page) = (self.dock(), self.page());
         let (tab, wake) = (&mut self.tabs[self.current], &self.wake);
         let (map, layers) = (tab.document.map(), tab.layers_in_view());
         match (tab.workspace, &mut tab.generator) {
@@ -349,20 +347,21 @@ impl Editor {
             _ => {}
         }
         tab.problems.follow(map, &(), wake, |map, (), progress| survey::problems(map, progress));
-        match dock == Some(DockTab::Objects) {
-            true => tab.listing.follow(map, &tab.query, wake, |map, query, _| Ok(listing::rows(map, query))),
-            false => tab.listing.rest(),
-        }
-        match dock == Some(DockTab::Fairness) {
-            true => tab.fairness.follow(map, &(), wake, |map, (), progress| survey::fairness(map, progress)),
-            false => tab.fairness.rest(),
-        }
-        match tab.view.overlay == Some(Overlay::Networks) {
-            true => tab.networks.follow(tab.document.shown(), &layers, wake, |map, layers, _| {
-                Ok(layers.iter().map(|layer| (*layer, Arc::new(NetworkNumbers::of(map, *layer)))).collect())
-            }),
-            false => tab.networks.rest(),
-        }
+        let listed = (dock == Some(DockTab::Objects)).then(|| (map, tab.query.clone()));
+        tab.listing.follow_if(listed, wake, |map, query, _| Ok(listing::rows(map, query)));
+        let compared = (dock == Some(DockTab::Fairness)).then_some((map, ()));
+        tab.fairness.follow_if(compared, wake, |map, (), progress| survey::fairness(map, progress));
+        let numbered = (tab.view.overlay == Some(Overlay::Networks)).then(|| (tab.document.shown(), layers));
+        tab.networks.follow_if(numbered, wake, |map, layers, _| {
+            Ok(layers.iter().map(|layer| (*layer, Arc::new(NetworkNumbers::of(map, *layer)))).collect())
+        });
+        tab.lab.follow(
+            page,
+            tab.view.overlay == Some(Overlay::Risk),
+            &tab.document,
+            tab.siege.timeline(),
+            wake,
+        );
     }
 
     /// Whether something on screen is moving.
@@ -385,6 +384,7 @@ impl Editor {
                 .or(tab.fairness.progress())
                 .or(tab.networks.progress())
                 .or(tab.listing.progress())
+                .or(tab.lab.progress())
                 .is_some()
     }
 }

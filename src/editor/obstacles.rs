@@ -1,6 +1,6 @@
 //! When a command cannot run, and whether it is in force.
 
-use super::{Command, Editor, Workspace};
+use super::{Command, Editor};
 
 fn unless(possible: bool, reason: &'static str) -> Option<&'static str> {
     (!possible).then_some(reason)
@@ -28,7 +28,17 @@ impl Editor {
                 None
             }
             Turn(_) if tools.holds_stamp() => None,
-            Cancel | Copy | SelectNone | KeepStamp | NameRegion | Crop | LockHexes | UnlockHexes => selected,
+            Cancel | Copy | SelectNone | KeepStamp | NameRegion | Crop | LockHexes | UnlockHexes
+            | AdviseSelection => selected,
+            WorstRun => unless(tab.lab.odds.current().is_some(), "Open the Odds of a plan first"),
+            PinOdds => unless(
+                tab.lab.odds.current().is_some_and(|it| it.after.runs() == tab.document.plan().runs),
+                "Open the Odds of a plan, and let them finish",
+            ),
+            PinWaysIn => unless(
+                self.final_ways_in().is_some(),
+                "Open Ways in, with the preview at the end of the siege",
+            ),
             Cut | Delete | Turn(_) => selected.or(unlocked),
             Paste => unless(self.clipping.is_some(), "Nothing has been copied in this window"),
             Reload => unless(tab.document.path.is_some(), "The map has no file"),
@@ -58,25 +68,26 @@ impl Editor {
     }
 
     fn preview_obstacle(&self, command: Command) -> Option<&'static str> {
-        use Command::{Apply, ClearPlan, Play, Rewind, SavePlan, SkipToEnd, StepBack, StepForward};
+        use Command::*;
         let tab = self.tab();
         let (document, timeline) = (&tab.document, tab.siege.timeline());
         let has_steps =
             unless(!document.plan().steps.is_empty(), "The plan is empty: click the siege preview to fire");
         let playable =
-            unless(tab.workspace == Workspace::Siege, "This is for the Siege workspace").or(has_steps);
+            unless(tab.workspace == super::Workspace::Siege, "This is for the Siege workspace").or(has_steps);
         match (command, tab.workspace) {
-            (SavePlan | ClearPlan, _) => has_steps,
+            (SavePlan, _) => has_steps.filter(|_| document.plan().expect.is_empty()),
+            (ClearPlan | KeepBaseline | PinResult | ExportLog | ExportReport, _) => has_steps,
             (Play, _) => playable,
             (Rewind | StepBack, _) => playable.or(unless(timeline.beat() > 0, "This is the start")),
             (StepForward | SkipToEnd, _) => {
                 playable.or(unless(timeline.beat() < timeline.last_beat(), "This is the end"))
             }
-            (Apply, Workspace::Paint) => Some("This is for Generate and Siege"),
-            (Apply, Workspace::Siege) => has_steps
+            (Apply, super::Workspace::Paint) => Some("This is for Generate and Siege"),
+            (Apply, super::Workspace::Siege) => has_steps
                 .or(unless(tab.siege.is_current(document), "The siege is still being worked out"))
                 .or(unless(timeline.beat() > 0, "Nothing has happened yet at this point")),
-            (Apply, Workspace::Generate) => unless(
+            (Apply, super::Workspace::Generate) => unless(
                 tab.generator.as_ref().is_some_and(|it| it.current_world(document.map()).is_some()),
                 "The world is not ready",
             ),
@@ -93,6 +104,7 @@ impl Editor {
             Command::Symmetry(symmetry) => self.tools.settings.symmetry == symmetry,
             Command::Overlay(overlay) => tab.view.overlay == overlay,
             Command::Dock(dock) => self.dock() == Some(dock),
+            Command::Page(page) => self.page() == Some(page),
             Command::ThroughAll => self.tools.settings.through_all,
             Command::SideBySide => tab.view.side_by_side,
             Command::HideLayer => tab.is_hidden(tab.layer()),

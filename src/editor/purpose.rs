@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::TabId;
 use super::view::Tracing;
-use crate::exchange::{FORMATS, has_ending};
+use crate::exchange::{FORMATS, has_ending, log, report};
 use crate::generate::Recipe;
 use crate::rules::Mod;
 use crate::siege::PlanFile;
@@ -19,6 +19,8 @@ pub(crate) enum Purpose {
     SaveMap { tab: TabId, then_close: bool },
     SavePlan { tab: TabId },
     Picture { tab: TabId },
+    Log { tab: TabId },
+    Report { tab: TabId },
 }
 
 impl Purpose {
@@ -32,6 +34,8 @@ impl Purpose {
             Self::SaveMap { .. } => "Save the map",
             Self::SavePlan { .. } => "Save the siege plan",
             Self::Picture { .. } => "Export a picture",
+            Self::Log { .. } => "Export the siege’s log",
+            Self::Report { .. } => "Export a siege report",
         }
     }
 
@@ -46,6 +50,8 @@ impl Purpose {
             Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::ENDING],
             Self::Mod => vec![Mod::ENDING],
             Self::Picture { .. } => vec![".png"],
+            Self::Log { .. } => log::ENDINGS.into(),
+            Self::Report { .. } => vec![report::ENDING],
             Self::Trace => Tracing::ENDINGS.to_vec(),
         }
     }

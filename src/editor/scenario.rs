@@ -6,7 +6,7 @@ use super::{Chosen, Editor};
 use crate::grid::{Arena, Coord, HexSet};
 use crate::id::Id;
 use crate::map::{Map, Object, Player, Region, Reshape};
-use crate::siege::{Plan, Target};
+use crate::siege::Target;
 use crate::survey::Problem;
 use crate::text::counted;
 
@@ -66,27 +66,21 @@ impl Editor {
         const MOST_NAMED: usize = 4;
         self.end_gesture();
         let tab = self.tab_mut();
-        let (mut losses, Plan { seed, techs, mut steps }) =
-            (tab.document.map().losses(reshape), tab.document.plan().clone());
+        let (mut losses, mut plan) = (tab.document.map().losses(reshape), tab.document.plan().clone());
         let map = match tab.document.map().reshaped(reshape) {
             Ok(map) => map,
             Err(reason) => return self.warn(format!("Not possible: {reason}")),
         };
-        steps.retain_mut(|step| {
-            let described = step.describe();
-            let stays = match step.target_mut() {
-                Target::Hex(at) => reshape.coord(*at, map.grid()).map(|new| *at = new).is_some(),
-                region => region.hexes(&map).is_ok(),
-            };
-            losses.extend((!stays).then(|| format!("the step “{described}”")));
-            stays
-        });
+        losses.extend(plan.retarget(|target| match target {
+            Target::Hex(at) => reshape.coord(*at, map.grid()).map(|new| *at = new).is_some(),
+            region => region.hexes(&map).is_ok(),
+        }));
         // Symmetry stays about what was drawn with it.
         if map.grid() != tab.document.map().grid() {
             let Arena { grid, origin } = tab.arena();
             tab.view.arenas.push((map.grid(), Arena { grid, origin: origin + reshape.origin(map.grid()) }));
         }
-        tab.document.apply("Resize the map", map, Plan { seed, techs, steps });
+        tab.document.apply("Resize the map", map, plan);
         (tab.focus, tab.view.section) = (None, None);
         tab.camera.fit();
         if !losses.is_empty() {

@@ -7,8 +7,8 @@ use super::derived::Derived;
 use super::disk::Fingerprint;
 use super::document::Document;
 use super::generator::Generator;
+use super::lab::{Lab, SiegePreview};
 use super::listing::{Query, Row};
-use super::siege_preview::SiegePreview;
 use super::view::View;
 use crate::grid::{Arena, Coord, Hex};
 use crate::id::Id;
@@ -59,6 +59,7 @@ pub(crate) struct Tab {
     /// Whether another tab of the dock is in front of the workspace's own.
     pub(super) covers_controls: bool,
     pub siege: SiegePreview,
+    pub lab: Lab,
     /// Made when it is first wanted, so that it starts from the map as it is then.
     pub generator: Option<Generator>,
     pub view: View,
@@ -82,6 +83,7 @@ impl Tab {
         Self {
             id,
             siege: SiegePreview::new(document.map()),
+            lab: Lab::new(),
             seen_on_disk: document.on_disk,
             document,
             camera: Camera::default(),
@@ -176,12 +178,15 @@ impl Tab {
         self.view.arenas.push((grid, part.unwrap_or(grid.into())));
     }
 
-    /// The line that the user drew, or else one along the row that was last clicked.
+    /// The line that the user drew, or else one along the row that was last clicked, or aimed at.
     pub fn section_line(&self) -> [Hex; 2] {
         const HALF_LENGTH: i32 = 40;
         let grid = self.document.map().grid();
+        let aimed_at =
+            || self.document.plan().steps.first()?.at.hexes(self.document.map()).ok()?.first().copied();
         let at = self
             .focus
+            .or_else(aimed_at)
             .filter(|at| grid.contains(*at))
             .unwrap_or(Coord::new(grid.width() / 2, grid.height() / 2));
         let end =

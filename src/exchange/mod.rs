@@ -1,8 +1,10 @@
 //! The table of formats. Everything that opens or saves a map goes through it.
 
 mod freeciv;
+pub(crate) mod log;
 pub(crate) mod mods;
 pub(crate) mod picture;
+pub(crate) mod report;
 pub(crate) mod sheet;
 
 use std::io::{self, Write};

@@ -19,12 +19,15 @@ pub(crate) fn check_name(path: &Path) -> Result<()> {
 }
 
 /// `None` for a size of nothing.
-pub(super) fn draw(map: &Map, layer: usize, [width, height]: [u32; 2], art: &mut Art) -> Option<Pixmap> {
-    let scene = Scene::new(map, layer, art::ShowThrough::NONE);
+pub(super) fn draw_scene(scene: &Scene<'_>, [width, height]: [u32; 2], art: &mut Art) -> Option<Pixmap> {
     Pixmap::from_vec(
-        art::paint(&scene, art, [width as usize, height as usize]),
+        art::paint(scene, art, [width as usize, height as usize]),
         IntSize::from_wh(width, height)?,
     )
+}
+
+pub(super) fn draw(map: &Map, layer: usize, size: [u32; 2], art: &mut Art) -> Option<Pixmap> {
+    draw_scene(&Scene::new(map, layer, art::ShowThrough::NONE), size, art)
 }
 
 pub(super) fn write_png(picture: &Pixmap, path: &Path) -> Result<()> {

@@ -36,6 +36,15 @@ impl Coord {
         Self { row, column }
     }
 
+    /// As a user types it: `12, 8` or `(12, 8)`.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let numbers = text.split([' ', ',', ';', '(', ')']).filter(|word| !word.is_empty());
+        match numbers.map(|number| number.parse().ok()).collect::<Vec<_>>()[..] {
+            [Some(column), Some(row)] => Ok(Self::new(column, row)),
+            _ => Err("Give a column and a row, like 12, 8".into()),
+        }
+    }
+
     /// The first and last hex of a block, grown to hold this one.
     pub fn widen(self, [first, last]: [Self; 2]) -> [Self; 2] {
         [

@@ -28,6 +28,7 @@ use crate::colour::Colour;
 use crate::grid::{Chunks, Coord, Grid};
 use crate::id::Id;
 use crate::rules::{Rules, SURFACE};
+use crate::text::no_such;
 
 /// For players who were given no colour, by their place in the list.
 const PLAYER_COLOURS: [[u8; 3]; 8] = [
@@ -309,6 +310,24 @@ impl Map {
 
     pub fn player(&self, id: &Id) -> Option<&Player> {
         self.about.players.iter().find(|player| player.id == *id)
+    }
+
+    pub fn require_player(&self, id: &Id) -> Result<&Player, String> {
+        self.player(id)
+            .ok_or_else(|| no_such("player", id.as_str(), self.about.players.iter().map(|it| it.id.as_str())))
+    }
+
+    pub fn region(&self, id: &Id) -> Result<&Region, String> {
+        let mut regions = self.about.regions.iter();
+        let known = regions.clone().map(|region| region.id.as_str());
+        regions.find(|region| region.id == *id).ok_or_else(|| no_such("region", id.as_str(), known))
+    }
+
+    /// The unit or the city with this id.
+    pub fn named(&self, class: Class, id: &Id) -> Result<&Arc<Object>, String> {
+        let all = || self.objects.iter().filter(move |object| object.class == class);
+        let unknown = || no_such(&class.name().to_lowercase(), id.as_str(), all().map(|it| it.id.as_str()));
+        all().find(|object| object.id == *id).ok_or_else(unknown)
     }
 
     /// A new player who is none of `taken`. They have the techs that make what they hold below ground theirs by right.

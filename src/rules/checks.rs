@@ -32,6 +32,7 @@ impl Rules {
         holds(state.damage <= 2, "damage", "`damage` is 0, 1 or 2")?;
         holds(state.undermined || !state.hollow, "hollow", "a hollow state must be `undermined` too")?;
         names("cracks_to", &self.states, "state", &state.cracks_to)?;
+        names("shores_to", &self.states, "state", &state.shores_to)?;
         names("terrain", &self.terrains, "terrain", &state.terrain)
     }
 

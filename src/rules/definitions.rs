@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::Effort;
 use super::habitat::Habitat;
 use super::look::Look;
 use crate::colour::Colour;
@@ -140,6 +141,7 @@ definition! { LayerKind, LayerPatch {
     /// What digging and building on it need: a tech, and a Mason Lodge of this level.
     tech: Id,
     lodge_level: u8,
+    excavation: Effort,
 } }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -160,6 +162,7 @@ definition! { State, StatePatch {
     /// Whether Deep Foundation protects it.
     developed: bool,
     cracks_to: Id,
+    shores_to: Id,
     building: BuildingRule,
     /// The terrain that follows from the state, and is never stored.
     terrain: Id,
@@ -268,6 +271,10 @@ definition! { Extra, ExtraPatch {
     fills_ravine: bool,
     /// Only the hex's owner sees it.
     secret: bool,
+    /// Its hex's owner demolishes the hex when an enemy marches in.
+    traps: bool,
+    /// It marks sealed rock.
+    bars_digging: bool,
     /// How many hexes of a map may have it.
     most: Option<u32>,
     /// Where the generator puts it.
@@ -307,6 +314,7 @@ definition! { Tech, TechPatch {
     /// The highest base chance above its owner's developed hexes.
     foundation: Option<f64>,
     seals: bool,
+    opens_shafts: bool,
 } }
 
 impl Tech {
@@ -320,7 +328,31 @@ definition! { Weapon, WeaponPatch {
     critical: f64,
 } }
 
-definition! { UnitKind, UnitPatch {} }
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum Weight {
+    /// It passes a filled ravine.
+    Light,
+    #[default]
+    Medium,
+    /// It may use a drill's breach.
+    Heavy,
+}
+
+definition! { UnitKind, UnitPatch {
+    /// In a turn, and at least 1.
+    moves: u32,
+    weight: Weight,
+    heat_proof: bool,
+    /// It finds natural caves from the surface.
+    discovers: bool,
+    /// It shores, clears, fills, and builds shafts and bridges.
+    builds: bool,
+    /// It digs tunnels, and uses those of sappers.
+    saps: bool,
+    drills: bool,
+    /// It cancels an enemy's dig or drilling beside it.
+    stops_digs: bool,
+} }
 
 definition! { BuildingKind, BuildingPatch {
     levels: u8,
@@ -328,6 +360,8 @@ definition! { BuildingKind, BuildingPatch {
     excavates: bool,
     /// Whether it may stand on the surface away from a city.
     stands_alone: bool,
+    /// Whether it keeps hostile units off its hex.
+    blocks: bool,
 } }
 
 impl BuildingKind {
@@ -353,5 +387,23 @@ patchable! {
         dug_state: Id,
         rubble_state: Id,
         void_state: Id,
+    }
+}
+
+patchable! {
+    /// What each action takes. That of excavating is the layer's.
+    Efforts, EffortsPatch {
+        demolish: Effort,
+        trap: Effort,
+        seal: Effort,
+        shore: Effort,
+        clear: Effort,
+        fill: Effort,
+        discover: Effort,
+        claim: Effort,
+        dig: Effort,
+        drill: Effort,
+        shaft: Effort,
+        bridge: Effort,
     }
 }

@@ -14,7 +14,7 @@ use crate::id::Id;
 use crate::text::Key::{Field, Item};
 use crate::text::{Source, Syntax};
 
-/// Format 2 brought `remove`, habitats and pictures in files.
+/// Format 2 brought `remove`, habitats, pictures in files, efforts, and what units can do.
 const FORMAT: u32 = 2;
 
 #[derive(Deserialize)]
@@ -35,6 +35,7 @@ struct ModFile {
     buildings: Option<Vec<BuildingPatch>>,
     factions: Option<Vec<FactionPatch>>,
     siege: Option<SiegePatch>,
+    efforts: Option<EffortsPatch>,
 }
 
 /// One mod on its way into a ruleset.
@@ -171,6 +172,7 @@ impl Rules {
         merge.list("buildings", &mut self.buildings, file.buildings)?;
         merge.list("factions", &mut self.factions, file.factions)?;
         file.siege.unwrap_or_default().apply(&mut self.siege);
+        file.efforts.unwrap_or_default().apply(&mut self.efforts);
         self.layers.0.sort_by_key(|layer| layer.depth);
         self.check_after(&merge)?;
         self.pictures = merge.pictures;

@@ -3,6 +3,7 @@
 
 mod checks;
 mod definitions;
+mod effort;
 mod habitat;
 mod loading;
 mod look;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub(crate) use definitions::*;
 
+pub(crate) use effort::Effort;
 pub(crate) use habitat::{Habitat, Place};
 pub(crate) use look::{Look, Shape};
 pub(crate) use pictures::{Image, ModPicture};
@@ -80,6 +82,7 @@ pub(crate) struct Rules {
     pub buildings: Catalogue<BuildingKind>,
     pub factions: Catalogue<Faction>,
     pub siege: SiegeRules,
+    pub efforts: Efforts,
     pub pictures: Vec<Arc<ModPicture>>,
     /// In the order that they were applied, without the built-in one.
     pub mods: Vec<Mod>,

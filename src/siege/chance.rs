@@ -1,7 +1,10 @@
-//! The chance of a hit, term by term.
+//! The chances of a hit and of a cascade, term by term.
 
+use crate::grid::Coord;
 use crate::id::Id;
+use crate::map::{Map, Plane};
 use crate::rules::Rules;
+use crate::text::{counted, percent};
 
 /// What one player's techs come to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,16 +15,39 @@ pub(super) struct Defences {
     pub foundation: f64,
 }
 
-impl Defences {
-    pub const NONE: Self = Self { shoring: 1.0, dampening: 1.0, stops_cascade: false, foundation: 1.0 };
+impl Default for Defences {
+    fn default() -> Self {
+        Self { shoring: 1.0, dampening: 1.0, stops_cascade: false, foundation: 1.0 }
+    }
+}
 
+impl Defences {
     pub fn of(techs: &[Id], rules: &Rules) -> Self {
-        rules.techs.iter().filter(|tech| techs.contains(&tech.id)).fold(Self::NONE, |sum, tech| Self {
+        rules.techs.iter().filter(|tech| techs.contains(&tech.id)).fold(Self::default(), |sum, tech| Self {
             shoring: sum.shoring * tech.shoring.unwrap_or(1.0),
             dampening: sum.dampening * tech.dampening.unwrap_or(1.0),
             stops_cascade: sum.stops_cascade || tech.stops_cascade,
             foundation: sum.foundation.min(tech.foundation.unwrap_or(1.0)),
         })
+    }
+}
+
+/// One line of the sum that gives a chance.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub(crate) struct Term {
+    pub name: String,
+    pub value: String,
+    /// Whether it makes a difference.
+    pub counts: bool,
+}
+
+impl Term {
+    fn new(name: impl Into<String>, value: String, counts: bool) -> Self {
+        Self { name: name.into(), value, counts }
+    }
+
+    fn shoring(shoring: f64) -> Self {
+        Self::new("Shoring", format!("÷ {shoring}"), shoring != 1.0)
     }
 }
 
@@ -44,5 +70,39 @@ pub(crate) struct HitChance {
 impl HitChance {
     pub fn chance(&self) -> f64 {
         (self.foundation.unwrap_or(self.base) * self.hollow_factor * self.dampening / self.shoring).min(1.0)
+    }
+
+    pub fn terms(&self, map: &Map, at: Coord) -> Vec<Term> {
+        let terrain =
+            Plane::Terrain.name(map.rules(), map.hex(map.surface(), at).content[Plane::Terrain].as_str());
+        let floors = counted(self.undermined_floors, "undermined floor", "undermined floors");
+        let terms = [
+            Some(Term::new(format!("Under {terrain}"), percent(self.base), self.foundation.is_none())),
+            self.foundation.map(|base| Term::new("Deep Foundation caps it", percent(base), true)),
+            Some(Term::new(floors, format!("× {}", self.hollow_factor), true)),
+            Some(Term::new("Dampening", format!("× {}", self.dampening), self.dampening != 1.0)),
+            Some(Term::shoring(self.shoring)),
+        ];
+        terms.into_iter().flatten().collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct CascadeChance {
+    pub base: f64,
+    /// That of the neighbour's keeper.
+    pub shoring: f64,
+    /// By the pillars of either keeper.
+    pub is_stopped: bool,
+}
+
+impl CascadeChance {
+    pub fn chance(&self) -> f64 {
+        if self.is_stopped { 0.0 } else { self.base / self.shoring }
+    }
+
+    pub fn terms(&self) -> Vec<Term> {
+        let pillars = Term::new("Pillars", format!("× {}", u8::from(!self.is_stopped)), self.is_stopped);
+        vec![Term::new("Cascade", percent(self.base), true), Term::shoring(self.shoring), pillars]
     }
 }

@@ -1,18 +1,18 @@
-//! The one engine that plays a plan. It writes to the site's overlay and reports to a sink.
+//! The one engine that plays a plan. It writes to the site and reports to a sink.
 
 use std::sync::Arc;
 
-use super::chance::Defences;
 use super::event::{Cause, Event, Happening, Roll};
-use super::site::{FloorSet, Site};
-use super::{Plan, Step};
+use super::site::{Column, Site};
+use super::works::Work;
+use super::{MOST_SHOTS, Step, Verb};
 use crate::dice::Dice;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Class, Object};
+use crate::map::{Class, Map, Object};
 use crate::survey;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 pub(crate) enum Rolls {
     #[default]
     Keyed,
@@ -31,24 +31,77 @@ enum Purpose {
 
 const NOT_UNDERMINED: &str = "no floor here is undermined";
 
-/// A column as it was just before it fell.
-struct Fallen {
-    at: Coord,
-    undermined: FloorSet,
-    keeper: Defences,
+/// What the keys of a run's cascade rolls start with.
+pub(super) fn cascade_dice(run: Dice) -> Dice {
+    run.with(Purpose::Cascade as u64)
 }
 
-pub(super) fn play(site: &mut Site<'_>, plan: &Plan, run: u64, rolls: Rolls, sink: impl FnMut(Event)) {
+/// `dice` are those of one run.
+pub(super) fn play(
+    site: &mut Site<'_>,
+    steps: &[Step],
+    dice: Dice,
+    rolls: Rolls,
+    mut sink: impl FnMut(Event),
+) {
     site.reset();
-    let map = site.map;
-    let mut engine = Engine { site, sink, dice: Dice::new(plan.seed).with(run), rolls, step: 0, beat: 0 };
-    for (number, step) in plan.steps.iter().enumerate() {
-        engine.step = number;
-        for at in step.target().hexes(map).unwrap_or_default() {
-            engine.act(step, *at);
+    let (start, techs) = (site.map, site.techs);
+    if steps.iter().all(|step| step.verb.is_structural()) {
+        let mut engine = Engine { site, sink, dice, rolls, step: 0, beat: 0 };
+        return steps.iter().for_each(|step| {
+            engine.strike(step);
+            engine.step += 1;
+        });
+    }
+    // Work reads the whole map, so the events of each action are applied to a copy before the next.
+    let (mut map, mut shots, mut beat): (Map, _, _) = (start.clone(), Default::default(), 0);
+    for (number, step) in steps.iter().enumerate() {
+        let mut act = |action: &mut dyn FnMut(&mut Collecting<'_, '_, '_>)| {
+            let (mut site, mut events) = (Site::new(&map, techs), Vec::new());
+            site.shots = std::mem::take(&mut shots);
+            let collect: &mut dyn FnMut(Event) = &mut |event| events.push(event);
+            let mut engine = Engine { site: &mut site, sink: collect, dice, rolls, step: number, beat };
+            action(&mut engine);
+            (beat, shots) = (engine.beat, site.shots);
+            for event in events {
+                event.apply(&mut map);
+                sink(event);
+            }
+        };
+        if step.verb.is_structural() {
+            act(&mut |engine| engine.strike(step));
+            continue;
+        }
+        // A unit goes to the nearest hex of a region, and any other work is done at each.
+        let hexes = step.hexes(start);
+        for &at in &hexes[..hexes.len().min(if step.verb == Verb::March { 1 } else { usize::MAX })] {
+            let mut doomed = None;
+            act(&mut |engine| doomed = engine.work(step, at));
+            if let Some((layer, at)) = doomed {
+                act(&mut |engine| {
+                    engine.attempt(at, |engine| engine.demolish(at, start.layers()[layer].id()))
+                });
+            }
         }
     }
 }
+
+/// The chance of each hit in turn that brings a column down, if none is critical. It ends in 0 if none does.
+pub(super) fn hit_chances(site: &mut Site<'_>, at: Coord) -> Vec<f64> {
+    /// A mod can give a state that cracks to itself.
+    const MOST_HITS: usize = 8;
+    let mut engine = Engine { site, sink: drop, dice: Dice::new(0), rolls: Rolls::Never, step: 0, beat: 0 };
+    let next = |hit| {
+        let terms = engine.site.hit_chance(at)?;
+        engine.worsen(at, terms.damage, Cause::Hit);
+        Some(if hit < MOST_HITS { terms.chance() } else { 0.0 })
+    };
+    let chances = (0..=MOST_HITS).map_while(next).collect();
+    site.reset();
+    chances
+}
+
+type Collecting<'a, 'map, 'sink> = Engine<'a, 'map, &'sink mut dyn FnMut(Event)>;
 
 struct Engine<'a, 'map, Sink> {
     site: &'a mut Site<'map>,
@@ -74,16 +127,59 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         }
     }
 
-    fn act(&mut self, step: &Step, at: Coord) {
+    fn attempt(&mut self, at: Coord, action: impl FnOnce(&mut Self) -> Result<(), &'static str>) {
         self.beat += 1;
-        let done = match step {
-            Step::Fire { weapon, shots, .. } => self.fire(at, weapon, *shots),
-            Step::Collapse { .. } => self.damage(at).map(|_| self.bring_down(at, Cause::Supposed)),
-            Step::CaveIn { .. } => self.damage(at).map(|damage| self.worsen(at, damage, Cause::CaveIn)),
-            Step::Demolish { layer, .. } => self.demolish(at, layer),
-        };
-        if let Err(rule) = done {
-            self.report(at, Happening::Refused { rule });
+        if let Err(rule) = action(self) {
+            self.report(at, Happening::Refused { rule: rule.into() });
+        }
+    }
+
+    /// Gives the hex that the work brings down, if it does.
+    fn work(&mut self, step: &Step, at: Coord) -> Option<survey::Spot> {
+        self.beat += 1;
+        let work = Work::perform(self.site.map, self.site.techs, step, at);
+        let work = work.map_err(|rule| self.report(at, Happening::Refused { rule: rule.into() })).ok()?;
+        work.happenings.into_iter().for_each(|(at, happening)| self.report(at, happening));
+        work.demolishes
+    }
+
+    fn strike(&mut self, step: &Step) {
+        let hexes = step.hexes(self.site.map);
+        if step.verb == Verb::Barrage {
+            return self.barrage(step, &hexes);
+        }
+        for &at in hexes.iter() {
+            self.attempt(at, |this| match step.verb {
+                Verb::Fire => this.fire(at, &step.weapon, step.shots),
+                Verb::FireUntilFallen => match this.site.hit_chance(at) {
+                    Some(terms) if terms.chance() == 0.0 => Err("no shot can harm this column"),
+                    Some(_) if this.rolls == Rolls::Never => Err("no roll succeeds"),
+                    _ => this.fire(at, &step.weapon, MOST_SHOTS),
+                },
+                Verb::Collapse => this.damage(at).map(|_| this.bring_down(at, Cause::Supposed)),
+                Verb::CaveIn => this.damage(at).map(|damage| this.worsen(at, damage, Cause::CaveIn)),
+                _ => this.demolish(at, &step.layer),
+            });
+        }
+    }
+
+    /// In each round, a shot at each column that still has something to lose.
+    fn barrage(&mut self, step: &Step, area: &[Coord]) {
+        let mut standing = area.to_vec();
+        for round in 0..step.shots.max(1) {
+            standing.retain(|at| {
+                let stands = self.site.hit_chance(*at).is_some();
+                stands
+                    .then(|| self.attempt(*at, |this| this.fire(*at, &step.weapon, step.shots.min(1))))
+                    .is_some()
+            });
+            if standing.is_empty() {
+                return area
+                    .first()
+                    .filter(|_| round == 0)
+                    .into_iter()
+                    .for_each(|at| self.attempt(*at, |_| Err(NOT_UNDERMINED)));
+            }
         }
     }
 
@@ -95,8 +191,8 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         let weapons = &self.site.map.rules().weapons;
         let weapon = weapons.position(weapon.as_str()).ok_or("the ruleset has no such weapon")?;
         let critical_chance = weapons[weapon].critical;
-        let earlier = self.site.column(at).shots;
-        self.site.column_mut(at).shots += u64::from(shots);
+        let taken = self.site.shots.entry(at).or_default();
+        let earlier = std::mem::replace(taken, *taken + u64::from(shots));
         if shots == 0 {
             return Err("no shot is fired");
         }
@@ -126,7 +222,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
 
     /// One step of damage: a crack, a partial collapse, or a full one.
     fn worsen(&mut self, at: Coord, damage: u8, cause: Cause) {
-        let hollow = self.site.floors_where(&self.site.column(at), |state| state.hollow);
+        let hollow = self.site.column(at).hollow;
         let first_to_go =
             if cause == Cause::CaveIn { hollow.iter().next_back() } else { hollow.iter().next() };
         match (damage, first_to_go) {
@@ -146,10 +242,9 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         let map = self.site.map;
         let floor = self.site.floors.iter().position(|floor| map.layers()[*floor].id() == layer);
         let floor = floor.ok_or("only floors collapse")?;
-        self.site
-            .state(&self.site.column(at), floor)
-            .filter(|it| it.hollow)
-            .ok_or("only a hollow hex can be demolished")?;
+        if !self.site.column(at).hollow.has(floor) {
+            return Err("only a hollow hex can be demolished");
+        }
         self.report(at, Happening::Demolition { layer: self.site.floors[floor] });
         self.destroy(at, floor, &map.rules().siege.rubble_state);
         Ok(())
@@ -157,14 +252,14 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
 
     fn set_state(&mut self, at: Coord, floor: usize, state: &Id) {
         if let Some(state) = self.site.map.rules().states.position(state.as_str()) {
-            self.site.column_mut(at).states[floor] = Some(state);
+            self.site.set_state(at, floor, state);
             self.report(at, Happening::FloorChanged { layer: self.site.floors[floor], state });
         }
     }
 
     fn crack(&mut self, at: Coord, floor: usize) {
-        if let Some(state) = self.site.state(&self.site.column(at), floor) {
-            self.set_state(at, floor, &state.cracks_to);
+        if let Some(state) = self.site.column(at).states[floor] {
+            self.set_state(at, floor, &self.site.map.rules().states[usize::from(state)].cracks_to);
         }
         let rules = &self.site.map.rules().siege;
         self.harm_objects(at, floor, |class, hp| match class {
@@ -209,13 +304,19 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         for wave in 1.. {
             let (beat, mut tested) = (self.beat, false);
             self.beat += 1;
-            for fallen in std::mem::take(&mut front) {
-                for next in self.site.map.grid().neighbours(fallen.at) {
-                    let Some(roll) = self.cascade_roll(&fallen, next) else { continue };
+            for (from, fallen) in std::mem::take(&mut front) {
+                for next in self.site.map.grid().neighbours(from) {
+                    let base = self.site.map.rules().siege.cascade_chance;
+                    let Some(terms) = fallen.pull_on(&self.site.column(next), base) else { continue };
+                    let roll = self.roll(
+                        Purpose::Cascade,
+                        [from.min(next).key(), from.max(next).key()],
+                        terms.chance(),
+                    );
                     tested = true;
-                    self.report(next, Happening::CascadeTest { from: fallen.at, wave, roll });
+                    self.report(next, Happening::CascadeTest { from, wave, terms, roll });
                     if roll.success {
-                        front.push(self.fall(next, Cause::Cascade { from: fallen.at, wave }));
+                        front.push(self.fall(next, Cause::Cascade { from, wave }));
                     }
                 }
             }
@@ -228,36 +329,21 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         }
     }
 
-    /// `None` where the two are not structurally connected.
-    fn cascade_roll(&mut self, fallen: &Fallen, next: Coord) -> Option<Roll> {
-        let column = self.site.column(next);
-        if self.site.floors_where(&column, |state| state.hollow).0 & fallen.undermined.0 == 0 {
-            return None;
-        }
-        let keeper = self.site.keeper_defences(next, &column);
-        let stopped = keeper.stops_cascade || fallen.keeper.stops_cascade;
-        let chance = if stopped { 0.0 } else { self.site.map.rules().siege.cascade_chance / keeper.shoring };
-        Some(self.roll(Purpose::Cascade, [fallen.at.min(next).key(), fallen.at.max(next).key()], chance))
-    }
-
-    fn fall(&mut self, at: Coord, cause: Cause) -> Fallen {
-        let column = self.site.column(at);
-        let undermined = self.site.floors_where(&column, |state| state.undermined);
-        let keeper = self.site.keeper_defences(at, &column);
-        let old_breach = self.breach(at);
+    /// Gives the column as it was just before.
+    fn fall(&mut self, at: Coord, cause: Cause) -> (Coord, Column) {
+        let (column, old_breach) = (self.site.column(at), self.breach(at));
         self.report(at, Happening::Fall { cause });
-        for floor in undermined.iter() {
+        for floor in column.undermined.iter() {
             self.destroy(at, floor, &self.site.map.rules().siege.void_state);
         }
         if let Some(breach) = self.breach(at).filter(|breach| Some(*breach) != old_breach) {
             self.report(at, Happening::Breach(breach));
         }
-        Fallen { at, undermined, keeper }
+        (at, column)
     }
 
-    fn breach(&self, at: Coord) -> Option<survey::Breach> {
-        let site = &*self.site;
-        let void = site.floors_where(&site.column(at), |state| state.id == site.map.rules().siege.void_state);
-        survey::breach_of(site.map, |layer| void.iter().any(|floor| site.floors[floor] == layer))
+    fn breach(&mut self, at: Coord) -> Option<survey::Breach> {
+        let void = Some(self.site.column(at).void).filter(|void| !void.is_empty())?;
+        survey::breach_of(self.site.map, |layer| void.iter().any(|floor| self.site.floors[floor] == layer))
     }
 }

@@ -1,11 +1,13 @@
 //! What happens in a siege, and how it reads.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::HitChance;
+use super::chance::{CascadeChance, HitChance};
 use crate::grid::Coord;
 use crate::map::{Map, Object, Paint, Plane};
-use crate::survey::Breach;
+use crate::rules::{Effort, Rules};
+use crate::survey::{Breach, Spot};
 use crate::text::percent;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +16,25 @@ pub(crate) struct Roll {
     /// `None` where the outcome was forced.
     pub value: Option<f64>,
     pub success: bool,
+}
+
+impl std::fmt::Display for Roll {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (chance, sign) = (percent(self.chance), if self.success { "<" } else { "≥" });
+        match self.value {
+            Some(value) => write!(out, "rolled {} {sign} {chance}", percent(value)),
+            None => write!(out, "forced, at {chance}"),
+        }
+    }
+}
+
+/// Work that was done.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Deed {
+    pub text: String,
+    pub effort: Effort,
+    /// That of a march.
+    pub route: Vec<Spot>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +72,7 @@ pub(crate) enum Happening {
     CascadeTest {
         from: Coord,
         wave: u32,
+        terms: CascadeChance,
         roll: Roll,
     },
     Demolition {
@@ -66,12 +88,23 @@ pub(crate) enum Happening {
     },
     /// A step that could not act, and the rule that stopped it.
     Refused {
-        rule: &'static str,
+        rule: Cow<'static, str>,
     },
-    /// The bookkeeping of the event before it, which a log leaves out.
+    Done(Arc<Deed>),
+    /// The rest are bookkeeping, which a log leaves out.
     FloorChanged {
         layer: usize,
         state: usize,
+    },
+    Painted {
+        layer: usize,
+        paint: Paint,
+    },
+    Placed {
+        object: Arc<Object>,
+    },
+    Removed {
+        object: Arc<Object>,
     },
 }
 
@@ -92,6 +125,9 @@ impl Event {
                 let paint = Paint::Put(Plane::State, map.rules().states[*state].id.clone());
                 map.paint(*layer, [self.at], &paint);
             }
+            Happening::Painted { layer, paint } => map.paint(*layer, [self.at], paint),
+            Happening::Placed { object } => map.objects.add(Object::clone(object)),
+            Happening::Removed { object } => map.objects.remove(object),
             Happening::Hurt { object, hp } => {
                 for _ in 0..map.objects.remove_at(self.at, |other| *other == **object) {
                     map.objects.add(Object { hp: *hp, ..Object::clone(object) });
@@ -103,7 +139,21 @@ impl Event {
     }
 
     pub fn is_logged(&self) -> bool {
-        !matches!(self.happening, Happening::FloorChanged { .. })
+        !self.kind().is_empty()
+    }
+
+    pub fn is_damage(&self) -> bool {
+        use Happening::*;
+        matches!(self.happening, Crack | PartialCollapse { .. } | Fall { .. } | Demolition { .. })
+    }
+
+    /// The turns and the cost of work.
+    pub fn effort(&self, rules: &Rules) -> Option<Effort> {
+        match &self.happening {
+            Happening::Done(deed) => Some(deed.effort),
+            Happening::Demolition { .. } => Some(rules.efforts.demolish),
+            _ => None,
+        }
     }
 
     pub fn roll(&self) -> Option<Roll> {
@@ -115,7 +165,7 @@ impl Event {
         }
     }
 
-    /// Its name in `--json`.
+    /// Its name in `--json`. Bookkeeping has none.
     pub fn kind(&self) -> &'static str {
         match self.happening {
             Happening::Shot { .. } => "shot",
@@ -129,7 +179,8 @@ impl Event {
             Happening::Hurt { .. } => "hurt",
             Happening::Lost { .. } => "lost",
             Happening::Refused { .. } => "refused",
-            Happening::FloorChanged { .. } => "floor_changed",
+            Happening::Done(_) => "done",
+            _ => "",
         }
     }
 
@@ -157,7 +208,7 @@ impl Event {
                 Cause::Supposed => "Full collapse: the plan supposes that it falls".into(),
                 Cause::Cascade { from, .. } => format!("Full collapse: pulled down by {from}"),
             },
-            Happening::CascadeTest { from, wave, roll } => {
+            Happening::CascadeTest { from, wave, roll, .. } => {
                 format!("{}: cascade wave {wave}, from {from}", either(roll, "Gives way", "Holds"))
             }
             Happening::Demolition { layer } => format!("Demolition: {} is rubble", layer_name(layer)),
@@ -165,19 +216,21 @@ impl Event {
             Happening::Hurt { object, hp } => format!("{} drops to {hp} HP", object.title(rules)),
             Happening::Lost { object } => format!("{} is lost", object.title(rules)),
             Happening::Refused { rule } => format!("Nothing happens: {rule}"),
-            Happening::FloorChanged { layer, state } => {
-                format!("{} is {}", layer_name(layer), rules.states[*state].name)
-            }
+            Happening::Done(deed) => deed.text.clone(),
+            _ => String::new(),
         }
     }
 
-    /// Its chance and roll, or nothing if it had none.
-    pub fn describe_roll(&self) -> String {
-        self.roll().map_or_else(String::new, |Roll { chance, value, success }| match value {
-            Some(value) => {
-                format!("rolled {} {} {}", percent(value), if success { "<" } else { "≥" }, percent(chance))
-            }
-            None => format!("forced, at {}", percent(chance)),
-        })
+    /// Its chance and roll, or its turns and cost, or nothing.
+    pub fn detail(&self, rules: &Rules) -> String {
+        let effort =
+            || self.effort(rules).filter(|effort| *effort != Effort::default()).map(|it| it.to_string());
+        self.roll().map(|roll| roll.to_string()).or_else(effort).unwrap_or_default()
+    }
+
+    /// As a log in plain text has it.
+    pub fn line(&self, map: &Map) -> String {
+        let detail = Some(self.detail(map.rules())).filter(|it| !it.is_empty()).map(|it| format!(" ({it})"));
+        format!("{:<10} {}{}", self.at.to_string(), self.describe(map), detail.unwrap_or_default())
     }
 }

@@ -4,17 +4,24 @@
 mod chance;
 mod engine;
 mod event;
-mod odds;
+mod expectation;
+mod lab;
 mod plan;
 mod site;
+mod step;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod travel;
+mod works;
 
-pub(crate) use chance::HitChance;
+pub(crate) use chance::Term;
 pub(crate) use engine::Rolls;
-pub(crate) use event::{Cause, Event, Happening};
-pub(crate) use odds::{MOST_RUNS, odds};
-pub(crate) use plan::{MOST_SHOTS, Plan, PlanFile, Step, Target};
+pub(crate) use event::{Cause, Event, Happening, Roll};
+pub(crate) use expectation::{Bounds, Expectation, Loss};
+pub(crate) use lab::*;
+pub(crate) use plan::{Plan, PlanFile};
 pub(crate) use site::{TechOverrides, hit_chance, supposed_techs};
+pub(crate) use step::{Input, LARGEST_BARRAGE, MOST_SHOTS, Step, Target, Verb};
 pub(crate) use timeline::Timeline;
+pub(crate) use travel::{MOST_TURNS, Route, Traveller, Vector, WayIn, attacking_player, ways_in};

@@ -1,220 +1,169 @@
 //! A siege plan, and its `.siege.ron` file.
 
-use std::fmt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use serde::de::{self, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::Deserialize;
 
-use super::TechOverrides;
+use super::{Expectation, MOST_RUNS, Rolls, Step, Target, TechOverrides, Verb};
 use crate::error::{Error, Result};
 use crate::file::save_atomically;
-use crate::grid::Coord;
-use crate::id::Id;
 use crate::map::Map;
+use crate::rules::full_path;
 use crate::text::Key::{Field, Item};
-use crate::text::{self, Source, Syntax, counted, ron_line};
+use crate::text::{self, Source, Syntax, ron_line};
 
-const FORMAT: u32 = 1;
-pub(crate) const MOST_SHOTS: u32 = 10_000;
+/// Format 2 only added to format 1, which is still written where it will do.
+const FORMAT: u32 = 2;
 
-/// Where a step acts: on one hex, or on each hex of a region in turn.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(untagged)]
-pub(crate) enum Target {
-    Hex(Coord),
-    Region(Id),
-}
-
-impl<'de> Deserialize<'de> for Target {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-
-        impl<'de> Visitor<'de> for Either {
-            type Value = Target;
-
-            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-                out.write_str("a hex, like (4, 7), or a region's id")
-            }
-
-            fn visit_str<E: de::Error>(self, id: &str) -> Result<Target, E> {
-                Ok(Target::Region(Id::new(id)))
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, pair: A) -> Result<Target, A::Error> {
-                Coord::deserialize(de::value::SeqAccessDeserializer::new(pair)).map(Target::Hex)
-            }
-        }
-
-        deserializer.deserialize_any(Either)
-    }
-}
-
-impl Target {
-    pub fn hexes<'a>(&'a self, map: &'a Map) -> Result<&'a [Coord], String> {
-        match self {
-            Self::Hex(at) => map.grid().check(*at).map(|_| std::slice::from_ref(at)),
-            Self::Region(id) => {
-                let region = map.about().regions.iter().find(|region| region.id == *id);
-                region
-                    .map(|region| region.hexes.as_slice())
-                    .ok_or_else(|| format!("the map has no region {id:?}"))
-            }
-        }
-    }
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Hex(at) => at.fmt(out),
-            Self::Region(id) => id.fmt(out),
-        }
-    }
-}
-
-fn one() -> u32 {
-    1
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) enum Step {
-    Fire {
-        at: Target,
-        weapon: Id,
-        #[serde(default = "one")]
-        shots: u32,
-    },
-    Collapse {
-        at: Target,
-    },
-    CaveIn {
-        at: Target,
-    },
-    Demolish {
-        at: Target,
-        layer: Id,
-    },
-}
-
-impl Step {
-    pub fn target(&self) -> &Target {
-        let (Self::Fire { at, .. } | Self::Collapse { at } | Self::CaveIn { at } | Self::Demolish { at, .. }) =
-            self;
-        at
-    }
-
-    pub fn target_mut(&mut self) -> &mut Target {
-        let (Self::Fire { at, .. } | Self::Collapse { at } | Self::CaveIn { at } | Self::Demolish { at, .. }) =
-            self;
-        at
-    }
-
-    pub fn describe(&self) -> String {
-        match self {
-            Self::Fire { at, weapon, shots } => {
-                format!("{} at {at}, {}", weapon.title(), counted(*shots as usize, "shot", "shots"))
-            }
-            Self::Collapse { at } => format!("Collapse {at}"),
-            Self::CaveIn { at } => format!("Cave-in at {at}"),
-            Self::Demolish { at, layer } => format!("Demolish {at} on {}", layer.title()),
-        }
-    }
-
-    /// The field that does not fit `map`, and why.
-    fn check(&self, map: &Map) -> Result<(), (&'static str, String)> {
-        self.target().hexes(map).map_err(|cause| ("at", cause))?;
-        match self {
-            Self::Fire { shots, .. } if *shots > MOST_SHOTS => {
-                Err(("shots", format!("a step fires at most {MOST_SHOTS} shots, not {shots}")))
-            }
-            Self::Fire { weapon, .. } => map
-                .rules()
-                .weapons
-                .require("weapon", weapon.as_str())
-                .map(drop)
-                .map_err(|cause| ("weapon", cause)),
-            Self::Demolish { layer, .. } => {
-                map.require_layer(layer).map(drop).map_err(|cause| ("layer", cause))
-            }
-            Self::Collapse { .. } | Self::CaveIn { .. } => Ok(()),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Plan {
+    /// As they were read. A plan in use has neither.
+    pub format: Option<u32>,
+    pub map: Option<String>,
+    pub description: String,
     pub seed: u64,
+    /// Which of the seed's runs is played, and judged by the expectations.
+    pub run: u64,
+    pub rolls: Rolls,
+    /// How many runs the odds are taken over.
+    pub runs: u64,
     pub techs: TechOverrides,
     pub steps: Vec<Step>,
+    pub expect: Vec<Expectation>,
 }
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { seed: 1, techs: TechOverrides::new(), steps: Vec::new() }
+        let (description, rolls, techs, steps, expect) = Default::default();
+        Self {
+            format: None,
+            map: None,
+            description,
+            seed: 1,
+            run: 0,
+            rolls,
+            runs: 10_000,
+            techs,
+            steps,
+            expect,
+        }
     }
 }
 
 impl Plan {
     /// Reads a plan's text, whichever map it names.
     pub fn parse(text: &str) -> Result<Self> {
-        Source::new(text, Syntax::Ron).parse("plan", FORMAT).map(PlanRecord::into_plan)
+        Self::parse_with_map(text).map(|(plan, _)| plan)
+    }
+
+    fn parse_with_map(text: &str) -> Result<(Self, String)> {
+        let source = Source::new(text, Syntax::Ron);
+        let mut plan: Self = source.parse("plan", FORMAT)?;
+        let missing = |field| source.fault(&[], format!("a plan needs a `{field}`"));
+        plan.format.take().ok_or_else(|| missing("format"))?;
+        let map = plan.map.take().ok_or_else(|| missing("map"))?;
+        if !(1..=MOST_RUNS).contains(&plan.runs) {
+            return Err(source.fault(&[Field("runs")], format!("`runs` is from 1 to {MOST_RUNS}")));
+        }
+        Ok((plan, map))
+    }
+
+    /// The same dice and techs, with other steps and no expectations.
+    pub fn with_steps(&self, steps: Vec<Step>) -> Self {
+        Self { steps, expect: Vec::new(), ..self.clone() }
+    }
+
+    pub fn with_dice_of(&self, other: &Self) -> Self {
+        Self { seed: other.seed, run: other.run, rolls: other.rolls, ..self.clone() }
+    }
+
+    /// Only what the odds depend on.
+    pub fn for_odds(&self) -> Self {
+        Self {
+            description: String::new(),
+            run: 0,
+            rolls: Rolls::Keyed,
+            ..self.with_steps(self.steps.clone())
+        }
+    }
+
+    /// Moves a step to another place, or with none removes it. Expectations follow their steps.
+    pub fn move_step(&mut self, from: usize, to: Option<usize>) {
+        let mut order: Vec<_> = (0..self.steps.len()).collect();
+        order.remove(from);
+        to.into_iter().for_each(|to| order.insert(to, from));
+        self.steps = order.iter().map(|old| self.steps[*old].clone()).collect();
+        self.expect.retain_mut(|expectation| match expectation {
+            Expectation::Done { step } | Expectation::Refused { step } => {
+                order.iter().position(|old| old + 1 == *step).map(|new| *step = new + 1).is_some()
+            }
+            _ => true,
+        });
+    }
+
+    /// Lets `stays` move each target, and drops what it refuses. Says what was dropped.
+    pub fn retarget(&mut self, stays: impl Fn(&mut Target) -> bool) -> Vec<String> {
+        let mut dropped = Vec::new();
+        for number in (0..self.steps.len()).rev() {
+            if !stays(&mut self.steps[number].at) {
+                dropped.insert(0, format!("the step “{}”", self.steps[number].describe()));
+                self.move_step(number, None);
+            }
+        }
+        self.expect.retain_mut(|expectation| {
+            let stays = expectation.target_mut().is_none_or(&stays);
+            dropped.extend((!stays).then(|| format!("the expectation “{}”", expectation.describe())));
+            stays
+        });
+        dropped
     }
 
     /// Saves the plan with the way from its folder to `map`.
     pub fn save(&self, path: &Path, map: &Path) -> Result<()> {
         let folder = std::path::absolute(path).and_then(|path| path.parent().unwrap_or(&path).canonicalize());
-        let way = folder.and_then(|folder| Ok(way_between(&folder, &map.canonicalize()?)));
-        let way = way.map_err(|error| Error::io(path, "save", &error))?;
-        let text = self.text(&way)?;
+        let ends = folder.and_then(|folder| Ok((folder, map.canonicalize()?)));
+        let (folder, map) = ends.map_err(|error| Error::io(path, "save", &error))?;
+        let way = pathdiff::diff_paths(&map, folder).unwrap_or(map);
+        // Every system reads forward slashes.
+        let text = self.text(&way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))?;
         save_atomically(path, |out| out.write_all(text.as_bytes()))
     }
 
     /// As its file holds it. `way` leads to its map.
     pub fn text(&self, way: &str) -> Result<String> {
-        let mut text =
-            format!("(\n    format: {FORMAT},\n    map: {},\n    seed: {},\n", ron_line(&way)?, self.seed);
-        if !self.techs.is_empty() {
-            text += &format!("    techs: {},\n", ron_line(&self.techs)?);
-        }
-        text += "    steps: [\n";
-        for step in &self.steps {
-            text += &format!("        {},\n", ron_line(step)?);
-        }
-        Ok(text + "    ],\n)\n")
-    }
-}
-
-/// With forward slashes, which every system reads.
-fn way_between(folder: &Path, file: &Path) -> String {
-    let shared = folder.components().zip(file.components()).take_while(|(one, other)| one == other).count();
-    if shared == 0 {
-        return file.to_string_lossy().into_owned();
-    }
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    up.chain(file.components().skip(shared))
-        .map(|part| part.as_os_str().to_string_lossy())
-        .collect::<Vec<_>>()
-        .join("/")
-}
-
-#[derive(Deserialize)]
-#[serde(rename = "Plan", deny_unknown_fields)]
-struct PlanRecord {
-    #[serde(rename = "format")]
-    _format: u32,
-    map: String,
-    seed: Option<u64>,
-    #[serde(default)]
-    techs: TechOverrides,
-    #[serde(default)]
-    steps: Vec<Step>,
-}
-
-impl PlanRecord {
-    fn into_plan(self) -> Plan {
-        Plan { seed: self.seed.unwrap_or(Plan::default().seed), techs: self.techs, steps: self.steps }
+        let usual = Self::default();
+        let list = |lines: Vec<String>| {
+            format!("[\n{}    ]", String::from_iter(lines.iter().map(|it| format!("        {it},\n"))))
+        };
+        let newer = [
+            ("description", self.description != usual.description, ron_line(&self.description)?),
+            ("run", self.run != usual.run, self.run.to_string()),
+            ("rolls", self.rolls != usual.rolls, format!("{:?}", self.rolls)),
+            ("runs", self.runs != usual.runs, self.runs.to_string()),
+        ];
+        let is_old =
+            |step: &Step| matches!(step.verb, Verb::Fire | Verb::Collapse | Verb::CaveIn | Verb::Demolish);
+        let is_old = self.steps.iter().all(is_old) && self.expect.is_empty() && newer.iter().all(|it| !it.1);
+        let first = [
+            ("format", true, if is_old { 1 } else { FORMAT }.to_string()),
+            ("map", true, ron_line(&way)?),
+            ("seed", true, self.seed.to_string()),
+        ];
+        let last = [
+            ("techs", !self.techs.is_empty(), ron_line(&self.techs)?),
+            ("steps", true, list(self.steps.iter().map(Step::text).collect::<Result<_>>()?)),
+            (
+                "expect",
+                !self.expect.is_empty(),
+                list(self.expect.iter().map(ron_line).collect::<Result<_>>()?),
+            ),
+        ];
+        let fields = first.into_iter().chain(newer).chain(last).filter(|(_, is_wanted, _)| *is_wanted);
+        Ok(format!(
+            "(\n{})\n",
+            String::from_iter(fields.map(|(name, _, value)| format!("    {name}: {value},\n")))
+        ))
     }
 }
 
@@ -231,35 +180,51 @@ impl PlanFile {
 
     pub fn read(path: &Path) -> Result<Self> {
         let text = text::read(path)?;
-        let source = Source::new(&text, Syntax::Ron);
-        let record: PlanRecord = source.parse("plan", FORMAT).map_err(|error| error.in_file(path))?;
-        let map = path.with_file_name(record.map.replace('\\', "/"));
-        if !map.is_file() {
-            return Err(source
-                .fault(&[Field("map")], format!("there is no map at {}", map.display()))
-                .in_file(path));
+        let (plan, way) = Plan::parse_with_map(&text).map_err(|error| error.in_file(path))?;
+        let map = path.with_file_name(way.replace('\\', "/"));
+        let file = Self { map, path: path.to_owned(), text, plan };
+        match file.map.is_file() {
+            true => Ok(file),
+            false => Err(file.fault(&[Field("map")], format!("there is no map at {}", file.map.display()))),
         }
-        let plan = record.into_plan();
-        Ok(Self { map, path: path.to_owned(), text, plan })
+    }
+
+    /// The plans in `folder`, by name.
+    pub fn all_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+        let paths = std::fs::read_dir(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
+        let is_plan =
+            |path: &PathBuf| path.to_string_lossy().to_lowercase().ends_with(Self::ENDING) && !path.is_dir();
+        let mut plans: Vec<_> = paths.filter(is_plan).collect();
+        plans.sort();
+        Ok(plans)
+    }
+
+    /// The plans that lie beside `map` and name it, each with its description.
+    pub fn beside(map: &Path) -> Vec<(PathBuf, String)> {
+        let all = map.parent().and_then(|folder| Self::all_in(folder).ok()).unwrap_or_default();
+        let files = all.iter().filter_map(|path| Self::read(path).ok());
+        files.filter(|it| full_path(&it.map) == map).map(|it| (it.path, it.plan.description)).collect()
+    }
+
+    fn fault(&self, path: &[text::Key<'_>], cause: String) -> Error {
+        Source::new(&self.text, Syntax::Ron).fault(path, cause).in_file(&self.path)
     }
 
     /// The plan, if everything that it names exists on `map`.
     pub fn for_map(self, map: &Map) -> Result<Plan> {
-        let fault =
-            |path: &[_], cause| Source::new(&self.text, Syntax::Ron).fault(path, cause).in_file(&self.path);
-        for (item, step) in self.plan.steps.iter().enumerate() {
-            step.check(map)
-                .map_err(|(field, cause)| fault(&[Field("steps"), Item(item), Field(field)], cause))?;
+        let steps = self.plan.steps.iter().enumerate().map(|(item, it)| ("steps", item, it.check(map)));
+        let expected = self.plan.expect.iter().enumerate();
+        let expected = expected.map(|(item, it)| ("expect", item, it.check(map, self.plan.steps.len())));
+        for (list, item, check) in steps.chain(expected) {
+            check.map_err(|(field, cause)| self.fault(&[Field(list), Item(item), Field(field)], cause))?;
         }
         for (player, techs) in &self.plan.techs {
-            let fault = |cause| fault(&[Field("techs"), Field(player.as_str())], cause);
-            if !player.is_none() && map.player(player).is_none() {
-                return Err(fault(format!("the map has no player {player:?}")));
-            }
-            techs
-                .iter()
-                .try_for_each(|tech| map.rules().techs.require("tech", tech.as_str()).map(drop))
-                .map_err(fault)?;
+            let player_check = if player.is_none() { Ok(()) } else { map.require_player(player).map(drop) };
+            let tech_check =
+                |tech: &crate::id::Id| map.rules().techs.require("tech", tech.as_str()).map(drop);
+            player_check
+                .and_then(|()| techs.iter().try_for_each(tech_check))
+                .map_err(|cause| self.fault(&[Field("techs"), Field(player.as_str())], cause))?;
         }
         Ok(self.plan)
     }

@@ -1,14 +1,14 @@
-//! A map as a siege sees it: columns of floors, under a sparse overlay that resets in no time.
+//! A map as a siege sees it: columns of floors, read when they are first wanted, and put back in no time.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::chance::{Defences, HitChance};
+use super::chance::{CascadeChance, Defences, HitChance};
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Map, Plane};
-use crate::rules::{MOST_FLOORS, State};
+use crate::map::{Cell, Map, Plane};
+use crate::rules::MOST_FLOORS;
 
 /// Techs that players are supposed to have in place of their own. `none` stands for unclaimed hexes.
 pub(crate) type TechOverrides = BTreeMap<Id, Vec<Id>>;
@@ -19,95 +19,137 @@ pub(crate) fn supposed_techs<'a>(map: &'a Map, supposed: &'a TechOverrides, play
 }
 
 /// One bit for each floor, from the top.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct FloorSet(pub u8);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct FloorSet(u8);
 
 impl FloorSet {
     pub fn iter(self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..MOST_FLOORS).filter(move |floor| self.0 >> floor & 1 == 1)
+        (0..MOST_FLOORS).filter(move |floor| self.has(*floor))
+    }
+
+    pub fn has(self, floor: usize) -> bool {
+        self.0 >> floor & 1 == 1
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Column {
     /// Indices into the ruleset's states. An unknown state takes no part.
-    pub states: [Option<usize>; MOST_FLOORS],
-    pub shots: u64,
+    pub states: [Option<u16>; MOST_FLOORS],
+    /// As the map has them. A siege changes no owner.
+    cells: [Cell; MOST_FLOORS],
+    base: f64,
+    /// The rest follows from those above.
+    pub hollow: FloorSet,
+    pub undermined: FloorSet,
+    pub void: FloorSet,
+    damage: u8,
+    keeper: Defences,
+    foundation: f64,
+}
+
+impl Column {
+    /// The chance that this column, as it was just before it fell, pulls `next` down. `None` where the two are not
+    /// structurally connected.
+    pub fn pull_on(&self, next: &Self, base: f64) -> Option<CascadeChance> {
+        (self.undermined.0 & next.hollow.0 != 0).then_some(CascadeChance {
+            base,
+            shoring: next.keeper.shoring,
+            is_stopped: self.keeper.stops_cascade || next.keeper.stops_cascade,
+        })
+    }
 }
 
 pub(super) struct Site<'a> {
     pub map: &'a Map,
+    pub techs: &'a TechOverrides,
     /// The layer of each floor.
     pub floors: Vec<usize>,
-    techs: &'a TechOverrides,
-    defences: FxHashMap<&'a Id, Defences>,
-    pub columns: FxHashMap<Coord, Column>,
+    defences: FxHashMap<Cell, Defences>,
+    columns: FxHashMap<Coord, Column>,
+    /// What each change replaced.
+    undo: Vec<(Coord, Column)>,
+    /// How many each column has taken.
+    pub shots: FxHashMap<Coord, u64>,
     /// By column and place in it. 0 for an object that is lost.
     pub hit_points: FxHashMap<(Coord, usize), u8>,
 }
 
 impl<'a> Site<'a> {
     pub fn new(map: &'a Map, techs: &'a TechOverrides) -> Self {
-        let (defences, columns, hit_points) = Default::default();
-        Self { map, floors: map.floors().collect(), techs, defences, columns, hit_points }
+        let (defences, columns, undo, shots, hit_points) = Default::default();
+        Self { map, techs, floors: map.floors().collect(), defences, columns, undo, shots, hit_points }
     }
 
     pub fn reset(&mut self) {
-        self.columns.clear();
+        self.columns.extend(self.undo.drain(..).rev());
+        self.shots.clear();
         self.hit_points.clear();
     }
 
-    pub fn column(&self, at: Coord) -> Column {
+    /// As the map has it.
+    pub fn read(&mut self, at: Coord) -> Column {
+        let (map, mut column) = (self.map, Column::default());
+        for (floor, layer) in self.floors.iter().enumerate() {
+            column.cells[floor] = map.layers()[*layer].cell(at);
+            column.states[floor] = map.kind(column.cells[floor]).state.and_then(|it| it.try_into().ok());
+        }
+        // A terrain that the ruleset lacks counts as the surface's default.
+        let surface = &map.layers()[map.surface()];
+        let terrain = map.kind(surface.cell(at)).terrain.or(map.kind(surface.blank()).terrain);
+        column.base = terrain.map_or(0.0, |terrain| map.rules().terrains[terrain].hit_chance);
+        self.worked_out(column)
+    }
+
+    fn worked_out(&mut self, Column { states, cells, base, .. }: Column) -> Column {
+        let (map, supposed) = (self.map, self.techs);
+        let mut column = Column { states, cells, base, foundation: 1.0, ..Column::default() };
+        for floor in (0..self.floors.len()).rev() {
+            let Some(state) = states[floor].map(|state| &map.rules().states[usize::from(state)]) else {
+                continue;
+            };
+            column.damage = column.damage.max(state.damage);
+            column.hollow.0 |= u8::from(state.hollow) << floor;
+            column.undermined.0 |= u8::from(state.undermined) << floor;
+            column.void.0 |= u8::from(!state.undermined && state.id == map.rules().siege.void_state) << floor;
+            if state.undermined || state.developed {
+                let owner = *self.defences.entry(cells[floor]).or_insert_with(|| {
+                    let owner = &map.kind(cells[floor]).content[Plane::Owner];
+                    Defences::of(supposed_techs(map, supposed, owner), map.rules())
+                });
+                column.keeper = if state.undermined { owner } else { column.keeper };
+                column.foundation =
+                    column.foundation.min(if state.developed { owner.foundation } else { 1.0 });
+            }
+        }
+        column
+    }
+
+    pub fn column(&mut self, at: Coord) -> Column {
         self.columns.get(&at).copied().unwrap_or_else(|| {
-            let state = |floor: usize| self.map.hex(*self.floors.get(floor)?, at).state;
-            Column { states: std::array::from_fn(state), shots: 0 }
+            let column = self.read(at);
+            self.columns.insert(at, column);
+            column
         })
     }
 
-    pub fn column_mut(&mut self, at: Coord) -> &mut Column {
-        let column = self.column(at);
-        self.columns.entry(at).or_insert(column)
-    }
-
-    pub fn state(&self, column: &Column, floor: usize) -> Option<&'a State> {
-        column.states[floor].map(|state| &self.map.rules().states[state])
-    }
-
-    pub fn floors_where(&self, column: &Column, test: impl Fn(&State) -> bool) -> FloorSet {
-        let passing = (0..self.floors.len()).filter(|floor| self.state(column, *floor).is_some_and(&test));
-        FloorSet(passing.fold(0, |set, floor| set | 1 << floor))
-    }
-
-    fn owner_defences(&mut self, at: Coord, floor: usize) -> Defences {
-        let (map, supposed) = (self.map, self.techs);
-        let owner = &map.hex(self.floors[floor], at).content[Plane::Owner];
-        *self
-            .defences
-            .entry(owner)
-            .or_insert_with(|| Defences::of(supposed_techs(map, supposed, owner), map.rules()))
-    }
-
-    /// Those of the owner of the topmost undermined floor.
-    pub fn keeper_defences(&mut self, at: Coord, column: &Column) -> Defences {
-        let top = self.floors_where(column, |state| state.undermined).iter().next();
-        top.map_or(Defences::NONE, |floor| self.owner_defences(at, floor))
+    pub fn set_state(&mut self, at: Coord, floor: usize, state: usize) {
+        let mut column = self.column(at);
+        self.undo.push((at, column));
+        column.states[floor] = state.try_into().ok();
+        let column = self.worked_out(column);
+        self.columns.insert(at, column);
     }
 
     /// `None` for a column with no undermined floor.
     pub fn hit_chance(&mut self, at: Coord) -> Option<HitChance> {
-        let (rules, column) = (self.map.rules(), self.column(at));
-        let undermined = self.floors_where(&column, |state| state.undermined);
-        let top = undermined.iter().next()?;
-        let keeper = self.owner_defences(at, top);
-        let surface = self.map.surface();
-        // A terrain that the ruleset lacks counts as the surface's default.
-        let terrain =
-            self.map.hex(surface, at).terrain.or(self.map.kind(self.map.layers()[surface].blank()).terrain);
-        let base = terrain.map_or(0.0, |terrain| rules.terrains[terrain].hit_chance);
-        let developed = self.floors_where(&column, |state| state.developed);
-        let foundation =
-            developed.iter().map(|floor| self.owner_defences(at, floor).foundation).fold(1.0, f64::min);
-        let (undermined_floors, factors) = (undermined.iter().count(), &rules.siege.hollow_factors);
+        let Column { base, undermined, damage, keeper, foundation, .. } = self.column(at);
+        let (top, factors) = (undermined.iter().next()?, &self.map.rules().siege.hollow_factors);
+        let undermined_floors = undermined.0.count_ones() as usize;
         Some(HitChance {
             base,
             foundation: (foundation < base).then_some(foundation),
@@ -116,10 +158,7 @@ impl<'a> Site<'a> {
             dampening: keeper.dampening,
             shoring: keeper.shoring,
             keeper_layer: self.floors[top],
-            damage: (0..self.floors.len())
-                .filter_map(|floor| self.state(&column, floor))
-                .map(|it| it.damage)
-                .max()?,
+            damage,
         })
     }
 }

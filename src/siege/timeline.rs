@@ -1,16 +1,25 @@
 //! One run of a plan, which can be wound to any beat.
 
-use super::engine::{Rolls, play};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::engine::play;
 use super::site::Site;
-use super::{Event, Happening, Plan};
+use super::{Event, Happening, Loss, Plan};
+use crate::dice::Dice;
+use crate::grid::Coord;
 use crate::map::{Class, Map};
 use crate::text::counted;
 
+#[derive(Clone)]
 pub(crate) struct Timeline {
     start: Map,
-    events: Vec<Event>,
+    events: Arc<[Event]>,
     /// The events that a log lists, by their place in `events`.
-    log: Vec<usize>,
+    log: Arc<[usize]>,
+    /// Those that damaged each column.
+    damage: Arc<FxHashMap<Coord, Vec<usize>>>,
     beat: usize,
     toll: Toll,
     /// `start`, with the events up to and including `beat`.
@@ -28,7 +37,11 @@ pub(crate) struct Toll {
 }
 
 impl Toll {
-    fn count(&mut self, event: &Event) {
+    pub fn of(&self, loss: Loss) -> usize {
+        [self.fallen, self.units, self.buildings, self.connections][loss as usize]
+    }
+
+    pub(super) fn count(&mut self, event: &Event) {
         *match &event.happening {
             Happening::Fall { .. } => &mut self.fallen,
             Happening::Breach(_) => &mut self.breaches,
@@ -57,11 +70,41 @@ impl std::fmt::Display for Toll {
 
 impl Timeline {
     /// Plays the plan on a copy of `map`, and stands before its first beat.
-    pub fn new(map: &Map, plan: &Plan, rolls: Rolls) -> Self {
-        let mut events = Vec::new();
-        play(&mut Site::new(map, &plan.techs), plan, 0, rolls, |event| events.push(event));
+    pub fn new(map: &Map, plan: &Plan) -> Self {
+        let (mut events, mut damage) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        let dice = Dice::new(plan.seed).with(plan.run);
+        play(&mut Site::new(map, &plan.techs), &plan.steps, dice, plan.rolls, |event| events.push(event));
         let log = (0..events.len()).filter(|event| events[*event].is_logged()).collect();
-        Self { start: map.clone(), events, log, beat: 0, toll: Toll::default(), current: map.clone() }
+        for (place, event) in events.iter().enumerate().filter(|(_, event)| event.is_damage()) {
+            damage.entry(event.at).or_default().push(place);
+        }
+        let (events, damage) = (events.into(), damage.into());
+        Self { start: map.clone(), events, log, damage, beat: 0, toll: Toll::default(), current: map.clone() }
+    }
+
+    /// The same, after its last beat.
+    pub fn whole(map: &Map, plan: &Plan) -> Self {
+        let mut timeline = Self::new(map, plan);
+        timeline.seek(usize::MAX);
+        timeline
+    }
+
+    /// The events that damage a column, past and to come, by their place.
+    pub fn damage_at(&self, at: Coord) -> &[usize] {
+        self.damage.get(&at).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_same_run(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.damage, &other.damage)
+    }
+
+    /// The first rule that stops a step.
+    pub fn refusal(&self, step: usize) -> Option<&str> {
+        let events = &self.events[self.events.partition_point(|event| event.step < step)..];
+        events.iter().take_while(|event| event.step == step).find_map(|event| match &event.happening {
+            Happening::Refused { rule } => Some(rule.as_ref()),
+            _ => None,
+        })
     }
 
     pub fn start(&self) -> &Map {
@@ -115,5 +158,12 @@ impl Timeline {
 
     pub fn toll(&self) -> Toll {
         self.toll
+    }
+}
+
+/// Whether two are copies of one run, wound to the same beat.
+impl PartialEq for Timeline {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_same_run(other) && self.beat == other.beat
     }
 }

@@ -15,6 +15,15 @@ pub(crate) enum Overlay {
     MoveCost,
     Defence,
     HollowFloors,
+    /// Its figures come from a siege, as a [`super::Heat`].
+    Risk,
+}
+
+/// What an overlay tells of each hex.
+pub(crate) trait Gauge {
+    fn colour(&self, at: Coord) -> Option<Colour>;
+    fn mark(&self, at: Coord) -> Option<String>;
+    fn legend(&self) -> Vec<(Option<Colour>, String)>;
 }
 
 /// From dark and cold to bright and warm, so that it reads in grey too.
@@ -45,7 +54,7 @@ impl Overlay {
             Self::MoveCost => &[0.0, 0.5, 1.0, 2.0, 3.0],
             Self::Defence => &[0.0, 25.0, 50.0, 100.0, 200.0],
             Self::HollowFloors => &[1.0, 2.0, 3.0],
-            Self::Networks | Self::Ownership | Self::Origin => &[],
+            Self::Networks | Self::Ownership | Self::Origin | Self::Risk => &[],
         }
     }
 
@@ -80,7 +89,7 @@ impl Overlay {
             Self::Defence => worth()
                 .filter(|_| hex.passable)
                 .map(|it| self.measured(f64::from(it.defence_percent) - 100.0)),
-            Self::Networks | Self::HollowFloors => None,
+            Self::Networks | Self::HollowFloors | Self::Risk => None,
         }
     }
 }
@@ -121,8 +130,10 @@ impl<'a> Readings<'a> {
         }]
         .as_ref()
     }
+}
 
-    pub fn colour(&self, at: Coord) -> Option<Colour> {
+impl Gauge for Readings<'_> {
+    fn colour(&self, at: Coord) -> Option<Colour> {
         let distinct = |number: u32| {
             let [_, red, green, blue] = DISTINCT[(number as usize - 1) % DISTINCT.len()].to_be_bytes();
             Colour([red, green, blue])
@@ -130,13 +141,13 @@ impl<'a> Readings<'a> {
         self.reading(at).map(|(colour, _)| *colour).or_else(|| self.network(at).map(distinct))
     }
 
-    pub fn mark(&self, at: Coord) -> Option<String> {
+    fn mark(&self, at: Coord) -> Option<String> {
         self.reading(at)
             .map(|(_, mark)| mark.clone())
             .or_else(|| self.network(at).map(|number| number.to_string()))
     }
 
-    pub fn legend(&self) -> Vec<(Option<Colour>, String)> {
+    fn legend(&self) -> Vec<(Option<Colour>, String)> {
         let (overlay, map) = (self.overlay, self.map);
         let steps = overlay.steps().iter().map(|least| overlay.measured(*least));
         let entries: Vec<_> = match overlay {
@@ -158,6 +169,7 @@ impl<'a> Readings<'a> {
             }
             Overlay::Origin => vec![(SCALE[2], "N natural".into()), (SCALE[4], "E excavated".into())],
             Overlay::HollowFloors => steps.collect(),
+            Overlay::Risk => return vec![(None, "Working…".into())],
             _ => {
                 let blocked = (overlay == Overlay::MoveCost).then(|| (BLOCKED, "× blocked".into()));
                 steps.map(|(colour, mark)| (colour, format!("from {mark}"))).chain(blocked).collect()

@@ -10,12 +10,12 @@ use crate::grid::Coord;
 use crate::map::Map;
 
 /// A layer, and a hex of it.
-pub(super) type Spot = (usize, Coord);
+pub(crate) type Spot = (usize, Coord);
 
 /// Costs are counted in sixths of a move, which holds halves and thirds exactly.
 const PARTS: f64 = 6.0;
 
-pub(super) struct Ways<'a> {
+pub(crate) struct Ways<'a> {
     map: &'a Map,
     /// Of entering a hex, by cell.
     costs: Vec<Option<u32>>,

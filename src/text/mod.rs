@@ -1,6 +1,7 @@
 //! Reading text files as people really save them, and saying where a fault lies.
 
 mod decode;
+mod escape;
 mod scan;
 
 use std::borrow::Cow;
@@ -8,6 +9,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 
 pub(crate) use decode::read;
+pub(crate) use escape::{csv_field, markup};
 pub(crate) use scan::Key;
 
 use crate::error::{Error, Position, Result};
@@ -106,6 +108,11 @@ pub(crate) fn no_such<'a>(what: &str, name: &str, known: impl IntoIterator<Item 
 /// "1 hex", "2 hexes".
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// "1 turn", "4 to 6 turns".
+pub(crate) fn turns((least, most): (u32, u32)) -> String {
+    if most > least { format!("{least} to {most} turns") } else { counted(least as usize, "turn", "turns") }
 }
 
 /// A chance as a percentage, with a decimal only where it has one.

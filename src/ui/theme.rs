@@ -80,6 +80,8 @@ pub(super) struct MapColours {
     pub partial: Color32,
     pub fall: Color32,
     pub held: Color32,
+    /// By attack vector.
+    pub routes: [Color32; 6],
 }
 
 pub(super) const ON_MAP: MapColours = MapColours {
@@ -91,6 +93,7 @@ pub(super) const ON_MAP: MapColours = MapColours {
     partial: rgb(0xffa040),
     fall: rgb(0xff6248),
     held: rgb(0x9fd8ff),
+    routes: [rgb(0xffffff), rgb(0x6fe0a8), rgb(0xffe066), rgb(0xf0a0e0), rgb(0x7cc4ff), rgb(0xff8060)],
 };
 
 impl Colours {

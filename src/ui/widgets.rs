@@ -88,7 +88,12 @@ pub(super) fn seed_field(ui: &mut Ui, seed: u64) -> Option<u64> {
         ui.data(|data| data.get_temp::<String>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
     let mut text = typed.unwrap_or_else(|| seed.to_string());
     let colour = text.trim().parse::<u64>().is_err().then_some(Colours::of(ui).danger);
-    let response = ui.add(TextEdit::singleline(&mut text).id(id).desired_width(64.0).text_color_opt(colour));
+    let response = ui.add(
+        TextEdit::singleline(&mut text)
+            .id(id)
+            .desired_width(ui.spacing().text_edit_width.min(64.0))
+            .text_color_opt(colour),
+    );
     let response =
         response.accessible_name("Seed").on_hover_text("A whole number. The same seed gives the same result");
     let new = text.trim().parse().ok().filter(|_| response.changed());

@@ -16,7 +16,7 @@ const FLOORS: [&[&str]; 11] = [
     &["exchange"],
     &["editor", "cli"],
     &["ui"],
-    &["lib", "main"],
+    &["lib", "main", "bench"],
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
@@ -52,7 +52,7 @@ fn modules_use_only_lower_floors_and_only_the_ui_uses_egui() {
             }
         }
         assert!(
-            ["ui", "lib"].contains(&module)
+            ["ui", "bench"].contains(&module)
                 || !["egui::", "eframe::", "wgpu::"].iter().any(|name| text.contains(name)),
             "{}",
             path.display()

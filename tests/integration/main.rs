@@ -8,6 +8,7 @@ mod collapse;
 mod commands;
 mod freeciv;
 mod generate;
+mod lab;
 mod mods;
 mod support;
 #[cfg(feature = "window")]

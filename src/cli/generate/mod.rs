@@ -164,13 +164,8 @@ impl Options {
                 !only.is_empty() && !only.contains(id) || self.under.is_some() && *id == SURFACE
             });
         }
-        let regions = &base.about().regions;
-        let within = self.within.as_deref().map(Id::new).map(|id| {
-            let unknown = || no_such("region", id.as_str(), regions.iter().map(|region| region.id.as_str()));
-            let region = regions
-                .iter()
-                .find(|region| region.id == id)
-                .ok_or_else(|| Error::new(format!("--within: {}", unknown())))?;
+        let within = self.within.as_deref().map(|id| {
+            let region = base.region(&id.into()).map_err(|cause| Error::new(format!("--within: {cause}")))?;
             Ok(HexSet::of(base.grid(), region.hexes.iter().copied()))
         });
         let seed = self.seed.or(record.map(|(_, record)| record.seed)).unwrap_or(1);

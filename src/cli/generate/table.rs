@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::error::{Error, Result};
 use crate::exchange::has_ending;
+use crate::text::csv_field;
 
 pub(super) struct Row {
     pub seed: u64,
@@ -18,13 +19,6 @@ pub(super) struct Row {
 pub(super) enum Style {
     Csv,
     Json,
-}
-
-/// In quotes where it needs them, and never so that a spreadsheet takes it for a formula.
-fn csv_text(text: &str) -> String {
-    let text =
-        if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() };
-    if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 
 impl Style {
@@ -44,7 +38,7 @@ impl Style {
                 writeln!(
                     out,
                     "seed,file,{}",
-                    keys.iter().map(|key| csv_text(key)).collect::<Vec<_>>().join(",")
+                    keys.iter().map(|key| csv_field(key)).collect::<Vec<_>>().join(",")
                 )?;
                 rows.iter().try_for_each(|row| {
                     let values: Vec<_> = row.values.iter().map(f64::to_string).collect();
@@ -52,7 +46,7 @@ impl Style {
                         out,
                         "{},{},{}",
                         row.seed,
-                        csv_text(&file(row).unwrap_or_default()),
+                        csv_field(&file(row).unwrap_or_default()),
                         values.join(",")
                     )
                 })

@@ -145,7 +145,7 @@ fn the_preview_works_on_a_copy_and_applying_it_is_one_step() {
     editor.dab((5, 5));
     let carved = editor.bytes();
     editor.run(Command::Workspace(Workspace::Siege));
-    editor.tab_mut().siege.rolls = Rolls::Always;
+    editor.tab_mut().document.edit_plan("Force the rolls", |plan| plan.rolls = Rolls::Always);
     editor.click_preview(Coord::new(5, 5));
     editor.settle();
     assert_eq!((editor.tab().siege.timeline().toll().fallen, editor.bytes() == carved), (7, true));

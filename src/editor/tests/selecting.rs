@@ -252,7 +252,7 @@ fn growing_any_side_keeps_every_network_and_moves_every_object_and_target() {
         let at = Coord::new(7 + reshape.margins[0] as u32, 9 + reshape.margins[1] as u32);
         assert_eq!(networks(editor.map(), L1), sizes, "{layout:?} {reshape:?}");
         assert_eq!(
-            (editor.map().objects.at(at).len(), editor.tab().document.plan().steps[0].target()),
+            (editor.map().objects.at(at).len(), &editor.tab().document.plan().steps[0].at),
             (1, &Target::Hex(at))
         );
     }

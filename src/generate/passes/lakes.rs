@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 use crate::generate::field::{highest, part};
 use crate::generate::recipe::passes::{Lakes, Patches};
 use crate::generate::stratum::{Brush, Traits};
-use crate::generate::work::Work;
+use crate::generate::work::{Crowding, Work};
 use crate::grid::Site;
 use crate::map::Plane;
+
+/// A lake in a smaller cave could leave nowhere for a way down.
+const LEAST_HOLLOW: usize = 60;
 
 /// Leaves out the specks.
 fn bodies(work: &Work<'_>, sites: Vec<Site>) -> Vec<Site> {
@@ -40,6 +43,18 @@ pub(super) fn patches(work: &mut Work<'_>, pass: &Patches) {
     work.obstruct_with(bodies(work, chosen), brush);
 }
 
+/// A flood spares a hex here and there all over the cave, so that the ledges left between them reach all of it.
+fn keep_landings(work: &mut Work<'_>) {
+    let (grid, mut crowding) = (work.mesh.grid, Crowding::new(work.mesh));
+    let spacing = (grid.width().max(grid.height()) / 3).min(24);
+    let banks = work.sites_where(|site| {
+        work.here.has(site, Traits::HOLLOW) && work.is_free_ground(site) && work.touches(site, Traits::ROCK)
+    });
+    let landings: Vec<_> =
+        banks.into_iter().filter(|site| crowding.admit(work.world, *site, spacing)).collect();
+    landings.into_iter().for_each(|site| work.mark(site, Traits::ANCHOR));
+}
+
 pub(super) fn lakes(work: &mut Work<'_>, pass: &Lakes) {
     let traits = work.here.traits_of(&Brush::new(Plane::Terrain, &pass.terrain));
     let slider = match () {
@@ -63,12 +78,17 @@ pub(super) fn lakes(work: &mut Work<'_>, pass: &Lakes) {
         (false, true) => 4,
         (false, false) => 0,
     };
+    let hollow = work.mesh.sites().filter(|site| work.here.is(*site, Traits::HOLLOW, Traits::FIXED)).count();
+    if hollow < LEAST_HOLLOW {
+        return;
+    } else if share > 0.5 && !pass.shores {
+        keep_landings(work);
+    }
     let beds = work.sites_where(|site| {
         work.is_free_ground(site)
             && work.count_around(site, Traits::HOLLOW) >= least_room
             && work.can_flood(site, Work::foes_of(traits))
     });
-    let hollow = work.mesh.sites().filter(|site| work.here.is(*site, Traits::HOLLOW, Traits::FIXED)).count();
     let count = part(hollow, share).min(part(work.allowance(traits).min(hollow), 0.95));
     let mut brushes = BTreeMap::new();
     let flood = |work: &mut Work<'_>, site: Site| {

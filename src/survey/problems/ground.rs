@@ -97,6 +97,7 @@ pub(super) fn misplaced_extra(inspection: &mut Inspection<'_>) {
         extras(hex, rules).find_map(|extra| {
             let fault = match terrain {
                 _ if extra.realm != layer.realm => format!("does not belong on {}", layer.name),
+                _ if extra.bars_digging => hex.undermined.then(|| "belongs in solid rock".into())?,
                 _ if hex.state.is_some() && !hex.hollow => "needs a hollow".into(),
                 Some(terrain) if !terrain.can_take(extra) => format!("does not suit {}", terrain.name),
                 _ if !extra.needs.is_none() && !hex.has_extra(&extra.needs) => {

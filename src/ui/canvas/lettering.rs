@@ -81,8 +81,10 @@ pub(in crate::ui) fn legend(painter: &Painter, rect: Rect, subject: &Subject<'_>
     const LINE: f32 = 17.0;
     let Subject { map, look, .. } = subject;
     let viewer = look.viewer.iter().map(|viewer| (None, format!("As {} know it", map.owner_title(viewer))));
-    let title =
-        look.overlay.map(|overlay| (None, Command::Overlay(Some(overlay)).listing().label.to_owned()));
+    let title = look
+        .overlay
+        .filter(|_| look.heat.is_none())
+        .map(|overlay| (None, Command::Overlay(Some(overlay)).listing().label.to_owned()));
     let unpartnered = (look.symmetry != Symmetry::Off).then(|| (Some(UNPARTNERED), "No partner".to_owned()));
     let entries = viewer
         .chain(title)

@@ -8,7 +8,7 @@ use crate::editor::Editor;
 use crate::grid::{Arena, Coord, HexSet, Symmetry};
 use crate::id::Id;
 use crate::map::Map;
-use crate::survey::{NetworkNumbers, Overlay, Readings, scale_colour};
+use crate::survey::{Gauge, Heat, NetworkNumbers, Overlay, Readings, scale_colour};
 
 /// Hexes that a symmetry gives no partner.
 pub(in crate::ui) const UNPARTNERED: Colour = Colour([0x7a, 0x1c, 0x2c]);
@@ -23,6 +23,8 @@ pub(in crate::ui) struct Look {
     pub networks: Option<Arc<NetworkNumbers>>,
     /// A noise field to show in place of the map, by hex.
     pub field: Option<Arc<Vec<u8>>>,
+    /// It takes the place of the overlay.
+    pub heat: Option<Arc<Heat>>,
     pub symmetry: Symmetry,
     pub arena: Arena,
 }
@@ -37,6 +39,7 @@ impl PartialEq for Look {
                 it.overlay,
                 it.networks.as_ref().map(Arc::as_ptr),
                 it.field.as_ref().map(Arc::as_ptr),
+                it.heat.as_ref().map(Arc::as_ptr),
                 it.symmetry,
                 it.arena,
             )
@@ -63,6 +66,7 @@ impl<'a> Subject<'a> {
             overlay: None,
             networks: None,
             field: None,
+            heat: None,
             symmetry: Symmetry::Off,
             arena: editor.tab().arena(),
         };
@@ -91,17 +95,19 @@ impl<'a> Subject<'a> {
         Self { grid_lines: preferences.grid, ..subject }
     }
 
-    pub fn readings(&self) -> Option<Readings<'_>> {
-        self.look
-            .overlay
-            .map(|overlay| Readings::new(overlay, self.map, self.look.layer, self.look.networks.as_deref()))
+    pub fn readings(&self) -> Option<Box<dyn Gauge + Sync + '_>> {
+        let Look { layer, heat, networks, overlay, .. } = &self.look;
+        match heat {
+            Some(heat) => Some(Box::new((heat.as_ref(), *layer))),
+            None => Some(Box::new(Readings::new((*overlay)?, self.map, *layer, networks.as_deref()))),
+        }
     }
 
     /// Whether the viewer may be told about a hex.
     pub fn reveals(&self, at: Coord) -> bool {
         let Some(viewer) = &self.look.viewer else { return true };
         match self.look.overlay {
-            Some(Overlay::HollowFloors) => self
+            overlay if overlay == Some(Overlay::HollowFloors) || self.look.heat.is_some() => self
                 .map
                 .floors()
                 .all(|it| !self.map.hex(it, at).hollow || self.map.is_known_to(viewer, it, at)),

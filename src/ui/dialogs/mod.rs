@@ -52,6 +52,14 @@ impl Dialogs {
                     Dialog::Welcome => self.welcome.show(ui, editor, studio),
                     Dialog::Keys(awaited) => keys::keys(ui, editor, awaited),
                     Dialog::Mods => mods::show(ui, editor),
+                    Dialog::Step(number) => {
+                        let is_gone = super::dock::edit_step(ui, editor, number);
+                        if buttons(ui, |ui| default_button(ui, "Done", None)) || is_gone {
+                            Answer::Done
+                        } else {
+                            Answer::Pending
+                        }
+                    }
                     Dialog::NewMap(form) => new_map::show(ui, editor, form),
                     Dialog::Players(players) => players::show(ui, editor, players),
                     Dialog::ChooseFile { purpose, folder, name } => {
@@ -89,7 +97,10 @@ impl Dialogs {
             });
         // A stray click outside closes only what holds nothing of the user's.
         let dismissed = modal.backdrop_response.clicked()
-            && matches!(dialog, Dialog::Welcome | Dialog::Keys(_) | Dialog::Commands { .. })
+            && matches!(
+                dialog,
+                Dialog::Welcome | Dialog::Keys(_) | Dialog::Commands { .. } | Dialog::Step(_)
+            )
             || !had_popup && context.input(|input| input.key_pressed(Key::Escape));
         match modal.inner {
             Answer::Pending if !dismissed => {

@@ -1,18 +1,19 @@
 //! The dock under the panes, and its tabs.
 
-mod events;
 mod fairness;
 mod generator;
 mod history;
+mod lab;
 mod objects;
 mod problems;
 mod section;
-mod siege;
 mod stamps;
 
 use egui::{Align, Button, Layout, RichText, Ui};
 use egui_extras::TableBuilder;
 use lucide_icons::Icon;
+
+pub(super) use lab::edit_step;
 
 use super::studio::Studio;
 use super::theme::Colours;
@@ -25,7 +26,7 @@ const ROW_HEIGHT: f32 = 23.0;
 
 #[derive(Default)]
 pub(super) struct Dock {
-    siege: siege::SiegeDock,
+    lab: lab::LabDock,
     stamps: stamps::Shelf,
 }
 
@@ -37,23 +38,24 @@ impl Dock {
             tabs(ui, editor);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| view_controls(ui, editor));
         });
-        let shown = ui.scope_builder(egui::UiBuilder::new().id_salt(open? as u8), |ui| {
-            let mut hover = None;
-            match open? {
-                DockTab::Workspace if editor.tab().workspace() == Workspace::Siege => {
-                    self.siege.show(ui, editor)
+        let shown = ui.scope_builder(
+            egui::UiBuilder::new().id_salt((open? as u8, editor.page().map(|page| page as u8))),
+            |ui| {
+                let mut hover = None;
+                match open? {
+                    DockTab::Workspace if let Some(page) = editor.page() => self.lab.show(ui, editor, page),
+                    DockTab::Workspace => generator::show(ui, editor),
+                    DockTab::Problems => problems::show(ui, editor),
+                    DockTab::Objects => objects::show(ui, editor),
+                    DockTab::Stamps => self.stamps.show(ui, editor, studio),
+                    DockTab::Section => hover = section::show(ui, editor, studio),
+                    DockTab::Fairness => fairness::show(ui, editor),
+                    DockTab::History => history::show(ui, editor),
                 }
-                DockTab::Workspace => generator::show(ui, editor),
-                DockTab::Problems => problems::show(ui, editor),
-                DockTab::Objects => objects::show(ui, editor),
-                DockTab::Stamps => self.stamps.show(ui, editor, studio),
-                DockTab::Section => hover = section::show(ui, editor, studio),
-                DockTab::Fairness => fairness::show(ui, editor),
-                DockTab::History => history::show(ui, editor),
-            }
-            ui.take_available_space();
-            hover
-        });
+                ui.take_available_space();
+                hover
+            },
+        );
         shown.inner
     }
 }
@@ -61,12 +63,19 @@ impl Dock {
 fn tabs(ui: &mut Ui, editor: &mut Editor) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let workspace = editor.tab().workspace();
-    if workspace != Workspace::Paint
+    if workspace == Workspace::Generate
         && ui.selectable_label(editor.dock() == Some(DockTab::Workspace), "Controls").clicked()
     {
         editor.show_dock(None);
     }
-    for listing in Command::listings().filter(|listing| matches!(listing.command, Command::Dock(_))) {
+    // Beside the lab's pages there is room only for the panels that bear on a siege, and for the one that is open.
+    let (is_siege, open) = (workspace == Workspace::Siege, editor.dock());
+    let pages = Command::listings().filter(|listing| is_siege && matches!(listing.command, Command::Page(_)));
+    let has_room =
+        |dock| !is_siege || Some(dock) == open || matches!(dock, DockTab::Problems | DockTab::Section);
+    for listing in pages
+        .chain(Command::listings().filter(|it| matches!(it.command, Command::Dock(dock) if has_room(dock))))
+    {
         let mut text = RichText::new(listing.label);
         let problems =
             editor.tab().problems.value().filter(|_| listing.command == Command::Dock(DockTab::Problems));

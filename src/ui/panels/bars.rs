@@ -159,7 +159,11 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<
                         if notice.is_warning { colours.warning } else { colours.strong },
                     ),
                     (None, Some(_)) if tab.workspace() == Workspace::Siege => {
-                        (tab.siege.action.hint().into(), colours.weak)
+                        let why = "Click a damaged column to keep its causes in the inspector";
+                        (
+                            if editor.is_aiming() { tab.siege.next.verb.help() } else { why }.into(),
+                            colours.weak,
+                        )
                     }
                     (None, None) if tab.shows_map() => (editor.tools.hint(tab), colours.weak),
                     _ => ("This is a preview: “Apply to map” keeps it".into(), colours.weak),

@@ -6,9 +6,9 @@ use crate::art::Scene;
 use crate::editor::{Editor, Workspace};
 use crate::grid::Coord;
 use crate::map::{Class, Map, Object, Plane};
-use crate::siege::{TechOverrides, hit_chance};
+use crate::siege::{TechOverrides, Term, hit_chance};
 use crate::survey::{self, Worth};
-use crate::text::{counted, percent};
+use crate::text::percent;
 use crate::ui::canvas::Subject;
 use crate::ui::panes::{Hover, previewed};
 use crate::ui::studio::Studio;
@@ -20,6 +20,10 @@ const SWATCH_SIDE: f32 = 36.0;
 pub(in crate::ui) fn inspector(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio, at: Option<Hover>) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         super::chosen::show(ui, editor);
+        let asked = at.filter(|it| it.in_preview && editor.tab().workspace() == Workspace::Siege);
+        asked
+            .into_iter()
+            .for_each(|hover| _ = ui.scope(|ui| super::why::show(ui, editor.tab_mut(), hover.at)));
         ui.scope(|ui| column(ui, editor, studio, at));
     });
 }
@@ -137,7 +141,7 @@ fn describe(map: &Map, object: &Object, layer: usize) -> String {
     [text].into_iter().chain(owner).chain(object.condition()).collect::<Vec<_>>().join(", ")
 }
 
-fn term(ui: &mut Ui, name: RichText, value: RichText) {
+pub(super) fn term(ui: &mut Ui, name: RichText, value: RichText) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(value);
@@ -159,20 +163,7 @@ fn chance(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
         ui.weak("No floor here is undermined, so a shot does nothing.");
         return;
     };
-    let terrain =
-        Plane::Terrain.name(map.rules(), map.hex(map.surface(), at).content[Plane::Terrain].as_str());
-    let rows = [
-        Some((format!("Under {terrain}"), percent(terms.base), terms.foundation.is_none())),
-        terms.foundation.map(|base| ("Deep Foundation caps it".into(), percent(base), true)),
-        Some((
-            counted(terms.undermined_floors, "undermined floor", "undermined floors"),
-            format!("× {}", terms.hollow_factor),
-            true,
-        )),
-        Some(("Dampening".into(), format!("× {}", terms.dampening), terms.dampening != 1.0)),
-        Some(("Shoring".into(), format!("÷ {}", terms.shoring), terms.shoring != 1.0)),
-    ];
-    for (name, value, counts) in rows.into_iter().flatten() {
+    for Term { name, value, counts } in terms.terms(map, at) {
         let colour = if counts { colours.text } else { colours.weak };
         term(ui, RichText::new(name).color(colour), RichText::new(value).color(colour));
     }

@@ -7,6 +7,7 @@ mod inspector;
 mod layers;
 mod minimap;
 mod palette;
+mod why;
 
 pub(super) use banner::banner;
 pub(super) use bars::{menu_bar, status_bar, tool_strip};

@@ -1,6 +1,7 @@
 //! The middle of the window: the map being edited, and beside it the preview or the other layers.
 
 mod cursor;
+mod lab_marks;
 mod preview_bars;
 mod scope_marks;
 mod siege_marks;
@@ -110,13 +111,18 @@ impl Panes {
         if options.is_positive() {
             bar(ui, "options", options, |ui| tool_options::show(ui, editor, studio));
         }
-        let layers = if map_area.is_positive() { editor.tab().layers_in_view() } else { Vec::new() };
+        let is_kept_shown = editor.tab().lab.baseline_run.value().is_some_and(|(map, _)| map.grid() == grid);
+        let layers =
+            if map_area.is_positive() && !is_kept_shown { editor.tab().layers_in_view() } else { Vec::new() };
         let panes: Vec<_> = layers.iter().copied().zip(tiles(map_area, layers.len(), grid)).collect();
         let on_map = self.handle_maps(ui, editor, &panes, shielded);
         let mut hover = on_map
             .and_then(|(_, hex)| grid.coord(hex))
             .or(self.hover_elsewhere.take())
             .map(|at| Hover { at, in_preview: false });
+        if is_kept_shown {
+            self.maps[0].interact(ui, "Pane of A", map_area, grid, &mut editor.tab_mut().camera, shielded);
+        }
         if preview_rect.is_positive() {
             bar(ui, "header", header, |ui| preview_bars::header(ui, editor));
         }
@@ -146,6 +152,9 @@ impl Panes {
                 .filter(|it| it.0 == layer)
                 .into_iter()
                 .for_each(|(_, hex)| cursor::show(ui, editor, studio, &sight, layer, hex));
+        }
+        if is_kept_shown {
+            self.draw_kept(ui, editor, studio, &Sight::new(map_area, camera, grid));
         }
         if preview_rect.is_positive() && !browses {
             self.draw_preview(ui, editor, studio, &Sight::new(preview_rect, camera, grid));
@@ -191,8 +200,10 @@ impl Panes {
         let handling =
             self.preview.interact(ui, "Preview pane", rect, grid, &mut editor.tab_mut().camera, shielded);
         for pointer in handling.pointer {
-            if let Pointer::Press(hex, _) = pointer {
-                grid.coord(hex).into_iter().for_each(|at| editor.click_preview(at));
+            match pointer {
+                Pointer::Press(hex, _) => grid.coord(hex).into_iter().for_each(|at| editor.click_preview(at)),
+                Pointer::Pick(hex) => editor.tab_mut().focus = grid.coord(hex),
+                _ => {}
             }
         }
         Some(Hover { at: grid.coord(handling.hover?)?, in_preview: true })
@@ -220,11 +231,13 @@ impl Panes {
         let mut subject = Subject::viewed(editor, tab.document.shown(), layer);
         (subject.selection, subject.look.symmetry) =
             (Some(tab.document.shown_selection()), editor.tools.settings.symmetry);
+        subject.look.heat = tab.lab.heat(editor.page(), false);
         self.maps[pane].draw(ui, studio, &subject, sight);
         self.draw_tracing(ui, tab, sight);
         self.common_marks(ui, tab, sight);
         cursor::standing_marks(&painter, editor, sight, layer);
         scope_marks::locks(&painter, tab, sight);
+        lab_marks::show(&painter, editor, sight, layer, false);
         if pane == 0 {
             legend(&painter, sight.rect, &subject);
         }
@@ -244,6 +257,23 @@ impl Panes {
                 if is_current { ON_MAP.focus } else { ON_MAP.text },
             );
         }
+    }
+
+    /// The siege that the preview is compared with, in the place of the map.
+    fn draw_kept(&mut self, ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight) {
+        let Some((_, kept)) =
+            editor.tab().lab.baseline_run.value().filter(|(map, _)| map.grid() == sight.grid)
+        else {
+            return;
+        };
+        let (map, painter) = (kept.map(), ui.painter_at(sight.rect));
+        let layer = map.layer_index(editor.tab().previewed_layer()).unwrap_or_else(|| map.surface());
+        let mut subject = Subject::viewed(editor, map, layer);
+        subject.look.overlay = None;
+        self.maps[0].draw(ui, studio, &subject, sight);
+        self.common_marks(ui, editor.tab(), sight);
+        lab_marks::causes(&painter, kept, sight, None);
+        lab_marks::show(&painter, editor, sight, layer, false);
     }
 
     fn draw_tracing(&mut self, ui: &Ui, tab: &Tab, sight: &Sight) {
@@ -280,7 +310,11 @@ impl Panes {
         // They were numbered on the map, and say nothing of the preview.
         subject.look.networks = None;
         subject.look.field = generator.and_then(|it| it.study()?.field.clone());
+        subject.look.heat = tab.lab.heat(editor.page(), true);
         self.preview.draw(ui, studio, &subject, sight);
+        if subject.look.heat.is_some() {
+            legend(&painter, sight.rect, &subject);
+        }
         if let Some(generator) = generator {
             scope_marks::show(&painter, tab, generator, sight);
         }
@@ -288,11 +322,12 @@ impl Panes {
         if tab.workspace() == Workspace::Siege {
             siege_marks::show(
                 &painter,
-                tab,
+                editor,
                 sight,
                 layer,
                 self.hover.filter(|it| it.in_preview).map(|it| it.at),
             );
+            lab_marks::show(&painter, editor, sight, layer, true);
         }
     }
 

@@ -58,6 +58,15 @@ pub(super) fn transport(ui: &mut Ui, editor: &mut Editor) {
     ui.spacing_mut().item_spacing.x = spacing;
     ui.add_space(spacing);
 
+    let document = &mut editor.tab_mut().document;
+    if let run @ 1.. = document.plan().run
+        && ui
+            .button((format!("Run {run}"), icon(Icon::X)))
+            .on_hover_text("Back to the seed’s first run")
+            .clicked()
+    {
+        document.edit_plan("Back to the first run", |plan| plan.run = 0);
+    }
     let siege = &mut editor.tab_mut().siege;
     let (mut beat, last) = (siege.timeline().beat(), siege.timeline().last_beat());
     ui.spacing_mut().slider_width = (ui.available_width() * 0.3).max(80.0);

@@ -2,22 +2,24 @@
 
 use egui::{Align2, Color32, Painter, Stroke, Vec2, vec2};
 
-use crate::editor::{Action, Tab};
+use super::lab_marks::{self, MOST_MARKS};
+use crate::editor::{Editor, Page, Tab};
 use crate::grid::Coord;
-use crate::siege::{Cause, Event, Happening, hit_chance};
+use crate::map::Class;
+use crate::siege::{Cause, Event, Happening, Input, Step, Target, hit_chance};
 use crate::survey::is_sunk;
 use crate::text::{counted, percent};
 use crate::ui::canvas::Sight;
 use crate::ui::theme::ON_MAP;
 
-/// So that a siege of any size costs a frame little.
-const MOST_MARKS: usize = 3000;
-
 /// A crosshair on each hex that the plan aims at.
 pub(super) fn targets(painter: &Painter, tab: &Tab, sight: &Sight) {
     let (map, size) = (tab.document.map(), (0.55 * sight.camera.radius).max(5.0));
-    let hexes =
-        tab.document.plan().steps.iter().flat_map(|step| step.target().hexes(map).unwrap_or_default());
+    let attacks = tab.document.plan().steps.iter().filter(|step| step.verb.is_structural());
+    for barrage in attacks.clone().filter(|step| step.radius > 0).take(20) {
+        sight.outline(painter, barrage.hexes(map).iter().copied(), Stroke::new(1.2, ON_MAP.cursor));
+    }
+    let hexes = attacks.flat_map(|step| step.at.hexes(map).unwrap_or_default());
     for at in hexes.filter(|at| sight.sees(**at)).take(MOST_MARKS) {
         let centre = sight.centre(*at);
         for stroke in [Stroke::new(3.0, Color32::from_black_alpha(140)), Stroke::new(1.2, ON_MAP.cursor)] {
@@ -39,7 +41,8 @@ fn severity(event: &Event) -> Option<(u8, Color32)> {
     }
 }
 
-pub(super) fn show(painter: &Painter, tab: &Tab, sight: &Sight, layer: usize, hover: Option<Coord>) {
+pub(super) fn show(painter: &Painter, editor: &Editor, sight: &Sight, layer: usize, hover: Option<Coord>) {
+    let (tab, next) = (editor.tab(), Some(&editor.tab().siege.next).filter(|_| editor.is_aiming()));
     let (timeline, phase) = (tab.siege.timeline(), tab.siege.phase());
     // Outlined, because damage below does not always show on the layer in view.
     for level in 1..=3 {
@@ -56,17 +59,50 @@ pub(super) fn show(painter: &Painter, tab: &Tab, sight: &Sight, layer: usize, ho
             );
         }
     }
-    for event in timeline.present().iter().filter(|event| sight.sees(event.at)).take(MOST_MARKS) {
+    lab_marks::causes(painter, timeline, sight, hover.or(tab.focus));
+    for event in timeline.past().iter().rev().take(MOST_MARKS) {
+        if let Happening::Done(deed) = &event.happening {
+            let colour = if event.beat == timeline.beat() {
+                ON_MAP.cursor
+            } else {
+                ON_MAP.cursor.gamma_multiply(0.55)
+            };
+            lab_marks::route(painter, sight, layer, &deed.route, colour);
+        }
+    }
+    let marcher = next
+        .filter(|next| next.verb.takes(Input::Unit))
+        .and_then(|it| timeline.map().named(Class::Unit, &it.actor).ok());
+    sight.outline(painter, marcher.map(|unit| unit.at), Stroke::new(2.5, ON_MAP.held));
+    for event in timeline
+        .present()
+        .iter()
+        .filter(|event| event.is_logged())
+        .filter(|event| sight.sees(event.at))
+        .take(MOST_MARKS)
+    {
         animate(painter, sight, event, phase);
     }
 
     let foot = sight.rect.center_bottom() - vec2(0.0, 10.0);
     if tab.document.plan().steps.is_empty() {
-        sight.plate(painter, foot, Align2::CENTER_BOTTOM, tab.siege.action.hint().into(), ON_MAP.text);
-    } else if let Some((text, colour)) = caption(tab, layer) {
+        next.into_iter().for_each(|next| {
+            sight.plate(painter, foot, Align2::CENTER_BOTTOM, next.verb.help().into(), ON_MAP.text)
+        });
+    } else if let Some((text, colour)) =
+        caption(tab, layer).filter(|_| matches!(editor.page(), None | Some(Page::Plan)))
+    {
         sight.plate(painter, foot, Align2::CENTER_BOTTOM, text, colour);
     }
-    if let Some(at) = hover.filter(|_| tab.siege.action == Action::Fire && !tab.siege.is_playing()) {
+    if let Some((at, next)) =
+        hover.zip(next).filter(|(_, next)| next.verb.takes(Input::Weapon) && !tab.siege.is_playing())
+    {
+        let area = Step { at: Target::Hex(at), ..next.trimmed() };
+        sight.outline(
+            painter,
+            area.hexes(timeline.map()).iter().copied().filter(|_| area.radius > 0),
+            Stroke::new(1.0, ON_MAP.cursor),
+        );
         let nothing = if is_sunk(timeline.map(), at) { "Fallen" } else { "No cave below" };
         let terms = hit_chance(timeline.map(), &tab.document.plan().techs, at);
         let text = terms.map_or(nothing.into(), |terms| format!("{} to hit", percent(terms.chance())));
@@ -83,6 +119,9 @@ fn animate(painter: &Painter, sight: &Sight, event: &Event, phase: f32) {
         painter.circle_stroke(centre, reach, Stroke::new(2.5, colour.gamma_multiply(fading)));
     }
     match event.happening {
+        Happening::Done(_) | Happening::Refused { .. } => {
+            sight.fill(painter, [event.at], ON_MAP.held.gamma_multiply(0.7 * fading))
+        }
         Happening::Shot { .. } => {
             painter.circle_filled(
                 centre,
@@ -123,7 +162,11 @@ fn caption(tab: &Tab, layer: usize) -> Option<(String, Color32)> {
             ),
         });
     }
-    let event = present.iter().find(|event| severity(event).is_some()).or(present.first())?;
+    let event = present
+        .iter()
+        .find(|event| severity(event).is_some())
+        .or(present.iter().rfind(|it| it.effort(timeline.start().rules()).is_some()))
+        .or(present.first())?;
     Some((
         event.describe(timeline.start()) + &breaches,
         severity(event).map_or(ON_MAP.text, |(_, colour)| colour),

@@ -95,12 +95,10 @@ pub(in crate::ui) fn control(ui: &mut Ui, parameter: Parameter<'_>, context: Con
                 if response.lost_focus() && Id::new(&text) != *id {
                     *id = Id::from_name(&text, "field", |name| name != id && context.taken.contains(name));
                 }
+                // Asked first, because the context is locked while its data is.
+                let is_typing = response.has_focus();
                 ui.data_mut(|data| {
-                    if response.has_focus() {
-                        _ = data.insert_temp(key, text)
-                    } else {
-                        data.remove::<String>(key)
-                    }
+                    if is_typing { _ = data.insert_temp(key, text) } else { data.remove::<String>(key) }
                 });
                 response
             }

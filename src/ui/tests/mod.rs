@@ -3,6 +3,7 @@
 mod day;
 mod drawing;
 mod handling;
+mod lab;
 mod modding;
 mod monkey;
 mod story;

@@ -97,3 +97,24 @@ fn a_modder_makes_a_pack_of_cavern_worlds() {
         Order::new(recipe, 8).generate(&Map::new(after.grid(), &rules), &Default::default()).unwrap();
     assert!(hollow(&theirs) == hollow(&after) && ore(&theirs) == ore(&after));
 }
+
+#[test]
+fn every_kind_of_pass_and_field_shows_its_controls() {
+    use crate::editor::Part;
+    let (mut user, mut seen) = (User::new(), std::collections::HashSet::new());
+    user.click("Generate a world");
+    for (_, recipe) in Recipe::built_in() {
+        let passes = recipe.layers.iter().flat_map(|layer| {
+            layer.passes.iter().enumerate().map(move |(number, pass)| (layer, number, pass))
+        });
+        let passes = passes
+            .filter(|(.., pass)| seen.insert(std::mem::discriminant(*pass)))
+            .map(|(layer, number, _)| Part::Pass(layer.id.clone(), number));
+        for part in Vec::from_iter(passes.chain((0..recipe.fields.len()).map(Part::Field))) {
+            let generator = user.0.state_mut().editor.generator();
+            (generator.order.recipe, generator.chosen) = (recipe.clone(), Some(part));
+            user.0.run_steps(2);
+            assert!(user.reads("Close the parameters"));
+        }
+    }
+}

@@ -1,51 +1,24 @@
 //! The siege pane's copy of the map: the plan played on it, run again after every change.
 
-use super::document::Document;
-use super::job::{Job, Wake};
+use crate::editor::Document;
+use crate::editor::job::{Job, Wake};
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::Map;
-use crate::siege::{Happening, Plan, Rolls, Step, Target, Timeline, supposed_techs};
+use crate::map::{Class, Map};
+use crate::siege::{Happening, Input, Plan, Step, Target, Timeline, Verb, supposed_techs};
+use crate::survey::is_sunk;
 
 /// Enough that 99 volleys in 100 bring a plain down. A volley ends when its column falls.
 const FIRST_SHOTS: u32 = 20;
 
-/// What a click in the preview adds to the plan.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Action {
-    #[default]
-    Fire,
-    Collapse,
-    CaveIn,
-    Demolish,
-}
-
-impl Action {
-    pub const CHOICES: [(Self, &str); 4] = [
-        (Self::Fire, "Fire"),
-        (Self::Collapse, "Collapse"),
-        (Self::CaveIn, "Cave-in"),
-        (Self::Demolish, "Demolish"),
-    ];
-
-    pub fn hint(self) -> &'static str {
-        match self {
-            Self::Fire => "Click the preview to fire at that column",
-            Self::Collapse => "Click the preview to make a column fall, with no roll",
-            Self::CaveIn => "Click the preview to damage a column from below",
-            Self::Demolish => "Click the preview to turn one hollow hex to rubble",
-        }
-    }
-}
-
 pub(crate) struct SiegePreview {
-    pub action: Action,
-    pub weapon: Id,
-    pub shots: u32,
-    pub rolls: Rolls,
+    /// What a click adds to the plan, but for its place.
+    pub next: Step,
+    /// Whether a click adds a step at all.
+    pub aims: bool,
     timeline: Timeline,
     /// What the timeline, or the job that will replace it, was run from.
-    source: (Map, Plan, Rolls),
+    source: (Map, Plan),
     job: Option<Job<Timeline>>,
     /// The step to play from, once it has been run.
     awaited_step: Option<usize>,
@@ -55,15 +28,19 @@ pub(crate) struct SiegePreview {
 }
 
 impl SiegePreview {
-    pub(super) fn new(map: &Map) -> Self {
-        let (plan, rolls) = Default::default();
+    pub(in crate::editor) fn new(map: &Map) -> Self {
+        let plan = Plan::default();
+        let weapon = map.rules().weapons.first().map(|weapon| weapon.id.clone()).unwrap_or_default();
         Self {
-            action: Action::Fire,
-            weapon: map.rules().weapons.first().map(|weapon| weapon.id.clone()).unwrap_or_default(),
-            shots: FIRST_SHOTS,
-            rolls,
-            timeline: Timeline::new(map, &plan, rolls),
-            source: (map.clone(), plan, rolls),
+            next: Step {
+                weapon,
+                shots: FIRST_SHOTS,
+                radius: 1,
+                ..Step::new(Verb::Fire, Target::Hex(Coord::default()))
+            },
+            aims: true,
+            timeline: Timeline::new(map, &plan),
+            source: (map.clone(), plan),
             job: None,
             awaited_step: None,
             playing: false,
@@ -84,8 +61,8 @@ impl SiegePreview {
     }
 
     fn follows(&self, document: &Document) -> bool {
-        let (map, plan, rolls) = &self.source;
-        *rolls == self.rolls && plan == document.plan() && map.is_copy_of(document.shown())
+        let (map, plan) = &self.source;
+        plan == document.plan() && map.is_copy_of(document.shown())
     }
 
     /// Whether the timeline shows the document as it is now.
@@ -101,15 +78,26 @@ impl SiegePreview {
         (self.age / seconds).min(1.0)
     }
 
-    /// Adds the chosen action at `at` to the plan, and plays it.
-    pub(super) fn aim(&mut self, document: &mut Document, layer: &Id, at: Coord) {
-        let at = Target::Hex(at);
-        let step = match self.action {
-            Action::Fire => Step::Fire { at, weapon: self.weapon.clone(), shots: self.shots },
-            Action::Collapse => Step::Collapse { at },
-            Action::CaveIn => Step::CaveIn { at },
-            Action::Demolish => Step::Demolish { at, layer: layer.clone() },
-        };
+    /// Adds the next step at `at` to the plan, and plays it. A click on a ruin only asks why it fell, and one on a
+    /// unit chooses who is to march.
+    pub(in crate::editor) fn aim(&mut self, document: &mut Document, layer: &Id, at: Coord) {
+        let (map, next) = (self.timeline.map(), &mut self.next);
+        if !map.grid().contains(at)
+            || next.verb.is_attack()
+                && next.verb != Verb::Barrage
+                && is_sunk(map, at)
+                && !self.timeline.damage_at(at).is_empty()
+        {
+            return;
+        }
+        if next.verb.needs_actor() && next.verb.takes(Input::Unit) {
+            let unit = map.objects.at(at).iter().find(|it| it.class == Class::Unit && it.layer == *layer);
+            unit.iter().for_each(|unit| next.actor = unit.id.clone());
+            if unit.is_some() || next.actor.is_none() {
+                return;
+            }
+        }
+        let step = Step { at: Target::Hex(at), layer: layer.clone(), ..next.clone() }.trimmed();
         self.play_from(document.plan().steps.len());
         document.edit_plan(&step.describe(), |plan| plan.steps.push(step));
     }
@@ -129,14 +117,14 @@ impl SiegePreview {
     }
 
     /// At the end, playing starts again.
-    pub(super) fn play_or_pause(&mut self) {
+    pub(in crate::editor) fn play_or_pause(&mut self) {
         self.playing = !self.playing;
         if self.playing {
             self.go_to(self.timeline.beat() % self.timeline.last_beat().max(1) + 1);
         }
     }
 
-    pub(super) fn follow(&mut self, document: &Document, wake: &Wake) {
+    pub(in crate::editor) fn follow(&mut self, document: &Document, wake: &Wake) {
         self.collect();
         if self.job.is_none() && !self.follows(document) {
             self.run(document, wake);
@@ -152,7 +140,7 @@ impl SiegePreview {
         }
     }
 
-    pub(super) fn play_on(&mut self, seconds: f32) {
+    pub(in crate::editor) fn play_on(&mut self, seconds: f32) {
         self.age += seconds;
         if self.playing && self.phase() >= 1.0 {
             self.playing = self.timeline.beat() < self.timeline.last_beat();
@@ -164,12 +152,12 @@ impl SiegePreview {
 
     /// A preview that stood at the end stays at the end, so that an edit shows its whole effect.
     fn run(&mut self, document: &Document, wake: &Wake) {
-        self.source = (document.shown().clone(), document.plan().clone(), self.rolls);
-        let (map, plan, rolls) = self.source.clone();
+        self.source = (document.shown().clone(), document.plan().clone());
+        let (map, plan) = self.source.clone();
         let at_end = self.timeline.beat() == self.timeline.last_beat() && self.awaited_step.is_none();
         let beat = if at_end { usize::MAX } else { self.timeline.beat() };
         self.job = Some(Job::start(wake, move |_| {
-            let mut timeline = Timeline::new(&map, &plan, rolls);
+            let mut timeline = Timeline::new(&map, &plan);
             timeline.seek(beat);
             Ok(timeline)
         }));
@@ -178,8 +166,7 @@ impl SiegePreview {
     fn collect(&mut self) {
         if let Some(result) = self.job.as_ref().and_then(Job::finish) {
             self.job = None;
-            self.timeline =
-                result.unwrap_or_else(|_| Timeline::new(&self.source.0, &Plan::default(), self.rolls));
+            self.timeline = result.unwrap_or_else(|_| Timeline::new(&self.source.0, &Plan::default()));
         }
     }
 }

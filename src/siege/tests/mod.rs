@@ -1,4 +1,8 @@
-//! What the shared collapse cases in `tests/` leave out: objects, breaches, beats and keys.
+//! What the collapse cases in `tests/` leave out: objects, breaches, beats, keys and the plan's file.
+
+mod actions;
+mod lab;
+mod properties;
 
 use super::*;
 use crate::grid::{Coord, Grid};
@@ -21,13 +25,26 @@ fn hall(layers: &[usize], radius: u32) -> Map {
 }
 
 fn fire(at: Coord, shots: u32) -> Step {
-    Step::Fire { at: Target::Hex(at), weapon: "catapult".into(), shots }
+    Step { weapon: "catapult".into(), shots, ..Step::new(Verb::Fire, Target::Hex(at)) }
 }
 
 fn played(map: &Map, steps: Vec<Step>, rolls: Rolls) -> Timeline {
-    let mut timeline = Timeline::new(map, &Plan { steps, ..Plan::default() }, rolls);
-    timeline.seek(usize::MAX);
-    timeline
+    Timeline::whole(map, &Plan { steps, rolls, ..Plan::default() })
+}
+
+fn lesson(name: &str) -> Map {
+    let path = format!("{}/maps/lessons/{name}.map.ron", env!("CARGO_MANIFEST_DIR"));
+    crate::file::parse_map(
+        &std::fs::read_to_string(path).unwrap(),
+        crate::text::Syntax::Ron,
+        &Rules::built_in(),
+    )
+    .unwrap()
+}
+
+/// From its steps, as a file has them.
+fn plan(steps: &str) -> Plan {
+    Plan::parse(&format!("(format: 2, map: \"\", steps: [{steps}])")).unwrap()
 }
 
 #[test]
@@ -66,7 +83,7 @@ fn a_breach_needs_void_floors_that_follow_one_another_from_l1() {
         (&[1, 2, 3], Some(Breach::Sinkhole { floors: 3 })),
         (&[2, 3], None),
     ] {
-        let timeline = played(&hall(layers, 0), vec![Step::Collapse { at: HERE }], Rolls::Keyed);
+        let timeline = played(&hall(layers, 0), vec![Step::new(Verb::Collapse, HERE)], Rolls::Keyed);
         assert_eq!(survey::breach(timeline.map(), AT), breach);
         assert_eq!(timeline.toll().breaches, usize::from(breach.is_some()));
         assert!(survey::is_sunk(timeline.map(), AT));
@@ -75,7 +92,7 @@ fn a_breach_needs_void_floors_that_follow_one_another_from_l1() {
 
 #[test]
 fn a_cascade_spreads_one_ring_a_beat() {
-    let mut timeline = played(&hall(&[1], 2), vec![Step::Collapse { at: HERE }], Rolls::Always);
+    let mut timeline = played(&hall(&[1], 2), vec![Step::new(Verb::Collapse, HERE)], Rolls::Always);
     assert_eq!(timeline.last_beat(), 3);
     for (beat, fallen) in [(1, 1), (2, 7), (3, 19)] {
         timeline.seek(beat);
@@ -86,11 +103,11 @@ fn a_cascade_spreads_one_ring_a_beat() {
 #[test]
 fn a_step_that_cannot_act_names_its_rule_and_changes_nothing() {
     let map = hall(&[], 0);
-    let demolish = |layer: &str| Step::Demolish { at: HERE, layer: layer.into() };
+    let demolish = |layer: &str| Step::on(Verb::Demolish, &layer.into(), AT);
     let steps = vec![
         fire(AT, 5),
-        Step::Collapse { at: HERE },
-        Step::CaveIn { at: HERE },
+        Step::new(Verb::Collapse, HERE),
+        Step::new(Verb::CaveIn, HERE),
         demolish("l1"),
         demolish("surface"),
     ];
@@ -116,35 +133,70 @@ fn other_steps_other_hexes_and_techs_leave_a_roll_as_it_was() {
     let techs = [(Id::NONE, vec!["stone_shoring".into()])].into();
     let plan = Plan { techs, steps: vec![fire(far, 9), fire(AT, 1), fire(AT, 2)], ..Plan::default() };
     assert_eq!(alone.len(), 3);
-    assert_eq!(rolls(&Timeline::new(&map, &plan, Rolls::Keyed)), alone);
+    assert_eq!(rolls(&Timeline::new(&map, &plan)), alone);
 }
+
+/// Opens a frozen plan, which must save unchanged, and gives the fault of each way to damage it.
+fn check_frozen(
+    frozen: &str,
+    map_name: &str,
+    map_text: &str,
+    damage: &[(&str, &str, usize, &str)],
+) -> (Map, Plan) {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, map_path) = (folder.path().join("a.siege.ron"), folder.path().join(map_name));
+    std::fs::write(&map_path, map_text).unwrap();
+    let map = crate::file::parse_map(map_text, crate::text::Syntax::Ron, &Rules::built_in()).unwrap();
+    let open = |text: &str| {
+        std::fs::write(&path, text).unwrap();
+        PlanFile::read(&path)?.for_map(&map)
+    };
+    let plan = open(frozen).unwrap();
+    plan.save(&path, &map_path).unwrap();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), frozen);
+    for (sound, damaged, line, cause) in damage {
+        let error = open(&frozen.replacen(sound, damaged, 1)).unwrap_err();
+        assert!(error.cause.contains(cause) && error.position.unwrap().line == *line, "{error}");
+    }
+    (map, plan)
+}
+
+const FROZEN_MAP: &str = include_str!("../../../tests/frozen/format-1.map.ron");
 
 #[test]
 fn the_frozen_format_1_plan_opens_and_saves_unchanged() {
-    let folder = tempfile::tempdir().unwrap();
-    let (frozen, path) =
-        (include_str!("../../tests/frozen/format-1.siege.ron"), folder.path().join("a.siege.ron"));
-    let map_text = include_str!("../../tests/frozen/format-1.map.ron");
-    std::fs::write(folder.path().join("format-1.map.ron"), map_text).unwrap();
-    std::fs::write(&path, frozen).unwrap();
-    let file = PlanFile::read(&path).unwrap();
-    let map_path = file.map.clone();
-    let map = crate::file::parse_map(map_text, crate::text::Syntax::Ron, &Rules::built_in()).unwrap();
-    let plan = file.for_map(&map).unwrap();
-    assert_eq!(plan.steps[3].target().hexes(&map).unwrap(), [Coord::new(2, 0), Coord::new(1, 0)]);
-    plan.save(&path, &map_path).unwrap();
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), frozen);
-
-    for (sound, damaged, line, cause) in [
+    let damage = [
+        ("format-1.map", "gone.map", 3, "there is no map at"),
         ("cannon", "sling", 7, "no weapon \"sling\""),
         ("shots: 2", "shots: 20000", 7, "at most 10000"),
         ("(1, 1))", "(9, 1))", 8, "outside the map"),
         ("\"l1\"", "\"l2\"", 9, "no layer"),
         ("keep", "moat", 10, "no region"),
         ("dwarves", "elves", 5, "no player"),
-    ] {
-        std::fs::write(&path, frozen.replace(sound, damaged)).unwrap();
-        let error = PlanFile::read(&path).unwrap().for_map(&map).unwrap_err();
-        assert!(error.cause.contains(cause) && error.position.unwrap().line == line, "{error}");
-    }
+    ];
+    let frozen = include_str!("../../../tests/frozen/format-1.siege.ron");
+    let (map, plan) = check_frozen(frozen, "format-1.map.ron", FROZEN_MAP, &damage);
+    assert_eq!(plan.steps[3].at.hexes(&map).unwrap(), [Coord::new(2, 0), Coord::new(1, 0)]);
+}
+
+#[test]
+fn the_frozen_format_2_plan_has_every_step_and_expectation_and_saves_unchanged() {
+    let damage = [
+        ("runs: 500", "runs: 0", 8, "`runs` is from 1"),
+        ("radius: 1", "radius: 99", 13, "at most 30"),
+        ("radius: 1", "radios: 1", 13, "radius"),
+        ("Trap(", "Trip(", 17, "Trap"),
+        (
+            "(at: (1, 0), layer: \"l1\", by: \"dwarves\")",
+            "(at: (1, 0), layer: \"l1\", by: \"elves\")",
+            19,
+            "no player",
+        ),
+        ("Done(step: 1)", "Done(step: 23)", 48, "22 steps"),
+        ("under: 0.05", "under: 5.0", 51, "from 0 to 1"),
+    ];
+    let frozen = include_str!("../../../tests/frozen/format-2.siege.ron");
+    let (_, plan) = check_frozen(frozen, "format-1.map.ron", FROZEN_MAP, &damage);
+    assert_eq!(Vec::from_iter(plan.steps.iter().map(|step| step.verb)), Verb::ALL);
+    assert_eq!((plan.run, plan.rolls, plan.runs, plan.expect.len()), (3, Rolls::Always, 500, 18));
 }

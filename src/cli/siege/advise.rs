@@ -1,0 +1,63 @@
+//! `doline advise`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use crate::cli::{print, print_json};
+use crate::error::{Error, Result};
+use crate::id::Id;
+use crate::map::Class;
+use crate::progress::Progress;
+use crate::rules::Rules;
+use crate::siege::{Advice, Measure, Ward, advice};
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("ward").args(["city", "region"]).required(true)))]
+pub(crate) struct Options {
+    /// A map, or a plan to defend against
+    map: PathBuf,
+    /// The city to defend
+    #[arg(long, value_name = "ID")]
+    city: Option<String>,
+    /// The region to defend
+    #[arg(long, value_name = "ID")]
+    region: Option<String>,
+    /// Print JSON, for scripts
+    #[arg(long)]
+    json: bool,
+}
+
+impl Options {
+    pub(in crate::cli) fn run(self, rules: &Arc<Rules>) -> Result<()> {
+        let (map, plan) = super::open_map_or_plan(&self.map, rules)?;
+        let id = Id::new(self.city.as_ref().or(self.region.as_ref()).map_or("", String::as_str));
+        let ward = match self.city {
+            Some(_) => map.named(Class::City, &id).map(|_| Ward::of_city(&map, &id)),
+            None => map.region(&id).map(|region| Ward::of_columns(&map, region.hexes.iter().copied())),
+        };
+        let counsel =
+            ward.map_err(Error::new).and_then(|ward| advice(&map, &plan, &ward, &Progress::default()));
+        let counsel = counsel.map_err(|error| error.in_file(&self.map))?;
+        if self.json {
+            let record = |Advice { measure, saves, cuts_off }: &Advice| {
+                let (kind, what) = match measure {
+                    Measure::Tech(tech) => ("tech".into(), json!(tech)),
+                    Measure::Columns(verb, columns) => (verb.name().to_lowercase(), json!(columns)),
+                };
+                json!({kind: what, "text": measure.describe(), "saves": saves.json(), "cuts_off": cuts_off})
+            };
+            return print_json(
+                &json!({"loses": counsel.loses.json(), "advice": Vec::from_iter(counsel.advice.iter().map(record))}),
+            );
+        }
+        print(|out| {
+            writeln!(out, "{}", counsel.describe())?;
+            counsel
+                .advice
+                .iter()
+                .try_for_each(|it| writeln!(out, "  {}: {}", it.measure.describe(), it.gain()))
+        })
+    }
+}

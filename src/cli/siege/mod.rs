@@ -1,0 +1,188 @@
+//! `doline siege`, and the commands that study sieges.
+
+pub(super) mod advise;
+mod odds;
+pub(super) mod risk;
+pub(super) mod route;
+pub(super) mod test;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::{print, print_json};
+use crate::error::{Error, Result};
+use crate::exchange::{self, has_ending, log, report};
+use crate::grid::Coord;
+use crate::map::Map;
+use crate::progress::Progress;
+use crate::rules::Rules;
+use crate::siege::{
+    Aftermath, Event, Happening, Link, MOST_RUNS, Plan, PlanFile, Roll, Rolls, Timeline, chain,
+};
+use crate::survey::Spot;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Forced {
+    /// Every roll with a chance above 0 succeeds
+    Always,
+    /// Every roll fails
+    Never,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    plan: PathBuf,
+    /// Use this seed in place of the plan's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Play this one of the seed's runs, as the odds number them
+    #[arg(long, value_name = "N", conflicts_with = "runs")]
+    run: Option<u64>,
+    /// Force every roll
+    #[arg(long, ignore_case = true)]
+    rolls: Option<Forced>,
+    /// Give the odds over this many runs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_RUNS), conflicts_with = "output")]
+    runs: Option<u64>,
+    /// Compare the odds with those of another plan, on the same dice
+    #[arg(long, value_name = "PLAN", requires = "runs")]
+    against: Option<PathBuf>,
+    /// Explain the damage to one column, back to the shot
+    #[arg(long, value_name = "COLUMN,ROW", value_parser = Coord::parse, conflicts_with = "runs")]
+    why: Option<Coord>,
+    /// Save the map as the siege leaves it
+    #[arg(short, long, value_name = "MAP_AFTER")]
+    output: Option<PathBuf>,
+    /// Write a report with pictures, as one file
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
+    /// Write the log to a .txt or a .csv
+    #[arg(long, value_name = "FILE", conflicts_with = "runs")]
+    log: Option<PathBuf>,
+    /// Print JSON, for scripts
+    #[arg(long)]
+    json: bool,
+}
+
+fn open_plan(path: &Path, rules: &Arc<Rules>) -> Result<(Map, Plan)> {
+    let file = PlanFile::read(path)?;
+    let map = super::open(&file.map, rules)?;
+    file.for_map(&map).map(|plan| (map, plan))
+}
+
+/// A map stands for itself with an empty plan.
+fn open_map_or_plan(path: &Path, rules: &Arc<Rules>) -> Result<(Map, Plan)> {
+    match has_ending(path, PlanFile::ENDING) {
+        true => open_plan(path, rules),
+        false => Ok((super::open(path, rules)?, Plan::default())),
+    }
+}
+
+impl Options {
+    pub(super) fn run(self, rules: &Arc<Rules>) -> Result<()> {
+        self.output.as_deref().map(exchange::check_name_for_saving).transpose()?;
+        self.report.as_deref().map(report::check_name).transpose()?;
+        self.log.as_deref().map(log::check_name).transpose()?;
+        let (map, mut plan) = open_plan(&self.plan, rules)?;
+        self.why
+            .map(|at| map.grid().check(at))
+            .transpose()
+            .map_err(|cause| Error::new(format!("--why: {cause}")))?;
+        (plan.seed, plan.run) = (self.seed.unwrap_or(plan.seed), self.run.unwrap_or(plan.run));
+        plan.runs = self.runs.unwrap_or(plan.runs);
+        plan.rolls = match self.rolls {
+            None if self.runs.is_some() => Rolls::Keyed,
+            None => plan.rolls,
+            Some(Forced::Always) => Rolls::Always,
+            Some(Forced::Never) => Rolls::Never,
+        };
+        if let Some(path) = &self.report {
+            report::save(&map, &plan, Some(&self.plan), path, &Progress::default())?;
+        }
+        match self.runs {
+            Some(_) => {
+                let against =
+                    self.against.as_deref().map(|path| open_map_or_plan(path, rules)).transpose()?;
+                // Another map is attacked as this one is.
+                let is_map = self.against.as_deref().is_some_and(|path| !has_ending(path, PlanFile::ENDING));
+                odds::show(
+                    against.as_ref().map(|(map, own)| (map, if is_map { &plan } else { own })),
+                    &map,
+                    &plan,
+                    self.json,
+                )
+            }
+            None => self.once(&map, &plan),
+        }
+    }
+
+    fn once(&self, map: &Map, plan: &Plan) -> Result<()> {
+        let timeline = Timeline::whole(map, plan);
+        self.output.iter().try_for_each(|output| exchange::save(timeline.map(), output))?;
+        self.log.iter().try_for_each(|path| log::save(&timeline, plan, path))?;
+        let why = self.why.map(|at| (at, Vec::from_iter(chain(&timeline, at))));
+        if self.json {
+            let logged = timeline.events().iter().filter(|event| event.is_logged());
+            let events: Vec<_> = logged.map(|event| event_json(event, map)).collect();
+            let mut record = json!({"seed": plan.seed, "run": plan.run, "fallen": timeline.toll().fallen, "events": events});
+            let aftermath = Aftermath::of(&timeline);
+            record["aftermath"] = json!({"effort": aftermath.effort});
+            for (_, key, findings) in aftermath.parts() {
+                let findings = findings.iter().map(
+                    |it| json!({"text": it.text, "layer": map.layers()[it.layer].id(), "hexes": it.hexes}),
+                );
+                record["aftermath"][key] = findings.collect();
+            }
+            why.into_iter().for_each(|(_, links)| record["why"] = links.iter().map(link_json).collect());
+            return print_json(&record);
+        }
+        print(|out| match why {
+            Some((at, links)) if links.is_empty() => writeln!(out, "Nothing damages {at} in this run"),
+            Some((_, links)) => links.iter().try_for_each(|link| {
+                writeln!(out, "{:<10} {} (step {})", link.at.to_string(), link.text, link.step + 1)?;
+                Some(link.reckoning())
+                    .filter(|it| !it.is_empty())
+                    .map_or(Ok(()), |it| writeln!(out, "{:<10} {it}", ""))
+            }),
+            None => {
+                log::write_text(&timeline, plan, timeline.log(), out)?;
+                for (title, _, findings) in
+                    Aftermath::of(&timeline).parts().into_iter().filter(|it| !it.2.is_empty())
+                {
+                    writeln!(out, "{title}:")?;
+                    findings.iter().try_for_each(|finding| writeln!(out, "  {}", finding.text))?;
+                }
+                writeln!(out, "{}", timeline.toll())
+            }
+        })
+    }
+}
+
+fn roll_json(roll: Roll) -> Value {
+    json!({"chance": roll.chance, "value": roll.value, "success": roll.success})
+}
+
+fn spot_json(map: &Map, (layer, at): Spot) -> Value {
+    json!({"layer": map.layers()[layer].id(), "at": at})
+}
+
+fn link_json(link: &Link) -> Value {
+    let rolls: Vec<_> = link.rolls.iter().map(|(_, roll)| roll_json(*roll)).collect();
+    json!({"at": link.at, "step": link.step + 1, "beat": link.beat, "parent": link.parent, "text": link.text, "terms": link.terms, "rolls": rolls})
+}
+
+fn event_json(event: &Event, map: &Map) -> Value {
+    let mut record = json!({"step": event.step + 1, "beat": event.beat, "at": event.at, "kind": event.kind(), "text": event.describe(map)});
+    event.roll().into_iter().for_each(|roll| record["roll"] = roll_json(roll));
+    event.effort(map.rules()).into_iter().for_each(|effort| record["effort"] = json!(effort));
+    match &event.happening {
+        Happening::CascadeTest { from, .. } => record["from"] = json!(from),
+        Happening::Done(deed) if !deed.route.is_empty() => {
+            record["route"] = deed.route.iter().map(|spot| spot_json(map, *spot)).collect();
+        }
+        _ => {}
+    }
+    record
+}

@@ -1,0 +1,55 @@
+//! `doline risk`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use crate::cli::{print, print_json};
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::rules::Rules;
+use crate::siege::{MOST_RUNS, Risk, weaknesses};
+use crate::text::counted;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// A map, or a plan for its map, techs and seed
+    map: PathBuf,
+    #[arg(long, value_name = "N", default_value_t = Risk::USUAL_RUNS, value_parser = clap::value_parser!(u64).range(1..=MOST_RUNS))]
+    runs: u64,
+    /// How many columns to list; 0 lists every one that is undermined
+    #[arg(long, value_name = "K", default_value_t = 20)]
+    top: usize,
+    /// [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Print JSON, for scripts
+    #[arg(long)]
+    json: bool,
+}
+
+impl Options {
+    pub(in crate::cli) fn run(self, rules: &Arc<Rules>) -> Result<()> {
+        let ((map, plan), progress) = (super::open_map_or_plan(&self.map, rules)?, Progress::default());
+        let seed = self.seed.unwrap_or(plan.seed);
+        let risk = Risk::of(&map, &plan.techs, seed, |_| self.runs, &progress)?;
+        let ranked = risk.ranked(if self.top == 0 { usize::MAX } else { self.top });
+        let cities = weaknesses(&map, &plan.techs, seed, self.runs, &progress)?;
+        if self.json {
+            let hexes: Vec<_> = ranked.iter().map(|(at, chain)| json!({"at": at, "chain": chain})).collect();
+            let cities = cities
+                .iter()
+                .map(|it| json!({"city": it.city.id, "at": it.at, "columns": it.columns, "shots": it.shots}));
+            return print_json(&json!({"runs": self.runs, "hexes": hexes, "cities": Vec::from_iter(cities)}));
+        }
+        print(|out| {
+            let columns = counted(risk.chains.len(), "undermined column", "undermined columns");
+            writeln!(out, "{columns}; how many fall with each, as the mean of {} runs:", self.runs)?;
+            ranked.iter().try_for_each(|(at, chain)| writeln!(out, "  {:<12} {chain:.2}", at.to_string()))?;
+            cities
+                .iter()
+                .try_for_each(|it| writeln!(out, "{}: {}", it.city.title(map.rules()), it.describe()))
+        })
+    }
+}

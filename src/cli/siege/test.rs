@@ -1,0 +1,176 @@
+//! `doline test`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::cli::{self, print, print_json};
+use crate::error::{Error, Result};
+use crate::exchange::report::replay_command;
+use crate::file::save_atomically;
+use crate::progress::Progress;
+use crate::rules::Rules;
+use crate::siege::{PlanFile, verdicts};
+use crate::text::{counted, markup};
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Plans, and folders to look for them in
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Print JSON, for scripts
+    #[arg(long)]
+    json: bool,
+}
+
+struct Case {
+    verdict: crate::siege::Verdict,
+    replay: String,
+}
+
+struct Suite {
+    plan: PathBuf,
+    cases: Result<Vec<Case>>,
+    time: Duration,
+}
+
+/// It follows no link to a folder, which could lead round in a circle.
+fn plans_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut plans = PlanFile::all_in(folder)?;
+    for entry in std::fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() && !entry.file_name().to_string_lossy().starts_with('.') {
+            plans.extend(plans_under(&entry.path())?);
+        }
+    }
+    plans.sort();
+    Ok(plans)
+}
+
+impl Suite {
+    fn run(path: PathBuf, rules: &Arc<Rules>) -> Self {
+        let start = Instant::now();
+        let cases = super::open_plan(&path, rules).and_then(|(map, plan)| {
+            let case = |verdict: crate::siege::Verdict| Case {
+                replay: replay_command(&path, &map, &plan, verdict.is_about_odds),
+                verdict,
+            };
+            Ok(verdicts(&map, &plan, &Progress::default())?.into_iter().map(case).collect())
+        });
+        Self { plan: path, cases, time: start.elapsed() }
+    }
+
+    fn cases(&self) -> &[Case] {
+        self.cases.as_deref().unwrap_or_default()
+    }
+
+    fn failures(&self) -> impl Iterator<Item = &Case> {
+        self.cases().iter().filter(|case| !case.verdict.holds)
+    }
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (plan, count) = (self.plan.display(), counted(self.cases().len(), "expectation", "expectations"));
+        match (&self.cases, self.failures().count()) {
+            (Err(_), _) => writeln!(out, "ERROR {plan}"),
+            (_, 0) => writeln!(out, "ok    {plan}: {count}"),
+            (_, failed) => writeln!(out, "FAIL  {plan}: {failed} of {count}"),
+        }?;
+        self.failures().try_for_each(|Case { verdict, replay }| {
+            writeln!(
+                out,
+                "  expected: {}\n    actual: {}\n    replay: {replay}",
+                verdict.expected, verdict.actual
+            )
+        })
+    }
+
+    fn json(&self) -> Value {
+        let case = |Case { verdict, replay }: &Case| json!({"holds": verdict.holds, "expected": verdict.expected, "actual": verdict.actual, "replay": replay});
+        let error = self.cases.as_ref().err().map(Error::to_string);
+        json!({"file": self.plan.to_string_lossy(), "error": error, "expectations": Vec::from_iter(self.cases().iter().map(case))})
+    }
+
+    fn write_junit(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (name, tests, failures) =
+            (markup(&self.plan.to_string_lossy()), self.cases().len().max(1), self.failures().count());
+        let (errors, time) = (u8::from(self.cases.is_err()), self.time.as_secs_f64());
+        writeln!(
+            out,
+            r#"  <testsuite name="{name}" tests="{tests}" failures="{failures}" errors="{errors}" time="{time:.3}">"#
+        )?;
+        let mut case = |title: &str, body: String| {
+            writeln!(out, r#"    <testcase classname="{name}" name="{}">{body}</testcase>"#, markup(title))
+        };
+        match self.cases.as_deref() {
+            Err(error) => {
+                case("the plan runs", format!(r#"<error message="{}"/>"#, markup(&error.to_string())))
+            }
+            Ok([]) => case("the plan runs", String::new()),
+            Ok(cases) => cases.iter().try_for_each(|Case { verdict, replay }| {
+                let message = markup(&format!("expected: {}; actual: {}", verdict.expected, verdict.actual));
+                let failure = (!verdict.holds)
+                    .then(|| format!(r#"<failure message="{message}">{}</failure>"#, markup(replay)));
+                case(&verdict.expected, failure.unwrap_or_default())
+            }),
+        }?;
+        writeln!(out, "  </testsuite>")
+    }
+}
+
+impl Options {
+    fn plans(&self) -> Result<Vec<PathBuf>> {
+        let under = |path: &PathBuf| match path.is_dir().then(|| plans_under(path)) {
+            None => Ok(vec![path.clone()]),
+            Some(Ok(plans)) if plans.is_empty() => {
+                Err(Error::new(format!("the folder holds no {}", PlanFile::ENDING)).in_file(path))
+            }
+            Some(plans) => plans.map_err(|error| Error::io(path, "read the folder", &error)),
+        };
+        Ok(self.paths.iter().map(under).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// A plan that cannot be read does not stop the others.
+    pub(in crate::cli) fn run(self, rules: &Arc<Rules>) -> Result<cli::Verdict> {
+        let mut suites = Vec::new();
+        for path in self.plans()? {
+            let suite = suites.push_mut(Suite::run(path, rules));
+            if !self.json {
+                print(|out| suite.write_text(out))?;
+            }
+            suite.cases.as_ref().err().into_iter().for_each(|error| cli::report("error", error));
+        }
+        let unread = suites.iter().filter(|suite| suite.cases.is_err()).count();
+        let failed = suites.iter().filter(|suite| suite.failures().next().is_some()).count();
+        let passed = suites.len() - failed - unread;
+        if let Some(path) = &self.junit {
+            save_atomically(path, |out| {
+                writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"doline\">")?;
+                suites.iter().try_for_each(|suite| suite.write_junit(out))?;
+                writeln!(out, "</testsuites>")
+            })?;
+        }
+        match self.json {
+            true => print_json(
+                &json!({"passed": passed, "failed": failed, "errors": unread, "plans": Vec::from_iter(suites.iter().map(Suite::json))}),
+            ),
+            false => print(|out| {
+                writeln!(
+                    out,
+                    "{}: {passed} passed, {failed} failed, {unread} unreadable",
+                    counted(suites.len(), "plan", "plans")
+                )
+            }),
+        }?;
+        Ok(match (unread, failed) {
+            (0, 0) => cli::Verdict::Done,
+            (0, _) => cli::Verdict::Found,
+            _ => cli::Verdict::BadInput,
+        })
+    }
+}

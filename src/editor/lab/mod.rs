@@ -1,0 +1,234 @@
+//! The siege lab's pages, and the work that each keeps in step with the map and the plan while it is open.
+
+mod actions;
+mod preview;
+mod sharpening;
+
+use std::sync::Arc;
+
+pub(crate) use preview::{SiegePreview, suppose_tech};
+use sharpening::Sharpening;
+
+use super::Document;
+use super::derived::Derived;
+use super::job::Wake;
+use crate::error::{Error, Result};
+use crate::grid::{Coord, HexSet};
+use crate::id::Id;
+use crate::map::{Class, Map};
+use crate::progress::Progress;
+use crate::siege::{
+    self, Aftermath, Counsel, Plan, Risk, TechOverrides, Timeline, Traveller, Vector, Verdict, Ward, WayIn,
+    Weakness,
+};
+use crate::survey::{Heat, Scale};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Page {
+    #[default]
+    Plan,
+    Aftermath,
+    Odds,
+    Compare,
+    Risk,
+    WaysIn,
+    Tests,
+}
+
+/// What advice is wanted for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Patient {
+    City(Id),
+    Columns(HexSet),
+}
+
+pub(crate) struct RiskSurvey {
+    pub heat: Arc<Heat>,
+    pub ranked: Vec<(Coord, f64)>,
+}
+
+impl RiskSurvey {
+    fn of(map: &Map, (techs, seed): &(TechOverrides, u64), progress: &Progress) -> Result<Self> {
+        const LISTED: usize = 100;
+        /// A large map gets fewer runs, so that the overlay keeps up with the brush.
+        const COLUMN_RUNS: u64 = 6_000_000;
+        let runs = |columns: usize| (COLUMN_RUNS / columns.max(1) as u64).clamp(16, 4 * Risk::USUAL_RUNS);
+        let risk = Risk::of(map, techs, *seed, runs, progress)?;
+        let (ranked, title) = (risk.ranked(LISTED), format!("Columns that fall with it, {} runs", risk.runs));
+        let scale = Scale::Columns(ranked.first().map_or(1.0, |(_, chain)| chain.ceil()));
+        Ok(Self { ranked, heat: Arc::new(Heat::new(title, scale, move |_, at| risk.chain(at))) })
+    }
+}
+
+/// What the page of ways asks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Journey {
+    pub city: Id,
+    pub attacker: Id,
+    /// With one, it asks for that unit's reach instead.
+    pub unit: Option<Id>,
+    pub turns: u32,
+}
+
+pub(crate) enum Itinerary {
+    WaysIn(Vec<WayIn>),
+    /// With the number of hexes on each layer.
+    Reach(Arc<Heat>, Vec<usize>),
+}
+
+impl Journey {
+    /// Until the user chooses, it is about the first city, and the first other player.
+    fn fit(&mut self, map: &Map) {
+        let first = |class| map.objects.iter().find(|object| object.class == class);
+        let city = map.named(Class::City, &self.city).ok().or_else(|| first(Class::City));
+        self.city = city.map(|city| city.id.clone()).unwrap_or_default();
+        if siege::attacking_player(map, &self.attacker).is_err() {
+            let mut others =
+                map.about().players.iter().filter(|it| city.is_none_or(|city| city.owner != it.id));
+            self.attacker = others.next().map(|player| player.id.clone()).unwrap_or_default();
+        }
+        if let Some(unit) = self.unit.as_mut().filter(|unit| map.named(Class::Unit, unit).is_err()) {
+            *unit = first(Class::Unit).map(|unit| unit.id.clone()).unwrap_or_default();
+        }
+    }
+
+    fn itinerary(map: &Map, (this, techs): &(Self, TechOverrides), progress: &Progress) -> Result<Itinerary> {
+        let Some(id) = &this.unit else {
+            if this.city.is_none() || this.attacker.is_none() {
+                return Err(Error::new("This needs a city, and another player to attack it"));
+            }
+            return siege::ways_in(map, techs, &this.city, &this.attacker, progress).map(Itinerary::WaysIn);
+        };
+        let unit = map.named(Class::Unit, id).map_err(|_| Error::new("The unit is not on the map"))?;
+        let reach = Traveller::of(map, techs, unit).map_err(Error::new)?.reach(this.turns, progress)?;
+        let counts = (0..map.layers().len())
+            .map(|layer| reach.iter().filter(|(spot, _)| spot.0 == layer).count())
+            .collect();
+        let turns =
+            move |layer, at| Some(reach[reach.binary_search_by_key(&(layer, at), |it| it.0).ok()?].1.into());
+        let heat =
+            Heat::new(format!("Reach of {}", unit.title(map.rules())), Scale::Turns(this.turns), turns);
+        Ok(Itinerary::Reach(Arc::new(heat), counts))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Lab {
+    pub(super) page: Page,
+    pub aftermath: Derived<Aftermath, Timeline>,
+    pub odds: Sharpening,
+    /// The map and the plan that the present ones are compared with.
+    pub baseline: Option<(Map, Plan)>,
+    pub baseline_run: Derived<Timeline, Plan>,
+    pub shows_difference: bool,
+    pub risk: Derived<RiskSurvey, (TechOverrides, u64)>,
+    pub weaknesses: Derived<Vec<Weakness>, (TechOverrides, u64)>,
+    pub patient: Option<Patient>,
+    pub counsel: Derived<Counsel, (Plan, Patient)>,
+    pub journey: Journey,
+    /// The last map that the journey was fitted to.
+    fitted: Option<(Map, Journey)>,
+    /// Before the siege, and where the preview stands.
+    pub itineraries: [Derived<Itinerary, (Journey, TechOverrides)>; 2],
+    /// The way in that is drawn alone.
+    pub vector: Option<Vector>,
+    pub verdicts: Derived<Vec<Verdict>, Plan>,
+    /// Hexes that a page points at.
+    pub marked: Vec<Coord>,
+}
+
+impl Lab {
+    pub(super) fn new() -> Self {
+        Self { journey: Journey { turns: 8, ..Journey::default() }, ..Self::default() }
+    }
+
+    /// `page` is the one in view, if any is.
+    pub(super) fn follow(
+        &mut self,
+        page: Option<Page>,
+        shows_risk: bool,
+        document: &Document,
+        timeline: &Timeline,
+        wake: &Wake,
+    ) {
+        let (map, plan, is) = (document.map(), document.plan(), |wanted| page == Some(wanted));
+        let (dice, odds_plan) = (|| (plan.techs.clone(), plan.seed), || plan.for_odds());
+        let aftermath = is(Page::Aftermath).then(|| (timeline.map(), timeline.clone()));
+        self.aftermath.follow_if(aftermath, wake, |_, timeline, _| Ok(Aftermath::of(timeline)));
+        let baseline = self.baseline.as_ref().filter(|_| is(Page::Compare));
+        match is(Page::Odds) && !plan.steps.is_empty() || baseline.is_some() {
+            true => self.odds.follow(baseline, document.shown(), plan, wake),
+            false => self.odds.rest(),
+        }
+        let baseline = baseline.map(|(map, own)| (map, own.with_dice_of(plan)));
+        self.baseline_run.follow_if(baseline, wake, |map, plan, _| Ok(Timeline::whole(map, plan)));
+        self.risk.follow_if(
+            (shows_risk || is(Page::Risk)).then(|| (document.shown(), dice())),
+            wake,
+            RiskSurvey::of,
+        );
+        self.weaknesses.follow_if(
+            is(Page::Risk).then(|| (map, dice())),
+            wake,
+            |map, (techs, seed), progress| {
+                siege::weaknesses(map, techs, *seed, 4 * Risk::USUAL_RUNS, progress)
+            },
+        );
+        let patient =
+            self.patient.clone().filter(|_| is(Page::Risk)).map(|patient| (map, (odds_plan(), patient)));
+        self.counsel.follow_if(patient, wake, |map, (plan, patient), progress| {
+            let ward = match patient {
+                Patient::City(id) => Ward::of_city(map, id),
+                Patient::Columns(columns) => {
+                    Ward::of_columns(map, columns.iter().filter(|at| map.grid().contains(*at)))
+                }
+            };
+            siege::advice(map, plan, &ward, progress)
+        });
+        if is(Page::WaysIn)
+            && !self
+                .fitted
+                .as_ref()
+                .is_some_and(|(old, journey)| old.is_copy_of(map) && *journey == self.journey)
+        {
+            self.journey.fit(map);
+            self.fitted = Some((map.clone(), self.journey.clone()));
+        }
+        for (itinerary, map) in self.itineraries.iter_mut().zip([map, timeline.map()]) {
+            itinerary.follow_if(
+                is(Page::WaysIn).then(|| (map, (self.journey.clone(), plan.techs.clone()))),
+                wake,
+                Journey::itinerary,
+            );
+        }
+        self.verdicts.follow_if(is(Page::Tests).then(|| (map, plan.clone())), wake, siege::verdicts);
+    }
+
+    pub fn progress(&self) -> Option<f32> {
+        let [before, after] = self.itineraries.each_ref().map(Derived::progress);
+        let studies =
+            [self.counsel.progress(), self.odds.progress(), self.risk.progress(), self.weaknesses.progress()];
+        let others = [
+            self.verdicts.progress(),
+            self.aftermath.progress(),
+            self.baseline_run.progress(),
+            before,
+            after,
+        ];
+        studies.into_iter().chain(others).flatten().next()
+    }
+
+    /// The colours for the map's pane, or for the preview's.
+    pub fn heat(&self, page: Option<Page>, in_preview: bool) -> Option<Arc<Heat>> {
+        match page {
+            Some(Page::Odds) if !in_preview => self.odds.heat(),
+            Some(Page::Compare) if in_preview && self.shows_difference => self.odds.heat(),
+            Some(Page::WaysIn) => match self.itineraries[usize::from(in_preview)].value()? {
+                (_, Itinerary::Reach(heat, _)) => Some(heat),
+                _ => None,
+            },
+            _ => self.risk.value().map(|(_, risk)| &risk.heat).filter(|_| !in_preview),
+        }
+        .cloned()
+    }
+}

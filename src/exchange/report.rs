@@ -1,0 +1,240 @@
+//! One plan as a single HTML file with its pictures, to attach to a ticket.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use base64::Engine;
+
+use super::{log, picture};
+use crate::art::{Art, Scene, ShowThrough};
+use crate::error::{Error, Result};
+use crate::file::save_atomically;
+use crate::grid::Coord;
+use crate::map::{Map, Reshape};
+use crate::progress::Progress;
+use crate::siege::{
+    Aftermath, Happening, Loss, Odds, Plan, Rolls, Tally, Timeline, chain, shots_needed, verdicts,
+};
+use crate::survey::Gauge;
+use crate::text::{markup, percent};
+
+pub(crate) const ENDING: &str = ".html";
+const MOST_LINES: usize = 2000;
+
+pub(crate) fn check_name(path: &Path) -> Result<()> {
+    match super::has_ending(path, ENDING) {
+        true => Ok(()),
+        false => Err(Error::new("a report's name must end in .html").in_file(path)),
+    }
+}
+
+/// As one word for a shell.
+fn quoted(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+/// The command that plays the plan in `file` again: its one run, or its odds.
+pub(crate) fn replay_command(file: &Path, map: &Map, plan: &Plan, as_odds: bool) -> String {
+    let mut words = vec![format!("doline siege {} --seed {}", quoted(file), plan.seed)];
+    match as_odds {
+        true => words.push(format!("--runs {}", plan.runs)),
+        false => {
+            words.extend((plan.run > 0).then(|| format!("--run {}", plan.run)));
+            words.extend(
+                (plan.rolls != Rolls::Keyed).then(|| format!("--rolls {:?}", plan.rolls).to_lowercase()),
+            );
+        }
+    }
+    let mods = map.rules().mod_paths().into_iter().filter(|path| !map.about().mods.contains(path));
+    words.extend(mods.map(|path| format!("--mod {}", quoted(&path))));
+    words.join(" ")
+}
+
+fn tag(name: &str, text: &str) -> String {
+    format!("<{name}>{}</{name}>\n", markup(text))
+}
+
+fn list(name: &str, items: impl Iterator<Item = String>) -> String {
+    format!("<{name}>\n{}</{name}>\n", String::from_iter(items.map(|item| tag("li", &item))))
+}
+
+fn table<const COLUMNS: usize>(
+    heads: [&str; COLUMNS],
+    rows: impl Iterator<Item = [String; COLUMNS]>,
+) -> String {
+    let rows = rows.map(|row| format!("<tr>{}</tr>", row.map(|cell| tag("td", &cell)).concat()));
+    format!(
+        "<table><tr>{}</tr>{}</table>\n",
+        heads.map(|head| tag("th", head)).concat(),
+        String::from_iter(rows)
+    )
+}
+
+/// The part of the map that the pictures show.
+struct Frame([Coord; 2]);
+
+impl Frame {
+    fn around(map: &Map, hexes: impl Iterator<Item = Coord>) -> Self {
+        const MARGIN: u32 = 7;
+        let corner = Coord::new(map.grid().width() - 1, map.grid().height() - 1);
+        let block = hexes.fold(None, |block, at| Some(at.widen(block.unwrap_or([at; 2]))));
+        let [first, last] = block.unwrap_or([Coord::default(), corner]);
+        // An even start keeps the layout.
+        let first =
+            Coord::new(first.column.saturating_sub(MARGIN) & !1, first.row.saturating_sub(MARGIN) & !1);
+        Self([first, Coord::new(corner.column.min(last.column + MARGIN), corner.row.min(last.row + MARGIN))])
+    }
+
+    fn figure(
+        &self,
+        map: &Map,
+        layer: usize,
+        caption: &str,
+        gauge: Option<&(dyn Gauge + Sync)>,
+    ) -> Result<String> {
+        const SIDE: f32 = 720.0;
+        let (first, part) = (self.0[0], map.reshaped(Reshape::crop(map.grid(), self.0)).map_err(Error::new)?);
+        let wash = |at: Coord| gauge?.colour(Coord::new(at.column + first.column, at.row + first.row));
+        let mut scene = Scene::new(&part, layer, ShowThrough::NONE);
+        scene.dressing.wash = Some(&wash);
+        let [low, high] = part.grid().bounds();
+        let size =
+            ((high - low) * SIDE / (high - low).max_element()).to_array().map(|side| side.max(1.0) as u32);
+        let png = picture::draw_scene(&scene, size, &mut Art::new(&part))
+            .and_then(|picture| picture.encode_png().ok());
+        let png = base64::prelude::BASE64_STANDARD
+            .encode(png.ok_or_else(|| Error::new("a picture cannot be drawn"))?);
+        let keys = gauge.into_iter().flat_map(|gauge| gauge.legend()).map(|(colour, text)| match colour {
+            Some(colour) => {
+                format!(r#"<span class="key" style="background: {colour}"></span>{}"#, markup(&text))
+            }
+            None => format!(": {}<br>", markup(&text)),
+        });
+        let (caption, keys) = (markup(caption), String::from_iter(keys));
+        Ok(format!(
+            "<figure><img alt=\"{caption}\" src=\"data:image/png;base64,{png}\"><figcaption>{caption}{keys}</figcaption></figure>\n"
+        ))
+    }
+}
+
+fn run_section(timeline: &Timeline, frame: &Frame) -> Result<String> {
+    let (before, mut page) =
+        (timeline.start(), tag("h2", "This run") + &tag("p", &timeline.toll().to_string()));
+    let changed = timeline.events().iter().filter_map(|event| match &event.happening {
+        Happening::FloorChanged { layer, .. } | Happening::Painted { layer, .. } => Some(*layer),
+        Happening::Placed { object } | Happening::Removed { object } => before.layer_index(&object.layer),
+        Happening::Breach(_) => Some(before.surface()),
+        _ => None,
+    });
+    for layer in BTreeSet::from_iter(changed) {
+        let name = &before.layers()[layer].kind.name;
+        let pair = frame.figure(before, layer, &format!("{name}, before"), None)?
+            + &frame.figure(timeline.map(), layer, &format!("{name}, after"), None)?;
+        page += &format!("<div class=\"pair\">{pair}</div>\n");
+    }
+    page += &tag("small", &format!("The pictures show from {} to {}.", frame.0[0], frame.0[1]));
+    for (title, _, findings) in Aftermath::of(timeline).parts().into_iter().filter(|part| !part.2.is_empty())
+    {
+        page += &(tag("h3", title)
+            + &list("ul", findings.iter().take(MOST_LINES).map(|finding| finding.text.clone())));
+    }
+    if let Some(last) = timeline.events().iter().rfind(|event| event.is_damage()) {
+        let links = chain(timeline, last.at)
+            .take(MOST_LINES)
+            .map(|link| [link.at.to_string(), link.text.clone(), link.reckoning()]);
+        page += &(tag("h3", &format!("Why {} was damaged", last.at))
+            + &table(["Column", "What", "Chance and roll"], links));
+    }
+    Ok(page)
+}
+
+fn odds_section(map: &Map, plan: &Plan, odds: &Odds, frame: &Frame) -> Result<String> {
+    let row = |loss: Loss| {
+        let tally = odds.tally(loss);
+        let ([median, most, nearly_all], (worst, run)) =
+            (Tally::PERCENTILES.map(|it| tally.percentile(it).to_string()), tally.worst());
+        [
+            loss.plural().into(),
+            tally.mean.to_string(),
+            median,
+            most,
+            nearly_all,
+            format!("{worst}, in run {run}"),
+        ]
+    };
+    let bars = odds.tally(Loss::Columns).bars((odds.tally(Loss::Columns).worst().0 + 1).div_ceil(24));
+    let longest = bars.iter().map(|bar| bar.share.mean()).fold(0.0, f64::max);
+    let bars = bars.iter().map(|bar| {
+        let (width, share) = (240.0 * bar.share.mean() / longest, percent(bar.share.mean()));
+        format!("<tr><td>{}</td><td><span class=\"bar\" style=\"width: {width:.0}px\"></span> {share}</td></tr>\n", bar.label())
+    });
+    let (layer, heat) = (map.floors().next().unwrap_or_default(), odds.heat());
+    let figure = frame.figure(map, layer, &map.layers()[layer].kind.name, Some(&(&heat, layer)))?;
+    Ok([
+        tag("h2", &format!("Odds over {} runs", odds.runs())),
+        table(["Lost", "Mean", "50%", "90%", "99%", "Worst"], Loss::ALL.into_iter().map(row)),
+        list("ul", shots_needed(map, plan).iter().map(|shots| shots.describe())),
+        format!("<div class=\"pair\">{figure}<table class=\"bars\"><tr><th>Columns</th><th>Runs</th></tr>{}</table></div>\n", String::from_iter(bars)),
+    ]
+    .concat())
+}
+
+/// `file` is the plan's own, if it has one.
+pub(crate) fn save(
+    map: &Map,
+    plan: &Plan,
+    file: Option<&Path>,
+    path: &Path,
+    progress: &Progress,
+) -> Result<()> {
+    check_name(path)?;
+    let timeline = Timeline::whole(map, plan);
+    let odds = plan
+        .steps
+        .iter()
+        .any(|step| step.verb.is_attack())
+        .then(|| Odds::of(map, &plan.for_odds(), progress))
+        .transpose()?;
+    let frame = Frame::around(map, timeline.events().iter().map(|event| event.at));
+    let name = file.and_then(Path::file_name).map(|name| name.to_string_lossy());
+    let title = ["Siege report", &map.about().name, name.as_deref().unwrap_or_default()];
+    let title = Vec::from_iter(title.into_iter().filter(|part| !part.is_empty())).join(" · ");
+    let style = include_str!("../../assets/report.css");
+    let mut page = format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n{}<style>\n{style}</style>\n",
+        tag("title", &title)
+    );
+    page += &(tag("h1", &title) + &tag("p", &plan.description));
+    page.extend(file.map(|file| tag("pre", &replay_command(file, map, plan, false))));
+    page += &(tag("h2", "Plan") + &list("ol", plan.steps.iter().map(|step| step.describe())));
+    if !plan.expect.is_empty() {
+        let rows = verdicts(map, plan, progress)?.into_iter().map(|verdict| {
+            let mark = if verdict.holds { "<td>holds</td>" } else { "<td class=\"fails\">FAILS</td>" };
+            format!("<tr>{mark}{}{}</tr>", tag("td", &verdict.expected), tag("td", &verdict.actual))
+        });
+        page += &format!(
+            "{}<table><tr><th></th><th>Expected</th><th>Actual</th></tr>{}</table>\n",
+            tag("h2", "Expectations"),
+            String::from_iter(rows)
+        );
+    }
+    page += &run_section(&timeline, &frame)?;
+    page.extend(odds.map(|odds| odds_section(map, plan, &odds, &frame)).transpose()?);
+    let (mut text, lines) = (Vec::new(), timeline.log());
+    log::write_text(&timeline, plan, &lines[..lines.len().min(MOST_LINES)], &mut text)
+        .map_err(|error| Error::io(path, "save", &error))?;
+    page += &(tag("h2", "Log") + &tag("pre", &String::from_utf8_lossy(&text)));
+    page.extend(
+        (lines.len() > MOST_LINES)
+            .then(|| tag("p", &format!("And {} more events.", lines.len() - MOST_LINES))),
+    );
+    let way = file
+        .and_then(|file| crate::siege::PlanFile::read(file).ok())
+        .and_then(|it| Some(it.map.file_name()?.to_string_lossy().into_owned()));
+    page +=
+        &(tag("h2", "The plan's file") + &tag("pre", &plan.text(&way.unwrap_or_default())?) + "</html>\n");
+    save_atomically(path, |out| out.write_all(page.as_bytes()))
+}

@@ -1,0 +1,31 @@
+//! What an action takes.
+
+use serde::Deserialize;
+
+use crate::text::turns;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Effort {
+    /// The fewest and the most.
+    pub turns: (u32, u32),
+    pub production: u32,
+    pub stone: u32,
+}
+
+impl std::ops::AddAssign for Effort {
+    fn add_assign(&mut self, other: Self) {
+        self.turns = (self.turns.0.saturating_add(other.turns.0), self.turns.1.saturating_add(other.turns.1));
+        self.production = self.production.saturating_add(other.production);
+        self.stone = self.stone.saturating_add(other.stone);
+    }
+}
+
+impl std::fmt::Display for Effort {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&turns(self.turns))?;
+        let mut costs =
+            [(self.production, "production"), (self.stone, "stone")].into_iter().filter(|it| it.0 > 0);
+        costs.try_for_each(|(amount, name)| write!(out, ", {amount} {name}"))
+    }
+}

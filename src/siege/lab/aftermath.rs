@@ -1,0 +1,143 @@
+//! What a siege leaves behind.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+
+use crate::grid::Coord;
+use crate::map::{Class, Map, Plane};
+use crate::rules::Effort;
+use crate::siege::{Happening, Timeline};
+use crate::survey::{self, Ways, flood};
+use crate::text::counted;
+
+/// One line of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Finding {
+    pub text: String,
+    pub layer: usize,
+    pub hexes: Vec<Coord>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Aftermath {
+    pub lost: Vec<Finding>,
+    pub cut_off: Vec<Finding>,
+    pub ways_in: Vec<Finding>,
+    /// Of all its work together.
+    pub effort: Effort,
+}
+
+/// The connected groups of `hexes`.
+fn groups(map: &Map, mut hexes: BTreeSet<Coord>) -> impl Iterator<Item = Vec<Coord>> {
+    std::iter::from_fn(move || {
+        let mut group = Vec::new();
+        flood(map.grid(), *hexes.first()?, |at| hexes.remove(&at) && (group.push(at), true).1);
+        Some(group)
+    })
+}
+
+/// The caves that could be walked to from the surface `before`, and cannot `after`, each with its layer.
+pub(super) fn cut_off(before: &Map, after: &Map) -> Vec<(usize, Vec<Coord>)> {
+    let (grid, [was, is]) = (after.grid(), [before, after].map(|map| Ways::new(map).reached_from_surface()));
+    let of_layer = |layer: usize| {
+        let lost = grid.coords().filter(|at| was[layer][grid.index(*at)] && !is[layer][grid.index(*at)]);
+        groups(after, lost.filter(|at| after.hex(layer, *at).passable).collect())
+            .map(move |cave| (layer, cave))
+    };
+    (0..after.layers().len()).flat_map(of_layer).collect()
+}
+
+impl Aftermath {
+    /// As far as the timeline has come.
+    pub fn of(timeline: &Timeline) -> Self {
+        let (before, after, mut this) = (timeline.start(), timeline.map(), Self::default());
+        let (rules, name) = (before.rules(), |layer: usize| &before.layers()[layer].kind.name);
+        let (mut ore, mut breaches, mut changed) =
+            (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new(), FxHashSet::default());
+        for event in timeline.past() {
+            this.effort += event.effort(rules).unwrap_or_default();
+            let finding = |object: &crate::map::Object| {
+                let layer = before.layer_index(&object.layer).unwrap_or_default();
+                let owner = if object.owner.is_none() {
+                    String::new()
+                } else {
+                    format!(" of {}", before.owner_title(&object.owner))
+                };
+                let text = format!("{}{owner}, at {} on {}", object.title(rules), event.at, name(layer));
+                Finding { text, layer, hexes: vec![event.at] }
+            };
+            match &event.happening {
+                Happening::Lost { object } => this.lost.push(finding(object)),
+                Happening::Placed { object }
+                    if object.class == Class::Connection && after.objects.at(event.at).contains(object) =>
+                {
+                    this.ways_in.push(finding(object));
+                }
+                Happening::Breach(_) if !after.hex(after.surface(), event.at).water => {
+                    _ = breaches.insert(event.at)
+                }
+                Happening::FloorChanged { layer, .. } if changed.insert((*layer, event.at)) => {
+                    let [was, is] =
+                        [before, after].map(|map| &map.hex(*layer, event.at).content[Plane::Resource]);
+                    if let Some(resource) = rules.resources.find(was.as_str()).filter(|_| was != is) {
+                        ore.entry((&resource.name, *layer)).or_default().push(event.at);
+                    }
+                }
+                _ => {}
+            }
+        }
+        this.lost.extend(ore.into_iter().map(|((ore, layer), hexes)| Finding {
+            text: format!("{ore}: {} on {}", counted(hexes.len(), "hex", "hexes"), name(layer)),
+            layer,
+            hexes,
+        }));
+        for hexes in groups(after, breaches) {
+            let opens = |floor: &usize| {
+                let mut around = hexes
+                    .iter()
+                    .filter(|at| after.is_breached(*floor, **at))
+                    .flat_map(|at| after.grid().neighbours(*at));
+                around.any(|next| after.hex(*floor, next).passable)
+            };
+            let floors: Vec<_> = after.floors().filter(opens).map(|floor| name(floor).as_str()).collect();
+            let is_deep = hexes.iter().any(|at| survey::breach(after, *at) != Some(survey::Breach::Ravine));
+            let (kind, size) =
+                (if is_deep { "sinkhole" } else { "ravine" }, counted(hexes.len(), "hex", "hexes"));
+            let text = format!("A {kind} of {size} at {} opens {}", hexes[0], floors.join(" and "));
+            this.ways_in.extend((!floors.is_empty()).then_some(Finding {
+                text,
+                layer: after.surface(),
+                hexes,
+            }));
+        }
+        let caves = if before.is_copy_of(after) { Vec::new() } else { cut_off(before, after) };
+        this.cut_off.extend(caves.into_iter().map(|(layer, hexes)| {
+            let within =
+                hexes.iter().flat_map(|at| after.objects.at(*at)).filter(|it| after.touches(it, layer));
+            let within: Vec<_> = within
+                .filter(|it| matches!(it.class, Class::Unit | Class::Building))
+                .map(|it| it.title(rules))
+                .collect();
+            let within =
+                if within.is_empty() { String::new() } else { format!(", with {}", within.join(", ")) };
+            let text = format!(
+                "{} at {} on {}{within}",
+                counted(hexes.len(), "hex", "hexes"),
+                hexes[0],
+                name(layer)
+            );
+            Finding { text, layer, hexes }
+        }));
+        this
+    }
+
+    /// Each with its heading, and its key in JSON.
+    pub fn parts(&self) -> [(&'static str, &'static str, &[Finding]); 3] {
+        [
+            ("Lost", "lost", &self.lost),
+            ("Cut off", "cut_off", &self.cut_off),
+            ("New ways in", "ways_in", &self.ways_in),
+        ]
+    }
+}

@@ -1,0 +1,232 @@
+//! Judging what a plan expects, and writing down what it does as expectations.
+
+use std::collections::BTreeSet;
+
+use super::odds::{Runner, over_runs};
+use super::{Estimate, Odds};
+use crate::error::Result;
+use crate::grid::Coord;
+use crate::id::Id;
+use crate::map::{Class, Map, Plane};
+use crate::progress::Progress;
+use crate::siege::{Bounds, Expectation, Happening, Loss, Plan, Target, Timeline, Traveller, ways_in};
+use crate::survey;
+use crate::text::{percent, turns};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Verdict {
+    pub holds: bool,
+    pub expected: String,
+    pub actual: String,
+    pub is_about_odds: bool,
+}
+
+struct Court<'a> {
+    plan: &'a Plan,
+    timeline: Timeline,
+    odds: Option<Odds>,
+    progress: &'a Progress,
+}
+
+/// Whether it holds, and what is so.
+type Finding = (bool, String);
+
+impl Court<'_> {
+    /// Judges each hex of a target. It is the first that fails that is reported.
+    fn each(&self, target: &Target, judge: impl Fn(Coord) -> Finding) -> Result<Finding, String> {
+        let mut findings = target.hexes(self.timeline.map())?.iter().map(|at| judge(*at));
+        findings
+            .clone()
+            .find(|(holds, _)| !holds)
+            .or_else(|| findings.next())
+            .ok_or_else(|| format!("{target} has no hexes"))
+    }
+
+    fn fate(&self, at: Coord, is_to_fall: bool) -> Finding {
+        let mut damage =
+            self.timeline.damage_at(at).iter().map(|place| &self.timeline.events()[*place].happening);
+        let has_fallen = damage.any(|it| matches!(it, Happening::Fall { .. }));
+        (has_fallen == is_to_fall, format!("{at} {}", if has_fallen { "falls" } else { "stands" }))
+    }
+
+    fn breach(&self, at: Coord, is_wanted: bool) -> Finding {
+        let breach = survey::breach(self.timeline.map(), at);
+        (
+            breach.is_some() == is_wanted,
+            format!("at {at} there is {}", breach.map_or("no breach".into(), |it| it.to_string())),
+        )
+    }
+
+    fn whereabouts(&self, unit: &Id) -> String {
+        let found = self.timeline.map().named(Class::Unit, unit);
+        found.map_or("it is lost".into(), |it| {
+            format!("it is at {} on {}, with {} HP", it.at, it.layer.title(), it.hp)
+        })
+    }
+
+    fn route(&self, unit: &Id, to: &Target, layer: &Id) -> Result<Finding, String> {
+        let map = self.timeline.map();
+        let Ok(unit) = map.named(Class::Unit, unit) else { return Ok((false, self.whereabouts(unit))) };
+        let layer = map.require_layer(layer)?;
+        let goals: Vec<_> = to.hexes(map)?.iter().map(|at| (layer, *at)).collect();
+        let route = Traveller::of(map, &self.plan.techs, unit)?
+            .route(&goals, self.progress)
+            .map_err(|error| error.cause)?;
+        Ok((
+            route.is_some(),
+            route.map_or("there is no route".into(), |it| format!("a route of {}", turns(it.turns()))),
+        ))
+    }
+
+    fn chance(&self, at: &Target) -> Result<Estimate, String> {
+        let (map, plan) = (self.timeline.start(), self.plan.for_odds());
+        let hexes: BTreeSet<_> = at.hexes(map)?.iter().collect();
+        let add = |runner: &mut Runner<'_>, sum: &mut Estimate, run| {
+            sum.add(runner.run(run).fallen.iter().any(|at| hexes.contains(at)).into())
+        };
+        over_runs(0..plan.runs, self.progress, || Runner::new(map, &plan), add, Estimate::merge)
+            .map_err(|error| error.cause)
+    }
+
+    fn judge(&mut self, expectation: &Expectation) -> Result<Finding, String> {
+        use Expectation::*;
+        expectation.check(self.timeline.start(), self.plan.steps.len()).map_err(|(_, cause)| cause)?;
+        let (map, runs) = (self.timeline.map(), self.plan.runs);
+        let negated = |(holds, actual): Finding, is_negated: bool| (holds != is_negated, actual);
+        Ok(match expectation {
+            State { at, layer, is } => {
+                let layer = map.require_layer(layer)?;
+                self.each(at, |at| {
+                    let state = &map.hex(layer, at).content[Plane::State];
+                    (state == is, format!("{at} is {}", state.title()))
+                })?
+            }
+            Falls { at } | Stands { at } => {
+                self.each(at, |at| self.fate(at, matches!(expectation, Falls { .. })))?
+            }
+            Lives { unit } | Dies { unit } => negated(
+                (map.named(Class::Unit, unit).is_ok(), self.whereabouts(unit)),
+                matches!(expectation, Dies { .. }),
+            ),
+            UnitAt { unit, at, layer } => {
+                let hexes = at.hexes(map)?;
+                (
+                    map.named(Class::Unit, unit).is_ok_and(|it| it.layer == *layer && hexes.contains(&it.at)),
+                    self.whereabouts(unit),
+                )
+            }
+            Breach { at } | NoBreach { at: Some(at) } => {
+                self.each(at, |at| self.breach(at, matches!(expectation, Breach { .. })))?
+            }
+            NoBreach { at: None } => {
+                let first =
+                    self.timeline.events().iter().find(|it| matches!(it.happening, Happening::Breach(_)));
+                first.map_or((true, "no breach opens".into()), |event| self.breach(event.at, false))
+            }
+            Route { unit, to, layer } | NoRoute { unit, to, layer } => {
+                negated(self.route(unit, to, layer)?, matches!(expectation, NoRoute { .. }))
+            }
+            WayIn { city, attacker, by } | NoWayIn { city, attacker, by } => {
+                let ways = ways_in(map, &self.plan.techs, city, attacker, self.progress)
+                    .map_err(|error| error.cause)?;
+                let way = &ways[*by as usize];
+                let actual = format!("{}: {}", way.length(), way.remarks.join("; "));
+                negated((way.route.is_some(), actual), matches!(expectation, NoWayIn { .. }))
+            }
+            Done { step } | Refused { step } => {
+                let refusal = self.timeline.refusal(step - 1);
+                let actual = refusal.map_or("it is done".into(), |rule| format!("it is refused: {rule}"));
+                negated((refusal.is_none(), actual), matches!(expectation, Refused { .. }))
+            }
+            Lost { of, count } => {
+                (self.timeline.toll().of(*of) == *count, of.counted(self.timeline.toll().of(*of)))
+            }
+            Chance { at, over, under } => {
+                let chance = self.chance(at)?;
+                let actual = format!(
+                    "{} ± {} of {runs} runs",
+                    percent(chance.mean()),
+                    percent(chance.standard_error())
+                );
+                (Bounds(*over, *under).hold(chance.mean()), actual)
+            }
+            Mean { of, over, under } => {
+                let odds = self.odds.take().map_or_else(
+                    || Odds::of(self.timeline.start(), &self.plan.for_odds(), self.progress),
+                    Ok,
+                );
+                let mean = self.odds.insert(odds.map_err(|error| error.cause)?).tally(*of).mean;
+                (Bounds(*over, *under).hold(mean.mean()), format!("{mean} in {runs} runs"))
+            }
+        })
+    }
+}
+
+/// One for each of the plan's expectations. One that names what the map no longer has fails.
+pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Vec<Verdict>> {
+    let mut court = Court { plan, timeline: Timeline::whole(map, plan), odds: None, progress };
+    let verdict = |expectation: &Expectation| {
+        let (holds, actual) = court.judge(expectation).unwrap_or_else(|cause| (false, cause));
+        progress.go_on()?;
+        Ok(Verdict {
+            holds,
+            expected: expectation.describe(),
+            actual,
+            is_about_odds: expectation.is_about_odds(),
+        })
+    };
+    plan.expect.iter().map(verdict).collect()
+}
+
+/// What the whole of one run does.
+pub(crate) fn pin_result(map: &Map, plan: &Plan) -> Vec<Expectation> {
+    /// The counts hold a larger result well enough.
+    const MOST_HEXES: usize = 60;
+    let timeline = Timeline::whole(map, plan);
+    let (after, toll) = (timeline.map(), timeline.toll());
+    let mut pins: Vec<_> = Loss::ALL.map(|of| Expectation::Lost { of, count: toll.of(of) }).into();
+    pins.extend((toll.breaches == 0).then_some(Expectation::NoBreach { at: None }));
+    pins.extend(plan.steps.iter().enumerate().filter(|(_, step)| !step.verb.is_attack()).map(
+        |(number, _)| {
+            let step = number + 1;
+            if timeline.refusal(number).is_some() {
+                Expectation::Refused { step }
+            } else {
+                Expectation::Done { step }
+            }
+        },
+    ));
+    let mut seen = BTreeSet::new();
+    let touched: Vec<_> =
+        timeline.events().iter().map(|event| event.at).filter(|at| seen.insert(*at)).collect();
+    let units = touched.iter().flat_map(|at| map.objects.at(*at)).filter(|it| it.class == Class::Unit);
+    pins.extend(units.take(MOST_HEXES).map(|before| {
+        match (before.id.clone(), after.named(Class::Unit, &before.id)) {
+            (unit, Err(_)) => Expectation::Dies { unit },
+            (unit, Ok(it)) if (it.at, &it.layer) == (before.at, &before.layer) => Expectation::Lives { unit },
+            (unit, Ok(it)) => Expectation::UnitAt { unit, at: Target::Hex(it.at), layer: it.layer.clone() },
+        }
+    }));
+    let spots = touched.iter().flat_map(|at| (0..map.layers().len()).map(move |layer| (layer, *at)));
+    let states = spots.filter_map(|(layer, at)| {
+        let [was, is] = [map, after].map(|map| &map.hex(layer, at).content[Plane::State]);
+        (was != is).then(|| Expectation::State {
+            at: Target::Hex(at),
+            layer: map.layers()[layer].id().clone(),
+            is: is.clone(),
+        })
+    });
+    pins.extend(states.take(MOST_HEXES));
+    pins
+}
+
+/// Bounds that lie four standard errors from each mean, so that other dice keep them and other rules do not.
+pub(crate) fn pin_odds(odds: &Odds) -> Vec<Expectation> {
+    let pin = |of| {
+        let mean = odds.tally(of).mean;
+        let [low, high] = [-4.0, 4.0].map(|errors| (mean.mean() + errors * mean.standard_error()) * 100.0);
+        let (over, under) = ((low.ceil() - 1.0) / 100.0, (high.floor() + 1.0) / 100.0);
+        Expectation::Mean { of, over: Some(over).filter(|over| *over >= 0.0), under: Some(under) }
+    };
+    Loss::ALL.map(pin).into()
+}

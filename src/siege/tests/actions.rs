@@ -1,0 +1,217 @@
+//! Each action's refusals, efforts and routes. The plans in `maps/lessons` show each one done.
+
+use super::*;
+use crate::progress::Progress;
+
+fn at(column: u32, row: u32) -> Coord {
+    Coord::new(column, row)
+}
+
+fn place(map: &mut Map, id: &str, kind: &str, owner: &str, layer: &str, at: Coord) {
+    let unit = Object::new(Class::Unit, kind.into(), layer.into(), at);
+    map.objects.add(Object { id: id.into(), owner: owner.into(), ..unit });
+}
+
+#[test]
+fn each_action_is_refused_with_its_rule_and_changes_nothing() {
+    let cases = [
+        ("works", r#"Trap(at: (7, 4), layer: "l1")"#, "someone owns"),
+        ("works", r#"Trap(at: (9, 0), layer: "l1")"#, "needs a hollow"),
+        ("works", r#"Trap(at: (9, 4), layer: "l1"), Trap(at: (9, 4), layer: "l1")"#, "already"),
+        ("trap", r#"Seal(at: (8, 4), layer: "l1")"#, "takes Sealed Warrens"),
+        ("works", r#"Seal(at: (10, 4), layer: "l1")"#, "only an empty hex"),
+        ("works", r#"Seal(at: (7, 4), layer: "l1")"#, "only its owner"),
+        (
+            "works",
+            r#"Seal(at: (9, 4), layer: "l1"), Excavate(at: (9, 4), layer: "l1")"#,
+            "cannot be dug again",
+        ),
+        ("works", r#"Excavate(at: (9, 4), layer: "l1")"#, "only solid rock"),
+        ("works", r#"Excavate(at: (1, 1), layer: "l1", by: "dwarves")"#, "land that they own"),
+        ("works", r#"Excavate(at: (9, 1), layer: "l1", by: "raiders")"#, "land that they own"),
+        ("works", r#"Excavate(at: (9, 1), layer: "l2")"#, "the floor above must be hollow"),
+        ("trap", r#"Excavate(at: (9, 4), layer: "l2")"#, "takes Deep Warrens"),
+        (
+            "works",
+            r#"Excavate(at: (9, 4), layer: "l2"), Excavate(at: (9, 4), layer: "l3")"#,
+            "Lodge of level 4",
+        ),
+        ("works", r#"Shore(at: (9, 4), layer: "l1")"#, "a unit on the hex on L1: Engineer"),
+        ("works", r#"Shore(at: (10, 4), layer: "l1")"#, "raw or cracked"),
+        ("works", r#"Clear(at: (8, 4), layer: "l1")"#, "a unit beside the hex"),
+        ("works", r#"Clear(at: (9, 4), layer: "l1")"#, "only rubble"),
+        ("works", r#"Fill(at: (4, 4))"#, "Engineer"),
+        ("works", r#"Fill(at: (5, 4))"#, "no ravine"),
+        (
+            "works",
+            r#"Excavate(at: (9, 4), layer: "l2"), Collapse(at: (9, 4)), Fill(at: (9, 4))"#,
+            "sinkhole cannot",
+        ),
+        ("works", r#"Discover(at: (5, 4), layer: "l1")"#, "Scout or Explorer or Cartographer"),
+        ("works", r#"Discover(at: (9, 4), layer: "l1")"#, "no natural cave"),
+        ("works", r#"Claim(at: (7, 4), layer: "l1", by: "dwarves")"#, "discovered"),
+        ("works", r#"Claim(at: (9, 4), layer: "l1", by: "raiders")"#, "an owner already"),
+        ("works", r#"BuildShaft(at: (10, 4), layer: "l1")"#, "both ends must be passable"),
+        ("works", r#"BuildBridge(at: (9, 4), layer: "l1")"#, "an underground river"),
+        ("works", r#"March(to: (7, 4), layer: "l1", unit: "mason")"#, "no route"),
+        ("works", r#"March(to: (8, 4), layer: "l1", unit: "mason")"#, "cannot stand"),
+        ("works", r#"March(to: (7, 3), layer: "surface", unit: "gun")"#, "blocks the hex"),
+        ("sapper", r#"Dig(at: (9, 4), layer: "l1")"#, "Tunnel Sapper"),
+        ("sapper", r#"DigDown(at: (6, 4), layer: "surface", unit: "escort")"#, "escort is not that"),
+        ("drill", r#"Drill(at: (10, 4), layer: "surface")"#, "Siege Drill"),
+        ("drill", r#"Drill(at: (6, 4), layer: "surface")"#, "both ends must be passable"),
+        ("shaft", r#"Seize(at: (7, 4), layer: "surface", unit: "raider")"#, "no mine shaft"),
+        ("shaft", r#"CollapseShaft(at: (8, 4), layer: "surface", by: "raiders")"#, "held by Dwarves"),
+    ];
+    for (name, steps, rule) in cases {
+        let (map, mut plan) = (lesson(name), plan(steps));
+        let timeline = Timeline::whole(&map, &plan);
+        plan.steps.pop();
+        let refusal = timeline.refusal(plan.steps.len()).unwrap_or("it is done");
+        assert!(refusal.contains(rule), "{steps}: {refusal}");
+        assert!(*timeline.map() == *Timeline::whole(&map, &plan).map(), "{steps}");
+    }
+}
+
+#[test]
+fn excavating_and_shoring_report_the_turns_of_the_source() {
+    let mut map = lesson("works");
+    map.objects.add(Object {
+        level: 4,
+        owner: "dwarves".into(),
+        ..Object::new(Class::Building, "mason_lodge".into(), "l1".into(), at(12, 4))
+    });
+    let steps = r#"Excavate(at: (9, 3), layer: "l1"), Excavate(at: (9, 3), layer: "l2"), Excavate(at: (9, 3), layer: "l3"),
+        March(to: (9, 3), layer: "l1", unit: "mason"), Shore(at: (9, 3), layer: "l1")"#;
+    let timeline = Timeline::whole(&map, &plan(steps));
+    let turns = timeline.events().iter().filter_map(|event| Some(event.effort(map.rules())?.turns));
+    assert_eq!(Vec::from_iter(turns), [(4, 6), (8, 10), (12, 15), (1, 1), (2, 3)]);
+    assert_eq!(Aftermath::of(&timeline).effort.turns, (27, 35));
+    let dug = &timeline.map().hex(3, at(9, 3)).content;
+    assert_eq!(
+        [Plane::State, Plane::Origin, Plane::Owner].map(|plane| dug[plane].as_str()),
+        ["raw_cavern", "excavated", "dwarves"]
+    );
+}
+
+#[test]
+fn shoring_mends_a_cracked_chamber_and_leaves_a_cave_natural() {
+    let mut map = hall(&[1], 0);
+    place(&mut map, "mason", "engineer", "none", "l1", AT);
+    for (state, shored) in [("cracked", "finished_cavern"), ("cracked_chamber", "developed_chamber")] {
+        map.paint(1, [AT], &Paint::put(Plane::State, state));
+        let timeline = played(&map, vec![Step::on(Verb::Shore, &"l1".into(), AT)], Rolls::Keyed);
+        let content = &timeline.map().hex(1, AT).content;
+        assert!(content[Plane::State] == shored && content[Plane::Origin].is_none());
+    }
+}
+
+/// A corridor from (0, 0) on L1, with a unit on its first hex.
+fn corridor(terrain: &str, length: u32, kind: &str) -> Map {
+    let mut map = hall(&[], 0);
+    map.paint(1, (0..=length).map(|column| at(column, 0)), &Paint::put(Plane::Terrain, terrain));
+    place(&mut map, "walker", kind, "none", "l1", at(0, 0));
+    map
+}
+
+#[test]
+fn a_march_takes_the_turns_of_its_ground_and_heat_hurts_the_unprotected() {
+    for (terrain, length, kind, turns, hp) in [
+        ("cavern", 6, "warrior", 6, Some(100)),
+        ("cavern", 6, "scout", 3, Some(100)),
+        ("mushroom_forest", 6, "warrior", 12, Some(100)),
+        ("lava_tube", 6, "warrior", 3, Some(70)),
+        ("lava_tube", 6, "siege_drill", 3, Some(100)),
+        ("lava_tube", 30, "warrior", 10, None),
+    ] {
+        let map = corridor(terrain, length, kind);
+        let timeline = Timeline::whole(
+            &map,
+            &plan(&format!(r#"March(to: ({length}, 0), layer: "l1", unit: "walker")"#)),
+        );
+        let walker = timeline.map().named(Class::Unit, &"walker".into()).ok();
+        assert_eq!(
+            (Aftermath::of(&timeline).effort.turns.0, walker.map(|it| it.hp)),
+            (turns, hp),
+            "{kind} in {terrain}"
+        );
+    }
+}
+
+#[test]
+fn each_connection_lets_through_only_those_whom_the_rules_name() {
+    for (connection, kind, techs, is_discovered, passes) in [
+        ("mine_shaft", "warrior", &["underground_movement"][..], false, true),
+        ("mine_shaft", "warrior", &[], true, false),
+        ("cavern_entrance", "warrior", &[], true, true),
+        ("cavern_entrance", "warrior", &["underground_movement"], false, false),
+        ("sapper_dig", "tunnel_sapper", &[], false, true),
+        ("sapper_dig", "cannon", &[], true, false),
+        ("drill_breach", "cannon", &[], false, true),
+        ("drill_breach", "tunnel_sapper", &[], true, false),
+    ] {
+        let mut map = hall(&[1], 0);
+        map.paint(1, is_discovered.then_some(AT), &Paint::put(Plane::Discovered, "orcs"));
+        map.objects.add(Object::new(Class::Connection, connection.into(), "surface".into(), AT));
+        place(&mut map, "walker", kind, "orcs", "surface", AT);
+        let techs = [("orcs".into(), techs.iter().map(|tech| Id::new(tech)).collect())].into();
+        let traveller =
+            Traveller::of(&map, &techs, map.named(Class::Unit, &"walker".into()).unwrap()).unwrap();
+        assert_eq!(
+            traveller.route(&[(1, AT)], &Progress::default()).unwrap().is_some(),
+            passes,
+            "{kind} in {connection}"
+        );
+    }
+}
+
+#[test]
+fn nobody_passes_a_breach_under_water() {
+    for (terrain, passes) in [("plains", true), ("lake", false)] {
+        let mut map = hall(&[1], 1);
+        map.paint(1, [AT], &Paint::put(Plane::State, "void"));
+        map.paint(0, [AT], &Paint::put(Plane::Terrain, terrain));
+        place(&mut map, "walker", "warrior", "none", "surface", at(18, 20));
+        let timeline = Timeline::whole(&map, &plan(r#"March(to: (21, 20), layer: "l1", unit: "walker")"#));
+        assert_eq!(timeline.refusal(0).is_none(), passes);
+    }
+}
+
+#[test]
+fn a_reach_is_the_hexagon_of_its_moves_and_crosses_the_seam() {
+    let grid = Grid::new(12, 12, Default::default(), crate::grid::Wrap::Both).unwrap();
+    let mut map = Map::new(grid, &Rules::built_in());
+    place(&mut map, "walker", "scout", "none", "surface", at(0, 0));
+    let traveller =
+        Traveller::of(&map, &Default::default(), map.named(Class::Unit, &"walker".into()).unwrap()).unwrap();
+    assert_eq!(
+        [0, 1, 2].map(|turns| traveller.reach(turns, &Progress::default()).unwrap().len()),
+        [1, 19, 61]
+    );
+}
+
+#[test]
+fn each_way_in_has_its_turns() {
+    let turns = |name: &str, attacker: &str, vector: Vector| {
+        let ways = ways_in(
+            &lesson(name),
+            &Default::default(),
+            &"greyhold".into(),
+            &attacker.into(),
+            &Progress::default(),
+        );
+        ways.unwrap()[vector as usize].route.as_ref().map(|route| route.turns().0)
+    };
+    // Three hexes of plain, and then four of hills at two moves each.
+    assert_eq!(turns("shaft", "raider", Vector::Assault), Some(3 + 8));
+    // To the shaft on the first hill, down it, and three hexes along L1.
+    assert_eq!(turns("shaft", "raider", Vector::Shaft), Some(5 + 1 + 3));
+    // Two hexes to the entrance, down it, and eight along L1.
+    assert_eq!(turns("tunnel", "raider", Vector::Tunnel), Some(2 + 1 + 8));
+    // Two hills, a dig of three turns, down it, and two hexes along L1.
+    assert_eq!(turns("sapper", "sapper", Vector::Sapper), Some(4 + 3 + 1 + 2));
+    assert_eq!(
+        [Vector::Tunnel, Vector::Sapper, Vector::Breach].map(|by| turns("shaft", "raider", by)),
+        [None; 3]
+    );
+}

@@ -1,0 +1,161 @@
+//! The lab's answers, on maps small enough to work them out by hand.
+
+use super::*;
+use crate::progress::Progress;
+
+const MOUTH: Coord = Coord::new(7, 4);
+
+fn worst_case(steps: &str) -> Plan {
+    Plan { rolls: Rolls::Always, ..plan(steps) }
+}
+
+#[test]
+fn a_chain_leads_back_to_the_shot_with_each_term() {
+    let mut plan = worst_case(r#"FireUntilFallen(at: "mouth", weapon: "catapult")"#);
+    plan.techs.insert("dwarves".into(), vec!["stone_shoring".into(), "blast_dampening".into()]);
+    let timeline = Timeline::whole(&lesson("offence"), &plan);
+    let links: Vec<_> = chain(&timeline, Coord::new(9, 4)).collect();
+    let path = links.iter().map(|link| (link.at.column, link.parent.map(|parent| parent.column)));
+    assert_eq!(Vec::from_iter(path), [(9, Some(8)), (8, Some(7)), (7, None), (7, None), (7, None)]);
+    assert_eq!([0, 2].map(|link| links[link].rolls[0].1.chance), [0.25 / 1.2, 0.4 * 0.7 / 1.2]);
+    assert!(links[0].reckoning().starts_with("Cascade 25%; Shoring ÷ 1.2"), "{}", links[0].reckoning());
+    assert!(
+        links[2]
+            .reckoning()
+            .starts_with("Under Plains 40%; 1 undermined floor × 1; Dampening × 0.7; Shoring ÷ 1.2")
+    );
+    assert!(links[4].text.contains("shot 1 hits. Crack"));
+    assert_eq!(chain(&timeline, Coord::new(0, 0)).count(), 0);
+}
+
+#[test]
+fn the_aftermath_lists_what_is_lost_cut_off_and_opened() {
+    let texts = |name: &str, plan: &Plan| {
+        let aftermath = Aftermath::of(&Timeline::whole(&lesson(name), plan));
+        aftermath
+            .parts()
+            .map(|(.., findings)| Vec::from_iter(findings.iter().map(|it| (it.text.clone(), it.hexes.len()))))
+    };
+    let [lost, cut_off, ways_in] = texts("defence", &plan(r#"Demolish(at: (7, 4), layer: "l1")"#));
+    assert!(
+        lost.len() == 1 && lost[0].0.contains("Iron") && cut_off.is_empty() && ways_in.is_empty(),
+        "{lost:?}"
+    );
+    let [lost, cut_off, _] = texts("shaft", &plan(r#"Demolish(at: (8, 4), layer: "l1")"#));
+    assert!(lost[0].0.starts_with("Mine Shaft"), "{lost:?}");
+    assert_eq!(Vec::from_iter(cut_off.iter().map(|it| it.1)), [1, 1], "the two galleries of the mine");
+    let [.., ways_in] = texts("offence", &Plan { rolls: Rolls::Never, ..plan("Collapse(at: (8, 4))") });
+    assert_eq!(ways_in, [("A ravine of 1 hex at (8, 4) opens L1".into(), 1)]);
+}
+
+#[test]
+fn the_shots_needed_are_those_of_the_binomial() {
+    // Three hits at 40%: 45.6% in 6 shots and 58.0% in 7; 88.1% in 11 and 91.7% in 12.
+    let needed = |terrain: &str| {
+        let mut map = hall(&[1], 0);
+        map.paint(0, [AT], &Paint::put(Plane::Terrain, terrain));
+        shots_needed(&map, &Plan::default().with_steps(vec![fire(AT, 1)]))[0].shots
+    };
+    assert_eq!([needed("plains"), needed("lake")], [[Some(7), Some(12)], [None; 2]]);
+}
+
+#[test]
+fn a_barrage_goes_round_by_round_and_firing_until_it_falls_stops_there() {
+    let shots = |steps: &str| {
+        let timeline = Timeline::whole(
+            &hall(&[1], 1),
+            &Plan { techs: [(Id::NONE, vec!["pillar_engineering".into()])].into(), ..worst_case(steps) },
+        );
+        let numbers = timeline.events().iter().filter_map(|event| match event.happening {
+            Happening::Shot { number, .. } => Some(number),
+            _ => None,
+        });
+        Vec::from_iter(numbers)
+    };
+    assert_eq!(
+        shots(r#"Barrage(at: (20, 20), radius: 2, weapon: "catapult", shots: 5)"#),
+        [[1; 7], [2; 7], [3; 7]].concat()
+    );
+    assert_eq!(shots(r#"FireUntilFallen(at: (20, 20), weapon: "catapult")"#), [1, 2, 3]);
+}
+
+#[test]
+fn a_comparison_is_on_the_same_dice() {
+    let (map, before) = (lesson("offence"), plan(r#"Collapse(at: "mouth")"#));
+    let contrast = |after: &Plan| {
+        Contrast::of(Some((&map, &before)), (&map, after), 0..2000, &Progress::default()).unwrap()
+    };
+    let same = contrast(&Plan { seed: 9, ..before.clone() });
+    assert_eq!((same.changes[0].mean(), same.changes[0].standard_error()), (0.0, 0.0));
+    let pillars = contrast(&Plan {
+        techs: [("dwarves".into(), vec!["pillar_engineering".into()])].into(),
+        ..before.clone()
+    });
+    assert!(
+        (pillars.changes[0].mean() - (1.0 - pillars.before.tally(Loss::Columns).mean.mean())).abs() < 1e-9
+    );
+    assert_eq!(pillars.after.hexes().into_keys().collect::<Vec<_>>(), [MOUTH]);
+}
+
+#[test]
+fn advice_finds_the_tunnel_and_its_gain_is_that_of_the_rules() {
+    let (map, plan) = (lesson("offence"), plan(r#"Collapse(at: "mouth")"#));
+    let ward = Ward::of_columns(&map, [Coord::new(9, 4), Coord::new(10, 4)]);
+    let counsel = advice(&map, &plan, &ward, &Progress::default()).unwrap();
+    let saves =
+        |measure: Measure| counsel.advice.iter().find(|it| it.measure == measure).map(|it| it.saves).unwrap();
+    let [bare, shored] = [0.25_f64, 0.25 / 1.2].map(|chance| chance.powi(2) + chance.powi(3));
+    for (gain, exact) in [
+        (counsel.loses, bare),
+        (saves(Measure::Tech("pillar_engineering".into())), bare),
+        (saves(Measure::Tech("stone_shoring".into())), bare - shored),
+    ] {
+        assert!((gain.mean() - exact).abs() < 4.0 * gain.standard_error(), "{gain:.4}, not {exact}");
+    }
+    let firebreak = counsel.advice.iter().find(|it| matches!(it.measure, Measure::Columns(..))).unwrap();
+    assert_eq!(firebreak.measure, Measure::Columns(Verb::Demolish, vec![Coord::new(8, 4)]));
+    let (after, _) = firebreak.measure.taken(&map, &plan, &counsel.owner).unwrap();
+    assert_eq!(Timeline::whole(&after, &worst_case(r#"Collapse(at: "mouth")"#)).toll().buildings, 0);
+}
+
+#[test]
+fn a_citys_weak_point_is_under_its_softest_ground() {
+    let mut map = lesson("sapper");
+    map.paint(0, map.grid().coords(), &Paint::put(Plane::Terrain, "mountains"));
+    map.paint(0, [Coord::new(10, 5)], &Paint::put(Plane::Terrain, "plains"));
+    let found = weaknesses(&map, &Default::default(), 1, 256, &Progress::default()).unwrap();
+    assert_eq!((found[0].at, found[0].shots), (Coord::new(10, 5), 3.0 / 0.4));
+}
+
+#[test]
+fn what_is_pinned_holds_until_the_map_changes() {
+    let (mut map, mut plan) =
+        (lesson("offence"), Plan { runs: 2000, ..worst_case(r#"Collapse(at: "mouth")"#) });
+    plan.expect =
+        [pin_result(&map, &plan), pin_odds(&Odds::of(&map, &plan.for_odds(), &Progress::default()).unwrap())]
+            .concat();
+    let failures = |map: &Map| {
+        let verdicts = verdicts(map, &plan, &Progress::default()).unwrap();
+        Vec::from_iter(verdicts.into_iter().filter(|verdict| !verdict.holds).map(|verdict| verdict.expected))
+    };
+    assert_eq!(failures(&map), [""; 0]);
+    map.paint(1, [Coord::new(8, 4)], &Paint::put(Plane::State, "solid_rock"));
+    let failures = failures(&map);
+    assert!(
+        failures.contains(&"smith dies".into())
+            && failures.iter().any(|it| it.ends_with("columns lost on average")),
+        "{failures:?}"
+    );
+}
+
+#[test]
+fn expectations_follow_their_steps() {
+    let mut plan = plan("Collapse(at: (0, 0)), Collapse(at: (1, 0)), Collapse(at: (2, 0))");
+    plan.expect = vec![Expectation::Done { step: 1 }, Expectation::Refused { step: 3 }];
+    plan.move_step(2, Some(0));
+    plan.move_step(1, None);
+    assert_eq!(
+        (plan.steps[0].at.to_string(), plan.expect),
+        ("(2, 0)".into(), vec![Expectation::Refused { step: 1 }])
+    );
+}

@@ -1,0 +1,258 @@
+//! Where one unit can go, with its own rights, and how long that takes.
+
+mod search;
+mod ways_in;
+
+use std::sync::Arc;
+
+pub(crate) use search::{MOST_TURNS, Route};
+pub(crate) use ways_in::{Vector, WayIn, attacking_player, ways_in};
+
+use super::{TechOverrides, supposed_techs};
+use crate::id::Id;
+use crate::map::{Class, HexKind, Map, Object, Plane};
+use crate::rules::{ConnectionKind, Effort, Extra, UnitKind, Users, Weight};
+use crate::survey::{Spot, Worth};
+
+/// Time is counted in parts of a turn, which hold halves and thirds exactly.
+type Ticks = u64;
+const TURN: Ticks = 3600;
+
+pub(super) fn connection_kind<'a>(map: &'a Map, object: &Object) -> Option<&'a ConnectionKind> {
+    map.rules().connections.find(object.kind.as_str()).filter(|_| object.class == Class::Connection)
+}
+
+pub(super) fn has_shaft(map: &Map, (layer, at): Spot) -> bool {
+    let mut here = map.objects.at(at).iter().filter(|it| it.layer == *map.layers()[layer].id());
+    here.any(|it| connection_kind(map, it).is_some_and(|kind| kind.users == Users::UndergroundMovement))
+}
+
+fn has_extra(map: &Map, (layer, at): Spot, test: fn(&Extra) -> bool) -> bool {
+    let mut extras = map.hex(layer, at).content[Plane::Extras].members();
+    extras.any(|id| map.rules().extras.find(id).is_some_and(test))
+}
+
+pub(super) fn is_rock(hex: &HexKind) -> bool {
+    hex.state.is_some() && !hex.undermined && !hex.void
+}
+
+/// Why a hex cannot be dug, if it cannot.
+pub(super) fn check_rock(map: &Map, spot: Spot) -> Result<(), &'static str> {
+    match is_rock(map.hex(spot.0, spot.1)) {
+        false => Err("only solid rock can be dug"),
+        true if has_extra(map, spot, |extra| extra.bars_digging) => Err("sealed rock cannot be dug again"),
+        true => Ok(()),
+    }
+}
+
+/// Why a dig for `owner` is cancelled, if it is.
+pub(super) fn check_unopposed(map: &Map, owner: &Id, (layer, at): Spot) -> Result<(), String> {
+    let near = map.grid().neighbours(at).chain([at]).flat_map(|at| map.objects.at(at));
+    let mut foes = near.filter(|it| it.class == Class::Unit && it.owner != *owner && map.touches(it, layer));
+    let expert = foes.find(|it| map.rules().units.find(it.kind.as_str()).is_some_and(|kind| kind.stops_digs));
+    expert.map_or(Ok(()), |it| Err(format!("{} at {} cancels the dig", it.title(map.rules()), it.at)))
+}
+
+/// How a unit comes to a hex.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Way {
+    Walk,
+    Through(Arc<Object>),
+    Descent,
+    Breach,
+    /// The rest take more than a march: a shaft that is seized first, an entrance that is discovered first, a dig
+    /// and a drilling.
+    Seized,
+    Discovered,
+    Dug,
+    Drilled,
+}
+
+#[derive(Clone)]
+pub(crate) struct Traveller<'a> {
+    map: &'a Map,
+    kind: &'a UnitKind,
+    owner: &'a Id,
+    /// Of several units that are alike, the nearest goes.
+    starts: Vec<Spot>,
+    opens_shafts: bool,
+    /// With one, it goes below ground in that way only, and does whatever else it must.
+    vector: Option<Vector>,
+    shuns_heat: bool,
+}
+
+impl<'a> Traveller<'a> {
+    pub fn of(map: &'a Map, techs: &TechOverrides, unit: &'a Object) -> Result<Self, String> {
+        let kind = map.rules().units.require("kind of unit", unit.kind.as_str())?;
+        Ok(Self::new(map, techs, kind, &unit.owner, vec![(map.require_layer(&unit.layer)?, unit.at)]))
+    }
+
+    fn new(
+        map: &'a Map,
+        techs: &TechOverrides,
+        kind: &'a UnitKind,
+        owner: &'a Id,
+        starts: Vec<Spot>,
+    ) -> Self {
+        let known = supposed_techs(map, techs, owner);
+        let opens_shafts = map.rules().techs.iter().any(|tech| tech.opens_shafts && known.contains(&tech.id));
+        Self { map, kind, owner, starts, opens_shafts, vector: None, shuns_heat: false }
+    }
+
+    /// The hostile unit or wall on a hex.
+    fn blocker(&self, (layer, at): Spot) -> Option<&'a Object> {
+        let map = self.map;
+        let blocks = |it: &Object| match it.class {
+            Class::Building => map.rules().buildings.find(it.kind.as_str()).is_some_and(|kind| kind.blocks),
+            class => class == Class::Unit,
+        };
+        map.objects
+            .at(at)
+            .iter()
+            .map(AsRef::as_ref)
+            .find(|it| it.owner != *self.owner && map.touches(it, layer) && blocks(it))
+    }
+
+    fn is_open_breach(&self, (layer, at): Spot) -> bool {
+        let (map, surface) = (self.map, self.map.surface());
+        // A fill is swallowed when its ravine becomes a sinkhole.
+        let is_filled = || {
+            has_extra(map, (surface, at), |extra| extra.fills_ravine)
+                && crate::survey::breach(map, at) == Some(crate::survey::Breach::Ravine)
+        };
+        map.is_breached(layer, at)
+            && !map.hex(surface, at).water
+            && (self.kind.weight == Weight::Light || !is_filled())
+    }
+
+    /// Percent of its HP that it loses in a turn there.
+    fn heat(&self, (layer, at): Spot) -> u32 {
+        let terrain = self.map.hex(layer, at).terrain.filter(|_| !self.kind.heat_proof);
+        terrain.map_or(0, |terrain| self.map.rules().terrains[terrain].heat)
+    }
+
+    /// What entering a hex takes, whoever stands there.
+    fn ticks(&self, spot: Spot) -> Option<Ticks> {
+        let hex = self.map.hex(spot.0, spot.1);
+        let cost = match hex.passable {
+            true if self.shuns_heat && self.heat(spot) > 0 => None,
+            true => Worth::of(hex, self.map.rules()).move_cost,
+            false => (hex.void && self.is_open_breach(spot)).then_some(1.0),
+        };
+        Some((cost?.min(1e6) / f64::from(self.kind.moves.max(1)) * TURN as f64).round() as Ticks)
+    }
+
+    fn is_trap(&self, spot: Spot) -> bool {
+        let holder = &self.map.hex(spot.0, spot.1).content[Plane::Owner];
+        let is_floor = self.map.layers()[spot.0].kind.floor;
+        is_floor
+            && !holder.is_none()
+            && holder != self.owner
+            && has_extra(self.map, spot, |extra| extra.traps)
+    }
+
+    fn can_dig(&self, spot: Spot) -> bool {
+        self.vector == Some(Vector::Sapper)
+            && check_rock(self.map, spot).is_ok()
+            && check_unopposed(self.map, self.owner, spot).is_ok()
+    }
+
+    fn effort(&self, way: &Way) -> Effort {
+        let efforts = &self.map.rules().efforts;
+        match way {
+            Way::Dug => efforts.dig,
+            Way::Drilled => efforts.drill,
+            _ => Effort::default(),
+        }
+    }
+
+    /// Whether its rights take it through a connection, which leads down from `upper`.
+    fn way_through(
+        &self,
+        connection: &Arc<Object>,
+        users: Users,
+        upper: Spot,
+        goes_down: bool,
+    ) -> Option<Way> {
+        let (map, is_free) = (self.map, self.vector.is_some());
+        let (may, otherwise) = match users {
+            Users::Discoverers => (map.is_known_to(self.owner, upper.0 + 1, upper.1), Some(Way::Discovered)),
+            Users::UndergroundMovement => {
+                let holder = &map.hex(upper.0, upper.1).content[Plane::Owner];
+                let is_open = holder.is_none() || holder == self.owner;
+                (self.opens_shafts && is_open, (self.opens_shafts && goes_down).then_some(Way::Seized))
+            }
+            Users::Sappers => (self.kind.saps, None),
+            Users::HeavyUnits => (self.kind.weight == Weight::Heavy, None),
+            Users::CityUnits => (
+                map.objects.at(upper.1).iter().any(|it| it.class == Class::City && it.owner == *self.owner),
+                None,
+            ),
+        };
+        if may { Some(Way::Through(Arc::clone(connection))) } else { otherwise.filter(|_| is_free) }
+    }
+
+    /// The quickest way between `upper` and the hex below it.
+    fn way_between(&self, upper: Spot, goes_down: bool) -> Option<Way> {
+        let (map, (layer, at), lower) = (self.map, upper, (upper.0 + 1, upper.1));
+        let is_allowed =
+            |by: Option<Vector>| layer != map.surface() || self.vector.is_none() || self.vector == by;
+        if map.hex(lower.0, at).void && self.is_open_breach(lower) && is_allowed(Some(Vector::Breach)) {
+            return Some(Way::Breach);
+        }
+        let is_own = |city: &Object| city.owner == *self.owner && map.descent(at).contains(&layer);
+        let descent =
+            map.delving_city(at).filter(|city| is_own(city) && is_allowed(None)).map(|_| Way::Descent);
+        let connections = map.objects.at(at).iter().filter(|it| it.layer == *map.layers()[layer].id());
+        let ways = connections.filter_map(|it| {
+            let users = connection_kind(map, it)
+                .map(|kind| kind.users)
+                .filter(|it| is_allowed(Vector::through(*it)))?;
+            self.way_through(it, users, upper, goes_down)
+        });
+        let is_unopposed = || [upper, lower].iter().all(|end| check_unopposed(map, self.owner, *end).is_ok());
+        let made = || match self.vector.filter(|_| goes_down && layer >= map.surface())? {
+            Vector::Sapper => {
+                ((map.hex(lower.0, at).passable || self.can_dig(lower)) && is_unopposed()).then_some(Way::Dug)
+            }
+            Vector::Drill => (map.hex(lower.0, at).passable && is_unopposed()).then_some(Way::Drilled),
+            _ => None,
+        };
+        descent.or_else(|| ways.min_by_key(|way| !matches!(way, Way::Through(_)))).or_else(made)
+    }
+
+    /// Each hex that it can go to next, with when it gets there if it sets out at `now`.
+    fn moves(&self, (layer, at): Spot, now: Ticks) -> impl Iterator<Item = (Spot, Way, Ticks)> {
+        let level = self.map.grid().neighbours(at).map(move |next| {
+            ((layer, next), Some(if self.can_dig((layer, next)) { Way::Dug } else { Way::Walk }))
+        });
+        let up = layer.checked_sub(1).map(|above| ((above, at), self.way_between((above, at), false)));
+        let down = (layer + 1 < self.map.layers().len())
+            .then(|| ((layer + 1, at), self.way_between((layer, at), true)));
+        level.chain(up).chain(down).filter_map(move |(spot, way)| {
+            let (way, entering) = (way?, self.ticks(spot));
+            let then = match way {
+                // A shaft is seized by ending a march on it.
+                Way::Seized => now.next_multiple_of(TURN) + entering?,
+                // A sapper ends up in the tunnel that they dig, but must walk through a connection.
+                Way::Dug if spot.0 == layer => now + Ticks::from(self.effort(&way).turns.0) * TURN,
+                Way::Dug | Way::Drilled => {
+                    now + Ticks::from(self.effort(&way).turns.0) * TURN + entering.unwrap_or(TURN)
+                }
+                _ => now + entering?,
+            };
+            Some((spot, way, then))
+        })
+    }
+
+    /// The rule that keeps it from `goal`.
+    pub fn why_not(&self, goal: Spot) -> String {
+        match self.blocker(goal) {
+            Some(it) => format!("{} blocks the hex", it.title(self.map.rules())),
+            None if self.ticks(goal).is_none() => {
+                format!("it cannot stand in {}", self.map.ground_name(goal.0, goal.1))
+            }
+            None => "there is no route that it may use".into(),
+        }
+    }
+}

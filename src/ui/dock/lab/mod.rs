@@ -1,0 +1,104 @@
+//! The dock of the Siege workspace: one page for each question that the lab answers.
+
+mod aftermath;
+mod compare;
+mod events;
+mod odds;
+mod plan;
+mod risk;
+mod step_form;
+mod techs;
+mod verdicts;
+mod ways;
+
+use egui::{Align, Button, Frame, Layout, Margin, Panel, ProgressBar, Response, ScrollArea, Ui, WidgetText};
+
+pub(in crate::ui) use plan::edit_step;
+
+use crate::editor::{Command, Derived, Editor, Page};
+use crate::ui::widgets::{command_button, heading};
+
+#[derive(Default)]
+pub(super) struct LabDock {
+    techs: techs::Techs,
+    plan: plan::PlanList,
+    log: events::EventLog,
+    odds: odds::OddsPage,
+}
+
+impl LabDock {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, page: Page) {
+        let width = ui.available_width();
+        match page {
+            Page::Plan => {
+                section(ui, "attack", 226.0, |ui| plan::attack(ui, editor));
+                section(ui, "techs", 170.0, |ui| self.techs.show(ui, editor));
+                section(ui, "plan", (width * 0.22).clamp(150.0, 340.0), |ui| self.plan.show(ui, editor));
+                self.log.show(ui, editor);
+            }
+            Page::Aftermath => aftermath::show(ui, editor),
+            Page::Odds => self.odds.show(ui, editor),
+            Page::Compare => {
+                section(ui, "techs", 170.0, |ui| self.techs.show(ui, editor));
+                compare::show(ui, editor);
+            }
+            Page::Risk => risk::show(ui, editor),
+            Page::WaysIn => ways::show(ui, editor),
+            Page::Tests => verdicts::show(ui, editor),
+        }
+    }
+}
+
+fn section(ui: &mut Ui, name: &'static str, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().inner_margin(Margin { right: 10, ..Margin::ZERO });
+    Panel::left(name).frame(frame).exact_size(width).resizable(false).show(ui, contents);
+    let gap = Panel::left((name, "gap")).frame(Frame::new()).exact_size(10.0);
+    gap.resizable(false).show_separator_line(false).show(ui, |_| ());
+}
+
+/// A heading, with `controls` at the right of its line.
+fn title_line(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        heading(ui, title);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            controls(ui);
+        });
+    });
+}
+
+fn named_button(ui: &mut Ui, editor: &mut Editor, command: Command) {
+    command_button(ui, editor, command, Button::new(command.listing().label));
+}
+
+fn progress_bar(ui: &mut Ui, fraction: Option<f32>) {
+    let bar = |fraction| ProgressBar::new(fraction).desired_width(70.0).desired_height(6.0);
+    fraction.into_iter().for_each(|fraction| _ = ui.add(bar(fraction)).accessible_name("Working"));
+}
+
+/// The latest value; or else it says why there is none.
+fn latest<'a, T: Send + 'static, Key: Clone + PartialEq + Send + 'static>(
+    ui: &mut Ui,
+    derived: &'a Derived<T, Key>,
+) -> Option<&'a T> {
+    match derived.latest() {
+        Some((.., Ok(value))) => return Some(value),
+        Some((.., Err(error))) => ui.weak(&error.cause),
+        None => ui.weak("Working…"),
+    };
+    None
+}
+
+/// A line of a list, which can be clicked.
+fn line(ui: &mut Ui, text: impl Into<WidgetText>, is_chosen: bool) -> Response {
+    let text = text.into();
+    let button = Button::selectable(is_chosen, (text.clone(), egui::Atom::grow())).truncate();
+    ui.add_sized([ui.available_width(), 22.0], button).accessible_name(text.text()).on_hover_text(text.text())
+}
+
+/// So many lines, of which only those in view are drawn.
+fn lines(ui: &mut Ui, name: &str, count: usize, mut each: impl FnMut(&mut Ui, usize)) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let list = ScrollArea::vertical().id_salt(name).auto_shrink(false).min_scrolled_height(0.0);
+    list.show_rows(ui, 22.0, count, |ui, rows| rows.for_each(|row| each(ui, row)));
+}

@@ -1,0 +1,93 @@
+//! The inputs of a step, as rows of a grid.
+
+use egui::{DragValue, Ui};
+
+use crate::id::Id;
+use crate::map::{Class, Map};
+use crate::siege::{Input, LARGEST_BARRAGE, MOST_SHOTS, Step, Target};
+use crate::text::percent;
+use crate::ui::widgets::choice;
+
+/// A longer list is of no use, and a unit can be clicked instead.
+const MOST_UNITS: usize = 300;
+
+pub(super) fn unit_choices<'a>(map: &'a Map, chosen: &'a Id) -> impl Iterator<Item = (Id, String)> {
+    let units = map.objects.iter().filter(|object| object.class == Class::Unit).take(MOST_UNITS);
+    let units: Vec<_> = units.collect();
+    let stray = Some(chosen).filter(|id| !id.is_none() && units.iter().all(|unit| unit.id != **id));
+    let listed = units
+        .into_iter()
+        .map(|unit| (unit.id.clone(), format!("{} at {}", unit.title(map.rules()), unit.at)));
+    stray.map(|id| (id.clone(), id.to_string())).into_iter().chain(listed)
+}
+
+fn row(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui)) {
+    ui.label(label);
+    ui.horizontal(control);
+    ui.end_row();
+}
+
+/// All but its place.
+pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
+    let (rules, verb) = (map.rules(), step.verb);
+    for input in verb.inputs() {
+        match input {
+            Input::Layer => {}
+            Input::Weapon => row(ui, "Weapon", |ui| {
+                let critical = rules.weapons.find(step.weapon.as_str()).map_or(0.0, |weapon| weapon.critical);
+                let weapons = rules.weapons.iter().map(|weapon| (weapon.id.clone(), weapon.name.as_str()));
+                let list = ui.scope(|ui| choice(ui, "Weapon", &mut step.weapon, weapons));
+                list.response.on_hover_text(format!("{} of its hits are critical", percent(critical)));
+            }),
+            Input::Shots => row(ui, "Shots", |ui| {
+                let shots = DragValue::new(&mut step.shots)
+                    .range(1..=MOST_SHOTS)
+                    .clamp_existing_to_range(false)
+                    .speed(0.2);
+                ui.add(shots).accessible_name("Shots in a volley").on_hover_text("Shots at each column");
+            }),
+            Input::Radius => row(ui, "Radius", |ui| {
+                ui.add(DragValue::new(&mut step.radius).range(0..=LARGEST_BARRAGE).speed(0.1))
+                    .accessible_name("Radius of the barrage");
+            }),
+            Input::Unit => row(ui, "Unit", |ui| {
+                let nobody = (Id::NONE, if verb.needs_actor() { "Click one" } else { "Any in place" }.into());
+                let units: Vec<_> = [nobody].into_iter().chain(unit_choices(map, &step.actor)).collect();
+                choice(ui, "Unit", &mut step.actor, units);
+            }),
+            Input::Player => row(ui, "Player", |ui| {
+                let players = map.about().players.iter().map(|player| (player.id.clone(), player.title()));
+                let holder = (!verb.needs_actor()).then(|| (Id::NONE, "Whoever holds it".into()));
+                let players: Vec<_> = holder.into_iter().chain(players).collect();
+                if players.iter().all(|(id, _)| *id != step.actor) {
+                    step.actor = players.first().map(|(id, _)| id.clone()).unwrap_or_default();
+                }
+                choice(ui, "Player", &mut step.actor, players);
+            }),
+        }
+    }
+}
+
+pub(super) fn target(ui: &mut Ui, target: &mut Target, map: &Map) {
+    let hex =
+        Target::Hex(target.hexes(map).ok().and_then(|hexes| hexes.first().copied()).unwrap_or_default());
+    let regions =
+        map.about().regions.iter().map(|region| (Target::Region(region.id.clone()), region.title()));
+    choice(ui, "Target", target, [(hex, "A hex".into())].into_iter().chain(regions));
+    if let Target::Hex(at) = target {
+        for (value, side, name) in
+            [(&mut at.column, map.grid().width(), "Column"), (&mut at.row, map.grid().height(), "Row")]
+        {
+            let field = DragValue::new(value).range(0..=side - 1).clamp_existing_to_range(false).speed(0.1);
+            ui.add(field).accessible_name(name).on_hover_text(name);
+        }
+    }
+}
+
+pub(super) fn place(ui: &mut Ui, step: &mut Step, map: &Map) {
+    row(ui, "At", |ui| target(ui, &mut step.at, map));
+    if step.verb.takes(Input::Layer) {
+        let layers = map.layers().iter().map(|layer| (layer.id().clone(), layer.kind.name.as_str()));
+        row(ui, "Layer", |ui| _ = choice(ui, "Layer", &mut step.layer, layers));
+    }
+}

@@ -1,0 +1,107 @@
+//! The tester's day: "one catapult deleted my city".
+
+use super::*;
+use crate::editor::Itinerary;
+use crate::siege::{Loss, PlanFile, Vector, verdicts};
+
+/// On the lesson with this name, in a folder of its own.
+fn tester(name: &str) -> (User, tempfile::TempDir) {
+    let (mut user, folder) = (User::new(), tempfile::tempdir().unwrap());
+    let (name, lessons) =
+        (format!("{name}.map.ron"), Path::new(env!("CARGO_MANIFEST_DIR")).join("maps/lessons"));
+    std::fs::copy(lessons.join(&name), folder.path().join(&name)).unwrap();
+    user.click("Open…").choose_file(&folder.path().join(name)).press(Key::Num2).click("Siege");
+    (user, folder)
+}
+
+#[test]
+fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
+    let (mut user, folder) = tester("offence");
+    let fallen = |user: &User| user.tab().siege.timeline().toll().fallen;
+    user.click("Weapon").click("Cannon").set("Shots in a volley", 12.0).type_in("Seed", "5");
+    user.click("Rolls").click("Worst case").drag(PREVIEW, (7, 4), (7, 4)).press(Key::End);
+    assert_eq!(fallen(&user), user.hollows(1).len());
+
+    user.drag(PREVIEW, (9, 4), (9, 4));
+    assert_eq!(user.tab().document.plan().steps.len(), 1, "a click on a ruin only asks why");
+    assert!(
+        ["(9, 4) is pulled down by (8, 4)", "(8, 4) is pulled down by (7, 4)", "Cannon shot 1 hits"]
+            .iter()
+            .all(|it| user.reads(it))
+    );
+    assert!(user.click("Aftermath").reads("Forge of Dwarves, at (11, 3) on L1"));
+
+    user.click("Odds");
+    let odds = user.tab().lab.odds.contrast().unwrap().after.clone();
+    assert_eq!(odds.runs(), 10_000);
+    assert_eq!(
+        fallen(user.click("Replay the worst run").press(Key::End)),
+        odds.tally(Loss::Columns).worst().0
+    );
+    let histogram = user.pane("Histogram");
+    user.0.hover_at(histogram.left_center() + vec2(4.0, 0.0));
+    user.wait().button(PointerButton::Primary, true).button(PointerButton::Primary, false).press(Key::End);
+    assert_eq!(Some(&fallen(&user)), odds.tally(Loss::Columns).bins.keys().next());
+
+    user.click("Replay the worst run")
+        .click("Compare")
+        .click("Keep this as A")
+        .click("Pillar Engineering")
+        .press(Key::End);
+    let contrast = user.tab().lab.odds.contrast().unwrap();
+    assert!(
+        contrast.before == odds && contrast.after.tally(Loss::Columns).worst().0 == 1 && fallen(&user) == 1
+    );
+
+    user.click("Ways in");
+    let is_open = |itinerary: usize| match user.tab().lab.itineraries[itinerary].value() {
+        Some((_, Itinerary::WaysIn(ways))) => ways[Vector::Breach as usize].route.is_some(),
+        _ => panic!("no ways"),
+    };
+    assert_eq!([0, 1].map(is_open), [false, true]);
+
+    let path = folder.path().join("case.siege.ron");
+    user.click("Pin the ways in")
+        .click("Pin this result")
+        .click("Expect that")
+        .click("Save the siege plan as…")
+        .choose_file(&path);
+    let saved = PlanFile::read(&path).unwrap().for_map(user.map()).unwrap();
+    assert!(saved == *user.tab().document.plan() && user.reads("Expected: all"));
+    assert!(verdicts(user.map(), &saved, &Default::default()).unwrap().iter().all(|verdict| verdict.holds));
+    user.click("Export a siege report…").choose_file(&folder.path().join("case.html"));
+    assert!(
+        std::fs::read_to_string(folder.path().join("case.html")).unwrap().contains("case.siege.ron --seed 5")
+    );
+    user.choose_ink("solid rock").dab((7, 4));
+    assert!(user.reads(" fail"), "an edit is held against what was pinned");
+}
+
+#[test]
+fn risk_follows_the_brush_and_advice_is_one_undo_step() {
+    let (mut user, _folder) = tester("offence");
+    let columns = |user: &User| user.tab().lab.risk.value().unwrap().1.ranked.len();
+    let before = columns(user.click("Risk"));
+    user.hover(MAP, (2, 1)).button(PointerButton::Primary, true);
+    assert_eq!(columns(&user), before + 1);
+    user.button(PointerButton::Primary, false).chord(Modifiers::COMMAND, Key::Z);
+
+    let map = user.map().clone();
+    user.click("Advise Greyhold").click("Apply: Learn Pillar Engineering");
+    assert_eq!(user.tab().lab.risk.value().unwrap().1.ranked.last().unwrap().1, 1.0);
+    assert!(*user.map() != map && *user.chord(Modifiers::COMMAND, Key::Z).map() == map);
+}
+
+#[test]
+fn work_is_planned_by_clicking_and_a_step_can_be_edited() {
+    let (mut user, _folder) = tester("trap");
+    user.click("Action").click("Set a trap").drag(PREVIEW, (7, 4), (7, 4));
+    user.click("Action").click("March").drag(PREVIEW, (4, 4), (4, 4)).drag(PREVIEW, (8, 4), (8, 4));
+    assert!(user.reads("A trap is sprung") && user.reads("1 unit lost"));
+    user.click("Edit step 1").set("Column", 6.0).press(Key::Escape);
+    assert!(
+        user.tab().siege.timeline().refusal(0).unwrap().contains("someone owns")
+            && !user.reads("1 unit lost")
+    );
+    assert!(user.chord(Modifiers::COMMAND, Key::Z).reads("1 unit lost"));
+}
