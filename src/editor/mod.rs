@@ -236,7 +236,8 @@ impl Editor {
                 tab.document.plan().steps.iter().flat_map(|step| step.at.hexes(map).unwrap_or_default());
             tab.camera.aim_at(targets.map(|at| map.grid().centre(*at)));
         }
-        (self.tabs[index], self.notice) = (tab, None);
+        let description = Some(tab.document.plan().description.clone()).filter(|text| !text.is_empty());
+        (self.tabs[index], self.notice) = (tab, description.map(|text| Notice { text, is_warning: false }));
         self.select_tab(index);
     }
 

@@ -141,12 +141,8 @@ impl Work<'_> {
             if self.here.hollow < self.here.target {
                 self.widen(rank);
             } else {
-                // A pool that gives way may leave its shore needless in turn.
-                let mut before = usize::MAX;
-                while std::mem::replace(&mut before, self.here.hollow) > self.here.hollow {
-                    self.narrow(rank, Self::is_needless_floor);
-                    self.narrow(rank, Self::is_needless_pool);
-                }
+                self.narrow(rank, Self::is_needless_floor);
+                self.narrow(rank, Self::is_needless_pool);
             }
         }
         self.here.leaning = leaning;

@@ -104,7 +104,7 @@ impl Aftermath {
             let is_deep = hexes.iter().any(|at| survey::breach(after, *at) != Some(survey::Breach::Ravine));
             let (kind, size) =
                 (if is_deep { "sinkhole" } else { "ravine" }, counted(hexes.len(), "hex", "hexes"));
-            let text = format!("A {kind} of {size} at {} opens {}", hexes[0], floors.join(" and "));
+            let text = format!("A {kind} of {size} at {} opens {}", hexes[0], floors.join(", "));
             this.ways_in.extend((!floors.is_empty()).then_some(Finding {
                 text,
                 layer: after.surface(),
