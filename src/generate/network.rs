@@ -143,6 +143,7 @@ impl Work<'_> {
             } else {
                 self.narrow(rank, Self::is_needless_floor);
                 self.narrow(rank, Self::is_needless_pool);
+                self.narrow(rank, Self::can_hold_stack);
             }
         }
         self.here.leaning = leaning;
@@ -175,13 +176,23 @@ impl Work<'_> {
         }
     }
 
-    /// Where all floor is needed as shore, the lakes give way.
-    fn is_needless_pool(&self, site: Site) -> bool {
+    fn is_pool(&self, site: Site) -> bool {
         self.here.is(
             site,
             Traits::WATER | Traits::HOT,
             Traits::PASSABLE | Traits::OUT_OF_BOUNDS | Traits::ANCHOR,
-        ) && self.mesh.ring(site, |next| self.here.has(next, Traits::HOLLOW)).arcs() == 1
+        )
+    }
+
+    /// Where all floor is needed as shore, the lakes give way.
+    fn is_needless_pool(&self, site: Site) -> bool {
+        self.is_pool(site) && self.mesh.ring(site, |next| self.here.has(next, Traits::HOLLOW)).arcs() == 1
+    }
+
+    /// A lake with shore all round meets no rock to give way to, so a stack must rise in it.
+    fn can_hold_stack(&self, site: Site) -> bool {
+        self.is_needless_pool(site)
+            || self.is_pool(site) && self.mesh.ring(site, |next| self.is_pool(next)).count() == 6
     }
 
     fn narrow(&mut self, rank: impl Fn(Site) -> (i32, u32), can_go: impl Fn(&Self, Site) -> bool) {

@@ -142,7 +142,8 @@ impl Scope {
             count(stratum, |it, site| it.has(site, Traits::FIXED) && it.has(site, Traits::HOLLOW));
         let fixed_water =
             count(stratum, |it, site| it.has(site, Traits::FIXED) && it.has(site, Traits::WATER));
-        stratum.target = fixed_hollow + part(stratum.free, share);
+        // Hexes that a symmetry leaves out are still part of the layer whose share is asked for.
+        stratum.target = fixed_hollow + part(count(stratum, |it, site| !it.has(site, Traits::FIXED)), share);
         if is_sketch {
             surround_sketch(stratum, world);
             let halo =

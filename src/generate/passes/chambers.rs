@@ -101,7 +101,8 @@ pub(super) fn caverns(work: &mut Work<'_>, pass: &Caverns) {
         );
     }
     let before = work.here.cells.clone();
-    work.join(part(work.here.target, LOOP_SHARE * work.settings.passages));
+    // The copies of a passage make loops of their own.
+    work.join(part(work.here.target, LOOP_SHARE * work.settings.passages) / work.world.copies);
     // Passages are narrowed last too, and the rock between crawlways is widened last.
     for (site, weakness) in weakness.iter_mut().enumerate() {
         let is_warren = warrens > 0.0 && (shell..wall).contains(weakness);
@@ -118,7 +119,10 @@ pub(super) fn caverns(work: &mut Work<'_>, pass: &Caverns) {
 pub(super) fn pockets(work: &mut Work<'_>, pass: &Pockets) {
     const TRIES: usize = 24;
     const LEAST_HOLLOW: usize = 60;
-    let wanted = work.count(pass.density, work.settings.pockets);
+    const LARGEST: usize = 9;
+    // They cannot be narrowed, so together they take no more than a tenth of the hollow.
+    let most = (work.here.target / (10 * LARGEST * work.world.copies)).max(1);
+    let wanted = work.count(pass.density, work.settings.pockets).min(most);
     // In a smaller cave, a pocket's walls would leave no room for the rest.
     if wanted == 0 || work.here.target < LEAST_HOLLOW {
         return;
@@ -131,9 +135,12 @@ pub(super) fn pockets(work: &mut Work<'_>, pass: &Pockets) {
         let is_solid = |site: Site| work.mesh.around(site).iter().all(|next| work.is_free_rock(*next));
         let hardness =
             |site: Site| if is_solid(site) { 1 + dice.with(site as u64).below(5) as u8 } else { 0 };
-        let pocket: Vec<_> =
-            Search::new(work.mesh, centre, hardness).map(|(site, _)| site).take(4 + dice.below(6)).collect();
-        let meets_a_copy = work.world.partners(centre).any(|copy| work.mesh.distance(centre, copy) < 12);
+        let pocket: Vec<_> = Search::new(work.mesh, centre, hardness)
+            .map(|(site, _)| site)
+            .take(LARGEST - 5 + dice.below(6))
+            .collect();
+        let is_near = |copy| pocket.iter().any(|site| work.mesh.distance(*site, copy) < 4);
+        let meets_a_copy = pocket.iter().flat_map(|site| work.world.partners(*site)).any(is_near);
         if pocket.len() < 4 || !work.world.orbit(centre).all(is_solid) || meets_a_copy {
             continue;
         }

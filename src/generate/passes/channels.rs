@@ -180,12 +180,8 @@ pub(super) fn straits(work: &mut Work<'_>, pass: &Straits) {
     };
     let ways = work.ways_between(&lakes, cost);
     let loops = part(ways.loops.len(), 0.6 * work.settings.passages);
-    // A strait cannot be narrowed later, so all of them must leave the layer room to meet its hollow.
-    let mut room = part(work.here.target, MOST_SHARE / 2.0);
     for way in ways.needed.iter().chain(&ways.loops[..loops]) {
-        let hexes = way.len() * work.world.copies;
-        if hexes <= work.allowance(traits).min(room) {
-            room -= hexes;
+        if way.len() * work.world.copies <= work.allowance(traits) {
             way.iter().for_each(|site| work.put(*site, &mut brush));
         }
     }
