@@ -268,3 +268,16 @@ fn symmetry_keeps_its_centre_through_a_resize_until_it_is_centred_again() {
         assert_eq!(editor.hollows(), [Coord::new(1, 1), Coord::new(6, 4)].into(), "{layout:?}");
     }
 }
+
+#[test]
+fn an_object_on_a_mirror_moves_its_partner_once() {
+    use crate::map::{Class, Object};
+    let mut editor = editor();
+    editor.new_map(Grid::new(9, 9, Layout::OddR, Wrap::None).unwrap());
+    let unit = |column| Object::new(Class::Unit, "scout".into(), "surface".into(), Coord::new(column, 4));
+    editor.edit("Place", |map| map.add_objects(vec![unit(2), unit(6)]));
+    editor.run(Command::Symmetry(Symmetry::BothMirrors));
+    editor.run(Command::Tool(Tool::Objects));
+    editor.drag(&[(2, 4), (1, 4)]);
+    assert_eq!(Vec::from_iter(editor.map().objects.iter().map(|it| it.at.column)), [1, 7]);
+}

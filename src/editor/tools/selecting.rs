@@ -134,7 +134,7 @@ impl Pen<'_> {
 
     /// Its partners under a symmetry move with it.
     pub fn carry(&mut self, object: &Object) {
-        let (grid, base) = (self.grid, &self.base.map);
+        let grid = self.grid;
         let Some(to) = grid.coord(self.order.ends()[1]) else { return };
         let mut moved = Vec::new();
         for (copy, motion) in self.motions.iter().enumerate() {
@@ -145,14 +145,13 @@ impl Pen<'_> {
                 from != object.at
                     && (it.class, &it.kind, &it.layer) == (object.class, &object.kind, &object.layer)
             };
-            if let Some(old) = base
-                .objects
-                .at(from)
-                .iter()
-                .find(|it| if copy == 0 { ***it == *object } else { is_partner(it) })
+            // Two copies may share one partner, which must move only once.
+            let mut left = self.draft.map.objects.at(from).iter();
+            if let Some(old) =
+                left.find(|it| if copy == 0 { ***it == *object } else { is_partner(it) }).cloned()
             {
-                self.draft.map.objects.remove(old);
-                moved.push(Object { at, ..Object::clone(old) });
+                self.draft.map.objects.remove(&old);
+                moved.push(Object { at, ..Object::clone(&old) });
             }
         }
         self.draft.chosen = moved.first().cloned();
