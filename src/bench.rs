@@ -13,7 +13,7 @@ use crate::siege::{Loss, Odds, Plan, PlanFile, Risk, Runner, Step, Target, Verb}
 #[cfg(feature = "window")]
 pub fn app(creation: &eframe::CreationContext<'_>, map: &Path) -> Option<impl eframe::App + use<>> {
     let rules = Rules::load(&[]).ok()?;
-    let loaded = crate::editor::Loaded::read(map, &rules).ok()?;
+    let loaded = crate::editor::Loaded::read(map, &crate::exchange::Opener::new(&rules)).ok()?;
     Some(crate::ui::App::new(creation, rules, None, Some(Ok(loaded))))
 }
 
@@ -33,7 +33,7 @@ pub fn generator(recipe: &str, size: [u32; 2]) -> Option<impl Fn(u64) -> bool + 
 /// rest of that is hollow.
 pub fn odds(plan: &Path, side: Option<u32>) -> Option<impl Fn() -> Option<f64> + use<>> {
     let file = PlanFile::read(plan).ok()?;
-    let mut map = crate::exchange::open(&file.map, &Rules::load(&[]).ok()?).ok()?.map;
+    let mut map = crate::exchange::Opener::new(&Rules::load(&[]).ok()?).open(&file.map).ok()?.map;
     let (plan, old) = (file.for_map(&map).ok()?, map.grid());
     if let Some(last) = side.map(|side| crate::grid::Coord::new(side - 1, side - 1)) {
         map = map.reshaped(Reshape::crop(old, [Default::default(), last])).ok()?;

@@ -1,9 +1,10 @@
 //! Doline is an editor for stacked hex maps: a surface, the caverns beneath it, and the sieges that bring them
-//! down. `docs/architecture.md` shows how these modules stand on one another.
+//! down. A game reads its maps with [`Map`], and `docs/architecture.md` shows how the rest is laid out.
 
 // Much of the core is there for the editor alone.
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
+mod api;
 mod art;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
@@ -32,6 +33,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+pub use api::{Hex, Map, Object, OpenError};
+
 use crate::error::{Error, Result};
 
 /// Runs Doline on the process's arguments: a command, or else the editor.
@@ -53,11 +56,12 @@ pub fn main() -> ExitCode {
 fn run(arguments: cli::Arguments) -> Result<cli::Verdict> {
     let rules = rules::Rules::load(&arguments.mods)?;
     rules.warnings().iter().for_each(|warning| cli::report("warning", warning));
+    let opener = exchange::Opener { rules, mapping: arguments.mapping };
     match (arguments.command, arguments.file) {
-        (Some(command), None) => command.run(&rules),
+        (Some(command), None) => command.run(&opener),
         (Some(_), Some(file)) => Err(Error::new("a command takes its files after its name").in_file(&file)),
         #[cfg(feature = "window")]
-        (None, file) => ui::run(rules, file.as_deref()).map(|()| cli::Verdict::Done),
+        (None, file) => ui::run(opener, file.as_deref()).map(|()| cli::Verdict::Done),
         #[cfg(not(feature = "window"))]
         (None, _) => {
             Err(Error::new("this Doline was built without its window; `doline --help` lists its commands"))

@@ -66,7 +66,7 @@ impl Appearance {
         let ore = resource.first().and_then(|look| look.colour);
         let (covers, mut extras): (Vec<_>, Vec<_>) =
             looks(Plane::Extras).into_iter().partition(|look| look.shape == Shape::Cover);
-        extras.sort_by_key(|look| (look.shape == Shape::Flat, look.shape as u8));
+        extras.sort_by_key(|look| look.shape.height());
         let (paving, damage): (Vec<_>, Vec<_>) =
             state.into_iter().partition(|look| look.colour.is_some() || rock);
 

@@ -4,6 +4,7 @@ use resvg::tiny_skia::{LineCap, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, 
 
 use super::tiles::{Mask, Pixels, TILE_RADIUS, TILE_SIDE, pixel_points};
 use crate::grid::{Hex, Layout, Point};
+use crate::rules::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Line {
@@ -19,6 +20,16 @@ pub(super) enum Line {
 }
 
 impl Line {
+    /// That of an extra with this shape.
+    pub fn of(shape: Shape) -> Option<Self> {
+        match shape {
+            Shape::Stream => Some(Self::Stream),
+            Shape::Road => Some(Self::Road),
+            Shape::Rail => Some(Self::Rail),
+            _ => None,
+        }
+    }
+
     pub const COUNT: usize = Self::Wash as usize + 1;
 
     /// From the bottom up: width in pixels, brightness, opacity, and the lengths of dash and gap.

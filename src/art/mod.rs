@@ -4,6 +4,7 @@
 mod appearance;
 mod contours;
 mod lines;
+mod loose;
 mod painter;
 mod pictures;
 mod scene;
@@ -12,7 +13,8 @@ mod stack;
 mod tests;
 mod tiles;
 
-pub(crate) use painter::{paint, swatch};
+pub(crate) use loose::{Motif, motif, specimen};
+pub(crate) use painter::{paint, swatch, tile};
 pub(crate) use pictures::logo;
 pub(crate) use scene::{Dressing, Scene, ShowThrough};
 pub(crate) use stack::Stack;

@@ -89,16 +89,26 @@ pub(crate) fn paint(scene: &Scene<'_>, art: &mut Art, [width, height]: [usize; 2
     pixels.into_flattened()
 }
 
-/// One hex alone in a square, as premultiplied RGBA.
-pub(crate) fn swatch(stack: &Stack, art: &mut Art, side: usize) -> Vec<u8> {
-    let (layout, radius) = (art.layout, side as f32 / 2.0);
-    let tiles = art.drawn();
+/// A hex that is `bleed` pixels too large, as premultiplied RGBA.
+fn hexagon(stack: &Stack, art: &mut Art, [width, height]: [usize; 2], bleed: f32) -> Vec<u8> {
+    let (layout, size) = (art.layout, Point::new(width as f32, height as f32));
+    let (tiles, radius) = (art.drawn(), size.max_element() / 2.0);
     let normals = Hex::NEIGHBORS_COORDS.map(|step| layout.centre(step) / SQRT_3);
     let pixel = |index: usize| {
-        let offset = (Point::new((index % side) as f32, (index / side) as f32) + 0.5) / radius - 1.0;
+        let offset = (Point::new((index % width) as f32, (index / width) as f32) + 0.5 - size / 2.0) / radius;
         let outwards = normals.iter().map(|normal| normal.dot(offset)).fold(0.0, f32::max);
-        let cover = ((SQRT_3 / 2.0 - outwards) * radius + 0.5).clamp(0.0, 1.0);
+        let cover = ((SQRT_3 / 2.0 - outwards) * radius + 0.5 + bleed).clamp(0.0, 1.0);
         composite(stack, tiles, offset, radius).map(|channel| (channel * cover + 0.5) as u8)
     };
-    (0..side * side).flat_map(pixel).collect()
+    (0..width * height).flat_map(pixel).collect()
+}
+
+/// One hex alone in a square.
+pub(crate) fn swatch(stack: &Stack, art: &mut Art, side: usize) -> Vec<u8> {
+    hexagon(stack, art, [side; 2], 0.0)
+}
+
+/// One that leaves no seam beside its like.
+pub(crate) fn tile(stack: &Stack, art: &mut Art, size: [u32; 2]) -> Vec<u8> {
+    hexagon(stack, art, size.map(|side| side as usize), 0.8)
 }

@@ -64,21 +64,25 @@ pub(crate) struct Scene<'a> {
 }
 
 /// A stack under construction.
-struct Pile<'a> {
+pub(super) struct Pile<'a> {
     art: &'a mut Art,
     rules: &'a Rules,
-    stack: Stack,
+    pub stack: Stack,
     dice: Dice,
 }
 
-impl Pile<'_> {
+impl<'a> Pile<'a> {
+    pub fn new(art: &'a mut Art, rules: &'a Rules, at: Coord) -> Self {
+        Self { art, rules, stack: Stack::default(), dice: Dice::new(at.key()) }
+    }
+
     fn contour(&mut self, contour: Contour, mask: Mask, tint: Colour) {
         if mask != Mask::NONE || contour == Contour::Cave {
             self.stack.push(self.art.slot(Tile::Contour(contour, mask)), tint);
         }
     }
 
-    fn line(&mut self, line: Line, mask: Mask, tint: Colour) {
+    pub fn line(&mut self, line: Line, mask: Mask, tint: Colour) {
         self.stack.push(self.art.slot(Tile::Line(line, Mask(mask.0 & 0x3f))), tint);
     }
 
@@ -86,8 +90,25 @@ impl Pile<'_> {
         self.stack.push(self.art.slot(Tile::Picture(picture, self.dice.below(picture.variants))), tint);
     }
 
-    fn named(&mut self, name: &str, tint: Colour) {
+    pub fn named(&mut self, name: &str, tint: Colour) {
         self.picture(Picture::named(name, self.rules), tint);
+    }
+
+    pub fn object(&mut self, object: &Object, owner: Colour) {
+        match object.class {
+            Class::Start => return self.named("start", owner),
+            Class::City => {
+                self.named("city", Colour::WHITE);
+                return self.named("banner", owner);
+            }
+            Class::Label | Class::Intended | Class::Conflict => return,
+            Class::Unit => self.named("unit_base", owner),
+            Class::Building | Class::Connection => {}
+        }
+        match object.class.entry(self.rules, &object.kind) {
+            Some(entry) => entry.look.pictures.iter().for_each(|name| self.named(name, Colour::WHITE)),
+            None => self.named("unknown", Colour::WHITE),
+        }
     }
 }
 
@@ -127,7 +148,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn shows(&self, object: &Object) -> bool {
-        object.class != Class::Intended
+        !object.class.is_mark()
             && self.map.touches(object, self.layer)
             && self.dressing.viewer.is_none_or(|viewer| self.map.shows_object_to(viewer, object, self.layer))
     }
@@ -182,8 +203,7 @@ impl<'a> Scene<'a> {
         let hexes = places.map(|at| self.appearance(self.layer, at));
         let on_map = Mask::of(&places, |place| *place != at);
         let here = hexes[Mask::CENTRE];
-        let mut pile =
-            Pile { art, rules: self.map.rules(), stack: Stack::default(), dice: Dice::new(at.key()) };
+        let mut pile = Pile::new(art, self.map.rules(), at);
 
         self.grounds(&hexes, &mut pile);
         let mut pits = Mask::of(&hexes, |hex| hex.pit);
@@ -324,21 +344,7 @@ impl<'a> Scene<'a> {
     }
 
     fn object(&self, object: &Object, pile: &mut Pile<'_>) {
-        let owner = self.map.owner_colour(&object.owner);
-        match object.class {
-            Class::Start => return pile.named("start", owner),
-            Class::City => {
-                pile.named("city", Colour::WHITE);
-                return pile.named("banner", owner);
-            }
-            Class::Label | Class::Intended => return,
-            Class::Unit => pile.named("unit_base", owner),
-            Class::Building | Class::Connection => {}
-        }
-        match object.class.entry(self.map.rules(), &object.kind) {
-            Some(entry) => entry.look.pictures.iter().for_each(|name| pile.named(name, Colour::WHITE)),
-            None => pile.named("unknown", Colour::WHITE),
-        }
+        pile.object(object, self.map.owner_colour(&object.owner));
         if object.class == Class::Connection {
             let upper = *self.map.layers()[self.layer].id() == object.layer;
             pile.named(if upper { "leads_down" } else { "leads_up" }, Colour::WHITE);
@@ -348,7 +354,7 @@ impl<'a> Scene<'a> {
 
 /// Three hexes that all touch would be drawn as a knot. Both ends of a link on the first axis see the third
 /// hex, so both drop it.
-fn without_triangles(links: Mask) -> Mask {
+pub(super) fn without_triangles(links: Mask) -> Mask {
     let closes_triangle = |direction: usize| links.has(direction + 1) || links.has((direction + 5) % 6);
     Mask(
         [0, 3]

@@ -2,16 +2,14 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::Verdict;
 use crate::error::Result;
-use crate::exchange;
+use crate::exchange::Opener;
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::rules::Rules;
 use crate::survey::{Problem, Severity, problems};
 use crate::text::counted;
 
@@ -26,10 +24,10 @@ pub(crate) struct Options {
 
 impl Options {
     /// A map that cannot be read does not stop the others from being checked.
-    pub(super) fn run(self, rules: &Arc<Rules>) -> Result<Verdict> {
+    pub(super) fn run(self, opener: &Opener) -> Result<Verdict> {
         let (mut verdict, mut records) = (Verdict::Done, Vec::new());
         for path in &self.maps {
-            let map = match exchange::open(path, rules) {
+            let map = match opener.open(path) {
                 Ok(opened) => opened.map,
                 Err(error) => {
                     super::report("error", error);

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use crate::error::Result;
+use crate::exchange::Opener;
 use crate::map::{Class, Map};
 use crate::progress::Progress;
-use crate::rules::Rules;
 use crate::survey::{self, MEASURES, Standing};
 use crate::text::counted;
 
@@ -23,8 +22,8 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, rules: &Arc<Rules>) -> Result<()> {
-        let map = super::open(&self.map, rules)?;
+    pub(super) fn run(self, opener: &Opener) -> Result<()> {
+        let map = super::open(&self.map, opener)?;
         let standings = survey::fairness(&map, &Progress::default())?;
         match self.json {
             true => super::print_json(&as_json(&map, &standings)),

@@ -1,21 +1,23 @@
 //! The commands. Results go to standard output, and warnings and errors to standard error.
 
 mod check;
+mod convert;
+mod diff;
 mod generate;
 mod info;
+mod merge;
+mod render;
 mod siege;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use crate::exchange::{self, picture};
-use crate::id::Id;
+use crate::exchange::Opener;
+use crate::exchange::{self, Opened};
 use crate::map::Map;
-use crate::rules::{Rules, SURFACE};
 
 /// An editor for stacked hex maps: a surface, the caverns beneath it, and the sieges that bring them down.
 #[derive(Parser)]
@@ -26,6 +28,9 @@ pub(crate) struct Arguments {
     /// Change the ruleset with this mod; several apply in order
     #[arg(long = "mod", value_name = "FILE", global = true)]
     pub mods: Vec<PathBuf>,
+    /// What the tiles of a Tiled map mean [default: NAME.mapping.ron beside it, or guesses]
+    #[arg(long, value_name = "FILE", global = true)]
+    pub mapping: Option<PathBuf>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -39,23 +44,13 @@ pub(crate) enum Command {
     /// List the problems of maps; exit 1 if any has an error
     Check(check::Options),
     /// Write a map in the format that OUT's extension names
-    Convert {
-        #[arg(value_name = "IN")]
-        input: PathBuf,
-        #[arg(value_name = "OUT")]
-        output: PathBuf,
-    },
-    /// Draw one layer as a PNG
-    Render {
-        map: PathBuf,
-        #[arg(long, value_name = "ID", default_value = SURFACE)]
-        layer: String,
-        /// The picture's width in pixels
-        #[arg(long, value_name = "PX")]
-        width: Option<u32>,
-        #[arg(short, long, value_name = "OUT.png")]
-        output: PathBuf,
-    },
+    Convert(convert::Options),
+    /// Draw one layer, or all, as a PNG
+    Render(render::Options),
+    /// List what differs between two maps; exit 1 if anything does
+    Diff(diff::Options),
+    /// Merge two changed copies of a map; exit 1 on a conflict, where ours is kept
+    Merge(merge::Options),
     /// Play a siege plan once, or many times for its odds
     Siege(siege::Options),
     /// Rank the load-bearing hexes, and find each city's weak point
@@ -78,26 +73,20 @@ pub(crate) enum Verdict {
 }
 
 impl Command {
-    pub fn run(self, rules: &Arc<Rules>) -> Result<Verdict> {
+    pub fn run(self, opener: &Opener) -> Result<Verdict> {
         let done = match self {
-            Self::Check(options) => return options.run(rules),
-            Self::Generate(options) => options.run(rules),
-            Self::Info(options) => options.run(rules),
-            Self::Convert { input, output } => {
-                exchange::check_name_for_saving(&output)?;
-                exchange::save(&open(&input, rules)?, &output)
-            }
-            Self::Render { map: path, layer, width, output } => {
-                let map = open(&path, rules)?;
-                let layer =
-                    map.require_layer(&Id::new(&layer)).map_err(|cause| Error::new(cause).in_file(&path))?;
-                picture::save_png(&map, layer, width, &output)
-            }
-            Self::Siege(options) => options.run(rules),
-            Self::Risk(options) => options.run(rules),
-            Self::Advise(options) => options.run(rules),
-            Self::Route(options) => options.run(rules),
-            Self::Test(options) => return options.run(rules),
+            Self::Check(options) => return options.run(opener),
+            Self::Generate(options) => options.run(opener),
+            Self::Info(options) => options.run(opener),
+            Self::Convert(options) => options.run(opener),
+            Self::Render(options) => options.run(opener),
+            Self::Diff(options) => return options.run(opener),
+            Self::Merge(options) => return options.run(opener),
+            Self::Siege(options) => options.run(opener),
+            Self::Risk(options) => options.run(opener),
+            Self::Advise(options) => options.run(opener),
+            Self::Route(options) => options.run(opener),
+            Self::Test(options) => return options.run(opener),
         };
         done.map(|()| Verdict::Done)
     }
@@ -108,11 +97,30 @@ pub(crate) fn report(kind: &str, message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{kind}: {message}");
 }
 
-fn open(path: &Path, rules: &Arc<Rules>) -> Result<Map> {
-    let opened = exchange::open(path, rules)?;
-    opened.mod_fault.map_or(Ok(()), Err)?;
-    opened.notes.iter().for_each(|note| report("note", format_args!("{}: {note}", path.display())));
-    Ok(opened.map)
+fn report_notes(path: &Path, notes: &[String]) {
+    notes.iter().for_each(|note| report("note", format_args!("{}: {note}", path.display())));
+}
+
+fn open_whole(path: &Path, opener: &Opener) -> Result<Opened> {
+    let opened = opener.open(path)?;
+    opened.mod_fault.clone().map_or(Ok(()), Err)?;
+    report_notes(path, &opened.notes);
+    Ok(opened)
+}
+
+fn open(path: &Path, opener: &Opener) -> Result<Map> {
+    open_whole(path, opener).map(|opened| opened.map)
+}
+
+fn save(map: &Map, path: &Path) -> Result<()> {
+    exchange::save(map, path).map(|notes| report_notes(path, &notes))
+}
+
+fn parse_size(text: &str) -> Result<(u32, u32), String> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some((width.trim().parse().ok()?, height.trim().parse().ok()?)));
+    sides.ok_or_else(|| "write the width and height like 96x64".into())
 }
 
 /// A reader that stops listening, as `head` does, is no fault.

@@ -20,7 +20,17 @@ pub(crate) enum Command {
     Save,
     SaveAs,
     SavePlan,
+    Import,
+    ImportPicture,
+    TileMeanings,
+    /// The format is named by one of its endings.
+    Export(&'static str),
     ExportPicture,
+    ExportFilm,
+    ExportAgain,
+    ExportOnSave,
+    CompareWithFile,
+    Merge,
     Close,
     Quit,
     Undo,
@@ -136,6 +146,13 @@ impl Menu {
 impl Command {
     pub fn listings() -> impl Iterator<Item = &'static Listing> {
         MENUS.iter().flat_map(Menu::listings)
+    }
+
+    /// Each with its name, and none first.
+    pub fn overlays() -> impl Iterator<Item = (Option<Overlay>, &'static str)> {
+        Self::listings().filter_map(|it| {
+            if let Self::Overlay(overlay) = it.command { Some((overlay, it.label)) } else { None }
+        })
     }
 
     pub fn listing(self) -> Listing {

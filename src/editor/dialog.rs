@@ -23,6 +23,9 @@ pub(crate) enum Dialog {
     DeleteStamp(PathBuf),
     DiscardOrphans,
     Mods,
+    Sketch(super::Sketch),
+    /// All that the last import or export reported.
+    Notes,
     /// One of the plan's, by its place.
     Step(usize),
     NewMap(NewMap),

@@ -45,7 +45,21 @@ impl Editor {
             C::Save => self.save(id, false),
             C::SaveAs => self.ask_for_file(Purpose::SaveMap { tab: id, then_close: false }),
             C::SavePlan => self.ask_for_plan_file(),
-            C::ExportPicture => self.ask_for_file(Purpose::Picture { tab: id }),
+            C::Import => self.ask_for_file(Purpose::Import),
+            C::ImportPicture => self.ask_for_file(Purpose::Relief),
+            C::TileMeanings => self.ask_about_tiles(),
+            C::Export(ending) => self.ask_for_file(Purpose::Export { tab: id, ending }),
+            C::ExportPicture => self.ask_for_picture(),
+            C::ExportFilm => self.ask_for_file(Purpose::Film { tab: id }),
+            C::ExportAgain => {
+                tab.exchanges.last_export.clone().into_iter().for_each(|export| self.export(id, export))
+            }
+            C::ExportOnSave => {
+                tab.exchanges.last_export.iter_mut().for_each(|export| export.on_every_save ^= true);
+                self.remember_export(self.current);
+            }
+            C::CompareWithFile => self.ask_for_file(Purpose::Rival),
+            C::Merge => self.ask_for_file(Purpose::MergeBase),
             C::Reload => self.reload(id, true),
             C::Restore => self.restore_orphans(),
             C::Close => self.close(id),

@@ -1,6 +1,6 @@
 //! An open map with its siege plan, their history and their files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::clipboard::Clipping;
@@ -33,8 +33,10 @@ pub(crate) struct Document {
     revision: Revision,
     newest: Revision,
     saved: Option<Revision>,
-    /// The file that it was read from or last saved to, which may be of a format that we cannot write.
+    /// The file that it was read from or last saved to.
     pub path: Option<PathBuf>,
+    /// Whether that file is another program's.
+    pub is_imported: bool,
     /// The state of that file when it was read or written.
     pub on_disk: Option<Fingerprint>,
     /// The plan's file and what that holds. A plan without one is scratch work, and closing does not ask.
@@ -55,6 +57,7 @@ impl Document {
             saved: Some(revision),
             on_disk: None,
             path: None,
+            is_imported: false,
             plan_file: None,
         }
     }
@@ -99,18 +102,13 @@ impl Document {
 
     /// Its file's name without the endings, or else the map's own name.
     pub fn name(&self) -> String {
-        let Some(file) = self.path.as_deref().and_then(Path::file_name) else {
-            let name = self.map.about().name.lines().next().unwrap_or("Untitled");
-            return name.to_owned();
-        };
-        let mut name = file.to_string_lossy().into_owned();
-        for ending in [".gz", ".ron", ".json", ".sav", ".map"] {
-            let start = name.len().saturating_sub(ending.len());
-            if start > 0 && name.get(start..).is_some_and(|end| end.eq_ignore_ascii_case(ending)) {
-                name.truncate(start);
-            }
-        }
-        name
+        let own = || self.map.about().name.lines().next().unwrap_or("Untitled").to_owned();
+        self.path.as_deref().map_or_else(own, crate::exchange::stem)
+    }
+
+    /// The file that Save writes to.
+    pub fn own_path(&self) -> Option<&PathBuf> {
+        self.path.as_ref().filter(|_| !self.is_imported)
     }
 
     pub fn is_modified(&self) -> bool {

@@ -4,33 +4,36 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::Fingerprint;
+use super::exchanging::Arrival;
 use super::history::Revision;
 use super::job::Job;
 use super::view::Tracing;
 use super::{Dialog, Document, Editor, Purpose, TabId, Workspace, library};
 use crate::error::{Error, Result};
-use crate::exchange::{self, Format, has_ending, log, picture, report};
+use crate::exchange::{self, Notes, Opener, Stranger, has_ending, log, report};
 use crate::map::Stamp;
-use crate::rules::{Rules, full_path};
+use crate::rules::full_path;
 use crate::siege::{Plan, PlanFile, Timeline};
 
 /// A map that was read, with its plan if it was the plan that was asked for.
 pub(crate) struct Loaded {
     document: Document,
-    notes: Vec<String>,
+    notes: Notes,
+    stranger: Option<Arc<Stranger>>,
 }
 
 impl Loaded {
-    pub fn read(path: &Path, rules: &Arc<Rules>) -> Result<Self> {
+    pub fn read(path: &Path, opener: &Opener) -> Result<Self> {
         let plan_file = has_ending(path, PlanFile::ENDING).then(|| PlanFile::read(path)).transpose()?;
         let map_path = plan_file.as_ref().map_or(path, |file| &file.map).to_owned();
         let on_disk = Fingerprint::of(&map_path);
-        let opened = exchange::open(&map_path, rules)?;
+        let opened = opener.open(&map_path)?;
         let plan = plan_file.map(|file| file.for_map(&opened.map)).transpose()?;
         let mut document = Document::new(opened.map, plan.clone().unwrap_or_default());
         (document.path, document.on_disk) = (Some(full_path(&map_path)), on_disk);
         document.plan_file = plan.map(|plan| (full_path(path), plan));
-        Ok(Self { document, notes: opened.notes })
+        document.is_imported = opened.is_imported;
+        Ok(Self { document, notes: opened.notes, stranger: opened.stranger })
     }
 }
 
@@ -43,6 +46,7 @@ enum Outcome {
         then_close: bool,
     },
     Exported(PathBuf),
+    Exchange(TabId, Box<Arrival>),
     /// `asked` says that the user chose it over changes of their own.
     Reloaded {
         tab: TabId,
@@ -102,6 +106,16 @@ impl Editor {
         self.tasks.push(Task { label, purpose, job });
     }
 
+    pub(super) fn start_exchange(
+        &mut self,
+        purpose: Purpose,
+        tab: TabId,
+        path: &Path,
+        work: impl FnOnce() -> Result<Arrival> + Send + 'static,
+    ) {
+        self.start(purpose, path, move || Ok(Outcome::Exchange(tab, Box::new(work()?))));
+    }
+
     /// A map, a plan, a recipe, a mod, a stamp or a picture to trace, by its name.
     pub fn open(&mut self, path: &Path) {
         if Purpose::Recipe.suits(path) {
@@ -113,7 +127,7 @@ impl Editor {
         self.start(Purpose::Open, path, move || match &owned {
             path if Purpose::Trace.suits(path) => Ok(Outcome::Tracing(tab, Tracing::read(path)?)),
             path if has_ending(path, library::ENDING) => Ok(Outcome::Stamp(library::read(path, &rules)?)),
-            path => Ok(Outcome::Opened(Box::new(Loaded::read(path, &rules)?))),
+            path => Ok(Outcome::Opened(Box::new(Loaded::read(path, &Opener::new(&rules))?))),
         });
     }
 
@@ -123,7 +137,11 @@ impl Editor {
         };
         let rules = Arc::clone(&self.rules);
         self.start(Purpose::Open, &path.clone(), move || {
-            Ok(Outcome::Reloaded { tab, read: Loaded::read(&path, &rules).map(Box::new), asked })
+            Ok(Outcome::Reloaded {
+                tab,
+                read: Loaded::read(&path, &Opener::new(&rules)).map(Box::new),
+                asked,
+            })
         });
     }
 
@@ -175,7 +193,7 @@ impl Editor {
     }
 
     /// A map that is open already is read again, unless that would lose changes.
-    fn adopt(&mut self, Loaded { document, notes }: Loaded) {
+    fn adopt(&mut self, Loaded { document, notes, stranger }: Loaded) {
         self.end_gesture();
         self.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
         if let Some(path) = document.plan_file.as_ref().map(|(path, _)| path).or(document.path.as_ref()) {
@@ -183,9 +201,7 @@ impl Editor {
         }
         let Some(twin) = self.tabs.iter().position(|tab| tab.document.path == document.path) else {
             self.add_tab(document);
-            return if !notes.is_empty() {
-                self.warn(notes.join(" · "))
-            };
+            return self.welcome(notes, stranger);
         };
         self.select_tab(twin);
         let open = &mut self.tabs[twin].document;
@@ -198,14 +214,29 @@ impl Editor {
             None if open.is_modified() => {
                 self.warn("That map is open already, with changes that are not saved")
             }
-            _ => self.replace_tab(twin, document),
+            _ => {
+                self.replace_tab(twin, document);
+                self.welcome(notes, stranger);
+            }
+        }
+    }
+
+    /// Tells the tab that was just opened what came with its map.
+    fn welcome(&mut self, notes: Notes, stranger: Option<Arc<Stranger>>) {
+        let tab = &mut self.tabs[self.current];
+        tab.exchanges.last_export =
+            tab.document.path.as_ref().and_then(|path| self.preferences.exports.get(path)).cloned();
+        tab.exchanges.report =
+            (!notes.is_empty()).then(|| (format!("Opened {}", tab.document.name()), notes));
+        tab.exchanges.stranger = stranger.clone().map(|it| (Arc::clone(&it), it.mapping.clone()));
+        if stranger.is_some_and(|it| it.is_guessed) {
+            self.ask_about_tiles();
         }
     }
 
     pub(super) fn ask_for_file(&mut self, purpose: Purpose) {
         let document = &self.tab().document;
-        let writable = |path: &&PathBuf| Format::of(path).is_some_and(Format::can_write);
-        let own = document.path.iter().find(writable);
+        let own = document.own_path();
         let recipe = self
             .tab()
             .generator
@@ -214,7 +245,12 @@ impl Editor {
             .filter(|file| purpose.suits(file) && purpose != Purpose::Open);
         let near = recipe
             .or(own)
-            .or_else(|| self.preferences.recent.iter().find(writable))
+            .or_else(|| {
+                self.preferences
+                    .recent
+                    .iter()
+                    .find(|path| Purpose::SaveMap { tab: self.tab().id, then_close: false }.suits(path))
+            })
             .and_then(|path| path.parent());
         let folder =
             near.filter(|folder| folder.is_dir()).map_or_else(|| full_path(Path::new(".")), Path::to_owned);
@@ -241,14 +277,21 @@ impl Editor {
     pub fn file_chosen(&mut self, purpose: Purpose, chosen: &Path, confirmed: bool) {
         let path = purpose.completed(chosen);
         match purpose {
-            Purpose::Open | Purpose::Trace | Purpose::Recipe | Purpose::Mod => self.open(&path),
+            Purpose::Open | Purpose::Import | Purpose::Trace | Purpose::Recipe | Purpose::Mod => {
+                self.open(&path)
+            }
+            Purpose::Relief | Purpose::Rival | Purpose::MergeBase | Purpose::MergeTheirs => {
+                self.read_for(purpose, &path)
+            }
             _ if path.exists() && !(confirmed && path == chosen) => {
                 self.dialogs.push(Dialog::Overwrite { purpose, path, changed: false });
             }
             Purpose::SaveRecipe { tab } => self.save_recipe(tab, &path),
+            Purpose::Picture { tab } | Purpose::Film { tab } | Purpose::Export { tab, .. } => {
+                self.export_to(tab, path)
+            }
             Purpose::SaveMap { tab, .. }
             | Purpose::SavePlan { tab }
-            | Purpose::Picture { tab }
             | Purpose::Log { tab }
             | Purpose::Report { tab } => {
                 self.write(purpose, tab, path);
@@ -268,7 +311,7 @@ impl Editor {
         let has_changed = |path: &Path| {
             !is_writing && Fingerprint::of(path).is_some_and(|now| Some(now) != document.on_disk)
         };
-        match document.path.clone().filter(|path| Format::of(path).is_some_and(Format::can_write)) {
+        match document.own_path().cloned() {
             Some(path) if has_changed(&path) => {
                 self.dialogs.push(Dialog::Overwrite { purpose, path, changed: true })
             }
@@ -279,7 +322,7 @@ impl Editor {
 
     fn write(&mut self, purpose: Purpose, tab: TabId, path: PathBuf) {
         let Some(index) = self.index_of(tab) else { return };
-        let (document, layer) = (&self.tabs[index].document, self.tabs[index].layer());
+        let document = &self.tabs[index].document;
         let (map, plan, revision) = (document.map().clone(), document.plan().clone(), document.revision());
         let map_path = document.path.clone().unwrap_or_default();
         // A report offers a command only if the files hold what it shows.
@@ -307,11 +350,8 @@ impl Editor {
             Purpose::Log { .. } => {
                 log::save(&Timeline::new(&map, &plan), &plan, &path).map(|()| Outcome::Exported(path))
             }
-            Purpose::Report { .. } => {
-                report::save(&map, &plan, plan_path.as_deref(), &path, &Default::default())
-                    .map(|()| Outcome::Exported(path))
-            }
-            _ => picture::save_png(&map, layer, None, &path).map(|()| Outcome::Exported(path)),
+            _ => report::save(&map, &plan, plan_path.as_deref(), &path, &Default::default())
+                .map(|()| Outcome::Exported(path)),
         });
     }
 
@@ -343,6 +383,11 @@ impl Editor {
                 (_, Err(error)) => self.warn(format!("The file has changed, but cannot be read: {error}")),
                 (None, _) => {}
             },
+            Outcome::Exchange(tab, arrival) => self
+                .index_of(tab)
+                .into_iter()
+                .zip([arrival])
+                .for_each(|(index, arrival)| self.arrive(index, *arrival)),
             Outcome::Exported(path) => self.tell(format!("Exported {}", path.display())),
             Outcome::Saved { tab, map, plan, then_close } => {
                 if let Some(path) =
@@ -355,9 +400,12 @@ impl Editor {
                 let document = &mut self.tabs[index].document;
                 document.plan_file = plan;
                 if let Some((path, revision, on_disk)) = map {
-                    (document.path, document.on_disk) = (Some(path), on_disk);
+                    (document.path, document.on_disk, document.is_imported) = (Some(path), on_disk, false);
                     document.mark_saved(revision);
                     (self.tabs[index].seen_on_disk, self.tabs[index].conflicts) = (on_disk, false);
+                    self.remember_export(index);
+                    let export = self.tabs[index].exchanges.last_export.clone().filter(|it| it.on_every_save);
+                    export.into_iter().for_each(|export| self.export(tab, export));
                 }
                 if then_close {
                     self.close(tab);

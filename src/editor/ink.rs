@@ -151,12 +151,8 @@ impl Ink {
     /// Everything that the picker finds on a hex, the most prominent first.
     pub fn found_at(map: &Map, layer: usize, at: Coord) -> Vec<Self> {
         let (content, kind) = (&map.hex(layer, at).content, &map.layers()[layer].kind);
-        let objects = map
-            .objects
-            .at(at)
-            .iter()
-            .rev()
-            .filter(|it| map.touches(it, layer) && it.class != Class::Intended);
+        let objects =
+            map.objects.at(at).iter().rev().filter(|it| map.touches(it, layer) && !it.class.is_mark());
         let bare_floor = kind.realm == Realm::Underground && content[Plane::Terrain] == kind.terrain;
         let planes = match kind.realm {
             Realm::Underground => {
@@ -232,7 +228,7 @@ fn make_room(
     match class {
         Class::Building => (object.owner, object.hp) = (placing.owner(map), map.most_hp(layer, at)),
         Class::Start | Class::City | Class::Unit => object.owner = placing.owner(map),
-        Class::Connection | Class::Label | Class::Intended => {}
+        Class::Connection | Class::Label | Class::Intended | Class::Conflict => {}
     }
     let rival = |other: &Object| other.class == class && other.layer == object.layer;
     if map

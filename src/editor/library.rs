@@ -29,7 +29,7 @@ pub(crate) struct Library {
 }
 
 pub(super) fn read(path: &Path, rules: &Arc<Rules>) -> Result<Stamp> {
-    let mut stamp = Stamp::from_map(&exchange::open(path, rules)?.map)
+    let mut stamp = Stamp::from_map(&exchange::Opener::new(rules).open(path)?.map)
         .map_err(|cause| Error::new(cause).in_file(path))?;
     if stamp.name.is_empty() {
         stamp.name = path.file_name().unwrap_or_default().to_string_lossy().replace(ENDING, "");
@@ -71,7 +71,7 @@ fn save(map: &Map, folder: &Path) -> Result<PathBuf> {
         folder.join(if number == 1 { format!("{stem}{ENDING}") } else { format!("{stem}_{number}{ENDING}") })
     };
     let path = (1..).map(path).find(|path| !path.exists()).unwrap_or_default();
-    exchange::save(map, &path).map(|()| path)
+    exchange::save(map, &path).map(|_| path)
 }
 
 impl Editor {

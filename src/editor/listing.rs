@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Chosen;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Class, Map};
+use crate::map::Map;
 use crate::text::counted;
 
 pub(crate) const LISTED_COLUMNS: [&str; 6] = ["Name", "Class", "Owner", "Layer", "Hex", "Details"];
@@ -42,7 +42,7 @@ pub(super) fn rows(map: &Map, query: &Query) -> Vec<Row> {
             place: (layer, at),
         }
     };
-    let objects = map.objects.iter().filter(|object| object.class != Class::Intended).map(|object| {
+    let objects = map.objects.iter().filter(|object| !object.class.is_mark()).map(|object| {
         let owner = if object.owner.is_none() { String::new() } else { map.owner_title(&object.owner) };
         let kind = (!object.name.is_empty() && !object.kind.is_none()).then(|| object.kind.title());
         let properties = object.properties.iter().map(|(key, value)| format!("{key}: {value}"));

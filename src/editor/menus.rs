@@ -36,10 +36,33 @@ const FILE: &[Group] = &[
         item(Save, "Save", &["Ctrl+S"]),
         item(SaveAs, "Save as…", &["Ctrl+Shift+S"]),
         item(SavePlan, "Save the siege plan as…", &[]),
-        item(ExportPicture, "Export the layer as a picture…", &[]),
-        item(ExportLog, "Export the siege’s log…", &[]),
-        item(ExportReport, "Export a siege report…", &[]),
     ]),
+    submenu(
+        "Import",
+        &[
+            item(Import, "Import from Tiled, Freeciv or Wesnoth…", &[]),
+            item(ImportPicture, "Import a picture as heights or caves…", &[]),
+            item(TileMeanings, "Change what its tiles mean…", &[]),
+        ],
+    ),
+    submenu(
+        "Export",
+        &[
+            item(Export(".tmx"), "Export to Tiled…", &[]),
+            item(Export(".sav"), "Export to Freeciv…", &[]),
+            item(Export(".json"), "Export as JSON…", &[]),
+            item(Export(".csv"), "Export as CSV…", &[]),
+            item(ExportPicture, "Export a picture…", &[]),
+            item(ExportFilm, "Export the siege as a GIF…", &[]),
+            item(ExportLog, "Export the siege’s log…", &[]),
+            item(ExportReport, "Export a siege report…", &[]),
+        ],
+    ),
+    group(&[
+        item(ExportAgain, "Export again", &["Ctrl+E"]),
+        item(ExportOnSave, "Export again on every save", &[]),
+    ]),
+    group(&[item(CompareWithFile, "Compare with a file…", &[]), item(Merge, "Merge another copy…", &[])]),
     group(&[
         item(Reload, "Reload from the disk", &["Ctrl+R"]),
         item(Restore, "Restore unsaved work", &["Ctrl+Shift+R"]),
@@ -158,6 +181,7 @@ const VIEW: &[Group] = &[
             item(Overlay(Some(O::Defence)), "Defence", &[]),
             item(Overlay(Some(O::HollowFloors)), "Hollow floors", &[]),
             item(Overlay(Some(O::Risk)), "Load-bearing hexes", &[]),
+            item(Overlay(Some(O::Changes)), "Changed hexes", &[]),
         ],
     ),
     submenu(
@@ -169,6 +193,7 @@ const VIEW: &[Group] = &[
             item(Dock(DockTab::Section), "Section", &["F5"]),
             item(Dock(DockTab::Fairness), "Fairness", &["F6"]),
             item(Dock(DockTab::History), "History", &["F7"]),
+            item(Dock(DockTab::Changes), "Changes", &["F8"]),
             item(Minimap, "Minimap", &[]),
         ],
     ),

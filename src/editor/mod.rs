@@ -10,6 +10,7 @@ mod disk;
 mod dispatch;
 mod document;
 mod examples;
+mod exchanging;
 mod files;
 mod generator;
 mod history;
@@ -41,6 +42,7 @@ pub(crate) use derived::Derived;
 pub(crate) use dialog::{Dialog, NewMap, Question};
 pub(crate) use document::Document;
 pub(crate) use examples::EXAMPLES;
+pub(crate) use exchanging::{Shared, Sketch};
 pub(crate) use files::Loaded;
 pub(crate) use generator::{Card, Generator, Part};
 pub(crate) use ink::{Ink, Shelf, palette};
@@ -356,6 +358,8 @@ impl Editor {
         tab.networks.follow_if(numbered, wake, |map, layers, _| {
             Ok(layers.iter().map(|layer| (*layer, Arc::new(NetworkNumbers::of(map, *layer)))).collect())
         });
+        let shows_changes = dock == Some(DockTab::Changes) || tab.view.overlay == Some(Overlay::Changes);
+        tab.exchanges.follow(&tab.document, shows_changes, &self.dialogs, wake);
         tab.lab.follow(
             page,
             tab.view.overlay == Some(Overlay::Risk),
@@ -386,6 +390,8 @@ impl Editor {
                 .or(tab.networks.progress())
                 .or(tab.listing.progress())
                 .or(tab.lab.progress())
+                .or(tab.exchanges.changes.progress())
+                .or(tab.exchanges.sketched.progress())
                 .is_some()
     }
 }

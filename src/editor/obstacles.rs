@@ -41,6 +41,12 @@ impl Editor {
             ),
             Cut | Delete | Turn(_) => selected.or(unlocked),
             Paste => unless(self.clipping.is_some(), "Nothing has been copied in this window"),
+            ExportAgain | ExportOnSave => {
+                unless(tab.exchanges.last_export.is_some(), "The map has not been exported yet")
+            }
+            TileMeanings => {
+                unless(tab.exchanges.stranger.is_some(), "This is for a Tiled map with tiles of its own")
+            }
             Reload => unless(tab.document.path.is_some(), "The map has no file"),
             Restore => unless(!self.orphans().is_empty(), "No unsaved work was left behind"),
             StopTracing => unless(tab.view.tracing.is_some(), "No picture is being traced"),
@@ -77,7 +83,7 @@ impl Editor {
             unless(tab.workspace == super::Workspace::Siege, "This is for the Siege workspace").or(has_steps);
         match (command, tab.workspace) {
             (SavePlan, _) => has_steps.filter(|_| document.plan().expect.is_empty()),
-            (ClearPlan | KeepBaseline | PinResult | ExportLog | ExportReport, _) => has_steps,
+            (ClearPlan | KeepBaseline | PinResult | ExportFilm | ExportLog | ExportReport, _) => has_steps,
             (Play, _) => playable,
             (Rewind | StepBack, _) => playable.or(unless(timeline.beat() > 0, "This is the start")),
             (StepForward | SkipToEnd, _) => {
@@ -110,6 +116,7 @@ impl Editor {
             Command::HideLayer => tab.is_hidden(tab.layer()),
             Command::LockLayer => tab.view.locked.contains(tab.layer_id()),
             Command::Compare => tab.compares,
+            Command::ExportOnSave => tab.exchanges.last_export.as_ref().is_some_and(|it| it.on_every_save),
             Command::Gallery => tab.generator.as_ref().is_some_and(|it| it.shows_gallery),
             Command::Alone => tab.generator.as_ref().is_some_and(|it| it.studied().is_some()),
             Command::Pin => tab.generator.as_ref().is_some_and(|it| it.pins.contains(&it.order.seed)),

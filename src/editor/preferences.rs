@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Command;
+use super::exchanging::Export;
 use crate::error::{Error, Result};
 use crate::file::save_atomically;
 use crate::text;
@@ -22,6 +23,7 @@ pub(crate) enum DockTab {
     Section,
     Fairness,
     History,
+    Changes,
 }
 
 /// In points.
@@ -54,13 +56,15 @@ pub(crate) struct Preferences {
     pub minimap: bool,
     pub dock: Option<DockTab>,
     pub sizes: Sizes,
+    /// The last of each recent map.
+    pub exports: BTreeMap<PathBuf, Export>,
     /// The commands whose keys the user has changed, by [`Command::id`].
     keys: BTreeMap<String, Vec<String>>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        let (recent, sizes, keys) = Default::default();
+        let (recent, sizes, keys, exports) = Default::default();
         Self {
             recent,
             light_theme: false,
@@ -71,6 +75,7 @@ impl Default for Preferences {
             dock: None,
             sizes,
             keys,
+            exports,
         }
     }
 }
@@ -101,6 +106,11 @@ impl Preferences {
             self.recent.insert(0, path.to_owned());
             self.recent.truncate(MOST_RECENT);
         }
+    }
+
+    pub(super) fn remember_export(&mut self, map: PathBuf, export: Export) {
+        self.exports.retain(|map, _| self.recent.contains(map));
+        self.exports.extend(map.to_str().and(export.path.to_str()).is_some().then_some((map, export)));
     }
 
     pub fn keys(&self, command: Command) -> Vec<&str> {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::TabId;
-use super::view::Tracing;
-use crate::exchange::{FORMATS, has_ending, log, report};
+use crate::exchange::picture::{Relief, film};
+use crate::exchange::{FORMATS, Format, has_ending, log, report};
 use crate::generate::Recipe;
 use crate::rules::Mod;
 use crate::siege::PlanFile;
@@ -12,21 +12,54 @@ use crate::siege::PlanFile;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Open,
+    Import,
+    Relief,
+    Rival,
+    MergeBase,
+    MergeTheirs,
     Trace,
     Recipe,
     Mod,
-    SaveRecipe { tab: TabId },
-    SaveMap { tab: TabId, then_close: bool },
-    SavePlan { tab: TabId },
-    Picture { tab: TabId },
-    Log { tab: TabId },
-    Report { tab: TabId },
+    SaveRecipe {
+        tab: TabId,
+    },
+    SaveMap {
+        tab: TabId,
+        then_close: bool,
+    },
+    SavePlan {
+        tab: TabId,
+    },
+    Picture {
+        tab: TabId,
+    },
+    Film {
+        tab: TabId,
+    },
+    /// The format is named by one of its endings.
+    Export {
+        tab: TabId,
+        ending: &'static str,
+    },
+    Log {
+        tab: TabId,
+    },
+    Report {
+        tab: TabId,
+    },
 }
 
 impl Purpose {
     pub fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a map or a siege plan",
+            Self::Import => "Import a map from Tiled, Freeciv or Wesnoth",
+            Self::Relief => "Import a picture as heights or caves",
+            Self::Rival => "Compare the map with a file",
+            Self::MergeBase => "Merge: the map that both started from",
+            Self::MergeTheirs => "Merge: their changed copy",
+            Self::Film { .. } => "Export the siege as a GIF",
+            Self::Export { .. } => "Export the map",
             Self::Trace => "Choose a picture to trace",
             Self::Recipe => "Open a recipe",
             Self::Mod => "Add a mod to the map",
@@ -41,18 +74,22 @@ impl Purpose {
 
     /// How the names of its files may end. A name that ends otherwise is given the first.
     pub fn endings(self) -> Vec<&'static str> {
-        let maps = FORMATS.iter().filter(|format| self == Self::Open || format.can_write());
+        let maps = Format::readable_endings().filter(|ending| !Relief::ENDINGS.contains(ending));
         match self {
-            Self::Open | Self::SaveMap { .. } => {
-                [".map.ron"].into_iter().chain(maps.flat_map(|format| format.endings).copied()).collect()
+            Self::Open | Self::Rival | Self::MergeBase | Self::MergeTheirs => maps.collect(),
+            Self::Import => maps.filter(|ending| !ending.starts_with(".ron")).collect(),
+            Self::SaveMap { .. } => [".map.ron"].into_iter().chain(Format::own_endings()).collect(),
+            Self::Export { ending, .. } => {
+                FORMATS.iter().map(|it| it.endings).find(|it| it.contains(&ending)).unwrap_or_default().into()
             }
+            Self::Film { .. } => vec![film::ENDING],
             Self::SavePlan { .. } => vec![PlanFile::ENDING],
             Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::ENDING],
             Self::Mod => vec![Mod::ENDING],
             Self::Picture { .. } => vec![".png"],
             Self::Log { .. } => log::ENDINGS.into(),
             Self::Report { .. } => vec![report::ENDING],
-            Self::Trace => Tracing::ENDINGS.to_vec(),
+            Self::Trace | Self::Relief => Relief::ENDINGS.into(),
         }
     }
 
@@ -61,7 +98,18 @@ impl Purpose {
     }
 
     pub fn reads(self) -> bool {
-        matches!(self, Self::Open | Self::Trace | Self::Recipe | Self::Mod)
+        matches!(
+            self,
+            Self::Open
+                | Self::Import
+                | Self::Relief
+                | Self::Rival
+                | Self::MergeBase
+                | Self::MergeTheirs
+                | Self::Trace
+                | Self::Recipe
+                | Self::Mod
+        )
     }
 
     pub(super) fn completed(self, path: &Path) -> PathBuf {

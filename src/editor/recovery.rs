@@ -18,7 +18,7 @@ use super::history::Revision;
 use super::job::{Job, Wake};
 use super::{Document, Tab, TabId};
 use crate::error::{Error, Result};
-use crate::exchange::{self, has_ending};
+use crate::exchange::{Opener, has_ending};
 use crate::file::{save_atomically, write_map};
 use crate::rules::Rules;
 use crate::siege::Plan;
@@ -58,7 +58,7 @@ impl Orphan {
 
     pub(super) fn read(&self, rules: &Arc<Rules>) -> Result<Document> {
         let mut document = Document::new(
-            exchange::open(&self.file, rules)?.map,
+            Opener::new(rules).open(&self.file)?.map,
             Plan::parse(&self.note.plan).unwrap_or_default(),
         );
         (document.path, document.on_disk) = (self.note.path.clone(), self.note.on_disk);
@@ -150,7 +150,7 @@ impl Recovery {
         };
         let Some(Tab { id, document, .. }) = unsaved().find(|tab| !is_kept(tab)) else { return Ok(()) };
         self.kept.insert(*id, (document.revision(), document.plan().clone()));
-        let path = document.path.clone().filter(|path| path.to_str().is_some());
+        let path = document.own_path().cloned().filter(|path| path.to_str().is_some());
         let note =
             Note { name: document.name(), path, on_disk: document.on_disk, plan: document.plan().text("")? };
         let (file, map, start) = (self.file(*id)?, document.map().clone(), self.rested);

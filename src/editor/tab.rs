@@ -6,13 +6,14 @@ use super::camera::Camera;
 use super::derived::Derived;
 use super::disk::Fingerprint;
 use super::document::Document;
+use super::exchanging::Exchanges;
 use super::generator::Generator;
 use super::lab::{Lab, SiegePreview};
 use super::listing::{Query, Row};
 use super::view::View;
 use crate::grid::{Arena, Coord, Hex};
 use crate::id::Id;
-use crate::map::{Class, Edit, Map, Object, Reshape};
+use crate::map::{Edit, Map, Object, Reshape};
 use crate::rules::SURFACE;
 use crate::survey::{NetworkNumbers, Problem, Standing};
 
@@ -60,6 +61,7 @@ pub(crate) struct Tab {
     pub(super) covers_controls: bool,
     pub siege: SiegePreview,
     pub lab: Lab,
+    pub exchanges: Exchanges,
     /// Made when it is first wanted, so that it starts from the map as it is then.
     pub generator: Option<Generator>,
     pub view: View,
@@ -84,6 +86,7 @@ impl Tab {
             id,
             siege: SiegePreview::new(document.map()),
             lab: Lab::new(),
+            exchanges: Exchanges::default(),
             seen_on_disk: document.on_disk,
             document,
             camera: Camera::default(),
@@ -143,6 +146,16 @@ impl Tab {
         let map = self.listed_map();
         let next = map.layer_index(self.listed_layer())?.checked_add_signed(if down { 1 } else { -1 })?;
         Some(map.layers().get(next)?.id())
+    }
+
+    /// The colours that take the place of the overlay on the map itself.
+    pub fn heat(&self, page: Option<super::Page>) -> Option<Arc<crate::survey::Heat>> {
+        let changes = self
+            .exchanges
+            .changes
+            .value()
+            .filter(|_| self.view.overlay == Some(crate::survey::Overlay::Changes));
+        self.lab.heat(page, false).or_else(|| Some(Arc::clone(&changes?.1.heat)))
     }
 
     pub fn is_hidden(&self, layer: usize) -> bool {
@@ -214,8 +227,7 @@ impl Tab {
     pub(super) fn choose_at(&mut self, at: Option<Coord>, again: bool) -> Option<Arc<Object>> {
         let (map, layer) = (self.document.map(), self.layer());
         let objects = at.into_iter().flat_map(|at| map.objects.at(at)).rev();
-        let objects: Vec<_> =
-            objects.filter(|it| it.class != Class::Intended && map.touches(it, layer)).collect();
+        let objects: Vec<_> = objects.filter(|it| !it.class.is_mark() && map.touches(it, layer)).collect();
         let held = objects.iter().position(|it| self.chosen == Some(Chosen::Object(Arc::clone(it))));
         let object = objects
             .get(held.map_or(0, |held| (held + usize::from(again)) % objects.len()))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grid::{Arena, Grid, Hex, Point};
 use crate::id::Id;
 use crate::survey::Overlay;
@@ -35,20 +35,10 @@ pub(crate) struct Tracing {
 }
 
 impl Tracing {
-    pub const ENDINGS: [&str; 3] = [".png", ".jpg", ".jpeg"];
-
     pub(super) fn read(path: &Path) -> Result<Self> {
         /// Every graphics driver takes a texture this large.
         const LONGEST_SIDE: u32 = 2048;
-        let reader = image::ImageReader::open(path).and_then(image::ImageReader::with_guessed_format);
-        let reader = reader.map_err(|error| Error::io(path, "read the file", &error))?;
-        let unreadable =
-            |error| Error::new(format!("this is no PNG or JPEG that can be read: {error}")).in_file(path);
-        let mut decoder = reader.into_decoder().map_err(unreadable)?;
-        let orientation = image::ImageDecoder::orientation(&mut decoder).map_err(unreadable)?;
-        image::Limits::default().reserve(image::ImageDecoder::total_bytes(&decoder)).map_err(unreadable)?;
-        let mut picture = image::DynamicImage::from_decoder(decoder).map_err(unreadable)?;
-        picture.apply_orientation(orientation);
+        let mut picture = image::DynamicImage::from(crate::exchange::picture::read_image(path)?);
         if picture.width().max(picture.height()) > LONGEST_SIDE {
             picture = picture.thumbnail(LONGEST_SIDE, LONGEST_SIDE);
         }

@@ -1,15 +1,25 @@
 //! The table of formats. Everything that opens or saves a map goes through it.
 
+mod csv;
 mod freeciv;
 pub(crate) mod log;
+mod meaning;
 pub(crate) mod mods;
+mod own;
 pub(crate) mod picture;
 pub(crate) mod report;
-pub(crate) mod sheet;
+#[cfg(test)]
+mod tests;
+mod tiled;
+mod wesnoth;
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+pub(crate) use meaning::Meaning;
+pub(crate) use own::Nameless;
+pub(crate) use tiled::{Mapping, Stranger};
 
 use crate::error::{Error, Result};
 use crate::map::Map;
@@ -17,98 +27,158 @@ use crate::rules::Rules;
 use crate::text::{self, Syntax};
 use crate::{file, survey};
 
-/// A map that was read, with what the reader changed or could not carry.
-#[derive(Debug)]
+/// What a reader or a writer changed, or could not carry.
+pub(crate) type Notes = Vec<String>;
+
 pub(crate) struct Opened {
     pub map: Map,
-    pub notes: Vec<String>,
+    pub notes: Notes,
     /// Why the mods that it names could not be applied, if they are there but at fault.
     pub mod_fault: Option<Error>,
+    /// Whether its file is another program's, which saving must never replace.
+    pub is_imported: bool,
+    /// Its tiles, if Tiled's, that do not say what they are.
+    pub stranger: Option<Arc<Stranger>>,
 }
 
-/// It is given the file's text and its path.
-type Reader = fn(&str, &Path, &Arc<Rules>) -> Result<Opened>;
-type Writer = fn(&Map, &mut dyn Write) -> io::Result<()>;
+impl Opened {
+    fn imported(map: Map, notes: Notes) -> Self {
+        Self { map, notes, mod_fault: None, is_imported: true, stranger: None }
+    }
+}
+
+/// All that a reader is given beside its file.
+#[derive(Clone)]
+pub(crate) struct Opener {
+    pub rules: Arc<Rules>,
+    /// What a stranger's tiles mean. Without it, that is looked for beside the map.
+    pub mapping: Option<PathBuf>,
+}
+
+type Reader = fn(&Path, &Opener) -> Result<Opened>;
+type Writer = fn(&Map, &Path) -> Result<Notes>;
 
 pub(crate) struct Format {
-    /// How its file names end. One that ends in `.gz` is compressed.
+    /// How the names of the files that it writes end. One that ends in `.gz` is compressed.
     pub endings: &'static [&'static str],
-    read: Reader,
+    /// And of those that it only reads.
+    also_reads: &'static [&'static str],
+    /// Whether it is Doline's own, and so fit for Save.
+    is_own: bool,
+    read: Option<Reader>,
     write: Option<Writer>,
 }
 
-pub(crate) const FORMATS: [Format; 3] = [
-    Format {
-        endings: &[".ron", ".ron.gz"],
-        read: |text, path, rules| read_own(text, Syntax::Ron, path, rules),
-        write: Some(|map, out| file::write_map(map, Syntax::Ron, out)),
-    },
-    Format {
-        endings: &[".json"],
-        read: |text, path, rules| read_own(text, Syntax::Json, path, rules),
-        write: Some(|map, out| file::write_map(map, Syntax::Json, out)),
-    },
-    Format { endings: &[".sav", ".sav.gz"], read: |text, _, rules| freeciv::read(text, rules), write: None },
-];
-
-fn read_own(text: &str, syntax: Syntax, path: &Path, rules: &Arc<Rules>) -> Result<Opened> {
-    let mut mod_fault = None;
-    let map = file::parse_map_with_mods(text, syntax, |named| {
-        mods::find_from(path, named);
-        mods::ruleset(named, rules)
-            .map_err(|fault| mod_fault = Some(fault))
-            .unwrap_or_else(|()| Arc::clone(rules))
-    })?;
-    let missing = map.about().mods.iter().filter(|named| !named.exists());
-    let mut notes: Vec<_> = missing.map(|named| format!("its mod {} is missing", named.display())).collect();
-    let unknown = survey::unknown_ids(&map).into_iter().collect::<Vec<_>>().join(", ");
-    if !unknown.is_empty() {
-        notes.push(format!(
-            "the ruleset lacks {unknown}; is a mod missing? They are shown as unknown, and saved unchanged"
-        ));
-    }
-    Ok(Opened { map, notes, mod_fault })
+const fn foreign(
+    endings: &'static [&'static str],
+    also_reads: &'static [&'static str],
+    read: Option<Reader>,
+    write: Option<Writer>,
+) -> Format {
+    Format { endings, also_reads, is_own: false, read, write }
 }
+
+const fn own(endings: &'static [&'static str], read: Reader, write: Writer) -> Format {
+    Format { endings, also_reads: &[], is_own: true, read: Some(read), write: Some(write) }
+}
+
+pub(crate) const FORMATS: [Format; 7] = [
+    own(&[".ron", ".ron.gz"], own::read_ron, |map, path| own::write(map, Syntax::Ron, path)),
+    own(&[".json"], own::read_json, |map, path| own::write(map, Syntax::Json, path)),
+    foreign(&[".tmx", ".tmj"], &[], Some(tiled::read), Some(tiled::write)),
+    foreign(
+        &[".sav", ".sav.gz"],
+        &[".sav.xz", ".sav.bz2", ".sav.zst"],
+        Some(freeciv::read),
+        Some(freeciv::write),
+    ),
+    foreign(&[], &[".map"], Some(wesnoth::read), None),
+    foreign(&[".csv"], &[], None, Some(csv::write)),
+    foreign(&[], &picture::Relief::ENDINGS, Some(picture::read), None),
+];
 
 pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
 }
 
-impl Format {
-    pub fn of(path: &Path) -> Option<&'static Self> {
-        FORMATS.iter().find(|format| format.endings.iter().any(|ending| has_ending(path, ending)))
+/// A file's name without the endings of its format.
+pub(crate) fn stem(path: &Path) -> String {
+    let mut name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    for endings in [Vec::from_iter(FORMATS.iter().flat_map(Format::all_endings)), vec![".map"]] {
+        let starts = endings.iter().map(|ending| (name.len().saturating_sub(ending.len()), ending));
+        let found = starts.filter(|(start, ending)| {
+            *start > 0 && name.get(*start..).is_some_and(|end| end.eq_ignore_ascii_case(ending))
+        });
+        name.truncate(found.map(|(start, _)| start).min().unwrap_or(name.len()));
     }
-
-    pub fn can_write(&self) -> bool {
-        self.write.is_some()
-    }
+    name
 }
 
-fn unknown_ending(path: &Path, verb: &str, usable: fn(&Format) -> bool) -> Error {
-    let endings: Vec<_> =
-        FORMATS.iter().filter(|format| usable(format)).flat_map(|format| format.endings).copied().collect();
-    Error::new(format!("Doline {verb} maps whose names end in {}", endings.join(", "))).in_file(path)
+impl Format {
+    fn all_endings(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.endings.iter().chain(self.also_reads).copied()
+    }
+
+    pub fn readable_endings() -> impl Iterator<Item = &'static str> {
+        FORMATS.iter().filter(|format| format.read.is_some()).flat_map(Self::all_endings)
+    }
+
+    pub fn own_endings() -> impl Iterator<Item = &'static str> {
+        FORMATS.iter().filter(|format| format.is_own).flat_map(Self::all_endings)
+    }
 }
 
 /// Other files of ours end in `.ron` too, and must be neither read as maps nor overwritten by one.
 fn refuse_other_documents(path: &Path) -> Result<()> {
-    let others = [(".siege.ron", "a siege plan"), (".recipe.ron", "a recipe"), (".mod.ron", "a mod")];
+    let others = [
+        (".siege.ron", "a siege plan"),
+        (".recipe.ron", "a recipe"),
+        (".mod.ron", "a mod"),
+        (Mapping::ENDING, "a mapping"),
+    ];
     others.iter().find(|(ending, _)| has_ending(path, ending)).map_or(Ok(()), |(ending, what)| {
         Err(Error::new(format!("a name that ends in {ending} is for {what}, not a map")).in_file(path))
     })
 }
 
-pub(crate) fn open(path: &Path, rules: &Arc<Rules>) -> Result<Opened> {
+/// The reader or the writer for a name, out of `all` with their endings.
+fn by_ending<T>(path: &Path, verb: &str, all: impl Iterator<Item = (&'static str, T)> + Clone) -> Result<T> {
     refuse_other_documents(path)?;
-    let format = Format::of(path).ok_or_else(|| unknown_ending(path, "reads", |_| true))?;
-    (format.read)(&text::read(path)?, path, rules).map_err(|error| error.in_file(path))
+    all.clone().find(|(ending, _)| has_ending(path, ending)).map(|(_, it)| it).ok_or_else(|| {
+        let endings = Vec::from_iter(all.map(|(ending, _)| ending)).join(", ");
+        Error::new(format!("Doline {verb} maps whose names end in {endings}")).in_file(path)
+    })
+}
+
+impl Opener {
+    pub fn new(rules: &Arc<Rules>) -> Self {
+        Self { rules: Arc::clone(rules), mapping: None }
+    }
+
+    pub fn open(&self, path: &Path) -> Result<Opened> {
+        let readers = FORMATS
+            .iter()
+            .flat_map(|format| format.all_endings().filter_map(|ending| Some((ending, format.read?))));
+        let read = by_ending(path, "reads", Vec::from_iter(readers).into_iter())?;
+        let mut opened = read(path, self).map_err(|error| error.in_file(path))?;
+        let missing = opened.map.about().mods.iter().filter(|named| !named.exists());
+        opened.notes.extend(missing.map(|named| format!("its mod {} is missing", named.display())));
+        let unknown = Vec::from_iter(survey::unknown_ids(&opened.map)).join(", ");
+        opened.notes.extend((!unknown.is_empty()).then(|| {
+            format!("the ruleset lacks {unknown}; is a mod missing? They are shown as unknown, and saved unchanged")
+        }));
+        Ok(opened)
+    }
 }
 
 fn writer(path: &Path) -> Result<Writer> {
-    refuse_other_documents(path)?;
-    Format::of(path)
-        .and_then(|format| format.write)
-        .ok_or_else(|| unknown_ending(path, "writes", Format::can_write))
+    by_ending(
+        path,
+        "writes",
+        FORMATS
+            .iter()
+            .flat_map(|format| format.endings.iter().filter_map(|ending| Some((*ending, format.write?)))),
+    )
 }
 
 /// Says at once whether a map could be saved under this name, before long work is spent on it.
@@ -116,15 +186,42 @@ pub(crate) fn check_name_for_saving(path: &Path) -> Result<()> {
     writer(path).map(drop)
 }
 
-pub(crate) fn save(map: &Map, path: &Path) -> Result<()> {
-    let (write, map) = (writer(path)?, &mods::named_from(path, map));
+pub(crate) fn save(map: &Map, path: &Path) -> Result<Notes> {
+    writer(path)?(map, path).map_err(|error| error.in_file(path))
+}
+
+/// Compressed, if `is_packed`.
+fn save_file(
+    path: &Path,
+    is_packed: bool,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     file::save_atomically(path, |out| {
-        if !has_ending(path, ".gz") {
-            return write(map, out);
+        if !is_packed {
+            return write(out);
         }
         let mut packed =
             io::BufWriter::new(flate2::write::GzEncoder::new(out, flate2::Compression::default()));
-        write(map, &mut packed)?;
+        write(&mut packed)?;
         packed.into_inner().map_err(io::IntoInnerError::into_error)?.finish().map(drop)
     })
+}
+
+/// Reads one of the tables in `assets/exchange`.
+fn table<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    text::Source::new(text, Syntax::Ron).parse_any("table")
+}
+
+/// Counts things that were changed or left out, to say each once.
+#[derive(Default)]
+struct Tally(std::collections::BTreeMap<String, usize>);
+
+impl Tally {
+    fn add(&mut self, what: impl Into<String>, count: usize) {
+        *self.0.entry(what.into()).or_default() += count;
+    }
+
+    fn notes(self) -> impl Iterator<Item = String> {
+        self.0.into_iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what} ({count})"))
+    }
 }

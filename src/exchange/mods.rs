@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::Result;
+use crate::error::Error;
 use crate::map::{Map, Plane};
 use crate::rules::{Mod, Rules, full_path};
 
@@ -14,7 +14,7 @@ fn folder_of(file: &Path) -> PathBuf {
 }
 
 /// Makes whole the paths that were read from `file`.
-pub(super) fn find_from(file: &Path, named: &mut [PathBuf]) {
+fn find_from(file: &Path, named: &mut [PathBuf]) {
     for path in named {
         // Step by step, because a missing file has no canonical path.
         let mut whole = folder_of(file);
@@ -31,9 +31,18 @@ pub(crate) fn in_order(named: &[PathBuf], general: &[PathBuf]) -> Vec<PathBuf> {
     own.chain(general.iter().filter(|path| !named.contains(path))).cloned().collect()
 }
 
-pub(super) fn ruleset(named: &[PathBuf], general: &Arc<Rules>) -> Result<Arc<Rules>> {
+/// The ruleset for the map in `file`. Where its mods are at fault, that is the `general` one.
+pub(super) fn apply(
+    file: &Path,
+    named: &mut [PathBuf],
+    general: &Arc<Rules>,
+    fault: &mut Option<Error>,
+) -> Arc<Rules> {
+    find_from(file, named);
     let all = in_order(named, &general.mod_paths());
-    if all == general.mod_paths() { Ok(Arc::clone(general)) } else { Rules::load(&all) }
+    let own =
+        (all != general.mod_paths()).then(|| Rules::load(&all).map_err(|error| *fault = Some(error)).ok());
+    own.flatten().unwrap_or_else(|| Arc::clone(general))
 }
 
 fn ids_in_use(map: &Map) -> BTreeSet<&str> {

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use base64::Engine;
 
-use super::{log, picture};
-use crate::art::{Art, Scene, ShowThrough};
+use super::log;
+use super::picture::Closeup;
+use crate::art::Art;
 use crate::error::{Error, Result};
 use crate::file::save_atomically;
-use crate::grid::Coord;
-use crate::map::{Map, Reshape};
+use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::{
     Aftermath, Happening, Loss, Odds, Plan, Rolls, Tally, Timeline, chain, shots_needed, verdicts,
@@ -73,54 +73,29 @@ fn table<const COLUMNS: usize>(
     )
 }
 
-/// The part of the map that the pictures show.
-struct Frame([Coord; 2]);
-
-impl Frame {
-    fn around(map: &Map, hexes: impl Iterator<Item = Coord>) -> Self {
-        const MARGIN: u32 = 7;
-        let corner = Coord::new(map.grid().width() - 1, map.grid().height() - 1);
-        let block = hexes.fold(None, |block, at| Some(at.widen(block.unwrap_or([at; 2]))));
-        let [first, last] = block.unwrap_or([Coord::default(), corner]);
-        // An even start keeps the layout.
-        let first =
-            Coord::new(first.column.saturating_sub(MARGIN) & !1, first.row.saturating_sub(MARGIN) & !1);
-        Self([first, Coord::new(corner.column.min(last.column + MARGIN), corner.row.min(last.row + MARGIN))])
-    }
-
-    fn figure(
-        &self,
-        map: &Map,
-        layer: usize,
-        caption: &str,
-        gauge: Option<&(dyn Gauge + Sync)>,
-    ) -> Result<String> {
-        const SIDE: f32 = 720.0;
-        let (first, part) = (self.0[0], map.reshaped(Reshape::crop(map.grid(), self.0)).map_err(Error::new)?);
-        let wash = |at: Coord| gauge?.colour(Coord::new(at.column + first.column, at.row + first.row));
-        let mut scene = Scene::new(&part, layer, ShowThrough::NONE);
-        scene.dressing.wash = Some(&wash);
-        let [low, high] = part.grid().bounds();
-        let size =
-            ((high - low) * SIDE / (high - low).max_element()).to_array().map(|side| side.max(1.0) as u32);
-        let png = picture::draw_scene(&scene, size, &mut Art::new(&part))
-            .and_then(|picture| picture.encode_png().ok());
-        let png = base64::prelude::BASE64_STANDARD
-            .encode(png.ok_or_else(|| Error::new("a picture cannot be drawn"))?);
-        let keys = gauge.into_iter().flat_map(|gauge| gauge.legend()).map(|(colour, text)| match colour {
-            Some(colour) => {
-                format!(r#"<span class="key" style="background: {colour}"></span>{}"#, markup(&text))
-            }
-            None => format!(": {}<br>", markup(&text)),
-        });
-        let (caption, keys) = (markup(caption), String::from_iter(keys));
-        Ok(format!(
-            "<figure><img alt=\"{caption}\" src=\"data:image/png;base64,{png}\"><figcaption>{caption}{keys}</figcaption></figure>\n"
-        ))
-    }
+fn figure(
+    frame: &Closeup,
+    map: &Map,
+    layer: usize,
+    caption: &str,
+    gauge: Option<&(dyn Gauge + Sync)>,
+) -> Result<String> {
+    let png = frame.draw(map, layer, |at| gauge?.colour(at), &mut Art::new(map))?.encode_png();
+    let png =
+        base64::prelude::BASE64_STANDARD.encode(png.map_err(|_| Error::new("a picture cannot be encoded"))?);
+    let keys = gauge.into_iter().flat_map(|gauge| gauge.legend()).map(|(colour, text)| match colour {
+        Some(colour) => {
+            format!(r#"<span class="key" style="background: {colour}"></span>{}"#, markup(&text))
+        }
+        None => format!(": {}<br>", markup(&text)),
+    });
+    let (caption, keys) = (markup(caption), String::from_iter(keys));
+    Ok(format!(
+        "<figure><img alt=\"{caption}\" src=\"data:image/png;base64,{png}\"><figcaption>{caption}{keys}</figcaption></figure>\n"
+    ))
 }
 
-fn run_section(timeline: &Timeline, frame: &Frame) -> Result<String> {
+fn run_section(timeline: &Timeline, frame: &Closeup) -> Result<String> {
     let (before, mut page) =
         (timeline.start(), tag("h2", "This run") + &tag("p", &timeline.toll().to_string()));
     let changed = timeline.events().iter().filter_map(|event| match &event.happening {
@@ -131,11 +106,11 @@ fn run_section(timeline: &Timeline, frame: &Frame) -> Result<String> {
     });
     for layer in BTreeSet::from_iter(changed) {
         let name = &before.layers()[layer].kind.name;
-        let pair = frame.figure(before, layer, &format!("{name}, before"), None)?
-            + &frame.figure(timeline.map(), layer, &format!("{name}, after"), None)?;
+        let pair = figure(frame, before, layer, &format!("{name}, before"), None)?
+            + &figure(frame, timeline.map(), layer, &format!("{name}, after"), None)?;
         page += &format!("<div class=\"pair\">{pair}</div>\n");
     }
-    page += &tag("small", &format!("The pictures show from {} to {}.", frame.0[0], frame.0[1]));
+    page += &tag("small", &format!("The pictures show from {} to {}.", frame.block[0], frame.block[1]));
     for (title, _, findings) in Aftermath::of(timeline).parts().into_iter().filter(|part| !part.2.is_empty())
     {
         page += &(tag("h3", title)
@@ -151,7 +126,7 @@ fn run_section(timeline: &Timeline, frame: &Frame) -> Result<String> {
     Ok(page)
 }
 
-fn odds_section(map: &Map, plan: &Plan, odds: &Odds, frame: &Frame) -> Result<String> {
+fn odds_section(map: &Map, plan: &Plan, odds: &Odds, frame: &Closeup) -> Result<String> {
     let row = |loss: Loss| {
         let tally = odds.tally(loss);
         let ([median, most, nearly_all], (worst, run)) =
@@ -172,7 +147,7 @@ fn odds_section(map: &Map, plan: &Plan, odds: &Odds, frame: &Frame) -> Result<St
         format!("<tr><td>{}</td><td><span class=\"bar\" style=\"width: {width:.0}px\"></span> {share}</td></tr>\n", bar.label())
     });
     let (layer, heat) = (map.floors().next().unwrap_or_default(), odds.heat());
-    let figure = frame.figure(map, layer, &map.layers()[layer].kind.name, Some(&(&heat, layer)))?;
+    let figure = figure(frame, map, layer, &map.layers()[layer].kind.name, Some(&(&heat, layer)))?;
     Ok([
         tag("h2", &format!("Odds over {} runs", odds.runs())),
         table(["Lost", "Mean", "50%", "90%", "99%", "Worst"], Loss::ALL.into_iter().map(row)),
@@ -198,7 +173,7 @@ pub(crate) fn save(
         .any(|step| step.verb.is_attack())
         .then(|| Odds::of(map, &plan.for_odds(), progress))
         .transpose()?;
-    let frame = Frame::around(map, timeline.events().iter().map(|event| event.at));
+    let frame = Closeup::around(map, timeline.events().iter().map(|event| event.at), 720);
     let name = file.and_then(Path::file_name).map(|name| name.to_string_lossy());
     let title = ["Siege report", &map.about().name, name.as_deref().unwrap_or_default()];
     let title = Vec::from_iter(title.into_iter().filter(|part| !part.is_empty())).join(" · ");

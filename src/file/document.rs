@@ -59,6 +59,9 @@ pub(super) struct MapRecord<'a> {
     /// Problems that are meant: `kind` is the rule, and `id` what it is about where it has no place.
     #[serde(default)]
     pub intended: Vec<ObjectRecord>,
+    /// Since format 3: where a merge kept ours. `name` says what theirs had, and `properties` holds their planes.
+    #[serde(default)]
+    pub conflicts: Vec<ObjectRecord>,
     #[serde(default)]
     pub regions: Vec<RegionRecord>,
 }
@@ -73,6 +76,7 @@ impl MapRecord<'_> {
             &self.units,
             &self.labels,
             &self.intended,
+            &self.conflicts,
         ][class as usize]
     }
 }
@@ -140,7 +144,7 @@ fn entries_in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(S
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Player", deny_unknown_fields)]
-pub(super) struct PlayerRecord {
+pub(crate) struct PlayerRecord {
     pub id: Id,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     name: String,

@@ -7,14 +7,18 @@ mod saving;
 mod tests;
 mod writing;
 
-pub(crate) use reading::{parse_map, parse_map_with_mods};
+pub(crate) use document::PlayerRecord;
+pub(crate) use reading::{MOST_LAYERS, parse_map, parse_map_with_mods};
 pub(crate) use saving::save_atomically;
-pub(crate) use writing::write_map;
+pub(crate) use writing::{legends, write_map};
 
 /// The newest map format. Raise it, and freeze an example in `tests/frozen`, whenever a field is added.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 /// A map is written in the oldest format that holds it, so that older readers take it too.
 fn format_for(map: &crate::map::Map) -> u32 {
-    if map.about().mods.is_empty() { 1 } else { 2 }
+    match map.objects.iter().any(|object| object.class == crate::map::Class::Conflict) {
+        true => 3,
+        false => 1 + u32::from(!map.about().mods.is_empty()),
+    }
 }

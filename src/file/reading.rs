@@ -16,7 +16,7 @@ use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::Key::{Field, Item};
 use crate::text::{Source, Syntax, counted};
 
-const MOST_LAYERS: usize = 64;
+pub(crate) const MOST_LAYERS: usize = 64;
 
 /// For a text that is no file, and so has no folder in which to look for mods.
 pub(crate) fn parse_map(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Result<Map> {

@@ -69,7 +69,7 @@ fn a_file_may_be_written_loosely() {
 #[test]
 fn each_fault_is_reported_with_its_line_and_cause() {
     for (sound, damaged, cause) in [
-        ("format: 1,\n", "format: 3, future: 1,\n", "newer Doline"),
+        ("format: 1,\n", "format: 99, future: 1,\n", "newer Doline"),
         ("width: 4", "width: 5000", "from 1 to 4096"),
         ("width: 4", "widht: 4", "widht"),
         ("even-q", "square", "odd-r, even-r"),

@@ -48,20 +48,24 @@ pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::R
     out.write_all(b"\n")
 }
 
+/// The planes of a layer that a file holds, each with its symbols.
+pub(crate) fn legends(map: &Map, index: usize) -> BTreeMap<Plane, Legend> {
+    let (layer, census) = (&map.layers()[index], map.census(index));
+    let used =
+        || map.kinds().iter().zip(&census).filter(|(_, count)| **count > 0).map(|(kind, _)| &kind.content);
+    let is_written = |plane: &Plane| {
+        (index, *plane) == (map.surface(), Plane::Terrain)
+            || used().any(|content| content[*plane] != layer.default_value(*plane, content, map.rules()))
+    };
+    let planes = Plane::ALL.into_iter().filter(is_written);
+    planes.map(|plane| (plane, legend(map, index, plane, used().map(|content| &content[plane])))).collect()
+}
+
 fn write_layer(map: &Map, index: usize, printer: &mut Printer<'_>) -> io::Result<()> {
     let layer = &map.layers()[index];
     printer.value(Some("id"), layer.id())?;
     printer.value_unless(layer.properties.is_empty(), "properties", &layer.properties)?;
-    let census = map.census(index);
-    let used =
-        || map.kinds().iter().zip(&census).filter(|(_, count)| **count > 0).map(|(kind, _)| &kind.content);
-    for plane in Plane::ALL {
-        let is_default =
-            used().all(|content| content[plane] == layer.default_value(plane, content, map.rules()));
-        if is_default && (index, plane) != (map.surface(), Plane::Terrain) {
-            continue;
-        }
-        let legend = legend(map, index, plane, used().map(|content| &content[plane]));
+    for (plane, legend) in legends(map, index) {
         let by_value: BTreeMap<_, _> = legend.iter().map(|(symbol, value)| (value, *symbol)).collect();
         let symbols: Vec<_> =
             map.kinds().iter().map(|kind| by_value.get(&kind.content[plane]).copied()).collect();

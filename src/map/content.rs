@@ -33,6 +33,10 @@ impl Plane {
         ["state", "terrain", "biome", "resource", "extras", "owner", "origin", "discovered"][self as usize]
     }
 
+    pub fn named(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|plane| plane.id() == id)
+    }
+
     pub fn is_set(self) -> bool {
         matches!(self, Self::Extras | Self::Discovered)
     }

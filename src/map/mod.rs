@@ -3,8 +3,10 @@
 
 mod city;
 mod content;
+mod difference;
 mod edit;
 mod layer;
+mod merge;
 mod objects;
 mod paint;
 mod reshape;
@@ -17,8 +19,10 @@ use std::sync::Arc;
 
 use content::Table;
 pub(crate) use content::{Cell, Content, HexKind, Plane};
+pub(crate) use difference::{Change, Difference, Place};
 pub(crate) use edit::Edit;
 pub(crate) use layer::{Layer, Legend};
+pub(crate) use merge::merge;
 pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Properties, Region};
 pub(crate) use paint::Paint;
 pub(crate) use reshape::Reshape;
@@ -276,6 +280,35 @@ impl Map {
 
     pub fn set_cell(&mut self, layer: usize, at: Coord, cell: Cell) {
         self.layers[layer].set_cell(at, cell);
+    }
+
+    /// Changes what some hexes hold, with none of a brush's side effects.
+    pub fn rewrite(
+        &mut self,
+        layer: usize,
+        hexes: impl IntoIterator<Item = Coord>,
+        change: impl Fn(&mut Content),
+    ) {
+        self.remap(layer, hexes, |map, cell| {
+            let mut content = map.kind(cell).content.clone();
+            change(&mut content);
+            map.intern(layer, content)
+        });
+    }
+
+    /// `successor` is asked once for each kind of hex.
+    fn remap(
+        &mut self,
+        layer: usize,
+        hexes: impl IntoIterator<Item = Coord>,
+        successor: impl Fn(&mut Self, Cell) -> Cell,
+    ) {
+        let mut results = rustc_hash::FxHashMap::default();
+        for at in hexes {
+            let before = self.layers[layer].cell(at);
+            let after = *results.entry(before).or_insert_with(|| successor(self, before));
+            self.layers[layer].set_cell(at, after);
+        }
     }
 
     /// Writes a whole row. `cells` is as long as the map is wide.

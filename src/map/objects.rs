@@ -57,19 +57,36 @@ pub(crate) enum Class {
     Label,
     /// Marks a problem at its hex as intended. Its kind is the rule.
     Intended,
+    /// Marks where a merge kept ours. Its name says what was lost, and its properties hold their planes.
+    Conflict,
 }
 
 impl Class {
-    pub const ALL: [Self; 7] =
-        [Self::Start, Self::City, Self::Building, Self::Connection, Self::Unit, Self::Label, Self::Intended];
+    pub const ALL: [Self; 8] = [
+        Self::Start,
+        Self::City,
+        Self::Building,
+        Self::Connection,
+        Self::Unit,
+        Self::Label,
+        Self::Intended,
+        Self::Conflict,
+    ];
 
     /// The name of its list in a map file.
     pub fn plural(self) -> &'static str {
-        ["starts", "cities", "buildings", "connections", "units", "labels", "intended"][self as usize]
+        ["starts", "cities", "buildings", "connections", "units", "labels", "intended", "conflicts"]
+            [self as usize]
     }
 
     pub fn name(self) -> &'static str {
-        ["Start", "City", "Building", "Connection", "Unit", "Label", "Intended problem"][self as usize]
+        ["Start", "City", "Building", "Connection", "Unit", "Label", "Intended problem", "Conflict"]
+            [self as usize]
+    }
+
+    /// Whether it only says something about a problem, and so cannot be seen or chosen.
+    pub fn is_mark(self) -> bool {
+        self >= Self::Intended
     }
 
     pub fn entry<'a>(self, rules: &'a Rules, kind: &Id) -> Option<Entry<'a>> {
@@ -77,7 +94,7 @@ impl Class {
             Self::Building => rules.buildings.entry(kind.as_str()),
             Self::Connection => rules.connections.entry(kind.as_str()),
             Self::Unit => rules.units.entry(kind.as_str()),
-            Self::Start | Self::City | Self::Label | Self::Intended => None,
+            _ => None,
         }
     }
 }

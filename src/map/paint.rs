@@ -1,8 +1,6 @@
 //! What it means to put a value on a hex. Brush, generator and siege all change hexes this way, so they
 //! agree on what else must change with it.
 
-use rustc_hash::FxHashMap;
-
 use super::{Cell, Content, Layer, Map, Plane};
 use crate::grid::Coord;
 use crate::id::Id;
@@ -125,11 +123,6 @@ impl Map {
     }
 
     pub fn paint(&mut self, layer: usize, hexes: impl IntoIterator<Item = Coord>, paint: &Paint) {
-        let mut results = FxHashMap::default();
-        for at in hexes {
-            let before = self.layers[layer].cell(at);
-            let after = *results.entry(before).or_insert_with(|| self.painted(layer, before, paint));
-            self.layers[layer].set_cell(at, after);
-        }
+        self.remap(layer, hexes, |map, cell| map.painted(layer, cell, paint));
     }
 }

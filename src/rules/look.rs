@@ -36,3 +36,19 @@ pub(crate) struct Look {
     /// The picture that stands for it when it shows through from above.
     pub ghost: String,
 }
+
+impl Shape {
+    /// Whether it runs from hex to hex.
+    pub fn is_line(self) -> bool {
+        matches!(self, Self::Stream | Self::Road | Self::Rail)
+    }
+
+    /// Of a hex's extras, the least is drawn first.
+    pub fn height(self) -> u8 {
+        match self {
+            Self::Cover => 0,
+            Self::Flat => u8::MAX,
+            _ => 1 + self as u8,
+        }
+    }
+}

@@ -1,8 +1,11 @@
 //! A figure for each hex that was worked out elsewhere, such as its chance of falling, as colours and marks.
 
+use rustc_hash::FxHashSet;
+
 use super::overlay::{Gauge, scale_colour};
 use crate::colour::Colour;
 use crate::grid::Coord;
+use crate::map::{Difference, Map};
 use crate::text::{counted, percent};
 
 const NO_CHANGE: Colour = Colour([0x8a, 0x88, 0x84]);
@@ -17,7 +20,16 @@ pub(crate) enum Scale {
     /// Up to so many.
     Columns(f64),
     Turns(u32),
+    /// A place in [`CHANGES`].
+    Difference,
 }
+
+const CHANGES: [(Colour, &str, &str); 4] = [
+    (Colour([0x4c, 0xd0, 0x80]), "+", "hollowed"),
+    (Colour([0xe0, 0x48, 0x40]), "−", "no longer hollow"),
+    (Colour([0xfa, 0xd8, 0x40]), "~", "otherwise changed"),
+    (Colour([0x58, 0xa8, 0xf8]), "o", "an object changed"),
+];
 
 /// For a layer and a hex.
 type Figure = dyn Fn(usize, Coord) -> Option<f64> + Send + Sync;
@@ -31,6 +43,7 @@ pub(crate) struct Heat {
 impl Scale {
     fn colour(self, value: f64) -> Colour {
         let warmth = match self {
+            Self::Difference => return CHANGES[value as usize].0,
             // The root keeps small chances apart.
             Self::Chance => value.sqrt(),
             Self::Columns(most) => (value - 1.0) / (most - 1.0).max(1.0),
@@ -45,6 +58,7 @@ impl Scale {
 
     fn mark(self, value: f64) -> String {
         match self {
+            Self::Difference => CHANGES[value as usize].1.into(),
             Self::Chance if value < 0.01 => "<1".into(),
             Self::Chance => format!("{:.0}", 100.0 * value),
             Self::Change(_) => format!("{:+.0}", 100.0 * value),
@@ -55,6 +69,10 @@ impl Scale {
 
     fn stops(self) -> Vec<(f64, String)> {
         let mut stops: Vec<_> = match self {
+            Self::Difference => (0_u8..)
+                .zip(CHANGES)
+                .map(|(it, (_, mark, name))| (it.into(), format!("{mark} {name}")))
+                .collect(),
             Self::Chance => [1.0, 0.5, 0.25, 0.1, 0.01].map(|it| (it, percent(it))).into(),
             Self::Change(most) => [most, 0.0, -most].map(|it| (it, self.mark(it) + " points")).into(),
             Self::Columns(most) => [most, (most + 1.0) / 2.0, 1.0].map(|it| (it, self.mark(it))).into(),
@@ -68,6 +86,22 @@ impl Scale {
 }
 
 impl Heat {
+    /// For the layers of `map`.
+    pub fn of_difference(title: String, difference: Difference, map: &Map) -> Self {
+        let layers: Vec<_> = map.layers().iter().map(|layer| layer.id().clone()).collect();
+        let objects: FxHashSet<_> =
+            difference.others().iter().filter_map(|change| change.place.clone()).collect();
+        Self::new(title, Scale::Difference, move |layer, at| {
+            let layer = layers.get(layer)?;
+            match difference.at(layer, at).map(|hexes| hexes.map(|hex| hex.hollow)) {
+                Some([false, true]) => Some(0.0),
+                Some([true, false]) => Some(1.0),
+                Some(_) => Some(2.0),
+                None => (!objects.is_empty() && objects.contains(&(layer.clone(), at))).then_some(3.0),
+            }
+        })
+    }
+
     pub fn new(
         title: String,
         scale: Scale,

@@ -6,7 +6,7 @@ use crate::grid::Coord;
 use crate::map::{HexKind, Map, Plane};
 use crate::text::counted;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Overlay {
     Networks,
     Ownership,
@@ -15,8 +15,10 @@ pub(crate) enum Overlay {
     MoveCost,
     Defence,
     HollowFloors,
-    /// Its figures come from a siege, as a [`super::Heat`].
+    // The figures of these two come from elsewhere, as a `Heat`.
     Risk,
+    #[value(skip)]
+    Changes,
 }
 
 /// What an overlay tells of each hex.
@@ -54,7 +56,7 @@ impl Overlay {
             Self::MoveCost => &[0.0, 0.5, 1.0, 2.0, 3.0],
             Self::Defence => &[0.0, 25.0, 50.0, 100.0, 200.0],
             Self::HollowFloors => &[1.0, 2.0, 3.0],
-            Self::Networks | Self::Ownership | Self::Origin | Self::Risk => &[],
+            Self::Networks | Self::Ownership | Self::Origin | Self::Risk | Self::Changes => &[],
         }
     }
 
@@ -89,7 +91,7 @@ impl Overlay {
             Self::Defence => worth()
                 .filter(|_| hex.passable)
                 .map(|it| self.measured(f64::from(it.defence_percent) - 100.0)),
-            Self::Networks | Self::HollowFloors | Self::Risk => None,
+            Self::Networks | Self::HollowFloors | Self::Risk | Self::Changes => None,
         }
     }
 }
@@ -169,6 +171,7 @@ impl Gauge for Readings<'_> {
             }
             Overlay::Origin => vec![(SCALE[2], "N natural".into()), (SCALE[4], "E excavated".into())],
             Overlay::HollowFloors => steps.collect(),
+            Overlay::Changes => return vec![(None, "Choose a file to compare with".into())],
             Overlay::Risk => return vec![(None, "Working…".into())],
             _ => {
                 let blocked = (overlay == Overlay::MoveCost).then(|| (BLOCKED, "× blocked".into()));

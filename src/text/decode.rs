@@ -1,6 +1,6 @@
-//! From a file's bytes to text: gzip, byte order marks, UTF-16 and line ends.
+//! From a file's bytes to text: compression, byte order marks, UTF-16 and line ends.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::error::{Error, Position, Result};
@@ -9,6 +9,10 @@ use crate::error::{Error, Position, Result};
 const MOST_BYTES: u64 = 1 << 30;
 
 pub(crate) fn read(path: &Path) -> Result<String> {
+    read_bytes(path).and_then(|bytes| decode(unpack(bytes, MOST_BYTES)?)).map_err(|error| error.in_file(path))
+}
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error| Error::io(path, "read the file", &error);
     let size = std::fs::metadata(path).map_err(unreadable)?.len();
     check_size(size).map_err(|error| error.in_file(path))?;
@@ -16,7 +20,7 @@ pub(crate) fn read(path: &Path) -> Result<String> {
     std::fs::File::open(path)
         .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
         .map_err(unreadable)?;
-    inflate(bytes).and_then(decode).map_err(|error| error.in_file(path))
+    Ok(bytes)
 }
 
 fn check_size(size: u64) -> Result<()> {
@@ -27,21 +31,24 @@ fn end_of(bytes: &[u8]) -> Position {
     Position::of_offset(&String::from_utf8_lossy(bytes), usize::MAX)
 }
 
-fn inflate(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    let others: [(&[u8], &str); 3] = [(b"\xfd7zXZ", "xz"), (b"BZh", "bzip2"), (b"\x28\xb5\x2f\xfd", "zstd")];
-    if let Some((_, name)) = others.iter().find(|(magic, _)| bytes.starts_with(magic)) {
-        return Err(Error::new(format!("the file is compressed with {name}; unpack it, or use gzip")));
-    }
+/// Knows a compression by its first bytes, and stops just past `most`. Anything else comes back as it is.
+pub(crate) fn unpack(bytes: Vec<u8>, most: u64) -> Result<Vec<u8>> {
+    let packed = bytes.as_slice();
+    let (name, reader): (_, io::Result<Box<dyn Read + '_>>) = match packed {
+        [0x1f, 0x8b, ..] => ("gzip", Ok(Box::new(flate2::read::MultiGzDecoder::new(packed)))),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => ("xz", Ok(Box::new(lzma_rust2::XzReader::new(packed, true)))),
+        [b'B', b'Z', b'h', ..] => ("bzip2", Ok(Box::new(bzip2::read::MultiBzDecoder::new(packed)))),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => {
+            let decoder = ruzstd::decoding::StreamingDecoder::new(packed);
+            ("zstd", decoder.map(|decoder| Box::new(decoder) as _).map_err(io::Error::other))
+        }
+        _ => return check_size(bytes.len() as u64).map(|()| bytes),
+    };
     let mut plain = Vec::new();
-    if !bytes.starts_with(b"\x1f\x8b") {
-        plain = bytes;
-    } else if let Err(error) =
-        flate2::read::MultiGzDecoder::new(bytes.as_slice()).take(MOST_BYTES + 1).read_to_end(&mut plain)
-    {
-        return Err(Error::at(end_of(&plain), format!("the gzip data is damaged or cut short ({error})")));
+    if let Err(error) = reader.and_then(|reader| reader.take(most + 1).read_to_end(&mut plain)) {
+        return Err(Error::at(end_of(&plain), format!("the {name} data is damaged or cut short ({error})")));
     }
-    check_size(plain.len() as u64)?;
-    Ok(plain)
+    check_size(plain.len() as u64).map(|()| plain)
 }
 
 fn decode(bytes: Vec<u8>) -> Result<String> {

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-pub(crate) use decode::read;
+pub(crate) use decode::{read, read_bytes, unpack};
 pub(crate) use escape::{csv_field, markup};
 pub(crate) use scan::Key;
 
@@ -34,6 +34,11 @@ impl<'a> Source<'a> {
     /// Reads the document. Its `format` is looked at first, so that a file from a newer release is refused
     /// as that, and not for some field that we don't know.
     pub fn parse<'s, T: Deserialize<'s>>(&'s self, what: &str, newest_format: u32) -> Result<T> {
+        self.check_format(what, newest_format)?;
+        self.parse_any(what)
+    }
+
+    fn check_format(&self, what: &str, newest_format: u32) -> Result<()> {
         let format_key = [Key::Field("format")];
         match scan::word_at(&self.text, &format_key).and_then(|word| word.parse::<u64>().ok()) {
             Some(0) => return Err(self.fault(&format_key, "there is no format 0; formats start at 1")),
@@ -46,6 +51,11 @@ impl<'a> Source<'a> {
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    /// For a document that has no `format` of ours.
+    pub fn parse_any<'s, T: Deserialize<'s>>(&'s self, what: &str) -> Result<T> {
         let parsed = match self.syntax {
             Syntax::Ron => ron_options().from_str(&self.text).map_err(|error| {
                 let at = Position { line: error.span.end.line, column: error.span.end.col };
@@ -74,6 +84,11 @@ impl<'a> Source<'a> {
         } else {
             None
         }
+    }
+
+    /// Whether the document has this field at its top, with a number or a word as its value.
+    pub fn has(&self, field: &str) -> bool {
+        scan::word_at(&self.text, &[Key::Field(field)]).is_some()
     }
 
     /// An error at the value that `path` leads to, or as near to it as the file goes.

@@ -15,22 +15,21 @@ mod theme;
 mod widgets;
 
 use std::path::Path;
-use std::sync::Arc;
 
 pub(crate) use app::App;
 
 use crate::editor::{Loaded, Preferences, Purpose};
 use crate::error::{Error, Result};
-use crate::rules::Rules;
+use crate::exchange::Opener;
 use crate::{art, cli};
 
 /// Opens the window, on `file` if there is one, and returns when it is closed.
-pub(crate) fn run(rules: Arc<Rules>, file: Option<&Path>) -> Result<()> {
+pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
     const ICON_SIDE: u32 = 128;
     // A recipe or a mod opens on a blank map.
     let accessory =
         file.filter(|file| (Purpose::Recipe.suits(file) || Purpose::Mod.suits(file)) && file.exists());
-    let loaded = file.filter(|_| accessory.is_none()).map(|file| Loaded::read(file, &rules));
+    let loaded = file.filter(|_| accessory.is_none()).map(|file| Loaded::read(file, &opener));
     if let Some(Err(error)) = &loaded {
         if file.is_some_and(|file| !file.exists()) {
             return Err(error.clone());
@@ -48,7 +47,7 @@ pub(crate) fn run(rules: Arc<Rules>, file: Option<&Path>) -> Result<()> {
         .with_inner_size(sizes.window.map(|side| f32::from(side.clamp(640, 8000))))
         .with_min_inner_size([1100.0, 640.0]);
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
-        let mut app = App::new(creation, rules, home, loaded);
+        let mut app = App::new(creation, opener.rules, home, loaded);
         accessory.into_iter().for_each(|file| app.editor.open(file));
         Ok(Box::new(app))
     });

@@ -14,7 +14,7 @@ const FLOORS: [&[&str]; 11] = [
     &["siege"],
     &["generate"],
     &["exchange"],
-    &["editor", "cli"],
+    &["editor", "cli", "api"],
     &["ui"],
     &["lib", "main", "bench"],
 ];

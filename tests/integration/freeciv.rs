@@ -1,8 +1,10 @@
-//! Freeciv's own scenarios, against what its server counted in them.
+//! Freeciv's files, both ways, against what its server finds in them.
 
 use std::path::Path;
 
-use crate::support::{Folder, available, project, read_json};
+use serde_json::{Value, json};
+
+use crate::support::{Folder, available, have_program, project, read_json, shared};
 
 pub const SCENARIOS: &str = "/usr/share/games/freeciv/scenarios";
 
@@ -36,5 +38,132 @@ fn the_tutorial_holds_no_map_and_says_so() {
     if have_scenarios() {
         let message = Folder::new().refusal(&format!("info {SCENARIOS}/tutorial.sav.gz"));
         assert!(message.contains("tutorial.sav.gz") && message.contains("no map"), "{message}");
+    }
+}
+
+fn id_of(name: &str) -> String {
+    name.to_lowercase().replace(' ', "_").replace("hut", "village")
+}
+
+#[test]
+fn older_files_and_saved_games_import_with_the_servers_counts() {
+    let Some(cases) = shared("freeciv") else { return };
+    let older = ["fc21-british-isles", "v20-italy", "v3-earth-80x50", "v30-japan"]
+        .map(|name| format!("older/{name}.sav"));
+    for name in older.into_iter().chain(["server-hex.sav.gz", "server-isohex.sav.gz"].map(String::from)) {
+        let census = read_json(
+            &cases.join(format!("census/{}.json", name.trim_start_matches("older/").trim_end_matches(".gz"))),
+        );
+        let info = Folder::new().json(&format!("info {}", cases.join(&name).display()));
+        let counts = &info["layers"][0]["counts"];
+        for (name, count) in
+            ["terrain", "extras"].into_iter().flat_map(|kind| census[kind].as_object().unwrap())
+        {
+            let ours: u64 = ["terrain", "resource", "extras"]
+                .iter()
+                .filter_map(|plane| counts[plane][id_of(name)].as_u64())
+                .sum();
+            assert_eq!(ours, *count, "{name}");
+        }
+    }
+    assert!(
+        Folder::new()
+            .refusal(&format!("info {}", cases.join("older/legacy-france.sav").display()))
+            .contains("2.3 or later")
+    );
+}
+
+#[test]
+fn every_compression_is_read_and_refused_when_it_is_cut_short() {
+    let folder = Folder::new().with("maps");
+    folder.run("convert ironhold.map.ron a.sav");
+    for (program, ending) in [("gzip", "gz"), ("xz", "xz"), ("bzip2", "bz2"), ("zstd", "zst")]
+        .into_iter()
+        .filter(|it| have_program(it.0))
+    {
+        folder.shell(&format!(
+            "{program} <a.sav >a.sav.{ending}; head -c 400 a.sav.{ending} >cut.sav.{ending}"
+        ));
+        folder.run(&format!("diff a.sav a.sav.{ending}"));
+        assert!(
+            folder
+                .refusal(&format!("info cut.sav.{ending}"))
+                .contains(&format!("the {program} data is damaged or cut short"))
+        );
+    }
+}
+
+/// It plays to its second turn without a warning, and holds each hex beside the same others.
+fn assert_server_agrees(options: &str, shift: [i64; 2]) {
+    let folder = Folder::new();
+    folder.run(&format!("generate --seed 3 {options} -o a.json"));
+    let mut map = read_json(&folder.path("a.json"));
+    (map["name"], map["labels"]) =
+        (json!("\"$a$\"\n*include \"b\""), json!([{"text": "\\\"$;#\n洞", "at": [1, 1]}]));
+    folder.write("a.json", map.to_string());
+    let census = project("tests/tools/freeciv-census");
+    let census = folder.shell(&format!(
+        "$DOLINE convert a.json a.sav; python3 '{}' a.sav --start --tiles --adjacency",
+        census.display()
+    ));
+    let (census, map): (Value, _) =
+        (serde_json::from_str(&census).unwrap(), doline::Map::open(folder.path("a.json")).unwrap());
+    let (width, height) = map.size();
+    // Where the notes of the export say that each of our hexes has gone.
+    let tile_of = |(column, row): (u32, u32)| {
+        let fit = |place: u32, axis: usize, side: u32| {
+            (i64::from(place) + shift[axis])
+                % if map.wrap().contains(['x', 'y'][axis]) { side.into() } else { i64::MAX }
+        };
+        let (column, row) = (fit(column, 0, width), fit(row, 1, height));
+        if map.layout().ends_with('r') {
+            json!([column, row])
+        } else {
+            json!([column / 2, 2 * row + column % 2])
+        }
+    };
+    let hexes: Vec<_> = (0..height).flat_map(|row| (0..width).map(move |column| (column, row))).collect();
+    let ours: Vec<_> = hexes.iter().map(|at| tile_of(*at)).collect();
+    for (at, place) in hexes.iter().zip(&ours) {
+        let tile = &census["tiles"][(place[1].as_u64().unwrap() * census["width"].as_u64().unwrap()
+            + place[0].as_u64().unwrap()) as usize];
+        let mut theirs: Vec<_> = tile[3]
+            .as_array()
+            .unwrap()
+            .iter()
+            .chain([&tile[2]])
+            .map(|name| id_of(name.as_str().unwrap()))
+            .collect();
+        let hex = map.hex("surface", *at).unwrap();
+        let mut expected: Vec<_> = ["terrain", "resource", "extras"]
+            .iter()
+            .filter_map(|plane| hex.value(plane))
+            .flat_map(|it| it.split(' '))
+            .collect();
+        theirs.sort();
+        expected.sort();
+        assert_eq!(theirs, expected, "{options} at {at:?}");
+        let around = census["adjacency"][format!("{},{}", place[0], place[1])].as_array().unwrap();
+        let neighbours: Vec<_> = map.neighbours(*at).map(tile_of).collect();
+        let is_same = neighbours.iter().all(|it| around.contains(it))
+            && around.iter().filter(|it| ours.contains(it)).count() == neighbours.len();
+        assert!(is_same, "{options} at {at:?}: {around:?}, not {neighbours:?}");
+    }
+}
+
+#[test]
+fn the_server_plays_an_export_from_every_layout_and_odd_sizes() {
+    if !have_program("freeciv-server") || !have_program("python3") {
+        return;
+    }
+    for (options, shift) in [
+        ("--layout odd-r --size 23x19", [0, 0]),
+        ("--layout even-r --size 21x20 --wrap x", [0, 1]),
+        ("--layout even-r --size 22x20 --wrap xy", [0, 1]),
+        ("--layout odd-q --size 25x13", [0, 0]),
+        ("--layout even-q --size 33x15 --wrap y", [1, 0]),
+        ("--layout even-q --size 34x16 --wrap x", [1, 0]),
+    ] {
+        assert_server_agrees(options, shift);
     }
 }

@@ -8,10 +8,6 @@ fn lessons() -> Folder {
     Folder::new().with("maps/lessons")
 }
 
-fn text(folder: &Folder, name: &str) -> String {
-    String::from_utf8(folder.read(name)).unwrap()
-}
-
 #[test]
 fn every_plan_in_maps_holds_and_every_map_is_sound() {
     let folder = Folder::new().with("maps");
@@ -28,7 +24,7 @@ fn every_plan_in_maps_holds_and_every_map_is_sound() {
 #[test]
 fn a_failure_gives_expected_and_actual_and_a_command_that_replays_it() {
     let folder = lessons();
-    folder.write("trap.siege.ron", text(&folder, "trap.siege.ron").replace("Dies(", "Lives("));
+    folder.write("trap.siege.ron", folder.text("trap.siege.ron").replace("Dies(", "Lives("));
     let (out, _) = folder.outcome("test trap.siege.ron defence.siege.ron --junit out.xml", 1);
     assert!(
         out.contains("expected: first lives\n    actual: it is lost") && out.contains("1 passed, 1 failed"),
@@ -36,7 +32,7 @@ fn a_failure_gives_expected_and_actual_and_a_command_that_replays_it() {
     );
     let replay = out.lines().find_map(|line| line.trim().strip_prefix("replay: doline ")).unwrap();
     assert!(folder.run(replay).contains("A trap is sprung"));
-    let junit = text(&folder, "out.xml");
+    let junit = folder.text("out.xml");
     let junit = roxmltree::Document::parse(&junit).unwrap();
     let count = |name| junit.descendants().filter(|node| node.has_tag_name(name)).count();
     assert_eq!(["testsuite", "testcase", "failure"].map(count), [2, 12, 1]);
@@ -45,7 +41,7 @@ fn a_failure_gives_expected_and_actual_and_a_command_that_replays_it() {
 #[test]
 fn a_plan_that_cannot_be_read_gives_its_line_and_does_not_stop_the_rest() {
     let folder = lessons();
-    folder.write("trap.siege.ron", text(&folder, "trap.siege.ron").replacen("(7, 4)", "(70, 4)", 1));
+    folder.write("trap.siege.ron", folder.text("trap.siege.ron").replacen("(7, 4)", "(70, 4)", 1));
     let (out, errors) = folder.outcome("test trap.siege.ron defence.siege.ron", 2);
     assert!(errors.contains("trap.siege.ron, line 7,") && errors.contains("outside the map"), "{errors}");
     assert!(out.contains("1 passed, 0 failed, 1 unreadable"));
@@ -55,21 +51,21 @@ fn a_plan_that_cannot_be_read_gives_its_line_and_does_not_stop_the_rest() {
 fn users_text_stays_text_in_reports_logs_and_junit() {
     let folder = lessons();
     let hostile =
-        |name| text(&folder, name).replace("\"smith\"", "\"=<b>&\"").replace("\"Offence\"", "\"<script>\"");
+        |name| folder.text(name).replace("\"smith\"", "\"=<b>&\"").replace("\"Offence\"", "\"<script>\"");
     ["offence.map.ron", "offence.siege.ron"].into_iter().for_each(|name| folder.write(name, hostile(name)));
     folder.run("siege offence.siege.ron --report report.html --log log.csv");
     folder.run("test offence.siege.ron --junit out.xml");
-    let report = text(&folder, "report.html");
+    let report = folder.text("report.html");
     assert!(!report.contains("<script>") && !report.contains("<b>") && report.contains("&#60;script&#62;"));
     assert!(report.matches("src=\"data:image/png").count() == 5 && report.matches("src=").count() == 5);
-    let junit = text(&folder, "out.xml");
+    let junit = folder.text("out.xml");
     assert!(
         roxmltree::Document::parse(&junit)
             .unwrap()
             .descendants()
             .any(|it| it.attribute("name") == Some("=<b>& dies"))
     );
-    assert!(!text(&folder, "log.csv").contains(",="));
+    assert!(!folder.text("log.csv").contains(",="));
 }
 
 #[test]

@@ -6,10 +6,15 @@ mod architecture;
 mod check;
 mod collapse;
 mod commands;
+mod engines;
 mod freeciv;
 mod generate;
+mod git;
 mod lab;
 mod mods;
+mod pictures;
 mod support;
+mod tiled;
+mod wesnoth;
 #[cfg(feature = "window")]
 mod window;

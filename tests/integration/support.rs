@@ -22,6 +22,20 @@ pub fn available(what: &str, present: bool) -> bool {
     present
 }
 
+pub fn have_program(name: &str) -> bool {
+    let folders = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .chain(["/usr/games".into()])
+        .collect::<Vec<_>>();
+    available(name, folders.iter().any(|folder| folder.join(name).is_file()))
+}
+
+/// Other projects' files, which lie beside this one if anywhere.
+pub fn shared(path: &str) -> Option<PathBuf> {
+    let path = Some(project("../shared/cases").join(path)).filter(|path| path.exists());
+    path.is_none().then(|| eprintln!("skipped: this test needs ../shared/cases"));
+    path
+}
+
 fn copy_folder(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
     for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
@@ -50,6 +64,32 @@ impl Folder {
 
     pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// The output of a shell's line that must succeed. It can call `$DOLINE`.
+    pub fn shell(&self, line: &str) -> String {
+        let mut command = Command::new("bash");
+        command
+            .args(["-ec", line])
+            .current_dir(&self.0)
+            .env("DOLINE", DOLINE)
+            .env("QT_QPA_PLATFORM", "offscreen");
+        let output = command
+            .envs(["HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, self.0.path())))
+            .output()
+            .unwrap();
+        let [out, errors] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
+        assert!(
+            output.status.success(),
+            "{line}: {errors}{}",
+            String::from_iter(out.chars().rev().take(900).collect::<Vec<_>>().into_iter().rev())
+        );
+        out
     }
 
     /// Copies in all that a project folder holds.

@@ -10,8 +10,8 @@ use super::condition::Condition;
 use super::table::Row;
 use crate::art::Art;
 use crate::error::Result;
-use crate::exchange::sheet::{MOST_WORLDS, Sheet, Tile};
-use crate::exchange::{self, Format, has_ending};
+use crate::exchange::picture::sheet::{MOST_WORLDS, Sheet, Tile};
+use crate::exchange::{FORMATS, has_ending};
 use crate::generate::Order;
 use crate::map::Map;
 use crate::progress::Progress;
@@ -24,8 +24,7 @@ pub(super) fn name_pattern(output: &Path) -> PathBuf {
     if output.to_string_lossy().contains(SEED_MARK) {
         return output.to_owned();
     }
-    let ending =
-        Format::of(output).and_then(|format| format.endings.iter().find(|it| has_ending(output, it)));
+    let ending = FORMATS.iter().flat_map(|format| format.endings).find(|it| has_ending(output, it));
     let Some(ending) = ending.filter(|_| !output.is_dir()) else {
         return output.join(format!("{SEED_MARK}.map.ron"));
     };
@@ -66,7 +65,7 @@ impl Batch<'_> {
                 })
                 .collect::<PathBuf>(),
         });
-        file.iter().try_for_each(|file| exchange::save(&map, file))?;
+        file.iter().try_for_each(|file| crate::cli::save(&map, file))?;
         let sheet = self.sheet.as_ref().filter(|_| draws);
         let tile = sheet
             .map(|(sheet, layers)| sheet.tile(&map, seed, layers, art.get_or_insert_with(|| Art::new(&map))));

@@ -6,7 +6,6 @@ mod table;
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use batch::Batch;
 use condition::Condition;
@@ -14,14 +13,15 @@ use table::Style;
 
 use super::report;
 use crate::error::{Error, Result};
-use crate::exchange::sheet::{MOST_WORLDS, Sheet};
+use crate::exchange::Opener;
+use crate::exchange::picture::sheet::{MOST_WORLDS, Sheet};
 use crate::exchange::{self, picture};
 use crate::file::save_atomically;
 use crate::generate::{Order, Recipe, Scope, version_warning};
 use crate::grid::{Grid, HexSet, Layout, Wrap};
 use crate::id::Id;
 use crate::map::Map;
-use crate::rules::{Rules, SURFACE};
+use crate::rules::SURFACE;
 use crate::survey::Figures;
 use crate::text::{counted, no_such};
 
@@ -44,7 +44,7 @@ pub(crate) struct Options {
     /// Make a world for each seed from A to B, both included
     #[arg(long, value_name = "A..B", value_parser = seeds, conflicts_with = "seed")]
     seeds: Option<RangeInclusive<u64>>,
-    #[arg(long, value_name = "WxH", default_value = "96x64", value_parser = size)]
+    #[arg(long, value_name = "WxH", default_value = "96x64", value_parser = super::parse_size)]
     size: (u32, u32),
     /// odd-r, even-r, odd-q or even-q
     #[arg(long, default_value = "odd-r", value_parser = Layout::parse)]
@@ -102,13 +102,6 @@ fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
     }
 }
 
-fn size(text: &str) -> Result<(u32, u32), String> {
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some((width.trim().parse().ok()?, height.trim().parse().ok()?)));
-    sides.ok_or_else(|| "write the width and height like 96x64".into())
-}
-
 /// Says before the work, and not after it, that a file will have nowhere to go.
 fn check_folder(file: &Path) -> Result<()> {
     match file.parent().is_none_or(|folder| folder.as_os_str().is_empty() || folder.is_dir()) {
@@ -118,12 +111,12 @@ fn check_folder(file: &Path) -> Result<()> {
 }
 
 impl Options {
-    fn base(&self, rules: &Arc<Rules>) -> Result<Map> {
+    fn base(&self, opener: &Opener) -> Result<Map> {
         match self.under.as_ref().or(self.again.as_ref()) {
-            Some(path) => super::open(path, rules),
+            Some(path) => super::open(path, opener),
             None => Ok(Map::new(
                 Grid::new(self.size.0, self.size.1, self.layout, self.wrap).map_err(Error::new)?,
-                rules,
+                &opener.rules,
             )),
         }
     }
@@ -218,13 +211,13 @@ impl Options {
         })
     }
 
-    pub(super) fn run(self, rules: &Arc<Rules>) -> Result<()> {
+    pub(super) fn run(self, opener: &Opener) -> Result<()> {
         if self.list {
             return super::print(|out| {
                 Recipe::built_in().try_for_each(|(name, it)| writeln!(out, "{name:<14}{}", it.description))
             });
         }
-        let base = self.base(rules)?;
+        let base = self.base(opener)?;
         let order = self.order(&base)?;
         self.save_recipe.iter().try_for_each(|path| order.recipe.save(path))?;
         if self.output.is_none() && self.figures.is_none() && self.sheet.is_none() && !self.csv && !self.json

@@ -1,16 +1,15 @@
 //! `doline advise`
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde_json::json;
 
 use crate::cli::{print, print_json};
 use crate::error::{Error, Result};
+use crate::exchange::Opener;
 use crate::id::Id;
 use crate::map::Class;
 use crate::progress::Progress;
-use crate::rules::Rules;
 use crate::siege::{Advice, Measure, Ward, advice};
 
 #[derive(clap::Args)]
@@ -30,8 +29,8 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub(in crate::cli) fn run(self, rules: &Arc<Rules>) -> Result<()> {
-        let (map, plan) = super::open_map_or_plan(&self.map, rules)?;
+    pub(in crate::cli) fn run(self, opener: &Opener) -> Result<()> {
+        let (map, plan) = super::open_map_or_plan(&self.map, opener)?;
         let id = Id::new(self.city.as_ref().or(self.region.as_ref()).map_or("", String::as_str));
         let ward = match self.city {
             Some(_) => map.named(Class::City, &id).map(|_| Ward::of_city(&map, &id)),

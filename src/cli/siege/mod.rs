@@ -7,19 +7,20 @@ pub(super) mod route;
 pub(super) mod test;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::{print, print_json};
 use crate::error::{Error, Result};
+use crate::exchange::Opener;
+use crate::exchange::picture::{Poster, film};
 use crate::exchange::{self, has_ending, log, report};
 use crate::grid::Coord;
+use crate::id::Id;
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::rules::Rules;
 use crate::siege::{
-    Aftermath, Event, Happening, Link, MOST_RUNS, Plan, PlanFile, Roll, Rolls, Timeline, chain,
+    Aftermath, Event, Happening, Link, MOST_RUNS, Odds, Plan, PlanFile, Roll, Rolls, Timeline, chain,
 };
 use crate::survey::Spot;
 
@@ -58,6 +59,15 @@ pub(crate) struct Options {
     /// Write a report with pictures, as one file
     #[arg(long, value_name = "OUT.html")]
     report: Option<PathBuf>,
+    /// Draw the run as an animated .gif; or, as a .png, the map after it or the odds
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
+    /// The layer to draw [default: the first floor]
+    #[arg(long, value_name = "ID", requires = "picture")]
+    layer: Option<String>,
+    /// The picture's width in pixels, or a GIF's longer side
+    #[arg(long, value_name = "PX", requires = "picture", value_parser = clap::value_parser!(u32).range(64..))]
+    width: Option<u32>,
     /// Write the log to a .txt or a .csv
     #[arg(long, value_name = "FILE", conflicts_with = "runs")]
     log: Option<PathBuf>,
@@ -66,26 +76,26 @@ pub(crate) struct Options {
     json: bool,
 }
 
-fn open_plan(path: &Path, rules: &Arc<Rules>) -> Result<(Map, Plan)> {
+fn open_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
     let file = PlanFile::read(path)?;
-    let map = super::open(&file.map, rules)?;
+    let map = super::open(&file.map, opener)?;
     file.for_map(&map).map(|plan| (map, plan))
 }
 
 /// A map stands for itself with an empty plan.
-fn open_map_or_plan(path: &Path, rules: &Arc<Rules>) -> Result<(Map, Plan)> {
+fn open_map_or_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
     match has_ending(path, PlanFile::ENDING) {
-        true => open_plan(path, rules),
-        false => Ok((super::open(path, rules)?, Plan::default())),
+        true => open_plan(path, opener),
+        false => Ok((super::open(path, opener)?, Plan::default())),
     }
 }
 
 impl Options {
-    pub(super) fn run(self, rules: &Arc<Rules>) -> Result<()> {
+    pub(super) fn run(self, opener: &Opener) -> Result<()> {
         self.output.as_deref().map(exchange::check_name_for_saving).transpose()?;
         self.report.as_deref().map(report::check_name).transpose()?;
         self.log.as_deref().map(log::check_name).transpose()?;
-        let (map, mut plan) = open_plan(&self.plan, rules)?;
+        let (map, mut plan) = open_plan(&self.plan, opener)?;
         self.why
             .map(|at| map.grid().check(at))
             .transpose()
@@ -98,13 +108,14 @@ impl Options {
             Some(Forced::Always) => Rolls::Always,
             Some(Forced::Never) => Rolls::Never,
         };
+        self.picture.iter().try_for_each(|path| self.draw(&map, &plan, path))?;
         if let Some(path) = &self.report {
             report::save(&map, &plan, Some(&self.plan), path, &Progress::default())?;
         }
         match self.runs {
             Some(_) => {
                 let against =
-                    self.against.as_deref().map(|path| open_map_or_plan(path, rules)).transpose()?;
+                    self.against.as_deref().map(|path| open_map_or_plan(path, opener)).transpose()?;
                 // Another map is attacked as this one is.
                 let is_map = self.against.as_deref().is_some_and(|path| !has_ending(path, PlanFile::ENDING));
                 odds::show(
@@ -118,9 +129,33 @@ impl Options {
         }
     }
 
+    fn draw(&self, map: &Map, plan: &Plan, path: &Path) -> Result<()> {
+        let named =
+            self.layer.as_ref().map(|id| map.require_layer(&Id::new(id))).transpose().map_err(Error::new)?;
+        let layer = named.or(map.floors().next()).unwrap_or(map.surface());
+        let poster = Poster {
+            layers: vec![map.layers()[layer].id().clone()],
+            width: self.width,
+            labels: true,
+            coordinates: true,
+            legend: true,
+            ..Poster::default()
+        };
+        match self.runs {
+            _ if has_ending(path, film::ENDING) => {
+                film::save(map, plan, layer, self.width.unwrap_or(film::USUAL_SIDE), path)
+            }
+            _ if !has_ending(path, ".png") => {
+                Err(Error::new("a picture's name must end in .gif or .png").in_file(path))
+            }
+            Some(_) => poster.save(map, Some(&Odds::of(map, plan, &Progress::default())?.heat()), path),
+            None => poster.save(Timeline::whole(map, plan).map(), None, path),
+        }
+    }
+
     fn once(&self, map: &Map, plan: &Plan) -> Result<()> {
         let timeline = Timeline::whole(map, plan);
-        self.output.iter().try_for_each(|output| exchange::save(timeline.map(), output))?;
+        self.output.iter().try_for_each(|output| super::save(timeline.map(), output))?;
         self.log.iter().try_for_each(|path| log::save(&timeline, plan, path))?;
         let why = self.why.map(|at| (at, Vec::from_iter(chain(&timeline, at))));
         if self.json {

@@ -1,14 +1,13 @@
 //! `doline risk`
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde_json::json;
 
 use crate::cli::{print, print_json};
 use crate::error::Result;
+use crate::exchange::Opener;
 use crate::progress::Progress;
-use crate::rules::Rules;
 use crate::siege::{MOST_RUNS, Risk, weaknesses};
 use crate::text::counted;
 
@@ -30,8 +29,8 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub(in crate::cli) fn run(self, rules: &Arc<Rules>) -> Result<()> {
-        let ((map, plan), progress) = (super::open_map_or_plan(&self.map, rules)?, Progress::default());
+    pub(in crate::cli) fn run(self, opener: &Opener) -> Result<()> {
+        let ((map, plan), progress) = (super::open_map_or_plan(&self.map, opener)?, Progress::default());
         let seed = self.seed.unwrap_or(plan.seed);
         let risk = Risk::of(&map, &plan.techs, seed, |_| self.runs, &progress)?;
         let ranked = risk.ranked(if self.top == 0 { usize::MAX } else { self.top });

@@ -1,18 +1,18 @@
 //! `doline route`
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::spot_json;
 use crate::cli::{print, print_json};
 use crate::error::{Error, Result};
+use crate::exchange::Opener;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map};
 use crate::progress::Progress;
-use crate::rules::{Rules, SURFACE};
+use crate::rules::SURFACE;
 use crate::siege::{MOST_TURNS, Plan, Route, Timeline, Traveller, attacking_player, ways_in};
 use crate::text::{counted, turns};
 
@@ -159,8 +159,8 @@ impl Options {
         Ok((lines, record))
     }
 
-    pub(in crate::cli) fn run(self, rules: &Arc<Rules>) -> Result<()> {
-        let (map, plan) = super::open_map_or_plan(&self.map, rules)?;
+    pub(in crate::cli) fn run(self, opener: &Opener) -> Result<()> {
+        let (map, plan) = super::open_map_or_plan(&self.map, opener)?;
         let (lines, record) = self.answer(&map, &plan).map_err(|error| error.in_file(&self.map))?;
         if self.json { print_json(&record) } else { print(|out| writeln!(out, "{}", lines.join("\n"))) }
     }

@@ -2,17 +2,16 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use crate::cli::{self, print, print_json};
 use crate::error::{Error, Result};
+use crate::exchange::Opener;
 use crate::exchange::report::replay_command;
 use crate::file::save_atomically;
 use crate::progress::Progress;
-use crate::rules::Rules;
 use crate::siege::{PlanFile, verdicts};
 use crate::text::{counted, markup};
 
@@ -54,9 +53,9 @@ fn plans_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 impl Suite {
-    fn run(path: PathBuf, rules: &Arc<Rules>) -> Self {
+    fn run(path: PathBuf, opener: &Opener) -> Self {
         let start = Instant::now();
-        let cases = super::open_plan(&path, rules).and_then(|(map, plan)| {
+        let cases = super::open_plan(&path, opener).and_then(|(map, plan)| {
             let case = |verdict: crate::siege::Verdict| Case {
                 replay: replay_command(&path, &map, &plan, verdict.is_about_odds),
                 verdict,
@@ -136,10 +135,10 @@ impl Options {
     }
 
     /// A plan that cannot be read does not stop the others.
-    pub(in crate::cli) fn run(self, rules: &Arc<Rules>) -> Result<cli::Verdict> {
+    pub(in crate::cli) fn run(self, opener: &Opener) -> Result<cli::Verdict> {
         let mut suites = Vec::new();
         for path in self.plans()? {
-            let suite = suites.push_mut(Suite::run(path, rules));
+            let suite = suites.push_mut(Suite::run(path, opener));
             if !self.json {
                 print(|out| suite.write_text(out))?;
             }

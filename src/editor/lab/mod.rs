@@ -54,9 +54,7 @@ impl RiskSurvey {
         const COLUMN_RUNS: u64 = 6_000_000;
         let runs = |columns: usize| (COLUMN_RUNS / columns.max(1) as u64).clamp(16, 4 * Risk::USUAL_RUNS);
         let risk = Risk::of(map, techs, *seed, runs, progress)?;
-        let (ranked, title) = (risk.ranked(LISTED), format!("Columns that fall with it, {} runs", risk.runs));
-        let scale = Scale::Columns(ranked.first().map_or(1.0, |(_, chain)| chain.ceil()));
-        Ok(Self { ranked, heat: Arc::new(Heat::new(title, scale, move |_, at| risk.chain(at))) })
+        Ok(Self { ranked: risk.ranked(LISTED), heat: Arc::new(risk.heat()) })
     }
 }
 

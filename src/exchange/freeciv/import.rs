@@ -1,35 +1,38 @@
-//! Import of Freeciv 3 scenarios and saved games. The map becomes the surface, over solid rock.
-
-mod registry;
+//! Import, from Freeciv 2.3 on. The map becomes the surface, over solid rock.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::path::Path;
 
-use registry::{Entry, Registry};
-
-use super::Opened;
+use super::registry::{Entry, Registry};
+use super::{Classic, EXCLUDED_NATIONS, NATIONS};
 use crate::error::Result;
+use crate::exchange::{Opened, Opener};
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::id::Id;
 use crate::map::{Class, Content, Map, Object, Paint, Plane};
-use crate::rules::{Rules, SURFACE};
-use crate::survey;
+use crate::rules::SURFACE;
 
-/// The `[savefile] version` that Freeciv 3.0 writes.
-const OLDEST_VERSION: u32 = 40;
+/// The `[savefile] version` that each release of Freeciv writes.
+const VERSION_2_3: u32 = 3;
+const VERSION_3_0: u32 = 40;
 
-pub(super) fn read(text: &str, rules: &Arc<Rules>) -> Result<Opened> {
-    let registry = &Registry::parse(text)?;
-    let version = registry.get("savefile", "version");
-    if version.and_then(|version| version.text().parse::<u32>().ok()) < Some(OLDEST_VERSION) {
-        let cause = "this was not saved by Freeciv 3.0 or later; load it in Freeciv 3 and save it again";
-        return Err(registry.fault(version.or(registry.get("game", "version")), cause));
-    }
+pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
+    let text = crate::text::read(path)?;
+    let (registry, classic) = (&Registry::parse(&text)?, &Classic::load()?);
+    let version = registry.get("savefile", "version").and_then(|version| version.text().parse().ok());
+    let Some(version) = version.filter(|version| *version >= VERSION_2_3) else {
+        let cause =
+            "this was not saved by Freeciv 2.3 or later; load it in a newer Freeciv and save it again";
+        return Err(
+            registry.fault(registry.get("savefile", "version").or(registry.get("game", "version")), cause)
+        );
+    };
     let mut notes = Vec::new();
-    let tiles = Tiles::new(registry, &mut notes)?;
-    let mut map = Map::new(tiles.grid, rules);
-    read_terrain(&mut map, &tiles)?;
-    read_extras(&mut map, &tiles)?;
+    let tiles = Tiles::new(registry, version, &mut notes)?;
+    let mut map = Map::new(tiles.grid, &opener.rules);
+    read_terrain(&mut map, &tiles, classic)?;
+    read_extras(&mut map, &tiles, classic)?;
+    read_old_resources(&mut map, &tiles, classic)?;
     read_objects(&mut map, &tiles)?;
 
     let about = map.about_mut();
@@ -44,16 +47,7 @@ pub(super) fn read(text: &str, rules: &Arc<Rules>) -> Result<Opened> {
     if registry.get("script", "code").is_some_and(|code| !code.text().trim().is_empty()) {
         notes.push("the scenario's script was left out".into());
     }
-    notes.extend(
-        survey::unknown_ids(&map)
-            .iter()
-            .map(|id| format!("the ruleset lacks {id}, which is shown as unknown")),
-    );
-    Ok(Opened { map, notes, mod_fault: None })
-}
-
-fn id_of(name: &str) -> Id {
-    if name.eq_ignore_ascii_case("Hut") { Id::new("village") } else { Id::new(&name.replace(' ', "_")) }
+    Ok(Opened::imported(map, notes))
 }
 
 /// Freeciv's own rows and columns, and where each of its tiles lies on our grid.
@@ -66,7 +60,7 @@ struct Tiles<'a> {
 }
 
 impl<'a> Tiles<'a> {
-    fn new(registry: &'a Registry<'a>, notes: &mut Vec<String>) -> Result<Self> {
+    fn new(registry: &'a Registry<'a>, version: u32, notes: &mut Vec<String>) -> Result<Self> {
         let Some(first_row) = registry.get("map", "t0000") else {
             let cause = "this file holds no map: Freeciv generates one when its game starts. Start it there, save, and open that";
             return Err(registry.fault(None, cause));
@@ -79,8 +73,8 @@ impl<'a> Tiles<'a> {
         let rows =
             || (0..).take_while(|row| registry.get("map", &format!("t{row:04}")).is_some()).count() as u32;
         let height = side("ysize").unwrap_or_else(rows);
-        // Without the setting, Freeciv 3 uses this topology.
-        let topology = values.get("topology").unwrap_or(&"WRAPX|ISO|HEX");
+        let usual = if version < VERSION_3_0 { "WRAPX" } else { "WRAPX|ISO|HEX" };
+        let topology = values.get("topology").unwrap_or(&usual);
         let flags = format!("{topology}|{}", values.get("wrap").unwrap_or(&"")).to_uppercase();
         let has = |flag| flags.split('|').any(|it| it == flag);
         let isometric = has("ISO");
@@ -112,15 +106,15 @@ impl<'a> Tiles<'a> {
         })
     }
 
-    fn coord(&self, x: u32, y: u32) -> Coord {
-        if self.isometric { Coord::new(2 * x + (y & 1), y >> 1) } else { Coord::new(x, y) }
-    }
-
     fn parse_coord(&self, x: &str, y: &str, entry: &Entry) -> Result<Coord> {
         match (x.parse(), y.parse()) {
-            (Ok(x), Ok(y)) if x < self.width && y < self.height => Ok(self.coord(x, y)),
+            (Ok(x), Ok(y)) if x < self.width && y < self.height => Ok(super::coord(self.isometric, x, y)),
             _ => Err(self.registry.fault(Some(entry), format!("the tile ({x}, {y}) is not on the map"))),
         }
+    }
+
+    fn has_rows(&self, prefix: &str) -> bool {
+        self.registry.get("map", &format!("{prefix}0000")).is_some()
     }
 
     /// Visits each character of the rows `PREFIX0000`, `PREFIX0001` and so on.
@@ -145,40 +139,25 @@ impl<'a> Tiles<'a> {
             }
             (0..)
                 .zip(row.text().chars())
-                .try_for_each(|(x, letter)| visit(self.coord(x, y), letter))
+                .try_for_each(|(x, letter)| visit(super::coord(self.isometric, x, y), letter))
                 .map_err(fault)?;
         }
         Ok(())
     }
 }
 
-fn read_terrain(map: &mut Map, tiles: &Tiles<'_>) -> Result<()> {
-    let surface = map.surface();
-    let classic = [
-        ["Inaccessible", "i"],
-        ["Lake", "+"],
-        ["Ocean", " "],
-        ["Deep Ocean", ":"],
-        ["Glacier", "a"],
-        ["Desert", "d"],
-        ["Forest", "f"],
-        ["Grassland", "g"],
-        ["Hills", "h"],
-        ["Jungle", "j"],
-        ["Mountains", "m"],
-        ["Plains", "p"],
-        ["Swamp", "s"],
-        ["Tundra", "t"],
-    ];
-    let named = tiles
-        .registry
-        .get("savefile", "terrident")
-        .map(|table| table.table(["name", "identifier"]).collect());
-    let mut cells = BTreeMap::new();
-    for [name, identifier] in named.unwrap_or_else(|| classic.to_vec()) {
+fn read_terrain(map: &mut Map, tiles: &Tiles<'_>, classic: &Classic) -> Result<()> {
+    let (surface, mut cells) = (map.surface(), BTreeMap::new());
+    let named: Vec<_> = match tiles.registry.get("savefile", "terrident") {
+        Some(table) => {
+            table.table(["name", "identifier"]).map(|[name, letter]| (name, letter.chars().next())).collect()
+        }
+        None => classic.terrains.iter().map(|(name, letter, _)| (name.as_str(), Some(*letter))).collect(),
+    };
+    for (name, letter) in named {
         let mut content = Content::default();
-        content[Plane::Terrain] = id_of(name);
-        cells.insert(identifier.chars().next(), map.intern(surface, content));
+        content[Plane::Terrain] = classic.id_of(name);
+        cells.insert(letter, map.intern(surface, content));
     }
     tiles.read_rows("t", |at, letter| {
         let cell = cells
@@ -189,12 +168,18 @@ fn read_terrain(map: &mut Map, tiles: &Tiles<'_>) -> Result<()> {
     })
 }
 
-/// Each set of rows holds four extras, as the bits of one hex digit a tile.
-fn read_extras(map: &mut Map, tiles: &Tiles<'_>) -> Result<()> {
-    let names = tiles.registry.get("savefile", "extras_vector").map_or(&[][..], Entry::vector);
-    for (group, names) in names.chunks(4).enumerate() {
+/// Each set of rows holds four extras, as the bits of one hex digit a tile. Before 2.6 there were three kinds of
+/// them, whose rows a scenario may leave out.
+fn read_extras(map: &mut Map, tiles: &Tiles<'_>, classic: &Classic) -> Result<()> {
+    let kinds =
+        [("extras_vector", "e"), ("specials_vector", "spe"), ("bases_vector", "b"), ("roads_vector", "r")];
+    let groups = kinds.into_iter().flat_map(|(vector, rows)| {
+        let names = tiles.registry.get("savefile", vector).map_or(&[][..], Entry::vector);
+        names.chunks(4).enumerate().map(move |(group, names)| (format!("{rows}{group:02}_"), names))
+    });
+    for (rows, names) in groups.filter(|(rows, _)| rows.starts_with('e') || tiles.has_rows(rows)) {
         let mut places = vec![Vec::new(); names.len()];
-        tiles.read_rows(&format!("e{group:02}_"), |at, letter| {
+        tiles.read_rows(&rows, |at, letter| {
             let bits = letter.to_digit(16).ok_or_else(|| format!("{letter:?} is not a hex digit"))?;
             places
                 .iter_mut()
@@ -203,7 +188,9 @@ fn read_extras(map: &mut Map, tiles: &Tiles<'_>) -> Result<()> {
                 .for_each(|(_, it)| it.push(at));
             Ok(())
         })?;
-        for (id, places) in names.iter().map(|name| id_of(name)).zip(places) {
+        for (id, places) in
+            names.iter().map(|name| classic.id_of(name)).zip(places).filter(|(id, _)| *id != "obsolete")
+        {
             let plane = if map.rules().resources.find(id.as_str()).is_some() {
                 Plane::Resource
             } else {
@@ -211,6 +198,24 @@ fn read_extras(map: &mut Map, tiles: &Tiles<'_>) -> Result<()> {
             };
             map.paint(map.surface(), places, &Paint::Put(plane, id));
         }
+    }
+    Ok(())
+}
+
+/// Before 3.0 they had rows of their own, with a letter for each.
+fn read_old_resources(map: &mut Map, tiles: &Tiles<'_>, classic: &Classic) -> Result<()> {
+    let mut places = BTreeMap::<_, Vec<_>>::new();
+    if tiles.has_rows("res") {
+        tiles.read_rows("res", |at, letter| {
+            places.entry(letter).or_default().push(at);
+            Ok(())
+        })?;
+    }
+    for (letter, hexes) in places.into_iter().filter(|(letter, _)| *letter != ' ') {
+        let name =
+            classic.resources.iter().find(|(_, other)| *other == letter).map(|(name, _)| classic.id_of(name));
+        let id = name.unwrap_or_else(|| Id::new(&format!("freeciv_resource_{}", u32::from(letter))));
+        map.paint(map.surface(), hexes, &Paint::Put(Plane::Resource, id));
     }
     Ok(())
 }
@@ -226,11 +231,7 @@ fn read_objects(map: &mut Map, tiles: &Tiles<'_>) -> Result<()> {
         } else if key == "startpos" {
             for [x, y, exclude, nations] in entry.table(["x", "y", "exclude", "nations"]) {
                 let mut start = object(Class::Start, tiles.parse_coord(x, y, entry)?);
-                let property = if exclude.eq_ignore_ascii_case("TRUE") {
-                    "freeciv_excluded_nations"
-                } else {
-                    "freeciv_nations"
-                };
+                let property = if exclude.eq_ignore_ascii_case("TRUE") { EXCLUDED_NATIONS } else { NATIONS };
                 start.properties.extend((!nations.is_empty()).then(|| (property.into(), nations.into())));
                 map.objects.add(start);
             }

@@ -1,15 +1,35 @@
-//! A layer as a PNG.
+//! Pictures of maps, and maps from pictures.
+
+mod closeup;
+pub(crate) mod film;
+mod lettering;
+mod poster;
+mod relief;
+pub(crate) mod sheet;
 
 use std::path::Path;
 
-use resvg::tiny_skia::{IntSize, Pixmap};
+use resvg::tiny_skia::{Color, IntSize, Pixmap, PixmapPaint, Transform};
+
+pub(super) use closeup::Closeup;
+pub(crate) use poster::{Arrangement, Poster};
+pub(super) use relief::read;
+pub(crate) use relief::{Relief, ReliefKind};
 
 use crate::art::{self, Art, Scene};
+use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::save_atomically;
 use crate::map::Map;
 
-pub(super) const LONGEST_SIDE: u32 = 16_384;
+pub(crate) const LONGEST_SIDE: u32 = 16_384;
+const PAPER: Colour = Colour([0x14, 0x15, 0x18]);
+const INK: Colour = Colour([0xe8, 0xe4, 0xdc]);
+const FAINT_INK: Colour = Colour([0x9a, 0x98, 0x94]);
+
+fn solid(Colour([red, green, blue]): Colour) -> Color {
+    Color::from_rgba8(red, green, blue, 0xff)
+}
 
 pub(crate) fn check_name(path: &Path) -> Result<()> {
     match super::has_ending(path, ".png") {
@@ -18,35 +38,82 @@ pub(crate) fn check_name(path: &Path) -> Result<()> {
     }
 }
 
-/// `None` for a size of nothing.
-pub(super) fn draw_scene(scene: &Scene<'_>, [width, height]: [u32; 2], art: &mut Art) -> Option<Pixmap> {
-    Pixmap::from_vec(
-        art::paint(scene, art, [width as usize, height as usize]),
-        IntSize::from_wh(width, height)?,
-    )
+fn check_size([width, height]: [u32; 2]) -> Result<[u32; 2]> {
+    let cause = || {
+        format!(
+            "the picture would be {width}×{height}, but each side must be from 1 to {LONGEST_SIDE} pixels"
+        )
+    };
+    if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
+        Err(Error::new(cause()))
+    } else {
+        Ok([width, height])
+    }
 }
 
-pub(super) fn draw(map: &Map, layer: usize, size: [u32; 2], art: &mut Art) -> Option<Pixmap> {
+fn undrawable() -> Error {
+    Error::new("the picture cannot be drawn")
+}
+
+fn blank_page(size: [u32; 2]) -> Result<Pixmap> {
+    let mut page =
+        check_size(size).map(|[width, height]| Pixmap::new(width, height))?.ok_or_else(undrawable)?;
+    page.fill(solid(PAPER));
+    Ok(page)
+}
+
+fn pixmap(pixels: Vec<u8>, [width, height]: [u32; 2]) -> Option<Pixmap> {
+    Pixmap::from_vec(pixels, IntSize::from_wh(width, height)?)
+}
+
+fn place(page: &mut Pixmap, picture: &Pixmap, [left, top]: [f32; 2]) {
+    page.draw_pixmap(
+        left as i32,
+        top as i32,
+        picture.as_ref(),
+        &PixmapPaint::default(),
+        Transform::identity(),
+        None,
+    );
+}
+
+/// `pixels` are premultiplied RGBA.
+pub(super) fn paste(page: &mut Pixmap, pixels: Vec<u8>, size: [u32; 2], corner: [f32; 2]) {
+    pixmap(pixels, size).into_iter().for_each(|picture| place(page, &picture, corner));
+}
+
+fn draw_scene(scene: &Scene<'_>, size: [u32; 2], art: &mut Art) -> Result<Pixmap> {
+    pixmap(art::paint(scene, art, check_size(size)?.map(|side| side as usize)), size).ok_or_else(undrawable)
+}
+
+fn draw(map: &Map, layer: usize, size: [u32; 2], art: &mut Art) -> Result<Pixmap> {
     draw_scene(&Scene::new(map, layer, art::ShowThrough::NONE), size, art)
 }
 
-pub(super) fn write_png(picture: &Pixmap, path: &Path) -> Result<()> {
+pub(crate) fn write_png(picture: &Pixmap, path: &Path) -> Result<()> {
     let png = picture.encode_png().map_err(|_| Error::new("the picture cannot be encoded").in_file(path))?;
     save_atomically(path, |out| out.write_all(&png))
 }
 
-/// Without a `width`, hexes are 48 pixels wide where the picture's limits allow.
-pub(crate) fn save_png(map: &Map, layer: usize, width: Option<u32>, path: &Path) -> Result<()> {
-    check_name(path)?;
-    let [low, high] = map.grid().bounds();
-    let extent = high - low;
-    let width = width.unwrap_or_else(|| (extent.x * (4096.0 / extent.max_element()).min(28.0)).ceil() as u32);
-    let height = (width as f32 * extent.y / extent.x).round().max(1.0) as u32;
-    if width == 0 || width.max(height) > LONGEST_SIDE {
-        let cause = format!(
-            "the picture would be {width}×{height}, but each side must be from 1 to {LONGEST_SIDE} pixels"
-        );
-        return Err(Error::new(cause).in_file(path));
+/// A PNG or a JPEG, the right way up.
+pub(crate) fn read_image(path: &Path) -> Result<image::RgbaImage> {
+    // A pipe or a device might never end.
+    if path.exists() && !path.is_file() {
+        return Err(Error::new("this is no file").in_file(path));
     }
-    draw(map, layer, [width, height], &mut Art::new(map)).map_or(Ok(()), |picture| write_png(&picture, path))
+    let reader = image::ImageReader::open(path).and_then(image::ImageReader::with_guessed_format);
+    let reader = reader.map_err(|error| Error::io(path, "read the file", &error))?;
+    let unreadable =
+        |error| Error::new(format!("this is no PNG or JPEG that can be read: {error}")).in_file(path);
+    let mut decoder = reader.into_decoder().map_err(unreadable)?;
+    let (orientation, (width, height)) = (
+        image::ImageDecoder::orientation(&mut decoder).map_err(unreadable)?,
+        image::ImageDecoder::dimensions(&decoder),
+    );
+    image::Limits::default()
+        .reserve(image::ImageDecoder::total_bytes(&decoder).max(4 * u64::from(width) * u64::from(height)))
+        .map_err(unreadable)?;
+    let mut picture = image::DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    picture.apply_orientation(orientation);
+    Ok(picture.into_rgba8())
 }

@@ -2,33 +2,18 @@
 
 use std::path::Path;
 
-use resvg::tiny_skia::{
-    Color, LineCap, LineJoin, Paint, PathBuilder, Pixmap, PixmapPaint, Stroke, Transform,
-};
+use resvg::tiny_skia::Pixmap;
 
-use super::picture::{self, LONGEST_SIDE};
+use super::lettering::Words;
 use crate::art::Art;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::grid::Point;
 use crate::map::Map;
 
 pub(crate) const MOST_WORLDS: usize = 400;
 const GAP: u32 = 8;
 const CAPTION: u32 = 20;
 const SHEET_WIDTH: u32 = 2400;
-
-/// Each digit as one stroke through points of a 5 by 9 grid, a column and a row to a point. A sheet needs no font.
-const DIGITS: [&str; 10] = [
-    "103041473818070110",
-    "022028",
-    "01103041430848",
-    "01103041433424344547381807",
-    "38300646",
-    "400004344547381807",
-    "40100107183847453404",
-    "004018",
-    "14030110304143341405071838474534",
-    "08384741301001031444",
-];
 
 /// Each of its layers, side by side.
 pub(crate) struct Tile {
@@ -60,7 +45,7 @@ impl Sheet {
             seed,
             layers: layers
                 .iter()
-                .filter_map(|layer| picture::draw(map, *layer, self.layer_size, art))
+                .filter_map(|layer| super::draw(map, *layer, self.layer_size, art).ok())
                 .collect(),
         }
     }
@@ -72,49 +57,15 @@ impl Sheet {
             self.across * pitch[0] + GAP,
             (tiles.len() as u32).div_ceil(self.across).max(1) * pitch[1] + GAP,
         ];
-        let sheet = Pixmap::new(size[0], size[1]).filter(|_| size[0].max(size[1]) <= LONGEST_SIDE);
-        let mut sheet = sheet.ok_or_else(|| Error::new("the sheet would be too large").in_file(path))?;
-        sheet.fill(Color::from_rgba8(0x14, 0x15, 0x18, 0xff));
+        let mut sheet = super::blank_page(size).map_err(|error| error.in_file(path))?;
         for (number, tile) in (0..).zip(tiles) {
             let (left, top) = (GAP + number % self.across * pitch[0], GAP + number / self.across * pitch[1]);
             for (place, layer) in (0..).zip(&tile.layers) {
-                let left = (left + place * (width + 2)) as i32;
-                sheet.draw_pixmap(
-                    left,
-                    top as i32,
-                    layer.as_ref(),
-                    &PixmapPaint::default(),
-                    Transform::identity(),
-                    None,
-                );
+                super::place(&mut sheet, layer, [left + place * (width + 2), top].map(|it| it as f32));
             }
-            write_number(&mut sheet, tile.seed, [left as f32 + 3.0, (top + height) as f32 + 5.0]);
+            let caption = Point::new(left as f32 + 3.0, (top + height + CAPTION / 2 + 2) as f32);
+            Words::new(&tile.seed.to_string(), 17.0).draw(&mut sheet, caption, 0.0, super::INK);
         }
-        picture::write_png(&sheet, path)
-    }
-}
-
-fn write_number(sheet: &mut Pixmap, number: u64, [left, top]: [f32; 2]) {
-    let mut path = PathBuilder::new();
-    for (place, digit) in number.to_string().bytes().enumerate() {
-        let points = DIGITS[usize::from(digit - b'0')].as_bytes().as_chunks::<2>().0;
-        for (step, point) in points.iter().enumerate() {
-            let [x, y] = point.map(|digit| f32::from(digit - b'0'));
-            let draw = if step == 0 { PathBuilder::move_to } else { PathBuilder::line_to };
-            draw(&mut path, x + 6.5 * place as f32, y);
-        }
-    }
-    let mut ink = Paint::default();
-    ink.set_color_rgba8(0xdc, 0xd8, 0xd0, 0xff);
-    let stroke =
-        Stroke { width: 1.1, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
-    if let Some(path) = path.finish() {
-        sheet.stroke_path(
-            &path,
-            &ink,
-            &stroke,
-            Transform::from_scale(1.5, 1.5).post_translate(left, top),
-            None,
-        );
+        super::write_png(&sheet, path)
     }
 }

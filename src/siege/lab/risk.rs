@@ -15,6 +15,7 @@ use crate::progress::Progress;
 use crate::siege::TechOverrides;
 use crate::siege::engine::{cascade_dice, hit_chances};
 use crate::siege::site::Site;
+use crate::survey::{Heat, Scale};
 
 /// From a column to a later one. Small, because every run reads them all.
 #[derive(Clone, Copy)]
@@ -165,6 +166,15 @@ impl Risk {
 
     pub fn chain(&self, at: Coord) -> Option<f64> {
         self.chains.binary_search_by_key(&at, |(at, _)| *at).ok().map(|place| self.chains[place].1)
+    }
+
+    pub fn heat(self) -> Heat {
+        let most = self.chains.iter().map(|(_, chain)| chain.ceil()).fold(1.0, f64::max);
+        Heat::new(
+            format!("Columns that fall with it, {} runs", self.runs),
+            Scale::Columns(most),
+            move |_, at| self.chain(at),
+        )
     }
 
     /// The `most` that bear the most load, largest first.

@@ -1,6 +1,7 @@
 //! What is wrong with a map: one small validator for each rule, whose problems name their place and a fix.
 
 mod caves;
+mod conflicts;
 mod ground;
 mod objects;
 #[cfg(test)]
@@ -47,6 +48,11 @@ const fn warning(id: &'static str, run: fn(&mut Inspection<'_>), finds: &'static
 }
 
 pub(crate) const VALIDATORS: &[Validator] = &[
+    error(
+        "merge_conflict",
+        conflicts::merge_conflict,
+        "A place where a merge kept ours, though theirs had changed too",
+    ),
     error("unknown_id", ground::unknown_id, "An id that the ruleset lacks"),
     error(
         "blocked_connection",
@@ -148,6 +154,8 @@ pub(crate) struct Problem {
     /// Tells apart problems of one rule that have no place.
     subject: Id,
     pub fix: Option<Fix>,
+    /// What takes the place of marking it as intended, if anything does.
+    pub dismissal: Option<Fix>,
     /// The mark that says so, if it is intended.
     pub intended: Option<Arc<Object>>,
 }
@@ -161,6 +169,7 @@ impl Problem {
     /// Marks it as intended, or takes that back. The mark is an object, and so moves with its hex.
     pub fn toggle_intended(&self, map: &mut Map) {
         match &self.intended {
+            _ if let Some(dismissal) = &self.dismissal => (dismissal.change)(map, self),
             Some(mark) => map.objects.remove(mark),
             None => {
                 let (layer, at) =
@@ -213,6 +222,7 @@ impl<'a> Inspection<'a> {
             hexes,
             subject: Id::NONE,
             fix: None,
+            dismissal: None,
             intended: None,
         })
     }

@@ -49,6 +49,9 @@ const FAULTS: &[Fault] = {
     use Class::*;
     use Plane::*;
     &[
+        ("merge_conflict", |map| {
+            add(map, 1, Conflict, "hex", |it| it.properties = [("state".into(), "raw_cavern".into())].into())
+        }),
         ("unknown_id", |map| put(map, 0, &[(Terrain, "moon_dust")])),
         ("blocked_connection", |map| add(map, 1, Connection, "mine_shaft", |_| ())),
         ("blocked_connection", |map| {
@@ -145,8 +148,8 @@ fn what_the_rules_allow_is_no_problem() {
 }
 
 #[test]
-fn any_problem_can_be_marked_as_intended_and_unmarked() {
-    for (rule, spoil) in FAULTS {
+fn any_problem_but_a_conflict_can_be_marked_as_intended_and_unmarked() {
+    for (rule, spoil) in &FAULTS[1..] {
         let mut map = hold();
         spoil(&mut map);
         let spoiled = map.clone();

@@ -7,6 +7,7 @@ mod map;
 mod mods;
 mod new_map;
 mod players;
+mod sketch;
 mod welcome;
 
 use chooser::Chooser;
@@ -29,16 +30,20 @@ enum Answer {
 pub(super) struct Dialogs {
     pub chooser: Chooser,
     welcome: Welcome,
+    easel: sketch::Easel,
 }
 
 impl Dialogs {
     pub fn new(wake: Wake) -> Self {
-        Self { chooser: Chooser::new(wake), welcome: Welcome::default() }
+        Self { chooser: Chooser::new(wake), welcome: Welcome::default(), easel: Default::default() }
     }
 
     pub fn show(&mut self, context: &Context, editor: &mut Editor, studio: &mut Studio) {
         if !editor.dialogs.iter().any(|dialog| matches!(dialog, Dialog::ChooseFile { .. })) {
             self.chooser.reset();
+        }
+        if editor.dialogs.is_empty() {
+            self.easel = Default::default();
         }
         // Taken off the stack while it is drawn, so that what it opens goes on top of it.
         let Some(mut dialog) = editor.dialogs.pop() else { return };
@@ -52,6 +57,8 @@ impl Dialogs {
                     Dialog::Welcome => self.welcome.show(ui, editor, studio),
                     Dialog::Keys(awaited) => keys::keys(ui, editor, awaited),
                     Dialog::Mods => mods::show(ui, editor),
+                    Dialog::Sketch(sketch) => self.easel.show(ui, editor, sketch),
+                    Dialog::Notes => notes(ui, editor),
                     Dialog::Step(number) => {
                         let is_gone = super::dock::edit_step(ui, editor, number);
                         if buttons(ui, |ui| default_button(ui, "Done", None)) || is_gone {
@@ -109,6 +116,10 @@ impl Dialogs {
             Answer::Done => {}
             Answer::Pending | Answer::Cancelled => editor.back_out(),
         }
+        // One file may lead straight to the question for another.
+        if matches!(dialog, Dialog::ChooseFile { .. }) {
+            self.chooser.reset();
+        }
         context.request_repaint();
     }
 }
@@ -162,6 +173,17 @@ fn failure(ui: &mut Ui, title: &str, error: &Error) -> Answer {
         .show(ui, |ui| ui.add(Label::new(error.to_string()).selectable(true)));
     ui.weak("Your open maps are as they were.");
     if buttons(ui, |ui| default_button(ui, "OK", None)) { Answer::Done } else { Answer::Pending }
+}
+
+fn notes(ui: &mut Ui, editor: &mut Editor) -> Answer {
+    let Some((title, notes)) = &editor.tab().exchanges.report else { return Answer::Done };
+    ui.set_width(560.0);
+    ui.heading(title);
+    ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
+        notes.iter().for_each(|note| _ = ui.add(Label::new(format!("•  {note}")).selectable(true)));
+    });
+    let is_read = buttons(ui, |ui| default_button(ui, "OK", None));
+    editor.tab_mut().exchanges.report.take_if(|_| is_read).map_or(Answer::Pending, |_| Answer::Done)
 }
 
 fn ask(ui: &mut Ui, editor: &mut Editor, question: Question, text: &mut String) -> Answer {

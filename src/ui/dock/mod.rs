@@ -1,5 +1,6 @@
 //! The dock under the panes, and its tabs.
 
+mod changes;
 mod fairness;
 mod generator;
 mod history;
@@ -51,6 +52,7 @@ impl Dock {
                     DockTab::Section => hover = section::show(ui, editor, studio),
                     DockTab::Fairness => fairness::show(ui, editor),
                     DockTab::History => history::show(ui, editor),
+                    DockTab::Changes => changes::show(ui, editor),
                 }
                 ui.take_available_space();
                 hover
@@ -71,8 +73,12 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
     // Beside the lab's pages there is room only for the panels that bear on a siege, and for the one that is open.
     let (is_siege, open) = (workspace == Workspace::Siege, editor.dock());
     let pages = Command::listings().filter(|listing| is_siege && matches!(listing.command, Command::Page(_)));
-    let has_room =
-        |dock| !is_siege || Some(dock) == open || matches!(dock, DockTab::Problems | DockTab::Section);
+    let is_compared = editor.tab().exchanges.rival.is_some();
+    let has_room = |dock| match dock {
+        _ if Some(dock) == open => true,
+        DockTab::Changes => is_compared,
+        _ => !is_siege || matches!(dock, DockTab::Problems | DockTab::Section),
+    };
     for listing in pages
         .chain(Command::listings().filter(|it| matches!(it.command, Command::Dock(dock) if has_room(dock))))
     {
@@ -102,10 +108,7 @@ fn view_controls(ui: &mut Ui, editor: &mut Editor) {
         command_icon(ui, editor, Command::SideBySide, Icon::LayoutGrid);
     }
     let tab = editor.tab_mut();
-    let overlays = Command::listings().filter_map(|it| {
-        if let Command::Overlay(overlay) = it.command { Some((overlay, it.label)) } else { None }
-    });
-    choice(ui, "Choose an overlay", &mut tab.view.overlay, overlays);
+    choice(ui, "Choose an overlay", &mut tab.view.overlay, Command::overlays());
     let players = &tab.document.map().about().players;
     if !players.is_empty() {
         let each = players.iter().map(|player| (Some(player.id.clone()), format!("As {}", player.title())));

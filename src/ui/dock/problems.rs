@@ -66,6 +66,12 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 }
             });
             row.col(|ui| {
+                if let Some(dismissal) = &problem.dismissal {
+                    return want(
+                        ui.add_enabled(is_current, Button::new(&dismissal.label).small()).clicked(),
+                        Wish::Intend,
+                    );
+                }
                 let mut intended = problem.intended.is_some();
                 let checkbox = ui.add_enabled(is_current, egui::Checkbox::new(&mut intended, "Intended"));
                 want(
@@ -80,7 +86,10 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     editor.go_to_problem(&problem, &map.clone());
     match (wish, &problem.fix) {
         (Wish::Fix, Some(fix)) => editor.edit(&fix.label, |map| problem.mend(map)),
-        (Wish::Intend, _) => editor.edit("Mark a problem", |map| problem.toggle_intended(map)),
+        (Wish::Intend, _) => editor
+            .edit(problem.dismissal.as_ref().map_or("Mark a problem", |it| &it.label), |map| {
+                problem.toggle_intended(map)
+            }),
         _ => {}
     }
 }

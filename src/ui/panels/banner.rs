@@ -59,6 +59,13 @@ pub(in crate::ui) fn banner(ui: &mut Ui, editor: &mut Editor) {
             _ => {}
         }
     }
+    if let Some((title, notes)) = &editor.tab().exchanges.report {
+        match strip(ui, "notes", format!("{title}: {}.", notes.join("; ")), ["Got it", "Show all"]) {
+            (true, _) => editor.tab_mut().exchanges.report = None,
+            (_, true) => editor.dialogs.push(Dialog::Notes),
+            _ => {}
+        }
+    }
     if editor.tab().conflicts {
         let text = format!(
             "{} has changed on the disk, and you have unsaved changes to it.",

@@ -231,7 +231,7 @@ impl Panes {
         let mut subject = Subject::viewed(editor, tab.document.shown(), layer);
         (subject.selection, subject.look.symmetry) =
             (Some(tab.document.shown_selection()), editor.tools.settings.symmetry);
-        subject.look.heat = tab.lab.heat(editor.page(), false);
+        subject.look.heat = tab.heat(editor.page());
         self.maps[pane].draw(ui, studio, &subject, sight);
         self.draw_tracing(ui, tab, sight);
         self.common_marks(ui, tab, sight);

@@ -127,7 +127,7 @@ fn a_designer_makes_a_four_player_siege_map() {
 
     let engine_file = home.path().join("four.json");
     user.chord(Modifiers::COMMAND, Key::S).choose_file(&engine_file);
-    assert!(crate::exchange::open(&engine_file, map.rules()).unwrap().map == map);
+    assert!(crate::exchange::Opener::new(map.rules()).open(&engine_file).unwrap().map == map);
 }
 
 #[test]

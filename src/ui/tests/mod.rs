@@ -2,6 +2,7 @@
 
 mod day;
 mod drawing;
+mod exchange;
 mod handling;
 mod lab;
 mod modding;

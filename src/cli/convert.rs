@@ -1,0 +1,82 @@
+//! `doline convert`
+
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use crate::exchange::picture::{Relief, ReliefKind, read_image};
+use crate::exchange::{self, Opener};
+use crate::grid::Grid;
+use crate::id::Id;
+use crate::map::Map;
+use crate::rules::SURFACE;
+
+fn parse_level(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|level| (0.0..=1.0).contains(level)).ok_or("give a number from 0 to 1")
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    /// Write down what a Tiled map's tiles were taken to mean, to correct and use as --mapping
+    #[arg(long, value_name = "FILE", conflicts_with = "relief")]
+    save_mapping: Option<PathBuf>,
+    /// Read IN, a picture, as this
+    #[arg(long = "as", value_name = "KIND", ignore_case = true)]
+    relief: Option<ReliefKind>,
+    /// The brightness of the coast [default: 0.3], or of a cave's wall [default: 0.5]
+    #[arg(long, value_name = "0..1", value_parser = parse_level, requires = "relief")]
+    level: Option<f32>,
+    /// Take dark for bright
+    #[arg(long, requires = "relief")]
+    invert: bool,
+    /// The size of the new map
+    #[arg(long, value_name = "WxH", value_parser = super::parse_size, requires = "relief")]
+    size: Option<(u32, u32)>,
+    /// Lay the picture over this map, and not over a new one
+    #[arg(long, value_name = "MAP", requires = "relief", conflicts_with = "size")]
+    onto: Option<PathBuf>,
+    /// The layer of the caves [default: l1]
+    #[arg(long, value_name = "ID", requires = "relief")]
+    layer: Option<String>,
+}
+
+impl Options {
+    fn traced(&self, usual: Relief, opener: &Opener) -> Result<Map> {
+        let picture = read_image(&self.input)?;
+        let sized = |(width, height)| Grid::new(width, height, Default::default(), Default::default());
+        let mut map = match &self.onto {
+            Some(path) => super::open(path, opener)?,
+            None => Map::new(
+                self.size.map_or_else(|| Relief::grid_for(&picture), sized).map_err(Error::new)?,
+                &opener.rules,
+            ),
+        };
+        let id = Id::new(self.layer.as_deref().unwrap_or(SURFACE));
+        let layer = if map.rules().layers.find(id.as_str()).is_some() {
+            map.add_layer(&id)
+        } else {
+            map.require_layer(&id).map_err(Error::new)?
+        };
+        Relief { level: self.level.unwrap_or(usual.level), is_inverted: self.invert, ..usual }
+            .lay(&picture, &mut map, layer)
+            .map(|()| map)
+    }
+
+    pub(super) fn run(self, opener: &Opener) -> Result<()> {
+        exchange::check_name_for_saving(&self.output)?;
+        if let Some(kind) = self.relief {
+            return super::save(&self.traced(Relief::new(kind), opener)?, &self.output);
+        }
+        let opened = super::open_whole(&self.input, opener)?;
+        if let Some(path) = &self.save_mapping {
+            let stranger = opened.stranger.ok_or_else(|| {
+                Error::new("it has no tiles whose meaning must be guessed").in_file(&self.input)
+            })?;
+            stranger.save(&stranger.mapping, path)?;
+        }
+        super::save(&opened.map, &self.output)
+    }
+}

@@ -1,0 +1,103 @@
+//! `doline diff`
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::{Verdict, print};
+use crate::error::Result;
+use crate::exchange::Opener;
+use crate::exchange::picture::{self, Arrangement, Poster};
+use crate::id::Id;
+use crate::map::{Change, Difference};
+use crate::survey::Heat;
+use crate::text::counted;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    #[arg(value_name = "A")]
+    before: PathBuf,
+    #[arg(value_name = "B")]
+    after: PathBuf,
+    /// Also draw B's changed layers, with the changes marked
+    #[arg(short, long, visible_alias = "picture", value_name = "OUT.png")]
+    output: Option<PathBuf>,
+    /// The picture's width in pixels
+    #[arg(long, value_name = "PX", requires = "output")]
+    width: Option<u32>,
+    /// Print JSON, for scripts
+    #[arg(long)]
+    json: bool,
+}
+
+fn change_json(Change { place, subject, before, after }: &Change, key: &str) -> Value {
+    let mut record = json!({key: subject, "before": before, "after": after});
+    place.iter().for_each(|(layer, at)| (record["layer"], record["at"]) = (json!(layer), json!(at)));
+    record
+}
+
+/// Hexes are written as they are found, since there may be millions.
+fn write_json(difference: &Difference, is_same: bool, out: &mut dyn Write) -> io::Result<()> {
+    let (objects, fields): (Vec<_>, Vec<_>) =
+        difference.others().iter().partition(|change| change.place.is_some());
+    let [fields, objects] = [(fields, "field"), (objects, "object")]
+        .map(|(all, key)| Value::from_iter(all.into_iter().map(|it| change_json(it, key))));
+    write!(out, r#"{{"same":{is_same},"fields":{fields},"objects":{objects},"hexes":["#)?;
+    difference.planes().enumerate().try_for_each(|(number, it)| {
+        write!(out, "{}{}", if number == 0 { "" } else { "," }, change_json(&it, "plane"))
+    })?;
+    writeln!(out, "]}}")
+}
+
+fn write_text(difference: &Difference, hexes: usize, out: &mut dyn Write) -> io::Result<()> {
+    for change in difference.others().iter().cloned().chain(difference.planes()) {
+        let place = change.place.as_ref().map_or("map".into(), |(layer, at)| format!("{layer} {at}"));
+        writeln!(out, "{place:<18} {change}")?;
+    }
+    let objects = difference.others().iter().filter(|change| change.place.is_some()).count();
+    let counts = [
+        counted(hexes, "hex", "hexes"),
+        counted(objects, "object", "objects"),
+        counted(difference.others().len() - objects, "field", "fields"),
+    ];
+    writeln!(out, "Changed: {}", counts.join(", "))
+}
+
+impl Options {
+    pub(super) fn run(self, opener: &Opener) -> Result<Verdict> {
+        self.output.as_deref().map(picture::check_name).transpose()?;
+        let difference =
+            Difference::new(&super::open(&self.before, opener)?, &super::open(&self.after, opener)?);
+        let map = difference.after();
+        let counts: Vec<_> =
+            map.layers().iter().map(|layer| (layer.id(), difference.hexes(layer.id()).count())).collect();
+        let hexes = counts.iter().map(|(_, count)| count).sum();
+        if let Some(path) = &self.output {
+            let with_objects: BTreeSet<_> =
+                difference.others().iter().filter_map(|change| Some(&change.place.as_ref()?.0)).collect();
+            let layers = counts
+                .iter()
+                .filter(|(id, count)| *count > 0 || with_objects.contains(id))
+                .map(|(id, _)| Id::clone(id))
+                .collect();
+            let poster = Poster {
+                arrangement: Arrangement::Sheet,
+                layers,
+                width: self.width,
+                coordinates: true,
+                legend: true,
+                ..Poster::default()
+            };
+            poster.save(map, Some(&Heat::of_difference("Changes".into(), difference.clone(), map)), path)?;
+        }
+        let is_same = hexes == 0 && difference.others().is_empty();
+        print(|out| match (self.json, is_same) {
+            (true, _) => write_json(&difference, is_same, out),
+            (false, true) => Ok(()),
+            (false, false) => write_text(&difference, hexes, out),
+        })?;
+        Ok(if is_same { Verdict::Done } else { Verdict::Found })
+    }
+}

@@ -1,0 +1,58 @@
+//! `doline render`
+
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use crate::exchange::Opener;
+use crate::exchange::picture::{self, Arrangement, Poster};
+use crate::id::Id;
+use crate::survey::Overlay;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    map: PathBuf,
+    /// The layer to draw; several make a sheet [default: surface, or all]
+    #[arg(long, value_name = "ID")]
+    layer: Vec<String>,
+    /// All layers, side by side
+    #[arg(long, conflicts_with = "stack")]
+    sheet: bool,
+    /// All layers, as an exploded stack
+    #[arg(long)]
+    stack: bool,
+    /// Write the labels and the cities' names
+    #[arg(long)]
+    labels: bool,
+    /// Number the columns and rows
+    #[arg(long)]
+    coordinates: bool,
+    /// Add a legend
+    #[arg(long)]
+    legend: bool,
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    overlay: Option<Overlay>,
+    /// The picture's width in pixels
+    #[arg(long, value_name = "PX")]
+    width: Option<u32>,
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+}
+
+impl Options {
+    pub(super) fn run(self, opener: &Opener) -> Result<()> {
+        let Self { map: path, layer, sheet, stack, labels, coordinates, legend, overlay, width, output } =
+            self;
+        picture::check_name(&output)?;
+        let (map, layers) = (super::open(&path, opener)?, Vec::from_iter(layer.iter().map(|id| Id::new(id))));
+        layers
+            .iter()
+            .try_for_each(|id| map.require_layer(id).map(drop))
+            .map_err(|cause| Error::new(cause).in_file(&path))?;
+        let arrangement = match () {
+            () if stack => Arrangement::Stack,
+            () if sheet || layers.len() > 1 => Arrangement::Sheet,
+            () => Arrangement::Layer,
+        };
+        Poster { arrangement, layers, width, labels, coordinates, legend, overlay }.save(&map, None, &output)
+    }
+}

@@ -1,0 +1,165 @@
+//! Differences and merges.
+
+use super::*;
+use crate::map::{Difference, Reshape, merge};
+use crate::survey::problems;
+
+const AT: Coord = Coord::new(4, 4);
+
+type Edit = fn(&mut Map);
+
+fn paint(map: &mut Map, layer: usize, plane: Plane, id: &str) {
+    map.paint(layer, [AT], &Paint::put(plane, id));
+}
+
+fn change_unit(map: &mut Map, change: fn(&mut Object)) {
+    let mut unit = Object::clone(map.named(Class::Unit, &"guard".into()).unwrap());
+    map.objects.remove(&unit);
+    change(&mut unit);
+    map.objects.add(unit);
+}
+
+fn add_shaft(map: &mut Map, column: u32) {
+    map.objects.add(Object::new(
+        Class::Connection,
+        "mine_shaft".into(),
+        "surface".into(),
+        Coord::new(column, 4),
+    ));
+}
+
+fn base() -> Map {
+    let mut map = Map::new(Grid::new(8, 8, Layout::OddR, Wrap::None).unwrap(), &Rules::built_in());
+    paint(&mut map, 1, Plane::State, "raw_cavern");
+    map.objects.add(Object {
+        id: "guard".into(),
+        ..Object::new(Class::Unit, "warrior".into(), "surface".into(), AT)
+    });
+    map.about_mut().players.push(Player { id: "a".into(), ..Player::default() });
+    map
+}
+
+fn edited(map: &Map, edits: &[Edit]) -> Map {
+    let mut map = map.clone();
+    edits.iter().for_each(|edit| edit(&mut map));
+    map
+}
+
+fn lines(before: &Map, after: &Map) -> Vec<String> {
+    let difference = Difference::new(before, after);
+    difference.others().iter().cloned().chain(difference.planes()).map(|change| change.to_string()).collect()
+}
+
+/// No two touch the same thing. Each comes with the line that a diff gives for it.
+const APART: [(Edit, &str); 14] = [
+    (|map| paint(map, 0, Plane::Terrain, "hills"), "terrain: plains -> hills"),
+    (|map| paint(map, 0, Plane::Extras, "road"), "extras: none -> road"),
+    (|map| paint(map, 0, Plane::Extras, "river"), "extras: none -> river"),
+    (|map| paint(map, 1, Plane::Owner, "a"), "owner: none -> a"),
+    (|map| add_shaft(map, 1), "connection mine_shaft added"),
+    (|map| add_shaft(map, 2), "connection mine_shaft added"),
+    (
+        |map| change_unit(map, |it| it.hp = 5),
+        "unit guard: surface (4, 4), warrior -> surface (4, 4), warrior, 5 HP",
+    ),
+    (
+        |map| change_unit(map, |it| it.at.row = 0),
+        "unit guard: surface (4, 4), warrior -> surface (4, 0), warrior",
+    ),
+    (|map| map.about_mut().name = "Vale".into(), "name: \"\" -> \"Vale\""),
+    (|map| _ = map.about_mut().properties.insert("k".into(), "v".into()), "property \"k\" added (\"v\")"),
+    (
+        |map| map.about_mut().players[0].name = "A".into(),
+        "player a: \"\", faction none, techs [] -> \"A\", faction none, techs []",
+    ),
+    (|map| map.remove_layer(3), "layer l3 removed"),
+    (|map| _ = map.add_layer(&"magma_sea".into()), "layer magma_sea added"),
+    (
+        |map| *map = map.reshaped(Reshape { wrap: Wrap::X, ..Reshape::none(map.grid()) }).unwrap(),
+        "wrap: none -> x",
+    ),
+];
+
+#[test]
+fn any_two_edits_that_touch_different_things_merge_into_both() {
+    let base = base();
+    for (one, (ours, line)) in APART.into_iter().enumerate() {
+        assert_eq!(lines(&base, &edited(&base, &[ours])), [line]);
+        for (other, (theirs, _)) in APART.into_iter().enumerate() {
+            let (merged, conflicts) = merge([&base, &edited(&base, &[ours]), &edited(&base, &[theirs])]);
+            let both = edited(&base, &[ours, theirs][usize::from(one == other)..]);
+            assert_eq!((lines(&both, &merged), conflicts), (vec![], vec![]), "{one} and {other}");
+        }
+    }
+}
+
+#[test]
+fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
+    let clashes: [(Edit, Edit, usize, Coord, &str); 7] = [
+        (
+            |map| paint(map, 0, Plane::Terrain, "hills"),
+            |map| paint(map, 0, Plane::Terrain, "forest"),
+            0,
+            AT,
+            "terrain forest",
+        ),
+        (
+            |map| paint(map, 1, Plane::Terrain, "lava_tube"),
+            |map| paint(map, 1, Plane::State, "solid_rock"),
+            1,
+            AT,
+            "state solid_rock, terrain none",
+        ),
+        (|map| change_unit(map, |it| it.hp = 5), |map| change_unit(map, |it| it.hp = 6), 0, AT, "6 HP"),
+        (|map| change_unit(map, |it| it.hp = 5), |map| map.remove_objects(0, AT), 0, AT, "no unit guard"),
+        (
+            |map| map.about_mut().name = "A".into(),
+            |map| map.about_mut().name = "B".into(),
+            0,
+            Coord::default(),
+            "the name \"B\"",
+        ),
+        (
+            |map| paint(map, 3, Plane::State, "rubble"),
+            |map| map.remove_layer(3),
+            0,
+            Coord::default(),
+            "no layer l3",
+        ),
+        (
+            |map| add_shaft(map, 1),
+            |map| {
+                *map = map.reshaped(Reshape { margins: [0, 1, 0, 0], ..Reshape::none(map.grid()) }).unwrap()
+            },
+            0,
+            Coord::default(),
+            "resized",
+        ),
+    ];
+    for (ours, theirs, layer, at, text) in clashes {
+        let [base, ours, theirs] = [base(), edited(&base(), &[ours]), edited(&base(), &[theirs])];
+        let merged = through(&merge([&base, &ours, &theirs]).0, "a.map.ron").0;
+        let problem = problems(&merged, &Default::default()).unwrap().remove(0);
+        assert!(
+            (problem.layer, &problem.hexes[..]) == (layer, &[at]) && problem.message.contains(text),
+            "{}",
+            problem.message
+        );
+        let [mut kept, mut taken] = [merged.clone(), merged];
+        problem.toggle_intended(&mut kept);
+        assert_eq!(lines(&ours, &kept), [""; 0]);
+        problem.mend(&mut taken);
+        assert!(problem.fix.is_none() || lines(&theirs, &taken).is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn a_side_that_changed_nothing_gives_way_to_any_map() {
+    for seed in 0..6 {
+        let [base, other] = [hostile(seed), hostile(seed + [16, 17, 1][seed as usize % 3])];
+        for sides in [[&base, &base, &other], [&base, &other, &base], [&base, &other, &other]] {
+            let (merged, conflicts) = merge(sides);
+            assert_eq!((lines(&other, &merged), conflicts), (vec![], vec![]), "seed {seed}");
+        }
+    }
+}

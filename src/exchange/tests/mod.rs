@@ -1,0 +1,224 @@
+//! Round trips over generated maps, and what each reader makes of bad files. The real programs judge in `tests/`.
+
+mod merging;
+mod refusals;
+
+use super::*;
+use crate::dice::Dice;
+use crate::generate::{Order, Recipe};
+use crate::grid::{Coord, Grid, Layout, Wrap};
+use crate::id::Id;
+use crate::map::{Class, Object, Paint, Plane, Player, Region};
+
+fn hostile_text(dice: Dice) -> String {
+    const PARTS: [&str; 16] = [
+        "\"",
+        "'",
+        "<b>",
+        "&amp;",
+        "$x$",
+        "\n",
+        "=1+1",
+        "Пещера",
+        "洞",
+        "\\",
+        " ",
+        ",",
+        "]]>",
+        ";#",
+        "doline:id",
+        "Some(a)",
+    ];
+    String::from_iter((0..5).map(|part| PARTS[dice.with(part).below(PARTS.len())]))
+}
+
+/// A generated world, with something of everything, and awkward text wherever text can go.
+fn hostile(seed: u64) -> Map {
+    let (rules, number) = (Rules::built_in(), seed as usize);
+    let wrap = Wrap::ALL[number / 4 % 4];
+    let grid = Grid::new(32 + u32::from(!wrap.x()), 16 + u32::from(!wrap.y()), Layout::ALL[number % 4], wrap)
+        .unwrap();
+    let (_, recipe) = Recipe::built_in().nth(number % 2).unwrap();
+    let mut map = Order::new(recipe, seed).generate(&Map::new(grid, &rules), &Default::default()).unwrap();
+    let mut dice = Dice::new(seed);
+    let mut roll = || (dice = dice.with(1), dice).1;
+    let properties = |dice: Dice| {
+        [(hostile_text(dice), hostile_text(dice.with(9))), ("doline:name".into(), String::new())].into()
+    };
+    let about = map.about_mut();
+    (about.name, about.author, about.description, about.properties) =
+        (hostile_text(roll()), hostile_text(roll()), hostile_text(roll()), properties(roll()));
+    about.players.push(Player {
+        id: "<гости>".into(),
+        name: hostile_text(roll()),
+        properties: properties(roll()),
+        ..Player::default()
+    });
+    let hexes = vec![Coord::new(3, 3), Coord::new(0, 0), Coord::new(31, 15)];
+    about.regions.push(Region {
+        id: "=keep".into(),
+        name: hostile_text(roll()),
+        layer: "l1".into(),
+        hexes,
+        properties: properties(roll()),
+    });
+    map.layer_mut(1).properties = Arc::new(properties(roll()));
+    for (class, kind) in
+        Class::ALL.into_iter().zip(["", "", "forge", "mine_shaft", "moon_knight", "", "unreachable", "map"])
+    {
+        let (at, layer) =
+            (grid.coord_of_index(roll().below(grid.area())), map.layers()[roll().below(2)].id().clone());
+        let id = if matches!(class, Class::Unit | Class::City) { Id::new("a\"b") } else { Id::NONE };
+        let (name, properties, owner) = (hostile_text(roll()), properties(roll()), "<гости>".into());
+        map.objects.add(Object {
+            id,
+            name,
+            properties,
+            owner,
+            level: 3,
+            hp: 7,
+            ..Object::new(class, kind.into(), layer, at)
+        });
+    }
+    for (plane, id) in [
+        (Plane::Owner, "<гости>"),
+        (Plane::Discovered, "<гости>"),
+        (Plane::Origin, "excavated"),
+        (Plane::Extras, "road"),
+        (Plane::Terrain, "moon_dust"),
+    ] {
+        map.paint(
+            roll().below(2),
+            grid.coords().filter(|_| roll().below(9) == 0).collect::<Vec<_>>(),
+            &Paint::put(plane, id),
+        );
+    }
+    map
+}
+
+fn bytes(map: &Map) -> String {
+    let mut bytes = Vec::new();
+    file::write_map(map, Syntax::Ron, &mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn open(path: &Path) -> Result<Opened> {
+    Opener::new(&Rules::built_in()).open(path)
+}
+
+fn through(map: &Map, name: &str) -> (Map, Notes) {
+    let folder = tempfile::tempdir().unwrap();
+    let notes = save(map, &folder.path().join(name)).unwrap();
+    (open(&folder.path().join(name)).unwrap().map, notes)
+}
+
+#[test]
+fn our_own_formats_and_tileds_give_back_the_same_bytes() {
+    for seed in 0..16 {
+        let map = hostile(seed);
+        for name in ["a.map.ron.gz", "a.json", ["а б.TMX", "a.tmj"][(seed + seed / 4) as usize % 2]] {
+            assert!(bytes(&through(&map, name).0) == bytes(&map), "seed {seed}, {name}");
+        }
+    }
+}
+
+#[test]
+fn a_large_map_goes_to_tiled_packed() {
+    let mut map =
+        Map::with_layers(Grid::new(300, 300, Layout::EvenQ, Wrap::None).unwrap(), &Rules::built_in(), []);
+    map.paint(0, [Coord::new(299, 298)], &Paint::put(Plane::Terrain, "hills"));
+    assert!(["a.tmx", "a.tmj"].iter().all(|name| bytes(&through(&map, name).0) == bytes(&map)));
+}
+
+#[test]
+fn freeciv_gives_back_the_surface_with_the_same_neighbours() {
+    for seed in 0..16 {
+        let mut map = hostile(seed);
+        let (grid, surface) = (map.grid(), map.surface());
+        // Each hex is told from the others by its label.
+        map.objects = map.blank_copy().objects;
+        let text = |at: Coord| format!("{at} {}", hostile_text(Dice::new(at.key())));
+        grid.coords().for_each(|at| {
+            map.objects
+                .add(Object { name: text(at), ..Object::new(Class::Label, Id::NONE, "surface".into(), at) })
+        });
+        let (back, notes) = through(&map, "a.sav.gz");
+        let places: std::collections::BTreeMap<_, _> =
+            back.objects.iter().map(|label| (label.name.clone(), label.at)).collect();
+        for at in grid.coords() {
+            let (there, before) = (places[&text(at)], &map.hex(surface, at).content);
+            let after = &back.hex(back.surface(), there).content;
+            let planes = [Plane::Terrain, Plane::Resource, Plane::Extras];
+            assert!(
+                before[Plane::Terrain] == "moon_dust" || planes.iter().all(|it| before[*it] == after[*it]),
+                "seed {seed} at {at}"
+            );
+            let around = back.grid().neighbours(there).filter(|next| !back.objects.at(*next).is_empty());
+            let expected = grid.neighbours(at).map(|next| places[&text(next)]);
+            assert_eq!(
+                std::collections::BTreeSet::from_iter(around),
+                expected.collect(),
+                "seed {seed} at {at}"
+            );
+        }
+        assert_eq!(back.about().name, map.about().name);
+        assert!(notes.iter().any(|note| note.contains("left out: l1, l2, l3")), "{notes:?}");
+    }
+}
+
+#[test]
+fn a_csv_holds_each_plane_and_no_formula() {
+    let (mut map, folder) = (hostile(0), tempfile::tempdir().unwrap());
+    map.objects.add(Object {
+        name: "=1, \"2\"".into(),
+        ..Object::new(Class::Label, Id::NONE, "l1".into(), Coord::new(1, 2))
+    });
+    save(&map, &folder.path().join("a.csv")).unwrap();
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(read("a.csv").contains("\nl2,state,a.l2.state.csv\n"));
+    let states = read("a.l2.state.csv");
+    let states: Vec<_> = states.lines().flat_map(|row| row.split(',')).collect();
+    assert_eq!(
+        states,
+        Vec::from_iter(map.grid().coords().map(|at| map.hex(2, at).content[Plane::State].as_str()))
+    );
+    assert!(read("a.objects.csv").contains("labels,l1,1,2,none,none,\"'=1, \"\"2\"\"\",none,1,100\n"));
+}
+
+#[test]
+fn every_meaning_in_the_tables_is_in_the_ruleset() {
+    let rules = Rules::built_in();
+    for text in [
+        include_str!("../../../assets/exchange/wesnoth.ron"),
+        include_str!("../../../assets/exchange/tiles.ron"),
+    ] {
+        let rows = text.lines().map(str::trim).filter(|line| line.starts_with('('));
+        let meanings: Vec<_> = rows.flat_map(|row| row.split('"').skip(3).step_by(2)).collect();
+        assert!(
+            meanings.len() > 30
+                && meanings
+                    .iter()
+                    .all(|it| Meaning::parse(it, &rules).map_err(|cause| panic!("{cause}")).is_ok())
+        );
+    }
+}
+
+#[test]
+fn the_frozen_files_of_merges_tiled_and_mappings_open_whole() {
+    let frozen =
+        |name: &str| open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen").join(name)).unwrap();
+    assert_eq!(
+        bytes(&frozen("format-3.map.ron").map),
+        include_str!("../../../tests/frozen/format-3.map.ron")
+    );
+    assert_eq!(bytes(&frozen("format-1.tmx").map), bytes(&frozen("format-1.map.ron").map));
+    let Opened { map, stranger, .. } = frozen("format-1.tmj");
+    let values =
+        [(0, 0, Plane::Terrain), (0, 0, Plane::Extras), (1, 1, Plane::State), (0, 2, Plane::Terrain)];
+    let values =
+        values.map(|(layer, column, plane)| map.hex(layer, Coord::new(column, 0)).content[plane].to_string());
+    assert_eq!(
+        (values, stranger.unwrap().is_guessed),
+        (["hills", "river", "raw_cavern", "ocean"].map(String::from), false)
+    );
+}

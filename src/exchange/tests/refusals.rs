@@ -1,0 +1,213 @@
+//! Other programs' files, sound and damaged.
+
+use super::*;
+
+fn read(files: &[(&str, &str)]) -> Result<Opened> {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    open(&folder.path().join(files[0].0))
+}
+
+fn assert_refused(name: &str, sound: &str, damage: &[(&str, &str, usize, &str)]) {
+    for (old, new, line, cause) in damage {
+        let error =
+            read(&[(name, &sound.replacen(old, new, 1))]).err().unwrap_or_else(|| panic!("{new} was taken"));
+        assert!(
+            error.cause.contains(cause)
+                && error.position.map_or(0, |it| it.line) == *line
+                && error.file.is_some(),
+            "{new}: {error}"
+        );
+    }
+}
+
+const TMX: &str = r#"<map orientation="hexagonal" width="3" height="2" tilewidth="28" tileheight="32" hexsidelength="16" staggeraxis="y" staggerindex="even">
+<tileset firstgid="1" name="set"><tile id="0" type="DeepWater"/><tile id="1"><properties><property name="kind" value="cave"/></properties></tile>
+<tile id="2"><image source="art/pine_trees_02.png"/></tile></tileset>
+<layer name="ground" width="3" height="2"><data encoding="csv">1,2,3,0,4,2147483649</data></layer>
+<objectgroup><object name="Camp" x="42" y="40"/><object x="1" y="1"/></objectgroup>
+</map>"#;
+
+#[test]
+fn a_strangers_tiles_are_guessed_from_what_they_say_and_a_mapping_corrects_them() {
+    let terrains = |map: &Map| {
+        Vec::from_iter(map.grid().coords().map(|at| map.hex(0, at).content[Plane::Terrain].to_string()))
+            .join(" ")
+    };
+    let Opened { map, notes, .. } = read(&[("a.tmx", TMX)]).unwrap();
+    assert_eq!(terrains(&map), "deep_ocean hills forest inaccessible plains deep_ocean");
+    assert!(map.hex(1, Coord::new(1, 0)).hollow && map.grid().layout() == Layout::EvenR);
+    assert_eq!(
+        Vec::from_iter(map.objects.iter().map(|it| (it.name.as_str(), it.at))),
+        [("Camp", Coord::new(1, 1))]
+    );
+    assert!(notes.iter().any(|note| note.contains("5 tiles was guessed")), "{notes:?}");
+    let mapping = r#"(format: 1, tiles: {"set/3": "Desert", "empty": "lake"})"#;
+    assert_eq!(
+        terrains(&read(&[("a.tmx", TMX), ("a.mapping.ron", mapping)]).unwrap().map),
+        "deep_ocean hills forest lake desert deep_ocean"
+    );
+    let error = read(&[("a.tmx", TMX), ("a.mapping.ron", &mapping.replace("lake", "laek"))])
+        .err()
+        .unwrap()
+        .to_string();
+    assert!(error.contains("a.mapping.ron, line 1") && error.contains("nearest is \"lake\""), "{error}");
+}
+
+#[test]
+fn a_tiled_map_that_will_not_do_is_refused_with_its_cause() {
+    let damage = [
+        ("hexagonal", "orthogonal", 1, "square"),
+        ("hexagonal", "isometric", 1, "isometric"),
+        ("hexagonal", "staggered", 1, "isometric"),
+        ("width=\"3\"", "width=\"99999\"", 1, "from 1 to 4096"),
+        ("name=\"set\"", "source=\"gone.tsx\"", 2, "gone.tsx is missing"),
+        ("firstgid=\"1\"", "firstgid=\"2\"", 4, "no tileset has"),
+        ("1,2,3,", "1,2,", 4, "it has 5 cells, but 3×2 takes 6"),
+        ("1,2,3,", "1,2,3,3,", 4, "more cells"),
+        ("1,2,3,", "1,x,3,", 4, "not a tile's number"),
+        ("\"csv\">1,2,3,0,4,2147483649", "\"base64\" compression=\"zlib\">eJxjZGBg", 4, "cut short"),
+        ("</map>", "", 6, "cut short"),
+        ("<map", "<!DOCTYPE map [<!ENTITY a SYSTEM \"other.txt\">]><map", 1, "never expands"),
+        ("<objectgroup>", &"<group>".repeat(100_000), 5, "deep"),
+    ];
+    assert_refused("a.tmx", TMX, &damage);
+    let tmj = include_str!("../../../tests/frozen/format-1.tmj");
+    assert_refused(
+        "a.json",
+        tmj,
+        &[
+            ("hexagonal", "orthogonal", 0, "square"),
+            ("1, 2, 0", "1, 2", 0, "2 cells"),
+            ("0]}]}", "0", 3, "cut short"),
+        ],
+    );
+}
+
+#[test]
+fn an_infinite_map_keeps_its_neighbours_from_any_origin() {
+    for (axis, index, top) in [
+        ("y", "odd", -3),
+        ("y", "odd", -2),
+        ("y", "even", -3),
+        ("x", "odd", -3),
+        ("x", "even", -3),
+        ("x", "even", 4),
+    ] {
+        let head = format!(
+            r#"<map orientation="hexagonal" infinite="1" staggeraxis="{axis}" staggerindex="{index}"><tileset firstgid="1"/>"#
+        );
+        let chunk = format!(
+            r#"<layer><data encoding="csv"><chunk x="{top}" y="{top}" width="2" height="2">1,0,0,1</chunk></data></layer></map>"#
+        );
+        let grid = read(&[("a.tmx", &(head + &chunk))]).unwrap().map.grid();
+        // Two hexes on a diagonal touch where the first is on a shifted line.
+        assert_eq!(
+            grid.distance(Coord::new(0, 0), Coord::new(1, 1)) == 1,
+            (top % 2 != 0) == (index == "odd"),
+            "{axis} {index} {top}"
+        );
+    }
+}
+
+const WESNOTH: &str = "border_size=1\nusage=map\n
+Xu, Xu,   Xu,     Xu,      Xu,  Xu,     Xu
+Xu, 1 Gg, Ur,     Uu^Tf,   Ww,  Uu^Dr,  Xu
+Xu, Ww,   Xu,     2 Kud,   Ql,  Qxu,    Xu
+Xu, Gzz^Fp, _off^_usr, Uzz, Xu, gate Hh^Vhh, Xu
+Xu, Xu,   Xu,     Xu,      Xu,  Xu,     Xu";
+
+#[test]
+fn a_wesnoth_cave_goes_below_ground_with_an_entrance_and_its_starts() {
+    let Opened { map, notes, .. } = read(&[("a.map", WESNOTH)]).unwrap();
+    assert_eq!((map.grid().width(), map.grid().height(), map.grid().layout()), (5, 3, Layout::OddQ));
+    let ground = |layer| Vec::from_iter(map.grid().coords().map(|at| map.ground_name(layer, at))).join(", ");
+    let surface = "Grassland, Hills, Hills, Hills, Hills, Ocean, Mountains, Hills, Hills, Hills, Forest, Mountains, Hills, Mountains, Hills";
+    let cave = "Solid Rock, Cavern, Mushroom Forest, Underground River, Rubble, Solid Rock, Solid Rock, Cavern, Lava Tube, Chasm, \
+                Solid Rock, Solid Rock, Cavern, Solid Rock, Solid Rock";
+    assert_eq!([ground(0), ground(1)], [surface, cave]);
+    assert_eq!(
+        [(1, 0), (2, 1)].map(|at| map.hex(1, at.into()).content[Plane::State].to_string()),
+        ["finished_cavern", "developed_chamber"]
+    );
+    let objects = map.objects.iter().map(|it| format!("{} {} {}", it.title(map.rules()), it.layer, it.at));
+    assert_eq!(
+        Vec::from_iter(objects).join("; "),
+        "Start surface (0, 0); Cavern Entrance surface (1, 0); Start l1 (2, 1); Cavern Entrance surface (3, 1)"
+    );
+    assert_eq!(map.about().regions[0].hexes, [Coord::new(4, 2)]);
+    assert!(
+        ["Gzz was read by its class, as G (1)", "Uzz was read"]
+            .iter()
+            .all(|it| notes.iter().any(|note| note.contains(it))),
+        "{notes:?}"
+    );
+    assert_refused(
+        "a.map",
+        WESNOTH,
+        &[
+            ("Ql,  ", "", 6, "this row has 6 hexes, but the first has 7"),
+            ("Ql", "", 6, "no code"),
+            (WESNOTH, "", 1, "no Wesnoth map"),
+        ],
+    );
+}
+
+const FREECIV_2_3: &str = r#"[savefile]
+version=3
+specials_vector="Road","Irrigation","Railroad","Mine","Pollution","Hut","Obsolete","River"
+bases_vector="Fortress"
+[map]
+t0000="h "
+t0001="gp"
+res0000="wy"
+res0001="  "
+spe00_0000="90"
+spe00_0001="00"
+spe01_0000="00"
+spe01_0001="c2"
+b00_0000="00"
+b00_0001="01"
+"#;
+
+#[test]
+fn a_freeciv_2_3_file_has_its_specials_bases_and_resources() {
+    let map = read(&[("a.sav", FREECIV_2_3)]).unwrap().map;
+    let hexes = map.grid().coords().map(|at| {
+        [Plane::Terrain, Plane::Resource, Plane::Extras]
+            .map(|it| map.hex(0, at).content[it].to_string())
+            .join("/")
+    });
+    assert_eq!(
+        Vec::from_iter(hexes),
+        ["hills/wine/mine road", "ocean/fish/none", "grassland/none/river", "plains/none/fortress village"]
+    );
+    assert_eq!((map.grid().layout(), map.grid().wrap()), (Layout::OddR, Wrap::X));
+    assert_refused(
+        "a.sav",
+        FREECIV_2_3,
+        &[
+            ("version=3", "version=2", 2, "2.3 or later"),
+            ("[map]", "*include \"other.sav\"\n[map]", 5, "never follows"),
+        ],
+    );
+}
+
+#[test]
+fn a_picture_becomes_heights_or_a_cave() {
+    use picture::{Relief, ReliefKind};
+    let pixels = [0, 70, 90, 140, 180, 230, 255].map(|grey| [grey, grey, grey, 255]);
+    let picture = image::RgbaImage::from_raw(8, 1, [pixels.as_flattened(), &[0; 4]].concat()).unwrap();
+    let mut map = Map::new(Relief::grid_for(&picture).unwrap(), &Rules::built_in());
+    Relief::new(ReliefKind::Heights).lay(&picture, &mut map, 0).unwrap();
+    Relief { is_inverted: true, ..Relief::new(ReliefKind::Caves) }.lay(&picture, &mut map, 2).unwrap();
+    let terrains = map.grid().coords().map(|at| map.hex(0, at).content[Plane::Terrain].as_str());
+    assert_eq!(
+        Vec::from_iter(terrains).join(" "),
+        "deep_ocean ocean grassland plains hills mountains glacier plains"
+    );
+    assert_eq!(
+        Vec::from_iter(map.grid().coords().filter(|at| map.hex(2, *at).hollow).map(|at| at.column)),
+        [0, 1, 2]
+    );
+}

@@ -1,0 +1,94 @@
+//! Tiled's maps, both ways. TMX and TMJ are two spellings of one [`model`].
+
+mod cells;
+mod export;
+mod guess;
+mod import;
+mod model;
+mod objects;
+mod stranger;
+mod tileset;
+mod xml_in;
+mod xml_out;
+
+use std::path::Path;
+
+pub(crate) use stranger::{Mapping, Stranger};
+
+use super::{Notes, Opened, Opener, has_ending};
+use crate::error::Result;
+use crate::file::save_atomically;
+use crate::grid::{Coord, Grid, Layout, Point};
+use crate::map::Map;
+use crate::text::{self, Source, Syntax};
+
+/// What starts the name of each property that is ours, and not the user's.
+const OURS: &str = "doline:";
+/// Of what those properties hold.
+const FORMAT: u32 = 1;
+
+fn is_xml(text: &str) -> bool {
+    text.trim_start().starts_with('<')
+}
+
+pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
+    parse(&text::read(path)?, path, opener)
+}
+
+pub(super) fn parse(text: &str, path: &Path, opener: &Opener) -> Result<Opened> {
+    let document =
+        if is_xml(text) { xml_in::map(text) } else { Source::new(text, Syntax::Json).parse_any("map") };
+    import::import(document?, text, path, opener)
+}
+
+pub(super) fn write(map: &Map, path: &Path) -> Result<Notes> {
+    let sheet_name = format!("{}.tiles.png", super::stem(path));
+    let (document, sheet) = export::export(&super::mods::named_from(path, map), &sheet_name)?;
+    super::picture::write_png(&sheet, &path.with_file_name(&sheet_name))?;
+    let mut notes = vec![format!("its tiles are in {sheet_name}, which must stay beside it")];
+    if has_ending(path, ".tmj") {
+        save_atomically(path, |out| Ok(serde_json::to_writer(out, &document)?))?;
+    } else {
+        let xml = xml_out::map(&document);
+        let is_lossy = xml.contains(char::REPLACEMENT_CHARACTER);
+        notes.extend(
+            is_lossy
+                .then(|| "XML cannot hold control characters, so any were replaced; .tmj keeps them".into()),
+        );
+        save_atomically(path, |out| out.write_all(xml.as_bytes()))?;
+    }
+    Ok(notes)
+}
+
+/// Between Tiled's pixels and hexes.
+#[derive(Clone, Copy)]
+struct Geometry {
+    layout: Layout,
+    tile: Point,
+    side: f32,
+}
+
+impl Geometry {
+    /// How many pixels one of our units is, and where the centre of hex (0, 0) lies.
+    fn scale_and_origin(self) -> [Point; 2] {
+        let (staggered, shifted) =
+            if self.layout.is_pointy() { (Point::Y, Point::X) } else { (Point::X, Point::Y) };
+        let pitch = self.tile - staggered * (self.tile - self.side) / 2.0;
+        let shift = if self.layout.shifts_odd() { Point::ZERO } else { shifted * self.tile / 2.0 };
+        [pitch.max(Point::ONE) / self.layout.spacing(), self.tile / 2.0 + shift]
+    }
+
+    fn centre(self, grid: Grid, at: Coord) -> Point {
+        let [scale, origin] = self.scale_and_origin();
+        (grid.centre(at) * scale + origin).round()
+    }
+
+    /// The column and the row, which may lie off the map.
+    fn offset_at(self, pixel: Point) -> Option<[i32; 2]> {
+        let ([scale, origin], grid) =
+            (self.scale_and_origin(), Grid::new(1, 1, self.layout, Default::default()).ok()?);
+        Some((pixel - origin) / scale)
+            .filter(|point| point.abs().max_element() < 1e7)
+            .map(|point| grid.offset(self.layout.hex_at(point)))
+    }
+}

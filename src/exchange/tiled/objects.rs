@@ -1,0 +1,177 @@
+//! Our objects and regions as Tiled's objects, and back.
+
+use std::collections::BTreeSet;
+
+use super::Geometry;
+use super::model::{self, Properties, Text};
+use super::tileset::{Subject, Tiles};
+use crate::exchange::Tally;
+use crate::grid::{Coord, Point};
+use crate::id::Id;
+use crate::map::{Class, FULL_HP, Map, Object, Region};
+
+const REGION: &str = "region";
+
+pub(super) fn class_name(class: Class) -> &'static str {
+    ["start", "city", "building", "connection", "unit", "label", "intended", "conflict"][class as usize]
+}
+
+/// Adds the ids that say what it is.
+pub(super) fn naming(object: &Object, properties: Properties) -> Properties {
+    let ids = [("id", &object.id), ("kind", &object.kind), ("owner", &object.owner)];
+    ids.into_iter().filter(|(_, id)| !id.is_none()).fold(properties, |all, (name, id)| all.with(name, id))
+}
+
+pub(super) fn export(object: &Object, map: &Map, geometry: Geometry, tiles: &mut Tiles<'_>) -> model::Object {
+    let unusual = |value: u8, usual: u8| if value == usual { String::new() } else { value.to_string() };
+    let properties = naming(object, Properties::of_user(&object.properties))
+        .with("level", unusual(object.level, 1))
+        .with("hp", unusual(object.hp, FULL_HP));
+    let (centre, kind, name) =
+        (geometry.centre(map.grid(), object.at), class_name(object.class).into(), object.name.clone());
+    let placed = |corner: Point, size: Point| model::Object {
+        x: corner.x,
+        y: corner.y,
+        width: size.x,
+        height: size.y,
+        visible: true,
+        kind,
+        properties,
+        ..Default::default()
+    };
+    match object.class {
+        Class::Label => {
+            let (size, middle) = (Point::new(240.0, 60.0), String::from("center"));
+            let text = Text { text: name, color: "#ffffff".into(), halign: middle.clone(), valign: middle };
+            model::Object { text: Some(text), ..placed(centre - size / 2.0, size) }
+        }
+        class if class.is_mark() => model::Object { name, point: true, ..placed(centre, Point::ZERO) },
+        class => {
+            let gid =
+                tiles.gid(Subject::Object { class, kind: object.kind.clone(), owner: object.owner.clone() });
+            // A tile is placed by its bottom left corner.
+            model::Object {
+                name,
+                gid,
+                ..placed(centre + geometry.tile * Point::new(-0.5, 0.5), geometry.tile)
+            }
+        }
+    }
+}
+
+/// It is a point on its first hex, and moves with that.
+pub(super) fn export_region(region: &Region, map: &Map, geometry: Geometry) -> model::Object {
+    let hexes = Vec::from_iter(region.hexes.iter().map(|at| format!("{},{}", at.column, at.row))).join(" ");
+    let properties = Properties::of_user(&region.properties)
+        .with("id", &region.id)
+        .with("layer", &region.layer)
+        .with("hexes", hexes);
+    let Point { x, y } = geometry.centre(map.grid(), region.hexes.first().copied().unwrap_or_default());
+    let properties = properties.with("layout", map.grid().layout().id());
+    model::Object {
+        name: region.name.clone(),
+        kind: REGION.into(),
+        x,
+        y,
+        point: true,
+        visible: true,
+        properties,
+        ..Default::default()
+    }
+}
+
+pub(super) fn centre(object: &model::Object) -> Point {
+    let half = Point::new(object.width, if object.gid == 0 { object.height } else { -object.height }) / 2.0;
+    Point::new(object.x, object.y) + Point::from_angle(object.rotation.to_radians()).rotate(half)
+}
+
+/// Puts objects on a map, each with an id of its own.
+#[derive(Default)]
+pub(super) struct Importer {
+    taken: BTreeSet<(&'static str, Id)>,
+}
+
+impl Importer {
+    fn free_id(&mut self, class: &'static str, wanted: Id, stem: &str, tally: &mut Tally) -> Id {
+        let is_taken = |id: &Id| id.is_none() || self.taken.contains(&(class, id.clone()));
+        tally.add("objects that were new or copied were given ids", usize::from(is_taken(&wanted)));
+        let numbered = (self.taken.len() + 1..).map(|number| Id::new(&format!("{stem}_{number}")));
+        let id = [wanted].into_iter().chain(numbered).find(|id| !is_taken(id)).unwrap_or_default();
+        self.taken.insert((class, id.clone()));
+        id
+    }
+
+    fn region(&mut self, map: &mut Map, source: &model::Object, at: Coord, tally: &mut Tally) {
+        let (grid, own) = (map.grid(), |name| source.properties.ours(name).unwrap_or_default());
+        let written = crate::grid::Layout::parse(own("layout"))
+            .and_then(|it| crate::grid::Grid::new(1, 1, it, Default::default()))
+            .unwrap_or(grid);
+        let hexes = own("hexes").split(' ').filter_map(|at| {
+            Coord::parse(at).ok().filter(|at| at.column.max(at.row) < crate::grid::LONGEST_SIDE)
+        });
+        let hexes: Vec<_> = hexes.map(|at| written.hex(at)).collect();
+        let moved: Vec<_> =
+            hexes.iter().filter_map(|hex| grid.coord_within(*hex - hexes[0] + grid.hex(at))).collect();
+        tally.add("hexes of regions lay off the map, and were left out", hexes.len() - moved.len());
+        let layer =
+            Some(Id::new(own("layer"))).filter(|id| map.layer_index(id).is_some()).unwrap_or_default();
+        let id = self.free_id(REGION, Id::new(own("id")), REGION, tally);
+        map.about_mut().regions.push(Region {
+            id,
+            name: source.name.clone(),
+            layer,
+            hexes: moved,
+            properties: source.properties.users(),
+        });
+    }
+
+    /// What it does not say itself is taken from its `tile`. A stranger's becomes a label, if it has a name.
+    pub fn add(
+        &mut self,
+        map: &mut Map,
+        source: &model::Object,
+        tile: Option<&Properties>,
+        (layer, at): (&Id, Coord),
+        tally: &mut Tally,
+    ) {
+        if source.kind == REGION && source.properties.ours("id").is_some() {
+            return self.region(map, source, at, tally);
+        }
+        let own =
+            |name| source.properties.ours(name).or(tile.and_then(|tile| tile.ours(name))).unwrap_or_default();
+        let name = source.text.as_ref().map_or(&source.name, |text| &text.text).clone();
+        let is_whole = |class: &Class| {
+            !matches!(class, Class::Building | Class::Connection | Class::Unit | Class::Intended)
+                || !own("kind").is_empty()
+        };
+        let class = Class::ALL
+            .into_iter()
+            .find(|class| [&source.kind, own("class")].contains(&class_name(*class)))
+            .filter(is_whole);
+        let Some(class) = class.or((!name.is_empty()).then_some(Class::Label)) else {
+            return tally.add("objects with no name were left out", 1);
+        };
+        tally.add("objects became labels", usize::from(class == Class::Label && source.text.is_none()));
+        let (kind, mut id) = (Id::new(own("kind")), Id::new(own("id")));
+        if matches!(class, Class::Unit | Class::City) {
+            id = self.free_id(
+                class_name(class),
+                id,
+                if kind.is_none() { class_name(class) } else { kind.as_str() },
+                tally,
+            );
+        }
+        let (level, hp) =
+            (own("level").parse().unwrap_or(1), own("hp").parse().unwrap_or(FULL_HP).clamp(1, FULL_HP));
+        let properties = source.properties.users();
+        map.objects.add(Object {
+            id,
+            name,
+            owner: Id::new(own("owner")),
+            level,
+            hp,
+            properties,
+            ..Object::new(class, kind, layer.clone(), at)
+        });
+    }
+}

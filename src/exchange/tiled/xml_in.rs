@@ -1,0 +1,227 @@
+//! From TMX and TSX to the model.
+
+use std::str::FromStr;
+
+use roxmltree::Node;
+
+use super::model::{Chunk, Data, Document, Layer, Object, Properties, Text, Tile, Tileset};
+use crate::error::{Error, Position, Result};
+
+/// The parser takes a level of its stack for each level of nesting.
+const DEEPEST: i32 = 64;
+
+fn check_depth(text: &str) -> Result<()> {
+    let mut depth = 0;
+    for (offset, mark) in text.match_indices(['<', '>']) {
+        depth += match (mark, text.as_bytes().get(offset + 1)) {
+            ("<", Some(b'/')) => -1,
+            ("<", Some(b'?' | b'!')) => 0,
+            ("<", _) => 1,
+            _ => -i32::from(text[..offset].ends_with('/')),
+        };
+        depth = depth.max(0);
+        if depth > DEEPEST {
+            return Err(Error::at(
+                Position::of_offset(text, offset),
+                format!("its elements lie more than {DEEPEST} deep"),
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn with_root<T>(text: &str, name: &str, read: impl FnOnce(Node<'_, '_>) -> Result<T>) -> Result<T> {
+    check_depth(text)?;
+    if let Some(offset) = text.find("<!ENTITY") {
+        return Err(Error::at(
+            Position::of_offset(text, offset),
+            "it defines entities, and Doline never expands those",
+        ));
+    }
+    // Old maps name a DTD, which is never fetched.
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let xml = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
+        use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
+        match (text.find("\n<<<<<<<"), &error) {
+            (Some(offset), _) => {
+                Error::at(Position::of_offset(text, offset + 1), "the file holds an unresolved git conflict")
+            }
+            (_, UnclosedRootNode | UnexpectedEndOfStream) => {
+                Error::at(Position::of_offset(text, text.len()), "the file is cut short")
+            }
+            _ => Error::at(
+                Position { line: error.pos().row as usize, column: error.pos().col as usize },
+                format!("the XML is damaged: {error}"),
+            ),
+        }
+    })?;
+    let root = xml.root_element();
+    if root.has_tag_name(name) { read(root) } else { Err(fault(root, format!("this is no Tiled {name}"))) }
+}
+
+fn fault(node: Node<'_, '_>, cause: String) -> Error {
+    Error::at(Position::of_offset(node.document().input_text(), node.range().start), cause)
+}
+
+fn words(node: Node<'_, '_>, name: &str) -> String {
+    node.attribute(name).unwrap_or_default().into()
+}
+
+fn number<T: FromStr + Default>(node: Node<'_, '_>, name: &str) -> Result<T> {
+    let parsed =
+        |text: &str| text.trim().parse().map_err(|_| fault(node, format!("`{name}` cannot be {text:?}")));
+    node.attribute(name).map_or_else(|| Ok(T::default()), parsed)
+}
+
+fn children<'a, 'input>(node: Node<'a, 'input>, name: &'a str) -> impl Iterator<Item = Node<'a, 'input>> {
+    node.children().filter(move |child| child.has_tag_name(name))
+}
+
+fn kind(node: Node<'_, '_>) -> String {
+    node.attribute("type").or(node.attribute("class")).unwrap_or_default().into()
+}
+
+fn properties(node: Node<'_, '_>) -> Properties {
+    let value = |it: Node<'_, '_>| match it.first_element_child() {
+        // A class, whose members' values may say what a tile is.
+        Some(_) => Vec::from_iter(it.descendants().filter_map(|member| member.attribute("value"))).join(" "),
+        None => it.attribute("value").or(it.text()).unwrap_or_default().into(),
+    };
+    Properties(
+        children(node, "properties")
+            .flat_map(|list| children(list, "property"))
+            .map(|it| (words(it, "name"), value(it)))
+            .collect(),
+    )
+}
+
+fn tileset_of(node: Node<'_, '_>) -> Result<Tileset> {
+    let image = |node: Node<'_, '_>, name| {
+        children(node, "image").next().map(|image| words(image, name)).unwrap_or_default()
+    };
+    let tile = |it| {
+        Ok(Tile {
+            id: number(it, "id")?,
+            kind: kind(it),
+            image: image(it, "source"),
+            properties: properties(it),
+        })
+    };
+    Ok(Tileset {
+        firstgid: number(node, "firstgid")?,
+        source: words(node, "source"),
+        name: words(node, "name"),
+        tilewidth: number(node, "tilewidth")?,
+        tileheight: number(node, "tileheight")?,
+        spacing: number(node, "spacing")?,
+        margin: number(node, "margin")?,
+        columns: number(node, "columns")?,
+        image: image(node, "source"),
+        transparentcolor: image(node, "trans"),
+        properties: properties(node),
+        tiles: children(node, "tile").map(tile).collect::<Result<_>>()?,
+        offset: Some(node.range().start),
+        ..Tileset::default()
+    })
+}
+
+fn data(node: Node<'_, '_>, encoding: &str) -> Result<Data> {
+    let text = node.text().unwrap_or_default();
+    let cell = |word: &str| {
+        word.parse().map_err(|_| {
+            fault(node, format!("{:?} is not a tile's number", &word[..word.floor_char_boundary(20)]))
+        })
+    };
+    match encoding {
+        "base64" => Ok(Data::Base64(text.into())),
+        "csv" => text
+            .split(',')
+            .map(str::trim)
+            .filter(|word| !word.is_empty())
+            .map(cell)
+            .collect::<Result<_>>()
+            .map(Data::Cells),
+        "" => children(node, "tile").map(|tile| number(tile, "gid")).collect::<Result<_>>().map(Data::Cells),
+        _ => Err(fault(node, format!("there is no encoding {encoding:?}"))),
+    }
+}
+
+fn object(node: Node<'_, '_>) -> Result<Object> {
+    Ok(Object {
+        id: number(node, "id")?,
+        name: words(node, "name"),
+        kind: kind(node),
+        gid: number(node, "gid")?,
+        x: number(node, "x")?,
+        y: number(node, "y")?,
+        width: number(node, "width")?,
+        height: number(node, "height")?,
+        rotation: number(node, "rotation")?,
+        template: words(node, "template"),
+        text: children(node, "text")
+            .next()
+            .map(|it| Text { text: it.text().unwrap_or_default().into(), ..Text::default() }),
+        properties: properties(node),
+        ..Object::default()
+    })
+}
+
+fn layer(node: Node<'_, '_>) -> Result<Layer> {
+    let mut layer = Layer {
+        kind: if node.has_tag_name("layer") { "tilelayer" } else { node.tag_name().name() }.into(),
+        name: words(node, "name"),
+        visible: node.attribute("visible") != Some("0"),
+        offsetx: number(node, "offsetx")?,
+        offsety: number(node, "offsety")?,
+        width: number(node, "width")?,
+        height: number(node, "height")?,
+        properties: properties(node),
+        objects: Some(children(node, "object").map(object).collect::<Result<_>>()?),
+        layers: layers(node)?,
+        offset: Some(node.range().start),
+        ..Layer::default()
+    };
+    if let Some(cells) = children(node, "data").next() {
+        (layer.encoding, layer.compression) = (words(cells, "encoding"), words(cells, "compression"));
+        let chunk = |it| {
+            let (x, y, width, height) =
+                (number(it, "x")?, number(it, "y")?, number(it, "width")?, number(it, "height")?);
+            Ok(Chunk { x, y, width, height, data: data(it, &layer.encoding)? })
+        };
+        layer.chunks = children(cells, "chunk").map(chunk).collect::<Result<_>>()?;
+        layer.data = Some(data(cells, &layer.encoding)?);
+    }
+    Ok(layer)
+}
+
+fn layers(node: Node<'_, '_>) -> Result<Vec<Layer>> {
+    node.children()
+        .filter(|it| ["layer", "objectgroup", "imagelayer", "group"].contains(&it.tag_name().name()))
+        .map(layer)
+        .collect()
+}
+
+pub(super) fn tileset(text: &str) -> Result<Tileset> {
+    with_root(text, "tileset", tileset_of)
+}
+
+pub(super) fn map(text: &str) -> Result<Document> {
+    with_root(text, "map", |node| {
+        Ok(Document {
+            orientation: words(node, "orientation"),
+            width: number(node, "width")?,
+            height: number(node, "height")?,
+            tilewidth: number(node, "tilewidth")?,
+            tileheight: number(node, "tileheight")?,
+            infinite: node.attribute("infinite") == Some("1"),
+            hexsidelength: number(node, "hexsidelength")?,
+            staggeraxis: words(node, "staggeraxis"),
+            staggerindex: words(node, "staggerindex"),
+            properties: properties(node),
+            tilesets: children(node, "tileset").map(tileset_of).collect::<Result<_>>()?,
+            layers: layers(node)?,
+            offset: Some(node.range().start),
+            ..Document::default()
+        })
+    })
+}

@@ -1,0 +1,234 @@
+//! Setting up a picture, a height map or the meanings of tiles, beside a preview of what it gives.
+
+use egui::{
+    Align, ColorImage, DragValue, Grid, Image, Label, Layout, Rect, RichText, ScrollArea, Sense, Slider,
+    TextureHandle, Ui, Vec2, vec2,
+};
+use resvg::tiny_skia::Pixmap;
+use rustc_hash::FxHashMap;
+
+use super::{Answer, buttons, default_button};
+use crate::editor::{Command, Editor, Shared, Sketch};
+use crate::exchange::picture::{Arrangement, LONGEST_SIDE, Poster, Relief, ReliefKind};
+use crate::exchange::{Mapping, Meaning, Stranger};
+use crate::id::Id;
+use crate::text::counted;
+use crate::ui::studio::texture;
+use crate::ui::theme::Colours;
+use crate::ui::widgets::{WHOLE_PICTURE, choice};
+
+const PREVIEW: Vec2 = vec2(480.0, 400.0);
+const ROW_HEIGHT: f32 = 42.0;
+
+#[derive(Default)]
+pub(super) struct Easel {
+    preview: Option<(Shared<Pixmap>, TextureHandle)>,
+    /// By their places among a stranger's.
+    tiles: FxHashMap<usize, TextureHandle>,
+}
+
+fn picture(ui: &mut Ui, editor: &Editor, poster: &mut Poster) {
+    for (arrangement, name) in [
+        (Arrangement::Layer, "This layer"),
+        (Arrangement::Sheet, "All layers, side by side"),
+        (Arrangement::Stack, "All layers, as a stack"),
+    ] {
+        ui.radio_value(&mut poster.arrangement, arrangement, name);
+    }
+    poster.layers = Sketch::layers_for(poster.arrangement, editor.tab().layer_id());
+    ui.separator();
+    ui.checkbox(&mut poster.labels, "Labels and cities’ names");
+    ui.checkbox(&mut poster.coordinates, "Coordinates");
+    ui.checkbox(&mut poster.legend, "Legend");
+    ui.separator();
+    ui.spacing_mut().combo_width = 170.0;
+    Grid::new("picture").show(ui, |ui| {
+        ui.label("Overlay");
+        choice(ui, "Overlay of the picture", &mut poster.overlay, Command::overlays());
+        ui.end_row();
+        let mut is_set = poster.width.is_some();
+        ui.checkbox(&mut is_set, "Width");
+        let mut width = poster.width.unwrap_or(2048);
+        let field = ui
+            .add_enabled(is_set, DragValue::new(&mut width).range(256..=LONGEST_SIDE).suffix(" px").speed(8));
+        field
+            .accessible_name("Width in pixels")
+            .on_disabled_hover_text("Doline chooses one that shows each hex well");
+        poster.width = is_set.then_some(width);
+    });
+}
+
+fn relief(ui: &mut Ui, relief: &mut Relief) {
+    for (kind, name) in [
+        (ReliefKind::Heights, "Heights: dark is sea, bright is mountain"),
+        (ReliefKind::Caves, "Caves: bright is hollow, dark is rock"),
+    ] {
+        if ui.radio(relief.kind == kind, name).clicked() {
+            *relief = Relief::new(kind);
+        }
+    }
+    ui.separator();
+    let name = if relief.kind == ReliefKind::Caves { "Wall at" } else { "Coast at" };
+    ui.add(Slider::new(&mut relief.level, 0.0..=1.0).text(name));
+    ui.checkbox(&mut relief.is_inverted, "Take dark for bright");
+    ui.weak("The picture is stretched over the whole map. Where it is clear, the map stays as it is.");
+}
+
+fn meaning_title(meaning: &str) -> String {
+    if meaning == "none" {
+        "Nothing".into()
+    } else {
+        Vec::from_iter(meaning.split(' ').map(|id| Id::new(id).title())).join(" + ")
+    }
+}
+
+impl Easel {
+    fn tile(&mut self, ui: &mut Ui, stranger: &Stranger, place: usize, meaning: &mut String) {
+        let (tile, side) = (&stranger.tiles[place], Vec2::splat(ROW_HEIGHT - 4.0));
+        let (frame, _) = ui.allocate_exact_size(side, Sense::hover());
+        ui.painter().rect_filled(frame, 4, Colours::of(ui).field);
+        if let Some(picture) = &tile.picture {
+            let pixels = || {
+                ColorImage::from_rgba_unmultiplied(
+                    [picture.width(), picture.height()].map(|side| side as usize),
+                    picture,
+                )
+            };
+            let texture = self
+                .tiles
+                .entry(place)
+                .or_insert_with(|| ui.ctx().load_texture("", pixels(), egui::TextureOptions::NEAREST));
+            let size = texture.resolution_vec2() * side.x / texture.resolution_vec2().max_elem();
+            Image::new(&*texture).paint_at(ui, Rect::from_center_size(frame.center(), size));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.add_space(10.0);
+            ui.spacing_mut().combo_width = 160.0;
+            let (first, ids) = (
+                [meaning.clone(), tile.guess.clone(), "none".into()],
+                Meaning::words(stranger.rules()).map(|(_, id)| id.to_string()),
+            );
+            let mut seen = std::collections::BTreeSet::new();
+            let all = first
+                .into_iter()
+                .chain(ids)
+                .filter(|it| seen.insert(it.clone()))
+                .map(|it| (it.clone(), meaning_title(&it)));
+            ui.allocate_ui(vec2(160.0, 22.0), |ui| {
+                choice(ui, &format!("Meaning of {}", tile.key), meaning, all)
+            });
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.add_space(3.0);
+                ui.add(Label::new(&tile.key).truncate());
+                ui.add(
+                    Label::new(
+                        RichText::new(format!("{}; {}", counted(tile.hexes, "hex", "hexes"), tile.reason))
+                            .small()
+                            .weak(),
+                    )
+                    .truncate(),
+                );
+            });
+        });
+    }
+
+    /// The most used first.
+    fn tiles(&mut self, ui: &mut Ui, stranger: &Stranger, mapping: &mut Mapping) {
+        let mut order: Vec<_> = (0..stranger.tiles.len()).collect();
+        order.sort_by_key(|place| std::cmp::Reverse(stranger.tiles[*place].hexes));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, order.len(), |ui, rows| {
+            for &place in &order[rows] {
+                let meaning = mapping.tiles.entry(stranger.tiles[place].key.clone()).or_default();
+                let size = vec2(ui.available_width(), ROW_HEIGHT);
+                ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+                    self.tile(ui, stranger, place, meaning)
+                });
+            }
+        });
+    }
+
+    fn preview(&mut self, ui: &mut Ui, editor: &Editor) {
+        let (frame, _) = ui.allocate_exact_size(PREVIEW, Sense::hover());
+        ui.painter().rect_filled(frame, 6, Colours::of(ui).field);
+        match editor.tab().exchanges.sketched.latest() {
+            Some((.., Ok(sketched))) => {
+                self.preview.take_if(|(shown, _)| *shown != sketched.picture);
+                let picture = &sketched.picture.0;
+                let load = || {
+                    (
+                        sketched.picture.clone(),
+                        texture(
+                            ui.ctx(),
+                            [picture.width(), picture.height()].map(|side| side as usize),
+                            picture.data(),
+                        ),
+                    )
+                };
+                let (_, texture) = self.preview.get_or_insert_with(load);
+                let size = texture.resolution_vec2()
+                    * ((PREVIEW - Vec2::splat(12.0)) / texture.resolution_vec2()).min_elem();
+                ui.painter().image(
+                    texture.id(),
+                    Rect::from_center_size(frame.center(), size),
+                    WHOLE_PICTURE,
+                    egui::Color32::WHITE,
+                );
+            }
+            other => {
+                let fault = other.and_then(|(.., result)| result.as_ref().err());
+                ui.place(frame.shrink(20.0), Label::new(fault.map_or("Working…", |error| &error.cause)));
+            }
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, sketch: &mut Sketch) -> Answer {
+        let (title, verb, width) = match sketch {
+            Sketch::Picture(..) => ("Export a picture", "Export…", 270.0),
+            Sketch::Relief(..) => ("Import a picture", "Apply", 290.0),
+            Sketch::Tiles(..) => ("What do its tiles mean?", "Apply", 440.0),
+        };
+        ui.set_width(width + PREVIEW.x + 12.0);
+        ui.heading(title);
+        let before = sketch.clone();
+        ui.horizontal_top(|ui| {
+            ui.allocate_ui_with_layout(vec2(width, PREVIEW.y), Layout::top_down(Align::Min), |ui| {
+                ui.set_width(width);
+                match sketch {
+                    Sketch::Picture(poster, _) => picture(ui, editor, poster),
+                    Sketch::Relief(_, own, _) => relief(ui, own),
+                    Sketch::Tiles(stranger, mapping) => self.tiles(ui, &stranger.0, mapping),
+                }
+            });
+            self.preview(ui, editor);
+        });
+        if before != *sketch {
+            ui.ctx().request_repaint();
+        }
+        let ready = editor
+            .tab()
+            .exchanges
+            .sketched
+            .current(editor.tab().document.map(), sketch)
+            .map(|it| it.map.clone());
+        let (applies, keeps, cancels) = buttons(ui, |ui| {
+            let applies = default_button(ui, verb, ready.is_none().then_some("The preview is not ready"));
+            let keeps = matches!(sketch, Sketch::Tiles(..)) && {
+                let button =
+                    ui.add_enabled(ready.is_some(), egui::Button::new("Apply, and keep for next time"));
+                button
+                    .on_hover_text("Saves these meanings beside the Tiled map")
+                    .on_disabled_hover_text("The preview is not ready")
+                    .clicked()
+            };
+            (applies, keeps, ui.button("Cancel").clicked())
+        });
+        let Some(map) = ready.filter(|_| applies || keeps) else {
+            return if cancels { Answer::Cancelled } else { Answer::Pending };
+        };
+        editor.take_sketch(sketch, map);
+        keeps.then(|| editor.keep_mapping());
+        Answer::Done
+    }
+}

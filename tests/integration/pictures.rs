@@ -1,0 +1,51 @@
+//! Pictures of maps and sieges, and maps from pictures.
+
+use crate::support::Folder;
+
+fn picture(folder: &Folder, options: &str) -> image::RgbaImage {
+    folder.run(&format!("render trap.map.ron {options} --width 500 -o a.png"));
+    image::open(folder.path("a.png")).unwrap().into_rgba8()
+}
+
+#[test]
+fn every_arrangement_has_the_width_asked_for_and_every_option_shows() {
+    let folder = Folder::new().with("maps/lessons");
+    for arrangement in ["--layer l1", "--sheet", "--stack"] {
+        let options =
+            ["", " --labels", " --legend", " --coordinates", " --overlay risk", " --overlay move-cost"];
+        let pictures = options
+            .map(|option| picture(&folder, &format!("{}{option}", arrangement.replace("l1", "surface"))));
+        assert!(pictures.iter().all(|picture| picture.width() == 500), "{arrangement}");
+        assert!((1..pictures.len()).all(|one| !pictures[..one].contains(&pictures[one])), "{arrangement}");
+    }
+    assert!(
+        folder.refusal("render trap.map.ron --stack --width 99999 -o a.png").contains("each side must be")
+    );
+}
+
+#[test]
+fn a_gif_has_a_frame_for_each_beat() {
+    let folder = Folder::new().with("maps/lessons");
+    let events = folder.json("siege offence.siege.ron --picture a.gif --width 300")["events"].clone();
+    let mut film =
+        gif::DecodeOptions::new().read_info(std::fs::File::open(folder.path("a.gif")).unwrap()).unwrap();
+    let frames = std::iter::from_fn(|| {
+        film.read_next_frame()
+            .unwrap()
+            .map(|frame| frame.buffer.iter().any(|it| Some(*it) != frame.transparent))
+    });
+    let beats = events.as_array().unwrap().last().unwrap()["beat"].as_u64().unwrap();
+    assert_eq!(Vec::from_iter(frames), vec![true; beats as usize + 1]);
+}
+
+#[test]
+fn a_mask_digs_a_cave_under_a_map() {
+    let folder = Folder::new().with("maps/lessons");
+    image::GrayImage::from_fn(280, 180, |x, _| [if x < 60 { 255 } else { 0 }].into())
+        .save(folder.path("mask.png"))
+        .unwrap();
+    folder.run("convert mask.png a.json --as caves --onto trap.map.ron --layer l2");
+    assert_eq!(folder.json("info a.json")["layers"][2]["counts"]["state"]["raw_cavern"], 3 * 9);
+    folder.write("cut.png", &folder.read("mask.png")[..60]);
+    assert!(folder.refusal("convert cut.png a.json").contains("cut.png: this is no PNG"));
+}

@@ -1,0 +1,202 @@
+//! Tiled's maps, judged by the real Tiled.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, have_program, read_json, shared};
+
+const AWKWARD: &str = "=\"a\" <b> & $c$\nПещера 洞";
+
+#[test]
+fn a_map_that_tiled_has_opened_and_saved_comes_back_whole() {
+    if !have_program("tiled") {
+        return;
+    }
+    let folder = Folder::new().with("maps");
+    for (layout, ours, theirs) in [
+        ("odd-r", "tmx", "json"),
+        ("even-r", "tmj", "tmx"),
+        ("odd-q", "tmx", "tmx"),
+        ("even-q", "tmj", "json"),
+    ] {
+        folder
+            .run(&format!("generate --recipe df_caverns --size 24x20 --wrap x --layout {layout} -o a.json"));
+        let mut map = read_json(&folder.path("a.json"));
+        (map["name"], map["properties"]) = (json!(AWKWARD), json!({AWKWARD: AWKWARD}));
+        map["labels"] = json!([{"text": AWKWARD, "layer": "l2", "at": [23, 19]}]);
+        map["cities"] = json!([{"id": "a", "name": AWKWARD, "at": [0, 0], "properties": {"b": AWKWARD}}]);
+        folder.write("a.json", map.to_string());
+        for source in ["a.json", "ironhold.map.ron"].into_iter().take(1 + usize::from(layout == "odd-r")) {
+            folder.shell(&format!(
+                "$DOLINE convert {source} a.{ours}; tiled --export-map {theirs} a.{ours} b.{theirs}"
+            ));
+            folder.shell(&format!("$DOLINE convert {source} before.map.ron; $DOLINE convert b.{theirs} after.map.ron; diff before.map.ron after.map.ron"));
+        }
+    }
+}
+
+#[test]
+fn tiles_painted_and_objects_moved_in_tiled_come_back() {
+    if !have_program("tiled") {
+        return;
+    }
+    let folder = Folder::new().with("maps/lessons");
+    folder.run("convert trap.map.ron a.tmj");
+    let mut map = read_json(&folder.path("a.tmj"));
+    let tiles = map["tilesets"][0]["tiles"].as_array().unwrap().clone();
+    let gid = |kind: &str| {
+        json!(tiles.iter().find(|tile| tile["type"] == kind).unwrap()["id"].as_u64().unwrap() + 1)
+    };
+    let l1 = &mut map["layers"][2]["layers"];
+    (l1[0]["data"][0], l1[1]["data"][1], l1[1]["data"][2]) =
+        (gid("lava_tube"), gid("cave_moss"), gid("mine_shaft"));
+    let objects = l1.as_array_mut().unwrap().last_mut().unwrap()["objects"].as_array_mut().unwrap();
+    let sentry = objects.iter_mut().find(|object| object.to_string().contains("sentry")).unwrap();
+    sentry["x"] = json!(sentry["x"].as_f64().unwrap() - 50.0);
+    folder.write("a.tmj", map.to_string());
+    folder.shell("tiled --export-map tmx a.tmj b.tmx");
+    let expected = "l1 (2, 0)          connection mine_shaft added
+l1 (8, 4)          unit sentry: l1 (9, 4), warrior, of dwarves -> l1 (8, 4), warrior, of dwarves
+l1 (0, 0)          state: solid_rock -> raw_cavern
+l1 (0, 0)          terrain: none -> lava_tube
+l1 (1, 0)          extras: none -> cave_moss
+Changed: 2 hexes, 2 objects, 0 fields\n";
+    assert_eq!(folder.outcome("diff trap.map.ron b.tmx", 1).0, expected);
+}
+
+#[test]
+fn tiled_draws_each_hex_where_doline_has_it() {
+    if !have_program("tmxrasterizer") {
+        return;
+    }
+    let folder = Folder::new();
+    for layout in ["odd-r", "even-r", "odd-q", "even-q"] {
+        let terrain = json!({"legend": {"o": "deep_ocean", "d": "desert"}, "rows": ["oodo", "dooo", "oodd"]});
+        let map = json!({"format": 1, "width": 4, "height": 3, "layout": layout, "layers": [{"id": "surface", "terrain": terrain}]});
+        folder.write("a.json", map.to_string());
+        folder.shell(
+            "$DOLINE convert a.json a.tmx; tmxrasterizer a.tmx theirs.png; $DOLINE render a.json -o ours.png",
+        );
+        let [ours, theirs] = ["ours.png", "theirs.png"]
+            .map(|name| image::open(folder.path(name)).unwrap().thumbnail_exact(40, 40).into_rgba8());
+        let is_sand = |pixel: &image::Rgba<u8>| pixel[3] > 128 && pixel[0] > pixel[2];
+        let astray =
+            ours.pixels().zip(theirs.pixels()).filter(|(one, other)| is_sand(one) != is_sand(other)).count();
+        assert!(
+            astray < 130 && theirs.pixels().filter(|it| is_sand(it)).count() > 300,
+            "{layout}: {astray} of 1600 pixels differ"
+        );
+    }
+}
+
+/// Gives each tile a meaning of its own, and reads back each hex's tile.
+fn tiles_by_hex(folder: &Folder) -> (Value, Vec<(i64, i64, String)>) {
+    const TERRAINS: [&str; 10] = [
+        "plains",
+        "grassland",
+        "forest",
+        "jungle",
+        "hills",
+        "mountains",
+        "desert",
+        "swamp",
+        "tundra",
+        "glacier",
+    ];
+    let guesses = folder.text("guesses.ron");
+    let keys: Vec<_> =
+        guesses.lines().filter_map(|line| line.split('"').nth(1)).filter(|key| *key != "empty").collect();
+    let extras = ["", " road", " river", " mine", " ruins", " buoy", " village", " airbase", " fallout"];
+    let meanings: Vec<_> =
+        extras.iter().flat_map(|extra| TERRAINS.map(|terrain| format!("{terrain}{extra}"))).collect();
+    let lines =
+        String::from_iter(keys.iter().zip(&meanings).map(|(key, meaning)| format!("{key:?}: {meaning:?},")));
+    folder.write("exact.ron", format!("(format: 1, tiles: {{{lines}}})"));
+    folder.shell("$DOLINE convert \"$(cat path)\" --mapping exact.ron a.json");
+    let map = read_json(&folder.path("a.json"));
+    let value = |plane: &str, x: i64, y: i64| {
+        let plane = &map["layers"][0][plane];
+        let symbol = plane["rows"][y as usize].as_str()?.chars().nth(x as usize)?;
+        plane["legend"][symbol.to_string()].as_str().filter(|id| *id != "none")
+    };
+    let places = (0..map["height"].as_i64().unwrap())
+        .flat_map(|y| (0..map["width"].as_i64().unwrap()).map(move |x| (x, y)));
+    let hexes = places.filter(|(x, y)| value("terrain", *x, *y) != Some("inaccessible")).map(|(x, y)| {
+        let meaning =
+            Vec::from_iter(["terrain", "extras"].into_iter().filter_map(|plane| value(plane, x, y)))
+                .join(" ");
+        (
+            x,
+            y,
+            keys.iter()
+                .zip(&meanings)
+                .find(|(_, it)| **it == meaning)
+                .map_or(String::new(), |(key, _)| key.to_string()),
+        )
+    });
+    let hexes = hexes.collect();
+    (map, hexes)
+}
+
+#[test]
+fn every_strangers_map_has_its_cells_where_tileds_census_has_them() {
+    let Some(cases) = shared("tiled") else { return };
+    let (folder, mut hashed) = (Folder::new(), 0);
+    for name in std::fs::read_to_string(cases.join("MAPS.txt")).unwrap().lines() {
+        let census = read_json(&cases.join(format!(
+            "census/{}__{}.json",
+            name.split('/').next().unwrap(),
+            name.rsplit('/').next().unwrap()
+        )));
+        let layers: Vec<_> = census["layers"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|layer| layer["cells"].as_u64() > Some(0))
+            .collect();
+        folder.write("path", cases.join(name).to_str().unwrap());
+        if layers.is_empty() {
+            folder.shell("$DOLINE info \"$(cat path)\"");
+            continue;
+        }
+        folder.shell("$DOLINE convert \"$(cat path)\" a.json --save-mapping guesses.ron");
+        let (map, hexes) = tiles_by_hex(&folder);
+        let ends = |end: usize| layers.iter().map(move |layer| layer["bounds"][end].as_i64().unwrap());
+        let bounds = [ends(0).min(), ends(1).min(), ends(2).max(), ends(3).max()].map(Option::unwrap);
+        let [left, top] = if census["infinite"] == 1 { [bounds[0], bounds[1]] } else { [0, 0] };
+        let [columns, rows] = [
+            Vec::from_iter(hexes.iter().map(|it| it.0 + left)),
+            Vec::from_iter(hexes.iter().map(|it| it.1 + top)),
+        ];
+        assert_eq!(
+            [columns.iter().min(), rows.iter().min(), columns.iter().max(), rows.iter().max()]
+                .map(|it| *it.unwrap()),
+            bounds,
+            "{name}"
+        );
+        let is_pointy = census["staggeraxis"] == "y";
+        let is_odd = (census["staggerindex"] == "odd") == (if is_pointy { top } else { left } % 2 == 0);
+        assert_eq!(
+            map["layout"],
+            format!("{}-{}", if is_odd { "odd" } else { "even" }, if is_pointy { "r" } else { "q" }),
+            "{name}"
+        );
+        if let ([layer], [tileset]) = (&layers[..], &census["tilesets"].as_array().unwrap()[..]) {
+            assert_eq!(hexes.len(), layer["cells"], "{name}");
+            let gid = |key: &str| {
+                key.rsplit('/').next().unwrap().parse::<i64>().unwrap() + tileset[1].as_i64().unwrap()
+            };
+            folder.write(
+                "cells",
+                String::from_iter(
+                    hexes.iter().map(|(x, y, key)| format!("{},{},{}\n", y + top, x + left, gid(key))),
+                ),
+            );
+            // The hash takes in how a tile is flipped, and a hex does not.
+            if layer["flags"] == json!({}) {
+                assert_eq!(folder.shell("sha256sum cells")[..64], layer["sha256"], "{name}");
+                hashed += 1;
+            }
+        }
+    }
+    assert!(hashed >= 10, "{hashed}");
+}
