@@ -199,8 +199,9 @@ impl Editor {
                     format!("Exported {}", export.path.display()),
                     tab.exchanges.last_export.as_ref() != Some(&export),
                 );
-                tab.exchanges.report = (is_new && !notes.is_empty())
-                    .then(|| (format!("Exported {}", exchange::stem(&export.path)), notes));
+                tab.exchanges.report = (is_new && !notes.is_empty()).then(|| {
+                    (format!("Exported {}", export.path.file_name().unwrap_or_default().display()), notes)
+                });
                 tab.exchanges.last_export = Some(export);
                 self.remember_export(index);
                 self.tell(text);

@@ -51,7 +51,7 @@ impl Editor {
             if !self.is_working() && !self.is_animating() {
                 return;
             }
-            std::thread::yield_now();
+            std::thread::sleep(std::time::Duration::from_micros(100));
         }
     }
 

@@ -21,8 +21,12 @@ pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<Opened> 
     let (registry, classic) = (&Registry::parse(&text)?, &Classic::load()?);
     let version = registry.get("savefile", "version").and_then(|version| version.text().parse().ok());
     let Some(version) = version.filter(|version| *version >= VERSION_2_3) else {
-        let cause =
-            "this was not saved by Freeciv 2.3 or later; load it in a newer Freeciv and save it again";
+        let cause = match registry.sections.is_empty() {
+            true => "the file is empty, so it holds no map",
+            false => {
+                "this was not saved by Freeciv 2.3 or later; load it in a newer Freeciv and save it again"
+            }
+        };
         return Err(
             registry.fault(registry.get("savefile", "version").or(registry.get("game", "version")), cause)
         );

@@ -1,6 +1,7 @@
 //! Round trips over generated maps, and what each reader makes of bad files. The real programs judge in `tests/`.
 
 mod merging;
+mod mutations;
 mod refusals;
 
 use super::*;

@@ -21,7 +21,7 @@ fn assert_refused(name: &str, sound: &str, damage: &[(&str, &str, usize, &str)])
     }
 }
 
-const TMX: &str = r#"<map orientation="hexagonal" width="3" height="2" tilewidth="28" tileheight="32" hexsidelength="16" staggeraxis="y" staggerindex="even">
+pub(super) const TMX: &str = r#"<map orientation="hexagonal" width="3" height="2" tilewidth="28" tileheight="32" hexsidelength="16" staggeraxis="y" staggerindex="even">
 <tileset firstgid="1" name="set"><tile id="0" type="DeepWater"/><tile id="1"><properties><property name="kind" value="cave"/></properties></tile>
 <tile id="2"><image source="art/pine_trees_02.png"/></tile></tileset>
 <layer name="ground" width="3" height="2"><data encoding="csv">1,2,3,0,4,2147483649</data></layer>
@@ -110,7 +110,7 @@ fn an_infinite_map_keeps_its_neighbours_from_any_origin() {
     }
 }
 
-const WESNOTH: &str = "border_size=1\nusage=map\n
+pub(super) const WESNOTH: &str = "border_size=1\nusage=map\n
 Xu, Xu,   Xu,     Xu,      Xu,  Xu,     Xu
 Xu, 1 Gg, Ur,     Uu^Tf,   Ww,  Uu^Dr,  Xu
 Xu, Ww,   Xu,     2 Kud,   Ql,  Qxu,    Xu
@@ -153,7 +153,7 @@ fn a_wesnoth_cave_goes_below_ground_with_an_entrance_and_its_starts() {
     );
 }
 
-const FREECIV_2_3: &str = r#"[savefile]
+pub(super) const FREECIV_2_3: &str = r#"[savefile]
 version=3
 specials_vector="Road","Irrigation","Railroad","Mine","Pollution","Hut","Obsolete","River"
 bases_vector="Fortress"
