@@ -244,6 +244,12 @@ fn merge_objects(sides: Three<'_, Map>, marks: &mut Vec<Object>) -> Vec<Object> 
     merged
 }
 
+fn owns_anything(map: &Map, player: &Id) -> bool {
+    let mut kinds = (0..map.layers().len()).flat_map(|layer| map.kinds().iter().zip(map.census(layer)));
+    map.objects.iter().any(|it| it.owner == *player)
+        || kinds.any(|(kind, hexes)| hexes > 0 && kind.content[Plane::Owner] == *player)
+}
+
 fn merge_alike(sides: Three<'_, Map>, clashes: &mut Clashes, marks: &mut Vec<Object>) -> Map {
     let [base, ours, theirs] = sides;
     let mut merged = ours.clone();
@@ -262,6 +268,12 @@ fn merge_alike(sides: Three<'_, Map>, clashes: &mut Clashes, marks: &mut Vec<Obj
             merged.objects.add(object);
         }
     }
+    for gone in base.about().players.iter().map(|it| &it.id).filter(|id| merged.player(id).is_none()) {
+        let is_stray = |side: &Map| side.player(gone).is_none() && owns_anything(side, gone);
+        let is_news = owns_anything(&merged, gone) && !is_stray(ours) && !is_stray(theirs);
+        let what = if theirs.player(gone).is_some() { "things of the removed player" } else { "no player" };
+        clashes.0.extend(is_news.then(|| format!("{what} {gone}")));
+    }
     let wrap = Wrap::new(
         clashes.field("", sides.map(|it| it.grid().wrap().x()).each_ref()),
         clashes.field("", sides.map(|it| it.grid().wrap().y()).each_ref()),
@@ -279,19 +291,18 @@ pub(crate) fn merge(sides @ [base, ours, theirs]: Three<'_, Map>) -> (Map, Vec<O
         difference.others().is_empty() && difference.planes().next().is_none()
     };
     let frames = sides.map(|map| (map.grid().width(), map.grid().height(), map.grid().layout()));
-    let mut merged =
-        match frames == [frames[0]; 3] {
-            true => merge_alike(sides, &mut clashes, &mut marks),
-            // A file does not say at which side it grew, so hexes cannot be lined up.
-            false if is_same(base, ours) => theirs.with_rules(ours.rules()),
-            false => {
-                let is_lost = !is_same(base, theirs) && !is_same(ours, theirs);
-                clashes.0.extend(is_lost.then(|| {
-                    "changes that cannot be lined up with ours, because the map was resized".into()
-                }));
-                ours.clone()
-            }
-        };
+    let mut merged = match frames == [frames[0]; 3] {
+        true => merge_alike(sides, &mut clashes, &mut marks),
+        // A file does not say at which side it grew, so hexes cannot be lined up.
+        false if is_same(base, ours) => theirs.with_rules(ours.rules()),
+        false => {
+            let is_lost = !is_same(base, theirs) && !is_same(ours, theirs);
+            clashes.0.extend(is_lost.then(|| {
+                "changes that cannot be lined up with ours, because the size or the layout changed".into()
+            }));
+            ours.clone()
+        }
+    };
     marks.extend(clashes.0.iter().map(|theirs| mark((SURFACE.into(), Coord::default()), "map", theirs)));
     for mark in &mut marks {
         if merged.layer_index(&mark.layer).is_none() {

@@ -269,6 +269,9 @@ impl<'a> Work<'a> {
         survey::flood(map.grid(), self.at, |at| is_natural(at) && network.insert(at));
         let mut network = Vec::from_iter(network);
         network.sort_unstable();
+        let is_found =
+            |at: &Coord| map.hex(layer, *at).content[Plane::Discovered].members().any(|it| scout.owner == it);
+        require(!network.iter().all(is_found), "the cave has been discovered already")?;
         network.iter().for_each(|at| self.paint_at((layer, *at), Plane::Discovered, &scout.owner));
         let size = crate::text::counted(network.len(), "hex", "hexes");
         self.done(format!("{} discovers a cave of {size}", self.name(scout)), map.rules().efforts.discover)
@@ -435,6 +438,7 @@ impl<'a> Work<'a> {
         let holder = &map.hex(end.spot.0, at).content[Plane::Owner];
         match u8::try_from(end.heat).ok().and_then(|heat| unit.hp.checked_sub(heat)).filter(|hp| *hp > 0) {
             None => {
+                self.done_at(at, "The heat is too much for it".into(), Effort::default(), Vec::new());
                 self.happenings.push((at, Happening::Lost { object }));
                 return Ok(());
             }

@@ -99,7 +99,7 @@ fn assert_server_agrees(options: &str, shift: [i64; 2]) {
     folder.run(&format!("generate --seed 3 {options} -o a.json"));
     let mut map = read_json(&folder.path("a.json"));
     (map["name"], map["labels"]) =
-        (json!("\"$a$\"\n*include \"b\""), json!([{"text": "\\\"$;#\n洞", "at": [1, 1]}]));
+        (json!("\"$a$\"\n*include \"b\""), json!([{"text": "\\\"$;#\n洞".repeat(20), "at": [1, 1]}]));
     folder.write("a.json", map.to_string());
     let census = project("tests/tools/freeciv-census");
     let census = folder.shell(&format!(
@@ -156,6 +156,9 @@ fn the_server_plays_an_export_from_every_layout_and_odd_sizes() {
     if !have_program("freeciv-server") || !have_program("python3") {
         return;
     }
+    let (folder, census) = (Folder::new(), project("tests/tools/freeciv-census"));
+    folder.write("bare.ron", r#"(format: 1, width: 5, height: 3, layers: [(id: "surface")])"#);
+    folder.shell(&format!("$DOLINE convert bare.ron a.sav; python3 '{}' a.sav --start", census.display()));
     for (options, shift) in [
         ("--layout odd-r --size 23x19", [0, 0]),
         ("--layout even-r --size 21x20 --wrap x", [0, 1]),

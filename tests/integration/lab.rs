@@ -117,5 +117,11 @@ fn routes_advice_and_comparisons_answer_in_json() {
     );
     let contrast = folder.json("siege offence-pillars.siege.ron --runs 200 --against offence.siege.ron");
     assert!(contrast["fallen"]["mean"] == 1.0 && contrast["change"]["fallen"]["mean"].as_f64() < Some(0.0));
+    assert!(
+        folder
+            .refusal("siege offence.siege.ron --runs 9 --against trap.map.ron")
+            .contains("no region \"mouth\"")
+    );
+    assert!(folder.refusal("siege trap.map.ron").contains("not a siege plan"));
     assert!(folder.refusal("route trap.map.ron --unit frist --turns 1").contains("first"));
 }

@@ -118,6 +118,14 @@ impl Options {
                     self.against.as_deref().map(|path| open_map_or_plan(path, opener)).transpose()?;
                 // Another map is attacked as this one is.
                 let is_map = self.against.as_deref().is_some_and(|path| !has_ending(path, PlanFile::ENDING));
+                for ((other, _), path) in against.iter().zip(&self.against).filter(|_| is_map) {
+                    let misfit = (1..)
+                        .zip(&plan.steps)
+                        .find_map(|(number, step)| Some((number, step.check(other).err()?.1)));
+                    misfit.map_or(Ok(()), |(number, cause)| {
+                        Err(Error::new(format!("step {number} does not fit it: {cause}")).in_file(path))
+                    })?;
+                }
                 odds::show(
                     against.as_ref().map(|(map, own)| (map, if is_map { &plan } else { own })),
                     &map,

@@ -44,8 +44,12 @@ impl Options {
         }
         print(|out| {
             let columns = counted(risk.chains.len(), "undermined column", "undermined columns");
-            writeln!(out, "{columns}; how many fall with each, as the mean of {} runs:", self.runs)?;
-            ranked.iter().try_for_each(|(at, chain)| writeln!(out, "  {:<12} {chain:.2}", at.to_string()))?;
+            writeln!(
+                out,
+                "{columns}; how many fall with each, as the mean of {} runs (more --runs settle close ranks):",
+                self.runs
+            )?;
+            ranked.iter().try_for_each(|(at, chain)| writeln!(out, "  {:<12} {chain:.1}", at.to_string()))?;
             cities
                 .iter()
                 .try_for_each(|it| writeln!(out, "{}: {}", it.city.title(map.rules()), it.describe()))

@@ -4,7 +4,7 @@ use super::{Itinerary, Page, Patient};
 use crate::editor::{DockTab, Editor, Workspace};
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::siege::{self, Expectation, Measure, Plan, Rolls};
+use crate::siege::{self, Bounds, Expectation, Measure, Plan, Rolls};
 use crate::text::counted;
 
 impl Editor {
@@ -73,21 +73,24 @@ impl Editor {
         }
     }
 
-    /// `pins` take the place of the expectations that are `outdated`.
+    /// `pins` take the place of the expectations that are `outdated`: those of their kind that no longer hold.
     fn pin(&mut self, name: &str, pins: Vec<Expectation>, outdated: impl Fn(&Expectation) -> bool) {
-        let count = counted(pins.len(), "expectation", "expectations");
+        let (count, mut dropped) = (counted(pins.len(), "expectation", "expectations"), 0);
         self.tab_mut().document.edit_plan(name, |plan: &mut Plan| {
-            plan.expect.retain(|old| !outdated(old) && !pins.contains(old));
-            plan.expect.extend(pins);
+            dropped = plan.expect.extract_if(.., |old| outdated(old)).count();
+            let new: Vec<_> = pins.into_iter().filter(|pin| !plan.expect.contains(pin)).collect();
+            plan.expect.extend(new);
         });
         self.show_page(Page::Tests);
-        self.tell(format!("Pinned {count}. Save the plan, and `doline test` holds it to them"));
+        let dropped =
+            if dropped > 0 { format!(", in place of {dropped} that failed") } else { String::new() };
+        self.tell(format!("Pinned {count}{dropped}. Save the plan, and “doline test” holds it to them"));
     }
 
     pub(in crate::editor) fn pin_result(&mut self) {
         use Expectation::*;
-        let pins = siege::pin_result(self.tab().document.map(), self.tab().document.plan());
-        let is_pinned_kind = |old: &Expectation| match old {
+        let (map, mut plan) = (self.tab().document.map(), self.tab().document.plan().clone());
+        plan.expect.retain(|old| match old {
             State { .. }
             | Lives { .. }
             | Dies { .. }
@@ -96,19 +99,26 @@ impl Editor {
             | Refused { .. }
             | Lost { .. } => true,
             _ => *old == NoBreach { at: None },
-        };
-        self.pin("Pin the result", pins, is_pinned_kind);
+        });
+        let (pins, verdicts) = (
+            siege::pin_result(map, &plan),
+            siege::verdicts(map, &plan, &Default::default()).unwrap_or_default(),
+        );
+        let failing: Vec<_> = plan
+            .expect
+            .iter()
+            .zip(verdicts)
+            .filter(|(_, verdict)| !verdict.holds)
+            .map(|(old, _)| old)
+            .collect();
+        self.pin("Pin the result", pins, |old| failing.contains(&old));
     }
 
     pub(in crate::editor) fn pin_odds(&mut self) {
-        let pins = self
-            .tab()
-            .lab
-            .odds
-            .current()
-            .map(|contrast| siege::pin_odds(&contrast.after))
-            .unwrap_or_default();
-        self.pin("Pin the odds", pins, |old| matches!(old, Expectation::Mean { .. }));
+        let Some(odds) = self.tab().lab.odds.current().map(|contrast| contrast.after.clone()) else { return };
+        self.pin("Pin the odds", siege::pin_odds(&odds), |old| {
+            matches!(old, Expectation::Mean { of, over, under } if !Bounds(*over, *under).hold(odds.tally(*of).mean.mean()))
+        });
     }
 
     /// Those at the end of the siege, if they are known.
@@ -131,8 +141,9 @@ impl Editor {
             let (city, attacker, by) = (journey.city.clone(), journey.attacker.clone(), way.vector);
             if way.route.is_some() { WayIn { city, attacker, by } } else { NoWayIn { city, attacker, by } }
         });
-        self.pin("Pin the ways in", pins.collect(), |old| {
-            matches!(old, WayIn { city, attacker, .. } | NoWayIn { city, attacker, .. } if (city, attacker) == (&journey.city, &journey.attacker))
+        let pins: Vec<_> = pins.collect();
+        self.pin("Pin the ways in", pins.clone(), |old| {
+            !pins.contains(old) && matches!(old, WayIn { city, attacker, .. } | NoWayIn { city, attacker, .. } if (city, attacker) == (&journey.city, &journey.attacker))
         });
     }
 }

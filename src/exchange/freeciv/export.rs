@@ -8,9 +8,11 @@ use super::{Classic, EXCLUDED_NATIONS, NATIONS};
 use crate::error::{Error, Result};
 use crate::exchange::{Notes, Tally, has_ending, save_file};
 use crate::grid::{Coord, Grid, Wrap};
-use crate::map::{Class, HexKind, Map, Plane, Reshape};
+use crate::map::{Class, HexKind, Map, Plane, Properties, Reshape};
 
 const SHORTEST_SIDE: u32 = 16;
+/// In bytes.
+const LONGEST_LABEL: usize = 63;
 const MOST_TILES: u32 = 2_048_000;
 
 /// How our grid lies in Freeciv's, whose odd lines are the shifted ones and whose height is even.
@@ -31,8 +33,9 @@ impl Fit {
         let mut wraps = [old.wrap().x(), old.wrap().y()];
         for (axis, name) in ["column", "row"].into_iter().enumerate() {
             if wraps[axis] && sides[axis] < least[axis] {
+                let way = ["east to west", "north to south"][axis];
                 notes.push(format!(
-                    "the wrap was left out, because Freeciv needs at least {} {name}s",
+                    "the wrap from {way} was left out, because Freeciv needs at least {} {name}s",
                     least[axis]
                 ));
                 wraps[axis] = false;
@@ -118,21 +121,32 @@ fn objects(map: &Map, fit: &Fit, tally: &mut Tally) -> (String, usize) {
             Class::Label if is_above => labels.entry(tile).or_default().push(object.name.as_str()),
             Class::Start if map.hex(map.surface(), object.at).passable && !starts.contains_key(&tile) => {
                 tally.add("starts below ground were moved to the surface", usize::from(!is_above));
-                starts.insert(tile, object);
+                starts.insert(tile, &object.properties);
             }
             class => tally.add(format!("{} were left out", class.plural()), 1),
         }
     }
-    let mut lines = String::from_iter(
-        labels
-            .iter()
-            .map(|([x, y], texts)| format!("label_{x}_{y}={}\n", quoted(&texts.join(" / "), 4000, tally))),
+    tally.add("labels that shared a hex were joined", labels.values().map(|texts| texts.len() - 1).sum());
+    // The server cannot find room for starts on a small or a plain map.
+    let (anyone, is_needed) = (Properties::new(), starts.is_empty());
+    let land: Vec<_> =
+        map.grid().coords().filter(|at| is_needed && map.hex(map.surface(), *at).passable).collect();
+    starts.extend(
+        [1, 3]
+            .into_iter()
+            .filter_map(|quarter| land.get(land.len() * quarter / 4))
+            .map(|at| (fit.tile(*at), &anyone)),
     );
+    tally.add("starts were added, because a game needs some", if is_needed { starts.len() } else { 0 });
+    tally.add("it has no land, so no game can start on it", usize::from(starts.is_empty()));
+    let mut lines = String::from_iter(labels.iter().map(|([x, y], texts)| {
+        format!("label_{x}_{y}={}\n", quoted(&texts.join(" / "), LONGEST_LABEL, tally))
+    }));
     lines += &format!("startpos_count={}\n", starts.len());
     if !starts.is_empty() {
-        let row = |([x, y], start): (&[u32; 2], &&std::sync::Arc<crate::map::Object>)| {
-            let excluded = start.properties.get(EXCLUDED_NATIONS);
-            let nations = excluded.or(start.properties.get(NATIONS)).map_or("", String::as_str);
+        let row = |([x, y], start): (&[u32; 2], &&Properties)| {
+            let excluded = start.get(EXCLUDED_NATIONS);
+            let nations = excluded.or(start.get(NATIONS)).map_or("", String::as_str);
             format!(
                 "{x},{y},{},{}\n",
                 if excluded.is_some() { "TRUE" } else { "FALSE" },
@@ -158,8 +172,7 @@ fn head(map: &Map, fit: &Fit, classic: &Classic, starts: usize, tally: &mut Tall
     let terrains = String::from_iter(
         classic.terrains.iter().map(|(name, letter, _)| format!("\"{name}\",\"{letter}\"\n")),
     );
-    let (count, extras, players) =
-        (names.len(), names.join("\",\""), if starts == 0 { 2 } else { starts.min(8) });
+    let (count, extras, players) = (names.len(), names.join("\",\""), starts.clamp(1, 8));
     // Without the generator and the two `have_` lines, the server quietly makes a map of its own.
     format!(
         r#"[scenario]

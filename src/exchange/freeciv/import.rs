@@ -66,7 +66,7 @@ struct Tiles<'a> {
 impl<'a> Tiles<'a> {
     fn new(registry: &'a Registry<'a>, version: u32, notes: &mut Vec<String>) -> Result<Self> {
         let Some(first_row) = registry.get("map", "t0000") else {
-            let cause = "this file holds no map: Freeciv generates one when its game starts. Start it there, save, and open that";
+            let cause = "this file holds no map: it is cut short, or Freeciv generates one when its game starts. If so, start it there, save, and open that";
             return Err(registry.fault(None, cause));
         };
         let settings = registry.get("settings", "set");

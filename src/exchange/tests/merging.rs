@@ -95,7 +95,14 @@ fn any_two_edits_that_touch_different_things_merge_into_both() {
 
 #[test]
 fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
-    let clashes: [(Edit, Edit, usize, Coord, &str); 7] = [
+    let clashes: [(Edit, Edit, usize, Coord, &str); 8] = [
+        (
+            |map| map.about_mut().players.clear(),
+            |map| paint(map, 0, Plane::Owner, "a"),
+            0,
+            Coord::default(),
+            "the removed player a",
+        ),
         (
             |map| paint(map, 0, Plane::Terrain, "hills"),
             |map| paint(map, 0, Plane::Terrain, "forest"),
@@ -133,7 +140,7 @@ fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
             },
             0,
             Coord::default(),
-            "resized",
+            "size or the layout",
         ),
     ];
     for (ours, theirs, layer, at, text) in clashes {
@@ -147,7 +154,7 @@ fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
         );
         let [mut kept, mut taken] = [merged.clone(), merged];
         problem.toggle_intended(&mut kept);
-        assert_eq!(lines(&ours, &kept), [""; 0]);
+        assert!(lines(&ours, &kept).iter().all(|line| line == "owner: none -> a"), "{text}");
         problem.mend(&mut taken);
         assert!(problem.fix.is_none() || lines(&theirs, &taken).is_empty(), "{text}");
     }

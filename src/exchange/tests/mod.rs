@@ -138,14 +138,20 @@ fn freeciv_gives_back_the_surface_with_the_same_neighbours() {
         let (grid, surface) = (map.grid(), map.surface());
         // Each hex is told from the others by its label.
         map.objects = map.blank_copy().objects;
-        let text = |at: Coord| format!("{at} {}", hostile_text(Dice::new(at.key())));
+        let text = |at: Coord| {
+            String::from_iter(format!("{at} {}", hostile_text(Dice::new(at.key()))).chars().take(28))
+        };
         grid.coords().for_each(|at| {
             map.objects
                 .add(Object { name: text(at), ..Object::new(Class::Label, Id::NONE, "surface".into(), at) })
         });
         let (back, notes) = through(&map, "a.sav.gz");
-        let places: std::collections::BTreeMap<_, _> =
-            back.objects.iter().map(|label| (label.name.clone(), label.at)).collect();
+        let places: std::collections::BTreeMap<_, _> = back
+            .objects
+            .iter()
+            .filter(|it| it.class == Class::Label)
+            .map(|label| (label.name.clone(), label.at))
+            .collect();
         for at in grid.coords() {
             let (there, before) = (places[&text(at)], &map.hex(surface, at).content);
             let after = &back.hex(back.surface(), there).content;

@@ -51,10 +51,7 @@ pub(super) fn write(map: &Map, path: &Path) -> Result<Notes> {
     } else {
         let xml = xml_out::map(&document);
         let is_lossy = xml.contains(char::REPLACEMENT_CHARACTER);
-        notes.extend(
-            is_lossy
-                .then(|| "XML cannot hold control characters, so any were replaced; .tmj keeps them".into()),
-        );
+        notes.extend(is_lossy.then(|| "XML cannot hold control characters, so any were replaced".into()));
         save_atomically(path, |out| out.write_all(xml.as_bytes()))?;
     }
     Ok(notes)

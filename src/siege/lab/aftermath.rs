@@ -70,7 +70,9 @@ impl Aftermath {
             match &event.happening {
                 Happening::Lost { object } => this.lost.push(finding(object)),
                 Happening::Placed { object }
-                    if object.class == Class::Connection && after.objects.at(event.at).contains(object) =>
+                    if object.class == Class::Connection
+                        && after.objects.at(event.at).contains(object)
+                        && !this.ways_in.contains(&finding(object)) =>
                 {
                     this.ways_in.push(finding(object));
                 }
@@ -86,6 +88,18 @@ impl Aftermath {
                 }
                 _ => {}
             }
+        }
+        for at in BTreeSet::from_iter(changed.iter().map(|(_, at)| *at)) {
+            let (left, city) = (
+                after.descent(at),
+                before.delving_city(at).map(|city| city.title(rules)).unwrap_or_default(),
+            );
+            let ends = before.descent(at).find(|upper| !left.contains(upper)).map(|upper| upper + 1);
+            this.lost.extend(ends.map(|layer| Finding {
+                text: format!("The descent of {city}, from {} down", name(layer)),
+                layer,
+                hexes: vec![at],
+            }));
         }
         this.lost.extend(ore.into_iter().map(|((ore, layer), hexes)| Finding {
             text: format!("{ore}: {} on {}", counted(hexes.len(), "hex", "hexes"), name(layer)),

@@ -11,7 +11,7 @@ use crate::map::{Class, Map, Plane};
 use crate::progress::Progress;
 use crate::siege::{Bounds, Expectation, Happening, Loss, Plan, Target, Timeline, Traveller, ways_in};
 use crate::survey;
-use crate::text::{percent, turns};
+use crate::text::turns;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Verdict {
@@ -144,9 +144,9 @@ impl Court<'_> {
             Chance { at, over, under } => {
                 let chance = self.chance(at)?;
                 let actual = format!(
-                    "{} ± {} of {runs} runs",
-                    percent(chance.mean()),
-                    percent(chance.standard_error())
+                    "{:.2}% ± {:.2} of {runs} runs",
+                    100.0 * chance.mean(),
+                    100.0 * chance.standard_error()
                 );
                 (Bounds(*over, *under).hold(chance.mean()), actual)
             }

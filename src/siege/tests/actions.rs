@@ -48,6 +48,7 @@ fn each_action_is_refused_with_its_rule_and_changes_nothing() {
             "sinkhole cannot",
         ),
         ("works", r#"Discover(at: (5, 4), layer: "l1")"#, "Scout or Explorer or Cartographer"),
+        ("works", r#"Discover(at: (7, 4), layer: "l1"), Discover(at: (7, 4), layer: "l1")"#, "already"),
         ("works", r#"Discover(at: (9, 4), layer: "l1")"#, "no natural cave"),
         ("works", r#"Claim(at: (7, 4), layer: "l1", by: "dwarves")"#, "discovered"),
         ("works", r#"Claim(at: (9, 4), layer: "l1", by: "raiders")"#, "an owner already"),
@@ -214,4 +215,18 @@ fn each_way_in_has_its_turns() {
         [Vector::Tunnel, Vector::Sapper, Vector::Breach].map(|by| turns("shaft", "raider", by)),
         [None; 3]
     );
+}
+
+#[test]
+fn a_drill_must_step_aside_to_breach_the_hex_that_it_stands_on() {
+    let mut map = hall(&[1], 0);
+    map.objects.add(Object { id: "keep".into(), ..Object::new(Class::City, Id::NONE, "surface".into(), AT) });
+    place(&mut map, "drill", "siege_drill", "none", "surface", AT);
+    let turns = |map: &Map| {
+        let ways = ways_in(map, &Default::default(), &"keep".into(), &"drill".into(), &Progress::default());
+        ways.unwrap()[Vector::Drill as usize].route.as_ref().map(|route| route.turns().0)
+    };
+    assert_eq!(turns(&map), Some(1 + 2 + 1 + 1));
+    map.paint(0, map.grid().neighbours(AT), &Paint::put(Plane::Terrain, "lake"));
+    assert_eq!(turns(&map), None);
 }

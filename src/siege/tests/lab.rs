@@ -44,6 +44,8 @@ fn the_aftermath_lists_what_is_lost_cut_off_and_opened() {
     let [lost, cut_off, _] = texts("shaft", &plan(r#"Demolish(at: (8, 4), layer: "l1")"#));
     assert!(lost[0].0.starts_with("Mine Shaft"), "{lost:?}");
     assert_eq!(Vec::from_iter(cut_off.iter().map(|it| it.1)), [1, 1], "the two galleries of the mine");
+    let [lost, ..] = texts("trap", &plan(r#"Demolish(at: (11, 4), layer: "l1")"#));
+    assert_eq!(lost[1].0, "The descent of Greyhold, from L1 down");
     let [.., ways_in] = texts("offence", &Plan { rolls: Rolls::Never, ..plan("Collapse(at: (8, 4))") });
     assert_eq!(ways_in, [("A ravine of 1 hex at (8, 4) opens L1".into(), 1)]);
 }

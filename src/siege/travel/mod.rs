@@ -50,7 +50,9 @@ pub(super) fn check_unopposed(map: &Map, owner: &Id, (layer, at): Spot) -> Resul
     let near = map.grid().neighbours(at).chain([at]).flat_map(|at| map.objects.at(at));
     let mut foes = near.filter(|it| it.class == Class::Unit && it.owner != *owner && map.touches(it, layer));
     let expert = foes.find(|it| map.rules().units.find(it.kind.as_str()).is_some_and(|kind| kind.stops_digs));
-    expert.map_or(Ok(()), |it| Err(format!("{} at {} cancels the dig", it.title(map.rules()), it.at)))
+    expert.map_or(Ok(()), |it| {
+        Err(format!("{} at {} on {} cancels the dig", it.title(map.rules()), it.at, it.layer.title()))
+    })
 }
 
 /// How a unit comes to a hex.
@@ -222,7 +224,12 @@ impl<'a> Traveller<'a> {
     }
 
     /// Each hex that it can go to next, with when it gets there if it sets out at `now`.
-    fn moves(&self, (layer, at): Spot, now: Ticks) -> impl Iterator<Item = (Spot, Way, Ticks)> {
+    fn moves(
+        &self,
+        (layer, at): Spot,
+        now: Ticks,
+        has_walked: bool,
+    ) -> impl Iterator<Item = (Spot, Way, Ticks)> {
         let level = self.map.grid().neighbours(at).map(move |next| {
             ((layer, next), Some(if self.can_dig((layer, next)) { Way::Dug } else { Way::Walk }))
         });
@@ -234,6 +241,17 @@ impl<'a> Traveller<'a> {
             let then = match way {
                 // A shaft is seized by ending a march on it.
                 Way::Seized => now.next_multiple_of(TURN) + entering?,
+                // A drill works from the next hex, so one that has not come from there must step aside and back.
+                Way::Drilled if !has_walked => {
+                    let beside = self
+                        .map
+                        .grid()
+                        .neighbours(at)
+                        .map(|next| (layer, next))
+                        .filter(|it| self.blocker(*it).is_none());
+                    let detour = beside.filter_map(|it| self.ticks(it)).min()? + self.ticks((layer, at))?;
+                    now + detour + Ticks::from(self.effort(&way).turns.0) * TURN + entering?
+                }
                 // A sapper ends up in the tunnel that they dig, but must walk through a connection.
                 Way::Dug if spot.0 == layer => now + Ticks::from(self.effort(&way).turns.0) * TURN,
                 Way::Dug | Way::Drilled => {

@@ -88,7 +88,8 @@ impl Traveller<'_> {
                 continue;
             }
             progress.reach(tree.len(), self.map.grid().area() * self.map.layers().len())?;
-            for (next, way, then) in self.moves(spot, now) {
+            let has_walked = matches!(tree[&spot].1, Some((_, Way::Walk)));
+            for (next, way, then) in self.moves(spot, now, has_walked) {
                 let is_gain = then <= limit && tree.get(&next).is_none_or(|(known, _)| then < *known);
                 if is_gain && (self.blocker(next).is_none() || self.vector.is_some() && is_goal(&next)) {
                     tree.insert(next, (then, Some((spot, way))));

@@ -105,3 +105,17 @@ fn work_is_planned_by_clicking_and_a_step_can_be_edited() {
     );
     assert!(user.chord(Modifiers::COMMAND, Key::Z).reads("1 unit lost"));
 }
+
+#[test]
+fn pinning_keeps_what_still_holds_and_says_what_it_replaced() {
+    let mut user = User::new();
+    let own = user.click("Ironhold").tab().document.plan().expect.clone();
+    user.click("Tests")
+        .click("Pin this result")
+        .click("Plan")
+        .click("Pillar Engineering")
+        .click("Tests")
+        .click("Pin this result");
+    assert!(user.reads("that failed"));
+    assert!(user.tab().document.plan().expect.starts_with(&own) && user.reads("Expected: all"));
+}

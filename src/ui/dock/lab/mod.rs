@@ -32,14 +32,14 @@ impl LabDock {
         match page {
             Page::Plan => {
                 section(ui, "attack", 226.0, |ui| plan::attack(ui, editor));
-                section(ui, "techs", 170.0, |ui| self.techs.show(ui, editor));
+                section(ui, "techs", 190.0, |ui| self.techs.show(ui, editor));
                 section(ui, "plan", (width * 0.22).clamp(150.0, 340.0), |ui| self.plan.show(ui, editor));
                 self.log.show(ui, editor);
             }
             Page::Aftermath => aftermath::show(ui, editor),
             Page::Odds => self.odds.show(ui, editor),
             Page::Compare => {
-                section(ui, "techs", 170.0, |ui| self.techs.show(ui, editor));
+                section(ui, "techs", 190.0, |ui| self.techs.show(ui, editor));
                 compare::show(ui, editor);
             }
             Page::Risk => risk::show(ui, editor),

@@ -10,7 +10,8 @@ use crate::text::percent;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, icon_button};
 
-const MOST_BARS: usize = 60;
+/// The least room for one, in points.
+const BAR_WIDTH: f32 = 8.0;
 
 #[derive(Default)]
 pub(super) struct OddsPage {
@@ -38,7 +39,8 @@ pub(super) fn runs(ui: &mut Ui, editor: &mut Editor) {
 /// The first series is in front, with its error bars. Gives the run of the bar that was clicked.
 pub(super) fn histogram(ui: &mut Ui, series: &[(&Tally, Color32)], present: usize) -> Option<u64> {
     let largest = series.iter().map(|(tally, _)| tally.worst().0).max().unwrap_or_default();
-    let width = (largest + 1).div_ceil(MOST_BARS);
+    let width =
+        (largest + 1).div_ceil((ui.available_width() / BAR_WIDTH).max(8.0) as usize / series.len().max(1));
     let all: Vec<_> = series.iter().map(|(tally, colour)| (tally.bars(width), *colour)).collect();
     let (front, colours) = (&all.first()?.0, Colours::of(ui));
     let middle = |sizes: &std::ops::Range<usize>| (sizes.start + sizes.end - 1) as f64 / 2.0;
@@ -106,7 +108,7 @@ impl OddsPage {
             ui.weak("Working…");
             return;
         };
-        Grid::new("odds").spacing([14.0, 0.0]).min_col_width(24.0).min_row_height(20.0).show(ui, |ui| {
+        Grid::new("odds").spacing([18.0, 0.0]).min_col_width(24.0).min_row_height(20.0).show(ui, |ui| {
             _ = ["Lost", "Mean", "50%", "90%", "99%", "Worst"]
                 .map(|head| ui.label(RichText::new(head).small().weak()));
             ui.end_row();
