@@ -60,7 +60,7 @@ impl Plan {
     fn parse_with_map(text: &str) -> Result<(Self, String)> {
         let source = Source::new(text, Syntax::Ron);
         if source.has("width") {
-            return Err(Error::new("this is a map, not a siege plan"));
+            return Err(source.fault(&[], "this is a map, not a siege plan"));
         }
         let mut plan: Self = source.parse("plan", FORMAT)?;
         let missing = |field| source.fault(&[], format!("a plan needs a `{field}`"));

@@ -252,6 +252,8 @@ fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
                 _ => editor.run(commands[below(2, commands.len())]),
             }
             editor.dialogs.clear();
+            // Advice is worked out again after every change, and changes nothing itself.
+            editor.tab_mut().lab.patient.take_if(|_| below(12, 2) == 0);
             // Now and then the next event comes before the work is done.
             if below(11, 4) > 0 {
                 editor.settle();
