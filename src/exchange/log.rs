@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::has_ending;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::file::save_atomically;
 use crate::siege::{Plan, Timeline};
 use crate::text::csv_field;
@@ -12,10 +12,7 @@ use crate::text::csv_field;
 pub(crate) const ENDINGS: [&str; 2] = [".csv", ".txt"];
 
 pub(crate) fn check_name(path: &Path) -> Result<()> {
-    match ENDINGS.iter().any(|ending| has_ending(path, ending)) {
-        true => Ok(()),
-        false => Err(Error::new("a log's name must end in .csv or .txt").in_file(path)),
-    }
+    super::check_ending(path, "log", &ENDINGS)
 }
 
 /// `lines` are places among the timeline's events.

@@ -101,6 +101,16 @@ pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
 }
 
+/// Refuses a name with none of the `endings`. `what` is the kind of file: "log".
+pub(crate) fn check_ending(path: &Path, what: &str, endings: &[&str]) -> Result<()> {
+    match endings.iter().any(|ending| has_ending(path, ending)) {
+        true => Ok(()),
+        false => {
+            Err(Error::new(format!("a {what}'s name must end in {}", endings.join(" or "))).in_file(path))
+        }
+    }
+}
+
 /// A file's name without the endings of its format.
 pub(crate) fn stem(path: &Path) -> String {
     let mut name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -46,8 +46,8 @@ pub(super) fn apply(
 }
 
 fn ids_in_use(map: &Map) -> BTreeSet<&str> {
-    let counted = (0..map.layers().len()).flat_map(|layer| map.kinds().iter().zip(map.census(layer)));
-    let contents = counted.filter(|(_, hexes)| *hexes > 0).map(|(kind, _)| &kind.content);
+    let kinds = (0..map.layers().len()).flat_map(|layer| map.kinds_on(layer));
+    let contents = kinds.map(|(kind, _)| &kind.content);
     let players = map.about().players.iter().flat_map(|player| player.techs.iter().chain([&player.faction]));
     (contents.flat_map(|content| Plane::ALL.map(|plane| &content[plane])))
         .chain(map.layers().iter().map(|layer| layer.id()))

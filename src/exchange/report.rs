@@ -22,10 +22,7 @@ pub(crate) const ENDING: &str = ".html";
 const MOST_LINES: usize = 2000;
 
 pub(crate) fn check_name(path: &Path) -> Result<()> {
-    match super::has_ending(path, ENDING) {
-        true => Ok(()),
-        false => Err(Error::new("a report's name must end in .html").in_file(path)),
-    }
+    super::check_ending(path, "report", &[ENDING])
 }
 
 /// As one word for a shell.

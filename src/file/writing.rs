@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::document::{ObjectRecord, PlayerRecord, RegionRecord};
 use crate::id::Id;
 use crate::map::{Cell, Class, Legend, Map, Plane};
-use crate::text::{Syntax, ron_line};
+use crate::text::{Syntax, ron_line, stored_path};
 
 pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<()> {
     let (about, grid) = (map.about(), map.grid());
@@ -24,11 +24,7 @@ pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::R
         printer.value(Some("height"), &grid.height())?;
         printer.value(Some("layout"), &grid.layout().id())?;
         printer.value(Some("wrap"), &grid.wrap().id())?;
-        let mods: Vec<_> = about
-            .mods
-            .iter()
-            .map(|path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
-            .collect();
+        let mods: Vec<_> = about.mods.iter().map(|path| stored_path(path)).collect();
         printer.value_unless(mods.is_empty(), "mods", &mods)?;
         printer.value_unless(about.generated.is_none(), "generated", &about.generated)?;
         printer.value_unless(about.properties.is_empty(), "properties", &about.properties)?;
@@ -50,9 +46,8 @@ pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::R
 
 /// The planes of a layer that a file holds, each with its symbols.
 pub(crate) fn legends(map: &Map, index: usize) -> BTreeMap<Plane, Legend> {
-    let (layer, census) = (&map.layers()[index], map.census(index));
-    let used =
-        || map.kinds().iter().zip(&census).filter(|(_, count)| **count > 0).map(|(kind, _)| &kind.content);
+    let (layer, kinds) = (&map.layers()[index], map.kinds_on(index));
+    let used = || kinds.clone().map(|(kind, _)| &kind.content);
     let is_written = |plane: &Plane| {
         (index, *plane) == (map.surface(), Plane::Terrain)
             || used().any(|content| content[*plane] != layer.default_value(*plane, content, map.rules()))

@@ -245,9 +245,9 @@ fn merge_objects(sides: Three<'_, Map>, marks: &mut Vec<Object>) -> Vec<Object> 
 }
 
 fn owns_anything(map: &Map, player: &Id) -> bool {
-    let mut kinds = (0..map.layers().len()).flat_map(|layer| map.kinds().iter().zip(map.census(layer)));
+    let mut kinds = (0..map.layers().len()).flat_map(|layer| map.kinds_on(layer));
     map.objects.iter().any(|it| it.owner == *player)
-        || kinds.any(|(kind, hexes)| hexes > 0 && kind.content[Plane::Owner] == *player)
+        || kinds.any(|(kind, _)| kind.content[Plane::Owner] == *player)
 }
 
 fn merge_alike(sides: Three<'_, Map>, clashes: &mut Clashes, marks: &mut Vec<Object>) -> Map {

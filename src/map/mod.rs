@@ -327,6 +327,11 @@ impl Map {
         counts
     }
 
+    /// The kinds of hex that a layer has, each with its number of hexes.
+    pub fn kinds_on(&self, layer: usize) -> impl Iterator<Item = (&Arc<HexKind>, usize)> + Clone {
+        self.kinds().iter().zip(self.census(layer)).filter(|(_, hexes)| *hexes > 0)
+    }
+
     /// Whether `object` stands on `layer`, or is a connection that comes down to it.
     pub fn touches(&self, object: &Object, layer: usize) -> bool {
         let on = |layer: usize| *self.layers[layer].id() == object.layer;

@@ -10,7 +10,7 @@ use crate::file::save_atomically;
 use crate::map::Map;
 use crate::rules::full_path;
 use crate::text::Key::{Field, Item};
-use crate::text::{self, Source, Syntax, ron_line};
+use crate::text::{self, Source, Syntax, ron_line, stored_path};
 
 /// Format 2 only added to format 1, which is still written where it will do.
 const FORMAT: u32 = 2;
@@ -128,8 +128,7 @@ impl Plan {
         let ends = folder.and_then(|folder| Ok((folder, map.canonicalize()?)));
         let (folder, map) = ends.map_err(|error| Error::io(path, "save", &error))?;
         let way = pathdiff::diff_paths(&map, folder).unwrap_or(map);
-        // Every system reads forward slashes.
-        let text = self.text(&way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))?;
+        let text = self.text(&stored_path(&way))?;
         save_atomically(path, |out| out.write_all(text.as_bytes()))
     }
 

@@ -8,7 +8,7 @@ use crate::map::{Class, Map, Plane};
 pub(crate) fn counts(map: &Map, layer: usize) -> BTreeMap<Plane, BTreeMap<String, usize>> {
     let mut counts: BTreeMap<_, BTreeMap<String, usize>> =
         Plane::ALL.map(|plane| (plane, BTreeMap::new())).into();
-    for (kind, hexes) in map.kinds().iter().zip(map.census(layer)).filter(|(_, hexes)| *hexes > 0) {
+    for (kind, hexes) in map.kinds_on(layer) {
         for (plane, counts) in &mut counts {
             let value = match (plane, kind.terrain) {
                 (Plane::Terrain, Some(terrain)) => &map.rules().terrains[terrain].id,

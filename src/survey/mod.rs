@@ -16,7 +16,7 @@ pub(crate) use column::{Breach, breach, breach_of, end_problem, is_sunk};
 pub(crate) use fairness::{MEASURES, REACH_TURNS, Standing, fairness};
 pub(crate) use figures::{Figures, LAYER_FIGURES, WORLD_FIGURES};
 pub(crate) use heat::{Heat, Scale};
-pub(crate) use networks::{NetworkNumbers, areas, flood, networks};
+pub(crate) use networks::{NetworkNumbers, areas, flood, groups, networks};
 pub(crate) use overlay::{Gauge, Overlay, Readings, scale_colour};
 pub(crate) use problems::{Problem, Severity, UNREACHABLE, problems};
 pub(crate) use travel::{Spot, Ways};

@@ -1,5 +1,7 @@
 //! Hexes that hang together.
 
+use std::collections::BTreeSet;
+
 use crate::grid::{Coord, Grid};
 use crate::map::Map;
 
@@ -23,6 +25,19 @@ pub(crate) fn areas<Test: Fn(Coord) -> bool>(grid: Grid, test: Test) -> impl Ite
             claimed
         });
         Some(area)
+    })
+}
+
+/// As `areas`, for a few hexes: its cost does not grow with the map.
+pub(crate) fn groups(grid: Grid, mut hexes: BTreeSet<Coord>) -> impl Iterator<Item = Vec<Coord>> {
+    std::iter::from_fn(move || {
+        let mut group = Vec::new();
+        flood(grid, *hexes.first()?, |at| {
+            let claimed = hexes.remove(&at);
+            group.extend(claimed.then_some(at));
+            claimed
+        });
+        Some(group)
     })
 }
 

@@ -5,6 +5,7 @@ mod escape;
 mod scan;
 
 use std::borrow::Cow;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use serde::Deserialize;
 
@@ -107,6 +108,11 @@ pub(crate) fn ron_line(value: &impl serde::Serialize) -> Result<String> {
     ron_options()
         .to_string_pretty(value, ron::ser::PrettyConfig::new().depth_limit(0))
         .map_err(|error| Error::new(format!("cannot write RON: {error}")))
+}
+
+/// A path as a file stores it: with forward slashes, which every system reads.
+pub(crate) fn stored_path(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// Says that `name` is not among those `known`, and which of them is nearest.

@@ -14,7 +14,7 @@ use super::{print, print_json};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::picture::{Poster, film};
-use crate::exchange::{self, has_ending, log, report};
+use crate::exchange::{self, check_ending, has_ending, log, report};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
@@ -149,12 +149,10 @@ impl Options {
             legend: true,
             ..Poster::default()
         };
+        check_ending(path, "picture", &[film::ENDING, ".png"])?;
         match self.runs {
             _ if has_ending(path, film::ENDING) => {
                 film::save(map, plan, layer, self.width.unwrap_or(film::USUAL_SIDE), path)
-            }
-            _ if !has_ending(path, ".png") => {
-                Err(Error::new("a picture's name must end in .gif or .png").in_file(path))
             }
             Some(_) => poster.save(map, Some(&Odds::of(map, plan, &Progress::default())?.heat()), path),
             None => poster.save(Timeline::whole(map, plan).map(), None, path),

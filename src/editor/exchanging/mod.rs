@@ -10,6 +10,7 @@ pub(crate) use sketch::{Shared, Sketch, Sketched};
 
 use super::derived::Derived;
 use super::disk::Fingerprint;
+use super::files::file_name;
 use super::job::Wake;
 use super::{Dialog, DockTab, Document, Editor, Purpose, TabId};
 use crate::error::Result;
@@ -171,10 +172,7 @@ impl Editor {
             let open = || Opener::new(ours.rules()).open(&file).map(|opened| opened.map);
             Ok(match (purpose, base) {
                 (Purpose::Relief, _) => Arrival::Relief(read_image(&file)?),
-                (Purpose::Rival, _) => Arrival::Rival(Rival {
-                    name: file.file_name().unwrap_or_default().to_string_lossy().into(),
-                    map: open()?,
-                }),
+                (Purpose::Rival, _) => Arrival::Rival(Rival { name: file_name(&file), map: open()? }),
                 (Purpose::MergeTheirs, Some(base)) => {
                     let (merged, conflicts) = merge([&base, &ours, &open()?]);
                     Arrival::Merged([ours, merged], conflicts.len())
@@ -199,9 +197,8 @@ impl Editor {
                     format!("Exported {}", export.path.display()),
                     tab.exchanges.last_export.as_ref() != Some(&export),
                 );
-                tab.exchanges.report = (is_new && !notes.is_empty()).then(|| {
-                    (format!("Exported {}", export.path.file_name().unwrap_or_default().display()), notes)
-                });
+                tab.exchanges.report = (is_new && !notes.is_empty())
+                    .then(|| (format!("Exported {}", file_name(&export.path)), notes));
                 tab.exchanges.last_export = Some(export);
                 self.remember_export(index);
                 self.tell(text);

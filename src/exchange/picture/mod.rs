@@ -32,10 +32,7 @@ fn solid(Colour([red, green, blue]): Colour) -> Color {
 }
 
 pub(crate) fn check_name(path: &Path) -> Result<()> {
-    match super::has_ending(path, ".png") {
-        true => Ok(()),
-        false => Err(Error::new("a picture's name must end in .png").in_file(path)),
-    }
+    super::check_ending(path, "picture", &[".png"])
 }
 
 fn check_size([width, height]: [u32; 2]) -> Result<[u32; 2]> {

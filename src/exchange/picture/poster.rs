@@ -80,10 +80,8 @@ impl Plan {
 fn things(map: &Map, layers: &[usize], art: &mut Art) -> Vec<(Key, String)> {
     let mut found = BTreeMap::new();
     for &index in layers {
-        let (layer, census) = (&map.layers()[index], map.census(index));
-        for whole in
-            map.kinds().iter().zip(census).filter(|(_, count)| *count > 0).map(|(kind, _)| &kind.content)
-        {
+        let layer = &map.layers()[index];
+        for whole in map.kinds_on(index).map(|(kind, _)| &kind.content) {
             let is_shown = |plane: &Plane| {
                 !whole[*plane].is_none()
                     && (*plane != Plane::Terrain

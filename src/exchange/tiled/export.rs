@@ -12,6 +12,7 @@ use crate::grid::{Coord, Point};
 use crate::id::Id;
 use crate::map::{Class, Map, Paint, Plane};
 use crate::rules::Realm;
+use crate::text::stored_path;
 
 fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
@@ -180,7 +181,7 @@ pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
     number(&mut layers, &mut next);
     let (tileset, sheet) =
         tiles.finish(image, geometry).ok_or_else(|| Error::new("its tiles cannot be drawn"))?;
-    let mods = about.mods.iter().map(|path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
+    let mods = about.mods.iter().map(|path| stored_path(path));
     let properties = Properties::of_user(&about.properties)
         .with("format", FORMAT)
         .with("name", &about.name)

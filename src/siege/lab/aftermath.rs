@@ -8,7 +8,7 @@ use crate::grid::Coord;
 use crate::map::{Class, Map, Plane};
 use crate::rules::Effort;
 use crate::siege::{Happening, Timeline};
-use crate::survey::{self, Ways, flood};
+use crate::survey::{self, Ways, groups};
 use crate::text::counted;
 
 /// One line of it.
@@ -28,21 +28,12 @@ pub(crate) struct Aftermath {
     pub effort: Effort,
 }
 
-/// The connected groups of `hexes`.
-fn groups(map: &Map, mut hexes: BTreeSet<Coord>) -> impl Iterator<Item = Vec<Coord>> {
-    std::iter::from_fn(move || {
-        let mut group = Vec::new();
-        flood(map.grid(), *hexes.first()?, |at| hexes.remove(&at) && (group.push(at), true).1);
-        Some(group)
-    })
-}
-
 /// The caves that could be walked to from the surface `before`, and cannot `after`, each with its layer.
 pub(super) fn cut_off(before: &Map, after: &Map) -> Vec<(usize, Vec<Coord>)> {
     let (grid, [was, is]) = (after.grid(), [before, after].map(|map| Ways::new(map).reached_from_surface()));
     let of_layer = |layer: usize| {
         let lost = grid.coords().filter(|at| was[layer][grid.index(*at)] && !is[layer][grid.index(*at)]);
-        groups(after, lost.filter(|at| after.hex(layer, *at).passable).collect())
+        groups(grid, lost.filter(|at| after.hex(layer, *at).passable).collect())
             .map(move |cave| (layer, cave))
     };
     (0..after.layers().len()).flat_map(of_layer).collect()
@@ -106,7 +97,7 @@ impl Aftermath {
             layer,
             hexes,
         }));
-        for hexes in groups(after, breaches) {
+        for hexes in groups(after.grid(), breaches) {
             let opens = |floor: &usize| {
                 let mut around = hexes
                     .iter()

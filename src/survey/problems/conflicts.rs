@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Fix, Inspection};
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Plane};
-use crate::survey::flood;
+use crate::survey::groups;
 
 fn settle(label: &str, marks: &[Arc<Object>], takes_theirs: bool) -> Fix {
     let marks = marks.to_vec();
@@ -34,10 +34,8 @@ pub(super) fn merge_conflict(inspection: &mut Inspection<'_>) {
         alike.entry((&mark.layer, &mark.name)).or_default().insert(mark.at);
     }
     let map = inspection.map;
-    for ((layer, name), mut left) in alike {
-        while let Some(&first) = left.first() {
-            let mut hexes = Vec::new();
-            flood(map.grid(), first, |at| left.remove(&at).then(|| hexes.push(at)).is_some());
+    for ((layer, name), marked) in alike {
+        for hexes in groups(map.grid(), marked) {
             let here = hexes.iter().flat_map(|at| map.objects.at(*at));
             let marks: Vec<_> = here
                 .filter(|it| (it.class, &it.layer, &it.name) == (Class::Conflict, layer, name))
