@@ -46,11 +46,22 @@ use crate::error::{Error, Result};
 /// ```
 #[allow(clippy::needless_doctest_main)]
 pub fn main() -> ExitCode {
+    end_cleanly_on_interrupt();
     let verdict = run(cli::Arguments::parse()).unwrap_or_else(|error| {
         cli::report("error", error);
         cli::Verdict::BadInput
     });
     ExitCode::from(verdict as u8)
+}
+
+/// Ctrl+C leaves no half-written file, and the status that shells expect of it.
+fn end_cleanly_on_interrupt() {
+    const INTERRUPTED: i32 = 130;
+    // It fails where the signal is ignored or has a handler, and then that is what was wanted.
+    let _ = ctrlc::try_set_handler(|| {
+        let _held = file::abandon_saves();
+        std::process::exit(INTERRUPTED)
+    });
 }
 
 fn run(arguments: cli::Arguments) -> Result<cli::Verdict> {

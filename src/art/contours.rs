@@ -5,6 +5,7 @@
 //! tile without a seam. Walls, coasts and pools are bands of that field.
 
 use std::f32::consts::TAU;
+use std::sync::OnceLock;
 
 use super::tiles::{Mask, Pixels, pixel_points};
 use crate::grid::{Hex, Layout, Point, SQRT_3};
@@ -48,7 +49,12 @@ struct Sample {
 pub(super) struct Field(Vec<Sample>);
 
 impl Field {
-    pub fn new(layout: Layout) -> Self {
+    pub fn of(layout: Layout) -> &'static Self {
+        static FIELDS: [OnceLock<Field>; 2] = [const { OnceLock::new() }; 2];
+        FIELDS[usize::from(layout.is_pointy())].get_or_init(|| Self::new(layout))
+    }
+
+    fn new(layout: Layout) -> Self {
         let centres: [Point; 7] = std::array::from_fn(|place| {
             Hex::NEIGHBORS_COORDS.get(place).map_or(Point::ZERO, |hex| layout.centre(*hex))
         });

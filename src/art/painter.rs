@@ -38,46 +38,52 @@ fn composite(stack: &Stack, tiles: &[[Pixels; LEVELS]], offset: Point, radius: f
 /// The whole layer, fitted and centred, as premultiplied RGBA.
 pub(crate) fn paint(scene: &Scene<'_>, art: &mut Art, [width, height]: [usize; 2]) -> Vec<u8> {
     let grid = scene.map.grid();
-    let (layout, [low, high], size) = (grid.layout(), grid.bounds(), Point::new(width as f32, height as f32));
+    let ([low, high], size) = (grid.bounds(), Point::new(width as f32, height as f32));
     let radius = (size / (high - low)).min_element();
-    let point = |x: f32, y: f32| (low + high) / 2.0 + (Point::new(x, y) - size / 2.0) / radius;
+    let (corner, pixel_size) = ((low + high - size / radius) / 2.0, 1.0 / radius);
+    let point = |x: f32, y: f32| corner + Point::new(x, y) * pixel_size;
     let mut pixels = vec![[0_u8; 4]; width * height];
     for (band, rows) in pixels.chunks_mut((BAND * width).max(1)).enumerate() {
         let top = (band * BAND) as f32;
         let [first, last] = grid.block_over([point(0.0, top), point(size.x, top + BAND as f32)]);
-        let mut stacks = Vec::new();
+        let block = || {
+            (first.row..=last.row)
+                .flat_map(|row| (0..grid.width()).map(move |column| Coord::new(column, row)))
+        };
+        let in_block = |at| grid.index(at).wrapping_sub(grid.index(Coord::new(0, first.row)));
+        let (mut stacks, mut plains) = (Vec::new(), Vec::new());
         if radius >= DETAIL_FADE[1] {
-            let block = (first.row..=last.row)
-                .flat_map(|row| (0..grid.width()).map(move |column| Coord::new(column, row)));
-            stacks.extend(block.map(|at| scene.stack(at, art)));
+            stacks.extend(block().map(|at| scene.stack(at, art)));
+        } else if radius > 0.4 {
+            // Each hex is sampled several times, so its colour is worth keeping.
+            plains.extend(block().map(|at| scene.plain(at)));
         }
-        let tiles = art.drawn();
-        let colour = |point: Point| {
-            let hex = layout.hex_at(point);
-            let Some(at) = grid.coord_within(hex) else { return [0.0; 4] };
-            match stacks.get(grid.index(at).wrapping_sub(grid.index(Coord::new(0, first.row)))) {
-                Some(stack) => composite(stack, tiles, point - layout.centre(hex), radius),
-                None => {
-                    let [red, green, blue] = scene.plain(at).0.map(f32::from);
-                    [red, green, blue, 255.0]
-                }
-            }
+        let tiles = if stacks.is_empty() { &[] } else { art.drawn() };
+        let detailed = |x: f32, y: f32| {
+            let point = point(x + 0.5, y + 0.5);
+            let at = grid.coord_at(point)?;
+            Some(
+                composite(stacks.get(in_block(at))?, tiles, point - grid.centre(at), radius)
+                    .map(|it| (it + 0.5) as u8),
+            )
         };
         // Tiles are smooth already; plain hexes are not.
-        let samples: &[(f32, f32)] = if stacks.is_empty() {
-            &[(0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875)]
-        } else {
-            &[(0.5, 0.5)]
+        let plain = |x: f32, y: f32| {
+            let mut sum = [2_u16; 4];
+            for (right, down) in [(0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875)] {
+                let Some(at) = grid.coord_at(point(x + right, y + down)) else { continue };
+                let [red, green, blue] =
+                    plains.get(in_block(at)).copied().unwrap_or_else(|| scene.plain(at)).0;
+                sum.iter_mut()
+                    .zip([red, green, blue, 255])
+                    .for_each(|(sum, channel)| *sum += u16::from(channel));
+            }
+            sum.map(|channel| (channel / 4) as u8)
         };
         let paint_row = |(y, row): (usize, &mut [[u8; 4]])| {
             for (x, pixel) in row.iter_mut().enumerate() {
-                let colours = samples
-                    .iter()
-                    .map(|(right, down)| colour(point(x as f32 + right, top + y as f32 + down)));
-                let sum = colours.fold([0.0; 4], |sum: Blend, colour| {
-                    std::array::from_fn(|channel| sum[channel] + colour[channel])
-                });
-                *pixel = sum.map(|channel| (channel / samples.len() as f32 + 0.5) as u8);
+                let (x, y) = (x as f32, top + y as f32);
+                *pixel = if stacks.is_empty() { plain(x, y) } else { detailed(x, y).unwrap_or_default() };
             }
         };
         // A thumbnail is painted during a frame, and must not wait for threads that a job is using.
@@ -92,7 +98,8 @@ pub(crate) fn paint(scene: &Scene<'_>, art: &mut Art, [width, height]: [usize; 2
 /// A hex that is `bleed` pixels too large, as premultiplied RGBA.
 fn hexagon(stack: &Stack, art: &mut Art, [width, height]: [usize; 2], bleed: f32) -> Vec<u8> {
     let (layout, size) = (art.layout, Point::new(width as f32, height as f32));
-    let (tiles, radius) = (art.drawn(), size.max_element() / 2.0);
+    let (tiles, radius) =
+        (if art.has_drawn(stack) { art.ready() } else { art.drawn() }, size.max_element() / 2.0);
     let normals = Hex::NEIGHBORS_COORDS.map(|step| layout.centre(step) / SQRT_3);
     let pixel = |index: usize| {
         let offset = (Point::new((index % width) as f32, (index / width) as f32) + 0.5 - size / 2.0) / radius;

@@ -1,9 +1,11 @@
 //! The tiles that stacks are made of, each drawn when it is first needed.
 
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use rayon::prelude::*;
 
+use super::Stack;
 use super::contours::{Contour, Field};
 use super::lines::{self, Line};
 use super::pictures::Picture;
@@ -50,6 +52,14 @@ pub(super) enum Tile {
 }
 
 impl Tile {
+    fn draw(self, layout: Layout, of_mods: &[Arc<ModPicture>]) -> [Pixels; LEVELS] {
+        levels(match self {
+            Self::Contour(contour, mask) => Field::of(layout).draw(contour, mask),
+            Self::Line(line, mask) => lines::draw(line, mask, layout),
+            Self::Picture(picture, variant) => picture.draw(variant, TILE_SIDE, of_mods),
+        })
+    }
+
     /// A small number that is this tile's alone.
     fn code(self) -> usize {
         const MASKS: usize = 128;
@@ -64,18 +74,19 @@ impl Tile {
 /// The tiles met so far for one orientation of hex and one ruleset's pictures. A tile keeps its slot for good.
 pub(crate) struct Art {
     pub(super) layout: Layout,
-    field: Field,
     of_mods: Vec<Arc<ModPicture>>,
     slots: Vec<Option<u16>>,
     tiles: Vec<Tile>,
     drawn: Vec<[Pixels; LEVELS]>,
+    /// The next ones, in order, from the thread that is drawing them.
+    coming: Option<Receiver<[Pixels; LEVELS]>>,
 }
 
 impl Art {
     pub fn new(map: &Map) -> Self {
         let (layout, of_mods) = (map.grid().layout(), map.rules().pictures.clone());
-        let (slots, tiles, drawn) = Default::default();
-        Self { layout, field: Field::new(layout), of_mods, slots, tiles, drawn }
+        let (slots, tiles, drawn, coming) = Default::default();
+        Self { layout, of_mods, slots, tiles, drawn, coming }
     }
 
     pub fn suits(&self, map: &Map) -> bool {
@@ -96,16 +107,57 @@ impl Art {
 
     /// Every tile that has a slot, by slot and level.
     pub fn drawn(&mut self) -> &[[Pixels; LEVELS]] {
-        if self.drawn.len() < self.tiles.len() {
-            let draw = |tile: &Tile| match *tile {
-                Tile::Contour(contour, mask) => self.field.draw(contour, mask),
-                Tile::Line(line, mask) => lines::draw(line, mask, self.layout),
-                Tile::Picture(picture, variant) => picture.draw(variant, TILE_SIDE, &self.of_mods),
-            };
-            let new: Vec<_> = self.tiles[self.drawn.len()..].par_iter().map(draw).map(levels).collect();
-            self.drawn.extend(new);
+        self.drawn.extend(self.coming.take().into_iter().flatten());
+        if !self.is_drawn() {
+            let new =
+                self.tiles[self.drawn.len()..].par_iter().map(|tile| tile.draw(self.layout, &self.of_mods));
+            self.drawn.extend(new.collect::<Vec<_>>());
         }
         &self.drawn
+    }
+
+    /// Those that are drawn by now.
+    pub fn ready(&self) -> &[[Pixels; LEVELS]] {
+        &self.drawn
+    }
+
+    /// How many have a slot.
+    pub fn wanted(&self) -> usize {
+        self.tiles.len()
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        self.drawn.len() == self.tiles.len()
+    }
+
+    pub fn has_drawn(&self, stack: &Stack) -> bool {
+        self.is_drawn() || stack.tiles().all(|(slot, _)| slot < self.drawn.len())
+    }
+
+    /// Takes in the tiles that another thread has finished, and sets it to those that are still wanted. `wake`
+    /// is called when it is done.
+    pub fn draw_aside(&mut self, wake: impl FnOnce() + Send + 'static) {
+        while let Some(coming) = &self.coming {
+            match coming.try_recv() {
+                Ok(tile) => self.drawn.push(tile),
+                Err(TryRecvError::Empty) if !self.is_drawn() => return,
+                Err(_) => self.coming = None,
+            }
+        }
+        if !self.is_drawn() {
+            let (wanted, layout, of_mods) =
+                (self.tiles[self.drawn.len()..].to_vec(), self.layout, self.of_mods.clone());
+            let (sender, coming) = mpsc::channel();
+            self.coming = Some(coming);
+            // Not on rayon's threads, where it would queue behind a job. If it cannot start, the next call tries again.
+            let _ = std::thread::Builder::new().spawn(move || {
+                let _ = wanted
+                    .into_iter()
+                    .try_for_each(|tile| sender.send(tile.draw(layout, &of_mods)).map_err(drop));
+                drop(sender);
+                wake();
+            });
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod generate;
 mod info;
 mod merge;
 mod render;
+mod setup;
 mod siege;
 
 use std::io::{self, Write};
@@ -61,6 +62,12 @@ pub(crate) enum Command {
     Route(siege::route::Options),
     /// Hold plans to their expectations; exit 1 if any fails
     Test(siege::test::Options),
+    /// Write the example maps, plans and mod into a folder
+    Examples(setup::Examples),
+    /// Print the script that makes a shell complete these commands
+    Completions(setup::Completions),
+    /// Add Doline, with its icon and its files, to a Linux desktop's menu
+    Desktop(setup::Desktop),
 }
 
 /// The exit status.
@@ -87,6 +94,9 @@ impl Command {
             Self::Advise(options) => options.run(opener),
             Self::Route(options) => options.run(opener),
             Self::Test(options) => return options.run(opener),
+            Self::Examples(options) => options.run(),
+            Self::Completions(options) => options.run(),
+            Self::Desktop(options) => options.run(),
         };
         done.map(|()| Verdict::Done)
     }

@@ -19,7 +19,7 @@ pub(crate) struct Clipping {
 
 impl Clipping {
     pub(super) fn for_clipboard(stamp: Stamp) -> Self {
-        let hexes = stamp.offsets().len();
+        let hexes = stamp.hex_count();
         let written = || {
             let mut bytes = Vec::new();
             write_map(&stamp.to_map().ok()?, Syntax::Ron, &mut bytes).ok()?;
@@ -35,7 +35,7 @@ impl Clipping {
 
 impl Editor {
     pub(super) fn keep_clipping(&mut self, clipping: Clipping) {
-        let (hexes, layers) = (clipping.stamp.offsets().len(), clipping.stamp.layer_count());
+        let (hexes, layers) = (clipping.stamp.hex_count(), clipping.stamp.layer_count());
         self.tell(format!(
             "Copied {} on {}",
             counted(hexes, "hex", "hexes"),

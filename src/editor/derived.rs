@@ -67,11 +67,14 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
             self.running = None;
         } else if !self.running.as_ref().is_some_and(is_worth_waiting_for) {
             let (source, source_key) = (map.clone(), key.clone());
-            self.running = Some((
-                map.clone(),
-                key.clone(),
-                Job::start(wake, move |progress| work(&source, &source_key, progress)),
-            ));
+            // Stale work takes a while to notice that it is cancelled. Were the next to begin meanwhile, a run of
+            // edits on a large map would pile up threads, each with its memory.
+            let stale = self.running.take().map(|(.., job)| job).inspect(Job::cancel);
+            let job = Job::start(wake, move |progress| {
+                drop(stale.map(|job| job.wait()));
+                progress.go_on().and_then(|()| work(&source, &source_key, progress))
+            });
+            self.running = Some((map.clone(), key.clone(), job));
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a tool puts down, and the palette of it that each layer offers.
 
-use crate::grid::{Coord, Grid, Wrap};
+use crate::grid::{Coord, Grid, HexSet, Wrap};
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Paint, Plane};
 use crate::rules::{Definition, Entry, Habitat, Realm, Shape};
@@ -127,6 +127,16 @@ impl Ink {
                     .collect();
                 map.add_objects(objects);
             }
+        }
+    }
+
+    /// As [`Ink::put`], and quicker for many hexes.
+    pub fn put_set(&self, map: &mut Map, layer: usize, hexes: &HexSet, placing: &Placing) {
+        match self {
+            Self::Value(plane, id) if *plane < Plane::Origin => {
+                map.paint_set(layer, hexes, &Paint::Put(*plane, id.clone()))
+            }
+            _ => self.put(map, layer, hexes.iter(), placing),
         }
     }
 

@@ -89,7 +89,7 @@ impl Preferences {
             return Ok(Self::default());
         }
         text::ron_options()
-            .from_str(&text::read(&path)?)
+            .from_str(&text::read_short(&path)?)
             .map_err(|error| Error::new(error.to_string()).in_file(&path))
     }
 

@@ -14,6 +14,8 @@ use crate::rules::SURFACE;
 use crate::survey::areas;
 use crate::text::{self, counted};
 
+const MOST_NAMES: usize = 10_000;
+
 /// Codes, and what they are in the open air and in a cave.
 type Row = (String, String, String);
 
@@ -46,11 +48,12 @@ impl<'a> Board<'a> {
         let lines = (1..)
             .zip(text.lines().map(str::trim))
             .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-        let (headers, rows): (Vec<_>, Vec<_>) = lines.partition(|(_, line)| line.contains('='));
-        let border = u32::from(!headers.iter().any(|(_, line)| line.replace(' ', "") == "border_size=0"));
+        let is_borderless = |line: &str| line.contains('=') && line.replace(' ', "") == "border_size=0";
+        let border = u32::from(!lines.clone().any(|(_, line)| is_borderless(line)));
+        let rows = lines.filter(|(_, line)| !line.contains('='));
         let cells = |row: &'a str| row.trim_end_matches(',').split(',');
-        let (first, width) = rows.first().map_or((1, 0), |(line, row)| (*line, cells(row).count()));
-        let size = [width, rows.len()]
+        let (first, width) = rows.clone().next().map_or((1, 0), |(line, row)| (line, cells(row).count()));
+        let size = [width, rows.clone().count()]
             .map(|side| u32::try_from(side).unwrap_or(u32::MAX).saturating_sub(2 * border));
         if size.contains(&0) {
             return Err(fault(
@@ -62,7 +65,7 @@ impl<'a> Board<'a> {
         let grid =
             Grid::new(size[0], size[1], Layout::OddQ, Wrap::None).map_err(|cause| fault(first, cause))?;
         let mut board = Self { grid, by_code: BTreeMap::new(), named: Vec::new() };
-        for (y, &(line, row)) in (0_u32..).zip(&rows) {
+        for (y, (line, row)) in (0_u32..).zip(rows) {
             if cells(row).count() != width {
                 let count = counted(cells(row).count(), "hex", "hexes");
                 return Err(fault(line, format!("this row has {count}, but the first has {width}")));
@@ -75,7 +78,14 @@ impl<'a> Board<'a> {
                     .ok_or_else(|| fault(line, format!("hex {} of this row has no code", x + 1)))?;
                 if grid.contains(at) {
                     board.by_code.entry(code).or_default().push(at);
-                    board.named.extend(words.map(|name| (name, at)));
+                    board.named.extend(words.take(MOST_NAMES + 1).map(|name| (name, at)));
+                }
+                if board.named.len().max(board.by_code.len()) > MOST_NAMES {
+                    let most = text::thousands(MOST_NAMES);
+                    return Err(fault(
+                        line,
+                        format!("a Wesnoth map has at most {most} named places, and as many codes"),
+                    ));
                 }
             }
         }
@@ -168,6 +178,7 @@ pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
         map.objects.add(Object::new(Class::Connection, table.entrance.clone(), SURFACE.into(), at))
     });
     board.named.sort_by_key(|(name, _)| (name.len(), *name));
+    let mut taken = rustc_hash::FxHashSet::default();
     for (name, at) in board.named {
         let layer = map.layers()[layer_of(at)].id().clone();
         if name.bytes().all(|digit| digit.is_ascii_digit()) {
@@ -178,8 +189,8 @@ pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
                 map.about_mut().players.push(player);
             }
         } else {
-            let id =
-                Id::from_name(name, "place", |id| map.about().regions.iter().any(|region| region.id == *id));
+            let id = Id::from_name(name, "place", |id| taken.contains(id));
+            taken.insert(id.clone());
             map.about_mut().regions.push(Region { id, layer, hexes: vec![at], ..Region::default() });
         }
     }

@@ -1,6 +1,7 @@
 //! Doline's own map format, as RON or JSON, and saving that cannot lose the old file.
 
 mod document;
+pub(crate) mod limits;
 mod reading;
 mod saving;
 #[cfg(test)]
@@ -8,8 +9,8 @@ mod tests;
 mod writing;
 
 pub(crate) use document::PlayerRecord;
-pub(crate) use reading::{MOST_LAYERS, parse_map, parse_map_with_mods};
-pub(crate) use saving::save_atomically;
+pub(crate) use reading::{parse_map, parse_map_with_mods};
+pub(crate) use saving::{abandon_saves, save_atomically};
 pub(crate) use writing::{legends, write_map};
 
 /// The newest map format. Raise it, and freeze an example in `tests/frozen`, whenever a field is added.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::FORMAT;
 use super::document::{LayerRecord, MapRecord, PlaneRecord};
+use super::{FORMAT, limits};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, LONGEST_SIDE, Layout, Wrap};
 use crate::id::Id;
@@ -15,8 +15,6 @@ use crate::map::{About, Cell, Class, Content, Legend, Map, Plane};
 use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::Key::{Field, Item};
 use crate::text::{Source, Syntax, counted};
-
-pub(crate) const MOST_LAYERS: usize = 64;
 
 /// For a text that is no file, and so has no folder in which to look for mods.
 pub(crate) fn parse_map(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Result<Map> {
@@ -29,15 +27,12 @@ pub(crate) fn parse_map_with_mods(
     syntax: Syntax,
     ruleset: impl FnOnce(&mut [PathBuf]) -> Arc<Rules>,
 ) -> Result<Map> {
-    let source = &Source::new(text, syntax);
+    let source = &Source::new(text, syntax).with_limits(limits::ALL);
     let record: MapRecord<'_> = source.parse("map", FORMAT)?;
     let grid = read_grid(&record, source)?;
     check_ids("layers", record.layers.iter().map(|layer| &layer.id), source)?;
     check_ids("players", record.players.iter().map(|player| &player.id), source)?;
     check_ids("regions", record.regions.iter().map(|region| &region.id), source)?;
-    if record.layers.len() > MOST_LAYERS {
-        return Err(source.fault(&[Field("layers")], format!("a map has at most {MOST_LAYERS} layers")));
-    }
     if !record.layers.iter().any(|layer| layer.id == SURFACE) {
         return Err(source.fault(&[Field("layers")], "every map needs the layer \"surface\""));
     }
@@ -112,27 +107,27 @@ fn read_objects(map: &mut Map, record: &MapRecord<'_>, class: Class, source: &So
     Ok(())
 }
 
-/// The legend entry of each plane for one hex, 16 bits each.
-type Combination = u128;
+/// The legend entry of each plane for one hex.
+type Combination = [u16; Plane::ALL.len()];
 
 struct PlaneReader<'a> {
     plane: Plane,
     record: &'a PlaneRecord<'a>,
     legend: Legend,
-    ascii: [Option<u16>; 128],
+    /// By byte.
+    ascii: [Option<u16>; 256],
     others: FxHashMap<char, u16>,
 }
 
 impl<'a> PlaneReader<'a> {
     fn new(plane: Plane, record: &'a PlaneRecord<'a>) -> Result<Self, String> {
         let mut reader =
-            Self { plane, record, legend: Legend::new(), ascii: [None; 128], others: FxHashMap::default() };
+            Self { plane, record, legend: Legend::new(), ascii: [None; 256], others: FxHashMap::default() };
         for (key, value) in &record.legend {
             let symbol =
                 key.parse::<char>().map_err(|_| format!("the legend's key {key:?} is not one character"))?;
-            let entry =
-                u16::try_from(reader.legend.len()).map_err(|_| "a legend has at most 65,536 entries")?;
-            let earlier = match reader.ascii.get_mut(symbol as usize) {
+            let entry = u16::try_from(reader.legend.len()).map_err(|_| limits::LEGEND.refusal())?;
+            let earlier = match reader.ascii[..128].get_mut(symbol as usize) {
                 Some(slot) => slot.replace(entry),
                 None => reader.others.insert(symbol, entry),
             };
@@ -148,7 +143,20 @@ impl<'a> PlaneReader<'a> {
 
     fn read_row(&self, row: usize, combinations: &mut [Combination]) -> Result<(), String> {
         let text = &self.record.rows[row].0;
-        let (length, width) = (text.chars().count(), combinations.len());
+        let (plane, width) = (self.plane as usize, combinations.len());
+        // Most rows are sound and all ASCII, and need no more than this.
+        if text.len() == width {
+            let mut is_sound = true;
+            for (symbol, combination) in text.bytes().zip(&mut *combinations) {
+                let entry = self.ascii[usize::from(symbol)];
+                is_sound &= entry.is_some();
+                combination[plane] = entry.unwrap_or_default();
+            }
+            if is_sound {
+                return Ok(());
+            }
+        }
+        let length = text.chars().count();
         if length != width {
             return Err(format!(
                 "row {row} has {}, but the map is {width} wide",
@@ -156,17 +164,19 @@ impl<'a> PlaneReader<'a> {
             ));
         }
         for (column, (symbol, combination)) in text.chars().zip(combinations).enumerate() {
-            let entry =
-                self.ascii.get(symbol as usize).copied().unwrap_or_else(|| self.others.get(&symbol).copied());
-            let entry =
+            let entry = if symbol.is_ascii() {
+                self.ascii[symbol as usize]
+            } else {
+                self.others.get(&symbol).copied()
+            };
+            combination[plane] =
                 entry.ok_or_else(|| format!("{symbol:?} at hex ({column}, {row}) is not in the legend"))?;
-            *combination |= Combination::from(entry) << (16 * self.plane as u32);
         }
         Ok(())
     }
 
     fn value(&self, combination: Combination) -> Id {
-        self.legend[usize::from((combination >> (16 * self.plane as u32)) as u16)].1.clone()
+        self.legend[usize::from(combination[self.plane as usize])].1.clone()
     }
 }
 
@@ -188,24 +198,26 @@ fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Sou
             .push(PlaneReader::new(plane, record).map_err(|cause| fault(plane, &[Field("legend")], cause))?);
     }
 
-    let mut known = FxHashMap::<Combination, Cell>::default();
-    let (mut combinations, mut cells) = (vec![0; width], Vec::with_capacity(width));
+    let mut known = FxHashMap::<u128, Cell>::default();
+    let (mut combinations, mut cells) = (vec![Combination::default(); width], Vec::with_capacity(width));
     for row in 0..if readers.is_empty() { 0 } else { height } {
-        combinations.fill(0);
         for reader in &readers {
             let fault = |cause| fault(reader.plane, &[Field("rows"), Item(row)], cause);
             reader.read_row(row, &mut combinations).map_err(fault)?;
         }
         cells.clear();
-        for run in combinations.chunk_by(|one, next| one == next) {
-            let cell = *known.entry(run[0]).or_insert_with(|| {
+        cells.extend(combinations.iter().map(|combination| {
+            let key = combination.iter().rfold(0, |key, entry| key << 16 | u128::from(*entry));
+            known.get(&key).copied().unwrap_or_else(|| {
                 let mut content = Content::default();
-                readers.iter().for_each(|reader| content[reader.plane] = reader.value(run[0]));
-                map.intern(layer, content)
-            });
-            cells.extend(std::iter::repeat_n(cell, run.len()));
-        }
+                readers.iter().for_each(|reader| content[reader.plane] = reader.value(*combination));
+                *known.entry(key).or_insert(map.intern(layer, content))
+            })
+        }));
         map.set_row(layer, row as u32, &cells);
+        if map.kinds().len().max(known.len()) > limits::KINDS.most {
+            return Err(source.fault(&[Field("layers"), Item(item)], limits::KINDS.refusal()));
+        }
     }
     let layer = map.layer_mut(layer);
     layer.properties = Arc::new(record.properties.clone());

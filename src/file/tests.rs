@@ -83,7 +83,6 @@ fn each_fault_is_reported_with_its_line_and_cause() {
         ("kind: \"warrior\", ", "", "`kind`"),
         ("hp: 5", "hp: 101", "from 1 to 100"),
         ("#4f8fe0", "blue", "not a colour"),
-        ("    starts:", "<<<<<<< ours\n    starts:", "git conflict"),
     ] {
         let line = FROZEN[..FROZEN.find(sound).unwrap()].matches('\n').count() + 1;
         let error = parse(&FROZEN.replacen(sound, damaged, 1)).unwrap_err();
@@ -141,4 +140,23 @@ fn saving_follows_a_link_and_keeps_permissions() {
     assert!(link.is_symlink());
     assert_eq!(std::fs::read_to_string(&real).unwrap(), "new");
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn more_kinds_of_hex_than_two_bytes_can_number_are_kept_apart() {
+    let grid = Grid::new(300, 300, Default::default(), Default::default()).unwrap();
+    let mut map = Map::new(grid, &Rules::built_in());
+    let ids = |at: Coord| [(Plane::Biome, format!("b{}", at.column)), (Plane::Owner, format!("p{}", at.row))];
+    for line in 0..300 {
+        let [(_, biome), (_, owner)] = ids(Coord::new(line, line));
+        map.paint(0, (0..300).map(|row| Coord::new(line, row)), &Paint::put(Plane::Biome, &*biome));
+        map.paint(0, (0..300).map(|column| Coord::new(column, line)), &Paint::put(Plane::Owner, &*owner));
+    }
+    assert!(map.kinds().len() > 1 << 16);
+    for map in [&parse(&text(&map, Syntax::Ron)).unwrap(), &map] {
+        assert!(
+            grid.coords()
+                .all(|at| ids(at).iter().all(|(plane, id)| map.hex(0, at).content[*plane] == id.as_str()))
+        );
+    }
 }

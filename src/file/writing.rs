@@ -6,12 +6,25 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::document::{ObjectRecord, PlayerRecord, RegionRecord};
+use super::limits;
 use crate::id::Id;
 use crate::map::{Cell, Class, Legend, Map, Plane};
-use crate::text::{Syntax, ron_line, stored_path};
+use crate::text::{MOST_BYTES, Syntax, ron_line, stored_path};
 
 pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<()> {
     let (about, grid) = (map.about(), map.grid());
+    let kinds = (0..map.layers().len()).filter(|_| map.kinds().len() > limits::KINDS.most);
+    // A file that could not be opened again must never take the place of one that can.
+    for (limit, count) in [
+        (limits::OBJECTS, map.objects.iter().count() + about.regions.len()),
+        (limits::PLAYERS, about.players.len()),
+        (limits::KINDS, kinds.map(|layer| map.kinds_on(layer).count()).sum()),
+    ] {
+        if count > limit.most {
+            return Err(io::Error::other(limit.refusal()));
+        }
+    }
+    let out = &mut Metered { out, room: MOST_BYTES };
     let mut printer = Printer { out, syntax, depth: 0, after_item: false };
     printer.record(None, |printer| {
         printer.value(Some("format"), &super::format_for(map))?;
@@ -62,8 +75,8 @@ fn write_layer(map: &Map, index: usize, printer: &mut Printer<'_>) -> io::Result
     printer.value_unless(layer.properties.is_empty(), "properties", &layer.properties)?;
     for (plane, legend) in legends(map, index) {
         let by_value: BTreeMap<_, _> = legend.iter().map(|(symbol, value)| (value, *symbol)).collect();
-        let symbols: Vec<_> =
-            map.kinds().iter().map(|kind| by_value.get(&kind.content[plane]).copied()).collect();
+        let symbols = map.kinds().iter().map(|kind| by_value.get(&kind.content[plane]).copied());
+        let symbols: Vec<_> = symbols.map(Option::unwrap_or_default).collect();
         let needs_escapes = legend.iter().any(|(symbol, _)| symbol.is_control() || "\"\\".contains(*symbol));
         printer.record(Some(plane.id()), |printer| {
             printer.legend(&legend)?;
@@ -72,8 +85,7 @@ fn write_layer(map: &Map, index: usize, printer: &mut Printer<'_>) -> io::Result
                     (vec![Cell::default(); map.grid().width() as usize], String::new());
                 (0..map.grid().height()).try_for_each(|row| {
                     layer.read_row(row, &mut cells);
-                    text.clear();
-                    text.extend(cells.iter().filter_map(|cell| symbols[cell.index()]));
+                    spell(&cells, &symbols, &mut text);
                     // Writing strings through serde is the slow half of a save.
                     if needs_escapes {
                         printer.value(None, &text)
@@ -85,6 +97,15 @@ fn write_layer(map: &Map, index: usize, printer: &mut Printer<'_>) -> io::Result
         })?;
     }
     Ok(())
+}
+
+fn spell(cells: &[Cell], symbols: &[char], text: &mut String) {
+    // Most rows are all ASCII, and bytes are several times quicker to push than characters.
+    let mut bytes = std::mem::take(text).into_bytes();
+    bytes.clear();
+    bytes.extend(cells.iter().map(|cell| u32::from(symbols[cell.index()]).min(0xff) as u8));
+    *text = (bytes.is_ascii().then(|| String::from_utf8(bytes).ok()).flatten())
+        .unwrap_or_else(|| cells.iter().map(|cell| symbols[cell.index()]).collect());
 }
 
 /// Loaded symbols are kept. A new value takes the ruleset's symbol, else the first free one.
@@ -111,6 +132,24 @@ fn legend<'a>(map: &Map, layer: usize, plane: Plane, values: impl Iterator<Item 
         .filter(|it| !taken.contains(it));
     legend.extend(free.zip(values.into_iter().filter(|value| unplaced.contains(value)).cloned()));
     legend
+}
+
+/// Fails past the size that can be read again.
+struct Metered<'a> {
+    out: &'a mut dyn Write,
+    room: u64,
+}
+
+impl Write for Metered<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let too_large = || io::Error::other(format!("it would pass the limit of {} GiB", MOST_BYTES >> 30));
+        self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
+        self.out.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }
 
 /// Lays out RON and JSON alike, one item to a line.

@@ -10,6 +10,9 @@ use super::{Coord, Grid};
 pub(crate) const CHUNK_SIDE: u32 = 32;
 const PAGE_SIDE: u32 = 16;
 
+/// A bit for each hex of a chunk, in one word for each row.
+pub(crate) type ChunkBits = [u32; CHUNK_SIDE as usize];
+
 /// A chunk's place, counted in chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ChunkPlace {
@@ -29,6 +32,15 @@ impl ChunkPlace {
 
     pub fn origin(self) -> Coord {
         Coord::new(self.x * CHUNK_SIDE, self.y * CHUNK_SIDE)
+    }
+
+    /// Those of `bits` that are on the map.
+    pub fn clip(self, grid: Grid, mut bits: ChunkBits) -> ChunkBits {
+        let Coord { column, row } = self.origin();
+        let columns = u32::MAX >> CHUNK_SIDE.saturating_sub(grid.width() - column);
+        bits.iter_mut().for_each(|word| *word &= columns);
+        bits.iter_mut().skip((grid.height() - row) as usize).for_each(|word| *word = 0);
+        bits
     }
 
     /// Its hexes that are on the map.
@@ -82,17 +94,26 @@ impl<T: Clone> Chunks<T> {
         }
     }
 
+    #[inline]
     pub fn get(&self, place: ChunkPlace) -> Option<&T> {
         let (page, slot) = self.address(place);
         self.pages.get(page)?.as_ref()?[slot].as_deref()
     }
 
-    /// The chunk at `place`, made by `blank` if there is none, and no longer shared with any copy.
-    pub fn get_mut(&mut self, place: ChunkPlace, blank: impl FnOnce() -> T) -> &mut T {
+    fn slot_mut(&mut self, place: ChunkPlace) -> &mut Option<Arc<T>> {
         let (page, slot) = self.address(place);
         let page = Arc::make_mut(&mut self.pages)[page]
             .get_or_insert_with(|| Arc::new(std::array::from_fn(|_| None)));
-        Arc::make_mut(Arc::make_mut(page)[slot].get_or_insert_with(|| Arc::new(blank())))
+        &mut Arc::make_mut(page)[slot]
+    }
+
+    /// The chunk at `place`, made by `blank` if there is none, and no longer shared with any copy.
+    pub fn get_mut(&mut self, place: ChunkPlace, blank: impl FnOnce() -> T) -> &mut T {
+        Arc::make_mut(self.slot_mut(place).get_or_insert_with(|| Arc::new(blank())))
+    }
+
+    pub fn put(&mut self, place: ChunkPlace, chunk: T) {
+        *self.slot_mut(place) = Some(Arc::new(chunk));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {

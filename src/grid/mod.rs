@@ -3,19 +3,20 @@
 //! Geometry is axial ([`Hex`]). A [`Coord`] is what storage, files and users see.
 
 mod chunks;
+mod flood;
 mod mesh;
 mod motion;
 mod set;
 
 use std::fmt;
 
-pub(crate) use chunks::{CHUNK_SIDE, ChunkPlace, Chunks};
+pub(crate) use chunks::{CHUNK_SIDE, ChunkBits, ChunkPlace, Chunks};
 pub(crate) use hexx::Hex;
 use hexx::{HexLayout, HexOrientation, OffsetHexMode};
 pub(crate) use mesh::{Groups, Mesh, Parts, Site};
 pub(crate) use motion::{Arena, Motion, Symmetry, Turn};
 use serde::{Deserialize, Serialize};
-pub(crate) use set::HexSet;
+pub(crate) use set::{HexSet, Run};
 
 pub(crate) const LONGEST_SIDE: u32 = 4096;
 pub(crate) const SQRT_3: f32 = 1.732_050_8;
@@ -303,6 +304,27 @@ impl Grid {
         Self { wrap: Wrap::None, ..self }.coord(hex)
     }
 
+    /// The map's hex under a point, without crossing a seam. Pictures ask for millions, so it never rounds.
+    #[inline]
+    pub fn coord_at(self, point: Point) -> Option<Coord> {
+        /// Keeps all that is near the map above 0, where cutting a number short is taking its floor. It is even.
+        const LIFT: i32 = 4;
+        let is_pointy = self.layout.is_pointy();
+        let (along, across) = if is_pointy { (point.x, point.y) } else { (point.y, point.x) };
+        let (along, across) = (along * (1.0 / SQRT_3) + LIFT as f32, across * (1.0 / 1.5) + LIFT as f32);
+        // It is the nearer of the nearest in the line before it, and in the line after.
+        let nearest_in = |line: i32| {
+            let shift = (line & 1) as f32 * if self.layout.shifts_odd() { 0.5 } else { -0.5 };
+            let place = (along - shift + 0.5) as i32;
+            let (x, y) = (along - shift - place as f32, across - line as f32);
+            (3.0 * x * x + 2.25 * y * y, [place.wrapping_sub(LIFT) as u32, line.wrapping_sub(LIFT) as u32])
+        };
+        let (before, after) = (nearest_in(across as i32), nearest_in((across as i32).wrapping_add(1)));
+        let [place, line] = if before.0 <= after.0 { before.1 } else { after.1 };
+        Some(if is_pointy { Coord::new(place, line) } else { Coord::new(line, place) })
+            .filter(|at| self.contains(*at))
+    }
+
     /// The neighbour in each direction, clockwise in the order of [`Hex::NEIGHBORS_COORDS`].
     pub fn around(self, at: Coord) -> [Option<Coord>; 6] {
         let hex = self.hex(at);
@@ -410,6 +432,20 @@ pub(crate) mod tests {
                         "{grid:?} {at}"
                     );
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn a_point_lies_in_the_hex_that_hexx_finds() {
+        for grid in every_grid(6, 4) {
+            for step in 0..5000 {
+                let point = Point::new((step % 70) as f32 * 0.4137, (step / 70) as f32 * 0.3719) - 12.003;
+                assert_eq!(
+                    grid.coord_at(point),
+                    grid.coord_within(grid.layout().hex_at(point)),
+                    "{grid:?} {point}"
+                );
             }
         }
     }

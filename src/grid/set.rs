@@ -1,14 +1,39 @@
 //! A set of hexes that is as cheap to copy and to compare as a map is.
 
-use super::{CHUNK_SIDE, ChunkPlace, Chunks, Coord, Grid};
+use super::{CHUNK_SIDE, ChunkBits, ChunkPlace, Chunks, Coord, Grid};
 
-/// One word for each row of a chunk.
-type Bits = [u32; CHUNK_SIDE as usize];
+/// Hexes that follow one another along a row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    pub start: Coord,
+    pub length: u32,
+}
+
+impl Run {
+    pub fn at(self, step: u32) -> Coord {
+        Coord::new(self.start.column + step, self.start.row)
+    }
+
+    pub fn coords(self) -> impl Iterator<Item = Coord> {
+        (0..self.length).map(move |step| self.at(step))
+    }
+
+    /// Its first `length` hexes, and the rest.
+    pub fn split(self, length: u32) -> [Self; 2] {
+        [Self { length, ..self }, Self { start: self.at(length), length: self.length - length }]
+    }
+}
+
+/// The places of a word's ones, lowest first.
+fn ones(word: u32) -> impl Iterator<Item = u32> {
+    let rest = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
+    rest.take_while(|word| *word != 0).map(u32::trailing_zeros)
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct HexSet {
     grid: Grid,
-    chunks: Chunks<Bits>,
+    chunks: Chunks<ChunkBits>,
     count: usize,
 }
 
@@ -31,12 +56,12 @@ impl HexSet {
         self.count == 0
     }
 
-    fn bits(&self, place: ChunkPlace) -> Bits {
+    pub fn bits(&self, place: ChunkPlace) -> ChunkBits {
         self.chunks.get(place).copied().unwrap_or_default()
     }
 
     pub fn contains(&self, at: Coord) -> bool {
-        let row = |bits: &Bits| bits[(at.row % CHUNK_SIDE) as usize];
+        let row = |bits: &ChunkBits| bits[(at.row % CHUNK_SIDE) as usize];
         self.chunks.get(ChunkPlace::of(at)).is_some_and(|bits| row(bits) >> (at.column % CHUNK_SIDE) & 1 == 1)
     }
 
@@ -44,34 +69,65 @@ impl HexSet {
     pub fn insert(&mut self, at: Coord) -> bool {
         let is_new = !self.contains(at);
         if is_new {
-            self.chunks.get_mut(ChunkPlace::of(at), Bits::default)[(at.row % CHUNK_SIDE) as usize] |=
+            self.chunks.get_mut(ChunkPlace::of(at), ChunkBits::default)[(at.row % CHUNK_SIDE) as usize] |=
                 1 << (at.column % CHUNK_SIDE);
             self.count += 1;
         }
         is_new
     }
 
+    pub fn by_chunk(grid: Grid, bits: impl Fn(ChunkPlace) -> ChunkBits) -> Self {
+        let mut set = Self::new(grid);
+        for (place, bits) in
+            ChunkPlace::all(grid).map(|place| (place, bits(place))).filter(|it| it.1 != [0; _])
+        {
+            let bits = place.clip(grid, bits);
+            set.count += bits.iter().map(|row| row.count_ones() as usize).sum::<usize>();
+            set.chunks.put(place, bits);
+        }
+        set
+    }
+
+    pub fn chunks(&self) -> impl Iterator<Item = (ChunkPlace, &ChunkBits)> {
+        ChunkPlace::all(self.grid).filter_map(|place| Some((place, self.chunks.get(place)?)))
+    }
+
     /// Chunk by chunk.
     pub fn iter(&self) -> impl Iterator<Item = Coord> {
-        let used = ChunkPlace::all(self.grid).filter(|place| self.chunks.get(*place).is_some());
-        used.flat_map(|place| place.coords(self.grid)).filter(|at| self.contains(*at))
+        self.chunks().flat_map(|(place, bits)| {
+            let Coord { column, row } = place.origin();
+            (row..)
+                .zip(bits)
+                .flat_map(move |(row, word)| ones(*word).map(move |bit| Coord::new(column + bit, row)))
+        })
+    }
+
+    /// In reading order, each as long as it can be.
+    pub fn runs(&self) -> impl Iterator<Item = Run> {
+        let used: Vec<_> = self.chunks().collect();
+        let mut runs = Vec::<Run>::new();
+        for band in used.chunk_by(|one, next| one.0.y == next.0.y) {
+            for (row, (place, bits)) in (0..CHUNK_SIDE).flat_map(|row| band.iter().map(move |it| (row, it))) {
+                let (word, origin) = (bits[row as usize], place.origin());
+                for (first, last) in ones(word & !(word << 1)).zip(ones(word & !(word >> 1))) {
+                    let (start, length) =
+                        (Coord::new(origin.column + first, origin.row + row), last - first + 1);
+                    match runs.last_mut() {
+                        Some(run) if run.at(run.length) == start => run.length += length,
+                        _ => runs.push(Run { start, length }),
+                    }
+                }
+            }
+        }
+        runs.into_iter()
     }
 
     /// The hexes for which `keep`, given this set's bits and `other`'s, gives a 1.
     pub fn combine(&self, other: &Self, keep: fn(u32, u32) -> u32) -> Self {
-        let mut set = Self::new(self.grid);
-        for place in ChunkPlace::all(self.grid) {
-            let (mine, theirs, origin) = (self.bits(place), other.bits(place), place.origin());
-            let columns = u32::MAX >> CHUNK_SIDE.saturating_sub(self.grid.width() - origin.column);
-            let on_map =
-                |row: usize| if origin.row + (row as u32) < self.grid.height() { columns } else { 0 };
-            let bits: Bits = std::array::from_fn(|row| keep(mine[row], theirs[row]) & on_map(row));
-            if bits != Bits::default() {
-                set.count += bits.iter().map(|row| row.count_ones() as usize).sum::<usize>();
-                *set.chunks.get_mut(place, Bits::default) = bits;
-            }
-        }
-        set
+        Self::by_chunk(self.grid, |place| {
+            let (mine, theirs) = (self.bits(place), other.bits(place));
+            std::array::from_fn(|row| keep(mine[row], theirs[row]))
+        })
     }
 
     pub fn inverted(&self) -> Self {
@@ -87,7 +143,10 @@ impl HexSet {
 
     /// The first and last hex of the smallest block that holds it.
     pub fn bounds(&self) -> Option<[Coord; 2]> {
-        self.iter().map(|at| [at; 2]).reduce(|block, [at, _]| at.widen(block))
+        self.runs()
+            .flat_map(|run| [run.start, run.at(run.length - 1)])
+            .map(|at| [at; 2])
+            .reduce(|block, [at, _]| at.widen(block))
     }
 }
 

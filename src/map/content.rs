@@ -87,7 +87,7 @@ impl IndexMut<Plane> for Content {
 
 /// A hex as it is stored: an index into its map's [`Table`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Cell(u32);
+pub(crate) struct Cell(pub(super) u32);
 
 impl Cell {
     pub fn index(self) -> usize {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::cells::CellChunk;
 use super::content::Table;
-use super::layer::CellChunk;
 use super::{Map, Object};
 use crate::grid::{ChunkPlace, Chunks, Coord};
 

@@ -1,14 +1,14 @@
 //! One layer's hexes.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::cells::{CHUNK_AREA, CellChunk, Line};
 use super::{Cell, Content, Plane, Properties};
-use crate::grid::{CHUNK_SIDE, ChunkPlace, Chunks, Coord, Grid};
+use crate::grid::{CHUNK_SIDE, ChunkBits, ChunkPlace, Chunks, Coord, Grid};
 use crate::id::Id;
 use crate::rules::{LayerKind, Realm, Rules};
-
-pub(super) type CellChunk = [Cell; (CHUNK_SIDE * CHUNK_SIDE) as usize];
 
 /// The symbols that a file used for one plane, in its order. They are kept so that saving changes little.
 pub(crate) type Legend = Vec<(char, Id)>;
@@ -26,6 +26,18 @@ pub(crate) struct Layer {
 
 fn slot(at: Coord) -> usize {
     (at.row % CHUNK_SIDE * CHUNK_SIDE + at.column % CHUNK_SIDE) as usize
+}
+
+/// A run along a row, cut where chunks meet: the first hex of each piece, and its part of the run.
+#[inline]
+fn pieces(start: Coord, length: usize) -> impl Iterator<Item = (Coord, Range<usize>)> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let at = Coord::new(start.column + done as u32, start.row);
+        let part = done..length.min(done + (CHUNK_SIDE - at.column % CHUNK_SIDE) as usize);
+        done = part.end;
+        (!part.is_empty()).then_some((at, part))
+    })
 }
 
 impl Layer {
@@ -58,43 +70,86 @@ impl Layer {
         self.blank
     }
 
+    #[inline]
     pub fn cell(&self, at: Coord) -> Cell {
-        self.cells.get(ChunkPlace::of(at)).map_or(self.blank, |chunk| chunk[slot(at)])
+        self.cells.get(ChunkPlace::of(at)).map_or(self.blank, |chunk| chunk.get(slot(at)))
+    }
+
+    fn chunk_mut(&mut self, place: ChunkPlace) -> &mut CellChunk {
+        let blank = self.blank;
+        self.cells.get_mut(place, || CellChunk::filled(blank))
     }
 
     /// Writing what is already there leaves the chunk shared.
     pub(super) fn set_cell(&mut self, at: Coord, cell: Cell) {
         if self.cell(at) != cell {
-            let blank = self.blank;
-            self.cells.get_mut(ChunkPlace::of(at), || [blank; _])[slot(at)] = cell;
+            self.chunk_mut(ChunkPlace::of(at)).write(slot(at), &[cell]);
         }
     }
 
-    /// Writes a whole row, far faster than hex by hex.
-    pub(super) fn set_row(&mut self, row: u32, cells: &[Cell]) {
-        let blank = self.blank;
-        for (column, run) in (0..).step_by(CHUNK_SIDE as usize).zip(cells.chunks(CHUNK_SIDE as usize)) {
-            let at = Coord::new(column, row);
-            let (place, slots) = (ChunkPlace::of(at), slot(at)..slot(at) + run.len());
-            let unchanged = match self.cells.get(place) {
-                Some(chunk) => chunk[slots.clone()] == *run,
-                None => run.iter().all(|cell| *cell == blank),
-            };
-            if !unchanged {
-                self.cells.get_mut(place, || [blank; _])[slots].copy_from_slice(run);
+    /// The whole row of its chunk that `at` lies in.
+    #[inline(always)]
+    fn line(&self, at: Coord) -> Line {
+        self.cells.get(ChunkPlace::of(at)).map_or([self.blank; _], |chunk| chunk.line(at.row % CHUNK_SIDE))
+    }
+
+    /// Row by row. Those that lie off the map mean nothing.
+    pub fn read_chunk(&self, place: ChunkPlace) -> [Cell; CHUNK_AREA] {
+        let mut cells = [self.blank; CHUNK_AREA];
+        self.cells.get(place).into_iter().for_each(|chunk| chunk.read(&mut cells));
+        cells
+    }
+
+    pub(super) fn write_chunk(&mut self, place: ChunkPlace, cells: &[Cell; CHUNK_AREA]) {
+        let mut chunk = CellChunk::filled(Cell::default());
+        chunk.write(0, cells);
+        self.cells.put(place, chunk);
+    }
+
+    /// Writes along a row from `start`, far faster than hex by hex.
+    pub(super) fn set_run(&mut self, start: Coord, cells: &[Cell]) {
+        for (at, part) in pieces(start, cells.len()) {
+            let (old, part) = (self.line(at), &cells[part]);
+            let new = Line::try_from(part).unwrap_or_else(|_| {
+                let mut new = old;
+                new[(at.column % CHUNK_SIDE) as usize..][..part.len()].copy_from_slice(part);
+                new
+            });
+            if old.iter().zip(&new).fold(0, |differences, (old, new)| differences | old.0 ^ new.0) != 0 {
+                self.chunk_mut(ChunkPlace::of(at)).write((at.row % CHUNK_SIDE * CHUNK_SIDE) as usize, &new);
+            }
+        }
+    }
+
+    /// Reads along a row from `start`, until `cells` is full.
+    pub fn read_run(&self, start: Coord, cells: &mut [Cell]) {
+        for (at, part) in pieces(start, cells.len()) {
+            let (line, length) = (self.line(at), part.len());
+            // A length that is known here makes the usual copy several times quicker.
+            match <&mut Line>::try_from(&mut cells[part.clone()]) {
+                Ok(whole) => *whole = line,
+                Err(_) => cells[part].copy_from_slice(&line[(at.column % CHUNK_SIDE) as usize..][..length]),
             }
         }
     }
 
     /// Reads a whole row into `cells`, whose length is the map's width.
     pub fn read_row(&self, row: u32, cells: &mut [Cell]) {
-        for (column, run) in (0..).step_by(CHUNK_SIDE as usize).zip(cells.chunks_mut(CHUNK_SIDE as usize)) {
-            let at = Coord::new(column, row);
-            match self.cells.get(ChunkPlace::of(at)) {
-                Some(chunk) => run.copy_from_slice(&chunk[slot(at)..slot(at) + run.len()]),
-                None => run.fill(self.blank),
-            }
+        self.read_run(Coord::new(0, row), cells);
+    }
+
+    /// A word for each row of a chunk, with a bit for each hex whose cell `matches`.
+    pub fn matching(&self, place: ChunkPlace, matches: &[bool]) -> ChunkBits {
+        if self.cells.get(place).is_none() {
+            return [if matches[self.blank.index()] { u32::MAX } else { 0 }; _];
         }
+        let cells = self.read_chunk(place);
+        let rows = cells.as_chunks::<{ CHUNK_SIDE as usize }>().0;
+        std::array::from_fn(|row| {
+            (0..)
+                .zip(&rows[row])
+                .fold(0, |bits, (column, cell)| bits | u32::from(matches[cell.index()]) << column)
+        })
     }
 
     /// The value that a plane has where a file leaves it out, given the rest of the hex.

@@ -1,6 +1,7 @@
 //! A map: a stack of layers on one grid, with players and objects. It is cheap to copy, which gives
 //! previews their sandbox, background jobs their snapshot and undo its small steps.
 
+mod cells;
 mod city;
 mod content;
 mod difference;
@@ -264,10 +265,12 @@ impl Map {
         &self.table.kinds
     }
 
+    #[inline]
     pub fn kind(&self, cell: Cell) -> &HexKind {
         &self.table.kinds[cell.index()]
     }
 
+    #[inline]
     pub fn hex(&self, layer: usize, at: Coord) -> &HexKind {
         self.kind(self.layers[layer].cell(at))
     }
@@ -313,7 +316,7 @@ impl Map {
 
     /// Writes a whole row. `cells` is as long as the map is wide.
     pub fn set_row(&mut self, layer: usize, row: u32, cells: &[Cell]) {
-        self.layers[layer].set_row(row, cells);
+        self.layers[layer].set_run(Coord::new(0, row), cells);
     }
 
     /// How many hexes of `layer` hold each of [`Map::kinds`].

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::colour::Colour;
-use crate::grid::{ChunkPlace, Chunks, Coord, Grid};
+use crate::grid::{ChunkPlace, Chunks, Coord, Grid, Run};
 use crate::id::Id;
 use crate::rules::{Entry, Rules};
 
@@ -169,6 +169,18 @@ impl Objects {
         let chunk = self.in_chunk(ChunkPlace::of(at));
         let rest = &chunk[chunk.partition_point(|object| object.at < at)..];
         &rest[..rest.partition_point(|object| object.at == at)]
+    }
+
+    pub fn along(&self, run: Run) -> impl Iterator<Item = &Arc<Object>> {
+        let (first, last) = (run.start, run.at(run.length - 1));
+        let places = (ChunkPlace::of(first).x..=ChunkPlace::of(last).x)
+            .map(move |x| ChunkPlace { x, ..ChunkPlace::of(first) });
+        places.flat_map(move |place| {
+            let chunk = self.in_chunk(place);
+            chunk[chunk.partition_point(|object| object.at < first)..]
+                .iter()
+                .take_while(move |it| it.at <= last)
+        })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Object>> {

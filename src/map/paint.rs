@@ -2,7 +2,7 @@
 //! agree on what else must change with it.
 
 use super::{Cell, Content, Layer, Map, Plane};
-use crate::grid::Coord;
+use crate::grid::{CHUNK_SIDE, Coord, HexSet};
 use crate::id::Id;
 use crate::rules::Rules;
 
@@ -115,6 +115,17 @@ fn set_cave_terrain(content: &mut Content, id: &Id, rules: &Rules) {
     }
 }
 
+/// Gives the bits of the cells that it replaced, out of those `among`. It has no branch, so that it is vectorised.
+fn replace(row: &mut [Cell; CHUNK_SIDE as usize], among: u32, old: Cell, new: Cell) -> u32 {
+    let mut replaced = 0;
+    for (cell, bit) in row.iter_mut().zip((0..).map(|column| 1 << column)) {
+        let hit = if *cell == old { among & bit } else { 0 };
+        *cell = if hit != 0 { new } else { *cell };
+        replaced |= hit;
+    }
+    replaced
+}
+
 impl Map {
     /// What `cell` becomes under `paint`.
     pub fn painted(&mut self, layer: usize, cell: Cell, paint: &Paint) -> Cell {
@@ -124,5 +135,30 @@ impl Map {
 
     pub fn paint(&mut self, layer: usize, hexes: impl IntoIterator<Item = Coord>, paint: &Paint) {
         self.remap(layer, hexes, |map, cell| map.painted(layer, cell, paint));
+    }
+
+    /// As [`Map::paint`], but a chunk at a time.
+    pub fn paint_set(&mut self, layer: usize, hexes: &HexSet, paint: &Paint) {
+        const UNKNOWN: Cell = Cell(u32::MAX);
+        let mut results = vec![UNKNOWN; self.kinds().len()];
+        for (place, bits) in hexes.chunks() {
+            let (mut cells, mut changes) = (self.layers[layer].read_chunk(place), 0);
+            for (row, word) in cells.as_chunks_mut::<{ CHUNK_SIDE as usize }>().0.iter_mut().zip(bits) {
+                let mut word = *word;
+                while word != 0 {
+                    // All the hexes of the row that are like its first one, at once.
+                    let old = row[word.trailing_zeros() as usize];
+                    if results[old.index()] == UNKNOWN {
+                        results[old.index()] = self.painted(layer, old, paint);
+                    }
+                    let new = results[old.index()];
+                    word &= !replace(row, word, old, new);
+                    changes |= old.0 ^ new.0;
+                }
+            }
+            if changes != 0 {
+                self.layers[layer].write_chunk(place, &cells);
+            }
+        }
     }
 }

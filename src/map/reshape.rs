@@ -74,7 +74,7 @@ impl Map {
                 {
                     to[column as usize] = cell;
                 }
-                layer.set_row(new_row, &to);
+                layer.set_run(Coord::new(0, new_row), &to);
             }
         }
         for object in self.objects.iter() {

@@ -1,7 +1,9 @@
 //! A piece of a map that can be put down elsewhere: the clipboard, a stamp, or a selection being moved.
 
-use super::{Class, Map, Object, Plane};
-use crate::grid::{Coord, Grid, Hex, HexSet, Point, Wrap};
+use std::sync::Arc;
+
+use super::{Cell, Class, Map, Object, Plane};
+use crate::grid::{Coord, Grid, Hex, HexSet, Point, Run, Wrap};
 use crate::id::Id;
 
 /// The map properties that make a map a stamp. Without them, a stamp is all of the map.
@@ -13,8 +15,11 @@ pub(crate) struct Stamp {
     pub name: String,
     source: Map,
     layers: Vec<usize>,
-    /// Each with its place from the origin. Axial, so that a shape is the same from any row.
-    hexes: Vec<(Hex, Coord)>,
+    hexes: HexSet,
+    /// The same hexes. None crosses the column where it begins.
+    runs: Vec<Run>,
+    /// Where it begins on a map that wraps. What lies before that belongs past the seam.
+    start: Coord,
     /// The hex of the source that is nearest its middle.
     pub origin: Hex,
 }
@@ -24,6 +29,8 @@ pub(crate) struct Pasting<'a> {
     /// Where a stamp of one layer goes, if that is a layer of its kind.
     pub layer: usize,
     pub place: &'a dyn Fn(Hex) -> Option<Coord>,
+    /// Whether `place` may pass over hexes in the midst of the map.
+    pub is_filtered: bool,
     pub owner: &'a dyn Fn(&Id) -> Id,
     pub may_change: &'a dyn Fn(usize) -> bool,
     pub rock_is_transparent: bool,
@@ -40,36 +47,41 @@ fn start_after_gap(used: &[bool], wraps: bool) -> u32 {
 impl Stamp {
     /// `None` if there is nothing to take.
     pub fn take(map: &Map, layers: Vec<usize>, hexes: &HexSet) -> Option<Self> {
-        let grid = map.grid;
+        let (grid, runs) = (map.grid, Vec::from_iter(hexes.runs()));
         let (mut columns, mut rows) =
             (vec![false; grid.width() as usize], vec![false; grid.height() as usize]);
-        hexes.iter().for_each(|at| (columns[at.column as usize], rows[at.row as usize]) = (true, true));
+        for Run { start, length } in &runs {
+            columns[start.column as usize..][..*length as usize].fill(true);
+            rows[start.row as usize] = true;
+        }
         let start =
             Coord::new(start_after_gap(&columns, grid.wrap().x()), start_after_gap(&rows, grid.wrap().y()));
-        let unwrapped = |at: Coord| {
-            let past = |place: u32, start: u32, side: u32| if place < start { place + side } else { place };
-            grid.hex(Coord::new(
-                past(at.column, start.column, grid.width()),
-                past(at.row, start.row, grid.height()),
-            ))
-        };
-        let mut hexes: Vec<_> = hexes.iter().map(|at| (unwrapped(at), at)).collect();
-        let mean = |axis: fn(Hex) -> i32| {
-            hexes.iter().map(|(hex, _)| f64::from(axis(*hex))).sum::<f64>() / hexes.len() as f64
-        };
-        let origin = Hex::round([mean(Hex::x) as f32, mean(Hex::y) as f32]);
-        hexes.iter_mut().for_each(|(hex, _)| *hex -= origin);
-        (!hexes.is_empty() && !layers.is_empty()).then(|| Self {
-            name: String::new(),
-            source: map.clone(),
-            layers,
-            hexes,
-            origin,
-        })
+        let cut = |run: Run| run.split(start.column.saturating_sub(run.start.column).min(run.length));
+        let runs = runs.into_iter().flat_map(cut).filter(|run| run.length > 0).collect();
+        let (name, source, hexes) = (String::new(), map.clone(), hexes.clone());
+        let mut stamp = Self { name, source, layers, hexes, runs, start, origin: Hex::ZERO };
+        let sums = stamp.offsets().fold([0, 0], |[x, y], hex| [x + i64::from(hex.x), y + i64::from(hex.y)]);
+        let count = Some(stamp.hex_count()).filter(|count| *count > 0 && !stamp.layers.is_empty())?;
+        stamp.origin = Hex::round(sums.map(|sum| (sum as f64 / count as f64) as f32));
+        Some(stamp)
     }
 
-    pub fn offsets(&self) -> impl ExactSizeIterator<Item = Hex> {
-        self.hexes.iter().map(|(offset, _)| *offset)
+    /// One of its hexes' place from the origin. Axial, so that a shape is the same from any row.
+    fn offset(&self, at: Coord) -> Hex {
+        let (grid, start) = (self.source.grid, self.start);
+        let past = |place: u32, start: u32, side: u32| if place < start { place + side } else { place };
+        grid.hex(Coord::new(
+            past(at.column, start.column, grid.width()),
+            past(at.row, start.row, grid.height()),
+        )) - self.origin
+    }
+
+    pub fn offsets(&self) -> impl Iterator<Item = Hex> {
+        self.runs.iter().flat_map(|run| run.coords()).map(|at| self.offset(at))
+    }
+
+    pub fn hex_count(&self) -> usize {
+        self.hexes.len()
     }
 
     pub fn layer_count(&self) -> usize {
@@ -78,11 +90,23 @@ impl Stamp {
 
     /// Empties the hexes that it was taken from.
     pub fn cut_from(&self, map: &mut Map) {
-        self.layers.iter().for_each(|layer| map.clear(*layer, self.hexes.iter().map(|(_, at)| *at)));
+        for &layer in &self.layers {
+            let blank = vec![map.layers[layer].blank; map.grid.width() as usize];
+            for run in &self.runs {
+                map.layers[layer].set_run(run.start, &blank[..run.length as usize]);
+            }
+            self.objects().for_each(|object| map.remove_objects(layer, object.at));
+        }
     }
 
-    /// Moves the regions that lie wholly in it. `taken` is the hexes that it was taken from.
-    pub fn carry_regions(&self, map: &mut Map, taken: &HexSet, place: &dyn Fn(Hex) -> Option<Coord>) {
+    /// Those that stand on its columns, on any layer.
+    fn objects(&self) -> impl Iterator<Item = &Arc<Object>> {
+        let near = self.hexes.chunks().flat_map(|(place, _)| self.source.objects.in_chunk(place));
+        near.filter(|object| self.hexes.contains(object.at))
+    }
+
+    /// Moves the regions that lie wholly in it.
+    pub fn carry_regions(&self, map: &mut Map, place: &dyn Fn(Hex) -> Option<Coord>) {
         let has_layer = |id: &Id| {
             if id.is_none() {
                 self.layers.len() > 1
@@ -91,11 +115,9 @@ impl Stamp {
             }
         };
         for (index, region) in self.source.about.regions.iter().enumerate() {
-            if has_layer(&region.layer) && region.hexes.iter().all(|at| taken.contains(*at)) {
-                let offsets: rustc_hash::FxHashMap<_, _> =
-                    self.hexes.iter().map(|(offset, at)| (*at, *offset)).collect();
+            if has_layer(&region.layer) && region.hexes.iter().all(|at| self.hexes.contains(*at)) {
                 map.about_mut().regions[index].hexes =
-                    region.hexes.iter().filter_map(|at| place(offsets[at])).collect();
+                    region.hexes.iter().filter_map(|at| place(self.offset(*at))).collect();
             }
         }
     }
@@ -114,38 +136,88 @@ impl Stamp {
             .collect()
     }
 
+    /// Gives `land` each part of a run that stays a run, with the hex where that starts. Unless the stamp is
+    /// turned, most stay whole.
+    fn landings(&self, run: Run, pasting: &Pasting<'_>, land: &mut impl FnMut(Run, Coord)) {
+        const SHORT: u32 = 8;
+        let place = |step: u32| (pasting.place)(self.offset(run.at(step)));
+        if run.length < SHORT || pasting.is_filtered {
+            let landed = (0..run.length).filter_map(|step| Some((run.at(step), place(step)?)));
+            return landed.for_each(|(start, to)| land(Run { start, length: 1 }, to));
+        }
+        // Distances are kept, so where three hexes and the last fall in line, all do.
+        let is_in_line = |start: &Coord| {
+            [1, 2, run.length - 1]
+                .into_iter()
+                .all(|it| place(it) == Some(Run { start: *start, ..run }.at(it)))
+        };
+        match place(0).filter(is_in_line) {
+            Some(start) => land(run, start),
+            None => run.split(run.length / 2).into_iter().for_each(|half| self.landings(half, pasting, land)),
+        }
+    }
+
+    /// The same hex in `map`'s table, with its new owners.
+    #[cold]
+    fn translated(&self, cell: Cell, map: &mut Map, layer: usize, pasting: &Pasting<'_>) -> Cell {
+        let mut content = self.source.kind(cell).content.clone();
+        content[Plane::Owner] = (pasting.owner)(&content[Plane::Owner]);
+        let finders: Vec<_> =
+            content[Plane::Discovered].members().map(|id| (pasting.owner)(&id.into())).collect();
+        content[Plane::Discovered] = Id::set(finders.iter().map(Id::as_str));
+        map.intern(layer, content)
+    }
+
+    /// The hexes of one layer, which bury the objects that they land on.
+    fn put_ground(&self, map: &mut Map, (from, to): (usize, usize), pasting: &Pasting<'_>) {
+        const UNKNOWN: Cell = Cell(u32::MAX);
+        let (layer, mut known) = (&self.source.layers[from], vec![UNKNOWN; self.source.kinds().len()]);
+        let passed_over = (pasting.rock_is_transparent && layer.is_underground()).then_some(layer.blank);
+        let [mut old, mut new] = [(); 2].map(|()| vec![layer.blank; self.source.grid.width() as usize]);
+        let mut buried = Vec::new();
+        let mut land = |run: Run, start: Coord| {
+            let (old, new) = (&mut old[..run.length as usize], &mut new[..run.length as usize]);
+            layer.read_run(run.start, old);
+            // Apart from the copying, which then has no branch.
+            if old.iter().fold(false, |any, old| any | (known[old.index()] == UNKNOWN)) {
+                for old in old.iter() {
+                    if known[old.index()] == UNKNOWN {
+                        known[old.index()] = self.translated(*old, map, to, pasting);
+                    }
+                }
+            }
+            match passed_over {
+                None => old.iter().zip(&mut *new).for_each(|(old, new)| *new = known[old.index()]),
+                Some(rock) => {
+                    map.layers[to].read_run(start, new);
+                    old.iter()
+                        .zip(&mut *new)
+                        .for_each(|(old, new)| *new = if *old == rock { *new } else { known[old.index()] });
+                }
+            }
+            map.layers[to].set_run(start, new);
+            let under = map.objects.along(Run { start, ..run }).map(|object| object.at);
+            buried.extend(under.filter(|at| Some(old[(at.column - start.column) as usize]) != passed_over));
+        };
+        self.runs.iter().for_each(|run| self.landings(*run, pasting, &mut land));
+        // Words on the map are not buried with the ground under them.
+        buried
+            .into_iter()
+            .for_each(|at| map.remove_objects_but(to, at, |object| object.class == Class::Label));
+    }
+
     pub fn put(&self, map: &mut Map, pasting: &Pasting<'_>) {
         let (source, targets, mut objects) = (&self.source, self.targets(map, pasting), Vec::new());
         for &(from, to) in &targets {
-            let (layer, mut cells) = (&source.layers[from], vec![None; source.kinds().len()]);
-            let passed_over = (pasting.rock_is_transparent && layer.is_underground()).then_some(layer.blank);
-            for (old, new) in
-                self.hexes.iter().filter_map(|(offset, old)| Some((*old, (pasting.place)(*offset)?)))
-            {
-                let cell = layer.cell(old);
-                if Some(cell) != passed_over {
-                    let cell = *cells[cell.index()].get_or_insert_with(|| {
-                        let mut content = source.kind(cell).content.clone();
-                        content[Plane::Owner] = (pasting.owner)(&content[Plane::Owner]);
-                        let finders: Vec<_> = content[Plane::Discovered]
-                            .members()
-                            .map(|id| (pasting.owner)(&id.into()))
-                            .collect();
-                        content[Plane::Discovered] = Id::set(finders.iter().map(Id::as_str));
-                        map.intern(to, content)
-                    });
-                    map.set_cell(to, new, cell);
-                    // Words on the map are not buried with the ground under them.
-                    map.remove_objects_but(to, new, |object| object.class == Class::Label);
-                }
-                for object in source.objects.at(old).iter().filter(|object| source.touches(object, from)) {
-                    // A connection from above comes along once: with its own layer, if the stamp has that.
-                    let comes_down = object.layer != *layer.id();
-                    let taken_above = comes_down && targets.iter().any(|(other, _)| other + 1 == from);
-                    if let Some(layer) = to.checked_sub(comes_down.into()).filter(|_| !taken_above) {
-                        let (layer, owner) = (map.layers[layer].id().clone(), (pasting.owner)(&object.owner));
-                        objects.push(Object { at: new, layer, owner, ..Object::clone(object) });
-                    }
+            self.put_ground(map, (from, to), pasting);
+            for object in self.objects().filter(|object| source.touches(object, from)) {
+                // A connection from above comes along once: with its own layer, if the stamp has that.
+                let comes_down = object.layer != *source.layers[from].id();
+                let taken_above = comes_down && targets.iter().any(|(other, _)| other + 1 == from);
+                let layer = to.checked_sub(comes_down.into()).filter(|_| !taken_above);
+                if let Some((layer, at)) = layer.zip((pasting.place)(self.offset(object.at))) {
+                    let (layer, owner) = (map.layers[layer].id().clone(), (pasting.owner)(&object.owner));
+                    objects.push(Object { at, layer, owner, ..Object::clone(object) });
                 }
             }
         }
@@ -176,6 +248,7 @@ impl Stamp {
             &Pasting {
                 layer: self.layers[0],
                 place: &place,
+                is_filtered: false,
                 owner: &owner,
                 may_change: &|_| true,
                 rock_is_transparent: false,

@@ -121,7 +121,7 @@ impl Rules {
         for path in mods {
             let full = full_path(path);
             note(&full);
-            let applied = rules.apply_mod(&text::read(path)?, &full, note);
+            let applied = rules.apply_mod(&text::read_short(path)?, &full, note);
             rules.mods.push(applied.map_err(|error| error.in_file(path))?);
         }
         Ok(Arc::new(rules))

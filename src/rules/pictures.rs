@@ -77,7 +77,7 @@ pub(super) fn read(path: &Path) -> Result<ModPicture, String> {
         return Err(format!("it must be a file of at most {} MiB", MOST_BYTES >> 20));
     }
     let image = match has_extension(&name, "svg") {
-        true => Image::from_svg(&crate::text::read(path).map_err(|error| error.cause)?),
+        true => Image::from_svg(&crate::text::read_short(path).map_err(|error| error.cause)?),
         false => Image::from_png(&std::fs::read(path).map_err(|error| error.to_string())?),
     };
     Ok(ModPicture { name, image: image? })

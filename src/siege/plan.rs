@@ -67,7 +67,10 @@ impl Plan {
         plan.format.take().ok_or_else(|| missing("format"))?;
         let map = plan.map.take().ok_or_else(|| missing("map"))?;
         if !(1..=MOST_RUNS).contains(&plan.runs) {
-            return Err(source.fault(&[Field("runs")], format!("`runs` is from 1 to {MOST_RUNS}")));
+            return Err(source.fault(
+                &[Field("runs")],
+                format!("`runs` is from 1 to {}", crate::text::thousands(MOST_RUNS as usize)),
+            ));
         }
         Ok((plan, map))
     }
@@ -181,7 +184,7 @@ impl PlanFile {
     pub const ENDING: &str = ".siege.ron";
 
     pub fn read(path: &Path) -> Result<Self> {
-        let text = text::read(path)?;
+        let text = text::read_short(path)?;
         let (plan, way) = Plan::parse_with_map(&text).map_err(|error| error.in_file(path))?;
         let map = path.with_file_name(way.replace('\\', "/"));
         let file = Self { map, path: path.to_owned(), text, plan };

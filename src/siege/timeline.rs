@@ -15,7 +15,8 @@ use crate::text::counted;
 #[derive(Clone)]
 pub(crate) struct Timeline {
     start: Map,
-    events: Arc<[Event]>,
+    /// Not a slice, which would be a second copy of what may be millions.
+    events: Arc<Vec<Event>>,
     /// The events that a log lists, by their place in `events`.
     log: Arc<[usize]>,
     /// Those that damaged each column.

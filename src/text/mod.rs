@@ -9,9 +9,9 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use serde::Deserialize;
 
-pub(crate) use decode::{read, read_bytes, unpack};
+pub(crate) use decode::{MOST_BYTES, read, read_bytes, read_short, unpack};
 pub(crate) use escape::{csv_field, markup};
-pub(crate) use scan::Key;
+pub(crate) use scan::{DEEPEST, Key, Limit};
 
 use crate::error::{Error, Position, Result};
 
@@ -25,11 +25,22 @@ pub(crate) enum Syntax {
 pub(crate) struct Source<'a> {
     text: Cow<'a, str>,
     syntax: Syntax,
+    limits: &'a [Limit],
 }
 
 impl<'a> Source<'a> {
     pub fn new(text: &'a str, syntax: Syntax) -> Self {
-        Self { text: scan::without_option_wrappers(text), syntax }
+        let text = if syntax == Syntax::Ron {
+            scan::without_option_wrappers(text)
+        } else {
+            scan::without_comments(text)
+        };
+        Self { text, syntax, limits: &[] }
+    }
+
+    /// They are checked before anything is parsed, and so before its memory is taken.
+    pub fn with_limits(self, limits: &'a [Limit]) -> Self {
+        Self { limits, ..self }
     }
 
     /// Reads the document. Its `format` is looked at first, so that a file from a newer release is refused
@@ -57,6 +68,9 @@ impl<'a> Source<'a> {
 
     /// For a document that has no `format` of ours.
     pub fn parse_any<'s, T: Deserialize<'s>>(&'s self, what: &str) -> Result<T> {
+        if let Some((offset, cause)) = scan::excess(&self.text, self.limits) {
+            return Err(Error::at(Position::of_offset(&self.text, offset), cause));
+        }
         let parsed = match self.syntax {
             Syntax::Ron => ron_options().from_str(&self.text).map_err(|error| {
                 let at = Position { line: error.span.end.line, column: error.span.end.col };
@@ -71,13 +85,11 @@ impl<'a> Source<'a> {
         parsed.map_err(|error| self.plainer_cause(what).unwrap_or(error))
     }
 
-    /// A parser's words for an empty, conflicted or cut-off file mislead, so those get ours.
+    /// A parser's words for an empty or cut-off file mislead, so those get ours.
     fn plainer_cause(&self, what: &str) -> Option<Error> {
         let at = |offset, cause: String| Some(Error::at(Position::of_offset(&self.text, offset), cause));
         if self.text.trim().is_empty() {
             at(0, format!("the file is empty, so it holds no {what}"))
-        } else if let Some(offset) = self.text.find("\n<<<<<<<") {
-            at(offset + 1, "the file holds an unresolved git conflict".into())
         } else if scan::is_cut_short(&self.text) {
             let cause =
                 "the file ends before its brackets close: it is cut short, or lacks a bracket or a quote";
@@ -129,6 +141,11 @@ pub(crate) fn no_such<'a>(what: &str, name: &str, known: impl IntoIterator<Item 
 /// "1 hex", "2 hexes".
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// "5,000,000".
+pub(crate) fn thousands(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", thousands(count / 1000), count % 1000) }
 }
 
 /// "1 turn", "4 to 6 turns".

@@ -37,9 +37,9 @@ impl<'a> Tokens<'a> {
 }
 
 /// The length of the quoted text that `rest` starts with.
-fn quoted_length(rest: &str, quote: char) -> usize {
+fn quoted_length(rest: &str, quote: u8) -> usize {
     let mut length = 1;
-    while let Some(found) = rest[length..].find(quote) {
+    while let Some(found) = memchr::memchr(quote, &rest.as_bytes()[length..]) {
         length += found + 1;
         let escapes = rest[..length - 1].bytes().rev().take_while(|byte| *byte == b'\\').count();
         if escapes % 2 == 0 {
@@ -87,9 +87,12 @@ impl Iterator for Tokens<'_> {
                 [b')' | b']' | b'}', ..] => (Some(Kind::Close), 1),
                 [b',', ..] => (Some(Kind::Comma), 1),
                 [b':', ..] => (Some(Kind::Colon), 1),
-                [quote @ (b'"' | b'\''), ..] => (Some(Kind::Quoted), quoted_length(rest, char::from(*quote))),
+                [quote @ (b'"' | b'\''), ..] => (Some(Kind::Quoted), quoted_length(rest, *quote)),
                 _ => raw_length(rest).map(|length| (Some(Kind::Quoted), length)).unwrap_or_else(|| {
-                    let ends = |letter: char| letter.is_whitespace() || "()[]{},:\"/".contains(letter);
+                    let ends = |letter: char| {
+                        letter.is_whitespace()
+                            || matches!(letter, '(' | ')' | '[' | ']' | '{' | '}' | ',' | ':' | '"' | '/')
+                    };
                     (Some(Kind::Word), rest.find(ends).unwrap_or(rest.len()).max(1))
                 }),
             };
@@ -158,43 +161,104 @@ pub(super) fn is_cut_short(text: &str) -> bool {
     Tokens::new(text).map(nesting).sum::<i64>() > 0
 }
 
+/// Parsers take a level of their stack for each level of nesting.
+pub(crate) const DEEPEST: usize = 64;
+
+/// How many items the lists with certain names may have.
+pub(crate) struct Limit {
+    pub lists: &'static [&'static str],
+    /// Whether all such lists count together, or each on its own.
+    pub is_shared: bool,
+    pub most: usize,
+    /// "a map", and "layers".
+    pub words: [&'static str; 2],
+}
+
+impl Limit {
+    pub fn refusal(&self) -> String {
+        format!("{} has at most {} {}", self.words[0], super::thousands(self.most), self.words[1])
+    }
+}
+
+/// Where the text first goes too deep or past a limit, and why.
+pub(super) fn excess(text: &str, limits: &[Limit]) -> Option<(usize, String)> {
+    let (mut counts, mut open) = (vec![0; limits.len()], Vec::<Option<usize>>::new());
+    let mut before = [(Kind::Comma, 0..0), (Kind::Comma, 0..0)];
+    for (kind, range) in Tokens::new(text) {
+        let [older, last] = before;
+        let starts_item = matches!(last.0, Kind::Open | Kind::Comma) && kind != Kind::Close;
+        if let Some(limit) = open.last().copied().flatten().filter(|_| starts_item) {
+            counts[limit] += 1;
+            if counts[limit] > limits[limit].most {
+                return Some((range.start, limits[limit].refusal()));
+            }
+        }
+        match kind {
+            Kind::Open if open.len() == DEEPEST => {
+                return Some((range.start, format!("its brackets lie more than {DEEPEST} deep")));
+            }
+            Kind::Open => {
+                let name = if last.0 == Kind::Colon { text[older.1].trim_matches('"') } else { "" };
+                let limit = limits.iter().position(|limit| limit.lists.contains(&name));
+                limit.filter(|it| !limits[*it].is_shared).into_iter().for_each(|it| counts[it] = 0);
+                open.push(limit);
+            }
+            Kind::Close => _ = open.pop(),
+            _ => {}
+        }
+        before = [last, (kind, range)];
+    }
+    None
+}
+
+/// JSON has none, but people and their editors write them. Lines and columns stay where they were.
+pub(super) fn without_comments(text: &str) -> Cow<'_, str> {
+    if !text.contains("//") && !text.contains("/*") {
+        return text.into();
+    }
+    let (mut copy, mut end) = (None, 0);
+    for token in Tokens::new(text).map(|(_, range)| range).chain(std::iter::once(text.len()..text.len())) {
+        let gap = std::mem::replace(&mut end, token.end)..token.start;
+        if text[gap.clone()].trim_start().starts_with('/') {
+            let comment = &mut copy.get_or_insert_with(|| text.as_bytes().to_vec())[gap];
+            comment.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        }
+    }
+    copy.and_then(|bytes| String::from_utf8(bytes).ok()).map_or(text.into(), Cow::Owned)
+}
+
 /// Blanks out every `Some(…)` wrapper and `field: None`, so that any optional field may be written either
 /// way whatever its Rust type. Lines and columns stay where they were.
 pub(super) fn without_option_wrappers(text: &str) -> Cow<'_, str> {
-    if !text.contains("Some") && !text.contains("None") {
-        return text.into();
-    }
-    let mut blanks = Vec::new();
+    let mut copy = None;
+    let mut blank =
+        |range: Range<usize>| copy.get_or_insert_with(|| text.as_bytes().to_vec())[range].fill(b' ');
     let mut open_is_wrapper = Vec::new();
     let mut before: [(Kind, Range<usize>); 2] = [(Kind::Comma, 0..0), (Kind::Comma, 0..0)];
     let mut tokens = Tokens::new(text);
-    while let Some((kind, range)) = tokens.next() {
+    while let Some((kind, range)) = tokens.next().filter(|_| open_is_wrapper.len() <= 2 * DEEPEST) {
         let [older, last] = before;
         match kind {
             Kind::Open => {
                 let wrapper = &text[last.1.clone()] == "Some";
                 open_is_wrapper.push(wrapper);
                 if wrapper {
-                    blanks.extend([last.1.clone(), range.clone()]);
+                    [last.1.clone(), range.clone()].into_iter().for_each(&mut blank);
                 }
             }
             Kind::Close if open_is_wrapper.pop() == Some(true) => {
-                blanks.extend((last.0 == Kind::Comma).then(|| last.1.clone()));
-                blanks.push(range.clone());
+                let comma = (last.0 == Kind::Comma).then(|| last.1.clone());
+                comma.into_iter().chain([range.clone()]).for_each(&mut blank);
             }
             Kind::Word
                 if &text[range.clone()] == "None" && (older.0, last.0) == (Kind::Word, Kind::Colon) =>
             {
-                blanks.extend([older.1, last.1.clone(), range.clone()]);
-                blanks.extend(tokens.clone().next().filter(|next| next.0 == Kind::Comma).map(|next| next.1));
+                let comma = tokens.clone().next().filter(|next| next.0 == Kind::Comma).map(|next| next.1);
+                [older.1, last.1.clone(), range.clone()].into_iter().chain(comma).for_each(&mut blank);
             }
             _ => {}
         }
         before = [last, (kind, range)];
     }
-    let mut bytes = text.as_bytes().to_vec();
-    for range in blanks {
-        bytes[range].fill(b' ');
-    }
-    String::from_utf8(bytes).map_or(text.into(), Cow::Owned)
+    copy.and_then(|bytes| String::from_utf8(bytes).ok()).map_or(text.into(), Cow::Owned)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use egui::{CentralPanel, Context, Frame, Panel, Theme, Ui, ViewportCommand};
 
-use super::canvas::Graphics;
+use super::canvas::{Canvas, Graphics};
 use super::dialogs::Dialogs;
 use super::dock::Dock;
 use super::keyboard;
@@ -62,13 +62,19 @@ impl App {
             palette: Palette::default(),
             prefers_palette: false,
             dock: Dock::default(),
-            minimap: Minimap::default(),
+            minimap: Minimap(Canvas::overview()),
             window: None,
             dialogs: Dialogs::new(wake),
             title: String::new(),
             shielded: false,
             was_animating: false,
         }
+    }
+
+    /// Whether some pane or picture is still to be filled in.
+    #[cfg(test)]
+    pub(super) fn is_drawing(&self) -> bool {
+        !self.studio.art.is_drawn() || self.studio.graphics.as_ref().is_some_and(|it| !it.is_complete)
     }
 
     fn take_input(&mut self, context: &Context) {
@@ -98,7 +104,7 @@ impl App {
         Panel::bottom("status")
             .frame(colours.bar_frame())
             .show(ui, |ui| panels::status_bar(ui, editor, self.panes.hover));
-        if studio.begin_frame(editor.tab().document.map()) {
+        if studio.begin_frame(ui.ctx(), editor.tab().document.map()) {
             self.panes.forget();
             self.minimap.0.forget();
         }
@@ -207,6 +213,7 @@ impl eframe::App for App {
         self.dialogs.show(&context, &mut self.editor, &mut self.studio);
         // A dialog may have changed the map after the panes were drawn.
         self.editor.follow_changes();
+        self.studio.draw_aside(&context);
         self.end_frame(&context);
     }
 

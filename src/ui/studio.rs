@@ -39,8 +39,10 @@ impl Studio {
     }
 
     /// Gets ready for a frame that shows `map`. Says whether the art had to start again.
-    pub fn begin_frame(&mut self, map: &Map) -> bool {
-        self.graphics.iter_mut().for_each(|graphics| graphics.deadline = None);
+    pub fn begin_frame(&mut self, context: &Context, map: &Map) -> bool {
+        let is_handled = context.input(|input| input.pointer.any_down() || !input.events.is_empty());
+        self.graphics.iter_mut().for_each(|graphics| graphics.begin_frame(is_handled));
+        self.draw_aside(context);
         let restarts = !self.art.suits(map);
         if restarts || !Arc::ptr_eq(&self.rules, map.rules()) {
             self.rules = Arc::clone(map.rules());
@@ -56,8 +58,20 @@ impl Studio {
         restarts
     }
 
+    /// Has the tiles that are newly wanted drawn off the frame, and a frame shown when they are.
+    pub fn draw_aside(&mut self, context: &Context) {
+        let context = context.clone();
+        // The window shows only once its first frame is drawn, so nothing competes with that one.
+        match context.cumulative_frame_nr() {
+            0 => context.request_repaint(),
+            _ => self.art.draw_aside(move || context.request_repaint()),
+        }
+    }
+
+    /// It is clear until its tiles have been drawn.
     fn swatch(&mut self, context: &Context, stack: Stack, side: f32) -> TextureId {
         let side = (side * context.pixels_per_point()).round() as usize;
+        let (stack, side) = if self.art.has_drawn(&stack) { (stack, side) } else { (Stack::default(), 1) };
         let draw = || texture(context, [side; 2], &art::swatch(&stack, &mut self.art, side));
         self.swatches.entry((stack, side)).or_insert_with(draw).id()
     }

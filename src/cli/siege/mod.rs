@@ -152,6 +152,12 @@ impl Options {
         check_ending(path, "picture", &[film::ENDING, ".png"])?;
         match self.runs {
             _ if has_ending(path, film::ENDING) => {
+                if self.width.is_some_and(|width| width > film::LONGEST_SIDE) {
+                    super::report(
+                        "note",
+                        format_args!("a GIF is held to {} pixels a side", film::LONGEST_SIDE),
+                    );
+                }
                 film::save(map, plan, layer, self.width.unwrap_or(film::USUAL_SIDE), path)
             }
             Some(_) => poster.save(map, Some(&Odds::of(map, plan, &Progress::default())?.heat()), path),

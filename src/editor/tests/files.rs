@@ -247,7 +247,7 @@ fn keys_layout_and_stamps_are_there_at_the_next_start() {
         .filter(|it| it.file.as_ref().is_some_and(|file| file.parent() == Some(&home.path().join("stamps"))))
         .collect();
     assert_eq!(
-        own.iter().map(|it| (it.stamp.name.as_str(), it.stamp.offsets().len())).collect::<Vec<_>>(),
+        own.iter().map(|it| (it.stamp.name.as_str(), it.stamp.hex_count())).collect::<Vec<_>>(),
         [("../Зал \"1\"", 64 * 48); 2]
     );
     assert!(library.unreadable.is_empty() && library.stamps.len() > own.len());

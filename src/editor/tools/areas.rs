@@ -3,7 +3,6 @@
 use super::Figure;
 use crate::grid::{Coord, Grid, Hex, HexSet, Point};
 use crate::map::{HexKind, Map, Plane};
-use crate::survey::flood;
 
 /// A round brush drawn along `way`, whose hexes follow one another.
 pub(super) fn brushed(grid: Grid, way: impl IntoIterator<Item = Hex>, radius: u32) -> Vec<Coord> {
@@ -82,20 +81,14 @@ fn matching(
     start: Coord,
     everywhere: bool,
     matches: impl Fn(&HexKind) -> bool,
-) -> Vec<Coord> {
-    let (grid, cells) = (map.grid(), &map.layers()[layer]);
+) -> HexSet {
     let matches: Vec<_> = map.kinds().iter().map(|kind| matches(kind)).collect();
-    let belongs = |at: Coord| matches[cells.cell(at).index()];
-    if everywhere {
-        return grid.coords().filter(|at| belongs(*at)).collect();
-    }
-    let mut hexes = HexSet::new(grid);
-    flood(grid, start, |at| belongs(at) && hexes.insert(at));
-    hexes.iter().collect()
+    let test = |place| map.layers()[layer].matching(place, &matches);
+    if everywhere { HexSet::by_chunk(map.grid(), test) } else { HexSet::joined(map.grid(), start, test) }
 }
 
 /// Those that are like `start` in `plane`, and in state below ground or terrain above.
-pub(super) fn alike(map: &Map, layer: usize, start: Coord, plane: Plane, everywhere: bool) -> Vec<Coord> {
+pub(super) fn alike(map: &Map, layer: usize, start: Coord, plane: Plane, everywhere: bool) -> HexSet {
     let ground = if map.layers()[layer].is_underground() { Plane::State } else { Plane::Terrain };
     let model = &map.hex(layer, start).content;
     matching(map, layer, start, everywhere, |kind| {
@@ -104,7 +97,7 @@ pub(super) fn alike(map: &Map, layer: usize, start: Coord, plane: Plane, everywh
 }
 
 /// A whole cave. Above ground, a whole land or sea.
-pub(super) fn network(map: &Map, layer: usize, start: Coord) -> Vec<Coord> {
+pub(super) fn network(map: &Map, layer: usize, start: Coord) -> HexSet {
     match map.layers()[layer].is_underground() {
         true => matching(map, layer, start, false, |kind| kind.hollow),
         false => matching(map, layer, start, false, |kind| kind.water == map.hex(layer, start).water),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::order::Order;
 use crate::editor::document::Draft;
 use crate::editor::ink::{Ink, Placing};
-use crate::grid::{Coord, Grid, Motion};
+use crate::grid::{Coord, Grid, HexSet, Motion};
 use crate::map::{Class, Map, Object};
 
 /// More than this many are not outlined.
@@ -82,29 +82,38 @@ impl<'a> Pen<'a> {
         let ends = placing.upper_end(&self.base.map, layer).map(|upper| &self.order.locked[upper..upper + 2]);
         if !matches!(ink, Ink::Object(Class::Connection, _)) || ends.is_some_and(|ends| !ends.contains(&true))
         {
-            self.each_copy(layer, hexes, |map, hexes, copy| put(map, layer, hexes, ink, &placing, copy));
+            self.each_copy(layer, hexes, |map, hexes, copy| {
+                let (ink, placing) = for_copy(map, ink, &placing, copy);
+                ink.put(map, layer, hexes, &placing);
+            });
         }
     }
 
     /// For an area that depends on the map, which each copy finds for itself from its image of `start`.
-    pub fn ink_from(&mut self, start: Option<Coord>, area: impl Fn(Coord) -> Vec<Coord>, ink: &Ink) {
-        for (copy, motion) in self.motions.clone().into_iter().enumerate().rev() {
-            let mut hexes =
-                start.and_then(|start| motion.coord(self.grid, start)).map_or_else(Vec::new, &area);
-            hexes.retain(|at| self.admits(*at));
-            put(&mut self.draft.map, self.order.layer, hexes, ink, &self.order.settings.placing, copy);
+    pub fn ink_from(&mut self, start: Option<Coord>, area: impl Fn(Coord) -> HexSet, ink: &Ink) {
+        let (order, selection) = (self.order, &self.base.selection);
+        for (copy, motion) in self.motions.iter().enumerate().rev() {
+            let Some(mut hexes) = start.and_then(|start| motion.coord(self.grid, start)).map(&area) else {
+                continue;
+            };
+            if order.settings.filter.is_some() {
+                hexes = HexSet::of(self.grid, hexes.iter().filter(|at| self.admits(*at)));
+            } else if !selection.is_empty() {
+                hexes = hexes.combine(selection, |hexes, selected| hexes & selected);
+            }
+            let (ink, placing) = for_copy(&self.base.map, ink, &order.settings.placing, copy);
+            ink.put_set(&mut self.draft.map, order.layer, &hexes, &placing);
         }
     }
 }
 
 /// Each copy goes to the next player.
-fn put(map: &mut Map, layer: usize, hexes: Vec<Coord>, ink: &Ink, placing: &Placing, copy: usize) {
-    let placing = Placing { owner: Some(map.player_after(&placing.owner(map), copy)), ..placing.clone() };
-    match ink {
+fn for_copy(map: &Map, ink: &Ink, placing: &Placing, copy: usize) -> (Ink, Placing) {
+    let ink = match ink {
         Ink::Value(plane, player) if plane.names_players() => {
             Ink::Value(*plane, map.player_after(player, copy))
         }
         _ => ink.clone(),
-    }
-    .put(map, layer, hexes, &placing);
+    };
+    (ink, Placing { owner: Some(map.player_after(&placing.owner(map), copy)), ..placing.clone() })
 }

@@ -23,9 +23,9 @@ impl Pen<'_> {
             |motion: &Motion| match (tool, grid.coord(order.points[0]).and_then(|at| motion.coord(grid, at)))
             {
                 (Tool::Rectangle | Tool::Lasso, _) => {
-                    drawn.iter().filter_map(|at| motion.coord(grid, *at)).collect()
+                    HexSet::of(grid, drawn.iter().filter_map(|at| motion.coord(grid, *at)))
                 }
-                (_, None) => Vec::new(),
+                (_, None) => HexSet::new(grid),
                 (Tool::WholeNetwork, Some(at)) => areas::network(map, order.layer, at),
                 (_, Some(at)) => areas::alike(map, order.layer, at, Plane::Terrain, tool == Tool::Same),
             };
@@ -35,8 +35,9 @@ impl Pen<'_> {
             (false, true) => |old, new| old & !new,
             (true, true) => |old, new| old & new,
         };
-        self.draft.selection =
-            self.base.selection.combine(&HexSet::of(grid, self.motions.iter().flat_map(area)), keep);
+        let areas =
+            self.motions.iter().map(area).reduce(|all, area| all.combine(&area, |all, area| all | area));
+        self.draft.selection = self.base.selection.combine(&areas.unwrap_or_else(|| HexSet::new(grid)), keep);
     }
 
     /// `changes` leaves out the layers that are locked.
@@ -64,10 +65,11 @@ impl Pen<'_> {
 
     fn paste(&mut self, stamp: &Stamp, place: &dyn Fn(Hex) -> Option<Coord>, owner: &dyn Fn(&Id) -> Id) {
         let (order, rock_is_transparent) = (self.order, self.order.settings.rock_is_transparent);
+        let is_filtered = order.settings.filter.is_some();
         let may_change = &|layer: usize| !order.locked[layer];
         stamp.put(
             &mut self.draft.map,
-            &Pasting { layer: order.layer, place, owner, may_change, rock_is_transparent },
+            &Pasting { layer: order.layer, place, is_filtered, owner, may_change, rock_is_transparent },
         );
     }
 
@@ -104,11 +106,13 @@ impl Pen<'_> {
         let (grid, selection) = (self.grid, &self.base.selection);
         let grabbed = grid.coord(self.order.points[0]);
         let grips: Vec<_> = self.motions.iter().map(|motion| motion.coord(grid, grabbed?)).collect();
+        if grips.len() == 1 {
+            return vec![selection.clone()];
+        }
         let mut parts = vec![HexSet::new(grid); grips.len()];
         for at in selection.iter() {
             let distance = |copy: &usize| grips[*copy].map_or(u32::MAX, |grip| grid.distance(at, grip));
-            parts[if grips.len() == 1 { 0 } else { (0..grips.len()).min_by_key(distance).unwrap_or(0) }]
-                .insert(at);
+            parts[(0..grips.len()).min_by_key(distance).unwrap_or(0)].insert(at);
         }
         parts
     }
@@ -118,16 +122,16 @@ impl Pen<'_> {
         let pieces = parts
             .iter()
             .zip(self.motions.clone())
-            .filter_map(|(part, motion)| Some((part, motion, self.take(part, true)?)));
+            .filter_map(|(part, motion)| Some((motion, self.take(part, true)?)));
         let pieces: Vec<_> = pieces.collect();
         pieces.iter().for_each(|(.., stamp)| stamp.cut_from(&mut self.draft.map));
         let mut selection = HexSet::new(grid);
-        for (part, motion, stamp) in pieces.iter().rev() {
+        for (motion, stamp) in pieces.iter().rev() {
             let turn = motion.turn.inverse().then(turn).then(motion.turn);
             let place = |offset| grid.coord(stamp.origin + turn.apply(offset) + motion.turn.apply(to - from));
             self.paste(stamp, &place, &Id::clone);
             stamp.offsets().filter_map(place).for_each(|at| _ = selection.insert(at));
-            stamp.carry_regions(&mut self.draft.map, part, &place);
+            stamp.carry_regions(&mut self.draft.map, &place);
         }
         self.draft.selection = if pieces.is_empty() { self.base.selection.clone() } else { selection };
     }

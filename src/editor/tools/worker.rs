@@ -40,7 +40,7 @@ impl Worker {
     pub fn pump(&mut self, document: &mut Document, waits: bool) -> Option<(Order, Draft)> {
         loop {
             if let Some((_, job)) = &self.running {
-                let Ok(draft) = (if waits { job.wait() } else { job.finish()? }) else {
+                let Ok(draft) = (if waits { job.wait() } else { job.poll()? }) else {
                     self.abandon(document);
                     return None;
                 };

@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::error::{Error, Position, Result};
+use crate::text::thousands;
+
+const MOST_VALUES: usize = 5_000_000;
 
 /// A value is a table of strings: a scalar is one row of one, and a vector one row.
 pub(super) struct Entry {
@@ -38,7 +41,7 @@ pub(super) struct Registry<'a> {
 
 impl<'a> Registry<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
-        let mut parser = Parser { text, rest: text };
+        let mut parser = Parser { text, rest: text, values: 0 };
         let mut sections = BTreeMap::<String, Section>::new();
         let mut section = String::new();
         loop {
@@ -76,6 +79,7 @@ impl<'a> Registry<'a> {
 struct Parser<'a> {
     text: &'a str,
     rest: &'a str,
+    values: usize,
 }
 
 impl Parser<'_> {
@@ -127,6 +131,10 @@ impl Parser<'_> {
     }
 
     fn scalar(&mut self) -> Result<String> {
+        self.values += 1;
+        if self.values > MOST_VALUES {
+            return Err(self.fault(&format!("it has more than {} values", thousands(MOST_VALUES))));
+        }
         let translated = self.take("_(");
         let value = if self.take("\"") {
             self.quoted('"')?

@@ -7,6 +7,7 @@ mod poster;
 mod relief;
 pub(crate) mod sheet;
 
+use std::io::Write;
 use std::path::Path;
 
 use resvg::tiny_skia::{Color, IntSize, Pixmap, PixmapPaint, Transform};
@@ -87,9 +88,29 @@ fn draw(map: &Map, layer: usize, size: [u32; 2], art: &mut Art) -> Result<Pixmap
     draw_scene(&Scene::new(map, layer, art::ShowThrough::NONE), size, art)
 }
 
+/// Row by row, since the largest picture would not fit in memory twice.
 pub(crate) fn write_png(picture: &Pixmap, path: &Path) -> Result<()> {
-    let png = picture.encode_png().map_err(|_| Error::new("the picture cannot be encoded").in_file(path))?;
-    save_atomically(path, |out| out.write_all(&png))
+    /// Past this many pixels, packing them tightly takes longer than drawing them.
+    const MANY: usize = 2_000_000;
+    save_atomically(path, |out| {
+        let mut encoder = png::Encoder::new(out, picture.width(), picture.height());
+        encoder.set_color(png::ColorType::Rgba);
+        if picture.pixels().len() > MANY {
+            encoder.set_deflate_compression(png::DeflateCompression::Level(1));
+            encoder.set_filter(png::Filter::Sub);
+        }
+        let mut writer = encoder.write_header()?;
+        let (mut rows, mut plain) = (writer.stream_writer_with_size(1 << 16)?, Vec::new());
+        for row in picture.pixels().chunks(picture.width() as usize) {
+            plain.clear();
+            plain.extend(
+                row.iter().map(|it| it.demultiply()).map(|it| [it.red(), it.green(), it.blue(), it.alpha()]),
+            );
+            rows.write_all(plain.as_flattened())?;
+        }
+        rows.finish()?;
+        Ok(writer.finish()?)
+    })
 }
 
 /// A PNG or a JPEG, the right way up.

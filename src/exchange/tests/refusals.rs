@@ -110,12 +110,7 @@ fn an_infinite_map_keeps_its_neighbours_from_any_origin() {
     }
 }
 
-pub(super) const WESNOTH: &str = "border_size=1\nusage=map\n
-Xu, Xu,   Xu,     Xu,      Xu,  Xu,     Xu
-Xu, 1 Gg, Ur,     Uu^Tf,   Ww,  Uu^Dr,  Xu
-Xu, Ww,   Xu,     2 Kud,   Ql,  Qxu,    Xu
-Xu, Gzz^Fp, _off^_usr, Uzz, Xu, gate Hh^Vhh, Xu
-Xu, Xu,   Xu,     Xu,      Xu,  Xu,     Xu";
+pub(super) const WESNOTH: &str = include_str!("../../../tests/cases/seeds/caves.map");
 
 #[test]
 fn a_wesnoth_cave_goes_below_ground_with_an_entrance_and_its_starts() {
@@ -153,22 +148,7 @@ fn a_wesnoth_cave_goes_below_ground_with_an_entrance_and_its_starts() {
     );
 }
 
-pub(super) const FREECIV_2_3: &str = r#"[savefile]
-version=3
-specials_vector="Road","Irrigation","Railroad","Mine","Pollution","Hut","Obsolete","River"
-bases_vector="Fortress"
-[map]
-t0000="h "
-t0001="gp"
-res0000="wy"
-res0001="  "
-spe00_0000="90"
-spe00_0001="00"
-spe01_0000="00"
-spe01_0001="c2"
-b00_0000="00"
-b00_0001="01"
-"#;
+pub(super) const FREECIV_2_3: &str = include_str!("../../../tests/cases/seeds/version-2.3.sav");
 
 #[test]
 fn a_freeciv_2_3_file_has_its_specials_bases_and_resources() {

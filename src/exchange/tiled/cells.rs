@@ -30,7 +30,9 @@ fn unpacked(text: &str, compression: &str, most: u64) -> Result<Vec<u8>, String>
     let (bytes, mut plain) = (BASE64_STANDARD.decode(text).map_err(|_| "its base64 is damaged")?, Vec::new());
     match compression {
         "" => Ok(bytes),
-        "gzip" | "zstd" => unpack(bytes, most).map_err(|error| error.cause),
+        "gzip" | "zstd" => unpack(bytes, most)
+            .map_err(|error| error.cause)?
+            .ok_or_else(|| "it has more cells than its size takes".into()),
         "zlib" => {
             match flate2::read::ZlibDecoder::new(bytes.as_slice()).take(most + 1).read_to_end(&mut plain) {
                 Ok(_) => Ok(plain),
@@ -68,17 +70,31 @@ fn decode<'a>(
     }
 }
 
+/// How many cells a layer says that it has.
+pub(super) fn count(layer: &Layer, document: &Document) -> usize {
+    pieces(layer, document)
+        .map(|(.., size)| size.map(|side| side.min(LONGEST_SIDE) as usize))
+        .map(|[x, y]| x * y)
+        .sum()
+}
+
+/// Each with its corner and its size.
+fn pieces<'a>(
+    layer: &'a Layer,
+    document: &'a Document,
+) -> impl Iterator<Item = (&'a Data, [i32; 2], [u32; 2])> {
+    let size = if layer.width == 0 { [document.width, document.height] } else { [layer.width, layer.height] };
+    let whole = layer.data.iter().filter(|_| !document.infinite).map(move |data| (data, [0, 0], size));
+    whole.chain(layer.chunks.iter().map(|it| (&it.data, [it.x, it.y], [it.width, it.height])))
+}
+
 /// Visits each cell that is not empty, with its column and row in Tiled.
 pub(super) fn visit(
     layer: &Layer,
     document: &Document,
     mut each: impl FnMut([i32; 2], u32),
 ) -> Result<(), String> {
-    let size = if layer.width == 0 { [document.width, document.height] } else { [layer.width, layer.height] };
-    let whole = layer.data.iter().filter(|_| !document.infinite).map(|data| (data, [0, 0], size));
-    for (data, [left, top], size) in
-        whole.chain(layer.chunks.iter().map(|it| (&it.data, [it.x, it.y], [it.width, it.height])))
-    {
+    for (data, [left, top], size) in pieces(layer, document) {
         for (y, row) in (0..).zip(decode(data, &layer.compression, size)?.chunks(size[0].max(1) as usize)) {
             let filled = (0..).zip(row).filter(|(_, gid)| **gid & TILE_BITS != 0);
             filled

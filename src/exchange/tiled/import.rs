@@ -13,8 +13,8 @@ use super::tileset::GROUND;
 use super::{FORMAT, Geometry, OURS, cells, objects, xml_in};
 use crate::error::{Error, Position, Result};
 use crate::exchange::{Notes, Opened, Opener, Tally, mods};
-use crate::file::{MOST_LAYERS, PlayerRecord};
-use crate::grid::{Coord, Grid, Layout, Point, Wrap};
+use crate::file::{PlayerRecord, limits};
+use crate::grid::{Coord, Grid, LONGEST_SIDE, Layout, Point, Wrap};
 use crate::id::Id;
 use crate::map::{About, Legend, Map, Plane};
 use crate::rules::{Mod, Rules, SURFACE};
@@ -137,6 +137,21 @@ impl<'a> Import<'a> {
             .fault(*offset, format!("this map's tiles are {shape}, and Doline reads only hexagonal ones")))
     }
 
+    /// A few compressed bytes can stand for a whole layer, so the file's size says nothing.
+    fn check_size(&self, leaves: &[Leaf<'_>]) -> Result<()> {
+        // A stranger's cells are all kept, so that their tiles can be given other meanings. Ours are not.
+        let is_ours = |(set, _): &(Tileset, _)| set.properties.ours("format").is_some();
+        let layers = if self.tilesets.iter().all(is_ours) { 256 } else { 8 };
+        let cells: usize = leaves.iter().map(|leaf| cells::count(leaf.layer, self.document)).sum();
+        match cells > layers * (LONGEST_SIDE as usize).pow(2) {
+            true => Err(self.fault(
+                self.document.offset,
+                format!("it has more cells than the limit of {layers} tile layers of {LONGEST_SIDE}×{LONGEST_SIDE}"),
+            )),
+            false => Ok(()),
+        }
+    }
+
     /// An infinite map is cut to its cells.
     fn grid(&mut self, leaves: &[Leaf<'_>]) -> Result<Grid> {
         let (document, mut layout) = (self.document, self.layout()?);
@@ -223,8 +238,8 @@ impl<'a> Import<'a> {
         let mut seen = std::collections::BTreeSet::new();
         let ids: Vec<_> =
             standard.chain(groups().map(|leaf| &leaf.target)).filter(|id| seen.insert(*id)).collect();
-        if ids.len() >= MOST_LAYERS + usize::from(seen.contains(&Id::new(SURFACE))) {
-            return Err(self.fault(self.document.offset, format!("a map has at most {MOST_LAYERS} layers")));
+        if ids.len() >= limits::LAYERS.most + usize::from(seen.contains(&Id::new(SURFACE))) {
+            return Err(self.fault(self.document.offset, limits::LAYERS.refusal()));
         }
         let mut map = Map::with_layers(grid, rules, ids);
         for leaf in groups().filter(|leaf| leaf.layer.properties.ours("layer").is_some()) {
@@ -310,6 +325,7 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
     let (mut about, mut mod_fault, mut leaves) = (import.about(path)?, None, Vec::new());
     let rules = mods::apply(path, &mut about.mods, &opener.rules, &mut mod_fault);
     flatten(&document.layers, (&Id::new(SURFACE), Point::ZERO, true), &rules, &mut leaves);
+    import.check_size(&leaves)?;
     let grid = import.grid(&leaves)?;
     let (mut map, mut tally) = (import.blank_map(grid, &rules, &leaves)?, Tally::default());
     *map.about_mut() = about;
@@ -318,6 +334,7 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
     // Objects keep their ids in the order that they were made, and what Tiled hides lies under the rest.
     leaves.iter().try_for_each(|leaf| import.add_objects(&mut map, leaf, &mut importer, &mut tally))?;
     leaves.sort_by_key(|leaf| leaf.is_visible);
+    let mut objects = map.objects.iter().count();
     for leaf in &leaves {
         tally.add("image layers were left out", usize::from(leaf.layer.kind == "imagelayer"));
         for (gid, hexes) in import.hexes_by_tile(grid, leaf.layer)? {
@@ -329,6 +346,10 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
             };
             match import.tile(gid).ok_or_else(lost)? {
                 (_, _, Some(tile)) if tile.properties.ours("class").is_some() => {
+                    objects += hexes.len();
+                    if objects > limits::OBJECTS.most {
+                        return Err(import.fault(leaf.layer.offset, limits::OBJECTS.refusal()));
+                    }
                     let tile = Some(&tile.properties);
                     hexes.iter().for_each(|at| {
                         importer.add(

@@ -17,10 +17,10 @@ pub(crate) use stranger::{Mapping, Stranger};
 
 use super::{Notes, Opened, Opener, has_ending};
 use crate::error::Result;
-use crate::file::save_atomically;
+use crate::file::{limits, save_atomically};
 use crate::grid::{Coord, Grid, Layout, Point};
 use crate::map::Map;
-use crate::text::{self, Source, Syntax};
+use crate::text::{self, Limit, Source, Syntax};
 
 /// What starts the name of each property that is ours, and not the user's.
 const OURS: &str = "doline:";
@@ -36,8 +36,19 @@ pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
 }
 
 pub(super) fn parse(text: &str, path: &Path, opener: &Opener) -> Result<Opened> {
-    let document =
-        if is_xml(text) { xml_in::map(text) } else { Source::new(text, Syntax::Json).parse_any("map") };
+    const LIMITS: &[Limit] = &[
+        Limit { lists: &["objects"], ..limits::OBJECTS },
+        Limit {
+            lists: &["layers", "tilesets"],
+            is_shared: true,
+            most: 100_000,
+            words: ["a Tiled map", "layers and tilesets"],
+        },
+    ];
+    let document = match is_xml(text) {
+        true => xml_in::map(text),
+        false => Source::new(text, Syntax::Json).with_limits(LIMITS).parse_any("map"),
+    };
     import::import(document?, text, path, opener)
 }
 

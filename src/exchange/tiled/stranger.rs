@@ -34,7 +34,7 @@ impl Mapping {
     }
 
     fn read(path: &Path, rules: &Rules) -> Result<Self> {
-        let text = text::read(path)?;
+        let text = text::read_short(path)?;
         let source = Source::new(&text, Syntax::Ron);
         let mapping: Self = source.parse("mapping", FORMAT).map_err(|error| error.in_file(path))?;
         for (key, meaning) in &mapping.tiles {

@@ -6,47 +6,54 @@ use roxmltree::Node;
 
 use super::model::{Chunk, Data, Document, Layer, Object, Properties, Text, Tile, Tileset};
 use crate::error::{Error, Position, Result};
+use crate::text::{DEEPEST, thousands};
 
-/// The parser takes a level of its stack for each level of nesting.
-const DEEPEST: i32 = 64;
+/// Each costs the parser some hundred bytes.
+const MOST_ELEMENTS: usize = 10_000_000;
 
-fn check_depth(text: &str) -> Result<()> {
-    let mut depth = 0;
-    for (offset, mark) in text.match_indices(['<', '>']) {
-        depth += match (mark, text.as_bytes().get(offset + 1)) {
-            ("<", Some(b'/')) => -1,
-            ("<", Some(b'?' | b'!')) => 0,
-            ("<", _) => 1,
-            _ => -i32::from(text[..offset].ends_with('/')),
-        };
-        depth = depth.max(0);
-        if depth > DEEPEST {
-            return Err(Error::at(
-                Position::of_offset(text, offset),
-                format!("its elements lie more than {DEEPEST} deep"),
-            ));
+fn check_size(text: &str) -> Result<()> {
+    let (bytes, mut depth, mut elements) = (text.as_bytes(), 0_usize, 0);
+    for offset in memchr::memchr2_iter(b'<', b'>', bytes) {
+        match bytes[offset..] {
+            [b'<', b'/', ..] => depth = depth.saturating_sub(1),
+            [b'<', b'?' | b'!', ..] => elements += 1,
+            [b'<', ..] => (depth, elements) = (depth + 1, elements + 1),
+            _ => depth = depth.saturating_sub(usize::from(bytes[..offset].ends_with(b"/"))),
         }
+        let cause = match () {
+            () if depth > DEEPEST => format!("its elements lie more than {DEEPEST} deep"),
+            () if elements > MOST_ELEMENTS => {
+                format!("it has more than {} elements", thousands(MOST_ELEMENTS))
+            }
+            () => continue,
+        };
+        return Err(Error::at(Position::of_offset(text, offset), cause));
     }
     Ok(())
 }
 
 fn with_root<T>(text: &str, name: &str, read: impl FnOnce(Node<'_, '_>) -> Result<T>) -> Result<T> {
-    check_depth(text)?;
+    check_size(text)?;
     if let Some(offset) = text.find("<!ENTITY") {
         return Err(Error::at(
             Position::of_offset(text, offset),
             "it defines entities, and Doline never expands those",
         ));
     }
+    // XML allows nothing before its declaration, but people leave blank lines there. They move behind it, so that
+    // every later line keeps its number.
+    let (blank, rest) = text.split_at(text.len() - text.trim_start().len());
+    let mended = rest
+        .split_once("?>")
+        .filter(|_| !blank.is_empty())
+        .map(|(head, body)| [head, "?>", blank, body].concat());
+    let text = mended.as_deref().unwrap_or(text);
     // Old maps name a DTD, which is never fetched.
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let xml = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
         use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
-        match (text.find("\n<<<<<<<"), &error) {
-            (Some(offset), _) => {
-                Error::at(Position::of_offset(text, offset + 1), "the file holds an unresolved git conflict")
-            }
-            (_, UnclosedRootNode | UnexpectedEndOfStream) => {
+        match error {
+            UnclosedRootNode | UnexpectedEndOfStream => {
                 Error::at(Position::of_offset(text, text.len()), "the file is cut short")
             }
             _ => Error::at(

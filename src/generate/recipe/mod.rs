@@ -141,7 +141,7 @@ impl Recipe {
     pub fn load(name: &Path, rules: &Rules) -> Result<Self> {
         match BUILT_IN.iter().find(|(built_in, _)| name.as_os_str().eq_ignore_ascii_case(built_in)) {
             Some((_, text)) => Self::parse(text, rules),
-            None if name.exists() => Self::parse(&text::read(name)?, rules),
+            None if name.exists() => Self::parse(&text::read_short(name)?, rules),
             None => {
                 let names = BUILT_IN.map(|(name, _)| name).join(", ");
                 Err(Error::new(format!("there is no such file, and the built-in recipes are: {names}")))

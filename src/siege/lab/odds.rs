@@ -21,17 +21,46 @@ use crate::survey::{Heat, Scale};
 
 pub(crate) const MOST_RUNS: u64 = 100_000_000;
 
+/// A plan whose first steps have been played, as far as the first that rolls dice. They are the same in every run,
+/// and a march among them costs far more than all the rest.
+pub(super) struct Opened {
+    map: Map,
+    rest: Plan,
+    toll: Toll,
+}
+
+impl Opened {
+    pub fn new(map: &Map, plan: &Plan) -> Self {
+        let (opening, rest) =
+            plan.steps.split_at(plan.steps.iter().take_while(|it| !it.verb.is_attack()).count());
+        let mut opened =
+            Self { map: map.clone(), rest: plan.with_steps(rest.to_vec()), toll: Toll::default() };
+        play(&mut Site::new(map, &plan.techs), opening, Dice::new(0), plan.rolls, |event| {
+            opened.toll.count(&event);
+            event.apply(&mut opened.map);
+        });
+        opened
+    }
+
+    pub fn runner(&self) -> Runner<'_> {
+        Runner { opening: self.toll, ..Runner::new(&self.map, &self.rest) }
+    }
+}
+
 /// Plays runs on one map, and keeps what the last one cost.
 pub(crate) struct Runner<'a> {
     site: Site<'a>,
     plan: &'a Plan,
+    /// What was lost before the plan's steps.
+    opening: Toll,
     pub fallen: Vec<Coord>,
     pub toll: Toll,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(map: &'a Map, plan: &'a Plan) -> Self {
-        Self { site: Site::new(map, &plan.techs), plan, fallen: Vec::new(), toll: Toll::default() }
+        let (opening, fallen, toll) = Default::default();
+        Self { site: Site::new(map, &plan.techs), plan, opening, fallen, toll }
     }
 
     pub fn run(&mut self, run: u64) -> &Self {
@@ -41,7 +70,7 @@ impl<'a> Runner<'a> {
     /// With the plan's dice and techs, but other steps.
     pub fn run_steps(&mut self, steps: &[Step], run: u64) -> &Self {
         self.fallen.clear();
-        self.toll = Toll::default();
+        self.toll = self.opening;
         play(&mut self.site, steps, Dice::new(self.plan.seed).with(run), self.plan.rolls, |event| {
             self.toll.count(&event);
             self.fallen.extend(matches!(event.happening, Happening::Fall { .. }).then_some(event.at));
@@ -261,9 +290,9 @@ impl Contrast {
         runs: Range<u64>,
         progress: &Progress,
     ) -> Result<Self> {
-        let before = before.map(|(map, plan)| (map, plan.with_dice_of(after.1)));
-        let start =
-            || (before.as_ref().map(|(map, plan)| Runner::new(map, plan)), Runner::new(after.0, after.1));
+        let before = before.map(|(map, plan)| Opened::new(map, &plan.with_dice_of(after.1)));
+        let after = Opened::new(after.0, after.1);
+        let start = || (before.as_ref().map(Opened::runner), after.runner());
         let add = |(before, after): &mut (Option<Runner<'_>>, Runner<'_>), sum: &mut Self, run| {
             sum.after.add(after.run(run), run);
             if let Some(before) = before {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::odds::{Runner, over_runs};
+use super::odds::{Opened, Runner, over_runs};
 use super::{Estimate, Odds};
 use crate::error::Result;
 use crate::grid::Coord;
@@ -84,7 +84,8 @@ impl Court<'_> {
         let add = |runner: &mut Runner<'_>, sum: &mut Estimate, run| {
             sum.add(runner.run(run).fallen.iter().any(|at| hexes.contains(at)).into())
         };
-        over_runs(0..plan.runs, self.progress, || Runner::new(map, &plan), add, Estimate::merge)
+        let opened = Opened::new(map, &plan);
+        over_runs(0..plan.runs, self.progress, || opened.runner(), add, Estimate::merge)
             .map_err(|error| error.cause)
     }
 

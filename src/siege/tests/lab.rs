@@ -161,3 +161,20 @@ fn expectations_follow_their_steps() {
         ("(2, 0)".into(), vec![Expectation::Refused { step: 1 }])
     );
 }
+
+#[test]
+fn odds_count_the_work_before_the_first_shot_in_every_run() {
+    let map = lesson("offence");
+    let plan = Plan {
+        runs: 200,
+        ..plan(
+            r#"Demolish(at: (9, 4), layer: "l1"), CaveIn(at: (7, 4)), Fire(at: (7, 4), weapon: "catapult", shots: 6)"#,
+        )
+    };
+    let odds = Odds::of(&map, &plan, &Progress::default()).unwrap();
+    for loss in Loss::ALL {
+        let lost = (0..200).map(|run| Timeline::whole(&map, &Plan { run, ..plan.clone() }).toll().of(loss));
+        assert!((odds.tally(loss).mean.mean() - lost.sum::<usize>() as f64 / 200.0).abs() < 1e-9);
+    }
+    assert!(odds.tally(Loss::Columns).mean.mean() > 0.0);
+}

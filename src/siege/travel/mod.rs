@@ -1,9 +1,10 @@
 //! Where one unit can go, with its own rights, and how long that takes.
 
 mod search;
+mod tree;
 mod ways_in;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use search::{MOST_TURNS, Route};
 pub(crate) use ways_in::{Vector, WayIn, attacking_player, ways_in};
@@ -81,6 +82,8 @@ pub(crate) struct Traveller<'a> {
     /// With one, it goes below ground in that way only, and does whatever else it must.
     vector: Option<Vector>,
     shuns_heat: bool,
+    /// By cell, what entering it takes if it is passable. Each is worked out when it is first met.
+    paces: Vec<OnceLock<Option<Ticks>>>,
 }
 
 impl<'a> Traveller<'a> {
@@ -98,7 +101,8 @@ impl<'a> Traveller<'a> {
     ) -> Self {
         let known = supposed_techs(map, techs, owner);
         let opens_shafts = map.rules().techs.iter().any(|tech| tech.opens_shafts && known.contains(&tech.id));
-        Self { map, kind, owner, starts, opens_shafts, vector: None, shuns_heat: false }
+        let paces = vec![OnceLock::new(); map.kinds().len()];
+        Self { map, kind, owner, starts, opens_shafts, vector: None, shuns_heat: false, paces }
     }
 
     /// The hostile unit or wall on a hex.
@@ -135,13 +139,15 @@ impl<'a> Traveller<'a> {
 
     /// What entering a hex takes, whoever stands there.
     fn ticks(&self, spot: Spot) -> Option<Ticks> {
-        let hex = self.map.hex(spot.0, spot.1);
-        let cost = match hex.passable {
+        let cell = self.map.layers()[spot.0].cell(spot.1);
+        let (hex, moves) = (self.map.kind(cell), f64::from(self.kind.moves.max(1)));
+        let ticks = |cost: f64| (cost.min(1e6) / moves * TURN as f64).round() as Ticks;
+        match hex.passable {
             true if self.shuns_heat && self.heat(spot) > 0 => None,
-            true => Worth::of(hex, self.map.rules()).move_cost,
-            false => (hex.void && self.is_open_breach(spot)).then_some(1.0),
-        };
-        Some((cost?.min(1e6) / f64::from(self.kind.moves.max(1)) * TURN as f64).round() as Ticks)
+            true => *self.paces[cell.index()]
+                .get_or_init(|| Worth::of(hex, self.map.rules()).move_cost.map(ticks)),
+            false => (hex.void && self.is_open_breach(spot)).then(|| ticks(1.0)),
+        }
     }
 
     fn is_trap(&self, spot: Spot) -> bool {
@@ -223,18 +229,23 @@ impl<'a> Traveller<'a> {
         descent.or_else(|| ways.min_by_key(|way| !matches!(way, Way::Through(_)))).or_else(made)
     }
 
-    /// Each hex that it can go to next, with when it gets there if it sets out at `now`.
+    /// Each hex that `is_wanted` and that it can go to next, with when it gets there if it sets out at `now`.
     fn moves(
         &self,
         (layer, at): Spot,
         now: Ticks,
         has_walked: bool,
+        is_wanted: impl Fn(Spot) -> bool + Copy,
     ) -> impl Iterator<Item = (Spot, Way, Ticks)> {
-        let level = self.map.grid().neighbours(at).map(move |next| {
-            ((layer, next), Some(if self.can_dig((layer, next)) { Way::Dug } else { Way::Walk }))
-        });
-        let up = layer.checked_sub(1).map(|above| ((above, at), self.way_between((above, at), false)));
-        let down = (layer + 1 < self.map.layers().len())
+        let level =
+            self.map.grid().neighbours(at).filter(move |next| is_wanted((layer, *next))).map(move |next| {
+                ((layer, next), Some(if self.can_dig((layer, next)) { Way::Dug } else { Way::Walk }))
+            });
+        let up = layer
+            .checked_sub(1)
+            .filter(|above| is_wanted((*above, at)))
+            .map(|above| ((above, at), self.way_between((above, at), false)));
+        let down = (layer + 1 < self.map.layers().len() && is_wanted((layer + 1, at)))
             .then(|| ((layer + 1, at), self.way_between((layer, at), true)));
         level.chain(up).chain(down).filter_map(move |(spot, way)| {
             let (way, entering) = (way?, self.ticks(spot));

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashMap;
-
+use super::tree::Tree;
 use super::{TURN, Ticks, Traveller, Way};
 use crate::error::Result;
 use crate::map::Map;
@@ -70,29 +69,29 @@ impl Route {
     }
 }
 
-/// For each hex that was reached: when, and from where and how.
-type Tree = FxHashMap<Spot, (Ticks, Option<(Spot, Way)>)>;
-
 impl Traveller<'_> {
     /// `goals` is sorted. With a vector, a goal may be held by the enemy.
     fn search(&self, goals: &[Spot], limit: Ticks, progress: &Progress) -> Result<(Tree, Option<Spot>)> {
-        let mut tree: Tree = self.starts.iter().map(|start| (*start, (0, None))).collect();
+        let mut tree = Tree::default();
+        self.starts.iter().for_each(|start| tree.insert(*start, 0, None));
         // Of routes that take as long, that with the fewest hexes comes first: a railroad takes no time.
         let mut frontier: BinaryHeap<_> =
             self.starts.iter().map(|start| Reverse((0, 0_u32, *start))).collect();
+        let mut moves = Vec::new();
         let is_goal = |spot: &Spot| goals.binary_search(spot).is_ok();
         while let Some(Reverse((now, hexes, spot))) = frontier.pop() {
             if is_goal(&spot) {
                 return Ok((tree, Some(spot)));
-            } else if now > tree[&spot].0 {
+            } else if now > tree.time(spot) {
                 continue;
             }
             progress.reach(tree.len(), self.map.grid().area() * self.map.layers().len())?;
-            let has_walked = matches!(tree[&spot].1, Some((_, Way::Walk)));
-            for (next, way, then) in self.moves(spot, now, has_walked) {
-                let is_gain = then <= limit && tree.get(&next).is_none_or(|(known, _)| then < *known);
+            let has_walked = matches!(tree.parent(spot), Some((_, Way::Walk)));
+            moves.extend(self.moves(spot, now, has_walked, |next| tree.time(next) > now));
+            for (next, way, then) in moves.drain(..) {
+                let is_gain = then <= limit && then < tree.time(next);
                 if is_gain && (self.blocker(next).is_none() || self.vector.is_some() && is_goal(&next)) {
-                    tree.insert(next, (then, Some((spot, way))));
+                    tree.insert(next, then, Some((spot, way)));
                     frontier.push(Reverse((then, hexes + 1, next)));
                 }
             }
@@ -105,10 +104,10 @@ impl Traveller<'_> {
         let mut goals = goals.to_vec();
         goals.sort_unstable();
         let (tree, end) = self.search(&goals, Ticks::MAX, progress)?;
-        let spots: Vec<_> = std::iter::successors(end, |spot| Some(tree[spot].1.as_ref()?.0)).collect();
+        let spots: Vec<_> = std::iter::successors(end, |spot| Some(tree.parent(*spot)?.0)).collect();
         let (mut burns, mut slack) = (0_u64, 0_u32);
         let leg = |spot: Spot| {
-            let (ticks, from) = &tree[&spot];
+            let (ticks, from) = (tree.time(spot), tree.parent(spot));
             let way = from.as_ref().map_or(Way::Walk, |(_, way)| way.clone());
             let (least, most) = self.effort(&way).turns;
             let time = from.as_ref().and(self.ticks(spot)).unwrap_or(0);
@@ -117,7 +116,7 @@ impl Traveller<'_> {
             Leg {
                 spot,
                 way,
-                ticks: *ticks,
+                ticks,
                 slack,
                 heat: turns(burns),
                 is_trapped: from.is_some() && self.is_trap(spot),
@@ -129,7 +128,7 @@ impl Traveller<'_> {
     /// Every hex that it can march to in so many turns, with the turns that each takes.
     pub fn reach(&self, within: u32, progress: &Progress) -> Result<Vec<(Spot, u32)>> {
         let (tree, _) = self.search(&[], Ticks::from(within) * TURN, progress)?;
-        let mut reach: Vec<_> = tree.into_iter().map(|(spot, (ticks, _))| (spot, turns(ticks))).collect();
+        let mut reach: Vec<_> = tree.times().map(|(spot, ticks)| (spot, turns(ticks))).collect();
         reach.sort_unstable();
         Ok(reach)
     }

@@ -39,6 +39,8 @@ pub(super) struct Seating {
 pub(super) struct Detail {
     pub texture: Texture,
     slots: [Option<Slot>; SLOTS],
+    /// How many tiles must be drawn before another try is worth making.
+    awaited_tiles: usize,
 }
 
 fn whole(place: ChunkPlace, grid: Grid) -> Block {
@@ -52,7 +54,11 @@ fn whole(place: ChunkPlace, grid: Grid) -> Block {
 impl Detail {
     pub fn new(gpu: &RenderState) -> Self {
         let size = [WINDOW_SIDE * TEXELS_PER_STACK, WINDOW_SIDE];
-        Self { texture: Texture::new(gpu, wgpu::TextureFormat::Rgba32Uint, size, 1), slots: [None; SLOTS] }
+        Self {
+            texture: Texture::new(gpu, wgpu::TextureFormat::Rgba32Uint, size, 1),
+            slots: [None; SLOTS],
+            awaited_tiles: 0,
+        }
     }
 
     pub fn clear(&mut self) {
@@ -100,15 +106,18 @@ impl Detail {
         };
         let (mut seating, mut complete, mut uploads) =
             (Seating { first_chunk, ..Seating::default() }, true, 0);
+        let is_waiting = art.ready().len() < self.awaited_tiles.min(art.wanted());
         for place in lines[1].iter().flat_map(|y| lines[0].iter().map(|x| ChunkPlace { x: *x, y: *y })) {
             let seats = [seat(0, place.x), seat(1, place.y)];
             let slot = (seats[1] * SLOTS_ACROSS + seats[0]) as usize;
             let held = self.slots[slot].filter(|slot| slot.holds == place);
             match held.map_or(Some(whole(place, grid)), |held| held.stale) {
-                Some(_) if uploads > 0 && Instant::now() > deadline => complete = false,
+                Some(_) if is_waiting || uploads > 0 && Instant::now() > deadline => complete = false,
                 Some(block) => {
-                    self.upload(scene, art, block, seats);
-                    self.slots[slot] = Some(Slot { holds: place, stale: None });
+                    match self.upload(scene, art, block, seats) {
+                        true => self.slots[slot] = Some(Slot { holds: place, stale: None }),
+                        false => (complete, self.awaited_tiles) = (false, art.wanted()),
+                    }
                     uploads += 1;
                 }
                 None => {}
@@ -119,15 +128,22 @@ impl Detail {
         (seating, complete)
     }
 
-    fn upload(&self, scene: &Scene<'_>, art: &mut Art, [first, last]: Block, [x, y]: [u32; 2]) {
+    /// Says whether it could. It cannot while a tile of the block is still being drawn.
+    fn upload(&self, scene: &Scene<'_>, art: &mut Art, [first, last]: Block, [x, y]: [u32; 2]) -> bool {
         let hexes = (first.row..=last.row)
             .flat_map(|row| (first.column..=last.column).map(move |column| Coord::new(column, row)));
-        let stacks: Vec<_> = hexes.map(|at| scene.stack(at, art).entries).collect();
+        let mut is_drawn = true;
+        let stack = |at| {
+            let stack = scene.stack(at, art);
+            is_drawn &= art.has_drawn(&stack);
+            stack.entries
+        };
+        let stacks: Vec<_> = hexes.map(stack).collect();
         let corner = [
             (x * CHUNK_SIDE + first.column % CHUNK_SIDE) * TEXELS_PER_STACK,
             y * CHUNK_SIDE + first.row % CHUNK_SIDE,
         ];
         let size = [(last.column - first.column + 1) * TEXELS_PER_STACK, last.row - first.row + 1];
-        self.texture.write(0, corner, size, bytemuck::cast_slice(&stacks));
+        is_drawn.then(|| self.texture.write(0, corner, size, bytemuck::cast_slice(&stacks))).is_some()
     }
 }

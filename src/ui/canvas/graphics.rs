@@ -1,5 +1,7 @@
 //! What all panes share on the GPU: the pipeline, and the atlas of tiles.
 
+use std::time::{Duration, Instant};
+
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
@@ -19,8 +21,11 @@ pub(in crate::ui) struct Graphics {
     pub(super) atlas: Texture,
     /// How many of the art's tiles the atlas holds.
     uploaded: usize,
-    /// When this frame's time for uploads ends, once a pane has begun on them.
-    pub deadline: Option<std::time::Instant>,
+    /// How long this frame may spend on new chunks, and when that ends, once a pane has begun on them.
+    allowance: Duration,
+    deadline: Option<Instant>,
+    /// Whether every pane of this frame showed all that it should.
+    pub is_complete: bool,
 }
 
 fn atlas(gpu: &RenderState, rows: u32) -> Texture {
@@ -69,7 +74,26 @@ impl Graphics {
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
             ..Default::default()
         });
-        Self { gpu: gpu.clone(), pipeline, sampler, atlas: atlas(gpu, 8), uploaded: 0, deadline: None }
+        Self {
+            gpu: gpu.clone(),
+            pipeline,
+            sampler,
+            atlas: atlas(gpu, 8),
+            uploaded: 0,
+            allowance: Duration::ZERO,
+            deadline: None,
+            is_complete: true,
+        }
+    }
+
+    /// While the user's hand `is_moving`, keeping up with it matters more than filling in the map.
+    pub fn begin_frame(&mut self, is_moving: bool) {
+        self.allowance = Duration::from_micros(if is_moving { 200 } else { 4000 });
+        (self.deadline, self.is_complete) = (None, true);
+    }
+
+    pub(super) fn deadline(&mut self) -> Instant {
+        *self.deadline.get_or_insert_with(|| Instant::now() + self.allowance)
     }
 
     /// For when the art starts again.
@@ -77,8 +101,8 @@ impl Graphics {
         self.uploaded = 0;
     }
 
-    pub(super) fn upload_new_tiles(&mut self, art: &mut Art) {
-        let tiles = art.drawn();
+    pub(super) fn upload_new_tiles(&mut self, art: &Art) {
+        let tiles = art.ready();
         let rows = (tiles.len() as u32).div_ceil(ATLAS_COLUMNS);
         if rows * SIDE > self.atlas.size()[1] {
             (self.atlas, self.uploaded) = (atlas(&self.gpu, rows.next_power_of_two()), 0);

@@ -14,6 +14,11 @@ struct View {
     pointy: u32,
     shifts_odd: u32,
     linear_target: u32,
+    // The level of the pyramid of plain colour that its texture begins with.
+    first_level: u32,
+    padding_a: u32,
+    padding_b: u32,
+    padding_c: u32,
     // How far the picture goes before it repeats, along an axis that wraps.
     period: vec2<f32>,
     // As `Seating` in `detail.rs` describes.
@@ -85,8 +90,9 @@ fn plain_colour(point: vec2<f32>) -> vec4<f32> {
     let size = vec2<f32>(view.size);
     let wrapped = clamp(fract(unwrapped / size) * size, vec2<f32>(0.5), size - 0.5);
     let texel = select(unwrapped, wrapped, view.period > vec2<f32>(0.0));
-    let level = max(log2(1.0 / (1.6 * view.radius)), 0.0);
-    let colour = textureSampleLevel(plain, smooth_sampler, texel / vec2<f32>(textureDimensions(plain)), level);
+    let level = max(log2(1.0 / (1.6 * view.radius)) - f32(view.first_level), 0.0);
+    let whole = vec2<f32>(textureDimensions(plain) << vec2<u32>(view.first_level));
+    let colour = textureSampleLevel(plain, smooth_sampler, texel / whole, level);
     return colour * f32(all(texel >= vec2<f32>(0.0)) && all(texel <= vec2<f32>(view.size)));
 }
 

@@ -34,9 +34,15 @@ pub(super) struct Canvas {
     /// Made when it is first drawn.
     sheet: Option<Sheet>,
     grip: Grip,
+    is_overview: bool,
 }
 
 impl Canvas {
+    /// One that always shows the whole map.
+    pub fn overview() -> Self {
+        Self { is_overview: true, ..Self::default() }
+    }
+
     /// `name` is what a screen reader calls the pane.
     pub fn interact(
         &mut self,
@@ -58,7 +64,7 @@ impl Canvas {
 
     pub fn draw_hexes(&mut self, ui: &Ui, studio: &mut Studio, subject: &Subject<'_>, sight: &Sight) {
         if let Some(graphics) = studio.graphics.as_mut() {
-            let sheet = self.sheet.get_or_insert_with(|| Sheet::new(graphics, subject));
+            let sheet = self.sheet.get_or_insert_with(|| Sheet::new(graphics, subject, self.is_overview));
             subject.with_scene(|scene| sheet.paint(ui, graphics, &mut studio.art, subject, scene, sight));
         }
     }

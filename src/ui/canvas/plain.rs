@@ -1,93 +1,101 @@
 //! The whole layer at one texel a hex, with its pyramid of smaller copies, for looking from far away.
 
 use std::ops::Range;
-use std::time::Instant;
+use std::thread::JoinHandle;
 
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
+use super::subject::Snapshot;
 use super::texture::Texture;
 use crate::art::{Scene, halved};
 use crate::grid::{CHUNK_SIDE, ChunkPlace, Coord, Grid};
 
 /// On the last level a chunk is one texel.
 const LEVELS: usize = CHUNK_SIDE.ilog2() as usize + 1;
+/// So many chunks are uploaded within the frame. More go to another thread, in batches.
+const FEW_CHUNKS: usize = 4;
+const LARGEST_BATCH: usize = 1024;
+
+/// Some chunks of one row of them.
+type Strip = (Range<u32>, u32);
 
 pub(super) struct Plain {
     pub texture: Texture,
-    /// For each row of chunks, the chunks that have changed since they were uploaded.
-    stale: Vec<Range<u32>>,
-    /// The same for those of which only the first `depth` levels were uploaded, since no more were in use.
-    shallow: Vec<Range<u32>>,
-    depth: usize,
+    /// The finest level that it holds.
+    pub first_level: usize,
+    /// For each row of chunks, a bit for each that has changed since it was uploaded. A row has at most 128.
+    stale: Vec<u128>,
+    across: u32,
+    batch: Option<JoinHandle<()>>,
 }
 
-fn chunks(grid: Grid) -> [u32; 2] {
-    [grid.width(), grid.height()].map(|side| side.div_ceil(CHUNK_SIDE))
-}
-
-fn widen(range: &mut Range<u32>, more: Range<u32>) {
-    if !more.is_empty() {
-        *range =
-            if Range::is_empty(range) { more } else { range.start.min(more.start)..range.end.max(more.end) };
-    }
+/// The finest level that the shader reads for hexes of this radius in pixels.
+pub(super) fn level_for(radius: f32) -> usize {
+    ((1.0 / (1.6 * radius)).log2().max(0.0) as usize).min(LEVELS - 1)
 }
 
 impl Plain {
-    pub fn new(gpu: &RenderState, grid: Grid) -> Self {
-        let size = chunks(grid).map(|count| count * CHUNK_SIDE);
-        let mut plain = Self {
-            texture: Texture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, size, LEVELS),
-            stale: Vec::new(),
-            shallow: Vec::new(),
-            depth: 0,
-        };
+    pub fn new(gpu: &RenderState, grid: Grid, first_level: usize) -> Self {
+        let [across, down] = [grid.width(), grid.height()].map(|side| side.div_ceil(CHUNK_SIDE));
+        let size = [across, down].map(|count| (count * CHUNK_SIDE) >> first_level);
+        let texture = Texture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, size, LEVELS - first_level);
+        let mut plain = Self { texture, first_level, stale: vec![0; down as usize], across, batch: None };
         plain.clear();
         plain
     }
 
     pub fn clear(&mut self) {
-        let [across, down] = self.texture.size().map(|side| side / CHUNK_SIDE);
-        (self.stale, self.shallow) = (vec![0..across; down as usize], vec![0..0; down as usize]);
+        self.stale.fill(u128::MAX >> (u128::BITS - self.across));
     }
 
     pub fn mark_stale(&mut self, place: ChunkPlace) {
-        widen(&mut self.stale[place.y as usize], place.x..place.x + 1);
+        self.stale[place.y as usize] |= 1 << place.x;
     }
 
-    /// Brings some rows of chunks up to date until the deadline, for hexes of this radius in pixels, and says
-    /// whether it did them all.
-    pub fn refresh(&mut self, scene: &Scene<'_>, rows: &[u32], radius: f32, deadline: Instant) -> bool {
-        let depth = ((1.0 / (1.6 * radius)).log2().ceil().max(0.0) as usize + 1).min(LEVELS);
-        if std::mem::replace(&mut self.depth, depth) < depth {
-            self.stale
-                .iter_mut()
-                .zip(&mut self.shallow)
-                .for_each(|(stale, shallow)| widen(stale, std::mem::take(shallow)));
-        }
-        let mut uploads = 0;
+    /// With how many chunks they hold.
+    fn take_strips(&mut self, rows: &[u32]) -> (Vec<Strip>, usize) {
+        let (mut strips, mut count) = (Vec::new(), 0);
         for &y in rows {
-            if self.stale[y as usize].is_empty() {
-                continue;
-            } else if uploads > 0 && Instant::now() > deadline {
-                return false;
+            let stale = &mut self.stale[y as usize];
+            while *stale != 0 && count < LARGEST_BATCH {
+                let first = stale.trailing_zeros();
+                let end = first + (*stale >> first).trailing_ones();
+                *stale &= u128::MAX.checked_shl(end).unwrap_or(0);
+                count += (end - first) as usize;
+                strips.push((first..end, y));
             }
-            let across = std::mem::take(&mut self.stale[y as usize]);
-            let is_whole_row = across.len() as u32 * CHUNK_SIDE == self.texture.size()[0];
-            self.upload(scene, across.clone(), y, if is_whole_row { LEVELS } else { depth });
-            if !is_whole_row {
-                widen(&mut self.shallow[y as usize], across);
-            }
-            uploads += 1;
         }
-        true
+        (strips, count)
     }
 
-    fn upload(&self, scene: &Scene<'_>, across: Range<u32>, y: u32, levels: usize) {
+    /// Goes on bringing some rows of chunks up to date, and says whether they are. `shown` is what `scene` shows.
+    pub fn refresh(&mut self, scene: &Scene<'_>, shown: &Snapshot, rows: &[u32]) -> bool {
+        // One batch at a time, so that an older one never lands on a newer.
+        self.batch.take_if(|batch| batch.is_finished());
+        if self.batch.is_some() {
+            return false;
+        }
+        let ((strips, count), first_level) = (self.take_strips(rows), self.first_level);
+        if count > FEW_CHUNKS {
+            let (texture, shown, strips) = (self.texture.clone(), shown.clone(), strips.clone());
+            let work =
+                move || shown.subject().with_scene(|scene| upload(&texture, first_level, scene, &strips));
+            self.batch = std::thread::Builder::new().spawn(work).ok();
+        }
+        if self.batch.is_none() {
+            upload(&self.texture, first_level, scene, &strips);
+        }
+        self.batch.is_none() && count < LARGEST_BATCH
+    }
+}
+
+fn upload(texture: &Texture, first_level: usize, scene: &Scene<'_>, strips: &[Strip]) {
+    for (across, y) in strips {
         let (corner, width) =
             (Coord::new(across.start * CHUNK_SIDE, y * CHUNK_SIDE), across.len() as u32 * CHUNK_SIDE);
         let mut pixels = vec![[0; 4]; (width * CHUNK_SIDE) as usize];
-        for place in across.map(|x| ChunkPlace { x, y }) {
+        for place in across.clone().map(|x| ChunkPlace { x, y: *y }) {
             let hexes = place.coords(scene.map.grid()).map(|at| (at, scene.plain(at)));
             let objects = scene.map.objects.in_chunk(place).iter();
             hexes.chain(objects.filter_map(|it| Some((it.at, scene.plain_object(it)?)))).for_each(
@@ -98,13 +106,12 @@ impl Plain {
                 },
             );
         }
-        for level in 0..levels {
-            self.texture.write(
-                level,
-                [corner.column, corner.row],
-                [width, CHUNK_SIDE],
-                pixels.as_flattened(),
-            );
+        for level in 0..LEVELS {
+            if let Some(held) = level.checked_sub(first_level) {
+                let [corner, size] = [[corner.column, corner.row], [width, CHUNK_SIDE]]
+                    .map(|it| it.map(|it| it >> first_level));
+                texture.write(held, corner, size, pixels.as_flattened());
+            }
             pixels = halved(&pixels, width as usize >> level);
         }
     }

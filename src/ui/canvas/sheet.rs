@@ -1,22 +1,17 @@
 //! One pane's layer on the GPU, kept in step with a map by uploading only what changed and is in view.
 
-use std::time::{Duration, Instant};
-
 use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait};
 use eframe::wgpu;
 use egui::{PaintCallbackInfo, Ui};
 
 use super::detail::{Detail, Seating, WINDOW_SIDE};
 use super::graphics::Graphics;
-use super::plain::Plain;
-use super::subject::Look;
+use super::plain::{Plain, level_for};
+use super::subject::Snapshot;
 use super::{Sight, Subject};
 use crate::art::{Art, DETAIL_FADE, Scene};
-use crate::grid::{CHUNK_SIDE, HexSet, Point};
-use crate::map::Map;
+use crate::grid::{CHUNK_SIDE, Point};
 
-/// How long a frame may spend on new chunks. The rest come in the next frames.
-const UPLOAD_TIME: Duration = Duration::from_millis(4);
 /// Past this many changed chunks it is quicker to start again than to compare them.
 const MOST_CHANGES: usize = 128;
 
@@ -33,6 +28,8 @@ struct View {
     pointy: u32,
     shifts_odd: u32,
     linear_target: u32,
+    first_level: u32,
+    padding: [u32; 3],
     period: [f32; 2],
     first_chunk: [u32; 2],
     ready: [u32; 8],
@@ -43,18 +40,15 @@ pub(super) struct Sheet {
     detail: Detail,
     plain: Plain,
     /// What the textures show, but for the parts that they know to be stale.
-    shown: (Map, Look, HexSet),
+    shown: Snapshot,
+    /// Whether the pane never comes closer, and so needs no finer plain colour than it shows.
+    is_overview: bool,
     /// With the two textures that can be replaced.
     bindings: Option<(wgpu::BindGroup, [wgpu::TextureView; 2])>,
 }
 
-fn snapshot(subject: &Subject<'_>) -> (Map, Look, HexSet) {
-    let selection = subject.selection.cloned().unwrap_or_else(|| HexSet::new(subject.map.grid()));
-    (subject.map.clone(), subject.look.clone(), selection)
-}
-
 impl Sheet {
-    pub fn new(graphics: &Graphics, subject: &Subject<'_>) -> Self {
+    pub fn new(graphics: &Graphics, subject: &Subject<'_>, is_overview: bool) -> Self {
         let gpu = &graphics.gpu;
         let view = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -62,21 +56,25 @@ impl Sheet {
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let shown = snapshot(subject);
+        let shown = Snapshot::of(subject);
         Self {
             view,
             detail: Detail::new(gpu),
-            plain: Plain::new(gpu, subject.map.grid()),
+            plain: Plain::new(gpu, subject.map.grid(), if is_overview { level_for(0.0) } else { 0 }),
             shown,
+            is_overview,
             bindings: None,
         }
     }
 
-    fn follow(&mut self, graphics: &Graphics, subject: &Subject<'_>) {
-        let (old, old_look, old_selection) = std::mem::replace(&mut self.shown, snapshot(subject));
-        let ((map, look, selection), grid) = (&self.shown, subject.map.grid());
-        if old.grid() != grid {
-            self.plain = Plain::new(&graphics.gpu, grid);
+    /// `radius` is that of a hex in pixels.
+    fn follow(&mut self, graphics: &Graphics, subject: &Subject<'_>, radius: f32) {
+        let Snapshot { map: old, look: old_look, selection: old_selection } =
+            std::mem::replace(&mut self.shown, Snapshot::of(subject));
+        let (Snapshot { map, look, selection }, grid) = (&self.shown, subject.map.grid());
+        let first_level = if self.is_overview { level_for(radius) } else { 0 };
+        if old.grid() != grid || first_level != self.plain.first_level {
+            self.plain = Plain::new(&graphics.gpu, grid, first_level);
             return self.detail.clear();
         }
         let (changes, reselected) = (map.changed_chunks(&old), selection.changed_chunks(&old_selection));
@@ -114,10 +112,9 @@ impl Sheet {
         scene: &Scene<'_>,
         sight: &Sight,
     ) {
-        self.follow(graphics, subject);
         let (grid, camera, scale) = (sight.grid, sight.camera, ui.pixels_per_point());
-        let (lines, detail) = (sight.chunk_lines(), detail_share(sight));
-        let deadline = *graphics.deadline.get_or_insert_with(|| Instant::now() + UPLOAD_TIME);
+        self.follow(graphics, subject, camera.radius * scale);
+        let (lines, detail, deadline) = (sight.chunk_lines(), detail_share(sight), graphics.deadline());
         let (mut seating, mut complete) = (Seating::default(), true);
         if detail > 0.0 {
             (seating, complete) = self.detail.refresh(scene, art, &lines, deadline);
@@ -127,9 +124,10 @@ impl Sheet {
             self.detail.clear();
         }
         if detail < 1.0 || !complete {
-            complete &= self.plain.refresh(scene, &lines[1], camera.radius * scale, deadline);
+            complete &= self.plain.refresh(scene, &self.shown, &lines[1]);
         }
         if !complete {
+            graphics.is_complete = false;
             ui.ctx().request_repaint();
         }
         let view = View {
@@ -142,6 +140,8 @@ impl Sheet {
             pointy: grid.layout().is_pointy().into(),
             shifts_odd: grid.layout().shifts_odd().into(),
             linear_target: graphics.gpu.target_format.is_srgb().into(),
+            first_level: self.plain.first_level as u32,
+            padding: [0; 3],
             period: grid.period().into(),
             first_chunk: seating.first_chunk,
             ready: seating.ready,

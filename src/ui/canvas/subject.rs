@@ -55,6 +55,30 @@ pub(in crate::ui) struct Subject<'a> {
     pub grid_lines: bool,
 }
 
+/// A subject that owns what it shows, to be kept or sent to another thread.
+#[derive(Clone)]
+pub(super) struct Snapshot {
+    pub map: Map,
+    pub look: Look,
+    pub selection: HexSet,
+}
+
+impl Snapshot {
+    pub fn of(subject: &Subject<'_>) -> Self {
+        let selection = subject.selection.cloned().unwrap_or_else(|| HexSet::new(subject.map.grid()));
+        Self { map: subject.map.clone(), look: subject.look.clone(), selection }
+    }
+
+    pub fn subject(&self) -> Subject<'_> {
+        Subject {
+            map: &self.map,
+            look: self.look.clone(),
+            selection: Some(&self.selection),
+            grid_lines: false,
+        }
+    }
+}
+
 impl<'a> Subject<'a> {
     /// With nothing laid over it or showing through.
     pub fn bare(editor: &Editor, map: &'a Map, layer: usize) -> Self {

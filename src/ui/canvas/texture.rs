@@ -3,6 +3,7 @@
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
+#[derive(Clone)]
 pub(super) struct Texture {
     texture: wgpu::Texture,
     pub view: wgpu::TextureView,

@@ -11,7 +11,6 @@ use crate::ui::theme::ON_MAP;
 
 const TALLEST: f32 = 170.0;
 
-#[derive(Default)]
 pub(in crate::ui) struct Minimap(pub Canvas);
 
 impl Minimap {

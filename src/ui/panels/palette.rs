@@ -1,11 +1,15 @@
 //! Pictures of everything that can be put on the layer.
 
+use std::sync::Arc;
+
 use egui::text::LayoutJob;
-use egui::{Align, Button, Color32, FontId, Rect, ScrollArea, TextEdit, Ui, Vec2, vec2};
+use egui::{
+    Align, Color32, FontId, Rect, Role, ScrollArea, Sense, StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, vec2,
+};
 use lucide_icons::Icon;
 
 use crate::editor::{Editor, Ink, Shelf, palette};
-use crate::map::{Class, Map, Plane};
+use crate::map::{Class, Layer, Map, Plane};
 use crate::ui::studio::Studio;
 use crate::ui::theme::{Colours, icon_family};
 use crate::ui::widgets::{WHOLE_PICTURE, heading};
@@ -18,6 +22,8 @@ pub(in crate::ui) struct Palette {
     search: String,
     /// The ink that was last scrolled to.
     shown: Option<Ink>,
+    /// What was last found, with the map, the layer and the search that it was for.
+    found: Option<(Map, usize, String, Arc<[Shelf]>)>,
 }
 
 impl Palette {
@@ -40,20 +46,25 @@ impl Palette {
                 let across = (ui.available_width() / SMALLEST_TILE.x).floor().max(1.0);
                 let size = vec2((ui.available_width() / across).floor(), SMALLEST_TILE.y);
                 ui.spacing_mut().item_spacing = Vec2::ZERO;
-                for shelf in &shelves {
+                // Only the keyboard and a screen reader have any use for what is scrolled out of sight.
+                let is_browsed = ui.memory(|memory| memory.focused().is_some())
+                    || ui.ctx().accesskit_node_builder(ui.unique_id(), |_| ()).is_some();
+                for shelf in shelves.iter() {
                     ui.add_space(6.0);
                     heading(ui, shelf.title);
                     for row in shelf.inks.chunks(across as usize) {
-                        ui.horizontal(|ui| {
-                            for ink in row {
-                                let response = tile(ui, studio, (&map, layer), ink, size, *ink == held);
-                                if response.clicked() {
-                                    editor.choose_ink(ink.clone());
-                                } else if scrolls && *ink == held {
-                                    response.scroll_to_me(None);
-                                }
+                        let corner = ui.allocate_space(vec2(size.x * across, size.y)).1.min;
+                        for (place, ink) in row.iter().enumerate() {
+                            let rect = Rect::from_min_size(corner + vec2(place as f32 * size.x, 0.0), size);
+                            if scrolls && *ink == held {
+                                ui.scroll_to_rect(rect, None);
                             }
-                        });
+                            if (is_browsed || ui.is_rect_visible(rect))
+                                && tile(ui, studio, (&map, layer), ink, rect, *ink == held).clicked()
+                            {
+                                editor.choose_ink(ink.clone());
+                            }
+                        }
                     }
                 }
                 ui.add_space(8.0);
@@ -66,8 +77,22 @@ impl Palette {
         );
     }
 
+    fn found(&mut self, map: &Map, layer: usize) -> Arc<[Shelf]> {
+        self.found.take_if(|(old, old_layer, search, _)| {
+            !(Arc::ptr_eq(old.rules(), map.rules())
+                && old.layers().iter().map(Layer::id).eq(map.layers().iter().map(Layer::id))
+                && (&old.about().players, *old_layer, &*search)
+                    == (&map.about().players, layer, &self.search))
+        });
+        let found = self
+            .found
+            .take()
+            .unwrap_or_else(|| (map.clone(), layer, self.search.clone(), self.find(map, layer).into()));
+        Arc::clone(&self.found.insert(found).3)
+    }
+
     /// What has every word of the search in its name, its shelf or its description.
-    fn found(&self, map: &Map, layer: usize) -> Vec<Shelf> {
+    fn find(&self, map: &Map, layer: usize) -> Vec<Shelf> {
         let (mut shelves, search) = (palette(map, layer), self.search.to_lowercase());
         if !search.trim().is_empty() {
             let has_words =
@@ -88,12 +113,27 @@ fn tile(
     studio: &mut Studio,
     (map, layer): (&Map, usize),
     ink: &Ink,
-    size: Vec2,
+    rect: Rect,
     is_held: bool,
 ) -> egui::Response {
     let name = ink.name(map);
-    let response = ui.add(Button::selectable(is_held, "").min_size(size)).accessible_name(&name);
-    if ui.is_rect_visible(response.rect) {
+    // Painted by hand, since a button costs several times as much, and there are scores of them.
+    let response = ui.interact(rect, ui.scope_id().with(ink), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_held, &name));
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
+    if ui.is_rect_visible(rect) {
+        if is_held || response.hovered() || response.has_focus() {
+            let look = ui.style().interact_selectable(&response, is_held);
+            ui.painter().rect(
+                rect,
+                look.corner_radius,
+                look.weak_bg_fill,
+                look.bg_stroke,
+                StrokeKind::Inside,
+            );
+        }
         let picture =
             Rect::from_center_size(response.rect.center_top() + vec2(0.0, 24.0), Vec2::splat(PICTURE_SIDE));
         ui.painter().image(
@@ -136,7 +176,7 @@ fn tile(
             lines,
             FontId::proportional(if has_long_word { 9.0 } else { 10.0 }),
             colour,
-            size.x + 4.0,
+            rect.width() + 4.0,
         );
         (text.halign, text.wrap.max_rows) = (Align::Center, 2);
         ui.painter().galley(picture.center_bottom() + vec2(0.0, 2.0), ui.painter().layout_job(text), colour);

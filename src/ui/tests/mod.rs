@@ -92,8 +92,14 @@ impl User {
         let mut idle_frames = 0;
         while idle_frames < 3 {
             self.0.step();
-            idle_frames =
-                if self.editor().is_working() || self.editor().is_animating() { 0 } else { idle_frames + 1 };
+            idle_frames = if self.editor().is_working()
+                || self.editor().is_animating()
+                || self.0.state().is_drawing()
+            {
+                0
+            } else {
+                idle_frames + 1
+            };
         }
         self
     }

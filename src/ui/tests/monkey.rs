@@ -1,78 +1,235 @@
-//! Random clicks, drags and keys all over the window. Any panic fails it.
+//! Random clicks, drags, keys and commands all over the window, with no wait for the work that they start.
+//! `MONKEY_TURNS` makes the run longer, and `MONKEY_SEED` another.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use egui_kittest::kittest::by;
 
 use super::*;
 use crate::dice::Dice;
-use crate::editor::{Command, Dialog, Document, EXAMPLES};
+use crate::editor::{Command, Dialog, Document, EXAMPLES, TabId};
+use crate::file::{parse_map, write_map};
 use crate::grid::{Grid, Layout, Wrap};
+use crate::siege::Plan;
+use crate::text::Syntax;
 
-/// `MONKEY_TURNS` makes the run longer.
-#[test]
-fn no_random_input_panics_and_the_map_can_always_be_saved_and_read() {
-    let turns = std::env::var("MONKEY_TURNS").map_or(250, |turns| turns.parse().unwrap());
-    let commands: Vec<_> = Command::listings().map(|listing| listing.command).collect();
-    let texts = ["", "7", "-3", "1e9", "NaN", "3, 4", "none", "\"\\$<b>", "Зал", "  ", "ore"];
-    for (seed, (width, height, layout, wrap)) in (0..).zip([
-        (1, 1, Layout::OddR, Wrap::X),
-        (2, 2, Layout::EvenQ, Wrap::Both),
-        (40, 30, Layout::OddQ, Wrap::X),
-    ]) {
-        let (mut user, rules) = (User::new(), Rules::built_in());
+const LONGEST_ROUND: u64 = 1000;
+const TEXTS: [&str; 14] = [
+    "",
+    "7",
+    "-3",
+    "0",
+    "1e9",
+    "NaN",
+    "3, 4",
+    "none",
+    "\"\\$<b>",
+    "Зал",
+    "  ",
+    "ore",
+    "l2",
+    "18446744073709551616",
+];
+const SIZES: [(u32, u32); 6] = [(40, 30), (1, 1), (2, 2), (34, 4), (12, 10), (66, 36)];
+
+/// Of threads with no name, which are those of jobs. A job that panics only looks like one that failed.
+static JOB_PANICS: AtomicUsize = AtomicUsize::new(0);
+
+struct Monkey {
+    user: User,
+    /// Its preferences, and every file that it can choose.
+    home: tempfile::TempDir,
+    /// Each tab's map, as it was when it was last found sound.
+    checked: BTreeMap<TabId, (Map, Plan)>,
+}
+
+fn text_of(map: &Map) -> String {
+    let mut bytes = Vec::new();
+    write_map(map, Syntax::Ron, &mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn pick<T: Clone>(dice: Dice, all: &[T]) -> T {
+    all[dice.below(all.len())].clone()
+}
+
+impl Monkey {
+    fn new(round: u64, has_graphics: bool) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen")).unwrap().flatten()
+        {
+            std::fs::copy(file.path(), home.path().join(file.file_name())).unwrap();
+        }
+        let builder = if has_graphics { Harness::builder().wgpu() } else { Harness::builder() };
+        let (mut user, rules, dice) =
+            (User::at_home(builder, Some(home.path())), Rules::built_in(), Dice::new(round));
+        let ((width, height), layout) = (SIZES[round as usize % SIZES.len()], pick(dice, &Layout::ALL));
+        let grid = Grid::new(width, height, layout, pick(dice.with(1), &Wrap::ALL)).or(Grid::new(
+            width,
+            height,
+            layout,
+            Wrap::None,
+        ));
         let editor = &mut user.press(Key::Escape).0.state_mut().editor;
         editor.add_tab(EXAMPLES[0].document(&rules).unwrap());
-        editor.add_tab(Document::new(
-            Map::new(Grid::new(width, height, layout, wrap).unwrap(), &rules),
-            Default::default(),
-        ));
-        for turn in 0..turns {
-            let below = |part: u64, limit: usize| Dice::new(seed).with(turn).with(part).below(limit);
-            let place = |part| egui::pos2(below(part, 1280) as f32, below(part + 1, 720) as f32);
-            let button = [PointerButton::Secondary, PointerButton::Middle]
-                .get(below(1, 10))
-                .copied()
-                .unwrap_or(PointerButton::Primary);
-            let modifiers =
-                [Modifiers::SHIFT, Modifiers::COMMAND].get(below(2, 10)).copied().unwrap_or_default();
-            let click = |pos, pressed| {
-                [Event::PointerMoved(pos), Event::PointerButton { pos, button, pressed, modifiers }]
-            };
-            let key = |key| Event::Key {
+        editor.add_tab(Document::new(Map::new(grid.unwrap(), &rules), Plan::default()));
+        editor.select_tab(dice.with(2).below(2));
+        Self { user, home, checked: BTreeMap::new() }
+    }
+
+    /// It stays in its own folder, makes no map so large that it takes all day, and never quits.
+    fn restrain(&mut self, dice: Dice) {
+        let editor = &mut self.user.0.state_mut().editor;
+        editor.back_out();
+        editor.dialogs.retain(|dialog| match dialog {
+            Dialog::NewMap(new) => new.width.max(new.height) <= 70,
+            Dialog::Reshape(it) => it.margins.iter().all(|margin| *margin <= 20),
+            _ => true,
+        });
+        let chooses = |dialog: &mut Dialog| matches!(dialog, Dialog::ChooseFile { .. });
+        for dialog in Vec::from_iter(editor.dialogs.extract_if(.., chooses)) {
+            let Dialog::ChooseFile { purpose, .. } = dialog else { continue };
+            let mut files =
+                Vec::from_iter(std::fs::read_dir(&self.home).unwrap().flatten().map(|file| file.path()));
+            files.retain(|file| purpose.suits(file) && purpose.reads());
+            files.push(self.home.path().join("new"));
+            files.sort();
+            editor.file_chosen(purpose, &pick(dice, &files), dice.with(1).below(2) == 0);
+        }
+        if editor.tab().document.map().grid().area() > 10_000 || editor.tabs().len() > 5 {
+            editor.discard(editor.tab().id);
+        }
+    }
+
+    /// Anywhere, or on some control.
+    fn place(&self, dice: Dice) -> Pos2 {
+        let screen = self.user.0.ctx.content_rect();
+        let controls = self
+            .user
+            .0
+            .query_all(by().predicate(|node| node.bounding_box().is_some() && !node.is_disabled()));
+        let controls = controls.filter(|it| {
+            !matches!(it.accesskit_node().role(), Role::Label | Role::TextRun | Role::GenericContainer)
+        });
+        let mut rects =
+            Vec::from_iter(controls.map(|it| it.rect()).filter(|it| screen.contains(it.center())));
+        // Dialogs and menus come last, and are all that can be clicked while they are open.
+        let has_dialog = !self.user.editor().dialogs.is_empty() || self.user.0.ctx.any_popup_open();
+        rects.drain(..if has_dialog { rects.len().saturating_sub(25) } else { 0 });
+        let rect = if rects.is_empty() || dice.below(5) < 2 { screen } else { pick(dice.with(1), &rects) };
+        rect.lerp_inside([2, 3].map(|part| dice.with(part).roll() as f32))
+    }
+
+    fn events(&mut self, dice: Dice) -> Vec<Event> {
+        let rarely = |part: u64, kinds: usize| Some(dice.with(part).below(10)).filter(|it| *it < kinds);
+        let button = rarely(1, 2)
+            .map_or(PointerButton::Primary, |it| [PointerButton::Secondary, PointerButton::Middle][it]);
+        let modifiers = rarely(2, 2).map_or(Modifiers::NONE, |it| [Modifiers::SHIFT, Modifiers::COMMAND][it]);
+        let click = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        let key = |key| {
+            [true, false].map(|pressed| Event::Key {
                 key,
                 physical_key: None,
-                pressed: true,
+                pressed,
                 repeat: false,
-                modifiers: Modifiers::NONE,
-            };
-            let editor = &mut user.0.state_mut().editor;
-            // It must write to no file, and make no map so large that it takes all day.
-            editor.dialogs.retain(|dialog| !matches!(dialog, Dialog::ChooseFile { .. } | Dialog::NewMap(_)));
-            editor.dialogs.retain(|dialog| !matches!(dialog, Dialog::Reshape(it) if it.margins.iter().any(|margin| *margin > 20)));
-            editor.back_out();
-            let events: Vec<_> = match below(0, 10) {
-                0..4 => [click(place(3), true), click(place(3), false)].concat(),
-                4 | 5 => [click(place(3), true), click(place(5), false)].concat(),
-                6 => vec![Event::Text(texts[below(3, texts.len())].into()), key(Key::Enter)],
-                7 => vec![key([Key::Escape, Key::Tab, Key::Enter, Key::Delete, Key::ArrowDown][below(3, 5)])],
-                _ if editor.dialogs.is_empty() => {
-                    (editor.run(commands[below(3, commands.len())]), Vec::new()).1
-                }
-                _ => vec![key(Key::Escape)],
-            };
-            for event in events.into_iter().map(Some).chain([None]) {
-                user.0
-                    .state_mut()
-                    .editor
-                    .dialogs
-                    .retain(|dialog| !matches!(dialog, Dialog::ChooseFile { .. }));
-                user.0.input_mut().events.extend(event);
-                user.0.step();
+                modifiers,
+            })
+        };
+        let (choice, place) = (dice.with(3), |part| self.place(dice.with(part)));
+        match dice.below(20) {
+            0..7 => Some(place(4))
+                .map(|at| vec![Event::PointerMoved(at), click(at, true), click(at, false)])
+                .unwrap(),
+            7..11 => {
+                let (from, to) = (place(4), place(5));
+                // One drag in ten is not let go, so that whatever comes next lands in the middle of it.
+                let events =
+                    [Event::PointerMoved(from), click(from, true), Event::PointerMoved(to), click(to, false)];
+                events[..4 - rarely(6, 1).iter().count()].to_vec()
+            }
+            11 => vec![Event::PointerMoved(place(4)), Event::Zoom(pick(choice, &[0.01, 0.5, 2.0, 100.0]))],
+            12 => [Event::Text(pick(choice, &TEXTS).into())].into_iter().chain(key(Key::Enter)).collect(),
+            13 => key(pick(
+                choice,
+                &[Key::Escape, Key::Tab, Key::Enter, Key::Delete, Key::ArrowDown, Key::Space],
+            ))
+            .into(),
+            14 => key(pick(choice, Key::ALL)).into(),
+            15 if choice.below(4) == 0 => vec![Event::Paste(text_of(self.user.map()))],
+            _ if self.user.editor().dialogs.is_empty() => {
+                let command = pick(choice, &Vec::from_iter(Command::listings())).command;
+                self.user.0.state_mut().editor.run(command);
+                Vec::new()
+            }
+            _ => key(Key::Escape).into(),
+        }
+    }
+
+    fn check(&mut self) {
+        assert_eq!(JOB_PANICS.load(Ordering::Relaxed), 0, "a job has panicked");
+        for tab in self.user.editor().tabs() {
+            let (map, plan) = (tab.document.map(), tab.document.plan());
+            assert!(
+                tab.camera.centre.is_finite() && tab.camera.radius.is_finite() && tab.camera.radius > 0.0
+            );
+            assert!(tab.document.selection().iter().all(|at| map.grid().contains(at)));
+            assert_eq!(tab.document.shown().grid(), map.grid());
+            // The reader holds a map to all else: objects on it and on its layers, and no id twice.
+            if self.checked.get(&tab.id).is_none_or(|old| !old.0.is_copy_of(map) || old.1 != *plan) {
+                let text = text_of(map);
+                let read = parse_map(&text, Syntax::Ron, map.rules()).unwrap();
+                assert!(read.objects.iter().eq(map.objects.iter()) && text_of(&read) == text);
+                assert!(Plan::parse(&plan.text("a.map.ron").unwrap()).unwrap() == *plan);
+                self.checked.insert(tab.id, (map.clone(), plan.clone()));
             }
         }
-        for tab in user.editor().tabs() {
-            let mut bytes = Vec::new();
-            crate::file::write_map(tab.document.map(), crate::text::Syntax::Ron, &mut bytes).unwrap();
-            let read =
-                crate::file::parse_map(&String::from_utf8(bytes).unwrap(), crate::text::Syntax::Ron, &rules);
-            assert!(read.unwrap() == *tab.document.map());
+    }
+
+    fn turn(&mut self, dice: Dice) {
+        for event in self.events(dice).into_iter().map(Some).chain([None]) {
+            self.restrain(dice.named("files"));
+            self.user.0.input_mut().events.extend(event);
+            self.user.0.step();
         }
+        self.check();
+    }
+
+    /// Undoing all and redoing all gives the same bytes.
+    fn check_history(&mut self) {
+        let editor = &mut self.user.0.state_mut().editor;
+        for tab in 0..editor.tabs().len() {
+            editor.select_tab(tab);
+            let (text, steps) =
+                (text_of(editor.tab().document.map()), editor.tab().document.history().position().0);
+            [Command::Undo, Command::Redo]
+                .into_iter()
+                .for_each(|command| (0..steps).for_each(|_| editor.run(command)));
+            assert!(text_of(editor.tab().document.map()) == text);
+        }
+    }
+}
+
+#[test]
+fn no_random_input_panics_or_breaks_a_map() {
+    let number = |name, usual| std::env::var(name).map_or(usual, |number| number.parse::<u64>().unwrap());
+    let (turns, seed, graphics) = (number("MONKEY_TURNS", 900), number("MONKEY_SEED", 0), has_graphics());
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        JOB_PANICS.fetch_add(std::thread::current().name().is_none().into(), Ordering::Relaxed);
+        usual_hook(panic);
+    }));
+    let length = LONGEST_ROUND.min(turns.div_ceil(3));
+    for round in seed..seed + turns.div_ceil(length) {
+        println!("round {round}");
+        let draws = graphics && round % 5 == 0;
+        let mut monkey = Monkey::new(round, draws);
+        for turn in 0..length {
+            monkey.turn(Dice::new(round).with(turn));
+            if draws && turn % 100 == 99 {
+                monkey.user.0.render().unwrap();
+            }
+        }
+        monkey.check_history();
     }
 }

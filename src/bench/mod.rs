@@ -1,4 +1,12 @@
-//! What `benches/` times. It is no part of the API.
+//! What `benches/` times and `tests/fuzz` feeds. It is no part of the API.
+
+#[cfg(feature = "window")]
+mod desk;
+mod readers;
+
+#[cfg(feature = "window")]
+pub use desk::{Desk, Snapshot, app};
+pub use readers::feed;
 
 use std::path::Path;
 
@@ -8,14 +16,6 @@ use crate::map::{Map, Reshape};
 use crate::progress::Progress;
 use crate::rules::Rules;
 use crate::siege::{Loss, Odds, Plan, PlanFile, Risk, Runner, Step, Target, Verb};
-
-/// The editor on one map.
-#[cfg(feature = "window")]
-pub fn app(creation: &eframe::CreationContext<'_>, map: &Path) -> Option<impl eframe::App + use<>> {
-    let rules = Rules::load(&[]).ok()?;
-    let loaded = crate::editor::Loaded::read(map, &crate::exchange::Opener::new(&rules)).ok()?;
-    Some(crate::ui::App::new(creation, rules, None, Some(Ok(loaded))))
-}
 
 fn worlds(recipe: &str, [width, height]: [u32; 2]) -> Option<impl Fn(u64) -> Option<Map> + use<>> {
     let rules = Rules::load(&[]).ok()?;

@@ -1,8 +1,10 @@
-//! How long a world takes, beside Freeciv's own generator. `docs/performance.md` describes the method.
+//! How long a world takes, beside Freeciv's own generator.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Instant;
+
+use crate::support::{Bar, Bench, Result, heading, percentile, timed};
 
 const LARGE: [u32; 2] = [512, 1000];
 const RECIPES: [&str; 7] =
@@ -11,14 +13,8 @@ const RECIPES: [&str; 7] =
 /// Of seeds 1 to `seeds`, in milliseconds: the median and the longest.
 fn time(recipe: &str, size: [u32; 2], seeds: u64) -> [f64; 2] {
     let generate = doline::bench::generator(recipe, size).expect("no such recipe");
-    let once = |seed| {
-        let start = Instant::now();
-        assert!(generate(seed));
-        start.elapsed().as_secs_f64() * 1000.0
-    };
-    let mut times: Vec<_> = (1..=seeds).map(once).collect();
-    times.sort_by(f64::total_cmp);
-    [times[times.len() / 2], times[times.len() - 1]]
+    let times = Vec::from_iter((1..=seeds).map(|seed| timed(|| assert!(generate(seed))).0));
+    [50, 100].map(|percent| percentile(times.iter().copied(), percent))
 }
 
 /// From the server's line that it is creating the map to its next, in milliseconds.
@@ -40,7 +36,7 @@ fn freeciv([width, height]: [u32; 2]) -> Option<f64> {
         std::os::unix::process::CommandExt::uid(&mut command, 65_534);
     }
     let mut server = command.spawn().ok()?;
-    let mut lines = BufReader::new(server.stdout.take()?).lines().map_while(Result::ok);
+    let mut lines = BufReader::new(server.stdout.take()?).lines().map_while(std::io::Result::ok);
     let start = lines
         .find(|line| line.contains(&format!("Creating a map of size {width} x {height}")))
         .map(|_| Instant::now());
@@ -49,23 +45,31 @@ fn freeciv([width, height]: [u32; 2]) -> Option<f64> {
     Some(taken?.as_secs_f64() * 1000.0)
 }
 
-fn main() {
-    println!("| recipe | 96×64, median / longest ms | 512×1000, median ms | 16 times the hexes |");
-    println!("| --- | --- | --- | --- |");
-    let large = RECIPES.map(|recipe| {
+pub fn run(bench: &mut Bench) -> Result<()> {
+    heading(&["recipe", "96×64, median / longest ms", "512×1000, median ms", "time for 16 times the hexes"]);
+    let times = RECIPES.map(|recipe| {
         let [preview, longest] = time(recipe, [96, 64], 51);
         let [[small, _], [large, _]] = [time(recipe, LARGE.map(|side| side / 4), 7), time(recipe, LARGE, 7)];
-        println!(
-            "| `{recipe}` | {preview:.1} / {longest:.1} | {large:.0} | {:.1} times the time |",
-            large / small
-        );
-        large
+        println!("| `{recipe}` | {preview:.1} / {longest:.1} | {large:.0} | {:.1} |", large / small);
+        [preview, large, large / small]
     });
+    let worst = |column: usize| times.iter().map(|row| row[column]).fold(0.0, f64::max);
+    bench.hold("the slowest recipe's preview, 96×64", worst(0), " ms", Bar::AtMost(16.7));
+    bench.hold("generate, time for 16 times the hexes", worst(2), "×", Bar::AtMost(24.0));
     match freeciv(LARGE) {
-        Some(peer) => println!(
-            "\nfreeciv-server, one layer: {peer:.0} ms, which is {:.0} times `caverns`",
-            peer / large[0]
-        ),
+        Some(peer) => {
+            println!("\nfreeciv-server makes one layer in {peer:.0} ms.");
+            bench.hold(
+                "generate 512×1000, faster than freeciv-server",
+                peer / times[0][1],
+                "×",
+                Bar::AtLeast(40.0),
+            );
+        }
         None => println!("\nfreeciv-server did not run, so there is no ratio"),
     }
+    let generate = doline::bench::generator(RECIPES[0], LARGE).ok_or("no such recipe")?;
+    let gain = crate::siege::gain_of_two(7, || assert!(generate(1)))?;
+    bench.hold("generate, two cores faster than one", gain, "×", Bar::AtLeast(1.7));
+    Ok(())
 }

@@ -1,0 +1,232 @@
+//! What a frame costs on the smallest map and the largest, and with each tool.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use eframe::egui_wgpu::RenderState;
+use eframe::wgpu;
+use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
+
+use crate::support::{Bar, Bench, Result, heading, percentile, timed};
+
+const SIDES: [u32; 2] = [64, 4096];
+const ROUNDS: usize = 5;
+const FRAMES: usize = 60;
+/// Of the map's pane, with every panel open.
+const CENTRE: Pos2 = pos2(986.0, 460.0);
+const PANE_HEIGHT: f32 = 770.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Work {
+    Pan,
+    Zoom,
+    Stroke,
+}
+
+/// The whole editor, with nothing between it and the clock.
+struct Window<App> {
+    app: App,
+    context: Context,
+    gpu: RenderState,
+    frames: u32,
+    /// Whether it sleeps between frames, or keeps its core. On a virtual machine a sleeper wakes with cold caches.
+    sleeps: bool,
+}
+
+fn open(map: &Path) -> Result<Window<impl eframe::App + use<>>> {
+    let context = Context::default();
+    let gpu =
+        egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup(), Default::default());
+    let mut creation = eframe::CreationContext::_new_kittest(context.clone());
+    creation.wgpu_render_state = Some(gpu.clone());
+    Ok(Window {
+        app: doline::bench::app(&creation, map).ok_or("no world")?,
+        context,
+        gpu,
+        frames: 0,
+        sleeps: false,
+    })
+}
+
+fn stroke_of(modifiers: Modifiers, key: Key) -> [Event; 2] {
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+}
+
+impl<App: eframe::App> Window<App> {
+    /// The milliseconds of one frame that gets `events`. What it queued for the GPU is then flushed, untimed, and
+    /// the rest of a sixtieth of a second goes by.
+    fn frame(&mut self, events: impl IntoIterator<Item = Event>) -> f64 {
+        self.frames += 1;
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0))),
+            time: Some(f64::from(self.frames) / 60.0),
+            events: events.into_iter().collect(),
+            ..Default::default()
+        };
+        let mut frame = eframe::Frame::_new_kittest();
+        let (time, mut textures) = timed(|| {
+            let output = self.context.run_ui(input, |ui| self.app.ui(ui, &mut frame));
+            self.context.tessellate(output.shapes, output.pixels_per_point);
+            output.textures_delta
+        });
+        textures.clear();
+        self.gpu.queue.submit([]);
+        let _ = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+        let next = Instant::now() + Duration::from_secs_f64((16.0 - time).max(0.0) / 1000.0);
+        while let Some(rest) = next.checked_duration_since(Instant::now()) {
+            if self.sleeps { std::thread::sleep(rest) } else { std::thread::yield_now() }
+        }
+        time
+    }
+
+    /// Gives the times of the frames that follow, until work in the background has had time to end and be shown.
+    fn press(&mut self, modifiers: Modifiers, key: Key) -> Vec<f64> {
+        [vec![self.frame(stroke_of(modifiers, key))], self.rest()].concat()
+    }
+
+    /// One gesture round a circle, with the frames that begin and end it.
+    fn gesture(&mut self, work: Work, round: usize) -> Vec<f64> {
+        let button = if work == Work::Pan { PointerButton::Middle } else { PointerButton::Primary };
+        let place = |frame: usize| {
+            let angle = frame as f32 / FRAMES as f32 * std::f32::consts::TAU;
+            CENTRE + egui::Vec2::angled(angle) * (280.0 + 10.0 * round as f32)
+        };
+        if work == Work::Zoom {
+            // Sixteen times closer, and back.
+            let step =
+                |frame| Event::Zoom(16_f32.powf(if frame < FRAMES / 2 { 2.0 } else { -2.0 } / FRAMES as f32));
+            let pointer = Event::PointerMoved(place(7 * round));
+            return (0..FRAMES).map(|frame| self.frame([pointer.clone(), step(frame)])).collect();
+        }
+        let click =
+            |pressed| Event::PointerButton { pos: place(0), button, pressed, modifiers: Modifiers::NONE };
+        let mut times = vec![self.frame([Event::PointerMoved(place(0)), click(true)])];
+        times.extend((1..=FRAMES).map(|frame| self.frame([Event::PointerMoved(place(frame))])));
+        times.extend([self.frame([click(false)]), self.frame([]), self.frame([])]);
+        times
+    }
+
+    /// Runs a command through the command search.
+    fn command(&mut self, words: &str) -> Vec<f64> {
+        self.frame(stroke_of(Modifiers::COMMAND | Modifiers::SHIFT, Key::P));
+        (0..3).for_each(|_| _ = self.frame([]));
+        self.frame([Event::Text(words.into())]);
+        self.press(Modifiers::NONE, Key::Enter)
+    }
+
+    fn rest(&mut self) -> Vec<f64> {
+        (0..FRAMES / 2).map(|_| self.frame([])).collect()
+    }
+
+    /// From near one corner of the pane to near the other, bowed so that a lasso encloses something.
+    fn drag_across(&mut self) -> Vec<f64> {
+        const STEPS: usize = 30;
+        let place = |step: usize| {
+            let part = step as f32 / STEPS as f32;
+            CENTRE + vec2(part - 0.5, part * part - 0.5) * PANE_HEIGHT * 0.8
+        };
+        let click = |step, pressed| Event::PointerButton {
+            pos: place(step),
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        let mut times = vec![self.frame([Event::PointerMoved(place(0))]), self.frame([click(0, true)])];
+        times.extend((1..=STEPS).map(|step| self.frame([Event::PointerMoved(place(step))])));
+        times.push(self.frame([click(STEPS, false)]));
+        times.extend(self.rest());
+        times
+    }
+}
+
+/// On L1, with a brush of radius 2. The open tab lists what the validators find.
+fn world(bench: &Bench, side: u32) -> Result<Window<impl eframe::App + use<>>> {
+    let mut window = open(&bench.path(&bench.world(side)?))?;
+    window.rest();
+    [Key::Num2, Key::CloseBracket, Key::CloseBracket]
+        .into_iter()
+        .for_each(|key| _ = window.press(Modifiers::NONE, key));
+    window.command("problems");
+    Ok(window)
+}
+
+pub fn every_tool(bench: &mut Bench) -> Result<()> {
+    let mut window = world(bench, 1024)?;
+    heading(&["on 1024×1024, whole map in view", "mean ms", "longest frame, ms"]);
+    let report = |name: &str, times: Vec<f64>| {
+        let longest = times.iter().copied().fold(0.0, f64::max);
+        println!("| {name} | {:.1} | {longest:.1} |", times.iter().sum::<f64>() / times.len() as f64);
+    };
+    for tool in
+        ["brush", "scatter", "line", "shape", "fill", "eraser", "cavern network", "winding path", "shaft"]
+    {
+        window.command(tool);
+        report(tool, [window.drag_across(), window.command("undo")].concat());
+    }
+    for tool in ["lasso", "wand", "select same", "select a network", "rectangle select"] {
+        window.command(tool);
+        report(tool, window.drag_across());
+        window.command("select nothing");
+    }
+    ["through all layers", "select all"].into_iter().for_each(|command| _ = window.command(command));
+    report("move everything", [window.drag_across(), window.command("undo")].concat());
+    report("cut everything", window.command("cut"));
+    report("paste it", [window.command("paste"), window.drag_across()].concat());
+    window.command("brush");
+    window.command("select nothing");
+    let overlays = ["networks", "ownership", "origin", "yields", "move cost", "defence", "hollow floors"];
+    report(
+        "each overlay, with a stroke",
+        overlays.iter().flat_map(|it| [window.command(it), window.drag_across()].concat()).collect(),
+    );
+    let tabs = ["no overlay", "objects", "section", "fairness", "history"];
+    report(
+        "each tab of the dock, with a stroke",
+        tabs.iter().flat_map(|it| [window.command(it), window.drag_across()].concat()).collect(),
+    );
+    report("six ways, with a stroke", [window.command("six ways"), window.drag_across()].concat());
+    report("side by side", window.command("all layers side"));
+    Ok(())
+}
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    [false, true].into_iter().try_for_each(|sleeps| small_and_large(bench, sleeps))
+}
+
+fn small_and_large(bench: &mut Bench, sleeps: bool) -> Result<()> {
+    let manner = if sleeps { "asleep between frames" } else { "awake between frames" };
+    let mut windows = SIDES.into_iter().map(|side| world(bench, side)).collect::<Result<Vec<_>>>()?;
+    windows.iter_mut().for_each(|window| window.sleeps = sleeps);
+    heading(&[manner, "work", "64², mean / p99 ms", "4096², mean / p99 ms", "ratios"]);
+    let (mut slowest, mut steepest) = (0.0_f64, [0.0_f64; 2]);
+    for (name, work) in [("panning", Work::Pan), ("zooming", Work::Zoom), ("painting", Work::Stroke)] {
+        for (view, key) in [("100%", Key::Num0), ("whole map", Key::Slash)] {
+            windows.iter_mut().for_each(|window| _ = window.press(Modifiers::COMMAND, key));
+            let mut times = [Vec::new(), Vec::new()];
+            // The two maps take turns, so that a busy machine slows both. Round 0 draws the art, and is left out.
+            for round in 0..=ROUNDS {
+                for (window, times) in windows.iter_mut().zip(&mut times) {
+                    times.extend(window.gesture(work, round).into_iter().filter(|_| round > 0));
+                }
+            }
+            let [small, large] =
+                times.map(|times| [times.iter().sum::<f64>() / times.len() as f64, percentile(times, 99)]);
+            let ratios = [0, 1].map(|it| large[it] / small[it]);
+            let [small_text, large_text, ratio_text] =
+                [small, large, ratios].map(|[mean, p99]| format!("{mean:.2} / {p99:.2}"));
+            println!("| {view} | {name} | {small_text} | {large_text} | {ratio_text} |");
+            (slowest, steepest) =
+                (slowest.max(small[1]).max(large[1]), [0, 1].map(|it| steepest[it].max(ratios[it])));
+        }
+    }
+    bench.hold(
+        &format!("our time in a frame, worst 99th percentile, {manner}"),
+        slowest,
+        " ms",
+        Bar::AtMost(2.0),
+    );
+    bench.hold("the same on 4096², of 64²", steepest[1], "×", Bar::AtMost(1.5));
+    bench.hold("its mean on 4096², of 64²", steepest[0], "×", Bar::AtMost(1.5));
+    println!();
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! The editor, with its window and without.
+
+use std::path::Path;
+
+use crate::editor::{Command, Editor, Loaded, Pointer};
+use crate::map::Map;
+use crate::rules::Rules;
+
+/// The editor on one map.
+pub fn app(creation: &eframe::CreationContext<'_>, map: &Path) -> Option<impl eframe::App + use<>> {
+    let rules = Rules::load(&[]).ok()?;
+    let loaded = Loaded::read(map, &crate::exchange::Opener::new(&rules)).ok()?;
+    Some(crate::ui::App::new(creation, rules, None, Some(Ok(loaded))))
+}
+
+/// The editor without its window. Each call returns once its work is in the map.
+pub struct Desk(Editor);
+
+/// A map as it was.
+pub struct Snapshot(Map);
+
+impl Desk {
+    pub fn open(map: &Path) -> Option<Self> {
+        let rules = Rules::load(&[]).ok()?;
+        let loaded = Loaded::read(map, &crate::exchange::Opener::new(&rules)).ok()?;
+        let mut editor = Editor::new(rules, None, std::sync::Arc::new(|| {}));
+        editor.receive(Ok(loaded));
+        Some(Self(editor))
+    }
+
+    /// By its label.
+    pub fn command(&mut self, label: &str) {
+        let listing = Command::listings().find(|it| it.label == label).expect("no such command");
+        [listing.command, Command::Finish].into_iter().for_each(|command| self.0.run(command));
+    }
+
+    pub fn drag(&mut self, from: [u32; 2], to: [u32; 2]) {
+        let [from, to] = [from, to].map(|[column, row]| self.map().grid().hex((column, row).into()));
+        [Pointer::Press(from, Default::default()), Pointer::Drag(to), Pointer::Release]
+            .into_iter()
+            .for_each(|pointer| self.0.point(pointer));
+        self.0.run(Command::Finish);
+    }
+
+    pub fn click(&mut self, at: [u32; 2]) {
+        self.drag(at, at);
+    }
+
+    fn map(&self) -> &Map {
+        self.0.tab().document.map()
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.map().clone())
+    }
+
+    pub fn hexes_unlike(&self, Snapshot(other): &Snapshot) -> usize {
+        let changes = self.map().changed_chunks(other).into_iter().flatten().filter(|it| it.layer.is_some());
+        changes.map(|change| self.map().changed_hexes(other, change).count()).sum()
+    }
+
+    pub fn undo_steps(&self) -> usize {
+        self.0.tab().document.history().position().0
+    }
+
+    /// A hex of the surface's largest deep sea.
+    pub fn largest_sea(&self) -> Option<[u32; 2]> {
+        let is_sea = |at| self.map().hex(0, at).content[crate::map::Plane::Terrain] == "deep_ocean";
+        let at = crate::survey::areas(self.map().grid(), is_sea).max_by_key(Vec::len)?[0];
+        Some([at.column, at.row])
+    }
+}

@@ -1,0 +1,105 @@
+//! `doline examples`, `completions` and `desktop`: what comes with an installed program, which is one file.
+
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+use include_dir::{Dir, include_dir};
+
+use crate::error::{Error, Result};
+use crate::file::save_atomically;
+use crate::text::counted;
+
+static EXAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/maps");
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
+    save_atomically(path, |out| out.write_all(bytes))
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Examples {
+    folder: PathBuf,
+}
+
+impl Examples {
+    /// A file that is there already stays, since the user may have changed it.
+    pub(super) fn run(self) -> Result<()> {
+        let (mut folders, mut written, mut kept) = (vec![&EXAMPLES], 0, 0);
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            for (path, bytes) in folder.files().map(|file| (self.folder.join(file.path()), file.contents())) {
+                match path.exists() {
+                    true => kept += 1,
+                    false => write(&path, bytes).map(|()| written += 1)?,
+                }
+            }
+        }
+        let kept = if kept > 0 { format!(", and kept the {kept} that it had") } else { String::new() };
+        super::print(|out| {
+            writeln!(out, "Wrote {} to {}{kept}", counted(written, "file", "files"), self.folder.display())
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Completions {
+    #[arg(ignore_case = true)]
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub(super) fn run(self) -> Result<()> {
+        // Not straight to the output, because the generator panics on a closed pipe.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut super::Arguments::command(), "doline", &mut script);
+        super::print(|out| out.write_all(&script))
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Desktop {
+    /// The folder of shared data [default: $XDG_DATA_HOME, or ~/.local/share]
+    #[arg(long, value_name = "FOLDER")]
+    into: Option<PathBuf>,
+}
+
+/// As one word of an `Exec` line, which is unescaped twice.
+fn quoted(program: &str) -> String {
+    let escaped = program.chars().map(|letter| match letter {
+        '"' | '`' | '$' => format!(r"\\{letter}"),
+        '\\' => r"\\\\".into(),
+        '%' => "%%".into(),
+        '\n' => r"\n".into(),
+        _ => letter.into(),
+    });
+    format!("\"{}\"", String::from_iter(escaped))
+}
+
+impl Desktop {
+    pub(super) fn run(self) -> Result<()> {
+        let chosen = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
+        let usual = || {
+            Some(std::env::home_dir()?.join(".local/share"))
+                .filter(|_| cfg!(all(unix, not(target_os = "macos"))))
+        };
+        let folder = self.into.or(chosen).or_else(usual);
+        let folder = folder.ok_or_else(|| {
+            Error::new("this system has no usual folder for desktop entries; name one with --into")
+        })?;
+        // A desktop's search path seldom has Cargo's folder in it.
+        let program =
+            std::env::current_exe().ok().and_then(|it| it.to_str().map(quoted)).unwrap_or("doline".into());
+        let entry = include_str!("../../assets/desktop/doline.desktop")
+            .replace("Exec=doline", &format!("Exec={program}"));
+        for (name, text) in [
+            ("applications/doline.desktop", entry.as_str()),
+            ("icons/hicolor/scalable/apps/doline.svg", include_str!("../../assets/art/logo.svg")),
+            ("mime/packages/doline.xml", include_str!("../../assets/desktop/doline.xml")),
+        ] {
+            write(&folder.join(name), text.as_bytes())?;
+            super::print(|out| writeln!(out, "{}", folder.join(name).display()))?;
+        }
+        Ok(())
+    }
+}

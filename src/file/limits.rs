@@ -1,0 +1,43 @@
+//! How much a map may hold. `docs/limits.md` lists these for users.
+
+use crate::grid::LONGEST_SIDE;
+use crate::text::Limit;
+
+const fn each(lists: &'static [&'static str], most: usize, words: [&'static str; 2]) -> Limit {
+    Limit { lists, is_shared: false, most, words }
+}
+
+const SIDE: usize = LONGEST_SIDE as usize;
+
+pub(crate) const LAYERS: Limit = each(&["layers"], 64, ["a map", "layers"]);
+pub(crate) const OBJECTS: Limit = Limit {
+    lists: &[
+        "starts",
+        "cities",
+        "buildings",
+        "connections",
+        "units",
+        "labels",
+        "intended",
+        "conflicts",
+        "regions",
+    ],
+    is_shared: true,
+    most: 5_000_000,
+    words: ["a map", "objects"],
+};
+pub(crate) const PLAYERS: Limit = each(&["players"], 10_000, ["a map", "players"]);
+pub(super) const LEGEND: Limit = each(&["legend"], 1 << 16, ["a legend", "entries"]);
+/// Each has its own entry in the map's table.
+pub(super) const KINDS: Limit = each(&[], 1_000_000, ["a map", "different hexes"]);
+
+pub(super) const ALL: &[Limit] = &[
+    LAYERS,
+    OBJECTS,
+    PLAYERS,
+    LEGEND,
+    each(&["rows"], SIDE, ["a plane", "rows"]),
+    each(&["hexes"], SIDE * SIDE, ["a region", "hexes"]),
+    each(&["techs"], 10_000, ["a player", "techs"]),
+    each(&["mods"], 1000, ["a map", "mods"]),
+];

@@ -1,0 +1,59 @@
+//! The cells of one chunk, in two bytes each while the map's table is small enough, as it nearly always is.
+
+use super::Cell;
+use crate::grid::CHUNK_SIDE;
+
+pub(super) const CHUNK_AREA: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
+
+/// One row of a chunk.
+pub(super) type Line = [Cell; CHUNK_SIDE as usize];
+type Halves = [u16; CHUNK_AREA];
+
+#[derive(Clone, Debug)]
+pub(super) struct CellChunk {
+    low: Halves,
+    /// Made for the first cell that needs it.
+    high: Option<Box<Halves>>,
+}
+
+impl CellChunk {
+    pub fn filled(Cell(cell): Cell) -> Self {
+        Self { low: [cell as u16; _], high: (cell >> 16 > 0).then(|| Box::new([(cell >> 16) as u16; _])) }
+    }
+
+    #[inline]
+    pub fn get(&self, slot: usize) -> Cell {
+        Cell(u32::from(self.low[slot]) | self.high.as_ref().map_or(0, |high| u32::from(high[slot]) << 16))
+    }
+
+    #[inline]
+    fn read_from<const N: usize>(&self, first: usize, cells: &mut [Cell; N]) {
+        cells.iter_mut().zip(&self.low[first..][..N]).for_each(|(cell, low)| cell.0 = u32::from(*low));
+        if let Some(high) = &self.high {
+            cells
+                .iter_mut()
+                .zip(&high[first..][..N])
+                .for_each(|(cell, high)| cell.0 |= u32::from(*high) << 16);
+        }
+    }
+
+    pub fn read(&self, cells: &mut [Cell; CHUNK_AREA]) {
+        self.read_from(0, cells);
+    }
+
+    #[inline]
+    pub fn line(&self, row: u32) -> Line {
+        let mut line = [Cell::default(); _];
+        self.read_from((row * CHUNK_SIDE) as usize, &mut line);
+        line
+    }
+
+    #[inline]
+    pub fn write<const N: usize>(&mut self, first: usize, cells: &[Cell; N]) {
+        self.low[first..][..N].iter_mut().zip(cells).for_each(|(low, cell)| *low = cell.0 as u16);
+        if self.high.is_some() || cells.iter().fold(0, |all, cell| all | cell.0) >> 16 > 0 {
+            let high = self.high.get_or_insert_with(|| Box::new([0; _]));
+            high[first..][..N].iter_mut().zip(cells).for_each(|(high, cell)| *high = (cell.0 >> 16) as u16);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What a search has reached. It costs what it visits, and near hexes lie near in memory.
+
+use rustc_hash::FxHashMap;
+
+use super::{Ticks, Way};
+use crate::grid::{CHUNK_SIDE, ChunkPlace, Coord};
+use crate::survey::Spot;
+
+const CHUNK_AREA: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
+const NEVER: Ticks = Ticks::MAX;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Came {
+    #[default]
+    Start,
+    Walking,
+    Digging,
+    /// As [`Tree::rare_ways`] says.
+    Otherwise,
+}
+
+/// Small, since a search may hold one for every hex of every layer.
+#[derive(Clone, Copy, Default)]
+struct Parent {
+    column: u16,
+    row: u16,
+    layer: u8,
+    came: Came,
+}
+
+struct Patch {
+    times: [Ticks; CHUNK_AREA],
+    parents: [Parent; CHUNK_AREA],
+}
+
+#[derive(Default)]
+pub(super) struct Tree {
+    patches: FxHashMap<(usize, ChunkPlace), Box<Patch>>,
+    rare_ways: FxHashMap<Spot, Way>,
+    count: usize,
+}
+
+fn slot(at: Coord) -> usize {
+    (at.row % CHUNK_SIDE * CHUNK_SIDE + at.column % CHUNK_SIDE) as usize
+}
+
+impl Tree {
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// The latest time that there is, if it has not been reached.
+    pub fn time(&self, (layer, at): Spot) -> Ticks {
+        self.patches.get(&(layer, ChunkPlace::of(at))).map_or(NEVER, |patch| patch.times[slot(at)])
+    }
+
+    /// From where it was reached, and how. A start has neither.
+    pub fn parent(&self, spot @ (layer, at): Spot) -> Option<(Spot, Way)> {
+        let Parent { column, row, layer, came } =
+            self.patches.get(&(layer, ChunkPlace::of(at)))?.parents[slot(at)];
+        let way = match came {
+            Came::Start => return None,
+            Came::Walking => Way::Walk,
+            Came::Digging => Way::Dug,
+            Came::Otherwise => self.rare_ways.get(&spot)?.clone(),
+        };
+        Some(((layer.into(), Coord::new(column.into(), row.into())), way))
+    }
+
+    pub fn insert(&mut self, spot @ (layer, at): Spot, time: Ticks, parent: Option<(Spot, Way)>) {
+        let parent = parent.map_or_else(Parent::default, |((layer, from), way)| {
+            let came = match way {
+                Way::Walk => Came::Walking,
+                Way::Dug => Came::Digging,
+                way => (self.rare_ways.insert(spot, way), Came::Otherwise).1,
+            };
+            Parent { column: from.column as u16, row: from.row as u16, layer: layer as u8, came }
+        });
+        let blank = || Box::new(Patch { times: [NEVER; _], parents: [Parent::default(); _] });
+        let patch = self.patches.entry((layer, ChunkPlace::of(at))).or_insert_with(blank);
+        self.count += usize::from(std::mem::replace(&mut patch.times[slot(at)], time) == NEVER);
+        patch.parents[slot(at)] = parent;
+    }
+
+    pub fn times(&self) -> impl Iterator<Item = (Spot, Ticks)> {
+        self.patches.iter().flat_map(|((layer, place), patch)| {
+            let at = |slot: u32| {
+                Coord::new(place.origin().column + slot % CHUNK_SIDE, place.origin().row + slot / CHUNK_SIDE)
+            };
+            (0..)
+                .zip(patch.times)
+                .filter(|(_, time)| *time != NEVER)
+                .map(move |(slot, time)| ((*layer, at(slot)), time))
+        })
+    }
+}
