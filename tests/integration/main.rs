@@ -7,12 +7,18 @@ mod check;
 mod collapse;
 mod commands;
 mod engines;
+#[cfg(unix)]
+mod faults;
 mod freeciv;
 mod generate;
 mod git;
 mod lab;
+#[cfg(target_os = "linux")]
+mod limits;
 mod mods;
+mod ordinary;
 mod pictures;
+mod setup;
 mod support;
 mod tiled;
 mod wesnoth;

@@ -10,6 +10,9 @@ const ROCK: &str = r#"(format: 1, width: 20, height: 20, layers: [(id: "surface"
 const UNTIL_UNSAVED: &str = r"search --sync --name ^rock\*.*Doline$";
 const UNTIL_SAVED: &str = "search --sync --name ^rock[^*]*Doline$";
 
+/// Two that look for a free display at once may both take the same.
+static ONE_SERVER: std::sync::Mutex<()> = std::sync::Mutex::new(());
+
 /// A folder with `rock.map.ron` in it, if there is an X server to test on.
 fn prepare() -> Option<Folder> {
     let is_installed =
@@ -22,8 +25,6 @@ fn prepare() -> Option<Folder> {
 
 /// Runs the editor through the lines of `tests/tools/window`. It leaves its process id in the file `pid`.
 fn drive(folder: &Folder, file: &[&str], lines: &[&str]) {
-    // Two that look for a free display at once may both take the same.
-    static ONE_SERVER: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _turn = ONE_SERVER.lock();
     let mut driver = Command::new("bash")
         .arg(project("tests/tools/window"))
@@ -89,4 +90,17 @@ fn without_a_display_or_without_the_file_the_editor_says_so() {
     if cfg!(target_os = "linux") {
         assert!(folder.refusal("ironhold.map.ron").contains("needs a display"));
     }
+}
+
+#[test]
+fn without_a_graphics_driver_the_editor_says_so_in_one_sentence() {
+    let Some(folder) = prepare() else { return };
+    let hidden = "VK_ICD_FILENAMES=none VK_DRIVER_FILES=none __EGL_VENDOR_LIBRARY_FILENAMES=none";
+    let _turn = ONE_SERVER.lock();
+    let said = folder
+        .shell(&format!("xvfb-run -a env -u WAYLAND_DISPLAY {hidden} $DOLINE rock.map.ron 2>&1 || echo $?"));
+    assert!(
+        said.contains("needs a graphics driver") && said.ends_with("\n2\n") && said.lines().count() == 2,
+        "{said}"
+    );
 }

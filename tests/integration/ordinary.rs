@@ -1,0 +1,102 @@
+//! Every reader takes a file as people really save it, with the same result as a clean one.
+
+use crate::support::{Folder, project};
+
+/// A sample, and the command that reads it as `FILE`.
+const SAMPLES: [(&str, &str); 11] = [
+    ("tests/frozen/format-1.map.ron", "info FILE --json"),
+    ("tests/frozen/format-1.tmx", "info FILE --json"),
+    ("tests/frozen/format-1.tmj", "info FILE --json"),
+    ("tests/cases/seeds/version-2.3.sav", "info FILE --json"),
+    ("tests/cases/seeds/version-3.0.sav", "info FILE --json"),
+    ("tests/cases/seeds/caves.map", "info FILE --json"),
+    ("tests/frozen/format-2.siege.ron", "siege FILE --json"),
+    ("tests/frozen/format-2.recipe.ron", "generate --size 16x16 --recipe FILE --json"),
+    ("tests/frozen/format-1.mod.ron", "info format-1.map.ron --mod FILE --json"),
+    ("tests/frozen/format-1.mapping.ron", "info format-1.tmj --mapping FILE --json"),
+    ("plain.json", "info FILE --json"),
+];
+
+fn prepare() -> Folder {
+    let folder = Folder::new().with("tests/frozen");
+    folder.run("convert format-1.map.ron plain.json");
+    folder
+}
+
+/// Its text, and its name's endings.
+fn sample(folder: &Folder, path: &'static str) -> (String, &'static str) {
+    let text = std::fs::read_to_string(project(path)).unwrap_or_else(|_| folder.text(path));
+    (text, path.split_once('.').unwrap().1.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.'))
+}
+
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
+#[test]
+fn however_a_file_was_saved_it_reads_the_same() {
+    let folder = prepare();
+    for (path, line) in SAMPLES {
+        let (text, ending) = sample(&folder, path);
+        let read = |name: &str, bytes: &[u8]| {
+            folder.write(name, bytes);
+            let said = folder.shell(&format!("$DOLINE {}", line.replace("FILE", &format!("'{name}'"))));
+            // Some formats name the map after its file.
+            said.replace("Höhle à 2", "a")
+        };
+        let (name, marked) = (format!("a.{ending}"), format!("\u{feff}{}", text.replace('\n', "\r\n")));
+        let clean = read(&name, text.as_bytes());
+        let commented = match ending {
+            "tmx" => format!("{text}<!-- (a \"note -->\n"),
+            "sav" => format!("; (a \"note\n{text}"),
+            "map" => format!("# (a \"note\n{text}"),
+            _ => format!("// (a \"note\n{text}/* and ] another */"),
+        };
+        for (way, bytes) in [
+            ("a BOM and CRLF", marked.clone().into_bytes()),
+            ("UTF-16 LE", utf16(&marked, u16::to_le_bytes)),
+            ("UTF-16 BE", utf16(&marked, u16::to_be_bytes)),
+            ("UTF-16 with no BOM", utf16(&text, u16::to_le_bytes)),
+            ("CR alone", text.replace('\n', "\r").into_bytes()),
+            ("tabs", text.replace("\n ", "\n\t").replace("Xu, ", "Xu,\t").into_bytes()),
+            ("blank lines", format!("\n\n{}\n\n", text.replace(",\n", ",  \n\n")).into_bytes()),
+            ("comments", commented.into_bytes()),
+        ] {
+            assert_eq!(read(&name, &bytes), clean, "{path} with {way}");
+        }
+        assert_eq!(read(&format!("Höhle à 2.{}", ending.to_uppercase()), text.as_bytes()), clean, "{path}");
+    }
+}
+
+#[test]
+fn ids_are_read_in_any_letter_case() {
+    let folder = prepare();
+    let clean = folder.run("siege format-2.siege.ron --json");
+    for name in ["format-1.map.ron", "format-2.siege.ron"] {
+        let shouted =
+            ["\"surface\"", "\"l1\"", "\"raw_cavern\"", "\"odd-r\"", "\"catapult\"", "\"mountains\""]
+                .iter()
+                .fold(folder.text(name), |text, id| text.replace(id, &id.to_uppercase()));
+        assert_ne!(shouted, folder.text(name));
+        folder.write(name, shouted);
+    }
+    assert_eq!(folder.run("siege format-2.siege.ron --json"), clean);
+}
+
+#[test]
+fn a_git_conflict_gets_its_line_in_every_format() {
+    let folder = prepare();
+    for (path, line) in SAMPLES {
+        let (text, ending) = sample(&folder, path);
+        for place in [0, text.lines().count() / 2] {
+            let mut lines = Vec::from_iter(text.lines());
+            lines.splice(place..=place, ["<<<<<<< HEAD", lines[place], "=======", ">>>>>>> theirs"]);
+            folder.write(&format!("a.{ending}"), lines.join("\r\n"));
+            let said = folder.refusal(&line.replace("FILE", &format!("a.{ending}")));
+            assert!(
+                said.contains(&format!("a.{ending}, line {}, ", place + 1)) && said.contains("git conflict"),
+                "{said}"
+            );
+        }
+    }
+}
