@@ -20,7 +20,8 @@ impl Id {
 
     /// A set, in its one spelling: sorted, without repeats.
     pub fn set<'a>(members: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut members: Vec<_> = members.into_iter().filter(|member| *member != "none").collect();
+        let mut members: Vec<_> =
+            members.into_iter().flat_map(str::split_whitespace).filter(|member| *member != "none").collect();
         members.sort_unstable();
         members.dedup();
         Self::new(&members.join(" "))

@@ -7,7 +7,7 @@
 use std::f32::consts::TAU;
 use std::sync::OnceLock;
 
-use super::tiles::{Mask, Pixels, pixel_points};
+use super::raster::{Mask, Pixels, pixel_points};
 use crate::grid::{Hex, Layout, Point, SQRT_3};
 
 /// How bright the body of the rock is, which leaves room for a brighter rim under the same tint.
@@ -149,8 +149,8 @@ fn shade(contour: Contour, field: f32, lit: f32, sample: &Sample) -> Ink {
         }
         Contour::Outline => ink.then(WHITE, 0.42 * band(field, 0.40, 0.45)),
         Contour::Hatch => ink
-            .then(WHITE, 0.13 * over(field, 0.42) * ramp(sample.stripe, 0.45, 0.85))
-            .then(WHITE, 0.42 * band(field, 0.40, 0.45) * ramp(sample.stripe, -0.3, 0.1)),
+            .then(WHITE, 0.18 * over(field, 0.42) * ramp(sample.stripe, 0.45, 0.85))
+            .then(WHITE, 0.55 * band(field, 0.40, 0.45) * ramp(sample.stripe, -0.3, 0.1)),
         Contour::Shade => ink.then(WHITE, 0.11 * ramp(field, 0.4, 0.6)),
     }
 }

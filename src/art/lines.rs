@@ -2,7 +2,7 @@
 
 use resvg::tiny_skia::{LineCap, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
 
-use super::tiles::{Mask, Pixels, TILE_RADIUS, TILE_SIDE, pixel_points};
+use super::raster::{Mask, Pixels, TILE_RADIUS, TILE_SIDE, pixel_points};
 use crate::grid::{Hex, Layout, Point};
 use crate::rules::Shape;
 
@@ -46,8 +46,9 @@ impl Line {
 
 pub(super) fn draw(line: Line, mask: Mask, layout: Layout) -> Pixels {
     match line {
-        Line::Selection => border(mask, layout, 0.22),
-        Line::Border => border(mask, layout, 0.05),
+        Line::Selection => border(mask, layout, 0.22, [0.0, 1.0]),
+        // Dashed, so that a blue one is not taken for a river.
+        Line::Border => border(mask, layout, 0.05, [0.24, 0.76]),
         Line::Wash => vec![[165; 4]; TILE_SIDE * TILE_SIDE],
         _ => stroked(line, mask, layout).unwrap_or_else(|| vec![[0; 4]; TILE_SIDE * TILE_SIDE]),
     }
@@ -91,15 +92,18 @@ fn stroked(line: Line, mask: Mask, layout: Layout) -> Option<Pixels> {
     Some(pixmap.data().as_chunks().0.to_vec())
 }
 
-/// `veil` is its opacity away from the edges.
-fn border(mask: Mask, layout: Layout, veil: f32) -> Pixels {
+/// `veil` is its opacity away from the edges, and `dash` the part of each edge that has a line.
+fn border(mask: Mask, layout: Layout, veil: f32, dash: [f32; 2]) -> Pixels {
     let edges: Vec<_> = mask.directions().map(|direction| layout.edge(Hex::ZERO, direction)).collect();
     let pixel = |point: Point| {
-        let distance = |[from, to]: &[Point; 2]| {
-            point.distance(from.lerp(*to, (point - *from).dot(*to - *from).clamp(0.0, 1.0)))
+        let pixels = |[start, end]: [f32; 2]| {
+            let distance = |[from, to]: &[Point; 2]| {
+                point.distance(from.lerp(*to, (point - *from).dot(*to - *from).clamp(start, end)))
+            };
+            edges.iter().map(distance).fold(2.0, f32::min) * TILE_RADIUS
         };
-        let pixels = edges.iter().map(distance).fold(2.0, f32::min) * TILE_RADIUS;
-        let (line, wash) = ((5.0 - pixels).clamp(0.0, 0.9), veil + 0.25 * (1.0 - pixels / 22.0).max(0.0));
+        let (line, wash) =
+            ((5.0 - pixels(dash)).clamp(0.0, 0.9), veil + 0.25 * (1.0 - pixels([0.0, 1.0]) / 22.0).max(0.0));
         [(line.max(wash) * 255.0) as u8; 4]
     };
     pixel_points().map(pixel).collect()

@@ -1,8 +1,8 @@
 //! Single hexes and their parts, out of any map: for tilesets and legends.
 
 use super::lines::Line;
+use super::raster::Mask;
 use super::scene::{Pile, without_triangles};
-use super::tiles::Mask;
 use super::{Art, Scene, ShowThrough, Stack};
 use crate::colour::Colour;
 use crate::grid::{Coord, Grid};

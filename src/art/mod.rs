@@ -7,6 +7,7 @@ mod lines;
 mod loose;
 mod painter;
 mod pictures;
+mod raster;
 mod scene;
 mod stack;
 #[cfg(test)]
@@ -16,9 +17,10 @@ mod tiles;
 pub(crate) use loose::{Motif, motif, specimen};
 pub(crate) use painter::{paint, swatch, tile};
 pub(crate) use pictures::logo;
+pub(crate) use raster::{TILE_RADIUS, TILE_SIDE};
 pub(crate) use scene::{Dressing, Scene, ShowThrough};
 pub(crate) use stack::Stack;
-pub(crate) use tiles::{Art, LEVELS, TILE_RADIUS, TILE_SIDE, halved};
+pub(crate) use tiles::{Art, LEVELS, halved};
 
 /// Between these hex radii, in pixels, plain colour gives way to detail.
 pub(crate) const DETAIL_FADE: [f32; 2] = [2.6, 4.0];

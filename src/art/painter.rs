@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::tiles::Pixels;
+use super::raster::Pixels;
 use super::{Art, DETAIL_FADE, LEVELS, Scene, Stack, TILE_RADIUS, TILE_SIDE};
 use crate::grid::{Coord, Hex, Point, SQRT_3};
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use include_dir::{Dir, include_dir};
 use resvg::tiny_skia::{FilterQuality, PixmapMut, PixmapPaint, Transform};
 
-use super::tiles::{Pixels, TILE_SIDE};
+use super::raster::{Pixels, TILE_SIDE};
 use crate::rules::{Image, ModPicture, Rules};
 
 static FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/art");

@@ -6,8 +6,9 @@ use super::appearance::{Appearance, Mark};
 use super::contours::{Contour, ROCK_BRIGHTNESS};
 use super::lines::Line;
 use super::pictures::Picture;
+use super::raster::Mask;
 use super::stack::Stack;
-use super::tiles::{Art, Mask, Tile};
+use super::tiles::{Art, Tile};
 use crate::colour::Colour;
 use crate::dice::Dice;
 use crate::grid::{Coord, HexSet};
@@ -228,9 +229,14 @@ impl<'a> Scene<'a> {
         if here.ground.is_none() {
             Self::marks(&hexes, on_map, &mut pile);
         }
-        if let Some(glowing) = hexes.iter().find_map(|hex| hex.pool.filter(|pool| pool.glows)) {
-            let mask = Mask::of(&hexes, |hex| hex.pool.is_some_and(|pool| pool.glows));
-            pile.contour(Contour::Glow, mask, glowing.colour.towards(glowing.core, 30));
+        let (glows, mut last) = (
+            hexes
+                .map(|hex| hex.pool.filter(|pool| pool.glows).map(|pool| pool.colour.towards(pool.core, 30))),
+            None,
+        );
+        while let Some(glow) = next_above(&glows, last) {
+            pile.contour(Contour::Glow, Mask::of(&glows, |other| *other == Some(glow)), glow);
+            last = Some(glow);
         }
         self.other_layers(&places, here, &mut pile);
         if let Some(owner) = here.owner {

@@ -28,7 +28,11 @@ impl Options {
         let (mut verdict, mut records) = (Verdict::Done, Vec::new());
         for path in &self.maps {
             let map = match opener.open(path) {
-                Ok(opened) => opened.map,
+                Ok(opened) => {
+                    // Those of our own files are about mods and ids, which the problems cover.
+                    super::report_notes(path, if opened.is_imported { &opened.notes } else { &[] });
+                    opened.map
+                }
                 Err(error) => {
                     super::report("error", error);
                     verdict = Verdict::BadInput;

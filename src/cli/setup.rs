@@ -3,13 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
-use include_dir::{Dir, include_dir};
 
 use crate::error::{Error, Result};
 use crate::file::save_atomically;
 use crate::text::counted;
-
-static EXAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/maps");
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
@@ -25,14 +22,11 @@ pub(crate) struct Examples {
 impl Examples {
     /// A file that is there already stays, since the user may have changed it.
     pub(super) fn run(self) -> Result<()> {
-        let (mut folders, mut written, mut kept) = (vec![&EXAMPLES], 0, 0);
-        while let Some(folder) = folders.pop() {
-            folders.extend(folder.dirs());
-            for (path, bytes) in folder.files().map(|file| (self.folder.join(file.path()), file.contents())) {
-                match path.exists() {
-                    true => kept += 1,
-                    false => write(&path, bytes).map(|()| written += 1)?,
-                }
+        let (mut written, mut kept) = (0, 0);
+        for (path, bytes) in crate::exchange::examples::files() {
+            match self.folder.join(path) {
+                path if path.exists() => kept += 1,
+                path => write(&path, bytes).map(|()| written += 1)?,
             }
         }
         let kept = if kept > 0 { format!(", and kept the {kept} that it had") } else { String::new() };

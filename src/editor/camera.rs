@@ -51,10 +51,9 @@ impl Camera {
         self.fitted = Some(EVERYTHING);
     }
 
-    /// Fits these points, with some hexes around them.
-    pub fn aim_at(&mut self, points: impl Iterator<Item = Point>) {
-        const MARGIN: f32 = 13.0;
-        let parts = points.map(|point| [point - MARGIN, point + MARGIN]);
+    /// Fits these points, with a margin of so many hex radii.
+    pub fn aim_at(&mut self, points: impl Iterator<Item = Point>, margin: f32) {
+        let parts = points.map(|point| [point - margin, point + margin]);
         self.fitted = parts.reduce(|[low, high], part| [low.min(part[0]), high.max(part[1])]).or(self.fitted);
     }
 
@@ -69,6 +68,14 @@ impl Camera {
     pub fn bring_into_view(&mut self, point: Point) {
         let point = self.grid.nearest_point(point, self.centre);
         if self.position(point).abs().cmpgt(self.pane * 0.45).any() {
+            self.look_at(point);
+        }
+    }
+
+    /// Centres a point that is in view, unless the camera fits the map by itself.
+    pub fn keep_near(&mut self, point: Point) {
+        let point = self.grid.nearest_point(point, self.centre);
+        if self.fitted.is_none() && self.position(point).abs().cmplt(self.pane / 2.0).all() {
             self.look_at(point);
         }
     }

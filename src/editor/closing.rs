@@ -49,9 +49,9 @@ impl Editor {
         self.quitting && self.tasks.is_empty() && self.tabs.iter().all(|tab| !tab.document.is_modified())
     }
 
-    /// The user backed out of a dialog, and so out of quitting too.
+    /// The user backed out of a dialog, and so out of whatever it was the first step of.
     pub fn back_out(&mut self) {
-        self.quitting = false;
+        (self.quitting, self.plan_awaits) = (false, None);
     }
 
     /// The window is going. Copies of work that is still unsaved stay, to be offered at the next start.

@@ -1,6 +1,5 @@
 //! All that the user can ask the editor to do.
 
-use super::menus::MENUS;
 use super::{DockTab, Page, Tool, Workspace};
 use crate::grid::Symmetry;
 use crate::survey::Overlay;
@@ -72,6 +71,7 @@ pub(crate) enum Command {
     PinWaysIn,
     ExportLog,
     ExportReport,
+    Tour,
     Welcome,
     Reload,
     Restore,
@@ -94,6 +94,10 @@ pub(crate) enum Command {
     Dock(DockTab),
     SideBySide,
     Minimap,
+    LeftPanel,
+    RightPanel,
+    /// By so many steps to the right, and down.
+    Scroll(i8, i8),
     Trace,
     StopTracing,
     GoToHex,
@@ -144,25 +148,6 @@ impl Menu {
 }
 
 impl Command {
-    pub fn listings() -> impl Iterator<Item = &'static Listing> {
-        MENUS.iter().flat_map(Menu::listings)
-    }
-
-    /// Each with its name, and none first.
-    pub fn overlays() -> impl Iterator<Item = (Option<Overlay>, &'static str)> {
-        Self::listings().filter_map(|it| {
-            if let Self::Overlay(overlay) = it.command { Some((overlay, it.label)) } else { None }
-        })
-    }
-
-    pub fn listing(self) -> Listing {
-        Self::listings().find(|listing| listing.command == self).copied().unwrap_or(Listing {
-            command: self,
-            label: "",
-            keys: &[],
-        })
-    }
-
     /// Its name in the user's preferences.
     pub(super) fn id(self) -> String {
         format!("{self:?}")
@@ -178,7 +163,8 @@ impl Command {
     pub(super) fn spares_gesture(self) -> bool {
         matches!(
             self,
-            Self::SmallerBrush
+            Self::Scroll(..)
+                | Self::SmallerBrush
                 | Self::LargerBrush
                 | Self::ZoomIn
                 | Self::ZoomOut

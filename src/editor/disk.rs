@@ -1,30 +1,15 @@
 //! Noticing that the file of an open map, a mod or a recipe has been changed by something else.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+use super::fingerprint::Fingerprint;
 use super::job::Wake;
 use super::{Editor, TabId};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(700);
-
-/// Tells one state of a file from another, without reading it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Fingerprint {
-    modified: Option<SystemTime>,
-    bytes: u64,
-}
-
-impl Fingerprint {
-    /// `None` for a file that is not there.
-    pub fn of(path: &Path) -> Option<Self> {
-        std::fs::metadata(path).ok().map(|file| Self { modified: file.modified().ok(), bytes: file.len() })
-    }
-}
 
 #[derive(Default)]
 struct Watched {

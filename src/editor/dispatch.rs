@@ -11,6 +11,8 @@ use crate::map::Reshape;
 use crate::siege::Loss;
 
 const ZOOM_STEP: f32 = 1.4;
+/// In points.
+const SCROLL_STEP: f32 = 60.0;
 
 fn toggle(set: &mut std::collections::BTreeSet<Id>, id: Id) {
     if !set.remove(&id) {
@@ -116,6 +118,9 @@ impl Editor {
             C::Trace => self.ask_for_file(Purpose::Trace),
             C::StopTracing => tab.view.tracing = None,
             C::Grid => self.change_preferences(|it| it.grid ^= true),
+            C::LeftPanel => self.change_preferences(|it| it.left_panel ^= true),
+            C::RightPanel => self.change_preferences(|it| it.right_panel ^= true),
+            C::Scroll(right, down) => tab.camera.pan(-SCROLL_STEP * Point::new(right.into(), down.into())),
             C::Minimap => self.change_preferences(|it| it.minimap ^= true),
             C::ShowAbove => self.change_preferences(|it| it.shows_above ^= true),
             C::ShowBelow => self.change_preferences(|it| it.shows_below ^= true),
@@ -166,7 +171,7 @@ impl Editor {
             C::PinWaysIn => self.pin_ways_in(),
             C::ExportLog => self.ask_for_file(Purpose::Log { tab: id }),
             C::ExportReport => self.ask_for_file(Purpose::Report { tab: id }),
-            C::Compare => tab.compares ^= true,
+            C::Compare => tab.shows_maps[tab.workspace as usize] ^= true,
             C::Apply => self.apply_preview(),
 
             C::Mods => self.dialogs.push(Dialog::Mods),
@@ -183,6 +188,7 @@ impl Editor {
             C::StopGenerating => self.generator().stop(),
             C::LockHexes | C::UnlockHexes => self.lock_selection(command == C::LockHexes),
 
+            C::Tour => self.begin_tour(),
             C::Welcome => self.dialogs.push(Dialog::Welcome),
             C::Keys => self.dialogs.push(Dialog::Keys(None)),
             C::SearchCommands => self.dialogs.push(Dialog::Commands { search: String::new(), row: 0 }),
@@ -248,6 +254,12 @@ impl Editor {
         }
         let tab = self.tab_mut();
         (tab.workspace, tab.preview_layer, tab.covers_controls) = (workspace, None, false);
+        // The pane is about to be halved, and the place being worked on should stay in it.
+        let grid = tab.document.map().grid();
+        tab.focus
+            .filter(|at| workspace == Workspace::Siege && grid.contains(*at))
+            .into_iter()
+            .for_each(|at| tab.camera.keep_near(grid.centre(at)));
         let Some(generator) = &mut tab.generator else { return };
         generator.rest();
         // With the surface kept, what is new is out of sight from up there.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::clipboard::Clipping;
-use super::disk::Fingerprint;
+use super::fingerprint::Fingerprint;
 use super::history::{History, Revision, Step};
 use crate::grid::{Coord, HexSet};
 use crate::map::{Edit, Map, Object};
@@ -18,6 +18,8 @@ pub(crate) struct Draft {
     pub selection: HexSet,
     /// Some of the hexes that it has drawn on, to be outlined.
     pub touched: Vec<Coord>,
+    /// Whether the filter kept it off some hex that it was to draw on.
+    pub was_filtered: bool,
     pub taken: Option<Clipping>,
     /// The object that it has moved.
     pub chosen: Option<Object>,
@@ -135,6 +137,7 @@ impl Document {
             map: self.map.clone(),
             selection: self.selection.clone(),
             touched: Vec::new(),
+            was_filtered: false,
             taken: None,
             chosen: None,
         }

@@ -1,26 +1,50 @@
-//! The example maps, compiled in so that they are there wherever Doline runs from.
+//! The examples that the welcome screen offers.
 
 use std::sync::Arc;
 
-use super::Document;
 use crate::error::Result;
+use crate::exchange::examples::{files, text};
 use crate::file::parse_map;
+use crate::map::Map;
 use crate::rules::Rules;
-use crate::siege::Plan;
+use crate::siege::{Plan, PlanFile};
 use crate::text::Syntax;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Example {
-    map: &'static str,
-    plan: &'static str,
+    pub name: &'static str,
+    /// The layer that shows it best.
+    pub layer: &'static str,
+    pub purpose: &'static str,
 }
 
-pub(crate) const EXAMPLES: [Example; 1] = [Example {
-    map: include_str!("../../maps/ironhold.map.ron"),
-    plan: include_str!("../../maps/ironhold.siege.ron"),
-}];
+pub(crate) const EXAMPLES: [Example; 6] = [
+    Example { name: "Ironhold", layer: "l1", purpose: "A sound hold with one flaw" },
+    Example { name: "Deepdelve", layer: "l1", purpose: "One hall bears a whole quarter" },
+    Example { name: "Border Dispute", layer: "l1", purpose: "Two realms over one cavern" },
+    Example { name: "Four Crowns", layer: "surface", purpose: "A fair map for four players" },
+    Example { name: "Full Stack", layer: "l3", purpose: "From the Ether to the Underworld" },
+    Example::TUTORIAL,
+];
 
 impl Example {
-    pub fn document(&self, rules: &Arc<Rules>) -> Result<Document> {
-        Ok(Document::new(parse_map(self.map, Syntax::Ron, rules)?, Plan::parse(self.plan)?))
+    pub const TUTORIAL: Self =
+        Self { name: "First Cave", layer: "surface", purpose: "A small cave to learn on" };
+
+    /// What the names of its files begin with.
+    fn stem(self) -> String {
+        self.name.to_lowercase().replace(' ', "-")
+    }
+
+    pub fn map(self, rules: &Arc<Rules>) -> Result<Map> {
+        parse_map(text(format!("{}.map.ron", self.stem())), Syntax::Ron, rules)
+    }
+
+    /// With their files' names, the one that it opens on first.
+    pub fn plans(self) -> Vec<(String, Plan)> {
+        let mut names = Vec::from_iter(files().into_iter().filter_map(|(path, _)| path.to_str()));
+        names.retain(|name| name.starts_with(&self.stem()) && name.ends_with(PlanFile::ENDING));
+        names.sort_by_key(|name| (name.len(), *name));
+        names.into_iter().filter_map(|name| Some((name.into(), Plan::parse(text(name)).ok()?))).collect()
     }
 }

@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::Fingerprint;
-use super::exchanging::Arrival;
+use super::fingerprint::Fingerprint;
 use super::history::Revision;
 use super::job::Job;
+use super::purpose::file_name;
+use super::transfers::Arrival;
 use super::view::Tracing;
-use super::{Dialog, Document, Editor, Purpose, TabId, Workspace, library};
-use crate::error::{Error, Result};
+use super::{Dialog, Document, Editor, Purpose, TabId, library};
+use crate::error::Result;
 use crate::exchange::{self, Notes, Opener, Stranger, has_ending, log, report};
 use crate::map::Stamp;
+use crate::progress::Progress;
 use crate::rules::full_path;
 use crate::siege::{Plan, PlanFile, Timeline};
 
@@ -68,30 +70,26 @@ pub(crate) struct Task {
 }
 
 impl Task {
-    /// A write is always left to finish.
     pub fn can_be_cancelled(&self) -> bool {
         self.purpose.reads()
+            || matches!(self.purpose, Purpose::Picture { .. } | Purpose::Film { .. } | Purpose::Report { .. })
     }
-}
 
-pub(super) fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    pub fn fraction(&self) -> f32 {
+        self.job.fraction()
+    }
 }
 
 impl Editor {
-    pub fn tasks(&self) -> &[Task] {
-        &self.tasks
-    }
-
-    pub fn cancel_opening(&mut self) {
-        self.tasks.retain(|task| !task.can_be_cancelled());
+    pub(super) fn cancel_opening(&mut self) {
+        self.tasks.retain(|task| !task.purpose.reads());
     }
 
     fn start(
         &mut self,
         purpose: Purpose,
         path: &Path,
-        work: impl FnOnce() -> Result<Outcome> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<Outcome> + Send + 'static,
     ) {
         let label = format!("{} {}", if purpose.reads() { "Opening" } else { "Saving" }, file_name(path));
         // Writes take turns, so that an older snapshot never lands on top of a newer one.
@@ -99,9 +97,9 @@ impl Editor {
             let (done, next) = std::sync::mpsc::channel::<()>();
             (self.last_write.replace(next), done)
         });
-        let job = Job::start(&self.wake, move |_| {
+        let job = Job::start(&self.wake, move |progress| {
             let _done = earlier.map(|(earlier, done)| (earlier.map(|write| write.recv()), done));
-            work()
+            work(progress)
         });
         self.tasks.push(Task { label, purpose, job });
     }
@@ -111,9 +109,9 @@ impl Editor {
         purpose: Purpose,
         tab: TabId,
         path: &Path,
-        work: impl FnOnce() -> Result<Arrival> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<Arrival> + Send + 'static,
     ) {
-        self.start(purpose, path, move || Ok(Outcome::Exchange(tab, Box::new(work()?))));
+        self.start(purpose, path, move |progress| Ok(Outcome::Exchange(tab, Box::new(work(progress)?))));
     }
 
     /// A map, a plan, a recipe, a mod, a stamp or a picture to trace, by its name.
@@ -124,7 +122,7 @@ impl Editor {
             return self.add_mod(path);
         }
         let (owned, rules, tab) = (path.to_owned(), Arc::clone(&self.rules), self.tab().id);
-        self.start(Purpose::Open, path, move || match &owned {
+        self.start(Purpose::Open, path, move |_| match &owned {
             path if Purpose::Trace.suits(path) => Ok(Outcome::Tracing(tab, Tracing::read(path)?)),
             path if has_ending(path, library::ENDING) => Ok(Outcome::Stamp(library::read(path, &rules)?)),
             path => Ok(Outcome::Opened(Box::new(Loaded::read(path, &Opener::new(&rules))?))),
@@ -136,7 +134,7 @@ impl Editor {
             return;
         };
         let rules = Arc::clone(&self.rules);
-        self.start(Purpose::Open, &path.clone(), move || {
+        self.start(Purpose::Open, &path.clone(), move |_| {
             Ok(Outcome::Reloaded {
                 tab,
                 read: Loaded::read(&path, &Opener::new(&rules)).map(Box::new),
@@ -161,10 +159,10 @@ impl Editor {
 
     pub(super) fn restore_orphans(&mut self) {
         for orphan in
-            self.orphans().to_vec().into_iter().filter(|_| self.tasks.is_empty()).collect::<Vec<_>>()
+            self.orphans().to_vec().into_iter().rev().filter(|_| self.tasks.is_empty()).collect::<Vec<_>>()
         {
             let rules = Arc::clone(&self.rules);
-            self.start(Purpose::Open, &PathBuf::from(orphan.name()), move || {
+            self.start(Purpose::Open, &PathBuf::from(orphan.name()), move |_| {
                 Ok(Outcome::Restored { document: Box::new(orphan.read(&rules)?), orphan: orphan.file })
             });
         }
@@ -207,9 +205,8 @@ impl Editor {
         let open = &mut self.tabs[twin].document;
         match document.plan_file {
             Some((path, plan)) if open.is_modified() => {
-                open.apply("Open a plan", open.map().clone(), plan.clone());
-                open.plan_file = Some((path, plan));
-                self.enter(Workspace::Siege);
+                open.plan_file = Some((path, plan.clone()));
+                self.take_plan(plan);
             }
             None if open.is_modified() => {
                 self.warn("That map is open already, with changes that are not saved")
@@ -266,10 +263,11 @@ impl Editor {
     pub(super) fn ask_for_plan_file(&mut self) {
         match self.tab().document.path {
             Some(_) => self.ask_for_file(Purpose::SavePlan { tab: self.tab().id }),
-            None => self.fail(
-                "The plan was not saved",
-                Error::new("a plan names its map's file, so save the map first"),
-            ),
+            None => {
+                self.plan_awaits = Some(self.tab().id);
+                self.tell("A plan names its map’s file, so the map is saved first");
+                self.ask_for_file(Purpose::SaveMap { tab: self.tab().id, then_close: false });
+            }
         }
     }
 
@@ -329,7 +327,7 @@ impl Editor {
         let plan_path = document.plan_file.clone().filter(|_| !document.is_modified()).map(|(path, _)| path);
         // A plan's file stays with the map that it names, and is rewritten only for a change.
         let plan_file = document.plan_file.clone().filter(|_| full_path(&path) == map_path);
-        self.start(purpose, &path.clone(), move || match purpose {
+        self.start(purpose, &path.clone(), move |progress| match purpose {
             Purpose::SaveMap { then_close, .. } => {
                 exchange::save(&map, &path)?;
                 if let Some((plan_path, _)) = plan_file.as_ref().filter(|(_, saved)| *saved != plan) {
@@ -350,7 +348,7 @@ impl Editor {
             Purpose::Log { .. } => {
                 log::save(&Timeline::new(&map, &plan), &plan, &path).map(|()| Outcome::Exported(path))
             }
-            _ => report::save(&map, &plan, plan_path.as_deref(), &path, &Default::default())
+            _ => report::save(&map, &plan, plan_path.as_deref(), &path, progress)
                 .map(|()| Outcome::Exported(path)),
         });
     }
@@ -409,6 +407,8 @@ impl Editor {
                 }
                 if then_close {
                     self.close(tab);
+                } else if self.plan_awaits.take() == Some(tab) && self.tab().id == tab {
+                    self.ask_for_plan_file();
                 }
             }
         }

@@ -29,6 +29,17 @@ impl Default for Placing {
 }
 
 impl Placing {
+    /// Unless the user has chosen an owner, a thing goes to the player who starts nearest to it.
+    pub(super) fn near(self, map: &Map, ink: &Ink, at: Option<Coord>) -> Self {
+        let at = at.filter(|_| matches!(ink, Ink::Object(Class::City | Class::Building | Class::Unit, _)));
+        let nearest = |at| {
+            let starts =
+                map.objects.iter().filter(|it| it.class == Class::Start && map.player(&it.owner).is_some());
+            starts.min_by_key(|start| map.grid().distance(start.at, at)).map(|start| start.owner.clone())
+        };
+        Self { owner: self.owner.clone().or_else(|| at.and_then(nearest)), ..self }
+    }
+
     pub fn owner(&self, map: &Map) -> Id {
         let chosen = self.owner.clone().filter(|id| id.is_none() || map.player(id).is_some());
         chosen.or_else(|| map.about().players.first().map(|player| player.id.clone())).unwrap_or_default()

@@ -87,7 +87,8 @@ impl Editor {
     pub(super) fn keep_selection_as_stamp(&mut self, name: &str) {
         let (tab, settings) = (self.tab(), &self.tools.settings);
         let layers = settings.selected_layers(tab.document.map(), tab.layer());
-        let Some(mut stamp) = Stamp::take(tab.document.map(), layers.collect(), tab.document.selection())
+        let Some(mut stamp) =
+            Stamp::take(tab.document.map(), layers.collect(), &self.tools.own_selection(tab))
         else {
             return;
         };

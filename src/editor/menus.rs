@@ -161,6 +161,15 @@ const VIEW: &[Group] = &[
         item(Fit, "Fit the map", &["Ctrl+/"]),
         item(GoToHex, "Go to a hex…", &["Ctrl+Shift+G"]),
     ]),
+    submenu(
+        "Scroll",
+        &[
+            item(Scroll(-1, 0), "Scroll left", &["Left"]),
+            item(Scroll(1, 0), "Scroll right", &["Right"]),
+            item(Scroll(0, -1), "Scroll up", &["Up"]),
+            item(Scroll(0, 1), "Scroll down", &["Down"]),
+        ],
+    ),
     group(&[
         item(Grid, "Grid", &["Ctrl+G"]),
         item(ShowAbove, "Show the layers above", &[]),
@@ -194,6 +203,8 @@ const VIEW: &[Group] = &[
             item(Dock(DockTab::Fairness), "Fairness", &["F6"]),
             item(Dock(DockTab::History), "History", &["F7"]),
             item(Dock(DockTab::Changes), "Changes", &["F8"]),
+            item(LeftPanel, "Layers and palette", &["F9"]),
+            item(RightPanel, "Inspector", &["F10"]),
             item(Minimap, "Minimap", &[]),
         ],
     ),
@@ -246,7 +257,7 @@ const PREVIEW: &[Group] = &[
         item(Gallery, "Gallery of seeds", &["J"]),
         item(Pin, "Pin this seed", &["Shift+J"]),
         item(Alone, "Show the chosen pass or field alone", &[]),
-        item(Compare, "Show the map beside the new world", &[]),
+        item(Compare, "Show the map beside the preview", &["Ctrl+Shift+B"]),
         item(StopGenerating, "Stop generating", &[]),
     ]),
     group(&[
@@ -281,17 +292,41 @@ const LAB: &[Group] = &[
 const HELP: &[Group] = &[group(&[
     item(SearchCommands, "Search the commands…", &["Ctrl+Shift+P"]),
     item(Keys, "Keys and gestures", &["F1"]),
+    item(Tour, "Take the tour", &[]),
     item(Welcome, "Welcome and examples", &[]),
 ])];
 
-/// What the pointer does, for the list of keys.
-pub(crate) const GESTURES: [(&str, &str); 8] = [
+/// What is no command, for the list of keys.
+pub(crate) const GESTURES: [(&str, &str); 10] = [
     ("Pan", "Space+drag, middle drag, or a trackpad's scroll"),
     ("Zoom about the pointer", "Wheel, or pinch"),
     ("Pick what is on a hex", "Right click; again for the next thing"),
     ("Ask why a column of the siege preview fell", "Point at it; a right click holds the answer"),
+    ("Go from control to control", "Tab, Shift+Tab; Enter presses"),
+    ("Use a tool without a pointer", "Tab to the map; arrows move, Enter presses"),
     ("Take up a stamp", "Right drag"),
     ("Draw a line from the last stroke", "Shift+click"),
     ("Add to, subtract from or intersect a selection", "Shift, Ctrl, or both"),
     ("Open a map, a plan, a recipe, a mod, a stamp or a picture", "Drop its file on the window"),
 ];
+
+impl Command {
+    pub fn listings() -> impl Iterator<Item = &'static Listing> {
+        MENUS.iter().flat_map(Menu::listings)
+    }
+
+    /// Each with its name, and none first.
+    pub fn overlays() -> impl Iterator<Item = (Option<O>, &'static str)> {
+        Self::listings().filter_map(|it| {
+            if let Self::Overlay(overlay) = it.command { Some((overlay, it.label)) } else { None }
+        })
+    }
+
+    pub fn listing(self) -> Listing {
+        Self::listings().find(|listing| listing.command == self).copied().unwrap_or(Listing {
+            command: self,
+            label: "",
+            keys: &[],
+        })
+    }
+}

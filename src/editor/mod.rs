@@ -12,11 +12,15 @@ mod document;
 mod examples;
 mod exchanging;
 mod files;
+mod fingerprint;
+mod focus;
 mod generator;
+mod help;
 mod history;
 mod ink;
 mod job;
 mod lab;
+mod labour;
 mod library;
 mod listing;
 mod menus;
@@ -29,7 +33,10 @@ mod scenario;
 mod tab;
 #[cfg(test)]
 mod tests;
+mod tool;
 mod tools;
+mod tour;
+mod transfers;
 mod view;
 
 use std::path::PathBuf;
@@ -41,20 +48,24 @@ pub(crate) use command::{Command, Turning};
 pub(crate) use derived::Derived;
 pub(crate) use dialog::{Dialog, NewMap, Question};
 pub(crate) use document::Document;
-pub(crate) use examples::EXAMPLES;
+pub(crate) use examples::{EXAMPLES, Example};
 pub(crate) use exchanging::{Shared, Sketch};
 pub(crate) use files::Loaded;
+pub(crate) use focus::{Chosen, DockTab, Page, TabId, Workspace};
 pub(crate) use generator::{Card, Generator, Part};
 pub(crate) use ink::{Ink, Shelf, palette};
 pub(crate) use job::{Job, Wake};
-pub(crate) use lab::{Itinerary, Page, Patient, suppose_tech};
+pub(crate) use lab::{Itinerary, Patient, suppose_tech};
+pub(crate) use labour::{Labour, LabourKind};
 pub(crate) use listing::LISTED_COLUMNS;
 pub(crate) use menus::{GESTURES, MENUS};
-pub(crate) use preferences::{DockTab, Preferences};
+pub(crate) use preferences::Preferences;
 pub(crate) use purpose::Purpose;
 use recovery::{Orphan, Recovery};
-pub(crate) use tab::{Chosen, Tab, TabId, Workspace};
-pub(crate) use tools::{Erases, Figure, Filter, Held, LARGEST_RADIUS, Pointer, Settings, Tool, Toolbox};
+pub(crate) use tab::Tab;
+pub(crate) use tool::Tool;
+pub(crate) use tools::{Erases, Figure, Filter, Held, LARGEST_RADIUS, Pointer, Settings, Toolbox};
+pub(crate) use tour::Stop;
 
 use crate::error::Error;
 use crate::grid::{Coord, Grid};
@@ -98,6 +109,9 @@ pub(crate) struct Editor {
     /// Text that the window has yet to put on the system's clipboard.
     pub for_system_clipboard: Option<String>,
     quitting: bool,
+    /// The map that is being saved only so that its plan can be.
+    plan_awaits: Option<TabId>,
+    tour: Option<tour::Tour>,
     wake: Wake,
 }
 
@@ -126,6 +140,8 @@ impl Editor {
             clipping: None,
             for_system_clipboard: None,
             quitting: false,
+            plan_awaits: None,
+            tour: None,
             wake,
         };
         match preferences {
@@ -236,7 +252,7 @@ impl Editor {
             tab.siege.play_from(0);
             let targets =
                 tab.document.plan().steps.iter().flat_map(|step| step.at.hexes(map).unwrap_or_default());
-            tab.camera.aim_at(targets.map(|at| map.grid().centre(*at)));
+            tab.camera.aim_at(targets.map(|at| map.grid().centre(*at)), 13.0);
         }
         let description = Some(tab.document.plan().description.clone()).filter(|text| !text.is_empty());
         (self.tabs[index], self.notice) = (tab, description.map(|text| Notice { text, is_warning: false }));
@@ -251,7 +267,8 @@ impl Editor {
         self.end_gesture();
         let tab = self.tab_mut();
         tab.layer = tab.document.map().layers()[layer].id().clone();
-        tab.preview_layer = tab.preview_layer.take().filter(|_| tab.workspace == Workspace::Siege);
+        tab.preview_layer =
+            tab.preview_layer.take().filter(|_| tab.workspace == Workspace::Siege && tab.shows_map());
     }
 
     /// A layer that only the new world has can be looked at, but not painted.
@@ -313,7 +330,7 @@ impl Editor {
 
     pub fn fail(&mut self, title: &'static str, error: Error) {
         self.end_gesture();
-        self.quitting = false;
+        self.back_out();
         self.dialogs.push(Dialog::Failure { title, error });
     }
 
@@ -341,6 +358,7 @@ impl Editor {
         {
             self.warn(format!("Unsaved work is not being kept safe: {error}"));
         }
+        self.follow_tour();
         let (dock, page) = (self.dock(), self.page());
         let (tab, wake) = (&mut self.tabs[self.current], &self.wake);
         let (map, layers) = (tab.document.map(), tab.layers_in_view());
@@ -359,7 +377,11 @@ impl Editor {
             Ok(layers.iter().map(|layer| (*layer, Arc::new(NetworkNumbers::of(map, *layer)))).collect())
         });
         let shows_changes = dock == Some(DockTab::Changes) || tab.view.overlay == Some(Overlay::Changes);
-        tab.exchanges.follow(&tab.document, shows_changes, &self.dialogs, wake);
+        let sketch = self
+            .dialogs
+            .iter()
+            .find_map(|it| if let Dialog::Sketch(sketch) = it { Some(sketch) } else { None });
+        tab.exchanges.follow(&tab.document, shows_changes, sketch, wake);
         tab.lab.follow(
             page,
             tab.view.overlay == Some(Overlay::Risk),
@@ -374,24 +396,5 @@ impl Editor {
         let tab = self.tab();
         tab.flash.is_some()
             || tab.workspace == Workspace::Siege && (tab.siege.is_playing() || tab.siege.phase() < 1.0)
-    }
-
-    /// Whether background work will still change what is on screen.
-    pub fn is_working(&self) -> bool {
-        let tab = self.tab();
-        !self.tasks.is_empty()
-            || tab.workspace == Workspace::Siege && tab.siege.is_running()
-            || self.tools.is_working()
-            || tab.generator.as_ref().is_some_and(Generator::is_working)
-            || tab
-                .problems
-                .progress()
-                .or(tab.fairness.progress())
-                .or(tab.networks.progress())
-                .or(tab.listing.progress())
-                .or(tab.lab.progress())
-                .or(tab.exchanges.changes.progress())
-                .or(tab.exchanges.sketched.progress())
-                .is_some()
     }
 }

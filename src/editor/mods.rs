@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::disk::Fingerprint;
+use super::fingerprint::Fingerprint;
 use super::{Dialog, Editor};
 use crate::error::Error;
 use crate::exchange::mods::in_order;

@@ -59,7 +59,8 @@ impl Editor {
                 tab.workspace != super::Workspace::Paint || tools.tool().is_random(),
                 "This tool has no dice",
             ),
-            Compare | SaveRecipe | RevertRecipe | Gallery | Pin | Alone | StopGenerating => {
+            Compare => unless(tab.workspace != super::Workspace::Paint, "This is for Generate and Siege"),
+            SaveRecipe | RevertRecipe | Gallery | Pin | Alone | StopGenerating => {
                 let generator =
                     tab.generator.as_ref().filter(|_| tab.workspace == super::Workspace::Generate);
                 generator.map_or(Some("This is for the Generate workspace"), |generator| match command {
@@ -115,7 +116,9 @@ impl Editor {
             Command::SideBySide => tab.view.side_by_side,
             Command::HideLayer => tab.is_hidden(tab.layer()),
             Command::LockLayer => tab.view.locked.contains(tab.layer_id()),
-            Command::Compare => tab.compares,
+            Command::Compare => tab.shows_map(),
+            Command::LeftPanel => preferences.left_panel,
+            Command::RightPanel => preferences.right_panel,
             Command::ExportOnSave => tab.exchanges.last_export.as_ref().is_some_and(|it| it.on_every_save),
             Command::Gallery => tab.generator.as_ref().is_some_and(|it| it.shows_gallery),
             Command::Alone => tab.generator.as_ref().is_some_and(|it| it.studied().is_some()),

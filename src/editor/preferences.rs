@@ -5,26 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Command;
 use super::exchanging::Export;
+use super::{Command, DockTab};
 use crate::error::{Error, Result};
 use crate::file::save_atomically;
 use crate::text;
 
 const MOST_RECENT: usize = 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum DockTab {
-    /// The controls of Generate or Siege.
-    Workspace,
-    Problems,
-    Objects,
-    Stamps,
-    Section,
-    Fairness,
-    History,
-    Changes,
-}
 
 /// In points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +41,8 @@ pub(crate) struct Preferences {
     pub shows_above: bool,
     pub shows_below: bool,
     pub minimap: bool,
+    pub left_panel: bool,
+    pub right_panel: bool,
     pub dock: Option<DockTab>,
     pub sizes: Sizes,
     /// The last of each recent map.
@@ -72,6 +61,8 @@ impl Default for Preferences {
             shows_above: true,
             shows_below: true,
             minimap: true,
+            left_panel: true,
+            right_panel: true,
             dock: None,
             sizes,
             keys,

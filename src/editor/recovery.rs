@@ -13,7 +13,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::disk::Fingerprint;
+use super::fingerprint::Fingerprint;
 use super::history::Revision;
 use super::job::{Job, Wake};
 use super::{Document, Tab, TabId};

@@ -101,6 +101,19 @@ impl Editor {
         tab.chosen = Some(Chosen::Object(Arc::new(new)));
     }
 
+    /// Lets `change` work on a city, and on each that is its copy under the symmetry.
+    pub fn edit_cities(&mut self, name: &str, city: &Object, change: impl Fn(&mut Map, &Object)) {
+        let motions = self.tools.settings.symmetry.motions(self.tab().arena());
+        self.edit(name, |map| {
+            let places = std::collections::BTreeSet::from_iter(
+                motions.iter().filter_map(|motion| motion.coord(map.grid(), city.at)),
+            );
+            let cities =
+                places.into_iter().flat_map(|at| map.objects.at(at)).filter(|it| it.class == city.class);
+            Vec::from_iter(cities.cloned()).iter().for_each(|city| change(map, city));
+        });
+    }
+
     pub fn change_region(&mut self, new: Region, field: &str) {
         self.end_gesture();
         self.tab_mut().document.amend(&format!("Change the {field} of {}", new.id), |map, _| {

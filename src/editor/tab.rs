@@ -4,37 +4,19 @@ use std::sync::Arc;
 
 use super::camera::Camera;
 use super::derived::Derived;
-use super::disk::Fingerprint;
 use super::document::Document;
 use super::exchanging::Exchanges;
+use super::fingerprint::Fingerprint;
 use super::generator::Generator;
 use super::lab::{Lab, SiegePreview};
 use super::listing::{Query, Row};
 use super::view::View;
+use super::{Chosen, TabId, Workspace};
 use crate::grid::{Arena, Coord, Hex};
 use crate::id::Id;
 use crate::map::{Edit, Map, Object, Reshape};
 use crate::rules::SURFACE;
 use crate::survey::{NetworkNumbers, Problem, Standing};
-
-/// What the inspector offers to edit.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Chosen {
-    Object(Arc<Object>),
-    Region(Id),
-}
-
-/// Tells tabs apart, however they come and go.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct TabId(pub(super) u64);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Workspace {
-    #[default]
-    Paint,
-    Generate,
-    Siege,
-}
 
 /// Hexes to draw the eye to, such as those that an undo has just changed.
 pub(crate) struct Flash {
@@ -46,6 +28,8 @@ pub(crate) struct Flash {
 pub(crate) struct Tab {
     pub id: TabId,
     pub document: Document,
+    /// That which it was opened from, if it was.
+    pub example: Option<super::Example>,
     pub camera: Camera,
     pub(super) workspace: Workspace,
     /// By id, because undo can take a layer away.
@@ -55,8 +39,8 @@ pub(crate) struct Tab {
     /// The column last clicked, which the inspector shows while the pointer is off the map.
     pub focus: Option<Coord>,
     pub flash: Option<Flash>,
-    /// Whether Generate shows the map too, and not the new world alone.
-    pub compares: bool,
+    /// By workspace: whether it shows the map, and not a preview alone.
+    pub(super) shows_maps: [bool; 3],
     /// Whether another tab of the dock is in front of the workspace's own.
     pub(super) covers_controls: bool,
     pub siege: SiegePreview,
@@ -89,13 +73,14 @@ impl Tab {
             exchanges: Exchanges::default(),
             seen_on_disk: document.on_disk,
             document,
+            example: None,
             camera: Camera::default(),
             workspace: Workspace::Paint,
             layer: Id::new(SURFACE),
             preview_layer: None,
             focus: None,
             flash: None,
-            compares: false,
+            shows_maps: [true, false, true],
             covers_controls: false,
             generator: None,
             view: View::default(),
@@ -116,7 +101,8 @@ impl Tab {
 
     /// Whether the map itself is in view, and not only a preview.
     pub fn shows_map(&self) -> bool {
-        self.workspace != Workspace::Generate || self.compares
+        // A comparison needs both panes.
+        self.shows_maps[self.workspace as usize] || self.lab.baseline_run.value().is_some()
     }
 
     pub fn layer(&self) -> usize {
@@ -134,7 +120,11 @@ impl Tab {
 
     /// The map whose layers are listed: the new world, where that is all that is in view.
     pub fn listed_map(&self) -> &Map {
-        let world = self.generator.as_ref().and_then(|it| it.world.value()).filter(|_| !self.shows_map());
+        let world = self
+            .generator
+            .as_ref()
+            .and_then(|it| it.world.value())
+            .filter(|_| self.workspace == Workspace::Generate && !self.shows_map());
         world.map_or(self.document.map(), |(_, world)| world)
     }
 

@@ -1,6 +1,7 @@
 //! The table of formats. Everything that opens or saves a map goes through it.
 
 mod csv;
+pub(crate) mod examples;
 mod freeciv;
 pub(crate) mod log;
 mod meaning;

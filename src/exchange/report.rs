@@ -208,5 +208,6 @@ pub(crate) fn save(
         .and_then(|it| Some(it.map.file_name()?.to_string_lossy().into_owned()));
     page +=
         &(tag("h2", "The plan's file") + &tag("pre", &plan.text(&way.unwrap_or_default())?) + "</html>\n");
+    progress.go_on()?;
     save_atomically(path, |out| out.write_all(page.as_bytes()))
 }

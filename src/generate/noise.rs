@@ -9,9 +9,6 @@ use crate::dice::Dice;
 use crate::grid::{Grid, SQRT_3};
 use crate::id::Id;
 
-/// Of plain noise, for one value of a field.
-const MOST_SAMPLES: u32 = 64;
-
 pub(super) type Place = [f64; 2];
 
 /// Random values on whole-numbered points.
@@ -200,24 +197,5 @@ impl Noise {
             Self::Warped(parts, _) => least(&mut parts.iter()),
             Self::Combined(pair, ..) => least(&mut pair.iter()),
         }
-    }
-}
-
-/// Refuses the last of `fields` if it is built on so much that it would take very long.
-pub(super) fn check_cost(fields: &[Field]) -> Result<(), String> {
-    let mut costs: Vec<u32> = Vec::new();
-    for field in fields {
-        let cost =
-            |id: &Id| fields.iter().zip(&costs).find(|(it, _)| it.id() == id).map_or(1, |(_, cost)| *cost);
-        costs.push(match field {
-            Field::Fractal(it) => it.octaves * cost(&it.of),
-            _ => 1 + field.sources().iter().map(cost).sum::<u32>(),
-        });
-    }
-    match costs.last() {
-        Some(cost) if *cost > MOST_SAMPLES => {
-            Err(format!("it is built of {cost} noises, but a field may have {MOST_SAMPLES}"))
-        }
-        _ => Ok(()),
     }
 }

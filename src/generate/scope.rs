@@ -47,7 +47,11 @@ impl Scope {
             let objects = map
                 .objects
                 .iter()
-                .filter(|it| matches!(it.class, Class::City | Class::Building | Class::Unit));
+                // A whole new world has new starts, but a new corner does not move a player.
+                .filter(|it| {
+                    matches!(it.class, Class::City | Class::Building | Class::Unit)
+                        || it.class == Class::Start && self.within.is_some()
+                });
             objects.for_each(|object| _ = locked.insert(object.at));
             let is_held = |content: &crate::map::Content| {
                 !content[Plane::Owner].is_none() || !content[Plane::Origin].is_none()

@@ -19,6 +19,27 @@ pub(crate) struct Change {
     pub after: Option<String>,
 }
 
+impl Change {
+    /// Long values lose the words that both begin and end with, so that what differs fits on a line.
+    pub fn abridged(&self) -> Self {
+        const KEPT: usize = 2;
+        let (Some(before), Some(after)) = (&self.before, &self.after) else { return self.clone() };
+        let [old, new] = [before, after].map(|text| Vec::from_iter(text.split(' ')));
+        let head = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        let tail = old[head..]
+            .iter()
+            .rev()
+            .zip(new[head..].iter().rev())
+            .take_while(|(old, new)| old == new)
+            .count();
+        let [head, tail] = [head, tail].map(|same| if same > 3 * KEPT { same - KEPT } else { 0 });
+        let dots = |cut: usize| if cut > 0 { "…" } else { "" };
+        let [before, after] = [old, new]
+            .map(|words| Some([dots(head), &words[head..words.len() - tail].join(" "), dots(tail)].concat()));
+        Self { before, after, ..self.clone() }
+    }
+}
+
 impl std::fmt::Display for Change {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let details = |text: &str| if text.is_empty() { String::new() } else { format!(" ({text})") };

@@ -83,3 +83,10 @@ fn a_stamp_comes_back_from_its_map_whole_in_every_layout_and_wrap() {
         assert_eq!(stored.grid().coords().filter(|at| stored.hex(2, *at).hollow).count(), hexes.len());
     }
 }
+
+#[test]
+fn a_long_change_is_abridged_to_what_differs() {
+    let text = |word: &str| Some(format!("a b c d e f g {word} h i"));
+    let change = Change { place: None, subject: "name".into(), before: text("old"), after: text("new") };
+    assert_eq!(change.abridged().to_string(), "name: …f g old h i -> …f g new h i");
+}

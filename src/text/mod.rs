@@ -143,6 +143,14 @@ pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
+/// "LavaTubes" as "Lava tubes".
+pub(crate) fn spaced(name: &str) -> String {
+    let word = |(place, letter): (usize, char)| {
+        if place > 0 && letter.is_uppercase() { format!(" {}", letter.to_lowercase()) } else { letter.into() }
+    };
+    name.char_indices().map(word).collect()
+}
+
 /// "5,000,000".
 pub(crate) fn thousands(count: usize) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", thousands(count / 1000), count % 1000) }

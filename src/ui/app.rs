@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use egui::{CentralPanel, Context, Frame, Panel, Theme, Ui, ViewportCommand};
 
+use super::canvas::Studio;
 use super::canvas::{Canvas, Graphics};
 use super::dialogs::Dialogs;
 use super::dock::Dock;
@@ -13,7 +14,6 @@ use super::keyboard;
 use super::panels::{self, LayerList, Minimap, Palette};
 use super::panes::Panes;
 use super::recipe;
-use super::studio::Studio;
 use super::theme::{self, Colours};
 use crate::editor::{Command, Dialog, Editor, Loaded, Wake, Workspace};
 use crate::error::Result;
@@ -95,82 +95,109 @@ impl App {
     }
 
     fn lay_out(&mut self, ui: &mut Ui) {
-        /// In a lower panel the inspector needs all the room.
-        const HEIGHT_FOR_MINIMAP: f32 = 470.0;
-        let (editor, studio, colours) = (&mut self.editor, &mut self.studio, Colours::of(ui));
-        let mut sizes = editor.preferences().sizes;
-        Panel::top("menu").frame(colours.bar_frame()).show(ui, |ui| panels::menu_bar(ui, editor));
-        panels::banner(ui, editor);
+        let (colours, mut sizes) = (Colours::of(ui), self.editor.preferences().sizes);
+        Panel::top("menu").frame(colours.bar_frame()).show(ui, |ui| panels::menu_bar(ui, &mut self.editor));
+        panels::banner(ui, &mut self.editor);
         Panel::bottom("status")
             .frame(colours.bar_frame())
-            .show(ui, |ui| panels::status_bar(ui, editor, self.panes.hover));
-        if studio.begin_frame(ui.ctx(), editor.tab().document.map()) {
+            .show(ui, |ui| panels::status_bar(ui, &mut self.editor, self.panes.hover));
+        if self.studio.begin_frame(ui.ctx(), self.editor.tab().document.map()) {
             self.panes.forget();
             self.minimap.0.forget();
         }
         let tools =
             Panel::left("tools").frame(colours.bar_frame().inner_margin(5)).exact_size(44.0).resizable(false);
-        tools.show(ui, |ui| panels::tool_strip(ui, editor));
+        tools.show(ui, |ui| panels::tool_strip(ui, &mut self.editor));
+        // The lab's pages need the width more than the palette needs the height.
+        let is_siege = self.editor.tab().workspace() == Workspace::Siege;
+        if is_siege {
+            self.dock(ui, &mut sizes.dock);
+        }
         let side = |panel: Panel, width: u16| {
             panel.frame(colours.panel_frame()).default_size(width.into()).size_range(220.0..=420.0)
         };
-        let left = side(Panel::left("palette"), sizes.left).show(ui, |ui| {
-            self.layers.show(ui, editor, studio);
-            ui.separator();
-            if editor.tab().workspace() == Workspace::Generate && editor.tab().shows_map() {
-                ui.horizontal(|ui| {
-                    ui.selectable_value(&mut self.prefers_palette, false, "Recipe");
-                    ui.selectable_value(&mut self.prefers_palette, true, "Palette");
-                });
+        if self.editor.preferences().left_panel {
+            sizes.left = side(Panel::left("palette"), sizes.left)
+                .show(ui, |ui| self.left_panel(ui))
+                .response
+                .rect
+                .width() as u16;
+        }
+        if !is_siege {
+            self.dock(ui, &mut sizes.dock);
+        }
+        if self.editor.preferences().right_panel {
+            sizes.right = side(Panel::right("column"), sizes.right)
+                .show(ui, |ui| self.right_panel(ui))
+                .response
+                .rect
+                .width() as u16;
+        }
+        CentralPanel::default()
+            .frame(Frame::new().fill(colours.table))
+            .show(ui, |ui| self.panes.show(ui, &mut self.editor, &mut self.studio, self.shielded));
+        if ui.input(|input| input.pointer.any_released()) {
+            self.editor.change_preferences(|it| {
+                (it.sizes.left, it.sizes.right, it.sizes.dock) = (sizes.left, sizes.right, sizes.dock)
+            });
+        }
+    }
+
+    fn left_panel(&mut self, ui: &mut Ui) {
+        let (editor, studio) = (&mut self.editor, &mut self.studio);
+        self.layers.show(ui, editor, studio);
+        ui.separator();
+        let (generates, shows_map) =
+            (editor.tab().workspace() == Workspace::Generate, editor.tab().shows_map());
+        if generates && shows_map {
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut self.prefers_palette, false, "Recipe")
+                    .on_hover_text("The passes of this layer");
+                ui.selectable_value(&mut self.prefers_palette, true, "Palette")
+                    .on_hover_text("What can be painted on the map");
+            });
+        }
+        match !generates || shows_map && self.prefers_palette {
+            true => self.palette.show(ui, editor, studio),
+            false => recipe::steps(ui, editor),
+        }
+    }
+
+    fn right_panel(&mut self, ui: &mut Ui) {
+        /// In a lower panel the inspector needs all the room.
+        const HEIGHT_FOR_MINIMAP: f32 = 470.0;
+        let (editor, studio) = (&mut self.editor, &mut self.studio);
+        let generator =
+            editor.tab().generator.as_ref().filter(|_| editor.tab().workspace() == Workspace::Generate);
+        match generator.map(|generator| generator.chosen().is_some()) {
+            Some(true) => return recipe::part(ui, editor),
+            Some(false) if self.panes.hover.is_none() && !editor.tab().shows_map() => {
+                return recipe::figures(ui, editor);
             }
-            match editor.tab().workspace() != Workspace::Generate
-                || editor.tab().shows_map() && self.prefers_palette
-            {
-                true => self.palette.show(ui, editor, studio),
-                false => recipe::steps(ui, editor),
-            }
-        });
-        let is_open = editor.dock().is_some();
+            _ => {}
+        }
+        if editor.preferences().minimap && ui.available_height() > HEIGHT_FOR_MINIMAP {
+            let minimap =
+                Panel::bottom("minimap").frame(Frame::new()).resizable(false).show_separator_line(false);
+            minimap.show(ui, |ui| self.minimap.show(ui, editor, studio));
+        }
+        let column = self.panes.inspected(editor.tab());
+        panels::inspector(ui, editor, studio, column);
+    }
+
+    fn dock(&mut self, ui: &mut Ui, height: &mut u16) {
+        let (colours, is_open) = (Colours::of(ui), self.editor.dock().is_some());
         let dock = Panel::bottom(("dock", is_open))
             .frame(colours.bar_frame().fill(colours.panel))
             .resizable(is_open);
         let dock = if is_open {
-            dock.default_size(sizes.dock.into()).size_range(200.0..=520.0)
+            dock.default_size((*height).into()).size_range(200.0..=520.0)
         } else {
             dock.exact_size(32.0)
         };
-        let dock = dock.show(ui, |ui| self.dock.show(ui, editor, studio));
+        let dock = dock.show(ui, |ui| self.dock.show(ui, &mut self.editor, &mut self.studio));
         self.panes.hover_elsewhere = dock.inner;
-        let right = side(Panel::right("column"), sizes.right).show(ui, |ui| {
-            let generator =
-                editor.tab().generator.as_ref().filter(|_| editor.tab().workspace() == Workspace::Generate);
-            match generator.map(|generator| generator.chosen().is_some()) {
-                Some(true) => return recipe::part(ui, editor),
-                Some(false) if self.panes.hover.is_none() && !editor.tab().shows_map() => {
-                    return recipe::figures(ui, editor);
-                }
-                _ => {}
-            }
-            if editor.preferences().minimap && ui.available_height() > HEIGHT_FOR_MINIMAP {
-                let minimap =
-                    Panel::bottom("minimap").frame(Frame::new()).resizable(false).show_separator_line(false);
-                minimap.show(ui, |ui| self.minimap.show(ui, editor, studio));
-            }
-            let column = self.panes.inspected(editor.tab());
-            panels::inspector(ui, editor, studio, column);
-        });
-        CentralPanel::default()
-            .frame(Frame::new().fill(colours.table))
-            .show(ui, |ui| self.panes.show(ui, editor, studio, self.shielded));
-
-        if ui.input(|input| input.pointer.any_released()) {
-            [sizes.left, sizes.right] =
-                [left.response, right.response].map(|panel| panel.rect.width() as u16);
-            sizes.dock = if is_open { dock.response.rect.height() as u16 } else { sizes.dock };
-            editor.change_preferences(|it| {
-                (it.sizes.left, it.sizes.right, it.sizes.dock) = (sizes.left, sizes.right, sizes.dock)
-            });
-        }
+        *height = if is_open { dock.response.rect.height() as u16 } else { *height };
     }
 
     fn end_frame(&mut self, context: &Context) {
@@ -210,9 +237,10 @@ impl eframe::App for App {
         // The time that the window lay idle is no part of an animation.
         self.editor.update(if self.was_animating { context.input(|input| input.stable_dt) } else { 0.0 });
         self.lay_out(ui);
-        self.dialogs.show(&context, &mut self.editor, &mut self.studio);
+        self.dialogs.show(&context, &mut self.editor);
         // A dialog may have changed the map after the panes were drawn.
         self.editor.follow_changes();
+        super::widgets::show_focus(&context);
         self.studio.draw_aside(&context);
         self.end_frame(&context);
     }

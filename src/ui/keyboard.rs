@@ -74,6 +74,7 @@ fn is_for_typing(key: Key, modifiers: Modifiers) -> bool {
 pub(super) fn run_commands(context: &Context, editor: &mut Editor) {
     let (typing, mut events) =
         (context.text_edit_focused(), context.input_mut(|input| std::mem::take(&mut input.events)));
+    let is_focused = context.memory(|memory| memory.focused().is_some());
     events.retain(|event| {
         let command = match *event {
             _ if !editor.dialogs.is_empty() => None,
@@ -92,9 +93,13 @@ pub(super) fn run_commands(context: &Context, editor: &mut Editor) {
             }
             _ => None,
         };
-        // With no path to finish, Enter is for the button that has the keyboard.
+        // Enter and the arrows are first for the control that has the keyboard.
         command
-            .filter(|it| *it != Command::Finish || editor.tools.is_busy())
+            .filter(|it| match it {
+                Command::Finish => editor.tools.is_busy() && !is_focused,
+                Command::Scroll(..) => !is_focused,
+                _ => true,
+            })
             .map(|command| editor.run(command))
             .is_none()
     });

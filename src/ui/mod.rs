@@ -8,7 +8,6 @@ mod keyboard;
 mod panels;
 mod panes;
 mod recipe;
-mod studio;
 #[cfg(test)]
 mod tests;
 mod theme;

@@ -141,6 +141,8 @@ fn dress(style: &mut egui::Style, colours: &Colours) {
     (spacing.item_spacing, spacing.button_padding) = (vec2(8.0, 5.0), vec2(8.0, 3.0));
     (spacing.interact_size.y, spacing.slider_rail_height, spacing.combo_height) = (22.0, 5.0, 360.0);
 
+    (spacing.scroll.bar_width, spacing.scroll.foreground_color, spacing.tooltip_width) = (6.0, false, 340.0);
+
     let visuals = &mut style.visuals;
     (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
         (colours.panel, colours.panel, colours.field);

@@ -1,11 +1,14 @@
 //! Small controls that several panels use.
 
-use egui::{Button, ComboBox, Rect, Response, RichText, TextEdit, Ui, WidgetText, pos2, vec2};
+use egui::{
+    Align, Button, ComboBox, Context, Label, Layout, Rect, Response, RichText, StrokeKind, TextEdit, Ui,
+    Widget, WidgetText, pos2, vec2,
+};
 use lucide_icons::Icon;
 
 use super::keyboard::shortcut_text;
 use super::theme::{Colours, icon_family};
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, Editor, Stop};
 use crate::id::Id;
 use crate::map::{Map, Properties};
 
@@ -26,25 +29,84 @@ pub(super) fn primary<'a>(ui: &Ui, text: &str) -> Button<'a> {
     Button::new(RichText::new(text).color(colours.on_accent)).fill(colours.accent)
 }
 
-/// Adds a button that runs `command`, with its key in the tooltip, or the reason why it is disabled.
+/// Gives a control its name, and a tooltip that says what it does or else why it cannot. `key` is only asked for
+/// when the tooltip shows.
+pub(super) fn explain(
+    response: Response,
+    [name, help]: [&str; 2],
+    obstacle: Option<&str>,
+    key: impl Fn() -> String,
+) -> Response {
+    let response = response.accessible_name(name);
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_description(obstacle.unwrap_or(help)));
+    let tooltip = |ui: &mut Ui| {
+        ui.set_max_width(ui.spacing().tooltip_width);
+        ui.horizontal(|ui| {
+            ui.strong(name);
+            Some(key())
+                .filter(|key| !key.is_empty())
+                .into_iter()
+                .for_each(|key| _ = ui.colored_label(Colours::of(ui).accent, key));
+        });
+        ui.weak(help);
+        obstacle.into_iter().for_each(|obstacle| _ = ui.colored_label(Colours::of(ui).warning, obstacle));
+    };
+    response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip)
+}
+
+/// Adds a control with its name and its help, which an `obstacle` disables.
+pub(super) fn offer(ui: &mut Ui, control: impl Widget, words: [&str; 2], obstacle: Option<&str>) -> Response {
+    explain(ui.add_enabled(obstacle.is_none(), control), words, obstacle, String::new)
+}
+
+/// Says whether it was clicked.
+pub(super) fn button(ui: &mut Ui, label: &str, help: &str) -> bool {
+    ui.button(label).on_hover_text(help).clicked()
+}
+
+/// Draws the eye to the control that the tour speaks of.
+pub(super) fn point_out(response: &Response, editor: &Editor, command: Command) {
+    if editor.tour().and_then(Stop::control) == Some(command) {
+        ring(response, 2.5);
+    }
+}
+
+fn ring(control: &Response, width: f32) {
+    let stroke = (width, control.ctx.global_style().visuals.hyperlink_color);
+    control.ctx.layer_painter(control.layer_id).rect_stroke(
+        control.interact_rect,
+        5,
+        stroke,
+        StrokeKind::Inside,
+    );
+}
+
+/// Adds a control that stands for `command`, and leaves it to the caller to run that.
+pub(super) fn command_control(
+    ui: &mut Ui,
+    editor: &Editor,
+    command: Command,
+    button: Button<'_>,
+) -> Response {
+    let obstacle = editor.obstacle(command);
+    let response = ui.add_enabled(obstacle.is_none(), button);
+    point_out(&response, editor, command);
+    explain(response, [command.listing().label, command.help()], obstacle, || {
+        shortcut_text(ui.ctx(), editor, command)
+    })
+}
+
 pub(super) fn command_button(
     ui: &mut Ui,
     editor: &mut Editor,
     command: Command,
     button: Button<'_>,
 ) -> Response {
-    let (label, obstacle) = (command.listing().label, editor.obstacle(command));
-    let button = button.selected(editor.is_on(command) == Some(true));
-    let response = ui.add_enabled(obstacle.is_none(), button).accessible_name(label);
+    let response = command_control(ui, editor, command, button.selected(editor.is_on(command) == Some(true)));
     if response.clicked() {
         editor.run(command);
     }
-    response.on_disabled_hover_text(obstacle.unwrap_or_default()).on_hover_ui(|ui| {
-        ui.horizontal(|ui| {
-            ui.label(label);
-            ui.weak(shortcut_text(ui.ctx(), editor, command));
-        });
-    })
+    response
 }
 
 pub(super) fn flat_icon<'a>(picture: Icon) -> Button<'a> {
@@ -63,7 +125,7 @@ pub(super) fn icon_button(ui: &mut Ui, picture: Icon, name: &str) -> Response {
 /// A drop-down list. Says whether the user chose something.
 pub(super) fn choice<T: PartialEq, Label: Into<WidgetText> + Clone>(
     ui: &mut Ui,
-    name: &str,
+    [name, help]: [&str; 2],
     value: &mut T,
     choices: impl IntoIterator<Item = (T, Label)>,
 ) -> bool {
@@ -77,7 +139,7 @@ pub(super) fn choice<T: PartialEq, Label: Into<WidgetText> + Clone>(
             chosen |= ui.selectable_value(value, choice, label.into()).clicked();
         }
     });
-    shown.response.accessible_name(name);
+    shown.response.accessible_name(name).on_hover_text(help);
     chosen
 }
 
@@ -113,12 +175,12 @@ pub(super) fn menu_item(ui: &mut Ui, editor: &mut Editor, command: Command) {
         Command::Redo => history.next_redo(),
         _ => None,
     };
-    let (label, obstacle) = (command.listing().label, editor.obstacle(command));
+    let label = command.listing().label;
     let text = step.map_or_else(|| label.to_owned(), |step| format!("{label}: {step}"));
     let button = Button::new((tick(editor.is_on(command) == Some(true)), text));
-    let response =
-        ui.add_enabled(obstacle.is_none(), button.shortcut_text(shortcut_text(ui.ctx(), editor, command)));
-    if response.accessible_name(label).on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
+    if command_control(ui, editor, command, button.shortcut_text(shortcut_text(ui.ctx(), editor, command)))
+        .clicked()
+    {
         editor.run(command);
     }
 }
@@ -140,9 +202,16 @@ pub(super) fn properties_editor(ui: &mut Ui, properties: &mut Properties) -> boo
     let (mut changed, key_width) = (false, (ui.available_width() * 0.35).min(140.0));
     properties.retain(|key, value| {
         let row = ui.horizontal(|ui| {
-            ui.add_sized([key_width, 20.0], egui::Label::new(key).truncate());
+            ui.allocate_ui(vec2(key_width, 20.0), |ui| {
+                ui.set_width(key_width);
+                ui.add(Label::new(key).truncate())
+            });
             let field = TextEdit::singleline(value).id_salt(key).desired_width(ui.available_width() - 44.0);
-            changed |= ui.add(field).accessible_name(format!("Value of {key}")).changed();
+            changed |= ui
+                .add(field)
+                .accessible_name(format!("Value of {key}"))
+                .on_hover_text("Any text. It is kept and exported as it is")
+                .changed();
             icon_button(ui, Icon::X, &format!("Remove {key}")).clicked()
         });
         changed |= row.inner;
@@ -152,7 +221,10 @@ pub(super) fn properties_editor(ui: &mut Ui, properties: &mut Properties) -> boo
     let mut key: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let field =
         TextEdit::singleline(&mut key).id(id).hint_text("Add a property…").desired_width(f32::INFINITY);
-    if ui.add(field).accessible_name("Name of a new property").lost_focus() && !key.trim().is_empty() {
+    let field = ui.add(field).accessible_name("Name of a new property");
+    if field.on_hover_text("A key of your own, for a game or a script to read. Enter adds it").lost_focus()
+        && !key.trim().is_empty()
+    {
         properties.entry(std::mem::take(&mut key).trim().into()).or_default();
         // The Enter that ended the name is not one for the dialog.
         ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
@@ -160,4 +232,22 @@ pub(super) fn properties_editor(ui: &mut Ui, properties: &mut Properties) -> boo
     }
     ui.data_mut(|data| data.insert_temp(id, key));
     changed
+}
+
+/// A name at the left, and its value at the right.
+pub(super) fn term(ui: &mut Ui, name: RichText, value: RichText) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.label(value);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(name).truncate()));
+        });
+    });
+}
+
+/// Rings the control that has the keyboard, whatever its own look. A text field has its caret.
+pub(super) fn show_focus(context: &Context) {
+    let focused = context.memory(|memory| memory.focused()).filter(|_| !context.text_edit_focused());
+    if let Some(response) = focused.and_then(|id| context.read_response(id)) {
+        ring(&response, 1.5);
+    }
 }

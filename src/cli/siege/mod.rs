@@ -158,7 +158,14 @@ impl Options {
                         format_args!("a GIF is held to {} pixels a side", film::LONGEST_SIDE),
                     );
                 }
-                film::save(map, plan, layer, self.width.unwrap_or(film::USUAL_SIDE), path)
+                film::save(
+                    map,
+                    plan,
+                    layer,
+                    self.width.unwrap_or(film::USUAL_SIDE),
+                    path,
+                    &Progress::default(),
+                )
             }
             Some(_) => poster.save(map, Some(&Odds::of(map, plan, &Progress::default())?.heat()), path),
             None => poster.save(Timeline::whole(map, plan).map(), None, path),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Generator;
-use crate::editor::disk::Fingerprint;
+use crate::editor::fingerprint::Fingerprint;
 use crate::editor::{Dialog, Editor, TabId, Workspace};
 use crate::generate::{Recipe, Scope};
 use crate::grid::HexSet;

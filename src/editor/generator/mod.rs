@@ -12,7 +12,7 @@ use gallery::Gallery;
 
 use super::Document;
 use super::derived::Derived;
-use super::disk::Fingerprint;
+use super::fingerprint::Fingerprint;
 use super::job::Wake;
 use crate::error::Error;
 use crate::generate::{Order, Recipe, version_warning};
@@ -169,16 +169,6 @@ impl Generator {
 
     pub fn progress(&self) -> Option<f32> {
         self.world.progress().or(self.study.progress()).or(self.gallery.progress())
-    }
-
-    /// A quick world would only make the progress bar flicker.
-    pub fn slow_progress(&self) -> Option<f32> {
-        self.progress()
-            .filter(|_| self.world.is_slow() || self.study.is_slow() || self.gallery.progress().is_some())
-    }
-
-    pub(super) fn is_working(&self) -> bool {
-        self.progress().or(self.figures.progress()).is_some()
     }
 
     /// Nothing starts again until something changes.

@@ -42,6 +42,16 @@ impl Editor {
         tab.lab.marked = hexes;
     }
 
+    /// In place of the map's own, as an undo step.
+    pub fn take_plan(&mut self, plan: Plan) {
+        self.end_gesture();
+        self.enter(Workspace::Siege);
+        self.tell(plan.description.clone());
+        let tab = self.tab_mut();
+        tab.document.edit_plan("Open a plan", |old| *old = plan);
+        tab.siege.play_from(0);
+    }
+
     /// Plays one of the runs that the odds have counted.
     pub fn replay(&mut self, run: u64) {
         self.end_gesture();

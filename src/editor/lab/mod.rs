@@ -9,9 +9,9 @@ use std::sync::Arc;
 pub(crate) use preview::{SiegePreview, suppose_tech};
 use sharpening::Sharpening;
 
-use super::Document;
 use super::derived::Derived;
 use super::job::Wake;
+use super::{Document, Page};
 use crate::error::{Error, Result};
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
@@ -22,18 +22,6 @@ use crate::siege::{
     Weakness,
 };
 use crate::survey::{Heat, Scale};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Page {
-    #[default]
-    Plan,
-    Aftermath,
-    Odds,
-    Compare,
-    Risk,
-    WaysIn,
-    Tests,
-}
 
 /// What advice is wanted for.
 #[derive(Clone, Debug, PartialEq)]
@@ -214,6 +202,18 @@ impl Lab {
             after,
         ];
         studies.into_iter().chain(others).flatten().next()
+    }
+
+    /// Until something changes.
+    pub(super) fn stop(&mut self) {
+        self.odds.stop();
+        self.counsel.give_up();
+        self.risk.give_up();
+        self.weaknesses.give_up();
+        self.verdicts.give_up();
+        self.aftermath.give_up();
+        self.baseline_run.give_up();
+        self.itineraries.iter_mut().for_each(Derived::give_up);
     }
 
     /// The colours for the map's pane, or for the preview's.

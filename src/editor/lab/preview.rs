@@ -56,6 +56,11 @@ impl SiegePreview {
         self.job.is_some()
     }
 
+    /// It shows the map unharmed, until something changes.
+    pub(in crate::editor) fn stop(&mut self) {
+        (self.job, self.timeline) = (None, Timeline::new(&self.source.0, &Plan::default()));
+    }
+
     pub fn is_playing(&self) -> bool {
         self.playing
     }
@@ -152,9 +157,13 @@ impl SiegePreview {
 
     /// A preview that stood at the end stays at the end, so that an edit shows its whole effect.
     fn run(&mut self, document: &Document, wake: &Wake) {
+        // Other dice are another story, in which the same beat means nothing.
+        let dice = |plan: &Plan| (plan.rolls, plan.seed, plan.run);
+        let is_retold = dice(&self.source.1) != dice(document.plan());
         self.source = (document.shown().clone(), document.plan().clone());
         let (map, plan) = self.source.clone();
-        let at_end = self.timeline.beat() == self.timeline.last_beat() && self.awaited_step.is_none();
+        let at_end =
+            (is_retold || self.timeline.beat() == self.timeline.last_beat()) && self.awaited_step.is_none();
         let beat = if at_end { usize::MAX } else { self.timeline.beat() };
         self.job = Some(Job::start(wake, move |_| {
             let mut timeline = Timeline::new(&map, &plan);

@@ -89,7 +89,7 @@ fn quitting_asks_about_each_unsaved_map_and_a_failed_save_stops_it() {
 #[test]
 fn a_saved_plan_opens_with_its_map_and_techs() {
     let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
-    editor.add_tab(EXAMPLES[0].document(&Rules::built_in()).unwrap());
+    editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
     suppose_tech(
         &mut editor.tab_mut().document,
         &["dwarves".into(), Id::NONE],
@@ -97,11 +97,8 @@ fn a_saved_plan_opens_with_its_map_and_techs() {
         true,
     );
     editor.run(Command::SavePlan);
-    assert!(editor.failure().contains("save the map first"));
-    for command in [Command::Save, Command::SavePlan] {
-        editor.run(command);
-        editor.answer(&folder.path().join("hold"));
-    }
+    // The map is asked for first, and then the plan.
+    (0..2).for_each(|_| editor.answer(&folder.path().join("hold")));
     let mut other = super::editor();
     other.open(&folder.path().join("hold.siege.ron"));
     other.settle();
@@ -161,7 +158,7 @@ fn a_file_that_vanishes_leaves_its_map_unsaved_and_our_own_saves_raise_no_alarm(
     editor.look_at_files();
     assert!(
         editor.dialogs.is_empty()
-            && editor.tasks().is_empty()
+            && editor.tasks.is_empty()
             && std::fs::read(&path).unwrap() == editor.bytes()
     );
     std::fs::remove_file(&path).unwrap();

@@ -185,7 +185,7 @@ fn layers_come_and_go_without_retargeting_a_connection_in_silence() {
 #[test]
 fn a_removed_player_leaves_nothing_behind() {
     let mut editor = editor();
-    editor.add_tab(EXAMPLES[0].document(&Rules::built_in()).unwrap());
+    editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
     let (map, dwarves) = (editor.tab().document.map().clone(), Id::new("dwarves"));
     editor.set_players(map.about().players.iter().filter(|player| player.id != dwarves).cloned().collect());
     assert!(!String::from_utf8(editor.bytes()).unwrap().contains("\"dwarves\""));
@@ -195,8 +195,12 @@ fn a_removed_player_leaves_nothing_behind() {
 
 #[test]
 fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
-    let asks =
-        |command| matches!(command, Command::Close | Command::Quit | Command::Workspace(Workspace::Generate));
+    let asks = |command| {
+        matches!(
+            command,
+            Command::Close | Command::Quit | Command::Tour | Command::Workspace(Workspace::Generate)
+        )
+    };
     let commands: Vec<_> =
         Command::listings().map(|listing| listing.command).filter(|it| !asks(*it)).collect();
     for (seed, grid) in (0..).zip(every_grid(14, 12)) {
@@ -278,12 +282,13 @@ fn the_manual_lists_the_keys_of_the_table() {
     let mut page =
         "# Keys\n\nCmd stands for Ctrl on macOS. Help → Keys and gestures shows this list in the editor, and changes it.\n"
             .to_owned();
-    page += "\n## Pointer\n\n| to | do |\n| --- | --- |\n";
+    page += "\n## Gestures\n\n| to | do |\n| --- | --- |\n";
     page.extend(GESTURES.map(|(what, how)| format!("| {what} | {how} |\n")));
     for menu in &MENUS {
-        page += &format!("\n## {}\n\n| command | keys |\n| --- | --- |\n", menu.title);
-        for listing in menu.listings().filter(|listing| !listing.keys.is_empty()) {
-            page += &format!("| {} | `{}` |\n", listing.label, listing.keys.join("`, `"));
+        page += &format!("\n## {}\n\n| command | keys | job |\n| --- | --- | --- |\n", menu.title);
+        for listing in menu.listings() {
+            let keys = Vec::from_iter(listing.keys.iter().map(|keys| format!("`{keys}`"))).join(", ");
+            page += &format!("| {} | {keys} | {} |\n", listing.label, listing.command.help());
         }
     }
     crate::text::assert_generated("docs/keys.md", &page);

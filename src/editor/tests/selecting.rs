@@ -140,7 +140,7 @@ fn each_way_of_selecting_takes_its_hexes_and_the_keys_combine_them() {
 
 fn ironhold() -> Editor {
     let mut editor = editor();
-    editor.add_tab(EXAMPLES[0].document(&Rules::built_in()).unwrap());
+    editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
     editor.run(Command::Workspace(Workspace::Paint));
     editor
 }

@@ -45,11 +45,16 @@ impl Toolbox {
             (Tool::Objects, _) => "Click an object to edit it on the right, again for the next · drag to move it · Delete removes it".into(),
             (Tool::Section, _) => "Drag a line, and the Section tab shows the cut".into(),
         };
-        if self.tool.paints() && has_selection {
-            format!("Only inside the selection (Esc lets it go) · {hint}")
-        } else {
-            hint
-        }
+        // What stays on from an earlier step is easily forgotten, so it comes first.
+        let filter = self.settings.filter.as_ref().filter(|_| self.tool.paints());
+        let modes = [
+            (self.tool.paints() && has_selection)
+                .then(|| "Only inside the selection (Esc lets it go)".into()),
+            filter.map(|it| it.words(map)),
+            (self.tool.selects() && self.settings.through_all)
+                .then(|| "Through all layers, the surface too (A)".into()),
+        ];
+        Vec::from_iter(modes.into_iter().flatten().chain([hint])).join(" · ")
     }
 
     pub(super) fn locked_notice(tab: &Tab) -> String {

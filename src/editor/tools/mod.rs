@@ -9,20 +9,21 @@ mod pen;
 mod selecting;
 mod settings;
 mod worker;
+mod working;
 
 use std::sync::Arc;
 
 pub(crate) use order::Held;
 use order::{Deed, Order};
-pub(crate) use settings::{Erases, Figure, Filter, HeldStamp, LARGEST_RADIUS, Settings, Tool};
+pub(crate) use settings::{Erases, Figure, Filter, HeldStamp, LARGEST_RADIUS, Settings};
 use worker::Worker;
 
 use super::clipboard::Clipping;
 use super::document::Draft;
 use super::ink::Ink;
 use super::job::Wake;
-use super::{Chosen, Tab};
-use crate::grid::{Coord, Hex, Turn};
+use super::{Chosen, Tab, Tool};
+use crate::grid::{Coord, Hex, HexSet, Turn};
 use crate::map::{Class, Map, Object, Stamp};
 use crate::survey::end_problem;
 use crate::text::counted;
@@ -307,10 +308,22 @@ impl Toolbox {
         self.worker.abandon(&mut tab.document);
     }
 
+    /// Where the user last took hold of the selection, or else its first hex.
+    fn grip(&self, tab: &Tab) -> Hex {
+        let (grid, selection) = (tab.document.map().grid(), tab.document.selection());
+        let held = self.anchor.and_then(|hex| grid.coord(hex)).filter(|at| selection.contains(*at));
+        grid.hex(held.or(selection.iter().next()).unwrap_or_default())
+    }
+
+    /// The selection, without the copies that a symmetry has made of it.
+    pub(super) fn own_selection(&self, tab: &Tab) -> HexSet {
+        let (motions, selection) = (self.settings.symmetry.motions(tab.arena()), tab.document.selection());
+        selecting::own_part(tab.document.map().grid(), selection, &motions, self.grip(tab))
+            .unwrap_or_else(|| selection.clone())
+    }
+
     fn perform(&mut self, tab: &mut Tab, deed: Deed) {
-        let grip = tab.document.selection().iter().next().unwrap_or_default();
-        self.worker
-            .want(self.order(tab, deed, vec![tab.document.map().grid().hex(grip)], Held::default()), true);
+        self.worker.want(self.order(tab, deed, vec![self.grip(tab)], Held::default()), true);
         // A paste may follow at once, and needs the copy to be on the clipboard by then.
         const FEW_HEXES: usize = 10_000;
         self.pump(tab, tab.document.selection().len() < FEW_HEXES);
@@ -348,10 +361,18 @@ impl Toolbox {
             (None, Deed::Capture) => return,
             (copied, _) => self.news.copied = copied,
         }
-        let lost = tab.document.selection().len().saturating_sub(draft.selection.len());
+        let losses =
+            matches!(order.deed, Deed::Move(_)).then(|| Self::losses(&tab.document, &draft)).flatten();
         self.news.warning = match order.deed {
-            Deed::Move(_) if lost > 0 => {
-                Some(format!("{} went off the map; Undo brings it all back", counted(lost, "hex", "hexes")))
+            _ if losses.is_some() => losses,
+            Deed::Use(Tool::Path | Tool::Line | Tool::Shape | Tool::Network | Tool::Shaft)
+                if draft.was_filtered =>
+            {
+                order
+                    .settings
+                    .filter
+                    .as_ref()
+                    .map(|it| format!("The filter left some of it out: {}", it.words(&draft.map)))
             }
             Deed::Move(_) if order.settings.through_all && order.locked.contains(&true) => {
                 Some("The locked and hidden layers stayed where they were".into())
@@ -365,6 +386,31 @@ impl Toolbox {
         let name = order.name(tab.document.map());
         tab.document.commit(name.as_deref().unwrap_or_default(), draft);
         self.settings.roll += u64::from(matches!(order.deed, Deed::Use(tool) if tool.is_random()));
+    }
+
+    /// What a move has pushed off the map, or landed on.
+    fn losses(before: &super::Document, after: &Draft) -> Option<String> {
+        let (old, new) = (&before.map().objects, &after.map.objects);
+        let changes = after.map.changed_chunks(before.map()).unwrap_or_default();
+        let places = || changes.iter().filter(|change| change.layer.is_none()).map(|change| change.place);
+        let [had, has] =
+            [old, new].map(|objects| places().map(|place| objects.in_chunk(place).len()).sum::<usize>());
+        let losses = [
+            (
+                before.selection().len().saturating_sub(after.selection.len()),
+                "hex went off the map",
+                "hexes went off the map",
+            ),
+            (
+                had.saturating_sub(has),
+                "city, unit or other object was lost",
+                "cities, units or other objects were lost",
+            ),
+        ];
+        let told = Vec::from_iter(
+            losses.into_iter().filter(|it| it.0 > 0).map(|(count, one, many)| counted(count, one, many)),
+        );
+        (!told.is_empty()).then(|| format!("{}; Undo brings it all back", told.join(", and ")))
     }
 
     /// The object that a click has just put down, which the inspector then offers to edit.

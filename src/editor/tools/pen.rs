@@ -6,6 +6,7 @@ use super::order::Order;
 use crate::editor::document::Draft;
 use crate::editor::ink::{Ink, Placing};
 use crate::grid::{Coord, Grid, HexSet, Motion};
+use crate::id::Id;
 use crate::map::{Class, Map, Object};
 
 /// More than this many are not outlined.
@@ -67,6 +68,9 @@ impl<'a> Pen<'a> {
         for (copy, motion) in self.motions.clone().into_iter().enumerate().rev() {
             let image = |at: &Coord| motion.coord(self.grid, *at).filter(|image| copy == 0 || image != at);
             let images: Vec<_> = hexes.iter().filter_map(image).filter(|at| self.admits(*at)).collect();
+            let is_refused =
+                |at: Coord| !self.order.settings.filter_admits(&self.base.map, self.order.layer, at);
+            self.draft.was_filtered |= hexes.iter().filter_map(image).any(is_refused);
             if !self.order.locked[layer] {
                 self.touch(images.iter().copied().filter(|_| !self.order.accumulates()));
                 act(&mut self.draft.map, images, copy);
@@ -82,8 +86,10 @@ impl<'a> Pen<'a> {
         let ends = placing.upper_end(&self.base.map, layer).map(|upper| &self.order.locked[upper..upper + 2]);
         if !matches!(ink, Ink::Object(Class::Connection, _)) || ends.is_some_and(|ends| !ends.contains(&true))
         {
+            let (placing, motions) =
+                (placing.near(&self.base.map, ink, hexes.first().copied()), self.motions.clone());
             self.each_copy(layer, hexes, |map, hexes, copy| {
-                let (ink, placing) = for_copy(map, ink, &placing, copy);
+                let (ink, placing) = for_copy(map, ink, &placing, (copy, motions[copy]));
                 ink.put(map, layer, hexes, &placing);
             });
         }
@@ -101,19 +107,32 @@ impl<'a> Pen<'a> {
             } else if !selection.is_empty() {
                 hexes = hexes.combine(selection, |hexes, selected| hexes & selected);
             }
-            let (ink, placing) = for_copy(&self.base.map, ink, &order.settings.placing, copy);
+            let (ink, placing) = for_copy(&self.base.map, ink, &order.settings.placing, (copy, *motion));
             ink.put_set(&mut self.draft.map, order.layer, &hexes, &placing);
         }
     }
 }
 
-/// Each copy goes to the next player.
-fn for_copy(map: &Map, ink: &Ink, placing: &Placing, copy: usize) -> (Ink, Placing) {
-    let ink = match ink {
-        Ink::Value(plane, player) if plane.names_players() => {
-            Ink::Value(*plane, map.player_after(player, copy))
-        }
-        _ => ink.clone(),
+/// Who gets a copy of what `player` gets: the one whose start is that copy of theirs, or else one further down the list.
+pub(super) fn counterpart(map: &Map, player: &Id, (copy, motion): (usize, Motion)) -> Id {
+    let is_start = |object: &&Arc<Object>| object.class == Class::Start;
+    let by_start = || {
+        let own = map.objects.iter().filter(is_start).find(|start| start.owner == *player)?;
+        let theirs = map.objects.at(motion.coord(map.grid(), own.at)?).iter().find(is_start)?;
+        Some(theirs.owner.clone()).filter(|owner| owner != player && map.player(owner).is_some())
     };
-    (ink, Placing { owner: Some(map.player_after(&placing.owner(map), copy)), ..placing.clone() })
+    (copy > 0 && !player.is_none()).then(by_start).flatten().unwrap_or_else(|| map.player_after(player, copy))
+}
+
+fn for_copy(map: &Map, ink: &Ink, placing: &Placing, copy: (usize, Motion)) -> (Ink, Placing) {
+    match ink {
+        Ink::Value(plane, player) if plane.names_players() => {
+            (Ink::Value(*plane, counterpart(map, player, copy)), placing.clone())
+        }
+        Ink::Value(..) => (ink.clone(), placing.clone()),
+        Ink::Object(..) => (
+            ink.clone(),
+            Placing { owner: Some(counterpart(map, &placing.owner(map), copy)), ..placing.clone() },
+        ),
+    }
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::order::Held;
-use super::pen::Pen;
+use super::pen::{Pen, counterpart};
 use super::{Figure, HeldStamp, Tool, areas};
 use crate::editor::clipboard::Clipping;
-use crate::grid::{Coord, Hex, HexSet, Motion, Turn};
+use crate::grid::{Coord, Grid, Hex, HexSet, Motion, Turn};
 use crate::id::Id;
 use crate::map::{Object, Pasting, Plane, Stamp};
 
@@ -60,6 +60,8 @@ impl Pen<'_> {
         if clears {
             stamp.cut_from(&mut self.draft.map);
         }
+        let own = own_part(self.grid, &self.base.selection, &self.motions, self.order.points[0]);
+        let stamp = own.and_then(|own| self.take(&own, clears)).unwrap_or(stamp);
         self.draft.taken = copies.then(|| Clipping::for_clipboard(stamp));
     }
 
@@ -93,32 +95,23 @@ impl Pen<'_> {
                 .find(|it| map.player(it).is_some())
             {
                 _ if id.is_none() => Id::NONE,
-                known => map
-                    .player_after(&known.cloned().unwrap_or_else(|| order.settings.placing.owner(map)), copy),
+                known => counterpart(
+                    map,
+                    &known.cloned().unwrap_or_else(|| order.settings.placing.owner(map)),
+                    (copy, motion),
+                ),
             };
             self.paste(stamp, &place, &owner);
             self.touch(stamp.offsets().filter_map(place));
         }
     }
 
-    /// Under a symmetry, each selected hex goes with the copy of the grabbed place that it is nearest to.
-    fn parts(&self) -> Vec<HexSet> {
-        let (grid, selection) = (self.grid, &self.base.selection);
-        let grabbed = grid.coord(self.order.points[0]);
-        let grips: Vec<_> = self.motions.iter().map(|motion| motion.coord(grid, grabbed?)).collect();
-        if grips.len() == 1 {
-            return vec![selection.clone()];
-        }
-        let mut parts = vec![HexSet::new(grid); grips.len()];
-        for at in selection.iter() {
-            let distance = |copy: &usize| grips[*copy].map_or(u32::MAX, |grip| grid.distance(at, grip));
-            parts[(0..grips.len()).min_by_key(distance).unwrap_or(0)].insert(at);
-        }
-        parts
-    }
-
     pub fn move_selection(&mut self, turn: Turn) {
-        let ([from, to], grid, parts) = (self.order.ends(), self.grid, self.parts());
+        let ([from, to], grid, parts) = (
+            self.order.ends(),
+            self.grid,
+            parts(self.grid, &self.base.selection, &self.motions, self.order.points[0]),
+        );
         let pieces = parts
             .iter()
             .zip(self.motions.clone())
@@ -161,4 +154,32 @@ impl Pen<'_> {
         self.draft.chosen = moved.first().cloned();
         moved.into_iter().for_each(|object| self.draft.map.objects.add(object));
     }
+}
+
+/// Under a symmetry, each selected hex goes with the copy of the grabbed place that it is nearest to.
+fn parts(grid: Grid, selection: &HexSet, motions: &[Motion], grabbed: Hex) -> Vec<HexSet> {
+    let grips: Vec<_> = motions.iter().map(|motion| motion.coord(grid, grid.coord(grabbed)?)).collect();
+    if grips.len() == 1 {
+        return vec![selection.clone()];
+    }
+    let mut parts = vec![HexSet::new(grid); grips.len()];
+    for at in selection.iter() {
+        let distance = |copy: &usize| grips[*copy].map_or(u32::MAX, |grip| grid.distance(at, grip));
+        parts[(0..grips.len()).min_by_key(distance).unwrap_or(0)].insert(at);
+    }
+    parts
+}
+
+/// Of a selection that a symmetry has made in several pieces, the grabbed one. Putting it down makes the others again.
+pub(super) fn own_part(grid: Grid, selection: &HexSet, motions: &[Motion], grabbed: Hex) -> Option<HexSet> {
+    let own = (motions.len() > 1).then(|| parts(grid, selection, motions, grabbed).swap_remove(0))?;
+    let stands_apart = own
+        .iter()
+        .flat_map(|at| grid.neighbours(at))
+        .all(|next| own.contains(next) || !selection.contains(next));
+    let copies = HexSet::of(
+        grid,
+        motions.iter().flat_map(|motion| own.iter().filter_map(|at| motion.coord(grid, at))),
+    );
+    (stands_apart && copies == *selection).then_some(own)
 }

@@ -1,4 +1,4 @@
-//! The tools, and all that the user can set about them.
+//! All that the user can set about the tools.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,56 +11,6 @@ use crate::map::{Map, Plane, Stamp};
 use crate::rules::Job;
 
 pub(crate) const LARGEST_RADIUS: u32 = 32;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Tool {
-    #[default]
-    Brush,
-    Scatter,
-    Line,
-    Shape,
-    Fill,
-    Eraser,
-    Picker,
-    Transform,
-    Network,
-    Path,
-    Shaft,
-    Stamp,
-    Rectangle,
-    Lasso,
-    Wand,
-    Same,
-    WholeNetwork,
-    Objects,
-    Section,
-}
-
-impl Tool {
-    /// Whether it puts the palette's ink down.
-    pub fn is_inked(self) -> bool {
-        matches!(self, Self::Brush | Self::Scatter | Self::Line | Self::Shape | Self::Fill | Self::Path)
-    }
-
-    pub fn selects(self) -> bool {
-        matches!(self, Self::Rectangle | Self::Lasso | Self::Wand | Self::Same | Self::WholeNetwork)
-    }
-
-    /// Whether it changes hexes, and so heeds locks, the selection and the filter.
-    pub fn paints(self) -> bool {
-        !self.selects() && !matches!(self, Self::Picker | Self::Objects | Self::Section)
-    }
-
-    /// Whether its result depends on dice that can be rolled again.
-    pub fn is_random(self) -> bool {
-        matches!(self, Self::Network | Self::Path | Self::Scatter)
-    }
-
-    /// Whether it shows its result under the pointer, before any click.
-    pub(super) fn previews(self) -> bool {
-        matches!(self, Self::Network | Self::Shaft | Self::Stamp)
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Erases {
@@ -96,6 +46,12 @@ pub(crate) enum Figure {
 pub(crate) struct Filter {
     pub only_on: bool,
     pub ink: Ink,
+}
+
+impl Filter {
+    pub fn words(&self, map: &Map) -> String {
+        format!("{} {}", if self.only_on { "Only on" } else { "Except on" }, self.ink.name(map))
+    }
 }
 
 /// Equal only to itself, which is quick to tell.
@@ -140,7 +96,7 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(super) fn filter_admits(&self, map: &Map, layer: usize, at: Coord) -> bool {
+    pub fn filter_admits(&self, map: &Map, layer: usize, at: Coord) -> bool {
         self.filter.as_ref().is_none_or(|filter| filter.ink.is_on(map, layer, at) == filter.only_on)
     }
 

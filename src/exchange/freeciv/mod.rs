@@ -35,7 +35,7 @@ impl Classic {
 
     fn id_of(&self, name: &str) -> Id {
         let renamed = self.renamed.iter().find(|(other, _)| other.eq_ignore_ascii_case(name));
-        renamed.map_or_else(|| Id::new(&name.replace(' ', "_")), |(_, id)| id.clone())
+        renamed.map_or_else(|| Id::new(&name.replace(char::is_whitespace, "_")), |(_, id)| id.clone())
     }
 }
 

@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::file::save_atomically;
 use crate::grid::Point;
 use crate::map::Map;
+use crate::progress::Progress;
 use crate::siege::{Cause, Happening, Plan, Timeline};
 
 pub(crate) const ENDING: &str = ".gif";
@@ -83,7 +84,14 @@ fn frame(timeline: &Timeline, layer: usize, closeup: &Closeup, art: &mut Art) ->
 }
 
 /// Its longer side has so many pixels.
-pub(crate) fn save(map: &Map, plan: &Plan, layer: usize, side: u32, path: &Path) -> Result<()> {
+pub(crate) fn save(
+    map: &Map,
+    plan: &Plan,
+    layer: usize,
+    side: u32,
+    path: &Path,
+    progress: &Progress,
+) -> Result<()> {
     let (mut timeline, mut art) = (Timeline::new(map, plan), Art::new(map));
     let closeup =
         Closeup::around(map, timeline.events().iter().map(|event| event.at), side.min(LONGEST_SIDE));
@@ -120,6 +128,7 @@ pub(crate) fn save(map: &Map, plan: &Plan, layer: usize, side: u32, path: &Path)
             gif::Encoder::new(out, width, height, &palette.color_map_rgb()).map_err(std::io::Error::other)?;
         film.set_repeat(gif::Repeat::Infinite).map_err(std::io::Error::other)?;
         beats.iter().try_for_each(|beat| {
+            progress.reach(*beat, last).map_err(std::io::Error::other)?;
             let (page, delay) = at_beat(*beat).map_err(std::io::Error::other)?;
             let pixels: Vec<[u8; 4]> = page.data().as_chunks().0.to_vec();
             let index = |(place, pixel): (usize, &[u8; 4])| {

@@ -191,3 +191,14 @@ fn a_picture_becomes_heights_or_a_cave() {
         [0, 1, 2]
     );
 }
+
+#[test]
+fn a_freeciv_name_with_any_space_in_it_is_one_extra() {
+    let sound = include_str!("../../../tests/cases/seeds/version-3.0.sav");
+    let map = read(&[("a.sav", &sound.replace("\"River\"", "\"Straw\tHut\\nof\u{a0}Old\""))]).unwrap().map;
+    assert!(
+        map.grid()
+            .coords()
+            .any(|at| map.hex(0, at).content[Plane::Extras].members().any(|id| id == "straw_hut_of_old"))
+    );
+}

@@ -4,23 +4,13 @@ use std::collections::BTreeSet;
 
 use super::Geometry;
 use super::model::{self, Properties, Text};
-use super::tileset::{Subject, Tiles};
+use super::tileset::{Subject, Tiles, class_name, naming};
 use crate::exchange::Tally;
 use crate::grid::{Coord, Point};
 use crate::id::Id;
 use crate::map::{Class, FULL_HP, Map, Object, Region};
 
 const REGION: &str = "region";
-
-pub(super) fn class_name(class: Class) -> &'static str {
-    ["start", "city", "building", "connection", "unit", "label", "intended", "conflict"][class as usize]
-}
-
-/// Adds the ids that say what it is.
-pub(super) fn naming(object: &Object, properties: Properties) -> Properties {
-    let ids = [("id", &object.id), ("kind", &object.kind), ("owner", &object.owner)];
-    ids.into_iter().filter(|(_, id)| !id.is_none()).fold(properties, |all, (name, id)| all.with(name, id))
-}
 
 pub(super) fn export(object: &Object, map: &Map, geometry: Geometry, tiles: &mut Tiles<'_>) -> model::Object {
     let unusual = |value: u8, usual: u8| if value == usual { String::new() } else { value.to_string() };

@@ -95,10 +95,7 @@ impl<'a> Tiles<'a> {
                     owner: owner.clone(),
                     ..Object::new(*class, kind.clone(), Id::NONE, Coord::default())
                 };
-                let properties = super::objects::naming(
-                    &object,
-                    Properties::default().with("class", super::objects::class_name(*class)),
-                );
+                let properties = naming(&object, Properties::default().with("class", class_name(*class)));
                 (
                     if kind.is_none() { Id::new(class.name()) } else { kind.clone() },
                     properties,
@@ -143,4 +140,14 @@ impl<'a> Tiles<'a> {
         };
         Some((tileset, sheet))
     }
+}
+
+pub(super) fn class_name(class: Class) -> &'static str {
+    ["start", "city", "building", "connection", "unit", "label", "intended", "conflict"][class as usize]
+}
+
+/// Adds the ids that say what it is.
+pub(super) fn naming(object: &crate::map::Object, properties: Properties) -> Properties {
+    let ids = [("id", &object.id), ("kind", &object.kind), ("owner", &object.owner)];
+    ids.into_iter().filter(|(_, id)| !id.is_none()).fold(properties, |all, (name, id)| all.with(name, id))
 }

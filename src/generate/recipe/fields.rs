@@ -60,3 +60,25 @@ fields! {
         weight: f64 = 1.0, Number(-4.0..=4.0), "What the second is multiplied by first";
     }
 }
+
+/// Of plain noise, for one value of a field.
+const MOST_SAMPLES: u32 = 64;
+
+/// Refuses the last of `fields` if it is built on so much that it would take very long.
+pub(super) fn check_cost(fields: &[Field]) -> Result<(), String> {
+    let mut costs: Vec<u32> = Vec::new();
+    for field in fields {
+        let cost =
+            |id: &Id| fields.iter().zip(&costs).find(|(it, _)| it.id() == id).map_or(1, |(_, cost)| *cost);
+        costs.push(match field {
+            Field::Fractal(it) => it.octaves * cost(&it.of),
+            _ => 1 + field.sources().iter().map(cost).sum::<u32>(),
+        });
+    }
+    match costs.last() {
+        Some(cost) if *cost > MOST_SAMPLES => {
+            Err(format!("it is built of {cost} noises, but a field may have {MOST_SAMPLES}"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -15,7 +15,6 @@ pub(crate) use passes::Pass;
 use serde::Deserialize;
 pub(crate) use settings::Settings;
 
-use super::noise;
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::rules::{Realm, Rules};
@@ -240,7 +239,7 @@ impl Recipe {
             if fields[..number].contains(field.id()) {
                 return Err((path, format!("the field {:?} is given twice", field.id())));
             }
-            noise::check_cost(&self.fields[..=number]).map_err(|cause| (path, cause))?;
+            fields::check_cost(&self.fields[..=number]).map_err(|cause| (path, cause))?;
         }
         for (number, layer) in copy.layers.iter_mut().enumerate() {
             let at = |rest: &[Key<'static>]| [&[Named("layers"), Item(number)], rest].concat();

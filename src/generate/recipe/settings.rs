@@ -29,7 +29,7 @@ parameters! {
 }
 
 impl Settings {
-    pub(in crate::generate) fn symmetry(&self) -> Symmetry {
+    pub fn symmetry(&self) -> Symmetry {
         use Symmetry::*;
         let place = SYMMETRIES.iter().position(|word| self.symmetry == *word).unwrap_or_default();
         [Off, LeftRight, TopBottom, BothMirrors, HalfTurn, ThreeWay, SixWay][place]

@@ -51,7 +51,11 @@ impl Recipe {
         if !path.to_string_lossy().to_lowercase().ends_with(Self::ENDING) {
             return Err(Error::new(format!("a recipe's name must end in {}", Self::ENDING)).in_file(path));
         }
-        let lines = self.clone().keeping(|_| false).lines();
+        // The comments at the head of the file that it replaces stay.
+        let old = crate::text::read_short(path).unwrap_or_default();
+        let mut lines =
+            Vec::from_iter(old.lines().take_while(|line| line.starts_with("//")).map(String::from));
+        lines.extend(self.clone().keeping(|_| false).lines());
         save_atomically(path, |out| lines.iter().try_for_each(|line| writeln!(out, "{line}")))
     }
 

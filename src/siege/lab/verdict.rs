@@ -1,6 +1,7 @@
 //! Judging what a plan expects, and writing down what it does as expectations.
 
-use std::collections::BTreeSet;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::odds::{Opened, Runner, over_runs};
 use super::{Estimate, Odds};
@@ -25,6 +26,8 @@ struct Court<'a> {
     plan: &'a Plan,
     timeline: Timeline,
     odds: Option<Odds>,
+    /// By city and attacker, since one search finds all six vectors.
+    ways: BTreeMap<(Id, Id), Vec<crate::siege::WayIn>>,
     progress: &'a Progress,
 }
 
@@ -128,8 +131,13 @@ impl Court<'_> {
                 negated(self.route(unit, to, layer)?, matches!(expectation, NoRoute { .. }))
             }
             WayIn { city, attacker, by } | NoWayIn { city, attacker, by } => {
-                let ways = ways_in(map, &self.plan.techs, city, attacker, self.progress)
-                    .map_err(|error| error.cause)?;
+                let ways = match self.ways.entry((city.clone(), attacker.clone())) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(
+                        ways_in(map, &self.plan.techs, city, attacker, self.progress)
+                            .map_err(|error| error.cause)?,
+                    ),
+                };
                 let way = &ways[*by as usize];
                 let actual = format!("{}: {}", way.length(), way.remarks.join("; "));
                 negated((way.route.is_some(), actual), matches!(expectation, NoWayIn { .. }))
@@ -165,7 +173,8 @@ impl Court<'_> {
 
 /// One for each of the plan's expectations. One that names what the map no longer has fails.
 pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Vec<Verdict>> {
-    let mut court = Court { plan, timeline: Timeline::whole(map, plan), odds: None, progress };
+    let mut court =
+        Court { plan, timeline: Timeline::whole(map, plan), odds: None, ways: BTreeMap::new(), progress };
     let verdict = |expectation: &Expectation| {
         let (holds, actual) = court.judge(expectation).unwrap_or_else(|cause| (false, cause));
         progress.go_on()?;

@@ -21,10 +21,17 @@ pub(super) fn names(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
     let named = objects
         .filter(|it| matches!(it.class, Class::Label | Class::City) && scene.shows(it) && sight.sees(it.at));
     let font = FontId::proportional((radius * 0.5 + 5.0).clamp(10.0, 16.0).round());
-    for object in named.take(MOST_NAMES) {
+    let (mut named, mut taken) = (Vec::from_iter(named.take(MOST_NAMES)), Vec::<Rect>::new());
+    // Of two names that would overlap, a city's stays.
+    named.sort_by_key(|object| object.class != Class::City);
+    for object in named {
         let galley = painter.layout(object.title(map.rules()), font.clone(), ON_MAP.text, 180.0);
         let drop = if object.class == Class::City { 0.8 * radius + galley.size().y / 2.0 } else { 0.0 };
         let rect = Rect::from_center_size(sight.centre(object.at) + vec2(0.0, drop), galley.size());
+        if taken.iter().any(|other| other.intersects(rect)) {
+            continue;
+        }
+        taken.push(rect.expand2(vec2(6.0, 1.0)));
         painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, ON_MAP.plate.gamma_multiply(0.75));
         painter.galley(rect.min, galley, ON_MAP.text);
     }

@@ -2,11 +2,13 @@
 
 mod detail;
 mod graphics;
+mod keys;
 mod lettering;
 mod plain;
 mod pointer;
 mod sheet;
 mod sight;
+mod studio;
 mod subject;
 mod texture;
 
@@ -16,9 +18,9 @@ pub(super) use lettering::legend;
 use pointer::Grip;
 use sheet::Sheet;
 pub(super) use sight::Sight;
+pub(super) use studio::{Studio, upload};
 pub(super) use subject::Subject;
 
-use super::studio::Studio;
 use crate::editor::{Camera, Pointer};
 use crate::grid::{Grid, Hex, Point};
 
@@ -34,6 +36,7 @@ pub(super) struct Canvas {
     /// Made when it is first drawn.
     sheet: Option<Sheet>,
     grip: Grip,
+    caret: keys::Caret,
     is_overview: bool,
 }
 
@@ -53,11 +56,12 @@ impl Canvas {
         camera: &mut Camera,
         shielded: bool,
     ) -> Handling {
-        let response = ui.interact(rect, ui.scope_id().with(name), Sense::CLICK | Sense::DRAG);
+        let response = ui.interact(rect, ui.scope_id().with(name), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
         camera.frame(grid, Point::new(rect.width(), rect.height()));
         let mut sight = Sight::new(rect, *camera, grid);
-        let (pointer, hover) = self.grip.read(ui, &mut sight, shielded);
+        let (mut pointer, hover) = self.grip.read(ui, &mut sight, shielded);
+        let hover = self.caret.read(&response, &mut sight, &mut pointer).or(hover);
         *camera = sight.camera;
         Handling { pointer, hover }
     }

@@ -6,10 +6,10 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Atom, Button, Frame, Key, Label, ScrollArea, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{Answer, buttons};
+use super::{Answer, buttons, cancel_button};
 use crate::editor::{Editor, Purpose};
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{icon, icon_button, primary};
+use crate::ui::widgets::{icon, icon_button, offer, primary};
 
 const ROW_HEIGHT: f32 = 24.0;
 
@@ -27,6 +27,8 @@ pub(super) struct Browser {
     name: String,
     /// Whether the name field should take the keyboard, with its text selected.
     wants_focus: bool,
+    /// The last name that was tried in vain.
+    missing: Option<String>,
 }
 
 impl Browser {
@@ -37,6 +39,7 @@ impl Browser {
             entries: Ok(Vec::new()),
             name: name.into(),
             wants_focus: true,
+            missing: None,
         };
         browser.enter(folder);
         browser
@@ -75,13 +78,19 @@ impl Browser {
         let list = Frame::new().fill(Colours::of(ui).field).corner_radius(6).inner_margin(6);
         let double_clicked = list.show(ui, |ui| self.list(ui)).inner;
         let entered = self.name_field(ui);
+        if self.missing.as_ref() == Some(&self.name) {
+            ui.colored_label(Colours::of(ui).warning, "There is no file of that name.");
+        }
         let verb = if self.purpose.reads() { "Open" } else { "Save" };
         let named = !self.name.trim().is_empty();
         let (pressed, cancelled) = buttons(ui, |ui| {
-            let button = ui
-                .add_enabled(named, primary(ui, verb))
-                .on_disabled_hover_text("Choose a file, or type its name");
-            (button.clicked(), ui.button("Cancel").clicked())
+            let button = offer(
+                ui,
+                primary(ui, verb),
+                [verb, "Or press Enter"],
+                (!named).then_some("Choose a file, or type its name"),
+            );
+            (button.clicked(), cancel_button(ui))
         });
         if !named || !(pressed || entered || double_clicked) {
             return if cancelled { Answer::Cancelled } else { Answer::Pending };
@@ -93,6 +102,10 @@ impl Browser {
         if path.is_dir() {
             self.name.clear();
             self.enter(&path);
+            return Answer::Pending;
+        }
+        if self.purpose.reads() && !path.exists() {
+            (self.missing, self.wants_focus) = (Some(self.name.clone()), true);
             return Answer::Pending;
         }
         editor.file_chosen(self.purpose, &path, false);
@@ -117,7 +130,11 @@ impl Browser {
                     (icon(if *is_file { Icon::File } else { Icon::Folder }), name.as_str(), Atom::grow());
                 let button = Button::selectable(*name == self.name, atoms)
                     .min_size(vec2(ui.available_width(), ROW_HEIGHT));
-                let response = ui.add(button.truncate()).accessible_name(name);
+                let response = ui.add(button.truncate()).accessible_name(name).on_hover_text(if *is_file {
+                    "A double click chooses it"
+                } else {
+                    "Go into this folder"
+                });
                 match (response.clicked(), is_file) {
                     (true, true) => {
                         double_clicked = response.double_clicked() && self.name == *name;
@@ -137,7 +154,11 @@ impl Browser {
         let field =
             TextEdit::singleline(&mut self.name).hint_text("A name, or a whole path").margin(vec2(6.0, 5.0));
         let mut output = field.desired_width(f32::INFINITY).show(ui);
-        let response = output.response.response.accessible_name("File name");
+        let response = output
+            .response
+            .response
+            .accessible_name("File name")
+            .on_hover_text("A name in this folder, or a whole path");
         // A new dialog's first frame only measures it, and cannot hold the keyboard.
         if self.wants_focus && !ui.is_sizing_pass() {
             self.wants_focus = false;

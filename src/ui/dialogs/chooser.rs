@@ -57,7 +57,9 @@ impl Chooser {
             Stage::System(job) => job,
         };
         ui.weak("Choose the file in your system’s dialog.");
-        let gives_up = buttons(ui, |ui| ui.button("Use Doline’s own dialog").clicked());
+        let gives_up = buttons(ui, |ui| {
+            crate::ui::widgets::button(ui, "Use Doline’s own dialog", "For when the system’s does not appear")
+        });
         match job.finish() {
             Some(Ok(Reply::Chosen(path))) => {
                 editor.file_chosen(purpose, &path, true);

@@ -5,7 +5,7 @@ use egui::{Atom, Button, Event, Grid, Key, Modifiers, RichText, ScrollArea, Text
 use super::{Answer, buttons};
 use crate::editor::{Command, Editor, GESTURES, MENUS};
 use crate::ui::keyboard::{key_name, key_text, shortcut_text};
-use crate::ui::widgets::{heading, primary};
+use crate::ui::widgets::{button, command_control, heading, offer, primary};
 
 /// `awaited` is the command whose new key is the next one pressed.
 pub(super) fn keys(ui: &mut Ui, editor: &mut Editor, awaited: &mut Option<Command>) -> Answer {
@@ -33,7 +33,7 @@ pub(super) fn keys(ui: &mut Ui, editor: &mut Editor, awaited: &mut Option<Comman
         ui,
         |ui| {
             Grid::new("keys").min_col_width(290.0).spacing([8.0, 1.0]).show(ui, |ui| {
-                heading(ui, "Pointer");
+                heading(ui, "Gestures");
                 ui.end_row();
                 for (what, how) in GESTURES {
                     ui.label(what);
@@ -48,8 +48,12 @@ pub(super) fn keys(ui: &mut Ui, editor: &mut Editor, awaited: &mut Option<Comman
             });
         },
     );
-    let (closed, reset) =
-        buttons(ui, |ui| (ui.add(primary(ui, "Close")).clicked(), ui.button("Reset all keys").clicked()));
+    let (closed, reset) = buttons(ui, |ui| {
+        (
+            offer(ui, primary(ui, "Close"), ["Close", "Or press Esc"], None).clicked(),
+            button(ui, "Reset all keys", "Give every command its usual keys"),
+        )
+    });
     if reset {
         editor.change_preferences(|preferences| preferences.reset_keys());
     }
@@ -80,6 +84,7 @@ fn row(ui: &mut Ui, editor: &Editor, command: Command, awaited: &mut Option<Comm
     if ui
         .add(Button::selectable(*awaited == Some(command), text))
         .accessible_name(format!("Keys of {label}"))
+        .on_hover_text(command.help())
         .clicked()
     {
         *awaited = Some(command);
@@ -96,7 +101,8 @@ pub(super) fn search(ui: &mut Ui, editor: &mut Editor, search: &mut String, row:
         .hint_text("Type a command")
         .margin(vec2(8.0, 6.0))
         .desired_width(f32::INFINITY);
-    let field = ui.add(field).accessible_name("Command");
+    let field =
+        ui.add(field).accessible_name("Command").on_hover_text("The arrow keys choose, and Enter runs it");
     field.request_focus();
     let words = search.to_lowercase();
     let places = MENUS
@@ -129,13 +135,9 @@ pub(super) fn search(ui: &mut Ui, editor: &mut Editor, search: &mut String, row:
             number == *row,
             (listing.label, RichText::new(*place).small().weak(), Atom::grow(), keys),
         );
-        let obstacle = editor.obstacle(listing.command);
-        let response =
-            ui.add_enabled(obstacle.is_none(), button.gap(10.0).min_size(vec2(ui.available_width(), 26.0)));
-        chosen = chosen.or(response
-            .on_disabled_hover_text(obstacle.unwrap_or_default())
-            .clicked()
-            .then_some(listing.command));
+        let button = button.gap(10.0).min_size(vec2(ui.available_width(), 26.0));
+        chosen = chosen
+            .or(command_control(ui, editor, listing.command, button).clicked().then_some(listing.command));
     }
     chosen.map_or(Answer::Pending, |command| {
         editor.run(command);

@@ -16,7 +16,8 @@ pub(super) fn reshape(ui: &mut Ui, editor: &mut Editor, reshape: &mut Reshape) -
     let number = |ui: &mut Ui, name: &str, value: &mut i32| {
         let label = ui.label(name);
         ui.add(DragValue::new(value).range(-(LONGEST_SIDE as i32)..=LONGEST_SIDE as i32).speed(0.2))
-            .labelled_by(label.id);
+            .labelled_by(label.id)
+            .on_hover_text("In hexes. Drag, or click to type");
     };
     Grid::new("form").spacing([14.0, 8.0]).min_col_width(60.0).show(ui, |ui| {
         let [left, top, right, bottom] = &mut reshape.margins;
@@ -30,7 +31,12 @@ pub(super) fn reshape(ui: &mut Ui, editor: &mut Editor, reshape: &mut Reshape) -
             ui.end_row();
         }
         ui.label("Wrap");
-        choice(ui, "Wrapping", &mut reshape.wrap, Wrap::ALL.into_iter().zip(WRAPS));
+        choice(
+            ui,
+            ["Wrapping", "Which edges of the map are joined"],
+            &mut reshape.wrap,
+            Wrap::ALL.into_iter().zip(WRAPS),
+        );
     });
     ui.weak("A negative number crops, or shifts the other way. Every hex keeps its neighbours.");
     let (map, warning) = (editor.tab().document.map(), Colours::of(ui).warning);
@@ -85,7 +91,9 @@ pub(super) fn properties(
             ];
             for (name, field) in fields {
                 let label = ui.label(name);
-                ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id);
+                ui.add(field.desired_width(f32::INFINITY))
+                    .labelled_by(label.id)
+                    .on_hover_text("It is saved in the map’s file");
                 ui.end_row();
             }
         });

@@ -14,8 +14,7 @@ use chooser::Chooser;
 use egui::{Align, Context, Frame, Id, Key, Label, Layout, Modal, ScrollArea, Ui};
 use welcome::Welcome;
 
-use super::studio::Studio;
-use super::widgets::primary;
+use super::widgets::{button, offer, primary};
 use crate::editor::{Dialog, Editor, Question, TabId, Wake};
 use crate::error::Error;
 
@@ -35,10 +34,10 @@ pub(super) struct Dialogs {
 
 impl Dialogs {
     pub fn new(wake: Wake) -> Self {
-        Self { chooser: Chooser::new(wake), welcome: Welcome::default(), easel: Default::default() }
+        Self { chooser: Chooser::new(wake.clone()), welcome: Welcome::new(wake), easel: Default::default() }
     }
 
-    pub fn show(&mut self, context: &Context, editor: &mut Editor, studio: &mut Studio) {
+    pub fn show(&mut self, context: &Context, editor: &mut Editor) {
         if !editor.dialogs.iter().any(|dialog| matches!(dialog, Dialog::ChooseFile { .. })) {
             self.chooser.reset();
         }
@@ -54,7 +53,7 @@ impl Dialogs {
                 ui.set_width(400.0);
                 ui.spacing_mut().item_spacing.y = 8.0;
                 match &mut dialog {
-                    Dialog::Welcome => self.welcome.show(ui, editor, studio),
+                    Dialog::Welcome => self.welcome.show(ui, editor),
                     Dialog::Keys(awaited) => keys::keys(ui, editor, awaited),
                     Dialog::Mods => mods::show(ui, editor),
                     Dialog::Sketch(sketch) => self.easel.show(ui, editor, sketch),
@@ -133,14 +132,18 @@ fn buttons<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
 
 /// Enter presses it too, unless another control has the keyboard.
 fn default_button(ui: &mut Ui, label: &str, obstacle: Option<&str>) -> bool {
-    let response = ui.add_enabled(obstacle.is_none(), primary(ui, label));
+    let response = offer(ui, primary(ui, label), [label, "Or press Enter"], obstacle);
     let entered =
         ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
-    response.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() || entered && obstacle.is_none()
+    response.clicked() || entered && obstacle.is_none()
+}
+
+fn cancel_button(ui: &mut Ui) -> bool {
+    button(ui, "Cancel", "Change nothing. Esc does the same")
 }
 
 fn confirm(ui: &mut Ui, label: &str, obstacle: Option<&str>, act: impl FnOnce()) -> Answer {
-    match buttons(ui, |ui| (default_button(ui, label, obstacle), ui.button("Cancel").clicked())) {
+    match buttons(ui, |ui| (default_button(ui, label, obstacle), cancel_button(ui))) {
         (_, true) => Answer::Cancelled,
         (true, _) => {
             act();
@@ -155,7 +158,11 @@ fn unsaved(ui: &mut Ui, editor: &mut Editor, tab: TabId) -> Answer {
     ui.heading(format!("Save the changes to {}?", name.unwrap_or_default()));
     ui.label("If you don’t, they are lost.");
     match buttons(ui, |ui| {
-        (default_button(ui, "Save", None), ui.button("Cancel").clicked(), ui.button("Don’t save").clicked())
+        (
+            default_button(ui, "Save", None),
+            cancel_button(ui),
+            button(ui, "Don’t save", "Close the map, and lose the changes"),
+        )
     }) {
         (_, true, _) => return Answer::Cancelled,
         (_, _, true) => editor.discard(tab),
@@ -195,7 +202,8 @@ fn ask(ui: &mut Ui, editor: &mut Editor, question: Question, text: &mut String) 
     ui.heading(title);
     let field = ui
         .add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY))
-        .accessible_name(hint);
+        .accessible_name(hint)
+        .on_hover_text("Type it, and press Enter");
     let objection = editor.objection(question, text);
     if !field.lost_focus() && ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
@@ -203,7 +211,11 @@ fn ask(ui: &mut Ui, editor: &mut Editor, question: Question, text: &mut String) 
     match (&objection, question) {
         (Some(objection), _) if !text.is_empty() => _ = ui.weak(objection),
         (_, Question::Hex) => {}
-        _ => _ = ui.checkbox(&mut editor.tools.settings.through_all, "Through all layers"),
+        _ => {
+            _ = ui
+                .checkbox(&mut editor.tools.settings.through_all, "Through all layers")
+                .on_hover_text("Whole columns, and not only this layer")
+        }
     }
     confirm(ui, verb, objection.as_deref(), || editor.take_answer(question, text))
 }

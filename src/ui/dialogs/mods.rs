@@ -43,8 +43,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) -> Answer {
                     mods.retain(|other| other != path);
                 }
                 for (picture, verb, to) in [(Icon::ArrowDown, "Apply it later", place + 1), (Icon::ArrowUp, "Apply it earlier", place.wrapping_sub(1))] {
-                    let button = ui.add_enabled(to.max(place) < mods.len(), flat_icon(picture)).accessible_name(verb);
-                    if button.on_hover_text(verb).on_disabled_hover_text("It can go no farther").clicked() {
+                    let obstacle = (to.max(place) >= mods.len()).then_some("It can go no farther");
+if crate::ui::widgets::offer(ui, flat_icon(picture), [verb, "They apply from the top down"], obstacle).clicked() {
                         mods.swap(place, to);
                     }
                 }

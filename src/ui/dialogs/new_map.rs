@@ -22,17 +22,31 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, form: &mut NewMap) -> Answe
     Grid::new("form").spacing([16.0, 8.0]).show(ui, |ui| {
         ui.label("Size");
         ui.horizontal(|ui| {
-            ui.add(DragValue::new(&mut form.width).range(1..=LONGEST_SIDE)).accessible_name("Width");
+            ui.add(DragValue::new(&mut form.width).range(1..=LONGEST_SIDE))
+                .accessible_name("Width")
+                .on_hover_text("Columns. Drag, or click to type");
             ui.label("×");
-            ui.add(DragValue::new(&mut form.height).range(1..=LONGEST_SIDE)).accessible_name("Height");
+            ui.add(DragValue::new(&mut form.height).range(1..=LONGEST_SIDE))
+                .accessible_name("Height")
+                .on_hover_text("Rows. Drag, or click to type");
             ui.weak("hexes");
         });
         ui.end_row();
         ui.label("Layout");
-        choice(ui, "Hex layout", &mut form.layout, Layout::ALL.into_iter().zip(LAYOUTS));
+        choice(
+            ui,
+            ["Hex layout", "How the hexes stand, and how they are numbered"],
+            &mut form.layout,
+            Layout::ALL.into_iter().zip(LAYOUTS),
+        );
         ui.end_row();
         ui.label("Wrap");
-        choice(ui, "Wrapping", &mut form.wrap, Wrap::ALL.into_iter().zip(WRAPS));
+        choice(
+            ui,
+            ["Wrapping", "Which edges of the map are joined"],
+            &mut form.wrap,
+            Wrap::ALL.into_iter().zip(WRAPS),
+        );
     });
     let grid = form.grid();
     if let Err(reason) = &grid {

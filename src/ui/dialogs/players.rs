@@ -27,11 +27,11 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) 
             ui.push_id(number, |ui| {
                 ui.horizontal(|ui| {
                     let Colour(mut colour) = map.owner_colour(&player.id);
-                    if ui.color_edit_button_srgb(&mut colour).accessible_name("Colour").changed() {
+                    if ui.color_edit_button_srgb(&mut colour).accessible_name("Colour").on_hover_text("That of their borders, flags and units").changed() {
                         player.colour = Some(Colour(colour));
                     }
                     ui.add(TextEdit::singleline(&mut player.name).hint_text(player.id.title()))
-                        .accessible_name("Name");
+                        .accessible_name("Name").on_hover_text(format!("Files and plans call them “{}”", player.id));
                     let factions =
                         map.rules().factions.iter().map(|faction| (faction.id.clone(), faction.name.clone()));
                     let unknown = map
@@ -44,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) 
                         .into_iter()
                         .chain(unknown.filter(|id| !id.is_none()))
                         .map(|id| (id.clone(), if id.is_none() { "No faction".into() } else { id.title() }));
-                    choice(ui, "Faction", &mut player.faction, factions.chain(others));
+                    choice(ui, ["Faction", "Only a dwarf player’s cities reach below ground"], &mut player.faction, factions.chain(others));
                     removed = removed
                         .or(icon_button(ui, Icon::Trash2, "Remove the player").clicked().then_some(number));
                 });
@@ -69,7 +69,12 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) 
         players.remove(number);
     }
     ui.horizontal(|ui| {
-        if ui.button((icon(Icon::Plus), "Add a player")).accessible_name("Add a player").clicked() {
+        if ui
+            .button((icon(Icon::Plus), "Add a player"))
+            .accessible_name("Add a player")
+            .on_hover_text("The palette then offers their territory")
+            .clicked()
+        {
             players.push(map.newcomer(players.iter().chain(&listed)));
         }
         let gone: Vec<_> =

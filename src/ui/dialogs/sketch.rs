@@ -7,15 +7,15 @@ use egui::{
 use resvg::tiny_skia::Pixmap;
 use rustc_hash::FxHashMap;
 
-use super::{Answer, buttons, default_button};
+use super::{Answer, buttons, cancel_button, default_button};
 use crate::editor::{Command, Editor, Shared, Sketch};
 use crate::exchange::picture::{Arrangement, LONGEST_SIDE, Poster, Relief, ReliefKind};
 use crate::exchange::{Mapping, Meaning, Stranger};
 use crate::id::Id;
 use crate::text::counted;
-use crate::ui::studio::texture;
+use crate::ui::canvas::upload;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{WHOLE_PICTURE, choice};
+use crate::ui::widgets::{WHOLE_PICTURE, choice, offer};
 
 const PREVIEW: Vec2 = vec2(480.0, 400.0);
 const ROW_HEIGHT: f32 = 42.0;
@@ -33,27 +33,35 @@ fn picture(ui: &mut Ui, editor: &Editor, poster: &mut Poster) {
         (Arrangement::Sheet, "All layers, side by side"),
         (Arrangement::Stack, "All layers, as a stack"),
     ] {
-        ui.radio_value(&mut poster.arrangement, arrangement, name);
+        ui.radio_value(&mut poster.arrangement, arrangement, name)
+            .on_hover_text("Which layers are drawn, and how");
     }
     poster.layers = Sketch::layers_for(poster.arrangement, editor.tab().layer_id());
     ui.separator();
-    ui.checkbox(&mut poster.labels, "Labels and cities’ names");
-    ui.checkbox(&mut poster.coordinates, "Coordinates");
-    ui.checkbox(&mut poster.legend, "Legend");
+    ui.checkbox(&mut poster.labels, "Labels and cities’ names").on_hover_text("Write them on the map");
+    ui.checkbox(&mut poster.coordinates, "Coordinates").on_hover_text("Number the columns and rows");
+    ui.checkbox(&mut poster.legend, "Legend").on_hover_text("Name all that is drawn");
     ui.separator();
     ui.spacing_mut().combo_width = 170.0;
     Grid::new("picture").show(ui, |ui| {
         ui.label("Overlay");
-        choice(ui, "Overlay of the picture", &mut poster.overlay, Command::overlays());
+        choice(
+            ui,
+            ["Overlay of the picture", "Colours to lay over the map"],
+            &mut poster.overlay,
+            Command::overlays(),
+        );
         ui.end_row();
         let mut is_set = poster.width.is_some();
-        ui.checkbox(&mut is_set, "Width");
+        ui.checkbox(&mut is_set, "Width").on_hover_text("Choose the picture’s width yourself");
         let mut width = poster.width.unwrap_or(2048);
-        let field = ui
-            .add_enabled(is_set, DragValue::new(&mut width).range(256..=LONGEST_SIDE).suffix(" px").speed(8));
-        field
-            .accessible_name("Width in pixels")
-            .on_disabled_hover_text("Doline chooses one that shows each hex well");
+        let field = DragValue::new(&mut width).range(256..=LONGEST_SIDE).suffix(" px").speed(8);
+        offer(
+            ui,
+            field,
+            ["Width in pixels", "The height follows"],
+            (!is_set).then_some("Doline chooses one that shows each hex well"),
+        );
         poster.width = is_set.then_some(width);
     });
 }
@@ -63,14 +71,20 @@ fn relief(ui: &mut Ui, relief: &mut Relief) {
         (ReliefKind::Heights, "Heights: dark is sea, bright is mountain"),
         (ReliefKind::Caves, "Caves: bright is hollow, dark is rock"),
     ] {
-        if ui.radio(relief.kind == kind, name).clicked() {
+        if ui
+            .radio(relief.kind == kind, name)
+            .on_hover_text("What the picture’s brightness stands for")
+            .clicked()
+        {
             *relief = Relief::new(kind);
         }
     }
     ui.separator();
     let name = if relief.kind == ReliefKind::Caves { "Wall at" } else { "Coast at" };
-    ui.add(Slider::new(&mut relief.level, 0.0..=1.0).text(name));
-    ui.checkbox(&mut relief.is_inverted, "Take dark for bright");
+    ui.add(Slider::new(&mut relief.level, 0.0..=1.0).text(name))
+        .on_hover_text("The brightness that parts the two");
+    ui.checkbox(&mut relief.is_inverted, "Take dark for bright")
+        .on_hover_text("For a sketch in dark ink on white");
     ui.weak("The picture is stretched over the whole map. Where it is clear, the map stays as it is.");
 }
 
@@ -115,7 +129,7 @@ impl Easel {
                 .filter(|it| seen.insert(it.clone()))
                 .map(|it| (it.clone(), meaning_title(&it)));
             ui.allocate_ui(vec2(160.0, 22.0), |ui| {
-                choice(ui, &format!("Meaning of {}", tile.key), meaning, all)
+                choice(ui, [&format!("Meaning of {}", tile.key), "What this tile becomes"], meaning, all)
             });
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
@@ -159,7 +173,7 @@ impl Easel {
                 let load = || {
                     (
                         sketched.picture.clone(),
-                        texture(
+                        upload(
                             ui.ctx(),
                             [picture.width(), picture.height()].map(|side| side as usize),
                             picture.data(),
@@ -215,14 +229,16 @@ impl Easel {
         let (applies, keeps, cancels) = buttons(ui, |ui| {
             let applies = default_button(ui, verb, ready.is_none().then_some("The preview is not ready"));
             let keeps = matches!(sketch, Sketch::Tiles(..)) && {
-                let button =
-                    ui.add_enabled(ready.is_some(), egui::Button::new("Apply, and keep for next time"));
-                button
-                    .on_hover_text("Saves these meanings beside the Tiled map")
-                    .on_disabled_hover_text("The preview is not ready")
-                    .clicked()
+                const KEEP: &str = "Apply, and keep for next time";
+                offer(
+                    ui,
+                    egui::Button::new(KEEP),
+                    [KEEP, "Saves these meanings beside the Tiled map"],
+                    ready.is_none().then_some("The preview is not ready"),
+                )
+                .clicked()
             };
-            (applies, keeps, ui.button("Cancel").clicked())
+            (applies, keeps, cancel_button(ui))
         });
         let Some(map) = ready.filter(|_| applies || keeps) else {
             return if cancels { Answer::Cancelled } else { Answer::Pending };

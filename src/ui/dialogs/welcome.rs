@@ -1,33 +1,43 @@
 //! Where to begin: an example, a generated world, a blank map or a file.
 
-use egui::{Button, Color32, Image, Rect, RichText, TextureHandle, Ui, Vec2, vec2};
+use std::sync::Arc;
+
+use egui::{Align2, Button, Color32, FontId, Image, Rect, RichText, TextureHandle, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
 use super::Answer;
-use crate::art;
-use crate::editor::{Command, EXAMPLES, Editor, Workspace};
+use crate::art::{self, Art, Scene, ShowThrough};
+use crate::editor::{Command, EXAMPLES, Editor, Example, Job, Wake, Workspace};
 use crate::grid::Grid;
-use crate::map::About;
-use crate::ui::studio::{Studio, texture};
-use crate::ui::widgets::{WHOLE_PICTURE, heading, icon};
+use crate::ui::canvas::upload;
+use crate::ui::theme::Colours;
+use crate::ui::widgets::{WHOLE_PICTURE, command_button, explain, heading, icon, offer};
 
-const PICTURE: Vec2 = vec2(380.0, 240.0);
+const PICTURE: Vec2 = vec2(212.0, 140.0);
+const CARD: Vec2 = vec2(224.0, 194.0);
+const CARDS_ACROSS: usize = 3;
+const BEGINNINGS_WIDTH: f32 = 210.0;
 const LOGO_SIDE: usize = 96;
-const MOST_RECENT: usize = 5;
+const MOST_RECENT: usize = 6;
 
-#[derive(Default)]
 pub(super) struct Welcome {
     logo: Option<TextureHandle>,
-    /// By example.
-    cards: Vec<Option<(About, TextureHandle)>>,
+    /// Each example's description and picture, as far as they have been drawn.
+    cards: Vec<Option<(String, TextureHandle)>>,
+    drawing: Option<Job<(String, Vec<u8>, Art)>>,
+    wake: Wake,
 }
 
 impl Welcome {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) -> Answer {
-        ui.set_width(660.0);
+    pub fn new(wake: Wake) -> Self {
+        Self { logo: None, cards: Vec::new(), drawing: None, wake }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Answer {
+        ui.set_width(BEGINNINGS_WIDTH + 20.0 + CARDS_ACROSS as f32 * (CARD.x + 8.0));
         ui.horizontal(|ui| {
             let logo =
-                self.logo.get_or_insert_with(|| texture(ui.ctx(), [LOGO_SIDE; 2], &art::logo(LOGO_SIDE)));
+                self.logo.get_or_insert_with(|| upload(ui.ctx(), [LOGO_SIDE; 2], &art::logo(LOGO_SIDE)));
             ui.add(Image::new((logo.id(), Vec2::splat(48.0))).alt_text("Doline’s mark"));
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
@@ -36,73 +46,116 @@ impl Welcome {
             });
         });
         ui.add_space(6.0);
-        let mut answer = Answer::Pending;
-        ui.horizontal_top(|ui| {
-            let example = ui.vertical(|ui| self.examples(ui, editor, studio)).inner;
+        self.prepare_cards(ui, editor);
+        let both = ui.horizontal_top(|ui| {
+            let has_begun = ui.vertical(|ui| beginnings(ui, editor)).inner;
             ui.add_space(12.0);
-            if ui.vertical(|ui| beginnings(ui, editor)).inner || example {
-                answer = Answer::Done;
-            }
+            ui.vertical(|ui| self.examples(ui, editor)).inner || has_begun
         });
-        answer
+        if both.inner { Answer::Done } else { Answer::Pending }
+    }
+
+    fn prepare_cards(&mut self, ui: &Ui, editor: &Editor) {
+        // Twice as large as they are shown, so that the hexes have their art and not only their colours.
+        let size = [PICTURE.x, PICTURE.y].map(|side| 2 * side as usize);
+        // Each job hands its tiles on to the next.
+        let mut tiles: Option<Art> = None;
+        if let Some(drawn) = self.drawing.as_ref().and_then(Job::poll) {
+            let card = |(description, pixels, art): (_, Vec<u8>, _)| {
+                tiles = Some(art);
+                (description, upload(ui.ctx(), size, &pixels))
+            };
+            self.cards.push(drawn.ok().map(card));
+            self.drawing = None;
+        }
+        if let Some(example) = EXAMPLES.get(self.cards.len()).filter(|_| self.drawing.is_none()) {
+            let rules = Arc::clone(editor.rules());
+            self.drawing = Some(Job::start(&self.wake, move |_| {
+                let map = example.map(&rules)?;
+                let scene = Scene::new(
+                    &map,
+                    map.layer_index(&example.layer.into()).unwrap_or_default(),
+                    ShowThrough::NONE,
+                );
+                let mut art = tiles.filter(|art| art.suits(&map)).unwrap_or_else(|| Art::new(&map));
+                Ok((map.about().description.clone(), art::paint(&scene, &mut art, size), art))
+            }));
+        }
     }
 
     /// Says whether one was opened.
-    fn examples(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) -> bool {
-        ui.set_width(PICTURE.x + 16.0);
+    fn examples(&self, ui: &mut Ui, editor: &mut Editor) -> bool {
         heading(ui, "Watch a siege");
-        self.cards.resize_with(EXAMPLES.len(), || None);
-        for (example, card) in EXAMPLES.iter().zip(&mut self.cards) {
-            if card.is_none() {
-                *card = example.document(editor.rules()).ok().map(|document| {
-                    let map = document.map();
-                    (
-                        map.about().clone(),
-                        studio.thumbnail(ui.ctx(), map, map.top_floor().unwrap_or_default(), PICTURE),
-                    )
-                });
-            }
-            let Some((about, picture)) = card else { continue };
-            let button =
-                ui.add(Button::new("").min_size(PICTURE + vec2(16.0, 16.0))).accessible_name(&about.name);
-            ui.painter().image(
-                picture.id(),
-                Rect::from_center_size(button.rect.center(), PICTURE),
-                WHOLE_PICTURE,
-                Color32::WHITE,
-            );
-            ui.strong(format!("Example: {}", about.name));
-            ui.weak(&about.description);
-            if button.clicked() {
-                example.document(editor.rules()).into_iter().for_each(|document| editor.add_tab(document));
-                return true;
-            }
+        let mut chosen = None;
+        for (row, examples) in EXAMPLES.chunks(CARDS_ACROSS).enumerate() {
+            ui.horizontal(|ui| {
+                for (place, example) in (row * CARDS_ACROSS..).zip(examples) {
+                    chosen = chosen.or(card(ui, *example, self.cards.get(place).and_then(Option::as_ref)));
+                }
+            });
         }
-        false
+        let open = |example: Example| {
+            editor.open_example(example, example.plans().into_iter().next().unwrap_or_default().1)
+        };
+        chosen.map(open).is_some()
     }
+}
+
+/// Gives its example if it is clicked.
+fn card(ui: &mut Ui, example: Example, drawn: Option<&(String, TextureHandle)>) -> Option<Example> {
+    let (button, colours) = (ui.add(Button::new("").min_size(CARD).corner_radius(7)), Colours::of(ui));
+    let (frame, painter) =
+        (Rect::from_min_size(button.rect.min + Vec2::splat(6.0), PICTURE), ui.painter_at(button.rect));
+    painter.rect_filled(frame, 4, colours.table);
+    drawn
+        .into_iter()
+        .for_each(|(_, picture)| _ = painter.image(picture.id(), frame, WHOLE_PICTURE, Color32::WHITE));
+    for (drop, text, size, colour) in
+        [(6.0, example.name, 14.5, colours.strong), (25.0, example.purpose, 12.0, colours.weak)]
+    {
+        painter.text(
+            frame.left_bottom() + vec2(2.0, drop),
+            Align2::LEFT_TOP,
+            text,
+            FontId::proportional(size),
+            colour,
+        );
+    }
+    explain(
+        button,
+        [example.name, drawn.map_or(example.purpose, |(description, _)| description)],
+        None,
+        String::new,
+    )
+    .clicked()
+    .then_some(example)
 }
 
 /// Says whether the user has begun.
 fn beginnings(ui: &mut Ui, editor: &mut Editor) -> bool {
+    ui.set_width(BEGINNINGS_WIDTH);
     heading(ui, "Start");
-    let wide = |ui: &mut Ui, picture, label: &str| {
-        let button = Button::new((icon(picture), label, egui::Atom::grow())).gap(10.0);
-        ui.add(button.min_size(vec2(ui.available_width(), 36.0))).accessible_name(label).clicked()
+    let colours = Colours::of(ui);
+    let wide = |picture, label: &str, colour| {
+        let atoms = (icon(picture).color(colour), RichText::new(label).color(colour), egui::Atom::grow());
+        Button::new(atoms).gap(10.0).min_size(vec2(BEGINNINGS_WIDTH, 38.0))
     };
-    let generates = wide(ui, Icon::Sparkles, "Generate a world");
+    let tour = wide(Icon::Compass, Command::Tour.listing().label, colours.on_accent).fill(colours.accent);
+    let tours = command_button(ui, editor, Command::Tour, tour).clicked();
+    let words = ["Generate a world", "Start from land and caves that are made for you."];
+    let generates = offer(ui, wide(Icon::Sparkles, words[0], colours.text), words, None).clicked();
     if generates {
         editor.new_map(Grid::default());
         editor.run(Command::Workspace(Workspace::Generate));
     }
     for (command, picture) in [(Command::New, Icon::FilePlus), (Command::Open, Icon::FolderOpen)] {
-        if wide(ui, picture, command.listing().label) {
-            editor.run(command);
-        }
+        command_button(ui, editor, command, wide(picture, command.listing().label, colours.text));
     }
     let recent = editor.preferences().recent.clone();
-    if !recent.is_empty() {
-        ui.add_space(6.0);
-        heading(ui, "Recent");
+    ui.add_space(6.0);
+    heading(ui, "Recent");
+    if recent.is_empty() {
+        ui.weak("Maps that you open or save will be listed here.");
     }
     ui.spacing_mut().item_spacing.y = 2.0;
     for path in recent.iter().take(MOST_RECENT) {
@@ -112,5 +165,5 @@ fn beginnings(ui: &mut Ui, editor: &mut Editor) -> bool {
             editor.open(path);
         }
     }
-    generates
+    generates || tours
 }

@@ -13,7 +13,9 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.horizontal(|ui| {
         command_button(ui, editor, Command::CompareWithFile, Button::new("Choose a file…"));
         let tab = editor.tab_mut();
-        if tab.exchanges.rival.is_some() && ui.button("Stop comparing").clicked() {
+        if tab.exchanges.rival.is_some()
+            && crate::ui::widgets::button(ui, "Stop comparing", "Forget the other file")
+        {
             tab.exchanges.rival = None;
             tab.view.overlay.take_if(|overlay| *overlay == Overlay::Changes);
         }
@@ -38,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                         .map_or("The whole map".into(), |(layer, at)| format!("{} {at}", layer.title())),
                 )
             });
-            row.col(|ui| _ = ui.add(Label::new(change.to_string()).truncate()));
+            row.col(|ui| _ = ui.add(Label::new(change.abridged().to_string()).truncate()));
             clicked = clicked.take().or(change.place.clone().filter(|_| row.response().clicked()));
         });
     });

@@ -16,11 +16,8 @@ use crate::ui::widgets::icon;
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let fairness = editor.tab().fairness.value();
     let Some((map, standings)) = fairness.filter(|(_, standings)| !standings.is_empty()) else {
-        ui.weak(if fairness.is_some() {
-            "Place starts from the palette, and they are compared here."
-        } else {
-            "Measuring…"
-        });
+        super::latest(ui, &editor.tab().fairness)
+            .map(|_| ui.weak("Place starts from the palette, and they are compared here."));
         return;
     };
     let (warning, mut clicked) = (Colours::of(ui).warning, None);

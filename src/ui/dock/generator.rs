@@ -96,12 +96,9 @@ fn scope(ui: &mut Ui, editor: &mut Editor) {
     ui.checkbox(&mut order.scope.keeps_holdings, "Keep what players hold")
         .on_hover_text("Spare each column with a city, a building, a unit, or a cave that is owned or dug. Locked hexes are always spared");
     let mut only_selection = generator.only_selection && has_selection;
-    let choice =
-        ui.add_enabled(has_selection, Checkbox::new(&mut only_selection, "Only inside the selection"));
-    if choice
-        .on_hover_text("The new caves are joined to those around them")
-        .on_disabled_hover_text("Select some hexes in Paint first")
-        .changed()
+    let words = ["Only inside the selection", "The new caves are joined to those around them"];
+    let obstacle = (!has_selection).then_some("Select some hexes in Paint first");
+    if crate::ui::widgets::offer(ui, Checkbox::new(&mut only_selection, words[0]), words, obstacle).changed()
     {
         generator.only_selection = only_selection;
     }

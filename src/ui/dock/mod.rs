@@ -16,10 +16,10 @@ use lucide_icons::Icon;
 
 pub(super) use lab::edit_step;
 
-use super::studio::Studio;
+use super::canvas::Studio;
 use super::theme::Colours;
 use super::widgets::{choice, command_icon, icon_button};
-use crate::editor::{Command, DockTab, Editor, Workspace};
+use crate::editor::{Command, Derived, DockTab, Editor, Workspace};
 use crate::grid::Coord;
 use crate::survey::Severity;
 
@@ -66,7 +66,10 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let workspace = editor.tab().workspace();
     if workspace == Workspace::Generate
-        && ui.selectable_label(editor.dock() == Some(DockTab::Workspace), "Controls").clicked()
+        && ui
+            .selectable_label(editor.dock() == Some(DockTab::Workspace), "Controls")
+            .on_hover_text(Command::Dock(DockTab::Workspace).help())
+            .clicked()
     {
         editor.show_dock(None);
     }
@@ -108,11 +111,21 @@ fn view_controls(ui: &mut Ui, editor: &mut Editor) {
         command_icon(ui, editor, Command::SideBySide, Icon::LayoutGrid);
     }
     let tab = editor.tab_mut();
-    choice(ui, "Choose an overlay", &mut tab.view.overlay, Command::overlays());
+    choice(
+        ui,
+        ["Choose an overlay", "Colour the map by one of its figures"],
+        &mut tab.view.overlay,
+        Command::overlays(),
+    );
     let players = &tab.document.map().about().players;
     if !players.is_empty() {
         let each = players.iter().map(|player| (Some(player.id.clone()), format!("As {}", player.title())));
-        choice(ui, "View as", &mut tab.view.viewer, [(None, "See all".into())].into_iter().chain(each));
+        choice(
+            ui,
+            ["View as", "See only what one player knows"],
+            &mut tab.view.viewer,
+            [(None, "See all".into())].into_iter().chain(each),
+        );
     }
 }
 
@@ -126,4 +139,17 @@ fn table(ui: &mut Ui) -> TableBuilder<'_> {
     ui.visuals_mut().selection.bg_fill = Colours::of(ui).selected.gamma_multiply(0.45);
     let table = TableBuilder::new(ui).sense(egui::Sense::click()).auto_shrink(false).min_scrolled_height(0.0);
     table.cell_layout(Layout::left_to_right(Align::Center))
+}
+
+/// The latest value; or else it says why there is none.
+fn latest<'a, T: Send + 'static, Key: Clone + PartialEq + Send + 'static>(
+    ui: &mut Ui,
+    derived: &'a Derived<T, Key>,
+) -> Option<&'a T> {
+    match derived.latest() {
+        Some((.., Ok(value))) => return Some(value),
+        Some((.., Err(error))) => ui.weak(&error.cause),
+        None => ui.weak("Working…"),
+    };
+    None
 }

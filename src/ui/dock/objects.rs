@@ -24,7 +24,12 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 let button =
                     if query.sorted_by == column { Button::new((name, arrow)) } else { Button::new(name) };
                 ui.spacing_mut().button_padding.x = 0.0;
-                if ui.add(button.frame(false)).accessible_name(format!("Sort by {name}")).clicked() {
+                if ui
+                    .add(button.frame(false))
+                    .accessible_name(format!("Sort by {name}"))
+                    .on_hover_text("Click to sort by it, and again to turn the order round")
+                    .clicked()
+                {
                     (query.descending, query.sorted_by) =
                         (query.sorted_by == column && !query.descending, column);
                 }
@@ -34,7 +39,9 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                             .hint_text("Search")
                             .desired_width(160.0)
                             .margin(egui::vec2(6.0, 2.0));
-                        ui.add(field).accessible_name("Search the objects");
+                        ui.add(field)
+                            .accessible_name("Search the objects")
+                            .on_hover_text("List only those with all these words");
                         ui.weak(format!("{} listed", rows.len()));
                     });
                 }

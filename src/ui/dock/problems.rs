@@ -8,7 +8,7 @@ use super::{ROW_HEIGHT, severity_colour, table};
 use crate::editor::Editor;
 use crate::survey::{Problem, Severity};
 use crate::ui::theme::Colours;
-use crate::ui::widgets::icon;
+use crate::ui::widgets::{icon, offer};
 
 enum Wish {
     Visit,
@@ -19,15 +19,15 @@ enum Wish {
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let tab = editor.tab();
     let Some((map, problems)) = tab.problems.value().filter(|(_, problems)| !problems.is_empty()) else {
-        ui.weak(if tab.problems.value().is_some() {
-            "No problems. They are listed here as you work, each with a fix."
-        } else {
-            "Checking…"
-        });
+        super::latest(ui, &tab.problems)
+            .map(|_| ui.weak("No problems. They are listed here as you work, each with a fix."));
         return;
     };
     // A fix is made for the very map that its problem was found on.
-    let (is_current, mut wish) = (tab.problems.current(tab.document.map(), &()).is_some(), None);
+    let (stale, mut wish) = (
+        tab.problems.current(tab.document.map(), &()).is_none().then_some("The map is being checked again"),
+        None,
+    );
     let columns = [
         Column::exact(18.0),
         Column::exact(130.0),
@@ -58,9 +58,14 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             });
             row.col(|ui| {
                 if let Some(fix) = problem.fix.as_ref().filter(|_| problem.intended.is_none()) {
-                    let button = ui.add_enabled(is_current, Button::new(&fix.label).small().truncate());
                     want(
-                        button.on_disabled_hover_text("The map is being checked again").clicked(),
+                        offer(
+                            ui,
+                            Button::new(&fix.label).small().truncate(),
+                            [&fix.label, "Mend it, in one undo step"],
+                            stale,
+                        )
+                        .clicked(),
                         Wish::Fix,
                     );
                 }
@@ -68,14 +73,21 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             row.col(|ui| {
                 if let Some(dismissal) = &problem.dismissal {
                     return want(
-                        ui.add_enabled(is_current, Button::new(&dismissal.label).small()).clicked(),
+                        offer(
+                            ui,
+                            Button::new(&dismissal.label).small(),
+                            [&dismissal.label, "Leave the map as it is"],
+                            stale,
+                        )
+                        .clicked(),
                         Wish::Intend,
                     );
                 }
                 let mut intended = problem.intended.is_some();
-                let checkbox = ui.add_enabled(is_current, egui::Checkbox::new(&mut intended, "Intended"));
+                let checkbox = egui::Checkbox::new(&mut intended, "Intended");
                 want(
-                    checkbox.on_hover_text("It is meant to be so, and does not count").changed(),
+                    offer(ui, checkbox, ["Intended", "It is meant to be so, and does not count"], stale)
+                        .changed(),
                     Wish::Intend,
                 );
             });

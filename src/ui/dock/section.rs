@@ -10,9 +10,9 @@ use crate::editor::Editor;
 use crate::grid::Coord;
 use crate::map::{Class, Map};
 use crate::rules::{Realm, Shape as Joining};
+use crate::ui::canvas::Studio;
 use crate::ui::canvas::Subject;
 use crate::ui::panes::previewed;
-use crate::ui::studio::Studio;
 use crate::ui::theme::{Colours, ON_MAP, colour};
 use crate::ui::widgets::WHOLE_PICTURE;
 

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use crate::editor::{Command, Dialog, Editor, Tool};
 use crate::map::Stamp;
-use crate::ui::studio::Studio;
+use crate::ui::canvas::Studio;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, command_button, flat_icon, icon};
 
@@ -72,7 +72,10 @@ impl Shelf {
     }
 
     fn card(&self, ui: &mut Ui, stamp: &Arc<Stamp>, is_held: bool) -> egui::Response {
-        let response = ui.add(Button::selectable(is_held, "").min_size(CARD)).accessible_name(&stamp.name);
+        let response = ui
+            .add(Button::selectable(is_held, "").min_size(CARD))
+            .accessible_name(&stamp.name)
+            .on_hover_text("Take it up, then click the map");
         let (painter, colours) = (ui.painter_at(response.rect), Colours::of(ui));
         let rect = Rect::from_min_size(response.rect.min + vec2(6.0, 5.0), PICTURE);
         self.picture(stamp)

@@ -1,21 +1,47 @@
 //! A strip under the menus, for questions that can wait but must not be missed.
 
-use egui::{Frame, Label, Margin, Panel, Ui};
+use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Ui};
 
-use crate::editor::{Command, Dialog, Editor, Workspace};
+use crate::editor::{Command, Dialog, Editor, Stop, Workspace};
 use crate::text::counted;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::primary;
+use crate::ui::widgets::{button, primary};
 
 /// Gives whether the first button was pressed, and whether the second.
-fn strip(ui: &mut Ui, name: &'static str, text: String, [yes, no]: [&str; 2]) -> (bool, bool) {
+fn strip(ui: &mut Ui, name: &'static str, text: String, [yes, no]: [[&str; 2]; 2]) -> (bool, bool) {
     let frame = Frame::new().fill(Colours::of(ui).selected).inner_margin(Margin::symmetric(12, 6));
     let contents = |ui: &mut Ui| {
-        let pressed = (ui.add(primary(ui, yes)).clicked(), ui.button(no).clicked());
-        ui.add(Label::new(egui::RichText::new(text).strong()).truncate());
+        let pressed = (ui.add(primary(ui, yes[0])).on_hover_text(yes[1]).clicked(), button(ui, no[0], no[1]));
+        ui.add(Label::new(RichText::new(text).strong()).truncate());
         pressed
     };
     Panel::top(name).frame(frame).show(ui, |ui| ui.horizontal(contents).inner).inner
+}
+
+fn tour(ui: &mut Ui, editor: &mut Editor, stop: Stop) {
+    let ([title, text], colours) = (stop.words(), Colours::of(ui));
+    let contents = |ui: &mut Ui| {
+        let ends = match stop {
+            Stop::End => {
+                ui.add(primary(ui, "Finish")).on_hover_text("Help has the tour, and more examples").clicked()
+            }
+            _ => button(ui, "Skip the tour", "Help has it, whenever you like"),
+        };
+        if ends {
+            editor.end_tour();
+        } else if stop != Stop::End && button(ui, "Next", "Go on without doing this") {
+            editor.next_stop();
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.label(format!("{} of {}", stop as usize + 1, Stop::ALL.len()));
+            ui.label(RichText::new(title).size(17.0).strong());
+            ui.add(Label::new(RichText::new(text).size(15.0).strong()).truncate());
+        });
+    };
+    let frame = Frame::new().fill(colours.selected).inner_margin(Margin::symmetric(14, 7));
+    Panel::top("tour")
+        .frame(frame)
+        .show(ui, |ui| ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), contents)));
 }
 
 /// It stays until its cause is mended.
@@ -26,10 +52,11 @@ fn complaint(ui: &mut Ui, name: &'static str, text: String) {
         .inner_margin(Margin::symmetric(12, 6));
     Panel::top(name)
         .frame(frame)
-        .show(ui, |ui| ui.add(Label::new(egui::RichText::new(text).strong()).selectable(true)));
+        .show(ui, |ui| ui.add(Label::new(RichText::new(text).strong()).selectable(true)));
 }
 
 pub(in crate::ui) fn banner(ui: &mut Ui, editor: &mut Editor) {
+    editor.tour().into_iter().for_each(|stop| tour(ui, editor, stop));
     let generator =
         editor.tab().generator.as_ref().filter(|_| editor.tab().workspace() == Workspace::Generate);
     for (name, fault) in [("mod", editor.mod_fault()), ("recipe", generator.and_then(|it| it.fault.as_ref()))]
@@ -53,14 +80,24 @@ pub(in crate::ui) fn banner(ui: &mut Ui, editor: &mut Editor) {
         });
         let text =
             format!("Doline was stopped with unsaved work: {}.", described.collect::<Vec<_>>().join("; "));
-        match strip(ui, "recovery", text, ["Restore", "Discard…"]) {
+        match strip(
+            ui,
+            "recovery",
+            text,
+            [["Restore", Command::Restore.help()], ["Discard…", "Delete the copies of that work"]],
+        ) {
             (true, _) => editor.run(Command::Restore),
             (_, true) => editor.dialogs.push(Dialog::DiscardOrphans),
             _ => {}
         }
     }
     if let Some((title, notes)) = &editor.tab().exchanges.report {
-        match strip(ui, "notes", format!("{title}: {}.", notes.join("; ")), ["Got it", "Show all"]) {
+        match strip(
+            ui,
+            "notes",
+            format!("{title}: {}.", notes.join("; ")),
+            [["Got it", "Put these notes away"], ["Show all", "Read them as a list"]],
+        ) {
             (true, _) => editor.tab_mut().exchanges.report = None,
             (_, true) => editor.dialogs.push(Dialog::Notes),
             _ => {}
@@ -71,7 +108,12 @@ pub(in crate::ui) fn banner(ui: &mut Ui, editor: &mut Editor) {
             "{} has changed on the disk, and you have unsaved changes to it.",
             editor.tab().document.name()
         );
-        match strip(ui, "conflict", text, ["Reload", "Keep mine"]) {
+        match strip(
+            ui,
+            "conflict",
+            text,
+            [["Reload", Command::Reload.help()], ["Keep mine", "Save will ask before it replaces the file"]],
+        ) {
             (true, _) => editor.run(Command::Reload),
             (_, true) => editor.keep_own_version(editor.tab().id),
             _ => {}

@@ -3,10 +3,12 @@
 use egui::{Align, Button, Label, Layout, MenuBar, ProgressBar, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, MENUS, Tool, Workspace};
+use crate::editor::{Command, Editor, Labour, LabourKind, MENUS, Tool, Workspace};
 use crate::ui::panes::Hover;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{command_button, command_icon, icon, icon_button, menu_item, tick};
+use crate::ui::widgets::{
+    command_button, command_icon, flat_icon, icon, icon_button, menu_item, offer, tick,
+};
 
 pub(in crate::ui) fn menu_bar(ui: &mut Ui, editor: &mut Editor) {
     MenuBar::new().ui(ui, |ui| {
@@ -57,7 +59,10 @@ fn item(ui: &mut Ui, editor: &mut Editor, command: Command) {
             if recent.is_empty() {
                 ui.weak("Maps that you open or save are listed here");
             }
-            for path in recent.iter().filter(|path| ui.button(path.display().to_string()).clicked()) {
+            for path in recent
+                .iter()
+                .filter(|path| ui.button(path.display().to_string()).on_hover_text("Open it again").clicked())
+            {
                 editor.open(path);
             }
         });
@@ -77,6 +82,11 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
         if is_current {
             let rect = response.rect.union(close.rect);
             ui.painter().hline(rect.x_range(), rect.bottom(), (2.0, Colours::of(ui).accent));
+            if ui.data_mut(|data| data.get_temp_mut_or_default::<Option<_>>(ui.scope_id()).replace(tab.id))
+                != Some(tab.id)
+            {
+                ui.scroll_to_rect_animation(rect, None, egui::style::ScrollAnimation::none());
+            }
         }
         closed = closed.or((close.clicked() || response.middle_clicked()).then_some(tab.id));
         chosen = chosen.or(response.on_hover_text(place).clicked().then_some(index));
@@ -139,6 +149,15 @@ pub(in crate::ui) fn tool_strip(ui: &mut Ui, editor: &mut Editor) {
 pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<Hover>) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
+            for (command, picture) in
+                [(Command::RightPanel, Icon::PanelRight), (Command::LeftPanel, Icon::PanelLeft)]
+            {
+                if crate::ui::widgets::command_control(ui, editor, command, flat_icon(picture)).clicked() {
+                    editor.run(command);
+                }
+            }
+            ui.spacing_mut().item_spacing.x = spacing;
             command_icon(ui, editor, Command::Fit, Icon::Maximize);
             command_icon(ui, editor, Command::ZoomIn, Icon::Plus);
             let (tab, percent) = (editor.tab(), editor.tab().camera.percent());
@@ -146,11 +165,12 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<
             ui.weak(format!("{percent:.*}%", usize::from(percent < 10.0)));
             command_icon(ui, editor, Command::ZoomOut, Icon::Minus);
             ui.weak(format!("{} × {}", grid.width(), grid.height()));
+            // Before what changes with the pointer, or its button would move away as the pointer came.
+            progress(ui, editor);
             hover.into_iter().for_each(|hover| _ = ui.label(hover.at.to_string()));
             if let selected @ 1.. = editor.tab().document.shown_selection().len() {
                 ui.label(format!("{selected} selected"));
             }
-            progress(ui, editor);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let (tab, colours) = (editor.tab(), Colours::of(ui));
                 let (text, colour) = match (&editor.notice, hover.filter(|hover| hover.in_preview)) {
@@ -175,18 +195,22 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<
 }
 
 fn progress(ui: &mut Ui, editor: &mut Editor) {
-    if let Some(fraction) = editor.tab().generator.as_ref().and_then(|generator| generator.slow_progress()) {
-        if icon_button(ui, Icon::X, "Stop generating").clicked() {
-            editor.run(Command::StopGenerating);
-        }
-        ui.add(ProgressBar::new(fraction).desired_width(110.0).desired_height(8.0))
-            .accessible_name("Generating");
-        ui.label("Generating");
+    /// Quicker work would only make it flicker.
+    const PATIENCE: f64 = 0.25;
+    let (id, now) = (ui.scope_id().with("labour"), ui.input(|input| input.time));
+    let Some(Labour { label, fraction, kind }) = editor.labour() else {
+        return ui.data_mut(|data| data.remove::<f64>(id));
+    };
+    if now < ui.data_mut(|data| *data.get_temp_mut_or(id, now)) + PATIENCE {
+        return;
     }
-    let Some(task) = editor.tasks().first() else { return };
-    let cancelled = task.can_be_cancelled() && icon_button(ui, Icon::X, "Stop opening").clicked();
-    ui.label(format!("{}…", task.label));
-    if cancelled {
-        editor.cancel_opening();
+    let obstacle = (kind == LabourKind::Saving).then_some("A map is always written to its end");
+    if offer(ui, flat_icon(Icon::X), ["Stop", "Give up this work"], obstacle).clicked() {
+        editor.stop_labour(kind);
     }
+    // Work that cannot tell how far it has come gets a bar that fills again and again.
+    let bar =
+        ProgressBar::new(fraction.unwrap_or(now.fract() as f32)).desired_width(110.0).desired_height(8.0);
+    ui.add(bar).accessible_name(&label);
+    ui.label(format!("{label}…"));
 }

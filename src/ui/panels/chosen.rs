@@ -62,7 +62,10 @@ fn object(ui: &mut Ui, editor: &mut Editor, map: &Map, old: &Object) {
         let name = if old.class == Class::Label { "Text" } else { "Name" };
         field(ui, &mut changed, name, |ui| {
             let hint = Object { name: String::new(), ..old.clone() }.title(rules);
-            let response = ui.add(TextEdit::singleline(&mut new.name).hint_text(hint)).accessible_name(name);
+            let response = ui
+                .add(TextEdit::singleline(&mut new.name).hint_text(hint))
+                .accessible_name(name)
+                .on_hover_text("What lists and pictures call it");
             if wants_name {
                 response.request_focus();
             }
@@ -78,17 +81,23 @@ fn object(ui: &mut Ui, editor: &mut Editor, map: &Map, old: &Object) {
             let unknown =
                 old.class.entry(rules, &old.kind).is_none().then(|| (old.kind.clone(), old.kind.title()));
             field(ui, &mut changed, "Kind", |ui| {
-                choice(ui, "Its kind", &mut new.kind, kinds.into_iter().chain(unknown))
+                choice(ui, ["Its kind", "What it is"], &mut new.kind, kinds.into_iter().chain(unknown))
             });
         }
         if !matches!(old.class, Class::Label | Class::Connection) {
             field(ui, &mut changed, "Owner", |ui| {
-                choice(ui, "Its owner", &mut new.owner, player_choices(map))
+                choice(
+                    ui,
+                    ["Its owner", "The player that it belongs to"],
+                    &mut new.owner,
+                    player_choices(map),
+                )
             });
         }
         let number = |ui: &mut Ui, name, value, most| {
             ui.add(DragValue::new(value).range(1..=most).clamp_existing_to_range(false).speed(0.2))
                 .accessible_name(name)
+                .on_hover_text(format!("From 1 to {most}"))
                 .changed()
         };
         let levels = rules
@@ -132,25 +141,34 @@ fn slots(ui: &mut Ui, editor: &mut Editor, map: &Map, city: &Object) {
                 ui.weak(format!("Needs {}", tech.title()))
                     .on_hover_text("Techs are given under Map, Players");
             } else if map.layers()[layer].is_underground() && !map.hex(layer, at).hollow {
-                if ui.button(format!("Hollow {name}")).clicked() {
-                    let paints = [
-                        (Plane::State, map.rules().siege.dug_state.clone()),
-                        (Plane::Owner, city.owner.clone()),
-                    ];
-                    editor.edit("Hollow a city's floor", |map| {
+                if ui
+                    .button(format!("Hollow {name}"))
+                    .on_hover_text("Dig out the hex under the city, so that it can be built in")
+                    .clicked()
+                {
+                    editor.edit_cities("Hollow a city's floor", city, |map, city| {
+                        let paints = [
+                            (Plane::State, map.rules().siege.dug_state.clone()),
+                            (Plane::Owner, city.owner.clone()),
+                        ];
                         paints
                             .into_iter()
-                            .for_each(|(plane, id)| map.paint(layer, [at], &Paint::Put(plane, id)))
+                            .for_each(|(plane, id)| map.paint(layer, [city.at], &Paint::Put(plane, id)))
                     });
                 }
-            } else if choice(ui, &format!("Building on {name}"), &mut kind, choices) {
-                let building = Object {
-                    owner: city.owner.clone(),
-                    hp: map.most_hp(layer, at),
-                    ..Object::new(Class::Building, kind, id.clone(), at)
-                };
-                editor.edit("Change a city's building", |map| {
-                    map.objects.remove_at(at, is_here);
+            } else if choice(
+                ui,
+                [&format!("Building on {name}"), "What the city has built on this layer"],
+                &mut kind,
+                choices,
+            ) {
+                editor.edit_cities("Change a city's building", city, |map, city| {
+                    let building = Object {
+                        owner: city.owner.clone(),
+                        hp: map.most_hp(layer, city.at),
+                        ..Object::new(Class::Building, kind.clone(), id.clone(), city.at)
+                    };
+                    map.objects.remove_at(city.at, is_here);
                     map.add_objects(Vec::from_iter((!building.kind.is_none()).then_some(building)));
                 });
             }
@@ -168,21 +186,35 @@ fn region(ui: &mut Ui, editor: &mut Editor, map: &Map, old: &Region) {
     let (mut new, mut changed, selection) = (old.clone(), None, editor.tab().document.selection());
     Grid::new("region").num_columns(2).min_col_width(50.0).show(ui, |ui| {
         field(ui, &mut changed, "Name", |ui| {
-            ui.text_edit_singleline(&mut new.name).accessible_name("Name").changed()
+            ui.text_edit_singleline(&mut new.name)
+                .accessible_name("Name")
+                .on_hover_text("What lists call it")
+                .changed()
         });
         field(ui, &mut changed, "Id", |ui| {
             (ui.label(old.id.as_str()).on_hover_text("What a siege plan calls it"), false).1
         });
         let layers = map.layers().iter().map(|layer| (layer.id().clone(), layer.kind.name.as_str()));
         field(ui, &mut changed, "Layer", |ui| {
-            choice(ui, "Its layer", &mut new.layer, [(Id::NONE, "All")].into_iter().chain(layers))
+            choice(
+                ui,
+                ["Its layer", "The layer that the region lies on"],
+                &mut new.layer,
+                [(Id::NONE, "All")].into_iter().chain(layers),
+            )
         });
         field(ui, &mut changed, "Area", |ui| {
-            let button = ui.add_enabled(!selection.is_empty(), egui::Button::new("Use the selection"));
-            let pressed = button
-                .on_hover_text(format!("Now {}", counted(old.hexes.len(), "hex", "hexes")))
-                .on_disabled_hover_text("Nothing is selected")
-                .clicked();
+            let words = [
+                "Use the selection",
+                &format!("In place of its {}", counted(old.hexes.len(), "hex", "hexes")),
+            ];
+            let pressed = crate::ui::widgets::offer(
+                ui,
+                egui::Button::new(words[0]),
+                words,
+                selection.is_empty().then_some("Nothing is selected"),
+            )
+            .clicked();
             if pressed {
                 new.hexes = std::collections::BTreeSet::from_iter(selection.iter()).into_iter().collect();
             }
@@ -202,7 +234,12 @@ fn tracing(ui: &mut Ui, editor: &mut Editor) {
     ui.spacing_mut().slider_width = ui.available_width() - 66.0;
     Grid::new("tracing").min_col_width(50.0).show(ui, |ui| {
         let slider = |ui: &mut Ui, name, slider: Slider<'_>| {
-            field(ui, &mut None, name, |ui| ui.add(slider.show_value(false)).accessible_name(name).changed())
+            field(ui, &mut None, name, |ui| {
+                ui.add(slider.show_value(false))
+                    .accessible_name(name)
+                    .on_hover_text(format!("{name} of the traced picture"))
+                    .changed()
+            })
         };
         slider(ui, "Opacity", Slider::new(&mut tracing.opacity, 0.0..=1.0));
         slider(ui, "Size", Slider::new(&mut tracing.scale, 0.05..=4.0).logarithmic(true));

@@ -1,6 +1,6 @@
 //! One column from top to bottom, and the chance that a shot harms it.
 
-use egui::{Align, Image, Label, Layout, RichText, ScrollArea, Ui, Vec2};
+use egui::{Image, RichText, ScrollArea, Ui, Vec2};
 
 use crate::art::Scene;
 use crate::editor::{Editor, Workspace};
@@ -9,11 +9,11 @@ use crate::map::{Class, Map, Object, Plane};
 use crate::siege::{TechOverrides, Term, hit_chance};
 use crate::survey::{self, Worth};
 use crate::text::percent;
+use crate::ui::canvas::Studio;
 use crate::ui::canvas::Subject;
 use crate::ui::panes::{Hover, previewed};
-use crate::ui::studio::Studio;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::heading;
+use crate::ui::widgets::{heading, term};
 
 const SWATCH_SIDE: f32 = 36.0;
 
@@ -141,15 +141,6 @@ fn describe(map: &Map, object: &Object, layer: usize) -> String {
     [text].into_iter().chain(owner).chain(object.condition()).collect::<Vec<_>>().join(", ")
 }
 
-pub(super) fn term(ui: &mut Ui, name: RichText, value: RichText) {
-    ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.label(value);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(name).truncate()));
-        });
-    });
-}
-
 fn chance(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
     heading(ui, "Chance of a hit");
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 16.0);
@@ -175,5 +166,7 @@ fn chance(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
     let keeper = map.owner_title(&map.hex(terms.keeper_layer, at).content[Plane::Owner]);
     let next = ["cracks it", "collapses a floor", "brings it all down"][usize::from(terms.damage.min(2))];
     let layer = &map.layers()[terms.keeper_layer].kind.name;
-    ui.label(RichText::new(format!("The next hit {next}. Kept by {keeper}, on {layer}.")).small().weak());
+    let next =
+        if terms.chance() > 0.0 { format!("The next hit {next}") } else { "No shot can harm it".into() };
+    ui.label(RichText::new(format!("{next}. Kept by {keeper}, on {layer}.")).small().weak());
 }

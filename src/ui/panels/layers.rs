@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Align2, Button, Color32, FontId, Layout, Rect, ScrollArea, TextureHandle, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor};
 use crate::map::Map;
+use crate::ui::canvas::Studio;
 use crate::ui::keyboard::shortcut_text;
-use crate::ui::studio::Studio;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{WHOLE_PICTURE, command_icon, heading, icon};
+use crate::ui::widgets::{WHOLE_PICTURE, command_icon, explain, heading, icon, point_out};
 
 const THUMBNAIL: Vec2 = vec2(48.0, 30.0);
 const ROW_HEIGHT: f32 = 36.0;
@@ -74,13 +75,20 @@ fn row(ui: &mut Ui, editor: &mut Editor, map: &Map, layer: usize, thumbnail: &Te
     let is_current = map.layers()[layer].id() == editor.tab().listed_layer();
     let (kind, colours) = (&map.layers()[layer].kind, Colours::of(ui));
     let button = Button::selectable(is_current, "").min_size(vec2(ui.available_width(), ROW_HEIGHT));
-    let response = ui.add(button).accessible_name(format!("Layer {}", kind.name));
+    let response = ui.add(button);
     let (rect, painter) = (response.rect, ui.painter_at(response.rect));
     let picture = Rect::from_min_size(rect.min + vec2(4.0, 3.0), THUMBNAIL);
     painter.image(thumbnail.id(), picture, WHOLE_PICTURE, Color32::WHITE);
     let text = picture.right_center() + vec2(8.0, 1.0);
-    painter.text(text, Align2::LEFT_BOTTOM, &kind.name, FontId::proportional(13.5), colours.strong);
-    painter.text(text, Align2::LEFT_TOP, &kind.description, FontId::proportional(11.0), colours.weak);
+    for (align, words, size, colour) in [
+        (Align2::LEFT_BOTTOM, &kind.name, 13.5, colours.strong),
+        (Align2::LEFT_TOP, &kind.description, 11.0, colours.weak),
+    ] {
+        let mut line = LayoutJob::simple_singleline(words.clone(), FontId::proportional(size), colour);
+        line.wrap = TextWrapping::truncate_at_width(rect.right() - 46.0 - text.x);
+        let line = painter.layout_job(line);
+        painter.galley(align.anchor_size(text, line.size()).min, line, colour);
+    }
     let view = &editor.tab().view;
     let (is_locked, is_hidden) = (view.locked.contains(&kind.id), view.hidden.contains(&kind.id));
     for (place, lock, is_set, [set, unset], verbs) in [
@@ -100,17 +108,18 @@ fn row(ui: &mut Ui, editor: &mut Editor, map: &Map, layer: usize, thumbnail: &Te
             Rect::from_min_size(corner, vec2(22.0, 22.0)),
             Button::new(picture.size(14.0)).frame(false),
         );
-        if button.accessible_name(&name).on_hover_text(name).clicked() {
+        let command = if lock { Command::LockLayer } else { Command::HideLayer };
+        let key = || if is_current { shortcut_text(ui.ctx(), editor, command) } else { String::new() };
+        if explain(button, [&name, command.help()], None, key).clicked() {
             editor.toggle_layer(&kind.id, lock);
         }
     }
     let command = Command::listings()
         .map(|it| it.command)
         .find(|it| matches!(it, Command::Layer(id) if kind.id == *id));
-    let key = command
-        .map(|command| format!(" · key {}", shortcut_text(ui.ctx(), editor, command)))
-        .unwrap_or_default();
-    if response.on_hover_text(format!("{}{key}", kind.name)).clicked() {
+    command.into_iter().for_each(|command| point_out(&response, editor, command));
+    let key = || command.map(|command| shortcut_text(ui.ctx(), editor, command)).unwrap_or_default();
+    if explain(response, [&format!("Layer {}", kind.name), &kind.description], None, key).clicked() {
         editor.view_layer(&kind.id);
     }
 }

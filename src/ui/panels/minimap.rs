@@ -4,9 +4,9 @@ use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use crate::editor::{Camera, Editor};
 use crate::grid::Point;
+use crate::ui::canvas::Studio;
 use crate::ui::canvas::{Canvas, Sight, Subject};
 use crate::ui::panes::previewed;
-use crate::ui::studio::Studio;
 use crate::ui::theme::ON_MAP;
 
 const TALLEST: f32 = 170.0;
@@ -22,6 +22,7 @@ impl Minimap {
             Sense::click_and_drag(),
         );
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Overview of the layer"));
+        let response = response.on_hover_text("Click or drag, to look there");
         let mut camera = Camera::default();
         camera.frame(grid, Point::new(rect.width(), rect.height()));
         let sight = Sight::new(rect, camera, grid);

@@ -10,7 +10,7 @@ use lucide_icons::Icon;
 
 use crate::editor::{Editor, Ink, Shelf, palette};
 use crate::map::{Class, Layer, Map, Plane};
-use crate::ui::studio::Studio;
+use crate::ui::canvas::Studio;
 use crate::ui::theme::{Colours, icon_family};
 use crate::ui::widgets::{WHOLE_PICTURE, heading};
 
@@ -30,7 +30,10 @@ impl Palette {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
         let field =
             TextEdit::singleline(&mut self.search).hint_text("Search the palette").margin(vec2(6.0, 4.0));
-        let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search the palette");
+        let field = ui
+            .add(field.desired_width(f32::INFINITY))
+            .accessible_name("Search the palette")
+            .on_hover_text("Type a few letters. Enter takes the first that is found");
         let (map, layer) = (editor.tab().document.map().clone(), editor.tab().layer());
         let mut shelves = self.found(&map, layer);
         if field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
@@ -181,11 +184,8 @@ fn tile(
         (text.halign, text.wrap.max_rows) = (Align::Center, 2);
         ui.painter().galley(picture.center_bottom() + vec2(0.0, 2.0), ui.painter().layout_job(text), colour);
     }
-    response.on_hover_ui(|ui| {
-        ui.strong(name);
-        Some(ink.description(map))
-            .into_iter()
-            .filter(|text| !text.is_empty())
-            .for_each(|text| _ = ui.label(text));
-    })
+    let help = Some(ink.description(map))
+        .filter(|text| !text.is_empty())
+        .unwrap_or("Click it, then paint on the map.");
+    crate::ui::widgets::explain(response, [&name, help], None, String::new)
 }

@@ -2,12 +2,11 @@
 
 use egui::{Button, RichText, Ui};
 
-use super::inspector::term;
 use crate::editor::Tab;
 use crate::grid::Coord;
 use crate::siege::chain;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::heading;
+use crate::ui::widgets::{heading, term};
 
 const MOST_LINKS: usize = 40;
 

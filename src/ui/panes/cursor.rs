@@ -9,7 +9,7 @@ use crate::grid::{Coord, Hex};
 use crate::map::Class;
 use crate::survey::end_problem;
 use crate::ui::canvas::Sight;
-use crate::ui::studio::Studio;
+use crate::ui::canvas::Studio;
 use crate::ui::theme::ON_MAP;
 use crate::ui::widgets::WHOLE_PICTURE;
 
@@ -31,7 +31,7 @@ pub(super) fn show(ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight,
     let (ink, tool) = (tools.ink(map, layer), tools.tool());
     if tool.is_inked() && tool != Tool::Scatter && !tools.is_busy() && hexes.len() <= MOST_GHOSTS {
         let picture = studio.ink(ui.ctx(), map, layer, &ink, GHOST_SIDE);
-        for at in &hexes {
+        for at in hexes.iter().filter(|at| tools.settings.filter_admits(map, layer, **at)) {
             let rect = Rect::from_center_size(sight.centre(*at), Vec2::splat(2.0 * sight.camera.radius));
             painter.image(picture, rect, WHOLE_PICTURE, Color32::from_white_alpha(150));
         }

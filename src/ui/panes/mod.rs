@@ -14,9 +14,9 @@ use egui::{
     vec2,
 };
 
+use super::canvas::Studio;
 use super::canvas::{Canvas, Sight, Subject, legend};
 use super::recipe::GalleryPane;
-use super::studio::Studio;
 use super::theme::{Colours, ON_MAP};
 use super::widgets::WHOLE_PICTURE;
 use crate::editor::{Command, Editor, Pointer, Tab, Workspace};
@@ -78,6 +78,12 @@ fn tiles(area: Rect, count: usize, grid: Grid) -> impl Iterator<Item = Rect> {
             size(across),
         )
     })
+}
+
+fn tour_marks(painter: &egui::Painter, editor: &Editor, sight: &Sight, in_preview: bool) {
+    let hexes = editor.tour().map_or(&[][..], |stop| stop.hexes(editor.tab().document.map(), in_preview));
+    sight.fill(painter, hexes.iter().copied(), ON_MAP.held.gamma_multiply(0.4));
+    sight.outline(painter, hexes.iter().copied(), Stroke::new(3.0, ON_MAP.held));
 }
 
 impl Panes {
@@ -234,7 +240,8 @@ impl Panes {
         subject.look.heat = tab.heat(editor.page());
         self.maps[pane].draw(ui, studio, &subject, sight);
         self.draw_tracing(ui, tab, sight);
-        self.common_marks(ui, tab, sight);
+        self.common_marks(ui, tab, tab.document.shown(), sight);
+        tour_marks(&painter, editor, sight, false);
         cursor::standing_marks(&painter, editor, sight, layer);
         scope_marks::locks(&painter, tab, sight);
         lab_marks::show(&painter, editor, sight, layer, false);
@@ -271,7 +278,7 @@ impl Panes {
         let mut subject = Subject::viewed(editor, map, layer);
         subject.look.overlay = None;
         self.maps[0].draw(ui, studio, &subject, sight);
-        self.common_marks(ui, editor.tab(), sight);
+        self.common_marks(ui, editor.tab(), map, sight);
         lab_marks::causes(&painter, kept, sight, None);
         lab_marks::show(&painter, editor, sight, layer, false);
     }
@@ -310,7 +317,10 @@ impl Panes {
         // They were numbered on the map, and say nothing of the preview.
         subject.look.networks = None;
         subject.look.field = generator.and_then(|it| it.study()?.field.clone());
-        subject.look.heat = tab.lab.heat(editor.page(), true);
+        // Alone, it also takes the colours that the map would have.
+        let of_map =
+            || tab.heat(editor.page()).filter(|_| tab.workspace() == Workspace::Siege && !tab.shows_map());
+        subject.look.heat = tab.lab.heat(editor.page(), true).or_else(of_map);
         self.preview.draw(ui, studio, &subject, sight);
         if subject.look.heat.is_some() {
             legend(&painter, sight.rect, &subject);
@@ -318,7 +328,8 @@ impl Panes {
         if let Some(generator) = generator {
             scope_marks::show(&painter, tab, generator, sight);
         }
-        self.common_marks(ui, tab, sight);
+        self.common_marks(ui, tab, map, sight);
+        tour_marks(&painter, editor, sight, true);
         if tab.workspace() == Workspace::Siege {
             siege_marks::show(
                 &painter,
@@ -332,10 +343,10 @@ impl Panes {
     }
 
     /// What all panes show, so that the eye finds the same place in each.
-    fn common_marks(&self, ui: &Ui, tab: &Tab, sight: &Sight) {
+    fn common_marks(&self, ui: &Ui, tab: &Tab, map: &Map, sight: &Sight) {
         let painter = ui.painter_at(sight.rect);
         if tab.workspace() == Workspace::Siege {
-            siege_marks::targets(&painter, tab, sight);
+            siege_marks::targets(&painter, tab, map, sight);
         }
         match self.hover {
             Some(hover) => {

@@ -1,11 +1,11 @@
 //! The strips above and below the preview.
 
-use egui::{Align, Button, Label, Layout, Slider, Ui};
+use egui::{Align, Button, Label, Layout, RichText, Slider, TextStyle, Ui};
 use lucide_icons::Icon;
 
 use super::previewed;
 use crate::editor::{Command, Editor, Workspace};
-use crate::ui::widgets::{choice, command_button, command_icon, heading, icon, icon_button, primary};
+use crate::ui::widgets::{choice, command_button, command_icon, heading, icon, icon_button, offer, primary};
 
 pub(super) fn header(ui: &mut Ui, editor: &mut Editor) {
     let generates = editor.tab().workspace() == Workspace::Generate;
@@ -20,12 +20,17 @@ pub(super) fn header(ui: &mut Ui, editor: &mut Editor) {
         let map = previewed(tab).unwrap_or(tab.document.map());
         let layers = map.layers().iter().map(|layer| (Some(layer.id().clone()), layer.kind.name.clone()));
         let layers: Vec<_> = [(None, "Same layer".into())].into_iter().chain(layers).collect();
-        choice(ui, "Layer in the preview", &mut tab.preview_layer, layers);
+        choice(
+            ui,
+            ["Layer in the preview", "Watch one layer while you paint another"],
+            &mut tab.preview_layer,
+            layers,
+        );
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         command_button(ui, editor, Command::Apply, primary(ui, Command::Apply.listing().label));
+        command_icon(ui, editor, Command::Compare, Icon::Columns2);
         if generates {
-            command_icon(ui, editor, Command::Compare, Icon::Columns2);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| gallery_pages(ui, editor));
         }
     });
@@ -69,13 +74,22 @@ pub(super) fn transport(ui: &mut Ui, editor: &mut Editor) {
     }
     let siege = &mut editor.tab_mut().siege;
     let (mut beat, last) = (siege.timeline().beat(), siege.timeline().last_beat());
-    ui.spacing_mut().slider_width = (ui.available_width() * 0.3).max(80.0);
-    let slider = ui.add_enabled(last > 0, Slider::new(&mut beat, 0..=last.max(1)).show_value(false));
-    if slider.accessible_name("Timeline").changed() {
+    ui.spacing_mut().slider_width = (ui.available_width() * 0.28).max(80.0);
+    let slider = Slider::new(&mut beat, 0..=last.max(1)).show_value(false);
+    let obstacle = (last == 0).then_some("The plan is empty: click the siege preview to fire");
+    if offer(ui, slider, ["Timeline", "Drag to wind the siege on or back"], obstacle).changed() {
         siege.seek(beat);
     }
     if last > 0 {
         ui.weak(format!("{beat} of {last}"));
-        ui.add(Label::new(siege.timeline().toll().to_string()).truncate());
+        ui.add_space(4.0);
+        // A toll that is too long for one line takes two, in smaller type.
+        let toll = RichText::new(siege.timeline().toll().to_string());
+        let width = ui
+            .painter()
+            .layout_no_wrap(toll.text().into(), TextStyle::Body.resolve(ui.style()), Default::default())
+            .size()
+            .x;
+        ui.add(Label::new(if width > ui.available_width() { toll.small() } else { toll }).wrap());
     }
 }

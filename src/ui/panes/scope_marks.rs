@@ -43,11 +43,16 @@ pub(super) fn show(painter: &Painter, tab: &Tab, generator: &Generator, sight: &
     }
     let recipe = &generator.order.recipe;
     let caption = match generator.studied() {
-        Some(Part::Pass(layer, pass)) => {
-            recipe.layer(layer).map(|it| format!("{} on {}, alone", it.passes[*pass].kind(), layer.title()))
-        }
+        Some(Part::Pass(layer, pass)) => recipe.layer(layer).map(|it| {
+            format!("{} on {}, alone", crate::text::spaced(it.passes[*pass].kind()), layer.title())
+        }),
         Some(Part::Field(field)) => {
             Some(format!("{}, alone: dark is low, and bright is high", recipe.fields[*field].id().title()))
+        }
+        _ if generator.order.scope.within.is_some()
+            && recipe.settings.symmetry() != crate::grid::Symmetry::Off =>
+        {
+            Some("A part is made without symmetry".into())
         }
         _ => None,
     };

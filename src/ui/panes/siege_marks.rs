@@ -12,8 +12,8 @@ use crate::text::{counted, percent};
 use crate::ui::canvas::Sight;
 use crate::ui::theme::ON_MAP;
 
-/// A crosshair on each hex that the plan aims at.
-pub(super) fn targets(painter: &Painter, tab: &Tab, sight: &Sight) {
+/// A crosshair on each hex that the plan aims at, and only a dot where that has fallen on the map `shown`.
+pub(super) fn targets(painter: &Painter, tab: &Tab, shown: &crate::map::Map, sight: &Sight) {
     let (map, size) = (tab.document.map(), (0.55 * sight.camera.radius).max(5.0));
     let attacks = tab.document.plan().steps.iter().filter(|step| step.verb.is_structural());
     for barrage in attacks.clone().filter(|step| step.radius > 0).take(20) {
@@ -22,6 +22,10 @@ pub(super) fn targets(painter: &Painter, tab: &Tab, sight: &Sight) {
     let hexes = attacks.flat_map(|step| step.at.hexes(map).unwrap_or_default());
     for at in hexes.filter(|at| sight.sees(**at)).take(MOST_MARKS) {
         let centre = sight.centre(*at);
+        if shown.grid().contains(*at) && is_sunk(shown, *at) {
+            painter.circle_filled(centre, 0.3 * size, ON_MAP.cursor);
+            continue;
+        }
         for stroke in [Stroke::new(3.0, Color32::from_black_alpha(140)), Stroke::new(1.2, ON_MAP.cursor)] {
             painter.circle_stroke(centre, size, stroke);
             for arm in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {

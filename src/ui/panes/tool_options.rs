@@ -2,18 +2,20 @@
 
 use std::ops::RangeInclusive;
 
-use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Align, Button, DragValue, Image, Layout, PopupCloseBehavior, RichText, ScrollArea, Ui, Vec2};
+use egui::containers::menu::MenuButton;
+use egui::{
+    Align, Button, DragValue, Image, Layout, Popup, PopupCloseBehavior, RectAlign, RichText, ScrollArea, Ui,
+    Vec2,
+};
 use lucide_icons::Icon;
 
 use crate::editor::{
     Command, Editor, Erases, Figure, Filter, Ink, LARGEST_RADIUS, Settings, Tool, Turning, palette,
 };
 use crate::grid::Symmetry;
-use crate::id::Id;
 use crate::map::{Class, Map, Plane};
 use crate::rules::Job;
-use crate::ui::studio::Studio;
+use crate::ui::canvas::Studio;
 use crate::ui::widgets::{choice, command_icon, command_list, heading, icon, player_choices};
 
 /// Symmetry and the filter change what every stroke does, so they are never scrolled out of sight.
@@ -64,7 +66,11 @@ fn of_tool(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
         let settings = &mut editor.tools.settings;
         own_settings(ui, settings, tool, &map, layer);
         if has_radius {
-            number(ui, "Radius", DragValue::new(&mut settings.radius).range(0..=LARGEST_RADIUS).speed(0.1));
+            number(
+                ui,
+                ["Radius", "Hexes around the one under the pointer. [ and ] change it"],
+                DragValue::new(&mut settings.radius).range(0..=LARGEST_RADIUS).speed(0.1),
+            );
         }
         if let (Ink::Object(class, _), true) = (&ink, tool.is_inked()) {
             placing(ui, settings, *class, &map, layer);
@@ -78,15 +84,15 @@ fn of_tool(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
     });
 }
 
-fn number(ui: &mut Ui, name: &str, value: DragValue<'_>) {
+fn number(ui: &mut Ui, [name, help]: [&str; 2], value: DragValue<'_>) {
     let label = ui.weak(name);
-    ui.add(value).labelled_by(label.id);
+    ui.add(value).labelled_by(label.id).on_hover_text(help);
 }
 
-fn percentage(ui: &mut Ui, name: &str, share: &mut f32, range: RangeInclusive<u32>) {
+fn percentage(ui: &mut Ui, words: [&str; 2], share: &mut f32, range: RangeInclusive<u32>) {
     let before = (*share * 100.0).round() as u32;
     let mut percent = before;
-    number(ui, name, DragValue::new(&mut percent).range(range).suffix("%"));
+    number(ui, words, DragValue::new(&mut percent).range(range).suffix("%"));
     if percent != before {
         *share = percent as f32 / 100.0;
     }
@@ -94,12 +100,21 @@ fn percentage(ui: &mut Ui, name: &str, share: &mut f32, range: RangeInclusive<u3
 
 fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, layer: usize) {
     match tool {
-        Tool::Eraser => _ = choice(ui, "What is erased", &mut settings.erases, Erases::CHOICES),
-        Tool::Scatter => percentage(ui, "Density", &mut settings.density, 1..=100),
+        Tool::Eraser => {
+            _ = choice(ui, ["What is erased", "All else stays"], &mut settings.erases, Erases::CHOICES)
+        }
+        Tool::Scatter => {
+            percentage(ui, ["Density", "The share of hexes that is painted"], &mut settings.density, 1..=100)
+        }
         Tool::Shape => {
             let figures =
                 [(Figure::Hexagon, "Hexagon"), (Figure::Ring, "Ring"), (Figure::Rectangle, "Rectangle")];
-            choice(ui, "Which shape", &mut settings.figure, figures);
+            choice(
+                ui,
+                ["Which shape", "A hexagon or a ring grows from its centre"],
+                &mut settings.figure,
+                figures,
+            );
         }
         Tool::Fill => {
             _ = ui
@@ -112,14 +127,28 @@ fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, lay
                 (Job::Irrigation, "By irrigating"),
                 (Job::Mining, "By mining"),
             ];
-            choice(ui, "Which job", &mut settings.job, jobs);
+            choice(ui, ["Which job", "The column of the terrain table to follow"], &mut settings.job, jobs);
         }
         Tool::Network => {
-            number(ui, "Chambers", DragValue::new(&mut settings.network.size).range(1..=60).speed(0.1));
-            percentage(ui, "Branching", &mut settings.network.branching, 0..=100);
+            number(
+                ui,
+                ["Chambers", "How many to dig"],
+                DragValue::new(&mut settings.network.size).range(1..=60).speed(0.1),
+            );
+            percentage(
+                ui,
+                ["Branching", "How often a passage forks"],
+                &mut settings.network.branching,
+                0..=100,
+            );
         }
         Tool::Path => {
-            percentage(ui, "Winding", &mut settings.winding, 0..=100);
+            percentage(
+                ui,
+                ["Winding", "How far it strays from the straight line"],
+                &mut settings.winding,
+                0..=100,
+            );
             if map.layers()[layer].is_underground() {
                 ui.checkbox(&mut settings.bridges, "Bridges")
                     .on_hover_text("Wherever a river and a way cross");
@@ -128,15 +157,19 @@ fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, lay
         Tool::Shaft => {
             let (layers, mut kind) = (settings.shaft_layers(map, layer), settings.shaft_kind(map));
             let kinds = map.rules().placeable_connections();
-            if choice(ui, "Kind of shaft", &mut kind, kinds.map(|kind| (kind.id.clone(), kind.name.as_str())))
-            {
+            if choice(
+                ui,
+                ["Kind of shaft", "The connection to build"],
+                &mut kind,
+                kinds.map(|kind| (kind.id.clone(), kind.name.as_str())),
+            ) {
                 settings.shaft_kind = kind;
             }
             let mut end = map.layers()[*layers.end()].id().clone();
             let ends = map.layers()[layers.start() + 1..]
                 .iter()
                 .map(|it| (it.id().clone(), format!("Down to {}", it.kind.name)));
-            if choice(ui, "Where it ends", &mut end, ends) {
+            if choice(ui, ["Where it ends", "The lowest layer that it reaches"], &mut end, ends) {
                 settings.shaft_end = end;
             }
             hollowing(ui, settings);
@@ -146,7 +179,7 @@ fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, lay
                 map.about().players.iter().map(|it| (Some(it.id.clone()), format!("For {}", it.title())));
             choice(
                 ui,
-                "Who gets the stamp",
+                ["Who gets the stamp", "The owner of all in it that has one"],
                 &mut settings.stamp_owner,
                 [(None, "Owners as copied".into())].into_iter().chain(players),
             );
@@ -176,16 +209,15 @@ fn placing(ui: &mut Ui, settings: &mut Settings, class: Class, map: &Map, layer:
                 (false, format!("Down to {}", name(layer + 1))),
                 (true, format!("Up to {}", name(layer - 1))),
             ];
-            choice(ui, "Where it leads", &mut settings.placing.upwards, ways);
+            choice(ui, ["Where it leads", "The layer at its other end"], &mut settings.placing.upwards, ways);
         }
         return hollowing(ui, settings);
     }
-    let mut owner: Id = settings.placing.owner(map);
-    if class != Class::Label
-        && !map.about().players.is_empty()
-        && choice(ui, "Owner", &mut owner, player_choices(map))
-    {
-        settings.placing.owner = Some(owner);
+    if class != Class::Label && !map.about().players.is_empty() {
+        let usual =
+            (None, if class == Class::Start { "The first player" } else { "The nearest start’s" }.into());
+        let owners = [usual].into_iter().chain(player_choices(map).map(|(id, name)| (Some(id), name)));
+        choice(ui, ["Owner", "The player that it will belong to"], &mut settings.placing.owner, owners);
     }
 }
 
@@ -205,7 +237,11 @@ fn turning(ui: &mut Ui, editor: &mut Editor) {
 fn symmetry(ui: &mut Ui, editor: &mut Editor, has_words: bool) {
     let current = editor.tools.settings.symmetry;
     let text = if current == Symmetry::Off { "Symmetry" } else { Command::Symmetry(current).listing().label };
-    let button = switch(current != Symmetry::Off, Icon::Columns2, has_words.then(|| text.into()));
+    let button = switch(
+        current != Symmetry::Off,
+        Icon::SquareCenterlineDashedHorizontal,
+        has_words.then(|| text.into()),
+    );
     let (response, _) = MenuButton::from_button(button).ui(ui, |ui| {
         command_list(ui, editor, |it| matches!(it, Command::Symmetry(_) | Command::CentreSymmetry))
     });
@@ -216,37 +252,40 @@ fn symmetry(ui: &mut Ui, editor: &mut Editor, has_words: bool) {
 
 fn filter(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: usize, has_words: bool) {
     let words = |only_on| if only_on { "Only on" } else { "Except on" };
-    let text =
-        filter.as_ref().map_or("Filter".into(), |it| format!("{} {}", words(it.only_on), it.ink.name(map)));
-    let button = MenuButton::from_button(switch(filter.is_some(), Icon::Funnel, has_words.then_some(text)));
-    let (response, _) = button
-        .config(MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside))
-        .ui(ui, |ui| {
-            let mut mode = filter.as_ref().map(|filter| filter.only_on);
-            ui.horizontal(|ui| {
-                ui.selectable_value(&mut mode, None, "Anywhere");
-                [true, false]
-                    .into_iter()
-                    .for_each(|only_on| _ = ui.selectable_value(&mut mode, Some(only_on), words(only_on)));
-            });
-            let bare = || Ink::Value(Plane::Terrain, map.layers()[layer].kind.terrain.clone());
-            *filter = mode
-                .map(|only_on| Filter { only_on, ink: filter.take().map_or_else(bare, |filter| filter.ink) });
-            ui.separator();
-            ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
-                for shelf in palette(map, layer) {
-                    heading(ui, shelf.title);
-                    for ink in shelf.inks {
-                        if ui
-                            .selectable_label(filter.as_ref().is_some_and(|it| it.ink == ink), ink.name(map))
-                            .clicked()
-                        {
-                            *filter = Some(Filter { only_on: mode.unwrap_or(true), ink });
-                            ui.close();
-                        }
-                    }
-                }
+    let text = filter.as_ref().map_or("Filter".into(), |it| it.words(map));
+    let response = ui.add(switch(filter.is_some(), Icon::Funnel, has_words.then_some(text)));
+    // By its right end, which stays put as the button's words change.
+    let menu = Popup::menu(&response)
+        .align(RectAlign::BOTTOM_END)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    menu.show(|ui| {
+        let mut mode = filter.as_ref().map(|filter| filter.only_on);
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut mode, None, "Anywhere").on_hover_text("Switch the filter off");
+            [true, false].into_iter().for_each(|only_on| {
+                _ = ui
+                    .selectable_value(&mut mode, Some(only_on), words(only_on))
+                    .on_hover_text("Then choose what, below")
             });
         });
+        let bare = || Ink::Value(Plane::Terrain, map.layers()[layer].kind.terrain.clone());
+        *filter =
+            mode.map(|only_on| Filter { only_on, ink: filter.take().map_or_else(bare, |filter| filter.ink) });
+        ui.separator();
+        ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+            for shelf in palette(map, layer) {
+                heading(ui, shelf.title);
+                for ink in shelf.inks {
+                    if ui
+                        .selectable_label(filter.as_ref().is_some_and(|it| it.ink == ink), ink.name(map))
+                        .clicked()
+                    {
+                        *filter = Some(Filter { only_on: mode.unwrap_or(true), ink });
+                        ui.close();
+                    }
+                }
+            }
+        });
+    });
     response.accessible_name("Choose a filter").on_hover_text("Keep the tools to some hexes, or off them");
 }

@@ -9,7 +9,7 @@ use lucide_icons::Icon;
 use super::figures;
 use crate::editor::{Card, Editor, Generator};
 use crate::id::Id;
-use crate::ui::studio::texture;
+use crate::ui::canvas::upload;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, icon};
 
@@ -113,7 +113,7 @@ impl GalleryPane {
         if !self.textures.get(&seed).is_some_and(|(shown, id, _)| Arc::ptr_eq(shown, card) && id == layer) {
             let (_, pixels) = card.pictures.iter().find(|(id, _)| id == layer)?;
             self.textures
-                .insert(seed, (Arc::clone(card), layer.clone(), texture(ui.ctx(), card.size, pixels)));
+                .insert(seed, (Arc::clone(card), layer.clone(), upload(ui.ctx(), card.size, pixels)));
         }
         self.textures.get(&seed).map(|(.., texture)| texture)
     }

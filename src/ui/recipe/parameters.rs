@@ -30,7 +30,9 @@ fn list(ui: &mut Ui, name: &str, ids: &mut Vec<Id>, choices: &[Id]) {
             removed = ui.button("Remove").clicked().then_some(place);
             ui.separator();
             scrolled(ui).into_iter().for_each(|choice| *id = choice);
-        });
+        })
+        .response
+        .on_hover_text("Click to change it, or to remove it");
     }
     removed.into_iter().for_each(|place| _ = ids.remove(place));
     let menu = ui.menu_button(icon(Icon::Plus).size(11.0), |ui| ids.extend(scrolled(ui)));
@@ -51,7 +53,7 @@ fn table(ui: &mut Ui, rows: &mut Vec<Vec<Id>>, choices: &[Id]) {
         });
         !shown.inner
     });
-    if ui.small_button("Add a hotter row").clicked() {
+    if ui.small_button("Add a hotter row").on_hover_text("The rows go from cold to hot").clicked() {
         rows.push(rows.last().cloned().unwrap_or_default());
     }
 }

@@ -44,8 +44,15 @@ fn step<T: Step>(
             (Icon::ArrowUp, "Move it earlier", place.wrapping_sub(1)),
             (Icon::ArrowDown, "Move it later", place + 1),
         ] {
-            let button = ui.add_enabled(to < steps.len(), flat_icon(picture)).accessible_name(verb);
-            if button.on_hover_text(verb).on_disabled_hover_text("It can go no farther").clicked() {
+            let obstacle = (to >= steps.len()).then_some("It can go no farther");
+            if crate::ui::widgets::offer(
+                ui,
+                flat_icon(picture),
+                [verb, "They apply from the top down"],
+                obstacle,
+            )
+            .clicked()
+            {
                 steps.swap(std::mem::replace(&mut place, to), to);
             }
         }
@@ -82,7 +89,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
                 return generator.chosen = None;
             };
             if let Part::Pass(_, place) = part {
-                let name = format!("{} on {}", layer.passes[place].kind(), kind.name);
+                let name = format!("{} on {}", crate::text::spaced(layer.passes[place].kind()), kind.name);
                 let context = Context { realm: kind.realm, ..context };
                 step(ui, &mut layer.passes, place, &name, context).map(|place| Part::Pass(id.clone(), place))
             } else {

@@ -1,12 +1,13 @@
 //! The passes of the layer in view, and the recipe's noise fields.
 
-use egui::{Align, Atom, Button, Layout, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Atom, AtomExt, Button, Layout, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::editor::{Editor, Generator, Part};
 use crate::generate::{Field, LayerRecipe, Pass, Step};
 use crate::id::Id;
 use crate::rules::{LayerKind, Realm};
+use crate::text::spaced;
 use crate::ui::widgets::{flat_icon, heading, icon, icon_button};
 
 pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
@@ -24,7 +25,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
 /// A heading with a menu of `kinds` to add. Gives the one that was chosen.
 fn shelf<T: Step>(ui: &mut Ui, title: &str, verb: &str, kinds: impl FnOnce() -> Vec<T>) -> Option<T> {
     let menu = |ui: &mut Ui| {
-        kinds().into_iter().find(|kind| ui.button(kind.kind()).on_hover_text(kind.about()).clicked())
+        kinds().into_iter().find(|kind| ui.button(spaced(kind.kind())).on_hover_text(kind.about()).clicked())
     };
     let row = ui.horizontal(|ui| {
         heading(ui, title);
@@ -57,8 +58,8 @@ fn entry(
                 (Some(part.clone()), !is_alone, false);
         }
         let title = if is_on { RichText::new(name) } else { RichText::new(name).weak() };
-        let button =
-            Button::selectable(is_chosen, (title, RichText::new(detail).small().weak(), Atom::grow()));
+        let detail = RichText::new(detail).small().weak().atom_shrink(true);
+        let button = Button::selectable(is_chosen, (title, detail, Atom::grow()));
         let button = ui.add_sized([ui.available_width(), 22.0], button.truncate());
         if button.accessible_name(name).on_hover_text(about).clicked() {
             generator.chosen = (!is_chosen).then_some(part);
@@ -83,7 +84,7 @@ fn passes(ui: &mut Ui, generator: &mut Generator, kind: &LayerKind) {
     let Some(layer) = generator.order.recipe.layers.iter().position(|layer| layer.id == kind.id) else {
         heading(ui, &format!("Passes on {}", kind.name));
         ui.weak("The recipe leaves this layer as it is.");
-        if ui.button("Add it to the recipe").clicked() {
+        if crate::ui::widgets::button(ui, "Add it to the recipe", "Generate this layer too") {
             let usual = |pass: &Pass| {
                 ["Caverns", "Growth", "Links"].contains(&pass.kind()) && kind.realm == Realm::Underground
             };
@@ -111,7 +112,7 @@ fn passes(ui: &mut Ui, generator: &mut Generator, kind: &LayerKind) {
             let mut is_on = pass.chance() > 0.0;
             if ui
                 .checkbox(&mut is_on, "")
-                .accessible_name(format!("Run {}", pass.kind()))
+                .accessible_name(format!("Run {}", spaced(pass.kind())))
                 .on_hover_text("Whether it runs")
                 .changed()
             {
@@ -121,7 +122,7 @@ fn passes(ui: &mut Ui, generator: &mut Generator, kind: &LayerKind) {
                 ui,
                 generator,
                 Part::Pass(kind.id.clone(), number),
-                [pass.kind(), &detail(pass), pass.about()],
+                [&spaced(pass.kind()), &detail(pass), pass.about()],
                 is_on,
             ) {
                 generator.order.recipe.roll_again(layer, number);

@@ -165,3 +165,56 @@ fn a_label_takes_its_text_at_once_and_the_inspector_keeps_a_viewers_secrets() {
     user.click("View as").click("As Besiegers").hover(MAP, (17, 13));
     assert!(!user.reads("Brewery, Dwarves") && user.reads("L1 · not discovered"));
 }
+
+#[test]
+fn under_a_symmetry_each_player_gets_the_copy_in_their_own_corner() {
+    let home = tempfile::tempdir().unwrap();
+    let mut user = User::at_home(Harness::builder(), Some(home.path()));
+    user.press(Key::Escape).command("players");
+    (0..4).for_each(|_| _ = user.click("Add a player"));
+    // The first player starts at the bottom right, and the city is placed at the top right.
+    user.click("OK")
+        .command("both mirrors")
+        .choose_ink("start")
+        .dab((55, 40))
+        .choose_ink("city")
+        .dab((50, 10));
+    let owners_by_corner = |user: &User, class| {
+        let mut all = Vec::from_iter(user.map().objects.iter().filter(|it| it.class == class));
+        all.sort_by_key(|it| (it.at.column > 32, it.at.row > 24));
+        Vec::from_iter(all.iter().map(|it| it.owner.clone()))
+    };
+    let starts = owners_by_corner(&user, Class::Start);
+    assert_eq!((starts.len(), &owners_by_corner(&user, Class::City)), (4, &starts));
+    assert_eq!(user.click("Hollow L1").hollows(1).len(), 4);
+
+    user.press(Key::R).click("All layers").drag(MAP, (49, 9), (51, 11));
+    user.command("keep as a stamp").type_in("Its name", "Keep");
+    assert_eq!(user.0.state_mut().editor.library().stamps[0].stamp.hex_count(), 9, "one copy of the four");
+    user.command("no symmetry").press(Key::Escape).press(Key::Escape).drag(MAP, (40, 9), (42, 11));
+    assert!(user.drag(MAP, (41, 10), (50, 10)).reads("1 city, unit or other object was lost"));
+
+    user.press(Key::Escape)
+        .press(Key::Num2)
+        .choose_ink("lava tube")
+        .click("Choose a filter")
+        .click("Only on");
+    assert!(
+        user.press(Key::Escape)
+            .press(Key::T)
+            .drag(MAP, (20, 20), (30, 20))
+            .reads("The filter left some of it out")
+    );
+}
+
+#[test]
+fn an_examples_plan_is_saved_after_its_map_and_a_mistyped_name_can_be_mended() {
+    let (mut user, folder) = (User::new(), tempfile::tempdir().unwrap());
+    user.click("Ironhold").command("save the siege plan");
+    user.choose_file(&folder.path().join("hold")).choose_file(&folder.path().join("case"));
+    assert!(
+        user.command("open").choose_file(&folder.path().join("cas.siege.ron")).reads("no file of that name")
+    );
+    assert_eq!(user.choose_file(&folder.path().join("case.siege.ron")).tab().document.name(), "hold");
+    assert_eq!(user.tab().document.plan().steps.len(), 1);
+}

@@ -25,6 +25,12 @@ fn photograph(user: &mut User) -> impl Fn(Pos2) -> [u8; 4] + use<> {
     move |position| picture.get_pixel(position.x as u32, position.y as u32).0
 }
 
+/// Molten rock is drawn with plates of dark crust, which any one pixel may fall on.
+fn reddest(user: &User, picture: impl Fn(Pos2) -> [u8; 4], at: (u32, u32)) -> [u8; 4] {
+    let around = (0..6).map(|corner| egui::Vec2::angled(corner as f32) * 0.4 * user.tab().camera.radius);
+    around.map(|offset| picture(user.position(MAP, at) + offset)).max().unwrap()
+}
+
 fn difference(one: &[u8], other: &[u8]) -> u32 {
     one.iter().zip(other).take(3).map(|(one, other)| u32::from(one.abs_diff(*other))).max().unwrap()
 }
@@ -79,7 +85,7 @@ fn edits_leave_the_same_pixels_as_drawing_afresh_near_and_far() {
             (pane.left() as u32..pane.right() as u32).map(move |x| egui::pos2(x as f32, y as f32))
         });
         assert_eq!(positions.filter(|position| edited(*position) != afresh(*position)).count(), 0);
-        let [red, _, blue, _] = edited(user.position(MAP, to));
+        let [red, _, blue, _] = reddest(&user, &edited, to);
         assert!(red > blue + 30 && difference(&before(user.position(MAP, to)), &[red, 0, blue]) > 30);
     }
 }
@@ -99,7 +105,8 @@ fn a_wrapping_map_goes_on_across_its_seam_with_its_selection() {
         .reveal(Coord::new(0, 20));
     let pixel = photograph(user.wait().choose_ink("magma").drag(MAP, (517, 20), (2, 20)));
     let middle = |user: &User, column| user.position(MAP, (column, 20));
-    assert!([517, 518, 519, 0, 1, 2].iter().all(|column| pixel(middle(&user, *column))[0] > 230));
+    // Magma's red is 247, and 228 where the sea shows through. No floor's is over 200.
+    assert!([517, 518, 519, 0, 1, 2].iter().all(|column| reddest(&user, &pixel, (*column, 20))[0] > 220));
     assert_ne!(user.map().hex(1, Coord::new(260, 20)).content[crate::map::Plane::Terrain], "magma");
     let selected = photograph(user.press(Key::R).drag(MAP, (519, 19), (0, 21)));
     let has_changed = [518, 519, 0, 1]

@@ -7,6 +7,7 @@ mod handling;
 mod lab;
 mod modding;
 mod monkey;
+mod newcomer;
 mod story;
 
 use std::path::Path;
@@ -113,10 +114,11 @@ impl User {
         self.wait()
     }
 
-    /// Of several controls with this label, the one drawn last: that in a dialog or a menu.
+    /// Of several controls with this label, the one in view that is drawn last: that in a dialog or a menu.
     fn click(&mut self, label: &str) -> &mut Self {
-        let control =
-            self.0.get_all_by_label(label).rfind(|node| node.accesskit_node().role() != Role::Label);
+        let controls =
+            self.0.get_all_by_label(label).filter(|node| node.accesskit_node().role() != Role::Label);
+        let control = controls.max_by_key(|node| self.0.ctx.content_rect().contains(node.rect().center()));
         control.unwrap_or_else(|| panic!("no control is called {label}")).click();
         self.wait()
     }

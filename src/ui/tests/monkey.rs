@@ -72,7 +72,7 @@ impl Monkey {
             Wrap::None,
         ));
         let editor = &mut user.press(Key::Escape).0.state_mut().editor;
-        editor.add_tab(EXAMPLES[0].document(&rules).unwrap());
+        editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
         editor.add_tab(Document::new(Map::new(grid.unwrap(), &rules), Plan::default()));
         editor.select_tab(dice.with(2).below(2));
         Self { user, home, checked: BTreeMap::new() }

@@ -53,7 +53,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             {
                 table(ui, [before, tab.siege.timeline()], contrast);
             }
-            ui.checkbox(&mut tab.lab.shows_difference, "Colour B by the change in each column's odds");
+            ui.checkbox(&mut tab.lab.shows_difference, "Colour B by the change in each column's odds")
+                .on_hover_text("Where the change made a fall more likely, or less");
         });
     });
     let (tab, colours) = (editor.tab(), Colours::of(ui));

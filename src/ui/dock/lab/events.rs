@@ -73,10 +73,11 @@ impl EventLog {
             command_icon(ui, editor, Command::ExportLog, Icon::Download);
             copies = icon_button(ui, Icon::Copy, "Copy these lines").clicked();
             ui.spacing_mut().combo_width = 74.0;
-            choice(ui, "Kind of event", &mut self.filter.0, Sieve::CHOICES);
+            choice(ui, ["Kind of event", "List only these"], &mut self.filter.0, Sieve::CHOICES);
             let words = TextEdit::singleline(&mut self.filter.1).hint_text("Filter…");
             ui.add(words.desired_width(ui.available_width().min(170.0) - 10.0))
-                .accessible_name("Filter the events");
+                .accessible_name("Filter the events")
+                .on_hover_text("List only lines with these words");
         });
         self.sift(editor.tab().siege.timeline());
         if let Some((timeline, _, lines)) = self.kept.as_ref().filter(|_| copies) {

@@ -15,7 +15,8 @@ use egui::{Align, Button, Frame, Layout, Margin, Panel, ProgressBar, Response, S
 
 pub(in crate::ui) use plan::edit_step;
 
-use crate::editor::{Command, Derived, Editor, Page};
+use super::latest;
+use crate::editor::{Command, Editor, Page};
 use crate::ui::widgets::{command_button, heading};
 
 #[derive(Default)]
@@ -33,7 +34,7 @@ impl LabDock {
             Page::Plan => {
                 section(ui, "attack", 226.0, |ui| plan::attack(ui, editor));
                 section(ui, "techs", 190.0, |ui| self.techs.show(ui, editor));
-                section(ui, "plan", (width * 0.22).clamp(150.0, 340.0), |ui| self.plan.show(ui, editor));
+                section(ui, "plan", (width * 0.25).clamp(150.0, 380.0), |ui| self.plan.show(ui, editor));
                 self.log.show(ui, editor);
             }
             Page::Aftermath => aftermath::show(ui, editor),
@@ -74,19 +75,6 @@ fn named_button(ui: &mut Ui, editor: &mut Editor, command: Command) {
 fn progress_bar(ui: &mut Ui, fraction: Option<f32>) {
     let bar = |fraction| ProgressBar::new(fraction).desired_width(70.0).desired_height(6.0);
     fraction.into_iter().for_each(|fraction| _ = ui.add(bar(fraction)).accessible_name("Working"));
-}
-
-/// The latest value; or else it says why there is none.
-fn latest<'a, T: Send + 'static, Key: Clone + PartialEq + Send + 'static>(
-    ui: &mut Ui,
-    derived: &'a Derived<T, Key>,
-) -> Option<&'a T> {
-    match derived.latest() {
-        Some((.., Ok(value))) => return Some(value),
-        Some((.., Err(error))) => ui.weak(&error.cause),
-        None => ui.weak("Working…"),
-    };
-    None
 }
 
 /// A line of a list, which can be clicked.

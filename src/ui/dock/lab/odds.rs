@@ -1,7 +1,7 @@
 //! The odds of the plan: its figures, and a histogram whose bars replay their runs.
 
-use egui::{Color32, Grid, Label, RichText, ScrollArea, Ui};
-use egui_plot::{AxisHints, Bar, BarChart, Line, Plot, VLine};
+use egui::{Align2, Color32, Grid, Label, RichText, ScrollArea, Ui};
+use egui_plot::{AxisHints, Bar, BarChart, Line, Plot, Text, VLine};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor};
@@ -27,7 +27,12 @@ pub(super) fn runs(ui: &mut Ui, editor: &mut Editor) {
     let tab = editor.tab_mut();
     let mut runs = tab.document.plan().runs;
     let choices = std::collections::BTreeSet::from([1000, 10_000, 100_000, 1_000_000, runs]);
-    if choice(ui, "Runs", &mut runs, choices.into_iter().map(|runs| (runs, format!("{runs} runs")))) {
+    if choice(
+        ui,
+        ["Runs", "More runs give sharper odds"],
+        &mut runs,
+        choices.into_iter().map(|runs| (runs, format!("{runs} runs"))),
+    ) {
         tab.document.edit_plan("Change the runs", |plan| plan.runs = runs);
     }
     if tab.lab.odds.progress().is_some() && icon_button(ui, Icon::X, "Stop counting").clicked() {
@@ -58,7 +63,7 @@ pub(super) fn histogram(ui: &mut Ui, series: &[(&Tally, Color32)], present: usiz
         .show_grid([false, true])
         .grid_color(colours.line)
         .include_y(0.0)
-        .include_x(4.0)
+        .include_x(4.0_f64.max(1.05 * largest as f64))
         .min_size(egui::Vec2::splat(20.0))
         .y_axis_min_width(34.0)
         .y_axis_formatter(|mark, _| if mark.value < 0.0 { String::new() } else { percent(mark.value) })
@@ -86,12 +91,17 @@ pub(super) fn histogram(ui: &mut Ui, series: &[(&Tally, Color32)], present: usiz
             });
             plot.line(Line::new("", ends.to_vec()).color(colours.strong).width(1.2).allow_hover(false));
         }
-        plot.vline(
-            VLine::new("", present as f64)
+        // A forced run may lie far beyond them all, and would squash them.
+        if present <= 2 * largest {
+            let line = VLine::new("", present as f64)
                 .color(colours.danger)
-                .style(egui_plot::LineStyle::dashed_dense())
-                .allow_hover(false),
-        );
+                .style(egui_plot::LineStyle::dashed_dense());
+            plot.vline(line.allow_hover(false));
+            let top = all.iter().flat_map(|(bars, _)| bars).map(|bar| bar.share.mean()).fold(0.0, f64::max);
+            let side = if 2 * present > largest { Align2::RIGHT_TOP } else { Align2::LEFT_TOP };
+            let words = RichText::new(" in the preview ").small().color(colours.danger);
+            plot.text(Text::new("", [present as f64, top].into(), words).anchor(side).allow_hover(false));
+        }
         hovered
     });
     let (response, bar) = (shown.response.accessible_name("Histogram"), shown.inner?);

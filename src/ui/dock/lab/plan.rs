@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Button, Grid, Layout, RichText, Ui};
+use egui::{Align, Button, Frame, Grid, Layout, Panel, RichText, ScrollArea, TextEdit, TextStyle, Ui};
 use lucide_icons::Icon;
 
 use super::step_form;
@@ -10,7 +10,7 @@ use crate::editor::{Command, Dialog, Editor};
 use crate::id::Id;
 use crate::siege::{Input, PlanFile, Rolls, Verb};
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{choice, command_icon, flat_icon, heading, icon_button, seed_field};
+use crate::ui::widgets::{choice, command_icon, flat_icon, icon_button, offer, seed_field};
 
 /// All the verbs at a glance, in columns. Says whether one was chosen.
 fn action_list(ui: &mut Ui, chosen: &mut Option<Verb>) -> bool {
@@ -29,12 +29,12 @@ fn action_list(ui: &mut Ui, chosen: &mut Option<Verb>) -> bool {
             }
         });
     });
-    list.response.accessible_name("Action");
+    list.response.accessible_name("Action").on_hover_text("What a click on the preview does");
     is_changed
 }
 
 pub(super) fn attack(ui: &mut Ui, editor: &mut Editor) {
-    heading(ui, "Attack");
+    super::title_line(ui, "Attack", |_| ());
     ui.spacing_mut().combo_width = 156.0;
 
     Grid::new("attack").spacing([6.0, 4.0]).show(ui, |ui| {
@@ -62,7 +62,7 @@ fn dice(ui: &mut Ui, editor: &mut Editor) {
     let document = &mut editor.tab_mut().document;
     let mut rolls = document.plan().rolls;
     let choices = [(Rolls::Keyed, "Seeded"), (Rolls::Always, "Worst case"), (Rolls::Never, "Best case")];
-    if choice(ui, "Rolls", &mut rolls, choices) {
+    if choice(ui, ["Rolls", "Throw the dice, or let every roll succeed or fail"], &mut rolls, choices) {
         document.edit_plan("Change the rolls", |plan| plan.rolls = rolls);
     }
     if rolls == Rolls::Keyed {
@@ -92,7 +92,17 @@ impl PlanList {
         let menu = egui::Popup::menu(&button).show(|ui| {
             let others =
                 self.others.get_or_insert_with(|| map.as_deref().map(PlanFile::beside).unwrap_or_default());
-            if others.is_empty() {
+            if let Some(example) = editor.tab().example.filter(|_| map.is_none()) {
+                for (name, plan) in example.plans() {
+                    if ui
+                        .selectable_label(plan == *editor.tab().document.plan(), name)
+                        .on_hover_text(&plan.description)
+                        .clicked()
+                    {
+                        editor.take_plan(plan);
+                    }
+                }
+            } else if others.is_empty() {
                 ui.weak("Plans that are saved beside the map's file are listed here.");
             }
             for (path, description) in others {
@@ -114,8 +124,9 @@ impl PlanList {
             self.others(ui, editor);
         });
         let count = editor.tab().document.plan().steps.len();
-        if count == 0 {
-            ui.weak("Each click on the preview adds a step here.");
+        match count {
+            0 => _ = ui.weak("Each click on the preview adds a step here."),
+            _ => description(ui, editor),
         }
         ui.spacing_mut().item_spacing.x = 0.0;
         super::lines(ui, "steps", count, |ui, number| {
@@ -123,6 +134,28 @@ impl PlanList {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| step_line(ui, editor, number))
             });
         });
+    }
+}
+
+fn description(ui: &mut Ui, editor: &mut Editor) {
+    let document = &mut editor.tab_mut().document;
+    let mut text = document.plan().description.clone();
+    let field = TextEdit::multiline(&mut text)
+        .hint_text("Say what this plan shows…")
+        .font(TextStyle::Small)
+        .text_color(Colours::of(ui).weak);
+    let field = field.desired_rows(1).desired_width(f32::INFINITY).frame(Frame::new());
+    let foot = Panel::bottom("description").frame(Frame::new()).resizable(false).show_separator_line(false);
+    let shown = foot.show(ui, |ui| {
+        ScrollArea::vertical().max_height(58.0).min_scrolled_height(58.0).show(ui, |ui| ui.add(field)).inner
+    });
+    if shown
+        .inner
+        .accessible_name("Description of the plan")
+        .on_hover_text("It is saved with the plan, and heads its report")
+        .changed()
+    {
+        document.amend_plan("Describe the plan", |plan| plan.description = text);
     }
 }
 
@@ -165,16 +198,19 @@ pub(in crate::ui) fn edit_step(ui: &mut Ui, editor: &mut Editor, number: &mut us
     }
     let buttons = ui.horizontal(|ui| {
         for (name, to) in [("Earlier", number.wrapping_sub(1)), ("Later", *number + 1)] {
-            if ui
-                .add_enabled(to < count, Button::new(name))
-                .on_disabled_hover_text("It can go no farther")
-                .clicked()
+            if offer(
+                ui,
+                Button::new(name),
+                [name, "Change places with the step beside it"],
+                (to >= count).then_some("It can go no farther"),
+            )
+            .clicked()
             {
                 document
                     .edit_plan("Move a step", |plan| plan.move_step(std::mem::replace(number, to), Some(to)));
             }
         }
-        let is_removed = ui.button("Remove").clicked();
+        let is_removed = crate::ui::widgets::button(ui, "Remove", "Take the step out of the plan");
         is_removed
             .then(|| document.edit_plan("Remove a step", |plan| plan.move_step(*number, None)))
             .is_some()

@@ -46,6 +46,7 @@ fn cities(ui: &mut Ui, editor: &mut Editor) {
                         if ui
                             .add(Button::new("Advise").selected(is_advised))
                             .accessible_name(format!("Advise {name}"))
+                            .on_hover_text("Find what would save the most of this city")
                             .clicked()
                         {
                             advised = Some(Patient::City(weakness.city.id.clone()));
@@ -87,11 +88,14 @@ fn advice(ui: &mut Ui, editor: &mut Editor) {
         let hexes =
             if let Measure::Columns(_, columns) = &advice.measure { columns.clone() } else { Vec::new() };
         let controls = |ui: &mut Ui| {
-            let apply = ui.add_enabled(lab.counsel.progress().is_none(), Button::new("Apply").small());
-            if apply
-                .accessible_name(format!("Apply: {name}"))
-                .on_disabled_hover_text("It is being worked out again")
-                .clicked()
+            let obstacle = lab.counsel.progress().map(|_| "It is being worked out again");
+            if crate::ui::widgets::offer(
+                ui,
+                Button::new("Apply").small(),
+                [&format!("Apply: {name}"), "Do it, in one undo step"],
+                obstacle,
+            )
+            .clicked()
             {
                 taken = Some((advice.measure.clone(), counsel.owner.clone()));
             }

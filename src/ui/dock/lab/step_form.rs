@@ -36,8 +36,12 @@ pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
             Input::Weapon => row(ui, "Weapon", |ui| {
                 let critical = rules.weapons.find(step.weapon.as_str()).map_or(0.0, |weapon| weapon.critical);
                 let weapons = rules.weapons.iter().map(|weapon| (weapon.id.clone(), weapon.name.as_str()));
-                let list = ui.scope(|ui| choice(ui, "Weapon", &mut step.weapon, weapons));
-                list.response.on_hover_text(format!("{} of its hits are critical", percent(critical)));
+                choice(
+                    ui,
+                    ["Weapon", &format!("{} of its hits are critical", percent(critical))],
+                    &mut step.weapon,
+                    weapons,
+                );
             }),
             Input::Shots => row(ui, "Shots", |ui| {
                 let shots = DragValue::new(&mut step.shots)
@@ -48,12 +52,13 @@ pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
             }),
             Input::Radius => row(ui, "Radius", |ui| {
                 ui.add(DragValue::new(&mut step.radius).range(0..=LARGEST_BARRAGE).speed(0.1))
-                    .accessible_name("Radius of the barrage");
+                    .accessible_name("Radius of the barrage")
+                    .on_hover_text("Every column so near to the click is fired on");
             }),
             Input::Unit => row(ui, "Unit", |ui| {
                 let nobody = (Id::NONE, if verb.needs_actor() { "Click one" } else { "Any in place" }.into());
                 let units: Vec<_> = [nobody].into_iter().chain(unit_choices(map, &step.actor)).collect();
-                choice(ui, "Unit", &mut step.actor, units);
+                choice(ui, ["Unit", "Who is to go, or do the work"], &mut step.actor, units);
             }),
             Input::Player => row(ui, "Player", |ui| {
                 let players = map.about().players.iter().map(|player| (player.id.clone(), player.title()));
@@ -62,7 +67,7 @@ pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
                 if players.iter().all(|(id, _)| *id != step.actor) {
                     step.actor = players.first().map(|(id, _)| id.clone()).unwrap_or_default();
                 }
-                choice(ui, "Player", &mut step.actor, players);
+                choice(ui, ["Player", "Who does it"], &mut step.actor, players);
             }),
         }
     }
@@ -73,7 +78,12 @@ pub(super) fn target(ui: &mut Ui, target: &mut Target, map: &Map) {
         Target::Hex(target.hexes(map).ok().and_then(|hexes| hexes.first().copied()).unwrap_or_default());
     let regions =
         map.about().regions.iter().map(|region| (Target::Region(region.id.clone()), region.title()));
-    choice(ui, "Target", target, [(hex, "A hex".into())].into_iter().chain(regions));
+    choice(
+        ui,
+        ["Target", "One hex, or all of a region"],
+        target,
+        [(hex, "A hex".into())].into_iter().chain(regions),
+    );
     if let Target::Hex(at) = target {
         for (value, side, name) in
             [(&mut at.column, map.grid().width(), "Column"), (&mut at.row, map.grid().height(), "Row")]
@@ -88,6 +98,6 @@ pub(super) fn place(ui: &mut Ui, step: &mut Step, map: &Map) {
     row(ui, "At", |ui| target(ui, &mut step.at, map));
     if step.verb.takes(Input::Layer) {
         let layers = map.layers().iter().map(|layer| (layer.id().clone(), layer.kind.name.as_str()));
-        row(ui, "Layer", |ui| _ = choice(ui, "Layer", &mut step.layer, layers));
+        row(ui, "Layer", |ui| _ = choice(ui, ["Layer", "Where the work is done"], &mut step.layer, layers));
     }
 }

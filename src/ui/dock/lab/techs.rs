@@ -22,7 +22,12 @@ impl Techs {
         self.player.take_if(|player| keepers.iter().all(|(id, _)| id != player));
         super::title_line(ui, "Techs", |ui| {
             let each = keepers.iter().map(|(id, name)| (Some(id.clone()), name.as_str()));
-            choice(ui, "Whose techs", &mut self.player, [(None, "Everyone")].into_iter().chain(each));
+            choice(
+                ui,
+                ["Whose techs", "The keeper of a cave decides how well it stands"],
+                &mut self.player,
+                [(None, "Everyone")].into_iter().chain(each),
+            );
         });
         let chosen = self
             .player

@@ -25,11 +25,12 @@ fn limit(ui: &mut Ui, editor: &mut Editor) {
     let kept =
         ui.data(|data| data.get_temp::<(Target, f64)>(id)).filter(|(at, _)| at.hexes(document.map()).is_ok());
     let (mut at, mut percent) = kept.unwrap_or_else(|| (first(), 5.0));
-    let expects = ui.button("Expect that").clicked();
+    let expects = crate::ui::widgets::button(ui, "Expect that", "Add this limit to the plan’s expectations");
     step_form::target(ui, &mut at, document.map());
     ui.label("falls in under");
     ui.add(DragValue::new(&mut percent).range(0.01..=100.0).suffix("%").speed(0.2))
-        .accessible_name("Percent of runs");
+        .accessible_name("Percent of runs")
+        .on_hover_text("The share of runs in which it may fall");
     if expects {
         let under = Some((percent * 100.0).round() / 10_000.0);
         document.edit_plan("Expect a chance", |plan| {

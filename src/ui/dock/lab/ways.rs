@@ -17,10 +17,18 @@ fn question(ui: &mut Ui, editor: &mut Editor) {
     let tab = editor.tab_mut();
     let (map, journey) = (tab.document.map(), &mut tab.lab.journey);
     ui.horizontal(|ui| {
-        if ui.selectable_label(journey.unit.is_none(), "Into a city").clicked() {
+        if ui
+            .selectable_label(journey.unit.is_none(), "Into a city")
+            .on_hover_text("The quickest route by each kind of attack")
+            .clicked()
+        {
             journey.unit = None;
         }
-        if ui.selectable_label(journey.unit.is_some(), "A unit’s reach").clicked() {
+        if ui
+            .selectable_label(journey.unit.is_some(), "A unit’s reach")
+            .on_hover_text("All that one unit can march to")
+            .clicked()
+        {
             journey.unit.get_or_insert(Id::NONE);
         }
     });
@@ -29,24 +37,30 @@ fn question(ui: &mut Ui, editor: &mut Editor) {
         if let Some(unit) = &mut journey.unit {
             let units: Vec<_> = unit_choices(map, unit).collect();
             ui.label("Unit");
-            choice(ui, "Unit", unit, units);
+            choice(ui, ["Unit", "Who is to go, or do the work"], unit, units);
             ui.end_row();
             ui.label("Turns");
             ui.add(DragValue::new(&mut journey.turns).range(1..=MOST_TURNS).speed(0.1))
-                .accessible_name("Turns");
+                .accessible_name("Turns")
+                .on_hover_text("How long it may march");
         } else {
             let cities = map.objects.iter().filter(|object| object.class == Class::City).take(MOST_CITIES);
             ui.label("City");
             choice(
                 ui,
-                "City",
+                ["City", "The city to get into"],
                 &mut journey.city,
                 cities.map(|city| (city.id.clone(), city.title(map.rules()))),
             );
             ui.end_row();
             let players = map.about().players.iter().map(|player| (player.id.clone(), player.title()));
             ui.label("Attacker");
-            choice(ui, "Attacker", &mut journey.attacker, players.chain(unit_choices(map, &Id::NONE)));
+            choice(
+                ui,
+                ["Attacker", "A player, or one unit"],
+                &mut journey.attacker,
+                players.chain(unit_choices(map, &Id::NONE)),
+            );
         }
     });
     if journey.unit.is_none() {

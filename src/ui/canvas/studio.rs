@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::canvas::Graphics;
+use super::Graphics;
 use crate::art::{self, Art, Scene, ShowThrough, Stack};
 use crate::colour::Colour;
 use crate::editor::Ink;
@@ -16,7 +16,7 @@ use crate::rules::Rules;
 
 const MOST_SWATCHES: usize = 2000;
 
-pub(super) struct Studio {
+pub(in crate::ui) struct Studio {
     pub art: Art,
     /// Those that the specimens were made under.
     rules: Arc<Rules>,
@@ -28,7 +28,7 @@ pub(super) struct Studio {
     specimens: FxHashMap<(Ink, Id, Option<Colour>), Stack>,
 }
 
-pub(super) fn texture(context: &Context, size: [usize; 2], pixels: &[u8]) -> TextureHandle {
+pub(in crate::ui) fn upload(context: &Context, size: [usize; 2], pixels: &[u8]) -> TextureHandle {
     context.load_texture("", ColorImage::from_rgba_premultiplied(size, pixels), TextureOptions::LINEAR)
 }
 
@@ -72,7 +72,7 @@ impl Studio {
     fn swatch(&mut self, context: &Context, stack: Stack, side: f32) -> TextureId {
         let side = (side * context.pixels_per_point()).round() as usize;
         let (stack, side) = if self.art.has_drawn(&stack) { (stack, side) } else { (Stack::default(), 1) };
-        let draw = || texture(context, [side; 2], &art::swatch(&stack, &mut self.art, side));
+        let draw = || upload(context, [side; 2], &art::swatch(&stack, &mut self.art, side));
         self.swatches.entry((stack, side)).or_insert_with(draw).id()
     }
 
@@ -97,6 +97,6 @@ impl Studio {
         let size = [size.x, size.y].map(|side| (side * context.pixels_per_point()).round() as usize);
         let mut other_art = (!self.art.suits(map)).then(|| Art::new(map));
         let scene = Scene::new(map, layer, ShowThrough::NONE);
-        texture(context, size, &art::paint(&scene, other_art.as_mut().unwrap_or(&mut self.art), size))
+        upload(context, size, &art::paint(&scene, other_art.as_mut().unwrap_or(&mut self.art), size))
     }
 }

@@ -1,0 +1,38 @@
+//! What every tile has in common: its size, its pixels, and the neighbours that shape it.
+
+use crate::grid::Point;
+
+pub(crate) const TILE_SIDE: usize = 128;
+/// The hex's radius in a tile. The margin keeps filtering from reaching the next tile of an atlas.
+pub(crate) const TILE_RADIUS: f32 = 60.0;
+/// Premultiplied RGBA, row by row.
+pub(super) type Pixels = Vec<[u8; 4]>;
+
+/// A choice among a hex's neighbours (bits 0 to 5, by direction) and itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Mask(pub u8);
+
+impl Mask {
+    pub const CENTRE: usize = 6;
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(0x7f);
+
+    pub fn of<T>(hexes: &[T; 7], test: impl Fn(&T) -> bool) -> Self {
+        Self(hexes.iter().enumerate().fold(0, |bits, (place, hex)| bits | u8::from(test(hex)) << place))
+    }
+
+    pub fn has(self, place: usize) -> bool {
+        self.0 >> place & 1 == 1
+    }
+
+    pub fn directions(self) -> impl Iterator<Item = usize> {
+        (0..6).filter(move |direction| self.has(*direction))
+    }
+}
+
+/// Where each pixel of a tile lies, in radii from the hex's centre.
+pub(super) fn pixel_points() -> impl Iterator<Item = Point> {
+    let along = |pixel: usize| (pixel as f32 + 0.5 - TILE_SIDE as f32 / 2.0) / TILE_RADIUS;
+    (0..TILE_SIDE * TILE_SIDE)
+        .map(move |index| Point::new(along(index % TILE_SIDE), along(index / TILE_SIDE)))
+}

@@ -1,0 +1,52 @@
+//! Where the user can be: a map, a workspace, a panel, a page, a chosen thing.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::id::Id;
+use crate::map::Object;
+
+/// What the inspector offers to edit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Chosen {
+    Object(Arc<Object>),
+    Region(Id),
+}
+
+/// Tells tabs apart, however they come and go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TabId(pub(super) u64);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Workspace {
+    #[default]
+    Paint,
+    Generate,
+    Siege,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum DockTab {
+    /// The controls of Generate or Siege.
+    Workspace,
+    Problems,
+    Objects,
+    Stamps,
+    Section,
+    Fairness,
+    History,
+    Changes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Page {
+    #[default]
+    Plan,
+    Aftermath,
+    Odds,
+    Compare,
+    Risk,
+    WaysIn,
+    Tests,
+}
