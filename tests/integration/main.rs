@@ -15,6 +15,7 @@ mod git;
 mod lab;
 #[cfg(target_os = "linux")]
 mod limits;
+mod manual;
 mod mods;
 mod ordinary;
 mod pictures;
