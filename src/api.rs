@@ -157,7 +157,7 @@ impl<'a> Object<'a> {
         &self.0.name
     }
 
-    /// From 1.
+    /// 1, unless the map gives another.
     pub fn level(self) -> u32 {
         self.0.level.into()
     }

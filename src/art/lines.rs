@@ -49,7 +49,7 @@ pub(super) fn draw(line: Line, mask: Mask, layout: Layout) -> Pixels {
         Line::Selection => border(mask, layout, 0.22, [0.0, 1.0]),
         // Dashed, so that a blue one is not taken for a river.
         Line::Border => border(mask, layout, 0.05, [0.24, 0.76]),
-        Line::Wash => vec![[165; 4]; TILE_SIDE * TILE_SIDE],
+        Line::Wash => vec![[200; 4]; TILE_SIDE * TILE_SIDE],
         _ => stroked(line, mask, layout).unwrap_or_else(|| vec![[0; 4]; TILE_SIDE * TILE_SIDE]),
     }
 }

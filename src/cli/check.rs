@@ -27,18 +27,21 @@ impl Options {
     pub(super) fn run(self, opener: &Opener) -> Result<Verdict> {
         let (mut verdict, mut records) = (Verdict::Done, Vec::new());
         for path in &self.maps {
-            let map = match opener.open(path) {
-                Ok(opened) => {
-                    // Those of our own files are about mods and ids, which the problems cover.
-                    super::report_notes(path, if opened.is_imported { &opened.notes } else { &[] });
-                    opened.map
-                }
-                Err(error) => {
-                    super::report("error", error);
-                    verdict = Verdict::BadInput;
-                    continue;
-                }
-            };
+            let map =
+                match opener.open(path).and_then(|opened| opened.mod_fault.clone().map_or(Ok(opened), Err)) {
+                    Ok(opened) => {
+                        // The other note of our own files is about unknown ids, which the problems cover.
+                        let is_news =
+                            opened.is_imported || opened.map.about().mods.iter().any(|named| !named.exists());
+                        super::report_notes(path, if is_news { &opened.notes } else { &[] });
+                        opened.map
+                    }
+                    Err(error) => {
+                        super::report("error", error);
+                        verdict = Verdict::BadInput;
+                        continue;
+                    }
+                };
             let problems = problems(&map, &Progress::default())?;
             if count(&problems, Severity::Error) > 0 {
                 verdict = verdict.max(Verdict::Found);

@@ -144,6 +144,9 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     }
 }
 
-fn print_json(value: &serde_json::Value) -> Result<()> {
-    print(|out| writeln!(out, "{value}"))
+fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print(|out| {
+        serde_json::to_writer(&mut *out, value)?;
+        writeln!(out)
+    })
 }

@@ -37,9 +37,10 @@ impl Editor {
 
     fn dispatch(&mut self, command: Command) {
         use Command as C;
+        let deletes_chosen = self.deletes_chosen();
         let tab = &mut self.tabs[self.current];
         let (id, beat, layer) = (tab.id, tab.siege.timeline().beat(), tab.layer_id().clone());
-        let (map, tool) = (tab.document.map().clone(), self.tools.tool());
+        let map = tab.document.map().clone();
         let settings = &mut self.tools.settings;
         match command {
             C::New => self.dialogs.push(Dialog::NewMap(NewMap::default())),
@@ -71,12 +72,7 @@ impl Editor {
             C::Cancel => self.let_go(),
             // Any command ends the gesture, and this one does no more.
             C::Finish => {}
-            C::Delete
-                if tab.chosen().is_some()
-                    && (tool == Tool::Objects || tab.document.selection().is_empty()) =>
-            {
-                self.delete_chosen();
-            }
+            C::Delete if deletes_chosen => self.delete_chosen(),
             C::Cut | C::Copy | C::Delete => {
                 self.tools.lift_selection(tab, command != C::Delete, command != C::Copy)
             }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::clipboard::Clipping;
 use super::fingerprint::Fingerprint;
 use super::history::{History, Revision, Step};
+use super::plan_file::SavedPlan;
 use crate::grid::{Coord, HexSet};
 use crate::map::{Edit, Map, Object};
 use crate::rules::Rules;
@@ -42,7 +43,7 @@ pub(crate) struct Document {
     /// The state of that file when it was read or written.
     pub on_disk: Option<Fingerprint>,
     /// The plan's file and what that holds. A plan without one is scratch work, and closing does not ask.
-    pub plan_file: Option<(PathBuf, Plan)>,
+    pub plan_file: Option<SavedPlan>,
 }
 
 impl Document {
@@ -114,8 +115,12 @@ impl Document {
     }
 
     pub fn is_modified(&self) -> bool {
-        Some(self.revision) != self.saved
-            || self.plan_file.as_ref().is_some_and(|(_, saved)| *saved != self.plan)
+        Some(self.revision) != self.saved || self.outdated_plan_file().is_some()
+    }
+
+    /// The plan's file, if the plan has changes that are not in it.
+    pub(super) fn outdated_plan_file(&self) -> Option<&SavedPlan> {
+        self.plan_file.as_ref().filter(|saved| saved.plan != self.plan)
     }
 
     /// The maps of its history get theirs when they come back.
@@ -159,6 +164,20 @@ impl Document {
         self.apply(name, self.map.clone(), plan);
     }
 
+    /// Undo brings back the old plan with its own file, so that neither is ever saved over the other's.
+    pub(super) fn open_plan(&mut self, plan: Plan, file: Option<SavedPlan>) {
+        let other_plan_file = Some(std::mem::replace(&mut self.plan_file, file));
+        if plan != self.plan {
+            self.history.push(Step {
+                edit: Edit::new("Open a plan", self.map.clone(), self.map.clone()),
+                plans: [std::mem::replace(&mut self.plan, plan.clone()), plan],
+                revisions: [self.revision; 2],
+                selections: None,
+                other_plan_file,
+            });
+        }
+    }
+
     pub fn amend_plan(&mut self, name: &str, change: impl FnOnce(&mut Plan)) {
         self.amend(name, |_, plan| change(plan));
     }
@@ -195,6 +214,7 @@ impl Document {
             plans: [std::mem::replace(&mut self.plan, plan.clone()), plan],
             revisions: [revision_before, self.revision],
             selections: Some(selections).filter(|[before, after]| before != after),
+            other_plan_file: None,
         });
     }
 
@@ -207,8 +227,9 @@ impl Document {
         self.travel(History::redo)
     }
 
-    fn travel(&mut self, step: fn(&mut History) -> Option<&Step>) -> Option<Edit> {
+    fn travel(&mut self, step: fn(&mut History) -> Option<&mut Step>) -> Option<Edit> {
         let step = step(&mut self.history)?;
+        step.other_plan_file.iter_mut().for_each(|other| std::mem::swap(other, &mut self.plan_file));
         step.selections.iter().for_each(|[_, after]| self.selection = after.clone());
         (self.map, self.plan, self.revision) =
             (step.edit.after.clone(), step.plans[1].clone(), step.revisions[1]);

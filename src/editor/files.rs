@@ -1,4 +1,4 @@
-//! Opening and saving. The work runs on a snapshot, and a failure leaves every open map as it was.
+//! Work on files, and opening them. It runs on a snapshot, and a failure leaves every open map as it was.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,16 +6,17 @@ use std::sync::Arc;
 use super::fingerprint::Fingerprint;
 use super::history::Revision;
 use super::job::Job;
+use super::plan_file::SavedPlan;
 use super::purpose::file_name;
 use super::transfers::Arrival;
 use super::view::Tracing;
 use super::{Dialog, Document, Editor, Purpose, TabId, library};
 use crate::error::Result;
-use crate::exchange::{self, Notes, Opener, Stranger, has_ending, log, report};
+use crate::exchange::{Notes, Opener, Stranger, has_ending};
 use crate::map::Stamp;
 use crate::progress::Progress;
 use crate::rules::full_path;
-use crate::siege::{Plan, PlanFile, Timeline};
+use crate::siege::PlanFile;
 
 /// A map that was read, with its plan if it was the plan that was asked for.
 pub(crate) struct Loaded {
@@ -33,20 +34,25 @@ impl Loaded {
         let plan = plan_file.map(|file| file.for_map(&opened.map)).transpose()?;
         let mut document = Document::new(opened.map, plan.clone().unwrap_or_default());
         (document.path, document.on_disk) = (Some(full_path(&map_path)), on_disk);
-        document.plan_file = plan.map(|plan| (full_path(path), plan));
+        document.plan_file = plan.map(|plan| SavedPlan::new(path, &map_path, plan));
         document.is_imported = opened.is_imported;
         Ok(Self { document, notes: opened.notes, stranger: opened.stranger })
     }
 }
 
-enum Outcome {
+/// What a save has written.
+pub(super) struct Saved {
+    pub tab: TabId,
+    pub map: Option<(PathBuf, Revision, Option<Fingerprint>)>,
+    pub plan: Option<SavedPlan>,
+    /// Whether changes to a plan that had a file are still to be saved, which needs a question.
+    pub is_plan_left: bool,
+    pub then_close: bool,
+}
+
+pub(super) enum Outcome {
     Opened(Box<Loaded>),
-    Saved {
-        tab: TabId,
-        map: Option<(PathBuf, Revision, Option<Fingerprint>)>,
-        plan: Option<(PathBuf, Plan)>,
-        then_close: bool,
-    },
+    Saved(Box<Saved>),
     Exported(PathBuf),
     Exchange(TabId, Box<Arrival>),
     /// `asked` says that the user chose it over changes of their own.
@@ -65,7 +71,7 @@ enum Outcome {
 
 pub(crate) struct Task {
     pub label: String,
-    purpose: Purpose,
+    pub(super) purpose: Purpose,
     job: Job<Outcome>,
 }
 
@@ -85,7 +91,7 @@ impl Editor {
         self.tasks.retain(|task| !task.purpose.reads());
     }
 
-    fn start(
+    pub(super) fn start(
         &mut self,
         purpose: Purpose,
         path: &Path,
@@ -134,21 +140,23 @@ impl Editor {
             return;
         };
         let rules = Arc::clone(&self.rules);
+        let known = self.index_of(tab).and_then(|index| self.tabs[index].exchanges.stranger.clone());
         self.start(Purpose::Open, &path.clone(), move |_| {
-            Ok(Outcome::Reloaded {
-                tab,
-                read: Loaded::read(&path, &Opener::new(&rules)).map(Box::new),
-                asked,
-            })
+            let mapping =
+                known.as_ref().map(|(stranger, _)| stranger.file.clone()).filter(|file| file.is_file());
+            let read = Loaded::read(&path, &Opener { rules, mapping });
+            Ok(Outcome::Reloaded { tab, read: read.map(Box::new), asked })
         });
     }
 
     /// It is an undo step, so that not even this loses anything.
-    fn take_reloaded(&mut self, index: usize, Loaded { document: read, .. }: Loaded, asked: bool) {
+    fn take_reloaded(&mut self, index: usize, Loaded { document: read, stranger, .. }: Loaded, asked: bool) {
         self.end_gesture();
         let tab = &mut self.tabs[index];
         (tab.seen_on_disk, tab.conflicts) = (read.on_disk, !asked && tab.document.is_modified());
         if !tab.conflicts {
+            // So that meanings are next changed on the tiles as they now lie.
+            tab.exchanges.stranger = stranger.map(|it| (Arc::clone(&it), it.mapping.clone()));
             let map = read.map().with_rules(tab.document.map().rules());
             tab.document.apply("Reload from the disk", map, tab.document.plan().clone());
             tab.document.mark_saved(tab.document.revision());
@@ -175,7 +183,9 @@ impl Editor {
         match self.tabs.iter().position(|tab| document.path.is_some() && tab.document.path == document.path) {
             Some(twin) if !self.tabs[twin].document.is_modified() => self.replace_tab(twin, document),
             twin => {
-                document.path.take_if(|_| twin.is_some());
+                if twin.is_some() {
+                    (document.path, document.plan_file) = (None, None);
+                }
                 self.add_tab(document);
             }
         }
@@ -190,11 +200,11 @@ impl Editor {
         }
     }
 
-    /// A map that is open already is read again, unless that would lose changes.
+    /// A map that is open already keeps its tab, and is read again only if its file has changed and nothing is lost.
     fn adopt(&mut self, Loaded { document, notes, stranger }: Loaded) {
         self.end_gesture();
         self.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
-        if let Some(path) = document.plan_file.as_ref().map(|(path, _)| path).or(document.path.as_ref()) {
+        if let Some(path) = document.plan_file.as_ref().map(|saved| &saved.path).or(document.path.as_ref()) {
             self.change_preferences(|preferences| preferences.remember(path));
         }
         let Some(twin) = self.tabs.iter().position(|tab| tab.document.path == document.path) else {
@@ -202,15 +212,17 @@ impl Editor {
             return self.welcome(notes, stranger);
         };
         self.select_tab(twin);
-        let open = &mut self.tabs[twin].document;
+        let open = &self.tabs[twin].document;
+        // An import also depends on its mapping and tilesets.
+        let is_current = open.on_disk == document.on_disk && !open.is_imported;
         match document.plan_file {
-            Some((path, plan)) if open.is_modified() => {
-                open.plan_file = Some((path, plan.clone()));
-                self.take_plan(plan);
+            Some(saved) if open.is_modified() || is_current => {
+                self.take_plan(saved.plan.clone(), Some(saved))
             }
             None if open.is_modified() => {
                 self.warn("That map is open already, with changes that are not saved")
             }
+            None if is_current => {}
             _ => {
                 self.replace_tab(twin, document);
                 self.welcome(notes, stranger);
@@ -229,128 +241,6 @@ impl Editor {
         if stranger.is_some_and(|it| it.is_guessed) {
             self.ask_about_tiles();
         }
-    }
-
-    pub(super) fn ask_for_file(&mut self, purpose: Purpose) {
-        let document = &self.tab().document;
-        let own = document.own_path();
-        let recipe = self
-            .tab()
-            .generator
-            .as_ref()
-            .and_then(|it| it.file())
-            .filter(|file| purpose.suits(file) && purpose != Purpose::Open);
-        let near = recipe
-            .or(own)
-            .or_else(|| {
-                self.preferences
-                    .recent
-                    .iter()
-                    .find(|path| Purpose::SaveMap { tab: self.tab().id, then_close: false }.suits(path))
-            })
-            .and_then(|path| path.parent());
-        let folder =
-            near.filter(|folder| folder.is_dir()).map_or_else(|| full_path(Path::new(".")), Path::to_owned);
-        let name = match (purpose, own) {
-            _ if purpose.reads() => String::new(),
-            (Purpose::SaveRecipe { .. }, _) if let Some(file) = recipe => file_name(file),
-            (Purpose::SaveMap { .. }, Some(path)) => file_name(path),
-            _ => document.name().replace(['/', '\\', ':'], "-") + purpose.endings()[0],
-        };
-        self.dialogs.push(Dialog::ChooseFile { purpose, folder, name });
-    }
-
-    pub(super) fn ask_for_plan_file(&mut self) {
-        match self.tab().document.path {
-            Some(_) => self.ask_for_file(Purpose::SavePlan { tab: self.tab().id }),
-            None => {
-                self.plan_awaits = Some(self.tab().id);
-                self.tell("A plan names its map’s file, so the map is saved first");
-                self.ask_for_file(Purpose::SaveMap { tab: self.tab().id, then_close: false });
-            }
-        }
-    }
-
-    /// `confirmed` says that the user has agreed to replace a file of exactly this name.
-    pub fn file_chosen(&mut self, purpose: Purpose, chosen: &Path, confirmed: bool) {
-        let path = purpose.completed(chosen);
-        match purpose {
-            Purpose::Open | Purpose::Import | Purpose::Trace | Purpose::Recipe | Purpose::Mod => {
-                self.open(&path)
-            }
-            Purpose::Relief | Purpose::Rival | Purpose::MergeBase | Purpose::MergeTheirs => {
-                self.read_for(purpose, &path)
-            }
-            _ if path.exists() && !(confirmed && path == chosen) => {
-                self.dialogs.push(Dialog::Overwrite { purpose, path, changed: false });
-            }
-            Purpose::SaveRecipe { tab } => self.save_recipe(tab, &path),
-            Purpose::Picture { tab } | Purpose::Film { tab } | Purpose::Export { tab, .. } => {
-                self.export_to(tab, path)
-            }
-            Purpose::SaveMap { tab, .. }
-            | Purpose::SavePlan { tab }
-            | Purpose::Log { tab }
-            | Purpose::Report { tab } => {
-                self.write(purpose, tab, path);
-            }
-        }
-    }
-
-    /// Asks for a name if the map has none that we can write to.
-    pub fn save(&mut self, tab: TabId, then_close: bool) {
-        let purpose = Purpose::SaveMap { tab, then_close };
-        let Some(document) = self.index_of(tab).map(|index| &self.tabs[index].document) else { return };
-        // While a write of our own is under way, it is that which has changed the file.
-        let is_writing = self
-            .tasks
-            .iter()
-            .any(|task| matches!(task.purpose, Purpose::SaveMap { tab: other, .. } if other == tab));
-        let has_changed = |path: &Path| {
-            !is_writing && Fingerprint::of(path).is_some_and(|now| Some(now) != document.on_disk)
-        };
-        match document.own_path().cloned() {
-            Some(path) if has_changed(&path) => {
-                self.dialogs.push(Dialog::Overwrite { purpose, path, changed: true })
-            }
-            Some(path) => self.write(purpose, tab, path),
-            None => self.ask_for_file(purpose),
-        }
-    }
-
-    fn write(&mut self, purpose: Purpose, tab: TabId, path: PathBuf) {
-        let Some(index) = self.index_of(tab) else { return };
-        let document = &self.tabs[index].document;
-        let (map, plan, revision) = (document.map().clone(), document.plan().clone(), document.revision());
-        let map_path = document.path.clone().unwrap_or_default();
-        // A report offers a command only if the files hold what it shows.
-        let plan_path = document.plan_file.clone().filter(|_| !document.is_modified()).map(|(path, _)| path);
-        // A plan's file stays with the map that it names, and is rewritten only for a change.
-        let plan_file = document.plan_file.clone().filter(|_| full_path(&path) == map_path);
-        self.start(purpose, &path.clone(), move |progress| match purpose {
-            Purpose::SaveMap { then_close, .. } => {
-                exchange::save(&map, &path)?;
-                if let Some((plan_path, _)) = plan_file.as_ref().filter(|(_, saved)| *saved != plan) {
-                    plan.save(plan_path, &path)?;
-                }
-                let plan = plan_file.map(|(plan_path, _)| (plan_path, plan));
-                Ok(Outcome::Saved {
-                    tab,
-                    map: Some((full_path(&path), revision, Fingerprint::of(&path))),
-                    plan,
-                    then_close,
-                })
-            }
-            Purpose::SavePlan { .. } => {
-                plan.save(&path, &map_path)?;
-                Ok(Outcome::Saved { tab, map: None, plan: Some((full_path(&path), plan)), then_close: false })
-            }
-            Purpose::Log { .. } => {
-                log::save(&Timeline::new(&map, &plan), &plan, &path).map(|()| Outcome::Exported(path))
-            }
-            _ => report::save(&map, &plan, plan_path.as_deref(), &path, progress)
-                .map(|()| Outcome::Exported(path)),
-        });
     }
 
     pub(super) fn collect_tasks(&mut self) {
@@ -387,30 +277,7 @@ impl Editor {
                 .zip([arrival])
                 .for_each(|(index, arrival)| self.arrive(index, *arrival)),
             Outcome::Exported(path) => self.tell(format!("Exported {}", path.display())),
-            Outcome::Saved { tab, map, plan, then_close } => {
-                if let Some(path) =
-                    map.as_ref().map(|(path, ..)| path).or(plan.as_ref().map(|(path, _)| path))
-                {
-                    self.tell(format!("Saved {}", path.display()));
-                    self.change_preferences(|preferences| preferences.remember(path));
-                }
-                let Some(index) = self.index_of(tab) else { return };
-                let document = &mut self.tabs[index].document;
-                document.plan_file = plan;
-                if let Some((path, revision, on_disk)) = map {
-                    (document.path, document.on_disk, document.is_imported) = (Some(path), on_disk, false);
-                    document.mark_saved(revision);
-                    (self.tabs[index].seen_on_disk, self.tabs[index].conflicts) = (on_disk, false);
-                    self.remember_export(index);
-                    let export = self.tabs[index].exchanges.last_export.clone().filter(|it| it.on_every_save);
-                    export.into_iter().for_each(|export| self.export(tab, export));
-                }
-                if then_close {
-                    self.close(tab);
-                } else if self.plan_awaits.take() == Some(tab) && self.tab().id == tab {
-                    self.ask_for_plan_file();
-                }
-            }
+            Outcome::Saved(saved) => self.take_saved(*saved),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::plan_file::SavedPlan;
 use crate::grid::HexSet;
 use crate::map::Edit;
 use crate::siege::Plan;
@@ -19,6 +20,8 @@ pub(super) struct Step {
     pub revisions: [Revision; 2],
     /// Only where the step changed the selection, as a move does.
     pub selections: Option<[HexSet; 2]>,
+    /// Only where it opened another plan: the file of the plan that is not now in use.
+    pub other_plan_file: Option<Option<SavedPlan>>,
 }
 
 impl Step {
@@ -64,18 +67,18 @@ impl History {
     }
 
     /// Gives the step whose "after" is now the document.
-    pub(super) fn undo(&mut self) -> Option<&Step> {
+    pub(super) fn undo(&mut self) -> Option<&mut Step> {
         let mut entry = self.done.pop_back()?;
         entry.0.invert();
         self.undone.push(entry);
-        self.undone.last().map(|(step, _)| step)
+        self.undone.last_mut().map(|(step, _)| step)
     }
 
-    pub(super) fn redo(&mut self) -> Option<&Step> {
+    pub(super) fn redo(&mut self) -> Option<&mut Step> {
         let mut entry = self.undone.pop()?;
         entry.0.invert();
         self.done.push_back(entry);
-        self.done.back().map(|(step, _)| step)
+        self.done.back_mut().map(|(step, _)| step)
     }
 
     /// How many steps are done, and how many there are with those undone.
@@ -112,6 +115,7 @@ mod tests {
             let mut after = before.clone();
             after.paint(0, [Coord::default()], &Paint::put(Plane::Terrain, "hills"));
             Step {
+                other_plan_file: None,
                 edit: Edit::new(name, before, after),
                 plans: Default::default(),
                 revisions: Default::default(),

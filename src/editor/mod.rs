@@ -26,9 +26,11 @@ mod listing;
 mod menus;
 mod mods;
 mod obstacles;
+mod plan_file;
 mod preferences;
 mod purpose;
 mod recovery;
+mod saving;
 mod scenario;
 mod tab;
 #[cfg(test)]
@@ -230,7 +232,9 @@ impl Editor {
         self.end_gesture();
         let old = &self.tab().document;
         let untouched = old.history().next_undo().or(old.history().next_redo()).is_none();
+        let is_tuned = self.tab().generator.as_ref().is_some_and(Generator::holds_work);
         let blank = untouched
+            && !is_tuned
             && !old.is_modified()
             && old.path.is_none()
             && *old.map() == *Self::blank_document(&self.rules).map();

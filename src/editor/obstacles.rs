@@ -22,11 +22,7 @@ impl Editor {
             Redo => unless(history.next_redo().is_some(), "There is nothing to redo"),
             Finish => unless(tools.is_busy(), "No path is under way"),
             Cancel if tools.is_busy() || tools.tool() == super::Tool::Stamp || tab.chosen().is_some() => None,
-            Delete
-                if tab.chosen().is_some() && (tools.tool() == super::Tool::Objects || selected.is_some()) =>
-            {
-                None
-            }
+            Delete if self.deletes_chosen() => None,
             Turn(_) if tools.holds_stamp() => None,
             Cancel | Copy | SelectNone | KeepStamp | NameRegion | Crop | LockHexes | UnlockHexes
             | AdviseSelection => selected,

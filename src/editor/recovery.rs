@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::fingerprint::Fingerprint;
 use super::history::Revision;
 use super::job::{Job, Wake};
+use super::plan_file::SavedPlan;
 use super::{Document, Tab, TabId};
 use crate::error::{Error, Result};
 use crate::exchange::{Opener, has_ending};
@@ -33,8 +34,29 @@ const PAUSE: Duration = Duration::from_secs(1);
 struct Note {
     name: String,
     path: Option<PathBuf>,
+    is_imported: bool,
     on_disk: Option<Fingerprint>,
     plan: String,
+    plan_file: Option<SavedPlan<String>>,
+}
+
+impl Note {
+    fn of(document: &Document) -> Result<Self> {
+        // JSON cannot hold any other.
+        let is_text = |path: &PathBuf| path.to_str().is_some();
+        let plan_file =
+            document.plan_file.as_ref().filter(|saved| is_text(&saved.path) && is_text(&saved.map));
+        Ok(Self {
+            name: document.name(),
+            path: document.path.clone().filter(is_text),
+            is_imported: document.is_imported,
+            on_disk: document.on_disk,
+            plan: document.plan().text("")?,
+            plan_file: plan_file
+                .map(|saved| saved.plan.text("").map(|text| saved.holding(text)))
+                .transpose()?,
+        })
+    }
 }
 
 /// Unsaved work that a dead editor left.
@@ -62,6 +84,12 @@ impl Orphan {
             Plan::parse(&self.note.plan).unwrap_or_default(),
         );
         (document.path, document.on_disk) = (self.note.path.clone(), self.note.on_disk);
+        document.is_imported = self.note.is_imported;
+        document.plan_file = self
+            .note
+            .plan_file
+            .as_ref()
+            .and_then(|saved| Some(saved.holding(Plan::parse(&saved.plan).ok()?)));
         document.mark_unsaved();
         Ok(document)
     }
@@ -150,9 +178,7 @@ impl Recovery {
         };
         let Some(Tab { id, document, .. }) = unsaved().find(|tab| !is_kept(tab)) else { return Ok(()) };
         self.kept.insert(*id, (document.revision(), document.plan().clone()));
-        let path = document.own_path().cloned().filter(|path| path.to_str().is_some());
-        let note =
-            Note { name: document.name(), path, on_disk: document.on_disk, plan: document.plan().text("")? };
+        let note = Note::of(document)?;
         let (file, map, start) = (self.file(*id)?, document.map().clone(), self.rested);
         self.writing = Some(Job::start(wake, move |progress| {
             while Instant::now() < start {

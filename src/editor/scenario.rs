@@ -125,7 +125,19 @@ impl Editor {
         });
     }
 
+    /// Whether Delete is meant for the chosen object, and not for the selection.
+    pub(super) fn deletes_chosen(&self) -> bool {
+        self.tab().chosen().is_some()
+            && (self.tools.tool() == super::Tool::Objects || self.tab().document.selection().is_empty())
+    }
+
     pub fn delete_chosen(&mut self) {
+        let (tab, map) = (self.tab(), self.tab().document.map());
+        if let Some(Chosen::Object(object)) = tab.chosen()
+            && map.layer_index(&object.layer).is_some_and(|layer| tab.is_locked(layer))
+        {
+            return self.warn("Its layer is locked or hidden");
+        }
         match self.tab_mut().chosen.take() {
             Some(Chosen::Object(object)) => self
                 .edit(&format!("Delete {}", object.title(self.tab().document.map().rules())), |map| {

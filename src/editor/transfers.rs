@@ -38,8 +38,10 @@ impl Editor {
         if has_ending(&path, film::ENDING) {
             poster.layers = vec![own.previewed_layer().clone()];
         }
-        let on_every_save = own.exchanges.last_export.as_ref().is_some_and(|last| last.on_every_save);
-        self.export(tab, Export { path: full_path(&path), poster, on_every_save });
+        let path = full_path(&path);
+        let on_every_save =
+            own.exchanges.last_export.as_ref().is_some_and(|last| last.on_every_save && last.path == path);
+        self.export(tab, Export { path, poster, on_every_save });
     }
 
     pub(super) fn export(&mut self, tab: TabId, export: Export) {
@@ -104,7 +106,13 @@ impl Editor {
                 );
                 tab.exchanges.report = (is_new && !notes.is_empty())
                     .then(|| (format!("Exported {}", file_name(&export.path)), notes));
-                tab.exchanges.last_export = Some(export);
+                // One that follows every save is not put out by a picture made in passing.
+                let standing = tab
+                    .exchanges
+                    .last_export
+                    .take()
+                    .filter(|last| last.on_every_save && last.path != export.path);
+                tab.exchanges.last_export = standing.or(Some(export));
                 self.remember_export(index);
                 self.tell(text);
             }

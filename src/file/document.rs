@@ -239,11 +239,11 @@ impl ObjectRecord {
 
     /// The object, or the field at fault and why.
     pub fn object(&self, class: Class) -> Result<Object, (&'static str, String)> {
-        use Class::{Building, City, Connection, Intended, Label, Unit};
+        use Class::{City, Label, Unit};
         let list = class.plural();
         for (field, needed, given) in [
             ("id", matches!(class, Unit | City), !self.id.is_none()),
-            ("kind", matches!(class, Building | Unit | Connection | Intended), !self.kind.is_none()),
+            ("kind", class.needs_kind(), !self.kind.is_none()),
             ("text", class == Label, self.text.is_some()),
         ] {
             if needed && !given {

@@ -27,6 +27,8 @@ pub(crate) const OBJECTS: Limit = Limit {
     words: ["a map", "objects"],
 };
 pub(crate) const PLAYERS: Limit = each(&["players"], 10_000, ["a map", "players"]);
+pub(super) const TECHS: Limit = each(&["techs"], 10_000, ["a player", "techs"]);
+pub(super) const MODS: Limit = each(&["mods"], 1000, ["a map", "mods"]);
 pub(super) const LEGEND: Limit = each(&["legend"], 1 << 16, ["a legend", "entries"]);
 /// Each has its own entry in the map's table.
 pub(super) const KINDS: Limit = each(&[], 1_000_000, ["a map", "different hexes"]);
@@ -38,6 +40,6 @@ pub(super) const ALL: &[Limit] = &[
     LEGEND,
     each(&["rows"], SIDE, ["a plane", "rows"]),
     each(&["hexes"], SIDE * SIDE, ["a region", "hexes"]),
-    each(&["techs"], 10_000, ["a player", "techs"]),
-    each(&["mods"], 1000, ["a map", "mods"]),
+    TECHS,
+    MODS,
 ];

@@ -206,14 +206,16 @@ fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Sou
             reader.read_row(row, &mut combinations).map_err(fault)?;
         }
         cells.clear();
-        cells.extend(combinations.iter().map(|combination| {
-            let key = combination.iter().rfold(0, |key, entry| key << 16 | u128::from(*entry));
-            known.get(&key).copied().unwrap_or_else(|| {
+        // Rock and sea come in long runs, each of which is looked up once.
+        for run in combinations.chunk_by(|one, next| one == next) {
+            let key = run[0].iter().rfold(0, |key, entry| key << 16 | u128::from(*entry));
+            let cell = *known.entry(key).or_insert_with(|| {
                 let mut content = Content::default();
-                readers.iter().for_each(|reader| content[reader.plane] = reader.value(*combination));
-                *known.entry(key).or_insert(map.intern(layer, content))
-            })
-        }));
+                readers.iter().for_each(|reader| content[reader.plane] = reader.value(run[0]));
+                map.intern(layer, content)
+            });
+            cells.resize(cells.len() + run.len(), cell);
+        }
         map.set_row(layer, row as u32, &cells);
         if map.kinds().len().max(known.len()) > limits::KINDS.most {
             return Err(source.fault(&[Field("layers"), Item(item)], limits::KINDS.refusal()));

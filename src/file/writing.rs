@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::document::{ObjectRecord, PlayerRecord, RegionRecord};
@@ -11,13 +12,18 @@ use crate::id::Id;
 use crate::map::{Cell, Class, Legend, Map, Plane};
 use crate::text::{MOST_BYTES, Syntax, ron_line, stored_path};
 
+const HEXES_IN_TASK: usize = 1 << 17;
+
 pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<()> {
     let (about, grid) = (map.about(), map.grid());
     let kinds = (0..map.layers().len()).filter(|_| map.kinds().len() > limits::KINDS.most);
     // A file that could not be opened again must never take the place of one that can.
     for (limit, count) in [
         (limits::OBJECTS, map.objects.iter().count() + about.regions.len()),
+        (limits::LAYERS, map.layers().len()),
         (limits::PLAYERS, about.players.len()),
+        (limits::TECHS, about.players.iter().map(|it| it.techs.len()).max().unwrap_or(0)),
+        (limits::MODS, about.mods.len()),
         (limits::KINDS, kinds.map(|layer| map.kinds_on(layer).count()).sum()),
     ] {
         if count > limit.most {
@@ -77,15 +83,25 @@ fn write_layer(map: &Map, index: usize, printer: &mut Printer<'_>) -> io::Result
         let by_value: BTreeMap<_, _> = legend.iter().map(|(symbol, value)| (value, *symbol)).collect();
         let symbols = map.kinds().iter().map(|kind| by_value.get(&kind.content[plane]).copied());
         let symbols: Vec<_> = symbols.map(Option::unwrap_or_default).collect();
+        if legend.len() > limits::LEGEND.most {
+            return Err(io::Error::other(limits::LEGEND.refusal()));
+        }
         let needs_escapes = legend.iter().any(|(symbol, _)| symbol.is_control() || "\"\\".contains(*symbol));
         printer.record(Some(plane.id()), |printer| {
             printer.legend(&legend)?;
             printer.list("rows", |printer| {
-                let (mut cells, mut text) =
-                    (vec![Cell::default(); map.grid().width() as usize], String::new());
-                (0..map.grid().height()).try_for_each(|row| {
-                    layer.read_row(row, &mut cells);
-                    spell(&cells, &symbols, &mut text);
+                let (width, height) = (map.grid().width() as usize, map.grid().height() as usize);
+                let spell_row = |cells: &mut Vec<Cell>, row: usize| {
+                    layer.read_row(row as u32, cells);
+                    spell(cells, &symbols)
+                };
+                // In bands, so that little of the text is held at once. A small map stays on this thread.
+                let task = HEXES_IN_TASK.div_ceil(width);
+                let bands = (0..height).step_by(8 * task).map(|top| {
+                    let rows = (top..height.min(top + 8 * task)).into_par_iter().with_min_len(task);
+                    rows.map_init(|| vec![Cell::default(); width], spell_row).collect::<Vec<_>>()
+                });
+                bands.flatten().try_for_each(|text| {
                     // Writing strings through serde is the slow half of a save.
                     if needs_escapes {
                         printer.value(None, &text)
@@ -99,13 +115,11 @@ fn write_layer(map: &Map, index: usize, printer: &mut Printer<'_>) -> io::Result
     Ok(())
 }
 
-fn spell(cells: &[Cell], symbols: &[char], text: &mut String) {
+fn spell(cells: &[Cell], symbols: &[char]) -> String {
     // Most rows are all ASCII, and bytes are several times quicker to push than characters.
-    let mut bytes = std::mem::take(text).into_bytes();
-    bytes.clear();
-    bytes.extend(cells.iter().map(|cell| u32::from(symbols[cell.index()]).min(0xff) as u8));
-    *text = (bytes.is_ascii().then(|| String::from_utf8(bytes).ok()).flatten())
-        .unwrap_or_else(|| cells.iter().map(|cell| symbols[cell.index()]).collect());
+    let bytes = Vec::from_iter(cells.iter().map(|cell| u32::from(symbols[cell.index()]).min(0xff) as u8));
+    (bytes.is_ascii().then(|| String::from_utf8(bytes).ok()).flatten())
+        .unwrap_or_else(|| cells.iter().map(|cell| symbols[cell.index()]).collect())
 }
 
 /// Loaded symbols are kept. A new value takes the ruleset's symbol, else the first free one.

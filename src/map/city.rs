@@ -49,8 +49,17 @@ impl Map {
 
     /// Whether a hex is void, with nothing but void floors between it and the sky.
     pub fn is_breached(&self, layer: usize, at: Coord) -> bool {
-        let open = |layer: usize| self.layers[layer].kind.floor && self.hex(layer, at).void;
-        open(layer) && self.top_floor().is_some_and(|top| (top..layer).all(open))
+        self.hex(layer, at).void
+            && self.open_floors(|floor| self.hex(floor, at).void).any(|floor| floor == layer)
+    }
+
+    /// The floors of a breach, in a column that is void where `is_void` says so. It starts at the ruleset's top
+    /// floor, so a floor that the map lacks is rock in its way.
+    pub fn open_floors(&self, is_void: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+        let floors = self.rules.floors().zip(self.floors());
+        floors
+            .take_while(move |(kind, layer)| is_void(*layer) && kind.id == *self.layers[*layer].id())
+            .map(|(_, layer)| layer)
     }
 
     /// Below ground a player knows what they own or have discovered, and every breach.

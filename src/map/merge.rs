@@ -206,7 +206,16 @@ fn merge_stack(merged: &mut Map, sides @ [base, ours, theirs]: Three<'_, Map>, c
         let is_changed = |side: &Map| {
             let difference = Difference::new(base, side);
             let mut places = difference.others().iter().filter_map(|change| change.place.as_ref());
-            places.any(|(layer, _)| layer == id) || difference.hexes(id).next().is_some()
+            let unplaced = |map: &Map| {
+                let regions = map.about().regions.iter().filter(|region| region.layer == *id);
+                (
+                    Vec::from_iter(regions.cloned()),
+                    map.layer_index(id).map(|layer| map.layers()[layer].properties.clone()),
+                )
+            };
+            places.any(|(layer, _)| layer == id)
+                || difference.hexes(id).next().is_some()
+                || unplaced(base) != unplaced(side)
         };
         match (sides.map(|map| map.layer_index(id).is_some()), merged.layer_index(id)) {
             ([false, false, true], _) => _ = merged.add_layer(id),

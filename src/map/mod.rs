@@ -136,11 +136,15 @@ impl Map {
         }
     }
 
-    /// Adds a blank layer of the ruleset in its place, unless the map has it, and gives its index.
+    /// Adds a blank layer in its place, unless the map has it, and gives its index. One that the ruleset lacks goes last.
     pub fn add_layer(&mut self, id: &Id) -> usize {
         self.layer_index(id).unwrap_or_else(|| {
             let rank = |id: &Id| self.rules.layers.position(id.as_str());
-            let index = self.layers.iter().position(|layer| rank(layer.id()) > rank(id));
+            let index = self
+                .layers
+                .iter()
+                .position(|layer| rank(layer.id()) > rank(id))
+                .filter(|_| rank(id).is_some());
             self.insert_layer(index.unwrap_or(self.layers.len()), id)
         })
     }

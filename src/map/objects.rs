@@ -8,7 +8,7 @@ use crate::grid::{ChunkPlace, Chunks, Coord, Grid, Run};
 use crate::id::Id;
 use crate::rules::{Entry, Rules};
 
-/// A user's own data, which Doline keeps and never reads.
+/// A user's own data, which no rule reads. Stamps, conflicts and imports keep their notes here too.
 pub(crate) type Properties = BTreeMap<String, String>;
 
 pub(crate) const FULL_HP: u8 = 100;
@@ -62,6 +62,10 @@ pub(crate) enum Class {
 }
 
 impl Class {
+    pub fn needs_kind(self) -> bool {
+        matches!(self, Self::Building | Self::Connection | Self::Unit | Self::Intended)
+    }
+
     pub const ALL: [Self; 8] = [
         Self::Start,
         Self::City,

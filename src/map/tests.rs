@@ -90,3 +90,14 @@ fn a_long_change_is_abridged_to_what_differs() {
     let change = Change { place: None, subject: "name".into(), before: text("old"), after: text("new") };
     assert_eq!(change.abridged().to_string(), "name: …f g old h i -> …f g new h i");
 }
+
+#[test]
+fn a_floor_that_the_map_lacks_is_rock_in_the_way_of_a_breach() {
+    let (mut map, at) = (
+        Map::with_layers(Grid::default(), &Rules::built_in(), [&"l1".into(), &"l3".into()]),
+        Coord::new(2, 2),
+    );
+    let void = Paint::Put(Plane::State, map.rules().siege.void_state.clone());
+    [1, 2].into_iter().for_each(|layer| map.paint(layer, [at], &void));
+    assert_eq!([1, 2].map(|layer| map.is_breached(layer, at)), [true, false]);
+}

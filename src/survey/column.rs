@@ -19,12 +19,9 @@ impl std::fmt::Display for Breach {
     }
 }
 
-/// The breach of a column whose layers are void where `is_void` says so. It starts at the ruleset's top
-/// floor, so a floor that the map lacks is rock in its way.
+/// The breach of a column whose layers are void where `is_void` says so.
 pub(crate) fn breach_of(map: &Map, is_void: impl Fn(usize) -> bool) -> Option<Breach> {
-    let floors = map.rules().floors().zip(map.floors());
-    match floors.take_while(|(kind, layer)| is_void(*layer) && kind.id == *map.layers()[*layer].id()).count()
-    {
+    match map.open_floors(is_void).count() {
         0 => None,
         1 => Some(Breach::Ravine),
         floors => Some(Breach::Sinkhole { floors }),

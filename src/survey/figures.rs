@@ -131,7 +131,8 @@ fn layer_figures(map: &Map, mesh: &Mesh, layer: usize) -> [f64; LAYER_FIGURES.le
     let mut chambers: Vec<_> = cores.iter().map(<[_]>::len).collect();
     chambers.sort_unstable();
     let is_way_in = |it: &&std::sync::Arc<crate::map::Object>| {
-        it.class == Class::Connection && it.layer == *map.layers()[layer - 1].id()
+        it.class == Class::Connection
+            && map.layers()[..layer].last().is_some_and(|above| it.layer == *above.id())
     };
     [
         ratio(count(&hollow), hollow.len()),

@@ -24,6 +24,16 @@ pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).small().extra_letter_spacing(0.8).weak());
 }
 
+/// A heading, with `controls` at the right of its line.
+pub(super) fn title_line<T>(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
+    let line = ui.horizontal(|ui| {
+        heading(ui, title);
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), controls).inner
+    });
+    line.inner
+}
+
 pub(super) fn primary<'a>(ui: &Ui, text: &str) -> Button<'a> {
     let colours = Colours::of(ui);
     Button::new(RichText::new(text).color(colours.on_accent)).fill(colours.accent)

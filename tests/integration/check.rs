@@ -37,3 +37,34 @@ fn info_compares_the_starts() {
     assert_eq!(starts[1]["ways_in"], 0);
     assert!(folder.run("info ironhold.map.ron").contains("To entrance"));
 }
+
+#[test]
+fn a_layer_that_the_ruleset_lacks_may_lie_above_the_surface() {
+    let folder = Folder::new();
+    let cave = r#"(id: "cave", state: (legend: {".": "raw_cavern"}, rows: ["."]))"#;
+    folder.write(
+        "a.map.ron",
+        format!(
+            r#"(format: 1, width: 1, height: 1, layers: [{cave}, (id: "surface")],
+    connections: [(kind: "mine_shaft", layer: "surface", at: (0, 0))])"#
+        ),
+    );
+    assert!(folder.outcome("check a.map.ron", 1).0.contains("no layer “cave”"));
+    for line in
+        ["info a.map.ron", "risk a.map.ron", "render a.map.ron --stack -o a.png", "convert a.map.ron a.tmx"]
+    {
+        folder.outcome(line, 0);
+    }
+}
+
+#[test]
+fn a_mod_that_is_broken_fails_a_check_and_one_that_is_missing_is_named() {
+    let folder = Folder::new();
+    folder.write(
+        "a.map.ron",
+        r#"(format: 3, width: 1, height: 1, mods: ["a.mod.ron"], layers: [(id: "surface")])"#,
+    );
+    assert!(folder.outcome("check a.map.ron", 0).1.contains("a.mod.ron is missing"));
+    folder.write("a.mod.ron", "(format: 2,\n oops");
+    assert!(folder.outcome("check a.map.ron", 2).1.contains("a.mod.ron:2"));
+}

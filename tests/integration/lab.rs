@@ -125,3 +125,16 @@ fn routes_advice_and_comparisons_answer_in_json() {
     assert!(folder.refusal("siege trap.map.ron").contains("not a siege plan"));
     assert!(folder.refusal("route trap.map.ron --unit frist --turns 1").contains("first"));
 }
+
+#[test]
+fn a_run_that_the_odds_name_replays_though_the_plan_forces_its_rolls() {
+    let folder = Folder::new().with("maps/lessons");
+    assert!(folder.text("offence.siege.ron").contains("rolls: Always"));
+    let odds = folder.json("siege offence.siege.ron --runs 300");
+    for bar in odds["fallen"]["histogram"].as_array().unwrap() {
+        assert_eq!(
+            folder.json(&format!("siege offence.siege.ron --run {}", bar["run"]))["fallen"],
+            bar["count"]
+        );
+    }
+}

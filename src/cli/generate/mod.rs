@@ -156,6 +156,13 @@ impl Options {
             recipe = recipe.keeping(|id| {
                 !only.is_empty() && !only.contains(id) || self.under.is_some() && *id == SURFACE
             });
+        } else if self.again.is_some() {
+            for layer in recipe.layers.iter().filter(|layer| layer.kept) {
+                report(
+                    "note",
+                    format_args!("the recipe keeps {} as it is; --only names the layers to make", layer.id),
+                );
+            }
         }
         let within = self.within.as_deref().map(|id| {
             let region = base.region(&id.into()).map_err(|cause| Error::new(format!("--within: {cause}")))?;

@@ -103,7 +103,7 @@ impl Options {
         (plan.seed, plan.run) = (self.seed.unwrap_or(plan.seed), self.run.unwrap_or(plan.run));
         plan.runs = self.runs.unwrap_or(plan.runs);
         plan.rolls = match self.rolls {
-            None if self.runs.is_some() => Rolls::Keyed,
+            None if self.runs.or(self.run).is_some() => Rolls::Keyed,
             None => plan.rolls,
             Some(Forced::Always) => Rolls::Always,
             Some(Forced::Never) => Rolls::Never,
@@ -178,9 +178,7 @@ impl Options {
         self.log.iter().try_for_each(|path| log::save(&timeline, plan, path))?;
         let why = self.why.map(|at| (at, Vec::from_iter(chain(&timeline, at))));
         if self.json {
-            let logged = timeline.events().iter().filter(|event| event.is_logged());
-            let events: Vec<_> = logged.map(|event| event_json(event, map)).collect();
-            let mut record = json!({"seed": plan.seed, "run": plan.run, "fallen": timeline.toll().fallen, "events": events});
+            let mut record = json!({"seed": plan.seed, "run": plan.run, "fallen": timeline.toll().fallen});
             let aftermath = Aftermath::of(&timeline);
             record["aftermath"] = json!({"effort": aftermath.effort});
             for (_, key, findings) in aftermath.parts() {
@@ -190,7 +188,7 @@ impl Options {
                 record["aftermath"][key] = findings.collect();
             }
             why.into_iter().for_each(|(_, links)| record["why"] = links.iter().map(link_json).collect());
-            return print_json(&record);
+            return print_json(&Run { record, events: Events(&timeline) });
         }
         print(|out| match why {
             Some((at, links)) if links.is_empty() => writeln!(out, "Nothing damages {at} in this run"),
@@ -211,6 +209,22 @@ impl Options {
                 writeln!(out, "{}", timeline.toll())
             }
         })
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Run<'a> {
+    #[serde(flatten)]
+    record: Value,
+    events: Events<'a>,
+}
+
+/// Written one by one, since millions of them as values would take ten times the memory of the run.
+struct Events<'a>(&'a Timeline);
+
+impl serde::Serialize for Events<'_> {
+    fn serialize<Out: serde::Serializer>(&self, out: Out) -> Result<Out::Ok, Out::Error> {
+        out.collect_seq(self.0.log().iter().map(|place| event_json(&self.0.events()[*place], self.0.start())))
     }
 }
 

@@ -103,15 +103,17 @@ impl Generator {
         }
     }
 
-    /// The layers that are being kept stay so.
+    /// The layers that are being kept stay so, beside those that the recipe keeps.
     pub fn take_recipe(&mut self, mut recipe: Recipe) {
         self.pins.extend(std::mem::take(&mut recipe.pins));
         let old = &self.order.recipe;
-        self.order.recipe = recipe.clone().keeping(|id| old.layer(id).is_some_and(|layer| layer.kept));
+        self.order.recipe = recipe.clone().keeping(|id| old.keeps(id) || recipe.keeps(id));
         (self.original, self.fault, self.warning) = (recipe.keeping(|_| false), None, None);
     }
 
     pub fn take_built_in(&mut self, recipe: Recipe) {
+        // A file's pins are its own.
+        self.pins.retain(|_| self.file.is_none());
         (self.file, self.chosen) = (None, None);
         self.take_recipe(recipe);
     }
@@ -122,6 +124,10 @@ impl Generator {
 
     pub fn is_edited(&self) -> bool {
         self.order.recipe.clone().keeping(|_| false) != self.original
+    }
+
+    pub(super) fn holds_work(&self) -> bool {
+        self.is_edited() || !self.pins.is_empty() || self.file.is_some()
     }
 
     pub fn file(&self) -> Option<&PathBuf> {

@@ -1,6 +1,8 @@
 //! What the lab's commands do.
 
 use super::{Itinerary, Page, Patient};
+use crate::editor::plan_file::SavedPlan;
+use crate::editor::purpose::file_name;
 use crate::editor::{DockTab, Editor, Workspace};
 use crate::grid::Coord;
 use crate::id::Id;
@@ -43,12 +45,15 @@ impl Editor {
     }
 
     /// In place of the map's own, as an undo step.
-    pub fn take_plan(&mut self, plan: Plan) {
+    pub fn take_plan(&mut self, plan: Plan, file: Option<SavedPlan>) {
         self.end_gesture();
         self.enter(Workspace::Siege);
-        self.tell(plan.description.clone());
+        match self.tab().document.outdated_plan_file().map(|saved| file_name(&saved.path)) {
+            Some(name) => self.warn(format!("Your changes to {name} were not saved; Undo brings them back")),
+            None => self.tell(plan.description.clone()),
+        }
         let tab = self.tab_mut();
-        tab.document.edit_plan("Open a plan", |old| *old = plan);
+        tab.document.open_plan(plan, file);
         tab.siege.play_from(0);
     }
 

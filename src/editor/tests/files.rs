@@ -1,5 +1,7 @@
 //! Opening, saving, and never losing work.
 
+use std::path::PathBuf;
+
 use super::*;
 
 #[test]
@@ -248,4 +250,139 @@ fn keys_layout_and_stamps_are_there_at_the_next_start() {
         [("../Зал \"1\"", 64 * 48); 2]
     );
     assert!(library.unreadable.is_empty() && library.stamps.len() > own.len());
+}
+
+#[test]
+fn restored_work_keeps_its_plans_file_and_an_import_is_still_not_saved_over() {
+    let home = tempfile::tempdir().unwrap();
+    let [map, plan, tiled] = ["a.map.ron", "a.siege.ron", "b.tmx"].map(|name| home.path().join(name));
+    let mut editor = at_home(home.path());
+    for path in [&map, &tiled] {
+        crate::exchange::save(editor.tab().document.map(), path).unwrap();
+    }
+    crate::siege::Plan::default().save(&plan, &map).unwrap();
+    for file in [&plan, &tiled] {
+        editor.open(file);
+        editor.settle();
+        editor.run(Command::Layer("l1"));
+        editor.dab((2, 2));
+        keep_safe(&mut editor);
+    }
+    let files = |editor: &Editor| {
+        let documents = editor.tabs().iter().map(|tab| &tab.document).filter(|it| it.is_modified());
+        BTreeSet::from_iter(
+            documents
+                .map(|it| (it.path.clone(), it.is_imported, it.plan_file.clone().map(|saved| saved.path))),
+        )
+    };
+    let before = files(&editor);
+    drop(editor);
+    let mut next = at_home(home.path());
+    next.perform(&[Command::Restore]);
+    assert_eq!((before.len(), files(&next)), (2, before));
+}
+
+#[test]
+fn a_reload_reads_tiles_by_the_mapping_that_was_given() {
+    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
+    let [path, mapping] = ["theirs.tmj", "given.mapping.ron"].map(|name| folder.path().join(name));
+    let text = include_str!("../../../tests/frozen/format-1.tmj");
+    std::fs::write(&path, text).unwrap();
+    std::fs::write(
+        &mapping,
+        r#"(format: 1, tiles: {"mine/0": "plains", "mine/1": "desert", "empty": "plains"})"#,
+    )
+    .unwrap();
+    let opener = crate::exchange::Opener { rules: Rules::built_in(), mapping: Some(mapping) };
+    editor.receive(crate::editor::Loaded::read(&path, &opener));
+    std::fs::write(&path, text.replace("[1, 2, 0]", "[2, 1, 0]")).unwrap();
+    editor.reload(editor.tab().id, true);
+    editor.settle();
+    let (stranger, mapping) = editor.tab().exchanges.stranger.clone().unwrap();
+    for map in [editor.tab().document.map(), &stranger.map(&mapping)] {
+        let terrain =
+            |column| map.hex(map.surface(), Coord::new(column, 0)).content[Plane::Terrain].to_string();
+        assert_eq!([0, 1].map(terrain), ["desert", "plains"]);
+    }
+}
+
+/// An editor on `a`, whose seed it has changed from 1 to 7. The seed of `b` is 2.
+fn with_two_plans(folder: &Path) -> (Editor, [PathBuf; 2]) {
+    let (map, plans) =
+        (folder.join("m.map.ron"), ["a.siege.ron", "b.siege.ron"].map(|name| folder.join(name)));
+    let mut editor = saved_editor(&map);
+    (1..).zip(&plans).for_each(|(seed, path)| Plan { seed, ..Plan::default() }.save(path, &map).unwrap());
+    editor.open(&plans[0]);
+    editor.settle();
+    editor.tab_mut().document.edit_plan("Seed", |plan| plan.seed = 7);
+    (editor, plans)
+}
+
+fn seed_in(path: &Path) -> u64 {
+    Plan::parse(&std::fs::read_to_string(path).unwrap()).unwrap().seed
+}
+
+#[test]
+fn undoing_the_opening_of_a_plan_brings_back_the_old_one_with_its_own_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut editor, plans) = with_two_plans(folder.path());
+    let tab = editor.tab().id;
+    editor.open(&plans[1]);
+    editor.settle();
+    editor.perform(&[Command::Undo, Command::Save]);
+    assert_eq!(plans.each_ref().map(|path| seed_in(path)), [7, 2]);
+    editor.perform(&[Command::Redo]);
+    assert!(editor.tab().document.plan().seed == 2 && !editor.tab().document.is_modified());
+    editor.open(&plans[0]);
+    editor.settle();
+    assert_eq!(
+        (editor.tab().id, editor.tab().document.plan().seed),
+        (tab, 7),
+        "the tab and its history stay"
+    );
+}
+
+#[test]
+fn a_plan_that_was_changed_outside_is_not_saved_over_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut editor, [path, _]) = with_two_plans(folder.path());
+    Plan { seed: 300, ..Plan::default() }.save(&path, &folder.path().join("m.map.ron")).unwrap();
+    editor.perform(&[Command::Save]);
+    let Some(Dialog::Overwrite { purpose, changed: true, .. }) = editor.dialogs.pop() else {
+        panic!("no question")
+    };
+    assert!(seed_in(&path) == 300 && editor.tab().document.is_modified());
+    editor.file_chosen(purpose, &path, true);
+    editor.settle();
+    assert!(seed_in(&path) == 7 && !editor.tab().document.is_modified());
+}
+
+#[test]
+fn save_as_goes_on_to_ask_where_a_changed_plan_is_to_go() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut editor, [old, _]) = with_two_plans(folder.path());
+    editor.run(Command::SaveAs);
+    (0..2).for_each(|_| editor.answer(&folder.path().join("new")));
+    assert_eq!([seed_in(&old), seed_in(&folder.path().join("new.siege.ron"))], [1, 7]);
+}
+
+#[test]
+fn a_recipe_keeps_its_own_pins_and_kept_layers_and_is_not_thrown_away_with_a_blank_map() {
+    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
+    let [one, other] = ["a.recipe.ron", "b.recipe.ron"].map(|name| folder.path().join(name));
+    let text =
+        |pin| format!(r#"(format: 2, pins: [{pin}], layers: [(id: "l1", kept: true, passes: [Caverns()])])"#);
+    for (pin, path) in [(1, &one), (2, &other)] {
+        std::fs::write(path, text(pin)).unwrap();
+        editor.open(path);
+    }
+    assert!(editor.generator().order.recipe.keeps(&"l1".into()));
+    editor.save_recipe(editor.tab().id, &other);
+    let saved = std::fs::read_to_string(&other).unwrap();
+    assert!(saved.contains("pins: [2]") && saved.contains("kept: true"), "{saved}");
+    let mut fresh = super::editor();
+    fresh.tabs[0] = Tab::new(TabId::default(), Editor::blank_document(&Rules::built_in()));
+    fresh.open(&one);
+    fresh.new_map(Grid::default());
+    assert_eq!(fresh.tabs().len(), 2);
 }

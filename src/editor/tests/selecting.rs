@@ -310,3 +310,16 @@ fn a_move_spares_labels_and_the_shafts_of_a_locked_layer_and_tells_what_it_pushe
     editor.drag(&[(21, 13), (29, 13)]);
     assert!(editor.notice.unwrap().text.starts_with("10 hexes went off the map"));
 }
+
+#[test]
+fn an_object_on_a_locked_layer_is_not_deleted() {
+    let mut editor = ironhold();
+    let hall = editor.map().objects.iter().find(|it| it.name == "Great Hall").cloned().unwrap();
+    editor.select_layer(editor.map().layer_index(&hall.layer).unwrap());
+    for is_locked in [true, false] {
+        editor.perform(&[Command::LockLayer]);
+        editor.tab_mut().chosen = Some(Chosen::Object(Arc::clone(&hall)));
+        editor.perform(&[Command::Delete]);
+        assert_eq!(editor.map().objects.at(hall.at).contains(&hall), is_locked);
+    }
+}

@@ -49,8 +49,12 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
+    pub fn mode(only_on: bool) -> &'static str {
+        if only_on { "Only on" } else { "Except on" }
+    }
+
     pub fn words(&self, map: &Map) -> String {
-        format!("{} {}", if self.only_on { "Only on" } else { "Except on" }, self.ink.name(map))
+        format!("{} {}", Self::mode(self.only_on), self.ink.name(map))
     }
 }
 

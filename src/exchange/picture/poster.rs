@@ -307,6 +307,13 @@ impl Poster {
         };
         let entries = match gauge(0) {
             _ if !self.legend => Vec::new(),
+            _ if layers.len() > 1 && heat.is_none() && self.overlay == Some(Overlay::Networks) => {
+                let line = |(layer, networks): (&usize, &NetworkNumbers)| {
+                    let count = crate::text::counted(networks.count as usize, "network", "networks");
+                    (Key::Heading, format!("{}: {count}", map.layers()[*layer].kind.name))
+                };
+                layers.iter().zip(networks.iter().flatten()).map(line).collect()
+            }
             Some(gauge) => gauge
                 .legend()
                 .into_iter()

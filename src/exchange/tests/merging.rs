@@ -170,3 +170,36 @@ fn a_side_that_changed_nothing_gives_way_to_any_map() {
         }
     }
 }
+
+#[test]
+fn what_has_no_place_on_a_layer_still_conflicts_with_its_removal() {
+    let edits: [Edit; 2] = [
+        |map| {
+            map.about_mut().regions.push(crate::map::Region {
+                id: "deep".into(),
+                layer: "l3".into(),
+                hexes: vec![AT],
+                ..Default::default()
+            })
+        },
+        |map| _ = std::sync::Arc::make_mut(&mut map.layer_mut(3).properties).insert("k".into(), "v".into()),
+    ];
+    let (base, removed) = (base(), edited(&base(), &[|map| map.remove_layer(3)]));
+    for changed in edits.map(|edit| edited(&base, &[edit])) {
+        assert_eq!(
+            [[&base, &changed, &removed], [&base, &removed, &changed]].map(|sides| merge(sides).1.len()),
+            [1, 1]
+        );
+    }
+}
+
+#[test]
+fn a_merged_layer_that_the_ruleset_lacks_goes_underground() {
+    let base = base();
+    let theirs = Map::with_layers(
+        base.grid(),
+        base.rules(),
+        base.layers().iter().map(|it| it.id()).chain([&"l4".into()]),
+    );
+    assert_eq!(merge([&base, &base, &theirs]).0.layer_index(&"l4".into()), Some(4));
+}

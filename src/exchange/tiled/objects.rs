@@ -130,10 +130,7 @@ impl Importer {
         let own =
             |name| source.properties.ours(name).or(tile.and_then(|tile| tile.ours(name))).unwrap_or_default();
         let name = source.text.as_ref().map_or(&source.name, |text| &text.text).clone();
-        let is_whole = |class: &Class| {
-            !matches!(class, Class::Building | Class::Connection | Class::Unit | Class::Intended)
-                || !own("kind").is_empty()
-        };
+        let is_whole = |class: &Class| !class.needs_kind() || !Id::new(own("kind")).is_none();
         let class = Class::ALL
             .into_iter()
             .find(|class| [&source.kind, own("class")].contains(&class_name(*class)))

@@ -183,6 +183,10 @@ impl Recipe {
         self.fields.iter().map(|field| field.id().clone()).collect()
     }
 
+    pub fn keeps(&self, layer: &Id) -> bool {
+        self.layer(layer).is_some_and(|layer| layer.kept)
+    }
+
     /// The same recipe, leaving as it finds them the layers that `is_kept` picks, and no others.
     pub fn keeping(mut self, is_kept: impl Fn(&Id) -> bool) -> Self {
         self.layers.iter_mut().for_each(|layer| layer.kept = is_kept(&layer.id));

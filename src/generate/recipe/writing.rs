@@ -46,7 +46,7 @@ impl Recipe {
         lines
     }
 
-    /// Which layers a map keeps is no part of the file.
+    /// Which layers one map keeps is no part of the file, so `kept` is written only where the file had it.
     pub fn save(&self, path: &Path) -> Result<()> {
         if !path.to_string_lossy().to_lowercase().ends_with(Self::ENDING) {
             return Err(Error::new(format!("a recipe's name must end in {}", Self::ENDING)).in_file(path));
@@ -55,7 +55,8 @@ impl Recipe {
         let old = crate::text::read_short(path).unwrap_or_default();
         let mut lines =
             Vec::from_iter(old.lines().take_while(|line| line.starts_with("//")).map(String::from));
-        lines.extend(self.clone().keeping(|_| false).lines());
+        let old = Self::parse_unchecked(&old).unwrap_or_default();
+        lines.extend(self.clone().keeping(|id| old.keeps(id) && self.keeps(id)).lines());
         save_atomically(path, |out| lines.iter().try_for_each(|line| writeln!(out, "{line}")))
     }
 

@@ -78,9 +78,7 @@ pub(super) fn excavation_without_means(inspection: &mut Inspection<'_>) {
         let kind = &map.layers()[layer].kind;
         let best_lodge =
             |owner: &Id| lodges.iter().filter(|lodge| lodge.owner == *owner).max_by_key(|lodge| lodge.level);
-        let lacks_tech = |owner: &Id| {
-            !kind.tech.is_none() && map.player(owner).is_some_and(|it| !it.techs.contains(&kind.tech))
-        };
+        let lacks_tech = |owner: &Id| map.missing_tech(owner, layer).is_some();
         let lacks_lodge = |owner: &Id| {
             map.player(owner).is_some() && best_lodge(owner).map_or(0, |it| it.level) < kind.lodge_level
         };
@@ -119,8 +117,10 @@ pub(super) fn unreachable(inspection: &mut Inspection<'_>) {
     let entrance = map.rules().connections.iter().find(|kind| kind.users == Users::Discoverers);
     for layer in inspection.layers().filter(|layer| map.layers()[*layer].is_underground()) {
         for hexes in areas(grid, |at| map.hex(layer, at).passable && !reached[layer][grid.index(at)]) {
-            let below_ground =
-                |at: &&Coord| reached[layer - 1][grid.index(**at)] && map.hex(layer - 1, **at).passable;
+            // A layer that the ruleset lacks can lie at the very top.
+            let below_ground = |at: &&Coord| {
+                layer > 0 && reached[layer - 1][grid.index(**at)] && map.hex(layer - 1, **at).passable
+            };
             let site = hexes.iter().filter(below_ground).min_by_key(|at| map.objects.at(**at).len()).copied();
             let message = format!(
                 "A cave of {} cannot be reached from the surface",

@@ -7,6 +7,7 @@ mod objects;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::areas;
@@ -15,7 +16,6 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, HexKind, Map, Object, Paint};
 use crate::progress::Progress;
-use crate::rules::SURFACE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Severity {
@@ -232,8 +232,7 @@ impl<'a> Inspection<'a> {
     }
 
     fn report_about(&mut self, subject: &Id, message: String) -> &mut Problem {
-        let problem =
-            self.report(self.map.layer_index(&SURFACE.into()).unwrap_or_default(), Vec::new(), message);
+        let problem = self.report(self.map.surface(), Vec::new(), message);
         problem.subject = subject.clone();
         problem
     }
@@ -282,18 +281,23 @@ pub(crate) fn problems(map: &Map, progress: &Progress) -> Result<Vec<Problem>> {
         inspection.rule = rule;
         (rule.run)(&mut inspection);
     }
-    let marks: Vec<_> = inspection.objects(Class::Intended).collect();
+    let mut marks = BTreeMap::<_, Vec<_>>::new();
+    for mark in inspection.objects(Class::Intended) {
+        marks.entry((mark.kind.as_str(), mark.id.clone())).or_default().push(mark);
+    }
     let mut problems = inspection.found;
     for problem in &mut problems {
-        let covers = |mark: &&&Arc<Object>| {
-            let here = mark.layer == *map.layers()[problem.layer].id() && problem.hexes.contains(&mark.at);
-            mark.kind == problem.rule.id && mark.id == problem.subject && (problem.hexes.is_empty() || here)
+        let Some(marks) = marks.get(&(problem.rule.id, problem.subject.clone())) else { continue };
+        let covers = |it: &&Arc<Object>| {
+            it.class == Class::Intended
+                && it.kind == problem.rule.id
+                && it.id == problem.subject
+                && it.layer == *map.layers()[problem.layer].id()
         };
-        problem.intended = marks
-            .iter()
-            .filter(|mark| mark.kind == problem.rule.id)
-            .find(covers)
-            .map(|mark| Arc::clone(mark));
+        problem.intended = match problem.hexes.is_empty() {
+            true => marks.first().copied().cloned(),
+            false => problem.hexes.iter().flat_map(|at| map.objects.at(*at)).find(covers).cloned(),
+        };
     }
     problems.sort_by_key(|problem| (problem.intended.is_some(), problem.rule.severity));
     Ok(problems)

@@ -205,6 +205,9 @@ impl Easel {
         };
         ui.set_width(width + PREVIEW.x + 12.0);
         ui.heading(title);
+        if matches!(sketch, Sketch::Tiles(..)) && editor.tab().document.history().next_undo().is_some() {
+            ui.colored_label(ui.visuals().warn_fg_color, "Applying lays the map afresh from its tiles, without your edits since. Undo brings them back.");
+        }
         let before = sketch.clone();
         ui.horizontal_top(|ui| {
             ui.allocate_ui_with_layout(vec2(width, PREVIEW.y), Layout::top_down(Align::Min), |ui| {

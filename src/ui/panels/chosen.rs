@@ -1,6 +1,6 @@
 //! The top of the inspector: the chosen object or region, and the picture being traced.
 
-use egui::{Align, DragValue, Grid, Layout, Slider, TextEdit, Ui};
+use egui::{DragValue, Grid, Slider, TextEdit, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::{Chosen, Command, Editor};
@@ -8,7 +8,9 @@ use crate::id::Id;
 use crate::map::{Class, FULL_HP, Map, Object, Paint, Plane, Region};
 use crate::rules::Definition;
 use crate::text::counted;
-use crate::ui::widgets::{choice, command_icon, heading, icon_button, player_choices, properties_editor};
+use crate::ui::widgets::{
+    choice, command_icon, heading, icon_button, player_choices, properties_editor, title_line,
+};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     tracing(ui, editor);
@@ -18,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         Chosen::Object(object) => format!("{} at {}", object.class.name(), object.at),
         Chosen::Region(_) => "Region".into(),
     };
-    if titled(ui, &title, |ui| icon_button(ui, Icon::Trash2, "Delete it").clicked()) {
+    if title_line(ui, &title, |ui| icon_button(ui, Icon::Trash2, "Delete it").clicked()) {
         return editor.delete_chosen();
     }
     ui.spacing_mut().combo_width = ui.available_width() - 66.0;
@@ -29,14 +31,6 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         }
     });
     ui.separator();
-}
-
-fn titled<T>(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui) -> T) -> T {
-    ui.horizontal(|ui| {
-        heading(ui, title);
-        ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner
-    })
-    .inner
 }
 
 /// A row of a form. Notes its name in `changed` if `control` says that the user changed it.
@@ -228,7 +222,7 @@ fn region(ui: &mut Ui, editor: &mut Editor, map: &Map, old: &Region) {
 
 fn tracing(ui: &mut Ui, editor: &mut Editor) {
     if editor.tab().view.tracing.is_some() {
-        titled(ui, "Traced picture", |ui| command_icon(ui, editor, Command::StopTracing, Icon::X));
+        title_line(ui, "Traced picture", |ui| command_icon(ui, editor, Command::StopTracing, Icon::X));
     }
     let Some(tracing) = &mut editor.tab_mut().view.tracing else { return };
     ui.spacing_mut().slider_width = ui.available_width() - 66.0;

@@ -247,11 +247,11 @@ fn symmetry(ui: &mut Ui, editor: &mut Editor, has_words: bool) {
     });
     response
         .accessible_name("Choose a symmetry")
-        .on_hover_text("Every tool draws each copy, and gives it to the next player");
+        .on_hover_text("Every tool draws each copy, for the player whose start lies there");
 }
 
 fn filter(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: usize, has_words: bool) {
-    let words = |only_on| if only_on { "Only on" } else { "Except on" };
+    let words = Filter::mode;
     let text = filter.as_ref().map_or("Filter".into(), |it| it.words(map));
     let response = ui.add(switch(filter.is_some(), Icon::Funnel, has_words.then_some(text)));
     // By its right end, which stays put as the button's words change.

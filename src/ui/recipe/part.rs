@@ -1,25 +1,19 @@
 //! The parameters of the chosen layer, pass or field.
 
-use egui::{Align, Layout, ScrollArea, Ui};
+use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::control;
 use crate::editor::{Editor, Part};
 use crate::generate::{Context, Parameter, Step};
 use crate::rules::Realm;
-use crate::ui::widgets::{flat_icon, heading, icon_button};
+use crate::ui::widgets::{flat_icon, icon_button, title_line};
 
 const LABEL_WIDTH: f32 = 76.0;
 
 /// Says whether it is to be closed.
 fn title(ui: &mut Ui, text: &str) -> bool {
-    let row = ui.horizontal(|ui| {
-        heading(ui, text);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            icon_button(ui, Icon::X, "Close the parameters").clicked()
-        })
-    });
-    row.inner.inner
+    title_line(ui, text, |ui| icon_button(ui, Icon::X, "Close the parameters").clicked())
 }
 
 fn controls(ui: &mut Ui, parameters: Vec<Parameter<'_>>, context: Context<'_>) {

@@ -28,7 +28,8 @@ fn an_export_reports_what_it_left_out_and_is_repeated_by_key_and_on_saving() {
     assert!(user.click("Show all").reads("were left out: l1") && !user.click("OK").reads("left out"));
     user.command("export to tiled").choose_file(&engine).dab((4, 4)).chord(Modifiers::COMMAND, Key::E);
     assert!(read(&engine).hex(1, Coord::new(4, 4)).hollow && user.tab().document.is_modified());
-    user.command("on every save").dab((5, 5)).chord(Modifiers::COMMAND, Key::S).choose_file(&own);
+    user.command("on every save").command("export as json").choose_file(&folder.path().join("aside.json"));
+    user.dab((5, 5)).chord(Modifiers::COMMAND, Key::S).choose_file(&own);
     assert!(read(&engine).hex(1, Coord::new(5, 5)).hollow);
     user.chord(Modifiers::COMMAND, Key::W)
         .click("a.map.ron")

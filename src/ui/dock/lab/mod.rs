@@ -11,13 +11,13 @@ mod techs;
 mod verdicts;
 mod ways;
 
-use egui::{Align, Button, Frame, Layout, Margin, Panel, ProgressBar, Response, ScrollArea, Ui, WidgetText};
+use egui::{Button, Frame, Margin, Panel, ProgressBar, Response, ScrollArea, Ui, WidgetText};
 
 pub(in crate::ui) use plan::edit_step;
 
 use super::latest;
 use crate::editor::{Command, Editor, Page};
-use crate::ui::widgets::{command_button, heading};
+use crate::ui::widgets::{command_button, title_line};
 
 #[derive(Default)]
 pub(super) struct LabDock {
@@ -55,17 +55,6 @@ fn section(ui: &mut Ui, name: &'static str, width: f32, contents: impl FnOnce(&m
     Panel::left(name).frame(frame).exact_size(width).resizable(false).show(ui, contents);
     let gap = Panel::left((name, "gap")).frame(Frame::new()).exact_size(10.0);
     gap.resizable(false).show_separator_line(false).show(ui, |_| ());
-}
-
-/// A heading, with `controls` at the right of its line.
-fn title_line(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui)) {
-    ui.horizontal(|ui| {
-        heading(ui, title);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            controls(ui);
-        });
-    });
 }
 
 fn named_button(ui: &mut Ui, editor: &mut Editor, command: Command) {

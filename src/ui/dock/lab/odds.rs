@@ -65,10 +65,14 @@ pub(super) fn histogram(ui: &mut Ui, series: &[(&Tally, Color32)], present: usiz
         .include_y(0.0)
         .include_x(4.0_f64.max(1.05 * largest as f64))
         .min_size(egui::Vec2::splat(20.0))
-        .y_axis_min_width(34.0)
-        .y_axis_formatter(|mark, _| if mark.value < 0.0 { String::new() } else { percent(mark.value) })
+        .custom_y_axes(vec![
+            AxisHints::new_y()
+                .formatter(|mark, _| if mark.value < 0.0 { String::new() } else { percent(mark.value) })
+                .min_thickness(34.0)
+                .label_spacing(11.0..=13.0),
+        ])
         .custom_x_axes(vec![
-            AxisHints::new_x().formatter(|mark, _| whole(mark.value)).label_spacing(16.0..=24.0),
+            AxisHints::new_x().formatter(|mark, _| whole(mark.value)).label_spacing(22.0..=24.0),
         ]);
     let shown = plot.show(ui, |plot| {
         let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered());

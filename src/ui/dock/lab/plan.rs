@@ -84,7 +84,7 @@ impl PlanList {
     fn others(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let document = &editor.tab().document;
         let (map, current) =
-            (document.path.clone(), document.plan_file.as_ref().map(|(path, _)| path.clone()));
+            (document.path.clone(), document.plan_file.as_ref().map(|saved| saved.path.clone()));
         let button = ui
             .add(flat_icon(Icon::FolderOpen))
             .accessible_name("Plans of this map")
@@ -99,7 +99,7 @@ impl PlanList {
                         .on_hover_text(&plan.description)
                         .clicked()
                     {
-                        editor.take_plan(plan);
+                        editor.take_plan(plan, None);
                     }
                 }
             } else if others.is_empty() {

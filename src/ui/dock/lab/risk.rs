@@ -113,6 +113,7 @@ fn advice(ui: &mut Ui, editor: &mut Editor) {
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     section(ui, "ranking", 210.0, |ui| ranking(ui, editor));
-    section(ui, "cities", 230.0, |ui| cities(ui, editor));
+    let width = (ui.available_width() * 0.4).clamp(230.0, 420.0);
+    section(ui, "cities", width, |ui| cities(ui, editor));
     advice(ui, editor);
 }

@@ -37,7 +37,7 @@ fn question(ui: &mut Ui, editor: &mut Editor) {
         if let Some(unit) = &mut journey.unit {
             let units: Vec<_> = unit_choices(map, unit).collect();
             ui.label("Unit");
-            choice(ui, ["Unit", "Who is to go, or do the work"], unit, units);
+            choice(ui, ["Unit", "Whose reach is shown"], unit, units);
             ui.end_row();
             ui.label("Turns");
             ui.add(DragValue::new(&mut journey.turns).range(1..=MOST_TURNS).speed(0.1))
