@@ -98,7 +98,13 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         for size in SIZES {
             costs[0].extend(prepare(bench, shape, size)?);
             for (command, costs) in COMMANDS.iter().zip(&mut costs[1..]) {
-                costs.push(bench.cost(DOLINE, command)?);
+                let cost = bench.cost(DOLINE, command)?;
+                // The table comes only at the end, which is many minutes away.
+                eprintln!(
+                    "{shape} {size:?}, {command}: {:.0} ms, {:.0} MB",
+                    cost.milliseconds, cost.megabytes
+                );
+                costs.push(cost);
             }
         }
         rows.iter_mut().zip(costs).for_each(|(row, costs)| row.push(costs));

@@ -328,13 +328,16 @@ impl<'a> Scene<'a> {
                 pile.named("sunk", Colour::WHITE);
             }
             pile.contour(Contour::Pit, breaches, Colour::WHITE);
-            // A breach swallows the hex's own marks, but this one lies in it.
-            if breaches.has(Mask::CENTRE)
-                && here
-                    .marks
-                    .contains(&Mark::Picture(Picture::named("rubble_fill", map.rules()), Colour::WHITE))
-            {
-                pile.named("rubble_fill", Colour::WHITE);
+            // A breach swallows the hex's own marks, but a fill lies in it.
+            if breaches.has(Mask::CENTRE) {
+                let fills = map
+                    .rules()
+                    .extras
+                    .iter()
+                    .filter(|it| it.fills_ravine && map.hex(self.layer, at).has_extra(&it.id));
+                fills
+                    .filter_map(|fill| fill.look.pictures.first())
+                    .for_each(|name| pile.named(name, Colour::WHITE));
             }
         }
     }

@@ -1,18 +1,34 @@
 //! Closing maps and quitting, with a question for each piece of unsaved work.
 
-use super::{Dialog, Editor, TabId};
+use super::{Dialog, Editor, Purpose, Tab, TabId};
+
+fn question(tab: &Tab) -> Option<Dialog> {
+    match tab.generator.as_ref().is_some_and(|generator| generator.is_unsaved(tab.document.map())) {
+        true => Some(Dialog::UnsavedRecipe(tab.id)),
+        false => tab.document.is_modified().then_some(Dialog::Unsaved(tab.id)),
+    }
+}
 
 impl Editor {
     /// Asks first if there is unsaved work.
     pub fn close(&mut self, tab: TabId) {
         self.end_gesture();
-        match self.index_of(tab) {
-            Some(index) if self.tabs[index].document.is_modified() => {
+        match self.index_of(tab).and_then(|index| Some((index, question(&self.tabs[index])?))) {
+            Some((index, question)) => {
                 self.select_tab(index);
-                self.dialogs.push(Dialog::Unsaved(tab));
+                self.dialogs.push(question);
             }
-            _ => self.discard(tab),
+            None => self.discard(tab),
         }
+    }
+
+    /// The answer about the recipe of a map that is being closed.
+    pub fn settle_recipe(&mut self, tab: TabId, saves: bool) {
+        if saves {
+            return self.ask_for_file(Purpose::SaveRecipe { tab, then_close: true });
+        }
+        self.index_of(tab).into_iter().for_each(|index| self.tabs[index].generator = None);
+        self.close(tab);
     }
 
     pub fn discard(&mut self, tab: TabId) {
@@ -38,7 +54,7 @@ impl Editor {
         if self.quitting
             && self.dialogs.is_empty()
             && self.tasks.is_empty()
-            && let Some(unsaved) = self.tabs.iter().find(|tab| tab.document.is_modified())
+            && let Some(unsaved) = self.tabs.iter().find(|tab| question(tab).is_some())
         {
             self.close(unsaved.id);
         }
@@ -46,7 +62,7 @@ impl Editor {
 
     /// Whether the user asked to quit, and nothing is left to ask or to write.
     pub fn is_done(&self) -> bool {
-        self.quitting && self.tasks.is_empty() && self.tabs.iter().all(|tab| !tab.document.is_modified())
+        self.quitting && self.tasks.is_empty() && self.tabs.iter().all(|tab| question(tab).is_none())
     }
 
     /// The user backed out of a dialog, and so out of whatever it was the first step of.

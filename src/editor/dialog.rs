@@ -43,6 +43,7 @@ pub(crate) enum Dialog {
         changed: bool,
     },
     Unsaved(TabId),
+    UnsavedRecipe(TabId),
     Failure {
         title: &'static str,
         error: Error,

@@ -173,7 +173,7 @@ impl Editor {
             C::Mods => self.dialogs.push(Dialog::Mods),
             C::AddMod => self.ask_for_file(Purpose::Mod),
             C::OpenRecipe => self.ask_for_file(Purpose::Recipe),
-            C::SaveRecipe => self.ask_for_file(Purpose::SaveRecipe { tab: id }),
+            C::SaveRecipe => self.ask_for_file(Purpose::SaveRecipe { tab: id, then_close: false }),
             C::RevertRecipe => self.generator().revert(),
             C::Gallery => self.generator().shows_gallery ^= true,
             C::Alone => self.generator().shows_alone ^= true,

@@ -22,6 +22,7 @@ pub(crate) enum Purpose {
     Mod,
     SaveRecipe {
         tab: TabId,
+        then_close: bool,
     },
     SaveMap {
         tab: TabId,

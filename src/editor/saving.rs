@@ -75,7 +75,7 @@ impl Editor {
             _ if path.exists() && !(confirmed && path == chosen) => {
                 self.dialogs.push(Dialog::Overwrite { purpose, path, changed: false });
             }
-            Purpose::SaveRecipe { tab } => self.save_recipe(tab, &path),
+            Purpose::SaveRecipe { tab, then_close } => self.save_recipe(tab, &path, then_close),
             Purpose::Picture { tab } | Purpose::Film { tab } | Purpose::Export { tab, .. } => {
                 self.export_to(tab, path)
             }

@@ -209,8 +209,12 @@ impl Work<'_> {
         let mut edge: BinaryHeap<_> = edge.map(|site| Reverse(rank(site))).collect();
         while let Some(Reverse((_, site))) = edge.pop().filter(|_| self.here.hollow > self.here.target) {
             if self.world.orbit(site as Site).all(|copy| is_needless(self, copy)) {
+                let before = self.here.hollow;
                 self.put(site as Site, &mut fill);
-                edge.extend(self.mesh.around(site as Site).map(|next| Reverse(rank(next))));
+                // A mod can give a layer a hollow for its rock, and then filling gains nothing.
+                if self.here.hollow < before {
+                    edge.extend(self.mesh.around(site as Site).map(|next| Reverse(rank(next))));
+                }
             }
         }
     }

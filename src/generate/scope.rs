@@ -10,7 +10,6 @@ use super::world::World;
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Plane, Region};
-use crate::rules::Users;
 
 /// How much more than the recipe's kept layers stays as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -166,12 +165,7 @@ fn stays(object: &Object, map: &Map, strata: &mut [Stratum]) -> bool {
     let (site, is_connection) = (map.grid().index(object.at), object.class == Class::Connection);
     let ends = upper..(upper + 1 + usize::from(is_connection)).min(strata.len());
     // A natural way down belongs to the cave below, and is made anew with it.
-    let is_natural = is_connection
-        && map
-            .rules()
-            .connections
-            .find(object.kind.as_str())
-            .is_some_and(|it| it.users == Users::Discoverers);
+    let is_natural = map.is_natural_entrance(object);
     let holders = if is_natural { ends.end - 1..ends.end } else { ends.clone() };
     let stays = strata[holders].iter().any(|stratum| stratum.has(site, Traits::FIXED));
     if stays && object.class < Class::Label {

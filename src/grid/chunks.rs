@@ -8,10 +8,17 @@ use std::sync::Arc;
 use super::{Coord, Grid};
 
 pub(crate) const CHUNK_SIDE: u32 = 32;
+pub(crate) const CHUNK_AREA: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
 const PAGE_SIDE: u32 = 16;
 
 /// A bit for each hex of a chunk, in one word for each row.
 pub(crate) type ChunkBits = [u32; CHUNK_SIDE as usize];
+
+/// Where a hex comes in its chunk, row by row.
+#[inline]
+pub(crate) fn slot(at: Coord) -> usize {
+    (at.row % CHUNK_SIDE * CHUNK_SIDE + at.column % CHUNK_SIDE) as usize
+}
 
 /// A chunk's place, counted in chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -10,7 +10,7 @@ mod set;
 
 use std::fmt;
 
-pub(crate) use chunks::{CHUNK_SIDE, ChunkBits, ChunkPlace, Chunks};
+pub(crate) use chunks::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkPlace, Chunks, slot};
 pub(crate) use hexx::Hex;
 use hexx::{HexLayout, HexOrientation, OffsetHexMode};
 pub(crate) use mesh::{Groups, Mesh, Parts, Site};

@@ -1,9 +1,7 @@
 //! The cells of one chunk, in two bytes each while the map's table is small enough, as it nearly always is.
 
 use super::Cell;
-use crate::grid::CHUNK_SIDE;
-
-pub(super) const CHUNK_AREA: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
+use crate::grid::{CHUNK_AREA, CHUNK_SIDE};
 
 /// One row of a chunk.
 pub(super) type Line = [Cell; CHUNK_SIDE as usize];

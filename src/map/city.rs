@@ -66,7 +66,7 @@ impl Map {
     pub fn is_known_to(&self, player: &Id, layer: usize, at: Coord) -> bool {
         let content = &self.hex(layer, at).content;
         !self.layers[layer].is_underground()
-            || content[Plane::Owner] == *player
+            || !player.is_none() && content[Plane::Owner] == *player
             || content[Plane::Discovered].members().any(|finder| *player == finder)
             || self.is_breached(layer, at)
     }
@@ -77,13 +77,19 @@ impl Map {
             && self.rules.extras.find(extra).is_some_and(|extra| extra.secret)
     }
 
+    pub fn is_natural_entrance(&self, object: &Object) -> bool {
+        object.class == Class::Connection
+            && self
+                .rules
+                .connections
+                .find(object.kind.as_str())
+                .is_some_and(|it| it.users == Users::Discoverers)
+    }
+
     /// A natural entrance is hidden until the cave that it leads to has been found.
     pub fn shows_object_to(&self, player: &Id, object: &Object, layer: usize) -> bool {
-        let is_natural = || {
-            let kind = self.rules.connections.find(object.kind.as_str());
-            object.class == Class::Connection && kind.is_some_and(|it| it.users == Users::Discoverers)
-        };
-        let hides_below = layer == self.surface() && layer + 1 < self.layers.len() && is_natural();
+        let hides_below =
+            layer == self.surface() && layer + 1 < self.layers.len() && self.is_natural_entrance(object);
         object.owner == *player || self.is_known_to(player, layer + usize::from(hides_below), object.at)
     }
 }

@@ -116,6 +116,10 @@ impl HexKind {
         self.content[Plane::Extras].members().any(|member| *extra == member)
     }
 
+    pub fn is_rock(&self) -> bool {
+        self.state.is_some() && !self.undermined && !self.void
+    }
+
     /// Whether it is known not to be passable, which an id that the ruleset lacks leaves open.
     pub fn is_blocked(&self) -> bool {
         !self.passable && (self.terrain.is_some() || self.state.is_some() && !self.hollow)

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cells::{CHUNK_AREA, CellChunk, Line};
+use super::cells::{CellChunk, Line};
 use super::{Cell, Content, Plane, Properties};
-use crate::grid::{CHUNK_SIDE, ChunkBits, ChunkPlace, Chunks, Coord, Grid};
+use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkPlace, Chunks, Coord, Grid, slot};
 use crate::id::Id;
 use crate::rules::{LayerKind, Realm, Rules};
 
@@ -22,10 +22,6 @@ pub(crate) struct Layer {
     /// What every hex holds until it is written.
     pub(super) blank: Cell,
     pub(super) cells: Chunks<CellChunk>,
-}
-
-fn slot(at: Coord) -> usize {
-    (at.row % CHUNK_SIDE * CHUNK_SIDE + at.column % CHUNK_SIDE) as usize
 }
 
 /// A run along a row, cut where chunks meet: the first hex of each piece, and its part of the run.

@@ -29,6 +29,9 @@ enum Purpose {
     Cascade = 3,
 }
 
+/// Shots times hexes can pass any memory, so a run fires no more after this many moments of its timeline.
+const MOST_BEATS: usize = 2_000_000;
+const TOO_LONG: &str = "a run fires no more after 2,000,000 shots, waves and actions";
 const NOT_UNDERMINED: &str = "no floor here is undermined";
 
 /// What the keys of a run's cascade rolls start with.
@@ -167,6 +170,9 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
     fn barrage(&mut self, step: &Step, area: &[Coord]) {
         let mut standing = area.to_vec();
         for round in 0..step.shots.max(1) {
+            if round > 0 && self.beat > MOST_BEATS {
+                return self.attempt(standing[0], |_| Err(TOO_LONG));
+            }
             standing.retain(|at| {
                 let stands = self.site.hit_chance(*at).is_some();
                 stands
@@ -201,6 +207,9 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
                 // Once the column has fallen, the rest of a volley is not worth a line each.
                 return if taken == earlier { Err(NOT_UNDERMINED) } else { Ok(()) };
             };
+            if self.beat > MOST_BEATS {
+                return Err(TOO_LONG);
+            }
             self.beat += usize::from(taken > earlier);
             let roll = self.roll(Purpose::Hit, [at.key(), taken], terms.chance());
             self.report(at, Happening::Shot { weapon, number: taken + 1, terms, roll });

@@ -200,8 +200,13 @@ impl Step {
         if self.radius == 0 {
             return hexes.into();
         }
-        let around = hexes.iter().flat_map(|at| grid.hex(*at).range(self.radius));
-        let area: std::collections::BTreeSet<_> = around.filter_map(|hex| grid.coord(hex)).collect();
+        // Ring by ring, so that a large region costs its area and not its area times a disc.
+        let (mut area, mut ring) =
+            (std::collections::BTreeSet::from_iter(hexes.iter().copied()), hexes.to_vec());
+        for _ in 0..self.radius {
+            ring =
+                ring.into_iter().flat_map(|at| grid.neighbours(at)).filter(|at| area.insert(*at)).collect();
+        }
         Vec::from_iter(area).into()
     }
 

@@ -1,5 +1,6 @@
 //! The actions that are work, and not siegecraft. Each reads the map, and is done or refused with its rule.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -15,6 +16,8 @@ use crate::rules::{Effort, Extra, SURFACE, UnitKind, Users};
 use crate::survey::{self, Breach, Spot};
 
 type Refusal = String;
+
+const MOST_WORKERS_TRIED: usize = 64;
 
 fn require(holds: bool, rule: &str) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(rule.into()) }
@@ -35,6 +38,9 @@ pub(super) struct Work<'a> {
     step: &'a Step,
     layer: usize,
     at: Coord,
+    /// How many of the units that could do it have been refused, and whether there is another.
+    passed_over: usize,
+    found_worker: Cell<bool>,
     pub happenings: Vec<(Coord, Happening)>,
     /// A hex that is to be demolished next.
     pub demolishes: Option<Spot>,
@@ -49,27 +55,41 @@ impl<'a> Work<'a> {
     ) -> Result<Self, Refusal> {
         let layer =
             map.require_layer(&if step.layer.is_none() { SURFACE.into() } else { step.layer.clone() })?;
-        let mut work = Self { map, techs, step, layer, at, happenings: Vec::new(), demolishes: None };
-        match step.verb {
-            Verb::Trap => work.trap(),
-            Verb::Seal => work.seal(),
-            Verb::Excavate => work.excavate(),
-            Verb::Shore => work.shore(),
-            Verb::Clear => work.clear(),
-            Verb::Fill => work.fill(),
-            Verb::Discover => work.discover(),
-            Verb::Claim => work.claim(),
-            Verb::Dig => work.dig(),
-            Verb::DigDown => work.dig_down(),
-            Verb::Drill => work.drill(),
-            Verb::BuildShaft => work.build_shaft(),
-            Verb::BuildBridge => work.build_bridge(),
-            Verb::March => work.march(),
-            Verb::Seize => work.shaft().and_then(|_| work.march()),
-            Verb::CollapseShaft => work.collapse_shaft(),
+        let mut first_refusal = None;
+        // Where the step names no unit, any that the rules allow will do.
+        for passed_over in 0..MOST_WORKERS_TRIED {
+            let (found_worker, happenings, demolishes) = Default::default();
+            let mut work =
+                Self { map, techs, step, layer, at, passed_over, found_worker, happenings, demolishes };
+            let Err(refusal) = work.act() else { return Ok(work) };
+            first_refusal.get_or_insert(refusal);
+            if !work.found_worker.get() {
+                break;
+            }
+        }
+        Err(first_refusal.unwrap_or_default())
+    }
+
+    fn act(&mut self) -> Result<(), Refusal> {
+        match self.step.verb {
+            Verb::Trap => self.trap(),
+            Verb::Seal => self.seal(),
+            Verb::Excavate => self.excavate(),
+            Verb::Shore => self.shore(),
+            Verb::Clear => self.clear(),
+            Verb::Fill => self.fill(),
+            Verb::Discover => self.discover(),
+            Verb::Claim => self.claim(),
+            Verb::Dig => self.dig(),
+            Verb::DigDown => self.dig_down(),
+            Verb::Drill => self.drill(),
+            Verb::BuildShaft => self.build_shaft(),
+            Verb::BuildBridge => self.build_bridge(),
+            Verb::March => self.march(),
+            Verb::Seize => self.shaft().and_then(|_| self.march()),
+            Verb::CollapseShaft => self.collapse_shaft(),
             _ => Ok(()),
         }
-        .map(|()| work)
     }
 
     fn hex(&self) -> &'a HexKind {
@@ -126,7 +146,8 @@ impl<'a> Work<'a> {
                 && (actor.is_none() || unit.id == *actor)
                 && map.rules().units.find(unit.kind.as_str()).is_some_and(skill)
         };
-        hexes.flat_map(|at| map.objects.at(at)).find(is_able).ok_or_else(|| {
+        let worker = hexes.flat_map(|at| map.objects.at(at)).filter(is_able).nth(self.passed_over);
+        worker.inspect(|_| self.found_worker.set(true)).ok_or_else(|| {
             let kinds: Vec<_> =
                 map.rules().units.iter().filter(|kind| skill(kind)).map(|it| it.name.as_str()).collect();
             let place = ["on", "beside", "on or beside"][stands as usize];
@@ -174,6 +195,7 @@ impl<'a> Work<'a> {
             return Err(format!("sealing takes {tech}, which is unknown to {}", map.owner_title(owner)));
         }
         require(is_empty(map, (self.layer, self.at)), "only an empty hex can be sealed")?;
+        require(!map.kind(map.layers()[self.layer].blank()).hollow, "this layer has no rock to seal with")?;
         self.paint(Plane::State, &map.layers()[self.layer].kind.state);
         self.paint(Plane::Extras, seal);
         self.done(
@@ -204,11 +226,11 @@ impl<'a> Work<'a> {
         }
         let is_lodge =
             |it: &Object| map.rules().buildings.find(it.kind.as_str()).is_some_and(|kind| kind.excavates);
-        let lodges = map
+        let mut lodges = map
             .objects
             .iter()
             .filter(|it| it.class == Class::Building && it.owner == *digger && is_lodge(it));
-        if lodges.map(|lodge| lodge.level).max().unwrap_or(0) < kind.lodge_level {
+        if kind.lodge_level > 0 && !lodges.any(|lodge| lodge.level >= kind.lodge_level) {
             return Err(format!(
                 "excavating {} takes a Mason Lodge of level {}",
                 kind.name, kind.lodge_level
@@ -317,7 +339,7 @@ impl<'a> Work<'a> {
         let kind = map.rules().connections.iter().find(|kind| kind.users == users);
         let kind = kind.ok_or("the ruleset has no such connection")?;
         require(below.0 < map.layers().len(), "there is no layer below")?;
-        let is_in_rock = digs && travel::is_rock(map.hex(below.0, self.at));
+        let is_in_rock = digs && map.hex(below.0, self.at).is_rock();
         for layer in [self.layer, below.0].into_iter().take(if is_in_rock { 1 } else { 2 }) {
             survey::end_problem(map, layer, self.at)
                 .map_or(Ok(()), |it| Err(format!("both ends must be passable, but {it}")))?;

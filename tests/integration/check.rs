@@ -66,5 +66,5 @@ fn a_mod_that_is_broken_fails_a_check_and_one_that_is_missing_is_named() {
     );
     assert!(folder.outcome("check a.map.ron", 0).1.contains("a.mod.ron is missing"));
     folder.write("a.mod.ron", "(format: 2,\n oops");
-    assert!(folder.outcome("check a.map.ron", 2).1.contains("a.mod.ron:2"));
+    assert!(folder.outcome("check a.map.ron", 2).1.contains("a.mod.ron, line 2"));
 }

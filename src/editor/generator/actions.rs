@@ -35,7 +35,7 @@ impl Editor {
         }
     }
 
-    pub(in crate::editor) fn save_recipe(&mut self, tab: TabId, path: &Path) {
+    pub(in crate::editor) fn save_recipe(&mut self, tab: TabId, path: &Path, then_close: bool) {
         let Some(generator) = self.index_of(tab).and_then(|index| self.tabs[index].generator.as_mut()) else {
             return;
         };
@@ -46,6 +46,9 @@ impl Editor {
                 generator.take_recipe(recipe);
                 generator.file = Some((full_path(path), Fingerprint::of(path)));
                 self.tell(format!("Saved {}", path.display()));
+                if then_close {
+                    self.close(tab);
+                }
             }
             Err(error) => self.fail("The recipe was not saved", error),
         }

@@ -48,6 +48,8 @@ pub(crate) struct Generator {
     pub warning: Option<String>,
     pub only_selection: bool,
     pub pins: BTreeSet<u64>,
+    /// Those that the recipe's file has.
+    saved_pins: BTreeSet<u64>,
     pub chosen: Option<Part>,
     pub shows_alone: bool,
     pub shows_gallery: bool,
@@ -83,7 +85,7 @@ impl Generator {
             record.map_or(1, |it| it.seed),
         );
         order.scope.keeps_holdings = true;
-        let (file, fault, pins, chosen, world, figures, study, gallery) = Default::default();
+        let (file, fault, pins, saved_pins, chosen, world, figures, study, gallery) = Default::default();
         let (only_selection, shows_alone, shows_gallery) = (false, false, false);
         Self {
             order,
@@ -93,6 +95,7 @@ impl Generator {
             warning,
             only_selection,
             pins,
+            saved_pins,
             chosen,
             shows_alone,
             shows_gallery,
@@ -105,7 +108,8 @@ impl Generator {
 
     /// The layers that are being kept stay so, beside those that the recipe keeps.
     pub fn take_recipe(&mut self, mut recipe: Recipe) {
-        self.pins.extend(std::mem::take(&mut recipe.pins));
+        self.saved_pins = recipe.pins.drain(..).collect();
+        self.pins.extend(&self.saved_pins);
         let old = &self.order.recipe;
         self.order.recipe = recipe.clone().keeping(|id| old.keeps(id) || recipe.keeps(id));
         (self.original, self.fault, self.warning) = (recipe.keeping(|_| false), None, None);
@@ -119,11 +123,23 @@ impl Generator {
     }
 
     pub(super) fn revert(&mut self) {
-        self.take_recipe(self.original.clone());
+        let mut recipe = self.original.clone();
+        recipe.pins.extend(&self.saved_pins);
+        self.take_recipe(recipe);
     }
 
     pub fn is_edited(&self) -> bool {
         self.order.recipe.clone().keeping(|_| false) != self.original
+    }
+
+    /// Whether it has pins or edits that neither its file nor the record in `map` keeps.
+    pub(super) fn is_unsaved(&self, map: &Map) -> bool {
+        let is_recorded = || {
+            let recorded =
+                map.about().generated.as_ref().and_then(|it| Recipe::parse_unchecked(&it.recipe).ok());
+            recorded.is_some_and(|it| it.keeping(|_| false) == self.order.recipe.clone().keeping(|_| false))
+        };
+        !self.pins.is_subset(&self.saved_pins) || self.is_edited() && !is_recorded()
     }
 
     pub(super) fn holds_work(&self) -> bool {

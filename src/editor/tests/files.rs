@@ -377,7 +377,7 @@ fn a_recipe_keeps_its_own_pins_and_kept_layers_and_is_not_thrown_away_with_a_bla
         editor.open(path);
     }
     assert!(editor.generator().order.recipe.keeps(&"l1".into()));
-    editor.save_recipe(editor.tab().id, &other);
+    editor.save_recipe(editor.tab().id, &other, false);
     let saved = std::fs::read_to_string(&other).unwrap();
     assert!(saved.contains("pins: [2]") && saved.contains("kept: true"), "{saved}");
     let mut fresh = super::editor();
@@ -385,4 +385,24 @@ fn a_recipe_keeps_its_own_pins_and_kept_layers_and_is_not_thrown_away_with_a_bla
     fresh.open(&one);
     fresh.new_map(Grid::default());
     assert_eq!(fresh.tabs().len(), 2);
+}
+
+#[test]
+fn closing_asks_about_a_recipe_that_nothing_keeps() {
+    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
+    let (tab, path) = (editor.tab().id, folder.path().join("mine.recipe.ron"));
+    editor.generator().toggle_pin(5);
+    editor.run(Command::Quit);
+    assert_eq!((editor.is_done(), editor.dialogs.pop()), (false, Some(Dialog::UnsavedRecipe(tab))));
+    editor.file_chosen(Purpose::SaveRecipe { tab, then_close: true }, &path, true);
+    assert!(editor.is_done() && std::fs::read_to_string(path).unwrap().contains("pins: [5]"));
+
+    editor.back_out();
+    let tab = editor.tab().id;
+    editor.generator().order.recipe.name = "Tuned".into();
+    editor.dab((1, 1));
+    editor.run(Command::Close);
+    assert_eq!(editor.dialogs.pop(), Some(Dialog::UnsavedRecipe(tab)));
+    editor.settle_recipe(tab, false);
+    assert_eq!(editor.dialogs.pop(), Some(Dialog::Unsaved(tab)));
 }

@@ -144,6 +144,10 @@ impl Shafts<'_> {
 
     /// A cave that still has no way in is dug to one, or given one, or else filled.
     fn repair(&mut self, work: &mut Work<'_>) {
+        // Or each cave would search the whole map in vain.
+        if work.here.ways_in.is_empty() && !work.mesh.sites().any(|site| self.is_top(work, site)) {
+            return;
+        }
         let parts = work.walkable_parts();
         let mut is_linked = vec![false; parts.count()];
         work.here.ways_in.iter().filter_map(|site| parts.of(*site)).for_each(|part| is_linked[part] = true);

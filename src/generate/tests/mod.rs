@@ -208,3 +208,13 @@ fn a_pass_alone_shows_what_it_changed_and_a_cancelled_world_stops() {
     progress.cancel();
     assert!(order.generate(&base, &progress).is_err());
 }
+
+#[test]
+fn a_layer_whose_rock_is_a_hollow_is_generated_and_stays_hollow() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("open.mod.ron");
+    std::fs::write(&path, r#"(format: 2, layers: [(id: "l1", state: "raw_cavern")])"#).unwrap();
+    let base = Map::new(usual_grid(), &Rules::load(&[path]).unwrap());
+    let map = Order::new(recipe("caverns"), 1).generate(&base, &Progress::default()).unwrap();
+    assert!(map.grid().coords().all(|at| !map.hex(1, at).is_rock()));
+}

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::aftermath::cut_off;
 use super::odds::{Runner, over_runs};
@@ -131,7 +132,7 @@ impl Study<'_> {
     }
 
     /// The columns that fall most often, but for those that the plan aims at: an attacker would just aim elsewhere.
-    fn candidates(&self, before: &Odds, verb: Verb, aimed_at: &[Coord]) -> Vec<Coord> {
+    fn candidates(&self, before: &Odds, verb: Verb, aimed_at: &FxHashSet<Coord>) -> Vec<Coord> {
         let mut columns = Vec::from_iter(before.hexes().into_iter().filter(|(at, _)| !aimed_at.contains(at)));
         columns.sort_by(|one, other| other.1.total_cmp(&one.1));
         let is_allowed = |at: &Coord| {
@@ -147,7 +148,7 @@ impl Study<'_> {
     }
 
     /// One column after another, each the best that can be added.
-    fn firebreaks(&self, before: &Odds, verb: Verb, aimed_at: &[Coord]) -> Result<Vec<Measure>> {
+    fn firebreaks(&self, before: &Odds, verb: Verb, aimed_at: &FxHashSet<Coord>) -> Result<Vec<Measure>> {
         let (candidates, mut chosen, mut measures) =
             (self.candidates(before, verb, aimed_at), Vec::new(), Vec::new());
         let mut best_so_far = i64::MAX;
@@ -208,7 +209,7 @@ pub(crate) fn advice(map: &Map, plan: &Plan, ward: &Ward, progress: &Progress) -
     let prepared = Timeline::whole(map, &plan.with_steps(preparations.to_vec()));
     let (map, attack) =
         (prepared.map(), Vec::from_iter(attack.iter().filter(|step| step.verb.is_structural()).cloned()));
-    let aimed_at: Vec<_> =
+    let aimed_at: FxHashSet<_> =
         attack.iter().flat_map(|step| step.at.hexes(map).unwrap_or_default()).copied().collect();
     let mut threats = vec![attack];
     if first_attack.is_none() {

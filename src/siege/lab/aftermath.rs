@@ -46,6 +46,7 @@ impl Aftermath {
         let (rules, name) = (before.rules(), |layer: usize| &before.layers()[layer].kind.name);
         let (mut ore, mut breaches, mut changed) =
             (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new(), FxHashSet::default());
+        let mut made = FxHashSet::default();
         for event in timeline.past() {
             this.effort += event.effort(rules).unwrap_or_default();
             let finding = |object: &crate::map::Object| {
@@ -63,7 +64,7 @@ impl Aftermath {
                 Happening::Placed { object }
                     if object.class == Class::Connection
                         && after.objects.at(event.at).contains(object)
-                        && !this.ways_in.contains(&finding(object)) =>
+                        && made.insert((event.at, &object.layer, &object.kind)) =>
                 {
                     this.ways_in.push(finding(object));
                 }

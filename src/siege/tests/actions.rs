@@ -230,3 +230,31 @@ fn a_drill_must_step_aside_to_breach_the_hex_that_it_stands_on() {
     map.paint(0, map.grid().neighbours(AT), &Paint::put(Plane::Terrain, "lake"));
     assert_eq!(turns(&map), None);
 }
+
+#[test]
+fn work_that_names_no_unit_falls_to_one_that_may_do_it() {
+    let mut map = hall(&[1, 2], 0);
+    map.paint(1, [AT], &Paint::put(Plane::Owner, "dwarves"));
+    place(&mut map, "guest", "engineer", "elves", "l1", AT);
+    place(&mut map, "host", "engineer", "dwarves", "l1", AT);
+    let timeline = Timeline::whole(&map, &plan(r#"BuildShaft(at: (20, 20), layer: "l1")"#));
+    assert!(timeline.map().leads_down(1, AT));
+}
+
+#[test]
+fn a_cave_that_nobody_owns_is_not_known_to_a_unit_that_nobody_owns() {
+    assert!(!hall(&[1], 0).is_known_to(&Id::NONE, 1, AT));
+}
+
+#[test]
+fn a_run_stops_firing_at_its_limit() {
+    let barrage = plan(r#"Barrage(at: (20, 20), radius: 10, weapon: "catapult", shots: 10000)"#);
+    let (map, mut shots, mut last) = (hall(&[1], 10), 0, None);
+    let (mut site, dice) = (site::Site::new(&map, &barrage.techs), crate::dice::Dice::new(1));
+    engine::play(&mut site, &barrage.steps, dice, Rolls::Never, |event| {
+        shots += usize::from(matches!(event.happening, Happening::Shot { .. }));
+        last = Some(event.happening);
+    });
+    assert_eq!(shots, 2_000_000);
+    assert!(matches!(last, Some(Happening::Refused { rule }) if rule.contains("2,000,000")));
+}

@@ -11,7 +11,7 @@ pub(crate) use ways_in::{Vector, WayIn, attacking_player, ways_in};
 
 use super::{TechOverrides, supposed_techs};
 use crate::id::Id;
-use crate::map::{Class, HexKind, Map, Object, Plane};
+use crate::map::{Class, Map, Object, Plane};
 use crate::rules::{ConnectionKind, Effort, Extra, UnitKind, Users, Weight};
 use crate::survey::{Spot, Worth};
 
@@ -33,13 +33,9 @@ fn has_extra(map: &Map, (layer, at): Spot, test: fn(&Extra) -> bool) -> bool {
     extras.any(|id| map.rules().extras.find(id).is_some_and(test))
 }
 
-pub(super) fn is_rock(hex: &HexKind) -> bool {
-    hex.state.is_some() && !hex.undermined && !hex.void
-}
-
 /// Why a hex cannot be dug, if it cannot.
 pub(super) fn check_rock(map: &Map, spot: Spot) -> Result<(), &'static str> {
-    match is_rock(map.hex(spot.0, spot.1)) {
+    match map.hex(spot.0, spot.1).is_rock() {
         false => Err("only solid rock can be dug"),
         true if has_extra(map, spot, |extra| extra.bars_digging) => Err("sealed rock cannot be dug again"),
         true => Ok(()),

@@ -3,10 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Ticks, Way};
-use crate::grid::{CHUNK_SIDE, ChunkPlace, Coord};
+use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkPlace, Coord, slot};
 use crate::survey::Spot;
 
-const CHUNK_AREA: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
 const NEVER: Ticks = Ticks::MAX;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,10 +37,6 @@ pub(super) struct Tree {
     patches: FxHashMap<(usize, ChunkPlace), Box<Patch>>,
     rare_ways: FxHashMap<Spot, Way>,
     count: usize,
-}
-
-fn slot(at: Coord) -> usize {
-    (at.row % CHUNK_SIDE * CHUNK_SIDE + at.column % CHUNK_SIDE) as usize
 }
 
 impl Tree {

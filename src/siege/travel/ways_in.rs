@@ -1,5 +1,6 @@
 //! An attacker's best route into a city by each of the attack vectors.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -100,6 +101,9 @@ fn cellars(map: &Map, city: &Object) -> Vec<Spot> {
     Ward::of_city(map, &city.id).columns.into_iter().flat_map(floors).filter(is_held).collect()
 }
 
+/// Units that are alike: their kind, their HP, and where they stand.
+type Party<'a> = (&'a UnitKind, u8, Vec<Spot>);
+
 struct Attack<'a> {
     map: &'a Map,
     techs: &'a TechOverrides,
@@ -110,8 +114,8 @@ struct Attack<'a> {
 }
 
 impl<'a> Attack<'a> {
-    /// Each kind of unit that may go, with where such units stand, and whether they are only supposed.
-    fn parties(&self, vector: Vector) -> (Vec<(&'a UnitKind, Vec<Spot>)>, bool) {
+    /// Those that may go, and whether they are only supposed.
+    fn parties(&self, vector: Vector) -> (Vec<Party<'a>>, bool) {
         let (map, kinds) = (self.map, &self.map.rules().units);
         // One that is below ground already has got in some other way.
         let may_start =
@@ -123,16 +127,16 @@ impl<'a> Attack<'a> {
         let mut parties = BTreeMap::<_, Vec<_>>::new();
         for (unit, spot) in placed.clone().filter(|(it, _)| it.class == Class::Unit) {
             let kind = kinds.position(unit.kind.as_str()).filter(|kind| vector.suits(&kinds[*kind]));
-            kind.into_iter().for_each(|kind| parties.entry(kind).or_default().push(spot));
+            kind.into_iter().for_each(|kind| parties.entry((kind, Reverse(unit.hp))).or_default().push(spot));
         }
         let is_supposed = parties.is_empty() && self.supposes;
         let kind = kinds.iter().position(|kind| vector.suits(kind)).filter(|_| is_supposed);
-        parties.extend(kind.map(|kind| (kind, placed.map(|(_, spot)| spot).collect())));
+        parties.extend(kind.map(|kind| ((kind, Reverse(FULL_HP)), placed.map(|(_, spot)| spot).collect())));
         (
             parties
                 .into_iter()
                 .filter(|it| !it.1.is_empty())
-                .map(|(kind, spots)| (&kinds[kind], spots))
+                .map(|((kind, Reverse(hp)), spots)| (&kinds[kind], hp, spots))
                 .collect(),
             is_supposed,
         )
@@ -149,13 +153,13 @@ impl<'a> Attack<'a> {
             Vector::Shaft => "no free way leads there from a shaft",
             Vector::Breach => "no free way leads there from a breach",
         };
-        for (kind, starts) in parties.into_iter().filter(|_| !goals.is_empty()) {
+        for (kind, hp, starts) in parties.into_iter().filter(|_| !goals.is_empty()) {
             let traveller = Traveller {
                 vector: Some(vector),
                 ..Traveller::new(self.map, self.techs, kind, self.player, starts)
             };
             let mut route = traveller.route(goals, progress)?;
-            if route.as_ref().is_some_and(|route| route.heat() >= FULL_HP.into()) {
+            if route.as_ref().is_some_and(|route| route.heat() >= hp.into()) {
                 route = Traveller { shuns_heat: true, ..traveller.clone() }.route(goals, progress)?;
                 why_not = "the heat would kill it";
             } else if vector == Vector::Shaft && !traveller.opens_shafts {

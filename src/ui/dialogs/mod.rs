@@ -97,7 +97,12 @@ impl Dialogs {
                     Dialog::Ask(question, text) => ask(ui, editor, *question, text),
                     Dialog::Reshape(reshape) => map::reshape(ui, editor, reshape),
                     Dialog::Properties(about, of_layer) => map::properties(ui, editor, about, of_layer),
-                    Dialog::Unsaved(tab) => unsaved(ui, editor, *tab),
+                    Dialog::Unsaved(tab) => unsaved_map(ui, editor, *tab),
+                    Dialog::UnsavedRecipe(tab) => {
+                        save_or_lose(ui, "Save the recipe and its pins?", |saves| {
+                            editor.settle_recipe(*tab, saves)
+                        })
+                    }
                     Dialog::Failure { title, error } => failure(ui, title, error),
                 }
             });
@@ -153,9 +158,14 @@ fn confirm(ui: &mut Ui, label: &str, obstacle: Option<&str>, act: impl FnOnce())
     }
 }
 
-fn unsaved(ui: &mut Ui, editor: &mut Editor, tab: TabId) -> Answer {
+fn unsaved_map(ui: &mut Ui, editor: &mut Editor, tab: TabId) -> Answer {
     let name = editor.tabs().iter().find(|it| it.id == tab).map(|tab| tab.document.name());
-    ui.heading(format!("Save the changes to {}?", name.unwrap_or_default()));
+    let question = format!("Save the changes to {}?", name.unwrap_or_default());
+    save_or_lose(ui, &question, |saves| if saves { editor.save(tab, true) } else { editor.discard(tab) })
+}
+
+fn save_or_lose(ui: &mut Ui, question: &str, answer: impl FnOnce(bool)) -> Answer {
+    ui.heading(question);
     ui.label("If you don’t, they are lost.");
     match buttons(ui, |ui| {
         (
@@ -165,8 +175,8 @@ fn unsaved(ui: &mut Ui, editor: &mut Editor, tab: TabId) -> Answer {
         )
     }) {
         (_, true, _) => return Answer::Cancelled,
-        (_, _, true) => editor.discard(tab),
-        (true, ..) => editor.save(tab, true),
+        (_, _, true) => answer(false),
+        (true, ..) => answer(true),
         _ => return Answer::Pending,
     }
     Answer::Done
