@@ -218,6 +218,24 @@ fn each_way_in_has_its_turns() {
 }
 
 #[test]
+fn a_wounded_unit_has_no_way_in_through_heat_that_a_fresh_one_survives() {
+    // Six hexes of lava tube take three turns, at 10 HP each.
+    for (hp, survives) in [(100, true), (30, false)] {
+        let mut map = corridor("lava_tube", 6, "warrior");
+        map.objects.remove_at(at(0, 0), |_| true);
+        let on_surface =
+            |class, kind: &str, column| Object::new(class, kind.into(), "surface".into(), at(column, 0));
+        map.objects.add(on_surface(Class::Connection, "cavern_entrance", 0));
+        map.objects.add(Object { id: "keep".into(), ..on_surface(Class::City, "none", 6) });
+        map.objects.add(Object { id: "raider".into(), hp, ..on_surface(Class::Unit, "warrior", 0) });
+        let ways = ways_in(&map, &Default::default(), &"keep".into(), &"raider".into(), &Progress::default());
+        let way = &ways.unwrap()[Vector::Tunnel as usize];
+        assert_eq!(way.route.is_some(), survives, "{hp} HP: {:?}", way.remarks);
+        assert_eq!(way.remarks == ["the heat would kill it"], !survives);
+    }
+}
+
+#[test]
 fn a_drill_must_step_aside_to_breach_the_hex_that_it_stands_on() {
     let mut map = hall(&[1], 0);
     map.objects.add(Object { id: "keep".into(), ..Object::new(Class::City, Id::NONE, "surface".into(), AT) });
