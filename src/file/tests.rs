@@ -42,6 +42,27 @@ fn a_change_to_one_hex_changes_one_line() {
 }
 
 #[test]
+fn a_map_whose_mod_removes_a_layer_is_the_map_that_its_file_opens_as() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/format-2.mod.ron");
+    let without_ether = Rules::load(&[path.into()]).unwrap();
+    let modded = parse(FROZEN).unwrap().with_rules(&without_ether);
+    assert!(modded == parse_map(FROZEN, Syntax::Ron, &without_ether).unwrap());
+    assert_eq!(text(&modded.with_rules(&Rules::built_in()), Syntax::Ron), FROZEN);
+}
+
+#[test]
+fn a_mod_that_changes_a_layers_blank_leaves_its_hexes_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("dry.mod.ron");
+    std::fs::write(&path, "(format: 1, layers: [(id: \"surface\", terrain: \"desert\")])").unwrap();
+    let plain = Map::new(Grid::default(), &Rules::built_in());
+    let (mut map, at) = (plain.with_rules(&Rules::load(&[path]).unwrap()), Coord::new(1, 1));
+    assert_eq!(map.hex(0, at).content, plain.hex(0, at).content);
+    map.clear_layer(0);
+    assert_eq!(map.hex(0, at).content[Plane::Terrain], "desert");
+}
+
+#[test]
 fn symbols_go_on_past_ascii() {
     let mut map = Map::new(Grid::default(), &Rules::built_in());
     for (number, at) in map.grid().coords().enumerate().take(500) {

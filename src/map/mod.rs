@@ -11,6 +11,7 @@ mod merge;
 mod objects;
 mod paint;
 mod reshape;
+mod ruleset;
 mod stamp;
 #[cfg(test)]
 mod tests;
@@ -120,20 +121,6 @@ impl Map {
         let mut blank = Self { about: Arc::default(), objects: Objects::new(self.grid), ..self.clone() };
         blank.layers.iter_mut().for_each(|layer| layer.cells = Chunks::new(self.grid));
         blank
-    }
-
-    /// The same hexes under another ruleset, which may stack the layers in another order.
-    pub fn with_rules(&self, rules: &Arc<Rules>) -> Self {
-        let stacked = Self::with_layers(self.grid, rules, self.layers.iter().map(Layer::id)).layers;
-        let filled = |new: Layer| {
-            Some(Layer { kind: new.kind.clone(), ..self.layers[self.layer_index(new.id())?].clone() })
-        };
-        Self {
-            rules: Arc::clone(rules),
-            table: Arc::new(self.table.with_rules(rules)),
-            layers: stacked.into_iter().filter_map(filled).collect(),
-            ..self.clone()
-        }
     }
 
     /// Adds a blank layer in its place, unless the map has it, and gives its index. One that the ruleset lacks goes last.
