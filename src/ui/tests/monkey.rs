@@ -61,7 +61,9 @@ impl Monkey {
         {
             std::fs::copy(file.path(), home.path().join(file.file_name())).unwrap();
         }
-        let builder = if has_graphics { Harness::builder().wgpu() } else { Harness::builder() };
+        // The files hold letters that the window takes from the system's fonts, which the harness lacks.
+        let builder = Harness::builder().allow_missing_glyphs();
+        let builder = if has_graphics { builder.wgpu() } else { builder };
         let (mut user, rules, dice) =
             (User::at_home(builder, Some(home.path())), Rules::built_in(), Dice::new(round));
         let ((width, height), layout) = (SIZES[round as usize % SIZES.len()], pick(dice, &Layout::ALL));
@@ -179,7 +181,8 @@ impl Monkey {
             if self.checked.get(&tab.id).is_none_or(|old| !old.0.is_copy_of(map) || old.1 != *plan) {
                 let text = text_of(map);
                 let read = parse_map(&text, Syntax::Ron, map.rules()).unwrap();
-                assert!(read.objects.iter().eq(map.objects.iter()) && text_of(&read) == text);
+                assert_eq!(Vec::from_iter(read.objects.iter()), Vec::from_iter(map.objects.iter()));
+                assert_eq!(text_of(&read), text);
                 assert!(Plan::parse(&plan.text("a.map.ron").unwrap()).unwrap() == *plan);
                 self.checked.insert(tab.id, (map.clone(), plan.clone()));
             }
