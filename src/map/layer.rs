@@ -66,6 +66,16 @@ impl Layer {
         self.blank
     }
 
+    /// Hexes that were never written keep what they hold.
+    pub(super) fn set_blank(&mut self, blank: Cell, grid: Grid) {
+        if blank != self.blank {
+            for place in ChunkPlace::all(grid) {
+                self.chunk_mut(place);
+            }
+            self.blank = blank;
+        }
+    }
+
     #[inline]
     pub fn cell(&self, at: Coord) -> Cell {
         self.cells.get(ChunkPlace::of(at)).map_or(self.blank, |chunk| chunk.get(slot(at)))

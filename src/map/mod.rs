@@ -176,21 +176,12 @@ impl Map {
     /// Leaves a player's hexes and objects with no owner, and takes away their start.
     pub fn disown(&mut self, player: &Id) {
         for layer in 0..self.layers.len() {
-            let census = self.census(layer);
-            let mut successors = Vec::new();
-            for (kind, hexes) in self.kinds().to_vec().into_iter().zip(census) {
-                let mut content = kind.content.clone();
+            self.rewrite(layer, self.grid.coords(), |content| {
                 content[Plane::Discovered] = content[Plane::Discovered].without(player.as_str());
                 if content[Plane::Owner] == *player {
                     content[Plane::Owner] = Id::NONE;
                 }
-                successors.push((hexes > 0 && content != kind.content).then(|| self.intern(layer, content)));
-            }
-            for at in self.grid.coords() {
-                if let Some(cell) = successors[self.layers[layer].cell(at).index()] {
-                    self.set_cell(layer, at, cell);
-                }
-            }
+            });
         }
         for object in self.objects.iter().filter(|it| it.owner == *player).cloned().collect::<Vec<_>>() {
             if self.objects.remove_at(object.at, |other| *other == *object) > 0

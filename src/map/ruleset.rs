@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Content, Layer, Map, Plane};
-use crate::grid::Chunks;
+use super::{Content, Layer, Map, Plane};
 use crate::id::Id;
 use crate::rules::Rules;
 
@@ -14,42 +13,35 @@ impl Map {
         let table = Arc::new(self.table.with_rules(rules));
         let mut map = Self { rules: Arc::clone(rules), table, layers: Vec::new(), ..self.clone() };
         for new in stacked {
-            if let Some(old) = self.layer_index(new.id()) {
-                map.layers.push(Layer { kind: new.kind, ..self.layers[old].clone() });
-                map.respell(map.layers.len() - 1, self, old);
+            if let Some(old) = self.layers.iter().find(|old| old.id() == new.id()) {
+                map.layers.push(Layer { kind: new.kind, ..old.clone() });
+                map.respell(map.layers.len() - 1, old, &self.rules);
             }
         }
         map
     }
 
     /// Gives a layer's hexes the spelling that they would have if read from a file under these rules.
-    fn respell(&mut self, layer: usize, source: &Self, old_layer: usize) {
-        let old = &source.layers[old_layer];
+    fn respell(&mut self, layer: usize, old: &Layer, old_rules: &Rules) {
         // The rock of a cave means nothing in the open, nor the open air in a cave.
         let loses_defaults = old.is_underground() != self.layers[layer].is_underground();
-        let mut successors = vec![Cell::default(); source.kinds().len()];
-        let blank = self.intern(layer, Content::default());
-        let mut is_same = blank == old.blank;
-        for (index, _) in source.census(old_layer).into_iter().enumerate().filter(|(_, hexes)| *hexes > 0) {
-            let before = &source.kinds()[index].content;
+        let carried = |before: &Content| {
             let mut content = before.clone();
             for plane in [Plane::State, Plane::Terrain] {
-                if loses_defaults && before[plane] == old.default_value(plane, before, &source.rules) {
+                if loses_defaults && before[plane] == old.default_value(plane, before, old_rules) {
                     content[plane] = Id::NONE;
                 }
             }
-            successors[index] = self.intern(layer, content);
-            is_same &= successors[index].index() == index;
+            content
+        };
+        // Most mods change no spelling, which the table shows without a hex being read.
+        let changes = |content: &Content| {
+            self.layers[layer].settle(carried(content), &self.rules) != old.settle(content.clone(), old_rules)
+        };
+        if self.kinds().iter().any(|kind| changes(&kind.content)) {
+            self.rewrite(layer, self.grid.coords(), |content| *content = carried(content));
         }
-        if is_same {
-            return;
-        }
-        (self.layers[layer].blank, self.layers[layer].cells) = (blank, Chunks::new(self.grid));
-        let mut cells = vec![blank; self.grid.width() as usize];
-        for row in 0..self.grid.height() {
-            old.read_row(row, &mut cells);
-            cells.iter_mut().for_each(|cell| *cell = successors[cell.index()]);
-            self.set_row(layer, row, &cells);
-        }
+        let blank = self.intern(layer, Content::default());
+        self.layers[layer].set_blank(blank, self.grid);
     }
 }
