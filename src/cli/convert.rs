@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::exchange::picture::{Relief, ReliefKind, read_image};
-use crate::exchange::{self, Opener};
+use crate::exchange::{self, ExportOptions, Opener};
+use crate::file::{FileKind, Outputs};
 use crate::grid::Grid;
 use crate::id::Id;
 use crate::map::Map;
@@ -23,6 +24,9 @@ pub(crate) struct Options {
     /// Write down what a Tiled map's tiles were taken to mean, to correct and use as --mapping
     #[arg(long, value_name = "FILE", conflicts_with = "relief")]
     save_mapping: Option<PathBuf>,
+    /// In a Tiled map, name Doline's properties without a colon, which Godot refuses
+    #[arg(long)]
+    engine_names: bool,
     /// Read IN, a picture, as this
     #[arg(long = "as", value_name = "KIND", ignore_case = true)]
     relief: Option<ReliefKind>,
@@ -66,17 +70,27 @@ impl Options {
     }
 
     pub(super) fn run(self, opener: &Opener) -> Result<()> {
-        exchange::check_name_for_saving(&self.output)?;
+        let mut outputs = Outputs::for_command();
+        let options = ExportOptions { engine_names: self.engine_names };
+        exchange::reserve(&self.output, &mut outputs)?;
+        if let Some(path) = &self.save_mapping {
+            outputs.reserve(path, FileKind::Mapping)?;
+        }
         if let Some(kind) = self.relief {
-            return super::save(&self.traced(Relief::new(kind), opener)?, &self.output);
+            return super::commit_with_map(
+                outputs,
+                &self.traced(Relief::new(kind), opener)?,
+                &self.output,
+                options,
+            );
         }
         let opened = super::open_whole(&self.input, opener)?;
         if let Some(path) = &self.save_mapping {
             let stranger = opened.stranger.ok_or_else(|| {
                 Error::new("it has no tiles whose meaning must be guessed").in_file(&self.input)
             })?;
-            stranger.save(&stranger.mapping, path)?;
+            stranger.save(&stranger.mapping, path, &mut outputs)?;
         }
-        super::save(&opened.map, &self.output)
+        super::commit_with_map(outputs, &opened.map, &self.output, options)
     }
 }

@@ -10,6 +10,7 @@ use super::{Verdict, print};
 use crate::error::Result;
 use crate::exchange::Opener;
 use crate::exchange::picture::{self, Arrangement, Poster};
+use crate::file::Outputs;
 use crate::id::Id;
 use crate::map::{Change, Difference};
 use crate::survey::Heat;
@@ -90,7 +91,10 @@ impl Options {
                 legend: true,
                 ..Poster::default()
             };
-            poster.save(map, Some(&Heat::of_difference("Changes".into(), difference.clone(), map)), path)?;
+            let heat = Heat::of_difference("Changes".into(), difference.clone(), map);
+            let mut outputs = Outputs::for_command();
+            poster.save(map, Some(&heat), path, &mut outputs)?;
+            outputs.commit()?;
         }
         let is_same = hexes == 0 && difference.others().is_empty();
         print(|out| match (self.json, is_same) {

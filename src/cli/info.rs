@@ -91,7 +91,8 @@ fn describe(map: &Map, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{name}: {count}")?;
     }
     for (index, layer) in map.layers().iter().enumerate() {
-        write!(out, "\n{}", layer.id())?;
+        writeln!(out)?;
+        write!(out, "{}", layer.id())?;
         if let networks @ [largest, ..] = survey::networks(map, index).as_slice() {
             let (networks, largest) =
                 (counted(networks.len(), "network", "networks"), counted(*largest, "hex", "hexes"));
@@ -118,11 +119,9 @@ fn describe_fairness(map: &Map, standings: &[Standing], out: &mut dyn Write) -> 
             .map(|(measure, cell)| format!("{cell:>width$}", width = measure.name.len() + 2));
         format!("  {name:<24}{}", cells.collect::<String>())
     };
-    writeln!(
-        out,
-        "\nfairness (* marks an outlier)\n{}",
-        row("", MEASURES.iter().map(|it| format!("{} ", it.name)).collect())
-    )?;
+    writeln!(out)?;
+    writeln!(out, "fairness (* marks an outlier)")?;
+    writeln!(out, "{}", row("", MEASURES.iter().map(|it| format!("{} ", it.name)).collect()))?;
     for Standing { start, figures } in standings {
         let cells = figures
             .iter()

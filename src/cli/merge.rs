@@ -6,7 +6,8 @@ use serde_json::json;
 
 use super::{Verdict, print, print_json};
 use crate::error::{Error, Result};
-use crate::exchange::{self, Format, Nameless, Opener, has_ending};
+use crate::exchange::{self, ExportOptions, Format, Nameless, Opener, has_ending};
+use crate::file::Outputs;
 use crate::map::{Map, merge};
 use crate::text::counted;
 
@@ -51,10 +52,13 @@ impl Options {
         // Where both sides added the file, git gives an empty base.
         let base = open(&self.base, opener)?.unwrap_or_else(|| ours.blank_copy());
         let (merged, conflicts) = merge([&base, &ours, &theirs]);
-        match is_for_git {
-            true => Nameless::open(&self.ours, opener)?.write(&merged, &self.output),
-            false => super::save(&merged, &self.output),
-        }?;
+        let mut outputs = Outputs::for_command();
+        if is_for_git {
+            Nameless::open(&self.ours, opener)?.write(&merged, &self.output, &mut outputs)?;
+            outputs.commit()?;
+        } else {
+            super::commit_with_map(outputs, &merged, &self.output, ExportOptions::default())?;
+        }
         match self.json {
             true => {
                 let each = conflicts

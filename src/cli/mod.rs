@@ -16,9 +16,10 @@ use std::path::{Path, PathBuf};
 use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use crate::exchange::Opener;
-use crate::exchange::{self, Opened};
+use crate::exchange::{self, ExportOptions, Opened, Opener};
+use crate::file::Outputs;
 use crate::map::Map;
+use crate::text::EscapedLines;
 
 /// An editor for stacked hex maps: a surface, the caverns beneath it, and the sieges that bring them down.
 #[derive(Parser)]
@@ -104,7 +105,7 @@ impl Command {
 
 /// A line on standard error, which may be closed.
 pub(crate) fn report(kind: &str, message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{kind}: {message}");
+    let _ = writeln!(EscapedLines(io::stderr()), "{kind}: {message}");
 }
 
 fn report_notes(path: &Path, notes: &[String]) {
@@ -115,6 +116,9 @@ fn open_whole(path: &Path, opener: &Opener) -> Result<Opened> {
     let opened = opener.open(path)?;
     opened.mod_fault.clone().map_or(Ok(()), Err)?;
     report_notes(path, &opened.notes);
+    for picture in &opened.map.rules().pictures {
+        crate::text::note_file_read(Path::new(&picture.name));
+    }
     Ok(opened)
 }
 
@@ -122,8 +126,12 @@ fn open(path: &Path, opener: &Opener) -> Result<Map> {
     open_whole(path, opener).map(|opened| opened.map)
 }
 
-fn save(map: &Map, path: &Path) -> Result<()> {
-    exchange::save(map, path).map(|notes| report_notes(path, &notes))
+/// Adds the map to `outputs`, commits them all, and prints what the map's format could not carry.
+fn commit_with_map(mut outputs: Outputs, map: &Map, path: &Path, options: ExportOptions) -> Result<()> {
+    let notes = exchange::write(map, path, options, &mut outputs)?;
+    outputs.commit()?;
+    report_notes(path, &notes);
+    Ok(())
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), String> {
@@ -133,9 +141,10 @@ fn parse_size(text: &str) -> Result<(u32, u32), String> {
     sides.ok_or_else(|| "write the width and height like 96x64".into())
 }
 
-/// A reader that stops listening, as `head` does, is no fault.
+/// Each `writeln!` gives one line, since [`EscapedLines`] escapes any other line break. A reader that stops
+/// listening, as `head` does, is no fault.
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut out = io::BufWriter::new(io::stdout().lock());
+    let mut out = EscapedLines(io::BufWriter::new(io::stdout().lock()));
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::new(format!("cannot write the result: {error}")))

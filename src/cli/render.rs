@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::picture::{self, Arrangement, Poster};
+use crate::file::Outputs;
 use crate::id::Id;
 use crate::survey::Overlay;
 
@@ -53,6 +54,9 @@ impl Options {
             () if sheet || layers.len() > 1 => Arrangement::Sheet,
             () => Arrangement::Layer,
         };
-        Poster { arrangement, layers, width, labels, coordinates, legend, overlay }.save(&map, None, &output)
+        let poster = Poster { arrangement, layers, width, labels, coordinates, legend, overlay };
+        let mut outputs = Outputs::for_command();
+        poster.save(&map, None, &output, &mut outputs)?;
+        outputs.commit()
     }
 }

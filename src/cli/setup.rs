@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 
 use crate::error::{Error, Result};
-use crate::file::save_atomically;
+use crate::file::{FileKind, Outputs};
 use crate::text::counted;
 
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+fn write(path: &Path, bytes: &[u8], outputs: &mut Outputs) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
-    save_atomically(path, |out| out.write_all(bytes))
+    let kind = FileKind::of_name(path).map_or(FileKind::Other, |(_, kind)| kind);
+    outputs.add(path, kind, |out| out.write_all(bytes))
 }
 
 #[derive(clap::Args)]
@@ -23,12 +24,14 @@ impl Examples {
     /// A file that is there already stays, since the user may have changed it.
     pub(super) fn run(self) -> Result<()> {
         let (mut written, mut kept) = (0, 0);
+        let mut outputs = Outputs::for_command();
         for (path, bytes) in crate::exchange::examples::files() {
             match self.folder.join(path) {
                 path if path.exists() => kept += 1,
-                path => write(&path, bytes).map(|()| written += 1)?,
+                path => write(&path, bytes, &mut outputs).map(|()| written += 1)?,
             }
         }
+        outputs.commit()?;
         let kept = if kept > 0 { format!(", and kept the {kept} that it had") } else { String::new() };
         super::print(|out| {
             writeln!(out, "Wrote {} to {}{kept}", counted(written, "file", "files"), self.folder.display())
@@ -86,12 +89,17 @@ impl Desktop {
             std::env::current_exe().ok().and_then(|it| it.to_str().map(quoted)).unwrap_or("doline".into());
         let entry = include_str!("../../assets/desktop/doline.desktop")
             .replace("Exec=doline", &format!("Exec={program}"));
-        for (name, text) in [
+        let files = [
             ("applications/doline.desktop", entry.as_str()),
             ("icons/hicolor/scalable/apps/doline.svg", include_str!("../../assets/art/logo.svg")),
             ("mime/packages/doline.xml", include_str!("../../assets/desktop/doline.xml")),
-        ] {
-            write(&folder.join(name), text.as_bytes())?;
+        ];
+        let mut outputs = Outputs::for_command();
+        for (name, text) in files {
+            write(&folder.join(name), text.as_bytes(), &mut outputs)?;
+        }
+        outputs.commit()?;
+        for (name, _) in files {
             super::print(|out| writeln!(out, "{}", folder.join(name).display()))?;
         }
         Ok(())

@@ -28,6 +28,7 @@ pub(crate) enum Command {
     ExportFilm,
     ExportAgain,
     ExportOnSave,
+    EngineNames,
     CompareWithFile,
     Merge,
     Close,

@@ -1,9 +1,11 @@
 //! The questions that the editor can put to the user. `ui` draws them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::exchanging::Export;
 use super::{Command, Editor, Purpose, TabId};
 use crate::error::Error;
+use crate::file::Replacement;
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::map::{About, Player, Properties, Reshape};
 
@@ -36,11 +38,11 @@ pub(crate) enum Dialog {
         folder: PathBuf,
         name: String,
     },
-    /// `changed` says that it is the map's own file, which something else has written to.
+    /// The request has written nothing, and waits for leave to replace the files.
     Overwrite {
-        purpose: Purpose,
-        path: PathBuf,
-        changed: bool,
+        tab: TabId,
+        request: Box<WriteRequest>,
+        files: Vec<Replacement>,
     },
     Unsaved(TabId),
     UnsavedRecipe(TabId),
@@ -48,6 +50,32 @@ pub(crate) enum Dialog {
         title: &'static str,
         error: Error,
     },
+}
+
+/// What the user has asked to have written, and where.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum WriteRequest {
+    Map { path: PathBuf, then_close: bool },
+    Plan(PathBuf),
+    Recipe { path: PathBuf, then_close: bool },
+    Export(Export),
+    Log(PathBuf),
+    Report(PathBuf),
+    Mapping(PathBuf),
+}
+
+impl WriteRequest {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Map { path, .. }
+            | Self::Recipe { path, .. }
+            | Self::Plan(path)
+            | Self::Log(path)
+            | Self::Report(path)
+            | Self::Mapping(path) => path,
+            Self::Export(export) => &export.path,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::fingerprint::Fingerprint;
 use super::job::Wake;
 use super::{Editor, TabId};
+use crate::file::Fingerprint;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(700);
 

@@ -55,12 +55,15 @@ impl Editor {
             C::ExportPicture => self.ask_for_picture(),
             C::ExportFilm => self.ask_for_file(Purpose::Film { tab: id }),
             C::ExportAgain => {
-                tab.exchanges.last_export.clone().into_iter().for_each(|export| self.export(id, export))
+                if let Some(export) = tab.exchanges.last_export.clone() {
+                    self.export(self.current, export);
+                }
             }
             C::ExportOnSave => {
                 tab.exchanges.last_export.iter_mut().for_each(|export| export.on_every_save ^= true);
                 self.remember_export(self.current);
             }
+            C::EngineNames => self.change_preferences(|it| it.export_options.engine_names ^= true),
             C::CompareWithFile => self.ask_for_file(Purpose::Rival),
             C::Merge => self.ask_for_file(Purpose::MergeBase),
             C::Reload => self.reload(id, true),

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::clipboard::Clipping;
-use super::fingerprint::Fingerprint;
 use super::history::{History, Revision, Step};
 use super::plan_file::SavedPlan;
+use crate::file::{Fingerprint, KnownFiles};
 use crate::grid::{Coord, HexSet};
 use crate::map::{Edit, Map, Object};
 use crate::rules::Rules;
@@ -44,6 +44,8 @@ pub(crate) struct Document {
     pub on_disk: Option<Fingerprint>,
     /// The plan's file and what that holds. A plan without one is scratch work, and closing does not ask.
     pub plan_file: Option<SavedPlan>,
+    /// The files that were read or written for it, which a save or an export may replace without a question.
+    pub known_files: KnownFiles,
 }
 
 impl Document {
@@ -62,6 +64,7 @@ impl Document {
             path: None,
             is_imported: false,
             plan_file: None,
+            known_files: KnownFiles::default(),
         }
     }
 
@@ -115,7 +118,11 @@ impl Document {
     }
 
     pub fn is_modified(&self) -> bool {
-        Some(self.revision) != self.saved || self.outdated_plan_file().is_some()
+        self.is_map_modified() || self.outdated_plan_file().is_some()
+    }
+
+    pub fn is_map_modified(&self) -> bool {
+        Some(self.revision) != self.saved
     }
 
     /// The plan's file, if the plan has changes that are not in it.
@@ -130,6 +137,33 @@ impl Document {
 
     pub(super) fn mark_saved(&mut self, revision: Revision) {
         self.saved = Some(revision);
+    }
+
+    pub(super) fn mark_map_saved_as(
+        &mut self,
+        path: PathBuf,
+        revision: Revision,
+        on_disk: Option<Fingerprint>,
+    ) {
+        // A plan's file that still names the map's old file is no longer this plan's.
+        self.plan_file.take_if(|saved| saved.map != path);
+        (self.path, self.on_disk, self.is_imported) = (Some(path), on_disk, false);
+        self.mark_saved(revision);
+    }
+
+    pub(super) fn mark_plan_saved(&mut self, mut saved: SavedPlan) {
+        saved.on_disk = self.known_files.get(&saved.path);
+        self.plan_file = Some(saved);
+    }
+
+    /// Records the states in which the files of the map and the plan were read.
+    pub(super) fn remember_file_states(&self) {
+        if let Some(path) = &self.path {
+            self.known_files.set(path, self.on_disk);
+        }
+        if let Some(saved) = &self.plan_file {
+            self.known_files.set(&saved.path, saved.on_disk);
+        }
     }
 
     /// No state of it is now the one in its file.
@@ -166,6 +200,9 @@ impl Document {
 
     /// Undo brings back the old plan with its own file, so that neither is ever saved over the other's.
     pub(super) fn open_plan(&mut self, plan: Plan, file: Option<SavedPlan>) {
+        if let Some(saved) = &file {
+            self.known_files.set(&saved.path, saved.on_disk);
+        }
         let other_plan_file = Some(std::mem::replace(&mut self.plan_file, file));
         if plan != self.plan {
             self.history.push(Step {

@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::fingerprint::Fingerprint;
+use super::exchanging::{Export, Rival};
 use super::history::Revision;
 use super::job::Job;
 use super::plan_file::SavedPlan;
 use super::purpose::file_name;
-use super::transfers::Arrival;
 use super::view::Tracing;
-use super::{Dialog, Document, Editor, Purpose, TabId, library};
-use crate::error::Result;
+use super::{Dialog, Document, Editor, Purpose, TabId, WriteRequest, library};
+use crate::error::{Error, Result};
 use crate::exchange::{Notes, Opener, Stranger, has_ending};
-use crate::map::Stamp;
+use crate::file::{Fingerprint, Replacement};
+use crate::generate::Recipe;
+use crate::map::{Map, Stamp};
 use crate::progress::Progress;
 use crate::rules::full_path;
 use crate::siege::PlanFile;
@@ -33,6 +34,9 @@ impl Loaded {
         let opened = opener.open(&map_path)?;
         let plan = plan_file.map(|file| file.for_map(&opened.map)).transpose()?;
         let mut document = Document::new(opened.map, plan.clone().unwrap_or_default());
+        if let Some(stranger) = &opened.stranger {
+            document.known_files.set(&stranger.file, Fingerprint::of(&stranger.file));
+        }
         (document.path, document.on_disk) = (Some(full_path(&map_path)), on_disk);
         document.plan_file = plan.map(|plan| SavedPlan::new(path, &map_path, plan));
         document.is_imported = opened.is_imported;
@@ -40,20 +44,40 @@ impl Loaded {
     }
 }
 
-/// What a save has written.
+/// The parts of a tab's work that a save writes.
 pub(super) struct Saved {
     pub tab: TabId,
-    pub map: Option<(PathBuf, Revision, Option<Fingerprint>)>,
+    pub map: Option<(PathBuf, Revision)>,
     pub plan: Option<SavedPlan>,
-    /// Whether changes to a plan that had a file are still to be saved, which needs a question.
-    pub is_plan_left: bool,
+    pub recipe: Option<(PathBuf, Recipe)>,
+    /// What the files could not carry.
+    pub notes: Notes,
+    /// Why a plan or a recipe that was to be saved beside the map was left out.
+    pub failures: Vec<Error>,
     pub then_close: bool,
+}
+
+/// What a task in the background has read or written.
+pub(super) enum Arrival {
+    Exported(Export, Notes),
+    Relief(image::RgbaImage),
+    Rival(Rival),
+    Base(Map),
+    /// With the map that it was made from, and its number of conflicts.
+    Merged([Map; 2], usize),
 }
 
 pub(super) enum Outcome {
     Opened(Box<Loaded>),
     Saved(Box<Saved>),
-    Exported(PathBuf),
+    /// A file was written, and this is the message for the user.
+    Written(String),
+    /// Nothing was written, because the user must first agree to replace the files.
+    Unconfirmed {
+        tab: TabId,
+        request: WriteRequest,
+        files: Vec<Replacement>,
+    },
     Exchange(TabId, Box<Arrival>),
     /// `asked` says that the user chose it over changes of their own.
     Reloaded {
@@ -161,6 +185,9 @@ impl Editor {
             tab.document.apply("Reload from the disk", map, tab.document.plan().clone());
             tab.document.mark_saved(tab.document.revision());
             tab.document.on_disk = read.on_disk;
+            if let Some(path) = &read.path {
+                tab.document.known_files.set(path, read.on_disk);
+            }
             self.tell(format!("{} was read again from the disk; Undo goes back", read.name()));
         }
     }
@@ -276,7 +303,8 @@ impl Editor {
                 .into_iter()
                 .zip([arrival])
                 .for_each(|(index, arrival)| self.arrive(index, *arrival)),
-            Outcome::Exported(path) => self.tell(format!("Exported {}", path.display())),
+            Outcome::Written(message) => self.tell(message),
+            Outcome::Unconfirmed { tab, request, files } => self.ask_to_replace(tab, request, files),
             Outcome::Saved(saved) => self.take_saved(*saved),
         }
     }

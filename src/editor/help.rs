@@ -24,6 +24,7 @@ impl Command {
             ExportFilm => "Animate this run of the plan, on the layer in view.",
             ExportAgain => "Repeat the last export, to the same file.",
             ExportOnSave => "Keep the exported file in step with the map.",
+            EngineNames => "Name Doline’s properties in a Tiled map without the colon that Godot refuses.",
             ExportLog => "Write every event of this run, as text or CSV.",
             ExportReport => "Write one HTML file with pictures, odds and the log.",
             CompareWithFile => "Colour and list all that differs from another copy.",

@@ -61,6 +61,7 @@ const FILE: &[Group] = &[
     group(&[
         item(ExportAgain, "Export again", &["Ctrl+E"]),
         item(ExportOnSave, "Export again on every save", &[]),
+        item(EngineNames, "Export to Tiled with names for engines", &[]),
     ]),
     group(&[item(CompareWithFile, "Compare with a file…", &[]), item(Merge, "Merge another copy…", &[])]),
     group(&[

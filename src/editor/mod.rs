@@ -1,6 +1,7 @@
 //! The editor without its window: open maps, history, tools, commands and background work.
 
 mod camera;
+mod choosing;
 mod clipboard;
 mod closing;
 mod command;
@@ -12,7 +13,6 @@ mod document;
 mod examples;
 mod exchanging;
 mod files;
-mod fingerprint;
 mod focus;
 mod generator;
 mod help;
@@ -40,6 +40,7 @@ mod tools;
 mod tour;
 mod transfers;
 mod view;
+mod writing;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -48,7 +49,7 @@ use std::sync::mpsc::Receiver;
 pub(crate) use camera::Camera;
 pub(crate) use command::{Command, Turning};
 pub(crate) use derived::Derived;
-pub(crate) use dialog::{Dialog, NewMap, Question};
+pub(crate) use dialog::{Dialog, NewMap, Question, WriteRequest};
 pub(crate) use document::Document;
 pub(crate) use examples::{EXAMPLES, Example};
 pub(crate) use exchanging::{Shared, Sketch};

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::fingerprint::Fingerprint;
 use super::{Dialog, Editor};
 use crate::error::Error;
 use crate::exchange::mods::in_order;
+use crate::file::Fingerprint;
 use crate::rules::{Rules, full_path};
 
 pub(super) struct Ruleset {

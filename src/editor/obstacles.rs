@@ -119,6 +119,7 @@ impl Editor {
             Command::Gallery => tab.generator.as_ref().is_some_and(|it| it.shows_gallery),
             Command::Alone => tab.generator.as_ref().is_some_and(|it| it.studied().is_some()),
             Command::Pin => tab.generator.as_ref().is_some_and(|it| it.pins.contains(&it.order.seed)),
+            Command::EngineNames => preferences.export_options.engine_names,
             Command::Grid => preferences.grid,
             Command::Minimap => preferences.minimap,
             Command::ShowAbove => preferences.shows_above,

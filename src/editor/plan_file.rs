@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::fingerprint::Fingerprint;
+use crate::file::Fingerprint;
 use crate::rules::full_path;
 use crate::siege::Plan;
 
@@ -15,7 +15,8 @@ pub(crate) struct SavedPlan<Held = Plan> {
     /// That of the map which it names.
     pub map: PathBuf,
     pub plan: Held,
-    on_disk: Option<Fingerprint>,
+    /// The state of the file when it was read or written.
+    pub(super) on_disk: Option<Fingerprint>,
 }
 
 impl<Held> SavedPlan<Held> {
@@ -26,9 +27,5 @@ impl<Held> SavedPlan<Held> {
 
     pub(super) fn holding<Other>(&self, plan: Other) -> SavedPlan<Other> {
         SavedPlan { path: self.path.clone(), map: self.map.clone(), plan, on_disk: self.on_disk }
-    }
-
-    pub(super) fn was_changed_outside(&self) -> bool {
-        Fingerprint::of(&self.path).is_some_and(|now| Some(now) != self.on_disk)
     }
 }

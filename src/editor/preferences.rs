@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::exchanging::Export;
 use super::{Command, DockTab};
 use crate::error::{Error, Result};
-use crate::file::save_atomically;
+use crate::exchange::ExportOptions;
+use crate::file::{FileKind, Outputs};
 use crate::text;
 
 const MOST_RECENT: usize = 10;
@@ -47,6 +48,7 @@ pub(crate) struct Preferences {
     pub sizes: Sizes,
     /// The last of each recent map.
     pub exports: BTreeMap<PathBuf, Export>,
+    pub export_options: ExportOptions,
     /// The commands whose keys the user has changed, by [`Command::id`].
     keys: BTreeMap<String, Vec<String>>,
 }
@@ -67,6 +69,7 @@ impl Default for Preferences {
             sizes,
             keys,
             exports,
+            export_options: ExportOptions::default(),
         }
     }
 }
@@ -87,7 +90,9 @@ impl Preferences {
     pub(super) fn save(&self, folder: &Path) -> Result<()> {
         let text = text::ron_line(self)?;
         std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
-        save_atomically(&folder.join(Self::FILE), |out| writeln!(out, "{text}"))
+        Outputs::write_own(|outputs| {
+            outputs.add(&folder.join(Self::FILE), FileKind::Other, |out| writeln!(out, "{text}"))
+        })
     }
 
     /// A path that is not Unicode cannot be written down, and is left out.

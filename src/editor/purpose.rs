@@ -113,13 +113,19 @@ impl Purpose {
         )
     }
 
+    /// The chosen path with an ending that suits the purpose. A part of that ending is not repeated: the user may have
+    /// typed `attack.siege`, and a system's dialog adds only the last part, as in `attack.ron`.
     pub(super) fn completed(self, path: &Path) -> PathBuf {
         let mut path = path.to_owned();
         if !self.reads() && !self.suits(&path) {
+            let ending = self.endings()[0];
+            if ending.ends_with(".ron") && has_ending(&path, ".ron") {
+                path.set_extension("");
+            }
             if [".map", ".siege", ".recipe"].iter().any(|half| has_ending(&path, half)) {
                 path.set_extension("");
             }
-            path.as_mut_os_string().push(self.endings()[0]);
+            path.as_mut_os_string().push(ending);
         }
         path
     }

@@ -13,14 +13,13 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::fingerprint::Fingerprint;
 use super::history::Revision;
 use super::job::{Job, Wake};
 use super::plan_file::SavedPlan;
 use super::{Document, Tab, TabId};
 use crate::error::{Error, Result};
 use crate::exchange::{Opener, has_ending};
-use crate::file::{save_atomically, write_map};
+use crate::file::{FileKind, Fingerprint, Outputs, write_map};
 use crate::rules::Rules;
 use crate::siege::Plan;
 use crate::text::Syntax;
@@ -185,9 +184,11 @@ impl Recovery {
                 progress.reach(0, 1)?;
                 std::thread::sleep(Duration::from_millis(20));
             }
-            save_atomically(&file, |out| {
-                writeln!(out, "// {}", serde_json::to_string(&note)?)?;
-                write_map(&map, Syntax::Ron, out)
+            Outputs::write_own(|outputs| {
+                outputs.add(&file, FileKind::Map, |out| {
+                    writeln!(out, "// {}", serde_json::to_string(&note)?)?;
+                    write_map(&map, Syntax::Ron, out)
+                })
             })
         }));
         Ok(())

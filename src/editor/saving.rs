@@ -1,183 +1,205 @@
-//! Choosing a file, and saving to it with a question before anything is lost.
+//! Saving a tab's work: its map, its plan and its recipe. The message afterwards says where each of them went.
 
 use std::path::{Path, PathBuf};
 
+use super::dialog::WriteRequest;
 use super::files::{Outcome, Saved};
-use super::fingerprint::Fingerprint;
 use super::plan_file::SavedPlan;
 use super::purpose::file_name;
-use super::{Dialog, Editor, Purpose, TabId};
-use crate::exchange::{self, log, report};
+use super::{Editor, Purpose, Tab, TabId};
+use crate::error::{Error, Result};
+use crate::exchange::{self, ExportOptions};
+use crate::file::Outputs;
+use crate::map::Map;
 use crate::rules::full_path;
-use crate::siege::Timeline;
+use crate::siege::PlanFile;
+
+/// The file for the copy of a plan that goes with a map which is saved under a new name. `cave-pillars.siege.ron` of
+/// the map `cave` becomes `copy-pillars.siege.ron`. It is never the plan of another map.
+fn plan_path_beside(new_map: &Path, old: &SavedPlan) -> PathBuf {
+    let old_name = file_name(&old.path);
+    let old_stem =
+        &old_name[..old_name.floor_char_boundary(old_name.len().saturating_sub(PlanFile::ENDING.len()))];
+    let suffix =
+        old_stem.strip_prefix(&exchange::stem(&old.map)).map_or(format!("-{old_stem}"), str::to_owned);
+    let stem = exchange::stem(new_map) + &suffix;
+    let numbered = (2..).map(|number| format!("{stem}-{number}"));
+    let names_new_map =
+        |path: &Path| PlanFile::read(path).is_ok_and(|it| full_path(&it.map) == full_path(new_map));
+    std::iter::once(stem.clone())
+        .chain(numbered)
+        .map(|stem| new_map.with_file_name(stem + PlanFile::ENDING))
+        .find(|path| !path.exists() || names_new_map(path))
+        .unwrap_or_default()
+}
+
+impl Saved {
+    fn nothing(tab: &Tab, then_close: bool) -> Self {
+        Self {
+            tab: tab.id,
+            map: None,
+            plan: None,
+            recipe: None,
+            notes: Vec::new(),
+            failures: Vec::new(),
+            then_close,
+        }
+    }
+
+    /// Adds each part that is to be saved to `outputs`. A failure of the map, or of the file at `wanted`, stops the
+    /// whole save. Any other part that fails is left out, and is named in `failures`.
+    fn write(mut self, map: &Map, wanted: &Path, outputs: &mut Outputs) -> Result<Self> {
+        if let Some((path, _)) = &self.map {
+            self.notes.extend(exchange::write(map, path, ExportOptions::default(), outputs)?);
+        }
+        if let Some(saved) = self.plan.take() {
+            match saved.plan.write(&saved.path, &saved.map, outputs) {
+                Ok(()) => self.plan = Some(saved),
+                Err(error) if saved.path == wanted => return Err(error),
+                Err(error) => self.failures.push(error),
+            }
+        }
+        if let Some((path, recipe)) = self.recipe.take() {
+            match recipe.write(&path, outputs) {
+                Ok(()) => self.recipe = Some((path, recipe)),
+                Err(error) if path == wanted => return Err(error),
+                Err(error) => self.failures.push(error),
+            }
+        }
+        Ok(self)
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let map = self.map.iter().map(|(path, _)| path);
+        map.chain(self.plan.iter().map(|saved| &saved.path)).chain(self.recipe.iter().map(|(path, _)| path))
+    }
+}
 
 impl Editor {
-    pub(super) fn ask_for_file(&mut self, purpose: Purpose) {
-        let document = &self.tab().document;
-        let own = document.own_path();
-        let recipe = self
-            .tab()
-            .generator
-            .as_ref()
-            .and_then(|it| it.file())
-            .filter(|file| purpose.suits(file) && purpose != Purpose::Open);
-        let near = recipe
-            .or(own)
-            .or_else(|| {
-                self.preferences
-                    .recent
-                    .iter()
-                    .find(|path| Purpose::SaveMap { tab: self.tab().id, then_close: false }.suits(path))
-            })
-            .and_then(|path| path.parent());
-        let folder =
-            near.filter(|folder| folder.is_dir()).map_or_else(|| full_path(Path::new(".")), Path::to_owned);
-        let name = match (purpose, own) {
-            _ if purpose.reads() => String::new(),
-            (Purpose::SaveRecipe { .. }, _) if let Some(file) = recipe => file_name(file),
-            (Purpose::SaveMap { .. }, Some(path)) => file_name(path),
-            _ => document.name().replace(['/', '\\', ':'], "-") + purpose.endings()[0],
-        };
-        self.dialogs.push(Dialog::ChooseFile { purpose, folder, name });
-    }
-
-    pub(super) fn ask_for_plan_file(&mut self) {
-        match self.tab().document.path {
-            Some(_) => self.ask_for_file(Purpose::SavePlan { tab: self.tab().id }),
-            None => {
-                self.plan_awaits = Some(self.tab().id);
-                self.tell("A plan names its map’s file, so the map is saved first");
-                self.ask_for_file(Purpose::SaveMap { tab: self.tab().id, then_close: false });
-            }
-        }
-    }
-
-    /// Its file was changed by something else, or stays with the map's old name.
-    fn ask_about_plan(&mut self, index: usize) {
-        self.select_tab(index);
-        let purpose = Purpose::SavePlan { tab: self.tab().id };
-        match self.tab().document.plan_file.as_ref().map(|saved| saved.path.clone()) {
-            Some(path) => self.dialogs.push(Dialog::Overwrite { purpose, path, changed: true }),
-            None => self.ask_for_file(purpose),
-        }
-    }
-
-    /// `confirmed` says that the user has agreed to replace a file of exactly this name.
-    pub fn file_chosen(&mut self, purpose: Purpose, chosen: &Path, confirmed: bool) {
-        let path = purpose.completed(chosen);
-        match purpose {
-            Purpose::Open | Purpose::Import | Purpose::Trace | Purpose::Recipe | Purpose::Mod => {
-                self.open(&path)
-            }
-            Purpose::Relief | Purpose::Rival | Purpose::MergeBase | Purpose::MergeTheirs => {
-                self.read_for(purpose, &path)
-            }
-            _ if path.exists() && !(confirmed && path == chosen) => {
-                self.dialogs.push(Dialog::Overwrite { purpose, path, changed: false });
-            }
-            Purpose::SaveRecipe { tab, then_close } => self.save_recipe(tab, &path, then_close),
-            Purpose::Picture { tab } | Purpose::Film { tab } | Purpose::Export { tab, .. } => {
-                self.export_to(tab, path)
-            }
-            Purpose::SaveMap { tab, .. }
-            | Purpose::SavePlan { tab }
-            | Purpose::Log { tab }
-            | Purpose::Report { tab } => {
-                self.write(purpose, tab, path);
-            }
-        }
-    }
-
     /// Asks for a name if the map has none that we can write to.
     pub fn save(&mut self, tab: TabId, then_close: bool) {
-        let purpose = Purpose::SaveMap { tab, then_close };
-        let Some(document) = self.index_of(tab).map(|index| &self.tabs[index].document) else { return };
-        // While a write of our own is under way, it is that which has changed the file.
-        let is_writing = self
-            .tasks
-            .iter()
-            .any(|task| matches!(task.purpose, Purpose::SaveMap { tab: other, .. } if other == tab));
-        let has_changed = |path: &Path| {
-            !is_writing && Fingerprint::of(path).is_some_and(|now| Some(now) != document.on_disk)
-        };
-        match document.own_path().cloned() {
-            Some(path) if has_changed(&path) => {
-                self.dialogs.push(Dialog::Overwrite { purpose, path, changed: true })
-            }
-            Some(path) => self.write(purpose, tab, path),
-            None => self.ask_for_file(purpose),
+        let Some(index) = self.index_of(tab) else { return };
+        match self.tabs[index].document.own_path().cloned() {
+            Some(path) => self.save_map(index, path, then_close),
+            None => self.ask_for_file(Purpose::SaveMap { tab, then_close }),
         }
     }
 
-    fn write(&mut self, purpose: Purpose, tab: TabId, path: PathBuf) {
-        let Some(index) = self.index_of(tab) else { return };
+    /// The other tab that has the file at `path` open, if one has.
+    fn other_tab_on(&self, path: &Path, tab: TabId) -> Option<&Tab> {
+        self.tabs.iter().find(|other| other.id != tab && other.document.path.as_deref() == Some(path))
+    }
+
+    /// Saves the map, and with it the plan and the recipe, where they have files and changes.
+    pub(super) fn save_map(&mut self, index: usize, path: PathBuf, then_close: bool) {
+        let (tab, full) = (&self.tabs[index], full_path(&path));
+        if self.other_tab_on(&full, tab.id).is_some_and(|other| other.document.is_modified()) {
+            let cause = "another tab has this file open, with changes that are not saved; save or close that tab first";
+            return self.fail("The map was not saved", Error::new(cause).in_file(&path));
+        }
+        let document = &tab.document;
+        let mut saved = Saved::nothing(tab, then_close);
+        if let Some(old) = &document.plan_file {
+            if old.map != full {
+                saved.plan =
+                    Some(SavedPlan::new(&plan_path_beside(&full, old), &full, document.plan().clone()));
+            } else if document.outdated_plan_file().is_some() {
+                saved.plan = Some(old.holding(document.plan().clone()));
+            }
+        }
+        saved.recipe = tab.generator.as_ref().and_then(|generator| generator.outdated_file());
+        saved.map = Some((path.clone(), document.revision()));
+        self.start_saving(index, WriteRequest::Map { path, then_close }, saved);
+    }
+
+    /// Saves the plan, and with it the map if that has changes, so that the two files agree.
+    pub(super) fn save_plan(&mut self, index: usize, path: PathBuf) {
         let document = &self.tabs[index].document;
-        let (map, plan, revision) = (document.map().clone(), document.plan().clone(), document.revision());
+        let mut saved = Saved::nothing(&self.tabs[index], false);
         let map_path = document.path.clone().unwrap_or_default();
-        // A report offers a command only if the files hold what it shows.
-        let plan_path =
-            document.plan_file.clone().filter(|_| !document.is_modified()).map(|saved| saved.path);
-        // A plan's file stays with the map that it names, and is rewritten only for a change.
-        let mut plan_file = document.plan_file.clone().filter(|saved| full_path(&path) == saved.map);
-        let mut is_plan_left = document.outdated_plan_file().is_some();
-        self.start(purpose, &path.clone(), move |progress| match purpose {
-            Purpose::SaveMap { then_close, .. } => {
-                exchange::save(&map, &path)?;
-                if let Some(saved) =
-                    plan_file.as_mut().filter(|saved| is_plan_left && !saved.was_changed_outside())
-                {
-                    plan.save(&saved.path, &path)?;
-                    (*saved, is_plan_left) = (SavedPlan::new(&saved.path, &path, plan), false);
-                }
-                Ok(Outcome::Saved(Box::new(Saved {
-                    tab,
-                    map: Some((full_path(&path), revision, Fingerprint::of(&path))),
-                    plan: plan_file,
-                    is_plan_left,
-                    then_close,
-                })))
-            }
-            Purpose::SavePlan { .. } => {
-                plan.save(&path, &map_path)?;
-                let plan = Some(SavedPlan::new(&path, &map_path, plan));
-                Ok(Outcome::Saved(Box::new(Saved {
-                    tab,
-                    map: None,
-                    plan,
-                    is_plan_left: false,
-                    then_close: false,
-                })))
-            }
-            Purpose::Log { .. } => {
-                log::save(&Timeline::new(&map, &plan), &plan, &path).map(|()| Outcome::Exported(path))
-            }
-            _ => report::save(&map, &plan, plan_path.as_deref(), &path, progress)
-                .map(|()| Outcome::Exported(path)),
+        let plan = SavedPlan::new(&path, &map_path, document.plan().clone());
+        let request = WriteRequest::Plan(plan.path.clone());
+        saved.plan = Some(plan);
+        if document.is_map_modified() {
+            saved.map = document.own_path().map(|path| (path.clone(), document.revision()));
+        }
+        self.start_saving(index, request, saved);
+    }
+
+    pub(super) fn save_recipe(&mut self, index: usize, path: PathBuf, then_close: bool) {
+        let mut saved = Saved::nothing(&self.tabs[index], then_close);
+        saved.recipe = self.tabs[index].generator.as_ref().map(|it| (path.clone(), it.recipe_with_pins()));
+        self.start_saving(index, WriteRequest::Recipe { path, then_close }, saved);
+    }
+
+    fn start_saving(&mut self, index: usize, request: WriteRequest, saved: Saved) {
+        let (map, wanted) = (self.tabs[index].document.map().clone(), request.path().to_owned());
+        self.start_writing(index, request, move |_, outputs| {
+            Ok(Outcome::Saved(Box::new(saved.write(&map, &wanted, outputs)?)))
         });
     }
 
-    pub(super) fn take_saved(&mut self, Saved { tab, map, plan, is_plan_left, then_close }: Saved) {
-        if let Some(path) = map.as_ref().map(|(path, ..)| path).or(plan.as_ref().map(|saved| &saved.path)) {
-            self.tell(format!("Saved {}", path.display()));
+    pub(super) fn take_saved(&mut self, saved: Saved) {
+        let names = saved
+            .paths()
+            .enumerate()
+            .map(|(number, path)| if number == 0 { path.display().to_string() } else { file_name(path) });
+        let message = format!("Saved {}", Vec::from_iter(names).join(" and "));
+        self.tell(message.clone());
+        let Saved { tab, map, plan, recipe, notes, failures, then_close } = saved;
+        let map = map.map(|(path, revision)| (full_path(&path), revision));
+        if let Some(path) = map.as_ref().map(|(path, _)| path).or(plan.as_ref().map(|saved| &saved.path)) {
             self.change_preferences(|preferences| preferences.remember(path));
         }
-        let Some(index) = self.index_of(tab) else { return };
-        let document = &mut self.tabs[index].document;
-        document.plan_file = plan;
-        if let Some((path, revision, on_disk)) = map {
-            (document.path, document.on_disk, document.is_imported) = (Some(path), on_disk, false);
-            document.mark_saved(revision);
-            (self.tabs[index].seen_on_disk, self.tabs[index].conflicts) = (on_disk, false);
-            self.remember_export(index);
-            let export = self.tabs[index].exchanges.last_export.clone().filter(|it| it.on_every_save);
-            export.into_iter().for_each(|export| self.export(tab, export));
+        // The map that another tab shows is no longer in that file.
+        if let Some(other) = map.as_ref().and_then(|(path, _)| self.other_tab_on(path, tab)).map(|it| it.id) {
+            self.give_up_file(other);
         }
-        if is_plan_left {
-            self.ask_about_plan(index);
+        let Some(index) = self.index_of(tab) else { return };
+        let own = &mut self.tabs[index];
+        let known_files = own.document.known_files.clone();
+        if let Some(plan) = plan {
+            own.document.mark_plan_saved(plan);
+        }
+        if let Some(((path, recipe), generator)) = recipe.zip(own.generator.as_mut()) {
+            let path = full_path(&path);
+            generator.mark_saved(recipe, path.clone(), known_files.get(&path));
+        }
+        if let Some((path, revision)) = map {
+            let on_disk = known_files.get(&path);
+            own.document.mark_map_saved_as(path, revision, on_disk);
+            (own.seen_on_disk, own.conflicts) = (on_disk, false);
+            self.remember_export(index);
+            if let Some(export) = self.tabs[index].exchanges.last_export.clone().filter(|it| it.on_every_save)
+            {
+                self.export(index, export);
+            }
+        }
+        if !notes.is_empty() {
+            self.tabs[index].exchanges.report = Some((message.clone(), notes));
+        }
+        if !failures.is_empty() {
+            let causes = Vec::from_iter(failures.iter().map(Error::to_string)).join("\n");
+            let text = format!(
+                "{message}, but not:\n{causes}\nSave that under another name, or mend the cause and save again."
+            );
+            self.warn(format!("{message}, but not all that goes with it"));
+            self.fail("Not everything was saved", Error::new(text));
         } else if then_close {
             self.close(tab);
         } else if self.plan_awaits.take() == Some(tab) && self.tab().id == tab {
             self.ask_for_plan_file();
+        }
+    }
+
+    /// Closes a tab whose file has been replaced. If it has gained changes meanwhile, it stays, without a file.
+    fn give_up_file(&mut self, tab: TabId) {
+        let Some(index) = self.index_of(tab) else { return };
+        let document = &mut self.tabs[index].document;
+        let is_modified = document.is_modified();
+        (document.path, document.plan_file) = (None, None);
+        if !is_modified {
+            self.discard(tab);
         }
     }
 }

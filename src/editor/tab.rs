@@ -6,12 +6,12 @@ use super::camera::Camera;
 use super::derived::Derived;
 use super::document::Document;
 use super::exchanging::Exchanges;
-use super::fingerprint::Fingerprint;
 use super::generator::Generator;
 use super::lab::{Lab, SiegePreview};
 use super::listing::{Query, Row};
 use super::view::View;
 use super::{Chosen, TabId, Workspace};
+use crate::file::Fingerprint;
 use crate::grid::{Arena, Coord, Hex};
 use crate::id::Id;
 use crate::map::{Edit, Map, Object, Reshape};
@@ -66,6 +66,7 @@ pub(crate) struct Tab {
 
 impl Tab {
     pub(super) fn new(id: TabId, document: Document) -> Self {
+        document.remember_file_states();
         Self {
             id,
             siege: SiegePreview::new(document.map()),

@@ -4,25 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::exchanging::{Export, Rival, Shared, Sketch};
-use super::fingerprint::Fingerprint;
+use super::files::{Arrival, Outcome};
 use super::purpose::file_name;
-use super::{Dialog, DockTab, Editor, Purpose, TabId};
+use super::{Dialog, DockTab, Editor, Purpose, WriteRequest};
 use crate::exchange::picture::{Poster, Relief, ReliefKind, film, read_image};
-use crate::exchange::{Notes, Opener, has_ending};
+use crate::exchange::report::{self, PlanSource};
+use crate::exchange::{Notes, Opener, has_ending, log};
 use crate::map::{Map, merge};
 use crate::rules::full_path;
+use crate::siege::Timeline;
 use crate::survey::Overlay;
 use crate::text::counted;
-
-/// What a task in the background has read or written.
-pub(super) enum Arrival {
-    Exported(Export, Notes, Option<Fingerprint>),
-    Relief(image::RgbaImage),
-    Rival(Rival),
-    Base(Map),
-    /// With the map that it was made from, and its number of conflicts.
-    Merged([Map; 2], usize),
-}
 
 impl Editor {
     pub(super) fn ask_for_picture(&mut self) {
@@ -32,33 +24,51 @@ impl Editor {
         self.dialogs.push(Dialog::Sketch(Sketch::Picture(poster, tab.exchanges.rival.clone())));
     }
 
-    pub(super) fn export_to(&mut self, tab: TabId, path: PathBuf) {
-        let Some(own) = self.index_of(tab).map(|index| &self.tabs[index]) else { return };
-        let mut poster = own.exchanges.poster.clone();
-        if has_ending(&path, film::ENDING) {
-            poster.layers = vec![own.previewed_layer().clone()];
+    /// The export that a tab's settings give for the file at `path`.
+    pub(super) fn export_to(&self, index: usize, path: &Path) -> Export {
+        let tab = &self.tabs[index];
+        let mut poster = tab.exchanges.poster.clone();
+        if has_ending(path, film::ENDING) {
+            poster.layers = vec![tab.previewed_layer().clone()];
         }
-        let path = full_path(&path);
+        let path = full_path(path);
         let on_every_save =
-            own.exchanges.last_export.as_ref().is_some_and(|last| last.on_every_save && last.path == path);
-        self.export(tab, Export { path, poster, on_every_save });
+            tab.exchanges.last_export.as_ref().is_some_and(|last| last.on_every_save && last.path == path);
+        Export { path, poster, on_every_save }
     }
 
-    pub(super) fn export(&mut self, tab: TabId, export: Export) {
-        let Some(own) = self.index_of(tab).map(|index| &self.tabs[index]) else { return };
-        let (map, plan, rival) =
-            (own.document.map().clone(), own.document.plan().clone(), own.exchanges.rival.clone());
-        let pictures = [Purpose::Picture { tab }, Purpose::Film { tab }];
-        let purpose = pictures
-            .into_iter()
-            .find(|it| it.suits(&export.path))
-            .unwrap_or(Purpose::Export { tab, ending: "" });
-        self.start_exchange(purpose, tab, &export.path.clone(), move |progress| {
-            let (notes, on_disk) = (
-                export.write(&map, &plan, rival.as_ref().map(|it| &*it.0), progress)?,
-                Fingerprint::of(&export.path),
-            );
-            Ok(Arrival::Exported(export, notes, on_disk))
+    pub(super) fn export(&mut self, index: usize, export: Export) {
+        let tab = &self.tabs[index];
+        let (id, map, plan) = (tab.id, tab.document.map().clone(), tab.document.plan().clone());
+        let (rival, options) = (tab.exchanges.rival.clone(), self.preferences.export_options);
+        self.start_writing(index, WriteRequest::Export(export.clone()), move |progress, outputs| {
+            let notes =
+                export.write(&map, &plan, rival.as_ref().map(|it| &*it.0), options, progress, outputs)?;
+            Ok(Outcome::Exchange(id, Box::new(Arrival::Exported(export, notes))))
+        });
+    }
+
+    pub(super) fn export_log(&mut self, index: usize, path: PathBuf) {
+        let document = &self.tabs[index].document;
+        let (map, plan) = (document.map().clone(), document.plan().clone());
+        self.start_writing(index, WriteRequest::Log(path.clone()), move |_, outputs| {
+            log::save(&Timeline::new(&map, &plan), &plan, &path, outputs)?;
+            Ok(Outcome::Written(format!("Exported {}", path.display())))
+        });
+    }
+
+    pub(super) fn export_report(&mut self, index: usize, path: PathBuf) {
+        let document = &self.tabs[index].document;
+        let (map, plan) = (document.map().clone(), document.plan().clone());
+        let source = match &document.plan_file {
+            _ if document.path.is_none() || document.is_map_modified() => PlanSource::UnsavedMap,
+            Some(saved) if saved.plan == plan => PlanSource::File(saved.path.clone()),
+            _ => PlanSource::UnsavedPlan,
+        };
+        self.start_writing(index, WriteRequest::Report(path.clone()), move |progress, outputs| {
+            report::save(&map, &plan, &source, &path, progress, outputs)?;
+            let caution = source.caution().map(|caution| format!(". {caution}")).unwrap_or_default();
+            Ok(Outcome::Written(format!("Exported {}{caution}", path.display())))
         });
     }
 
@@ -95,9 +105,10 @@ impl Editor {
         }
         let tab = &mut self.tabs[index];
         match arrival {
-            Arrival::Exported(export, notes, on_disk) => {
+            Arrival::Exported(export, notes) => {
                 // It is no news that we have written to the file that the map came from.
                 if tab.document.path.as_ref() == Some(&export.path) {
+                    let on_disk = tab.document.known_files.get(&export.path);
                     (tab.document.on_disk, tab.seen_on_disk) = (on_disk, on_disk);
                 }
                 let (text, is_new) = (
@@ -177,10 +188,14 @@ impl Editor {
     }
 
     pub fn keep_mapping(&mut self) {
-        let Some((stranger, mapping)) = &self.tab().exchanges.stranger else { return };
-        match stranger.save(mapping, &stranger.file) {
-            Ok(()) => self.tell(format!("Kept in {}, for the next time", stranger.file.display())),
-            Err(error) => self.fail("The mapping was not saved", error),
-        }
+        self.save_mapping(self.current);
+    }
+
+    pub(super) fn save_mapping(&mut self, index: usize) {
+        let Some((stranger, mapping)) = self.tabs[index].exchanges.stranger.clone() else { return };
+        self.start_writing(index, WriteRequest::Mapping(stranger.file.clone()), move |_, outputs| {
+            stranger.save(&mapping, &stranger.file, outputs)?;
+            Ok(Outcome::Written(format!("Kept in {}, for the next time", stranger.file.display())))
+        });
     }
 }

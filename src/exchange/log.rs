@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::has_ending;
 use crate::error::Result;
-use crate::file::save_atomically;
+use crate::file::{FileKind, Outputs};
 use crate::siege::{Plan, Timeline};
-use crate::text::csv_field;
+use crate::text::{EscapedLines, csv_field};
 
 pub(crate) const ENDINGS: [&str; 2] = [".csv", ".txt"];
 
@@ -57,10 +57,10 @@ fn write_csv(timeline: &Timeline, out: &mut dyn Write) -> io::Result<()> {
     })
 }
 
-pub(crate) fn save(timeline: &Timeline, plan: &Plan, path: &Path) -> Result<()> {
+pub(crate) fn save(timeline: &Timeline, plan: &Plan, path: &Path, outputs: &mut Outputs) -> Result<()> {
     check_name(path)?;
-    save_atomically(path, |out| match has_ending(path, ".csv") {
+    outputs.add(path, FileKind::Other, |out| match has_ending(path, ".csv") {
         true => write_csv(timeline, out),
-        false => write_text(timeline, plan, timeline.log(), out),
+        false => write_text(timeline, plan, timeline.log(), &mut EscapedLines(out)),
     })
 }

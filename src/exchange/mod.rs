@@ -23,10 +23,12 @@ pub(crate) use own::Nameless;
 pub(crate) use tiled::{Mapping, Stranger};
 
 use crate::error::{Error, Result};
+pub(crate) use crate::file::has_ending;
+use crate::file::{FileKind, Outputs};
 use crate::map::Map;
 use crate::rules::Rules;
+use crate::survey;
 use crate::text::{self, Syntax};
-use crate::{file, survey};
 
 /// What a reader or a writer changed, or could not carry.
 pub(crate) type Notes = Vec<String>;
@@ -57,7 +59,15 @@ pub(crate) struct Opener {
 }
 
 type Reader = fn(&Path, &Opener) -> Result<Opened>;
-type Writer = fn(&Map, &Path) -> Result<Notes>;
+type Writer = fn(&Map, &Path, ExportOptions, &mut Outputs) -> Result<Notes>;
+
+/// The choices that a user has about how a map is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct ExportOptions {
+    /// Whether Doline's own properties in a Tiled map get names without a colon, which some game engines refuse.
+    pub engine_names: bool,
+}
 
 pub(crate) struct Format {
     /// How the names of the files that it writes end. One that ends in `.gz` is compressed.
@@ -84,23 +94,21 @@ const fn own(endings: &'static [&'static str], read: Reader, write: Writer) -> F
 }
 
 pub(crate) const FORMATS: [Format; 7] = [
-    own(&[".ron", ".ron.gz"], own::read_ron, |map, path| own::write(map, Syntax::Ron, path)),
-    own(&[".json"], own::read_json, |map, path| own::write(map, Syntax::Json, path)),
+    own(&[".ron", ".ron.gz"], own::read_ron, |map, path, _, outputs| {
+        own::write(map, Syntax::Ron, path, outputs)
+    }),
+    own(&[".json"], own::read_json, |map, path, _, outputs| own::write(map, Syntax::Json, path, outputs)),
     foreign(&[".tmx", ".tmj"], &[], Some(tiled::read), Some(tiled::write)),
     foreign(
         &[".sav", ".sav.gz"],
         &[".sav.xz", ".sav.bz2", ".sav.zst"],
         Some(freeciv::read),
-        Some(freeciv::write),
+        Some(|map, path, _, outputs| freeciv::write(map, path, outputs)),
     ),
-    foreign(&[], &[".map"], Some(wesnoth::read), None),
-    foreign(&[".csv"], &[], None, Some(csv::write)),
+    foreign(&[], &[".map", ".cfg"], Some(wesnoth::read), None),
+    foreign(&[".csv"], &[], None, Some(|map, path, _, outputs| csv::write(map, path, outputs))),
     foreign(&[], &picture::Relief::ENDINGS, Some(picture::read), None),
 ];
-
-pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
-}
 
 /// Refuses a name with none of the `endings`. `what` is the kind of file: "log".
 pub(crate) fn check_ending(path: &Path, what: &str, endings: &[&str]) -> Result<()> {
@@ -141,15 +149,13 @@ impl Format {
 
 /// Other files of ours end in `.ron` too, and must be neither read as maps nor overwritten by one.
 fn refuse_other_documents(path: &Path) -> Result<()> {
-    let others = [
-        (".siege.ron", "a siege plan"),
-        (".recipe.ron", "a recipe"),
-        (".mod.ron", "a mod"),
-        (Mapping::ENDING, "a mapping"),
-    ];
-    others.iter().find(|(ending, _)| has_ending(path, ending)).map_or(Ok(()), |(ending, what)| {
-        Err(Error::new(format!("a name that ends in {ending} is for {what}, not a map")).in_file(path))
-    })
+    match FileKind::of_name(path) {
+        Some((ending, kind)) if kind != FileKind::Map => {
+            Err(Error::new(format!("a name that ends in {ending} is for {}, not a map", kind.noun()))
+                .in_file(path))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The reader or the writer for a name, out of `all` with their endings.
@@ -197,17 +203,30 @@ pub(crate) fn check_name_for_saving(path: &Path) -> Result<()> {
     writer(path).map(drop)
 }
 
-pub(crate) fn save(map: &Map, path: &Path) -> Result<Notes> {
-    writer(path)?(map, path).map_err(|error| error.in_file(path))
+/// Announces that a map will be written to `path`.
+pub(crate) fn reserve(path: &Path, outputs: &mut Outputs) -> Result<()> {
+    check_name_for_saving(path)?;
+    outputs.reserve(path, if has_ending(path, ".csv") { FileKind::Other } else { FileKind::Map })
 }
 
-/// Compressed, if `is_packed`.
-fn save_file(
+/// Adds the map to `outputs`, in the format that the ending of `path` names.
+pub(crate) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mut Outputs) -> Result<Notes> {
+    writer(path)?(map, path, options, outputs).map_err(|error| error.in_file(path))
+}
+
+/// Writes a map that Doline keeps for itself, such as a stamp of the library.
+pub(crate) fn save(map: &Map, path: &Path) -> Result<Notes> {
+    Outputs::write_own(|outputs| write(map, path, ExportOptions::default(), outputs))
+}
+
+/// Adds a map's file to `outputs`, compressed if `is_packed`.
+fn add_map_file(
+    outputs: &mut Outputs,
     path: &Path,
     is_packed: bool,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    file::save_atomically(path, |out| {
+    outputs.add(path, FileKind::Map, |out| {
         if !is_packed {
             return write(out);
         }

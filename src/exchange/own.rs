@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{Notes, Opened, Opener, has_ending, mods, save_file, tiled};
+use super::{Notes, Opened, Opener, add_map_file, has_ending, mods, tiled};
 use crate::error::Result;
-use crate::file;
+use crate::file::{self, Outputs};
 use crate::map::Map;
 use crate::text::{self, Source, Syntax};
 
@@ -30,13 +30,13 @@ pub(super) fn read_json(path: &Path, opener: &Opener) -> Result<Opened> {
     }
 }
 
-fn write_as(map: &Map, syntax: Syntax, is_packed: bool, path: &Path) -> Result<Notes> {
-    save_file(path, is_packed, |out| file::write_map(&mods::named_from(path, map), syntax, out))
+fn write_as(map: &Map, syntax: Syntax, is_packed: bool, path: &Path, outputs: &mut Outputs) -> Result<Notes> {
+    add_map_file(outputs, path, is_packed, |out| file::write_map(&mods::named_from(path, map), syntax, out))
         .map(|()| Notes::new())
 }
 
-pub(super) fn write(map: &Map, syntax: Syntax, path: &Path) -> Result<Notes> {
-    write_as(map, syntax, has_ending(path, ".gz"), path)
+pub(super) fn write(map: &Map, syntax: Syntax, path: &Path, outputs: &mut Outputs) -> Result<Notes> {
+    write_as(map, syntax, has_ending(path, ".gz"), path, outputs)
 }
 
 /// Git gives a merge driver files whose names say nothing, so this is read by its contents.
@@ -60,7 +60,7 @@ impl Nameless {
     }
 
     /// Writes another file like it.
-    pub fn write(&self, map: &Map, path: &Path) -> Result<()> {
-        write_as(map, self.syntax, self.is_packed, path).map(drop)
+    pub fn write(&self, map: &Map, path: &Path, outputs: &mut Outputs) -> Result<()> {
+        write_as(map, self.syntax, self.is_packed, path, outputs).map(drop)
     }
 }

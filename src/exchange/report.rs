@@ -1,7 +1,7 @@
 //! One plan as a single HTML file with its pictures, to attach to a ticket.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 
@@ -9,7 +9,7 @@ use super::log;
 use super::picture::Closeup;
 use crate::art::Art;
 use crate::error::{Error, Result};
-use crate::file::save_atomically;
+use crate::file::{FileKind, Outputs};
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::{
@@ -154,15 +154,40 @@ fn odds_section(map: &Map, plan: &Plan, odds: &Odds, frame: &Closeup) -> Result<
     .concat())
 }
 
-/// `file` is the plan's own, if it has one.
+/// Whether files hold the plan and the map that a report shows.
+pub(crate) enum PlanSource {
+    /// The plan's file, which names a map that has no unsaved change.
+    File(PathBuf),
+    UnsavedPlan,
+    UnsavedMap,
+}
+
+impl PlanSource {
+    /// What a reader of the report must know before they try to replay it.
+    pub fn caution(&self) -> Option<&'static str> {
+        match self {
+            Self::File(_) => None,
+            Self::UnsavedPlan => Some("The plan was not saved, so no file replays this report"),
+            Self::UnsavedMap => {
+                Some("The map was not saved, so no file holds the map that this report shows")
+            }
+        }
+    }
+}
+
 pub(crate) fn save(
     map: &Map,
     plan: &Plan,
-    file: Option<&Path>,
+    source: &PlanSource,
     path: &Path,
     progress: &Progress,
+    outputs: &mut Outputs,
 ) -> Result<()> {
     check_name(path)?;
+    let file = match source {
+        PlanSource::File(file) => Some(file.as_path()),
+        PlanSource::UnsavedPlan | PlanSource::UnsavedMap => None,
+    };
     let timeline = Timeline::whole(map, plan);
     let odds = plan
         .steps
@@ -180,6 +205,7 @@ pub(crate) fn save(
         tag("title", &title)
     );
     page += &(tag("h1", &title) + &tag("p", &plan.description));
+    page.extend(source.caution().map(|caution| format!("<p class=\"fails\">{caution}.</p>\n")));
     page.extend(file.map(|file| tag("pre", &replay_command(file, map, plan, false))));
     page += &(tag("h2", "Plan") + &list("ol", plan.steps.iter().map(|step| step.describe())));
     if !plan.expect.is_empty() {
@@ -209,5 +235,5 @@ pub(crate) fn save(
     page +=
         &(tag("h2", "The plan's file") + &tag("pre", &plan.text(&way.unwrap_or_default())?) + "</html>\n");
     progress.go_on()?;
-    save_atomically(path, |out| out.write_all(page.as_bytes()))
+    outputs.add(path, FileKind::Other, |out| out.write_all(page.as_bytes()))
 }

@@ -1,16 +1,22 @@
-//! Doline's own map format, as RON or JSON, and saving that cannot lose the old file.
+//! Doline's own map format, as RON or JSON, and the one way in which any file is written.
 
 mod document;
+mod drafts;
+mod fingerprint;
+mod kind;
 pub(crate) mod limits;
+mod outputs;
 mod reading;
-mod saving;
 #[cfg(test)]
 mod tests;
 mod writing;
 
 pub(crate) use document::PlayerRecord;
+pub(crate) use drafts::abandon_saves;
+pub(crate) use fingerprint::{Fingerprint, KnownFiles};
+pub(crate) use kind::{FileKind, has_ending};
+pub(crate) use outputs::{Outputs, Replacement};
 pub(crate) use reading::{parse_map, parse_map_with_mods};
-pub(crate) use saving::{abandon_saves, save_atomically};
 pub(crate) use writing::{legends, write_map};
 
 /// The newest map format. Raise it, and freeze an example in `tests/frozen`, whenever a field is added.

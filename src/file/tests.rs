@@ -139,7 +139,7 @@ fn a_failed_save_leaves_the_old_file_and_no_stray_one() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("old.map.ron");
     std::fs::write(&path, "old").unwrap();
-    let error = save_atomically(&path, |out| {
+    let error = Outputs::for_command().add(&path, FileKind::Map, |out| {
         out.write_all(&[0; 1 << 20])?;
         Err(std::io::Error::other("the disk is full"))
     });
@@ -157,7 +157,7 @@ fn saving_follows_a_link_and_keeps_permissions() {
     std::fs::write(&real, "old").unwrap();
     std::fs::set_permissions(&real, std::fs::Permissions::from_mode(0o640)).unwrap();
     symlink(&real, &link).unwrap();
-    save_atomically(&link, |out| out.write_all(b"new")).unwrap();
+    Outputs::write_own(|outputs| outputs.add(&link, FileKind::Other, |out| out.write_all(b"new"))).unwrap();
     assert!(link.is_symlink());
     assert_eq!(std::fs::read_to_string(&real).unwrap(), "new");
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);

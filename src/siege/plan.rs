@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{Expectation, MOST_RUNS, Rolls, Step, Target, TechOverrides, Verb};
 use crate::error::{Error, Result};
-use crate::file::save_atomically;
+use crate::file::{FileKind, Outputs};
 use crate::map::Map;
 use crate::rules::full_path;
 use crate::text::Key::{Field, Item};
@@ -125,14 +125,19 @@ impl Plan {
         dropped
     }
 
-    /// Saves the plan with the way from its folder to `map`.
-    pub fn save(&self, path: &Path, map: &Path) -> Result<()> {
-        let folder = std::path::absolute(path).and_then(|path| path.parent().unwrap_or(&path).canonicalize());
-        let ends = folder.and_then(|folder| Ok((folder, map.canonicalize()?)));
-        let (folder, map) = ends.map_err(|error| Error::io(path, "save", &error))?;
-        let way = pathdiff::diff_paths(&map, folder).unwrap_or(map);
+    /// Adds the plan to `outputs`, with the way from its folder to `map`. The map's file may be yet to be written.
+    pub fn write(&self, path: &Path, map: &Path, outputs: &mut Outputs) -> Result<()> {
+        let folder_of =
+            |file: &Path| full_path(std::path::absolute(file).unwrap_or_default().parent().unwrap_or(file));
+        let map = full_path(&folder_of(map).join(map.file_name().unwrap_or_default()));
+        let way = pathdiff::diff_paths(&map, folder_of(path)).unwrap_or(map);
         let text = self.text(&stored_path(&way))?;
-        save_atomically(path, |out| out.write_all(text.as_bytes()))
+        outputs.add(path, FileKind::Plan, |out| out.write_all(text.as_bytes()))
+    }
+
+    #[cfg(test)]
+    pub fn save(&self, path: &Path, map: &Path) -> Result<()> {
+        Outputs::write_own(|outputs| self.write(path, map, outputs))
     }
 
     /// As its file holds it. `way` leads to its map.

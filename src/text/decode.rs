@@ -1,8 +1,10 @@
-//! From a file's bytes to text: compression, byte order marks, UTF-16 and line ends.
+//! From a file's bytes to text: compression, encoding and line ends.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::inputs::note_file_read;
 use crate::error::{Error, Position, Result};
 
 /// The most that a map may hold, before or after decompression.
@@ -34,7 +36,23 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     bytes_up_to(path, MOST_BYTES)
 }
 
+/// Enough of any file to tell what it is. A file that cannot be read gives no text.
+pub(crate) fn read_beginning(path: &Path) -> String {
+    const LENGTH: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        let _ = std::fs::File::open(path).and_then(|file| file.take(LENGTH).read_to_end(&mut bytes));
+    }
+    let mut unpacked = Vec::new();
+    if let Some((_, Ok(reader))) = unpacker(&bytes) {
+        // The packed data is cut short, so this ends in an error after it has given what it can.
+        let _ = reader.take(LENGTH).read_to_end(&mut unpacked);
+    }
+    encoding_rs::UTF_8.decode(if unpacked.is_empty() { &bytes } else { &unpacked }).0.into_owned()
+}
+
 fn bytes_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
+    note_file_read(path);
     let unreadable = |error| Error::io(path, "read the file", &error);
     let about = std::fs::metadata(path).map_err(unreadable)?;
     // A device has no size, and may never end.
@@ -110,22 +128,32 @@ pub(crate) fn unpack(bytes: Vec<u8>, most: u64) -> Result<Option<Vec<u8>>> {
     }
 }
 
-fn decode(bytes: Vec<u8>) -> Result<String> {
-    let mut bytes = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=127, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes)?.into_bytes(),
-        [0xfe, 0xff, ..] | [0, 1..=127, ..] => decode_utf16(&bytes, u16::from_be_bytes)?.into_bytes(),
-        _ => bytes,
-    };
-    let mark = "\u{feff}".as_bytes();
-    bytes.drain(..if bytes.starts_with(mark) { mark.len() } else { 0 });
+/// The text is UTF-8, unless a byte order mark says that it is UTF-16.
+fn decode(mut bytes: Vec<u8>) -> Result<String> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        let cause = format!("this is not {} text; save the file as UTF-8", encoding.name());
+        return Err(Error::at(Position::of_offset(&text, offset), cause));
+    }
+    if let Some(offset) = text.bytes().take(4).position(|byte| byte == 0) {
+        let cause =
+            "the file holds NUL bytes, so it is binary, or UTF-16 with no byte order mark; save it as UTF-8";
+        return Err(Error::at(Position::of_offset(&text, offset), cause));
+    }
+    // Text that was UTF-8 stays where it is, since a map's text can be larger than all else in memory.
+    match text {
+        Cow::Borrowed(text) => {
+            let mark_length = bytes.len() - text.len();
+            bytes.drain(..mark_length);
+        }
+        Cow::Owned(text) => bytes = text.into_bytes(),
+    }
     unify_line_ends(&mut bytes);
-    String::from_utf8(bytes).map_err(|error| {
-        let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        Error::at(end_of(sound), "this is not UTF-8 or UTF-16 text")
-    })
+    String::from_utf8(bytes).map_err(|error| Error::new(error.to_string()))
 }
 
-/// In place, since a map's text can be larger than all else in memory.
+/// Turns CRLF and CR into LF, in place.
 fn unify_line_ends(bytes: &mut Vec<u8>) {
     let (mut read, mut written) = (0, 0);
     while let Some(length) = memchr::memchr(b'\r', &bytes[read..]) {
@@ -135,15 +163,4 @@ fn unify_line_ends(bytes: &mut Vec<u8>) {
         written += length + 1;
     }
     bytes.drain(written..read);
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let mut text = String::with_capacity(bytes.len() / 2);
-    for letter in char::decode_utf16(bytes.as_chunks().0.iter().map(|pair| unit(*pair))) {
-        match letter {
-            Ok(letter) => text.push(letter),
-            Err(_) => return Err(Error::at(end_of(text.as_bytes()), "the UTF-16 text is damaged")),
-        }
-    }
-    Ok(text)
 }

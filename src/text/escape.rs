@@ -1,5 +1,43 @@
 //! Users' text, made safe for the formats that we write.
 
+use std::fmt::{self, Write as _};
+use std::io::{self, Write};
+
+/// A writer for lines that a person reads in a terminal, and that a script may search.
+///
+/// Each `write!` or `writeln!` gives at most one line. Any character in it that could start another line, move the
+/// cursor or reorder the text is written as its JSON escape, so a name can never pass for a line of Doline's own.
+/// Bytes that are written directly pass unchanged.
+pub(crate) struct EscapedLines<W>(pub W);
+
+impl<W: Write> Write for EscapedLines<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+
+    fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) -> io::Result<()> {
+        let text = arguments.to_string();
+        let (line, line_end) = text.strip_suffix('\n').map_or((text.as_str(), ""), |line| (line, "\n"));
+        let mut escaped = String::with_capacity(text.len());
+        for letter in line.chars() {
+            let is_layout_control = matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            if letter == '\n' {
+                escaped.push_str("\\n");
+            } else if letter.is_control() || is_layout_control {
+                let _ = write!(escaped, "\\u{:04x}", u32::from(letter));
+            } else {
+                escaped.push(letter);
+            }
+        }
+        escaped.push_str(line_end);
+        self.0.write_all(escaped.as_bytes())
+    }
+}
+
 /// In quotes where it needs them, and never so that a spreadsheet takes it for a formula.
 pub(crate) fn csv_field(text: &str) -> String {
     let text =

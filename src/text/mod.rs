@@ -2,6 +2,7 @@
 
 mod decode;
 mod escape;
+mod inputs;
 mod scan;
 mod words;
 
@@ -10,8 +11,9 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use serde::Deserialize;
 
-pub(crate) use decode::{MOST_BYTES, read, read_bytes, read_short, unpack};
-pub(crate) use escape::{csv_field, markup};
+pub(crate) use decode::{MOST_BYTES, read, read_beginning, read_bytes, read_short, unpack};
+pub(crate) use escape::{EscapedLines, csv_field, markup};
+pub(crate) use inputs::{files_read, note_file_read};
 pub(crate) use scan::{DEEPEST, Key, Limit};
 pub(crate) use words::{counted, no_such, percent, spaced, thousands, turns};
 
@@ -104,6 +106,11 @@ impl<'a> Source<'a> {
     /// Whether the document has this field at its top, with a number or a word as its value.
     pub fn has(&self, field: &str) -> bool {
         scan::word_at(&self.text, &[Key::Field(field)]).is_some()
+    }
+
+    /// Whether the document has this field at its top, with any value.
+    pub fn has_field(&self, field: &str) -> bool {
+        scan::locate(&self.text, &[Key::Field(field)]).exact
     }
 
     /// An error at the value that `path` leads to, or as near to it as the file goes.

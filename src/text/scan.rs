@@ -107,7 +107,7 @@ impl Iterator for Tokens<'_> {
 pub(super) struct Located {
     pub offset: usize,
     /// False where the path led nowhere, and `offset` is that of the last value on the way.
-    exact: bool,
+    pub exact: bool,
 }
 
 pub(super) fn locate(text: &str, path: &[Key<'_>]) -> Located {

@@ -18,6 +18,7 @@ mod limits;
 mod manual;
 mod mods;
 mod ordinary;
+mod outputs;
 mod pictures;
 mod setup;
 mod support;

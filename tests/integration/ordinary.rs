@@ -56,7 +56,6 @@ fn however_a_file_was_saved_it_reads_the_same() {
             ("a BOM and CRLF", marked.clone().into_bytes()),
             ("UTF-16 LE", utf16(&marked, u16::to_le_bytes)),
             ("UTF-16 BE", utf16(&marked, u16::to_be_bytes)),
-            ("UTF-16 with no BOM", utf16(&text, u16::to_le_bytes)),
             ("CR alone", text.replace('\n', "\r").into_bytes()),
             ("tabs", text.replace("\n ", "\n\t").replace("Xu, ", "Xu,\t").into_bytes()),
             ("blank lines", format!("\n\n{}\n\n", text.replace(",\n", ",  \n\n")).into_bytes()),
@@ -65,6 +64,31 @@ fn however_a_file_was_saved_it_reads_the_same() {
             assert_eq!(read(&name, &bytes), clean, "{path} with {way}");
         }
         assert_eq!(read(&format!("Höhle à 2.{}", ending.to_uppercase()), text.as_bytes()), clean, "{path}");
+    }
+}
+
+#[test]
+fn text_in_another_encoding_is_refused_with_its_place_and_cause() {
+    let folder = prepare();
+    for (path, line) in SAMPLES {
+        let (text, ending) = sample(&folder, path);
+        let name = format!("a.{ending}");
+        for (bytes, cause) in [
+            (
+                utf16(&text, u16::to_le_bytes),
+                "line 1, column 2: the file holds NUL bytes, so it is binary, or UTF-16",
+            ),
+            (
+                utf16(&text, u16::to_be_bytes),
+                "line 1, column 1: the file holds NUL bytes, so it is binary, or UTF-16",
+            ),
+            ([b"\n  H\xf6hle\n", text.as_bytes()].concat(), "line 2, column 4: this is not UTF-8 text"),
+            (b"\xff\xfe(\0\0\xd8)\0".to_vec(), "line 1, column 2: this is not UTF-16LE text"),
+        ] {
+            folder.write(&name, bytes);
+            let said = folder.refusal(&line.replace("FILE", &name));
+            assert!(said.contains(&format!("{name}, {cause}")), "{said}");
+        }
     }
 }
 

@@ -11,7 +11,8 @@ use super::table::Row;
 use crate::art::Art;
 use crate::error::Result;
 use crate::exchange::picture::sheet::{MOST_WORLDS, Sheet, Tile};
-use crate::exchange::{FORMATS, has_ending};
+use crate::exchange::{ExportOptions, FORMATS, has_ending};
+use crate::file::Outputs;
 use crate::generate::Order;
 use crate::map::Map;
 use crate::progress::Progress;
@@ -34,11 +35,33 @@ pub(super) fn name_pattern(output: &Path) -> PathBuf {
     output.with_file_name(format!("{stem}-{SEED_MARK}{ending}"))
 }
 
+pub(super) fn file_for_seed(pattern: &Path, seed: u64) -> PathBuf {
+    match pattern.to_str() {
+        Some(pattern) => pattern.replace(SEED_MARK, &seed.to_string()).into(),
+        None => pattern
+            .iter()
+            .map(|part| {
+                part.to_str().map_or(part.to_owned(), |it| it.replace(SEED_MARK, &seed.to_string()).into())
+            })
+            .collect(),
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Results {
+    pub rows: Vec<Row>,
+    pub tiles: Vec<Tile>,
+    /// The world of a single seed with its file, which is written together with the command's other outputs.
+    pub single_world: Option<(PathBuf, Map)>,
+}
+
 pub(super) struct Batch<'a> {
     pub base: &'a Map,
     pub order: &'a Order,
     /// It may hold [`SEED_MARK`].
     pub output: Option<PathBuf>,
+    /// Whether one seed was asked for. The worlds of a range are each written as soon as they are made.
+    pub is_single: bool,
     pub conditions: Vec<Condition>,
     pub wants_figures: bool,
     /// With the layers that it shows.
@@ -46,34 +69,28 @@ pub(super) struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn make(&self, seed: u64, draws: bool, art: &mut Option<Art>) -> Result<Option<(Row, Option<Tile>)>> {
+    fn make(&self, seed: u64, draws: bool, art: &mut Option<Art>, outputs: &Outputs) -> Result<Results> {
         let progress = Progress::default();
         let map = Order { seed, ..self.order.clone() }.generate(self.base, &progress)?;
         let figures =
             (self.wants_figures || !self.conditions.is_empty()).then(|| Figures::of(&map, &progress));
         let values: Vec<_> = figures.transpose()?.iter().flat_map(Figures::values).collect();
         if !self.conditions.iter().all(|condition| condition.holds(&values)) {
-            return Ok(None);
+            return Ok(Results::default());
         }
-        let file = self.output.as_ref().map(|pattern| match pattern.to_str() {
-            Some(pattern) => pattern.replace(SEED_MARK, &seed.to_string()).into(),
-            None => pattern
-                .iter()
-                .map(|part| {
-                    part.to_str()
-                        .map_or(part.to_owned(), |it| it.replace(SEED_MARK, &seed.to_string()).into())
-                })
-                .collect::<PathBuf>(),
-        });
-        file.iter().try_for_each(|file| crate::cli::save(&map, file))?;
+        let file = self.output.as_deref().map(|pattern| file_for_seed(pattern, seed));
+        if let Some(file) = file.as_deref().filter(|_| !self.is_single) {
+            crate::cli::commit_with_map(outputs.numbered_group(), &map, file, ExportOptions::default())?;
+        }
         let sheet = self.sheet.as_ref().filter(|_| draws);
         let tile = sheet
             .map(|(sheet, layers)| sheet.tile(&map, seed, layers, art.get_or_insert_with(|| Art::new(&map))));
-        Ok(Some((Row { seed, file, values }, tile)))
+        let single_world = file.clone().filter(|_| self.is_single).map(|file| (file, map));
+        Ok(Results { rows: vec![Row { seed, file, values }], tiles: Vec::from_iter(tile), single_world })
     }
 
     /// In the order of the seeds, whatever the number of threads.
-    pub fn run(&self, seeds: RangeInclusive<u64>) -> Result<(Vec<Row>, Vec<Tile>)> {
+    pub fn run(&self, seeds: RangeInclusive<u64>, outputs: &Outputs) -> Result<Results> {
         // A thread that waits for a world's layers takes up another world, so a round bounds the memory in use.
         const HEXES_IN_ROUND: usize = 1 << 20;
         let threads = rayon::current_num_threads();
@@ -82,24 +99,20 @@ impl Batch<'_> {
         let bar = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} worlds, {eta} left");
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let (mut rows, mut tiles, mut seeds) = (Vec::new(), Vec::new(), seeds);
+        let (mut all, mut seeds) = (Results::default(), seeds);
         while !seeds.is_empty() {
-            let (draws, these) = (tiles.len() < MOST_WORLDS, Vec::from_iter(seeds.by_ref().take(round)));
+            let (draws, these) = (all.tiles.len() < MOST_WORLDS, Vec::from_iter(seeds.by_ref().take(round)));
             let made = these
                 .into_par_iter()
-                .map_init(|| None, |art, seed| self.make(seed, draws, art).inspect(|_| bar.inc(1)));
-            for (row, tile) in made
-                .collect::<Result<Vec<_>>>()
-                .inspect_err(|_| bar.finish_and_clear())?
-                .into_iter()
-                .flatten()
-            {
-                rows.push(row);
-                tiles.extend(tile);
+                .map_init(|| None, |art, seed| self.make(seed, draws, art, outputs).inspect(|_| bar.inc(1)));
+            for world in made.collect::<Result<Vec<_>>>().inspect_err(|_| bar.finish_and_clear())? {
+                all.rows.extend(world.rows);
+                all.tiles.extend(world.tiles);
+                all.single_world = world.single_world;
             }
         }
         bar.finish_and_clear();
-        tiles.truncate(MOST_WORLDS);
-        Ok((rows, tiles))
+        all.tiles.truncate(MOST_WORLDS);
+        Ok(all)
     }
 }

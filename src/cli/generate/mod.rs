@@ -7,7 +7,7 @@ mod table;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use batch::Batch;
+use batch::{Batch, Results};
 use condition::Condition;
 use table::Style;
 
@@ -15,8 +15,8 @@ use super::report;
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::picture::sheet::{MOST_WORLDS, Sheet};
-use crate::exchange::{self, picture};
-use crate::file::save_atomically;
+use crate::exchange::{self, ExportOptions, picture};
+use crate::file::{FileKind, Outputs};
 use crate::generate::{Order, Recipe, Scope, version_warning};
 use crate::grid::{Grid, HexSet, Layout, Wrap};
 use crate::id::Id;
@@ -102,14 +102,6 @@ fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
     }
 }
 
-/// Says before the work, and not after it, that a file will have nowhere to go.
-fn check_folder(file: &Path) -> Result<()> {
-    match file.parent().is_none_or(|folder| folder.as_os_str().is_empty() || folder.is_dir()) {
-        true => Ok(()),
-        false => Err(Error::new("cannot save: its folder does not exist").in_file(file)),
-    }
-}
-
 impl Options {
     fn base(&self, opener: &Opener) -> Result<Map> {
         match self.under.as_ref().or(self.again.as_ref()) {
@@ -183,6 +175,7 @@ impl Options {
         keys: &[String],
         like: &Map,
         count: usize,
+        outputs: &mut Outputs,
     ) -> Result<Batch<'a>> {
         let conditions = self.conditions.iter().map(|text| {
             Condition::parse_all(text, keys).map_err(|cause| Error::new(format!("--where {text:?}: {cause}")))
@@ -206,12 +199,18 @@ impl Options {
             }
             std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
         }
-        self.sheet.iter().chain(&self.figures).try_for_each(|file| check_folder(file))?;
+        for path in self.sheet.iter().chain(&self.figures) {
+            outputs.reserve(path, FileKind::Other)?;
+        }
+        if let Some(path) = output.as_deref().filter(|_| self.seeds.is_none()) {
+            exchange::reserve(&batch::file_for_seed(path, order.seed), outputs)?;
+        }
         let sheet = self.sheet.as_ref().map(|_| (Sheet::new(like, count, layers.len()), layers));
         Ok(Batch {
             base,
             order,
             output,
+            is_single: self.seeds.is_none(),
             conditions,
             wants_figures: self.figures.is_some() || self.csv || self.json,
             sheet,
@@ -226,26 +225,33 @@ impl Options {
         }
         let base = self.base(opener)?;
         let order = self.order(&base)?;
-        self.save_recipe.iter().try_for_each(|path| order.recipe.save(path))?;
+        let mut outputs = Outputs::for_command();
+        if let Some(path) = &self.save_recipe {
+            order.recipe.write(path, &mut outputs)?;
+        }
         if self.output.is_none() && self.figures.is_none() && self.sheet.is_none() && !self.csv && !self.json
         {
-            return Ok(());
+            return outputs.commit();
         }
         let like = order.frame(&base);
         let keys = Figures::keys(like.layers().iter().filter(|it| it.is_underground()).map(|it| it.id()));
         let seeds = self.seeds.clone().unwrap_or(order.seed..=order.seed);
         let count = seeds.clone().count();
-        let batch = self.batch(&base, &order, &keys, &like, count)?;
-        let (rows, tiles) = batch.run(seeds)?;
+        let batch = self.batch(&base, &order, &keys, &like, count, &mut outputs)?;
+        let Results { rows, tiles, single_world } = batch.run(seeds, &outputs)?;
         if let Some(path) = &self.figures {
             let style = Style::of(path)?;
-            save_atomically(path, |out| style.write(&keys, &rows, out))?;
+            outputs.add(path, FileKind::Other, |out| style.write(&keys, &rows, out))?;
         }
         if let Some((path, (sheet, _))) = self.sheet.as_ref().zip(batch.sheet) {
-            sheet.save(&tiles, path)?;
+            sheet.save(&tiles, path, &mut outputs)?;
             if rows.len() > MOST_WORLDS {
                 report("note", format_args!("the sheet shows the first {MOST_WORLDS} worlds"));
             }
+        }
+        match single_world {
+            Some((path, map)) => super::commit_with_map(outputs, &map, &path, ExportOptions::default())?,
+            None => outputs.commit()?,
         }
         if !self.conditions.is_empty() {
             report("note", format_args!("kept {} of {}", rows.len(), counted(count, "world", "worlds")));

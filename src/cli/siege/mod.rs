@@ -14,7 +14,8 @@ use super::{print, print_json};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::picture::{Poster, film};
-use crate::exchange::{self, check_ending, has_ending, log, report};
+use crate::exchange::{self, ExportOptions, check_ending, has_ending, log, report};
+use crate::file::{FileKind, Outputs};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
@@ -92,10 +93,16 @@ fn open_map_or_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
 
 impl Options {
     pub(super) fn run(self, opener: &Opener) -> Result<()> {
-        self.output.as_deref().map(exchange::check_name_for_saving).transpose()?;
         self.report.as_deref().map(report::check_name).transpose()?;
         self.log.as_deref().map(log::check_name).transpose()?;
         let (map, mut plan) = open_plan(&self.plan, opener)?;
+        let mut outputs = Outputs::for_command();
+        if let Some(path) = &self.output {
+            exchange::reserve(path, &mut outputs)?;
+        }
+        for path in [&self.report, &self.picture, &self.log].into_iter().flatten() {
+            outputs.reserve(path, FileKind::Other)?;
+        }
         self.why
             .map(|at| map.grid().check(at))
             .transpose()
@@ -108,9 +115,16 @@ impl Options {
             Some(Forced::Always) => Rolls::Always,
             Some(Forced::Never) => Rolls::Never,
         };
-        self.picture.iter().try_for_each(|path| self.draw(&map, &plan, path))?;
+        self.picture.iter().try_for_each(|path| self.draw(&map, &plan, path, &mut outputs))?;
         if let Some(path) = &self.report {
-            report::save(&map, &plan, Some(&self.plan), path, &Progress::default())?;
+            report::save(
+                &map,
+                &plan,
+                &report::PlanSource::File(self.plan.clone()),
+                path,
+                &Progress::default(),
+                &mut outputs,
+            )?;
         }
         match self.runs {
             Some(_) => {
@@ -126,6 +140,7 @@ impl Options {
                         Err(Error::new(format!("step {number} does not fit it: {cause}")).in_file(path))
                     })?;
                 }
+                outputs.commit()?;
                 odds::show(
                     against.as_ref().map(|(map, own)| (map, if is_map { &plan } else { own })),
                     &map,
@@ -133,11 +148,11 @@ impl Options {
                     self.json,
                 )
             }
-            None => self.once(&map, &plan),
+            None => self.once(&map, &plan, outputs),
         }
     }
 
-    fn draw(&self, map: &Map, plan: &Plan, path: &Path) -> Result<()> {
+    fn draw(&self, map: &Map, plan: &Plan, path: &Path, outputs: &mut Outputs) -> Result<()> {
         let named =
             self.layer.as_ref().map(|id| map.require_layer(&Id::new(id))).transpose().map_err(Error::new)?;
         let layer = named.or(map.floors().next()).unwrap_or(map.surface());
@@ -165,17 +180,25 @@ impl Options {
                     self.width.unwrap_or(film::USUAL_SIDE),
                     path,
                     &Progress::default(),
+                    outputs,
                 )
             }
-            Some(_) => poster.save(map, Some(&Odds::of(map, plan, &Progress::default())?.heat()), path),
-            None => poster.save(Timeline::whole(map, plan).map(), None, path),
+            Some(_) => {
+                poster.save(map, Some(&Odds::of(map, plan, &Progress::default())?.heat()), path, outputs)
+            }
+            None => poster.save(Timeline::whole(map, plan).map(), None, path, outputs),
         }
     }
 
-    fn once(&self, map: &Map, plan: &Plan) -> Result<()> {
+    fn once(&self, map: &Map, plan: &Plan, mut outputs: Outputs) -> Result<()> {
         let timeline = Timeline::whole(map, plan);
-        self.output.iter().try_for_each(|output| super::save(timeline.map(), output))?;
-        self.log.iter().try_for_each(|path| log::save(&timeline, plan, path))?;
+        if let Some(path) = &self.log {
+            log::save(&timeline, plan, path, &mut outputs)?;
+        }
+        match &self.output {
+            Some(path) => super::commit_with_map(outputs, timeline.map(), path, ExportOptions::default())?,
+            None => outputs.commit()?,
+        }
         let why = self.why.map(|at| (at, Vec::from_iter(chain(&timeline, at))));
         if self.json {
             let mut record = json!({"seed": plan.seed, "run": plan.run, "fallen": timeline.toll().fallen});

@@ -150,7 +150,7 @@ impl Options {
             lines = [
                 vec!["Before the plan".into()],
                 lines,
-                vec![format!("\nAfter it ({})", timeline.toll())],
+                vec![String::new(), format!("After it ({})", timeline.toll())],
                 later,
             ]
             .concat();
@@ -162,6 +162,10 @@ impl Options {
     pub(in crate::cli) fn run(self, opener: &Opener) -> Result<()> {
         let (map, plan) = super::open_map_or_plan(&self.map, opener)?;
         let (lines, record) = self.answer(&map, &plan).map_err(|error| error.in_file(&self.map))?;
-        if self.json { print_json(&record) } else { print(|out| writeln!(out, "{}", lines.join("\n"))) }
+        if self.json {
+            print_json(&record)
+        } else {
+            print(|out| lines.iter().try_for_each(|line| writeln!(out, "{line}")))
+        }
     }
 }

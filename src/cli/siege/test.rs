@@ -1,7 +1,7 @@
 //! `doline test`
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -10,7 +10,7 @@ use crate::cli::{self, print, print_json};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::report::replay_command;
-use crate::file::save_atomically;
+use crate::file::{FileKind, Outputs, has_ending};
 use crate::progress::Progress;
 use crate::siege::{PlanFile, verdicts};
 use crate::text::{counted, markup};
@@ -52,6 +52,22 @@ fn plans_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(plans)
 }
 
+/// The JUnit class of a plan. A server such as Jenkins splits a class name at each dot into packages, so dots part
+/// the plan's folders and stand nowhere else.
+fn class_name(plan: &Path) -> String {
+    let mut names = Vec::new();
+    for component in plan.components() {
+        if let Component::Normal(name) = component {
+            let mut name = name.to_string_lossy().into_owned();
+            if has_ending(Path::new(&name), PlanFile::ENDING) {
+                name.truncate(name.floor_char_boundary(name.len().saturating_sub(PlanFile::ENDING.len())));
+            }
+            names.push(name.replace('.', "_"));
+        }
+    }
+    names.join(".")
+}
+
 impl Suite {
     fn run(path: PathBuf, opener: &Opener) -> Self {
         let start = Instant::now();
@@ -81,11 +97,9 @@ impl Suite {
             (_, failed) => writeln!(out, "FAIL  {plan}: {failed} of {count}"),
         }?;
         self.failures().try_for_each(|Case { verdict, replay }| {
-            writeln!(
-                out,
-                "  expected: {}\n    actual: {}\n    replay: {replay}",
-                verdict.expected, verdict.actual
-            )
+            writeln!(out, "  expected: {}", verdict.expected)?;
+            writeln!(out, "    actual: {}", verdict.actual)?;
+            writeln!(out, "    replay: {replay}")
         })
     }
 
@@ -103,8 +117,9 @@ impl Suite {
             out,
             r#"  <testsuite name="{name}" tests="{tests}" failures="{failures}" errors="{errors}" time="{time:.3}">"#
         )?;
+        let class = markup(&class_name(&self.plan));
         let mut case = |title: &str, body: String| {
-            writeln!(out, r#"    <testcase classname="{name}" name="{}">{body}</testcase>"#, markup(title))
+            writeln!(out, r#"    <testcase classname="{class}" name="{}">{body}</testcase>"#, markup(title))
         };
         match self.cases.as_deref() {
             Err(error) => {
@@ -136,6 +151,10 @@ impl Options {
 
     /// A plan that cannot be read does not stop the others.
     pub(in crate::cli) fn run(self, opener: &Opener) -> Result<cli::Verdict> {
+        let mut outputs = Outputs::for_command();
+        if let Some(path) = &self.junit {
+            outputs.reserve(path, FileKind::Other)?;
+        }
         let mut suites = Vec::new();
         for path in self.plans()? {
             let suite = suites.push_mut(Suite::run(path, opener));
@@ -148,12 +167,13 @@ impl Options {
         let failed = suites.iter().filter(|suite| suite.failures().next().is_some()).count();
         let passed = suites.len() - failed - unread;
         if let Some(path) = &self.junit {
-            save_atomically(path, |out| {
+            outputs.add(path, FileKind::Other, |out| {
                 writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"doline\">")?;
                 suites.iter().try_for_each(|suite| suite.write_junit(out))?;
                 writeln!(out, "</testsuites>")
             })?;
         }
+        outputs.commit()?;
         match self.json {
             true => print_json(
                 &json!({"passed": passed, "failed": failed, "errors": unread, "plans": Vec::from_iter(suites.iter().map(Suite::json))}),

@@ -13,7 +13,8 @@ use super::derived::Derived;
 use super::job::Wake;
 use crate::error::Result;
 use crate::exchange::picture::{Poster, film, write_png};
-use crate::exchange::{self, Notes, Stranger, has_ending};
+use crate::exchange::{self, ExportOptions, Notes, Stranger, has_ending};
+use crate::file::Outputs;
 use crate::map::{Change, Difference, Map};
 use crate::progress::Progress;
 use crate::siege::Plan;
@@ -35,18 +36,22 @@ impl Export {
         map: &Map,
         plan: &Plan,
         rival: Option<&Rival>,
+        options: ExportOptions,
         progress: &Progress,
+        outputs: &mut Outputs,
     ) -> Result<Notes> {
         if has_ending(&self.path, film::ENDING) {
             let layer =
                 self.poster.layers.first().and_then(|id| map.layer_index(id)).unwrap_or(map.surface());
-            film::save(map, plan, layer, film::USUAL_SIDE, &self.path, progress).map(|()| Notes::new())
+            film::save(map, plan, layer, film::USUAL_SIDE, &self.path, progress, outputs)?;
         } else if has_ending(&self.path, ".png") {
             let picture = self.poster.draw(map, Rival::heat_for(&self.poster, rival, map).as_ref())?;
-            progress.go_on().and_then(|()| write_png(&picture, &self.path)).map(|()| Notes::new())
+            progress.go_on()?;
+            write_png(&picture, &self.path, outputs)?;
         } else {
-            exchange::save(map, &self.path)
+            return exchange::write(map, &self.path, options, outputs);
         }
+        Ok(Notes::new())
     }
 }
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Generator;
-use crate::editor::fingerprint::Fingerprint;
-use crate::editor::{Dialog, Editor, TabId, Workspace};
+use crate::editor::{Dialog, Editor, Workspace};
+use crate::file::Fingerprint;
 use crate::generate::{Recipe, Scope};
 use crate::grid::HexSet;
 use crate::id::Id;
@@ -26,31 +26,13 @@ impl Editor {
                 self.end_gesture();
                 self.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
                 self.tell(format!("{} is followed: save it, and the preview changes", path.display()));
+                self.tab().document.known_files.set(&path, seen);
                 let generator = self.generator();
                 generator.take_built_in(recipe);
                 generator.file = Some((path, seen));
                 self.enter(Workspace::Generate);
             }
             Err(error) => self.fail("The recipe cannot be opened", error),
-        }
-    }
-
-    pub(in crate::editor) fn save_recipe(&mut self, tab: TabId, path: &Path, then_close: bool) {
-        let Some(generator) = self.index_of(tab).and_then(|index| self.tabs[index].generator.as_mut()) else {
-            return;
-        };
-        let mut recipe = generator.order.recipe.clone();
-        recipe.pins = generator.pins.iter().copied().collect();
-        match recipe.save(path) {
-            Ok(()) => {
-                generator.take_recipe(recipe);
-                generator.file = Some((full_path(path), Fingerprint::of(path)));
-                self.tell(format!("Saved {}", path.display()));
-                if then_close {
-                    self.close(tab);
-                }
-            }
-            Err(error) => self.fail("The recipe was not saved", error),
         }
     }
 
@@ -64,7 +46,11 @@ impl Editor {
             if std::mem::replace(seen, now) != now || mods_changed && generator.fault.is_some() {
                 let path = path.clone();
                 match Recipe::load(&path, tab.document.map().rules()) {
-                    Ok(recipe) => (generator.take_recipe(recipe), reloaded = Some(path)).0,
+                    Ok(recipe) => {
+                        generator.take_recipe(recipe);
+                        tab.document.known_files.set(&path, now);
+                        reloaded = Some(path);
+                    }
                     Err(error) => generator.fault = Some(error),
                 }
             }

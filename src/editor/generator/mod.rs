@@ -12,9 +12,9 @@ use gallery::Gallery;
 
 use super::Document;
 use super::derived::Derived;
-use super::fingerprint::Fingerprint;
 use super::job::Wake;
 use crate::error::Error;
+use crate::file::Fingerprint;
 use crate::generate::{Order, Recipe, version_warning};
 use crate::id::Id;
 use crate::map::Map;
@@ -126,6 +126,26 @@ impl Generator {
         let mut recipe = self.original.clone();
         recipe.pins.extend(&self.saved_pins);
         self.take_recipe(recipe);
+    }
+
+    /// The recipe as its file is to hold it.
+    pub(super) fn recipe_with_pins(&self) -> Recipe {
+        let mut recipe = self.order.recipe.clone();
+        recipe.pins = self.pins.iter().copied().collect();
+        recipe
+    }
+
+    /// The recipe's file with what it should hold, if it has a file that lacks some change.
+    pub(super) fn outdated_file(&self) -> Option<(PathBuf, Recipe)> {
+        let path = self.file().filter(|_| self.is_edited() || self.pins != self.saved_pins)?;
+        Some((path.clone(), self.recipe_with_pins()))
+    }
+
+    /// Records that the file at `path` now holds `recipe`. Changes made since that was taken stay unsaved.
+    pub(super) fn mark_saved(&mut self, mut recipe: Recipe, path: PathBuf, on_disk: Option<Fingerprint>) {
+        self.saved_pins = recipe.pins.drain(..).collect();
+        self.original = recipe.keeping(|_| false);
+        (self.file, self.fault) = (Some((path, on_disk)), None);
     }
 
     pub fn is_edited(&self) -> bool {

@@ -40,7 +40,7 @@ fn an_added_ending_never_overwrites_in_silence() {
         true,
     );
     editor.settle();
-    assert!(matches!(editor.dialogs.as_slice(), [Dialog::Overwrite { path: asked, .. }] if *asked == path));
+    assert!(matches!(editor.dialogs.as_slice(), [Dialog::Overwrite { files, .. }] if files[0].path == path));
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
 }
 
@@ -137,7 +137,7 @@ fn a_change_on_disk_reloads_an_unchanged_map_and_asks_about_a_changed_one() {
     editor.keep_own_version(editor.tab().id);
     editor.run(Command::Save);
     editor.settle();
-    assert!(matches!(editor.dialogs.pop(), Some(Dialog::Overwrite { changed: true, .. })));
+    assert!(matches!(editor.dialogs.pop(), Some(Dialog::Overwrite { files, .. }) if files[0].has_changed));
     assert!(std::fs::read_to_string(&path).unwrap().contains("Theirs again"));
 
     let mine = editor.bytes();
@@ -348,22 +348,26 @@ fn a_plan_that_was_changed_outside_is_not_saved_over_unasked() {
     let (mut editor, [path, _]) = with_two_plans(folder.path());
     Plan { seed: 300, ..Plan::default() }.save(&path, &folder.path().join("m.map.ron")).unwrap();
     editor.perform(&[Command::Save]);
-    let Some(Dialog::Overwrite { purpose, changed: true, .. }) = editor.dialogs.pop() else {
-        panic!("no question")
-    };
     assert!(seed_in(&path) == 300 && editor.tab().document.is_modified());
-    editor.file_chosen(purpose, &path, true);
-    editor.settle();
+    assert_eq!(editor.agree_to_replace(), [(path.clone(), true)]);
     assert!(seed_in(&path) == 7 && !editor.tab().document.is_modified());
 }
 
 #[test]
-fn save_as_goes_on_to_ask_where_a_changed_plan_is_to_go() {
+fn save_as_takes_the_plan_with_the_map_and_leaves_the_old_files_alone() {
     let folder = tempfile::tempdir().unwrap();
     let (mut editor, [old, _]) = with_two_plans(folder.path());
     editor.run(Command::SaveAs);
-    (0..2).for_each(|_| editor.answer(&folder.path().join("new")));
-    assert_eq!([seed_in(&old), seed_in(&folder.path().join("new.siege.ron"))], [1, 7]);
+    editor.answer(&folder.path().join("new"));
+    let copy = folder.path().join("new-a.siege.ron");
+    assert_eq!([seed_in(&old), seed_in(&copy)], [1, 7]);
+    assert!(crate::siege::PlanFile::read(&copy).unwrap().map.ends_with("new.map.ron"));
+    assert!(editor.notice.as_ref().unwrap().text.ends_with("new.map.ron and new-a.siege.ron"));
+
+    editor.tab_mut().document.edit_plan("Seed", |plan| plan.seed = 8);
+    assert!(editor.tab().document.is_modified());
+    editor.perform(&[Command::Save]);
+    assert_eq!([seed_in(&old), seed_in(&copy)], [1, 8]);
 }
 
 #[test]
@@ -377,7 +381,8 @@ fn a_recipe_keeps_its_own_pins_and_kept_layers_and_is_not_thrown_away_with_a_bla
         editor.open(path);
     }
     assert!(editor.generator().order.recipe.keeps(&"l1".into()));
-    editor.save_recipe(editor.tab().id, &other, false);
+    editor.save_recipe(editor.current, other.clone(), false);
+    editor.settle();
     let saved = std::fs::read_to_string(&other).unwrap();
     assert!(saved.contains("pins: [2]") && saved.contains("kept: true"), "{saved}");
     let mut fresh = super::editor();
@@ -395,6 +400,7 @@ fn closing_asks_about_a_recipe_that_nothing_keeps() {
     editor.run(Command::Quit);
     assert_eq!((editor.is_done(), editor.dialogs.pop()), (false, Some(Dialog::UnsavedRecipe(tab))));
     editor.file_chosen(Purpose::SaveRecipe { tab, then_close: true }, &path, true);
+    editor.settle();
     assert!(editor.is_done() && std::fs::read_to_string(path).unwrap().contains("pins: [5]"));
 
     editor.back_out();

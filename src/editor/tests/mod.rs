@@ -131,6 +131,16 @@ impl Editor {
         self.settle();
     }
 
+    /// Answers the question about replacing files with yes. Gives each file, and whether it had changed on the disk.
+    fn agree_to_replace(&mut self) -> Vec<(std::path::PathBuf, bool)> {
+        let Some(Dialog::Overwrite { tab, request, files }) = self.dialogs.pop() else {
+            panic!("no question")
+        };
+        self.write_over(tab, *request, &files);
+        self.settle();
+        files.into_iter().map(|file| (file.path, file.has_changed)).collect()
+    }
+
     fn failure(&mut self) -> String {
         let Some(Dialog::Failure { error, .. }) = self.dialogs.pop() else { panic!("nothing failed") };
         error.to_string()

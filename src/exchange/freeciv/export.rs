@@ -6,7 +6,8 @@ use std::path::Path;
 
 use super::{Classic, EXCLUDED_NATIONS, NATIONS};
 use crate::error::{Error, Result};
-use crate::exchange::{Notes, Tally, has_ending, save_file};
+use crate::exchange::{Notes, Tally, add_map_file, has_ending};
+use crate::file::Outputs;
 use crate::grid::{Coord, Grid, Wrap};
 use crate::map::{Class, HexKind, Map, Plane, Properties, Reshape};
 
@@ -233,7 +234,7 @@ fn write_rows(
     })
 }
 
-pub(in crate::exchange) fn write(map: &Map, path: &Path) -> Result<Notes> {
+pub(in crate::exchange) fn write(map: &Map, path: &Path, outputs: &mut Outputs) -> Result<Notes> {
     let (classic, mut notes, mut tally) = (&Classic::load()?, Notes::new(), Tally::default());
     let (fit, surface) = (Fit::new(map.grid(), &mut notes).map_err(Error::new)?, map.surface());
     let kinds = map.kinds().iter().zip(map.census(surface));
@@ -253,7 +254,7 @@ pub(in crate::exchange) fn write(map: &Map, path: &Path) -> Result<Notes> {
     }
     let (objects, starts) = objects(map, &fit, &mut tally);
     let head = head(map, &fit, classic, starts, &mut tally);
-    save_file(path, has_ending(path, ".gz"), |out| {
+    add_map_file(outputs, path, has_ending(path, ".gz"), |out| {
         let rows = || tiles.chunks(fit.size[0] as usize);
         out.write_all(head.as_bytes())?;
         write_rows(out, "t", rows(), |tile| tile.0)?;

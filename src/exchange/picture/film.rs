@@ -11,7 +11,7 @@ use super::{Closeup, FAINT_INK, INK, blank_page, place, solid};
 use crate::art::Art;
 use crate::colour::Colour;
 use crate::error::{Error, Result};
-use crate::file::save_atomically;
+use crate::file::{FileKind, Outputs};
 use crate::grid::Point;
 use crate::map::Map;
 use crate::progress::Progress;
@@ -91,6 +91,7 @@ pub(crate) fn save(
     side: u32,
     path: &Path,
     progress: &Progress,
+    outputs: &mut Outputs,
 ) -> Result<()> {
     let (mut timeline, mut art) = (Timeline::new(map, plan), Art::new(map));
     let closeup =
@@ -123,7 +124,7 @@ pub(crate) fn save(
     samples.extend(marks.concat());
     let (palette, [width, height]) = (NeuQuant::new(10, UNCHANGED.into(), &samples), closeup.size());
     let (width, height, mut before) = (width as u16, (height + CAPTION) as u16, Vec::new());
-    save_atomically(path, |out| {
+    outputs.add(path, FileKind::Other, |out| {
         let mut film =
             gif::Encoder::new(out, width, height, &palette.color_map_rgb()).map_err(std::io::Error::other)?;
         film.set_repeat(gif::Repeat::Infinite).map_err(std::io::Error::other)?;

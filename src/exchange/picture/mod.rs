@@ -7,7 +7,7 @@ mod poster;
 mod relief;
 pub(crate) mod sheet;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use resvg::tiny_skia::{Color, IntSize, Pixmap, PixmapPaint, Transform};
@@ -20,7 +20,7 @@ pub(crate) use relief::{Relief, ReliefKind};
 use crate::art::{self, Art, Scene};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
-use crate::file::save_atomically;
+use crate::file::{FileKind, Outputs};
 use crate::map::Map;
 
 pub(crate) const LONGEST_SIDE: u32 = 16_384;
@@ -88,33 +88,39 @@ fn draw(map: &Map, layer: usize, size: [u32; 2], art: &mut Art) -> Result<Pixmap
     draw_scene(&Scene::new(map, layer, art::ShowThrough::NONE), size, art)
 }
 
-/// Row by row, since the largest picture would not fit in memory twice.
-pub(crate) fn write_png(picture: &Pixmap, path: &Path) -> Result<()> {
+pub(crate) fn write_png(picture: &Pixmap, path: &Path, outputs: &mut Outputs) -> Result<()> {
+    outputs.add(path, FileKind::Other, |out| encode_png(picture, None, out))
+}
+
+/// Writes row by row, since the largest picture would not fit in memory twice. A `title` goes before the pixels.
+pub(super) fn encode_png(picture: &Pixmap, title: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
     /// Past this many pixels, packing them tightly takes longer than drawing them.
     const MANY: usize = 2_000_000;
-    save_atomically(path, |out| {
-        let mut encoder = png::Encoder::new(out, picture.width(), picture.height());
-        encoder.set_color(png::ColorType::Rgba);
-        if picture.pixels().len() > MANY {
-            encoder.set_deflate_compression(png::DeflateCompression::Level(1));
-            encoder.set_filter(png::Filter::Sub);
-        }
-        let mut writer = encoder.write_header()?;
-        let (mut rows, mut plain) = (writer.stream_writer_with_size(1 << 16)?, Vec::new());
-        for row in picture.pixels().chunks(picture.width() as usize) {
-            plain.clear();
-            plain.extend(
-                row.iter().map(|it| it.demultiply()).map(|it| [it.red(), it.green(), it.blue(), it.alpha()]),
-            );
-            rows.write_all(plain.as_flattened())?;
-        }
-        rows.finish()?;
-        Ok(writer.finish()?)
-    })
+    let mut encoder = png::Encoder::new(out, picture.width(), picture.height());
+    encoder.set_color(png::ColorType::Rgba);
+    if let Some(title) = title {
+        encoder.add_text_chunk("Title".into(), title.into())?;
+    }
+    if picture.pixels().len() > MANY {
+        encoder.set_deflate_compression(png::DeflateCompression::Level(1));
+        encoder.set_filter(png::Filter::Sub);
+    }
+    let mut writer = encoder.write_header()?;
+    let (mut rows, mut plain) = (writer.stream_writer_with_size(1 << 16)?, Vec::new());
+    for row in picture.pixels().chunks(picture.width() as usize) {
+        plain.clear();
+        plain.extend(
+            row.iter().map(|it| it.demultiply()).map(|it| [it.red(), it.green(), it.blue(), it.alpha()]),
+        );
+        rows.write_all(plain.as_flattened())?;
+    }
+    rows.finish()?;
+    Ok(writer.finish()?)
 }
 
 /// A PNG or a JPEG, the right way up.
 pub(crate) fn read_image(path: &Path) -> Result<image::RgbaImage> {
+    crate::text::note_file_read(path);
     // A pipe or a device might never end.
     if path.exists() && !path.is_file() {
         return Err(Error::new("this is no file").in_file(path));

@@ -13,6 +13,7 @@ use super::{FAINT_INK, INK, PAPER, blank_page, check_size, draw_scene, paste, so
 use crate::art::{self, Art, Scene, ShowThrough, Stack};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
+use crate::file::Outputs;
 use crate::grid::{Coord, Grid, Point};
 use crate::id::Id;
 use crate::map::{Class, Content, Map, Plane};
@@ -354,8 +355,8 @@ impl Poster {
         Ok(page)
     }
 
-    pub fn save(&self, map: &Map, heat: Option<&Heat>, path: &Path) -> Result<()> {
+    pub fn save(&self, map: &Map, heat: Option<&Heat>, path: &Path, outputs: &mut Outputs) -> Result<()> {
         super::check_name(path)?;
-        super::write_png(&self.draw(map, heat).map_err(|error| error.in_file(path))?, path)
+        super::write_png(&self.draw(map, heat).map_err(|error| error.in_file(path))?, path, outputs)
     }
 }

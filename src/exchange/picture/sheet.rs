@@ -7,6 +7,7 @@ use resvg::tiny_skia::Pixmap;
 use super::lettering::Words;
 use crate::art::Art;
 use crate::error::Result;
+use crate::file::Outputs;
 use crate::grid::Point;
 use crate::map::Map;
 
@@ -50,7 +51,7 @@ impl Sheet {
         }
     }
 
-    pub fn save(self, tiles: &[Tile], path: &Path) -> Result<()> {
+    pub fn save(self, tiles: &[Tile], path: &Path, outputs: &mut Outputs) -> Result<()> {
         let [width, height] = self.layer_size;
         let pitch = [self.layers * (width + 2) + GAP, height + CAPTION + GAP];
         let size = [
@@ -66,6 +67,6 @@ impl Sheet {
             let caption = Point::new(left as f32 + 3.0, (top + height + CAPTION / 2 + 2) as f32);
             Words::new(&tile.seed.to_string(), 17.0).draw(&mut sheet, caption, 0.0, super::INK);
         }
-        super::write_png(&sheet, path)
+        super::write_png(&sheet, path, outputs)
     }
 }

@@ -6,6 +6,7 @@ mod refusals;
 
 use super::*;
 use crate::dice::Dice;
+use crate::file;
 use crate::generate::{Order, Recipe};
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::id::Id;

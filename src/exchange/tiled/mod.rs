@@ -15,9 +15,9 @@ use std::path::Path;
 
 pub(crate) use stranger::{Mapping, Stranger};
 
-use super::{Notes, Opened, Opener, has_ending};
+use super::{ExportOptions, Notes, Opened, Opener, has_ending};
 use crate::error::Result;
-use crate::file::{limits, save_atomically};
+use crate::file::{FileKind, Outputs, limits};
 use crate::grid::{Coord, Grid, Layout, Point};
 use crate::map::Map;
 use crate::text::{self, Limit, Source, Syntax};
@@ -52,18 +52,37 @@ pub(super) fn parse(text: &str, path: &Path, opener: &Opener) -> Result<Opened> 
     import::import(document?, text, path, opener)
 }
 
-pub(super) fn write(map: &Map, path: &Path) -> Result<Notes> {
+/// The title inside the PNG of tiles that an export writes.
+const SHEET_TITLE: &str = "Doline tiles";
+
+/// Whether the picture `sheet_name` beside the map at `path` holds the tiles of an earlier export.
+fn is_exported_sheet(path: &Path, sheet_name: &str) -> bool {
+    // Older exports gave the picture no title, so it is also known by the exported map that uses it.
+    let uses_sheet = |ending: &str| {
+        let map = path.with_file_name(super::stem(path) + ending);
+        map.is_file() && text::read(&map).is_ok_and(|text| text.contains(OURS) && text.contains(sheet_name))
+    };
+    let sheet = path.with_file_name(sheet_name);
+    sheet.is_file()
+        && (text::read_beginning(&sheet).contains(SHEET_TITLE) || uses_sheet(".tmx") || uses_sheet(".tmj"))
+}
+
+pub(super) fn write(map: &Map, path: &Path, _options: ExportOptions, outputs: &mut Outputs) -> Result<Notes> {
     let sheet_name = format!("{}.tiles.png", super::stem(path));
     let (document, sheet) = export::export(&super::mods::named_from(path, map), &sheet_name)?;
-    super::picture::write_png(&sheet, &path.with_file_name(&sheet_name))?;
+    outputs.add_companion(
+        &path.with_file_name(&sheet_name),
+        is_exported_sheet(path, &sheet_name),
+        |out| super::picture::encode_png(&sheet, Some(SHEET_TITLE), out),
+    )?;
     let mut notes = vec![format!("its tiles are in {sheet_name}, which must stay beside it")];
     if has_ending(path, ".tmj") {
-        save_atomically(path, |out| Ok(serde_json::to_writer(out, &document)?))?;
+        outputs.add(path, FileKind::Map, |out| Ok(serde_json::to_writer(out, &document)?))?;
     } else {
         let xml = xml_out::map(&document);
         let is_lossy = xml.contains(char::REPLACEMENT_CHARACTER);
         notes.extend(is_lossy.then(|| "XML cannot hold control characters, so any were replaced".into()));
-        save_atomically(path, |out| out.write_all(xml.as_bytes()))?;
+        outputs.add(path, FileKind::Map, |out| out.write_all(xml.as_bytes()))?;
     }
     Ok(notes)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::exchange::{Meaning, Notes, has_ending};
-use crate::file::save_atomically;
+use crate::file::{FileKind, Outputs};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
@@ -140,7 +140,7 @@ impl Stranger {
     }
 
     /// With a comment on each line that says what was guessed.
-    pub fn save(&self, mapping: &Mapping, path: &Path) -> Result<()> {
+    pub fn save(&self, mapping: &Mapping, path: &Path, outputs: &mut Outputs) -> Result<()> {
         if !has_ending(path, ".ron") || has_ending(path, ".map.ron") {
             return Err(crate::error::Error::new(format!(
                 "a mapping's name should end in {}",
@@ -161,7 +161,7 @@ impl Stranger {
             ))
         };
         let lines = mapping.tiles.iter().map(line).collect::<Result<String>>()?;
-        save_atomically(path, |out| {
+        outputs.add(path, FileKind::Mapping, |out| {
             write!(out, "(\n    format: {FORMAT},\n    tiles: {{\n{lines}    }},\n)\n")
         })
     }

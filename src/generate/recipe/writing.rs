@@ -5,7 +5,7 @@ use std::path::Path;
 use super::parameter::quoted;
 use super::{FORMAT, Parameter, Recipe, Step};
 use crate::error::{Error, Result};
-use crate::file::save_atomically;
+use crate::file::{FileKind, Outputs};
 
 /// Every value is spelt out, so that the text means the same if a default changes; but not one that says nothing.
 fn spelt(parameters: Vec<Parameter<'_>>) -> String {
@@ -47,7 +47,7 @@ impl Recipe {
     }
 
     /// Which layers one map keeps is no part of the file, so `kept` is written only where the file had it.
-    pub fn save(&self, path: &Path) -> Result<()> {
+    pub fn write(&self, path: &Path, outputs: &mut Outputs) -> Result<()> {
         if !path.to_string_lossy().to_lowercase().ends_with(Self::ENDING) {
             return Err(Error::new(format!("a recipe's name must end in {}", Self::ENDING)).in_file(path));
         }
@@ -57,7 +57,12 @@ impl Recipe {
             Vec::from_iter(old.lines().take_while(|line| line.starts_with("//")).map(String::from));
         let old = Self::parse_unchecked(&old).unwrap_or_default();
         lines.extend(self.clone().keeping(|id| old.keeps(id) && self.keeps(id)).lines());
-        save_atomically(path, |out| lines.iter().try_for_each(|line| writeln!(out, "{line}")))
+        outputs.add(path, FileKind::Recipe, |out| lines.iter().try_for_each(|line| writeln!(out, "{line}")))
+    }
+
+    #[cfg(test)]
+    pub fn save(&self, path: &Path) -> Result<()> {
+        Outputs::write_own(|outputs| self.write(path, outputs))
     }
 
     /// On one line, as a map stores it.

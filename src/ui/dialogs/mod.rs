@@ -17,6 +17,7 @@ use welcome::Welcome;
 use super::widgets::{button, offer, primary};
 use crate::editor::{Dialog, Editor, Question, TabId, Wake};
 use crate::error::Error;
+use crate::file::Replacement;
 
 /// What became of a dialog this frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,15 +72,10 @@ impl Dialogs {
                     Dialog::ChooseFile { purpose, folder, name } => {
                         self.chooser.show(ui, editor, *purpose, folder, name)
                     }
-                    Dialog::Overwrite { purpose, path, changed } => {
-                        let state = if *changed {
-                            "has been changed on the disk since you opened it"
-                        } else {
-                            "exists already"
-                        };
-                        let text = format!("{} {state}.", path.display());
-                        warn_and_confirm(ui, ["Replace the file?", &text, "Replace"], || {
-                            editor.file_chosen(*purpose, path, true)
+                    Dialog::Overwrite { tab, request, files } => {
+                        let title = if files.len() == 1 { "Replace the file?" } else { "Replace the files?" };
+                        warn_and_confirm(ui, [title, &describe_replacements(files), "Replace"], || {
+                            editor.write_over(*tab, request.as_ref().clone(), files);
                         })
                     }
                     Dialog::DeleteStamp(path) => {
@@ -156,6 +152,23 @@ fn confirm(ui: &mut Ui, label: &str, obstacle: Option<&str>, act: impl FnOnce())
         }
         _ => Answer::Pending,
     }
+}
+
+fn describe_replacements(files: &[Replacement]) -> String {
+    const MAX_LISTED: usize = 6;
+    let mut lines = Vec::new();
+    for file in files.iter().take(MAX_LISTED) {
+        let state = if file.has_changed {
+            "has been changed on the disk by something else"
+        } else {
+            "exists already"
+        };
+        lines.push(format!("{} {state}.", file.path.display()));
+    }
+    if files.len() > MAX_LISTED {
+        lines.push(format!("There are {} more.", files.len() - MAX_LISTED));
+    }
+    lines.join("\n")
 }
 
 fn unsaved_map(ui: &mut Ui, editor: &mut Editor, tab: TabId) -> Answer {

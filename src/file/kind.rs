@@ -1,0 +1,85 @@
+//! Telling what kind of document a file is, so that one kind never replaces another.
+
+use std::path::Path;
+
+use crate::text::{self, Source, Syntax};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    /// A map or a stamp, in any format that Doline both reads and writes.
+    Map,
+    Plan,
+    Recipe,
+    Mod,
+    Mapping,
+    /// A picture, a table, a report, or a file that is not Doline's.
+    Other,
+}
+
+/// The endings that settle a file's kind. A plain `.ron` or `.json` does not.
+const ENDINGS: [(&str, FileKind); 12] = [
+    (".siege.ron", FileKind::Plan),
+    (".recipe.ron", FileKind::Recipe),
+    (".mod.ron", FileKind::Mod),
+    (".mapping.ron", FileKind::Mapping),
+    (".map.ron", FileKind::Map),
+    (".stamp.ron", FileKind::Map),
+    (".ron.gz", FileKind::Map),
+    (".tmx", FileKind::Map),
+    (".tmj", FileKind::Map),
+    (".sav", FileKind::Map),
+    (".sav.gz", FileKind::Map),
+    (".map", FileKind::Map),
+];
+
+/// For each of Doline's own documents, the fields at its top that no other kind has.
+const TELLING_FIELDS: [(FileKind, &[&str]); 5] = [
+    (FileKind::Map, &["width", "height", "layout", "wrap"]),
+    (FileKind::Plan, &["map", "steps"]),
+    (FileKind::Recipe, &["settings", "fields"]),
+    (FileKind::Mapping, &["tiles"]),
+    (FileKind::Mod, &["states", "terrains", "resources", "extras", "techs", "weapons", "siege", "efforts"]),
+];
+
+/// The fields at the top of a Tiled map in JSON that a Tiled tileset lacks.
+const TILED_MAP_FIELDS: [&str; 2] = ["infinite", "orientation"];
+
+pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
+}
+
+impl FileKind {
+    /// The kind that a file's name reserves it for, with the ending that says so.
+    pub fn of_name(path: &Path) -> Option<(&'static str, Self)> {
+        ENDINGS.into_iter().find(|(ending, _)| has_ending(path, ending))
+    }
+
+    /// The kind of a file that exists: by its name, or else by the fields that it begins with.
+    pub(super) fn of_file(path: &Path) -> Self {
+        if let Some((_, kind)) = Self::of_name(path) {
+            return kind;
+        }
+        let beginning = text::read_beginning(path);
+        let source = Source::new(&beginning, Syntax::Json);
+        let has_any = |fields: &[&str]| fields.iter().any(|field| source.has_field(field));
+        if source.has_field("format") {
+            TELLING_FIELDS.iter().find(|(_, fields)| has_any(fields)).map_or(Self::Other, |(kind, _)| *kind)
+        } else if has_any(&TILED_MAP_FIELDS) {
+            Self::Map
+        } else {
+            Self::Other
+        }
+    }
+
+    /// The kind as a message names it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Map => "a map",
+            Self::Plan => "a siege plan",
+            Self::Recipe => "a recipe",
+            Self::Mod => "a mod",
+            Self::Mapping => "a mapping",
+            Self::Other => "a report, a table or a picture",
+        }
+    }
+}

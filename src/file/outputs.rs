@@ -1,0 +1,246 @@
+//! The one place that decides whether a path may be written, and that writes a group of files all or nothing.
+//!
+//! A writer adds its files to [`Outputs`], which keeps them as drafts. No file changes until the commit. An output is
+//! refused where it would replace:
+//!
+//! - another output of the group;
+//! - a Doline file of another kind, or take a name that is reserved for one;
+//! - an input, unless it is the new version of that same document;
+//! - a folder, a device or a read-only file;
+//! - a file that the user never named, or, in the editor, one that has changed since the user last saw it.
+//!
+//! A process that is killed between two renames of a commit leaves some files old and some new. Each is whole.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::drafts::{self, Draft};
+use super::fingerprint::{Fingerprint, KnownFiles};
+use super::kind::FileKind;
+use crate::error::{Error, Result};
+use crate::rules::full_path;
+use crate::text;
+
+/// On whose behalf the files are written.
+#[derive(Clone)]
+enum Caller {
+    /// A command's inputs are all the files that the process has read. Naming an output is consent to replace it.
+    Command,
+    /// The editor replaces only the files that it knows. Its inputs are the files that it has open.
+    Editor { known: KnownFiles, open_files: BTreeSet<PathBuf> },
+    /// Doline keeps a file of its own, such as the preferences.
+    Itself,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Naming {
+    /// The user chose the name.
+    ByUser,
+    /// Doline made the name from one that the user chose. `is_earlier_output` says that a file which has the name
+    /// already was written in the same way.
+    Derived { is_earlier_output: bool },
+}
+
+#[derive(Clone)]
+struct Claim {
+    /// The path as it was given, for messages.
+    path: PathBuf,
+    kind: FileKind,
+    naming: Naming,
+    /// Whether the output has been announced, and its contents have yet to come.
+    is_reserved: bool,
+}
+
+/// A file that the editor must ask about before it replaces it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Replacement {
+    pub path: PathBuf,
+    pub state: Fingerprint,
+    /// Whether the editor knew the file in another state. Otherwise it is a file that the editor has never seen.
+    pub has_changed: bool,
+}
+
+pub(crate) struct Outputs {
+    caller: Caller,
+    /// By the full path of the file that each replaces.
+    claims: BTreeMap<PathBuf, Claim>,
+    drafts: Vec<Draft>,
+    /// Whether an output may be the new version of an input, as in `doline convert a.map.ron a.map.ron`.
+    may_update_inputs: bool,
+}
+
+fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("cannot save: {cause}")).in_file(path)
+}
+
+impl Outputs {
+    fn new(caller: Caller) -> Self {
+        Self { caller, claims: BTreeMap::new(), drafts: Vec::new(), may_update_inputs: true }
+    }
+
+    pub fn for_command() -> Self {
+        Self::new(Caller::Command)
+    }
+
+    /// `open_files` are full paths. The commit records the files that it writes in `known`.
+    pub fn for_editor(known: KnownFiles, open_files: BTreeSet<PathBuf>) -> Self {
+        Self::new(Caller::Editor { known, open_files })
+    }
+
+    /// Writes and commits files that Doline keeps for itself.
+    pub fn write_own<T>(write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let mut outputs = Self::new(Caller::Itself);
+        let result = write(&mut outputs)?;
+        outputs.commit()?;
+        Ok(result)
+    }
+
+    /// A group for one of a numbered series of files, which is committed on its own. It keeps clear of this group's
+    /// files. It replaces no input, since the user did not choose its name.
+    pub fn numbered_group(&self) -> Self {
+        let mut claims = self.claims.clone();
+        for claim in claims.values_mut() {
+            claim.is_reserved = false;
+        }
+        Self { caller: self.caller.clone(), claims, drafts: Vec::new(), may_update_inputs: false }
+    }
+
+    /// Announces an output, so that it is refused before long work is spent on it, and not after.
+    pub fn reserve(&mut self, path: &Path, kind: FileKind) -> Result<()> {
+        let claim = Claim { path: path.to_owned(), kind, naming: Naming::ByUser, is_reserved: true };
+        let target = self.admit(&claim)?;
+        self.claims.insert(target, claim);
+        Ok(())
+    }
+
+    /// Adds a file that the user has named. If this fails, the rest of the group can still be committed.
+    pub fn add(
+        &mut self,
+        path: &Path,
+        kind: FileKind,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        self.add_claim(
+            Claim { path: path.to_owned(), kind, naming: Naming::ByUser, is_reserved: false },
+            write,
+        )
+    }
+
+    /// Adds a file that goes beside one that the user has named, such as the tiles of a Tiled map. A file that has
+    /// its name already is replaced without a question only if it `is_earlier_output`.
+    pub fn add_companion(
+        &mut self,
+        path: &Path,
+        is_earlier_output: bool,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        let naming = Naming::Derived { is_earlier_output };
+        self.add_claim(
+            Claim { path: path.to_owned(), kind: FileKind::Other, naming, is_reserved: false },
+            write,
+        )
+    }
+
+    fn add_claim(
+        &mut self,
+        claim: Claim,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        let target = self.admit(&claim)?;
+        let draft = Draft::write(target.clone(), write).map_err(|error| refusal(&claim.path, error))?;
+        self.claims.insert(target, claim);
+        self.drafts.push(draft);
+        Ok(())
+    }
+
+    /// Gives the full path of the file that a new claim would replace, if it may.
+    fn admit(&self, claim: &Claim) -> Result<PathBuf> {
+        let target = drafts::target_of(&claim.path).map_err(|error| refusal(&claim.path, error))?;
+        if let Some(other) = self.claims.get(&target) {
+            let fills_reservation = other.is_reserved && !claim.is_reserved && claim.naming == Naming::ByUser;
+            if !fills_reservation {
+                return Err(refusal(&claim.path, "two outputs have this name; give one of them another"));
+            }
+        }
+        self.check(&target, claim)?;
+        Ok(target)
+    }
+
+    fn is_input(&self, target: &Path) -> bool {
+        match &self.caller {
+            Caller::Command => text::files_read().iter().any(|input| full_path(input) == target),
+            Caller::Editor { open_files, .. } => open_files.contains(target),
+            Caller::Itself => false,
+        }
+    }
+
+    fn check(&self, target: &Path, claim: &Claim) -> Result<()> {
+        let refuse = |cause: &str| Err(refusal(&claim.path, cause));
+        if let Some((ending, kind)) = FileKind::of_name(&claim.path).filter(|(_, kind)| *kind != claim.kind) {
+            return refuse(&format!("a name that ends in {ending} is for {}", kind.noun()));
+        }
+        let Ok(existing) = std::fs::metadata(target) else { return Ok(()) };
+        if !existing.is_file() {
+            return refuse("it is a folder or a device, not a file");
+        }
+        if existing.permissions().readonly() {
+            return refuse("the file is read-only");
+        }
+        let existing_kind = FileKind::of_file(target);
+        if existing_kind != FileKind::Other && existing_kind != claim.kind {
+            return refuse(&format!(
+                "the file is {}, which would be lost; choose another name",
+                existing_kind.noun()
+            ));
+        }
+        let is_update = self.may_update_inputs && existing_kind != FileKind::Other;
+        if !is_update && self.is_input(target) {
+            return refuse("the file is one of the inputs, which would be lost; choose another name");
+        }
+        let is_unrelated = claim.naming == Naming::Derived { is_earlier_output: false };
+        if is_unrelated && !matches!(self.caller, Caller::Editor { .. }) {
+            return refuse(
+                "the export needs this name, and the file that has it is not from an earlier export; \
+                 move it away, or export under another name",
+            );
+        }
+        Ok(())
+    }
+
+    /// The files that the user of the editor has yet to agree to replace. The commit refuses while there are any.
+    pub fn unconfirmed(&self) -> Vec<Replacement> {
+        let Caller::Editor { known, .. } = &self.caller else { return Vec::new() };
+        let mut replacements = Vec::new();
+        for (target, claim) in &self.claims {
+            let Some(state) = Fingerprint::of(target) else { continue };
+            let is_agreed = match known.get(target) {
+                Some(known_state) => known_state == state,
+                None => claim.naming == Naming::Derived { is_earlier_output: true },
+            };
+            if !is_agreed {
+                let has_changed = known.get(target).is_some();
+                replacements.push(Replacement { path: target.clone(), state, has_changed });
+            }
+        }
+        replacements
+    }
+
+    /// Replaces all the files that were added, or none of them.
+    pub fn commit(self) -> Result<()> {
+        // A file may have been read, or changed, since its draft was begun.
+        for draft in &self.drafts {
+            self.check(&draft.target, &self.claims[&draft.target])?;
+        }
+        if let Some(replacement) = self.unconfirmed().first() {
+            return Err(refusal(&replacement.path, "the file has changed on the disk"));
+        }
+        drafts::replace_all(&self.drafts).map_err(|(target, error)| refusal(&target, error))?;
+        if let Caller::Editor { known, .. } = &self.caller {
+            for draft in &self.drafts {
+                known.set(&draft.target, Fingerprint::of(&draft.target));
+            }
+        }
+        Ok(())
+    }
+}
