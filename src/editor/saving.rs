@@ -48,7 +48,13 @@ impl Saved {
 
     /// Adds each part that is to be saved to `outputs`. A failure of the map, or of the file at `wanted`, stops the
     /// whole save. Any other part that fails is left out, and is named in `failures`.
-    fn write(mut self, map: &Map, wanted: &Path, outputs: &mut Outputs) -> Result<Self> {
+    fn write(
+        mut self,
+        map: &Map,
+        recipe_source: Option<&Path>,
+        wanted: &Path,
+        outputs: &mut Outputs,
+    ) -> Result<Self> {
         if let Some((path, _)) = &self.map {
             self.notes.extend(exchange::write(map, path, ExportOptions::default(), outputs)?);
         }
@@ -60,8 +66,11 @@ impl Saved {
             }
         }
         if let Some((path, recipe)) = self.recipe.take() {
-            match recipe.write(&path, outputs) {
-                Ok(()) => self.recipe = Some((path, recipe)),
+            match recipe.write(&path, recipe_source, outputs) {
+                Ok(loss) => {
+                    self.notes.extend(loss);
+                    self.recipe = Some((path, recipe));
+                }
                 Err(error) if path == wanted => return Err(error),
                 Err(error) => self.failures.push(error),
             }
@@ -134,8 +143,9 @@ impl Editor {
 
     fn start_saving(&mut self, index: usize, request: WriteRequest, saved: Saved) {
         let (map, wanted) = (self.tabs[index].document.map().clone(), request.path().to_owned());
+        let recipe_source = self.tabs[index].generator.as_ref().and_then(|it| it.file().cloned());
         self.start_writing(index, request, move |_, outputs| {
-            Ok(Outcome::Saved(Box::new(saved.write(&map, &wanted, outputs)?)))
+            Ok(Outcome::Saved(Box::new(saved.write(&map, recipe_source.as_deref(), &wanted, outputs)?)))
         });
     }
 

@@ -12,6 +12,7 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, FULL_HP, Generated, Object, Plane, Player, Properties, Region};
 use crate::rules::SURFACE;
+use crate::text::unique_keys;
 
 /// A Doline map: a stack of layers on one hex grid, with its players and objects.
 #[derive(Deserialize, JsonSchema)]
@@ -36,7 +37,7 @@ pub(super) struct MapRecord<'a> {
     #[serde(default)]
     pub mods: Vec<String>,
     pub generated: Option<Generated>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "unique_keys")]
     pub properties: Properties,
     #[serde(default)]
     pub players: Vec<PlayerRecord>,
@@ -86,7 +87,7 @@ impl MapRecord<'_> {
 #[serde(rename = "Layer", deny_unknown_fields)]
 pub(super) struct LayerRecord<'a> {
     pub id: Id,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "unique_keys")]
     pub properties: Properties,
     #[serde(borrow)]
     state: Option<PlaneRecord<'a>>,
@@ -156,7 +157,7 @@ pub(crate) struct PlayerRecord {
     faction: Id,
     #[serde(default)]
     techs: Vec<Id>,
-    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "Properties::is_empty")]
     properties: Properties,
 }
 
@@ -183,7 +184,7 @@ pub(super) struct RegionRecord {
     /// Each is (column, row).
     #[schemars(with = "Vec<(u32, u32)>")]
     pub hexes: Vec<Coord>,
-    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "Properties::is_empty")]
     properties: Properties,
 }
 
@@ -225,7 +226,7 @@ pub(super) struct ObjectRecord {
     /// From 1 to 100, and 100 if left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     hp: Option<u8>,
-    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "Properties::is_empty")]
     properties: Properties,
 }
 

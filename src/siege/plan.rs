@@ -28,6 +28,7 @@ pub(crate) struct Plan {
     pub rolls: Rolls,
     /// How many runs the odds are taken over.
     pub runs: u64,
+    #[serde(deserialize_with = "text::unique_keys")]
     pub techs: TechOverrides,
     pub steps: Vec<Step>,
     pub expect: Vec<Expectation>,

@@ -1,9 +1,12 @@
 //! Reading text files as people really save them, and saying where a fault lies.
 
+mod comments;
 mod decode;
 mod escape;
 mod inputs;
+mod outline;
 mod scan;
+mod unique;
 mod words;
 
 use std::borrow::Cow;
@@ -11,10 +14,12 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use serde::Deserialize;
 
+pub(crate) use comments::{Comments, Restored};
 pub(crate) use decode::{MOST_BYTES, read, read_beginning, read_bytes, read_short, unpack};
 pub(crate) use escape::{EscapedLines, csv_field, markup};
 pub(crate) use inputs::{files_read, note_file_read};
 pub(crate) use scan::{DEEPEST, Key, Limit};
+pub(crate) use unique::unique_keys;
 pub(crate) use words::{counted, no_such, percent, spaced, thousands, turns};
 
 use crate::error::{Error, Position, Result};
@@ -23,6 +28,14 @@ use crate::error::{Error, Position, Result};
 pub(crate) enum Syntax {
     Ron,
     Json,
+}
+
+impl Syntax {
+    /// JSON opens with a brace, and RON does not.
+    pub fn of(text: &str) -> Self {
+        let first = scan::Tokens::new(text).next();
+        if first.is_some_and(|(_, token)| &text[token] == "{") { Self::Json } else { Self::Ron }
+    }
 }
 
 /// The text of a map, plan, recipe or mod.

@@ -11,7 +11,7 @@ pub(crate) enum Key<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+pub(super) enum Kind {
     Open,
     Close,
     Comma,
@@ -21,13 +21,13 @@ enum Kind {
 }
 
 #[derive(Clone)]
-struct Tokens<'a> {
-    text: &'a str,
-    offset: usize,
+pub(super) struct Tokens<'a> {
+    pub text: &'a str,
+    pub offset: usize,
 }
 
 impl<'a> Tokens<'a> {
-    fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str) -> Self {
         Self { text, offset: 0 }
     }
 
@@ -57,7 +57,7 @@ fn raw_length(rest: &str) -> Option<usize> {
     Some(body.find(&end).map_or(rest.len(), |found| rest.len() - body.len() + found + end.len()))
 }
 
-fn block_comment_length(rest: &[u8]) -> usize {
+pub(super) fn block_comment_length(rest: &[u8]) -> usize {
     let (mut depth, mut length) = (1, 2);
     while depth > 0 && length < rest.len() {
         let (change, step) = match rest[length..] {

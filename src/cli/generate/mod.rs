@@ -227,7 +227,8 @@ impl Options {
         let order = self.order(&base)?;
         let mut outputs = Outputs::for_command();
         if let Some(path) = &self.save_recipe {
-            order.recipe.write(path, &mut outputs)?;
+            let loss = order.recipe.write(path, self.recipe.as_deref(), &mut outputs)?;
+            super::report_notes(path, loss.as_slice());
         }
         if self.output.is_none() && self.figures.is_none() && self.sheet.is_none() && !self.csv && !self.json
         {

@@ -23,6 +23,7 @@ const FORMAT: u32 = 1;
 pub(crate) struct Mapping {
     #[serde(rename = "format")]
     _format: u32,
+    #[serde(deserialize_with = "text::unique_keys")]
     pub tiles: BTreeMap<String, String>,
 }
 

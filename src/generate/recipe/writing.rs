@@ -6,6 +6,7 @@ use super::parameter::quoted;
 use super::{FORMAT, Parameter, Recipe, Step};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
+use crate::text::{self, Comments, Restored};
 
 /// Every value is spelt out, so that the text means the same if a default changes; but not one that says nothing.
 fn spelt(parameters: Vec<Parameter<'_>>) -> String {
@@ -46,23 +47,31 @@ impl Recipe {
         lines
     }
 
-    /// Which layers one map keeps is no part of the file, so `kept` is written only where the file had it.
-    pub fn write(&self, path: &Path, outputs: &mut Outputs) -> Result<()> {
+    /// Adds the recipe to `outputs`, with the comments of the file that it came from, or else of the file that it
+    /// replaces. Gives a note on any comments that had to be left out.
+    ///
+    /// Which layers one map keeps is no part of the file, so `kept` is written only where the old file had it.
+    pub fn write(&self, path: &Path, source: Option<&Path>, outputs: &mut Outputs) -> Result<Option<String>> {
         if !path.to_string_lossy().to_lowercase().ends_with(Self::ENDING) {
             return Err(Error::new(format!("a recipe's name must end in {}", Self::ENDING)).in_file(path));
         }
-        // The comments at the head of the file that it replaces stay.
-        let old = crate::text::read_short(path).unwrap_or_default();
-        let mut lines =
-            Vec::from_iter(old.lines().take_while(|line| line.starts_with("//")).map(String::from));
-        let old = Self::parse_unchecked(&old).unwrap_or_default();
-        lines.extend(self.clone().keeping(|id| old.keeps(id) && self.keeps(id)).lines());
-        outputs.add(path, FileKind::Recipe, |out| lines.iter().try_for_each(|line| writeln!(out, "{line}")))
+        let old_text =
+            text::read_short(source.filter(|source| source.is_file()).unwrap_or(path)).unwrap_or_default();
+        let old = Self::parse_unchecked(&old_text).unwrap_or_default();
+        let new_text = self.clone().keeping(|id| old.keeps(id) && self.keeps(id)).text();
+        let Restored { text, loss } = Comments::of(&old_text).restore(new_text);
+        outputs.add(path, FileKind::Recipe, |out| out.write_all(text.as_bytes()))?;
+        Ok(loss)
     }
 
     #[cfg(test)]
     pub fn save(&self, path: &Path) -> Result<()> {
-        Outputs::write_own(|outputs| self.write(path, outputs))
+        Outputs::write_own(|outputs| self.write(path, None, outputs)).map(drop)
+    }
+
+    /// The whole recipe, with its pins and the layers that it keeps.
+    pub fn text(self) -> String {
+        self.lines().join("\n") + "\n"
     }
 
     /// On one line, as a map stores it.
