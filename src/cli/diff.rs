@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::{Verdict, print};
 use crate::error::Result;
-use crate::exchange::Opener;
 use crate::exchange::picture::{self, Arrangement, Poster};
+use crate::exchange::{Opener, mods};
 use crate::file::Outputs;
 use crate::id::Id;
 use crate::map::{Change, Difference};
@@ -69,8 +69,10 @@ fn write_text(difference: &Difference, hexes: usize, out: &mut dyn Write) -> io:
 impl Options {
     pub(super) fn run(self, opener: &Opener) -> Result<Verdict> {
         self.output.as_deref().map(picture::check_name).transpose()?;
-        let difference =
-            Difference::new(&super::open(&self.before, opener)?, &super::open(&self.after, opener)?);
+        let (mut before, mut after) = (super::open(&self.before, opener)?, super::open(&self.after, opener)?);
+        mods::align(&mut before, &self.before, &after, &self.after);
+        mods::align(&mut after, &self.after, &before, &self.before);
+        let difference = Difference::new(&before, &after);
         let map = difference.after();
         let counts: Vec<_> =
             map.layers().iter().map(|layer| (layer.id(), difference.hexes(layer.id()).count())).collect();

@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::{Verdict, print, print_json};
 use crate::error::{Error, Result};
-use crate::exchange::{self, ExportOptions, Format, Nameless, Opener, has_ending};
+use crate::exchange::{self, ExportOptions, Format, GitFile, Opener, has_ending, mods};
 use crate::file::Outputs;
-use crate::map::{Map, merge};
+use crate::map::{Map, checked_merge};
 use crate::text::counted;
 
 /// The merged map has them all.
@@ -21,6 +21,9 @@ pub(crate) struct Options {
     theirs: PathBuf,
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// The map's path in the repository, from which its mods are found; git gives it as %P
+    #[arg(long, value_name = "PATH")]
+    path: Option<PathBuf>,
     /// Print JSON, for scripts
     #[arg(long)]
     json: bool,
@@ -31,34 +34,56 @@ fn is_nameless(path: &Path) -> bool {
     !Format::readable_endings().chain([".csv"]).any(|ending| has_ending(path, ending))
 }
 
-fn open(path: &Path, opener: &Opener) -> Result<Option<Map>> {
-    let is_empty = std::fs::metadata(path).is_ok_and(|file| file.len() == 0);
-    if is_nameless(path) || is_empty {
-        Ok(Nameless::open(path, opener)?.map)
-    } else {
-        super::open(path, opener).map(Some)
-    }
-}
-
 impl Options {
+    /// `None` for an empty file.
+    fn open(&self, path: &Path, opener: &Opener) -> Result<Option<Map>> {
+        let is_empty = std::fs::metadata(path).is_ok_and(|file| file.len() == 0);
+        if !is_nameless(path) && !is_empty {
+            return super::open(path, opener).map(Some);
+        }
+        // A mod that is at fault counts as missing, since git may be merging that mod too.
+        Ok(GitFile::open(path, self.path.as_deref(), opener)?.opened.map(|opened| opened.map))
+    }
+
+    fn write(&self, merged: &Map, opener: &Opener) -> Result<()> {
+        let mut outputs = Outputs::for_command();
+        if !(is_nameless(&self.output) && is_nameless(&self.ours)) {
+            return super::commit_with_map(outputs, merged, &self.output, ExportOptions::default());
+        }
+        let real_path = self.path.as_deref();
+        let notes = GitFile::open(&self.ours, real_path, opener)?.write_like(
+            merged,
+            &self.output,
+            real_path,
+            &mut outputs,
+        )?;
+        outputs.commit()?;
+        super::report_notes(real_path.unwrap_or(&self.output), &notes);
+        Ok(())
+    }
+
     pub(super) fn run(self, opener: &Opener) -> Result<Verdict> {
-        let is_for_git = is_nameless(&self.output) && is_nameless(&self.ours);
-        (!is_for_git).then(|| exchange::check_name_for_saving(&self.output)).transpose()?;
+        if !(is_nameless(&self.output) && is_nameless(&self.ours)) {
+            exchange::check_name_for_saving(&self.output)?;
+        }
         let side = |path: &PathBuf| {
-            open(path, opener)?
+            self.open(path, opener)?
                 .ok_or_else(|| Error::new("the file is empty, so it holds no map").in_file(path))
         };
-        let (ours, theirs) = (side(&self.ours)?, side(&self.theirs)?);
+        let (ours, mut theirs) = (side(&self.ours)?, side(&self.theirs)?);
         // Where both sides added the file, git gives an empty base.
-        let base = open(&self.base, opener)?.unwrap_or_else(|| ours.blank_copy());
-        let (merged, conflicts) = merge([&base, &ours, &theirs]);
-        let mut outputs = Outputs::for_command();
-        if is_for_git {
-            Nameless::open(&self.ours, opener)?.write(&merged, &self.output, &mut outputs)?;
-            outputs.commit()?;
-        } else {
-            super::commit_with_map(outputs, &merged, &self.output, ExportOptions::default())?;
+        let mut base = self.open(&self.base, opener)?.unwrap_or_else(|| ours.blank_copy());
+        if !is_nameless(&self.ours) {
+            mods::align(&mut base, &self.base, &ours, &self.ours);
+            mods::align(&mut theirs, &self.theirs, &ours, &self.ours);
         }
+        let (merged, conflicts) = checked_merge([&base, &ours, &theirs]).map_err(|mut error| {
+            if self.path.is_none() && is_nameless(&self.ours) {
+                error.cause += ". Git's driver finds the mods if its command ends in --path %P";
+            }
+            error.in_file(self.path.as_ref().unwrap_or(&self.ours))
+        })?;
+        self.write(&merged, opener)?;
         match self.json {
             true => {
                 let each = conflicts

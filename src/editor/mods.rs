@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Dialog, Editor};
 use crate::error::Error;
-use crate::exchange::mods::in_order;
+use crate::exchange::mods::{for_map_naming, in_order};
 use crate::file::Fingerprint;
 use crate::rules::{Rules, full_path};
 
@@ -40,7 +40,7 @@ impl Ruleset {
         match Rules::load_noting_files(&mods, &mut |path| {
             files.push((path.to_owned(), Fingerprint::of(path)))
         }) {
-            Ok(rules) => (self.rules, self.fault) = (rules, None),
+            Ok(rules) => (self.rules, self.fault) = (for_map_naming(&self.named, rules), None),
             Err(fault) => self.fault = Some(fault),
         }
         self.files = files;

@@ -78,10 +78,10 @@ impl Orphan {
     }
 
     pub(super) fn read(&self, rules: &Arc<Rules>) -> Result<Document> {
-        let mut document = Document::new(
-            Opener::new(rules).open(&self.file)?.map,
-            Plan::parse(&self.note.plan).unwrap_or_default(),
-        );
+        let mut map = Opener::new(rules).open(&self.file)?.map;
+        // The first comment is the note.
+        map.comments = map.comments.without_first();
+        let mut document = Document::new(map, Plan::parse(&self.note.plan).unwrap_or_default());
         (document.path, document.on_disk) = (self.note.path.clone(), self.note.on_disk);
         document.is_imported = self.note.is_imported;
         document.plan_file = self
@@ -187,7 +187,7 @@ impl Recovery {
             Outputs::write_own(|outputs| {
                 outputs.add(&file, FileKind::Map, |out| {
                     writeln!(out, "// {}", serde_json::to_string(&note)?)?;
-                    write_map(&map, Syntax::Ron, out)
+                    write_map(&map, Syntax::Ron, out).map(drop)
                 })
             })
         }));

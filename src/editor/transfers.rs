@@ -9,8 +9,8 @@ use super::purpose::file_name;
 use super::{Dialog, DockTab, Editor, Purpose, WriteRequest};
 use crate::exchange::picture::{Poster, Relief, ReliefKind, film, read_image};
 use crate::exchange::report::{self, PlanSource};
-use crate::exchange::{Notes, Opener, has_ending, log};
-use crate::map::{Map, merge};
+use crate::exchange::{Opener, has_ending, log, mods};
+use crate::map::{Map, checked_merge};
 use crate::rules::full_path;
 use crate::siege::Timeline;
 use crate::survey::Overlay;
@@ -85,13 +85,20 @@ impl Editor {
         let own = self.tab_mut();
         let (tab, ours, file, base) =
             (own.id, own.document.map().clone(), path.to_owned(), own.exchanges.base.take());
+        let (own_file, rules) = (own.document.path.clone(), Arc::clone(&self.rules));
         self.start_exchange(Purpose::Open, tab, path, move |_| {
-            let open = || Opener::new(ours.rules()).open(&file).map(|opened| opened.map);
+            let open = || {
+                let mut other = Opener::new(&rules).open(&file)?.map;
+                if let Some(own_file) = &own_file {
+                    mods::align(&mut other, &file, &ours, own_file);
+                }
+                Ok(other)
+            };
             Ok(match (purpose, base) {
                 (Purpose::Relief, _) => Arrival::Relief(read_image(&file)?),
                 (Purpose::Rival, _) => Arrival::Rival(Rival { name: file_name(&file), map: open()? }),
                 (Purpose::MergeTheirs, Some(base)) => {
-                    let (merged, conflicts) = merge([&base, &ours, &open()?]);
+                    let (merged, conflicts) = checked_merge([&base, &ours, &open()?])?;
                     Arrival::Merged([ours, merged], conflicts.len())
                 }
                 _ => Arrival::Base(open()?),

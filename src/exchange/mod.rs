@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use meaning::Meaning;
-pub(crate) use own::Nameless;
+pub(crate) use own::GitFile;
 pub(crate) use tiled::{Mapping, Stranger};
 
 use crate::error::{Error, Result};

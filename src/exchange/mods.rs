@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::error::Error;
 use crate::map::{Map, Plane};
 use crate::rules::{Mod, Rules, full_path};
+use crate::text;
 
 fn folder_of(file: &Path) -> PathBuf {
     let file = full_path(file);
@@ -42,7 +43,39 @@ pub(super) fn apply(
     let all = in_order(named, &general.mod_paths());
     let own =
         (all != general.mod_paths()).then(|| Rules::load(&all).map_err(|error| *fault = Some(error)).ok());
-    own.flatten().unwrap_or_else(|| Arc::clone(general))
+    for_map_naming(named, own.flatten().unwrap_or_else(|| Arc::clone(general)))
+}
+
+/// `rules`, marked as lacking mods unless they have all of those that a map names.
+pub(crate) fn for_map_naming(named: &[PathBuf], rules: Arc<Rules>) -> Arc<Rules> {
+    let applied = rules.mod_paths();
+    if named.iter().all(|path| applied.contains(path)) { rules } else { lacking_mods(rules) }
+}
+
+pub(super) fn lacking_mods(mut rules: Arc<Rules>) -> Arc<Rules> {
+    Arc::make_mut(&mut rules).lacks_mods = true;
+    rules
+}
+
+/// Gives `before` the mods of `after` wherever the two maps mean the same mod, so that comparing them does not list
+/// it. Two mods are the same if each map spells the same path from its own folder, unless both files are there and
+/// differ. So a copy of a map in another folder is still the same map.
+pub(crate) fn align(before: &mut Map, before_file: &Path, after: &Map, after_file: &Path) {
+    let spelling = |named: &Path, file: &Path| pathdiff::diff_paths(named, folder_of(file));
+    let mut mods = before.about().mods.clone();
+    for (old, new) in mods.iter_mut().zip(&after.about().mods) {
+        if old != new && spelling(old, before_file) == spelling(new, after_file) {
+            let texts = text::read_short(old).ok().zip(text::read_short(new).ok());
+            if texts.is_none_or(|(old_text, new_text)| old_text == new_text) {
+                old.clone_from(new);
+            }
+        }
+    }
+    // The copy may lie where the mods cannot be found.
+    if mods == after.about().mods && before.rules().lacks_mods && !after.rules().lacks_mods {
+        *before = before.with_rules(after.rules());
+    }
+    before.about_mut().mods = mods;
 }
 
 fn ids_in_use(map: &Map) -> BTreeSet<&str> {
@@ -75,6 +108,10 @@ pub(super) fn named_from(file: &Path, map: &Map) -> Map {
         named.extend(needed.map(|applied| applied.path.clone()));
     }
     let (mut map, folder) = (map.clone(), folder_of(file));
+    // A reader has only the mods that the file names, which may give the layers other defaults.
+    if named != map.rules().mod_paths() && !map.rules().lacks_mods {
+        map.make_planes_explicit_for(Rules::load(&named).ok().as_deref());
+    }
     if !named.is_empty() {
         let relative = |path: PathBuf| pathdiff::diff_paths(&path, &folder).unwrap_or(path);
         map.about_mut().mods = named.into_iter().map(relative).collect();

@@ -1,6 +1,7 @@
 //! Doline's own files, with the mods that they name.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Notes, Opened, Opener, add_map_file, has_ending, mods, tiled};
 use crate::error::Result;
@@ -30,37 +31,60 @@ pub(super) fn read_json(path: &Path, opener: &Opener) -> Result<Opened> {
     }
 }
 
+/// `map` names its mods as the file is to hold them.
 fn write_as(map: &Map, syntax: Syntax, is_packed: bool, path: &Path, outputs: &mut Outputs) -> Result<Notes> {
-    add_map_file(outputs, path, is_packed, |out| file::write_map(&mods::named_from(path, map), syntax, out))
-        .map(|()| Notes::new())
+    let mut notes = Notes::new();
+    add_map_file(outputs, path, is_packed, |out| {
+        notes.extend(file::write_map(map, syntax, out)?);
+        Ok(())
+    })?;
+    Ok(notes)
 }
 
 pub(super) fn write(map: &Map, syntax: Syntax, path: &Path, outputs: &mut Outputs) -> Result<Notes> {
-    write_as(map, syntax, has_ending(path, ".gz"), path, outputs)
+    write_as(&mods::named_from(path, map), syntax, has_ending(path, ".gz"), path, outputs)
 }
 
-/// Git gives a merge driver files whose names say nothing, so this is read by its contents.
-pub(crate) struct Nameless {
+/// A temporary file that git gives to a merge driver. Its name says nothing, so it is read by its contents, and its
+/// folder is not the map's.
+pub(crate) struct GitFile {
     /// An empty file has none.
-    pub map: Option<Map>,
+    pub opened: Option<Opened>,
     syntax: Syntax,
     is_packed: bool,
 }
 
-impl Nameless {
-    pub fn open(path: &Path, opener: &Opener) -> Result<Self> {
+impl GitFile {
+    /// `real_path` is the map's path in the repository. Without it no mod can be found, so the map's mods count as
+    /// missing, and their paths stay as they are spelled.
+    pub fn open(path: &Path, real_path: Option<&Path>, opener: &Opener) -> Result<Self> {
         let (is_packed, text) = (text::read_bytes(path)?.starts_with(b"\x1f\x8b"), text::read(path)?);
-        let syntax = if text.trim_start().starts_with('{') { Syntax::Json } else { Syntax::Ron };
-        let opened = (!text.is_empty()).then(|| parse(&text, syntax, path, opener)).transpose();
-        Ok(Self {
-            map: opened.map_err(|error| error.in_file(path))?.map(|opened| opened.map),
-            syntax,
-            is_packed,
-        })
+        let syntax = Syntax::of(&text);
+        let without_mods = |named: &mut [PathBuf]| {
+            let rules = Arc::clone(&opener.rules);
+            if named.is_empty() { rules } else { mods::lacking_mods(rules) }
+        };
+        let opened = match real_path {
+            _ if text.is_empty() => Ok(None),
+            Some(real_path) => parse(&text, syntax, real_path, opener).map(Some),
+            None => file::parse_map_with_mods(&text, syntax, without_mods)
+                .map(|map| Some(Opened { is_imported: false, ..Opened::imported(map, Notes::new()) })),
+        };
+        Ok(Self { opened: opened.map_err(|error| error.in_file(path))?, syntax, is_packed })
     }
 
-    /// Writes another file like it.
-    pub fn write(&self, map: &Map, path: &Path, outputs: &mut Outputs) -> Result<()> {
-        write_as(map, self.syntax, self.is_packed, path, outputs).map(drop)
+    /// Writes `map` to `path` in this file's format. `real_path` is the one that the file was opened with.
+    pub fn write_like(
+        &self,
+        map: &Map,
+        path: &Path,
+        real_path: Option<&Path>,
+        outputs: &mut Outputs,
+    ) -> Result<Notes> {
+        let named = match real_path {
+            None if !map.about().mods.is_empty() => map.clone(),
+            _ => mods::named_from(real_path.unwrap_or(path), map),
+        };
+        write_as(&named, self.syntax, self.is_packed, path, outputs)
     }
 }

@@ -14,7 +14,7 @@ use crate::id::Id;
 use crate::map::{About, Cell, Class, Content, Legend, Map, Plane};
 use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::Key::{Field, Item};
-use crate::text::{Source, Syntax, counted};
+use crate::text::{Comments, Source, Syntax, counted};
 
 /// For a text that is no file, and so has no folder in which to look for mods.
 pub(crate) fn parse_map(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Result<Map> {
@@ -63,6 +63,7 @@ pub(crate) fn parse_map_with_mods(
     let players = players.into_iter().map(Into::into).collect();
     let regions = regions.into_iter().map(Into::into).collect();
     *map.about_mut() = About { name, author, description, players, regions, generated, mods, properties };
+    map.comments = Comments::of(text);
     Ok(map)
 }
 
@@ -221,7 +222,16 @@ fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Sou
             return Err(source.fault(&[Field("layers"), Item(item)], limits::KINDS.refusal()));
         }
     }
+    // Doline leaves out a plane that is all its default, so one that is there was meant for other defaults.
+    let is_all_default = |plane: &Plane| {
+        let mut contents = known.values().map(|cell| &map.kind(*cell).content);
+        contents
+            .all(|content| content[*plane] == map.layers()[layer].default_value(*plane, content, map.rules()))
+    };
+    let given = Plane::WITH_DEFAULTS.into_iter().filter(|plane| record.plane(*plane).is_some());
+    let explicit_planes = Arc::new(given.filter(is_all_default).collect());
     let layer = map.layer_mut(layer);
+    layer.explicit_planes = explicit_planes;
     layer.properties = Arc::new(record.properties.clone());
     layer.legends = Arc::new(readers.into_iter().map(|reader| (reader.plane, reader.legend)).collect());
     Ok(())

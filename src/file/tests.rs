@@ -84,7 +84,8 @@ fn a_file_may_be_written_loosely() {
         .replace("even-q", "Even-Q")
         .replace("    format: 1,\n", "")
         .replace("    regions:", "format: 1, regions:");
-    assert_eq!(text(&parse(&loose).unwrap(), Syntax::Ron), FROZEN);
+    let commented = "/* a /* nested ( */ note */\n    author: \"Doline\", // it's \"(";
+    assert_eq!(text(&parse(&loose).unwrap(), Syntax::Ron), FROZEN.replace("author: \"Doline\",", commented));
 }
 
 #[test]

@@ -10,11 +10,25 @@ use super::document::{ObjectRecord, PlayerRecord, RegionRecord};
 use super::limits;
 use crate::id::Id;
 use crate::map::{Cell, Class, Legend, Map, Plane};
-use crate::text::{MOST_BYTES, Syntax, ron_line, stored_path};
+use crate::text::{MOST_BYTES, Restored, Syntax, ron_line, stored_path};
 
 const HEXES_IN_TASK: usize = 1 << 17;
 
-pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<()> {
+/// Writes the map with its comments. Gives a note on any comments that had to be left out.
+pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<Option<String>> {
+    let out = &mut Metered { out, room: MOST_BYTES };
+    if map.comments.is_empty() || syntax == Syntax::Json {
+        write_document(map, syntax, out)?;
+        return Ok(map.comments.loss_in("JSON"));
+    }
+    let mut bytes = Vec::new();
+    write_document(map, syntax, &mut Metered { out: &mut bytes, room: MOST_BYTES })?;
+    let Restored { text, loss } = map.comments.restore(String::from_utf8(bytes).map_err(io::Error::other)?);
+    out.write_all(text.as_bytes())?;
+    Ok(loss)
+}
+
+fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<()> {
     let (about, grid) = (map.about(), map.grid());
     let kinds = (0..map.layers().len()).filter(|_| map.kinds().len() > limits::KINDS.most);
     // A file that could not be opened again must never take the place of one that can.
@@ -30,7 +44,6 @@ pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::R
             return Err(io::Error::other(limit.refusal()));
         }
     }
-    let out = &mut Metered { out, room: MOST_BYTES };
     let mut printer = Printer { out, syntax, depth: 0, after_item: false };
     printer.record(None, |printer| {
         printer.value(Some("format"), &super::format_for(map))?;
@@ -68,11 +81,19 @@ pub(crate) fn legends(map: &Map, index: usize) -> BTreeMap<Plane, Legend> {
     let (layer, kinds) = (&map.layers()[index], map.kinds_on(index));
     let used = || kinds.clone().map(|(kind, _)| &kind.content);
     let is_written = |plane: &Plane| {
-        (index, *plane) == (map.surface(), Plane::Terrain)
-            || used().any(|content| content[*plane] != layer.default_value(*plane, content, map.rules()))
+        // With a mod missing, no value is known to be the default.
+        let is_explicit = (index, *plane) == (map.surface(), Plane::Terrain)
+            || layer.explicit_planes.contains(plane)
+            || map.rules().lacks_mods;
+        used().any(|content| {
+            let value = content.stored(*plane);
+            !value.is_none() && (is_explicit || *value != layer.default_value(*plane, content, map.rules()))
+        })
     };
     let planes = Plane::ALL.into_iter().filter(is_written);
-    planes.map(|plane| (plane, legend(map, index, plane, used().map(|content| &content[plane])))).collect()
+    planes
+        .map(|plane| (plane, legend(map, index, plane, used().map(|content| content.stored(plane)))))
+        .collect()
 }
 
 fn write_layer(map: &Map, index: usize, printer: &mut Printer<'_>) -> io::Result<()> {
@@ -81,7 +102,7 @@ fn write_layer(map: &Map, index: usize, printer: &mut Printer<'_>) -> io::Result
     printer.value_unless(layer.properties.is_empty(), "properties", &layer.properties)?;
     for (plane, legend) in legends(map, index) {
         let by_value: BTreeMap<_, _> = legend.iter().map(|(symbol, value)| (value, *symbol)).collect();
-        let symbols = map.kinds().iter().map(|kind| by_value.get(&kind.content[plane]).copied());
+        let symbols = map.kinds().iter().map(|kind| by_value.get(kind.content.stored(plane)).copied());
         let symbols: Vec<_> = symbols.map(Option::unwrap_or_default).collect();
         if legend.len() > limits::LEGEND.most {
             return Err(io::Error::other(limits::LEGEND.refusal()));

@@ -29,6 +29,9 @@ impl Plane {
         [State, Terrain, Biome, Resource, Extras, Owner, Origin, Discovered]
     };
 
+    /// The planes that a layer has a default for. Any other plane is none where a file leaves it out.
+    pub const WITH_DEFAULTS: [Self; 2] = [Self::State, Self::Terrain];
+
     pub fn id(self) -> &'static str {
         ["state", "terrain", "biome", "resource", "extras", "owner", "origin", "discovered"][self as usize]
     }
@@ -69,19 +72,39 @@ impl Plane {
 
 /// A value for each plane.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Content([Id; Plane::ALL.len()]);
+pub(crate) struct Content {
+    values: [Id; Plane::ALL.len()],
+    /// A bit for each plane whose value is a guess: the file leaves it to the layer's default, and a mod that may
+    /// set that default is missing. A guess is shown, but never saved.
+    guessed: u8,
+}
+
+impl Content {
+    /// The value as a file holds it, which is none for a guess.
+    pub fn stored(&self, plane: Plane) -> &Id {
+        static NONE: Id = Id::NONE;
+        if self.guessed & 1 << plane as u8 == 0 { &self[plane] } else { &NONE }
+    }
+
+    pub(super) fn guess(&mut self, plane: Plane, value: Id) {
+        self.guessed |= u8::from(!value.is_none()) << plane as u8;
+        self.values[plane as usize] = value;
+    }
+}
 
 impl Index<Plane> for Content {
     type Output = Id;
 
     fn index(&self, plane: Plane) -> &Id {
-        &self.0[plane as usize]
+        &self.values[plane as usize]
     }
 }
 
+/// A value that is written is no longer a guess.
 impl IndexMut<Plane> for Content {
     fn index_mut(&mut self, plane: Plane) -> &mut Id {
-        &mut self.0[plane as usize]
+        self.guessed &= !(1 << plane as u8);
+        &mut self.values[plane as usize]
     }
 }
 

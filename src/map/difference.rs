@@ -1,8 +1,9 @@
 //! What differs between two maps, by hex and by object.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
-use super::{Class, Map, Object, Plane, Properties};
+use super::{Class, Content, Map, Object, Plane, Player, Properties, Region};
 use crate::grid::Coord;
 use crate::id::Id;
 
@@ -59,22 +60,67 @@ pub(super) type Identity = (Class, Id, Option<(Place, Id)>);
 pub(super) fn objects_by_identity(map: &Map) -> BTreeMap<Identity, Vec<Object>> {
     let mut all = BTreeMap::<_, Vec<_>>::new();
     for it in map.objects.iter() {
-        let place = (!matches!(it.class, Class::Unit | Class::City))
-            .then(|| ((it.layer.clone(), it.at), it.kind.clone()));
-        all.entry((it.class, it.id.clone(), place)).or_default().push(Object::clone(it));
+        all.entry(it.identity()).or_default().push(Object::clone(it));
     }
     all
 }
 
 impl Object {
+    pub(super) fn identity(&self) -> Identity {
+        let has_id = matches!(self.class, Class::Unit | Class::City);
+        (self.class, self.id.clone(), (!has_id).then(|| ((self.layer.clone(), self.at), self.kind.clone())))
+    }
+
     /// Which one it is.
     pub(super) fn designation(&self) -> String {
         let which = [&self.id, &self.kind].into_iter().find(|id| !id.is_none());
         self.class.name().to_lowercase() + &which.map(|id| format!(" {id}")).unwrap_or_default()
     }
+}
 
-    /// All that its designation leaves out.
-    pub(super) fn particulars(&self) -> String {
+/// All that there is to say about something beside which one it is, on one line.
+pub(super) trait Particulars {
+    fn particulars(&self) -> String;
+}
+
+impl Particulars for String {
+    fn particulars(&self) -> String {
+        format!("{self:?}")
+    }
+}
+
+impl Player {
+    fn summary(&self) -> String {
+        let colour = self.colour.map(|colour| format!(", {colour}")).unwrap_or_default();
+        format!("{:?}, faction {}{colour}, techs {:?}", self.name, self.faction, self.techs)
+    }
+}
+
+impl Region {
+    fn summary(&self) -> String {
+        let hexes = String::from_iter(self.hexes.iter().map(|at| format!(" {at}")));
+        format!("{:?} on {}:{hexes}", self.name, self.layer)
+    }
+}
+
+fn with_properties(summary: String, properties: &Properties) -> String {
+    if properties.is_empty() { summary } else { format!("{summary}, {properties:?}") }
+}
+
+impl Particulars for Player {
+    fn particulars(&self) -> String {
+        with_properties(self.summary(), &self.properties)
+    }
+}
+
+impl Particulars for Region {
+    fn particulars(&self) -> String {
+        with_properties(self.summary(), &self.properties)
+    }
+}
+
+impl Particulars for Object {
+    fn particulars(&self) -> String {
         let parts = [
             (!self.id.is_none()).then(|| format!("{} {}", self.layer, self.at)),
             (!self.id.is_none() && !self.kind.is_none()).then(|| self.kind.to_string()),
@@ -86,8 +132,15 @@ impl Object {
     }
 }
 
-/// All of a map that has no one place, as text by its name.
-fn fields(map: &Map) -> BTreeMap<String, String> {
+/// The deepest folder that holds all the mods of both maps.
+fn folder_of_mods(maps: [&Map; 2]) -> &Path {
+    let mods = maps.iter().flat_map(|map| &map.about().mods);
+    let mut folders = mods.clone().next().into_iter().flat_map(|path| path.ancestors().skip(1));
+    folders.find(|folder| mods.clone().all(|path| path.starts_with(folder))).unwrap_or(Path::new(""))
+}
+
+/// All of a map that has no one place, as text by its name. Its mods are named from `folder`.
+fn fields(map: &Map, folder: &Path) -> BTreeMap<String, String> {
     let (about, grid, mut all) = (map.about(), map.grid(), BTreeMap::new());
     let mut put =
         |name: String, values: &[(&str, String)], properties: &Properties| {
@@ -115,24 +168,23 @@ fn fields(map: &Map) -> BTreeMap<String, String> {
         ("author", quoted(&about.author)),
         ("description", quoted(&about.description)),
         ("generated", generated),
-        ("mods", format!("{:?}", Vec::from_iter(about.mods.iter().filter_map(|path| path.file_name())))),
+        (
+            "mods",
+            format!(
+                "{:?}",
+                Vec::from_iter(about.mods.iter().map(|path| path.strip_prefix(folder).unwrap_or(path)))
+            ),
+        ),
     ];
     put(String::new(), &own, &about.properties);
     for layer in map.layers() {
         put(format!("layer {}", layer.id()), &[("", String::new())], &layer.properties);
     }
     for it in &about.players {
-        let colour = it.colour.map(|colour| format!(", {colour}")).unwrap_or_default();
-        let value = format!("{:?}, faction {}{colour}, techs {:?}", it.name, it.faction, it.techs);
-        put(format!("player {}", it.id), &[("", value)], &it.properties);
+        put(format!("player {}", it.id), &[("", it.summary())], &it.properties);
     }
     for it in &about.regions {
-        let hexes = String::from_iter(it.hexes.iter().map(|at| format!(" {at}")));
-        put(
-            format!("region {}", it.id),
-            &[("", format!("{:?} on {}:{hexes}", it.name, it.layer))],
-            &it.properties,
-        );
+        put(format!("region {}", it.id), &[("", it.summary())], &it.properties);
     }
     all
 }
@@ -148,7 +200,7 @@ pub(crate) struct Difference {
 
 impl Difference {
     pub fn new(before: &Map, after: &Map) -> Self {
-        let [old, new] = [before, after].map(fields);
+        let [old, new] = [before, after].map(|map| fields(map, folder_of_mods([before, after])));
         let names = BTreeSet::from_iter(old.keys().chain(new.keys()))
             .into_iter()
             .filter(|it| old.get(*it) != new.get(*it));
@@ -194,11 +246,21 @@ impl Difference {
         &self.others
     }
 
+    /// Where both maps lack a mod, a guess at a default is not the same as a value that a file states.
+    fn value<'a>(&self, content: &'a Content, plane: Plane) -> &'a Id {
+        let both_lack_mods = self.before.rules().lacks_mods && self.after.rules().lacks_mods;
+        if both_lack_mods { content.stored(plane) } else { &content[plane] }
+    }
+
+    fn differ(&self, old: &Content, new: &Content) -> bool {
+        Plane::ALL.into_iter().any(|plane| self.value(old, plane) != self.value(new, plane))
+    }
+
     /// The hex before and after, if they differ.
     pub fn at(&self, layer: &Id, at: Coord) -> Option<[&super::HexKind; 2]> {
         let [old, new] = [&self.before, &self.after]
             .map(|map| Some(map.hex(map.layer_index(layer)?, map.grid().contains(at).then_some(at)?)));
-        Some([old?, new?]).filter(|[old, new]| old.content != new.content)
+        Some([old?, new?]).filter(|[old, new]| self.differ(&old.content, &new.content))
     }
 
     /// The hexes of one layer that differ, row by row.
@@ -209,9 +271,9 @@ impl Difference {
         maps[1].grid().coords().filter(move |at| {
             let cells = maps[0].grid().contains(*at).then(|| [old.cell(*at), new.cell(*at)]);
             cells.is_some_and(|it| {
-                *differs
-                    .entry(it)
-                    .or_insert_with(|| maps[0].kind(it[0]).content != maps[1].kind(it[1]).content)
+                *differs.entry(it).or_insert_with(|| {
+                    self.differ(&maps[0].kind(it[0]).content, &maps[1].kind(it[1]).content)
+                })
             })
         })
     }
@@ -221,12 +283,15 @@ impl Difference {
         let places =
             self.after.layers().iter().flat_map(|layer| self.hexes(layer.id()).map(|at| (layer.id(), at)));
         places.filter_map(|(layer, at)| Some((layer, at, self.at(layer, at)?))).flat_map(
-            |(layer, at, hexes)| {
+            move |(layer, at, hexes)| {
                 Plane::ALL
                     .into_iter()
-                    .filter(move |plane| hexes[0].content[*plane] != hexes[1].content[*plane])
+                    .filter(move |plane| {
+                        self.value(&hexes[0].content, *plane) != self.value(&hexes[1].content, *plane)
+                    })
                     .map(move |plane| {
-                        let [before, after] = hexes.map(|hex| Some(hex.content[plane].to_string()));
+                        let [before, after] =
+                            hexes.map(|hex| Some(self.value(&hex.content, plane).to_string()));
                         Change { place: Some((layer.clone(), at)), subject: plane.id().into(), before, after }
                     })
             },

@@ -1,6 +1,6 @@
 //! One layer's hexes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -19,6 +19,9 @@ pub(crate) struct Layer {
     pub kind: Arc<LayerKind>,
     pub properties: Arc<Properties>,
     pub legends: Arc<BTreeMap<Plane, Legend>>,
+    /// The planes that its file spells out even where every hex has the default, since another ruleset may have
+    /// another default.
+    pub explicit_planes: Arc<BTreeSet<Plane>>,
     /// What every hex holds until it is written.
     pub(super) blank: Cell,
     pub(super) cells: Chunks<CellChunk>,
@@ -49,6 +52,7 @@ impl Layer {
             kind: Arc::new(kind),
             properties: Arc::default(),
             legends: Arc::default(),
+            explicit_planes: Arc::default(),
             blank: Cell::default(),
             cells: Chunks::new(grid),
         }
@@ -170,8 +174,14 @@ impl Layer {
 
     /// Gives a content its one spelling: defaults filled in, and a terrain that is really a state made one.
     pub(super) fn settle(&self, mut content: Content, rules: &Rules) -> Content {
+        for plane in Plane::WITH_DEFAULTS {
+            if content.stored(plane).is_none() {
+                content[plane] = Id::NONE;
+            }
+        }
         let terrain = &content[Plane::Terrain];
         if self.is_underground()
+            && !rules.lacks_mods
             && !terrain.is_none()
             && let Some(state) = rules.states.iter().find(|state| state.terrain == *terrain)
         {
@@ -181,9 +191,14 @@ impl Layer {
         if content[Plane::Origin] == "natural" {
             content[Plane::Origin] = Id::NONE;
         }
-        for plane in [Plane::State, Plane::Terrain] {
+        for plane in Plane::WITH_DEFAULTS {
             if content[plane].is_none() {
-                content[plane] = self.default_value(plane, &content, rules);
+                let default = self.default_value(plane, &content, rules);
+                if rules.lacks_mods {
+                    content.guess(plane, default);
+                } else {
+                    content[plane] = default;
+                }
             }
         }
         content

@@ -24,6 +24,8 @@ pub(crate) use content::{Cell, Content, HexKind, Plane};
 pub(crate) use difference::{Change, Difference, Place};
 pub(crate) use edit::Edit;
 pub(crate) use layer::{Layer, Legend};
+pub(crate) use merge::checked_merge;
+#[cfg(test)]
 pub(crate) use merge::merge;
 pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Properties, Region};
 pub(crate) use paint::Paint;
@@ -34,7 +36,7 @@ use crate::colour::Colour;
 use crate::grid::{Chunks, Coord, Grid};
 use crate::id::Id;
 use crate::rules::{Rules, SURFACE};
-use crate::text::no_such;
+use crate::text::{Comments, no_such};
 
 /// For players who were given no colour, by their place in the list.
 const PLAYER_COLOURS: [[u8; 3]; 8] = [
@@ -82,6 +84,8 @@ pub(crate) struct Map {
     layers: Vec<Layer>,
     about: Arc<About>,
     pub objects: Objects,
+    /// The comments of the file that it was read from.
+    pub comments: Comments,
 }
 
 impl Map {
@@ -104,6 +108,7 @@ impl Map {
             layers: Vec::new(),
             about: Arc::default(),
             objects: Objects::new(grid),
+            comments: Comments::default(),
         };
         let mut below_last = 0;
         for id in layers.into_iter().cloned().chain([Id::new(SURFACE)]) {

@@ -21,13 +21,32 @@ impl Map {
         map
     }
 
+    /// Makes explicit each plane that a reader with other rules would fill with other defaults. `None` stands for
+    /// rules that are not known.
+    pub fn make_planes_explicit_for(&mut self, reader: Option<&Rules>) {
+        for index in 0..self.layers.len() {
+            let contents = Vec::from_iter(self.kinds_on(index).map(|(kind, _)| kind.content.clone()));
+            let as_read = reader.map(|rules| (Layer::new(self.layers[index].id(), self.grid, rules), rules));
+            for plane in Plane::WITH_DEFAULTS {
+                let is_implied = as_read.as_ref().is_some_and(|(layer, rules)| {
+                    contents
+                        .iter()
+                        .all(|content| content[plane] == layer.default_value(plane, content, rules))
+                });
+                if !is_implied {
+                    Arc::make_mut(&mut self.layers[index].explicit_planes).insert(plane);
+                }
+            }
+        }
+    }
+
     /// Gives a layer's hexes the spelling that they would have if read from a file under these rules.
     fn respell(&mut self, layer: usize, old: &Layer, old_rules: &Rules) {
         // The rock of a cave means nothing in the open, nor the open air in a cave.
         let loses_defaults = old.is_underground() != self.layers[layer].is_underground();
         let carried = |before: &Content| {
             let mut content = before.clone();
-            for plane in [Plane::State, Plane::Terrain] {
+            for plane in Plane::WITH_DEFAULTS {
                 if loses_defaults && before[plane] == old.default_value(plane, before, old_rules) {
                     content[plane] = Id::NONE;
                 }

@@ -86,6 +86,8 @@ pub(crate) struct Rules {
     pub pictures: Vec<Arc<ModPicture>>,
     /// In the order that they were applied, without the built-in one.
     pub mods: Vec<Mod>,
+    /// Whether a mod that the map names is missing or at fault. The defaults of the layers are then only guesses.
+    pub lacks_mods: bool,
 }
 
 /// A mod that has been applied.

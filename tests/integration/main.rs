@@ -16,6 +16,7 @@ mod lab;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+mod missing_mods;
 mod mods;
 mod ordinary;
 mod outputs;

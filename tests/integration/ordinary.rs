@@ -124,3 +124,81 @@ fn a_git_conflict_gets_its_line_in_every_format() {
         }
     }
 }
+
+#[test]
+fn a_key_that_is_given_twice_is_refused_with_its_line() {
+    let folder = prepare();
+    let twice = "properties: {\"a\": \"1\",\n\"a\": \"2\"}";
+    let surface = r#"layers: [(id: "surface")]"#;
+    for fields in [
+        format!("{surface}, {twice}"),
+        format!(r#"layers: [(id: "surface", {twice})]"#),
+        format!(r#"{surface}, players: [(id: "p", {twice})]"#),
+        format!(r#"{surface}, regions: [(id: "r", hexes: [], {twice})]"#),
+        format!(r#"{surface}, labels: [(text: "t", at: (0, 0), {twice})]"#),
+    ] {
+        folder.write("a.map.ron", format!("(format: 1, width: 1, height: 1, {fields})"));
+        let said = folder.refusal("info a.map.ron");
+        assert!(said.contains("a.map.ron, line 2,") && said.contains("\"a\" is given twice"), "{said}");
+    }
+    for (name, text, line) in [
+        (
+            "a.json",
+            r#"{"format": 1, "width": 1, "height": 1, "layers": [{"id": "surface"}], "properties": {"a": "1",|"a": "2"}}"#,
+            "info a.json",
+        ),
+        (
+            "a.siege.ron",
+            r#"(format: 1, map: "format-1.map.ron", techs: {"none": [],|"NONE": []})"#,
+            "siege a.siege.ron",
+        ),
+        (
+            "a.mapping.ron",
+            r#"(format: 1, tiles: {"empty": "plains",|"empty": "ocean"})"#,
+            "info format-1.tmj --mapping a.mapping.ron",
+        ),
+        (
+            "a.recipe.ron",
+            r#"(format: 2, layers: [(id: "l1", passes: [Caverns(roll: 1,|roll: 2)])])"#,
+            "generate --recipe a.recipe.ron --csv",
+        ),
+        (
+            "a.mod.ron",
+            r#"(format: 2, siege: (cascade_chance: 0.1,|cascade_chance: 0.2))"#,
+            "info format-1.map.ron --mod a.mod.ron",
+        ),
+    ] {
+        folder.write(name, text.replace('|', "\n"));
+        let said = folder.refusal(line);
+        assert!(said.contains(&format!("{name}, line 2,")), "{said}");
+    }
+}
+
+#[test]
+fn comments_of_a_map_and_a_recipe_are_kept_and_their_loss_is_announced() {
+    let folder = prepare();
+    let commented = |name: &str, item: &str| {
+        let text = folder.text(name);
+        let line = text.lines().find(|line| line.trim_start().starts_with(item)).unwrap();
+        let indent = &line[..line.len() - line.trim_start().len()];
+        folder.write(
+            name,
+            format!("// Head.\n{}", text.replacen(line, &format!("{indent}// Above.\n{line} // Beside."), 1)),
+        );
+    };
+    folder.run("convert format-1.map.ron a.map.ron");
+    commented("a.map.ron", "(kind: ");
+    folder.run("convert a.map.ron b.map.ron");
+    assert_eq!(folder.text("b.map.ron"), folder.text("a.map.ron"));
+    let (_, notes) = folder.outcome("convert a.map.ron a.json", 0);
+    assert!(notes.contains("3 comments were left out, because JSON has no comments"), "{notes}");
+    assert!(!folder.text("a.json").contains("Head"));
+
+    folder.run("generate --save-recipe a.recipe.ron");
+    commented("a.recipe.ron", "Caverns(");
+    for name in ["a.recipe.ron", "b.recipe.ron"] {
+        let expected = folder.text("a.recipe.ron");
+        folder.run(&format!("generate --recipe a.recipe.ron --save-recipe {name}"));
+        assert_eq!(folder.text(name), expected);
+    }
+}

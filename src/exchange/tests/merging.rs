@@ -203,3 +203,66 @@ fn a_merged_layer_that_the_ruleset_lacks_goes_underground() {
     );
     assert_eq!(merge([&base, &base, &theirs]).0.layer_index(&"l4".into()), Some(4));
 }
+
+fn label(text: &str) -> Object {
+    Object { name: text.into(), ..Object::new(Class::Label, Default::default(), "surface".into(), AT) }
+}
+
+fn region(layer: &str) -> crate::map::Region {
+    crate::map::Region { id: "keep".into(), layer: layer.into(), hexes: vec![AT], ..Default::default() }
+}
+
+/// Each clash keeps all of ours, and its conflicts hold these pieces of theirs.
+#[test]
+fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
+    let base = edited(
+        &base(),
+        &[
+            |map| map.objects.add(label("Old")),
+            |map| map.about_mut().regions.push(region("surface")),
+            |map| map.about_mut().regions.push(crate::map::Region { id: "hall".into(), ..region("l2") }),
+            |map| map.objects.add(Object { layer: "l2".into(), ..label("Deep") }),
+        ],
+    );
+    let clashes: [(Edit, Edit, &[&str]); 7] = [
+        (
+            |map| map.remove_layer(1),
+            |map| {
+                change_unit(map, |it| it.layer = "l1".into());
+                map.about_mut().regions[0].layer = "l1".into();
+                paint(map, 1, Plane::State, "rubble");
+            },
+            &[
+                "unit guard: surface (4, 4), warrior -> l1 (4, 4)",
+                "region keep (\"\" on l1: (4, 4))",
+                "-> rubble",
+            ],
+        ),
+        (|map| map.objects.add(label("Ours")), |map| map.objects.add(label("Their own")), &["\"Their own\""]),
+        (|map| paint(map, 2, Plane::State, "rubble"), |map| map.remove_layer(2), &["no layer l2"]),
+        (|map| map.remove_layer(1), |map| add_shaft(map, 1), &["connection mine_shaft"]),
+        (|map| add_shaft(map, 1), |map| map.remove_layer(1), &["no layer l1"]),
+        (
+            |map| map.about_mut().regions.truncate(0),
+            |map| map.about_mut().regions[0].hexes.push(Coord::new(7, 7)),
+            &["(4, 4) (7, 7)"],
+        ),
+        (
+            |map| map.about_mut().description = "Short".into(),
+            |map| map.about_mut().description = "Long. ".repeat(100) + "The end",
+            &["Long. The end"],
+        ),
+    ];
+    for (ours, theirs, held) in clashes {
+        let ours = edited(&base, &[ours]);
+        let (mut merged, conflicts) = merge([&base, &ours, &edited(&base, &[theirs])]);
+        let record = String::from_iter(
+            conflicts.iter().flat_map(|it| it.properties.values().chain([&it.name])).cloned(),
+        );
+        assert!(held.iter().all(|piece| record.contains(piece)), "{record}");
+        for conflict in &conflicts {
+            merged.objects.remove(conflict);
+        }
+        assert_eq!(lines(&ours, &merged), [""; 0], "{record}");
+    }
+}

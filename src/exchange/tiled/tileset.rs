@@ -48,7 +48,7 @@ impl<'a> Tiles<'a> {
 
     pub fn ground(&mut self, layer: usize, whole: &Content) -> u32 {
         let mut content = Content::default();
-        GROUND.into_iter().for_each(|plane| content[plane] = whole[plane].clone());
+        GROUND.into_iter().for_each(|plane| content[plane] = whole.stored(plane).clone());
         self.gid(Subject::Ground { layer, content })
     }
 
