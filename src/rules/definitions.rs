@@ -269,6 +269,10 @@ definition! { Extra, ExtraPatch {
     /// It belongs on water, and not on land.
     afloat: bool,
     fills_ravine: bool,
+    /// Every city's hex counts as having it.
+    in_cities: bool,
+    /// It stands on its hex, and so sinks into a breach, where any other extra vanishes.
+    stands: bool,
     /// Only the hex's owner sees it.
     secret: bool,
     /// Its hex's owner demolishes the hex when an enemy marches in.
@@ -342,6 +346,8 @@ definition! { UnitKind, UnitPatch {
     /// In a turn, and at least 1.
     moves: u32,
     weight: Weight,
+    /// The most that it pays for a hex of the surface, if it travels light.
+    max_surface_move_cost: Option<f64>,
     heat_proof: bool,
     /// It finds natural caves from the surface.
     discovers: bool,
@@ -383,6 +389,11 @@ patchable! {
         cascade_chance: f64,
         crack_building_damage: u8,
         crack_unit_damage: u8,
+        /// What entering a breached hex of the surface costs, for each void floor of the breach.
+        breach_move_cost: f64,
+        filled_ravine_move_cost: f64,
+        /// How many times a unit can drill before it is spent.
+        drill_uses: u32,
         /// The state of a hollow that was just dug, of a destroyed floor, and of a fallen one.
         dug_state: Id,
         rubble_state: Id,

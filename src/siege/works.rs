@@ -10,9 +10,9 @@ use super::travel::{self, Traveller, Way};
 use super::{Step, TechOverrides, Verb, supposed_techs};
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Class, Content, HexKind, Map, Object, Paint, Plane};
+use crate::map::{Class, Content, FULL_HP, HexKind, Map, Object, Paint, Plane};
 use crate::progress::Progress;
-use crate::rules::{Effort, Extra, SURFACE, UnitKind, Users};
+use crate::rules::{BuildingRule, Effort, Extra, SURFACE, UnitKind, Users};
 use crate::survey::{self, Breach, Spot};
 
 type Refusal = String;
@@ -252,7 +252,33 @@ impl<'a> Work<'a> {
         let shored = shored.ok_or("only a raw or cracked hollow can be shored")?;
         let engineer = self.engineer(Stands::On)?;
         self.paint(Plane::State, shored);
-        self.done(format!("{} shores it: {}", self.name(engineer), shored.title()), rules.efforts.shore)
+        self.done(format!("{} shores it: {}", self.name(engineer), shored.title()), rules.efforts.shore)?;
+        self.mend_buildings(shored);
+        Ok(())
+    }
+
+    /// Gives the hex's buildings the HP that an unhurt one has in the `shored` state.
+    fn mend_buildings(&mut self, shored: &Id) {
+        let map = self.map;
+        let full_hp = match map.rules().states.find(shored.as_str()).map(|state| state.building) {
+            Some(BuildingRule::One(percent)) => percent.clamp(1, FULL_HP),
+            _ => FULL_HP,
+        };
+        for building in map.objects.at(self.at) {
+            if building.class == Class::Building && map.touches(building, self.layer) && building.hp < full_hp
+            {
+                let text = format!("{} is mended to {full_hp} HP", self.name(building));
+                self.done_at(self.at, text, Effort::default(), Vec::new());
+                self.replace(building, Object { hp: full_hp, ..Object::clone(building) });
+            }
+        }
+    }
+
+    fn replace(&mut self, old: &Arc<Object>, new: Object) -> Arc<Object> {
+        let new = Arc::new(new);
+        self.happenings.push((old.at, Happening::Removed { object: Arc::clone(old) }));
+        self.happenings.push((new.at, Happening::Placed { object: Arc::clone(&new) }));
+        new
     }
 
     fn clear(&mut self) -> Result<(), Refusal> {
@@ -313,11 +339,7 @@ impl<'a> Work<'a> {
     }
 
     fn move_unit(&mut self, unit: &Arc<Object>, (layer, at): Spot) -> Arc<Object> {
-        let moved =
-            Arc::new(Object { at, layer: self.map.layers()[layer].id().clone(), ..Object::clone(unit) });
-        self.happenings.push((unit.at, Happening::Removed { object: Arc::clone(unit) }));
-        self.happenings.push((at, Happening::Placed { object: Arc::clone(&moved) }));
-        moved
+        self.replace(unit, Object { at, layer: self.map.layers()[layer].id().clone(), ..Object::clone(unit) })
     }
 
     fn dig(&mut self) -> Result<(), Refusal> {
@@ -371,7 +393,18 @@ impl<'a> Work<'a> {
 
     fn drill(&mut self) -> Result<(), Refusal> {
         let drill = self.worker(|kind| kind.drills, Stands::Beside)?;
-        self.connect(drill, Users::HeavyUnits, false, self.map.rules().efforts.drill)
+        let drillings_left = travel::drillings_left(self.map, drill);
+        if drillings_left == 0 {
+            return Err(format!("{} is spent: it can march, but not drill", self.name(drill)));
+        }
+        self.connect(drill, Users::HeavyUnits, false, self.map.rules().efforts.drill)?;
+        let mut used = Object::clone(drill);
+        used.properties.insert(travel::TIMES_DRILLED.into(), (travel::times_drilled(drill) + 1).to_string());
+        self.replace(drill, used);
+        if drillings_left == 1 {
+            self.done_at(drill.at, format!("{} is spent", self.name(drill)), Effort::default(), Vec::new());
+        }
+        Ok(())
     }
 
     fn builder(&self, stands: Stands) -> Result<&'a Arc<Object>, Refusal> {

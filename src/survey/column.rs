@@ -1,7 +1,7 @@
 //! What a column's layers mean for each other.
 
 use crate::grid::Coord;
-use crate::map::Map;
+use crate::map::{Map, Plane};
 
 /// An opening from the surface into the floors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,13 @@ pub(crate) fn breach_of(map: &Map, is_void: impl Fn(usize) -> bool) -> Option<Br
 
 pub(crate) fn breach(map: &Map, at: Coord) -> Option<Breach> {
     breach_of(map, |layer| map.hex(layer, at).void)
+}
+
+/// Whether a column is a ravine that has been filled. A fill is swallowed when its ravine becomes a sinkhole.
+pub(crate) fn is_filled(map: &Map, at: Coord) -> bool {
+    let mut extras = map.hex(map.surface(), at).content[Plane::Extras].members();
+    extras.any(|id| map.rules().extras.find(id).is_some_and(|extra| extra.fills_ravine))
+        && breach(map, at) == Some(Breach::Ravine)
 }
 
 pub(crate) fn is_sunk(map: &Map, at: Coord) -> bool {

@@ -127,7 +127,7 @@ fn measure(map: &Map, ways: &Ways<'_>, start: &Object) -> [Option<i64>; MEASURES
     worked
         .iter()
         .filter(|spot| hex(spot).passable || hex(spot).water)
-        .for_each(|spot| yields += Worth::of(hex(spot), map.rules()).yields);
+        .for_each(|spot| yields += Worth::at(map, spot.0, spot.1).yields);
     let count = |count: usize| Some(count as i64);
     [
         Some(yields.food.into()),

@@ -1,5 +1,7 @@
 //! A value for each hex, as a colour and a mark, with its legend.
 
+use std::borrow::Cow;
+
 use super::{NetworkNumbers, Worth};
 use crate::colour::Colour;
 use crate::grid::Coord;
@@ -71,9 +73,6 @@ impl Overlay {
     }
 
     fn of_kind(self, hex: &HexKind, map: &Map) -> Option<Reading> {
-        let worth = || {
-            (hex.hollow || hex.state.is_none() || hex.terrain.is_some()).then(|| Worth::of(hex, map.rules()))
-        };
         match self {
             Self::Ownership => {
                 let owner = Some(&hex.content[Plane::Owner]).filter(|owner| !owner.is_none())?;
@@ -84,14 +83,24 @@ impl Overlay {
                 hex.undermined.then(|| (SCALE[2], "N".into()))
             }
             Self::Origin => Some((SCALE[4], "E".into())),
-            Self::Yields => worth().map(|it| self.measured(it.yields.total())),
-            Self::MoveCost => {
-                worth().map(|it| it.move_cost.map_or((BLOCKED, "×".into()), |cost| self.measured(cost)))
+            _ if self.shows_worth() && (hex.hollow || hex.state.is_none() || hex.terrain.is_some()) => {
+                self.of_worth(Worth::of(hex, map.rules()))
             }
-            Self::Defence => worth()
-                .filter(|_| hex.passable)
-                .map(|it| self.measured(f64::from(it.defence_percent) - 100.0)),
-            Self::Networks | Self::HollowFloors | Self::Risk | Self::Changes => None,
+            _ => None,
+        }
+    }
+
+    fn shows_worth(self) -> bool {
+        matches!(self, Self::Yields | Self::MoveCost | Self::Defence)
+    }
+
+    fn of_worth(self, worth: Worth) -> Option<Reading> {
+        match (self, worth.move_cost) {
+            (Self::Yields, _) => Some(self.measured(worth.yields.total())),
+            (Self::MoveCost, Some(cost)) => Some(self.measured(cost)),
+            (Self::MoveCost, None) => Some((BLOCKED, "×".into())),
+            (Self::Defence, Some(_)) => Some(self.measured(f64::from(worth.defence_percent) - 100.0)),
+            _ => None,
         }
     }
 }
@@ -124,13 +133,19 @@ impl<'a> Readings<'a> {
             .filter(|_| self.overlay == Overlay::Networks && self.map.hex(self.layer, at).hollow)
     }
 
-    fn reading(&self, at: Coord) -> Option<&Reading> {
+    fn reading(&self, at: Coord) -> Option<Cow<'_, Reading>> {
         let map = self.map;
+        if self.overlay.shows_worth()
+            && let Some(worth) = Worth::where_unlike_its_kind(map, self.layer, at)
+        {
+            return self.overlay.of_worth(worth).map(Cow::Owned);
+        }
         self.table[match self.overlay {
             Overlay::HollowFloors => map.floors().filter(|floor| map.hex(*floor, at).hollow).count(),
             _ => map.layers()[self.layer].cell(at).index(),
         }]
         .as_ref()
+        .map(Cow::Borrowed)
     }
 }
 
@@ -140,12 +155,12 @@ impl Gauge for Readings<'_> {
             let [_, red, green, blue] = DISTINCT[(number as usize - 1) % DISTINCT.len()].to_be_bytes();
             Colour([red, green, blue])
         };
-        self.reading(at).map(|(colour, _)| *colour).or_else(|| self.network(at).map(distinct))
+        self.reading(at).map(|reading| reading.0).or_else(|| self.network(at).map(distinct))
     }
 
     fn mark(&self, at: Coord) -> Option<String> {
         self.reading(at)
-            .map(|(_, mark)| mark.clone())
+            .map(|reading| reading.into_owned().1)
             .or_else(|| self.network(at).map(|number| number.to_string()))
     }
 

@@ -15,6 +15,10 @@ pub(crate) type Spot = (usize, Coord);
 /// Costs are counted in sixths of a move, which holds halves and thirds exactly.
 const PARTS: f64 = 6.0;
 
+fn entry_cost(worth: Worth) -> Option<u32> {
+    Some((worth.move_cost? * PARTS).round().min(1e6) as u32)
+}
+
 pub(crate) struct Ways<'a> {
     map: &'a Map,
     /// Of entering a hex, by cell.
@@ -23,26 +27,31 @@ pub(crate) struct Ways<'a> {
 
 impl<'a> Ways<'a> {
     pub fn new(map: &'a Map) -> Self {
-        let cost = |kind| Some((Worth::of(kind, map.rules()).move_cost? * PARTS).round().min(1e6) as u32);
-        Self { map, costs: map.kinds().iter().map(|kind| cost(kind)).collect() }
+        Self { map, costs: map.kinds().iter().map(|kind| entry_cost(Worth::of(kind, map.rules()))).collect() }
     }
 
     fn is_dry_breach(&self, (layer, at): Spot) -> bool {
         self.map.is_breached(layer, at) && !self.map.hex(self.map.surface(), at).water
     }
 
-    fn cost(&self, (layer, at): Spot) -> Option<u32> {
+    /// What entering a hex costs by its kind alone. A hole or a city changes the cost, but never blocks or opens a hex.
+    fn usual_cost(&self, (layer, at): Spot) -> Option<u32> {
         self.costs[self.map.layers()[layer].cell(at).index()]
             .or_else(|| self.is_dry_breach((layer, at)).then_some(PARTS as u32))
+    }
+
+    fn cost(&self, (layer, at): Spot, usual: u32) -> u32 {
+        Worth::where_unlike_its_kind(self.map, layer, at).and_then(entry_cost).unwrap_or(usual)
     }
 
     /// Whether a walker on `layer` can go on to the same hex of the next layer down.
     pub fn goes_down(&self, (layer, at): Spot) -> bool {
         layer + 1 < self.map.layers().len()
             && (self.map.leads_down(layer, at) || self.is_dry_breach((layer + 1, at)))
-            && self.cost((layer, at)).and(self.cost((layer + 1, at))).is_some()
+            && self.usual_cost((layer, at)).and(self.usual_cost((layer + 1, at))).is_some()
     }
 
+    /// The hexes that a walker can enter next, each with its usual cost.
     fn steps(&self, (layer, at): Spot) -> impl Iterator<Item = (Spot, u32)> {
         let up = layer.checked_sub(1).filter(|above| self.goes_down((*above, at)));
         let upright = up
@@ -50,7 +59,7 @@ impl<'a> Ways<'a> {
             .chain(self.goes_down((layer, at)).then_some(layer + 1))
             .map(move |layer| (layer, at));
         let level = self.map.grid().neighbours(at).map(move |next| (layer, next));
-        level.chain(upright).filter_map(|spot| Some((spot, self.cost(spot)?)))
+        level.chain(upright).filter_map(|spot| Some((spot, self.usual_cost(spot)?)))
     }
 
     /// Every spot that can be reached, nearest first, with its cost in moves.
@@ -61,7 +70,9 @@ impl<'a> Ways<'a> {
         std::iter::from_fn(move || {
             let Reverse((spent, spot)) = frontier.pop()?;
             let fresh = self.steps(spot).filter(|(next, _)| seen.insert(*next));
-            frontier.extend(fresh.map(|(next, cost)| Reverse((spent.saturating_add(cost), next))));
+            frontier.extend(
+                fresh.map(|(next, cost)| Reverse((spent.saturating_add(self.cost(next, cost)), next))),
+            );
             Some((spot, f64::from(spent) / PARTS))
         })
     }

@@ -1,7 +1,9 @@
 //! What a hex gives, and what it costs to cross.
 
-use crate::map::{HexKind, Plane};
-use crate::rules::{Rules, Yields};
+use super::column::{Breach, breach, is_filled};
+use crate::grid::Coord;
+use crate::map::{Class, HexKind, Map, Plane};
+use crate::rules::{Extra, Realm, Rules, Yields};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Worth {
@@ -13,7 +15,56 @@ pub(crate) struct Worth {
 }
 
 impl Worth {
+    /// The worth of a kind of hex, as it is painted. [`Worth::at`] also knows of breaches and cities.
     pub fn of(hex: &HexKind, rules: &Rules) -> Self {
+        Self::with_extras(hex, rules, std::iter::empty())
+    }
+
+    /// The worth of one hex of a map.
+    pub fn at(map: &Map, layer: usize, at: Coord) -> Self {
+        Self::where_unlike_its_kind(map, layer, at)
+            .unwrap_or_else(|| Self::of(map.hex(layer, at), map.rules()))
+    }
+
+    /// The worth of a hex that is a hole or has a city. Any other has that of its kind, which a caller may keep in a
+    /// table.
+    pub fn where_unlike_its_kind(map: &Map, layer: usize, at: Coord) -> Option<Self> {
+        if map.layers()[layer].kind.realm != Realm::Surface {
+            return None;
+        }
+        Self::of_hole(map, layer, at).or_else(|| Self::of_city(map, layer, at))
+    }
+
+    /// A breached hex of the `surface` is a hole, in which nothing that was painted counts.
+    pub fn of_hole(map: &Map, surface: usize, at: Coord) -> Option<Self> {
+        // Nearly every hex leaves here, since a breach starts on the top floor.
+        if !map.floors().next().is_some_and(|floor| map.hex(floor, at).void) {
+            return None;
+        }
+        let rules = &map.rules().siege;
+        let cost = match breach(map, at)? {
+            Breach::Ravine if is_filled(map, at) => rules.filled_ravine_move_cost,
+            Breach::Ravine => rules.breach_move_cost,
+            Breach::Sinkhole { floors } => rules.breach_move_cost * floors as f64,
+        };
+        let move_cost = map.hex(surface, at).passable.then_some(cost);
+        Some(Self { yields: Yields::default(), move_cost, defence_percent: 100 })
+    }
+
+    /// A city's hex has the extras that the ruleset gives to cities, whether they are painted or not.
+    pub fn of_city(map: &Map, layer: usize, at: Coord) -> Option<Self> {
+        map.objects.at(at).iter().find(|object| object.class == Class::City && map.touches(object, layer))?;
+        let hex = map.hex(layer, at);
+        let implied = map.rules().extras.iter().filter(|extra| extra.in_cities && !hex.has_extra(&extra.id));
+        Some(Self::with_extras(hex, map.rules(), implied))
+    }
+
+    /// The worth of a hex that has the `implied` extras as well as its own.
+    fn with_extras<'a>(
+        hex: &HexKind,
+        rules: &'a Rules,
+        implied: impl Iterator<Item = &'a Extra> + Clone,
+    ) -> Self {
         let Some(terrain) = hex.terrain.map(|terrain| &rules.terrains[terrain]) else {
             return Self::default();
         };
@@ -22,7 +73,12 @@ impl Worth {
         let mut yields = special.map_or(terrain.yields, |special| special.yields);
         let (mut move_cost, mut defence_percent) =
             (terrain.move_cost, terrain.defence_bonus.saturating_add(100));
-        let extras = || hex.content[Plane::Extras].members().filter_map(|extra| rules.extras.find(extra));
+        let extras = || {
+            hex.content[Plane::Extras]
+                .members()
+                .filter_map(|extra| rules.extras.find(extra))
+                .chain(implied.clone())
+        };
         for extra in extras() {
             yields += extra.gain;
             yields += terrain.work(extra.job).map(|work| work.gain).unwrap_or_default();
@@ -42,8 +98,8 @@ impl Worth {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::{Coord, Grid};
-    use crate::map::{Map, Paint};
+    use crate::grid::Grid;
+    use crate::map::Paint;
 
     #[test]
     fn specials_and_improvements_add_up_as_the_catalogue_says() {

@@ -101,8 +101,8 @@ fn routes_advice_and_comparisons_answer_in_json() {
     let folder = lessons();
     let ways = folder.json("route offence-pillars.siege.ron --city greyhold");
     let breach = |ways: &serde_json::Value| ways["attacks"][0]["ways"][5]["route"]["turns"][0].as_u64();
-    // Four hexes to the ravine, down it, and four along L1.
-    assert_eq!([breach(&ways), breach(&ways["after"])], [None, Some(9)]);
+    // Three hexes to the ravine, three moves to enter it, one down it, and four along L1.
+    assert_eq!([breach(&ways), breach(&ways["after"])], [None, Some(3 + 3 + 1 + 4)]);
     assert_eq!(
         folder.json("route trap.map.ron --unit first --to 8,4 --layer l1")["route"]["turns"],
         json!([4, 4])

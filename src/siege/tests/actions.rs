@@ -3,15 +3,6 @@
 use super::*;
 use crate::progress::Progress;
 
-fn at(column: u32, row: u32) -> Coord {
-    Coord::new(column, row)
-}
-
-fn place(map: &mut Map, id: &str, kind: &str, owner: &str, layer: &str, at: Coord) {
-    let unit = Object::new(Class::Unit, kind.into(), layer.into(), at);
-    map.objects.add(Object { id: id.into(), owner: owner.into(), ..unit });
-}
-
 #[test]
 fn each_action_is_refused_with_its_rule_and_changes_nothing() {
     let cases = [
@@ -203,8 +194,8 @@ fn each_way_in_has_its_turns() {
         );
         ways.unwrap()[vector as usize].route.as_ref().map(|route| route.turns().0)
     };
-    // Three hexes of plain, and then four of hills at two moves each.
-    assert_eq!(turns("shaft", "raider", Vector::Assault), Some(3 + 8));
+    // Three hexes of plain, three of hills at two moves each, and a third of a move on the city's road.
+    assert_eq!(turns("shaft", "raider", Vector::Assault), Some(3 + 6 + 1));
     // To the shaft on the first hill, down it, and three hexes along L1.
     assert_eq!(turns("shaft", "raider", Vector::Shaft), Some(5 + 1 + 3));
     // Two hexes to the entrance, down it, and eight along L1.

@@ -2,6 +2,7 @@
 
 mod actions;
 mod lab;
+mod movement;
 mod properties;
 
 use super::*;
@@ -22,6 +23,15 @@ fn hall(layers: &[usize], radius: u32) -> Map {
         map.paint(*layer, hexes, &Paint::put(Plane::State, "raw_cavern"));
     }
     map
+}
+
+fn at(column: u32, row: u32) -> Coord {
+    Coord::new(column, row)
+}
+
+fn place(map: &mut Map, id: &str, kind: &str, owner: &str, layer: &str, at: Coord) {
+    let unit = Object::new(Class::Unit, kind.into(), layer.into(), at);
+    map.objects.add(Object { id: id.into(), owner: owner.into(), ..unit });
 }
 
 fn fire(at: Coord, shots: u32) -> Step {

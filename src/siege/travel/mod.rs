@@ -12,8 +12,8 @@ pub(crate) use ways_in::{Vector, WayIn, attacking_player, ways_in};
 use super::{TechOverrides, supposed_techs};
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Plane};
-use crate::rules::{ConnectionKind, Effort, Extra, UnitKind, Users, Weight};
-use crate::survey::{Spot, Worth};
+use crate::rules::{ConnectionKind, Effort, Extra, Realm, UnitKind, Users, Weight};
+use crate::survey::{self, Spot, Worth};
 
 /// Time is counted in parts of a turn, which hold halves and thirds exactly.
 type Ticks = u64;
@@ -26,6 +26,17 @@ pub(super) fn connection_kind<'a>(map: &'a Map, object: &Object) -> Option<&'a C
 pub(super) fn has_shaft(map: &Map, (layer, at): Spot) -> bool {
     let mut here = map.objects.at(at).iter().filter(|it| it.layer == *map.layers()[layer].id());
     here.any(|it| connection_kind(map, it).is_some_and(|kind| kind.users == Users::UndergroundMovement))
+}
+
+/// The property in which a unit counts its drillings, so that a spent drill is still spent on a saved map.
+pub(super) const TIMES_DRILLED: &str = "times_drilled";
+
+pub(super) fn times_drilled(unit: &Object) -> u32 {
+    unit.properties.get(TIMES_DRILLED).and_then(|times| times.trim().parse().ok()).unwrap_or(0)
+}
+
+pub(super) fn drillings_left(map: &Map, unit: &Object) -> u32 {
+    map.rules().siege.drill_uses.saturating_sub(times_drilled(unit))
 }
 
 fn has_extra(map: &Map, (layer, at): Spot, test: fn(&Extra) -> bool) -> bool {
@@ -78,8 +89,10 @@ pub(crate) struct Traveller<'a> {
     /// With one, it goes below ground in that way only, and does whatever else it must.
     vector: Option<Vector>,
     shuns_heat: bool,
-    /// By cell, what entering it takes if it is passable. Each is worked out when it is first met.
-    paces: Vec<OnceLock<Option<Ticks>>>,
+    /// How many times it may drill on its way.
+    drillings: u32,
+    /// By cell, what entering it costs in moves if it is passable. Each is worked out when it is first met.
+    move_costs: Vec<OnceLock<Option<f64>>>,
 }
 
 impl<'a> Traveller<'a> {
@@ -97,8 +110,18 @@ impl<'a> Traveller<'a> {
     ) -> Self {
         let known = supposed_techs(map, techs, owner);
         let opens_shafts = map.rules().techs.iter().any(|tech| tech.opens_shafts && known.contains(&tech.id));
-        let paces = vec![OnceLock::new(); map.kinds().len()];
-        Self { map, kind, owner, starts, opens_shafts, vector: None, shuns_heat: false, paces }
+        let move_costs = vec![OnceLock::new(); map.kinds().len()];
+        Self {
+            map,
+            kind,
+            owner,
+            starts,
+            opens_shafts,
+            vector: None,
+            shuns_heat: false,
+            drillings: 0,
+            move_costs,
+        }
     }
 
     /// The hostile unit or wall on a hex.
@@ -117,14 +140,9 @@ impl<'a> Traveller<'a> {
 
     fn is_open_breach(&self, (layer, at): Spot) -> bool {
         let (map, surface) = (self.map, self.map.surface());
-        // A fill is swallowed when its ravine becomes a sinkhole.
-        let is_filled = || {
-            has_extra(map, (surface, at), |extra| extra.fills_ravine)
-                && crate::survey::breach(map, at) == Some(crate::survey::Breach::Ravine)
-        };
         map.is_breached(layer, at)
             && !map.hex(surface, at).water
-            && (self.kind.weight == Weight::Light || !is_filled())
+            && (self.kind.weight == Weight::Light || !survey::is_filled(map, at))
     }
 
     /// Percent of its HP that it loses in a turn there.
@@ -133,17 +151,33 @@ impl<'a> Traveller<'a> {
         terrain.map_or(0, |terrain| self.map.rules().terrains[terrain].heat)
     }
 
-    /// What entering a hex takes, whoever stands there.
-    fn ticks(&self, spot: Spot) -> Option<Ticks> {
-        let cell = self.map.layers()[spot.0].cell(spot.1);
-        let (hex, moves) = (self.map.kind(cell), f64::from(self.kind.moves.max(1)));
-        let ticks = |cost: f64| (cost.min(1e6) / moves * TURN as f64).round() as Ticks;
-        match hex.passable {
-            true if self.shuns_heat && self.heat(spot) > 0 => None,
-            true => *self.paces[cell.index()]
-                .get_or_init(|| Worth::of(hex, self.map.rules()).move_cost.map(ticks)),
-            false => (hex.void && self.is_open_breach(spot)).then(|| ticks(1.0)),
+    /// What entering a hex costs this unit in moves, whoever stands there.
+    fn move_cost(&self, spot @ (layer, at): Spot) -> Option<f64> {
+        let map = self.map;
+        let cell = map.layers()[layer].cell(at);
+        let hex = map.kind(cell);
+        if !hex.passable {
+            return (hex.void && self.is_open_breach(spot)).then_some(1.0);
         }
+        if self.shuns_heat && self.heat(spot) > 0 {
+            return None;
+        }
+        let is_surface = map.layers()[layer].kind.realm == Realm::Surface;
+        if is_surface && let Some(hole) = Worth::of_hole(map, layer, at) {
+            return hole.move_cost;
+        }
+        let city = if is_surface { Worth::of_city(map, layer, at) } else { None };
+        let cost = match city {
+            Some(worth) => worth.move_cost,
+            None => *self.move_costs[cell.index()].get_or_init(|| Worth::of(hex, map.rules()).move_cost),
+        }?;
+        Some(self.kind.max_surface_move_cost.filter(|_| is_surface).map_or(cost, |most| cost.min(most)))
+    }
+
+    /// The time that entering a hex takes, whoever stands there.
+    fn ticks(&self, spot: Spot) -> Option<Ticks> {
+        let turns = self.move_cost(spot)?.min(1e6) / f64::from(self.kind.moves.max(1));
+        Some((turns * TURN as f64).round() as Ticks)
     }
 
     fn is_trap(&self, spot: Spot) -> bool {
@@ -219,7 +253,9 @@ impl<'a> Traveller<'a> {
             Vector::Sapper => {
                 ((map.hex(lower.0, at).passable || self.can_dig(lower)) && is_unopposed()).then_some(Way::Dug)
             }
-            Vector::Drill => (map.hex(lower.0, at).passable && is_unopposed()).then_some(Way::Drilled),
+            Vector::Drill if self.drillings > 0 => {
+                (map.hex(lower.0, at).passable && is_unopposed()).then_some(Way::Drilled)
+            }
             _ => None,
         };
         descent.or_else(|| ways.min_by_key(|way| !matches!(way, Way::Through(_)))).or_else(made)

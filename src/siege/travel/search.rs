@@ -69,19 +69,25 @@ impl Route {
     }
 }
 
+/// A hex, and how many times the traveller has drilled on its way there.
+type Node = (Spot, usize);
+
 impl Traveller<'_> {
-    /// `goals` is sorted. With a vector, a goal may be held by the enemy.
-    fn search(&self, goals: &[Spot], limit: Ticks, progress: &Progress) -> Result<(Tree, Option<Spot>)> {
-        let mut tree = Tree::default();
-        self.starts.iter().for_each(|start| tree.insert(*start, 0, None));
+    /// Gives a tree for each number of drillings, and the goal that was reached. `goals` is sorted. With a vector, a
+    /// goal may be held by the enemy.
+    fn search(&self, goals: &[Spot], limit: Ticks, progress: &Progress) -> Result<(Vec<Tree>, Option<Node>)> {
+        let max_drillings = self.map.layers().len().min(self.drillings as usize);
+        let mut trees: Vec<_> = (0..=max_drillings).map(|_| Tree::default()).collect();
+        self.starts.iter().for_each(|start| trees[0].insert(*start, 0, None));
         // Of routes that take as long, that with the fewest hexes comes first: a railroad takes no time.
         let mut frontier: BinaryHeap<_> =
-            self.starts.iter().map(|start| Reverse((0, 0_u32, *start))).collect();
+            self.starts.iter().map(|start| Reverse((0, 0_u32, *start, 0_u8))).collect();
         let mut moves = Vec::new();
         let is_goal = |spot: &Spot| goals.binary_search(spot).is_ok();
-        while let Some(Reverse((now, hexes, spot))) = frontier.pop() {
+        while let Some(Reverse((now, hexes, spot, drillings))) = frontier.pop() {
+            let tree = &trees[usize::from(drillings)];
             if is_goal(&spot) {
-                return Ok((tree, Some(spot)));
+                return Ok((trees, Some((spot, drillings.into()))));
             } else if now > tree.time(spot) {
                 continue;
             }
@@ -89,25 +95,31 @@ impl Traveller<'_> {
             let has_walked = matches!(tree.parent(spot), Some((_, Way::Walk)));
             moves.extend(self.moves(spot, now, has_walked, |next| tree.time(next) > now));
             for (next, way, then) in moves.drain(..) {
+                let drillings = drillings + u8::from(way == Way::Drilled);
+                let Some(tree) = trees.get_mut(usize::from(drillings)) else { continue };
                 let is_gain = then <= limit && then < tree.time(next);
                 if is_gain && (self.blocker(next).is_none() || self.vector.is_some() && is_goal(&next)) {
                     tree.insert(next, then, Some((spot, way)));
-                    frontier.push(Reverse((then, hexes + 1, next)));
+                    frontier.push(Reverse((then, hexes + 1, next, drillings)));
                 }
             }
         }
-        Ok((tree, None))
+        Ok((trees, None))
     }
 
     /// The quickest to any of `goals`.
     pub fn route(&self, goals: &[Spot], progress: &Progress) -> Result<Option<Route>> {
         let mut goals = goals.to_vec();
         goals.sort_unstable();
-        let (tree, end) = self.search(&goals, Ticks::MAX, progress)?;
-        let spots: Vec<_> = std::iter::successors(end, |spot| Some(tree.parent(*spot)?.0)).collect();
+        let (trees, end) = self.search(&goals, Ticks::MAX, progress)?;
+        let previous = |&(spot, drillings): &Node| {
+            let (from, way) = trees[drillings].parent(spot)?;
+            Some((from, drillings - usize::from(way == Way::Drilled)))
+        };
+        let nodes: Vec<_> = std::iter::successors(end, previous).collect();
         let (mut burns, mut slack) = (0_u64, 0_u32);
-        let leg = |spot: Spot| {
-            let (ticks, from) = (tree.time(spot), tree.parent(spot));
+        let leg = |(spot, drillings): Node| {
+            let (ticks, from) = (trees[drillings].time(spot), trees[drillings].parent(spot));
             let way = from.as_ref().map_or(Way::Walk, |(_, way)| way.clone());
             let (least, most) = self.effort(&way).turns;
             let time = from.as_ref().and(self.ticks(spot)).unwrap_or(0);
@@ -122,13 +134,13 @@ impl Traveller<'_> {
                 is_trapped: from.is_some() && self.is_trap(spot),
             }
         };
-        Ok(end.map(|_| Route { legs: spots.into_iter().rev().map(leg).collect() }))
+        Ok(end.map(|_| Route { legs: nodes.into_iter().rev().map(leg).collect() }))
     }
 
     /// Every hex that it can march to in so many turns, with the turns that each takes.
     pub fn reach(&self, within: u32, progress: &Progress) -> Result<Vec<(Spot, u32)>> {
-        let (tree, _) = self.search(&[], Ticks::from(within) * TURN, progress)?;
-        let mut reach: Vec<_> = tree.times().map(|(spot, ticks)| (spot, turns(ticks))).collect();
+        let (trees, _) = self.search(&[], Ticks::from(within) * TURN, progress)?;
+        let mut reach: Vec<_> = trees[0].times().map(|(spot, ticks)| (spot, turns(ticks))).collect();
         reach.sort_unstable();
         Ok(reach)
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Route, Traveller};
+use super::{Route, Traveller, drillings_left};
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::map::{Class, FULL_HP, Map, Object, Plane};
@@ -101,8 +101,14 @@ fn cellars(map: &Map, city: &Object) -> Vec<Spot> {
     Ward::of_city(map, &city.id).columns.into_iter().flat_map(floors).filter(is_held).collect()
 }
 
-/// Units that are alike: their kind, their HP, and where they stand.
-type Party<'a> = (&'a UnitKind, u8, Vec<Spot>);
+/// Units that are alike, and where they stand.
+struct Party<'a> {
+    kind: &'a UnitKind,
+    hp: u8,
+    /// How many times each may still drill.
+    drillings: u32,
+    starts: Vec<Spot>,
+}
 
 struct Attack<'a> {
     map: &'a Map,
@@ -124,19 +130,35 @@ impl<'a> Attack<'a> {
             .forces
             .iter()
             .filter_map(|it| Some((it, (map.layer_index(&it.layer).filter(may_start)?, it.at))));
+        let usable = |drillings: u32| if vector == Vector::Drill { drillings } else { 0 };
         let mut parties = BTreeMap::<_, Vec<_>>::new();
         for (unit, spot) in placed.clone().filter(|(it, _)| it.class == Class::Unit) {
             let kind = kinds.position(unit.kind.as_str()).filter(|kind| vector.suits(&kinds[*kind]));
-            kind.into_iter().for_each(|kind| parties.entry((kind, Reverse(unit.hp))).or_default().push(spot));
+            if let Some(kind) = kind {
+                parties
+                    .entry((kind, Reverse(unit.hp), usable(drillings_left(map, unit))))
+                    .or_default()
+                    .push(spot);
+            }
         }
         let is_supposed = parties.is_empty() && self.supposes;
         let kind = kinds.iter().position(|kind| vector.suits(kind)).filter(|_| is_supposed);
-        parties.extend(kind.map(|kind| ((kind, Reverse(FULL_HP)), placed.map(|(_, spot)| spot).collect())));
+        parties.extend(kind.map(|kind| {
+            (
+                (kind, Reverse(FULL_HP), usable(map.rules().siege.drill_uses)),
+                placed.map(|(_, spot)| spot).collect(),
+            )
+        }));
         (
             parties
                 .into_iter()
                 .filter(|it| !it.1.is_empty())
-                .map(|((kind, Reverse(hp)), spots)| (&kinds[kind], hp, spots))
+                .map(|((kind, Reverse(hp), drillings), starts)| Party {
+                    kind: &kinds[kind],
+                    hp,
+                    drillings,
+                    starts,
+                })
                 .collect(),
             is_supposed,
         )
@@ -149,13 +171,16 @@ impl<'a> Attack<'a> {
             _ if parties.is_empty() => "the attacker has no unit in place for it",
             Vector::Assault => "every way over land is blocked",
             Vector::Tunnel => "no free way leads there from a natural entrance",
-            Vector::Sapper | Vector::Drill => "every dig is barred or cancelled",
+            Vector::Sapper => "every dig is barred or cancelled",
+            Vector::Drill if parties.iter().all(|party| party.drillings == 0) => "the drill is spent",
+            Vector::Drill => "every drilling is barred or cancelled, or the drill is spent on the way",
             Vector::Shaft => "no free way leads there from a shaft",
             Vector::Breach => "no free way leads there from a breach",
         };
-        for (kind, hp, starts) in parties.into_iter().filter(|_| !goals.is_empty()) {
+        for Party { kind, hp, drillings, starts } in parties.into_iter().filter(|_| !goals.is_empty()) {
             let traveller = Traveller {
                 vector: Some(vector),
+                drillings,
                 ..Traveller::new(self.map, self.techs, kind, self.player, starts)
             };
             let mut route = traveller.route(goals, progress)?;
