@@ -138,6 +138,15 @@ impl Event {
         }
     }
 
+    /// Whether [`Event::apply`] does anything.
+    pub fn changes_map(&self) -> bool {
+        use Happening::*;
+        matches!(
+            self.happening,
+            FloorChanged { .. } | Painted { .. } | Placed { .. } | Removed { .. } | Hurt { .. } | Lost { .. }
+        )
+    }
+
     pub fn is_logged(&self) -> bool {
         !self.kind().is_empty()
     }

@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::outcome::Change;
 use super::{Target, Vector};
+use crate::error::Result;
 use crate::id::Id;
 use crate::map::{Class, Map};
-use crate::text::{counted, percent};
+use crate::rules::Effort;
+use crate::text::{counted, percent, ron_line};
 
 /// What a siege costs its victim.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,6 +127,12 @@ pub(crate) enum Expectation {
         of: Loss,
         count: usize,
     },
+    /// The run makes these changes and no other, and its work takes this effort.
+    Outcome {
+        #[serde(default)]
+        effort: Effort,
+        changes: Vec<Change>,
+    },
     Chance {
         at: Target,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -143,6 +152,27 @@ pub(crate) enum Expectation {
 impl Expectation {
     pub fn is_about_odds(&self) -> bool {
         matches!(self, Self::Chance { .. } | Self::Mean { .. })
+    }
+
+    /// The oldest format of plan that can hold this expectation.
+    pub(super) fn format(&self) -> u32 {
+        if matches!(self, Self::Outcome { .. }) { 3 } else { 2 }
+    }
+
+    /// The expectation as a plan's file holds it. Only an outcome takes more than one line.
+    pub(super) fn text(&self) -> Result<String> {
+        let Self::Outcome { effort, changes } = self else { return ron_line(self) };
+        let mut text = String::from("Outcome(");
+        if *effort != Effort::default() {
+            text += &format!("effort: {}, ", ron_line(effort)?);
+        }
+        text += "changes: [\n";
+        for change in changes {
+            for line in change.lines()? {
+                text += &format!("            {line}\n");
+            }
+        }
+        Ok(text + "        ])")
     }
 
     pub fn target_mut(&mut self) -> Option<&mut Target> {
@@ -178,6 +208,10 @@ impl Expectation {
             Self::Done { step } => format!("step {step} is done"),
             Self::Refused { step } => format!("step {step} is refused"),
             Self::Lost { of, count } => format!("{} lost", of.counted(*count)),
+            Self::Outcome { changes, .. } => {
+                let count = changes.iter().map(Change::hex_count).sum();
+                format!("the run makes the {} pinned, and no other", counted(count, "change", "changes"))
+            }
             Self::Chance { at, over, under } => {
                 format!("{at} falls in {} of runs", Bounds(*over, *under).describe(percent))
             }
@@ -211,6 +245,9 @@ impl Expectation {
             }
             Self::Done { step } | Self::Refused { step } if !(1..=steps).contains(step) => {
                 Err(("step", format!("the plan has {}", counted(steps, "step", "steps"))))
+            }
+            Self::Outcome { changes, .. } => {
+                field("changes", changes.iter().try_for_each(|change| change.check(map)))
             }
             Self::Chance { over, under, .. } => Bounds(*over, *under).check(1.0),
             Self::Mean { over, under, .. } => Bounds(*over, *under).check(f64::MAX),

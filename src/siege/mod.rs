@@ -6,6 +6,7 @@ mod engine;
 mod event;
 mod expectation;
 mod lab;
+mod outcome;
 mod plan;
 mod site;
 mod step;

@@ -10,10 +10,10 @@ use crate::file::{FileKind, Outputs};
 use crate::map::Map;
 use crate::rules::full_path;
 use crate::text::Key::{Field, Item};
-use crate::text::{self, Source, Syntax, ron_line, stored_path};
+use crate::text::{self, Source, Syntax, counted, ron_line, stored_path};
 
-/// Format 2 only added to format 1, which is still written where it will do.
-const FORMAT: u32 = 2;
+/// The newest format. Each only added to the one before, so a plan is written in the oldest that holds it.
+const FORMAT: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -123,6 +123,19 @@ impl Plan {
             dropped.extend((!stays).then(|| format!("the expectation “{}”", expectation.describe())));
             stays
         });
+        for expectation in &mut self.expect {
+            let Expectation::Outcome { changes, .. } = expectation else { continue };
+            let mut cut_off = 0;
+            for change in changes.iter_mut() {
+                let count = change.hex_count();
+                change.retarget(&stays);
+                cut_off += count - change.hex_count();
+            }
+            changes.retain(|change| change.hex_count() > 0);
+            if cut_off > 0 {
+                dropped.push(format!("{} of the pinned result", counted(cut_off, "change", "changes")));
+            }
+        }
         dropped
     }
 
@@ -155,9 +168,10 @@ impl Plan {
         ];
         let is_old =
             |step: &Step| matches!(step.verb, Verb::Fire | Verb::Collapse | Verb::CaveIn | Verb::Demolish);
-        let is_old = self.steps.iter().all(is_old) && self.expect.is_empty() && newer.iter().all(|it| !it.1);
+        let is_old = self.steps.iter().all(is_old) && newer.iter().all(|it| !it.1);
+        let format = self.expect.iter().map(Expectation::format).fold(if is_old { 1 } else { 2 }, u32::max);
         let first = [
-            ("format", true, if is_old { 1 } else { FORMAT }.to_string()),
+            ("format", true, format.to_string()),
             ("map", true, ron_line(&way)?),
             ("seed", true, self.seed.to_string()),
         ];
@@ -167,7 +181,7 @@ impl Plan {
             (
                 "expect",
                 !self.expect.is_empty(),
-                list(self.expect.iter().map(ron_line).collect::<Result<_>>()?),
+                list(self.expect.iter().map(Expectation::text).collect::<Result<_>>()?),
             ),
         ];
         let fields = first.into_iter().chain(newer).chain(last).filter(|(_, is_wanted, _)| *is_wanted);

@@ -10,6 +10,8 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map, Plane};
 use crate::progress::Progress;
+use crate::rules::Effort;
+use crate::siege::outcome::Outcome;
 use crate::siege::{Bounds, Expectation, Happening, Loss, Plan, Target, Timeline, Traveller, ways_in};
 use crate::survey;
 use crate::text::turns;
@@ -150,6 +152,12 @@ impl Court<'_> {
             Lost { of, count } => {
                 (self.timeline.toll().of(*of) == *count, of.counted(self.timeline.toll().of(*of)))
             }
+            Outcome { effort, changes } => {
+                match outcome(&self.timeline).first_difference(changes, *effort, map) {
+                    Some(difference) => (false, difference),
+                    None => (true, "it does".into()),
+                }
+            }
             Chance { at, over, under } => {
                 let chance = self.chance(at)?;
                 let actual = format!(
@@ -188,45 +196,39 @@ pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Ve
     plan.expect.iter().map(verdict).collect()
 }
 
-/// What the whole of one run does.
-pub(crate) fn pin_result(map: &Map, plan: &Plan) -> Vec<Expectation> {
-    /// The counts hold a larger result well enough.
-    const MOST_HEXES: usize = 60;
-    let timeline = Timeline::whole(map, plan);
-    let (after, toll) = (timeline.map(), timeline.toll());
-    let mut pins: Vec<_> = Loss::ALL.map(|of| Expectation::Lost { of, count: toll.of(of) }).into();
-    pins.extend((toll.breaches == 0).then_some(Expectation::NoBreach { at: None }));
-    pins.extend(plan.steps.iter().enumerate().filter(|(_, step)| !step.verb.is_attack()).map(
-        |(number, _)| {
-            let step = number + 1;
-            if timeline.refusal(number).is_some() {
-                Expectation::Refused { step }
-            } else {
-                Expectation::Done { step }
-            }
-        },
-    ));
-    let mut seen = BTreeSet::new();
-    let touched: Vec<_> =
-        timeline.events().iter().map(|event| event.at).filter(|at| seen.insert(*at)).collect();
-    let units = touched.iter().flat_map(|at| map.objects.at(*at)).filter(|it| it.class == Class::Unit);
-    pins.extend(units.take(MOST_HEXES).map(|before| {
-        match (before.id.clone(), after.named(Class::Unit, &before.id)) {
-            (unit, Err(_)) => Expectation::Dies { unit },
-            (unit, Ok(it)) if (it.at, &it.layer) == (before.at, &before.layer) => Expectation::Lives { unit },
-            (unit, Ok(it)) => Expectation::UnitAt { unit, at: Target::Hex(it.at), layer: it.layer.clone() },
+/// All that a run has changed, as far as its timeline has come.
+fn outcome(timeline: &Timeline) -> Outcome {
+    let mut effort = Effort::default();
+    let mut columns = Vec::new();
+    for event in timeline.past() {
+        effort += event.effort(timeline.start().rules()).unwrap_or_default();
+        if event.changes_map() {
+            columns.push(event.at);
         }
-    }));
-    let spots = touched.iter().flat_map(|at| (0..map.layers().len()).map(move |layer| (layer, *at)));
-    let states = spots.filter_map(|(layer, at)| {
-        let [was, is] = [map, after].map(|map| &map.hex(layer, at).content[Plane::State]);
-        (was != is).then(|| Expectation::State {
-            at: Target::Hex(at),
-            layer: map.layers()[layer].id().clone(),
-            is: is.clone(),
-        })
-    });
-    pins.extend(states.take(MOST_HEXES));
+    }
+    columns.sort_unstable();
+    columns.dedup();
+    Outcome::between(timeline.start(), timeline.map(), &columns, effort)
+}
+
+/// Expectations that hold for the plan's run, and of which one fails if the run ends in any other way.
+pub(crate) fn pin_result(map: &Map, plan: &Plan) -> Vec<Expectation> {
+    let timeline = Timeline::whole(map, plan);
+    let toll = timeline.toll();
+    let mut pins: Vec<_> = Loss::ALL.map(|of| Expectation::Lost { of, count: toll.of(of) }).into();
+    if toll.breaches == 0 {
+        pins.push(Expectation::NoBreach { at: None });
+    }
+    for (index, _) in plan.steps.iter().enumerate().filter(|(_, step)| !step.verb.is_attack()) {
+        let step = index + 1;
+        if timeline.refusal(index).is_some() {
+            pins.push(Expectation::Refused { step });
+        } else {
+            pins.push(Expectation::Done { step });
+        }
+    }
+    let Outcome { effort, changes } = outcome(&timeline);
+    pins.push(Expectation::Outcome { effort, changes });
     pins
 }
 

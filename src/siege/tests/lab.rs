@@ -144,7 +144,8 @@ fn what_is_pinned_holds_until_the_map_changes() {
     map.paint(1, [Coord::new(8, 4)], &Paint::put(Plane::State, "solid_rock"));
     let failures = failures(&map);
     assert!(
-        failures.contains(&"smith dies".into())
+        failures.contains(&"1 unit lost".into())
+            && failures.iter().any(|it| it.ends_with("pinned, and no other"))
             && failures.iter().any(|it| it.ends_with("columns lost on average")),
         "{failures:?}"
     );

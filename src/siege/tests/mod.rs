@@ -3,6 +3,7 @@
 mod actions;
 mod lab;
 mod movement;
+mod pins;
 mod properties;
 
 use super::*;
