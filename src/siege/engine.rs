@@ -1,15 +1,18 @@
 //! The one engine that plays a plan. It writes to the site and reports to a sink.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::event::{Cause, Event, Happening, Roll};
+use super::keeper::KeeperChange;
 use super::site::{Column, Site};
 use super::works::Work;
 use super::{MOST_SHOTS, Step, Verb};
 use crate::dice::Dice;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Class, Map, Object};
+use crate::map::{Class, Map, Object, Paint, Plane};
+use crate::rules::SURFACE;
 use crate::survey;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -65,10 +68,24 @@ pub(super) fn play(
             let collect: &mut dyn FnMut(Event) = &mut |event| events.push(event);
             let mut engine = Engine { site: &mut site, sink: collect, dice, rolls, step: number, beat };
             action(&mut engine);
-            (beat, shots) = (engine.beat, site.shots);
+            beat = engine.beat;
+            let repainted = repainted_columns(&mut site, &events);
+            shots = site.shots;
             for event in events {
                 event.apply(&mut map);
                 sink(event);
+            }
+            let mut site = Site::new(&map, techs);
+            for (at, before) in repainted {
+                let after = site.read(at);
+                if let Some(change) = KeeperChange::between(&site, &before, &after) {
+                    sink(Event {
+                        step: number,
+                        beat,
+                        at,
+                        happening: Happening::KeeperChanged(change.into()),
+                    });
+                }
             }
         };
         if step.verb.is_structural() {
@@ -87,6 +104,18 @@ pub(super) fn play(
             }
         }
     }
+}
+
+/// The columns in which `events` will paint a state or an owner, as they are beforehand.
+fn repainted_columns(site: &mut Site<'_>, events: &[Event]) -> BTreeMap<Coord, Column> {
+    let mut columns = BTreeMap::new();
+    for event in events {
+        if let Happening::Painted { paint: Paint::Put(Plane::State | Plane::Owner, _), .. } = event.happening
+        {
+            columns.entry(event.at).or_insert_with(|| site.read(event.at));
+        }
+    }
+    columns
 }
 
 /// The chance of each hit in turn that brings a column down, if none is critical. It ends in 0 if none does.
@@ -241,7 +270,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
             }
             (1, Some(floor)) => {
                 self.report(at, Happening::PartialCollapse { layer: self.site.floors[floor] });
-                self.destroy(at, floor, &self.site.map.rules().siege.rubble_state);
+                self.turn_to_rubble(at, floor);
             }
             _ => self.bring_down(at, cause),
         }
@@ -255,8 +284,18 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
             return Err("only a hollow hex can be demolished");
         }
         self.report(at, Happening::Demolition { layer: self.site.floors[floor] });
-        self.destroy(at, floor, &map.rules().siege.rubble_state);
+        self.turn_to_rubble(at, floor);
         Ok(())
+    }
+
+    fn turn_to_rubble(&mut self, at: Coord, floor: usize) {
+        let before = self.site.column(at);
+        self.destroy(at, floor, &self.site.map.rules().siege.rubble_state);
+        // In a mod whose rubble is not undermined, the column passes to the owner of a lower floor.
+        let after = self.site.column(at);
+        if let Some(change) = KeeperChange::between(self.site, &before, &after) {
+            self.report(at, Happening::KeeperChanged(change.into()));
+        }
     }
 
     fn set_state(&mut self, at: Coord, floor: usize, state: &Id) {
@@ -347,6 +386,12 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         }
         if let Some(breach) = self.breach(at).filter(|breach| Some(*breach) != old_breach) {
             self.report(at, Happening::Breach(breach));
+            let map = self.site.map;
+            for object in map.objects.at(at).iter().filter(|object| object.layer == SURFACE) {
+                if matches!(object.class, Class::City | Class::Building | Class::Unit) {
+                    self.report(at, Happening::Sunk { object: Arc::clone(object) });
+                }
+            }
         }
         (at, column)
     }

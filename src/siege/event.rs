@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::chance::{CascadeChance, HitChance};
+use super::keeper::KeeperChange;
 use crate::grid::Coord;
 use crate::map::{Map, Object, Paint, Plane};
 use crate::rules::{Effort, Rules};
@@ -91,7 +92,11 @@ pub(crate) enum Happening {
         rule: Cow<'static, str>,
     },
     Done(Arc<Deed>),
-    /// The rest are bookkeeping, which a log leaves out.
+    KeeperChanged(Arc<KeeperChange>),
+    /// The rest are bookkeeping, which a log leaves out. This one is an object that goes down with a breach, unhurt.
+    Sunk {
+        object: Arc<Object>,
+    },
     FloorChanged {
         layer: usize,
         state: usize,
@@ -189,6 +194,7 @@ impl Event {
             Happening::Lost { .. } => "lost",
             Happening::Refused { .. } => "refused",
             Happening::Done(_) => "done",
+            Happening::KeeperChanged(_) => "keeper",
             _ => "",
         }
     }
@@ -226,6 +232,7 @@ impl Event {
             Happening::Lost { object } => format!("{} is lost", object.title(rules)),
             Happening::Refused { rule } => format!("Nothing happens: {rule}"),
             Happening::Done(deed) => deed.text.clone(),
+            Happening::KeeperChanged(change) => change.describe(map),
             _ => String::new(),
         }
     }

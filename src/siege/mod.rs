@@ -5,6 +5,7 @@ mod chance;
 mod engine;
 mod event;
 mod expectation;
+mod keeper;
 mod lab;
 mod outcome;
 mod plan;

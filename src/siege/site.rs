@@ -53,6 +53,11 @@ pub(super) struct Column {
 }
 
 impl Column {
+    /// The owner of the highest undermined floor, who may be nobody. `None` where no floor is undermined.
+    pub fn keeper<'a>(&self, map: &'a Map) -> Option<&'a Id> {
+        Some(&map.kind(self.cells[self.undermined.iter().next()?]).content[Plane::Owner])
+    }
+
     /// The chance that this column, as it was just before it fell, pulls `next` down. `None` where the two are not
     /// structurally connected.
     pub fn pull_on(&self, next: &Self, base: f64) -> Option<CascadeChance> {
@@ -147,7 +152,12 @@ impl<'a> Site<'a> {
 
     /// `None` for a column with no undermined floor.
     pub fn hit_chance(&mut self, at: Coord) -> Option<HitChance> {
-        let Column { base, undermined, damage, keeper, foundation, .. } = self.column(at);
+        let column = self.column(at);
+        self.hit_chance_of(&column)
+    }
+
+    pub fn hit_chance_of(&self, column: &Column) -> Option<HitChance> {
+        let Column { base, undermined, damage, keeper, foundation, .. } = *column;
         let (top, factors) = (undermined.iter().next()?, &self.map.rules().siege.hollow_factors);
         let undermined_floors = undermined.0.count_ones() as usize;
         Some(HitChance {

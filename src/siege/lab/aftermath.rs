@@ -22,6 +22,8 @@ pub(crate) struct Finding {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Aftermath {
     pub lost: Vec<Finding>,
+    /// What stood on a hex of the surface when it was breached. It is unhurt.
+    pub sunk: Vec<Finding>,
     pub cut_off: Vec<Finding>,
     pub ways_in: Vec<Finding>,
     /// Of all its work together.
@@ -39,6 +41,19 @@ pub(super) fn cut_off(before: &Map, after: &Map) -> Vec<(usize, Vec<Coord>)> {
     (0..after.layers().len()).flat_map(of_layer).collect()
 }
 
+/// The extras that stand on a hex of the surface, such as a fortress.
+fn standing_extras(map: &Map, at: Coord) -> impl Iterator<Item = Finding> {
+    let layer = map.surface();
+    let extras = map.hex(layer, at).content[Plane::Extras].members();
+    extras.filter_map(|id| map.rules().extras.find(id)).filter(|extra| extra.stands).map(move |extra| {
+        Finding {
+            text: format!("{}, at {at} on {}", extra.name, map.layers()[layer].kind.name),
+            layer,
+            hexes: vec![at],
+        }
+    })
+}
+
 impl Aftermath {
     /// As far as the timeline has come.
     pub fn of(timeline: &Timeline) -> Self {
@@ -47,6 +62,8 @@ impl Aftermath {
         let (mut ore, mut breaches, mut changed) =
             (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new(), FxHashSet::default());
         let mut made = FxHashSet::default();
+        // A ravine that deepens takes the same things down again.
+        let (mut holes, mut sunk) = (FxHashSet::default(), FxHashSet::default());
         for event in timeline.past() {
             this.effort += event.effort(rules).unwrap_or_default();
             let finding = |object: &crate::map::Object| {
@@ -68,8 +85,14 @@ impl Aftermath {
                 {
                     this.ways_in.push(finding(object));
                 }
-                Happening::Breach(_) if !after.hex(after.surface(), event.at).water => {
-                    _ = breaches.insert(event.at)
+                Happening::Sunk { object } if sunk.insert((event.at, &object.kind, &object.id)) => {
+                    this.sunk.push(finding(object));
+                }
+                Happening::Breach(_) if holes.insert(event.at) => {
+                    this.sunk.extend(standing_extras(after, event.at));
+                    if !after.hex(after.surface(), event.at).water {
+                        breaches.insert(event.at);
+                    }
                 }
                 Happening::FloorChanged { layer, .. } if changed.insert((*layer, event.at)) => {
                     let [was, is] =
@@ -139,9 +162,10 @@ impl Aftermath {
     }
 
     /// Each with its heading, and its key in JSON.
-    pub fn parts(&self) -> [(&'static str, &'static str, &[Finding]); 3] {
+    pub fn parts(&self) -> [(&'static str, &'static str, &[Finding]); 4] {
         [
             ("Lost", "lost", &self.lost),
+            ("Sunk", "sunk", &self.sunk),
             ("Cut off", "cut_off", &self.cut_off),
             ("New ways in", "ways_in", &self.ways_in),
         ]

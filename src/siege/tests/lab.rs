@@ -36,18 +36,37 @@ fn the_aftermath_lists_what_is_lost_cut_off_and_opened() {
             .parts()
             .map(|(.., findings)| Vec::from_iter(findings.iter().map(|it| (it.text.clone(), it.hexes.len()))))
     };
-    let [lost, cut_off, ways_in] = texts("defence", &plan(r#"Demolish(at: (7, 4), layer: "l1")"#));
+    let [lost, _, cut_off, ways_in] = texts("defence", &plan(r#"Demolish(at: (7, 4), layer: "l1")"#));
     assert!(
         lost.len() == 1 && lost[0].0.contains("Iron") && cut_off.is_empty() && ways_in.is_empty(),
         "{lost:?}"
     );
-    let [lost, cut_off, _] = texts("shaft", &plan(r#"Demolish(at: (8, 4), layer: "l1")"#));
+    let [lost, _, cut_off, _] = texts("shaft", &plan(r#"Demolish(at: (8, 4), layer: "l1")"#));
     assert!(lost[0].0.starts_with("Mine Shaft"), "{lost:?}");
     assert_eq!(Vec::from_iter(cut_off.iter().map(|it| it.1)), [1, 1], "the two galleries of the mine");
     let [lost, ..] = texts("trap", &plan(r#"Demolish(at: (11, 4), layer: "l1")"#));
     assert_eq!(lost[1].0, "The descent of Greyhold, from L1 down");
     let [.., ways_in] = texts("offence", &Plan { rolls: Rolls::Never, ..plan("Collapse(at: (8, 4))") });
     assert_eq!(ways_in, [("A ravine of 1 hex at (8, 4) opens L1".into(), 1)]);
+}
+
+#[test]
+fn the_aftermath_lists_once_what_stood_on_a_hex_when_it_was_breached() {
+    let mut map = hall(&[1], 0);
+    map.paint(0, [AT], &Paint::put(Plane::Extras, "fortress"));
+    map.paint(0, [AT], &Paint::put(Plane::Extras, "road"));
+    map.objects.add(Object { id: "keep".into(), ..Object::new(Class::City, Id::NONE, "surface".into(), AT) });
+    for (id, kind, column) in
+        [("leaves_first", "scout", 20), ("leaves_later", "cannon", 20), ("comes", "worker", 19)]
+    {
+        place(&mut map, id, kind, "none", "surface", at(column, 20));
+    }
+    let steps = r#"March(to: (22, 20), layer: "surface", unit: "leaves_first"), Collapse(at: (20, 20)),
+        March(to: (22, 20), layer: "surface", unit: "leaves_later"), March(to: (20, 20), layer: "surface", unit: "comes")"#;
+    let timeline = Timeline::whole(&map, &plan(steps));
+    let sunk = Vec::from_iter(Aftermath::of(&timeline).sunk.into_iter().map(|it| it.text));
+    assert_eq!(sunk, ["Fortress", "Keep", "Cannon"].map(|name| format!("{name}, at (20, 20) on Surface")));
+    assert!(timeline.map().objects.iter().all(|object| object.hp == 100) && timeline.toll().units == 0);
 }
 
 #[test]

@@ -7,8 +7,9 @@ use crate::rules::Effort;
 use crate::ui::widgets::heading;
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
-    const NOTHING: [&str; 3] = [
+    const NOTHING: [&str; 4] = [
         "No unit, building, connection or ore is lost.",
+        "Nothing has sunk into a breach.",
         "Every cave that could be walked to still can.",
         "There is no new way below ground.",
     ];
@@ -21,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let work =
         (aftermath.effort != Effort::default()).then(|| format!(". The work takes {}", aftermath.effort));
     ui.label(format!("{}{}.", tab.siege.timeline().toll(), work.unwrap_or_default()));
-    ui.columns_const(|columns: &mut [Ui; 3]| {
+    ui.columns_const(|columns: &mut [Ui; 4]| {
         for ((ui, (title, _, findings)), nothing) in columns.iter_mut().zip(aftermath.parts()).zip(NOTHING) {
             heading(ui, title);
             if findings.is_empty() {

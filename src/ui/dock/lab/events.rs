@@ -36,7 +36,10 @@ impl Sieve {
             Self::Damage => event.is_damage() || matches!(event.happening, Happening::Breach(_)),
             Self::Losses => matches!(event.happening, Happening::Lost { .. } | Happening::Hurt { .. }),
             Self::Rolls => event.roll().is_some(),
-            Self::Work => matches!(event.happening, Happening::Done(_) | Happening::Refused { .. }),
+            Self::Work => matches!(
+                event.happening,
+                Happening::Done(_) | Happening::Refused { .. } | Happening::KeeperChanged(_)
+            ),
         }
     }
 }
@@ -120,7 +123,7 @@ impl EventLog {
                 let colour = match event.happening {
                     _ if event.beat > beat => colours.weak.gamma_multiply(0.7),
                     Happening::Fall { .. } | Happening::Breach(_) | Happening::Lost { .. } => colours.danger,
-                    Happening::Refused { .. } => colours.warning,
+                    Happening::Refused { .. } | Happening::KeeperChanged(_) => colours.warning,
                     _ if event.is_damage() => colours.warning,
                     _ if event.beat < beat && event.roll().is_some_and(|roll| !roll.success) => colours.weak,
                     _ => colours.text,

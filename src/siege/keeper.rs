@@ -1,0 +1,74 @@
+//! A column's keeper is the owner of its highest undermined floor, whose techs protect all of it. Work that opens,
+//! closes or takes a floor can hand the column to someone else, and the log then says what that costs.
+
+use super::site::{Column, Site, supposed_techs};
+use crate::id::Id;
+use crate::map::Map;
+use crate::text::percent;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct KeeperChange {
+    pub from: Id,
+    pub to: Id,
+    /// The floor by which the new keeper holds the column.
+    pub layer: usize,
+    /// The techs that stop protecting the column, and those that begin to.
+    pub lost: Vec<Id>,
+    pub gained: Vec<Id>,
+    /// The chance of a hit before, and after.
+    pub hit_chances: [f64; 2],
+}
+
+impl KeeperChange {
+    /// Compares a column before and after an action. One with no undermined floor has nothing to keep, and a first
+    /// claim that brings no protection takes nothing from anyone, so neither counts as a change.
+    pub(super) fn between(site: &Site<'_>, before: &Column, after: &Column) -> Option<Self> {
+        let (from, to) = (before.keeper(site.map)?, after.keeper(site.map)?);
+        if from == to {
+            return None;
+        }
+        let only_known_to = |player: &Id, other: &Id| -> Vec<Id> {
+            let [known, known_to_other] = [player, other].map(|id| supposed_techs(site.map, site.techs, id));
+            let techs = site.map.rules().techs.iter();
+            techs
+                .filter(|tech| tech.stops_cascade || tech.shoring.is_some() || tech.dampening.is_some())
+                .filter(|tech| known.contains(&tech.id) && !known_to_other.contains(&tech.id))
+                .map(|tech| tech.id.clone())
+                .collect()
+        };
+        let (lost, gained) = (only_known_to(from, to), only_known_to(to, from));
+        if from.is_none() && lost.is_empty() && gained.is_empty() {
+            return None;
+        }
+        let (old, new) = (site.hit_chance_of(before)?, site.hit_chance_of(after)?);
+        Some(Self {
+            from: from.clone(),
+            to: to.clone(),
+            layer: new.keeper_layer,
+            lost,
+            gained,
+            hit_chances: [old.chance(), new.chance()],
+        })
+    }
+
+    pub fn describe(&self, map: &Map) -> String {
+        let mut effects = Vec::new();
+        for (verb, techs) in [("loses", &self.lost), ("gains", &self.gained)] {
+            let names =
+                techs.iter().filter_map(|id| Some(map.rules().techs.find(id.as_str())?.name.as_str()));
+            if !techs.is_empty() {
+                effects.push(format!("{verb} {}", names.collect::<Vec<_>>().join(", ")));
+            }
+        }
+        let effects = if effects.is_empty() { "loses no tech".into() } else { effects.join(" and ") };
+        let [before, after] = self.hit_chances.map(percent);
+        let chance =
+            if before == after { format!("stays {after}") } else { format!("goes from {before} to {after}") };
+        format!(
+            "The keeper changes from {} to {}, on {}: the column {effects}; the chance of a hit {chance}",
+            map.owner_title(&self.from),
+            map.owner_title(&self.to),
+            map.layers()[self.layer].kind.name,
+        )
+    }
+}
