@@ -469,7 +469,9 @@ impl<'a> Work<'a> {
             .map_err(|_| format!("{} is not on the map", self.step.actor))?;
         let traveller = Traveller::of(map, self.techs, unit)?;
         let route = traveller.route(&goals, &Progress::default()).map_err(|error| error.cause)?;
-        let mut route = route.ok_or_else(|| traveller.why_not((self.layer, self.at)))?;
+        let Some(mut route) = route else {
+            return Err(traveller.why_not(&goals, &Progress::default()).unwrap_or_else(|error| error.cause));
+        };
         let halt = route.legs.iter().position(|leg| leg.heat >= u32::from(unit.hp) || leg.is_trapped);
         route.legs.truncate(halt.map_or(usize::MAX, |halt| halt + 1));
         let Some(end) = route.legs.last() else { return Ok(()) };

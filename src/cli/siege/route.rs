@@ -117,21 +117,16 @@ impl Options {
         let goal =
             map.require_layer(&Id::new(&self.layer)).and_then(|layer| Ok((layer, map.grid().check(to)?)));
         let goal = goal.map_err(Error::new)?;
-        let route = traveller.route(&[goal], &progress)?;
-        let lines = route.as_ref().map_or_else(
-            || vec![format!("No route: {}", traveller.why_not(goal))],
-            |route| {
-                let stretches = route.legs.chunk_by(|one, other| one.spot.0 == other.spot.0).map(|legs| {
-                    let hexes: Vec<_> = legs.iter().map(|leg| leg.spot.1.to_string()).collect();
-                    format!("  {}: {}", map.layers()[legs[0].spot.0].kind.name, hexes.join(" "))
-                });
-                [[vec![turns(route.turns())], route.remarks(map)].concat().join("; ")]
-                    .into_iter()
-                    .chain(stretches)
-                    .collect()
-            },
-        );
-        Ok((lines, json!({key: route_json(map, route.as_ref())})))
+        let Some(route) = traveller.route(&[goal], &progress)? else {
+            let cause = traveller.why_not(&[goal], &progress)?;
+            return Ok((vec![format!("No route: {cause}")], json!({key: null, "cause": cause})));
+        };
+        let mut lines = vec![[vec![turns(route.turns())], route.remarks(map)].concat().join("; ")];
+        for legs in route.legs.chunk_by(|one, other| one.spot.0 == other.spot.0) {
+            let hexes: Vec<_> = legs.iter().map(|leg| leg.spot.1.to_string()).collect();
+            lines.push(format!("  {}: {}", map.layers()[legs[0].spot.0].kind.name, hexes.join(" ")));
+        }
+        Ok((lines, json!({key: route_json(map, Some(&route))})))
     }
 
     fn answer(&self, map: &Map, plan: &Plan) -> Result<Answer> {

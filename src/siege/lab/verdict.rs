@@ -74,13 +74,12 @@ impl Court<'_> {
         let Ok(unit) = map.named(Class::Unit, unit) else { return Ok((false, self.whereabouts(unit))) };
         let layer = map.require_layer(layer)?;
         let goals: Vec<_> = to.hexes(map)?.iter().map(|at| (layer, *at)).collect();
-        let route = Traveller::of(map, &self.plan.techs, unit)?
-            .route(&goals, self.progress)
-            .map_err(|error| error.cause)?;
-        Ok((
-            route.is_some(),
-            route.map_or("there is no route".into(), |it| format!("a route of {}", turns(it.turns()))),
-        ))
+        let traveller = Traveller::of(map, &self.plan.techs, unit)?;
+        if let Some(route) = traveller.route(&goals, self.progress).map_err(|error| error.cause)? {
+            return Ok((true, format!("a route of {}", turns(route.turns()))));
+        }
+        let cause = traveller.why_not(&goals, self.progress).map_err(|error| error.cause)?;
+        Ok((false, format!("there is no route: {cause}")))
     }
 
     fn chance(&self, at: &Target) -> Result<Estimate, String> {

@@ -45,7 +45,7 @@ fn each_action_is_refused_with_its_rule_and_changes_nothing() {
         ("works", r#"Claim(at: (9, 4), layer: "l1", by: "raiders")"#, "an owner already"),
         ("works", r#"BuildShaft(at: (10, 4), layer: "l1")"#, "both ends must be passable"),
         ("works", r#"BuildBridge(at: (9, 4), layer: "l1")"#, "an underground river"),
-        ("works", r#"March(to: (7, 4), layer: "l1", unit: "mason")"#, "no route"),
+        ("works", r#"March(to: (7, 4), layer: "l1", unit: "mason")"#, "Rubble blocks the way at (8, 4)"),
         ("works", r#"March(to: (8, 4), layer: "l1", unit: "mason")"#, "cannot stand"),
         ("works", r#"March(to: (7, 3), layer: "surface", unit: "gun")"#, "blocks the hex"),
         ("sapper", r#"Dig(at: (9, 4), layer: "l1")"#, "Tunnel Sapper"),

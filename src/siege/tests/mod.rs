@@ -6,6 +6,7 @@ mod lab;
 mod movement;
 mod pins;
 mod properties;
+mod refusals;
 
 use super::*;
 use crate::grid::{Coord, Grid};

@@ -1,5 +1,6 @@
 //! Where one unit can go, with its own rights, and how long that takes.
 
+mod barriers;
 mod search;
 mod tree;
 mod ways_in;
@@ -230,11 +231,15 @@ impl<'a> Traveller<'a> {
         if may { Some(Way::Through(Arc::clone(connection))) } else { otherwise.filter(|_| is_free) }
     }
 
+    /// Whether it may use a way down from `layer` that belongs to the vector `by`. Only the surface is restricted.
+    fn may_leave_by(&self, layer: usize, by: Option<Vector>) -> bool {
+        layer != self.map.surface() || self.vector.is_none() || self.vector == by
+    }
+
     /// The quickest way between `upper` and the hex below it.
     fn way_between(&self, upper: Spot, goes_down: bool) -> Option<Way> {
         let (map, (layer, at), lower) = (self.map, upper, (upper.0 + 1, upper.1));
-        let is_allowed =
-            |by: Option<Vector>| layer != map.surface() || self.vector.is_none() || self.vector == by;
+        let is_allowed = |by: Option<Vector>| self.may_leave_by(layer, by);
         if map.hex(lower.0, at).void && self.is_open_breach(lower) && is_allowed(Some(Vector::Breach)) {
             return Some(Way::Breach);
         }
@@ -304,16 +309,5 @@ impl<'a> Traveller<'a> {
             };
             Some((spot, way, then))
         })
-    }
-
-    /// The rule that keeps it from `goal`.
-    pub fn why_not(&self, goal: Spot) -> String {
-        match self.blocker(goal) {
-            Some(it) => format!("{} blocks the hex", it.title(self.map.rules())),
-            None if self.ticks(goal).is_none() => {
-                format!("it cannot stand in {}", self.map.ground_name(goal.0, goal.1))
-            }
-            None => "there is no route that it may use".into(),
-        }
     }
 }

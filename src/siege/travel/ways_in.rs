@@ -177,6 +177,8 @@ impl<'a> Attack<'a> {
             Vector::Shaft => "no free way leads there from a shaft",
             Vector::Breach => "no free way leads there from a breach",
         };
+        // The first party that finds no route at all is asked what is in its way.
+        let mut stopped = None;
         for Party { kind, hp, drillings, starts } in parties.into_iter().filter(|_| !goals.is_empty()) {
             let traveller = Traveller {
                 vector: Some(vector),
@@ -184,6 +186,9 @@ impl<'a> Attack<'a> {
                 ..Traveller::new(self.map, self.techs, kind, self.player, starts)
             };
             let mut route = traveller.route(goals, progress)?;
+            if route.is_none() && stopped.is_none() {
+                stopped = Some(traveller.clone());
+            }
             if route.as_ref().is_some_and(|route| route.heat() >= hp.into()) {
                 route = Traveller { shuns_heat: true, ..traveller.clone() }.route(goals, progress)?;
                 why_not = "the heat would kill it";
@@ -193,7 +198,11 @@ impl<'a> Attack<'a> {
             found.extend(route.map(|route| (route, traveller)));
         }
         let Some((route, traveller)) = found.into_iter().min_by_key(|(route, _)| route.turns()) else {
-            return Ok(WayIn { vector, route: None, remarks: vec![why_not.into()] });
+            let mut remarks = vec![why_not.into()];
+            if let Some(traveller) = stopped {
+                remarks.extend(traveller.causes(goals, progress)?);
+            }
+            return Ok(WayIn { vector, route: None, remarks });
         };
         let from = route.legs.first().map(|leg| leg.spot.1).unwrap_or_default();
         let who =
