@@ -51,6 +51,7 @@ pub fn risk(side: u32) -> Option<impl Fn(bool) -> Option<f64>> {
     Some(move |at_once: bool| {
         let runs = if at_once { Risk::USUAL_RUNS } else { 1 };
         let chains = Risk::of(&map, &plan.techs, plan.seed, |_| runs, &Progress::default()).ok()?.chains;
+        let progress = Progress::default();
         let alone = |runner: &mut Runner<'_>, (at, _): &(_, f64)| {
             let steps = [Step::new(Verb::Collapse, Target::Hex(*at))];
             (0..Risk::USUAL_RUNS).map(|run| runner.run_steps(&steps, run).fallen.len()).sum::<usize>()
@@ -58,7 +59,8 @@ pub fn risk(side: u32) -> Option<impl Fn(bool) -> Option<f64>> {
         Some(match at_once {
             true => chains.iter().map(|(_, chain)| chain).sum(),
             false => {
-                chains.par_iter().map_init(|| Runner::new(&map, &plan), alone).sum::<usize>() as f64
+                chains.par_iter().map_init(|| Runner::new(&map, &plan, &progress), alone).sum::<usize>()
+                    as f64
                     / Risk::USUAL_RUNS as f64
             }
         })

@@ -9,9 +9,11 @@ use super::site::{Column, Site};
 use super::works::Work;
 use super::{MOST_SHOTS, Step, Verb};
 use crate::dice::Dice;
+use crate::error::Result;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Paint, Plane};
+use crate::progress::Progress;
 use crate::rules::SURFACE;
 use crate::survey;
 
@@ -42,36 +44,41 @@ pub(super) fn cascade_dice(run: Dice) -> Dice {
     run.with(Purpose::Cascade as u64)
 }
 
-/// `dice` are those of one run.
+/// Plays one run, whose `dice` are given. Once `progress` is cancelled it fails, with only some events reported.
 pub(super) fn play(
     site: &mut Site<'_>,
     steps: &[Step],
     dice: Dice,
     rolls: Rolls,
+    progress: &Progress,
     mut sink: impl FnMut(Event),
-) {
+) -> Result<()> {
     site.reset();
     let (start, techs) = (site.map, site.techs);
     if steps.iter().all(|step| step.verb.is_structural()) {
-        let mut engine = Engine { site, sink, dice, rolls, step: 0, beat: 0 };
-        return steps.iter().for_each(|step| {
+        let mut engine = Engine { site, sink, dice, rolls, progress, step: 0, beat: 0 };
+        for step in steps {
             engine.strike(step);
+            progress.go_on()?;
             engine.step += 1;
-        });
+        }
+        return Ok(());
     }
     // Work reads the whole map, so the events of each action are applied to a copy before the next.
     let (mut map, mut shots, mut beat): (Map, _, _) = (start.clone(), Default::default(), 0);
     for (number, step) in steps.iter().enumerate() {
-        let mut act = |action: &mut dyn FnMut(&mut Collecting<'_, '_, '_>)| {
+        let mut act = |action: &mut dyn FnMut(&mut Collecting<'_, '_, '_>)| -> Result<()> {
             let (mut site, mut events) = (Site::new(&map, techs), Vec::new());
             site.shots = std::mem::take(&mut shots);
             let collect: &mut dyn FnMut(Event) = &mut |event| events.push(event);
-            let mut engine = Engine { site: &mut site, sink: collect, dice, rolls, step: number, beat };
+            let mut engine =
+                Engine { site: &mut site, sink: collect, dice, rolls, progress, step: number, beat };
             action(&mut engine);
             beat = engine.beat;
             let repainted = repainted_columns(&mut site, &events);
             shots = site.shots;
             for event in events {
+                progress.go_on()?;
                 event.apply(&mut map);
                 sink(event);
             }
@@ -87,23 +94,25 @@ pub(super) fn play(
                     });
                 }
             }
+            progress.go_on()
         };
         if step.verb.is_structural() {
-            act(&mut |engine| engine.strike(step));
+            act(&mut |engine| engine.strike(step))?;
             continue;
         }
         // A unit goes to the nearest hex of a region, and any other work is done at each.
         let hexes = step.hexes(start);
         for &at in &hexes[..hexes.len().min(if step.verb == Verb::March { 1 } else { usize::MAX })] {
             let mut doomed = None;
-            act(&mut |engine| doomed = engine.work(step, at));
+            act(&mut |engine| doomed = engine.work(step, at))?;
             if let Some((layer, at)) = doomed {
                 act(&mut |engine| {
                     engine.attempt(at, |engine| engine.demolish(at, start.layers()[layer].id()))
-                });
+                })?;
             }
         }
     }
+    Ok(())
 }
 
 /// The columns in which `events` will paint a state or an owner, as they are beforehand.
@@ -122,7 +131,9 @@ fn repainted_columns(site: &mut Site<'_>, events: &[Event]) -> BTreeMap<Coord, C
 pub(super) fn hit_chances(site: &mut Site<'_>, at: Coord) -> Vec<f64> {
     /// A mod can give a state that cracks to itself.
     const MOST_HITS: usize = 8;
-    let mut engine = Engine { site, sink: drop, dice: Dice::new(0), rolls: Rolls::Never, step: 0, beat: 0 };
+    let progress = &Progress::default();
+    let mut engine =
+        Engine { site, sink: drop, dice: Dice::new(0), rolls: Rolls::Never, progress, step: 0, beat: 0 };
     let next = |hit| {
         let terms = engine.site.hit_chance(at)?;
         engine.worsen(at, terms.damage, Cause::Hit);
@@ -140,11 +151,17 @@ struct Engine<'a, 'map, Sink> {
     sink: Sink,
     dice: Dice,
     rolls: Rolls,
+    progress: &'a Progress,
     step: usize,
     beat: usize,
 }
 
 impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
+    /// Every long loop of the engine ends early on this, and [`play`] then fails.
+    fn is_cancelled(&self) -> bool {
+        self.progress.go_on().is_err()
+    }
+
     fn report(&mut self, at: Coord, happening: Happening) {
         (self.sink)(Event { step: self.step, beat: self.beat, at, happening });
     }
@@ -160,6 +177,9 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
     }
 
     fn attempt(&mut self, at: Coord, action: impl FnOnce(&mut Self) -> Result<(), &'static str>) {
+        if self.is_cancelled() {
+            return;
+        }
         self.beat += 1;
         if let Err(rule) = action(self) {
             self.report(at, Happening::Refused { rule: rule.into() });
@@ -169,7 +189,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
     /// Gives the hex that the work brings down, if it does.
     fn work(&mut self, step: &Step, at: Coord) -> Option<survey::Spot> {
         self.beat += 1;
-        let work = Work::perform(self.site.map, self.site.techs, step, at);
+        let work = Work::perform(self.site.map, self.site.techs, step, at, self.progress);
         let work = work.map_err(|rule| self.report(at, Happening::Refused { rule: rule.into() })).ok()?;
         work.happenings.into_iter().for_each(|(at, happening)| self.report(at, happening));
         work.demolishes
@@ -199,6 +219,9 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
     fn barrage(&mut self, step: &Step, area: &[Coord]) {
         let mut standing = area.to_vec();
         for round in 0..step.shots.max(1) {
+            if self.is_cancelled() {
+                return;
+            }
             if round > 0 && self.beat > MOST_BEATS {
                 return self.attempt(standing[0], |_| Err(TOO_LONG));
             }
@@ -238,6 +261,9 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
             };
             if self.beat > MOST_BEATS {
                 return Err(TOO_LONG);
+            }
+            if self.is_cancelled() {
+                break;
             }
             self.beat += usize::from(taken > earlier);
             let roll = self.roll(Purpose::Hit, [at.key(), taken], terms.chance());
@@ -353,6 +379,9 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
             let (beat, mut tested) = (self.beat, false);
             self.beat += 1;
             for (from, fallen) in std::mem::take(&mut front) {
+                if self.is_cancelled() {
+                    return;
+                }
                 for next in self.site.map.grid().neighbours(from) {
                     let base = self.site.map.rules().siege.cascade_chance;
                     let Some(terms) = fallen.pull_on(&self.site.column(next), base) else { continue };

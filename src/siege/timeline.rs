@@ -8,8 +8,10 @@ use super::engine::play;
 use super::site::Site;
 use super::{Event, Happening, Loss, Plan};
 use crate::dice::Dice;
+use crate::error::Result;
 use crate::grid::Coord;
 use crate::map::{Class, Map};
+use crate::progress::Progress;
 use crate::text::counted;
 
 #[derive(Clone)]
@@ -70,24 +72,51 @@ impl std::fmt::Display for Toll {
 }
 
 impl Timeline {
-    /// Plays the plan on a copy of `map`, and stands before its first beat.
+    /// A timeline in which nothing happens.
+    pub fn empty(map: &Map) -> Self {
+        Self::of_events(map, Vec::new())
+    }
+
+    /// Plays the plan on a copy of `map`, and stands after `beat`, or after the last if there are fewer. It fails
+    /// only when `progress` is cancelled.
+    pub fn play_to(map: &Map, plan: &Plan, beat: usize, progress: &Progress) -> Result<Self> {
+        let mut events = Vec::new();
+        let (mut site, dice) = (Site::new(map, &plan.techs), Dice::new(plan.seed).with(plan.run));
+        play(&mut site, &plan.steps, dice, plan.rolls, progress, |event| events.push(event))?;
+        let mut timeline = Self::of_events(map, events);
+        while timeline.beat < beat.min(timeline.last_beat()) {
+            progress.go_on()?;
+            // Events are applied in batches, each up to the end of a beat, so that a cancellation is noticed soon.
+            const BATCH: usize = 4096;
+            let later = timeline.events.get(timeline.past().len() + BATCH);
+            timeline.seek(later.map_or(beat, |event| event.beat.min(beat)));
+        }
+        Ok(timeline)
+    }
+
+    /// Plays the whole plan, and stands after its last beat. It fails only when `progress` is cancelled.
+    pub fn play(map: &Map, plan: &Plan, progress: &Progress) -> Result<Self> {
+        Self::play_to(map, plan, usize::MAX, progress)
+    }
+
+    /// Plays the plan and stands before its first beat, for a caller that cannot be cancelled.
     pub fn new(map: &Map, plan: &Plan) -> Self {
-        let (mut events, mut damage) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
-        let dice = Dice::new(plan.seed).with(plan.run);
-        play(&mut Site::new(map, &plan.techs), &plan.steps, dice, plan.rolls, |event| events.push(event));
+        Self::play_to(map, plan, 0, &Progress::default()).unwrap_or_else(|_| Self::empty(map))
+    }
+
+    /// Plays the plan and stands after its last beat, for a caller that cannot be cancelled.
+    pub fn whole(map: &Map, plan: &Plan) -> Self {
+        Self::play(map, plan, &Progress::default()).unwrap_or_else(|_| Self::empty(map))
+    }
+
+    fn of_events(map: &Map, events: Vec<Event>) -> Self {
+        let mut damage = FxHashMap::<_, Vec<_>>::default();
         let log = (0..events.len()).filter(|event| events[*event].is_logged()).collect();
         for (place, event) in events.iter().enumerate().filter(|(_, event)| event.is_damage()) {
             damage.entry(event.at).or_default().push(place);
         }
         let (events, damage) = (events.into(), damage.into());
         Self { start: map.clone(), events, log, damage, beat: 0, toll: Toll::default(), current: map.clone() }
-    }
-
-    /// The same, after its last beat.
-    pub fn whole(map: &Map, plan: &Plan) -> Self {
-        let mut timeline = Self::new(map, plan);
-        timeline.seek(usize::MAX);
-        timeline
     }
 
     /// The events that damage a column, past and to come, by their place.

@@ -36,6 +36,7 @@ pub(super) struct Work<'a> {
     map: &'a Map,
     techs: &'a TechOverrides,
     step: &'a Step,
+    progress: &'a Progress,
     layer: usize,
     at: Coord,
     /// How many of the units that could do it have been refused, and whether there is another.
@@ -52,6 +53,7 @@ impl<'a> Work<'a> {
         techs: &'a TechOverrides,
         step: &'a Step,
         at: Coord,
+        progress: &'a Progress,
     ) -> Result<Self, Refusal> {
         let layer =
             map.require_layer(&if step.layer.is_none() { SURFACE.into() } else { step.layer.clone() })?;
@@ -59,8 +61,18 @@ impl<'a> Work<'a> {
         // Where the step names no unit, any that the rules allow will do.
         for passed_over in 0..MOST_WORKERS_TRIED {
             let (found_worker, happenings, demolishes) = Default::default();
-            let mut work =
-                Self { map, techs, step, layer, at, passed_over, found_worker, happenings, demolishes };
+            let mut work = Self {
+                map,
+                techs,
+                step,
+                progress,
+                layer,
+                at,
+                passed_over,
+                found_worker,
+                happenings,
+                demolishes,
+            };
             let Err(refusal) = work.act() else { return Ok(work) };
             first_refusal.get_or_insert(refusal);
             if !work.found_worker.get() {
@@ -467,10 +479,10 @@ impl<'a> Work<'a> {
         let unit = map
             .named(Class::Unit, &self.step.actor)
             .map_err(|_| format!("{} is not on the map", self.step.actor))?;
-        let traveller = Traveller::of(map, self.techs, unit)?;
-        let route = traveller.route(&goals, &Progress::default()).map_err(|error| error.cause)?;
+        let traveller = Traveller::of(map, self.techs, unit)?.within_a_run();
+        let route = traveller.route(&goals, self.progress).map_err(|error| error.cause)?;
         let Some(mut route) = route else {
-            return Err(traveller.why_not(&goals, &Progress::default()).unwrap_or_else(|error| error.cause));
+            return Err(traveller.why_not(&goals, self.progress).unwrap_or_else(|error| error.cause));
         };
         let halt = route.legs.iter().position(|leg| leg.heat >= u32::from(unit.hp) || leg.is_trapped);
         route.legs.truncate(halt.map_or(usize::MAX, |halt| halt + 1));

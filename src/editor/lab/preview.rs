@@ -39,7 +39,7 @@ impl SiegePreview {
                 ..Step::new(Verb::Fire, Target::Hex(Coord::default()))
             },
             aims: true,
-            timeline: Timeline::new(map, &plan),
+            timeline: Timeline::empty(map),
             source: (map.clone(), plan),
             job: None,
             awaited_step: None,
@@ -58,7 +58,7 @@ impl SiegePreview {
 
     /// It shows the map unharmed, until something changes.
     pub(in crate::editor) fn stop(&mut self) {
-        (self.job, self.timeline) = (None, Timeline::new(&self.source.0, &Plan::default()));
+        (self.job, self.timeline) = (None, Timeline::empty(&self.source.0));
     }
 
     pub fn is_playing(&self) -> bool {
@@ -165,17 +165,13 @@ impl SiegePreview {
         let at_end =
             (is_retold || self.timeline.beat() == self.timeline.last_beat()) && self.awaited_step.is_none();
         let beat = if at_end { usize::MAX } else { self.timeline.beat() };
-        self.job = Some(Job::start(wake, move |_| {
-            let mut timeline = Timeline::new(&map, &plan);
-            timeline.seek(beat);
-            Ok(timeline)
-        }));
+        self.job = Some(Job::start(wake, move |progress| Timeline::play_to(&map, &plan, beat, progress)));
     }
 
     fn collect(&mut self) {
         if let Some(result) = self.job.as_ref().and_then(Job::finish) {
             self.job = None;
-            self.timeline = result.unwrap_or_else(|_| Timeline::new(&self.source.0, &Plan::default()));
+            self.timeline = result.unwrap_or_else(|_| Timeline::empty(&self.source.0));
         }
     }
 }
@@ -195,4 +191,45 @@ pub(crate) fn suppose_tech(document: &mut Document, players: &[Id], tech: &Id, k
             }
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::grid::Grid;
+    use crate::map::Object;
+    use crate::rules::Rules;
+
+    #[test]
+    fn stopping_a_long_siege_ends_its_thread() {
+        // Each march searches a million hexes, so the whole plan would take hours.
+        let grid = Grid::new(1024, 1024, Default::default(), Default::default()).unwrap();
+        let mut map = Map::new(grid, &Rules::built_in());
+        let scout = Object::new(Class::Unit, "scout".into(), "surface".into(), Coord::default());
+        map.objects.add(Object { id: "scout".into(), ..scout });
+        let march = |side| Step {
+            actor: "scout".into(),
+            ..Step::on(Verb::March, &"surface".into(), Coord::new(side, side))
+        };
+        let steps = (0..50_000).flat_map(|_| [march(1023), march(0)]).collect();
+
+        let mut editor = crate::editor::Editor::new(Rules::built_in(), None, Arc::new(|| ()));
+        editor.new_map(grid);
+        let document = &mut editor.tab_mut().document;
+        document.apply("March", map.clone(), Plan::default().with_steps(steps));
+
+        // The job's thread holds a copy of `wake`, and so of `sender`, until it ends.
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let wake: Wake = Arc::new(move || _ = sender.send(()));
+        let mut preview = SiegePreview::new(&map);
+        preview.follow(document, &wake);
+        drop(wake);
+        assert!(preview.is_running());
+        preview.stop();
+        let mut messages =
+            std::iter::repeat_with(|| receiver.recv_timeout(std::time::Duration::from_secs(300)));
+        assert_eq!(messages.find_map(Result::err), Some(std::sync::mpsc::RecvTimeoutError::Disconnected));
+    }
 }

@@ -93,7 +93,7 @@ pub(crate) fn save(
     progress: &Progress,
     outputs: &mut Outputs,
 ) -> Result<()> {
-    let (mut timeline, mut art) = (Timeline::new(map, plan), Art::new(map));
+    let (mut timeline, mut art) = (Timeline::play_to(map, plan, 0, progress)?, Art::new(map));
     let closeup =
         Closeup::around(map, timeline.events().iter().map(|event| event.at), side.min(LONGEST_SIDE));
     let last = timeline.last_beat();

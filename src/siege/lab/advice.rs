@@ -162,7 +162,7 @@ impl Study<'_> {
                 let (map, plan) = measure
                     .taken(self.map, self.plan, &self.ward.owner)
                     .filter(|_| self.progress.go_on().is_ok())?;
-                let mut runner = Runner::new(&map, &plan);
+                let mut runner = Runner::new(&map, &plan, self.progress);
                 let losses: i64 = CHOOSING.map(|run| self.losses(&mut runner, run, &measure)).sum();
                 Some((losses + (given_up * CHOOSING.end as f64).round() as i64, *at))
             };
@@ -179,7 +179,8 @@ impl Study<'_> {
     /// `None` unless its gain is more than twice its standard error.
     fn checked(&self, measure: Measure) -> Result<Option<Advice>> {
         let Some((map, plan)) = measure.taken(self.map, self.plan, &self.ward.owner) else { return Ok(None) };
-        let start = || [Runner::new(self.map, self.plan), Runner::new(&map, &plan)];
+        let start =
+            || [Runner::new(self.map, self.plan, self.progress), Runner::new(&map, &plan, self.progress)];
         let add = |[before, after]: &mut [Runner<'_>; 2], sum: &mut Estimate, run| {
             sum.add(self.losses(before, run, &measure) - self.losses(after, run, &measure));
         };
@@ -206,7 +207,7 @@ pub(crate) fn advice(map: &Map, plan: &Plan, ward: &Ward, progress: &Progress) -
     }
     let (plan, first_attack) = (&plan.for_odds(), plan.steps.iter().position(|step| step.verb.is_attack()));
     let (preparations, attack) = plan.steps.split_at(first_attack.unwrap_or(0));
-    let prepared = Timeline::whole(map, &plan.with_steps(preparations.to_vec()));
+    let prepared = Timeline::play(map, &plan.with_steps(preparations.to_vec()), progress)?;
     let (map, attack) =
         (prepared.map(), Vec::from_iter(attack.iter().filter(|step| step.verb.is_structural()).cloned()));
     let aimed_at: FxHashSet<_> =
@@ -219,7 +220,7 @@ pub(crate) fn advice(map: &Map, plan: &Plan, ward: &Ward, progress: &Progress) -
         threats = columns.into_iter().map(|at| vec![Step::new(Verb::Collapse, Target::Hex(at))]).collect();
     }
     let study = Study { map, plan, ward, threats, progress };
-    let start = || Runner::new(map, plan);
+    let start = || Runner::new(map, plan, progress);
     let before = over_runs(
         CHOOSING,
         progress,

@@ -30,27 +30,29 @@ pub(super) struct Opened {
 }
 
 impl Opened {
-    pub fn new(map: &Map, plan: &Plan) -> Self {
+    pub fn new(map: &Map, plan: &Plan, progress: &Progress) -> Result<Self> {
         let (opening, rest) =
             plan.steps.split_at(plan.steps.iter().take_while(|it| !it.verb.is_attack()).count());
         let mut opened =
             Self { map: map.clone(), rest: plan.with_steps(rest.to_vec()), toll: Toll::default() };
-        play(&mut Site::new(map, &plan.techs), opening, Dice::new(0), plan.rolls, |event| {
+        play(&mut Site::new(map, &plan.techs), opening, Dice::new(0), plan.rolls, progress, |event| {
             opened.toll.count(&event);
             event.apply(&mut opened.map);
-        });
-        opened
+        })?;
+        Ok(opened)
     }
 
-    pub fn runner(&self) -> Runner<'_> {
-        Runner { opening: self.toll, ..Runner::new(&self.map, &self.rest) }
+    pub fn runner<'a>(&'a self, progress: &'a Progress) -> Runner<'a> {
+        Runner { opening: self.toll, ..Runner::new(&self.map, &self.rest, progress) }
     }
 }
 
-/// Plays runs on one map, and keeps what the last one cost.
+/// Plays runs on one map, and keeps what the last one cost. Once its `progress` is cancelled a run ends early, so whoever
+/// counts the runs asks that afterwards, as [`over_runs`] does.
 pub(crate) struct Runner<'a> {
     site: Site<'a>,
     plan: &'a Plan,
+    progress: &'a Progress,
     /// What was lost before the plan's steps.
     opening: Toll,
     pub fallen: Vec<Coord>,
@@ -58,9 +60,9 @@ pub(crate) struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(map: &'a Map, plan: &'a Plan) -> Self {
+    pub fn new(map: &'a Map, plan: &'a Plan, progress: &'a Progress) -> Self {
         let (opening, fallen, toll) = Default::default();
-        Self { site: Site::new(map, &plan.techs), plan, opening, fallen, toll }
+        Self { site: Site::new(map, &plan.techs), plan, progress, opening, fallen, toll }
     }
 
     pub fn run(&mut self, run: u64) -> &Self {
@@ -71,7 +73,8 @@ impl<'a> Runner<'a> {
     pub fn run_steps(&mut self, steps: &[Step], run: u64) -> &Self {
         self.fallen.clear();
         self.toll = self.opening;
-        play(&mut self.site, steps, Dice::new(self.plan.seed).with(run), self.plan.rolls, |event| {
+        let dice = Dice::new(self.plan.seed).with(run);
+        let _cancelled = play(&mut self.site, steps, dice, self.plan.rolls, self.progress, |event| {
             self.toll.count(&event);
             self.fallen.extend(matches!(event.happening, Happening::Fall { .. }).then_some(event.at));
         });
@@ -92,13 +95,14 @@ pub(super) fn over_runs<State, T: Default + Send>(
     let share = |share: u64| {
         let (mut state, mut sum) = (start(), T::default());
         let [first, end] = [share, share + 1].map(|share| runs.start + count * share / shares);
-        // Often enough to be cancelled, and seldom enough that the threads do not queue for the counter.
+        // Often enough to show progress, and seldom enough that the threads do not queue for the counter.
         let stride = (count / 256).clamp(1, 256);
         for run in first..end {
             if run % stride == 0 {
                 progress.reach(done.fetch_add(stride as usize, Ordering::Relaxed), count as usize)?;
             }
             add(&mut state, &mut sum, run);
+            progress.go_on()?;
         }
         Ok(sum)
     };
@@ -290,9 +294,10 @@ impl Contrast {
         runs: Range<u64>,
         progress: &Progress,
     ) -> Result<Self> {
-        let before = before.map(|(map, plan)| Opened::new(map, &plan.with_dice_of(after.1)));
-        let after = Opened::new(after.0, after.1);
-        let start = || (before.as_ref().map(Opened::runner), after.runner());
+        let before =
+            before.map(|(map, plan)| Opened::new(map, &plan.with_dice_of(after.1), progress)).transpose()?;
+        let after = Opened::new(after.0, after.1, progress)?;
+        let start = || (before.as_ref().map(|before| before.runner(progress)), after.runner(progress));
         let add = |(before, after): &mut (Option<Runner<'_>>, Runner<'_>), sum: &mut Self, run| {
             sum.after.add(after.run(run), run);
             if let Some(before) = before {

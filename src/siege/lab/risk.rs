@@ -45,10 +45,11 @@ struct Scratch {
 }
 
 impl Graph {
-    fn new(map: &Map, techs: &TechOverrides, columns: Vec<Coord>) -> Self {
+    fn new(map: &Map, techs: &TechOverrides, columns: Vec<Coord>, progress: &Progress) -> Result<Self> {
         let (mut site, base) = (Site::new(map, techs), map.rules().siege.cascade_chance);
         let (mut ends, mut links, mut chances) = (Vec::new(), Vec::new(), vec![0.0]);
         for (number, &at) in columns.iter().enumerate() {
+            progress.go_on()?;
             // A later neighbour is within two rows, unless it is across the seam.
             let (column, near) =
                 (site.read(at), &columns[..columns.len().min(number + 2 * map.grid().width() as usize + 1)]);
@@ -65,7 +66,7 @@ impl Graph {
             }
             ends.push(links.len() as u32);
         }
-        Self { columns, ends, links, chances }
+        Ok(Self { columns, ends, links, chances })
     }
 
     /// Adds to each column's total the weight of all that falls with it in one run.
@@ -158,7 +159,7 @@ impl Risk {
         runs: impl Fn(usize) -> u64,
         progress: &Progress,
     ) -> Result<Self> {
-        let graph = Graph::new(map, techs, Ward::undermined(map));
+        let graph = Graph::new(map, techs, Ward::undermined(map), progress)?;
         let runs = runs(graph.columns.len());
         let chains = graph.chains(|_| true, seed, runs, progress)?;
         Ok(Self { runs, chains: graph.columns.into_iter().zip(chains).collect() })
@@ -221,7 +222,7 @@ pub(crate) fn weaknesses(
     let mut found = Vec::new();
     for (city, ward) in Ward::of_cities(map) {
         let (graph, mut site) =
-            (Graph::new(map, techs, ward.with_surroundings(map, REACH)), Site::new(map, techs));
+            (Graph::new(map, techs, ward.with_surroundings(map, REACH), progress)?, Site::new(map, techs));
         let chains = graph.chains(|at| ward.holds(at), seed, runs, progress)?;
         let targets = graph.columns.into_iter().zip(chains).filter(|(_, columns)| *columns > 0.0).map(
             |(at, columns)| {

@@ -88,8 +88,8 @@ impl Court<'_> {
         let add = |runner: &mut Runner<'_>, sum: &mut Estimate, run| {
             sum.add(runner.run(run).fallen.iter().any(|at| hexes.contains(at)).into())
         };
-        let opened = Opened::new(map, &plan);
-        over_runs(0..plan.runs, self.progress, || opened.runner(), add, Estimate::merge)
+        let opened = Opened::new(map, &plan, self.progress).map_err(|error| error.cause)?;
+        over_runs(0..plan.runs, self.progress, || opened.runner(self.progress), add, Estimate::merge)
             .map_err(|error| error.cause)
     }
 
@@ -180,8 +180,13 @@ impl Court<'_> {
 
 /// One for each of the plan's expectations. One that names what the map no longer has fails.
 pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Vec<Verdict>> {
-    let mut court =
-        Court { plan, timeline: Timeline::whole(map, plan), odds: None, ways: BTreeMap::new(), progress };
+    let mut court = Court {
+        plan,
+        timeline: Timeline::play(map, plan, progress)?,
+        odds: None,
+        ways: BTreeMap::new(),
+        progress,
+    };
     let verdict = |expectation: &Expectation| {
         let (holds, actual) = court.judge(expectation).unwrap_or_else(|cause| (false, cause));
         progress.go_on()?;

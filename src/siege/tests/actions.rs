@@ -260,10 +260,11 @@ fn a_run_stops_firing_at_its_limit() {
     let barrage = plan(r#"Barrage(at: (20, 20), radius: 10, weapon: "catapult", shots: 10000)"#);
     let (map, mut shots, mut last) = (hall(&[1], 10), 0, None);
     let (mut site, dice) = (site::Site::new(&map, &barrage.techs), crate::dice::Dice::new(1));
-    engine::play(&mut site, &barrage.steps, dice, Rolls::Never, |event| {
+    engine::play(&mut site, &barrage.steps, dice, Rolls::Never, &Progress::default(), |event| {
         shots += usize::from(matches!(event.happening, Happening::Shot { .. }));
         last = Some(event.happening);
-    });
+    })
+    .unwrap();
     assert_eq!(shots, 2_000_000);
     assert!(matches!(last, Some(Happening::Refused { rule }) if rule.contains("2,000,000")));
 }

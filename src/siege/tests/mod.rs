@@ -1,6 +1,7 @@
 //! What the collapse cases in `tests/` leave out: objects, breaches, beats, keys and the plan's file.
 
 mod actions;
+mod cancelling;
 mod keepers;
 mod lab;
 mod movement;

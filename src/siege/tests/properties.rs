@@ -142,8 +142,9 @@ fn the_odds_agree_with_the_event_log_run_for_run() {
     for (seed, work) in (0..6).zip(["", r#", Trap(at: (3, 3), layer: "l1")"#].into_iter().cycle()) {
         let (map, base) = jumble(seed, 9, 9);
         let plan = Plan { runs: 60, ..base.with_steps(plan(&format!("{MIXED}{work}")).steps) };
+        let progress = Progress::default();
         let (odds, mut runner) =
-            (Odds::of(&map, &plan, &Progress::default()).unwrap(), Runner::new(&map, &plan));
+            (Odds::of(&map, &plan, &progress).unwrap(), Runner::new(&map, &plan, &progress));
         let logs: Vec<_> =
             (0..plan.runs).map(|run| Timeline::whole(&map, &Plan { run, ..plan.clone() })).collect();
         for (run, log) in (0..).zip(&logs) {

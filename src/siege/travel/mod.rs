@@ -92,6 +92,8 @@ pub(crate) struct Traveller<'a> {
     shuns_heat: bool,
     /// How many times it may drill on its way.
     drillings: u32,
+    /// Whether its search is the whole of a job, and so says how far that has come.
+    reports_progress: bool,
     /// By cell, what entering it costs in moves if it is passable. Each is worked out when it is first met.
     move_costs: Vec<OnceLock<Option<f64>>>,
 }
@@ -121,8 +123,14 @@ impl<'a> Traveller<'a> {
             vector: None,
             shuns_heat: false,
             drillings: 0,
+            reports_progress: true,
             move_costs,
         }
+    }
+
+    /// A march in a run can be cancelled, but leaves the job's fraction to the count of runs.
+    pub(super) fn within_a_run(self) -> Self {
+        Self { reports_progress: false, ..self }
     }
 
     /// The hostile unit or wall on a hex.

@@ -91,7 +91,11 @@ impl Traveller<'_> {
             } else if now > tree.time(spot) {
                 continue;
             }
-            progress.reach(tree.len(), self.map.grid().area() * self.map.layers().len())?;
+            if self.reports_progress {
+                progress.reach(tree.len(), self.map.grid().area() * self.map.layers().len())?;
+            } else {
+                progress.go_on()?;
+            }
             let has_walked = matches!(tree.parent(spot), Some((_, Way::Walk)));
             moves.extend(self.moves(spot, now, has_walked, |next| tree.time(next) > now));
             for (next, way, then) in moves.drain(..) {
