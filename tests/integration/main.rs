@@ -21,6 +21,7 @@ mod mods;
 mod ordinary;
 mod outputs;
 mod pictures;
+mod replay;
 mod setup;
 mod support;
 mod tiled;
