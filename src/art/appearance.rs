@@ -40,7 +40,7 @@ pub(super) struct Appearance {
 }
 
 impl Appearance {
-    pub fn of(hex: &HexKind, layer: &Layer, map: &Map, viewer: Option<&Id>) -> Self {
+    pub fn of(hex: &HexKind, has_city: bool, layer: &Layer, map: &Map, viewer: Option<&Id>) -> Self {
         let rules = map.rules();
         let unknown =
             Look { pictures: vec!["unknown".into()], colour: Some(UNKNOWN_COLOUR), ..Look::default() };
@@ -66,6 +66,10 @@ impl Appearance {
         let ore = resource.first().and_then(|look| look.colour);
         let (covers, mut extras): (Vec<_>, Vec<_>) =
             looks(Plane::Extras).into_iter().partition(|look| look.shape == Shape::Cover);
+        if has_city {
+            let implied = rules.extras.iter().filter(|extra| extra.in_cities && !hex.has_extra(&extra.id));
+            extras.extend(implied.map(|extra| &extra.look));
+        }
         extras.sort_by_key(|look| look.shape.height());
         let (paving, damage): (Vec<_>, Vec<_>) =
             state.into_iter().partition(|look| look.colour.is_some() || rock);

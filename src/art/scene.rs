@@ -13,8 +13,8 @@ use crate::colour::Colour;
 use crate::dice::Dice;
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
-use crate::map::{Cell, Class, Map, Object};
-use crate::rules::{Rules, Users};
+use crate::map::{Cell, Class, Map, Object, Plane};
+use crate::rules::{Realm, Rules, Users};
 
 const SEA_ABOVE: Colour = Colour([0x4a, 0x94, 0xd8]);
 const LAND_ABOVE: Colour = Colour([0xe8, 0xdc, 0xc0]);
@@ -56,6 +56,8 @@ pub(crate) struct Scene<'a> {
     pub dressing: Dressing<'a>,
     /// By cell. A stroke looks at few kinds of hex, so each is worked out when it is first met.
     appearances: Vec<OnceLock<Box<Appearance>>>,
+    /// The same, for hexes of the surface that have a city, and so its road.
+    city_appearances: Vec<OnceLock<Box<Appearance>>>,
     /// The layers that show through.
     surface: Option<usize>,
     above: Option<usize>,
@@ -70,11 +72,13 @@ pub(super) struct Pile<'a> {
     rules: &'a Rules,
     pub stack: Stack,
     dice: Dice,
+    /// Whether the pictures that come next lie at the bottom of a breach.
+    is_sunken: bool,
 }
 
 impl<'a> Pile<'a> {
     pub fn new(art: &'a mut Art, rules: &'a Rules, at: Coord) -> Self {
-        Self { art, rules, stack: Stack::default(), dice: Dice::new(at.key()) }
+        Self { art, rules, stack: Stack::default(), dice: Dice::new(at.key()), is_sunken: false }
     }
 
     fn contour(&mut self, contour: Contour, mask: Mask, tint: Colour) {
@@ -88,7 +92,10 @@ impl<'a> Pile<'a> {
     }
 
     fn picture(&mut self, picture: Picture, tint: Colour) {
-        self.stack.push(self.art.slot(Tile::Picture(picture, self.dice.below(picture.variants))), tint);
+        let variant = self.dice.below(picture.variants);
+        let tile =
+            if self.is_sunken { Tile::Sunken(picture, variant) } else { Tile::Picture(picture, variant) };
+        self.stack.push(self.art.slot(tile), tint);
     }
 
     pub fn named(&mut self, name: &str, tint: Colour) {
@@ -127,6 +134,7 @@ impl<'a> Scene<'a> {
             layer,
             dressing: Dressing::default(),
             appearances: map.kinds().iter().map(|_| OnceLock::new()).collect(),
+            city_appearances: map.kinds().iter().map(|_| OnceLock::new()).collect(),
             surface: (through.surface && cave(&layer)).then(|| map.surface()),
             above: layer.checked_sub(1).filter(|above| through.above && cave(above)),
             below: Some(layer + 1).filter(|below| through.below && cave(below)),
@@ -155,10 +163,18 @@ impl<'a> Scene<'a> {
     }
 
     fn appearance(&self, layer: usize, at: Coord) -> &Appearance {
-        let (map, cell) = (self.map, self.cell(layer, at));
-        let work_out =
-            || Box::new(Appearance::of(map.kind(cell), &map.layers()[self.layer], map, self.dressing.viewer));
-        self.appearances[cell.index()].get_or_init(work_out)
+        let kind = &self.map.layers()[layer].kind;
+        let has_city = kind.realm == Realm::Surface
+            && self.map.objects.at(at).iter().any(|it| it.class == Class::City && it.layer == kind.id);
+        self.appearance_of(self.cell(layer, at), has_city)
+    }
+
+    fn appearance_of(&self, cell: Cell, has_city: bool) -> &Appearance {
+        let (map, viewer) = (self.map, self.dressing.viewer);
+        let known = if has_city { &self.city_appearances } else { &self.appearances };
+        known[cell.index()].get_or_init(|| {
+            Box::new(Appearance::of(map.kind(cell), has_city, &map.layers()[self.layer], map, viewer))
+        })
     }
 
     /// The hex's colour from far away, without its objects.
@@ -174,8 +190,8 @@ impl<'a> Scene<'a> {
     }
 
     fn undressed(&self, at: Coord) -> Colour {
-        let here = self.appearance(self.layer, at);
-        if self.breaching.is_some_and(|floor| self.map.hex(floor, at).void) {
+        let here = self.appearance_of(self.cell(self.layer, at), false);
+        if self.is_hole(at) {
             return BREACH;
         }
         match (here.ground, self.surface, self.below) {
@@ -328,18 +344,35 @@ impl<'a> Scene<'a> {
                 pile.named("sunk", Colour::WHITE);
             }
             pile.contour(Contour::Pit, breaches, Colour::WHITE);
-            // A breach swallows the hex's own marks, but a fill lies in it.
             if breaches.has(Mask::CENTRE) {
-                let fills = map
-                    .rules()
-                    .extras
-                    .iter()
-                    .filter(|it| it.fills_ravine && map.hex(self.layer, at).has_extra(&it.id));
-                fills
-                    .filter_map(|fill| fill.look.pictures.first())
-                    .for_each(|name| pile.named(name, Colour::WHITE));
+                self.extras_in_breach(at, pile);
             }
         }
+    }
+
+    /// A breach swallows its hex's marks, but a fill lies in it, and so does whatever stood there.
+    fn extras_in_breach(&self, at: Coord, pile: &mut Pile<'_>) {
+        let (map, hex) = (self.map, self.map.hex(self.layer, at));
+        let is_shown = |id: &&str| !map.hides_extra_from(self.dressing.viewer, hex, id);
+        let extras = || {
+            hex.content[Plane::Extras].members().filter(is_shown).filter_map(|id| map.rules().extras.find(id))
+        };
+        // A sinkhole swallows the fill too.
+        if map.open_floors(|floor| map.hex(floor, at).void).count() == 1 {
+            for name in extras().filter(|extra| extra.fills_ravine).flat_map(|fill| &fill.look.pictures) {
+                pile.named(name, Colour::WHITE);
+            }
+        }
+        pile.is_sunken = true;
+        for name in extras().filter(|extra| extra.stands).flat_map(|extra| &extra.look.pictures) {
+            pile.named(name, Colour::WHITE);
+        }
+        pile.is_sunken = false;
+    }
+
+    /// Whether this is the surface, and the hex is breached.
+    fn is_hole(&self, at: Coord) -> bool {
+        self.breaching.is_some_and(|floor| self.map.hex(floor, at).void)
     }
 
     /// A city's own way down, which is stored nowhere.
@@ -353,7 +386,10 @@ impl<'a> Scene<'a> {
     }
 
     fn object(&self, object: &Object, pile: &mut Pile<'_>) {
+        pile.is_sunken =
+            matches!(object.class, Class::City | Class::Building | Class::Unit) && self.is_hole(object.at);
         pile.object(object, self.map.owner_colour(&object.owner));
+        pile.is_sunken = false;
         if object.class == Class::Connection {
             let upper = *self.map.layers()[self.layer].id() == object.layer;
             pile.named(if upper { "leads_down" } else { "leads_up" }, Colour::WHITE);
@@ -371,4 +407,54 @@ pub(super) fn without_triangles(links: Mask) -> Mask {
             .filter(|direction| closes_triangle(*direction))
             .fold(links.0, |bits, direction| bits & !(1 << direction)),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::art::swatch;
+    use crate::grid::Grid;
+    use crate::map::Paint;
+
+    const AT: Coord = Coord::new(4, 4);
+
+    fn with_city(mut map: Map) -> Map {
+        map.objects.add(Object::new(Class::City, Id::NONE, "surface".into(), AT));
+        map
+    }
+
+    /// How many pixels of a hex of the surface differ between two maps.
+    fn pixels_changed(before: &Map, after: &Map, at: Coord) -> usize {
+        let mut art = Art::new(before);
+        let [before, after] = [before, after]
+            .map(|map| swatch(&Scene::new(map, 0, ShowThrough::NONE).stack(at, &mut art), &mut art, 64));
+        before.chunks(4).zip(after.chunks(4)).filter(|(before, after)| before != after).count()
+    }
+
+    #[test]
+    fn what_stands_on_a_breach_is_drawn_small_in_the_hole() {
+        let whole = Map::new(Grid::default(), &Rules::built_in());
+        let mut breached = whole.clone();
+        breached.paint(1, [AT], &Paint::put(Plane::State, "void"));
+        let with_fortress = |mut map: Map| {
+            map.paint(0, [AT], &Paint::put(Plane::Extras, "fortress"));
+            map
+        };
+        for build in [with_city, with_fortress] {
+            let [standing, sunk] =
+                [&whole, &breached].map(|map| pixels_changed(map, &build(map.clone()), AT));
+            assert!(sunk > standing / 8 && sunk < standing / 2, "{sunk} pixels, from {standing}");
+        }
+    }
+
+    #[test]
+    fn a_road_beside_a_city_is_drawn_as_if_the_city_had_one_painted() {
+        let beside = Coord::new(5, 4);
+        let mut map = Map::new(Grid::default(), &Rules::built_in());
+        map.paint(0, [beside], &Paint::put(Plane::Extras, "road"));
+        let city = with_city(map.clone());
+        assert!(pixels_changed(&map, &city, beside) > 0);
+        map.paint(0, [AT], &Paint::put(Plane::Extras, "road"));
+        assert_eq!(pixels_changed(&map, &city, beside), 0);
+    }
 }

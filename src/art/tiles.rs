@@ -22,6 +22,8 @@ pub(super) enum Tile {
     Contour(Contour, Mask),
     Line(Line, Mask),
     Picture(Picture, usize),
+    /// A picture as it looks at the bottom of a breach.
+    Sunken(Picture, usize),
 }
 
 impl Tile {
@@ -30,16 +32,19 @@ impl Tile {
             Self::Contour(contour, mask) => Field::of(layout).draw(contour, mask),
             Self::Line(line, mask) => lines::draw(line, mask, layout),
             Self::Picture(picture, variant) => picture.draw(variant, TILE_SIDE, of_mods),
+            Self::Sunken(picture, variant) => sunken(&picture.draw(variant, TILE_SIDE, of_mods)),
         })
     }
 
     /// A small number that is this tile's alone.
     fn code(self) -> usize {
         const MASKS: usize = 128;
+        const PICTURES: usize = (Contour::COUNT + Line::COUNT) * MASKS;
         match self {
             Self::Contour(contour, mask) => contour as usize * MASKS + usize::from(mask.0),
             Self::Line(line, mask) => (Contour::COUNT + line as usize) * MASKS + usize::from(mask.0),
-            Self::Picture(picture, variant) => (Contour::COUNT + Line::COUNT) * MASKS + picture.code(variant),
+            Self::Picture(picture, variant) => PICTURES + 2 * picture.code(variant),
+            Self::Sunken(picture, variant) => PICTURES + 2 * picture.code(variant) + 1,
         }
     }
 }
@@ -132,6 +137,20 @@ impl Art {
             });
         }
     }
+}
+
+/// A tile at half its size, which fits within the rim of a breach, and in a shadow that deepens towards its foot.
+fn sunken(pixels: &[[u8; 4]]) -> Pixels {
+    const SIDE: usize = TILE_SIDE / 2;
+    const MARGIN: usize = (TILE_SIDE - SIDE) / 2;
+    let mut tile = vec![[0; 4]; TILE_SIDE * TILE_SIDE];
+    for (index, [red, green, blue, alpha]) in halved(pixels, TILE_SIDE).into_iter().enumerate() {
+        let (column, row) = (index % SIDE, index / SIDE);
+        let light = 1.0 - 0.6 * row as f32 / SIDE as f32;
+        let [red, green, blue] = [red, green, blue].map(|channel| (f32::from(channel) * light) as u8);
+        tile[(MARGIN + row) * TILE_SIDE + MARGIN + column] = [red, green, blue, alpha];
+    }
+    tile
 }
 
 fn levels(mut pixels: Pixels) -> [Pixels; LEVELS] {

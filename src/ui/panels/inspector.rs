@@ -87,12 +87,14 @@ fn hex(ui: &mut Ui, scene: &Scene<'_>, layer: usize, at: Coord, is_current: bool
     let found = hex.content[Plane::Discovered]
         .members()
         .map(|finder| format!("found by {}", map.owner_title(&finder.into())));
-    let details: Vec<_> = names.chain(dug).chain(held).chain(found).collect();
+    let is_hole = layer == map.surface() && survey::breach(map, at).is_some();
+    let hole = is_hole.then(|| "a hole, in which nothing painted counts".to_owned());
+    let details: Vec<_> = names.chain(hole).chain(dug).chain(held).chain(found).collect();
     if !details.is_empty() {
         ui.small(details.join(", "));
     }
     if hex.terrain.is_some() {
-        ui.label(RichText::new(worth(Worth::of(hex, rules), hex.water)).small().weak());
+        ui.label(RichText::new(worth(Worth::at(map, layer, at), hex.water)).small().weak());
     }
     for object in map.objects.at(at).iter().filter(|object| scene.shows(object)) {
         ui.small(describe(map, object, layer));
