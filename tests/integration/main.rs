@@ -23,6 +23,7 @@ mod outputs;
 mod pictures;
 mod replay;
 mod setup;
+mod siege_rules;
 mod support;
 mod tiled;
 mod wesnoth;
