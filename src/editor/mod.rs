@@ -364,6 +364,7 @@ impl Editor {
             self.warn(format!("Unsaved work is not being kept safe: {error}"));
         }
         self.follow_tour();
+        self.finish_pinning();
         let (dock, page) = (self.dock(), self.page());
         let (tab, wake) = (&mut self.tabs[self.current], &self.wake);
         let (map, layers) = (tab.document.map(), tab.layers_in_view());

@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::grid::{Coord, LONGEST_SIDE};
 use crate::id::Id;
 use crate::map::{Class, Content, FULL_HP, Map, Plane};
+use crate::progress::Progress;
 use crate::rules::Effort;
 use crate::text::{counted, ron_line};
 
@@ -205,9 +206,16 @@ type SpansByEffect = BTreeMap<(Id, Effect), Vec<Span>>;
 
 impl Outcome {
     /// Compares a map with what a run made of it. `columns` is sorted, and holds every column that may differ.
-    pub fn between(before: &Map, after: &Map, columns: &[Coord], effort: Effort) -> Self {
+    pub fn between(
+        before: &Map,
+        after: &Map,
+        columns: &[Coord],
+        effort: Effort,
+        progress: &Progress,
+    ) -> Result<Self> {
         let mut spans = SpansByEffect::new();
         for &at in columns {
+            progress.go_on()?;
             let mut effects = object_effects(before, after, at);
             for (old, new) in before.layers().iter().zip(after.layers()) {
                 let (old_cell, new_cell) = (old.cell(at), new.cell(at));
@@ -221,7 +229,7 @@ impl Outcome {
             }
         }
         let changes = spans.into_iter().map(|((layer, effect), hexes)| Change { layer, effect, hexes });
-        Self { effort, changes: changes.collect() }
+        Ok(Self { effort, changes: changes.collect() })
     }
 
     /// Says where this outcome first departs from the `pinned` changes and effort, in reading order and then from the

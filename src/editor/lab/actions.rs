@@ -1,5 +1,6 @@
 //! What the lab's commands do.
 
+use super::pinning::Pinning;
 use super::{Itinerary, Page, Patient};
 use crate::editor::plan_file::SavedPlan;
 use crate::editor::purpose::file_name;
@@ -103,30 +104,26 @@ impl Editor {
     }
 
     pub(in crate::editor) fn pin_result(&mut self) {
-        use Expectation::*;
-        let (map, mut plan) = (self.tab().document.map(), self.tab().document.plan().clone());
-        plan.expect.retain(|old| match old {
-            State { .. }
-            | Lives { .. }
-            | Dies { .. }
-            | UnitAt { .. }
-            | Done { .. }
-            | Refused { .. }
-            | Lost { .. } => true,
-            _ => *old == NoBreach { at: None },
+        self.end_gesture();
+        let document = &self.tab().document;
+        let pinning = Pinning::start(document.map(), document.plan(), &self.wake);
+        self.tab_mut().lab.pinning = Some(pinning);
+    }
+
+    /// Writes the pins of a result into the plan, once their job has finished.
+    pub(in crate::editor) fn finish_pinning(&mut self) {
+        let tab = self.tab_mut();
+        let Some(result) = tab.lab.pinning.as_ref().and_then(|pinning| pinning.job.finish()) else { return };
+        let is_current = tab.lab.pinning.take().is_some_and(|Pinning { source: (map, plan), .. }| {
+            // Other expectations may have come or gone meanwhile, which changes nothing of the run.
+            let now = tab.document.plan();
+            map.is_copy_of(tab.document.map()) && Plan { expect: now.expect.clone(), ..plan } == *now
         });
-        let (pins, verdicts) = (
-            siege::pin_result(map, &plan),
-            siege::verdicts(map, &plan, &Default::default()).unwrap_or_default(),
-        );
-        let failing: Vec<_> = plan
-            .expect
-            .iter()
-            .zip(verdicts)
-            .filter(|(_, verdict)| !verdict.holds)
-            .map(|(old, _)| old)
-            .collect();
-        self.pin("Pin the result", pins, |old| failing.contains(&old));
+        match result {
+            Ok(pins) if is_current => self.pin("Pin the result", pins.new, |old| pins.outdated.contains(old)),
+            Ok(_) => self.warn("Nothing was pinned, since the map or the plan changed meanwhile"),
+            Err(error) => self.warn(format!("Nothing was pinned: {error}")),
+        }
     }
 
     pub(in crate::editor) fn pin_odds(&mut self) {

@@ -1,11 +1,13 @@
 //! The siege lab's pages, and the work that each keeps in step with the map and the plan while it is open.
 
 mod actions;
+mod pinning;
 mod preview;
 mod sharpening;
 
 use std::sync::Arc;
 
+use pinning::Pinning;
 pub(crate) use preview::{SiegePreview, suppose_tech};
 use sharpening::Sharpening;
 
@@ -119,6 +121,7 @@ pub(crate) struct Lab {
     /// The way in that is drawn alone.
     pub vector: Option<Vector>,
     pub verdicts: Derived<Vec<Verdict>, Plan>,
+    pinning: Option<Pinning>,
     /// Hexes that a page points at.
     pub marked: Vec<Coord>,
 }
@@ -140,14 +143,16 @@ impl Lab {
         let (map, plan, is) = (document.map(), document.plan(), |wanted| page == Some(wanted));
         let (dice, odds_plan) = (|| (plan.techs.clone(), plan.seed), || plan.for_odds());
         let aftermath = is(Page::Aftermath).then(|| (timeline.map(), timeline.clone()));
-        self.aftermath.follow_if(aftermath, wake, |_, timeline, _| Ok(Aftermath::of(timeline)));
+        self.aftermath.follow_if(aftermath, wake, |_, timeline, progress| {
+            Aftermath::until_cancelled(timeline, progress)
+        });
         let baseline = self.baseline.as_ref().filter(|_| is(Page::Compare));
         match is(Page::Odds) && !plan.steps.is_empty() || baseline.is_some() {
             true => self.odds.follow(baseline, document.shown(), plan, wake),
             false => self.odds.rest(),
         }
         let baseline = baseline.map(|(map, own)| (map, own.with_dice_of(plan)));
-        self.baseline_run.follow_if(baseline, wake, |map, plan, _| Ok(Timeline::whole(map, plan)));
+        self.baseline_run.follow_if(baseline, wake, Timeline::play);
         self.risk.follow_if(
             (shows_risk || is(Page::Risk)).then(|| (document.shown(), dice())),
             wake,
@@ -195,6 +200,7 @@ impl Lab {
         let studies =
             [self.counsel.progress(), self.odds.progress(), self.risk.progress(), self.weaknesses.progress()];
         let others = [
+            self.pinning.as_ref().map(|pinning| pinning.job.fraction()),
             self.verdicts.progress(),
             self.aftermath.progress(),
             self.baseline_run.progress(),
@@ -206,6 +212,7 @@ impl Lab {
 
     /// Until something changes.
     pub(super) fn stop(&mut self) {
+        self.pinning = None;
         self.odds.stop();
         self.counsel.give_up();
         self.risk.give_up();

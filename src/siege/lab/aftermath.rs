@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
+use crate::error::Result;
 use crate::grid::Coord;
 use crate::map::{Class, Map, Plane};
+use crate::progress::Progress;
 use crate::rules::Effort;
 use crate::siege::{Happening, Timeline};
 use crate::survey::{self, Ways, groups};
@@ -57,6 +59,11 @@ fn standing_extras(map: &Map, at: Coord) -> impl Iterator<Item = Finding> {
 impl Aftermath {
     /// As far as the timeline has come.
     pub fn of(timeline: &Timeline) -> Self {
+        Self::until_cancelled(timeline, &Progress::default()).unwrap_or_default()
+    }
+
+    /// The same as [`Aftermath::of`], but it fails once `progress` is cancelled.
+    pub fn until_cancelled(timeline: &Timeline, progress: &Progress) -> Result<Self> {
         let (before, after, mut this) = (timeline.start(), timeline.map(), Self::default());
         let (rules, name) = (before.rules(), |layer: usize| &before.layers()[layer].kind.name);
         let (mut ore, mut breaches, mut changed) =
@@ -65,6 +72,7 @@ impl Aftermath {
         // A ravine that deepens takes the same things down again.
         let (mut holes, mut sunk) = (FxHashSet::default(), FxHashSet::default());
         for event in timeline.past() {
+            progress.go_on()?;
             this.effort += event.effort(rules).unwrap_or_default();
             let finding = |object: &crate::map::Object| {
                 let layer = before.layer_index(&object.layer).unwrap_or_default();
@@ -140,6 +148,7 @@ impl Aftermath {
                 hexes,
             }));
         }
+        progress.go_on()?;
         let caves = if before.is_copy_of(after) { Vec::new() } else { cut_off(before, after) };
         this.cut_off.extend(caves.into_iter().map(|(layer, hexes)| {
             let within =
@@ -158,7 +167,7 @@ impl Aftermath {
             );
             Finding { text, layer, hexes }
         }));
-        this
+        Ok(this)
     }
 
     /// Each with its heading, and its key in JSON.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::odds::{Opened, Runner, over_runs};
 use super::{Estimate, Odds};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map, Plane};
@@ -152,7 +152,8 @@ impl Court<'_> {
                 (self.timeline.toll().of(*of) == *count, of.counted(self.timeline.toll().of(*of)))
             }
             Outcome { effort, changes } => {
-                match outcome(&self.timeline).first_difference(changes, *effort, map) {
+                let actual = outcome(&self.timeline, self.progress).map_err(|error| error.cause)?;
+                match actual.first_difference(changes, *effort, map) {
                     Some(difference) => (false, difference),
                     None => (true, "it does".into()),
                 }
@@ -201,7 +202,7 @@ pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Ve
 }
 
 /// All that a run has changed, as far as its timeline has come.
-fn outcome(timeline: &Timeline) -> Outcome {
+fn outcome(timeline: &Timeline, progress: &Progress) -> Result<Outcome> {
     let mut effort = Effort::default();
     let mut columns = Vec::new();
     for event in timeline.past() {
@@ -212,12 +213,14 @@ fn outcome(timeline: &Timeline) -> Outcome {
     }
     columns.sort_unstable();
     columns.dedup();
-    Outcome::between(timeline.start(), timeline.map(), &columns, effort)
+    Outcome::between(timeline.start(), timeline.map(), &columns, effort, progress)
 }
 
 /// Expectations that hold for the plan's run, and of which one fails if the run ends in any other way.
-pub(crate) fn pin_result(map: &Map, plan: &Plan) -> Vec<Expectation> {
-    let timeline = Timeline::whole(map, plan);
+pub(crate) fn pin_result(map: &Map, plan: &Plan, progress: &Progress) -> Result<Vec<Expectation>> {
+    /// Half of what a plan's file may hold, so that a pinned plan always opens again.
+    const MAX_OUTCOME_MIB: usize = 8;
+    let timeline = Timeline::play(map, plan, progress)?;
     let toll = timeline.toll();
     let mut pins: Vec<_> = Loss::ALL.map(|of| Expectation::Lost { of, count: toll.of(of) }).into();
     if toll.breaches == 0 {
@@ -231,9 +234,15 @@ pub(crate) fn pin_result(map: &Map, plan: &Plan) -> Vec<Expectation> {
             pins.push(Expectation::Done { step });
         }
     }
-    let Outcome { effort, changes } = outcome(&timeline);
-    pins.push(Expectation::Outcome { effort, changes });
-    pins
+    let Outcome { effort, changes } = outcome(&timeline, progress)?;
+    let pin = Expectation::Outcome { effort, changes };
+    if pin.text()?.len() > MAX_OUTCOME_MIB << 20 {
+        return Err(Error::new(format!(
+            "the changes of this run would take more than {MAX_OUTCOME_MIB} MiB of the plan"
+        )));
+    }
+    pins.push(pin);
+    Ok(pins)
 }
 
 /// Bounds that lie four standard errors from each mean, so that other dice keep them and other rules do not.

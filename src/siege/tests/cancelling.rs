@@ -30,7 +30,7 @@ fn a_run_reports_few_more_events_once_it_is_cancelled() {
 
 /// Each of these would take hours if it played the plan before it looked at its progress.
 #[test]
-fn verdicts_odds_and_advice_do_not_play_a_plan_that_is_cancelled() {
+fn verdicts_pins_odds_and_advice_do_not_play_a_plan_that_is_cancelled() {
     let grid = Grid::new(1024, 1024, Default::default(), Default::default()).unwrap();
     let mut map = Map::new(grid, &Rules::built_in());
     map.paint(1, [AT], &Paint::put(Plane::State, "raw_cavern"));
@@ -42,6 +42,7 @@ fn verdicts_odds_and_advice_do_not_play_a_plan_that_is_cancelled() {
     progress.cancel();
     assert!(Timeline::play(&map, &plan, &progress).is_err());
     assert!(verdicts(&map, &plan, &progress).is_err());
+    assert!(pin_result(&map, &plan, &progress).is_err());
     assert!(Odds::of(&map, &plan, &progress).is_err());
     assert!(advice(&map, &plan, &Ward::of_columns(&map, [AT]), &progress).is_err());
 }

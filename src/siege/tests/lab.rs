@@ -152,9 +152,11 @@ fn a_citys_weak_point_is_under_its_softest_ground() {
 fn what_is_pinned_holds_until_the_map_changes() {
     let (mut map, mut plan) =
         (lesson("offence"), Plan { runs: 2000, ..worst_case(r#"Collapse(at: "mouth")"#) });
-    plan.expect =
-        [pin_result(&map, &plan), pin_odds(&Odds::of(&map, &plan.for_odds(), &Progress::default()).unwrap())]
-            .concat();
+    plan.expect = [
+        pin_result(&map, &plan, &Progress::default()).unwrap(),
+        pin_odds(&Odds::of(&map, &plan.for_odds(), &Progress::default()).unwrap()),
+    ]
+    .concat();
     let failures = |map: &Map| {
         let verdicts = verdicts(map, &plan, &Progress::default()).unwrap();
         Vec::from_iter(verdicts.into_iter().filter(|verdict| !verdict.holds).map(|verdict| verdict.expected))

@@ -14,7 +14,7 @@ fn great_fall() -> (Map, Plan) {
         place(&mut map, &format!("miner_{number}"), "warrior", "none", "l1", at);
     }
     let mut plan = Plan { rolls: Rolls::Always, ..plan("Collapse(at: (20, 20)), CaveIn(at: (40, 30))") };
-    plan.expect = pin_result(&map, &plan);
+    plan.expect = pin_result(&map, &plan, &Progress::default()).unwrap();
     (map, Plan::parse(&plan.text("a.map.ron").unwrap()).unwrap())
 }
 
@@ -57,7 +57,7 @@ fn a_pinned_result_holds_wounds_and_the_turns_of_work() {
     let mut map = hall(&[1], 1);
     place(&mut map, "miner", "warrior", "none", "l1", at(19, 20));
     let mut plan = plan(r#"March(to: (20, 20), layer: "l1", unit: "miner"), CaveIn(at: (20, 20))"#);
-    plan.expect = pin_result(&map, &plan);
+    plan.expect = pin_result(&map, &plan, &Progress::default()).unwrap();
     assert_eq!(failures(&map, &plan), [""; 0]);
 
     let mut slower = map.clone();
@@ -73,7 +73,7 @@ fn a_pinned_result_holds_wounds_and_the_turns_of_work() {
 #[test]
 fn a_pinned_fall_takes_a_span_for_each_row_and_is_the_only_use_of_format_3() {
     let mut plan = Plan { rolls: Rolls::Always, ..plan("Collapse(at: (20, 20))") };
-    plan.expect = pin_result(&hall(&[1], 19), &plan);
+    plan.expect = pin_result(&hall(&[1], 19), &plan, &Progress::default()).unwrap();
     let text = plan.text("a.map.ron").unwrap();
     // 1,141 columns lie in 39 rows.
     assert!(text.contains("format: 3") && text.contains("count: 1141") && text.len() < 1200, "{text}");
