@@ -51,8 +51,8 @@ impl Editor {
     pub(super) fn export_log(&mut self, index: usize, path: PathBuf) {
         let document = &self.tabs[index].document;
         let (map, plan) = (document.map().clone(), document.plan().clone());
-        self.start_writing(index, WriteRequest::Log(path.clone()), move |_, outputs| {
-            log::save(&Timeline::new(&map, &plan), &plan, &path, outputs)?;
+        self.start_writing(index, WriteRequest::Log(path.clone()), move |progress, outputs| {
+            log::save(&Timeline::play_to(&map, &plan, 0, progress)?, &plan, &path, outputs)?;
             Ok(Outcome::Written(format!("Exported {}", path.display())))
         });
     }

@@ -92,7 +92,7 @@ fn figure(
     ))
 }
 
-fn run_section(timeline: &Timeline, frame: &Closeup) -> Result<String> {
+fn run_section(timeline: &Timeline, frame: &Closeup, progress: &Progress) -> Result<String> {
     let (before, mut page) =
         (timeline.start(), tag("h2", "This run") + &tag("p", &timeline.toll().to_string()));
     let changed = timeline.events().iter().filter_map(|event| match &event.happening {
@@ -108,8 +108,8 @@ fn run_section(timeline: &Timeline, frame: &Closeup) -> Result<String> {
         page += &format!("<div class=\"pair\">{pair}</div>\n");
     }
     page += &tag("small", &format!("The pictures show from {} to {}.", frame.block[0], frame.block[1]));
-    for (title, _, findings) in Aftermath::of(timeline).parts().into_iter().filter(|part| !part.2.is_empty())
-    {
+    let aftermath = Aftermath::until_cancelled(timeline, progress)?;
+    for (title, _, findings) in aftermath.parts().into_iter().filter(|part| !part.2.is_empty()) {
         page += &(tag("h3", title)
             + &list("ul", findings.iter().take(MOST_LINES).map(|finding| finding.text.clone())));
     }
@@ -188,7 +188,7 @@ pub(crate) fn save(
         PlanSource::File(file) => Some(file.as_path()),
         PlanSource::UnsavedPlan | PlanSource::UnsavedMap => None,
     };
-    let timeline = Timeline::whole(map, plan);
+    let timeline = Timeline::play(map, plan, progress)?;
     let odds = plan
         .steps
         .iter()
@@ -219,7 +219,7 @@ pub(crate) fn save(
             String::from_iter(rows)
         );
     }
-    page += &run_section(&timeline, &frame)?;
+    page += &run_section(&timeline, &frame, progress)?;
     page.extend(odds.map(|odds| odds_section(map, plan, &odds, &frame)).transpose()?);
     let (mut text, lines) = (Vec::new(), timeline.log());
     log::write_text(&timeline, plan, &lines[..lines.len().min(MOST_LINES)], &mut text)

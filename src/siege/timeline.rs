@@ -99,7 +99,8 @@ impl Timeline {
         Self::play_to(map, plan, usize::MAX, progress)
     }
 
-    /// Plays the plan and stands before its first beat, for a caller that cannot be cancelled.
+    /// Plays the plan and stands before its first beat.
+    #[cfg(test)]
     pub fn new(map: &Map, plan: &Plan) -> Self {
         Self::play_to(map, plan, 0, &Progress::default()).unwrap_or_else(|_| Self::empty(map))
     }
