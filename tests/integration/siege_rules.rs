@@ -55,6 +55,10 @@ fn a_sappers_tunnel_over_a_hold_is_logged_as_a_change_of_keeper() {
     // 40% × 0.7 ÷ 1.2 on one floor, and then 40% × 1.25 on two.
     let cost = "loses Stone Shoring, Pillar Engineering, Blast Dampening; the chance of a hit goes from 23.3% to 50%";
     assert!(changes[0]["text"].as_str().unwrap().ends_with(cost), "{changes:?}");
+    assert_eq!(
+        changes[0]["keeper"]["lost"],
+        json!(["stone_shoring", "pillar_engineering", "blast_dampening"])
+    );
 }
 
 #[test]
@@ -73,6 +77,24 @@ fn a_gun_goes_round_the_sinkhole_that_took_deepdelves_road() {
     assert!(march["route"].as_array().unwrap().iter().all(|hex| !holes.contains(&hex["at"])), "{march}");
     let before = folder.json("route deepdelve.map.ron --unit second_gun --to 17,16");
     assert!(march_turns(&run)[0] > before["route"]["turns"][0].as_u64().unwrap());
+}
+
+#[test]
+fn a_comparison_notes_that_a_mod_holds_on_both_sides_and_its_advice_works() {
+    let folder = Folder::new().with("maps/lessons");
+    folder.write("firm.mod.ron", "(format: 2, siege: (cascade_chance: 0))");
+    let errors = |options: &str| folder.outcome(&format!("siege offence.siege.ron --runs 50 {options}"), 0).1;
+    for other in ["offence.siege.ron", "offence.map.ron --json"] {
+        let note = errors(&format!("--mod firm.mod.ron --against {other}"));
+        assert!(note.starts_with("note: --mod holds on both sides"), "{note}");
+    }
+    assert_eq!(errors("--mod firm.mod.ron") + &errors("--against offence.siege.ron"), "");
+
+    let map =
+        folder.text("offence.map.ron").replacen("format: 1,", r#"format: 2, mods: ["firm.mod.ron"],"#, 1);
+    folder.write("firm.map.ron", map);
+    let contrast = folder.json("siege offence.siege.ron --runs 200 --against firm.map.ron");
+    assert!(contrast["change"]["fallen"]["mean"].as_f64() > Some(0.0));
 }
 
 /// Each `.released.txt` is the log that Doline 0.1.0 printed. Only the cause of a refused march, and the list of

@@ -141,6 +141,13 @@ impl Options {
                     })?;
                 }
                 outputs.commit()?;
+                if against.is_some() && !opener.rules.mods.is_empty() {
+                    super::report(
+                        "note",
+                        "--mod holds on both sides of --against, so the change does not show what the mod does. \
+                         To see that, name the mod in the `mods` of one map, and compare it with a copy that does not",
+                    );
+                }
                 odds::show(
                     against.as_ref().map(|(map, own)| (map, if is_map { &plan } else { own })),
                     &map,
@@ -270,6 +277,16 @@ fn event_json(event: &Event, map: &Map) -> Value {
     event.effort(map.rules()).into_iter().for_each(|effort| record["effort"] = json!(effort));
     match &event.happening {
         Happening::CascadeTest { from, .. } => record["from"] = json!(from),
+        Happening::KeeperChanged(change) => {
+            record["keeper"] = json!({
+                "from": change.from,
+                "to": change.to,
+                "layer": map.layers()[change.layer].id(),
+                "lost": change.lost,
+                "gained": change.gained,
+                "hit_chances": change.hit_chances,
+            });
+        }
         Happening::Done(deed) if !deed.route.is_empty() => {
             record["route"] = deed.route.iter().map(|spot| spot_json(map, *spot)).collect();
         }
