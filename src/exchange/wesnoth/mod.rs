@@ -1,0 +1,62 @@
+//! Import of Wesnoth's maps and scenarios. Caves go below ground, and all else on the surface.
+
+mod board;
+mod scenario;
+mod terrain;
+
+use std::path::Path;
+
+use board::Board;
+use scenario::Scenario;
+use terrain::{Ground, Table, lay_ground};
+
+use super::{Opened, Opener, Tally};
+use crate::error::Result;
+use crate::grid::Coord;
+use crate::id::Id;
+use crate::map::{Class, Map, Object, Player, Region};
+use crate::rules::SURFACE;
+use crate::survey::areas;
+use crate::text;
+
+pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
+    let text = text::read(path)?;
+    let scenario = Scenario::parse(&text)?;
+    let mut board = Board::parse(&scenario.map_data, scenario.first_line)?;
+    let (table, mut tally) = (Table::load()?, Tally::default());
+    let (grid, mut map) = (board.grid, Map::new(board.grid, &opener.rules));
+    let Ground { is_cave, notes } = lay_ground(&mut map, &board, &table);
+    let (surface, floor) = (map.surface(), map.top_floor().unwrap_or(map.surface()));
+    let layer_of = |at: Coord| if is_cave[grid.index(at)] { floor } else { surface };
+    let is_open = |at: Coord, layer: usize| layer_of(at) == layer && map.hex(layer, at).passable;
+    let mouths =
+        areas(grid, |at| is_open(at, floor) && grid.neighbours(at).any(|next| is_open(next, surface)));
+    let mouths: Vec<_> = mouths.filter(|_| floor != surface).map(|mouth| mouth[mouth.len() / 2]).collect();
+    tally.add(
+        "hexes of cave and wall were put on the first floor, under hills and mountains",
+        is_cave.iter().filter(|it| **it).count(),
+    );
+    tally.add("entrances were added where a cave meets the open air", mouths.len());
+    mouths.into_iter().for_each(|at| {
+        map.objects.add(Object::new(Class::Connection, table.entrance.clone(), SURFACE.into(), at))
+    });
+    board.named.sort_by_key(|(name, _)| (name.len(), *name));
+    let mut taken = rustc_hash::FxHashSet::default();
+    for (name, at) in board.named {
+        let layer = map.layers()[layer_of(at)].id().clone();
+        if name.bytes().all(|digit| digit.is_ascii_digit()) {
+            let player = Player { id: Id::new(&format!("player_{name}")), ..map.newcomer([].iter()) };
+            map.objects
+                .add(Object { owner: player.id.clone(), ..Object::new(Class::Start, Id::NONE, layer, at) });
+            if map.player(&player.id).is_none() {
+                map.about_mut().players.push(player);
+            }
+        } else {
+            let id = Id::from_name(name, "place", |id| taken.contains(id));
+            taken.insert(id.clone());
+            map.about_mut().regions.push(Region { id, layer, hexes: vec![at], ..Region::default() });
+        }
+    }
+    map.about_mut().name = scenario.name.unwrap_or_else(|| super::stem(path).replace('_', " "));
+    Ok(Opened::imported(map, scenario.notes.into_iter().chain(notes).chain(tally.notes()).collect()))
+}
