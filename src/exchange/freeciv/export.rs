@@ -175,6 +175,7 @@ fn head(map: &Map, fit: &Fit, classic: &Classic, starts: usize, tally: &mut Tall
     );
     let (count, extras, players) = (names.len(), names.join("\",\""), starts.clamp(1, 8));
     // Without the generator and the two `have_` lines, the server quietly makes a map of its own.
+    // Freeciv 3.2 refuses a file that lacks the city options or the level.
     format!(
         r#"[scenario]
 game_version=3000000
@@ -194,11 +195,14 @@ action_size=1
 action_vector="Found City"
 action_decision_size=1
 action_decision_vector="nothing"
+city_options_size=3
+city_options_vector="Disband","Sci_Specialists","Tax_Specialists"
 terrident={{"name","identifier"
 {terrains}}}
 
 [game]
 server_state="S_S_INITIAL"
+level="Easy"
 phase_mode="Concurrent"
 phase_mode_stored="Concurrent"
 year=-4000

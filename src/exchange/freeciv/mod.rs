@@ -1,8 +1,10 @@
 //! Freeciv's scenarios and saved games, which hold our surface.
 
 mod export;
+mod ground;
 mod import;
 mod registry;
+mod tiles;
 
 use std::collections::BTreeMap;
 
@@ -23,6 +25,8 @@ struct Classic {
     resources: Vec<(String, char)>,
     extras: Vec<String>,
     renamed: BTreeMap<String, Id>,
+    stand_ins: BTreeMap<String, Id>,
+    resource_letters: BTreeMap<String, BTreeMap<char, String>>,
     other_land: String,
     other_water: String,
     padding: String,
