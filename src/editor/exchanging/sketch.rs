@@ -70,7 +70,7 @@ impl Sketch {
                 );
             }
             Self::Tiles(stranger, mapping) => {
-                map = stranger.0.map(mapping).with_rules(base.rules());
+                map = stranger.0.build_map(mapping)?.with_rules(base.rules());
                 let is_used =
                     |layer: &usize| *layer == map.surface() || !crate::file::legends(&map, *layer).is_empty();
                 poster.layers = (0..map.layers().len())

@@ -2,9 +2,11 @@
 
 use resvg::tiny_skia::Pixmap;
 
-use super::model::{Document, Layer, Properties};
+use super::geometry::Geometry;
+use super::model::{Document, Layer};
+use super::properties::Properties;
 use super::tileset::{Subject, Tiles};
-use super::{FORMAT, Geometry, cells, objects};
+use super::{FORMAT, cells, objects};
 use crate::error::{Error, Result};
 use crate::exchange::Meaning;
 use crate::file::{PlayerRecord, legends};
@@ -123,6 +125,7 @@ fn object_layer(name: &str, objects: impl Iterator<Item = super::model::Object>)
     Layer {
         kind: "objectgroup".into(),
         name: name.into(),
+        draworder: "topdown".into(),
         objects: Some(objects.collect()),
         ..Layer::default()
     }
@@ -194,6 +197,8 @@ pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
     let document = Document {
         kind: "map".into(),
         version: "1.8".into(),
+        // Some readers need this, and take it for the release of Tiled whose files this one is like.
+        tiledversion: "1.8.2".into(),
         orientation: "hexagonal".into(),
         renderorder: "right-down".into(),
         width: grid.width(),

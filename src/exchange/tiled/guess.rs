@@ -1,17 +1,22 @@
-//! Guesses what a stranger's tile is: from its type, its properties, its file's name, and last its mean colour.
+//! Guesses what a tile of another tileset is: from its type, its properties, its terrain set, its file's name, and
+//! last its mean colour.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use image::{RgbaImage, imageops};
+use rustc_hash::FxHashMap;
 
-use super::model::{Tile, Tileset};
+use super::catalog::FoundTile;
 use super::stranger::{StrangeTile, Tiles};
+use super::thumbnails::Thumbnail;
 use crate::colour::Colour;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::exchange::Meaning;
 use crate::exchange::picture::read_image;
-use crate::exchange::{Meaning, Notes};
 use crate::rules::Rules;
+
+/// Once the thumbnails that are kept take this much, further tiles are listed without one.
+const MAX_THUMBNAIL_BYTES: usize = 128 << 20;
 
 #[derive(serde::Deserialize)]
 struct Table {
@@ -20,12 +25,22 @@ struct Table {
     empty: String,
 }
 
+/// How a map uses one tile.
+pub(super) struct Usage<'a> {
+    found: FoundTile<'a>,
+    pub hexes: usize,
+    /// On how many of its hexes it lies over another tile.
+    pub hexes_on_top: usize,
+    /// On how many of its hexes it lies over another tile, and in a layer that is mostly transparent.
+    pub faint_hexes_on_top: usize,
+}
+
 pub(super) struct Guesser<'a> {
     rules: &'a Rules,
     table: Table,
-    images: BTreeMap<PathBuf, Result<RgbaImage>>,
-    places: BTreeMap<String, usize>,
-    tiles: Vec<StrangeTile>,
+    /// For each gid, its place in `usages`.
+    places: FxHashMap<u32, u32>,
+    usages: Vec<Usage<'a>>,
 }
 
 /// "DeepWater_02" has "deep" and "water".
@@ -42,26 +57,15 @@ fn words_of(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// `None` for one that is mostly clear, and so only decoration.
-fn mean_colour(picture: &RgbaImage) -> Option<[u64; 3]> {
-    let solid: Vec<_> = picture.pixels().filter(|pixel| pixel[3] >= 128).collect();
-    let mean = |channel: usize| {
-        solid.iter().map(|pixel| u64::from(pixel[channel])).sum::<u64>() / solid.len() as u64
-    };
-    (solid.len() * 12 > picture.pixels().len()).then(|| [0, 1, 2].map(mean))
-}
-
 impl<'a> Guesser<'a> {
     pub fn new(rules: &'a Rules) -> Result<Self> {
         let table = crate::exchange::table(include_str!("../../../assets/exchange/tiles.ron"))?;
-        Ok(Self { rules, table, images: BTreeMap::new(), places: BTreeMap::new(), tiles: Vec::new() })
+        Ok(Self { rules, table, places: FxHashMap::default(), usages: Vec::new() })
     }
 
     fn by_words(&self, text: &str) -> Option<String> {
         let words = words_of(text);
-        let is_id = |word: &str| {
-            !word.is_empty() && Meaning::parse(word, self.rules).is_ok_and(|it| it != Meaning::default())
-        };
+        let is_id = |word: &str| Meaning::words(self.rules).any(|(_, id)| *id == word);
         let listed = |word: &String| {
             let is_form = |listed: &str| {
                 word.strip_prefix(listed).is_some_and(|rest| ["", "s", "y", "land"].contains(&rest))
@@ -91,76 +95,87 @@ impl<'a> Guesser<'a> {
             .map(|(_, meaning)| meaning.clone())
     }
 
-    fn picture(&mut self, set: &Tileset, file: &Path, id: u32, tile: Option<&Tile>) -> Option<RgbaImage> {
-        let own = tile.map(|tile| &tile.image).filter(|image| !image.is_empty());
-        let path = file
-            .with_file_name(own.or(Some(&set.image)).filter(|image| !image.is_empty())?.replace('\\', "/"));
-        let sheet = self.images.entry(path).or_insert_with_key(|path| read_image(path)).as_ref().ok()?;
-        let [id, margin, spacing, width, height] =
-            [id, set.margin, set.spacing, set.tilewidth, set.tileheight].map(|it| u64::from(it.min(1 << 24)));
-        let fitting = (u64::from(sheet.width()) + spacing).saturating_sub(margin) / (width + spacing).max(1);
-        let columns = if set.columns > 0 { set.columns.into() } else { fitting.max(1) };
-        let [left, top] = [id % columns * (width + spacing), id / columns * (height + spacing)]
-            .map(|it| u32::try_from(margin + it).unwrap_or(u32::MAX));
-        let mut picture = if own.is_some() {
-            sheet.clone()
-        } else {
-            imageops::crop_imm(sheet, left, top, set.tilewidth, set.tileheight).to_image()
-        };
-        if let Ok(clear) = Colour::try_from(format!("#{}", set.transparentcolor.trim_start_matches('#'))) {
-            picture.pixels_mut().filter(|pixel| pixel.0[..3] == clear.0).for_each(|pixel| pixel.0 = [0; 4]);
-        }
-        // A tall tile is mostly air.
-        let solid = picture.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0).map(|(_, y, _)| y);
-        let (top, bottom) = (solid.clone().min()?, solid.max()?);
-        let height = (bottom + 1 - top).max(picture.width().min(picture.height()));
-        let picture =
-            imageops::crop_imm(&picture, 0, top.min(picture.height() - height), picture.width(), height)
-                .to_image();
-        Some(if picture.width().max(height) > 128 {
-            image::DynamicImage::from(picture).thumbnail(128, 128).into_rgba8()
-        } else {
-            picture
-        })
+    /// The tile's place in the list that [`Self::finish`] returns, and its counts so far.
+    pub fn usage(&mut self, gid: u32, found: FoundTile<'a>) -> (u32, &mut Usage<'a>) {
+        let place = *self.places.entry(gid).or_insert_with(|| {
+            self.usages.push(Usage { found, hexes: 0, hexes_on_top: 0, faint_hexes_on_top: 0 });
+            self.usages.len() as u32 - 1
+        });
+        (place, &mut self.usages[place as usize])
     }
 
-    /// Counts so many more `hexes` of a tile, and gives its place.
-    pub fn meet(&mut self, set: &Tileset, file: &Path, id: u32, tile: Option<&Tile>, hexes: usize) -> usize {
-        let key = format!("{}/{id}", set.name);
-        let place = *self.places.entry(key.clone()).or_insert(self.tiles.len());
-        if place == self.tiles.len() {
-            let picture = self.picture(set, file, id, tile);
-            let said = tile.into_iter().flat_map(|tile| {
-                let properties = tile.properties.0.iter().map(|(name, value)| {
-                    ("its properties", if value == "true" { name } else { value }.as_str())
-                });
-                let name =
-                    Path::new(&tile.image).file_stem().and_then(|name| name.to_str()).unwrap_or_default();
-                [("its type", tile.kind.as_str())]
-                    .into_iter()
-                    .chain(properties)
-                    .chain([("its file's name", name)])
-            });
-            let by_words = said
-                .into_iter()
-                .find_map(|(source, text)| Some((self.by_words(text)?, format!("from {source}: {text}"))));
-            let by_colour =
-                || Some((self.by_colour(mean_colour(picture.as_ref()?)?)?, "from its colour".into()));
-            let (guess, reason) = by_words
-                .or_else(by_colour)
-                .unwrap_or_else(|| ("none".into(), "nothing says what it is".into()));
-            self.tiles.push(StrangeTile { key, picture, hexes: 0, guess, reason });
-        }
-        self.tiles[place].hexes += hexes;
-        place
+    /// A meaning and the reason for it, from the words that a tileset has for a tile.
+    fn by_description(&self, found: FoundTile<'_>) -> Option<(String, String)> {
+        let kind = found.tile.map(|tile| ("its type", tile.kind.as_str()));
+        let properties = found.tile.into_iter().flat_map(|tile| &tile.properties.values);
+        let properties = properties
+            .map(|(name, value)| ("its properties", if value == "true" { name } else { value }.as_str()));
+        kind.into_iter()
+            .chain(properties)
+            .chain(found.terrain_names().map(|name| ("its terrain set", name)))
+            .chain(found.image_name().map(|name| ("its file's name", name)))
+            .find_map(|(source, text)| Some((self.by_words(text)?, format!("from {source}: {text}"))))
     }
 
-    pub fn finish(self) -> (Tiles, Notes) {
-        let unread = self
-            .images
-            .into_values()
-            .filter_map(Result::err)
-            .map(|error| format!("the tiles' picture was not read: {error}"));
-        (Tiles { met: self.tiles, empty: self.table.empty }, unread.collect())
+    /// A meaning and the reason for it, from how a tile looks.
+    fn by_look(&self, usage: &Usage<'_>, thumbnail: &Thumbnail, hex_area: f32) -> Option<(String, String)> {
+        let overlaid =
+            if thumbnail.is_mostly_clear(hex_area) { usage.hexes_on_top } else { usage.faint_hexes_on_top };
+        if 2 * overlaid > usage.hexes {
+            return Some(("none".into(), "it is mostly clear, and lies over other tiles".into()));
+        }
+        Some((self.by_colour(thumbnail.mean_colour()?)?, "from its colour".into()))
+    }
+
+    fn guess(&self, usage: &Usage<'_>, thumbnail: Option<Thumbnail>, hex_area: f32) -> StrangeTile {
+        let (guess, reason) = self
+            .by_description(usage.found)
+            .or_else(|| self.by_look(usage, thumbnail.as_ref()?, hex_area))
+            .unwrap_or_else(|| ("none".into(), "nothing says what it is".into()));
+        StrangeTile {
+            key: usage.found.key(),
+            shared_key: usage.found.shared_key(),
+            picture: thumbnail.map(|thumbnail| thumbnail.picture),
+            hexes: usage.hexes,
+            guess,
+            reason,
+        }
+    }
+
+    /// Guesses every tile that was used, on a map whose hexes have `hex_area` pixels. Also returns a note if any
+    /// picture could not be read.
+    pub fn finish(self, hex_area: f32) -> (Tiles, Option<String>) {
+        // A picture may be large, so only one is held at a time.
+        let mut by_image = BTreeMap::<(&str, &Path), Vec<usize>>::new();
+        for (place, usage) in self.usages.iter().enumerate() {
+            by_image.entry(usage.found.image()).or_default().push(place);
+        }
+        let mut tiles = BTreeMap::new();
+        let mut errors = Vec::<Error>::new();
+        let mut thumbnail_bytes = 0;
+        for ((image, tileset_file), places) in by_image {
+            let mut sheet = None;
+            if !image.is_empty() {
+                match read_image(&tileset_file.with_file_name(image.replace('\\', "/"))) {
+                    Ok(picture) => sheet = Some(picture),
+                    Err(error) => errors.push(error),
+                }
+            }
+            for place in places {
+                let usage = &self.usages[place];
+                let thumbnail = sheet.as_ref().and_then(|sheet| Thumbnail::cut(usage.found, sheet));
+                let mut tile = self.guess(usage, thumbnail, hex_area);
+                thumbnail_bytes += tile.picture.as_ref().map_or(0, |picture| picture.len());
+                if thumbnail_bytes > MAX_THUMBNAIL_BYTES {
+                    tile.picture = None;
+                }
+                tiles.insert(place, tile);
+            }
+        }
+        let note = errors.first().map(|first| match errors.len() {
+            1 => format!("the tiles' picture was not read: {first}"),
+            count => format!("{count} pictures of tiles were not read. The first is {first}"),
+        });
+        (Tiles { met: tiles.into_values().collect(), empty: self.table.empty }, note)
     }
 }

@@ -1,30 +1,34 @@
 //! Tiled's maps, both ways. TMX and TMJ are two spellings of one [`model`].
 
+mod catalog;
 mod cells;
 mod export;
+mod geometry;
 mod guess;
 mod import;
 mod model;
 mod objects;
+mod properties;
+mod shapes;
 mod stranger;
+mod terrain_sets;
+mod thumbnails;
 mod tileset;
 mod xml_in;
 mod xml_out;
 
 use std::path::Path;
 
+use properties::Properties;
 pub(crate) use stranger::{Mapping, Stranger};
 
 use super::{ExportOptions, Notes, Opened, Opener, has_ending};
 use crate::error::Result;
 use crate::file::{FileKind, Outputs, limits};
-use crate::grid::{Coord, Grid, Layout, Point};
 use crate::map::Map;
 use crate::text::{self, Limit, Source, Syntax};
 
-/// What starts the name of each property that is ours, and not the user's.
-const OURS: &str = "doline:";
-/// Of what those properties hold.
+/// The version of what our properties hold.
 const FORMAT: u32 = 1;
 
 fn is_xml(text: &str) -> bool {
@@ -60,16 +64,24 @@ fn is_exported_sheet(path: &Path, sheet_name: &str) -> bool {
     // Older exports gave the picture no title, so it is also known by the exported map that uses it.
     let uses_sheet = |ending: &str| {
         let map = path.with_file_name(super::stem(path) + ending);
-        map.is_file() && text::read(&map).is_ok_and(|text| text.contains(OURS) && text.contains(sheet_name))
+        map.is_file()
+            && text::read(&map)
+                .is_ok_and(|text| text.contains(properties::PREFIX) && text.contains(sheet_name))
     };
     let sheet = path.with_file_name(sheet_name);
     sheet.is_file()
         && (text::read_beginning(&sheet).contains(SHEET_TITLE) || uses_sheet(".tmx") || uses_sheet(".tmj"))
 }
 
-pub(super) fn write(map: &Map, path: &Path, _options: ExportOptions, outputs: &mut Outputs) -> Result<Notes> {
+pub(super) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mut Outputs) -> Result<Notes> {
     let sheet_name = format!("{}.tiles.png", super::stem(path));
-    let (document, sheet) = export::export(&super::mods::named_from(path, map), &sheet_name)?;
+    let (mut document, sheet) = export::export(&super::mods::named_from(path, map), &sheet_name)?;
+    if options.engine_names {
+        document.change_properties(Properties::encode_engine_names);
+        for tileset in &mut document.tilesets {
+            tileset.change_properties(Properties::encode_engine_names);
+        }
+    }
     outputs.add_companion(
         &path.with_file_name(&sheet_name),
         is_exported_sheet(path, &sheet_name),
@@ -85,37 +97,4 @@ pub(super) fn write(map: &Map, path: &Path, _options: ExportOptions, outputs: &m
         outputs.add(path, FileKind::Map, |out| out.write_all(xml.as_bytes()))?;
     }
     Ok(notes)
-}
-
-/// Between Tiled's pixels and hexes.
-#[derive(Clone, Copy)]
-struct Geometry {
-    layout: Layout,
-    tile: Point,
-    side: f32,
-}
-
-impl Geometry {
-    /// How many pixels one of our units is, and where the centre of hex (0, 0) lies.
-    fn scale_and_origin(self) -> [Point; 2] {
-        let (staggered, shifted) =
-            if self.layout.is_pointy() { (Point::Y, Point::X) } else { (Point::X, Point::Y) };
-        let pitch = self.tile - staggered * (self.tile - self.side) / 2.0;
-        let shift = if self.layout.shifts_odd() { Point::ZERO } else { shifted * self.tile / 2.0 };
-        [pitch.max(Point::ONE) / self.layout.spacing(), self.tile / 2.0 + shift]
-    }
-
-    fn centre(self, grid: Grid, at: Coord) -> Point {
-        let [scale, origin] = self.scale_and_origin();
-        (grid.centre(at) * scale + origin).round()
-    }
-
-    /// The column and the row, which may lie off the map.
-    fn offset_at(self, pixel: Point) -> Option<[i32; 2]> {
-        let ([scale, origin], grid) =
-            (self.scale_and_origin(), Grid::new(1, 1, self.layout, Default::default()).ok()?);
-        Some((pixel - origin) / scale)
-            .filter(|point| point.abs().max_element() < 1e7)
-            .map(|point| grid.offset(self.layout.hex_at(point)))
-    }
 }

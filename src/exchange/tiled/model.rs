@@ -4,7 +4,8 @@ use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::OURS;
+use super::properties::Properties;
+use super::terrain_sets::{Terrain, WangSet};
 
 fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -16,6 +17,7 @@ pub(super) struct Document {
     #[serde(rename = "type")]
     pub kind: String,
     pub version: Value,
+    pub tiledversion: String,
     pub orientation: String,
     pub renderorder: String,
     pub width: u32,
@@ -36,6 +38,21 @@ pub(super) struct Document {
     pub offset: Option<usize>,
 }
 
+impl Document {
+    /// Calls `change` on the properties of the map, of its layers and of its objects, but not of its tilesets.
+    pub fn change_properties(&mut self, change: fn(&mut Properties)) {
+        change(&mut self.properties);
+        let mut layers: Vec<_> = self.layers.iter_mut().collect();
+        while let Some(layer) = layers.pop() {
+            change(&mut layer.properties);
+            for object in layer.objects.iter_mut().flatten() {
+                change(&mut object.properties);
+            }
+            layers.extend(&mut layer.layers);
+        }
+    }
+}
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Tileset {
@@ -54,11 +71,40 @@ pub(super) struct Tileset {
     pub imageheight: u32,
     #[serde(skip_serializing_if = "is_usual")]
     pub transparentcolor: String,
+    #[serde(skip_serializing)]
+    pub objectalignment: String,
+    #[serde(skip_serializing)]
+    pub tileoffset: Vertex,
+    #[serde(skip_serializing)]
+    pub wangsets: Vec<WangSet>,
+    #[serde(skip_serializing)]
+    pub terrains: Vec<Terrain>,
     pub properties: Properties,
     #[serde(deserialize_with = "list_or_table")]
     pub tiles: Vec<Tile>,
-    #[serde(skip)]
-    pub offset: Option<usize>,
+}
+
+impl Tileset {
+    /// Whether Doline wrote it.
+    pub fn is_ours(&self) -> bool {
+        self.properties.ours("format").is_some()
+    }
+
+    /// Calls `change` on the properties of the tileset and of each of its tiles.
+    pub fn change_properties(&mut self, change: fn(&mut Properties)) {
+        change(&mut self.properties);
+        for tile in &mut self.tiles {
+            change(&mut tile.properties);
+        }
+    }
+}
+
+/// A point, in pixels.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Vertex {
+    pub x: f32,
+    pub y: f32,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -69,6 +115,22 @@ pub(super) struct Tile {
     pub kind: String,
     #[serde(skip_serializing_if = "is_usual")]
     pub image: String,
+    #[serde(skip_serializing)]
+    pub imagewidth: u32,
+    #[serde(skip_serializing)]
+    pub imageheight: u32,
+    /// These four give the part of `image` that is the tile. A size of zero means all of it.
+    #[serde(skip_serializing)]
+    pub x: u32,
+    #[serde(skip_serializing)]
+    pub y: u32,
+    #[serde(skip_serializing)]
+    pub width: u32,
+    #[serde(skip_serializing)]
+    pub height: u32,
+    /// For each corner, a place in the tileset's `terrains`, or -1.
+    #[serde(skip_serializing)]
+    pub terrain: Vec<i32>,
     pub properties: Properties,
 }
 
@@ -111,6 +173,8 @@ pub(super) struct Layer {
     #[serde(skip_serializing_if = "is_usual")]
     pub compression: String,
     #[serde(skip_serializing_if = "is_usual")]
+    pub draworder: String,
+    #[serde(skip_serializing_if = "is_usual")]
     pub properties: Properties,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Data>,
@@ -126,28 +190,27 @@ pub(super) struct Layer {
 
 impl Default for Layer {
     fn default() -> Self {
-        let (kind, id, name, offsetx, offsety, x, y, width, height) = Default::default();
-        let (encoding, compression, properties, data, chunks, objects, layers, offset) = Default::default();
         Self {
+            kind: String::new(),
+            id: 0,
+            name: String::new(),
             visible: true,
             opacity: 1.0,
-            kind,
-            id,
-            name,
-            offsetx,
-            offsety,
-            x,
-            y,
-            width,
-            height,
-            encoding,
-            compression,
-            properties,
-            data,
-            chunks,
-            objects,
-            layers,
-            offset,
+            offsetx: 0.0,
+            offsety: 0.0,
+            x: 0,
+            y: 0,
+            width: 0,
+            height: 0,
+            encoding: String::new(),
+            compression: String::new(),
+            draworder: String::new(),
+            properties: Properties::default(),
+            data: None,
+            chunks: Vec::new(),
+            objects: None,
+            layers: Vec::new(),
+            offset: None,
         }
     }
 }
@@ -213,6 +276,12 @@ pub(super) struct Object {
     #[serde(skip_serializing_if = "is_usual")]
     pub point: bool,
     #[serde(skip_serializing)]
+    pub ellipse: bool,
+    #[serde(skip_serializing)]
+    pub polygon: Vec<Vertex>,
+    #[serde(skip_serializing)]
+    pub polyline: Vec<Vertex>,
+    #[serde(skip_serializing)]
     pub template: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<Text>,
@@ -227,60 +296,4 @@ pub(super) struct Text {
     pub color: String,
     pub halign: String,
     pub valign: String,
-}
-
-/// Every value is taken as text.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Value", into = "Value")]
-pub(super) struct Properties(pub crate::map::Properties);
-
-impl From<Value> for Properties {
-    fn from(value: Value) -> Self {
-        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-        Self(match value {
-            Value::Array(list) => list.iter().map(|it| (text(&it["name"]), text(&it["value"]))).collect(),
-            Value::Object(table) => table.into_iter().map(|(name, value)| (name, text(&value))).collect(),
-            _ => Default::default(),
-        })
-    }
-}
-
-impl From<Properties> for Value {
-    fn from(properties: Properties) -> Self {
-        properties
-            .0
-            .into_iter()
-            .map(|(name, value)| serde_json::json!({"name": name, "type": "string", "value": value}))
-            .collect()
-    }
-}
-
-impl Properties {
-    /// One of the user's that looks like one of ours gets the prefix once more.
-    pub fn of_user(own: &crate::map::Properties) -> Self {
-        let escaped =
-            |name: &String| if name.starts_with(OURS) { format!("{OURS}{name}") } else { name.clone() };
-        Self(own.iter().map(|(name, value)| (escaped(name), value.clone())).collect())
-    }
-
-    pub fn users(&self) -> crate::map::Properties {
-        let name = |name: &str| {
-            name.strip_prefix(OURS)
-                .map_or(Some(name), |rest| rest.starts_with(OURS).then_some(rest))
-                .map(String::from)
-        };
-        self.0.iter().filter_map(|(key, value)| Some((name(key)?, value.clone()))).collect()
-    }
-
-    /// An empty value is left out.
-    pub fn with(mut self, name: &str, value: impl ToString) -> Self {
-        self.0.extend(
-            Some(value.to_string()).filter(|it| !it.is_empty()).map(|value| (format!("{OURS}{name}"), value)),
-        );
-        self
-    }
-
-    pub fn ours(&self, name: &str) -> Option<&str> {
-        self.0.get(&format!("{OURS}{name}")).map(String::as_str)
-    }
 }

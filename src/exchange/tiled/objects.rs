@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::Geometry;
-use super::model::{self, Properties, Text};
+use super::geometry::Geometry;
+use super::model::{self, Text};
+use super::properties::Properties;
 use super::tileset::{Subject, Tiles, class_name, naming};
 use crate::exchange::Tally;
 use crate::grid::{Coord, Point};
@@ -11,6 +12,13 @@ use crate::id::Id;
 use crate::map::{Class, FULL_HP, Map, Object, Region};
 
 const REGION: &str = "region";
+/// The properties that say what an object is. Its tile has them too.
+const IDENTITY: [&str; 3] = ["class", "kind", "owner"];
+
+/// An exported object holds this text for its tile, which shows later whether the tile was replaced in Tiled.
+fn tile_signature(class: &str, kind: &str, owner: &str) -> String {
+    format!("{class} {} {}", Id::new(kind), Id::new(owner))
+}
 
 pub(super) fn export(object: &Object, map: &Map, geometry: Geometry, tiles: &mut Tiles<'_>) -> model::Object {
     let unusual = |value: u8, usual: u8| if value == usual { String::new() } else { value.to_string() };
@@ -40,11 +48,9 @@ pub(super) fn export(object: &Object, map: &Map, geometry: Geometry, tiles: &mut
             let gid =
                 tiles.gid(Subject::Object { class, kind: object.kind.clone(), owner: object.owner.clone() });
             // A tile is placed by its bottom left corner.
-            model::Object {
-                name,
-                gid,
-                ..placed(centre + geometry.tile * Point::new(-0.5, 0.5), geometry.tile)
-            }
+            let placed = placed(centre + geometry.tile * Point::new(-0.5, 0.5), geometry.tile);
+            let signature = tile_signature(class_name(class), object.kind.as_str(), object.owner.as_str());
+            model::Object { name, gid, properties: placed.properties.with("tile", signature), ..placed }
         }
     }
 }
@@ -70,9 +76,51 @@ pub(super) fn export_region(region: &Region, map: &Map, geometry: Geometry) -> m
     }
 }
 
-pub(super) fn centre(object: &model::Object) -> Point {
-    let half = Point::new(object.width, if object.gid == 0 { object.height } else { -object.height }) / 2.0;
-    Point::new(object.x, object.y) + Point::from_angle(object.rotation.to_radians()).rotate(half)
+fn is_exported_region(source: &model::Object) -> bool {
+    source.kind == REGION && source.properties.ours("id").is_some()
+}
+
+/// Whether an object is a plain shape: no tile, no text, and nothing that Doline exported.
+pub(super) fn is_shape(source: &model::Object) -> bool {
+    source.gid == 0
+        && source.text.is_none()
+        && !is_exported_region(source)
+        && Identity::of(source, None).class.is_none()
+}
+
+/// What an object is.
+struct Identity {
+    class: Option<Class>,
+    kind: Id,
+    owner: Id,
+    /// Whether the object's tile was replaced in Tiled since the export.
+    is_replaced: bool,
+    /// Whether its tile shows something else, and nothing tells which of the two was changed.
+    is_ambiguous: bool,
+}
+
+impl Identity {
+    /// An object's own properties count before its tile's, unless the tile has been replaced.
+    fn of(source: &model::Object, tile: Option<&Properties>) -> Self {
+        let [tile_class, tile_kind, tile_owner] =
+            IDENTITY.map(|name| tile.and_then(|tile| tile.ours(name)).unwrap_or_default());
+        let signature = source.properties.ours("tile");
+        let is_replaced = !tile_class.is_empty()
+            && signature
+                .is_some_and(|signature| signature != tile_signature(tile_class, tile_kind, tile_owner));
+        let own = |name, of_tile| source.properties.ours(name).filter(|_| !is_replaced).unwrap_or(of_tile);
+        let (kind, owner) = (Id::new(own("kind", tile_kind)), Id::new(own("owner", tile_owner)));
+        let type_name = if is_replaced { tile_class } else { source.kind.as_str() };
+        let class = Class::ALL
+            .into_iter()
+            .find(|class| [type_name, own("class", tile_class)].contains(&class_name(*class)))
+            .filter(|class| !class.needs_kind() || !kind.is_none());
+        // Exports of the first release have no signature.
+        let is_ambiguous = signature.is_none()
+            && !tile_class.is_empty()
+            && (kind != Id::new(tile_kind) || owner != Id::new(tile_owner));
+        Self { class, kind, owner, is_replaced, is_ambiguous }
+    }
 }
 
 /// Puts objects on a map, each with an id of its own.
@@ -115,6 +163,30 @@ impl Importer {
         });
     }
 
+    /// Adds a shape that was drawn in Tiled, as a region.
+    pub fn add_shape(
+        &mut self,
+        map: &mut Map,
+        source: &model::Object,
+        layer: &Id,
+        hexes: Vec<Coord>,
+        tally: &mut Tally,
+    ) {
+        let stem =
+            Id::from_name(if source.name.is_empty() { &source.kind } else { &source.name }, REGION, |_| {
+                false
+            });
+        let id = self.free_id(REGION, stem.clone(), stem.as_str(), &mut Tally::default());
+        tally.add("shapes became regions", 1);
+        map.about_mut().regions.push(Region {
+            id,
+            name: source.name.clone(),
+            layer: layer.clone(),
+            hexes,
+            properties: source.properties.users(),
+        });
+    }
+
     /// What it does not say itself is taken from its `tile`. A stranger's becomes a label, if it has a name.
     pub fn add(
         &mut self,
@@ -124,22 +196,22 @@ impl Importer {
         (layer, at): (&Id, Coord),
         tally: &mut Tally,
     ) {
-        if source.kind == REGION && source.properties.ours("id").is_some() {
+        if is_exported_region(source) {
             return self.region(map, source, at, tally);
         }
         let own =
             |name| source.properties.ours(name).or(tile.and_then(|tile| tile.ours(name))).unwrap_or_default();
         let name = source.text.as_ref().map_or(&source.name, |text| &text.text).clone();
-        let is_whole = |class: &Class| !class.needs_kind() || !Id::new(own("kind")).is_none();
-        let class = Class::ALL
-            .into_iter()
-            .find(|class| [&source.kind, own("class")].contains(&class_name(*class)))
-            .filter(is_whole);
+        let Identity { class, kind, owner, is_replaced, is_ambiguous } = Identity::of(source, tile);
+        tally.add(
+            "objects show a tile of another kind or owner than their properties name, and the properties were used",
+            usize::from(is_ambiguous),
+        );
         let Some(class) = class.or((!name.is_empty()).then_some(Class::Label)) else {
             return tally.add("objects with no name were left out", 1);
         };
         tally.add("objects became labels", usize::from(class == Class::Label && source.text.is_none()));
-        let (kind, mut id) = (Id::new(own("kind")), Id::new(own("id")));
+        let mut id = Id::new(own("id"));
         if matches!(class, Class::Unit | Class::City) {
             id = self.free_id(
                 class_name(class),
@@ -147,6 +219,8 @@ impl Importer {
                 if kind.is_none() { class_name(class) } else { kind.as_str() },
                 tally,
             );
+        } else if is_replaced {
+            id = Id::NONE;
         }
         let (level, hp) =
             (own("level").parse().unwrap_or(1), own("hp").parse().unwrap_or(FULL_HP).clamp(1, FULL_HP));
@@ -154,7 +228,7 @@ impl Importer {
         map.objects.add(Object {
             id,
             name,
-            owner: Id::new(own("owner")),
+            owner,
             level,
             hp,
             properties,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exchange::{Meaning, Notes, has_ending};
 use crate::file::{FileKind, Outputs};
 use crate::grid::Coord;
@@ -11,11 +11,22 @@ use crate::id::Id;
 use crate::map::Map;
 use crate::rules::{Rules, SURFACE};
 use crate::text::Key::Field;
-use crate::text::{self, Source, Syntax, counted, ron_line};
+use crate::text::{self, Source, Syntax, counted, ron_line, thousands};
 
 /// The key of a hex that has no tile.
 const EMPTY: &str = "empty";
 const FORMAT: u32 = 1;
+/// This is the limit of our own files too.
+const MAX_DIFFERENT_HEXES: usize = 1_000_000;
+
+/// Layers of a few tiles each can combine into more different hexes than memory holds.
+pub(super) fn check_different_hexes(map: &Map) -> Result<()> {
+    if map.kinds().len() > MAX_DIFFERENT_HEXES {
+        let limit = thousands(MAX_DIFFERENT_HEXES);
+        return Err(Error::new(format!("its layers combine into more than {limit} different hexes")));
+    }
+    Ok(())
+}
 
 /// From a tile's key to its [`Meaning`], as text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -49,6 +60,8 @@ impl Mapping {
 pub(crate) struct StrangeTile {
     /// Its tileset's name and its number there.
     pub key: String,
+    /// The key that holds for this tile in a mapping that lacks its own. Tilesets of one name share these keys.
+    pub(super) shared_key: Option<String>,
     pub picture: Option<image::RgbaImage>,
     pub hexes: usize,
     pub guess: String,
@@ -61,14 +74,27 @@ pub(super) struct Tiles {
     pub empty: String,
 }
 
-/// A tile's place, our layer that it is on, and its hexes. From the bottom up.
-type Stroke = (usize, Id, Vec<Coord>);
+/// The cells of one of Tiled's layers whose meanings come from the mapping.
+pub(super) struct TileLayer {
+    /// Our layer that it is on.
+    pub target: Id,
+    pub cells: Vec<PlacedTile>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct PlacedTile {
+    /// A place in [`Stranger::tiles`].
+    pub tile: u32,
+    /// A hex's index in the grid.
+    pub hex: u32,
+}
 
 pub(crate) struct Stranger {
     /// All that needed no guess.
     base: Map,
     pub tiles: Vec<StrangeTile>,
-    strokes: Vec<Stroke>,
+    /// From the bottom up.
+    layers: Vec<TileLayer>,
     /// It has every tile.
     pub mapping: Mapping,
     pub is_guessed: bool,
@@ -81,36 +107,47 @@ impl Stranger {
     pub(super) fn new(
         base: Map,
         Tiles { met: mut tiles, empty }: Tiles,
-        mut strokes: Vec<Stroke>,
+        mut layers: Vec<TileLayer>,
         has_holes: bool,
         file: PathBuf,
     ) -> Self {
-        let (grid, mut is_empty) = (base.grid(), vec![has_holes; base.grid().area()]);
-        strokes.iter().flat_map(|stroke| &stroke.2).for_each(|at| is_empty[grid.index(*at)] = false);
-        let holes: Vec<_> = grid.coords().filter(|at| is_empty[grid.index(*at)]).collect();
+        let mut is_empty = vec![has_holes; base.grid().area()];
+        for cell in layers.iter().flat_map(|layer| &layer.cells) {
+            is_empty[cell.hex as usize] = false;
+        }
+        let holes = (0..).zip(is_empty).filter(|(_, is_empty)| *is_empty);
+        let holes: Vec<_> = holes.map(|(hex, _)| PlacedTile { tile: tiles.len() as u32, hex }).collect();
         if !holes.is_empty() {
             tiles.push(StrangeTile {
                 key: EMPTY.into(),
+                shared_key: None,
                 picture: None,
                 hexes: holes.len(),
                 guess: empty,
                 reason: "there is no tile".into(),
             });
-            strokes.push((tiles.len() - 1, Id::new(SURFACE), holes));
+            layers.push(TileLayer { target: Id::new(SURFACE), cells: holes });
         }
         let mapping = Mapping {
             _format: FORMAT,
             tiles: tiles.iter().map(|tile| (tile.key.clone(), tile.guess.clone())).collect(),
         };
-        Self { base, tiles, strokes, mapping, is_guessed: true, file }
+        Self { base, tiles, layers, mapping, is_guessed: true, file }
     }
 
     /// The one that is `given`, or else any that lies beside the map.
     pub(super) fn take_mapping(&mut self, given: Option<&Path>) -> Result<Notes> {
         self.file = given.map_or_else(|| self.file.clone(), Path::to_owned);
-        let kept = (given.is_some() || self.file.is_file())
+        let mut kept = (given.is_some() || self.file.is_file())
             .then(|| Mapping::read(&self.file, self.base.rules()))
             .transpose()?;
+        if let Some(kept) = &mut kept {
+            for tile in &self.tiles {
+                if let Some(meaning) = tile.shared_key.as_ref().and_then(|key| kept.tiles.get(key)).cloned() {
+                    kept.tiles.entry(tile.key.clone()).or_insert(meaning);
+                }
+            }
+        }
         let is_guessed =
             |tile: &&StrangeTile| kept.as_ref().is_none_or(|kept| !kept.tiles.contains_key(&tile.key));
         let guesses = self.tiles.iter().filter(is_guessed).count();
@@ -131,27 +168,48 @@ impl Stranger {
         self.base.rules()
     }
 
+    #[cfg(test)]
     pub fn map(&self, mapping: &Mapping) -> Map {
-        let meaning = |tile: &StrangeTile| {
-            Meaning::lenient(mapping.tiles.get(&tile.key).unwrap_or(&tile.guess), self.rules())
-        };
-        let (mut map, meanings) = (self.base.clone(), Vec::from_iter(self.tiles.iter().map(meaning)));
-        self.strokes.iter().for_each(|(tile, layer, hexes)| meanings[*tile].lay(&mut map, layer, hexes));
-        map
+        self.build_map(mapping).unwrap()
+    }
+
+    pub fn build_map(&self, mapping: &Mapping) -> Result<Map> {
+        let mut meanings = Vec::new();
+        let mut places = BTreeMap::new();
+        let mut meaning_of_tile = Vec::new();
+        for tile in &self.tiles {
+            let text = mapping.tiles.get(&tile.key).unwrap_or(&tile.guess);
+            meaning_of_tile.push(*places.entry(text).or_insert_with(|| {
+                meanings.push(Meaning::lenient(text, self.rules()));
+                meanings.len() - 1
+            }));
+        }
+        let mut map = self.base.clone();
+        let grid = map.grid();
+        for layer in &self.layers {
+            let mut by_meaning = BTreeMap::<usize, Vec<Coord>>::new();
+            for run in layer.cells.chunk_by(|one, other| one.tile == other.tile) {
+                let hexes = run.iter().map(|cell| grid.coord_of_index(cell.hex as usize));
+                by_meaning.entry(meaning_of_tile[run[0].tile as usize]).or_default().extend(hexes);
+            }
+            for (meaning, hexes) in by_meaning {
+                meanings[meaning].lay(&mut map, &layer.target, &hexes);
+                check_different_hexes(&map)?;
+            }
+        }
+        Ok(map)
     }
 
     /// With a comment on each line that says what was guessed.
     pub fn save(&self, mapping: &Mapping, path: &Path, outputs: &mut Outputs) -> Result<()> {
         if !has_ending(path, ".ron") || has_ending(path, ".map.ron") {
-            return Err(crate::error::Error::new(format!(
-                "a mapping's name should end in {}",
-                Mapping::ENDING
-            ))
-            .in_file(path));
+            return Err(
+                Error::new(format!("a mapping's name should end in {}", Mapping::ENDING)).in_file(path)
+            );
         }
+        let by_key: BTreeMap<_, _> = self.tiles.iter().map(|tile| (&tile.key, tile)).collect();
         let line = |(key, meaning): (&String, &String)| {
-            let tile = self.tiles.iter().find(|tile| tile.key == *key);
-            let comment = tile.map(|it| {
+            let comment = by_key.get(key).map(|it| {
                 format!(" // {}; guessed {}, {}", counted(it.hexes, "hex", "hexes"), it.guess, it.reason)
             });
             Ok(format!(

@@ -3,8 +3,10 @@
 use resvg::tiny_skia::Pixmap;
 use rustc_hash::FxHashMap;
 
-use super::model::{Properties, Tile, Tileset};
-use super::{FORMAT, Geometry};
+use super::FORMAT;
+use super::geometry::Geometry;
+use super::model::{Tile, Tileset};
+use super::properties::Properties;
 use crate::art::{self, Art, Motif, Stack};
 use crate::colour::Colour;
 use crate::exchange::picture::paste;
@@ -78,7 +80,7 @@ impl<'a> Tiles<'a> {
                 let kind = content[if is_plain { Plane::State } else { Plane::Terrain }].clone();
                 (
                     kind,
-                    Properties(planes.collect()).with("layer", own.id()),
+                    Properties::from(crate::map::Properties::from_iter(planes)).with("layer", own.id()),
                     art::specimen(map, own.id(), content.clone(), art),
                 )
             }
@@ -88,7 +90,11 @@ impl<'a> Tiles<'a> {
                     Plane::Origin => Motif::Wash(Colour::WHITE),
                     _ => Motif::Wash(map.owner_colour(id)),
                 };
-                (id.clone(), Properties([property(*plane, id)].into()), art::motif(map, motif, art))
+                (
+                    id.clone(),
+                    crate::map::Properties::from([property(*plane, id)]).into(),
+                    art::motif(map, motif, art),
+                )
             }
             Subject::Object { class, kind, owner } => {
                 let object = Object {

@@ -4,7 +4,9 @@ use std::str::FromStr;
 
 use roxmltree::Node;
 
-use super::model::{Chunk, Data, Document, Layer, Object, Properties, Text, Tile, Tileset};
+use super::model::{Chunk, Data, Document, Layer, Object, Text, Tile, Tileset, Vertex};
+use super::properties::Properties;
+use super::terrain_sets::{Terrain, WangSet, WangTile};
 use crate::error::{Error, Position, Result};
 use crate::text::{DEEPEST, thousands};
 
@@ -94,26 +96,72 @@ fn properties(node: Node<'_, '_>) -> Properties {
         Some(_) => Vec::from_iter(it.descendants().filter_map(|member| member.attribute("value"))).join(" "),
         None => it.attribute("value").or(it.text()).unwrap_or_default().into(),
     };
-    Properties(
-        children(node, "properties")
-            .flat_map(|list| children(list, "property"))
-            .map(|it| (words(it, "name"), value(it)))
-            .collect(),
-    )
+    let mut properties = Properties::default();
+    for property in children(node, "properties").flat_map(|list| children(list, "property")) {
+        let is_typed = property.attribute("type").is_some_and(|kind| kind != "string");
+        properties.insert(words(property, "name"), value(property), is_typed);
+    }
+    properties
+}
+
+fn terrains(node: Node<'_, '_>, name: &str) -> Vec<Terrain> {
+    children(node, name).map(|terrain| Terrain { name: words(terrain, "name") }).collect()
+}
+
+/// Terrain sets only help to guess what a tile is, so a colour that cannot be read counts as none.
+fn wang_tile(node: Node<'_, '_>) -> Result<WangTile> {
+    let text = node.attribute("wangid").unwrap_or_default();
+    let mut wangid = [0; 8];
+    if let Some(digits) = text.strip_prefix("0x") {
+        // Before Tiled 1.5, each colour was a hex digit, with the top edge last.
+        for (colour, digit) in wangid.iter_mut().zip(digits.chars().rev()) {
+            *colour = digit.to_digit(16).unwrap_or(0);
+        }
+    } else {
+        for (colour, word) in wangid.iter_mut().zip(text.split(',')) {
+            *colour = word.trim().parse().unwrap_or(0);
+        }
+    }
+    Ok(WangTile { tileid: number(node, "tileid")?, wangid })
+}
+
+fn wang_set(node: Node<'_, '_>) -> Result<WangSet> {
+    Ok(WangSet {
+        colors: terrains(node, "wangcolor"),
+        edgecolors: terrains(node, "wangedgecolor"),
+        cornercolors: terrains(node, "wangcornercolor"),
+        wangtiles: children(node, "wangtile").map(wang_tile).collect::<Result<_>>()?,
+    })
+}
+
+/// An attribute of the picture of a tile or a tileset.
+fn image(node: Node<'_, '_>, name: &str) -> String {
+    children(node, "image").next().map(|image| words(image, name)).unwrap_or_default()
+}
+
+fn tile(node: Node<'_, '_>) -> Result<Tile> {
+    let corners = node.attribute("terrain").into_iter().flat_map(|corners| corners.split(',').take(4));
+    Ok(Tile {
+        id: number(node, "id")?,
+        kind: kind(node),
+        image: image(node, "source"),
+        imagewidth: image(node, "width").parse().unwrap_or(0),
+        imageheight: image(node, "height").parse().unwrap_or(0),
+        x: number(node, "x")?,
+        y: number(node, "y")?,
+        width: number(node, "width")?,
+        height: number(node, "height")?,
+        terrain: corners.map(|place| place.trim().parse().unwrap_or(-1)).collect(),
+        properties: properties(node),
+    })
 }
 
 fn tileset_of(node: Node<'_, '_>) -> Result<Tileset> {
-    let image = |node: Node<'_, '_>, name| {
-        children(node, "image").next().map(|image| words(image, name)).unwrap_or_default()
+    let tileoffset = match children(node, "tileoffset").next() {
+        Some(offset) => Vertex { x: number(offset, "x")?, y: number(offset, "y")? },
+        None => Vertex::default(),
     };
-    let tile = |it| {
-        Ok(Tile {
-            id: number(it, "id")?,
-            kind: kind(it),
-            image: image(it, "source"),
-            properties: properties(it),
-        })
-    };
+    let wangsets = children(node, "wangsets").flat_map(|list| children(list, "wangset"));
     Ok(Tileset {
         firstgid: number(node, "firstgid")?,
         source: words(node, "source"),
@@ -127,7 +175,10 @@ fn tileset_of(node: Node<'_, '_>) -> Result<Tileset> {
         transparentcolor: image(node, "trans"),
         properties: properties(node),
         tiles: children(node, "tile").map(tile).collect::<Result<_>>()?,
-        offset: Some(node.range().start),
+        objectalignment: words(node, "objectalignment"),
+        tileoffset,
+        wangsets: wangsets.map(wang_set).collect::<Result<_>>()?,
+        terrains: children(node, "terraintypes").flat_map(|list| terrains(list, "terrain")).collect(),
         ..Tileset::default()
     })
 }
@@ -153,6 +204,20 @@ fn data(node: Node<'_, '_>, encoding: &str) -> Result<Data> {
     }
 }
 
+/// The corners of an object's polygon or polyline. The list is empty if the object has no child of that `name`.
+fn vertices(object: Node<'_, '_>, name: &str) -> Result<Vec<Vertex>> {
+    let Some(shape) = children(object, name).next() else { return Ok(Vec::new()) };
+    let vertex = |pair: &str| {
+        let (x, y) = pair.split_once(',')?;
+        Some(Vertex { x: x.parse().ok()?, y: y.parse().ok()? })
+    };
+    let pairs = shape.attribute("points").unwrap_or_default().split_whitespace();
+    pairs
+        .map(vertex)
+        .collect::<Option<_>>()
+        .ok_or_else(|| fault(shape, "`points` must be pairs of numbers, such as \"0,0 32,16\"".into()))
+}
+
 fn object(node: Node<'_, '_>) -> Result<Object> {
     Ok(Object {
         id: number(node, "id")?,
@@ -164,6 +229,9 @@ fn object(node: Node<'_, '_>) -> Result<Object> {
         width: number(node, "width")?,
         height: number(node, "height")?,
         rotation: number(node, "rotation")?,
+        ellipse: children(node, "ellipse").next().is_some(),
+        polygon: vertices(node, "polygon")?,
+        polyline: vertices(node, "polyline")?,
         template: words(node, "template"),
         text: children(node, "text")
             .next()
@@ -178,6 +246,7 @@ fn layer(node: Node<'_, '_>) -> Result<Layer> {
         kind: if node.has_tag_name("layer") { "tilelayer" } else { node.tag_name().name() }.into(),
         name: words(node, "name"),
         visible: node.attribute("visible") != Some("0"),
+        opacity: if node.has_attribute("opacity") { number(node, "opacity")? } else { 1.0 },
         offsetx: number(node, "offsetx")?,
         offsety: number(node, "offsety")?,
         width: number(node, "width")?,
@@ -215,6 +284,8 @@ pub(super) fn tileset(text: &str) -> Result<Tileset> {
 pub(super) fn map(text: &str) -> Result<Document> {
     with_root(text, "map", |node| {
         Ok(Document {
+            version: words(node, "version").into(),
+            tiledversion: words(node, "tiledversion"),
             orientation: words(node, "orientation"),
             width: number(node, "width")?,
             height: number(node, "height")?,

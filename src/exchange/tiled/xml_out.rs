@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use super::model::{Data, Document, Layer, Object, Properties, Tileset};
+use super::model::{Data, Document, Layer, Object, Tileset};
+use super::properties::Properties;
 use crate::text::markup;
 
 /// A parser takes a bare line break or tab in an attribute for a space.
@@ -23,8 +24,14 @@ fn element(name: &str, attributes: &[(&str, &dyn Display)], inside: &str) -> Str
 }
 
 fn properties(all: &Properties) -> String {
-    let list = all.0.iter().map(|(name, value)| element("property", &[("name", name), ("value", value)], ""));
-    if all.0.is_empty() { String::new() } else { element("properties", &[], &String::from_iter(list)) }
+    // Readers skip a property that lacks either attribute, or fail on it, so an empty one is written too.
+    let property = |(name, value): (&String, &String)| {
+        format!("<property name=\"{}\" value=\"{}\"/>\n", escaped(name), escaped(value))
+    };
+    if all.values.is_empty() {
+        return String::new();
+    }
+    element("properties", &[], &String::from_iter(all.values.iter().map(property)))
 }
 
 fn tileset(set: &Tileset) -> String {
@@ -94,17 +101,19 @@ fn layer(it: &Layer) -> String {
         ("name", &it.name),
         ("visible", &u8::from(it.visible)),
         ("opacity", &it.opacity),
+        ("draworder", &it.draworder),
         ("width", &it.width),
         ("height", &it.height),
     ];
     let (name, attributes) =
-        if it.data.is_some() { ("layer", &attributes[..]) } else { (it.kind.as_str(), &attributes[..4]) };
+        if it.data.is_some() { ("layer", &attributes[..]) } else { (it.kind.as_str(), &attributes[..5]) };
     element(name, attributes, &(properties(&it.properties) + &String::from_iter(inside)))
 }
 
 pub(super) fn map(it: &Document) -> String {
     let attributes: [(_, &dyn Display); _] = [
         ("version", &it.version.as_str().unwrap_or_default()),
+        ("tiledversion", &it.tiledversion),
         ("orientation", &it.orientation),
         ("renderorder", &it.renderorder),
         ("width", &it.width),

@@ -1,0 +1,200 @@
+//! The tilesets of a map that is being imported, and which tile each number in its layers stands for.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::model::{Tile, Tileset};
+use super::properties::Properties;
+use super::terrain_sets::TerrainNames;
+use super::xml_in;
+use crate::error::{Error, Result};
+use crate::grid::Point;
+use crate::text::{self, Source, Syntax};
+
+/// The key of each tile repeats its tileset's name, so a longer name is cut.
+const MAX_NAME_BYTES: usize = 500;
+
+/// A tileset that is ready for looking up tiles.
+struct Loaded {
+    set: Tileset,
+    /// The file that its pictures are named from.
+    file: PathBuf,
+    terrains: TerrainNames,
+    /// How many tiles are cut from each picture, in a collection of pictures.
+    tiles_per_image: FxHashMap<String, usize>,
+}
+
+impl Loaded {
+    fn new(mut set: Tileset, file: &Path) -> Rc<Self> {
+        if set.properties.marks_engine_names() {
+            set.change_properties(Properties::decode_engine_names);
+        }
+        set.tiles.sort_by_key(|tile| tile.id);
+        let mut terrains = TerrainNames::default();
+        for wang_set in &set.wangsets {
+            terrains.add_wang_set(wang_set);
+        }
+        terrains.add_old_terrains(&set.terrains, set.tiles.iter().map(|tile| (tile.id, &tile.terrain[..])));
+        let mut tiles_per_image = FxHashMap::default();
+        for tile in set.tiles.iter().filter(|tile| tile.width > 0) {
+            *tiles_per_image.entry(tile.image.clone()).or_default() += 1;
+        }
+        Rc::new(Self { set, file: file.to_owned(), terrains, tiles_per_image })
+    }
+}
+
+/// A tileset as one map uses it.
+struct Entry {
+    firstgid: u32,
+    name: String,
+    /// The name, with `#2` and so on after it if an earlier tileset has the same one.
+    unique_name: String,
+    loaded: Rc<Loaded>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct FoundTile<'a> {
+    entry: &'a Entry,
+    /// The tile's number in its tileset.
+    pub id: u32,
+    /// What the tileset says of this tile, if anything.
+    pub tile: Option<&'a Tile>,
+}
+
+impl<'a> FoundTile<'a> {
+    pub fn set(self) -> &'a Tileset {
+        &self.entry.loaded.set
+    }
+
+    /// The name of the tile in a mapping.
+    pub fn key(self) -> String {
+        format!("{}/{}", self.entry.unique_name, self.id)
+    }
+
+    /// The key of the same tile in the first tileset of this name, if this tileset is a later one.
+    pub fn shared_key(self) -> Option<String> {
+        (self.entry.name != self.entry.unique_name).then(|| format!("{}/{}", self.entry.name, self.id))
+    }
+
+    /// The tile's entry, if it names a picture of its own.
+    pub fn with_own_image(self) -> Option<&'a Tile> {
+        self.tile.filter(|tile| !tile.image.is_empty())
+    }
+
+    /// The picture that the tile is cut from, as its tileset names it, and the file of that tileset.
+    pub fn image(self) -> (&'a str, &'a Path) {
+        (self.with_own_image().map_or(&self.set().image, |tile| &tile.image), &self.entry.loaded.file)
+    }
+
+    /// The name of the tile's picture, unless other tiles are cut from that picture too.
+    pub fn image_name(self) -> Option<&'a str> {
+        let image = &self.with_own_image()?.image;
+        let is_shared = self.entry.loaded.tiles_per_image.get(image).is_some_and(|tiles| *tiles > 1);
+        Path::new(image).file_stem().filter(|_| !is_shared)?.to_str()
+    }
+
+    pub fn terrain_names(self) -> impl Iterator<Item = &'a str> {
+        self.entry.loaded.terrains.of(self.id)
+    }
+
+    /// The size that the tileset states for this tile, in pixels.
+    pub fn size(self) -> Point {
+        let own = self.with_own_image().into_iter();
+        let own = own.flat_map(|tile| [(tile.width, tile.height), (tile.imagewidth, tile.imageheight)]);
+        let (width, height) = own
+            .into_iter()
+            .find(|(width, _)| *width > 0)
+            .unwrap_or((self.set().tilewidth, self.set().tileheight));
+        Point::new(width as f32, height as f32)
+    }
+}
+
+fn read_external(file: &Path) -> Result<Tileset> {
+    if !file.is_file() {
+        return Err(Error::new("it is missing"));
+    }
+    let text = text::read(file)?;
+    if text.starts_with("version https://git-lfs") {
+        Err(Error::new("it is only a pointer of Git LFS"))
+    } else if super::is_xml(&text) {
+        xml_in::tileset(&text)
+    } else {
+        Source::new(&text, Syntax::Json).parse_any("tileset")
+    }
+}
+
+fn make_names_unique(entries: &mut [Entry]) {
+    let names: BTreeSet<_> = entries.iter().map(|entry| entry.name.clone()).collect();
+    let mut counts = FxHashMap::<String, usize>::default();
+    for entry in entries {
+        let count = counts.entry(entry.name.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            while names.contains(&format!("{}#{count}", entry.name)) {
+                *count += 1;
+            }
+            entry.unique_name = format!("{}#{count}", entry.name);
+        }
+    }
+}
+
+/// The entries are in the order of their `firstgid`.
+pub(super) struct Catalog(Vec<Entry>);
+
+impl Catalog {
+    /// Also returns a note if any tileset could not be read. The tiles of such a tileset can still be told apart,
+    /// and be given meanings by hand.
+    pub fn load(tilesets: Vec<Tileset>, map_file: &Path) -> (Self, Option<String>) {
+        let mut external = FxHashMap::<PathBuf, Rc<Loaded>>::default();
+        let mut errors = Vec::new();
+        let mut entries = Vec::new();
+        for set in tilesets {
+            let (firstgid, mut name) = (set.firstgid, set.name.clone());
+            let loaded = if set.source.is_empty() {
+                Loaded::new(set, map_file)
+            } else {
+                let file = map_file.with_file_name(set.source.replace('\\', "/"));
+                let loaded = external.entry(file).or_insert_with_key(|file| {
+                    let read = read_external(file).unwrap_or_else(|error| {
+                        errors.push(error.in_file(file));
+                        Tileset::default()
+                    });
+                    Loaded::new(read, file)
+                });
+                if !loaded.set.name.is_empty() {
+                    name.clone_from(&loaded.set.name);
+                } else if name.is_empty() {
+                    name = loaded.file.file_stem().unwrap_or_default().to_string_lossy().into();
+                }
+                Rc::clone(loaded)
+            };
+            let name = name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned();
+            entries.push(Entry { firstgid, unique_name: name.clone(), name, loaded });
+        }
+        entries.sort_by_key(|entry| entry.firstgid);
+        make_names_unique(&mut entries);
+        let note = errors.first().map(|first| match errors.len() {
+            1 => format!("a tileset cannot be read, so its tiles are only numbers: {first}"),
+            count => format!(
+                "{count} tilesets cannot be read, so their tiles are only numbers. The first is {first}"
+            ),
+        });
+        (Self(entries), note)
+    }
+
+    pub fn find(&self, gid: u32) -> Option<FoundTile<'_>> {
+        let entry =
+            self.0[..self.0.partition_point(|entry| entry.firstgid <= gid)].last().filter(|_| gid != 0)?;
+        let (id, tiles) = (gid - entry.firstgid, &entry.loaded.set.tiles);
+        let tile = tiles.binary_search_by_key(&id, |tile| tile.id).ok().map(|place| &tiles[place]);
+        Some(FoundTile { entry, id, tile })
+    }
+
+    /// Whether Doline wrote every tileset.
+    pub fn is_all_ours(&self) -> bool {
+        self.0.iter().all(|entry| entry.loaded.set.is_ours())
+    }
+}
