@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::{Error, Result};
-use crate::exchange::picture::{Relief, ReliefKind, read_image};
+use crate::exchange::picture::{Relief, ReliefKind, ReliefPicture};
 use crate::exchange::{self, ExportOptions, Opener};
 use crate::file::{FileKind, Outputs};
 use crate::grid::Grid;
@@ -49,7 +49,7 @@ pub(crate) struct Options {
 
 impl Options {
     fn traced(&self, usual: Relief, opener: &Opener) -> Result<Map> {
-        let picture = read_image(&self.input)?;
+        let picture = ReliefPicture::read(&self.input)?;
         let sized = |(width, height)| Grid::new(width, height, Default::default(), Default::default());
         let mut map = match &self.onto {
             Some(path) => super::open(path, opener)?,
@@ -64,9 +64,10 @@ impl Options {
         } else {
             map.require_layer(&id).map_err(Error::new)?
         };
-        Relief { level: self.level.unwrap_or(usual.level), is_inverted: self.invert, ..usual }
-            .lay(&picture, &mut map, layer)
-            .map(|()| map)
+        let relief = Relief { level: self.level.unwrap_or(usual.level), is_inverted: self.invert, ..usual };
+        let note = relief.lay(&picture, &mut map, layer)?;
+        super::report_notes(&self.input, &Vec::from_iter(note));
+        Ok(map)
     }
 
     pub(super) fn run(self, opener: &Opener) -> Result<()> {

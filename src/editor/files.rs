@@ -60,7 +60,7 @@ pub(super) struct Saved {
 /// What a task in the background has read or written.
 pub(super) enum Arrival {
     Exported(Export, Notes),
-    Relief(image::RgbaImage),
+    Relief(crate::exchange::picture::ReliefPicture),
     Rival(Rival),
     Base(Map),
     /// With the map that it was made from, and its number of conflicts.

@@ -7,7 +7,7 @@ use super::exchanging::{Export, Rival, Shared, Sketch};
 use super::files::{Arrival, Outcome};
 use super::purpose::file_name;
 use super::{Dialog, DockTab, Editor, Purpose, WriteRequest};
-use crate::exchange::picture::{Poster, Relief, ReliefKind, film, read_image};
+use crate::exchange::picture::{Poster, Relief, ReliefKind, ReliefPicture, film};
 use crate::exchange::report::{self, PlanSource};
 use crate::exchange::{Opener, has_ending, log, mods};
 use crate::map::{Map, checked_merge};
@@ -95,7 +95,7 @@ impl Editor {
                 Ok(other)
             };
             Ok(match (purpose, base) {
-                (Purpose::Relief, _) => Arrival::Relief(read_image(&file)?),
+                (Purpose::Relief, _) => Arrival::Relief(ReliefPicture::read(&file)?),
                 (Purpose::Rival, _) => Arrival::Rival(Rival { name: file_name(&file), map: open()? }),
                 (Purpose::MergeTheirs, Some(base)) => {
                     let (merged, conflicts) = checked_merge([&base, &ours, &open()?])?;

@@ -6,7 +6,7 @@ use resvg::tiny_skia::Pixmap;
 
 use super::Rival;
 use crate::error::Result;
-use crate::exchange::picture::{Arrangement, Poster, Relief, ReliefKind};
+use crate::exchange::picture::{Arrangement, Poster, Relief, ReliefKind, ReliefPicture};
 use crate::exchange::{Mapping, Stranger};
 use crate::id::Id;
 use crate::map::Map;
@@ -36,13 +36,15 @@ impl<T> std::fmt::Debug for Shared<T> {
 pub(crate) enum Sketch {
     Picture(Poster, Option<Shared<Rival>>),
     /// With the layer in view.
-    Relief(Shared<image::RgbaImage>, Relief, usize),
+    Relief(Shared<ReliefPicture>, Relief, usize),
     Tiles(Shared<Stranger>, Mapping),
 }
 
 pub(crate) struct Sketched {
     pub map: Map,
     pub picture: Shared<Pixmap>,
+    /// What the import had to change, to be shown beside the preview.
+    pub note: Option<String>,
 }
 
 impl Sketch {
@@ -54,6 +56,7 @@ impl Sketch {
     pub(super) fn drawn(&self, base: &Map) -> Result<Sketched> {
         const WIDTH: u32 = 900;
         let (mut map, mut poster, mut heat) = (base.clone(), Poster::default(), None);
+        let mut note = None;
         match self {
             Self::Picture(own, rival) => {
                 (poster, heat) = (own.clone(), Rival::heat_for(own, rival.as_ref().map(|it| &*it.0), base))
@@ -62,7 +65,7 @@ impl Sketch {
                 let layer = Some(*layer)
                     .filter(|it| *it < map.layers().len())
                     .and_then(|it| Relief::cave_layer(&map, it));
-                relief.lay(&picture.0, &mut map, layer.unwrap_or_default())?;
+                note = relief.lay(&picture.0, &mut map, layer.unwrap_or_default())?;
                 poster.layers.extend(
                     layer
                         .filter(|_| relief.kind == ReliefKind::Caves)
@@ -83,8 +86,10 @@ impl Sketch {
         }
         // A tall map would make the picture too high.
         let width = WIDTH.min(4 * WIDTH * map.grid().width() / map.grid().height()).max(1);
-        Poster { width: Some(width), ..poster }
-            .draw(&map, heat.as_ref())
-            .map(|picture| Sketched { map, picture: Shared(Arc::new(picture)) })
+        Poster { width: Some(width), ..poster }.draw(&map, heat.as_ref()).map(|picture| Sketched {
+            map,
+            picture: Shared(Arc::new(picture)),
+            note,
+        })
     }
 }

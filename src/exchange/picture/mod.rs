@@ -15,7 +15,7 @@ use resvg::tiny_skia::{Color, IntSize, Pixmap, PixmapPaint, Transform};
 pub(super) use closeup::Closeup;
 pub(crate) use poster::{Arrangement, Poster};
 pub(super) use relief::read;
-pub(crate) use relief::{Relief, ReliefKind};
+pub(crate) use relief::{Relief, ReliefKind, ReliefPicture};
 
 use crate::art::{self, Art, Scene};
 use crate::colour::Colour;
@@ -120,6 +120,11 @@ pub(super) fn encode_png(picture: &Pixmap, title: Option<&str>, out: &mut dyn Wr
 
 /// A PNG or a JPEG, the right way up.
 pub(crate) fn read_image(path: &Path) -> Result<image::RgbaImage> {
+    decode_image(path).map(image::DynamicImage::into_rgba8)
+}
+
+/// As [`read_image`], but with the channels and the depth that the file has.
+fn decode_image(path: &Path) -> Result<image::DynamicImage> {
     crate::text::note_file_read(path);
     // A pipe or a device might never end.
     if path.exists() && !path.is_file() {
@@ -139,5 +144,5 @@ pub(crate) fn read_image(path: &Path) -> Result<image::RgbaImage> {
         .map_err(unreadable)?;
     let mut picture = image::DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     picture.apply_orientation(orientation);
-    Ok(picture.into_rgba8())
+    Ok(picture)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use image::RgbaImage;
+use image::{DynamicImage, GenericImageView, Pixel};
 
 use crate::error::{Error, Result};
 use crate::exchange::{Meaning, Opened, Opener};
@@ -15,6 +15,33 @@ use crate::rules::SURFACE;
 const SEA: [(f32, &str); 2] = [(0.7, "deep_ocean"), (1.0, "ocean")];
 const LAND: [(f32, &str); 5] =
     [(0.22, "grassland"), (0.45, "plains"), (0.7, "hills"), (0.96, "mountains"), (1.0, "glacier")];
+
+/// Brightnesses that are closer than this, which is half a step of 16 bits, differ only by rounding.
+const MIN_RANGE: f32 = 0.5 / 65_535.0;
+
+/// A picture at its full depth. A height map may use only the lowest few of its 16 bits.
+pub(crate) struct ReliefPicture(pub DynamicImage);
+
+impl ReliefPicture {
+    pub fn read(path: &Path) -> Result<Self> {
+        super::decode_image(path).map(Self)
+    }
+
+    /// A pixel's red, green, blue and alpha, each from 0 to 1.
+    fn pixel(&self, x: u32, y: u32) -> Option<[f32; 4]> {
+        if !self.0.in_bounds(x, y) {
+            return None;
+        }
+        let channels = match &self.0 {
+            DynamicImage::ImageLuma16(picture) => picture.get_pixel(x, y).to_rgba().0,
+            DynamicImage::ImageLumaA16(picture) => picture.get_pixel(x, y).to_rgba().0,
+            DynamicImage::ImageRgb16(picture) => picture.get_pixel(x, y).to_rgba().0,
+            DynamicImage::ImageRgba16(picture) => picture.get_pixel(x, y).0,
+            picture => picture.get_pixel(x, y).0.map(|channel| u16::from(channel) * 257),
+        };
+        Some(channels.map(|channel| f32::from(channel) / 65_535.0))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum ReliefKind {
@@ -40,8 +67,8 @@ impl Relief {
     }
 
     /// A small picture has a hex for each pixel, and a larger one keeps its shape.
-    pub fn grid_for(picture: &RgbaImage) -> Result<Grid, String> {
-        let ([width, height], usual) = ([picture.width(), picture.height()], Grid::default());
+    pub fn grid_for(picture: &ReliefPicture) -> Result<Grid, String> {
+        let ([width, height], usual) = ([picture.0.width(), picture.0.height()], Grid::default());
         let hexes = crate::grid::Point::new(width as f32, height as f32) / usual.layout().spacing();
         let scaled =
             (hexes * 128.0 / hexes.max_element()).to_array().map(|side| side.round().max(1.0) as u32);
@@ -50,19 +77,18 @@ impl Relief {
     }
 
     /// The mean over the hex's share of the picture. `None` where that is mostly clear.
-    fn brightness(self, picture: &RgbaImage, grid: Grid, at: Coord) -> Option<f32> {
+    fn brightness(self, picture: &ReliefPicture, grid: Grid, at: Coord) -> Option<f32> {
         let span = |place: u32, hexes: u32, pixels: u32| {
             let [start, end] =
                 [place, place + 1].map(|it| (u64::from(it) * u64::from(pixels) / u64::from(hexes)) as u32);
             (start..end.max(start + 1)).step_by(((end - start) / 8).max(1) as usize)
         };
-        let rows = span(at.row, grid.height(), picture.height());
+        let rows = span(at.row, grid.height(), picture.0.height());
         let pixels = rows.flat_map(|y| {
-            span(at.column, grid.width(), picture.width())
-                .filter_map(move |x| picture.get_pixel_checked(x, y))
+            span(at.column, grid.width(), picture.0.width()).filter_map(move |x| picture.pixel(x, y))
         });
         let [light, cover, count] = pixels.fold([0.0; 3], |[light, cover, count], pixel| {
-            let [red, green, blue, alpha] = pixel.0.map(|channel| f32::from(channel) / 255.0);
+            let [red, green, blue, alpha] = pixel;
             [light + alpha * (0.2126 * red + 0.7152 * green + 0.0722 * blue), cover + alpha, count + 1.0]
         });
         (2.0 * cover > count).then(|| if self.is_inverted { 1.0 - light / cover } else { light / cover })
@@ -82,17 +108,61 @@ impl Relief {
         Some(layer).filter(|layer| map.layers()[*layer].is_underground()).or_else(|| map.floors().next())
     }
 
-    /// The picture is stretched over the whole map, and where it is clear the map stays as it is.
-    pub fn lay(self, picture: &RgbaImage, map: &mut Map, layer: usize) -> Result<()> {
+    /// Whether all brightnesses from `darkest` to `brightest` give only sea or rock, or else only one thing.
+    fn is_flat(self, darkest: f32, brightest: f32, has_clear_parts: bool) -> bool {
+        if brightest < self.level {
+            return true;
+        }
+        // A sketch on a clear sheet is meant to add one thing.
+        if has_clear_parts {
+            return false;
+        }
+        match self.kind {
+            ReliefKind::Heights => self.terrain(darkest) == self.terrain(brightest),
+            ReliefKind::Caves => darkest >= self.level,
+        }
+    }
+
+    /// If the brightnesses would give a flat map, stretches them to reach from 0 to 1 and returns a note.
+    fn stretch_if_flat(self, brightnesses: &mut [Option<f32>]) -> Option<String> {
+        let darkest = brightnesses.iter().flatten().copied().reduce(f32::min)?;
+        let brightest = brightnesses.iter().flatten().copied().reduce(f32::max)?;
+        let has_clear_parts = brightnesses.contains(&None);
+        // A level that drowns a sound picture is the user's choice, so the usual level must agree.
+        if ![self, Self::new(self.kind)]
+            .iter()
+            .all(|relief| relief.is_flat(darkest, brightest, has_clear_parts))
+        {
+            return None;
+        }
+        if brightest - darkest < MIN_RANGE {
+            return (!has_clear_parts)
+                .then(|| "the picture has only one brightness, so the map is flat".into());
+        }
+        for brightness in brightnesses.iter_mut().flatten() {
+            *brightness = (*brightness - darkest) / (brightest - darkest);
+        }
+        let range = if self.is_inverted { [1.0 - brightest, 1.0 - darkest] } else { [darkest, brightest] };
+        let [from, to] = range.map(|brightness| 100.0 * brightness);
+        Some(format!(
+            "the picture would give a flat map, so its brightness, from {from:.1}% to {to:.1}%, was stretched over the whole range"
+        ))
+    }
+
+    /// The picture is stretched over the whole map, and where it is clear the map stays as it is. Returns a note if
+    /// the picture has too little contrast.
+    pub fn lay(self, picture: &ReliefPicture, map: &mut Map, layer: usize) -> Result<Option<String>> {
         let grid = map.grid();
-        let lit = grid.coords().filter_map(|at| Some((at, self.brightness(picture, grid, at)?)));
+        let mut brightnesses: Vec<_> = grid.coords().map(|at| self.brightness(picture, grid, at)).collect();
+        let note = self.stretch_if_flat(&mut brightnesses);
+        let lit = grid.coords().zip(brightnesses).filter_map(|(at, brightness)| Some((at, brightness?)));
         if self.kind == ReliefKind::Heights {
             let mut hexes = BTreeMap::<_, Vec<_>>::new();
             lit.for_each(|(at, height)| hexes.entry(self.terrain(height)).or_default().push(at));
             hexes.into_iter().for_each(|(terrain, hexes)| {
                 Meaning::lenient(terrain, map.rules()).lay(map, &SURFACE.into(), &hexes)
             });
-            return Ok(());
+            return Ok(note);
         }
         let layer = Self::cave_layer(map, layer)
             .ok_or_else(|| Error::new("the map has no layer below ground to hold caves"))?;
@@ -101,13 +171,14 @@ impl Relief {
         let (filled, dug): (Vec<_>, Vec<_>) = changed.partition(|at| map.hex(layer, *at).hollow);
         map.paint(layer, filled, &Paint::Reset(Plane::State));
         map.paint(layer, dug, &Paint::Put(Plane::State, map.rules().siege.dug_state.clone()));
-        Ok(())
+        Ok(note)
     }
 }
 
 pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
-    let picture = super::read_image(path)?;
+    let picture = ReliefPicture::read(path)?;
     let mut map = Map::new(Relief::grid_for(&picture).map_err(Error::new)?, &opener.rules);
-    Relief::new(ReliefKind::Heights).lay(&picture, &mut map, 0)?;
-    Ok(Opened::imported(map, vec!["the picture was read as a height map".into()]))
+    let mut notes = vec!["the picture was read as a height map".into()];
+    notes.extend(Relief::new(ReliefKind::Heights).lay(&picture, &mut map, 0)?);
+    Ok(Opened::imported(map, notes))
 }

@@ -176,9 +176,10 @@ fn a_freeciv_2_3_file_has_its_specials_bases_and_resources() {
 
 #[test]
 fn a_picture_becomes_heights_or_a_cave() {
-    use picture::{Relief, ReliefKind};
+    use picture::{Relief, ReliefKind, ReliefPicture};
     let pixels = [0, 70, 90, 140, 180, 230, 255].map(|grey| [grey, grey, grey, 255]);
     let picture = image::RgbaImage::from_raw(8, 1, [pixels.as_flattened(), &[0; 4]].concat()).unwrap();
+    let picture = ReliefPicture(picture.into());
     let mut map = Map::new(Relief::grid_for(&picture).unwrap(), &Rules::built_in());
     Relief::new(ReliefKind::Heights).lay(&picture, &mut map, 0).unwrap();
     Relief { is_inverted: true, ..Relief::new(ReliefKind::Caves) }.lay(&picture, &mut map, 2).unwrap();

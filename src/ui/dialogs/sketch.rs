@@ -66,7 +66,7 @@ fn picture(ui: &mut Ui, editor: &Editor, poster: &mut Poster) {
     });
 }
 
-fn relief(ui: &mut Ui, relief: &mut Relief) {
+fn relief(ui: &mut Ui, editor: &Editor, relief: &mut Relief) {
     for (kind, name) in [
         (ReliefKind::Heights, "Heights: dark is sea, bright is mountain"),
         (ReliefKind::Caves, "Caves: bright is hollow, dark is rock"),
@@ -86,6 +86,12 @@ fn relief(ui: &mut Ui, relief: &mut Relief) {
     ui.checkbox(&mut relief.is_inverted, "Take dark for bright")
         .on_hover_text("For a sketch in dark ink on white");
     ui.weak("The picture is stretched over the whole map. Where it is clear, the map stays as it is.");
+    if let Some((.., Ok(sketched))) = editor.tab().exchanges.sketched.latest()
+        && let Some(note) = &sketched.note
+    {
+        ui.separator();
+        ui.colored_label(ui.visuals().warn_fg_color, format!("Note: {note}."));
+    }
 }
 
 fn meaning_title(meaning: &str) -> String {
@@ -214,7 +220,7 @@ impl Easel {
                 ui.set_width(width);
                 match sketch {
                     Sketch::Picture(poster, _) => picture(ui, editor, poster),
-                    Sketch::Relief(_, own, _) => relief(ui, own),
+                    Sketch::Relief(_, own, _) => relief(ui, editor, own),
                     Sketch::Tiles(stranger, mapping) => self.tiles(ui, &stranger.0, mapping),
                 }
             });
