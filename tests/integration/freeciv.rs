@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::imports::{cases, notes_with, open, plane};
 use crate::support::{Folder, available, have_program, project, read_json, shared};
 
 pub const SCENARIOS: &str = "/usr/share/games/freeciv/scenarios";
@@ -169,4 +170,71 @@ fn the_server_plays_an_export_from_every_layout_and_odd_sizes() {
     ] {
         assert_server_agrees(options, shift);
     }
+}
+
+#[test]
+fn an_export_has_the_keys_without_which_freeciv_3_2_refuses_it() {
+    let folder = Folder::new().with("maps");
+    folder.run("convert ironhold.map.ron a.sav");
+    let text = folder.text("a.sav");
+    for (section, line) in [
+        ("[savefile]", "city_options_size=3"),
+        ("[savefile]", r#"city_options_vector="Disband","Sci_Specialists","Tax_Specialists""#),
+        ("[game]", r#"level="Easy""#),
+    ] {
+        let body = text.split_once(section).unwrap().1.split_once("\n[").unwrap().0;
+        assert!(body.lines().any(|it| it == line), "{section} lacks {line}");
+    }
+}
+
+#[test]
+fn the_names_of_other_rulesets_get_stand_ins_unless_a_mod_has_them() {
+    let folder = cases();
+    let civ2 = folder.text("other-ruleset.sav").replace("\"Road\"", "\"Icy Oil\"");
+    folder.write("a.sav", civ2.replace("e00_0000=\"0", "e00_0000=\"1"));
+    let map = open(&folder, "a.sav");
+    assert_eq!(plane(&map, "surface", "terrain"), [["glacier"; 4], ["grassland"; 4]].concat());
+    assert_eq!(plane(&map, "surface", "resource")[..2], ["oil", "none"]);
+    assert_eq!(notes_with(&map, "Arctic became glacier, Icy Oil became oil").len(), 1);
+
+    folder.write("a.mod.ron", r#"(format: 2, terrains: [(id: "arctic", realm: Surface)])"#);
+    assert_eq!(folder.json("info a.sav --mod a.mod.ron")["layers"][0]["counts"]["terrain"]["arctic"], 4);
+
+    // Before 3.0, a resource is a letter, and civ1 has letters of its own.
+    folder.write("old.sav", folder.text("other-ruleset.sav") + "res0000=\"S   \"\nres0001=\"R   \"\n");
+    let resources = plane(&open(&folder, "old.sav"), "surface", "resource");
+    assert_eq!([&resources[0], &resources[4]], ["ivory", "resources"]);
+}
+
+/// The names under which a saved game lists what a ruleset's sections `[KIND_…]` define.
+fn rule_names<'a>(ruleset: &'a str, kind: &str) -> Vec<&'a str> {
+    let name_of = |section: &'a str| {
+        let value = |key| section.lines().find(|line| line.split('=').next().unwrap().trim() == key);
+        let quoted = value("rule_name").or(value("name")).unwrap().split('"').nth(1).unwrap();
+        quoted.rsplit(':').next().unwrap()
+    };
+    ruleset.split("\n[").filter(|section| section.starts_with(&format!("{kind}_"))).map(name_of).collect()
+}
+
+#[test]
+fn every_terrain_and_extra_of_every_shipped_ruleset_is_known() {
+    if !have_scenarios() {
+        return;
+    }
+    let folder = cases();
+    let template = folder.text("other-ruleset.sav").replace("e00_0000=\"0", "e00_0000=\"1");
+    let mut rulesets = 0;
+    for entry in std::fs::read_dir(Path::new(SCENARIOS).parent().unwrap()).unwrap() {
+        let Ok(ruleset) = std::fs::read_to_string(entry.unwrap().path().join("terrain.ruleset")) else {
+            continue;
+        };
+        rulesets += 1;
+        for (kind, slot) in [("terrain", "Arctic"), ("extra", "Road")] {
+            for name in rule_names(&ruleset, kind) {
+                folder.write("a.sav", template.replace(slot, name));
+                assert_eq!(notes_with(&open(&folder, "a.sav"), "lacks"), [""; 0], "{name}");
+            }
+        }
+    }
+    assert!(rulesets >= 8, "{rulesets}");
 }

@@ -12,6 +12,7 @@ mod faults;
 mod freeciv;
 mod generate;
 mod git;
+mod imports;
 mod lab;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -26,6 +27,7 @@ mod setup;
 mod siege_rules;
 mod support;
 mod tiled;
+mod tiled_import;
 mod wesnoth;
 #[cfg(feature = "window")]
 mod window;

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, have_program, read_json, shared};
+use crate::imports::{open, peer, plane};
+use crate::support::{Folder, available, have_program, project, read_json, shared};
 
 const AWKWARD: &str = "=\"a\" <b> & $c$\nПещера 洞";
 
@@ -199,4 +200,140 @@ fn every_strangers_map_has_its_cells_where_tileds_census_has_them() {
         }
     }
     assert!(hashed >= 10, "{hashed}");
+}
+
+/// Exports a map with a warrior, a cannon of another owner and a shaft, changes the warrior, and imports it again.
+fn with_changed_warrior(change: impl Fn(&mut Value, &dyn Fn(&str) -> Value)) -> (Value, String) {
+    let folder = Folder::new();
+    let map = json!({
+        "format": 1, "width": 4, "height": 3, "layers": [{"id": "surface"}], "players": [{"id": "red"}, {"id": "blue"}],
+        "units": [
+            {"id": "a", "kind": "warrior", "owner": "red", "at": [0, 0]},
+            {"id": "b", "kind": "cannon", "owner": "blue", "at": [2, 2]},
+        ],
+    });
+    folder.write("a.json", map.to_string());
+    folder.run("convert a.json a.tmj");
+    let mut tiled = read_json(&folder.path("a.tmj"));
+    let tiles = tiled["tilesets"][0]["tiles"].as_array().unwrap().clone();
+    let gid = |kind: &str| {
+        json!(tiles.iter().find(|tile| tile["type"] == kind).unwrap()["id"].as_u64().unwrap() + 1)
+    };
+    let objects = tiled["layers"][0]["layers"].as_array_mut().unwrap().last_mut().unwrap();
+    let warrior =
+        objects["objects"].as_array_mut().unwrap().iter_mut().find(|it| it["gid"] == gid("warrior"));
+    change(warrior.unwrap(), &gid);
+    folder.write("a.tmj", tiled.to_string());
+    let (_, notes) = folder.outcome("convert a.tmj b.json", 0);
+    (read_json(&folder.path("b.json")), notes)
+}
+
+fn first_unit(map: &Value) -> [&str; 3] {
+    ["id", "kind", "owner"].map(|field| map["units"][0][field].as_str().unwrap())
+}
+
+fn property<'a>(object: &'a mut Value, name: &str) -> &'a mut Value {
+    object["properties"].as_array_mut().unwrap().iter_mut().find(|it| it["name"] == name).unwrap()
+}
+
+#[test]
+fn an_object_whose_tile_was_replaced_comes_back_as_the_new_tile() {
+    let (map, _) = with_changed_warrior(|warrior, gid| warrior["gid"] = gid("cannon"));
+    assert_eq!(first_unit(&map), ["a", "cannon", "blue"]);
+    let (map, _) = with_changed_warrior(|warrior, gid| warrior["gid"] = gid("mine_shaft"));
+    assert_eq!((first_unit(&map)[0], &map["connections"][0]["kind"]), ("b", &json!("mine_shaft")));
+}
+
+#[test]
+fn an_edited_property_counts_before_a_tile_that_was_not_replaced() {
+    let (map, notes) =
+        with_changed_warrior(|warrior, _| property(warrior, "doline:kind")["value"] = json!("cannon"));
+    assert_eq!((first_unit(&map), notes.as_str()), (["a", "cannon", "red"], ""));
+    // An export of the first release does not record its tiles, so there the properties always count.
+    let (map, notes) = with_changed_warrior(|warrior, gid| {
+        warrior["properties"].as_array_mut().unwrap().retain(|it| it["name"] != "doline:tile");
+        warrior["gid"] = gid("cannon");
+    });
+    assert_eq!(first_unit(&map), ["a", "warrior", "red"]);
+    assert!(notes.contains("the properties were used"), "{notes}");
+}
+
+#[test]
+fn pytiled_parser_reads_an_export() {
+    let library = peer("pytiled");
+    if !available("pytiled_parser (tests/tools/get-pytiled)", library.is_dir()) {
+        return;
+    }
+    let folder = Folder::new().with("maps");
+    folder.run("convert ironhold.map.ron a.json");
+    let mut map = read_json(&folder.path("a.json"));
+    map["properties"] = json!({AWKWARD: AWKWARD, "blank": ""});
+    folder.write("a.json", map.to_string());
+    for name in ["a.tmx", "a.tmj"] {
+        folder.run(&format!("convert a.json {name}"));
+        let tool = project("tests/tools/pytiled-census");
+        let census =
+            folder.shell(&format!("PYTHONPATH='{}' python3 '{}' {name}", library.display(), tool.display()));
+        let census: Value = serde_json::from_str(&census).unwrap();
+        assert_eq!(census["size"], json!([map["width"], map["height"]]), "{name}");
+        assert_eq!([&census["properties"][AWKWARD], &census["properties"]["blank"]], [AWKWARD, ""], "{name}");
+        let rows = census["tile_layers"]["l1 ground"].as_array().unwrap();
+        let states =
+            rows.iter().flat_map(|row| row.as_array().unwrap()).map(|tile| tile["state"].as_str().unwrap());
+        assert_eq!(Vec::from_iter(states), plane(&open(&folder, "a.json"), "l1", "state"), "{name}");
+        let units = census["objects"].as_array().unwrap().iter().filter(|object| object["type"] == "unit");
+        assert_eq!(units.count(), map["units"].as_array().unwrap().len(), "{name}");
+    }
+}
+
+/// The name of every property in a Tiled map's JSON.
+fn property_names(json: &Value) -> Vec<&str> {
+    let own = json["properties"].as_array().into_iter().flatten().map(|it| it["name"].as_str().unwrap());
+    let lists = ["tilesets", "tiles", "layers", "objects"].into_iter().filter_map(|key| json[key].as_array());
+    own.chain(lists.flatten().flat_map(property_names)).collect()
+}
+
+#[test]
+fn an_export_for_engines_has_names_that_godot_takes_and_comes_back_whole() {
+    let folder = Folder::new().with("maps");
+    folder.run("convert ironhold.map.ron a.tmj --engine-names");
+    let export = read_json(&folder.path("a.tmj"));
+    let names = property_names(&export);
+    let is_identifier = |name: &str| name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
+    assert!(names.contains(&"doline_kind") && names.iter().all(|name| is_identifier(name)), "{names:?}");
+    folder.run("diff ironhold.map.ron a.tmj");
+    folder.run("convert ironhold.map.ron usual.tmj");
+    assert!(property_names(&read_json(&folder.path("usual.tmj"))).contains(&"doline:kind"));
+    if have_program("tiled") {
+        folder.shell("tiled --export-map tmx a.tmj b.tmx");
+        folder.run("diff ironhold.map.ron b.tmx");
+    }
+    Folder::new().with("tests/frozen").run("diff format-1.map.ron format-1.engine.tmx");
+}
+
+#[test]
+fn properties_that_look_like_ours_survive_in_either_spelling() {
+    let folder = Folder::new();
+    let names = [
+        "doline:format",
+        "doline_format",
+        "doline_hp",
+        "doline:hp",
+        "doline_doline:id",
+        "doline:doline_id",
+        "doline_",
+    ];
+    let properties = Value::from_iter(names.map(|name| (name, format!("my {name}"))));
+    let map = json!({
+        "format": 1, "width": 2, "height": 2, "properties": properties,
+        "layers": [{"id": "surface", "properties": properties}],
+        "units": [{"id": "a", "kind": "warrior", "at": [0, 0], "hp": 7, "properties": properties}],
+    });
+    folder.write("a.json", map.to_string());
+    folder.run("convert a.json before.json");
+    for (name, flag) in [("a.tmx", ""), ("a.tmx", " --engine-names"), ("a.tmj", " --engine-names")] {
+        folder.run(&format!("convert a.json {name}{flag}"));
+        folder.run(&format!("convert {name} after.json"));
+        assert_eq!(folder.text("after.json"), folder.text("before.json"), "{name}{flag}");
+    }
 }
