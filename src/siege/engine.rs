@@ -14,7 +14,6 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Paint, Plane};
 use crate::progress::Progress;
-use crate::rules::SURFACE;
 use crate::survey;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
@@ -415,11 +414,8 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         }
         if let Some(breach) = self.breach(at).filter(|breach| Some(*breach) != old_breach) {
             self.report(at, Happening::Breach(breach));
-            let map = self.site.map;
-            for object in map.objects.at(at).iter().filter(|object| object.layer == SURFACE) {
-                if matches!(object.class, Class::City | Class::Building | Class::Unit) {
-                    self.report(at, Happening::Sunk { object: Arc::clone(object) });
-                }
+            for object in survey::standing_objects(self.site.map, at) {
+                self.report(at, Happening::Sunk { object: Arc::clone(object) });
             }
         }
         (at, column)

@@ -13,9 +13,10 @@ use super::travel::times_drilled;
 use crate::error::Result;
 use crate::grid::{Coord, LONGEST_SIDE};
 use crate::id::Id;
-use crate::map::{Class, Content, FULL_HP, Map, Plane};
+use crate::map::{Content, FULL_HP, Map, Object, Plane};
 use crate::progress::Progress;
-use crate::rules::Effort;
+use crate::rules::{Effort, SURFACE};
+use crate::survey;
 use crate::text::{counted, ron_line};
 
 /// Hexes that follow one another along a row. A file holds `(column, row, length)`.
@@ -93,7 +94,7 @@ fn first_unshared_hex(one: &[Span], other: &[Span]) -> Option<Coord> {
     }
 }
 
-/// One way in which a hex differs after a run. A unit is named by its id, and any other object by its kind.
+/// One way in which a hex differs after a run. A unit or a city is named by its id, and any other object by its kind.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Effect {
     State(Id),
@@ -105,6 +106,8 @@ pub(crate) enum Effect {
     Gone(Id),
     /// The object was built, or has marched here.
     Arrives(Id),
+    /// The object or extra ends in a breach that the run has opened or deepened.
+    Sunk(Id),
     Hp(Id, u8),
     /// The unit has drilled so many times.
     Drilled(Id, u32),
@@ -120,6 +123,7 @@ impl fmt::Display for Effect {
             Self::DiscoveredBy(player) => write!(out, "it is discovered by {player}"),
             Self::Gone(object) => write!(out, "{object} is gone"),
             Self::Arrives(object) => write!(out, "{object} arrives"),
+            Self::Sunk(object) => write!(out, "{object} lies in the hole"),
             Self::Hp(object, hp) => write!(out, "{object} has {hp} HP"),
             Self::Drilled(unit, times) => {
                 write!(out, "{unit} has drilled {}", counted(*times as usize, "time", "times"))
@@ -157,13 +161,26 @@ fn hex_effects(before: &Content, after: &Content) -> Vec<Effect> {
     effects
 }
 
+fn name_of(object: &Object) -> Id {
+    if object.id.is_none() { object.kind.clone() } else { object.id.clone() }
+}
+
+/// What ends in the hole, if a column's breach is new or deeper than it was.
+fn sunk_effects(before: &Map, after: &Map, at: Coord) -> Vec<(Id, Effect)> {
+    if survey::breach(before, at) == survey::breach(after, at) {
+        return Vec::new();
+    }
+    let objects = survey::standing_objects(after, at).map(|object| name_of(object));
+    let extras = survey::standing_extras(after, at).map(|extra| extra.id.clone());
+    objects.chain(extras).map(|name| (Id::new(SURFACE), Effect::Sunk(name))).collect()
+}
+
 /// The changes among the objects of one column, each with its layer.
 fn object_effects(before: &Map, after: &Map, at: Coord) -> Vec<(Id, Effect)> {
     let [before, after] = [before, after].map(|map| {
         let mut conditions = BTreeMap::<_, BTreeSet<_>>::new();
         for object in map.objects.at(at) {
-            let name = if object.class == Class::Unit { &object.id } else { &object.kind };
-            let key = (object.layer.clone(), object.class, name.clone());
+            let key = (object.layer.clone(), object.class, name_of(object));
             conditions.entry(key).or_default().insert((object.hp, times_drilled(object)));
         }
         conditions
@@ -217,6 +234,7 @@ impl Outcome {
         for &at in columns {
             progress.go_on()?;
             let mut effects = object_effects(before, after, at);
+            effects.extend(sunk_effects(before, after, at));
             for (old, new) in before.layers().iter().zip(after.layers()) {
                 let (old_cell, new_cell) = (old.cell(at), new.cell(at));
                 if old_cell != new_cell {

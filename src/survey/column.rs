@@ -1,7 +1,10 @@
 //! What a column's layers mean for each other.
 
+use std::sync::Arc;
+
 use crate::grid::Coord;
-use crate::map::{Map, Plane};
+use crate::map::{Class, Map, Object, Plane};
+use crate::rules::{Extra, SURFACE};
 
 /// An opening from the surface into the floors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +40,18 @@ pub(crate) fn is_filled(map: &Map, at: Coord) -> bool {
     let mut extras = map.hex(map.surface(), at).content[Plane::Extras].members();
     extras.any(|id| map.rules().extras.find(id).is_some_and(|extra| extra.fills_ravine))
         && breach(map, at) == Some(Breach::Ravine)
+}
+
+/// The objects on a hex of the surface that would sink with it into a breach.
+pub(crate) fn standing_objects(map: &Map, at: Coord) -> impl Iterator<Item = &Arc<Object>> {
+    let on_surface = map.objects.at(at).iter().filter(|object| object.layer == SURFACE);
+    on_surface.filter(|object| matches!(object.class, Class::City | Class::Building | Class::Unit))
+}
+
+/// The extras on a hex of the surface that would sink with it into a breach, such as a fortress.
+pub(crate) fn standing_extras(map: &Map, at: Coord) -> impl Iterator<Item = &Extra> {
+    let extras = map.hex(map.surface(), at).content[Plane::Extras].members();
+    extras.filter_map(|id| map.rules().extras.find(id)).filter(|extra| extra.stands)
 }
 
 pub(crate) fn is_sunk(map: &Map, at: Coord) -> bool {

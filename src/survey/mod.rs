@@ -12,7 +12,9 @@ mod travel;
 mod worth;
 
 pub(crate) use census::{counts, unknown_ids};
-pub(crate) use column::{Breach, breach, breach_of, end_problem, is_filled, is_sunk};
+pub(crate) use column::{
+    Breach, breach, breach_of, end_problem, is_filled, is_sunk, standing_extras, standing_objects,
+};
 pub(crate) use fairness::{MEASURES, REACH_TURNS, Standing, fairness};
 pub(crate) use figures::{Figures, LAYER_FIGURES, WORLD_FIGURES};
 pub(crate) use heat::{Heat, Scale};

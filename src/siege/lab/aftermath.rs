@@ -43,16 +43,12 @@ pub(super) fn cut_off(before: &Map, after: &Map) -> Vec<(usize, Vec<Coord>)> {
     (0..after.layers().len()).flat_map(of_layer).collect()
 }
 
-/// The extras that stand on a hex of the surface, such as a fortress.
-fn standing_extras(map: &Map, at: Coord) -> impl Iterator<Item = Finding> {
+fn sunk_extras(map: &Map, at: Coord) -> impl Iterator<Item = Finding> {
     let layer = map.surface();
-    let extras = map.hex(layer, at).content[Plane::Extras].members();
-    extras.filter_map(|id| map.rules().extras.find(id)).filter(|extra| extra.stands).map(move |extra| {
-        Finding {
-            text: format!("{}, at {at} on {}", extra.name, map.layers()[layer].kind.name),
-            layer,
-            hexes: vec![at],
-        }
+    survey::standing_extras(map, at).map(move |extra| Finding {
+        text: format!("{}, at {at} on {}", extra.name, map.layers()[layer].kind.name),
+        layer,
+        hexes: vec![at],
     })
 }
 
@@ -97,7 +93,7 @@ impl Aftermath {
                     this.sunk.push(finding(object));
                 }
                 Happening::Breach(_) if holes.insert(event.at) => {
-                    this.sunk.extend(standing_extras(after, event.at));
+                    this.sunk.extend(sunk_extras(after, event.at));
                     if !after.hex(after.surface(), event.at).water {
                         breaches.insert(event.at);
                     }

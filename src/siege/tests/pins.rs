@@ -41,10 +41,14 @@ fn a_pinned_result_fails_on_any_other_outcome_and_names_the_first_hex() {
         after(&|map| map.paint(2, [at(22, 25), at(20, 25)], &Paint::put(Plane::State, "solid_rock"))),
         ["at (20, 25) on L2 nothing changes, but what was pinned is: it becomes Void"]
     );
+    assert_eq!(
+        after(&|map| place(map, "sentry", "warrior", "none", "surface", AT)),
+        ["at (20, 20) on Surface sentry lies in the hole, but what was pinned is: nothing changes"]
+    );
     let another_dies = after(&|map| {
         let spared = Object::clone(&map.objects.at(at(22, 25))[0]);
         map.objects.remove(&spared);
-        map.objects.add(Object { layer: "surface".into(), ..spared });
+        map.objects.add(Object { layer: "l3".into(), ..spared });
         place(map, "guest", "warrior", "none", "l1", at(22, 25));
     });
     assert_eq!(another_dies.len(), 1);
@@ -105,7 +109,7 @@ fn a_pinned_result_follows_a_resize() {
 }
 
 #[test]
-fn the_frozen_format_3_plan_has_every_effect_and_saves_unchanged() {
+fn the_frozen_format_3_plan_opens_and_saves_unchanged() {
     let damage = [
         ("(1, 0, 2)", "(1, 0, 0)", 10, "a length"),
         ("(1, 0, 2)", "(4294967295, 0, 4294967295)", 10, "a length"),
