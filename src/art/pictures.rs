@@ -3,13 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
-use resvg::tiny_skia::{FilterQuality, PixmapMut, PixmapPaint, Transform};
+use resvg::tiny_skia::Pixmap;
 
 use super::raster::{Pixels, TILE_SIDE};
-use crate::rules::{Image, ModPicture, Rules};
+use crate::rules::{MAX_VARIANTS, ModPicture, Rules, Svg};
 
 static FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
-const MOST_VARIANTS: usize = 8;
 
 struct Drawing {
     name: &'static str,
@@ -25,7 +24,7 @@ static DRAWINGS: LazyLock<Vec<Drawing>> = LazyLock::new(|| {
         Some(Drawing {
             name: file.path().file_stem()?.to_str()?,
             svg,
-            variants: (width / TILE_SIDE).clamp(1, MOST_VARIANTS),
+            variants: (width / TILE_SIDE).clamp(1, MAX_VARIANTS),
         })
     };
     let mut drawings: Vec<_> = FOLDER.files().filter_map(drawing).collect();
@@ -49,11 +48,7 @@ impl Picture {
     pub fn find(name: &str, rules: &Rules) -> Option<Self> {
         Self::built_in(name).or_else(|| {
             let index = rules.pictures.iter().position(|picture| picture.name == name)?;
-            let [width, height] = rules.pictures[index].image.size();
-            Some(Self {
-                index: DRAWINGS.len() + index,
-                variants: ((width / height) as usize).clamp(1, MOST_VARIANTS),
-            })
+            Some(Self { index: DRAWINGS.len() + index, variants: rules.pictures[index].variants.len() })
         })
     }
 
@@ -65,31 +60,28 @@ impl Picture {
     }
 
     pub fn code(self, variant: usize) -> usize {
-        self.index * MOST_VARIANTS + variant
+        self.index * MAX_VARIANTS + variant
     }
 
-    pub fn draw(self, variant: usize, side: usize, of_mods: &[Arc<ModPicture>]) -> Pixels {
-        let mut pixels = vec![[0; 4]; side * side];
-        let own = DRAWINGS.get(self.index).and_then(|drawing| Image::from_svg(drawing.svg).ok());
-        let image =
-            own.as_ref().or_else(|| Some(&of_mods.get(self.index.checked_sub(DRAWINGS.len())?)?.image));
-        let pixmap = PixmapMut::from_bytes(pixels.as_flattened_mut(), side as u32, side as u32);
-        if let (Some(image), Some(mut pixmap)) = (image, pixmap) {
-            let scale = side as f32 / image.size()[1];
-            let place = Transform::from_scale(scale, scale).post_translate(-((variant * side) as f32), 0.0);
-            match image {
-                Image::Svg(tree) => resvg::render(tree, place, &mut pixmap),
-                Image::Png(picture) => {
-                    let paint = PixmapPaint { quality: FilterQuality::Bicubic, ..PixmapPaint::default() };
-                    pixmap.draw_pixmap(0, 0, picture.as_ref(), &paint, place, None);
-                }
-            }
-        }
-        pixels
+    pub fn draw(self, variant: usize, of_mods: &[Arc<ModPicture>]) -> Pixels {
+        let Some(index) = self.index.checked_sub(DRAWINGS.len()) else {
+            return self.draw_built_in(variant, TILE_SIDE);
+        };
+        pixels(of_mods.get(index).and_then(|picture| picture.variants.get(variant)), TILE_SIDE)
     }
+
+    fn draw_built_in(self, variant: usize, side: usize) -> Pixels {
+        let svg = DRAWINGS.get(self.index).and_then(|drawing| Svg::parse_trusted(drawing.svg).ok());
+        pixels(svg.and_then(|svg| svg.draw(variant, side)).as_ref(), side)
+    }
+}
+
+/// The pixels of a square picture, which are clear if it is missing.
+fn pixels(picture: Option<&Pixmap>, side: usize) -> Pixels {
+    picture.map_or_else(|| vec![[0; 4]; side * side], |picture| picture.data().as_chunks().0.to_vec())
 }
 
 /// Doline's mark, as premultiplied RGBA.
 pub(crate) fn logo(side: usize) -> Vec<u8> {
-    Picture::named("logo", &Rules::default()).draw(0, side, &[]).into_flattened()
+    Picture::named("logo", &Rules::default()).draw_built_in(0, side).into_flattened()
 }

@@ -2,7 +2,7 @@
 
 use crate::grid::Point;
 
-pub(crate) const TILE_SIDE: usize = 128;
+pub(crate) const TILE_SIDE: usize = crate::rules::PICTURE_SIDE;
 /// The hex's radius in a tile. The margin keeps filtering from reaching the next tile of an atlas.
 pub(crate) const TILE_RADIUS: f32 = 60.0;
 /// Premultiplied RGBA, row by row.

@@ -26,7 +26,7 @@ fn every_picture_that_the_ruleset_names_exists_and_draws_something() {
     let fixed = ["sunk", "leads_down", "leads_up", "city", "banner", "start", "unit_base", "unknown", "logo"];
     for name in named.filter(|name| !name.is_empty()).chain(fixed) {
         let picture = Picture::find(name, &rules).unwrap_or_else(|| panic!("there is no picture {name}"));
-        let inked = |variant| picture.draw(variant, 32, &[]).iter().any(|pixel| pixel[3] > 0);
+        let inked = |variant| picture.draw(variant, &[]).iter().any(|pixel| pixel[3] > 0);
         assert!((0..picture.variants).any(inked), "{name} is blank");
     }
 }

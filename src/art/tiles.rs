@@ -31,8 +31,8 @@ impl Tile {
         levels(match self {
             Self::Contour(contour, mask) => Field::of(layout).draw(contour, mask),
             Self::Line(line, mask) => lines::draw(line, mask, layout),
-            Self::Picture(picture, variant) => picture.draw(variant, TILE_SIDE, of_mods),
-            Self::Sunken(picture, variant) => sunken(&picture.draw(variant, TILE_SIDE, of_mods)),
+            Self::Picture(picture, variant) => picture.draw(variant, of_mods),
+            Self::Sunken(picture, variant) => sunken(&picture.draw(variant, of_mods)),
         })
     }
 

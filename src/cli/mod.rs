@@ -116,6 +116,11 @@ fn open_whole(path: &Path, opener: &Opener) -> Result<Opened> {
     let opened = opener.open(path)?;
     opened.mod_fault.clone().map_or(Ok(()), Err)?;
     report_notes(path, &opened.notes);
+    // The warnings of the mods on the command line have been printed already.
+    let printed = opener.rules.warnings();
+    for warning in opened.map.rules().warnings().iter().filter(|warning| !printed.contains(warning)) {
+        report("warning", warning);
+    }
     for picture in &opened.map.rules().pictures {
         crate::text::note_file_read(Path::new(&picture.name));
     }

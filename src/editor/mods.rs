@@ -73,6 +73,7 @@ impl Editor {
 
     /// Changing a map's rules is no edit: its hexes stay as they are.
     pub(super) fn follow_mods(&mut self) {
+        let mut warnings = Vec::new();
         for index in 0..self.tabs.len() {
             let map = self.tabs[index].document.map();
             let known = self.rulesets.iter().position(|ruleset| ruleset.named == map.about().mods);
@@ -80,6 +81,7 @@ impl Editor {
                 let mut ruleset =
                     Ruleset { named: map.about().mods.clone(), ..Ruleset::general(map.rules()) };
                 ruleset.load(&self.rules.mod_paths());
+                warnings = ruleset.rules.warnings();
                 self.rulesets.push(ruleset);
                 self.rulesets.len() - 1
             });
@@ -87,6 +89,9 @@ impl Editor {
                 self.end_gesture();
                 self.tabs[index].document.set_rules(&self.rulesets[ruleset].rules);
             }
+        }
+        if !warnings.is_empty() {
+            self.warn(format!("The map's mods are in use, but {}", warnings.join("; ")));
         }
         let is_used = |named: &[PathBuf]| {
             named.is_empty() || self.tabs.iter().any(|tab| tab.document.map().about().mods == named)

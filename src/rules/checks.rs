@@ -1,6 +1,5 @@
 //! What must hold of a ruleset after each mod.
 
-use super::habitat::LONGEST_REACH;
 use super::*;
 use crate::text::no_such;
 
@@ -9,14 +8,6 @@ pub(super) type Check = Result<(), (&'static str, String)>;
 
 fn holds(condition: bool, field: &'static str, cause: impl Into<String>) -> Check {
     if condition { Ok(()) } else { Err((field, cause.into())) }
-}
-
-fn chance(field: &'static str, value: f64) -> Check {
-    holds((0.0..=1.0).contains(&value), field, format!("`{field}` is {value}, but a chance is from 0 to 1"))
-}
-
-fn factor(field: &'static str, value: f64) -> Check {
-    holds(value.is_finite() && value > 0.0, field, format!("`{field}` is {value}, but must be above 0"))
 }
 
 fn names<T: Definition>(field: &'static str, catalogue: &Catalogue<T>, what: &str, id: &Id) -> Check {
@@ -29,7 +20,6 @@ fn names<T: Definition>(field: &'static str, catalogue: &Catalogue<T>, what: &st
 
 impl Rules {
     pub(super) fn check_state(&self, state: &State) -> Check {
-        holds(state.damage <= 2, "damage", "`damage` is 0, 1 or 2")?;
         holds(state.undermined || !state.hollow, "hollow", "a hollow state must be `undermined` too")?;
         names("cracks_to", &self.states, "state", &state.cracks_to)?;
         names("shores_to", &self.states, "state", &state.shores_to)?;
@@ -48,12 +38,6 @@ impl Rules {
         biome.layers.iter().try_for_each(|layer| names("layers", &self.layers, "layer", layer))
     }
 
-    pub(super) fn check_tech(&self, tech: &Tech) -> Check {
-        factor("shoring", tech.shoring.unwrap_or(1.0))?;
-        chance("dampening", tech.dampening.unwrap_or(1.0))?;
-        chance("foundation", tech.foundation.unwrap_or(1.0))
-    }
-
     pub(super) fn check_extra(&self, extra: &Extra) -> Check {
         names("needs", &self.extras, "extra", &extra.needs)?;
         names("excludes", &self.extras, "extra", &extra.excludes)
@@ -63,20 +47,15 @@ impl Rules {
         const FIELD: &str = "grows";
         let landmarks = || self.terrains.ids().chain(self.resources.ids());
         extra.grows.iter().try_for_each(|habitat| {
-            chance("chance", habitat.chance).map_err(|(_, cause)| (FIELD, cause))?;
-            holds(habitat.reach <= LONGEST_REACH, FIELD, format!("`reach` is at most {LONGEST_REACH}"))?;
             habitat.layers.iter().try_for_each(|id| names(FIELD, &self.layers, "layer", id))?;
             habitat.biomes.iter().try_for_each(|id| names(FIELD, &self.biomes, "biome", id))?;
             habitat.on.iter().try_for_each(|id| names(FIELD, &self.terrains, "terrain", id))?;
             let mut named = habitat.near.iter().chain(&habitat.away_from);
-            named.find(|id| landmarks().all(|known| known != *id)).map_or(Ok(()), |id| {
+            let is_known = |id: &str| self.terrains.find(id).is_some() || self.resources.find(id).is_some();
+            named.find(|id| !is_known(id.as_str())).map_or(Ok(()), |id| {
                 Err((FIELD, no_such("terrain or ore", id.as_str(), landmarks().map(Id::as_str))))
             })
         })
-    }
-
-    pub(super) fn check_weapon(&self, weapon: &Weapon) -> Check {
-        chance("critical", weapon.critical)
     }
 
     pub(super) fn check_layer(&self, layer: &LayerKind) -> Check {
@@ -93,11 +72,6 @@ impl Rules {
         )?;
         holds(underground || !layer.floor, "floor", "only an underground layer can be a floor")?;
         holds(
-            self.floors().count() <= MOST_FLOORS,
-            "floor",
-            format!("at most {MOST_FLOORS} layers can be floors"),
-        )?;
-        holds(
             underground != layer.state.is_none(),
             "state",
             "only underground layers, and all, have a `state`",
@@ -109,8 +83,6 @@ impl Rules {
     }
 
     pub(super) fn check_terrain(&self, terrain: &Terrain) -> Check {
-        chance("hit_chance", terrain.hit_chance)?;
-        factor("move_cost", if terrain.move_cost == 0.0 { 1.0 } else { terrain.move_cost })?;
         names("crossed_by", &self.extras, "extra", &terrain.crossed_by)?;
         for special in &terrain.specials {
             names("specials", &self.resources, "resource", &special.resource)?;
@@ -122,9 +94,7 @@ impl Rules {
 
     pub(super) fn check_siege(&self) -> Check {
         let siege = &self.siege;
-        chance("cascade_chance", siege.cascade_chance)?;
         holds(!siege.hollow_factors.is_empty(), "hollow_factors", "give at least one factor")?;
-        siege.hollow_factors.iter().try_for_each(|value| factor("hollow_factors", *value))?;
         let state =
             |field, id: &Id| self.states.require("state", id.as_str()).map_err(|cause| (field, cause));
         holds(state("dug_state", &siege.dug_state)?.hollow, "dug_state", "the dug state must be hollow")?;

@@ -1,6 +1,8 @@
 //! The ruleset: every layer, terrain, tech and number, built by applying mods in order. The built-in rules
 //! are simply the first mod.
 
+mod barren;
+mod catalogue;
 mod checks;
 mod definitions;
 mod effort;
@@ -9,17 +11,21 @@ mod loading;
 mod look;
 mod pictures;
 #[cfg(test)]
+mod range_tests;
+mod ranges;
+#[cfg(test)]
 mod tests;
+mod whole_numbers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use catalogue::Catalogue;
 pub(crate) use definitions::*;
-
 pub(crate) use effort::Effort;
 pub(crate) use habitat::{Habitat, Place};
 pub(crate) use look::{Look, Shape};
-pub(crate) use pictures::{Image, ModPicture};
+pub(crate) use pictures::{MAX_VARIANTS, ModPicture, PICTURE_SIDE, Svg};
 
 use crate::error::Result;
 use crate::id::Id;
@@ -30,41 +36,6 @@ pub(crate) const MOST_FLOORS: usize = 8;
 
 /// The id of the one layer that every map has.
 pub(crate) const SURFACE: &str = "surface";
-
-/// Definitions in the order that mods gave them.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Catalogue<T>(Vec<T>);
-
-impl<T: Definition> Catalogue<T> {
-    pub fn position(&self, id: &str) -> Option<usize> {
-        self.0.iter().position(|definition| *definition.entry().id == id)
-    }
-
-    pub fn find(&self, id: &str) -> Option<&T> {
-        self.position(id).map(|index| &self.0[index])
-    }
-
-    pub fn entry(&self, id: &str) -> Option<Entry<'_>> {
-        self.find(id).map(T::entry)
-    }
-
-    pub fn ids(&self) -> impl Iterator<Item = &Id> {
-        self.0.iter().map(|definition| definition.entry().id)
-    }
-
-    /// The definition called `id`, or a sentence that names the nearest.
-    pub fn require(&self, what: &str, id: &str) -> Result<&T, String> {
-        self.find(id).ok_or_else(|| text::no_such(what, id, self.ids().map(Id::as_str)))
-    }
-}
-
-impl<T> std::ops::Deref for Catalogue<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        &self.0
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
@@ -97,6 +68,10 @@ pub(crate) struct Mod {
     pub name: String,
     /// The ids that it brought.
     pub added: Vec<Id>,
+    /// The extras whose habitats it gave.
+    pub with_habitats: Vec<Id>,
+    /// What it holds that is allowed but has no effect, each with its file and line.
+    pub warnings: Vec<String>,
 }
 
 impl Mod {
@@ -156,7 +131,8 @@ impl Rules {
                 "the cascade chance {chance} is above {RUNAWAY_CHANCE}: one fall can take a cavern of any size"
             )
         };
-        (chance > RUNAWAY_CHANCE).then(warning).into_iter().collect()
+        let of_mods = self.mods.iter().flat_map(|applied| applied.warnings.iter().cloned());
+        (chance > RUNAWAY_CHANCE).then(warning).into_iter().chain(of_mods).collect()
     }
 
     #[cfg(test)]

@@ -152,6 +152,16 @@ fn a_mod_changes_only_the_fields_that_it_names() {
 }
 
 #[test]
+fn the_frozen_mod_of_format_3_opens_whole() {
+    let mut rules = Rules::clone(&Rules::built_in());
+    rules.apply_mod(include_str!("../../tests/frozen/format-3.mod.ron"), Path::new(""), &mut |_| {}).unwrap();
+    assert!(!rules.extras.find("road").unwrap().in_cities && rules.extras.find("watchtower").unwrap().stands);
+    assert_eq!(rules.units.find("ranger").unwrap().max_surface_move_cost, Some(0.5));
+    let siege = &rules.siege;
+    assert_eq!((siege.breach_move_cost, siege.filled_ravine_move_cost, siege.drill_uses), (4.0, 2.0, 3));
+}
+
+#[test]
 fn a_bad_mod_is_refused_at_its_line() {
     for (body, cause) in [
         ("weapons: [(id: \"cannon\", critical: 2)]", "from 0 to 1"),

@@ -18,6 +18,8 @@ mod lab;
 mod limits;
 mod manual;
 mod missing_mods;
+#[cfg(target_os = "linux")]
+mod mod_limits;
 mod mods;
 mod ordinary;
 mod outputs;

@@ -88,3 +88,55 @@ fn a_mods_pictures_bring_in_no_other_file() {
         assert!(folder.refusal("info format-2.map.ron").contains("outside the mod's folder"));
     }
 }
+
+#[test]
+fn a_habitat_that_can_never_grow_gets_a_warning_with_its_line_and_cause() {
+    let folder = Folder::new().with("maps/lessons");
+    let warnings = |habitat: &str| {
+        folder.write(
+            "a.mod.ron",
+            format!("(format: 2, extras: [(id: \"moss\", grows: [\n(),\n({habitat}),\n])])"),
+        );
+        folder.outcome("info trap.map.ron --mod a.mod.ron", 0).1
+    };
+    for (habitat, cause) in [
+        ("chance: 0", "`chance` is 0"),
+        (r#"layers: ["surface"]"#, "only underground layers"),
+        (r#"on: ["forest"]"#, "only cave terrains"),
+        (r#"near: ["wheat"]"#, "not found underground"),
+        (r#"near: ["iron_ore"], away_from: ["iron_ore"]"#, "both"),
+        (r#"away_from: ["cavern"]"#, "the terrain that it stands on"),
+        (r#"near: ["cave_lake"], reach: 0"#, "`reach` of 0"),
+        (r#"biomes: ["crystal"], on: ["cave_lake"]"#, "dry"),
+        (r#"biomes: ["tower_cap"], layers: ["underworld"]"#, "none of its `biomes`"),
+    ] {
+        let said = warnings(habitat);
+        assert_eq!(said.lines().count(), 1, "{said}");
+        for words in ["a.mod.ron, line 3", "\"moss\" can never grow", cause] {
+            assert!(said.contains(words), "{habitat}: {said}");
+        }
+    }
+    assert_eq!(
+        warnings(r#"layers: ["surface", "l1"], on: ["deep_ore_vein"], near: ["iron_ore"], reach: 0"#),
+        ""
+    );
+    let built_in = crate::support::project("assets/default.mod.ron");
+    folder.write("a.mod.ron", std::fs::read(built_in).unwrap());
+    assert_eq!(folder.outcome("info trap.map.ron --mod a.mod.ron", 0).1, "");
+}
+
+#[test]
+fn variants_past_the_eighth_get_a_warning() {
+    let folder = Folder::new().with("tests/frozen");
+    let warnings = |variants: u32| {
+        let size = format!(r#"width="{}" height="128""#, 128 * variants);
+        folder.write("format-2.svg", format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size}/>"#));
+        folder.outcome("info format-2.map.ron", 0).1
+    };
+    assert_eq!(warnings(8), "");
+    let said = warnings(9);
+    assert!(
+        said.contains("format-2.mod.ron, line 13") && said.contains("9 variants, and only the first 8"),
+        "{said}"
+    );
+}

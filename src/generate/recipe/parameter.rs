@@ -64,7 +64,8 @@ impl Among {
             Self::Words(_) => "choice",
         };
         let choices = self.choices(context);
-        let unknown = ids.find(|id| !choices.contains(id));
+        let known: rustc_hash::FxHashSet<_> = choices.iter().collect();
+        let unknown = ids.find(|id| !known.contains(id));
         unknown.map_or(Ok(()), |id| Err(no_such(what, id.as_str(), choices.iter().map(Id::as_str))))
     }
 }

@@ -1,53 +1,32 @@
 //! The pictures that a mod brings. They must lie in its folder, and can lead to no other file.
+//!
+//! Each is drawn at the size of a tile as it is read, so the memory that it keeps does not depend on its file.
+
+mod bitmap;
+mod svg;
+mod svg_cost;
+mod svg_expansion;
+mod variant;
 
 use std::path::{Component, Path, PathBuf};
 
+use bitmap::Bitmap;
 use resvg::tiny_skia::Pixmap;
-use resvg::usvg;
+pub(crate) use svg::Svg;
+pub(crate) use variant::{MAX_VARIANTS, PICTURE_SIDE};
 
 /// So that the tiles of a ruleset fit one atlas.
 pub(super) const MOST_PICTURES: usize = 128;
 const MOST_BYTES: u64 = 4 << 20;
-const LONGEST_SIDE: u32 = 4096;
-
-#[derive(Debug)]
-pub(crate) enum Image {
-    Svg(Box<usvg::Tree>),
-    Png(Pixmap),
-}
-
-impl Image {
-    /// An SVG that refers to other pictures is drawn without them.
-    pub fn from_svg(text: &str) -> Result<Self, String> {
-        let image_href = usvg::ImageHrefResolver {
-            resolve_data: Box::new(|_, _, _, _| None),
-            resolve_string: Box::new(|_, _, _| None),
-        };
-        let tree = usvg::Tree::from_str(text, &usvg::Options::default(), &usvg::Resolvers { image_href });
-        tree.map(|tree| Self::Svg(Box::new(tree))).map_err(|error| error.to_string())
-    }
-
-    fn from_png(bytes: &[u8]) -> Result<Self, String> {
-        let sides = bytes.get(16..24).filter(|_| bytes.starts_with(b"\x89PNG")).ok_or("it is no PNG")?;
-        if sides.as_chunks().0.iter().any(|side| u32::from_be_bytes(*side) > LONGEST_SIDE) {
-            return Err(format!("a side is longer than {LONGEST_SIDE} pixels"));
-        }
-        Pixmap::decode_png(bytes).map(Self::Png).map_err(|error| error.to_string())
-    }
-
-    pub fn size(&self) -> [f32; 2] {
-        match self {
-            Self::Svg(tree) => [tree.size().width(), tree.size().height()],
-            Self::Png(pixmap) => [pixmap.width() as f32, pixmap.height() as f32],
-        }
-    }
-}
 
 #[derive(Debug)]
 pub(crate) struct ModPicture {
     /// What looks call it once it is loaded: its whole path, so that two mods may use one name.
     pub name: String,
-    pub image: Image,
+    /// From 1 to [`MAX_VARIANTS`] squares, each [`PICTURE_SIDE`] pixels wide.
+    pub variants: Vec<Pixmap>,
+    /// How many variants the file holds, which may be more than are used.
+    pub variants_in_file: usize,
 }
 
 fn has_extension(name: &str, wanted: &str) -> bool {
@@ -76,9 +55,27 @@ pub(super) fn read(path: &Path) -> Result<ModPicture, String> {
     if !file.is_file() || file.len() > MOST_BYTES {
         return Err(format!("it must be a file of at most {} MiB", MOST_BYTES >> 20));
     }
-    let image = match has_extension(&name, "svg") {
-        true => Image::from_svg(&crate::text::read_short(path).map_err(|error| error.cause)?),
-        false => Image::from_png(&std::fs::read(path).map_err(|error| error.to_string())?),
-    };
-    Ok(ModPicture { name, image: image? })
+    if has_extension(&name, "svg") {
+        let text = crate::text::read_short(path).map_err(|error| error.cause)?;
+        // The renderer panics on some shapes that are very large, and that must not end the editor.
+        let drawn = std::panic::catch_unwind(|| {
+            let svg = Svg::parse(&text)?;
+            draw_variants(name, svg.variants(), |variant| svg.draw(variant, PICTURE_SIDE))
+        });
+        drawn.unwrap_or_else(|_| {
+            Err("the SVG renderer failed on it; look for a shape of enormous size".into())
+        })
+    } else {
+        let bitmap = Bitmap::decode(&std::fs::read(path).map_err(|error| error.to_string())?)?;
+        draw_variants(name, bitmap.variants(), |variant| bitmap.draw(variant))
+    }
+}
+
+fn draw_variants(
+    name: String,
+    variants_in_file: usize,
+    draw: impl Fn(usize) -> Option<Pixmap>,
+) -> Result<ModPicture, String> {
+    let variants: Option<_> = (0..variants_in_file.min(MAX_VARIANTS)).map(draw).collect();
+    Ok(ModPicture { name, variants: variants.ok_or("it cannot be drawn")?, variants_in_file })
 }

@@ -1,0 +1,247 @@
+//! The range of every number that a mod can give. docs/mods.md lists them.
+//!
+//! They are wide on purpose: a range refuses only what has no meaning, or what is so large that sums of it overflow.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::definitions::*;
+use super::effort::Effort;
+use super::habitat::{Habitat, LONGEST_REACH};
+use crate::text::Key::{self, Field, Item};
+use crate::text::thousands;
+
+/// The most of anything that is counted, such as turns, yields or stone.
+const MAX_AMOUNT: i32 = 1_000_000;
+/// The most of a move's cost or a factor.
+const MAX_FACTOR: i32 = 1_000_000_000;
+
+const CHANCE: RangeInclusive<i32> = 0..=1;
+const PERCENT: RangeInclusive<i32> = 0..=100;
+const AMOUNT: RangeInclusive<i32> = 0..=MAX_AMOUNT;
+const SIGNED_AMOUNT: RangeInclusive<i32> = -MAX_AMOUNT..=MAX_AMOUNT;
+/// A bonus of -100% leaves nothing.
+const BONUS: RangeInclusive<i32> = -100..=MAX_AMOUNT;
+const MOVE_COST: RangeInclusive<i32> = 0..=MAX_FACTOR;
+const LEVEL: RangeInclusive<i32> = 0..=u8::MAX as i32;
+
+/// A number that is out of its range.
+pub(super) struct RangeError {
+    /// The way to the number from the thing that was checked.
+    pub path: Vec<Key<'static>>,
+    pub cause: String,
+}
+
+type Checked = Result<(), RangeError>;
+
+/// A part of a ruleset whose numbers can be checked.
+pub(super) trait Ranged {
+    fn check_ranges(&self) -> Checked;
+}
+
+fn written(number: i32) -> String {
+    format!("{}{}", if number < 0 { "-" } else { "" }, thousands(number.unsigned_abs() as usize))
+}
+
+fn refusal(field: &'static str, value: f64, allowed: impl Display) -> RangeError {
+    // A number of 300 digits is better read with an exponent.
+    let value = if value.abs() < 1e15 { value.to_string() } else { format!("{value:e}") };
+    RangeError { path: vec![Field(field)], cause: format!("`{field}` is {value}, but must be {allowed}") }
+}
+
+/// NaN is in no range.
+fn within(field: &'static str, value: impl Into<f64>, range: RangeInclusive<i32>) -> Checked {
+    let (value, (least, most)) = (value.into(), range.into_inner());
+    if (f64::from(least)..=f64::from(most)).contains(&value) {
+        return Ok(());
+    }
+    Err(refusal(field, value, format_args!("from {} to {}", written(least), written(most))))
+}
+
+fn factor(field: &'static str, value: f64) -> Checked {
+    if value > 0.0 && value <= f64::from(MAX_FACTOR) {
+        return Ok(());
+    }
+    Err(refusal(field, value, format_args!("above 0, and at most {}", written(MAX_FACTOR))))
+}
+
+/// Checks a part that lies under `key`.
+fn inside(key: Key<'static>, part: &impl Ranged) -> Checked {
+    part.check_ranges().map_err(|mut error| {
+        error.path.insert(0, key);
+        error
+    })
+}
+
+impl<T: Ranged> Ranged for Vec<T> {
+    fn check_ranges(&self) -> Checked {
+        self.iter().enumerate().try_for_each(|(item, part)| inside(Item(item), part))
+    }
+}
+
+impl Ranged for Yields {
+    fn check_ranges(&self) -> Checked {
+        within("food", self.food, SIGNED_AMOUNT)?;
+        within("production", self.production, SIGNED_AMOUNT)?;
+        within("trade", self.trade, SIGNED_AMOUNT)?;
+        within("gold", self.gold, SIGNED_AMOUNT)
+    }
+}
+
+impl Ranged for Effort {
+    fn check_ranges(&self) -> Checked {
+        let (fewest, most) = self.turns;
+        if fewest > most {
+            let cause =
+                format!("`turns` is ({fewest}, {most}), but the fewest must come first: ({most}, {fewest})");
+            return Err(RangeError { path: vec![Field("turns")], cause });
+        }
+        within("turns", most, AMOUNT)?;
+        within("production", self.production, AMOUNT)?;
+        within("stone", self.stone, AMOUNT)
+    }
+}
+
+impl Ranged for Work {
+    fn check_ranges(&self) -> Checked {
+        within("turns", self.turns, AMOUNT)?;
+        within("neighbours", self.neighbours, 0..=6)?;
+        inside(Field("gain"), &self.gain)
+    }
+}
+
+impl Ranged for Special {
+    fn check_ranges(&self) -> Checked {
+        inside(Field("yields"), &self.yields)
+    }
+}
+
+impl Ranged for Habitat {
+    fn check_ranges(&self) -> Checked {
+        within("reach", self.reach, 0..=LONGEST_REACH as i32)?;
+        within("chance", self.chance, CHANCE)
+    }
+}
+
+impl Ranged for LayerKind {
+    fn check_ranges(&self) -> Checked {
+        within("depth", self.depth, -MAX_FACTOR..=MAX_FACTOR)?;
+        within("lodge_level", self.lodge_level, LEVEL)?;
+        inside(Field("excavation"), &self.excavation)
+    }
+}
+
+impl Ranged for State {
+    fn check_ranges(&self) -> Checked {
+        if let BuildingRule::One(percent) = self.building {
+            within("building", percent, PERCENT)?;
+        }
+        within("damage", self.damage, 0..=2)
+    }
+}
+
+impl Ranged for Terrain {
+    fn check_ranges(&self) -> Checked {
+        within("move_cost", self.move_cost, MOVE_COST)?;
+        within("defence_bonus", self.defence_bonus, AMOUNT)?;
+        // More than 100% a turn has a meaning, since a hex may be crossed in part of a turn.
+        within("heat", self.heat, 0..=1000)?;
+        within("hit_chance", self.hit_chance, CHANCE)?;
+        inside(Field("yields"), &self.yields)?;
+        inside(Field("specials"), &self.specials)?;
+        inside(Field("irrigation"), &self.irrigation)?;
+        inside(Field("mining"), &self.mining)?;
+        inside(Field("road"), &self.road)?;
+        inside(Field("transform"), &self.transform)
+    }
+}
+
+impl Ranged for Extra {
+    fn check_ranges(&self) -> Checked {
+        within("turns", self.turns, AMOUNT)?;
+        within("food_bonus", self.food_bonus, BONUS)?;
+        within("production_bonus", self.production_bonus, BONUS)?;
+        within("defence_bonus", self.defence_bonus, AMOUNT)?;
+        within("move_cost", self.move_cost.unwrap_or_default(), MOVE_COST)?;
+        within("most", self.most.unwrap_or_default(), 0..=MAX_FACTOR)?;
+        inside(Field("gain"), &self.gain)?;
+        inside(Field("grows"), &self.grows)
+    }
+}
+
+impl Ranged for Tech {
+    fn check_ranges(&self) -> Checked {
+        factor("shoring", self.shoring.unwrap_or(1.0))?;
+        within("dampening", self.dampening.unwrap_or_default(), CHANCE)?;
+        within("foundation", self.foundation.unwrap_or_default(), CHANCE)
+    }
+}
+
+impl Ranged for Weapon {
+    fn check_ranges(&self) -> Checked {
+        within("critical", self.critical, CHANCE)
+    }
+}
+
+impl Ranged for UnitKind {
+    fn check_ranges(&self) -> Checked {
+        within("moves", self.moves, AMOUNT)?;
+        within("max_surface_move_cost", self.max_surface_move_cost.unwrap_or_default(), MOVE_COST)
+    }
+}
+
+impl Ranged for BuildingKind {
+    fn check_ranges(&self) -> Checked {
+        within("levels", self.levels, LEVEL)
+    }
+}
+
+impl Ranged for SiegeRules {
+    fn check_ranges(&self) -> Checked {
+        for value in &self.hollow_factors {
+            factor("hollow_factors", *value)?;
+        }
+        within("breach_move_cost", self.breach_move_cost, MOVE_COST)?;
+        within("filled_ravine_move_cost", self.filled_ravine_move_cost, MOVE_COST)?;
+        within("drill_uses", self.drill_uses, AMOUNT)?;
+        within("cascade_chance", self.cascade_chance, CHANCE)?;
+        within("crack_building_damage", self.crack_building_damage, PERCENT)?;
+        within("crack_unit_damage", self.crack_unit_damage, PERCENT)
+    }
+}
+
+impl Ranged for Efforts {
+    fn check_ranges(&self) -> Checked {
+        // The pattern has no `..`, so a new action does not compile until it is checked here.
+        let Self { demolish, trap, seal, shore, clear, fill, discover, claim, dig, drill, shaft, bridge } =
+            self;
+        let efforts = [
+            ("demolish", demolish),
+            ("trap", trap),
+            ("seal", seal),
+            ("shore", shore),
+            ("clear", clear),
+            ("fill", fill),
+            ("discover", discover),
+            ("claim", claim),
+            ("dig", dig),
+            ("drill", drill),
+            ("shaft", shaft),
+            ("bridge", bridge),
+        ];
+        efforts.into_iter().try_for_each(|(field, effort)| inside(Field(field), effort))
+    }
+}
+
+/// Declares the entries that hold no number.
+macro_rules! without_numbers {
+    ($($name:ident),*) => {$(
+        impl Ranged for $name {
+            fn check_ranges(&self) -> Checked {
+                Ok(())
+            }
+        }
+    )*};
+}
+
+without_numbers!(Resource, Biome, ConnectionKind, Faction);
