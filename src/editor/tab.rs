@@ -126,7 +126,7 @@ impl Tab {
             .as_ref()
             .and_then(|it| it.world.value())
             .filter(|_| self.workspace == Workspace::Generate && !self.shows_map());
-        world.map_or(self.document.map(), |(_, world)| world)
+        world.map_or(self.document.map(), |(_, (world, _))| world)
     }
 
     pub fn listed_layer(&self) -> &Id {

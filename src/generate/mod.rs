@@ -8,6 +8,7 @@ mod catchments;
 mod field;
 mod network;
 mod noise;
+mod notes;
 mod passes;
 mod recipe;
 mod scope;
@@ -17,10 +18,13 @@ mod tests;
 mod work;
 mod world;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub(crate) use carving::{NetworkShape, cavern_network, winding_path};
+use notes::Outcome;
+pub(crate) use notes::{Note, Topic};
 use rayon::prelude::*;
 pub(crate) use recipe::{Among, Context, Field, LayerRecipe, Parameter, Pass, Recipe, Step, Value};
 pub(crate) use scope::Scope;
@@ -33,6 +37,7 @@ use crate::grid::{Grid, Symmetry};
 use crate::id::Id;
 use crate::map::{Generated, Map};
 use crate::progress::Progress;
+use crate::rules::Rules;
 
 /// Raise it whenever a recipe and seed give another map than they did.
 const VERSION: u32 = 2;
@@ -85,7 +90,13 @@ impl Order {
 
     /// `base`, with the recipe's layers made anew within the scope, and fitted to all that stays.
     pub fn generate(&self, base: &Map, progress: &Progress) -> Result<Map> {
+        self.generate_with_notes(base, progress).map(|(map, _)| map)
+    }
+
+    /// The same as [`Order::generate`], with a note for each thing that was asked for and could not be placed.
+    pub fn generate_with_notes(&self, base: &Map, progress: &Progress) -> Result<(Map, Vec<Note>)> {
         let (mut map, strata) = self.run(base, None, progress)?;
+        let notes = collect_notes(&strata, base.rules());
         let is_made = |stratum: &Stratum| self.recipe.layer(stratum.id()).is_some_and(|layer| !layer.kept);
         strata.into_iter().filter(is_made).for_each(|stratum| stratum.write_to(&mut map));
         // A patch is an edit like any other, and no recipe could make the whole from nothing.
@@ -101,7 +112,7 @@ impl Order {
                 }),
             );
         }
-        Ok(map)
+        Ok((map, notes))
     }
 
     /// A map that is blank but for what one pass of `layer` changes.
@@ -160,6 +171,22 @@ impl Order {
     }
 }
 
+/// The notes of each layer from the top down, and then those of the extras that grew on no layer.
+fn collect_notes(strata: &[Stratum], rules: &Rules) -> Vec<Note> {
+    let mut notes: Vec<_> = strata.iter().flat_map(|stratum| stratum.notes.clone()).collect();
+    let mut stages = BTreeMap::new();
+    for (&extra, &stage) in strata.iter().flat_map(|stratum| &stratum.growth) {
+        let best = stages.entry(extra).or_insert(stage);
+        *best = stage.max(*best);
+    }
+    for (extra, stage) in stages {
+        if let Some(cause) = stage.obstacle() {
+            notes.push(Note { topic: Topic::Growth(rules.extras[extra].id.clone()), cause: cause.into() });
+        }
+    }
+    notes
+}
+
 struct Run<'a> {
     world: &'a World<'a>,
     /// By layer.
@@ -214,7 +241,13 @@ impl Run<'_> {
             if dice.named("runs").roll() < pass.chance() {
                 let (mesh, settings, dice) =
                     (&world.mesh, &world.recipe.settings, dice.with(pass.roll().into()));
-                passes::run(pass, &mut Work { world, mesh, rules: &rules, settings, here, sea, above, dice });
+                let changes_before = here.changes;
+                let mut work =
+                    Work { world, mesh, rules: &rules, settings, here, sea, above, dice, changes_before };
+                if let Outcome::Nothing(cause) = passes::run(pass, &mut work) {
+                    let topic = Topic::Pass { layer: here.id().clone(), number, kind: pass.kind() };
+                    here.notes.push(Note { topic, cause });
+                }
             }
         }
         Ok(())

@@ -226,13 +226,13 @@ impl Work<'_> {
     }
 
     /// Paints walkable hexes with what may block them. Scraps of floor that this cuts off are painted too, and
-    /// to anything larger a way is left: along the wall, where there is one.
+    /// to anything larger a way is left: along the wall, where there is one. Returns whether any paint stayed.
     pub fn obstruct(
         &mut self,
         sites: impl IntoIterator<Item = Site>,
         mut brush: impl FnMut(&mut Self, Site),
         traits: Traits,
-    ) {
+    ) -> bool {
         const LARGEST_SCRAP: usize = 7;
         let before = self.here.cells.clone();
         for site in sites {
@@ -241,7 +241,7 @@ impl Work<'_> {
             }
         }
         if traits.contains(Traits::PASSABLE) || !self.here.is_underground() {
-            return;
+            return self.here.cells != before;
         }
         let is_blocked = |work: &Self, site: Site| {
             work.here.cells[site] != before[site] && !work.here.has(site, Traits::PASSABLE)
@@ -266,11 +266,12 @@ impl Work<'_> {
         for site in self.ways_between(&self.walkable_parts(), cost).needed.concat() {
             self.replace(site, before[site]);
         }
+        self.here.cells != before
     }
 
     /// [`Work::obstruct`] with one brush.
-    pub fn obstruct_with(&mut self, sites: impl IntoIterator<Item = Site>, mut brush: Brush) {
+    pub fn obstruct_with(&mut self, sites: impl IntoIterator<Item = Site>, mut brush: Brush) -> bool {
         let traits = self.here.traits_of(&brush);
-        self.obstruct(sites, |work, site| work.put(site, &mut brush), traits);
+        self.obstruct(sites, |work, site| work.put(site, &mut brush), traits)
     }
 }

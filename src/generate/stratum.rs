@@ -1,6 +1,9 @@
 //! One layer while it is being made: flat, and with a table of its own, so that layers can be made side by side.
 
+use std::collections::BTreeMap;
+
 use super::field::Values;
+use super::notes::{GrowthStage, Note};
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{Cell, HexKind, Map, Object, Paint, Plane, Player};
@@ -100,6 +103,11 @@ pub(super) struct Stratum {
     pub ways_in: Vec<Site>,
     pub objects: Vec<Object>,
     pub players: Vec<Player>,
+    /// How many times a hex has been given other content.
+    pub changes: usize,
+    pub notes: Vec<Note>,
+    /// How near the extras of mods came to growing here, by their places in the ruleset.
+    pub growth: BTreeMap<usize, GrowthStage>,
 }
 
 impl Stratum {
@@ -131,6 +139,9 @@ impl Stratum {
             ways_in,
             objects,
             players,
+            changes: 0,
+            notes: Vec::new(),
+            growth: BTreeMap::new(),
         }
     }
 
@@ -171,6 +182,7 @@ impl Stratum {
         for (count, counted) in [(&mut self.hollow, Traits::HOLLOW), (&mut self.water, Traits::WATER)] {
             *count = *count + usize::from(new.contains(counted)) - usize::from(old.contains(counted));
         }
+        self.changes += usize::from(self.cells[site] != cell);
         (self.cells[site], self.traits[site]) = (cell, old & Traits::MARKS | new);
     }
 

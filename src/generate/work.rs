@@ -3,6 +3,7 @@
 use super::carving::winding_path;
 use super::catchments::winding_cost;
 use super::field::Values;
+use super::notes::Outcome;
 use super::recipe::Settings;
 use super::stratum::{Brush, Stratum, Traits};
 use super::world::World;
@@ -24,9 +25,16 @@ pub(super) struct Work<'a> {
     pub above: Option<&'a Stratum>,
     /// This pass's own.
     pub dice: Dice,
+    /// The layer's count of changes when the pass began.
+    pub changes_before: usize,
 }
 
 impl Work<'_> {
+    /// Whether the pass has changed a hex so far. `cause` is the reason if it has not.
+    pub fn outcome(&self, cause: &str) -> Outcome {
+        Outcome::placed_or(self.here.changes > self.changes_before, cause)
+    }
+
     /// Gives a hex and those of its copies that are like it another cell.
     pub fn replace(&mut self, site: Site, cell: Cell) {
         let old = self.here.cells[site];

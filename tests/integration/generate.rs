@@ -102,3 +102,19 @@ fn bad_options_are_refused_before_any_world_is_made() {
     }
     assert!(!folder.path("out").exists());
 }
+
+#[test]
+fn a_pass_that_places_nothing_gets_a_note_with_the_cause() {
+    let folder = Folder::new().with("tests/cases/faults/generate");
+    let notes = |options: &str| folder.outcome(&format!("generate {options} --json"), 0).1;
+    let said = notes("--recipe patch.recipe.ron");
+    assert!(said.starts_with("note: Patches (pass 3 on surface) placed nothing"), "{said}");
+    assert!(said.lines().count() == 1 && said.contains("before Climate"), "{said}");
+    let said = notes("--recipe landmark.recipe.ron");
+    assert!(said.starts_with("note: Landmarks (pass 2 on l1) placed nothing"), "{said}");
+    assert!(said.lines().count() == 1 && said.contains("lower its `radius`"), "{said}");
+    let said = notes("--recipe patch.recipe.ron --seeds 1..3");
+    assert!(said.lines().count() == 1 && said.starts_with("note: in 3 of 3 worlds, Patches"), "{said}");
+    assert_eq!(notes("--recipe landmark.recipe.ron --set l1.landmarks.radius=1"), "");
+    assert_eq!(notes("--recipe landmark.recipe.ron --set l1.landmarks.density=0"), "");
+}

@@ -1,5 +1,6 @@
 //! Making each world of a range of seeds, on all cores, and keeping those that qualify.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -13,7 +14,7 @@ use crate::error::Result;
 use crate::exchange::picture::sheet::{MOST_WORLDS, Sheet, Tile};
 use crate::exchange::{ExportOptions, FORMATS, has_ending};
 use crate::file::Outputs;
-use crate::generate::Order;
+use crate::generate::{Note, Order};
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::survey::Figures;
@@ -53,6 +54,8 @@ pub(super) struct Results {
     pub tiles: Vec<Tile>,
     /// The world of a single seed with its file, which is written together with the command's other outputs.
     pub single_world: Option<(PathBuf, Map)>,
+    /// Each of the generator's notes, with the number of worlds that had it. Worlds that did not qualify count too.
+    pub notes: BTreeMap<Note, usize>,
 }
 
 pub(super) struct Batch<'a> {
@@ -71,12 +74,13 @@ pub(super) struct Batch<'a> {
 impl Batch<'_> {
     fn make(&self, seed: u64, draws: bool, art: &mut Option<Art>, outputs: &Outputs) -> Result<Results> {
         let progress = Progress::default();
-        let map = Order { seed, ..self.order.clone() }.generate(self.base, &progress)?;
+        let (map, notes) = Order { seed, ..self.order.clone() }.generate_with_notes(self.base, &progress)?;
+        let notes = notes.into_iter().map(|note| (note, 1)).collect();
         let figures =
             (self.wants_figures || !self.conditions.is_empty()).then(|| Figures::of(&map, &progress));
         let values: Vec<_> = figures.transpose()?.iter().flat_map(Figures::values).collect();
         if !self.conditions.iter().all(|condition| condition.holds(&values)) {
-            return Ok(Results::default());
+            return Ok(Results { notes, ..Results::default() });
         }
         let file = self.output.as_deref().map(|pattern| file_for_seed(pattern, seed));
         if let Some(file) = file.as_deref().filter(|_| !self.is_single) {
@@ -86,7 +90,12 @@ impl Batch<'_> {
         let tile = sheet
             .map(|(sheet, layers)| sheet.tile(&map, seed, layers, art.get_or_insert_with(|| Art::new(&map))));
         let single_world = file.clone().filter(|_| self.is_single).map(|file| (file, map));
-        Ok(Results { rows: vec![Row { seed, file, values }], tiles: Vec::from_iter(tile), single_world })
+        Ok(Results {
+            rows: vec![Row { seed, file, values }],
+            tiles: Vec::from_iter(tile),
+            single_world,
+            notes,
+        })
     }
 
     /// In the order of the seeds, whatever the number of threads.
@@ -109,6 +118,9 @@ impl Batch<'_> {
                 all.rows.extend(world.rows);
                 all.tiles.extend(world.tiles);
                 all.single_world = world.single_world;
+                for (note, count) in world.notes {
+                    *all.notes.entry(note).or_default() += count;
+                }
             }
         }
         bar.finish_and_clear();

@@ -239,7 +239,14 @@ impl Options {
         let seeds = self.seeds.clone().unwrap_or(order.seed..=order.seed);
         let count = seeds.clone().count();
         let batch = self.batch(&base, &order, &keys, &like, count, &mut outputs)?;
-        let Results { rows, tiles, single_world } = batch.run(seeds, &outputs)?;
+        let Results { rows, tiles, single_world, notes } = batch.run(seeds, &outputs)?;
+        for (note, worlds) in notes {
+            if count == 1 {
+                report("note", note);
+            } else {
+                report("note", format_args!("in {worlds} of {count} worlds, {note}"));
+            }
+        }
         if let Some(path) = &self.figures {
             let style = Style::of(path)?;
             outputs.add(path, FileKind::Other, |out| style.write(&keys, &rows, out))?;

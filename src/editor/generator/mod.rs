@@ -15,7 +15,7 @@ use super::derived::Derived;
 use super::job::Wake;
 use crate::error::Error;
 use crate::file::Fingerprint;
-use crate::generate::{Order, Recipe, version_warning};
+use crate::generate::{Note, Order, Recipe, version_warning};
 use crate::id::Id;
 use crate::map::Map;
 use crate::rules::SURFACE;
@@ -53,7 +53,7 @@ pub(crate) struct Generator {
     pub chosen: Option<Part>,
     pub shows_alone: bool,
     pub shows_gallery: bool,
-    pub world: Derived<Map, Order>,
+    pub world: Derived<(Map, Vec<Note>), Order>,
     pub figures: Derived<Figures>,
     study: Derived<Study, (Order, Part)>,
     pub gallery: Gallery,
@@ -197,7 +197,7 @@ impl Generator {
 
     /// What the preview shows, which stays while the next is under way.
     pub fn shown(&self) -> Option<&Map> {
-        self.study().map(|study| &study.map).or(self.world.value().map(|(_, world)| world))
+        self.study().map(|study| &study.map).or(self.world.value().map(|(_, (world, _))| world))
     }
 
     pub fn failure(&self) -> Option<&Error> {
@@ -206,7 +206,12 @@ impl Generator {
 
     /// The world, if it is the one that `base` and the settings now ask for.
     pub fn current_world(&self, base: &Map) -> Option<&Map> {
-        self.world.current(base, &self.order)
+        self.world.current(base, &self.order).map(|(world, _)| world)
+    }
+
+    /// The generator's notes on the world in the preview.
+    pub fn notes(&self) -> &[Note] {
+        self.world.value().map_or(&[], |(_, (_, notes))| notes)
     }
 
     pub fn progress(&self) -> Option<f32> {
@@ -229,9 +234,11 @@ impl Generator {
         let base = document.map();
         self.order.scope.within =
             Some(document.selection()).filter(|it| self.only_selection && !it.is_empty()).cloned();
-        self.world.follow(base, &self.order, wake, |base, order, progress| order.generate(base, progress));
+        self.world.follow(base, &self.order, wake, |base, order, progress| {
+            order.generate_with_notes(base, progress)
+        });
         match self.world.value() {
-            Some((_, world)) => {
+            Some((_, (world, _))) => {
                 self.figures.follow(world, &(), wake, |world, (), progress| Figures::of(world, progress))
             }
             None => self.figures.rest(),

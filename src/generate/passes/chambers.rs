@@ -2,6 +2,7 @@
 
 use crate::generate::catchments::Search;
 use crate::generate::field::{Ranks, Values, part};
+use crate::generate::notes::Outcome;
 use crate::generate::recipe::passes::{Caverns, Pockets};
 use crate::generate::stratum::Traits;
 use crate::generate::work::Work;
@@ -59,7 +60,7 @@ fn weakness(work: &Work<'_>, pass: &Caverns) -> Values {
     weakness
 }
 
-pub(super) fn caverns(work: &mut Work<'_>, pass: &Caverns) {
+pub(super) fn caverns(work: &mut Work<'_>, pass: &Caverns) -> Outcome {
     let (mut weakness, mut spade) = (weakness(work, pass), work.spade());
     let rock = work.sites_where(|site| work.is_free_rock(site));
     let (share, warrens) = (
@@ -114,9 +115,10 @@ pub(super) fn caverns(work: &mut Work<'_>, pass: &Caverns) {
     }
     work.here.leaning = weakness;
     work.fit();
+    work.outcome("earlier passes have used up the layer's hollow, or left no rock to dig")
 }
 
-pub(super) fn pockets(work: &mut Work<'_>, pass: &Pockets) {
+pub(super) fn pockets(work: &mut Work<'_>, pass: &Pockets) -> Outcome {
     const TRIES: usize = 24;
     const LEAST_HOLLOW: usize = 60;
     const LARGEST: usize = 9;
@@ -125,7 +127,7 @@ pub(super) fn pockets(work: &mut Work<'_>, pass: &Pockets) {
     let wanted = work.count(pass.density, work.settings.pockets).min(most);
     // In a smaller cave, a pocket's walls would leave no room for the rest.
     if wanted == 0 || work.here.target < LEAST_HOLLOW {
-        return;
+        return Outcome::nothing(format!("the layer's hollow is smaller than {LEAST_HOLLOW} hexes"));
     }
     let (lottery, layer) = (work.lottery(&Id::NONE, |site| work.is_free_rock(site)), work.here.id().clone());
     let (mut spade, mut made) = (work.spade(), 0);
@@ -158,4 +160,5 @@ pub(super) fn pockets(work: &mut Work<'_>, pass: &Pockets) {
         made += 1;
     }
     work.fit();
+    Outcome::placed_or(made > 0, "it found no rock thick enough to seal a pocket in")
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::dice::Dice;
 use crate::generate::field::part;
+use crate::generate::notes::Outcome;
 use crate::generate::recipe::Pass;
 use crate::generate::recipe::passes::{LavaTubes, Rivers, Straits};
 use crate::generate::stratum::{Brush, Traits};
@@ -56,6 +57,21 @@ impl Channels {
         Self { brush, traits, lottery, room: room / work.world.copies }
     }
 
+    fn outcome(&self, work: &Work<'_>) -> Outcome {
+        let shortest = Pass::SHORTEST_CHANNEL;
+        if self.room >= shortest as usize {
+            work.outcome(&format!(
+                "it found no free run of {shortest} hexes, clear of water, lava and other shapes"
+            ))
+        } else if self.traits.contains(Traits::WATER) {
+            work.outcome(&format!(
+                "the layer's size and its `water_cap` leave no room for a run of {shortest} hexes"
+            ))
+        } else {
+            work.outcome(&format!("the layer's hollow is too small for a run of {shortest} hexes"))
+        }
+    }
+
     /// Keeping a hex away from all others keeps each one run, and one hex wide.
     fn is_clear(&self, work: &Work<'_>, site: Site) -> bool {
         can_run(work, site, self.traits) && !work.touches(site, Traits::WATER | Traits::HOT | Traits::RIVER)
@@ -104,7 +120,7 @@ impl Channels {
     }
 }
 
-pub(super) fn lava_tubes(work: &mut Work<'_>, pass: &LavaTubes) {
+pub(super) fn lava_tubes(work: &mut Work<'_>, pass: &LavaTubes) -> Outcome {
     const BRAID: usize = 9;
     let mut tubes = Channels::new(work, &pass.terrain);
     for dice in (0..work.count(pass.density, work.settings.lava) as u64).map({
@@ -128,10 +144,12 @@ pub(super) fn lava_tubes(work: &mut Work<'_>, pass: &LavaTubes) {
             braid.into_iter().for_each(|braid| tubes.lay(work, &braid));
         }
     }
+    let outcome = tubes.outcome(work);
     work.settle();
+    outcome
 }
 
-pub(super) fn rivers(work: &mut Work<'_>, pass: &Rivers) {
+pub(super) fn rivers(work: &mut Work<'_>, pass: &Rivers) -> Outcome {
     let (mut rivers, mut springs, mut sumps) = (Channels::new(work, &pass.terrain), Vec::new(), Vec::new());
     for dice in (0..work.count(pass.density, work.settings.water) as u64).map({
         let dice = work.dice;
@@ -159,10 +177,12 @@ pub(super) fn rivers(work: &mut Work<'_>, pass: &Rivers) {
     for (ends, extra) in [(springs, &pass.source), (sumps, &pass.sink)] {
         work.paint(ends, Plane::Extras, extra);
     }
+    let outcome = rivers.outcome(work);
     work.settle();
+    outcome
 }
 
-pub(super) fn straits(work: &mut Work<'_>, pass: &Straits) {
+pub(super) fn straits(work: &mut Work<'_>, pass: &Straits) -> Outcome {
     const SMALLEST_LAKE: usize = 6;
     let (bends, mut brush) = (work.bends(7.0), Brush::new(Plane::Terrain, &pass.terrain));
     let (traits, waters) =
@@ -185,5 +205,13 @@ pub(super) fn straits(work: &mut Work<'_>, pass: &Straits) {
             way.iter().for_each(|site| work.put(*site, &mut brush));
         }
     }
+    let outcome = if lakes.count() < 2 {
+        work.outcome(&format!(
+            "the layer has fewer than two lakes of {SMALLEST_LAKE} hexes to join; put it after Lakes"
+        ))
+    } else {
+        work.outcome("no way between the lakes is free, or the layer's `water_cap` is used up")
+    };
     work.settle();
+    outcome
 }

@@ -2,6 +2,7 @@
 
 use crate::generate::catchments::Catchments;
 use crate::generate::field::{Ranks, highest, part};
+use crate::generate::notes::{NO_CAVES, Outcome};
 use crate::generate::recipe::passes::{Climate, Poles};
 use crate::generate::stratum::{Brush, Traits};
 use crate::generate::work::Work;
@@ -15,13 +16,16 @@ fn latitude(work: &Work<'_>, site: Site) -> f32 {
     work.world.orbit(site).map(of).fold(0.0, f32::max)
 }
 
-pub(super) fn poles(work: &mut Work<'_>, pass: &Poles) {
+pub(super) fn poles(work: &mut Work<'_>, pass: &Poles) -> Outcome {
     let (edge, all) =
         (work.noise("edge", 9.0, 2), work.sites_where(|site| !work.here.has(site, Traits::RIM)));
     let ragged = 7.0 / work.mesh.grid.height().max(8) as f32;
     let cold = |site| latitude(work, site) + ragged * edge[site];
     let ice = highest(&all, part(all.len(), work.stray("share", pass.share)), cold);
     work.paint(ice, Plane::Terrain, &pass.terrain);
+    work.outcome(
+        "its `share` is too small for this map, or the hexes at the poles are locked or have its terrain",
+    )
 }
 
 /// A bare hex, with the hex whose weather it has, and whether that is by water.
@@ -64,7 +68,7 @@ fn bands(plots: Vec<Plot>, count: usize, value: impl Fn(Plot) -> f32) -> Vec<Vec
     bands
 }
 
-pub(super) fn climate(work: &mut Work<'_>, pass: &Climate) {
+pub(super) fn climate(work: &mut Work<'_>, pass: &Climate) -> Outcome {
     let (is_cave, shared) = (work.here.is_underground(), work.world.dice.with(pass.roll.into()));
     let [mut heat, mut moisture] =
         ["heat", "moisture"].map(|name| work.world.noise(shared.named(name), pass.scale, 2));
@@ -84,6 +88,17 @@ pub(super) fn climate(work: &mut Work<'_>, pass: &Climate) {
         }
         bare.into_iter().map(|site| Plot { site, weather: site, is_wet: false }).collect()
     };
+    let cause = if pass.table.iter().all(Vec::is_empty) {
+        "its `table` is empty"
+    } else if !plots.is_empty() {
+        "its `table` names only what the hexes have already, or dry biomes for wet chambers"
+    } else if !is_cave {
+        "it covers only bare ground, and earlier passes have left none"
+    } else if work.here.hollow == 0 {
+        NO_CAVES
+    } else {
+        "biomes spread from chambers, and the layer has none with a bare floor"
+    };
     let plane = if is_cave { Plane::Biome } else { Plane::Terrain };
     for (row, belt) in pass.table.iter().zip(bands(plots, pass.table.len(), |plot| heat[plot.weather])) {
         let is_dry =
@@ -99,4 +114,5 @@ pub(super) fn climate(work: &mut Work<'_>, pass: &Climate) {
             }
         }
     }
+    work.outcome(cause)
 }

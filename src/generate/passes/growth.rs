@@ -1,7 +1,8 @@
 //! Puts each extra where the ruleset says that it grows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use crate::generate::notes::{GrowthStage, NO_CAVES, Outcome};
 use crate::generate::recipe::passes::Growth;
 use crate::generate::stratum::{Brush, Traits};
 use crate::generate::work::Work;
@@ -18,11 +19,15 @@ struct Niche<'a> {
     neighbours: Vec<(usize, bool)>,
 }
 
-/// How many steps each hex is from the terrain or ore `id`, as far as `reach`; past that, 255.
+/// How many steps each hex is from the terrain or ore `id`, as far as `reach`; past that, 255. It is empty if the
+/// layer has no such hex.
 fn distances(work: &Work<'_>, id: &Id, reach: u32) -> Vec<u8> {
     let is_it = |kind: &HexKind| kind.content[Plane::Terrain] == *id || kind.content[Plane::Resource] == *id;
     let steps: Vec<_> =
         work.here.table.kinds().iter().map(|kind| if is_it(kind) { 0 } else { u8::MAX }).collect();
+    if !steps.contains(&0) {
+        return Vec::new();
+    }
     let mut distances: Vec<_> = work.here.cells.iter().map(|cell| steps[cell.index()]).collect();
     let mut frontier = work.sites_where(|site| distances[site] == 0);
     for step in 1..=reach as u8 {
@@ -48,8 +53,40 @@ fn suits(work: &Work<'_>, habitat: &Habitat, hex: &HexKind) -> bool {
         && (habitat.biomes.is_empty() || habitat.biomes.contains(&hex.content[Plane::Biome]))
 }
 
+/// For each extra whose habitats come from a mod and include this layer, whether the layer has their biomes and
+/// ground. The built-in extras are left out, since no recipe is meant to grow them all.
+fn first_stages(work: &Work<'_>) -> BTreeMap<usize, GrowthStage> {
+    let rules = work.rules;
+    let of_mods = rules.mods.iter().flat_map(|applied| &applied.with_habitats);
+    let extras: BTreeSet<_> = of_mods.filter_map(|id| rules.extras.position(id.as_str())).collect();
+    let mut stages = BTreeMap::new();
+    if extras.is_empty() {
+        return stages;
+    }
+    let floor = work.mesh.sites().filter(|site| work.here.is(*site, Traits::HOLLOW, Traits::FIXED));
+    let cells: BTreeSet<_> = floor.map(|site| work.here.cells[site].index()).collect();
+    for extra in extras {
+        let habitats =
+            rules.extras[extra].grows.iter().filter(|habitat| habitat.includes_layer(work.here.id()));
+        let stage = |habitat: &Habitat, hex: &HexKind| {
+            if suits(work, habitat, hex) {
+                GrowthStage::OnGround
+            } else if habitat.biomes.is_empty() || habitat.biomes.contains(&hex.content[Plane::Biome]) {
+                GrowthStage::InBiome
+            } else {
+                GrowthStage::OnLayer
+            }
+        };
+        let kinds = || cells.iter().map(|cell| &work.here.table.kinds()[*cell]);
+        if let Some(best) = habitats.flat_map(|habitat| kinds().map(move |hex| stage(habitat, hex))).max() {
+            stages.insert(extra, best);
+        }
+    }
+    stages
+}
+
 /// A hex gets at most one cover and one other thing, so that each can be seen.
-pub(super) fn growth(work: &mut Work<'_>, pass: &Growth) {
+pub(super) fn growth(work: &mut Work<'_>, pass: &Growth) -> Outcome {
     let (rules, mut reaches, mut niches) = (work.rules, BTreeMap::<&Id, (usize, u32)>::new(), Vec::new());
     for (number, extra) in rules.extras.iter().enumerate() {
         for habitat in extra.grows.iter().filter(|habitat| habitat.includes_layer(work.here.id())) {
@@ -92,18 +129,26 @@ pub(super) fn growth(work: &mut Work<'_>, pass: &Growth) {
             Place::Open => work.count_around(site, Traits::HOLLOW) == 6,
             Place::Narrow => work.count_around(site, Traits::ROCK) >= 3,
         };
-        niche
-            .neighbours
-            .iter()
-            .all(|(map, is_wanted)| (u32::from(maps[*map][site]) <= niche.habitat.reach) == *is_wanted)
-            && is_placed()
+        niche.neighbours.iter().all(|(map, is_wanted)| {
+            maps[*map].get(site).is_some_and(|steps| u32::from(*steps) <= niche.habitat.reach) == *is_wanted
+        }) && is_placed()
     };
+    let mut stages = first_stages(work);
     for site in work.mesh.sites() {
         if !work.here.is(site, Traits::HOLLOW, Traits::FIXED | Traits::TAKEN) || !work.world.is_original(site)
         {
             continue;
         }
         let (niches, dice) = (&by_cell[work.here.cells[site].index()], work.dice.with(site as u64));
+        if !stages.is_empty() {
+            for niche in niches {
+                if let Some(stage @ GrowthStage::OnGround) = stages.get_mut(&niche.extra)
+                    && lives(work, niche, site)
+                {
+                    *stage = GrowthStage::InPlace;
+                }
+            }
+        }
         // Covers spread in mats, where other things are dotted about.
         let mat =
             (0.5 + 1.3 * f64::from(lushness[site]) + 0.3 * (dice.with(0).roll() - 0.5)).clamp(0.0, 0.999);
@@ -113,7 +158,23 @@ pub(super) fn growth(work: &mut Work<'_>, pass: &Growth) {
                 roll -= if lives(work, niche, site) { amount * niche.habitat.chance } else { 0.0 };
                 roll < 0.0
             });
-            winner.into_iter().for_each(|niche| work.put(site, &mut brushes[niche.extra]));
+            if let Some(niche) = winner {
+                work.put(site, &mut brushes[niche.extra]);
+                stages.entry(niche.extra).and_modify(|stage| *stage = GrowthStage::Grown);
+            }
         }
     }
+    if amount > 0.0 {
+        for (extra, stage) in stages {
+            let best = work.here.growth.entry(extra).or_insert(stage);
+            *best = stage.max(*best);
+        }
+    }
+    work.outcome(if work.here.hollow == 0 {
+        NO_CAVES
+    } else if niches.is_empty() {
+        "no extra of the ruleset `grows` on this layer, in its biomes and on its terrains"
+    } else {
+        "the extras that could grow here found no hex to suit them; raise its `amount`"
+    })
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::generate::field::{highest, part};
+use crate::generate::notes::{NO_CAVES, Outcome};
 use crate::generate::recipe::passes::{Lakes, Patches};
 use crate::generate::stratum::{Brush, Traits};
 use crate::generate::work::{Crowding, Work};
@@ -12,9 +13,20 @@ use crate::map::Plane;
 /// A lake in a smaller cave could leave nowhere for a way down.
 const LEAST_HOLLOW: usize = 60;
 
+/// A lake or patch of fewer hexes is left out.
+const SMALLEST: usize = 4;
+
+/// Why a lake or patch was not painted although there was ground for it. `has_bodies` is whether any was large enough.
+fn why_unpainted(has_bodies: bool) -> String {
+    if has_bodies {
+        "its hexes have that terrain already, would have cut off a part of the cave, or would break the `water_cap`".into()
+    } else {
+        format!("no {SMALLEST} of its hexes lay together; raise its `share` or its `scale`")
+    }
+}
+
 /// Leaves out the specks.
 fn bodies(work: &Work<'_>, sites: Vec<Site>) -> Vec<Site> {
-    const SMALLEST: usize = 4;
     let mut is_chosen = vec![false; work.mesh.sites().len()];
     sites.into_iter().for_each(|site| is_chosen[site] = true);
     work.mesh
@@ -26,7 +38,7 @@ fn bodies(work: &Work<'_>, sites: Vec<Site>) -> Vec<Site> {
         .collect()
 }
 
-pub(super) fn patches(work: &mut Work<'_>, pass: &Patches) {
+pub(super) fn patches(work: &mut Work<'_>, pass: &Patches) -> Outcome {
     let noise = work
         .world
         .field(&pass.field)
@@ -40,7 +52,18 @@ pub(super) fn patches(work: &mut Work<'_>, pass: &Patches) {
             && work.can_flood(site, foes)
     });
     let chosen = highest(&open, part(open.len(), work.stray("share", pass.share)), |site| noise[site]);
-    work.obstruct_with(bodies(work, chosen), brush);
+    let chosen = bodies(work, chosen);
+    let cause = if !open.is_empty() {
+        why_unpainted(!chosen.is_empty())
+    } else if !work.here.is_underground() {
+        let bare = &work.here.table.layers()[work.here.layer].kind.terrain;
+        format!("it covers only open {bare}, and earlier passes have left none; put it before Climate")
+    } else if work.here.hollow == 0 {
+        NO_CAVES.into()
+    } else {
+        "it covers only the bare floor of chambers, outside dry biomes, and there is none".into()
+    };
+    Outcome::placed_or(work.obstruct_with(chosen, brush), &cause)
 }
 
 /// A flood spares a hex here and there all over the cave, so that the ledges left between them reach all of it.
@@ -55,13 +78,21 @@ fn keep_landings(work: &mut Work<'_>) {
     landings.into_iter().for_each(|site| work.mark(site, Traits::ANCHOR));
 }
 
-pub(super) fn lakes(work: &mut Work<'_>, pass: &Lakes) {
+/// The setting that scales lakes of this terrain.
+pub(super) fn slider(work: &Work<'_>, pass: &Lakes) -> f64 {
     let traits = work.here.traits_of(&Brush::new(Plane::Terrain, &pass.terrain));
-    let slider = match () {
-        () if traits.contains(Traits::WATER) => work.settings.water,
-        () if traits.contains(Traits::HOT) => work.settings.lava,
-        () => 0.5,
-    };
+    if traits.contains(Traits::WATER) {
+        work.settings.water
+    } else if traits.contains(Traits::HOT) {
+        work.settings.lava
+    } else {
+        0.5
+    }
+}
+
+pub(super) fn lakes(work: &mut Work<'_>, pass: &Lakes) -> Outcome {
+    let traits = work.here.traits_of(&Brush::new(Plane::Terrain, &pass.terrain));
+    let slider = slider(work, pass);
     // A sea cannot double as a pond can, so the slider closes the gap to the most that there can be.
     let usual = if pass.share < 0.3 { work.stray("share", pass.share) } else { pass.share };
     let share = (2.0 * slider * usual).min(usual + (0.9 - usual).max(0.0) * (slider - 0.5).max(0.0));
@@ -79,8 +110,10 @@ pub(super) fn lakes(work: &mut Work<'_>, pass: &Lakes) {
         (false, false) => 0,
     };
     let hollow = work.mesh.sites().filter(|site| work.here.is(*site, Traits::HOLLOW, Traits::FIXED)).count();
-    if hollow < LEAST_HOLLOW {
-        return;
+    if work.here.hollow == 0 {
+        return Outcome::nothing(NO_CAVES);
+    } else if hollow < LEAST_HOLLOW {
+        return Outcome::nothing(format!("the caves have fewer than {LEAST_HOLLOW} free hexes"));
     } else if share > 0.5 && !pass.shores {
         keep_landings(work);
     }
@@ -98,5 +131,14 @@ pub(super) fn lakes(work: &mut Work<'_>, pass: &Lakes) {
         let terrain = own.unwrap_or(&pass.terrain);
         work.put(site, brushes.entry(terrain.clone()).or_insert_with(|| Brush::new(Plane::Terrain, terrain)));
     };
-    work.obstruct(bodies(work, highest(&beds, count, |site| depth[site])), flood, traits);
+    let chosen = bodies(work, highest(&beds, count, |site| depth[site]));
+    let cause = if beds.is_empty() {
+        "no chamber has bare floor that it may flood: water keeps off lava and dry biomes, and lava off water"
+            .into()
+    } else if work.allowance(traits) <= SMALLEST {
+        "the layer's `water_cap` is used up".into()
+    } else {
+        why_unpainted(!chosen.is_empty())
+    };
+    Outcome::placed_or(work.obstruct(chosen, flood, traits), &cause)
 }

@@ -3,6 +3,7 @@
 use crate::generate::catchments::Catchments;
 use crate::generate::field::{Ranks, Values, part};
 use crate::generate::noise::{Noise, Place};
+use crate::generate::notes::Outcome;
 use crate::generate::recipe::passes::{Ranges, Seas, Streams};
 use crate::generate::stratum::{Brush, Traits};
 use crate::generate::work::Work;
@@ -84,7 +85,7 @@ fn meet_fixed(work: &Work<'_>, values: &mut [f32], traits: Traits, level: f32) {
     }
 }
 
-pub(super) fn seas(work: &mut Work<'_>, pass: &Seas) {
+pub(super) fn seas(work: &mut Work<'_>, pass: &Seas) -> Outcome {
     let (mesh, scale) = (work.mesh, work.stray("scale", pass.scale));
     let mut height = work.world.field(&pass.field).unwrap_or_else(|| {
         let noise = Noise::plain(mesh.grid, work.dice.named("height"), scale, 3);
@@ -117,9 +118,10 @@ pub(super) fn seas(work: &mut Work<'_>, pass: &Seas) {
         }
     }
     work.here.leaning = height;
+    work.outcome("the setting `land` leaves no hex of the free part of the map under water")
 }
 
-pub(super) fn ranges(work: &mut Work<'_>, pass: &Ranges) {
+pub(super) fn ranges(work: &mut Work<'_>, pass: &Ranges) -> Outcome {
     let scale = work.stray("scale", pass.scale);
     let mut relief = work.world.field(&pass.field).unwrap_or_else(|| {
         let (ridges, uplift) = (work.noise("ridges", scale, 2), work.noise("uplift", scale * 1.2, 1));
@@ -130,6 +132,7 @@ pub(super) fn ranges(work: &mut Work<'_>, pass: &Ranges) {
         let inland = work.here.leaning.get(site).map_or(0.0, |height| height.min(0.12));
         relief[site] += inland + 0.09 * work.world.dice_at(work.dice, site).roll() as f32;
     }
+    let has_land = !land.is_empty();
     let mut ranks = Ranks::of(&land, |site| relief[site]);
     let [peaks, hills] = [0.4, 1.0].map(|share| ranks.floor_of_top(share * work.settings.mountains));
     meet_fixed(work, &mut relief, Traits::HIGH, hills.min(9.0) - 0.15);
@@ -137,11 +140,16 @@ pub(super) fn ranges(work: &mut Work<'_>, pass: &Ranges) {
     for site in land.into_iter().filter(|site| relief[*site] >= hills) {
         work.put(site, &mut brushes[usize::from(relief[site] >= peaks)]);
     }
+    work.outcome(if has_land {
+        "the setting `mountains` is too low for so little free land"
+    } else {
+        "there is no land"
+    })
 }
 
 /// Each rises in the hills and takes the easiest way, through lakes, to the sea or to another river. One that would
 /// have to climb rises below the climb instead.
-pub(super) fn streams(work: &mut Work<'_>, pass: &Streams) {
+pub(super) fn streams(work: &mut Work<'_>, pass: &Streams) -> Outcome {
     const SHORTEST: usize = 5;
     const DRAWS: usize = 3;
     let (mesh, bends) = (work.mesh, work.bends(7.0));
@@ -190,4 +198,11 @@ pub(super) fn streams(work: &mut Work<'_>, pass: &Streams) {
         }
     }
     work.paint(rivers, Plane::Extras, &pass.extra);
+    if waters.count() == 0 {
+        work.outcome("there is no sea for a river to run to; put it after Seas")
+    } else if wanted == 0 {
+        work.outcome("its `density` is too low for so little land")
+    } else {
+        work.outcome(&format!("no way downhill to the sea was {SHORTEST} hexes long"))
+    }
 }

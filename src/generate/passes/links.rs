@@ -1,6 +1,7 @@
 //! Ways down to a layer from the one above. It is the last word on whether every cave can be reached.
 
 use crate::generate::catchments::Search;
+use crate::generate::notes::Outcome;
 use crate::generate::recipe::passes::Links;
 use crate::generate::stratum::{Brush, Stratum, Traits};
 use crate::generate::work::{Crowding, Work};
@@ -186,8 +187,9 @@ impl Shafts<'_> {
     }
 }
 
-pub(super) fn links(work: &mut Work<'_>, pass: &Links) {
-    let Some(above) = work.above else { return };
+pub(super) fn links(work: &mut Work<'_>, pass: &Links) -> Outcome {
+    let Some(above) = work.above else { return Outcome::nothing("there is no layer above") };
+    let ways_before = work.here.ways_in.len();
     let mut shafts = Shafts { above, kind: &pass.kind, reached: reached(work, above), spade: work.spade() };
     shafts.serve_starts(work);
     shafts.scatter(work, work.count(pass.density, work.settings.entrances) * work.world.copies);
@@ -197,4 +199,12 @@ pub(super) fn links(work: &mut Work<'_>, pass: &Links) {
         work.fit();
     }
     shafts.repair(work);
+    let cause = if !shafts.reached.contains(&true) {
+        "the layer above has no ground that can be walked to"
+    } else if ways_before > 0 {
+        "the layer has its ways in already"
+    } else {
+        "no free hex lies under safe ground of the layer above"
+    };
+    Outcome::placed_or(work.here.ways_in.len() > ways_before, cause)
 }

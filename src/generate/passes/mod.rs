@@ -13,10 +13,55 @@ mod rubble;
 mod ruins;
 mod settlements;
 
+use super::notes::Outcome;
 use super::recipe::Pass;
 use super::work::Work;
 
-pub(super) fn run(pass: &Pass, work: &mut Work<'_>) {
+pub(super) fn run(pass: &Pass, work: &mut Work<'_>) -> Outcome {
+    match dispatch(pass, work) {
+        Outcome::Nothing(_) if is_switched_off(pass, work) => Outcome::NoneWanted,
+        Outcome::Nothing(_) if work.here.free == 0 => {
+            Outcome::nothing("every hex of the layer is locked or kept")
+        }
+        outcome => outcome,
+    }
+}
+
+/// Whether the recipe itself asks for nothing of this pass.
+fn is_switched_off(pass: &Pass, work: &Work<'_>) -> bool {
+    let settings = work.settings;
+    // A cave that grows from a sketch takes its shape from that, and not from a pattern.
+    let pattern = |share: f64| if work.here.sketch.is_some() { 0.0 } else { share };
+    let amount = match pass {
+        Pass::Seas(_) => 1.0 - settings.land,
+        Pass::Ranges(_) => settings.mountains,
+        Pass::Streams(pass) => pass.density,
+        Pass::Poles(pass) => pass.share,
+        Pass::Specials(pass) => pass.share,
+        Pass::Villages(pass) => pass.density,
+        Pass::LavaTubes(pass) => pass.density * settings.lava,
+        Pass::Rivers(pass) => pass.density * settings.water,
+        Pass::Straits(_) => settings.water,
+        Pass::Ruins(pass) => pass.density,
+        Pass::Landmarks(pass) => pass.density,
+        Pass::Branchwork(pass) => pattern(pass.share),
+        Pass::Network(pass) => pattern(pass.share),
+        Pass::Anastomotic(pass) => pattern(pass.share),
+        Pass::Spongework(pass) => pattern(pass.share),
+        Pass::Ramiform(pass) => pattern(pass.share),
+        Pass::Pockets(pass) => pass.density * settings.pockets,
+        Pass::Patches(pass) => pass.share,
+        Pass::Lakes(pass) => pass.share * lakes::slider(work, pass),
+        Pass::Chasms(pass) => pass.density,
+        Pass::Collapses(pass) => pass.density,
+        Pass::Ore(pass) => pass.density * settings.ore,
+        Pass::Growth(pass) => pass.amount * settings.growth,
+        Pass::Climate(_) | Pass::Starts(_) | Pass::Caverns(_) | Pass::Links(_) => 1.0,
+    };
+    amount == 0.0
+}
+
+fn dispatch(pass: &Pass, work: &mut Work<'_>) -> Outcome {
     match pass {
         Pass::Seas(pass) => land::seas(work, pass),
         Pass::Ranges(pass) => land::ranges(work, pass),

@@ -1,12 +1,13 @@
 //! Veins run through rock and bare floor alike, so that one seen in a cave can be followed into its wall.
 
+use crate::generate::notes::Outcome;
 use crate::generate::recipe::passes::Ore;
 use crate::generate::stratum::{Brush, Traits};
 use crate::generate::work::Work;
 use crate::grid::Site;
 use crate::map::Plane;
 
-pub(super) fn ore(work: &mut Work<'_>, pass: &Ore) {
+pub(super) fn ore(work: &mut Work<'_>, pass: &Ore) -> Outcome {
     const TRIES: u64 = 3;
     let is_wall = |site| work.is_free_ground(site) && work.touches(site, Traits::ROCK);
     let has_caves = work.here.hollow > 0;
@@ -46,4 +47,9 @@ pub(super) fn ore(work: &mut Work<'_>, pass: &Ore) {
         }
         vein.into_iter().for_each(|site| work.put(site, brush));
     }
+    work.outcome(if pass.ores.is_empty() {
+        "its list of `ores` is empty"
+    } else {
+        "it found no bare wall for a vein to start at"
+    })
 }

@@ -3,6 +3,7 @@
 use crate::dice::Dice;
 use crate::generate::catchments::{Catchments, Search};
 use crate::generate::field::{highest, part};
+use crate::generate::notes::Outcome;
 use crate::generate::recipe::passes::{Anastomotic, Branchwork, Network, Ramiform, Spongework};
 use crate::generate::stratum::Traits;
 use crate::generate::work::{Crowding, Work};
@@ -21,6 +22,18 @@ fn goal(work: &Work<'_>, share: f64) -> usize {
     work.here.hollow + wanted.min(work.room().saturating_sub(work.here.target / 8))
 }
 
+/// Joins what a pattern has cut to the rest of the layer, and says whether it cut anything. `had_room` is whether
+/// any hollow was left for it.
+fn finish(work: &mut Work<'_>, had_room: bool) -> Outcome {
+    let outcome = work.outcome(if had_room {
+        "its shapes do not fit into the untouched rock"
+    } else {
+        "its `share` is too small, or earlier passes have used up the layer's hollow; put it before Caverns"
+    });
+    work.settle();
+    outcome
+}
+
 /// Cuts one `shape` after another, from hexes at least `spacing` apart, until the pattern has had its share.
 fn cut_shapes(
     work: &mut Work<'_>,
@@ -28,11 +41,12 @@ fn cut_shapes(
     field: &Id,
     spacing: u32,
     shape: impl Fn(&Work<'_>, Site, Dice) -> Vec<Site>,
-) {
+) -> Outcome {
     const SMALLEST: usize = 14;
     const MOST_FAILURES: u32 = 60;
     let (goal, lottery) = (goal(work, share), work.lottery(field, |site| is_virgin(work, site)));
     let (mut spade, mut crowding, mut failures) = (work.spade(), Crowding::new(work.mesh), 0);
+    let had_room = work.here.hollow < goal;
     for number in 0.. {
         let dice = work.dice.with(number);
         let Some(origin) = lottery.draw(dice).filter(|_| work.here.hollow < goal && failures < MOST_FAILURES)
@@ -56,7 +70,7 @@ fn cut_shapes(
         work.wall_in(&sites);
         failures = 0;
     }
-    work.settle();
+    finish(work, had_room)
 }
 
 /// Those of `sites` that hang together with `origin`, nearest first.
@@ -69,7 +83,7 @@ fn closes_loop(work: &Work<'_>, site: Site) -> bool {
     work.mesh.ring(site, |next| work.here.has(next, Traits::HOLLOW)).arcs() > 1
 }
 
-pub(super) fn branchwork(work: &mut Work<'_>, pass: &Branchwork) {
+pub(super) fn branchwork(work: &mut Work<'_>, pass: &Branchwork) -> Outcome {
     const SHORTEST: usize = 6;
     const MOST_FAILURES: u32 = 200;
     /// A passage that so many others feed is worn wider.
@@ -122,10 +136,10 @@ pub(super) fn branchwork(work: &mut Work<'_>, pass: &Branchwork) {
         failures = 0;
     }
     work.wall_in(&dug);
-    work.settle();
+    finish(work, systems > 0)
 }
 
-pub(super) fn network(work: &mut Work<'_>, pass: &Network) {
+pub(super) fn network(work: &mut Work<'_>, pass: &Network) -> Outcome {
     let size = work.stray("size", pass.size.into());
     // One set of joints runs through the whole layer.
     let first_axis = work.dice.named("axis").below(3);
@@ -164,10 +178,10 @@ pub(super) fn network(work: &mut Work<'_>, pass: &Network) {
             sites.extend(ends.filter_map(|along| work.mesh.site(centre + at(along))));
         }
         attached(work, origin, sites)
-    });
+    })
 }
 
-pub(super) fn anastomotic(work: &mut Work<'_>, pass: &Anastomotic) {
+pub(super) fn anastomotic(work: &mut Work<'_>, pass: &Anastomotic) -> Outcome {
     /// Between the points that the strands are bent at.
     const STRETCH: usize = 5;
     let length = work.stray("length", pass.length.into()) as u32;
@@ -195,10 +209,10 @@ pub(super) fn anastomotic(work: &mut Work<'_>, pass: &Anastomotic) {
             work.wander(&points, 0.25, dice.with(strand.into()), |_| true)
         };
         attached(work, origin, (0..pass.strands).flat_map(strand))
-    });
+    })
 }
 
-pub(super) fn spongework(work: &mut Work<'_>, pass: &Spongework) {
+pub(super) fn spongework(work: &mut Work<'_>, pass: &Spongework) -> Outcome {
     const POROSITY: f64 = 0.58;
     let wanted = goal(work, pass.share) - work.here.hollow;
     let softness = work
@@ -216,10 +230,10 @@ pub(super) fn spongework(work: &mut Work<'_>, pass: &Spongework) {
     let pores = work.mesh.parts(|site| is_pore[site]);
     work.dig(pores.iter().filter(|pore| pore.len() >= 4).flatten().copied(), &mut work.spade());
     sponge.into_iter().for_each(|site| work.mark(site, Traits::FIRM));
-    work.settle();
+    finish(work, wanted > 0)
 }
 
-pub(super) fn ramiform(work: &mut Work<'_>, pass: &Ramiform) {
+pub(super) fn ramiform(work: &mut Work<'_>, pass: &Ramiform) -> Outcome {
     let size = work.stray("size", pass.size.into());
     cut_shapes(work, pass.share, &pass.field, (1.5 * size) as u32, |work, origin, dice| {
         let (centre, reach) = (work.mesh.hex(origin), size * (0.7 + 0.6 * dice.roll()));
@@ -256,5 +270,5 @@ pub(super) fn ramiform(work: &mut Work<'_>, pass: &Ramiform) {
             sites.extend(limb);
         }
         attached(work, origin, sites)
-    });
+    })
 }

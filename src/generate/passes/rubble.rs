@@ -1,5 +1,6 @@
 //! Where the rock has given way: chasms, and collapsed tunnels.
 
+use crate::generate::notes::{NO_CAVES, Outcome};
 use crate::generate::recipe::passes::{Chasms, Collapses};
 use crate::generate::stratum::{Brush, Traits};
 use crate::generate::work::{Crowding, Work};
@@ -7,7 +8,7 @@ use crate::grid::Site;
 use crate::id::Id;
 use crate::map::Plane;
 
-pub(super) fn chasms(work: &mut Work<'_>, pass: &Chasms) {
+pub(super) fn chasms(work: &mut Work<'_>, pass: &Chasms) -> Outcome {
     let brush = Brush::new(Plane::Terrain, &pass.terrain);
     let (foes, wanted) = (
         Work::foes_of(work.here.traits_of(&brush)) | Traits::WATER | Traits::HOT,
@@ -42,11 +43,19 @@ pub(super) fn chasms(work: &mut Work<'_>, pass: &Chasms) {
     }
     rifts.truncate(work.here.target / 8 / work.world.copies);
     work.dig(rifts.iter().copied(), &mut work.spade());
-    work.obstruct_with(rifts, brush);
+    let cause = if work.here.hollow == 0 {
+        NO_CAVES
+    } else if rifts.is_empty() {
+        "it found no bare floor three hexes across, away from water and lava"
+    } else {
+        "it would have cut off a part of the cave"
+    };
+    let is_placed = work.obstruct_with(rifts, brush);
     work.fit();
+    Outcome::placed_or(is_placed, cause)
 }
 
-pub(super) fn collapses(work: &mut Work<'_>, pass: &Collapses) {
+pub(super) fn collapses(work: &mut Work<'_>, pass: &Collapses) -> Outcome {
     /// Rubble is not hollow, so much of it would leave the layer short.
     const MOST_SHARE: usize = 250;
     let is_tunnel = |site: Site| {
@@ -63,5 +72,15 @@ pub(super) fn collapses(work: &mut Work<'_>, pass: &Collapses) {
             work.mesh.around(site).into_iter().find(|next| is_tunnel(*next)).into_iter().chain([site])
         })
         .collect();
-    work.obstruct_with(falls, Brush::new(Plane::State, &work.rules.siege.rubble_state));
+    let cause = if work.here.hollow == 0 {
+        NO_CAVES
+    } else if wanted == 0 {
+        "the layer is too small to spare any tunnel"
+    } else if falls.is_empty() {
+        "it found no tunnel one hex wide"
+    } else {
+        "the tunnels that it drew have no way round; raise its `density` or the setting `passages`"
+    };
+    let rubble = Brush::new(Plane::State, &work.rules.siege.rubble_state);
+    Outcome::placed_or(work.obstruct_with(falls, rubble), cause)
 }

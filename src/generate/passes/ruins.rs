@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::dice::Dice;
+use crate::generate::notes::{NO_CAVES, Outcome};
 use crate::generate::recipe::passes::{Landmarks, Ruins};
 use crate::generate::stratum::{Brush, Traits};
 use crate::generate::work::{Crowding, Work};
@@ -111,7 +112,7 @@ impl FloorPlan {
     }
 }
 
-pub(super) fn ruins(work: &mut Work<'_>, pass: &Ruins) {
+pub(super) fn ruins(work: &mut Work<'_>, pass: &Ruins) -> Outcome {
     let (wanted, lottery) =
         (work.count(pass.density, 0.5), work.lottery(&pass.field, |site| work.is_free_rock(site)));
     let is_dressed = |state: &&crate::rules::State| {
@@ -152,10 +153,16 @@ pub(super) fn ruins(work: &mut Work<'_>, pass: &Ruins) {
         work.wall_in(&Vec::from_iter(sites.into_iter().map(|(site, _)| site)));
         made += 1;
     }
+    let outcome = work.outcome(if work.room() < work.here.target / 8 {
+        "earlier passes have used up the layer's hollow; put it before Caverns"
+    } else {
+        "no ruin of its `size` fits into the untouched rock and the layer's hollow"
+    });
     work.settle();
+    outcome
 }
 
-pub(super) fn landmarks(work: &mut Work<'_>, pass: &Landmarks) {
+pub(super) fn landmarks(work: &mut Work<'_>, pass: &Landmarks) -> Outcome {
     let [core, ring] = [&pass.terrain, &pass.ring].map(|id| Brush::new(Plane::Terrain, id));
     let foes = Work::foes_of(work.here.traits_of(&core) | work.here.traits_of(&ring));
     let (wanted, lottery) =
@@ -163,7 +170,11 @@ pub(super) fn landmarks(work: &mut Work<'_>, pass: &Landmarks) {
     let extent = pass.radius + if pass.ring.is_none() { 1 } else { 3 };
     // It would be all of so small a cave.
     if work.here.hollow <= Hex::range_count(extent) as usize {
-        return;
+        return Outcome::nothing(if work.here.hollow == 0 {
+            NO_CAVES
+        } else {
+            "the caves are smaller than one landmark"
+        });
     }
     let (mut crowding, mut cores, mut rings) = (Crowding::new(work.mesh), Vec::new(), Vec::new());
     let draws = (0..(TRIES * wanted) as u64).filter_map(|number| lottery.draw(work.dice.with(number)));
@@ -183,6 +194,15 @@ pub(super) fn landmarks(work: &mut Work<'_>, pass: &Landmarks) {
         let around = middle.ring(extent).step_by(2).filter_map(|hex| work.mesh.site(hex));
         rings.extend(around.filter(|site| !pass.ring.is_none() && work.can_flood(*site, foes)));
     }
-    work.obstruct_with(cores, core);
-    work.obstruct_with(rings, ring);
+    let cause = if cores.is_empty() {
+        let width = 2 * extent.min(pass.radius + 2) + 1;
+        format!(
+            "it found no bare floor {width} hexes across; lower its `radius`, or raise the `scale` of Caverns"
+        )
+    } else {
+        "it would have cut off a part of the cave, or broken the `water_cap`".into()
+    };
+    let has_cores = work.obstruct_with(cores, core);
+    let has_rings = work.obstruct_with(rings, ring);
+    Outcome::placed_or(has_cores || has_rings, &cause)
 }

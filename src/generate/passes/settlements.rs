@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::generate::catchments::Search;
+use crate::generate::notes::Outcome;
 use crate::generate::recipe::passes::{Specials, Villages};
 use crate::generate::stratum::{Brush, Traits};
 use crate::generate::work::{Crowding, Work};
@@ -11,7 +12,7 @@ use crate::id::Id;
 use crate::map::{Class, Plane};
 use crate::survey::{REACH_TURNS, Worth};
 
-pub(super) fn specials(work: &mut Work<'_>, pass: &Specials) {
+pub(super) fn specials(work: &mut Work<'_>, pass: &Specials) -> Outcome {
     let (world, dice, rules) = (work.world, work.dice, work.rules);
     let mut brushes: Vec<Vec<_>> = rules
         .terrains
@@ -25,6 +26,7 @@ pub(super) fn specials(work: &mut Work<'_>, pass: &Specials) {
         let which = world.dice_at(dice, site).named("which").below(specials.len());
         specials.get_mut(which).into_iter().for_each(|brush| work.put(site, brush));
     }
+    work.outcome("no hex that it drew has a terrain with specials; raise its `share`")
 }
 
 fn is_habitable(work: &Work<'_>, site: Site) -> bool {
@@ -32,7 +34,7 @@ fn is_habitable(work: &Work<'_>, site: Site) -> bool {
         && work.here.hex(site).terrain.is_some_and(|terrain| !work.rules.terrains[terrain].no_cities)
 }
 
-pub(super) fn villages(work: &mut Work<'_>, pass: &Villages) {
+pub(super) fn villages(work: &mut Work<'_>, pass: &Villages) -> Outcome {
     let most = work
         .rules
         .extras
@@ -47,6 +49,11 @@ pub(super) fn villages(work: &mut Work<'_>, pass: &Villages) {
     let draws = (0..4 * wanted as u64).filter_map(|number| lottery.draw(work.dice.with(number)));
     let sites: Vec<_> = draws.filter(|site| crowding.admit(work.world, *site, 5)).take(wanted).collect();
     work.paint(sites, Plane::Extras, &pass.extra);
+    if most.saturating_sub(standing) < work.world.copies {
+        work.outcome(&format!("the ruleset allows a map at most {most} of {:?}", pass.extra))
+    } else {
+        work.outcome("it found no free lowland on which a city could stand")
+    }
 }
 
 /// A place to start, with the yields that lie within reach of it.
@@ -125,7 +132,7 @@ fn team(
     (worst * model.yields, team)
 }
 
-pub(super) fn starts(work: &mut Work<'_>) {
+pub(super) fn starts(work: &mut Work<'_>) -> Outcome {
     const MODELS: usize = 12;
     let (map, copies) = (work.here.table.clone(), work.world.copies);
     let standing: Vec<_> = map
@@ -157,9 +164,18 @@ pub(super) fn starts(work: &mut Work<'_>) {
     let taken: Vec<_> = standing.iter().map(|start| work.mesh.grid.index(start.at)).collect();
     let teams = prospects.iter().take(MODELS).map(|model| team(work, &prospects, *model, count, &taken));
     let (_, sites) = teams.max_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or_default();
+    let outcome = if count == 0 {
+        Outcome::NoneWanted
+    } else {
+        Outcome::placed_or(
+            !sites.is_empty(),
+            "it found no free lowland on which a city could stand, apart from other starts",
+        )
+    };
     let layer = work.here.id().clone();
     for (site, (number, player)) in sites.into_iter().flat_map(|site| work.world.orbit(site)).zip(waiting) {
         work.place(Class::Start, &Id::NONE, &layer, site).owner = player.id.clone();
         work.here.players.extend((number >= known).then(|| player.clone()));
     }
+    outcome
 }

@@ -2,6 +2,7 @@
 
 mod guide;
 mod judge;
+mod notes;
 mod recipes;
 mod scopes;
 mod surface;

@@ -1,8 +1,9 @@
-//! A world's figures, as a table.
+//! A world's notes, and its figures as a table.
 
 use egui::{Align, Layout, ScrollArea, Ui};
 
 use crate::editor::Editor;
+use crate::generate::Note;
 use crate::id::Id;
 use crate::survey::{Figures, LAYER_FIGURES, WORLD_FIGURES};
 use crate::ui::widgets::heading;
@@ -31,15 +32,32 @@ pub(super) fn table(ui: &mut Ui, figures: &Figures, layer: &Id) {
     }
 }
 
+fn notes(ui: &mut Ui, notes: &[Note]) {
+    const MAX_LISTED: usize = 20;
+    if notes.is_empty() {
+        return;
+    }
+    heading(ui, "Notes");
+    for note in notes.iter().take(MAX_LISTED) {
+        ui.colored_label(ui.visuals().warn_fg_color, note.to_string());
+    }
+    if notes.len() > MAX_LISTED {
+        ui.weak(format!("and {} more", notes.len() - MAX_LISTED));
+    }
+    ui.add_space(6.0);
+}
+
 pub(in crate::ui) fn show(ui: &mut Ui, editor: &Editor) {
     let tab = editor.tab();
-    match tab.generator.as_ref().and_then(|generator| generator.figures.value()) {
-        Some((_, figures)) => {
-            _ = ScrollArea::vertical()
-                .auto_shrink(false)
-                .show(ui, |ui| table(ui, figures, tab.previewed_layer()))
-        }
-        None => _ = ui.weak("The world's figures will be here."),
+    if let Some(generator) = &tab.generator
+        && let Some((_, figures)) = generator.figures.value()
+    {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            notes(ui, generator.notes());
+            table(ui, figures, tab.previewed_layer());
+        });
+    } else {
+        ui.weak("The world's figures will be here.");
     }
     ui.take_available_space();
 }

@@ -4,7 +4,7 @@ use egui::{Align, Atom, AtomExt, Button, Layout, RichText, ScrollArea, Ui, vec2}
 use lucide_icons::Icon;
 
 use crate::editor::{Editor, Generator, Part};
-use crate::generate::{Field, LayerRecipe, Pass, Step};
+use crate::generate::{Field, LayerRecipe, Pass, Step, Topic};
 use crate::id::Id;
 use crate::rules::{LayerKind, Realm};
 use crate::text::spaced;
@@ -40,6 +40,16 @@ fn shelf<T: Step>(ui: &mut Ui, title: &str, verb: &str, kinds: impl FnOnce() -> 
     row.inner.inner
 }
 
+/// The cause, if `part` is a pass that placed nothing in the previewed world.
+fn why_nothing_placed<'a>(generator: &'a Generator, part: &Part) -> Option<&'a str> {
+    generator.notes().iter().find_map(|note| match &note.topic {
+        Topic::Pass { layer, number, .. } if *part == Part::Pass(layer.clone(), *number) => {
+            Some(note.cause.as_str())
+        }
+        _ => None,
+    })
+}
+
 /// The rest of a line, for one step. Says whether it is to be rolled again.
 fn entry(
     ui: &mut Ui,
@@ -56,6 +66,15 @@ fn entry(
         {
             (generator.chosen, generator.shows_alone, generator.shows_gallery) =
                 (Some(part.clone()), !is_alone, false);
+        }
+        if let Some(cause) = why_nothing_placed(generator, &part) {
+            let mark = Button::new(icon(Icon::TriangleAlert).color(ui.visuals().warn_fg_color));
+            let mark =
+                ui.add(mark.frame_when_inactive(false)).accessible_name(format!("{name} placed nothing"));
+            // The notes are listed in the side panel while no part of the recipe is chosen.
+            if mark.on_hover_text(format!("It placed nothing: {cause}")).clicked() {
+                generator.chosen = None;
+            }
         }
         let title = if is_on { RichText::new(name) } else { RichText::new(name).weak() };
         let detail = RichText::new(detail).small().weak().atom_shrink(true);

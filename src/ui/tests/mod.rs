@@ -3,6 +3,7 @@
 mod day;
 mod drawing;
 mod exchange;
+mod generator_notes;
 mod handling;
 mod lab;
 mod modding;
