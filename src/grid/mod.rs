@@ -14,7 +14,7 @@ pub(crate) use chunks::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkPlace, Chunks, s
 pub(crate) use hexx::Hex;
 use hexx::{HexLayout, HexOrientation, OffsetHexMode};
 pub(crate) use mesh::{Groups, Mesh, Parts, Site};
-pub(crate) use motion::{Arena, Motion, Symmetry, Turn};
+pub(crate) use motion::{Arena, Centroid, Motion, Symmetry, Turn};
 use serde::{Deserialize, Serialize};
 pub(crate) use set::{HexSet, Run};
 

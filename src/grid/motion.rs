@@ -45,6 +45,51 @@ impl Turn {
     }
 }
 
+/// The mean position of some hexes. It is kept as an exact fraction, so that a shape has the same centre wherever
+/// it lies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Centroid {
+    sum: [i64; 2],
+    count: i64,
+}
+
+impl Centroid {
+    /// Returns `None` if there are no hexes.
+    pub fn of(hexes: impl IntoIterator<Item = Hex>) -> Option<Self> {
+        let mut centroid = Self { sum: [0, 0], count: 0 };
+        for hex in hexes {
+            centroid.sum[0] += i64::from(hex.x);
+            centroid.sum[1] += i64::from(hex.y);
+            centroid.count += 1;
+        }
+        (centroid.count > 0).then_some(centroid)
+    }
+
+    /// The centroid of the same hexes after `turn` is applied to each.
+    pub fn turned(self, Turn([x_axis, y_axis]): Turn) -> Self {
+        let [x, y] = self.sum;
+        let sum = [
+            i64::from(x_axis.x) * x + i64::from(y_axis.x) * y,
+            i64::from(x_axis.y) * x + i64::from(y_axis.y) * y,
+        ];
+        Self { sum, ..self }
+    }
+
+    /// The hex that holds the centroid. On a border between hexes, the earlier row wins, or with flat tops the
+    /// earlier column. A flipped block then stays in its own rows or columns.
+    pub fn nearest_hex(self, layout: Layout) -> Hex {
+        let [x, y] = self.sum.map(|sum| sum.div_euclid(self.count) as i32);
+        let rank = |hex: &Hex| {
+            let dx = i64::from(hex.x) * self.count - self.sum[0];
+            let dy = i64::from(hex.y) * self.count - self.sum[1];
+            let order = if layout.is_pointy() { (hex.y, hex.x) } else { (hex.x, hex.y) };
+            (dx * dx + dx * dy + dy * dy, order)
+        };
+        let candidates = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| Hex::new(x + dx, y + dy));
+        candidates.into_iter().min_by_key(rank).unwrap_or_default()
+    }
+}
+
 /// Takes each hex of a map to its partner in one copy of a symmetry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Motion {

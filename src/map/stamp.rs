@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Cell, Class, Map, Object, Plane};
-use crate::grid::{Coord, Grid, Hex, HexSet, Point, Run, Wrap};
+use crate::grid::{Centroid, Coord, Grid, Hex, HexSet, Point, Run, Turn, Wrap};
 use crate::id::Id;
 
 /// The map properties that make a map a stamp. Without them, a stamp is all of the map.
@@ -22,6 +22,8 @@ pub(crate) struct Stamp {
     start: Coord,
     /// The hex of the source that is nearest its middle.
     pub origin: Hex,
+    /// The exact middle of its hexes.
+    centroid: Centroid,
 }
 
 /// How a stamp is put down.
@@ -44,9 +46,18 @@ fn start_after_gap(used: &[bool], wraps: bool) -> u32 {
     gaps.max_by_key(|(width, _)| *width).map_or(0, |(_, start)| start as u32)
 }
 
+/// The position of a hex in a shape that begins at `start`. What lies before `start` belongs past the seam.
+fn unwrapped(grid: Grid, start: Coord, at: Coord) -> Hex {
+    let past = |place: u32, start: u32, side: u32| if place < start { place + side } else { place };
+    grid.hex(Coord::new(past(at.column, start.column, grid.width()), past(at.row, start.row, grid.height())))
+}
+
 impl Stamp {
     /// `None` if there is nothing to take.
     pub fn take(map: &Map, layers: Vec<usize>, hexes: &HexSet) -> Option<Self> {
+        if layers.is_empty() {
+            return None;
+        }
         let (grid, runs) = (map.grid, Vec::from_iter(hexes.runs()));
         let (mut columns, mut rows) =
             (vec![false; grid.width() as usize], vec![false; grid.height() as usize]);
@@ -58,22 +69,26 @@ impl Stamp {
             Coord::new(start_after_gap(&columns, grid.wrap().x()), start_after_gap(&rows, grid.wrap().y()));
         let cut = |run: Run| run.split(start.column.saturating_sub(run.start.column).min(run.length));
         let runs = runs.into_iter().flat_map(cut).filter(|run| run.length > 0).collect();
+        let centroid = Centroid::of(hexes.iter().map(|at| unwrapped(grid, start, at)))?;
+        let origin = centroid.nearest_hex(grid.layout());
         let (name, source, hexes) = (String::new(), map.clone(), hexes.clone());
-        let mut stamp = Self { name, source, layers, hexes, runs, start, origin: Hex::ZERO };
-        let sums = stamp.offsets().fold([0, 0], |[x, y], hex| [x + i64::from(hex.x), y + i64::from(hex.y)]);
-        let count = Some(stamp.hex_count()).filter(|count| *count > 0 && !stamp.layers.is_empty())?;
-        stamp.origin = Hex::round(sums.map(|sum| (sum as f64 / count as f64) as f32));
-        Some(stamp)
+        Some(Self { name, source, layers, hexes, runs, start, origin, centroid })
+    }
+
+    /// Where the origin must go for the stamp to stay in place under `turn`.
+    ///
+    /// The turned shape gets the same middle hex as the old one. Turns and flips that add up to nothing therefore
+    /// bring every hex back, even where the exact middle lies between hexes. `frame` is the turn of the stamp's copy
+    /// of a symmetry, which makes all copies choose matching middle hexes.
+    pub fn origin_after(&self, turn: Turn, frame: Turn) -> Hex {
+        let layout = self.source.grid.layout();
+        let middle = |centroid: Centroid| frame.apply(centroid.turned(frame.inverse()).nearest_hex(layout));
+        middle(self.centroid) + turn.apply(self.origin) - middle(self.centroid.turned(turn))
     }
 
     /// One of its hexes' place from the origin. Axial, so that a shape is the same from any row.
     fn offset(&self, at: Coord) -> Hex {
-        let (grid, start) = (self.source.grid, self.start);
-        let past = |place: u32, start: u32, side: u32| if place < start { place + side } else { place };
-        grid.hex(Coord::new(
-            past(at.column, start.column, grid.width()),
-            past(at.row, start.row, grid.height()),
-        )) - self.origin
+        unwrapped(self.source.grid, self.start, at) - self.origin
     }
 
     pub fn offsets(&self) -> impl Iterator<Item = Hex> {

@@ -4,6 +4,7 @@ mod caves;
 mod files;
 mod painting;
 mod selecting;
+mod turning;
 
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -8,6 +8,7 @@ mod order;
 mod pen;
 mod selecting;
 mod settings;
+mod turning;
 mod worker;
 mod working;
 
@@ -16,6 +17,7 @@ use std::sync::Arc;
 pub(crate) use order::Held;
 use order::{Deed, Order};
 pub(crate) use settings::{Erases, Figure, Filter, HeldStamp, LARGEST_RADIUS, Settings};
+use turning::LastTurn;
 use worker::Worker;
 
 use super::clipboard::Clipping;
@@ -65,6 +67,7 @@ pub(crate) struct Toolbox {
     gesture: Option<Gesture>,
     /// Where the last gesture ended. A Shift+click draws from there, and no preview covers what it made.
     anchor: Option<Hex>,
+    last_turn: Option<LastTurn>,
     worker: Worker,
     pub(super) news: News,
 }
@@ -72,7 +75,16 @@ pub(crate) struct Toolbox {
 impl Toolbox {
     pub(super) fn new(wake: Wake) -> Self {
         let (tool, settings, inks, news) = Default::default();
-        Self { tool, settings, inks, gesture: None, anchor: None, worker: Worker::new(wake), news }
+        Self {
+            tool,
+            settings,
+            inks,
+            gesture: None,
+            anchor: None,
+            last_turn: None,
+            worker: Worker::new(wake),
+            news,
+        }
     }
 
     pub fn tool(&self) -> Tool {
@@ -173,6 +185,7 @@ impl Toolbox {
             settings: self.settings.clone(),
             arena: tab.arena(),
             locked,
+            turn_start: None,
         }
     }
 
@@ -323,7 +336,11 @@ impl Toolbox {
     }
 
     fn perform(&mut self, tab: &mut Tab, deed: Deed) {
-        self.worker.want(self.order(tab, deed, vec![self.grip(tab)], Held::default()), true);
+        let mut order = self.order(tab, deed, vec![self.grip(tab)], Held::default());
+        if matches!(order.deed, Deed::Move(_)) {
+            order = turning::order_for(order, self.last_turn.take(), &tab.document);
+        }
+        self.worker.want(order, true);
         // A paste may follow at once, and needs the copy to be on the clipboard by then.
         const FEW_HEXES: usize = 10_000;
         self.pump(tab, tab.document.selection().len() < FEW_HEXES);
@@ -385,6 +402,7 @@ impl Toolbox {
         }
         let name = order.name(tab.document.map());
         tab.document.commit(name.as_deref().unwrap_or_default(), draft);
+        self.last_turn = LastTurn::of(&order, &tab.document);
         self.settings.roll += u64::from(matches!(order.deed, Deed::Use(tool) if tool.is_random()));
     }
 

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::{Settings, Tool};
+use crate::editor::document::Draft;
 use crate::editor::ink::Ink;
 use crate::grid::{Arena, Hex, Turn};
 use crate::map::{Map, Object};
@@ -28,7 +29,7 @@ pub(crate) struct Held {
     pub control: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Order {
     pub deed: Deed,
     /// Where the pointer has been. Never empty.
@@ -40,6 +41,18 @@ pub(super) struct Order {
     pub arena: Arena,
     /// By layer.
     pub locked: Vec<bool>,
+    /// For a turn of the selection, what it starts from in place of the document.
+    pub turn_start: Option<TurnStart>,
+}
+
+/// The document as it was before a series of turns. It is equal only to itself, which is quick to tell.
+#[derive(Clone)]
+pub(super) struct TurnStart(pub Arc<Draft>);
+
+impl PartialEq for TurnStart {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 impl Order {
@@ -87,9 +100,8 @@ impl Order {
             }
             Deed::Use(_) | Deed::Capture | Deed::Copy => return None,
             Deed::Carry(object) => format!("Move {}", object.title(map.rules())),
-            Deed::Move(turn) => {
-                if *turn == Turn::default() { "Move the selection" } else { "Turn the selection" }.into()
-            }
+            Deed::Move(_) if self.turn_start.is_some() => "Turn the selection".into(),
+            Deed::Move(_) => "Move the selection".into(),
             Deed::Cut => "Cut".into(),
             Deed::Delete => "Delete the selection".into(),
         })

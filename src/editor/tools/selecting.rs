@@ -121,7 +121,8 @@ impl Pen<'_> {
         let mut selection = HexSet::new(grid);
         for (motion, stamp) in pieces.iter().rev() {
             let turn = motion.turn.inverse().then(turn).then(motion.turn);
-            let place = |offset| grid.coord(stamp.origin + turn.apply(offset) + motion.turn.apply(to - from));
+            let origin = stamp.origin_after(turn, motion.turn) + motion.turn.apply(to - from);
+            let place = |offset| grid.coord(origin + turn.apply(offset));
             self.paste(stamp, &place, &Id::clone);
             stamp.offsets().filter_map(place).for_each(|at| _ = selection.insert(at));
             stamp.carry_regions(&mut self.draft.map, &place);

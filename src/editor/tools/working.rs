@@ -12,6 +12,7 @@ use crate::map::{Map, Paint, Plane};
 impl Order {
     /// `so_far` is the result of its first points, where it accumulates.
     pub fn carry_out(&self, base: &Draft, so_far: Option<(Draft, usize)>) -> Draft {
+        let base = self.turn_start.as_ref().map_or(base, |start| &start.0);
         let (draft, done) = so_far.unwrap_or_else(|| (base.clone(), 0));
         let mut pen = Pen::new(self, base, draft);
         match &self.deed {
