@@ -1,6 +1,7 @@
 //! `doline examples`, `completions` and `desktop`: what comes with an installed program, which is one file.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use clap::CommandFactory;
 
@@ -102,6 +103,30 @@ impl Desktop {
         for (name, _) in files {
             super::print(|out| writeln!(out, "{}", folder.join(name).display()))?;
         }
+        refresh_cache("update-mime-database", &[], &folder.join("mime"));
+        refresh_cache("update-desktop-database", &[], &folder.join("applications"));
+        // Icons are found without a cache, but one that exists hides any icon that is newer than it.
+        let icons = folder.join("icons/hicolor");
+        if icons.join("icon-theme.cache").exists() {
+            refresh_cache("gtk-update-icon-cache", &["--force", "--ignore-theme-index"], &icons);
+        }
         Ok(())
     }
+}
+
+/// Runs one of the desktop's own programs on `folder`, since a desktop reads its caches and not the files. If that
+/// fails, the files are still in place, so the user is only told what to run.
+fn refresh_cache(program: &str, flags: &[&str], folder: &Path) {
+    // A relative path could begin with a dash, and be taken for a flag.
+    let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+    let cause = match Command::new(program).args(flags).arg(&folder).output() {
+        Ok(output) if output.status.success() => return,
+        Ok(output) => format!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr).trim()),
+        Err(error) => error.to_string(),
+    };
+    let command = [&[program], flags].concat().join(" ");
+    super::report(
+        "note",
+        format_args!("to finish, run `{command} {folder:?}`; it could not be run now ({cause})"),
+    );
 }

@@ -40,3 +40,30 @@ fn the_desktop_entry_is_valid_and_runs_this_very_program() {
         folder.shell("desktop-file-validate share/applications/doline.desktop");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_desktop_learns_the_file_types_and_the_program_that_opens_them() {
+    if !have_program("update-mime-database") || !have_program("update-desktop-database") {
+        return;
+    }
+    let folder = Folder::new();
+    assert_eq!(folder.outcome("desktop --into share", 0).1, "");
+    assert!(folder.text("share/mime/globs2").contains("application/x-doline:*.map.ron"));
+    assert!(folder.text("share/applications/mimeinfo.cache").contains("application/x-doline=doline.desktop"));
+}
+
+#[test]
+fn the_programs_that_refresh_the_desktop_are_named_where_they_are_missing() {
+    let folder = Folder::new();
+    let said = folder.shell("PATH=$PWD $DOLINE desktop --into share 2>&1");
+    assert!(
+        said.contains("run `update-mime-database") && said.contains("run `update-desktop-database"),
+        "{said}"
+    );
+    assert!(!said.contains("gtk-update-icon-cache"), "{said}");
+    folder.write("share/icons/hicolor/icon-theme.cache", "");
+    assert!(
+        folder.shell("PATH=$PWD $DOLINE desktop --into share 2>&1").contains("run `gtk-update-icon-cache")
+    );
+}
