@@ -1,6 +1,6 @@
 //! Pictures of maps and sieges, and maps from pictures.
 
-use crate::support::Folder;
+use crate::support::{Folder, available};
 
 fn picture(folder: &Folder, options: &str) -> image::RgbaImage {
     folder.run(&format!("render trap.map.ron {options} --width 500 -o a.png"));
@@ -48,4 +48,38 @@ fn a_mask_digs_a_cave_under_a_map() {
     assert_eq!(folder.json("info a.json")["layers"][2]["counts"]["state"]["raw_cavern"], 3 * 9);
     folder.write("cut.png", &folder.read("mask.png")[..60]);
     assert!(folder.refusal("convert cut.png a.json").contains("cut.png: this is no PNG"));
+}
+
+/// The pixels of a small map that has one label.
+fn labelled(text: &str) -> Vec<u8> {
+    let folder = Folder::new();
+    let label = format!(r#"(layer: "surface", at: (3, 1), text: "{text}")"#);
+    folder.write(
+        "a.map.ron",
+        format!(r#"(format: 1, width: 7, height: 3, layers: [(id: "surface")], labels: [{label}])"#),
+    );
+    folder.run("render a.map.ron --labels --width 500 -o a.png");
+    image::open(folder.path("a.png")).unwrap().into_rgba8().into_raw()
+}
+
+/// Each label is compared with its letters in the order and the forms that Unicode gives them, forced to run from
+/// left to right.
+#[test]
+fn hebrew_and_arabic_labels_are_joined_and_run_from_right_to_left() {
+    let font = std::path::Path::new("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf");
+    if !available("the font DejaVu Sans", font.exists()) {
+        return;
+    }
+    let from_left = |letters: &str| labelled(&format!("\u{202d}{letters}\u{202c}"));
+    let (alef, bet, gimel) = ('\u{5d0}', '\u{5d1}', '\u{5d2}');
+    for (label, expected) in [
+        (format!("{alef}{bet}{gimel}"), format!("{gimel}{bet}{alef}")),
+        // Seen takes its initial form, lam and alef their ligature, and meem stands alone.
+        ("\u{633}\u{644}\u{627}\u{645}".into(), "\u{fee1}\u{fefc}\u{feb3}".into()),
+        (format!("Hill {alef}{bet} 12"), format!("Hill 12 {bet}{alef}")),
+        (format!("{alef}{bet} (Hill) {gimel}"), format!("{gimel} (Hill) {bet}{alef}")),
+    ] {
+        assert!(labelled(&label) == from_left(&expected), "{label}");
+        assert!(labelled(&label) != from_left(&label), "{label}");
+    }
 }
