@@ -1,5 +1,7 @@
 //! Tiles of things that run from hex to hex, and of borders.
 
+use std::collections::BTreeSet;
+
 use resvg::tiny_skia::{LineCap, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
 
 use super::raster::{Mask, Pixels, TILE_RADIUS, TILE_SIDE, pixel_points};
@@ -56,7 +58,7 @@ pub(super) fn draw(line: Line, mask: Mask, layout: Layout) -> Pixels {
 
 fn stroked(line: Line, mask: Mask, layout: Layout) -> Option<Pixels> {
     let middle_of_edge = |direction| layout.centre(Hex::NEIGHBORS_COORDS[direction]) * TILE_RADIUS / 2.0;
-    let ends: Vec<Point> = mask.directions().map(middle_of_edge).collect();
+    let directions: Vec<usize> = mask.directions().collect();
     let mut path = PathBuilder::new();
     // Each curve crosses its edge at a right angle and runs on past it, so it joins the next hex's.
     let mut curve = |from: Point, to: Point, overshoot: f32| {
@@ -69,10 +71,23 @@ fn stroked(line: Line, mask: Mask, layout: Layout) -> Option<Pixels> {
         path.cubic_to(after.x, after.y, to.x * 0.72, to.y * 0.72, to.x, to.y);
         path.line_to(to.x * overshoot, to.y * overshoot);
     };
-    match ends.as_slice() {
+    // A line that runs straight through the hex stays straight. Any other leaves the end that is most nearly
+    // opposite it, so that a branch bends as little as it can.
+    let apart = |one: usize, other: usize| one.abs_diff(other).min(6 - one.abs_diff(other));
+    match directions[..] {
         [] => curve(Point::new(-22.0, 9.0), Point::new(22.0, -9.0), 1.2),
-        [only] => curve(*only, *only * -0.1, 1.0),
-        [first, rest @ ..] => rest.iter().for_each(|end| curve(*first, *end, 1.2)),
+        [only] => curve(middle_of_edge(only), middle_of_edge(only) * -0.1, 1.0),
+        _ => {
+            let mut pairs = BTreeSet::new();
+            for &end in &directions {
+                let farthest =
+                    directions.iter().copied().max_by_key(|other| apart(end, *other)).unwrap_or(end);
+                pairs.insert((end.min(farthest), end.max(farthest)));
+            }
+            for (from, to) in pairs {
+                curve(middle_of_edge(from), middle_of_edge(to), 1.2);
+            }
+        }
     }
     let (path, mut pixmap) = (path.finish()?, Pixmap::new(TILE_SIDE as u32, TILE_SIDE as u32)?);
     for &(width, brightness, opacity, dashes) in line.strokes() {

@@ -2,7 +2,7 @@
 
 use super::lines::Line;
 use super::raster::Mask;
-use super::scene::{Pile, without_triangles};
+use super::scene::Pile;
 use super::{Art, Scene, ShowThrough, Stack};
 use crate::colour::Colour;
 use crate::grid::{Coord, Grid};
@@ -25,8 +25,7 @@ pub(crate) fn motif(map: &Map, motif: Motif<'_>, art: &mut Art) -> Stack {
         Motif::Extra(id, links) => match map.rules().extras.find(id.as_str()).map(|extra| &extra.look) {
             Some(look) => {
                 let line = Line::of(look.shape).map(|line| (line, look.colour.unwrap_or(Colour::WHITE)));
-                line.into_iter()
-                    .for_each(|(line, colour)| pile.line(line, without_triangles(Mask(links)), colour));
+                line.into_iter().for_each(|(line, colour)| pile.line(line, Mask(links), colour));
                 look.pictures.iter().for_each(|name| pile.named(name, Colour::WHITE));
             }
             None => pile.named("unknown", Colour::WHITE),

@@ -4,6 +4,7 @@
 mod appearance;
 mod contours;
 mod lines;
+mod links;
 mod loose;
 mod painter;
 mod pictures;
@@ -14,6 +15,7 @@ mod stack;
 mod tests;
 mod tiles;
 
+pub(crate) use links::{LINK_REACH, line_links};
 pub(crate) use loose::{Motif, motif, specimen};
 pub(crate) use painter::{paint, swatch, tile};
 pub(crate) use pictures::logo;

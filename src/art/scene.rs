@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::appearance::{Appearance, Mark};
 use super::contours::{Contour, ROCK_BRIGHTNESS};
 use super::lines::Line;
+use super::links::line_links;
 use super::pictures::Picture;
 use super::raster::Mask;
 use super::stack::Stack;
@@ -211,14 +212,14 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// It depends on the column at `at` and its six neighbours, and on nothing farther off.
+    /// It depends on the column at `at` and its six neighbours, and for roads and rivers on the hexes within
+    /// [`super::LINK_REACH`].
     pub fn stack(&self, at: Coord, art: &mut Art) -> Stack {
         let around = self.map.grid().around(at);
         // Past the map's edge, a hex is taken to go on as it is.
         let places: [Coord; 7] =
             std::array::from_fn(|place| around.get(place).copied().flatten().unwrap_or(at));
         let hexes = places.map(|at| self.appearance(self.layer, at));
-        let on_map = Mask::of(&places, |place| *place != at);
         let here = hexes[Mask::CENTRE];
         let mut pile = Pile::new(art, self.map.rules(), at);
 
@@ -229,7 +230,7 @@ impl<'a> Scene<'a> {
             if here.pit {
                 pile.contour(Contour::Pit, std::mem::replace(&mut pits, Mask::NONE), Colour::WHITE);
             }
-            Self::marks(&hexes, on_map, &mut pile);
+            self.marks(at, &hexes, &mut pile);
         }
         let open = Mask::of(&hexes, |hex| hex.ground.is_some());
         if open != Mask::ALL {
@@ -243,7 +244,7 @@ impl<'a> Scene<'a> {
         }
         pile.contour(Contour::Pit, pits, Colour::WHITE);
         if here.ground.is_none() {
-            Self::marks(&hexes, on_map, &mut pile);
+            self.marks(at, &hexes, &mut pile);
         }
         let (glows, mut last) = (
             hexes
@@ -303,13 +304,13 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn marks(hexes: &[&Appearance; 7], on_map: Mask, pile: &mut Pile<'_>) {
+    fn marks(&self, at: Coord, hexes: &[&Appearance; 7], pile: &mut Pile<'_>) {
         for mark in &hexes[Mask::CENTRE].marks {
             match *mark {
                 Mark::Picture(picture, tint) => pile.picture(picture, tint),
                 Mark::Line(line, tint) => {
-                    let mut links =
-                        without_triangles(Mask(Mask::of(hexes, |hex| hex.marks.contains(mark)).0 & on_map.0));
+                    let has_line = |at| self.appearance(self.layer, at).marks.contains(mark);
+                    let mut links = Mask(line_links(self.map.grid(), at, has_line));
                     if line == Line::Stream && links.directions().count() < 2 {
                         let mouth = Mask::of(hexes, |hex| hex.sea).directions().next();
                         links.0 |= mouth.map_or(0, |direction| 1 << direction);
@@ -395,18 +396,6 @@ impl<'a> Scene<'a> {
             pile.named(if upper { "leads_down" } else { "leads_up" }, Colour::WHITE);
         }
     }
-}
-
-/// Three hexes that all touch would be drawn as a knot. Both ends of a link on the first axis see the third
-/// hex, so both drop it.
-pub(super) fn without_triangles(links: Mask) -> Mask {
-    let closes_triangle = |direction: usize| links.has(direction + 1) || links.has((direction + 5) % 6);
-    Mask(
-        [0, 3]
-            .into_iter()
-            .filter(|direction| closes_triangle(*direction))
-            .fold(links.0, |bits, direction| bits & !(1 << direction)),
-    )
 }
 
 #[cfg(test)]

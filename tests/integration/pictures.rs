@@ -83,3 +83,23 @@ fn hebrew_and_arabic_labels_are_joined_and_run_from_right_to_left() {
         assert!(labelled(&label) != from_left(&label), "{label}");
     }
 }
+
+#[test]
+fn a_road_looks_the_same_with_another_in_the_row_beside_it() {
+    let folder = Folder::new();
+    for extra in ["road", "railroad", "river"] {
+        let upper_half = |second_row: &str| {
+            let rows = ["......", "xxxxxx", second_row, "......"];
+            let extras = format!(r#"(legend: {{".": "none", "x": "{extra}"}}, rows: {rows:?})"#);
+            folder.write(
+                "a.map.ron",
+                format!(r#"(format: 1, width: 6, height: 4, layers: [(id: "surface", extras: {extras})])"#),
+            );
+            folder.run("render a.map.ron --width 400 -o a.png");
+            let mut pixels = image::open(folder.path("a.png")).unwrap().into_rgba8().into_raw();
+            pixels.truncate(pixels.len() / 2);
+            pixels
+        };
+        assert!(upper_half("xxxxxx") == upper_half("......"), "{extra}");
+    }
+}

@@ -99,14 +99,8 @@ fn tile_layers(map: &Map, index: usize, tiles: &mut Tiles<'_>) -> std::io::Resul
         for height in 0..members.iter().map(Vec::len).fold(usize::from(is_shown), usize::max) {
             let gid = |at: Coord| {
                 let Some(id) = members[cell(at)].get(height) else { return 0 };
-                let link = |(side, next): (usize, Option<Coord>)| {
-                    u8::from(next.is_some_and(|next| members[cell(next)].contains(id))) << side
-                };
-                let links = if lines.contains(&id) {
-                    grid.around(at).into_iter().enumerate().map(link).sum()
-                } else {
-                    0
-                };
+                let has_line = |next| members[cell(next)].contains(id);
+                let links = if lines.contains(&id) { crate::art::line_links(grid, at, has_line) } else { 0 };
                 tiles.gid(Subject::Value { plane, id: id.clone(), links })
             };
             let name = if height == 0 { plane.id().into() } else { format!("{} {}", plane.id(), height + 1) };

@@ -7,7 +7,7 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
 use super::texture::Texture;
-use crate::art::{Art, Scene};
+use crate::art::{Art, LINK_REACH, Scene};
 use crate::grid::{CHUNK_SIDE, ChunkPlace, Coord, Grid};
 
 /// In hexes.
@@ -74,15 +74,18 @@ impl Detail {
         self.slots.iter_mut().flatten().for_each(|slot| slot.stale = Some(whole(slot.holds, grid)));
     }
 
-    /// Marks some hexes of one chunk, and their neighbours.
+    /// Marks some hexes of one chunk, and those around them whose look can depend on them.
     pub fn mark_stale(&mut self, grid: Grid, hexes: impl Iterator<Item = Coord>) {
         let Some([first, last]) = hexes.map(|at| [at; 2]).reduce(|block, [at, _]| at.widen(block)) else {
             return;
         };
-        let lines = |first: u32, last: u32| [first as i32 - 1, first as i32, last as i32, last as i32 + 1];
+        let reach = LINK_REACH as i32;
+        let lines = |first: u32, last: u32| {
+            (first as i32 - reach..=first as i32).chain(last as i32..=last as i32 + reach)
+        };
         let corners = lines(first.row, last.row)
-            .map(|row| lines(first.column, last.column).map(|column| [column, row]));
-        for at in corners.as_flattened().iter().filter_map(|offset| grid.coord(grid.hex_of_offset(*offset))) {
+            .flat_map(|row| lines(first.column, last.column).map(move |column| [column, row]));
+        for at in corners.filter_map(|offset| grid.coord(grid.hex_of_offset(offset))) {
             for slot in self.slots.iter_mut().flatten().filter(|slot| slot.holds == ChunkPlace::of(at)) {
                 slot.stale = Some(at.widen(slot.stale.unwrap_or([at; 2])));
             }
