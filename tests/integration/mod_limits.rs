@@ -211,3 +211,26 @@ fn every_list_of_a_mod_can_be_long() {
     let said = with_mod(&format!("layers: [{standard}]")).refusal("info a.map.ron --mod a.mod.ron");
     assert!(said.contains("at most 64 layers can be standard"), "{said}");
 }
+
+#[test]
+fn an_export_to_tiled_offers_only_so_many_tiles_that_the_map_does_not_use() {
+    let layers: Vec<_> = (1..64).map(|it| format!("id: \"cave_{it}\"")).collect();
+    let kinds: String = layers
+        .iter()
+        .map(|id| format!(r#"({id}, depth: 5000, state: "solid_rock", terrain: "cavern"),"#))
+        .collect();
+    let terrains: String = (0..5000).map(|it| format!(r#"(id: "ground_{it}", realm: Surface),"#)).collect();
+    let folder = with_mod(&format!("layers: [{kinds}], terrains: [{terrains}]"));
+    let surface = r#"(id: "surface", terrain: (legend: {"g": "ground_4999"}, rows: ["g"]))"#;
+    folder.write(
+        "a.map.ron",
+        format!("(format: 1, width: 1, height: 1, layers: [{surface}, ({})])", layers.join("), (")),
+    );
+    folder.shell(&format!("{CAP}; $DOLINE convert a.map.ron a.tmj --mod a.mod.ron"));
+    let export = folder.text("a.tmj");
+    assert!(
+        export.contains("\"ground_4999\"")
+            && export.contains("\"ground_1\"")
+            && !export.contains("\"ground_4998\"")
+    );
+}

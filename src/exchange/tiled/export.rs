@@ -1,6 +1,7 @@
 //! A map as Tiled's: a group for each layer, with its ground, its other planes and its objects.
 
 use resvg::tiny_skia::Pixmap;
+use rustc_hash::FxHashSet;
 
 use super::geometry::Geometry;
 use super::model::{Document, Layer};
@@ -20,6 +21,9 @@ fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
+/// The most kinds of ground, of extra and of connection that get a tile although the map does not use them.
+const MAX_PALETTE_TILES: usize = 8192;
+
 /// So that all that the ruleset has for its layers can be painted in Tiled.
 fn add_palette(map: &Map, tiles: &mut Tiles<'_>) {
     let (rules, mut scratch) = (map.rules(), map.blank_copy());
@@ -30,11 +34,11 @@ fn add_palette(map: &Map, tiles: &mut Tiles<'_>) {
             }
             _ => plane != Plane::Extras && Meaning::realm(plane, id, rules) == layer.kind.realm,
         };
-        for (plane, id) in Meaning::words(rules).filter(|(plane, id)| fits(*plane, id)) {
+        let grounds = Meaning::words(rules).filter(|(plane, id)| fits(*plane, id));
+        for (plane, id) in grounds.take(MAX_PALETTE_TILES / map.layers().len()) {
             let holder = || {
-                rules.terrains.iter().find(|it| {
-                    rules.resources.find(id.as_str()).is_some_and(|resource| it.can_hold(resource))
-                })
+                let resource = rules.resources.find(id.as_str())?;
+                rules.terrains.iter().find(|terrain| terrain.can_hold(resource))
             };
             let base = match plane {
                 Plane::Biome => Some(Paint::Put(Plane::State, rules.siege.dug_state.clone())),
@@ -48,11 +52,11 @@ fn add_palette(map: &Map, tiles: &mut Tiles<'_>) {
             tiles.ground(index, &scratch.kind(cell).content);
         }
     }
-    let extras = rules.extras.ids().map(|id| (Plane::Extras, id));
+    let extras = rules.extras.ids().take(MAX_PALETTE_TILES).map(|id| (Plane::Extras, id));
     for (plane, id) in extras.chain(map.about().players.iter().map(|player| (Plane::Owner, &player.id))) {
         tiles.gid(Subject::Value { plane, id: id.clone(), links: 0 });
     }
-    for kind in rules.connections.ids() {
+    for kind in rules.connections.ids().take(MAX_PALETTE_TILES) {
         tiles.gid(Subject::Object { class: Class::Connection, kind: kind.clone(), owner: Id::NONE });
     }
 }
@@ -95,7 +99,7 @@ fn tile_layers(map: &Map, index: usize, tiles: &mut Tiles<'_>) -> std::io::Resul
         let (members, is_shown) = (members(map, &census, plane), plane <= Plane::Owner);
         let joins =
             |id: &Id| plane.entry(map.rules(), id.as_str()).is_some_and(|entry| entry.look.shape.is_line());
-        let lines: Vec<_> = map.rules().extras.ids().filter(|id| joins(id)).collect();
+        let lines: FxHashSet<_> = map.rules().extras.ids().filter(|id| joins(id)).collect();
         for height in 0..members.iter().map(Vec::len).fold(usize::from(is_shown), usize::max) {
             let gid = |at: Coord| {
                 let Some(id) = members[cell(at)].get(height) else { return 0 };
