@@ -24,6 +24,7 @@ mod mods;
 mod ordinary;
 mod outputs;
 mod pictures;
+mod releases;
 mod replay;
 mod setup;
 mod siege_rules;
