@@ -43,6 +43,21 @@ fn bound(preferences: &Preferences, key: Key, modifiers: Modifiers) -> Option<(C
     })
 }
 
+/// The command for a key press. A key of the row of digits stands for its digit, unless what it types has a command of
+/// its own: on AZERTY the unshifted `4` types an apostrophe.
+fn command_for(
+    preferences: &Preferences,
+    key: Key,
+    physical_key: Option<Key>,
+    modifiers: Modifiers,
+) -> Option<Command> {
+    let digit = physical_key.filter(|key| {
+        key.name().bytes().all(|byte| byte.is_ascii_digit()) && !modifiers.shift && !modifiers.alt
+    });
+    let found = bound(preferences, key, modifiers).or_else(|| bound(preferences, digit?, modifiers));
+    found.map(|(command, _)| command)
+}
+
 /// A key press as the preferences write it, in the spelling of the command that has it, if one has.
 pub(super) fn key_name(preferences: &Preferences, key: Key, modifiers: Modifiers) -> String {
     let held =
@@ -78,11 +93,10 @@ pub(super) fn run_commands(context: &Context, editor: &mut Editor) {
     events.retain(|event| {
         let command = match *event {
             _ if !editor.dialogs.is_empty() => None,
-            Event::Key { key, modifiers, repeat, pressed: true, .. }
+            Event::Key { key, physical_key, modifiers, repeat, pressed: true, .. }
                 if !(typing && is_for_typing(key, modifiers)) =>
             {
-                bound(editor.preferences(), key, modifiers)
-                    .map(|(command, _)| command)
+                command_for(editor.preferences(), key, physical_key, modifiers)
                     .filter(|it| !repeat || it.repeats())
             }
             Event::Copy if !typing => Some(Command::Copy),

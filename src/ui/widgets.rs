@@ -210,13 +210,20 @@ pub(super) fn player_choices(map: &Map) -> impl Iterator<Item = (Id, String)> {
 /// A user's own keys and values. Says whether they were changed.
 pub(super) fn properties_editor(ui: &mut Ui, properties: &mut Properties) -> bool {
     let (mut changed, key_width) = (false, (ui.available_width() * 0.35).min(140.0));
+    let id = ui.scope_id().with("new property");
+    // A property is added below its list, so its value's field exists only in the next frame.
+    let just_added: Option<String> = ui.data_mut(|data| data.remove_temp(id.with("added")));
     properties.retain(|key, value| {
         let row = ui.horizontal(|ui| {
             ui.allocate_ui(vec2(key_width, 20.0), |ui| {
                 ui.set_width(key_width);
                 ui.add(Label::new(key).truncate())
             });
-            let field = TextEdit::singleline(value).id_salt(key).desired_width(ui.available_width() - 44.0);
+            let value_id = id.with(("value", key));
+            if just_added.as_ref() == Some(key) {
+                ui.memory_mut(|memory| memory.request_focus(value_id));
+            }
+            let field = TextEdit::singleline(value).id(value_id).desired_width(ui.available_width() - 44.0);
             changed |= ui
                 .add(field)
                 .accessible_name(format!("Value of {key}"))
@@ -227,17 +234,26 @@ pub(super) fn properties_editor(ui: &mut Ui, properties: &mut Properties) -> boo
         changed |= row.inner;
         !row.inner
     });
-    let id = ui.scope_id().with("new property");
     let mut key: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let field =
         TextEdit::singleline(&mut key).id(id).hint_text("Add a property…").desired_width(f32::INFINITY);
-    let field = ui.add(field).accessible_name("Name of a new property");
-    if field.on_hover_text("A key of your own, for a game or a script to read. Enter adds it").lost_focus()
-        && !key.trim().is_empty()
-    {
-        properties.entry(std::mem::take(&mut key).trim().into()).or_default();
+    let field = ui
+        .add(field)
+        .accessible_name("Name of a new property")
+        .on_hover_text("A key of your own, for a game or a script to read. Enter adds it");
+    if field.lost_focus() && !key.trim().is_empty() {
+        let added = std::mem::take(&mut key).trim().to_owned();
+        properties.entry(added.clone()).or_default();
         // The Enter that ended the name is not one for the dialog.
-        ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+        let is_entered = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+        if is_entered
+            || !ui.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Escape))
+        {
+            // The keyboard stays in a text field meanwhile, so that no key of the value runs a command.
+            field.request_focus();
+            ui.data_mut(|data| data.insert_temp(id.with("added"), added));
+            ui.ctx().request_repaint();
+        }
         changed = true;
     }
     ui.data_mut(|data| data.insert_temp(id, key));
