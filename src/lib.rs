@@ -20,6 +20,7 @@ mod file;
 mod generate;
 mod grid;
 mod id;
+mod logging;
 mod map;
 mod progress;
 mod rules;
@@ -47,6 +48,7 @@ use crate::error::{Error, Result};
 #[allow(clippy::needless_doctest_main)]
 pub fn main() -> ExitCode {
     end_cleanly_on_interrupt();
+    logging::start();
     let verdict = run(cli::Arguments::parse()).unwrap_or_else(|error| {
         cli::report("error", error);
         cli::Verdict::BadInput

@@ -51,6 +51,20 @@ impl Camera {
         self.fitted = Some(EVERYTHING);
     }
 
+    /// The centre and a hex's radius, if the user has moved the camera.
+    pub fn chosen_place(&self) -> Option<(Point, f32)> {
+        self.fitted.is_none().then_some((self.centre, self.radius))
+    }
+
+    /// Goes back to a place that [`Camera::chosen_place`] gave.
+    pub fn go_to_place(&mut self, centre: Point, radius: f32) {
+        const SMALLEST_RADIUS: f32 = 0.001;
+        const FARTHEST: f32 = 1e6;
+        if centre.abs().max_element() < FARTHEST && (SMALLEST_RADIUS..=LARGEST_RADIUS).contains(&radius) {
+            (self.centre, self.radius, self.fitted) = (centre, radius, None);
+        }
+    }
+
     /// Fits these points, with a margin of so many hex radii.
     pub fn aim_at(&mut self, points: impl Iterator<Item = Point>, margin: f32) {
         let parts = points.map(|point| [point - margin, point + margin]);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Editor;
+use super::{Chosen, Editor};
 use crate::error::{Error, Result};
 use crate::file::{parse_map, write_map};
 use crate::map::Stamp;
@@ -36,12 +36,29 @@ impl Clipping {
 impl Editor {
     pub(super) fn keep_clipping(&mut self, clipping: Clipping) {
         let (hexes, layers) = (clipping.stamp.hex_count(), clipping.stamp.layer_count());
-        self.tell(format!(
-            "Copied {} on {}",
-            counted(hexes, "hex", "hexes"),
-            counted(layers, "layer", "layers")
-        ));
+        if clipping.stamp.has_ground {
+            self.tell(format!(
+                "Copied {} on {}",
+                counted(hexes, "hex", "hexes"),
+                counted(layers, "layer", "layers")
+            ));
+        } else {
+            self.tell(format!("Copied {}", clipping.stamp.name));
+        }
         (self.for_system_clipboard, self.clipping) = (clipping.text.clone(), Some(clipping));
+    }
+
+    /// Whether Copy and Cut are meant for the chosen object, and not for the selection.
+    pub(super) fn copies_chosen(&self) -> bool {
+        self.deletes_chosen() && matches!(self.tab().chosen(), Some(Chosen::Object(_)))
+    }
+
+    pub(super) fn copy_chosen(&mut self) {
+        if let Some(Chosen::Object(object)) = self.tab().chosen()
+            && let Some(stamp) = Stamp::of_object(self.tab().document.map(), object)
+        {
+            self.keep_clipping(Clipping::for_clipboard(stamp));
+        }
     }
 
     /// Takes up as a stamp what the system's clipboard holds.

@@ -2,18 +2,30 @@
 
 use super::{Dialog, Editor, Purpose, Tab, TabId};
 
-fn question(tab: &Tab) -> Option<Dialog> {
-    match tab.generator.as_ref().is_some_and(|generator| generator.is_unsaved(tab.document.map())) {
-        true => Some(Dialog::UnsavedRecipe(tab.id)),
-        false => tab.document.is_modified().then_some(Dialog::Unsaved(tab.id)),
-    }
-}
-
 impl Editor {
+    /// A recipe without a file is kept with the tab's state, if the map has a file to know that by.
+    pub(super) fn keeps_state_of(&self, tab: &Tab) -> bool {
+        self.state_store.is_some() && tab.document.path.is_some()
+    }
+
+    /// What must be asked before the tab is closed.
+    fn question(&self, tab: &Tab) -> Option<Dialog> {
+        let generator = tab.generator.as_ref().filter(|it| it.file().is_some() || !self.keeps_state_of(tab));
+        if generator.is_some_and(|generator| generator.is_unsaved(tab.document.map())) {
+            Some(Dialog::UnsavedRecipe(tab.id))
+        } else {
+            tab.document.is_modified().then_some(Dialog::Unsaved(tab.id))
+        }
+    }
+
+    pub(super) fn has_unsaved_work(&self) -> bool {
+        self.tabs.iter().any(|tab| self.question(tab).is_some())
+    }
+
     /// Asks first if there is unsaved work.
     pub fn close(&mut self, tab: TabId) {
         self.end_gesture();
-        match self.index_of(tab).and_then(|index| Some((index, question(&self.tabs[index])?))) {
+        match self.index_of(tab).and_then(|index| Some((index, self.question(&self.tabs[index])?))) {
             Some((index, question)) => {
                 self.select_tab(index);
                 self.dialogs.push(question);
@@ -24,10 +36,14 @@ impl Editor {
 
     /// The answer about the recipe of a map that is being closed.
     pub fn settle_recipe(&mut self, tab: TabId, saves: bool) {
-        if saves {
-            return self.ask_for_file(Purpose::SaveRecipe { tab, then_close: true });
+        let Some(index) = self.index_of(tab) else { return };
+        let file = self.tabs[index].generator.as_ref().and_then(|generator| generator.file().cloned());
+        match (saves, file) {
+            (true, Some(file)) => return self.save_recipe(index, file, true),
+            (true, None) => return self.ask_for_file(Purpose::SaveRecipe { tab, then_close: true }),
+            (false, _) => self.tabs[index].generator = None,
         }
-        self.index_of(tab).into_iter().for_each(|index| self.tabs[index].generator = None);
+        self.tabs[index].document.count_change();
         self.close(tab);
     }
 
@@ -37,9 +53,11 @@ impl Editor {
             self.replace_tab(0, Self::blank_document(&self.rules));
             return self.dialogs.extend((!self.quitting).then_some(Dialog::Welcome));
         }
+        self.store_tab_states();
         self.tabs.remove(index);
         self.current -= usize::from(self.current > index || self.current == self.tabs.len());
         self.tools.forget_anchor();
+        self.tools.settings.symmetry = self.tab().view.symmetry;
     }
 
     pub(super) fn quit(&mut self) {
@@ -54,7 +72,7 @@ impl Editor {
         if self.quitting
             && self.dialogs.is_empty()
             && self.tasks.is_empty()
-            && let Some(unsaved) = self.tabs.iter().find(|tab| question(tab).is_some())
+            && let Some(unsaved) = self.tabs.iter().find(|tab| self.question(tab).is_some())
         {
             self.close(unsaved.id);
         }
@@ -62,18 +80,11 @@ impl Editor {
 
     /// Whether the user asked to quit, and nothing is left to ask or to write.
     pub fn is_done(&self) -> bool {
-        self.quitting && self.tasks.is_empty() && self.tabs.iter().all(|tab| question(tab).is_none())
+        self.quitting && self.tasks.is_empty() && !self.has_unsaved_work()
     }
 
     /// The user backed out of a dialog, and so out of whatever it was the first step of.
     pub fn back_out(&mut self) {
         (self.quitting, self.plan_awaits) = (false, None);
-    }
-
-    /// The window is going. Copies of work that is still unsaved stay, to be offered at the next start.
-    pub fn shut_down(&mut self) {
-        if self.tabs.iter().all(|tab| !tab.document.is_modified()) {
-            self.recovery.iter_mut().for_each(super::Recovery::clear);
-        }
     }
 }

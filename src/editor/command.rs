@@ -1,6 +1,6 @@
 //! All that the user can ask the editor to do.
 
-use super::{DockTab, Page, Tool, Workspace};
+use super::{DockTab, Page, Scrolling, Tool, Workspace};
 use crate::grid::Symmetry;
 use crate::survey::Overlay;
 
@@ -99,6 +99,7 @@ pub(crate) enum Command {
     RightPanel,
     /// By so many steps to the right, and down.
     Scroll(i8, i8),
+    Scrolling(Scrolling),
     Trace,
     StopTracing,
     GoToHex,

@@ -49,7 +49,7 @@ impl Editor {
         if let Ok(mut files) = self.watcher.0.files.lock() {
             let maps =
                 self.tabs.iter().filter_map(|tab| Some((tab.document.path.clone()?, tab.seen_on_disk)));
-            let recipes = self.tabs.iter().filter_map(|tab| tab.generator.as_ref()?.file.clone());
+            let recipes = self.tabs.iter().filter_map(|tab| tab.generator.as_ref()?.source.file.clone());
             *files =
                 maps.chain(recipes).chain(self.rulesets.iter().flat_map(|it| it.files.clone())).collect();
         }

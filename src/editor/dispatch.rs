@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::command::Turning;
 use super::tools::LARGEST_RADIUS;
-use super::{Command, Dialog, DockTab, Editor, NewMap, Purpose, Question, Tool, Workspace};
+use super::{Command, Dialog, DockTab, Editor, Generator, NewMap, Purpose, Question, Tool, Workspace};
 use crate::grid::{HexSet, Point, Turn};
 use crate::id::Id;
 use crate::map::Reshape;
@@ -37,7 +37,7 @@ impl Editor {
 
     fn dispatch(&mut self, command: Command) {
         use Command as C;
-        let deletes_chosen = self.deletes_chosen();
+        let (deletes_chosen, copies_chosen) = (self.deletes_chosen(), self.copies_chosen());
         let tab = &mut self.tabs[self.current];
         let (id, beat, layer) = (tab.id, tab.siege.timeline().beat(), tab.layer_id().clone());
         let map = tab.document.map().clone();
@@ -76,6 +76,11 @@ impl Editor {
             // Any command ends the gesture, and this one does no more.
             C::Finish => {}
             C::Delete if deletes_chosen => self.delete_chosen(),
+            C::Copy if copies_chosen => self.copy_chosen(),
+            C::Cut if copies_chosen => {
+                self.copy_chosen();
+                self.delete_chosen();
+            }
             C::Cut | C::Copy | C::Delete => {
                 self.tools.lift_selection(tab, command != C::Delete, command != C::Copy)
             }
@@ -115,11 +120,12 @@ impl Editor {
             C::Overlay(overlay) => tab.view.overlay = overlay,
             C::SideBySide => tab.view.side_by_side ^= true,
             C::Trace => self.ask_for_file(Purpose::Trace),
-            C::StopTracing => tab.view.tracing = None,
+            C::StopTracing => (tab.view.tracing, tab.view.awaited_tracing) = (None, None),
             C::Grid => self.change_preferences(|it| it.grid ^= true),
             C::LeftPanel => self.change_preferences(|it| it.left_panel ^= true),
             C::RightPanel => self.change_preferences(|it| it.right_panel ^= true),
             C::Scroll(right, down) => tab.camera.pan(-SCROLL_STEP * Point::new(right.into(), down.into())),
+            C::Scrolling(scrolling) => self.change_preferences(|it| it.scrolling = scrolling),
             C::Minimap => self.change_preferences(|it| it.minimap ^= true),
             C::ShowAbove => self.change_preferences(|it| it.shows_above ^= true),
             C::ShowBelow => self.change_preferences(|it| it.shows_below ^= true),
@@ -155,9 +161,7 @@ impl Editor {
                 self.tools.roll_again()
             }
             C::NewSeed => self.roll_seed(),
-            C::ClearPlan => {
-                tab.document.edit_plan("Clear the plan", |plan| *plan = plan.with_steps(Vec::new()))
-            }
+            C::ClearPlan => tab.document.edit_plan("Clear the plan", |plan| *plan = plan.cleared()),
             C::Page(page) => self.show_page(page),
             C::WorstRun => {
                 let worst = tab.lab.odds.current().map(|it| it.after.tally(Loss::Columns).worst());
@@ -232,6 +236,9 @@ impl Editor {
         let tab = self.tab_mut();
         if let Some(edit) = if back { tab.document.undo() } else { tab.document.redo() } {
             tab.flash_changes(&edit);
+            if let Some(other) = tab.document.travelled_recipe(back) {
+                tab.generator.get_or_insert_with(|| Generator::new(&edit.after)).swap(other);
+            }
             self.tell(format!("{}: {}", if back { "Undone" } else { "Redone" }, edit.name));
         }
     }
@@ -284,11 +291,16 @@ impl Editor {
         if tab.workspace == Workspace::Siege {
             // The map now holds what the steps did, and must not suffer them twice.
             let (map, toll) = (tab.siege.timeline().map().clone(), tab.siege.timeline().toll());
-            tab.document.apply("Apply the siege", map, plan.with_steps(Vec::new()));
-            self.tell(format!("Applied to the map: {toll}"));
+            if self.apply("Apply the siege", map, plan.cleared()) {
+                self.tell(format!("Applied to the map: {toll}"));
+            }
         } else if let Some(world) = tab.generator.as_ref().and_then(|it| it.current_world(tab.document.map()))
         {
-            tab.document.apply("Generate", world.clone(), plan);
+            let world = world.clone();
+            if !self.apply("Generate", world, plan) {
+                return;
+            }
+            let tab = self.tab_mut();
             tab.layer = tab.previewed_layer().clone();
             tab.generator.iter_mut().for_each(|generator| generator.warning = None);
             self.enter(Workspace::Paint);

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use super::clipboard::Clipping;
 use super::history::{History, Revision, Step};
 use super::plan_file::SavedPlan;
+use super::recipe_state::OtherRecipe;
 use crate::file::{Fingerprint, KnownFiles};
 use crate::grid::{Coord, HexSet};
 use crate::map::{Edit, Map, Object};
 use crate::rules::Rules;
 use crate::siege::Plan;
+use crate::text::Comments;
 
 /// The map and the selection as a gesture in progress would leave them.
 #[derive(Clone)]
@@ -24,6 +26,8 @@ pub(crate) struct Draft {
     pub taken: Option<Clipping>,
     /// The object that it has moved.
     pub chosen: Option<Object>,
+    /// The objects that a stamp would remove, as lines of text.
+    pub losses: Vec<String>,
 }
 
 pub(crate) struct Document {
@@ -42,10 +46,15 @@ pub(crate) struct Document {
     pub is_imported: bool,
     /// The state of that file when it was read or written.
     pub on_disk: Option<Fingerprint>,
-    /// The plan's file and what that holds. A plan without one is scratch work, and closing does not ask.
+    /// The plan's file and what that holds. A plan without one is the map's scratch plan, which `tab_state` keeps.
     pub plan_file: Option<SavedPlan>,
     /// The files that were read or written for it, which a save or an export may replace without a question.
     pub known_files: KnownFiles,
+    /// The scratch plan, while a plan from a file is in use in its place.
+    set_aside_plan: Option<Plan>,
+    /// The plan as it came with an example. Any other plan of a map without a file is unsaved work.
+    given_plan: Plan,
+    change_count: u64,
 }
 
 impl Document {
@@ -54,7 +63,10 @@ impl Document {
         Self {
             selection: HexSet::new(map.grid()),
             map,
+            given_plan: plan.clone(),
             plan,
+            set_aside_plan: None,
+            change_count: 0,
             draft: None,
             history,
             revision,
@@ -89,6 +101,11 @@ impl Document {
         self.draft.as_ref().map_or(&[], |draft| &draft.touched)
     }
 
+    /// What the stamp that is being previewed would remove.
+    pub fn losses(&self) -> &[String] {
+        self.draft.as_ref().map_or(&[], |draft| &draft.losses)
+    }
+
     /// Selecting is no undo step.
     pub(super) fn select(&mut self, selection: HexSet) {
         self.selection = selection;
@@ -118,7 +135,23 @@ impl Document {
     }
 
     pub fn is_modified(&self) -> bool {
-        self.is_map_modified() || self.outdated_plan_file().is_some()
+        let holds_anything = !self.plan.steps.is_empty() || !self.plan.expect.is_empty();
+        let has_homeless_plan = self.path.is_none() && holds_anything && self.plan != self.given_plan;
+        self.is_map_modified() || self.outdated_plan_file().is_some() || has_homeless_plan
+    }
+
+    /// The plan that has no file, whether or not it is in use.
+    pub(super) fn scratch_plan(&self) -> Option<&Plan> {
+        if self.plan_file.is_none() { Some(&self.plan) } else { self.set_aside_plan.as_ref() }
+    }
+
+    /// It grows with each change to the map, the plan or the recipe, and with each save.
+    pub(super) fn change_count(&self) -> u64 {
+        self.change_count
+    }
+
+    pub(super) fn count_change(&mut self) {
+        self.change_count += 1;
     }
 
     pub fn is_map_modified(&self) -> bool {
@@ -137,6 +170,7 @@ impl Document {
 
     pub(super) fn mark_saved(&mut self, revision: Revision) {
         self.saved = Some(revision);
+        self.count_change();
     }
 
     pub(super) fn mark_map_saved_as(
@@ -153,7 +187,10 @@ impl Document {
 
     pub(super) fn mark_plan_saved(&mut self, mut saved: SavedPlan) {
         saved.on_disk = self.known_files.get(&saved.path);
-        self.plan_file = Some(saved);
+        if self.plan_file.replace(saved).is_none() {
+            self.set_aside_plan = None;
+        }
+        self.count_change();
     }
 
     /// Records the states in which the files of the map and the plan were read.
@@ -169,6 +206,7 @@ impl Document {
     /// No state of it is now the one in its file.
     pub(super) fn mark_unsaved(&mut self) {
         self.saved = None;
+        self.count_change();
     }
 
     pub(super) fn as_draft(&self) -> Draft {
@@ -179,17 +217,12 @@ impl Document {
             was_filtered: false,
             taken: None,
             chosen: None,
+            losses: Vec::new(),
         }
     }
 
     pub(super) fn commit(&mut self, name: &str, draft: Draft) {
         self.record(name, draft.map, self.plan.clone(), draft.selection);
-    }
-
-    pub(super) fn edit(&mut self, name: &str, change: impl FnOnce(&mut Map)) {
-        let mut map = self.map.clone();
-        change(&mut map);
-        self.apply(name, map, self.plan.clone());
     }
 
     pub fn edit_plan(&mut self, name: &str, change: impl FnOnce(&mut Plan)) {
@@ -198,21 +231,59 @@ impl Document {
         self.apply(name, self.map.clone(), plan);
     }
 
+    /// Replaces the plan of a document that has just been opened, with no step of the history.
+    pub(super) fn start_with_plan(&mut self, plan: Plan, file: Option<SavedPlan>) {
+        (self.plan, self.plan_file) = (plan, file);
+        self.remember_file_states();
+    }
+
     /// Undo brings back the old plan with its own file, so that neither is ever saved over the other's.
     pub(super) fn open_plan(&mut self, plan: Plan, file: Option<SavedPlan>) {
         if let Some(saved) = &file {
             self.known_files.set(&saved.path, saved.on_disk);
         }
+        match (&self.plan_file, &file) {
+            (None, Some(_)) => self.set_aside_plan = Some(self.plan.clone()),
+            (_, None) => self.given_plan = plan.clone(),
+            (Some(_), Some(_)) => {}
+        }
+        self.count_change();
         let other_plan_file = Some(std::mem::replace(&mut self.plan_file, file));
-        if plan != self.plan {
+        if plan == self.plan {
+            self.plan.comments = plan.comments;
+        } else {
             self.history.push(Step {
                 edit: Edit::new("Open a plan", self.map.clone(), self.map.clone()),
                 plans: [std::mem::replace(&mut self.plan, plan.clone()), plan],
                 revisions: [self.revision; 2],
                 selections: None,
                 other_plan_file,
+                other_recipe: None,
             });
         }
+    }
+
+    /// Adds a step that has changed only the recipe, which the tab's generator holds.
+    pub(super) fn record_recipe_step(&mut self, name: &str, before: OtherRecipe) {
+        self.count_change();
+        self.history.push(Step {
+            edit: Edit::new(name, self.map.clone(), self.map.clone()),
+            plans: [self.plan.clone(), self.plan.clone()],
+            revisions: [self.revision; 2],
+            selections: None,
+            other_plan_file: None,
+            other_recipe: Some(Box::new(before)),
+        });
+    }
+
+    /// The recipe to swap with the one in use, if the step that was just undone or redone changed the recipe.
+    pub(super) fn travelled_recipe(&mut self, was_undone: bool) -> Option<&mut OtherRecipe> {
+        self.history.last_travelled(was_undone)?.other_recipe.as_deref_mut()
+    }
+
+    /// Comments are no part of the history: they are those of the file as it was last read.
+    pub(super) fn set_comments(&mut self, comments: Comments) {
+        self.map.comments = comments;
     }
 
     pub fn amend_plan(&mut self, name: &str, change: impl FnOnce(&mut Plan)) {
@@ -252,7 +323,9 @@ impl Document {
             revisions: [revision_before, self.revision],
             selections: Some(selections).filter(|[before, after]| before != after),
             other_plan_file: None,
+            other_recipe: None,
         });
+        self.count_change();
     }
 
     /// Gives the edit that it made.
@@ -268,8 +341,13 @@ impl Document {
         let step = step(&mut self.history)?;
         step.other_plan_file.iter_mut().for_each(|other| std::mem::swap(other, &mut self.plan_file));
         step.selections.iter().for_each(|[_, after]| self.selection = after.clone());
-        (self.map, self.plan, self.revision) =
-            (step.edit.after.clone(), step.plans[1].clone(), step.revisions[1]);
+        let (mut map, mut plan) = (step.edit.after.clone(), step.plans[1].clone());
+        map.comments = self.map.comments.clone();
+        if step.other_plan_file.is_none() {
+            plan.comments = self.plan.comments.clone();
+        }
+        (self.map, self.plan, self.revision) = (map, plan, step.revisions[1]);
+        self.change_count += 1;
         Some(step.edit.clone())
     }
 }

@@ -8,6 +8,7 @@ use super::history::Revision;
 use super::job::Job;
 use super::plan_file::SavedPlan;
 use super::purpose::file_name;
+use super::recovery::Orphan;
 use super::view::Tracing;
 use super::{Dialog, Document, Editor, Purpose, TabId, WriteRequest, library};
 use crate::error::{Error, Result};
@@ -32,7 +33,7 @@ impl Loaded {
         let map_path = plan_file.as_ref().map_or(path, |file| &file.map).to_owned();
         let on_disk = Fingerprint::of(&map_path);
         let opened = opener.open(&map_path)?;
-        let plan = plan_file.map(|file| file.for_map(&opened.map)).transpose()?;
+        let plan = plan_file.map(PlanFile::for_editor).transpose()?;
         let mut document = Document::new(opened.map, plan.clone().unwrap_or_default());
         if let Some(stranger) = &opened.stranger {
             document.known_files.set(&stranger.file, Fingerprint::of(&stranger.file));
@@ -87,7 +88,7 @@ pub(super) enum Outcome {
     },
     Restored {
         document: Box<Document>,
-        orphan: PathBuf,
+        orphan: Box<Orphan>,
     },
     Stamp(Stamp),
     Tracing(TabId, Tracing),
@@ -152,8 +153,11 @@ impl Editor {
             return self.add_mod(path);
         }
         let (owned, rules, tab) = (path.to_owned(), Arc::clone(&self.rules), self.tab().id);
+        let home = self.home.clone();
         self.start(Purpose::Open, path, move |_| match &owned {
-            path if Purpose::Trace.suits(path) => Ok(Outcome::Tracing(tab, Tracing::read(path)?)),
+            path if Purpose::Trace.suits(path) => {
+                Ok(Outcome::Tracing(tab, Tracing::read(path, home.as_deref())?))
+            }
             path if has_ending(path, library::ENDING) => Ok(Outcome::Stamp(library::read(path, &rules)?)),
             path => Ok(Outcome::Opened(Box::new(Loaded::read(path, &Opener::new(&rules))?))),
         });
@@ -183,6 +187,7 @@ impl Editor {
             tab.exchanges.stranger = stranger.map(|it| (Arc::clone(&it), it.mapping.clone()));
             let map = read.map().with_rules(tab.document.map().rules());
             tab.document.apply("Reload from the disk", map, tab.document.plan().clone());
+            tab.document.set_comments(read.map().comments.clone());
             tab.document.mark_saved(tab.document.revision());
             tab.document.on_disk = read.on_disk;
             if let Some(path) = &read.path {
@@ -198,13 +203,13 @@ impl Editor {
         {
             let rules = Arc::clone(&self.rules);
             self.start(Purpose::Open, &PathBuf::from(orphan.name()), move |_| {
-                Ok(Outcome::Restored { document: Box::new(orphan.read(&rules)?), orphan: orphan.file })
+                Ok(Outcome::Restored { document: Box::new(orphan.read(&rules)?), orphan: Box::new(orphan) })
             });
         }
     }
 
     /// It takes the place of its file's tab, unless that has changes of its own.
-    fn take_restored(&mut self, mut document: Document, orphan: &Path) {
+    fn take_restored(&mut self, mut document: Document, orphan: &Orphan) {
         self.end_gesture();
         self.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
         match self.tabs.iter().position(|tab| document.path.is_some() && tab.document.path == document.path) {
@@ -212,10 +217,12 @@ impl Editor {
             twin => {
                 if twin.is_some() {
                     (document.path, document.plan_file) = (None, None);
+                    document.mark_unsaved();
                 }
                 self.add_tab(document);
             }
         }
+        self.restore_kept_state(orphan.state());
         self.recovery.iter_mut().for_each(|recovery| recovery.adopt(orphan, &self.tabs[self.current]));
         self.tell("The unsaved work is back. Its file has not been touched");
     }
@@ -259,6 +266,7 @@ impl Editor {
 
     /// Tells the tab that was just opened what came with its map.
     fn welcome(&mut self, notes: Notes, stranger: Option<Arc<Stranger>>) {
+        self.bring_back_state();
         let tab = &mut self.tabs[self.current];
         tab.exchanges.last_export =
             tab.document.path.as_ref().and_then(|path| self.preferences.exports.get(path)).cloned();
@@ -289,7 +297,8 @@ impl Editor {
             Outcome::Stamp(stamp) => self.take_up(Arc::new(stamp)),
             Outcome::Tracing(tab, tracing) => {
                 if let Some(index) = self.index_of(tab) {
-                    self.tabs[index].view.tracing = Some(tracing);
+                    let view = &mut self.tabs[index].view;
+                    (view.tracing, view.awaited_tracing) = (Some(tracing), None);
                 }
             }
             Outcome::Reloaded { tab, read, asked } => match (self.index_of(tab), read) {

@@ -18,7 +18,7 @@ pub(crate) enum Chosen {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TabId(pub(super) u64);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Workspace {
     #[default]
     Paint,
@@ -49,4 +49,14 @@ pub(crate) enum Page {
     Risk,
     WaysIn,
     Tests,
+}
+
+/// What scrolling over a map does. With Ctrl it always zooms.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Scrolling {
+    /// A wheel zooms and a trackpad pans, where the system tells them apart.
+    #[default]
+    ByDevice,
+    Zooms,
+    Pans,
 }

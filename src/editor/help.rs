@@ -52,7 +52,7 @@ impl Command {
             KeepStamp => "Add the selection to the Stamps tab, for any map.",
             NameRegion => "Keep the selection in the map, where a siege plan can aim at it.",
             Crop => "Cut the map down to the selection, after listing what would be lost.",
-            LockHexes => "Make the generator spare the selected hexes.",
+            LockHexes => "Make the generator spare the selected hexes of this layer, or of all layers.",
             UnlockHexes => "Let the generator change the selected hexes again.",
 
             Tool(tool) => of_tool(tool),
@@ -73,7 +73,14 @@ impl Command {
             Grid => "Outline every hex.",
             ShowAbove => "Let the sea, the heights and the caves above show through.",
             ShowBelow => "Hatch where the layer below is hollow.",
-            SideBySide => "Show every layer that is not hidden, and paint in any.",
+            Scrolling(super::Scrolling::ByDevice) => {
+                "Windows and X11 report a trackpad as a wheel, so there both zoom."
+            }
+            Scrolling(super::Scrolling::Zooms) => "Zoom about the pointer with a wheel or a trackpad alike.",
+            Scrolling(super::Scrolling::Pans) => {
+                "Pan with a trackpad or a wheel, sideways with Shift, and zoom with Ctrl."
+            }
+            SideBySide => "Show every layer that is not hidden, of the map and of the preview.",
             Trace => "Lay a PNG or a JPEG over the map.",
             StopTracing => "Take the picture away.",
             Overlay(overlay) => overlay.map_or("Show the map in its own colours.", of_overlay),

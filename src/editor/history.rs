@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::plan_file::SavedPlan;
+use super::recipe_state::OtherRecipe;
 use crate::grid::HexSet;
 use crate::map::Edit;
 use crate::siege::Plan;
@@ -22,6 +23,8 @@ pub(super) struct Step {
     pub selections: Option<[HexSet; 2]>,
     /// Only where it opened another plan: the file of the plan that is not now in use.
     pub other_plan_file: Option<Option<SavedPlan>>,
+    /// Only where it changed the recipe.
+    pub other_recipe: Option<Box<OtherRecipe>>,
 }
 
 impl Step {
@@ -81,6 +84,12 @@ impl History {
         self.done.back_mut().map(|(step, _)| step)
     }
 
+    /// The step that was last undone, or with `was_undone` false the one that was last done or redone.
+    pub(super) fn last_travelled(&mut self, was_undone: bool) -> Option<&mut Step> {
+        let entry = if was_undone { self.undone.last_mut() } else { self.done.back_mut() };
+        entry.map(|(step, _)| step)
+    }
+
     /// How many steps are done, and how many there are with those undone.
     pub fn position(&self) -> (usize, usize) {
         (self.done.len(), self.done.len() + self.undone.len())
@@ -116,6 +125,7 @@ mod tests {
             after.paint(0, [Coord::default()], &Paint::put(Plane::Terrain, "hills"));
             Step {
                 other_plan_file: None,
+                other_recipe: None,
                 edit: Edit::new(name, before, after),
                 plans: Default::default(),
                 revisions: Default::default(),

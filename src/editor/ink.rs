@@ -11,6 +11,32 @@ pub(crate) enum Ink {
     Object(Class, Id),
 }
 
+/// Inks that are painted alike, and so share a radius.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum InkKind {
+    /// A terrain or a state.
+    #[default]
+    Ground,
+    /// A road, a railroad or a river.
+    Line,
+    /// Any other value of this plane.
+    Plane(Plane),
+    Object,
+}
+
+impl InkKind {
+    pub fn of(ink: &Ink, map: &Map) -> Self {
+        let is_line =
+            |id: &Id| map.rules().extras.find(id.as_str()).is_some_and(|it| it.look.shape.is_line());
+        match ink {
+            Ink::Value(Plane::State | Plane::Terrain, _) => Self::Ground,
+            Ink::Value(Plane::Extras, id) if is_line(id) => Self::Line,
+            Ink::Value(plane, _) => Self::Plane(*plane),
+            Ink::Object(..) => Self::Object,
+        }
+    }
+}
+
 /// How objects are placed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Placing {
@@ -29,15 +55,18 @@ impl Default for Placing {
 }
 
 impl Placing {
-    /// Unless the user has chosen an owner, a thing goes to the player who starts nearest to it.
-    pub(super) fn near(self, map: &Map, ink: &Ink, at: Option<Coord>) -> Self {
+    /// Unless the user has chosen an owner, a thing goes to the owner of its hex, or else to the player who starts
+    /// nearest to it.
+    pub(super) fn near(self, map: &Map, ink: &Ink, layer: usize, at: Option<Coord>) -> Self {
         let at = at.filter(|_| matches!(ink, Ink::Object(Class::City | Class::Building | Class::Unit, _)));
         let nearest = |at| {
             let starts =
                 map.objects.iter().filter(|it| it.class == Class::Start && map.player(&it.owner).is_some());
             starts.min_by_key(|start| map.grid().distance(start.at, at)).map(|start| start.owner.clone())
         };
-        Self { owner: self.owner.clone().or_else(|| at.and_then(nearest)), ..self }
+        let landowner = |at| Some(map.player(&map.hex(layer, at).content[Plane::Owner])?.id.clone());
+        let owner = self.owner.clone().or_else(|| at.and_then(landowner)).or_else(|| at.and_then(nearest));
+        Self { owner, ..self }
     }
 
     pub fn owner(&self, map: &Map) -> Id {

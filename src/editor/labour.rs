@@ -65,6 +65,7 @@ impl Editor {
         let tab = self.tab();
         let brief = [
             tab.networks.progress(),
+            tab.plan_problems.progress(),
             tab.listing.progress(),
             tab.exchanges.changes.progress(),
             tab.exchanges.sketched.progress(),

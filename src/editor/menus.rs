@@ -2,7 +2,7 @@
 
 use super::Command::{self, *};
 use super::command::{Group, Listing, Menu, Turning};
-use super::{DockTab, Page as P, Tool as T, Workspace as W};
+use super::{DockTab, Page as P, Scrolling as Wheel, Tool as T, Workspace as W};
 use crate::grid::Symmetry as S;
 use crate::survey::Overlay as O;
 
@@ -153,7 +153,7 @@ const VIEW: &[Group] = &[
         item(Workspace(W::Paint), "Paint", &["Ctrl+1"]),
         item(Workspace(W::Generate), "Generate", &["Ctrl+2"]),
         item(Workspace(W::Siege), "Siege", &["Ctrl+3"]),
-        item(NextTab, "Next map", &["Ctrl+Tab"]),
+        item(NextTab, "Next map", &["Ctrl+Tab", "Ctrl+PageDown"]),
     ]),
     group(&[
         item(ZoomIn, "Zoom in", &["Plus", "=", "Ctrl+Plus", "Ctrl+="]),
@@ -169,6 +169,9 @@ const VIEW: &[Group] = &[
             item(Scroll(1, 0), "Scroll right", &["Right"]),
             item(Scroll(0, -1), "Scroll up", &["Up"]),
             item(Scroll(0, 1), "Scroll down", &["Down"]),
+            item(Scrolling(Wheel::ByDevice), "A wheel zooms, a trackpad pans", &[]),
+            item(Scrolling(Wheel::Zooms), "Scrolling always zooms", &[]),
+            item(Scrolling(Wheel::Pans), "Scrolling always pans", &[]),
         ],
     ),
     group(&[
@@ -229,7 +232,7 @@ const MAP: &[Group] = &[
         item(LayerDown, "Go down a layer", &["PageDown"]),
     ]),
     group(&[
-        item(HideLayer, "Hide this layer", &["Ctrl+H"]),
+        item(HideLayer, "Hide this layer", &["Ctrl+H", "Ctrl+Shift+H"]),
         item(LockLayer, "Lock this layer", &["Ctrl+L"]),
         item(RemoveLayer, "Remove this layer", &[]),
     ]),
@@ -300,7 +303,7 @@ const HELP: &[Group] = &[group(&[
 /// What is no command, for the list of keys.
 pub(crate) const GESTURES: [(&str, &str); 10] = [
     ("Pan", "Space+drag, middle drag, or a trackpad's scroll"),
-    ("Zoom about the pointer", "Wheel, or pinch"),
+    ("Zoom about the pointer", "Wheel, Ctrl+scroll, or pinch"),
     ("Pick what is on a hex", "Right click; again for the next thing"),
     ("Ask why a column of the siege preview fell", "Point at it; a right click holds the answer"),
     ("Go from control to control", "Tab, Shift+Tab; Enter presses"),

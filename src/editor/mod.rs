@@ -23,16 +23,20 @@ mod lab;
 mod labour;
 mod library;
 mod listing;
+mod locks;
 mod menus;
 mod mods;
 mod obstacles;
 mod plan_file;
 mod preferences;
 mod purpose;
+mod recipe_state;
 mod recovery;
+mod remembering;
 mod saving;
 mod scenario;
 mod tab;
+mod tab_state;
 #[cfg(test)]
 mod tests;
 mod tool;
@@ -54,7 +58,7 @@ pub(crate) use document::Document;
 pub(crate) use examples::{EXAMPLES, Example};
 pub(crate) use exchanging::{Shared, Sketch};
 pub(crate) use files::Loaded;
-pub(crate) use focus::{Chosen, DockTab, Page, TabId, Workspace};
+pub(crate) use focus::{Chosen, DockTab, Page, Scrolling, TabId, Workspace};
 pub(crate) use generator::{Card, Generator, Part};
 pub(crate) use ink::{Ink, Shelf, palette};
 pub(crate) use job::{Job, Wake};
@@ -106,6 +110,9 @@ pub(crate) struct Editor {
     last_write: Option<Receiver<()>>,
     watcher: disk::Watcher,
     recovery: Option<Recovery>,
+    state_store: Option<tab_state::StateStore>,
+    /// What the store has of each tab whose map has a file.
+    kept_states: Vec<tab_state::KeptState>,
     /// Read when it is first wanted.
     library: Option<library::Library>,
     clipping: Option<clipboard::Clipping>,
@@ -134,6 +141,8 @@ impl Editor {
             dialogs: Vec::from_iter(welcome),
             notice: None,
             preferences: Preferences::default(),
+            state_store: home.as_deref().map(tab_state::StateStore::new),
+            kept_states: Vec::new(),
             home,
             tasks: Vec::new(),
             last_write: None,
@@ -225,7 +234,9 @@ impl Editor {
     pub fn select_tab(&mut self, index: usize) {
         self.end_gesture();
         self.tools.forget_anchor();
+        self.tab_mut().view.symmetry = self.tools.settings.symmetry;
         self.current = index.min(self.tabs.len() - 1);
+        self.tools.settings.symmetry = self.tab().view.symmetry;
     }
 
     /// It takes the place of a blank map that nobody has touched.
@@ -248,8 +259,10 @@ impl Editor {
     /// A document that comes with a plan opens on that plan, playing.
     fn replace_tab(&mut self, index: usize, document: Document) {
         self.end_gesture();
+        self.store_tab_states();
         self.newest_tab.0 += 1;
         let mut tab = Tab::new(self.newest_tab, document);
+        tab.view.symmetry = self.tools.settings.symmetry;
         let map = tab.document.map();
         if !tab.document.plan().steps.is_empty() && !tab.document.is_modified() {
             tab.layer = map.layers()[map.floors().next().unwrap_or_default()].id().clone();
@@ -274,6 +287,7 @@ impl Editor {
         tab.layer = tab.document.map().layers()[layer].id().clone();
         tab.preview_layer =
             tab.preview_layer.take().filter(|_| tab.workspace == Workspace::Siege && tab.shows_map());
+        self.follow_ink();
     }
 
     /// A layer that only the new world has can be looked at, but not painted.
@@ -289,6 +303,12 @@ impl Editor {
         let tab = &self.tabs[self.current];
         self.tools.choose(tab.document.map(), tab.layer(), ink);
         self.notice = None;
+    }
+
+    /// Each layer has its own ink, and each kind of ink its own radius.
+    fn follow_ink(&mut self) {
+        let tab = &self.tabs[self.current];
+        self.tools.follow_ink(tab.document.map(), tab.layer());
     }
 
     pub fn point(&mut self, pointer: Pointer) {
@@ -321,6 +341,7 @@ impl Editor {
 
     /// Comes before anything else that reads or changes the map on the user's behalf.
     fn end_gesture(&mut self) {
+        self.record_recipe_changes(false);
         self.tools.finish(&mut self.tabs[self.current]);
         self.hear_tools();
     }
@@ -346,6 +367,7 @@ impl Editor {
         self.go_on_quitting();
         self.follow_mods();
         self.watch_files();
+        self.follow_ink();
         self.tools.pump(&mut self.tabs[self.current], false);
         self.hear_tools();
         let tab = &mut self.tabs[self.current];
@@ -358,11 +380,7 @@ impl Editor {
 
     /// Brings the previews, the surveys and the copies of unsaved work in step, or starts the work that will.
     pub fn follow_changes(&mut self) {
-        if let Some(Err(error)) =
-            self.recovery.as_mut().map(|recovery| recovery.follow(&self.tabs, &self.wake))
-        {
-            self.warn(format!("Unsaved work is not being kept safe: {error}"));
-        }
+        self.keep_work_safe();
         self.follow_tour();
         self.finish_pinning();
         let (dock, page) = (self.dock(), self.page());
@@ -374,6 +392,7 @@ impl Editor {
             _ => {}
         }
         tab.problems.follow(map, &(), wake, |map, (), progress| survey::problems(map, progress));
+        tab.plan_problems.follow(map, tab.document.plan(), wake, |map, plan, _| Ok(plan.problems(map)));
         let listed = (dock == Some(DockTab::Objects)).then(|| (map, tab.query.clone()));
         tab.listing.follow_if(listed, wake, |map, query, _| Ok(listing::rows(map, query)));
         let compared = (dock == Some(DockTab::Fairness)).then_some((map, ()));

@@ -23,6 +23,7 @@ impl Editor {
             Finish => unless(tools.is_busy(), "No path is under way"),
             Cancel if tools.is_busy() || tools.tool() == super::Tool::Stamp || tab.chosen().is_some() => None,
             Delete if self.deletes_chosen() => None,
+            Copy | Cut if self.copies_chosen() => None,
             Turn(_) if tools.holds_stamp() => None,
             Cancel | Copy | SelectNone | KeepStamp | NameRegion | Crop | LockHexes | UnlockHexes
             | AdviseSelection => selected,
@@ -120,6 +121,7 @@ impl Editor {
             Command::Alone => tab.generator.as_ref().is_some_and(|it| it.studied().is_some()),
             Command::Pin => tab.generator.as_ref().is_some_and(|it| it.pins.contains(&it.order.seed)),
             Command::EngineNames => preferences.export_options.engine_names,
+            Command::Scrolling(scrolling) => preferences.scrolling == scrolling,
             Command::Grid => preferences.grid,
             Command::Minimap => preferences.minimap,
             Command::ShowAbove => preferences.shows_above,

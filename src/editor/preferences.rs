@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::exchanging::Export;
-use super::{Command, DockTab};
+use super::{Command, DockTab, Scrolling};
 use crate::error::{Error, Result};
 use crate::exchange::ExportOptions;
 use crate::file::{FileKind, Outputs};
@@ -32,6 +32,15 @@ impl Default for Sizes {
     }
 }
 
+/// macOS keeps these for itself, as Cmd+H and Cmd+Tab.
+const KEYS_OF_MACOS: [&str; 2] = ["Ctrl+H", "Ctrl+Tab"];
+
+/// The keys that a command has until the user changes them.
+pub(super) fn default_keys(command: Command, is_macos: bool) -> Vec<&'static str> {
+    let keys = command.listing().keys.iter().copied();
+    keys.filter(|keys| !(is_macos && KEYS_OF_MACOS.contains(keys))).collect()
+}
+
 /// Unknown fields are passed over, since several releases may share the file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -44,6 +53,7 @@ pub(crate) struct Preferences {
     pub minimap: bool,
     pub left_panel: bool,
     pub right_panel: bool,
+    pub scrolling: Scrolling,
     pub dock: Option<DockTab>,
     pub sizes: Sizes,
     /// The last of each recent map.
@@ -65,6 +75,7 @@ impl Default for Preferences {
             minimap: true,
             left_panel: true,
             right_panel: true,
+            scrolling: Scrolling::default(),
             dock: None,
             sizes,
             keys,
@@ -111,7 +122,10 @@ impl Preferences {
 
     pub fn keys(&self, command: Command) -> Vec<&str> {
         let own = (!self.keys.is_empty()).then(|| self.keys.get(&command.id())).flatten();
-        own.map_or_else(|| command.listing().keys.to_vec(), |keys| keys.iter().map(String::as_str).collect())
+        own.map_or_else(
+            || default_keys(command, cfg!(target_os = "macos")),
+            |keys| keys.iter().map(String::as_str).collect(),
+        )
     }
 
     /// Makes `key` the command's one key, or leaves it with none. Gives the command that had the key before.

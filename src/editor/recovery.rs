@@ -13,9 +13,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::history::Revision;
 use super::job::{Job, Wake};
 use super::plan_file::SavedPlan;
+use super::tab_state::TabState;
 use super::{Document, Tab, TabId};
 use crate::error::{Error, Result};
 use crate::exchange::{Opener, has_ending};
@@ -37,10 +37,14 @@ struct Note {
     on_disk: Option<Fingerprint>,
     plan: String,
     plan_file: Option<SavedPlan<String>>,
+    /// Whether only the plan or the recipe was unsaved.
+    is_map_saved: bool,
+    state: Option<TabState>,
 }
 
 impl Note {
-    fn of(document: &Document) -> Result<Self> {
+    fn of(tab: &Tab) -> Result<Self> {
+        let document = &tab.document;
         // JSON cannot hold any other.
         let is_text = |path: &PathBuf| path.to_str().is_some();
         let plan_file =
@@ -49,6 +53,8 @@ impl Note {
             name: document.name(),
             path: document.path.clone().filter(is_text),
             is_imported: document.is_imported,
+            is_map_saved: !document.is_map_modified(),
+            state: Some(TabState::of(tab)),
             on_disk: document.on_disk,
             plan: document.plan().text("")?,
             plan_file: plan_file
@@ -61,7 +67,7 @@ impl Note {
 /// Unsaved work that a dead editor left.
 #[derive(Clone)]
 pub(crate) struct Orphan {
-    pub(super) file: PathBuf,
+    file: PathBuf,
     note: Note,
     written: Option<SystemTime>,
     /// Held so that no other editor offers the same work.
@@ -77,6 +83,11 @@ impl Orphan {
         self.written.and_then(|written| written.elapsed().ok()).unwrap_or_default()
     }
 
+    /// The copies of older releases have none.
+    pub(super) fn state(&self) -> Option<&TabState> {
+        self.note.state.as_ref()
+    }
+
     pub(super) fn read(&self, rules: &Arc<Rules>) -> Result<Document> {
         let mut map = Opener::new(rules).open(&self.file)?.map;
         // The first comment is the note.
@@ -89,7 +100,9 @@ impl Orphan {
             .plan_file
             .as_ref()
             .and_then(|saved| Some(saved.holding(Plan::parse(&saved.plan).ok()?)));
-        document.mark_unsaved();
+        if !self.note.is_map_saved || document.path.is_none() {
+            document.mark_unsaved();
+        }
         Ok(document)
     }
 }
@@ -123,12 +136,22 @@ fn orphans_in(folder: &Path) -> Option<Vec<Orphan>> {
     Some(files.into_iter().filter_map(orphan).collect())
 }
 
+/// A tab as it was when it was last looked at.
+struct Seen {
+    change_count: u64,
+    /// The state in its copy. `None` for a tab with no unsaved work, which has no copy.
+    copied: Option<TabState>,
+}
+
+fn has_unsaved_work(tab: &Tab) -> bool {
+    tab.document.is_modified() || tab.generator.as_ref().is_some_and(|it| it.is_unsaved(tab.document.map()))
+}
+
 pub(crate) struct Recovery {
     root: PathBuf,
     /// Made when it is first needed.
     own: Option<(PathBuf, File)>,
-    /// What each tab's copy holds, or is about to.
-    kept: BTreeMap<TabId, (Revision, Plan)>,
+    seen: BTreeMap<TabId, Seen>,
     writing: Option<Job<()>>,
     rested: Instant,
     pub orphans: Vec<Orphan>,
@@ -140,7 +163,7 @@ impl Recovery {
         let folders = fs::read_dir(&root).into_iter().flatten().flatten();
         let mut orphans: Vec<_> = folders.filter_map(|folder| orphans_in(&folder.path())).flatten().collect();
         orphans.sort_by_key(Orphan::age);
-        Self { root, own: None, kept: BTreeMap::new(), writing: None, rested: Instant::now(), orphans }
+        Self { root, own: None, seen: BTreeMap::new(), writing: None, rested: Instant::now(), orphans }
     }
 
     fn file(&mut self, tab: TabId) -> Result<PathBuf> {
@@ -165,20 +188,55 @@ impl Recovery {
             (self.writing, self.rested) = (None, Instant::now() + PAUSE);
             result?;
         }
-        let unsaved = || tabs.iter().filter(|tab| tab.document.is_modified());
-        let spent: Vec<_> = self.kept.extract_if(.., |id, _| unsaved().all(|tab| tab.id != *id)).collect();
-        for (id, _) in spent {
-            let _ = fs::remove_file(self.file(id)?);
+        let closed: Vec<_> = self.seen.extract_if(.., |id, _| tabs.iter().all(|tab| tab.id != *id)).collect();
+        for (id, seen) in closed {
+            self.remove_copy(id, &seen)?;
         }
-        let is_kept = |tab: &&Tab| {
-            self.kept.get(&tab.id).is_some_and(|(revision, plan)| {
-                *revision == tab.document.revision() && plan == tab.document.plan()
-            })
-        };
-        let Some(Tab { id, document, .. }) = unsaved().find(|tab| !is_kept(tab)) else { return Ok(()) };
-        self.kept.insert(*id, (document.revision(), document.plan().clone()));
-        let note = Note::of(document)?;
-        let (file, map, start) = (self.file(*id)?, document.map().clone(), self.rested);
+        for tab in tabs {
+            let change_count = tab.document.change_count();
+            let is_current = |seen: &Seen| {
+                seen.change_count == change_count
+                    && seen.copied.as_ref().is_none_or(|state| state.has_setup_of(tab))
+            };
+            if self.seen.get(&tab.id).is_some_and(is_current) {
+                continue;
+            }
+            if has_unsaved_work(tab) {
+                return self.start_copying(tab, wake);
+            }
+            if let Some(seen) = self.seen.insert(tab.id, Seen { change_count, copied: None }) {
+                self.remove_copy(tab.id, &seen)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes every copy that is out of date before it returns.
+    pub(super) fn flush(&mut self, tabs: &[Tab], wake: &Wake) -> Result<()> {
+        loop {
+            if let Some(job) = self.writing.take() {
+                job.wait()?;
+            }
+            self.rested = Instant::now();
+            self.follow(tabs, wake)?;
+            if self.writing.is_none() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn remove_copy(&mut self, tab: TabId, seen: &Seen) -> Result<()> {
+        if seen.copied.is_some() {
+            let _ = fs::remove_file(self.file(tab)?);
+        }
+        Ok(())
+    }
+
+    fn start_copying(&mut self, tab: &Tab, wake: &Wake) -> Result<()> {
+        let note = Note::of(tab)?;
+        self.seen
+            .insert(tab.id, Seen { change_count: tab.document.change_count(), copied: note.state.clone() });
+        let (file, map, start) = (self.file(tab.id)?, tab.document.map().clone(), self.rested);
         self.writing = Some(Job::start(wake, move |progress| {
             while Instant::now() < start {
                 progress.reach(0, 1)?;
@@ -195,11 +253,12 @@ impl Recovery {
     }
 
     /// Restored work is never without a copy: its file becomes the new tab's.
-    pub(super) fn adopt(&mut self, orphan: &Path, tab: &Tab) {
-        if self.file(tab.id).is_ok_and(|file| fs::rename(orphan, file).is_ok()) {
-            self.kept.insert(tab.id, (tab.document.revision(), tab.document.plan().clone()));
+    pub(super) fn adopt(&mut self, orphan: &Orphan, tab: &Tab) {
+        if self.file(tab.id).is_ok_and(|file| fs::rename(&orphan.file, file).is_ok()) {
+            let copied = Some(TabState::of(tab));
+            self.seen.insert(tab.id, Seen { change_count: tab.document.change_count(), copied });
         }
-        self.orphans.retain(|other| other.file != orphan);
+        self.orphans.retain(|other| other.file != orphan.file);
     }
 
     pub fn discard_orphans(&mut self) {
@@ -212,7 +271,7 @@ impl Recovery {
             job.cancel();
             let _ = job.wait();
         }
-        self.kept.clear();
+        self.seen.clear();
         if let Some((folder, lock)) = self.own.take() {
             drop(lock);
             let _ = fs::remove_dir_all(folder);

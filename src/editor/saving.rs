@@ -60,7 +60,10 @@ impl Saved {
         }
         if let Some(saved) = self.plan.take() {
             match saved.plan.write(&saved.path, &saved.map, outputs) {
-                Ok(()) => self.plan = Some(saved),
+                Ok(loss) => {
+                    self.notes.extend(loss);
+                    self.plan = Some(saved);
+                }
                 Err(error) if saved.path == wanted => return Err(error),
                 Err(error) => self.failures.push(error),
             }
@@ -174,18 +177,22 @@ impl Editor {
         if let Some(((path, recipe), generator)) = recipe.zip(own.generator.as_mut()) {
             let path = full_path(&path);
             generator.mark_saved(recipe, path.clone(), known_files.get(&path));
+            own.document.count_change();
         }
         if let Some((path, revision)) = map {
             let on_disk = known_files.get(&path);
             own.document.mark_map_saved_as(path, revision, on_disk);
             (own.seen_on_disk, own.conflicts) = (on_disk, false);
+            self.tell(message.clone() + &self.whereabouts_of_the_rest(&self.tabs[index]));
             self.remember_export(index);
             if let Some(export) = self.tabs[index].exchanges.last_export.clone().filter(|it| it.on_every_save)
             {
                 self.export(index, export);
             }
         }
-        if !notes.is_empty() {
+        // Each later save would give the same notes again.
+        if !notes.is_empty() && notes != self.tabs[index].exchanges.notes_of_last_save {
+            self.tabs[index].exchanges.notes_of_last_save.clone_from(&notes);
             self.tabs[index].exchanges.report = Some((message.clone(), notes));
         }
         if !failures.is_empty() {
@@ -200,6 +207,24 @@ impl Editor {
         } else if self.plan_awaits.take() == Some(tab) && self.tab().id == tab {
             self.ask_for_plan_file();
         }
+    }
+
+    /// The sentence that follows "Saved" where the tab has a plan or a recipe that is in no file of the user's.
+    fn whereabouts_of_the_rest(&self, tab: &Tab) -> String {
+        let (document, plan) = (&tab.document, tab.document.plan());
+        let has_plan = document.plan_file.is_none() && !(plan.steps.is_empty() && plan.expect.is_empty());
+        let has_recipe =
+            tab.generator.as_ref().is_some_and(|it| it.file().is_none() && it.is_unsaved(document.map()));
+        let subject = match (has_plan, has_recipe) {
+            (false, false) => return String::new(),
+            (true, false) => "Its plan has no file, and is",
+            (false, true) => "Its recipe has no file, and is",
+            (true, true) => "Its plan and its recipe have no files, and are",
+        };
+        format!(
+            ". {subject} {}",
+            if self.keeps_state_of(tab) { "kept for it in Doline’s folder" } else { "not saved" }
+        )
     }
 
     /// Closes a tab whose file has been replaced. If it has gained changes meanwhile, it stays, without a file.

@@ -6,22 +6,40 @@ use super::{Chosen, Editor};
 use crate::grid::{Arena, Coord, HexSet};
 use crate::id::Id;
 use crate::map::{Map, Object, Player, Region, Reshape};
-use crate::siege::Target;
+use crate::siege::{PlanPart, Target};
 use crate::survey::Problem;
 use crate::text::counted;
 
 impl Editor {
-    pub fn edit(&mut self, name: &str, change: impl FnOnce(&mut Map)) {
+    /// Says whether the edit was made, which a lock can prevent.
+    pub fn edit(&mut self, name: &str, change: impl FnOnce(&mut Map)) -> bool {
         self.end_gesture();
-        self.tab_mut().document.edit(name, change);
+        let (mut map, plan) = (self.tab().document.map().clone(), self.tab().document.plan().clone());
+        change(&mut map);
+        self.apply(name, map, plan)
+    }
+
+    /// An edit that joins the last step if that has this name, as typing should. Says whether it was made.
+    fn amend(&mut self, name: &str, change: impl FnOnce(&mut Map)) -> bool {
+        self.end_gesture();
+        let mut changed = self.tab().document.map().clone();
+        change(&mut changed);
+        let is_allowed = self.locks_allow(name, &changed);
+        if is_allowed {
+            self.tab_mut().document.amend(name, |map, _| *map = changed);
+        }
+        is_allowed
     }
 
     pub fn add_layer(&mut self, id: &Id) {
         let mut retargeted = 0;
-        self.edit(&format!("Add {}", id.title()), |map| {
+        let is_added = self.edit(&format!("Add {}", id.title()), |map| {
             let layer = map.add_layer(id);
             retargeted = map.objects.iter().filter(|object| map.touches(object, layer)).count();
         });
+        if !is_added {
+            return;
+        }
         self.tab_mut().layer = id.clone();
         if retargeted > 0 {
             self.warn(format!(
@@ -36,8 +54,11 @@ impl Editor {
         let (layer, map) = (tab.layer(), tab.document.map());
         let name = map.layers()[layer].kind.name.clone();
         let lost = map.objects.iter().filter(|object| map.touches(object, layer)).count();
-        tab.layer = map.layers()[if layer > 0 { layer - 1 } else { 1 }].id().clone();
-        tab.document.edit(&format!("Remove {name}"), |map| map.remove_layer(layer));
+        let next = map.layers()[if layer > 0 { layer - 1 } else { 1 }].id().clone();
+        if !self.edit(&format!("Remove {name}"), |map| map.remove_layer(layer)) {
+            return;
+        }
+        self.tab_mut().layer = next;
         let lost = counted(lost, "object or connection", "objects and connections");
         self.warn(format!("Removed {name}, with {lost} on it; Undo brings it back"));
     }
@@ -45,7 +66,7 @@ impl Editor {
     /// Those who are no longer listed lose their hexes and objects, and their place in the plan.
     pub fn set_players(&mut self, players: Vec<Player>) {
         self.end_gesture();
-        let document = &mut self.tab_mut().document;
+        let document = &self.tab().document;
         let (mut map, mut plan) = (document.map().clone(), document.plan().clone());
         for gone in document
             .map()
@@ -58,7 +79,7 @@ impl Editor {
             plan.techs.remove(&gone.id);
         }
         map.about_mut().players = players;
-        document.apply("Change the players", map, plan);
+        self.apply("Change the players", map, plan);
     }
 
     /// The plan's targets move with their hexes.
@@ -71,6 +92,12 @@ impl Editor {
             Ok(map) => map,
             Err(reason) => return self.warn(format!("Not possible: {reason}")),
         };
+        // A map that only grows keeps every hex of a locked layer.
+        let only_grows = reshape.margins.iter().all(|margin| *margin >= 0) && reshape.shift == [0, 0];
+        if !only_grows && !self.locks_allow("Resize the map", &map) {
+            return;
+        }
+        let tab = self.tab_mut();
         losses.extend(plan.retarget(|target| match target {
             Target::Hex(at) => reshape.coord(*at, map.grid()).map(|new| *at = new).is_some(),
             region => region.hexes(&map).is_ok(),
@@ -92,13 +119,13 @@ impl Editor {
 
     /// Changes in one field, such as the letters of a name, join into one step.
     pub fn change_object(&mut self, old: &Object, new: Object, field: &str) {
-        self.end_gesture();
-        let tab = self.tab_mut();
-        tab.document.amend(&format!("Change the {field} at {}", old.at), |map, _| {
+        let is_changed = self.amend(&format!("Change the {field} at {}", old.at), |map| {
             map.objects.remove(old);
             map.objects.add(new.clone());
         });
-        tab.chosen = Some(Chosen::Object(Arc::new(new)));
+        if is_changed {
+            self.tab_mut().chosen = Some(Chosen::Object(Arc::new(new)));
+        }
     }
 
     /// Lets `change` work on a city, and on each that is its copy under the symmetry.
@@ -115,14 +142,20 @@ impl Editor {
     }
 
     pub fn change_region(&mut self, new: Region, field: &str) {
-        self.end_gesture();
-        self.tab_mut().document.amend(&format!("Change the {field} of {}", new.id), |map, _| {
+        self.amend(&format!("Change the {field} of {}", new.id), |map| {
             map.about_mut()
                 .regions
                 .iter_mut()
                 .filter(|region| region.id == new.id)
                 .for_each(|region| *region = new.clone());
         });
+    }
+
+    pub fn remove_from_plan(&mut self, part: &PlanPart) {
+        self.end_gesture();
+        self.tab_mut()
+            .document
+            .edit_plan("Remove what the map lacks from the plan", |plan| plan.remove(part));
     }
 
     /// Whether Delete is meant for the chosen object, and not for the selection.
@@ -133,20 +166,20 @@ impl Editor {
 
     pub fn delete_chosen(&mut self) {
         let (tab, map) = (self.tab(), self.tab().document.map());
-        if let Some(Chosen::Object(object)) = tab.chosen()
-            && map.layer_index(&object.layer).is_some_and(|layer| tab.is_locked(layer))
-        {
-            return self.warn("Its layer is locked or hidden");
-        }
-        match self.tab_mut().chosen.take() {
-            Some(Chosen::Object(object)) => self
-                .edit(&format!("Delete {}", object.title(self.tab().document.map().rules())), |map| {
-                    map.objects.remove(&object)
-                }),
+        let is_deleted = match tab.chosen().cloned() {
+            Some(Chosen::Object(object)) => {
+                if (0..map.layers().len()).any(|layer| tab.is_locked(layer) && map.touches(&object, layer)) {
+                    return self.warn("It is on a layer that is locked or hidden, or leads to one");
+                }
+                self.edit(&format!("Delete {}", object.title(map.rules())), |map| map.objects.remove(&object))
+            }
             Some(Chosen::Region(id)) => {
                 self.edit("Delete a region", |map| map.about_mut().regions.retain(|region| region.id != id))
             }
-            None => {}
+            None => false,
+        };
+        if is_deleted {
+            self.tab_mut().chosen = None;
         }
     }
 
@@ -159,8 +192,9 @@ impl Editor {
         let mut hexes: Vec<_> = tab.document.selection().iter().collect();
         hexes.sort_unstable();
         let region = Region { id: id.clone(), name: name.into(), layer, hexes, ..Region::default() };
-        self.edit("Name a region", |map| map.about_mut().regions.push(region));
-        self.tab_mut().chosen = Some(Chosen::Region(id));
+        if self.edit("Name a region", |map| map.about_mut().regions.push(region)) {
+            self.tab_mut().chosen = Some(Chosen::Region(id));
+        }
     }
 
     /// Shows it in the inspector, and goes to its place. A region's hexes are selected.

@@ -16,6 +16,7 @@ use crate::grid::{Arena, Coord, Hex};
 use crate::id::Id;
 use crate::map::{Edit, Map, Object, Reshape};
 use crate::rules::SURFACE;
+use crate::siege::{Plan, PlanProblem};
 use crate::survey::{NetworkNumbers, Problem, Standing};
 
 /// Hexes to draw the eye to, such as those that an undo has just changed.
@@ -53,6 +54,7 @@ pub(crate) struct Tab {
     /// Whether the chosen object is new, and its name should take the keyboard.
     pub wants_name: bool,
     pub problems: Derived<Vec<Problem>>,
+    pub plan_problems: Derived<Vec<PlanProblem>, Plan>,
     pub fairness: Derived<Vec<Standing>>,
     pub query: Query,
     pub listing: Derived<Vec<Row>, Query>,
@@ -88,6 +90,7 @@ impl Tab {
             chosen: None,
             wants_name: false,
             problems: Derived::default(),
+            plan_problems: Derived::default(),
             fairness: Derived::default(),
             networks: Derived::default(),
             conflicts: false,
@@ -158,14 +161,29 @@ impl Tab {
         self.is_hidden(layer) || self.view.locked.contains(self.document.map().layers()[layer].id())
     }
 
-    /// The layers that have a pane.
+    /// The layers of `map` that have a pane, where `current` is the one being looked at.
+    fn layers_with_panes(&self, map: &Map, current: usize) -> Vec<usize> {
+        let is_shown =
+            |layer: &usize| self.view.side_by_side && !self.view.hidden.contains(map.layers()[*layer].id());
+        (0..map.layers().len()).filter(|layer| *layer == current || is_shown(layer)).collect()
+    }
+
+    /// The layers of the map itself that have a pane.
     pub fn layers_in_view(&self) -> Vec<usize> {
-        let all = (0..self.document.map().layers().len())
-            .filter(|layer| !self.is_hidden(*layer) || *layer == self.layer());
-        all.filter(|layer| {
-            *layer == self.layer() || self.view.side_by_side && self.workspace == Workspace::Paint
-        })
-        .collect()
+        self.layers_with_panes(self.document.map(), self.layer())
+    }
+
+    /// The layers that have a pane in a preview of `map`.
+    pub fn previewed_layers(&self, map: &Map) -> Vec<usize> {
+        self.layers_with_panes(map, map.layer_index(self.previewed_layer()).unwrap_or_else(|| map.surface()))
+    }
+
+    /// The parts of the plan that name what the map lacks, unless the plan has changed since they were found.
+    pub fn current_plan_problems(&self) -> &[PlanProblem] {
+        match self.plan_problems.latest() {
+            Some((_, plan, Ok(problems))) if !problems.is_empty() && plan == self.document.plan() => problems,
+            _ => &[],
+        }
     }
 
     pub fn arena(&self) -> Arena {

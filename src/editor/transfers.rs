@@ -159,7 +159,11 @@ impl Editor {
                 self.warn("The map changed during the merge, so nothing was merged")
             }
             Arrival::Merged([_, merged], conflicts) => {
-                self.edit("Merge", |map| *map = merged);
+                let comments = merged.comments.clone();
+                if !self.edit("Merge", |map| *map = merged) {
+                    return;
+                }
+                self.tab_mut().document.set_comments(comments);
                 self.tell(format!(
                     "Merged, with {}; Undo takes it back",
                     counted(conflicts, "conflict", "conflicts")
@@ -176,10 +180,13 @@ impl Editor {
                 self.tab_mut().exchanges.poster = poster.clone();
                 self.ask_for_file(Purpose::Picture { tab: self.tab().id });
             }
-            Sketch::Relief(..) => self.edit("Import a picture", |old| *old = map),
+            Sketch::Relief(..) => {
+                self.edit("Import a picture", |old| *old = map);
+            }
             Sketch::Tiles(stranger, mapping) => {
-                self.edit("Change the tiles’ meanings", |old| *old = map);
-                self.tab_mut().exchanges.stranger = Some((Arc::clone(&stranger.0), mapping.clone()));
+                if self.edit("Change the tiles’ meanings", |old| *old = map) {
+                    self.tab_mut().exchanges.stranger = Some((Arc::clone(&stranger.0), mapping.clone()));
+                }
             }
         }
     }

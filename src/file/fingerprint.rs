@@ -46,4 +46,8 @@ impl KnownFiles {
     pub fn get(&self, path: &Path) -> Option<Fingerprint> {
         self.table().get(path).copied()
     }
+
+    pub fn all(&self) -> BTreeMap<PathBuf, Fingerprint> {
+        self.table().clone()
+    }
 }

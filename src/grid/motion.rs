@@ -124,7 +124,7 @@ impl From<Grid> for Arena {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Symmetry {
     #[default]
     Off,

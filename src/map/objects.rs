@@ -8,7 +8,8 @@ use crate::grid::{ChunkPlace, Chunks, Coord, Grid, Run};
 use crate::id::Id;
 use crate::rules::{Entry, Rules};
 
-/// A user's own data, which no rule reads. Stamps, conflicts and imports keep their notes here too.
+/// A user's own data, which no rule reads. Stamps, conflicts and imports keep their notes here too, and a spent
+/// drill its `times_drilled`.
 pub(crate) type Properties = BTreeMap<String, String>;
 
 pub(crate) const FULL_HP: u8 = 100;

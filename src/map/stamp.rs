@@ -9,10 +9,14 @@ use crate::id::Id;
 /// The map properties that make a map a stamp. Without them, a stamp is all of the map.
 const LAYERS_PROPERTY: &str = "stamp_layers";
 const SHAPE_PROPERTY: &str = "stamp_shape";
+/// With the value "no", a stamp puts down only its objects.
+const GROUND_PROPERTY: &str = "stamp_ground";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Stamp {
     pub name: String,
+    /// Whether it puts down its hexes, and not only its objects.
+    pub has_ground: bool,
     source: Map,
     layers: Vec<usize>,
     hexes: HexSet,
@@ -72,7 +76,7 @@ impl Stamp {
         let centroid = Centroid::of(hexes.iter().map(|at| unwrapped(grid, start, at)))?;
         let origin = centroid.nearest_hex(grid.layout());
         let (name, source, hexes) = (String::new(), map.clone(), hexes.clone());
-        Some(Self { name, source, layers, hexes, runs, start, origin, centroid })
+        Some(Self { name, has_ground: true, source, layers, hexes, runs, start, origin, centroid })
     }
 
     /// Where the origin must go for the stamp to stay in place under `turn`.
@@ -89,6 +93,16 @@ impl Stamp {
     /// One of its hexes' place from the origin. Axial, so that a shape is the same from any row.
     fn offset(&self, at: Coord) -> Hex {
         unwrapped(self.source.grid, self.start, at) - self.origin
+    }
+
+    /// One object of `map`, without the ground that it stands on.
+    pub fn of_object(map: &Map, object: &Object) -> Option<Self> {
+        let mut source = map.blank_copy();
+        source.about_mut().players.clone_from(&map.about.players);
+        source.objects.add(object.clone());
+        let stamp =
+            Self::take(&source, vec![map.layer_index(&object.layer)?], &HexSet::of(map.grid, [object.at]))?;
+        Some(Self { name: object.title(&map.rules), has_ground: false, ..stamp })
     }
 
     pub fn offsets(&self) -> impl Iterator<Item = Hex> {
@@ -141,7 +155,8 @@ impl Stamp {
     fn targets(&self, map: &Map, pasting: &Pasting<'_>) -> Vec<(usize, usize)> {
         let target = |layer: usize| {
             let kind = &self.source.layers[layer].kind;
-            let follows = self.layers.len() == 1 && map.layers[pasting.layer].kind.realm == kind.realm;
+            let follows = self.layers.len() == 1
+                && (map.layers[pasting.layer].kind.realm == kind.realm || !self.has_ground);
             if follows { Some(pasting.layer) } else { map.layer_index(&kind.id) }
         };
         self.layers
@@ -224,7 +239,9 @@ impl Stamp {
     pub fn put(&self, map: &mut Map, pasting: &Pasting<'_>) {
         let (source, targets, mut objects) = (&self.source, self.targets(map, pasting), Vec::new());
         for &(from, to) in &targets {
-            self.put_ground(map, (from, to), pasting);
+            if self.has_ground {
+                self.put_ground(map, (from, to), pasting);
+            }
             for object in self.objects().filter(|object| source.touches(object, from)) {
                 // A connection from above comes along once: with its own layer, if the stamp has that.
                 let comes_down = object.layer != *source.layers[from].id();
@@ -275,6 +292,9 @@ impl Stamp {
         let layers: Vec<_> = self.layers.iter().map(|layer| source.layers[*layer].id().as_str()).collect();
         let about = map.about_mut();
         (about.name, about.players) = (self.name.clone(), source.about.players.clone());
+        if !self.has_ground {
+            about.properties.insert(GROUND_PROPERTY.into(), "no".into());
+        }
         about.properties.insert(LAYERS_PROPERTY.into(), layers.join(" "));
         about
             .properties
@@ -306,7 +326,8 @@ impl Stamp {
             |at: &Coord| rows.as_ref().is_none_or(|rows| rows[at.row as usize][at.column as usize] != b'-');
         let stamp = Self::take(map, layers, &HexSet::of(grid, grid.coords().filter(is_in)))
             .ok_or("the stamp holds no hex")?;
-        Ok(Self { name: map.about.name.clone(), ..stamp })
+        let has_ground = properties.get(GROUND_PROPERTY).is_none_or(|value| value != "no");
+        Ok(Self { name: map.about.name.clone(), has_ground, ..stamp })
     }
 
     /// The map and layer that show it best.

@@ -9,6 +9,7 @@ mod keeper;
 mod lab;
 mod outcome;
 mod plan;
+mod plan_problems;
 mod site;
 mod step;
 #[cfg(test)]
@@ -23,6 +24,7 @@ pub(crate) use event::{Cause, Event, Happening, Roll};
 pub(crate) use expectation::{Bounds, Expectation, Loss};
 pub(crate) use lab::*;
 pub(crate) use plan::{Plan, PlanFile};
+pub(crate) use plan_problems::{PlanPart, PlanProblem};
 pub(crate) use site::{TechOverrides, hit_chance, supposed_techs};
 pub(crate) use step::{Input, LARGEST_BARRAGE, MOST_SHOTS, Step, Target, Verb};
 pub(crate) use timeline::Timeline;

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Expectation, MOST_RUNS, Rolls, Step, Target, TechOverrides, Verb};
+use super::{Expectation, LARGEST_BARRAGE, MOST_RUNS, MOST_SHOTS, Rolls, Step, Target, TechOverrides, Verb};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
-use crate::map::Map;
 use crate::rules::full_path;
 use crate::text::Key::{Field, Item};
-use crate::text::{self, Source, Syntax, counted, ron_line, stored_path};
+use crate::text::{self, Comments, Restored, Source, Syntax, counted, ron_line, stored_path};
 
 /// The newest format. Each only added to the one before, so a plan is written in the oldest that holds it.
 const FORMAT: u32 = 3;
@@ -32,6 +31,9 @@ pub(crate) struct Plan {
     pub techs: TechOverrides,
     pub steps: Vec<Step>,
     pub expect: Vec<Expectation>,
+    /// The comments of the file that it was read from.
+    #[serde(skip)]
+    pub comments: Comments,
 }
 
 impl Default for Plan {
@@ -48,6 +50,7 @@ impl Default for Plan {
             techs,
             steps,
             expect,
+            comments: Comments::default(),
         }
     }
 }
@@ -73,12 +76,18 @@ impl Plan {
                 format!("`runs` is from 1 to {}", crate::text::thousands(MOST_RUNS as usize)),
             ));
         }
+        plan.comments = Comments::of(text);
         Ok((plan, map))
     }
 
     /// The same dice and techs, with other steps and no expectations.
     pub fn with_steps(&self, steps: Vec<Step>) -> Self {
         Self { steps, expect: Vec::new(), ..self.clone() }
+    }
+
+    /// The same dice and techs, and nothing else.
+    pub fn cleared(&self) -> Self {
+        Self { description: String::new(), ..self.with_steps(Vec::new()) }
     }
 
     pub fn with_dice_of(&self, other: &Self) -> Self {
@@ -140,22 +149,29 @@ impl Plan {
     }
 
     /// Adds the plan to `outputs`, with the way from its folder to `map`. The map's file may be yet to be written.
-    pub fn write(&self, path: &Path, map: &Path, outputs: &mut Outputs) -> Result<()> {
+    /// Gives a note on any comments that had to be left out.
+    pub fn write(&self, path: &Path, map: &Path, outputs: &mut Outputs) -> Result<Option<String>> {
         let folder_of =
             |file: &Path| full_path(std::path::absolute(file).unwrap_or_default().parent().unwrap_or(file));
         let map = full_path(&folder_of(map).join(map.file_name().unwrap_or_default()));
         let way = pathdiff::diff_paths(&map, folder_of(path)).unwrap_or(map);
-        let text = self.text(&stored_path(&way))?;
-        outputs.add(path, FileKind::Plan, |out| out.write_all(text.as_bytes()))
+        let Restored { text, loss } = self.comments.restore(self.bare_text(&stored_path(&way))?);
+        outputs.add(path, FileKind::Plan, |out| out.write_all(text.as_bytes()))?;
+        Ok(loss)
     }
 
     #[cfg(test)]
     pub fn save(&self, path: &Path, map: &Path) -> Result<()> {
-        Outputs::write_own(|outputs| self.write(path, map, outputs))
+        Outputs::write_own(|outputs| self.write(path, map, outputs)).map(drop)
     }
 
     /// As its file holds it. `way` leads to its map.
     pub fn text(&self, way: &str) -> Result<String> {
+        Ok(self.comments.restore(self.bare_text(way)?).text)
+    }
+
+    /// The text without its comments.
+    fn bare_text(&self, way: &str) -> Result<String> {
         let usual = Self::default();
         let list = |lines: Vec<String>| {
             format!("[\n{}    ]", String::from_iter(lines.iter().map(|it| format!("        {it},\n"))))
@@ -197,7 +213,7 @@ pub(crate) struct PlanFile {
     pub map: PathBuf,
     path: PathBuf,
     text: String,
-    plan: Plan,
+    pub(super) plan: Plan,
 }
 
 impl PlanFile {
@@ -231,25 +247,21 @@ impl PlanFile {
         files.filter(|it| full_path(&it.map) == map).map(|it| (it.path, it.plan.description)).collect()
     }
 
-    fn fault(&self, path: &[text::Key<'_>], cause: String) -> Error {
+    pub(super) fn fault(&self, path: &[text::Key<'_>], cause: String) -> Error {
         Source::new(&self.text, Syntax::Ron).fault(path, cause).in_file(&self.path)
     }
 
-    /// The plan, if everything that it names exists on `map`.
-    pub fn for_map(self, map: &Map) -> Result<Plan> {
-        let steps = self.plan.steps.iter().enumerate().map(|(item, it)| ("steps", item, it.check(map)));
-        let expected = self.plan.expect.iter().enumerate();
-        let expected = expected.map(|(item, it)| ("expect", item, it.check(map, self.plan.steps.len())));
-        for (list, item, check) in steps.chain(expected) {
-            check.map_err(|(field, cause)| self.fault(&[Field(list), Item(item), Field(field)], cause))?;
-        }
-        for (player, techs) in &self.plan.techs {
-            let player_check = if player.is_none() { Ok(()) } else { map.require_player(player).map(drop) };
-            let tech_check =
-                |tech: &crate::id::Id| map.rules().techs.require("tech", tech.as_str()).map(drop);
-            player_check
-                .and_then(|()| techs.iter().try_for_each(tech_check))
-                .map_err(|cause| self.fault(&[Field("techs"), Field(player.as_str())], cause))?;
+    /// The plan, whatever it names, if its steps keep to the limits. The editor lists what its map lacks as problems.
+    pub fn for_editor(self) -> Result<Plan> {
+        for (item, step) in self.plan.steps.iter().enumerate() {
+            for (field, value, limit) in
+                [("shots", step.shots, MOST_SHOTS), ("radius", step.radius, LARGEST_BARRAGE)]
+            {
+                if value > limit {
+                    let cause = format!("a step's `{field}` is at most {limit}, not {value}");
+                    return Err(self.fault(&[Field("steps"), Item(item), Field(field)], cause));
+                }
+            }
         }
         Ok(self.plan)
     }

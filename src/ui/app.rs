@@ -8,6 +8,7 @@ use egui::{CentralPanel, Context, Frame, Panel, Theme, Ui, ViewportCommand};
 
 use super::canvas::Studio;
 use super::canvas::{Canvas, Graphics};
+use super::device_loss::DeviceLoss;
 use super::dialogs::Dialogs;
 use super::dock::Dock;
 use super::keyboard;
@@ -36,6 +37,7 @@ pub(crate) struct App {
     /// Whether the last frame ended with a menu or a dialog open. The click that closes one must not paint.
     shielded: bool,
     was_animating: bool,
+    pub(super) device_loss: DeviceLoss,
 }
 
 impl App {
@@ -68,6 +70,7 @@ impl App {
             title: String::new(),
             shielded: false,
             was_animating: false,
+            device_loss: DeviceLoss::watch(creation),
         }
     }
 
@@ -200,6 +203,12 @@ impl App {
         *height = if is_open { dock.response.rect.height() as u16 } else { *height };
     }
 
+    fn shut_down(&mut self) {
+        if let Err(error) = self.editor.shut_down() {
+            crate::cli::report("error", error);
+        }
+    }
+
     fn end_frame(&mut self, context: &Context) {
         self.editor.for_system_clipboard.take().into_iter().for_each(|text| context.copy_text(text));
         self.window = Some((context.content_rect().size() * context.zoom_factor()).into())
@@ -227,6 +236,10 @@ impl App {
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let context = ui.ctx().clone();
+        if self.device_loss.cause().is_some() {
+            // Nothing can be drawn, so no question can be asked. Dropping the app keeps the unsaved work.
+            return context.send_viewport_cmd(ViewportCommand::Close);
+        }
         let theme = if self.editor.preferences().light_theme { Theme::Light } else { Theme::Dark };
         if context.theme() != theme || self.title.is_empty() {
             context.set_theme(theme);
@@ -238,6 +251,8 @@ impl eframe::App for App {
         self.editor.update(if self.was_animating { context.input(|input| input.stable_dt) } else { 0.0 });
         self.lay_out(ui);
         self.dialogs.show(&context, &mut self.editor);
+        self.editor
+            .record_recipe_changes(context.text_edit_focused() || context.input(|it| it.pointer.any_down()));
         // A dialog may have changed the map after the panes were drawn.
         self.editor.follow_changes();
         super::widgets::show_focus(&context);
@@ -247,6 +262,15 @@ impl eframe::App for App {
 
     fn on_exit(&mut self) {
         self.window.into_iter().for_each(|size| self.editor.change_preferences(|it| it.sizes.window = size));
-        self.editor.shut_down();
+        self.shut_down();
+    }
+}
+
+/// The graphics libraries may panic on a lost device before the window has had its last frame.
+impl Drop for App {
+    fn drop(&mut self) {
+        if self.device_loss.cause().is_some() {
+            self.shut_down();
+        }
     }
 }

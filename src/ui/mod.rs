@@ -2,17 +2,21 @@
 
 mod app;
 mod canvas;
+mod device_loss;
 mod dialogs;
 mod dock;
 mod keyboard;
 mod panels;
 mod panes;
+mod platform;
 mod recipe;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod widgets;
 
+use std::cell::OnceCell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 
 pub(crate) use app::App;
@@ -20,7 +24,7 @@ pub(crate) use app::App;
 use crate::editor::{Loaded, Preferences, Purpose};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
-use crate::{art, cli};
+use crate::{art, cli, logging};
 
 /// Opens the window, on `file` if there is one, and returns when it is closed.
 pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
@@ -45,18 +49,34 @@ pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
         .with_icon(icon)
         .with_inner_size(sizes.window.map(|side| f32::from(side.clamp(640, 8000))))
         .with_min_inner_size([1100.0, 640.0]);
+    let device_loss = OnceCell::new();
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        logging::show_warnings();
         let mut app = App::new(creation, opener.rules, home, loaded);
+        device_loss.get_or_init(|| app.device_loss.clone());
         accessory.into_iter().for_each(|file| app.editor.open(file));
         Ok(Box::new(app))
     });
-    eframe::run_native("Doline", eframe::NativeOptions { viewport, ..Default::default() }, create).map_err(
-        |error| {
-            let lack =
-                if matches!(error, eframe::Error::Wgpu(_)) { "a graphics driver" } else { "a display" };
-            Error::new(format!(
-                "the editor needs {lack}, though the commands in `doline --help` do not ({error})"
-            ))
-        },
-    )
+    let options = eframe::NativeOptions {
+        viewport,
+        event_loop_builder: platform::event_loop_hook(),
+        ..Default::default()
+    };
+    platform::leave_console();
+    let ending = catch_unwind(AssertUnwindSafe(|| eframe::run_native("Doline", options, create)));
+    platform::rejoin_console();
+    if let Some(cause) = device_loss.get().and_then(|loss| loss.cause()) {
+        let message = format!(
+            "the graphics device was lost ({cause}), so the editor had to close. Start it again, and it offers any unsaved work back"
+        );
+        // A user who came by a double click sees no standard error.
+        rfd::MessageDialog::new().set_title("Doline").set_description(format!("Doline: {message}.")).show();
+        return Err(Error::new(message));
+    }
+    ending.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|error| {
+        let lack = if matches!(error, eframe::Error::Wgpu(_)) { "a graphics driver" } else { "a display" };
+        Error::new(format!(
+            "the editor needs {lack}, though the commands in `doline --help` do not ({error}); RUST_LOG=warn shows more"
+        ))
+    })
 }

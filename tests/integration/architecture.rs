@@ -9,7 +9,7 @@ use crate::support::project;
 const FLOORS: [&[&str]; 11] = [
     &["error", "id", "colour", "dice"],
     &["text", "progress", "grid"],
-    &["rules"],
+    &["rules", "logging"],
     &["map"],
     &["survey", "art", "file"],
     &["siege"],

@@ -95,6 +95,7 @@ impl Changes {
 pub(crate) struct Exchanges {
     /// What was last imported or exported, and what that changed, until the user puts it away.
     pub report: Option<(String, Notes)>,
+    pub(super) notes_of_last_save: Notes,
     pub last_export: Option<Export>,
     /// How the next picture is drawn.
     pub poster: Poster,

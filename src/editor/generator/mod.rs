@@ -2,6 +2,7 @@
 
 mod actions;
 mod gallery;
+mod undoing;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use gallery::Gallery;
 use super::Document;
 use super::derived::Derived;
 use super::job::Wake;
+use super::recipe_state::{RecipeSource, Tuning};
 use crate::error::Error;
 use crate::file::Fingerprint;
 use crate::generate::{Note, Order, Recipe, version_warning};
@@ -38,18 +40,21 @@ pub(crate) struct Study {
 
 pub(crate) struct Generator {
     pub order: Order,
-    /// The recipe as it was chosen, loaded or last saved.
-    pub original: Recipe,
-    /// With the state that it was last read in.
-    pub(super) file: Option<(PathBuf, Option<Fingerprint>)>,
+    pub(super) source: RecipeSource,
+    /// The tuning as the history last saw it.
+    recorded: Tuning,
+    /// The source that the user has given up for another since then.
+    replaced_source: Option<RecipeSource>,
+    /// Whether the user is still making the change that the newest step holds.
+    has_open_step: bool,
+    /// Whether both the recipe and its file have changed, and the user has not yet said which to keep.
+    pub conflicts: bool,
     /// Why the file's newest text is not in use.
     pub fault: Option<Error>,
     /// Why the recipe that the map records does not give the map.
     pub warning: Option<String>,
     pub only_selection: bool,
     pub pins: BTreeSet<u64>,
-    /// Those that the recipe's file has.
-    saved_pins: BTreeSet<u64>,
     pub chosen: Option<Part>,
     pub shows_alone: bool,
     pub shows_gallery: bool,
@@ -60,6 +65,9 @@ pub(crate) struct Generator {
 }
 
 impl Generator {
+    /// The seed for a map that records none.
+    pub(super) const FIRST_SEED: u64 = 1;
+
     /// With the recipe and seed that made `map`, or else the default. A surface that holds anything is kept.
     pub(super) fn new(map: &Map) -> Self {
         let usual = Recipe::built_in().next().map(|(_, recipe)| recipe).unwrap_or_default();
@@ -82,49 +90,61 @@ impl Generator {
         let original = recipe.keeping(|_| false);
         let mut order = Order::new(
             original.clone().keeping(|id| keeps_surface && *id == SURFACE),
-            record.map_or(1, |it| it.seed),
+            record.map_or(Self::FIRST_SEED, |it| it.seed),
         );
         order.scope.keeps_holdings = true;
-        let (file, fault, pins, saved_pins, chosen, world, figures, study, gallery) = Default::default();
-        let (only_selection, shows_alone, shows_gallery) = (false, false, false);
+        let recorded = Tuning {
+            recipe: order.recipe.clone(),
+            seed: order.seed,
+            pins: BTreeSet::new(),
+            keeps_holdings: order.scope.keeps_holdings,
+            grows_sketch: order.scope.grows_sketch,
+        };
         Self {
             order,
-            original,
-            file,
-            fault,
+            source: RecipeSource { recipe: original, ..RecipeSource::default() },
+            recorded,
+            replaced_source: None,
+            has_open_step: false,
+            conflicts: false,
+            fault: None,
             warning,
-            only_selection,
-            pins,
-            saved_pins,
-            chosen,
-            shows_alone,
-            shows_gallery,
-            world,
-            figures,
-            study,
-            gallery,
+            only_selection: false,
+            pins: BTreeSet::new(),
+            chosen: None,
+            shows_alone: false,
+            shows_gallery: false,
+            world: Derived::default(),
+            figures: Derived::default(),
+            study: Derived::default(),
+            gallery: Gallery::default(),
         }
     }
 
     /// The layers that are being kept stay so, beside those that the recipe keeps.
     pub fn take_recipe(&mut self, mut recipe: Recipe) {
-        self.saved_pins = recipe.pins.drain(..).collect();
-        self.pins.extend(&self.saved_pins);
+        self.source.pins = recipe.pins.drain(..).collect();
+        self.pins.extend(&self.source.pins);
         let old = &self.order.recipe;
         self.order.recipe = recipe.clone().keeping(|id| old.keeps(id) || recipe.keeps(id));
-        (self.original, self.fault, self.warning) = (recipe.keeping(|_| false), None, None);
+        self.source.recipe = recipe.keeping(|_| false);
+        (self.fault, self.warning, self.conflicts) = (None, None, false);
     }
 
     pub fn take_built_in(&mut self, recipe: Recipe) {
         // A file's pins are its own.
-        self.pins.retain(|_| self.file.is_none());
-        (self.file, self.chosen) = (None, None);
+        if self.source.file.is_some() {
+            self.pins.clear();
+        }
+        let old_source = std::mem::take(&mut self.source);
+        self.replaced_source.get_or_insert(old_source);
+        self.chosen = None;
         self.take_recipe(recipe);
     }
 
     pub(super) fn revert(&mut self) {
-        let mut recipe = self.original.clone();
-        recipe.pins.extend(&self.saved_pins);
+        let mut recipe = self.source.recipe.clone();
+        recipe.pins.extend(&self.source.pins);
         self.take_recipe(recipe);
     }
 
@@ -137,37 +157,41 @@ impl Generator {
 
     /// The recipe's file with what it should hold, if it has a file that lacks some change.
     pub(super) fn outdated_file(&self) -> Option<(PathBuf, Recipe)> {
-        let path = self.file().filter(|_| self.is_edited() || self.pins != self.saved_pins)?;
+        let path = self.file().filter(|_| self.is_edited() || self.pins != self.source.pins)?;
         Some((path.clone(), self.recipe_with_pins()))
     }
 
     /// Records that the file at `path` now holds `recipe`. Changes made since that was taken stay unsaved.
     pub(super) fn mark_saved(&mut self, mut recipe: Recipe, path: PathBuf, on_disk: Option<Fingerprint>) {
-        self.saved_pins = recipe.pins.drain(..).collect();
-        self.original = recipe.keeping(|_| false);
-        (self.file, self.fault) = (Some((path, on_disk)), None);
+        self.source.pins = recipe.pins.drain(..).collect();
+        self.source.recipe = recipe.keeping(|_| false);
+        (self.source.file, self.fault, self.conflicts) = (Some((path, on_disk)), None, false);
     }
 
     pub fn is_edited(&self) -> bool {
-        self.order.recipe.clone().keeping(|_| false) != self.original
+        self.order.recipe.clone().keeping(|_| false) != self.source.recipe
+    }
+
+    /// Whether `map` records this recipe, or it is the one that a map without a record starts with.
+    pub(super) fn is_recorded_in(&self, map: &Map) -> bool {
+        let recorded = match &map.about().generated {
+            Some(record) => Recipe::parse_unchecked(&record.recipe).ok(),
+            None => Recipe::built_in().next().map(|(_, recipe)| recipe),
+        };
+        recorded.is_some_and(|it| it.keeping(|_| false) == self.order.recipe.clone().keeping(|_| false))
     }
 
     /// Whether it has pins or edits that neither its file nor the record in `map` keeps.
     pub(super) fn is_unsaved(&self, map: &Map) -> bool {
-        let is_recorded = || {
-            let recorded =
-                map.about().generated.as_ref().and_then(|it| Recipe::parse_unchecked(&it.recipe).ok());
-            recorded.is_some_and(|it| it.keeping(|_| false) == self.order.recipe.clone().keeping(|_| false))
-        };
-        !self.pins.is_subset(&self.saved_pins) || self.is_edited() && !is_recorded()
+        !self.pins.is_subset(&self.source.pins) || self.is_edited() && !self.is_recorded_in(map)
     }
 
     pub(super) fn holds_work(&self) -> bool {
-        self.is_edited() || !self.pins.is_empty() || self.file.is_some()
+        self.is_edited() || !self.pins.is_empty() || self.source.file.is_some()
     }
 
     pub fn file(&self) -> Option<&PathBuf> {
-        self.file.as_ref().map(|(path, _)| path)
+        self.source.file.as_ref().map(|(path, _)| path)
     }
 
     pub fn toggle_pin(&mut self, seed: u64) {

@@ -84,7 +84,9 @@ impl Editor {
         let tab = self.tab_mut();
         tab.lab.marked.clear();
         match measure.taken(tab.document.map(), tab.document.plan(), owner) {
-            Some((map, plan)) => tab.document.apply(&measure.describe(), map, plan),
+            Some((map, plan)) => {
+                self.apply(&measure.describe(), map, plan);
+            }
             None => self.warn("That can no longer be done on the map"),
         }
     }

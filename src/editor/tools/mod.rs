@@ -4,6 +4,7 @@
 mod areas;
 mod caves;
 mod hints;
+mod losses;
 mod order;
 mod pen;
 mod selecting;
@@ -12,8 +13,10 @@ mod turning;
 mod worker;
 mod working;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use losses::HeldClick;
 pub(crate) use order::Held;
 use order::{Deed, Order};
 pub(crate) use settings::{Erases, Figure, Filter, HeldStamp, LARGEST_RADIUS, Settings};
@@ -22,7 +25,7 @@ use worker::Worker;
 
 use super::clipboard::Clipping;
 use super::document::Draft;
-use super::ink::Ink;
+use super::ink::{Ink, InkKind};
 use super::job::Wake;
 use super::{Chosen, Tab, Tool};
 use crate::grid::{Coord, Hex, HexSet, Turn};
@@ -64,26 +67,33 @@ pub(crate) struct Toolbox {
     pub settings: Settings,
     /// One for each realm, so that going below and coming back keeps both.
     inks: [Option<Ink>; 3],
+    /// The kind of ink that the radius in `settings` is for.
+    ink_kind: InkKind,
+    /// The radius that each other kind of ink was left with.
+    radii: BTreeMap<InkKind, u32>,
     gesture: Option<Gesture>,
     /// Where the last gesture ended. A Shift+click draws from there, and no preview covers what it made.
     anchor: Option<Hex>,
     last_turn: Option<LastTurn>,
     worker: Worker,
     pub(super) news: News,
+    held_click: Option<HeldClick>,
 }
 
 impl Toolbox {
     pub(super) fn new(wake: Wake) -> Self {
-        let (tool, settings, inks, news) = Default::default();
         Self {
-            tool,
-            settings,
-            inks,
+            tool: Tool::default(),
+            settings: Settings::default(),
+            inks: Default::default(),
+            ink_kind: InkKind::default(),
+            radii: BTreeMap::new(),
             gesture: None,
             anchor: None,
             last_turn: None,
             worker: Worker::new(wake),
-            news,
+            news: News::default(),
+            held_click: None,
         }
     }
 
@@ -114,6 +124,17 @@ impl Toolbox {
             _ => {}
         }
         self.inks[map.layers()[layer].kind.realm as usize] = Some(ink);
+        self.follow_ink(map, layer);
+    }
+
+    /// Changes to the radius of the ink that is in hand on `layer`.
+    pub(super) fn follow_ink(&mut self, map: &Map, layer: usize) {
+        let kind = InkKind::of(&self.ink(map, layer), map);
+        if kind != self.ink_kind {
+            self.radii.insert(self.ink_kind, self.settings.radius);
+            self.settings.radius = self.radii.get(&kind).copied().unwrap_or_default();
+            self.ink_kind = kind;
+        }
     }
 
     pub(super) fn take_up(&mut self, stamp: Arc<Stamp>) {
@@ -373,6 +394,15 @@ impl Toolbox {
 
     pub(super) fn pump(&mut self, tab: &mut Tab, waits: bool) {
         let Some((order, mut draft)) = self.worker.pump(&mut tab.document, waits) else { return };
+        let click = (!draft.losses.is_empty()).then(|| HeldClick::of(&order, &tab.document));
+        if click.is_some() && self.held_click != click {
+            self.news.warning =
+                Some(format!("Click again to stamp here, and remove: {}", draft.losses.join("; ")));
+            // With no anchor, the preview stays on the hex.
+            (self.held_click, self.anchor) = (click, None);
+            return;
+        }
+        self.held_click = None;
         match (draft.taken.take(), &order.deed) {
             (Some(clipping), Deed::Capture) => return self.take_up(clipping.stamp),
             (None, Deed::Capture) => return,

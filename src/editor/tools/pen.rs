@@ -87,7 +87,7 @@ impl<'a> Pen<'a> {
         if !matches!(ink, Ink::Object(Class::Connection, _)) || ends.is_some_and(|ends| !ends.contains(&true))
         {
             let (placing, motions) =
-                (placing.near(&self.base.map, ink, hexes.first().copied()), self.motions.clone());
+                (placing.near(&self.base.map, ink, layer, hexes.first().copied()), self.motions.clone());
             self.each_copy(layer, hexes, |map, hexes, copy| {
                 let (ink, placing) = for_copy(map, ink, &placing, (copy, motions[copy]));
                 ink.put(map, layer, hexes, &placing);

@@ -1,5 +1,6 @@
 //! How an order is carried out, tool by tool.
 
+use super::losses::lost_objects;
 use super::order::{Deed, Order};
 use super::pen::Pen;
 use super::{Erases, Figure, Settings, Tool, areas};
@@ -26,6 +27,9 @@ impl Order {
             }
         }
         pen.keep_locked_objects();
+        if self.deed == Deed::Use(Tool::Stamp) {
+            pen.draft.losses = lost_objects(&base.map, &pen.draft.map);
+        }
         pen.draft
     }
 

@@ -16,6 +16,7 @@ use egui::{Rect, Role, Sense, Ui, WidgetInfo};
 pub(super) use graphics::Graphics;
 pub(super) use lettering::legend;
 use pointer::Grip;
+pub(super) use pointer::InputMode;
 use sheet::Sheet;
 pub(super) use sight::Sight;
 pub(super) use studio::{Studio, upload};
@@ -54,13 +55,13 @@ impl Canvas {
         rect: Rect,
         grid: Grid,
         camera: &mut Camera,
-        shielded: bool,
+        mode: InputMode,
     ) -> Handling {
         let response = ui.interact(rect, ui.scope_id().with(name), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
         camera.frame(grid, Point::new(rect.width(), rect.height()));
         let mut sight = Sight::new(rect, *camera, grid);
-        let (mut pointer, hover) = self.grip.read(ui, &mut sight, shielded);
+        let (mut pointer, hover) = self.grip.read(ui, &mut sight, mode);
         let hover = self.caret.read(&response, &mut sight, &mut pointer).or(hover);
         *camera = sight.camera;
         Handling { pointer, hover }

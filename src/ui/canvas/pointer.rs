@@ -4,12 +4,20 @@
 use egui::{CursorIcon, Event, Key, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Ui, Vec2};
 
 use super::Sight;
-use crate::editor::{Held, Pointer};
+use crate::editor::{Held, Pointer, Scrolling};
 use crate::grid::{Hex, Point};
 
 /// The panels around a pane are resized by grabbing this close to it.
 const GRIP_WIDTH: f32 = 4.0;
 const ZOOM_PER_NOTCH: f32 = 1.16;
+
+/// How a pane takes the pointer in this frame.
+#[derive(Clone, Copy)]
+pub(in crate::ui) struct InputMode {
+    /// Whether a menu or a dialog takes the clicks.
+    pub is_shielded: bool,
+    pub scrolling: Scrolling,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Grip {
@@ -27,15 +35,14 @@ fn point(offset: Vec2) -> Point {
 }
 
 impl Grip {
-    /// Moves the sight's camera, and gives what the tool should hear and the hex under the pointer. `shielded`
-    /// says that a menu or a dialog takes the clicks.
-    pub fn read(&mut self, ui: &Ui, sight: &mut Sight, shielded: bool) -> (Vec<Pointer>, Option<Hex>) {
+    /// Moves the sight's camera, and gives what the tool should hear and the hex under the pointer.
+    pub fn read(&mut self, ui: &Ui, sight: &mut Sight, mode: InputMode) -> (Vec<Pointer>, Option<Hex>) {
         let (events, position, space) =
             ui.input(|it| (it.events.clone(), it.pointer.hover_pos(), it.key_down(Key::Space)));
         let pans = space && !ui.ctx().text_edit_focused();
         let area = sight.rect.shrink(GRIP_WIDTH);
         let is_ours = |position: &Pos2| {
-            !shielded
+            !mode.is_shielded
                 && area.contains(*position)
                 && ui.ctx().layer_id_at(*position).is_none_or(|it| it == ui.layer_id())
         };
@@ -85,7 +92,9 @@ impl Grip {
                     heard.push(Pointer::Release);
                     *self = Self::Loose;
                 }
-                (event, _) => hover.into_iter().for_each(|position| scroll(sight, &event, position)),
+                (event, _) => {
+                    hover.into_iter().for_each(|position| scroll(sight, &event, position, mode.scrolling))
+                }
             }
         }
         if matches!(self, Self::Pan { .. }) || pans && hover.is_some() {
@@ -101,15 +110,21 @@ impl Grip {
     }
 }
 
-fn scroll(sight: &mut Sight, event: &Event, position: Pos2) {
+fn scroll(sight: &mut Sight, event: &Event, position: Pos2, scrolling: Scrolling) {
     const POINTS_PER_NOTCH: f32 = 50.0;
     let about = sight.in_pane(position);
     match *event {
         Event::Zoom(factor) if factor.is_finite() => sight.camera.zoom(factor, about),
         Event::MouseWheel { unit, delta, source, modifiers, .. } => {
             let notches = if unit == MouseWheelUnit::Point { delta / POINTS_PER_NOTCH } else { delta };
-            let fingers = unit == MouseWheelUnit::Point && source != MouseWheelSource::Wheel;
-            if fingers && !modifiers.command || notches.y == 0.0 {
+            let pans = match scrolling {
+                Scrolling::ByDevice => unit == MouseWheelUnit::Point && source != MouseWheelSource::Wheel,
+                Scrolling::Zooms => false,
+                Scrolling::Pans => true,
+            };
+            if pans && !modifiers.command || notches.y == 0.0 {
+                let is_sideways = modifiers.shift && notches.x == 0.0;
+                let notches = if is_sideways { Vec2::new(notches.y, 0.0) } else { notches };
                 sight.camera.pan(point(notches * POINTS_PER_NOTCH));
             } else {
                 sight.camera.zoom(ZOOM_PER_NOTCH.powf(notches.y), about);

@@ -86,13 +86,17 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
         .chain(Command::listings().filter(|it| matches!(it.command, Command::Dock(dock) if has_room(dock))))
     {
         let mut text = RichText::new(listing.label);
-        let problems =
-            editor.tab().problems.value().filter(|_| listing.command == Command::Dock(DockTab::Problems));
-        let problems =
-            problems.map_or(&[][..], |(_, all)| &all[..all.partition_point(|it| it.intended.is_none())]);
-        if let Some(worst) = problems.first() {
-            text = RichText::new(format!("{} {}", listing.label, problems.len()))
-                .color(severity_colour(ui, worst.rule.severity));
+        if listing.command == Command::Dock(DockTab::Problems) {
+            let of_map = editor.tab().problems.value();
+            let of_map =
+                of_map.map_or(&[][..], |(_, all)| &all[..all.partition_point(|it| it.intended.is_none())]);
+            let of_plan = editor.tab().current_plan_problems();
+            let worst =
+                of_plan.first().map(|_| Severity::Error).or(of_map.first().map(|it| it.rule.severity));
+            if let Some(worst) = worst {
+                let count = of_plan.len() + of_map.len();
+                text = RichText::new(format!("{} {count}", listing.label)).color(severity_colour(ui, worst));
+            }
         }
         let button = Button::new(text).frame_when_inactive(editor.is_on(listing.command) == Some(true));
         super::widgets::command_button(ui, editor, listing.command, button);
@@ -107,9 +111,7 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
 
 fn view_controls(ui: &mut Ui, editor: &mut Editor) {
     command_icon(ui, editor, Command::Grid, Icon::Hexagon);
-    if editor.tab().workspace() == Workspace::Paint {
-        command_icon(ui, editor, Command::SideBySide, Icon::LayoutGrid);
-    }
+    command_icon(ui, editor, Command::SideBySide, Icon::LayoutGrid);
     let tab = editor.tab_mut();
     choice(
         ui,

@@ -1,11 +1,12 @@
 //! The list of problems. A click goes to the place, and a button applies the fix.
 
 use egui::{Button, Label, RichText, Ui};
-use egui_extras::Column;
+use egui_extras::{Column, TableRow};
 use lucide_icons::Icon;
 
 use super::{ROW_HEIGHT, severity_colour, table};
 use crate::editor::Editor;
+use crate::siege::{Plan, PlanPart, PlanProblem};
 use crate::survey::{Problem, Severity};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{icon, offer};
@@ -18,7 +19,9 @@ enum Wish {
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let tab = editor.tab();
-    let Some((map, problems)) = tab.problems.value().filter(|(_, problems)| !problems.is_empty()) else {
+    let (of_plan, mut removed) = (tab.current_plan_problems(), None);
+    let found = tab.problems.value().filter(|(_, problems)| !problems.is_empty() || !of_plan.is_empty());
+    let Some((map, problems)) = found else {
         super::latest(ui, &tab.problems)
             .map(|_| ui.weak("No problems. They are listed here as you work, each with a fix."));
         return;
@@ -36,8 +39,14 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         Column::exact(84.0),
     ];
     columns.into_iter().fold(table(ui), |table, column| table.column(column)).body(|body| {
-        body.rows(ROW_HEIGHT, problems.len(), |mut row| {
-            let problem = &problems[row.index()];
+        body.rows(ROW_HEIGHT, of_plan.len() + problems.len(), |mut row| {
+            if let Some(problem) = of_plan.get(row.index()) {
+                if plan_row(&mut row, tab.document.plan(), problem) {
+                    removed = Some(problem.part.clone());
+                }
+                return;
+            }
+            let problem = &problems[row.index() - of_plan.len()];
             let mut want =
                 |wanted: bool, what| wish = wish.take().or(wanted.then(|| (what, problem.clone())));
             row.col(|ui| {
@@ -94,16 +103,51 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             want(row.response().clicked(), Wish::Visit);
         });
     });
+    if let Some(part) = removed {
+        return editor.remove_from_plan(&part);
+    }
     let Some((wish, problem)) = wish else { return };
     editor.go_to_problem(&problem, &map.clone());
     match (wish, &problem.fix) {
-        (Wish::Fix, Some(fix)) => editor.edit(&fix.label, |map| problem.mend(map)),
-        (Wish::Intend, _) => editor
-            .edit(problem.dismissal.as_ref().map_or("Mark a problem", |it| &it.label), |map| {
-                problem.toggle_intended(map)
-            }),
+        (Wish::Fix, Some(fix)) => {
+            editor.edit(&fix.label, |map| problem.mend(map));
+        }
+        (Wish::Intend, _) => {
+            let name = problem.dismissal.as_ref().map_or("Mark a problem", |it| &it.label);
+            editor.edit(name, |map| problem.toggle_intended(map));
+        }
         _ => {}
     }
+}
+
+/// Says whether its fix was clicked.
+fn plan_row(row: &mut TableRow<'_, '_>, plan: &Plan, problem: &PlanProblem) -> bool {
+    let (place, what, fix) = match &problem.part {
+        PlanPart::Step(index) => {
+            (format!("Plan, step {}", index + 1), plan.steps[*index].describe(), "Remove the step")
+        }
+        PlanPart::Expectation(index) => {
+            ("Plan, tests".into(), plan.expect[*index].describe(), "Remove the expectation")
+        }
+        PlanPart::Techs(player) => {
+            ("Plan, techs".into(), format!("The techs of {player}"), "Use the map’s techs")
+        }
+    };
+    row.col(|ui| {
+        let sign = icon(Icon::CircleX).color(severity_colour(ui, Severity::Error));
+        ui.label(sign).on_hover_text("error: a part of the siege plan that does not fit the map");
+    });
+    row.col(|ui| {
+        ui.weak(place);
+    });
+    row.col(|ui| {
+        ui.add(Label::new(format!("{what}: {}", problem.cause)).truncate());
+    });
+    let mut is_clicked = false;
+    row.col(|ui| {
+        is_clicked = offer(ui, Button::new(fix).small(), [fix, "Mend it, in one undo step"], None).clicked();
+    });
+    is_clicked
 }
 
 fn sign(ui: &Ui, problem: &Problem) -> RichText {

@@ -103,6 +103,19 @@ pub(in crate::ui) fn banner(ui: &mut Ui, editor: &mut Editor) {
             _ => {}
         }
     }
+    let changed_recipe = editor.tab().generator.as_ref().filter(|it| it.conflicts).and_then(|it| it.file());
+    if let Some(name) = changed_recipe.and_then(|file| file.file_name()) {
+        let text = format!("{} has changed on the disk, and you have tuned the recipe here.", name.display());
+        let buttons = [
+            ["Read the file", "Use the recipe in the file. Undo brings your tuning back"],
+            ["Keep my tuning", "Save will ask before it replaces the file"],
+        ];
+        match strip(ui, "recipe conflict", text, buttons) {
+            (true, _) => editor.reload_recipe(),
+            (_, true) => editor.generator().conflicts = false,
+            _ => {}
+        }
+    }
     if editor.tab().conflicts {
         let text = format!(
             "{} has changed on the disk, and you have unsaved changes to it.",

@@ -15,12 +15,13 @@ use egui::{
 };
 
 use super::canvas::Studio;
-use super::canvas::{Canvas, Sight, Subject, legend};
+use super::canvas::{Canvas, InputMode, Sight, Subject, legend};
 use super::recipe::GalleryPane;
 use super::theme::{Colours, ON_MAP};
 use super::widgets::WHOLE_PICTURE;
 use crate::editor::{Command, Editor, Pointer, Tab, Workspace};
 use crate::grid::{Coord, Grid, Hex};
+use crate::id::Id;
 use crate::map::Map;
 
 const BAR_HEIGHT: f32 = 34.0;
@@ -36,7 +37,8 @@ pub(super) struct Hover {
 pub(super) struct Panes {
     /// One for each layer in view.
     maps: Vec<Canvas>,
-    preview: Canvas,
+    /// One for each layer in view of the preview.
+    previews: Vec<Canvas>,
     gallery: GalleryPane,
     /// The picture being traced, with its texture.
     tracing: Option<(Arc<image::RgbaImage>, TextureHandle)>,
@@ -80,6 +82,25 @@ fn tiles(area: Rect, count: usize, grid: Grid) -> impl Iterator<Item = Rect> {
     })
 }
 
+/// The layers that a preview of `map` shows, each with its part of `area`.
+fn preview_panes(tab: &Tab, map: &Map, area: Rect) -> Vec<(Id, Rect)> {
+    let layers = tab.previewed_layers(map);
+    layers
+        .iter()
+        .map(|layer| map.layers()[*layer].id().clone())
+        .zip(tiles(area, layers.len(), map.grid()))
+        .collect()
+}
+
+/// Frames one of several panes, and names its layer.
+fn caption(ui: &Ui, sight: &Sight, name: String, is_current: bool) {
+    let (painter, colours) = (ui.painter_at(sight.rect), Colours::of(ui));
+    let frame = if is_current { colours.accent } else { colours.line };
+    painter.rect_stroke(sight.rect, 0, (1.0, frame), egui::StrokeKind::Inside);
+    let ink = if is_current { ON_MAP.focus } else { ON_MAP.text };
+    sight.plate(&painter, sight.rect.left_top(), Align2::LEFT_TOP, name, ink);
+}
+
 fn tour_marks(painter: &egui::Painter, editor: &Editor, sight: &Sight, in_preview: bool) {
     let hexes = editor.tour().map_or(&[][..], |stop| stop.hexes(editor.tab().document.map(), in_preview));
     sight.fill(painter, hexes.iter().copied(), ON_MAP.held.gamma_multiply(0.4));
@@ -88,7 +109,7 @@ fn tour_marks(painter: &egui::Painter, editor: &Editor, sight: &Sight, in_previe
 
 impl Panes {
     pub fn forget(&mut self) {
-        self.maps.iter_mut().chain([&mut self.preview]).for_each(Canvas::forget);
+        self.maps.iter_mut().chain(&mut self.previews).for_each(Canvas::forget);
     }
 
     /// The column for the inspector: under the pointer, else last clicked, else last under the pointer.
@@ -103,6 +124,7 @@ impl Panes {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio, shielded: bool) {
         let (whole, workspace, grid) =
             (ui.max_rect(), editor.tab().workspace(), editor.tab().document.map().grid());
+        let mode = InputMode { is_shielded: shielded, scrolling: editor.preferences().scrolling };
         let (top, rest) = whole.split_top_bottom_at_y(whole.top() + BAR_HEIGHT);
         let (middle, bottom) = rest.split_top_bottom_at_y(
             rest.bottom() - if workspace == Workspace::Siege { BAR_HEIGHT } else { 0.0 },
@@ -121,13 +143,22 @@ impl Panes {
         let layers =
             if map_area.is_positive() && !is_kept_shown { editor.tab().layers_in_view() } else { Vec::new() };
         let panes: Vec<_> = layers.iter().copied().zip(tiles(map_area, layers.len(), grid)).collect();
-        let on_map = self.handle_maps(ui, editor, &panes, shielded);
+        let on_map = self.handle_maps(ui, editor, &panes, mode);
         let mut hover = on_map
             .and_then(|(_, hex)| grid.coord(hex))
             .or(self.hover_elsewhere.take())
             .map(|at| Hover { at, in_preview: false });
-        if is_kept_shown {
-            self.maps[0].interact(ui, "Pane of A", map_area, grid, &mut editor.tab_mut().camera, shielded);
+        let kept = editor.tab().lab.baseline_run.value().filter(|_| is_kept_shown);
+        let kept_panes =
+            kept.map_or_else(Vec::new, |(_, run)| preview_panes(editor.tab(), run.map(), map_area));
+        self.maps.resize_with(panes.len().max(kept_panes.len()), Canvas::default);
+        for (canvas, (layer, rect)) in self.maps.iter_mut().zip(&kept_panes) {
+            let name = if kept_panes.len() == 1 {
+                "Pane of A".into()
+            } else {
+                format!("{} pane of A", layer.title())
+            };
+            canvas.interact(ui, &name, *rect, grid, &mut editor.tab_mut().camera, mode);
         }
         if preview_rect.is_positive() {
             bar(ui, "header", header, |ui| preview_bars::header(ui, editor));
@@ -136,7 +167,7 @@ impl Panes {
         if browses {
             self.gallery.show(ui, editor, preview_rect);
         } else if preview_rect.is_positive() {
-            hover = hover.or(self.handle_preview(ui, editor, preview_rect, shielded));
+            hover = hover.or(self.handle_preview(ui, editor, preview_rect, mode));
         }
         if bottom.is_positive() {
             bar(ui, "transport", bottom, |ui| preview_bars::transport(ui, editor));
@@ -159,11 +190,15 @@ impl Panes {
                 .into_iter()
                 .for_each(|(_, hex)| cursor::show(ui, editor, studio, &sight, layer, hex));
         }
-        if is_kept_shown {
-            self.draw_kept(ui, editor, studio, &Sight::new(map_area, camera, grid));
+        for (number, (layer, rect)) in kept_panes.iter().enumerate() {
+            self.draw_kept(ui, editor, studio, (number, layer), &Sight::new(*rect, camera, grid));
         }
         if preview_rect.is_positive() && !browses {
-            self.draw_preview(ui, editor, studio, &Sight::new(preview_rect, camera, grid));
+            let panes = preview_panes(editor.tab(), previewed(editor.tab()).unwrap_or(map), preview_rect);
+            self.previews.resize_with(panes.len(), Canvas::default);
+            for (number, (layer, rect)) in panes.iter().enumerate() {
+                self.draw_preview(ui, editor, studio, (number, layer), &Sight::new(*rect, camera, grid));
+            }
             ui.painter().vline(divide, top.top()..=middle.bottom(), Stroke::new(2.0, Colours::of(ui).line));
         }
     }
@@ -174,9 +209,9 @@ impl Panes {
         ui: &Ui,
         editor: &mut Editor,
         panes: &[(usize, Rect)],
-        shielded: bool,
+        mode: InputMode,
     ) -> Option<(usize, Hex)> {
-        self.maps.resize_with(panes.len().max(1), Canvas::default);
+        self.maps.resize_with(panes.len().max(self.maps.len()), Canvas::default);
         let mut hover = None;
         for (canvas, &(layer, rect)) in self.maps.iter_mut().zip(panes) {
             let map = editor.tab().document.map();
@@ -185,8 +220,7 @@ impl Panes {
             } else {
                 format!("{} pane", map.layers()[layer].kind.name)
             };
-            let handling =
-                canvas.interact(ui, &name, rect, map.grid(), &mut editor.tab_mut().camera, shielded);
+            let handling = canvas.interact(ui, &name, rect, map.grid(), &mut editor.tab_mut().camera, mode);
             for pointer in handling.pointer {
                 if matches!(pointer, Pointer::Press(..) | Pointer::Pick(_)) && layer != editor.tab().layer() {
                     editor.select_layer(layer);
@@ -201,18 +235,34 @@ impl Panes {
         hover
     }
 
-    fn handle_preview(&mut self, ui: &Ui, editor: &mut Editor, rect: Rect, shielded: bool) -> Option<Hover> {
-        let grid = editor.tab().document.map().grid();
-        let handling =
-            self.preview.interact(ui, "Preview pane", rect, grid, &mut editor.tab_mut().camera, shielded);
-        for pointer in handling.pointer {
-            match pointer {
-                Pointer::Press(hex, _) => grid.coord(hex).into_iter().for_each(|at| editor.click_preview(at)),
-                Pointer::Pick(hex) => editor.tab_mut().focus = grid.coord(hex),
-                _ => {}
+    /// A click in a layer's pane makes that the previewed layer.
+    fn handle_preview(&mut self, ui: &Ui, editor: &mut Editor, area: Rect, mode: InputMode) -> Option<Hover> {
+        let (tab, mut hover) = (editor.tab(), None);
+        let grid = tab.document.map().grid();
+        let panes = preview_panes(tab, previewed(tab).unwrap_or(tab.document.map()), area);
+        self.previews.resize_with(panes.len(), Canvas::default);
+        for (canvas, (layer, rect)) in self.previews.iter_mut().zip(&panes) {
+            let name = if panes.len() == 1 {
+                "Preview pane".into()
+            } else {
+                format!("{} preview pane", layer.title())
+            };
+            let handling = canvas.interact(ui, &name, *rect, grid, &mut editor.tab_mut().camera, mode);
+            for pointer in handling.pointer {
+                let (Pointer::Press(hex, _) | Pointer::Pick(hex)) = pointer else { continue };
+                if panes.len() > 1 {
+                    editor.tab_mut().preview_layer = None;
+                    editor.view_layer(layer);
+                }
+                match (pointer, grid.coord(hex)) {
+                    (Pointer::Press(..), Some(at)) => editor.click_preview(at),
+                    (Pointer::Pick(_), at) => editor.tab_mut().focus = at,
+                    _ => {}
+                }
             }
+            hover = hover.or(handling.hover);
         }
-        Some(Hover { at: grid.coord(handling.hover?)?, in_preview: true })
+        Some(Hover { at: grid.coord(hover?)?, in_preview: true })
     }
 
     fn draw_map(
@@ -243,44 +293,41 @@ impl Panes {
         self.common_marks(ui, tab, tab.document.shown(), sight);
         tour_marks(&painter, editor, sight, false);
         cursor::standing_marks(&painter, editor, sight, layer);
-        scope_marks::locks(&painter, tab, sight);
+        scope_marks::locks(&painter, tab, sight, tab.document.shown().layers()[layer].id());
         lab_marks::show(&painter, editor, sight, layer, false);
         if pane == 0 {
             legend(&painter, sight.rect, &subject);
         }
         if self.maps.len() > 1 {
-            let (colours, is_current) = (Colours::of(ui), layer == tab.layer());
-            painter.rect_stroke(
-                sight.rect,
-                0,
-                (1.0, if is_current { colours.accent } else { colours.line }),
-                egui::StrokeKind::Inside,
-            );
-            sight.plate(
-                &painter,
-                sight.rect.left_top(),
-                Align2::LEFT_TOP,
-                name,
-                if is_current { ON_MAP.focus } else { ON_MAP.text },
-            );
+            caption(ui, sight, name, layer == tab.layer());
         }
     }
 
     /// The siege that the preview is compared with, in the place of the map.
-    fn draw_kept(&mut self, ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight) {
+    fn draw_kept(
+        &mut self,
+        ui: &Ui,
+        editor: &Editor,
+        studio: &mut Studio,
+        (pane, layer): (usize, &Id),
+        sight: &Sight,
+    ) {
         let Some((_, kept)) =
             editor.tab().lab.baseline_run.value().filter(|(map, _)| map.grid() == sight.grid)
         else {
             return;
         };
         let (map, painter) = (kept.map(), ui.painter_at(sight.rect));
-        let layer = map.layer_index(editor.tab().previewed_layer()).unwrap_or_else(|| map.surface());
+        let layer = map.layer_index(layer).unwrap_or_else(|| map.surface());
         let mut subject = Subject::viewed(editor, map, layer);
         subject.look.overlay = None;
-        self.maps[0].draw(ui, studio, &subject, sight);
+        self.maps[pane].draw(ui, studio, &subject, sight);
         self.common_marks(ui, editor.tab(), map, sight);
         lab_marks::causes(&painter, kept, sight, None);
         lab_marks::show(&painter, editor, sight, layer, false);
+        if self.maps.len() > 1 {
+            caption(ui, sight, map.layers()[layer].kind.name.clone(), false);
+        }
     }
 
     fn draw_tracing(&mut self, ui: &Ui, tab: &Tab, sight: &Sight) {
@@ -300,11 +347,18 @@ impl Panes {
             texture.id(),
             rect,
             WHOLE_PICTURE,
-            Color32::WHITE.gamma_multiply(tracing.opacity),
+            Color32::WHITE.gamma_multiply(tracing.place.opacity),
         );
     }
 
-    fn draw_preview(&mut self, ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight) {
+    fn draw_preview(
+        &mut self,
+        ui: &Ui,
+        editor: &Editor,
+        studio: &mut Studio,
+        (pane, id): (usize, &Id),
+        sight: &Sight,
+    ) {
         let (tab, painter) = (editor.tab(), ui.painter_at(sight.rect));
         let generator = tab.generator.as_ref().filter(|_| tab.workspace() == Workspace::Generate);
         let Some(map) = previewed(tab).filter(|map| map.grid() == sight.grid) else {
@@ -312,7 +366,7 @@ impl Panes {
             let text = failure.map_or_else(|| "Working…".into(), |error| error.to_string());
             return sight.plate(&painter, sight.rect.center(), Align2::CENTER_CENTER, text, ON_MAP.text);
         };
-        let layer = map.layer_index(tab.previewed_layer()).unwrap_or_else(|| map.surface());
+        let layer = map.layer_index(id).unwrap_or_else(|| map.surface());
         let mut subject = Subject::viewed(editor, map, layer);
         // They were numbered on the map, and say nothing of the preview.
         subject.look.networks = None;
@@ -321,12 +375,13 @@ impl Panes {
         let of_map =
             || tab.heat(editor.page()).filter(|_| tab.workspace() == Workspace::Siege && !tab.shows_map());
         subject.look.heat = tab.lab.heat(editor.page(), true).or_else(of_map);
-        self.preview.draw(ui, studio, &subject, sight);
-        if subject.look.heat.is_some() {
+        self.previews[pane].draw(ui, studio, &subject, sight);
+        if subject.look.heat.is_some() && pane == 0 {
             legend(&painter, sight.rect, &subject);
         }
         if let Some(generator) = generator {
-            scope_marks::show(&painter, tab, generator, sight);
+            scope_marks::locks(&painter, tab, sight, id);
+            scope_marks::show(&painter, generator, sight);
         }
         self.common_marks(ui, tab, map, sight);
         tour_marks(&painter, editor, sight, true);
@@ -339,6 +394,9 @@ impl Panes {
                 self.hover.filter(|it| it.in_preview).map(|it| it.at),
             );
             lab_marks::show(&painter, editor, sight, layer, true);
+        }
+        if self.previews.len() > 1 {
+            caption(ui, sight, map.layers()[layer].kind.name.clone(), id == tab.previewed_layer());
         }
     }
 

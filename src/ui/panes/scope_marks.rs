@@ -5,6 +5,7 @@ use egui::{Align2, Painter, Stroke};
 use crate::editor::{Generator, Part, Tab};
 use crate::generate::{Scope, Step};
 use crate::grid::Coord;
+use crate::id::Id;
 use crate::ui::canvas::Sight;
 use crate::ui::theme::ON_MAP;
 
@@ -23,9 +24,9 @@ fn outline(
     }
 }
 
-pub(super) fn locks(painter: &Painter, tab: &Tab, sight: &Sight) {
+pub(super) fn locks(painter: &Painter, tab: &Tab, sight: &Sight, layer: &Id) {
     let regions = tab.document.map().about().regions.iter().filter(|region| Scope::is_lock(region));
-    for region in regions.filter(|region| region.layer.is_none() || region.layer == *tab.listed_layer()) {
+    for region in regions.filter(|region| region.layer.is_none() || region.layer == *layer) {
         outline(
             painter,
             sight,
@@ -36,8 +37,7 @@ pub(super) fn locks(painter: &Painter, tab: &Tab, sight: &Sight) {
     }
 }
 
-pub(super) fn show(painter: &Painter, tab: &Tab, generator: &Generator, sight: &Sight) {
-    locks(painter, tab, sight);
+pub(super) fn show(painter: &Painter, generator: &Generator, sight: &Sight) {
     if let Some(within) = &generator.order.scope.within {
         outline(painter, sight, within.len(), within.iter(), Stroke::new(1.5, ON_MAP.held));
     }

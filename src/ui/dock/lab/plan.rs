@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use super::step_form;
 use crate::editor::{Command, Dialog, Editor};
 use crate::id::Id;
-use crate::siege::{Input, PlanFile, Rolls, Verb};
+use crate::siege::{Input, PlanFile, PlanPart, Rolls, Verb};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, command_icon, flat_icon, icon_button, offer, seed_field};
 
@@ -169,13 +169,15 @@ fn step_line(ui: &mut Ui, editor: &mut Editor, number: usize) {
     let (tab, colours) = (editor.tab_mut(), Colours::of(ui));
     let (timeline, text) = (tab.siege.timeline(), format!("{}. {step}", number + 1));
     let is_playing = timeline.present().first().is_some_and(|event| event.step == number);
-    let text = RichText::new(text).color(if timeline.refusal(number).is_some() {
-        colours.warning
-    } else {
-        colours.text
-    });
-    let hint =
-        timeline.refusal(number).map_or("Click to play from here".into(), |rule| format!("Refused: {rule}"));
+    let problem = tab.current_plan_problems().iter().find(|problem| problem.part == PlanPart::Step(number));
+    let (text, hint) = match (problem, timeline.refusal(number)) {
+        (Some(problem), _) => (
+            RichText::new(text).color(colours.danger).strikethrough(),
+            format!("This step does not fit the map: {}", problem.cause),
+        ),
+        (None, Some(rule)) => (RichText::new(text).color(colours.warning), format!("Refused: {rule}")),
+        (None, None) => (RichText::new(text).color(colours.text), "Click to play from here".into()),
+    };
     if super::line(ui, text, is_playing).on_hover_text(hint).clicked() {
         tab.siege.play_from(number);
     }
