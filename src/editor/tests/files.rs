@@ -168,11 +168,11 @@ fn a_file_that_vanishes_leaves_its_map_unsaved_and_our_own_saves_raise_no_alarm(
     assert!(editor.tab().document.is_modified());
 }
 
-fn at_home(home: &Path) -> Editor {
+pub(super) fn at_home(home: &Path) -> Editor {
     Editor::new(Rules::built_in(), Some(home.to_owned()), Arc::new(|| ()))
 }
 
-fn keep_safe(editor: &mut Editor) {
+pub(super) fn keep_safe(editor: &mut Editor) {
     editor.settle();
     while editor.is_keeping_work_safe() {
         editor.settle();

@@ -2,6 +2,8 @@
 
 mod caves;
 mod files;
+mod guards;
+mod keeping;
 mod painting;
 mod selecting;
 mod turning;
@@ -58,6 +60,7 @@ impl Editor {
 
     pub fn is_keeping_work_safe(&self) -> bool {
         self.recovery.as_ref().is_some_and(Recovery::is_writing)
+            || self.state_store.as_ref().is_some_and(|store| store.is_writing())
     }
 
     fn map(&self) -> &Map {
@@ -291,7 +294,7 @@ fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
 #[test]
 fn the_manual_lists_the_keys_of_the_table() {
     let mut page =
-        "# Keys\n\nCmd stands for Ctrl on macOS. Help → Keys and gestures shows this list in the editor, and changes it.\n"
+        "# Keys\n\nCmd stands for Ctrl on macOS, which keeps `Cmd+H` and `Cmd+Tab` for itself. Help → Keys and gestures shows this list in the editor, and changes it.\n"
             .to_owned();
     page += "\n## Gestures\n\n| to | do |\n| --- | --- |\n";
     page.extend(GESTURES.map(|(what, how)| format!("| {what} | {how} |\n")));

@@ -5,6 +5,7 @@ mod drawing;
 mod exchange;
 mod generator_notes;
 mod handling;
+mod input;
 mod lab;
 mod modding;
 mod monkey;

@@ -1,0 +1,183 @@
+//! What keeps an edit from doing more than the user meant: locks, radii, owners, and a stamp's second click.
+
+use super::*;
+use crate::generate::Scope;
+use crate::map::{Object, Paint};
+
+fn add(editor: &mut Editor, class: Class, kind: &str, layer: &str, at: (u32, u32)) -> Arc<Object> {
+    editor.edit("Add", |map| map.add_objects(vec![Object::new(class, kind.into(), layer.into(), at.into())]));
+    Arc::clone(editor.map().objects.at(at.into()).iter().find(|it| it.class == class).unwrap())
+}
+
+#[test]
+fn a_lock_holds_against_every_edit() {
+    let mut editor = on_l1(Grid::new(16, 12, Layout::OddR, Wrap::None).unwrap());
+    editor.add_players(&["a"]);
+    editor.edit("Dig", |map| {
+        map.paint(L1, [Coord::new(4, 4)], &Paint::put(Plane::State, "raw_cavern"));
+        map.paint(L1, [Coord::new(4, 4)], &Paint::put(Plane::Owner, "a"));
+    });
+    let shaft = add(&mut editor, Class::Connection, "mine_shaft", "surface", (4, 4));
+    let unit = add(&mut editor, Class::Unit, "warrior", "l1", (4, 4));
+    editor.tab_mut().document.edit_plan("Force the rolls", |plan| plan.rolls = Rolls::Always);
+    editor.perform(&[Command::LockLayer]);
+    let before = editor.bytes();
+    let edits: [&dyn Fn(&mut Editor); 9] = [
+        &|editor| editor.run(Command::RemoveLayer),
+        &|editor| {
+            editor.choose(Chosen::Object(Arc::clone(&shaft)));
+            editor.run(Command::Delete);
+        },
+        &|editor| editor.change_object(&unit, Object { hp: 5, ..Object::clone(&unit) }, "hp"),
+        &|editor| editor.change_object(&shaft, Object { name: "Up".into(), ..Object::clone(&shaft) }, "name"),
+        &|editor| editor.set_players(Vec::new()),
+        &|editor| editor.reshape(Reshape { margins: [-6, 0, 0, 0], ..Reshape::none(editor.map().grid()) }),
+        &|editor| _ = editor.edit("Mend a problem", |map| map.clear(L1, [Coord::new(4, 4)])),
+        &|editor| editor.perform(&[Command::Workspace(Workspace::Generate), Command::Apply]),
+        &|editor| {
+            editor.run(Command::Workspace(Workspace::Siege));
+            editor.click_preview(Coord::new(4, 4));
+            editor.settle();
+            editor.perform(&[Command::Apply]);
+        },
+    ];
+    for (number, edit) in edits.into_iter().enumerate() {
+        editor.notice = None;
+        edit(&mut editor);
+        assert!(editor.bytes() == before, "edit {number} passed the lock");
+        assert!(
+            editor.notice.as_ref().is_some_and(|it| it.is_warning && it.text.contains("locked")),
+            "edit {number}"
+        );
+    }
+    assert!(editor.edit("Paint above", |map| map.paint(
+        0,
+        [Coord::new(4, 4)],
+        &Paint::put(Plane::Terrain, "hills")
+    )));
+}
+
+#[test]
+fn the_generator_is_locked_out_of_one_layer_or_of_all() {
+    let mut editor = on_l1(Grid::default());
+    let locked = |editor: &Editor| {
+        ["surface", "l1", "l2", "l3"].map(|layer| Scope::default().locked(editor.map(), &layer.into()).len())
+    };
+    let select = |editor: &mut Editor, columns: u32| {
+        let hexes =
+            crate::grid::HexSet::of(editor.map().grid(), (0..columns).map(|column| Coord::new(column, 0)));
+        editor.tab_mut().document.select(hexes);
+    };
+    select(&mut editor, 2);
+    editor.perform(&[Command::Layer("l2"), Command::LockHexes]);
+    select(&mut editor, 3);
+    editor.perform(&[Command::Layer("l3"), Command::LockHexes]);
+    assert_eq!(locked(&editor), [0, 0, 2, 3]);
+    select(&mut editor, 1);
+    editor.perform(&[Command::ThroughAll, Command::LockHexes]);
+    assert_eq!(locked(&editor), [1, 1, 2, 3]);
+    editor.perform(&[Command::ThroughAll, Command::UnlockHexes]);
+    assert_eq!(locked(&editor), [1, 1, 2, 2]);
+    editor.perform(&[Command::SelectAll, Command::ThroughAll, Command::UnlockHexes]);
+    assert_eq!(editor.map().about().regions, []);
+}
+
+#[test]
+fn each_kind_of_ink_keeps_its_own_radius() {
+    let mut editor = editor();
+    editor.add_players(&["a"]);
+    let (territory, road) = (Ink::Value(Plane::Owner, "a".into()), Ink::Value(Plane::Extras, "road".into()));
+    editor.tools.settings.radius = 2;
+    editor.choose_ink(territory.clone());
+    editor.tools.settings.radius = 7;
+    editor.choose_ink(road.clone());
+    editor.drag(&[(10, 20), (19, 20)]);
+    assert_eq!(editor.hexes_with(&road).len(), 10);
+    editor.select_layer(L1);
+    assert_eq!(editor.tools.settings.radius, 2);
+    editor.choose_ink(territory);
+    assert_eq!(editor.tools.settings.radius, 7);
+}
+
+#[test]
+fn an_object_goes_to_the_owner_of_its_hex_before_the_nearest_start() {
+    let mut editor = editor();
+    editor.add_players(&["near", "landlord"]);
+    editor.edit("Set up", |map| {
+        map.objects.add(Object {
+            owner: "near".into(),
+            ..Object::new(Class::Start, Id::NONE, "surface".into(), (5, 5).into())
+        });
+        map.paint(0, [Coord::new(6, 5)], &Paint::put(Plane::Owner, "landlord"));
+    });
+    editor.choose_ink(Ink::Object(Class::Unit, "warrior".into()));
+    for (at, owner) in [((6, 5), "landlord"), ((7, 5), "near")] {
+        editor.dab(at);
+        assert_eq!(editor.map().objects.at(at.into())[0].owner, owner);
+    }
+}
+
+#[test]
+fn a_stamp_names_what_it_would_remove_on_any_layer_and_takes_a_second_click() {
+    let mut editor = editor();
+    add(&mut editor, Class::City, "none", "surface", (24, 20));
+    add(&mut editor, Class::Start, "none", "surface", (16, 20));
+    let undercity =
+        Arc::clone(&editor.library().stamps.iter().find(|it| it.stamp.name == "Undercity").unwrap().stamp);
+    editor.run(Command::Layer("l3"));
+    editor.take_up(undercity);
+    editor.point(Pointer::Hover(Some(editor.hex((20, 20)))));
+    editor.settle();
+    assert_eq!(
+        editor.tab().document.losses(),
+        ["Start at (16, 20) on Surface", "City at (24, 20) on Surface"]
+    );
+
+    let before = editor.bytes();
+    for at in [(20, 20), (21, 20), (20, 20)] {
+        editor.dab(at);
+        assert!(editor.bytes() == before && editor.notice.as_ref().unwrap().text.contains("Click again"));
+    }
+    editor.dab((20, 20));
+    assert_eq!(editor.map().objects.at((16, 20).into()), []);
+    let steps = editor.steps();
+    editor.dab((45, 35));
+    assert_eq!(editor.steps(), steps + 1, "a stamp that removes nothing takes one click");
+}
+
+#[test]
+fn a_chosen_object_is_copied_and_cut_without_its_ground() {
+    let mut editor = editor();
+    editor.edit("Paint", |map| map.paint(0, [Coord::new(3, 3)], &Paint::put(Plane::Terrain, "hills")));
+    add(&mut editor, Class::Unit, "warrior", "surface", (3, 3));
+    editor.run(Command::Tool(Tool::Objects));
+    editor.dab((3, 3));
+    editor.perform(&[Command::Copy]);
+    let text = editor.for_system_clipboard.take().unwrap();
+    editor.perform(&[Command::Cut, Command::Paste]);
+    editor.dab((8, 8));
+    let units =
+        |editor: &Editor| Vec::from_iter(editor.map().objects.iter().map(|it| (it.kind.to_string(), it.at)));
+    assert_eq!(units(&editor), [("warrior".into(), Coord::new(8, 8))]);
+    assert_eq!(editor.hexes_with(&terrain("hills")), [Coord::new(3, 3)].into());
+
+    let mut other = on_l1(Grid::default());
+    other.dab((5, 5));
+    other.paste_text(&text);
+    other.dab((5, 5));
+    assert_eq!((units(&other), other.hollows().len()), (vec![("warrior".into(), Coord::new(5, 5))], 1));
+    assert_eq!(other.map().objects.at((5, 5).into())[0].layer, "l1");
+}
+
+#[test]
+fn on_macos_no_command_needs_a_key_that_the_system_keeps() {
+    for listing in Command::listings() {
+        let keys = preferences::default_keys(listing.command, true);
+        assert_eq!(keys.is_empty(), listing.keys.is_empty(), "{}", listing.label);
+        assert!(
+            !["Ctrl+H", "Ctrl+Tab", "Ctrl+M"].iter().any(|kept| keys.contains(kept)),
+            "{}",
+            listing.label
+        );
+    }
+}
