@@ -155,8 +155,10 @@ pub(super) fn misplaced_fill(inspection: &mut Inspection<'_>) {
 pub(super) fn dry_irrigation(inspection: &mut Inspection<'_>) {
     let (map, rules, surface) = (inspection.map, inspection.map.rules(), inspection.map.surface());
     let thirsty = |hex| extras(hex, rules).find(|extra| extra.needs_water).map(|extra| &extra.id);
-    let is_wet =
-        |at| map.hex(surface, at).water || extras(map.hex(surface, at), rules).any(|extra| extra.gives_water);
+    // A river that lies in a breach does not count.
+    let has_river =
+        |at| extras(map.hex(surface, at), rules).any(|it| it.gives_water) && breach(map, at).is_none();
+    let is_wet = |at| map.hex(surface, at).water || has_river(at);
     for (id, hexes) in inspection.areas(surface, thirsty, |_, _| true) {
         if !hexes.iter().any(|at| map.grid().neighbours(*at).chain([*at]).any(is_wet)) {
             let problem =

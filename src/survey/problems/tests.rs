@@ -173,3 +173,16 @@ fn the_manual_lists_every_validator() {
     );
     crate::text::assert_generated("docs/problems.md", &page);
 }
+
+#[test]
+fn a_river_that_lies_in_a_breach_waters_nothing() {
+    let (mut map, river) = (hold(), Coord::new(4, 5));
+    let is_dry = |map: &Map| {
+        problems(map, &Default::default()).unwrap().iter().any(|it| it.rule.id == "dry_irrigation")
+    };
+    put(&mut map, 0, &[(Plane::Extras, "irrigation")]);
+    map.paint(0, [river], &Paint::put(Plane::Extras, "river"));
+    assert!(!is_dry(&map));
+    map.paint(1, [river], &Paint::put(Plane::State, "void"));
+    assert!(is_dry(&map));
+}
