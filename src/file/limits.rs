@@ -31,7 +31,7 @@ pub(super) const TECHS: Limit = each(&["techs"], 10_000, ["a player", "techs"]);
 pub(super) const MODS: Limit = each(&["mods"], 1000, ["a map", "mods"]);
 pub(super) const LEGEND: Limit = each(&["legend"], 1 << 16, ["a legend", "entries"]);
 /// Each has its own entry in the map's table.
-pub(super) const KINDS: Limit = each(&[], 1_000_000, ["a map", "different hexes"]);
+pub(crate) const KINDS: Limit = each(&[], 1_000_000, ["a map", "different hexes"]);
 
 pub(super) const ALL: &[Limit] = &[
     LAYERS,

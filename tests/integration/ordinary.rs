@@ -175,7 +175,7 @@ fn a_key_that_is_given_twice_is_refused_with_its_line() {
 }
 
 #[test]
-fn comments_of_a_map_and_a_recipe_are_kept_and_their_loss_is_announced() {
+fn comments_of_a_map_a_mapping_and_a_recipe_are_kept_and_their_loss_is_announced() {
     let folder = prepare();
     let commented = |name: &str, item: &str| {
         let text = folder.text(name);
@@ -193,6 +193,13 @@ fn comments_of_a_map_and_a_recipe_are_kept_and_their_loss_is_announced() {
     let (_, notes) = folder.outcome("convert a.map.ron a.json", 0);
     assert!(notes.contains("3 comments were left out, because JSON has no comments"), "{notes}");
     assert!(!folder.text("a.json").contains("Head"));
+
+    let save_mapping = "convert format-1.tmj c.map.ron --save-mapping a.mapping.ron";
+    folder.run(save_mapping);
+    commented("a.mapping.ron", "\"mine/1\"");
+    let expected = folder.text("a.mapping.ron");
+    folder.run(save_mapping);
+    assert_eq!(folder.text("a.mapping.ron"), expected);
 
     folder.run("generate --save-recipe a.recipe.ron");
     commented("a.recipe.ron", "Caverns(");

@@ -299,7 +299,7 @@ fn a_reload_reads_tiles_by_the_mapping_that_was_given() {
     editor.reload(editor.tab().id, true);
     editor.settle();
     let (stranger, mapping) = editor.tab().exchanges.stranger.clone().unwrap();
-    for map in [editor.tab().document.map(), &stranger.map(&mapping)] {
+    for map in [editor.tab().document.map(), &stranger.build_map(&mapping).unwrap()] {
         let terrain =
             |column| map.hex(map.surface(), Coord::new(column, 0)).content[Plane::Terrain].to_string();
         assert_eq!([0, 1].map(terrain), ["desert", "plains"]);

@@ -5,24 +5,22 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::exchange::{Meaning, Notes, has_ending};
-use crate::file::{FileKind, Outputs};
+use crate::file::{FileKind, Outputs, limits};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
 use crate::rules::{Rules, SURFACE};
 use crate::text::Key::Field;
-use crate::text::{self, Source, Syntax, counted, ron_line, thousands};
+use crate::text::{self, Comments, Source, Syntax, counted, ron_line, thousands};
 
 /// The key of a hex that has no tile.
 const EMPTY: &str = "empty";
 const FORMAT: u32 = 1;
-/// This is the limit of our own files too.
-const MAX_DIFFERENT_HEXES: usize = 1_000_000;
 
 /// Layers of a few tiles each can combine into more different hexes than memory holds.
 pub(super) fn check_different_hexes(map: &Map) -> Result<()> {
-    if map.kinds().len() > MAX_DIFFERENT_HEXES {
-        let limit = thousands(MAX_DIFFERENT_HEXES);
+    if map.kinds().len() > limits::KINDS.most {
+        let limit = thousands(limits::KINDS.most);
         return Err(Error::new(format!("its layers combine into more than {limit} different hexes")));
     }
     Ok(())
@@ -168,11 +166,6 @@ impl Stranger {
         self.base.rules()
     }
 
-    #[cfg(test)]
-    pub fn map(&self, mapping: &Mapping) -> Map {
-        self.build_map(mapping).unwrap()
-    }
-
     pub fn build_map(&self, mapping: &Mapping) -> Result<Map> {
         let mut meanings = Vec::new();
         let mut places = BTreeMap::new();
@@ -200,7 +193,7 @@ impl Stranger {
         Ok(map)
     }
 
-    /// With a comment on each line that says what was guessed.
+    /// With a comment on each line that says what was guessed. The user's own comments in the file that it replaces stay.
     pub fn save(&self, mapping: &Mapping, path: &Path, outputs: &mut Outputs) -> Result<()> {
         if !has_ending(path, ".ron") || has_ending(path, ".map.ron") {
             return Err(
@@ -220,8 +213,23 @@ impl Stranger {
             ))
         };
         let lines = mapping.tiles.iter().map(line).collect::<Result<String>>()?;
-        outputs.add(path, FileKind::Mapping, |out| {
-            write!(out, "(\n    format: {FORMAT},\n    tiles: {{\n{lines}    }},\n)\n")
-        })
+        let text = own_comments(path)
+            .restore(format!("(\n    format: {FORMAT},\n    tiles: {{\n{lines}    }},\n)\n"))
+            .text;
+        outputs.add(path, FileKind::Mapping, |out| out.write_all(text.as_bytes()))
     }
+}
+
+/// The comments of a mapping's file, without those that Doline wrote about its guesses.
+fn own_comments(path: &Path) -> Comments {
+    let mut text = String::new();
+    for line in text::read_short(path).unwrap_or_default().lines() {
+        let mut pieces = line.split(" //");
+        text.extend(pieces.next());
+        text.extend(
+            pieces.filter(|comment| !comment.contains("; guessed ")).flat_map(|comment| [" //", comment]),
+        );
+        text.push('\n');
+    }
+    Comments::of(&text)
 }
