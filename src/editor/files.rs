@@ -268,8 +268,14 @@ impl Editor {
     fn welcome(&mut self, notes: Notes, stranger: Option<Arc<Stranger>>) {
         self.bring_back_state();
         let tab = &mut self.tabs[self.current];
-        tab.exchanges.last_export =
-            tab.document.path.as_ref().and_then(|path| self.preferences.exports.get(path)).cloned();
+        if let Some(map) = &tab.document.path {
+            tab.exchanges.last_export = self.preferences.exports.get(map).cloned();
+            for (path, state) in self.preferences.known_files.get(map).into_iter().flatten() {
+                if tab.document.known_files.get(path).is_none() {
+                    tab.document.known_files.set(path, Some(*state));
+                }
+            }
+        }
         tab.exchanges.report =
             (!notes.is_empty()).then(|| (format!("Opened {}", tab.document.name()), notes));
         tab.exchanges.stranger = stranger.clone().map(|it| (Arc::clone(&it), it.mapping.clone()));

@@ -9,7 +9,7 @@ use super::exchanging::Export;
 use super::{Command, DockTab, Scrolling};
 use crate::error::{Error, Result};
 use crate::exchange::ExportOptions;
-use crate::file::{FileKind, Outputs};
+use crate::file::{FileKind, Fingerprint, KnownFiles, Outputs};
 use crate::text;
 
 const MOST_RECENT: usize = 10;
@@ -58,6 +58,9 @@ pub(crate) struct Preferences {
     pub sizes: Sizes,
     /// The last of each recent map.
     pub exports: BTreeMap<PathBuf, Export>,
+    /// The files of each recent map as they were last read or written, so that the next export knows whether something
+    /// else has changed them.
+    pub(super) known_files: BTreeMap<PathBuf, BTreeMap<PathBuf, Fingerprint>>,
     pub export_options: ExportOptions,
     /// The commands whose keys the user has changed, by [`Command::id`].
     keys: BTreeMap<String, Vec<String>>,
@@ -80,6 +83,7 @@ impl Default for Preferences {
             sizes,
             keys,
             exports,
+            known_files: BTreeMap::new(),
             export_options: ExportOptions::default(),
         }
     }
@@ -115,9 +119,15 @@ impl Preferences {
         }
     }
 
-    pub(super) fn remember_export(&mut self, map: PathBuf, export: Export) {
+    pub(super) fn remember_export(&mut self, map: PathBuf, export: Export, known_files: &KnownFiles) {
         self.exports.retain(|map, _| self.recent.contains(map));
-        self.exports.extend(map.to_str().and(export.path.to_str()).is_some().then_some((map, export)));
+        self.known_files.retain(|map, _| self.recent.contains(map));
+        if map.to_str().is_some() && export.path.to_str().is_some() {
+            let mut files = known_files.all();
+            files.retain(|path, _| path.to_str().is_some());
+            self.known_files.insert(map.clone(), files);
+            self.exports.insert(map, export);
+        }
     }
 
     pub fn keys(&self, command: Command) -> Vec<&str> {

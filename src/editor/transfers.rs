@@ -77,7 +77,8 @@ impl Editor {
         if let Some((path, export)) =
             self.tabs[index].document.path.clone().zip(self.tabs[index].exchanges.last_export.clone())
         {
-            self.change_preferences(|preferences| preferences.remember_export(path, export));
+            let known_files = self.tabs[index].document.known_files.clone();
+            self.change_preferences(|preferences| preferences.remember_export(path, export, &known_files));
         }
     }
 

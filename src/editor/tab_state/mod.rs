@@ -12,7 +12,7 @@ mod store;
 use std::path::PathBuf;
 
 pub(super) use record::TabState;
-use record::{FORMAT, PlanState, RecipeState, Setup, Viewpoint, is_unicode};
+use record::{FORMAT, PlanState, RecipeState, Setup, Viewpoint};
 pub(super) use store::StateStore;
 
 use super::plan_file::SavedPlan;
@@ -44,11 +44,9 @@ impl TabState {
 
     /// Updates the parts that change without a step of the history. Says whether any had changed.
     fn update_view(&mut self, tab: &Tab) -> bool {
-        let mut written = tab.document.known_files.all();
-        written.retain(|path, _| is_unicode(path));
         let (setup, viewpoint) = (Setup::of(tab), Viewpoint::of(tab));
-        let has_changed = (&setup, &viewpoint, &written) != (&self.setup, &self.viewpoint, &self.written);
-        (self.setup, self.viewpoint, self.written) = (setup, viewpoint, written);
+        let has_changed = setup != self.setup || viewpoint != self.viewpoint;
+        (self.setup, self.viewpoint) = (setup, viewpoint);
         has_changed
     }
 
@@ -83,11 +81,6 @@ impl TabState {
 
     /// Restores the recipe, the locks and the symmetry. Gives the picture to trace, which has yet to be read.
     pub fn restore_setup(&self, tab: &mut Tab) -> Option<TracingPlace> {
-        for (path, state) in &self.written {
-            if tab.document.known_files.get(path).is_none() {
-                tab.document.known_files.set(path, Some(*state));
-            }
-        }
         if let Some(recipe) = &self.recipe {
             recipe.restore(tab);
         }

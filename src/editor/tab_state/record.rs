@@ -1,6 +1,6 @@
 //! A tab's state as it is stored: all that belongs to a map and is not in the map's file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -29,8 +29,6 @@ pub(in crate::editor) struct TabState {
     pub recipe: Option<RecipeState>,
     pub setup: Setup,
     pub viewpoint: Viewpoint,
-    /// The files that were written for the map, so that a later export knows whether something else has changed them.
-    pub written: BTreeMap<PathBuf, Fingerprint>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,7 +49,7 @@ impl PlanState {
 }
 
 /// JSON cannot hold any other path.
-pub(super) fn is_unicode(path: &impl AsRef<std::path::Path>) -> bool {
+fn is_unicode(path: &impl AsRef<std::path::Path>) -> bool {
     path.as_ref().to_str().is_some()
 }
 

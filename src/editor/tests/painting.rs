@@ -172,7 +172,7 @@ fn each_copy_goes_to_the_next_player() {
     let mut editor = on_l1(Grid::new(21, 21, Layout::OddQ, Wrap::None).unwrap());
     editor.add_players(&["a", "b", "c"]);
     editor.run(Command::Symmetry(Symmetry::ThreeWay));
-    for ink in [Ink::Value(Plane::Owner, "b".into()), Ink::Object(Class::Unit, "scout".into())] {
+    for ink in [Ink::Object(Class::Unit, "scout".into()), Ink::Value(Plane::Owner, "b".into())] {
         editor.choose_ink(ink);
         editor.dab((10, 5));
         editor.dab((10, 10));

@@ -199,7 +199,10 @@ fn the_clipboards_text_carries_a_piece_to_another_window_with_its_objects() {
         let mut other = on_l1(Grid::new(60, 40, layout, Wrap::None).unwrap());
         other.add_players(&["elves"]);
         other.paste_text(&source.for_system_clipboard.take().unwrap().replace('\n', "\r\n"));
-        [(15, 15), (45, 20)].into_iter().for_each(|at| other.dab(at));
+        // The second copy takes the start away from the first, and so needs a second click.
+        for at in [(15, 15), (45, 20), (45, 20)] {
+            other.dab(at);
+        }
         let (map, selected) = (source.map(), source.selected());
         for floor in map.floors() {
             let hollow = selected.iter().filter(|at| map.hex(floor, **at).hollow).count();
