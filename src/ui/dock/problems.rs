@@ -147,6 +147,8 @@ fn plan_row(row: &mut TableRow<'_, '_>, plan: &Plan, problem: &PlanProblem) -> b
     row.col(|ui| {
         is_clicked = offer(ui, Button::new(fix).small(), [fix, "Mend it, in one undo step"], None).clicked();
     });
+    // A problem of the plan cannot be marked as intended.
+    row.col(|_| {});
     is_clicked
 }
 

@@ -39,7 +39,7 @@ pub(super) fn show(ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight,
     sight.outline(&painter, hexes, Stroke::new(1.5, ON_MAP.cursor));
     if !tab.document.losses().is_empty() {
         let text = format!("Two clicks stamp here, and remove:\n{}", tab.document.losses().join("\n"));
-        sight.plate(&painter, sight.rect.center_top(), Align2::CENTER_TOP, text, ON_MAP.partial);
+        sight.plate(&painter, sight.rect.left_top(), Align2::LEFT_TOP, text, ON_MAP.partial);
     }
     let ends = match ink {
         _ if tool == Tool::Shaft => Some(tools.settings.shaft_layers(map, layer)),

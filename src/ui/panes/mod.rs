@@ -92,13 +92,13 @@ fn preview_panes(tab: &Tab, map: &Map, area: Rect) -> Vec<(Id, Rect)> {
         .collect()
 }
 
-/// Frames one of several panes, and names its layer.
+/// Frames one of several panes, and names its layer at the right, where no other caption goes.
 fn caption(ui: &Ui, sight: &Sight, name: String, is_current: bool) {
     let (painter, colours) = (ui.painter_at(sight.rect), Colours::of(ui));
     let frame = if is_current { colours.accent } else { colours.line };
     painter.rect_stroke(sight.rect, 0, (1.0, frame), egui::StrokeKind::Inside);
     let ink = if is_current { ON_MAP.focus } else { ON_MAP.text };
-    sight.plate(&painter, sight.rect.left_top(), Align2::LEFT_TOP, name, ink);
+    sight.plate(&painter, sight.rect.right_top(), Align2::RIGHT_TOP, name, ink);
 }
 
 fn tour_marks(painter: &egui::Painter, editor: &Editor, sight: &Sight, in_preview: bool) {

@@ -89,12 +89,15 @@ pub(super) fn show(painter: &Painter, editor: &Editor, sight: &Sight, layer: usi
     }
 
     let foot = sight.rect.center_bottom() - vec2(0.0, 10.0);
-    if tab.document.plan().steps.is_empty() {
+    // Side by side, only the previewed layer's pane has the caption.
+    let previewed = timeline.map().layer_index(tab.previewed_layer());
+    let has_caption = previewed.is_none_or(|previewed| previewed == layer);
+    if has_caption && tab.document.plan().steps.is_empty() {
         next.into_iter().for_each(|next| {
             sight.plate(painter, foot, Align2::CENTER_BOTTOM, next.verb.help().into(), ON_MAP.text)
         });
     } else if let Some((text, colour)) =
-        caption(tab, layer).filter(|_| matches!(editor.page(), None | Some(Page::Plan)))
+        caption(tab, layer).filter(|_| has_caption && matches!(editor.page(), None | Some(Page::Plan)))
     {
         sight.plate(painter, foot, Align2::CENTER_BOTTOM, text, colour);
     }
