@@ -1,0 +1,115 @@
+//! Three-way merging, by hex, plane and object. Where both sides changed one thing, ours stays and a mark says so.
+
+mod layers;
+mod missing_mods;
+mod objects;
+mod values;
+
+use layers::{merge_layer, merge_stack, with_layers_restored};
+use missing_mods::hex_that_needs_mods;
+use objects::merge_objects;
+use values::{Clashes, Three, mark};
+
+use super::{Difference, Map, Object, Plane, Region, Reshape};
+use crate::error::{Error, Result};
+use crate::grid::{Coord, Wrap};
+use crate::id::Id;
+use crate::rules::SURFACE;
+use crate::text::Comments;
+
+fn owns_anything(map: &Map, player: &Id) -> bool {
+    let mut kinds = (0..map.layers().len()).flat_map(|layer| map.kinds_on(layer));
+    map.objects.iter().any(|it| it.owner == *player)
+        || kinds.any(|(kind, _)| kind.content[Plane::Owner] == *player)
+}
+
+fn merge_alike(sides: Three<'_, Map>, clashes: &mut Clashes, marks: &mut Vec<Object>) -> Map {
+    let [base, ours, theirs] = sides;
+    // A default that one side could only guess at must stay a guess.
+    let mut merged = if theirs.rules().lacks_mods && !ours.rules().lacks_mods {
+        ours.with_rules(theirs.rules())
+    } else {
+        ours.clone()
+    };
+    let kept = merge_stack(&mut merged, sides, clashes);
+    for layer in 0..merged.layers().len() {
+        let id = merged.layers()[layer].id();
+        if base.layer_index(id).is_none() || theirs.layer_index(id).is_some() {
+            merge_layer(&mut merged, layer, sides, clashes, marks);
+        }
+    }
+    let theirs = &with_layers_restored(base, theirs, &kept);
+    let mut about = clashes.about([base, ours, theirs].map(Map::about));
+    // The conflict over a layer that ours removed holds the regions that theirs has on it.
+    let has_layer = |region: &Region| region.layer.is_none() || merged.layer_index(&region.layer).is_some();
+    about.regions.retain_mut(|region| {
+        if !has_layer(region)
+            && let Ok(own) = ours.region(&region.id)
+        {
+            region.clone_from(own);
+        }
+        has_layer(region)
+    });
+    *merged.about_mut() = about;
+    merge_objects(&mut merged, [base, ours, theirs], marks);
+    for gone in base.about().players.iter().map(|it| &it.id).filter(|id| merged.player(id).is_none()) {
+        let is_stray = |side: &Map| side.player(gone).is_none() && owns_anything(side, gone);
+        let is_news = owns_anything(&merged, gone) && !is_stray(ours) && !is_stray(theirs);
+        let what = if theirs.player(gone).is_some() { "things of the removed player" } else { "no player" };
+        clashes.0.extend(is_news.then(|| format!("{what} {gone}")));
+    }
+    let wrap = Wrap::new(
+        clashes.field("", sides.map(|it| it.grid().wrap().x()).each_ref()),
+        clashes.field("", sides.map(|it| it.grid().wrap().y()).each_ref()),
+    );
+    let rewrapped = (wrap != ours.grid().wrap())
+        .then(|| merged.reshaped(Reshape { wrap, ..Reshape::none(ours.grid()) }).ok());
+    rewrapped.flatten().unwrap_or(merged)
+}
+
+fn are_lined_up(sides: Three<'_, Map>) -> bool {
+    let frames = sides.map(|map| (map.grid().width(), map.grid().height(), map.grid().layout()));
+    frames == [frames[0]; 3]
+}
+
+/// The merged map, and the marks that it was given for its conflicts.
+pub(crate) fn merge(sides @ [base, ours, theirs]: Three<'_, Map>) -> (Map, Vec<Object>) {
+    let (mut clashes, mut marks) = (Clashes::default(), Vec::new());
+    let is_same = |one: &Map, other: &Map| {
+        let difference = Difference::new(one, other);
+        difference.others().is_empty() && difference.planes().next().is_none()
+    };
+    let mut merged = match are_lined_up(sides) {
+        true => merge_alike(sides, &mut clashes, &mut marks),
+        // A file does not say at which side it grew, so hexes cannot be lined up.
+        false if is_same(base, ours) => theirs.clone(),
+        false => {
+            let is_lost = !is_same(base, theirs) && !is_same(ours, theirs);
+            clashes.0.extend(is_lost.then(|| {
+                "changes that cannot be lined up with ours, because the size or the layout changed".into()
+            }));
+            ours.clone()
+        }
+    };
+    marks.extend(clashes.0.iter().map(|theirs| mark((SURFACE.into(), Coord::default()), "map", theirs)));
+    for mark in &mut marks {
+        if merged.layer_index(&mark.layer).is_none() {
+            mark.layer = SURFACE.into();
+        }
+        merged.objects.add(mark.clone());
+    }
+    merged.comments = Comments::merge(sides.map(|map| &map.comments));
+    (merged, marks)
+}
+
+/// As [`merge`], but it refuses where a missing mod would make the result a guess.
+pub(crate) fn checked_merge(sides: Three<'_, Map>) -> Result<(Map, Vec<Object>)> {
+    let undecided = if are_lined_up(sides) { hex_that_needs_mods(sides) } else { None };
+    match undecided {
+        None => Ok(merge(sides)),
+        Some((layer, at)) => Err(Error::new(format!(
+            "nothing was merged: a mod that the map names is missing or at fault, and the merge of {layer} {at} \
+             depends on the defaults that it may set"
+        ))),
+    }
+}
