@@ -121,9 +121,6 @@ fn open_whole(path: &Path, opener: &Opener) -> Result<Opened> {
     for warning in opened.map.rules().warnings().iter().filter(|warning| !printed.contains(warning)) {
         report("warning", warning);
     }
-    for picture in &opened.map.rules().pictures {
-        crate::text::note_file_read(Path::new(&picture.name));
-    }
     Ok(opened)
 }
 

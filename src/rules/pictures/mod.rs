@@ -66,7 +66,7 @@ pub(super) fn read(path: &Path) -> Result<ModPicture, String> {
             Err("the SVG renderer failed on it; look for a shape of enormous size".into())
         })
     } else {
-        let bitmap = Bitmap::decode(&std::fs::read(path).map_err(|error| error.to_string())?)?;
+        let bitmap = Bitmap::decode(&crate::text::read_bytes(path).map_err(|error| error.cause)?)?;
         draw_variants(name, bitmap.variants(), |variant| bitmap.draw(variant))
     }
 }
