@@ -265,3 +265,24 @@ fn maps_differ_in_their_mods_unless_one_is_a_copy_of_the_other() {
     );
     folder.outcome("diff A/m.map.ron B/m.map.ron", 1);
 }
+
+#[test]
+fn a_merge_that_drops_a_missing_mod_stops_where_the_other_side_relied_on_its_default() {
+    let folder = Folder::new();
+    let map = |mods: &str, row: &str| {
+        format!(
+            r##"(format: 2, mods: [{mods}], width: 2, height: 1, layers: [(id: "surface"), (id: "l1",
+            state: (legend: {{".": "raw_cavern", "#": "solid_rock"}}, rows: ["{row}"]))])"##
+        )
+    };
+    folder.write("base.map.ron", map(r#""a.mod.ron""#, ".#"));
+    folder.write("ours.map.ron", map("", ".#"));
+    folder.write("theirs.map.ron", map(r#""a.mod.ron""#, ".."));
+    let command = "merge base.map.ron ours.map.ron theirs.map.ron -o out.map.ron";
+    assert!(folder.refusal(command).contains("l1 (1, 0)"));
+
+    folder.write("a.mod.ron", r#"(format: 2, layers: [(id: "l1", terrain: "mushroom_forest")])"#);
+    folder.run(command);
+    let counts = &folder.json("info out.map.ron")["layers"][1]["counts"]["terrain"];
+    assert_eq!([&counts["cavern"], &counts["mushroom_forest"]], [1, 1], "{counts}");
+}

@@ -224,7 +224,20 @@ fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
             |map| map.objects.add(Object { layer: "l2".into(), ..label("Deep") }),
         ],
     );
-    let clashes: [(Edit, Edit, &[&str]); 7] = [
+    let clashes: [(Edit, Edit, &[&str]); 9] = [
+        (
+            |map| change_unit(map, |it| it.owner = "a".into()),
+            |map| map.about_mut().players.clear(),
+            &["no player a"],
+        ),
+        (
+            |map| *map = Map::new(Grid::new(9, 9, Layout::OddR, Wrap::None).unwrap(), map.rules()),
+            |map| {
+                map.about_mut().name = "Vale".into();
+                paint(map, 0, Plane::Terrain, "hills");
+            },
+            &["\"Vale\"", "surface (4, 4) terrain: plains -> hills"],
+        ),
         (
             |map| map.remove_layer(1),
             |map| {
@@ -264,5 +277,32 @@ fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
             merged.objects.remove(conflict);
         }
         assert_eq!(lines(&ours, &merged), [""; 0], "{record}");
+    }
+}
+
+/// Writes a mod, and gives `map` as it is once it names that mod.
+fn with_mod(map: &Map, path: std::path::PathBuf, text: &str) -> Map {
+    std::fs::write(&path, text).unwrap();
+    let named = vec![path.canonicalize().unwrap()];
+    let mut map = map.with_rules(&Rules::load(&named).unwrap());
+    map.about_mut().mods = named;
+    map
+}
+
+#[test]
+fn a_layer_that_comes_with_a_mod_of_either_side_keeps_its_place_and_its_hexes() {
+    let (folder, base) = (tempfile::tempdir().unwrap(), base());
+    let sky =
+        r#"(format: 1, layers: [(id: "sky", name: "Sky", realm: Ether, depth: -500, terrain: "plains")])"#;
+    let mut with_sky = with_mod(&base, folder.path().join("sky.mod.ron"), sky);
+    with_sky.add_layer(&"sky".into());
+    let with_other_mod = with_mod(&base, folder.path().join("other.mod.ron"), "(format: 1)");
+    for other in [&base, &with_other_mod] {
+        for sides in [[&base, other, &with_sky], [&base, &with_sky, other]] {
+            let (mut merged, conflicts) = merge(sides);
+            assert_eq!((merged.layer_index(&"sky".into()), conflicts), (Some(0), vec![]));
+            merged.about_mut().mods.clone_from(&with_sky.about().mods);
+            assert_eq!(lines(&with_sky, &merged), [""; 0]);
+        }
     }
 }

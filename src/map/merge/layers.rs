@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::values::{Clashes, Three, mark, members, pick};
+use super::values::{Clashes, MAX_LISTED, Three, mark, members, pick};
 use crate::id::Id;
 use crate::map::difference::{Particulars, objects_by_identity};
 use crate::map::{Content, Difference, Map, Object, Plane, Properties};
@@ -69,8 +69,6 @@ pub(super) fn merge_layer(
 
 /// What `side` has changed on one layer: its properties, its regions, its objects and its hexes.
 fn changes_on_layer(base: &Map, side: &Map, id: &Id) -> Vec<String> {
-    /// The rest is still in the other side's file.
-    const MAX_LISTED: usize = 10_000;
     let mut changes = Vec::new();
     let properties = |map: &Map| map.layer_index(id).map(|layer| map.layers()[layer].properties.clone());
     if let Some(changed) = properties(side).filter(|changed| Some(changed) != properties(base).as_ref()) {

@@ -1,14 +1,16 @@
 //! Three-way merging, by hex, plane and object. Where both sides changed one thing, ours stays and a mark says so.
 
 mod layers;
-mod missing_mods;
+mod mods;
 mod objects;
 mod values;
 
+use std::sync::Arc;
+
 use layers::{merge_layer, merge_stack, with_layers_restored};
-use missing_mods::hex_that_needs_mods;
+use mods::{hex_that_needs_mods, merged_rules};
 use objects::merge_objects;
-use values::{Clashes, Three, mark};
+use values::{Clashes, MAX_LISTED, Three, mark};
 
 use super::{Difference, Map, Object, Plane, Region, Reshape};
 use crate::error::{Error, Result};
@@ -23,14 +25,45 @@ fn owns_anything(map: &Map, player: &Id) -> bool {
         || kinds.any(|(kind, _)| kind.content[Plane::Owner] == *player)
 }
 
+/// It is a conflict if one side removed a player to whom the other gave something. A player that ours has stays.
+fn check_removed_players(merged: &mut Map, [base, ours, theirs]: Three<'_, Map>, clashes: &mut Clashes) {
+    for id in base.about().players.iter().map(|player| &player.id) {
+        let is_stray = |side: &Map| side.player(id).is_none() && owns_anything(side, id);
+        if merged.player(id).is_some() || !owns_anything(merged, id) || is_stray(ours) || is_stray(theirs) {
+            continue;
+        }
+        let own_players = &ours.about().players;
+        if let Some(index) = own_players.iter().position(|player| player.id == *id) {
+            let players = &mut merged.about_mut().players;
+            players.insert(index.min(players.len()), own_players[index].clone());
+            clashes.0.push(format!("no player {id}"));
+        } else {
+            clashes.0.push(format!("things of the removed player {id}"));
+        }
+    }
+}
+
+/// All that `side` has changed, in words.
+fn list_changes(base: &Map, side: &Map) -> String {
+    let difference = Difference::new(base, side);
+    let mut lines = Vec::new();
+    for change in difference.others().iter().cloned().chain(difference.planes()) {
+        if lines.len() == MAX_LISTED {
+            lines.push("and more".into());
+            break;
+        }
+        lines.push(match &change.place {
+            Some((layer, at)) => format!("{layer} {at} {change}"),
+            None => change.to_string(),
+        });
+    }
+    lines.join("; ")
+}
+
 fn merge_alike(sides: Three<'_, Map>, clashes: &mut Clashes, marks: &mut Vec<Object>) -> Map {
     let [base, ours, theirs] = sides;
-    // A default that one side could only guess at must stay a guess.
-    let mut merged = if theirs.rules().lacks_mods && !ours.rules().lacks_mods {
-        ours.with_rules(theirs.rules())
-    } else {
-        ours.clone()
-    };
+    let rules = merged_rules(sides);
+    let mut merged = if Arc::ptr_eq(&rules, ours.rules()) { ours.clone() } else { ours.with_rules(&rules) };
     let kept = merge_stack(&mut merged, sides, clashes);
     for layer in 0..merged.layers().len() {
         let id = merged.layers()[layer].id();
@@ -52,12 +85,7 @@ fn merge_alike(sides: Three<'_, Map>, clashes: &mut Clashes, marks: &mut Vec<Obj
     });
     *merged.about_mut() = about;
     merge_objects(&mut merged, [base, ours, theirs], marks);
-    for gone in base.about().players.iter().map(|it| &it.id).filter(|id| merged.player(id).is_none()) {
-        let is_stray = |side: &Map| side.player(gone).is_none() && owns_anything(side, gone);
-        let is_news = owns_anything(&merged, gone) && !is_stray(ours) && !is_stray(theirs);
-        let what = if theirs.player(gone).is_some() { "things of the removed player" } else { "no player" };
-        clashes.0.extend(is_news.then(|| format!("{what} {gone}")));
-    }
+    check_removed_players(&mut merged, [base, ours, theirs], clashes);
     let wrap = Wrap::new(
         clashes.field("", sides.map(|it| it.grid().wrap().x()).each_ref()),
         clashes.field("", sides.map(|it| it.grid().wrap().y()).each_ref()),
@@ -84,10 +112,12 @@ pub(crate) fn merge(sides @ [base, ours, theirs]: Three<'_, Map>) -> (Map, Vec<O
         // A file does not say at which side it grew, so hexes cannot be lined up.
         false if is_same(base, ours) => theirs.clone(),
         false => {
-            let is_lost = !is_same(base, theirs) && !is_same(ours, theirs);
-            clashes.0.extend(is_lost.then(|| {
-                "changes that cannot be lined up with ours, because the size or the layout changed".into()
-            }));
+            if !is_same(base, theirs) && !is_same(ours, theirs) {
+                clashes.0.push(format!(
+                    "changes that cannot be lined up with ours, because the size or the layout changed: {}",
+                    list_changes(base, theirs)
+                ));
+            }
             ours.clone()
         }
     };

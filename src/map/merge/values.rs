@@ -6,6 +6,9 @@ use crate::id::Id;
 use crate::map::difference::Particulars;
 use crate::map::{About, Class, Object, Place, Player, Properties, Region};
 
+/// The most changes that one conflict lists. The rest are still in the other side's file.
+pub(super) const MAX_LISTED: usize = 10_000;
+
 /// The base, ours and theirs.
 pub(super) type Three<'a, T> = [&'a T; 3];
 
