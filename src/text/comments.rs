@@ -4,12 +4,12 @@
 //! comments: [`Comments::restore`] finds each field and item of the old text again in the new text, and puts its
 //! comments back. A comment whose field or item has gone is reported as lost.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::outline::{Part, comments_in, first_and_last_token, match_parts, parts_of};
-use super::scan::without_option_wrappers;
+use super::scan::{block_comment_length, without_option_wrappers};
 use super::words::counted;
 
 /// The comments of a RON or JSON file. They are no part of what the file means, so any two compare as equal.
@@ -122,6 +122,15 @@ fn describe_loss(lost: &[&str], reason: &str) -> Option<String> {
     (!lost.is_empty()).then(|| format!("{comments} left out, because {reason}: {quoted}{more}"))
 }
 
+/// A comment that is safe to write. A block comment that a broken file never closed becomes line comments.
+fn closed(comment: &str) -> String {
+    let comment = comment.trim_end();
+    if comment.starts_with("/*") && block_comment_length(format!("{comment}\n").as_bytes()) > comment.len() {
+        return Vec::from_iter(comment.lines().map(|line| format!("// {line}"))).join("\n");
+    }
+    comment.to_owned()
+}
+
 impl Comments {
     pub fn of(text: &str) -> Self {
         let has_marks =
@@ -133,9 +142,9 @@ impl Comments {
         let (document, mut stored) = (first_and_last_token(text), Stored::default());
         for comment in comments {
             if comment.start < document.start {
-                stored.head.push(text[comment].trim_end().to_owned());
+                stored.head.push(closed(&text[comment]));
             } else if comment.start >= document.end {
-                stored.foot.push(text[comment].trim_end().to_owned());
+                stored.foot.push(closed(&text[comment]));
             } else if stored.bodies.is_empty() {
                 stored.bodies.push(without_option_wrappers(&text[document.clone()]).trim().into());
             }
@@ -169,7 +178,12 @@ impl Comments {
         if ours.is_empty() && theirs.is_empty() {
             return Self::default();
         }
-        let [in_base, in_ours, in_theirs] = sides.map(|side| BTreeSet::from_iter(side.all()));
+        let mut counts = BTreeMap::<&str, [usize; 3]>::new();
+        for (side, comments) in sides.into_iter().enumerate() {
+            for comment in comments.all() {
+                counts.entry(comment).or_default()[side] += 1;
+            }
+        }
         let mut stored = ours.0.as_deref().cloned().unwrap_or_default();
         let added = theirs.0.as_deref().cloned().unwrap_or_default();
         for (own, other) in [(&mut stored.head, added.head), (&mut stored.foot, added.foot)] {
@@ -177,8 +191,12 @@ impl Comments {
             own.extend(other.into_iter().filter(|comment| !known.contains(comment)));
         }
         stored.bodies.extend(added.bodies);
-        let deleted = in_base.into_iter().filter(|it| !in_ours.contains(it) || !in_theirs.contains(it));
-        stored.deleted.extend(deleted.map(String::from));
+        for (comment, [in_base, in_ours, in_theirs]) in counts {
+            // A side that has more of one text than the base has written it anew somewhere.
+            if in_ours.min(in_theirs) == 0 && in_ours.max(in_theirs) <= in_base {
+                stored.deleted.insert(comment.to_owned());
+            }
+        }
         Self(Some(Arc::new(stored)))
     }
 
@@ -297,6 +315,21 @@ mod tests {
         assert!(!restored.text.contains("second"), "{}", restored.text);
         let loss = "1 comment was left out, because what it stood by is gone: “// The second shot.”";
         assert_eq!(restored.loss.as_deref(), Some(loss));
+    }
+
+    #[test]
+    fn a_comment_that_one_side_added_outlives_the_deletion_of_another_with_its_text() {
+        let sides = [["// TODO\nA", "B"], ["A", "B"], ["// TODO\nA", "// TODO\nB"]];
+        let sides = sides.map(|steps| Comments::of(&plan(&steps)));
+        let text = Comments::merge(sides.each_ref()).restore(plan(&["A", "B"])).text;
+        assert!(text.contains("// TODO\n        B,"), "{text}");
+    }
+
+    #[test]
+    fn a_block_comment_that_was_never_closed_is_written_as_line_comments() {
+        let text =
+            Comments::of("(format: 2)\n/* One /* two */\nthree\n").restore("(format: 2)\n".into()).text;
+        assert_eq!(text, "(format: 2)\n// /* One /* two */\n// three\n");
     }
 
     #[test]
