@@ -187,6 +187,7 @@ impl Document {
 
     pub(super) fn mark_plan_saved(&mut self, mut saved: SavedPlan) {
         saved.on_disk = self.known_files.get(&saved.path);
+        self.history.update_plan_file(&saved);
         if self.plan_file.replace(saved).is_none() {
             self.set_aside_plan = None;
         }
@@ -260,6 +261,9 @@ impl Document {
                 other_plan_file,
                 other_recipe: None,
             });
+        }
+        if let Some(saved) = &self.plan_file {
+            self.history.update_plan_file(saved);
         }
     }
 

@@ -10,7 +10,7 @@ use super::plan_file::SavedPlan;
 use super::purpose::file_name;
 use super::recovery::Orphan;
 use super::view::Tracing;
-use super::{Dialog, Document, Editor, Purpose, TabId, WriteRequest, library};
+use super::{Dialog, Document, Editor, Purpose, Tab, TabId, WriteRequest, library};
 use crate::error::{Error, Result};
 use crate::exchange::{Notes, Opener, Stranger, has_ending};
 use crate::file::{Fingerprint, Replacement};
@@ -185,7 +185,10 @@ impl Editor {
         if !tab.conflicts {
             // So that meanings are next changed on the tiles as they now lie.
             tab.exchanges.stranger = stranger.map(|it| (Arc::clone(&it), it.mapping.clone()));
-            let map = read.map().with_rules(tab.document.map().rules());
+            let (mut map, old) = (read.map().clone(), tab.document.map());
+            if map.about().mods == old.about().mods {
+                map = map.with_rules(old.rules());
+            }
             tab.document.apply("Reload from the disk", map, tab.document.plan().clone());
             tab.document.set_comments(read.map().comments.clone());
             tab.document.mark_saved(tab.document.revision());
@@ -212,8 +215,12 @@ impl Editor {
     fn take_restored(&mut self, mut document: Document, orphan: &Orphan) {
         self.end_gesture();
         self.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
+        let has_own_changes = |tab: &Tab| {
+            tab.document.is_modified()
+                || tab.document.history().next_undo().is_some() && tab.has_work_in_no_file()
+        };
         match self.tabs.iter().position(|tab| document.path.is_some() && tab.document.path == document.path) {
-            Some(twin) if !self.tabs[twin].document.is_modified() => self.replace_tab(twin, document),
+            Some(twin) if !has_own_changes(&self.tabs[twin]) => self.replace_tab(twin, document),
             twin => {
                 if twin.is_some() {
                     (document.path, document.plan_file) = (None, None);

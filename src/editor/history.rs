@@ -56,6 +56,17 @@ impl Default for History {
 }
 
 impl History {
+    /// Tells each step that would bring back a plan's file what that file now holds.
+    pub(super) fn update_plan_file(&mut self, saved: &SavedPlan) {
+        for (step, _) in self.done.iter_mut().chain(&mut self.undone) {
+            if let Some(Some(other)) = &mut step.other_plan_file
+                && other.path == saved.path
+            {
+                other.clone_from(saved);
+            }
+        }
+    }
+
     /// The newest step is kept however large it is.
     pub(super) fn push(&mut self, step: Step) {
         self.bytes -= self.undone.drain(..).map(|(_, bytes)| bytes).sum::<usize>();

@@ -18,7 +18,7 @@ use super::plan_file::SavedPlan;
 use super::tab_state::TabState;
 use super::{Document, Tab, TabId};
 use crate::error::{Error, Result};
-use crate::exchange::{Opener, has_ending};
+use crate::exchange::{Opener, has_ending, mods};
 use crate::file::{FileKind, Fingerprint, Outputs, write_map};
 use crate::rules::Rules;
 use crate::siege::Plan;
@@ -236,12 +236,15 @@ impl Recovery {
         let note = Note::of(tab)?;
         self.seen
             .insert(tab.id, Seen { change_count: tab.document.change_count(), copied: note.state.clone() });
-        let (file, map, start) = (self.file(tab.id)?, tab.document.map().clone(), self.rested);
+        let (file, mut map, start) = (self.file(tab.id)?, tab.document.map().clone(), self.rested);
         self.writing = Some(Job::start(wake, move |progress| {
             while Instant::now() < start {
                 progress.reach(0, 1)?;
                 std::thread::sleep(Duration::from_millis(20));
             }
+            // The editor that restores it may be started with other mods.
+            let named = map.about().mods.clone();
+            mods::spell_out_for(&mut map, &named);
             Outputs::write_own(|outputs| {
                 outputs.add(&file, FileKind::Map, |out| {
                     writeln!(out, "// {}", serde_json::to_string(&note)?)?;

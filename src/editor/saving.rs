@@ -87,6 +87,20 @@ impl Saved {
     }
 }
 
+impl Tab {
+    fn has_scratch_plan(&self) -> bool {
+        let plan = self.document.plan();
+        self.document.plan_file.is_none() && !(plan.steps.is_empty() && plan.expect.is_empty())
+    }
+
+    /// Whether any of its map, plan and recipe is in no file of the user's.
+    pub(super) fn has_work_in_no_file(&self) -> bool {
+        self.document.is_modified()
+            || self.has_scratch_plan()
+            || self.generator.as_ref().is_some_and(|generator| generator.is_unsaved(self.document.map()))
+    }
+}
+
 impl Editor {
     /// Asks for a name if the map has none that we can write to.
     pub fn save(&mut self, tab: TabId, then_close: bool) {
@@ -105,8 +119,9 @@ impl Editor {
     /// Saves the map, and with it the plan and the recipe, where they have files and changes.
     pub(super) fn save_map(&mut self, index: usize, path: PathBuf, then_close: bool) {
         let (tab, full) = (&self.tabs[index], full_path(&path));
-        if self.other_tab_on(&full, tab.id).is_some_and(|other| other.document.is_modified()) {
-            let cause = "another tab has this file open, with changes that are not saved; save or close that tab first";
+        if self.other_tab_on(&full, tab.id).is_some_and(Tab::has_work_in_no_file) {
+            let cause = "another tab has this file open, with a map, a plan or a recipe that is not saved; save or \
+                         close that tab first";
             return self.fail("The map was not saved", Error::new(cause).in_file(&path));
         }
         let document = &tab.document;
@@ -193,6 +208,10 @@ impl Editor {
         // Each later save would give the same notes again.
         if !notes.is_empty() && notes != self.tabs[index].exchanges.notes_of_last_save {
             self.tabs[index].exchanges.notes_of_last_save.clone_from(&notes);
+            if then_close {
+                // The tab's own report would close with it, unread.
+                self.fail("Not everything was saved", Error::new(notes.join("\n")));
+            }
             self.tabs[index].exchanges.report = Some((message.clone(), notes));
         }
         if !failures.is_empty() {
@@ -211,8 +230,7 @@ impl Editor {
 
     /// The sentence that follows "Saved" where the tab has a plan or a recipe that is in no file of the user's.
     fn whereabouts_of_the_rest(&self, tab: &Tab) -> String {
-        let (document, plan) = (&tab.document, tab.document.plan());
-        let has_plan = document.plan_file.is_none() && !(plan.steps.is_empty() && plan.expect.is_empty());
+        let (document, has_plan) = (&tab.document, tab.has_scratch_plan());
         let has_recipe =
             tab.generator.as_ref().is_some_and(|it| it.file().is_none() && it.is_unsaved(document.map()));
         let subject = match (has_plan, has_recipe) {
@@ -230,10 +248,10 @@ impl Editor {
     /// Closes a tab whose file has been replaced. If it has gained changes meanwhile, it stays, without a file.
     fn give_up_file(&mut self, tab: TabId) {
         let Some(index) = self.index_of(tab) else { return };
+        let stays = self.tabs[index].has_work_in_no_file();
         let document = &mut self.tabs[index].document;
-        let is_modified = document.is_modified();
         (document.path, document.plan_file) = (None, None);
-        if !is_modified {
+        if !stays {
             self.discard(tab);
         }
     }

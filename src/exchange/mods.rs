@@ -90,6 +90,13 @@ fn ids_in_use(map: &Map) -> BTreeSet<&str> {
         .collect()
 }
 
+/// Prepares a map for a reader that has only the mods `named`, which may give the layers other defaults.
+pub(crate) fn spell_out_for(map: &mut Map, named: &[PathBuf]) {
+    if named != map.rules().mod_paths() && !map.rules().lacks_mods {
+        map.make_planes_explicit_for(Rules::load(named).ok().as_deref());
+    }
+}
+
 /// The map as `file` must hold it. It also names each mod of its ruleset that brought something that it uses.
 pub(super) fn named_from(file: &Path, map: &Map) -> Map {
     let mut named = map.about().mods.clone();
@@ -108,10 +115,7 @@ pub(super) fn named_from(file: &Path, map: &Map) -> Map {
         named.extend(needed.map(|applied| applied.path.clone()));
     }
     let (mut map, folder) = (map.clone(), folder_of(file));
-    // A reader has only the mods that the file names, which may give the layers other defaults.
-    if named != map.rules().mod_paths() && !map.rules().lacks_mods {
-        map.make_planes_explicit_for(Rules::load(&named).ok().as_deref());
-    }
+    spell_out_for(&mut map, &named);
     if !named.is_empty() {
         let relative = |path: PathBuf| pathdiff::diff_paths(&path, &folder).unwrap_or(path);
         map.about_mut().mods = named.into_iter().map(relative).collect();

@@ -78,9 +78,16 @@ impl Mod {
     pub const ENDING: &str = ".mod.ron";
 }
 
-/// One spelling for one file.
+/// One spelling for one file, which is the same before and after the file is made.
 pub(crate) fn full_path(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+    if let Ok(full) = path.canonicalize() {
+        return full;
+    }
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    match (absolute.parent().and_then(|folder| folder.canonicalize().ok()), absolute.file_name()) {
+        (Some(folder), Some(name)) => folder.join(name),
+        _ => absolute,
+    }
 }
 
 impl Rules {

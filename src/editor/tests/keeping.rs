@@ -406,6 +406,12 @@ fn save_as_onto_the_file_of_another_tab_leaves_one_tab_and_loses_no_changes() {
     save_as(&mut editor);
     assert!(editor.failure().contains("another tab has this file open"));
 
+    editor.perform(&[Command::NextTab, Command::Undo]);
+    editor.fire_at((3, 3));
+    editor.run(Command::NextTab);
+    save_as(&mut editor);
+    assert!(editor.failure().contains("another tab has this file open"), "its plan is in no file");
+
     editor.perform(&[Command::NextTab, Command::Undo, Command::NextTab]);
     save_as(&mut editor);
     assert_eq!((editor.tabs().len(), editor.tab().document.name().as_str()), (1, "first-cave"));
@@ -433,4 +439,86 @@ fn clearing_or_applying_a_plan_takes_its_description_too() {
         editor.perform(&[command]);
         assert_eq!((editor.plan().description.as_str(), editor.plan().seed), ("", 148));
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn save_as_through_a_linked_folder_keeps_the_plan_in_its_file() {
+    let project = Project::new();
+    std::os::unix::fs::symlink(project.path(""), project.path("link")).unwrap();
+    let mut editor = project.open("first-cave.siege.ron");
+    editor.run(Command::SaveAs);
+    editor.answer(&project.path("link/copy.map.ron"));
+    editor.tab_mut().document.edit_plan("Seed", |plan| plan.seed = 808);
+    editor.perform(&[Command::Save]);
+    assert!(project.text("copy.siege.ron").contains("seed: 808"));
+}
+
+#[test]
+fn undoing_to_a_plan_that_its_file_no_longer_holds_leaves_it_unsaved() {
+    let project = Project::new();
+    let mut editor = project.open("first-cave.siege.ron");
+    editor.tab_mut().document.edit_plan("Seed", |plan| plan.seed = 707);
+    editor.tab_mut().document.edit_plan("Seed", |plan| plan.seed = 808);
+    let first = Plan::parse(&project.text("first-cave.siege.ron")).unwrap();
+    let file = editor.tab().document.plan_file.clone();
+    editor.tab_mut().document.open_plan(first.clone(), file);
+    editor.tab_mut().document.edit_plan("Seed", |plan| plan.seed = 909);
+    editor.perform(&[Command::Save]);
+    editor.perform(&[Command::Undo; 4]);
+    assert_eq!(editor.plan().seed, first.seed);
+    assert!(editor.tab().document.is_modified());
+}
+
+#[test]
+fn a_comment_that_is_lost_by_saving_on_closing_is_announced() {
+    let project = Project::new();
+    project.rewrite("first-cave.siege.ron", "steps: [", "steps: [\n// Aim well.");
+    let mut editor = project.open("first-cave.siege.ron");
+    editor.tab_mut().document.edit_plan("Delete", |plan| plan.steps.clear());
+    editor.save(editor.tab().id, true);
+    editor.settle();
+    let announces =
+        |dialog: &Dialog| matches!(dialog, Dialog::Failure { error, .. } if error.cause.contains("Aim well"));
+    assert!(editor.dialogs.iter().any(announces), "{:?}", editor.dialogs);
+}
+
+const MUSHROOM_MOD: &str = r#"(format: 1, layers: [(id: "l1", terrain: "mushroom_forest")])"#;
+const ONE_CAVERN: &str = r#"(format: 2, width: 2, height: 2, layers: [(id: "surface"), (id: "l1", state: (legend: {".": "raw_cavern"}, rows: ["..", ".."]))])"#;
+
+fn terrain_of_l1(editor: &Editor) -> String {
+    editor.tab().document.map().hex(L1, (0, 0).into()).content[Plane::Terrain].to_string()
+}
+
+#[test]
+fn a_map_that_gains_a_missing_mod_on_the_disk_still_leaves_its_defaults_to_that_mod() {
+    let project = Project::new();
+    std::fs::write(project.path("a.map.ron"), ONE_CAVERN).unwrap();
+    let mut editor = project.open("a.map.ron");
+    project.rewrite("a.map.ron", "width", r#"mods: ["m.mod.ron"], width"#);
+    editor.reload(editor.tab().id, true);
+    editor.settle();
+    editor.edit("Rename", |map| map.about_mut().name = "Vale".into());
+    editor.perform(&[Command::Save]);
+    std::fs::write(project.path("m.mod.ron"), MUSHROOM_MOD).unwrap();
+    assert_eq!(terrain_of_l1(&project.open("a.map.ron")), "mushroom_forest");
+}
+
+#[test]
+fn restored_work_means_the_same_without_the_mods_of_the_command_line() {
+    let project = Project::new();
+    std::fs::write(project.path("a.map.ron"), ONE_CAVERN).unwrap();
+    std::fs::write(project.path("m.mod.ron"), MUSHROOM_MOD).unwrap();
+    let rules = Rules::load(&[project.path("m.mod.ron")]).unwrap();
+    let mut killed = Editor::new(rules, Some(project.path("home")), std::sync::Arc::new(|| ()));
+    killed.open(&project.path("a.map.ron"));
+    killed.settle();
+    killed.edit("Rename", |map| map.about_mut().name = "Vale".into());
+    keep_safe(&mut killed);
+    drop(killed);
+
+    let mut editor = project.editor();
+    editor.restore_orphans();
+    editor.settle();
+    assert_eq!(terrain_of_l1(&editor), "mushroom_forest");
 }
