@@ -90,7 +90,11 @@ impl Options {
             let stranger = opened.stranger.ok_or_else(|| {
                 Error::new("it has no tiles whose meaning must be guessed").in_file(&self.input)
             })?;
-            stranger.save(&stranger.mapping, path, &mut outputs)?;
+            if opener.mapping.is_some() {
+                stranger.save(&stranger.mapping, path, &mut outputs)?;
+            } else {
+                super::report_notes(path, &Vec::from_iter(stranger.add_to_mapping(path, &mut outputs)?));
+            }
         }
         super::commit_with_map(outputs, &opened.map, &self.output, options)
     }

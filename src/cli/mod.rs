@@ -155,9 +155,10 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     }
 }
 
+/// The JSON is printed as one formatted line, so that [`EscapedLines`] escapes the controls that JSON allows raw.
 fn print_json(value: &impl serde::Serialize) -> Result<()> {
     print(|out| {
-        serde_json::to_writer(&mut *out, value)?;
-        writeln!(out)
+        let json = serde_json::to_string(value)?;
+        writeln!(out, "{json}")
     })
 }

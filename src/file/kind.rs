@@ -6,7 +6,7 @@ use crate::text::{self, Source, Syntax};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
-    /// A map or a stamp, in any format that Doline both reads and writes.
+    /// A map or a stamp, in any format that Doline reads, other than a picture.
     Map,
     Plan,
     Recipe,
@@ -17,7 +17,7 @@ pub(crate) enum FileKind {
 }
 
 /// The endings that settle a file's kind. A plain `.ron` or `.json` does not.
-const ENDINGS: [(&str, FileKind); 12] = [
+const ENDINGS: [(&str, FileKind); 16] = [
     (".siege.ron", FileKind::Plan),
     (".recipe.ron", FileKind::Recipe),
     (".mod.ron", FileKind::Mod),
@@ -29,7 +29,11 @@ const ENDINGS: [(&str, FileKind); 12] = [
     (".tmj", FileKind::Map),
     (".sav", FileKind::Map),
     (".sav.gz", FileKind::Map),
+    (".sav.xz", FileKind::Map),
+    (".sav.bz2", FileKind::Map),
+    (".sav.zst", FileKind::Map),
     (".map", FileKind::Map),
+    (".cfg", FileKind::Map),
 ];
 
 /// For each of Doline's own documents, the fields at its top that no other kind has.

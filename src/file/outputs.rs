@@ -68,6 +68,8 @@ pub(crate) struct Outputs {
     drafts: Vec<Draft>,
     /// Whether an output may be the new version of an input, as in `doline convert a.map.ron a.map.ron`.
     may_update_inputs: bool,
+    /// The full paths of the companions that count as new versions of the files that they replace.
+    updated_companions: BTreeSet<PathBuf>,
 }
 
 fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
@@ -76,7 +78,13 @@ fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
 
 impl Outputs {
     fn new(caller: Caller) -> Self {
-        Self { caller, claims: BTreeMap::new(), drafts: Vec::new(), may_update_inputs: true }
+        Self {
+            caller,
+            claims: BTreeMap::new(),
+            drafts: Vec::new(),
+            may_update_inputs: true,
+            updated_companions: BTreeSet::new(),
+        }
     }
 
     pub fn for_command() -> Self {
@@ -103,7 +111,7 @@ impl Outputs {
         for claim in claims.values_mut() {
             claim.is_reserved = false;
         }
-        Self { caller: self.caller.clone(), claims, drafts: Vec::new(), may_update_inputs: false }
+        Self { claims, may_update_inputs: false, ..Self::new(self.caller.clone()) }
     }
 
     /// Announces an output, so that it is refused before long work is spent on it, and not after.
@@ -140,6 +148,15 @@ impl Outputs {
             Claim { path: path.to_owned(), kind: FileKind::Other, naming, is_reserved: false },
             write,
         )
+    }
+
+    /// Lets the companion at `path` be replaced although it is an input, because no map that was read loses by that.
+    pub fn allow_companion_update(&mut self, path: &Path) {
+        self.updated_companions.insert(full_path(path));
+    }
+
+    pub fn has_input(&self, path: &Path) -> bool {
+        self.is_input(&full_path(path))
     }
 
     fn add_claim(
@@ -194,7 +211,8 @@ impl Outputs {
                 existing_kind.noun()
             ));
         }
-        let is_update = self.may_update_inputs && existing_kind != FileKind::Other;
+        let is_update = self.may_update_inputs
+            && (existing_kind != FileKind::Other || self.updated_companions.contains(target));
         if !is_update && self.is_input(target) {
             return refuse("the file is one of the inputs, which would be lost; choose another name");
         }

@@ -63,7 +63,7 @@ struct Merge<'a> {
     given: Vec<(&'static str, usize, Id)>,
     removed: Vec<(&'static str, usize, Id)>,
     added: Vec<Id>,
-    /// What is allowed but has no effect, each with the way to its place in the file.
+    /// What is allowed but is likely a mistake, each with the way to its place in the file.
     warnings: Vec<(Vec<Key<'static>>, String)>,
 }
 
@@ -81,8 +81,16 @@ impl Merge<'_> {
             .map_err(|(item, cause)| error_at(item, "id", cause))?;
         // A mod may name an entry many times, but the entry is looked at only once.
         let mut seen = FxHashSet::default();
+        let mut named = FxHashSet::default();
         for (item, (id, change)) in changes.into_iter().enumerate() {
+            if !named.insert(id.clone()) {
+                let text =
+                    format!("{id:?} is already in `{list}`; where the two entries differ, this one wins");
+                self.warnings.push((vec![Field(list), Item(item), Field("id")], text));
+            }
             if change == Change::Removed {
+                // Removing an entry and then adding it is how a mod starts that entry afresh.
+                named.remove(&id);
                 self.removed.push((list, item, id));
                 continue;
             }

@@ -162,6 +162,26 @@ fn the_frozen_mod_of_format_3_opens_whole() {
 }
 
 #[test]
+fn an_id_twice_in_one_list_gets_a_warning_at_its_line() {
+    let apply = |body: &str| {
+        let mut rules = Rules::clone(&Rules::built_in());
+        let text = format!("(format: 2,\n{body})");
+        let warnings = rules.apply_mod(&text, Path::new("a.mod.ron"), &mut |_| {}).unwrap().warnings;
+        (rules, warnings)
+    };
+    let (rules, warnings) =
+        apply("terrains: [(id: \"plains\", hit_chance: 0.9),\n(id: \"plains\", hit_chance: 0.5)]");
+    assert_eq!(rules.terrains.find("plains").unwrap().hit_chance, 0.5);
+    assert_eq!(warnings.len(), 1);
+    assert!(warnings[0].starts_with("a.mod.ron") && warnings[0].contains("line 3,"), "{warnings:?}");
+    assert!(warnings[0].contains("\"plains\" is already in `terrains`"), "{warnings:?}");
+
+    let (_, warnings) =
+        apply(r#"techs: [(id: "a")], units: [(id: "a"), (id: "warrior", remove: true), (id: "warrior")]"#);
+    assert!(warnings.is_empty(), "{warnings:?}");
+}
+
+#[test]
 fn a_bad_mod_is_refused_at_its_line() {
     for (body, cause) in [
         ("weapons: [(id: \"cannon\", critical: 2)]", "from 0 to 1"),

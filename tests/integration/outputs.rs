@@ -105,6 +105,65 @@ fn a_refused_export_writes_nothing() {
 }
 
 #[test]
+fn the_tiles_of_an_export_are_an_input_of_a_command_that_reads_it() {
+    let folder = lessons();
+    folder.run("convert trap.map.ron k.tmx");
+    let before = contents(&folder);
+    assert!(folder.refusal("render k.tmx --width 64 -o k.tiles.png").contains("one of the inputs"));
+    assert!(contents(&folder) == before);
+}
+
+#[test]
+fn an_export_does_not_change_the_tiles_of_another_map() {
+    let folder = lessons();
+    folder.write("other.map.ron", r#"(format: 1, width: 3, height: 3, layers: [(id: "surface")])"#);
+    for (first, second) in [("a.tmx", "a.tmj"), ("b.tmj", "b.tmx")] {
+        folder.run(&format!("convert trap.map.ron {first} --engine-names"));
+        let before = contents(&folder);
+        let said = folder.refusal(&format!("convert other.map.ron {second}"));
+        assert!(said.contains(&format!("tiles.png: cannot save: {first} uses this picture")), "{said}");
+        assert!(contents(&folder) == before);
+
+        folder.run(&format!("convert trap.map.ron {second}"));
+        let (_, notes) = folder.outcome(&format!("convert other.map.ron {first}"), 0);
+        assert!(notes.contains(&format!("export {second} again")), "{notes}");
+        let (_, notes) = folder.outcome(&format!("convert other.map.ron {second}"), 0);
+        assert!(!notes.contains("again"), "{notes}");
+    }
+}
+
+#[test]
+fn saving_a_mapping_keeps_its_corrections() {
+    let folder = Folder::new().with("tests/cases/faults/import");
+    let line = "convert wang.tmx o.map.ron --save-mapping my.mapping.ron";
+    folder.write("my.mapping.ron", r#"(format: 1, tiles: {"w/0": "swamp", "other/7": "moon_dust"})"#);
+    let (_, notes) = folder.outcome(line, 0);
+    assert!(notes.contains("--mapping my.mapping.ron applies them"), "{notes}");
+    let saved = folder.text("my.mapping.ron");
+    for entry in [r#""w/0": "swamp""#, r#""other/7": "moon_dust""#, r#""w/1": "#] {
+        assert!(saved.contains(entry), "{saved}");
+    }
+    folder.run(line);
+    assert_eq!(folder.text("my.mapping.ron"), saved);
+
+    let broken = r#"(format: 1, tiles: {"w/0" "swamp"})"#;
+    folder.write("my.mapping.ron", broken);
+    let said = folder.refusal(line);
+    assert!(said.contains("my.mapping.ron") && said.contains("line 1,"), "{said}");
+    assert_eq!(folder.text("my.mapping.ron"), broken);
+}
+
+#[test]
+fn a_report_does_not_replace_a_map_that_doline_only_reads() {
+    let folder = Folder::new().with("maps/lessons");
+    for name in ["s.cfg", "s.map", "s.sav.xz", "s.sav.bz2", "s.sav.zst"] {
+        folder.write(name, "a map");
+        assert!(folder.refusal(&format!("test trap.siege.ron --junit {name}")).contains("is for a map"));
+        assert_eq!(folder.text(name), "a map");
+    }
+}
+
+#[test]
 fn a_junit_class_has_dots_only_between_folders() {
     let folder = Folder::new().with("maps");
     folder.write("lessons/v1.2.siege.ron", folder.read("lessons/trap.siege.ron"));
@@ -144,6 +203,7 @@ fn control_characters_in_names_reach_the_terminal_escaped() {
         );
     }
     let (json, _) = folder.outcome("diff a.map.ron b.map.ron --json", 1);
+    assert!(json.contains(r"forged\u009b\u202e") && !json.contains(['\u{9b}', '\u{202e}']), "{json}");
     let changes: serde_json::Value = serde_json::from_str(&json).unwrap();
     assert_eq!(changes["objects"][2]["object"], "unit a\u{1b}[2j\nok    forged\u{9b}\u{202e}");
 }

@@ -159,7 +159,7 @@ fn every_strangers_map_has_its_cells_where_tileds_census_has_them() {
             folder.shell("$DOLINE info \"$(cat path)\"");
             continue;
         }
-        folder.shell("$DOLINE convert \"$(cat path)\" a.json --save-mapping guesses.ron");
+        folder.shell("rm -f guesses.ron; $DOLINE convert \"$(cat path)\" a.json --save-mapping guesses.ron");
         let (map, hexes) = tiles_by_hex(&folder);
         let ends = |end: usize| layers.iter().map(move |layer| layer["bounds"][end].as_i64().unwrap());
         let bounds = [ends(0).min(), ends(1).min(), ends(2).max(), ends(3).max()].map(Option::unwrap);

@@ -32,6 +32,10 @@ impl Loaded {
         if set.properties.marks_engine_names() {
             set.change_properties(Properties::decode_engine_names);
         }
+        // The picture is an input even where the import has no need to look at it.
+        if !set.image.is_empty() {
+            text::note_file_read(&file.with_file_name(set.image.replace('\\', "/")));
+        }
         set.tiles.sort_by_key(|tile| tile.id);
         let mut terrains = TerrainNames::default();
         for wang_set in &set.wangsets {

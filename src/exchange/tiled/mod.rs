@@ -20,10 +20,11 @@ mod xml_out;
 use std::path::Path;
 
 use properties::Properties;
+use resvg::tiny_skia::Pixmap;
 pub(crate) use stranger::{Mapping, Stranger};
 
 use super::{ExportOptions, Notes, Opened, Opener, has_ending};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs, limits};
 use crate::map::Map;
 use crate::text::{self, Limit, Source, Syntax};
@@ -73,6 +74,48 @@ fn is_exported_sheet(path: &Path, sheet_name: &str) -> bool {
         && (text::read_beginning(&sheet).contains(SHEET_TITLE) || uses_sheet(".tmx") || uses_sheet(".tmj"))
 }
 
+/// The name of the map in Tiled's other format beside `path`, if that map uses the picture `sheet_name` too.
+fn other_user_of_sheet(path: &Path, sheet_name: &str) -> Option<String> {
+    let (ending, quoted_name) = if has_ending(path, ".tmj") {
+        (".tmx", format!("\"{}\"", text::markup(sheet_name)))
+    } else {
+        (".tmj", serde_json::Value::from(sheet_name).to_string())
+    };
+    let name = super::stem(path) + ending;
+    let other = path.with_file_name(&name);
+    (other.is_file() && text::read(&other).is_ok_and(|text| text.contains(&quoted_name))).then_some(name)
+}
+
+/// Adds the picture of the tiles of the map at `path`. Returns a note if another map must be exported again.
+fn add_sheet(sheet: &Pixmap, path: &Path, sheet_name: &str, outputs: &mut Outputs) -> Result<Option<String>> {
+    let sheet_path = path.with_file_name(sheet_name);
+    let mut png = Vec::new();
+    super::picture::encode_png(sheet, Some(SHEET_TITLE), &mut png)
+        .map_err(|error| Error::io(&sheet_path, "save", &error))?;
+    let is_map_updated = outputs.has_input(path);
+    let is_earlier_output = is_exported_sheet(path, sheet_name);
+    let mut note = None;
+    if is_earlier_output {
+        let is_unchanged = std::fs::metadata(&sheet_path).is_ok_and(|old| old.len() == png.len() as u64)
+            && std::fs::read(&sheet_path).is_ok_and(|old| old == png);
+        if is_unchanged || is_map_updated {
+            outputs.allow_companion_update(&sheet_path);
+        }
+        if !is_unchanged && let Some(other) = other_user_of_sheet(path, sheet_name) {
+            // Two exports that share the picture already can only be renewed one after the other.
+            if !path.is_file() {
+                let cause = format!(
+                    "cannot save: {other} uses this picture, and needs other tiles in it; export under another name"
+                );
+                return Err(Error::new(cause).in_file(&sheet_path));
+            }
+            note = Some(format!("{sheet_name} has changed, so export {other} again, which uses it too"));
+        }
+    }
+    outputs.add_companion(&sheet_path, is_earlier_output, |out| out.write_all(&png))?;
+    Ok(note)
+}
+
 pub(super) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mut Outputs) -> Result<Notes> {
     let sheet_name = format!("{}.tiles.png", super::stem(path));
     let (mut document, sheet) = export::export(&super::mods::named_from(path, map), &sheet_name)?;
@@ -82,12 +125,8 @@ pub(super) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mu
             tileset.change_properties(Properties::encode_engine_names);
         }
     }
-    outputs.add_companion(
-        &path.with_file_name(&sheet_name),
-        is_exported_sheet(path, &sheet_name),
-        |out| super::picture::encode_png(&sheet, Some(SHEET_TITLE), out),
-    )?;
     let mut notes = vec![format!("its tiles are in {sheet_name}, which must stay beside it")];
+    notes.extend(add_sheet(&sheet, path, &sheet_name, outputs)?);
     if has_ending(path, ".tmj") {
         outputs.add(path, FileKind::Map, |out| Ok(serde_json::to_writer(out, &document)?))?;
     } else {

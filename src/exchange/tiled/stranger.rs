@@ -53,6 +53,15 @@ impl Mapping {
         }
         Ok(mapping)
     }
+
+    /// Gives each tile that lacks an entry of its own the meaning of its shared key.
+    fn fill_from_shared_keys(&mut self, tiles: &[StrangeTile]) {
+        for tile in tiles {
+            if let Some(meaning) = tile.shared_key.as_ref().and_then(|key| self.tiles.get(key)).cloned() {
+                self.tiles.entry(tile.key.clone()).or_insert(meaning);
+            }
+        }
+    }
 }
 
 pub(crate) struct StrangeTile {
@@ -140,11 +149,7 @@ impl Stranger {
             .then(|| Mapping::read(&self.file, self.base.rules()))
             .transpose()?;
         if let Some(kept) = &mut kept {
-            for tile in &self.tiles {
-                if let Some(meaning) = tile.shared_key.as_ref().and_then(|key| kept.tiles.get(key)).cloned() {
-                    kept.tiles.entry(tile.key.clone()).or_insert(meaning);
-                }
-            }
+            kept.fill_from_shared_keys(&self.tiles);
         }
         let is_guessed =
             |tile: &&StrangeTile| kept.as_ref().is_none_or(|kept| !kept.tiles.contains_key(&tile.key));
@@ -191,6 +196,27 @@ impl Stranger {
             }
         }
         Ok(map)
+    }
+
+    /// Adds the tiles that the mapping at `path` lacks, and keeps the entries that it has. Returns a note if any of
+    /// those differs from the meaning that this map was given.
+    pub fn add_to_mapping(&self, path: &Path, outputs: &mut Outputs) -> Result<Option<String>> {
+        let text = if path.is_file() { text::read_short(path)? } else { String::new() };
+        let mut kept = Mapping::default();
+        if !text.trim().is_empty() {
+            // The meanings are not checked, since they may be from a mod that this command was not given.
+            kept = Source::new(&text, Syntax::Ron)
+                .parse("mapping", FORMAT)
+                .map_err(|error| error.in_file(path))?;
+        }
+        kept.fill_from_shared_keys(&self.tiles);
+        let mut mapping = self.mapping.clone();
+        mapping.tiles.extend(kept.tiles);
+        self.save(&mapping, path, outputs)?;
+        let differs = |tile: &StrangeTile| mapping.tiles.get(&tile.key) != self.mapping.tiles.get(&tile.key);
+        let note =
+            || format!("its entries were kept, but not used; --mapping {} applies them", path.display());
+        Ok(self.tiles.iter().any(differs).then(note))
     }
 
     /// With a comment on each line that says what was guessed. The user's own comments in the file that it replaces stay.
