@@ -18,7 +18,7 @@ use crate::text::Syntax;
 const MAP: &str = include_str!("../../maps/lessons/works.map.ron");
 const PLAN: &str = include_str!("../../maps/lessons/works.siege.ron");
 /// Damage can make a map huge, and that is no fault.
-const MOST_HEXES: usize = 3000;
+const MAX_HEXES: usize = 3000;
 
 fn text_of(map: &Map) -> String {
     let mut bytes = Vec::new();
@@ -27,7 +27,7 @@ fn text_of(map: &Map) -> String {
 }
 
 fn use_map(map: &Map) -> Result<()> {
-    if map.grid().area() <= MOST_HEXES {
+    if map.grid().area() <= MAX_HEXES {
         survey::problems(map, &Default::default())?;
         let text = text_of(map);
         let again = parse_map(&text, Syntax::Ron, map.rules()).expect("a map that was written can be read");
@@ -42,7 +42,7 @@ fn generate(recipe: Recipe, rules: &Arc<Rules>) -> Result<()> {
 }
 
 fn paste(text: &str, rules: &Arc<Rules>) -> Result<()> {
-    let source = Some(parse_map(text, Syntax::Ron, rules)?).filter(|it| it.grid().area() <= MOST_HEXES);
+    let source = Some(parse_map(text, Syntax::Ron, rules)?).filter(|it| it.grid().area() <= MAX_HEXES);
     let stamp = Stamp::from_map(&source.ok_or_else(|| Error::new("too large"))?).map_err(Error::new)?;
     let mut map = parse_map(MAP, Syntax::Ron, rules)?;
     let grid = map.grid();

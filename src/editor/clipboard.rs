@@ -9,7 +9,7 @@ use crate::map::Stamp;
 use crate::text::{Syntax, counted};
 
 /// A larger piece stays in this window, and the clipboard gets only a note of it.
-const MOST_HEXES_AS_TEXT: usize = 300_000;
+const MAX_HEXES_AS_TEXT: usize = 300_000;
 
 #[derive(Clone)]
 pub(crate) struct Clipping {
@@ -27,7 +27,7 @@ impl Clipping {
         };
         let note = || format!("{hexes} hexes, which only the Doline window that copied them can paste");
         Self {
-            text: Some((hexes <= MOST_HEXES_AS_TEXT).then(written).flatten().unwrap_or_else(note)),
+            text: Some((hexes <= MAX_HEXES_AS_TEXT).then(written).flatten().unwrap_or_else(note)),
             stamp: Arc::new(stamp),
         }
     }

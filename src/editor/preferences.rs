@@ -12,7 +12,7 @@ use crate::exchange::ExportOptions;
 use crate::file::{FileKind, Fingerprint, KnownFiles, Outputs};
 use crate::text;
 
-const MOST_RECENT: usize = 10;
+const MAX_RECENT: usize = 10;
 
 /// In points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -115,7 +115,7 @@ impl Preferences {
         if path.to_str().is_some() {
             self.recent.retain(|other| other != path);
             self.recent.insert(0, path.to_owned());
-            self.recent.truncate(MOST_RECENT);
+            self.recent.truncate(MAX_RECENT);
         }
     }
 

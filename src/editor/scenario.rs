@@ -84,7 +84,7 @@ impl Editor {
 
     /// The plan's targets move with their hexes.
     pub fn reshape(&mut self, reshape: Reshape) {
-        const MOST_NAMED: usize = 4;
+        const MAX_NAMED: usize = 4;
         self.end_gesture();
         let tab = self.tab_mut();
         let (mut losses, mut plan) = (tab.document.map().losses(reshape), tab.document.plan().clone());
@@ -111,7 +111,7 @@ impl Editor {
         (tab.focus, tab.view.section) = (None, None);
         tab.camera.fit();
         if !losses.is_empty() {
-            let more = losses.split_off(losses.len().min(MOST_NAMED)).len();
+            let more = losses.split_off(losses.len().min(MAX_NAMED)).len();
             let more = if more > 0 { format!(" and {more} more") } else { String::new() };
             self.warn(format!("Cut off: {}{more}. Undo brings it all back", losses.join("; ")));
         }

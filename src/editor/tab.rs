@@ -262,14 +262,14 @@ impl Tab {
     }
 
     pub(super) fn flash_hexes(&mut self, hexes: impl IntoIterator<Item = Coord>) {
-        const MOST_HEXES: usize = 4000;
-        let hexes: Vec<_> = hexes.into_iter().take(MOST_HEXES).collect();
-        self.flash = (hexes.len() < MOST_HEXES).then_some(Flash { hexes, strength: 1.0 });
+        const MAX_HEXES: usize = 4000;
+        let hexes: Vec<_> = hexes.into_iter().take(MAX_HEXES).collect();
+        self.flash = (hexes.len() < MAX_HEXES).then_some(Flash { hexes, strength: 1.0 });
     }
 
     pub(super) fn flash_changes(&mut self, edit: &Edit) {
-        const MOST_CHUNKS: usize = 64;
-        let changes = edit.after.changed_chunks(&edit.before).filter(|changes| changes.len() <= MOST_CHUNKS);
+        const MAX_CHUNKS: usize = 64;
+        let changes = edit.after.changed_chunks(&edit.before).filter(|changes| changes.len() <= MAX_CHUNKS);
         self.flash_hexes(
             changes.into_iter().flatten().flat_map(|change| edit.after.changed_hexes(&edit.before, change)),
         );

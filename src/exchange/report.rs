@@ -19,7 +19,7 @@ use crate::survey::Gauge;
 use crate::text::{markup, percent};
 
 pub(crate) const ENDING: &str = ".html";
-const MOST_LINES: usize = 2000;
+const MAX_LINES: usize = 2000;
 
 pub(crate) fn check_name(path: &Path) -> Result<()> {
     super::check_ending(path, "report", &[ENDING])
@@ -111,11 +111,11 @@ fn run_section(timeline: &Timeline, frame: &Closeup, progress: &Progress) -> Res
     let aftermath = Aftermath::until_cancelled(timeline, progress)?;
     for (title, _, findings) in aftermath.parts().into_iter().filter(|part| !part.2.is_empty()) {
         page += &(tag("h3", title)
-            + &list("ul", findings.iter().take(MOST_LINES).map(|finding| finding.text.clone())));
+            + &list("ul", findings.iter().take(MAX_LINES).map(|finding| finding.text.clone())));
     }
     if let Some(last) = timeline.events().iter().rfind(|event| event.is_damage()) {
         let links = chain(timeline, last.at)
-            .take(MOST_LINES)
+            .take(MAX_LINES)
             .map(|link| [link.at.to_string(), link.text.clone(), link.reckoning()]);
         page += &(tag("h3", &format!("Why {} was damaged", last.at))
             + &table(["Column", "What", "Chance and roll"], links));
@@ -222,12 +222,12 @@ pub(crate) fn save(
     page += &run_section(&timeline, &frame, progress)?;
     page.extend(odds.map(|odds| odds_section(map, plan, &odds, &frame)).transpose()?);
     let (mut text, lines) = (Vec::new(), timeline.log());
-    log::write_text(&timeline, plan, &lines[..lines.len().min(MOST_LINES)], &mut text)
+    log::write_text(&timeline, plan, &lines[..lines.len().min(MAX_LINES)], &mut text)
         .map_err(|error| Error::io(path, "save", &error))?;
     page += &(tag("h2", "Log") + &tag("pre", &String::from_utf8_lossy(&text)));
     page.extend(
-        (lines.len() > MOST_LINES)
-            .then(|| tag("p", &format!("And {} more events.", lines.len() - MOST_LINES))),
+        (lines.len() > MAX_LINES)
+            .then(|| tag("p", &format!("And {} more events.", lines.len() - MAX_LINES))),
     );
     let way = file
         .and_then(|file| crate::siege::PlanFile::read(file).ok())

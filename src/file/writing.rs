@@ -10,19 +10,19 @@ use super::document::{ObjectRecord, PlayerRecord, RegionRecord};
 use super::limits;
 use crate::id::Id;
 use crate::map::{Cell, Class, Legend, Map, Plane};
-use crate::text::{MOST_BYTES, Restored, Syntax, ron_line, stored_path};
+use crate::text::{MAX_BYTES, Restored, Syntax, ron_line, stored_path};
 
 const HEXES_IN_TASK: usize = 1 << 17;
 
 /// Writes the map with its comments. Gives a note on any comments that had to be left out.
 pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<Option<String>> {
-    let out = &mut Metered { out, room: MOST_BYTES };
+    let out = &mut Metered { out, room: MAX_BYTES };
     if map.comments.is_empty() || syntax == Syntax::Json {
         write_document(map, syntax, out)?;
         return Ok(map.comments.loss_in("JSON"));
     }
     let mut bytes = Vec::new();
-    write_document(map, syntax, &mut Metered { out: &mut bytes, room: MOST_BYTES })?;
+    write_document(map, syntax, &mut Metered { out: &mut bytes, room: MAX_BYTES })?;
     let Restored { text, loss } = map.comments.restore(String::from_utf8(bytes).map_err(io::Error::other)?);
     out.write_all(text.as_bytes())?;
     Ok(loss)
@@ -177,7 +177,7 @@ struct Metered<'a> {
 
 impl Write for Metered<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let too_large = || io::Error::other(format!("it would pass the limit of {} GiB", MOST_BYTES >> 30));
+        let too_large = || io::Error::other(format!("it would pass the limit of {} GiB", MAX_BYTES >> 30));
         self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
         self.out.write_all(bytes).map(|()| bytes.len())
     }

@@ -10,9 +10,9 @@ use serde::Deserialize;
 use super::catalogue::Change;
 use super::checks::Check;
 use super::definitions::*;
-use super::pictures::{self, MAX_VARIANTS, MOST_PICTURES, ModPicture};
+use super::pictures::{self, MAX_VARIANTS, MAX_PICTURES, ModPicture};
 use super::ranges::Ranged;
-use super::{Catalogue, MOST_FLOORS, Mod, Rules, SURFACE, whole_numbers};
+use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, whole_numbers};
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::text::Key::{self, Field, Item};
@@ -123,8 +123,8 @@ impl Merge<'_> {
         let path = pictures::place(folder, name)?;
         let mut warning = None;
         if !is_loaded(&path.to_string_lossy()) {
-            if self.pictures.len() == MOST_PICTURES {
-                return Err(format!("mods may bring {MOST_PICTURES} pictures in all"));
+            if self.pictures.len() == MAX_PICTURES {
+                return Err(format!("mods may bring {MAX_PICTURES} pictures in all"));
             }
             (self.note)(&path);
             let picture = pictures::read(&path)
@@ -285,7 +285,7 @@ impl Rules {
         if self.layers.find(SURFACE).is_none() {
             return Err(merge.source.fault(&[Field("layers")], "the surface cannot be removed"));
         }
-        merge.check_count(self, "floor", MOST_FLOORS, "can be floors", |layer| layer.floor)?;
+        merge.check_count(self, "floor", MAX_FLOORS, "can be floors", |layer| layer.floor)?;
         merge
             .check_count(self, "standard", MAX_STANDARD_LAYERS, "can be standard", |layer| layer.standard)?;
         merge.check_all("layers", &self.layers, |it| self.check_layer(it))?;

@@ -32,7 +32,7 @@ use crate::id::Id;
 use crate::text;
 
 /// A siege keeps each column's floors in a small fixed array.
-pub(crate) const MOST_FLOORS: usize = 8;
+pub(crate) const MAX_FLOORS: usize = 8;
 
 /// The id of the one layer that every map has.
 pub(crate) const SURFACE: &str = "surface";

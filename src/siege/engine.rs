@@ -7,7 +7,7 @@ use super::event::{Cause, Event, Happening, Roll};
 use super::keeper::KeeperChange;
 use super::site::{Column, Site};
 use super::works::Work;
-use super::{MOST_SHOTS, Step, Verb};
+use super::{MAX_SHOTS, Step, Verb};
 use crate::dice::Dice;
 use crate::error::Result;
 use crate::grid::Coord;
@@ -34,7 +34,7 @@ enum Purpose {
 }
 
 /// Shots times hexes can pass any memory, so a run fires no more after this many moments of its timeline.
-const MOST_BEATS: usize = 2_000_000;
+const MAX_BEATS: usize = 2_000_000;
 const TOO_LONG: &str = "a run fires no more after 2,000,000 shots, waves and actions";
 const NOT_UNDERMINED: &str = "no floor here is undermined";
 
@@ -129,16 +129,16 @@ fn repainted_columns(site: &mut Site<'_>, events: &[Event]) -> BTreeMap<Coord, C
 /// The chance of each hit in turn that brings a column down, if none is critical. It ends in 0 if none does.
 pub(super) fn hit_chances(site: &mut Site<'_>, at: Coord) -> Vec<f64> {
     /// A mod can give a state that cracks to itself.
-    const MOST_HITS: usize = 8;
+    const MAX_HITS: usize = 8;
     let progress = &Progress::default();
     let mut engine =
         Engine { site, sink: drop, dice: Dice::new(0), rolls: Rolls::Never, progress, step: 0, beat: 0 };
     let next = |hit| {
         let terms = engine.site.hit_chance(at)?;
         engine.worsen(at, terms.damage, Cause::Hit);
-        Some(if hit < MOST_HITS { terms.chance() } else { 0.0 })
+        Some(if hit < MAX_HITS { terms.chance() } else { 0.0 })
     };
-    let chances = (0..=MOST_HITS).map_while(next).collect();
+    let chances = (0..=MAX_HITS).map_while(next).collect();
     site.reset();
     chances
 }
@@ -205,7 +205,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
                 Verb::FireUntilFallen => match this.site.hit_chance(at) {
                     Some(terms) if terms.chance() == 0.0 => Err("no shot can harm this column"),
                     Some(_) if this.rolls == Rolls::Never => Err("no roll succeeds"),
-                    _ => this.fire(at, &step.weapon, MOST_SHOTS),
+                    _ => this.fire(at, &step.weapon, MAX_SHOTS),
                 },
                 Verb::Collapse => this.damage(at).map(|_| this.bring_down(at, Cause::Supposed)),
                 Verb::CaveIn => this.damage(at).map(|damage| this.worsen(at, damage, Cause::CaveIn)),
@@ -221,7 +221,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
             if self.is_cancelled() {
                 return;
             }
-            if round > 0 && self.beat > MOST_BEATS {
+            if round > 0 && self.beat > MAX_BEATS {
                 return self.attempt(standing[0], |_| Err(TOO_LONG));
             }
             standing.retain(|at| {
@@ -258,7 +258,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
                 // Once the column has fallen, the rest of a volley is not worth a line each.
                 return if taken == earlier { Err(NOT_UNDERMINED) } else { Ok(()) };
             };
-            if self.beat > MOST_BEATS {
+            if self.beat > MAX_BEATS {
                 return Err(TOO_LONG);
             }
             if self.is_cancelled() {

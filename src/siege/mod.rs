@@ -26,6 +26,6 @@ pub(crate) use lab::*;
 pub(crate) use plan::{Plan, PlanFile};
 pub(crate) use plan_problems::{PlanPart, PlanProblem};
 pub(crate) use site::{TechOverrides, hit_chance, supposed_techs};
-pub(crate) use step::{Input, LARGEST_BARRAGE, MOST_SHOTS, Step, Target, Verb};
+pub(crate) use step::{Input, LARGEST_BARRAGE, MAX_SHOTS, Step, Target, Verb};
 pub(crate) use timeline::Timeline;
-pub(crate) use travel::{MOST_TURNS, Route, Traveller, Vector, WayIn, attacking_player, ways_in};
+pub(crate) use travel::{MAX_TURNS, Route, Traveller, Vector, WayIn, attacking_player, ways_in};

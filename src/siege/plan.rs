@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Expectation, LARGEST_BARRAGE, MOST_RUNS, MOST_SHOTS, Rolls, Step, Target, TechOverrides, Verb};
+use super::{Expectation, LARGEST_BARRAGE, MAX_RUNS, MAX_SHOTS, Rolls, Step, Target, TechOverrides, Verb};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
 use crate::rules::full_path;
@@ -70,10 +70,10 @@ impl Plan {
         let missing = |field| source.fault(&[], format!("a plan needs a `{field}`"));
         plan.format.take().ok_or_else(|| missing("format"))?;
         let map = plan.map.take().ok_or_else(|| missing("map"))?;
-        if !(1..=MOST_RUNS).contains(&plan.runs) {
+        if !(1..=MAX_RUNS).contains(&plan.runs) {
             return Err(source.fault(
                 &[Field("runs")],
-                format!("`runs` is from 1 to {}", crate::text::thousands(MOST_RUNS as usize)),
+                format!("`runs` is from 1 to {}", crate::text::thousands(MAX_RUNS as usize)),
             ));
         }
         plan.comments = Comments::of(text);
@@ -255,7 +255,7 @@ impl PlanFile {
     pub fn for_editor(self) -> Result<Plan> {
         for (item, step) in self.plan.steps.iter().enumerate() {
             for (field, value, limit) in
-                [("shots", step.shots, MOST_SHOTS), ("radius", step.radius, LARGEST_BARRAGE)]
+                [("shots", step.shots, MAX_SHOTS), ("radius", step.radius, LARGEST_BARRAGE)]
             {
                 if value > limit {
                     let cause = format!("a step's `{field}` is at most {limit}, not {value}");

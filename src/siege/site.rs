@@ -8,7 +8,7 @@ use super::chance::{CascadeChance, Defences, HitChance};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Cell, Map, Plane};
-use crate::rules::MOST_FLOORS;
+use crate::rules::MAX_FLOORS;
 
 /// Techs that players are supposed to have in place of their own. `none` stands for unclaimed hexes.
 pub(crate) type TechOverrides = BTreeMap<Id, Vec<Id>>;
@@ -24,7 +24,7 @@ pub(super) struct FloorSet(u8);
 
 impl FloorSet {
     pub fn iter(self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..MOST_FLOORS).filter(move |floor| self.has(*floor))
+        (0..MAX_FLOORS).filter(move |floor| self.has(*floor))
     }
 
     pub fn has(self, floor: usize) -> bool {
@@ -39,9 +39,9 @@ impl FloorSet {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Column {
     /// Indices into the ruleset's states. An unknown state takes no part.
-    pub states: [Option<u16>; MOST_FLOORS],
+    pub states: [Option<u16>; MAX_FLOORS],
     /// As the map has them. A siege changes no owner.
-    cells: [Cell; MOST_FLOORS],
+    cells: [Cell; MAX_FLOORS],
     base: f64,
     /// The rest follows from those above.
     pub hollow: FloorSet,

@@ -12,7 +12,7 @@ use crate::id::Id;
 use crate::map::{Class, Map};
 use crate::text::{counted, no_such, ron_line};
 
-pub(crate) const MOST_SHOTS: u32 = 10_000;
+pub(crate) const MAX_SHOTS: u32 = 10_000;
 pub(crate) const LARGEST_BARRAGE: u32 = 30;
 
 /// Where a step acts: on one hex, or on each hex of a region in turn.
@@ -257,7 +257,7 @@ impl Step {
                 Input::Layer => map.require_layer(&self.layer).map(drop),
                 Input::Radius => at_most(self.radius, LARGEST_BARRAGE, "as its radius"),
                 Input::Weapon => map.rules().weapons.require("weapon", self.weapon.as_str()).map(drop),
-                Input::Shots => at_most(self.shots, MOST_SHOTS, "shots"),
+                Input::Shots => at_most(self.shots, MAX_SHOTS, "shots"),
                 Input::Unit | Input::Player if self.actor.is_none() => Ok(()),
                 Input::Unit => map.named(Class::Unit, &self.actor).map(drop),
                 Input::Player => map.require_player(&self.actor).map(drop),

@@ -17,7 +17,7 @@ use crate::survey::{self, Breach, Spot};
 
 type Refusal = String;
 
-const MOST_WORKERS_TRIED: usize = 64;
+const MAX_WORKERS_TRIED: usize = 64;
 
 fn require(holds: bool, rule: &str) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(rule.into()) }
@@ -59,7 +59,7 @@ impl<'a> Work<'a> {
             map.require_layer(&if step.layer.is_none() { SURFACE.into() } else { step.layer.clone() })?;
         let mut first_refusal = None;
         // Where the step names no unit, any that the rules allow will do.
-        for passed_over in 0..MOST_WORKERS_TRIED {
+        for passed_over in 0..MAX_WORKERS_TRIED {
             let (found_worker, happenings, demolishes) = Default::default();
             let mut work = Self {
                 map,

@@ -8,18 +8,18 @@ use super::inputs::note_file_read;
 use crate::error::{Error, Position, Result};
 
 /// The most that a map may hold, before or after decompression.
-pub(crate) const MOST_BYTES: u64 = 1 << 30;
+pub(crate) const MAX_BYTES: u64 = 1 << 30;
 /// And any other text, whose every line becomes a record many times its size.
-const MOST_BYTES_OF_SHORT: u64 = 16 << 20;
+const MAX_BYTES_OF_SHORT: u64 = 16 << 20;
 
 /// A map, in any format.
 pub(crate) fn read(path: &Path) -> Result<String> {
-    read_up_to(path, MOST_BYTES)
+    read_up_to(path, MAX_BYTES)
 }
 
 /// A plan, a recipe, a mod or the like.
 pub(crate) fn read_short(path: &Path) -> Result<String> {
-    read_up_to(path, MOST_BYTES_OF_SHORT)
+    read_up_to(path, MAX_BYTES_OF_SHORT)
 }
 
 fn read_up_to(path: &Path, most: u64) -> Result<String> {
@@ -33,7 +33,7 @@ fn read_up_to(path: &Path, most: u64) -> Result<String> {
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    bytes_up_to(path, MOST_BYTES)
+    bytes_up_to(path, MAX_BYTES)
 }
 
 /// Enough of any file to tell what it is. A file that cannot be read gives no text.
@@ -56,7 +56,7 @@ fn bytes_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
     let unreadable = |error| Error::io(path, "read the file", &error);
     let about = std::fs::metadata(path).map_err(unreadable)?;
     // A device has no size, and may never end.
-    let most = if about.is_file() { most } else { most.min(MOST_BYTES_OF_SHORT) };
+    let most = if about.is_file() { most } else { most.min(MAX_BYTES_OF_SHORT) };
     let mut bytes = Vec::new();
     if about.len() <= most {
         let room = bytes.try_reserve_exact(about.len() as usize).map_err(io::Error::from);

@@ -15,7 +15,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 use serde::Deserialize;
 
 pub(crate) use comments::{Comments, Restored};
-pub(crate) use decode::{MOST_BYTES, read, read_beginning, read_bytes, read_short, unpack};
+pub(crate) use decode::{MAX_BYTES, read, read_beginning, read_bytes, read_short, unpack};
 pub(crate) use escape::{EscapedLines, csv_field, markup};
 pub(crate) use inputs::{files_read, note_file_read};
 pub(crate) use scan::{DEEPEST, Key, Limit};

@@ -2,12 +2,12 @@
 
 /// Says that `name` is not among those `known`, and which of them is nearest.
 pub(crate) fn no_such<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 12;
+    const MAX_LISTED: usize = 12;
     let (known, wanted): (Vec<_>, _) = (known.into_iter().collect(), name.to_lowercase());
     let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&wanted, &other.to_lowercase());
     let nearest = known.iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
     let nearest = nearest.map(|nearest| format!("; the nearest is {nearest:?}")).unwrap_or_default();
-    let all = (2..=MOST_LISTED).contains(&known.len()).then(|| format!(" (of {})", known.join(", ")));
+    let all = (2..=MAX_LISTED).contains(&known.len()).then(|| format!(" (of {})", known.join(", ")));
     format!("there is no {what} {name:?}{nearest}{}", all.unwrap_or_default())
 }
 

@@ -11,7 +11,7 @@ use super::condition::Condition;
 use super::table::Row;
 use crate::art::Art;
 use crate::error::Result;
-use crate::exchange::picture::sheet::{MOST_WORLDS, Sheet, Tile};
+use crate::exchange::picture::sheet::{MAX_WORLDS, Sheet, Tile};
 use crate::exchange::{ExportOptions, FORMATS, has_ending};
 use crate::file::Outputs;
 use crate::generate::{Note, Order};
@@ -110,7 +110,7 @@ impl Batch<'_> {
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let (mut all, mut seeds) = (Results::default(), seeds);
         while !seeds.is_empty() {
-            let (draws, these) = (all.tiles.len() < MOST_WORLDS, Vec::from_iter(seeds.by_ref().take(round)));
+            let (draws, these) = (all.tiles.len() < MAX_WORLDS, Vec::from_iter(seeds.by_ref().take(round)));
             let made = these
                 .into_par_iter()
                 .map_init(|| None, |art, seed| self.make(seed, draws, art, outputs).inspect(|_| bar.inc(1)));
@@ -124,7 +124,7 @@ impl Batch<'_> {
             }
         }
         bar.finish_and_clear();
-        all.tiles.truncate(MOST_WORLDS);
+        all.tiles.truncate(MAX_WORLDS);
         Ok(all)
     }
 }

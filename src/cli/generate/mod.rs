@@ -14,7 +14,7 @@ use table::Style;
 use super::report;
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
-use crate::exchange::picture::sheet::{MOST_WORLDS, Sheet};
+use crate::exchange::picture::sheet::{MAX_WORLDS, Sheet};
 use crate::exchange::{self, ExportOptions, picture};
 use crate::file::{FileKind, Outputs};
 use crate::generate::{Order, Recipe, Scope, version_warning};
@@ -25,7 +25,7 @@ use crate::rules::SURFACE;
 use crate::survey::Figures;
 use crate::text::{counted, no_such};
 
-const MOST_SEEDS: u64 = 1_000_000;
+const MAX_SEEDS: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -95,8 +95,8 @@ fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
     let ends = text.split_once("..").and_then(|(first, last)| number(first).zip(number(last)));
     match ends.ok_or("write the first and the last seed like 1..500")? {
         (first, last) if last < first => Err("the last seed comes before the first".into()),
-        (first, last) if last - first >= MOST_SEEDS => {
-            Err(format!("one run makes at most {MOST_SEEDS} worlds"))
+        (first, last) if last - first >= MAX_SEEDS => {
+            Err(format!("one run makes at most {MAX_SEEDS} worlds"))
         }
         (first, last) => Ok(first..=last),
     }
@@ -253,8 +253,8 @@ impl Options {
         }
         if let Some((path, (sheet, _))) = self.sheet.as_ref().zip(batch.sheet) {
             sheet.save(&tiles, path, &mut outputs)?;
-            if rows.len() > MOST_WORLDS {
-                report("note", format_args!("the sheet shows the first {MOST_WORLDS} worlds"));
+            if rows.len() > MAX_WORLDS {
+                report("note", format_args!("the sheet shows the first {MAX_WORLDS} worlds"));
             }
         }
         match single_world {

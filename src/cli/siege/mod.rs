@@ -21,7 +21,7 @@ use crate::id::Id;
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::{
-    Aftermath, Event, Happening, Link, MOST_RUNS, Odds, Plan, PlanFile, Roll, Rolls, Timeline, chain,
+    Aftermath, Event, Happening, Link, MAX_RUNS, Odds, Plan, PlanFile, Roll, Rolls, Timeline, chain,
 };
 use crate::survey::Spot;
 
@@ -46,7 +46,7 @@ pub(crate) struct Options {
     #[arg(long, ignore_case = true)]
     rolls: Option<Forced>,
     /// Give the odds over this many runs
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_RUNS), conflicts_with = "output")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS), conflicts_with = "output")]
     runs: Option<u64>,
     /// Compare the odds with those of another plan, on the same dice
     #[arg(long, value_name = "PLAN", requires = "runs")]

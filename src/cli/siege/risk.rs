@@ -8,14 +8,14 @@ use crate::cli::{print, print_json};
 use crate::error::Result;
 use crate::exchange::Opener;
 use crate::progress::Progress;
-use crate::siege::{MOST_RUNS, Risk, weaknesses};
+use crate::siege::{MAX_RUNS, Risk, weaknesses};
 use crate::text::counted;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// A map, or a plan for its map, techs and seed
     map: PathBuf,
-    #[arg(long, value_name = "N", default_value_t = Risk::USUAL_RUNS, value_parser = clap::value_parser!(u64).range(1..=MOST_RUNS))]
+    #[arg(long, value_name = "N", default_value_t = Risk::USUAL_RUNS, value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     runs: u64,
     /// How many columns to list; 0 lists every one that is undermined
     #[arg(long, value_name = "K", default_value_t = 20)]

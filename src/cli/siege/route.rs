@@ -13,7 +13,7 @@ use crate::id::Id;
 use crate::map::{Class, Map};
 use crate::progress::Progress;
 use crate::rules::SURFACE;
-use crate::siege::{MOST_TURNS, Plan, Route, Timeline, Traveller, attacking_player, ways_in};
+use crate::siege::{MAX_TURNS, Plan, Route, Timeline, Traveller, attacking_player, ways_in};
 use crate::text::{counted, turns};
 
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "ID", default_value = SURFACE, requires = "to")]
     layer: String,
     /// All that it reaches in so many turns
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=i64::from(MOST_TURNS)), requires = "unit")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=i64::from(MAX_TURNS)), requires = "unit")]
     turns: Option<u32>,
     /// Print JSON, for scripts
     #[arg(long)]

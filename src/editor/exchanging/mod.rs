@@ -82,11 +82,11 @@ pub(crate) struct Changes {
 
 impl Changes {
     fn of(map: &Map, rival: &Rival) -> Self {
-        const MOST_LISTED: usize = 5000;
+        const MAX_LISTED: usize = 5000;
         let difference = Difference::new(&rival.map, map);
         let listed: Vec<_> =
-            difference.others().iter().cloned().chain(difference.planes()).take(MOST_LISTED).collect();
-        Self { is_whole: listed.len() < MOST_LISTED, listed, heat: Arc::new(rival.heat(difference, map)) }
+            difference.others().iter().cloned().chain(difference.planes()).take(MAX_LISTED).collect();
+        Self { is_whole: listed.len() < MAX_LISTED, listed, heat: Arc::new(rival.heat(difference, map)) }
     }
 }
 

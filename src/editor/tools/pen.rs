@@ -10,7 +10,7 @@ use crate::id::Id;
 use crate::map::{Class, Map, Object};
 
 /// More than this many are not outlined.
-const MOST_TOUCHED: usize = 6000;
+const MAX_TOUCHED: usize = 6000;
 
 pub(super) struct Pen<'a> {
     pub order: &'a Order,
@@ -54,7 +54,7 @@ impl<'a> Pen<'a> {
     }
 
     pub fn touch(&mut self, hexes: impl IntoIterator<Item = Coord>) {
-        let room = MOST_TOUCHED - self.draft.touched.len();
+        let room = MAX_TOUCHED - self.draft.touched.len();
         self.draft.touched.extend(hexes.into_iter().take(room));
     }
 

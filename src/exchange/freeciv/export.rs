@@ -14,7 +14,7 @@ use crate::map::{Class, HexKind, Map, Plane, Properties, Reshape};
 const SHORTEST_SIDE: u32 = 16;
 /// In bytes.
 const LONGEST_LABEL: usize = 63;
-const MOST_TILES: u32 = 2_048_000;
+const MAX_TILES: u32 = 2_048_000;
 
 /// How our grid lies in Freeciv's, whose odd lines are the shifted ones and whose height is even.
 struct Fit {
@@ -54,9 +54,9 @@ impl Fit {
             reshape.grid(old).map_err(|cause| format!("with the padding that Freeciv needs, {cause}"))?;
         let size =
             if isometric { [grid.width() / 2, grid.height() * 2] } else { [grid.width(), grid.height()] };
-        if size[0] * size[1] > MOST_TILES {
+        if size[0] * size[1] > MAX_TILES {
             return Err(format!(
-                "Freeciv holds at most {MOST_TILES} tiles, and this map has {}",
+                "Freeciv holds at most {MAX_TILES} tiles, and this map has {}",
                 size[0] * size[1]
             ));
         }

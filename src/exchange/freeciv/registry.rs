@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::error::{Error, Position, Result};
 use crate::text::thousands;
 
-const MOST_VALUES: usize = 5_000_000;
+const MAX_VALUES: usize = 5_000_000;
 
 /// A value is a table of strings: a scalar is one row of one, and a vector one row.
 pub(super) struct Entry {
@@ -132,8 +132,8 @@ impl Parser<'_> {
 
     fn scalar(&mut self) -> Result<String> {
         self.values += 1;
-        if self.values > MOST_VALUES {
-            return Err(self.fault(&format!("it has more than {} values", thousands(MOST_VALUES))));
+        if self.values > MAX_VALUES {
+            return Err(self.fault(&format!("it has more than {} values", thousands(MAX_VALUES))));
         }
         let translated = self.take("_(");
         let value = if self.take("\"") {

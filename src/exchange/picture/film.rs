@@ -21,7 +21,7 @@ pub(crate) const ENDING: &str = ".gif";
 pub(crate) const USUAL_SIDE: u32 = 720;
 pub(crate) const LONGEST_SIDE: u32 = 2048;
 /// A longer siege shows several beats in a frame.
-const MOST_FRAMES: usize = 150;
+const MAX_FRAMES: usize = 150;
 const CAPTION: u32 = 46;
 /// The colour of a pixel that is as it was in the frame before.
 const UNCHANGED: u8 = 255;
@@ -97,7 +97,7 @@ pub(crate) fn save(
     let closeup =
         Closeup::around(map, timeline.events().iter().map(|event| event.at), side.min(LONGEST_SIDE));
     let last = timeline.last_beat();
-    let beats: Vec<_> = (0..last).step_by(last.div_ceil(MOST_FRAMES).max(1)).chain([last]).collect();
+    let beats: Vec<_> = (0..last).step_by(last.div_ceil(MAX_FRAMES).max(1)).chain([last]).collect();
     let mut at_beat = |beat| {
         timeline.seek(beat);
         // In hundredths of a second.

@@ -11,7 +11,7 @@ use crate::file::Outputs;
 use crate::grid::Point;
 use crate::map::Map;
 
-pub(crate) const MOST_WORLDS: usize = 400;
+pub(crate) const MAX_WORLDS: usize = 400;
 const GAP: u32 = 8;
 const CAPTION: u32 = 20;
 const SHEET_WIDTH: u32 = 2400;
@@ -33,7 +33,7 @@ pub(crate) struct Sheet {
 impl Sheet {
     /// For `worlds` maps like this one, each with so many layers shown.
     pub fn new(like: &Map, worlds: usize, layers: usize) -> Self {
-        let (worlds, layers) = (worlds.clamp(1, MOST_WORLDS) as f32, layers.max(1) as u32);
+        let (worlds, layers) = (worlds.clamp(1, MAX_WORLDS) as f32, layers.max(1) as u32);
         let [low, high] = like.grid().bounds();
         let shape = ((high.y - low.y) / (high.x - low.x)).clamp(0.1, 4.0);
         let across = ((worlds * shape / layers as f32).sqrt().round() as u32).clamp(1, worlds as u32);

@@ -15,8 +15,8 @@ pub(super) const TILE_BITS: u32 = 0x0fff_ffff;
 
 /// Every engine reads plain numbers, but a large map needs packing.
 pub(super) fn encode(cells: Vec<u32>, layer: Layer) -> std::io::Result<Layer> {
-    const MOST_PLAIN: usize = 256 * 256;
-    if cells.len() <= MOST_PLAIN {
+    const MAX_PLAIN: usize = 256 * 256;
+    if cells.len() <= MAX_PLAIN {
         return Ok(Layer { data: Some(Data::Cells(cells)), ..layer });
     }
     let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());

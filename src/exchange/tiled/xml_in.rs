@@ -11,7 +11,7 @@ use crate::error::{Error, Position, Result};
 use crate::text::{DEEPEST, thousands};
 
 /// Each costs the parser some hundred bytes.
-const MOST_ELEMENTS: usize = 10_000_000;
+const MAX_ELEMENTS: usize = 10_000_000;
 
 fn check_size(text: &str) -> Result<()> {
     let (bytes, mut depth, mut elements) = (text.as_bytes(), 0_usize, 0);
@@ -24,8 +24,8 @@ fn check_size(text: &str) -> Result<()> {
         }
         let cause = match () {
             () if depth > DEEPEST => format!("its elements lie more than {DEEPEST} deep"),
-            () if elements > MOST_ELEMENTS => {
-                format!("it has more than {} elements", thousands(MOST_ELEMENTS))
+            () if elements > MAX_ELEMENTS => {
+                format!("it has more than {} elements", thousands(MAX_ELEMENTS))
             }
             () => continue,
         };

@@ -15,7 +15,7 @@ use crate::map::Plane;
 
 const TRIES: u64 = 16;
 /// The most of a layer's hollow that the channels of one pass may take.
-const MOST_SHARE: f64 = 0.3;
+const MAX_SHARE: f64 = 0.3;
 
 struct Channels {
     brush: Brush,
@@ -52,7 +52,7 @@ impl Channels {
         let brush = Brush::new(Plane::Terrain, terrain);
         let traits = work.here.traits_of(&brush);
         let room =
-            part(work.here.target, MOST_SHARE).min(part(work.allowance(traits).min(work.here.target), 0.75));
+            part(work.here.target, MAX_SHARE).min(part(work.allowance(traits).min(work.here.target), 0.75));
         let lottery = work.lottery(&Id::NONE, |site| work.is_free_rock(site));
         Self { brush, traits, lottery, room: room / work.world.copies }
     }

@@ -43,19 +43,19 @@ fn cut_shapes(
     shape: impl Fn(&Work<'_>, Site, Dice) -> Vec<Site>,
 ) -> Outcome {
     const SMALLEST: usize = 14;
-    const MOST_FAILURES: u32 = 60;
+    const MAX_FAILURES: u32 = 60;
     let (goal, lottery) = (goal(work, share), work.lottery(field, |site| is_virgin(work, site)));
     let (mut spade, mut crowding, mut failures) = (work.spade(), Crowding::new(work.mesh), 0);
     let had_room = work.here.hollow < goal;
     for number in 0.. {
         let dice = work.dice.with(number);
-        let Some(origin) = lottery.draw(dice).filter(|_| work.here.hollow < goal && failures < MOST_FAILURES)
+        let Some(origin) = lottery.draw(dice).filter(|_| work.here.hollow < goal && failures < MAX_FAILURES)
         else {
             break;
         };
         // As the rock fills up, shapes must do with less room.
         let has_room = is_virgin(work, origin)
-            && (crowding.admit(work.world, origin, spacing) || failures > MOST_FAILURES / 2);
+            && (crowding.admit(work.world, origin, spacing) || failures > MAX_FAILURES / 2);
         let mut sites = if has_room { shape(work, origin, dice) } else { Vec::new() };
         if sites.len() < SMALLEST {
             failures += 1;
@@ -85,7 +85,7 @@ fn closes_loop(work: &Work<'_>, site: Site) -> bool {
 
 pub(super) fn branchwork(work: &mut Work<'_>, pass: &Branchwork) -> Outcome {
     const SHORTEST: usize = 6;
-    const MOST_FAILURES: u32 = 200;
+    const MAX_FAILURES: u32 = 200;
     /// A passage that so many others feed is worn wider.
     const TRUNK: u8 = 7;
     let (goal, scale, bends) =
@@ -110,7 +110,7 @@ pub(super) fn branchwork(work: &mut Work<'_>, pass: &Branchwork) -> Outcome {
     for number in 0.. {
         let inlet = basins.order.get(work.dice.with(number).below(basins.order.len()));
         let Some(inlet) =
-            inlet.filter(|_| work.here.hollow < goal && failures < MOST_FAILURES).map(|it| *it as Site)
+            inlet.filter(|_| work.here.hollow < goal && failures < MAX_FAILURES).map(|it| *it as Site)
         else {
             break;
         };

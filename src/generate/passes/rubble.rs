@@ -57,13 +57,13 @@ pub(super) fn chasms(work: &mut Work<'_>, pass: &Chasms) -> Outcome {
 
 pub(super) fn collapses(work: &mut Work<'_>, pass: &Collapses) -> Outcome {
     /// Rubble is not hollow, so much of it would leave the layer short.
-    const MOST_SHARE: usize = 250;
+    const MAX_SHARE: usize = 250;
     let is_tunnel = |site: Site| {
         let ways = work.mesh.ring(site, |next| work.here.has(next, Traits::HOLLOW));
         (ways.count(), ways.arcs()) == (2, 2) && work.can_flood(site, Traits::WATER | Traits::HOT)
     };
     let lottery = work.lottery(&Id::NONE, |site| work.is_free_ground(site) && is_tunnel(site));
-    let wanted = work.count(pass.density, 0.5).min(work.here.free / MOST_SHARE / 2 / work.world.copies);
+    let wanted = work.count(pass.density, 0.5).min(work.here.free / MAX_SHARE / 2 / work.world.copies);
     let mut crowding = Crowding::new(work.mesh);
     let draws = (0..3 * wanted as u64).filter_map(|number| lottery.draw(work.dice.with(number)));
     let falls = draws.filter(|site| crowding.admit(work.world, *site, 8)).take(wanted);

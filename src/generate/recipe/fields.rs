@@ -62,7 +62,7 @@ fields! {
 }
 
 /// Of plain noise, for one value of a field.
-const MOST_SAMPLES: u32 = 64;
+const MAX_SAMPLES: u32 = 64;
 
 /// Refuses the last of `fields` if it is built on so much that it would take very long.
 pub(super) fn check_cost(fields: &[Field]) -> Result<(), String> {
@@ -76,8 +76,8 @@ pub(super) fn check_cost(fields: &[Field]) -> Result<(), String> {
         });
     }
     match costs.last() {
-        Some(cost) if *cost > MOST_SAMPLES => {
-            Err(format!("it is built of {cost} noises, but a field may have {MOST_SAMPLES}"))
+        Some(cost) if *cost > MAX_SAMPLES => {
+            Err(format!("it is built of {cost} noises, but a field may have {MAX_SAMPLES}"))
         }
         _ => Ok(()),
     }

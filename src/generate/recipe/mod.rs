@@ -23,8 +23,8 @@ use crate::text::{self, Source, Syntax};
 
 /// Format 2 only added to format 1: fields, passes, and parameters that have defaults.
 const FORMAT: u32 = 2;
-const MOST_PASSES: usize = 64;
-const MOST_FIELDS: usize = 64;
+const MAX_PASSES: usize = 64;
+const MAX_FIELDS: usize = 64;
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -234,8 +234,8 @@ impl Recipe {
         let (mut copy, fields) = (self.clone(), self.field_ids());
         let context = Context { rules, realm: Realm::Surface, fields: &fields, taken: &fields };
         check_each(copy.settings.parameters(), context, &[Named("settings")])?;
-        if fields.len() > MOST_FIELDS {
-            return Err((vec![Named("fields")], format!("a recipe has at most {MOST_FIELDS} fields")));
+        if fields.len() > MAX_FIELDS {
+            return Err((vec![Named("fields")], format!("a recipe has at most {MAX_FIELDS} fields")));
         }
         for (number, field) in copy.fields.iter_mut().enumerate() {
             let path = vec![Named("fields"), Item(number)];
@@ -253,8 +253,8 @@ impl Recipe {
             if self.layers[..number].iter().any(|other| other.id == layer.id) {
                 return Err((at(&[Named("id")]), format!("the layer {:?} is given twice", layer.id)));
             }
-            if layer.passes.len() > MOST_PASSES {
-                return Err((at(&[Named("passes")]), format!("a layer has at most {MOST_PASSES} passes")));
+            if layer.passes.len() > MAX_PASSES {
+                return Err((at(&[Named("passes")]), format!("a layer has at most {MAX_PASSES} passes")));
             }
             check_each(layer.parameters(), context, &at(&[]))?;
             for (item, pass) in layer.passes.iter_mut().enumerate() {

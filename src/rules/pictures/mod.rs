@@ -16,8 +16,8 @@ pub(crate) use svg::Svg;
 pub(crate) use variant::{MAX_VARIANTS, PICTURE_SIDE};
 
 /// So that the tiles of a ruleset fit one atlas.
-pub(super) const MOST_PICTURES: usize = 128;
-const MOST_BYTES: u64 = 4 << 20;
+pub(super) const MAX_PICTURES: usize = 128;
+const MAX_BYTES: u64 = 4 << 20;
 
 #[derive(Debug)]
 pub(crate) struct ModPicture {
@@ -52,8 +52,8 @@ pub(super) fn place(folder: &Path, name: &str) -> Result<PathBuf, String> {
 pub(super) fn read(path: &Path) -> Result<ModPicture, String> {
     let name = path.to_string_lossy().into_owned();
     let file = std::fs::metadata(path).map_err(|error| error.to_string())?;
-    if !file.is_file() || file.len() > MOST_BYTES {
-        return Err(format!("it must be a file of at most {} MiB", MOST_BYTES >> 20));
+    if !file.is_file() || file.len() > MAX_BYTES {
+        return Err(format!("it must be a file of at most {} MiB", MAX_BYTES >> 20));
     }
     if has_extension(&name, "svg") {
         let text = crate::text::read_short(path).map_err(|error| error.cause)?;

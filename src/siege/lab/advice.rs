@@ -19,8 +19,8 @@ use crate::text::counted;
 
 const CHOOSING: Range<u64> = 0..1500;
 const CHECKING: Range<u64> = CHOOSING.end..CHOOSING.end + 20_000;
-const MOST_CANDIDATES: usize = 48;
-const MOST_COLUMNS: usize = 3;
+const MAX_CANDIDATES: usize = 48;
+const MAX_COLUMNS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Measure {
@@ -141,9 +141,9 @@ impl Study<'_> {
         columns
             .into_iter()
             .map(|(at, _)| at)
-            .take(20 * MOST_CANDIDATES)
+            .take(20 * MAX_CANDIDATES)
             .filter(is_allowed)
-            .take(MOST_CANDIDATES)
+            .take(MAX_CANDIDATES)
             .collect()
     }
 
@@ -152,7 +152,7 @@ impl Study<'_> {
         let (candidates, mut chosen, mut measures) =
             (self.candidates(before, verb, aimed_at), Vec::new(), Vec::new());
         let mut best_so_far = i64::MAX;
-        for _ in 0..MOST_COLUMNS {
+        for _ in 0..MAX_COLUMNS {
             let trial = |at: &Coord| {
                 let columns = [&chosen[..], &[*at]].concat();
                 // What it gives up counts as it would have fallen anyway, so that giving up a column gains nothing.

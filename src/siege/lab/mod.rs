@@ -14,7 +14,7 @@ pub(crate) use aftermath::Aftermath;
 pub(crate) use chain::{Link, chain, parents};
 #[cfg(any(test, feature = "bench"))]
 pub(crate) use odds::Runner;
-pub(crate) use odds::{Bar, Contrast, Estimate, MOST_RUNS, Odds, Tally};
+pub(crate) use odds::{Bar, Contrast, Estimate, MAX_RUNS, Odds, Tally};
 pub(crate) use risk::{Risk, Weakness, weaknesses};
 pub(crate) use shots::{ShotsNeeded, shots_needed};
 pub(crate) use verdict::{Verdict, pin_odds, pin_result, verdicts};

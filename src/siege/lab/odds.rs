@@ -19,7 +19,7 @@ use crate::siege::timeline::Toll;
 use crate::siege::{Happening, Loss, Plan, Step};
 use crate::survey::{Heat, Scale};
 
-pub(crate) const MOST_RUNS: u64 = 100_000_000;
+pub(crate) const MAX_RUNS: u64 = 100_000_000;
 
 /// A plan whose first steps have been played, as far as the first that rolls dice. They are the same in every run,
 /// and a march among them costs far more than all the rest.

@@ -5,7 +5,7 @@ use crate::id::Id;
 use crate::map::Map;
 use crate::siege::engine::hit_chances;
 use crate::siege::site::Site;
-use crate::siege::{Input, MOST_SHOTS, Plan};
+use crate::siege::{Input, MAX_SHOTS, Plan};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ShotsNeeded {
@@ -31,7 +31,7 @@ impl ShotsNeeded {
 /// The chance that a column has fallen after each shot.
 fn chances_by_shot(hits: Vec<f64>, critical: f64) -> impl Iterator<Item = f64> {
     let mut standing: Vec<_> = (0..hits.len()).map(|stage| f64::from(stage == 0)).collect();
-    (0..if hits.is_empty() { 0 } else { MOST_SHOTS }).map(move |_| {
+    (0..if hits.is_empty() { 0 } else { MAX_SHOTS }).map(move |_| {
         let mut arriving = 0.0;
         for (share, hit) in standing.iter_mut().zip(&hits) {
             (*share, arriving) = (*share * (1.0 - hit) + arriving, *share * hit * (1.0 - critical));
@@ -42,11 +42,11 @@ fn chances_by_shot(hits: Vec<f64>, critical: f64) -> impl Iterator<Item = f64> {
 
 /// For the first columns that the plan fires at, as they are before its first step.
 pub(crate) fn shots_needed(map: &Map, plan: &Plan) -> Vec<ShotsNeeded> {
-    const MOST_COLUMNS: usize = 12;
+    const MAX_COLUMNS: usize = 12;
     let (mut site, mut all) = (Site::new(map, &plan.techs), Vec::<ShotsNeeded>::new());
     for step in plan.steps.iter().filter(|step| step.verb.takes(Input::Weapon)) {
         let Some(weapon) = map.rules().weapons.find(step.weapon.as_str()) else { continue };
-        for &at in step.at.hexes(map).unwrap_or_default().iter().take(MOST_COLUMNS - all.len()) {
+        for &at in step.at.hexes(map).unwrap_or_default().iter().take(MAX_COLUMNS - all.len()) {
             if all.iter().all(|other| (other.at, &other.weapon) != (at, &weapon.id)) {
                 let hits = hit_chances(&mut site, at);
                 let needed = |wanted: f64| {

@@ -7,7 +7,7 @@ mod ways_in;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use search::{MOST_TURNS, Route};
+pub(crate) use search::{MAX_TURNS, Route};
 pub(crate) use ways_in::{Vector, WayIn, attacking_player, ways_in};
 
 use super::{TechOverrides, supposed_techs};

@@ -11,7 +11,7 @@ use crate::progress::Progress;
 use crate::survey::Spot;
 use crate::text::counted;
 
-pub(crate) const MOST_TURNS: u32 = 1000;
+pub(crate) const MAX_TURNS: u32 = 1000;
 
 /// One hex of a route. Its figures are sums from the start.
 #[derive(Clone, Debug, PartialEq)]

@@ -12,7 +12,7 @@ use crate::ui::theme::{ON_MAP, colour};
 
 /// Labels and the names of cities, once hexes are large enough for them not to crowd.
 pub(super) fn names(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
-    const MOST_NAMES: usize = 200;
+    const MAX_NAMES: usize = 200;
     let (map, radius) = (scene.map, sight.camera.radius);
     if radius < 7.0 {
         return;
@@ -21,7 +21,7 @@ pub(super) fn names(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
     let named = objects
         .filter(|it| matches!(it.class, Class::Label | Class::City) && scene.shows(it) && sight.sees(it.at));
     let font = FontId::proportional((radius * 0.5 + 5.0).clamp(10.0, 16.0).round());
-    let (mut named, mut taken) = (Vec::from_iter(named.take(MOST_NAMES)), Vec::<Rect>::new());
+    let (mut named, mut taken) = (Vec::from_iter(named.take(MAX_NAMES)), Vec::<Rect>::new());
     // Of two names that would overlap, a city's stays.
     named.sort_by_key(|object| object.class != Class::City);
     for object in named {
@@ -39,14 +39,14 @@ pub(super) fn names(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
 
 /// Rings round the starts and cities, where their own pictures are too small to find.
 pub(super) fn beacons(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
-    const MOST_BEACONS: usize = 300;
+    const MAX_BEACONS: usize = 300;
     if !(1.0..10.0).contains(&sight.camera.radius) {
         return;
     }
     let objects = sight.chunks().into_iter().flat_map(|place| scene.map.objects.in_chunk(place));
     for object in objects
         .filter(|it| matches!(it.class, Class::Start | Class::City) && scene.shows(it))
-        .take(MOST_BEACONS)
+        .take(MAX_BEACONS)
     {
         let (centre, owner) = (sight.centre(object.at), colour(scene.map.owner_colour(&object.owner)));
         let radius = sight.camera.radius.max(3.0) + if object.class == Class::City { 3.0 } else { 0.0 };
@@ -56,11 +56,11 @@ pub(super) fn beacons(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
 }
 
 pub(super) fn marks(painter: &Painter, sight: &Sight, subject: &Subject<'_>) {
-    const MOST_MARKS: f32 = 2000.0;
+    const MAX_MARKS: f32 = 2000.0;
     let radius = sight.camera.radius;
     let Some(readings) = subject
         .readings()
-        .filter(|_| radius >= 12.0 && sight.rect.area() / (2.6 * radius * radius) < MOST_MARKS)
+        .filter(|_| radius >= 12.0 && sight.rect.area() / (2.6 * radius * radius) < MAX_MARKS)
     else {
         return;
     };

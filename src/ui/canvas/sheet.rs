@@ -13,7 +13,7 @@ use crate::art::{Art, DETAIL_FADE, Scene};
 use crate::grid::{CHUNK_SIDE, Point};
 
 /// Past this many changed chunks it is quicker to start again than to compare them.
-const MOST_CHANGES: usize = 128;
+const MAX_CHANGES: usize = 128;
 
 /// `View` in the shader.
 #[repr(C)]
@@ -88,7 +88,7 @@ impl Sheet {
             .map(|change| change.place)
             .chain(reselected.iter().copied())
             .for_each(|place| self.plain.mark_stale(place));
-        if changes.len() + reselected.len() > MOST_CHANGES {
+        if changes.len() + reselected.len() > MAX_CHANGES {
             self.detail.mark_all_stale(grid);
         } else if !self.detail.is_empty() {
             changes

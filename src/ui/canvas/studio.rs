@@ -14,7 +14,7 @@ use crate::id::Id;
 use crate::map::{Map, Plane};
 use crate::rules::Rules;
 
-const MOST_SWATCHES: usize = 2000;
+const MAX_SWATCHES: usize = 2000;
 
 pub(in crate::ui) struct Studio {
     pub art: Art,
@@ -52,7 +52,7 @@ impl Studio {
             self.art = Art::new(map);
             self.graphics.iter_mut().for_each(Graphics::forget_tiles);
         }
-        if restarts || self.swatches.len() > MOST_SWATCHES {
+        if restarts || self.swatches.len() > MAX_SWATCHES {
             self.swatches.clear();
         }
         restarts

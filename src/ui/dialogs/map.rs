@@ -11,7 +11,7 @@ use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, heading, properties_editor};
 
 pub(super) fn reshape(ui: &mut Ui, editor: &mut Editor, reshape: &mut Reshape) -> Answer {
-    const MOST_LISTED: usize = 4;
+    const MAX_LISTED: usize = 4;
     ui.heading("Resize, shift or wrap");
     let number = |ui: &mut Ui, name: &str, value: &mut i32| {
         let label = ui.label(name);
@@ -61,7 +61,7 @@ pub(super) fn reshape(ui: &mut Ui, editor: &mut Editor, reshape: &mut Reshape) -
         ),
     };
     let line = ui.text_style_height(&egui::TextStyle::Body);
-    let height = MOST_LISTED as f32 * (line + 8.0);
+    let height = MAX_LISTED as f32 * (line + 8.0);
     ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false).show_rows(
         ui,
         line,

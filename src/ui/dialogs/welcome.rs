@@ -18,7 +18,7 @@ const CARD: Vec2 = vec2(224.0, 194.0);
 const CARDS_ACROSS: usize = 3;
 const BEGINNINGS_WIDTH: f32 = 210.0;
 const LOGO_SIDE: usize = 96;
-const MOST_RECENT: usize = 6;
+const MAX_RECENT: usize = 6;
 
 pub(super) struct Welcome {
     logo: Option<TextureHandle>,
@@ -158,7 +158,7 @@ fn beginnings(ui: &mut Ui, editor: &mut Editor) -> bool {
         ui.weak("Maps that you open or save will be listed here.");
     }
     ui.spacing_mut().item_spacing.y = 2.0;
-    for path in recent.iter().take(MOST_RECENT) {
+    for path in recent.iter().take(MAX_RECENT) {
         let button =
             Button::new(path.file_name().unwrap_or_default().to_string_lossy()).frame_when_inactive(false);
         if ui.add(button.truncate()).on_hover_text(path.display().to_string()).clicked() {

@@ -18,7 +18,7 @@ use crate::ui::widgets::WHOLE_PICTURE;
 
 const NAMES_WIDTH: f32 = 76.0;
 /// A longer line is sampled.
-const MOST_COLUMNS: usize = 300;
+const MAX_COLUMNS: usize = 300;
 const SKY: Color32 = Color32::from_rgb(0x9d, 0xbf, 0xd4);
 const VOID: Color32 = Color32::from_rgb(6, 5, 8);
 
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) -> Opt
     let (tab, colours) = (editor.tab(), Colours::of(ui));
     let map = previewed(tab).unwrap_or(tab.document.shown());
     let [from, to] = tab.section_line();
-    let step = (from.unsigned_distance_to(to) as usize + 1).div_ceil(MOST_COLUMNS);
+    let step = (from.unsigned_distance_to(to) as usize + 1).div_ceil(MAX_COLUMNS);
     let columns: Vec<_> = from.line_to(to).step_by(step).filter_map(|hex| map.grid().coord(hex)).collect();
     let layers: Vec<_> = (0..map.layers().len())
         .filter(|layer| !tab.view.hidden.contains(map.layers()[*layer].id()))

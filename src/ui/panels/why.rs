@@ -8,7 +8,7 @@ use crate::siege::chain;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{heading, term};
 
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// Shows nothing for a column that is unhurt.
 pub(super) fn show(ui: &mut Ui, tab: &mut Tab, at: Coord) {
@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, tab: &mut Tab, at: Coord) {
     heading(ui, &format!("Why {at} was damaged"));
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 14.0);
     // Of a very long chain, it is the two ends that tell.
-    let skipped = MOST_LINKS / 2..links.len().saturating_sub(MOST_LINKS / 2);
+    let skipped = MAX_LINKS / 2..links.len().saturating_sub(MAX_LINKS / 2);
     for (number, link) in links.iter().enumerate().filter(|(number, _)| !skipped.contains(number)) {
         if number == skipped.end && !skipped.is_empty() {
             ui.weak(format!("… {} more falls …", skipped.len()));

@@ -15,8 +15,8 @@ use crate::ui::widgets::WHOLE_PICTURE;
 
 /// Ghosts are drawn from one picture of this size, in points.
 const GHOST_SIDE: f32 = 96.0;
-const MOST_GHOSTS: usize = 130;
-const MOST_OUTLINED: usize = 5000;
+const MAX_GHOSTS: usize = 130;
+const MAX_OUTLINED: usize = 5000;
 
 pub(super) fn show(ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight, layer: usize, hex: Hex) {
     let (tab, tools, painter) = (editor.tab(), &editor.tools, ui.painter_at(sight.rect));
@@ -25,11 +25,11 @@ pub(super) fn show(ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight,
     }
     let (map, sight) = (tab.document.map(), sight.around(hex));
     let mut hexes = tools.footprint(tab, hex, ui.input(|input| input.modifiers.shift));
-    hexes.truncate(MOST_OUTLINED);
+    hexes.truncate(MAX_OUTLINED);
     hexes.sort_unstable();
     hexes.dedup();
     let (ink, tool) = (tools.ink(map, layer), tools.tool());
-    if tool.is_inked() && tool != Tool::Scatter && !tools.is_busy() && hexes.len() <= MOST_GHOSTS {
+    if tool.is_inked() && tool != Tool::Scatter && !tools.is_busy() && hexes.len() <= MAX_GHOSTS {
         let picture = studio.ink(ui.ctx(), map, layer, &ink, GHOST_SIDE);
         for at in hexes.iter().filter(|at| tools.settings.filter_admits(map, layer, **at)) {
             let rect = Rect::from_center_size(sight.centre(*at), Vec2::splat(2.0 * sight.camera.radius));
@@ -102,7 +102,7 @@ pub(super) fn standing_marks(painter: &Painter, editor: &Editor, sight: &Sight, 
         sight.outline(painter, [object.at], Stroke::new(2.5, ON_MAP.focus));
     }
     if layer == tab.layer() {
-        let touched = Some(tab.document.touched()).filter(|touched| touched.len() < MOST_OUTLINED);
+        let touched = Some(tab.document.touched()).filter(|touched| touched.len() < MAX_OUTLINED);
         sight.outline(
             painter,
             touched.into_iter().flatten().copied(),

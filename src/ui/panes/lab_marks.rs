@@ -10,7 +10,7 @@ use crate::ui::canvas::Sight;
 use crate::ui::theme::ON_MAP;
 
 /// So that a siege of any size costs a frame little.
-pub(super) const MOST_MARKS: usize = 3000;
+pub(super) const MAX_MARKS: usize = 3000;
 const SHADOW: Color32 = Color32::from_black_alpha(170);
 
 /// Not across a seam, where the two ends lie a map apart.
@@ -28,14 +28,14 @@ fn arrow(painter: &Painter, sight: &Sight, [from, to]: [Coord; 2], stroke: Strok
 /// A faint arrow for each fall that another caused, and bold ones from the shot to `at`.
 pub(super) fn causes(painter: &Painter, timeline: &Timeline, sight: &Sight, at: Option<Coord>) {
     let falls =
-        timeline.past().iter().rev().take(20 * MOST_MARKS).filter_map(|event| match event.happening {
+        timeline.past().iter().rev().take(20 * MAX_MARKS).filter_map(|event| match event.happening {
             Happening::Fall { cause: Cause::Cascade { from, .. } } => Some([from, event.at]),
             _ => None,
         });
-    for pair in falls.take(if sight.camera.radius < 6.0 { 0 } else { MOST_MARKS }) {
+    for pair in falls.take(if sight.camera.radius < 6.0 { 0 } else { MAX_MARKS }) {
         arrow(painter, sight, pair, Stroke::new(1.0, ON_MAP.fall.gamma_multiply(0.6)));
     }
-    let chain: Vec<_> = at.into_iter().flat_map(|at| parents(timeline, at)).take(MOST_MARKS).collect();
+    let chain: Vec<_> = at.into_iter().flat_map(|at| parents(timeline, at)).take(MAX_MARKS).collect();
     for pair in chain.windows(2) {
         arrow(
             painter,
@@ -49,7 +49,7 @@ pub(super) fn causes(painter: &Painter, timeline: &Timeline, sight: &Sight, at: 
 /// Solid on the layer in view, and dashed where it runs on another. A ring marks each change of layer.
 pub(super) fn route(painter: &Painter, sight: &Sight, layer: usize, spots: &[Spot], colour: Color32) {
     let width = (sight.camera.radius / 6.0).clamp(1.5, 3.5);
-    for pair in spots.windows(2).filter(|pair| sight.sees(pair[1].1)).take(MOST_MARKS) {
+    for pair in spots.windows(2).filter(|pair| sight.sees(pair[1].1)).take(MAX_MARKS) {
         let Some(ends) = ends(sight, pair[0].1, pair[1].1) else { continue };
         if pair[0].0 != pair[1].0 {
             painter.circle_stroke(ends[0], (0.6 * sight.camera.radius).max(4.0), (width + 2.0, SHADOW));
@@ -83,7 +83,7 @@ fn ways_in(painter: &Painter, editor: &Editor, sight: &Sight, layer: usize, in_p
 fn difference(painter: &Painter, sight: &Sight, this: &Timeline, other: &Timeline, name: &str) {
     let has_fallen = |at: Coord| other.map().grid().contains(at) && crate::survey::is_sunk(other.map(), at);
     let falls = this.past().iter().filter(|event| matches!(event.happening, Happening::Fall { .. }));
-    let own: Vec<_> = falls.map(|event| event.at).filter(|at| !has_fallen(*at)).take(MOST_MARKS).collect();
+    let own: Vec<_> = falls.map(|event| event.at).filter(|at| !has_fallen(*at)).take(MAX_MARKS).collect();
     sight.outline(painter, own.iter().copied(), Stroke::new(2.5, ON_MAP.held));
     let only = if own.is_empty() { String::new() } else { format!(", {} of them only here", own.len()) };
     sight.plate(
@@ -97,7 +97,7 @@ fn difference(painter: &Painter, sight: &Sight, this: &Timeline, other: &Timelin
 
 pub(super) fn show(painter: &Painter, editor: &Editor, sight: &Sight, layer: usize, in_preview: bool) {
     let (tab, Some(page)) = (editor.tab(), editor.page()) else { return };
-    sight.outline(painter, tab.lab.marked.iter().copied().take(MOST_MARKS), Stroke::new(2.5, ON_MAP.held));
+    sight.outline(painter, tab.lab.marked.iter().copied().take(MAX_MARKS), Stroke::new(2.5, ON_MAP.held));
     match (page, tab.lab.baseline_run.value()) {
         (Page::WaysIn, _) => ways_in(painter, editor, sight, layer, in_preview),
         (Page::Compare, Some((_, kept))) if in_preview => {

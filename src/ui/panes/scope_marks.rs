@@ -10,7 +10,7 @@ use crate::ui::canvas::Sight;
 use crate::ui::theme::ON_MAP;
 
 /// More would cost a frame more than they tell.
-const MOST_OUTLINED: usize = 20_000;
+const MAX_OUTLINED: usize = 20_000;
 
 fn outline(
     painter: &Painter,
@@ -19,7 +19,7 @@ fn outline(
     hexes: impl Iterator<Item = Coord>,
     stroke: Stroke,
 ) {
-    if count <= MOST_OUTLINED {
+    if count <= MAX_OUTLINED {
         sight.outline(painter, hexes, stroke);
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Painter, Stroke, Vec2, vec2};
 
-use super::lab_marks::{self, MOST_MARKS};
+use super::lab_marks::{self, MAX_MARKS};
 use crate::editor::{Editor, Page, Tab};
 use crate::grid::Coord;
 use crate::map::Class;
@@ -20,7 +20,7 @@ pub(super) fn targets(painter: &Painter, tab: &Tab, shown: &crate::map::Map, sig
         sight.outline(painter, barrage.hexes(map).iter().copied(), Stroke::new(1.2, ON_MAP.cursor));
     }
     let hexes = attacks.flat_map(|step| step.at.hexes(map).unwrap_or_default());
-    for at in hexes.filter(|at| sight.sees(**at)).take(MOST_MARKS) {
+    for at in hexes.filter(|at| sight.sees(**at)).take(MAX_MARKS) {
         let centre = sight.centre(*at);
         if shown.grid().contains(*at) && is_sunk(shown, *at) {
             painter.circle_filled(centre, 0.3 * size, ON_MAP.cursor);
@@ -51,20 +51,20 @@ pub(super) fn show(painter: &Painter, editor: &Editor, sight: &Sight, layer: usi
     // Outlined, because damage below does not always show on the layer in view.
     for level in 1..=3 {
         let marked = || {
-            timeline.past().iter().rev().take(20 * MOST_MARKS).filter_map(|it| Some((it.at, severity(it)?)))
+            timeline.past().iter().rev().take(20 * MAX_MARKS).filter_map(|it| Some((it.at, severity(it)?)))
         };
         if let Some((_, (_, colour))) = marked().find(|(_, (other, _))| *other == level) {
             let hexes = marked().filter(|(_, (other, _))| *other == level).map(|(at, _)| at);
             let has_fallen = |at: &Coord| level < 3 && is_sunk(timeline.map(), *at);
             sight.outline(
                 painter,
-                hexes.filter(|at| !has_fallen(at)).take(MOST_MARKS),
+                hexes.filter(|at| !has_fallen(at)).take(MAX_MARKS),
                 Stroke::new(1.5, colour),
             );
         }
     }
     lab_marks::causes(painter, timeline, sight, hover.or(tab.focus));
-    for event in timeline.past().iter().rev().take(MOST_MARKS) {
+    for event in timeline.past().iter().rev().take(MAX_MARKS) {
         if let Happening::Done(deed) = &event.happening {
             let colour = if event.beat == timeline.beat() {
                 ON_MAP.cursor
@@ -83,7 +83,7 @@ pub(super) fn show(painter: &Painter, editor: &Editor, sight: &Sight, layer: usi
         .iter()
         .filter(|event| event.is_logged())
         .filter(|event| sight.sees(event.at))
-        .take(MOST_MARKS)
+        .take(MAX_MARKS)
     {
         animate(painter, sight, event, phase);
     }

@@ -4,15 +4,15 @@ use egui::{DragValue, Ui};
 
 use crate::id::Id;
 use crate::map::{Class, Map};
-use crate::siege::{Input, LARGEST_BARRAGE, MOST_SHOTS, Step, Target};
+use crate::siege::{Input, LARGEST_BARRAGE, MAX_SHOTS, Step, Target};
 use crate::text::percent;
 use crate::ui::widgets::choice;
 
 /// A longer list is of no use, and a unit can be clicked instead.
-const MOST_UNITS: usize = 300;
+const MAX_UNITS: usize = 300;
 
 pub(super) fn unit_choices<'a>(map: &'a Map, chosen: &'a Id) -> impl Iterator<Item = (Id, String)> {
-    let units = map.objects.iter().filter(|object| object.class == Class::Unit).take(MOST_UNITS);
+    let units = map.objects.iter().filter(|object| object.class == Class::Unit).take(MAX_UNITS);
     let units: Vec<_> = units.collect();
     let stray = Some(chosen).filter(|id| !id.is_none() && units.iter().all(|unit| unit.id != **id));
     let listed = units
@@ -45,7 +45,7 @@ pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
             }),
             Input::Shots => row(ui, "Shots", |ui| {
                 let shots = DragValue::new(&mut step.shots)
-                    .range(1..=MOST_SHOTS)
+                    .range(1..=MAX_SHOTS)
                     .clamp_existing_to_range(false)
                     .speed(0.2);
                 ui.add(shots).accessible_name("Shots in a volley").on_hover_text("Shots at each column");

@@ -7,13 +7,13 @@ use super::step_form::unit_choices;
 use crate::editor::{Command, Editor, Itinerary, Tab};
 use crate::id::Id;
 use crate::map::Class;
-use crate::siege::{MOST_TURNS, WayIn};
+use crate::siege::{MAX_TURNS, WayIn};
 use crate::text::counted;
 use crate::ui::theme::{Colours, ON_MAP};
 use crate::ui::widgets::choice;
 
 fn question(ui: &mut Ui, editor: &mut Editor) {
-    const MOST_CITIES: usize = 300;
+    const MAX_CITIES: usize = 300;
     let tab = editor.tab_mut();
     let (map, journey) = (tab.document.map(), &mut tab.lab.journey);
     ui.horizontal(|ui| {
@@ -40,11 +40,11 @@ fn question(ui: &mut Ui, editor: &mut Editor) {
             choice(ui, ["Unit", "Whose reach is shown"], unit, units);
             ui.end_row();
             ui.label("Turns");
-            ui.add(DragValue::new(&mut journey.turns).range(1..=MOST_TURNS).speed(0.1))
+            ui.add(DragValue::new(&mut journey.turns).range(1..=MAX_TURNS).speed(0.1))
                 .accessible_name("Turns")
                 .on_hover_text("How long it may march");
         } else {
-            let cities = map.objects.iter().filter(|object| object.class == Class::City).take(MOST_CITIES);
+            let cities = map.objects.iter().filter(|object| object.class == Class::City).take(MAX_CITIES);
             ui.label("City");
             choice(
                 ui,
