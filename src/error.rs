@@ -28,11 +28,11 @@ pub(crate) struct Error {
 }
 
 impl Error {
-    pub fn new(cause: impl Into<String>) -> Self {
-        Self { file: None, position: None, cause: cause.into() }
+    pub fn new(cause: impl fmt::Display) -> Self {
+        Self { file: None, position: None, cause: cause.to_string() }
     }
 
-    pub fn at(position: Position, cause: impl Into<String>) -> Self {
+    pub fn at(position: Position, cause: impl fmt::Display) -> Self {
         Self { position: Some(position), ..Self::new(cause) }
     }
 
