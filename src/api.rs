@@ -39,7 +39,7 @@ impl Map {
         let opened =
             Rules::load(&[]).and_then(|rules| Opener::new(&rules).open(path.as_ref())).map_err(OpenError)?;
         opened
-            .mod_fault
+            .mod_error
             .map_or(Ok(Self { map: opened.map, notes: opened.notes }), |fault| Err(OpenError(fault)))
     }
 

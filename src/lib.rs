@@ -49,11 +49,11 @@ use crate::error::{Error, Result};
 pub fn main() -> ExitCode {
     end_cleanly_on_interrupt();
     logging::start();
-    let verdict = run(cli::Arguments::parse()).unwrap_or_else(|error| {
+    let status = run(cli::Arguments::parse()).unwrap_or_else(|error| {
         cli::report("error", error);
-        cli::Verdict::BadInput
+        cli::ExitStatus::BadInput
     });
-    ExitCode::from(verdict as u8)
+    status.into()
 }
 
 /// Ctrl+C leaves no half-written file, and the status that shells expect of it.
@@ -66,7 +66,7 @@ fn end_cleanly_on_interrupt() {
     });
 }
 
-fn run(arguments: cli::Arguments) -> Result<cli::Verdict> {
+fn run(arguments: cli::Arguments) -> Result<cli::ExitStatus> {
     let rules = rules::Rules::load(&arguments.mods)?;
     rules.warnings().iter().for_each(|warning| cli::report("warning", warning));
     let opener = exchange::Opener { rules, mapping: arguments.mapping };
@@ -74,7 +74,7 @@ fn run(arguments: cli::Arguments) -> Result<cli::Verdict> {
         (Some(command), None) => command.run(&opener),
         (Some(_), Some(file)) => Err(Error::new("a command takes its files after its name").in_file(&file)),
         #[cfg(feature = "window")]
-        (None, file) => ui::run(opener, file.as_deref()).map(|()| cli::Verdict::Done),
+        (None, file) => ui::run(opener, file.as_deref()).map(|()| cli::ExitStatus::Success),
         #[cfg(not(feature = "window"))]
         (None, _) => {
             Err(Error::new("this Doline was built without its window; `doline --help` lists its commands"))

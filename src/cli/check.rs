@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Verdict;
+use super::ExitStatus;
 use crate::error::Result;
 use crate::exchange::Opener;
 use crate::map::Map;
@@ -24,11 +24,11 @@ pub(crate) struct Options {
 
 impl Options {
     /// A map that cannot be read does not stop the others from being checked.
-    pub(super) fn run(self, opener: &Opener) -> Result<Verdict> {
-        let (mut verdict, mut records) = (Verdict::Done, Vec::new());
+    pub(super) fn run(self, opener: &Opener) -> Result<ExitStatus> {
+        let (mut status, mut records) = (ExitStatus::Success, Vec::new());
         for path in &self.maps {
             let map =
-                match opener.open(path).and_then(|opened| opened.mod_fault.clone().map_or(Ok(opened), Err)) {
+                match opener.open(path).and_then(|opened| opened.mod_error.clone().map_or(Ok(opened), Err)) {
                     Ok(opened) => {
                         // The other note of our own files is about unknown ids, which the problems cover.
                         let is_news =
@@ -38,13 +38,13 @@ impl Options {
                     }
                     Err(error) => {
                         super::report("error", error);
-                        verdict = Verdict::BadInput;
+                        status = ExitStatus::BadInput;
                         continue;
                     }
                 };
             let problems = problems(&map, &Progress::default())?;
-            if count(&problems, Severity::Error) > 0 {
-                verdict = verdict.max(Verdict::Found);
+            if count(&problems, Severity::Error) > 0 && status != ExitStatus::BadInput {
+                status = ExitStatus::ProblemsFound;
             }
             match self.json {
                 true => records.push(as_json(path, &map, &problems)),
@@ -54,7 +54,7 @@ impl Options {
         if self.json {
             super::print_json(&json!({"maps": records}))?;
         }
-        Ok(verdict)
+        Ok(status)
     }
 }
 

@@ -87,7 +87,7 @@ impl Options {
         }
         let opened = super::open_whole(&self.input, opener)?;
         if let Some(path) = &self.save_mapping {
-            let stranger = opened.stranger.ok_or_else(|| {
+            let stranger = opened.foreign_tiles.ok_or_else(|| {
                 Error::new("it has no tiles whose meaning must be guessed").in_file(&self.input)
             })?;
             if opener.mapping.is_some() {

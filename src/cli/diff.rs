@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::{Verdict, print};
+use super::{ExitStatus, print};
 use crate::error::Result;
 use crate::exchange::picture::{self, Arrangement, Poster};
 use crate::exchange::{Opener, mods};
@@ -67,7 +67,7 @@ fn write_text(difference: &Difference, hexes: usize, out: &mut dyn Write) -> io:
 }
 
 impl Options {
-    pub(super) fn run(self, opener: &Opener) -> Result<Verdict> {
+    pub(super) fn run(self, opener: &Opener) -> Result<ExitStatus> {
         self.output.as_deref().map(picture::check_name).transpose()?;
         let (mut before, mut after) = (super::open(&self.before, opener)?, super::open(&self.after, opener)?);
         mods::align(&mut before, &self.before, &after, &self.after);
@@ -104,6 +104,6 @@ impl Options {
             (false, true) => Ok(()),
             (false, false) => write_text(&difference, hexes, out),
         })?;
-        Ok(if is_same { Verdict::Done } else { Verdict::Found })
+        Ok(if is_same { ExitStatus::Success } else { ExitStatus::ProblemsFound })
     }
 }

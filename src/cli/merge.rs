@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Verdict, print, print_json};
+use super::{ExitStatus, print, print_json};
 use crate::error::{Error, Result};
 use crate::exchange::{self, ExportOptions, Format, GitFile, Opener, has_ending, mods};
 use crate::file::Outputs;
@@ -31,7 +31,7 @@ pub(crate) struct Options {
 
 /// Git's files for a merge driver have no ending.
 fn is_nameless(path: &Path) -> bool {
-    !Format::readable_endings().chain([".csv"]).any(|ending| has_ending(path, ending))
+    !Format::readable_extensions().chain([".csv"]).any(|ending| has_ending(path, ending))
 }
 
 impl Options {
@@ -62,7 +62,7 @@ impl Options {
         Ok(())
     }
 
-    pub(super) fn run(self, opener: &Opener) -> Result<Verdict> {
+    pub(super) fn run(self, opener: &Opener) -> Result<ExitStatus> {
         if !(is_nameless(&self.output) && is_nameless(&self.ours)) {
             exchange::check_name_for_saving(&self.output)?;
         }
@@ -103,6 +103,6 @@ impl Options {
                 )
             }),
         }?;
-        Ok(if conflicts.is_empty() { Verdict::Done } else { Verdict::Found })
+        Ok(if conflicts.is_empty() { ExitStatus::Success } else { ExitStatus::ProblemsFound })
     }
 }

@@ -12,6 +12,7 @@ mod siege;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
@@ -71,17 +72,27 @@ pub(crate) enum Command {
     Desktop(setup::Desktop),
 }
 
-/// The exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Verdict {
-    Done = 0,
-    /// It ran, and found problems.
-    Found = 1,
-    BadInput = 2,
+/// How a command ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ExitStatus {
+    Success,
+    /// The command ran, and found problems, differences or conflicts.
+    ProblemsFound,
+    BadInput,
+}
+
+impl From<ExitStatus> for ExitCode {
+    fn from(status: ExitStatus) -> Self {
+        Self::from(match status {
+            ExitStatus::Success => 0,
+            ExitStatus::ProblemsFound => 1,
+            ExitStatus::BadInput => 2,
+        })
+    }
 }
 
 impl Command {
-    pub fn run(self, opener: &Opener) -> Result<Verdict> {
+    pub fn run(self, opener: &Opener) -> Result<ExitStatus> {
         let done = match self {
             Self::Check(options) => return options.run(opener),
             Self::Generate(options) => options.run(opener),
@@ -99,7 +110,7 @@ impl Command {
             Self::Completions(options) => options.run(),
             Self::Desktop(options) => options.run(),
         };
-        done.map(|()| Verdict::Done)
+        done.map(|()| ExitStatus::Success)
     }
 }
 
@@ -114,7 +125,7 @@ fn report_notes(path: &Path, notes: &[String]) {
 
 fn open_whole(path: &Path, opener: &Opener) -> Result<Opened> {
     let opened = opener.open(path)?;
-    opened.mod_fault.clone().map_or(Ok(()), Err)?;
+    opened.mod_error.clone().map_or(Ok(()), Err)?;
     report_notes(path, &opened.notes);
     // The warnings of the mods on the command line have been printed already.
     let printed = opener.rules.warnings();

@@ -12,7 +12,7 @@ use super::recovery::Orphan;
 use super::view::Tracing;
 use super::{Dialog, Document, Editor, Purpose, Tab, TabId, WriteRequest, library};
 use crate::error::{Error, Result};
-use crate::exchange::{Notes, Opener, Stranger, has_ending};
+use crate::exchange::{ForeignTiles, Notes, Opener, has_ending};
 use crate::file::{Fingerprint, Replacement};
 use crate::generate::Recipe;
 use crate::map::{Map, Stamp};
@@ -24,7 +24,7 @@ use crate::siege::PlanFile;
 pub(crate) struct Loaded {
     document: Document,
     notes: Notes,
-    stranger: Option<Arc<Stranger>>,
+    stranger: Option<Arc<ForeignTiles>>,
 }
 
 impl Loaded {
@@ -35,13 +35,13 @@ impl Loaded {
         let opened = opener.open(&map_path)?;
         let plan = plan_file.map(PlanFile::for_editor).transpose()?;
         let mut document = Document::new(opened.map, plan.clone().unwrap_or_default());
-        if let Some(stranger) = &opened.stranger {
+        if let Some(stranger) = &opened.foreign_tiles {
             document.known_files.set(&stranger.file, Fingerprint::of(&stranger.file));
         }
         (document.path, document.on_disk) = (Some(full_path(&map_path)), on_disk);
         document.plan_file = plan.map(|plan| SavedPlan::new(path, &map_path, plan));
         document.is_imported = opened.is_imported;
-        Ok(Self { document, notes: opened.notes, stranger: opened.stranger })
+        Ok(Self { document, notes: opened.notes, stranger: opened.foreign_tiles })
     }
 }
 
@@ -272,7 +272,7 @@ impl Editor {
     }
 
     /// Tells the tab that was just opened what came with its map.
-    fn welcome(&mut self, notes: Notes, stranger: Option<Arc<Stranger>>) {
+    fn welcome(&mut self, notes: Notes, stranger: Option<Arc<ForeignTiles>>) {
         self.bring_back_state();
         let tab = &mut self.tabs[self.current];
         if let Some(map) = &tab.document.path {

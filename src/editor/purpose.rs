@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::TabId;
-use crate::exchange::picture::{Relief, film};
-use crate::exchange::{FORMATS, Format, has_ending, log, report};
+use crate::exchange::picture::{Relief, animation};
+use crate::exchange::{FORMATS, Format, has_ending, siege_log, siege_report};
 use crate::generate::Recipe;
 use crate::rules::Mod;
 use crate::siege::PlanFile;
@@ -75,22 +75,25 @@ impl Purpose {
 
     /// How the names of its files may end. A name that ends otherwise is given the first.
     pub fn endings(self) -> Vec<&'static str> {
-        let maps = Format::readable_endings().filter(|ending| !Relief::ENDINGS.contains(ending));
+        let maps = Format::readable_extensions().filter(|ending| !Relief::EXTENSIONS.contains(ending));
         match self {
             Self::Open | Self::Rival | Self::MergeBase | Self::MergeTheirs => maps.collect(),
             Self::Import => maps.filter(|ending| !ending.starts_with(".ron")).collect(),
-            Self::SaveMap { .. } => [".map.ron"].into_iter().chain(Format::own_endings()).collect(),
-            Self::Export { ending, .. } => {
-                FORMATS.iter().map(|it| it.endings).find(|it| it.contains(&ending)).unwrap_or_default().into()
-            }
-            Self::Film { .. } => vec![film::ENDING],
+            Self::SaveMap { .. } => [".map.ron"].into_iter().chain(Format::own_extensions()).collect(),
+            Self::Export { ending, .. } => FORMATS
+                .iter()
+                .map(|it| it.extensions)
+                .find(|it| it.contains(&ending))
+                .unwrap_or_default()
+                .into(),
+            Self::Film { .. } => vec![animation::EXTENSION],
             Self::SavePlan { .. } => vec![PlanFile::ENDING],
             Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::ENDING],
             Self::Mod => vec![Mod::ENDING],
             Self::Picture { .. } => vec![".png"],
-            Self::Log { .. } => log::ENDINGS.into(),
-            Self::Report { .. } => vec![report::ENDING],
-            Self::Trace | Self::Relief => Relief::ENDINGS.into(),
+            Self::Log { .. } => siege_log::EXTENSIONS.into(),
+            Self::Report { .. } => vec![siege_report::EXTENSION],
+            Self::Trace | Self::Relief => Relief::EXTENSIONS.into(),
         }
     }
 

@@ -7,9 +7,9 @@ use super::exchanging::{Export, Rival, Shared, Sketch};
 use super::files::{Arrival, Outcome};
 use super::purpose::file_name;
 use super::{Dialog, DockTab, Editor, Purpose, WriteRequest};
-use crate::exchange::picture::{Poster, Relief, ReliefKind, ReliefPicture, film};
-use crate::exchange::report::{self, PlanSource};
-use crate::exchange::{Opener, has_ending, log, mods};
+use crate::exchange::picture::{Poster, Relief, ReliefKind, ReliefPicture, animation};
+use crate::exchange::siege_report::{self, PlanSource};
+use crate::exchange::{Opener, has_ending, mods, siege_log};
 use crate::map::{Map, checked_merge};
 use crate::rules::full_path;
 use crate::siege::Timeline;
@@ -28,7 +28,7 @@ impl Editor {
     pub(super) fn export_to(&self, index: usize, path: &Path) -> Export {
         let tab = &self.tabs[index];
         let mut poster = tab.exchanges.poster.clone();
-        if has_ending(path, film::ENDING) {
+        if has_ending(path, animation::EXTENSION) {
             poster.layers = vec![tab.previewed_layer().clone()];
         }
         let path = full_path(path);
@@ -52,7 +52,7 @@ impl Editor {
         let document = &self.tabs[index].document;
         let (map, plan) = (document.map().clone(), document.plan().clone());
         self.start_writing(index, WriteRequest::Log(path.clone()), move |progress, outputs| {
-            log::save(&Timeline::play_to(&map, &plan, 0, progress)?, &plan, &path, outputs)?;
+            siege_log::save(&Timeline::play_to(&map, &plan, 0, progress)?, &plan, &path, outputs)?;
             Ok(Outcome::Written(format!("Exported {}", path.display())))
         });
     }
@@ -66,7 +66,7 @@ impl Editor {
             _ => PlanSource::UnsavedPlan,
         };
         self.start_writing(index, WriteRequest::Report(path.clone()), move |progress, outputs| {
-            report::save(&map, &plan, &source, &path, progress, outputs)?;
+            siege_report::save(&map, &plan, &source, &path, progress, outputs)?;
             let caution = source.caution().map(|caution| format!(". {caution}")).unwrap_or_default();
             Ok(Outcome::Written(format!("Exported {}{caution}", path.display())))
         });

@@ -3,14 +3,14 @@
 mod csv;
 pub(crate) mod examples;
 mod freeciv;
-pub(crate) mod log;
-mod meaning;
 pub(crate) mod mods;
-mod own;
+mod native;
 pub(crate) mod picture;
-pub(crate) mod report;
+pub(crate) mod siege_log;
+pub(crate) mod siege_report;
 #[cfg(test)]
 mod tests;
+mod tile_meaning;
 mod tiled;
 mod wesnoth;
 
@@ -18,9 +18,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use meaning::Meaning;
-pub(crate) use own::GitFile;
-pub(crate) use tiled::{Mapping, Stranger};
+pub(crate) use native::GitFile;
+pub(crate) use tile_meaning::Meaning;
+pub(crate) use tiled::{ForeignTiles, Mapping};
 
 use crate::error::{Error, Result};
 pub(crate) use crate::file::has_ending;
@@ -37,16 +37,16 @@ pub(crate) struct Opened {
     pub map: Map,
     pub notes: Notes,
     /// Why the mods that it names could not be applied, if they are there but at fault.
-    pub mod_fault: Option<Error>,
+    pub mod_error: Option<Error>,
     /// Whether its file is another program's, which saving must never replace.
     pub is_imported: bool,
     /// Its tiles, if Tiled's, that do not say what they are.
-    pub stranger: Option<Arc<Stranger>>,
+    pub foreign_tiles: Option<Arc<ForeignTiles>>,
 }
 
 impl Opened {
     fn imported(map: Map, notes: Notes) -> Self {
-        Self { map, notes, mod_fault: None, is_imported: true, stranger: None }
+        Self { map, notes, mod_error: None, is_imported: true, foreign_tiles: None }
     }
 }
 
@@ -71,7 +71,7 @@ pub(crate) struct ExportOptions {
 
 pub(crate) struct Format {
     /// How the names of the files that it writes end. One that ends in `.gz` is compressed.
-    pub endings: &'static [&'static str],
+    pub extensions: &'static [&'static str],
     /// And of those that it only reads.
     also_reads: &'static [&'static str],
     /// Whether it is Doline's own, and so fit for Save.
@@ -81,23 +81,25 @@ pub(crate) struct Format {
 }
 
 const fn foreign(
-    endings: &'static [&'static str],
+    extensions: &'static [&'static str],
     also_reads: &'static [&'static str],
     read: Option<Reader>,
     write: Option<Writer>,
 ) -> Format {
-    Format { endings, also_reads, is_own: false, read, write }
+    Format { extensions, also_reads, is_own: false, read, write }
 }
 
-const fn own(endings: &'static [&'static str], read: Reader, write: Writer) -> Format {
-    Format { endings, also_reads: &[], is_own: true, read: Some(read), write: Some(write) }
+const fn own(extensions: &'static [&'static str], read: Reader, write: Writer) -> Format {
+    Format { extensions, also_reads: &[], is_own: true, read: Some(read), write: Some(write) }
 }
 
 pub(crate) const FORMATS: [Format; 7] = [
-    own(&[".ron", ".ron.gz"], own::read_ron, |map, path, _, outputs| {
-        own::write(map, Syntax::Ron, path, outputs)
+    own(&[".ron", ".ron.gz"], native::read_ron, |map, path, _, outputs| {
+        native::write(map, Syntax::Ron, path, outputs)
     }),
-    own(&[".json"], own::read_json, |map, path, _, outputs| own::write(map, Syntax::Json, path, outputs)),
+    own(&[".json"], native::read_json, |map, path, _, outputs| {
+        native::write(map, Syntax::Json, path, outputs)
+    }),
     foreign(&[".tmx", ".tmj"], &[], Some(tiled::read), Some(tiled::write)),
     foreign(
         &[".sav", ".sav.gz"],
@@ -107,26 +109,27 @@ pub(crate) const FORMATS: [Format; 7] = [
     ),
     foreign(&[], &[".map", ".cfg"], Some(wesnoth::read), None),
     foreign(&[".csv"], &[], None, Some(|map, path, _, outputs| csv::write(map, path, outputs))),
-    foreign(&[], &picture::Relief::ENDINGS, Some(picture::read), None),
+    foreign(&[], &picture::Relief::EXTENSIONS, Some(picture::read), None),
 ];
 
-/// Refuses a name with none of the `endings`. `what` is the kind of file: "log".
-pub(crate) fn check_ending(path: &Path, what: &str, endings: &[&str]) -> Result<()> {
-    match endings.iter().any(|ending| has_ending(path, ending)) {
+/// Refuses a name with none of the `extensions`. `what` is the kind of file: "log".
+pub(crate) fn check_extension(path: &Path, what: &str, extensions: &[&str]) -> Result<()> {
+    match extensions.iter().any(|extension| has_ending(path, extension)) {
         true => Ok(()),
         false => {
-            Err(Error::new(format!("a {what}'s name must end in {}", endings.join(" or "))).in_file(path))
+            Err(Error::new(format!("a {what}'s name must end in {}", extensions.join(" or "))).in_file(path))
         }
     }
 }
 
-/// A file's name without the endings of its format.
+/// A file's name without the extensions of its format.
 pub(crate) fn stem(path: &Path) -> String {
     let mut name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    for endings in [Vec::from_iter(FORMATS.iter().flat_map(Format::all_endings)), vec![".map"]] {
-        let starts = endings.iter().map(|ending| (name.len().saturating_sub(ending.len()), ending));
-        let found = starts.filter(|(start, ending)| {
-            *start > 0 && name.get(*start..).is_some_and(|end| end.eq_ignore_ascii_case(ending))
+    for extensions in [Vec::from_iter(FORMATS.iter().flat_map(Format::all_extensions)), vec![".map"]] {
+        let starts =
+            extensions.iter().map(|extension| (name.len().saturating_sub(extension.len()), extension));
+        let found = starts.filter(|(start, extension)| {
+            *start > 0 && name.get(*start..).is_some_and(|end| end.eq_ignore_ascii_case(extension))
         });
         name.truncate(found.map(|(start, _)| start).min().unwrap_or(name.len()));
     }
@@ -134,36 +137,40 @@ pub(crate) fn stem(path: &Path) -> String {
 }
 
 impl Format {
-    fn all_endings(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.endings.iter().chain(self.also_reads).copied()
+    fn all_extensions(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.extensions.iter().chain(self.also_reads).copied()
     }
 
-    pub fn readable_endings() -> impl Iterator<Item = &'static str> {
-        FORMATS.iter().filter(|format| format.read.is_some()).flat_map(Self::all_endings)
+    pub fn readable_extensions() -> impl Iterator<Item = &'static str> {
+        FORMATS.iter().filter(|format| format.read.is_some()).flat_map(Self::all_extensions)
     }
 
-    pub fn own_endings() -> impl Iterator<Item = &'static str> {
-        FORMATS.iter().filter(|format| format.is_own).flat_map(Self::all_endings)
+    pub fn own_extensions() -> impl Iterator<Item = &'static str> {
+        FORMATS.iter().filter(|format| format.is_own).flat_map(Self::all_extensions)
     }
 }
 
 /// Other files of ours end in `.ron` too, and must be neither read as maps nor overwritten by one.
 fn refuse_other_documents(path: &Path) -> Result<()> {
     match FileKind::of_name(path) {
-        Some((ending, kind)) if kind != FileKind::Map => {
-            Err(Error::new(format!("a name that ends in {ending} is for {}, not a map", kind.noun()))
+        Some((extension, kind)) if kind != FileKind::Map => {
+            Err(Error::new(format!("a name that ends in {extension} is for {}, not a map", kind.noun()))
                 .in_file(path))
         }
         _ => Ok(()),
     }
 }
 
-/// The reader or the writer for a name, out of `all` with their endings.
-fn by_ending<T>(path: &Path, verb: &str, all: impl Iterator<Item = (&'static str, T)> + Clone) -> Result<T> {
+/// The reader or the writer for a name, out of `all` with their extensions.
+fn by_extension<T>(
+    path: &Path,
+    verb: &str,
+    all: impl Iterator<Item = (&'static str, T)> + Clone,
+) -> Result<T> {
     refuse_other_documents(path)?;
-    all.clone().find(|(ending, _)| has_ending(path, ending)).map(|(_, it)| it).ok_or_else(|| {
-        let endings = Vec::from_iter(all.map(|(ending, _)| ending)).join(", ");
-        Error::new(format!("Doline {verb} maps whose names end in {endings}")).in_file(path)
+    all.clone().find(|(extension, _)| has_ending(path, extension)).map(|(_, it)| it).ok_or_else(|| {
+        let extensions = Vec::from_iter(all.map(|(extension, _)| extension)).join(", ");
+        Error::new(format!("Doline {verb} maps whose names end in {extensions}")).in_file(path)
     })
 }
 
@@ -173,10 +180,10 @@ impl Opener {
     }
 
     pub fn open(&self, path: &Path) -> Result<Opened> {
-        let readers = FORMATS
-            .iter()
-            .flat_map(|format| format.all_endings().filter_map(|ending| Some((ending, format.read?))));
-        let read = by_ending(path, "reads", Vec::from_iter(readers).into_iter())?;
+        let readers = FORMATS.iter().flat_map(|format| {
+            format.all_extensions().filter_map(|extension| Some((extension, format.read?)))
+        });
+        let read = by_extension(path, "reads", Vec::from_iter(readers).into_iter())?;
         let mut opened = read(path, self).map_err(|error| error.in_file(path))?;
         let missing = opened.map.about().mods.iter().filter(|named| !named.exists());
         opened.notes.extend(missing.map(|named| format!("its mod {} is missing", named.display())));
@@ -189,12 +196,12 @@ impl Opener {
 }
 
 fn writer(path: &Path) -> Result<Writer> {
-    by_ending(
+    by_extension(
         path,
         "writes",
-        FORMATS
-            .iter()
-            .flat_map(|format| format.endings.iter().filter_map(|ending| Some((*ending, format.write?)))),
+        FORMATS.iter().flat_map(|format| {
+            format.extensions.iter().filter_map(|extension| Some((*extension, format.write?)))
+        }),
     )
 }
 
@@ -209,7 +216,7 @@ pub(crate) fn reserve(path: &Path, outputs: &mut Outputs) -> Result<()> {
     outputs.reserve(path, if has_ending(path, ".csv") { FileKind::Other } else { FileKind::Map })
 }
 
-/// Adds the map to `outputs`, in the format that the ending of `path` names.
+/// Adds the map to `outputs`, in the format that the extension of `path` names.
 pub(crate) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mut Outputs) -> Result<Notes> {
     writer(path)?(map, path, options, outputs).map_err(|error| error.in_file(path))
 }

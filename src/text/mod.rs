@@ -127,7 +127,7 @@ impl<'a> Source<'a> {
     }
 
     /// An error at the value that `path` leads to, or as near to it as the file goes.
-    pub fn fault(&self, path: &[Key<'_>], cause: impl Into<String>) -> Error {
+    pub fn fault(&self, path: &[Key<'_>], cause: impl std::fmt::Display) -> Error {
         Error::at(Position::of_offset(&self.text, scan::locate(&self.text, path).offset), cause)
     }
 }

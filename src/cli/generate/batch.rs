@@ -11,7 +11,7 @@ use super::condition::Condition;
 use super::table::Row;
 use crate::art::Art;
 use crate::error::Result;
-use crate::exchange::picture::sheet::{MAX_WORLDS, Sheet, Tile};
+use crate::exchange::picture::contact_sheet::{MAX_WORLDS, Sheet, Tile};
 use crate::exchange::{ExportOptions, FORMATS, has_ending};
 use crate::file::Outputs;
 use crate::generate::{Note, Order};
@@ -26,7 +26,7 @@ pub(super) fn name_pattern(output: &Path) -> PathBuf {
     if output.to_string_lossy().contains(SEED_MARK) {
         return output.to_owned();
     }
-    let ending = FORMATS.iter().flat_map(|format| format.endings).find(|it| has_ending(output, it));
+    let ending = FORMATS.iter().flat_map(|format| format.extensions).find(|it| has_ending(output, it));
     let Some(ending) = ending.filter(|_| !output.is_dir()) else {
         return output.join(format!("{SEED_MARK}.map.ron"));
     };

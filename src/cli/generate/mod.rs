@@ -14,7 +14,7 @@ use table::Style;
 use super::report;
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
-use crate::exchange::picture::sheet::{MAX_WORLDS, Sheet};
+use crate::exchange::picture::contact_sheet::{MAX_WORLDS, Sheet};
 use crate::exchange::{self, ExportOptions, picture};
 use crate::file::{FileKind, Outputs};
 use crate::generate::{Order, Recipe, Scope, version_warning};

@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 use super::{print, print_json};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
-use crate::exchange::picture::{Poster, film};
-use crate::exchange::{self, ExportOptions, check_ending, has_ending, log, report};
+use crate::exchange::picture::{Poster, animation};
+use crate::exchange::{self, ExportOptions, check_extension, has_ending, siege_log, siege_report};
 use crate::file::{FileKind, Outputs};
 use crate::grid::Coord;
 use crate::id::Id;
@@ -93,8 +93,8 @@ fn open_map_or_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
 
 impl Options {
     pub(super) fn run(self, opener: &Opener) -> Result<()> {
-        self.report.as_deref().map(report::check_name).transpose()?;
-        self.log.as_deref().map(log::check_name).transpose()?;
+        self.report.as_deref().map(siege_report::check_name).transpose()?;
+        self.log.as_deref().map(siege_log::check_name).transpose()?;
         let (map, mut plan) = open_plan(&self.plan, opener)?;
         let mut outputs = Outputs::for_command();
         if let Some(path) = &self.output {
@@ -117,10 +117,10 @@ impl Options {
         };
         self.picture.iter().try_for_each(|path| self.draw(&map, &plan, path, &mut outputs))?;
         if let Some(path) = &self.report {
-            report::save(
+            siege_report::save(
                 &map,
                 &plan,
-                &report::PlanSource::File(self.plan.clone()),
+                &siege_report::PlanSource::File(self.plan.clone()),
                 path,
                 &Progress::default(),
                 &mut outputs,
@@ -171,20 +171,20 @@ impl Options {
             legend: true,
             ..Poster::default()
         };
-        check_ending(path, "picture", &[film::ENDING, ".png"])?;
+        check_extension(path, "picture", &[animation::EXTENSION, ".png"])?;
         match self.runs {
-            _ if has_ending(path, film::ENDING) => {
-                if self.width.is_some_and(|width| width > film::LONGEST_SIDE) {
+            _ if has_ending(path, animation::EXTENSION) => {
+                if self.width.is_some_and(|width| width > animation::MAX_SIDE) {
                     super::report(
                         "note",
-                        format_args!("a GIF is held to {} pixels a side", film::LONGEST_SIDE),
+                        format_args!("a GIF is held to {} pixels a side", animation::MAX_SIDE),
                     );
                 }
-                film::save(
+                animation::save(
                     map,
                     plan,
                     layer,
-                    self.width.unwrap_or(film::USUAL_SIDE),
+                    self.width.unwrap_or(animation::DEFAULT_SIDE),
                     path,
                     &Progress::default(),
                     outputs,
@@ -200,7 +200,7 @@ impl Options {
     fn once(&self, map: &Map, plan: &Plan, mut outputs: Outputs) -> Result<()> {
         let timeline = Timeline::whole(map, plan);
         if let Some(path) = &self.log {
-            log::save(&timeline, plan, path, &mut outputs)?;
+            siege_log::save(&timeline, plan, path, &mut outputs)?;
         }
         match &self.output {
             Some(path) => super::commit_with_map(outputs, timeline.map(), path, ExportOptions::default())?,
@@ -229,7 +229,7 @@ impl Options {
                     .map_or(Ok(()), |it| writeln!(out, "{:<10} {it}", ""))
             }),
             None => {
-                log::write_text(&timeline, plan, timeline.log(), out)?;
+                siege_log::write_text(&timeline, plan, timeline.log(), out)?;
                 for (title, _, findings) in
                     Aftermath::of(&timeline).parts().into_iter().filter(|it| !it.2.is_empty())
                 {

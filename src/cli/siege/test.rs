@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::cli::{self, print, print_json};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
-use crate::exchange::report::replay_command;
+use crate::exchange::siege_report::replay_command;
 use crate::file::{FileKind, Outputs, has_ending};
 use crate::progress::Progress;
 use crate::siege::{PlanFile, verdicts};
@@ -150,7 +150,7 @@ impl Options {
     }
 
     /// A plan that cannot be read does not stop the others.
-    pub(in crate::cli) fn run(self, opener: &Opener) -> Result<cli::Verdict> {
+    pub(in crate::cli) fn run(self, opener: &Opener) -> Result<cli::ExitStatus> {
         let mut outputs = Outputs::for_command();
         if let Some(path) = &self.junit {
             outputs.reserve(path, FileKind::Other)?;
@@ -187,9 +187,9 @@ impl Options {
             }),
         }?;
         Ok(match (unread, failed) {
-            (0, 0) => cli::Verdict::Done,
-            (0, _) => cli::Verdict::Found,
-            _ => cli::Verdict::BadInput,
+            (0, 0) => cli::ExitStatus::Success,
+            (0, _) => cli::ExitStatus::ProblemsFound,
+            _ => cli::ExitStatus::BadInput,
         })
     }
 }

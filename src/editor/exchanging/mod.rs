@@ -12,8 +12,8 @@ use super::Document;
 use super::derived::Derived;
 use super::job::Wake;
 use crate::error::Result;
-use crate::exchange::picture::{Poster, film, write_png};
-use crate::exchange::{self, ExportOptions, Notes, Stranger, has_ending};
+use crate::exchange::picture::{Poster, animation, write_png};
+use crate::exchange::{self, ExportOptions, ForeignTiles, Notes, has_ending};
 use crate::file::Outputs;
 use crate::map::{Change, Difference, Map};
 use crate::progress::Progress;
@@ -40,10 +40,10 @@ impl Export {
         progress: &Progress,
         outputs: &mut Outputs,
     ) -> Result<Notes> {
-        if has_ending(&self.path, film::ENDING) {
+        if has_ending(&self.path, animation::EXTENSION) {
             let layer =
                 self.poster.layers.first().and_then(|id| map.layer_index(id)).unwrap_or(map.surface());
-            film::save(map, plan, layer, film::USUAL_SIDE, &self.path, progress, outputs)?;
+            animation::save(map, plan, layer, animation::DEFAULT_SIDE, &self.path, progress, outputs)?;
         } else if has_ending(&self.path, ".png") {
             let picture = self.poster.draw(map, Rival::heat_for(&self.poster, rival, map).as_ref())?;
             progress.go_on()?;
@@ -99,7 +99,7 @@ pub(crate) struct Exchanges {
     pub last_export: Option<Export>,
     /// How the next picture is drawn.
     pub poster: Poster,
-    pub stranger: Option<(Arc<Stranger>, exchange::Mapping)>,
+    pub stranger: Option<(Arc<ForeignTiles>, exchange::Mapping)>,
     pub rival: Option<Shared<Rival>>,
     pub changes: Derived<Changes, Shared<Rival>>,
     pub sketched: Derived<Sketched, Sketch>,

@@ -7,7 +7,7 @@ use resvg::tiny_skia::Pixmap;
 use super::Rival;
 use crate::error::Result;
 use crate::exchange::picture::{Arrangement, Poster, Relief, ReliefKind, ReliefPicture};
-use crate::exchange::{Mapping, Stranger};
+use crate::exchange::{ForeignTiles, Mapping};
 use crate::id::Id;
 use crate::map::Map;
 
@@ -37,7 +37,7 @@ pub(crate) enum Sketch {
     Picture(Poster, Option<Shared<Rival>>),
     /// With the layer in view.
     Relief(Shared<ReliefPicture>, Relief, usize),
-    Tiles(Shared<Stranger>, Mapping),
+    Tiles(Shared<ForeignTiles>, Mapping),
 }
 
 pub(crate) struct Sketched {

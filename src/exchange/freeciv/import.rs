@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::ground::read_ground;
-use super::registry::{Entry, Registry};
-use super::tiles::Tiles;
+use super::section_file::{Entry, SectionFile};
+use super::terrain::read_ground;
+use super::tile_rows::TileRows;
 use super::{Classic, EXCLUDED_NATIONS, NATIONS};
 use crate::error::Result;
 use crate::exchange::{Opened, Opener};
@@ -17,21 +17,19 @@ const VERSION_2_3: u32 = 3;
 
 pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
     let text = crate::text::read(path)?;
-    let (registry, classic) = (&Registry::parse(&text)?, &Classic::load()?);
-    let version = registry.get("savefile", "version").and_then(|version| version.text().parse().ok());
+    let (file, classic) = (&SectionFile::parse(&text)?, &Classic::load()?);
+    let version = file.get("savefile", "version").and_then(|version| version.text().parse().ok());
     let Some(version) = version.filter(|version| *version >= VERSION_2_3) else {
-        let cause = match registry.sections.is_empty() {
+        let cause = match file.sections.is_empty() {
             true => "the file is empty, so it holds no map",
             false => {
                 "this was not saved by Freeciv 2.3 or later; load it in a newer Freeciv and save it again"
             }
         };
-        return Err(
-            registry.fault(registry.get("savefile", "version").or(registry.get("game", "version")), cause)
-        );
+        return Err(file.fault(file.get("savefile", "version").or(file.get("game", "version")), cause));
     };
     let mut notes = Vec::new();
-    let tiles = Tiles::new(registry, version, &mut notes)?;
+    let tiles = TileRows::new(file, version, &mut notes)?;
     let mut map = Map::new(tiles.grid, &opener.rules);
     notes.extend(read_ground(&mut map, &tiles, classic)?);
     read_objects(&mut map, &tiles)?;
@@ -40,20 +38,20 @@ pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<Opened> 
     for (field, key) in
         [(&mut about.name, "name"), (&mut about.author, "authors"), (&mut about.description, "description")]
     {
-        *field = registry.get("scenario", key).map_or("", Entry::text).to_owned();
+        *field = file.get("scenario", key).map_or("", Entry::text).to_owned();
     }
-    if registry.sections.contains_key("player0") {
+    if file.sections.contains_key("player0") {
         notes.push("Freeciv's players, cities, units and borders were left out".into());
     }
-    if registry.get("script", "code").is_some_and(|code| !code.text().trim().is_empty()) {
+    if file.get("script", "code").is_some_and(|code| !code.text().trim().is_empty()) {
         notes.push("the scenario's script was left out".into());
     }
     Ok(Opened::imported(map, notes))
 }
 
-fn read_objects(map: &mut Map, tiles: &Tiles<'_>) -> Result<()> {
+fn read_objects(map: &mut Map, tiles: &TileRows<'_>) -> Result<()> {
     let object = |class, at| Object::new(class, Id::NONE, Id::new(SURFACE), at);
-    for (key, entry) in tiles.registry.sections.get("map").into_iter().flatten() {
+    for (key, entry) in tiles.file.sections.get("map").into_iter().flatten() {
         if let Some((x, y)) = key.strip_prefix("label_").and_then(|place| place.split_once('_')) {
             map.objects.add(Object {
                 name: entry.text().into(),

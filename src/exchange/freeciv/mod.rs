@@ -1,10 +1,10 @@
 //! Freeciv's scenarios and saved games, which hold our surface.
 
 mod export;
-mod ground;
 mod import;
-mod registry;
-mod tiles;
+mod section_file;
+mod terrain;
+mod tile_rows;
 
 use std::collections::BTreeMap;
 

@@ -1,11 +1,11 @@
 //! Pictures of maps, and maps from pictures.
 
+pub(crate) mod animation;
 mod closeup;
-pub(crate) mod film;
-mod lettering;
+pub(crate) mod contact_sheet;
 mod poster;
-mod relief;
-pub(crate) mod sheet;
+mod relief_import;
+mod text_line;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -14,8 +14,8 @@ use resvg::tiny_skia::{Color, IntSize, Pixmap, PixmapPaint, Transform};
 
 pub(super) use closeup::Closeup;
 pub(crate) use poster::{Arrangement, Poster};
-pub(super) use relief::read;
-pub(crate) use relief::{Relief, ReliefKind, ReliefPicture};
+pub(super) use relief_import::read;
+pub(crate) use relief_import::{Relief, ReliefKind, ReliefPicture};
 
 use crate::art::{self, Art, Scene};
 use crate::colour::Colour;
@@ -23,7 +23,7 @@ use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
 use crate::map::Map;
 
-pub(crate) const LONGEST_SIDE: u32 = 16_384;
+pub(crate) const MAX_SIDE: u32 = 16_384;
 const PAPER: Colour = Colour([0x14, 0x15, 0x18]);
 const INK: Colour = Colour([0xe8, 0xe4, 0xdc]);
 const FAINT_INK: Colour = Colour([0x9a, 0x98, 0x94]);
@@ -33,16 +33,14 @@ fn solid(Colour([red, green, blue]): Colour) -> Color {
 }
 
 pub(crate) fn check_name(path: &Path) -> Result<()> {
-    super::check_ending(path, "picture", &[".png"])
+    super::check_extension(path, "picture", &[".png"])
 }
 
 fn check_size([width, height]: [u32; 2]) -> Result<[u32; 2]> {
     let cause = || {
-        format!(
-            "the picture would be {width}×{height}, but each side must be from 1 to {LONGEST_SIDE} pixels"
-        )
+        format!("the picture would be {width}×{height}, but each side must be from 1 to {MAX_SIDE} pixels")
     };
-    if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
+    if width.min(height) == 0 || width.max(height) > MAX_SIDE {
         Err(Error::new(cause()))
     } else {
         Ok([width, height])

@@ -8,7 +8,7 @@ use resvg::tiny_skia::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::lettering::Words;
+use super::text_line::TextLine;
 use super::{FAINT_INK, INK, PAPER, blank_page, check_size, draw_scene, paste, solid};
 use crate::art::{self, Art, Scene, ShowThrough, Stack};
 use crate::colour::Colour;
@@ -121,7 +121,7 @@ fn legend(
     let mut at = Point::new(plan.margin, plan.bottom + side / 2.0);
     for (key, text) in entries {
         let (words, indent) =
-            (Words::new(text, em), if matches!(key, Key::Heading) { 0.0 } else { side + 0.3 * em });
+            (TextLine::new(text, em), if matches!(key, Key::Heading) { 0.0 } else { side + 0.3 * em });
         if at.x > plan.margin && at.x + indent + words.width > width as f32 - em {
             at = Point::new(plan.margin, at.y + 1.15 * side);
         }
@@ -160,7 +160,7 @@ fn coordinates(page: &mut Pixmap, plan: &Plan, panel: usize, grid: Grid) {
         [1, 2, 5, 10, 20, 50, 100, 200, 500].into_iter().find(|it| *it as f32 * pitch >= room).unwrap_or(1000)
     };
     for column in (0..grid.width()).step_by(every(2.6 * size, (at(spacing * Point::X) - at(Point::ZERO)).x)) {
-        Words::new(&column.to_string(), size).draw(
+        TextLine::new(&column.to_string(), size).draw(
             page,
             at(Point::new(column as f32 * spacing.x, low.y)) - Point::Y * 0.7 * size,
             0.5,
@@ -168,7 +168,7 @@ fn coordinates(page: &mut Pixmap, plan: &Plan, panel: usize, grid: Grid) {
         );
     }
     for row in (0..grid.height()).step_by(every(1.5 * size, (at(spacing) - at(Point::ZERO)).y)) {
-        Words::new(&row.to_string(), size).draw(
+        TextLine::new(&row.to_string(), size).draw(
             page,
             at(Point::new(low.x, row as f32 * spacing.y)) - Point::X * 0.5 * size,
             1.0,
@@ -187,7 +187,7 @@ fn labels(page: &mut Pixmap, plan: &Plan, panel: usize, scene: &Scene<'_>) {
         let (at, title) =
             (plan.on_page(panel, map.grid(), map.grid().centre(object.at)), object.title(map.rules()));
         for (line, text) in (0_u8..8).zip(title.lines()) {
-            Words::new(text, size).draw_on_map(
+            TextLine::new(text, size).draw_on_map(
                 page,
                 at + Point::Y * (drop + 1.15 * size * f32::from(line)),
                 INK,
@@ -201,7 +201,7 @@ fn marks(page: &mut Pixmap, plan: &Plan, panel: usize, grid: Grid, gauge: &dyn G
     for (at, Colour(wash)) in grid.coords().filter_map(|at| Some((at, gauge.colour(at)?))) {
         let words = known
             .entry(gauge.mark(at).unwrap_or_default())
-            .or_insert_with_key(|mark| Words::new(mark, 0.7 * plan.radius(grid)));
+            .or_insert_with_key(|mark| TextLine::new(mark, 0.7 * plan.radius(grid)));
         let is_bright = 3 * u32::from(wash[0]) + 6 * u32::from(wash[1]) + u32::from(wash[2]) > 1280;
         words.draw(
             page,
@@ -340,7 +340,7 @@ impl Poster {
                     page.draw_pixmap(0, 0, picture.as_ref(), &smooth, plan.places[panel], None);
                     let title = plan.on_page(panel, grid, grid.bounds()[0])
                         - Point::Y * plan.em * if self.coordinates { 2.1 } else { 1.1 };
-                    Words::new(&map.layers()[layer].kind.name, 1.25 * plan.em).draw(page, title, 0.0, INK);
+                    TextLine::new(&map.layers()[layer].kind.name, 1.25 * plan.em).draw(page, title, 0.0, INK);
                     page
                 }
             };

@@ -1,8 +1,8 @@
 //! Round trips over generated maps, and what each reader makes of bad files. The real programs judge in `tests/`.
 
+mod damaged_files;
+mod importing;
 mod merging;
-mod mutations;
-mod refusals;
 
 use super::*;
 use crate::dice::Dice;
@@ -220,13 +220,13 @@ fn the_frozen_files_of_merges_tiled_and_mappings_open_whole() {
         include_str!("../../../tests/frozen/format-3.map.ron")
     );
     assert_eq!(bytes(&frozen("format-1.tmx").map), bytes(&frozen("format-1.map.ron").map));
-    let Opened { map, stranger, .. } = frozen("format-1.tmj");
+    let Opened { map, foreign_tiles, .. } = frozen("format-1.tmj");
     let values =
         [(0, 0, Plane::Terrain), (0, 0, Plane::Extras), (1, 1, Plane::State), (0, 2, Plane::Terrain)];
     let values =
         values.map(|(layer, column, plane)| map.hex(layer, Coord::new(column, 0)).content[plane].to_string());
     assert_eq!(
-        (values, stranger.unwrap().is_guessed),
+        (values, foreign_tiles.unwrap().is_guessed),
         (["hills", "river", "raw_cavern", "ocean"].map(String::from), false)
     );
 }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::geometry::Geometry;
 use super::model::{Document, Layer};
 use super::properties::Properties;
-use super::tileset::{Subject, Tiles};
-use super::{FORMAT, cells, objects};
+use super::tileset_export::{Subject, Tiles};
+use super::{FORMAT, layer_data, objects};
 use crate::error::{Error, Result};
 use crate::exchange::Meaning;
 use crate::file::{PlayerRecord, legends};
@@ -34,7 +34,7 @@ fn add_palette(map: &Map, tiles: &mut Tiles<'_>) {
             }
             _ => plane != Plane::Extras && Meaning::realm(plane, id, rules) == layer.kind.realm,
         };
-        let grounds = Meaning::words(rules).filter(|(plane, id)| fits(*plane, id));
+        let grounds = Meaning::ids(rules).filter(|(plane, id)| fits(*plane, id));
         for (plane, id) in grounds.take(MAX_PALETTE_TILES / map.layers().len()) {
             let holder = || {
                 let resource = rules.resources.find(id.as_str())?;
@@ -93,8 +93,10 @@ fn tile_layers(map: &Map, index: usize, tiles: &mut Tiles<'_>) -> std::io::Resul
         .zip(&census)
         .map(|(kind, count)| if *count > 0 { tiles.ground(index, &kind.content) } else { 0 })
         .collect();
-    let mut layers =
-        vec![cells::encode(grid.coords().map(|at| grounds[cell(at)]).collect(), named("ground".into()))?];
+    let mut layers = vec![layer_data::encode(
+        grid.coords().map(|at| grounds[cell(at)]).collect(),
+        named("ground".into()),
+    )?];
     for plane in [Plane::Extras, Plane::Owner, Plane::Origin, Plane::Discovered] {
         let (members, is_shown) = (members(map, &census, plane), plane <= Plane::Owner);
         let joins =
@@ -113,7 +115,7 @@ fn tile_layers(map: &Map, index: usize, tiles: &mut Tiles<'_>) -> std::io::Resul
                 opacity: if plane == Plane::Extras { 1.0 } else { 0.25 },
                 ..named(name)
             };
-            layers.push(cells::encode(grid.coords().map(gid).collect(), layer)?);
+            layers.push(layer_data::encode(grid.coords().map(gid).collect(), layer)?);
         }
     }
     Ok(layers)

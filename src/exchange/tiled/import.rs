@@ -1,4 +1,4 @@
-//! From the model to a map. Our own tiles say what they are, and a stranger's are left to [`Stranger`].
+//! From the model to a map. Our own tiles say what they are, and a stranger's are left to [`ForeignTiles`].
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,15 +7,15 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
-use super::catalog::Catalog;
+use super::foreign_tiles::{ForeignTiles, Mapping, PlacedTile, TileLayer, check_different_hexes};
 use super::geometry::{Frame, Geometry};
-use super::guess::Guesser;
+use super::guess_meaning::Guesser;
 use super::model::{self, Document, Layer, Tile};
 use super::properties::{PREFIX, Properties};
 use super::shapes::{self, Rasterizer};
-use super::stranger::{Mapping, PlacedTile, Stranger, TileLayer, check_different_hexes};
-use super::tileset::GROUND;
-use super::{FORMAT, cells, objects};
+use super::tileset_export::GROUND;
+use super::tileset_import::Catalog;
+use super::{FORMAT, layer_data, objects};
 use crate::error::{Error, Position, Result};
 use crate::exchange::{Notes, Opened, Opener, Tally, mods};
 use crate::file::{PlayerRecord, limits};
@@ -75,7 +75,7 @@ fn layout_of(document: &Document) -> Result<Layout, String> {
 }
 
 /// An error at an offset in `text`, if the offset is known.
-fn fault(text: &str, offset: Option<usize>, cause: impl Into<String>) -> Error {
+fn fault(text: &str, offset: Option<usize>, cause: impl std::fmt::Display) -> Error {
     Error { position: offset.map(|offset| Position::of_offset(text, offset)), ..Error::new(cause) }
 }
 
@@ -87,7 +87,7 @@ struct Import<'a> {
 }
 
 impl<'a> Import<'a> {
-    fn fault(&self, offset: Option<usize>, cause: impl Into<String>) -> Error {
+    fn fault(&self, offset: Option<usize>, cause: impl std::fmt::Display) -> Error {
         fault(self.text, offset, cause)
     }
 
@@ -97,14 +97,15 @@ impl<'a> Import<'a> {
         let fault = |cause: &str| self.fault(layer.offset, format!("in the layer {:?}, {cause}", layer.name));
         let moved =
             self.geometry.cell_mover(leaf.inherited.shift).ok_or_else(|| fault("the offset is too large"))?;
-        cells::visit(layer, self.document, |cell, gid| each(moved(cell), gid)).map_err(|cause| fault(&cause))
+        layer_data::visit(layer, self.document, |cell, gid| each(moved(cell), gid))
+            .map_err(|cause| fault(&cause))
     }
 
     /// A few compressed bytes can stand for a whole layer, so the file's size says nothing.
     fn check_size(&self, leaves: &[Leaf<'_>]) -> Result<()> {
         // A stranger's cells are all kept, so that their tiles can be given other meanings. Ours are not.
         let layers = if self.catalog.is_all_ours() { 256 } else { 8 };
-        let cells: usize = leaves.iter().map(|leaf| cells::count(leaf.layer, self.document)).sum();
+        let cells: usize = leaves.iter().map(|leaf| layer_data::count(leaf.layer, self.document)).sum();
         match cells > layers * (LONGEST_SIDE as usize).pow(2) {
             true => Err(self.fault(
                 self.document.offset,
@@ -273,7 +274,7 @@ impl<'a> Import<'a> {
                         continue;
                     }
                 }
-                let found = self.catalog.find(object.gid & cells::TILE_BITS);
+                let found = self.catalog.find(object.gid & layer_data::TILE_BITS);
                 let offset = self.geometry.offset_at(shapes::centre(object, found) + *shift);
                 let tile = found.and_then(|found| found.tile).map(|tile| &tile.properties);
                 match offset.and_then(|offset| frame.coord(offset)) {
@@ -397,8 +398,8 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
     let mut notes = Notes::from_iter(unread_tilesets);
     let import =
         Import { document: &document, text, catalog: &catalog, geometry: Geometry::of(&document, layout) };
-    let (mut about, mut mod_fault, mut leaves) = (import.about(path)?, None, Vec::new());
-    let rules = mods::apply(path, &mut about.mods, &opener.rules, &mut mod_fault);
+    let (mut about, mut mod_error, mut leaves) = (import.about(path)?, None, Vec::new());
+    let rules = mods::apply(path, &mut about.mods, &opener.rules, &mut mod_error);
     let top = Inherited { target: Id::new(SURFACE), shift: Point::ZERO, opacity: 1.0, is_visible: true };
     flatten(&document.layers, &top, &rules, &mut leaves);
     import.check_size(&leaves)?;
@@ -419,14 +420,14 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
     let layers = import.add_tiles(&mut map, frame, &leaves, &mut importer, &mut guesser, &mut tally)?;
     notes.extend(tally.notes());
     if layers.is_empty() {
-        return Ok(Opened { mod_fault, ..Opened::imported(map, notes) });
+        return Ok(Opened { mod_error, ..Opened::imported(map, notes) });
     }
 
     let has_holes = document.properties.ours("format").is_none();
     let (tiles, unread_pictures) = guesser.finish(import.geometry.pitch().element_product());
-    let mut stranger = Stranger::new(map, tiles, layers, has_holes, Mapping::beside(path));
-    notes.extend(stranger.take_mapping(opener.mapping.as_deref())?);
+    let mut foreign_tiles = ForeignTiles::new(map, tiles, layers, has_holes, Mapping::beside(path));
+    notes.extend(foreign_tiles.take_mapping(opener.mapping.as_deref())?);
     notes.extend(unread_pictures);
-    let map = stranger.build_map(&stranger.mapping)?;
-    Ok(Opened { mod_fault, stranger: Some(Arc::new(stranger)), ..Opened::imported(map, notes) })
+    let map = foreign_tiles.build_map(&foreign_tiles.mapping)?;
+    Ok(Opened { mod_error, foreign_tiles: Some(Arc::new(foreign_tiles)), ..Opened::imported(map, notes) })
 }

@@ -1,27 +1,27 @@
 //! Tiled's maps, both ways. TMX and TMJ are two spellings of one [`model`].
 
-mod catalog;
-mod cells;
 mod export;
+mod foreign_tiles;
 mod geometry;
-mod guess;
+mod guess_meaning;
 mod import;
+mod layer_data;
 mod model;
 mod objects;
 mod properties;
+mod read_xml;
 mod shapes;
-mod stranger;
 mod terrain_sets;
 mod thumbnails;
-mod tileset;
-mod xml_in;
-mod xml_out;
+mod tileset_export;
+mod tileset_import;
+mod write_xml;
 
 use std::path::Path;
 
+pub(crate) use foreign_tiles::{ForeignTiles, Mapping};
 use properties::Properties;
 use resvg::tiny_skia::Pixmap;
-pub(crate) use stranger::{Mapping, Stranger};
 
 use super::{ExportOptions, Notes, Opened, Opener, has_ending};
 use crate::error::{Error, Result};
@@ -51,7 +51,7 @@ pub(super) fn parse(text: &str, path: &Path, opener: &Opener) -> Result<Opened> 
         },
     ];
     let document = match is_xml(text) {
-        true => xml_in::map(text),
+        true => read_xml::map(text),
         false => Source::new(text, Syntax::Json).with_limits(LIMITS).parse_any("map"),
     };
     import::import(document?, text, path, opener)
@@ -130,7 +130,7 @@ pub(super) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mu
     if has_ending(path, ".tmj") {
         outputs.add(path, FileKind::Map, |out| Ok(serde_json::to_writer(out, &document)?))?;
     } else {
-        let xml = xml_out::map(&document);
+        let xml = write_xml::map(&document);
         let is_lossy = xml.contains(char::REPLACEMENT_CHARACTER);
         notes.extend(is_lossy.then(|| "XML cannot hold control characters, so any were replaced".into()));
         outputs.add(path, FileKind::Map, |out| out.write_all(xml.as_bytes()))?;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::geometry::Geometry;
 use super::model::{self, Text};
 use super::properties::Properties;
-use super::tileset::{Subject, Tiles, class_name, naming};
+use super::tileset_export::{Subject, Tiles, class_name, naming};
 use crate::exchange::Tally;
 use crate::grid::{Coord, Point};
 use crate::id::Id;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::catalog::FoundTile;
 use super::geometry::{Frame, Geometry};
 use super::model::{Object, Vertex};
+use super::tileset_import::FoundTile;
 use crate::grid::{Coord, Point};
 use crate::text::thousands;
 

@@ -2,7 +2,7 @@
 
 use image::{Rgba, RgbaImage, imageops};
 
-use super::catalog::FoundTile;
+use super::tileset_import::FoundTile;
 use crate::colour::Colour;
 
 const MAX_SIDE: u32 = 128;

@@ -1,12 +1,12 @@
 //! Import of Wesnoth's maps and scenarios. Caves go below ground, and all else on the surface.
 
-mod board;
+mod map_data;
 mod scenario;
 mod terrain;
 
 use std::path::Path;
 
-use board::Board;
+use map_data::MapData;
 use scenario::Scenario;
 use terrain::{Ground, Table, lay_ground};
 
@@ -22,10 +22,10 @@ use crate::text;
 pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
     let text = text::read(path)?;
     let scenario = Scenario::parse(&text)?;
-    let mut board = Board::parse(&scenario.map_data, scenario.first_line)?;
+    let mut map_data = MapData::parse(&scenario.map_data, scenario.first_line)?;
     let (table, mut tally) = (Table::load()?, Tally::default());
-    let (grid, mut map) = (board.grid, Map::new(board.grid, &opener.rules));
-    let Ground { is_cave, notes } = lay_ground(&mut map, &board, &table);
+    let (grid, mut map) = (map_data.grid, Map::new(map_data.grid, &opener.rules));
+    let Ground { is_cave, notes } = lay_ground(&mut map, &map_data, &table);
     let (surface, floor) = (map.surface(), map.top_floor().unwrap_or(map.surface()));
     let layer_of = |at: Coord| if is_cave[grid.index(at)] { floor } else { surface };
     let is_open = |at: Coord, layer: usize| layer_of(at) == layer && map.hex(layer, at).passable;
@@ -40,9 +40,9 @@ pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
     mouths.into_iter().for_each(|at| {
         map.objects.add(Object::new(Class::Connection, table.entrance.clone(), SURFACE.into(), at))
     });
-    board.named.sort_by_key(|(name, _)| (name.len(), *name));
+    map_data.named.sort_by_key(|(name, _)| (name.len(), *name));
     let mut taken = rustc_hash::FxHashSet::default();
-    for (name, at) in board.named {
+    for (name, at) in map_data.named {
         let layer = map.layers()[layer_of(at)].id().clone();
         if name.bytes().all(|digit| digit.is_ascii_digit()) {
             let player = Player { id: Id::new(&format!("player_{name}")), ..map.newcomer([].iter()) };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::Deserialize;
 
-use super::board::Board;
+use super::map_data::MapData;
 use crate::error::Result;
 use crate::exchange::{Meaning, Notes};
 use crate::grid::Grid;
@@ -111,12 +111,12 @@ pub(super) struct Ground {
     pub notes: Notes,
 }
 
-pub(super) fn lay_ground(map: &mut Map, board: &Board<'_>, table: &Table) -> Ground {
-    let (grid, surface) = (board.grid, Id::new(SURFACE));
+pub(super) fn lay_ground(map: &mut Map, map_data: &MapData<'_>, table: &Table) -> Ground {
+    let (grid, surface) = (map_data.grid, Id::new(SURFACE));
     let mut unknown = CodeCounts::default();
     let mut known = vec![None; grid.area()];
     let mut resolved = Vec::new();
-    for (code, hexes) in &board.by_code {
+    for (code, hexes) in &map_data.by_code {
         let (base_code, overlay_code) = code.split_once('^').unwrap_or((code, ""));
         let Some((listed_base, base)) =
             look_up(&table.bases, base_code).or_else(|| look_up(&table.bases, &table.unknown))

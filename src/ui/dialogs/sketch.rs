@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Answer, buttons, cancel_button, default_button};
 use crate::editor::{Command, Editor, Shared, Sketch};
-use crate::exchange::picture::{Arrangement, LONGEST_SIDE, Poster, Relief, ReliefKind};
-use crate::exchange::{Mapping, Meaning, Stranger};
+use crate::exchange::picture::{Arrangement, MAX_SIDE, Poster, Relief, ReliefKind};
+use crate::exchange::{ForeignTiles, Mapping, Meaning};
 use crate::id::Id;
 use crate::text::counted;
 use crate::ui::canvas::upload;
@@ -55,7 +55,7 @@ fn picture(ui: &mut Ui, editor: &Editor, poster: &mut Poster) {
         let mut is_set = poster.width.is_some();
         ui.checkbox(&mut is_set, "Width").on_hover_text("Choose the picture’s width yourself");
         let mut width = poster.width.unwrap_or(2048);
-        let field = DragValue::new(&mut width).range(256..=LONGEST_SIDE).suffix(" px").speed(8);
+        let field = DragValue::new(&mut width).range(256..=MAX_SIDE).suffix(" px").speed(8);
         offer(
             ui,
             field,
@@ -103,7 +103,7 @@ fn meaning_title(meaning: &str) -> String {
 }
 
 impl Easel {
-    fn tile(&mut self, ui: &mut Ui, stranger: &Stranger, place: usize, meaning: &mut String) {
+    fn tile(&mut self, ui: &mut Ui, stranger: &ForeignTiles, place: usize, meaning: &mut String) {
         let (tile, side) = (&stranger.tiles[place], Vec2::splat(ROW_HEIGHT - 4.0));
         let (frame, _) = ui.allocate_exact_size(side, Sense::hover());
         ui.painter().rect_filled(frame, 4, Colours::of(ui).field);
@@ -126,7 +126,7 @@ impl Easel {
             ui.spacing_mut().combo_width = 160.0;
             let (first, ids) = (
                 [meaning.clone(), tile.guess.clone(), "none".into()],
-                Meaning::words(stranger.rules()).map(|(_, id)| id.to_string()),
+                Meaning::ids(stranger.rules()).map(|(_, id)| id.to_string()),
             );
             let mut seen = std::collections::BTreeSet::new();
             let all = first
@@ -154,7 +154,7 @@ impl Easel {
     }
 
     /// The most used first.
-    fn tiles(&mut self, ui: &mut Ui, stranger: &Stranger, mapping: &mut Mapping) {
+    fn tiles(&mut self, ui: &mut Ui, stranger: &ForeignTiles, mapping: &mut Mapping) {
         let mut order: Vec<_> = (0..stranger.tiles.len()).collect();
         order.sort_by_key(|place| std::cmp::Reverse(stranger.tiles[*place].hexes));
         ui.spacing_mut().item_spacing.y = 0.0;

@@ -11,11 +11,11 @@ fn read(path: &Path) -> Map {
 
 #[test]
 fn every_format_that_can_be_written_is_in_the_menu() {
-    for format in FORMATS.iter().skip(1).filter(|format| !format.endings.is_empty()) {
+    for format in FORMATS.iter().skip(1).filter(|format| !format.extensions.is_empty()) {
         assert!(
-            Command::listings().any(|it| it.command == Command::Export(format.endings[0])),
+            Command::listings().any(|it| it.command == Command::Export(format.extensions[0])),
             "{:?}",
-            format.endings
+            format.extensions
         );
     }
 }

@@ -85,8 +85,13 @@ impl EventLog {
         self.sift(editor.tab().siege.timeline());
         if let Some((timeline, _, lines)) = self.kept.as_ref().filter(|_| copies) {
             let mut text = Vec::new();
-            if crate::exchange::log::write_text(timeline, editor.tab().document.plan(), lines, &mut text)
-                .is_ok()
+            if crate::exchange::siege_log::write_text(
+                timeline,
+                editor.tab().document.plan(),
+                lines,
+                &mut text,
+            )
+            .is_ok()
             {
                 ui.ctx().copy_text(String::from_utf8_lossy(&text).into_owned());
                 editor.tell(format!("Copied {}", crate::text::counted(lines.len(), "event", "events")));

@@ -60,7 +60,7 @@ pub(crate) struct Relief {
 }
 
 impl Relief {
-    pub const ENDINGS: [&str; 3] = [".png", ".jpg", ".jpeg"];
+    pub const EXTENSIONS: [&str; 3] = [".png", ".jpg", ".jpeg"];
 
     pub fn new(kind: ReliefKind) -> Self {
         Self { kind, level: if kind == ReliefKind::Caves { 0.5 } else { 0.3 }, is_inverted: false }

@@ -34,12 +34,12 @@ impl Entry {
 
 pub(super) type Section = BTreeMap<String, Entry>;
 
-pub(super) struct Registry<'a> {
+pub(super) struct SectionFile<'a> {
     text: &'a str,
     pub sections: BTreeMap<String, Section>,
 }
 
-impl<'a> Registry<'a> {
+impl<'a> SectionFile<'a> {
     pub fn parse(text: &'a str) -> Result<Self> {
         let mut parser = Parser { text, rest: text, values: 0 };
         let mut sections = BTreeMap::<String, Section>::new();
@@ -70,7 +70,7 @@ impl<'a> Registry<'a> {
     }
 
     /// An error at `entry`, or at the end of the file for one that is missing.
-    pub fn fault(&self, entry: Option<&Entry>, cause: impl Into<String>) -> Error {
+    pub fn fault(&self, entry: Option<&Entry>, cause: impl std::fmt::Display) -> Error {
         let offset = entry.map_or(self.text.trim_end().len(), |entry| entry.offset);
         Error::at(Position::of_offset(self.text, offset), cause)
     }

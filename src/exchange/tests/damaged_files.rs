@@ -1,7 +1,7 @@
 //! Sound files, damaged at random. A reader may refuse one but never panic, and what it takes can be used and saved.
 //! `MUTATIONS` asks for another number of them.
 
-use super::refusals::{FREECIV_2_3, TMX, WESNOTH};
+use super::importing::{FREECIV_2_3, TMX, WESNOTH};
 use super::*;
 use crate::siege::{Plan, PlanFile, verdicts};
 

@@ -37,10 +37,10 @@ pub(crate) struct Mapping {
 }
 
 impl Mapping {
-    pub const ENDING: &str = ".mapping.ron";
+    pub const EXTENSION: &str = ".mapping.ron";
 
     pub fn beside(map: &Path) -> PathBuf {
-        map.with_file_name(crate::exchange::stem(map) + Self::ENDING)
+        map.with_file_name(crate::exchange::stem(map) + Self::EXTENSION)
     }
 
     fn read(path: &Path, rules: &Rules) -> Result<Self> {
@@ -55,7 +55,7 @@ impl Mapping {
     }
 
     /// Gives each tile that lacks an entry of its own the meaning of its shared key.
-    fn fill_from_shared_keys(&mut self, tiles: &[StrangeTile]) {
+    fn fill_from_shared_keys(&mut self, tiles: &[ForeignTile]) {
         for tile in tiles {
             if let Some(meaning) = tile.shared_key.as_ref().and_then(|key| self.tiles.get(key)).cloned() {
                 self.tiles.entry(tile.key.clone()).or_insert(meaning);
@@ -64,7 +64,7 @@ impl Mapping {
     }
 }
 
-pub(crate) struct StrangeTile {
+pub(crate) struct ForeignTile {
     /// Its tileset's name and its number there.
     pub key: String,
     /// The key that holds for this tile in a mapping that lacks its own. Tilesets of one name share these keys.
@@ -76,7 +76,7 @@ pub(crate) struct StrangeTile {
 }
 
 pub(super) struct Tiles {
-    pub met: Vec<StrangeTile>,
+    pub met: Vec<ForeignTile>,
     /// The usual meaning of no tile at all.
     pub empty: String,
 }
@@ -90,16 +90,16 @@ pub(super) struct TileLayer {
 
 #[derive(Clone, Copy)]
 pub(super) struct PlacedTile {
-    /// A place in [`Stranger::tiles`].
+    /// A place in [`ForeignTiles::tiles`].
     pub tile: u32,
     /// A hex's index in the grid.
     pub hex: u32,
 }
 
-pub(crate) struct Stranger {
+pub(crate) struct ForeignTiles {
     /// All that needed no guess.
     base: Map,
-    pub tiles: Vec<StrangeTile>,
+    pub tiles: Vec<ForeignTile>,
     /// From the bottom up.
     layers: Vec<TileLayer>,
     /// It has every tile.
@@ -109,7 +109,7 @@ pub(crate) struct Stranger {
     pub file: PathBuf,
 }
 
-impl Stranger {
+impl ForeignTiles {
     /// With `has_holes`, the hexes with no tile count as one more tile.
     pub(super) fn new(
         base: Map,
@@ -125,7 +125,7 @@ impl Stranger {
         let holes = (0..).zip(is_empty).filter(|(_, is_empty)| *is_empty);
         let holes: Vec<_> = holes.map(|(hex, _)| PlacedTile { tile: tiles.len() as u32, hex }).collect();
         if !holes.is_empty() {
-            tiles.push(StrangeTile {
+            tiles.push(ForeignTile {
                 key: EMPTY.into(),
                 shared_key: None,
                 picture: None,
@@ -152,7 +152,7 @@ impl Stranger {
             kept.fill_from_shared_keys(&self.tiles);
         }
         let is_guessed =
-            |tile: &&StrangeTile| kept.as_ref().is_none_or(|kept| !kept.tiles.contains_key(&tile.key));
+            |tile: &&ForeignTile| kept.as_ref().is_none_or(|kept| !kept.tiles.contains_key(&tile.key));
         let guesses = self.tiles.iter().filter(is_guessed).count();
         let source = kept
             .as_ref()
@@ -213,7 +213,7 @@ impl Stranger {
         let mut mapping = self.mapping.clone();
         mapping.tiles.extend(kept.tiles);
         self.save(&mapping, path, outputs)?;
-        let differs = |tile: &StrangeTile| mapping.tiles.get(&tile.key) != self.mapping.tiles.get(&tile.key);
+        let differs = |tile: &ForeignTile| mapping.tiles.get(&tile.key) != self.mapping.tiles.get(&tile.key);
         let note =
             || format!("its entries were kept, but not used; --mapping {} applies them", path.display());
         Ok(self.tiles.iter().any(differs).then(note))
@@ -223,7 +223,7 @@ impl Stranger {
     pub fn save(&self, mapping: &Mapping, path: &Path, outputs: &mut Outputs) -> Result<()> {
         if !has_ending(path, ".ron") || has_ending(path, ".map.ron") {
             return Err(
-                Error::new(format!("a mapping's name should end in {}", Mapping::ENDING)).in_file(path)
+                Error::new(format!("a mapping's name should end in {}", Mapping::EXTENSION)).in_file(path)
             );
         }
         let by_key: BTreeMap<_, _> = self.tiles.iter().map(|tile| (&tile.key, tile)).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::registry::{Entry, Registry};
+use super::section_file::{Entry, SectionFile};
 use crate::error::Result;
 use crate::grid::{Coord, Grid, Layout, Wrap};
 
@@ -10,27 +10,26 @@ use crate::grid::{Coord, Grid, Layout, Wrap};
 const VERSION_3_0: u32 = 40;
 
 /// Freeciv's own rows and columns, and where each of its tiles lies on our grid.
-pub(super) struct Tiles<'a> {
-    pub registry: &'a Registry<'a>,
+pub(super) struct TileRows<'a> {
+    pub file: &'a SectionFile<'a>,
     pub width: u32,
     pub height: u32,
     pub isometric: bool,
     pub grid: Grid,
 }
 
-impl<'a> Tiles<'a> {
-    pub fn new(registry: &'a Registry<'a>, version: u32, notes: &mut Vec<String>) -> Result<Self> {
-        let Some(first_row) = registry.get("map", "t0000") else {
+impl<'a> TileRows<'a> {
+    pub fn new(file: &'a SectionFile<'a>, version: u32, notes: &mut Vec<String>) -> Result<Self> {
+        let Some(first_row) = file.get("map", "t0000") else {
             let cause = "this file holds no map: it is cut short, or Freeciv generates one when its game starts. If so, start it there, save, and open that";
-            return Err(registry.fault(None, cause));
+            return Err(file.fault(None, cause));
         };
-        let settings = registry.get("settings", "set");
+        let settings = file.get("settings", "set");
         let values: BTreeMap<_, _> =
             settings.into_iter().flat_map(|it| it.table(["name", "value"]).map(Into::into)).collect();
         let side = |name: &str| values.get(name).and_then(|value: &&str| value.parse::<u32>().ok());
         let width = side("xsize").unwrap_or(first_row.text().chars().count() as u32);
-        let rows =
-            || (0..).take_while(|row| registry.get("map", &format!("t{row:04}")).is_some()).count() as u32;
+        let rows = || (0..).take_while(|row| file.get("map", &format!("t{row:04}")).is_some()).count() as u32;
         let height = side("ysize").unwrap_or_else(rows);
         let usual = if version < VERSION_3_0 { "WRAPX" } else { "WRAPX|ISO|HEX" };
         let topology = values.get("topology").unwrap_or(&usual);
@@ -56,37 +55,31 @@ impl<'a> Tiles<'a> {
             notes.push("half a row of plains was added at the bottom, to fill the hex grid".into());
         }
         let grid = Grid::new(columns, rows, layout, Wrap::new(has("WRAPX"), wraps_y));
-        Ok(Self {
-            registry,
-            width,
-            height,
-            isometric,
-            grid: grid.map_err(|cause| registry.fault(settings, cause))?,
-        })
+        Ok(Self { file, width, height, isometric, grid: grid.map_err(|cause| file.fault(settings, cause))? })
     }
 
     pub fn parse_coord(&self, x: &str, y: &str, entry: &Entry) -> Result<Coord> {
         match (x.parse(), y.parse()) {
             (Ok(x), Ok(y)) if x < self.width && y < self.height => Ok(super::coord(self.isometric, x, y)),
-            _ => Err(self.registry.fault(Some(entry), format!("the tile ({x}, {y}) is not on the map"))),
+            _ => Err(self.file.fault(Some(entry), format!("the tile ({x}, {y}) is not on the map"))),
         }
     }
 
     pub fn has_rows(&self, prefix: &str) -> bool {
-        self.registry.get("map", &format!("{prefix}0000")).is_some()
+        self.file.get("map", &format!("{prefix}0000")).is_some()
     }
 
     /// One of the rows `PREFIX0000`, `PREFIX0001` and so on. It has a character for each tile.
     pub fn row(&self, prefix: &str, y: u32) -> Result<&'a Entry> {
         let key = format!("{prefix}{y:04}");
-        let Some(row) = self.registry.get("map", &key) else {
+        let Some(row) = self.file.get("map", &key) else {
             let cause = format!("the map's row `{key}` is missing: the file is cut short or damaged");
-            return Err(self.registry.fault(None, cause));
+            return Err(self.file.fault(None, cause));
         };
         let length = row.text().chars().count();
         if length != self.width as usize {
             let cause = format!("the row `{key}` has {length} tiles, but the map is {} wide", self.width);
-            return Err(self.registry.fault(Some(row), cause));
+            return Err(self.file.fault(Some(row), cause));
         }
         Ok(row)
     }

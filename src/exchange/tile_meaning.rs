@@ -24,7 +24,7 @@ impl Meaning {
     }
 
     /// Every id that one may hold, by plane.
-    pub fn words(rules: &Rules) -> impl Iterator<Item = (Plane, &Id)> {
+    pub fn ids(rules: &Rules) -> impl Iterator<Item = (Plane, &Id)> {
         let states = rules.states.ids().map(|id| (Plane::State, id));
         states
             .chain(rules.terrains.ids().map(|id| (Plane::Terrain, id)))
@@ -35,13 +35,12 @@ impl Meaning {
 
     pub fn parse(text: &str, rules: &Rules) -> Result<Self, String> {
         let word = |word: &str| {
-            let found =
-                Self::words(rules).find(|(_, id)| **id == word).map(|(plane, id)| (plane, id.clone()));
+            let found = Self::ids(rules).find(|(_, id)| **id == word).map(|(plane, id)| (plane, id.clone()));
             found.ok_or_else(|| {
                 no_such(
                     "terrain, state, resource or extra",
                     word,
-                    Self::words(rules).map(|(_, id)| id.as_str()),
+                    Self::ids(rules).map(|(_, id)| id.as_str()),
                 )
             })
         };

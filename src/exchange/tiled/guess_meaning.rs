@@ -6,9 +6,9 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::catalog::FoundTile;
-use super::stranger::{StrangeTile, Tiles};
+use super::foreign_tiles::{ForeignTile, Tiles};
 use super::thumbnails::Thumbnail;
+use super::tileset_import::FoundTile;
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::exchange::Meaning;
@@ -65,7 +65,7 @@ impl<'a> Guesser<'a> {
 
     fn by_words(&self, text: &str) -> Option<String> {
         let words = words_of(text);
-        let is_id = |word: &str| Meaning::words(self.rules).any(|(_, id)| *id == word);
+        let is_id = |word: &str| Meaning::ids(self.rules).any(|(_, id)| *id == word);
         let listed = |word: &String| {
             let is_form = |listed: &str| {
                 word.strip_prefix(listed).is_some_and(|rest| ["", "s", "y", "land"].contains(&rest))
@@ -127,12 +127,12 @@ impl<'a> Guesser<'a> {
         Some((self.by_colour(thumbnail.mean_colour()?)?, "from its colour".into()))
     }
 
-    fn guess(&self, usage: &Usage<'_>, thumbnail: Option<Thumbnail>, hex_area: f32) -> StrangeTile {
+    fn guess(&self, usage: &Usage<'_>, thumbnail: Option<Thumbnail>, hex_area: f32) -> ForeignTile {
         let (guess, reason) = self
             .by_description(usage.found)
             .or_else(|| self.by_look(usage, thumbnail.as_ref()?, hex_area))
             .unwrap_or_else(|| ("none".into(), "nothing says what it is".into()));
-        StrangeTile {
+        ForeignTile {
             key: usage.found.key(),
             shared_key: usage.found.shared_key(),
             picture: thumbnail.map(|thumbnail| thumbnail.picture),

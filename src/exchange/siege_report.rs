@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 
-use super::log;
 use super::picture::Closeup;
+use super::siege_log;
 use crate::art::Art;
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
@@ -18,11 +18,11 @@ use crate::siege::{
 use crate::survey::Gauge;
 use crate::text::{markup, percent};
 
-pub(crate) const ENDING: &str = ".html";
+pub(crate) const EXTENSION: &str = ".html";
 const MAX_LINES: usize = 2000;
 
 pub(crate) fn check_name(path: &Path) -> Result<()> {
-    super::check_ending(path, "report", &[ENDING])
+    super::check_extension(path, "report", &[EXTENSION])
 }
 
 /// As one word for a shell.
@@ -222,12 +222,11 @@ pub(crate) fn save(
     page += &run_section(&timeline, &frame, progress)?;
     page.extend(odds.map(|odds| odds_section(map, plan, &odds, &frame)).transpose()?);
     let (mut text, lines) = (Vec::new(), timeline.log());
-    log::write_text(&timeline, plan, &lines[..lines.len().min(MAX_LINES)], &mut text)
+    siege_log::write_text(&timeline, plan, &lines[..lines.len().min(MAX_LINES)], &mut text)
         .map_err(|error| Error::io(path, "save", &error))?;
     page += &(tag("h2", "Log") + &tag("pre", &String::from_utf8_lossy(&text)));
     page.extend(
-        (lines.len() > MAX_LINES)
-            .then(|| tag("p", &format!("And {} more events.", lines.len() - MAX_LINES))),
+        (lines.len() > MAX_LINES).then(|| tag("p", &format!("And {} more events.", lines.len() - MAX_LINES))),
     );
     let way = file
         .and_then(|file| crate::siege::PlanFile::read(file).ok())

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::model::{Tile, Tileset};
 use super::properties::Properties;
+use super::read_xml;
 use super::terrain_sets::TerrainNames;
-use super::xml_in;
 use crate::error::{Error, Result};
 use crate::grid::Point;
 use crate::text::{self, Source, Syntax};
@@ -124,7 +124,7 @@ fn read_external(file: &Path) -> Result<Tileset> {
     if text.starts_with("version https://git-lfs") {
         Err(Error::new("it is only a pointer of Git LFS"))
     } else if super::is_xml(&text) {
-        xml_in::tileset(&text)
+        read_xml::tileset(&text)
     } else {
         Source::new(&text, Syntax::Json).parse_any("tileset")
     }

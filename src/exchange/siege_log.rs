@@ -9,10 +9,10 @@ use crate::file::{FileKind, Outputs};
 use crate::siege::{Plan, Timeline};
 use crate::text::{EscapedLines, csv_field};
 
-pub(crate) const ENDINGS: [&str; 2] = [".csv", ".txt"];
+pub(crate) const EXTENSIONS: [&str; 2] = [".csv", ".txt"];
 
 pub(crate) fn check_name(path: &Path) -> Result<()> {
-    super::check_ending(path, "log", &ENDINGS)
+    super::check_extension(path, "log", &EXTENSIONS)
 }
 
 /// `lines` are places among the timeline's events.

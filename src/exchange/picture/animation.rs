@@ -6,7 +6,7 @@ use color_quant::NeuQuant;
 use resvg::tiny_skia::{Paint, PathBuilder, Pixmap, Stroke, Transform};
 use rustc_hash::FxHashMap;
 
-use super::lettering::Words;
+use super::text_line::TextLine;
 use super::{Closeup, FAINT_INK, INK, blank_page, place, solid};
 use crate::art::Art;
 use crate::colour::Colour;
@@ -17,9 +17,9 @@ use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::{Cause, Happening, Plan, Timeline};
 
-pub(crate) const ENDING: &str = ".gif";
-pub(crate) const USUAL_SIDE: u32 = 720;
-pub(crate) const LONGEST_SIDE: u32 = 2048;
+pub(crate) const EXTENSION: &str = ".gif";
+pub(crate) const DEFAULT_SIDE: u32 = 720;
+pub(crate) const MAX_SIDE: u32 = 2048;
 /// A longer siege shows several beats in a frame.
 const MAX_FRAMES: usize = 150;
 const CAPTION: u32 = 46;
@@ -73,8 +73,8 @@ fn frame(timeline: &Timeline, layer: usize, closeup: &Closeup, art: &mut Art) ->
         .or_else(|| logged.next())
         .map(|it| format!("{} {}", it.at, it.describe(map)));
     let news = news.unwrap_or_else(|| format!("{}, before the siege", map.layers()[layer].kind.name));
-    Words::new(&news, 15.0).draw(&mut page, Point::new(10.0, height as f32 + 14.0), 0.0, INK);
-    Words::new(&timeline.toll().to_string(), 13.0).draw(
+    TextLine::new(&news, 15.0).draw(&mut page, Point::new(10.0, height as f32 + 14.0), 0.0, INK);
+    TextLine::new(&timeline.toll().to_string(), 13.0).draw(
         &mut page,
         Point::new(10.0, height as f32 + 33.0),
         0.0,
@@ -94,8 +94,7 @@ pub(crate) fn save(
     outputs: &mut Outputs,
 ) -> Result<()> {
     let (mut timeline, mut art) = (Timeline::play_to(map, plan, 0, progress)?, Art::new(map));
-    let closeup =
-        Closeup::around(map, timeline.events().iter().map(|event| event.at), side.min(LONGEST_SIDE));
+    let closeup = Closeup::around(map, timeline.events().iter().map(|event| event.at), side.min(MAX_SIDE));
     let last = timeline.last_beat();
     let beats: Vec<_> = (0..last).step_by(last.div_ceil(MAX_FRAMES).max(1)).chain([last]).collect();
     let mut at_beat = |beat| {

@@ -10,11 +10,11 @@ use crate::map::Map;
 use crate::text::{self, Source, Syntax};
 
 fn parse(text: &str, syntax: Syntax, path: &Path, opener: &Opener) -> Result<Opened> {
-    let mut mod_fault = None;
+    let mut mod_error = None;
     let map = file::parse_map_with_mods(text, syntax, |named| {
-        mods::apply(path, named, &opener.rules, &mut mod_fault)
+        mods::apply(path, named, &opener.rules, &mut mod_error)
     })?;
-    Ok(Opened { mod_fault, is_imported: false, ..Opened::imported(map, Notes::new()) })
+    Ok(Opened { mod_error, is_imported: false, ..Opened::imported(map, Notes::new()) })
 }
 
 pub(super) fn read_ron(path: &Path, opener: &Opener) -> Result<Opened> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use resvg::tiny_skia::Pixmap;
 
-use super::lettering::Words;
+use super::text_line::TextLine;
 use crate::art::Art;
 use crate::error::Result;
 use crate::file::Outputs;
@@ -65,7 +65,7 @@ impl Sheet {
                 super::place(&mut sheet, layer, [left + place * (width + 2), top].map(|it| it as f32));
             }
             let caption = Point::new(left as f32 + 3.0, (top + height + CAPTION / 2 + 2) as f32);
-            Words::new(&tile.seed.to_string(), 17.0).draw(&mut sheet, caption, 0.0, super::INK);
+            TextLine::new(&tile.seed.to_string(), 17.0).draw(&mut sheet, caption, 0.0, super::INK);
         }
         super::write_png(&sheet, path, outputs)
     }

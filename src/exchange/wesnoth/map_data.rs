@@ -9,13 +9,13 @@ use crate::text::{self, counted};
 const MAX_NAMES: usize = 10_000;
 
 /// The hexes that are played, as text.
-pub(super) struct Board<'a> {
+pub(super) struct MapData<'a> {
     pub grid: Grid,
     pub by_code: BTreeMap<&'a str, Vec<Coord>>,
     pub named: Vec<(&'a str, Coord)>,
 }
 
-impl<'a> Board<'a> {
+impl<'a> MapData<'a> {
     /// `first_line` is the line of the file on which `text` starts.
     pub fn parse(text: &'a str, first_line: usize) -> Result<Self> {
         let fault = |line, cause: String| Error::at(Position { line, column: 1 }, cause);
@@ -39,7 +39,7 @@ impl<'a> Board<'a> {
         }
         let grid =
             Grid::new(size[0], size[1], Layout::OddQ, Wrap::None).map_err(|cause| fault(first, cause))?;
-        let mut board = Self { grid, by_code: BTreeMap::new(), named: Vec::new() };
+        let mut map_data = Self { grid, by_code: BTreeMap::new(), named: Vec::new() };
         for (y, (line, row)) in (0_u32..).zip(rows) {
             if cells(row).count() != width {
                 let count = counted(cells(row).count(), "hex", "hexes");
@@ -52,10 +52,10 @@ impl<'a> Board<'a> {
                     .next_back()
                     .ok_or_else(|| fault(line, format!("hex {} of this row has no code", x + 1)))?;
                 if grid.contains(at) {
-                    board.by_code.entry(code).or_default().push(at);
-                    board.named.extend(words.take(MAX_NAMES + 1).map(|name| (name, at)));
+                    map_data.by_code.entry(code).or_default().push(at);
+                    map_data.named.extend(words.take(MAX_NAMES + 1).map(|name| (name, at)));
                 }
-                if board.named.len().max(board.by_code.len()) > MAX_NAMES {
+                if map_data.named.len().max(map_data.by_code.len()) > MAX_NAMES {
                     let most = text::thousands(MAX_NAMES);
                     return Err(fault(
                         line,
@@ -64,6 +64,6 @@ impl<'a> Board<'a> {
                 }
             }
         }
-        Ok(board)
+        Ok(map_data)
     }
 }

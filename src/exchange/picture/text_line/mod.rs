@@ -12,13 +12,13 @@ use crate::grid::Point;
 const MAX_LETTERS: usize = 120;
 
 /// One line.
-pub(super) struct Words {
+pub(super) struct TextLine {
     path: Option<Path>,
     size: f32,
     pub width: f32,
 }
 
-impl Words {
+impl TextLine {
     pub fn new(text: &str, size: f32) -> Self {
         let letters = text.chars().take(MAX_LETTERS);
         let line: String = letters.map(|letter| if letter.is_control() { ' ' } else { letter }).collect();

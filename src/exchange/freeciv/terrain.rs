@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::Classic;
-use super::registry::Entry;
-use super::tiles::Tiles;
+use super::section_file::Entry;
+use super::tile_rows::TileRows;
 use crate::error::Result;
 use crate::exchange::Meaning;
 use crate::id::Id;
@@ -46,18 +46,18 @@ struct Legend<'a> {
 }
 
 impl<'a> Legend<'a> {
-    fn read(tiles: &Tiles<'a>, classic: &'a Classic) -> Result<Self> {
-        let registry = tiles.registry;
+    fn read(tiles: &TileRows<'a>, classic: &'a Classic) -> Result<Self> {
+        let file = tiles.file;
         let check_name = |name: &str, entry| {
             if name.len() > MAX_NAME_BYTES {
                 let cause = format!("the name of a terrain or an extra has at most {MAX_NAME_BYTES} bytes");
-                return Err(registry.fault(Some(entry), cause));
+                return Err(file.fault(Some(entry), cause));
             }
             Ok(())
         };
 
         let mut terrains = BTreeMap::new();
-        if let Some(table) = registry.get("savefile", "terrident") {
+        if let Some(table) = file.get("savefile", "terrident") {
             for [name, letter] in table.table(["name", "identifier"]) {
                 check_name(name, table)?;
                 terrains.extend(letter.chars().next().map(|letter| (letter, name)));
@@ -68,7 +68,7 @@ impl<'a> Legend<'a> {
 
         let mut resources: BTreeMap<_, _> =
             classic.resources.iter().map(|(name, letter)| (*letter, name.as_str())).collect();
-        let ruleset = registry.get("savefile", "rulesetdir").map_or("", Entry::text);
+        let ruleset = file.get("savefile", "rulesetdir").map_or("", Entry::text);
         for (letter, name) in classic.resource_letters.get(ruleset).into_iter().flatten() {
             resources.insert(*letter, name);
         }
@@ -78,7 +78,7 @@ impl<'a> Legend<'a> {
         for (key, kind) in
             [("extras_vector", "e"), ("specials_vector", "spe"), ("bases_vector", "b"), ("roads_vector", "r")]
         {
-            let Some(entry) = registry.get("savefile", key) else { continue };
+            let Some(entry) = file.get("savefile", key) else { continue };
             for (number, names) in entry.vector().chunks(EXTRAS_PER_DIGIT).enumerate() {
                 names.iter().try_for_each(|name| check_name(name, entry))?;
                 let prefix = format!("{kind}{number:02}_");
@@ -87,20 +87,20 @@ impl<'a> Legend<'a> {
                 }
                 if extras.len() * EXTRAS_PER_DIGIT > MAX_EXTRAS {
                     let cause = format!("a Freeciv map has at most {MAX_EXTRAS} kinds of extras");
-                    return Err(registry.fault(Some(entry), cause));
+                    return Err(file.fault(Some(entry), cause));
                 }
             }
         }
         Ok(Self { terrains, resources, extras })
     }
 
-    fn read_row(&self, tiles: &Tiles<'_>, y: u32) -> Result<Vec<Tile>> {
+    fn read_row(&self, tiles: &TileRows<'_>, y: u32) -> Result<Vec<Tile>> {
         let terrains = tiles.row("t", y)?;
         let mut row = Vec::new();
         for terrain in terrains.text().chars() {
             if !self.terrains.contains_key(&terrain) {
                 let cause = format!("{terrain:?} is not one of this file's terrains");
-                return Err(tiles.registry.fault(Some(terrains), cause));
+                return Err(tiles.file.fault(Some(terrains), cause));
             }
             row.push(Tile { terrain, ..Tile::default() });
         }
@@ -109,7 +109,7 @@ impl<'a> Legend<'a> {
             let first_bit = number * EXTRAS_PER_DIGIT;
             for (tile, digit) in row.iter_mut().zip(digits.text().chars()) {
                 let Some(bits) = digit.to_digit(16) else {
-                    return Err(tiles.registry.fault(Some(digits), format!("{digit:?} is not a hex digit")));
+                    return Err(tiles.file.fault(Some(digits), format!("{digit:?} is not a hex digit")));
                 };
                 tile.extras[first_bit / 64] |= u64::from(bits) << (first_bit % 64);
             }
@@ -168,7 +168,7 @@ impl<'a> Names<'a> {
         // A mod that has the very thing makes a stand-in needless.
         if let Some((listed, stand_in)) =
             self.classic.stand_ins.iter().find(|(listed, _)| listed.eq_ignore_ascii_case(name))
-            && Meaning::words(self.rules).all(|(_, known)| *known != id)
+            && Meaning::ids(self.rules).all(|(_, known)| *known != id)
         {
             self.replaced.insert(listed, stand_in);
             id = stand_in.clone();
@@ -184,7 +184,7 @@ impl<'a> Names<'a> {
 }
 
 /// Fills the surface. Returns a note if anything was replaced by a stand-in.
-pub(super) fn read_ground(map: &mut Map, tiles: &Tiles<'_>, classic: &Classic) -> Result<Option<String>> {
+pub(super) fn read_ground(map: &mut Map, tiles: &TileRows<'_>, classic: &Classic) -> Result<Option<String>> {
     let legend = Legend::read(tiles, classic)?;
     let (rules, surface) = (std::sync::Arc::clone(map.rules()), map.surface());
     let mut names = Names { classic, rules: &rules, ids: FxHashMap::default(), replaced: BTreeMap::new() };
@@ -200,7 +200,7 @@ pub(super) fn read_ground(map: &mut Map, tiles: &Tiles<'_>, classic: &Classic) -
                 "a Freeciv map has at most {} different tiles, which are combinations of a terrain and extras",
                 thousands(MAX_DIFFERENT_TILES)
             );
-            return Err(tiles.registry.fault(Some(tiles.row("t", y)?), cause));
+            return Err(tiles.file.fault(Some(tiles.row("t", y)?), cause));
         }
     }
     Ok(names.note())
