@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::catalogue::Change;
 use super::checks::Check;
 use super::definitions::*;
-use super::pictures::{self, MAX_VARIANTS, MAX_PICTURES, ModPicture};
+use super::pictures::{self, MAX_PICTURES, MAX_VARIANTS, ModPicture};
 use super::ranges::Ranged;
 use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, whole_numbers};
 use crate::error::{Error, Result};

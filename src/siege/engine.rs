@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::actions::Work;
 use super::event::{Cause, Event, Happening, Roll};
-use super::keeper::KeeperChange;
-use super::site::{Column, Site};
-use super::works::Work;
+use super::keeper_change::KeeperChange;
+use super::siege_state::{Column, Site};
 use super::{MAX_SHOTS, Step, Verb};
 use crate::dice::Dice;
 use crate::error::Result;

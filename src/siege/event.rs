@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::chance::{CascadeChance, HitChance};
-use super::keeper::KeeperChange;
+use super::keeper_change::KeeperChange;
 use crate::grid::Coord;
 use crate::map::{Map, Object, Paint, Plane};
 use crate::rules::{Effort, Rules};

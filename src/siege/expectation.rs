@@ -1,4 +1,4 @@
-//! What a plan expects: of its one run, and of its odds. `lab::verdict` judges them.
+//! What a plan expects: of its one run, and of its odds. `analysis::verdict` judges them.
 
 use serde::{Deserialize, Serialize};
 

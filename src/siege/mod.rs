@@ -1,31 +1,31 @@
 //! Sieges: a map and a plan give a list of events, each with its cause, chance and roll. The timeline, the
 //! log and the odds are all views of that list.
 
+mod actions;
+mod analysis;
 mod chance;
 mod engine;
 mod event;
 mod expectation;
-mod keeper;
-mod lab;
+mod keeper_change;
 mod outcome;
 mod plan;
 mod plan_problems;
-mod site;
+mod siege_state;
 mod step;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod travel;
-mod works;
 
+pub(crate) use analysis::*;
 pub(crate) use chance::Term;
 pub(crate) use engine::Rolls;
 pub(crate) use event::{Cause, Event, Happening, Roll};
 pub(crate) use expectation::{Bounds, Expectation, Loss};
-pub(crate) use lab::*;
 pub(crate) use plan::{Plan, PlanFile};
 pub(crate) use plan_problems::{PlanPart, PlanProblem};
-pub(crate) use site::{TechOverrides, hit_chance, supposed_techs};
+pub(crate) use siege_state::{TechOverrides, hit_chance, supposed_techs};
 pub(crate) use step::{Input, LARGEST_BARRAGE, MAX_SHOTS, Step, Target, Verb};
 pub(crate) use timeline::Timeline;
 pub(crate) use travel::{MAX_TURNS, Route, Traveller, Vector, WayIn, attacking_player, ways_in};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::engine::play;
-use super::site::Site;
+use super::siege_state::Site;
 use super::{Event, Happening, Loss, Plan};
 use crate::dice::Dice;
 use crate::error::Result;

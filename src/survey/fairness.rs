@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::travel::{Spot, Ways};
+use super::walk_graph::{Spot, Ways};
 use super::{Worth, areas};
 use crate::error::Result;
 use crate::id::Id;

@@ -1,25 +1,25 @@
 //! Facts that are read off a map: counts, networks, yields, fairness and problems.
 
-mod census;
-mod column;
+mod breaches;
 mod fairness;
-mod figures;
-mod heat;
+mod heatmap;
+mod hex_value;
+mod id_counts;
 mod networks;
 mod overlay;
 mod problems;
-mod travel;
-mod worth;
+mod walk_graph;
+mod world_figures;
 
-pub(crate) use census::{counts, unknown_ids};
-pub(crate) use column::{
+pub(crate) use breaches::{
     Breach, breach, breach_of, end_problem, is_filled, is_sunk, standing_extras, standing_objects,
 };
 pub(crate) use fairness::{MEASURES, REACH_TURNS, Standing, fairness};
-pub(crate) use figures::{Figures, LAYER_FIGURES, WORLD_FIGURES};
-pub(crate) use heat::{Heat, Scale};
+pub(crate) use heatmap::{Heat, Scale};
+pub(crate) use hex_value::Worth;
+pub(crate) use id_counts::{counts, unknown_ids};
 pub(crate) use networks::{NetworkNumbers, areas, flood, groups, networks};
 pub(crate) use overlay::{Gauge, Overlay, Readings, scale_colour};
 pub(crate) use problems::{Problem, Severity, UNREACHABLE, problems};
-pub(crate) use travel::{Spot, Ways};
-pub(crate) use worth::Worth;
+pub(crate) use walk_graph::{Spot, Ways};
+pub(crate) use world_figures::{Figures, LAYER_FIGURES, WORLD_FIGURES};

@@ -259,7 +259,7 @@ fn a_cave_that_nobody_owns_is_not_known_to_a_unit_that_nobody_owns() {
 fn a_run_stops_firing_at_its_limit() {
     let barrage = plan(r#"Barrage(at: (20, 20), radius: 10, weapon: "catapult", shots: 10000)"#);
     let (map, mut shots, mut last) = (hall(&[1], 10), 0, None);
-    let (mut site, dice) = (site::Site::new(&map, &barrage.techs), crate::dice::Dice::new(1));
+    let (mut site, dice) = (siege_state::Site::new(&map, &barrage.techs), crate::dice::Dice::new(1));
     engine::play(&mut site, &barrage.steps, dice, Rolls::Never, &Progress::default(), |event| {
         shots += usize::from(matches!(event.happening, Happening::Shot { .. }));
         last = Some(event.happening);

@@ -16,7 +16,7 @@ fn a_run_reports_few_more_events_once_it_is_cancelled() {
         (r#"Trap(at: "all", layer: "l1")"#, Rolls::Never),
     ] {
         let (plan, progress, mut events) = (plan(steps), Progress::default(), 0);
-        let (mut site, dice) = (site::Site::new(&map, &plan.techs), crate::dice::Dice::new(1));
+        let (mut site, dice) = (siege_state::Site::new(&map, &plan.techs), crate::dice::Dice::new(1));
         let result = engine::play(&mut site, &plan.steps, dice, rolls, &progress, |_| {
             events += 1;
             if events == 100 {

@@ -1,13 +1,13 @@
 //! What the collapse cases in `tests/` leave out: objects, breaches, beats, keys and the plan's file.
 
 mod actions;
+mod analysis;
+mod blocked_routes;
 mod cancelling;
-mod keepers;
-mod lab;
+mod keeper_changes;
 mod movement;
-mod pins;
+mod pinned_results;
 mod properties;
-mod refusals;
 
 use super::*;
 use crate::grid::{Coord, Grid};

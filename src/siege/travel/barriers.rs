@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::tree::Tree;
+use super::search_tree::Tree;
 use super::{Traveller, Vector, Way, check_rock, check_unopposed, connection_kind};
 use crate::error::Result;
 use crate::map::{Object, Plane};

@@ -2,7 +2,7 @@
 
 mod barriers;
 mod search;
-mod tree;
+mod search_tree;
 mod ways_in;
 
 use std::sync::{Arc, OnceLock};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::tree::Tree;
+use super::search_tree::Tree;
 use super::{TURN, Ticks, Traveller, Way};
 use crate::error::Result;
 use crate::map::Map;

@@ -6,7 +6,7 @@ use crate::id::Id;
 use crate::map::{Class, HexKind, Map, Object, Paint, Plane};
 use crate::rules::Users;
 use crate::survey::areas;
-use crate::survey::travel::Ways;
+use crate::survey::walk_graph::Ways;
 use crate::text::counted;
 
 /// The owner of an excavated hex, who may be nobody.

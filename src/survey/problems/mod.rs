@@ -1,8 +1,8 @@
 //! What is wrong with a map: one small validator for each rule, whose problems name their place and a fix.
 
 mod caves;
-mod conflicts;
-mod ground;
+mod hex_contents;
+mod merge_conflicts;
 mod objects;
 #[cfg(test)]
 mod tests;
@@ -50,10 +50,10 @@ const fn warning(id: &'static str, run: fn(&mut Inspection<'_>), finds: &'static
 pub(crate) const VALIDATORS: &[Validator] = &[
     error(
         "merge_conflict",
-        conflicts::merge_conflict,
+        merge_conflicts::merge_conflict,
         "A place where a merge kept ours, though theirs had changed too",
     ),
-    error("unknown_id", ground::unknown_id, "An id that the ruleset lacks"),
+    error("unknown_id", hex_contents::unknown_id, "An id that the ruleset lacks"),
     error(
         "blocked_connection",
         objects::blocked_connection,
@@ -85,15 +85,19 @@ pub(crate) const VALIDATORS: &[Validator] = &[
     ),
     error(
         "misplaced_terrain",
-        ground::misplaced_terrain,
+        hex_contents::misplaced_terrain,
         "A terrain on the wrong kind of layer, or in rock when it needs a hollow",
     ),
     error(
         "clashing_extras",
-        ground::clashing_extras,
+        hex_contents::clashing_extras,
         "Extras that exclude each other, as irrigation and a mine do",
     ),
-    error("too_many", ground::too_many, "More of an extra than a map may have, as with over 500 villages"),
+    error(
+        "too_many",
+        hex_contents::too_many,
+        "More of an extra than a map may have, as with over 500 villages",
+    ),
     warning(UNREACHABLE, caves::unreachable, "A cave that cannot be walked to from the surface"),
     warning(
         "unprotected",
@@ -118,19 +122,19 @@ pub(crate) const VALIDATORS: &[Validator] = &[
         "A building with more HP than a raw cavern allows",
     ),
     warning("stray_descent", objects::stray_descent, "A city descent with no dwarf city above it"),
-    warning("dry_irrigation", ground::dry_irrigation, "Irrigation with no river or sea to feed it"),
+    warning("dry_irrigation", hex_contents::dry_irrigation, "Irrigation with no river or sea to feed it"),
     warning(
         "misplaced_extra",
-        ground::misplaced_extra,
+        hex_contents::misplaced_extra,
         "An extra that its terrain cannot take, or that lacks the one it builds on",
     ),
-    warning("misplaced_fill", ground::misplaced_fill, "Rubble fill where there is no ravine"),
+    warning("misplaced_fill", hex_contents::misplaced_fill, "Rubble fill where there is no ravine"),
     warning(
         "misplaced_resource",
-        ground::misplaced_resource,
+        hex_contents::misplaced_resource,
         "A special, an ore or loot on the wrong terrain",
     ),
-    warning("misplaced_biome", ground::misplaced_biome, "A biome on a layer where it does not grow"),
+    warning("misplaced_biome", hex_contents::misplaced_biome, "A biome on a layer where it does not grow"),
 ];
 
 /// The rule that a sealed pocket breaks on purpose.

@@ -27,11 +27,10 @@ fn arrow(painter: &Painter, sight: &Sight, [from, to]: [Coord; 2], stroke: Strok
 
 /// A faint arrow for each fall that another caused, and bold ones from the shot to `at`.
 pub(super) fn causes(painter: &Painter, timeline: &Timeline, sight: &Sight, at: Option<Coord>) {
-    let falls =
-        timeline.past().iter().rev().take(20 * MAX_MARKS).filter_map(|event| match event.happening {
-            Happening::Fall { cause: Cause::Cascade { from, .. } } => Some([from, event.at]),
-            _ => None,
-        });
+    let falls = timeline.past().iter().rev().take(20 * MAX_MARKS).filter_map(|event| match event.happening {
+        Happening::Fall { cause: Cause::Cascade { from, .. } } => Some([from, event.at]),
+        _ => None,
+    });
     for pair in falls.take(if sight.camera.radius < 6.0 { 0 } else { MAX_MARKS }) {
         arrow(painter, sight, pair, Stroke::new(1.0, ON_MAP.fall.gamma_multiply(0.6)));
     }

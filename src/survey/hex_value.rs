@@ -1,6 +1,6 @@
 //! What a hex gives, and what it costs to cross.
 
-use super::column::{Breach, breach, is_filled};
+use super::breaches::{Breach, breach, is_filled};
 use crate::grid::Coord;
 use crate::map::{Class, HexKind, Map, Plane};
 use crate::rules::{Extra, Realm, Rules, Yields};

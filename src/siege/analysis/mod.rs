@@ -2,20 +2,20 @@
 
 mod advice;
 mod aftermath;
-mod chain;
+mod cause_chain;
+mod defended_area;
 mod odds;
 mod risk;
-mod shots;
+mod shots_needed;
 mod verdict;
-mod ward;
 
 pub(crate) use advice::{Advice, Counsel, Measure, advice};
 pub(crate) use aftermath::Aftermath;
-pub(crate) use chain::{Link, chain, parents};
+pub(crate) use cause_chain::{Link, chain, parents};
+pub(crate) use defended_area::Ward;
 #[cfg(any(test, feature = "bench"))]
 pub(crate) use odds::Runner;
 pub(crate) use odds::{Bar, Contrast, Estimate, MAX_RUNS, Odds, Tally};
 pub(crate) use risk::{Risk, Weakness, weaknesses};
-pub(crate) use shots::{ShotsNeeded, shots_needed};
+pub(crate) use shots_needed::{ShotsNeeded, shots_needed};
 pub(crate) use verdict::{Verdict, pin_odds, pin_result, verdicts};
-pub(crate) use ward::Ward;

@@ -14,7 +14,7 @@ use crate::map::{Map, Object};
 use crate::progress::Progress;
 use crate::siege::TechOverrides;
 use crate::siege::engine::{cascade_dice, hit_chances};
-use crate::siege::site::Site;
+use crate::siege::siege_state::Site;
 use crate::survey::{Heat, Scale};
 
 /// From a column to a later one. Small, because every run reads them all.

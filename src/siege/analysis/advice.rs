@@ -14,7 +14,7 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Map, Plane};
 use crate::progress::Progress;
-use crate::siege::{Happening, Plan, Step, Target, Timeline, Verb, supposed_techs, works};
+use crate::siege::{Happening, Plan, Step, Target, Timeline, Verb, actions, supposed_techs};
 use crate::text::counted;
 
 const CHOOSING: Range<u64> = 0..1500;
@@ -91,7 +91,7 @@ impl Measure {
                 let spots: Vec<_> = spots.filter(|(floor, at)| map.hex(*floor, *at).hollow).collect();
                 let is_free = |&(floor, at): &(usize, Coord)| {
                     let holder = &map.hex(floor, at).content[Plane::Owner];
-                    (holder.is_none() || holder == owner) && works::is_empty(&map, (floor, at))
+                    (holder.is_none() || holder == owner) && actions::is_empty(&map, (floor, at))
                 };
                 let steps =
                     spots.iter().map(|(floor, at)| Step::on(*verb, map.layers()[*floor].id(), *at)).collect();

@@ -4,7 +4,7 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
 use crate::siege::engine::hit_chances;
-use crate::siege::site::Site;
+use crate::siege::siege_state::Site;
 use crate::siege::{Input, MAX_SHOTS, Plan};
 
 #[derive(Clone, Debug, PartialEq)]

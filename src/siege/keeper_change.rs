@@ -1,7 +1,7 @@
 //! A column's keeper is the owner of its highest undermined floor, whose techs protect all of it. Work that opens,
 //! closes or takes a floor can hand the column to someone else, and the log then says what that costs.
 
-use super::site::{Column, Site, supposed_techs};
+use super::siege_state::{Column, Site, supposed_techs};
 use crate::id::Id;
 use crate::map::Map;
 use crate::text::percent;

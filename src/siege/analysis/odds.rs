@@ -14,7 +14,7 @@ use crate::grid::Coord;
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::engine::play;
-use crate::siege::site::Site;
+use crate::siege::siege_state::Site;
 use crate::siege::timeline::Toll;
 use crate::siege::{Happening, Loss, Plan, Step};
 use crate::survey::{Heat, Scale};
