@@ -13,7 +13,7 @@ use crate::exchange::{Opener, mods};
 use crate::file::Outputs;
 use crate::id::Id;
 use crate::map::{Change, Difference};
-use crate::survey::Heat;
+use crate::survey::Heatmap;
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -93,7 +93,7 @@ impl Options {
                 legend: true,
                 ..Poster::default()
             };
-            let heat = Heat::of_difference("Changes".into(), difference.clone(), map);
+            let heat = Heatmap::of_difference("Changes".into(), difference.clone(), map);
             let mut outputs = Outputs::for_command();
             poster.save(map, Some(&heat), path, &mut outputs)?;
             outputs.commit()?;

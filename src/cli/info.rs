@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::exchange::Opener;
 use crate::map::{Class, Map};
 use crate::progress::Progress;
-use crate::survey::{self, MEASURES, Standing};
+use crate::survey::{self, FAIRNESS_METRICS, StartReport};
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -42,8 +42,8 @@ fn object_counts(map: &Map) -> [(&'static str, usize); Class::ALL.len() + 1] {
     })
 }
 
-fn standing_json(standing: &Standing) -> Value {
-    let figures = || MEASURES.iter().zip(standing.figures);
+fn standing_json(standing: &StartReport) -> Value {
+    let figures = || FAIRNESS_METRICS.iter().zip(standing.figures);
     let outliers: Vec<_> =
         figures().filter(|(_, figure)| figure.outlier.is_some()).map(|(measure, _)| measure.id).collect();
     let owner = Some(&standing.start.owner).filter(|owner| !owner.is_none());
@@ -52,7 +52,7 @@ fn standing_json(standing: &Standing) -> Value {
     record
 }
 
-fn as_json(map: &Map, standings: &[Standing]) -> Value {
+fn as_json(map: &Map, standings: &[StartReport]) -> Value {
     let layer = |layer: usize| {
         let counts: BTreeMap<_, _> =
             survey::counts(map, layer).into_iter().map(|(plane, counts)| (plane.id(), counts)).collect();
@@ -108,12 +108,12 @@ fn describe(map: &Map, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn describe_fairness(map: &Map, standings: &[Standing], out: &mut dyn Write) -> io::Result<()> {
+fn describe_fairness(map: &Map, standings: &[StartReport], out: &mut dyn Write) -> io::Result<()> {
     if standings.is_empty() {
         return Ok(());
     }
     let row = |name: &str, cells: Vec<String>| {
-        let cells = MEASURES
+        let cells = FAIRNESS_METRICS
             .iter()
             .zip(cells)
             .map(|(measure, cell)| format!("{cell:>width$}", width = measure.name.len() + 2));
@@ -121,8 +121,8 @@ fn describe_fairness(map: &Map, standings: &[Standing], out: &mut dyn Write) -> 
     };
     writeln!(out)?;
     writeln!(out, "fairness (* marks an outlier)")?;
-    writeln!(out, "{}", row("", MEASURES.iter().map(|it| format!("{} ", it.name)).collect()))?;
-    for Standing { start, figures } in standings {
+    writeln!(out, "{}", row("", FAIRNESS_METRICS.iter().map(|it| format!("{} ", it.name)).collect()))?;
+    for StartReport { start, figures } in standings {
         let cells = figures
             .iter()
             .map(|it| format!("{it}{}", if it.outlier.is_some() { "*" } else { " " }))

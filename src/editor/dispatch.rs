@@ -290,7 +290,7 @@ impl Editor {
         let plan = tab.document.plan().clone();
         if tab.workspace == Workspace::Siege {
             // The map now holds what the steps did, and must not suffer them twice.
-            let (map, toll) = (tab.siege.timeline().map().clone(), tab.siege.timeline().toll());
+            let (map, toll) = (tab.siege.timeline().map().clone(), tab.siege.timeline().losses());
             if self.apply("Apply the siege", map, plan.cleared()) {
                 self.tell(format!("Applied to the map: {toll}"));
             }

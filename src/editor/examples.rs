@@ -43,7 +43,7 @@ impl Example {
     /// With their files' names, the one that it opens on first.
     pub fn plans(self) -> Vec<(String, Plan)> {
         let mut names = Vec::from_iter(files().into_iter().filter_map(|(path, _)| path.to_str()));
-        names.retain(|name| name.starts_with(&self.stem()) && name.ends_with(PlanFile::ENDING));
+        names.retain(|name| name.starts_with(&self.stem()) && name.ends_with(PlanFile::EXTENSION));
         names.sort_by_key(|name| (name.len(), *name));
         names.into_iter().filter_map(|name| Some((name.into(), Plan::parse(text(name)).ok()?))).collect()
     }

@@ -29,7 +29,7 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     pub fn read(path: &Path, opener: &Opener) -> Result<Self> {
-        let plan_file = has_ending(path, PlanFile::ENDING).then(|| PlanFile::read(path)).transpose()?;
+        let plan_file = has_ending(path, PlanFile::EXTENSION).then(|| PlanFile::read(path)).transpose()?;
         let map_path = plan_file.as_ref().map_or(path, |file| &file.map).to_owned();
         let on_disk = Fingerprint::of(&map_path);
         let opened = opener.open(&map_path)?;

@@ -87,7 +87,7 @@ impl Purpose {
                 .unwrap_or_default()
                 .into(),
             Self::Film { .. } => vec![animation::EXTENSION],
-            Self::SavePlan { .. } => vec![PlanFile::ENDING],
+            Self::SavePlan { .. } => vec![PlanFile::EXTENSION],
             Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::ENDING],
             Self::Mod => vec![Mod::ENDING],
             Self::Picture { .. } => vec![".png"],

@@ -19,7 +19,7 @@ use crate::siege::PlanFile;
 fn plan_path_beside(new_map: &Path, old: &SavedPlan) -> PathBuf {
     let old_name = file_name(&old.path);
     let old_stem =
-        &old_name[..old_name.floor_char_boundary(old_name.len().saturating_sub(PlanFile::ENDING.len()))];
+        &old_name[..old_name.floor_char_boundary(old_name.len().saturating_sub(PlanFile::EXTENSION.len()))];
     let suffix =
         old_stem.strip_prefix(&exchange::stem(&old.map)).map_or(format!("-{old_stem}"), str::to_owned);
     let stem = exchange::stem(new_map) + &suffix;
@@ -28,7 +28,7 @@ fn plan_path_beside(new_map: &Path, old: &SavedPlan) -> PathBuf {
         |path: &Path| PlanFile::read(path).is_ok_and(|it| full_path(&it.map) == full_path(new_map));
     std::iter::once(stem.clone())
         .chain(numbered)
-        .map(|stem| new_map.with_file_name(stem + PlanFile::ENDING))
+        .map(|stem| new_map.with_file_name(stem + PlanFile::EXTENSION))
         .find(|path| !path.exists() || names_new_map(path))
         .unwrap_or_default()
 }

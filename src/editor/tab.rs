@@ -17,7 +17,7 @@ use crate::id::Id;
 use crate::map::{Edit, Map, Object, Reshape};
 use crate::rules::SURFACE;
 use crate::siege::{Plan, PlanProblem};
-use crate::survey::{NetworkNumbers, Problem, Standing};
+use crate::survey::{NetworkNumbers, Problem, StartReport};
 
 /// Hexes to draw the eye to, such as those that an undo has just changed.
 pub(crate) struct Flash {
@@ -55,7 +55,7 @@ pub(crate) struct Tab {
     pub wants_name: bool,
     pub problems: Derived<Vec<Problem>>,
     pub plan_problems: Derived<Vec<PlanProblem>, Plan>,
-    pub fairness: Derived<Vec<Standing>>,
+    pub fairness: Derived<Vec<StartReport>>,
     pub query: Query,
     pub listing: Derived<Vec<Row>, Query>,
     /// Of each layer that is in view.
@@ -143,7 +143,7 @@ impl Tab {
     }
 
     /// The colours that take the place of the overlay on the map itself.
-    pub fn heat(&self, page: Option<super::Page>) -> Option<Arc<crate::survey::Heat>> {
+    pub fn heat(&self, page: Option<super::Page>) -> Option<Arc<crate::survey::Heatmap>> {
         let changes = self
             .exchanges
             .changes

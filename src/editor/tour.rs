@@ -89,7 +89,7 @@ impl Stop {
                 carved.any(|at| map.grid().neighbours(*at).any(|next| region(map, CAVE).contains(&next)))
             }
             Self::Besiege => tab.workspace == Workspace::Siege,
-            Self::Fire => timeline.toll().fallen > 0 && !tab.siege.is_playing(),
+            Self::Fire => timeline.losses().fallen > 0 && !tab.siege.is_playing(),
             Self::Ask => tab.focus.is_some_and(|at| {
                 timeline.map().grid().contains(at) && is_sunk(timeline.map(), at) && !is_target(at)
             }),

@@ -52,7 +52,7 @@ fn write_csv(timeline: &Timeline, out: &mut dyn Write) -> io::Result<()> {
             event.beat,
             at.column,
             at.row,
-            event.kind()
+            event.kind_name()
         )
     })
 }

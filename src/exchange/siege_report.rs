@@ -13,9 +13,9 @@ use crate::file::{FileKind, Outputs};
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::{
-    Aftermath, Happening, Loss, Odds, Plan, Rolls, Tally, Timeline, chain, shots_needed, verdicts,
+    Aftermath, EventKind, Loss, Odds, Plan, Rolls, Tally, Timeline, chain, shots_needed, verdicts,
 };
-use crate::survey::Gauge;
+use crate::survey::OverlaySource;
 use crate::text::{markup, percent};
 
 pub(crate) const EXTENSION: &str = ".html";
@@ -75,7 +75,7 @@ fn figure(
     map: &Map,
     layer: usize,
     caption: &str,
-    gauge: Option<&(dyn Gauge + Sync)>,
+    gauge: Option<&(dyn OverlaySource + Sync)>,
 ) -> Result<String> {
     let png = frame.draw(map, layer, |at| gauge?.colour(at), &mut Art::new(map))?.encode_png();
     let png =
@@ -94,11 +94,11 @@ fn figure(
 
 fn run_section(timeline: &Timeline, frame: &Closeup, progress: &Progress) -> Result<String> {
     let (before, mut page) =
-        (timeline.start(), tag("h2", "This run") + &tag("p", &timeline.toll().to_string()));
-    let changed = timeline.events().iter().filter_map(|event| match &event.happening {
-        Happening::FloorChanged { layer, .. } | Happening::Painted { layer, .. } => Some(*layer),
-        Happening::Placed { object } | Happening::Removed { object } => before.layer_index(&object.layer),
-        Happening::Breach(_) => Some(before.surface()),
+        (timeline.start(), tag("h2", "This run") + &tag("p", &timeline.losses().to_string()));
+    let changed = timeline.events().iter().filter_map(|event| match &event.kind {
+        EventKind::FloorChanged { layer, .. } | EventKind::Painted { layer, .. } => Some(*layer),
+        EventKind::Placed { object } | EventKind::Removed { object } => before.layer_index(&object.layer),
+        EventKind::Breach(_) => Some(before.surface()),
         _ => None,
     });
     for layer in BTreeSet::from_iter(changed) {
@@ -116,7 +116,7 @@ fn run_section(timeline: &Timeline, frame: &Closeup, progress: &Progress) -> Res
     if let Some(last) = timeline.events().iter().rfind(|event| event.is_damage()) {
         let links = chain(timeline, last.at)
             .take(MAX_LINES)
-            .map(|link| [link.at.to_string(), link.text.clone(), link.reckoning()]);
+            .map(|link| [link.at.to_string(), link.text.clone(), link.calculation()]);
         page += &(tag("h3", &format!("Why {} was damaged", last.at))
             + &table(["Column", "What", "Chance and roll"], links));
     }
@@ -143,7 +143,7 @@ fn odds_section(map: &Map, plan: &Plan, odds: &Odds, frame: &Closeup) -> Result<
         let (width, share) = (240.0 * bar.share.mean() / longest, percent(bar.share.mean()));
         format!("<tr><td>{}</td><td><span class=\"bar\" style=\"width: {width:.0}px\"></span> {share}</td></tr>\n", bar.label())
     });
-    let (layer, heat) = (map.floors().next().unwrap_or_default(), odds.heat());
+    let (layer, heat) = (map.floors().next().unwrap_or_default(), odds.heatmap());
     let figure = figure(frame, map, layer, &map.layers()[layer].kind.name, Some(&(&heat, layer)))?;
     Ok([
         tag("h2", &format!("Odds over {} runs", odds.runs())),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::event::{Deed, Happening};
-use super::travel::{self, Traveller, Way};
+use super::event::{CompletedAction, EventKind};
+use super::travel::{self, MoveKind, Traveller};
 use super::{Step, TechOverrides, Verb, supposed_techs};
 use crate::grid::Coord;
 use crate::id::Id;
@@ -32,7 +32,7 @@ enum Stands {
 }
 
 /// One action at one hex, and what came of it.
-pub(super) struct Work<'a> {
+pub(super) struct Action<'a> {
     map: &'a Map,
     techs: &'a TechOverrides,
     step: &'a Step,
@@ -42,12 +42,12 @@ pub(super) struct Work<'a> {
     /// How many of the units that could do it have been refused, and whether there is another.
     passed_over: usize,
     found_worker: Cell<bool>,
-    pub happenings: Vec<(Coord, Happening)>,
+    pub events: Vec<(Coord, EventKind)>,
     /// A hex that is to be demolished next.
     pub demolishes: Option<Spot>,
 }
 
-impl<'a> Work<'a> {
+impl<'a> Action<'a> {
     pub fn perform(
         map: &'a Map,
         techs: &'a TechOverrides,
@@ -60,19 +60,9 @@ impl<'a> Work<'a> {
         let mut first_refusal = None;
         // Where the step names no unit, any that the rules allow will do.
         for passed_over in 0..MAX_WORKERS_TRIED {
-            let (found_worker, happenings, demolishes) = Default::default();
-            let mut work = Self {
-                map,
-                techs,
-                step,
-                progress,
-                layer,
-                at,
-                passed_over,
-                found_worker,
-                happenings,
-                demolishes,
-            };
+            let (found_worker, events, demolishes) = Default::default();
+            let mut work =
+                Self { map, techs, step, progress, layer, at, passed_over, found_worker, events, demolishes };
             let Err(refusal) = work.act() else { return Ok(work) };
             first_refusal.get_or_insert(refusal);
             if !work.found_worker.get() {
@@ -117,7 +107,7 @@ impl<'a> Work<'a> {
     }
 
     fn done_at(&mut self, at: Coord, text: String, effort: Effort, route: Vec<Spot>) {
-        self.happenings.push((at, Happening::Done(Arc::new(Deed { text, effort, route }))));
+        self.events.push((at, EventKind::Done(Arc::new(CompletedAction { text, effort, route }))));
     }
 
     fn done(&mut self, text: String, effort: Effort) -> Result<(), Refusal> {
@@ -126,7 +116,7 @@ impl<'a> Work<'a> {
     }
 
     fn paint_at(&mut self, (layer, at): Spot, plane: Plane, id: &Id) {
-        self.happenings.push((at, Happening::Painted { layer, paint: Paint::Put(plane, id.clone()) }));
+        self.events.push((at, EventKind::Painted { layer, paint: Paint::Put(plane, id.clone()) }));
     }
 
     fn paint(&mut self, plane: Plane, id: &Id) {
@@ -288,8 +278,8 @@ impl<'a> Work<'a> {
 
     fn replace(&mut self, old: &Arc<Object>, new: Object) -> Arc<Object> {
         let new = Arc::new(new);
-        self.happenings.push((old.at, Happening::Removed { object: Arc::clone(old) }));
-        self.happenings.push((new.at, Happening::Placed { object: Arc::clone(&new) }));
+        self.events.push((old.at, EventKind::Removed { object: Arc::clone(old) }));
+        self.events.push((new.at, EventKind::Placed { object: Arc::clone(&new) }));
         new
     }
 
@@ -391,7 +381,7 @@ impl<'a> Work<'a> {
             self.hollow_out(below);
         }
         let object = Arc::new(Object::new(Class::Connection, kind.id.clone(), layer.clone(), self.at));
-        self.happenings.push((self.at, Happening::Placed { object }));
+        self.events.push((self.at, EventKind::Placed { object }));
         self.done(
             format!("{} makes a {} down to {}", self.name(worker), kind.name, self.layer_name(below.0)),
             effort,
@@ -492,7 +482,7 @@ impl<'a> Work<'a> {
         self.done_at(at, text, Effort { turns: route.turns(), ..Effort::default() }, spots);
         let object = self.move_unit(unit, end.spot);
         for way in route.legs.iter().map(|leg| &leg.way) {
-            if let Way::Through(connection) = way
+            if let MoveKind::Through(connection) = way
                 && travel::connection_kind(map, connection).is_some_and(|kind| kind.single_use)
             {
                 self.done_at(
@@ -501,19 +491,17 @@ impl<'a> Work<'a> {
                     Effort::default(),
                     Vec::new(),
                 );
-                self.happenings.push((connection.at, Happening::Removed { object: Arc::clone(connection) }));
+                self.events.push((connection.at, EventKind::Removed { object: Arc::clone(connection) }));
             }
         }
         let holder = &map.hex(end.spot.0, at).content[Plane::Owner];
         match u8::try_from(end.heat).ok().and_then(|heat| unit.hp.checked_sub(heat)).filter(|hp| *hp > 0) {
             None => {
                 self.done_at(at, "The heat is too much for it".into(), Effort::default(), Vec::new());
-                self.happenings.push((at, Happening::Lost { object }));
+                self.events.push((at, EventKind::Lost { object }));
                 return Ok(());
             }
-            Some(hp) => {
-                self.happenings.extend((hp < unit.hp).then_some((at, Happening::Hurt { object, hp })))
-            }
+            Some(hp) => self.events.extend((hp < unit.hp).then_some((at, EventKind::Hurt { object, hp }))),
         }
         if end.is_trapped {
             self.done_at(

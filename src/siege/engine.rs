@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::actions::Work;
-use super::event::{Cause, Event, Happening, Roll};
+use super::actions::Action;
+use super::event::{Cause, Event, EventKind, Roll};
 use super::keeper_change::KeeperChange;
-use super::siege_state::{Column, Site};
+use super::siege_state::{Column, SiegeState};
 use super::{MAX_SHOTS, Step, Verb};
 use crate::dice::Dice;
 use crate::error::Result;
@@ -27,7 +27,7 @@ pub(crate) enum Rolls {
 
 /// What a roll is for. The numbers are part of its key, and so never change.
 #[derive(Clone, Copy)]
-enum Purpose {
+enum RollKind {
     Hit = 1,
     Critical = 2,
     Cascade = 3,
@@ -40,22 +40,22 @@ const NOT_UNDERMINED: &str = "no floor here is undermined";
 
 /// What the keys of a run's cascade rolls start with.
 pub(super) fn cascade_dice(run: Dice) -> Dice {
-    run.with(Purpose::Cascade as u64)
+    run.with(RollKind::Cascade as u64)
 }
 
 /// Plays one run, whose `dice` are given. Once `progress` is cancelled it fails, with only some events reported.
 pub(super) fn play(
-    site: &mut Site<'_>,
+    siege: &mut SiegeState<'_>,
     steps: &[Step],
     dice: Dice,
     rolls: Rolls,
     progress: &Progress,
     mut sink: impl FnMut(Event),
 ) -> Result<()> {
-    site.reset();
-    let (start, techs) = (site.map, site.techs);
+    siege.reset();
+    let (start, techs) = (siege.map, siege.techs);
     if steps.iter().all(|step| step.verb.is_structural()) {
-        let mut engine = Engine { site, sink, dice, rolls, progress, step: 0, beat: 0 };
+        let mut engine = Engine { siege, sink, dice, rolls, progress, step: 0, beat: 0 };
         for step in steps {
             engine.strike(step);
             progress.go_on()?;
@@ -67,30 +67,25 @@ pub(super) fn play(
     let (mut map, mut shots, mut beat): (Map, _, _) = (start.clone(), Default::default(), 0);
     for (number, step) in steps.iter().enumerate() {
         let mut act = |action: &mut dyn FnMut(&mut Collecting<'_, '_, '_>)| -> Result<()> {
-            let (mut site, mut events) = (Site::new(&map, techs), Vec::new());
-            site.shots = std::mem::take(&mut shots);
+            let (mut siege, mut events) = (SiegeState::new(&map, techs), Vec::new());
+            siege.shots = std::mem::take(&mut shots);
             let collect: &mut dyn FnMut(Event) = &mut |event| events.push(event);
             let mut engine =
-                Engine { site: &mut site, sink: collect, dice, rolls, progress, step: number, beat };
+                Engine { siege: &mut siege, sink: collect, dice, rolls, progress, step: number, beat };
             action(&mut engine);
             beat = engine.beat;
-            let repainted = repainted_columns(&mut site, &events);
-            shots = site.shots;
+            let repainted = repainted_columns(&mut siege, &events);
+            shots = siege.shots;
             for event in events {
                 progress.go_on()?;
                 event.apply(&mut map);
                 sink(event);
             }
-            let mut site = Site::new(&map, techs);
+            let mut siege = SiegeState::new(&map, techs);
             for (at, before) in repainted {
-                let after = site.read(at);
-                if let Some(change) = KeeperChange::between(&site, &before, &after) {
-                    sink(Event {
-                        step: number,
-                        beat,
-                        at,
-                        happening: Happening::KeeperChanged(change.into()),
-                    });
+                let after = siege.read(at);
+                if let Some(change) = KeeperChange::between(&siege, &before, &after) {
+                    sink(Event { step: number, beat, at, kind: EventKind::KeeperChanged(change.into()) });
                 }
             }
             progress.go_on()
@@ -115,38 +110,37 @@ pub(super) fn play(
 }
 
 /// The columns in which `events` will paint a state or an owner, as they are beforehand.
-fn repainted_columns(site: &mut Site<'_>, events: &[Event]) -> BTreeMap<Coord, Column> {
+fn repainted_columns(siege: &mut SiegeState<'_>, events: &[Event]) -> BTreeMap<Coord, Column> {
     let mut columns = BTreeMap::new();
     for event in events {
-        if let Happening::Painted { paint: Paint::Put(Plane::State | Plane::Owner, _), .. } = event.happening
-        {
-            columns.entry(event.at).or_insert_with(|| site.read(event.at));
+        if let EventKind::Painted { paint: Paint::Put(Plane::State | Plane::Owner, _), .. } = event.kind {
+            columns.entry(event.at).or_insert_with(|| siege.read(event.at));
         }
     }
     columns
 }
 
 /// The chance of each hit in turn that brings a column down, if none is critical. It ends in 0 if none does.
-pub(super) fn hit_chances(site: &mut Site<'_>, at: Coord) -> Vec<f64> {
+pub(super) fn hit_chances(siege: &mut SiegeState<'_>, at: Coord) -> Vec<f64> {
     /// A mod can give a state that cracks to itself.
     const MAX_HITS: usize = 8;
     let progress = &Progress::default();
     let mut engine =
-        Engine { site, sink: drop, dice: Dice::new(0), rolls: Rolls::Never, progress, step: 0, beat: 0 };
+        Engine { siege, sink: drop, dice: Dice::new(0), rolls: Rolls::Never, progress, step: 0, beat: 0 };
     let next = |hit| {
-        let terms = engine.site.hit_chance(at)?;
+        let terms = engine.siege.hit_chance(at)?;
         engine.worsen(at, terms.damage, Cause::Hit);
         Some(if hit < MAX_HITS { terms.chance() } else { 0.0 })
     };
     let chances = (0..=MAX_HITS).map_while(next).collect();
-    site.reset();
+    siege.reset();
     chances
 }
 
 type Collecting<'a, 'map, 'sink> = Engine<'a, 'map, &'sink mut dyn FnMut(Event)>;
 
 struct Engine<'a, 'map, Sink> {
-    site: &'a mut Site<'map>,
+    siege: &'a mut SiegeState<'map>,
     sink: Sink,
     dice: Dice,
     rolls: Rolls,
@@ -161,11 +155,11 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         self.progress.go_on().is_err()
     }
 
-    fn report(&mut self, at: Coord, happening: Happening) {
-        (self.sink)(Event { step: self.step, beat: self.beat, at, happening });
+    fn report(&mut self, at: Coord, kind: EventKind) {
+        (self.sink)(Event { step: self.step, beat: self.beat, at, kind });
     }
 
-    fn roll(&self, purpose: Purpose, key: [u64; 2], chance: f64) -> Roll {
+    fn roll(&self, purpose: RollKind, key: [u64; 2], chance: f64) -> Roll {
         let value = (self.rolls == Rolls::Keyed)
             .then(|| self.dice.with(purpose as u64).with(key[0]).with(key[1]).roll());
         Roll {
@@ -181,28 +175,28 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         }
         self.beat += 1;
         if let Err(rule) = action(self) {
-            self.report(at, Happening::Refused { rule: rule.into() });
+            self.report(at, EventKind::Refused { rule: rule.into() });
         }
     }
 
     /// Gives the hex that the work brings down, if it does.
     fn work(&mut self, step: &Step, at: Coord) -> Option<survey::Spot> {
         self.beat += 1;
-        let work = Work::perform(self.site.map, self.site.techs, step, at, self.progress);
-        let work = work.map_err(|rule| self.report(at, Happening::Refused { rule: rule.into() })).ok()?;
-        work.happenings.into_iter().for_each(|(at, happening)| self.report(at, happening));
+        let work = Action::perform(self.siege.map, self.siege.techs, step, at, self.progress);
+        let work = work.map_err(|rule| self.report(at, EventKind::Refused { rule: rule.into() })).ok()?;
+        work.events.into_iter().for_each(|(at, kind)| self.report(at, kind));
         work.demolishes
     }
 
     fn strike(&mut self, step: &Step) {
-        let hexes = step.hexes(self.site.map);
+        let hexes = step.hexes(self.siege.map);
         if step.verb == Verb::Barrage {
             return self.barrage(step, &hexes);
         }
         for &at in hexes.iter() {
             self.attempt(at, |this| match step.verb {
                 Verb::Fire => this.fire(at, &step.weapon, step.shots),
-                Verb::FireUntilFallen => match this.site.hit_chance(at) {
+                Verb::FireUntilFallen => match this.siege.hit_chance(at) {
                     Some(terms) if terms.chance() == 0.0 => Err("no shot can harm this column"),
                     Some(_) if this.rolls == Rolls::Never => Err("no roll succeeds"),
                     _ => this.fire(at, &step.weapon, MAX_SHOTS),
@@ -225,7 +219,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
                 return self.attempt(standing[0], |_| Err(TOO_LONG));
             }
             standing.retain(|at| {
-                let stands = self.site.hit_chance(*at).is_some();
+                let stands = self.siege.hit_chance(*at).is_some();
                 stands
                     .then(|| self.attempt(*at, |this| this.fire(*at, &step.weapon, step.shots.min(1))))
                     .is_some()
@@ -241,20 +235,20 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
     }
 
     fn damage(&mut self, at: Coord) -> Result<u8, &'static str> {
-        self.site.hit_chance(at).map(|terms| terms.damage).ok_or(NOT_UNDERMINED)
+        self.siege.hit_chance(at).map(|terms| terms.damage).ok_or(NOT_UNDERMINED)
     }
 
     fn fire(&mut self, at: Coord, weapon: &Id, shots: u32) -> Result<(), &'static str> {
-        let weapons = &self.site.map.rules().weapons;
+        let weapons = &self.siege.map.rules().weapons;
         let weapon = weapons.position(weapon.as_str()).ok_or("the ruleset has no such weapon")?;
         let critical_chance = weapons[weapon].critical;
-        let taken = self.site.shots.entry(at).or_default();
+        let taken = self.siege.shots.entry(at).or_default();
         let earlier = std::mem::replace(taken, *taken + u64::from(shots));
         if shots == 0 {
             return Err("no shot is fired");
         }
         for taken in earlier..earlier + u64::from(shots) {
-            let Some(terms) = self.site.hit_chance(at) else {
+            let Some(terms) = self.siege.hit_chance(at) else {
                 // Once the column has fallen, the rest of a volley is not worth a line each.
                 return if taken == earlier { Err(NOT_UNDERMINED) } else { Ok(()) };
             };
@@ -265,14 +259,14 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
                 break;
             }
             self.beat += usize::from(taken > earlier);
-            let roll = self.roll(Purpose::Hit, [at.key(), taken], terms.chance());
-            self.report(at, Happening::Shot { weapon, number: taken + 1, terms, roll });
+            let roll = self.roll(RollKind::Hit, [at.key(), taken], terms.chance());
+            self.report(at, EventKind::Shot { weapon, number: taken + 1, terms, roll });
             if !roll.success {
                 continue;
             }
-            let critical = self.roll(Purpose::Critical, [at.key(), taken], critical_chance);
+            let critical = self.roll(RollKind::Critical, [at.key(), taken], critical_chance);
             if critical_chance > 0.0 {
-                self.report(at, Happening::Critical { roll: critical });
+                self.report(at, EventKind::Critical { roll: critical });
             }
             if critical.success {
                 self.bring_down(at, Cause::Critical)
@@ -285,16 +279,16 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
 
     /// One step of damage: a crack, a partial collapse, or a full one.
     fn worsen(&mut self, at: Coord, damage: u8, cause: Cause) {
-        let hollow = self.site.column(at).hollow;
+        let hollow = self.siege.column(at).hollow;
         let first_to_go =
             if cause == Cause::CaveIn { hollow.iter().next_back() } else { hollow.iter().next() };
         match (damage, first_to_go) {
             (0, _) => {
-                self.report(at, Happening::Crack);
+                self.report(at, EventKind::Crack);
                 hollow.iter().for_each(|floor| self.crack(at, floor));
             }
             (1, Some(floor)) => {
-                self.report(at, Happening::PartialCollapse { layer: self.site.floors[floor] });
+                self.report(at, EventKind::PartialCollapse { layer: self.siege.floors[floor] });
                 self.turn_to_rubble(at, floor);
             }
             _ => self.bring_down(at, cause),
@@ -302,39 +296,39 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
     }
 
     fn demolish(&mut self, at: Coord, layer: &Id) -> Result<(), &'static str> {
-        let map = self.site.map;
-        let floor = self.site.floors.iter().position(|floor| map.layers()[*floor].id() == layer);
+        let map = self.siege.map;
+        let floor = self.siege.floors.iter().position(|floor| map.layers()[*floor].id() == layer);
         let floor = floor.ok_or("only floors collapse")?;
-        if !self.site.column(at).hollow.has(floor) {
+        if !self.siege.column(at).hollow.has(floor) {
             return Err("only a hollow hex can be demolished");
         }
-        self.report(at, Happening::Demolition { layer: self.site.floors[floor] });
+        self.report(at, EventKind::Demolition { layer: self.siege.floors[floor] });
         self.turn_to_rubble(at, floor);
         Ok(())
     }
 
     fn turn_to_rubble(&mut self, at: Coord, floor: usize) {
-        let before = self.site.column(at);
-        self.destroy(at, floor, &self.site.map.rules().siege.rubble_state);
+        let before = self.siege.column(at);
+        self.destroy(at, floor, &self.siege.map.rules().siege.rubble_state);
         // In a mod whose rubble is not undermined, the column passes to the owner of a lower floor.
-        let after = self.site.column(at);
-        if let Some(change) = KeeperChange::between(self.site, &before, &after) {
-            self.report(at, Happening::KeeperChanged(change.into()));
+        let after = self.siege.column(at);
+        if let Some(change) = KeeperChange::between(self.siege, &before, &after) {
+            self.report(at, EventKind::KeeperChanged(change.into()));
         }
     }
 
     fn set_state(&mut self, at: Coord, floor: usize, state: &Id) {
-        if let Some(state) = self.site.map.rules().states.position(state.as_str()) {
-            self.site.set_state(at, floor, state);
-            self.report(at, Happening::FloorChanged { layer: self.site.floors[floor], state });
+        if let Some(state) = self.siege.map.rules().states.position(state.as_str()) {
+            self.siege.set_state(at, floor, state);
+            self.report(at, EventKind::FloorChanged { layer: self.siege.floors[floor], state });
         }
     }
 
     fn crack(&mut self, at: Coord, floor: usize) {
-        if let Some(state) = self.site.column(at).states[floor] {
-            self.set_state(at, floor, &self.site.map.rules().states[usize::from(state)].cracks_to);
+        if let Some(state) = self.siege.column(at).states[floor] {
+            self.set_state(at, floor, &self.siege.map.rules().states[usize::from(state)].cracks_to);
         }
-        let rules = &self.site.map.rules().siege;
+        let rules = &self.siege.map.rules().siege;
         self.harm_objects(at, floor, |class, hp| match class {
             Class::Building => hp.saturating_sub(rules.crack_building_damage).max(1),
             Class::Unit => hp.saturating_sub(rules.crack_unit_damage).max(1),
@@ -352,12 +346,12 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
 
     /// Gives each surviving object with an end on `floor` the HP that `harm` says, where 0 is lost.
     fn harm_objects(&mut self, at: Coord, floor: usize, harm: impl Fn(Class, u8) -> u8) {
-        let map = self.site.map;
+        let map = self.siege.map;
         for (place, object) in map.objects.at(at).iter().enumerate() {
-            let before = self.site.hit_points.get(&(at, place)).copied().unwrap_or(object.hp);
+            let before = self.siege.hit_points.get(&(at, place)).copied().unwrap_or(object.hp);
             let hp = harm(object.class, before);
-            if hp < before && map.touches(object, self.site.floors[floor]) {
-                self.site.hit_points.insert((at, place), hp);
+            if hp < before && map.touches(object, self.siege.floors[floor]) {
+                self.siege.hit_points.insert((at, place), hp);
                 let object = if before == object.hp {
                     Arc::clone(object)
                 } else {
@@ -365,7 +359,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
                 };
                 self.report(
                     at,
-                    if hp == 0 { Happening::Lost { object } } else { Happening::Hurt { object, hp } },
+                    if hp == 0 { EventKind::Lost { object } } else { EventKind::Hurt { object, hp } },
                 );
             }
         }
@@ -381,16 +375,16 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
                 if self.is_cancelled() {
                     return;
                 }
-                for next in self.site.map.grid().neighbours(from) {
-                    let base = self.site.map.rules().siege.cascade_chance;
-                    let Some(terms) = fallen.pull_on(&self.site.column(next), base) else { continue };
+                for next in self.siege.map.grid().neighbours(from) {
+                    let base = self.siege.map.rules().siege.cascade_chance;
+                    let Some(terms) = fallen.pull_on(&self.siege.column(next), base) else { continue };
                     let roll = self.roll(
-                        Purpose::Cascade,
+                        RollKind::Cascade,
                         [from.min(next).key(), from.max(next).key()],
                         terms.chance(),
                     );
                     tested = true;
-                    self.report(next, Happening::CascadeTest { from, wave, terms, roll });
+                    self.report(next, EventKind::CascadeTest { from, wave, terms, roll });
                     if roll.success {
                         front.push(self.fall(next, Cause::Cascade { from, wave }));
                     }
@@ -407,22 +401,22 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
 
     /// Gives the column as it was just before.
     fn fall(&mut self, at: Coord, cause: Cause) -> (Coord, Column) {
-        let (column, old_breach) = (self.site.column(at), self.breach(at));
-        self.report(at, Happening::Fall { cause });
+        let (column, old_breach) = (self.siege.column(at), self.breach(at));
+        self.report(at, EventKind::Fall { cause });
         for floor in column.undermined.iter() {
-            self.destroy(at, floor, &self.site.map.rules().siege.void_state);
+            self.destroy(at, floor, &self.siege.map.rules().siege.void_state);
         }
         if let Some(breach) = self.breach(at).filter(|breach| Some(*breach) != old_breach) {
-            self.report(at, Happening::Breach(breach));
-            for object in survey::standing_objects(self.site.map, at) {
-                self.report(at, Happening::Sunk { object: Arc::clone(object) });
+            self.report(at, EventKind::Breach(breach));
+            for object in survey::standing_objects(self.siege.map, at) {
+                self.report(at, EventKind::Sunk { object: Arc::clone(object) });
             }
         }
         (at, column)
     }
 
     fn breach(&mut self, at: Coord) -> Option<survey::Breach> {
-        let void = Some(self.site.column(at).void).filter(|void| !void.is_empty())?;
-        survey::breach_of(self.site.map, |layer| void.iter().any(|floor| self.site.floors[floor] == layer))
+        let void = Some(self.siege.column(at).void).filter(|void| !void.is_empty())?;
+        survey::breach_of(self.siege.map, |layer| void.iter().any(|floor| self.siege.floors[floor] == layer))
     }
 }

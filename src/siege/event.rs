@@ -31,7 +31,7 @@ impl std::fmt::Display for Roll {
 
 /// Work that was done.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Deed {
+pub(crate) struct CompletedAction {
     pub text: String,
     pub effort: Effort,
     /// That of a march.
@@ -53,7 +53,7 @@ pub(crate) enum Cause {
 
 /// Weapons and states are indices into the ruleset, layers into the map.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Happening {
+pub(crate) enum EventKind {
     Shot {
         weapon: usize,
         number: u64,
@@ -91,7 +91,7 @@ pub(crate) enum Happening {
     Refused {
         rule: Cow<'static, str>,
     },
-    Done(Arc<Deed>),
+    Done(Arc<CompletedAction>),
     KeeperChanged(Arc<KeeperChange>),
     /// The rest are bookkeeping, which a log leaves out. This one is an object that goes down with a breach, unhurt.
     Sunk {
@@ -120,81 +120,81 @@ pub(crate) struct Event {
     /// Events of one beat happen together: one shot, or one wave of a cascade. From 1.
     pub beat: usize,
     pub at: Coord,
-    pub happening: Happening,
+    pub kind: EventKind,
 }
 
 impl Event {
     pub fn apply(&self, map: &mut Map) {
-        match &self.happening {
-            Happening::FloorChanged { layer, state } => {
+        match &self.kind {
+            EventKind::FloorChanged { layer, state } => {
                 let paint = Paint::Put(Plane::State, map.rules().states[*state].id.clone());
                 map.paint(*layer, [self.at], &paint);
             }
-            Happening::Painted { layer, paint } => map.paint(*layer, [self.at], paint),
-            Happening::Placed { object } => map.objects.add(Object::clone(object)),
-            Happening::Removed { object } => map.objects.remove(object),
-            Happening::Hurt { object, hp } => {
+            EventKind::Painted { layer, paint } => map.paint(*layer, [self.at], paint),
+            EventKind::Placed { object } => map.objects.add(Object::clone(object)),
+            EventKind::Removed { object } => map.objects.remove(object),
+            EventKind::Hurt { object, hp } => {
                 for _ in 0..map.objects.remove_at(self.at, |other| *other == **object) {
                     map.objects.add(Object { hp: *hp, ..Object::clone(object) });
                 }
             }
-            Happening::Lost { object } => _ = map.objects.remove_at(self.at, |other| *other == **object),
+            EventKind::Lost { object } => _ = map.objects.remove_at(self.at, |other| *other == **object),
             _ => {}
         }
     }
 
     /// Whether [`Event::apply`] does anything.
     pub fn changes_map(&self) -> bool {
-        use Happening::*;
+        use EventKind::*;
         matches!(
-            self.happening,
+            self.kind,
             FloorChanged { .. } | Painted { .. } | Placed { .. } | Removed { .. } | Hurt { .. } | Lost { .. }
         )
     }
 
     pub fn is_logged(&self) -> bool {
-        !self.kind().is_empty()
+        !self.kind_name().is_empty()
     }
 
     pub fn is_damage(&self) -> bool {
-        use Happening::*;
-        matches!(self.happening, Crack | PartialCollapse { .. } | Fall { .. } | Demolition { .. })
+        use EventKind::*;
+        matches!(self.kind, Crack | PartialCollapse { .. } | Fall { .. } | Demolition { .. })
     }
 
     /// The turns and the cost of work.
     pub fn effort(&self, rules: &Rules) -> Option<Effort> {
-        match &self.happening {
-            Happening::Done(deed) => Some(deed.effort),
-            Happening::Demolition { .. } => Some(rules.efforts.demolish),
+        match &self.kind {
+            EventKind::Done(action) => Some(action.effort),
+            EventKind::Demolition { .. } => Some(rules.efforts.demolish),
             _ => None,
         }
     }
 
     pub fn roll(&self) -> Option<Roll> {
-        match self.happening {
-            Happening::Shot { roll, .. }
-            | Happening::Critical { roll }
-            | Happening::CascadeTest { roll, .. } => Some(roll),
+        match self.kind {
+            EventKind::Shot { roll, .. }
+            | EventKind::Critical { roll }
+            | EventKind::CascadeTest { roll, .. } => Some(roll),
             _ => None,
         }
     }
 
     /// Its name in `--json`. Bookkeeping has none.
-    pub fn kind(&self) -> &'static str {
-        match self.happening {
-            Happening::Shot { .. } => "shot",
-            Happening::Critical { .. } => "critical",
-            Happening::Crack => "crack",
-            Happening::PartialCollapse { .. } => "partial_collapse",
-            Happening::Fall { .. } => "full_collapse",
-            Happening::CascadeTest { .. } => "cascade",
-            Happening::Demolition { .. } => "demolition",
-            Happening::Breach(_) => "breach",
-            Happening::Hurt { .. } => "hurt",
-            Happening::Lost { .. } => "lost",
-            Happening::Refused { .. } => "refused",
-            Happening::Done(_) => "done",
-            Happening::KeeperChanged(_) => "keeper",
+    pub fn kind_name(&self) -> &'static str {
+        match self.kind {
+            EventKind::Shot { .. } => "shot",
+            EventKind::Critical { .. } => "critical",
+            EventKind::Crack => "crack",
+            EventKind::PartialCollapse { .. } => "partial_collapse",
+            EventKind::Fall { .. } => "full_collapse",
+            EventKind::CascadeTest { .. } => "cascade",
+            EventKind::Demolition { .. } => "demolition",
+            EventKind::Breach(_) => "breach",
+            EventKind::Hurt { .. } => "hurt",
+            EventKind::Lost { .. } => "lost",
+            EventKind::Refused { .. } => "refused",
+            EventKind::Done(_) => "done",
+            EventKind::KeeperChanged(_) => "keeper",
             _ => "",
         }
     }
@@ -203,36 +203,36 @@ impl Event {
         let rules = map.rules();
         let layer_name = |layer: &usize| &map.layers()[*layer].kind.name;
         let either = |roll: &Roll, success, failure| if roll.success { success } else { failure };
-        match &self.happening {
-            Happening::Shot { weapon, number, roll, .. } => {
+        match &self.kind {
+            EventKind::Shot { weapon, number, roll, .. } => {
                 format!(
                     "{} shot {number} {}",
                     rules.weapons[*weapon].name,
                     either(roll, "hits", "does no harm")
                 )
             }
-            Happening::Critical { roll } => either(roll, "Critical hit", "Not a critical").into(),
-            Happening::Crack => "Crack: every hollow floor cracks".into(),
-            Happening::PartialCollapse { layer } => {
+            EventKind::Critical { roll } => either(roll, "Critical hit", "Not a critical").into(),
+            EventKind::Crack => "Crack: every hollow floor cracks".into(),
+            EventKind::PartialCollapse { layer } => {
                 format!("Partial collapse: {} is rubble", layer_name(layer))
             }
-            Happening::Fall { cause } => match cause {
+            EventKind::Fall { cause } => match cause {
                 Cause::Hit => "Full collapse: the column falls".into(),
                 Cause::Critical => "Full collapse: the critical brings it all down".into(),
                 Cause::CaveIn => "Full collapse: the column caves in".into(),
                 Cause::Supposed => "Full collapse: the plan supposes that it falls".into(),
                 Cause::Cascade { from, .. } => format!("Full collapse: pulled down by {from}"),
             },
-            Happening::CascadeTest { from, wave, roll, .. } => {
+            EventKind::CascadeTest { from, wave, roll, .. } => {
                 format!("{}: cascade wave {wave}, from {from}", either(roll, "Gives way", "Holds"))
             }
-            Happening::Demolition { layer } => format!("Demolition: {} is rubble", layer_name(layer)),
-            Happening::Breach(breach) => format!("Breach: {breach}"),
-            Happening::Hurt { object, hp } => format!("{} drops to {hp} HP", object.title(rules)),
-            Happening::Lost { object } => format!("{} is lost", object.title(rules)),
-            Happening::Refused { rule } => format!("Nothing happens: {rule}"),
-            Happening::Done(deed) => deed.text.clone(),
-            Happening::KeeperChanged(change) => change.describe(map),
+            EventKind::Demolition { layer } => format!("Demolition: {} is rubble", layer_name(layer)),
+            EventKind::Breach(breach) => format!("Breach: {breach}"),
+            EventKind::Hurt { object, hp } => format!("{} drops to {hp} HP", object.title(rules)),
+            EventKind::Lost { object } => format!("{} is lost", object.title(rules)),
+            EventKind::Refused { rule } => format!("Nothing happens: {rule}"),
+            EventKind::Done(action) => action.text.clone(),
+            EventKind::KeeperChanged(change) => change.describe(map),
             _ => String::new(),
         }
     }

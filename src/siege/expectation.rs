@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Change;
-use super::{Target, Vector};
+use super::{AttackVector, Target};
 use crate::error::Result;
 use crate::id::Id;
 use crate::map::{Class, Map};
@@ -109,12 +109,12 @@ pub(crate) enum Expectation {
     WayIn {
         city: Id,
         attacker: Id,
-        by: Vector,
+        by: AttackVector,
     },
     NoWayIn {
         city: Id,
         attacker: Id,
-        by: Vector,
+        by: AttackVector,
     },
     /// Steps are counted from 1.
     Done {

@@ -1,7 +1,7 @@
 //! A column's keeper is the owner of its highest undermined floor, whose techs protect all of it. Work that opens,
 //! closes or takes a floor can hand the column to someone else, and the log then says what that costs.
 
-use super::siege_state::{Column, Site, supposed_techs};
+use super::siege_state::{Column, SiegeState, supposed_techs};
 use crate::id::Id;
 use crate::map::Map;
 use crate::text::percent;
@@ -22,14 +22,15 @@ pub(crate) struct KeeperChange {
 impl KeeperChange {
     /// Compares a column before and after an action. One with no undermined floor has nothing to keep, and a first
     /// claim that brings no protection takes nothing from anyone, so neither counts as a change.
-    pub(super) fn between(site: &Site<'_>, before: &Column, after: &Column) -> Option<Self> {
-        let (from, to) = (before.keeper(site.map)?, after.keeper(site.map)?);
+    pub(super) fn between(siege: &SiegeState<'_>, before: &Column, after: &Column) -> Option<Self> {
+        let (from, to) = (before.keeper(siege.map)?, after.keeper(siege.map)?);
         if from == to {
             return None;
         }
         let only_known_to = |player: &Id, other: &Id| -> Vec<Id> {
-            let [known, known_to_other] = [player, other].map(|id| supposed_techs(site.map, site.techs, id));
-            let techs = site.map.rules().techs.iter();
+            let [known, known_to_other] =
+                [player, other].map(|id| supposed_techs(siege.map, siege.techs, id));
+            let techs = siege.map.rules().techs.iter();
             techs
                 .filter(|tech| tech.stops_cascade || tech.shoring.is_some() || tech.dampening.is_some())
                 .filter(|tech| known.contains(&tech.id) && !known_to_other.contains(&tech.id))
@@ -40,7 +41,7 @@ impl KeeperChange {
         if from.is_none() && lost.is_empty() && gained.is_empty() {
             return None;
         }
-        let (old, new) = (site.hit_chance_of(before)?, site.hit_chance_of(after)?);
+        let (old, new) = (siege.hit_chance_of(before)?, siege.hit_chance_of(after)?);
         Some(Self {
             from: from.clone(),
             to: to.clone(),

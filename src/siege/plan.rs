@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::{Expectation, LARGEST_BARRAGE, MAX_RUNS, MAX_SHOTS, Rolls, Step, Target, TechOverrides, Verb};
+use super::{Expectation, MAX_BARRAGE_RADIUS, MAX_RUNS, MAX_SHOTS, Rolls, Step, Target, TechOverrides, Verb};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
 use crate::rules::full_path;
@@ -217,7 +217,7 @@ pub(crate) struct PlanFile {
 }
 
 impl PlanFile {
-    pub const ENDING: &str = ".siege.ron";
+    pub const EXTENSION: &str = ".siege.ron";
 
     pub fn read(path: &Path) -> Result<Self> {
         let text = text::read_short(path)?;
@@ -233,8 +233,9 @@ impl PlanFile {
     /// The plans in `folder`, by name.
     pub fn all_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
         let paths = std::fs::read_dir(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
-        let is_plan =
-            |path: &PathBuf| path.to_string_lossy().to_lowercase().ends_with(Self::ENDING) && !path.is_dir();
+        let is_plan = |path: &PathBuf| {
+            path.to_string_lossy().to_lowercase().ends_with(Self::EXTENSION) && !path.is_dir()
+        };
         let mut plans: Vec<_> = paths.filter(is_plan).collect();
         plans.sort();
         Ok(plans)
@@ -255,7 +256,7 @@ impl PlanFile {
     pub fn for_editor(self) -> Result<Plan> {
         for (item, step) in self.plan.steps.iter().enumerate() {
             for (field, value, limit) in
-                [("shots", step.shots, MAX_SHOTS), ("radius", step.radius, LARGEST_BARRAGE)]
+                [("shots", step.shots, MAX_SHOTS), ("radius", step.radius, MAX_BARRAGE_RADIUS)]
             {
                 if value > limit {
                     let cause = format!("a step's `{field}` is at most {limit}, not {value}");

@@ -69,7 +69,7 @@ impl Column {
     }
 }
 
-pub(super) struct Site<'a> {
+pub(super) struct SiegeState<'a> {
     pub map: &'a Map,
     pub techs: &'a TechOverrides,
     /// The layer of each floor.
@@ -84,7 +84,7 @@ pub(super) struct Site<'a> {
     pub hit_points: FxHashMap<(Coord, usize), u8>,
 }
 
-impl<'a> Site<'a> {
+impl<'a> SiegeState<'a> {
     pub fn new(map: &'a Map, techs: &'a TechOverrides) -> Self {
         let (defences, columns, undo, shots, hit_points) = Default::default();
         Self { map, techs, floors: map.floors().collect(), defences, columns, undo, shots, hit_points }
@@ -175,5 +175,5 @@ impl<'a> Site<'a> {
 
 /// The chance that the next shot at a column hits. `None` where nothing is undermined.
 pub(crate) fn hit_chance(map: &Map, techs: &TechOverrides, at: Coord) -> Option<HitChance> {
-    Site::new(map, techs).hit_chance(at)
+    SiegeState::new(map, techs).hit_chance(at)
 }

@@ -13,7 +13,7 @@ use crate::map::{Class, Map};
 use crate::text::{counted, no_such, ron_line};
 
 pub(crate) const MAX_SHOTS: u32 = 10_000;
-pub(crate) const LARGEST_BARRAGE: u32 = 30;
+pub(crate) const MAX_BARRAGE_RADIUS: u32 = 30;
 
 /// Where a step acts: on one hex, or on each hex of a region in turn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -255,7 +255,7 @@ impl Step {
         self.verb.inputs().iter().try_for_each(|input| {
             match input {
                 Input::Layer => map.require_layer(&self.layer).map(drop),
-                Input::Radius => at_most(self.radius, LARGEST_BARRAGE, "as its radius"),
+                Input::Radius => at_most(self.radius, MAX_BARRAGE_RADIUS, "as its radius"),
                 Input::Weapon => map.rules().weapons.require("weapon", self.weapon.as_str()).map(drop),
                 Input::Shots => at_most(self.shots, MAX_SHOTS, "shots"),
                 Input::Unit | Input::Player if self.actor.is_none() => Ok(()),

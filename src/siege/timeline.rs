@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::engine::play;
-use super::siege_state::Site;
-use super::{Event, Happening, Loss, Plan};
+use super::siege_state::SiegeState;
+use super::{Event, EventKind, Loss, Plan};
 use crate::dice::Dice;
 use crate::error::Result;
 use crate::grid::Coord;
@@ -24,14 +24,14 @@ pub(crate) struct Timeline {
     /// Those that damaged each column.
     damage: Arc<FxHashMap<Coord, Vec<usize>>>,
     beat: usize,
-    toll: Toll,
+    losses: Losses,
     /// `start`, with the events up to and including `beat`.
     current: Map,
 }
 
 /// What has been lost so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Toll {
+pub(crate) struct Losses {
     pub fallen: usize,
     pub breaches: usize,
     pub units: usize,
@@ -39,24 +39,24 @@ pub(crate) struct Toll {
     pub connections: usize,
 }
 
-impl Toll {
+impl Losses {
     pub fn of(&self, loss: Loss) -> usize {
         [self.fallen, self.units, self.buildings, self.connections][loss as usize]
     }
 
     pub(super) fn count(&mut self, event: &Event) {
-        *match &event.happening {
-            Happening::Fall { .. } => &mut self.fallen,
-            Happening::Breach(_) => &mut self.breaches,
-            Happening::Lost { object } if object.class == Class::Unit => &mut self.units,
-            Happening::Lost { object } if object.class == Class::Building => &mut self.buildings,
-            Happening::Lost { .. } => &mut self.connections,
+        *match &event.kind {
+            EventKind::Fall { .. } => &mut self.fallen,
+            EventKind::Breach(_) => &mut self.breaches,
+            EventKind::Lost { object } if object.class == Class::Unit => &mut self.units,
+            EventKind::Lost { object } if object.class == Class::Building => &mut self.buildings,
+            EventKind::Lost { .. } => &mut self.connections,
             _ => return,
         } += 1;
     }
 }
 
-impl std::fmt::Display for Toll {
+impl std::fmt::Display for Losses {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{} fallen", counted(self.fallen, "column", "columns"))?;
         [
@@ -81,8 +81,8 @@ impl Timeline {
     /// only when `progress` is cancelled.
     pub fn play_to(map: &Map, plan: &Plan, beat: usize, progress: &Progress) -> Result<Self> {
         let mut events = Vec::new();
-        let (mut site, dice) = (Site::new(map, &plan.techs), Dice::new(plan.seed).with(plan.run));
-        play(&mut site, &plan.steps, dice, plan.rolls, progress, |event| events.push(event))?;
+        let (mut siege, dice) = (SiegeState::new(map, &plan.techs), Dice::new(plan.seed).with(plan.run));
+        play(&mut siege, &plan.steps, dice, plan.rolls, progress, |event| events.push(event))?;
         let mut timeline = Self::of_events(map, events);
         while timeline.beat < beat.min(timeline.last_beat()) {
             progress.go_on()?;
@@ -117,7 +117,15 @@ impl Timeline {
             damage.entry(event.at).or_default().push(place);
         }
         let (events, damage) = (events.into(), damage.into());
-        Self { start: map.clone(), events, log, damage, beat: 0, toll: Toll::default(), current: map.clone() }
+        Self {
+            start: map.clone(),
+            events,
+            log,
+            damage,
+            beat: 0,
+            losses: Losses::default(),
+            current: map.clone(),
+        }
     }
 
     /// The events that damage a column, past and to come, by their place.
@@ -132,8 +140,8 @@ impl Timeline {
     /// The first rule that stops a step.
     pub fn refusal(&self, step: usize) -> Option<&str> {
         let events = &self.events[self.events.partition_point(|event| event.step < step)..];
-        events.iter().take_while(|event| event.step == step).find_map(|event| match &event.happening {
-            Happening::Refused { rule } => Some(rule.as_ref()),
+        events.iter().take_while(|event| event.step == step).find_map(|event| match &event.kind {
+            EventKind::Refused { rule } => Some(rule.as_ref()),
             _ => None,
         })
     }
@@ -178,17 +186,17 @@ impl Timeline {
 
     pub fn seek(&mut self, beat: usize) {
         if beat < self.beat {
-            (self.current, self.beat, self.toll) = (self.start.clone(), 0, Toll::default());
+            (self.current, self.beat, self.losses) = (self.start.clone(), 0, Losses::default());
         }
         for event in &self.events[self.count_through(self.beat)..self.count_through(beat)] {
             event.apply(&mut self.current);
-            self.toll.count(event);
+            self.losses.count(event);
         }
         self.beat = beat.min(self.last_beat());
     }
 
-    pub fn toll(&self) -> Toll {
-        self.toll
+    pub fn losses(&self) -> Losses {
+        self.losses
     }
 }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::walk_graph::{Spot, Ways};
-use super::{Worth, areas};
+use super::walk_graph::{Spot, WalkGraph};
+use super::{HexValue, areas};
 use crate::error::Result;
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Plane};
@@ -18,31 +18,31 @@ const FARTHEST_TURNS: f64 = 200.0;
 /// A figure is an outlier when it is off the median by more than this share of it, and by 2 or more.
 const TOLERANCE: f64 = 0.25;
 
-pub(crate) struct Measure {
+pub(crate) struct Metric {
     /// Its key in `--json`.
     pub id: &'static str,
     pub name: &'static str,
     pub help: &'static str,
 }
 
-pub(crate) const MEASURES: [Measure; 9] = [
-    Measure { id: "food", name: "Food", help: "Of all hexes within 12 turns, and the water beside them" },
-    Measure {
+pub(crate) const FAIRNESS_METRICS: [Metric; 9] = [
+    Metric { id: "food", name: "Food", help: "Of all hexes within 12 turns, and the water beside them" },
+    Metric {
         id: "production",
         name: "Production",
         help: "Of all hexes within 12 turns, and the water beside them",
     },
-    Measure { id: "trade", name: "Trade", help: "Of all hexes within 12 turns, and the water beside them" },
-    Measure { id: "gold", name: "Gold", help: "Of all hexes within 12 turns" },
-    Measure {
+    Metric { id: "trade", name: "Trade", help: "Of all hexes within 12 turns, and the water beside them" },
+    Metric { id: "gold", name: "Gold", help: "Of all hexes within 12 turns" },
+    Metric {
         id: "turns_to_entrance",
         name: "To entrance",
         help: "Turns to the nearest way down from the surface",
     },
-    Measure { id: "entrances", name: "Entrances", help: "Ways down from the surface within 12 turns" },
-    Measure { id: "cavern", name: "Cavern", help: "Hollow hexes within 12 turns" },
-    Measure { id: "ore", name: "Ore", help: "Hexes of ore within 12 turns, or in the wall beside them" },
-    Measure {
+    Metric { id: "entrances", name: "Entrances", help: "Ways down from the surface within 12 turns" },
+    Metric { id: "cavern", name: "Cavern", help: "Hollow hexes within 12 turns" },
+    Metric { id: "ore", name: "Ore", help: "Hexes of ore within 12 turns, or in the wall beside them" },
+    Metric {
         id: "ways_in",
         name: "Ways in",
         help: "Shafts, breaches and openings that lead into the player’s own caves",
@@ -67,13 +67,13 @@ impl std::fmt::Display for Figure {
 }
 
 #[derive(Debug)]
-pub(crate) struct Standing {
+pub(crate) struct StartReport {
     pub start: Arc<Object>,
-    /// In the order of [`MEASURES`].
-    pub figures: [Figure; MEASURES.len()],
+    /// In the order of [`FAIRNESS_METRICS`].
+    pub figures: [Figure; FAIRNESS_METRICS.len()],
 }
 
-impl Standing {
+impl StartReport {
     /// Its food, production, trade and gold together.
     pub(super) fn yields(&self) -> i64 {
         self.figures[..4].iter().filter_map(|figure| figure.value).sum()
@@ -81,19 +81,19 @@ impl Standing {
 }
 
 /// In the order of the players.
-pub(crate) fn fairness(map: &Map, progress: &Progress) -> Result<Vec<Standing>> {
+pub(crate) fn fairness(map: &Map, progress: &Progress) -> Result<Vec<StartReport>> {
     let mut starts: Vec<_> = map.objects.iter().filter(|object| object.class == Class::Start).collect();
     starts.sort_by_key(|start| {
         (map.about().players.iter().position(|it| it.id == start.owner).unwrap_or(usize::MAX), start.at)
     });
-    let (ways, mut standings) = (Ways::new(map), Vec::new());
+    let (ways, mut standings) = (WalkGraph::new(map), Vec::new());
     for start in &starts {
         progress.reach(standings.len(), starts.len())?;
         let figures = measure(map, &ways, start).map(|value| Figure { value, outlier: None });
-        standings.push(Standing { start: Arc::clone(start), figures });
+        standings.push(StartReport { start: Arc::clone(start), figures });
     }
-    for measure in 0..MEASURES.len() {
-        let number = |standing: &Standing| {
+    for measure in 0..FAIRNESS_METRICS.len() {
+        let number = |standing: &StartReport| {
             standing.figures[measure].value.map_or(FARTHEST_TURNS, |value| value as f64)
         };
         let mut values: Vec<_> = standings.iter().map(number).collect();
@@ -108,7 +108,7 @@ pub(crate) fn fairness(map: &Map, progress: &Progress) -> Result<Vec<Standing>> 
     Ok(standings)
 }
 
-fn measure(map: &Map, ways: &Ways<'_>, start: &Object) -> [Option<i64>; MEASURES.len()] {
+fn measure(map: &Map, ways: &WalkGraph<'_>, start: &Object) -> [Option<i64>; FAIRNESS_METRICS.len()] {
     let (surface, grid) = (map.surface(), map.grid());
     let from = (map.layer_index(&start.layer).unwrap_or(surface), start.at);
     let is_entrance = |spot: &Spot| spot.0 == surface && ways.goes_down(*spot);
@@ -127,7 +127,7 @@ fn measure(map: &Map, ways: &Ways<'_>, start: &Object) -> [Option<i64>; MEASURES
     worked
         .iter()
         .filter(|spot| hex(spot).passable || hex(spot).water)
-        .for_each(|spot| yields += Worth::at(map, spot.0, spot.1).yields);
+        .for_each(|spot| yields += HexValue::at(map, spot.0, spot.1).yields);
     let count = |count: usize| Some(count as i64);
     [
         Some(yields.food.into()),
@@ -143,7 +143,7 @@ fn measure(map: &Map, ways: &Ways<'_>, start: &Object) -> [Option<i64>; MEASURES
 }
 
 /// A city's own descent is no way in for an enemy, and an opening counts once however wide it is.
-fn ways_in(map: &Map, ways: &Ways<'_>, player: &Id) -> usize {
+fn ways_in(map: &Map, ways: &WalkGraph<'_>, player: &Id) -> usize {
     let grid = map.grid();
     let held: Vec<_> = map
         .kinds()

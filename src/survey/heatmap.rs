@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::overlay::{Gauge, scale_colour};
+use super::overlay::{OverlaySource, scale_colour};
 use crate::colour::Colour;
 use crate::grid::Coord;
 use crate::map::{Difference, Map};
@@ -13,7 +13,7 @@ const LESS: Colour = Colour([0x1f, 0x5f, 0xd0]);
 const MORE: Colour = Colour([0xff, 0xb0, 0x30]);
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Scale {
+pub(crate) enum HeatmapScale {
     Chance,
     /// In a chance, up to so much either way.
     Change(f64),
@@ -34,13 +34,13 @@ const CHANGES: [(Colour, &str, &str); 4] = [
 /// For a layer and a hex.
 type Figure = dyn Fn(usize, Coord) -> Option<f64> + Send + Sync;
 
-pub(crate) struct Heat {
+pub(crate) struct Heatmap {
     title: String,
-    scale: Scale,
+    scale: HeatmapScale,
     figure: Box<Figure>,
 }
 
-impl Scale {
+impl HeatmapScale {
     fn colour(self, value: f64) -> Colour {
         let warmth = match self {
             Self::Difference => return CHANGES[value as usize].0,
@@ -85,13 +85,13 @@ impl Scale {
     }
 }
 
-impl Heat {
+impl Heatmap {
     /// For the layers of `map`.
     pub fn of_difference(title: String, difference: Difference, map: &Map) -> Self {
         let layers: Vec<_> = map.layers().iter().map(|layer| layer.id().clone()).collect();
         let objects: FxHashSet<_> =
             difference.others().iter().filter_map(|change| change.place.clone()).collect();
-        Self::new(title, Scale::Difference, move |layer, at| {
+        Self::new(title, HeatmapScale::Difference, move |layer, at| {
             let layer = layers.get(layer)?;
             match difference.at(layer, at).map(|hexes| hexes.map(|hex| hex.hollow)) {
                 Some([false, true]) => Some(0.0),
@@ -104,7 +104,7 @@ impl Heat {
 
     pub fn new(
         title: String,
-        scale: Scale,
+        scale: HeatmapScale,
         figure: impl Fn(usize, Coord) -> Option<f64> + Send + Sync + 'static,
     ) -> Self {
         Self { title, scale, figure: Box::new(figure) }
@@ -112,7 +112,7 @@ impl Heat {
 }
 
 /// On one layer.
-impl Gauge for (&Heat, usize) {
+impl OverlaySource for (&Heatmap, usize) {
     fn colour(&self, at: Coord) -> Option<Colour> {
         (self.0.figure)(self.1, at).map(|value| self.0.scale.colour(value))
     }

@@ -6,7 +6,7 @@ use crate::map::{Class, HexKind, Map, Plane};
 use crate::rules::{Extra, Realm, Rules, Yields};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Worth {
+pub(crate) struct HexValue {
     pub yields: Yields,
     /// For a land unit, along the best way that the hex has. `None` where it is blocked.
     pub move_cost: Option<f64>,
@@ -14,8 +14,8 @@ pub(crate) struct Worth {
     pub defence_percent: u32,
 }
 
-impl Worth {
-    /// The worth of a kind of hex, as it is painted. [`Worth::at`] also knows of breaches and cities.
+impl HexValue {
+    /// The worth of a kind of hex, as it is painted. [`HexValue::at`] also knows of breaches and cities.
     pub fn of(hex: &HexKind, rules: &Rules) -> Self {
         Self::with_extras(hex, rules, std::iter::empty())
     }
@@ -113,8 +113,8 @@ mod tests {
         // Coal 1/2/0, mine +3 P, railroad half as much again, river +1 T; 200% × 1.5 × 2.
         let yields = Yields { food: 1, production: 7, trade: 1, gold: 0 };
         assert_eq!(
-            Worth::of(map.hex(0, at), map.rules()),
-            Worth { yields, move_cost: Some(0.0), defence_percent: 600 }
+            HexValue::of(map.hex(0, at), map.rules()),
+            HexValue { yields, move_cost: Some(0.0), defence_percent: 600 }
         );
     }
 }

@@ -14,12 +14,12 @@ mod world_figures;
 pub(crate) use breaches::{
     Breach, breach, breach_of, end_problem, is_filled, is_sunk, standing_extras, standing_objects,
 };
-pub(crate) use fairness::{MEASURES, REACH_TURNS, Standing, fairness};
-pub(crate) use heatmap::{Heat, Scale};
-pub(crate) use hex_value::Worth;
+pub(crate) use fairness::{FAIRNESS_METRICS, REACH_TURNS, StartReport, fairness};
+pub(crate) use heatmap::{Heatmap, HeatmapScale};
+pub(crate) use hex_value::HexValue;
 pub(crate) use id_counts::{counts, unknown_ids};
 pub(crate) use networks::{NetworkNumbers, areas, flood, groups, networks};
-pub(crate) use overlay::{Gauge, Overlay, Readings, scale_colour};
+pub(crate) use overlay::{LayerOverlay, Overlay, OverlaySource, scale_colour};
 pub(crate) use problems::{Problem, Severity, UNREACHABLE, problems};
-pub(crate) use walk_graph::{Spot, Ways};
+pub(crate) use walk_graph::{Spot, WalkGraph};
 pub(crate) use world_figures::{Figures, LAYER_FIGURES, WORLD_FIGURES};

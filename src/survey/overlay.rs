@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{NetworkNumbers, Worth};
+use super::{HexValue, NetworkNumbers};
 use crate::colour::Colour;
 use crate::grid::Coord;
 use crate::map::{HexKind, Map, Plane};
@@ -17,14 +17,14 @@ pub(crate) enum Overlay {
     MoveCost,
     Defence,
     HollowFloors,
-    // The figures of these two come from elsewhere, as a `Heat`.
+    // The figures of these two come from elsewhere, as a `Heatmap`.
     Risk,
     #[value(skip)]
     Changes,
 }
 
 /// What an overlay tells of each hex.
-pub(crate) trait Gauge {
+pub(crate) trait OverlaySource {
     fn colour(&self, at: Coord) -> Option<Colour>;
     fn mark(&self, at: Coord) -> Option<String>;
     fn legend(&self) -> Vec<(Option<Colour>, String)>;
@@ -84,7 +84,7 @@ impl Overlay {
             }
             Self::Origin => Some((SCALE[4], "E".into())),
             _ if self.shows_worth() && (hex.hollow || hex.state.is_none() || hex.terrain.is_some()) => {
-                self.of_worth(Worth::of(hex, map.rules()))
+                self.of_worth(HexValue::of(hex, map.rules()))
             }
             _ => None,
         }
@@ -94,7 +94,7 @@ impl Overlay {
         matches!(self, Self::Yields | Self::MoveCost | Self::Defence)
     }
 
-    fn of_worth(self, worth: Worth) -> Option<Reading> {
+    fn of_worth(self, worth: HexValue) -> Option<Reading> {
         match (self, worth.move_cost) {
             (Self::Yields, _) => Some(self.measured(worth.yields.total())),
             (Self::MoveCost, Some(cost)) => Some(self.measured(cost)),
@@ -106,7 +106,7 @@ impl Overlay {
 }
 
 /// An overlay on one layer of one map.
-pub(crate) struct Readings<'a> {
+pub(crate) struct LayerOverlay<'a> {
     overlay: Overlay,
     map: &'a Map,
     layer: usize,
@@ -116,7 +116,7 @@ pub(crate) struct Readings<'a> {
     table: Vec<Option<Reading>>,
 }
 
-impl<'a> Readings<'a> {
+impl<'a> LayerOverlay<'a> {
     pub fn new(overlay: Overlay, map: &'a Map, layer: usize, networks: Option<&'a NetworkNumbers>) -> Self {
         let table = match overlay {
             Overlay::HollowFloors => {
@@ -136,7 +136,7 @@ impl<'a> Readings<'a> {
     fn reading(&self, at: Coord) -> Option<Cow<'_, Reading>> {
         let map = self.map;
         if self.overlay.shows_worth()
-            && let Some(worth) = Worth::where_unlike_its_kind(map, self.layer, at)
+            && let Some(worth) = HexValue::where_unlike_its_kind(map, self.layer, at)
         {
             return self.overlay.of_worth(worth).map(Cow::Owned);
         }
@@ -149,7 +149,7 @@ impl<'a> Readings<'a> {
     }
 }
 
-impl Gauge for Readings<'_> {
+impl OverlaySource for LayerOverlay<'_> {
     fn colour(&self, at: Coord) -> Option<Colour> {
         let distinct = |number: u32| {
             let [_, red, green, blue] = DISTINCT[(number as usize - 1) % DISTINCT.len()].to_be_bytes();
@@ -220,7 +220,7 @@ mod tests {
         for layer in below {
             let networks = NetworkNumbers::of(&map, layer);
             let all = [Networks, Ownership, Origin, Yields, MoveCost, Defence, HollowFloors];
-            let all = all.map(|overlay| Readings::new(overlay, &map, layer, Some(&networks)));
+            let all = all.map(|overlay| LayerOverlay::new(overlay, &map, layer, Some(&networks)));
             assert_eq!(all.each_ref().map(|it| it.mark(at).unwrap()), ["2", "1", "N", "2", "2", "+25%", "3"]);
             assert!(all.iter().all(|it| it.colour(at).is_some() && it.colour(Coord::new(9, 9)).is_none()));
         }

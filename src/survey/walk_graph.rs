@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::Worth;
+use super::HexValue;
 use crate::grid::Coord;
 use crate::map::Map;
 
@@ -15,19 +15,22 @@ pub(crate) type Spot = (usize, Coord);
 /// Costs are counted in sixths of a move, which holds halves and thirds exactly.
 const PARTS: f64 = 6.0;
 
-fn entry_cost(worth: Worth) -> Option<u32> {
+fn entry_cost(worth: HexValue) -> Option<u32> {
     Some((worth.move_cost? * PARTS).round().min(1e6) as u32)
 }
 
-pub(crate) struct Ways<'a> {
+pub(crate) struct WalkGraph<'a> {
     map: &'a Map,
     /// Of entering a hex, by cell.
     costs: Vec<Option<u32>>,
 }
 
-impl<'a> Ways<'a> {
+impl<'a> WalkGraph<'a> {
     pub fn new(map: &'a Map) -> Self {
-        Self { map, costs: map.kinds().iter().map(|kind| entry_cost(Worth::of(kind, map.rules()))).collect() }
+        Self {
+            map,
+            costs: map.kinds().iter().map(|kind| entry_cost(HexValue::of(kind, map.rules()))).collect(),
+        }
     }
 
     fn is_dry_breach(&self, (layer, at): Spot) -> bool {
@@ -41,7 +44,7 @@ impl<'a> Ways<'a> {
     }
 
     fn cost(&self, (layer, at): Spot, usual: u32) -> u32 {
-        Worth::where_unlike_its_kind(self.map, layer, at).and_then(entry_cost).unwrap_or(usual)
+        HexValue::where_unlike_its_kind(self.map, layer, at).and_then(entry_cost).unwrap_or(usual)
     }
 
     /// Whether a walker on `layer` can go on to the same hex of the next layer down.

@@ -90,7 +90,7 @@ impl Figures {
             problems(map, progress)?.into_iter().partition(|it| it.intended.is_some());
         let severe =
             |severity| problems.iter().filter(|problem| problem.rule.severity == severity).count() as f64;
-        let yields: Vec<_> = fairness(map, progress)?.iter().map(super::Standing::yields).collect();
+        let yields: Vec<_> = fairness(map, progress)?.iter().map(super::StartReport::yields).collect();
         let floors: Vec<_> = map.floors().map(|floor| plane(map, floor, |hex| hex.hollow)).collect();
         let stacked =
             |least| mesh.sites().filter(|site| floors.iter().filter(|it| it[*site]).count() >= least).count();

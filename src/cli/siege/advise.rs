@@ -10,7 +10,7 @@ use crate::exchange::Opener;
 use crate::id::Id;
 use crate::map::Class;
 use crate::progress::Progress;
-use crate::siege::{Advice, Measure, Ward, advice};
+use crate::siege::{Advice, Countermeasure, DefendedArea, advice};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("ward").args(["city", "region"]).required(true)))]
@@ -32,28 +32,30 @@ impl Options {
     pub(in crate::cli) fn run(self, opener: &Opener) -> Result<()> {
         let (map, plan) = super::open_map_or_plan(&self.map, opener)?;
         let id = Id::new(self.city.as_ref().or(self.region.as_ref()).map_or("", String::as_str));
-        let ward = match self.city {
-            Some(_) => map.named(Class::City, &id).map(|_| Ward::of_city(&map, &id)),
-            None => map.region(&id).map(|region| Ward::of_columns(&map, region.hexes.iter().copied())),
+        let area = match self.city {
+            Some(_) => map.named(Class::City, &id).map(|_| DefendedArea::of_city(&map, &id)),
+            None => {
+                map.region(&id).map(|region| DefendedArea::of_columns(&map, region.hexes.iter().copied()))
+            }
         };
-        let counsel =
-            ward.map_err(Error::new).and_then(|ward| advice(&map, &plan, &ward, &Progress::default()));
-        let counsel = counsel.map_err(|error| error.in_file(&self.map))?;
+        let report =
+            area.map_err(Error::new).and_then(|area| advice(&map, &plan, &area, &Progress::default()));
+        let report = report.map_err(|error| error.in_file(&self.map))?;
         if self.json {
             let record = |Advice { measure, saves, cuts_off }: &Advice| {
                 let (kind, what) = match measure {
-                    Measure::Tech(tech) => ("tech".into(), json!(tech)),
-                    Measure::Columns(verb, columns) => (verb.name().to_lowercase(), json!(columns)),
+                    Countermeasure::Tech(tech) => ("tech".into(), json!(tech)),
+                    Countermeasure::Columns(verb, columns) => (verb.name().to_lowercase(), json!(columns)),
                 };
                 json!({kind: what, "text": measure.describe(), "saves": saves.json(), "cuts_off": cuts_off})
             };
             return print_json(
-                &json!({"loses": counsel.loses.json(), "advice": Vec::from_iter(counsel.advice.iter().map(record))}),
+                &json!({"loses": report.loses.json(), "advice": Vec::from_iter(report.advice.iter().map(record))}),
             );
         }
         print(|out| {
-            writeln!(out, "{}", counsel.describe())?;
-            counsel
+            writeln!(out, "{}", report.describe())?;
+            report
                 .advice
                 .iter()
                 .try_for_each(|it| writeln!(out, "  {}: {}", it.measure.describe(), it.gain()))

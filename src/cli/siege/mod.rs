@@ -21,7 +21,7 @@ use crate::id::Id;
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::{
-    Aftermath, Event, Happening, Link, MAX_RUNS, Odds, Plan, PlanFile, Roll, Rolls, Timeline, chain,
+    Aftermath, CauseLink, Event, EventKind, MAX_RUNS, Odds, Plan, PlanFile, Roll, Rolls, Timeline, chain,
 };
 use crate::survey::Spot;
 
@@ -85,7 +85,7 @@ fn open_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
 
 /// A map stands for itself with an empty plan.
 fn open_map_or_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
-    match has_ending(path, PlanFile::ENDING) {
+    match has_ending(path, PlanFile::EXTENSION) {
         true => open_plan(path, opener),
         false => Ok((super::open(path, opener)?, Plan::default())),
     }
@@ -131,7 +131,8 @@ impl Options {
                 let against =
                     self.against.as_deref().map(|path| open_map_or_plan(path, opener)).transpose()?;
                 // Another map is attacked as this one is.
-                let is_map = self.against.as_deref().is_some_and(|path| !has_ending(path, PlanFile::ENDING));
+                let is_map =
+                    self.against.as_deref().is_some_and(|path| !has_ending(path, PlanFile::EXTENSION));
                 for ((other, _), path) in against.iter().zip(&self.against).filter(|_| is_map) {
                     let misfit = (1..)
                         .zip(&plan.steps)
@@ -191,7 +192,7 @@ impl Options {
                 )
             }
             Some(_) => {
-                poster.save(map, Some(&Odds::of(map, plan, &Progress::default())?.heat()), path, outputs)
+                poster.save(map, Some(&Odds::of(map, plan, &Progress::default())?.heatmap()), path, outputs)
             }
             None => poster.save(Timeline::whole(map, plan).map(), None, path, outputs),
         }
@@ -208,7 +209,7 @@ impl Options {
         }
         let why = self.why.map(|at| (at, Vec::from_iter(chain(&timeline, at))));
         if self.json {
-            let mut record = json!({"seed": plan.seed, "run": plan.run, "fallen": timeline.toll().fallen});
+            let mut record = json!({"seed": plan.seed, "run": plan.run, "fallen": timeline.losses().fallen});
             let aftermath = Aftermath::of(&timeline);
             record["aftermath"] = json!({"effort": aftermath.effort});
             for (_, key, findings) in aftermath.parts() {
@@ -224,7 +225,7 @@ impl Options {
             Some((at, links)) if links.is_empty() => writeln!(out, "Nothing damages {at} in this run"),
             Some((_, links)) => links.iter().try_for_each(|link| {
                 writeln!(out, "{:<10} {} (step {})", link.at.to_string(), link.text, link.step + 1)?;
-                Some(link.reckoning())
+                Some(link.calculation())
                     .filter(|it| !it.is_empty())
                     .map_or(Ok(()), |it| writeln!(out, "{:<10} {it}", ""))
             }),
@@ -236,7 +237,7 @@ impl Options {
                     writeln!(out, "{title}:")?;
                     findings.iter().try_for_each(|finding| writeln!(out, "  {}", finding.text))?;
                 }
-                writeln!(out, "{}", timeline.toll())
+                writeln!(out, "{}", timeline.losses())
             }
         })
     }
@@ -266,18 +267,18 @@ fn spot_json(map: &Map, (layer, at): Spot) -> Value {
     json!({"layer": map.layers()[layer].id(), "at": at})
 }
 
-fn link_json(link: &Link) -> Value {
+fn link_json(link: &CauseLink) -> Value {
     let rolls: Vec<_> = link.rolls.iter().map(|(_, roll)| roll_json(*roll)).collect();
     json!({"at": link.at, "step": link.step + 1, "beat": link.beat, "parent": link.parent, "text": link.text, "terms": link.terms, "rolls": rolls})
 }
 
 fn event_json(event: &Event, map: &Map) -> Value {
-    let mut record = json!({"step": event.step + 1, "beat": event.beat, "at": event.at, "kind": event.kind(), "text": event.describe(map)});
+    let mut record = json!({"step": event.step + 1, "beat": event.beat, "at": event.at, "kind": event.kind_name(), "text": event.describe(map)});
     event.roll().into_iter().for_each(|roll| record["roll"] = roll_json(roll));
     event.effort(map.rules()).into_iter().for_each(|effort| record["effort"] = json!(effort));
-    match &event.happening {
-        Happening::CascadeTest { from, .. } => record["from"] = json!(from),
-        Happening::KeeperChanged(change) => {
+    match &event.kind {
+        EventKind::CascadeTest { from, .. } => record["from"] = json!(from),
+        EventKind::KeeperChanged(change) => {
             record["keeper"] = json!({
                 "from": change.from,
                 "to": change.to,
@@ -287,8 +288,8 @@ fn event_json(event: &Event, map: &Map) -> Value {
                 "hit_chances": change.hit_chances,
             });
         }
-        Happening::Done(deed) if !deed.route.is_empty() => {
-            record["route"] = deed.route.iter().map(|spot| spot_json(map, *spot)).collect();
+        EventKind::Done(action) if !action.route.is_empty() => {
+            record["route"] = action.route.iter().map(|spot| spot_json(map, *spot)).collect();
         }
         _ => {}
     }

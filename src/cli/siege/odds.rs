@@ -6,7 +6,7 @@ use crate::cli::{print, print_json};
 use crate::error::Result;
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::siege::{Contrast, Loss, Odds, Plan, Tally, shots_needed};
+use crate::siege::{Loss, Odds, OddsComparison, Plan, Tally, shots_needed};
 use crate::text::percent;
 
 /// How many of the likeliest columns the text lists. The JSON has them all.
@@ -35,8 +35,8 @@ fn odds_json(odds: &Odds) -> Value {
 }
 
 pub(super) fn show(against: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_json: bool) -> Result<()> {
-    let contrast = Contrast::of(against, (map, plan), 0..plan.runs, &Progress::default())?;
-    let (odds, shots) = (&contrast.after, shots_needed(map, plan));
+    let comparison = OddsComparison::of(against, (map, plan), 0..plan.runs, &Progress::default())?;
+    let (odds, shots) = (&comparison.after, shots_needed(map, plan));
     if as_json {
         let mut record = odds_json(odds);
         let shots = shots
@@ -44,9 +44,9 @@ pub(super) fn show(against: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_js
             .map(|it| json!({"at": it.at, "weapon": it.weapon, "p50": it.shots[0], "p90": it.shots[1]}));
         record["shots"] = shots.collect();
         if against.is_some() {
-            record["against"] = odds_json(&contrast.before);
+            record["against"] = odds_json(&comparison.before);
             record["change"] =
-                Loss::ALL.iter().zip(contrast.changes).map(|(loss, it)| (key(*loss), it.json())).collect();
+                Loss::ALL.iter().zip(comparison.changes).map(|(loss, it)| (key(*loss), it.json())).collect();
         }
         return print_json(&record);
     }
@@ -60,7 +60,7 @@ pub(super) fn show(against: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_js
             plan.runs
         )?;
         for (at, fall) in hexes.iter().take(LISTED) {
-            let before = against.map(|_| format!(", against {}", percent(contrast.before.chance(*at))));
+            let before = against.map(|_| format!(", against {}", percent(comparison.before.chance(*at))));
             writeln!(
                 out,
                 "  {:<10} falls in {}{}",
@@ -83,12 +83,12 @@ pub(super) fn show(against: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_js
                 loss.plural()
             )?;
         }
-        for (loss, change) in Loss::ALL.into_iter().zip(contrast.changes).filter(|_| against.is_some()) {
+        for (loss, change) in Loss::ALL.into_iter().zip(comparison.changes).filter(|_| against.is_some()) {
             writeln!(
                 out,
                 "Change in {}: {change:+.3}, from {:.3}",
                 loss.plural(),
-                contrast.before.tally(loss).mean
+                comparison.before.tally(loss).mean
             )?;
         }
         shots.iter().try_for_each(|it| writeln!(out, "{}", it.describe()))

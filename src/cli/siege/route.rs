@@ -145,7 +145,7 @@ impl Options {
             lines = [
                 vec!["Before the plan".into()],
                 lines,
-                vec![String::new(), format!("After it ({})", timeline.toll())],
+                vec![String::new(), format!("After it ({})", timeline.losses())],
                 later,
             ]
             .concat();

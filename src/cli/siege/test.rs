@@ -59,8 +59,8 @@ fn class_name(plan: &Path) -> String {
     for component in plan.components() {
         if let Component::Normal(name) = component {
             let mut name = name.to_string_lossy().into_owned();
-            if has_ending(Path::new(&name), PlanFile::ENDING) {
-                name.truncate(name.floor_char_boundary(name.len().saturating_sub(PlanFile::ENDING.len())));
+            if has_ending(Path::new(&name), PlanFile::EXTENSION) {
+                name.truncate(name.floor_char_boundary(name.len().saturating_sub(PlanFile::EXTENSION.len())));
             }
             names.push(name.replace('.', "_"));
         }
@@ -142,7 +142,7 @@ impl Options {
         let under = |path: &PathBuf| match path.is_dir().then(|| plans_under(path)) {
             None => Ok(vec![path.clone()]),
             Some(Ok(plans)) if plans.is_empty() => {
-                Err(Error::new(format!("the folder holds no {}", PlanFile::ENDING)).in_file(path))
+                Err(Error::new(format!("the folder holds no {}", PlanFile::EXTENSION)).in_file(path))
             }
             Some(plans) => plans.map_err(|error| Error::io(path, "read the folder", &error)),
         };

@@ -18,7 +18,7 @@ use crate::file::Outputs;
 use crate::map::{Change, Difference, Map};
 use crate::progress::Progress;
 use crate::siege::Plan;
-use crate::survey::{Heat, Overlay};
+use crate::survey::{Heatmap, Overlay};
 
 /// One that can be made again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,11 +62,11 @@ pub(crate) struct Rival {
 }
 
 impl Rival {
-    fn heat(&self, difference: Difference, map: &Map) -> Heat {
-        Heat::of_difference(format!("Since {}", self.name), difference, map)
+    fn heat(&self, difference: Difference, map: &Map) -> Heatmap {
+        Heatmap::of_difference(format!("Since {}", self.name), difference, map)
     }
 
-    fn heat_for(poster: &Poster, rival: Option<&Self>, map: &Map) -> Option<Heat> {
+    fn heat_for(poster: &Poster, rival: Option<&Self>, map: &Map) -> Option<Heatmap> {
         rival
             .filter(|_| poster.overlay == Some(Overlay::Changes))
             .map(|rival| rival.heat(Difference::new(&rival.map, map), map))
@@ -74,7 +74,7 @@ impl Rival {
 }
 
 pub(crate) struct Changes {
-    pub heat: Arc<Heat>,
+    pub heat: Arc<Heatmap>,
     /// The first few thousand.
     pub listed: Vec<Change>,
     pub is_whole: bool,

@@ -7,7 +7,7 @@ use crate::editor::purpose::file_name;
 use crate::editor::{DockTab, Editor, Workspace};
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::siege::{self, Bounds, Expectation, Measure, Plan, Rolls};
+use crate::siege::{self, Bounds, Countermeasure, Expectation, Plan, Rolls};
 use crate::text::counted;
 
 impl Editor {
@@ -79,7 +79,7 @@ impl Editor {
         tab.lab.patient = Some(Patient::Columns(tab.document.selection().clone()));
     }
 
-    pub fn take_advice(&mut self, measure: &Measure, owner: &Id) {
+    pub fn take_advice(&mut self, measure: &Countermeasure, owner: &Id) {
         self.end_gesture();
         let tab = self.tab_mut();
         tab.lab.marked.clear();

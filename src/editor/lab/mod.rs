@@ -20,10 +20,10 @@ use crate::id::Id;
 use crate::map::{Class, Map};
 use crate::progress::Progress;
 use crate::siege::{
-    self, Aftermath, Counsel, Plan, Risk, TechOverrides, Timeline, Traveller, Vector, Verdict, Ward, WayIn,
-    Weakness,
+    self, AdviceReport, Aftermath, AttackVector, DefendedArea, Plan, Risk, TechOverrides, Timeline,
+    Traveller, Verdict, WayIn, Weakness,
 };
-use crate::survey::{Heat, Scale};
+use crate::survey::{Heatmap, HeatmapScale};
 
 /// What advice is wanted for.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +33,7 @@ pub(crate) enum Patient {
 }
 
 pub(crate) struct RiskSurvey {
-    pub heat: Arc<Heat>,
+    pub heat: Arc<Heatmap>,
     pub ranked: Vec<(Coord, f64)>,
 }
 
@@ -44,7 +44,7 @@ impl RiskSurvey {
         const COLUMN_RUNS: u64 = 6_000_000;
         let runs = |columns: usize| (COLUMN_RUNS / columns.max(1) as u64).clamp(16, 4 * Risk::USUAL_RUNS);
         let risk = Risk::of(map, techs, *seed, runs, progress)?;
-        Ok(Self { ranked: risk.ranked(LISTED), heat: Arc::new(risk.heat()) })
+        Ok(Self { ranked: risk.ranked(LISTED), heat: Arc::new(risk.heatmap()) })
     }
 }
 
@@ -61,7 +61,7 @@ pub(crate) struct Journey {
 pub(crate) enum Itinerary {
     WaysIn(Vec<WayIn>),
     /// With the number of hexes on each layer.
-    Reach(Arc<Heat>, Vec<usize>),
+    Reach(Arc<Heatmap>, Vec<usize>),
 }
 
 impl Journey {
@@ -94,8 +94,11 @@ impl Journey {
             .collect();
         let turns =
             move |layer, at| Some(reach[reach.binary_search_by_key(&(layer, at), |it| it.0).ok()?].1.into());
-        let heat =
-            Heat::new(format!("Reach of {}", unit.title(map.rules())), Scale::Turns(this.turns), turns);
+        let heat = Heatmap::new(
+            format!("Reach of {}", unit.title(map.rules())),
+            HeatmapScale::Turns(this.turns),
+            turns,
+        );
         Ok(Itinerary::Reach(Arc::new(heat), counts))
     }
 }
@@ -112,14 +115,14 @@ pub(crate) struct Lab {
     pub risk: Derived<RiskSurvey, (TechOverrides, u64)>,
     pub weaknesses: Derived<Vec<Weakness>, (TechOverrides, u64)>,
     pub patient: Option<Patient>,
-    pub counsel: Derived<Counsel, (Plan, Patient)>,
+    pub counsel: Derived<AdviceReport, (Plan, Patient)>,
     pub journey: Journey,
     /// The last map that the journey was fitted to.
     fitted: Option<(Map, Journey)>,
     /// Before the siege, and where the preview stands.
     pub itineraries: [Derived<Itinerary, (Journey, TechOverrides)>; 2],
     /// The way in that is drawn alone.
-    pub vector: Option<Vector>,
+    pub vector: Option<AttackVector>,
     pub verdicts: Derived<Vec<Verdict>, Plan>,
     pinning: Option<Pinning>,
     /// Hexes that a page points at.
@@ -169,9 +172,9 @@ impl Lab {
             self.patient.clone().filter(|_| is(Page::Risk)).map(|patient| (map, (odds_plan(), patient)));
         self.counsel.follow_if(patient, wake, |map, (plan, patient), progress| {
             let ward = match patient {
-                Patient::City(id) => Ward::of_city(map, id),
+                Patient::City(id) => DefendedArea::of_city(map, id),
                 Patient::Columns(columns) => {
-                    Ward::of_columns(map, columns.iter().filter(|at| map.grid().contains(*at)))
+                    DefendedArea::of_columns(map, columns.iter().filter(|at| map.grid().contains(*at)))
                 }
             };
             siege::advice(map, plan, &ward, progress)
@@ -224,7 +227,7 @@ impl Lab {
     }
 
     /// The colours for the map's pane, or for the preview's.
-    pub fn heat(&self, page: Option<Page>, in_preview: bool) -> Option<Arc<Heat>> {
+    pub fn heat(&self, page: Option<Page>, in_preview: bool) -> Option<Arc<Heatmap>> {
         match page {
             Some(Page::Odds) if !in_preview => self.odds.heat(),
             Some(Page::Compare) if in_preview && self.shows_difference => self.odds.heat(),

@@ -5,7 +5,7 @@ use crate::editor::job::{Job, Wake};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map};
-use crate::siege::{Happening, Input, Plan, Step, Target, Timeline, Verb, supposed_techs};
+use crate::siege::{EventKind, Input, Plan, Step, Target, Timeline, Verb, supposed_techs};
 use crate::survey::is_sunk;
 
 /// Enough that 99 volleys in 100 bring a plain down. A volley ends when its column falls.
@@ -77,9 +77,8 @@ impl SiegePreview {
 
     /// How far the present beat's animation has come, from 0 to 1.
     pub fn phase(&self) -> f32 {
-        let eventful = |happening: &Happening| !matches!(happening, Happening::Shot { .. });
-        let seconds =
-            if self.timeline.present().iter().any(|it| eventful(&it.happening)) { 0.8 } else { 0.25 };
+        let eventful = |happening: &EventKind| !matches!(happening, EventKind::Shot { .. });
+        let seconds = if self.timeline.present().iter().any(|it| eventful(&it.kind)) { 0.8 } else { 0.25 };
         (self.age / seconds).min(1.0)
     }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::editor::job::{Job, Wake};
 use crate::map::Map;
-use crate::siege::{Contrast, Plan, ShotsNeeded, shots_needed};
-use crate::survey::Heat;
+use crate::siege::{OddsComparison, Plan, ShotsNeeded, shots_needed};
+use crate::survey::Heatmap;
 
 const FIRST_BATCH: u64 = 250;
 const LARGEST_BATCH: u64 = 64_000;
@@ -13,9 +13,9 @@ const LARGEST_BATCH: u64 = 64_000;
 type Siege = (Map, Plan);
 
 struct Sharpened {
-    contrast: Contrast,
+    contrast: OddsComparison,
     shots: Vec<ShotsNeeded>,
-    heat: Arc<Heat>,
+    heat: Arc<Heatmap>,
 }
 
 #[derive(Default)]
@@ -31,12 +31,12 @@ pub(crate) struct Sharpening {
 }
 
 impl Sharpening {
-    pub fn contrast(&self) -> Option<&Contrast> {
+    pub fn contrast(&self) -> Option<&OddsComparison> {
         self.latest.as_ref().map(|latest| &latest.contrast)
     }
 
     /// The odds, once some runs of the siege as it is now are counted.
-    pub fn current(&self) -> Option<&Contrast> {
+    pub fn current(&self) -> Option<&OddsComparison> {
         self.contrast().filter(|_| self.runs > 0)
     }
 
@@ -44,7 +44,7 @@ impl Sharpening {
         self.latest.as_ref().map_or(&[], |latest| &latest.shots)
     }
 
-    pub(super) fn heat(&self) -> Option<&Arc<Heat>> {
+    pub(super) fn heat(&self) -> Option<&Arc<Heatmap>> {
         self.latest.as_ref().map(|latest| &latest.heat)
     }
 
@@ -91,8 +91,8 @@ impl Sharpening {
         let so_far = self.current().cloned().unwrap_or_default();
         self.job = Some(Job::start(wake, move |progress| {
             let (before, (map, plan)) = (baseline.as_ref().map(|(map, plan)| (map, plan)), &siege);
-            let contrast = so_far.merge(Contrast::of(before, (map, plan), runs, progress)?);
-            let heat = Arc::new(if before.is_some() { contrast.heat() } else { contrast.after.heat() });
+            let contrast = so_far.merge(OddsComparison::of(before, (map, plan), runs, progress)?);
+            let heat = Arc::new(if before.is_some() { contrast.heatmap() } else { contrast.after.heatmap() });
             Ok(Sharpened { contrast, shots: shots_needed(map, plan), heat })
         }));
     }

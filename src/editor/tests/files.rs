@@ -105,7 +105,7 @@ fn a_saved_plan_opens_with_its_map_and_techs() {
     other.open(&folder.path().join("hold.siege.ron"));
     other.settle();
     assert_eq!((other.tab().document.plan(), other.bytes()), (editor.tab().document.plan(), editor.bytes()));
-    assert_eq!(other.tab().siege.timeline().toll().fallen, 1, "pillars stop the cascade");
+    assert_eq!(other.tab().siege.timeline().losses().fallen, 1, "pillars stop the cascade");
 }
 
 fn saved_editor(path: &Path) -> Editor {

@@ -162,13 +162,13 @@ fn the_preview_works_on_a_copy_and_applying_it_is_one_step() {
     editor.tab_mut().document.edit_plan("Force the rolls", |plan| plan.rolls = Rolls::Always);
     editor.click_preview(Coord::new(5, 5));
     editor.settle();
-    assert_eq!((editor.tab().siege.timeline().toll().fallen, editor.bytes() == carved), (7, true));
+    assert_eq!((editor.tab().siege.timeline().losses().fallen, editor.bytes() == carved), (7, true));
 
     // In the middle of a stroke, the preview already has the wider hall.
     editor.tools.settings.radius = 2;
     editor.point(Pointer::Press(editor.hex((5, 5)), Held::default()));
     editor.settle();
-    assert_eq!(editor.tab().siege.timeline().toll().fallen, 19);
+    assert_eq!(editor.tab().siege.timeline().losses().fallen, 19);
     editor.run(Command::Cancel);
     editor.settle();
 
@@ -260,7 +260,7 @@ fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
                                 if below(5, 3) == 0 {
                                     problem.toggle_intended(map)
                                 } else {
-                                    problem.mend(map)
+                                    problem.apply_fix(map)
                                 }
                             });
                         }

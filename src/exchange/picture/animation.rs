@@ -15,7 +15,7 @@ use crate::file::{FileKind, Outputs};
 use crate::grid::Point;
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::siege::{Cause, Happening, Plan, Timeline};
+use crate::siege::{Cause, EventKind, Plan, Timeline};
 
 pub(crate) const EXTENSION: &str = ".gif";
 pub(crate) const DEFAULT_SIDE: u32 = 720;
@@ -32,15 +32,15 @@ fn frame(timeline: &Timeline, layer: usize, closeup: &Closeup, art: &mut Art) ->
     let ([width, height], map) = (closeup.size(), timeline.map());
     let struck = timeline.present().iter().filter(|event| event.is_damage());
     let struck: FxHashMap<_, _> = struck
-        .map(|it| (it.at, if matches!(it.happening, Happening::Fall { .. }) { FALL } else { DAMAGE }))
+        .map(|it| (it.at, if matches!(it.kind, EventKind::Fall { .. }) { FALL } else { DAMAGE }))
         .collect();
     let mut page = blank_page([width, height + CAPTION])?;
     place(&mut page, &closeup.draw(map, layer, |at| struck.get(&at).copied(), art)?, [0.0; 2]);
     let (mut causes, mut aims) = (PathBuilder::new(), PathBuilder::new());
     for event in timeline.past() {
         let to = closeup.centre(event.at);
-        match event.happening {
-            Happening::Fall { cause: Cause::Cascade { from, .. } }
+        match event.kind {
+            EventKind::Fall { cause: Cause::Cascade { from, .. } }
                 if closeup.centre(from).distance(to) < 2.0 * closeup.radius =>
             {
                 let along = (to - closeup.centre(from)) * 0.18;
@@ -54,7 +54,7 @@ fn frame(timeline: &Timeline, layer: usize, closeup: &Closeup, art: &mut Art) ->
                     .into_iter()
                     .for_each(|[from, to]| _ = (causes.move_to(from.x, from.y), causes.line_to(to.x, to.y)));
             }
-            Happening::Shot { .. } if event.beat == timeline.beat() => {
+            EventKind::Shot { .. } if event.beat == timeline.beat() => {
                 aims.push_circle(to.x, to.y, closeup.radius * 0.6)
             }
             _ => {}
@@ -74,7 +74,7 @@ fn frame(timeline: &Timeline, layer: usize, closeup: &Closeup, art: &mut Art) ->
         .map(|it| format!("{} {}", it.at, it.describe(map)));
     let news = news.unwrap_or_else(|| format!("{}, before the siege", map.layers()[layer].kind.name));
     TextLine::new(&news, 15.0).draw(&mut page, Point::new(10.0, height as f32 + 14.0), 0.0, INK);
-    TextLine::new(&timeline.toll().to_string(), 13.0).draw(
+    TextLine::new(&timeline.losses().to_string(), 13.0).draw(
         &mut page,
         Point::new(10.0, height as f32 + 33.0),
         0.0,
@@ -100,8 +100,8 @@ pub(crate) fn save(
     let mut at_beat = |beat| {
         timeline.seek(beat);
         // In hundredths of a second.
-        let is_dull = beat > 0
-            && timeline.present().iter().all(|event| matches!(event.happening, Happening::Shot { .. }));
+        let is_dull =
+            beat > 0 && timeline.present().iter().all(|event| matches!(event.kind, EventKind::Shot { .. }));
         let delay = if beat == last {
             300
         } else if is_dull {

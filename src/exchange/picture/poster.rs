@@ -18,7 +18,7 @@ use crate::grid::{Coord, Grid, Point};
 use crate::id::Id;
 use crate::map::{Class, Content, Map, Plane};
 use crate::siege::Risk;
-use crate::survey::{Gauge, Heat, NetworkNumbers, Overlay, Readings};
+use crate::survey::{Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource};
 
 /// In a stack, how flat a layer lies, and how far it leans for its height.
 const TILT: [f32; 2] = [0.5, 0.45];
@@ -196,7 +196,7 @@ fn labels(page: &mut Pixmap, plan: &Plan, panel: usize, scene: &Scene<'_>) {
     }
 }
 
-fn marks(page: &mut Pixmap, plan: &Plan, panel: usize, grid: Grid, gauge: &dyn Gauge) {
+fn marks(page: &mut Pixmap, plan: &Plan, panel: usize, grid: Grid, gauge: &dyn OverlaySource) {
     let mut known = BTreeMap::new();
     for (at, Colour(wash)) in grid.coords().filter_map(|at| Some((at, gauge.colour(at)?))) {
         let words = known
@@ -283,7 +283,7 @@ impl Poster {
     }
 
     /// `heat` takes the place of the overlay.
-    pub fn draw(&self, map: &Map, heat: Option<&Heat>) -> Result<Pixmap> {
+    pub fn draw(&self, map: &Map, heat: Option<&Heatmap>) -> Result<Pixmap> {
         let (grid, layers, mut art) = (map.grid(), self.layers_of(map)?, Art::new(map));
         let (plan, width) = self.plan(grid, layers.len());
         check_size([width, (plan.bottom as u32).max(plan.size[1])])?;
@@ -291,19 +291,22 @@ impl Poster {
         let risk = wants_risk
             .then(|| {
                 Risk::of(map, &Default::default(), 1, |_| Risk::USUAL_RUNS, &Default::default())
-                    .map(Risk::heat)
+                    .map(Risk::heatmap)
             })
             .transpose()?;
         let networks = layers
             .iter()
             .map(|layer| (self.overlay == Some(Overlay::Networks)).then(|| NetworkNumbers::of(map, *layer)));
         let networks: Vec<_> = networks.collect();
-        let gauge = |panel: usize| -> Option<Box<dyn Gauge + Sync + '_>> {
+        let gauge = |panel: usize| -> Option<Box<dyn OverlaySource + Sync + '_>> {
             match heat.or(risk.as_ref()) {
                 Some(heat) => Some(Box::new((heat, layers[panel]))),
-                None => {
-                    Some(Box::new(Readings::new(self.overlay?, map, layers[panel], networks[panel].as_ref())))
-                }
+                None => Some(Box::new(LayerOverlay::new(
+                    self.overlay?,
+                    map,
+                    layers[panel],
+                    networks[panel].as_ref(),
+                ))),
             }
         };
         let entries = match gauge(0) {
@@ -355,7 +358,7 @@ impl Poster {
         Ok(page)
     }
 
-    pub fn save(&self, map: &Map, heat: Option<&Heat>, path: &Path, outputs: &mut Outputs) -> Result<()> {
+    pub fn save(&self, map: &Map, heat: Option<&Heatmap>, path: &Path, outputs: &mut Outputs) -> Result<()> {
         super::check_name(path)?;
         super::write_png(&self.draw(map, heat).map_err(|error| error.in_file(path))?, path, outputs)
     }

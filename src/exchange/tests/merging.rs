@@ -155,7 +155,7 @@ fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
         let [mut kept, mut taken] = [merged.clone(), merged];
         problem.toggle_intended(&mut kept);
         assert!(lines(&ours, &kept).iter().all(|line| line == "owner: none -> a"), "{text}");
-        problem.mend(&mut taken);
+        problem.apply_fix(&mut taken);
         assert!(problem.fix.is_none() || lines(&theirs, &taken).is_empty(), "{text}");
     }
 }

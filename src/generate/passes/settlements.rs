@@ -10,7 +10,7 @@ use crate::generate::work::{Crowding, Work};
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{Class, Plane};
-use crate::survey::{REACH_TURNS, Worth};
+use crate::survey::{HexValue, REACH_TURNS};
 
 pub(super) fn specials(work: &mut Work<'_>, pass: &Specials) -> Outcome {
     let (world, dice, rules) = (work.world, work.dice, work.rules);
@@ -66,7 +66,7 @@ struct Prospect {
 /// It measures as the Fairness panel does.
 fn prospects(work: &Work<'_>, count: usize) -> Vec<Prospect> {
     const PARTS: f64 = 6.0;
-    let worths: Vec<_> = work.here.table.kinds().iter().map(|kind| Worth::of(kind, work.rules)).collect();
+    let worths: Vec<_> = work.here.table.kinds().iter().map(|kind| HexValue::of(kind, work.rules)).collect();
     let worth = |site: Site| &worths[work.here.cells[site].index()];
     let cost = |site| worth(site).move_cost.map_or(0, |cost| ((cost * PARTS).round() as u8).max(1));
     let lottery = work.lottery(&Id::NONE, |site| {

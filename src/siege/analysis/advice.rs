@@ -8,13 +8,13 @@ use rustc_hash::FxHashSet;
 
 use super::aftermath::cut_off;
 use super::odds::{Runner, over_runs};
-use super::{Estimate, Odds, Ward};
+use super::{DefendedArea, Estimate, Odds};
 use crate::error::{Error, Result};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Map, Plane};
 use crate::progress::Progress;
-use crate::siege::{Happening, Plan, Step, Target, Timeline, Verb, actions, supposed_techs};
+use crate::siege::{EventKind, Plan, Step, Target, Timeline, Verb, actions, supposed_techs};
 use crate::text::counted;
 
 const CHOOSING: Range<u64> = 0..1500;
@@ -23,7 +23,7 @@ const MAX_CANDIDATES: usize = 48;
 const MAX_COLUMNS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Measure {
+pub(crate) enum Countermeasure {
     Tech(Id),
     /// Seal or demolish every hollow floor of these.
     Columns(Verb, Vec<Coord>),
@@ -31,7 +31,7 @@ pub(crate) enum Measure {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Advice {
-    pub measure: Measure,
+    pub measure: Countermeasure,
     /// The ward's columns that it saves in a run, not counting any that it gives up itself.
     pub saves: Estimate,
     /// Hexes of floor that it leaves with no way in.
@@ -39,7 +39,7 @@ pub(crate) struct Advice {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Counsel {
+pub(crate) struct AdviceReport {
     pub owner: Id,
     /// Whether the threat is the plan. Otherwise it is that any one column in or by the ward falls.
     pub is_against_plan: bool,
@@ -57,7 +57,7 @@ impl Advice {
     }
 }
 
-impl Measure {
+impl Countermeasure {
     pub fn describe(&self) -> String {
         match self {
             Self::Tech(tech) => format!("Learn {}", tech.title()),
@@ -97,7 +97,7 @@ impl Measure {
                     spots.iter().map(|(floor, at)| Step::on(*verb, map.layers()[*floor].id(), *at)).collect();
                 let timeline = Timeline::whole(&map, &plan.with_steps(steps));
                 let is_refused =
-                    timeline.events().iter().any(|it| matches!(it.happening, Happening::Refused { .. }));
+                    timeline.events().iter().any(|it| matches!(it.kind, EventKind::Refused { .. }));
                 map = (spots.iter().all(is_free) && !is_refused).then(|| timeline.map().clone())?;
             }
         }
@@ -112,7 +112,7 @@ impl Measure {
 struct Study<'a> {
     map: &'a Map,
     plan: &'a Plan,
-    ward: &'a Ward,
+    area: &'a DefendedArea,
     /// Runs take them in turn.
     threats: Vec<Vec<Step>>,
     progress: &'a Progress,
@@ -123,11 +123,11 @@ impl Study<'_> {
         runner.run_steps(&self.threats[run as usize % self.threats.len()], run)
     }
 
-    fn losses(&self, runner: &mut Runner<'_>, run: u64, measure: &Measure) -> i64 {
+    fn losses(&self, runner: &mut Runner<'_>, run: u64, measure: &Countermeasure) -> i64 {
         self.play(runner, run)
             .fallen
             .iter()
-            .filter(|at| self.ward.holds(**at) && !measure.gives_up(**at))
+            .filter(|at| self.area.holds(**at) && !measure.gives_up(**at))
             .count() as i64
     }
 
@@ -136,7 +136,7 @@ impl Study<'_> {
         let mut columns = Vec::from_iter(before.hexes().into_iter().filter(|(at, _)| !aimed_at.contains(at)));
         columns.sort_by(|one, other| other.1.total_cmp(&one.1));
         let is_allowed = |at: &Coord| {
-            Measure::Columns(verb, vec![*at]).taken(self.map, self.plan, &self.ward.owner).is_some()
+            Countermeasure::Columns(verb, vec![*at]).taken(self.map, self.plan, &self.area.owner).is_some()
         };
         columns
             .into_iter()
@@ -148,7 +148,12 @@ impl Study<'_> {
     }
 
     /// One column after another, each the best that can be added.
-    fn firebreaks(&self, before: &Odds, verb: Verb, aimed_at: &FxHashSet<Coord>) -> Result<Vec<Measure>> {
+    fn firebreaks(
+        &self,
+        before: &Odds,
+        verb: Verb,
+        aimed_at: &FxHashSet<Coord>,
+    ) -> Result<Vec<Countermeasure>> {
         let (candidates, mut chosen, mut measures) =
             (self.candidates(before, verb, aimed_at), Vec::new(), Vec::new());
         let mut best_so_far = i64::MAX;
@@ -157,10 +162,10 @@ impl Study<'_> {
                 let columns = [&chosen[..], &[*at]].concat();
                 // What it gives up counts as it would have fallen anyway, so that giving up a column gains nothing.
                 let given_up: f64 =
-                    columns.iter().filter(|at| self.ward.holds(**at)).map(|at| before.chance(*at)).sum();
-                let measure = Measure::Columns(verb, columns);
+                    columns.iter().filter(|at| self.area.holds(**at)).map(|at| before.chance(*at)).sum();
+                let measure = Countermeasure::Columns(verb, columns);
                 let (map, plan) = measure
-                    .taken(self.map, self.plan, &self.ward.owner)
+                    .taken(self.map, self.plan, &self.area.owner)
                     .filter(|_| self.progress.go_on().is_ok())?;
                 let mut runner = Runner::new(&map, &plan, self.progress);
                 let losses: i64 = CHOOSING.map(|run| self.losses(&mut runner, run, &measure)).sum();
@@ -171,14 +176,14 @@ impl Study<'_> {
             let Some((losses, at)) = best.filter(|(losses, _)| *losses < best_so_far) else { break };
             best_so_far = losses;
             chosen.push(at);
-            measures.push(Measure::Columns(verb, chosen.clone()));
+            measures.push(Countermeasure::Columns(verb, chosen.clone()));
         }
         Ok(measures)
     }
 
     /// `None` unless its gain is more than twice its standard error.
-    fn checked(&self, measure: Measure) -> Result<Option<Advice>> {
-        let Some((map, plan)) = measure.taken(self.map, self.plan, &self.ward.owner) else { return Ok(None) };
+    fn checked(&self, measure: Countermeasure) -> Result<Option<Advice>> {
+        let Some((map, plan)) = measure.taken(self.map, self.plan, &self.area.owner) else { return Ok(None) };
         let start =
             || [Runner::new(self.map, self.plan, self.progress), Runner::new(&map, &plan, self.progress)];
         let add = |[before, after]: &mut [Runner<'_>; 2], sum: &mut Estimate, run| {
@@ -186,7 +191,7 @@ impl Study<'_> {
         };
         let saves = over_runs(CHECKING, self.progress, start, add, Estimate::merge)?;
         let cuts_off = || {
-            if matches!(measure, Measure::Tech(_)) {
+            if matches!(measure, Countermeasure::Tech(_)) {
                 0
             } else {
                 cut_off(self.map, &map).iter().map(|it| it.1.len()).sum()
@@ -201,8 +206,13 @@ impl Study<'_> {
 }
 
 /// Against the plan, if it attacks. Of its other work, what comes before its first attack is taken as done.
-pub(crate) fn advice(map: &Map, plan: &Plan, ward: &Ward, progress: &Progress) -> Result<Counsel> {
-    if ward.columns.is_empty() {
+pub(crate) fn advice(
+    map: &Map,
+    plan: &Plan,
+    area: &DefendedArea,
+    progress: &Progress,
+) -> Result<AdviceReport> {
+    if area.columns.is_empty() {
         return Err(Error::new("no floor there is undermined, so nothing can fall"));
     }
     let (plan, first_attack) = (&plan.for_odds(), plan.steps.iter().position(|step| step.verb.is_attack()));
@@ -214,12 +224,12 @@ pub(crate) fn advice(map: &Map, plan: &Plan, ward: &Ward, progress: &Progress) -
         attack.iter().flat_map(|step| step.at.hexes(map).unwrap_or_default()).copied().collect();
     let mut threats = vec![attack];
     if first_attack.is_none() {
-        let mut columns = ward.with_surroundings(map, 1);
+        let mut columns = area.with_surroundings(map, 1);
         // A ward may have more columns than there are runs.
         columns.sort_by_cached_key(|at| crate::dice::Dice::new(at.key()).bits());
         threats = columns.into_iter().map(|at| vec![Step::new(Verb::Collapse, Target::Hex(at))]).collect();
     }
-    let study = Study { map, plan, ward, threats, progress };
+    let study = Study { map, plan, area, threats, progress };
     let start = || Runner::new(map, plan, progress);
     let before = over_runs(
         CHOOSING,
@@ -228,22 +238,22 @@ pub(crate) fn advice(map: &Map, plan: &Plan, ward: &Ward, progress: &Progress) -
         |it, odds: &mut Odds, run| odds.add(study.play(it, run), run),
         Odds::merge,
     )?;
-    let known = supposed_techs(map, &plan.techs, &ward.owner);
+    let known = supposed_techs(map, &plan.techs, &area.owner);
     let techs = map.rules().techs.iter().filter(|tech| tech.is_passive() && !known.contains(&tech.id));
-    let mut measures: Vec<_> = techs.map(|tech| Measure::Tech(tech.id.clone())).collect();
+    let mut measures: Vec<_> = techs.map(|tech| Countermeasure::Tech(tech.id.clone())).collect();
     for verb in [Verb::Seal, Verb::Demolish] {
         measures.extend(study.firebreaks(&before, verb, &aimed_at)?);
     }
     let checked: Result<Vec<_>> = measures.into_iter().map(|measure| study.checked(measure)).collect();
     let mut advice: Vec<_> = checked?.into_iter().flatten().collect();
     advice.sort_by(|one, other| other.saves.mean().total_cmp(&one.saves.mean()));
-    let nothing = Measure::Tech(Id::NONE);
+    let nothing = Countermeasure::Tech(Id::NONE);
     let add = |runner: &mut Runner<'_>, sum: &mut Estimate, run| sum.add(study.losses(runner, run, &nothing));
     let loses = over_runs(CHECKING, progress, start, add, Estimate::merge)?;
-    Ok(Counsel { owner: ward.owner.clone(), is_against_plan: first_attack.is_some(), loses, advice })
+    Ok(AdviceReport { owner: area.owner.clone(), is_against_plan: first_attack.is_some(), loses, advice })
 }
 
-impl Counsel {
+impl AdviceReport {
     pub fn describe(&self) -> String {
         let threat =
             if self.is_against_plan { "Under the plan" } else { "When any one column in or by it falls" };

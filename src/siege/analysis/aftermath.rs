@@ -9,8 +9,8 @@ use crate::grid::Coord;
 use crate::map::{Class, Map, Plane};
 use crate::progress::Progress;
 use crate::rules::Effort;
-use crate::siege::{Happening, Timeline};
-use crate::survey::{self, Ways, groups};
+use crate::siege::{EventKind, Timeline};
+use crate::survey::{self, WalkGraph, groups};
 use crate::text::counted;
 
 /// One line of it.
@@ -34,7 +34,8 @@ pub(crate) struct Aftermath {
 
 /// The caves that could be walked to from the surface `before`, and cannot `after`, each with its layer.
 pub(super) fn cut_off(before: &Map, after: &Map) -> Vec<(usize, Vec<Coord>)> {
-    let (grid, [was, is]) = (after.grid(), [before, after].map(|map| Ways::new(map).reached_from_surface()));
+    let (grid, [was, is]) =
+        (after.grid(), [before, after].map(|map| WalkGraph::new(map).reached_from_surface()));
     let of_layer = |layer: usize| {
         let lost = grid.coords().filter(|at| was[layer][grid.index(*at)] && !is[layer][grid.index(*at)]);
         groups(grid, lost.filter(|at| after.hex(layer, *at).passable).collect())
@@ -80,25 +81,25 @@ impl Aftermath {
                 let text = format!("{}{owner}, at {} on {}", object.title(rules), event.at, name(layer));
                 Finding { text, layer, hexes: vec![event.at] }
             };
-            match &event.happening {
-                Happening::Lost { object } => this.lost.push(finding(object)),
-                Happening::Placed { object }
+            match &event.kind {
+                EventKind::Lost { object } => this.lost.push(finding(object)),
+                EventKind::Placed { object }
                     if object.class == Class::Connection
                         && after.objects.at(event.at).contains(object)
                         && made.insert((event.at, &object.layer, &object.kind)) =>
                 {
                     this.ways_in.push(finding(object));
                 }
-                Happening::Sunk { object } if sunk.insert((event.at, &object.kind, &object.id)) => {
+                EventKind::Sunk { object } if sunk.insert((event.at, &object.kind, &object.id)) => {
                     this.sunk.push(finding(object));
                 }
-                Happening::Breach(_) if holes.insert(event.at) => {
+                EventKind::Breach(_) if holes.insert(event.at) => {
                     this.sunk.extend(sunk_extras(after, event.at));
                     if !after.hex(after.surface(), event.at).water {
                         breaches.insert(event.at);
                     }
                 }
-                Happening::FloorChanged { layer, .. } if changed.insert((*layer, event.at)) => {
+                EventKind::FloorChanged { layer, .. } if changed.insert((*layer, event.at)) => {
                     let [was, is] =
                         [before, after].map(|map| &map.hex(*layer, event.at).content[Plane::Resource]);
                     if let Some(resource) = rules.resources.find(was.as_str()).filter(|_| was != is) {

@@ -3,11 +3,11 @@
 use crate::grid::Coord;
 use crate::siege::chance::Term;
 use crate::siege::event::Roll;
-use crate::siege::{Cause, Event, Happening, Timeline};
+use crate::siege::{Cause, Event, EventKind, Timeline};
 
 /// One cause of damage to one column.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Link {
+pub(crate) struct CauseLink {
     pub at: Coord,
     pub step: usize,
     pub beat: usize,
@@ -24,8 +24,8 @@ fn falls(timeline: &Timeline, at: Coord) -> impl Iterator<Item = usize> {
     let (events, count) = (timeline.events(), timeline.past().len());
     let last_before =
         move |at, end: usize| timeline.damage_at(at).iter().rev().copied().find(|place| *place < end);
-    std::iter::successors(last_before(at, count), move |place| match events[*place].happening {
-        Happening::Fall { cause: Cause::Cascade { from, .. } } => last_before(from, *place),
+    std::iter::successors(last_before(at, count), move |place| match events[*place].kind {
+        EventKind::Fall { cause: Cause::Cascade { from, .. } } => last_before(from, *place),
         _ => None,
     })
 }
@@ -35,10 +35,10 @@ pub(crate) fn parents(timeline: &Timeline, at: Coord) -> impl Iterator<Item = Co
     falls(timeline, at).map(|place| timeline.events()[place].at)
 }
 
-fn link(timeline: &Timeline, place: usize) -> Link {
+fn link(timeline: &Timeline, place: usize) -> CauseLink {
     let (map, events) = (timeline.start(), timeline.events());
     let Event { at, step, beat, .. } = events[place];
-    let mut link = Link {
+    let mut link = CauseLink {
         at,
         step,
         beat,
@@ -51,14 +51,14 @@ fn link(timeline: &Timeline, place: usize) -> Link {
     let rolls =
         events[..place].iter().rev().take_while(|it| (it.at, it.beat) == (at, beat) && it.roll().is_some());
     for event in rolls {
-        match &event.happening {
-            Happening::CascadeTest { from, terms, roll, .. } if roll.success => {
+        match &event.kind {
+            EventKind::CascadeTest { from, terms, roll, .. } if roll.success => {
                 (link.parent, link.terms, link.rolls) =
                     (Some(*from), terms.terms(), vec![("Gives way", *roll)]);
                 break;
             }
-            Happening::Critical { roll } => link.rolls.push(("Critical", *roll)),
-            Happening::Shot { terms, roll, .. } => {
+            EventKind::Critical { roll } => link.rolls.push(("Critical", *roll)),
+            EventKind::Shot { terms, roll, .. } => {
                 link.text = format!("{}. {}", event.describe(map), link.text);
                 link.terms = terms.terms(map, at);
                 link.rolls.insert(0, ("Hit", *roll));
@@ -70,7 +70,7 @@ fn link(timeline: &Timeline, place: usize) -> Link {
 }
 
 /// The latest cause first. At the column where it began, every earlier damage is a cause too.
-pub(crate) fn chain(timeline: &Timeline, at: Coord) -> impl Iterator<Item = Link> {
+pub(crate) fn chain(timeline: &Timeline, at: Coord) -> impl Iterator<Item = CauseLink> {
     let mut places: Vec<_> = falls(timeline, at).collect();
     if let Some(&root) = places.last() {
         places.extend(
@@ -80,9 +80,9 @@ pub(crate) fn chain(timeline: &Timeline, at: Coord) -> impl Iterator<Item = Link
     places.into_iter().map(|place| link(timeline, place))
 }
 
-impl Link {
+impl CauseLink {
     /// Its sum and its rolls, on one line.
-    pub fn reckoning(&self) -> String {
+    pub fn calculation(&self) -> String {
         let terms =
             self.terms.iter().filter(|term| term.counts).map(|term| format!("{} {}", term.name, term.value));
         let rolls = self.rolls.iter().map(|(name, roll)| format!("{}: {roll}", name.to_lowercase()));

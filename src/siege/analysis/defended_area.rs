@@ -17,14 +17,14 @@ fn is_undermined(map: &Map, at: Coord) -> bool {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Ward {
+pub(crate) struct DefendedArea {
     /// Who defends it.
     pub owner: Id,
     /// Undermined, and sorted.
     pub columns: Vec<Coord>,
 }
 
-impl Ward {
+impl DefendedArea {
     /// It is defended by whoever keeps the most of it.
     pub fn of_columns(map: &Map, columns: impl IntoIterator<Item = Coord>) -> Self {
         let mut columns: Vec<_> = columns.into_iter().filter(|at| is_undermined(map, *at)).collect();
@@ -49,23 +49,23 @@ impl Ward {
         Self::of_cities(map)
             .into_iter()
             .find(|(city, _)| city.id == *id)
-            .map(|(_, ward)| ward)
+            .map(|(_, area)| area)
             .unwrap_or_default()
     }
 
     /// A city has the caves that its player owns, where it is the nearest city over that player's ground.
     pub fn of_cities(map: &Map) -> Vec<(Arc<Object>, Self)> {
         let cities = map.objects.iter().filter(|object| object.class == Class::City);
-        let mut wards: Vec<_> = cities
+        let mut areas: Vec<_> = cities
             .map(|it| (Arc::clone(it), Self { owner: it.owner.clone(), columns: Vec::new() }))
             .collect();
         let mut frontier: VecDeque<_> =
-            wards.iter().enumerate().map(|(number, (city, _))| (city.at, number, 0)).collect();
+            areas.iter().enumerate().map(|(number, (city, _))| (city.at, number, 0)).collect();
         let mut seen: FxHashSet<_> = frontier.iter().map(|(at, ..)| *at).collect();
         while let Some((at, number, distance)) = frontier.pop_front() {
-            let ward = &mut wards[number].1;
+            let area = &mut areas[number].1;
             let owns =
-                |layer, at| !ward.owner.is_none() && map.hex(layer, at).content[Plane::Owner] == ward.owner;
+                |layer, at| !area.owner.is_none() && map.hex(layer, at).content[Plane::Owner] == area.owner;
             let is_ours =
                 |next: &Coord| distance < PRECINCT || (0..map.layers().len()).any(|layer| owns(layer, *next));
             let fresh = map.grid().neighbours(at).filter(|next| is_ours(next) && seen.insert(*next));
@@ -73,10 +73,10 @@ impl Ward {
             let is_held = map
                 .floors()
                 .any(|floor| map.hex(floor, at).undermined && (distance <= PRECINCT || owns(floor, at)));
-            ward.columns.extend(is_held.then_some(at));
+            area.columns.extend(is_held.then_some(at));
         }
-        wards.iter_mut().for_each(|(_, ward)| ward.columns.sort_unstable());
-        wards
+        areas.iter_mut().for_each(|(_, area)| area.columns.sort_unstable());
+        areas
     }
 
     pub(super) fn holds(&self, at: Coord) -> bool {

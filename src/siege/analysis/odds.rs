@@ -14,55 +14,55 @@ use crate::grid::Coord;
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::engine::play;
-use crate::siege::siege_state::Site;
-use crate::siege::timeline::Toll;
-use crate::siege::{Happening, Loss, Plan, Step};
-use crate::survey::{Heat, Scale};
+use crate::siege::siege_state::SiegeState;
+use crate::siege::timeline::Losses;
+use crate::siege::{EventKind, Loss, Plan, Step};
+use crate::survey::{Heatmap, HeatmapScale};
 
 pub(crate) const MAX_RUNS: u64 = 100_000_000;
 
 /// A plan whose first steps have been played, as far as the first that rolls dice. They are the same in every run,
 /// and a march among them costs far more than all the rest.
-pub(super) struct Opened {
+pub(super) struct PreparedPlan {
     map: Map,
     rest: Plan,
-    toll: Toll,
+    losses: Losses,
 }
 
-impl Opened {
+impl PreparedPlan {
     pub fn new(map: &Map, plan: &Plan, progress: &Progress) -> Result<Self> {
         let (opening, rest) =
             plan.steps.split_at(plan.steps.iter().take_while(|it| !it.verb.is_attack()).count());
-        let mut opened =
-            Self { map: map.clone(), rest: plan.with_steps(rest.to_vec()), toll: Toll::default() };
-        play(&mut Site::new(map, &plan.techs), opening, Dice::new(0), plan.rolls, progress, |event| {
-            opened.toll.count(&event);
-            event.apply(&mut opened.map);
+        let mut prepared =
+            Self { map: map.clone(), rest: plan.with_steps(rest.to_vec()), losses: Losses::default() };
+        play(&mut SiegeState::new(map, &plan.techs), opening, Dice::new(0), plan.rolls, progress, |event| {
+            prepared.losses.count(&event);
+            event.apply(&mut prepared.map);
         })?;
-        Ok(opened)
+        Ok(prepared)
     }
 
     pub fn runner<'a>(&'a self, progress: &'a Progress) -> Runner<'a> {
-        Runner { opening: self.toll, ..Runner::new(&self.map, &self.rest, progress) }
+        Runner { opening: self.losses, ..Runner::new(&self.map, &self.rest, progress) }
     }
 }
 
 /// Plays runs on one map, and keeps what the last one cost. Once its `progress` is cancelled a run ends early, so whoever
 /// counts the runs asks that afterwards, as [`over_runs`] does.
 pub(crate) struct Runner<'a> {
-    site: Site<'a>,
+    siege: SiegeState<'a>,
     plan: &'a Plan,
     progress: &'a Progress,
     /// What was lost before the plan's steps.
-    opening: Toll,
+    opening: Losses,
     pub fallen: Vec<Coord>,
-    pub toll: Toll,
+    pub losses: Losses,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(map: &'a Map, plan: &'a Plan, progress: &'a Progress) -> Self {
-        let (opening, fallen, toll) = Default::default();
-        Self { site: Site::new(map, &plan.techs), plan, progress, opening, fallen, toll }
+        let (opening, fallen, losses) = Default::default();
+        Self { siege: SiegeState::new(map, &plan.techs), plan, progress, opening, fallen, losses }
     }
 
     pub fn run(&mut self, run: u64) -> &Self {
@@ -72,11 +72,11 @@ impl<'a> Runner<'a> {
     /// With the plan's dice and techs, but other steps.
     pub fn run_steps(&mut self, steps: &[Step], run: u64) -> &Self {
         self.fallen.clear();
-        self.toll = self.opening;
+        self.losses = self.opening;
         let dice = Dice::new(self.plan.seed).with(run);
-        let _cancelled = play(&mut self.site, steps, dice, self.plan.rolls, self.progress, |event| {
-            self.toll.count(&event);
-            self.fallen.extend(matches!(event.happening, Happening::Fall { .. }).then_some(event.at));
+        let _cancelled = play(&mut self.siege, steps, dice, self.plan.rolls, self.progress, |event| {
+            self.losses.count(&event);
+            self.fallen.extend(matches!(event.kind, EventKind::Fall { .. }).then_some(event.at));
         });
         self
     }
@@ -234,7 +234,7 @@ pub(crate) struct Odds {
 impl Odds {
     /// Of the plan's `runs`, counted from 0.
     pub fn of(map: &Map, plan: &Plan, progress: &Progress) -> Result<Self> {
-        Contrast::of(None, (map, plan), 0..plan.runs, progress).map(|contrast| contrast.after)
+        OddsComparison::of(None, (map, plan), 0..plan.runs, progress).map(|comparison| comparison.after)
     }
 
     pub fn runs(&self) -> u64 {
@@ -254,13 +254,13 @@ impl Odds {
         self.falls.keys().map(|at| (*at, self.chance(*at))).collect()
     }
 
-    pub fn heat(&self) -> Heat {
+    pub fn heatmap(&self) -> Heatmap {
         let hexes = self.hexes();
-        Heat::new("Chance of falling".into(), Scale::Chance, move |_, at| hexes.get(&at).copied())
+        Heatmap::new("Chance of falling".into(), HeatmapScale::Chance, move |_, at| hexes.get(&at).copied())
     }
 
     pub(super) fn add(&mut self, runner: &Runner<'_>, run: u64) {
-        for (tally, size) in self.tallies.iter_mut().zip(Loss::ALL.map(|loss| runner.toll.of(loss))) {
+        for (tally, size) in self.tallies.iter_mut().zip(Loss::ALL.map(|loss| runner.losses.of(loss))) {
             tally.mean.add(size as i64);
             tally.count(size, Bin { runs: 1, first_run: run });
         }
@@ -279,14 +279,14 @@ impl Odds {
 
 /// The odds of a siege, and perhaps those of another on the same dice.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Contrast {
+pub(crate) struct OddsComparison {
     pub before: Odds,
     pub after: Odds,
     /// Taken run by run, which is far sharper than the difference of the two means.
     pub changes: [Estimate; Loss::ALL.len()],
 }
 
-impl Contrast {
+impl OddsComparison {
     /// `before` is played with the dice of `after`.
     pub fn of(
         before: Option<(&Map, &Plan)>,
@@ -294,16 +294,17 @@ impl Contrast {
         runs: Range<u64>,
         progress: &Progress,
     ) -> Result<Self> {
-        let before =
-            before.map(|(map, plan)| Opened::new(map, &plan.with_dice_of(after.1), progress)).transpose()?;
-        let after = Opened::new(after.0, after.1, progress)?;
+        let before = before
+            .map(|(map, plan)| PreparedPlan::new(map, &plan.with_dice_of(after.1), progress))
+            .transpose()?;
+        let after = PreparedPlan::new(after.0, after.1, progress)?;
         let start = || (before.as_ref().map(|before| before.runner(progress)), after.runner(progress));
         let add = |(before, after): &mut (Option<Runner<'_>>, Runner<'_>), sum: &mut Self, run| {
             sum.after.add(after.run(run), run);
             if let Some(before) = before {
                 sum.before.add(before.run(run), run);
                 for (change, loss) in sum.changes.iter_mut().zip(Loss::ALL) {
-                    change.add(after.toll.of(loss) as i64 - before.toll.of(loss) as i64);
+                    change.add(after.losses.of(loss) as i64 - before.losses.of(loss) as i64);
                 }
             }
         };
@@ -316,12 +317,12 @@ impl Contrast {
     }
 
     /// By how much each column's chance of falling has changed.
-    pub fn heat(&self) -> Heat {
+    pub fn heatmap(&self) -> Heatmap {
         let all = self.before.falls.keys().chain(self.after.falls.keys());
         let changes = all.map(|at| (*at, self.after.chance(*at) - self.before.chance(*at)));
         let changes: FxHashMap<_, _> = changes.filter(|(_, change)| change.abs() >= 0.005).collect();
         let most = changes.values().map(|change| change.abs()).fold(0.01, f64::max);
-        Heat::new("Chance of falling, B less A".into(), Scale::Change(most), move |_, at| {
+        Heatmap::new("Chance of falling, B less A".into(), HeatmapScale::Change(most), move |_, at| {
             changes.get(&at).copied()
         })
     }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::Ward;
+use super::DefendedArea;
 use super::odds::over_runs;
 use crate::dice::Dice;
 use crate::error::Result;
@@ -14,8 +14,8 @@ use crate::map::{Map, Object};
 use crate::progress::Progress;
 use crate::siege::TechOverrides;
 use crate::siege::engine::{cascade_dice, hit_chances};
-use crate::siege::siege_state::Site;
-use crate::survey::{Heat, Scale};
+use crate::siege::siege_state::SiegeState;
+use crate::survey::{Heatmap, HeatmapScale};
 
 /// From a column to a later one. Small, because every run reads them all.
 #[derive(Clone, Copy)]
@@ -46,17 +46,17 @@ struct Scratch {
 
 impl Graph {
     fn new(map: &Map, techs: &TechOverrides, columns: Vec<Coord>, progress: &Progress) -> Result<Self> {
-        let (mut site, base) = (Site::new(map, techs), map.rules().siege.cascade_chance);
+        let (mut siege, base) = (SiegeState::new(map, techs), map.rules().siege.cascade_chance);
         let (mut ends, mut links, mut chances) = (Vec::new(), Vec::new(), vec![0.0]);
         for (number, &at) in columns.iter().enumerate() {
             progress.go_on()?;
             // A later neighbour is within two rows, unless it is across the seam.
             let (column, near) =
-                (site.read(at), &columns[..columns.len().min(number + 2 * map.grid().width() as usize + 1)]);
+                (siege.read(at), &columns[..columns.len().min(number + 2 * map.grid().width() as usize + 1)]);
             for next in map.grid().neighbours(at).filter(|next| *next > at) {
                 let later = if next.row <= at.row + 1 { &near[number..] } else { &columns[number..] };
                 let Ok(other) = later.binary_search(&next) else { continue };
-                let next = site.read(next);
+                let next = siege.read(next);
                 let pulls = [column.pull_on(&next, base), next.pull_on(&column, base)].map(|pull| {
                     let chance = pull.map_or(0.0, |pull| pull.chance());
                     let known = chances.iter().position(|known| *known == chance);
@@ -159,7 +159,7 @@ impl Risk {
         runs: impl Fn(usize) -> u64,
         progress: &Progress,
     ) -> Result<Self> {
-        let graph = Graph::new(map, techs, Ward::undermined(map), progress)?;
+        let graph = Graph::new(map, techs, DefendedArea::undermined(map), progress)?;
         let runs = runs(graph.columns.len());
         let chains = graph.chains(|_| true, seed, runs, progress)?;
         Ok(Self { runs, chains: graph.columns.into_iter().zip(chains).collect() })
@@ -169,11 +169,11 @@ impl Risk {
         self.chains.binary_search_by_key(&at, |(at, _)| *at).ok().map(|place| self.chains[place].1)
     }
 
-    pub fn heat(self) -> Heat {
+    pub fn heatmap(self) -> Heatmap {
         let most = self.chains.iter().map(|(_, chain)| chain.ceil()).fold(1.0, f64::max);
-        Heat::new(
+        Heatmap::new(
             format!("Columns that fall with it, {} runs", self.runs),
-            Scale::Columns(most),
+            HeatmapScale::Columns(most),
             move |_, at| self.chain(at),
         )
     }
@@ -220,13 +220,15 @@ pub(crate) fn weaknesses(
     /// A cascade that strays farther from a city and comes back is too rare to matter.
     const REACH: u32 = 12;
     let mut found = Vec::new();
-    for (city, ward) in Ward::of_cities(map) {
-        let (graph, mut site) =
-            (Graph::new(map, techs, ward.with_surroundings(map, REACH), progress)?, Site::new(map, techs));
-        let chains = graph.chains(|at| ward.holds(at), seed, runs, progress)?;
+    for (city, area) in DefendedArea::of_cities(map) {
+        let (graph, mut siege) = (
+            Graph::new(map, techs, area.with_surroundings(map, REACH), progress)?,
+            SiegeState::new(map, techs),
+        );
+        let chains = graph.chains(|at| area.holds(at), seed, runs, progress)?;
         let targets = graph.columns.into_iter().zip(chains).filter(|(_, columns)| *columns > 0.0).map(
             |(at, columns)| {
-                (at, columns, hit_chances(&mut site, at).iter().map(|chance| 1.0 / chance).sum::<f64>())
+                (at, columns, hit_chances(&mut siege, at).iter().map(|chance| 1.0 / chance).sum::<f64>())
             },
         );
         let best = targets

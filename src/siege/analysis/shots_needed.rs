@@ -4,7 +4,7 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
 use crate::siege::engine::hit_chances;
-use crate::siege::siege_state::Site;
+use crate::siege::siege_state::SiegeState;
 use crate::siege::{Input, MAX_SHOTS, Plan};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,12 +43,12 @@ fn chances_by_shot(hits: Vec<f64>, critical: f64) -> impl Iterator<Item = f64> {
 /// For the first columns that the plan fires at, as they are before its first step.
 pub(crate) fn shots_needed(map: &Map, plan: &Plan) -> Vec<ShotsNeeded> {
     const MAX_COLUMNS: usize = 12;
-    let (mut site, mut all) = (Site::new(map, &plan.techs), Vec::<ShotsNeeded>::new());
+    let (mut siege, mut all) = (SiegeState::new(map, &plan.techs), Vec::<ShotsNeeded>::new());
     for step in plan.steps.iter().filter(|step| step.verb.takes(Input::Weapon)) {
         let Some(weapon) = map.rules().weapons.find(step.weapon.as_str()) else { continue };
         for &at in step.at.hexes(map).unwrap_or_default().iter().take(MAX_COLUMNS - all.len()) {
             if all.iter().all(|other| (other.at, &other.weapon) != (at, &weapon.id)) {
-                let hits = hit_chances(&mut site, at);
+                let hits = hit_chances(&mut siege, at);
                 let needed = |wanted: f64| {
                     (1..)
                         .zip(chances_by_shot(hits.clone(), weapon.critical))

@@ -3,7 +3,7 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::odds::{Opened, Runner, over_runs};
+use super::odds::{PreparedPlan, Runner, over_runs};
 use super::{Estimate, Odds};
 use crate::error::{Error, Result};
 use crate::grid::Coord;
@@ -12,7 +12,7 @@ use crate::map::{Class, Map, Plane};
 use crate::progress::Progress;
 use crate::rules::Effort;
 use crate::siege::outcome::Outcome;
-use crate::siege::{Bounds, Expectation, Happening, Loss, Plan, Target, Timeline, Traveller, ways_in};
+use crate::siege::{Bounds, EventKind, Expectation, Loss, Plan, Target, Timeline, Traveller, ways_in};
 use crate::survey;
 use crate::text::turns;
 
@@ -24,7 +24,7 @@ pub(crate) struct Verdict {
     pub is_about_odds: bool,
 }
 
-struct Court<'a> {
+struct Checker<'a> {
     plan: &'a Plan,
     timeline: Timeline,
     odds: Option<Odds>,
@@ -36,7 +36,7 @@ struct Court<'a> {
 /// Whether it holds, and what is so.
 type Finding = (bool, String);
 
-impl Court<'_> {
+impl Checker<'_> {
     /// Judges each hex of a target. It is the first that fails that is reported.
     fn each(&self, target: &Target, judge: impl Fn(Coord) -> Finding) -> Result<Finding, String> {
         let mut findings = target.hexes(self.timeline.map())?.iter().map(|at| judge(*at));
@@ -48,9 +48,8 @@ impl Court<'_> {
     }
 
     fn fate(&self, at: Coord, is_to_fall: bool) -> Finding {
-        let mut damage =
-            self.timeline.damage_at(at).iter().map(|place| &self.timeline.events()[*place].happening);
-        let has_fallen = damage.any(|it| matches!(it, Happening::Fall { .. }));
+        let mut damage = self.timeline.damage_at(at).iter().map(|place| &self.timeline.events()[*place].kind);
+        let has_fallen = damage.any(|it| matches!(it, EventKind::Fall { .. }));
         (has_fallen == is_to_fall, format!("{at} {}", if has_fallen { "falls" } else { "stands" }))
     }
 
@@ -88,8 +87,8 @@ impl Court<'_> {
         let add = |runner: &mut Runner<'_>, sum: &mut Estimate, run| {
             sum.add(runner.run(run).fallen.iter().any(|at| hexes.contains(at)).into())
         };
-        let opened = Opened::new(map, &plan, self.progress).map_err(|error| error.cause)?;
-        over_runs(0..plan.runs, self.progress, || opened.runner(self.progress), add, Estimate::merge)
+        let prepared = PreparedPlan::new(map, &plan, self.progress).map_err(|error| error.cause)?;
+        over_runs(0..plan.runs, self.progress, || prepared.runner(self.progress), add, Estimate::merge)
             .map_err(|error| error.cause)
     }
 
@@ -124,8 +123,7 @@ impl Court<'_> {
                 self.each(at, |at| self.breach(at, matches!(expectation, Breach { .. })))?
             }
             NoBreach { at: None } => {
-                let first =
-                    self.timeline.events().iter().find(|it| matches!(it.happening, Happening::Breach(_)));
+                let first = self.timeline.events().iter().find(|it| matches!(it.kind, EventKind::Breach(_)));
                 first.map_or((true, "no breach opens".into()), |event| self.breach(event.at, false))
             }
             Route { unit, to, layer } | NoRoute { unit, to, layer } => {
@@ -149,7 +147,7 @@ impl Court<'_> {
                 negated((refusal.is_none(), actual), matches!(expectation, Refused { .. }))
             }
             Lost { of, count } => {
-                (self.timeline.toll().of(*of) == *count, of.counted(self.timeline.toll().of(*of)))
+                (self.timeline.losses().of(*of) == *count, of.counted(self.timeline.losses().of(*of)))
             }
             Outcome { effort, changes } => {
                 let actual = outcome(&self.timeline, self.progress).map_err(|error| error.cause)?;
@@ -181,7 +179,7 @@ impl Court<'_> {
 
 /// One for each of the plan's expectations. One that names what the map no longer has fails.
 pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Vec<Verdict>> {
-    let mut court = Court {
+    let mut checker = Checker {
         plan,
         timeline: Timeline::play(map, plan, progress)?,
         odds: None,
@@ -189,7 +187,7 @@ pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Ve
         progress,
     };
     let verdict = |expectation: &Expectation| {
-        let (holds, actual) = court.judge(expectation).unwrap_or_else(|cause| (false, cause));
+        let (holds, actual) = checker.judge(expectation).unwrap_or_else(|cause| (false, cause));
         progress.go_on()?;
         Ok(Verdict {
             holds,
@@ -221,9 +219,9 @@ pub(crate) fn pin_result(map: &Map, plan: &Plan, progress: &Progress) -> Result<
     /// Half of what a plan's file may hold, so that a pinned plan always opens again.
     const MAX_OUTCOME_MIB: usize = 8;
     let timeline = Timeline::play(map, plan, progress)?;
-    let toll = timeline.toll();
-    let mut pins: Vec<_> = Loss::ALL.map(|of| Expectation::Lost { of, count: toll.of(of) }).into();
-    if toll.breaches == 0 {
+    let losses = timeline.losses();
+    let mut pins: Vec<_> = Loss::ALL.map(|of| Expectation::Lost { of, count: losses.of(of) }).into();
+    if losses.breaches == 0 {
         pins.push(Expectation::NoBreach { at: None });
     }
     for (index, _) in plan.steps.iter().enumerate().filter(|(_, step)| !step.verb.is_attack()) {

@@ -184,7 +184,7 @@ fn a_reach_is_the_hexagon_of_its_moves_and_crosses_the_seam() {
 
 #[test]
 fn each_way_in_has_its_turns() {
-    let turns = |name: &str, attacker: &str, vector: Vector| {
+    let turns = |name: &str, attacker: &str, vector: AttackVector| {
         let ways = ways_in(
             &lesson(name),
             &Default::default(),
@@ -195,15 +195,16 @@ fn each_way_in_has_its_turns() {
         ways.unwrap()[vector as usize].route.as_ref().map(|route| route.turns().0)
     };
     // Three hexes of plain, three of hills at two moves each, and a third of a move on the city's road.
-    assert_eq!(turns("shaft", "raider", Vector::Assault), Some(3 + 6 + 1));
+    assert_eq!(turns("shaft", "raider", AttackVector::Assault), Some(3 + 6 + 1));
     // To the shaft on the first hill, down it, and three hexes along L1.
-    assert_eq!(turns("shaft", "raider", Vector::Shaft), Some(5 + 1 + 3));
+    assert_eq!(turns("shaft", "raider", AttackVector::Shaft), Some(5 + 1 + 3));
     // Two hexes to the entrance, down it, and eight along L1.
-    assert_eq!(turns("tunnel", "raider", Vector::Tunnel), Some(2 + 1 + 8));
+    assert_eq!(turns("tunnel", "raider", AttackVector::Tunnel), Some(2 + 1 + 8));
     // Two hills, a dig of three turns, down it, and two hexes along L1.
-    assert_eq!(turns("sapper", "sapper", Vector::Sapper), Some(4 + 3 + 1 + 2));
+    assert_eq!(turns("sapper", "sapper", AttackVector::Sapper), Some(4 + 3 + 1 + 2));
     assert_eq!(
-        [Vector::Tunnel, Vector::Sapper, Vector::Breach].map(|by| turns("shaft", "raider", by)),
+        [AttackVector::Tunnel, AttackVector::Sapper, AttackVector::Breach]
+            .map(|by| turns("shaft", "raider", by)),
         [None; 3]
     );
 }
@@ -220,7 +221,7 @@ fn a_wounded_unit_has_no_way_in_through_heat_that_a_fresh_one_survives() {
         map.objects.add(Object { id: "keep".into(), ..on_surface(Class::City, "none", 6) });
         map.objects.add(Object { id: "raider".into(), hp, ..on_surface(Class::Unit, "warrior", 0) });
         let ways = ways_in(&map, &Default::default(), &"keep".into(), &"raider".into(), &Progress::default());
-        let way = &ways.unwrap()[Vector::Tunnel as usize];
+        let way = &ways.unwrap()[AttackVector::Tunnel as usize];
         assert_eq!(way.route.is_some(), survives, "{hp} HP: {:?}", way.remarks);
         assert_eq!(way.remarks == ["the heat would kill it"], !survives);
     }
@@ -233,7 +234,7 @@ fn a_drill_must_step_aside_to_breach_the_hex_that_it_stands_on() {
     place(&mut map, "drill", "siege_drill", "none", "surface", AT);
     let turns = |map: &Map| {
         let ways = ways_in(map, &Default::default(), &"keep".into(), &"drill".into(), &Progress::default());
-        ways.unwrap()[Vector::Drill as usize].route.as_ref().map(|route| route.turns().0)
+        ways.unwrap()[AttackVector::Drill as usize].route.as_ref().map(|route| route.turns().0)
     };
     assert_eq!(turns(&map), Some(1 + 2 + 1 + 1));
     map.paint(0, map.grid().neighbours(AT), &Paint::put(Plane::Terrain, "lake"));
@@ -259,12 +260,12 @@ fn a_cave_that_nobody_owns_is_not_known_to_a_unit_that_nobody_owns() {
 fn a_run_stops_firing_at_its_limit() {
     let barrage = plan(r#"Barrage(at: (20, 20), radius: 10, weapon: "catapult", shots: 10000)"#);
     let (map, mut shots, mut last) = (hall(&[1], 10), 0, None);
-    let (mut site, dice) = (siege_state::Site::new(&map, &barrage.techs), crate::dice::Dice::new(1));
-    engine::play(&mut site, &barrage.steps, dice, Rolls::Never, &Progress::default(), |event| {
-        shots += usize::from(matches!(event.happening, Happening::Shot { .. }));
-        last = Some(event.happening);
+    let (mut siege, dice) = (siege_state::SiegeState::new(&map, &barrage.techs), crate::dice::Dice::new(1));
+    engine::play(&mut siege, &barrage.steps, dice, Rolls::Never, &Progress::default(), |event| {
+        shots += usize::from(matches!(event.kind, EventKind::Shot { .. }));
+        last = Some(event.kind);
     })
     .unwrap();
     assert_eq!(shots, 2_000_000);
-    assert!(matches!(last, Some(Happening::Refused { rule }) if rule.contains("2,000,000")));
+    assert!(matches!(last, Some(EventKind::Refused { rule }) if rule.contains("2,000,000")));
 }

@@ -18,10 +18,10 @@ fn a_chain_leads_back_to_the_shot_with_each_term() {
     let path = links.iter().map(|link| (link.at.column, link.parent.map(|parent| parent.column)));
     assert_eq!(Vec::from_iter(path), [(9, Some(8)), (8, Some(7)), (7, None), (7, None), (7, None)]);
     assert_eq!([0, 2].map(|link| links[link].rolls[0].1.chance), [0.25 / 1.2, 0.4 * 0.7 / 1.2]);
-    assert!(links[0].reckoning().starts_with("Cascade 25%; Shoring ÷ 1.2"), "{}", links[0].reckoning());
+    assert!(links[0].calculation().starts_with("Cascade 25%; Shoring ÷ 1.2"), "{}", links[0].calculation());
     assert!(
         links[2]
-            .reckoning()
+            .calculation()
             .starts_with("Under Plains 40%; 1 undermined floor × 1; Dampening × 0.7; Shoring ÷ 1.2")
     );
     assert!(links[4].text.contains("shot 1 hits. Crack"));
@@ -66,7 +66,7 @@ fn the_aftermath_lists_once_what_stood_on_a_hex_when_it_was_breached() {
     let timeline = Timeline::whole(&map, &plan(steps));
     let sunk = Vec::from_iter(Aftermath::of(&timeline).sunk.into_iter().map(|it| it.text));
     assert_eq!(sunk, ["Fortress", "Keep", "Cannon"].map(|name| format!("{name}, at (20, 20) on Surface")));
-    assert!(timeline.map().objects.iter().all(|object| object.hp == 100) && timeline.toll().units == 0);
+    assert!(timeline.map().objects.iter().all(|object| object.hp == 100) && timeline.losses().units == 0);
 }
 
 #[test]
@@ -87,8 +87,8 @@ fn a_barrage_goes_round_by_round_and_firing_until_it_falls_stops_there() {
             &hall(&[1], 1),
             &Plan { techs: [(Id::NONE, vec!["pillar_engineering".into()])].into(), ..worst_case(steps) },
         );
-        let numbers = timeline.events().iter().filter_map(|event| match event.happening {
-            Happening::Shot { number, .. } => Some(number),
+        let numbers = timeline.events().iter().filter_map(|event| match event.kind {
+            EventKind::Shot { number, .. } => Some(number),
             _ => None,
         });
         Vec::from_iter(numbers)
@@ -103,12 +103,12 @@ fn a_barrage_goes_round_by_round_and_firing_until_it_falls_stops_there() {
 #[test]
 fn a_comparison_is_on_the_same_dice() {
     let (map, before) = (lesson("offence"), plan(r#"Collapse(at: "mouth")"#));
-    let contrast = |after: &Plan| {
-        Contrast::of(Some((&map, &before)), (&map, after), 0..2000, &Progress::default()).unwrap()
+    let comparison = |after: &Plan| {
+        OddsComparison::of(Some((&map, &before)), (&map, after), 0..2000, &Progress::default()).unwrap()
     };
-    let same = contrast(&Plan { seed: 9, ..before.clone() });
+    let same = comparison(&Plan { seed: 9, ..before.clone() });
     assert_eq!((same.changes[0].mean(), same.changes[0].standard_error()), (0.0, 0.0));
-    let pillars = contrast(&Plan {
+    let pillars = comparison(&Plan {
         techs: [("dwarves".into(), vec!["pillar_engineering".into()])].into(),
         ..before.clone()
     });
@@ -121,22 +121,24 @@ fn a_comparison_is_on_the_same_dice() {
 #[test]
 fn advice_finds_the_tunnel_and_its_gain_is_that_of_the_rules() {
     let (map, plan) = (lesson("offence"), plan(r#"Collapse(at: "mouth")"#));
-    let ward = Ward::of_columns(&map, [Coord::new(9, 4), Coord::new(10, 4)]);
-    let counsel = advice(&map, &plan, &ward, &Progress::default()).unwrap();
-    let saves =
-        |measure: Measure| counsel.advice.iter().find(|it| it.measure == measure).map(|it| it.saves).unwrap();
+    let area = DefendedArea::of_columns(&map, [Coord::new(9, 4), Coord::new(10, 4)]);
+    let report = advice(&map, &plan, &area, &Progress::default()).unwrap();
+    let saves = |measure: Countermeasure| {
+        report.advice.iter().find(|it| it.measure == measure).map(|it| it.saves).unwrap()
+    };
     let [bare, shored] = [0.25_f64, 0.25 / 1.2].map(|chance| chance.powi(2) + chance.powi(3));
     for (gain, exact) in [
-        (counsel.loses, bare),
-        (saves(Measure::Tech("pillar_engineering".into())), bare),
-        (saves(Measure::Tech("stone_shoring".into())), bare - shored),
+        (report.loses, bare),
+        (saves(Countermeasure::Tech("pillar_engineering".into())), bare),
+        (saves(Countermeasure::Tech("stone_shoring".into())), bare - shored),
     ] {
         assert!((gain.mean() - exact).abs() < 4.0 * gain.standard_error(), "{gain:.4}, not {exact}");
     }
-    let firebreak = counsel.advice.iter().find(|it| matches!(it.measure, Measure::Columns(..))).unwrap();
-    assert_eq!(firebreak.measure, Measure::Columns(Verb::Demolish, vec![Coord::new(8, 4)]));
-    let (after, _) = firebreak.measure.taken(&map, &plan, &counsel.owner).unwrap();
-    assert_eq!(Timeline::whole(&after, &worst_case(r#"Collapse(at: "mouth")"#)).toll().buildings, 0);
+    let firebreak =
+        report.advice.iter().find(|it| matches!(it.measure, Countermeasure::Columns(..))).unwrap();
+    assert_eq!(firebreak.measure, Countermeasure::Columns(Verb::Demolish, vec![Coord::new(8, 4)]));
+    let (after, _) = firebreak.measure.taken(&map, &plan, &report.owner).unwrap();
+    assert_eq!(Timeline::whole(&after, &worst_case(r#"Collapse(at: "mouth")"#)).losses().buildings, 0);
 }
 
 #[test]
@@ -195,7 +197,7 @@ fn odds_count_the_work_before_the_first_shot_in_every_run() {
     };
     let odds = Odds::of(&map, &plan, &Progress::default()).unwrap();
     for loss in Loss::ALL {
-        let lost = (0..200).map(|run| Timeline::whole(&map, &Plan { run, ..plan.clone() }).toll().of(loss));
+        let lost = (0..200).map(|run| Timeline::whole(&map, &Plan { run, ..plan.clone() }).losses().of(loss));
         assert!((odds.tally(loss).mean.mean() - lost.sum::<usize>() as f64 / 200.0).abs() < 1e-9);
     }
     assert!(odds.tally(Loss::Columns).mean.mean() > 0.0);

@@ -128,9 +128,12 @@ fn a_shut_way_in_and_a_failed_expectation_name_their_causes() {
     put(&mut map, 0, 5, Plane::Terrain, "lake");
     let ways =
         ways_in(&map, &Default::default(), &"keep".into(), &"orcs".into(), &Progress::default()).unwrap();
-    assert_eq!(ways[Vector::Assault as usize].remarks[1..], ["Lake blocks the way at (5, 0) on Surface"]);
     assert_eq!(
-        ways[Vector::Tunnel as usize].remarks[1..],
+        ways[AttackVector::Assault as usize].remarks[1..],
+        ["Lake blocks the way at (5, 0) on Surface"]
+    );
+    assert_eq!(
+        ways[AttackVector::Tunnel as usize].remarks[1..],
         ["Warrior of Dwarves blocks the way at (3, 0) on L1"]
     );
 
@@ -138,7 +141,7 @@ fn a_shut_way_in_and_a_failed_expectation_name_their_causes() {
     let ways =
         ways_in(&map, &Default::default(), &"keep".into(), &"orcs".into(), &Progress::default()).unwrap();
     assert_eq!(
-        ways[Vector::Sapper as usize].remarks[1..],
+        ways[AttackVector::Sapper as usize].remarks[1..],
         ["Demolitions Expert at (7, 0) on L1 cancels the dig"]
     );
 

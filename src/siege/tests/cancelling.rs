@@ -16,8 +16,8 @@ fn a_run_reports_few_more_events_once_it_is_cancelled() {
         (r#"Trap(at: "all", layer: "l1")"#, Rolls::Never),
     ] {
         let (plan, progress, mut events) = (plan(steps), Progress::default(), 0);
-        let (mut site, dice) = (siege_state::Site::new(&map, &plan.techs), crate::dice::Dice::new(1));
-        let result = engine::play(&mut site, &plan.steps, dice, rolls, &progress, |_| {
+        let (mut siege, dice) = (siege_state::SiegeState::new(&map, &plan.techs), crate::dice::Dice::new(1));
+        let result = engine::play(&mut siege, &plan.steps, dice, rolls, &progress, |_| {
             events += 1;
             if events == 100 {
                 progress.cancel();
@@ -44,5 +44,5 @@ fn verdicts_pins_odds_and_advice_do_not_play_a_plan_that_is_cancelled() {
     assert!(verdicts(&map, &plan, &progress).is_err());
     assert!(pin_result(&map, &plan, &progress).is_err());
     assert!(Odds::of(&map, &plan, &progress).is_err());
-    assert!(advice(&map, &plan, &Ward::of_columns(&map, [AT]), &progress).is_err());
+    assert!(advice(&map, &plan, &DefendedArea::of_columns(&map, [AT]), &progress).is_err());
 }

@@ -29,7 +29,7 @@ fn keeper_lines(map: &Map, steps: &str) -> Vec<String> {
     let timeline = Timeline::whole(map, &Plan { rolls: Rolls::Never, ..plan(steps) });
     assert_eq!(timeline.refusal(0), None, "{steps}");
     let logged = timeline.log().iter().map(|place| &timeline.events()[*place]);
-    logged.filter(|event| event.kind() == "keeper").map(|event| event.describe(map)).collect()
+    logged.filter(|event| event.kind_name() == "keeper").map(|event| event.describe(map)).collect()
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn a_breach_needs_void_floors_that_follow_one_another_from_l1() {
     ] {
         let timeline = played(&hall(layers, 0), vec![Step::new(Verb::Collapse, HERE)], Rolls::Keyed);
         assert_eq!(survey::breach(timeline.map(), AT), breach);
-        assert_eq!(timeline.toll().breaches, usize::from(breach.is_some()));
+        assert_eq!(timeline.losses().breaches, usize::from(breach.is_some()));
         assert!(survey::is_sunk(timeline.map(), AT));
     }
 }
@@ -110,7 +110,7 @@ fn a_cascade_spreads_one_ring_a_beat() {
     assert_eq!(timeline.last_beat(), 3);
     for (beat, fallen) in [(1, 1), (2, 7), (3, 19)] {
         timeline.seek(beat);
-        assert_eq!(timeline.toll().fallen, fallen);
+        assert_eq!(timeline.losses().fallen, fallen);
     }
 }
 
@@ -126,7 +126,7 @@ fn a_step_that_cannot_act_names_its_rule_and_changes_nothing() {
         demolish("surface"),
     ];
     let timeline = played(&map, steps, Rolls::Always);
-    assert_eq!(timeline.events().iter().map(Event::kind).collect::<Vec<_>>(), ["refused"; 5]);
+    assert_eq!(timeline.events().iter().map(Event::kind_name).collect::<Vec<_>>(), ["refused"; 5]);
     assert!(*timeline.map() == map);
 }
 

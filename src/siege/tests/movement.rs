@@ -3,7 +3,7 @@
 use super::*;
 use crate::progress::Progress;
 use crate::rules::Yields;
-use crate::survey::{Gauge, Overlay, Readings, Ways, Worth};
+use crate::survey::{HexValue, LayerOverlay, Overlay, OverlaySource, WalkGraph};
 
 const HOLE: Coord = Coord::new(1, 0);
 
@@ -80,13 +80,13 @@ fn the_costs_of_holes_and_light_travel_are_data() {
 fn a_hole_yields_nothing_and_gives_no_defence() {
     let map = breached(2, &Rules::built_in());
     assert_eq!(
-        Worth::at(&map, 0, HOLE),
-        Worth { yields: Yields::default(), move_cost: Some(6.0), defence_percent: 100 }
+        HexValue::at(&map, 0, HOLE),
+        HexValue { yields: Yields::default(), move_cost: Some(6.0), defence_percent: 100 }
     );
     let marks = [Overlay::Yields, Overlay::MoveCost, Overlay::Defence]
-        .map(|overlay| Readings::new(overlay, &map, 0, None).mark(HOLE).unwrap());
+        .map(|overlay| LayerOverlay::new(overlay, &map, 0, None).mark(HOLE).unwrap());
     assert_eq!(marks, ["0", "6", "+0%"]);
-    assert_eq!(Ways::new(&map).outwards((0, at(0, 0))).nth(1), Some(((0, HOLE), 6.0)));
+    assert_eq!(WalkGraph::new(&map).outwards((0, at(0, 0))).nth(1), Some(((0, HOLE), 6.0)));
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_citys_hex_has_one_road() {
         map.objects.add(Object { id: id.into(), ..city });
     }
     assert_eq!(turns_to(&map, "warrior", 0, 3), 1);
-    assert_eq!([1, 2, 3, 4].map(|column| Worth::at(&map, 0, at(column, 0)).yields.trade), [1, 1, 1, 0]);
+    assert_eq!([1, 2, 3, 4].map(|column| HexValue::at(&map, 0, at(column, 0)).yields.trade), [1, 1, 1, 0]);
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_drill_is_spent_by_one_use_but_another_may_take_over() {
 fn a_way_in_drills_no_more_often_than_its_drill_can() {
     let drilled_way = |map: &Map| {
         let ways = ways_in(map, &Default::default(), &"keep".into(), &"drill".into(), &Progress::default());
-        ways.unwrap().swap_remove(Vector::Drill as usize)
+        ways.unwrap().swap_remove(AttackVector::Drill as usize)
     };
     // The city lies over L2 alone, and a cave beside it goes through L1 and L2.
     let mut map = hall(&[2], 1);

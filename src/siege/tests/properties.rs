@@ -105,12 +105,7 @@ fn risk_agrees_with_exact_enumeration() {
 
 fn fallen(map: &Map, plan: &Plan) -> BTreeSet<Coord> {
     let timeline = Timeline::new(map, plan);
-    timeline
-        .events()
-        .iter()
-        .filter(|it| matches!(it.happening, Happening::Fall { .. }))
-        .map(|it| it.at)
-        .collect()
+    timeline.events().iter().filter(|it| matches!(it.kind, EventKind::Fall { .. })).map(|it| it.at).collect()
 }
 
 fn collapse(plan: &Plan, at: Coord, run: u64) -> Plan {
@@ -148,7 +143,7 @@ fn the_odds_agree_with_the_event_log_run_for_run() {
         let logs: Vec<_> =
             (0..plan.runs).map(|run| Timeline::whole(&map, &Plan { run, ..plan.clone() })).collect();
         for (run, log) in (0..).zip(&logs) {
-            assert_eq!(runner.run(run).toll, log.toll());
+            assert_eq!(runner.run(run).losses, log.losses());
             assert_eq!(
                 BTreeSet::from_iter(runner.fallen.iter().copied()),
                 fallen(&map, &Plan { run, ..plan.clone() })
@@ -159,7 +154,7 @@ fn the_odds_agree_with_the_event_log_run_for_run() {
         {
             let runs: Vec<_> = (0..)
                 .zip(&logs)
-                .filter(|(_, log)| log.toll().of(loss) == *size)
+                .filter(|(_, log)| log.losses().of(loss) == *size)
                 .map(|(run, _)| run)
                 .collect();
             assert_eq!((runs.len() as u64, runs[0]), (bin.runs, bin.first_run));

@@ -7,8 +7,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::search_tree::Tree;
-use super::{Traveller, Vector, Way, check_rock, check_unopposed, connection_kind};
+use super::search_tree::SearchTree;
+use super::{AttackVector, MoveKind, Traveller, check_rock, check_unopposed, connection_kind};
 use crate::error::Result;
 use crate::map::{Object, Plane};
 use crate::progress::Progress;
@@ -79,7 +79,7 @@ impl<'a> Traveller<'a> {
     fn fewest_barriers(&self, goals: &[Spot], progress: &Progress) -> Result<Vec<Barrier<'a>>> {
         let mut starts = self.starts.clone();
         starts.sort_unstable();
-        let mut tree = Tree::default();
+        let mut tree = SearchTree::default();
         let mut frontier = BinaryHeap::new();
         for &goal in goals {
             tree.insert(goal, 0, None);
@@ -99,10 +99,10 @@ impl<'a> Traveller<'a> {
                     continue;
                 }
                 let Some(barriers) = self.barriers_between(from, to, is_goal) else { continue };
-                let toll: u64 = barriers.into_iter().flatten().map(|barrier| self.price(barrier)).sum();
-                let price = price.saturating_add(toll + 1);
+                let losses: u64 = barriers.into_iter().flatten().map(|barrier| self.price(barrier)).sum();
+                let price = price.saturating_add(losses + 1);
                 if price < tree.time(from) {
-                    tree.insert(from, price, Some((to, Way::Walk)));
+                    tree.insert(from, price, Some((to, MoveKind::Walk)));
                     frontier.push(Reverse((price, from)));
                 }
             }
@@ -111,7 +111,7 @@ impl<'a> Traveller<'a> {
     }
 
     /// Follows a tree that was grown from the goals, from `start` to one of them.
-    fn barriers_from(&self, start: Spot, tree: &Tree) -> Vec<Barrier<'a>> {
+    fn barriers_from(&self, start: Spot, tree: &SearchTree) -> Vec<Barrier<'a>> {
         let mut barriers = Vec::new();
         let mut from = start;
         while let Some((to, _)) = tree.parent(from) {
@@ -131,7 +131,7 @@ impl<'a> Traveller<'a> {
 
     /// What bars one move: on the way between two layers, and on the hex entered. `None` where there is no passage.
     fn barriers_between(&self, from: Spot, to: Spot, is_goal: bool) -> Option<[Option<Barrier<'a>>; 2]> {
-        if self.map.hex(to.0, to.1).is_rock() && self.vector != Some(Vector::Sapper) {
+        if self.map.hex(to.0, to.1).is_rock() && self.vector != Some(AttackVector::Sapper) {
             return None;
         }
         let (upper, goes_down) = (from.min(to), from.0 < to.0);
@@ -158,12 +158,12 @@ impl<'a> Traveller<'a> {
     /// What shuts the way between `upper` and the hex below it. `None` where there is no such way to shut.
     fn barrier_below(&self, upper @ (layer, at): Spot, goes_down: bool) -> Option<Barrier<'a>> {
         let (map, lower) = (self.map, (layer + 1, at));
-        if map.is_breached(lower.0, at) && self.may_leave_by(layer, Some(Vector::Breach)) {
+        if map.is_breached(lower.0, at) && self.may_leave_by(layer, Some(AttackVector::Breach)) {
             return Some(Barrier::Breach(lower));
         }
         for object in map.objects.at(at).iter().filter(|it| it.layer == *map.layers()[layer].id()) {
             if let Some(kind) = connection_kind(map, object)
-                && self.may_leave_by(layer, Vector::through(kind.users))
+                && self.may_leave_by(layer, AttackVector::through(kind.users))
             {
                 return Some(Barrier::Connection(object, kind, layer));
             }
@@ -173,8 +173,8 @@ impl<'a> Traveller<'a> {
         }
         let below = map.hex(lower.0, at);
         let could_make_one = match self.vector {
-            Some(Vector::Sapper) => below.passable || below.is_rock(),
-            Some(Vector::Drill) => below.passable && self.drillings > 0,
+            Some(AttackVector::Sapper) => below.passable || below.is_rock(),
+            Some(AttackVector::Drill) => below.passable && self.drillings > 0,
             _ => false,
         };
         let is_opposed = || check_unopposed(map, self.owner, upper).is_err();

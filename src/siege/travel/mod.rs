@@ -8,13 +8,13 @@ mod ways_in;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use search::{MAX_TURNS, Route};
-pub(crate) use ways_in::{Vector, WayIn, attacking_player, ways_in};
+pub(crate) use ways_in::{AttackVector, WayIn, attacking_player, ways_in};
 
 use super::{TechOverrides, supposed_techs};
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Plane};
 use crate::rules::{ConnectionKind, Effort, Extra, Realm, UnitKind, Users, Weight};
-use crate::survey::{self, Spot, Worth};
+use crate::survey::{self, HexValue, Spot};
 
 /// Time is counted in parts of a turn, which hold halves and thirds exactly.
 type Ticks = u64;
@@ -66,7 +66,7 @@ pub(super) fn check_unopposed(map: &Map, owner: &Id, (layer, at): Spot) -> Resul
 
 /// How a unit comes to a hex.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Way {
+pub(crate) enum MoveKind {
     Walk,
     Through(Arc<Object>),
     Descent,
@@ -88,7 +88,7 @@ pub(crate) struct Traveller<'a> {
     starts: Vec<Spot>,
     opens_shafts: bool,
     /// With one, it goes below ground in that way only, and does whatever else it must.
-    vector: Option<Vector>,
+    vector: Option<AttackVector>,
     shuns_heat: bool,
     /// How many times it may drill on its way.
     drillings: u32,
@@ -172,13 +172,13 @@ impl<'a> Traveller<'a> {
             return None;
         }
         let is_surface = map.layers()[layer].kind.realm == Realm::Surface;
-        if is_surface && let Some(hole) = Worth::of_hole(map, layer, at) {
+        if is_surface && let Some(hole) = HexValue::of_hole(map, layer, at) {
             return hole.move_cost;
         }
-        let city = if is_surface { Worth::of_city(map, layer, at) } else { None };
+        let city = if is_surface { HexValue::of_city(map, layer, at) } else { None };
         let cost = match city {
             Some(worth) => worth.move_cost,
-            None => *self.move_costs[cell.index()].get_or_init(|| Worth::of(hex, map.rules()).move_cost),
+            None => *self.move_costs[cell.index()].get_or_init(|| HexValue::of(hex, map.rules()).move_cost),
         }?;
         Some(self.kind.max_surface_move_cost.filter(|_| is_surface).map_or(cost, |most| cost.min(most)))
     }
@@ -199,16 +199,16 @@ impl<'a> Traveller<'a> {
     }
 
     fn can_dig(&self, spot: Spot) -> bool {
-        self.vector == Some(Vector::Sapper)
+        self.vector == Some(AttackVector::Sapper)
             && check_rock(self.map, spot).is_ok()
             && check_unopposed(self.map, self.owner, spot).is_ok()
     }
 
-    fn effort(&self, way: &Way) -> Effort {
+    fn effort(&self, way: &MoveKind) -> Effort {
         let efforts = &self.map.rules().efforts;
         match way {
-            Way::Dug => efforts.dig,
-            Way::Drilled => efforts.drill,
+            MoveKind::Dug => efforts.dig,
+            MoveKind::Drilled => efforts.drill,
             _ => Effort::default(),
         }
     }
@@ -220,14 +220,16 @@ impl<'a> Traveller<'a> {
         users: Users,
         upper: Spot,
         goes_down: bool,
-    ) -> Option<Way> {
+    ) -> Option<MoveKind> {
         let (map, is_free) = (self.map, self.vector.is_some());
         let (may, otherwise) = match users {
-            Users::Discoverers => (map.is_known_to(self.owner, upper.0 + 1, upper.1), Some(Way::Discovered)),
+            Users::Discoverers => {
+                (map.is_known_to(self.owner, upper.0 + 1, upper.1), Some(MoveKind::Discovered))
+            }
             Users::UndergroundMovement => {
                 let holder = &map.hex(upper.0, upper.1).content[Plane::Owner];
                 let is_open = holder.is_none() || holder == self.owner;
-                (self.opens_shafts && is_open, (self.opens_shafts && goes_down).then_some(Way::Seized))
+                (self.opens_shafts && is_open, (self.opens_shafts && goes_down).then_some(MoveKind::Seized))
             }
             Users::Sappers => (self.kind.saps, None),
             Users::HeavyUnits => (self.kind.weight == Weight::Heavy, None),
@@ -236,42 +238,42 @@ impl<'a> Traveller<'a> {
                 None,
             ),
         };
-        if may { Some(Way::Through(Arc::clone(connection))) } else { otherwise.filter(|_| is_free) }
+        if may { Some(MoveKind::Through(Arc::clone(connection))) } else { otherwise.filter(|_| is_free) }
     }
 
     /// Whether it may use a way down from `layer` that belongs to the vector `by`. Only the surface is restricted.
-    fn may_leave_by(&self, layer: usize, by: Option<Vector>) -> bool {
+    fn may_leave_by(&self, layer: usize, by: Option<AttackVector>) -> bool {
         layer != self.map.surface() || self.vector.is_none() || self.vector == by
     }
 
     /// The quickest way between `upper` and the hex below it.
-    fn way_between(&self, upper: Spot, goes_down: bool) -> Option<Way> {
+    fn way_between(&self, upper: Spot, goes_down: bool) -> Option<MoveKind> {
         let (map, (layer, at), lower) = (self.map, upper, (upper.0 + 1, upper.1));
-        let is_allowed = |by: Option<Vector>| self.may_leave_by(layer, by);
-        if map.hex(lower.0, at).void && self.is_open_breach(lower) && is_allowed(Some(Vector::Breach)) {
-            return Some(Way::Breach);
+        let is_allowed = |by: Option<AttackVector>| self.may_leave_by(layer, by);
+        if map.hex(lower.0, at).void && self.is_open_breach(lower) && is_allowed(Some(AttackVector::Breach)) {
+            return Some(MoveKind::Breach);
         }
         let is_own = |city: &Object| city.owner == *self.owner && map.descent(at).contains(&layer);
         let descent =
-            map.delving_city(at).filter(|city| is_own(city) && is_allowed(None)).map(|_| Way::Descent);
+            map.delving_city(at).filter(|city| is_own(city) && is_allowed(None)).map(|_| MoveKind::Descent);
         let connections = map.objects.at(at).iter().filter(|it| it.layer == *map.layers()[layer].id());
         let ways = connections.filter_map(|it| {
             let users = connection_kind(map, it)
                 .map(|kind| kind.users)
-                .filter(|it| is_allowed(Vector::through(*it)))?;
+                .filter(|it| is_allowed(AttackVector::through(*it)))?;
             self.way_through(it, users, upper, goes_down)
         });
         let is_unopposed = || [upper, lower].iter().all(|end| check_unopposed(map, self.owner, *end).is_ok());
         let made = || match self.vector.filter(|_| goes_down && layer >= map.surface())? {
-            Vector::Sapper => {
-                ((map.hex(lower.0, at).passable || self.can_dig(lower)) && is_unopposed()).then_some(Way::Dug)
-            }
-            Vector::Drill if self.drillings > 0 => {
-                (map.hex(lower.0, at).passable && is_unopposed()).then_some(Way::Drilled)
+            AttackVector::Sapper => ((map.hex(lower.0, at).passable || self.can_dig(lower))
+                && is_unopposed())
+            .then_some(MoveKind::Dug),
+            AttackVector::Drill if self.drillings > 0 => {
+                (map.hex(lower.0, at).passable && is_unopposed()).then_some(MoveKind::Drilled)
             }
             _ => None,
         };
-        descent.or_else(|| ways.min_by_key(|way| !matches!(way, Way::Through(_)))).or_else(made)
+        descent.or_else(|| ways.min_by_key(|way| !matches!(way, MoveKind::Through(_)))).or_else(made)
     }
 
     /// Each hex that `is_wanted` and that it can go to next, with when it gets there if it sets out at `now`.
@@ -281,10 +283,13 @@ impl<'a> Traveller<'a> {
         now: Ticks,
         has_walked: bool,
         is_wanted: impl Fn(Spot) -> bool + Copy,
-    ) -> impl Iterator<Item = (Spot, Way, Ticks)> {
+    ) -> impl Iterator<Item = (Spot, MoveKind, Ticks)> {
         let level =
             self.map.grid().neighbours(at).filter(move |next| is_wanted((layer, *next))).map(move |next| {
-                ((layer, next), Some(if self.can_dig((layer, next)) { Way::Dug } else { Way::Walk }))
+                (
+                    (layer, next),
+                    Some(if self.can_dig((layer, next)) { MoveKind::Dug } else { MoveKind::Walk }),
+                )
             });
         let up = layer
             .checked_sub(1)
@@ -296,9 +301,9 @@ impl<'a> Traveller<'a> {
             let (way, entering) = (way?, self.ticks(spot));
             let then = match way {
                 // A shaft is seized by ending a march on it.
-                Way::Seized => now.next_multiple_of(TURN) + entering?,
+                MoveKind::Seized => now.next_multiple_of(TURN) + entering?,
                 // A drill works from the next hex, so one that has not come from there must step aside and back.
-                Way::Drilled if !has_walked => {
+                MoveKind::Drilled if !has_walked => {
                     let beside = self
                         .map
                         .grid()
@@ -309,8 +314,8 @@ impl<'a> Traveller<'a> {
                     now + detour + Ticks::from(self.effort(&way).turns.0) * TURN + entering?
                 }
                 // A sapper ends up in the tunnel that they dig, but must walk through a connection.
-                Way::Dug if spot.0 == layer => now + Ticks::from(self.effort(&way).turns.0) * TURN,
-                Way::Dug | Way::Drilled => {
+                MoveKind::Dug if spot.0 == layer => now + Ticks::from(self.effort(&way).turns.0) * TURN,
+                MoveKind::Dug | MoveKind::Drilled => {
                     now + Ticks::from(self.effort(&way).turns.0) * TURN + entering.unwrap_or(TURN)
                 }
                 _ => now + entering?,

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::search_tree::Tree;
-use super::{TURN, Ticks, Traveller, Way};
+use super::search_tree::SearchTree;
+use super::{MoveKind, TURN, Ticks, Traveller};
 use crate::error::Result;
 use crate::map::Map;
 use crate::progress::Progress;
@@ -17,7 +17,7 @@ pub(crate) const MAX_TURNS: u32 = 1000;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Leg {
     pub spot: Spot,
-    pub way: Way,
+    pub way: MoveKind,
     ticks: Ticks,
     /// How many more turns the digging may take.
     slack: u32,
@@ -50,19 +50,19 @@ impl Route {
     pub fn remarks(&self, map: &Map) -> Vec<String> {
         let remark = |Leg { spot: (_, at), way, is_trapped, .. }: &Leg| {
             let way = match way {
-                Way::Through(connection) => Some(format!("{} at {at}", connection.title(map.rules()))),
-                Way::Seized => Some(format!("seizes the shaft at {at}")),
-                Way::Discovered => Some(format!("the entrance at {at}, once it is discovered")),
-                Way::Drilled => Some(format!("drills at {at}")),
-                Way::Breach => Some(format!("the breach at {at}")),
-                Way::Descent => Some(format!("the city's descent at {at}")),
-                Way::Walk | Way::Dug => None,
+                MoveKind::Through(connection) => Some(format!("{} at {at}", connection.title(map.rules()))),
+                MoveKind::Seized => Some(format!("seizes the shaft at {at}")),
+                MoveKind::Discovered => Some(format!("the entrance at {at}, once it is discovered")),
+                MoveKind::Drilled => Some(format!("drills at {at}")),
+                MoveKind::Breach => Some(format!("the breach at {at}")),
+                MoveKind::Descent => Some(format!("the city's descent at {at}")),
+                MoveKind::Walk | MoveKind::Dug => None,
             };
             way.into_iter().chain(is_trapped.then(|| format!("a trap at {at}")))
         };
         let mut remarks: Vec<_> = self.legs.iter().flat_map(remark).collect();
         remarks.dedup();
-        let digs = self.legs.iter().filter(|leg| leg.way == Way::Dug).count();
+        let digs = self.legs.iter().filter(|leg| leg.way == MoveKind::Dug).count();
         remarks.extend((digs > 0).then(|| counted(digs, "dig", "digs")));
         remarks.extend((self.heat() > 0).then(|| format!("heat costs {} HP", self.heat())));
         remarks
@@ -75,9 +75,14 @@ type Node = (Spot, usize);
 impl Traveller<'_> {
     /// Gives a tree for each number of drillings, and the goal that was reached. `goals` is sorted. With a vector, a
     /// goal may be held by the enemy.
-    fn search(&self, goals: &[Spot], limit: Ticks, progress: &Progress) -> Result<(Vec<Tree>, Option<Node>)> {
+    fn search(
+        &self,
+        goals: &[Spot],
+        limit: Ticks,
+        progress: &Progress,
+    ) -> Result<(Vec<SearchTree>, Option<Node>)> {
         let max_drillings = self.map.layers().len().min(self.drillings as usize);
-        let mut trees: Vec<_> = (0..=max_drillings).map(|_| Tree::default()).collect();
+        let mut trees: Vec<_> = (0..=max_drillings).map(|_| SearchTree::default()).collect();
         self.starts.iter().for_each(|start| trees[0].insert(*start, 0, None));
         // Of routes that take as long, that with the fewest hexes comes first: a railroad takes no time.
         let mut frontier: BinaryHeap<_> =
@@ -96,10 +101,10 @@ impl Traveller<'_> {
             } else {
                 progress.go_on()?;
             }
-            let has_walked = matches!(tree.parent(spot), Some((_, Way::Walk)));
+            let has_walked = matches!(tree.parent(spot), Some((_, MoveKind::Walk)));
             moves.extend(self.moves(spot, now, has_walked, |next| tree.time(next) > now));
             for (next, way, then) in moves.drain(..) {
-                let drillings = drillings + u8::from(way == Way::Drilled);
+                let drillings = drillings + u8::from(way == MoveKind::Drilled);
                 let Some(tree) = trees.get_mut(usize::from(drillings)) else { continue };
                 let is_gain = then <= limit && then < tree.time(next);
                 if is_gain && (self.blocker(next).is_none() || self.vector.is_some() && is_goal(&next)) {
@@ -118,13 +123,13 @@ impl Traveller<'_> {
         let (trees, end) = self.search(&goals, Ticks::MAX, progress)?;
         let previous = |&(spot, drillings): &Node| {
             let (from, way) = trees[drillings].parent(spot)?;
-            Some((from, drillings - usize::from(way == Way::Drilled)))
+            Some((from, drillings - usize::from(way == MoveKind::Drilled)))
         };
         let nodes: Vec<_> = std::iter::successors(end, previous).collect();
         let (mut burns, mut slack) = (0_u64, 0_u32);
         let leg = |(spot, drillings): Node| {
             let (ticks, from) = (trees[drillings].time(spot), trees[drillings].parent(spot));
-            let way = from.as_ref().map_or(Way::Walk, |(_, way)| way.clone());
+            let way = from.as_ref().map_or(MoveKind::Walk, |(_, way)| way.clone());
             let (least, most) = self.effort(&way).turns;
             let time = from.as_ref().and(self.ticks(spot)).unwrap_or(0);
             burns = burns.saturating_add(time.saturating_mul(self.heat(spot).into()));

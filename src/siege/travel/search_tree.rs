@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Ticks, Way};
+use super::{MoveKind, Ticks};
 use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkPlace, Coord, slot};
 use crate::survey::Spot;
 
@@ -14,7 +14,7 @@ enum Came {
     Start,
     Walking,
     Digging,
-    /// As [`Tree::rare_ways`] says.
+    /// As [`SearchTree::rare_ways`] says.
     Otherwise,
 }
 
@@ -33,13 +33,13 @@ struct Patch {
 }
 
 #[derive(Default)]
-pub(super) struct Tree {
+pub(super) struct SearchTree {
     patches: FxHashMap<(usize, ChunkPlace), Box<Patch>>,
-    rare_ways: FxHashMap<Spot, Way>,
+    rare_ways: FxHashMap<Spot, MoveKind>,
     count: usize,
 }
 
-impl Tree {
+impl SearchTree {
     pub fn len(&self) -> usize {
         self.count
     }
@@ -50,23 +50,23 @@ impl Tree {
     }
 
     /// From where it was reached, and how. A start has neither.
-    pub fn parent(&self, spot @ (layer, at): Spot) -> Option<(Spot, Way)> {
+    pub fn parent(&self, spot @ (layer, at): Spot) -> Option<(Spot, MoveKind)> {
         let Parent { column, row, layer, came } =
             self.patches.get(&(layer, ChunkPlace::of(at)))?.parents[slot(at)];
         let way = match came {
             Came::Start => return None,
-            Came::Walking => Way::Walk,
-            Came::Digging => Way::Dug,
+            Came::Walking => MoveKind::Walk,
+            Came::Digging => MoveKind::Dug,
             Came::Otherwise => self.rare_ways.get(&spot)?.clone(),
         };
         Some(((layer.into(), Coord::new(column.into(), row.into())), way))
     }
 
-    pub fn insert(&mut self, spot @ (layer, at): Spot, time: Ticks, parent: Option<(Spot, Way)>) {
+    pub fn insert(&mut self, spot @ (layer, at): Spot, time: Ticks, parent: Option<(Spot, MoveKind)>) {
         let parent = parent.map_or_else(Parent::default, |((layer, from), way)| {
             let came = match way {
-                Way::Walk => Came::Walking,
-                Way::Dug => Came::Digging,
+                MoveKind::Walk => Came::Walking,
+                MoveKind::Dug => Came::Digging,
                 way => (self.rare_ways.insert(spot, way), Came::Otherwise).1,
             };
             Parent { column: from.column as u16, row: from.row as u16, layer: layer as u8, came }

@@ -13,12 +13,13 @@ use crate::id::Id;
 use crate::map::{Class, FULL_HP, Map, Object, Plane};
 use crate::progress::Progress;
 use crate::rules::{UnitKind, Users};
-use crate::siege::{TechOverrides, Ward};
+use crate::siege::{DefendedArea, TechOverrides};
 use crate::survey::Spot;
 use crate::text::{no_such, turns};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Vector {
+#[serde(rename = "Vector")]
+pub(crate) enum AttackVector {
     Assault,
     Tunnel,
     Sapper,
@@ -27,7 +28,7 @@ pub(crate) enum Vector {
     Breach,
 }
 
-impl Vector {
+impl AttackVector {
     pub const ALL: [Self; 6] =
         [Self::Assault, Self::Tunnel, Self::Sapper, Self::Drill, Self::Shaft, Self::Breach];
 
@@ -64,7 +65,7 @@ impl Vector {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct WayIn {
-    pub vector: Vector,
+    pub vector: AttackVector,
     pub route: Option<Route>,
     /// Who goes, and what they meet; or why nobody can.
     pub remarks: Vec<String>,
@@ -98,7 +99,7 @@ fn cellars(map: &Map, city: &Object) -> Vec<Spot> {
         return under;
     }
     let is_held = |(floor, at): &Spot| map.hex(*floor, *at).content[Plane::Owner] == city.owner;
-    Ward::of_city(map, &city.id).columns.into_iter().flat_map(floors).filter(is_held).collect()
+    DefendedArea::of_city(map, &city.id).columns.into_iter().flat_map(floors).filter(is_held).collect()
 }
 
 /// Units that are alike, and where they stand.
@@ -121,16 +122,17 @@ struct Attack<'a> {
 
 impl<'a> Attack<'a> {
     /// Those that may go, and whether they are only supposed.
-    fn parties(&self, vector: Vector) -> (Vec<Party<'a>>, bool) {
+    fn parties(&self, vector: AttackVector) -> (Vec<Party<'a>>, bool) {
         let (map, kinds) = (self.map, &self.map.rules().units);
         // One that is below ground already has got in some other way.
-        let may_start =
-            |layer: &usize| *layer == map.surface() || matches!(vector, Vector::Tunnel | Vector::Sapper);
+        let may_start = |layer: &usize| {
+            *layer == map.surface() || matches!(vector, AttackVector::Tunnel | AttackVector::Sapper)
+        };
         let placed = self
             .forces
             .iter()
             .filter_map(|it| Some((it, (map.layer_index(&it.layer).filter(may_start)?, it.at))));
-        let usable = |drillings: u32| if vector == Vector::Drill { drillings } else { 0 };
+        let usable = |drillings: u32| if vector == AttackVector::Drill { drillings } else { 0 };
         let mut parties = BTreeMap::<_, Vec<_>>::new();
         for (unit, spot) in placed.clone().filter(|(it, _)| it.class == Class::Unit) {
             let kind = kinds.position(unit.kind.as_str()).filter(|kind| vector.suits(&kinds[*kind]));
@@ -164,18 +166,18 @@ impl<'a> Attack<'a> {
         )
     }
 
-    fn way_in(&self, vector: Vector, goals: &[Spot], progress: &Progress) -> Result<WayIn> {
+    fn way_in(&self, vector: AttackVector, goals: &[Spot], progress: &Progress) -> Result<WayIn> {
         let ((parties, is_supposed), mut found) = (self.parties(vector), Vec::new());
         let mut why_not = match vector {
             _ if goals.is_empty() => "the city has nothing below ground",
             _ if parties.is_empty() => "the attacker has no unit in place for it",
-            Vector::Assault => "every way over land is blocked",
-            Vector::Tunnel => "no free way leads there from a natural entrance",
-            Vector::Sapper => "every dig is barred or cancelled",
-            Vector::Drill if parties.iter().all(|party| party.drillings == 0) => "the drill is spent",
-            Vector::Drill => "every drilling is barred or cancelled, or the drill is spent on the way",
-            Vector::Shaft => "no free way leads there from a shaft",
-            Vector::Breach => "no free way leads there from a breach",
+            AttackVector::Assault => "every way over land is blocked",
+            AttackVector::Tunnel => "no free way leads there from a natural entrance",
+            AttackVector::Sapper => "every dig is barred or cancelled",
+            AttackVector::Drill if parties.iter().all(|party| party.drillings == 0) => "the drill is spent",
+            AttackVector::Drill => "every drilling is barred or cancelled, or the drill is spent on the way",
+            AttackVector::Shaft => "no free way leads there from a shaft",
+            AttackVector::Breach => "no free way leads there from a breach",
         };
         // The first party that finds no route at all is asked what is in its way.
         let mut stopped = None;
@@ -192,7 +194,7 @@ impl<'a> Attack<'a> {
             if route.as_ref().is_some_and(|route| route.heat() >= hp.into()) {
                 route = Traveller { shuns_heat: true, ..traveller.clone() }.route(goals, progress)?;
                 why_not = "the heat would kill it";
-            } else if vector == Vector::Shaft && !traveller.opens_shafts {
+            } else if vector == AttackVector::Shaft && !traveller.opens_shafts {
                 why_not = "the attacker lacks the tech to use shafts";
             }
             found.extend(route.map(|route| (route, traveller)));
@@ -214,7 +216,7 @@ impl<'a> Attack<'a> {
     }
 }
 
-/// In the order of [`Vector::ALL`].
+/// In the order of [`AttackVector::ALL`].
 pub(crate) fn ways_in(
     map: &Map,
     techs: &TechOverrides,
@@ -233,7 +235,8 @@ pub(crate) fn ways_in(
     let attack =
         Attack { map, techs, player, forces: map.objects.iter().filter(is_force).collect(), supposes };
     let (gate, cellars) = ([(map.surface(), city.at)], cellars(map, city));
-    let way_in =
-        |vector| attack.way_in(vector, if vector == Vector::Assault { &gate } else { &cellars }, progress);
-    Vector::ALL.into_par_iter().map(way_in).collect()
+    let way_in = |vector| {
+        attack.way_in(vector, if vector == AttackVector::Assault { &gate } else { &cellars }, progress)
+    };
+    AttackVector::ALL.into_par_iter().map(way_in).collect()
 }

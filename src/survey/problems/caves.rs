@@ -6,7 +6,7 @@ use crate::id::Id;
 use crate::map::{Class, HexKind, Map, Object, Paint, Plane};
 use crate::rules::Users;
 use crate::survey::areas;
-use crate::survey::walk_graph::Ways;
+use crate::survey::walk_graph::WalkGraph;
 use crate::text::counted;
 
 /// The owner of an excavated hex, who may be nobody.
@@ -113,7 +113,7 @@ pub(super) fn excavation_without_means(inspection: &mut Inspection<'_>) {
 
 pub(super) fn unreachable(inspection: &mut Inspection<'_>) {
     let (map, grid) = (inspection.map, inspection.map.grid());
-    let reached = Ways::new(map).reached_from_surface();
+    let reached = WalkGraph::new(map).reached_from_surface();
     let entrance = map.rules().connections.iter().find(|kind| kind.users == Users::Discoverers);
     for layer in inspection.layers().filter(|layer| map.layers()[*layer].is_underground()) {
         for hexes in areas(grid, |at| map.hex(layer, at).passable && !reached[layer][grid.index(at)]) {

@@ -166,7 +166,7 @@ pub(crate) struct Problem {
 
 impl Problem {
     /// `map` must be the one that it was found on.
-    pub fn mend(&self, map: &mut Map) {
+    pub fn apply_fix(&self, map: &mut Map) {
         self.fix.iter().for_each(|fix| (fix.change)(map, self));
     }
 

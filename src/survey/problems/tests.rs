@@ -120,7 +120,7 @@ fn each_fault_is_found_alone_and_its_fix_mends_it() {
         spoil(&mut map);
         let problems = found(&map);
         assert_eq!(problems.iter().map(|problem| problem.rule.id).collect::<Vec<_>>(), [*rule]);
-        problems[0].mend(&mut map);
+        problems[0].apply_fix(&mut map);
         let left: &[_] = match *rule {
             "unknown_id" => &["unknown_id"],
             "unknown_player" => &["no_start"],

@@ -8,7 +8,7 @@ use crate::editor::Editor;
 use crate::grid::{Arena, Coord, HexSet, Symmetry};
 use crate::id::Id;
 use crate::map::Map;
-use crate::survey::{Gauge, Heat, NetworkNumbers, Overlay, Readings, scale_colour};
+use crate::survey::{Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource, scale_colour};
 
 /// Hexes that a symmetry gives no partner.
 pub(in crate::ui) const UNPARTNERED: Colour = Colour([0x7a, 0x1c, 0x2c]);
@@ -24,7 +24,7 @@ pub(in crate::ui) struct Look {
     /// A noise field to show in place of the map, by hex.
     pub field: Option<Arc<Vec<u8>>>,
     /// It takes the place of the overlay.
-    pub heat: Option<Arc<Heat>>,
+    pub heat: Option<Arc<Heatmap>>,
     pub symmetry: Symmetry,
     pub arena: Arena,
 }
@@ -119,11 +119,11 @@ impl<'a> Subject<'a> {
         Self { grid_lines: preferences.grid, ..subject }
     }
 
-    pub fn readings(&self) -> Option<Box<dyn Gauge + Sync + '_>> {
+    pub fn readings(&self) -> Option<Box<dyn OverlaySource + Sync + '_>> {
         let Look { layer, heat, networks, overlay, .. } = &self.look;
         match heat {
             Some(heat) => Some(Box::new((heat.as_ref(), *layer))),
-            None => Some(Box::new(Readings::new((*overlay)?, self.map, *layer, networks.as_deref()))),
+            None => Some(Box::new(LayerOverlay::new((*overlay)?, self.map, *layer, networks.as_deref()))),
         }
     }
 

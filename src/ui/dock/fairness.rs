@@ -9,7 +9,7 @@ use lucide_icons::Icon;
 
 use super::{ROW_HEIGHT, table};
 use crate::editor::{Chosen, Editor};
-use crate::survey::MEASURES;
+use crate::survey::FAIRNESS_METRICS;
 use crate::ui::theme::{Colours, colour};
 use crate::ui::widgets::icon;
 
@@ -21,11 +21,12 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         return;
     };
     let (warning, mut clicked) = (Colours::of(ui).warning, None);
-    let table =
-        table(ui).column(Column::exact(170.0).clip(true)).columns(Column::remainder(), MEASURES.len());
+    let table = table(ui)
+        .column(Column::exact(170.0).clip(true))
+        .columns(Column::remainder(), FAIRNESS_METRICS.len());
     let table = table.header(ROW_HEIGHT, |mut header| {
         header.col(|ui| _ = ui.weak("Start"));
-        MEASURES
+        FAIRNESS_METRICS
             .iter()
             .for_each(|measure| _ = header.col(|ui| _ = ui.weak(measure.name).on_hover_text(measure.help)));
     });

@@ -110,7 +110,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     editor.go_to_problem(&problem, &map.clone());
     match (wish, &problem.fix) {
         (Wish::Fix, Some(fix)) => {
-            editor.edit(&fix.label, |map| problem.mend(map));
+            editor.edit(&fix.label, |map| problem.apply_fix(map));
         }
         (Wish::Intend, _) => {
             let name = problem.dismissal.as_ref().map_or("Mark a problem", |it| &it.label);

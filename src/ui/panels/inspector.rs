@@ -7,7 +7,7 @@ use crate::editor::{Editor, Workspace};
 use crate::grid::Coord;
 use crate::map::{Class, Map, Object, Plane};
 use crate::siege::{TechOverrides, Term, hit_chance};
-use crate::survey::{self, Worth};
+use crate::survey::{self, HexValue};
 use crate::text::percent;
 use crate::ui::canvas::Studio;
 use crate::ui::canvas::Subject;
@@ -94,7 +94,7 @@ fn hex(ui: &mut Ui, scene: &Scene<'_>, layer: usize, at: Coord, is_current: bool
         ui.small(details.join(", "));
     }
     if hex.terrain.is_some() {
-        ui.label(RichText::new(worth(Worth::at(map, layer, at), hex.water)).small().weak());
+        ui.label(RichText::new(worth(HexValue::at(map, layer, at), hex.water)).small().weak());
     }
     for object in map.objects.at(at).iter().filter(|object| scene.shows(object)) {
         ui.small(describe(map, object, layer));
@@ -106,7 +106,7 @@ fn hex(ui: &mut Ui, scene: &Scene<'_>, layer: usize, at: Coord, is_current: bool
     }
 }
 
-fn worth(Worth { yields, move_cost, defence_percent }: Worth, is_water: bool) -> String {
+fn worth(HexValue { yields, move_cost, defence_percent }: HexValue, is_water: bool) -> String {
     let amounts = [
         (yields.food, "food"),
         (yields.production, "production"),

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Painter, Shape, Stroke};
 
 use crate::editor::{Editor, Itinerary, Page};
 use crate::grid::Coord;
-use crate::siege::{Cause, Happening, Timeline, parents};
+use crate::siege::{Cause, EventKind, Timeline, parents};
 use crate::survey::Spot;
 use crate::ui::canvas::Sight;
 use crate::ui::theme::ON_MAP;
@@ -27,8 +27,8 @@ fn arrow(painter: &Painter, sight: &Sight, [from, to]: [Coord; 2], stroke: Strok
 
 /// A faint arrow for each fall that another caused, and bold ones from the shot to `at`.
 pub(super) fn causes(painter: &Painter, timeline: &Timeline, sight: &Sight, at: Option<Coord>) {
-    let falls = timeline.past().iter().rev().take(20 * MAX_MARKS).filter_map(|event| match event.happening {
-        Happening::Fall { cause: Cause::Cascade { from, .. } } => Some([from, event.at]),
+    let falls = timeline.past().iter().rev().take(20 * MAX_MARKS).filter_map(|event| match event.kind {
+        EventKind::Fall { cause: Cause::Cascade { from, .. } } => Some([from, event.at]),
         _ => None,
     });
     for pair in falls.take(if sight.camera.radius < 6.0 { 0 } else { MAX_MARKS }) {
@@ -81,7 +81,7 @@ fn ways_in(painter: &Painter, editor: &Editor, sight: &Sight, layer: usize, in_p
 /// Rings the columns that fall in `this` run and not in the `other`.
 fn difference(painter: &Painter, sight: &Sight, this: &Timeline, other: &Timeline, name: &str) {
     let has_fallen = |at: Coord| other.map().grid().contains(at) && crate::survey::is_sunk(other.map(), at);
-    let falls = this.past().iter().filter(|event| matches!(event.happening, Happening::Fall { .. }));
+    let falls = this.past().iter().filter(|event| matches!(event.kind, EventKind::Fall { .. }));
     let own: Vec<_> = falls.map(|event| event.at).filter(|at| !has_fallen(*at)).take(MAX_MARKS).collect();
     sight.outline(painter, own.iter().copied(), Stroke::new(2.5, ON_MAP.held));
     let only = if own.is_empty() { String::new() } else { format!(", {} of them only here", own.len()) };
@@ -89,7 +89,7 @@ fn difference(painter: &Painter, sight: &Sight, this: &Timeline, other: &Timelin
         painter,
         sight.rect.left_top(),
         Align2::LEFT_TOP,
-        format!("{name}: {} fallen{only}", this.toll().fallen),
+        format!("{name}: {} fallen{only}", this.losses().fallen),
         ON_MAP.held,
     );
 }

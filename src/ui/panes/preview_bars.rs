@@ -84,7 +84,7 @@ pub(super) fn transport(ui: &mut Ui, editor: &mut Editor) {
         ui.weak(format!("{beat} of {last}"));
         ui.add_space(4.0);
         // A toll that is too long for one line takes two, in smaller type.
-        let toll = RichText::new(siege.timeline().toll().to_string());
+        let toll = RichText::new(siege.timeline().losses().to_string());
         let width = ui
             .painter()
             .layout_no_wrap(toll.text().into(), TextStyle::Body.resolve(ui.style()), Default::default())

@@ -6,7 +6,7 @@ use super::lab_marks::{self, MAX_MARKS};
 use crate::editor::{Editor, Page, Tab};
 use crate::grid::Coord;
 use crate::map::Class;
-use crate::siege::{Cause, Event, Happening, Input, Step, Target, hit_chance};
+use crate::siege::{Cause, Event, EventKind, Input, Step, Target, hit_chance};
 use crate::survey::is_sunk;
 use crate::text::{counted, percent};
 use crate::ui::canvas::Sight;
@@ -37,10 +37,10 @@ pub(super) fn targets(painter: &Painter, tab: &Tab, shown: &crate::map::Map, sig
 
 /// How bad it is, and its colour.
 fn severity(event: &Event) -> Option<(u8, Color32)> {
-    match event.happening {
-        Happening::Crack => Some((1, ON_MAP.crack)),
-        Happening::PartialCollapse { .. } | Happening::Demolition { .. } => Some((2, ON_MAP.partial)),
-        Happening::Fall { .. } => Some((3, ON_MAP.fall)),
+    match event.kind {
+        EventKind::Crack => Some((1, ON_MAP.crack)),
+        EventKind::PartialCollapse { .. } | EventKind::Demolition { .. } => Some((2, ON_MAP.partial)),
+        EventKind::Fall { .. } => Some((3, ON_MAP.fall)),
         _ => None,
     }
 }
@@ -65,7 +65,7 @@ pub(super) fn show(painter: &Painter, editor: &Editor, sight: &Sight, layer: usi
     }
     lab_marks::causes(painter, timeline, sight, hover.or(tab.focus));
     for event in timeline.past().iter().rev().take(MAX_MARKS) {
-        if let Happening::Done(deed) = &event.happening {
+        if let EventKind::Done(deed) = &event.kind {
             let colour = if event.beat == timeline.beat() {
                 ON_MAP.cursor
             } else {
@@ -125,11 +125,11 @@ fn animate(painter: &Painter, sight: &Sight, event: &Event, phase: f32) {
         let reach = radius * (0.8 + phase * f32::from(level) * 0.5);
         painter.circle_stroke(centre, reach, Stroke::new(2.5, colour.gamma_multiply(fading)));
     }
-    match event.happening {
-        Happening::Done(_) | Happening::Refused { .. } => {
+    match event.kind {
+        EventKind::Done(_) | EventKind::Refused { .. } => {
             sight.fill(painter, [event.at], ON_MAP.held.gamma_multiply(0.7 * fading))
         }
-        Happening::Shot { .. } => {
+        EventKind::Shot { .. } => {
             painter.circle_filled(
                 centre,
                 radius * (0.2 + 0.5 * phase),
@@ -137,7 +137,7 @@ fn animate(painter: &Painter, sight: &Sight, event: &Event, phase: f32) {
             );
         }
         // Not across a seam, where the two ends lie a map apart.
-        Happening::CascadeTest { from, roll, .. } if sight.centre(from).distance(centre) < 2.0 * radius => {
+        EventKind::CascadeTest { from, roll, .. } if sight.centre(from).distance(centre) < 2.0 * radius => {
             let (start, colour) = (sight.centre(from), if roll.success { ON_MAP.fall } else { ON_MAP.held });
             let (way, stroke) = (centre - start, Stroke::new((radius / 9.0).clamp(1.2, 3.0), colour));
             if roll.success {
@@ -154,14 +154,14 @@ fn animate(painter: &Painter, sight: &Sight, event: &Event, phase: f32) {
 /// The present beat in one line.
 fn caption(tab: &Tab, layer: usize) -> Option<(String, Color32)> {
     let (timeline, present) = (tab.siege.timeline(), tab.siege.timeline().present());
-    let count = |test: fn(&Happening) -> bool| present.iter().filter(|event| test(&event.happening)).count();
-    let breaches = match count(|it| matches!(it, Happening::Breach(_))) {
+    let count = |test: fn(&EventKind) -> bool| present.iter().filter(|event| test(&event.kind)).count();
+    let breaches = match count(|it| matches!(it, EventKind::Breach(_))) {
         0 => String::new(),
         _ if layer == timeline.map().surface() => ", and the surface is breached".into(),
         breaches => format!(", with {} above", counted(breaches, "breach", "breaches")),
     };
-    if let Happening::CascadeTest { wave, .. } = present.first()?.happening {
-        return Some(match count(|it| matches!(it, Happening::Fall { cause: Cause::Cascade { .. } })) {
+    if let EventKind::CascadeTest { wave, .. } = present.first()?.kind {
+        return Some(match count(|it| matches!(it, EventKind::Fall { cause: Cause::Cascade { .. } })) {
             0 => (format!("Cascade, wave {wave}: everything holds"), ON_MAP.held),
             falls => (
                 format!("Cascade, wave {wave}: {}{breaches}", counted(falls, "column falls", "columns fall")),

@@ -13,7 +13,7 @@ impl User {
     }
 
     fn fallen(&self) -> usize {
-        self.tab().siege.timeline().toll().fallen
+        self.tab().siege.timeline().losses().fallen
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::editor::Itinerary;
-use crate::siege::{Loss, PlanFile, Vector, verdicts};
+use crate::siege::{AttackVector, Loss, PlanFile, verdicts};
 
 /// On the lesson with this name, in a folder of its own.
 fn tester(name: &str) -> (User, tempfile::TempDir) {
@@ -17,7 +17,7 @@ fn tester(name: &str) -> (User, tempfile::TempDir) {
 #[test]
 fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
     let (mut user, folder) = tester("offence");
-    let fallen = |user: &User| user.tab().siege.timeline().toll().fallen;
+    let fallen = |user: &User| user.tab().siege.timeline().losses().fallen;
     user.click("Weapon").click("Cannon").set("Shots in a volley", 12.0).type_in("Seed", "5");
     user.click("Rolls").click("Worst case").drag(PREVIEW, (7, 4), (7, 4)).press(Key::End);
     assert_eq!(fallen(&user), user.hollows(1).len());
@@ -55,7 +55,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
 
     user.click("Ways in");
     let is_open = |itinerary: usize| match user.tab().lab.itineraries[itinerary].value() {
-        Some((_, Itinerary::WaysIn(ways))) => ways[Vector::Breach as usize].route.is_some(),
+        Some((_, Itinerary::WaysIn(ways))) => ways[AttackVector::Breach as usize].route.is_some(),
         _ => panic!("no ways"),
     };
     assert_eq!([0, 1].map(is_open), [false, true]);

@@ -33,9 +33,9 @@ fn each_example_opens_on_a_siege_and_offers_its_other_plans() {
             example.plans().iter().all(|(_, plan)| !plan.description.is_empty() && !plan.steps.is_empty())
         );
     }
-    assert!(user.click("First Cave").tab().siege.timeline().toll().fallen > 1);
+    assert!(user.click("First Cave").tab().siege.timeline().losses().fallen > 1);
     user.click("Plans of this map").click("first-cave-pillars.siege.ron");
-    assert_eq!(user.tab().siege.timeline().toll().fallen, 1);
+    assert_eq!(user.tab().siege.timeline().losses().fallen, 1);
     user.0.get_by_label("Description of the plan").focus();
     user.wait().chord(Modifiers::COMMAND, Key::A).0.event(Event::Text("Mine".into()));
     assert_eq!(user.wait().tab().document.plan().description, "Mine");

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::map::Class;
-use crate::siege::{Cause, Happening};
+use crate::siege::{Cause, EventKind};
 use crate::survey::{breach, networks};
 
 const EUROPE: &str = "/usr/share/games/freeciv/scenarios/europe.sav.gz";
@@ -62,10 +62,10 @@ fn open_europe_generate_carve_fire_widen_undo_save_and_reopen() {
     }
     assert_eq!(seen, ["cracked", "rubble", "void", "void"]);
     let timeline = user.tab().siege.timeline();
-    let pulled = |happening: &Happening| {
-        matches!(happening, Happening::Fall { cause: Cause::Cascade { wave: 1, .. } })
+    let pulled = |happening: &EventKind| {
+        matches!(happening, EventKind::Fall { cause: Cause::Cascade { wave: 1, .. } })
     };
-    assert_eq!(timeline.present().iter().filter(|event| pulled(&event.happening)).count(), 6);
+    assert_eq!(timeline.present().iter().filter(|event| pulled(&event.kind)).count(), 6);
     assert!(breach(timeline.map(), centre.into()).is_some() && breach(user.map(), centre.into()).is_none());
     assert!(user.press(Key::End).reads("7 columns fallen, 7 breaches, 1 connection lost"));
 
@@ -91,7 +91,7 @@ fn open_europe_generate_carve_fire_widen_undo_save_and_reopen() {
 fn the_example_shows_a_collapse_in_one_click() {
     let mut user = User::new();
     user.click("Ironhold");
-    assert!(user.tab().siege.timeline().toll().fallen > 1 && user.reads("columns fallen"));
+    assert!(user.tab().siege.timeline().losses().fallen > 1 && user.reads("columns fallen"));
     user.click("Apply to map");
     assert!(user.map().hex(1, Coord::new(17, 13)).void);
     user.chord(Modifiers::COMMAND, Key::Z);

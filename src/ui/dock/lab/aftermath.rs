@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let Some(aftermath) = super::latest(ui, &tab.lab.aftermath) else { return };
     let work =
         (aftermath.effort != Effort::default()).then(|| format!(". The work takes {}", aftermath.effort));
-    ui.label(format!("{}{}.", tab.siege.timeline().toll(), work.unwrap_or_default()));
+    ui.label(format!("{}{}.", tab.siege.timeline().losses(), work.unwrap_or_default()));
     ui.columns_const(|columns: &mut [Ui; 4]| {
         for ((ui, (title, _, findings)), nothing) in columns.iter_mut().zip(aftermath.parts()).zip(NOTHING) {
             heading(ui, title);

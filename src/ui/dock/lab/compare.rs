@@ -5,11 +5,11 @@ use lucide_icons::Icon;
 
 use super::odds;
 use crate::editor::{Command, Editor};
-use crate::siege::{Contrast, Loss, Timeline};
+use crate::siege::{Loss, OddsComparison, Timeline};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{heading, icon_button};
 
-fn table(ui: &mut Ui, runs: [&Timeline; 2], contrast: &Contrast) {
+fn table(ui: &mut Ui, runs: [&Timeline; 2], contrast: &OddsComparison) {
     let colours = Colours::of(ui);
     Grid::new("compare").spacing([14.0, 0.0]).min_col_width(24.0).min_row_height(20.0).show(ui, |ui| {
         _ = ["Lost", "Run A", "Run B", "Mean A", "Mean B", "B less A"]
@@ -17,7 +17,7 @@ fn table(ui: &mut Ui, runs: [&Timeline; 2], contrast: &Contrast) {
         ui.end_row();
         for (loss, change) in Loss::ALL.into_iter().zip(contrast.changes) {
             ui.label(odds::title(loss));
-            _ = runs.map(|run| ui.label(run.toll().of(loss).to_string()));
+            _ = runs.map(|run| ui.label(run.losses().of(loss).to_string()));
             _ = [&contrast.before, &contrast.after]
                 .map(|odds| ui.label(format!("{:.2}", odds.tally(loss).mean.mean())));
             let colour = match change.mean() {
@@ -67,7 +67,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         (contrast.after.tally(Loss::Columns), colours.accent),
         (contrast.before.tally(Loss::Columns), colours.weak),
     ];
-    if let Some(run) = odds::histogram(ui, &series, tab.siege.timeline().toll().fallen) {
+    if let Some(run) = odds::histogram(ui, &series, tab.siege.timeline().losses().fallen) {
         editor.replay(run);
     }
 }

@@ -5,7 +5,7 @@ use egui_extras::Column;
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor, Tab};
-use crate::siege::{Event, Happening, Timeline};
+use crate::siege::{Event, EventKind, Timeline};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, command_icon, icon_button};
 
@@ -33,12 +33,12 @@ impl Sieve {
     fn keeps(self, event: &Event) -> bool {
         match self {
             Self::All => true,
-            Self::Damage => event.is_damage() || matches!(event.happening, Happening::Breach(_)),
-            Self::Losses => matches!(event.happening, Happening::Lost { .. } | Happening::Hurt { .. }),
+            Self::Damage => event.is_damage() || matches!(event.kind, EventKind::Breach(_)),
+            Self::Losses => matches!(event.kind, EventKind::Lost { .. } | EventKind::Hurt { .. }),
             Self::Rolls => event.roll().is_some(),
             Self::Work => matches!(
-                event.happening,
-                Happening::Done(_) | Happening::Refused { .. } | Happening::KeeperChanged(_)
+                event.kind,
+                EventKind::Done(_) | EventKind::Refused { .. } | EventKind::KeeperChanged(_)
             ),
         }
     }
@@ -125,10 +125,10 @@ impl EventLog {
         table.body(|body| {
             body.rows(ROW_HEIGHT, log.len(), |mut row| {
                 let event = &timeline.events()[log[row.index()]];
-                let colour = match event.happening {
+                let colour = match event.kind {
                     _ if event.beat > beat => colours.weak.gamma_multiply(0.7),
-                    Happening::Fall { .. } | Happening::Breach(_) | Happening::Lost { .. } => colours.danger,
-                    Happening::Refused { .. } | Happening::KeeperChanged(_) => colours.warning,
+                    EventKind::Fall { .. } | EventKind::Breach(_) | EventKind::Lost { .. } => colours.danger,
+                    EventKind::Refused { .. } | EventKind::KeeperChanged(_) => colours.warning,
                     _ if event.is_damage() => colours.warning,
                     _ if event.beat < beat && event.roll().is_some_and(|roll| !roll.success) => colours.weak,
                     _ => colours.text,

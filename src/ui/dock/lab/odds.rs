@@ -160,7 +160,7 @@ impl OddsPage {
         let tab = editor.tab();
         let Some(contrast) = tab.lab.odds.contrast() else { return };
         let series = [(contrast.after.tally(self.loss), Colours::of(ui).accent)];
-        if let Some(run) = histogram(ui, &series, tab.siege.timeline().toll().of(self.loss)) {
+        if let Some(run) = histogram(ui, &series, tab.siege.timeline().losses().of(self.loss)) {
             editor.replay(run);
         }
     }

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::{latest, line, lines, section, title_line};
 use crate::editor::{Command, Editor, Patient};
-use crate::siege::Measure;
+use crate::siege::Countermeasure;
 use crate::ui::widgets::{command_button, icon_button};
 
 fn ranking(ui: &mut Ui, editor: &mut Editor) {
@@ -85,8 +85,11 @@ fn advice(ui: &mut Ui, editor: &mut Editor) {
     }
     lines(ui, "advice", counsel.advice.len(), |ui, row| {
         let (advice, name) = (&counsel.advice[row], counsel.advice[row].measure.describe());
-        let hexes =
-            if let Measure::Columns(_, columns) = &advice.measure { columns.clone() } else { Vec::new() };
+        let hexes = if let Countermeasure::Columns(_, columns) = &advice.measure {
+            columns.clone()
+        } else {
+            Vec::new()
+        };
         let controls = |ui: &mut Ui| {
             let obstacle = lab.counsel.progress().map(|_| "It is being worked out again");
             if crate::ui::widgets::offer(

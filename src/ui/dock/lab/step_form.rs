@@ -4,7 +4,7 @@ use egui::{DragValue, Ui};
 
 use crate::id::Id;
 use crate::map::{Class, Map};
-use crate::siege::{Input, LARGEST_BARRAGE, MAX_SHOTS, Step, Target};
+use crate::siege::{Input, MAX_BARRAGE_RADIUS, MAX_SHOTS, Step, Target};
 use crate::text::percent;
 use crate::ui::widgets::choice;
 
@@ -51,7 +51,7 @@ pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
                 ui.add(shots).accessible_name("Shots in a volley").on_hover_text("Shots at each column");
             }),
             Input::Radius => row(ui, "Radius", |ui| {
-                ui.add(DragValue::new(&mut step.radius).range(0..=LARGEST_BARRAGE).speed(0.1))
+                ui.add(DragValue::new(&mut step.radius).range(0..=MAX_BARRAGE_RADIUS).speed(0.1))
                     .accessible_name("Radius of the barrage")
                     .on_hover_text("Every column so near to the click is fired on");
             }),
