@@ -3,6 +3,7 @@
 mod csv;
 pub(crate) mod examples;
 mod freeciv;
+pub(crate) mod junit;
 pub(crate) mod mods;
 mod native;
 pub(crate) mod picture;
@@ -13,6 +14,7 @@ mod tests;
 mod tile_meaning;
 mod tiled;
 mod wesnoth;
+mod xml;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

@@ -9,11 +9,12 @@ use serde_json::{Value, json};
 use crate::cli::{self, print, print_json};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
+use crate::exchange::junit::{self, TestCase, TestResult};
 use crate::exchange::siege_report::replay_command;
 use crate::file::{FileKind, Outputs, has_ending};
 use crate::progress::Progress;
 use crate::siege::{PlanFile, verdicts};
-use crate::text::{counted, markup};
+use crate::text::counted;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -109,31 +110,24 @@ impl Suite {
         json!({"file": self.plan.to_string_lossy(), "error": error, "expectations": Vec::from_iter(self.cases().iter().map(case))})
     }
 
-    fn write_junit(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (name, tests, failures) =
-            (markup(&self.plan.to_string_lossy()), self.cases().len().max(1), self.failures().count());
-        let (errors, time) = (u8::from(self.cases.is_err()), self.time.as_secs_f64());
-        writeln!(
-            out,
-            r#"  <testsuite name="{name}" tests="{tests}" failures="{failures}" errors="{errors}" time="{time:.3}">"#
-        )?;
-        let class = markup(&class_name(&self.plan));
-        let mut case = |title: &str, body: String| {
-            writeln!(out, r#"    <testcase classname="{class}" name="{}">{body}</testcase>"#, markup(title))
+    fn junit(&self) -> junit::TestSuite {
+        let whole_plan = |result| vec![TestCase { name: "the plan runs".into(), result }];
+        let expectation = |Case { verdict, replay }: &Case| {
+            let result = if verdict.holds {
+                TestResult::Passed
+            } else {
+                let message = format!("expected: {}; actual: {}", verdict.expected, verdict.actual);
+                TestResult::Failed { message, details: replay.clone() }
+            };
+            TestCase { name: verdict.expected.clone(), result }
         };
-        match self.cases.as_deref() {
-            Err(error) => {
-                case("the plan runs", format!(r#"<error message="{}"/>"#, markup(&error.to_string())))
-            }
-            Ok([]) => case("the plan runs", String::new()),
-            Ok(cases) => cases.iter().try_for_each(|Case { verdict, replay }| {
-                let message = markup(&format!("expected: {}; actual: {}", verdict.expected, verdict.actual));
-                let failure = (!verdict.holds)
-                    .then(|| format!(r#"<failure message="{message}">{}</failure>"#, markup(replay)));
-                case(&verdict.expected, failure.unwrap_or_default())
-            }),
-        }?;
-        writeln!(out, "  </testsuite>")
+        let cases = match self.cases.as_deref() {
+            Err(error) => whole_plan(TestResult::Error { message: error.to_string() }),
+            Ok([]) => whole_plan(TestResult::Passed),
+            Ok(cases) => cases.iter().map(expectation).collect(),
+        };
+        let name = self.plan.to_string_lossy().into_owned();
+        junit::TestSuite { name, class_name: class_name(&self.plan), time: self.time, cases }
     }
 }
 
@@ -167,11 +161,8 @@ impl Options {
         let failed = suites.iter().filter(|suite| suite.failures().next().is_some()).count();
         let passed = suites.len() - failed - unread;
         if let Some(path) = &self.junit {
-            outputs.add(path, FileKind::Other, |out| {
-                writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"doline\">")?;
-                suites.iter().try_for_each(|suite| suite.write_junit(out))?;
-                writeln!(out, "</testsuites>")
-            })?;
+            let junit_suites: Vec<_> = suites.iter().map(Suite::junit).collect();
+            outputs.add(path, FileKind::Other, |out| junit::write(&junit_suites, out))?;
         }
         outputs.commit()?;
         match self.json {

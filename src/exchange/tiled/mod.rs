@@ -130,10 +130,12 @@ pub(super) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mu
     if has_ending(path, ".tmj") {
         outputs.add(path, FileKind::Map, |out| Ok(serde_json::to_writer(out, &document)?))?;
     } else {
-        let xml = write_xml::map(&document);
-        let is_lossy = xml.contains(char::REPLACEMENT_CHARACTER);
-        notes.extend(is_lossy.then(|| "XML cannot hold control characters, so any were replaced".into()));
-        outputs.add(path, FileKind::Map, |out| out.write_all(xml.as_bytes()))?;
+        let mut xml = Vec::new();
+        write_xml::write_map(&document, &mut xml).map_err(|error| Error::io(path, "save", &error))?;
+        if String::from_utf8_lossy(&xml).contains(char::REPLACEMENT_CHARACTER) {
+            notes.push("XML cannot hold control characters, so any were replaced".into());
+        }
+        outputs.add(path, FileKind::Map, |out| out.write_all(&xml))?;
     }
     Ok(notes)
 }

@@ -1,136 +1,219 @@
-//! From the model to TMX.
+//! Writes the [model](super::model) of a Tiled map as TMX, with its tileset embedded.
+//!
+//! Only what an export makes is written: no chunks, shapes, terrain sets or external tilesets.
 
 use std::fmt::Display;
+use std::io::{self, Write};
+
+use quick_xml::events::{BytesStart, BytesText, Event};
 
 use super::model::{Data, Document, Layer, Object, Tileset};
 use super::properties::Properties;
+use crate::exchange::xml::{self, XmlWriter};
 use crate::text::markup;
 
-/// A parser takes a bare line break or tab in an attribute for a space.
-fn escaped(text: &str) -> String {
-    Vec::from_iter(text.split('\r').map(markup)).join("&#13;").replace('\n', "&#10;").replace('\t', "&#9;")
+/// Escapes line breaks and tabs too, since a parser takes a bare one in an attribute for a space.
+fn escape_exactly(text: &str) -> String {
+    let pieces: Vec<_> = text.split('\r').map(markup).collect();
+    pieces.join("&#13;").replace('\n', "&#10;").replace('\t', "&#9;")
 }
 
-/// An attribute that is empty is left out.
-fn element(name: &str, attributes: &[(&str, &dyn Display)], inside: &str) -> String {
-    let attributes =
-        attributes.iter().map(|(key, value)| (key, value.to_string())).filter(|(_, value)| !value.is_empty());
-    let head = String::from_iter(attributes.map(|(key, value)| format!(" {key}=\"{}\"", escaped(&value))));
-    match (inside.is_empty(), inside.starts_with('<')) {
-        (true, _) => format!("<{name}{head}/>\n"),
-        (_, true) => format!("<{name}{head}>\n{inside}</{name}>\n"),
-        _ => format!("<{name}{head}>{inside}</{name}>\n"),
+fn push_attribute(tag: &mut BytesStart<'_>, name: &str, value: &str) {
+    tag.push_attribute((name.as_bytes(), escape_exactly(value).as_bytes()));
+}
+
+/// An opening tag with those of the `attributes` whose values are not empty.
+fn tag<'a>(name: &'a str, attributes: &[(&str, &dyn Display)]) -> BytesStart<'a> {
+    let mut tag = BytesStart::new(name);
+    for (name, value) in attributes {
+        let value = value.to_string();
+        if !value.is_empty() {
+            push_attribute(&mut tag, name, &value);
+        }
     }
+    tag
 }
 
-fn properties(all: &Properties) -> String {
-    // Readers skip a property that lacks either attribute, or fail on it, so an empty one is written too.
-    let property = |(name, value): (&String, &String)| {
-        format!("<property name=\"{}\" value=\"{}\"/>\n", escaped(name), escaped(value))
-    };
-    if all.values.is_empty() {
-        return String::new();
+/// An element that `is_empty` is written as one tag, and `write_content` is not called for it.
+fn write_element(
+    xml: &mut XmlWriter<'_>,
+    tag: BytesStart<'_>,
+    is_empty: bool,
+    write_content: impl FnOnce(&mut XmlWriter<'_>) -> io::Result<()>,
+) -> io::Result<()> {
+    if is_empty {
+        return xml.write_event(Event::Empty(tag));
     }
-    element("properties", &[], &String::from_iter(all.values.iter().map(property)))
+    xml.write_event(Event::Start(tag.borrow()))?;
+    write_content(xml)?;
+    xml.write_event(Event::End(tag.to_end()))
 }
 
-fn tileset(set: &Tileset) -> String {
-    let image = element(
-        "image",
-        &[("source", &set.image), ("width", &set.imagewidth), ("height", &set.imageheight)],
-        "",
+fn write_text_element(xml: &mut XmlWriter<'_>, tag: BytesStart<'_>, escaped_text: &str) -> io::Result<()> {
+    write_element(xml, tag, escaped_text.is_empty(), |xml| {
+        xml.write_event(Event::Text(BytesText::from_escaped(escaped_text)))
+    })
+}
+
+fn write_properties(xml: &mut XmlWriter<'_>, properties: &Properties) -> io::Result<()> {
+    if properties.values.is_empty() {
+        return Ok(());
+    }
+    write_element(xml, tag("properties", &[]), false, |xml| {
+        for (name, value) in &properties.values {
+            // Readers skip a property that lacks either attribute, or fail on it, so an empty one is written too.
+            let mut property = tag("property", &[]);
+            push_attribute(&mut property, "name", name);
+            push_attribute(&mut property, "value", value);
+            xml.write_event(Event::Empty(property))?;
+        }
+        Ok(())
+    })
+}
+
+fn write_tileset(xml: &mut XmlWriter<'_>, set: &Tileset) -> io::Result<()> {
+    let opening = tag(
+        "tileset",
+        &[
+            ("firstgid", &set.firstgid),
+            ("name", &set.name),
+            ("tilewidth", &set.tilewidth),
+            ("tileheight", &set.tileheight),
+            ("spacing", &set.spacing),
+            ("tilecount", &set.tilecount),
+            ("columns", &set.columns),
+        ],
     );
-    let tiles = set.tiles.iter().map(|tile| {
-        element("tile", &[("id", &tile.id), ("type", &tile.kind)], &properties(&tile.properties))
-    });
-    let attributes: [(_, &dyn Display); _] = [
-        ("firstgid", &set.firstgid),
-        ("name", &set.name),
-        ("tilewidth", &set.tilewidth),
-        ("tileheight", &set.tileheight),
-        ("spacing", &set.spacing),
-        ("tilecount", &set.tilecount),
-        ("columns", &set.columns),
-    ];
-    element("tileset", &attributes, &[properties(&set.properties), image, tiles.collect()].concat())
+    write_element(xml, opening, false, |xml| {
+        write_properties(xml, &set.properties)?;
+        let image =
+            tag("image", &[("source", &set.image), ("width", &set.imagewidth), ("height", &set.imageheight)]);
+        xml.write_event(Event::Empty(image))?;
+        for tile in &set.tiles {
+            let opening = tag("tile", &[("id", &tile.id), ("type", &tile.kind)]);
+            let is_empty = tile.properties.values.is_empty();
+            write_element(xml, opening, is_empty, |xml| write_properties(xml, &tile.properties))?;
+        }
+        Ok(())
+    })
 }
 
-fn object(it: &Object) -> String {
-    let text = it.text.as_ref().map(|it| {
-        element(
-            "text",
-            &[("color", &it.color), ("halign", &it.halign), ("valign", &it.valign)],
-            &escaped(&it.text),
-        )
-    });
-    let shape = text.or(it.point.then(|| element("point", &[], ""))).unwrap_or_default();
-    let gid = if it.gid == 0 { String::new() } else { it.gid.to_string() };
-    let attributes: [(_, &dyn Display); _] = [
-        ("id", &it.id),
-        ("name", &it.name),
-        ("type", &it.kind),
-        ("gid", &gid),
-        ("x", &it.x),
-        ("y", &it.y),
-        ("width", &it.width),
-        ("height", &it.height),
-    ];
-    element("object", &attributes, &(properties(&it.properties) + &shape))
+fn write_object(xml: &mut XmlWriter<'_>, object: &Object) -> io::Result<()> {
+    let gid = if object.gid == 0 { String::new() } else { object.gid.to_string() };
+    let opening = tag(
+        "object",
+        &[
+            ("id", &object.id),
+            ("name", &object.name),
+            ("type", &object.kind),
+            ("gid", &gid),
+            ("x", &object.x),
+            ("y", &object.y),
+            ("width", &object.width),
+            ("height", &object.height),
+        ],
+    );
+    let is_empty = object.properties.values.is_empty() && object.text.is_none() && !object.point;
+    write_element(xml, opening, is_empty, |xml| {
+        write_properties(xml, &object.properties)?;
+        if let Some(text) = &object.text {
+            let opening =
+                tag("text", &[("color", &text.color), ("halign", &text.halign), ("valign", &text.valign)]);
+            write_text_element(xml, opening, &escape_exactly(&text.text))?;
+        } else if object.point {
+            xml.write_event(Event::Empty(tag("point", &[])))?;
+        }
+        Ok(())
+    })
 }
 
-fn layer(it: &Layer) -> String {
-    let cells = |data: &Data| match data {
+/// Neither base64 nor a list of numbers needs escaping.
+fn write_data(xml: &mut XmlWriter<'_>, layer: &Layer, data: &Data) -> io::Result<()> {
+    match data {
         Data::Base64(text) => {
-            element("data", &[("encoding", &it.encoding), ("compression", &it.compression)], text)
+            let opening = tag("data", &[("encoding", &layer.encoding), ("compression", &layer.compression)]);
+            write_text_element(xml, opening, text)
         }
         Data::Cells(cells) => {
-            let rows = cells
-                .chunks(it.width as usize)
-                .map(|row| Vec::from_iter(row.iter().map(u32::to_string)).join(","));
-            element("data", &[("encoding", &"csv")], &format!("\n{}\n", Vec::from_iter(rows).join(",\n")))
+            let mut rows = Vec::new();
+            for row in cells.chunks(layer.width as usize) {
+                let gids: Vec<_> = row.iter().map(u32::to_string).collect();
+                rows.push(gids.join(","));
+            }
+            write_text_element(
+                xml,
+                tag("data", &[("encoding", &"csv")]),
+                &format!("\n{}\n", rows.join(",\n")),
+            )
         }
-    };
-    let inside = it
-        .data
-        .iter()
-        .map(cells)
-        .chain(it.objects.iter().flatten().map(object))
-        .chain(it.layers.iter().map(layer));
-    let attributes: [(_, &dyn Display); _] = [
-        ("id", &it.id),
-        ("name", &it.name),
-        ("visible", &u8::from(it.visible)),
-        ("opacity", &it.opacity),
-        ("draworder", &it.draworder),
-        ("width", &it.width),
-        ("height", &it.height),
-    ];
-    let (name, attributes) =
-        if it.data.is_some() { ("layer", &attributes[..]) } else { (it.kind.as_str(), &attributes[..5]) };
-    element(name, attributes, &(properties(&it.properties) + &String::from_iter(inside)))
+    }
 }
 
-pub(super) fn map(it: &Document) -> String {
-    let attributes: [(_, &dyn Display); _] = [
-        ("version", &it.version.as_str().unwrap_or_default()),
-        ("tiledversion", &it.tiledversion),
-        ("orientation", &it.orientation),
-        ("renderorder", &it.renderorder),
-        ("width", &it.width),
-        ("height", &it.height),
-        ("tilewidth", &it.tilewidth),
-        ("tileheight", &it.tileheight),
-        ("infinite", &0),
-        ("hexsidelength", &it.hexsidelength),
-        ("staggeraxis", &it.staggeraxis),
-        ("staggerindex", &it.staggerindex),
-        ("nextlayerid", &it.nextlayerid),
-        ("nextobjectid", &it.nextobjectid),
-    ];
-    let inside = [
-        properties(&it.properties),
-        it.tilesets.iter().map(tileset).collect(),
-        it.layers.iter().map(layer).collect(),
-    ];
-    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned() + &element("map", &attributes, &inside.concat())
+fn write_layer(xml: &mut XmlWriter<'_>, layer: &Layer) -> io::Result<()> {
+    let mut opening = tag(
+        if layer.data.is_some() { "layer" } else { &layer.kind },
+        &[
+            ("id", &layer.id),
+            ("name", &layer.name),
+            ("visible", &u8::from(layer.visible)),
+            ("opacity", &layer.opacity),
+            ("draworder", &layer.draworder),
+        ],
+    );
+    if layer.data.is_some() {
+        opening.push_attribute(xml::attribute("width", layer.width));
+        opening.push_attribute(xml::attribute("height", layer.height));
+    }
+    let objects = layer.objects.as_deref().unwrap_or_default();
+    let is_empty = layer.properties.values.is_empty()
+        && layer.data.is_none()
+        && objects.is_empty()
+        && layer.layers.is_empty();
+    write_element(xml, opening, is_empty, |xml| {
+        write_properties(xml, &layer.properties)?;
+        if let Some(data) = &layer.data {
+            write_data(xml, layer, data)?;
+        }
+        for object in objects {
+            write_object(xml, object)?;
+        }
+        for child in &layer.layers {
+            write_layer(xml, child)?;
+        }
+        Ok(())
+    })
+}
+
+pub(super) fn write_map(map: &Document, out: &mut dyn Write) -> io::Result<()> {
+    let opening = tag(
+        "map",
+        &[
+            ("version", &map.version.as_str().unwrap_or_default()),
+            ("tiledversion", &map.tiledversion),
+            ("orientation", &map.orientation),
+            ("renderorder", &map.renderorder),
+            ("width", &map.width),
+            ("height", &map.height),
+            ("tilewidth", &map.tilewidth),
+            ("tileheight", &map.tileheight),
+            ("infinite", &0),
+            ("hexsidelength", &map.hexsidelength),
+            ("staggeraxis", &map.staggeraxis),
+            ("staggerindex", &map.staggerindex),
+            ("nextlayerid", &map.nextlayerid),
+            ("nextobjectid", &map.nextobjectid),
+        ],
+    );
+    xml::write_document(out, 0, |xml| {
+        write_element(xml, opening, false, |xml| {
+            write_properties(xml, &map.properties)?;
+            for tileset in &map.tilesets {
+                write_tileset(xml, tileset)?;
+            }
+            for layer in &map.layers {
+                write_layer(xml, layer)?;
+            }
+            Ok(())
+        })
+    })
 }
