@@ -3,26 +3,26 @@
 
 mod appearance;
 mod contours;
+mod line_links;
 mod lines;
-mod links;
-mod loose;
 mod painter;
 mod pictures;
 mod raster;
+mod samples;
 mod scene;
 mod stack;
 #[cfg(test)]
 mod tests;
-mod tiles;
+mod tile_cache;
 
-pub(crate) use links::{LINK_REACH, line_links};
-pub(crate) use loose::{Motif, motif, specimen};
+pub(crate) use line_links::{LINK_REACH, line_links};
 pub(crate) use painter::{paint, swatch, tile};
 pub(crate) use pictures::logo;
 pub(crate) use raster::{TILE_RADIUS, TILE_SIDE};
+pub(crate) use samples::{Motif, motif, specimen};
 pub(crate) use scene::{Dressing, Scene, ShowThrough};
 pub(crate) use stack::Stack;
-pub(crate) use tiles::{Art, LEVELS, halved};
+pub(crate) use tile_cache::{Art, LEVELS, halved};
 
 /// Between these hex radii, in pixels, plain colour gives way to detail.
 pub(crate) const DETAIL_FADE: [f32; 2] = [2.6, 4.0];

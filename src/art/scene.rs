@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 
 use super::appearance::{Appearance, Mark};
 use super::contours::{Contour, ROCK_BRIGHTNESS};
+use super::line_links::line_links;
 use super::lines::Line;
-use super::links::line_links;
 use super::pictures::Picture;
 use super::raster::Mask;
 use super::stack::Stack;
-use super::tiles::{Art, Tile};
+use super::tile_cache::{Art, Tile};
 use crate::colour::Colour;
 use crate::dice::Dice;
 use crate::grid::{Coord, HexSet};

@@ -3,34 +3,34 @@
 //! The same recipe, seed and [`VERSION`] give the same map on any machine, so passes use keyed dice, plain
 //! arithmetic and no hash-map order.
 
-mod carving;
-mod catchments;
-mod field;
-mod network;
+mod cave_shapes;
+mod connectivity;
+mod layer_draft;
 mod noise;
 mod notes;
+mod pass_context;
 mod passes;
+mod pathfinding;
 mod recipe;
+mod sampling;
 mod scope;
-mod stratum;
 #[cfg(test)]
 mod tests;
-mod work;
-mod world;
+mod world_context;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub(crate) use carving::{NetworkShape, cavern_network, winding_path};
+pub(crate) use cave_shapes::{NetworkShape, cavern_network, winding_path};
+use layer_draft::{Stratum, Traits};
 use notes::Outcome;
 pub(crate) use notes::{Note, Topic};
+use pass_context::Work;
 use rayon::prelude::*;
 pub(crate) use recipe::{Among, Context, Field, LayerRecipe, Parameter, Pass, Recipe, Step, Value};
 pub(crate) use scope::Scope;
-use stratum::{Stratum, Traits};
-use work::Work;
-use world::World;
+use world_context::World;
 
 use crate::error::Result;
 use crate::grid::{Grid, Symmetry};
@@ -142,7 +142,7 @@ impl Order {
     pub fn field_alone(&self, base: &Map, id: &Id) -> Result<Vec<u8>> {
         self.recipe.check(base.rules())?;
         let values = self.world(base.grid()).field(id).unwrap_or_default();
-        Ok(values.into_iter().map(|value| (128.0 + value / field::SPREAD * 56.0) as u8).collect())
+        Ok(values.into_iter().map(|value| (128.0 + value / sampling::SPREAD * 56.0) as u8).collect())
     }
 
     /// With `stop`, only so many passes of that layer run, and none below it.

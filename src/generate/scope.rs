@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::catchments::{Catchments, winding_cost};
-use super::field::part;
+use super::layer_draft::{Brush, Stratum, Traits};
+use super::pathfinding::{Catchments, winding_cost};
 use super::recipe::LayerRecipe;
-use super::stratum::{Brush, Stratum, Traits};
-use super::world::World;
+use super::sampling::part;
+use super::world_context::World;
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Plane, Region};

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::condition::Condition;
-use super::table::Row;
+use super::figures_table::Row;
 use crate::art::Art;
 use crate::error::Result;
 use crate::exchange::picture::contact_sheet::{MAX_WORLDS, Sheet, Tile};

@@ -2,14 +2,14 @@
 
 mod batch;
 mod condition;
-mod table;
+mod figures_table;
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use batch::{Batch, Results};
 use condition::Condition;
-use table::Style;
+use figures_table::Style;
 
 use super::report;
 use crate::error::{Error, Result};

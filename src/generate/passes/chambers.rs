@@ -1,11 +1,11 @@
 //! Chambers from the peaks of noise, with warrens and pillars; and sealed pockets.
 
-use crate::generate::catchments::Search;
-use crate::generate::field::{Ranks, Values, part};
+use crate::generate::layer_draft::Traits;
 use crate::generate::notes::Outcome;
-use crate::generate::recipe::passes::{Caverns, Pockets};
-use crate::generate::stratum::Traits;
-use crate::generate::work::Work;
+use crate::generate::pass_context::Work;
+use crate::generate::pathfinding::Search;
+use crate::generate::recipe::pass_kinds::{Caverns, Pockets};
+use crate::generate::sampling::{Ranks, Values, part};
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{Class, Plane};

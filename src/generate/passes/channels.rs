@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use crate::dice::Dice;
-use crate::generate::field::part;
+use crate::generate::layer_draft::{Brush, Traits};
 use crate::generate::notes::Outcome;
+use crate::generate::pass_context::{Lottery, Work};
 use crate::generate::recipe::Pass;
-use crate::generate::recipe::passes::{LavaTubes, Rivers, Straits};
-use crate::generate::stratum::{Brush, Traits};
-use crate::generate::work::{Lottery, Work};
+use crate::generate::recipe::pass_kinds::{LavaTubes, Rivers, Straits};
+use crate::generate::sampling::part;
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::Plane;

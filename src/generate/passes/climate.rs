@@ -1,11 +1,11 @@
 //! Heat and moisture, which all layers share, and what follows from them.
 
-use crate::generate::catchments::Catchments;
-use crate::generate::field::{Ranks, highest, part};
+use crate::generate::layer_draft::{Brush, Traits};
 use crate::generate::notes::{NO_CAVES, Outcome};
-use crate::generate::recipe::passes::{Climate, Poles};
-use crate::generate::stratum::{Brush, Traits};
-use crate::generate::work::Work;
+use crate::generate::pass_context::Work;
+use crate::generate::pathfinding::Catchments;
+use crate::generate::recipe::pass_kinds::{Climate, Poles};
+use crate::generate::sampling::{Ranks, highest, part};
 use crate::grid::Site;
 use crate::map::Plane;
 

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::generate::layer_draft::{Brush, Traits};
 use crate::generate::notes::{GrowthStage, NO_CAVES, Outcome};
-use crate::generate::recipe::passes::Growth;
-use crate::generate::stratum::{Brush, Traits};
-use crate::generate::work::Work;
+use crate::generate::pass_context::Work;
+use crate::generate::recipe::pass_kinds::Growth;
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{HexKind, Plane};

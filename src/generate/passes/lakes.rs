@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::generate::field::{highest, part};
+use crate::generate::layer_draft::{Brush, Traits};
 use crate::generate::notes::{NO_CAVES, Outcome};
-use crate::generate::recipe::passes::{Lakes, Patches};
-use crate::generate::stratum::{Brush, Traits};
-use crate::generate::work::{Crowding, Work};
+use crate::generate::pass_context::{Crowding, Work};
+use crate::generate::recipe::pass_kinds::{Lakes, Patches};
+use crate::generate::sampling::{highest, part};
 use crate::grid::Site;
 use crate::map::Plane;
 

@@ -1,12 +1,12 @@
 //! Land and sea, mountains, and the rivers between them.
 
-use crate::generate::catchments::Catchments;
-use crate::generate::field::{Ranks, Values, part};
+use crate::generate::layer_draft::{Brush, Traits};
 use crate::generate::noise::{Noise, Place};
 use crate::generate::notes::Outcome;
-use crate::generate::recipe::passes::{Ranges, Seas, Streams};
-use crate::generate::stratum::{Brush, Traits};
-use crate::generate::work::Work;
+use crate::generate::pass_context::Work;
+use crate::generate::pathfinding::Catchments;
+use crate::generate::recipe::pass_kinds::{Ranges, Seas, Streams};
+use crate::generate::sampling::{Ranks, Values, part};
 use crate::grid::{Point, SQRT_3, Site};
 use crate::map::Plane;
 

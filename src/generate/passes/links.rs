@@ -1,10 +1,10 @@
 //! Ways down to a layer from the one above. It is the last word on whether every cave can be reached.
 
-use crate::generate::catchments::Search;
+use crate::generate::layer_draft::{Brush, Stratum, Traits};
 use crate::generate::notes::Outcome;
-use crate::generate::recipe::passes::Links;
-use crate::generate::stratum::{Brush, Stratum, Traits};
-use crate::generate::work::{Crowding, Work};
+use crate::generate::pass_context::{Crowding, Work};
+use crate::generate::pathfinding::Search;
+use crate::generate::recipe::pass_kinds::Links;
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{Class, Plane};

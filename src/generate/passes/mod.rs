@@ -1,5 +1,6 @@
 //! What each pass does.
 
+mod cave_patterns;
 mod chambers;
 mod channels;
 mod climate;
@@ -8,14 +9,13 @@ mod lakes;
 mod land;
 mod links;
 mod ore;
-mod patterns;
 mod rubble;
 mod ruins;
 mod settlements;
 
 use super::notes::Outcome;
+use super::pass_context::Work;
 use super::recipe::Pass;
-use super::work::Work;
 
 pub(super) fn run(pass: &Pass, work: &mut Work<'_>) -> Outcome {
     match dispatch(pass, work) {
@@ -76,11 +76,11 @@ fn dispatch(pass: &Pass, work: &mut Work<'_>) -> Outcome {
         Pass::Straits(pass) => channels::straits(work, pass),
         Pass::Ruins(pass) => ruins::ruins(work, pass),
         Pass::Landmarks(pass) => ruins::landmarks(work, pass),
-        Pass::Branchwork(pass) => patterns::branchwork(work, pass),
-        Pass::Network(pass) => patterns::network(work, pass),
-        Pass::Anastomotic(pass) => patterns::anastomotic(work, pass),
-        Pass::Spongework(pass) => patterns::spongework(work, pass),
-        Pass::Ramiform(pass) => patterns::ramiform(work, pass),
+        Pass::Branchwork(pass) => cave_patterns::branchwork(work, pass),
+        Pass::Network(pass) => cave_patterns::network(work, pass),
+        Pass::Anastomotic(pass) => cave_patterns::anastomotic(work, pass),
+        Pass::Spongework(pass) => cave_patterns::spongework(work, pass),
+        Pass::Ramiform(pass) => cave_patterns::ramiform(work, pass),
         Pass::Caverns(pass) => chambers::caverns(work, pass),
         Pass::Pockets(pass) => chambers::pockets(work, pass),
         Pass::Patches(pass) => lakes::patches(work, pass),

@@ -1,9 +1,9 @@
 //! Veins run through rock and bare floor alike, so that one seen in a cave can be followed into its wall.
 
+use crate::generate::layer_draft::{Brush, Traits};
 use crate::generate::notes::Outcome;
-use crate::generate::recipe::passes::Ore;
-use crate::generate::stratum::{Brush, Traits};
-use crate::generate::work::Work;
+use crate::generate::pass_context::Work;
+use crate::generate::recipe::pass_kinds::Ore;
 use crate::grid::Site;
 use crate::map::Plane;
 

@@ -1,9 +1,9 @@
 //! Where the rock has given way: chasms, and collapsed tunnels.
 
+use crate::generate::layer_draft::{Brush, Traits};
 use crate::generate::notes::{NO_CAVES, Outcome};
-use crate::generate::recipe::passes::{Chasms, Collapses};
-use crate::generate::stratum::{Brush, Traits};
-use crate::generate::work::{Crowding, Work};
+use crate::generate::pass_context::{Crowding, Work};
+use crate::generate::recipe::pass_kinds::{Chasms, Collapses};
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::Plane;

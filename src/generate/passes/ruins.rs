@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::dice::Dice;
+use crate::generate::layer_draft::{Brush, Traits};
 use crate::generate::notes::{NO_CAVES, Outcome};
-use crate::generate::recipe::passes::{Landmarks, Ruins};
-use crate::generate::stratum::{Brush, Traits};
-use crate::generate::work::{Crowding, Work};
+use crate::generate::pass_context::{Crowding, Work};
+use crate::generate::recipe::pass_kinds::{Landmarks, Ruins};
 use crate::grid::{Hex, Site};
 use crate::id::Id;
 use crate::map::Plane;

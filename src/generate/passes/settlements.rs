@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::generate::catchments::Search;
+use crate::generate::layer_draft::{Brush, Traits};
 use crate::generate::notes::Outcome;
-use crate::generate::recipe::passes::{Specials, Villages};
-use crate::generate::stratum::{Brush, Traits};
-use crate::generate::work::{Crowding, Work};
+use crate::generate::pass_context::{Crowding, Work};
+use crate::generate::pathfinding::Search;
+use crate::generate::recipe::pass_kinds::{Specials, Villages};
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{Class, Plane};

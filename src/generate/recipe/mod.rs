@@ -1,17 +1,17 @@
 //! A recipe, and its `.recipe.ron` file.
 
-mod fields;
+mod field_kinds;
 mod parameter;
-pub(super) mod passes;
-mod paths;
+pub(super) mod pass_kinds;
+mod set_by_key;
 mod settings;
 mod writing;
 
 use std::path::Path;
 
-pub(crate) use fields::Field;
+pub(crate) use field_kinds::Field;
 pub(crate) use parameter::{Among, Context, Parameter, Step, Value};
-pub(crate) use passes::Pass;
+pub(crate) use pass_kinds::Pass;
 use serde::Deserialize;
 pub(crate) use settings::Settings;
 
@@ -243,7 +243,7 @@ impl Recipe {
             if fields[..number].contains(field.id()) {
                 return Err((path, format!("the field {:?} is given twice", field.id())));
             }
-            fields::check_cost(&self.fields[..=number]).map_err(|cause| (path, cause))?;
+            field_kinds::check_cost(&self.fields[..=number]).map_err(|cause| (path, cause))?;
         }
         for (number, layer) in copy.layers.iter_mut().enumerate() {
             let at = |rest: &[Key<'static>]| [&[Named("layers"), Item(number)], rest].concat();

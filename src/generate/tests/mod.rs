@@ -1,7 +1,7 @@
 //! The generator, for many seeds and grids.
 
-mod guide;
-mod judge;
+mod caverns_guide;
+mod guarantees;
 mod notes;
 mod recipes;
 mod scopes;
@@ -9,7 +9,7 @@ mod surface;
 
 use std::path::Path;
 
-use judge::*;
+use guarantees::*;
 
 use super::*;
 use crate::dice::Dice;

@@ -1,8 +1,8 @@
 //! What all the passes of one world share.
 
-use super::field::{self, Values};
 use super::noise::{Noise, Place};
 use super::recipe::Recipe;
+use super::sampling::{self, Values};
 use crate::dice::Dice;
 use crate::grid::{Grid, Mesh, Site, Symmetry};
 use crate::id::Id;
@@ -68,7 +68,7 @@ impl<'a> World<'a> {
 
     /// The same in every copy, and smooth where they meet.
     pub fn sample_raw(&self, finest: f64, value: impl Fn(Place) -> f64 + Sync) -> Values {
-        self.symmetric(field::sample(self.mesh.grid, finest, value))
+        self.symmetric(sampling::sample(self.mesh.grid, finest, value))
     }
 
     fn symmetric(&self, mut values: Values) -> Values {
@@ -83,14 +83,14 @@ impl<'a> World<'a> {
     pub fn sample(&self, noise: &Noise) -> Values {
         // Each octave on a lattice of its own, so that only the finest is taken often.
         let terms = noise.terms().into_iter().map(|(weight, term)| {
-            field::sample(self.mesh.grid, term.finest(), |place| weight * term.at(place))
+            sampling::sample(self.mesh.grid, term.finest(), |place| weight * term.at(place))
         });
         let sum = terms.reduce(|mut sum, term| {
             sum.iter_mut().zip(term).for_each(|(sum, value)| *sum += value);
             sum
         });
         let mut values = self.symmetric(sum.unwrap_or_else(|| vec![0.0; self.mesh.sites().len()]));
-        field::standardise(&mut values);
+        sampling::standardise(&mut values);
         values
     }
 

@@ -1,12 +1,12 @@
 //! What a pass works on. All that it paints goes to every copy of the symmetry, and spares what is fixed.
 
-use super::carving::winding_path;
-use super::catchments::winding_cost;
-use super::field::Values;
+use super::cave_shapes::winding_path;
+use super::layer_draft::{Brush, Stratum, Traits};
 use super::notes::Outcome;
+use super::pathfinding::winding_cost;
 use super::recipe::Settings;
-use super::stratum::{Brush, Stratum, Traits};
-use super::world::World;
+use super::sampling::Values;
+use super::world_context::World;
 use crate::dice::Dice;
 use crate::grid::{Hex, Mesh, Site};
 use crate::id::Id;

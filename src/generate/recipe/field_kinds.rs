@@ -1,7 +1,7 @@
 //! The kinds of named noise field. One may be built on those before it.
 
 use super::parameter::{Among, Parameter, Step, Value, kinds, parameters};
-use super::passes::SIZES;
+use super::pass_kinds::SIZES;
 use crate::id::Id;
 
 macro_rules! fields {

@@ -1,12 +1,12 @@
 //! The five patterns of real caves. Each cuts its shape into the rock, for `Caverns` to fill in around and join.
 
 use crate::dice::Dice;
-use crate::generate::catchments::{Catchments, Search};
-use crate::generate::field::{highest, part};
+use crate::generate::layer_draft::Traits;
 use crate::generate::notes::Outcome;
-use crate::generate::recipe::passes::{Anastomotic, Branchwork, Network, Ramiform, Spongework};
-use crate::generate::stratum::Traits;
-use crate::generate::work::{Crowding, Work};
+use crate::generate::pass_context::{Crowding, Work};
+use crate::generate::pathfinding::{Catchments, Search};
+use crate::generate::recipe::pass_kinds::{Anastomotic, Branchwork, Network, Ramiform, Spongework};
+use crate::generate::sampling::{highest, part};
 use crate::grid::{Hex, Site};
 use crate::id::Id;
 

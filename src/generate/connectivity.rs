@@ -5,9 +5,9 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::catchments::Catchments;
-use super::stratum::{Brush, Traits};
-use super::work::Work;
+use super::layer_draft::{Brush, Traits};
+use super::pass_context::Work;
+use super::pathfinding::Catchments;
 use crate::grid::{Groups, Parts, Site};
 use crate::map::Plane;
 

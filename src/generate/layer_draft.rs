@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::field::Values;
 use super::notes::{GrowthStage, Note};
+use super::sampling::Values;
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{Cell, HexKind, Map, Object, Paint, Plane, Player};
