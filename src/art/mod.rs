@@ -20,9 +20,9 @@ pub(crate) use painter::{paint, swatch, tile};
 pub(crate) use pictures::logo;
 pub(crate) use raster::{TILE_RADIUS, TILE_SIDE};
 pub(crate) use samples::{Motif, motif, specimen};
-pub(crate) use scene::{Dressing, Scene, ShowThrough};
+pub(crate) use scene::{Scene, ShowThrough, ViewOptions};
 pub(crate) use stack::Stack;
-pub(crate) use tile_cache::{Art, LEVELS, halved};
+pub(crate) use tile_cache::{MIP_LEVELS, TileCache, halved};
 
 /// Between these hex radii, in pixels, plain colour gives way to detail.
 pub(crate) const DETAIL_FADE: [f32; 2] = [2.6, 4.0];

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::raster::Pixels;
-use super::{Art, DETAIL_FADE, LEVELS, Scene, Stack, TILE_RADIUS, TILE_SIDE};
+use super::{DETAIL_FADE, MIP_LEVELS, Scene, Stack, TILE_RADIUS, TILE_SIDE, TileCache};
 use crate::grid::{Coord, Hex, Point, SQRT_3};
 
 /// Rows painted at a time, so that only their hexes' stacks are held.
@@ -25,8 +25,8 @@ fn sample(pixels: &Pixels, side: usize, offset: Point) -> Blend {
 }
 
 /// The colour at `offset` radii from the centre of a hex that is drawn `radius` pixels large.
-fn composite(stack: &Stack, tiles: &[[Pixels; LEVELS]], offset: Point, radius: f32) -> Blend {
-    let level = ((TILE_RADIUS / radius).log2().round().max(0.0) as usize).min(LEVELS - 1);
+fn composite(stack: &Stack, tiles: &[[Pixels; MIP_LEVELS]], offset: Point, radius: f32) -> Blend {
+    let level = ((TILE_RADIUS / radius).log2().round().max(0.0) as usize).min(MIP_LEVELS - 1);
     stack.tiles().fold([0.0; 4], |under, (slot, tint)| {
         let over = sample(&tiles[slot][level], TILE_SIDE >> level, offset);
         std::array::from_fn(|channel| {
@@ -36,7 +36,7 @@ fn composite(stack: &Stack, tiles: &[[Pixels; LEVELS]], offset: Point, radius: f
 }
 
 /// The whole layer, fitted and centred, as premultiplied RGBA.
-pub(crate) fn paint(scene: &Scene<'_>, art: &mut Art, [width, height]: [usize; 2]) -> Vec<u8> {
+pub(crate) fn paint(scene: &Scene<'_>, art: &mut TileCache, [width, height]: [usize; 2]) -> Vec<u8> {
     let grid = scene.map.grid();
     let ([low, high], size) = (grid.bounds(), Point::new(width as f32, height as f32));
     let radius = (size / (high - low)).min_element();
@@ -96,7 +96,7 @@ pub(crate) fn paint(scene: &Scene<'_>, art: &mut Art, [width, height]: [usize; 2
 }
 
 /// A hex that is `bleed` pixels too large, as premultiplied RGBA.
-fn hexagon(stack: &Stack, art: &mut Art, [width, height]: [usize; 2], bleed: f32) -> Vec<u8> {
+fn hexagon(stack: &Stack, art: &mut TileCache, [width, height]: [usize; 2], bleed: f32) -> Vec<u8> {
     let (layout, size) = (art.layout, Point::new(width as f32, height as f32));
     let (tiles, radius) =
         (if art.has_drawn(stack) { art.ready() } else { art.drawn() }, size.max_element() / 2.0);
@@ -111,11 +111,11 @@ fn hexagon(stack: &Stack, art: &mut Art, [width, height]: [usize; 2], bleed: f32
 }
 
 /// One hex alone in a square.
-pub(crate) fn swatch(stack: &Stack, art: &mut Art, side: usize) -> Vec<u8> {
+pub(crate) fn swatch(stack: &Stack, art: &mut TileCache, side: usize) -> Vec<u8> {
     hexagon(stack, art, [side; 2], 0.0)
 }
 
 /// One that leaves no seam beside its like.
-pub(crate) fn tile(stack: &Stack, art: &mut Art, size: [u32; 2]) -> Vec<u8> {
+pub(crate) fn tile(stack: &Stack, art: &mut TileCache, size: [u32; 2]) -> Vec<u8> {
     hexagon(stack, art, size.map(|side| side as usize), 0.8)
 }

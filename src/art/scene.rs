@@ -9,7 +9,7 @@ use super::lines::Line;
 use super::pictures::Picture;
 use super::raster::Mask;
 use super::stack::Stack;
-use super::tile_cache::{Art, Tile};
+use super::tile_cache::{Tile, TileCache};
 use crate::colour::Colour;
 use crate::dice::Dice;
 use crate::grid::{Coord, HexSet};
@@ -43,7 +43,7 @@ impl ShowThrough {
 
 /// What the editor lays over a scene, or takes out of it.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Dressing<'a> {
+pub(crate) struct ViewOptions<'a> {
     /// Shows only what this player knows.
     pub viewer: Option<&'a Id>,
     /// A colour for each hex, which must depend on its own column alone.
@@ -54,7 +54,7 @@ pub(crate) struct Dressing<'a> {
 pub(crate) struct Scene<'a> {
     pub map: &'a Map,
     layer: usize,
-    pub dressing: Dressing<'a>,
+    pub options: ViewOptions<'a>,
     /// By cell. A stroke looks at few kinds of hex, so each is worked out when it is first met.
     appearances: Vec<OnceLock<Box<Appearance>>>,
     /// The same, for hexes of the surface that have a city, and so its road.
@@ -69,7 +69,7 @@ pub(crate) struct Scene<'a> {
 
 /// A stack under construction.
 pub(super) struct Pile<'a> {
-    art: &'a mut Art,
+    art: &'a mut TileCache,
     rules: &'a Rules,
     pub stack: Stack,
     dice: Dice,
@@ -78,7 +78,7 @@ pub(super) struct Pile<'a> {
 }
 
 impl<'a> Pile<'a> {
-    pub fn new(art: &'a mut Art, rules: &'a Rules, at: Coord) -> Self {
+    pub fn new(art: &'a mut TileCache, rules: &'a Rules, at: Coord) -> Self {
         Self { art, rules, stack: Stack::default(), dice: Dice::new(at.key()), is_sunken: false }
     }
 
@@ -133,7 +133,7 @@ impl<'a> Scene<'a> {
         Self {
             map,
             layer,
-            dressing: Dressing::default(),
+            options: ViewOptions::default(),
             appearances: map.kinds().iter().map(|_| OnceLock::new()).collect(),
             city_appearances: map.kinds().iter().map(|_| OnceLock::new()).collect(),
             surface: (through.surface && cave(&layer)).then(|| map.surface()),
@@ -146,7 +146,7 @@ impl<'a> Scene<'a> {
     /// What the viewer does not know is taken for rock.
     pub fn cell(&self, layer: usize, at: Coord) -> Cell {
         let cells = &self.map.layers()[layer];
-        if self.dressing.viewer.is_none_or(|viewer| self.map.is_known_to(viewer, layer, at)) {
+        if self.options.viewer.is_none_or(|viewer| self.map.is_known_to(viewer, layer, at)) {
             cells.cell(at)
         } else {
             cells.blank()
@@ -160,7 +160,7 @@ impl<'a> Scene<'a> {
     pub fn shows(&self, object: &Object) -> bool {
         !object.class.is_mark()
             && self.map.touches(object, self.layer)
-            && self.dressing.viewer.is_none_or(|viewer| self.map.shows_object_to(viewer, object, self.layer))
+            && self.options.viewer.is_none_or(|viewer| self.map.shows_object_to(viewer, object, self.layer))
     }
 
     fn appearance(&self, layer: usize, at: Coord) -> &Appearance {
@@ -171,7 +171,7 @@ impl<'a> Scene<'a> {
     }
 
     fn appearance_of(&self, cell: Cell, has_city: bool) -> &Appearance {
-        let (map, viewer) = (self.map, self.dressing.viewer);
+        let (map, viewer) = (self.map, self.options.viewer);
         let known = if has_city { &self.city_appearances } else { &self.appearances };
         known[cell.index()].get_or_init(|| {
             Box::new(Appearance::of(map.kind(cell), has_city, &map.layers()[self.layer], map, viewer))
@@ -180,7 +180,7 @@ impl<'a> Scene<'a> {
 
     /// The hex's colour from far away, without its objects.
     pub fn plain(&self, at: Coord) -> Colour {
-        let Dressing { wash, selection, .. } = self.dressing;
+        let ViewOptions { wash, selection, .. } = self.options;
         let colour = self.undressed(at);
         let colour = wash.and_then(|wash| wash(at)).map_or(colour, |wash| colour.towards(wash, 75));
         if selection.is_some_and(|selection| selection.contains(at)) {
@@ -214,7 +214,7 @@ impl<'a> Scene<'a> {
 
     /// It depends on the column at `at` and its six neighbours, and for roads and rivers on the hexes within
     /// [`super::LINK_REACH`].
-    pub fn stack(&self, at: Coord, art: &mut Art) -> Stack {
+    pub fn stack(&self, at: Coord, art: &mut TileCache) -> Stack {
         let around = self.map.grid().around(at);
         // Past the map's edge, a hex is taken to go on as it is.
         let places: [Coord; 7] =
@@ -259,7 +259,7 @@ impl<'a> Scene<'a> {
         if let Some(owner) = here.owner {
             pile.line(Line::Border, Mask::of(&hexes, |hex| hex.owner != here.owner), owner);
         }
-        if let Some(wash) = self.dressing.wash.and_then(|wash| wash(at)) {
+        if let Some(wash) = self.options.wash.and_then(|wash| wash(at)) {
             pile.line(Line::Wash, Mask::NONE, wash);
         }
         if !self.map.objects.at(at).is_empty() {
@@ -271,7 +271,7 @@ impl<'a> Scene<'a> {
                 .filter(|object| self.shows(object))
                 .for_each(|object| self.object(object, &mut pile));
         }
-        if let Some(selection) = self.dressing.selection.filter(|selection| selection.contains(at)) {
+        if let Some(selection) = self.options.selection.filter(|selection| selection.contains(at)) {
             pile.line(
                 Line::Selection,
                 Mask::of(&places, |place| *place == at || !selection.contains(*place)),
@@ -354,7 +354,7 @@ impl<'a> Scene<'a> {
     /// A breach swallows its hex's marks, but a fill lies in it, and so does whatever stood there.
     fn extras_in_breach(&self, at: Coord, pile: &mut Pile<'_>) {
         let (map, hex) = (self.map, self.map.hex(self.layer, at));
-        let is_shown = |id: &&str| !map.hides_extra_from(self.dressing.viewer, hex, id);
+        let is_shown = |id: &&str| !map.hides_extra_from(self.options.viewer, hex, id);
         let extras = || {
             hex.content[Plane::Extras].members().filter(is_shown).filter_map(|id| map.rules().extras.find(id))
         };
@@ -379,7 +379,7 @@ impl<'a> Scene<'a> {
     /// A city's own way down, which is stored nowhere.
     fn descent(&self, at: Coord, pile: &mut Pile<'_>) {
         let (map, uppers) = (self.map, self.map.descent(at));
-        let is_known = self.dressing.viewer.is_none_or(|viewer| map.is_known_to(viewer, self.layer, at));
+        let is_known = self.options.viewer.is_none_or(|viewer| map.is_known_to(viewer, self.layer, at));
         let kind = map.rules().connections.iter().find(|kind| kind.users == Users::CityUnits);
         if let Some(kind) = kind.filter(|_| is_known && uppers.contains(&self.layer.wrapping_sub(1))) {
             kind.look.pictures.iter().for_each(|name| pile.named(name, Colour::WHITE));
@@ -414,7 +414,7 @@ mod tests {
 
     /// How many pixels of a hex of the surface differ between two maps.
     fn pixels_changed(before: &Map, after: &Map, at: Coord) -> usize {
-        let mut art = Art::new(before);
+        let mut art = TileCache::new(before);
         let [before, after] = [before, after]
             .map(|map| swatch(&Scene::new(map, 0, ShowThrough::NONE).stack(at, &mut art), &mut art, 64));
         before.chunks(4).zip(after.chunks(4)).filter(|(before, after)| before != after).count()

@@ -34,7 +34,7 @@ fn every_picture_that_the_ruleset_names_exists_and_draws_something() {
 #[test]
 fn no_two_terrains_or_states_differ_by_colour_alone() {
     let rules = Rules::built_in();
-    let mut art = Art::new(&Map::new(Grid::default(), &rules));
+    let mut art = TileCache::new(&Map::new(Grid::default(), &rules));
     let terrains = rules
         .terrains
         .iter()
@@ -63,7 +63,7 @@ fn every_hex_is_opaque_in_every_layout_and_a_breach_is_dark() {
         let (grid, centre) = (map.grid(), Coord::new(2, 2));
         map.paint(1, grid.neighbours(centre), &Paint::put(Plane::Terrain, "lava_tube"));
         map.paint(1, [centre], &Paint::put(Plane::State, "void"));
-        let mut art = Art::new(&map);
+        let mut art = TileCache::new(&map);
         for layer in 0..2 {
             let scene = Scene::new(&map, layer, ShowThrough::ALL);
             for at in grid.coords() {

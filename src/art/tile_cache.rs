@@ -15,7 +15,7 @@ use crate::map::Map;
 use crate::rules::ModPicture;
 
 /// Each level is half as wide as the one before.
-pub(crate) const LEVELS: usize = 5;
+pub(crate) const MIP_LEVELS: usize = 5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Tile {
@@ -27,7 +27,7 @@ pub(super) enum Tile {
 }
 
 impl Tile {
-    fn draw(self, layout: Layout, of_mods: &[Arc<ModPicture>]) -> [Pixels; LEVELS] {
+    fn draw(self, layout: Layout, of_mods: &[Arc<ModPicture>]) -> [Pixels; MIP_LEVELS] {
         levels(match self {
             Self::Contour(contour, mask) => Field::of(layout).draw(contour, mask),
             Self::Line(line, mask) => lines::draw(line, mask, layout),
@@ -50,17 +50,17 @@ impl Tile {
 }
 
 /// The tiles met so far for one orientation of hex and one ruleset's pictures. A tile keeps its slot for good.
-pub(crate) struct Art {
+pub(crate) struct TileCache {
     pub(super) layout: Layout,
     of_mods: Vec<Arc<ModPicture>>,
     slots: Vec<Option<u16>>,
     tiles: Vec<Tile>,
-    drawn: Vec<[Pixels; LEVELS]>,
+    drawn: Vec<[Pixels; MIP_LEVELS]>,
     /// The next ones, in order, from the thread that is drawing them.
-    coming: Option<Receiver<[Pixels; LEVELS]>>,
+    coming: Option<Receiver<[Pixels; MIP_LEVELS]>>,
 }
 
-impl Art {
+impl TileCache {
     pub fn new(map: &Map) -> Self {
         let (layout, of_mods) = (map.grid().layout(), map.rules().pictures.clone());
         let (slots, tiles, drawn, coming) = Default::default();
@@ -84,7 +84,7 @@ impl Art {
     }
 
     /// Every tile that has a slot, by slot and level.
-    pub fn drawn(&mut self) -> &[[Pixels; LEVELS]] {
+    pub fn drawn(&mut self) -> &[[Pixels; MIP_LEVELS]] {
         self.drawn.extend(self.coming.take().into_iter().flatten());
         if !self.is_drawn() {
             let new =
@@ -95,7 +95,7 @@ impl Art {
     }
 
     /// Those that are drawn by now.
-    pub fn ready(&self) -> &[[Pixels; LEVELS]] {
+    pub fn ready(&self) -> &[[Pixels; MIP_LEVELS]] {
         &self.drawn
     }
 
@@ -114,7 +114,7 @@ impl Art {
 
     /// Takes in the tiles that another thread has finished, and sets it to those that are still wanted. `wake`
     /// is called when it is done.
-    pub fn draw_aside(&mut self, wake: impl FnOnce() + Send + 'static) {
+    pub fn draw_in_background(&mut self, wake: impl FnOnce() + Send + 'static) {
         while let Some(coming) = &self.coming {
             match coming.try_recv() {
                 Ok(tile) => self.drawn.push(tile),
@@ -153,7 +153,7 @@ fn sunken(pixels: &[[u8; 4]]) -> Pixels {
     tile
 }
 
-fn levels(mut pixels: Pixels) -> [Pixels; LEVELS] {
+fn levels(mut pixels: Pixels) -> [Pixels; MIP_LEVELS] {
     std::array::from_fn(|level| {
         let smaller = halved(&pixels, TILE_SIDE >> level);
         std::mem::replace(&mut pixels, smaller)

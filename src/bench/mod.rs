@@ -10,7 +10,7 @@ pub use readers::feed;
 
 use std::path::Path;
 
-use crate::generate::{Order, Recipe};
+use crate::generate::{Recipe, WorldSpec};
 use crate::grid::Grid;
 use crate::map::{Map, Reshape};
 use crate::progress::Progress;
@@ -21,7 +21,7 @@ fn worlds(recipe: &str, [width, height]: [u32; 2]) -> Option<impl Fn(u64) -> Opt
     let rules = Rules::load(&[]).ok()?;
     let base = Map::new(Grid::new(width, height, Default::default(), Default::default()).ok()?, &rules);
     let recipe = Recipe::load(recipe.as_ref(), &rules).ok()?;
-    Some(move |seed| Order::new(recipe.clone(), seed).generate(&base, &Progress::default()).ok())
+    Some(move |seed| WorldSpec::new(recipe.clone(), seed).generate(&base, &Progress::default()).ok())
 }
 
 /// Makes one world of a built-in recipe from a seed.

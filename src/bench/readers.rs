@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::file::{parse_map, write_map};
-use crate::generate::{Order, Recipe};
+use crate::generate::{Recipe, WorldSpec};
 use crate::grid::{Grid, Hex, Layout, Wrap};
 use crate::id::Id;
 use crate::map::{Map, Pasting, Stamp};
@@ -38,7 +38,7 @@ fn use_map(map: &Map) -> Result<()> {
 
 fn generate(recipe: Recipe, rules: &Arc<Rules>) -> Result<()> {
     let grid = Grid::new(12, 10, Layout::OddR, Wrap::X).map_err(Error::new)?;
-    use_map(&Order::new(recipe, 1).generate(&Map::new(grid, rules), &Default::default())?)
+    use_map(&WorldSpec::new(recipe, 1).generate(&Map::new(grid, rules), &Default::default())?)
 }
 
 fn paste(text: &str, rules: &Arc<Rules>) -> Result<()> {

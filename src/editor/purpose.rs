@@ -88,7 +88,7 @@ impl Purpose {
                 .into(),
             Self::Film { .. } => vec![animation::EXTENSION],
             Self::SavePlan { .. } => vec![PlanFile::EXTENSION],
-            Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::ENDING],
+            Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::EXTENSION],
             Self::Mod => vec![Mod::ENDING],
             Self::Picture { .. } => vec![".png"],
             Self::Log { .. } => siege_log::EXTENSIONS.into(),

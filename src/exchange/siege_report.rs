@@ -7,7 +7,7 @@ use base64::Engine;
 
 use super::picture::Closeup;
 use super::siege_log;
-use crate::art::Art;
+use crate::art::TileCache;
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
 use crate::map::Map;
@@ -77,7 +77,7 @@ fn figure(
     caption: &str,
     gauge: Option<&(dyn OverlaySource + Sync)>,
 ) -> Result<String> {
-    let png = frame.draw(map, layer, |at| gauge?.colour(at), &mut Art::new(map))?.encode_png();
+    let png = frame.draw(map, layer, |at| gauge?.colour(at), &mut TileCache::new(map))?.encode_png();
     let png =
         base64::prelude::BASE64_STANDARD.encode(png.map_err(|_| Error::new("a picture cannot be encoded"))?);
     let keys = gauge.into_iter().flat_map(|gauge| gauge.legend()).map(|(colour, text)| match colour {

@@ -28,7 +28,9 @@ use notes::Outcome;
 pub(crate) use notes::{Note, Topic};
 use pass_context::Work;
 use rayon::prelude::*;
-pub(crate) use recipe::{Among, Context, Field, LayerRecipe, Parameter, Pass, Recipe, Step, Value};
+pub(crate) use recipe::{
+    Field, IdKind, LayerRecipe, Parameter, ParameterContext, Pass, Recipe, RecipeItem, Value,
+};
 pub(crate) use scope::Scope;
 use world_context::World;
 
@@ -54,13 +56,13 @@ pub(crate) fn version_warning(record: &Generated) -> Option<String> {
 
 /// All that decides a world, but for the map that it is made on.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Order {
+pub(crate) struct WorldSpec {
     pub recipe: Recipe,
     pub seed: u64,
     pub scope: Scope,
 }
 
-impl Order {
+impl WorldSpec {
     pub fn new(recipe: Recipe, seed: u64) -> Self {
         Self { recipe, seed, scope: Scope::default() }
     }
@@ -77,7 +79,7 @@ impl Order {
     }
 
     /// `base`, with the layers that the world will have.
-    pub fn frame(&self, base: &Map) -> Map {
+    pub fn with_recipe_layers(&self, base: &Map) -> Map {
         let mut map = base.clone();
         let made = self
             .recipe
@@ -93,7 +95,7 @@ impl Order {
         self.generate_with_notes(base, progress).map(|(map, _)| map)
     }
 
-    /// The same as [`Order::generate`], with a note for each thing that was asked for and could not be placed.
+    /// The same as [`WorldSpec::generate`], with a note for each thing that was asked for and could not be placed.
     pub fn generate_with_notes(&self, base: &Map, progress: &Progress) -> Result<(Map, Vec<Note>)> {
         let (mut map, strata) = self.run(base, None, progress)?;
         let notes = collect_notes(&strata, base.rules());
@@ -116,7 +118,7 @@ impl Order {
     }
 
     /// A map that is blank but for what one pass of `layer` changes.
-    pub fn pass_alone(&self, base: &Map, layer: &Id, pass: usize, progress: &Progress) -> Result<Map> {
+    pub fn preview_pass(&self, base: &Map, layer: &Id, pass: usize, progress: &Progress) -> Result<Map> {
         let until = |passes: usize| -> Result<_> {
             let (map, strata) = self.run(base, Some((layer, passes)), progress)?;
             Ok((map, strata.into_iter().find(|stratum| stratum.id() == layer)))
@@ -139,7 +141,7 @@ impl Order {
     }
 
     /// A field of the recipe, by [`Grid::index`], from 0 at its lowest to 255 at its highest.
-    pub fn field_alone(&self, base: &Map, id: &Id) -> Result<Vec<u8>> {
+    pub fn preview_field(&self, base: &Map, id: &Id) -> Result<Vec<u8>> {
         self.recipe.check(base.rules())?;
         let values = self.world(base.grid()).field(id).unwrap_or_default();
         Ok(values.into_iter().map(|value| (128.0 + value / sampling::SPREAD * 56.0) as u8).collect())
@@ -153,7 +155,7 @@ impl Order {
         progress: &Progress,
     ) -> Result<(Map, Vec<Stratum>)> {
         self.recipe.check(base.rules())?;
-        let mut map = self.frame(base);
+        let mut map = self.with_recipe_layers(base);
         let world = self.world(map.grid());
         let mut strata = self.scope.clear(&mut map, &world);
         let stop = stop.and_then(|(id, passes)| Some((map.layer_index(id)?, passes)));

@@ -4,7 +4,7 @@ use noise::core::perlin::perlin_2d;
 use noise::core::simplex::simplex_2d;
 use noise::permutationtable::NoiseHasher;
 
-use super::recipe::{Field, Step};
+use super::recipe::{Field, RecipeItem};
 use crate::dice::Dice;
 use crate::grid::{Grid, SQRT_3};
 use crate::id::Id;

@@ -9,12 +9,12 @@ use rayon::prelude::*;
 
 use super::condition::Condition;
 use super::figures_table::Row;
-use crate::art::Art;
+use crate::art::TileCache;
 use crate::error::Result;
 use crate::exchange::picture::contact_sheet::{MAX_WORLDS, Sheet, Tile};
 use crate::exchange::{ExportOptions, FORMATS, has_ending};
 use crate::file::Outputs;
-use crate::generate::{Note, Order};
+use crate::generate::{Note, WorldSpec};
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::survey::Figures;
@@ -60,7 +60,7 @@ pub(super) struct Results {
 
 pub(super) struct Batch<'a> {
     pub base: &'a Map,
-    pub order: &'a Order,
+    pub order: &'a WorldSpec,
     /// It may hold [`SEED_MARK`].
     pub output: Option<PathBuf>,
     /// Whether one seed was asked for. The worlds of a range are each written as soon as they are made.
@@ -72,9 +72,16 @@ pub(super) struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn make(&self, seed: u64, draws: bool, art: &mut Option<Art>, outputs: &Outputs) -> Result<Results> {
+    fn make(
+        &self,
+        seed: u64,
+        draws: bool,
+        art: &mut Option<TileCache>,
+        outputs: &Outputs,
+    ) -> Result<Results> {
         let progress = Progress::default();
-        let (map, notes) = Order { seed, ..self.order.clone() }.generate_with_notes(self.base, &progress)?;
+        let (map, notes) =
+            WorldSpec { seed, ..self.order.clone() }.generate_with_notes(self.base, &progress)?;
         let notes = notes.into_iter().map(|note| (note, 1)).collect();
         let figures =
             (self.wants_figures || !self.conditions.is_empty()).then(|| Figures::of(&map, &progress));
@@ -87,8 +94,9 @@ impl Batch<'_> {
             crate::cli::commit_with_map(outputs.numbered_group(), &map, file, ExportOptions::default())?;
         }
         let sheet = self.sheet.as_ref().filter(|_| draws);
-        let tile = sheet
-            .map(|(sheet, layers)| sheet.tile(&map, seed, layers, art.get_or_insert_with(|| Art::new(&map))));
+        let tile = sheet.map(|(sheet, layers)| {
+            sheet.tile(&map, seed, layers, art.get_or_insert_with(|| TileCache::new(&map)))
+        });
         let single_world = file.clone().filter(|_| self.is_single).map(|file| (file, map));
         Ok(Results {
             rows: vec![Row { seed, file, values }],

@@ -17,7 +17,7 @@ use crate::exchange::Opener;
 use crate::exchange::picture::contact_sheet::{MAX_WORLDS, Sheet};
 use crate::exchange::{self, ExportOptions, picture};
 use crate::file::{FileKind, Outputs};
-use crate::generate::{Order, Recipe, Scope, version_warning};
+use crate::generate::{Recipe, Scope, WorldSpec, version_warning};
 use crate::grid::{Grid, HexSet, Layout, Wrap};
 use crate::id::Id;
 use crate::map::Map;
@@ -113,7 +113,7 @@ impl Options {
         }
     }
 
-    fn order(&self, base: &Map) -> Result<Order> {
+    fn order(&self, base: &Map) -> Result<WorldSpec> {
         let record = self.again.as_ref().zip(base.about().generated.as_ref());
         let mut recipe = match (&self.recipe, record, &self.again) {
             (None, Some((path, record)), _) => {
@@ -161,9 +161,9 @@ impl Options {
             Ok(HexSet::of(base.grid(), region.hexes.iter().copied()))
         });
         let seed = self.seed.or(record.map(|(_, record)| record.seed)).unwrap_or(1);
-        Ok(Order {
+        Ok(WorldSpec {
             scope: Scope { within: within.transpose()?, ..Scope::default() },
-            ..Order::new(recipe, seed)
+            ..WorldSpec::new(recipe, seed)
         })
     }
 
@@ -171,7 +171,7 @@ impl Options {
     fn batch<'a>(
         &self,
         base: &'a Map,
-        order: &'a Order,
+        order: &'a WorldSpec,
         keys: &[String],
         like: &Map,
         count: usize,
@@ -234,7 +234,7 @@ impl Options {
         {
             return outputs.commit();
         }
-        let like = order.frame(&base);
+        let like = order.with_recipe_layers(&base);
         let keys = Figures::keys(like.layers().iter().filter(|it| it.is_underground()).map(|it| it.id()));
         let seeds = self.seeds.clone().unwrap_or(order.seed..=order.seed);
         let count = seeds.clone().count();

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::art::{self, Art, Scene, ShowThrough};
+use crate::art::{self, Scene, ShowThrough, TileCache};
 use crate::editor::job::{Job, Wake};
 use crate::error::Result;
-use crate::generate::Order;
+use crate::generate::WorldSpec;
 use crate::id::Id;
 use crate::map::Map;
 use crate::progress::Progress;
@@ -23,9 +23,9 @@ pub(crate) struct Card {
 }
 
 impl Card {
-    fn new(base: &Map, order: &Order, progress: &Progress) -> Result<Self> {
+    fn new(base: &Map, order: &WorldSpec, progress: &Progress) -> Result<Self> {
         let world = order.generate(base, progress)?;
-        let ([low, high], mut art) = (world.grid().bounds(), Art::new(&world));
+        let ([low, high], mut art) = (world.grid().bounds(), TileCache::new(&world));
         let size = ((high - low) * PICTURE_SIDE / (high - low).max_element())
             .to_array()
             .map(|side| side.max(1.0) as usize);
@@ -41,7 +41,7 @@ pub(crate) struct Gallery {
     /// The first page starts at seed 1.
     pub page: u64,
     /// With its seed left at 0.
-    made_for: Option<(Map, Order)>,
+    made_for: Option<(Map, WorldSpec)>,
     /// An old card stays in view until its successor is there.
     cards: BTreeMap<u64, Arc<Card>>,
     /// The seeds that need nothing more, for `made_for`.
@@ -72,8 +72,8 @@ impl Gallery {
         self.job.as_ref().map(|(_, job)| (done as f32 + job.fraction()) / self.wanted.len() as f32)
     }
 
-    pub(super) fn follow(&mut self, base: &Map, order: &Order, pins: &BTreeSet<u64>, wake: &Wake) {
-        let order = Order { seed: 0, ..order.clone() };
+    pub(super) fn follow(&mut self, base: &Map, order: &WorldSpec, pins: &BTreeSet<u64>, wake: &Wake) {
+        let order = WorldSpec { seed: 0, ..order.clone() };
         if !self.made_for.as_ref().is_some_and(|(map, made)| map.is_copy_of(base) && *made == order) {
             (self.made_for, self.settled, self.job) =
                 (Some((base.clone(), order.clone())), BTreeSet::new(), None);
@@ -96,7 +96,7 @@ impl Gallery {
             let base = base.clone();
             self.job = Some((
                 seed,
-                Job::start(wake, move |progress| Card::new(&base, &Order { seed, ..order }, progress)),
+                Job::start(wake, move |progress| Card::new(&base, &WorldSpec { seed, ..order }, progress)),
             ));
         }
     }

@@ -17,7 +17,7 @@ use super::job::Wake;
 use super::recipe_state::{RecipeSource, Tuning};
 use crate::error::Error;
 use crate::file::Fingerprint;
-use crate::generate::{Note, Order, Recipe, version_warning};
+use crate::generate::{Note, Recipe, WorldSpec, version_warning};
 use crate::id::Id;
 use crate::map::Map;
 use crate::rules::SURFACE;
@@ -39,7 +39,7 @@ pub(crate) struct Study {
 }
 
 pub(crate) struct Generator {
-    pub order: Order,
+    pub order: WorldSpec,
     pub(super) source: RecipeSource,
     /// The tuning as the history last saw it.
     recorded: Tuning,
@@ -58,9 +58,9 @@ pub(crate) struct Generator {
     pub chosen: Option<Part>,
     pub shows_alone: bool,
     pub shows_gallery: bool,
-    pub world: Derived<(Map, Vec<Note>), Order>,
+    pub world: Derived<(Map, Vec<Note>), WorldSpec>,
     pub figures: Derived<Figures>,
-    study: Derived<Study, (Order, Part)>,
+    study: Derived<Study, (WorldSpec, Part)>,
     pub gallery: Gallery,
 }
 
@@ -88,7 +88,7 @@ impl Generator {
         let keeps_surface = map.grid().coords().any(|at| surface.cell(at) != surface.blank())
             || map.objects.iter().any(|object| object.layer == SURFACE);
         let original = recipe.keeping(|_| false);
-        let mut order = Order::new(
+        let mut order = WorldSpec::new(
             original.clone().keeping(|id| keeps_surface && *id == SURFACE),
             record.map_or(Self::FIRST_SEED, |it| it.seed),
         );
@@ -273,11 +273,14 @@ impl Generator {
                 self.study.follow(base, &(self.order.clone(), part), wake, |base, (order, part), progress| {
                     Ok(match part {
                         Part::Pass(layer, pass) => {
-                            Study { map: order.pass_alone(base, layer, *pass, progress)?, field: None }
+                            Study { map: order.preview_pass(base, layer, *pass, progress)?, field: None }
                         }
                         Part::Field(field) => {
-                            let values = order.field_alone(base, order.recipe.fields[*field].id())?;
-                            Study { map: order.frame(base).blank_copy(), field: Some(Arc::new(values)) }
+                            let values = order.preview_field(base, order.recipe.fields[*field].id())?;
+                            Study {
+                                map: order.with_recipe_layers(base).blank_copy(),
+                                field: Some(Arc::new(values)),
+                            }
                         }
                         Part::Layer(_) => Study { map: base.clone(), field: None },
                     })

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::text_line::TextLine;
 use super::{Closeup, FAINT_INK, INK, blank_page, place, solid};
-use crate::art::Art;
+use crate::art::TileCache;
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
@@ -28,7 +28,7 @@ const UNCHANGED: u8 = 255;
 const FALL: Colour = Colour([0xff, 0x6a, 0x48]);
 const DAMAGE: Colour = Colour([0xff, 0xc8, 0x48]);
 
-fn frame(timeline: &Timeline, layer: usize, closeup: &Closeup, art: &mut Art) -> Result<Pixmap> {
+fn frame(timeline: &Timeline, layer: usize, closeup: &Closeup, art: &mut TileCache) -> Result<Pixmap> {
     let ([width, height], map) = (closeup.size(), timeline.map());
     let struck = timeline.present().iter().filter(|event| event.is_damage());
     let struck: FxHashMap<_, _> = struck
@@ -93,7 +93,7 @@ pub(crate) fn save(
     progress: &Progress,
     outputs: &mut Outputs,
 ) -> Result<()> {
-    let (mut timeline, mut art) = (Timeline::play_to(map, plan, 0, progress)?, Art::new(map));
+    let (mut timeline, mut art) = (Timeline::play_to(map, plan, 0, progress)?, TileCache::new(map));
     let closeup = Closeup::around(map, timeline.events().iter().map(|event| event.at), side.min(MAX_SIDE));
     let last = timeline.last_beat();
     let beats: Vec<_> = (0..last).step_by(last.div_ceil(MAX_FRAMES).max(1)).chain([last]).collect();

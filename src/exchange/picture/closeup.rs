@@ -2,7 +2,7 @@
 
 use resvg::tiny_skia::Pixmap;
 
-use crate::art::{Art, Scene, ShowThrough};
+use crate::art::{Scene, ShowThrough, TileCache};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::grid::{Coord, Grid, Point};
@@ -50,13 +50,13 @@ impl Closeup {
         map: &Map,
         layer: usize,
         wash: impl Fn(Coord) -> Option<Colour> + Sync,
-        art: &mut Art,
+        art: &mut TileCache,
     ) -> Result<Pixmap> {
         let (first, part) =
             (self.block[0], map.reshaped(Reshape::crop(map.grid(), self.block)).map_err(Error::new)?);
         let wash = |at: Coord| wash(Coord::new(at.column + first.column, at.row + first.row));
         let mut scene = Scene::new(&part, layer, ShowThrough::NONE);
-        scene.dressing.wash = Some(&wash);
+        scene.options.wash = Some(&wash);
         super::draw_scene(&scene, self.size(), art)
     }
 }

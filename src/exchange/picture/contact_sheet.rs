@@ -5,7 +5,7 @@ use std::path::Path;
 use resvg::tiny_skia::Pixmap;
 
 use super::text_line::TextLine;
-use crate::art::Art;
+use crate::art::TileCache;
 use crate::error::Result;
 use crate::file::Outputs;
 use crate::grid::Point;
@@ -41,7 +41,7 @@ impl Sheet {
         Self { across, layer_size: [width, (width as f32 * shape) as u32], layers }
     }
 
-    pub fn tile(self, map: &Map, seed: u64, layers: &[usize], art: &mut Art) -> Tile {
+    pub fn tile(self, map: &Map, seed: u64, layers: &[usize], art: &mut TileCache) -> Tile {
         Tile {
             seed,
             layers: layers

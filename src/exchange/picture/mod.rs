@@ -17,7 +17,7 @@ pub(crate) use poster::{Arrangement, Poster};
 pub(super) use relief_import::read;
 pub(crate) use relief_import::{Relief, ReliefKind, ReliefPicture};
 
-use crate::art::{self, Art, Scene};
+use crate::art::{self, Scene, TileCache};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
@@ -78,11 +78,11 @@ pub(super) fn paste(page: &mut Pixmap, pixels: Vec<u8>, size: [u32; 2], corner: 
     pixmap(pixels, size).into_iter().for_each(|picture| place(page, &picture, corner));
 }
 
-fn draw_scene(scene: &Scene<'_>, size: [u32; 2], art: &mut Art) -> Result<Pixmap> {
+fn draw_scene(scene: &Scene<'_>, size: [u32; 2], art: &mut TileCache) -> Result<Pixmap> {
     pixmap(art::paint(scene, art, check_size(size)?.map(|side| side as usize)), size).ok_or_else(undrawable)
 }
 
-fn draw(map: &Map, layer: usize, size: [u32; 2], art: &mut Art) -> Result<Pixmap> {
+fn draw(map: &Map, layer: usize, size: [u32; 2], art: &mut TileCache) -> Result<Pixmap> {
     draw_scene(&Scene::new(map, layer, art::ShowThrough::NONE), size, art)
 }
 

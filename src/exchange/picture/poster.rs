@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::text_line::TextLine;
 use super::{FAINT_INK, INK, PAPER, blank_page, check_size, draw_scene, paste, solid};
-use crate::art::{self, Art, Scene, ShowThrough, Stack};
+use crate::art::{self, Scene, ShowThrough, Stack, TileCache};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::Outputs;
@@ -78,7 +78,7 @@ impl Plan {
 }
 
 /// Each thing that the layers have, by its name.
-fn things(map: &Map, layers: &[usize], art: &mut Art) -> Vec<(Key, String)> {
+fn things(map: &Map, layers: &[usize], art: &mut TileCache) -> Vec<(Key, String)> {
     let mut found = BTreeMap::new();
     for &index in layers {
         let layer = &map.layers()[index];
@@ -115,7 +115,7 @@ fn legend(
     entries: &[(Key, String)],
     plan: &Plan,
     width: u32,
-    mut page: Option<(&mut Pixmap, &mut Art)>,
+    mut page: Option<(&mut Pixmap, &mut TileCache)>,
 ) -> f32 {
     let (em, side) = (plan.em, (1.9 * plan.em).round());
     let mut at = Point::new(plan.margin, plan.bottom + side / 2.0);
@@ -284,7 +284,7 @@ impl Poster {
 
     /// `heat` takes the place of the overlay.
     pub fn draw(&self, map: &Map, heat: Option<&Heatmap>) -> Result<Pixmap> {
-        let (grid, layers, mut art) = (map.grid(), self.layers_of(map)?, Art::new(map));
+        let (grid, layers, mut art) = (map.grid(), self.layers_of(map)?, TileCache::new(map));
         let (plan, width) = self.plan(grid, layers.len());
         check_size([width, (plan.bottom as u32).max(plan.size[1])])?;
         let wants_risk = heat.is_none() && self.overlay == Some(Overlay::Risk);
@@ -331,7 +331,7 @@ impl Poster {
         for (panel, &layer) in layers.iter().enumerate().rev() {
             let (gauge, mut scene) = (gauge(panel), Scene::new(map, layer, ShowThrough::NONE));
             let wash = |at: Coord| gauge.as_ref()?.colour(at);
-            scene.dressing.wash = gauge.is_some().then_some(&wash);
+            scene.options.wash = gauge.is_some().then_some(&wash);
             let picture = draw_scene(&scene, plan.size, &mut art)?;
             let page = match &mut page {
                 None => page.insert(picture),

@@ -137,7 +137,7 @@ fn damaged_plans() {
 fn damaged_recipes_and_mods() {
     let (grid, rules) = (Grid::new(14, 12, Layout::OddR, Wrap::X).unwrap(), Rules::built_in());
     let generate = |recipe, rules: &Arc<Rules>| {
-        Order::new(recipe, 1).generate(&Map::new(grid, rules), &Default::default())
+        WorldSpec::new(recipe, 1).generate(&Map::new(grid, rules), &Default::default())
     };
     let recipe = include_str!("../../../assets/recipes/df_caverns.recipe.ron");
     survive(&[("a.recipe.ron", recipe)], |path| generate(Recipe::load(path, &rules)?, &rules).map(drop));

@@ -7,7 +7,7 @@ mod merging;
 use super::*;
 use crate::dice::Dice;
 use crate::file;
-use crate::generate::{Order, Recipe};
+use crate::generate::{Recipe, WorldSpec};
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::id::Id;
 use crate::map::{Class, Object, Paint, Plane, Player, Region};
@@ -41,7 +41,8 @@ fn hostile(seed: u64) -> Map {
     let grid = Grid::new(32 + u32::from(!wrap.x()), 16 + u32::from(!wrap.y()), Layout::ALL[number % 4], wrap)
         .unwrap();
     let (_, recipe) = Recipe::built_in().nth(number % 2).unwrap();
-    let mut map = Order::new(recipe, seed).generate(&Map::new(grid, &rules), &Default::default()).unwrap();
+    let mut map =
+        WorldSpec::new(recipe, seed).generate(&Map::new(grid, &rules), &Default::default()).unwrap();
     let mut dice = Dice::new(seed);
     let mut roll = || (dice = dice.with(1), dice).1;
     let properties = |dice: Dice| {

@@ -7,7 +7,7 @@ use super::FORMAT;
 use super::geometry::Geometry;
 use super::model::{Tile, Tileset};
 use super::properties::Properties;
-use crate::art::{self, Art, Motif, Stack};
+use crate::art::{self, Motif, Stack, TileCache};
 use crate::colour::Colour;
 use crate::exchange::picture::paste;
 use crate::grid::Coord;
@@ -38,14 +38,14 @@ pub(super) enum Subject {
 
 pub(super) struct Tiles<'a> {
     map: &'a Map,
-    art: Art,
+    art: TileCache,
     gids: FxHashMap<Subject, u32>,
     tiles: Vec<(Tile, Stack)>,
 }
 
 impl<'a> Tiles<'a> {
     pub fn new(map: &'a Map) -> Self {
-        Self { map, art: Art::new(map), gids: FxHashMap::default(), tiles: Vec::new() }
+        Self { map, art: TileCache::new(map), gids: FxHashMap::default(), tiles: Vec::new() }
     }
 
     pub fn ground(&mut self, layer: usize, whole: &Content) -> u32 {

@@ -1,6 +1,6 @@
 //! The kinds of named noise field. One may be built on those before it.
 
-use super::parameter::{Among, Parameter, Step, Value, kinds, parameters};
+use super::parameter::{IdKind, Parameter, RecipeItem, Value, kinds, parameters};
 use super::pass_kinds::SIZES;
 use crate::id::Id;
 
@@ -41,22 +41,22 @@ fields! {
         cracks: bool = false, Flag, "Whether it is highest along the borders of the cells, and not at their points";
     }
     Fractal, "A field with ever finer copies of itself" {
-        of: Id = Id::NONE, One(Among::Fields), "The field to copy";
+        of: Id = Id::NONE, One(IdKind::Fields), "The field to copy";
         octaves: u32 = 3, Whole(1..=8), "How many copies, each half the size of the last";
         roughness: f64 = 0.5, Number(0.0..=1.0), "How strong each is beside the last";
     }
     Ridged, "Highest along a field's zero line, like ranges or channels" {
-        of: Id = Id::NONE, One(Among::Fields), "The field to fold";
+        of: Id = Id::NONE, One(IdKind::Fields), "The field to fold";
     }
     Warped, "A field, pushed about by noise" {
-        of: Id = Id::NONE, One(Among::Fields), "The field to push";
+        of: Id = Id::NONE, One(IdKind::Fields), "The field to push";
         scale: f64 = 10.0, Number(SIZES), "The size of the swirls, in hexes";
         strength: f64 = 4.0, Number(0.0..=256.0), "How far it is pushed, in hexes";
     }
     Combined, "Two fields made one" {
-        of: Id = Id::NONE, One(Among::Fields), "The first field";
-        with: Id = Id::NONE, One(Among::Fields), "The second field";
-        how: Id = Id::new("sum"), One(Among::Words(&["sum", "highest", "lowest", "product"])), "What is made of their values";
+        of: Id = Id::NONE, One(IdKind::Fields), "The first field";
+        with: Id = Id::NONE, One(IdKind::Fields), "The second field";
+        how: Id = Id::new("sum"), One(IdKind::Words(&["sum", "highest", "lowest", "product"])), "What is made of their values";
         weight: f64 = 1.0, Number(-4.0..=4.0), "What the second is multiplied by first";
     }
 }

@@ -10,7 +10,7 @@ mod writing;
 use std::path::Path;
 
 pub(crate) use field_kinds::Field;
-pub(crate) use parameter::{Among, Context, Parameter, Step, Value};
+pub(crate) use parameter::{IdKind, Parameter, ParameterContext, RecipeItem, Value};
 pub(crate) use pass_kinds::Pass;
 use serde::Deserialize;
 pub(crate) use settings::Settings;
@@ -119,7 +119,7 @@ type Fault = (Vec<Key<'static>>, String);
 
 fn check_each(
     parameters: Vec<Parameter<'_>>,
-    context: Context<'_>,
+    context: ParameterContext<'_>,
     path: &[Key<'static>],
 ) -> Result<(), Fault> {
     parameters
@@ -129,7 +129,7 @@ fn check_each(
 
 impl Recipe {
     pub const DEFAULT: &str = BUILT_IN[0].0;
-    pub const ENDING: &str = ".recipe.ron";
+    pub const EXTENSION: &str = ".recipe.ron";
 
     /// Each with its name. A mod may have removed something that one needs, so they are not checked.
     pub fn built_in() -> impl Iterator<Item = (&'static str, Self)> {
@@ -200,7 +200,7 @@ impl Recipe {
         for parameter in field.parameters() {
             match parameter.value {
                 Value::Name(id) => *id = name.clone(),
-                Value::One(id, Among::Fields) => *id = ids.last().cloned().unwrap_or_default(),
+                Value::One(id, IdKind::Fields) => *id = ids.last().cloned().unwrap_or_default(),
                 _ => {}
             }
         }
@@ -208,10 +208,11 @@ impl Recipe {
     }
 
     /// Points all that read the field `old` to `new`.
-    pub fn follow_renaming(&mut self, old: &Id, new: &Id) {
-        let passes = self.layers.iter_mut().flat_map(|layer| &mut layer.passes).flat_map(Step::parameters);
-        for parameter in passes.chain(self.fields.iter_mut().flat_map(Step::parameters)) {
-            if let Value::One(id, Among::Fields) | Value::Optional(id, Among::Fields) = parameter.value
+    pub fn rename_field_references(&mut self, old: &Id, new: &Id) {
+        let passes =
+            self.layers.iter_mut().flat_map(|layer| &mut layer.passes).flat_map(RecipeItem::parameters);
+        for parameter in passes.chain(self.fields.iter_mut().flat_map(RecipeItem::parameters)) {
+            if let Value::One(id, IdKind::Fields) | Value::Optional(id, IdKind::Fields) = parameter.value
                 && id == old
             {
                 *id = new.clone();
@@ -221,25 +222,25 @@ impl Recipe {
 
     /// A field that no other pass or field reads is rolled with it.
     pub fn roll_again(&mut self, layer: usize, pass: usize) {
-        let readers = self.layers.iter().flat_map(|layer| &layer.passes).flat_map(Step::sources);
-        let read: Vec<_> = readers.chain(self.fields.iter().flat_map(Step::sources)).collect();
+        let readers = self.layers.iter().flat_map(|layer| &layer.passes).flat_map(RecipeItem::sources);
+        let read: Vec<_> = readers.chain(self.fields.iter().flat_map(RecipeItem::sources)).collect();
         let pass = &mut self.layers[layer].passes[pass];
         let is_its_own =
             |id: &Id| pass.sources().contains(id) && read.iter().filter(|it| *it == id).count() == 1;
-        self.fields.iter_mut().filter(|field| is_its_own(field.id())).for_each(Step::roll_again);
+        self.fields.iter_mut().filter(|field| is_its_own(field.id())).for_each(RecipeItem::roll_again);
         pass.roll_again();
     }
 
     fn first_fault(&self, rules: &Rules) -> Result<(), Fault> {
         let (mut copy, fields) = (self.clone(), self.field_ids());
-        let context = Context { rules, realm: Realm::Surface, fields: &fields, taken: &fields };
+        let context = ParameterContext { rules, realm: Realm::Surface, fields: &fields, taken: &fields };
         check_each(copy.settings.parameters(), context, &[Named("settings")])?;
         if fields.len() > MAX_FIELDS {
             return Err((vec![Named("fields")], format!("a recipe has at most {MAX_FIELDS} fields")));
         }
         for (number, field) in copy.fields.iter_mut().enumerate() {
             let path = vec![Named("fields"), Item(number)];
-            check_each(field.parameters(), Context { fields: &fields[..number], ..context }, &path)?;
+            check_each(field.parameters(), ParameterContext { fields: &fields[..number], ..context }, &path)?;
             if fields[..number].contains(field.id()) {
                 return Err((path, format!("the field {:?} is given twice", field.id())));
             }
@@ -248,8 +249,10 @@ impl Recipe {
         for (number, layer) in copy.layers.iter_mut().enumerate() {
             let at = |rest: &[Key<'static>]| [&[Named("layers"), Item(number)], rest].concat();
             let kind = rules.layers.require("layer", layer.id.as_str());
-            let context =
-                Context { realm: kind.map_err(|cause| (at(&[Named("id")]), cause))?.realm, ..context };
+            let context = ParameterContext {
+                realm: kind.map_err(|cause| (at(&[Named("id")]), cause))?.realm,
+                ..context
+            };
             if self.layers[..number].iter().any(|other| other.id == layer.id) {
                 return Err((at(&[Named("id")]), format!("the layer {:?} is given twice", layer.id)));
             }

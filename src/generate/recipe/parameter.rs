@@ -8,7 +8,7 @@ use crate::text::no_such;
 
 /// What an id may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Among {
+pub(crate) enum IdKind {
     Terrains,
     Extras,
     Ores,
@@ -22,7 +22,7 @@ pub(crate) enum Among {
 
 /// Where a value stands, which decides what it may name.
 #[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
+pub(crate) struct ParameterContext<'a> {
     pub rules: &'a Rules,
     pub realm: Realm,
     /// The fields that it may read.
@@ -31,8 +31,8 @@ pub(crate) struct Context<'a> {
     pub taken: &'a [Id],
 }
 
-impl Among {
-    pub fn choices(self, Context { rules, realm, fields, .. }: Context<'_>) -> Vec<Id> {
+impl IdKind {
+    pub fn choices(self, ParameterContext { rules, realm, fields, .. }: ParameterContext<'_>) -> Vec<Id> {
         let resources = |ores: bool| {
             let found = rules.resources.iter().filter(|it| !it.terrain.is_none() && rules.is_ore(it) == ores);
             found.map(|resource| resource.id.clone()).collect()
@@ -51,7 +51,11 @@ impl Among {
         }
     }
 
-    fn check<'a>(self, mut ids: impl Iterator<Item = &'a Id>, context: Context<'_>) -> Result<(), String> {
+    fn check<'a>(
+        self,
+        mut ids: impl Iterator<Item = &'a Id>,
+        context: ParameterContext<'_>,
+    ) -> Result<(), String> {
         let what = match self {
             Self::Climates if context.realm == Realm::Underground => "biome",
             Self::Terrains if context.realm == Realm::Underground => "cave terrain",
@@ -76,10 +80,10 @@ pub(crate) enum Value<'a> {
     Flag(&'a mut bool),
     /// What the thing itself is called.
     Name(&'a mut Id),
-    One(&'a mut Id, Among),
-    Optional(&'a mut Id, Among),
-    List(&'a mut Vec<Id>, Among),
-    /// Of [`Among::Climates`], where `none` leaves a hex as it is.
+    One(&'a mut Id, IdKind),
+    Optional(&'a mut Id, IdKind),
+    List(&'a mut Vec<Id>, IdKind),
+    /// Of [`IdKind::Climates`], where `none` leaves a hex as it is.
     Table(&'a mut Vec<Vec<Id>>),
 }
 
@@ -113,7 +117,7 @@ pub(crate) struct Parameter<'a> {
 }
 
 impl Parameter<'_> {
-    pub(super) fn check(&self, context: Context<'_>) -> Result<(), String> {
+    pub(super) fn check(&self, context: ParameterContext<'_>) -> Result<(), String> {
         let given = |id: &&Id| !id.is_none();
         match &self.value {
             Value::Number(value, range) => within(self.name, *value, range),
@@ -124,7 +128,7 @@ impl Parameter<'_> {
             Value::One(id, among) => among.check([&**id].into_iter(), context),
             Value::Optional(id, among) => among.check([&**id].into_iter().filter(given), context),
             Value::List(ids, among) => among.check(ids.iter(), context),
-            Value::Table(rows) => Among::Climates.check(rows.iter().flatten().filter(given), context),
+            Value::Table(rows) => IdKind::Climates.check(rows.iter().flatten().filter(given), context),
         }
     }
 
@@ -219,7 +223,7 @@ macro_rules! kinds {
             }
         }
 
-        impl Step for $enum {
+        impl RecipeItem for $enum {
             fn all() -> Vec<Self> {
                 vec![$(Self::$name($name::default()),)*]
             }
@@ -250,7 +254,7 @@ macro_rules! kinds {
 pub(super) use {kinds, parameters};
 
 /// A pass or a field.
-pub(crate) trait Step: Clone + PartialEq {
+pub(crate) trait RecipeItem: Clone + PartialEq {
     /// One of each kind, as it is when nothing is given.
     fn all() -> Vec<Self>;
     fn kind(&self) -> &'static str;
@@ -263,7 +267,7 @@ pub(crate) trait Step: Clone + PartialEq {
     fn sources(&self) -> Vec<Id> {
         let mut copy = self.clone();
         let named = copy.parameters().into_iter().filter_map(|parameter| match parameter.value {
-            Value::One(id, Among::Fields) | Value::Optional(id, Among::Fields) => Some(id.clone()),
+            Value::One(id, IdKind::Fields) | Value::Optional(id, IdKind::Fields) => Some(id.clone()),
             _ => None,
         });
         named.filter(|id| !id.is_none()).collect()

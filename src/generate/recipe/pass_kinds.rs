@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::parameter::{Among, Parameter, Step, Value, kinds, parameters};
+use super::parameter::{IdKind, Parameter, RecipeItem, Value, kinds, parameters};
 use crate::id::Id;
 use crate::rules::Realm;
 
@@ -55,39 +55,39 @@ passes! {
     Seas on Surface, "Land, seas and lakes" {
         masses: u32 = 0, Whole(0..=12), "How many continents there are; 0 leaves it to the noise, and gives islands";
         scale: f64 = 24.0, Number(SIZES), "The size of bays and islands, in hexes";
-        field: Id = Id::NONE, Optional(Among::Fields), "The height, in place of its own noise";
-        coast: Id = Id::new("ocean"), One(Among::Terrains), "The sea near land";
-        deep: Id = Id::new("deep_ocean"), One(Among::Terrains), "The open sea";
-        inland: Id = Id::new("lake"), One(Among::Terrains), "Small waters";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "The height, in place of its own noise";
+        coast: Id = Id::new("ocean"), One(IdKind::Terrains), "The sea near land";
+        deep: Id = Id::new("deep_ocean"), One(IdKind::Terrains), "The open sea";
+        inland: Id = Id::new("lake"), One(IdKind::Terrains), "Small waters";
     }
     Ranges on Surface, "Mountain ranges with foothills" {
         scale: f64 = 20.0, Number(SIZES), "How far apart ranges are, in hexes";
-        field: Id = Id::NONE, Optional(Among::Fields), "The relief, in place of its own noise";
-        peaks: Id = Id::new("mountains"), One(Among::Terrains), "The highest ground";
-        foothills: Id = Id::new("hills"), One(Among::Terrains), "The ground around it";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "The relief, in place of its own noise";
+        peaks: Id = Id::new("mountains"), One(IdKind::Terrains), "The highest ground";
+        foothills: Id = Id::new("hills"), One(IdKind::Terrains), "The ground around it";
     }
     Poles on Surface, "Ice over the far north and south" {
-        terrain: Id = Id::new("glacier"), One(Among::Terrains), "The ice";
+        terrain: Id = Id::new("glacier"), One(IdKind::Terrains), "The ice";
         share: f64 = 0.06, Number(SHARES), "How much of the map it covers";
     }
     Ruins on Underground, "Built halls, rooms and corridors, with loot" {
-        terrain: Id = Id::new("ancient_ruins"), One(Among::Terrains), "Their rooms";
-        walls: Id = Id::new("ruined_wall"), Optional(Among::Terrains), "Their inner walls and pillars";
-        loot: Vec<Id> = ["hoard", "relic", "old_arms"].map(Id::new).into(), List(Among::Loot), "What lies in them";
+        terrain: Id = Id::new("ancient_ruins"), One(IdKind::Terrains), "Their rooms";
+        walls: Id = Id::new("ruined_wall"), Optional(IdKind::Terrains), "Their inner walls and pillars";
+        loot: Vec<Id> = ["hoard", "relic", "old_arms"].map(Id::new).into(), List(IdKind::Loot), "What lies in them";
         density: f64 = 0.3, Number(DENSITIES), "How many in a thousand hexes";
         size: u32 = 6, Whole(4..=16), "How far their rooms lie from the middle";
-        field: Id = Id::NONE, Optional(Among::Fields), "Where they are likeliest";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
     }
     Rivers on Underground, "Rivers from a spring to a sump" {
-        terrain: Id = Id::new("underground_river"), One(Among::Terrains), "What runs in them";
+        terrain: Id = Id::new("underground_river"), One(IdKind::Terrains), "What runs in them";
         density: f64 = 0.4, Number(DENSITIES), "How many in a thousand hexes";
         length: u32 = 28, Whole(LENGTHS), "How far apart their ends are";
         tributaries: u32 = 1, Whole(0..=8), "How many each may have";
-        source: Id = Id::NONE, Optional(Among::Extras), "What marks where each rises";
-        sink: Id = Id::NONE, Optional(Among::Extras), "What marks where each ends";
+        source: Id = Id::NONE, Optional(IdKind::Extras), "What marks where each rises";
+        sink: Id = Id::NONE, Optional(IdKind::Extras), "What marks where each ends";
     }
     LavaTubes on Underground, "Long winding conduits that split and join again" {
-        terrain: Id = Id::new("lava_tube"), One(Among::Terrains), "What runs in them";
+        terrain: Id = Id::new("lava_tube"), One(IdKind::Terrains), "What runs in them";
         density: f64 = 0.4, Number(DENSITIES), "How many in a thousand hexes";
         length: u32 = 24, Whole(LENGTHS), "How far apart their ends are";
         braids: f64 = 0.5, Number(SHARES), "How often they split";
@@ -95,33 +95,33 @@ passes! {
     Branchwork on Underground, "Passages that merge as streams do, with almost no loops" {
         share: f64 = 0.3, Number(SHARES), "How much of the layer's hollow they take";
         scale: f64 = 30.0, Number(SIZES), "How far apart their outlets are, in hexes";
-        field: Id = Id::NONE, Optional(Among::Fields), "Where they are likeliest";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
     }
     Network on Underground, "Straight fractures on two axes, with many loops" {
         share: f64 = 0.3, Number(SHARES), "How much of the layer's hollow they take";
         size: u32 = 11, Whole(4..=60), "The radius of each maze, in hexes";
         spacing: u32 = 3, Whole(2..=10), "How close fractures may lie";
-        field: Id = Id::NONE, Optional(Among::Fields), "Where they are likeliest";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
     }
     Anastomotic on Underground, "Braids of passages between two ends" {
         share: f64 = 0.3, Number(SHARES), "How much of the layer's hollow they take";
         length: u32 = 34, Whole(LENGTHS), "How far apart their ends are";
         strands: u32 = 3, Whole(2..=6), "How many passages make a braid";
-        field: Id = Id::NONE, Optional(Among::Fields), "Where they are likeliest";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
     }
     Spongework on Underground, "Pores and pillars" {
         share: f64 = 0.3, Number(SHARES), "How much of the layer's hollow they take";
         scale: f64 = 20.0, Number(SIZES), "The size of each sponge, in hexes";
-        field: Id = Id::NONE, Optional(Among::Fields), "Where they lie, in place of its own noise";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they lie, in place of its own noise";
     }
     Ramiform on Underground, "Rooms with forking offshoots" {
         share: f64 = 0.3, Number(SHARES), "How much of the layer's hollow they take";
         size: u32 = 10, Whole(4..=40), "How far the offshoots reach";
-        field: Id = Id::NONE, Optional(Among::Fields), "Where they are likeliest";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
     }
     Caverns on Underground, "Chambers in the rest of the hollow, and the passages and bridges that join everything" {
         scale: f64 = 9.0, Number(SIZES), "The size of the chambers, in hexes";
-        field: Id = Id::NONE, Optional(Among::Fields), "Where they lie, in place of its own noise";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they lie, in place of its own noise";
         roughness: f64 = 0.3, Number(SHARES), "How ragged their walls are";
         warrens: f64 = 0.2, Number(SHARES), "How much of their room goes to crawlways around them";
         pillars: f64 = 0.3, Number(SHARES), "How thickly pillars stand in them";
@@ -133,41 +133,41 @@ passes! {
         reach: u32 = 2, Whole(0..=200), "Below ground, how far a chamber's biome spreads along its passages";
     }
     Streams on Surface, "Rivers that run downhill to the sea" {
-        extra: Id = Id::new("river"), One(Among::Extras), "The river";
+        extra: Id = Id::new("river"), One(IdKind::Extras), "The river";
         density: f64 = 3.0, Number(DENSITIES), "How many in a thousand hexes";
     }
     Specials on Surface, "Each terrain's own specials" {
         share: f64 = 0.035, Number(SHARES), "The share of hexes that have one";
     }
     Villages on Surface, "Villages, well apart on good land" {
-        extra: Id = Id::new("village"), One(Among::Extras), "The village";
+        extra: Id = Id::new("village"), One(IdKind::Extras), "The village";
         density: f64 = 2.0, Number(DENSITIES), "How many in a thousand hexes";
     }
     Starts on Surface, "Players, far apart and with like yields in reach" {}
     Lakes on Underground, "Water, oil or magma in the chambers, with a way round" {
-        terrain: Id = Id::new("cave_lake"), One(Among::Terrains), "What fills them";
+        terrain: Id = Id::new("cave_lake"), One(IdKind::Terrains), "What fills them";
         share: f64 = 0.07, Number(SHARES), "How much of the hollow they take";
         scale: f64 = 14.0, Number(SIZES), "How far apart they are, in hexes";
-        field: Id = Id::NONE, Optional(Among::Fields), "Where they lie, in place of its own noise";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they lie, in place of its own noise";
         shores: bool = false, Flag, "Whether they keep away from the walls";
     }
     Straits on Underground, "A web of rivers between the lakes" {
-        terrain: Id = Id::new("underground_river"), One(Among::Terrains), "What runs in them";
+        terrain: Id = Id::new("underground_river"), One(IdKind::Terrains), "What runs in them";
     }
     Landmarks on Underground, "Round places in the open, such as towns and pits" {
-        terrain: Id = Id::new("empty_town"), One(Among::Terrains), "What they are";
+        terrain: Id = Id::new("empty_town"), One(IdKind::Terrains), "What they are";
         radius: u32 = 2, Whole(0..=8), "Their size";
-        ring: Id = Id::NONE, Optional(Among::Terrains), "What stands in a ring around each";
+        ring: Id = Id::NONE, Optional(IdKind::Terrains), "What stands in a ring around each";
         density: f64 = 0.5, Number(DENSITIES), "How many in a thousand hexes";
     }
     Patches on _, "Patches of one terrain" {
-        terrain: Id = Id::new("mushroom_forest"), One(Among::Terrains), "What they are";
+        terrain: Id = Id::new("mushroom_forest"), One(IdKind::Terrains), "What they are";
         scale: f64 = 5.0, Number(SIZES), "Their size, in hexes";
-        field: Id = Id::NONE, Optional(Among::Fields), "Where they lie, in place of its own noise";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they lie, in place of its own noise";
         share: f64 = 0.08, Number(SHARES), "How much of the open ground they take";
     }
     Chasms on Underground, "Rifts across the chambers, with a way round" {
-        terrain: Id = Id::new("chasm"), One(Among::Terrains), "What they are";
+        terrain: Id = Id::new("chasm"), One(IdKind::Terrains), "What they are";
         density: f64 = 0.3, Number(DENSITIES), "How many in a thousand hexes";
         length: u32 = 12, Whole(4..=200), "How long they are";
     }
@@ -176,19 +176,19 @@ passes! {
     }
     Pockets on Underground, "Sealed chambers, when the setting asks for them" {
         density: f64 = 1.0, Number(DENSITIES), "How many in a thousand hexes";
-        loot: Vec<Id> = Vec::new(), List(Among::Loot), "What may lie in them";
+        loot: Vec<Id> = Vec::new(), List(IdKind::Loot), "What may lie in them";
     }
     Ore on Underground, "Veins that start at a wall and lead into the rock" {
-        ores: Vec<Id> = vec![Id::new("iron_ore")], List(Among::Ores), "What they are; one named twice is twice as likely";
+        ores: Vec<Id> = vec![Id::new("iron_ore")], List(IdKind::Ores), "What they are; one named twice is twice as likely";
         density: f64 = 2.0, Number(DENSITIES), "How many in a thousand hexes";
         length: u32 = 9, Whole(1..=200), "How long they are";
-        field: Id = Id::NONE, Optional(Among::Fields), "Where they are likeliest";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
     }
     Growth on Underground, "Plants and formations, each where the ruleset says that it grows" {
         amount: f64 = 1.0, Number(0.0..=4.0), "What their chances are multiplied by";
     }
     Links on Underground, "Ways down from the layer above, to every cave" {
-        kind: Id = Id::new("cavern_entrance"), One(Among::Connections), "What they are";
+        kind: Id = Id::new("cavern_entrance"), One(IdKind::Connections), "What they are";
         density: f64 = 1.2, Number(DENSITIES), "How many in a thousand hexes";
     }
 }

@@ -1,6 +1,6 @@
 //! Setting any value of a recipe by a key such as `openness`, `l2.ore.density` or `fields.halls.scale`.
 
-use super::{LayerRecipe, Parameter, Recipe, Step};
+use super::{LayerRecipe, Parameter, Recipe, RecipeItem};
 use crate::text::no_such;
 
 const FIELDS: &str = "fields";
@@ -33,7 +33,7 @@ impl Recipe {
                     pass.split_once('#').map_or((pass, None), |(kind, number)| (kind, Some(number)));
                 let mut layers = self.layers_called(layer)?;
                 let mut kinds: Vec<_> =
-                    layers.iter().flat_map(|layer| &layer.passes).map(Step::kind).collect();
+                    layers.iter().flat_map(|layer| &layer.passes).map(RecipeItem::kind).collect();
                 kinds.sort_unstable();
                 kinds.dedup();
                 let chosen = layers.iter_mut().flat_map(|layer| {

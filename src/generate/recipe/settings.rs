@@ -1,6 +1,6 @@
 //! The simple controls on top of a recipe. Each scales the passes that it concerns.
 
-use super::parameter::{Among, Parameter, Value, parameters};
+use super::parameter::{IdKind, Parameter, Value, parameters};
 use crate::grid::Symmetry;
 use crate::id::Id;
 
@@ -15,7 +15,7 @@ parameters! {
         mountains: f64 = 0.3, Number(0.0..=0.8), "The share of the land that is hills and mountains";
         players: u32 = 4, Whole(0..=32), "How many starts there are, at least";
         variety: f64 = 0.5, Number(0.0..=1.0), "How far each seed strays from the recipe's sizes and numbers";
-        symmetry: Id = Id::NONE, One(Among::Words(&SYMMETRIES)), "Gives each player a copy of the same ground";
+        symmetry: Id = Id::NONE, One(IdKind::Words(&SYMMETRIES)), "Gives each player a copy of the same ground";
         openness: f64 = 0.3, Number(0.15..=0.7), "The share of each floor that is hollow";
         passages: f64 = 0.5, Number(0.0..=1.0), "How many ways join the chambers, beyond the one that each needs";
         stacking: f64 = 0.35, Number(0.0..=1.0), "How much the chambers of one floor lie over those of the next";

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::parameter::quoted;
-use super::{FORMAT, Parameter, Recipe, Step};
+use super::{FORMAT, Parameter, Recipe, RecipeItem};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
 use crate::text::{self, Comments, Restored};
@@ -17,7 +17,7 @@ fn spelt(parameters: Vec<Parameter<'_>>) -> String {
     telling.map(|(name, text)| format!("{name}: {text}")).collect::<Vec<_>>().join(", ")
 }
 
-fn line(step: &mut impl Step, indent: usize) -> String {
+fn line(step: &mut impl RecipeItem, indent: usize) -> String {
     format!("{:indent$}{}({}),", "", step.kind(), spelt(step.parameters()))
 }
 
@@ -52,8 +52,8 @@ impl Recipe {
     ///
     /// Which layers one map keeps is no part of the file, so `kept` is written only where the old file had it.
     pub fn write(&self, path: &Path, source: Option<&Path>, outputs: &mut Outputs) -> Result<Option<String>> {
-        if !path.to_string_lossy().to_lowercase().ends_with(Self::ENDING) {
-            return Err(Error::new(format!("a recipe's name must end in {}", Self::ENDING)).in_file(path));
+        if !path.to_string_lossy().to_lowercase().ends_with(Self::EXTENSION) {
+            return Err(Error::new(format!("a recipe's name must end in {}", Self::EXTENSION)).in_file(path));
         }
         let old_text =
             text::read_short(source.filter(|source| source.is_file()).unwrap_or(path)).unwrap_or_default();

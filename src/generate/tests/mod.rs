@@ -24,7 +24,7 @@ fn recipe(name: &str) -> Recipe {
 }
 
 fn world(grid: Grid, recipe: &Recipe, seed: u64) -> Map {
-    Order::new(recipe.clone(), seed)
+    WorldSpec::new(recipe.clone(), seed)
         .generate(&Map::new(grid, &Rules::built_in()), &Progress::default())
         .unwrap()
 }
@@ -101,7 +101,7 @@ fn a_map_can_be_made_again_from_what_it_records() {
         recipe.settings.openness = 0.4321;
         let map = world(Grid::default(), &recipe, 7);
         let record = map.about().generated.clone().unwrap();
-        let order = Order::new(Recipe::parse(&record.recipe, map.rules()).unwrap(), record.seed);
+        let order = WorldSpec::new(Recipe::parse(&record.recipe, map.rules()).unwrap(), record.seed);
         assert!(bytes(&world(Grid::default(), &order.recipe, order.seed)) == bytes(&map));
         assert!(order.generate(&map, &Progress::default()).unwrap() == map, "it must replace, and not add");
         assert!(version_warning(&record).is_none());
@@ -197,12 +197,15 @@ fn the_five_patterns_have_the_shapes_that_they_are_named_for() {
 
 #[test]
 fn a_pass_alone_shows_what_it_changed_and_a_cancelled_world_stops() {
-    let (order, base) = (Order::new(recipe(Recipe::DEFAULT), 3), Map::new(usual_grid(), &Rules::built_in()));
+    let (order, base) =
+        (WorldSpec::new(recipe(Recipe::DEFAULT), 3), Map::new(usual_grid(), &Rules::built_in()));
     let (layer, progress) = (Id::new("l2"), Progress::default());
     let ore =
         order.recipe.layer(&layer).unwrap().passes.iter().position(|pass| pass.kind() == "Ore").unwrap();
-    let (whole, alone) =
-        (order.generate(&base, &progress).unwrap(), order.pass_alone(&base, &layer, ore, &progress).unwrap());
+    let (whole, alone) = (
+        order.generate(&base, &progress).unwrap(),
+        order.preview_pass(&base, &layer, ore, &progress).unwrap(),
+    );
     let veins = having(&alone, 2, &["deep_ore_vein"]);
     assert_eq!(veins, having(&whole, 2, &["deep_ore_vein"]));
     assert!(having(&alone, 2, &HOLLOW).is_subset(&veins) && having(&alone, 1, &HOLLOW).is_empty());
@@ -216,6 +219,6 @@ fn a_layer_whose_rock_is_a_hollow_is_generated_and_stays_hollow() {
     let path = folder.path().join("open.mod.ron");
     std::fs::write(&path, r#"(format: 2, layers: [(id: "l1", state: "raw_cavern")])"#).unwrap();
     let base = Map::new(usual_grid(), &Rules::load(&[path]).unwrap());
-    let map = Order::new(recipe("caverns"), 1).generate(&base, &Progress::default()).unwrap();
+    let map = WorldSpec::new(recipe("caverns"), 1).generate(&base, &Progress::default()).unwrap();
     assert!(map.grid().coords().all(|at| !map.hex(1, at).is_rock()));
 }

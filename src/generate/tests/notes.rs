@@ -3,7 +3,7 @@
 use super::*;
 
 fn notes_of(grid: Grid, recipe: Recipe, seed: u64, rules: &std::sync::Arc<Rules>) -> Vec<String> {
-    let made = Order::new(recipe, seed).generate_with_notes(&Map::new(grid, rules), &Progress::default());
+    let made = WorldSpec::new(recipe, seed).generate_with_notes(&Map::new(grid, rules), &Progress::default());
     made.unwrap().1.iter().map(Note::to_string).collect()
 }
 
@@ -72,7 +72,7 @@ fn every_kind_of_pass_gets_a_note_on_a_layer_that_is_locked() {
         // A patch of a map brings no new players, so `Starts` has nothing to place.
         let passes: Vec<_> =
             Pass::all_for(realm).into_iter().filter(|pass| pass.kind() != "Starts").collect();
-        let mut order = Order::new(Recipe::default(), 1);
+        let mut order = WorldSpec::new(Recipe::default(), 1);
         order.recipe.layers.push(LayerRecipe::new(layer.into(), passes.clone()));
         order.recipe.settings.pockets = 0.5;
         order.scope.within = Some(crate::grid::HexSet::new(grid));

@@ -9,7 +9,8 @@ fn the_frozen_recipes_open_whole_and_make_playable_worlds() {
         matches!(&first.layers[3].passes[2], Pass::Caverns(it) if (it.scale, it.roughness) == (12.0, 0.25))
     );
     let second = Recipe::parse(include_str!("../../../tests/frozen/format-2.recipe.ron"), &rules).unwrap();
-    let kinds = |passes: Vec<Pass>| passes.iter().map(Step::kind).collect::<std::collections::BTreeSet<_>>();
+    let kinds =
+        |passes: Vec<Pass>| passes.iter().map(RecipeItem::kind).collect::<std::collections::BTreeSet<_>>();
     assert_eq!(kinds(second.layers.iter().flat_map(|layer| layer.passes.clone()).collect()).len(), 27);
     assert_eq!((second.fields.len(), &second.pins[..]), (7, &[3, 11][..]));
     for recipe in [first, second] {
@@ -77,9 +78,11 @@ fn no_recipe_that_passes_its_checks_panics_or_leaves_a_cave_cut_off() {
                     .into_iter()
                     .filter(|it| !["chance", "id", "of", "with", "kind"].contains(&it.name))
                 {
-                    let (dice, context) =
-                        (dice.named(name), Context { rules: &rules, realm, fields: &fields, taken: &fields });
-                    let any = |among: Among, number| {
+                    let (dice, context) = (
+                        dice.named(name),
+                        ParameterContext { rules: &rules, realm, fields: &fields, taken: &fields },
+                    );
+                    let any = |among: IdKind, number| {
                         Some(among.choices(context))
                             .map(|all| all[dice.with(number).below(all.len())].clone())
                             .unwrap()
@@ -100,7 +103,7 @@ fn no_recipe_that_passes_its_checks_panics_or_leaves_a_cave_cut_off() {
                         }
                         Value::Table(rows) => {
                             *rows = (0..dice.below(4) as u64)
-                                .map(|row| (0..row).map(|it| any(Among::Climates, row + it)).collect())
+                                .map(|row| (0..row).map(|it| any(IdKind::Climates, row + it)).collect())
                                 .collect()
                         }
                         _ => {}
@@ -146,7 +149,7 @@ fn the_manual_lists_every_setting_field_and_pass() {
             let range = match &it.value {
                 Value::Number(_, range) => format!("{} to {}", range.start(), range.end()),
                 Value::Whole(_, range) => format!("{} to {}", range.start(), range.end()),
-                Value::One(_, Among::Words(words)) => words.join(", "),
+                Value::One(_, IdKind::Words(words)) => words.join(", "),
                 _ => String::new(),
             };
             format!("| `{}` | `{}` | {range} | {} |\n", it.name, it.text(), it.help)

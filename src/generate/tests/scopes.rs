@@ -3,7 +3,7 @@ use crate::grid::HexSet;
 use crate::map::{Object, Paint, Plane, Region};
 
 fn again(base: &Map, recipe: Recipe, seed: u64, scope: Scope) -> Map {
-    Order { recipe, seed, scope }.generate(base, &Progress::default()).unwrap()
+    WorldSpec { recipe, seed, scope }.generate(base, &Progress::default()).unwrap()
 }
 
 fn is_same_at(one: &Map, other: &Map, layer: usize, at: Coord) -> bool {

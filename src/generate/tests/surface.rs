@@ -58,8 +58,8 @@ fn every_kind_of_field_is_as_smooth_across_a_seam_as_anywhere() {
     Field::all().into_iter().for_each(|field| recipe.add_field(field));
     for (seed, grid) in (0..).zip(every_grid(50, 44).filter(|grid| grid.wrap() == Wrap::Both)) {
         for id in recipe.field_ids() {
-            let values = Order::new(recipe.clone(), seed)
-                .field_alone(&Map::new(grid, &Rules::built_in()), &id)
+            let values = WorldSpec::new(recipe.clone(), seed)
+                .preview_field(&Map::new(grid, &Rules::built_in()), &id)
                 .unwrap();
             // The mean step across each line between two columns, and between two rows. The last is the seam.
             for (lines, length, turn) in [(50, 44, false), (44, 50, true)] {

@@ -7,7 +7,7 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
 use super::texture::Texture;
-use crate::art::{Art, LINK_REACH, Scene};
+use crate::art::{LINK_REACH, Scene, TileCache};
 use crate::grid::{CHUNK_SIDE, ChunkPlace, Coord, Grid};
 
 /// In hexes.
@@ -96,7 +96,7 @@ impl Detail {
     pub fn refresh(
         &mut self,
         scene: &Scene<'_>,
-        art: &mut Art,
+        art: &mut TileCache,
         lines: &[Vec<u32>; 2],
         deadline: Instant,
     ) -> (Seating, bool) {
@@ -132,7 +132,7 @@ impl Detail {
     }
 
     /// Says whether it could. It cannot while a tile of the block is still being drawn.
-    fn upload(&self, scene: &Scene<'_>, art: &mut Art, [first, last]: Block, [x, y]: [u32; 2]) -> bool {
+    fn upload(&self, scene: &Scene<'_>, art: &mut TileCache, [first, last]: Block, [x, y]: [u32; 2]) -> bool {
         let hexes = (first.row..=last.row)
             .flat_map(|row| (first.column..=last.column).map(move |column| Coord::new(column, row)));
         let mut is_drawn = true;

@@ -7,7 +7,7 @@ use eframe::wgpu;
 
 use super::detail::WINDOW_SIDE;
 use super::texture::Texture;
-use crate::art::{Art, LEVELS, TILE_RADIUS, TILE_SIDE};
+use crate::art::{MIP_LEVELS, TILE_RADIUS, TILE_SIDE, TileCache};
 use crate::grid::CHUNK_SIDE;
 
 /// 64 by 64 tiles are as many as a stack can name, and fill the largest texture that every driver has.
@@ -29,7 +29,7 @@ pub(in crate::ui) struct Graphics {
 }
 
 fn atlas(gpu: &RenderState, rows: u32) -> Texture {
-    Texture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, [ATLAS_COLUMNS * SIDE, rows * SIDE], LEVELS)
+    Texture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, [ATLAS_COLUMNS * SIDE, rows * SIDE], MIP_LEVELS)
 }
 
 impl Graphics {
@@ -37,7 +37,7 @@ impl Graphics {
         let source = format!(
             "const WINDOW_SIDE = {WINDOW_SIDE}u; const CHUNK_SIDE = {CHUNK_SIDE}u; const ATLAS_COLUMNS = {ATLAS_COLUMNS}u;
              const TILE_SIDE = {TILE_SIDE}f; const TILE_RADIUS = {TILE_RADIUS}f; const LAST_LEVEL = {}f; {}",
-            LEVELS - 1,
+            MIP_LEVELS - 1,
             include_str!("hexes.wgsl")
         );
         let source = wgpu::ShaderSource::Wgsl(source.into());
@@ -101,7 +101,7 @@ impl Graphics {
         self.uploaded = 0;
     }
 
-    pub(super) fn upload_new_tiles(&mut self, art: &Art) {
+    pub(super) fn upload_new_tiles(&mut self, art: &TileCache) {
         let tiles = art.ready();
         let rows = (tiles.len() as u32).div_ceil(ATLAS_COLUMNS);
         if rows * SIDE > self.atlas.size()[1] {

@@ -9,7 +9,7 @@ use super::graphics::Graphics;
 use super::plain::{Plain, level_for};
 use super::subject::Snapshot;
 use super::{Sight, Subject};
-use crate::art::{Art, DETAIL_FADE, Scene};
+use crate::art::{DETAIL_FADE, Scene, TileCache};
 use crate::grid::{CHUNK_SIDE, Point};
 
 /// Past this many changed chunks it is quicker to start again than to compare them.
@@ -107,7 +107,7 @@ impl Sheet {
         &mut self,
         ui: &Ui,
         graphics: &mut Graphics,
-        art: &mut Art,
+        art: &mut TileCache,
         subject: &Subject<'_>,
         scene: &Scene<'_>,
         sight: &Sight,

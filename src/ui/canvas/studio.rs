@@ -6,7 +6,7 @@ use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::Graphics;
-use crate::art::{self, Art, Scene, ShowThrough, Stack};
+use crate::art::{self, Scene, ShowThrough, Stack, TileCache};
 use crate::colour::Colour;
 use crate::editor::Ink;
 use crate::grid::Coord;
@@ -17,7 +17,7 @@ use crate::rules::Rules;
 const MAX_SWATCHES: usize = 2000;
 
 pub(in crate::ui) struct Studio {
-    pub art: Art,
+    pub art: TileCache,
     /// Those that the specimens were made under.
     rules: Arc<Rules>,
     /// `None` in a test that runs without a graphics driver.
@@ -35,7 +35,7 @@ pub(in crate::ui) fn upload(context: &Context, size: [usize; 2], pixels: &[u8]) 
 impl Studio {
     pub fn new(graphics: Option<Graphics>, map: &Map) -> Self {
         let (swatches, specimens) = Default::default();
-        Self { art: Art::new(map), rules: Arc::clone(map.rules()), graphics, swatches, specimens }
+        Self { art: TileCache::new(map), rules: Arc::clone(map.rules()), graphics, swatches, specimens }
     }
 
     /// Gets ready for a frame that shows `map`. Says whether the art had to start again.
@@ -49,7 +49,7 @@ impl Studio {
             self.specimens.clear();
         }
         if restarts {
-            self.art = Art::new(map);
+            self.art = TileCache::new(map);
             self.graphics.iter_mut().for_each(Graphics::forget_tiles);
         }
         if restarts || self.swatches.len() > MAX_SWATCHES {
@@ -64,7 +64,7 @@ impl Studio {
         // The window shows only once its first frame is drawn, so nothing competes with that one.
         match context.cumulative_frame_nr() {
             0 => context.request_repaint(),
-            _ => self.art.draw_aside(move || context.request_repaint()),
+            _ => self.art.draw_in_background(move || context.request_repaint()),
         }
     }
 
@@ -95,7 +95,7 @@ impl Studio {
     /// A whole layer, `size` points large.
     pub fn thumbnail(&mut self, context: &Context, map: &Map, layer: usize, size: Vec2) -> TextureHandle {
         let size = [size.x, size.y].map(|side| (side * context.pixels_per_point()).round() as usize);
-        let mut other_art = (!self.art.suits(map)).then(|| Art::new(map));
+        let mut other_art = (!self.art.suits(map)).then(|| TileCache::new(map));
         let scene = Scene::new(map, layer, ShowThrough::NONE);
         upload(context, size, &art::paint(&scene, other_art.as_mut().unwrap_or(&mut self.art), size))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::art::{Dressing, Scene, ShowThrough};
+use crate::art::{Scene, ShowThrough, ViewOptions};
 use crate::colour::Colour;
 use crate::editor::Editor;
 use crate::grid::{Arena, Coord, HexSet, Symmetry};
@@ -148,13 +148,13 @@ impl<'a> Subject<'a> {
             None => readings.as_ref()?.colour(at).filter(|_| self.reveals(at)),
         };
         let mut scene = Scene::new(self.map, self.look.layer, self.look.through);
-        scene.dressing = Dressing {
+        scene.options = ViewOptions {
             viewer: self.look.viewer.as_ref(),
             wash: None,
             selection: self.selection.filter(|it| !it.is_empty()),
         };
         if readings.is_some() || self.look.field.is_some() || motions.len() > 1 {
-            scene.dressing.wash = Some(&wash);
+            scene.options.wash = Some(&wash);
         }
         look_at(&scene)
     }

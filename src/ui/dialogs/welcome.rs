@@ -6,7 +6,7 @@ use egui::{Align2, Button, Color32, FontId, Image, Rect, RichText, TextureHandle
 use lucide_icons::Icon;
 
 use super::Answer;
-use crate::art::{self, Art, Scene, ShowThrough};
+use crate::art::{self, Scene, ShowThrough, TileCache};
 use crate::editor::{Command, EXAMPLES, Editor, Example, Job, Wake, Workspace};
 use crate::grid::Grid;
 use crate::ui::canvas::upload;
@@ -24,7 +24,7 @@ pub(super) struct Welcome {
     logo: Option<TextureHandle>,
     /// Each example's description and picture, as far as they have been drawn.
     cards: Vec<Option<(String, TextureHandle)>>,
-    drawing: Option<Job<(String, Vec<u8>, Art)>>,
+    drawing: Option<Job<(String, Vec<u8>, TileCache)>>,
     wake: Wake,
 }
 
@@ -59,7 +59,7 @@ impl Welcome {
         // Twice as large as they are shown, so that the hexes have their art and not only their colours.
         let size = [PICTURE.x, PICTURE.y].map(|side| 2 * side as usize);
         // Each job hands its tiles on to the next.
-        let mut tiles: Option<Art> = None;
+        let mut tiles: Option<TileCache> = None;
         if let Some(drawn) = self.drawing.as_ref().and_then(Job::poll) {
             let card = |(description, pixels, art): (_, Vec<u8>, _)| {
                 tiles = Some(art);
@@ -77,7 +77,7 @@ impl Welcome {
                     map.layer_index(&example.layer.into()).unwrap_or_default(),
                     ShowThrough::NONE,
                 );
-                let mut art = tiles.filter(|art| art.suits(&map)).unwrap_or_else(|| Art::new(&map));
+                let mut art = tiles.filter(|art| art.suits(&map)).unwrap_or_else(|| TileCache::new(&map));
                 Ok((map.about().description.clone(), art::paint(&scene, &mut art, size), art))
             }));
         }

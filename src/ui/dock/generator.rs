@@ -4,7 +4,7 @@ use egui::{Checkbox, ComboBox, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor};
-use crate::generate::{Context, Recipe};
+use crate::generate::{ParameterContext, Recipe};
 use crate::rules::{Realm, SURFACE};
 use crate::ui::recipe::control;
 use crate::ui::widgets::{command_icon, heading, icon_button, seed_field};
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             ui.horizontal(|ui| seed(ui, editor));
             scope(ui, editor);
         });
-        let context = Context { rules: &rules, realm: Realm::Surface, fields: &[], taken: &[] };
+        let context = ParameterContext { rules: &rules, realm: Realm::Surface, fields: &[], taken: &[] };
         let mut settings = editor.generator().order.recipe.settings.parameters().into_iter();
         for (title, count) in COLUMNS {
             ui.vertical(|ui| {
@@ -44,7 +44,7 @@ fn recipe(ui: &mut Ui, editor: &mut Editor) {
     let (is_edited, current) = (generator.is_edited(), &generator.order.recipe);
     let file = generator
         .file()
-        .and_then(|file| Some(file.file_name()?.to_string_lossy().replace(Recipe::ENDING, "")));
+        .and_then(|file| Some(file.file_name()?.to_string_lossy().replace(Recipe::EXTENSION, "")));
     let name = file
         .or(Some(current.name.clone()).filter(|name| !name.is_empty()))
         .unwrap_or_else(|| "Unnamed".into());

@@ -188,7 +188,7 @@ fn things(
     const SWATCH_SIDE: f32 = 36.0;
     let (map, painter) = (scene.map, ui.painter());
     let is_known =
-        scene.dressing.viewer.is_none_or(|viewer| has_band_below && map.is_known_to(viewer, layer + 1, at));
+        scene.options.viewer.is_none_or(|viewer| has_band_below && map.is_known_to(viewer, layer + 1, at));
     if has_band_below && is_known && map.leads_down(layer, at) {
         let (x, top) = (rect.center().x, rect.top() + 0.72 * rect.height());
         painter.vline(

@@ -74,7 +74,7 @@ fn hex(ui: &mut Ui, scene: &Scene<'_>, layer: usize, at: Coord, is_current: bool
     let kind = &map.layers()[layer].kind;
     let bare = |plane: &Plane| *plane == Plane::Terrain && hex.hollow && hex.content[*plane] == kind.terrain;
     let planes = Plane::ALL.into_iter().filter(|plane| plane.is_ruled() && !bare(plane));
-    let is_told = |id: &&str| !map.hides_extra_from(scene.dressing.viewer, hex, id);
+    let is_told = |id: &&str| !map.hides_extra_from(scene.options.viewer, hex, id);
     let mut names = planes
         .flat_map(|plane| hex.content[plane].members().filter(is_told).map(move |id| plane.name(rules, id)));
     ui.spacing_mut().item_spacing.y = 1.0;

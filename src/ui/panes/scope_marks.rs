@@ -3,7 +3,7 @@
 use egui::{Align2, Painter, Stroke};
 
 use crate::editor::{Generator, Part, Tab};
-use crate::generate::{Scope, Step};
+use crate::generate::{RecipeItem, Scope};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::ui::canvas::Sight;

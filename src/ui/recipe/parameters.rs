@@ -3,7 +3,7 @@
 use egui::{ComboBox, DragValue, Label, Response, RichText, Slider, TextEdit, Ui};
 use lucide_icons::Icon;
 
-use crate::generate::{Among, Context, Parameter, Value};
+use crate::generate::{IdKind, Parameter, ParameterContext, Value};
 use crate::id::Id;
 use crate::ui::widgets::{icon, icon_button};
 
@@ -59,10 +59,15 @@ fn table(ui: &mut Ui, rows: &mut Vec<Vec<Id>>, choices: &[Id]) {
 }
 
 /// Its label, `label_width` wide, and then its control. A list goes under its label.
-pub(in crate::ui) fn control(ui: &mut Ui, parameter: Parameter<'_>, context: Context<'_>, label_width: f32) {
+pub(in crate::ui) fn control(
+    ui: &mut Ui,
+    parameter: Parameter<'_>,
+    context: ParameterContext<'_>,
+    label_width: f32,
+) {
     let Parameter { name, help, value } = parameter;
     let title = Id::new(name).title();
-    let choices = |among: Among, optional: bool| {
+    let choices = |among: IdKind, optional: bool| {
         Vec::from_iter(optional.then_some(Id::NONE).into_iter().chain(among.choices(context)))
     };
     let mut block = None;
@@ -114,7 +119,7 @@ pub(in crate::ui) fn control(ui: &mut Ui, parameter: Parameter<'_>, context: Con
         Some(Value::List(ids, among)) => {
             _ = ui.horizontal_wrapped(|ui| list(ui, name, ids, &choices(among, false)))
         }
-        Some(Value::Table(rows)) => table(ui, rows, &choices(Among::Climates, true)),
+        Some(Value::Table(rows)) => table(ui, rows, &choices(IdKind::Climates, true)),
         _ => ui.add_space(-ui.spacing().item_spacing.y),
     });
 }

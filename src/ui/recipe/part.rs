@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::control;
 use crate::editor::{Editor, Part};
-use crate::generate::{Context, Parameter, Step};
+use crate::generate::{Parameter, ParameterContext, RecipeItem};
 use crate::rules::Realm;
 use crate::ui::widgets::{flat_icon, icon_button, title_line};
 
@@ -16,7 +16,7 @@ fn title(ui: &mut Ui, text: &str) -> bool {
     title_line(ui, text, |ui| icon_button(ui, Icon::X, "Close the parameters").clicked())
 }
 
-fn controls(ui: &mut Ui, parameters: Vec<Parameter<'_>>, context: Context<'_>) {
+fn controls(ui: &mut Ui, parameters: Vec<Parameter<'_>>, context: ParameterContext<'_>) {
     ScrollArea::vertical().id_salt("part").auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().slider_width = (ui.available_width() - LABEL_WIDTH - 72.0).max(30.0);
         parameters.into_iter().for_each(|parameter| control(ui, parameter, context, LABEL_WIDTH));
@@ -24,12 +24,12 @@ fn controls(ui: &mut Ui, parameters: Vec<Parameter<'_>>, context: Context<'_>) {
 }
 
 /// Gives its place in `steps` afterwards, unless it was removed or closed.
-fn step<T: Step>(
+fn step<T: RecipeItem>(
     ui: &mut Ui,
     steps: &mut Vec<T>,
     mut place: usize,
     name: &str,
-    context: Context<'_>,
+    context: ParameterContext<'_>,
 ) -> Option<usize> {
     let is_closed = title(ui, name);
     ui.weak(steps[place].about());
@@ -66,14 +66,20 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
     let Some(part) = generator.chosen().cloned() else { return };
     let (recipe, kind) = (&mut generator.order.recipe, |id: &crate::id::Id| rules.layers.find(id.as_str()));
     let fields = recipe.field_ids();
-    let context = Context { rules: &rules, realm: Realm::Underground, fields: &fields, taken: &fields };
+    let context =
+        ParameterContext { rules: &rules, realm: Realm::Underground, fields: &fields, taken: &fields };
     generator.chosen = match &part {
         Part::Field(place) => {
             let name = format!("{} field", recipe.fields[*place].kind());
-            let after =
-                step(ui, &mut recipe.fields, *place, &name, Context { fields: &fields[..*place], ..context });
+            let after = step(
+                ui,
+                &mut recipe.fields,
+                *place,
+                &name,
+                ParameterContext { fields: &fields[..*place], ..context },
+            );
             if after == Some(*place) {
-                recipe.follow_renaming(&fields[*place], &recipe.fields[*place].id().clone());
+                recipe.rename_field_references(&fields[*place], &recipe.fields[*place].id().clone());
             }
             after.map(Part::Field)
         }
@@ -84,7 +90,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
             };
             if let Part::Pass(_, place) = part {
                 let name = format!("{} on {}", crate::text::spaced(layer.passes[place].kind()), kind.name);
-                let context = Context { realm: kind.realm, ..context };
+                let context = ParameterContext { realm: kind.realm, ..context };
                 step(ui, &mut layer.passes, place, &name, context).map(|place| Part::Pass(id.clone(), place))
             } else {
                 let is_closed = title(ui, &kind.name);

@@ -4,7 +4,7 @@ use egui::{Align, Atom, AtomExt, Button, Layout, RichText, ScrollArea, Ui, vec2}
 use lucide_icons::Icon;
 
 use crate::editor::{Editor, Generator, Part};
-use crate::generate::{Field, LayerRecipe, Pass, Step, Topic};
+use crate::generate::{Field, LayerRecipe, Pass, RecipeItem, Topic};
 use crate::id::Id;
 use crate::rules::{LayerKind, Realm};
 use crate::text::spaced;
@@ -23,7 +23,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
 }
 
 /// A heading with a menu of `kinds` to add. Gives the one that was chosen.
-fn shelf<T: Step>(ui: &mut Ui, title: &str, verb: &str, kinds: impl FnOnce() -> Vec<T>) -> Option<T> {
+fn shelf<T: RecipeItem>(ui: &mut Ui, title: &str, verb: &str, kinds: impl FnOnce() -> Vec<T>) -> Option<T> {
     let menu = |ui: &mut Ui| {
         kinds().into_iter().find(|kind| ui.button(spaced(kind.kind())).on_hover_text(kind.about()).clicked())
     };

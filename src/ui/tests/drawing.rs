@@ -1,16 +1,16 @@
 //! The shader, against the painter that makes PNGs.
 
 use super::*;
-use crate::art::{Art, Scene, ShowThrough, swatch};
+use crate::art::{Scene, ShowThrough, TileCache, swatch};
 use crate::editor::{Command, Document};
-use crate::generate::{Order, Recipe};
+use crate::generate::{Recipe, WorldSpec};
 use crate::grid::{Grid, Layout, Wrap};
 use crate::siege::Plan;
 
 fn on_world(grid: Grid) -> User {
     let (mut user, rules) = (User::with(Harness::builder().wgpu()), Rules::built_in());
     let recipe = Recipe::load(Path::new(Recipe::DEFAULT), &rules).unwrap();
-    let world = Order::new(recipe, 1).generate(&Map::new(grid, &rules), &Default::default()).unwrap();
+    let world = WorldSpec::new(recipe, 1).generate(&Map::new(grid, &rules), &Default::default()).unwrap();
     user.press(Key::Escape).0.state_mut().editor.add_tab(Document::new(world, Plan::default()));
     user.wait().0.state_mut().editor.run(Command::Grid);
     user
@@ -40,7 +40,7 @@ fn the_shader_draws_what_the_painter_does_in_every_layout() {
     const SIDE: usize = 64;
     for layout in Layout::ALL.into_iter().filter(|_| has_graphics()) {
         let mut user = on_world(Grid::new(24, 20, layout, Wrap::None).unwrap());
-        let mut art = Art::new(user.map());
+        let mut art = TileCache::new(user.map());
         for key in [Key::Num1, Key::Num2] {
             let pixel = photograph(user.press(key).chord(Modifiers::COMMAND, Key::Num0));
             let (sight, scene) =

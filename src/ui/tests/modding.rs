@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::editor::Generator;
-use crate::generate::{Order, Recipe};
+use crate::generate::{Recipe, WorldSpec};
 
 impl User {
     fn generator(&self) -> &Generator {
@@ -94,7 +94,7 @@ fn a_modder_makes_a_pack_of_cavern_worlds() {
     let recipe = Recipe::load(&sent, &rules).unwrap();
     assert_eq!(recipe.pins, [3, 8, 12]);
     let theirs =
-        Order::new(recipe, 8).generate(&Map::new(after.grid(), &rules), &Default::default()).unwrap();
+        WorldSpec::new(recipe, 8).generate(&Map::new(after.grid(), &rules), &Default::default()).unwrap();
     assert!(hollow(&theirs) == hollow(&after) && ore(&theirs) == ore(&after));
 }
 
