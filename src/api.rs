@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::exchange::Opener;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{self, HexKind, Plane};
+use crate::map::{self, HexKind, LayerIndex, Plane};
 use crate::rules::Rules;
 
 /// Why a map could not be opened. It prints as the file, the place and the cause.
@@ -80,7 +80,7 @@ impl Map {
 
     /// `None` off the map, or on a layer that it lacks.
     pub fn hex(&self, layer: &str, at: (u32, u32)) -> Option<Hex<'_>> {
-        let layer = self.layers().position(|id| id == layer)?;
+        let layer = LayerIndex::new(self.layers().position(|id| id == layer)?);
         self.map.grid().contains(at.into()).then(|| Hex(self.map.hex(layer, at.into())))
     }
 

@@ -14,7 +14,7 @@ use crate::colour::Colour;
 use crate::dice::Dice;
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
-use crate::map::{Cell, Class, Map, Object, Plane};
+use crate::map::{Cell, Class, LayerIndex, Map, Object, Plane};
 use crate::rules::{Realm, Rules, Users};
 
 const SEA_ABOVE: Colour = Colour([0x4a, 0x94, 0xd8]);
@@ -53,18 +53,18 @@ pub(crate) struct ViewOptions<'a> {
 
 pub(crate) struct Scene<'a> {
     pub map: &'a Map,
-    layer: usize,
+    layer: LayerIndex,
     pub options: ViewOptions<'a>,
     /// By cell. A stroke looks at few kinds of hex, so each is worked out when it is first met.
     appearances: Vec<OnceLock<Box<Appearance>>>,
     /// The same, for hexes of the surface that have a city, and so its road.
     city_appearances: Vec<OnceLock<Box<Appearance>>>,
     /// The layers that show through.
-    surface: Option<usize>,
-    above: Option<usize>,
-    below: Option<usize>,
+    surface: Option<LayerIndex>,
+    above: Option<LayerIndex>,
+    below: Option<LayerIndex>,
     /// Where this is the surface, the floor whose void opens it.
-    breaching: Option<usize>,
+    breaching: Option<LayerIndex>,
 }
 
 /// A stack under construction.
@@ -127,9 +127,8 @@ fn next_above<T: Ord + Copy>(hexes: &[Option<T>; 7], last: Option<T>) -> Option<
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(map: &'a Map, layer: usize, through: ShowThrough) -> Self {
-        let layers = map.layers();
-        let cave = |layer: &usize| layers.get(*layer).is_some_and(|layer| layer.is_underground());
+    pub fn new(map: &'a Map, layer: LayerIndex, through: ShowThrough) -> Self {
+        let cave = |layer: &LayerIndex| map.get_layer(*layer).is_some_and(|layer| layer.is_underground());
         Self {
             map,
             layer,
@@ -137,15 +136,15 @@ impl<'a> Scene<'a> {
             appearances: map.kinds().iter().map(|_| OnceLock::new()).collect(),
             city_appearances: map.kinds().iter().map(|_| OnceLock::new()).collect(),
             surface: (through.surface && cave(&layer)).then(|| map.surface()),
-            above: layer.checked_sub(1).filter(|above| through.above && cave(above)),
-            below: Some(layer + 1).filter(|below| through.below && cave(below)),
+            above: layer.above().filter(|above| through.above && cave(above)),
+            below: Some(layer.below()).filter(|below| through.below && cave(below)),
             breaching: map.top_floor().filter(|_| layer == map.surface()),
         }
     }
 
     /// What the viewer does not know is taken for rock.
-    pub fn cell(&self, layer: usize, at: Coord) -> Cell {
-        let cells = &self.map.layers()[layer];
+    pub fn cell(&self, layer: LayerIndex, at: Coord) -> Cell {
+        let cells = self.map.layer(layer);
         if self.options.viewer.is_none_or(|viewer| self.map.is_known_to(viewer, layer, at)) {
             cells.cell(at)
         } else {
@@ -153,7 +152,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn is_undermined(&self, layer: usize, at: Coord) -> bool {
+    fn is_undermined(&self, layer: LayerIndex, at: Coord) -> bool {
         self.map.kind(self.cell(layer, at)).undermined
     }
 
@@ -163,8 +162,8 @@ impl<'a> Scene<'a> {
             && self.options.viewer.is_none_or(|viewer| self.map.shows_object_to(viewer, object, self.layer))
     }
 
-    fn appearance(&self, layer: usize, at: Coord) -> &Appearance {
-        let kind = &self.map.layers()[layer].kind;
+    fn appearance(&self, layer: LayerIndex, at: Coord) -> &Appearance {
+        let kind = &self.map.layer(layer).kind;
         let has_city = kind.realm == Realm::Surface
             && self.map.objects.at(at).iter().any(|it| it.class == Class::City && it.layer == kind.id);
         self.appearance_of(self.cell(layer, at), has_city)
@@ -174,7 +173,7 @@ impl<'a> Scene<'a> {
         let (map, viewer) = (self.map, self.options.viewer);
         let known = if has_city { &self.city_appearances } else { &self.appearances };
         known[cell.index()].get_or_init(|| {
-            Box::new(Appearance::of(map.kind(cell), has_city, &map.layers()[self.layer], map, viewer))
+            Box::new(Appearance::of(map.kind(cell), has_city, map.layer(self.layer), map, viewer))
         })
     }
 
@@ -234,7 +233,7 @@ impl<'a> Scene<'a> {
         }
         let open = Mask::of(&hexes, |hex| hex.ground.is_some());
         if open != Mask::ALL {
-            let rock = self.map.layers()[self.layer].kind.look.colour.unwrap_or_default();
+            let rock = self.map.layer(self.layer).kind.look.colour.unwrap_or_default();
             pile.contour(Contour::Pit, std::mem::replace(&mut pits, Mask::NONE), Colour::WHITE);
             pile.contour(
                 Contour::Cave,
@@ -323,7 +322,7 @@ impl<'a> Scene<'a> {
 
     fn other_layers(&self, places: &[Coord; 7], here: &Appearance, pile: &mut Pile<'_>) {
         let (map, at) = (self.map, places[Mask::CENTRE]);
-        let undermined = |layer: usize| Mask::of(places, |at| self.is_undermined(layer, *at));
+        let undermined = |layer: LayerIndex| Mask::of(places, |at| self.is_undermined(layer, *at));
         if let Some(surface) = self.surface {
             pile.contour(Contour::Shade, Mask::of(places, |at| map.hex(surface, *at).water), SEA_ABOVE);
             if let Some(ghost) =
@@ -381,7 +380,9 @@ impl<'a> Scene<'a> {
         let (map, uppers) = (self.map, self.map.descent(at));
         let is_known = self.options.viewer.is_none_or(|viewer| map.is_known_to(viewer, self.layer, at));
         let kind = map.rules().connections.iter().find(|kind| kind.users == Users::CityUnits);
-        if let Some(kind) = kind.filter(|_| is_known && uppers.contains(&self.layer.wrapping_sub(1))) {
+        if let Some(kind) =
+            kind.filter(|_| is_known && self.layer.above().is_some_and(|above| uppers.contains(above)))
+        {
             kind.look.pictures.iter().for_each(|name| pile.named(name, Colour::WHITE));
         }
     }
@@ -392,7 +393,7 @@ impl<'a> Scene<'a> {
         pile.object(object, self.map.owner_colour(&object.owner));
         pile.is_sunken = false;
         if object.class == Class::Connection {
-            let upper = *self.map.layers()[self.layer].id() == object.layer;
+            let upper = *self.map.layer(self.layer).id() == object.layer;
             pile.named(if upper { "leads_down" } else { "leads_up" }, Colour::WHITE);
         }
     }
@@ -404,6 +405,7 @@ mod tests {
     use crate::art::swatch;
     use crate::grid::Grid;
     use crate::map::Paint;
+    use crate::map::standard_layers::{L1, TOP};
 
     const AT: Coord = Coord::new(4, 4);
 
@@ -416,7 +418,7 @@ mod tests {
     fn pixels_changed(before: &Map, after: &Map, at: Coord) -> usize {
         let mut art = TileCache::new(before);
         let [before, after] = [before, after]
-            .map(|map| swatch(&Scene::new(map, 0, ShowThrough::NONE).stack(at, &mut art), &mut art, 64));
+            .map(|map| swatch(&Scene::new(map, TOP, ShowThrough::NONE).stack(at, &mut art), &mut art, 64));
         before.chunks(4).zip(after.chunks(4)).filter(|(before, after)| before != after).count()
     }
 
@@ -424,9 +426,9 @@ mod tests {
     fn what_stands_on_a_breach_is_drawn_small_in_the_hole() {
         let whole = Map::new(Grid::default(), &Rules::built_in());
         let mut breached = whole.clone();
-        breached.paint(1, [AT], &Paint::put(Plane::State, "void"));
+        breached.paint(L1, [AT], &Paint::put(Plane::State, "void"));
         let with_fortress = |mut map: Map| {
-            map.paint(0, [AT], &Paint::put(Plane::Extras, "fortress"));
+            map.paint(TOP, [AT], &Paint::put(Plane::Extras, "fortress"));
             map
         };
         for build in [with_city, with_fortress] {
@@ -440,10 +442,10 @@ mod tests {
     fn a_road_beside_a_city_is_drawn_as_if_the_city_had_one_painted() {
         let beside = Coord::new(5, 4);
         let mut map = Map::new(Grid::default(), &Rules::built_in());
-        map.paint(0, [beside], &Paint::put(Plane::Extras, "road"));
+        map.paint(TOP, [beside], &Paint::put(Plane::Extras, "road"));
         let city = with_city(map.clone());
         assert!(pixels_changed(&map, &city, beside) > 0);
-        map.paint(0, [AT], &Paint::put(Plane::Extras, "road"));
+        map.paint(TOP, [AT], &Paint::put(Plane::Extras, "road"));
         assert_eq!(pixels_changed(&map, &city, beside), 0);
     }
 }

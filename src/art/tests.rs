@@ -1,7 +1,8 @@
 use super::pictures::Picture;
 use super::*;
 use crate::grid::{Coord, Grid, Layout, Wrap};
-use crate::map::{Map, Paint, Plane};
+use crate::map::standard_layers::L1;
+use crate::map::{LayerIndex, Map, Paint, Plane};
 use crate::rules::{Definition, Look, Realm, Rules};
 
 fn looks<T: Definition>(catalogue: &[T]) -> Vec<&Look> {
@@ -49,8 +50,9 @@ fn no_two_terrains_or_states_differ_by_colour_alone() {
     let mut seen = std::collections::BTreeMap::new();
     for (layer, plane, id) in terrains.chain(states) {
         let mut map = Map::new(Grid::new(1, 1, Layout::OddR, Wrap::None).unwrap(), &rules);
-        map.paint(layer, [Coord::default()], &Paint::Put(plane, id.clone()));
-        let stack = Scene::new(&map, layer, ShowThrough::NONE).stack(Coord::default(), &mut art);
+        map.paint(LayerIndex::new(layer), [Coord::default()], &Paint::Put(plane, id.clone()));
+        let stack =
+            Scene::new(&map, LayerIndex::new(layer), ShowThrough::NONE).stack(Coord::default(), &mut art);
         let shapes: Vec<_> = stack.tiles().map(|(slot, _)| slot).collect();
         assert_eq!(seen.insert(shapes, id), None, "{id}");
     }
@@ -61,11 +63,11 @@ fn every_hex_is_opaque_in_every_layout_and_a_breach_is_dark() {
     for layout in Layout::ALL {
         let mut map = Map::new(Grid::new(5, 5, layout, Wrap::None).unwrap(), &Rules::built_in());
         let (grid, centre) = (map.grid(), Coord::new(2, 2));
-        map.paint(1, grid.neighbours(centre), &Paint::put(Plane::Terrain, "lava_tube"));
-        map.paint(1, [centre], &Paint::put(Plane::State, "void"));
+        map.paint(L1, grid.neighbours(centre), &Paint::put(Plane::Terrain, "lava_tube"));
+        map.paint(L1, [centre], &Paint::put(Plane::State, "void"));
         let mut art = TileCache::new(&map);
         for layer in 0..2 {
-            let scene = Scene::new(&map, layer, ShowThrough::ALL);
+            let scene = Scene::new(&map, LayerIndex::new(layer), ShowThrough::ALL);
             for at in grid.coords() {
                 let pixels = swatch(&scene.stack(at, &mut art), &mut art, 16);
                 let middle = &pixels[4 * (8 * 16 + 8)..][..4];

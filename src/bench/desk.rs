@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::editor::{Command, Editor, Loaded, Pointer};
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 use crate::rules::Rules;
 
 /// The editor on one map.
@@ -65,7 +65,8 @@ impl Desk {
 
     /// A hex of the surface's largest deep sea.
     pub fn largest_sea(&self) -> Option<[u32; 2]> {
-        let is_sea = |at| self.map().hex(0, at).content[crate::map::Plane::Terrain] == "deep_ocean";
+        let is_sea =
+            |at| self.map().hex(LayerIndex::TOP, at).content[crate::map::Plane::Terrain] == "deep_ocean";
         let at = crate::survey::areas(self.map().grid(), is_sea).max_by_key(Vec::len)?[0];
         Some([at.column, at.row])
     }

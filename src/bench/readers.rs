@@ -9,7 +9,7 @@ use crate::file::{parse_map, write_map};
 use crate::generate::{Recipe, WorldSpec};
 use crate::grid::{Grid, Hex, Layout, Wrap};
 use crate::id::Id;
-use crate::map::{Map, Pasting, Stamp};
+use crate::map::{LayerIndex, Map, Pasting, Stamp};
 use crate::rules::Rules;
 use crate::siege::{Plan, PlanFile, verdicts};
 use crate::survey;
@@ -50,7 +50,14 @@ fn paste(text: &str, rules: &Arc<Rules>) -> Result<()> {
     let rock_is_transparent = text.len().is_multiple_of(2);
     stamp.put(
         &mut map,
-        &Pasting { layer: 1, place, is_filtered: false, owner, may_change, rock_is_transparent },
+        &Pasting {
+            layer: LayerIndex::new(1),
+            place,
+            is_filtered: false,
+            owner,
+            may_change,
+            rock_is_transparent,
+        },
     );
     use_map(&map).and(use_map(&stamp.to_map().map_err(Error::new)?))
 }

@@ -69,7 +69,7 @@ fn as_json(path: &Path, map: &Map, problems: &[Problem]) -> Value {
             "rule": problem.rule.id,
             "severity": problem.rule.severity.id(),
             "message": problem.message,
-            "layer": at.map(|_| map.layers()[problem.layer].id()),
+            "layer": at.map(|_| map.layer(problem.layer).id()),
             "at": at,
             "hexes": problem.hexes.len(),
             "fix": problem.fix.as_ref().map(|fix| &fix.label),
@@ -87,7 +87,7 @@ fn as_json(path: &Path, map: &Map, problems: &[Problem]) -> Value {
 fn describe(path: &Path, map: &Map, problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
     let (open, intended) = problems.split_at(problems.partition_point(|problem| problem.intended.is_none()));
     for problem in open {
-        let place = problem.hexes.first().map(|at| format!(", {} {at}", map.layers()[problem.layer].id()));
+        let place = problem.hexes.first().map(|at| format!(", {} {at}", map.layer(problem.layer).id()));
         let (severity, rule) = (problem.rule.severity.id(), problem.rule.id);
         writeln!(
             out,

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::error::Result;
 use crate::exchange::Opener;
-use crate::map::{Class, Map};
+use crate::map::{Class, LayerIndex, Map};
 use crate::progress::Progress;
 use crate::survey::{self, FAIRNESS_METRICS, StartReport};
 use crate::text::counted;
@@ -53,10 +53,10 @@ fn standing_json(standing: &StartReport) -> Value {
 }
 
 fn as_json(map: &Map, standings: &[StartReport]) -> Value {
-    let layer = |layer: usize| {
+    let layer = |layer: LayerIndex| {
         let counts: BTreeMap<_, _> =
             survey::counts(map, layer).into_iter().map(|(plane, counts)| (plane.id(), counts)).collect();
-        json!({"id": map.layers()[layer].id(), "counts": counts, "networks": survey::networks(map, layer)})
+        json!({"id": map.layer(layer).id(), "counts": counts, "networks": survey::networks(map, layer)})
     };
     let grid = map.grid();
     json!({
@@ -65,7 +65,7 @@ fn as_json(map: &Map, standings: &[StartReport]) -> Value {
         "height": grid.height(),
         "layout": grid.layout().id(),
         "wrap": grid.wrap().id(),
-        "layers": (0..map.layers().len()).map(layer).collect::<Vec<_>>(),
+        "layers": map.layer_indices().map(layer).collect::<Vec<_>>(),
         "objects": BTreeMap::from(object_counts(map)),
     "fairness": standings.iter().map(standing_json).collect::<Vec<_>>(),
     })
@@ -90,7 +90,7 @@ fn describe(map: &Map, out: &mut dyn Write) -> io::Result<()> {
     for (name, count) in object_counts(map).into_iter().filter(|(_, count)| *count > 0) {
         writeln!(out, "{name}: {count}")?;
     }
-    for (index, layer) in map.layers().iter().enumerate() {
+    for (index, layer) in map.indexed_layers() {
         writeln!(out)?;
         write!(out, "{}", layer.id())?;
         if let networks @ [largest, ..] = survey::networks(map, index).as_slice() {

@@ -148,7 +148,7 @@ impl Editor {
             C::Players => self.dialogs.push(Dialog::Players(map.about().players.clone())),
             C::Reshape => self.dialogs.push(Dialog::Reshape(Reshape::none(map.grid()))),
             C::Properties => {
-                let properties = map.layers()[tab.layer()].properties.as_ref().clone();
+                let properties = map.layer(tab.layer()).properties.as_ref().clone();
                 self.dialogs.push(Dialog::Properties(Box::new(map.about().clone()), properties));
             }
 
@@ -272,7 +272,7 @@ impl Editor {
         let is_kept = generator.order.recipe.layer(&tab.layer).is_some_and(|layer| layer.kept);
         if workspace == Workspace::Generate && is_kept && tab.layer() == tab.document.map().surface() {
             let map = tab.document.map();
-            tab.layer = map.layers()[map.floors().next().unwrap_or(tab.layer())].id().clone();
+            tab.layer = map.layer(map.floors().next().unwrap_or(tab.layer())).id().clone();
         }
     }
 

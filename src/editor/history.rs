@@ -125,6 +125,7 @@ impl History {
 mod tests {
     use super::*;
     use crate::grid::{Coord, Grid};
+    use crate::map::standard_layers::TOP;
     use crate::map::{Map, Paint, Plane};
     use crate::rules::Rules;
 
@@ -133,7 +134,7 @@ mod tests {
         let step = |name: &str| {
             let before = Map::new(Grid::default(), &Rules::built_in());
             let mut after = before.clone();
-            after.paint(0, [Coord::default()], &Paint::put(Plane::Terrain, "hills"));
+            after.paint(TOP, [Coord::default()], &Paint::put(Plane::Terrain, "hills"));
             Step {
                 other_plan_file: None,
                 other_recipe: None,

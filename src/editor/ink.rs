@@ -2,7 +2,7 @@
 
 use crate::grid::{Coord, Grid, HexSet, Wrap};
 use crate::id::Id;
-use crate::map::{Class, Map, Object, Paint, Plane};
+use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane};
 use crate::rules::{Definition, Entry, Habitat, Realm, Shape};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -57,7 +57,7 @@ impl Default for Placing {
 impl Placing {
     /// Unless the user has chosen an owner, a thing goes to the owner of its hex, or else to the player who starts
     /// nearest to it.
-    pub(super) fn near(self, map: &Map, ink: &Ink, layer: usize, at: Option<Coord>) -> Self {
+    pub(super) fn near(self, map: &Map, ink: &Ink, layer: LayerIndex, at: Option<Coord>) -> Self {
         let at = at.filter(|_| matches!(ink, Ink::Object(Class::City | Class::Building | Class::Unit, _)));
         let nearest = |at| {
             let starts =
@@ -75,13 +75,13 @@ impl Placing {
     }
 
     /// The layer of the upper end of a connection placed on `layer`. `None` on a map of one layer.
-    pub fn upper_end(&self, map: &Map, layer: usize) -> Option<usize> {
-        let down = Some(layer).filter(|layer| layer + 1 < map.layers().len());
-        if self.upwards { layer.checked_sub(1).or(down) } else { down.or(layer.checked_sub(1)) }
+    pub fn upper_end(&self, map: &Map, layer: LayerIndex) -> Option<LayerIndex> {
+        let down = Some(layer).filter(|layer| map.has_layer(layer.below()));
+        if self.upwards { layer.above().or(down) } else { down.or(layer.above()) }
     }
 
-    pub fn would_hollow(&self, map: &Map, layer: usize, at: Coord) -> bool {
-        let end = &map.layers()[layer];
+    pub fn would_hollow(&self, map: &Map, layer: LayerIndex, at: Coord) -> bool {
+        let end = map.layer(layer);
         self.hollows_ends
             && end.is_underground()
             && map.hex(layer, at).content[Plane::State] == end.kind.state
@@ -90,8 +90,8 @@ impl Placing {
 
 impl Ink {
     /// What the brush holds when a layer is first met.
-    pub fn first(map: &Map, layer: usize) -> Self {
-        let (rules, kind) = (map.rules(), &map.layers()[layer].kind);
+    pub fn first(map: &Map, layer: LayerIndex) -> Self {
+        let (rules, kind) = (map.rules(), &map.layer(layer).kind);
         let mut unlike_blank =
             rules.terrains.iter().filter(|it| it.realm == kind.realm && it.id != kind.terrain);
         match kind.realm {
@@ -145,7 +145,7 @@ impl Ink {
     pub fn put(
         &self,
         map: &mut Map,
-        layer: usize,
+        layer: LayerIndex,
         hexes: impl IntoIterator<Item = Coord>,
         placing: &Placing,
     ) {
@@ -171,7 +171,7 @@ impl Ink {
     }
 
     /// As [`Ink::put`], and quicker for many hexes.
-    pub fn put_set(&self, map: &mut Map, layer: usize, hexes: &HexSet, placing: &Placing) {
+    pub fn put_set(&self, map: &mut Map, layer: LayerIndex, hexes: &HexSet, placing: &Placing) {
         match self {
             Self::Value(plane, id) if *plane < Plane::Origin => {
                 map.paint_set(layer, hexes, &Paint::Put(*plane, id.clone()))
@@ -180,7 +180,7 @@ impl Ink {
         }
     }
 
-    pub fn is_on(&self, map: &Map, layer: usize, at: Coord) -> bool {
+    pub fn is_on(&self, map: &Map, layer: LayerIndex, at: Coord) -> bool {
         let hex = map.hex(layer, at);
         match self {
             Self::Value(Plane::Origin, id) => {
@@ -199,8 +199,8 @@ impl Ink {
     }
 
     /// Everything that the picker finds on a hex, the most prominent first.
-    pub fn found_at(map: &Map, layer: usize, at: Coord) -> Vec<Self> {
-        let (content, kind) = (&map.hex(layer, at).content, &map.layers()[layer].kind);
+    pub fn found_at(map: &Map, layer: LayerIndex, at: Coord) -> Vec<Self> {
+        let (content, kind) = (&map.hex(layer, at).content, &map.layer(layer).kind);
         let objects =
             map.objects.at(at).iter().rev().filter(|it| map.touches(it, layer) && !it.class.is_mark());
         let bare_floor = kind.realm == Realm::Underground && content[Plane::Terrain] == kind.terrain;
@@ -222,7 +222,7 @@ impl Ink {
     }
 
     /// A tiny map that shows this ink at its best, with the layer and hex to look at.
-    pub fn specimen(&self, like: &Map, layer: usize) -> (Map, usize, Coord) {
+    pub fn specimen(&self, like: &Map, layer: LayerIndex) -> (Map, LayerIndex, Coord) {
         let grid = Grid::new(3, 3, like.grid().layout(), Wrap::None).unwrap_or_default();
         let mut map = Map::with_layers(grid, like.rules(), like.layers().iter().map(|layer| layer.id()));
         map.about_mut().players.clone_from(&like.about().players);
@@ -233,7 +233,7 @@ impl Ink {
         {
             shape = Shape::Vein;
         }
-        if map.layers()[layer].is_underground() && shape != Shape::Vein {
+        if map.layer(layer).is_underground() && shape != Shape::Vein {
             map.paint(layer, grid.coords(), &Paint::Put(Plane::State, rules.siege.dug_state.clone()));
         }
         if let Self::Value(Plane::Extras, id) = self
@@ -261,20 +261,20 @@ fn make_room(
     map: &mut Map,
     class: Class,
     kind: &Id,
-    mut layer: usize,
+    mut layer: LayerIndex,
     at: Coord,
     placing: &Placing,
 ) -> Option<Object> {
     if class == Class::Connection {
         layer = placing.upper_end(map, layer)?;
         let dig = Paint::Put(Plane::State, map.rules().siege.dug_state.clone());
-        for end in [layer, layer + 1] {
+        for end in [layer, layer.below()] {
             if placing.would_hollow(map, end, at) {
                 map.paint(end, [at], &dig);
             }
         }
     }
-    let mut object = Object::new(class, kind.clone(), map.layers()[layer].id().clone(), at);
+    let mut object = Object::new(class, kind.clone(), map.layer(layer).id().clone(), at);
     match class {
         Class::Building => (object.owner, object.hp) = (placing.owner(map), map.most_hp(layer, at)),
         Class::Start | Class::City | Class::Unit => object.owner = placing.owner(map),
@@ -299,11 +299,11 @@ pub(crate) struct Shelf {
 }
 
 /// What can be put on `layer`. No shelf is empty.
-pub(crate) fn palette(map: &Map, layer: usize) -> Vec<Shelf> {
+pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<Shelf> {
     fn ids<T: Definition>(all: &[T], keep: impl Fn(&T) -> bool) -> Vec<Id> {
         all.iter().filter(|it| keep(it)).map(|it| it.entry().id.clone()).collect()
     }
-    let (rules, kind) = (map.rules(), &map.layers()[layer].kind);
+    let (rules, kind) = (map.rules(), &map.layer(layer).kind);
     let (realm, below) = (kind.realm, kind.realm == Realm::Underground);
     let values = |title, plane, ids: Vec<Id>| Shelf {
         title,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Chosen;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 use crate::text::counted;
 
 pub(crate) const LISTED_COLUMNS: [&str; 6] = ["Name", "Class", "Owner", "Layer", "Hex", "Details"];
@@ -22,13 +22,13 @@ pub(crate) struct Row {
     pub subject: Chosen,
     pub cells: [String; LISTED_COLUMNS.len()],
     /// Layers and hexes sort by their places, and not by their names.
-    place: (Option<usize>, Option<Coord>),
+    place: (Option<LayerIndex>, Option<Coord>),
 }
 
 pub(super) fn rows(map: &Map, query: &Query) -> Vec<Row> {
     let row = |subject, [name, class, owner, details]: [String; 4], layer: &Id, at: Option<Coord>| {
         let layer = map.layer_index(layer);
-        let layer_name = layer.map_or("All".into(), |layer| map.layers()[layer].kind.name.clone());
+        let layer_name = layer.map_or("All".into(), |layer| map.layer(layer).kind.name.clone());
         Row {
             subject,
             cells: [

@@ -5,7 +5,7 @@ use super::Editor;
 use crate::generate::Scope;
 use crate::grid::ChunkPlace;
 use crate::id::Id;
-use crate::map::{Map, Object, Region};
+use crate::map::{LayerIndex, Map, Object, Region};
 use crate::siege::Plan;
 
 /// Whether a layer of `before` has other hexes, objects, regions or properties in `after`, or is gone.
@@ -15,10 +15,10 @@ fn is_changed(before: &Map, after: &Map, id: &Id) -> bool {
     let is_on_layer = |region: &&Region| region.layer == *id && !Scope::is_lock(region);
     let [old_regions, new_regions] =
         [before, after].map(|map| map.about().regions.iter().filter(is_on_layer));
-    if !old_regions.eq(new_regions) || before.layers()[old].properties != after.layers()[new].properties {
+    if !old_regions.eq(new_regions) || before.layer(old).properties != after.layer(new).properties {
         return true;
     }
-    let objects = |map: &Map, layer: usize, place: ChunkPlace| {
+    let objects = |map: &Map, layer: LayerIndex, place: ChunkPlace| {
         let on_layer =
             map.objects.in_chunk(place).iter().filter(|it| !it.class.is_mark() && map.touches(it, layer));
         Vec::from_iter(on_layer.map(|object| Object::clone(object)))

@@ -77,7 +77,7 @@ pub(crate) use tour::Stop;
 use crate::error::Error;
 use crate::grid::{Coord, Grid};
 use crate::id::Id;
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 use crate::rules::Rules;
 use crate::siege::Plan;
 use crate::survey::{self, NetworkNumbers, Overlay};
@@ -265,7 +265,7 @@ impl Editor {
         tab.view.symmetry = self.tools.settings.symmetry;
         let map = tab.document.map();
         if !tab.document.plan().steps.is_empty() && !tab.document.is_modified() {
-            tab.layer = map.layers()[map.floors().next().unwrap_or_default()].id().clone();
+            tab.layer = map.layer(map.floors().next().unwrap_or_default()).id().clone();
             tab.workspace = Workspace::Siege;
             tab.siege.play_from(0);
             let targets =
@@ -281,10 +281,10 @@ impl Editor {
         self.add_tab(Document::new(Map::new(grid, &self.rules), Plan::default()));
     }
 
-    pub fn select_layer(&mut self, layer: usize) {
+    pub fn select_layer(&mut self, layer: LayerIndex) {
         self.end_gesture();
         let tab = self.tab_mut();
-        tab.layer = tab.document.map().layers()[layer].id().clone();
+        tab.layer = tab.document.map().layer(layer).id().clone();
         tab.preview_layer =
             tab.preview_layer.take().filter(|_| tab.workspace == Workspace::Siege && tab.shows_map());
         self.follow_ink();

@@ -52,9 +52,9 @@ impl Editor {
     pub(super) fn remove_layer(&mut self) {
         let tab = self.tab_mut();
         let (layer, map) = (tab.layer(), tab.document.map());
-        let name = map.layers()[layer].kind.name.clone();
+        let name = map.layer(layer).kind.name.clone();
         let lost = map.objects.iter().filter(|object| map.touches(object, layer)).count();
-        let next = map.layers()[if layer > 0 { layer - 1 } else { 1 }].id().clone();
+        let next = map.layer(layer.above().unwrap_or(layer.below())).id().clone();
         if !self.edit(&format!("Remove {name}"), |map| map.remove_layer(layer)) {
             return;
         }
@@ -168,7 +168,7 @@ impl Editor {
         let (tab, map) = (self.tab(), self.tab().document.map());
         let is_deleted = match tab.chosen().cloned() {
             Some(Chosen::Object(object)) => {
-                if (0..map.layers().len()).any(|layer| tab.is_locked(layer) && map.touches(&object, layer)) {
+                if map.layer_indices().any(|layer| tab.is_locked(layer) && map.touches(&object, layer)) {
                     return self.warn("It is on a layer that is locked or hidden, or leads to one");
                 }
                 self.edit(&format!("Delete {}", object.title(map.rules())), |map| map.objects.remove(&object))
@@ -188,7 +188,7 @@ impl Editor {
         let id =
             Id::from_name(name, "region", |id| map.about().regions.iter().any(|region| region.id == *id));
         let layer =
-            if self.tools.settings.through_all { Id::NONE } else { map.layers()[tab.layer()].id().clone() };
+            if self.tools.settings.through_all { Id::NONE } else { map.layer(tab.layer()).id().clone() };
         let mut hexes: Vec<_> = tab.document.selection().iter().collect();
         hexes.sort_unstable();
         let region = Region { id: id.clone(), name: name.into(), layer, hexes, ..Region::default() };
@@ -228,7 +228,7 @@ impl Editor {
         self.end_gesture();
         let tab = self.tab_mut();
         if let Some(at) = problem.hexes.first().filter(|_| found_on.grid() == tab.document.map().grid()) {
-            tab.go_to(found_on.layers()[problem.layer].id(), *at);
+            tab.go_to(found_on.layer(problem.layer).id(), *at);
             tab.flash_hexes(problem.hexes.iter().copied());
         }
     }

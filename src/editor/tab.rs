@@ -14,7 +14,7 @@ use super::{Chosen, TabId, Workspace};
 use crate::file::Fingerprint;
 use crate::grid::{Arena, Coord, Hex};
 use crate::id::Id;
-use crate::map::{Edit, Map, Object, Reshape};
+use crate::map::{Edit, LayerIndex, Map, Object, Reshape};
 use crate::rules::SURFACE;
 use crate::siege::{Plan, PlanProblem};
 use crate::survey::{NetworkNumbers, Problem, StartReport};
@@ -59,7 +59,7 @@ pub(crate) struct Tab {
     pub query: Query,
     pub listing: Derived<Vec<Row>, Query>,
     /// Of each layer that is in view.
-    pub networks: Derived<Vec<(usize, Arc<NetworkNumbers>)>, Vec<usize>>,
+    pub networks: Derived<Vec<(LayerIndex, Arc<NetworkNumbers>)>, Vec<LayerIndex>>,
     /// The state of the file when it was last looked at.
     pub(super) seen_on_disk: Option<Fingerprint>,
     /// Whether both the map and its file have changed, and the user has not yet said which to keep.
@@ -109,13 +109,13 @@ impl Tab {
         self.shows_maps[self.workspace as usize] || self.lab.baseline_run.value().is_some()
     }
 
-    pub fn layer(&self) -> usize {
+    pub fn layer(&self) -> LayerIndex {
         let map = self.document.map();
         map.layer_index(&self.layer).unwrap_or_else(|| map.surface())
     }
 
     pub fn layer_id(&self) -> &Id {
-        self.document.map().layers()[self.layer()].id()
+        self.document.map().layer(self.layer()).id()
     }
 
     pub fn previewed_layer(&self) -> &Id {
@@ -138,8 +138,9 @@ impl Tab {
 
     pub(super) fn next_layer(&self, down: bool) -> Option<&Id> {
         let map = self.listed_map();
-        let next = map.layer_index(self.listed_layer())?.checked_add_signed(if down { 1 } else { -1 })?;
-        Some(map.layers().get(next)?.id())
+        let listed = map.layer_index(self.listed_layer())?;
+        let next = if down { listed.below() } else { listed.above()? };
+        Some(map.get_layer(next)?.id())
     }
 
     /// The colours that take the place of the overlay on the map itself.
@@ -152,29 +153,29 @@ impl Tab {
         self.lab.heat(page, false).or_else(|| Some(Arc::clone(&changes?.1.heat)))
     }
 
-    pub fn is_hidden(&self, layer: usize) -> bool {
-        self.document.map().layers().get(layer).is_some_and(|layer| self.view.hidden.contains(layer.id()))
+    pub fn is_hidden(&self, layer: LayerIndex) -> bool {
+        self.document.map().get_layer(layer).is_some_and(|layer| self.view.hidden.contains(layer.id()))
     }
 
     /// What is hidden cannot be changed either.
-    pub fn is_locked(&self, layer: usize) -> bool {
-        self.is_hidden(layer) || self.view.locked.contains(self.document.map().layers()[layer].id())
+    pub fn is_locked(&self, layer: LayerIndex) -> bool {
+        self.is_hidden(layer) || self.view.locked.contains(self.document.map().layer(layer).id())
     }
 
     /// The layers of `map` that have a pane, where `current` is the one being looked at.
-    fn layers_with_panes(&self, map: &Map, current: usize) -> Vec<usize> {
+    fn layers_with_panes(&self, map: &Map, current: LayerIndex) -> Vec<LayerIndex> {
         let is_shown =
-            |layer: &usize| self.view.side_by_side && !self.view.hidden.contains(map.layers()[*layer].id());
-        (0..map.layers().len()).filter(|layer| *layer == current || is_shown(layer)).collect()
+            |layer: &LayerIndex| self.view.side_by_side && !self.view.hidden.contains(map.layer(*layer).id());
+        map.layer_indices().filter(|layer| *layer == current || is_shown(layer)).collect()
     }
 
     /// The layers of the map itself that have a pane.
-    pub fn layers_in_view(&self) -> Vec<usize> {
+    pub fn layers_in_view(&self) -> Vec<LayerIndex> {
         self.layers_with_panes(self.document.map(), self.layer())
     }
 
     /// The layers that have a pane in a preview of `map`.
-    pub fn previewed_layers(&self, map: &Map) -> Vec<usize> {
+    pub fn previewed_layers(&self, map: &Map) -> Vec<LayerIndex> {
         self.layers_with_panes(map, map.layer_index(self.previewed_layer()).unwrap_or_else(|| map.surface()))
     }
 

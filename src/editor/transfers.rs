@@ -136,7 +136,7 @@ impl Editor {
                 self.tell(text);
             }
             Arrival::Relief(picture) => {
-                let kind = if tab.document.map().layers()[tab.layer()].is_underground() {
+                let kind = if tab.document.map().layer(tab.layer()).is_underground() {
                     ReliefKind::Caves
                 } else {
                     ReliefKind::Heights

@@ -7,16 +7,16 @@ use super::Notes;
 use crate::error::Result;
 use crate::file::{FileKind, Outputs, legends};
 use crate::id::Id;
-use crate::map::{Cell, Map, Plane};
+use crate::map::{Cell, LayerIndex, Map, Plane};
 use crate::text::{self, counted, csv_field};
 
 const OBJECTS_HEADER: &str = "list,layer,column,row,id,kind,name,owner,level,hp";
 
-fn write_plane(map: &Map, layer: usize, plane: Plane, out: &mut dyn Write) -> io::Result<()> {
+fn write_plane(map: &Map, layer: LayerIndex, plane: Plane, out: &mut dyn Write) -> io::Result<()> {
     let fields: Vec<_> = map.kinds().iter().map(|kind| csv_field(kind.content[plane].as_str())).collect();
     let mut cells = vec![Cell::default(); map.grid().width() as usize];
     (0..map.grid().height()).try_for_each(|row| {
-        map.layers()[layer].read_row(row, &mut cells);
+        map.layer(layer).read_row(row, &mut cells);
         writeln!(out, "{}", Vec::from_iter(cells.iter().map(|cell| fields[cell.index()].as_str())).join(","))
     })
 }
@@ -43,7 +43,7 @@ pub(super) fn write(map: &Map, path: &Path, outputs: &mut Outputs) -> Result<Not
     let objects_name = format!("{stem}.objects.csv");
     let objects_path = path.with_file_name(&objects_name);
     let is_earlier_export = text::read_beginning(&objects_path).starts_with(OBJECTS_HEADER);
-    for (index, layer) in map.layers().iter().enumerate() {
+    for (index, layer) in map.indexed_layers() {
         // An id may hold anything, and a file's name may not.
         names.push(Id::from_name(layer.id().as_str(), "layer", |name| names.contains(name)));
         let (written, ground) =

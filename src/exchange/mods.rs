@@ -79,7 +79,7 @@ pub(crate) fn align(before: &mut Map, before_file: &Path, after: &Map, after_fil
 }
 
 fn ids_in_use(map: &Map) -> BTreeSet<&str> {
-    let kinds = (0..map.layers().len()).flat_map(|layer| map.kinds_on(layer));
+    let kinds = map.layer_indices().flat_map(|layer| map.kinds_on(layer));
     let contents = kinds.map(|(kind, _)| &kind.content);
     let players = map.about().players.iter().flat_map(|player| player.techs.iter().chain([&player.faction]));
     (contents.flat_map(|content| Plane::ALL.map(|plane| &content[plane])))

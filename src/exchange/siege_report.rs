@@ -10,7 +10,7 @@ use super::siege_log;
 use crate::art::TileCache;
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
 use crate::siege::{
     Aftermath, EventKind, Loss, Odds, Plan, Rolls, Tally, Timeline, chain, shots_needed, verdicts,
@@ -73,7 +73,7 @@ fn table<const COLUMNS: usize>(
 fn figure(
     frame: &Closeup,
     map: &Map,
-    layer: usize,
+    layer: LayerIndex,
     caption: &str,
     gauge: Option<&(dyn OverlaySource + Sync)>,
 ) -> Result<String> {
@@ -102,7 +102,7 @@ fn run_section(timeline: &Timeline, frame: &Closeup, progress: &Progress) -> Res
         _ => None,
     });
     for layer in BTreeSet::from_iter(changed) {
-        let name = &before.layers()[layer].kind.name;
+        let name = &before.layer(layer).kind.name;
         let pair = figure(frame, before, layer, &format!("{name}, before"), None)?
             + &figure(frame, timeline.map(), layer, &format!("{name}, after"), None)?;
         page += &format!("<div class=\"pair\">{pair}</div>\n");
@@ -144,7 +144,7 @@ fn odds_section(map: &Map, plan: &Plan, odds: &Odds, frame: &Closeup) -> Result<
         format!("<tr><td>{}</td><td><span class=\"bar\" style=\"width: {width:.0}px\"></span> {share}</td></tr>\n", bar.label())
     });
     let (layer, heat) = (map.floors().next().unwrap_or_default(), odds.heatmap());
-    let figure = figure(frame, map, layer, &map.layers()[layer].kind.name, Some(&(&heat, layer)))?;
+    let figure = figure(frame, map, layer, &map.layer(layer).kind.name, Some(&(&heat, layer)))?;
     Ok([
         tag("h2", &format!("Odds over {} runs", odds.runs())),
         table(["Lost", "Mean", "50%", "90%", "99%", "Worst"], Loss::ALL.into_iter().map(row)),

@@ -226,7 +226,7 @@ fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Sou
     let is_all_default = |plane: &Plane| {
         let mut contents = known.values().map(|cell| &map.kind(*cell).content);
         contents
-            .all(|content| content[*plane] == map.layers()[layer].default_value(*plane, content, map.rules()))
+            .all(|content| content[*plane] == map.layer(layer).default_value(*plane, content, map.rules()))
     };
     let given = Plane::WITH_DEFAULTS.into_iter().filter(|plane| record.plane(*plane).is_some());
     let explicit_planes = Arc::new(given.filter(is_all_default).collect());

@@ -1,5 +1,6 @@
 use super::*;
 use crate::grid::{Coord, Grid};
+use crate::map::standard_layers::{L1, L2, TOP};
 use crate::map::{Class, Map, Paint, Plane};
 use crate::rules::Rules;
 use crate::text::Syntax;
@@ -19,8 +20,8 @@ fn text(map: &Map, syntax: Syntax) -> String {
 #[test]
 fn the_frozen_format_1_file_opens_whole_and_saves_unchanged() {
     let map = parse(FROZEN).unwrap();
-    assert_eq!(map.hex(1, Coord::new(2, 0)).content[Plane::Terrain], "moon_dust");
-    assert_eq!(map.hex(2, Coord::new(1, 1)).content[Plane::Discovered], "dwarves orcs");
+    assert_eq!(map.hex(L1, Coord::new(2, 0)).content[Plane::Terrain], "moon_dust");
+    assert_eq!(map.hex(L2, Coord::new(1, 1)).content[Plane::Discovered], "dwarves orcs");
     let lodge = map.objects.iter().find(|object| object.class == Class::Building).unwrap();
     assert_eq!((lodge.level, lodge.hp), (3, 80));
     assert_eq!(text(&map, Syntax::Ron), FROZEN);
@@ -37,7 +38,7 @@ fn the_interfaces_example_is_already_canonical() {
 #[test]
 fn a_change_to_one_hex_changes_one_line() {
     let mut map = parse(FROZEN).unwrap();
-    map.paint(1, [Coord::new(0, 1)], &Paint::put(Plane::Terrain, "ocean"));
+    map.paint(L1, [Coord::new(0, 1)], &Paint::put(Plane::Terrain, "ocean"));
     assert_eq!(text(&map, Syntax::Ron), FROZEN.replace("\"ppp \"", "\" pp \""));
 }
 
@@ -57,16 +58,16 @@ fn a_mod_that_changes_a_layers_blank_leaves_its_hexes_alone() {
     std::fs::write(&path, "(format: 1, layers: [(id: \"surface\", terrain: \"desert\")])").unwrap();
     let plain = Map::new(Grid::default(), &Rules::built_in());
     let (mut map, at) = (plain.with_rules(&Rules::load(&[path]).unwrap()), Coord::new(1, 1));
-    assert_eq!(map.hex(0, at).content, plain.hex(0, at).content);
-    map.clear_layer(0);
-    assert_eq!(map.hex(0, at).content[Plane::Terrain], "desert");
+    assert_eq!(map.hex(TOP, at).content, plain.hex(TOP, at).content);
+    map.clear_layer(TOP);
+    assert_eq!(map.hex(TOP, at).content[Plane::Terrain], "desert");
 }
 
 #[test]
 fn symbols_go_on_past_ascii() {
     let mut map = Map::new(Grid::default(), &Rules::built_in());
     for (number, at) in map.grid().coords().enumerate().take(500) {
-        map.paint(0, [at], &Paint::put(Plane::Owner, format!("player_{number}").as_str()));
+        map.paint(TOP, [at], &Paint::put(Plane::Owner, format!("player_{number}").as_str()));
     }
     assert!(parse(&text(&map, Syntax::Ron)).unwrap() == map);
 }
@@ -171,14 +172,14 @@ fn more_kinds_of_hex_than_two_bytes_can_number_are_kept_apart() {
     let ids = |at: Coord| [(Plane::Biome, format!("b{}", at.column)), (Plane::Owner, format!("p{}", at.row))];
     for line in 0..300 {
         let [(_, biome), (_, owner)] = ids(Coord::new(line, line));
-        map.paint(0, (0..300).map(|row| Coord::new(line, row)), &Paint::put(Plane::Biome, &*biome));
-        map.paint(0, (0..300).map(|column| Coord::new(column, line)), &Paint::put(Plane::Owner, &*owner));
+        map.paint(TOP, (0..300).map(|row| Coord::new(line, row)), &Paint::put(Plane::Biome, &*biome));
+        map.paint(TOP, (0..300).map(|column| Coord::new(column, line)), &Paint::put(Plane::Owner, &*owner));
     }
     assert!(map.kinds().len() > 1 << 16);
     for map in [&parse(&text(&map, Syntax::Ron)).unwrap(), &map] {
         assert!(
             grid.coords()
-                .all(|at| ids(at).iter().all(|(plane, id)| map.hex(0, at).content[*plane] == id.as_str()))
+                .all(|at| ids(at).iter().all(|(plane, id)| map.hex(TOP, at).content[*plane] == id.as_str()))
         );
     }
 }

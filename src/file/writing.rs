@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::document::{ObjectRecord, PlayerRecord, RegionRecord};
 use super::limits;
 use crate::id::Id;
-use crate::map::{Cell, Class, Legend, Map, Plane};
+use crate::map::{Cell, Class, LayerIndex, Legend, Map, Plane};
 use crate::text::{MAX_BYTES, Restored, Syntax, ron_line, stored_path};
 
 const HEXES_IN_TASK: usize = 1 << 17;
@@ -30,7 +30,7 @@ pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::R
 
 fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<()> {
     let (about, grid) = (map.about(), map.grid());
-    let kinds = (0..map.layers().len()).filter(|_| map.kinds().len() > limits::KINDS.most);
+    let kinds = map.layer_indices().filter(|_| map.kinds().len() > limits::KINDS.most);
     // A file that could not be opened again must never take the place of one that can.
     for (limit, count) in [
         (limits::OBJECTS, map.objects.iter().count() + about.regions.len()),
@@ -62,7 +62,7 @@ fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<
         printer.value_unless(about.properties.is_empty(), "properties", &about.properties)?;
         printer.lines("players", about.players.iter().cloned().map(PlayerRecord::from))?;
         printer.list("layers", |printer| {
-            (0..map.layers().len())
+            map.layer_indices()
                 .try_for_each(|layer| printer.record(None, |printer| write_layer(map, layer, printer)))
         })?;
         let mut objects: Vec<_> = map.objects.iter().collect();
@@ -77,8 +77,8 @@ fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<
 }
 
 /// The planes of a layer that a file holds, each with its symbols.
-pub(crate) fn legends(map: &Map, index: usize) -> BTreeMap<Plane, Legend> {
-    let (layer, kinds) = (&map.layers()[index], map.kinds_on(index));
+pub(crate) fn legends(map: &Map, index: LayerIndex) -> BTreeMap<Plane, Legend> {
+    let (layer, kinds) = (map.layer(index), map.kinds_on(index));
     let used = || kinds.clone().map(|(kind, _)| &kind.content);
     let is_written = |plane: &Plane| {
         // With a mod missing, no value is known to be the default.
@@ -96,8 +96,8 @@ pub(crate) fn legends(map: &Map, index: usize) -> BTreeMap<Plane, Legend> {
         .collect()
 }
 
-fn write_layer(map: &Map, index: usize, printer: &mut Printer<'_>) -> io::Result<()> {
-    let layer = &map.layers()[index];
+fn write_layer(map: &Map, index: LayerIndex, printer: &mut Printer<'_>) -> io::Result<()> {
+    let layer = map.layer(index);
     printer.value(Some("id"), layer.id())?;
     printer.value_unless(layer.properties.is_empty(), "properties", &layer.properties)?;
     for (plane, legend) in legends(map, index) {
@@ -144,10 +144,10 @@ fn spell(cells: &[Cell], symbols: &[char]) -> String {
 }
 
 /// Loaded symbols are kept. A new value takes the ruleset's symbol, else the first free one.
-fn legend<'a>(map: &Map, layer: usize, plane: Plane, values: impl Iterator<Item = &'a Id>) -> Legend {
+fn legend<'a>(map: &Map, layer: LayerIndex, plane: Plane, values: impl Iterator<Item = &'a Id>) -> Legend {
     let mut unplaced = BTreeSet::new();
     let values: Vec<_> = values.filter(|value| unplaced.insert(*value)).collect();
-    let loaded = map.layers()[layer].legends.get(&plane).into_iter().flatten();
+    let loaded = map.layer(layer).legends.get(&plane).into_iter().flatten();
     let mut legend: Legend = loaded.filter(|(_, value)| unplaced.remove(value)).cloned().collect();
     let mut taken: BTreeSet<_> = legend.iter().map(|(symbol, _)| *symbol).collect();
     for value in &values {

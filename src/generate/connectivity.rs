@@ -199,7 +199,7 @@ impl Work<'_> {
         if self.here.hollow <= self.here.target {
             return;
         }
-        let mut fill = Brush::new(Plane::State, &self.here.table.layers()[self.here.layer].kind.state);
+        let mut fill = Brush::new(Plane::State, &self.here.table.layer(self.here.layer).kind.state);
         let is_needless = |work: &Self, site: Site| {
             can_go(work, site)
                 && !work.touches(site, Traits::RIVER)

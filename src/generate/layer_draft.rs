@@ -6,7 +6,7 @@ use super::notes::{GrowthStage, Note};
 use super::sampling::Values;
 use crate::grid::Site;
 use crate::id::Id;
-use crate::map::{Cell, HexKind, Map, Object, Paint, Plane, Player};
+use crate::map::{Cell, HexKind, LayerIndex, Map, Object, Paint, Plane, Player};
 
 bitflags::bitflags! {
     /// What passes ask about a hex.
@@ -48,8 +48,8 @@ impl Traits {
     const MARKS: Self = Self::from_bits_retain(!(Self::FIXED.bits() - 1));
     pub const OUT_OF_BOUNDS: Self = Self::FIXED.union(Self::RIM).union(Self::SEALED);
 
-    fn of(hex: &HexKind, map: &Map, layer: usize) -> Self {
-        let (rules, kind) = (map.rules(), &map.layers()[layer].kind);
+    fn of(hex: &HexKind, map: &Map, layer: LayerIndex) -> Self {
+        let (rules, kind) = (map.rules(), &map.layer(layer).kind);
         let terrain = hex.terrain.map(|terrain| &rules.terrains[terrain]);
         let is_raw =
             hex.content[Plane::State].is_none() || hex.content[Plane::State] == rules.siege.dug_state;
@@ -83,7 +83,7 @@ impl Brush {
 pub(super) struct Stratum {
     /// Only its table and its rules are used.
     pub table: Map,
-    pub layer: usize,
+    pub layer: LayerIndex,
     pub cells: Vec<Cell>,
     traits: Vec<Traits>,
     traits_by_cell: Vec<Traits>,
@@ -111,12 +111,12 @@ pub(super) struct Stratum {
 }
 
 impl Stratum {
-    pub fn read(map: &Map, layer: usize) -> Self {
+    pub fn read(map: &Map, layer: LayerIndex) -> Self {
         let grid = map.grid();
         let mut cells = vec![Cell::default(); grid.area()];
         (0..)
             .zip(cells.chunks_mut(grid.width() as usize))
-            .for_each(|(row, cells)| map.layers()[layer].read_row(row, cells));
+            .for_each(|(row, cells)| map.layer(layer).read_row(row, cells));
         let traits_by_cell: Vec<_> = map.kinds().iter().map(|kind| Traits::of(kind, map, layer)).collect();
         let traits: Vec<_> = cells.iter().map(|cell| traits_by_cell[cell.index()]).collect();
         let count = |wanted| traits.iter().filter(|it| it.contains(wanted)).count();
@@ -146,15 +146,15 @@ impl Stratum {
     }
 
     pub fn id(&self) -> &Id {
-        self.table.layers()[self.layer].id()
+        self.table.layer(self.layer).id()
     }
 
     pub fn is_underground(&self) -> bool {
-        self.table.layers()[self.layer].is_underground()
+        self.table.layer(self.layer).is_underground()
     }
 
     pub fn blank(&self) -> Cell {
-        self.table.layers()[self.layer].blank()
+        self.table.layer(self.layer).blank()
     }
 
     pub fn hex(&self, site: Site) -> &HexKind {

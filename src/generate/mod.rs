@@ -37,7 +37,7 @@ use world_context::World;
 use crate::error::Result;
 use crate::grid::{Grid, Symmetry};
 use crate::id::Id;
-use crate::map::{Generated, Map};
+use crate::map::{Generated, LayerIndex, Map};
 use crate::progress::Progress;
 use crate::rules::Rules;
 
@@ -159,7 +159,7 @@ impl WorldSpec {
         let world = self.world(map.grid());
         let mut strata = self.scope.clear(&mut map, &world);
         let stop = stop.and_then(|(id, passes)| Some((map.layer_index(id)?, passes)));
-        let passes = (0..).zip(map.layers()).map(|(index, layer)| {
+        let passes = map.indexed_layers().map(|(index, layer)| {
             let all = self.recipe.layer(layer.id()).filter(|it| !it.kept).map_or(&[][..], |it| &it.passes);
             match stop {
                 Some((last, _)) if index > last => &[],
@@ -199,9 +199,9 @@ struct Run<'a> {
 
 impl Run<'_> {
     /// Until its `Links`, a layer needs to know only where the sea is, so most of the work is done side by side.
-    fn all(&self, strata: &mut [Stratum], surface: usize) -> Result<()> {
-        let count = |layer: usize| self.passes[layer].len();
-        let links = |layer: usize| {
+    fn all(&self, strata: &mut [Stratum], surface: LayerIndex) -> Result<()> {
+        let count = |layer: LayerIndex| self.passes[layer].len();
+        let links = |layer: LayerIndex| {
             self.passes[layer].iter().position(|it| matches!(it, Pass::Links(_))).unwrap_or(count(layer))
         };
         let seas = self.passes[surface]
@@ -219,8 +219,8 @@ impl Run<'_> {
                 None,
             )
         })?;
-        (surface + 1..strata.len()).try_for_each(|layer| {
-            let (upper, lower) = strata.split_at_mut(layer);
+        surface.below().until(LayerIndex::new(strata.len())).try_for_each(|layer| {
+            let (upper, lower) = strata.split_at_mut(layer.get());
             self.some(links(layer)..count(layer), &mut lower[0], &sea, upper.last())
         })
     }

@@ -69,8 +69,10 @@ impl Scope {
     /// Each layer of `map`, cleared where it is to be made anew. What stood there is taken off the map.
     pub(super) fn clear(&self, map: &mut Map, world: &World<'_>) -> Vec<Stratum> {
         let recipe_for = |id: &Id| world.recipe.layer(id).filter(|layer| !layer.kept);
-        let mut strata: Vec<_> =
-            (0..map.layers().len()).into_par_iter().map(|layer| Stratum::read(map, layer)).collect();
+        let mut strata: Vec<_> = Vec::from_iter(map.layer_indices())
+            .into_par_iter()
+            .map(|layer| Stratum::read(map, layer))
+            .collect();
         for (stratum, layer) in strata.iter_mut().zip(map.layers()) {
             let locked = self.locked(map, layer.id());
             let is_outside = |at: &Coord| self.within.as_ref().is_some_and(|within| !within.contains(*at));
@@ -163,7 +165,7 @@ impl Scope {
 fn stays(object: &Object, map: &Map, strata: &mut [Stratum]) -> bool {
     let Some(upper) = map.layer_index(&object.layer) else { return true };
     let (site, is_connection) = (map.grid().index(object.at), object.class == Class::Connection);
-    let ends = upper..(upper + 1 + usize::from(is_connection)).min(strata.len());
+    let ends = upper.get()..(upper.get() + 1 + usize::from(is_connection)).min(strata.len());
     // A natural way down belongs to the cave below, and is made anew with it.
     let is_natural = map.is_natural_entrance(object);
     let holders = if is_natural { ends.end - 1..ends.end } else { ends.clone() };

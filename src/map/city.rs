@@ -1,6 +1,6 @@
 //! What follows from a city, and what a player knows of the underground.
 
-use super::{Class, FULL_HP, HexKind, Map, Object, Plane};
+use super::{Class, FULL_HP, HexKind, LayerIndex, LayerRange, Map, Object, Plane};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::rules::{BuildingRule, Users};
@@ -15,18 +15,19 @@ impl Map {
     }
 
     /// The layers from which a city's own descent leads down: it goes on while the floors are hollow.
-    pub fn descent(&self, at: Coord) -> std::ops::Range<usize> {
-        let Some(top) = self.delving_city(at).map(|_| self.surface()) else { return 0..0 };
-        top..top + self.floors().take_while(|floor| self.hex(*floor, at).hollow).count()
+    pub fn descent(&self, at: Coord) -> LayerRange {
+        let Some(top) = self.delving_city(at).map(|_| self.surface()) else { return LayerRange::default() };
+        let hollow_floors = self.floors().take_while(|floor| self.hex(*floor, at).hollow).count();
+        top.until(LayerIndex::new(top.get() + hollow_floors))
     }
 
     /// `None` above ground, and for a state that the ruleset lacks.
-    pub fn building_rule(&self, layer: usize, at: Coord) -> Option<BuildingRule> {
+    pub fn building_rule(&self, layer: LayerIndex, at: Coord) -> Option<BuildingRule> {
         self.hex(layer, at).state.map(|state| self.rules.states[state].building)
     }
 
     /// What a building on this hex has when it is unhurt.
-    pub fn most_hp(&self, layer: usize, at: Coord) -> u8 {
+    pub fn most_hp(&self, layer: LayerIndex, at: Coord) -> u8 {
         if let Some(BuildingRule::One(percent)) = self.building_rule(layer, at) {
             percent.clamp(1, FULL_HP)
         } else {
@@ -35,27 +36,27 @@ impl Map {
     }
 
     /// The tech that `player` would need to build on `layer`, if they lack it.
-    pub fn missing_tech(&self, player: &Id, layer: usize) -> Option<&Id> {
+    pub fn missing_tech(&self, player: &Id, layer: LayerIndex) -> Option<&Id> {
         let (tech, player) = (&self.layers[layer].kind.tech, self.player(player)?);
         (!tech.is_none() && !player.techs.contains(tech)).then_some(tech)
     }
 
     /// Whether a connection or a city's descent leads down from `layer`.
-    pub fn leads_down(&self, layer: usize, at: Coord) -> bool {
+    pub fn leads_down(&self, layer: LayerIndex, at: Coord) -> bool {
         let objects = self.objects.at(at);
         objects.iter().any(|it| it.class == Class::Connection && it.layer == *self.layers[layer].id())
-            || !objects.is_empty() && self.descent(at).contains(&layer)
+            || !objects.is_empty() && self.descent(at).contains(layer)
     }
 
     /// Whether a hex is void, with nothing but void floors between it and the sky.
-    pub fn is_breached(&self, layer: usize, at: Coord) -> bool {
+    pub fn is_breached(&self, layer: LayerIndex, at: Coord) -> bool {
         self.hex(layer, at).void
             && self.open_floors(|floor| self.hex(floor, at).void).any(|floor| floor == layer)
     }
 
     /// The floors of a breach, in a column that is void where `is_void` says so. It starts at the ruleset's top
     /// floor, so a floor that the map lacks is rock in its way.
-    pub fn open_floors(&self, is_void: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
+    pub fn open_floors(&self, is_void: impl Fn(LayerIndex) -> bool) -> impl Iterator<Item = LayerIndex> {
         let floors = self.rules.floors().zip(self.floors());
         floors
             .take_while(move |(kind, layer)| is_void(*layer) && kind.id == *self.layers[*layer].id())
@@ -63,7 +64,7 @@ impl Map {
     }
 
     /// Below ground a player knows what they own or have discovered, and every breach.
-    pub fn is_known_to(&self, player: &Id, layer: usize, at: Coord) -> bool {
+    pub fn is_known_to(&self, player: &Id, layer: LayerIndex, at: Coord) -> bool {
         let content = &self.hex(layer, at).content;
         !self.layers[layer].is_underground()
             || !player.is_none() && content[Plane::Owner] == *player
@@ -87,9 +88,10 @@ impl Map {
     }
 
     /// A natural entrance is hidden until the cave that it leads to has been found.
-    pub fn shows_object_to(&self, player: &Id, object: &Object, layer: usize) -> bool {
+    pub fn shows_object_to(&self, player: &Id, object: &Object, layer: LayerIndex) -> bool {
         let hides_below =
-            layer == self.surface() && layer + 1 < self.layers.len() && self.is_natural_entrance(object);
-        object.owner == *player || self.is_known_to(player, layer + usize::from(hides_below), object.at)
+            layer == self.surface() && self.has_layer(layer.below()) && self.is_natural_entrance(object);
+        let deciding_layer = if hides_below { layer.below() } else { layer };
+        object.owner == *player || self.is_known_to(player, deciding_layer, object.at)
     }
 }

@@ -266,7 +266,7 @@ impl Difference {
     /// The hexes of one layer that differ, row by row.
     pub fn hexes<'a>(&'a self, layer: &Id) -> impl Iterator<Item = Coord> + use<'a> {
         let maps = [&self.before, &self.after];
-        let [old, new] = maps.map(|map| &map.layers()[map.layer_index(layer).unwrap_or_default()]);
+        let [old, new] = maps.map(|map| map.layer(map.layer_index(layer).unwrap_or_default()));
         let mut differs = rustc_hash::FxHashMap::default();
         maps[1].grid().coords().filter(move |at| {
             let cells = maps[0].grid().contains(*at).then(|| [old.cell(*at), new.cell(*at)]);

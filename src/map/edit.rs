@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::cells::CellChunk;
 use super::content::Table;
-use super::{Map, Object};
+use super::{LayerIndex, Map, Object};
 use crate::grid::{ChunkPlace, Chunks, Coord};
 
 /// A named change that can be inverted. It holds the map from before and from after, which share
@@ -52,7 +52,7 @@ impl Edit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ChunkChange {
     /// `None` where it is the chunk's objects that differ.
-    pub layer: Option<usize>,
+    pub layer: Option<LayerIndex>,
     pub place: ChunkPlace,
 }
 
@@ -70,7 +70,7 @@ impl Map {
             mine.cells
                 .unshared(&theirs.cells)
                 .into_iter()
-                .map(move |place| ChunkChange { layer: Some(layer), place })
+                .map(move |place| ChunkChange { layer: Some(LayerIndex::new(layer)), place })
         });
         self.is_comparable_to(other).then(|| {
             let objects = self.objects.0.unshared(&other.objects.0).into_iter();

@@ -7,6 +7,7 @@ mod content;
 mod difference;
 mod edit;
 mod layer;
+mod layer_index;
 mod merge;
 mod objects;
 mod paint;
@@ -24,6 +25,9 @@ pub(crate) use content::{Cell, Content, HexKind, Plane};
 pub(crate) use difference::{Change, Difference, Place};
 pub(crate) use edit::Edit;
 pub(crate) use layer::{Layer, Legend};
+#[cfg(test)]
+pub(crate) use layer_index::standard_layers;
+pub(crate) use layer_index::{LayerIndex, LayerRange};
 pub(crate) use merge::checked_merge;
 #[cfg(test)]
 pub(crate) use merge::merge;
@@ -110,13 +114,13 @@ impl Map {
             objects: Objects::new(grid),
             comments: Comments::default(),
         };
-        let mut below_last = 0;
+        let mut below_last = LayerIndex::TOP;
         for id in layers.into_iter().cloned().chain([Id::new(SURFACE)]) {
             let index = match rules.layers.find(id.as_str()) {
                 Some(_) => map.add_layer(&id),
                 None => map.insert_layer(below_last, &id),
             };
-            below_last = index + 1;
+            below_last = index.below();
         }
         map
     }
@@ -129,7 +133,7 @@ impl Map {
     }
 
     /// Adds a blank layer in its place, unless the map has it, and gives its index. One that the ruleset lacks goes last.
-    pub fn add_layer(&mut self, id: &Id) -> usize {
+    pub fn add_layer(&mut self, id: &Id) -> LayerIndex {
         self.layer_index(id).unwrap_or_else(|| {
             let rank = |id: &Id| self.rules.layers.position(id.as_str());
             let index = self
@@ -137,18 +141,18 @@ impl Map {
                 .iter()
                 .position(|layer| rank(layer.id()) > rank(id))
                 .filter(|_| rank(id).is_some());
-            self.insert_layer(index.unwrap_or(self.layers.len()), id)
+            self.insert_layer(LayerIndex::new(index.unwrap_or(self.layers.len())), id)
         })
     }
 
-    fn insert_layer(&mut self, index: usize, id: &Id) -> usize {
-        self.layers.insert(index, Layer::new(id, self.grid, &self.rules));
+    fn insert_layer(&mut self, index: LayerIndex, id: &Id) -> LayerIndex {
+        self.layers.insert(index.get(), Layer::new(id, self.grid, &self.rules));
         self.layers[index].blank = self.intern(index, Content::default());
         index
     }
 
     /// Makes a layer blank, and removes the objects that touch it.
-    pub fn clear_layer(&mut self, layer: usize) {
+    pub fn clear_layer(&mut self, layer: LayerIndex) {
         self.layers[layer].cells = Chunks::new(self.grid);
         let doomed: Vec<_> =
             self.objects.iter().filter(|object| self.touches(object, layer)).cloned().collect();
@@ -158,18 +162,18 @@ impl Map {
     }
 
     /// Removes a layer with its objects and regions. Connections to it go too, and are never retargeted.
-    pub fn remove_layer(&mut self, layer: usize) {
+    pub fn remove_layer(&mut self, layer: LayerIndex) {
         self.clear_layer(layer);
-        let gone = self.layers.remove(layer);
+        let gone = self.layers.remove(layer.get());
         self.about_mut().regions.retain(|region| region.layer != *gone.id());
     }
 
     /// Removes the objects of one hex, with the connections that end on it.
-    pub fn remove_objects(&mut self, layer: usize, at: Coord) {
+    pub fn remove_objects(&mut self, layer: LayerIndex, at: Coord) {
         self.remove_objects_but(layer, at, |_| false);
     }
 
-    fn remove_objects_but(&mut self, layer: usize, at: Coord, spared: fn(&Object) -> bool) {
+    fn remove_objects_but(&mut self, layer: LayerIndex, at: Coord, spared: fn(&Object) -> bool) {
         if self.objects.at(at).is_empty() {
             return;
         }
@@ -180,7 +184,7 @@ impl Map {
 
     /// Leaves a player's hexes and objects with no owner, and takes away their start.
     pub fn disown(&mut self, player: &Id) {
-        for layer in 0..self.layers.len() {
+        for layer in self.layer_indices() {
             self.rewrite(layer, self.grid.coords(), |content| {
                 content[Plane::Discovered] = content[Plane::Discovered].without(player.as_str());
                 if content[Plane::Owner] == *player {
@@ -217,33 +221,73 @@ impl Map {
         &self.layers
     }
 
-    pub fn layer_mut(&mut self, layer: usize) -> &mut Layer {
+    /// The layer at `index`, which the map must have.
+    #[inline]
+    pub fn layer(&self, index: LayerIndex) -> &Layer {
+        &self.layers[index]
+    }
+
+    /// The layer at `index`, or `None` below the bottom of the stack.
+    pub fn get_layer(&self, index: LayerIndex) -> Option<&Layer> {
+        self.layers.get(index.get())
+    }
+
+    pub fn has_layer(&self, index: LayerIndex) -> bool {
+        index.get() < self.layers.len()
+    }
+
+    /// The next layer down, or `None` for the bottom layer.
+    pub fn layer_below(&self, index: LayerIndex) -> Option<LayerIndex> {
+        Some(index.below()).filter(|below| self.has_layer(*below))
+    }
+
+    pub fn bottom_layer(&self) -> LayerIndex {
+        LayerIndex::new(self.layers.len() - 1)
+    }
+
+    /// The index of every layer, from the top down.
+    pub fn layer_indices(&self) -> LayerRange {
+        LayerIndex::TOP.until(LayerIndex::new(self.layers.len()))
+    }
+
+    /// The index of every layer that is lower than `index`, from the top down.
+    #[cfg(test)]
+    pub fn layers_under(&self, index: LayerIndex) -> LayerRange {
+        index.below().until(LayerIndex::new(self.layers.len()))
+    }
+
+    /// Every layer with its index, from the top down.
+    pub fn indexed_layers(&self) -> impl DoubleEndedIterator<Item = (LayerIndex, &Layer)> + Clone {
+        self.layer_indices().zip(&self.layers)
+    }
+
+    pub fn layer_mut(&mut self, layer: LayerIndex) -> &mut Layer {
         &mut self.layers[layer]
     }
 
-    pub fn layer_index(&self, id: &Id) -> Option<usize> {
-        self.layers.iter().position(|layer| layer.id() == id)
+    pub fn layer_index(&self, id: &Id) -> Option<LayerIndex> {
+        self.layers.iter().position(|layer| layer.id() == id).map(LayerIndex::new)
     }
 
     /// The index of the layer `id`, or a sentence that lists those that there are.
-    pub fn require_layer(&self, id: &Id) -> Result<usize, String> {
+    pub fn require_layer(&self, id: &Id) -> Result<LayerIndex, String> {
         self.layer_index(id).ok_or_else(|| {
             let known: Vec<_> = self.layers.iter().map(|layer| layer.id().as_str()).collect();
             format!("the map has no layer {id:?}; it has {}", known.join(", "))
         })
     }
 
-    pub fn surface(&self) -> usize {
-        self.layers.iter().position(|layer| *layer.id() == SURFACE).unwrap_or_default()
+    pub fn surface(&self) -> LayerIndex {
+        self.layers.iter().position(|layer| *layer.id() == SURFACE).map_or(LayerIndex::TOP, LayerIndex::new)
     }
 
     /// The layers that can collapse, from the top down.
-    pub fn floors(&self) -> impl Iterator<Item = usize> {
-        (0..self.layers.len()).filter(|layer| self.layers[*layer].kind.floor)
+    pub fn floors(&self) -> impl Iterator<Item = LayerIndex> {
+        self.layer_indices().filter(|layer| self.layers[*layer].kind.floor)
     }
 
     /// The ruleset's first floor, if the map has it. Its void is a breach.
-    pub fn top_floor(&self) -> Option<usize> {
+    pub fn top_floor(&self) -> Option<LayerIndex> {
         self.layer_index(&self.rules.floors().next()?.id)
     }
 
@@ -258,24 +302,24 @@ impl Map {
     }
 
     #[inline]
-    pub fn hex(&self, layer: usize, at: Coord) -> &HexKind {
+    pub fn hex(&self, layer: LayerIndex, at: Coord) -> &HexKind {
         self.kind(self.layers[layer].cell(at))
     }
 
     /// The cell for `content` on `layer`, with the layer's defaults filled in.
-    pub fn intern(&mut self, layer: usize, content: Content) -> Cell {
+    pub fn intern(&mut self, layer: LayerIndex, content: Content) -> Cell {
         let content = self.layers[layer].settle(content, &self.rules);
         Table::intern(&mut self.table, content, &self.rules)
     }
 
-    pub fn set_cell(&mut self, layer: usize, at: Coord, cell: Cell) {
+    pub fn set_cell(&mut self, layer: LayerIndex, at: Coord, cell: Cell) {
         self.layers[layer].set_cell(at, cell);
     }
 
     /// Changes what some hexes hold, with none of a brush's side effects.
     pub fn rewrite(
         &mut self,
-        layer: usize,
+        layer: LayerIndex,
         hexes: impl IntoIterator<Item = Coord>,
         change: impl Fn(&mut Content),
     ) {
@@ -289,7 +333,7 @@ impl Map {
     /// `successor` is asked once for each kind of hex.
     fn remap(
         &mut self,
-        layer: usize,
+        layer: LayerIndex,
         hexes: impl IntoIterator<Item = Coord>,
         successor: impl Fn(&mut Self, Cell) -> Cell,
     ) {
@@ -302,12 +346,12 @@ impl Map {
     }
 
     /// Writes a whole row. `cells` is as long as the map is wide.
-    pub fn set_row(&mut self, layer: usize, row: u32, cells: &[Cell]) {
+    pub fn set_row(&mut self, layer: LayerIndex, row: u32, cells: &[Cell]) {
         self.layers[layer].set_run(Coord::new(0, row), cells);
     }
 
     /// How many hexes of `layer` hold each of [`Map::kinds`].
-    pub fn census(&self, layer: usize) -> Vec<usize> {
+    pub fn census(&self, layer: LayerIndex) -> Vec<usize> {
         let mut counts = vec![0; self.kinds().len()];
         let mut cells = vec![Cell::default(); self.grid.width() as usize];
         for row in 0..self.grid.height() {
@@ -318,18 +362,18 @@ impl Map {
     }
 
     /// The kinds of hex that a layer has, each with its number of hexes.
-    pub fn kinds_on(&self, layer: usize) -> impl Iterator<Item = (&Arc<HexKind>, usize)> + Clone {
+    pub fn kinds_on(&self, layer: LayerIndex) -> impl Iterator<Item = (&Arc<HexKind>, usize)> + Clone {
         self.kinds().iter().zip(self.census(layer)).filter(|(_, hexes)| *hexes > 0)
     }
 
     /// Whether `object` stands on `layer`, or is a connection that comes down to it.
-    pub fn touches(&self, object: &Object, layer: usize) -> bool {
-        let on = |layer: usize| *self.layers[layer].id() == object.layer;
-        on(layer) || object.class == Class::Connection && layer.checked_sub(1).is_some_and(on)
+    pub fn touches(&self, object: &Object, layer: LayerIndex) -> bool {
+        let on = |layer: LayerIndex| *self.layers[layer].id() == object.layer;
+        on(layer) || object.class == Class::Connection && layer.above().is_some_and(on)
     }
 
     /// What a walker would find at a hex: its terrain, or its state where it is not hollow.
-    pub fn ground_name(&self, layer: usize, at: Coord) -> String {
+    pub fn ground_name(&self, layer: LayerIndex, at: Coord) -> String {
         let hex = self.hex(layer, at);
         let plane =
             if self.layers[layer].is_underground() && !hex.hollow { Plane::State } else { Plane::Terrain };

@@ -1,7 +1,7 @@
 //! What it means to put a value on a hex. Brush, generator and siege all change hexes this way, so they
 //! agree on what else must change with it.
 
-use super::{Cell, Content, Layer, Map, Plane};
+use super::{Cell, Content, Layer, LayerIndex, Map, Plane};
 use crate::grid::{CHUNK_SIDE, Coord, HexSet};
 use crate::id::Id;
 use crate::rules::Rules;
@@ -128,17 +128,17 @@ fn replace(row: &mut [Cell; CHUNK_SIDE as usize], among: u32, old: Cell, new: Ce
 
 impl Map {
     /// What `cell` becomes under `paint`.
-    pub fn painted(&mut self, layer: usize, cell: Cell, paint: &Paint) -> Cell {
+    pub fn painted(&mut self, layer: LayerIndex, cell: Cell, paint: &Paint) -> Cell {
         let content = paint.on(&self.kind(cell).content, &self.layers[layer], &self.rules);
         self.intern(layer, content)
     }
 
-    pub fn paint(&mut self, layer: usize, hexes: impl IntoIterator<Item = Coord>, paint: &Paint) {
+    pub fn paint(&mut self, layer: LayerIndex, hexes: impl IntoIterator<Item = Coord>, paint: &Paint) {
         self.remap(layer, hexes, |map, cell| map.painted(layer, cell, paint));
     }
 
     /// As [`Map::paint`], but a chunk at a time.
-    pub fn paint_set(&mut self, layer: usize, hexes: &HexSet, paint: &Paint) {
+    pub fn paint_set(&mut self, layer: LayerIndex, hexes: &HexSet, paint: &Paint) {
         const UNKNOWN: Cell = Cell(u32::MAX);
         let mut results = vec![UNKNOWN; self.kinds().len()];
         for (place, bits) in hexes.chunks() {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Content, Layer, Map, Plane};
+use super::{Content, Layer, LayerIndex, Map, Plane};
 use crate::id::Id;
 use crate::rules::Rules;
 
@@ -15,7 +15,7 @@ impl Map {
         for new in stacked {
             if let Some(old) = self.layers.iter().find(|old| old.id() == new.id()) {
                 map.layers.push(Layer { kind: new.kind, ..old.clone() });
-                map.respell(map.layers.len() - 1, old, &self.rules);
+                map.respell(map.bottom_layer(), old, &self.rules);
             }
         }
         map
@@ -24,7 +24,7 @@ impl Map {
     /// Makes explicit each plane that a reader with other rules would fill with other defaults. `None` stands for
     /// rules that are not known.
     pub fn make_planes_explicit_for(&mut self, reader: Option<&Rules>) {
-        for index in 0..self.layers.len() {
+        for index in self.layer_indices() {
             let contents = Vec::from_iter(self.kinds_on(index).map(|(kind, _)| kind.content.clone()));
             let as_read = reader.map(|rules| (Layer::new(self.layers[index].id(), self.grid, rules), rules));
             for plane in Plane::WITH_DEFAULTS {
@@ -41,7 +41,7 @@ impl Map {
     }
 
     /// Gives a layer's hexes the spelling that they would have if read from a file under these rules.
-    fn respell(&mut self, layer: usize, old: &Layer, old_rules: &Rules) {
+    fn respell(&mut self, layer: LayerIndex, old: &Layer, old_rules: &Rules) {
         // The rock of a cave means nothing in the open, nor the open air in a cave.
         let loses_defaults = old.is_underground() != self.layers[layer].is_underground();
         let carried = |before: &Content| {

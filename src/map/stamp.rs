@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Class, Map, Object, Plane};
+use super::{Cell, Class, LayerIndex, Map, Object, Plane};
 use crate::grid::{Centroid, Coord, Grid, Hex, HexSet, Point, Run, Turn, Wrap};
 use crate::id::Id;
 
@@ -18,7 +18,7 @@ pub(crate) struct Stamp {
     /// Whether it puts down its hexes, and not only its objects.
     pub has_ground: bool,
     source: Map,
-    layers: Vec<usize>,
+    layers: Vec<LayerIndex>,
     hexes: HexSet,
     /// The same hexes. None crosses the column where it begins.
     runs: Vec<Run>,
@@ -33,12 +33,12 @@ pub(crate) struct Stamp {
 /// How a stamp is put down.
 pub(crate) struct Pasting<'a> {
     /// Where a stamp of one layer goes, if that is a layer of its kind.
-    pub layer: usize,
+    pub layer: LayerIndex,
     pub place: &'a dyn Fn(Hex) -> Option<Coord>,
     /// Whether `place` may pass over hexes in the midst of the map.
     pub is_filtered: bool,
     pub owner: &'a dyn Fn(&Id) -> Id,
-    pub may_change: &'a dyn Fn(usize) -> bool,
+    pub may_change: &'a dyn Fn(LayerIndex) -> bool,
     pub rock_is_transparent: bool,
 }
 
@@ -58,7 +58,7 @@ fn unwrapped(grid: Grid, start: Coord, at: Coord) -> Hex {
 
 impl Stamp {
     /// `None` if there is nothing to take.
-    pub fn take(map: &Map, layers: Vec<usize>, hexes: &HexSet) -> Option<Self> {
+    pub fn take(map: &Map, layers: Vec<LayerIndex>, hexes: &HexSet) -> Option<Self> {
         if layers.is_empty() {
             return None;
         }
@@ -152,8 +152,8 @@ impl Stamp {
     }
 
     /// Each of its layers with the one of `map` that it lands on.
-    fn targets(&self, map: &Map, pasting: &Pasting<'_>) -> Vec<(usize, usize)> {
-        let target = |layer: usize| {
+    fn targets(&self, map: &Map, pasting: &Pasting<'_>) -> Vec<(LayerIndex, LayerIndex)> {
+        let target = |layer: LayerIndex| {
             let kind = &self.source.layers[layer].kind;
             let follows = self.layers.len() == 1
                 && (map.layers[pasting.layer].kind.realm == kind.realm || !self.has_ground);
@@ -189,7 +189,7 @@ impl Stamp {
 
     /// The same hex in `map`'s table, with its new owners.
     #[cold]
-    fn translated(&self, cell: Cell, map: &mut Map, layer: usize, pasting: &Pasting<'_>) -> Cell {
+    fn translated(&self, cell: Cell, map: &mut Map, layer: LayerIndex, pasting: &Pasting<'_>) -> Cell {
         let mut content = self.source.kind(cell).content.clone();
         content[Plane::Owner] = (pasting.owner)(&content[Plane::Owner]);
         let finders: Vec<_> =
@@ -199,7 +199,7 @@ impl Stamp {
     }
 
     /// The hexes of one layer, which bury the objects that they land on.
-    fn put_ground(&self, map: &mut Map, (from, to): (usize, usize), pasting: &Pasting<'_>) {
+    fn put_ground(&self, map: &mut Map, (from, to): (LayerIndex, LayerIndex), pasting: &Pasting<'_>) {
         const UNKNOWN: Cell = Cell(u32::MAX);
         let (layer, mut known) = (&self.source.layers[from], vec![UNKNOWN; self.source.kinds().len()]);
         let passed_over = (pasting.rock_is_transparent && layer.is_underground()).then_some(layer.blank);
@@ -245,8 +245,8 @@ impl Stamp {
             for object in self.objects().filter(|object| source.touches(object, from)) {
                 // A connection from above comes along once: with its own layer, if the stamp has that.
                 let comes_down = object.layer != *source.layers[from].id();
-                let taken_above = comes_down && targets.iter().any(|(other, _)| other + 1 == from);
-                let layer = to.checked_sub(comes_down.into()).filter(|_| !taken_above);
+                let taken_above = comes_down && targets.iter().any(|(other, _)| other.below() == from);
+                let layer = if comes_down { to.above() } else { Some(to) }.filter(|_| !taken_above);
                 if let Some((layer, at)) = layer.zip((pasting.place)(self.offset(object.at))) {
                     let (layer, owner) = (map.layers[layer].id().clone(), (pasting.owner)(&object.owner));
                     objects.push(Object { at, layer, owner, ..Object::clone(object) });
@@ -309,7 +309,7 @@ impl Stamp {
                 .members()
                 .map(|id| map.require_layer(&id.into()))
                 .collect::<Result<_, _>>()?,
-            None => (0..map.layers.len()).collect(),
+            None => map.layer_indices().collect(),
         };
         let rows: Option<Vec<_>> =
             properties.get(SHAPE_PROPERTY).map(|shape| shape.split_whitespace().map(str::as_bytes).collect());
@@ -331,7 +331,7 @@ impl Stamp {
     }
 
     /// The map and layer that show it best.
-    pub fn picture(&self) -> (&Map, usize) {
+    pub fn picture(&self) -> (&Map, LayerIndex) {
         let caves = self.layers.iter().filter(|layer| self.source.layers[**layer].is_underground());
         (&self.source, *caves.min().unwrap_or(&self.layers[0]))
     }
@@ -339,7 +339,7 @@ impl Stamp {
 
 impl Map {
     /// Returns hexes to their default, with nothing on them.
-    pub fn clear(&mut self, layer: usize, hexes: impl IntoIterator<Item = Coord>) {
+    pub fn clear(&mut self, layer: LayerIndex, hexes: impl IntoIterator<Item = Coord>) {
         for at in hexes {
             self.remove_objects(layer, at);
             self.set_cell(layer, at, self.layers[layer].blank);

@@ -1,15 +1,17 @@
 use super::*;
 use crate::grid::{LONGEST_SIDE, Layout, Wrap};
+use crate::map::LayerIndex;
+use crate::map::standard_layers::{L1, L2, L3};
 
 const AT: Coord = Coord::new(3, 2);
 
 fn after(paints: &[(Plane, &str)]) -> [String; 4] {
     let mut map = Map::new(Grid::default(), &Rules::built_in());
     for (plane, id) in paints {
-        map.paint(1, [AT], &Paint::put(*plane, *id));
+        map.paint(L1, [AT], &Paint::put(*plane, *id));
     }
     [Plane::State, Plane::Terrain, Plane::Resource, Plane::Owner]
-        .map(|plane| map.hex(1, AT).content[plane].to_string())
+        .map(|plane| map.hex(L1, AT).content[plane].to_string())
 }
 
 #[test]
@@ -42,13 +44,13 @@ fn a_small_edit_of_the_largest_map_shares_all_but_one_chunk() {
     let before = Map::new(grid, &Rules::built_in());
     let mut after = before.clone();
     let corner = Coord::new(LONGEST_SIDE - 1, LONGEST_SIDE - 1);
-    after.paint(2, [corner], &Paint::put(Plane::State, "raw_cavern"));
-    assert!(after.hex(2, corner).hollow && !before.hex(2, corner).hollow);
+    after.paint(L2, [corner], &Paint::put(Plane::State, "raw_cavern"));
+    assert!(after.hex(L2, corner).hollow && !before.hex(L2, corner).hollow);
     let changes = after.changed_chunks(&before).unwrap();
     assert_eq!(changes.len(), 1);
     assert_eq!(after.changed_hexes(&before, changes[0]).collect::<Vec<_>>(), [corner]);
     assert!(Edit::new("", before.clone(), after.clone()).bytes() < 10_000);
-    after.clear(2, [corner]);
+    after.clear(L2, [corner]);
     assert!(after == before);
 }
 
@@ -58,7 +60,7 @@ fn layers_stack_by_the_ruleset_and_an_unknown_one_keeps_its_place() {
     let map = Map::with_layers(Grid::default(), &Rules::built_in(), &ids);
     let stack: Vec<_> = map.layers().iter().map(|layer| layer.id().as_str()).collect();
     assert_eq!(stack, ["ether", "surface", "l1", "l2", "crypt"]);
-    assert_eq!(map.floors().collect::<Vec<_>>(), [2, 3]);
+    assert_eq!(map.floors().collect::<Vec<_>>(), [L2, L3]);
 }
 
 #[test]
@@ -71,8 +73,8 @@ fn a_stamp_comes_back_from_its_map_whole_in_every_layout_and_wrap() {
             grid,
             (0..=seed).map(|hex| grid.coord_of_index(dice.with(hex).below(grid.area()))),
         );
-        map.paint(2, hexes.iter(), &Paint::put(Plane::State, "raw_cavern"));
-        let stamp = Stamp::take(&map, vec![2], &hexes).unwrap();
+        map.paint(L2, hexes.iter(), &Paint::put(Plane::State, "raw_cavern"));
+        let stamp = Stamp::take(&map, vec![L2], &hexes).unwrap();
         let stored = stamp.to_map().unwrap();
         let shape = |stamp: &Stamp| {
             let mut offsets: Vec<_> = stamp.offsets().map(|hex| (hex.x, hex.y)).collect();
@@ -80,7 +82,7 @@ fn a_stamp_comes_back_from_its_map_whole_in_every_layout_and_wrap() {
             offsets.iter().map(|(x, y)| (x - offsets[0].0, y - offsets[0].1)).collect::<Vec<_>>()
         };
         assert_eq!(shape(&Stamp::from_map(&stored).unwrap()), shape(&stamp), "{grid:?} {seed}");
-        assert_eq!(stored.grid().coords().filter(|at| stored.hex(2, *at).hollow).count(), hexes.len());
+        assert_eq!(stored.grid().coords().filter(|at| stored.hex(L2, *at).hollow).count(), hexes.len());
     }
 }
 
@@ -98,6 +100,6 @@ fn a_floor_that_the_map_lacks_is_rock_in_the_way_of_a_breach() {
         Coord::new(2, 2),
     );
     let void = Paint::Put(Plane::State, map.rules().siege.void_state.clone());
-    [1, 2].into_iter().for_each(|layer| map.paint(layer, [at], &void));
-    assert_eq!([1, 2].map(|layer| map.is_breached(layer, at)), [true, false]);
+    [1, 2].into_iter().for_each(|layer| map.paint(LayerIndex::new(layer), [at], &void));
+    assert_eq!([1, 2].map(|layer| map.is_breached(LayerIndex::new(layer), at)), [true, false]);
 }

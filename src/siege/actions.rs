@@ -10,7 +10,7 @@ use super::travel::{self, MoveKind, Traveller};
 use super::{Step, TechOverrides, Verb, supposed_techs};
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Class, Content, FULL_HP, HexKind, Map, Object, Paint, Plane};
+use crate::map::{Class, Content, FULL_HP, HexKind, LayerIndex, Map, Object, Paint, Plane};
 use crate::progress::Progress;
 use crate::rules::{BuildingRule, Effort, Extra, SURFACE, UnitKind, Users};
 use crate::survey::{self, Breach, Spot};
@@ -37,7 +37,7 @@ pub(super) struct Action<'a> {
     techs: &'a TechOverrides,
     step: &'a Step,
     progress: &'a Progress,
-    layer: usize,
+    layer: LayerIndex,
     at: Coord,
     /// How many of the units that could do it have been refused, and whether there is another.
     passed_over: usize,
@@ -102,8 +102,8 @@ impl<'a> Action<'a> {
         &self.hex().content
     }
 
-    fn layer_name(&self, layer: usize) -> &'a str {
-        &self.map.layers()[layer].kind.name
+    fn layer_name(&self, layer: LayerIndex) -> &'a str {
+        &self.map.layer(layer).kind.name
     }
 
     fn done_at(&mut self, at: Coord, text: String, effort: Effort, route: Vec<Spot>) {
@@ -135,7 +135,7 @@ impl<'a> Action<'a> {
     /// The unit that the step names or else any, if it has the `skill` and is in place on `layer`.
     fn worker_on(
         &self,
-        layer: usize,
+        layer: LayerIndex,
         skill: fn(&UnitKind) -> bool,
         stands: Stands,
     ) -> Result<&'a Arc<Object>, Refusal> {
@@ -177,7 +177,7 @@ impl<'a> Action<'a> {
     fn trap(&mut self) -> Result<(), Refusal> {
         let trap = self.extra("trap", |extra| extra.traps)?;
         require(
-            self.hex().hollow && self.map.layers()[self.layer].kind.floor,
+            self.hex().hollow && self.map.layer(self.layer).kind.floor,
             "a trap needs a hollow on a floor",
         )?;
         let owner = self.owner("a trap needs a hex that someone owns")?;
@@ -197,8 +197,8 @@ impl<'a> Action<'a> {
             return Err(format!("sealing takes {tech}, which is unknown to {}", map.owner_title(owner)));
         }
         require(is_empty(map, (self.layer, self.at)), "only an empty hex can be sealed")?;
-        require(!map.kind(map.layers()[self.layer].blank()).hollow, "this layer has no rock to seal with")?;
-        self.paint(Plane::State, &map.layers()[self.layer].kind.state);
+        require(!map.kind(map.layer(self.layer).blank()).hollow, "this layer has no rock to seal with")?;
+        self.paint(Plane::State, &map.layer(self.layer).kind.state);
         self.paint(Plane::Extras, seal);
         self.done(
             format!("Sealed: {} is rock for good", self.layer_name(self.layer)),
@@ -212,7 +212,7 @@ impl<'a> Action<'a> {
     }
 
     fn excavate(&mut self) -> Result<(), Refusal> {
-        let (map, kind) = (self.map, &self.map.layers()[self.layer].kind);
+        let (map, kind) = (self.map, &self.map.layer(self.layer).kind);
         require(kind.floor, "only floors can be excavated")?;
         travel::check_rock(map, (self.layer, self.at))?;
         let holder = &map.hex(map.surface(), self.at).content[Plane::Owner];
@@ -299,7 +299,7 @@ impl<'a> Action<'a> {
         require(!self.hex().has_extra(fill), "the ravine is filled already")?;
         // From the rim, or from the floor that it opens.
         let from_below =
-            |rule| self.worker_on(self.layer + 1, |kind| kind.builds, Stands::Beside).or(Err(rule));
+            |rule| self.worker_on(self.layer.below(), |kind| kind.builds, Stands::Beside).or(Err(rule));
         let engineer = self.engineer(Stands::Beside).or_else(from_below)?;
         self.paint(Plane::Extras, fill);
         self.done(
@@ -341,7 +341,7 @@ impl<'a> Action<'a> {
     }
 
     fn move_unit(&mut self, unit: &Arc<Object>, (layer, at): Spot) -> Arc<Object> {
-        self.replace(unit, Object { at, layer: self.map.layers()[layer].id().clone(), ..Object::clone(unit) })
+        self.replace(unit, Object { at, layer: self.map.layer(layer).id().clone(), ..Object::clone(unit) })
     }
 
     fn dig(&mut self) -> Result<(), Refusal> {
@@ -359,16 +359,16 @@ impl<'a> Action<'a> {
 
     /// Makes a connection down for `users`. Its lower end must be passable, or rock if the worker `digs`.
     fn connect(&mut self, worker: &Object, users: Users, digs: bool, effort: Effort) -> Result<(), Refusal> {
-        let (map, below) = (self.map, (self.layer + 1, self.at));
+        let (map, below) = (self.map, (self.layer.below(), self.at));
         let kind = map.rules().connections.iter().find(|kind| kind.users == users);
         let kind = kind.ok_or("the ruleset has no such connection")?;
-        require(below.0 < map.layers().len(), "there is no layer below")?;
+        require(map.has_layer(below.0), "there is no layer below")?;
         let is_in_rock = digs && map.hex(below.0, self.at).is_rock();
         for layer in [self.layer, below.0].into_iter().take(if is_in_rock { 1 } else { 2 }) {
             survey::end_problem(map, layer, self.at)
                 .map_or(Ok(()), |it| Err(format!("both ends must be passable, but {it}")))?;
         }
-        let layer = map.layers()[self.layer].id();
+        let layer = map.layer(self.layer).id();
         let is_twin =
             |it: &Arc<Object>| it.class == Class::Connection && it.kind == kind.id && it.layer == *layer;
         require(!map.objects.at(self.at).iter().any(is_twin), "there is one here already")?;
@@ -454,10 +454,10 @@ impl<'a> Action<'a> {
         let is_foot =
             |layer: &crate::map::Layer| layer.kind.floor && self.map.kind(layer.cell(self.at)).hollow;
         require(
-            self.map.layers().get(self.layer + 1).is_some_and(is_foot),
+            self.map.get_layer(self.layer.below()).is_some_and(is_foot),
             "its lower end is no hollow on a floor",
         )?;
-        self.demolishes = Some((self.layer + 1, self.at));
+        self.demolishes = Some((self.layer.below(), self.at));
         self.done(format!("The shaft is brought down by {title}"), Effort::default())
     }
 
@@ -528,5 +528,5 @@ impl<'a> Action<'a> {
 pub(super) fn is_empty(map: &Map, (layer, at): Spot) -> bool {
     let is_solid = |it: &Object| matches!(it.class, Class::Unit | Class::Building | Class::Connection);
     !map.objects.at(at).iter().any(|it| is_solid(it) && map.touches(it, layer))
-        && !layer.checked_sub(1).is_some_and(|above| map.leads_down(above, at))
+        && !layer.above().is_some_and(|above| map.leads_down(above, at))
 }

@@ -2,7 +2,7 @@
 
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Map, Plane};
+use crate::map::{LayerIndex, Map, Plane};
 use crate::rules::Rules;
 use crate::text::{counted, percent};
 
@@ -62,7 +62,7 @@ pub(crate) struct HitChance {
     pub dampening: f64,
     pub shoring: f64,
     /// The layer whose owner keeps the column.
-    pub keeper_layer: usize,
+    pub keeper_layer: LayerIndex,
     /// 0, 1 or 2: whether the next hit cracks, collapses a floor or brings all down.
     pub damage: u8,
 }

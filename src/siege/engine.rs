@@ -100,9 +100,7 @@ pub(super) fn play(
             let mut doomed = None;
             act(&mut |engine| doomed = engine.work(step, at))?;
             if let Some((layer, at)) = doomed {
-                act(&mut |engine| {
-                    engine.attempt(at, |engine| engine.demolish(at, start.layers()[layer].id()))
-                })?;
+                act(&mut |engine| engine.attempt(at, |engine| engine.demolish(at, start.layer(layer).id())))?;
             }
         }
     }
@@ -297,7 +295,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
 
     fn demolish(&mut self, at: Coord, layer: &Id) -> Result<(), &'static str> {
         let map = self.siege.map;
-        let floor = self.siege.floors.iter().position(|floor| map.layers()[*floor].id() == layer);
+        let floor = self.siege.floors.iter().position(|floor| map.layer(*floor).id() == layer);
         let floor = floor.ok_or("only floors collapse")?;
         if !self.siege.column(at).hollow.has(floor) {
             return Err("only a hollow hex can be demolished");

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::chance::{CascadeChance, HitChance};
 use super::keeper_change::KeeperChange;
 use crate::grid::Coord;
-use crate::map::{Map, Object, Paint, Plane};
+use crate::map::{LayerIndex, Map, Object, Paint, Plane};
 use crate::rules::{Effort, Rules};
 use crate::survey::{Breach, Spot};
 use crate::text::percent;
@@ -65,7 +65,7 @@ pub(crate) enum EventKind {
     },
     Crack,
     PartialCollapse {
-        layer: usize,
+        layer: LayerIndex,
     },
     Fall {
         cause: Cause,
@@ -77,7 +77,7 @@ pub(crate) enum EventKind {
         roll: Roll,
     },
     Demolition {
-        layer: usize,
+        layer: LayerIndex,
     },
     Breach(Breach),
     Hurt {
@@ -98,11 +98,11 @@ pub(crate) enum EventKind {
         object: Arc<Object>,
     },
     FloorChanged {
-        layer: usize,
+        layer: LayerIndex,
         state: usize,
     },
     Painted {
-        layer: usize,
+        layer: LayerIndex,
         paint: Paint,
     },
     Placed {
@@ -201,7 +201,7 @@ impl Event {
 
     pub fn describe(&self, map: &Map) -> String {
         let rules = map.rules();
-        let layer_name = |layer: &usize| &map.layers()[*layer].kind.name;
+        let layer_name = |layer: &LayerIndex| &map.layer(*layer).kind.name;
         let either = |roll: &Roll, success, failure| if roll.success { success } else { failure };
         match &self.kind {
             EventKind::Shot { weapon, number, roll, .. } => {

@@ -3,7 +3,7 @@
 
 use super::siege_state::{Column, SiegeState, supposed_techs};
 use crate::id::Id;
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 use crate::text::percent;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,7 +11,7 @@ pub(crate) struct KeeperChange {
     pub from: Id,
     pub to: Id,
     /// The floor by which the new keeper holds the column.
-    pub layer: usize,
+    pub layer: LayerIndex,
     /// The techs that stop protecting the column, and those that begin to.
     pub lost: Vec<Id>,
     pub gained: Vec<Id>,
@@ -69,7 +69,7 @@ impl KeeperChange {
             "The keeper changes from {} to {}, on {}: the column {effects}; the chance of a hit {chance}",
             map.owner_title(&self.from),
             map.owner_title(&self.to),
-            map.layers()[self.layer].kind.name,
+            map.layer(self.layer).kind.name,
         )
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::chance::{CascadeChance, Defences, HitChance};
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Cell, Map, Plane};
+use crate::map::{Cell, LayerIndex, Map, Plane};
 use crate::rules::MAX_FLOORS;
 
 /// Techs that players are supposed to have in place of their own. `none` stands for unclaimed hexes.
@@ -73,7 +73,7 @@ pub(super) struct SiegeState<'a> {
     pub map: &'a Map,
     pub techs: &'a TechOverrides,
     /// The layer of each floor.
-    pub floors: Vec<usize>,
+    pub floors: Vec<LayerIndex>,
     defences: FxHashMap<Cell, Defences>,
     columns: FxHashMap<Coord, Column>,
     /// What each change replaced.
@@ -100,11 +100,11 @@ impl<'a> SiegeState<'a> {
     pub fn read(&mut self, at: Coord) -> Column {
         let (map, mut column) = (self.map, Column::default());
         for (floor, layer) in self.floors.iter().enumerate() {
-            column.cells[floor] = map.layers()[*layer].cell(at);
+            column.cells[floor] = map.layer(*layer).cell(at);
             column.states[floor] = map.kind(column.cells[floor]).state.and_then(|it| it.try_into().ok());
         }
         // A terrain that the ruleset lacks counts as the surface's default.
-        let surface = &map.layers()[map.surface()];
+        let surface = map.layer(map.surface());
         let terrain = map.kind(surface.cell(at)).terrain.or(map.kind(surface.blank()).terrain);
         column.base = terrain.map_or(0.0, |terrain| map.rules().terrains[terrain].hit_chance);
         self.worked_out(column)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::grid::Coord;
-use crate::map::{Class, Map, Object, Plane};
+use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::rules::{Extra, SURFACE};
 
 /// An opening from the surface into the floors.
@@ -23,7 +23,7 @@ impl std::fmt::Display for Breach {
 }
 
 /// The breach of a column whose layers are void where `is_void` says so.
-pub(crate) fn breach_of(map: &Map, is_void: impl Fn(usize) -> bool) -> Option<Breach> {
+pub(crate) fn breach_of(map: &Map, is_void: impl Fn(LayerIndex) -> bool) -> Option<Breach> {
     match map.open_floors(is_void).count() {
         0 => None,
         1 => Some(Breach::Ravine),
@@ -59,8 +59,8 @@ pub(crate) fn is_sunk(map: &Map, at: Coord) -> bool {
 }
 
 /// What blocks a connection's end on `layer`, if anything does.
-pub(crate) fn end_problem(map: &Map, layer: usize, at: Coord) -> Option<String> {
-    let Some(end) = map.layers().get(layer) else { return Some("there is no layer below".into()) };
+pub(crate) fn end_problem(map: &Map, layer: LayerIndex, at: Coord) -> Option<String> {
+    let Some(end) = map.get_layer(layer) else { return Some("there is no layer below".into()) };
     map.hex(layer, at)
         .is_blocked()
         .then(|| format!("it ends in {} on {}", map.ground_name(layer, at), end.kind.name))

@@ -8,7 +8,7 @@ use super::walk_graph::{Spot, WalkGraph};
 use super::{HexValue, areas};
 use crate::error::Result;
 use crate::id::Id;
-use crate::map::{Class, Map, Object, Plane};
+use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::progress::Progress;
 
 /// For a walker with one move a turn.
@@ -153,17 +153,16 @@ fn ways_in(map: &Map, ways: &WalkGraph<'_>, player: &Id) -> usize {
     if !held.contains(&true) {
         return 0;
     }
-    let holds = |layer: usize, at| held[map.layers()[layer].cell(at).index()];
+    let holds = |layer: LayerIndex, at| held[map.layer(layer).cell(at).index()];
     let shafts = map.objects.iter().filter(|object| object.class == Class::Connection).filter(|object| {
         let upper = map.layer_index(&object.layer).filter(|upper| ways.goes_down((*upper, object.at)));
-        upper.is_some_and(|upper| holds(upper, object.at) != holds(upper + 1, object.at))
+        upper.is_some_and(|upper| holds(upper, object.at) != holds(upper.below(), object.at))
     });
-    let openings =
-        (0..map.layers().len()).filter(|layer| map.layers()[*layer].is_underground()).map(|layer| {
-            let is_outside =
-                |at| !holds(layer, at) && (map.hex(layer, at).passable || map.is_breached(layer, at));
-            areas(grid, |at| holds(layer, at) && grid.neighbours(at).any(is_outside)).count()
-        });
+    let openings = map.layer_indices().filter(|layer| map.layer(*layer).is_underground()).map(|layer| {
+        let is_outside =
+            |at| !holds(layer, at) && (map.hex(layer, at).passable || map.is_breached(layer, at));
+        areas(grid, |at| holds(layer, at) && grid.neighbours(at).any(is_outside)).count()
+    });
     shafts.count() + openings.sum::<usize>()
 }
 
@@ -173,6 +172,7 @@ mod tests {
 
     use super::*;
     use crate::grid::{Coord, Grid, Layout, Wrap};
+    use crate::map::standard_layers::L1;
     use crate::map::{Paint, Player};
     use crate::rules::Rules;
 
@@ -188,12 +188,12 @@ mod tests {
             });
             map.objects.add(Object::new(Class::Connection, "mine_shaft".into(), "surface".into(), shaft));
             map.paint(
-                1,
+                L1,
                 (0..3).map(|step| Coord::new(shaft.column + step, 20)),
                 &Paint::put(Plane::State, "raw_cavern"),
             );
-            map.paint(1, [shaft], &Paint::put(Plane::Owner, name));
-            map.paint(1, [Coord::new(shaft.column + 3, 20)], &Paint::put(Plane::Resource, "iron_ore"));
+            map.paint(L1, [shaft], &Paint::put(Plane::Owner, name));
+            map.paint(L1, [Coord::new(shaft.column + 3, 20)], &Paint::put(Plane::Resource, "iron_ore"));
         }
         let standings = fairness(&map, &Progress::default()).unwrap();
         // 469 plains lie within 12 steps, each 1/1/0, and each cavern gives 1 production.

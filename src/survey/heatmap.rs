@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::overlay::{OverlaySource, scale_colour};
 use crate::colour::Colour;
 use crate::grid::Coord;
-use crate::map::{Difference, Map};
+use crate::map::{Difference, LayerIndex, Map};
 use crate::text::{counted, percent};
 
 const NO_CHANGE: Colour = Colour([0x8a, 0x88, 0x84]);
@@ -32,7 +32,7 @@ const CHANGES: [(Colour, &str, &str); 4] = [
 ];
 
 /// For a layer and a hex.
-type Figure = dyn Fn(usize, Coord) -> Option<f64> + Send + Sync;
+type Figure = dyn Fn(LayerIndex, Coord) -> Option<f64> + Send + Sync;
 
 pub(crate) struct Heatmap {
     title: String,
@@ -92,7 +92,7 @@ impl Heatmap {
         let objects: FxHashSet<_> =
             difference.others().iter().filter_map(|change| change.place.clone()).collect();
         Self::new(title, HeatmapScale::Difference, move |layer, at| {
-            let layer = layers.get(layer)?;
+            let layer = layers.get(layer.get())?;
             match difference.at(layer, at).map(|hexes| hexes.map(|hex| hex.hollow)) {
                 Some([false, true]) => Some(0.0),
                 Some([true, false]) => Some(1.0),
@@ -105,14 +105,14 @@ impl Heatmap {
     pub fn new(
         title: String,
         scale: HeatmapScale,
-        figure: impl Fn(usize, Coord) -> Option<f64> + Send + Sync + 'static,
+        figure: impl Fn(LayerIndex, Coord) -> Option<f64> + Send + Sync + 'static,
     ) -> Self {
         Self { title, scale, figure: Box::new(figure) }
     }
 }
 
 /// On one layer.
-impl OverlaySource for (&Heatmap, usize) {
+impl OverlaySource for (&Heatmap, LayerIndex) {
     fn colour(&self, at: Coord) -> Option<Colour> {
         (self.0.figure)(self.1, at).map(|value| self.0.scale.colour(value))
     }

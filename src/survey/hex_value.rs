@@ -2,7 +2,7 @@
 
 use super::breaches::{Breach, breach, is_filled};
 use crate::grid::Coord;
-use crate::map::{Class, HexKind, Map, Plane};
+use crate::map::{Class, HexKind, LayerIndex, Map, Plane};
 use crate::rules::{Extra, Realm, Rules, Yields};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,22 +21,22 @@ impl HexValue {
     }
 
     /// The worth of one hex of a map.
-    pub fn at(map: &Map, layer: usize, at: Coord) -> Self {
+    pub fn at(map: &Map, layer: LayerIndex, at: Coord) -> Self {
         Self::where_unlike_its_kind(map, layer, at)
             .unwrap_or_else(|| Self::of(map.hex(layer, at), map.rules()))
     }
 
     /// The worth of a hex that is a hole or has a city. Any other has that of its kind, which a caller may keep in a
     /// table.
-    pub fn where_unlike_its_kind(map: &Map, layer: usize, at: Coord) -> Option<Self> {
-        if map.layers()[layer].kind.realm != Realm::Surface {
+    pub fn where_unlike_its_kind(map: &Map, layer: LayerIndex, at: Coord) -> Option<Self> {
+        if map.layer(layer).kind.realm != Realm::Surface {
             return None;
         }
         Self::of_hole(map, layer, at).or_else(|| Self::of_city(map, layer, at))
     }
 
     /// A breached hex of the `surface` is a hole, in which nothing that was painted counts.
-    pub fn of_hole(map: &Map, surface: usize, at: Coord) -> Option<Self> {
+    pub fn of_hole(map: &Map, surface: LayerIndex, at: Coord) -> Option<Self> {
         // Nearly every hex leaves here, since a breach starts on the top floor.
         if !map.floors().next().is_some_and(|floor| map.hex(floor, at).void) {
             return None;
@@ -52,7 +52,7 @@ impl HexValue {
     }
 
     /// A city's hex has the extras that the ruleset gives to cities, whether they are painted or not.
-    pub fn of_city(map: &Map, layer: usize, at: Coord) -> Option<Self> {
+    pub fn of_city(map: &Map, layer: LayerIndex, at: Coord) -> Option<Self> {
         map.objects.at(at).iter().find(|object| object.class == Class::City && map.touches(object, layer))?;
         let hex = map.hex(layer, at);
         let implied = map.rules().extras.iter().filter(|extra| extra.in_cities && !hex.has_extra(&extra.id));
@@ -100,20 +100,21 @@ mod tests {
     use super::*;
     use crate::grid::Grid;
     use crate::map::Paint;
+    use crate::map::standard_layers::TOP;
 
     #[test]
     fn specials_and_improvements_add_up_as_the_catalogue_says() {
         let mut map = Map::new(Grid::default(), &Rules::built_in());
         let at = Coord::default();
-        map.paint(0, [at], &Paint::put(Plane::Terrain, "hills"));
-        map.paint(0, [at], &Paint::put(Plane::Resource, "coal"));
+        map.paint(TOP, [at], &Paint::put(Plane::Terrain, "hills"));
+        map.paint(TOP, [at], &Paint::put(Plane::Resource, "coal"));
         for extra in ["mine", "railroad", "river", "fortress"] {
-            map.paint(0, [at], &Paint::put(Plane::Extras, extra));
+            map.paint(TOP, [at], &Paint::put(Plane::Extras, extra));
         }
         // Coal 1/2/0, mine +3 P, railroad half as much again, river +1 T; 200% × 1.5 × 2.
         let yields = Yields { food: 1, production: 7, trade: 1, gold: 0 };
         assert_eq!(
-            HexValue::of(map.hex(0, at), map.rules()),
+            HexValue::of(map.hex(TOP, at), map.rules()),
             HexValue { yields, move_cost: Some(0.0), defence_percent: 600 }
         );
     }

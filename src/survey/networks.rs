@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::grid::{Coord, Grid};
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 
 /// Visits every hex that can be reached from `start`. `claim` says whether a hex belongs, and must say so
 /// only once for each.
@@ -42,7 +42,7 @@ pub(crate) fn groups(grid: Grid, mut hexes: BTreeSet<Coord>) -> impl Iterator<It
 }
 
 /// The size of each connected hollow of a layer, largest first.
-pub(crate) fn networks(map: &Map, layer: usize) -> Vec<usize> {
+pub(crate) fn networks(map: &Map, layer: LayerIndex) -> Vec<usize> {
     let mut sizes: Vec<_> =
         areas(map.grid(), |at| map.hex(layer, at).hollow).map(|area| area.len()).collect();
     sizes.sort_unstable_by(|one, other| other.cmp(one));
@@ -58,7 +58,7 @@ pub(crate) struct NetworkNumbers {
 }
 
 impl NetworkNumbers {
-    pub fn of(map: &Map, layer: usize) -> Self {
+    pub fn of(map: &Map, layer: LayerIndex) -> Self {
         let mut this = Self { grid: map.grid(), numbers: vec![0; map.grid().area()], count: 0 };
         for area in areas(map.grid(), |at| map.hex(layer, at).hollow) {
             this.count += 1;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{HexValue, NetworkNumbers};
 use crate::colour::Colour;
 use crate::grid::Coord;
-use crate::map::{HexKind, Map, Plane};
+use crate::map::{HexKind, LayerIndex, Map, Plane};
 use crate::text::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
@@ -109,7 +109,7 @@ impl Overlay {
 pub(crate) struct LayerOverlay<'a> {
     overlay: Overlay,
     map: &'a Map,
-    layer: usize,
+    layer: LayerIndex,
     /// They take a while to find, and so may be missing or a little old.
     networks: Option<&'a NetworkNumbers>,
     /// By cell, or by the number of hollow floors.
@@ -117,7 +117,12 @@ pub(crate) struct LayerOverlay<'a> {
 }
 
 impl<'a> LayerOverlay<'a> {
-    pub fn new(overlay: Overlay, map: &'a Map, layer: usize, networks: Option<&'a NetworkNumbers>) -> Self {
+    pub fn new(
+        overlay: Overlay,
+        map: &'a Map,
+        layer: LayerIndex,
+        networks: Option<&'a NetworkNumbers>,
+    ) -> Self {
         let table = match overlay {
             Overlay::HollowFloors => {
                 (0..=map.floors().count()).map(|it| (it > 0).then(|| overlay.measured(it as f64))).collect()
@@ -142,7 +147,7 @@ impl<'a> LayerOverlay<'a> {
         }
         self.table[match self.overlay {
             Overlay::HollowFloors => map.floors().filter(|floor| map.hex(*floor, at).hollow).count(),
-            _ => map.layers()[self.layer].cell(at).index(),
+            _ => map.layer(self.layer).cell(at).index(),
         }]
         .as_ref()
         .map(Cow::Borrowed)
@@ -210,7 +215,7 @@ mod tests {
         let rules = Rules::built_in();
         let mut map = Map::with_layers(Grid::default(), &rules, rules.layers.iter().map(|layer| &layer.id));
         map.about_mut().players.push(crate::map::Player { id: "a".into(), ..Default::default() });
-        let (at, below) = (Coord::new(4, 4), map.surface() + 1..map.layers().len());
+        let (at, below) = (Coord::new(4, 4), map.layers_under(map.surface()));
         for (layer, paint) in below
             .clone()
             .flat_map(|it| [(it, (Plane::Terrain, "mushroom_forest")), (it, (Plane::Owner, "a"))])

@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::HexValue;
 use crate::grid::Coord;
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 
 /// A layer, and a hex of it.
-pub(crate) type Spot = (usize, Coord);
+pub(crate) type Spot = (LayerIndex, Coord);
 
 /// Costs are counted in sixths of a move, which holds halves and thirds exactly.
 const PARTS: f64 = 6.0;
@@ -39,7 +39,7 @@ impl<'a> WalkGraph<'a> {
 
     /// What entering a hex costs by its kind alone. A hole or a city changes the cost, but never blocks or opens a hex.
     fn usual_cost(&self, (layer, at): Spot) -> Option<u32> {
-        self.costs[self.map.layers()[layer].cell(at).index()]
+        self.costs[self.map.layer(layer).cell(at).index()]
             .or_else(|| self.is_dry_breach((layer, at)).then_some(PARTS as u32))
     }
 
@@ -49,17 +49,17 @@ impl<'a> WalkGraph<'a> {
 
     /// Whether a walker on `layer` can go on to the same hex of the next layer down.
     pub fn goes_down(&self, (layer, at): Spot) -> bool {
-        layer + 1 < self.map.layers().len()
-            && (self.map.leads_down(layer, at) || self.is_dry_breach((layer + 1, at)))
-            && self.usual_cost((layer, at)).and(self.usual_cost((layer + 1, at))).is_some()
+        self.map.has_layer(layer.below())
+            && (self.map.leads_down(layer, at) || self.is_dry_breach((layer.below(), at)))
+            && self.usual_cost((layer, at)).and(self.usual_cost((layer.below(), at))).is_some()
     }
 
     /// The hexes that a walker can enter next, each with its usual cost.
     fn steps(&self, (layer, at): Spot) -> impl Iterator<Item = (Spot, u32)> {
-        let up = layer.checked_sub(1).filter(|above| self.goes_down((*above, at)));
+        let up = layer.above().filter(|above| self.goes_down((*above, at)));
         let upright = up
             .into_iter()
-            .chain(self.goes_down((layer, at)).then_some(layer + 1))
+            .chain(self.goes_down((layer, at)).then_some(layer.below()))
             .map(move |layer| (layer, at));
         let level = self.map.grid().neighbours(at).map(move |next| (layer, next));
         level.chain(upright).filter_map(|spot| Some((spot, self.usual_cost(spot)?)))

@@ -5,7 +5,7 @@ use crate::dice::Dice;
 use crate::error::Result;
 use crate::grid::{Groups, Mesh, Site};
 use crate::id::Id;
-use crate::map::{Class, HexKind, Map};
+use crate::map::{Class, HexKind, LayerIndex, Map};
 use crate::progress::Progress;
 
 /// Each figure of a whole world, by its key.
@@ -57,9 +57,9 @@ fn rounded<const COUNT: usize>(values: [f64; COUNT]) -> [f64; COUNT] {
 }
 
 /// By site, whether a hex of `layer` passes `test`.
-fn plane(map: &Map, layer: usize, test: impl Fn(&HexKind) -> bool) -> Vec<bool> {
+fn plane(map: &Map, layer: LayerIndex, test: impl Fn(&HexKind) -> bool) -> Vec<bool> {
     let by_cell: Vec<_> = map.kinds().iter().map(|kind| test(kind)).collect();
-    map.grid().coords().map(|at| by_cell[map.layers()[layer].cell(at).index()]).collect()
+    map.grid().coords().map(|at| by_cell[map.layer(layer).cell(at).index()]).collect()
 }
 
 fn count(plane: &[bool]) -> usize {
@@ -112,16 +112,16 @@ impl Figures {
             ratio(stacked(3), area),
             mean_cascade(&mesh, &floors, map.rules().siege.cascade_chance),
         ]);
-        let caves = (0..map.layers().len()).filter(|layer| map.layers()[*layer].is_underground());
+        let caves = map.layer_indices().filter(|layer| map.layer(*layer).is_underground());
         let layers = caves.map(|layer| {
-            progress.reach(layer, map.layers().len())?;
-            Ok((map.layers()[layer].id().clone(), rounded(layer_figures(map, &mesh, layer))))
+            progress.reach(layer.get(), map.layers().len())?;
+            Ok((map.layer(layer).id().clone(), rounded(layer_figures(map, &mesh, layer))))
         });
         Ok(Self { world, layers: layers.collect::<Result<_>>()? })
     }
 }
 
-fn layer_figures(map: &Map, mesh: &Mesh, layer: usize) -> [f64; LAYER_FIGURES.len()] {
+fn layer_figures(map: &Map, mesh: &Mesh, layer: LayerIndex) -> [f64; LAYER_FIGURES.len()] {
     let (hollow, floor) = (plane(map, layer, |hex| hex.hollow), plane(map, layer, |hex| hex.passable));
     let ways_out =
         || mesh.sites().filter(|site| floor[*site]).map(|site| mesh.ring(site, |next| floor[next]));
@@ -131,8 +131,7 @@ fn layer_figures(map: &Map, mesh: &Mesh, layer: usize) -> [f64; LAYER_FIGURES.le
     let mut chambers: Vec<_> = cores.iter().map(<[_]>::len).collect();
     chambers.sort_unstable();
     let is_way_in = |it: &&std::sync::Arc<crate::map::Object>| {
-        it.class == Class::Connection
-            && map.layers()[..layer].last().is_some_and(|above| it.layer == *above.id())
+        it.class == Class::Connection && layer.above().is_some_and(|above| it.layer == *map.layer(above).id())
     };
     [
         ratio(count(&hollow), hollow.len()),
@@ -235,12 +234,13 @@ fn mean_cascade(mesh: &Mesh, floors: &[Vec<bool>], chance: f64) -> f64 {
 mod tests {
     use super::*;
     use crate::grid::{Coord, Grid, Layout, Wrap};
+    use crate::map::standard_layers::L1;
     use crate::map::{Paint, Plane};
     use crate::rules::Rules;
 
     fn figures(grid: Grid, hollow: impl Iterator<Item = Coord>) -> impl Fn(&str) -> f64 {
         let mut map = Map::new(grid, &Rules::built_in());
-        map.paint(1, hollow, &Paint::put(Plane::State, "raw_cavern"));
+        map.paint(L1, hollow, &Paint::put(Plane::State, "raw_cavern"));
         let figures = Figures::of(&map, &Progress::default()).unwrap();
         move |key| figures.get(&"l1".into(), key).unwrap()
     }

@@ -15,7 +15,7 @@ use crate::exchange::picture::contact_sheet::{MAX_WORLDS, Sheet, Tile};
 use crate::exchange::{ExportOptions, FORMATS, has_ending};
 use crate::file::Outputs;
 use crate::generate::{Note, WorldSpec};
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
 use crate::survey::Figures;
 
@@ -68,7 +68,7 @@ pub(super) struct Batch<'a> {
     pub conditions: Vec<Condition>,
     pub wants_figures: bool,
     /// With the layers that it shows.
-    pub sheet: Option<(Sheet, Vec<usize>)>,
+    pub sheet: Option<(Sheet, Vec<LayerIndex>)>,
 }
 
 impl Batch<'_> {

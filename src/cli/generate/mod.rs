@@ -183,7 +183,7 @@ impl Options {
         let conditions = conditions.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         let named = self.sheet_layers.iter().map(|id| like.require_layer(&Id::new(id)).map_err(Error::new));
         let named = Some(named.collect::<Result<Vec<_>>>()?).filter(|layers| !layers.is_empty());
-        let layers = named.unwrap_or_else(|| (0..like.layers().len()).collect());
+        let layers = named.unwrap_or_else(|| like.layer_indices().collect());
         self.sheet.iter().try_for_each(|path| picture::check_name(path))?;
         self.figures.iter().try_for_each(|path| Style::of(path).map(drop))?;
         let output = self

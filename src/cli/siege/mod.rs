@@ -165,7 +165,7 @@ impl Options {
             self.layer.as_ref().map(|id| map.require_layer(&Id::new(id))).transpose().map_err(Error::new)?;
         let layer = named.or(map.floors().next()).unwrap_or(map.surface());
         let poster = Poster {
-            layers: vec![map.layers()[layer].id().clone()],
+            layers: vec![map.layer(layer).id().clone()],
             width: self.width,
             labels: true,
             coordinates: true,
@@ -213,9 +213,9 @@ impl Options {
             let aftermath = Aftermath::of(&timeline);
             record["aftermath"] = json!({"effort": aftermath.effort});
             for (_, key, findings) in aftermath.parts() {
-                let findings = findings.iter().map(
-                    |it| json!({"text": it.text, "layer": map.layers()[it.layer].id(), "hexes": it.hexes}),
-                );
+                let findings = findings
+                    .iter()
+                    .map(|it| json!({"text": it.text, "layer": map.layer(it.layer).id(), "hexes": it.hexes}));
                 record["aftermath"][key] = findings.collect();
             }
             why.into_iter().for_each(|(_, links)| record["why"] = links.iter().map(link_json).collect());
@@ -264,7 +264,7 @@ fn roll_json(roll: Roll) -> Value {
 }
 
 fn spot_json(map: &Map, (layer, at): Spot) -> Value {
-    json!({"layer": map.layers()[layer].id(), "at": at})
+    json!({"layer": map.layer(layer).id(), "at": at})
 }
 
 fn link_json(link: &CauseLink) -> Value {
@@ -282,7 +282,7 @@ fn event_json(event: &Event, map: &Map) -> Value {
             record["keeper"] = json!({
                 "from": change.from,
                 "to": change.to,
-                "layer": map.layers()[change.layer].id(),
+                "layer": map.layer(change.layer).id(),
                 "lost": change.lost,
                 "gained": change.gained,
                 "hit_chances": change.hit_chances,

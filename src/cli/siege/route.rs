@@ -110,7 +110,7 @@ impl Options {
                 format!("{}: {}", map.layers()[it[0].0.0].kind.name, counted(it.len(), "hex", "hexes"))
             });
             let hexes = reach.iter().map(
-                |((layer, at), turns)| json!({"layer": map.layers()[*layer].id(), "at": at, "turns": turns}),
+                |((layer, at), turns)| json!({"layer": map.layer(*layer).id(), "at": at, "turns": turns}),
             );
             return Ok((lines.collect(), json!({key: Vec::from_iter(hexes)})));
         };

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::exchange::picture::{Arrangement, Poster, Relief, ReliefKind, ReliefPicture};
 use crate::exchange::{ForeignTiles, Mapping};
 use crate::id::Id;
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 
 /// Something large, which is equal only to itself.
 pub(crate) struct Shared<T>(pub Arc<T>);
@@ -36,7 +36,7 @@ impl<T> std::fmt::Debug for Shared<T> {
 pub(crate) enum Sketch {
     Picture(Poster, Option<Shared<Rival>>),
     /// With the layer in view.
-    Relief(Shared<ReliefPicture>, Relief, usize),
+    Relief(Shared<ReliefPicture>, Relief, LayerIndex),
     Tiles(Shared<ForeignTiles>, Mapping),
 }
 
@@ -62,24 +62,20 @@ impl Sketch {
                 (poster, heat) = (own.clone(), Rival::heat_for(own, rival.as_ref().map(|it| &*it.0), base))
             }
             Self::Relief(picture, relief, layer) => {
-                let layer = Some(*layer)
-                    .filter(|it| *it < map.layers().len())
-                    .and_then(|it| Relief::cave_layer(&map, it));
+                let layer =
+                    Some(*layer).filter(|it| map.has_layer(*it)).and_then(|it| Relief::cave_layer(&map, it));
                 note = relief.lay(&picture.0, &mut map, layer.unwrap_or_default())?;
                 poster.layers.extend(
-                    layer
-                        .filter(|_| relief.kind == ReliefKind::Caves)
-                        .map(|it| map.layers()[it].id().clone()),
+                    layer.filter(|_| relief.kind == ReliefKind::Caves).map(|it| map.layer(it).id().clone()),
                 );
             }
             Self::Tiles(stranger, mapping) => {
                 map = stranger.0.build_map(mapping)?.with_rules(base.rules());
-                let is_used =
-                    |layer: &usize| *layer == map.surface() || !crate::file::legends(&map, *layer).is_empty();
-                poster.layers = (0..map.layers().len())
-                    .filter(is_used)
-                    .map(|layer| map.layers()[layer].id().clone())
-                    .collect();
+                let is_used = |layer: &LayerIndex| {
+                    *layer == map.surface() || !crate::file::legends(&map, *layer).is_empty()
+                };
+                poster.layers =
+                    map.layer_indices().filter(is_used).map(|layer| map.layer(layer).id().clone()).collect();
                 poster.arrangement =
                     if poster.layers.len() > 1 { Arrangement::Sheet } else { Arrangement::Layer };
             }

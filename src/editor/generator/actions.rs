@@ -104,7 +104,7 @@ impl Editor {
         let what = if layer.is_none() {
             counted(selection.len(), "column", "columns")
         } else {
-            let name = &self.tab().document.map().layers()[self.tab().layer()].kind.name;
+            let name = &self.tab().document.map().layer(self.tab().layer()).kind.name;
             format!("{} of {name}", counted(selection.len(), "hex", "hexes"))
         };
         if locks {

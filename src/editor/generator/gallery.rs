@@ -30,8 +30,12 @@ impl Card {
             .to_array()
             .map(|side| side.max(1.0) as usize);
         let picture = |layer| art::paint(&Scene::new(&world, layer, ShowThrough::NONE), &mut art, size);
-        let pictures =
-            world.layers().iter().map(|layer| layer.id().clone()).zip((0..).map(picture)).collect();
+        let pictures = world
+            .layers()
+            .iter()
+            .map(|layer| layer.id().clone())
+            .zip(world.layer_indices().map(picture))
+            .collect();
         Ok(Self { size, pictures, figures: Figures::of(&world, progress)? })
     }
 }

@@ -84,7 +84,7 @@ impl Generator {
         if recipe.layer(&SURFACE.into()).is_none() && record.is_some_and(|record| record.version == 1) {
             recipe.layers.splice(0..0, usual.layer(&SURFACE.into()).cloned());
         }
-        let surface = &map.layers()[map.surface()];
+        let surface = map.layer(map.surface());
         let keeps_surface = map.grid().coords().any(|at| surface.cell(at) != surface.blank())
             || map.objects.iter().any(|object| object.layer == SURFACE);
         let original = recipe.keeping(|_| false);

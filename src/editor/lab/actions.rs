@@ -7,6 +7,7 @@ use crate::editor::purpose::file_name;
 use crate::editor::{DockTab, Editor, Workspace};
 use crate::grid::Coord;
 use crate::id::Id;
+use crate::map::LayerIndex;
 use crate::siege::{self, Bounds, Countermeasure, Expectation, Plan, Rolls};
 use crate::text::counted;
 
@@ -32,8 +33,8 @@ impl Editor {
     }
 
     /// Outlines some hexes, and brings the first into view on `layer`.
-    pub fn point_out(&mut self, layer: Option<usize>, hexes: Vec<Coord>) {
-        if let Some(layer) = layer.filter(|layer| *layer < self.tab().document.map().layers().len()) {
+    pub fn point_out(&mut self, layer: Option<LayerIndex>, hexes: Vec<Coord>) {
+        if let Some(layer) = layer.filter(|layer| self.tab().document.map().has_layer(*layer)) {
             self.select_layer(layer);
         }
         let tab = self.tab_mut();

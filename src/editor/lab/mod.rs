@@ -89,7 +89,8 @@ impl Journey {
         };
         let unit = map.named(Class::Unit, id).map_err(|_| Error::new("The unit is not on the map"))?;
         let reach = Traveller::of(map, techs, unit).map_err(Error::new)?.reach(this.turns, progress)?;
-        let counts = (0..map.layers().len())
+        let counts = map
+            .layer_indices()
             .map(|layer| reach.iter().filter(|(spot, _)| spot.0 == layer).count())
             .collect();
         let turns =

@@ -60,6 +60,7 @@ mod tests {
 
     use crate::editor::{Command, Editor};
     use crate::grid::{Coord, Grid};
+    use crate::map::standard_layers::{L1, L2, L3};
     use crate::map::{Paint, Plane};
     use crate::rules::Rules;
     use crate::siege::{Step, Target, Verb, verdicts};
@@ -79,7 +80,7 @@ mod tests {
             let verdicts = verdicts(document.map(), document.plan(), &Default::default()).unwrap();
             Vec::from_iter(verdicts.iter().map(|verdict| verdict.holds))
         };
-        hollow(&mut editor, 1);
+        hollow(&mut editor, L1);
         let cave_in = Step::new(Verb::CaveIn, Target::Hex(at));
         editor.tab_mut().document.edit_plan("Cave in", |plan| plan.steps.push(cave_in));
 
@@ -87,13 +88,13 @@ mod tests {
         editor.tab_mut().lab.stop();
         assert_eq!(holding(&mut editor), [true; 0]);
         editor.run(Command::PinResult);
-        hollow(&mut editor, 2);
+        hollow(&mut editor, L2);
         assert_eq!(holding(&mut editor), [true; 0]);
 
         // Four counts of losses, no breach, and the outcome.
         editor.run(Command::PinResult);
         assert_eq!(holding(&mut editor), [true; 6]);
-        hollow(&mut editor, 3);
+        hollow(&mut editor, L3);
         assert_eq!(holding(&mut editor), [true, true, true, true, true, false]);
         editor.run(Command::PinResult);
         assert_eq!(holding(&mut editor), [true; 6]);

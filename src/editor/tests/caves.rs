@@ -1,6 +1,8 @@
 //! The cave tools, and connections.
 
 use super::*;
+use crate::map::LayerIndex;
+use crate::map::standard_layers::L2;
 use crate::survey::{areas, networks};
 
 #[test]
@@ -61,7 +63,7 @@ fn a_river_and_a_way_that_cross_are_bridged_on_request_whichever_came_first() {
 #[test]
 fn a_shaft_goes_through_several_floors_and_tells_at_once_of_a_river() {
     let mut editor = on_l1(Grid::default());
-    editor.select_layer(2);
+    editor.select_layer(L2);
     editor.choose_ink(terrain("underground_river"));
     editor.dab((9, 9));
     editor.perform(&[Command::Layer("surface"), Command::Tool(Tool::Shaft)]);
@@ -72,7 +74,10 @@ fn a_shaft_goes_through_several_floors_and_tells_at_once_of_a_river() {
         (shafts, &editor.notice),
         (vec!["mine_shaft l1".to_owned(), "mine_shaft surface".into()], &None)
     );
-    assert_eq!([1, 2, 3].map(|floor| editor.map().hex(floor, Coord::new(4, 4)).hollow), [true, true, false]);
+    assert_eq!(
+        [1, 2, 3].map(|floor| editor.map().hex(LayerIndex::new(floor), Coord::new(4, 4)).hollow),
+        [true, true, false]
+    );
     editor.dab((9, 9));
     assert!(editor.notice.unwrap().text.ends_with("it ends in Underground River on L2"));
 }
@@ -86,7 +91,7 @@ fn a_connection_lands_where_it_is_let_go_hollows_its_ends_and_is_erased_from_eit
         editor.drag(&[(3, 3), (4, 3)]);
         let placed: Vec<_> = editor.map().objects.iter().map(|it| (it.layer.as_str(), it.at)).collect();
         assert_eq!(placed, [(upper, Coord::new(4, 3))]);
-        assert!(editor.map().hex(lower, Coord::new(4, 3)).hollow);
+        assert!(editor.map().hex(LayerIndex::new(lower), Coord::new(4, 3)).hollow);
         editor.tools.settings.erases = Erases::Objects;
         editor.run(Command::Tool(Tool::Eraser));
         editor.dab((4, 3));

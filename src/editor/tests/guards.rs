@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::generate::Scope;
+use crate::map::standard_layers::TOP;
 use crate::map::{Object, Paint};
 
 fn add(editor: &mut Editor, class: Class, kind: &str, layer: &str, at: (u32, u32)) -> Arc<Object> {
@@ -51,7 +52,7 @@ fn a_lock_holds_against_every_edit() {
         );
     }
     assert!(editor.edit("Paint above", |map| map.paint(
-        0,
+        TOP,
         [Coord::new(4, 4)],
         &Paint::put(Plane::Terrain, "hills")
     )));
@@ -108,7 +109,7 @@ fn an_object_goes_to_the_owner_of_its_hex_before_the_nearest_start() {
             owner: "near".into(),
             ..Object::new(Class::Start, Id::NONE, "surface".into(), (5, 5).into())
         });
-        map.paint(0, [Coord::new(6, 5)], &Paint::put(Plane::Owner, "landlord"));
+        map.paint(TOP, [Coord::new(6, 5)], &Paint::put(Plane::Owner, "landlord"));
     });
     editor.choose_ink(Ink::Object(Class::Unit, "warrior".into()));
     for (at, owner) in [((6, 5), "landlord"), ((7, 5), "near")] {
@@ -148,7 +149,7 @@ fn a_stamp_names_what_it_would_remove_on_any_layer_and_takes_a_second_click() {
 #[test]
 fn a_chosen_object_is_copied_and_cut_without_its_ground() {
     let mut editor = editor();
-    editor.edit("Paint", |map| map.paint(0, [Coord::new(3, 3)], &Paint::put(Plane::Terrain, "hills")));
+    editor.edit("Paint", |map| map.paint(TOP, [Coord::new(3, 3)], &Paint::put(Plane::Terrain, "hills")));
     add(&mut editor, Class::Unit, "warrior", "surface", (3, 3));
     editor.run(Command::Tool(Tool::Objects));
     editor.dab((3, 3));

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::files::{at_home, keep_safe};
 use super::*;
+use crate::map::standard_layers::TOP;
 use crate::siege::{PlanFile, PlanPart};
 
 /// A folder with the example maps, and beside them Doline's own folder.
@@ -111,7 +112,7 @@ fn set_up_everything(editor: &mut Editor, project: &Project) -> impl Fn(&mut Edi
             (tab.workspace(), tab.layer(), tab.view.overlay),
             (Workspace::Siege, L1, Some(Overlay::Ownership))
         );
-        assert_eq!((tab.is_locked(0), other.tools.settings.symmetry), (true, Symmetry::HalfTurn));
+        assert_eq!((tab.is_locked(TOP), other.tools.settings.symmetry), (true, Symmetry::HalfTurn));
         let tracing = tab.view.tracing.as_ref().unwrap();
         assert_eq!((tracing.picture.get_pixel(2, 1).0, tracing.place.scale), ([9, 8, 7, 255], 2.0));
         assert_eq!((*other.openness(), other.generator().pins.clone()), (0.41, [5].into()));
@@ -184,7 +185,7 @@ fn a_stored_state_of_format_1_still_opens() {
     let file = std::fs::read_dir(project.path("home/maps")).unwrap().next().unwrap().unwrap().path();
     std::fs::write(file, include_str!("../../../tests/frozen/format-1.state.json")).unwrap();
     let mut next = project.open("first-cave.map.ron");
-    assert_eq!((next.plan().steps.len(), next.tab().layer(), next.tab().is_locked(0)), (2, L1, true));
+    assert_eq!((next.plan().steps.len(), next.tab().layer(), next.tab().is_locked(TOP)), (2, L1, true));
     assert_eq!((*next.openness(), next.generator().order.seed), (0.41, 77));
     assert_eq!(
         (next.tools.settings.symmetry, next.tab().arena().origin),

@@ -17,7 +17,7 @@ use crate::file::write_map;
 use crate::grid::tests::every_grid;
 use crate::grid::{Hex, Layout, Symmetry, Wrap};
 use crate::id::Id;
-use crate::map::{Class, Plane, Player, Reshape};
+use crate::map::{Class, LayerIndex, Plane, Player, Reshape};
 use crate::siege::Rolls;
 use crate::text::Syntax;
 
@@ -27,7 +27,7 @@ fn editor() -> Editor {
     editor
 }
 
-const L1: usize = 1;
+const L1: LayerIndex = LayerIndex::new(1);
 const SHIFT: Held = Held { shift: true, control: false };
 
 fn on_l1(grid: Grid) -> Editor {
@@ -174,7 +174,7 @@ fn the_preview_works_on_a_copy_and_applying_it_is_one_step() {
 
     editor.run(Command::Apply);
     let document = &editor.tab().document;
-    assert!(document.map().hex(1, Coord::new(4, 5)).void && document.plan().steps.is_empty());
+    assert!(document.map().hex(L1, Coord::new(4, 5)).void && document.plan().steps.is_empty());
     editor.run(Command::Undo);
     assert_eq!((editor.bytes() == carved, editor.tab().document.plan().steps.len()), (true, 1));
 }
@@ -203,7 +203,7 @@ fn a_removed_player_leaves_nothing_behind() {
     let (map, dwarves) = (editor.tab().document.map().clone(), Id::new("dwarves"));
     editor.set_players(map.about().players.iter().filter(|player| player.id != dwarves).cloned().collect());
     assert!(!String::from_utf8(editor.bytes()).unwrap().contains("\"dwarves\""));
-    let hall = editor.tab().document.map().hex(1, Coord::new(17, 13));
+    let hall = editor.tab().document.map().hex(L1, Coord::new(17, 13));
     assert_eq!(hall.content[Plane::State], "developed_chamber");
 }
 

@@ -1,6 +1,7 @@
 //! The brush and its kin, with filters, locks and symmetry.
 
 use super::*;
+use crate::map::standard_layers::TOP;
 use crate::rules::Job;
 use crate::survey::networks;
 
@@ -159,9 +160,8 @@ fn every_tool_that_paints_works_on_every_layer_and_in_every_copy_of_a_symmetry()
         editor.drag(if tool == Tool::Eraser { &[(8, 8), (9, 8)] } else { &[(5, 5), (9, 6)] });
         let (map, partner) = (editor.map(), |at: Coord| Coord::new(39 - at.column, 29 - at.row));
         assert!(*map != before, "{tool:?} on {}", kind.id);
-        for (layer, at) in (0..map.layers().len()).flat_map(|layer| grid.coords().map(move |at| (layer, at)))
-        {
-            let look = |at| (map.layers()[layer].cell(at), map.objects.at(at).len());
+        for (layer, at) in map.layer_indices().flat_map(|layer| grid.coords().map(move |at| (layer, at))) {
+            let look = |at| (map.layer(layer).cell(at), map.objects.at(at).len());
             assert_eq!(look(at), look(partner(at)), "{tool:?} on {}, at {at}", kind.id);
         }
     }
@@ -193,7 +193,8 @@ fn terrain_is_transformed_by_the_table_once_in_a_stroke() {
         editor.tools.settings.job = job;
         editor.run(Command::Tool(Tool::Transform));
         editor.drag(&[(1, 5), (30, 5), (1, 5)]);
-        let found = [2, 10, 20, 25].map(|column| editor.map().hex(0, Coord::new(column, 5)).content.clone());
+        let found =
+            [2, 10, 20, 25].map(|column| editor.map().hex(TOP, Coord::new(column, 5)).content.clone());
         editor.run(Command::Undo);
         found.map(|it| format!("{} {}", it[Plane::Terrain], it[Plane::Resource]))
     };
@@ -219,14 +220,14 @@ fn terrain_is_transformed_by_the_table_once_in_a_stroke() {
 fn the_picker_finds_every_ink_of_every_layer() {
     let rules = Rules::built_in();
     let map = Map::with_layers(Grid::default(), &rules, rules.layers.iter().map(|layer| &layer.id));
-    for layer in 0..map.layers().len() {
+    for layer in map.layer_indices() {
         for ink in palette(&map, layer).into_iter().flat_map(|shelf| shelf.inks) {
             let (specimen, layer, at) = ink.specimen(&map, layer);
             let is_unseen = ink == terrain("cavern") || matches!(ink, Ink::Value(Plane::Origin, _));
-            assert!(ink.is_on(&specimen, layer, at), "{ink:?} on layer {layer}");
+            assert!(ink.is_on(&specimen, layer, at), "{ink:?} on layer {layer:?}");
             assert!(
                 is_unseen || Ink::found_at(&specimen, layer, at).contains(&ink),
-                "{ink:?} on layer {layer}"
+                "{ink:?} on layer {layer:?}"
             );
         }
     }

@@ -1,6 +1,7 @@
 //! Selections, the clipboard, stamps and resizing.
 
 use super::*;
+use crate::map::LayerIndex;
 use crate::siege::Target;
 use crate::survey::networks;
 
@@ -156,7 +157,8 @@ fn a_region_through_all_layers_moves_by_one_hex_onto_itself_in_one_step() {
     let (after, moved) = (editor.map(), |at: &Coord| Coord::new(at.column + 1, at.row));
     for at in &selected {
         assert!(
-            (0..4).all(|layer| before.hex(layer, *at).content == after.hex(layer, moved(at)).content),
+            (0..4).all(|layer| before.hex(LayerIndex::new(layer), *at).content
+                == after.hex(LayerIndex::new(layer), moved(at)).content),
             "{at}"
         );
         let objects = |map: &Map, at| {

@@ -2,7 +2,7 @@
 
 use super::Figure;
 use crate::grid::{Coord, Grid, Hex, HexSet, Point};
-use crate::map::{HexKind, Map, Plane};
+use crate::map::{HexKind, LayerIndex, Map, Plane};
 
 /// A round brush drawn along `way`, whose hexes follow one another.
 pub(super) fn brushed(grid: Grid, way: impl IntoIterator<Item = Hex>, radius: u32) -> Vec<Coord> {
@@ -77,19 +77,19 @@ pub(super) fn lasso(grid: Grid, points: &[Hex]) -> Vec<Coord> {
 /// The hexes that `matches`: all of them, or those joined to `start`.
 fn matching(
     map: &Map,
-    layer: usize,
+    layer: LayerIndex,
     start: Coord,
     everywhere: bool,
     matches: impl Fn(&HexKind) -> bool,
 ) -> HexSet {
     let matches: Vec<_> = map.kinds().iter().map(|kind| matches(kind)).collect();
-    let test = |place| map.layers()[layer].matching(place, &matches);
+    let test = |place| map.layer(layer).matching(place, &matches);
     if everywhere { HexSet::by_chunk(map.grid(), test) } else { HexSet::joined(map.grid(), start, test) }
 }
 
 /// Those that are like `start` in `plane`, and in state below ground or terrain above.
-pub(super) fn alike(map: &Map, layer: usize, start: Coord, plane: Plane, everywhere: bool) -> HexSet {
-    let ground = if map.layers()[layer].is_underground() { Plane::State } else { Plane::Terrain };
+pub(super) fn alike(map: &Map, layer: LayerIndex, start: Coord, plane: Plane, everywhere: bool) -> HexSet {
+    let ground = if map.layer(layer).is_underground() { Plane::State } else { Plane::Terrain };
     let model = &map.hex(layer, start).content;
     matching(map, layer, start, everywhere, |kind| {
         [plane, ground].iter().all(|it| kind.content[*it] == model[*it])
@@ -97,8 +97,8 @@ pub(super) fn alike(map: &Map, layer: usize, start: Coord, plane: Plane, everywh
 }
 
 /// A whole cave. Above ground, a whole land or sea.
-pub(super) fn network(map: &Map, layer: usize, start: Coord) -> HexSet {
-    match map.layers()[layer].is_underground() {
+pub(super) fn network(map: &Map, layer: LayerIndex, start: Coord) -> HexSet {
+    match map.layer(layer).is_underground() {
         true => matching(map, layer, start, false, |kind| kind.hollow),
         false => matching(map, layer, start, false, |kind| kind.water == map.hex(layer, start).water),
     }

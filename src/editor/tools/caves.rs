@@ -9,20 +9,20 @@ use crate::editor::ink::{Ink, Placing};
 use crate::generate::{cavern_network, winding_path};
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Class, Map, Paint, Plane};
+use crate::map::{Class, LayerIndex, Map, Paint, Plane};
 
 /// Where a river runs through a hall, it gets a bridge about this often.
 const BRIDGE_SPACING: usize = 9;
 
 impl Settings {
     /// The layers that a shaft begun on `layer` passes through. From the lowest layer it is sunk from above.
-    pub fn shaft_layers(&self, map: &Map, layer: usize) -> RangeInclusive<usize> {
-        let top = layer.min(map.layers().len().saturating_sub(2));
+    pub fn shaft_layers(&self, map: &Map, layer: LayerIndex) -> RangeInclusive<LayerIndex> {
+        let top = layer.min(LayerIndex::new(map.layers().len().saturating_sub(2)));
         top..=map
             .layer_index(&self.shaft_end)
             .filter(|end| *end > top)
-            .unwrap_or(top + 1)
-            .min(map.layers().len() - 1)
+            .unwrap_or(top.below())
+            .min(map.bottom_layer())
     }
 
     pub fn shaft_kind(&self, map: &Map) -> Id {
@@ -36,8 +36,8 @@ impl Pen<'_> {
     /// It digs rock only, and so leaves the caves that it meets as they are.
     pub fn carve_network(&mut self) {
         let (order, base) = (self.order, &self.base.map);
-        let (layer, kind) = (order.layer, &base.layers()[order.layer].kind);
-        if !base.layers()[layer].is_underground() || self.grid.coord(order.points[0]).is_none() {
+        let (layer, kind) = (order.layer, &base.layer(order.layer).kind);
+        if !base.layer(layer).is_underground() || self.grid.coord(order.points[0]).is_none() {
             return;
         }
         let hexes =
@@ -68,7 +68,7 @@ impl Pen<'_> {
         self.each_copy(layer, &hexes, |map, hexes, _| {
             // A road or a stream ends at the shore.
             for at in hexes.iter().filter(|at| afloat.is_some() && base.hex(layer, **at).water) {
-                map.set_cell(layer, *at, base.layers()[layer].cell(*at));
+                map.set_cell(layer, *at, base.layer(layer).cell(*at));
             }
             if order.settings.bridges && matches!(order.ink, Ink::Value(Plane::State | Plane::Terrain, _)) {
                 bridge(map, base, layer, &hexes, order.radius() > 0);
@@ -83,7 +83,7 @@ impl Pen<'_> {
             Ink::Object(Class::Connection, settings.shaft_kind(map)),
         );
         let top = Vec::from_iter(self.grid.coord(self.order.ends()[1]));
-        for upper in *layers.start()..*layers.end() {
+        for upper in layers.start().until(*layers.end()) {
             self.place(upper, &top, &ink, Placing { upwards: false, ..settings.placing.clone() });
         }
     }
@@ -91,7 +91,7 @@ impl Pen<'_> {
 
 /// Bridges an old river that the path crosses, and the path itself where it is a river that cuts an old way.
 /// A narrow river through a hall needs only a bridge now and then; a wide one keeps all of the way that it cut.
-fn bridge(map: &mut Map, base: &Map, layer: usize, hexes: &[Coord], is_wide: bool) {
+fn bridge(map: &mut Map, base: &Map, layer: LayerIndex, hexes: &[Coord], is_wide: bool) {
     let crossing = |map: &Map, at: Coord| {
         let hex = Some(map.hex(layer, at)).filter(|hex| hex.hollow && !hex.passable)?;
         Some(map.rules().terrains[hex.terrain?].crossed_by.clone()).filter(|extra| !extra.is_none())

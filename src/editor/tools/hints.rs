@@ -31,7 +31,7 @@ impl Toolbox {
             (Tool::Fill, _) if self.settings.replaces_all => format!("Click to replace every hex like it with {name}"),
             (Tool::Fill, _) => format!("Click to fill alike hexes with {name} · right click picks"),
             (Tool::Brush, _) => format!("Drag to paint {name} · Shift+click draws a line · right click picks · right drag takes a stamp"),
-            (Tool::Network, _) if !map.layers()[layer].is_underground() => "Caverns lie below ground: press 2 for L1".into(),
+            (Tool::Network, _) if !map.layer(layer).is_underground() => "Caverns lie below ground: press 2 for L1".into(),
             (Tool::Network, _) => "Click to keep this network, or drag a longer one · N rolls again".into(),
             (Tool::Shaft, _) => "Click to sink this shaft".into(),
             (Tool::Stamp, _) if self.settings.stamp.is_none() => return "Copy a selection, right drag on the map, or choose from the Stamps tab".into(),
@@ -58,7 +58,7 @@ impl Toolbox {
     }
 
     pub(super) fn locked_notice(tab: &Tab) -> String {
-        let (layer, is_hidden) = (&tab.document.map().layers()[tab.layer()], tab.is_hidden(tab.layer()));
+        let (layer, is_hidden) = (&tab.document.map().layer(tab.layer()), tab.is_hidden(tab.layer()));
         format!(
             "{} is {}: the layer list can change that",
             layer.kind.name,

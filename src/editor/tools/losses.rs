@@ -5,7 +5,7 @@ use super::order::Order;
 use crate::editor::Document;
 use crate::editor::history::Revision;
 use crate::grid::Hex;
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 use crate::text::counted;
 
 /// One line for each of the first few objects that `before` has and `after` lacks, and one that counts the rest.
@@ -40,7 +40,7 @@ pub(super) fn lost_objects(before: &Map, after: &Map) -> Vec<String> {
 #[derive(PartialEq)]
 pub(super) struct HeldClick {
     hex: Hex,
-    layer: usize,
+    layer: LayerIndex,
     settings: super::Settings,
     revision: Revision,
 }

@@ -29,7 +29,7 @@ use super::ink::{Ink, InkKind};
 use super::job::Wake;
 use super::{Chosen, Tab, Tool};
 use crate::grid::{Coord, Hex, HexSet, Turn};
-use crate::map::{Class, Map, Object, Stamp};
+use crate::map::{Class, LayerIndex, Map, Object, Stamp};
 use crate::survey::end_problem;
 use crate::text::counted;
 
@@ -105,15 +105,15 @@ impl Toolbox {
         self.tool = tool;
     }
 
-    pub fn ink(&self, map: &Map, layer: usize) -> Ink {
-        let held = self.inks[map.layers()[layer].kind.realm as usize].clone();
+    pub fn ink(&self, map: &Map, layer: LayerIndex) -> Ink {
+        let held = self.inks[map.layer(layer).kind.realm as usize].clone();
         // The player may be another map's, or have been removed.
         let stale = |ink: &Ink| matches!(ink, Ink::Value(plane, id) if plane.names_players() && !id.is_none() && map.player(id).is_none());
         held.filter(|ink| !stale(ink)).unwrap_or_else(|| Ink::first(map, layer))
     }
 
     /// Takes up an ink, and a tool that can use it.
-    pub(super) fn choose(&mut self, map: &Map, layer: usize, ink: Ink) {
+    pub(super) fn choose(&mut self, map: &Map, layer: LayerIndex, ink: Ink) {
         match &ink {
             Ink::Object(Class::Connection, kind) if self.tool == Tool::Shaft => {
                 self.settings.shaft_kind = kind.clone()
@@ -123,12 +123,12 @@ impl Toolbox {
             }
             _ => {}
         }
-        self.inks[map.layers()[layer].kind.realm as usize] = Some(ink);
+        self.inks[map.layer(layer).kind.realm as usize] = Some(ink);
         self.follow_ink(map, layer);
     }
 
     /// Changes to the radius of the ink that is in hand on `layer`.
-    pub(super) fn follow_ink(&mut self, map: &Map, layer: usize) {
+    pub(super) fn follow_ink(&mut self, map: &Map, layer: LayerIndex) {
         let kind = InkKind::of(&self.ink(map, layer), map);
         if kind != self.ink_kind {
             self.radii.insert(self.ink_kind, self.settings.radius);
@@ -164,7 +164,7 @@ impl Toolbox {
         }
     }
 
-    pub fn has_radius(&self, map: &Map, layer: usize) -> bool {
+    pub fn has_radius(&self, map: &Map, layer: LayerIndex) -> bool {
         match self.tool {
             Tool::Shape if self.settings.figure != Figure::Ring => false,
             Tool::Brush | Tool::Line | Tool::Path | Tool::Shape => !self.ink(map, layer).is_object(),
@@ -196,7 +196,7 @@ impl Toolbox {
 
     fn order(&self, tab: &Tab, deed: Deed, points: Vec<Hex>, held: Held) -> Order {
         let (map, layer) = (tab.document.map(), tab.layer());
-        let locked = (0..map.layers().len()).map(|layer| tab.is_locked(layer)).collect();
+        let locked = map.layer_indices().map(|layer| tab.is_locked(layer)).collect();
         Order {
             deed,
             points,
@@ -480,8 +480,8 @@ impl Toolbox {
         hexes.flat_map(|at| map.objects.at(*at)).filter(|object| object.class == Class::Connection).find_map(
             |object| {
                 let upper = map.layer_index(&object.layer)?;
-                let fault =
-                    end_problem(map, upper, object.at).or_else(|| end_problem(map, upper + 1, object.at))?;
+                let fault = end_problem(map, upper, object.at)
+                    .or_else(|| end_problem(map, upper.below(), object.at))?;
                 Some(format!("The {} at {} is blocked: {fault}", object.title(map.rules()), object.at))
             },
         )
@@ -493,7 +493,7 @@ impl Toolbox {
     }
 
     /// Picking a hex again takes the next thing on it.
-    fn pick(&mut self, map: &Map, layer: usize, hex: Hex) {
+    fn pick(&mut self, map: &Map, layer: LayerIndex, hex: Hex) {
         let Some(at) = map.grid().coord(hex) else { return };
         let (found, held) = (Ink::found_at(map, layer, at), self.ink(map, layer));
         let again = self.anchor.replace(hex) == Some(hex);

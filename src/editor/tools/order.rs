@@ -7,7 +7,7 @@ use super::{Settings, Tool};
 use crate::editor::document::Draft;
 use crate::editor::ink::Ink;
 use crate::grid::{Arena, Hex, Turn};
-use crate::map::{Map, Object};
+use crate::map::{LayerIndex, Map, Object};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Deed {
@@ -35,7 +35,7 @@ pub(super) struct Order {
     /// Where the pointer has been. Never empty.
     pub points: Vec<Hex>,
     pub held: Held,
-    pub layer: usize,
+    pub layer: LayerIndex,
     pub ink: Ink,
     pub settings: Settings,
     pub arena: Arena,

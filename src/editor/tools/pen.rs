@@ -7,7 +7,7 @@ use crate::editor::document::Draft;
 use crate::editor::ink::{Ink, Placing};
 use crate::grid::{Coord, Grid, HexSet, Motion};
 use crate::id::Id;
-use crate::map::{Class, Map, Object};
+use crate::map::{Class, LayerIndex, Map, Object};
 
 /// More than this many are not outlined.
 const MAX_TOUCHED: usize = 6000;
@@ -38,7 +38,7 @@ impl<'a> Pen<'a> {
     pub fn keep_locked_objects(&mut self) {
         let (base, map, locked) = (&self.base.map, &mut self.draft.map, &self.order.locked);
         let is_locked = |object: &&Arc<Object>| {
-            (0..locked.len()).any(|layer| locked[layer] && base.touches(object, layer))
+            (0..locked.len()).map(LayerIndex::new).any(|layer| locked[layer] && base.touches(object, layer))
         };
         let changes = locked.contains(&true).then(|| map.changed_chunks(base)).flatten().unwrap_or_default();
         for change in changes.into_iter().filter(|change| change.layer.is_none()) {
@@ -61,7 +61,7 @@ impl<'a> Pen<'a> {
     /// Lets `act` change the images of `hexes` in each copy, whose number it is given.
     pub fn each_copy(
         &mut self,
-        layer: usize,
+        layer: LayerIndex,
         hexes: &[Coord],
         mut act: impl FnMut(&mut Map, Vec<Coord>, usize),
     ) {
@@ -78,12 +78,14 @@ impl<'a> Pen<'a> {
         }
     }
 
-    pub fn ink(&mut self, layer: usize, hexes: &[Coord], ink: &Ink) {
+    pub fn ink(&mut self, layer: LayerIndex, hexes: &[Coord], ink: &Ink) {
         self.place(layer, hexes, ink, self.order.settings.placing.clone());
     }
 
-    pub fn place(&mut self, layer: usize, hexes: &[Coord], ink: &Ink, placing: Placing) {
-        let ends = placing.upper_end(&self.base.map, layer).map(|upper| &self.order.locked[upper..upper + 2]);
+    pub fn place(&mut self, layer: LayerIndex, hexes: &[Coord], ink: &Ink, placing: Placing) {
+        let ends = placing
+            .upper_end(&self.base.map, layer)
+            .map(|upper| &self.order.locked[upper.get()..=upper.below().get()]);
         if !matches!(ink, Ink::Object(Class::Connection, _)) || ends.is_some_and(|ends| !ends.contains(&true))
         {
             let (placing, motions) =

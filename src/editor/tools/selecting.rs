@@ -8,7 +8,7 @@ use super::{Figure, HeldStamp, Tool, areas};
 use crate::editor::clipboard::Clipping;
 use crate::grid::{Coord, Grid, Hex, HexSet, Motion, Turn};
 use crate::id::Id;
-use crate::map::{Object, Pasting, Plane, Stamp};
+use crate::map::{LayerIndex, Object, Pasting, Plane, Stamp};
 
 impl Pen<'_> {
     pub fn select(&mut self, tool: Tool) {
@@ -68,7 +68,7 @@ impl Pen<'_> {
     fn paste(&mut self, stamp: &Stamp, place: &dyn Fn(Hex) -> Option<Coord>, owner: &dyn Fn(&Id) -> Id) {
         let (order, rock_is_transparent) = (self.order, self.order.settings.rock_is_transparent);
         let is_filtered = order.settings.filter.is_some();
-        let may_change = &|layer: usize| !order.locked[layer];
+        let may_change = &|layer: LayerIndex| !order.locked[layer];
         stamp.put(
             &mut self.draft.map,
             &Pasting { layer: order.layer, place, is_filtered, owner, may_change, rock_is_transparent },

@@ -1,13 +1,12 @@
 //! All that the user can set about the tools.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use crate::editor::ink::{Ink, Placing};
 use crate::generate::NetworkShape;
 use crate::grid::{Coord, Symmetry, Turn};
 use crate::id::Id;
-use crate::map::{Map, Plane, Stamp};
+use crate::map::{LayerIndex, LayerRange, Map, Plane, Stamp};
 use crate::rules::Job;
 
 pub(crate) const LARGEST_RADIUS: u32 = 32;
@@ -100,13 +99,13 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub fn filter_admits(&self, map: &Map, layer: usize, at: Coord) -> bool {
+    pub fn filter_admits(&self, map: &Map, layer: LayerIndex, at: Coord) -> bool {
         self.filter.as_ref().is_none_or(|filter| filter.ink.is_on(map, layer, at) == filter.only_on)
     }
 
     /// The layers that a selection takes while `current` is being edited.
-    pub fn selected_layers(&self, map: &Map, current: usize) -> Range<usize> {
-        if self.through_all { 0..map.layers().len() } else { current..current + 1 }
+    pub fn selected_layers(&self, map: &Map, current: LayerIndex) -> LayerRange {
+        if self.through_all { map.layer_indices() } else { current.through(current) }
     }
 }
 

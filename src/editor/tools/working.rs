@@ -8,7 +8,7 @@ use crate::dice::Dice;
 use crate::editor::document::Draft;
 use crate::editor::ink::Ink;
 use crate::grid::{Coord, Hex};
-use crate::map::{Map, Paint, Plane};
+use crate::map::{LayerIndex, Map, Paint, Plane};
 
 impl Order {
     /// `so_far` is the result of its first points, where it accumulates.
@@ -83,7 +83,7 @@ impl Order {
 
 /// One step by the terrain table, read from `base` so that a stroke takes it once. What the new terrain cannot
 /// carry goes.
-fn transform(map: &mut Map, base: &Map, layer: usize, at: Coord, settings: &Settings) {
+fn transform(map: &mut Map, base: &Map, layer: LayerIndex, at: Coord, settings: &Settings) {
     let (rules, hex) = (base.rules(), base.hex(layer, at));
     let Some(old) = hex.terrain.map(|terrain| &rules.terrains[terrain]) else { return };
     let work = old.work(settings.job).unwrap_or(&old.transform);

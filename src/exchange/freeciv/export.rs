@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::exchange::{Notes, Tally, add_map_file, has_ending};
 use crate::file::Outputs;
 use crate::grid::{Coord, Grid, Wrap};
-use crate::map::{Class, HexKind, Map, Plane, Properties, Reshape};
+use crate::map::{Class, HexKind, LayerIndex, Map, Plane, Properties, Reshape};
 
 const SHORTEST_SIDE: u32 = 16;
 /// In bytes.
@@ -254,7 +254,7 @@ pub(in crate::exchange) fn write(map: &Map, path: &Path, outputs: &mut Outputs) 
     let mut tiles = vec![Tile(padding, 0); fit.grid.area()];
     for at in map.grid().coords() {
         let [x, y] = fit.tile(at);
-        tiles[(y * fit.size[0] + x) as usize] = by_cell[map.layers()[surface].cell(at).index()];
+        tiles[(y * fit.size[0] + x) as usize] = by_cell[map.layer(surface).cell(at).index()];
     }
     let (objects, starts) = objects(map, &fit, &mut tally);
     let head = head(map, &fit, classic, starts, &mut tally);
@@ -270,9 +270,9 @@ pub(in crate::exchange) fn write(map: &Map, path: &Path, outputs: &mut Outputs) 
         })
     })?;
     let is_used =
-        |layer: &usize| map.census(*layer)[map.layers()[*layer].blank().index()] < map.grid().area();
-    let others = (0..map.layers().len()).filter(|layer| *layer != surface).filter(is_used);
-    let others = Vec::from_iter(others.map(|layer| map.layers()[layer].id().as_str())).join(", ");
+        |layer: &LayerIndex| map.census(*layer)[map.layer(*layer).blank().index()] < map.grid().area();
+    let others = map.layer_indices().filter(|layer| *layer != surface).filter(is_used);
+    let others = Vec::from_iter(others.map(|layer| map.layer(layer).id().as_str())).join(", ");
     notes.extend(
         (!others.is_empty()).then(|| format!("Freeciv has one layer, so these were left out: {others}")),
     );

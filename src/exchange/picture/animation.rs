@@ -13,7 +13,7 @@ use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
 use crate::grid::Point;
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
 use crate::siege::{Cause, EventKind, Plan, Timeline};
 
@@ -28,7 +28,7 @@ const UNCHANGED: u8 = 255;
 const FALL: Colour = Colour([0xff, 0x6a, 0x48]);
 const DAMAGE: Colour = Colour([0xff, 0xc8, 0x48]);
 
-fn frame(timeline: &Timeline, layer: usize, closeup: &Closeup, art: &mut TileCache) -> Result<Pixmap> {
+fn frame(timeline: &Timeline, layer: LayerIndex, closeup: &Closeup, art: &mut TileCache) -> Result<Pixmap> {
     let ([width, height], map) = (closeup.size(), timeline.map());
     let struck = timeline.present().iter().filter(|event| event.is_damage());
     let struck: FxHashMap<_, _> = struck
@@ -72,7 +72,7 @@ fn frame(timeline: &Timeline, layer: usize, closeup: &Closeup, art: &mut TileCac
         .find(|event| event.is_damage())
         .or_else(|| logged.next())
         .map(|it| format!("{} {}", it.at, it.describe(map)));
-    let news = news.unwrap_or_else(|| format!("{}, before the siege", map.layers()[layer].kind.name));
+    let news = news.unwrap_or_else(|| format!("{}, before the siege", map.layer(layer).kind.name));
     TextLine::new(&news, 15.0).draw(&mut page, Point::new(10.0, height as f32 + 14.0), 0.0, INK);
     TextLine::new(&timeline.losses().to_string(), 13.0).draw(
         &mut page,
@@ -87,7 +87,7 @@ fn frame(timeline: &Timeline, layer: usize, closeup: &Closeup, art: &mut TileCac
 pub(crate) fn save(
     map: &Map,
     plan: &Plan,
-    layer: usize,
+    layer: LayerIndex,
     side: u32,
     path: &Path,
     progress: &Progress,

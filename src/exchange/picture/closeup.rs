@@ -6,7 +6,7 @@ use crate::art::{Scene, ShowThrough, TileCache};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::grid::{Coord, Grid, Point};
-use crate::map::{Map, Reshape};
+use crate::map::{LayerIndex, Map, Reshape};
 
 pub(in crate::exchange) struct Closeup {
     /// Its first and last hex.
@@ -48,7 +48,7 @@ impl Closeup {
     pub fn draw(
         &self,
         map: &Map,
-        layer: usize,
+        layer: LayerIndex,
         wash: impl Fn(Coord) -> Option<Colour> + Sync,
         art: &mut TileCache,
     ) -> Result<Pixmap> {

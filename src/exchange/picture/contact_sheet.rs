@@ -9,7 +9,7 @@ use crate::art::TileCache;
 use crate::error::Result;
 use crate::file::Outputs;
 use crate::grid::Point;
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 
 pub(crate) const MAX_WORLDS: usize = 400;
 const GAP: u32 = 8;
@@ -41,7 +41,7 @@ impl Sheet {
         Self { across, layer_size: [width, (width as f32 * shape) as u32], layers }
     }
 
-    pub fn tile(self, map: &Map, seed: u64, layers: &[usize], art: &mut TileCache) -> Tile {
+    pub fn tile(self, map: &Map, seed: u64, layers: &[LayerIndex], art: &mut TileCache) -> Tile {
         Tile {
             seed,
             layers: layers

@@ -21,7 +21,7 @@ use crate::art::{self, Scene, TileCache};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 
 pub(crate) const MAX_SIDE: u32 = 16_384;
 const PAPER: Colour = Colour([0x14, 0x15, 0x18]);
@@ -82,7 +82,7 @@ fn draw_scene(scene: &Scene<'_>, size: [u32; 2], art: &mut TileCache) -> Result<
     pixmap(art::paint(scene, art, check_size(size)?.map(|side| side as usize)), size).ok_or_else(undrawable)
 }
 
-fn draw(map: &Map, layer: usize, size: [u32; 2], art: &mut TileCache) -> Result<Pixmap> {
+fn draw(map: &Map, layer: LayerIndex, size: [u32; 2], art: &mut TileCache) -> Result<Pixmap> {
     draw_scene(&Scene::new(map, layer, art::ShowThrough::NONE), size, art)
 }
 

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::file::Outputs;
 use crate::grid::{Coord, Grid, Point};
 use crate::id::Id;
-use crate::map::{Class, Content, Map, Plane};
+use crate::map::{Class, Content, LayerIndex, Map, Plane};
 use crate::siege::Risk;
 use crate::survey::{Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource};
 
@@ -78,10 +78,10 @@ impl Plan {
 }
 
 /// Each thing that the layers have, by its name.
-fn things(map: &Map, layers: &[usize], art: &mut TileCache) -> Vec<(Key, String)> {
+fn things(map: &Map, layers: &[LayerIndex], art: &mut TileCache) -> Vec<(Key, String)> {
     let mut found = BTreeMap::new();
     for &index in layers {
-        let layer = &map.layers()[index];
+        let layer = map.layer(index);
         for whole in map.kinds_on(index).map(|(kind, _)| &kind.content) {
             let is_shown = |plane: &Plane| {
                 !whole[*plane].is_none()
@@ -213,13 +213,11 @@ fn marks(page: &mut Pixmap, plan: &Plan, panel: usize, grid: Grid, gauge: &dyn O
 }
 
 /// A thread from each connection to the layer below it.
-fn threads(page: &mut Pixmap, plan: &Plan, panel: usize, map: &Map, layer: usize) {
+fn threads(page: &mut Pixmap, plan: &Plan, panel: usize, map: &Map, layer: LayerIndex) {
     const MOST: usize = 200;
     let (mut path, mut ink) = (PathBuilder::new(), Paint::default());
-    let downward = map
-        .objects
-        .iter()
-        .filter(|it| it.class == Class::Connection && it.layer == *map.layers()[layer].id());
+    let downward =
+        map.objects.iter().filter(|it| it.class == Class::Connection && it.layer == *map.layer(layer).id());
     for at in downward.map(|connection| connection.at).take(MOST) {
         let [top, foot] =
             [panel, panel + 1].map(|panel| plan.on_page(panel, map.grid(), map.grid().centre(at)));
@@ -238,10 +236,10 @@ fn threads(page: &mut Pixmap, plan: &Plan, panel: usize, map: &Map, layer: usize
 }
 
 impl Poster {
-    fn layers_of(&self, map: &Map) -> Result<Vec<usize>> {
+    fn layers_of(&self, map: &Map) -> Result<Vec<LayerIndex>> {
         match self.arrangement {
             Arrangement::Layer if self.layers.is_empty() => Ok(vec![map.surface()]),
-            _ if self.layers.is_empty() => Ok((0..map.layers().len()).collect()),
+            _ if self.layers.is_empty() => Ok(map.layer_indices().collect()),
             _ => self.layers.iter().map(|id| map.require_layer(id).map_err(Error::new)).collect(),
         }
     }
@@ -312,9 +310,9 @@ impl Poster {
         let entries = match gauge(0) {
             _ if !self.legend => Vec::new(),
             _ if layers.len() > 1 && heat.is_none() && self.overlay == Some(Overlay::Networks) => {
-                let line = |(layer, networks): (&usize, &NetworkNumbers)| {
+                let line = |(layer, networks): (&LayerIndex, &NetworkNumbers)| {
                     let count = crate::text::counted(networks.count as usize, "network", "networks");
-                    (Key::Heading, format!("{}: {count}", map.layers()[*layer].kind.name))
+                    (Key::Heading, format!("{}: {count}", map.layer(*layer).kind.name))
                 };
                 layers.iter().zip(networks.iter().flatten()).map(line).collect()
             }
@@ -336,14 +334,16 @@ impl Poster {
             let page = match &mut page {
                 None => page.insert(picture),
                 Some(page) => {
-                    if self.arrangement == Arrangement::Stack && layers.get(panel + 1) == Some(&(layer + 1)) {
+                    if self.arrangement == Arrangement::Stack
+                        && layers.get(panel + 1) == Some(&(layer.below()))
+                    {
                         threads(page, &plan, panel, map, layer);
                     }
                     let smooth = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
                     page.draw_pixmap(0, 0, picture.as_ref(), &smooth, plan.places[panel], None);
                     let title = plan.on_page(panel, grid, grid.bounds()[0])
                         - Point::Y * plan.em * if self.coordinates { 2.1 } else { 1.1 };
-                    TextLine::new(&map.layers()[layer].kind.name, 1.25 * plan.em).draw(page, title, 0.0, INK);
+                    TextLine::new(&map.layer(layer).kind.name, 1.25 * plan.em).draw(page, title, 0.0, INK);
                     page
                 }
             };

@@ -8,7 +8,7 @@ use image::{DynamicImage, GenericImageView, Pixel};
 use crate::error::{Error, Result};
 use crate::exchange::{Meaning, Opened, Opener};
 use crate::grid::{Coord, Grid};
-use crate::map::{Map, Paint, Plane};
+use crate::map::{LayerIndex, Map, Paint, Plane};
 use crate::rules::SURFACE;
 
 /// Each with the height that it reaches, as a share of the sea's depth or of the land's height.
@@ -104,8 +104,8 @@ impl Relief {
     }
 
     /// `layer`, or the first floor if that is not below ground.
-    pub fn cave_layer(map: &Map, layer: usize) -> Option<usize> {
-        Some(layer).filter(|layer| map.layers()[*layer].is_underground()).or_else(|| map.floors().next())
+    pub fn cave_layer(map: &Map, layer: LayerIndex) -> Option<LayerIndex> {
+        Some(layer).filter(|layer| map.layer(*layer).is_underground()).or_else(|| map.floors().next())
     }
 
     /// Whether all brightnesses from `darkest` to `brightest` give only sea or rock, or else only one thing.
@@ -151,7 +151,7 @@ impl Relief {
 
     /// The picture is stretched over the whole map, and where it is clear the map stays as it is. Returns a note if
     /// the picture has too little contrast.
-    pub fn lay(self, picture: &ReliefPicture, map: &mut Map, layer: usize) -> Result<Option<String>> {
+    pub fn lay(self, picture: &ReliefPicture, map: &mut Map, layer: LayerIndex) -> Result<Option<String>> {
         let grid = map.grid();
         let mut brightnesses: Vec<_> = grid.coords().map(|at| self.brightness(picture, grid, at)).collect();
         let note = self.stretch_if_flat(&mut brightnesses);
@@ -179,6 +179,6 @@ pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<Opened> 
     let picture = ReliefPicture::read(path)?;
     let mut map = Map::new(Relief::grid_for(&picture).map_err(Error::new)?, &opener.rules);
     let mut notes = vec!["the picture was read as a height map".into()];
-    notes.extend(Relief::new(ReliefKind::Heights).lay(&picture, &mut map, 0)?);
+    notes.extend(Relief::new(ReliefKind::Heights).lay(&picture, &mut map, LayerIndex::TOP)?);
     Ok(Opened::imported(map, notes))
 }

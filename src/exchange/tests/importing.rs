@@ -1,6 +1,7 @@
 //! Other programs' files, sound and damaged.
 
 use super::*;
+use crate::map::standard_layers::{L1, L2, TOP};
 
 fn read(files: &[(&str, &str)]) -> Result<Opened> {
     let folder = tempfile::tempdir().unwrap();
@@ -31,12 +32,12 @@ pub(super) const TMX: &str = r#"<map orientation="hexagonal" width="3" height="2
 #[test]
 fn a_strangers_tiles_are_guessed_from_what_they_say_and_a_mapping_corrects_them() {
     let terrains = |map: &Map| {
-        Vec::from_iter(map.grid().coords().map(|at| map.hex(0, at).content[Plane::Terrain].to_string()))
+        Vec::from_iter(map.grid().coords().map(|at| map.hex(TOP, at).content[Plane::Terrain].to_string()))
             .join(" ")
     };
     let Opened { map, notes, .. } = read(&[("a.tmx", TMX)]).unwrap();
     assert_eq!(terrains(&map), "deep_ocean hills forest inaccessible plains deep_ocean");
-    assert!(map.hex(1, Coord::new(1, 0)).hollow && map.grid().layout() == Layout::EvenR);
+    assert!(map.hex(L1, Coord::new(1, 0)).hollow && map.grid().layout() == Layout::EvenR);
     assert_eq!(
         Vec::from_iter(map.objects.iter().map(|it| (it.name.as_str(), it.at))),
         [("Camp", Coord::new(1, 1))]
@@ -121,9 +122,9 @@ fn a_wesnoth_cave_goes_below_ground_with_an_entrance_and_its_starts() {
     let surface = "Grassland, Hills, Hills, Hills, Hills, Ocean, Mountains, Hills, Hills, Hills, Forest, Mountains, Hills, Mountains, Hills";
     let cave = "Solid Rock, Cavern, Mushroom Forest, Underground River, Rubble, Solid Rock, Solid Rock, Cavern, Lava Tube, Chasm, \
                 Solid Rock, Solid Rock, Cavern, Solid Rock, Solid Rock";
-    assert_eq!([ground(0), ground(1)], [surface, cave]);
+    assert_eq!([ground(TOP), ground(L1)], [surface, cave]);
     assert_eq!(
-        [(1, 0), (2, 1)].map(|at| map.hex(1, at.into()).content[Plane::State].to_string()),
+        [(1, 0), (2, 1)].map(|at| map.hex(L1, at.into()).content[Plane::State].to_string()),
         ["finished_cavern", "developed_chamber"]
     );
     let objects = map.objects.iter().map(|it| format!("{} {} {}", it.title(map.rules()), it.layer, it.at));
@@ -156,7 +157,7 @@ fn a_freeciv_2_3_file_has_its_specials_bases_and_resources() {
     let map = read(&[("a.sav", FREECIV_2_3)]).unwrap().map;
     let hexes = map.grid().coords().map(|at| {
         [Plane::Terrain, Plane::Resource, Plane::Extras]
-            .map(|it| map.hex(0, at).content[it].to_string())
+            .map(|it| map.hex(TOP, at).content[it].to_string())
             .join("/")
     });
     assert_eq!(
@@ -181,15 +182,15 @@ fn a_picture_becomes_heights_or_a_cave() {
     let picture = image::RgbaImage::from_raw(8, 1, [pixels.as_flattened(), &[0; 4]].concat()).unwrap();
     let picture = ReliefPicture(picture.into());
     let mut map = Map::new(Relief::grid_for(&picture).unwrap(), &Rules::built_in());
-    Relief::new(ReliefKind::Heights).lay(&picture, &mut map, 0).unwrap();
-    Relief { is_inverted: true, ..Relief::new(ReliefKind::Caves) }.lay(&picture, &mut map, 2).unwrap();
-    let terrains = map.grid().coords().map(|at| map.hex(0, at).content[Plane::Terrain].as_str());
+    Relief::new(ReliefKind::Heights).lay(&picture, &mut map, TOP).unwrap();
+    Relief { is_inverted: true, ..Relief::new(ReliefKind::Caves) }.lay(&picture, &mut map, L2).unwrap();
+    let terrains = map.grid().coords().map(|at| map.hex(TOP, at).content[Plane::Terrain].as_str());
     assert_eq!(
         Vec::from_iter(terrains).join(" "),
         "deep_ocean ocean grassland plains hills mountains glacier plains"
     );
     assert_eq!(
-        Vec::from_iter(map.grid().coords().filter(|at| map.hex(2, *at).hollow).map(|at| at.column)),
+        Vec::from_iter(map.grid().coords().filter(|at| map.hex(L2, *at).hollow).map(|at| at.column)),
         [0, 1, 2]
     );
 }
@@ -201,6 +202,6 @@ fn a_freeciv_name_with_any_space_in_it_is_one_extra() {
     assert!(
         map.grid()
             .coords()
-            .any(|at| map.hex(0, at).content[Plane::Extras].members().any(|id| id == "straw_hut_of_old"))
+            .any(|at| map.hex(TOP, at).content[Plane::Extras].members().any(|id| id == "straw_hut_of_old"))
     );
 }

@@ -1,14 +1,15 @@
 //! Differences and merges.
 
 use super::*;
-use crate::map::{Difference, Reshape, merge};
+use crate::map::standard_layers::{L1, L2, L3, TOP};
+use crate::map::{Difference, LayerIndex, Reshape, merge};
 use crate::survey::problems;
 
 const AT: Coord = Coord::new(4, 4);
 
 type Edit = fn(&mut Map);
 
-fn paint(map: &mut Map, layer: usize, plane: Plane, id: &str) {
+fn paint(map: &mut Map, layer: LayerIndex, plane: Plane, id: &str) {
     map.paint(layer, [AT], &Paint::put(plane, id));
 }
 
@@ -30,7 +31,7 @@ fn add_shaft(map: &mut Map, column: u32) {
 
 fn base() -> Map {
     let mut map = Map::new(Grid::new(8, 8, Layout::OddR, Wrap::None).unwrap(), &Rules::built_in());
-    paint(&mut map, 1, Plane::State, "raw_cavern");
+    paint(&mut map, L1, Plane::State, "raw_cavern");
     map.objects.add(Object {
         id: "guard".into(),
         ..Object::new(Class::Unit, "warrior".into(), "surface".into(), AT)
@@ -52,10 +53,10 @@ fn lines(before: &Map, after: &Map) -> Vec<String> {
 
 /// No two touch the same thing. Each comes with the line that a diff gives for it.
 const APART: [(Edit, &str); 14] = [
-    (|map| paint(map, 0, Plane::Terrain, "hills"), "terrain: plains -> hills"),
-    (|map| paint(map, 0, Plane::Extras, "road"), "extras: none -> road"),
-    (|map| paint(map, 0, Plane::Extras, "river"), "extras: none -> river"),
-    (|map| paint(map, 1, Plane::Owner, "a"), "owner: none -> a"),
+    (|map| paint(map, TOP, Plane::Terrain, "hills"), "terrain: plains -> hills"),
+    (|map| paint(map, TOP, Plane::Extras, "road"), "extras: none -> road"),
+    (|map| paint(map, TOP, Plane::Extras, "river"), "extras: none -> river"),
+    (|map| paint(map, L1, Plane::Owner, "a"), "owner: none -> a"),
     (|map| add_shaft(map, 1), "connection mine_shaft added"),
     (|map| add_shaft(map, 2), "connection mine_shaft added"),
     (
@@ -72,7 +73,7 @@ const APART: [(Edit, &str); 14] = [
         |map| map.about_mut().players[0].name = "A".into(),
         "player a: \"\", faction none, techs [] -> \"A\", faction none, techs []",
     ),
-    (|map| map.remove_layer(3), "layer l3 removed"),
+    (|map| map.remove_layer(L3), "layer l3 removed"),
     (|map| _ = map.add_layer(&"magma_sea".into()), "layer magma_sea added"),
     (
         |map| *map = map.reshaped(Reshape { wrap: Wrap::X, ..Reshape::none(map.grid()) }).unwrap(),
@@ -98,27 +99,27 @@ fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
     let clashes: [(Edit, Edit, usize, Coord, &str); 8] = [
         (
             |map| map.about_mut().players.clear(),
-            |map| paint(map, 0, Plane::Owner, "a"),
+            |map| paint(map, TOP, Plane::Owner, "a"),
             0,
             Coord::default(),
             "the removed player a",
         ),
         (
-            |map| paint(map, 0, Plane::Terrain, "hills"),
-            |map| paint(map, 0, Plane::Terrain, "forest"),
+            |map| paint(map, TOP, Plane::Terrain, "hills"),
+            |map| paint(map, TOP, Plane::Terrain, "forest"),
             0,
             AT,
             "terrain forest",
         ),
         (
-            |map| paint(map, 1, Plane::Terrain, "lava_tube"),
-            |map| paint(map, 1, Plane::State, "solid_rock"),
+            |map| paint(map, L1, Plane::Terrain, "lava_tube"),
+            |map| paint(map, L1, Plane::State, "solid_rock"),
             1,
             AT,
             "state solid_rock, terrain none",
         ),
         (|map| change_unit(map, |it| it.hp = 5), |map| change_unit(map, |it| it.hp = 6), 0, AT, "6 HP"),
-        (|map| change_unit(map, |it| it.hp = 5), |map| map.remove_objects(0, AT), 0, AT, "no unit guard"),
+        (|map| change_unit(map, |it| it.hp = 5), |map| map.remove_objects(TOP, AT), 0, AT, "no unit guard"),
         (
             |map| map.about_mut().name = "A".into(),
             |map| map.about_mut().name = "B".into(),
@@ -127,8 +128,8 @@ fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
             "the name \"B\"",
         ),
         (
-            |map| paint(map, 3, Plane::State, "rubble"),
-            |map| map.remove_layer(3),
+            |map| paint(map, L3, Plane::State, "rubble"),
+            |map| map.remove_layer(L3),
             0,
             Coord::default(),
             "no layer l3",
@@ -148,7 +149,8 @@ fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
         let merged = through(&merge([&base, &ours, &theirs]).0, "a.map.ron").0;
         let problem = problems(&merged, &Default::default()).unwrap().remove(0);
         assert!(
-            (problem.layer, &problem.hexes[..]) == (layer, &[at]) && problem.message.contains(text),
+            (problem.layer, &problem.hexes[..]) == (LayerIndex::new(layer), &[at])
+                && problem.message.contains(text),
             "{}",
             problem.message
         );
@@ -182,9 +184,9 @@ fn what_has_no_place_on_a_layer_still_conflicts_with_its_removal() {
                 ..Default::default()
             })
         },
-        |map| _ = std::sync::Arc::make_mut(&mut map.layer_mut(3).properties).insert("k".into(), "v".into()),
+        |map| _ = std::sync::Arc::make_mut(&mut map.layer_mut(L3).properties).insert("k".into(), "v".into()),
     ];
-    let (base, removed) = (base(), edited(&base(), &[|map| map.remove_layer(3)]));
+    let (base, removed) = (base(), edited(&base(), &[|map| map.remove_layer(L3)]));
     for changed in edits.map(|edit| edited(&base, &[edit])) {
         assert_eq!(
             [[&base, &changed, &removed], [&base, &removed, &changed]].map(|sides| merge(sides).1.len()),
@@ -201,7 +203,7 @@ fn a_merged_layer_that_the_ruleset_lacks_goes_underground() {
         base.rules(),
         base.layers().iter().map(|it| it.id()).chain([&"l4".into()]),
     );
-    assert_eq!(merge([&base, &base, &theirs]).0.layer_index(&"l4".into()), Some(4));
+    assert_eq!(merge([&base, &base, &theirs]).0.layer_index(&"l4".into()), Some(LayerIndex::new(4)));
 }
 
 fn label(text: &str) -> Object {
@@ -234,16 +236,16 @@ fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
             |map| *map = Map::new(Grid::new(9, 9, Layout::OddR, Wrap::None).unwrap(), map.rules()),
             |map| {
                 map.about_mut().name = "Vale".into();
-                paint(map, 0, Plane::Terrain, "hills");
+                paint(map, TOP, Plane::Terrain, "hills");
             },
             &["\"Vale\"", "surface (4, 4) terrain: plains -> hills"],
         ),
         (
-            |map| map.remove_layer(1),
+            |map| map.remove_layer(L1),
             |map| {
                 change_unit(map, |it| it.layer = "l1".into());
                 map.about_mut().regions[0].layer = "l1".into();
-                paint(map, 1, Plane::State, "rubble");
+                paint(map, L1, Plane::State, "rubble");
             },
             &[
                 "unit guard: surface (4, 4), warrior -> l1 (4, 4)",
@@ -252,9 +254,9 @@ fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
             ],
         ),
         (|map| map.objects.add(label("Ours")), |map| map.objects.add(label("Their own")), &["\"Their own\""]),
-        (|map| paint(map, 2, Plane::State, "rubble"), |map| map.remove_layer(2), &["no layer l2"]),
-        (|map| map.remove_layer(1), |map| add_shaft(map, 1), &["connection mine_shaft"]),
-        (|map| add_shaft(map, 1), |map| map.remove_layer(1), &["no layer l1"]),
+        (|map| paint(map, L2, Plane::State, "rubble"), |map| map.remove_layer(L2), &["no layer l2"]),
+        (|map| map.remove_layer(L1), |map| add_shaft(map, 1), &["connection mine_shaft"]),
+        (|map| add_shaft(map, 1), |map| map.remove_layer(L1), &["no layer l1"]),
         (
             |map| map.about_mut().regions.truncate(0),
             |map| map.about_mut().regions[0].hexes.push(Coord::new(7, 7)),
@@ -300,7 +302,7 @@ fn a_layer_that_comes_with_a_mod_of_either_side_keeps_its_place_and_its_hexes() 
     for other in [&base, &with_other_mod] {
         for sides in [[&base, other, &with_sky], [&base, &with_sky, other]] {
             let (mut merged, conflicts) = merge(sides);
-            assert_eq!((merged.layer_index(&"sky".into()), conflicts), (Some(0), vec![]));
+            assert_eq!((merged.layer_index(&"sky".into()), conflicts), (Some(TOP), vec![]));
             merged.about_mut().mods.clone_from(&with_sky.about().mods);
             assert_eq!(lines(&with_sky, &merged), [""; 0]);
         }

@@ -10,7 +10,8 @@ use crate::file;
 use crate::generate::{Recipe, WorldSpec};
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::id::Id;
-use crate::map::{Class, Object, Paint, Plane, Player, Region};
+use crate::map::standard_layers::{L1, L2, TOP};
+use crate::map::{Class, LayerIndex, Object, Paint, Plane, Player, Region};
 
 fn hostile_text(dice: Dice) -> String {
     const PARTS: [&str; 16] = [
@@ -65,12 +66,14 @@ fn hostile(seed: u64) -> Map {
         hexes,
         properties: properties(roll()),
     });
-    map.layer_mut(1).properties = Arc::new(properties(roll()));
+    map.layer_mut(L1).properties = Arc::new(properties(roll()));
     for (class, kind) in
         Class::ALL.into_iter().zip(["", "", "forge", "mine_shaft", "moon_knight", "", "unreachable", "map"])
     {
-        let (at, layer) =
-            (grid.coord_of_index(roll().below(grid.area())), map.layers()[roll().below(2)].id().clone());
+        let (at, layer) = (
+            grid.coord_of_index(roll().below(grid.area())),
+            map.layer(LayerIndex::new(roll().below(2))).id().clone(),
+        );
         let id = if matches!(class, Class::Unit | Class::City) { Id::new("a\"b") } else { Id::NONE };
         let (name, properties, owner) = (hostile_text(roll()), properties(roll()), "<гости>".into());
         map.objects.add(Object {
@@ -91,7 +94,7 @@ fn hostile(seed: u64) -> Map {
         (Plane::Terrain, "moon_dust"),
     ] {
         map.paint(
-            roll().below(2),
+            LayerIndex::new(roll().below(2)),
             grid.coords().filter(|_| roll().below(9) == 0).collect::<Vec<_>>(),
             &Paint::put(plane, id),
         );
@@ -129,7 +132,7 @@ fn our_own_formats_and_tileds_give_back_the_same_bytes() {
 fn a_large_map_goes_to_tiled_packed() {
     let mut map =
         Map::with_layers(Grid::new(300, 300, Layout::EvenQ, Wrap::None).unwrap(), &Rules::built_in(), []);
-    map.paint(0, [Coord::new(299, 298)], &Paint::put(Plane::Terrain, "hills"));
+    map.paint(TOP, [Coord::new(299, 298)], &Paint::put(Plane::Terrain, "hills"));
     assert!(["a.tmx", "a.tmj"].iter().all(|name| bytes(&through(&map, name).0) == bytes(&map)));
 }
 
@@ -189,7 +192,7 @@ fn a_csv_holds_each_plane_and_no_formula() {
     let states: Vec<_> = states.lines().flat_map(|row| row.split(',')).collect();
     assert_eq!(
         states,
-        Vec::from_iter(map.grid().coords().map(|at| map.hex(2, at).content[Plane::State].as_str()))
+        Vec::from_iter(map.grid().coords().map(|at| map.hex(L2, at).content[Plane::State].as_str()))
     );
     assert!(read("a.objects.csv").contains("labels,l1,1,2,none,none,\"'=1, \"\"2\"\"\",none,1,100\n"));
 }
@@ -224,8 +227,9 @@ fn the_frozen_files_of_merges_tiled_and_mappings_open_whole() {
     let Opened { map, foreign_tiles, .. } = frozen("format-1.tmj");
     let values =
         [(0, 0, Plane::Terrain), (0, 0, Plane::Extras), (1, 1, Plane::State), (0, 2, Plane::Terrain)];
-    let values =
-        values.map(|(layer, column, plane)| map.hex(layer, Coord::new(column, 0)).content[plane].to_string());
+    let values = values.map(|(layer, column, plane)| {
+        map.hex(LayerIndex::new(layer), Coord::new(column, 0)).content[plane].to_string()
+    });
     assert_eq!(
         (values, foreign_tiles.unwrap().is_guessed),
         (["hills", "river", "raw_cavern", "ocean"].map(String::from), false)

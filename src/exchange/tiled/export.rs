@@ -13,7 +13,7 @@ use crate::exchange::Meaning;
 use crate::file::{PlayerRecord, legends};
 use crate::grid::{Coord, Point};
 use crate::id::Id;
-use crate::map::{Class, Map, Paint, Plane};
+use crate::map::{Class, LayerIndex, Map, Paint, Plane};
 use crate::rules::Realm;
 use crate::text::stored_path;
 
@@ -27,7 +27,7 @@ const MAX_PALETTE_TILES: usize = 8192;
 /// So that all that the ruleset has for its layers can be painted in Tiled.
 fn add_palette(map: &Map, tiles: &mut Tiles<'_>) {
     let (rules, mut scratch) = (map.rules(), map.blank_copy());
-    for (index, layer) in map.layers().iter().enumerate() {
+    for (index, layer) in map.indexed_layers() {
         let fits = |plane: Plane, id: &Id| match plane {
             Plane::Biome => {
                 rules.biomes.find(id.as_str()).is_some_and(|biome| biome.layers.contains(layer.id()))
@@ -77,9 +77,8 @@ fn members(map: &Map, census: &[usize], plane: Plane) -> Vec<Vec<Id>> {
     map.kinds().iter().zip(census).map(of_kind).collect()
 }
 
-fn tile_layers(map: &Map, index: usize, tiles: &mut Tiles<'_>) -> std::io::Result<Vec<Layer>> {
-    let (grid, census, cell) =
-        (map.grid(), map.census(index), |at: Coord| map.layers()[index].cell(at).index());
+fn tile_layers(map: &Map, index: LayerIndex, tiles: &mut Tiles<'_>) -> std::io::Result<Vec<Layer>> {
+    let (grid, census, cell) = (map.grid(), map.census(index), |at: Coord| map.layer(index).cell(at).index());
     let named = |name: String| Layer {
         kind: "tilelayer".into(),
         name,
@@ -131,8 +130,8 @@ fn object_layer(name: &str, objects: impl Iterator<Item = super::model::Object>)
     }
 }
 
-fn group(map: &Map, index: usize, geometry: Geometry, tiles: &mut Tiles<'_>) -> Result<Layer> {
-    let own = &map.layers()[index];
+fn group(map: &Map, index: LayerIndex, geometry: Geometry, tiles: &mut Tiles<'_>) -> Result<Layer> {
+    let own = map.layer(index);
     let mut layers = tile_layers(map, index, tiles).map_err(|error| Error::new(error.to_string()))?;
     let here = map.objects.iter().filter(|object| object.layer == *own.id());
     layers.push(object_layer("objects", here.map(|object| objects::export(object, map, geometry, tiles))));
@@ -172,7 +171,8 @@ pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
     };
     add_palette(map, &mut tiles);
     // Tiled draws the last on top.
-    let mut layers = (0..map.layers().len())
+    let mut layers = map
+        .layer_indices()
         .rev()
         .map(|layer| group(map, layer, geometry, &mut tiles))
         .collect::<Result<Vec<_>>>()?;

@@ -373,7 +373,7 @@ fn lay_own_tile(map: &mut Map, tile: &Tile, target: &Id, hexes: &[Coord]) {
     let home = own
         .as_ref()
         .and_then(|id| map.rules().layers.find(id.as_str()))
-        .filter(|home| home.realm != map.layers()[here].kind.realm);
+        .filter(|home| home.realm != map.layer(here).kind.realm);
     let layer = home.map(|home| home.id.clone()).map_or(here, |home| map.add_layer(&home));
     let values =
         Plane::ALL.map(|plane| (plane, tile.properties.values.get(plane.id()).map(|id| Id::new(id))));

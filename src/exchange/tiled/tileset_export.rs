@@ -12,7 +12,7 @@ use crate::colour::Colour;
 use crate::exchange::picture::paste;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Class, Content, Map, Object, Plane};
+use crate::map::{Class, Content, LayerIndex, Map, Object, Plane};
 
 /// What a hex is made of. One tile holds them all, because they are drawn as one.
 pub(super) const GROUND: [Plane; 4] = [Plane::State, Plane::Terrain, Plane::Biome, Plane::Resource];
@@ -20,7 +20,7 @@ pub(super) const GROUND: [Plane; 4] = [Plane::State, Plane::Terrain, Plane::Biom
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Subject {
     Ground {
-        layer: usize,
+        layer: LayerIndex,
         content: Content,
     },
     /// With the neighbours that a road or a river joins.
@@ -48,7 +48,7 @@ impl<'a> Tiles<'a> {
         Self { map, art: TileCache::new(map), gids: FxHashMap::default(), tiles: Vec::new() }
     }
 
-    pub fn ground(&mut self, layer: usize, whole: &Content) -> u32 {
+    pub fn ground(&mut self, layer: LayerIndex, whole: &Content) -> u32 {
         let mut content = Content::default();
         GROUND.into_iter().for_each(|plane| content[plane] = whole.stored(plane).clone());
         self.gid(Subject::Ground { layer, content })
@@ -74,7 +74,7 @@ impl<'a> Tiles<'a> {
                     .into_iter()
                     .filter(|plane| !content[*plane].is_none())
                     .map(|plane| property(plane, &content[plane]));
-                let own = &map.layers()[*layer];
+                let own = map.layer(*layer);
                 let is_plain = content[Plane::Terrain].is_none()
                     || own.is_underground() && content[Plane::Terrain] == own.kind.terrain;
                 let kind = content[if is_plain { Plane::State } else { Plane::Terrain }].clone();

@@ -14,7 +14,7 @@ use super::{Opened, Opener, Tally};
 use crate::error::Result;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Class, Map, Object, Player, Region};
+use crate::map::{Class, LayerIndex, Map, Object, Player, Region};
 use crate::rules::SURFACE;
 use crate::survey::areas;
 use crate::text;
@@ -28,7 +28,7 @@ pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
     let Ground { is_cave, notes } = lay_ground(&mut map, &map_data, &table);
     let (surface, floor) = (map.surface(), map.top_floor().unwrap_or(map.surface()));
     let layer_of = |at: Coord| if is_cave[grid.index(at)] { floor } else { surface };
-    let is_open = |at: Coord, layer: usize| layer_of(at) == layer && map.hex(layer, at).passable;
+    let is_open = |at: Coord, layer: LayerIndex| layer_of(at) == layer && map.hex(layer, at).passable;
     let mouths =
         areas(grid, |at| is_open(at, floor) && grid.neighbours(at).any(|next| is_open(next, surface)));
     let mouths: Vec<_> = mouths.filter(|_| floor != surface).map(|mouth| mouth[mouth.len() / 2]).collect();
@@ -43,7 +43,7 @@ pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
     map_data.named.sort_by_key(|(name, _)| (name.len(), *name));
     let mut taken = rustc_hash::FxHashSet::default();
     for (name, at) in map_data.named {
-        let layer = map.layers()[layer_of(at)].id().clone();
+        let layer = map.layer(layer_of(at)).id().clone();
         if name.bytes().all(|digit| digit.is_ascii_digit()) {
             let player = Player { id: Id::new(&format!("player_{name}")), ..map.newcomer([].iter()) };
             map.objects

@@ -30,7 +30,7 @@ fn weakness(work: &Work<'_>, pass: &Caverns) -> Values {
         rooms.into_iter().zip(districts).zip(shared).map(mixed).collect()
     });
     let (pores, roughness) = (work.noise("pores", 3.4, 1), 0.7 * pass.roughness as f32);
-    let is_floor = work.here.table.layers()[work.here.layer].kind.floor;
+    let is_floor = work.here.table.layer(work.here.layer).kind.floor;
     for (site, weakness) in weakness.iter_mut().enumerate() {
         let under_sea = is_floor && work.sea[site];
         let firm = work.here.is(site, Traits::FIRM, Traits::HOLLOW);

@@ -46,7 +46,7 @@ fn distances(work: &Work<'_>, id: &Id, reach: u32) -> Vec<u8> {
 
 fn suits(work: &Work<'_>, habitat: &Habitat, hex: &HexKind) -> bool {
     let (terrain, usual) =
-        (&hex.content[Plane::Terrain], &work.here.table.layers()[work.here.layer].kind.terrain);
+        (&hex.content[Plane::Terrain], &work.here.table.layer(work.here.layer).kind.terrain);
     hex.content[Plane::State] == work.rules.siege.dug_state
         && hex.content[Plane::Extras].is_none()
         && if habitat.on.is_empty() { terrain == usual } else { habitat.on.contains(terrain) }

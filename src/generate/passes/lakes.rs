@@ -56,7 +56,7 @@ pub(super) fn patches(work: &mut Work<'_>, pass: &Patches) -> Outcome {
     let cause = if !open.is_empty() {
         why_unpainted(!chosen.is_empty())
     } else if !work.here.is_underground() {
-        let bare = &work.here.table.layers()[work.here.layer].kind.terrain;
+        let bare = &work.here.table.layer(work.here.layer).kind.terrain;
         format!("it covers only open {bare}, and earlier passes have left none; put it before Climate")
     } else if work.here.hollow == 0 {
         NO_CAVES.into()

@@ -152,7 +152,7 @@ impl Shafts<'_> {
         let parts = work.walkable_parts();
         let mut is_linked = vec![false; parts.count()];
         work.here.ways_in.iter().filter_map(|site| parts.of(*site)).for_each(|part| is_linked[part] = true);
-        let mut fill = Brush::new(Plane::State, &work.here.table.layers()[work.here.layer].kind.state);
+        let mut fill = Brush::new(Plane::State, &work.here.table.layer(work.here.layer).kind.state);
         for (number, part) in parts.iter().enumerate() {
             let is_new = || part.iter().any(|site| !work.here.has(*site, Traits::FIXED));
             if is_linked[number] || !is_new() || part.iter().any(|site| work.here.ways_in.contains(site)) {

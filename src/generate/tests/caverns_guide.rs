@@ -1,7 +1,7 @@
 //! docs/caverns-guide.md against the ruleset, the art and the recipes.
 
 use super::*;
-use crate::map::Plane;
+use crate::map::{LayerIndex, Plane};
 
 #[test]
 fn each_thing_in_the_guide_is_in_the_ruleset_with_words_and_art_and_is_generated() {
@@ -27,7 +27,7 @@ fn each_thing_in_the_guide_is_in_the_ruleset_with_words_and_art_and_is_generated
             "{id}"
         );
         assert!(
-            maps.iter().any(|map| (1..8).any(|layer| !having(map, layer, &[id]).is_empty())),
+            maps.iter().any(|map| (1..8).any(|layer| !having(map, LayerIndex::new(layer), &[id]).is_empty())),
             "{id} is never generated"
         );
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::generate::Recipe;
 use crate::grid::{Coord, Grid, Layout};
-use crate::map::{Class, Map, Plane};
+use crate::map::{Class, LayerIndex, Map, Plane};
 use crate::progress::Progress;
 
 /// Column and row.
@@ -45,12 +45,12 @@ pub(super) fn groups(grid: Grid, mut left: BTreeSet<Place>) -> Vec<BTreeSet<Plac
 }
 
 /// The hexes of `layer` that have any of `ids` on any plane.
-pub(super) fn having(map: &Map, layer: usize, ids: &[&str]) -> BTreeSet<Place> {
+pub(super) fn having(map: &Map, layer: LayerIndex, ids: &[&str]) -> BTreeSet<Place> {
     let has = |kind: &std::sync::Arc<crate::map::HexKind>| {
         Plane::ALL.iter().any(|plane| kind.content[*plane].members().any(|id| ids.contains(&id)))
     };
     let by_cell: Vec<_> = map.kinds().iter().map(has).collect();
-    map.grid().coords().filter(|at| by_cell[map.layers()[layer].cell(*at).index()]).map(Into::into).collect()
+    map.grid().coords().filter(|at| by_cell[map.layer(layer).cell(*at).index()]).map(Into::into).collect()
 }
 
 pub(super) const HOLLOW: [&str; 3] = ["raw_cavern", "finished_cavern", "developed_chamber"];
@@ -58,7 +58,7 @@ pub(super) const SEAS: [&str; 3] = ["ocean", "deep_ocean", "lake"];
 const WATERS: [&str; 3] = ["underground_river", "cave_lake", "deep_water"];
 const BARRIERS: [&str; 6] = ["chasm", "oil_lake", "magma", "slade", "ruined_wall", "glowing_pit"];
 
-pub(super) fn walkable(map: &Map, layer: usize) -> BTreeSet<Place> {
+pub(super) fn walkable(map: &Map, layer: LayerIndex) -> BTreeSet<Place> {
     if layer == map.surface() {
         return &map.grid().coords().map(Place::from).collect::<BTreeSet<_>>() - &having(map, layer, &SEAS);
     }
@@ -66,19 +66,20 @@ pub(super) fn walkable(map: &Map, layer: usize) -> BTreeSet<Place> {
     &(&having(map, layer, &HOLLOW) - &having(map, layer, &[&WATERS[..], &BARRIERS].concat())) | &bridged
 }
 
-pub(super) fn places_of(map: &Map, class: Class, layer: usize) -> BTreeSet<Place> {
-    let objects = map.objects.iter().filter(|it| it.class == class && it.layer == *map.layers()[layer].id());
+pub(super) fn places_of(map: &Map, class: Class, layer: LayerIndex) -> BTreeSet<Place> {
+    let objects = map.objects.iter().filter(|it| it.class == class && it.layer == *map.layer(layer).id());
     objects.map(|object| object.at.into()).collect()
 }
 
 /// Guarantees 4 and 8. Gives the number of sealed pockets.
 pub(super) fn assert_playable(map: &Map, case: &str) -> usize {
     let (mut reached, mut pockets) = (walkable(map, map.surface()), 0);
-    for layer in map.surface() + 1..map.layers().len() {
-        let (floor, ways_in) = (walkable(map, layer), places_of(map, Class::Connection, layer - 1));
+    for layer in map.layers_under(map.surface()) {
+        let (floor, ways_in) =
+            (walkable(map, layer), places_of(map, Class::Connection, layer.above().unwrap()));
         assert!(
             ways_in.is_subset(&floor) && ways_in.is_subset(&reached),
-            "{case}: a way into layer {layer} is blocked"
+            "{case}: a way into layer {layer:?} is blocked"
         );
         let (open, sealed): (Vec<_>, Vec<_>) =
             groups(map.grid(), floor).into_iter().partition(|cave| !cave.is_disjoint(&ways_in));
@@ -86,9 +87,9 @@ pub(super) fn assert_playable(map: &Map, case: &str) -> usize {
         assert_eq!(
             sealed.iter().find(|cave| cave.is_disjoint(&marks)),
             None,
-            "{case}: layer {layer} has a cave with no way in"
+            "{case}: layer {layer:?} has a cave with no way in"
         );
-        assert_eq!(sealed.len(), marks.len(), "{case}: layer {layer} has a pocket that is not sealed");
+        assert_eq!(sealed.len(), marks.len(), "{case}: layer {layer:?} has a pocket that is not sealed");
         (reached, pockets) = (open.into_iter().flatten().collect(), pockets + sealed.len());
     }
     let problems = crate::survey::problems(map, &Progress::default()).unwrap();
@@ -129,9 +130,9 @@ const HABITATS: [(&[&str], &[&str]); 16] = [
 ];
 
 /// Guarantees 6 and 7.
-fn assert_natural(map: &Map, layer: usize, case: &str) {
+fn assert_natural(map: &Map, layer: LayerIndex, case: &str) {
     let (grid, id, having) =
-        (map.grid(), map.layers()[layer].id().as_str(), |ids: &[&str]| having(map, layer, ids));
+        (map.grid(), map.layer(layer).id().as_str(), |ids: &[&str]| having(map, layer, ids));
     let beside = |places: &BTreeSet<Place>| {
         places.iter().flat_map(|place| neighbours(grid, *place)).collect::<BTreeSet<_>>()
     };
@@ -179,8 +180,8 @@ pub(super) fn assert_guarantees(map: &Map, recipe: &Recipe, case: &str) {
     let (grid, pockets) = (map.grid(), assert_playable(map, case));
     assert!(pockets == 0 || recipe.settings.pockets > 0.0, "{case}");
     let is_large = grid.width() >= 64 && grid.height() >= 48;
-    for layer in map.surface() + 1..map.layers().len() {
-        let asked = recipe.layer(map.layers()[layer].id()).unwrap();
+    for layer in map.layers_under(map.surface()) {
+        let asked = recipe.layer(map.layer(layer).id()).unwrap();
         let case = &format!("{case}, {}", asked.id);
         assert_natural(map, layer, case);
         let (hollow, water) =
@@ -192,7 +193,7 @@ pub(super) fn assert_guarantees(map: &Map, recipe: &Recipe, case: &str) {
         let (share, wanted) =
             (hollow / grid.area() as f64, (recipe.settings.openness * asked.openness).min(0.85));
         assert!((share - wanted).abs() <= 0.02, "{case}: {share} is hollow, not {wanted}");
-        let ways_in = places_of(map, Class::Connection, layer - 1);
+        let ways_in = places_of(map, Class::Connection, layer.above().unwrap());
         for network in groups(grid, walkable(map, layer)).iter().filter(|network| network.len() >= 100) {
             let ways: Vec<Coord> = (network & &ways_in).into_iter().map(Into::into).collect();
             let span = ways.iter().flat_map(|one| ways.iter().map(|other| grid.distance(*one, *other))).max();

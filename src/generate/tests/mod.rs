@@ -15,7 +15,8 @@ use super::*;
 use crate::dice::Dice;
 use crate::grid::tests::every_grid;
 use crate::grid::{Coord, Layout, Wrap};
-use crate::map::Class;
+use crate::map::standard_layers::{L1, L2, L3, TOP};
+use crate::map::{Class, LayerIndex};
 use crate::rules::Rules;
 use crate::text::Syntax;
 
@@ -117,12 +118,12 @@ fn changing_the_ore_or_rolling_it_again_moves_no_wall_and_no_entrance() {
         rolled.set("all.ore.roll", "1").unwrap();
         let before = world(Grid::default(), &usual, seed);
         for after in [rich, rolled].map(|recipe| world(Grid::default(), &recipe, seed)) {
-            assert_ne!(having(&before, 2, &["deep_ore_vein"]), having(&after, 2, &["deep_ore_vein"]));
-            for layer in 1..before.layers().len() {
+            assert_ne!(having(&before, L2, &["deep_ore_vein"]), having(&after, L2, &["deep_ore_vein"]));
+            for layer in before.layer_indices().skip(1) {
                 assert_eq!(walkable(&before, layer), walkable(&after, layer), "{name}");
                 assert_eq!(
-                    places_of(&before, Class::Connection, layer - 1),
-                    places_of(&after, Class::Connection, layer - 1)
+                    places_of(&before, Class::Connection, layer.above().unwrap()),
+                    places_of(&after, Class::Connection, layer.above().unwrap())
                 );
             }
         }
@@ -133,7 +134,7 @@ fn changing_the_ore_or_rolling_it_again_moves_no_wall_and_no_entrance() {
 fn the_default_recipe_has_every_feature_and_more_ore_the_deeper_it_goes() {
     let maps: Vec<_> = (1..=6).map(|seed| world(usual_grid(), &recipe(Recipe::DEFAULT), seed)).collect();
     let count = |layer, id| maps.iter().map(|map| having(map, layer, &[id]).len()).sum::<usize>();
-    let ore = [1, 2, 3].map(|layer| count(layer, "deep_ore_vein"));
+    let ore = [1, 2, 3].map(|layer| count(LayerIndex::new(layer), "deep_ore_vein"));
     assert!(0 < ore[0] && ore[0] < ore[1] && ore[1] < ore[2], "{ore:?}");
     for id in [
         "underground_river",
@@ -146,18 +147,21 @@ fn the_default_recipe_has_every_feature_and_more_ore_the_deeper_it_goes() {
         "chasm",
         "mushroom_forest",
     ] {
-        assert!((1..4).any(|layer| count(layer, id) > 0), "no {id}");
+        assert!((1..4).any(|layer| count(LayerIndex::new(layer), id) > 0), "no {id}");
     }
     for map in &maps {
-        for vein in groups(map.grid(), having(map, 3, &["deep_ore_vein"])) {
-            assert!(!vein.is_disjoint(&having(map, 3, &HOLLOW)), "a vein cannot be seen from any cave");
+        for vein in groups(map.grid(), having(map, L3, &["deep_ore_vein"])) {
+            assert!(!vein.is_disjoint(&having(map, L3, &HOLLOW)), "a vein cannot be seen from any cave");
         }
     }
-    let rough = |map: &Map| having(map, 0, &["hills", "mountains"]);
+    let rough = |map: &Map| having(map, TOP, &["hills", "mountains"]);
     let sum = |count: &dyn Fn(&Map) -> usize| maps.iter().map(count).sum::<usize>() as f64;
-    let in_hills = sum(&|map| (&places_of(map, Class::Connection, 0) & &rough(map)).len())
-        / sum(&|map| places_of(map, Class::Connection, 0).len());
-    assert!(in_hills > 1.3 * sum(&|map| rough(map).len()) / sum(&|map| walkable(map, 0).len()), "{in_hills}");
+    let in_hills = sum(&|map| (&places_of(map, Class::Connection, TOP) & &rough(map)).len())
+        / sum(&|map| places_of(map, Class::Connection, TOP).len());
+    assert!(
+        in_hills > 1.3 * sum(&|map| rough(map).len()) / sum(&|map| walkable(map, TOP).len()),
+        "{in_hills}"
+    );
 }
 
 #[test]
@@ -167,7 +171,7 @@ fn a_slider_at_0_gives_none_of_its_thing_and_pockets_come_on_request() {
     recipe.settings.pockets = 1.0;
     let map = world(usual_grid(), &recipe, 1);
     let things = ["underground_river", "cave_lake", "lava_tube", "deep_ore_vein", "cave_moss", "stalagmites"];
-    assert!((1..4).all(|layer| having(&map, layer, &things).is_empty()));
+    assert!((1..4).all(|layer| having(&map, LayerIndex::new(layer), &things).is_empty()));
     let pockets = assert_playable(&map, "pockets") as f64;
     assert!(pockets >= 6.0);
     assert_eq!(
@@ -206,9 +210,9 @@ fn a_pass_alone_shows_what_it_changed_and_a_cancelled_world_stops() {
         order.generate(&base, &progress).unwrap(),
         order.preview_pass(&base, &layer, ore, &progress).unwrap(),
     );
-    let veins = having(&alone, 2, &["deep_ore_vein"]);
-    assert_eq!(veins, having(&whole, 2, &["deep_ore_vein"]));
-    assert!(having(&alone, 2, &HOLLOW).is_subset(&veins) && having(&alone, 1, &HOLLOW).is_empty());
+    let veins = having(&alone, L2, &["deep_ore_vein"]);
+    assert_eq!(veins, having(&whole, L2, &["deep_ore_vein"]));
+    assert!(having(&alone, L2, &HOLLOW).is_subset(&veins) && having(&alone, L1, &HOLLOW).is_empty());
     progress.cancel();
     assert!(order.generate(&base, &progress).is_err());
 }
@@ -220,5 +224,5 @@ fn a_layer_whose_rock_is_a_hollow_is_generated_and_stays_hollow() {
     std::fs::write(&path, r#"(format: 2, layers: [(id: "l1", state: "raw_cavern")])"#).unwrap();
     let base = Map::new(usual_grid(), &Rules::load(&[path]).unwrap());
     let map = WorldSpec::new(recipe("caverns"), 1).generate(&base, &Progress::default()).unwrap();
-    assert!(map.grid().coords().all(|at| !map.hex(1, at).is_rock()));
+    assert!(map.grid().coords().all(|at| !map.hex(L1, at).is_rock()));
 }

@@ -1,4 +1,6 @@
 use super::*;
+use crate::map::LayerIndex;
+use crate::map::standard_layers::L1;
 
 #[test]
 fn the_frozen_recipes_open_whole_and_make_playable_worlds() {
@@ -126,11 +128,13 @@ fn no_recipe_that_passes_its_checks_panics_or_leaves_a_cave_cut_off() {
             }
             let map = world(grids[seed as usize % grids.len()], &recipe, seed);
             let problems = crate::survey::problems(&map, &Progress::default()).unwrap();
-            let is_linked = |layer: usize| !places_of(&map, Class::Connection, layer.max(1) - 1).is_empty();
+            let is_linked = |layer: LayerIndex| {
+                !places_of(&map, Class::Connection, layer.above().unwrap_or(layer)).is_empty()
+            };
             let faults = problems.iter().filter(|it| {
                 it.intended.is_none() && ["blocked_connection", "unreachable"].contains(&it.rule.id)
             });
-            let fault = faults.into_iter().find(|it| (1..=it.layer).all(is_linked));
+            let fault = faults.into_iter().find(|it| L1.through(it.layer).all(is_linked));
             assert_eq!(
                 fault.map(|it| (&it.message, it.layer, it.hexes[0])),
                 None,

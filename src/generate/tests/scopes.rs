@@ -1,12 +1,13 @@
 use super::*;
 use crate::grid::HexSet;
-use crate::map::{Object, Paint, Plane, Region};
+use crate::map::standard_layers::{L1, TOP};
+use crate::map::{LayerIndex, Object, Paint, Plane, Region};
 
 fn again(base: &Map, recipe: Recipe, seed: u64, scope: Scope) -> Map {
     WorldSpec { recipe, seed, scope }.generate(base, &Progress::default()).unwrap()
 }
 
-fn is_same_at(one: &Map, other: &Map, layer: usize, at: Coord) -> bool {
+fn is_same_at(one: &Map, other: &Map, layer: LayerIndex, at: Coord) -> bool {
     one.hex(layer, at).content == other.hex(layer, at).content
 }
 
@@ -25,9 +26,9 @@ fn assert_joined(map: &Map, case: &str) {
 fn a_kept_surface_is_untouched_and_even_one_islet_gets_its_entrances() {
     let mut base = Map::new(Grid::default(), &Rules::built_in());
     let grid = base.grid();
-    base.paint(0, grid.coords().skip(2), &Paint::put(Plane::Terrain, "ocean"));
+    base.paint(TOP, grid.coords().skip(2), &Paint::put(Plane::Terrain, "ocean"));
     let map = again(&base, recipe("caverns").keeping(|id| *id == "surface"), 5, Scope::default());
-    assert!(grid.coords().all(|at| is_same_at(&map, &base, 0, at)));
+    assert!(grid.coords().all(|at| is_same_at(&map, &base, TOP, at)));
     assert_playable(&map, "an islet");
 }
 
@@ -38,8 +39,9 @@ fn one_layer_is_made_again_between_the_others_and_joined_to_both() {
     {
         let base = world(Grid::default(), &recipe("caverns"), seed);
         let map = again(&base, recipe("karst").keeping(|other| *other != id), seed + 100, Scope::default());
-        let changed =
-            (0..4).filter(|layer| map.grid().coords().any(|at| !is_same_at(&map, &base, *layer, at)));
+        let changed = (0..4).filter(|layer| {
+            map.grid().coords().any(|at| !is_same_at(&map, &base, LayerIndex::new(*layer), at))
+        });
         assert_eq!(Vec::from_iter(changed), [layer]);
         assert_playable(&map, &format!("{id}, seed {seed}"));
     }
@@ -62,7 +64,7 @@ fn a_selection_is_made_again_around_its_locked_hexes_and_joined_to_what_is_there
             Scope { within: Some(within.clone()), ..Scope::default() },
         );
         let is_same = |at: Coord| {
-            (0..4).all(|layer| is_same_at(&map, &base, layer, at))
+            (0..4).all(|layer| is_same_at(&map, &base, LayerIndex::new(layer), at))
                 && map.objects.at(at) == base.objects.at(at)
         };
         assert!(
@@ -79,18 +81,18 @@ fn a_selection_is_made_again_around_its_locked_hexes_and_joined_to_what_is_there
 fn a_hold_is_kept_with_its_city_and_joined_to_the_new_caves() {
     let (mut base, at) = (world(Grid::default(), &recipe("great_halls"), 1), Coord::new(30, 24));
     let hold: Vec<_> = base.grid().neighbours(at).chain([at]).collect();
-    base.paint(0, hold.clone(), &Paint::put(Plane::Terrain, "hills"));
-    base.paint(1, hold.clone(), &Paint::put(Plane::State, "solid_rock"));
+    base.paint(TOP, hold.clone(), &Paint::put(Plane::Terrain, "hills"));
+    base.paint(L1, hold.clone(), &Paint::put(Plane::State, "solid_rock"));
     [Paint::put(Plane::State, "developed_chamber"), Paint::put(Plane::Owner, "player_1")]
         .iter()
-        .for_each(|it| base.paint(1, hold.clone(), it));
+        .for_each(|it| base.paint(L1, hold.clone(), it));
     base.add_objects(vec![Object {
         owner: "player_1".into(),
         ..Object::new(Class::City, Id::NONE, "surface".into(), at)
     }]);
     let map = again(&base, recipe("caverns"), 2, Scope { keeps_holdings: true, ..Scope::default() });
-    assert!(hold.iter().all(|at| (0..4).all(|layer| is_same_at(&map, &base, layer, *at))));
-    assert_eq!((map.objects.at(at), groups(map.grid(), walkable(&map, 1)).len()), (base.objects.at(at), 1));
+    assert!(hold.iter().all(|at| (0..4).all(|layer| is_same_at(&map, &base, LayerIndex::new(layer), *at))));
+    assert_eq!((map.objects.at(at), groups(map.grid(), walkable(&map, L1)).len()), (base.objects.at(at), 1));
     assert!(
         again(&base, recipe("caverns"), 2, Scope::default()).objects.iter().all(|it| it.class != Class::City)
     );
@@ -100,7 +102,7 @@ fn a_hold_is_kept_with_its_city_and_joined_to_the_new_caves() {
 fn a_sketch_grows_into_one_cave_that_keeps_it_and_stays_near_it() {
     let (mut base, grid) = (Map::new(usual_grid(), &Rules::built_in()), usual_grid());
     let sketch = block(grid, 10..70, 20..21).combine(&block(grid, 40..41, 24..50), |one, other| one | other);
-    base.paint(1, sketch.iter(), &Paint::put(Plane::State, "raw_cavern"));
+    base.paint(L1, sketch.iter(), &Paint::put(Plane::State, "raw_cavern"));
     for seed in 0..4 {
         let map = again(
             &base,
@@ -108,7 +110,7 @@ fn a_sketch_grows_into_one_cave_that_keeps_it_and_stays_near_it() {
             seed,
             Scope { grows_sketch: true, ..Scope::default() },
         );
-        let cave = walkable(&map, 1);
+        let cave = walkable(&map, L1);
         assert!(
             sketch.iter().all(|at| cave.contains(&at.into())) && cave.len() > 3 * sketch.len(),
             "seed {seed}: {}",

@@ -1,6 +1,8 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::map::LayerIndex;
+use crate::map::standard_layers::TOP;
 use crate::survey::{Figures, fairness};
 
 #[test]
@@ -9,7 +11,7 @@ fn a_surface_has_the_land_masses_asked_for() {
         let mut recipe = recipe(name).keeping(|id| *id != "surface");
         recipe.layers[0].passes.truncate(1);
         let map = world(usual_grid(), &recipe, seed);
-        let land = walkable(&map, 0);
+        let land = walkable(&map, TOP);
         assert!((land.len() as f64 / 6144.0 - recipe.settings.land).abs() < 0.02);
         let mut shares: Vec<_> =
             groups(map.grid(), land.clone()).iter().map(|mass| 100 * mass.len() / land.len()).collect();
@@ -30,15 +32,15 @@ fn ice_lies_at_the_poles_jungle_at_the_equator_and_rivers_run_down_to_the_water(
     for (seed, grid) in (1..).zip(every_grid(96, 64).step_by(3)) {
         let map = world(grid, &recipe("caverns").keeping(|id| *id != "surface"), seed);
         let latitude = |id| {
-            let places = having(&map, 0, &[id]);
+            let places = having(&map, TOP, &[id]);
             places.iter().map(|(_, row)| (2 * row + 1).abs_diff(64) as usize).sum::<usize>() / places.len()
         };
         assert!(latitude("glacier") > 56 && latitude("tundra") > 2 * latitude("jungle"));
         // Water is let back up each river from its mouth, and may never go down.
-        let [rivers, hills, peaks] = ["river", "hills", "mountains"].map(|id| having(&map, 0, &[id]));
+        let [rivers, hills, peaks] = ["river", "hills", "mountains"].map(|id| having(&map, TOP, &[id]));
         let height =
             |place: &Place| usize::from(hills.contains(place)) + 2 * usize::from(peaks.contains(place));
-        let (mut frontier, mut drained) = (Vec::from_iter(having(&map, 0, &SEAS)), BTreeSet::new());
+        let (mut frontier, mut drained) = (Vec::from_iter(having(&map, TOP, &SEAS)), BTreeSet::new());
         while let Some(place) = frontier.pop() {
             frontier.extend(neighbours(grid, place).filter(|next| {
                 rivers.contains(next) && height(next) >= height(&place) && drained.insert(*next)
@@ -46,8 +48,8 @@ fn ice_lies_at_the_poles_jungle_at_the_equator_and_rivers_run_down_to_the_water(
         }
         assert!(rivers.len() > 40 && drained == rivers, "seed {seed}: {:?}", &rivers - &drained);
         assert!(
-            having(&map, 0, &["village"]).len() >= 5
-                && !having(&map, 0, &["wheat", "fish", "coal"]).is_empty()
+            having(&map, TOP, &["village"]).len() >= 5
+                && !having(&map, TOP, &["wheat", "fish", "coal"]).is_empty()
         );
     }
 }
@@ -82,7 +84,7 @@ fn every_kind_of_field_is_as_smooth_across_a_seam_as_anywhere() {
 fn starts_are_apart_and_fair_and_a_tournaments_are_alike() {
     for (seed, grid) in (1..).zip(every_grid(96, 64).step_by(2)) {
         let map = world(grid, &recipe("caverns"), seed);
-        let starts: Vec<Coord> = places_of(&map, Class::Start, 0).into_iter().map(Into::into).collect();
+        let starts: Vec<Coord> = places_of(&map, Class::Start, TOP).into_iter().map(Into::into).collect();
         assert_eq!((starts.len(), map.about().players.len()), (4, 4));
         assert!(
             starts
@@ -127,7 +129,10 @@ fn every_symmetry_gives_each_copy_the_same_hexes_and_connections() {
                 continue;
             };
             let column = |at| {
-                (Vec::from_iter((0..4).map(|layer| &map.hex(layer, at).content)), map.objects.at(at).len())
+                (
+                    Vec::from_iter((0..4).map(|layer| &map.hex(LayerIndex::new(layer), at).content)),
+                    map.objects.at(at).len(),
+                )
             };
             assert!(copies.into_iter().all(|copy| column(copy) == column(at)), "{name} {grid:?} {at}");
         }

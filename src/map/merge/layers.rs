@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::values::{Clashes, MAX_LISTED, Three, mark, members, pick};
 use crate::id::Id;
 use crate::map::difference::{Particulars, objects_by_identity};
-use crate::map::{Content, Difference, Map, Object, Plane, Properties};
+use crate::map::{Content, Difference, LayerIndex, Map, Object, Plane, Properties};
 
 /// With the planes that conflict, and their values.
 fn merge_content(sides: Three<'_, Content>) -> (Content, Properties) {
@@ -39,12 +39,12 @@ fn merge_content(sides: Three<'_, Content>) -> (Content, Properties) {
 /// A side that lacks the layer counts as blank.
 pub(super) fn merge_layer(
     merged: &mut Map,
-    layer: usize,
+    layer: LayerIndex,
     sides: Three<'_, Map>,
     clashes: &mut Clashes,
     marks: &mut Vec<Object>,
 ) {
-    let (id, mut results) = (merged.layers()[layer].id().clone(), FxHashMap::default());
+    let (id, mut results) = (merged.layer(layer).id().clone(), FxHashMap::default());
     let mut maps = sides.map(Map::clone);
     let indices = maps.each_mut().map(|map| map.add_layer(&id));
     let layers = [0, 1, 2].map(|side| &maps[side].layers()[indices[side]]);
@@ -70,7 +70,7 @@ pub(super) fn merge_layer(
 /// What `side` has changed on one layer: its properties, its regions, its objects and its hexes.
 fn changes_on_layer(base: &Map, side: &Map, id: &Id) -> Vec<String> {
     let mut changes = Vec::new();
-    let properties = |map: &Map| map.layer_index(id).map(|layer| map.layers()[layer].properties.clone());
+    let properties = |map: &Map| map.layer_index(id).map(|layer| map.layer(layer).properties.clone());
     if let Some(changed) = properties(side).filter(|changed| Some(changed) != properties(base).as_ref()) {
         changes.push(format!("the properties {changed:?}"));
     }

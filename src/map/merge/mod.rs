@@ -20,7 +20,7 @@ use crate::rules::SURFACE;
 use crate::text::Comments;
 
 fn owns_anything(map: &Map, player: &Id) -> bool {
-    let mut kinds = (0..map.layers().len()).flat_map(|layer| map.kinds_on(layer));
+    let mut kinds = map.layer_indices().flat_map(|layer| map.kinds_on(layer));
     map.objects.iter().any(|it| it.owner == *player)
         || kinds.any(|(kind, _)| kind.content[Plane::Owner] == *player)
 }
@@ -65,8 +65,8 @@ fn merge_alike(sides: Three<'_, Map>, clashes: &mut Clashes, marks: &mut Vec<Obj
     let rules = merged_rules(sides);
     let mut merged = if Arc::ptr_eq(&rules, ours.rules()) { ours.clone() } else { ours.with_rules(&rules) };
     let kept = merge_stack(&mut merged, sides, clashes);
-    for layer in 0..merged.layers().len() {
-        let id = merged.layers()[layer].id();
+    for layer in merged.layer_indices() {
+        let id = merged.layer(layer).id();
         if base.layer_index(id).is_none() || theirs.layer_index(id).is_some() {
             merge_layer(&mut merged, layer, sides, clashes, marks);
         }

@@ -9,7 +9,7 @@ use crate::map::{Class, Map, Object, Objects};
 
 /// The layer that a connection on `upper` leads down to.
 fn layer_below<'a>(map: &'a Map, upper: &Id) -> Option<&'a Id> {
-    Some(map.layers().get(map.layer_index(upper)? + 1)?.id())
+    Some(map.layer(map.layer_below(map.layer_index(upper)?)?).id())
 }
 
 /// Merges the objects that have one identity. Gives them with whether the two sides clash.

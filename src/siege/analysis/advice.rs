@@ -12,7 +12,7 @@ use super::{DefendedArea, Estimate, Odds};
 use crate::error::{Error, Result};
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Map, Plane};
+use crate::map::{LayerIndex, Map, Plane};
 use crate::progress::Progress;
 use crate::siege::{EventKind, Plan, Step, Target, Timeline, Verb, actions, supposed_techs};
 use crate::text::counted;
@@ -89,12 +89,12 @@ impl Countermeasure {
             Self::Columns(verb, columns) => {
                 let spots = columns.iter().flat_map(|at| map.floors().map(move |floor| (floor, *at)));
                 let spots: Vec<_> = spots.filter(|(floor, at)| map.hex(*floor, *at).hollow).collect();
-                let is_free = |&(floor, at): &(usize, Coord)| {
+                let is_free = |&(floor, at): &(LayerIndex, Coord)| {
                     let holder = &map.hex(floor, at).content[Plane::Owner];
                     (holder.is_none() || holder == owner) && actions::is_empty(&map, (floor, at))
                 };
                 let steps =
-                    spots.iter().map(|(floor, at)| Step::on(*verb, map.layers()[*floor].id(), *at)).collect();
+                    spots.iter().map(|(floor, at)| Step::on(*verb, map.layer(*floor).id(), *at)).collect();
                 let timeline = Timeline::whole(&map, &plan.with_steps(steps));
                 let is_refused =
                     timeline.events().iter().any(|it| matches!(it.kind, EventKind::Refused { .. }));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::error::Result;
 use crate::grid::Coord;
-use crate::map::{Class, Map, Plane};
+use crate::map::{Class, LayerIndex, Map, Plane};
 use crate::progress::Progress;
 use crate::rules::Effort;
 use crate::siege::{EventKind, Timeline};
@@ -17,7 +17,7 @@ use crate::text::counted;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Finding {
     pub text: String,
-    pub layer: usize,
+    pub layer: LayerIndex,
     pub hexes: Vec<Coord>,
 }
 
@@ -33,21 +33,21 @@ pub(crate) struct Aftermath {
 }
 
 /// The caves that could be walked to from the surface `before`, and cannot `after`, each with its layer.
-pub(super) fn cut_off(before: &Map, after: &Map) -> Vec<(usize, Vec<Coord>)> {
+pub(super) fn cut_off(before: &Map, after: &Map) -> Vec<(LayerIndex, Vec<Coord>)> {
     let (grid, [was, is]) =
         (after.grid(), [before, after].map(|map| WalkGraph::new(map).reached_from_surface()));
-    let of_layer = |layer: usize| {
+    let of_layer = |layer: LayerIndex| {
         let lost = grid.coords().filter(|at| was[layer][grid.index(*at)] && !is[layer][grid.index(*at)]);
         groups(grid, lost.filter(|at| after.hex(layer, *at).passable).collect())
             .map(move |cave| (layer, cave))
     };
-    (0..after.layers().len()).flat_map(of_layer).collect()
+    after.layer_indices().flat_map(of_layer).collect()
 }
 
 fn sunk_extras(map: &Map, at: Coord) -> impl Iterator<Item = Finding> {
     let layer = map.surface();
     survey::standing_extras(map, at).map(move |extra| Finding {
-        text: format!("{}, at {at} on {}", extra.name, map.layers()[layer].kind.name),
+        text: format!("{}, at {at} on {}", extra.name, map.layer(layer).kind.name),
         layer,
         hexes: vec![at],
     })
@@ -62,7 +62,7 @@ impl Aftermath {
     /// The same as [`Aftermath::of`], but it fails once `progress` is cancelled.
     pub fn until_cancelled(timeline: &Timeline, progress: &Progress) -> Result<Self> {
         let (before, after, mut this) = (timeline.start(), timeline.map(), Self::default());
-        let (rules, name) = (before.rules(), |layer: usize| &before.layers()[layer].kind.name);
+        let (rules, name) = (before.rules(), |layer: LayerIndex| &before.layer(layer).kind.name);
         let (mut ore, mut breaches, mut changed) =
             (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new(), FxHashSet::default());
         let mut made = FxHashSet::default();
@@ -114,7 +114,7 @@ impl Aftermath {
                 after.descent(at),
                 before.delving_city(at).map(|city| city.title(rules)).unwrap_or_default(),
             );
-            let ends = before.descent(at).find(|upper| !left.contains(upper)).map(|upper| upper + 1);
+            let ends = before.descent(at).find(|upper| !left.contains(*upper)).map(|upper| upper.below());
             this.lost.extend(ends.map(|layer| Finding {
                 text: format!("The descent of {city}, from {} down", name(layer)),
                 layer,
@@ -127,7 +127,7 @@ impl Aftermath {
             hexes,
         }));
         for hexes in groups(after.grid(), breaches) {
-            let opens = |floor: &usize| {
+            let opens = |floor: &LayerIndex| {
                 let mut around = hexes
                     .iter()
                     .filter(|at| after.is_breached(*floor, **at))

@@ -67,7 +67,7 @@ impl DefendedArea {
             let owns =
                 |layer, at| !area.owner.is_none() && map.hex(layer, at).content[Plane::Owner] == area.owner;
             let is_ours =
-                |next: &Coord| distance < PRECINCT || (0..map.layers().len()).any(|layer| owns(layer, *next));
+                |next: &Coord| distance < PRECINCT || map.layer_indices().any(|layer| owns(layer, *next));
             let fresh = map.grid().neighbours(at).filter(|next| is_ours(next) && seen.insert(*next));
             frontier.extend(fresh.map(|next| (next, number, distance + 1)));
             let is_held = map

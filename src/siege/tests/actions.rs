@@ -1,6 +1,7 @@
 //! Each action's refusals, efforts and routes. The plans in `maps/lessons` show each one done.
 
 use super::*;
+use crate::map::standard_layers::{L1, L3, TOP};
 use crate::progress::Progress;
 
 #[test]
@@ -79,7 +80,7 @@ fn excavating_and_shoring_report_the_turns_of_the_source() {
     let turns = timeline.events().iter().filter_map(|event| Some(event.effort(map.rules())?.turns));
     assert_eq!(Vec::from_iter(turns), [(4, 6), (8, 10), (12, 15), (1, 1), (2, 3)]);
     assert_eq!(Aftermath::of(&timeline).effort.turns, (27, 35));
-    let dug = &timeline.map().hex(3, at(9, 3)).content;
+    let dug = &timeline.map().hex(L3, at(9, 3)).content;
     assert_eq!(
         [Plane::State, Plane::Origin, Plane::Owner].map(|plane| dug[plane].as_str()),
         ["raw_cavern", "excavated", "dwarves"]
@@ -91,9 +92,9 @@ fn shoring_mends_a_cracked_chamber_and_leaves_a_cave_natural() {
     let mut map = hall(&[1], 0);
     place(&mut map, "mason", "engineer", "none", "l1", AT);
     for (state, shored) in [("cracked", "finished_cavern"), ("cracked_chamber", "developed_chamber")] {
-        map.paint(1, [AT], &Paint::put(Plane::State, state));
+        map.paint(L1, [AT], &Paint::put(Plane::State, state));
         let timeline = played(&map, vec![Step::on(Verb::Shore, &"l1".into(), AT)], Rolls::Keyed);
-        let content = &timeline.map().hex(1, AT).content;
+        let content = &timeline.map().hex(L1, AT).content;
         assert!(content[Plane::State] == shored && content[Plane::Origin].is_none());
     }
 }
@@ -101,7 +102,7 @@ fn shoring_mends_a_cracked_chamber_and_leaves_a_cave_natural() {
 /// A corridor from (0, 0) on L1, with a unit on its first hex.
 fn corridor(terrain: &str, length: u32, kind: &str) -> Map {
     let mut map = hall(&[], 0);
-    map.paint(1, (0..=length).map(|column| at(column, 0)), &Paint::put(Plane::Terrain, terrain));
+    map.paint(L1, (0..=length).map(|column| at(column, 0)), &Paint::put(Plane::Terrain, terrain));
     place(&mut map, "walker", kind, "none", "l1", at(0, 0));
     map
 }
@@ -143,14 +144,14 @@ fn each_connection_lets_through_only_those_whom_the_rules_name() {
         ("drill_breach", "tunnel_sapper", &[], true, false),
     ] {
         let mut map = hall(&[1], 0);
-        map.paint(1, is_discovered.then_some(AT), &Paint::put(Plane::Discovered, "orcs"));
+        map.paint(L1, is_discovered.then_some(AT), &Paint::put(Plane::Discovered, "orcs"));
         map.objects.add(Object::new(Class::Connection, connection.into(), "surface".into(), AT));
         place(&mut map, "walker", kind, "orcs", "surface", AT);
         let techs = [("orcs".into(), techs.iter().map(|tech| Id::new(tech)).collect())].into();
         let traveller =
             Traveller::of(&map, &techs, map.named(Class::Unit, &"walker".into()).unwrap()).unwrap();
         assert_eq!(
-            traveller.route(&[(1, AT)], &Progress::default()).unwrap().is_some(),
+            traveller.route(&[(L1, AT)], &Progress::default()).unwrap().is_some(),
             passes,
             "{kind} in {connection}"
         );
@@ -161,8 +162,8 @@ fn each_connection_lets_through_only_those_whom_the_rules_name() {
 fn nobody_passes_a_breach_under_water() {
     for (terrain, passes) in [("plains", true), ("lake", false)] {
         let mut map = hall(&[1], 1);
-        map.paint(1, [AT], &Paint::put(Plane::State, "void"));
-        map.paint(0, [AT], &Paint::put(Plane::Terrain, terrain));
+        map.paint(L1, [AT], &Paint::put(Plane::State, "void"));
+        map.paint(TOP, [AT], &Paint::put(Plane::Terrain, terrain));
         place(&mut map, "walker", "warrior", "none", "surface", at(18, 20));
         let timeline = Timeline::whole(&map, &plan(r#"March(to: (21, 20), layer: "l1", unit: "walker")"#));
         assert_eq!(timeline.refusal(0).is_none(), passes);
@@ -237,23 +238,23 @@ fn a_drill_must_step_aside_to_breach_the_hex_that_it_stands_on() {
         ways.unwrap()[AttackVector::Drill as usize].route.as_ref().map(|route| route.turns().0)
     };
     assert_eq!(turns(&map), Some(1 + 2 + 1 + 1));
-    map.paint(0, map.grid().neighbours(AT), &Paint::put(Plane::Terrain, "lake"));
+    map.paint(TOP, map.grid().neighbours(AT), &Paint::put(Plane::Terrain, "lake"));
     assert_eq!(turns(&map), None);
 }
 
 #[test]
 fn work_that_names_no_unit_falls_to_one_that_may_do_it() {
     let mut map = hall(&[1, 2], 0);
-    map.paint(1, [AT], &Paint::put(Plane::Owner, "dwarves"));
+    map.paint(L1, [AT], &Paint::put(Plane::Owner, "dwarves"));
     place(&mut map, "guest", "engineer", "elves", "l1", AT);
     place(&mut map, "host", "engineer", "dwarves", "l1", AT);
     let timeline = Timeline::whole(&map, &plan(r#"BuildShaft(at: (20, 20), layer: "l1")"#));
-    assert!(timeline.map().leads_down(1, AT));
+    assert!(timeline.map().leads_down(L1, AT));
 }
 
 #[test]
 fn a_cave_that_nobody_owns_is_not_known_to_a_unit_that_nobody_owns() {
-    assert!(!hall(&[1], 0).is_known_to(&Id::NONE, 1, AT));
+    assert!(!hall(&[1], 0).is_known_to(&Id::NONE, L1, AT));
 }
 
 #[test]

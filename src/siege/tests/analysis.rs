@@ -1,6 +1,7 @@
 //! The lab's answers, on maps small enough to work them out by hand.
 
 use super::*;
+use crate::map::standard_layers::{L1, TOP};
 use crate::progress::Progress;
 
 const MOUTH: Coord = Coord::new(7, 4);
@@ -53,8 +54,8 @@ fn the_aftermath_lists_what_is_lost_cut_off_and_opened() {
 #[test]
 fn the_aftermath_lists_once_what_stood_on_a_hex_when_it_was_breached() {
     let mut map = hall(&[1], 0);
-    map.paint(0, [AT], &Paint::put(Plane::Extras, "fortress"));
-    map.paint(0, [AT], &Paint::put(Plane::Extras, "road"));
+    map.paint(TOP, [AT], &Paint::put(Plane::Extras, "fortress"));
+    map.paint(TOP, [AT], &Paint::put(Plane::Extras, "road"));
     map.objects.add(Object { id: "keep".into(), ..Object::new(Class::City, Id::NONE, "surface".into(), AT) });
     for (id, kind, column) in
         [("leaves_first", "scout", 20), ("leaves_later", "cannon", 20), ("comes", "worker", 19)]
@@ -74,7 +75,7 @@ fn the_shots_needed_are_those_of_the_binomial() {
     // Three hits at 40%: 45.6% in 6 shots and 58.0% in 7; 88.1% in 11 and 91.7% in 12.
     let needed = |terrain: &str| {
         let mut map = hall(&[1], 0);
-        map.paint(0, [AT], &Paint::put(Plane::Terrain, terrain));
+        map.paint(TOP, [AT], &Paint::put(Plane::Terrain, terrain));
         shots_needed(&map, &Plan::default().with_steps(vec![fire(AT, 1)]))[0].shots
     };
     assert_eq!([needed("plains"), needed("lake")], [[Some(7), Some(12)], [None; 2]]);
@@ -144,8 +145,8 @@ fn advice_finds_the_tunnel_and_its_gain_is_that_of_the_rules() {
 #[test]
 fn a_citys_weak_point_is_under_its_softest_ground() {
     let mut map = lesson("sapper");
-    map.paint(0, map.grid().coords(), &Paint::put(Plane::Terrain, "mountains"));
-    map.paint(0, [Coord::new(10, 5)], &Paint::put(Plane::Terrain, "plains"));
+    map.paint(TOP, map.grid().coords(), &Paint::put(Plane::Terrain, "mountains"));
+    map.paint(TOP, [Coord::new(10, 5)], &Paint::put(Plane::Terrain, "plains"));
     let found = weaknesses(&map, &Default::default(), 1, 256, &Progress::default()).unwrap();
     assert_eq!((found[0].at, found[0].shots), (Coord::new(10, 5), 3.0 / 0.4));
 }
@@ -164,7 +165,7 @@ fn what_is_pinned_holds_until_the_map_changes() {
         Vec::from_iter(verdicts.into_iter().filter(|verdict| !verdict.holds).map(|verdict| verdict.expected))
     };
     assert_eq!(failures(&map), [""; 0]);
-    map.paint(1, [Coord::new(8, 4)], &Paint::put(Plane::State, "solid_rock"));
+    map.paint(L1, [Coord::new(8, 4)], &Paint::put(Plane::State, "solid_rock"));
     let failures = failures(&map);
     assert!(
         failures.contains(&"1 unit lost".into())

@@ -1,14 +1,15 @@
 //! A march or a way in that has no route names what is in its way.
 
 use super::*;
-use crate::map::Player;
+use crate::map::standard_layers::{L1, TOP};
+use crate::map::{LayerIndex, Player};
 use crate::progress::Progress;
 
 /// One row, with a corridor along L1. A warrior of the orcs stands at the west end of the `layer`.
 fn corridor(layer: &str) -> Map {
     let grid = Grid::new(8, 1, Default::default(), Default::default()).unwrap();
     let mut map = Map::new(grid, &Rules::built_in());
-    map.paint(1, grid.coords(), &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(L1, grid.coords(), &Paint::put(Plane::State, "raw_cavern"));
     map.about_mut().players.push(Player {
         id: "dwarves".into(),
         faction: "dwarf".into(),
@@ -28,7 +29,7 @@ fn found_city(map: &mut Map, column: u32) {
     map.objects.add(Object { id: "keep".into(), owner: "dwarves".into(), ..city });
 }
 
-fn put(map: &mut Map, layer: usize, column: u32, plane: Plane, id: &str) {
+fn put(map: &mut Map, layer: LayerIndex, column: u32, plane: Plane, id: &str) {
     map.paint(layer, [at(column, 0)], &Paint::put(plane, id));
 }
 
@@ -60,7 +61,7 @@ fn a_refused_march_names_the_right_that_it_lacks_for_a_connection() {
 
     let mut map = corridor("surface");
     connect(&mut map, "mine_shaft", 2);
-    put(&mut map, 0, 2, Plane::Owner, "dwarves");
+    put(&mut map, TOP, 2, Plane::Owner, "dwarves");
     map.about_mut().players[1].techs.push("underground_movement".into());
     assert_eq!(
         refusal(&map),
@@ -81,8 +82,8 @@ fn a_refused_march_names_the_ground_or_the_enemy_in_its_way() {
         ),
     ] {
         let mut map = corridor("l1");
-        put(&mut map, 1, 3, plane, id);
-        put(&mut map, 1, 4, plane, id);
+        put(&mut map, L1, 3, plane, id);
+        put(&mut map, L1, 4, plane, id);
         assert_eq!(refusal(&map), cause);
     }
     let mut map = corridor("l1");
@@ -102,8 +103,8 @@ fn a_refused_march_names_a_breach_that_is_filled_or_under_water() {
         ("l1", Plane::Terrain, "lake", "the breach at (3, 0) is under water"),
     ] {
         let mut map = corridor(layer);
-        put(&mut map, 1, 3, Plane::State, "void");
-        put(&mut map, 0, 3, plane, id);
+        put(&mut map, L1, 3, Plane::State, "void");
+        put(&mut map, TOP, 3, plane, id);
         assert_eq!(refusal(&map), cause);
     }
 }
@@ -112,7 +113,7 @@ fn a_refused_march_names_a_breach_that_is_filled_or_under_water() {
 fn of_two_shut_routes_the_one_with_fewer_barriers_is_named() {
     let mut map = corridor("surface");
     connect(&mut map, "mine_shaft", 1);
-    put(&mut map, 1, 3, Plane::Terrain, "underground_river");
+    put(&mut map, L1, 3, Plane::Terrain, "underground_river");
     connect(&mut map, "cavern_entrance", 6);
     assert_eq!(refusal(&map), "the Cavern Entrance at (6, 0) on Surface has not been discovered by Orcs");
 }
@@ -125,7 +126,7 @@ fn a_shut_way_in_and_a_failed_expectation_name_their_causes() {
     place(&mut map, "sapper", "tunnel_sapper", "orcs", "surface", at(0, 0));
     place(&mut map, "expert", "demolitions_expert", "dwarves", "l1", at(7, 0));
     place(&mut map, "patrol", "warrior", "dwarves", "l1", at(3, 0));
-    put(&mut map, 0, 5, Plane::Terrain, "lake");
+    put(&mut map, TOP, 5, Plane::Terrain, "lake");
     let ways =
         ways_in(&map, &Default::default(), &"keep".into(), &"orcs".into(), &Progress::default()).unwrap();
     assert_eq!(
@@ -137,7 +138,7 @@ fn a_shut_way_in_and_a_failed_expectation_name_their_causes() {
         ["Warrior of Dwarves blocks the way at (3, 0) on L1"]
     );
 
-    put(&mut map, 1, 6, Plane::State, "solid_rock");
+    put(&mut map, L1, 6, Plane::State, "solid_rock");
     let ways =
         ways_in(&map, &Default::default(), &"keep".into(), &"orcs".into(), &Progress::default()).unwrap();
     assert_eq!(

@@ -1,6 +1,7 @@
 //! Every long computation about a siege ends soon after it is cancelled.
 
 use super::*;
+use crate::map::standard_layers::L1;
 use crate::progress::Progress;
 
 #[test]
@@ -33,7 +34,7 @@ fn a_run_reports_few_more_events_once_it_is_cancelled() {
 fn verdicts_pins_odds_and_advice_do_not_play_a_plan_that_is_cancelled() {
     let grid = Grid::new(1024, 1024, Default::default(), Default::default()).unwrap();
     let mut map = Map::new(grid, &Rules::built_in());
-    map.paint(1, [AT], &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(L1, [AT], &Paint::put(Plane::State, "raw_cavern"));
     place(&mut map, "scout", "scout", "none", "surface", at(0, 0));
     let march =
         |side| Step { actor: "scout".into(), ..Step::on(Verb::March, &"surface".into(), at(side, side)) };

@@ -2,12 +2,13 @@
 
 use super::*;
 use crate::map::Player;
+use crate::map::standard_layers::{L1, L2, TOP};
 
 /// A hall of the dwarves on L2 under a plain, with rock between. Nobody owns the surface.
 fn hold(rules: &std::sync::Arc<Rules>) -> Map {
     let mut map = Map::new(Grid::default(), rules);
-    map.paint(2, [AT], &Paint::put(Plane::State, "raw_cavern"));
-    map.paint(2, [AT], &Paint::put(Plane::Owner, "dwarves"));
+    map.paint(L2, [AT], &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(L2, [AT], &Paint::put(Plane::Owner, "dwarves"));
     let techs = [
         ("dwarves", &["stone_shoring", "pillar_engineering", "deep_foundation", "sealed_warrens"][..]),
         ("orcs", &["blast_dampening", "sealed_warrens", "excavation"]),
@@ -20,8 +21,8 @@ fn hold(rules: &std::sync::Arc<Rules>) -> Map {
 }
 
 fn with_cave_above(mut map: Map, owner: &str) -> Map {
-    map.paint(1, [AT], &Paint::put(Plane::State, "raw_cavern"));
-    map.paint(1, [AT], &Paint::put(Plane::Owner, owner));
+    map.paint(L1, [AT], &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(L1, [AT], &Paint::put(Plane::Owner, owner));
     map
 }
 
@@ -38,7 +39,7 @@ fn a_tunnel_over_a_hold_is_logged_with_the_techs_that_it_switches_off() {
     let expected = "The keeper changes from Dwarves to nobody, on L1: the column loses Stone Shoring, \
                     Pillar Engineering; the chance of a hit goes from 33.3% to 50%";
     let mut map = hold(&Rules::built_in());
-    map.paint(1, [at(19, 20)], &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(L1, [at(19, 20)], &Paint::put(Plane::State, "raw_cavern"));
     place(&mut map, "below", "tunnel_sapper", "orcs", "l1", at(19, 20));
     place(&mut map, "above", "tunnel_sapper", "orcs", "surface", AT);
     assert_eq!(keeper_lines(&map, r#"Dig(at: (20, 20), layer: "l1")"#), [expected]);
@@ -54,7 +55,7 @@ fn excavating_sealing_claiming_and_seizing_log_a_new_keeper_too() {
         assert!(lines.len() == 1 && lines[0].contains(words), "{steps}: {lines:?}");
     };
     let mut map = hold(&rules);
-    map.paint(0, [AT], &Paint::put(Plane::Owner, "orcs"));
+    map.paint(TOP, [AT], &Paint::put(Plane::Owner, "orcs"));
     let lodge = Object::new(Class::Building, "mason_lodge".into(), "surface".into(), at(0, 0));
     map.objects.add(Object { owner: "orcs".into(), ..lodge });
     says(&map, r#"Excavate(at: (20, 20), layer: "l1")"#, "Pillar Engineering and gains Blast Dampening");
@@ -66,11 +67,11 @@ fn excavating_sealing_claiming_and_seizing_log_a_new_keeper_too() {
     }
 
     let mut map = with_cave_above(hold(&rules), "none");
-    map.paint(1, [AT], &Paint::put(Plane::Discovered, "dwarves"));
+    map.paint(L1, [AT], &Paint::put(Plane::Discovered, "dwarves"));
     says(&map, r#"Claim(at: (20, 20), layer: "l1", by: "dwarves")"#, "from nobody to Dwarves");
 
     let mut map = with_cave_above(hold(&rules), "dwarves");
-    map.paint(1, [at(19, 20)], &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(L1, [at(19, 20)], &Paint::put(Plane::State, "raw_cavern"));
     map.objects.add(Object::new(Class::Connection, "mine_shaft".into(), "l1".into(), AT));
     place(&mut map, "raider", "warrior", "orcs", "l1", at(19, 20));
     says(&map, r#"Seize(at: (20, 20), layer: "l1", unit: "raider")"#, "from Dwarves to Orcs, on L1");

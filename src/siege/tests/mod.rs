@@ -12,7 +12,8 @@ mod properties;
 use super::*;
 use crate::grid::{Coord, Grid};
 use crate::id::Id;
-use crate::map::{Class, Map, Object, Paint, Plane};
+use crate::map::standard_layers::L1;
+use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane};
 use crate::rules::Rules;
 use crate::survey::{self, Breach};
 
@@ -24,7 +25,7 @@ fn hall(layers: &[usize], radius: u32) -> Map {
     let grid = map.grid();
     for layer in layers {
         let hexes = grid.hex(AT).range(radius).filter_map(|hex| grid.coord(hex));
-        map.paint(*layer, hexes, &Paint::put(Plane::State, "raw_cavern"));
+        map.paint(LayerIndex::new(*layer), hexes, &Paint::put(Plane::State, "raw_cavern"));
     }
     map
 }
@@ -143,7 +144,7 @@ fn other_steps_other_hexes_and_techs_leave_a_roll_as_it_was() {
     let mut map = hall(&[1], 0);
     let alone = rolls(&played(&map, vec![fire(AT, 3)], Rolls::Keyed));
     let far = Coord::new(2, 2);
-    map.paint(1, [far], &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(L1, [far], &Paint::put(Plane::State, "raw_cavern"));
     let techs = [(Id::NONE, vec!["stone_shoring".into()])].into();
     let plan = Plan { techs, steps: vec![fire(far, 9), fire(AT, 1), fire(AT, 2)], ..Plan::default() };
     assert_eq!(alone.len(), 3);

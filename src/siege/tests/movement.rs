@@ -1,6 +1,8 @@
 //! What a march costs over holes, through cities and for those who travel light; and what drilling and shoring leave.
 
 use super::*;
+use crate::map::LayerIndex;
+use crate::map::standard_layers::{L1, L2, TOP};
 use crate::progress::Progress;
 use crate::rules::Yields;
 use crate::survey::{HexValue, LayerOverlay, Overlay, OverlaySource, WalkGraph};
@@ -10,7 +12,7 @@ const HOLE: Coord = Coord::new(1, 0);
 /// One row of a terrain, so that there is no way round any hex.
 fn strip(terrain: &str, rules: &std::sync::Arc<Rules>) -> Map {
     let mut map = Map::new(Grid::new(8, 1, Default::default(), Default::default()).unwrap(), rules);
-    map.paint(0, map.grid().coords(), &Paint::put(Plane::Terrain, terrain));
+    map.paint(TOP, map.grid().coords(), &Paint::put(Plane::Terrain, terrain));
     map
 }
 
@@ -18,20 +20,20 @@ fn strip(terrain: &str, rules: &std::sync::Arc<Rules>) -> Map {
 fn breached(floors: usize, rules: &std::sync::Arc<Rules>) -> Map {
     let mut map = strip("hills", rules);
     for extra in ["road", "railroad", "river", "fortress", "mine"] {
-        map.paint(0, [HOLE], &Paint::put(Plane::Extras, extra));
+        map.paint(TOP, [HOLE], &Paint::put(Plane::Extras, extra));
     }
     map.objects
         .add(Object { id: "keep".into(), ..Object::new(Class::City, Id::NONE, "surface".into(), HOLE) });
     for floor in 1..=floors {
-        map.paint(floor, [HOLE], &Paint::put(Plane::State, "void"));
+        map.paint(LayerIndex::new(floor), [HOLE], &Paint::put(Plane::State, "void"));
     }
     map
 }
 
 /// The turns that a unit takes from (0, 0) to a hex of the same row and layer, which its reach must agree with.
-fn turns_to(map: &Map, kind: &str, layer: usize, column: u32) -> u32 {
+fn turns_to(map: &Map, kind: &str, layer: LayerIndex, column: u32) -> u32 {
     let mut map = map.clone();
-    let layer_id = map.layers()[layer].id().clone();
+    let layer_id = map.layer(layer).id().clone();
     place(&mut map, "walker", kind, "none", layer_id.as_str(), at(0, 0));
     let goal = at(column, 0);
     let step = Step { actor: "walker".into(), ..Step::on(Verb::March, &layer_id, goal) };
@@ -47,14 +49,17 @@ fn turns_to(map: &Map, kind: &str, layer: usize, column: u32) -> u32 {
 fn entering_a_hole_costs_any_unit_three_moves_for_each_void_floor() {
     let rules = Rules::built_in();
     // A warrior has one move, and an explorer two.
-    assert_eq!([0, 1, 2, 3].map(|floors| turns_to(&breached(floors, &rules), "warrior", 0, 1)), [0, 3, 6, 9]);
-    assert_eq!([1, 2, 3].map(|floors| turns_to(&breached(floors, &rules), "explorer", 0, 1)), [2, 3, 5]);
+    assert_eq!(
+        [0, 1, 2, 3].map(|floors| turns_to(&breached(floors, &rules), "warrior", TOP, 1)),
+        [0, 3, 6, 9]
+    );
+    assert_eq!([1, 2, 3].map(|floors| turns_to(&breached(floors, &rules), "explorer", TOP, 1)), [2, 3, 5]);
 
     let mut roofed = breached(3, &rules);
-    roofed.paint(2, [HOLE], &Paint::put(Plane::State, "solid_rock"));
-    assert_eq!(turns_to(&roofed, "warrior", 0, 1), 3, "a void under rock is no part of the breach");
-    roofed.paint(1, [HOLE], &Paint::put(Plane::State, "solid_rock"));
-    assert_eq!(turns_to(&roofed, "warrior", 0, 1), 0, "a surface that has only sunk keeps its railroad");
+    roofed.paint(L2, [HOLE], &Paint::put(Plane::State, "solid_rock"));
+    assert_eq!(turns_to(&roofed, "warrior", TOP, 1), 3, "a void under rock is no part of the breach");
+    roofed.paint(L1, [HOLE], &Paint::put(Plane::State, "solid_rock"));
+    assert_eq!(turns_to(&roofed, "warrior", TOP, 1), 0, "a surface that has only sunk keeps its railroad");
 }
 
 #[test]
@@ -67,53 +72,58 @@ fn the_costs_of_holes_and_light_travel_are_data() {
     let modded = Rules::load(&[path]).unwrap();
     let filled = |floors, rules| {
         let mut map = breached(floors, rules);
-        map.paint(0, [HOLE], &Paint::put(Plane::Extras, "rubble_fill"));
-        turns_to(&map, "warrior", 0, 1)
+        map.paint(TOP, [HOLE], &Paint::put(Plane::Extras, "rubble_fill"));
+        turns_to(&map, "warrior", TOP, 1)
     };
     let built_in = Rules::built_in();
     // A sinkhole swallows its fill.
     assert_eq!([filled(1, &built_in), filled(1, &modded), filled(2, &modded)], [3, 2, 10]);
-    assert_eq!(turns_to(&strip("hills", &modded), "warrior", 0, 6), 3);
+    assert_eq!(turns_to(&strip("hills", &modded), "warrior", TOP, 6), 3);
 }
 
 #[test]
 fn a_hole_yields_nothing_and_gives_no_defence() {
     let map = breached(2, &Rules::built_in());
     assert_eq!(
-        HexValue::at(&map, 0, HOLE),
+        HexValue::at(&map, TOP, HOLE),
         HexValue { yields: Yields::default(), move_cost: Some(6.0), defence_percent: 100 }
     );
     let marks = [Overlay::Yields, Overlay::MoveCost, Overlay::Defence]
-        .map(|overlay| LayerOverlay::new(overlay, &map, 0, None).mark(HOLE).unwrap());
+        .map(|overlay| LayerOverlay::new(overlay, &map, TOP, None).mark(HOLE).unwrap());
     assert_eq!(marks, ["0", "6", "+0%"]);
-    assert_eq!(WalkGraph::new(&map).outwards((0, at(0, 0))).nth(1), Some(((0, HOLE), 6.0)));
+    assert_eq!(WalkGraph::new(&map).outwards((TOP, at(0, 0))).nth(1), Some(((TOP, HOLE), 6.0)));
 }
 
 #[test]
 fn light_travellers_pay_a_third_of_a_move_on_the_surface_alone() {
     let mut map = strip("mountains", &Rules::built_in());
-    map.paint(1, map.grid().coords(), &Paint::put(Plane::Terrain, "mushroom_forest"));
+    map.paint(L1, map.grid().coords(), &Paint::put(Plane::Terrain, "mushroom_forest"));
     for kind in ["explorer", "partisan", "alpine_troops"] {
         assert_eq!(
-            [(0, 6), (0, 7), (1, 6)].map(|(layer, hexes)| turns_to(&map, kind, layer, hexes)),
+            [(0, 6), (0, 7), (1, 6)].map(|(layer, hexes)| turns_to(
+                &map,
+                kind,
+                LayerIndex::new(layer),
+                hexes
+            )),
             [1, 2, 6]
         );
     }
-    assert_eq!(turns_to(&map, "scout", 0, 6), 9);
-    map.paint(0, [at(3, 0)], &Paint::put(Plane::Extras, "railroad"));
-    assert_eq!(turns_to(&map, "explorer", 0, 7), 1, "a railroad is still free");
+    assert_eq!(turns_to(&map, "scout", TOP, 6), 9);
+    map.paint(TOP, [at(3, 0)], &Paint::put(Plane::Extras, "railroad"));
+    assert_eq!(turns_to(&map, "explorer", TOP, 7), 1, "a railroad is still free");
 }
 
 #[test]
 fn a_citys_hex_has_one_road() {
     let mut map = strip("plains", &Rules::built_in());
-    map.paint(0, [at(1, 0), at(3, 0)], &Paint::put(Plane::Extras, "road"));
+    map.paint(TOP, [at(1, 0), at(3, 0)], &Paint::put(Plane::Extras, "road"));
     for (id, column) in [("near", 1), ("far", 2)] {
         let city = Object::new(Class::City, Id::NONE, "surface".into(), at(column, 0));
         map.objects.add(Object { id: id.into(), ..city });
     }
-    assert_eq!(turns_to(&map, "warrior", 0, 3), 1);
-    assert_eq!([1, 2, 3, 4].map(|column| HexValue::at(&map, 0, at(column, 0)).yields.trade), [1, 1, 1, 0]);
+    assert_eq!(turns_to(&map, "warrior", TOP, 3), 1);
+    assert_eq!([1, 2, 3, 4].map(|column| HexValue::at(&map, TOP, at(column, 0)).yields.trade), [1, 1, 1, 0]);
 }
 
 #[test]
@@ -139,16 +149,16 @@ fn a_way_in_drills_no_more_often_than_its_drill_can() {
     };
     // The city lies over L2 alone, and a cave beside it goes through L1 and L2.
     let mut map = hall(&[2], 1);
-    map.paint(1, [at(21, 20), at(22, 20)], &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(L1, [at(21, 20), at(22, 20)], &Paint::put(Plane::State, "raw_cavern"));
     map.objects.add(Object { id: "keep".into(), ..Object::new(Class::City, Id::NONE, "surface".into(), AT) });
     place(&mut map, "drill", "siege_drill", "none", "surface", at(23, 20));
     assert_eq!(drilled_way(&map).route, None);
 
-    map.paint(1, [AT], &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(L1, [AT], &Paint::put(Plane::State, "raw_cavern"));
     // A step to the cave, two turns of drilling, a step down, and two along L1.
     assert_eq!(drilled_way(&map).route.unwrap().turns(), (6, 6));
 
-    map.paint(1, [at(24, 20)], &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(L1, [at(24, 20)], &Paint::put(Plane::State, "raw_cavern"));
     let wasted = Timeline::whole(&map, &plan(r#"Drill(at: (24, 20), layer: "surface")"#));
     assert_eq!(drilled_way(wasted.map()).remarks[0], "the drill is spent");
 }
@@ -157,7 +167,7 @@ fn a_way_in_drills_no_more_often_than_its_drill_can() {
 fn shoring_mends_the_building_on_its_hex_and_no_other() {
     for (state, hp) in [("raw_cavern", 75), ("cracked", 55), ("cracked_chamber", 80)] {
         let mut map = hall(&[1, 2], 0);
-        map.paint(1, [AT], &Paint::put(Plane::State, state));
+        map.paint(L1, [AT], &Paint::put(Plane::State, state));
         for layer in ["l1", "l2"] {
             map.objects.add(Object { hp, ..Object::new(Class::Building, "forge".into(), layer.into(), AT) });
         }

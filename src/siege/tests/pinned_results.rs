@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::map::Reshape;
+use crate::map::standard_layers::{L1, L2, TOP};
 use crate::progress::Progress;
 
 const FAR: Coord = Coord::new(40, 30);
@@ -33,12 +34,12 @@ fn a_pinned_result_fails_on_any_other_outcome_and_names_the_first_hex() {
         failures(&map, &plan)
     };
     assert_eq!(
-        after(&|map| map.paint(1, [FAR], &Paint::put(Plane::State, "raw_cavern"))),
+        after(&|map| map.paint(L1, [FAR], &Paint::put(Plane::State, "raw_cavern"))),
         ["at (40, 30) on L1 it becomes Cracked, but what was pinned is: nothing changes"]
     );
     // The last row of the hall runs from (17, 25) to (22, 25).
     assert_eq!(
-        after(&|map| map.paint(2, [at(22, 25), at(20, 25)], &Paint::put(Plane::State, "solid_rock"))),
+        after(&|map| map.paint(L2, [at(22, 25), at(20, 25)], &Paint::put(Plane::State, "solid_rock"))),
         ["at (20, 25) on L2 nothing changes, but what was pinned is: it becomes Void"]
     );
     assert_eq!(
@@ -53,7 +54,7 @@ fn a_pinned_result_fails_on_any_other_outcome_and_names_the_first_hex() {
     });
     assert_eq!(another_dies.len(), 1);
     assert!(another_dies[0].starts_with("at (22, 25) on L1 it becomes Void and guest is gone, but"));
-    assert_eq!(after(&|map| map.paint(0, [FAR], &Paint::put(Plane::Terrain, "hills"))), [""; 0]);
+    assert_eq!(after(&|map| map.paint(TOP, [FAR], &Paint::put(Plane::Terrain, "hills"))), [""; 0]);
 }
 
 #[test]
@@ -65,11 +66,11 @@ fn a_pinned_result_holds_wounds_and_the_turns_of_work() {
     assert_eq!(failures(&map, &plan), [""; 0]);
 
     let mut slower = map.clone();
-    slower.paint(1, [AT], &Paint::put(Plane::Terrain, "mushroom_forest"));
+    slower.paint(L1, [AT], &Paint::put(Plane::Terrain, "mushroom_forest"));
     assert_eq!(failures(&slower, &plan), ["the work takes 2 turns, but what was pinned is: 1 turn"]);
 
     // Half a turn in a lava tube costs 5 HP, and the crack 10.
-    map.paint(1, [AT], &Paint::put(Plane::Terrain, "lava_tube"));
+    map.paint(L1, [AT], &Paint::put(Plane::Terrain, "lava_tube"));
     let failure = &failures(&map, &plan)[0];
     assert!(failure.starts_with("at (20, 20) on L1") && failure.contains("85 HP, but"), "{failure}");
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::dice::Dice;
+use crate::map::LayerIndex;
+use crate::map::standard_layers::L1;
 use crate::progress::Progress;
 
 /// Two floors of mixed states and owners, of whom one shores and one has pillars.
@@ -23,12 +25,17 @@ fn jumble(seed: u64, width: u32, height: u32) -> (Map, Plan) {
     let mut map = Map::new(Grid::new(width, height, layout, Default::default()).unwrap(), &Rules::built_in());
     for (layer, at) in map.grid().coords().flat_map(|at| [(1, at), (2, at)]) {
         let dice = Dice::new(seed).with(at.key()).with(layer as u64);
-        map.paint(layer, [at], &Paint::put(Plane::State, STATES[dice.with(0).below(8)]));
-        map.paint(layer, [at], &Paint::put(Plane::Owner, OWNERS[dice.with(1).below(8)]));
+        map.paint(LayerIndex::new(layer), [at], &Paint::put(Plane::State, STATES[dice.with(0).below(8)]));
+        map.paint(LayerIndex::new(layer), [at], &Paint::put(Plane::Owner, OWNERS[dice.with(1).below(8)]));
         let kind = [(Class::Unit, "warrior"), (Class::Building, "forge"), (Class::Connection, "mine_shaft")]
             .get(dice.with(2).below(9));
         kind.into_iter().for_each(|(class, kind)| {
-            map.objects.add(Object::new(*class, Id::new(kind), map.layers()[layer].id().clone(), at))
+            map.objects.add(Object::new(
+                *class,
+                Id::new(kind),
+                map.layer(LayerIndex::new(layer)).id().clone(),
+                at,
+            ))
         });
     }
     let techs = [("shored", "stone_shoring"), ("pillared", "pillar_engineering")];
@@ -48,11 +55,14 @@ fn pull(map: &Map, from: Coord, to: Coord) -> f64 {
     let is_undermined = |layer, at| !["solid_rock", "void"].contains(&state(layer, at));
     let keeper = |at| {
         (1..3)
-            .find(|layer| is_undermined(*layer, at))
-            .map(|it| map.hex(it, at).content[Plane::Owner].as_str())
+            .find(|layer| is_undermined(LayerIndex::new(*layer), at))
+            .map(|it| map.hex(LayerIndex::new(it), at).content[Plane::Owner].as_str())
     };
-    let is_joined = (1..3)
-        .any(|layer| is_undermined(layer, from) && is_undermined(layer, to) && state(layer, to) != "rubble");
+    let is_joined = (1..3).any(|layer| {
+        is_undermined(LayerIndex::new(layer), from)
+            && is_undermined(LayerIndex::new(layer), to)
+            && state(LayerIndex::new(layer), to) != "rubble"
+    });
     match [keeper(from), keeper(to)] {
         keepers if !is_joined || keepers.contains(&Some("pillared")) => 0.0,
         [_, Some("shored")] => 0.25 / 1.2,
@@ -184,11 +194,15 @@ fn an_edit_far_away_changes_no_roll() {
     for seed in 0..20 {
         let (mut map, base) = jumble(seed, 20, 10);
         for layer in [1, 2] {
-            map.paint(layer, (0..10).map(|row| Coord::new(12, row)), &Paint::put(Plane::State, "solid_rock"));
+            map.paint(
+                LayerIndex::new(layer),
+                (0..10).map(|row| Coord::new(12, row)),
+                &Paint::put(Plane::State, "solid_rock"),
+            );
         }
         let plan = base.with_steps(plan(MIXED).steps);
         let before = Timeline::new(&map, &plan);
-        map.paint(1, map.grid().coords().filter(|at| at.column > 12), &Paint::put(Plane::State, "cracked"));
+        map.paint(L1, map.grid().coords().filter(|at| at.column > 12), &Paint::put(Plane::State, "cracked"));
         assert!(before.events() == Timeline::new(&map, &plan).events(), "seed {seed}");
     }
 }

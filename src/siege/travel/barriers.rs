@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use super::search_tree::SearchTree;
 use super::{AttackVector, MoveKind, Traveller, check_rock, check_unopposed, connection_kind};
 use crate::error::Result;
-use crate::map::{Object, Plane};
+use crate::map::{LayerIndex, Object, Plane};
 use crate::progress::Progress;
 use crate::rules::{ConnectionKind, Users};
 use crate::survey::{self, Spot};
@@ -27,7 +27,7 @@ enum Barrier<'a> {
     /// A hostile unit or wall.
     Blocker(&'a Object),
     /// A connection that the traveller has no right to use, with the layer of its upper end.
-    Connection(&'a Object, &'a ConnectionKind, usize),
+    Connection(&'a Object, &'a ConnectionKind, LayerIndex),
     /// The descent of another player's city.
     Descent(&'a Object),
     /// Ground that nobody can stand in as it is.
@@ -51,7 +51,7 @@ impl<'a> Traveller<'a> {
         }
         let causes = self.causes(goals, progress)?;
         if causes.is_empty() {
-            let (layer, at) = (&self.map.layers()[first.0].kind.name, first.1);
+            let (layer, at) = (&self.map.layer(first.0).kind.name, first.1);
             return Ok(format!(
                 "no tunnel, connection or breach leads from where it stands to {at} on {layer}"
             ));
@@ -124,8 +124,8 @@ impl<'a> Traveller<'a> {
 
     /// The hexes beside, above and below one.
     fn adjacent(&self, (layer, at): Spot) -> impl Iterator<Item = Spot> {
-        let below = Some(layer + 1).filter(|below| *below < self.map.layers().len());
-        let upright = layer.checked_sub(1).into_iter().chain(below).map(move |layer| (layer, at));
+        let below = Some(layer.below()).filter(|below| self.map.has_layer(*below));
+        let upright = layer.above().into_iter().chain(below).map(move |layer| (layer, at));
         self.map.grid().neighbours(at).map(move |next| (layer, next)).chain(upright)
     }
 
@@ -157,18 +157,18 @@ impl<'a> Traveller<'a> {
 
     /// What shuts the way between `upper` and the hex below it. `None` where there is no such way to shut.
     fn barrier_below(&self, upper @ (layer, at): Spot, goes_down: bool) -> Option<Barrier<'a>> {
-        let (map, lower) = (self.map, (layer + 1, at));
+        let (map, lower) = (self.map, (layer.below(), at));
         if map.is_breached(lower.0, at) && self.may_leave_by(layer, Some(AttackVector::Breach)) {
             return Some(Barrier::Breach(lower));
         }
-        for object in map.objects.at(at).iter().filter(|it| it.layer == *map.layers()[layer].id()) {
+        for object in map.objects.at(at).iter().filter(|it| it.layer == *map.layer(layer).id()) {
             if let Some(kind) = connection_kind(map, object)
                 && self.may_leave_by(layer, AttackVector::through(kind.users))
             {
                 return Some(Barrier::Connection(object, kind, layer));
             }
         }
-        if map.descent(at).contains(&layer) && self.may_leave_by(layer, None) {
+        if map.descent(at).contains(layer) && self.may_leave_by(layer, None) {
             return map.delving_city(at).map(Barrier::Descent);
         }
         let below = map.hex(lower.0, at);
@@ -208,7 +208,7 @@ impl<'a> Traveller<'a> {
 
     fn describe(&self, barrier: Barrier<'_>) -> String {
         let (map, rules) = (self.map, self.map.rules());
-        let place = |(layer, at): Spot| format!("{at} on {}", map.layers()[layer].kind.name);
+        let place = |(layer, at): Spot| format!("{at} on {}", map.layer(layer).kind.name);
         match barrier {
             Barrier::Blocker(it) => {
                 let spot = (map.layer_index(&it.layer).unwrap_or_default(), it.at);

@@ -12,7 +12,7 @@ pub(crate) use ways_in::{AttackVector, WayIn, attacking_player, ways_in};
 
 use super::{TechOverrides, supposed_techs};
 use crate::id::Id;
-use crate::map::{Class, Map, Object, Plane};
+use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::rules::{ConnectionKind, Effort, Extra, Realm, UnitKind, Users, Weight};
 use crate::survey::{self, HexValue, Spot};
 
@@ -25,7 +25,7 @@ pub(super) fn connection_kind<'a>(map: &'a Map, object: &Object) -> Option<&'a C
 }
 
 pub(super) fn has_shaft(map: &Map, (layer, at): Spot) -> bool {
-    let mut here = map.objects.at(at).iter().filter(|it| it.layer == *map.layers()[layer].id());
+    let mut here = map.objects.at(at).iter().filter(|it| it.layer == *map.layer(layer).id());
     here.any(|it| connection_kind(map, it).is_some_and(|kind| kind.users == Users::UndergroundMovement))
 }
 
@@ -163,7 +163,7 @@ impl<'a> Traveller<'a> {
     /// What entering a hex costs this unit in moves, whoever stands there.
     fn move_cost(&self, spot @ (layer, at): Spot) -> Option<f64> {
         let map = self.map;
-        let cell = map.layers()[layer].cell(at);
+        let cell = map.layer(layer).cell(at);
         let hex = map.kind(cell);
         if !hex.passable {
             return (hex.void && self.is_open_breach(spot)).then_some(1.0);
@@ -171,7 +171,7 @@ impl<'a> Traveller<'a> {
         if self.shuns_heat && self.heat(spot) > 0 {
             return None;
         }
-        let is_surface = map.layers()[layer].kind.realm == Realm::Surface;
+        let is_surface = map.layer(layer).kind.realm == Realm::Surface;
         if is_surface && let Some(hole) = HexValue::of_hole(map, layer, at) {
             return hole.move_cost;
         }
@@ -191,7 +191,7 @@ impl<'a> Traveller<'a> {
 
     fn is_trap(&self, spot: Spot) -> bool {
         let holder = &self.map.hex(spot.0, spot.1).content[Plane::Owner];
-        let is_floor = self.map.layers()[spot.0].kind.floor;
+        let is_floor = self.map.layer(spot.0).kind.floor;
         is_floor
             && !holder.is_none()
             && holder != self.owner
@@ -224,7 +224,7 @@ impl<'a> Traveller<'a> {
         let (map, is_free) = (self.map, self.vector.is_some());
         let (may, otherwise) = match users {
             Users::Discoverers => {
-                (map.is_known_to(self.owner, upper.0 + 1, upper.1), Some(MoveKind::Discovered))
+                (map.is_known_to(self.owner, upper.0.below(), upper.1), Some(MoveKind::Discovered))
             }
             Users::UndergroundMovement => {
                 let holder = &map.hex(upper.0, upper.1).content[Plane::Owner];
@@ -242,21 +242,21 @@ impl<'a> Traveller<'a> {
     }
 
     /// Whether it may use a way down from `layer` that belongs to the vector `by`. Only the surface is restricted.
-    fn may_leave_by(&self, layer: usize, by: Option<AttackVector>) -> bool {
+    fn may_leave_by(&self, layer: LayerIndex, by: Option<AttackVector>) -> bool {
         layer != self.map.surface() || self.vector.is_none() || self.vector == by
     }
 
     /// The quickest way between `upper` and the hex below it.
     fn way_between(&self, upper: Spot, goes_down: bool) -> Option<MoveKind> {
-        let (map, (layer, at), lower) = (self.map, upper, (upper.0 + 1, upper.1));
+        let (map, (layer, at), lower) = (self.map, upper, (upper.0.below(), upper.1));
         let is_allowed = |by: Option<AttackVector>| self.may_leave_by(layer, by);
         if map.hex(lower.0, at).void && self.is_open_breach(lower) && is_allowed(Some(AttackVector::Breach)) {
             return Some(MoveKind::Breach);
         }
-        let is_own = |city: &Object| city.owner == *self.owner && map.descent(at).contains(&layer);
+        let is_own = |city: &Object| city.owner == *self.owner && map.descent(at).contains(layer);
         let descent =
             map.delving_city(at).filter(|city| is_own(city) && is_allowed(None)).map(|_| MoveKind::Descent);
-        let connections = map.objects.at(at).iter().filter(|it| it.layer == *map.layers()[layer].id());
+        let connections = map.objects.at(at).iter().filter(|it| it.layer == *map.layer(layer).id());
         let ways = connections.filter_map(|it| {
             let users = connection_kind(map, it)
                 .map(|kind| kind.users)
@@ -292,11 +292,11 @@ impl<'a> Traveller<'a> {
                 )
             });
         let up = layer
-            .checked_sub(1)
+            .above()
             .filter(|above| is_wanted((*above, at)))
             .map(|above| ((above, at), self.way_between((above, at), false)));
-        let down = (layer + 1 < self.map.layers().len() && is_wanted((layer + 1, at)))
-            .then(|| ((layer + 1, at), self.way_between((layer, at), true)));
+        let down = (self.map.has_layer(layer.below()) && is_wanted((layer.below(), at)))
+            .then(|| ((layer.below(), at), self.way_between((layer, at), true)));
         level.chain(up).chain(down).filter_map(move |(spot, way)| {
             let (way, entering) = (way?, self.ticks(spot));
             let then = match way {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{MoveKind, Ticks};
 use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkPlace, Coord, slot};
+use crate::map::LayerIndex;
 use crate::survey::Spot;
 
 const NEVER: Ticks = Ticks::MAX;
@@ -34,7 +35,7 @@ struct Patch {
 
 #[derive(Default)]
 pub(super) struct SearchTree {
-    patches: FxHashMap<(usize, ChunkPlace), Box<Patch>>,
+    patches: FxHashMap<(LayerIndex, ChunkPlace), Box<Patch>>,
     rare_ways: FxHashMap<Spot, MoveKind>,
     count: usize,
 }
@@ -59,7 +60,7 @@ impl SearchTree {
             Came::Digging => MoveKind::Dug,
             Came::Otherwise => self.rare_ways.get(&spot)?.clone(),
         };
-        Some(((layer.into(), Coord::new(column.into(), row.into())), way))
+        Some(((LayerIndex::new(layer.into()), Coord::new(column.into(), row.into())), way))
     }
 
     pub fn insert(&mut self, spot @ (layer, at): Spot, time: Ticks, parent: Option<(Spot, MoveKind)>) {
@@ -69,7 +70,7 @@ impl SearchTree {
                 MoveKind::Dug => Came::Digging,
                 way => (self.rare_ways.insert(spot, way), Came::Otherwise).1,
             };
-            Parent { column: from.column as u16, row: from.row as u16, layer: layer as u8, came }
+            Parent { column: from.column as u16, row: from.row as u16, layer: layer.get() as u8, came }
         });
         let blank = || Box::new(Patch { times: [NEVER; _], parents: [Parent::default(); _] });
         let patch = self.patches.entry((layer, ChunkPlace::of(at))).or_insert_with(blank);

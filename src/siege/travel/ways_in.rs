@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Route, Traveller, drillings_left};
 use crate::error::{Error, Result};
 use crate::id::Id;
-use crate::map::{Class, FULL_HP, Map, Object, Plane};
+use crate::map::{Class, FULL_HP, LayerIndex, Map, Object, Plane};
 use crate::progress::Progress;
 use crate::rules::{UnitKind, Users};
 use crate::siege::{DefendedArea, TechOverrides};
@@ -125,7 +125,7 @@ impl<'a> Attack<'a> {
     fn parties(&self, vector: AttackVector) -> (Vec<Party<'a>>, bool) {
         let (map, kinds) = (self.map, &self.map.rules().units);
         // One that is below ground already has got in some other way.
-        let may_start = |layer: &usize| {
+        let may_start = |layer: &LayerIndex| {
             *layer == map.surface() || matches!(vector, AttackVector::Tunnel | AttackVector::Sapper)
         };
         let placed = self

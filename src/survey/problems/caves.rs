@@ -3,7 +3,7 @@
 use super::Inspection;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Class, HexKind, Map, Object, Paint, Plane};
+use crate::map::{Class, HexKind, LayerIndex, Map, Object, Paint, Plane};
 use crate::rules::Users;
 use crate::survey::areas;
 use crate::survey::walk_graph::WalkGraph;
@@ -46,7 +46,7 @@ pub(super) fn excavation_under_rock(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
     for layer in map.floors().filter(|floor| Some(*floor) != map.top_floor()) {
         // A floor that the map lacks is rock too.
-        let wanted = map.rules().floors().take_while(|kind| kind.id != *map.layers()[layer].id()).last();
+        let wanted = map.rules().floors().take_while(|kind| kind.id != *map.layer(layer).id()).last();
         let above = wanted.and_then(|kind| map.layer_index(&kind.id));
         let under_rock = |_: &(), at| {
             above.is_none_or(|above| !(map.hex(above, at).undermined || map.hex(above, at).void))
@@ -75,7 +75,7 @@ pub(super) fn excavation_without_means(inspection: &mut Inspection<'_>) {
     let is_lodge = |it: &Object| rules.buildings.find(it.kind.as_str()).is_some_and(|kind| kind.excavates);
     let lodges: Vec<_> = inspection.objects(Class::Building).filter(|it| is_lodge(it)).collect();
     for layer in map.floors() {
-        let kind = &map.layers()[layer].kind;
+        let kind = &map.layer(layer).kind;
         let best_lodge =
             |owner: &Id| lodges.iter().filter(|lodge| lodge.owner == *owner).max_by_key(|lodge| lodge.level);
         let lacks_tech = |owner: &Id| map.missing_tech(owner, layer).is_some();
@@ -115,11 +115,13 @@ pub(super) fn unreachable(inspection: &mut Inspection<'_>) {
     let (map, grid) = (inspection.map, inspection.map.grid());
     let reached = WalkGraph::new(map).reached_from_surface();
     let entrance = map.rules().connections.iter().find(|kind| kind.users == Users::Discoverers);
-    for layer in inspection.layers().filter(|layer| map.layers()[*layer].is_underground()) {
+    for layer in inspection.layers().filter(|layer| map.layer(*layer).is_underground()) {
         for hexes in areas(grid, |at| map.hex(layer, at).passable && !reached[layer][grid.index(at)]) {
             // A layer that the ruleset lacks can lie at the very top.
             let below_ground = |at: &&Coord| {
-                layer > 0 && reached[layer - 1][grid.index(**at)] && map.hex(layer - 1, **at).passable
+                layer
+                    .above()
+                    .is_some_and(|above| reached[above][grid.index(**at)] && map.hex(above, **at).passable)
             };
             let site = hexes.iter().filter(below_ground).min_by_key(|at| map.objects.at(**at).len()).copied();
             let message = format!(
@@ -128,8 +130,12 @@ pub(super) fn unreachable(inspection: &mut Inspection<'_>) {
             );
             let problem = inspection.report(layer, hexes, message);
             if let Some((kind, at)) = entrance.zip(site) {
-                let entrance =
-                    Object::new(Class::Connection, kind.id.clone(), map.layers()[layer - 1].id().clone(), at);
+                let entrance = Object::new(
+                    Class::Connection,
+                    kind.id.clone(),
+                    map.layer(layer.above().unwrap_or(layer)).id().clone(),
+                    at,
+                );
                 problem.fixed_by("Add an entrance", move |map, _| map.objects.add(entrance.clone()));
             }
         }
@@ -138,7 +144,7 @@ pub(super) fn unreachable(inspection: &mut Inspection<'_>) {
 
 pub(super) fn unprotected(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
-    let owner = |floor: usize, at| {
+    let owner = |floor: LayerIndex, at| {
         Some(map.hex(floor, at)).filter(|hex| hex.undermined).map(|hex| &hex.content[Plane::Owner])
     };
     for layer in map.floors().skip(1) {

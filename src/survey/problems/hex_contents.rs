@@ -2,7 +2,7 @@
 
 use super::Inspection;
 use crate::id::Id;
-use crate::map::{Class, HexKind, Paint, Plane};
+use crate::map::{Class, HexKind, LayerIndex, Paint, Plane};
 use crate::rules::{Extra, Rules};
 use crate::survey::{Breach, breach};
 
@@ -14,7 +14,7 @@ fn extras<'a>(hex: &'a HexKind, rules: &'a Rules) -> impl Iterator<Item = &'a Ex
 fn each_fault(
     inspection: &mut Inspection<'_>,
     plane: Plane,
-    fault: impl Fn(&HexKind, usize) -> Option<(Id, String)>,
+    fault: impl Fn(&HexKind, LayerIndex) -> Option<(Id, String)>,
 ) {
     for layer in inspection.layers() {
         for ((id, message), hexes) in inspection.areas(layer, |hex| fault(hex, layer), |_, _| true) {
@@ -33,7 +33,7 @@ pub(super) fn unknown_id(inspection: &mut Inspection<'_>) {
     let (map, rules) = (inspection.map, inspection.map.rules());
     let message = |what: &str, id: &str| format!("The ruleset has no {what} “{id}”; is a mod missing?");
     for layer in inspection.layers() {
-        let id = map.layers()[layer].id();
+        let id = map.layer(layer).id();
         if rules.layers.find(id.as_str()).is_none() {
             inspection.report_about(id, message("layer", id.as_str()));
         }
@@ -70,7 +70,7 @@ pub(super) fn misplaced_terrain(inspection: &mut Inspection<'_>) {
     let (map, rules) = (inspection.map, inspection.map.rules());
     each_fault(inspection, Plane::Terrain, |hex, layer| {
         let (terrain, layer) =
-            (rules.terrains.find(hex.content[Plane::Terrain].as_str())?, &map.layers()[layer].kind);
+            (rules.terrains.find(hex.content[Plane::Terrain].as_str())?, &map.layer(layer).kind);
         let fits_state = hex.state.is_none() || hex.hollow || terrain.in_rock && !hex.undermined && !hex.void;
         let fault = if terrain.realm != layer.realm {
             Some(format!("does not belong on {}", layer.name))
@@ -92,8 +92,7 @@ pub(super) fn clashing_extras(inspection: &mut Inspection<'_>) {
 pub(super) fn misplaced_extra(inspection: &mut Inspection<'_>) {
     let (map, rules) = (inspection.map, inspection.map.rules());
     each_fault(inspection, Plane::Extras, |hex, layer| {
-        let (terrain, layer) =
-            (hex.terrain.map(|terrain| &rules.terrains[terrain]), &map.layers()[layer].kind);
+        let (terrain, layer) = (hex.terrain.map(|terrain| &rules.terrains[terrain]), &map.layer(layer).kind);
         extras(hex, rules).find_map(|extra| {
             let fault = match terrain {
                 _ if extra.realm != layer.realm => format!("does not belong on {}", layer.name),
@@ -132,7 +131,7 @@ pub(super) fn misplaced_biome(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
     each_fault(inspection, Plane::Biome, |hex, layer| {
         let (biome, layer) =
-            (map.rules().biomes.find(hex.content[Plane::Biome].as_str())?, &map.layers()[layer].kind);
+            (map.rules().biomes.find(hex.content[Plane::Biome].as_str())?, &map.layer(layer).kind);
         let grows = biome.layers.is_empty() || biome.layers.contains(&layer.id);
         (!grows).then(|| (biome.id.clone(), format!("{} does not grow on {}", biome.name, layer.name)))
     });

@@ -14,7 +14,7 @@ use super::areas;
 use crate::error::Result;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Class, HexKind, Map, Object, Paint};
+use crate::map::{Class, HexKind, LayerIndex, LayerRange, Map, Object, Paint};
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -152,7 +152,7 @@ pub(crate) struct Fix {
 pub(crate) struct Problem {
     pub rule: &'static Validator,
     pub message: String,
-    pub layer: usize,
+    pub layer: LayerIndex,
     /// Empty where it concerns the whole map.
     pub hexes: Vec<Coord>,
     /// Tells apart problems of one rule that have no place.
@@ -177,7 +177,7 @@ impl Problem {
             Some(mark) => map.objects.remove(mark),
             None => {
                 let (layer, at) =
-                    (map.layers()[self.layer].id().clone(), self.hexes.first().copied().unwrap_or_default());
+                    (map.layer(self.layer).id().clone(), self.hexes.first().copied().unwrap_or_default());
                 map.objects.add(Object {
                     id: self.subject.clone(),
                     ..Object::new(Class::Intended, self.rule.id.into(), layer, at)
@@ -194,7 +194,7 @@ impl Problem {
         self.fix = Some(Fix { label: label.into(), change: Arc::new(change) });
     }
 
-    fn fixed_by_painting(&mut self, label: impl Into<String>, layer: usize, paint: Paint) {
+    fn fixed_by_painting(&mut self, label: impl Into<String>, layer: LayerIndex, paint: Paint) {
         self.fixed_by(label, move |map, problem| map.paint(layer, problem.hexes.iter().copied(), &paint));
     }
 
@@ -218,7 +218,7 @@ struct Inspection<'a> {
 }
 
 impl<'a> Inspection<'a> {
-    fn report(&mut self, layer: usize, hexes: Vec<Coord>, message: String) -> &mut Problem {
+    fn report(&mut self, layer: LayerIndex, hexes: Vec<Coord>, message: String) -> &mut Problem {
         self.found.push_mut(Problem {
             rule: self.rule,
             message,
@@ -241,12 +241,12 @@ impl<'a> Inspection<'a> {
         problem
     }
 
-    fn layer_of(&self, object: &Object) -> usize {
+    fn layer_of(&self, object: &Object) -> LayerIndex {
         self.map.layer_index(&object.layer).unwrap_or_default()
     }
 
-    fn layers(&self) -> std::ops::Range<usize> {
-        0..self.map.layers().len()
+    fn layers(&self) -> LayerRange {
+        self.map.layer_indices()
     }
 
     fn objects(&self, class: Class) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
@@ -256,13 +256,13 @@ impl<'a> Inspection<'a> {
     /// The connected areas of a layer for which `fault` gives one answer and `also` holds, each with that answer.
     fn areas<T: Clone + PartialEq>(
         &self,
-        layer: usize,
+        layer: LayerIndex,
         fault: impl Fn(&'a HexKind) -> Option<T>,
         also: impl Fn(&T, Coord) -> bool,
     ) -> Vec<(T, Vec<Coord>)> {
         let used = self.map.kinds().iter().zip(&self.censuses[layer]);
         let faults: Vec<_> = used.map(|(kind, count)| (*count > 0).then(|| fault(kind)).flatten()).collect();
-        let (cells, mut found) = (&self.map.layers()[layer], Vec::new());
+        let (cells, mut found) = (self.map.layer(layer), Vec::new());
         for (first, fault) in
             faults.iter().enumerate().filter_map(|(cell, fault)| Some((cell, fault.as_ref()?)))
         {
@@ -278,7 +278,7 @@ impl<'a> Inspection<'a> {
 
 /// Errors first, and intended problems last.
 pub(crate) fn problems(map: &Map, progress: &Progress) -> Result<Vec<Problem>> {
-    let censuses = (0..map.layers().len()).map(|layer| map.census(layer)).collect();
+    let censuses = map.layer_indices().map(|layer| map.census(layer)).collect();
     let mut inspection = Inspection { map, rule: &VALIDATORS[0], censuses, found: Vec::new() };
     for (done, rule) in VALIDATORS.iter().enumerate() {
         progress.reach(done, VALIDATORS.len())?;
@@ -296,7 +296,7 @@ pub(crate) fn problems(map: &Map, progress: &Progress) -> Result<Vec<Problem>> {
             it.class == Class::Intended
                 && it.kind == problem.rule.id
                 && it.id == problem.subject
-                && it.layer == *map.layers()[problem.layer].id()
+                && it.layer == *map.layer(problem.layer).id()
         };
         problem.intended = match problem.hexes.is_empty() {
             true => marks.first().copied().cloned(),

@@ -6,18 +6,18 @@ use super::caves::give_tech;
 use super::{Inspection, Problem};
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Class, HexKind, Map, Object, Paint, Plane, Player};
+use crate::map::{Class, HexKind, LayerIndex, Map, Object, Paint, Plane, Player};
 use crate::rules::{BuildingRule, SURFACE, Users};
 use crate::survey::end_problem;
 
 /// Hollows rock and bridges a river. Says whether it had a way.
-fn offer_to_open(problem: &mut Problem, map: &Map, layer: usize, at: Coord) -> bool {
+fn offer_to_open(problem: &mut Problem, map: &Map, layer: LayerIndex, at: Coord) -> bool {
     let (hex, rules) = (map.hex(layer, at), map.rules());
     let crossing =
         hex.terrain.map(|terrain| &rules.terrains[terrain].crossed_by).filter(|extra| !extra.is_none());
     match crossing {
         _ if hex.state.is_some() && !hex.hollow && !hex.void => {
-            let label = format!("Hollow {}", map.layers()[layer].kind.name);
+            let label = format!("Hollow {}", map.layer(layer).kind.name);
             problem.fixed_by_painting(label, layer, Paint::Put(Plane::State, rules.siege.dug_state.clone()));
         }
         Some(extra) => problem.fixed_by_painting(
@@ -35,7 +35,7 @@ fn offer_to_move(
     problem: &mut Problem,
     map: &Map,
     object: &Arc<Object>,
-    layer: usize,
+    layer: LayerIndex,
     suits: impl Fn(&HexKind) -> bool,
 ) {
     let mut near = map.grid().hex(object.at).spiral_range(0..=8).filter_map(|hex| map.grid().coord(hex));
@@ -43,7 +43,7 @@ fn offer_to_move(
         |at: &Coord| map.objects.at(*at).iter().all(|other| other.class != object.class || other == object);
     match near.find(|at| suits(map.hex(layer, *at)) && is_free(at)) {
         Some(at) => {
-            let moved = Object { at, layer: map.layers()[layer].id().clone(), ..Object::clone(object) };
+            let moved = Object { at, layer: map.layer(layer).id().clone(), ..Object::clone(object) };
             problem.fixed_by_replacing(format!("Move it to {at}"), object, Some(moved));
         }
         None => problem.fixed_by_replacing("Remove it", object, None),
@@ -54,10 +54,11 @@ pub(super) fn blocked_connection(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
     for object in inspection.objects(Class::Connection) {
         let upper = inspection.layer_of(object);
-        for (layer, fault) in
-            [upper, upper + 1].into_iter().filter_map(|end| Some((end, end_problem(map, end, object.at)?)))
+        for (layer, fault) in [upper, upper.below()]
+            .into_iter()
+            .filter_map(|end| Some((end, end_problem(map, end, object.at)?)))
         {
-            let exists = layer < map.layers().len();
+            let exists = map.has_layer(layer);
             let message = format!("{} is blocked: {fault}", object.title(map.rules()));
             let problem = inspection.report(if exists { layer } else { upper }, vec![object.at], message);
             if !exists || !offer_to_open(problem, map, layer, object.at) {

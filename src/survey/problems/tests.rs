@@ -2,17 +2,18 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::grid::{Grid, Layout, Wrap};
-use crate::map::{Plane, Player};
+use crate::map::standard_layers::{L1, L2, TOP};
+use crate::map::{LayerIndex, Plane, Player};
 use crate::rules::Rules;
 
 const HERE: Coord = Coord::new(5, 5);
 
-fn put(map: &mut Map, layer: usize, values: &[(Plane, &str)]) {
+fn put(map: &mut Map, layer: LayerIndex, values: &[(Plane, &str)]) {
     values.iter().for_each(|(plane, id)| map.paint(layer, [HERE], &Paint::put(*plane, *id)));
 }
 
-fn add(map: &mut Map, layer: usize, class: Class, kind: &str, change: fn(&mut Object)) {
-    let mut object = Object::new(class, kind.into(), map.layers()[layer].id().clone(), HERE);
+fn add(map: &mut Map, layer: LayerIndex, class: Class, kind: &str, change: fn(&mut Object)) {
+    let mut object = Object::new(class, kind.into(), map.layer(layer).id().clone(), HERE);
     object.owner = if class == Class::Connection { Id::NONE } else { "dwarves".into() };
     change(&mut object);
     map.add_objects(vec![object]);
@@ -30,12 +31,12 @@ fn hold() -> Map {
     });
     for paint in [(Plane::State, "finished_cavern"), (Plane::Origin, "excavated"), (Plane::Owner, "dwarves")]
     {
-        map.paint(1, [HERE, Coord::new(6, 5), Coord::new(7, 5)], &Paint::put(paint.0, paint.1));
+        map.paint(L1, [HERE, Coord::new(6, 5), Coord::new(7, 5)], &Paint::put(paint.0, paint.1));
     }
-    map.paint(0, map.grid().coords(), &Paint::put(Plane::Owner, "dwarves"));
-    add(&mut map, 0, Class::City, "", |city| city.at = Coord::new(6, 5));
-    add(&mut map, 0, Class::Start, "", |start| start.at = Coord::new(1, 1));
-    add(&mut map, 1, Class::Building, "mason_lodge", |lodge| lodge.at = Coord::new(6, 5));
+    map.paint(TOP, map.grid().coords(), &Paint::put(Plane::Owner, "dwarves"));
+    add(&mut map, TOP, Class::City, "", |city| city.at = Coord::new(6, 5));
+    add(&mut map, TOP, Class::Start, "", |start| start.at = Coord::new(1, 1));
+    add(&mut map, L1, Class::Building, "mason_lodge", |lodge| lodge.at = Coord::new(6, 5));
     map
 }
 
@@ -50,65 +51,65 @@ const FAULTS: &[Fault] = {
     use Plane::*;
     &[
         ("merge_conflict", |map| {
-            add(map, 1, Conflict, "hex", |it| it.properties = [("state".into(), "raw_cavern".into())].into())
+            add(map, L1, Conflict, "hex", |it| it.properties = [("state".into(), "raw_cavern".into())].into())
         }),
-        ("unknown_id", |map| put(map, 0, &[(Terrain, "moon_dust")])),
-        ("blocked_connection", |map| add(map, 1, Connection, "mine_shaft", |_| ())),
+        ("unknown_id", |map| put(map, TOP, &[(Terrain, "moon_dust")])),
+        ("blocked_connection", |map| add(map, L1, Connection, "mine_shaft", |_| ())),
         ("blocked_connection", |map| {
-            put(map, 1, &[(Terrain, "underground_river")]);
-            add(map, 0, Connection, "mine_shaft", |_| ());
+            put(map, L1, &[(Terrain, "underground_river")]);
+            add(map, TOP, Connection, "mine_shaft", |_| ());
         }),
         ("blocked_connection", |map| {
-            put(map, 0, &[(Terrain, "ocean")]);
-            add(map, 0, Connection, "cavern_entrance", |_| ());
+            put(map, TOP, &[(Terrain, "ocean")]);
+            add(map, TOP, Connection, "cavern_entrance", |_| ());
         }),
         ("building_without_room", |map| {
-            add(map, 1, Building, "forge", |it| (it.at, it.hp) = (Coord::new(4, 5), 75))
+            add(map, L1, Building, "forge", |it| (it.at, it.hp) = (Coord::new(4, 5), 75))
         }),
-        ("building_without_slot", |map| add(map, 1, Building, "temple", |it| it.at = Coord::new(6, 5))),
+        ("building_without_slot", |map| add(map, L1, Building, "temple", |it| it.at = Coord::new(6, 5))),
         ("building_without_tech", |map| {
-            map.paint(2, [Coord::new(6, 5)], &Paint::put(State, "finished_cavern"));
-            add(map, 2, Building, "forge", |it| it.at = Coord::new(6, 5));
+            map.paint(L2, [Coord::new(6, 5)], &Paint::put(State, "finished_cavern"));
+            add(map, L2, Building, "forge", |it| it.at = Coord::new(6, 5));
         }),
-        ("building_level", |map| add(map, 1, Building, "mason_lodge", |it| it.level = 5)),
-        ("city_site", |map| map.paint(0, [Coord::new(6, 5)], &Paint::put(Terrain, "glacier"))),
-        ("stranded", |map| add(map, 1, Unit, "scout", |it| it.at = Coord::new(9, 9))),
-        ("foreign_excavation", |map| put(map, 0, &[(Owner, "none")])),
+        ("building_level", |map| add(map, L1, Building, "mason_lodge", |it| it.level = 5)),
+        ("city_site", |map| map.paint(TOP, [Coord::new(6, 5)], &Paint::put(Terrain, "glacier"))),
+        ("stranded", |map| add(map, L1, Unit, "scout", |it| it.at = Coord::new(9, 9))),
+        ("foreign_excavation", |map| put(map, TOP, &[(Owner, "none")])),
         ("excavation_under_rock", |map| {
-            map.paint(2, [Coord::new(6, 5), Coord::new(6, 6)], &Paint::put(State, "raw_cavern"));
-            map.paint(2, [Coord::new(6, 6)], &Paint::put(Origin, "excavated"));
+            map.paint(L2, [Coord::new(6, 5), Coord::new(6, 6)], &Paint::put(State, "raw_cavern"));
+            map.paint(L2, [Coord::new(6, 6)], &Paint::put(Origin, "excavated"));
         }),
-        ("misplaced_terrain", |map| put(map, 0, &[(Terrain, "lava_tube")])),
+        ("misplaced_terrain", |map| put(map, TOP, &[(Terrain, "lava_tube")])),
         ("clashing_extras", |map| {
-            put(map, 0, &[(Terrain, "hills"), (Extras, "river"), (Extras, "mine"), (Extras, "irrigation")])
+            put(map, TOP, &[(Terrain, "hills"), (Extras, "river"), (Extras, "mine"), (Extras, "irrigation")])
         }),
-        ("too_many", |map| map.paint(0, map.grid().coords().take(501), &Paint::put(Extras, "village"))),
-        ("unreachable", |map| map.paint(1, [Coord::new(20, 10)], &Paint::put(State, "raw_cavern"))),
+        ("too_many", |map| map.paint(TOP, map.grid().coords().take(501), &Paint::put(Extras, "village"))),
+        ("unreachable", |map| map.paint(L1, [Coord::new(20, 10)], &Paint::put(State, "raw_cavern"))),
         ("unprotected", |map| {
-            put(map, 1, &[(Owner, "none")]);
-            map.paint(2, [HERE, Coord::new(6, 5)], &Paint::put(State, "raw_cavern"));
-            put(map, 2, &[(Owner, "dwarves")]);
+            put(map, L1, &[(Owner, "none")]);
+            map.paint(L2, [HERE, Coord::new(6, 5)], &Paint::put(State, "raw_cavern"));
+            put(map, L2, &[(Owner, "dwarves")]);
         }),
         ("excavation_without_means", |map| {
             map.about_mut().players[0].techs.push("deep_warrens".into());
-            map.paint(2, [HERE, Coord::new(6, 5)], &Paint::put(State, "raw_cavern"));
-            put(map, 2, &[(Owner, "dwarves"), (Origin, "excavated")]);
+            map.paint(L2, [HERE, Coord::new(6, 5)], &Paint::put(State, "raw_cavern"));
+            put(map, L2, &[(Owner, "dwarves"), (Origin, "excavated")]);
         }),
-        ("no_start", |map| map.remove_objects(0, Coord::new(1, 1))),
-        ("unknown_player", |map| put(map, 1, &[(Discovered, "orcs")])),
-        ("building_outside_city", |map| add(map, 0, Building, "forge", |_| ())),
+        ("no_start", |map| map.remove_objects(TOP, Coord::new(1, 1))),
+        ("unknown_player", |map| put(map, L1, &[(Discovered, "orcs")])),
+        ("building_outside_city", |map| add(map, TOP, Building, "forge", |_| ())),
         ("building_too_sound", |map| {
-            put(map, 1, &[(State, "raw_cavern")]);
-            add(map, 1, Building, "forge", |it| it.hp = 76);
+            put(map, L1, &[(State, "raw_cavern")]);
+            add(map, L1, Building, "forge", |it| it.hp = 76);
         }),
-        ("stray_descent", |map| add(map, 0, Connection, "city_descent", |_| ())),
-        ("dry_irrigation", |map| put(map, 0, &[(Extras, "irrigation")])),
-        ("misplaced_extra", |map| put(map, 0, &[(Extras, "mine")])),
-        ("misplaced_extra", |map| put(map, 0, &[(Extras, "farmland")])),
-        ("misplaced_extra", |map| put(map, 1, &[(Extras, "bridge")])),
-        ("misplaced_fill", |map| put(map, 0, &[(Extras, "rubble_fill")])),
-        ("misplaced_resource", |map| put(map, 0, &[(Resource, "fish")])),
-        ("misplaced_biome", |map| put(map, 1, &[(Biome, "nethercap")])),
+        ("stray_descent", |map| add(map, TOP, Connection, "city_descent", |_| ())),
+        ("dry_irrigation", |map| put(map, TOP, &[(Extras, "irrigation")])),
+        ("misplaced_extra", |map| put(map, TOP, &[(Extras, "mine")])),
+        ("misplaced_extra", |map| put(map, TOP, &[(Extras, "farmland")])),
+        ("misplaced_extra", |map| put(map, L1, &[(Extras, "bridge")])),
+        ("misplaced_fill", |map| put(map, TOP, &[(Extras, "rubble_fill")])),
+        ("misplaced_resource", |map| put(map, TOP, &[(Resource, "fish")])),
+        ("misplaced_biome", |map| put(map, L1, &[(Biome, "nethercap")])),
     ]
 };
 
@@ -136,14 +137,16 @@ fn each_fault_is_found_alone_and_its_fix_mends_it() {
 fn what_the_rules_allow_is_no_problem() {
     let mut map = hold();
     // A natural cave under foreign land and solid rock, entered by a breach; 500 villages; a chain of fields.
-    map.paint(0, map.grid().coords().skip(100), &Paint::put(Plane::Extras, "village"));
-    map.paint(0, [Coord::new(20, 2), Coord::new(21, 2)], &Paint::Reset(Plane::Owner));
-    (1..=2).for_each(|floor| map.paint(floor, [Coord::new(20, 2)], &Paint::put(Plane::State, "void")));
-    map.paint(2, [Coord::new(21, 2)], &Paint::put(Plane::State, "raw_cavern"));
-    map.paint(0, [Coord::new(10, 0)], &Paint::put(Plane::Terrain, "lake"));
-    map.paint(0, (11..15).map(|column| Coord::new(column, 0)), &Paint::put(Plane::Extras, "irrigation"));
+    map.paint(TOP, map.grid().coords().skip(100), &Paint::put(Plane::Extras, "village"));
+    map.paint(TOP, [Coord::new(20, 2), Coord::new(21, 2)], &Paint::Reset(Plane::Owner));
+    (1..=2).for_each(|floor| {
+        map.paint(LayerIndex::new(floor), [Coord::new(20, 2)], &Paint::put(Plane::State, "void"))
+    });
+    map.paint(L2, [Coord::new(21, 2)], &Paint::put(Plane::State, "raw_cavern"));
+    map.paint(TOP, [Coord::new(10, 0)], &Paint::put(Plane::Terrain, "lake"));
+    map.paint(TOP, (11..15).map(|column| Coord::new(column, 0)), &Paint::put(Plane::Extras, "irrigation"));
     assert_eq!(found(&map).into_iter().map(|problem| problem.message).collect::<Vec<_>>(), [""; 0]);
-    map.paint(0, [Coord::new(20, 2)], &Paint::put(Plane::Terrain, "lake"));
+    map.paint(TOP, [Coord::new(20, 2)], &Paint::put(Plane::Terrain, "lake"));
     assert_eq!(found(&map)[0].rule.id, "unreachable", "nobody passes a breach under water");
 }
 
@@ -180,9 +183,9 @@ fn a_river_that_lies_in_a_breach_waters_nothing() {
     let is_dry = |map: &Map| {
         problems(map, &Default::default()).unwrap().iter().any(|it| it.rule.id == "dry_irrigation")
     };
-    put(&mut map, 0, &[(Plane::Extras, "irrigation")]);
-    map.paint(0, [river], &Paint::put(Plane::Extras, "river"));
+    put(&mut map, TOP, &[(Plane::Extras, "irrigation")]);
+    map.paint(TOP, [river], &Paint::put(Plane::Extras, "river"));
     assert!(!is_dry(&map));
-    map.paint(1, [river], &Paint::put(Plane::State, "void"));
+    map.paint(L1, [river], &Paint::put(Plane::State, "void"));
     assert!(is_dry(&map));
 }

@@ -11,7 +11,7 @@ use crate::colour::Colour;
 use crate::editor::Ink;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Map, Plane};
+use crate::map::{LayerIndex, Map, Plane};
 use crate::rules::Rules;
 
 const MAX_SWATCHES: usize = 2000;
@@ -82,9 +82,16 @@ impl Studio {
         self.swatch(context, stack, side)
     }
 
-    pub fn ink(&mut self, context: &Context, map: &Map, layer: usize, ink: &Ink, side: f32) -> TextureId {
+    pub fn ink(
+        &mut self,
+        context: &Context,
+        map: &Map,
+        layer: LayerIndex,
+        ink: &Ink,
+        side: f32,
+    ) -> TextureId {
         let colour = if let Ink::Value(Plane::Owner, id) = ink { Some(map.owner_colour(id)) } else { None };
-        let key = (ink.clone(), map.layers()[layer].id().clone(), colour);
+        let key = (ink.clone(), map.layer(layer).id().clone(), colour);
         let stack = *self.specimens.entry(key).or_insert_with(|| {
             let (map, layer, at) = ink.specimen(map, layer);
             Scene::new(&map, layer, ShowThrough::NONE).stack(at, &mut self.art)
@@ -93,7 +100,13 @@ impl Studio {
     }
 
     /// A whole layer, `size` points large.
-    pub fn thumbnail(&mut self, context: &Context, map: &Map, layer: usize, size: Vec2) -> TextureHandle {
+    pub fn thumbnail(
+        &mut self,
+        context: &Context,
+        map: &Map,
+        layer: LayerIndex,
+        size: Vec2,
+    ) -> TextureHandle {
         let size = [size.x, size.y].map(|side| (side * context.pixels_per_point()).round() as usize);
         let mut other_art = (!self.art.suits(map)).then(|| TileCache::new(map));
         let scene = Scene::new(map, layer, ShowThrough::NONE);

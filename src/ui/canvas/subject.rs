@@ -7,7 +7,7 @@ use crate::colour::Colour;
 use crate::editor::Editor;
 use crate::grid::{Arena, Coord, HexSet, Symmetry};
 use crate::id::Id;
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 use crate::survey::{Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource, scale_colour};
 
 /// Hexes that a symmetry gives no partner.
@@ -16,7 +16,7 @@ pub(in crate::ui) const UNPARTNERED: Colour = Colour([0x7a, 0x1c, 0x2c]);
 /// All that decides a layer's pixels, but for the map and the selection, whose changes are followed by chunk.
 #[derive(Clone)]
 pub(in crate::ui) struct Look {
-    pub layer: usize,
+    pub layer: LayerIndex,
     pub through: ShowThrough,
     pub viewer: Option<Id>,
     pub overlay: Option<Overlay>,
@@ -81,7 +81,7 @@ impl Snapshot {
 
 impl<'a> Subject<'a> {
     /// With nothing laid over it or showing through.
-    pub fn bare(editor: &Editor, map: &'a Map, layer: usize) -> Self {
+    pub fn bare(editor: &Editor, map: &'a Map, layer: LayerIndex) -> Self {
         let viewer = editor.tab().viewer().cloned();
         let look = Look {
             layer,
@@ -98,15 +98,16 @@ impl<'a> Subject<'a> {
     }
 
     /// As the user has set the view.
-    pub fn viewed(editor: &Editor, map: &'a Map, layer: usize) -> Self {
+    pub fn viewed(editor: &Editor, map: &'a Map, layer: LayerIndex) -> Self {
         let (tab, preferences, mut subject) =
             (editor.tab(), editor.preferences(), Self::bare(editor, map, layer));
-        let shows =
-            |layer: usize| map.layers().get(layer).is_some_and(|layer| !tab.view.hidden.contains(layer.id()));
+        let shows = |layer: LayerIndex| {
+            map.get_layer(layer).is_some_and(|layer| !tab.view.hidden.contains(layer.id()))
+        };
         subject.look.through = ShowThrough {
             surface: preferences.shows_above && shows(map.surface()),
-            above: preferences.shows_above && shows(layer.wrapping_sub(1)),
-            below: preferences.shows_below && shows(layer + 1),
+            above: preferences.shows_above && layer.above().is_some_and(shows),
+            below: preferences.shows_below && shows(layer.below()),
         };
         let numbered = tab
             .networks

@@ -99,7 +99,7 @@ pub(super) fn properties(
         });
         for (title, properties) in [
             ("the map", &mut about.properties),
-            (&editor.tab().document.map().layers()[layer].kind.name, of_layer),
+            (&editor.tab().document.map().layer(layer).kind.name, of_layer),
         ] {
             heading(ui, &format!("Properties of {title}"));
             ui.push_id(title, |ui| properties_editor(ui, properties));

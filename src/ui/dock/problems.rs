@@ -57,7 +57,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 ))
             });
             let place =
-                problem.hexes.first().map(|at| format!("{} {at}", map.layers()[problem.layer].kind.name));
+                problem.hexes.first().map(|at| format!("{} {at}", map.layer(problem.layer).kind.name));
             row.col(|ui| _ = ui.weak(place.unwrap_or_else(|| "The whole map".into())));
             let message = RichText::new(&problem.message);
             row.col(|ui| {

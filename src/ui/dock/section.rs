@@ -8,7 +8,7 @@ use egui::{
 use crate::art::Scene;
 use crate::editor::Editor;
 use crate::grid::Coord;
-use crate::map::{Class, Map};
+use crate::map::{Class, LayerIndex, Map};
 use crate::rules::{Realm, Shape as Joining};
 use crate::ui::canvas::Studio;
 use crate::ui::canvas::Subject;
@@ -29,9 +29,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) -> Opt
     let [from, to] = tab.section_line();
     let step = (from.unsigned_distance_to(to) as usize + 1).div_ceil(MAX_COLUMNS);
     let columns: Vec<_> = from.line_to(to).step_by(step).filter_map(|hex| map.grid().coord(hex)).collect();
-    let layers: Vec<_> = (0..map.layers().len())
-        .filter(|layer| !tab.view.hidden.contains(map.layers()[*layer].id()))
-        .collect();
+    let layers: Vec<_> =
+        map.layer_indices().filter(|layer| !tab.view.hidden.contains(map.layer(*layer).id())).collect();
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Cross-section"));
     let area = response.rect.with_min_x(response.rect.left() + NAMES_WIDTH);
@@ -43,12 +42,11 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) -> Opt
     };
     let font = FontId::proportional(12.0);
     for (band, &layer) in layers.iter().enumerate() {
-        let name_colour =
-            if map.layers()[layer].id() == tab.layer_id() { colours.accent } else { colours.weak };
+        let name_colour = if map.layer(layer).id() == tab.layer_id() { colours.accent } else { colours.weak };
         painter.text(
             pos2(response.rect.left(), cell(0, band).center().y),
             Align2::LEFT_CENTER,
-            &map.layers()[layer].kind.name,
+            &map.layer(layer).kind.name,
             font.clone(),
             name_colour,
         );
@@ -80,7 +78,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) -> Opt
                     scene,
                     (layer, at),
                     cell(column, band),
-                    layers.get(band + 1) == Some(&(layer + 1)),
+                    layers.get(band + 1) == Some(&(layer.below())),
                 );
             }
         });
@@ -107,9 +105,15 @@ fn part(rect: Rect, from: f32, to: f32) -> Rect {
 }
 
 /// `walls` says whether there is rock to the left, and to the right.
-fn slice(painter: &Painter, scene: &Scene<'_>, (layer, at): (usize, Coord), rect: Rect, walls: [bool; 2]) {
+fn slice(
+    painter: &Painter,
+    scene: &Scene<'_>,
+    (layer, at): (LayerIndex, Coord),
+    rect: Rect,
+    walls: [bool; 2],
+) {
     let (map, plain) = (scene.map, colour(scene.plain(at)));
-    let (kind, hex) = (&map.layers()[layer].kind, map.kind(scene.cell(layer, at)));
+    let (kind, hex) = (&map.layer(layer).kind, map.kind(scene.cell(layer, at)));
     let fill = |from, to, colour: Color32| _ = painter.rect_filled(part(rect, from, to), 0, colour);
     let terrain = hex.terrain.map(|terrain| &map.rules().terrains[terrain]);
     match kind.realm {
@@ -181,14 +185,16 @@ fn things(
     ui: &Ui,
     studio: &mut Studio,
     scene: &Scene<'_>,
-    (layer, at): (usize, Coord),
+    (layer, at): (LayerIndex, Coord),
     rect: Rect,
     has_band_below: bool,
 ) {
     const SWATCH_SIDE: f32 = 36.0;
     let (map, painter) = (scene.map, ui.painter());
-    let is_known =
-        scene.options.viewer.is_none_or(|viewer| has_band_below && map.is_known_to(viewer, layer + 1, at));
+    let is_known = scene
+        .options
+        .viewer
+        .is_none_or(|viewer| has_band_below && map.is_known_to(viewer, layer.below(), at));
     if has_band_below && is_known && map.leads_down(layer, at) {
         let (x, top) = (rect.center().x, rect.top() + 0.72 * rect.height());
         painter.vline(

@@ -120,7 +120,7 @@ fn slots(ui: &mut Ui, editor: &mut Editor, map: &Map, city: &Object) {
     heading(ui, "Building slots");
     Grid::new("slots").num_columns(2).min_col_width(50.0).show(ui, |ui| {
         for layer in [map.surface()].into_iter().chain(map.floors().filter(|_| delves)) {
-            let (id, name) = (map.layers()[layer].id(), &map.layers()[layer].kind.name);
+            let (id, name) = (map.layer(layer).id(), &map.layer(layer).kind.name);
             let is_here = |it: &Object| it.class == Class::Building && it.layer == *id;
             let mut kind = map
                 .objects
@@ -134,7 +134,7 @@ fn slots(ui: &mut Ui, editor: &mut Editor, map: &Map, city: &Object) {
             if let Some(tech) = map.missing_tech(&city.owner, layer).filter(|_| kind.is_none()) {
                 ui.weak(format!("Needs {}", tech.title()))
                     .on_hover_text("Techs are given under Map, Players");
-            } else if map.layers()[layer].is_underground() && !map.hex(layer, at).hollow {
+            } else if map.layer(layer).is_underground() && !map.hex(layer, at).hollow {
                 if ui
                     .button(format!("Hollow {name}"))
                     .on_hover_text("Dig out the hex under the city, so that it can be built in")
@@ -170,7 +170,7 @@ fn slots(ui: &mut Ui, editor: &mut Editor, map: &Map, city: &Object) {
         }
     });
     ui.small(match map.descent(at).last() {
-        Some(upper) => format!("Its own descent leads down to {}.", map.layers()[upper + 1].kind.name),
+        Some(upper) => format!("Its own descent leads down to {}.", map.layer(upper.below()).kind.name),
         None if delves => "It gets a descent when the floor under it is hollow.".into(),
         None => "Only a dwarf player’s city reaches below ground.".into(),
     });

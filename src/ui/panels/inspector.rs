@@ -5,7 +5,7 @@ use egui::{Image, RichText, ScrollArea, Ui, Vec2};
 use crate::art::Scene;
 use crate::editor::{Editor, Workspace};
 use crate::grid::Coord;
-use crate::map::{Class, Map, Object, Plane};
+use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::siege::{TechOverrides, Term, hit_chance};
 use crate::survey::{self, HexValue};
 use crate::text::percent;
@@ -41,7 +41,7 @@ fn column(ui: &mut Ui, editor: &Editor, studio: &mut Studio, column: Option<Hove
         preview.unwrap_or(if editor.tools.is_busy() { tab.document.shown() } else { tab.document.map() }),
         TechOverrides::new(),
     );
-    for (layer, kind) in map.layers().iter().map(|layer| &layer.kind).enumerate() {
+    for (layer, kind) in map.indexed_layers().map(|(index, layer)| (index, &layer.kind)) {
         ui.horizontal_top(|ui| {
             let subject = Subject::bare(editor, map, layer);
             subject.with_scene(|scene| {
@@ -68,10 +68,10 @@ fn column(ui: &mut Ui, editor: &Editor, studio: &mut Studio, column: Option<Hove
     }
 }
 
-fn hex(ui: &mut Ui, scene: &Scene<'_>, layer: usize, at: Coord, is_current: bool) {
+fn hex(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord, is_current: bool) {
     let map = scene.map;
     let (hex, rules, colours) = (map.hex(layer, at), map.rules(), Colours::of(ui));
-    let kind = &map.layers()[layer].kind;
+    let kind = &map.layer(layer).kind;
     let bare = |plane: &Plane| *plane == Plane::Terrain && hex.hollow && hex.content[*plane] == kind.terrain;
     let planes = Plane::ALL.into_iter().filter(|plane| plane.is_ruled() && !bare(plane));
     let is_told = |id: &&str| !map.hides_extra_from(scene.options.viewer, hex, id);
@@ -128,11 +128,12 @@ fn worth(HexValue { yields, move_cost, defence_percent }: HexValue, is_water: bo
         .join(" · ")
 }
 
-fn describe(map: &Map, object: &Object, layer: usize) -> String {
+fn describe(map: &Map, object: &Object, layer: LayerIndex) -> String {
     let mut text = object.title(map.rules());
     if object.class == Class::Connection {
-        let is_upper = *map.layers()[layer].id() == object.layer;
-        let other = map.layers().get(if is_upper { layer + 1 } else { layer - 1 });
+        let is_upper = *map.layer(layer).id() == object.layer;
+        let other =
+            if is_upper { Some(layer.below()) } else { layer.above() }.and_then(|other| map.get_layer(other));
         text += &format!(
             " {} to {}",
             if is_upper { "down" } else { "up" },
@@ -167,7 +168,7 @@ fn chance(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
     );
     let keeper = map.owner_title(&map.hex(terms.keeper_layer, at).content[Plane::Owner]);
     let next = ["cracks it", "collapses a floor", "brings it all down"][usize::from(terms.damage.min(2))];
-    let layer = &map.layers()[terms.keeper_layer].kind.name;
+    let layer = &map.layer(terms.keeper_layer).kind.name;
     let next =
         if terms.chance() > 0.0 { format!("The next hit {next}") } else { "No shot can harm it".into() };
     ui.label(RichText::new(format!("{next}. Kept by {keeper}, on {layer}.")).small().weak());

@@ -7,7 +7,7 @@ use egui::{Align, Align2, Button, Color32, FontId, Layout, Rect, ScrollArea, Tex
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor};
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 use crate::ui::canvas::Studio;
 use crate::ui::keyboard::shortcut_text;
 use crate::ui::theme::Colours;
@@ -21,7 +21,7 @@ pub(in crate::ui) struct LayerList {
     /// By layer.
     thumbnails: Vec<Option<TextureHandle>>,
     /// The layers whose thumbnails are out of date. One is made again each frame.
-    stale: BTreeSet<usize>,
+    stale: BTreeSet<LayerIndex>,
     /// What they were made from.
     pictured: Option<Map>,
 }
@@ -62,7 +62,7 @@ impl LayerList {
         }
         ScrollArea::vertical().id_salt("layers").max_height(ui.available_height() * 0.45).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            for (layer, thumbnail) in self.thumbnails.iter_mut().enumerate() {
+            for (layer, thumbnail) in map.layer_indices().zip(&mut self.thumbnails) {
                 let thumbnail =
                     thumbnail.get_or_insert_with(|| studio.thumbnail(ui.ctx(), &map, layer, THUMBNAIL));
                 row(ui, editor, &map, layer, thumbnail);
@@ -71,9 +71,9 @@ impl LayerList {
     }
 }
 
-fn row(ui: &mut Ui, editor: &mut Editor, map: &Map, layer: usize, thumbnail: &TextureHandle) {
-    let is_current = map.layers()[layer].id() == editor.tab().listed_layer();
-    let (kind, colours) = (&map.layers()[layer].kind, Colours::of(ui));
+fn row(ui: &mut Ui, editor: &mut Editor, map: &Map, layer: LayerIndex, thumbnail: &TextureHandle) {
+    let is_current = map.layer(layer).id() == editor.tab().listed_layer();
+    let (kind, colours) = (&map.layer(layer).kind, Colours::of(ui));
     let button = Button::selectable(is_current, "").min_size(vec2(ui.available_width(), ROW_HEIGHT));
     let response = ui.add(button);
     let (rect, painter) = (response.rect, ui.painter_at(response.rect));

@@ -9,7 +9,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use crate::editor::{Editor, Ink, Shelf, palette};
-use crate::map::{Class, Layer, Map, Plane};
+use crate::map::{Class, Layer, LayerIndex, Map, Plane};
 use crate::ui::canvas::Studio;
 use crate::ui::theme::{Colours, icon_family};
 use crate::ui::widgets::{WHOLE_PICTURE, heading};
@@ -23,7 +23,7 @@ pub(in crate::ui) struct Palette {
     /// The ink that was last scrolled to.
     shown: Option<Ink>,
     /// What was last found, with the map, the layer and the search that it was for.
-    found: Option<(Map, usize, String, Arc<[Shelf]>)>,
+    found: Option<(Map, LayerIndex, String, Arc<[Shelf]>)>,
 }
 
 impl Palette {
@@ -43,44 +43,41 @@ impl Palette {
         }
         let held = editor.tools.ink(&map, layer);
         let scrolls = self.shown.replace(held.clone()).is_some_and(|shown| shown != held);
-        ScrollArea::vertical().id_salt(map.layers()[layer].kind.realm as u8).auto_shrink(false).show(
-            ui,
-            |ui| {
-                let across = (ui.available_width() / SMALLEST_TILE.x).floor().max(1.0);
-                let size = vec2((ui.available_width() / across).floor(), SMALLEST_TILE.y);
-                ui.spacing_mut().item_spacing = Vec2::ZERO;
-                // Only the keyboard and a screen reader have any use for what is scrolled out of sight.
-                let is_browsed = ui.memory(|memory| memory.focused().is_some())
-                    || ui.ctx().accesskit_node_builder(ui.unique_id(), |_| ()).is_some();
-                for shelf in shelves.iter() {
-                    ui.add_space(6.0);
-                    heading(ui, shelf.title);
-                    for row in shelf.inks.chunks(across as usize) {
-                        let corner = ui.allocate_space(vec2(size.x * across, size.y)).1.min;
-                        for (place, ink) in row.iter().enumerate() {
-                            let rect = Rect::from_min_size(corner + vec2(place as f32 * size.x, 0.0), size);
-                            if scrolls && *ink == held {
-                                ui.scroll_to_rect(rect, None);
-                            }
-                            if (is_browsed || ui.is_rect_visible(rect))
-                                && tile(ui, studio, (&map, layer), ink, rect, *ink == held).clicked()
-                            {
-                                editor.choose_ink(ink.clone());
-                            }
+        ScrollArea::vertical().id_salt(map.layer(layer).kind.realm as u8).auto_shrink(false).show(ui, |ui| {
+            let across = (ui.available_width() / SMALLEST_TILE.x).floor().max(1.0);
+            let size = vec2((ui.available_width() / across).floor(), SMALLEST_TILE.y);
+            ui.spacing_mut().item_spacing = Vec2::ZERO;
+            // Only the keyboard and a screen reader have any use for what is scrolled out of sight.
+            let is_browsed = ui.memory(|memory| memory.focused().is_some())
+                || ui.ctx().accesskit_node_builder(ui.unique_id(), |_| ()).is_some();
+            for shelf in shelves.iter() {
+                ui.add_space(6.0);
+                heading(ui, shelf.title);
+                for row in shelf.inks.chunks(across as usize) {
+                    let corner = ui.allocate_space(vec2(size.x * across, size.y)).1.min;
+                    for (place, ink) in row.iter().enumerate() {
+                        let rect = Rect::from_min_size(corner + vec2(place as f32 * size.x, 0.0), size);
+                        if scrolls && *ink == held {
+                            ui.scroll_to_rect(rect, None);
+                        }
+                        if (is_browsed || ui.is_rect_visible(rect))
+                            && tile(ui, studio, (&map, layer), ink, rect, *ink == held).clicked()
+                        {
+                            editor.choose_ink(ink.clone());
                         }
                     }
                 }
-                ui.add_space(8.0);
-                if shelves.is_empty() {
-                    ui.weak(format!("Nothing on {} is called that.", map.layers()[layer].kind.name));
-                } else if self.search.is_empty() && map.about().players.is_empty() {
-                    ui.weak("To paint territory, add players: see the Map menu.");
-                }
-            },
-        );
+            }
+            ui.add_space(8.0);
+            if shelves.is_empty() {
+                ui.weak(format!("Nothing on {} is called that.", map.layer(layer).kind.name));
+            } else if self.search.is_empty() && map.about().players.is_empty() {
+                ui.weak("To paint territory, add players: see the Map menu.");
+            }
+        });
     }
 
-    fn found(&mut self, map: &Map, layer: usize) -> Arc<[Shelf]> {
+    fn found(&mut self, map: &Map, layer: LayerIndex) -> Arc<[Shelf]> {
         self.found.take_if(|(old, old_layer, search, _)| {
             !(Arc::ptr_eq(old.rules(), map.rules())
                 && old.layers().iter().map(Layer::id).eq(map.layers().iter().map(Layer::id))
@@ -95,7 +92,7 @@ impl Palette {
     }
 
     /// What has every word of the search in its name, its shelf or its description.
-    fn find(&self, map: &Map, layer: usize) -> Vec<Shelf> {
+    fn find(&self, map: &Map, layer: LayerIndex) -> Vec<Shelf> {
         let (mut shelves, search) = (palette(map, layer), self.search.to_lowercase());
         if !search.trim().is_empty() {
             let has_words =
@@ -114,7 +111,7 @@ impl Palette {
 fn tile(
     ui: &mut Ui,
     studio: &mut Studio,
-    (map, layer): (&Map, usize),
+    (map, layer): (&Map, LayerIndex),
     ink: &Ink,
     rect: Rect,
     is_held: bool,

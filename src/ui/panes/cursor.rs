@@ -6,7 +6,7 @@ use egui::{Align2, Color32, Painter, Rect, Stroke, Ui, Vec2, vec2};
 
 use crate::editor::{Chosen, DockTab, Editor, Ink, Tool};
 use crate::grid::{Coord, Hex};
-use crate::map::Class;
+use crate::map::{Class, LayerIndex};
 use crate::survey::end_problem;
 use crate::ui::canvas::Sight;
 use crate::ui::canvas::Studio;
@@ -18,7 +18,14 @@ const GHOST_SIDE: f32 = 96.0;
 const MAX_GHOSTS: usize = 130;
 const MAX_OUTLINED: usize = 5000;
 
-pub(super) fn show(ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight, layer: usize, hex: Hex) {
+pub(super) fn show(
+    ui: &Ui,
+    editor: &Editor,
+    studio: &mut Studio,
+    sight: &Sight,
+    layer: LayerIndex,
+    hex: Hex,
+) {
     let (tab, tools, painter) = (editor.tab(), &editor.tools, ui.painter_at(sight.rect));
     if layer != tab.layer() || tab.is_hidden(layer) {
         return;
@@ -44,7 +51,7 @@ pub(super) fn show(ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight,
     let ends = match ink {
         _ if tool == Tool::Shaft => Some(tools.settings.shaft_layers(map, layer)),
         Ink::Object(Class::Connection, _) if tool.is_inked() => {
-            tools.settings.placing.upper_end(map, layer).map(|it| it..=it + 1)
+            tools.settings.placing.upper_end(map, layer).map(|it| it..=it.below())
         }
         _ => None,
     };
@@ -62,9 +69,9 @@ pub(super) fn show(ui: &Ui, editor: &Editor, studio: &mut Studio, sight: &Sight,
 }
 
 /// A line for each layer that a click would join, and whether all can be stood on.
-fn connection_ends(editor: &Editor, layers: RangeInclusive<usize>, at: Coord) -> (String, bool) {
+fn connection_ends(editor: &Editor, layers: RangeInclusive<LayerIndex>, at: Coord) -> (String, bool) {
     let (map, placing, mut is_sound) = (editor.tab().document.map(), &editor.tools.settings.placing, true);
-    let lines = layers.clone().map(|layer| {
+    let lines = layers.start().through(*layers.end()).map(|layer| {
         let remark = match end_problem(map, layer, at) {
             _ if placing.would_hollow(map, layer, at) => ", will be hollowed",
             Some(_) => {
@@ -74,13 +81,13 @@ fn connection_ends(editor: &Editor, layers: RangeInclusive<usize>, at: Coord) ->
             None => "",
         };
         let way = if layer == *layers.start() { "From" } else { "Down to" };
-        format!("{way} {}: {}{remark}", map.layers()[layer].kind.name, map.ground_name(layer, at))
+        format!("{way} {}: {}{remark}", map.layer(layer).kind.name, map.ground_name(layer, at))
     });
     (lines.collect::<Vec<_>>().join("\n"), is_sound)
 }
 
 /// Those that do not follow the pointer.
-pub(super) fn standing_marks(painter: &Painter, editor: &Editor, sight: &Sight, layer: usize) {
+pub(super) fn standing_marks(painter: &Painter, editor: &Editor, sight: &Sight, layer: LayerIndex) {
     let (tab, layout) = (editor.tab(), sight.grid.layout());
     let on_screen =
         |hexes: &[Hex]| hexes.iter().map(|hex| sight.screen(layout.centre(*hex))).collect::<Vec<_>>();

@@ -4,6 +4,7 @@ use egui::{Align2, Color32, Painter, Shape, Stroke};
 
 use crate::editor::{Editor, Itinerary, Page};
 use crate::grid::Coord;
+use crate::map::LayerIndex;
 use crate::siege::{Cause, EventKind, Timeline, parents};
 use crate::survey::Spot;
 use crate::ui::canvas::Sight;
@@ -46,7 +47,7 @@ pub(super) fn causes(painter: &Painter, timeline: &Timeline, sight: &Sight, at: 
 }
 
 /// Solid on the layer in view, and dashed where it runs on another. A ring marks each change of layer.
-pub(super) fn route(painter: &Painter, sight: &Sight, layer: usize, spots: &[Spot], colour: Color32) {
+pub(super) fn route(painter: &Painter, sight: &Sight, layer: LayerIndex, spots: &[Spot], colour: Color32) {
     let width = (sight.camera.radius / 6.0).clamp(1.5, 3.5);
     for pair in spots.windows(2).filter(|pair| sight.sees(pair[1].1)).take(MAX_MARKS) {
         let Some(ends) = ends(sight, pair[0].1, pair[1].1) else { continue };
@@ -66,7 +67,7 @@ pub(super) fn route(painter: &Painter, sight: &Sight, layer: usize, spots: &[Spo
         .for_each(|(_, at)| _ = painter.circle(sight.centre(*at), 1.5 * width, colour, (1.0, SHADOW)));
 }
 
-fn ways_in(painter: &Painter, editor: &Editor, sight: &Sight, layer: usize, in_preview: bool) {
+fn ways_in(painter: &Painter, editor: &Editor, sight: &Sight, layer: LayerIndex, in_preview: bool) {
     let lab = &editor.tab().lab;
     let Some((_, Itinerary::WaysIn(ways))) = lab.itineraries[usize::from(in_preview)].value() else { return };
     let shown = ways
@@ -94,7 +95,7 @@ fn difference(painter: &Painter, sight: &Sight, this: &Timeline, other: &Timelin
     );
 }
 
-pub(super) fn show(painter: &Painter, editor: &Editor, sight: &Sight, layer: usize, in_preview: bool) {
+pub(super) fn show(painter: &Painter, editor: &Editor, sight: &Sight, layer: LayerIndex, in_preview: bool) {
     let (tab, Some(page)) = (editor.tab(), editor.page()) else { return };
     sight.outline(painter, tab.lab.marked.iter().copied().take(MAX_MARKS), Stroke::new(2.5, ON_MAP.held));
     match (page, tab.lab.baseline_run.value()) {

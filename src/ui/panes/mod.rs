@@ -22,7 +22,7 @@ use super::widgets::WHOLE_PICTURE;
 use crate::editor::{Command, Editor, Pointer, Tab, Workspace};
 use crate::grid::{Coord, Grid, Hex};
 use crate::id::Id;
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 
 const BAR_HEIGHT: f32 = 34.0;
 
@@ -87,7 +87,7 @@ fn preview_panes(tab: &Tab, map: &Map, area: Rect) -> Vec<(Id, Rect)> {
     let layers = tab.previewed_layers(map);
     layers
         .iter()
-        .map(|layer| map.layers()[*layer].id().clone())
+        .map(|layer| map.layer(*layer).id().clone())
         .zip(tiles(area, layers.len(), map.grid()))
         .collect()
 }
@@ -181,7 +181,7 @@ impl Panes {
         // A button of a bar may have put another map in place, which the next frame will show.
         let (camera, map) = (editor.tab().camera, editor.tab().document.shown());
         for (number, &(layer, rect)) in
-            panes.iter().enumerate().filter(|(_, pane)| map.grid() == grid && pane.0 < map.layers().len())
+            panes.iter().enumerate().filter(|(_, pane)| map.grid() == grid && map.has_layer(pane.0))
         {
             let sight = Sight::new(rect, camera, grid);
             self.draw_map(ui, editor, studio, (number, layer), &sight);
@@ -208,9 +208,9 @@ impl Panes {
         &mut self,
         ui: &Ui,
         editor: &mut Editor,
-        panes: &[(usize, Rect)],
+        panes: &[(LayerIndex, Rect)],
         mode: InputMode,
-    ) -> Option<(usize, Hex)> {
+    ) -> Option<(LayerIndex, Hex)> {
         self.maps.resize_with(panes.len().max(self.maps.len()), Canvas::default);
         let mut hover = None;
         for (canvas, &(layer, rect)) in self.maps.iter_mut().zip(panes) {
@@ -218,7 +218,7 @@ impl Panes {
             let name = if panes.len() == 1 {
                 "Map pane".into()
             } else {
-                format!("{} pane", map.layers()[layer].kind.name)
+                format!("{} pane", map.layer(layer).kind.name)
             };
             let handling = canvas.interact(ui, &name, rect, map.grid(), &mut editor.tab_mut().camera, mode);
             for pointer in handling.pointer {
@@ -270,11 +270,11 @@ impl Panes {
         ui: &Ui,
         editor: &Editor,
         studio: &mut Studio,
-        (pane, layer): (usize, usize),
+        (pane, layer): (usize, LayerIndex),
         sight: &Sight,
     ) {
         let (tab, painter) = (editor.tab(), ui.painter_at(sight.rect));
-        let name = tab.document.shown().layers()[layer].kind.name.clone();
+        let name = tab.document.shown().layer(layer).kind.name.clone();
         if tab.is_hidden(layer) {
             return sight.plate(
                 &painter,
@@ -293,7 +293,7 @@ impl Panes {
         self.common_marks(ui, tab, tab.document.shown(), sight);
         tour_marks(&painter, editor, sight, false);
         cursor::standing_marks(&painter, editor, sight, layer);
-        scope_marks::locks(&painter, tab, sight, tab.document.shown().layers()[layer].id());
+        scope_marks::locks(&painter, tab, sight, tab.document.shown().layer(layer).id());
         lab_marks::show(&painter, editor, sight, layer, false);
         if pane == 0 {
             legend(&painter, sight.rect, &subject);
@@ -326,7 +326,7 @@ impl Panes {
         lab_marks::causes(&painter, kept, sight, None);
         lab_marks::show(&painter, editor, sight, layer, false);
         if self.maps.len() > 1 {
-            caption(ui, sight, map.layers()[layer].kind.name.clone(), false);
+            caption(ui, sight, map.layer(layer).kind.name.clone(), false);
         }
     }
 
@@ -396,7 +396,7 @@ impl Panes {
             lab_marks::show(&painter, editor, sight, layer, true);
         }
         if self.previews.len() > 1 {
-            caption(ui, sight, map.layers()[layer].kind.name.clone(), id == tab.previewed_layer());
+            caption(ui, sight, map.layer(layer).kind.name.clone(), id == tab.previewed_layer());
         }
     }
 

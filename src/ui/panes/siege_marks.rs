@@ -5,7 +5,7 @@ use egui::{Align2, Color32, Painter, Stroke, Vec2, vec2};
 use super::lab_marks::{self, MAX_MARKS};
 use crate::editor::{Editor, Page, Tab};
 use crate::grid::Coord;
-use crate::map::Class;
+use crate::map::{Class, LayerIndex};
 use crate::siege::{Cause, Event, EventKind, Input, Step, Target, hit_chance};
 use crate::survey::is_sunk;
 use crate::text::{counted, percent};
@@ -45,7 +45,13 @@ fn severity(event: &Event) -> Option<(u8, Color32)> {
     }
 }
 
-pub(super) fn show(painter: &Painter, editor: &Editor, sight: &Sight, layer: usize, hover: Option<Coord>) {
+pub(super) fn show(
+    painter: &Painter,
+    editor: &Editor,
+    sight: &Sight,
+    layer: LayerIndex,
+    hover: Option<Coord>,
+) {
     let (tab, next) = (editor.tab(), Some(&editor.tab().siege.next).filter(|_| editor.is_aiming()));
     let (timeline, phase) = (tab.siege.timeline(), tab.siege.phase());
     // Outlined, because damage below does not always show on the layer in view.
@@ -152,7 +158,7 @@ fn animate(painter: &Painter, sight: &Sight, event: &Event, phase: f32) {
 }
 
 /// The present beat in one line.
-fn caption(tab: &Tab, layer: usize) -> Option<(String, Color32)> {
+fn caption(tab: &Tab, layer: LayerIndex) -> Option<(String, Color32)> {
     let (timeline, present) = (tab.siege.timeline(), tab.siege.timeline().present());
     let count = |test: fn(&EventKind) -> bool| present.iter().filter(|event| test(&event.kind)).count();
     let breaches = match count(|it| matches!(it, EventKind::Breach(_))) {

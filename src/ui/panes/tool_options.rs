@@ -13,7 +13,7 @@ use crate::editor::{
     Command, Editor, Erases, Figure, Filter, Ink, LARGEST_RADIUS, Settings, Tool, Turning, palette,
 };
 use crate::grid::Symmetry;
-use crate::map::{Class, Map, Plane};
+use crate::map::{Class, LayerIndex, Map, Plane};
 use crate::rules::Job;
 use crate::ui::canvas::Studio;
 use crate::ui::widgets::{choice, command_icon, command_list, heading, icon, player_choices};
@@ -98,7 +98,7 @@ fn percentage(ui: &mut Ui, words: [&str; 2], share: &mut f32, range: RangeInclus
     }
 }
 
-fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, layer: usize) {
+fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, layer: LayerIndex) {
     match tool {
         Tool::Eraser => {
             _ = choice(ui, ["What is erased", "All else stays"], &mut settings.erases, Erases::CHOICES)
@@ -149,7 +149,7 @@ fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, lay
                 &mut settings.winding,
                 0..=100,
             );
-            if map.layers()[layer].is_underground() {
+            if map.layer(layer).is_underground() {
                 ui.checkbox(&mut settings.bridges, "Bridges")
                     .on_hover_text("Wherever a river and a way cross");
             }
@@ -165,8 +165,8 @@ fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, lay
             ) {
                 settings.shaft_kind = kind;
             }
-            let mut end = map.layers()[*layers.end()].id().clone();
-            let ends = map.layers()[layers.start() + 1..]
+            let mut end = map.layer(*layers.end()).id().clone();
+            let ends = map.layers()[layers.start().below().get()..]
                 .iter()
                 .map(|it| (it.id().clone(), format!("Down to {}", it.kind.name)));
             if choice(ui, ["Where it ends", "The lowest layer that it reaches"], &mut end, ends) {
@@ -201,13 +201,13 @@ fn hollowing(ui: &mut Ui, settings: &mut Settings) {
         .on_hover_text("An end in solid rock is dug out");
 }
 
-fn placing(ui: &mut Ui, settings: &mut Settings, class: Class, map: &Map, layer: usize) {
+fn placing(ui: &mut Ui, settings: &mut Settings, class: Class, map: &Map, layer: LayerIndex) {
     if class == Class::Connection {
-        if (1..map.layers().len() - 1).contains(&layer) {
-            let name = |layer: usize| &map.layers()[layer].kind.name;
+        if let Some(above) = layer.above().filter(|_| map.has_layer(layer.below())) {
+            let name = |layer: LayerIndex| &map.layer(layer).kind.name;
             let ways = [
-                (false, format!("Down to {}", name(layer + 1))),
-                (true, format!("Up to {}", name(layer - 1))),
+                (false, format!("Down to {}", name(layer.below()))),
+                (true, format!("Up to {}", name(above))),
             ];
             choice(ui, ["Where it leads", "The layer at its other end"], &mut settings.placing.upwards, ways);
         }
@@ -250,7 +250,7 @@ fn symmetry(ui: &mut Ui, editor: &mut Editor, has_words: bool) {
         .on_hover_text("Every tool draws each copy, for the player whose start lies there");
 }
 
-fn filter(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: usize, has_words: bool) {
+fn filter(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: LayerIndex, has_words: bool) {
     let words = Filter::mode;
     let text = filter.as_ref().map_or("Filter".into(), |it| it.words(map));
     let response = ui.add(switch(filter.is_some(), Icon::Funnel, has_words.then_some(text)));
@@ -268,7 +268,7 @@ fn filter(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: usize, has
                     .on_hover_text("Then choose what, below")
             });
         });
-        let bare = || Ink::Value(Plane::Terrain, map.layers()[layer].kind.terrain.clone());
+        let bare = || Ink::Value(Plane::Terrain, map.layer(layer).kind.terrain.clone());
         *filter =
             mode.map(|only_on| Filter { only_on, ink: filter.take().map_or_else(bare, |filter| filter.ink) });
         ui.separator();

@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::editor::{Command, Dialog};
-use crate::map::Class;
+use crate::map::standard_layers::{L1, L2, TOP};
+use crate::map::{Class, LayerIndex};
 use crate::survey::networks;
 
 impl User {
@@ -71,7 +72,7 @@ fn a_designer_makes_a_four_player_siege_map() {
     while user.reads("Add a Bridge") {
         user.click("Add a Bridge");
     }
-    assert!(user.map().hex(2, Coord::new(10, 24)).passable);
+    assert!(user.map().hex(L2, Coord::new(10, 24)).passable);
 
     // Builds one undercity through four layers, keeps it as a stamp, turns it and places it for each player.
     user.command("no symmetry").command("fit the map").press(Key::Num1).choose_ink("city").dab((14, 10));
@@ -91,18 +92,22 @@ fn a_designer_makes_a_four_player_siege_map() {
     );
 
     // Adds five rows at the top, and moves a network by three hexes.
-    let sizes = networks(user.map(), 1);
+    let sizes = networks(user.map(), L1);
     user.command("resize").set("Add top", 5.0).click("Apply");
-    assert_eq!((user.map().grid().height(), networks(user.map(), 1)), (69, sizes));
+    assert_eq!((user.map().grid().height(), networks(user.map(), L1)), (69, sizes));
     user.press(Key::Num2).press(Key::M).dab((15, 29)).drag(MAP, (15, 29), (18, 29)).press(Key::Escape);
-    assert!(user.map().leads_down(0, Coord::new(13, 29)) && !user.map().hex(1, Coord::new(10, 29)).hollow);
+    assert!(user.map().leads_down(TOP, Coord::new(13, 29)) && !user.map().hex(L1, Coord::new(10, 29)).hollow);
 
     // Generates one corner again, with the city kept.
     let city = user.map().objects.iter().filter(|it| it.class == Class::City).map(|it| it.at).max().unwrap();
     let before = user.press(Key::R).drag(MAP, (55, 40), (93, 66)).map().clone();
     user.click("Generate").click("The next seed").click("Apply to map");
-    let is_same =
-        |at: Coord| (0..4).all(|layer| user.map().hex(layer, at).content == before.hex(layer, at).content);
+    let is_same = |at: Coord| {
+        (0..4).all(|layer| {
+            user.map().hex(LayerIndex::new(layer), at).content
+                == before.hex(LayerIndex::new(layer), at).content
+        })
+    };
     assert!(is_same(city) && city.column > 55 && user.map().objects.at(city) == before.objects.at(city));
     assert!(before.grid().coords().all(|at| at.row >= 40 || is_same(at)) && user.map() != &before);
     user.click("Paint").press(Key::Escape);

@@ -5,6 +5,7 @@ use crate::art::{Scene, ShowThrough, TileCache, swatch};
 use crate::editor::{Command, Document};
 use crate::generate::{Recipe, WorldSpec};
 use crate::grid::{Grid, Layout, Wrap};
+use crate::map::standard_layers::L1;
 use crate::siege::Plan;
 
 fn on_world(grid: Grid) -> User {
@@ -107,7 +108,7 @@ fn a_wrapping_map_goes_on_across_its_seam_with_its_selection() {
     let middle = |user: &User, column| user.position(MAP, (column, 20));
     // Magma's red is 247, and 228 where the sea shows through. No floor's is over 200.
     assert!([517, 518, 519, 0, 1, 2].iter().all(|column| reddest(&user, &pixel, (*column, 20))[0] > 220));
-    assert_ne!(user.map().hex(1, Coord::new(260, 20)).content[crate::map::Plane::Terrain], "magma");
+    assert_ne!(user.map().hex(L1, Coord::new(260, 20)).content[crate::map::Plane::Terrain], "magma");
     let selected = photograph(user.press(Key::R).drag(MAP, (519, 19), (0, 21)));
     let has_changed = [518, 519, 0, 1]
         .map(|column| difference(&pixel(middle(&user, column)), &selected(middle(&user, column))) > 10);

@@ -4,6 +4,7 @@ use super::*;
 use crate::editor::Command;
 use crate::exchange::{FORMATS, Opener};
 use crate::grid::Coord;
+use crate::map::standard_layers::L1;
 
 fn read(path: &Path) -> Map {
     Opener::new(&Rules::built_in()).open(path).unwrap().map
@@ -27,16 +28,16 @@ fn an_export_reports_what_it_left_out_and_is_repeated_by_key_and_on_saving() {
     user.dab((3, 3)).command("export to freeciv").choose_file(&scenario);
     assert!(user.click("Show all").reads("were left out: l1") && !user.click("OK").reads("left out"));
     user.command("export to tiled").choose_file(&engine).dab((4, 4)).chord(Modifiers::COMMAND, Key::E);
-    assert!(read(&engine).hex(1, Coord::new(4, 4)).hollow && user.tab().document.is_modified());
+    assert!(read(&engine).hex(L1, Coord::new(4, 4)).hollow && user.tab().document.is_modified());
     user.command("on every save").command("export as json").choose_file(&folder.path().join("aside.json"));
     user.dab((5, 5)).chord(Modifiers::COMMAND, Key::S).choose_file(&own);
-    assert!(read(&engine).hex(1, Coord::new(5, 5)).hollow);
+    assert!(read(&engine).hex(L1, Coord::new(5, 5)).hollow);
     user.chord(Modifiers::COMMAND, Key::W)
         .click("a.map.ron")
         .press(Key::Num2)
         .dab((6, 6))
         .chord(Modifiers::COMMAND, Key::S);
-    assert!(read(&engine).hex(1, Coord::new(6, 6)).hollow, "it is remembered with the map");
+    assert!(read(&engine).hex(L1, Coord::new(6, 6)).hollow, "it is remembered with the map");
 }
 
 #[test]
@@ -51,7 +52,7 @@ fn a_strangers_tiles_are_shown_corrected_and_kept_and_their_file_is_never_saved_
         .click("Raw Cavern")
         .click("Apply, and keep for next time");
     assert_eq!(user.hollows(1), [Coord::new(1, 0)]);
-    assert!(read(&path).hex(1, Coord::new(1, 0)).hollow);
+    assert!(read(&path).hex(L1, Coord::new(1, 0)).hollow);
     assert!(
         user.chord(Modifiers::COMMAND, Key::S).reads("Save the map")
             && std::fs::read_to_string(&path).unwrap() == text
@@ -72,7 +73,7 @@ fn a_labelled_stack_is_exported_and_a_mask_imported() {
     assert!(matches!(image::image_dimensions(&stack), Ok((400, 401..))));
     image::GrayImage::from_fn(2, 1, |x, _| [255 * x as u8].into()).save(&mask).unwrap();
     user.command("import a picture").choose_file(&mask).click("Take dark for bright").click("Apply");
-    assert!(user.hollows(1).len() == 32 * 48 && user.map().hex(1, Coord::new(0, 0)).hollow);
+    assert!(user.hollows(1).len() == 32 * 48 && user.map().hex(L1, Coord::new(0, 0)).hollow);
     assert!(user.chord(Modifiers::COMMAND, Key::Z).hollows(1).is_empty());
 }
 

@@ -4,6 +4,7 @@ use egui::{MouseWheelSource, MouseWheelUnit, TouchPhase, ViewportEvent, Viewport
 
 use super::*;
 use crate::editor::{Command, Dialog, Tool};
+use crate::map::standard_layers::L1;
 
 #[test]
 fn a_press_a_move_and_a_release_in_one_frame_paint_a_line_at_any_scale() {
@@ -61,7 +62,7 @@ fn the_wheel_zooms_about_the_pointer_and_fingers_space_and_the_middle_button_pan
 fn typing_runs_no_command_and_closing_a_menu_paints_nothing() {
     let mut user = User::underground();
     user.click("Search the palette").press(Key::E).press(Key::Num1).press(Key::Escape);
-    assert_eq!((user.editor().tools.tool(), user.tab().layer()), (Tool::Brush, 1));
+    assert_eq!((user.editor().tools.tool(), user.tab().layer()), (Tool::Brush, L1));
     assert!(user.click("View").drag(MAP, (50, 40), (50, 40)).hollows(1).is_empty());
     assert_eq!(user.drag(MAP, (50, 40), (50, 40)).hollows(1).len(), 1);
 }

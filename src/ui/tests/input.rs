@@ -4,6 +4,7 @@ use egui::{MouseWheelSource, MouseWheelUnit, TouchPhase};
 
 use super::*;
 use crate::editor::{Command, Scrolling};
+use crate::map::standard_layers::TOP;
 
 #[test]
 fn the_keyboard_goes_from_a_new_property_to_its_value() {
@@ -14,7 +15,7 @@ fn the_keyboard_goes_from_a_new_property_to_its_value() {
         user.press(key);
     }
     assert_eq!(user.map().objects.at(Coord::new(5, 5))[0].properties["ammo"], "24");
-    assert_eq!(user.tab().layer(), 0);
+    assert_eq!(user.tab().layer(), TOP);
 }
 
 #[test]

@@ -23,7 +23,7 @@ use super::App;
 use super::canvas::Sight;
 use crate::editor::{Editor, Tab};
 use crate::grid::Coord;
-use crate::map::{Map, Plane};
+use crate::map::{LayerIndex, Map, Plane};
 use crate::rules::Rules;
 
 const MAP: &str = "Map pane";
@@ -190,10 +190,14 @@ impl User {
     }
 
     fn count(&self, layer: usize, plane: Plane, id: &str) -> usize {
-        self.map().grid().coords().filter(|at| self.map().hex(layer, *at).content[plane] == id).count()
+        self.map()
+            .grid()
+            .coords()
+            .filter(|at| self.map().hex(LayerIndex::new(layer), *at).content[plane] == id)
+            .count()
     }
 
     fn hollows(&self, layer: usize) -> Vec<Coord> {
-        self.map().grid().coords().filter(|at| self.map().hex(layer, *at).hollow).collect()
+        self.map().grid().coords().filter(|at| self.map().hex(LayerIndex::new(layer), *at).hollow).collect()
     }
 }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::editor::Generator;
 use crate::generate::{Recipe, WorldSpec};
+use crate::map::LayerIndex;
 
 impl User {
     fn generator(&self) -> &Generator {
@@ -23,7 +24,7 @@ impl User {
     }
 }
 
-fn having(map: &Map, layer: usize, test: impl Fn(&crate::map::HexKind) -> bool) -> Vec<Coord> {
+fn having(map: &Map, layer: LayerIndex, test: impl Fn(&crate::map::HexKind) -> bool) -> Vec<Coord> {
     map.grid().coords().filter(|at| test(map.hex(layer, *at))).collect()
 }
 
@@ -53,14 +54,14 @@ fn a_modder_makes_a_pack_of_cavern_worlds() {
     // The same goes for the recipe.
     let first =
         user.command("open a recipe").choose_file(&recipe_file).press(Key::Num4).press(Key::PageDown).world();
-    let ore = |map: &Map| having(map, 4, |hex| hex.content[Plane::Resource] == "starmetal");
+    let ore = |map: &Map| having(map, LayerIndex::new(4), |hex| hex.content[Plane::Resource] == "starmetal");
     let rich = user.rewrite(&recipe_file, "density: 3", "density: 12.0").world();
     assert!(ore(&rich).len() > 2 * ore(&first).len());
     assert!(user.rewrite(&recipe_file, "12.0", "120.0").reads("density is 120") && user.world() == rich);
     user.rewrite(&recipe_file, "120.0", "3");
 
     // Tunes a layer with a live preview, and looks at a pass and a field alone.
-    let hollow = |map: &Map| having(map, 4, |hex| hex.hollow);
+    let hollow = |map: &Map| having(map, LayerIndex::new(4), |hex| hex.hollow);
     assert!(hollow(&user.click("Caverns").set("Pillars", 0.0).world()) != hollow(&first));
     let alone = user.click("Show Ore alone").generator().shown().unwrap().clone();
     assert!(ore(&alone) == ore(&user.world()) && hollow(&alone).len() < ore(&alone).len());

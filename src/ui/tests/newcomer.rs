@@ -7,6 +7,7 @@ use egui_kittest::kittest::by;
 
 use super::*;
 use crate::editor::{Command, DockTab, EXAMPLES, LabourKind, Stop, Tool, Workspace};
+use crate::map::standard_layers::L1;
 
 #[test]
 fn the_tour_leads_from_the_welcome_to_a_collapse_of_the_users_own_cave() {
@@ -15,7 +16,7 @@ fn the_tour_leads_from_the_welcome_to_a_collapse_of_the_users_own_cave() {
     assert!(user.click("Layer L1").reads("Carve a hall"));
     assert!(user.drag(MAP, (11, 6), (14, 6)).reads("Lay siege"));
     assert!(user.click("Siege").drag(PREVIEW, (9, 6), (9, 6)).reads("Ask why"));
-    assert!(user.tab().siege.timeline().map().hex(1, Coord::new(11, 6)).void, "the new hall stands");
+    assert!(user.tab().siege.timeline().map().hex(L1, Coord::new(11, 6)).void, "the new hall stands");
     assert!(user.drag(PREVIEW, (11, 6), (11, 6)).reads("is pulled down by"));
     assert_eq!(user.editor().tour(), Some(Stop::End));
     assert_eq!(user.click("Finish").editor().tour(), None);

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::map::Class;
+use crate::map::standard_layers::{L1, TOP};
 use crate::siege::{Cause, EventKind};
 use crate::survey::{breach, networks};
 
@@ -12,7 +13,7 @@ fn site(map: &Map) -> (u32, u32) {
     let grid = map.grid();
     let untouched = |at: Coord| map.objects.at(at).is_empty();
     let fits = |at: &Coord| {
-        map.hex(0, *at).content[Plane::Terrain] == "plains"
+        map.hex(TOP, *at).content[Plane::Terrain] == "plains"
             && grid.hex(*at).range(5).all(|hex| grid.coord_within(hex).is_some_and(untouched))
     };
     grid.coords().find(fits).expect("no room for a hall").into()
@@ -32,7 +33,7 @@ fn open_europe_generate_carve_fire_widen_undo_save_and_reopen() {
     assert!(user.hollows(1).is_empty(), "a preview changes nothing");
     user.click("Apply to map");
     assert!(user.map().floors().all(|floor| networks(user.map(), floor).len() == 1));
-    assert!(europe.grid().coords().all(|at| europe.hex(0, at).content == user.map().hex(0, at).content));
+    assert!(europe.grid().coords().all(|at| europe.hex(TOP, at).content == user.map().hex(TOP, at).content));
 
     let (column, row) = site(user.map());
     let centre = (column, row);
@@ -48,7 +49,7 @@ fn open_europe_generate_carve_fire_widen_undo_save_and_reopen() {
     user.choose_ink("deep ore vein").drag(MAP, (column - 1, row - 4), (column + 1, row - 4));
     user.choose_ink("lava tube").drag(MAP, (column - 1, row + 4), (column + 1, row + 4));
     user.press(Key::Num1).choose_ink("mine shaft").drag(MAP, (column + 1, row), (column + 1, row));
-    let terrain = |row| user.map().hex(1, Coord::new(column, row)).content[Plane::Terrain].to_string();
+    let terrain = |row| user.map().hex(L1, Coord::new(column, row)).content[Plane::Terrain].to_string();
     assert_eq!([terrain(row - 4), terrain(row + 4)], ["deep_ore_vein", "lava_tube"]);
     assert!(user.reads("Mine Shaft down to L1") && user.reads("Mine Shaft up to Surface"));
     user.hover(MAP, centre);
@@ -58,7 +59,7 @@ fn open_europe_generate_carve_fire_widen_undo_save_and_reopen() {
     let mut seen = Vec::new();
     for _ in 0..4 {
         let timeline = user.press(Key::Period).tab().siege.timeline();
-        seen.push(timeline.map().hex(1, centre.into()).content[Plane::State].to_string());
+        seen.push(timeline.map().hex(L1, centre.into()).content[Plane::State].to_string());
     }
     assert_eq!(seen, ["cracked", "rubble", "void", "void"]);
     let timeline = user.tab().siege.timeline();
@@ -93,7 +94,7 @@ fn the_example_shows_a_collapse_in_one_click() {
     user.click("Ironhold");
     assert!(user.tab().siege.timeline().losses().fallen > 1 && user.reads("columns fallen"));
     user.click("Apply to map");
-    assert!(user.map().hex(1, Coord::new(17, 13)).void);
+    assert!(user.map().hex(L1, Coord::new(17, 13)).void);
     user.chord(Modifiers::COMMAND, Key::Z);
     assert!(!user.tab().document.is_modified());
 }
@@ -105,7 +106,7 @@ fn a_generated_world_follows_its_settings_and_is_one_undo_step() {
     let first = user.world();
     user.0.get_by_role_and_label(Role::Slider, "Openness").set_value_accesskit(0.6);
     let second = user.wait().world();
-    assert!(networks(&second, 1)[0] > networks(&first, 1)[0] * 3 / 2);
+    assert!(networks(&second, L1)[0] > networks(&first, L1)[0] * 3 / 2);
     assert!(*user.click("Apply to map").map() == second);
     assert!(user.chord(Modifiers::COMMAND, Key::Z).hollows(1).is_empty());
 }

@@ -6,7 +6,7 @@ use egui_extras::Column;
 use super::step_form::unit_choices;
 use crate::editor::{Command, Editor, Itinerary, Tab};
 use crate::id::Id;
-use crate::map::Class;
+use crate::map::{Class, LayerIndex};
 use crate::siege::{MAX_TURNS, WayIn};
 use crate::text::counted;
 use crate::ui::theme::{Colours, ON_MAP};
@@ -116,7 +116,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         (Itinerary::Reach(_, before), Some(Itinerary::Reach(_, after))) => {
             let (layers, mut clicked) = (tab.document.map().layers(), None);
             super::title_line(ui, "Hexes in reach, before the siege and in the preview", |_| ());
-            super::lines(ui, "reach", layers.len().min(before.len()).min(after.len()), |ui, layer| {
+            super::lines(ui, "reach", layers.len().min(before.len()).min(after.len()), |ui, line| {
+                let layer = LayerIndex::new(line);
                 let text = format!(
                     "{}: {}, then {}",
                     layers[layer].kind.name,
