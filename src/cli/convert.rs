@@ -65,7 +65,7 @@ impl Options {
             map.require_layer(&id).map_err(Error::new)?
         };
         let relief = Relief { level: self.level.unwrap_or(usual.level), is_inverted: self.invert, ..usual };
-        let note = relief.lay(&picture, &mut map, layer)?;
+        let note = relief.apply(&picture, &mut map, layer)?;
         super::report_notes(&self.input, &Vec::from_iter(note));
         Ok(map)
     }
@@ -85,7 +85,7 @@ impl Options {
                 options,
             );
         }
-        let opened = super::open_whole(&self.input, opener)?;
+        let opened = super::open_with_details(&self.input, opener)?;
         if let Some(path) = &self.save_mapping {
             let stranger = opened.foreign_tiles.ok_or_else(|| {
                 Error::new("it has no tiles whose meaning must be guessed").in_file(&self.input)

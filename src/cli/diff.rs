@@ -70,8 +70,8 @@ impl Options {
     pub(super) fn run(self, opener: &Opener) -> Result<ExitStatus> {
         self.output.as_deref().map(picture::check_name).transpose()?;
         let (mut before, mut after) = (super::open(&self.before, opener)?, super::open(&self.after, opener)?);
-        mods::align(&mut before, &self.before, &after, &self.after);
-        mods::align(&mut after, &self.after, &before, &self.before);
+        mods::unify_paths(&mut before, &self.before, &after, &self.after);
+        mods::unify_paths(&mut after, &self.after, &before, &self.before);
         let difference = Difference::new(&before, &after);
         let map = difference.after();
         let counts: Vec<_> =

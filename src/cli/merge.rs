@@ -74,8 +74,8 @@ impl Options {
         // Where both sides added the file, git gives an empty base.
         let mut base = self.open(&self.base, opener)?.unwrap_or_else(|| ours.blank_copy());
         if !is_nameless(&self.ours) {
-            mods::align(&mut base, &self.base, &ours, &self.ours);
-            mods::align(&mut theirs, &self.theirs, &ours, &self.ours);
+            mods::unify_paths(&mut base, &self.base, &ours, &self.ours);
+            mods::unify_paths(&mut theirs, &self.theirs, &ours, &self.ours);
         }
         let (merged, conflicts) = checked_merge([&base, &ours, &theirs]).map_err(|mut error| {
             if self.path.is_none() && is_nameless(&self.ours) {

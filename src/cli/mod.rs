@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use crate::exchange::{self, ExportOptions, Opened, Opener};
+use crate::exchange::{self, ExportOptions, OpenedMap, Opener};
 use crate::file::Outputs;
 use crate::map::Map;
 use crate::text::EscapedLines;
@@ -123,7 +123,7 @@ fn report_notes(path: &Path, notes: &[String]) {
     notes.iter().for_each(|note| report("note", format_args!("{}: {note}", path.display())));
 }
 
-fn open_whole(path: &Path, opener: &Opener) -> Result<Opened> {
+fn open_with_details(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let opened = opener.open(path)?;
     opened.mod_error.clone().map_or(Ok(()), Err)?;
     report_notes(path, &opened.notes);
@@ -136,7 +136,7 @@ fn open_whole(path: &Path, opener: &Opener) -> Result<Opened> {
 }
 
 fn open(path: &Path, opener: &Opener) -> Result<Map> {
-    open_whole(path, opener).map(|opened| opened.map)
+    open_with_details(path, opener).map(|opened| opened.map)
 }
 
 /// Adds the map to `outputs`, commits them all, and prints what the map's format could not carry.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Dialog, Editor};
 use crate::error::Error;
-use crate::exchange::mods::{for_map_naming, in_order};
+use crate::exchange::mods::{marked_if_incomplete, paths_to_apply};
 use crate::file::Fingerprint;
 use crate::rules::{Rules, full_path};
 
@@ -31,7 +31,7 @@ impl Ruleset {
     }
 
     fn load(&mut self, general: &[PathBuf]) {
-        let mut mods = in_order(&self.named, general);
+        let mut mods = paths_to_apply(&self.named, general);
         // One that was in use and has gone is a fault like any other.
         mods.extend(
             self.rules.mod_paths().into_iter().filter(|path| self.named.contains(path) && !path.is_file()),
@@ -40,7 +40,7 @@ impl Ruleset {
         match Rules::load_noting_files(&mods, &mut |path| {
             files.push((path.to_owned(), Fingerprint::of(path)))
         }) {
-            Ok(rules) => (self.rules, self.fault) = (for_map_naming(&self.named, rules), None),
+            Ok(rules) => (self.rules, self.fault) = (marked_if_incomplete(&self.named, rules), None),
             Err(fault) => self.fault = Some(fault),
         }
         self.files = files;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::TabId;
-use crate::exchange::picture::{Relief, animation};
+use crate::exchange::picture::{Relief, siege_animation};
 use crate::exchange::{FORMATS, Format, has_ending, siege_log, siege_report};
 use crate::generate::Recipe;
 use crate::rules::Mod;
@@ -86,7 +86,7 @@ impl Purpose {
                 .find(|it| it.contains(&ending))
                 .unwrap_or_default()
                 .into(),
-            Self::Film { .. } => vec![animation::EXTENSION],
+            Self::Film { .. } => vec![siege_animation::EXTENSION],
             Self::SavePlan { .. } => vec![PlanFile::EXTENSION],
             Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::EXTENSION],
             Self::Mod => vec![Mod::ENDING],

@@ -244,7 +244,7 @@ impl Recovery {
             }
             // The editor that restores it may be started with other mods.
             let named = map.about().mods.clone();
-            mods::spell_out_for(&mut map, &named);
+            mods::make_defaults_explicit(&mut map, &named);
             Outputs::write_own(|outputs| {
                 outputs.add(&file, FileKind::Map, |out| {
                     writeln!(out, "// {}", serde_json::to_string(&note)?)?;

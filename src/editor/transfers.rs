@@ -7,7 +7,7 @@ use super::exchanging::{Export, Rival, Shared, Sketch};
 use super::files::{Arrival, Outcome};
 use super::purpose::file_name;
 use super::{Dialog, DockTab, Editor, Purpose, WriteRequest};
-use crate::exchange::picture::{Poster, Relief, ReliefKind, ReliefPicture, animation};
+use crate::exchange::picture::{Poster, Relief, ReliefKind, ReliefPicture, siege_animation};
 use crate::exchange::siege_report::{self, PlanSource};
 use crate::exchange::{Opener, has_ending, mods, siege_log};
 use crate::map::{Map, checked_merge};
@@ -28,7 +28,7 @@ impl Editor {
     pub(super) fn export_to(&self, index: usize, path: &Path) -> Export {
         let tab = &self.tabs[index];
         let mut poster = tab.exchanges.poster.clone();
-        if has_ending(path, animation::EXTENSION) {
+        if has_ending(path, siege_animation::EXTENSION) {
             poster.layers = vec![tab.previewed_layer().clone()];
         }
         let path = full_path(path);
@@ -91,7 +91,7 @@ impl Editor {
             let open = || {
                 let mut other = Opener::new(&rules).open(&file)?.map;
                 if let Some(own_file) = &own_file {
-                    mods::align(&mut other, &file, &ours, own_file);
+                    mods::unify_paths(&mut other, &file, &ours, own_file);
                 }
                 Ok(other)
             };

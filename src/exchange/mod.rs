@@ -5,7 +5,7 @@ pub(crate) mod examples;
 mod freeciv;
 pub(crate) mod junit;
 pub(crate) mod mods;
-mod native;
+mod native_format;
 pub(crate) mod picture;
 pub(crate) mod siege_log;
 pub(crate) mod siege_report;
@@ -20,8 +20,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use native::GitFile;
-pub(crate) use tile_meaning::Meaning;
+pub(crate) use native_format::GitFile;
+pub(crate) use tile_meaning::TileMeaning;
 pub(crate) use tiled::{ForeignTiles, Mapping};
 
 use crate::error::{Error, Result};
@@ -35,7 +35,7 @@ use crate::text::{self, Syntax};
 /// What a reader or a writer changed, or could not carry.
 pub(crate) type Notes = Vec<String>;
 
-pub(crate) struct Opened {
+pub(crate) struct OpenedMap {
     pub map: Map,
     pub notes: Notes,
     /// Why the mods that it names could not be applied, if they are there but at fault.
@@ -46,7 +46,7 @@ pub(crate) struct Opened {
     pub foreign_tiles: Option<Arc<ForeignTiles>>,
 }
 
-impl Opened {
+impl OpenedMap {
     fn imported(map: Map, notes: Notes) -> Self {
         Self { map, notes, mod_error: None, is_imported: true, foreign_tiles: None }
     }
@@ -60,7 +60,7 @@ pub(crate) struct Opener {
     pub mapping: Option<PathBuf>,
 }
 
-type Reader = fn(&Path, &Opener) -> Result<Opened>;
+type Reader = fn(&Path, &Opener) -> Result<OpenedMap>;
 type Writer = fn(&Map, &Path, ExportOptions, &mut Outputs) -> Result<Notes>;
 
 /// The choices that a user has about how a map is written.
@@ -96,11 +96,11 @@ const fn own(extensions: &'static [&'static str], read: Reader, write: Writer) -
 }
 
 pub(crate) const FORMATS: [Format; 7] = [
-    own(&[".ron", ".ron.gz"], native::read_ron, |map, path, _, outputs| {
-        native::write(map, Syntax::Ron, path, outputs)
+    own(&[".ron", ".ron.gz"], native_format::read_ron, |map, path, _, outputs| {
+        native_format::write(map, Syntax::Ron, path, outputs)
     }),
-    own(&[".json"], native::read_json, |map, path, _, outputs| {
-        native::write(map, Syntax::Json, path, outputs)
+    own(&[".json"], native_format::read_json, |map, path, _, outputs| {
+        native_format::write(map, Syntax::Json, path, outputs)
     }),
     foreign(&[".tmx", ".tmj"], &[], Some(tiled::read), Some(tiled::write)),
     foreign(
@@ -181,7 +181,7 @@ impl Opener {
         Self { rules: Arc::clone(rules), mapping: None }
     }
 
-    pub fn open(&self, path: &Path) -> Result<Opened> {
+    pub fn open(&self, path: &Path) -> Result<OpenedMap> {
         let readers = FORMATS.iter().flat_map(|format| {
             format.all_extensions().filter_map(|extension| Some((extension, format.read?)))
         });

@@ -27,7 +27,7 @@ fn find_from(file: &Path, named: &mut [PathBuf]) {
 }
 
 /// What to apply for a map: those of its own mods that are there, and then the `general` ones.
-pub(crate) fn in_order(named: &[PathBuf], general: &[PathBuf]) -> Vec<PathBuf> {
+pub(crate) fn paths_to_apply(named: &[PathBuf], general: &[PathBuf]) -> Vec<PathBuf> {
     let own = named.iter().filter(|path| path.is_file());
     own.chain(general.iter().filter(|path| !named.contains(path))).cloned().collect()
 }
@@ -40,14 +40,14 @@ pub(super) fn apply(
     fault: &mut Option<Error>,
 ) -> Arc<Rules> {
     find_from(file, named);
-    let all = in_order(named, &general.mod_paths());
+    let all = paths_to_apply(named, &general.mod_paths());
     let own =
         (all != general.mod_paths()).then(|| Rules::load(&all).map_err(|error| *fault = Some(error)).ok());
-    for_map_naming(named, own.flatten().unwrap_or_else(|| Arc::clone(general)))
+    marked_if_incomplete(named, own.flatten().unwrap_or_else(|| Arc::clone(general)))
 }
 
 /// `rules`, marked as lacking mods unless they have all of those that a map names.
-pub(crate) fn for_map_naming(named: &[PathBuf], rules: Arc<Rules>) -> Arc<Rules> {
+pub(crate) fn marked_if_incomplete(named: &[PathBuf], rules: Arc<Rules>) -> Arc<Rules> {
     let applied = rules.mod_paths();
     if named.iter().all(|path| applied.contains(path)) { rules } else { lacking_mods(rules) }
 }
@@ -60,7 +60,7 @@ pub(super) fn lacking_mods(mut rules: Arc<Rules>) -> Arc<Rules> {
 /// Gives `before` the mods of `after` wherever the two maps mean the same mod, so that comparing them does not list
 /// it. Two mods are the same if each map spells the same path from its own folder, unless both files are there and
 /// differ. So a copy of a map in another folder is still the same map.
-pub(crate) fn align(before: &mut Map, before_file: &Path, after: &Map, after_file: &Path) {
+pub(crate) fn unify_paths(before: &mut Map, before_file: &Path, after: &Map, after_file: &Path) {
     let spelling = |named: &Path, file: &Path| pathdiff::diff_paths(named, folder_of(file));
     let mut mods = before.about().mods.clone();
     for (old, new) in mods.iter_mut().zip(&after.about().mods) {
@@ -91,7 +91,7 @@ fn ids_in_use(map: &Map) -> BTreeSet<&str> {
 }
 
 /// Prepares a map for a reader that has only the mods `named`, which may give the layers other defaults.
-pub(crate) fn spell_out_for(map: &mut Map, named: &[PathBuf]) {
+pub(crate) fn make_defaults_explicit(map: &mut Map, named: &[PathBuf]) {
     if named != map.rules().mod_paths() && !map.rules().lacks_mods {
         map.make_planes_explicit_for(Rules::load(named).ok().as_deref());
     }
@@ -115,7 +115,7 @@ pub(super) fn named_from(file: &Path, map: &Map) -> Map {
         named.extend(needed.map(|applied| applied.path.clone()));
     }
     let (mut map, folder) = (map.clone(), folder_of(file));
-    spell_out_for(&mut map, &named);
+    make_defaults_explicit(&mut map, &named);
     if !named.is_empty() {
         let relative = |path: PathBuf| pathdiff::diff_paths(&path, &folder).unwrap_or(path);
         map.about_mut().mods = named.into_iter().map(relative).collect();

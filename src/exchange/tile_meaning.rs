@@ -7,9 +7,9 @@ use crate::rules::{Realm, Rules};
 use crate::text::no_such;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Meaning(Vec<(Plane, Id)>);
+pub(crate) struct TileMeaning(Vec<(Plane, Id)>);
 
-impl Meaning {
+impl TileMeaning {
     pub fn realm(plane: Plane, id: &Id, rules: &Rules) -> Realm {
         let terrain = |id: &Id| rules.terrains.find(id.as_str()).map(|terrain| terrain.realm);
         match plane {
@@ -53,7 +53,7 @@ impl Meaning {
     }
 
     /// Each id goes on `layer` if it belongs there, and otherwise on the first layer where it does.
-    pub fn lay(&self, map: &mut Map, layer: &Id, hexes: &[Coord]) {
+    pub fn apply(&self, map: &mut Map, layer: &Id, hexes: &[Coord]) {
         let rules = std::sync::Arc::clone(map.rules());
         for (plane, id) in &self.0 {
             let kinds = rules.layers.find(layer.as_str()).into_iter().chain(rules.layers.iter());

@@ -11,7 +11,7 @@ use super::condition::Condition;
 use super::figures_table::Row;
 use crate::art::TileCache;
 use crate::error::Result;
-use crate::exchange::picture::contact_sheet::{MAX_WORLDS, Sheet, Tile};
+use crate::exchange::picture::contact_sheet::{ContactSheet, MAX_WORLDS, WorldThumbnail};
 use crate::exchange::{ExportOptions, FORMATS, has_ending};
 use crate::file::Outputs;
 use crate::generate::{Note, WorldSpec};
@@ -51,7 +51,7 @@ pub(super) fn file_for_seed(pattern: &Path, seed: u64) -> PathBuf {
 #[derive(Default)]
 pub(super) struct Results {
     pub rows: Vec<Row>,
-    pub tiles: Vec<Tile>,
+    pub tiles: Vec<WorldThumbnail>,
     /// The world of a single seed with its file, which is written together with the command's other outputs.
     pub single_world: Option<(PathBuf, Map)>,
     /// Each of the generator's notes, with the number of worlds that had it. Worlds that did not qualify count too.
@@ -68,7 +68,7 @@ pub(super) struct Batch<'a> {
     pub conditions: Vec<Condition>,
     pub wants_figures: bool,
     /// With the layers that it shows.
-    pub sheet: Option<(Sheet, Vec<LayerIndex>)>,
+    pub sheet: Option<(ContactSheet, Vec<LayerIndex>)>,
 }
 
 impl Batch<'_> {
@@ -95,7 +95,7 @@ impl Batch<'_> {
         }
         let sheet = self.sheet.as_ref().filter(|_| draws);
         let tile = sheet.map(|(sheet, layers)| {
-            sheet.tile(&map, seed, layers, art.get_or_insert_with(|| TileCache::new(&map)))
+            sheet.thumbnail(&map, seed, layers, art.get_or_insert_with(|| TileCache::new(&map)))
         });
         let single_world = file.clone().filter(|_| self.is_single).map(|file| (file, map));
         Ok(Results {

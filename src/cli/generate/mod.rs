@@ -14,7 +14,7 @@ use figures_table::Style;
 use super::report;
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
-use crate::exchange::picture::contact_sheet::{MAX_WORLDS, Sheet};
+use crate::exchange::picture::contact_sheet::{ContactSheet, MAX_WORLDS};
 use crate::exchange::{self, ExportOptions, picture};
 use crate::file::{FileKind, Outputs};
 use crate::generate::{Recipe, Scope, WorldSpec, version_warning};
@@ -205,7 +205,7 @@ impl Options {
         if let Some(path) = output.as_deref().filter(|_| self.seeds.is_none()) {
             exchange::reserve(&batch::file_for_seed(path, order.seed), outputs)?;
         }
-        let sheet = self.sheet.as_ref().map(|_| (Sheet::new(like, count, layers.len()), layers));
+        let sheet = self.sheet.as_ref().map(|_| (ContactSheet::new(like, count, layers.len()), layers));
         Ok(Batch {
             base,
             order,

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::{print, print_json};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
-use crate::exchange::picture::{Poster, animation};
+use crate::exchange::picture::{Poster, siege_animation};
 use crate::exchange::{self, ExportOptions, check_extension, has_ending, siege_log, siege_report};
 use crate::file::{FileKind, Outputs};
 use crate::grid::Coord;
@@ -172,20 +172,20 @@ impl Options {
             legend: true,
             ..Poster::default()
         };
-        check_extension(path, "picture", &[animation::EXTENSION, ".png"])?;
+        check_extension(path, "picture", &[siege_animation::EXTENSION, ".png"])?;
         match self.runs {
-            _ if has_ending(path, animation::EXTENSION) => {
-                if self.width.is_some_and(|width| width > animation::MAX_SIDE) {
+            _ if has_ending(path, siege_animation::EXTENSION) => {
+                if self.width.is_some_and(|width| width > siege_animation::MAX_SIDE) {
                     super::report(
                         "note",
-                        format_args!("a GIF is held to {} pixels a side", animation::MAX_SIDE),
+                        format_args!("a GIF is held to {} pixels a side", siege_animation::MAX_SIDE),
                     );
                 }
-                animation::save(
+                siege_animation::save(
                     map,
                     plan,
                     layer,
-                    self.width.unwrap_or(animation::DEFAULT_SIDE),
+                    self.width.unwrap_or(siege_animation::DEFAULT_SIDE),
                     path,
                     &Progress::default(),
                     outputs,

@@ -12,7 +12,7 @@ use super::Document;
 use super::derived::Derived;
 use super::job::Wake;
 use crate::error::Result;
-use crate::exchange::picture::{Poster, animation, write_png};
+use crate::exchange::picture::{Poster, siege_animation, write_png};
 use crate::exchange::{self, ExportOptions, ForeignTiles, Notes, has_ending};
 use crate::file::Outputs;
 use crate::map::{Change, Difference, Map};
@@ -40,10 +40,18 @@ impl Export {
         progress: &Progress,
         outputs: &mut Outputs,
     ) -> Result<Notes> {
-        if has_ending(&self.path, animation::EXTENSION) {
+        if has_ending(&self.path, siege_animation::EXTENSION) {
             let layer =
                 self.poster.layers.first().and_then(|id| map.layer_index(id)).unwrap_or(map.surface());
-            animation::save(map, plan, layer, animation::DEFAULT_SIDE, &self.path, progress, outputs)?;
+            siege_animation::save(
+                map,
+                plan,
+                layer,
+                siege_animation::DEFAULT_SIDE,
+                &self.path,
+                progress,
+                outputs,
+            )?;
         } else if has_ending(&self.path, ".png") {
             let picture = self.poster.draw(map, Rival::heat_for(&self.poster, rival, map).as_ref())?;
             progress.go_on()?;

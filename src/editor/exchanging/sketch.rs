@@ -64,7 +64,7 @@ impl Sketch {
             Self::Relief(picture, relief, layer) => {
                 let layer =
                     Some(*layer).filter(|it| map.has_layer(*it)).and_then(|it| Relief::cave_layer(&map, it));
-                note = relief.lay(&picture.0, &mut map, layer.unwrap_or_default())?;
+                note = relief.apply(&picture.0, &mut map, layer.unwrap_or_default())?;
                 poster.layers.extend(
                     layer.filter(|_| relief.kind == ReliefKind::Caves).map(|it| map.layer(it).id().clone()),
                 );

@@ -7,7 +7,7 @@ use super::terrain::read_ground;
 use super::tile_rows::TileRows;
 use super::{Classic, EXCLUDED_NATIONS, NATIONS};
 use crate::error::Result;
-use crate::exchange::{Opened, Opener};
+use crate::exchange::{OpenedMap, Opener};
 use crate::id::Id;
 use crate::map::{Class, Map, Object};
 use crate::rules::SURFACE;
@@ -15,7 +15,7 @@ use crate::rules::SURFACE;
 /// The `[savefile] version` that Freeciv 2.3 writes.
 const VERSION_2_3: u32 = 3;
 
-pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
+pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let text = crate::text::read(path)?;
     let (file, classic) = (&SectionFile::parse(&text)?, &Classic::load()?);
     let version = file.get("savefile", "version").and_then(|version| version.text().parse().ok());
@@ -46,7 +46,7 @@ pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<Opened> 
     if file.get("script", "code").is_some_and(|code| !code.text().trim().is_empty()) {
         notes.push("the scenario's script was left out".into());
     }
-    Ok(Opened::imported(map, notes))
+    Ok(OpenedMap::imported(map, notes))
 }
 
 fn read_objects(map: &mut Map, tiles: &TileRows<'_>) -> Result<()> {

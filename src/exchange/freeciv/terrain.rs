@@ -8,7 +8,7 @@ use super::Classic;
 use super::section_file::Entry;
 use super::tile_rows::TileRows;
 use crate::error::Result;
-use crate::exchange::Meaning;
+use crate::exchange::TileMeaning;
 use crate::id::Id;
 use crate::map::{Content, Map, Plane};
 use crate::rules::Rules;
@@ -168,7 +168,7 @@ impl<'a> Names<'a> {
         // A mod that has the very thing makes a stand-in needless.
         if let Some((listed, stand_in)) =
             self.classic.stand_ins.iter().find(|(listed, _)| listed.eq_ignore_ascii_case(name))
-            && Meaning::ids(self.rules).all(|(_, known)| *known != id)
+            && TileMeaning::ids(self.rules).all(|(_, known)| *known != id)
         {
             self.replaced.insert(listed, stand_in);
             id = stand_in.clone();

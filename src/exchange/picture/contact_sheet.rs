@@ -17,20 +17,20 @@ const CAPTION: u32 = 20;
 const SHEET_WIDTH: u32 = 2400;
 
 /// Each of its layers, side by side.
-pub(crate) struct Tile {
+pub(crate) struct WorldThumbnail {
     seed: u64,
     layers: Vec<Pixmap>,
 }
 
 /// How a sheet is divided.
 #[derive(Clone, Copy)]
-pub(crate) struct Sheet {
+pub(crate) struct ContactSheet {
     across: u32,
     layer_size: [u32; 2],
     layers: u32,
 }
 
-impl Sheet {
+impl ContactSheet {
     /// For `worlds` maps like this one, each with so many layers shown.
     pub fn new(like: &Map, worlds: usize, layers: usize) -> Self {
         let (worlds, layers) = (worlds.clamp(1, MAX_WORLDS) as f32, layers.max(1) as u32);
@@ -41,8 +41,14 @@ impl Sheet {
         Self { across, layer_size: [width, (width as f32 * shape) as u32], layers }
     }
 
-    pub fn tile(self, map: &Map, seed: u64, layers: &[LayerIndex], art: &mut TileCache) -> Tile {
-        Tile {
+    pub fn thumbnail(
+        self,
+        map: &Map,
+        seed: u64,
+        layers: &[LayerIndex],
+        art: &mut TileCache,
+    ) -> WorldThumbnail {
+        WorldThumbnail {
             seed,
             layers: layers
                 .iter()
@@ -51,7 +57,7 @@ impl Sheet {
         }
     }
 
-    pub fn save(self, tiles: &[Tile], path: &Path, outputs: &mut Outputs) -> Result<()> {
+    pub fn save(self, tiles: &[WorldThumbnail], path: &Path, outputs: &mut Outputs) -> Result<()> {
         let [width, height] = self.layer_size;
         let pitch = [self.layers * (width + 2) + GAP, height + CAPTION + GAP];
         let size = [

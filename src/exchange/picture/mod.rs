@@ -1,10 +1,10 @@
 //! Pictures of maps, and maps from pictures.
 
-pub(crate) mod animation;
-mod closeup;
 pub(crate) mod contact_sheet;
 mod poster;
 mod relief_import;
+pub(crate) mod siege_animation;
+mod siege_closeup;
 mod text_line;
 
 use std::io::{self, Write};
@@ -12,10 +12,10 @@ use std::path::Path;
 
 use resvg::tiny_skia::{Color, IntSize, Pixmap, PixmapPaint, Transform};
 
-pub(super) use closeup::Closeup;
 pub(crate) use poster::{Arrangement, Poster};
 pub(super) use relief_import::read;
 pub(crate) use relief_import::{Relief, ReliefKind, ReliefPicture};
+pub(super) use siege_closeup::Closeup;
 
 use crate::art::{self, Scene, TileCache};
 use crate::colour::Colour;

@@ -6,7 +6,7 @@ use std::path::Path;
 use image::{DynamicImage, GenericImageView, Pixel};
 
 use crate::error::{Error, Result};
-use crate::exchange::{Meaning, Opened, Opener};
+use crate::exchange::{OpenedMap, Opener, TileMeaning};
 use crate::grid::{Coord, Grid};
 use crate::map::{LayerIndex, Map, Paint, Plane};
 use crate::rules::SURFACE;
@@ -151,7 +151,7 @@ impl Relief {
 
     /// The picture is stretched over the whole map, and where it is clear the map stays as it is. Returns a note if
     /// the picture has too little contrast.
-    pub fn lay(self, picture: &ReliefPicture, map: &mut Map, layer: LayerIndex) -> Result<Option<String>> {
+    pub fn apply(self, picture: &ReliefPicture, map: &mut Map, layer: LayerIndex) -> Result<Option<String>> {
         let grid = map.grid();
         let mut brightnesses: Vec<_> = grid.coords().map(|at| self.brightness(picture, grid, at)).collect();
         let note = self.stretch_if_flat(&mut brightnesses);
@@ -160,7 +160,7 @@ impl Relief {
             let mut hexes = BTreeMap::<_, Vec<_>>::new();
             lit.for_each(|(at, height)| hexes.entry(self.terrain(height)).or_default().push(at));
             hexes.into_iter().for_each(|(terrain, hexes)| {
-                Meaning::lenient(terrain, map.rules()).lay(map, &SURFACE.into(), &hexes)
+                TileMeaning::lenient(terrain, map.rules()).apply(map, &SURFACE.into(), &hexes)
             });
             return Ok(note);
         }
@@ -175,10 +175,10 @@ impl Relief {
     }
 }
 
-pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
+pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let picture = ReliefPicture::read(path)?;
     let mut map = Map::new(Relief::grid_for(&picture).map_err(Error::new)?, &opener.rules);
     let mut notes = vec!["the picture was read as a height map".into()];
-    notes.extend(Relief::new(ReliefKind::Heights).lay(&picture, &mut map, LayerIndex::TOP)?);
-    Ok(Opened::imported(map, notes))
+    notes.extend(Relief::new(ReliefKind::Heights).apply(&picture, &mut map, LayerIndex::TOP)?);
+    Ok(OpenedMap::imported(map, notes))
 }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::map::standard_layers::{L1, L2, TOP};
 
-fn read(files: &[(&str, &str)]) -> Result<Opened> {
+fn read(files: &[(&str, &str)]) -> Result<OpenedMap> {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
     open(&folder.path().join(files[0].0))
@@ -35,7 +35,7 @@ fn a_strangers_tiles_are_guessed_from_what_they_say_and_a_mapping_corrects_them(
         Vec::from_iter(map.grid().coords().map(|at| map.hex(TOP, at).content[Plane::Terrain].to_string()))
             .join(" ")
     };
-    let Opened { map, notes, .. } = read(&[("a.tmx", TMX)]).unwrap();
+    let OpenedMap { map, notes, .. } = read(&[("a.tmx", TMX)]).unwrap();
     assert_eq!(terrains(&map), "deep_ocean hills forest inaccessible plains deep_ocean");
     assert!(map.hex(L1, Coord::new(1, 0)).hollow && map.grid().layout() == Layout::EvenR);
     assert_eq!(
@@ -116,7 +116,7 @@ pub(super) const WESNOTH: &str = include_str!("../../../tests/cases/seeds/caves.
 
 #[test]
 fn a_wesnoth_cave_goes_below_ground_with_an_entrance_and_its_starts() {
-    let Opened { map, notes, .. } = read(&[("a.map", WESNOTH)]).unwrap();
+    let OpenedMap { map, notes, .. } = read(&[("a.map", WESNOTH)]).unwrap();
     assert_eq!((map.grid().width(), map.grid().height(), map.grid().layout()), (5, 3, Layout::OddQ));
     let ground = |layer| Vec::from_iter(map.grid().coords().map(|at| map.ground_name(layer, at))).join(", ");
     let surface = "Grassland, Hills, Hills, Hills, Hills, Ocean, Mountains, Hills, Hills, Hills, Forest, Mountains, Hills, Mountains, Hills";
@@ -182,8 +182,8 @@ fn a_picture_becomes_heights_or_a_cave() {
     let picture = image::RgbaImage::from_raw(8, 1, [pixels.as_flattened(), &[0; 4]].concat()).unwrap();
     let picture = ReliefPicture(picture.into());
     let mut map = Map::new(Relief::grid_for(&picture).unwrap(), &Rules::built_in());
-    Relief::new(ReliefKind::Heights).lay(&picture, &mut map, TOP).unwrap();
-    Relief { is_inverted: true, ..Relief::new(ReliefKind::Caves) }.lay(&picture, &mut map, L2).unwrap();
+    Relief::new(ReliefKind::Heights).apply(&picture, &mut map, TOP).unwrap();
+    Relief { is_inverted: true, ..Relief::new(ReliefKind::Caves) }.apply(&picture, &mut map, L2).unwrap();
     let terrains = map.grid().coords().map(|at| map.hex(TOP, at).content[Plane::Terrain].as_str());
     assert_eq!(
         Vec::from_iter(terrains).join(" "),

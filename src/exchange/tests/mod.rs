@@ -108,7 +108,7 @@ fn bytes(map: &Map) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
-fn open(path: &Path) -> Result<Opened> {
+fn open(path: &Path) -> Result<OpenedMap> {
     Opener::new(&Rules::built_in()).open(path)
 }
 
@@ -210,7 +210,7 @@ fn every_meaning_in_the_tables_is_in_the_ruleset() {
             meanings.len() > 30
                 && meanings
                     .iter()
-                    .all(|it| Meaning::parse(it, &rules).map_err(|cause| panic!("{cause}")).is_ok())
+                    .all(|it| TileMeaning::parse(it, &rules).map_err(|cause| panic!("{cause}")).is_ok())
         );
     }
 }
@@ -224,7 +224,7 @@ fn the_frozen_files_of_merges_tiled_and_mappings_open_whole() {
         include_str!("../../../tests/frozen/format-3.map.ron")
     );
     assert_eq!(bytes(&frozen("format-1.tmx").map), bytes(&frozen("format-1.map.ron").map));
-    let Opened { map, foreign_tiles, .. } = frozen("format-1.tmj");
+    let OpenedMap { map, foreign_tiles, .. } = frozen("format-1.tmj");
     let values =
         [(0, 0, Plane::Terrain), (0, 0, Plane::Extras), (1, 1, Plane::State), (0, 2, Plane::Terrain)];
     let values = values.map(|(layer, column, plane)| {

@@ -9,7 +9,7 @@ use super::properties::Properties;
 use super::tileset_export::{Subject, Tiles};
 use super::{FORMAT, layer_data, objects};
 use crate::error::{Error, Result};
-use crate::exchange::Meaning;
+use crate::exchange::TileMeaning;
 use crate::file::{PlayerRecord, legends};
 use crate::grid::{Coord, Point};
 use crate::id::Id;
@@ -32,9 +32,9 @@ fn add_palette(map: &Map, tiles: &mut Tiles<'_>) {
             Plane::Biome => {
                 rules.biomes.find(id.as_str()).is_some_and(|biome| biome.layers.contains(layer.id()))
             }
-            _ => plane != Plane::Extras && Meaning::realm(plane, id, rules) == layer.kind.realm,
+            _ => plane != Plane::Extras && TileMeaning::realm(plane, id, rules) == layer.kind.realm,
         };
-        let grounds = Meaning::ids(rules).filter(|(plane, id)| fits(*plane, id));
+        let grounds = TileMeaning::ids(rules).filter(|(plane, id)| fits(*plane, id));
         for (plane, id) in grounds.take(MAX_PALETTE_TILES / map.layers().len()) {
             let holder = || {
                 let resource = rules.resources.find(id.as_str())?;

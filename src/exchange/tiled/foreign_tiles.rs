@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::exchange::{Meaning, Notes, has_ending};
+use crate::exchange::{Notes, TileMeaning, has_ending};
 use crate::file::{FileKind, Outputs, limits};
 use crate::grid::Coord;
 use crate::id::Id;
@@ -26,7 +26,7 @@ pub(super) fn check_different_hexes(map: &Map) -> Result<()> {
     Ok(())
 }
 
-/// From a tile's key to its [`Meaning`], as text.
+/// From a tile's key to its [`TileMeaning`], as text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Mapping {
@@ -48,7 +48,7 @@ impl Mapping {
         let source = Source::new(&text, Syntax::Ron);
         let mapping: Self = source.parse("mapping", FORMAT).map_err(|error| error.in_file(path))?;
         for (key, meaning) in &mapping.tiles {
-            Meaning::parse(meaning, rules)
+            TileMeaning::parse(meaning, rules)
                 .map_err(|cause| source.fault(&[Field("tiles"), Field(key)], cause).in_file(path))?;
         }
         Ok(mapping)
@@ -178,7 +178,7 @@ impl ForeignTiles {
         for tile in &self.tiles {
             let text = mapping.tiles.get(&tile.key).unwrap_or(&tile.guess);
             meaning_of_tile.push(*places.entry(text).or_insert_with(|| {
-                meanings.push(Meaning::lenient(text, self.rules()));
+                meanings.push(TileMeaning::lenient(text, self.rules()));
                 meanings.len() - 1
             }));
         }
@@ -191,7 +191,7 @@ impl ForeignTiles {
                 by_meaning.entry(meaning_of_tile[run[0].tile as usize]).or_default().extend(hexes);
             }
             for (meaning, hexes) in by_meaning {
-                meanings[meaning].lay(&mut map, &layer.target, &hexes);
+                meanings[meaning].apply(&mut map, &layer.target, &hexes);
                 check_different_hexes(&map)?;
             }
         }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::foreign_tiles::{ForeignTiles, Mapping, PlacedTile, TileLayer, check_different_hexes};
 use super::geometry::{Frame, Geometry};
-use super::guess_meaning::Guesser;
+use super::guess_tile_meanings::Guesser;
 use super::model::{self, Document, Layer, Tile};
 use super::properties::{PREFIX, Properties};
 use super::shapes::{self, Rasterizer};
@@ -17,7 +17,7 @@ use super::tileset_export::GROUND;
 use super::tileset_import::Catalog;
 use super::{FORMAT, layer_data, objects};
 use crate::error::{Error, Position, Result};
-use crate::exchange::{Notes, Opened, Opener, Tally, mods};
+use crate::exchange::{Notes, OpenedMap, Opener, Tally, mods};
 use crate::file::{PlayerRecord, limits};
 use crate::grid::{Coord, Grid, HexSet, LONGEST_SIDE, Layout, Point, Wrap};
 use crate::id::Id;
@@ -389,7 +389,7 @@ fn lay_own_tile(map: &mut Map, tile: &Tile, target: &Id, hexes: &[Coord]) {
     });
 }
 
-pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &Opener) -> Result<Opened> {
+pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let layout = layout_of(&document).map_err(|cause| fault(text, document.offset, cause))?;
     if document.properties.marks_engine_names() {
         document.change_properties(Properties::decode_engine_names);
@@ -420,7 +420,7 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
     let layers = import.add_tiles(&mut map, frame, &leaves, &mut importer, &mut guesser, &mut tally)?;
     notes.extend(tally.notes());
     if layers.is_empty() {
-        return Ok(Opened { mod_error, ..Opened::imported(map, notes) });
+        return Ok(OpenedMap { mod_error, ..OpenedMap::imported(map, notes) });
     }
 
     let has_holes = document.properties.ours("format").is_none();
@@ -429,5 +429,9 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
     notes.extend(foreign_tiles.take_mapping(opener.mapping.as_deref())?);
     notes.extend(unread_pictures);
     let map = foreign_tiles.build_map(&foreign_tiles.mapping)?;
-    Ok(Opened { mod_error, foreign_tiles: Some(Arc::new(foreign_tiles)), ..Opened::imported(map, notes) })
+    Ok(OpenedMap {
+        mod_error,
+        foreign_tiles: Some(Arc::new(foreign_tiles)),
+        ..OpenedMap::imported(map, notes)
+    })
 }

@@ -3,7 +3,7 @@
 mod export;
 mod foreign_tiles;
 mod geometry;
-mod guess_meaning;
+mod guess_tile_meanings;
 mod import;
 mod layer_data;
 mod model;
@@ -23,7 +23,7 @@ pub(crate) use foreign_tiles::{ForeignTiles, Mapping};
 use properties::Properties;
 use resvg::tiny_skia::Pixmap;
 
-use super::{ExportOptions, Notes, Opened, Opener, has_ending};
+use super::{ExportOptions, Notes, OpenedMap, Opener, has_ending};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs, limits};
 use crate::map::Map;
@@ -36,11 +36,11 @@ fn is_xml(text: &str) -> bool {
     text.trim_start().starts_with('<')
 }
 
-pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
+pub(super) fn read(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     parse(&text::read(path)?, path, opener)
 }
 
-pub(super) fn parse(text: &str, path: &Path, opener: &Opener) -> Result<Opened> {
+pub(super) fn parse(text: &str, path: &Path, opener: &Opener) -> Result<OpenedMap> {
     const LIMITS: &[Limit] = &[
         Limit { lists: &["objects"], ..limits::OBJECTS },
         Limit {

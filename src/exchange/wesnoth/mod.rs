@@ -10,7 +10,7 @@ use map_data::MapData;
 use scenario::Scenario;
 use terrain::{Ground, Table, lay_ground};
 
-use super::{Opened, Opener, Tally};
+use super::{OpenedMap, Opener, Tally};
 use crate::error::Result;
 use crate::grid::Coord;
 use crate::id::Id;
@@ -19,7 +19,7 @@ use crate::rules::SURFACE;
 use crate::survey::areas;
 use crate::text;
 
-pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
+pub(super) fn read(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let text = text::read(path)?;
     let scenario = Scenario::parse(&text)?;
     let mut map_data = MapData::parse(&scenario.map_data, scenario.first_line)?;
@@ -58,5 +58,5 @@ pub(super) fn read(path: &Path, opener: &Opener) -> Result<Opened> {
         }
     }
     map.about_mut().name = scenario.name.unwrap_or_else(|| super::stem(path).replace('_', " "));
-    Ok(Opened::imported(map, scenario.notes.into_iter().chain(notes).chain(tally.notes()).collect()))
+    Ok(OpenedMap::imported(map, scenario.notes.into_iter().chain(notes).chain(tally.notes()).collect()))
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::map_data::MapData;
 use crate::error::Result;
-use crate::exchange::{Meaning, Notes};
+use crate::exchange::{Notes, TileMeaning};
 use crate::grid::Grid;
 use crate::id::Id;
 use crate::map::Map;
@@ -149,7 +149,7 @@ pub(super) fn lay_ground(map: &mut Map, map_data: &MapData<'_>, table: &Table) -
     let is_cave = spread(grid, known);
     let mut left_out = CodeCounts::default();
     let lay = |map: &mut Map, meaning: &str, hexes: &[_]| {
-        Meaning::lenient(meaning, map.rules()).lay(map, &surface, hexes);
+        TileMeaning::lenient(meaning, map.rules()).apply(map, &surface, hexes);
     };
     for (hexes, base, overlay) in resolved {
         let (below, above): (Vec<_>, Vec<_>) = hexes.iter().partition(|at| is_cave[grid.index(**at)]);

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Answer, buttons, cancel_button, default_button};
 use crate::editor::{Command, Editor, Shared, Sketch};
 use crate::exchange::picture::{Arrangement, MAX_SIDE, Poster, Relief, ReliefKind};
-use crate::exchange::{ForeignTiles, Mapping, Meaning};
+use crate::exchange::{ForeignTiles, Mapping, TileMeaning};
 use crate::id::Id;
 use crate::text::counted;
 use crate::ui::canvas::upload;
@@ -126,7 +126,7 @@ impl Easel {
             ui.spacing_mut().combo_width = 160.0;
             let (first, ids) = (
                 [meaning.clone(), tile.guess.clone(), "none".into()],
-                Meaning::ids(stranger.rules()).map(|(_, id)| id.to_string()),
+                TileMeaning::ids(stranger.rules()).map(|(_, id)| id.to_string()),
             );
             let mut seen = std::collections::BTreeSet::new();
             let all = first

@@ -11,7 +11,7 @@ use super::thumbnails::Thumbnail;
 use super::tileset_import::FoundTile;
 use crate::colour::Colour;
 use crate::error::{Error, Result};
-use crate::exchange::Meaning;
+use crate::exchange::TileMeaning;
 use crate::exchange::picture::read_image;
 use crate::rules::Rules;
 
@@ -65,7 +65,7 @@ impl<'a> Guesser<'a> {
 
     fn by_words(&self, text: &str) -> Option<String> {
         let words = words_of(text);
-        let is_id = |word: &str| Meaning::ids(self.rules).any(|(_, id)| *id == word);
+        let is_id = |word: &str| TileMeaning::ids(self.rules).any(|(_, id)| *id == word);
         let listed = |word: &String| {
             let is_form = |listed: &str| {
                 word.strip_prefix(listed).is_some_and(|rest| ["", "s", "y", "land"].contains(&rest))

@@ -3,26 +3,26 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Notes, Opened, Opener, add_map_file, has_ending, mods, tiled};
+use super::{Notes, OpenedMap, Opener, add_map_file, has_ending, mods, tiled};
 use crate::error::Result;
 use crate::file::{self, Outputs};
 use crate::map::Map;
 use crate::text::{self, Source, Syntax};
 
-fn parse(text: &str, syntax: Syntax, path: &Path, opener: &Opener) -> Result<Opened> {
+fn parse(text: &str, syntax: Syntax, path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let mut mod_error = None;
     let map = file::parse_map_with_mods(text, syntax, |named| {
         mods::apply(path, named, &opener.rules, &mut mod_error)
     })?;
-    Ok(Opened { mod_error, is_imported: false, ..Opened::imported(map, Notes::new()) })
+    Ok(OpenedMap { mod_error, is_imported: false, ..OpenedMap::imported(map, Notes::new()) })
 }
 
-pub(super) fn read_ron(path: &Path, opener: &Opener) -> Result<Opened> {
+pub(super) fn read_ron(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     parse(&text::read(path)?, Syntax::Ron, path, opener)
 }
 
 /// Tiled's maps may end in `.json` too.
-pub(super) fn read_json(path: &Path, opener: &Opener) -> Result<Opened> {
+pub(super) fn read_json(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let text = text::read(path)?;
     let source = Source::new(&text, Syntax::Json);
     match !source.has("format") && source.has("tilewidth") {
@@ -49,7 +49,7 @@ pub(super) fn write(map: &Map, syntax: Syntax, path: &Path, outputs: &mut Output
 /// folder is not the map's.
 pub(crate) struct GitFile {
     /// An empty file has none.
-    pub opened: Option<Opened>,
+    pub opened: Option<OpenedMap>,
     syntax: Syntax,
     is_packed: bool,
 }
@@ -68,7 +68,7 @@ impl GitFile {
             _ if text.is_empty() => Ok(None),
             Some(real_path) => parse(&text, syntax, real_path, opener).map(Some),
             None => file::parse_map_with_mods(&text, syntax, without_mods)
-                .map(|map| Some(Opened { is_imported: false, ..Opened::imported(map, Notes::new()) })),
+                .map(|map| Some(OpenedMap { is_imported: false, ..OpenedMap::imported(map, Notes::new()) })),
         };
         Ok(Self { opened: opened.map_err(|error| error.in_file(path))?, syntax, is_packed })
     }
