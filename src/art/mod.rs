@@ -16,10 +16,10 @@ mod tests;
 mod tile_cache;
 
 pub(crate) use line_links::{LINK_REACH, line_links};
-pub(crate) use painter::{paint, swatch, tile};
+pub(crate) use painter::{paint, seamless_tile, swatch};
 pub(crate) use pictures::logo;
 pub(crate) use raster::{TILE_RADIUS, TILE_SIDE};
-pub(crate) use samples::{Motif, motif, specimen};
+pub(crate) use samples::{Motif, motif_stack, sample_hex_stack};
 pub(crate) use scene::{Scene, ShowThrough, ViewOptions};
 pub(crate) use stack::Stack;
 pub(crate) use tile_cache::{MIP_LEVELS, TileCache, halved};

@@ -56,9 +56,9 @@ pub(crate) fn paint(scene: &Scene<'_>, art: &mut TileCache, [width, height]: [us
             stacks.extend(block().map(|at| scene.stack(at, art)));
         } else if radius > 0.4 {
             // Each hex is sampled several times, so its colour is worth keeping.
-            plains.extend(block().map(|at| scene.plain(at)));
+            plains.extend(block().map(|at| scene.flat_colour(at)));
         }
-        let tiles = if stacks.is_empty() { &[] } else { art.drawn() };
+        let tiles = if stacks.is_empty() { &[] } else { art.draw_all() };
         let detailed = |x: f32, y: f32| {
             let point = point(x + 0.5, y + 0.5);
             let at = grid.coord_at(point)?;
@@ -73,7 +73,7 @@ pub(crate) fn paint(scene: &Scene<'_>, art: &mut TileCache, [width, height]: [us
             for (right, down) in [(0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875)] {
                 let Some(at) = grid.coord_at(point(x + right, y + down)) else { continue };
                 let [red, green, blue] =
-                    plains.get(in_block(at)).copied().unwrap_or_else(|| scene.plain(at)).0;
+                    plains.get(in_block(at)).copied().unwrap_or_else(|| scene.flat_colour(at)).0;
                 sum.iter_mut()
                     .zip([red, green, blue, 255])
                     .for_each(|(sum, channel)| *sum += u16::from(channel));
@@ -99,7 +99,7 @@ pub(crate) fn paint(scene: &Scene<'_>, art: &mut TileCache, [width, height]: [us
 fn hexagon(stack: &Stack, art: &mut TileCache, [width, height]: [usize; 2], bleed: f32) -> Vec<u8> {
     let (layout, size) = (art.layout, Point::new(width as f32, height as f32));
     let (tiles, radius) =
-        (if art.has_drawn(stack) { art.ready() } else { art.drawn() }, size.max_element() / 2.0);
+        (if art.has_drawn(stack) { art.drawn_tiles() } else { art.draw_all() }, size.max_element() / 2.0);
     let normals = Hex::NEIGHBORS_COORDS.map(|step| layout.centre(step) / SQRT_3);
     let pixel = |index: usize| {
         let offset = (Point::new((index % width) as f32, (index / width) as f32) + 0.5 - size / 2.0) / radius;
@@ -116,6 +116,6 @@ pub(crate) fn swatch(stack: &Stack, art: &mut TileCache, side: usize) -> Vec<u8>
 }
 
 /// One that leaves no seam beside its like.
-pub(crate) fn tile(stack: &Stack, art: &mut TileCache, size: [u32; 2]) -> Vec<u8> {
+pub(crate) fn seamless_tile(stack: &Stack, art: &mut TileCache, size: [u32; 2]) -> Vec<u8> {
     hexagon(stack, art, size.map(|side| side as usize), 0.8)
 }

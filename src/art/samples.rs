@@ -17,7 +17,7 @@ pub(crate) enum Motif<'a> {
     Object(&'a Object),
 }
 
-pub(crate) fn motif(map: &Map, motif: Motif<'_>, art: &mut TileCache) -> Stack {
+pub(crate) fn motif_stack(map: &Map, motif: Motif<'_>, art: &mut TileCache) -> Stack {
     let mut pile = Pile::new(art, map.rules(), Coord::default());
     match motif {
         Motif::Wash(colour) => pile.line(Line::Wash, Mask::NONE, colour),
@@ -35,7 +35,7 @@ pub(crate) fn motif(map: &Map, motif: Motif<'_>, art: &mut TileCache) -> Stack {
 }
 
 /// A hex among others like it.
-pub(crate) fn specimen(like: &Map, layer: &Id, content: Content, art: &mut TileCache) -> Stack {
+pub(crate) fn sample_hex_stack(like: &Map, layer: &Id, content: Content, art: &mut TileCache) -> Stack {
     let grid = Grid::new(1, 1, like.grid().layout(), Default::default()).unwrap_or_default();
     let (mut map, at) = (Map::with_layers(grid, like.rules(), [layer]), Coord::default());
     let layer = map.add_layer(layer);

@@ -178,7 +178,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The hex's colour from far away, without its objects.
-    pub fn plain(&self, at: Coord) -> Colour {
+    pub fn flat_colour(&self, at: Coord) -> Colour {
         let ViewOptions { wash, selection, .. } = self.options;
         let colour = self.undressed(at);
         let colour = wash.and_then(|wash| wash(at)).map_or(colour, |wash| colour.towards(wash, 75));
@@ -204,7 +204,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The colour that stands for an object from far away, if it shows on this layer.
-    pub fn plain_object(&self, object: &Object) -> Option<Colour> {
+    pub fn flat_object_colour(&self, object: &Object) -> Option<Colour> {
         let shows = object.class != Class::Label && self.shows(object);
         shows.then(|| {
             if object.class == Class::Connection { CONNECTION } else { self.map.owner_colour(&object.owner) }

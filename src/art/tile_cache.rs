@@ -84,7 +84,7 @@ impl TileCache {
     }
 
     /// Every tile that has a slot, by slot and level.
-    pub fn drawn(&mut self) -> &[[Pixels; MIP_LEVELS]] {
+    pub fn draw_all(&mut self) -> &[[Pixels; MIP_LEVELS]] {
         self.drawn.extend(self.coming.take().into_iter().flatten());
         if !self.is_drawn() {
             let new =
@@ -95,12 +95,12 @@ impl TileCache {
     }
 
     /// Those that are drawn by now.
-    pub fn ready(&self) -> &[[Pixels; MIP_LEVELS]] {
+    pub fn drawn_tiles(&self) -> &[[Pixels; MIP_LEVELS]] {
         &self.drawn
     }
 
     /// How many have a slot.
-    pub fn wanted(&self) -> usize {
+    pub fn slot_count(&self) -> usize {
         self.tiles.len()
     }
 

@@ -100,7 +100,7 @@ fn things(map: &Map, layers: &[LayerIndex], art: &mut TileCache) -> Vec<(Key, St
                             whole[Plane::State].clone()
                         };
                         content[plane] = whole[plane].clone();
-                        art::specimen(map, layer.id(), content, art)
+                        art::sample_hex_stack(map, layer.id(), content, art)
                     });
             }
         }

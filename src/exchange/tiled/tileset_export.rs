@@ -81,7 +81,7 @@ impl<'a> Tiles<'a> {
                 (
                     kind,
                     Properties::from(crate::map::Properties::from_iter(planes)).with("layer", own.id()),
-                    art::specimen(map, own.id(), content.clone(), art),
+                    art::sample_hex_stack(map, own.id(), content.clone(), art),
                 )
             }
             Subject::Value { plane, id, links } => {
@@ -93,7 +93,7 @@ impl<'a> Tiles<'a> {
                 (
                     id.clone(),
                     crate::map::Properties::from([property(*plane, id)]).into(),
-                    art::motif(map, motif, art),
+                    art::motif_stack(map, motif, art),
                 )
             }
             Subject::Object { class, kind, owner } => {
@@ -105,7 +105,7 @@ impl<'a> Tiles<'a> {
                 (
                     if kind.is_none() { Id::new(class.name()) } else { kind.clone() },
                     properties,
-                    art::motif(map, Motif::Object(&object), art),
+                    art::motif_stack(map, Motif::Object(&object), art),
                 )
             }
         }
@@ -124,7 +124,7 @@ impl<'a> Tiles<'a> {
                 [tile.id % columns * (tilewidth + SPACING), tile.id / columns * (tileheight + SPACING)];
             paste(
                 &mut sheet,
-                art::tile(stack, &mut self.art, [tilewidth, tileheight]),
+                art::seamless_tile(stack, &mut self.art, [tilewidth, tileheight]),
                 [tilewidth, tileheight],
                 corner.map(|it| it as f32),
             );

@@ -21,7 +21,7 @@ macro_rules! fields {
 
 impl Field {
     /// Whether it is made of other fields.
-    pub fn is_built(&self) -> bool {
+    pub fn is_derived(&self) -> bool {
         !matches!(self, Self::Perlin(_) | Self::Simplex(_) | Self::Worley(_))
     }
 }

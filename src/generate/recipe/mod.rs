@@ -233,7 +233,7 @@ impl Recipe {
 
     fn first_fault(&self, rules: &Rules) -> Result<(), Fault> {
         let (mut copy, fields) = (self.clone(), self.field_ids());
-        let context = ParameterContext { rules, realm: Realm::Surface, fields: &fields, taken: &fields };
+        let context = ParameterContext { rules, realm: Realm::Surface, fields: &fields, all_fields: &fields };
         check_each(copy.settings.parameters(), context, &[Named("settings")])?;
         if fields.len() > MAX_FIELDS {
             return Err((vec![Named("fields")], format!("a recipe has at most {MAX_FIELDS} fields")));

@@ -28,7 +28,7 @@ pub(crate) struct ParameterContext<'a> {
     /// The fields that it may read.
     pub fields: &'a [Id],
     /// The names of all fields.
-    pub taken: &'a [Id],
+    pub all_fields: &'a [Id],
 }
 
 impl IdKind {
@@ -232,7 +232,7 @@ macro_rules! kinds {
                 match self { $(Self::$name(_) => stringify!($name),)* }
             }
 
-            fn about(&self) -> &'static str {
+            fn description(&self) -> &'static str {
                 match self { $(Self::$name(_) => $about,)* }
             }
 
@@ -258,7 +258,7 @@ pub(crate) trait RecipeItem: Clone + PartialEq {
     /// One of each kind, as it is when nothing is given.
     fn all() -> Vec<Self>;
     fn kind(&self) -> &'static str;
-    fn about(&self) -> &'static str;
+    fn description(&self) -> &'static str;
     fn parameters(&mut self) -> Vec<Parameter<'_>>;
     fn roll(&self) -> u32;
     fn roll_again(&mut self);

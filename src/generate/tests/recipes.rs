@@ -82,7 +82,7 @@ fn no_recipe_that_passes_its_checks_panics_or_leaves_a_cave_cut_off() {
                 {
                     let (dice, context) = (
                         dice.named(name),
-                        ParameterContext { rules: &rules, realm, fields: &fields, taken: &fields },
+                        ParameterContext { rules: &rules, realm, fields: &fields, all_fields: &fields },
                     );
                     let any = |among: IdKind, number| {
                         Some(among.choices(context))
@@ -169,9 +169,9 @@ fn the_manual_lists_every_setting_field_and_pass() {
     page += &format!("\n## Settings\n{}", rows(Recipe::default().settings.parameters()));
     page +=
         &format!("\n## Layers\n{}\n## Fields\n", rows(LayerRecipe::new(Id::NONE, Vec::new()).parameters()));
-    Field::all()
-        .iter_mut()
-        .for_each(|it| page += &format!("\n### {}\n\n{}.\n{}", it.kind(), it.about(), rows(it.parameters())));
+    Field::all().iter_mut().for_each(|it| {
+        page += &format!("\n### {}\n\n{}.\n{}", it.kind(), it.description(), rows(it.parameters()))
+    });
     page += "\n## Passes\n\nThey are listed in an order that works.\n";
     for mut pass in Pass::all() {
         let home = match [crate::rules::Realm::Surface, crate::rules::Realm::Underground]
@@ -181,7 +181,8 @@ fn the_manual_lists_every_setting_field_and_pass() {
             [true, false] => "Surface",
             _ => "Underground",
         };
-        page += &format!("\n### {}\n\n{home}. {}.\n{}", pass.kind(), pass.about(), rows(pass.parameters()));
+        page +=
+            &format!("\n### {}\n\n{home}. {}.\n{}", pass.kind(), pass.description(), rows(pass.parameters()));
     }
     crate::text::assert_generated("docs/recipe-reference.md", &page);
 }

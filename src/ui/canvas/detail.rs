@@ -109,7 +109,7 @@ impl Detail {
         };
         let (mut seating, mut complete, mut uploads) =
             (Seating { first_chunk, ..Seating::default() }, true, 0);
-        let is_waiting = art.ready().len() < self.awaited_tiles.min(art.wanted());
+        let is_waiting = art.drawn_tiles().len() < self.awaited_tiles.min(art.slot_count());
         for place in lines[1].iter().flat_map(|y| lines[0].iter().map(|x| ChunkPlace { x: *x, y: *y })) {
             let seats = [seat(0, place.x), seat(1, place.y)];
             let slot = (seats[1] * SLOTS_ACROSS + seats[0]) as usize;
@@ -119,7 +119,7 @@ impl Detail {
                 Some(block) => {
                     match self.upload(scene, art, block, seats) {
                         true => self.slots[slot] = Some(Slot { holds: place, stale: None }),
-                        false => (complete, self.awaited_tiles) = (false, art.wanted()),
+                        false => (complete, self.awaited_tiles) = (false, art.slot_count()),
                     }
                     uploads += 1;
                 }

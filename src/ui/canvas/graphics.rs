@@ -102,7 +102,7 @@ impl Graphics {
     }
 
     pub(super) fn upload_new_tiles(&mut self, art: &TileCache) {
-        let tiles = art.ready();
+        let tiles = art.drawn_tiles();
         let rows = (tiles.len() as u32).div_ceil(ATLAS_COLUMNS);
         if rows * SIDE > self.atlas.size()[1] {
             (self.atlas, self.uploaded) = (atlas(&self.gpu, rows.next_power_of_two()), 0);

@@ -96,9 +96,9 @@ fn upload(texture: &Texture, first_level: usize, scene: &Scene<'_>, strips: &[St
             (Coord::new(across.start * CHUNK_SIDE, y * CHUNK_SIDE), across.len() as u32 * CHUNK_SIDE);
         let mut pixels = vec![[0; 4]; (width * CHUNK_SIDE) as usize];
         for place in across.clone().map(|x| ChunkPlace { x, y: *y }) {
-            let hexes = place.coords(scene.map.grid()).map(|at| (at, scene.plain(at)));
+            let hexes = place.coords(scene.map.grid()).map(|at| (at, scene.flat_colour(at)));
             let objects = scene.map.objects.in_chunk(place).iter();
-            hexes.chain(objects.filter_map(|it| Some((it.at, scene.plain_object(it)?)))).for_each(
+            hexes.chain(objects.filter_map(|it| Some((it.at, scene.flat_object_colour(it)?)))).for_each(
                 |(at, colour)| {
                     let [red, green, blue] = colour.0;
                     pixels[((at.row - corner.row) * width + at.column - corner.column) as usize] =

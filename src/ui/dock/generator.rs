@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             ui.horizontal(|ui| seed(ui, editor));
             scope(ui, editor);
         });
-        let context = ParameterContext { rules: &rules, realm: Realm::Surface, fields: &[], taken: &[] };
+        let context = ParameterContext { rules: &rules, realm: Realm::Surface, fields: &[], all_fields: &[] };
         let mut settings = editor.generator().order.recipe.settings.parameters().into_iter();
         for (title, count) in COLUMNS {
             ui.vertical(|ui| {

@@ -112,7 +112,7 @@ fn slice(
     rect: Rect,
     walls: [bool; 2],
 ) {
-    let (map, plain) = (scene.map, colour(scene.plain(at)));
+    let (map, plain) = (scene.map, colour(scene.flat_colour(at)));
     let (kind, hex) = (&map.layer(layer).kind, map.kind(scene.cell(layer, at)));
     let fill = |from, to, colour: Color32| _ = painter.rect_filled(part(rect, from, to), 0, colour);
     let terrain = hex.terrain.map(|terrain| &map.rules().terrains[terrain]);

@@ -100,7 +100,8 @@ pub(in crate::ui) fn control(
                     TextEdit::singleline(&mut text).id(key).desired_width(ui.spacing().slider_width + 44.0),
                 );
                 if response.lost_focus() && Id::new(&text) != *id {
-                    *id = Id::from_name(&text, "field", |name| name != id && context.taken.contains(name));
+                    *id =
+                        Id::from_name(&text, "field", |name| name != id && context.all_fields.contains(name));
                 }
                 // Asked first, because the context is locked while its data is.
                 let is_typing = response.has_focus();

@@ -32,7 +32,7 @@ fn step<T: RecipeItem>(
     context: ParameterContext<'_>,
 ) -> Option<usize> {
     let is_closed = title(ui, name);
-    ui.weak(steps[place].about());
+    ui.weak(steps[place].description());
     let buttons = ui.horizontal(|ui| {
         for (picture, verb, to) in [
             (Icon::ArrowUp, "Move it earlier", place.wrapping_sub(1)),
@@ -67,7 +67,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
     let (recipe, kind) = (&mut generator.order.recipe, |id: &crate::id::Id| rules.layers.find(id.as_str()));
     let fields = recipe.field_ids();
     let context =
-        ParameterContext { rules: &rules, realm: Realm::Underground, fields: &fields, taken: &fields };
+        ParameterContext { rules: &rules, realm: Realm::Underground, fields: &fields, all_fields: &fields };
     generator.chosen = match &part {
         Part::Field(place) => {
             let name = format!("{} field", recipe.fields[*place].kind());

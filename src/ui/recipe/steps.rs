@@ -25,7 +25,9 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
 /// A heading with a menu of `kinds` to add. Gives the one that was chosen.
 fn shelf<T: RecipeItem>(ui: &mut Ui, title: &str, verb: &str, kinds: impl FnOnce() -> Vec<T>) -> Option<T> {
     let menu = |ui: &mut Ui| {
-        kinds().into_iter().find(|kind| ui.button(spaced(kind.kind())).on_hover_text(kind.about()).clicked())
+        kinds()
+            .into_iter()
+            .find(|kind| ui.button(spaced(kind.kind())).on_hover_text(kind.description()).clicked())
     };
     let row = ui.horizontal(|ui| {
         heading(ui, title);
@@ -141,7 +143,7 @@ fn passes(ui: &mut Ui, generator: &mut Generator, kind: &LayerKind) {
                 ui,
                 generator,
                 Part::Pass(kind.id.clone(), number),
-                [&spaced(pass.kind()), &detail(pass), pass.about()],
+                [&spaced(pass.kind()), &detail(pass), pass.description()],
                 is_on,
             ) {
                 generator.order.recipe.roll_again(layer, number);
@@ -185,7 +187,7 @@ fn layer_line(ui: &mut Ui, generator: &mut Generator, layer: usize, kind: &Layer
 fn fields(ui: &mut Ui, generator: &mut Generator) {
     let has_fields = !generator.order.recipe.fields.is_empty();
     // One that is built on another needs another to be there.
-    let possible = || Field::all().into_iter().filter(|field| has_fields || !field.is_built()).collect();
+    let possible = || Field::all().into_iter().filter(|field| has_fields || !field.is_derived()).collect();
     if let Some(new) = shelf(ui, "Noise fields", "Add a field", possible) {
         generator.order.recipe.add_field(new);
         generator.chosen = Some(Part::Field(generator.order.recipe.fields.len() - 1));
@@ -197,7 +199,7 @@ fn fields(ui: &mut Ui, generator: &mut Generator) {
         let name = Id::title(field.id());
         if ui
             .horizontal(|ui| {
-                entry(ui, generator, Part::Field(number), [&name, field.kind(), field.about()], true)
+                entry(ui, generator, Part::Field(number), [&name, field.kind(), field.description()], true)
             })
             .inner
         {
