@@ -62,7 +62,7 @@ impl Traits {
             (Self::HOT, terrain.is_some_and(|it| it.heat > 0)),
             (Self::RIVER, hex.hollow && terrain.is_some_and(|it| !it.crossed_by.is_none())),
             (Self::DRY, rules.biomes.find(hex.content[Plane::Biome].as_str()).is_some_and(|it| it.dry)),
-            (Self::HIGH, terrain.is_some_and(|it| it.defence_bonus >= 100)),
+            (Self::HIGH, terrain.is_some_and(|it| it.defence_bonus >= rules.generator.hill_defence_bonus)),
         ];
         traits.into_iter().filter(|(_, holds)| *holds).map(|(it, _)| it).collect()
     }

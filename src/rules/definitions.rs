@@ -402,6 +402,14 @@ patchable! {
 }
 
 patchable! {
+    /// The numbers by which the generator reads the ruleset's terrains.
+    GeneratorRules, GeneratorPatch {
+        /// The least `defence_bonus` of a terrain that counts as hills. Each multiple of it is one level higher.
+        hill_defence_bonus: u32,
+    }
+}
+
+patchable! {
     /// What each action takes. That of excavating is the layer's.
     Efforts, EffortsPatch {
         demolish: Effort,

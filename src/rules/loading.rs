@@ -45,6 +45,7 @@ struct ModFile {
     factions: Option<Vec<FactionPatch>>,
     siege: Option<SiegePatch>,
     efforts: Option<EffortsPatch>,
+    generator: Option<GeneratorPatch>,
 }
 
 /// Refuses a number that is out of its range in the `part` of the ruleset that `path` leads to.
@@ -264,8 +265,10 @@ impl Rules {
         merge.list("factions", &mut self.factions, file.factions)?;
         file.siege.unwrap_or_default().apply(&mut self.siege);
         file.efforts.unwrap_or_default().apply(&mut self.efforts);
+        file.generator.unwrap_or_default().apply(&mut self.generator);
         check_ranges(source, &[Field("siege")], &self.siege)?;
         check_ranges(source, &[Field("efforts")], &self.efforts)?;
+        check_ranges(source, &[Field("generator")], &self.generator)?;
         self.layers.sort_by_key(|layer| layer.depth);
         self.check_after(&merge)?;
         merge.warn_of_barren_habitats(self, &with_habitats);

@@ -54,6 +54,7 @@ pub(crate) struct Rules {
     pub factions: Catalogue<Faction>,
     pub siege: SiegeRules,
     pub efforts: Efforts,
+    pub generator: GeneratorRules,
     pub pictures: Vec<Arc<ModPicture>>,
     /// In the order that they were applied, without the built-in one.
     pub mods: Vec<Mod>,

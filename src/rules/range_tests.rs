@@ -53,6 +53,12 @@ const NUMBERS: &[(&str, &str, &[&str], &[&str])] = &[
     ("SiegeRules.cascade_chance", "siege: (cascade_chance: #)", CHANCE.0, CHANCE.1),
     ("SiegeRules.crack_building_damage", "siege: (crack_building_damage: #)", PERCENT.0, PERCENT.1),
     ("SiegeRules.crack_unit_damage", "siege: (crack_unit_damage: #)", PERCENT.0, PERCENT.1),
+    (
+        "GeneratorRules.hill_defence_bonus",
+        "generator: (hill_defence_bonus: #)",
+        &["1", "1000000"],
+        &["0", "1000001"],
+    ),
     ("Effort.turns", "efforts: (dig: (turns: #))", TURNS.0, TURNS.1),
     ("Effort.turns", r#"layers: [(id: "l1", excavation: (turns: #))]"#, TURNS.0, TURNS.1),
     ("Effort.production", "efforts: (bridge: (production: #))", AMOUNT.0, AMOUNT.1),

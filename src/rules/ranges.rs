@@ -210,6 +210,12 @@ impl Ranged for SiegeRules {
     }
 }
 
+impl Ranged for GeneratorRules {
+    fn check_ranges(&self) -> Checked {
+        within("hill_defence_bonus", self.hill_defence_bonus, 1..=MAX_AMOUNT)
+    }
+}
+
 impl Ranged for Efforts {
     fn check_ranges(&self) -> Checked {
         // The pattern has no `..`, so a new action does not compile until it is checked here.

@@ -157,7 +157,10 @@ pub(super) fn streams(work: &mut Work<'_>, pass: &Streams) -> Outcome {
         work.here.table.kinds().iter().map(|kind| kind.terrain.map(|terrain| &work.rules.terrains[terrain]));
     // No river runs over ice.
     let levels: Vec<_> = terrains
-        .map(|it| it.filter(|it| !it.no_cities).map(|it| (it.defence_bonus / 100).min(4) as u8))
+        .map(|it| {
+            it.filter(|it| !it.no_cities)
+                .map(|it| (it.defence_bonus / work.rules.generator.hill_defence_bonus).min(4) as u8)
+        })
         .collect();
     let level = |work: &Work<'_>, site: Site| levels.get(work.here.cells[site].index()).copied().flatten();
     let waters = mesh.parts(|site| work.here.has(site, Traits::WATER));
