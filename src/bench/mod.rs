@@ -41,7 +41,7 @@ pub fn odds(plan: &Path, side: Option<u32>) -> Option<impl Fn() -> Option<f64> +
         let hollow = crate::map::Paint::Put(crate::map::Plane::State, map.rules().siege.dug_state.clone());
         map.paint(map.top_floor()?, rest, &hollow);
     }
-    Some(move || Some(Odds::of(&map, &plan, &Progress::default()).ok()?.tally(Loss::Columns).mean.mean()))
+    Some(move || Some(Odds::of(&map, &plan, &Progress::default()).ok()?.histogram(Loss::Columns).mean.mean()))
 }
 
 /// Gives the sum of all chains on a generated world: at once, or else by making each column fall on its own.
@@ -49,19 +49,20 @@ pub fn risk(side: u32) -> Option<impl Fn(bool) -> Option<f64>> {
     use rayon::prelude::*;
     let (map, plan) = (worlds(Recipe::DEFAULT, [side; 2])?(1)?, Plan::default());
     Some(move |at_once: bool| {
-        let runs = if at_once { Risk::USUAL_RUNS } else { 1 };
-        let chains = Risk::of(&map, &plan.techs, plan.seed, |_| runs, &Progress::default()).ok()?.chains;
+        let runs = if at_once { Risk::DEFAULT_RUNS } else { 1 };
+        let chains =
+            Risk::of(&map, &plan.techs, plan.seed, |_| runs, &Progress::default()).ok()?.cascade_sizes;
         let progress = Progress::default();
         let alone = |runner: &mut Runner<'_>, (at, _): &(_, f64)| {
             let steps = [Step::new(Verb::Collapse, Target::Hex(*at))];
-            (0..Risk::USUAL_RUNS).map(|run| runner.run_steps(&steps, run).fallen.len()).sum::<usize>()
+            (0..Risk::DEFAULT_RUNS).map(|run| runner.run_steps(&steps, run).fallen.len()).sum::<usize>()
         };
         Some(match at_once {
             true => chains.iter().map(|(_, chain)| chain).sum(),
             false => {
                 chains.par_iter().map_init(|| Runner::new(&map, &plan, &progress), alone).sum::<usize>()
                     as f64
-                    / Risk::USUAL_RUNS as f64
+                    / Risk::DEFAULT_RUNS as f64
             }
         })
     })

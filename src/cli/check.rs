@@ -59,15 +59,18 @@ impl Options {
 }
 
 fn count(problems: &[Problem], severity: Severity) -> usize {
-    problems.iter().filter(|problem| problem.intended.is_none() && problem.rule.severity == severity).count()
+    problems
+        .iter()
+        .filter(|problem| problem.intended.is_none() && problem.validator.severity == severity)
+        .count()
 }
 
 fn as_json(path: &Path, map: &Map, problems: &[Problem]) -> Value {
     let record = |problem: &Problem| {
         let at = problem.hexes.first();
         json!({
-            "rule": problem.rule.id,
-            "severity": problem.rule.severity.id(),
+            "rule": problem.validator.id,
+            "severity": problem.validator.severity.id(),
             "message": problem.message,
             "layer": at.map(|_| map.layer(problem.layer).id()),
             "at": at,
@@ -88,7 +91,7 @@ fn describe(path: &Path, map: &Map, problems: &[Problem], out: &mut dyn Write) -
     let (open, intended) = problems.split_at(problems.partition_point(|problem| problem.intended.is_none()));
     for problem in open {
         let place = problem.hexes.first().map(|at| format!(", {} {at}", map.layer(problem.layer).id()));
-        let (severity, rule) = (problem.rule.severity.id(), problem.rule.id);
+        let (severity, rule) = (problem.validator.severity.id(), problem.validator.id);
         writeln!(
             out,
             "{}{}: {severity}: {} [{rule}]",

@@ -55,7 +55,7 @@ fn standing_json(standing: &StartReport) -> Value {
 fn as_json(map: &Map, standings: &[StartReport]) -> Value {
     let layer = |layer: LayerIndex| {
         let counts: BTreeMap<_, _> =
-            survey::counts(map, layer).into_iter().map(|(plane, counts)| (plane.id(), counts)).collect();
+            survey::id_counts(map, layer).into_iter().map(|(plane, counts)| (plane.id(), counts)).collect();
         json!({"id": map.layer(layer).id(), "counts": counts, "networks": survey::networks(map, layer)})
     };
     let grid = map.grid();
@@ -99,7 +99,8 @@ fn describe(map: &Map, out: &mut dyn Write) -> io::Result<()> {
             write!(out, ": {networks}, the largest of {largest}")?;
         }
         writeln!(out)?;
-        for (plane, counts) in survey::counts(map, index).into_iter().filter(|(_, counts)| !counts.is_empty())
+        for (plane, counts) in
+            survey::id_counts(map, index).into_iter().filter(|(_, counts)| !counts.is_empty())
         {
             let counts: Vec<_> = counts.iter().map(|(id, count)| format!("{id} {count}")).collect();
             writeln!(out, "  {:<10} {}", plane.id(), counts.join(", "))?;

@@ -164,7 +164,7 @@ impl Editor {
             C::ClearPlan => tab.document.edit_plan("Clear the plan", |plan| *plan = plan.cleared()),
             C::Page(page) => self.show_page(page),
             C::WorstRun => {
-                let worst = tab.lab.odds.current().map(|it| it.after.tally(Loss::Columns).worst());
+                let worst = tab.lab.odds.current().map(|it| it.after.histogram(Loss::Columns).worst());
                 worst.into_iter().for_each(|(_, run)| self.replay(run));
             }
             C::KeepBaseline => self.keep_baseline(),

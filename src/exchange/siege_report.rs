@@ -13,7 +13,7 @@ use crate::file::{FileKind, Outputs};
 use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
 use crate::siege::{
-    Aftermath, EventKind, Loss, Odds, Plan, Rolls, Tally, Timeline, chain, shots_needed, verdicts,
+    Aftermath, EventKind, Histogram, Loss, Odds, Plan, Rolls, Timeline, cause_chain, shots_needed, verdicts,
 };
 use crate::survey::OverlaySource;
 use crate::text::{markup, percent};
@@ -109,12 +109,12 @@ fn run_section(timeline: &Timeline, frame: &Closeup, progress: &Progress) -> Res
     }
     page += &tag("small", &format!("The pictures show from {} to {}.", frame.block[0], frame.block[1]));
     let aftermath = Aftermath::until_cancelled(timeline, progress)?;
-    for (title, _, findings) in aftermath.parts().into_iter().filter(|part| !part.2.is_empty()) {
+    for (title, _, findings) in aftermath.sections().into_iter().filter(|part| !part.2.is_empty()) {
         page += &(tag("h3", title)
             + &list("ul", findings.iter().take(MAX_LINES).map(|finding| finding.text.clone())));
     }
     if let Some(last) = timeline.events().iter().rfind(|event| event.is_damage()) {
-        let links = chain(timeline, last.at)
+        let links = cause_chain(timeline, last.at)
             .take(MAX_LINES)
             .map(|link| [link.at.to_string(), link.text.clone(), link.calculation()]);
         page += &(tag("h3", &format!("Why {} was damaged", last.at))
@@ -125,9 +125,9 @@ fn run_section(timeline: &Timeline, frame: &Closeup, progress: &Progress) -> Res
 
 fn odds_section(map: &Map, plan: &Plan, odds: &Odds, frame: &Closeup) -> Result<String> {
     let row = |loss: Loss| {
-        let tally = odds.tally(loss);
+        let tally = odds.histogram(loss);
         let ([median, most, nearly_all], (worst, run)) =
-            (Tally::PERCENTILES.map(|it| tally.percentile(it).to_string()), tally.worst());
+            (Histogram::PERCENTILES.map(|it| tally.percentile(it).to_string()), tally.worst());
         [
             loss.plural().into(),
             tally.mean.to_string(),
@@ -137,7 +137,7 @@ fn odds_section(map: &Map, plan: &Plan, odds: &Odds, frame: &Closeup) -> Result<
             format!("{worst}, in run {run}"),
         ]
     };
-    let bars = odds.tally(Loss::Columns).bars((odds.tally(Loss::Columns).worst().0 + 1).div_ceil(24));
+    let bars = odds.histogram(Loss::Columns).bars((odds.histogram(Loss::Columns).worst().0 + 1).div_ceil(24));
     let longest = bars.iter().map(|bar| bar.share.mean()).fold(0.0, f64::max);
     let bars = bars.iter().map(|bar| {
         let (width, share) = (240.0 * bar.share.mean() / longest, percent(bar.share.mean()));

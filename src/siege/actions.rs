@@ -365,7 +365,7 @@ impl<'a> Action<'a> {
         require(map.has_layer(below.0), "there is no layer below")?;
         let is_in_rock = digs && map.hex(below.0, self.at).is_rock();
         for layer in [self.layer, below.0].into_iter().take(if is_in_rock { 1 } else { 2 }) {
-            survey::end_problem(map, layer, self.at)
+            survey::connection_end_blockage(map, layer, self.at)
                 .map_or(Ok(()), |it| Err(format!("both ends must be passable, but {it}")))?;
         }
         let layer = map.layer(self.layer).id();

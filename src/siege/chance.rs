@@ -34,16 +34,17 @@ impl Defences {
 
 /// One line of the sum that gives a chance.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-pub(crate) struct Term {
+pub(crate) struct ChanceTerm {
     pub name: String,
     pub value: String,
     /// Whether it makes a difference.
-    pub counts: bool,
+    #[serde(rename = "counts")]
+    pub has_effect: bool,
 }
 
-impl Term {
-    fn new(name: impl Into<String>, value: String, counts: bool) -> Self {
-        Self { name: name.into(), value, counts }
+impl ChanceTerm {
+    fn new(name: impl Into<String>, value: String, has_effect: bool) -> Self {
+        Self { name: name.into(), value, has_effect }
     }
 
     fn shoring(shoring: f64) -> Self {
@@ -72,16 +73,16 @@ impl HitChance {
         (self.foundation.unwrap_or(self.base) * self.hollow_factor * self.dampening / self.shoring).min(1.0)
     }
 
-    pub fn terms(&self, map: &Map, at: Coord) -> Vec<Term> {
+    pub fn terms(&self, map: &Map, at: Coord) -> Vec<ChanceTerm> {
         let terrain =
             Plane::Terrain.name(map.rules(), map.hex(map.surface(), at).content[Plane::Terrain].as_str());
         let floors = counted(self.undermined_floors, "undermined floor", "undermined floors");
         let terms = [
-            Some(Term::new(format!("Under {terrain}"), percent(self.base), self.foundation.is_none())),
-            self.foundation.map(|base| Term::new("Deep Foundation caps it", percent(base), true)),
-            Some(Term::new(floors, format!("× {}", self.hollow_factor), true)),
-            Some(Term::new("Dampening", format!("× {}", self.dampening), self.dampening != 1.0)),
-            Some(Term::shoring(self.shoring)),
+            Some(ChanceTerm::new(format!("Under {terrain}"), percent(self.base), self.foundation.is_none())),
+            self.foundation.map(|base| ChanceTerm::new("Deep Foundation caps it", percent(base), true)),
+            Some(ChanceTerm::new(floors, format!("× {}", self.hollow_factor), true)),
+            Some(ChanceTerm::new("Dampening", format!("× {}", self.dampening), self.dampening != 1.0)),
+            Some(ChanceTerm::shoring(self.shoring)),
         ];
         terms.into_iter().flatten().collect()
     }
@@ -101,8 +102,9 @@ impl CascadeChance {
         if self.is_stopped { 0.0 } else { self.base / self.shoring }
     }
 
-    pub fn terms(&self) -> Vec<Term> {
-        let pillars = Term::new("Pillars", format!("× {}", u8::from(!self.is_stopped)), self.is_stopped);
-        vec![Term::new("Cascade", percent(self.base), true), Term::shoring(self.shoring), pillars]
+    pub fn terms(&self) -> Vec<ChanceTerm> {
+        let pillars =
+            ChanceTerm::new("Pillars", format!("× {}", u8::from(!self.is_stopped)), self.is_stopped);
+        vec![ChanceTerm::new("Cascade", percent(self.base), true), ChanceTerm::shoring(self.shoring), pillars]
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::actions::Action;
-use super::event::{Cause, Event, EventKind, Roll};
+use super::event::{Event, EventKind, FallCause, Roll};
 use super::keeper_change::KeeperChange;
 use super::siege_state::{Column, SiegeState};
 use super::{MAX_SHOTS, Step, Verb};
@@ -127,7 +127,7 @@ pub(super) fn hit_chances(siege: &mut SiegeState<'_>, at: Coord) -> Vec<f64> {
         Engine { siege, sink: drop, dice: Dice::new(0), rolls: Rolls::Never, progress, step: 0, beat: 0 };
     let next = |hit| {
         let terms = engine.siege.hit_chance(at)?;
-        engine.worsen(at, terms.damage, Cause::Hit);
+        engine.worsen(at, terms.damage, FallCause::Hit);
         Some(if hit < MAX_HITS { terms.chance() } else { 0.0 })
     };
     let chances = (0..=MAX_HITS).map_while(next).collect();
@@ -199,8 +199,8 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
                     Some(_) if this.rolls == Rolls::Never => Err("no roll succeeds"),
                     _ => this.fire(at, &step.weapon, MAX_SHOTS),
                 },
-                Verb::Collapse => this.damage(at).map(|_| this.bring_down(at, Cause::Supposed)),
-                Verb::CaveIn => this.damage(at).map(|damage| this.worsen(at, damage, Cause::CaveIn)),
+                Verb::Collapse => this.damage(at).map(|_| this.bring_down(at, FallCause::Supposed)),
+                Verb::CaveIn => this.damage(at).map(|damage| this.worsen(at, damage, FallCause::CaveIn)),
                 _ => this.demolish(at, &step.layer),
             });
         }
@@ -267,19 +267,19 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
                 self.report(at, EventKind::Critical { roll: critical });
             }
             if critical.success {
-                self.bring_down(at, Cause::Critical)
+                self.bring_down(at, FallCause::Critical)
             } else {
-                self.worsen(at, terms.damage, Cause::Hit)
+                self.worsen(at, terms.damage, FallCause::Hit)
             }
         }
         Ok(())
     }
 
     /// One step of damage: a crack, a partial collapse, or a full one.
-    fn worsen(&mut self, at: Coord, damage: u8, cause: Cause) {
+    fn worsen(&mut self, at: Coord, damage: u8, cause: FallCause) {
         let hollow = self.siege.column(at).hollow;
         let first_to_go =
-            if cause == Cause::CaveIn { hollow.iter().next_back() } else { hollow.iter().next() };
+            if cause == FallCause::CaveIn { hollow.iter().next_back() } else { hollow.iter().next() };
         match (damage, first_to_go) {
             (0, _) => {
                 self.report(at, EventKind::Crack);
@@ -364,7 +364,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
     }
 
     /// A full collapse, and the cascade that follows, wave by wave.
-    fn bring_down(&mut self, at: Coord, cause: Cause) {
+    fn bring_down(&mut self, at: Coord, cause: FallCause) {
         let mut front = vec![self.fall(at, cause)];
         for wave in 1.. {
             let (beat, mut tested) = (self.beat, false);
@@ -384,7 +384,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
                     tested = true;
                     self.report(next, EventKind::CascadeTest { from, wave, terms, roll });
                     if roll.success {
-                        front.push(self.fall(next, Cause::Cascade { from, wave }));
+                        front.push(self.fall(next, FallCause::Cascade { from, wave }));
                     }
                 }
             }
@@ -398,7 +398,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
     }
 
     /// Gives the column as it was just before.
-    fn fall(&mut self, at: Coord, cause: Cause) -> (Coord, Column) {
+    fn fall(&mut self, at: Coord, cause: FallCause) -> (Coord, Column) {
         let (column, old_breach) = (self.siege.column(at), self.breach(at));
         self.report(at, EventKind::Fall { cause });
         for floor in column.undermined.iter() {

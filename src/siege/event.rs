@@ -39,7 +39,7 @@ pub(crate) struct CompletedAction {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cause {
+pub(crate) enum FallCause {
     Hit,
     Critical,
     CaveIn,
@@ -68,7 +68,7 @@ pub(crate) enum EventKind {
         layer: LayerIndex,
     },
     Fall {
-        cause: Cause,
+        cause: FallCause,
     },
     CascadeTest {
         from: Coord,
@@ -217,11 +217,11 @@ impl Event {
                 format!("Partial collapse: {} is rubble", layer_name(layer))
             }
             EventKind::Fall { cause } => match cause {
-                Cause::Hit => "Full collapse: the column falls".into(),
-                Cause::Critical => "Full collapse: the critical brings it all down".into(),
-                Cause::CaveIn => "Full collapse: the column caves in".into(),
-                Cause::Supposed => "Full collapse: the plan supposes that it falls".into(),
-                Cause::Cascade { from, .. } => format!("Full collapse: pulled down by {from}"),
+                FallCause::Hit => "Full collapse: the column falls".into(),
+                FallCause::Critical => "Full collapse: the critical brings it all down".into(),
+                FallCause::CaveIn => "Full collapse: the column caves in".into(),
+                FallCause::Supposed => "Full collapse: the plan supposes that it falls".into(),
+                FallCause::Cascade { from, .. } => format!("Full collapse: pulled down by {from}"),
             },
             EventKind::CascadeTest { from, wave, roll, .. } => {
                 format!("{}: cascade wave {wave}, from {from}", either(roll, "Gives way", "Holds"))

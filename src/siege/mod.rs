@@ -19,13 +19,13 @@ mod timeline;
 mod travel;
 
 pub(crate) use analysis::*;
-pub(crate) use chance::Term;
+pub(crate) use chance::ChanceTerm;
 pub(crate) use engine::Rolls;
-pub(crate) use event::{Cause, Event, EventKind, Roll};
+pub(crate) use event::{Event, EventKind, FallCause, Roll};
 pub(crate) use expectation::{Bounds, Expectation, Loss};
 pub(crate) use plan::{Plan, PlanFile};
 pub(crate) use plan_problems::{PlanPart, PlanProblem};
 pub(crate) use siege_state::{TechOverrides, hit_chance, supposed_techs};
-pub(crate) use step::{Input, MAX_BARRAGE_RADIUS, MAX_SHOTS, Step, Target, Verb};
+pub(crate) use step::{MAX_BARRAGE_RADIUS, MAX_SHOTS, Step, StepInput, Target, Verb};
 pub(crate) use timeline::Timeline;
 pub(crate) use travel::{AttackVector, MAX_TURNS, Route, Traveller, WayIn, attacking_player, ways_in};

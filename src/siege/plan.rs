@@ -104,11 +104,23 @@ impl Plan {
         }
     }
 
-    /// Moves a step to another place, or with none removes it. Expectations follow their steps.
-    pub fn move_step(&mut self, from: usize, to: Option<usize>) {
+    /// Moves a step to another index. Expectations about steps follow their steps.
+    pub fn move_step(&mut self, from: usize, to: usize) {
         let mut order: Vec<_> = (0..self.steps.len()).collect();
         order.remove(from);
-        to.into_iter().for_each(|to| order.insert(to, from));
+        order.insert(to, from);
+        self.reorder_steps(&order);
+    }
+
+    /// Removes a step, with the expectations that it is done or refused.
+    pub fn remove_step(&mut self, index: usize) {
+        let mut order: Vec<_> = (0..self.steps.len()).collect();
+        order.remove(index);
+        self.reorder_steps(&order);
+    }
+
+    /// Keeps the steps whose old indices are in `order`, in that order.
+    fn reorder_steps(&mut self, order: &[usize]) {
         self.steps = order.iter().map(|old| self.steps[*old].clone()).collect();
         self.expect.retain_mut(|expectation| match expectation {
             Expectation::Done { step } | Expectation::Refused { step } => {
@@ -124,7 +136,7 @@ impl Plan {
         for number in (0..self.steps.len()).rev() {
             if !stays(&mut self.steps[number].at) {
                 dropped.insert(0, format!("the step “{}”", self.steps[number].describe()));
-                self.move_step(number, None);
+                self.remove_step(number);
             }
         }
         self.expect.retain_mut(|expectation| {

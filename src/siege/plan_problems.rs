@@ -49,7 +49,7 @@ impl Plan {
 
     pub fn remove(&mut self, part: &PlanPart) {
         match part {
-            PlanPart::Step(index) => self.move_step(*index, None),
+            PlanPart::Step(index) => self.remove_step(*index),
             PlanPart::Expectation(index) => _ = self.expect.remove(*index),
             PlanPart::Techs(player) => _ = self.techs.remove(player),
         }

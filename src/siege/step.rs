@@ -67,7 +67,7 @@ impl fmt::Display for Target {
 
 /// What a verb takes beside its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Input {
+pub(crate) enum StepInput {
     Layer,
     Radius,
     Weapon,
@@ -76,7 +76,7 @@ pub(crate) enum Input {
     Player,
 }
 
-impl Input {
+impl StepInput {
     const ALL: [Self; 6] = [Self::Layer, Self::Radius, Self::Weapon, Self::Shots, Self::Unit, Self::Player];
 
     fn field(self) -> &'static str {
@@ -97,8 +97,8 @@ macro_rules! verbs {
                 match self { $(Self::$verb => $name,)* }
             }
 
-            pub fn inputs(self) -> &'static [Input] {
-                match self { $(Self::$verb => &[$(Input::$input),*],)* }
+            pub fn inputs(self) -> &'static [StepInput] {
+                match self { $(Self::$verb => &[$(StepInput::$input),*],)* }
             }
 
             /// What to click, and what then happens.
@@ -144,7 +144,7 @@ impl Verb {
         self < Self::Demolish
     }
 
-    pub fn takes(self, input: Input) -> bool {
+    pub fn takes(self, input: StepInput) -> bool {
         self.inputs().contains(&input)
     }
 
@@ -184,11 +184,11 @@ impl Step {
         let mut step = Self::new(self.verb, self.at.clone());
         for input in self.verb.inputs() {
             match input {
-                Input::Layer => step.layer = self.layer.clone(),
-                Input::Radius => step.radius = self.radius,
-                Input::Weapon => step.weapon = self.weapon.clone(),
-                Input::Shots => step.shots = self.shots,
-                Input::Unit | Input::Player => step.actor = self.actor.clone(),
+                StepInput::Layer => step.layer = self.layer.clone(),
+                StepInput::Radius => step.radius = self.radius,
+                StepInput::Weapon => step.weapon = self.weapon.clone(),
+                StepInput::Shots => step.shots = self.shots,
+                StepInput::Unit | StepInput::Player => step.actor = self.actor.clone(),
             }
         }
         step
@@ -233,12 +233,14 @@ impl Step {
         let mut fields = vec![format!("{}: {}", self.verb.target_field(), ron_line(&self.at)?)];
         for input in self.verb.inputs() {
             let value = match input {
-                Input::Layer => ron_line(&self.layer)?,
-                Input::Radius => self.radius.to_string(),
-                Input::Weapon => ron_line(&self.weapon)?,
-                Input::Shots => self.shots.to_string(),
-                Input::Unit | Input::Player if self.actor.is_none() && !self.verb.needs_actor() => continue,
-                Input::Unit | Input::Player => ron_line(&self.actor)?,
+                StepInput::Layer => ron_line(&self.layer)?,
+                StepInput::Radius => self.radius.to_string(),
+                StepInput::Weapon => ron_line(&self.weapon)?,
+                StepInput::Shots => self.shots.to_string(),
+                StepInput::Unit | StepInput::Player if self.actor.is_none() && !self.verb.needs_actor() => {
+                    continue;
+                }
+                StepInput::Unit | StepInput::Player => ron_line(&self.actor)?,
             };
             fields.push(format!("{}: {value}", input.field()));
         }
@@ -254,13 +256,13 @@ impl Step {
         };
         self.verb.inputs().iter().try_for_each(|input| {
             match input {
-                Input::Layer => map.require_layer(&self.layer).map(drop),
-                Input::Radius => at_most(self.radius, MAX_BARRAGE_RADIUS, "as its radius"),
-                Input::Weapon => map.rules().weapons.require("weapon", self.weapon.as_str()).map(drop),
-                Input::Shots => at_most(self.shots, MAX_SHOTS, "shots"),
-                Input::Unit | Input::Player if self.actor.is_none() => Ok(()),
-                Input::Unit => map.named(Class::Unit, &self.actor).map(drop),
-                Input::Player => map.require_player(&self.actor).map(drop),
+                StepInput::Layer => map.require_layer(&self.layer).map(drop),
+                StepInput::Radius => at_most(self.radius, MAX_BARRAGE_RADIUS, "as its radius"),
+                StepInput::Weapon => map.rules().weapons.require("weapon", self.weapon.as_str()).map(drop),
+                StepInput::Shots => at_most(self.shots, MAX_SHOTS, "shots"),
+                StepInput::Unit | StepInput::Player if self.actor.is_none() => Ok(()),
+                StepInput::Unit => map.named(Class::Unit, &self.actor).map(drop),
+                StepInput::Player => map.require_player(&self.actor).map(drop),
             }
             .map_err(|cause| (input.field(), cause))
         })
@@ -294,13 +296,13 @@ impl<'de> Visitor<'de> for Fields {
                 return Err(de::Error::duplicate_field(name));
             }
             given.push(name);
-            match Input::ALL.into_iter().find(|input| input.field() == name) {
+            match StepInput::ALL.into_iter().find(|input| input.field() == name) {
                 None => step.at = fields.next_value()?,
-                Some(Input::Layer) => step.layer = fields.next_value()?,
-                Some(Input::Radius) => step.radius = fields.next_value()?,
-                Some(Input::Weapon) => step.weapon = fields.next_value()?,
-                Some(Input::Shots) => step.shots = fields.next_value()?,
-                Some(Input::Unit | Input::Player) => {
+                Some(StepInput::Layer) => step.layer = fields.next_value()?,
+                Some(StepInput::Radius) => step.radius = fields.next_value()?,
+                Some(StepInput::Weapon) => step.weapon = fields.next_value()?,
+                Some(StepInput::Shots) => step.shots = fields.next_value()?,
+                Some(StepInput::Unit | StepInput::Player) => {
                     step.actor = fields.next_value::<Option<_>>()?.unwrap_or_default();
                 }
             }

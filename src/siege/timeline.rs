@@ -88,7 +88,7 @@ impl Timeline {
             progress.go_on()?;
             // Events are applied in batches, each up to the end of a beat, so that a cancellation is noticed soon.
             const BATCH: usize = 4096;
-            let later = timeline.events.get(timeline.past().len() + BATCH);
+            let later = timeline.events.get(timeline.past_events().len() + BATCH);
             timeline.seek(later.map_or(beat, |event| event.beat.min(beat)));
         }
         Ok(timeline)
@@ -106,7 +106,7 @@ impl Timeline {
     }
 
     /// Plays the plan and stands after its last beat, for a caller that cannot be cancelled.
-    pub fn whole(map: &Map, plan: &Plan) -> Self {
+    pub fn play_uncancelled(map: &Map, plan: &Plan) -> Self {
         Self::play(map, plan, &Progress::default()).unwrap_or_else(|_| Self::empty(map))
     }
 
@@ -163,7 +163,7 @@ impl Timeline {
     }
 
     /// The events up to and including the beat that it stands on.
-    pub fn past(&self) -> &[Event] {
+    pub fn past_events(&self) -> &[Event] {
         &self.events[..self.count_through(self.beat)]
     }
 
@@ -180,7 +180,7 @@ impl Timeline {
     }
 
     /// The events of the beat that it stands on.
-    pub fn present(&self) -> &[Event] {
+    pub fn current_events(&self) -> &[Event] {
         &self.events[self.count_through(self.beat.saturating_sub(1))..self.count_through(self.beat)]
     }
 

@@ -59,7 +59,7 @@ pub(crate) fn is_sunk(map: &Map, at: Coord) -> bool {
 }
 
 /// What blocks a connection's end on `layer`, if anything does.
-pub(crate) fn end_problem(map: &Map, layer: LayerIndex, at: Coord) -> Option<String> {
+pub(crate) fn connection_end_blockage(map: &Map, layer: LayerIndex, at: Coord) -> Option<String> {
     let Some(end) = map.get_layer(layer) else { return Some("there is no layer below".into()) };
     map.hex(layer, at)
         .is_blocked()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::map::{Class, LayerIndex, Map, Plane};
 
 /// For each plane, the number of hexes with each id. A set's members are counted on their own.
-pub(crate) fn counts(map: &Map, layer: LayerIndex) -> BTreeMap<Plane, BTreeMap<String, usize>> {
+pub(crate) fn id_counts(map: &Map, layer: LayerIndex) -> BTreeMap<Plane, BTreeMap<String, usize>> {
     let mut counts: BTreeMap<_, BTreeMap<String, usize>> =
         Plane::ALL.map(|plane| (plane, BTreeMap::new())).into();
     for (kind, hexes) in map.kinds_on(layer) {

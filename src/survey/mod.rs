@@ -12,12 +12,12 @@ mod walk_graph;
 mod world_figures;
 
 pub(crate) use breaches::{
-    Breach, breach, breach_of, end_problem, is_filled, is_sunk, standing_extras, standing_objects,
+    Breach, breach, breach_of, connection_end_blockage, is_filled, is_sunk, standing_extras, standing_objects,
 };
 pub(crate) use fairness::{FAIRNESS_METRICS, REACH_TURNS, StartReport, fairness};
 pub(crate) use heatmap::{Heatmap, HeatmapScale};
 pub(crate) use hex_value::HexValue;
-pub(crate) use id_counts::{counts, unknown_ids};
+pub(crate) use id_counts::{id_counts, unknown_ids};
 pub(crate) use networks::{NetworkNumbers, areas, flood, groups, networks};
 pub(crate) use overlay::{LayerOverlay, Overlay, OverlaySource, scale_colour};
 pub(crate) use problems::{Problem, Severity, UNREACHABLE, problems};

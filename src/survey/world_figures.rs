@@ -88,8 +88,9 @@ impl Figures {
         let (mesh, area) = (Mesh::new(map.grid()), map.grid().area());
         let (meant, problems): (Vec<_>, Vec<_>) =
             problems(map, progress)?.into_iter().partition(|it| it.intended.is_some());
-        let severe =
-            |severity| problems.iter().filter(|problem| problem.rule.severity == severity).count() as f64;
+        let severe = |severity| {
+            problems.iter().filter(|problem| problem.validator.severity == severity).count() as f64
+        };
         let yields: Vec<_> = fairness(map, progress)?.iter().map(super::StartReport::yields).collect();
         let floors: Vec<_> = map.floors().map(|floor| plane(map, floor, |hex| hex.hollow)).collect();
         let stacked =
@@ -103,9 +104,12 @@ impl Figures {
                 .zip(yields.iter().max())
                 .filter(|(_, most)| **most > 0)
                 .map_or(1.0, |(least, most)| *least as f64 / *most as f64),
-            problems.iter().filter(|it| it.rule.id == UNREACHABLE).map(|it| it.hexes.len()).sum::<usize>()
-                as f64,
-            meant.iter().filter(|it| it.rule.id == UNREACHABLE).count() as f64,
+            problems
+                .iter()
+                .filter(|it| it.validator.id == UNREACHABLE)
+                .map(|it| it.hexes.len())
+                .sum::<usize>() as f64,
+            meant.iter().filter(|it| it.validator.id == UNREACHABLE).count() as f64,
             severe(Severity::Error),
             severe(Severity::Warning),
             ratio(stacked(2), area),

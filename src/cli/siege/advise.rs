@@ -58,7 +58,7 @@ impl Options {
             report
                 .advice
                 .iter()
-                .try_for_each(|it| writeln!(out, "  {}: {}", it.measure.describe(), it.gain()))
+                .try_for_each(|it| writeln!(out, "  {}: {}", it.measure.describe(), it.describe_gain()))
         })
     }
 }

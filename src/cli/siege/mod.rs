@@ -21,7 +21,8 @@ use crate::id::Id;
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::{
-    Aftermath, CauseLink, Event, EventKind, MAX_RUNS, Odds, Plan, PlanFile, Roll, Rolls, Timeline, chain,
+    Aftermath, CauseLink, Event, EventKind, MAX_RUNS, Odds, Plan, PlanFile, Roll, Rolls, Timeline,
+    cause_chain,
 };
 use crate::survey::Spot;
 
@@ -194,12 +195,12 @@ impl Options {
             Some(_) => {
                 poster.save(map, Some(&Odds::of(map, plan, &Progress::default())?.heatmap()), path, outputs)
             }
-            None => poster.save(Timeline::whole(map, plan).map(), None, path, outputs),
+            None => poster.save(Timeline::play_uncancelled(map, plan).map(), None, path, outputs),
         }
     }
 
     fn once(&self, map: &Map, plan: &Plan, mut outputs: Outputs) -> Result<()> {
-        let timeline = Timeline::whole(map, plan);
+        let timeline = Timeline::play_uncancelled(map, plan);
         if let Some(path) = &self.log {
             siege_log::save(&timeline, plan, path, &mut outputs)?;
         }
@@ -207,12 +208,12 @@ impl Options {
             Some(path) => super::commit_with_map(outputs, timeline.map(), path, ExportOptions::default())?,
             None => outputs.commit()?,
         }
-        let why = self.why.map(|at| (at, Vec::from_iter(chain(&timeline, at))));
+        let why = self.why.map(|at| (at, Vec::from_iter(cause_chain(&timeline, at))));
         if self.json {
             let mut record = json!({"seed": plan.seed, "run": plan.run, "fallen": timeline.losses().fallen});
             let aftermath = Aftermath::of(&timeline);
             record["aftermath"] = json!({"effort": aftermath.effort});
-            for (_, key, findings) in aftermath.parts() {
+            for (_, key, findings) in aftermath.sections() {
                 let findings = findings
                     .iter()
                     .map(|it| json!({"text": it.text, "layer": map.layer(it.layer).id(), "hexes": it.hexes}));
@@ -232,7 +233,7 @@ impl Options {
             None => {
                 siege_log::write_text(&timeline, plan, timeline.log(), out)?;
                 for (title, _, findings) in
-                    Aftermath::of(&timeline).parts().into_iter().filter(|it| !it.2.is_empty())
+                    Aftermath::of(&timeline).sections().into_iter().filter(|it| !it.2.is_empty())
                 {
                     writeln!(out, "{title}:")?;
                     findings.iter().try_for_each(|finding| writeln!(out, "  {}", finding.text))?;

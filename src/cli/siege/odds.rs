@@ -6,7 +6,7 @@ use crate::cli::{print, print_json};
 use crate::error::Result;
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::siege::{Loss, Odds, OddsComparison, Plan, Tally, shots_needed};
+use crate::siege::{Histogram, Loss, Odds, OddsComparison, Plan, shots_needed};
 use crate::text::percent;
 
 /// How many of the likeliest columns the text lists. The JSON has them all.
@@ -19,9 +19,9 @@ fn key(loss: Loss) -> &'static str {
 fn odds_json(odds: &Odds) -> Value {
     let hexes: Vec<_> = odds.hexes().iter().map(|(at, fall)| json!({"at": at, "fall": fall})).collect();
     let mut record = json!({"runs": odds.runs(), "hexes": hexes});
-    for (key, tally) in Loss::ALL.map(|loss| (key(loss), odds.tally(loss))) {
+    for (key, tally) in Loss::ALL.map(|loss| (key(loss), odds.histogram(loss))) {
         record[key] = tally.mean.json();
-        Tally::PERCENTILES
+        Histogram::PERCENTILES
             .into_iter()
             .for_each(|it| record[key][format!("p{it}")] = tally.percentile(it).into());
         (record[key]["worst"], record[key]["worst_run"]) = (tally.worst().0.into(), tally.worst().1.into());
@@ -56,7 +56,7 @@ pub(super) fn show(against: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_js
         writeln!(
             out,
             "Columns fallen: {:.4} (mean and standard error of {})",
-            odds.tally(Loss::Columns).mean,
+            odds.histogram(Loss::Columns).mean,
             plan.runs
         )?;
         for (at, fall) in hexes.iter().take(LISTED) {
@@ -73,9 +73,9 @@ pub(super) fn show(against: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_js
             writeln!(out, "  and {} more; --json lists them all", hexes.len() - LISTED)?;
         }
         writeln!(out, "{:<12}{:>16}{:>6}{:>6}{:>6}{:>7}", "Lost", "mean", "50%", "90%", "99%", "worst")?;
-        for (loss, tally) in Loss::ALL.map(|loss| (loss, odds.tally(loss))) {
+        for (loss, tally) in Loss::ALL.map(|loss| (loss, odds.histogram(loss))) {
             let ([median, most, nearly_all], (worst, run)) =
-                (Tally::PERCENTILES.map(|it| tally.percentile(it)), tally.worst());
+                (Histogram::PERCENTILES.map(|it| tally.percentile(it)), tally.worst());
             let mean = format!("{:.3}", tally.mean);
             writeln!(
                 out,
@@ -88,7 +88,7 @@ pub(super) fn show(against: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_js
                 out,
                 "Change in {}: {change:+.3}, from {:.3}",
                 loss.plural(),
-                comparison.before.tally(loss).mean
+                comparison.before.histogram(loss).mean
             )?;
         }
         shots.iter().try_for_each(|it| writeln!(out, "{}", it.describe()))

@@ -15,7 +15,7 @@ use crate::text::counted;
 pub(crate) struct Options {
     /// A map, or a plan for its map, techs and seed
     map: PathBuf,
-    #[arg(long, value_name = "N", default_value_t = Risk::USUAL_RUNS, value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
+    #[arg(long, value_name = "N", default_value_t = Risk::DEFAULT_RUNS, value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     runs: u64,
     /// How many columns to list; 0 lists every one that is undermined
     #[arg(long, value_name = "K", default_value_t = 20)]
@@ -43,7 +43,7 @@ impl Options {
             return print_json(&json!({"runs": self.runs, "hexes": hexes, "cities": Vec::from_iter(cities)}));
         }
         print(|out| {
-            let columns = counted(risk.chains.len(), "undermined column", "undermined columns");
+            let columns = counted(risk.cascade_sizes.len(), "undermined column", "undermined columns");
             writeln!(
                 out,
                 "{columns}; how many fall with each, as the mean of {} runs (more --runs settle close ranks):",

@@ -83,11 +83,9 @@ impl Options {
         for (city, attacker) in attacks {
             let ways = ways_in(map, &plan.techs, city, attacker, &Progress::default())?;
             lines.push(format!("Into {city}, for {attacker}:"));
-            lines.extend(
-                ways.iter().map(|it| {
-                    format!("  {:<21}{:<16}{}", it.vector.name(), it.length(), it.remarks.join("; "))
-                }),
-            );
+            lines.extend(ways.iter().map(|it| {
+                format!("  {:<21}{:<16}{}", it.vector.name(), it.describe_length(), it.remarks.join("; "))
+            }));
             let ways = ways.iter().map(|way| {
                 json!({"vector": format!("{:?}", way.vector).to_lowercase(), "route": route_json(map, way.route.as_ref()), "remarks": way.remarks})
             });
@@ -139,7 +137,7 @@ impl Options {
         let answer = |map| {
             unit.as_ref().map_or_else(|| self.ways_in(map, plan, &attacks), |id| self.march(map, plan, id))
         };
-        let ((mut lines, mut record), timeline) = (answer(map)?, Timeline::whole(map, plan));
+        let ((mut lines, mut record), timeline) = (answer(map)?, Timeline::play_uncancelled(map, plan));
         if !plan.steps.is_empty() {
             let (later, after) = answer(timeline.map())?;
             lines = [

@@ -84,7 +84,7 @@ impl Editor {
         self.end_gesture();
         let tab = self.tab_mut();
         tab.lab.marked.clear();
-        match measure.taken(tab.document.map(), tab.document.plan(), owner) {
+        match measure.applied_to(tab.document.map(), tab.document.plan(), owner) {
             Some((map, plan)) => {
                 self.apply(&measure.describe(), map, plan);
             }
@@ -132,7 +132,7 @@ impl Editor {
     pub(in crate::editor) fn pin_odds(&mut self) {
         let Some(odds) = self.tab().lab.odds.current().map(|contrast| contrast.after.clone()) else { return };
         self.pin("Pin the odds", siege::pin_odds(&odds), |old| {
-            matches!(old, Expectation::Mean { of, over, under } if !Bounds(*over, *under).hold(odds.tally(*of).mean.mean()))
+            matches!(old, Expectation::Mean { of, over, under } if !Bounds(*over, *under).hold(odds.histogram(*of).mean.mean()))
         });
     }
 

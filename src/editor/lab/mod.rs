@@ -42,7 +42,7 @@ impl RiskSurvey {
         const LISTED: usize = 100;
         /// A large map gets fewer runs, so that the overlay keeps up with the brush.
         const COLUMN_RUNS: u64 = 6_000_000;
-        let runs = |columns: usize| (COLUMN_RUNS / columns.max(1) as u64).clamp(16, 4 * Risk::USUAL_RUNS);
+        let runs = |columns: usize| (COLUMN_RUNS / columns.max(1) as u64).clamp(16, 4 * Risk::DEFAULT_RUNS);
         let risk = Risk::of(map, techs, *seed, runs, progress)?;
         Ok(Self { ranked: risk.ranked(LISTED), heat: Arc::new(risk.heatmap()) })
     }
@@ -166,7 +166,7 @@ impl Lab {
             is(Page::Risk).then(|| (map, dice())),
             wake,
             |map, (techs, seed), progress| {
-                siege::weaknesses(map, techs, *seed, 4 * Risk::USUAL_RUNS, progress)
+                siege::weaknesses(map, techs, *seed, 4 * Risk::DEFAULT_RUNS, progress)
             },
         );
         let patient =

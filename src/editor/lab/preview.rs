@@ -5,7 +5,7 @@ use crate::editor::job::{Job, Wake};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map};
-use crate::siege::{EventKind, Input, Plan, Step, Target, Timeline, Verb, supposed_techs};
+use crate::siege::{EventKind, Plan, Step, StepInput, Target, Timeline, Verb, supposed_techs};
 use crate::survey::is_sunk;
 
 /// Enough that 99 volleys in 100 bring a plain down. A volley ends when its column falls.
@@ -78,7 +78,8 @@ impl SiegePreview {
     /// How far the present beat's animation has come, from 0 to 1.
     pub fn phase(&self) -> f32 {
         let eventful = |happening: &EventKind| !matches!(happening, EventKind::Shot { .. });
-        let seconds = if self.timeline.present().iter().any(|it| eventful(&it.kind)) { 0.8 } else { 0.25 };
+        let seconds =
+            if self.timeline.current_events().iter().any(|it| eventful(&it.kind)) { 0.8 } else { 0.25 };
         (self.age / seconds).min(1.0)
     }
 
@@ -94,7 +95,7 @@ impl SiegePreview {
         {
             return;
         }
-        if next.verb.needs_actor() && next.verb.takes(Input::Unit) {
+        if next.verb.needs_actor() && next.verb.takes(StepInput::Unit) {
             let unit = map.objects.at(at).iter().find(|it| it.class == Class::Unit && it.layer == *layer);
             unit.iter().for_each(|unit| next.actor = unit.id.clone());
             if unit.is_some() || next.actor.is_none() {

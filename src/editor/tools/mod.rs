@@ -30,7 +30,7 @@ use super::job::Wake;
 use super::{Chosen, Tab, Tool};
 use crate::grid::{Coord, Hex, HexSet, Turn};
 use crate::map::{Class, LayerIndex, Map, Object, Stamp};
-use crate::survey::end_problem;
+use crate::survey::connection_end_blockage;
 use crate::text::counted;
 
 /// What the pointer does, in hexes that may lie off the map or past a seam.
@@ -480,8 +480,8 @@ impl Toolbox {
         hexes.flat_map(|at| map.objects.at(*at)).filter(|object| object.class == Class::Connection).find_map(
             |object| {
                 let upper = map.layer_index(&object.layer)?;
-                let fault = end_problem(map, upper, object.at)
-                    .or_else(|| end_problem(map, upper.below(), object.at))?;
+                let fault = connection_end_blockage(map, upper, object.at)
+                    .or_else(|| connection_end_blockage(map, upper.below(), object.at))?;
                 Some(format!("The {} at {} is blocked: {fault}", object.title(map.rules()), object.at))
             },
         )

@@ -288,7 +288,7 @@ impl Poster {
         let wants_risk = heat.is_none() && self.overlay == Some(Overlay::Risk);
         let risk = wants_risk
             .then(|| {
-                Risk::of(map, &Default::default(), 1, |_| Risk::USUAL_RUNS, &Default::default())
+                Risk::of(map, &Default::default(), 1, |_| Risk::DEFAULT_RUNS, &Default::default())
                     .map(Risk::heatmap)
             })
             .transpose()?;

@@ -15,7 +15,7 @@ use crate::file::{FileKind, Outputs};
 use crate::grid::Point;
 use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
-use crate::siege::{Cause, EventKind, Plan, Timeline};
+use crate::siege::{EventKind, FallCause, Plan, Timeline};
 
 pub(crate) const EXTENSION: &str = ".gif";
 pub(crate) const DEFAULT_SIDE: u32 = 720;
@@ -30,17 +30,17 @@ const DAMAGE: Colour = Colour([0xff, 0xc8, 0x48]);
 
 fn frame(timeline: &Timeline, layer: LayerIndex, closeup: &Closeup, art: &mut TileCache) -> Result<Pixmap> {
     let ([width, height], map) = (closeup.size(), timeline.map());
-    let struck = timeline.present().iter().filter(|event| event.is_damage());
+    let struck = timeline.current_events().iter().filter(|event| event.is_damage());
     let struck: FxHashMap<_, _> = struck
         .map(|it| (it.at, if matches!(it.kind, EventKind::Fall { .. }) { FALL } else { DAMAGE }))
         .collect();
     let mut page = blank_page([width, height + CAPTION])?;
     place(&mut page, &closeup.draw(map, layer, |at| struck.get(&at).copied(), art)?, [0.0; 2]);
     let (mut causes, mut aims) = (PathBuilder::new(), PathBuilder::new());
-    for event in timeline.past() {
+    for event in timeline.past_events() {
         let to = closeup.centre(event.at);
         match event.kind {
-            EventKind::Fall { cause: Cause::Cascade { from, .. } }
+            EventKind::Fall { cause: FallCause::Cascade { from, .. } }
                 if closeup.centre(from).distance(to) < 2.0 * closeup.radius =>
             {
                 let along = (to - closeup.centre(from)) * 0.18;
@@ -66,7 +66,7 @@ fn frame(timeline: &Timeline, layer: LayerIndex, closeup: &Closeup, art: &mut Ti
         ink.set_color(solid(colour));
         path.into_iter().for_each(|path| page.stroke_path(&path, &ink, &stroke, Transform::identity(), None));
     }
-    let mut logged = timeline.present().iter().filter(|event| event.is_logged());
+    let mut logged = timeline.current_events().iter().filter(|event| event.is_logged());
     let news = logged
         .clone()
         .find(|event| event.is_damage())
@@ -100,8 +100,8 @@ pub(crate) fn save(
     let mut at_beat = |beat| {
         timeline.seek(beat);
         // In hundredths of a second.
-        let is_dull =
-            beat > 0 && timeline.present().iter().all(|event| matches!(event.kind, EventKind::Shot { .. }));
+        let is_dull = beat > 0
+            && timeline.current_events().iter().all(|event| matches!(event.kind, EventKind::Shot { .. }));
         let delay = if beat == last {
             300
         } else if is_dull {

@@ -132,7 +132,7 @@ fn no_recipe_that_passes_its_checks_panics_or_leaves_a_cave_cut_off() {
                 !places_of(&map, Class::Connection, layer.above().unwrap_or(layer)).is_empty()
             };
             let faults = problems.iter().filter(|it| {
-                it.intended.is_none() && ["blocked_connection", "unreachable"].contains(&it.rule.id)
+                it.intended.is_none() && ["blocked_connection", "unreachable"].contains(&it.validator.id)
             });
             let fault = faults.into_iter().find(|it| L1.through(it.layer).all(is_linked));
             assert_eq!(

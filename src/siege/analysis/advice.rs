@@ -50,7 +50,7 @@ pub(crate) struct AdviceReport {
 }
 
 impl Advice {
-    pub fn gain(&self) -> String {
+    pub fn describe_gain(&self) -> String {
         let cuts_off =
             (self.cuts_off > 0).then(|| format!(", but cuts off {}", counted(self.cuts_off, "hex", "hexes")));
         format!("saves {}{}", self.saves, cuts_off.unwrap_or_default())
@@ -69,7 +69,7 @@ impl Countermeasure {
 
     /// The map and the plan after it. `None` if the rules refuse it, or if it would destroy anything but floor or
     /// touch another's cave.
-    pub fn taken(&self, map: &Map, plan: &Plan, owner: &Id) -> Option<(Map, Plan)> {
+    pub fn applied_to(&self, map: &Map, plan: &Plan, owner: &Id) -> Option<(Map, Plan)> {
         let (mut map, mut plan) = (map.clone(), plan.clone());
         match self {
             Self::Tech(tech) => {
@@ -95,7 +95,7 @@ impl Countermeasure {
                 };
                 let steps =
                     spots.iter().map(|(floor, at)| Step::on(*verb, map.layer(*floor).id(), *at)).collect();
-                let timeline = Timeline::whole(&map, &plan.with_steps(steps));
+                let timeline = Timeline::play_uncancelled(&map, &plan.with_steps(steps));
                 let is_refused =
                     timeline.events().iter().any(|it| matches!(it.kind, EventKind::Refused { .. }));
                 map = (spots.iter().all(is_free) && !is_refused).then(|| timeline.map().clone())?;
@@ -136,7 +136,9 @@ impl Study<'_> {
         let mut columns = Vec::from_iter(before.hexes().into_iter().filter(|(at, _)| !aimed_at.contains(at)));
         columns.sort_by(|one, other| other.1.total_cmp(&one.1));
         let is_allowed = |at: &Coord| {
-            Countermeasure::Columns(verb, vec![*at]).taken(self.map, self.plan, &self.area.owner).is_some()
+            Countermeasure::Columns(verb, vec![*at])
+                .applied_to(self.map, self.plan, &self.area.owner)
+                .is_some()
         };
         columns
             .into_iter()
@@ -165,7 +167,7 @@ impl Study<'_> {
                     columns.iter().filter(|at| self.area.holds(**at)).map(|at| before.chance(*at)).sum();
                 let measure = Countermeasure::Columns(verb, columns);
                 let (map, plan) = measure
-                    .taken(self.map, self.plan, &self.area.owner)
+                    .applied_to(self.map, self.plan, &self.area.owner)
                     .filter(|_| self.progress.go_on().is_ok())?;
                 let mut runner = Runner::new(&map, &plan, self.progress);
                 let losses: i64 = CHOOSING.map(|run| self.losses(&mut runner, run, &measure)).sum();
@@ -183,7 +185,9 @@ impl Study<'_> {
 
     /// `None` unless its gain is more than twice its standard error.
     fn checked(&self, measure: Countermeasure) -> Result<Option<Advice>> {
-        let Some((map, plan)) = measure.taken(self.map, self.plan, &self.area.owner) else { return Ok(None) };
+        let Some((map, plan)) = measure.applied_to(self.map, self.plan, &self.area.owner) else {
+            return Ok(None);
+        };
         let start =
             || [Runner::new(self.map, self.plan, self.progress), Runner::new(&map, &plan, self.progress)];
         let add = |[before, after]: &mut [Runner<'_>; 2], sum: &mut Estimate, run| {

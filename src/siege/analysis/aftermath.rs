@@ -68,7 +68,7 @@ impl Aftermath {
         let mut made = FxHashSet::default();
         // A ravine that deepens takes the same things down again.
         let (mut holes, mut sunk) = (FxHashSet::default(), FxHashSet::default());
-        for event in timeline.past() {
+        for event in timeline.past_events() {
             progress.go_on()?;
             this.effort += event.effort(rules).unwrap_or_default();
             let finding = |object: &crate::map::Object| {
@@ -168,7 +168,7 @@ impl Aftermath {
     }
 
     /// Each with its heading, and its key in JSON.
-    pub fn parts(&self) -> [(&'static str, &'static str, &[Finding]); 4] {
+    pub fn sections(&self) -> [(&'static str, &'static str, &[Finding]); 4] {
         [
             ("Lost", "lost", &self.lost),
             ("Sunk", "sunk", &self.sunk),

@@ -1,9 +1,9 @@
 //! Why a hex was damaged: each cause back to the shot, with its sum and its roll.
 
 use crate::grid::Coord;
-use crate::siege::chance::Term;
+use crate::siege::chance::ChanceTerm;
 use crate::siege::event::Roll;
-use crate::siege::{Cause, Event, EventKind, Timeline};
+use crate::siege::{Event, EventKind, FallCause, Timeline};
 
 /// One cause of damage to one column.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,24 +14,24 @@ pub(crate) struct CauseLink {
     /// The column that pulled it down.
     pub parent: Option<Coord>,
     pub text: String,
-    pub terms: Vec<Term>,
+    pub terms: Vec<ChanceTerm>,
     /// Each with what it was for.
     pub rolls: Vec<(&'static str, Roll)>,
 }
 
 /// From `at` back to the column that was hit, as far as the timeline has come: each fall, by its place in the events.
 fn falls(timeline: &Timeline, at: Coord) -> impl Iterator<Item = usize> {
-    let (events, count) = (timeline.events(), timeline.past().len());
+    let (events, count) = (timeline.events(), timeline.past_events().len());
     let last_before =
         move |at, end: usize| timeline.damage_at(at).iter().rev().copied().find(|place| *place < end);
     std::iter::successors(last_before(at, count), move |place| match events[*place].kind {
-        EventKind::Fall { cause: Cause::Cascade { from, .. } } => last_before(from, *place),
+        EventKind::Fall { cause: FallCause::Cascade { from, .. } } => last_before(from, *place),
         _ => None,
     })
 }
 
 /// `at`, the column that pulled it down, and so on.
-pub(crate) fn parents(timeline: &Timeline, at: Coord) -> impl Iterator<Item = Coord> {
+pub(crate) fn cascade_path(timeline: &Timeline, at: Coord) -> impl Iterator<Item = Coord> {
     falls(timeline, at).map(|place| timeline.events()[place].at)
 }
 
@@ -70,7 +70,7 @@ fn link(timeline: &Timeline, place: usize) -> CauseLink {
 }
 
 /// The latest cause first. At the column where it began, every earlier damage is a cause too.
-pub(crate) fn chain(timeline: &Timeline, at: Coord) -> impl Iterator<Item = CauseLink> {
+pub(crate) fn cause_chain(timeline: &Timeline, at: Coord) -> impl Iterator<Item = CauseLink> {
     let mut places: Vec<_> = falls(timeline, at).collect();
     if let Some(&root) = places.last() {
         places.extend(
@@ -83,8 +83,11 @@ pub(crate) fn chain(timeline: &Timeline, at: Coord) -> impl Iterator<Item = Caus
 impl CauseLink {
     /// Its sum and its rolls, on one line.
     pub fn calculation(&self) -> String {
-        let terms =
-            self.terms.iter().filter(|term| term.counts).map(|term| format!("{} {}", term.name, term.value));
+        let terms = self
+            .terms
+            .iter()
+            .filter(|term| term.has_effect)
+            .map(|term| format!("{} {}", term.name, term.value));
         let rolls = self.rolls.iter().map(|(name, roll)| format!("{}: {roll}", name.to_lowercase()));
         Vec::from_iter(terms.chain(rolls)).join("; ")
     }

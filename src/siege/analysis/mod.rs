@@ -11,11 +11,11 @@ mod verdict;
 
 pub(crate) use advice::{Advice, AdviceReport, Countermeasure, advice};
 pub(crate) use aftermath::Aftermath;
-pub(crate) use cause_chain::{CauseLink, chain, parents};
+pub(crate) use cause_chain::{CauseLink, cascade_path, cause_chain};
 pub(crate) use defended_area::DefendedArea;
 #[cfg(any(test, feature = "bench"))]
 pub(crate) use odds::Runner;
-pub(crate) use odds::{Bar, Estimate, MAX_RUNS, Odds, OddsComparison, Tally};
+pub(crate) use odds::{Estimate, Histogram, HistogramBar, MAX_RUNS, Odds, OddsComparison};
 pub(crate) use risk::{Risk, Weakness, weaknesses};
 pub(crate) use shots_needed::{ShotsNeeded, shots_needed};
 pub(crate) use verdict::{Verdict, pin_odds, pin_result, verdicts};

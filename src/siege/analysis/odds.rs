@@ -171,27 +171,27 @@ pub(crate) struct Bin {
 
 /// How much of one thing each run lost.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Tally {
+pub(crate) struct Histogram {
     pub mean: Estimate,
     pub bins: BTreeMap<usize, Bin>,
 }
 
 /// Some sizes of a histogram.
-pub(crate) struct Bar {
+pub(crate) struct HistogramBar {
     pub sizes: Range<usize>,
     /// Of all runs.
     pub share: Estimate,
     pub first_run: u64,
 }
 
-impl Bar {
+impl HistogramBar {
     pub fn label(&self) -> String {
         let (least, most) = (self.sizes.start, self.sizes.end - 1);
         if least == most { least.to_string() } else { format!("{least} to {most}") }
     }
 }
 
-impl Tally {
+impl Histogram {
     pub const PERCENTILES: [u64; 3] = [50, 90, 99];
 
     fn count(&mut self, size: usize, new: Bin) {
@@ -215,11 +215,15 @@ impl Tally {
     }
 
     /// Each of `width` sizes, and none that is empty.
-    pub fn bars(&self, width: usize) -> Vec<Bar> {
+    pub fn bars(&self, width: usize) -> Vec<HistogramBar> {
         let bar = |start: usize| {
             let bins = self.bins.range(start..start + width).map(|(_, bin)| bin);
             let share = Estimate::chance(bins.clone().map(|bin| bin.runs).sum(), self.mean.runs);
-            Some(Bar { sizes: start..start + width, share, first_run: bins.map(|bin| bin.first_run).min()? })
+            Some(HistogramBar {
+                sizes: start..start + width,
+                share,
+                first_run: bins.map(|bin| bin.first_run).min()?,
+            })
         };
         (0..=self.worst().0).step_by(width).filter_map(bar).collect()
     }
@@ -227,7 +231,7 @@ impl Tally {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Odds {
-    tallies: [Tally; Loss::ALL.len()],
+    tallies: [Histogram; Loss::ALL.len()],
     falls: FxHashMap<Coord, u64>,
 }
 
@@ -241,7 +245,7 @@ impl Odds {
         self.tallies[0].mean.runs
     }
 
-    pub fn tally(&self, loss: Loss) -> &Tally {
+    pub fn histogram(&self, loss: Loss) -> &Histogram {
         &self.tallies[loss as usize]
     }
 

@@ -145,11 +145,11 @@ impl Graph {
 pub(crate) struct Risk {
     pub runs: u64,
     /// Every undermined column, sorted, with the mean number that fall when it does, itself included.
-    pub chains: Vec<(Coord, f64)>,
+    pub cascade_sizes: Vec<(Coord, f64)>,
 }
 
 impl Risk {
-    pub const USUAL_RUNS: u64 = 256;
+    pub const DEFAULT_RUNS: u64 = 256;
 
     /// `runs` is given the number of undermined columns. Run for run, the dice are those of a plan with this `seed`.
     pub fn of(
@@ -162,19 +162,22 @@ impl Risk {
         let graph = Graph::new(map, techs, DefendedArea::undermined(map), progress)?;
         let runs = runs(graph.columns.len());
         let chains = graph.chains(|_| true, seed, runs, progress)?;
-        Ok(Self { runs, chains: graph.columns.into_iter().zip(chains).collect() })
+        Ok(Self { runs, cascade_sizes: graph.columns.into_iter().zip(chains).collect() })
     }
 
-    pub fn chain(&self, at: Coord) -> Option<f64> {
-        self.chains.binary_search_by_key(&at, |(at, _)| *at).ok().map(|place| self.chains[place].1)
+    pub fn cascade_size(&self, at: Coord) -> Option<f64> {
+        self.cascade_sizes
+            .binary_search_by_key(&at, |(at, _)| *at)
+            .ok()
+            .map(|place| self.cascade_sizes[place].1)
     }
 
     pub fn heatmap(self) -> Heatmap {
-        let most = self.chains.iter().map(|(_, chain)| chain.ceil()).fold(1.0, f64::max);
+        let most = self.cascade_sizes.iter().map(|(_, chain)| chain.ceil()).fold(1.0, f64::max);
         Heatmap::new(
             format!("Columns that fall with it, {} runs", self.runs),
             HeatmapScale::Columns(most),
-            move |_, at| self.chain(at),
+            move |_, at| self.cascade_size(at),
         )
     }
 
@@ -182,7 +185,7 @@ impl Risk {
     pub fn ranked(&self, most: usize) -> Vec<(Coord, f64)> {
         let order =
             |one: &(Coord, f64), other: &(Coord, f64)| other.1.total_cmp(&one.1).then(one.0.cmp(&other.0));
-        let mut ranked = self.chains.clone();
+        let mut ranked = self.cascade_sizes.clone();
         if most < ranked.len() {
             ranked.select_nth_unstable_by(most, order);
             ranked.truncate(most);

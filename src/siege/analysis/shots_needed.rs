@@ -5,7 +5,7 @@ use crate::id::Id;
 use crate::map::Map;
 use crate::siege::engine::hit_chances;
 use crate::siege::siege_state::SiegeState;
-use crate::siege::{Input, MAX_SHOTS, Plan};
+use crate::siege::{MAX_SHOTS, Plan, StepInput};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ShotsNeeded {
@@ -44,7 +44,7 @@ fn chances_by_shot(hits: Vec<f64>, critical: f64) -> impl Iterator<Item = f64> {
 pub(crate) fn shots_needed(map: &Map, plan: &Plan) -> Vec<ShotsNeeded> {
     const MAX_COLUMNS: usize = 12;
     let (mut siege, mut all) = (SiegeState::new(map, &plan.techs), Vec::<ShotsNeeded>::new());
-    for step in plan.steps.iter().filter(|step| step.verb.takes(Input::Weapon)) {
+    for step in plan.steps.iter().filter(|step| step.verb.takes(StepInput::Weapon)) {
         let Some(weapon) = map.rules().weapons.find(step.weapon.as_str()) else { continue };
         for &at in step.at.hexes(map).unwrap_or_default().iter().take(MAX_COLUMNS - all.len()) {
             if all.iter().all(|other| (other.at, &other.weapon) != (at, &weapon.id)) {

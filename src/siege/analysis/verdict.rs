@@ -138,7 +138,7 @@ impl Checker<'_> {
                     ),
                 };
                 let way = &ways[*by as usize];
-                let actual = format!("{}: {}", way.length(), way.remarks.join("; "));
+                let actual = format!("{}: {}", way.describe_length(), way.remarks.join("; "));
                 negated((way.route.is_some(), actual), matches!(expectation, NoWayIn { .. }))
             }
             Done { step } | Refused { step } => {
@@ -170,7 +170,7 @@ impl Checker<'_> {
                     || Odds::of(self.timeline.start(), &self.plan.for_odds(), self.progress),
                     Ok,
                 );
-                let mean = self.odds.insert(odds.map_err(|error| error.cause)?).tally(*of).mean;
+                let mean = self.odds.insert(odds.map_err(|error| error.cause)?).histogram(*of).mean;
                 (Bounds(*over, *under).hold(mean.mean()), format!("{mean} in {runs} runs"))
             }
         })
@@ -203,7 +203,7 @@ pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Ve
 fn outcome(timeline: &Timeline, progress: &Progress) -> Result<Outcome> {
     let mut effort = Effort::default();
     let mut columns = Vec::new();
-    for event in timeline.past() {
+    for event in timeline.past_events() {
         effort += event.effort(timeline.start().rules()).unwrap_or_default();
         if event.changes_map() {
             columns.push(event.at);
@@ -246,7 +246,7 @@ pub(crate) fn pin_result(map: &Map, plan: &Plan, progress: &Progress) -> Result<
 /// Bounds that lie four standard errors from each mean, so that other dice keep them and other rules do not.
 pub(crate) fn pin_odds(odds: &Odds) -> Vec<Expectation> {
     let pin = |of| {
-        let mean = odds.tally(of).mean;
+        let mean = odds.histogram(of).mean;
         let [low, high] = [-4.0, 4.0].map(|errors| (mean.mean() + errors * mean.standard_error()) * 100.0);
         let (over, under) = ((low.ceil() - 1.0) / 100.0, (high.floor() + 1.0) / 100.0);
         Expectation::Mean { of, over: Some(over).filter(|over| *over >= 0.0), under: Some(under) }

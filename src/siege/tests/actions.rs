@@ -58,11 +58,11 @@ fn each_action_is_refused_with_its_rule_and_changes_nothing() {
     ];
     for (name, steps, rule) in cases {
         let (map, mut plan) = (lesson(name), plan(steps));
-        let timeline = Timeline::whole(&map, &plan);
+        let timeline = Timeline::play_uncancelled(&map, &plan);
         plan.steps.pop();
         let refusal = timeline.refusal(plan.steps.len()).unwrap_or("it is done");
         assert!(refusal.contains(rule), "{steps}: {refusal}");
-        assert!(*timeline.map() == *Timeline::whole(&map, &plan).map(), "{steps}");
+        assert!(*timeline.map() == *Timeline::play_uncancelled(&map, &plan).map(), "{steps}");
     }
 }
 
@@ -76,7 +76,7 @@ fn excavating_and_shoring_report_the_turns_of_the_source() {
     });
     let steps = r#"Excavate(at: (9, 3), layer: "l1"), Excavate(at: (9, 3), layer: "l2"), Excavate(at: (9, 3), layer: "l3"),
         March(to: (9, 3), layer: "l1", unit: "mason"), Shore(at: (9, 3), layer: "l1")"#;
-    let timeline = Timeline::whole(&map, &plan(steps));
+    let timeline = Timeline::play_uncancelled(&map, &plan(steps));
     let turns = timeline.events().iter().filter_map(|event| Some(event.effort(map.rules())?.turns));
     assert_eq!(Vec::from_iter(turns), [(4, 6), (8, 10), (12, 15), (1, 1), (2, 3)]);
     assert_eq!(Aftermath::of(&timeline).effort.turns, (27, 35));
@@ -118,7 +118,7 @@ fn a_march_takes_the_turns_of_its_ground_and_heat_hurts_the_unprotected() {
         ("lava_tube", 30, "warrior", 10, None),
     ] {
         let map = corridor(terrain, length, kind);
-        let timeline = Timeline::whole(
+        let timeline = Timeline::play_uncancelled(
             &map,
             &plan(&format!(r#"March(to: ({length}, 0), layer: "l1", unit: "walker")"#)),
         );
@@ -165,7 +165,8 @@ fn nobody_passes_a_breach_under_water() {
         map.paint(L1, [AT], &Paint::put(Plane::State, "void"));
         map.paint(TOP, [AT], &Paint::put(Plane::Terrain, terrain));
         place(&mut map, "walker", "warrior", "none", "surface", at(18, 20));
-        let timeline = Timeline::whole(&map, &plan(r#"March(to: (21, 20), layer: "l1", unit: "walker")"#));
+        let timeline =
+            Timeline::play_uncancelled(&map, &plan(r#"March(to: (21, 20), layer: "l1", unit: "walker")"#));
         assert_eq!(timeline.refusal(0).is_none(), passes);
     }
 }
@@ -248,7 +249,7 @@ fn work_that_names_no_unit_falls_to_one_that_may_do_it() {
     map.paint(L1, [AT], &Paint::put(Plane::Owner, "dwarves"));
     place(&mut map, "guest", "engineer", "elves", "l1", AT);
     place(&mut map, "host", "engineer", "dwarves", "l1", AT);
-    let timeline = Timeline::whole(&map, &plan(r#"BuildShaft(at: (20, 20), layer: "l1")"#));
+    let timeline = Timeline::play_uncancelled(&map, &plan(r#"BuildShaft(at: (20, 20), layer: "l1")"#));
     assert!(timeline.map().leads_down(L1, AT));
 }
 

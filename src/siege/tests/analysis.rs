@@ -14,8 +14,8 @@ fn worst_case(steps: &str) -> Plan {
 fn a_chain_leads_back_to_the_shot_with_each_term() {
     let mut plan = worst_case(r#"FireUntilFallen(at: "mouth", weapon: "catapult")"#);
     plan.techs.insert("dwarves".into(), vec!["stone_shoring".into(), "blast_dampening".into()]);
-    let timeline = Timeline::whole(&lesson("offence"), &plan);
-    let links: Vec<_> = chain(&timeline, Coord::new(9, 4)).collect();
+    let timeline = Timeline::play_uncancelled(&lesson("offence"), &plan);
+    let links: Vec<_> = cause_chain(&timeline, Coord::new(9, 4)).collect();
     let path = links.iter().map(|link| (link.at.column, link.parent.map(|parent| parent.column)));
     assert_eq!(Vec::from_iter(path), [(9, Some(8)), (8, Some(7)), (7, None), (7, None), (7, None)]);
     assert_eq!([0, 2].map(|link| links[link].rolls[0].1.chance), [0.25 / 1.2, 0.4 * 0.7 / 1.2]);
@@ -26,15 +26,15 @@ fn a_chain_leads_back_to_the_shot_with_each_term() {
             .starts_with("Under Plains 40%; 1 undermined floor × 1; Dampening × 0.7; Shoring ÷ 1.2")
     );
     assert!(links[4].text.contains("shot 1 hits. Crack"));
-    assert_eq!(chain(&timeline, Coord::new(0, 0)).count(), 0);
+    assert_eq!(cause_chain(&timeline, Coord::new(0, 0)).count(), 0);
 }
 
 #[test]
 fn the_aftermath_lists_what_is_lost_cut_off_and_opened() {
     let texts = |name: &str, plan: &Plan| {
-        let aftermath = Aftermath::of(&Timeline::whole(&lesson(name), plan));
+        let aftermath = Aftermath::of(&Timeline::play_uncancelled(&lesson(name), plan));
         aftermath
-            .parts()
+            .sections()
             .map(|(.., findings)| Vec::from_iter(findings.iter().map(|it| (it.text.clone(), it.hexes.len()))))
     };
     let [lost, _, cut_off, ways_in] = texts("defence", &plan(r#"Demolish(at: (7, 4), layer: "l1")"#));
@@ -64,7 +64,7 @@ fn the_aftermath_lists_once_what_stood_on_a_hex_when_it_was_breached() {
     }
     let steps = r#"March(to: (22, 20), layer: "surface", unit: "leaves_first"), Collapse(at: (20, 20)),
         March(to: (22, 20), layer: "surface", unit: "leaves_later"), March(to: (20, 20), layer: "surface", unit: "comes")"#;
-    let timeline = Timeline::whole(&map, &plan(steps));
+    let timeline = Timeline::play_uncancelled(&map, &plan(steps));
     let sunk = Vec::from_iter(Aftermath::of(&timeline).sunk.into_iter().map(|it| it.text));
     assert_eq!(sunk, ["Fortress", "Keep", "Cannon"].map(|name| format!("{name}, at (20, 20) on Surface")));
     assert!(timeline.map().objects.iter().all(|object| object.hp == 100) && timeline.losses().units == 0);
@@ -84,7 +84,7 @@ fn the_shots_needed_are_those_of_the_binomial() {
 #[test]
 fn a_barrage_goes_round_by_round_and_firing_until_it_falls_stops_there() {
     let shots = |steps: &str| {
-        let timeline = Timeline::whole(
+        let timeline = Timeline::play_uncancelled(
             &hall(&[1], 1),
             &Plan { techs: [(Id::NONE, vec!["pillar_engineering".into()])].into(), ..worst_case(steps) },
         );
@@ -114,7 +114,8 @@ fn a_comparison_is_on_the_same_dice() {
         ..before.clone()
     });
     assert!(
-        (pillars.changes[0].mean() - (1.0 - pillars.before.tally(Loss::Columns).mean.mean())).abs() < 1e-9
+        (pillars.changes[0].mean() - (1.0 - pillars.before.histogram(Loss::Columns).mean.mean())).abs()
+            < 1e-9
     );
     assert_eq!(pillars.after.hexes().into_keys().collect::<Vec<_>>(), [MOUTH]);
 }
@@ -138,8 +139,11 @@ fn advice_finds_the_tunnel_and_its_gain_is_that_of_the_rules() {
     let firebreak =
         report.advice.iter().find(|it| matches!(it.measure, Countermeasure::Columns(..))).unwrap();
     assert_eq!(firebreak.measure, Countermeasure::Columns(Verb::Demolish, vec![Coord::new(8, 4)]));
-    let (after, _) = firebreak.measure.taken(&map, &plan, &report.owner).unwrap();
-    assert_eq!(Timeline::whole(&after, &worst_case(r#"Collapse(at: "mouth")"#)).losses().buildings, 0);
+    let (after, _) = firebreak.measure.applied_to(&map, &plan, &report.owner).unwrap();
+    assert_eq!(
+        Timeline::play_uncancelled(&after, &worst_case(r#"Collapse(at: "mouth")"#)).losses().buildings,
+        0
+    );
 }
 
 #[test]
@@ -179,8 +183,8 @@ fn what_is_pinned_holds_until_the_map_changes() {
 fn expectations_follow_their_steps() {
     let mut plan = plan("Collapse(at: (0, 0)), Collapse(at: (1, 0)), Collapse(at: (2, 0))");
     plan.expect = vec![Expectation::Done { step: 1 }, Expectation::Refused { step: 3 }];
-    plan.move_step(2, Some(0));
-    plan.move_step(1, None);
+    plan.move_step(2, 0);
+    plan.remove_step(1);
     assert_eq!(
         (plan.steps[0].at.to_string(), plan.expect),
         ("(2, 0)".into(), vec![Expectation::Refused { step: 1 }])
@@ -198,8 +202,9 @@ fn odds_count_the_work_before_the_first_shot_in_every_run() {
     };
     let odds = Odds::of(&map, &plan, &Progress::default()).unwrap();
     for loss in Loss::ALL {
-        let lost = (0..200).map(|run| Timeline::whole(&map, &Plan { run, ..plan.clone() }).losses().of(loss));
-        assert!((odds.tally(loss).mean.mean() - lost.sum::<usize>() as f64 / 200.0).abs() < 1e-9);
+        let lost = (0..200)
+            .map(|run| Timeline::play_uncancelled(&map, &Plan { run, ..plan.clone() }).losses().of(loss));
+        assert!((odds.histogram(loss).mean.mean() - lost.sum::<usize>() as f64 / 200.0).abs() < 1e-9);
     }
-    assert!(odds.tally(Loss::Columns).mean.mean() > 0.0);
+    assert!(odds.histogram(Loss::Columns).mean.mean() > 0.0);
 }

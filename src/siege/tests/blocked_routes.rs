@@ -35,7 +35,8 @@ fn put(map: &mut Map, layer: LayerIndex, column: u32, plane: Plane, id: &str) {
 
 /// Why the raider cannot march to the east end of L1.
 fn refusal(map: &Map) -> String {
-    let timeline = Timeline::whole(map, &plan(r#"March(to: (7, 0), layer: "l1", unit: "raider")"#));
+    let timeline =
+        Timeline::play_uncancelled(map, &plan(r#"March(to: (7, 0), layer: "l1", unit: "raider")"#));
     timeline.refusal(0).unwrap_or("it is done").into()
 }
 

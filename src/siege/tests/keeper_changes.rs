@@ -27,7 +27,7 @@ fn with_cave_above(mut map: Map, owner: &str) -> Map {
 }
 
 fn keeper_lines(map: &Map, steps: &str) -> Vec<String> {
-    let timeline = Timeline::whole(map, &Plan { rolls: Rolls::Never, ..plan(steps) });
+    let timeline = Timeline::play_uncancelled(map, &Plan { rolls: Rolls::Never, ..plan(steps) });
     assert_eq!(timeline.refusal(0), None, "{steps}");
     let logged = timeline.log().iter().map(|place| &timeline.events()[*place]);
     logged.filter(|event| event.kind_name() == "keeper").map(|event| event.describe(map)).collect()

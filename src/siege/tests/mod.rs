@@ -44,7 +44,7 @@ fn fire(at: Coord, shots: u32) -> Step {
 }
 
 fn played(map: &Map, steps: Vec<Step>, rolls: Rolls) -> Timeline {
-    Timeline::whole(map, &Plan { steps, rolls, ..Plan::default() })
+    Timeline::play_uncancelled(map, &Plan { steps, rolls, ..Plan::default() })
 }
 
 fn lesson(name: &str) -> Map {

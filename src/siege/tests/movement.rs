@@ -132,13 +132,13 @@ fn a_drill_is_spent_by_one_use_but_another_may_take_over() {
     place(&mut map, "first", "siege_drill", "none", "surface", AT);
     let steps = r#"Drill(at: (21, 20), layer: "surface"), Drill(at: (19, 20), layer: "surface"),
         March(to: (21, 20), layer: "l1", unit: "first")"#;
-    let timeline = Timeline::whole(&map, &plan(steps));
+    let timeline = Timeline::play_uncancelled(&map, &plan(steps));
     assert_eq!(
         [0, 1, 2].map(|step| timeline.refusal(step)),
         [None, Some("Siege Drill is spent: it can march, but not drill"), None]
     );
     place(&mut map, "second", "siege_drill", "none", "surface", AT);
-    assert_eq!(Timeline::whole(&map, &plan(steps)).refusal(1), None);
+    assert_eq!(Timeline::play_uncancelled(&map, &plan(steps)).refusal(1), None);
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn a_way_in_drills_no_more_often_than_its_drill_can() {
     assert_eq!(drilled_way(&map).route.unwrap().turns(), (6, 6));
 
     map.paint(L1, [at(24, 20)], &Paint::put(Plane::State, "raw_cavern"));
-    let wasted = Timeline::whole(&map, &plan(r#"Drill(at: (24, 20), layer: "surface")"#));
+    let wasted = Timeline::play_uncancelled(&map, &plan(r#"Drill(at: (24, 20), layer: "surface")"#));
     assert_eq!(drilled_way(wasted.map()).remarks[0], "the drill is spent");
 }
 
@@ -173,7 +173,7 @@ fn shoring_mends_the_building_on_its_hex_and_no_other() {
         }
         let mason = Object::new(Class::Unit, "engineer".into(), "l1".into(), AT);
         map.objects.add(Object { id: "mason".into(), hp: 40, ..mason });
-        let timeline = Timeline::whole(&map, &plan(r#"Shore(at: (20, 20), layer: "l1")"#));
+        let timeline = Timeline::play_uncancelled(&map, &plan(r#"Shore(at: (20, 20), layer: "l1")"#));
         assert_eq!(Vec::from_iter(timeline.map().objects.iter().map(|it| it.hp)), [100, 40, hp], "{state}");
     }
 }

@@ -87,7 +87,7 @@ fn risk_agrees_with_exact_enumeration() {
             .collect();
         one_way_links += pairs.iter().filter(|(_, [there, back])| there != back).count();
         let risk = Risk::of(&map, &plan.techs, seed, |_| RUNS, &Progress::default()).unwrap();
-        for &(start, chain) in &risk.chains {
+        for &(start, chain) in &risk.cascade_sizes {
             let (mut mean, mut square) = (0.0, 0.0);
             for case in 0..3_usize.pow(pairs.len() as u32) {
                 let spans: Vec<_> =
@@ -132,7 +132,9 @@ fn risk_agrees_with_the_engine_run_for_run_and_across_the_seam() {
                 ..crate::map::Reshape::none(map.grid())
             })
             .unwrap();
-        for (at, chain) in Risk::of(&map, &plan.techs, seed, |_| 16, &Progress::default()).unwrap().chains {
+        for (at, chain) in
+            Risk::of(&map, &plan.techs, seed, |_| 16, &Progress::default()).unwrap().cascade_sizes
+        {
             let total: usize = (0..16).map(|run| fallen(&map, &collapse(&plan, at, run)).len()).sum();
             assert_eq!(chain * 16.0, total as f64, "seed {seed} at {at}");
         }
@@ -150,8 +152,9 @@ fn the_odds_agree_with_the_event_log_run_for_run() {
         let progress = Progress::default();
         let (odds, mut runner) =
             (Odds::of(&map, &plan, &progress).unwrap(), Runner::new(&map, &plan, &progress));
-        let logs: Vec<_> =
-            (0..plan.runs).map(|run| Timeline::whole(&map, &Plan { run, ..plan.clone() })).collect();
+        let logs: Vec<_> = (0..plan.runs)
+            .map(|run| Timeline::play_uncancelled(&map, &Plan { run, ..plan.clone() }))
+            .collect();
         for (run, log) in (0..).zip(&logs) {
             assert_eq!(runner.run(run).losses, log.losses());
             assert_eq!(
@@ -159,8 +162,9 @@ fn the_odds_agree_with_the_event_log_run_for_run() {
                 fallen(&map, &Plan { run, ..plan.clone() })
             );
         }
-        for (loss, (size, bin)) in
-            Loss::ALL.into_iter().flat_map(|loss| odds.tally(loss).bins.iter().map(move |bin| (loss, bin)))
+        for (loss, (size, bin)) in Loss::ALL
+            .into_iter()
+            .flat_map(|loss| odds.histogram(loss).bins.iter().map(move |bin| (loss, bin)))
         {
             let runs: Vec<_> = (0..)
                 .zip(&logs)
@@ -182,7 +186,7 @@ fn one_thread_and_eight_give_the_same_log_odds_and_risk() {
             (
                 Timeline::new(&map, &plan).events().to_vec(),
                 Odds::of(&map, &plan, &progress).unwrap(),
-                risk.chains,
+                risk.cascade_sizes,
             )
         })
     });

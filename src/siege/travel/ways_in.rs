@@ -72,7 +72,7 @@ pub(crate) struct WayIn {
 }
 
 impl WayIn {
-    pub fn length(&self) -> String {
+    pub fn describe_length(&self) -> String {
         self.route.as_ref().map_or("no way".into(), |route| turns(route.turns()))
     }
 }

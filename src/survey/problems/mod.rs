@@ -35,16 +35,16 @@ pub(crate) struct Validator {
     /// Its name in `--json`, and in a map's list of intended problems. It never changes.
     pub id: &'static str,
     pub severity: Severity,
-    pub finds: &'static str,
+    pub description: &'static str,
     run: fn(&mut Inspection<'_>),
 }
 
-const fn error(id: &'static str, run: fn(&mut Inspection<'_>), finds: &'static str) -> Validator {
-    Validator { id, severity: Severity::Error, finds, run }
+const fn error(id: &'static str, run: fn(&mut Inspection<'_>), description: &'static str) -> Validator {
+    Validator { id, severity: Severity::Error, description, run }
 }
 
-const fn warning(id: &'static str, run: fn(&mut Inspection<'_>), finds: &'static str) -> Validator {
-    Validator { id, severity: Severity::Warning, finds, run }
+const fn warning(id: &'static str, run: fn(&mut Inspection<'_>), description: &'static str) -> Validator {
+    Validator { id, severity: Severity::Warning, description, run }
 }
 
 pub(crate) const VALIDATORS: &[Validator] = &[
@@ -150,7 +150,7 @@ pub(crate) struct Fix {
 
 #[derive(Clone)]
 pub(crate) struct Problem {
-    pub rule: &'static Validator,
+    pub validator: &'static Validator,
     pub message: String,
     pub layer: LayerIndex,
     /// Empty where it concerns the whole map.
@@ -180,7 +180,7 @@ impl Problem {
                     (map.layer(self.layer).id().clone(), self.hexes.first().copied().unwrap_or_default());
                 map.objects.add(Object {
                     id: self.subject.clone(),
-                    ..Object::new(Class::Intended, self.rule.id.into(), layer, at)
+                    ..Object::new(Class::Intended, self.validator.id.into(), layer, at)
                 });
             }
         }
@@ -211,7 +211,7 @@ impl Problem {
 /// What a validator works with.
 struct Inspection<'a> {
     map: &'a Map,
-    rule: &'static Validator,
+    validator: &'static Validator,
     /// By layer and cell, so that a layer without a kind of hex is never searched for it.
     censuses: Vec<Vec<usize>>,
     found: Vec<Problem>,
@@ -220,7 +220,7 @@ struct Inspection<'a> {
 impl<'a> Inspection<'a> {
     fn report(&mut self, layer: LayerIndex, hexes: Vec<Coord>, message: String) -> &mut Problem {
         self.found.push_mut(Problem {
-            rule: self.rule,
+            validator: self.validator,
             message,
             layer,
             hexes,
@@ -279,10 +279,10 @@ impl<'a> Inspection<'a> {
 /// Errors first, and intended problems last.
 pub(crate) fn problems(map: &Map, progress: &Progress) -> Result<Vec<Problem>> {
     let censuses = map.layer_indices().map(|layer| map.census(layer)).collect();
-    let mut inspection = Inspection { map, rule: &VALIDATORS[0], censuses, found: Vec::new() };
+    let mut inspection = Inspection { map, validator: &VALIDATORS[0], censuses, found: Vec::new() };
     for (done, rule) in VALIDATORS.iter().enumerate() {
         progress.reach(done, VALIDATORS.len())?;
-        inspection.rule = rule;
+        inspection.validator = rule;
         (rule.run)(&mut inspection);
     }
     let mut marks = BTreeMap::<_, Vec<_>>::new();
@@ -291,10 +291,10 @@ pub(crate) fn problems(map: &Map, progress: &Progress) -> Result<Vec<Problem>> {
     }
     let mut problems = inspection.found;
     for problem in &mut problems {
-        let Some(marks) = marks.get(&(problem.rule.id, problem.subject.clone())) else { continue };
+        let Some(marks) = marks.get(&(problem.validator.id, problem.subject.clone())) else { continue };
         let covers = |it: &&Arc<Object>| {
             it.class == Class::Intended
-                && it.kind == problem.rule.id
+                && it.kind == problem.validator.id
                 && it.id == problem.subject
                 && it.layer == *map.layer(problem.layer).id()
         };
@@ -303,6 +303,6 @@ pub(crate) fn problems(map: &Map, progress: &Progress) -> Result<Vec<Problem>> {
             false => problem.hexes.iter().flat_map(|at| map.objects.at(*at)).find(covers).cloned(),
         };
     }
-    problems.sort_by_key(|problem| (problem.intended.is_some(), problem.rule.severity));
+    problems.sort_by_key(|problem| (problem.intended.is_some(), problem.validator.severity));
     Ok(problems)
 }

@@ -8,7 +8,7 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, HexKind, LayerIndex, Map, Object, Paint, Plane, Player};
 use crate::rules::{BuildingRule, SURFACE, Users};
-use crate::survey::end_problem;
+use crate::survey::connection_end_blockage;
 
 /// Hollows rock and bridges a river. Says whether it had a way.
 fn offer_to_open(problem: &mut Problem, map: &Map, layer: LayerIndex, at: Coord) -> bool {
@@ -56,7 +56,7 @@ pub(super) fn blocked_connection(inspection: &mut Inspection<'_>) {
         let upper = inspection.layer_of(object);
         for (layer, fault) in [upper, upper.below()]
             .into_iter()
-            .filter_map(|end| Some((end, end_problem(map, end, object.at)?)))
+            .filter_map(|end| Some((end, connection_end_blockage(map, end, object.at)?)))
         {
             let exists = map.has_layer(layer);
             let message = format!("{} is blocked: {fault}", object.title(map.rules()));

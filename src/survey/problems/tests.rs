@@ -120,14 +120,18 @@ fn each_fault_is_found_alone_and_its_fix_mends_it() {
         let mut map = hold();
         spoil(&mut map);
         let problems = found(&map);
-        assert_eq!(problems.iter().map(|problem| problem.rule.id).collect::<Vec<_>>(), [*rule]);
+        assert_eq!(problems.iter().map(|problem| problem.validator.id).collect::<Vec<_>>(), [*rule]);
         problems[0].apply_fix(&mut map);
         let left: &[_] = match *rule {
             "unknown_id" => &["unknown_id"],
             "unknown_player" => &["no_start"],
             _ => &[],
         };
-        assert_eq!(found(&map).iter().map(|problem| problem.rule.id).collect::<Vec<_>>(), left, "{rule}");
+        assert_eq!(
+            found(&map).iter().map(|problem| problem.validator.id).collect::<Vec<_>>(),
+            left,
+            "{rule}"
+        );
     }
     let tested: BTreeSet<_> = FAULTS.iter().map(|(rule, _)| *rule).collect();
     assert_eq!(tested, VALIDATORS.iter().map(|validator| validator.id).collect());
@@ -147,7 +151,7 @@ fn what_the_rules_allow_is_no_problem() {
     map.paint(TOP, (11..15).map(|column| Coord::new(column, 0)), &Paint::put(Plane::Extras, "irrigation"));
     assert_eq!(found(&map).into_iter().map(|problem| problem.message).collect::<Vec<_>>(), [""; 0]);
     map.paint(TOP, [Coord::new(20, 2)], &Paint::put(Plane::Terrain, "lake"));
-    assert_eq!(found(&map)[0].rule.id, "unreachable", "nobody passes a breach under water");
+    assert_eq!(found(&map)[0].validator.id, "unreachable", "nobody passes a breach under water");
 }
 
 #[test]
@@ -172,7 +176,7 @@ fn the_manual_lists_every_validator() {
         .unwrap()
         .to_owned();
     page.extend(
-        VALIDATORS.iter().map(|it| format!("| `{}` | {} | {} |\n", it.id, it.severity.id(), it.finds)),
+        VALIDATORS.iter().map(|it| format!("| `{}` | {} | {} |\n", it.id, it.severity.id(), it.description)),
     );
     crate::text::assert_generated("docs/problems.md", &page);
 }
@@ -181,7 +185,7 @@ fn the_manual_lists_every_validator() {
 fn a_river_that_lies_in_a_breach_waters_nothing() {
     let (mut map, river) = (hold(), Coord::new(4, 5));
     let is_dry = |map: &Map| {
-        problems(map, &Default::default()).unwrap().iter().any(|it| it.rule.id == "dry_irrigation")
+        problems(map, &Default::default()).unwrap().iter().any(|it| it.validator.id == "dry_irrigation")
     };
     put(&mut map, TOP, &[(Plane::Extras, "irrigation")]);
     map.paint(TOP, [river], &Paint::put(Plane::Extras, "river"));

@@ -92,7 +92,7 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
                 of_map.map_or(&[][..], |(_, all)| &all[..all.partition_point(|it| it.intended.is_none())]);
             let of_plan = editor.tab().current_plan_problems();
             let worst =
-                of_plan.first().map(|_| Severity::Error).or(of_map.first().map(|it| it.rule.severity));
+                of_plan.first().map(|_| Severity::Error).or(of_map.first().map(|it| it.validator.severity));
             if let Some(worst) = worst {
                 let count = of_plan.len() + of_map.len();
                 text = RichText::new(format!("{} {count}", listing.label)).color(severity_colour(ui, worst));

@@ -52,8 +52,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             row.col(|ui| {
                 _ = ui.label(sign(ui, problem)).on_hover_text(format!(
                     "{}: {}",
-                    problem.rule.severity.id(),
-                    problem.rule.finds
+                    problem.validator.severity.id(),
+                    problem.validator.description
                 ))
             });
             let place =
@@ -153,7 +153,7 @@ fn plan_row(row: &mut TableRow<'_, '_>, plan: &Plan, problem: &PlanProblem) -> b
 }
 
 fn sign(ui: &Ui, problem: &Problem) -> RichText {
-    match problem.rule.severity {
+    match problem.validator.severity {
         _ if problem.intended.is_some() => icon(Icon::Check).color(Colours::of(ui).weak),
         severity => icon(if severity == Severity::Error { Icon::CircleX } else { Icon::TriangleAlert })
             .color(severity_colour(ui, severity)),

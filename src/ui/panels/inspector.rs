@@ -6,7 +6,7 @@ use crate::art::Scene;
 use crate::editor::{Editor, Workspace};
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex, Map, Object, Plane};
-use crate::siege::{TechOverrides, Term, hit_chance};
+use crate::siege::{ChanceTerm, TechOverrides, hit_chance};
 use crate::survey::{self, HexValue};
 use crate::text::percent;
 use crate::ui::canvas::Studio;
@@ -99,7 +99,7 @@ fn hex(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord, is_current:
     for object in map.objects.at(at).iter().filter(|object| scene.shows(object)) {
         ui.small(describe(map, object, layer));
         if let Some(problem) =
-            survey::end_problem(map, layer, at).filter(|_| object.class == Class::Connection)
+            survey::connection_end_blockage(map, layer, at).filter(|_| object.class == Class::Connection)
         {
             ui.label(RichText::new(format!("Blocked: {problem}")).small().color(colours.warning));
         }
@@ -157,8 +157,8 @@ fn chance(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
         ui.weak("No floor here is undermined, so a shot does nothing.");
         return;
     };
-    for Term { name, value, counts } in terms.terms(map, at) {
-        let colour = if counts { colours.text } else { colours.weak };
+    for ChanceTerm { name, value, has_effect } in terms.terms(map, at) {
+        let colour = if has_effect { colours.text } else { colours.weak };
         term(ui, RichText::new(name).color(colour), RichText::new(value).color(colour));
     }
     term(

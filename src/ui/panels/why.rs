@@ -4,7 +4,7 @@ use egui::{Button, RichText, Ui};
 
 use crate::editor::Tab;
 use crate::grid::Coord;
-use crate::siege::chain;
+use crate::siege::cause_chain;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{heading, term};
 
@@ -12,7 +12,7 @@ const MAX_LINKS: usize = 40;
 
 /// Shows nothing for a column that is unhurt.
 pub(super) fn show(ui: &mut Ui, tab: &mut Tab, at: Coord) {
-    let (links, colours) = (Vec::from_iter(chain(tab.siege.timeline(), at)), Colours::of(ui));
+    let (links, colours) = (Vec::from_iter(cause_chain(tab.siege.timeline(), at)), Colours::of(ui));
     if links.is_empty() {
         return;
     }
@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, tab: &mut Tab, at: Coord) {
             tab.siege.seek(link.beat);
             tab.reveal(link.at);
         }
-        for it in link.terms.iter().filter(|term| term.counts) {
+        for it in link.terms.iter().filter(|term| term.has_effect) {
             term(ui, RichText::new(&it.name).small().weak(), RichText::new(&it.value).small());
         }
         for (name, roll) in &link.rolls {

@@ -7,7 +7,7 @@ use egui::{Align2, Color32, Painter, Rect, Stroke, Ui, Vec2, vec2};
 use crate::editor::{Chosen, DockTab, Editor, Ink, Tool};
 use crate::grid::{Coord, Hex};
 use crate::map::{Class, LayerIndex};
-use crate::survey::end_problem;
+use crate::survey::connection_end_blockage;
 use crate::ui::canvas::Sight;
 use crate::ui::canvas::Studio;
 use crate::ui::theme::ON_MAP;
@@ -72,7 +72,7 @@ pub(super) fn show(
 fn connection_ends(editor: &Editor, layers: RangeInclusive<LayerIndex>, at: Coord) -> (String, bool) {
     let (map, placing, mut is_sound) = (editor.tab().document.map(), &editor.tools.settings.placing, true);
     let lines = layers.start().through(*layers.end()).map(|layer| {
-        let remark = match end_problem(map, layer, at) {
+        let remark = match connection_end_blockage(map, layer, at) {
             _ if placing.would_hollow(map, layer, at) => ", will be hollowed",
             Some(_) => {
                 is_sound = false;

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, Painter, Shape, Stroke};
 use crate::editor::{Editor, Itinerary, Page};
 use crate::grid::Coord;
 use crate::map::LayerIndex;
-use crate::siege::{Cause, EventKind, Timeline, parents};
+use crate::siege::{EventKind, FallCause, Timeline, cascade_path};
 use crate::survey::Spot;
 use crate::ui::canvas::Sight;
 use crate::ui::theme::ON_MAP;
@@ -28,14 +28,15 @@ fn arrow(painter: &Painter, sight: &Sight, [from, to]: [Coord; 2], stroke: Strok
 
 /// A faint arrow for each fall that another caused, and bold ones from the shot to `at`.
 pub(super) fn causes(painter: &Painter, timeline: &Timeline, sight: &Sight, at: Option<Coord>) {
-    let falls = timeline.past().iter().rev().take(20 * MAX_MARKS).filter_map(|event| match event.kind {
-        EventKind::Fall { cause: Cause::Cascade { from, .. } } => Some([from, event.at]),
-        _ => None,
-    });
+    let falls =
+        timeline.past_events().iter().rev().take(20 * MAX_MARKS).filter_map(|event| match event.kind {
+            EventKind::Fall { cause: FallCause::Cascade { from, .. } } => Some([from, event.at]),
+            _ => None,
+        });
     for pair in falls.take(if sight.camera.radius < 6.0 { 0 } else { MAX_MARKS }) {
         arrow(painter, sight, pair, Stroke::new(1.0, ON_MAP.fall.gamma_multiply(0.6)));
     }
-    let chain: Vec<_> = at.into_iter().flat_map(|at| parents(timeline, at)).take(MAX_MARKS).collect();
+    let chain: Vec<_> = at.into_iter().flat_map(|at| cascade_path(timeline, at)).take(MAX_MARKS).collect();
     for pair in chain.windows(2) {
         arrow(
             painter,
@@ -82,7 +83,7 @@ fn ways_in(painter: &Painter, editor: &Editor, sight: &Sight, layer: LayerIndex,
 /// Rings the columns that fall in `this` run and not in the `other`.
 fn difference(painter: &Painter, sight: &Sight, this: &Timeline, other: &Timeline, name: &str) {
     let has_fallen = |at: Coord| other.map().grid().contains(at) && crate::survey::is_sunk(other.map(), at);
-    let falls = this.past().iter().filter(|event| matches!(event.kind, EventKind::Fall { .. }));
+    let falls = this.past_events().iter().filter(|event| matches!(event.kind, EventKind::Fall { .. }));
     let own: Vec<_> = falls.map(|event| event.at).filter(|at| !has_fallen(*at)).take(MAX_MARKS).collect();
     sight.outline(painter, own.iter().copied(), Stroke::new(2.5, ON_MAP.held));
     let only = if own.is_empty() { String::new() } else { format!(", {} of them only here", own.len()) };

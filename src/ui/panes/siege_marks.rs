@@ -6,7 +6,7 @@ use super::lab_marks::{self, MAX_MARKS};
 use crate::editor::{Editor, Page, Tab};
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex};
-use crate::siege::{Cause, Event, EventKind, Input, Step, Target, hit_chance};
+use crate::siege::{Event, EventKind, FallCause, Step, StepInput, Target, hit_chance};
 use crate::survey::is_sunk;
 use crate::text::{counted, percent};
 use crate::ui::canvas::Sight;
@@ -57,7 +57,12 @@ pub(super) fn show(
     // Outlined, because damage below does not always show on the layer in view.
     for level in 1..=3 {
         let marked = || {
-            timeline.past().iter().rev().take(20 * MAX_MARKS).filter_map(|it| Some((it.at, severity(it)?)))
+            timeline
+                .past_events()
+                .iter()
+                .rev()
+                .take(20 * MAX_MARKS)
+                .filter_map(|it| Some((it.at, severity(it)?)))
         };
         if let Some((_, (_, colour))) = marked().find(|(_, (other, _))| *other == level) {
             let hexes = marked().filter(|(_, (other, _))| *other == level).map(|(at, _)| at);
@@ -70,7 +75,7 @@ pub(super) fn show(
         }
     }
     lab_marks::causes(painter, timeline, sight, hover.or(tab.focus));
-    for event in timeline.past().iter().rev().take(MAX_MARKS) {
+    for event in timeline.past_events().iter().rev().take(MAX_MARKS) {
         if let EventKind::Done(deed) = &event.kind {
             let colour = if event.beat == timeline.beat() {
                 ON_MAP.cursor
@@ -81,11 +86,11 @@ pub(super) fn show(
         }
     }
     let marcher = next
-        .filter(|next| next.verb.takes(Input::Unit))
+        .filter(|next| next.verb.takes(StepInput::Unit))
         .and_then(|it| timeline.map().named(Class::Unit, &it.actor).ok());
     sight.outline(painter, marcher.map(|unit| unit.at), Stroke::new(2.5, ON_MAP.held));
     for event in timeline
-        .present()
+        .current_events()
         .iter()
         .filter(|event| event.is_logged())
         .filter(|event| sight.sees(event.at))
@@ -108,7 +113,7 @@ pub(super) fn show(
         sight.plate(painter, foot, Align2::CENTER_BOTTOM, text, colour);
     }
     if let Some((at, next)) =
-        hover.zip(next).filter(|(_, next)| next.verb.takes(Input::Weapon) && !tab.siege.is_playing())
+        hover.zip(next).filter(|(_, next)| next.verb.takes(StepInput::Weapon) && !tab.siege.is_playing())
     {
         let area = Step { at: Target::Hex(at), ..next.trimmed() };
         sight.outline(
@@ -159,7 +164,7 @@ fn animate(painter: &Painter, sight: &Sight, event: &Event, phase: f32) {
 
 /// The present beat in one line.
 fn caption(tab: &Tab, layer: LayerIndex) -> Option<(String, Color32)> {
-    let (timeline, present) = (tab.siege.timeline(), tab.siege.timeline().present());
+    let (timeline, present) = (tab.siege.timeline(), tab.siege.timeline().current_events());
     let count = |test: fn(&EventKind) -> bool| present.iter().filter(|event| test(&event.kind)).count();
     let breaches = match count(|it| matches!(it, EventKind::Breach(_))) {
         0 => String::new(),
@@ -167,7 +172,7 @@ fn caption(tab: &Tab, layer: LayerIndex) -> Option<(String, Color32)> {
         breaches => format!(", with {} above", counted(breaches, "breach", "breaches")),
     };
     if let EventKind::CascadeTest { wave, .. } = present.first()?.kind {
-        return Some(match count(|it| matches!(it, EventKind::Fall { cause: Cause::Cascade { .. } })) {
+        return Some(match count(|it| matches!(it, EventKind::Fall { cause: FallCause::Cascade { .. } })) {
             0 => (format!("Cascade, wave {wave}: everything holds"), ON_MAP.held),
             falls => (
                 format!("Cascade, wave {wave}: {}{breaches}", counted(falls, "column falls", "columns fall")),

@@ -36,12 +36,12 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
     assert_eq!(odds.runs(), 10_000);
     assert_eq!(
         fallen(user.click("Replay the worst run").press(Key::End)),
-        odds.tally(Loss::Columns).worst().0
+        odds.histogram(Loss::Columns).worst().0
     );
     let histogram = user.pane("Histogram");
     user.0.hover_at(histogram.left_center() + vec2(4.0, 0.0));
     user.wait().button(PointerButton::Primary, true).button(PointerButton::Primary, false).press(Key::End);
-    assert_eq!(Some(&fallen(&user)), odds.tally(Loss::Columns).bins.keys().next());
+    assert_eq!(Some(&fallen(&user)), odds.histogram(Loss::Columns).bins.keys().next());
 
     user.click("Replay the worst run")
         .click("Compare")
@@ -50,7 +50,9 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
         .press(Key::End);
     let contrast = user.tab().lab.odds.contrast().unwrap();
     assert!(
-        contrast.before == odds && contrast.after.tally(Loss::Columns).worst().0 == 1 && fallen(&user) == 1
+        contrast.before == odds
+            && contrast.after.histogram(Loss::Columns).worst().0 == 1
+            && fallen(&user) == 1
     );
 
     user.click("Ways in");

@@ -3,7 +3,7 @@
 use super::*;
 use crate::map::Class;
 use crate::map::standard_layers::{L1, TOP};
-use crate::siege::{Cause, EventKind};
+use crate::siege::{EventKind, FallCause};
 use crate::survey::{breach, networks};
 
 const EUROPE: &str = "/usr/share/games/freeciv/scenarios/europe.sav.gz";
@@ -64,9 +64,9 @@ fn open_europe_generate_carve_fire_widen_undo_save_and_reopen() {
     assert_eq!(seen, ["cracked", "rubble", "void", "void"]);
     let timeline = user.tab().siege.timeline();
     let pulled = |happening: &EventKind| {
-        matches!(happening, EventKind::Fall { cause: Cause::Cascade { wave: 1, .. } })
+        matches!(happening, EventKind::Fall { cause: FallCause::Cascade { wave: 1, .. } })
     };
-    assert_eq!(timeline.present().iter().filter(|event| pulled(&event.kind)).count(), 6);
+    assert_eq!(timeline.current_events().iter().filter(|event| pulled(&event.kind)).count(), 6);
     assert!(breach(timeline.map(), centre.into()).is_some() && breach(user.map(), centre.into()).is_none());
     assert!(user.press(Key::End).reads("7 columns fallen, 7 breaches, 1 connection lost"));
 

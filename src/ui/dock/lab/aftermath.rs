@@ -23,7 +23,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         (aftermath.effort != Effort::default()).then(|| format!(". The work takes {}", aftermath.effort));
     ui.label(format!("{}{}.", tab.siege.timeline().losses(), work.unwrap_or_default()));
     ui.columns_const(|columns: &mut [Ui; 4]| {
-        for ((ui, (title, _, findings)), nothing) in columns.iter_mut().zip(aftermath.parts()).zip(NOTHING) {
+        for ((ui, (title, _, findings)), nothing) in columns.iter_mut().zip(aftermath.sections()).zip(NOTHING)
+        {
             heading(ui, title);
             if findings.is_empty() {
                 ui.weak(nothing);

@@ -19,7 +19,7 @@ fn table(ui: &mut Ui, runs: [&Timeline; 2], contrast: &OddsComparison) {
             ui.label(odds::title(loss));
             _ = runs.map(|run| ui.label(run.losses().of(loss).to_string()));
             _ = [&contrast.before, &contrast.after]
-                .map(|odds| ui.label(format!("{:.2}", odds.tally(loss).mean.mean())));
+                .map(|odds| ui.label(format!("{:.2}", odds.histogram(loss).mean.mean())));
             let colour = match change.mean() {
                 mean if mean.abs() <= 2.0 * change.standard_error() => colours.weak,
                 mean if mean > 0.0 => colours.danger,
@@ -64,8 +64,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     });
     let Some(contrast) = tab.lab.odds.contrast() else { return };
     let series = [
-        (contrast.after.tally(Loss::Columns), colours.accent),
-        (contrast.before.tally(Loss::Columns), colours.weak),
+        (contrast.after.histogram(Loss::Columns), colours.accent),
+        (contrast.before.histogram(Loss::Columns), colours.weak),
     ];
     if let Some(run) = odds::histogram(ui, &series, tab.siege.timeline().losses().fallen) {
         editor.replay(run);

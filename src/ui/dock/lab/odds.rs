@@ -5,7 +5,7 @@ use egui_plot::{AxisHints, Bar, BarChart, Line, Plot, Text, VLine};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor};
-use crate::siege::{Loss, Tally};
+use crate::siege::{Histogram, Loss};
 use crate::text::percent;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, icon_button};
@@ -42,7 +42,7 @@ pub(super) fn runs(ui: &mut Ui, editor: &mut Editor) {
 }
 
 /// The first series is in front, with its error bars. Gives the run of the bar that was clicked.
-pub(super) fn histogram(ui: &mut Ui, series: &[(&Tally, Color32)], present: usize) -> Option<u64> {
+pub(super) fn histogram(ui: &mut Ui, series: &[(&Histogram, Color32)], present: usize) -> Option<u64> {
     let largest = series.iter().map(|(tally, _)| tally.worst().0).max().unwrap_or_default();
     let width =
         (largest + 1).div_ceil((ui.available_width() / BAR_WIDTH).max(8.0) as usize / series.len().max(1));
@@ -76,12 +76,12 @@ pub(super) fn histogram(ui: &mut Ui, series: &[(&Tally, Color32)], present: usiz
         ]);
     let shown = plot.show(ui, |plot| {
         let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered());
-        let distance = |bar: &&crate::siege::Bar| {
+        let distance = |bar: &&crate::siege::HistogramBar| {
             pointer.map_or(0, |it| ((middle(&bar.sizes) - it.x).abs() * 16.0) as u64)
         };
         let hovered = pointer.and(front.iter().min_by_key(distance));
         for (place, (bars, colour)) in all.iter().enumerate().rev() {
-            let bar = |bar: &crate::siege::Bar| {
+            let bar = |bar: &crate::siege::HistogramBar| {
                 let is_hovered = place == 0 && hovered.is_some_and(|it| it.sizes == bar.sizes);
                 let thickness = width as f64 * if place + 1 < all.len() { 0.5 } else { 0.86 };
                 let fill = if is_hovered { colours.strong } else { *colour };
@@ -126,12 +126,14 @@ impl OddsPage {
             _ = ["Lost", "Mean", "50%", "90%", "99%", "Worst"]
                 .map(|head| ui.label(RichText::new(head).small().weak()));
             ui.end_row();
-            for (loss, tally) in Loss::ALL.map(|loss| (loss, contrast.after.tally(loss))) {
+            for (loss, tally) in Loss::ALL.map(|loss| (loss, contrast.after.histogram(loss))) {
                 ui.selectable_value(&mut self.loss, loss, title(loss)).on_hover_text("Show its histogram");
                 ui.strong(tally.mean.to_string())
                     .on_hover_text(format!("With its standard error, over {} runs", contrast.after.runs()));
-                let sizes =
-                    Tally::PERCENTILES.map(|it| tally.percentile(it)).into_iter().chain([tally.worst().0]);
+                let sizes = Histogram::PERCENTILES
+                    .map(|it| tally.percentile(it))
+                    .into_iter()
+                    .chain([tally.worst().0]);
                 sizes.for_each(|size| _ = ui.label(size.to_string()));
                 ui.end_row();
             }
@@ -159,7 +161,7 @@ impl OddsPage {
         });
         let tab = editor.tab();
         let Some(contrast) = tab.lab.odds.contrast() else { return };
-        let series = [(contrast.after.tally(self.loss), Colours::of(ui).accent)];
+        let series = [(contrast.after.histogram(self.loss), Colours::of(ui).accent)];
         if let Some(run) = histogram(ui, &series, tab.siege.timeline().losses().of(self.loss)) {
             editor.replay(run);
         }

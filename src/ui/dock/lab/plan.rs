@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use super::step_form;
 use crate::editor::{Command, Dialog, Editor};
 use crate::id::Id;
-use crate::siege::{Input, PlanFile, PlanPart, Rolls, Verb};
+use crate::siege::{PlanFile, PlanPart, Rolls, StepInput, Verb};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, command_icon, flat_icon, icon_button, offer, seed_field};
 
@@ -43,8 +43,8 @@ pub(super) fn attack(ui: &mut Ui, editor: &mut Editor) {
         ui.label("Click to");
         if action_list(ui, &mut verb) {
             let (old, new) = (siege.next.verb, verb.unwrap_or(siege.next.verb));
-            let keeps_actor =
-                old.needs_actor() == new.needs_actor() && old.takes(Input::Unit) == new.takes(Input::Unit);
+            let keeps_actor = old.needs_actor() == new.needs_actor()
+                && old.takes(StepInput::Unit) == new.takes(StepInput::Unit);
             siege.next.actor = if keeps_actor { siege.next.actor.clone() } else { Id::NONE };
             (siege.aims, siege.next.verb) = (verb.is_some(), new);
         }
@@ -168,7 +168,7 @@ fn step_line(ui: &mut Ui, editor: &mut Editor, number: usize) {
     }
     let (tab, colours) = (editor.tab_mut(), Colours::of(ui));
     let (timeline, text) = (tab.siege.timeline(), format!("{}. {step}", number + 1));
-    let is_playing = timeline.present().first().is_some_and(|event| event.step == number);
+    let is_playing = timeline.current_events().first().is_some_and(|event| event.step == number);
     let problem = tab.current_plan_problems().iter().find(|problem| problem.part == PlanPart::Step(number));
     let (text, hint) = match (problem, timeline.refusal(number)) {
         (Some(problem), _) => (
@@ -208,14 +208,11 @@ pub(in crate::ui) fn edit_step(ui: &mut Ui, editor: &mut Editor, number: &mut us
             )
             .clicked()
             {
-                document
-                    .edit_plan("Move a step", |plan| plan.move_step(std::mem::replace(number, to), Some(to)));
+                document.edit_plan("Move a step", |plan| plan.move_step(std::mem::replace(number, to), to));
             }
         }
         let is_removed = crate::ui::widgets::button(ui, "Remove", "Take the step out of the plan");
-        is_removed
-            .then(|| document.edit_plan("Remove a step", |plan| plan.move_step(*number, None)))
-            .is_some()
+        is_removed.then(|| document.edit_plan("Remove a step", |plan| plan.remove_step(*number))).is_some()
     });
     buttons.inner
 }

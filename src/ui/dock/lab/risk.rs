@@ -102,8 +102,12 @@ fn advice(ui: &mut Ui, editor: &mut Editor) {
             {
                 taken = Some((advice.measure.clone(), counsel.owner.clone()));
             }
-            if line(ui, format!("{name}: {}", advice.gain()), !hexes.is_empty() && lab.marked == hexes)
-                .clicked()
+            if line(
+                ui,
+                format!("{name}: {}", advice.describe_gain()),
+                !hexes.is_empty() && lab.marked == hexes,
+            )
+            .clicked()
             {
                 clicked = Some(hexes);
             }

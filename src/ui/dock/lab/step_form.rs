@@ -4,7 +4,7 @@ use egui::{DragValue, Ui};
 
 use crate::id::Id;
 use crate::map::{Class, Map};
-use crate::siege::{Input, MAX_BARRAGE_RADIUS, MAX_SHOTS, Step, Target};
+use crate::siege::{MAX_BARRAGE_RADIUS, MAX_SHOTS, Step, StepInput, Target};
 use crate::text::percent;
 use crate::ui::widgets::choice;
 
@@ -32,8 +32,8 @@ pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
     let (rules, verb) = (map.rules(), step.verb);
     for input in verb.inputs() {
         match input {
-            Input::Layer => {}
-            Input::Weapon => row(ui, "Weapon", |ui| {
+            StepInput::Layer => {}
+            StepInput::Weapon => row(ui, "Weapon", |ui| {
                 let critical = rules.weapons.find(step.weapon.as_str()).map_or(0.0, |weapon| weapon.critical);
                 let weapons = rules.weapons.iter().map(|weapon| (weapon.id.clone(), weapon.name.as_str()));
                 choice(
@@ -43,24 +43,24 @@ pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
                     weapons,
                 );
             }),
-            Input::Shots => row(ui, "Shots", |ui| {
+            StepInput::Shots => row(ui, "Shots", |ui| {
                 let shots = DragValue::new(&mut step.shots)
                     .range(1..=MAX_SHOTS)
                     .clamp_existing_to_range(false)
                     .speed(0.2);
                 ui.add(shots).accessible_name("Shots in a volley").on_hover_text("Shots at each column");
             }),
-            Input::Radius => row(ui, "Radius", |ui| {
+            StepInput::Radius => row(ui, "Radius", |ui| {
                 ui.add(DragValue::new(&mut step.radius).range(0..=MAX_BARRAGE_RADIUS).speed(0.1))
                     .accessible_name("Radius of the barrage")
                     .on_hover_text("Every column so near to the click is fired on");
             }),
-            Input::Unit => row(ui, "Unit", |ui| {
+            StepInput::Unit => row(ui, "Unit", |ui| {
                 let nobody = (Id::NONE, if verb.needs_actor() { "Click one" } else { "Any in place" }.into());
                 let units: Vec<_> = [nobody].into_iter().chain(unit_choices(map, &step.actor)).collect();
                 choice(ui, ["Unit", "Who is to go, or do the work"], &mut step.actor, units);
             }),
-            Input::Player => row(ui, "Player", |ui| {
+            StepInput::Player => row(ui, "Player", |ui| {
                 let players = map.about().players.iter().map(|player| (player.id.clone(), player.title()));
                 let holder = (!verb.needs_actor()).then(|| (Id::NONE, "Whoever holds it".into()));
                 let players: Vec<_> = holder.into_iter().chain(players).collect();
@@ -96,7 +96,7 @@ pub(super) fn target(ui: &mut Ui, target: &mut Target, map: &Map) {
 
 pub(super) fn place(ui: &mut Ui, step: &mut Step, map: &Map) {
     row(ui, "At", |ui| target(ui, &mut step.at, map));
-    if step.verb.takes(Input::Layer) {
+    if step.verb.takes(StepInput::Layer) {
         let layers = map.layers().iter().map(|layer| (layer.id().clone(), layer.kind.name.as_str()));
         row(ui, "Layer", |ui| _ = choice(ui, ["Layer", "Where the work is done"], &mut step.layer, layers));
     }

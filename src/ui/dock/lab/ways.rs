@@ -80,7 +80,8 @@ fn table(ui: &mut Ui, tab: &Tab, before: &[WayIn], after: &[WayIn]) -> Option<us
         body.rows(21.0, after.len(), |mut row| {
             let (was, way) = (&before[row.index()], &after[row.index()]);
             let colour = |way: &WayIn| if way.route.is_some() { colours.text } else { colours.weak };
-            let changed = if was.length() == way.length() { colour(way) } else { colours.accent };
+            let changed =
+                if was.describe_length() == way.describe_length() { colour(way) } else { colours.accent };
             row.set_selected(tab.lab.vector == Some(way.vector));
             row.col(|ui| {
                 let (key, _) = ui.allocate_exact_size(egui::vec2(14.0, 5.0), egui::Sense::hover());
@@ -93,8 +94,8 @@ fn table(ui: &mut Ui, tab: &Tab, before: &[WayIn], after: &[WayIn]) -> Option<us
                 );
                 ui.label(way.vector.name());
             });
-            row.col(|ui| _ = ui.colored_label(colour(was), was.length()));
-            row.col(|ui| _ = ui.colored_label(changed, way.length()));
+            row.col(|ui| _ = ui.colored_label(colour(was), was.describe_length()));
+            row.col(|ui| _ = ui.colored_label(changed, way.describe_length()));
             row.col(|ui| _ = ui.add(Label::new(RichText::new(way.remarks.join("; ")).weak()).truncate()));
             clicked = clicked.or(row.response().clicked().then_some(row.index()));
         });
