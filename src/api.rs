@@ -50,7 +50,7 @@ impl Map {
 
     /// Empty if it has none.
     pub fn name(&self) -> &str {
-        &self.map.about().name
+        &self.map.metadata().name
     }
 
     /// Its columns and its rows.
@@ -70,7 +70,7 @@ impl Map {
 
     /// One of the user's own.
     pub fn property(&self, key: &str) -> Option<&str> {
-        self.map.about().properties.get(key).map(String::as_str)
+        self.map.metadata().properties.get(key).map(String::as_str)
     }
 
     /// Their ids, from the top down.

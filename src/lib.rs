@@ -72,12 +72,14 @@ fn run(arguments: cli::Arguments) -> Result<cli::ExitStatus> {
     let opener = exchange::Opener { rules, mapping: arguments.mapping };
     match (arguments.command, arguments.file) {
         (Some(command), None) => command.run(&opener),
-        (Some(_), Some(file)) => Err(Error::new("a command takes its files after its name").in_file(&file)),
+        (Some(_), Some(file)) => {
+            Err(Error::message("a command takes its files after its name").in_file(&file))
+        }
         #[cfg(feature = "window")]
         (None, file) => ui::run(opener, file.as_deref()).map(|()| cli::ExitStatus::Success),
         #[cfg(not(feature = "window"))]
-        (None, _) => {
-            Err(Error::new("this Doline was built without its window; `doline --help` lists its commands"))
-        }
+        (None, _) => Err(Error::message(
+            "this Doline was built without its window; `doline --help` lists its commands",
+        )),
     }
 }

@@ -127,14 +127,14 @@ mod tests {
     use super::*;
     use crate::dice::Dice;
     use crate::grid::tests::every_grid;
-    use crate::grid::{HexSet, Turn};
+    use crate::grid::{HexSet, HexTransform};
 
     /// The pairs of `hexes` that are drawn joined, by their places in the list, in each layout and direction.
     fn assert_joins(hexes: &[(i32, i32)], expected: &[(usize, usize)]) {
         for grid in every_grid(30, 30) {
             for sixths in 0..6 {
-                for flip in [Turn::default(), Turn::left_to_right(grid.layout())] {
-                    let turn = flip.then(Turn::clockwise(sixths));
+                for flip in [HexTransform::default(), HexTransform::left_to_right(grid.layout())] {
+                    let turn = flip.then(HexTransform::clockwise(sixths));
                     let place =
                         |(x, y): &(i32, i32)| grid.hex(Coord::new(15, 15)) + turn.apply(Hex::new(*x, *y));
                     let coords: Vec<_> = hexes.iter().map(|hex| grid.coord(place(hex)).unwrap()).collect();

@@ -9,7 +9,7 @@ use crate::file::{parse_map, write_map};
 use crate::generate::{Recipe, WorldSpec};
 use crate::grid::{Grid, Hex, Layout, Wrap};
 use crate::id::Id;
-use crate::map::{LayerIndex, Map, Pasting, Stamp};
+use crate::map::{LayerIndex, Map, PasteOptions, Stamp};
 use crate::rules::Rules;
 use crate::siege::{Plan, PlanFile, verdicts};
 use crate::survey;
@@ -37,20 +37,21 @@ fn use_map(map: &Map) -> Result<()> {
 }
 
 fn generate(recipe: Recipe, rules: &Arc<Rules>) -> Result<()> {
-    let grid = Grid::new(12, 10, Layout::OddR, Wrap::X).map_err(Error::new)?;
+    let grid = Grid::new(12, 10, Layout::OddR, Wrap::X).map_err(Error::message)?;
     use_map(&WorldSpec::new(recipe, 1).generate(&Map::new(grid, rules), &Default::default())?)
 }
 
 fn paste(text: &str, rules: &Arc<Rules>) -> Result<()> {
     let source = Some(parse_map(text, Syntax::Ron, rules)?).filter(|it| it.grid().area() <= MAX_HEXES);
-    let stamp = Stamp::from_map(&source.ok_or_else(|| Error::new("too large"))?).map_err(Error::new)?;
+    let stamp =
+        Stamp::from_map(&source.ok_or_else(|| Error::message("too large"))?).map_err(Error::message)?;
     let mut map = parse_map(MAP, Syntax::Ron, rules)?;
     let grid = map.grid();
     let (place, owner, may_change) = (&|offset| grid.coord(Hex::new(2, 3) + offset), &Id::clone, &|_| true);
     let rock_is_transparent = text.len().is_multiple_of(2);
-    stamp.put(
+    stamp.paste(
         &mut map,
-        &Pasting {
+        &PasteOptions {
             layer: LayerIndex::new(1),
             place,
             is_filtered: false,
@@ -59,7 +60,7 @@ fn paste(text: &str, rules: &Arc<Rules>) -> Result<()> {
             rock_is_transparent,
         },
     );
-    use_map(&map).and(use_map(&stamp.to_map().map_err(Error::new)?))
+    use_map(&map).and(use_map(&stamp.to_map().map_err(Error::message)?))
 }
 
 fn try_file(reader: &str, path: &Path, rules: &Arc<Rules>) -> Result<()> {

@@ -31,8 +31,8 @@ impl Options {
                 match opener.open(path).and_then(|opened| opened.mod_error.clone().map_or(Ok(opened), Err)) {
                     Ok(opened) => {
                         // The other note of our own files is about unknown ids, which the problems cover.
-                        let is_news =
-                            opened.is_imported || opened.map.about().mods.iter().any(|named| !named.exists());
+                        let is_news = opened.is_imported
+                            || opened.map.metadata().mods.iter().any(|named| !named.exists());
                         super::report_notes(path, if is_news { &opened.notes } else { &[] });
                         opened.map
                     }

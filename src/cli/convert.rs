@@ -62,7 +62,7 @@ impl Options {
         let layer = if map.rules().layers.find(id.as_str()).is_some() {
             map.add_layer(&id)
         } else {
-            map.require_layer(&id).map_err(Error::new)?
+            map.require_layer(&id).map_err(Error::message)?
         };
         let relief = Relief { level: self.level.unwrap_or(usual.level), is_inverted: self.invert, ..usual };
         let note = relief.apply(&picture, &mut map, layer)?;
@@ -88,7 +88,7 @@ impl Options {
         let opened = super::open_with_details(&self.input, opener)?;
         if let Some(path) = &self.save_mapping {
             let stranger = opened.foreign_tiles.ok_or_else(|| {
-                Error::new("it has no tiles whose meaning must be guessed").in_file(&self.input)
+                Error::message("it has no tiles whose meaning must be guessed").in_file(&self.input)
             })?;
             if opener.mapping.is_some() {
                 stranger.save(&stranger.mapping, path, &mut outputs)?;

@@ -42,7 +42,7 @@ fn change_json(Change { place, subject, before, after }: &Change, key: &str) -> 
 /// Hexes are written as they are found, since there may be millions.
 fn write_json(difference: &Difference, is_same: bool, out: &mut dyn Write) -> io::Result<()> {
     let (objects, fields): (Vec<_>, Vec<_>) =
-        difference.others().iter().partition(|change| change.place.is_some());
+        difference.field_and_object_changes().iter().partition(|change| change.place.is_some());
     let [fields, objects] = [(fields, "field"), (objects, "object")]
         .map(|(all, key)| Value::from_iter(all.into_iter().map(|it| change_json(it, key))));
     write!(out, r#"{{"same":{is_same},"fields":{fields},"objects":{objects},"hexes":["#)?;
@@ -53,15 +53,16 @@ fn write_json(difference: &Difference, is_same: bool, out: &mut dyn Write) -> io
 }
 
 fn write_text(difference: &Difference, hexes: usize, out: &mut dyn Write) -> io::Result<()> {
-    for change in difference.others().iter().cloned().chain(difference.planes()) {
+    for change in difference.field_and_object_changes().iter().cloned().chain(difference.planes()) {
         let place = change.place.as_ref().map_or("map".into(), |(layer, at)| format!("{layer} {at}"));
         writeln!(out, "{place:<18} {change}")?;
     }
-    let objects = difference.others().iter().filter(|change| change.place.is_some()).count();
+    let objects =
+        difference.field_and_object_changes().iter().filter(|change| change.place.is_some()).count();
     let counts = [
         counted(hexes, "hex", "hexes"),
         counted(objects, "object", "objects"),
-        counted(difference.others().len() - objects, "field", "fields"),
+        counted(difference.field_and_object_changes().len() - objects, "field", "fields"),
     ];
     writeln!(out, "Changed: {}", counts.join(", "))
 }
@@ -78,8 +79,11 @@ impl Options {
             map.layers().iter().map(|layer| (layer.id(), difference.hexes(layer.id()).count())).collect();
         let hexes = counts.iter().map(|(_, count)| count).sum();
         if let Some(path) = &self.output {
-            let with_objects: BTreeSet<_> =
-                difference.others().iter().filter_map(|change| Some(&change.place.as_ref()?.0)).collect();
+            let with_objects: BTreeSet<_> = difference
+                .field_and_object_changes()
+                .iter()
+                .filter_map(|change| Some(&change.place.as_ref()?.0))
+                .collect();
             let layers = counts
                 .iter()
                 .filter(|(id, count)| *count > 0 || with_objects.contains(id))
@@ -98,7 +102,7 @@ impl Options {
             poster.save(map, Some(&heat), path, &mut outputs)?;
             outputs.commit()?;
         }
-        let is_same = hexes == 0 && difference.others().is_empty();
+        let is_same = hexes == 0 && difference.field_and_object_changes().is_empty();
         print(|out| match (self.json, is_same) {
             (true, _) => write_json(&difference, is_same, out),
             (false, true) => Ok(()),

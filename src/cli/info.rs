@@ -38,7 +38,7 @@ fn object_counts(map: &Map) -> [(&'static str, usize); Class::ALL.len() + 1] {
     let count = |class: Class| map.objects.iter().filter(|object| object.class == class).count();
     std::array::from_fn(|index| match Class::ALL.get(index) {
         Some(class) => (class.plural(), count(*class)),
-        None => ("players", map.about().players.len()),
+        None => ("players", map.metadata().players.len()),
     })
 }
 
@@ -60,7 +60,7 @@ fn as_json(map: &Map, standings: &[StartReport]) -> Value {
     };
     let grid = map.grid();
     json!({
-        "name": map.about().name,
+        "name": map.metadata().name,
         "width": grid.width(),
         "height": grid.height(),
         "layout": grid.layout().id(),
@@ -72,7 +72,7 @@ fn as_json(map: &Map, standings: &[StartReport]) -> Value {
 }
 
 fn describe(map: &Map, out: &mut dyn Write) -> io::Result<()> {
-    let (grid, about) = (map.grid(), map.about());
+    let (grid, about) = (map.grid(), map.metadata());
     if !about.name.is_empty() {
         writeln!(out, "{}", about.name)?;
     }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{ExitStatus, print, print_json};
 use crate::error::{Error, Result};
-use crate::exchange::{self, ExportOptions, Format, GitFile, Opener, has_ending, mods};
+use crate::exchange::{self, ExportOptions, Format, GitFile, Opener, has_extension, mods};
 use crate::file::Outputs;
 use crate::map::{Map, checked_merge};
 use crate::text::counted;
@@ -31,7 +31,7 @@ pub(crate) struct Options {
 
 /// Git's files for a merge driver have no ending.
 fn is_nameless(path: &Path) -> bool {
-    !Format::readable_extensions().chain([".csv"]).any(|ending| has_ending(path, ending))
+    !Format::readable_extensions().chain([".csv"]).any(|ending| has_extension(path, ending))
 }
 
 impl Options {
@@ -68,7 +68,7 @@ impl Options {
         }
         let side = |path: &PathBuf| {
             self.open(path, opener)?
-                .ok_or_else(|| Error::new("the file is empty, so it holds no map").in_file(path))
+                .ok_or_else(|| Error::message("the file is empty, so it holds no map").in_file(path))
         };
         let (ours, mut theirs) = (side(&self.ours)?, side(&self.theirs)?);
         // Where both sides added the file, git gives an empty base.
@@ -79,7 +79,8 @@ impl Options {
         }
         let (merged, conflicts) = checked_merge([&base, &ours, &theirs]).map_err(|mut error| {
             if self.path.is_none() && is_nameless(&self.ours) {
-                error.cause += ". Git's driver finds the mods if its command ends in --path %P";
+                let hint = "Git's driver finds the mods if its command ends in --path %P";
+                error.cause = Error::message(format!("{}. {hint}", error.cause)).cause;
             }
             error.in_file(self.path.as_ref().unwrap_or(&self.ours))
         })?;

@@ -160,7 +160,7 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = EscapedLines(io::BufWriter::new(io::stdout().lock()));
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("cannot write the result: {error}")))
+            Err(Error::message(format!("cannot write the result: {error}")))
         }
         _ => Ok(()),
     }

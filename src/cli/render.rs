@@ -48,7 +48,7 @@ impl Options {
         layers
             .iter()
             .try_for_each(|id| map.require_layer(id).map(drop))
-            .map_err(|cause| Error::new(cause).in_file(&path))?;
+            .map_err(|cause| Error::message(cause).in_file(&path))?;
         let arrangement = match () {
             () if stack => Arrangement::Stack,
             () if sheet || layers.len() > 1 => Arrangement::Sheet,

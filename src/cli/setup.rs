@@ -83,7 +83,7 @@ impl Desktop {
         };
         let folder = self.into.or(chosen).or_else(usual);
         let folder = folder.ok_or_else(|| {
-            Error::new("this system has no usual folder for desktop entries; name one with --into")
+            Error::message("this system has no usual folder for desktop entries; name one with --into")
         })?;
         // A desktop's search path seldom has Cargo's folder in it.
         let program =

@@ -71,7 +71,7 @@ impl Editor {
         let parsed = || -> Result<_> {
             Stamp::from_map(&parse_map(text, Syntax::Ron, self.tab().document.map().rules())?)
                 .map(Arc::new)
-                .map_err(Error::new)
+                .map_err(Error::message)
         };
         match own.map_or_else(parsed, |own| Ok(Arc::clone(&own.stamp))) {
             Ok(stamp) => self.take_up(stamp),

@@ -72,7 +72,8 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
             let stale = self.running.take().map(|(.., job)| job).inspect(Job::cancel);
             let job = Job::start(wake, move |progress| {
                 drop(stale.map(|job| job.wait()));
-                progress.go_on().and_then(|()| work(&source, &source_key, progress))
+                progress.check_cancelled()?;
+                work(&source, &source_key, progress)
             });
             self.running = Some((map.clone(), key.clone(), job));
         }
@@ -94,7 +95,7 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
     /// Stops the work, and does not start it again for the same map and key.
     pub(super) fn give_up(&mut self) {
         if let Some((map, key, _)) = self.running.take() {
-            self.done = Some((map, key, Err(Error::new("Stopped. Change anything to go on"))));
+            self.done = Some((map, key, Err(Error::message("Stopped. Change anything to go on"))));
         }
     }
 

@@ -7,7 +7,7 @@ use super::{Command, Editor, Purpose, TabId};
 use crate::error::Error;
 use crate::file::Replacement;
 use crate::grid::{Coord, Grid, Layout, Wrap};
-use crate::map::{About, Player, Properties, Reshape};
+use crate::map::{Metadata, Player, Properties, Reshape};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Dialog {
@@ -21,7 +21,7 @@ pub(crate) enum Dialog {
     Ask(Question, String),
     Reshape(Reshape),
     /// Working copies of the map's own fields, and of the layer's properties.
-    Properties(Box<About>, Properties),
+    Properties(Box<Metadata>, Properties),
     DeleteStamp(PathBuf),
     DiscardOrphans,
     Mods,
@@ -95,7 +95,7 @@ impl Default for NewMap {
 
 impl NewMap {
     pub fn grid(self) -> Result<Grid, String> {
-        Grid::new(self.width, self.height, self.layout, self.wrap)
+        Grid::new(self.width, self.height, self.layout, self.wrap).map_err(|error| error.to_string())
     }
 }
 
@@ -109,7 +109,12 @@ pub(crate) enum Question {
 
 impl Editor {
     fn hex_named(&self, text: &str) -> Result<Coord, String> {
-        self.tab().document.map().grid().check(Coord::parse(text)?)
+        self.tab()
+            .document
+            .map()
+            .grid()
+            .check(Coord::parse(text).map_err(|error| error.to_string())?)
+            .map_err(|error| error.to_string())
     }
 
     /// Why `text` will not do as the answer, if it will not.

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use super::command::Turning;
 use super::tools::LARGEST_RADIUS;
 use super::{Command, Dialog, DockTab, Editor, Generator, NewMap, Purpose, Question, Tool, Workspace};
-use crate::grid::{HexSet, Point, Turn};
+use crate::grid::{HexSet, HexTransform, Point};
 use crate::id::Id;
 use crate::map::Reshape;
 use crate::siege::Loss;
@@ -85,10 +85,14 @@ impl Editor {
                 self.tools.lift_selection(tab, command != C::Delete, command != C::Copy)
             }
             C::Paste => self.clipping.clone().into_iter().for_each(|clipping| self.take_up(clipping.stamp)),
-            C::Turn(Turning::Clockwise) => self.tools.turn(tab, Turn::clockwise(1)),
-            C::Turn(Turning::Anticlockwise) => self.tools.turn(tab, Turn::clockwise(5)),
-            C::Turn(Turning::LeftToRight) => self.tools.turn(tab, Turn::left_to_right(map.grid().layout())),
-            C::Turn(Turning::TopToBottom) => self.tools.turn(tab, Turn::top_to_bottom(map.grid().layout())),
+            C::Turn(Turning::Clockwise) => self.tools.turn(tab, HexTransform::clockwise(1)),
+            C::Turn(Turning::Anticlockwise) => self.tools.turn(tab, HexTransform::clockwise(5)),
+            C::Turn(Turning::LeftToRight) => {
+                self.tools.turn(tab, HexTransform::left_to_right(map.grid().layout()))
+            }
+            C::Turn(Turning::TopToBottom) => {
+                self.tools.turn(tab, HexTransform::top_to_bottom(map.grid().layout()))
+            }
             C::SelectAll => tab.document.select(HexSet::new(map.grid()).inverted()),
             C::SelectNone => tab.document.select(HexSet::new(map.grid())),
             C::InvertSelection => tab.document.select(tab.document.selection().inverted()),
@@ -145,11 +149,11 @@ impl Editor {
             C::HideLayer => toggle(&mut tab.view.hidden, layer),
             C::LockLayer => toggle(&mut tab.view.locked, layer),
             C::RemoveLayer => self.remove_layer(),
-            C::Players => self.dialogs.push(Dialog::Players(map.about().players.clone())),
+            C::Players => self.dialogs.push(Dialog::Players(map.metadata().players.clone())),
             C::Reshape => self.dialogs.push(Dialog::Reshape(Reshape::none(map.grid()))),
             C::Properties => {
                 let properties = map.layer(tab.layer()).properties.as_ref().clone();
-                self.dialogs.push(Dialog::Properties(Box::new(map.about().clone()), properties));
+                self.dialogs.push(Dialog::Properties(Box::new(map.metadata().clone()), properties));
             }
 
             C::Rewind => tab.siege.seek(0),

@@ -125,7 +125,7 @@ impl Document {
 
     /// Its file's name without the endings, or else the map's own name.
     pub fn name(&self) -> String {
-        let own = || self.map.about().name.lines().next().unwrap_or("Untitled").to_owned();
+        let own = || self.map.metadata().name.lines().next().unwrap_or("Untitled").to_owned();
         self.path.as_deref().map_or_else(own, crate::exchange::stem)
     }
 

@@ -12,7 +12,7 @@ use super::recovery::Orphan;
 use super::view::Tracing;
 use super::{Dialog, Document, Editor, Purpose, Tab, TabId, WriteRequest, library};
 use crate::error::{Error, Result};
-use crate::exchange::{ForeignTiles, Notes, Opener, has_ending};
+use crate::exchange::{ForeignTiles, Notes, Opener, has_extension};
 use crate::file::{Fingerprint, Replacement};
 use crate::generate::Recipe;
 use crate::map::{Map, Stamp};
@@ -29,7 +29,7 @@ pub(crate) struct Loaded {
 
 impl Loaded {
     pub fn read(path: &Path, opener: &Opener) -> Result<Self> {
-        let plan_file = has_ending(path, PlanFile::EXTENSION).then(|| PlanFile::read(path)).transpose()?;
+        let plan_file = has_extension(path, PlanFile::EXTENSION).then(|| PlanFile::read(path)).transpose()?;
         let map_path = plan_file.as_ref().map_or(path, |file| &file.map).to_owned();
         let on_disk = Fingerprint::of(&map_path);
         let opened = opener.open(&map_path)?;
@@ -158,7 +158,7 @@ impl Editor {
             path if Purpose::Trace.suits(path) => {
                 Ok(Outcome::Tracing(tab, Tracing::read(path, home.as_deref())?))
             }
-            path if has_ending(path, library::ENDING) => Ok(Outcome::Stamp(library::read(path, &rules)?)),
+            path if has_extension(path, library::ENDING) => Ok(Outcome::Stamp(library::read(path, &rules)?)),
             path => Ok(Outcome::Opened(Box::new(Loaded::read(path, &Opener::new(&rules))?))),
         });
     }
@@ -186,7 +186,7 @@ impl Editor {
             // So that meanings are next changed on the tiles as they now lie.
             tab.exchanges.stranger = stranger.map(|it| (Arc::clone(&it), it.mapping.clone()));
             let (mut map, old) = (read.map().clone(), tab.document.map());
-            if map.about().mods == old.about().mods {
+            if map.metadata().mods == old.metadata().mods {
                 map = map.with_rules(old.rules());
             }
             tab.document.apply("Reload from the disk", map, tab.document.plan().clone());

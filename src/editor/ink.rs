@@ -71,7 +71,7 @@ impl Placing {
 
     pub fn owner(&self, map: &Map) -> Id {
         let chosen = self.owner.clone().filter(|id| id.is_none() || map.player(id).is_some());
-        chosen.or_else(|| map.about().players.first().map(|player| player.id.clone())).unwrap_or_default()
+        chosen.or_else(|| map.metadata().players.first().map(|player| player.id.clone())).unwrap_or_default()
     }
 
     /// The layer of the upper end of a connection placed on `layer`. `None` on a map of one layer.
@@ -225,7 +225,7 @@ impl Ink {
     pub fn specimen(&self, like: &Map, layer: LayerIndex) -> (Map, LayerIndex, Coord) {
         let grid = Grid::new(3, 3, like.grid().layout(), Wrap::None).unwrap_or_default();
         let mut map = Map::with_layers(grid, like.rules(), like.layers().iter().map(|layer| layer.id()));
-        map.about_mut().players.clone_from(&like.about().players);
+        map.metadata_mut().players.clone_from(&like.metadata().players);
         let (rules, centre) = (like.rules(), Coord::new(1, 1));
         let mut shape = self.entry(like).map_or(Shape::Flat, |entry| entry.look.shape);
         if let Self::Value(Plane::Resource, id) = self
@@ -276,7 +276,7 @@ fn make_room(
     }
     let mut object = Object::new(class, kind.clone(), map.layer(layer).id().clone(), at);
     match class {
-        Class::Building => (object.owner, object.hp) = (placing.owner(map), map.most_hp(layer, at)),
+        Class::Building => (object.owner, object.hp) = (placing.owner(map), map.max_hp(layer, at)),
         Class::Start | Class::City | Class::Unit => object.owner = placing.owner(map),
         Class::Connection | Class::Label | Class::Intended | Class::Conflict => {}
     }
@@ -324,7 +324,7 @@ pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<Shelf> {
     let mut growths: Vec<_> =
         rules.extras.iter().filter(|it| it.realm == realm && !it.grows.is_empty()).collect();
     growths.sort_by_key(|extra| !extra.grows.iter().any(is_native));
-    let players = &map.about().players;
+    let players = &map.metadata().players;
     let owners = players.iter().map(|player| player.id.clone()).chain(players.first().map(|_| Id::NONE));
     let marks = [Class::Start, Class::City, Class::Label]
         .into_iter()

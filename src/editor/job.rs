@@ -18,7 +18,7 @@ pub(crate) struct Job<T> {
 }
 
 fn stopped() -> Error {
-    Error::new("the work stopped unexpectedly")
+    Error::message("the work stopped unexpectedly")
 }
 
 impl<T: Send + 'static> Job<T> {

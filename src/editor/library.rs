@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 
 use super::Editor;
 use crate::error::{Error, Result};
-use crate::exchange::{self, has_ending};
+use crate::exchange::{self, has_extension};
 use crate::file::parse_map;
 use crate::map::{Map, Stamp};
 use crate::rules::Rules;
@@ -30,7 +30,7 @@ pub(crate) struct Library {
 
 pub(super) fn read(path: &Path, rules: &Arc<Rules>) -> Result<Stamp> {
     let mut stamp = Stamp::from_map(&exchange::Opener::new(rules).open(path)?.map)
-        .map_err(|cause| Error::new(cause).in_file(path))?;
+        .map_err(|cause| Error::message(cause).in_file(path))?;
     if stamp.name.is_empty() {
         stamp.name = path.file_name().unwrap_or_default().to_string_lossy().replace(ENDING, "");
     }
@@ -43,11 +43,11 @@ impl Library {
             folder.and_then(|folder| std::fs::read_dir(folder).ok()).into_iter().flatten().flatten();
         let own = listing
             .map(|entry| entry.path())
-            .filter(|path| has_ending(path, ENDING))
+            .filter(|path| has_extension(path, ENDING))
             .map(|path| (read(&path, rules), Some(path)));
         let built_in = BUILT_IN.files().map(|file| {
             let map = parse_map(file.contents_utf8().unwrap_or_default(), Syntax::Ron, rules);
-            (map.and_then(|map| Stamp::from_map(&map).map_err(Error::new)), None)
+            (map.and_then(|map| Stamp::from_map(&map).map_err(Error::message)), None)
         });
         let mut library = Self::default();
         for (stamp, file) in own.chain(built_in) {
@@ -63,8 +63,12 @@ impl Library {
 
 /// A name that is taken gets a number, so that no stamp replaces another.
 fn save(map: &Map, folder: &Path) -> Result<PathBuf> {
-    let letters =
-        map.about().name.chars().take(60).map(|letter| if letter.is_alphanumeric() { letter } else { '_' });
+    let letters = map
+        .metadata()
+        .name
+        .chars()
+        .take(60)
+        .map(|letter| if letter.is_alphanumeric() { letter } else { '_' });
     let stem: String = letters.flat_map(char::to_lowercase).collect();
     std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
     let path = |number| {
@@ -88,14 +92,15 @@ impl Editor {
         let (tab, settings) = (self.tab(), &self.tools.settings);
         let layers = settings.selected_layers(tab.document.map(), tab.layer());
         let Some(mut stamp) =
-            Stamp::take(tab.document.map(), layers.collect(), &self.tools.own_selection(tab))
+            Stamp::copy_from(tab.document.map(), layers.collect(), &self.tools.own_selection(tab))
         else {
             return;
         };
         stamp.name = name.into();
-        let folder =
-            self.stamp_folder().ok_or_else(|| Error::new("this system has no folder for Doline's own files"));
-        match folder.and_then(|folder| save(&stamp.to_map().map_err(Error::new)?, &folder)) {
+        let folder = self
+            .stamp_folder()
+            .ok_or_else(|| Error::message("this system has no folder for Doline's own files"));
+        match folder.and_then(|folder| save(&stamp.to_map().map_err(Error::message)?, &folder)) {
             Ok(path) => {
                 self.library = None;
                 self.show_dock(Some(super::DockTab::Stamps));

@@ -50,7 +50,7 @@ pub(super) fn rows(map: &Map, query: &Query) -> Vec<Row> {
         let cells = [object.title(map.rules()), object.class.name().into(), owner, details.join(", ")];
         row(Chosen::Object(Arc::clone(object)), cells, &object.layer, Some(object.at))
     });
-    let regions = map.about().regions.iter().map(|region| {
+    let regions = map.metadata().regions.iter().map(|region| {
         let cells =
             [region.title(), "Region".into(), String::new(), counted(region.hexes.len(), "hex", "hexes")];
         row(Chosen::Region(region.id.clone()), cells, &region.layer, region.hexes.first().copied())

@@ -3,7 +3,7 @@
 
 use super::Editor;
 use crate::generate::Scope;
-use crate::grid::ChunkPlace;
+use crate::grid::ChunkCoord;
 use crate::id::Id;
 use crate::map::{LayerIndex, Map, Object, Region};
 use crate::siege::Plan;
@@ -14,11 +14,11 @@ fn is_changed(before: &Map, after: &Map, id: &Id) -> bool {
     let Some(new) = after.layer_index(id).filter(|_| before.grid() == after.grid()) else { return true };
     let is_on_layer = |region: &&Region| region.layer == *id && !Scope::is_lock(region);
     let [old_regions, new_regions] =
-        [before, after].map(|map| map.about().regions.iter().filter(is_on_layer));
+        [before, after].map(|map| map.metadata().regions.iter().filter(is_on_layer));
     if !old_regions.eq(new_regions) || before.layer(old).properties != after.layer(new).properties {
         return true;
     }
-    let objects = |map: &Map, layer: LayerIndex, place: ChunkPlace| {
+    let objects = |map: &Map, layer: LayerIndex, place: ChunkCoord| {
         let on_layer =
             map.objects.in_chunk(place).iter().filter(|it| !it.class.is_mark() && map.touches(it, layer));
         Vec::from_iter(on_layer.map(|object| Object::clone(object)))
@@ -27,7 +27,7 @@ fn is_changed(before: &Map, after: &Map, id: &Id) -> bool {
         Some(changes) => {
             changes.iter().filter(|it| it.layer.is_none_or(|layer| layer == new)).map(|it| it.place).collect()
         }
-        None => ChunkPlace::all(before.grid()).collect(),
+        None => ChunkCoord::all(before.grid()).collect(),
     };
     places.into_iter().any(|place| {
         objects(before, old, place) != objects(after, new, place)

@@ -50,7 +50,7 @@ impl Ruleset {
 impl Editor {
     /// Why the current map's mods are not in use as they now are on the disk.
     pub fn mod_fault(&self) -> Option<&Error> {
-        let named = &self.tab().document.map().about().mods;
+        let named = &self.tab().document.map().metadata().mods;
         self.rulesets.iter().find(|ruleset| ruleset.named == *named)?.fault.as_ref()
     }
 
@@ -65,8 +65,8 @@ impl Editor {
             return self.fail("The mod cannot be opened", Error::io(&path, "read the file", &error));
         }
         self.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
-        if !self.tab().document.map().about().mods.contains(&path) {
-            self.edit("Add a mod", |map| map.about_mut().mods.push(path.clone()));
+        if !self.tab().document.map().metadata().mods.contains(&path) {
+            self.edit("Add a mod", |map| map.metadata_mut().mods.push(path.clone()));
         }
         self.tell(format!("The map uses {}, which is read again whenever it is saved", path.display()));
     }
@@ -76,10 +76,10 @@ impl Editor {
         let mut warnings = Vec::new();
         for index in 0..self.tabs.len() {
             let map = self.tabs[index].document.map();
-            let known = self.rulesets.iter().position(|ruleset| ruleset.named == map.about().mods);
+            let known = self.rulesets.iter().position(|ruleset| ruleset.named == map.metadata().mods);
             let ruleset = known.unwrap_or_else(|| {
                 let mut ruleset =
-                    Ruleset { named: map.about().mods.clone(), ..Ruleset::general(map.rules()) };
+                    Ruleset { named: map.metadata().mods.clone(), ..Ruleset::general(map.rules()) };
                 ruleset.load(&self.rules.mod_paths());
                 warnings = ruleset.rules.warnings();
                 self.rulesets.push(ruleset);
@@ -94,7 +94,7 @@ impl Editor {
             self.warn(format!("The map's mods are in use, but {}", warnings.join("; ")));
         }
         let is_used = |named: &[PathBuf]| {
-            named.is_empty() || self.tabs.iter().any(|tab| tab.document.map().about().mods == named)
+            named.is_empty() || self.tabs.iter().any(|tab| tab.document.map().metadata().mods == named)
         };
         self.rulesets.retain(|ruleset| is_used(&ruleset.named));
     }

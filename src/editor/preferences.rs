@@ -99,7 +99,7 @@ impl Preferences {
         }
         text::ron_options()
             .from_str(&text::read_short(&path)?)
-            .map_err(|error| Error::new(error.to_string()).in_file(&path))
+            .map_err(|error| Error::message(error.to_string()).in_file(&path))
     }
 
     pub(super) fn save(&self, folder: &Path) -> Result<()> {

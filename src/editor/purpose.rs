@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::TabId;
 use crate::exchange::picture::{Relief, siege_animation};
-use crate::exchange::{FORMATS, Format, has_ending, siege_log, siege_report};
+use crate::exchange::{FORMATS, Format, has_extension, siege_log, siege_report};
 use crate::generate::Recipe;
 use crate::rules::Mod;
 use crate::siege::PlanFile;
@@ -89,7 +89,7 @@ impl Purpose {
             Self::Film { .. } => vec![siege_animation::EXTENSION],
             Self::SavePlan { .. } => vec![PlanFile::EXTENSION],
             Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::EXTENSION],
-            Self::Mod => vec![Mod::ENDING],
+            Self::Mod => vec![Mod::EXTENSION],
             Self::Picture { .. } => vec![".png"],
             Self::Log { .. } => siege_log::EXTENSIONS.into(),
             Self::Report { .. } => vec![siege_report::EXTENSION],
@@ -98,7 +98,7 @@ impl Purpose {
     }
 
     pub fn suits(self, path: &Path) -> bool {
-        self.endings().iter().any(|ending| has_ending(path, ending))
+        self.endings().iter().any(|ending| has_extension(path, ending))
     }
 
     pub fn reads(self) -> bool {
@@ -122,10 +122,10 @@ impl Purpose {
         let mut path = path.to_owned();
         if !self.reads() && !self.suits(&path) {
             let ending = self.endings()[0];
-            if ending.ends_with(".ron") && has_ending(&path, ".ron") {
+            if ending.ends_with(".ron") && has_extension(&path, ".ron") {
                 path.set_extension("");
             }
-            if [".map", ".siege", ".recipe"].iter().any(|half| has_ending(&path, half)) {
+            if [".map", ".siege", ".recipe"].iter().any(|half| has_extension(&path, half)) {
                 path.set_extension("");
             }
             path.as_mut_os_string().push(ending);

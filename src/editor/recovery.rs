@@ -18,7 +18,7 @@ use super::plan_file::SavedPlan;
 use super::tab_state::TabState;
 use super::{Document, Tab, TabId};
 use crate::error::{Error, Result};
-use crate::exchange::{Opener, has_ending, mods};
+use crate::exchange::{Opener, has_extension, mods};
 use crate::file::{FileKind, Fingerprint, Outputs, write_map};
 use crate::rules::Rules;
 use crate::siege::Plan;
@@ -115,7 +115,7 @@ fn orphans_in(folder: &Path) -> Option<Vec<Orphan>> {
         .ok()?
         .flatten()
         .map(|entry| entry.path())
-        .filter(|path| has_ending(path, ".map.ron"));
+        .filter(|path| has_extension(path, ".map.ron"));
     let orphan = |file: PathBuf| {
         let line = BufReader::new(File::open(&file).ok()?).lines().next()?.ok()?;
         let note = line.strip_prefix("// ").and_then(|note| serde_json::from_str(note).ok());
@@ -239,11 +239,11 @@ impl Recovery {
         let (file, mut map, start) = (self.file(tab.id)?, tab.document.map().clone(), self.rested);
         self.writing = Some(Job::start(wake, move |progress| {
             while Instant::now() < start {
-                progress.reach(0, 1)?;
+                progress.report(0, 1)?;
                 std::thread::sleep(Duration::from_millis(20));
             }
             // The editor that restores it may be started with other mods.
-            let named = map.about().mods.clone();
+            let named = map.metadata().mods.clone();
             mods::make_defaults_explicit(&mut map, &named);
             Outputs::write_own(|outputs| {
                 outputs.add(&file, FileKind::Map, |out| {

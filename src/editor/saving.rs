@@ -122,7 +122,7 @@ impl Editor {
         if self.other_tab_on(&full, tab.id).is_some_and(Tab::has_work_in_no_file) {
             let cause = "another tab has this file open, with a map, a plan or a recipe that is not saved; save or \
                          close that tab first";
-            return self.fail("The map was not saved", Error::new(cause).in_file(&path));
+            return self.fail("The map was not saved", Error::message(cause).in_file(&path));
         }
         let document = &tab.document;
         let mut saved = Saved::nothing(tab, then_close);
@@ -210,7 +210,7 @@ impl Editor {
             self.tabs[index].exchanges.notes_of_last_save.clone_from(&notes);
             if then_close {
                 // The tab's own report would close with it, unread.
-                self.fail("Not everything was saved", Error::new(notes.join("\n")));
+                self.fail("Not everything was saved", Error::message(notes.join("\n")));
             }
             self.tabs[index].exchanges.report = Some((message.clone(), notes));
         }
@@ -220,7 +220,7 @@ impl Editor {
                 "{message}, but not:\n{causes}\nSave that under another name, or mend the cause and save again."
             );
             self.warn(format!("{message}, but not all that goes with it"));
-            self.fail("Not everything was saved", Error::new(text));
+            self.fail("Not everything was saved", Error::message(text));
         } else if then_close {
             self.close(tab);
         } else if self.plan_awaits.take() == Some(tab) && self.tab().id == tab {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Chosen, Editor};
-use crate::grid::{Arena, Coord, HexSet};
+use crate::grid::{Coord, HexSet, SymmetryArea};
 use crate::id::Id;
 use crate::map::{Map, Object, Player, Region, Reshape};
 use crate::siege::{PlanPart, Target};
@@ -70,15 +70,15 @@ impl Editor {
         let (mut map, mut plan) = (document.map().clone(), document.plan().clone());
         for gone in document
             .map()
-            .about()
+            .metadata()
             .players
             .iter()
             .filter(|old| players.iter().all(|player| player.id != old.id))
         {
-            map.disown(&gone.id);
+            map.remove_ownership(&gone.id);
             plan.techs.remove(&gone.id);
         }
-        map.about_mut().players = players;
+        map.metadata_mut().players = players;
         self.apply("Change the players", map, plan);
     }
 
@@ -104,8 +104,10 @@ impl Editor {
         }));
         // Symmetry stays about what was drawn with it.
         if map.grid() != tab.document.map().grid() {
-            let Arena { grid, origin } = tab.arena();
-            tab.view.arenas.push((map.grid(), Arena { grid, origin: origin + reshape.origin(map.grid()) }));
+            let SymmetryArea { grid, origin } = tab.arena();
+            tab.view
+                .arenas
+                .push((map.grid(), SymmetryArea { grid, origin: origin + reshape.origin(map.grid()) }));
         }
         tab.document.apply("Resize the map", map, plan);
         (tab.focus, tab.view.section) = (None, None);
@@ -143,7 +145,7 @@ impl Editor {
 
     pub fn change_region(&mut self, new: Region, field: &str) {
         self.amend(&format!("Change the {field} of {}", new.id), |map| {
-            map.about_mut()
+            map.metadata_mut()
                 .regions
                 .iter_mut()
                 .filter(|region| region.id == new.id)
@@ -173,9 +175,8 @@ impl Editor {
                 }
                 self.edit(&format!("Delete {}", object.title(map.rules())), |map| map.objects.remove(&object))
             }
-            Some(Chosen::Region(id)) => {
-                self.edit("Delete a region", |map| map.about_mut().regions.retain(|region| region.id != id))
-            }
+            Some(Chosen::Region(id)) => self
+                .edit("Delete a region", |map| map.metadata_mut().regions.retain(|region| region.id != id)),
             None => false,
         };
         if is_deleted {
@@ -186,13 +187,13 @@ impl Editor {
     pub(super) fn name_selection_as_region(&mut self, name: &str) {
         let (tab, map) = (self.tab(), self.tab().document.map());
         let id =
-            Id::from_name(name, "region", |id| map.about().regions.iter().any(|region| region.id == *id));
+            Id::from_name(name, "region", |id| map.metadata().regions.iter().any(|region| region.id == *id));
         let layer =
             if self.tools.settings.through_all { Id::NONE } else { map.layer(tab.layer()).id().clone() };
         let mut hexes: Vec<_> = tab.document.selection().iter().collect();
         hexes.sort_unstable();
         let region = Region { id: id.clone(), name: name.into(), layer, hexes, ..Region::default() };
-        if self.edit("Name a region", |map| map.about_mut().regions.push(region)) {
+        if self.edit("Name a region", |map| map.metadata_mut().regions.push(region)) {
             self.tab_mut().chosen = Some(Chosen::Region(id));
         }
     }
@@ -205,7 +206,7 @@ impl Editor {
         match &chosen {
             Chosen::Object(object) => tab.go_to(&object.layer, object.at),
             Chosen::Region(id) => {
-                for region in map.about().regions.iter().filter(|region| region.id == *id) {
+                for region in map.metadata().regions.iter().filter(|region| region.id == *id) {
                     tab.document.select(HexSet::of(map.grid(), region.hexes.iter().copied()));
                     region
                         .hexes

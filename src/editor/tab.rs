@@ -12,7 +12,7 @@ use super::listing::{Query, Row};
 use super::view::View;
 use super::{Chosen, TabId, Workspace};
 use crate::file::Fingerprint;
-use crate::grid::{Arena, Coord, Hex};
+use crate::grid::{Coord, Hex, SymmetryArea};
 use crate::id::Id;
 use crate::map::{Edit, LayerIndex, Map, Object, Reshape};
 use crate::rules::SURFACE;
@@ -187,7 +187,7 @@ impl Tab {
         }
     }
 
-    pub fn arena(&self) -> Arena {
+    pub fn arena(&self) -> SymmetryArea {
         let grid = self.document.map().grid();
         self.view.arenas.iter().rfind(|(other, _)| *other == grid).map_or(grid.into(), |(_, arena)| *arena)
     }
@@ -196,7 +196,10 @@ impl Tab {
     pub(super) fn centre_symmetry(&mut self) {
         let grid = self.document.map().grid();
         let part = self.document.selection().bounds().and_then(|block| {
-            Some(Arena { grid: Reshape::crop(grid, block).grid(grid).ok()?, origin: grid.hex(block[0]) })
+            Some(SymmetryArea {
+                grid: Reshape::crop(grid, block).grid(grid).ok()?,
+                origin: grid.hex(block[0]),
+            })
         });
         self.view.arenas.push((grid, part.unwrap_or(grid.into())));
     }
@@ -229,7 +232,7 @@ impl Tab {
             Chosen::Object(object) => {
                 map.grid().contains(object.at) && map.objects.at(object.at).contains(object)
             }
-            Chosen::Region(id) => map.about().regions.iter().any(|region| region.id == *id),
+            Chosen::Region(id) => map.metadata().regions.iter().any(|region| region.id == *id),
         })
     }
 

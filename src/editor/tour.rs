@@ -29,7 +29,7 @@ pub(super) struct Tour {
 }
 
 fn region<'a>(map: &'a Map, id: &str) -> &'a [Coord] {
-    map.about().regions.iter().find(|region| region.id == id).map_or(&[], |region| &region.hexes)
+    map.metadata().regions.iter().find(|region| region.id == id).map_or(&[], |region| &region.hexes)
 }
 
 impl Stop {

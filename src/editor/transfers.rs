@@ -9,7 +9,7 @@ use super::purpose::file_name;
 use super::{Dialog, DockTab, Editor, Purpose, WriteRequest};
 use crate::exchange::picture::{Poster, Relief, ReliefKind, ReliefPicture, siege_animation};
 use crate::exchange::siege_report::{self, PlanSource};
-use crate::exchange::{Opener, has_ending, mods, siege_log};
+use crate::exchange::{Opener, has_extension, mods, siege_log};
 use crate::map::{Map, checked_merge};
 use crate::rules::full_path;
 use crate::siege::Timeline;
@@ -28,7 +28,7 @@ impl Editor {
     pub(super) fn export_to(&self, index: usize, path: &Path) -> Export {
         let tab = &self.tabs[index];
         let mut poster = tab.exchanges.poster.clone();
-        if has_ending(path, siege_animation::EXTENSION) {
+        if has_extension(path, siege_animation::EXTENSION) {
             poster.layers = vec![tab.previewed_layer().clone()];
         }
         let path = full_path(path);
@@ -93,7 +93,7 @@ impl Editor {
                 if let Some(own_file) = &own_file {
                     mods::unify_paths(&mut other, &file, &ours, own_file);
                 }
-                Ok(other)
+                Ok::<_, crate::error::Error>(other)
             };
             Ok(match (purpose, base) {
                 (Purpose::Relief, _) => Arrival::Relief(ReliefPicture::read(&file)?),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::exchange::picture::read_image;
 use crate::file::{FileKind, Outputs};
-use crate::grid::{Arena, Grid, Hex, Point, Symmetry};
+use crate::grid::{Grid, Hex, Point, Symmetry, SymmetryArea};
 use crate::id::Id;
 use crate::survey::Overlay;
 
@@ -28,7 +28,7 @@ pub(crate) struct View {
     /// The map's own symmetry. The tools have it while the map is in front.
     pub(super) symmetry: Symmetry,
     /// What symmetry is about, for each grid that the map has had, where that is not all of it. Newest last.
-    pub arenas: Vec<(Grid, Arena)>,
+    pub arenas: Vec<(Grid, SymmetryArea)>,
     pub hidden: BTreeSet<Id>,
     pub locked: BTreeSet<Id>,
 }
@@ -79,10 +79,10 @@ impl Tracing {
 
     pub(super) fn read_again(place: TracingPlace) -> Result<Self> {
         /// Every graphics driver takes a texture this large.
-        const LONGEST_SIDE: u32 = 2048;
+        const MAX_MAP_SIDE: u32 = 2048;
         let mut picture = image::DynamicImage::from(read_image(&place.file)?);
-        if picture.width().max(picture.height()) > LONGEST_SIDE {
-            picture = picture.thumbnail(LONGEST_SIDE, LONGEST_SIDE);
+        if picture.width().max(picture.height()) > MAX_MAP_SIDE {
+            picture = picture.thumbnail(MAX_MAP_SIDE, MAX_MAP_SIDE);
         }
         Ok(Self { picture: Arc::new(picture.into_rgba8()), place })
     }

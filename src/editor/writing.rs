@@ -52,7 +52,8 @@ impl Editor {
             self.dialogs.push(Dialog::Overwrite { tab, request: Box::new(request), files });
         } else {
             let path: &Path = files.first().map_or(request.path(), |file| &file.path);
-            let error = Error::new("it has changed on the disk, and its map has been closed").in_file(path);
+            let error =
+                Error::message("it has changed on the disk, and its map has been closed").in_file(path);
             self.fail("The file was not replaced", error);
         }
     }

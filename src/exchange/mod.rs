@@ -25,7 +25,7 @@ pub(crate) use tile_meaning::TileMeaning;
 pub(crate) use tiled::{ForeignTiles, Mapping};
 
 use crate::error::{Error, Result};
-pub(crate) use crate::file::has_ending;
+pub(crate) use crate::file::has_extension;
 use crate::file::{FileKind, Outputs};
 use crate::map::Map;
 use crate::rules::Rules;
@@ -116,10 +116,11 @@ pub(crate) const FORMATS: [Format; 7] = [
 
 /// Refuses a name with none of the `extensions`. `what` is the kind of file: "log".
 pub(crate) fn check_extension(path: &Path, what: &str, extensions: &[&str]) -> Result<()> {
-    match extensions.iter().any(|extension| has_ending(path, extension)) {
+    match extensions.iter().any(|extension| has_extension(path, extension)) {
         true => Ok(()),
         false => {
-            Err(Error::new(format!("a {what}'s name must end in {}", extensions.join(" or "))).in_file(path))
+            Err(Error::message(format!("a {what}'s name must end in {}", extensions.join(" or ")))
+                .in_file(path))
         }
     }
 }
@@ -156,7 +157,7 @@ impl Format {
 fn refuse_other_documents(path: &Path) -> Result<()> {
     match FileKind::of_name(path) {
         Some((extension, kind)) if kind != FileKind::Map => {
-            Err(Error::new(format!("a name that ends in {extension} is for {}, not a map", kind.noun()))
+            Err(Error::message(format!("a name that ends in {extension} is for {}, not a map", kind.noun()))
                 .in_file(path))
         }
         _ => Ok(()),
@@ -170,9 +171,9 @@ fn by_extension<T>(
     all: impl Iterator<Item = (&'static str, T)> + Clone,
 ) -> Result<T> {
     refuse_other_documents(path)?;
-    all.clone().find(|(extension, _)| has_ending(path, extension)).map(|(_, it)| it).ok_or_else(|| {
+    all.clone().find(|(extension, _)| has_extension(path, extension)).map(|(_, it)| it).ok_or_else(|| {
         let extensions = Vec::from_iter(all.map(|(extension, _)| extension)).join(", ");
-        Error::new(format!("Doline {verb} maps whose names end in {extensions}")).in_file(path)
+        Error::message(format!("Doline {verb} maps whose names end in {extensions}")).in_file(path)
     })
 }
 
@@ -187,7 +188,7 @@ impl Opener {
         });
         let read = by_extension(path, "reads", Vec::from_iter(readers).into_iter())?;
         let mut opened = read(path, self).map_err(|error| error.in_file(path))?;
-        let missing = opened.map.about().mods.iter().filter(|named| !named.exists());
+        let missing = opened.map.metadata().mods.iter().filter(|named| !named.exists());
         opened.notes.extend(missing.map(|named| format!("its mod {} is missing", named.display())));
         let unknown = Vec::from_iter(survey::unknown_ids(&opened.map)).join(", ");
         opened.notes.extend((!unknown.is_empty()).then(|| {
@@ -215,7 +216,7 @@ pub(crate) fn check_name_for_saving(path: &Path) -> Result<()> {
 /// Announces that a map will be written to `path`.
 pub(crate) fn reserve(path: &Path, outputs: &mut Outputs) -> Result<()> {
     check_name_for_saving(path)?;
-    outputs.reserve(path, if has_ending(path, ".csv") { FileKind::Other } else { FileKind::Map })
+    outputs.reserve(path, if has_extension(path, ".csv") { FileKind::Other } else { FileKind::Map })
 }
 
 /// Adds the map to `outputs`, in the format that the extension of `path` names.

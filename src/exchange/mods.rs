@@ -62,8 +62,8 @@ pub(super) fn lacking_mods(mut rules: Arc<Rules>) -> Arc<Rules> {
 /// differ. So a copy of a map in another folder is still the same map.
 pub(crate) fn unify_paths(before: &mut Map, before_file: &Path, after: &Map, after_file: &Path) {
     let spelling = |named: &Path, file: &Path| pathdiff::diff_paths(named, folder_of(file));
-    let mut mods = before.about().mods.clone();
-    for (old, new) in mods.iter_mut().zip(&after.about().mods) {
+    let mut mods = before.metadata().mods.clone();
+    for (old, new) in mods.iter_mut().zip(&after.metadata().mods) {
         if old != new && spelling(old, before_file) == spelling(new, after_file) {
             let texts = text::read_short(old).ok().zip(text::read_short(new).ok());
             if texts.is_none_or(|(old_text, new_text)| old_text == new_text) {
@@ -72,16 +72,17 @@ pub(crate) fn unify_paths(before: &mut Map, before_file: &Path, after: &Map, aft
         }
     }
     // The copy may lie where the mods cannot be found.
-    if mods == after.about().mods && before.rules().lacks_mods && !after.rules().lacks_mods {
+    if mods == after.metadata().mods && before.rules().lacks_mods && !after.rules().lacks_mods {
         *before = before.with_rules(after.rules());
     }
-    before.about_mut().mods = mods;
+    before.metadata_mut().mods = mods;
 }
 
 fn ids_in_use(map: &Map) -> BTreeSet<&str> {
     let kinds = map.layer_indices().flat_map(|layer| map.kinds_on(layer));
     let contents = kinds.map(|(kind, _)| &kind.content);
-    let players = map.about().players.iter().flat_map(|player| player.techs.iter().chain([&player.faction]));
+    let players =
+        map.metadata().players.iter().flat_map(|player| player.techs.iter().chain([&player.faction]));
     (contents.flat_map(|content| Plane::ALL.map(|plane| &content[plane])))
         .chain(map.layers().iter().map(|layer| layer.id()))
         .chain(map.objects.iter().map(|object| &object.kind))
@@ -99,8 +100,8 @@ pub(crate) fn make_defaults_explicit(map: &mut Map, named: &[PathBuf]) {
 
 /// The map as `file` must hold it. It also names each mod of its ruleset that brought something that it uses.
 pub(super) fn named_from(file: &Path, map: &Map) -> Map {
-    let mut named = map.about().mods.clone();
-    let is_nameable = |applied: &&Mod| super::has_ending(&applied.path, Mod::ENDING);
+    let mut named = map.metadata().mods.clone();
+    let is_nameable = |applied: &&Mod| super::has_extension(&applied.path, Mod::EXTENSION);
     let others: Vec<_> = map
         .rules()
         .mods
@@ -118,7 +119,7 @@ pub(super) fn named_from(file: &Path, map: &Map) -> Map {
     make_defaults_explicit(&mut map, &named);
     if !named.is_empty() {
         let relative = |path: PathBuf| pathdiff::diff_paths(&path, &folder).unwrap_or(path);
-        map.about_mut().mods = named.into_iter().map(relative).collect();
+        map.metadata_mut().mods = named.into_iter().map(relative).collect();
     }
     map
 }

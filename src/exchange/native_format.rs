@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Notes, OpenedMap, Opener, add_map_file, has_ending, mods, tiled};
+use super::{Notes, OpenedMap, Opener, add_map_file, has_extension, mods, tiled};
 use crate::error::Result;
 use crate::file::{self, Outputs};
 use crate::map::Map;
@@ -25,7 +25,7 @@ pub(super) fn read_ron(path: &Path, opener: &Opener) -> Result<OpenedMap> {
 pub(super) fn read_json(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let text = text::read(path)?;
     let source = Source::new(&text, Syntax::Json);
-    match !source.has("format") && source.has("tilewidth") {
+    match !source.has_word_field("format") && source.has_word_field("tilewidth") {
         true => tiled::parse(&text, path, opener),
         false => parse(&text, Syntax::Json, path, opener),
     }
@@ -42,7 +42,7 @@ fn write_as(map: &Map, syntax: Syntax, is_packed: bool, path: &Path, outputs: &m
 }
 
 pub(super) fn write(map: &Map, syntax: Syntax, path: &Path, outputs: &mut Outputs) -> Result<Notes> {
-    write_as(&mods::named_from(path, map), syntax, has_ending(path, ".gz"), path, outputs)
+    write_as(&mods::named_from(path, map), syntax, has_extension(path, ".gz"), path, outputs)
 }
 
 /// A temporary file that git gives to a merge driver. Its name says nothing, so it is read by its contents, and its
@@ -82,7 +82,7 @@ impl GitFile {
         outputs: &mut Outputs,
     ) -> Result<Notes> {
         let named = match real_path {
-            None if !map.about().mods.is_empty() => map.clone(),
+            None if !map.metadata().mods.is_empty() => map.clone(),
             _ => mods::named_from(real_path.unwrap_or(path), map),
         };
         write_as(&named, self.syntax, self.is_packed, path, outputs)

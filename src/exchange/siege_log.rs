@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::has_ending;
+use super::has_extension;
 use crate::error::Result;
 use crate::file::{FileKind, Outputs};
 use crate::siege::{Plan, Timeline};
@@ -59,7 +59,7 @@ fn write_csv(timeline: &Timeline, out: &mut dyn Write) -> io::Result<()> {
 
 pub(crate) fn save(timeline: &Timeline, plan: &Plan, path: &Path, outputs: &mut Outputs) -> Result<()> {
     check_name(path)?;
-    outputs.add(path, FileKind::Other, |out| match has_ending(path, ".csv") {
+    outputs.add(path, FileKind::Other, |out| match has_extension(path, ".csv") {
         true => write_csv(timeline, out),
         false => write_text(timeline, plan, timeline.log(), &mut EscapedLines(out)),
     })

@@ -45,7 +45,7 @@ pub(crate) fn replay_command(file: &Path, map: &Map, plan: &Plan, as_odds: bool)
             );
         }
     }
-    let mods = map.rules().mod_paths().into_iter().filter(|path| !map.about().mods.contains(path));
+    let mods = map.rules().mod_paths().into_iter().filter(|path| !map.metadata().mods.contains(path));
     words.extend(mods.map(|path| format!("--mod {}", quoted(&path))));
     words.join(" ")
 }
@@ -78,8 +78,8 @@ fn figure(
     gauge: Option<&(dyn OverlaySource + Sync)>,
 ) -> Result<String> {
     let png = frame.draw(map, layer, |at| gauge?.colour(at), &mut TileCache::new(map))?.encode_png();
-    let png =
-        base64::prelude::BASE64_STANDARD.encode(png.map_err(|_| Error::new("a picture cannot be encoded"))?);
+    let png = base64::prelude::BASE64_STANDARD
+        .encode(png.map_err(|_| Error::message("a picture cannot be encoded"))?);
     let keys = gauge.into_iter().flat_map(|gauge| gauge.legend()).map(|(colour, text)| match colour {
         Some(colour) => {
             format!(r#"<span class="key" style="background: {colour}"></span>{}"#, markup(&text))
@@ -197,7 +197,7 @@ pub(crate) fn save(
         .transpose()?;
     let frame = Closeup::around(map, timeline.events().iter().map(|event| event.at), 720);
     let name = file.and_then(Path::file_name).map(|name| name.to_string_lossy());
-    let title = ["Siege report", &map.about().name, name.as_deref().unwrap_or_default()];
+    let title = ["Siege report", &map.metadata().name, name.as_deref().unwrap_or_default()];
     let title = Vec::from_iter(title.into_iter().filter(|part| !part.is_empty())).join(" · ");
     let style = include_str!("../../assets/report.css");
     let mut page = format!(
@@ -233,6 +233,6 @@ pub(crate) fn save(
         .and_then(|it| Some(it.map.file_name()?.to_string_lossy().into_owned()));
     page +=
         &(tag("h2", "The plan's file") + &tag("pre", &plan.text(&way.unwrap_or_default())?) + "</html>\n");
-    progress.go_on()?;
+    progress.check_cancelled()?;
     outputs.add(path, FileKind::Other, |out| out.write_all(page.as_bytes()))
 }

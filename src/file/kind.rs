@@ -48,14 +48,14 @@ const TELLING_FIELDS: [(FileKind, &[&str]); 5] = [
 /// The fields at the top of a Tiled map in JSON that a Tiled tileset lacks.
 const TILED_MAP_FIELDS: [&str; 2] = ["infinite", "orientation"];
 
-pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
+pub(crate) fn has_extension(path: &Path, ending: &str) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
 }
 
 impl FileKind {
     /// The kind that a file's name reserves it for, with the ending that says so.
     pub fn of_name(path: &Path) -> Option<(&'static str, Self)> {
-        ENDINGS.into_iter().find(|(ending, _)| has_ending(path, ending))
+        ENDINGS.into_iter().find(|(ending, _)| has_extension(path, ending))
     }
 
     /// The kind of a file that exists: by its name, or else by the fields that it begins with.

@@ -1,15 +1,20 @@
 //! How much a map may hold. `docs/limits.md` lists these for users.
 
-use crate::grid::LONGEST_SIDE;
+use crate::grid::MAX_MAP_SIDE;
 use crate::text::Limit;
 
-const fn each(lists: &'static [&'static str], most: usize, words: [&'static str; 2]) -> Limit {
-    Limit { lists, is_shared: false, most, words }
+const fn each(
+    lists: &'static [&'static str],
+    max: usize,
+    holder: &'static str,
+    items: &'static str,
+) -> Limit {
+    Limit { lists, is_shared: false, max, holder, items }
 }
 
-const SIDE: usize = LONGEST_SIDE as usize;
+const SIDE: usize = MAX_MAP_SIDE as usize;
 
-pub(crate) const LAYERS: Limit = each(&["layers"], 64, ["a map", "layers"]);
+pub(crate) const LAYERS: Limit = each(&["layers"], 64, "a map", "layers");
 pub(crate) const OBJECTS: Limit = Limit {
     lists: &[
         "starts",
@@ -23,23 +28,24 @@ pub(crate) const OBJECTS: Limit = Limit {
         "regions",
     ],
     is_shared: true,
-    most: 5_000_000,
-    words: ["a map", "objects"],
+    max: 5_000_000,
+    holder: "a map",
+    items: "objects",
 };
-pub(crate) const PLAYERS: Limit = each(&["players"], 10_000, ["a map", "players"]);
-pub(super) const TECHS: Limit = each(&["techs"], 10_000, ["a player", "techs"]);
-pub(super) const MODS: Limit = each(&["mods"], 1000, ["a map", "mods"]);
-pub(super) const LEGEND: Limit = each(&["legend"], 1 << 16, ["a legend", "entries"]);
+pub(crate) const PLAYERS: Limit = each(&["players"], 10_000, "a map", "players");
+pub(super) const TECHS: Limit = each(&["techs"], 10_000, "a player", "techs");
+pub(super) const MODS: Limit = each(&["mods"], 1000, "a map", "mods");
+pub(super) const LEGEND: Limit = each(&["legend"], 1 << 16, "a legend", "entries");
 /// Each has its own entry in the map's table.
-pub(crate) const KINDS: Limit = each(&[], 1_000_000, ["a map", "different hexes"]);
+pub(crate) const KINDS: Limit = each(&[], 1_000_000, "a map", "different hexes");
 
 pub(super) const ALL: &[Limit] = &[
     LAYERS,
     OBJECTS,
     PLAYERS,
     LEGEND,
-    each(&["rows"], SIDE, ["a plane", "rows"]),
-    each(&["hexes"], SIDE * SIDE, ["a region", "hexes"]),
+    each(&["rows"], SIDE, "a plane", "rows"),
+    each(&["hexes"], SIDE * SIDE, "a region", "hexes"),
     TECHS,
     MODS,
 ];

@@ -14,7 +14,7 @@ mod writing;
 pub(crate) use document::PlayerRecord;
 pub(crate) use drafts::abandon_saves;
 pub(crate) use fingerprint::{Fingerprint, KnownFiles};
-pub(crate) use kind::{FileKind, has_ending};
+pub(crate) use kind::{FileKind, has_extension};
 pub(crate) use outputs::{Outputs, Replacement};
 pub(crate) use reading::{parse_map, parse_map_with_mods};
 pub(crate) use writing::{legends, write_map};
@@ -26,6 +26,6 @@ const FORMAT: u32 = 3;
 fn format_for(map: &crate::map::Map) -> u32 {
     match map.objects.iter().any(|object| object.class == crate::map::Class::Conflict) {
         true => 3,
-        false => 1 + u32::from(!map.about().mods.is_empty()),
+        false => 1 + u32::from(!map.metadata().mods.is_empty()),
     }
 }

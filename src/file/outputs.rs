@@ -73,7 +73,7 @@ pub(crate) struct Outputs {
 }
 
 fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("cannot save: {cause}")).in_file(path)
+    Error::message(format!("cannot save: {cause}")).in_file(path)
 }
 
 impl Outputs {

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::document::{LayerRecord, MapRecord, PlaneRecord};
 use super::{FORMAT, limits};
-use crate::error::{Error, Result};
-use crate::grid::{Grid, LONGEST_SIDE, Layout, Wrap};
+use crate::error::{Error, Message, Result};
+use crate::grid::{Grid, Layout, MAX_MAP_SIDE, Wrap};
 use crate::id::Id;
-use crate::map::{About, Cell, Class, Content, Legend, Map, Plane};
+use crate::map::{Cell, Class, Content, Legend, Map, Metadata, Plane};
 use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::Key::{Field, Item};
 use crate::text::{Comments, Source, Syntax, counted};
@@ -34,11 +34,13 @@ pub(crate) fn parse_map_with_mods(
     check_ids("players", record.players.iter().map(|player| &player.id), source)?;
     check_ids("regions", record.regions.iter().map(|region| &region.id), source)?;
     if !record.layers.iter().any(|layer| layer.id == SURFACE) {
-        return Err(source.fault(&[Field("layers")], "every map needs the layer \"surface\""));
+        return Err(
+            source.error_at(&[Field("layers")], Message::new("every map needs the layer \"surface\""))
+        );
     }
-    if let Some(item) = record.mods.iter().position(|path| !path.to_lowercase().ends_with(Mod::ENDING)) {
-        let cause = format!("the name of a mod ends in {}", Mod::ENDING);
-        return Err(source.fault(&[Field("mods"), Item(item)], cause));
+    if let Some(item) = record.mods.iter().position(|path| !path.to_lowercase().ends_with(Mod::EXTENSION)) {
+        let cause = format!("the name of a mod ends in {}", Mod::EXTENSION);
+        return Err(source.error_at(&[Field("mods"), Item(item)], Message::new(cause)));
     }
     let mut mods: Vec<_> = record.mods.iter().map(|path| PathBuf::from(path.replace('\\', "/"))).collect();
     let mut map = Map::with_layers(grid, &ruleset(&mut mods), record.layers.iter().map(|layer| &layer.id));
@@ -49,33 +51,37 @@ pub(crate) fn parse_map_with_mods(
         read_objects(&mut map, &record, class, source)?;
     }
     for (item, region) in record.regions.iter().enumerate() {
-        let fault = |field, cause| source.fault(&[Field("regions"), Item(item), Field(field)], cause);
+        let fault = |field, cause| {
+            source.error_at(&[Field("regions"), Item(item), Field(field)], Message::new(cause))
+        };
         region
             .hexes
             .iter()
             .try_for_each(|at| grid.check(*at).map(drop))
-            .map_err(|cause| fault("hexes", cause))?;
+            .map_err(|cause| fault("hexes", cause.to_string()))?;
         if !region.layer.is_none() {
-            map.require_layer(&region.layer).map_err(|cause| fault("layer", cause))?;
+            map.require_layer(&region.layer).map_err(|cause| fault("layer", cause.to_string()))?;
         }
     }
     let MapRecord { name, author, description, generated, properties, players, regions, .. } = record;
     let players = players.into_iter().map(Into::into).collect();
     let regions = regions.into_iter().map(Into::into).collect();
-    *map.about_mut() = About { name, author, description, players, regions, generated, mods, properties };
+    *map.metadata_mut() =
+        Metadata { name, author, description, players, regions, generated, mods, properties };
     map.comments = Comments::of(text);
     Ok(map)
 }
 
 fn read_grid(record: &MapRecord<'_>, source: &Source<'_>) -> Result<Grid> {
-    let fault = |field| move |cause| source.fault(&[Field(field)], cause);
+    let fault = |field| move |cause| source.error_at(&[Field(field)], Message::new(cause));
     let layout =
         record.layout.as_deref().map_or(Ok(Layout::default()), Layout::parse).map_err(fault("layout"))?;
     let wrap = record.wrap.as_deref().map_or(Ok(Wrap::default()), Wrap::parse).map_err(fault("wrap"))?;
     let sides = [("width", record.width), ("height", record.height)];
     let suspect =
-        sides.iter().find(|(_, side)| !(1..=LONGEST_SIDE).contains(side)).map_or("wrap", |side| side.0);
-    Grid::new(record.width, record.height, layout, wrap).map_err(fault(suspect))
+        sides.iter().find(|(_, side)| !(1..=MAX_MAP_SIDE).contains(side)).map_or("wrap", |side| side.0);
+    Grid::new(record.width, record.height, layout, wrap)
+        .map_err(|error| source.error_at(&[Field(suspect)], error))
 }
 
 fn check_ids<'a>(list: &str, ids: impl Iterator<Item = &'a Id>, source: &Source<'_>) -> Result<()> {
@@ -88,7 +94,7 @@ fn check_ids<'a>(list: &str, ids: impl Iterator<Item = &'a Id>, source: &Source<
         } else {
             continue;
         };
-        return Err(source.fault(&[Field(list), Item(item), Field("id")], cause));
+        return Err(source.error_at(&[Field(list), Item(item), Field("id")], Message::new(cause)));
     }
     Ok(())
 }
@@ -99,10 +105,12 @@ fn read_objects(map: &mut Map, record: &MapRecord<'_>, class: Class, source: &So
         check_ids(class.plural(), records.iter().map(|object| &object.id), source)?;
     }
     for (item, record) in records.iter().enumerate() {
-        let fault = |field, cause| source.fault(&[Field(class.plural()), Item(item), Field(field)], cause);
+        let fault = |field, cause| {
+            source.error_at(&[Field(class.plural()), Item(item), Field(field)], Message::new(cause))
+        };
         let object = record.object(class).map_err(|(field, cause)| fault(field, cause))?;
-        map.grid().check(object.at).map_err(|cause| fault("at", cause))?;
-        map.require_layer(&object.layer).map_err(|cause| fault("layer", cause))?;
+        map.grid().check(object.at).map_err(|cause| fault("at", cause.to_string()))?;
+        map.require_layer(&object.layer).map_err(|cause| fault("layer", cause.to_string()))?;
         map.objects.add(object);
     }
     Ok(())
@@ -127,7 +135,7 @@ impl<'a> PlaneReader<'a> {
         for (key, value) in &record.legend {
             let symbol =
                 key.parse::<char>().map_err(|_| format!("the legend's key {key:?} is not one character"))?;
-            let entry = u16::try_from(reader.legend.len()).map_err(|_| limits::LEGEND.refusal())?;
+            let entry = u16::try_from(reader.legend.len()).map_err(|_| limits::LEGEND.error().to_string())?;
             let earlier = match reader.ascii[..128].get_mut(symbol as usize) {
                 Some(slot) => slot.replace(entry),
                 None => reader.others.insert(symbol, entry),
@@ -182,11 +190,11 @@ impl<'a> PlaneReader<'a> {
 }
 
 fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Source<'_>) -> Result<()> {
-    let layer = map.require_layer(&record.id).map_err(Error::new)?;
+    let layer = map.require_layer(&record.id).map_err(Error::message)?;
     let (width, height) = (map.grid().width() as usize, map.grid().height() as usize);
     let fault = |plane: Plane, within: &[_], cause: String| {
         let path = [&[Field("layers"), Item(item), Field(plane.id())], within].concat();
-        source.fault(&path, format!("{} of {}: {cause}", plane.id(), record.id))
+        source.error_at(&path, Message::new(format!("{} of {}: {cause}", plane.id(), record.id)))
     };
     let mut readers = Vec::new();
     for (plane, record) in Plane::ALL.into_iter().filter_map(|plane| Some((plane, record.plane(plane)?))) {
@@ -218,8 +226,8 @@ fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Sou
             cells.resize(cells.len() + run.len(), cell);
         }
         map.set_row(layer, row as u32, &cells);
-        if map.kinds().len().max(known.len()) > limits::KINDS.most {
-            return Err(source.fault(&[Field("layers"), Item(item)], limits::KINDS.refusal()));
+        if map.kinds().len().max(known.len()) > limits::KINDS.max {
+            return Err(source.error_at(&[Field("layers"), Item(item)], Message::new(limits::KINDS.error())));
         }
     }
     // Doline leaves out a plane that is all its default, so one that is there was meant for other defaults.

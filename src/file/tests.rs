@@ -109,7 +109,10 @@ fn each_fault_is_reported_with_its_line_and_cause() {
     ] {
         let line = FROZEN[..FROZEN.find(sound).unwrap()].matches('\n').count() + 1;
         let error = parse(&FROZEN.replacen(sound, damaged, 1)).unwrap_err();
-        assert!(error.cause.contains(cause) && error.position.unwrap().line == line, "{damaged}: {error}");
+        assert!(
+            error.cause.to_string().contains(cause) && error.position.unwrap().line == line,
+            "{damaged}: {error}"
+        );
     }
 }
 
@@ -122,7 +125,7 @@ fn a_file_cut_anywhere_says_so_at_its_last_line() {
             let error = parse_map(&whole[..length], syntax, &Rules::built_in()).unwrap_err();
             let last_line = whole[..length].trim_end().lines().count();
             assert!(
-                error.cause.contains("cut short") && error.position.unwrap().line == last_line,
+                error.cause.to_string().contains("cut short") && error.position.unwrap().line == last_line,
                 "{error}"
             );
         }

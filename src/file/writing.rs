@@ -29,8 +29,8 @@ pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::R
 }
 
 fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<()> {
-    let (about, grid) = (map.about(), map.grid());
-    let kinds = map.layer_indices().filter(|_| map.kinds().len() > limits::KINDS.most);
+    let (about, grid) = (map.metadata(), map.grid());
+    let kinds = map.layer_indices().filter(|_| map.kinds().len() > limits::KINDS.max);
     // A file that could not be opened again must never take the place of one that can.
     for (limit, count) in [
         (limits::OBJECTS, map.objects.iter().count() + about.regions.len()),
@@ -40,8 +40,8 @@ fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<
         (limits::MODS, about.mods.len()),
         (limits::KINDS, kinds.map(|layer| map.kinds_on(layer).count()).sum()),
     ] {
-        if count > limit.most {
-            return Err(io::Error::other(limit.refusal()));
+        if count > limit.max {
+            return Err(io::Error::other(limit.error()));
         }
     }
     let mut printer = Printer { out, syntax, depth: 0, after_item: false };
@@ -104,8 +104,8 @@ fn write_layer(map: &Map, index: LayerIndex, printer: &mut Printer<'_>) -> io::R
         let by_value: BTreeMap<_, _> = legend.iter().map(|(symbol, value)| (value, *symbol)).collect();
         let symbols = map.kinds().iter().map(|kind| by_value.get(kind.content.stored(plane)).copied());
         let symbols: Vec<_> = symbols.map(Option::unwrap_or_default).collect();
-        if legend.len() > limits::LEGEND.most {
-            return Err(io::Error::other(limits::LEGEND.refusal()));
+        if legend.len() > limits::LEGEND.max {
+            return Err(io::Error::other(limits::LEGEND.error()));
         }
         let needs_escapes = legend.iter().any(|(symbol, _)| symbol.is_control() || "\"\\".contains(*symbol));
         printer.record(Some(plane.id()), |printer| {

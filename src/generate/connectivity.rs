@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::layer_draft::{Brush, Traits};
 use super::pass_context::Work;
 use super::pathfinding::Catchments;
-use crate::grid::{Groups, Parts, Site};
+use crate::grid::{Components, Site, UnionFind};
 use crate::map::Plane;
 
 const BRIDGE_COST: u8 = 40;
@@ -24,11 +24,11 @@ pub(super) struct Ways {
 }
 
 impl Work<'_> {
-    pub fn walkable_parts(&self) -> Parts {
-        self.mesh.parts(|site| self.here.is(site, Traits::PASSABLE, Traits::SEALED))
+    pub fn walkable_parts(&self) -> Components {
+        self.mesh.components(|site| self.here.is(site, Traits::PASSABLE, Traits::SEALED))
     }
 
-    pub fn ways_between(&self, parts: &Parts, cost: impl Fn(Site) -> u8) -> Ways {
+    pub fn ways_between(&self, parts: &Components, cost: impl Fn(Site) -> u8) -> Ways {
         let mut ways = Ways::default();
         if parts.count() < 2 {
             return ways;
@@ -49,19 +49,19 @@ impl Work<'_> {
         }
         let mut crossings: Vec<_> = cheapest.into_iter().map(|(parts, crossing)| (crossing, parts)).collect();
         crossings.sort_unstable();
-        let (mut groups, mut copied) = (Groups::new(parts.count()), rustc_hash::FxHashSet::default());
+        let (mut groups, mut copied) = (UnionFind::new(parts.count()), rustc_hash::FxHashSet::default());
         for ((_, site, next), (part, other)) in crossings.into_iter() {
             if copied.contains(&(part, other)) {
                 continue;
             }
             let way = catchments.way(site).chain(catchments.way(next)).collect();
-            let list = if groups.unite(part, other) { &mut ways.needed } else { &mut ways.loops };
+            let list = if groups.union(part, other) { &mut ways.needed } else { &mut ways.loops };
             list.push(way);
             // A way will be made in every copy, and so joins their parts too.
             let [ones, others] = [part, other].map(|part| self.world.partners(parts.get(part)[0]));
             for (one, other) in ones.zip(others).filter_map(|(one, other)| parts.of(one).zip(parts.of(other)))
             {
-                groups.unite(one, other);
+                groups.union(one, other);
                 copied.insert((one.min(other), one.max(other)));
             }
         }
@@ -116,7 +116,7 @@ impl Work<'_> {
 
     /// A river that no cave touches gets a hex to stand on, so that a passage will come to it.
     fn give_banks(&mut self, spade: &mut Brush) {
-        for river in self.mesh.parts(|site| self.here.is(site, Traits::RIVER, Traits::FIXED)).iter() {
+        for river in self.mesh.components(|site| self.here.is(site, Traits::RIVER, Traits::FIXED)).iter() {
             let mut shore = river.iter().flat_map(|site| self.mesh.around(*site));
             if !shore.clone().any(|site| self.here.has(site, Traits::PASSABLE)) {
                 let bank = shore.find(|site| self.here.is(*site, Traits::ROCK, Traits::OUT_OF_BOUNDS));

@@ -221,7 +221,7 @@ impl Stratum {
             .zip(cells.chunks(map.grid().width() as usize))
             .for_each(|(row, cells)| map.set_row(self.layer, row, cells));
         if !self.players.is_empty() {
-            map.about_mut().players.extend(self.players);
+            map.metadata_mut().players.extend(self.players);
         }
         self.objects.into_iter().for_each(|object| map.objects.add(object));
     }

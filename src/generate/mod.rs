@@ -103,16 +103,14 @@ impl WorldSpec {
         strata.into_iter().filter(is_made).for_each(|stratum| stratum.write_to(&mut map));
         // A patch is an edit like any other, and no recipe could make the whole from nothing.
         if self.scope.within.is_none() {
-            let about = map.about_mut();
+            let about = map.metadata_mut();
             about.generated =
                 Some(Generated { version: VERSION, seed: self.seed, recipe: self.recipe.record() });
             let others =
-                base.rules().mod_paths().into_iter().filter(|path| !base.about().mods.contains(path));
-            about.mods.extend(
-                others.filter(|path| {
-                    path.to_string_lossy().to_lowercase().ends_with(crate::rules::Mod::ENDING)
-                }),
-            );
+                base.rules().mod_paths().into_iter().filter(|path| !base.metadata().mods.contains(path));
+            about.mods.extend(others.filter(|path| {
+                path.to_string_lossy().to_lowercase().ends_with(crate::rules::Mod::EXTENSION)
+            }));
         }
         Ok((map, notes))
     }
@@ -235,7 +233,7 @@ impl Run<'_> {
         let (world, passes, rules) = (self.world, self.passes[here.layer], here.table.rules().clone());
         for number in numbers {
             let total = self.passes.iter().map(|passes| passes.len()).sum();
-            self.progress.reach(self.done.fetch_add(1, Ordering::Relaxed), total)?;
+            self.progress.report(self.done.fetch_add(1, Ordering::Relaxed), total)?;
             let pass = &passes[number];
             // Counting only passes of its kind leaves its dice alone when other passes come and go.
             let earlier = passes[..number].iter().filter(|other| other.kind() == pass.kind()).count();

@@ -37,7 +37,7 @@ impl Scope {
     /// The hexes of `layer` that stay for being locked or held.
     pub fn locked(&self, map: &Map, layer: &Id) -> HexSet {
         let locks = map
-            .about()
+            .metadata()
             .regions
             .iter()
             .filter(|it| Self::is_lock(it) && (it.layer.is_none() || it.layer == *layer));
@@ -111,7 +111,7 @@ impl Scope {
             stratum.has(site, Traits::RIVER)
                 || stratum.has(site, Traits::HOT) && stratum.has(site, Traits::PASSABLE)
         };
-        let channels = (stratum.hollow > 0).then(|| mesh.parts(is_channel));
+        let channels = (stratum.hollow > 0).then(|| mesh.components(is_channel));
         for channel in channels.iter().flat_map(|channels| channels.iter()) {
             if channel.iter().any(|site| stratum.has(*site, Traits::FIXED)) {
                 channel.iter().for_each(|site| stratum.mark(*site, Traits::ANCHOR));

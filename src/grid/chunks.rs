@@ -22,12 +22,12 @@ pub(crate) fn slot(at: Coord) -> usize {
 
 /// A chunk's place, counted in chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ChunkPlace {
+pub(crate) struct ChunkCoord {
     pub x: u32,
     pub y: u32,
 }
 
-impl ChunkPlace {
+impl ChunkCoord {
     pub fn of(at: Coord) -> Self {
         Self { x: at.column / CHUNK_SIDE, y: at.row / CHUNK_SIDE }
     }
@@ -88,26 +88,26 @@ impl<T: Clone> Chunks<T> {
         Self { pages: Arc::new(vec![None; (pages_across * pages(grid.height())) as usize]), pages_across }
     }
 
-    fn address(&self, place: ChunkPlace) -> (usize, usize) {
+    fn address(&self, place: ChunkCoord) -> (usize, usize) {
         let page = place.y / PAGE_SIDE * self.pages_across + place.x / PAGE_SIDE;
         (page as usize, (place.y % PAGE_SIDE * PAGE_SIDE + place.x % PAGE_SIDE) as usize)
     }
 
-    fn place(&self, page: usize, slot: usize) -> ChunkPlace {
+    fn place(&self, page: usize, slot: usize) -> ChunkCoord {
         let (page, slot) = (page as u32, slot as u32);
-        ChunkPlace {
+        ChunkCoord {
             x: page % self.pages_across * PAGE_SIDE + slot % PAGE_SIDE,
             y: page / self.pages_across * PAGE_SIDE + slot / PAGE_SIDE,
         }
     }
 
     #[inline]
-    pub fn get(&self, place: ChunkPlace) -> Option<&T> {
+    pub fn get(&self, place: ChunkCoord) -> Option<&T> {
         let (page, slot) = self.address(place);
         self.pages.get(page)?.as_ref()?[slot].as_deref()
     }
 
-    fn slot_mut(&mut self, place: ChunkPlace) -> &mut Option<Arc<T>> {
+    fn slot_mut(&mut self, place: ChunkCoord) -> &mut Option<Arc<T>> {
         let (page, slot) = self.address(place);
         let page = Arc::make_mut(&mut self.pages)[page]
             .get_or_insert_with(|| Arc::new(std::array::from_fn(|_| None)));
@@ -115,11 +115,11 @@ impl<T: Clone> Chunks<T> {
     }
 
     /// The chunk at `place`, made by `blank` if there is none, and no longer shared with any copy.
-    pub fn get_mut(&mut self, place: ChunkPlace, blank: impl FnOnce() -> T) -> &mut T {
+    pub fn get_mut(&mut self, place: ChunkCoord, blank: impl FnOnce() -> T) -> &mut T {
         Arc::make_mut(self.slot_mut(place).get_or_insert_with(|| Arc::new(blank())))
     }
 
-    pub fn put(&mut self, place: ChunkPlace, chunk: T) {
+    pub fn put(&mut self, place: ChunkCoord, chunk: T) {
         *self.slot_mut(place) = Some(Arc::new(chunk));
     }
 
@@ -132,7 +132,7 @@ impl<T: Clone> Chunks<T> {
     }
 
     /// The chunks that are not shared with `other`, which must be on the same grid.
-    pub fn unshared(&self, other: &Self) -> Vec<ChunkPlace> {
+    pub fn unshared(&self, other: &Self) -> Vec<ChunkCoord> {
         let mut places = Vec::new();
         if self.is_copy_of(other) {
             return places;

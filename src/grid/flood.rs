@@ -1,6 +1,6 @@
 //! A flood fill that takes a chunk's row of hexes at a time, as the bits of one word.
 
-use super::{CHUNK_SIDE, ChunkBits, ChunkPlace, Coord, Grid, Hex, HexSet};
+use super::{CHUNK_SIDE, ChunkBits, ChunkCoord, Coord, Grid, Hex, HexSet};
 
 const SIDE: usize = CHUNK_SIDE as usize;
 
@@ -39,10 +39,10 @@ struct Flood<Test> {
     frontier: Vec<(usize, u32, u32)>,
 }
 
-impl<Test: Fn(ChunkPlace) -> ChunkBits> Flood<Test> {
+impl<Test: Fn(ChunkCoord) -> ChunkBits> Flood<Test> {
     #[inline]
     fn offer(&mut self, x: usize, row: u32, seeds: u32) {
-        let place = ChunkPlace { x: x as u32, y: row / CHUNK_SIDE };
+        let place = ChunkCoord { x: x as u32, y: row / CHUNK_SIDE };
         let read = || Box::new([place.clip(self.grid, (self.test)(place)); 2]);
         let [_, open] = &mut **self.chunks[place.y as usize * self.across + x].get_or_insert_with(read);
         let open = &mut open[row as usize % SIDE];
@@ -56,7 +56,7 @@ impl<Test: Fn(ChunkPlace) -> ChunkBits> Flood<Test> {
 
 impl HexSet {
     /// The hexes that pass `test` and are joined to `start`. Only the chunks that it reaches are tested.
-    pub fn joined(grid: Grid, start: Coord, test: impl Fn(ChunkPlace) -> ChunkBits) -> Self {
+    pub fn flood_fill(grid: Grid, start: Coord, test: impl Fn(ChunkCoord) -> ChunkBits) -> Self {
         let (across, reaches) = (grid.width().div_ceil(CHUNK_SIDE) as usize, reaches(grid));
         let chunks = vec![None; across * grid.height().div_ceil(CHUNK_SIDE) as usize];
         let mut flood = Flood { grid, across, test, chunks, frontier: Vec::new() };
@@ -109,7 +109,7 @@ mod tests {
                     frontier.extend(grid.neighbours(at));
                 }
             }
-            assert!(HexSet::joined(grid, start, |place| open.bits(place)) == walked, "{grid:?} {seed}");
+            assert!(HexSet::flood_fill(grid, start, |place| open.bits(place)) == walked, "{grid:?} {seed}");
             assert!(HexSet::of(grid, walked.runs().flat_map(|run| run.coords())) == walked);
         }
     }

@@ -81,7 +81,7 @@ impl Mesh {
     }
 
     /// The connected groups of the sites that `belong`.
-    pub fn parts(&self, belongs: impl Fn(Site) -> bool) -> Parts {
+    pub fn components(&self, belongs: impl Fn(Site) -> bool) -> Components {
         const WAITING: u32 = u32::MAX;
         let mut labels: Vec<_> = self.sites().map(|site| if belongs(site) { WAITING } else { 0 }).collect();
         let (mut sites, mut ends) = (Vec::new(), vec![0]);
@@ -103,7 +103,7 @@ impl Mesh {
             }
             ends.push(sites.len());
         }
-        Parts { labels, sites, ends }
+        Components { labels, sites, ends }
     }
 }
 
@@ -123,14 +123,14 @@ impl Ring {
 }
 
 /// Numbered from 0, by their first sites.
-pub(crate) struct Parts {
+pub(crate) struct Components {
     /// By site: the part's number plus one, or 0.
     labels: Vec<u32>,
     sites: Vec<Site>,
     ends: Vec<usize>,
 }
 
-impl Parts {
+impl Components {
     pub fn count(&self) -> usize {
         self.ends.len() - 1
     }
@@ -149,9 +149,9 @@ impl Parts {
 }
 
 /// Union-find.
-pub(crate) struct Groups(Vec<u32>);
+pub(crate) struct UnionFind(Vec<u32>);
 
-impl Groups {
+impl UnionFind {
     pub fn new(members: usize) -> Self {
         Self((0..members as u32).collect())
     }
@@ -165,7 +165,7 @@ impl Groups {
     }
 
     /// Whether they were apart.
-    pub fn unite(&mut self, one: usize, other: usize) -> bool {
+    pub fn union(&mut self, one: usize, other: usize) -> bool {
         let (one, other) = (self.root(one), self.root(other));
         self.0[one] = other as u32;
         one != other

@@ -3,6 +3,7 @@
 //! Geometry is axial ([`Hex`]). A [`Coord`] is what storage, files and users see.
 
 mod chunks;
+mod error;
 mod flood;
 mod mesh;
 mod motion;
@@ -10,15 +11,16 @@ mod set;
 
 use std::fmt;
 
-pub(crate) use chunks::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkPlace, Chunks, slot};
+pub(crate) use chunks::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkCoord, Chunks, slot};
+pub(crate) use error::{GridError, OutsideMap, ParseError};
 pub(crate) use hexx::Hex;
 use hexx::{HexLayout, HexOrientation, OffsetHexMode};
-pub(crate) use mesh::{Groups, Mesh, Parts, Site};
-pub(crate) use motion::{Arena, Centroid, Motion, Symmetry, Turn};
+pub(crate) use mesh::{Components, Mesh, Site, UnionFind};
+pub(crate) use motion::{Centroid, HexTransform, Isometry, Symmetry, SymmetryArea};
 use serde::{Deserialize, Serialize};
 pub(crate) use set::{HexSet, Run};
 
-pub(crate) const LONGEST_SIDE: u32 = 4096;
+pub(crate) const MAX_MAP_SIDE: u32 = 4096;
 pub(crate) const SQRT_3: f32 = 1.732_050_8;
 
 /// A place in the plane, in hex radii from the centre of hex (0, 0), with y pointing down.
@@ -38,16 +40,16 @@ impl Coord {
     }
 
     /// As a user types it: `12, 8` or `(12, 8)`.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, ParseError> {
         let numbers = text.split([' ', ',', ';', '(', ')']).filter(|word| !word.is_empty());
         match numbers.map(|number| number.parse().ok()).collect::<Vec<_>>()[..] {
             [Some(column), Some(row)] => Ok(Self::new(column, row)),
-            _ => Err("Give a column and a row, like 12, 8".into()),
+            _ => Err(ParseError::Coord),
         }
     }
 
     /// The first and last hex of a block, grown to hold this one.
-    pub fn widen(self, [first, last]: [Self; 2]) -> [Self; 2] {
+    pub fn grow_block(self, [first, last]: [Self; 2]) -> [Self; 2] {
         [
             Self::new(first.column.min(self.column), first.row.min(self.row)),
             Self::new(last.column.max(self.column), last.row.max(self.row)),
@@ -94,8 +96,9 @@ impl Layout {
         ["odd-r", "even-r", "odd-q", "even-q"][self as usize]
     }
 
-    pub fn parse(text: &str) -> Result<Self, String> {
-        one_of(Self::ALL, Self::id, "layout", text)
+    pub fn parse(text: &str) -> Result<Self, ParseError> {
+        let found = Self::ALL.into_iter().find(|layout| layout.id().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| ParseError::Layout(text.to_owned()))
     }
 
     pub fn is_pointy(self) -> bool {
@@ -159,8 +162,9 @@ impl Wrap {
         ["none", "x", "y", "xy"][self as usize]
     }
 
-    pub fn parse(text: &str) -> Result<Self, String> {
-        one_of(Self::ALL, Self::id, "wrap", text)
+    pub fn parse(text: &str) -> Result<Self, ParseError> {
+        let found = Self::ALL.into_iter().find(|wrap| wrap.id().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| ParseError::Wrap(text.to_owned()))
     }
 
     pub fn x(self) -> bool {
@@ -170,12 +174,6 @@ impl Wrap {
     pub fn y(self) -> bool {
         matches!(self, Self::Y | Self::Both)
     }
-}
-
-fn one_of<T: Copy>(all: [T; 4], id: fn(T) -> &'static str, what: &str, text: &str) -> Result<T, String> {
-    all.into_iter()
-        .find(|value| id(*value).eq_ignore_ascii_case(text.trim()))
-        .ok_or_else(|| format!("there is no {what} {text:?}; use one of {}", all.map(id).join(", ")))
 }
 
 /// The size and shape that all layers of a map share.
@@ -194,22 +192,18 @@ impl Default for Grid {
 }
 
 impl Grid {
-    pub fn new(width: u32, height: u32, layout: Layout, wrap: Wrap) -> Result<Self, String> {
-        for (name, side) in [("width", width), ("height", height)] {
-            if !(1..=LONGEST_SIDE).contains(&side) {
-                return Err(format!("the {name} is {side}, but must be from 1 to {LONGEST_SIDE}"));
-            }
+    pub fn new(width: u32, height: u32, layout: Layout, wrap: Wrap) -> Result<Self, GridError> {
+        if !(1..=MAX_MAP_SIDE).contains(&width) {
+            return Err(GridError::WidthOutOfRange(width));
         }
-        let (wraps, axis, name, side) = if layout.is_pointy() {
-            (wrap.y(), "north to south", "height", height)
-        } else {
-            (wrap.x(), "east to west", "width", width)
-        };
-        if wraps && side % 2 == 1 {
-            return Err(format!(
-                "an {} map that wraps {axis} needs an even {name}, not {side}, or its edges would not meet",
-                layout.id()
-            ));
+        if !(1..=MAX_MAP_SIDE).contains(&height) {
+            return Err(GridError::HeightOutOfRange(height));
+        }
+        if layout.is_pointy() && wrap.y() && height % 2 == 1 {
+            return Err(GridError::OddWrappingHeight { layout, height });
+        }
+        if !layout.is_pointy() && wrap.x() && width % 2 == 1 {
+            return Err(GridError::OddWrappingWidth { layout, width });
         }
         Ok(Self { width, height, layout, wrap })
     }
@@ -238,10 +232,10 @@ impl Grid {
         at.column < self.width && at.row < self.height
     }
 
-    /// Refuses a hex that is off the map, in words for the user.
-    pub fn check(self, at: Coord) -> Result<Coord, String> {
+    /// Refuses a hex that is off the map.
+    pub fn check(self, at: Coord) -> Result<Coord, OutsideMap> {
         let last = Coord::new(self.width - 1, self.height - 1);
-        if self.contains(at) { Ok(at) } else { Err(format!("{at} is outside the map, which ends at {last}")) }
+        if self.contains(at) { Ok(at) } else { Err(OutsideMap { at, last }) }
     }
 
     /// Where `at` stands in [`Grid::coords`].
@@ -452,9 +446,9 @@ pub(crate) mod tests {
 
     #[test]
     fn an_impossible_size_or_wrap_is_refused_with_its_reason() {
-        assert!(Grid::new(4, 5, Layout::OddR, Wrap::Y).unwrap_err().contains("even height"));
-        assert!(Grid::new(5, 4, Layout::EvenQ, Wrap::X).unwrap_err().contains("even width"));
-        assert!(Grid::new(4097, 4, Layout::OddR, Wrap::None).unwrap_err().contains("4096"));
+        assert!(Grid::new(4, 5, Layout::OddR, Wrap::Y).unwrap_err().to_string().contains("even height"));
+        assert!(Grid::new(5, 4, Layout::EvenQ, Wrap::X).unwrap_err().to_string().contains("even width"));
+        assert!(Grid::new(4097, 4, Layout::OddR, Wrap::None).unwrap_err().to_string().contains("4096"));
         assert!(Grid::new(5, 5, Layout::OddR, Wrap::X).is_ok());
     }
 }

@@ -4,15 +4,15 @@ use super::{Coord, Grid, Hex, Layout};
 
 /// A turn or a flip about hex (0, 0), as what it makes of the two axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Turn([Hex; 2]);
+pub(crate) struct HexTransform([Hex; 2]);
 
-impl Default for Turn {
+impl Default for HexTransform {
     fn default() -> Self {
         Self([Hex::new(1, 0), Hex::new(0, 1)])
     }
 }
 
-impl Turn {
+impl HexTransform {
     /// By 60° so many times, clockwise on screen.
     pub fn clockwise(sixths: usize) -> Self {
         Self([0, 1].map(|axis| Hex::NEIGHBORS_COORDS[(axis + sixths) % 6]))
@@ -66,7 +66,7 @@ impl Centroid {
     }
 
     /// The centroid of the same hexes after `turn` is applied to each.
-    pub fn turned(self, Turn([x_axis, y_axis]): Turn) -> Self {
+    pub fn turned(self, HexTransform([x_axis, y_axis]): HexTransform) -> Self {
         let [x, y] = self.sum;
         let sum = [
             i64::from(x_axis.x) * x + i64::from(y_axis.x) * y,
@@ -92,14 +92,14 @@ impl Centroid {
 
 /// Takes each hex of a map to its partner in one copy of a symmetry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Motion {
-    pub turn: Turn,
+pub(crate) struct Isometry {
+    pub turn: HexTransform,
     shift: Hex,
     /// A turn by 60° does not agree with a wrap, and so stops at the seam.
     crosses_seams: bool,
 }
 
-impl Motion {
+impl Isometry {
     pub fn hex(self, hex: Hex) -> Hex {
         self.turn.apply(hex) + self.shift
     }
@@ -112,13 +112,13 @@ impl Motion {
 
 /// The rectangle that a symmetry is about: the whole map, or some part of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Arena {
+pub(crate) struct SymmetryArea {
     pub grid: Grid,
     /// Where its hex (0, 0) lies on the map.
     pub origin: Hex,
 }
 
-impl From<Grid> for Arena {
+impl From<Grid> for SymmetryArea {
     fn from(grid: Grid) -> Self {
         Self { grid, origin: Hex::ZERO }
     }
@@ -138,9 +138,9 @@ pub(crate) enum Symmetry {
 
 impl Symmetry {
     /// One for each copy, in the order that players get them. The first moves nothing.
-    pub fn motions(self, Arena { grid, origin }: Arena) -> Vec<Motion> {
+    pub fn motions(self, SymmetryArea { grid, origin }: SymmetryArea) -> Vec<Isometry> {
         let (layout, last) = (grid.layout(), Coord::new(grid.width() - 1, grid.height() - 1));
-        let taking = |turn: Turn, from: Coord, to: Coord, crosses_seams| Motion {
+        let taking = |turn: HexTransform, from: Coord, to: Coord, crosses_seams| Isometry {
             turn,
             shift: origin + grid.hex(to) - turn.apply(origin + grid.hex(from)),
             crosses_seams,
@@ -149,22 +149,22 @@ impl Symmetry {
         let (right, bottom) =
             if layout.is_pointy() { (last.column, last.row & !1) } else { (last.column & !1, last.row) };
         let corner = |turn, column, row| taking(turn, Coord::default(), Coord::new(column, row), true);
-        let still = corner(Turn::default(), 0, 0);
-        let across = corner(Turn::left_to_right(layout), right, 0);
-        let down = corner(Turn::top_to_bottom(layout), 0, bottom);
+        let still = corner(HexTransform::default(), 0, 0);
+        let across = corner(HexTransform::left_to_right(layout), right, 0);
+        let down = corner(HexTransform::top_to_bottom(layout), 0, bottom);
         let centre = Coord::new(grid.width() / 2, grid.height() / 2);
         let turns = |step| {
             (0..6)
                 .step_by(step)
-                .map(|sixths| taking(Turn::clockwise(sixths), centre, centre, false))
+                .map(|sixths| taking(HexTransform::clockwise(sixths), centre, centre, false))
                 .collect()
         };
         match self {
             Self::Off => vec![still],
             Self::LeftRight => vec![still, across],
             Self::TopBottom => vec![still, down],
-            Self::BothMirrors => vec![still, across, corner(Turn::clockwise(3), right, bottom), down],
-            Self::HalfTurn => vec![still, corner(Turn::clockwise(3), last.column, last.row)],
+            Self::BothMirrors => vec![still, across, corner(HexTransform::clockwise(3), right, bottom), down],
+            Self::HalfTurn => vec![still, corner(HexTransform::clockwise(3), last.column, last.row)],
             Self::ThreeWay => turns(2),
             Self::SixWay => turns(1),
         }
@@ -214,11 +214,11 @@ mod tests {
     #[test]
     fn flips_and_turns_do_on_screen_what_they_are_called() {
         for layout in Layout::ALL {
-            let (hex, seen) = (Hex::new(3, -1), |turn: Turn, hex| layout.centre(turn.apply(hex)));
+            let (hex, seen) = (Hex::new(3, -1), |turn: HexTransform, hex| layout.centre(turn.apply(hex)));
             let point = layout.centre(hex);
-            assert!(seen(Turn::left_to_right(layout), hex).abs_diff_eq(point.with_x(-point.x), 1e-4));
-            assert!(seen(Turn::top_to_bottom(layout), hex).abs_diff_eq(point.with_y(-point.y), 1e-4));
-            assert!((point.angle_to(seen(Turn::clockwise(1), hex)).to_degrees() - 60.0).abs() < 1e-2);
+            assert!(seen(HexTransform::left_to_right(layout), hex).abs_diff_eq(point.with_x(-point.x), 1e-4));
+            assert!(seen(HexTransform::top_to_bottom(layout), hex).abs_diff_eq(point.with_y(-point.y), 1e-4));
+            assert!((point.angle_to(seen(HexTransform::clockwise(1), hex)).to_degrees() - 60.0).abs() < 1e-2);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A set of hexes that is as cheap to copy and to compare as a map is.
 
-use super::{CHUNK_SIDE, ChunkBits, ChunkPlace, Chunks, Coord, Grid};
+use super::{CHUNK_SIDE, ChunkBits, ChunkCoord, Chunks, Coord, Grid};
 
 /// Hexes that follow one another along a row.
 #[derive(Clone, Copy, Debug)]
@@ -56,30 +56,30 @@ impl HexSet {
         self.count == 0
     }
 
-    pub fn bits(&self, place: ChunkPlace) -> ChunkBits {
+    pub fn bits(&self, place: ChunkCoord) -> ChunkBits {
         self.chunks.get(place).copied().unwrap_or_default()
     }
 
     pub fn contains(&self, at: Coord) -> bool {
         let row = |bits: &ChunkBits| bits[(at.row % CHUNK_SIDE) as usize];
-        self.chunks.get(ChunkPlace::of(at)).is_some_and(|bits| row(bits) >> (at.column % CHUNK_SIDE) & 1 == 1)
+        self.chunks.get(ChunkCoord::of(at)).is_some_and(|bits| row(bits) >> (at.column % CHUNK_SIDE) & 1 == 1)
     }
 
     /// Says whether it is new.
     pub fn insert(&mut self, at: Coord) -> bool {
         let is_new = !self.contains(at);
         if is_new {
-            self.chunks.get_mut(ChunkPlace::of(at), ChunkBits::default)[(at.row % CHUNK_SIDE) as usize] |=
+            self.chunks.get_mut(ChunkCoord::of(at), ChunkBits::default)[(at.row % CHUNK_SIDE) as usize] |=
                 1 << (at.column % CHUNK_SIDE);
             self.count += 1;
         }
         is_new
     }
 
-    pub fn by_chunk(grid: Grid, bits: impl Fn(ChunkPlace) -> ChunkBits) -> Self {
+    pub fn by_chunk(grid: Grid, bits: impl Fn(ChunkCoord) -> ChunkBits) -> Self {
         let mut set = Self::new(grid);
         for (place, bits) in
-            ChunkPlace::all(grid).map(|place| (place, bits(place))).filter(|it| it.1 != [0; _])
+            ChunkCoord::all(grid).map(|place| (place, bits(place))).filter(|it| it.1 != [0; _])
         {
             let bits = place.clip(grid, bits);
             set.count += bits.iter().map(|row| row.count_ones() as usize).sum::<usize>();
@@ -88,8 +88,8 @@ impl HexSet {
         set
     }
 
-    pub fn chunks(&self) -> impl Iterator<Item = (ChunkPlace, &ChunkBits)> {
-        ChunkPlace::all(self.grid).filter_map(|place| Some((place, self.chunks.get(place)?)))
+    pub fn chunks(&self) -> impl Iterator<Item = (ChunkCoord, &ChunkBits)> {
+        ChunkCoord::all(self.grid).filter_map(|place| Some((place, self.chunks.get(place)?)))
     }
 
     /// Chunk by chunk.
@@ -135,7 +135,7 @@ impl HexSet {
     }
 
     /// The chunks in which it differs from `other`, which must be on the same grid.
-    pub fn changed_chunks(&self, other: &Self) -> Vec<ChunkPlace> {
+    pub fn changed_chunks(&self, other: &Self) -> Vec<ChunkCoord> {
         let mut places = self.chunks.unshared(&other.chunks);
         places.retain(|place| self.bits(*place) != other.bits(*place));
         places
@@ -146,7 +146,7 @@ impl HexSet {
         self.runs()
             .flat_map(|run| [run.start, run.at(run.length - 1)])
             .map(|at| [at; 2])
-            .reduce(|block, [at, _]| at.widen(block))
+            .reduce(|block, [at, _]| at.grow_block(block))
     }
 }
 

@@ -27,7 +27,7 @@ impl Map {
     }
 
     /// What a building on this hex has when it is unhurt.
-    pub fn most_hp(&self, layer: LayerIndex, at: Coord) -> u8 {
+    pub fn max_hp(&self, layer: LayerIndex, at: Coord) -> u8 {
         if let Some(BuildingRule::One(percent)) = self.building_rule(layer, at) {
             percent.clamp(1, FULL_HP)
         } else {

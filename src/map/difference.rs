@@ -134,14 +134,14 @@ impl Particulars for Object {
 
 /// The deepest folder that holds all the mods of both maps.
 fn folder_of_mods(maps: [&Map; 2]) -> &Path {
-    let mods = maps.iter().flat_map(|map| &map.about().mods);
+    let mods = maps.iter().flat_map(|map| &map.metadata().mods);
     let mut folders = mods.clone().next().into_iter().flat_map(|path| path.ancestors().skip(1));
     folders.find(|folder| mods.clone().all(|path| path.starts_with(folder))).unwrap_or(Path::new(""))
 }
 
 /// All of a map that has no one place, as text by its name. Its mods are named from `folder`.
 fn fields(map: &Map, folder: &Path) -> BTreeMap<String, String> {
-    let (about, grid, mut all) = (map.about(), map.grid(), BTreeMap::new());
+    let (about, grid, mut all) = (map.metadata(), map.grid(), BTreeMap::new());
     let mut put =
         |name: String, values: &[(&str, String)], properties: &Properties| {
             all.extend(
@@ -242,7 +242,7 @@ impl Difference {
         &self.after
     }
 
-    pub fn others(&self) -> &[Change] {
+    pub fn field_and_object_changes(&self) -> &[Change] {
         &self.others
     }
 

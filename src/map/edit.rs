@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cells::CellChunk;
 use super::content::Table;
 use super::{LayerIndex, Map, Object};
-use crate::grid::{ChunkPlace, Chunks, Coord};
+use crate::grid::{ChunkCoord, Chunks, Coord};
 
 /// A named change that can be inverted. It holds the map from before and from after, which share
 /// everything that the change left alone.
@@ -42,7 +42,7 @@ impl Edit {
                     None => size_of::<Object>() + size_of_val(after.objects.in_chunk(change.place)),
                 })
                 .sum(),
-            None => ChunkPlace::all(before.grid).count() * before.layers.len() * CHUNK_BYTES,
+            None => ChunkCoord::all(before.grid).count() * before.layers.len() * CHUNK_BYTES,
         };
         2 * size_of::<Map>() + Chunks::<CellChunk>::PAGE_BYTES + table + changed
     }
@@ -53,7 +53,7 @@ impl Edit {
 pub(crate) struct ChunkChange {
     /// `None` where it is the chunk's objects that differ.
     pub layer: Option<LayerIndex>,
-    pub place: ChunkPlace,
+    pub place: ChunkCoord,
 }
 
 impl Map {
@@ -95,7 +95,7 @@ impl Map {
 
     /// Whether this is an untouched copy of `other`. It reads no hex, so equal maps may still get a no.
     pub fn is_copy_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.about, &other.about)
+        Arc::ptr_eq(&self.metadata, &other.metadata)
             && self.is_comparable_to(other)
             && self.objects.0.is_copy_of(&other.objects.0)
             && self
@@ -108,7 +108,7 @@ impl Map {
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
-        self.about == other.about
+        self.metadata == other.metadata
             && self
                 .layers
                 .iter()

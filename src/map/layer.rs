@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::cells::{CellChunk, Line};
 use super::{Cell, Content, Plane, Properties};
-use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkPlace, Chunks, Coord, Grid, slot};
+use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkCoord, Chunks, Coord, Grid, slot};
 use crate::id::Id;
 use crate::rules::{LayerKind, Realm, Rules};
 
@@ -73,7 +73,7 @@ impl Layer {
     /// Hexes that were never written keep what they hold.
     pub(super) fn set_blank(&mut self, blank: Cell, grid: Grid) {
         if blank != self.blank {
-            for place in ChunkPlace::all(grid) {
+            for place in ChunkCoord::all(grid) {
                 self.chunk_mut(place);
             }
             self.blank = blank;
@@ -82,10 +82,10 @@ impl Layer {
 
     #[inline]
     pub fn cell(&self, at: Coord) -> Cell {
-        self.cells.get(ChunkPlace::of(at)).map_or(self.blank, |chunk| chunk.get(slot(at)))
+        self.cells.get(ChunkCoord::of(at)).map_or(self.blank, |chunk| chunk.get(slot(at)))
     }
 
-    fn chunk_mut(&mut self, place: ChunkPlace) -> &mut CellChunk {
+    fn chunk_mut(&mut self, place: ChunkCoord) -> &mut CellChunk {
         let blank = self.blank;
         self.cells.get_mut(place, || CellChunk::filled(blank))
     }
@@ -93,24 +93,24 @@ impl Layer {
     /// Writing what is already there leaves the chunk shared.
     pub(super) fn set_cell(&mut self, at: Coord, cell: Cell) {
         if self.cell(at) != cell {
-            self.chunk_mut(ChunkPlace::of(at)).write(slot(at), &[cell]);
+            self.chunk_mut(ChunkCoord::of(at)).write(slot(at), &[cell]);
         }
     }
 
     /// The whole row of its chunk that `at` lies in.
     #[inline(always)]
     fn line(&self, at: Coord) -> Line {
-        self.cells.get(ChunkPlace::of(at)).map_or([self.blank; _], |chunk| chunk.line(at.row % CHUNK_SIDE))
+        self.cells.get(ChunkCoord::of(at)).map_or([self.blank; _], |chunk| chunk.line(at.row % CHUNK_SIDE))
     }
 
     /// Row by row. Those that lie off the map mean nothing.
-    pub fn read_chunk(&self, place: ChunkPlace) -> [Cell; CHUNK_AREA] {
+    pub fn read_chunk(&self, place: ChunkCoord) -> [Cell; CHUNK_AREA] {
         let mut cells = [self.blank; CHUNK_AREA];
         self.cells.get(place).into_iter().for_each(|chunk| chunk.read(&mut cells));
         cells
     }
 
-    pub(super) fn write_chunk(&mut self, place: ChunkPlace, cells: &[Cell; CHUNK_AREA]) {
+    pub(super) fn write_chunk(&mut self, place: ChunkCoord, cells: &[Cell; CHUNK_AREA]) {
         let mut chunk = CellChunk::filled(Cell::default());
         chunk.write(0, cells);
         self.cells.put(place, chunk);
@@ -126,7 +126,7 @@ impl Layer {
                 new
             });
             if old.iter().zip(&new).fold(0, |differences, (old, new)| differences | old.0 ^ new.0) != 0 {
-                self.chunk_mut(ChunkPlace::of(at)).write((at.row % CHUNK_SIDE * CHUNK_SIDE) as usize, &new);
+                self.chunk_mut(ChunkCoord::of(at)).write((at.row % CHUNK_SIDE * CHUNK_SIDE) as usize, &new);
             }
         }
     }
@@ -149,7 +149,7 @@ impl Layer {
     }
 
     /// A word for each row of a chunk, with a bit for each hex whose cell `matches`.
-    pub fn matching(&self, place: ChunkPlace, matches: &[bool]) -> ChunkBits {
+    pub fn matching(&self, place: ChunkCoord, matches: &[bool]) -> ChunkBits {
         if self.cells.get(place).is_none() {
             return [if matches[self.blank.index()] { u32::MAX } else { 0 }; _];
         }

@@ -34,13 +34,13 @@ pub(crate) use merge::merge;
 pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Properties, Region};
 pub(crate) use paint::Paint;
 pub(crate) use reshape::Reshape;
-pub(crate) use stamp::{Pasting, Stamp};
+pub(crate) use stamp::{PasteOptions, Stamp};
 
 use crate::colour::Colour;
 use crate::grid::{Chunks, Coord, Grid};
 use crate::id::Id;
 use crate::rules::{Rules, SURFACE};
-use crate::text::{Comments, no_such};
+use crate::text::{Comments, UnknownName};
 
 /// For players who were given no colour, by their place in the list.
 const PLAYER_COLOURS: [[u8; 3]; 8] = [
@@ -67,7 +67,7 @@ pub(crate) struct Generated {
 
 /// All of a map that has no one place on it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct About {
+pub(crate) struct Metadata {
     pub name: String,
     pub author: String,
     pub description: String,
@@ -79,6 +79,14 @@ pub(crate) struct About {
     pub properties: Properties,
 }
 
+/// The id of a layer that the map lacks.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the map has no layer {id:?}; it has {}", known.join(", "))]
+pub(crate) struct UnknownLayer {
+    pub id: Id,
+    known: Vec<String>,
+}
+
 /// Layers are addressed by their index from the top.
 #[derive(Clone, Debug)]
 pub(crate) struct Map {
@@ -86,7 +94,7 @@ pub(crate) struct Map {
     grid: Grid,
     table: Arc<Table>,
     layers: Vec<Layer>,
-    about: Arc<About>,
+    metadata: Arc<Metadata>,
     pub objects: Objects,
     /// The comments of the file that it was read from.
     pub comments: Comments,
@@ -110,7 +118,7 @@ impl Map {
             grid,
             table: Arc::default(),
             layers: Vec::new(),
-            about: Arc::default(),
+            metadata: Arc::default(),
             objects: Objects::new(grid),
             comments: Comments::default(),
         };
@@ -127,7 +135,7 @@ impl Map {
 
     /// A map with the same grid, layers and table, and nothing on it.
     pub fn blank_copy(&self) -> Self {
-        let mut blank = Self { about: Arc::default(), objects: Objects::new(self.grid), ..self.clone() };
+        let mut blank = Self { metadata: Arc::default(), objects: Objects::new(self.grid), ..self.clone() };
         blank.layers.iter_mut().for_each(|layer| layer.cells = Chunks::new(self.grid));
         blank
     }
@@ -165,7 +173,7 @@ impl Map {
     pub fn remove_layer(&mut self, layer: LayerIndex) {
         self.clear_layer(layer);
         let gone = self.layers.remove(layer.get());
-        self.about_mut().regions.retain(|region| region.layer != *gone.id());
+        self.metadata_mut().regions.retain(|region| region.layer != *gone.id());
     }
 
     /// Removes the objects of one hex, with the connections that end on it.
@@ -183,7 +191,7 @@ impl Map {
     }
 
     /// Leaves a player's hexes and objects with no owner, and takes away their start.
-    pub fn disown(&mut self, player: &Id) {
+    pub fn remove_ownership(&mut self, player: &Id) {
         for layer in self.layer_indices() {
             self.rewrite(layer, self.grid.coords(), |content| {
                 content[Plane::Discovered] = content[Plane::Discovered].without(player.as_str());
@@ -209,12 +217,12 @@ impl Map {
         self.grid
     }
 
-    pub fn about(&self) -> &About {
-        &self.about
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
     }
 
-    pub fn about_mut(&mut self) -> &mut About {
-        Arc::make_mut(&mut self.about)
+    pub fn metadata_mut(&mut self) -> &mut Metadata {
+        Arc::make_mut(&mut self.metadata)
     }
 
     pub fn layers(&self) -> &[Layer] {
@@ -269,11 +277,11 @@ impl Map {
         self.layers.iter().position(|layer| layer.id() == id).map(LayerIndex::new)
     }
 
-    /// The index of the layer `id`, or a sentence that lists those that there are.
-    pub fn require_layer(&self, id: &Id) -> Result<LayerIndex, String> {
-        self.layer_index(id).ok_or_else(|| {
-            let known: Vec<_> = self.layers.iter().map(|layer| layer.id().as_str()).collect();
-            format!("the map has no layer {id:?}; it has {}", known.join(", "))
+    /// The index of the layer `id`, or an error that lists those that there are.
+    pub fn require_layer(&self, id: &Id) -> Result<LayerIndex, UnknownLayer> {
+        self.layer_index(id).ok_or_else(|| UnknownLayer {
+            id: id.clone(),
+            known: self.layers.iter().map(|layer| layer.id().to_string()).collect(),
         })
     }
 
@@ -351,7 +359,7 @@ impl Map {
     }
 
     /// How many hexes of `layer` hold each of [`Map::kinds`].
-    pub fn census(&self, layer: LayerIndex) -> Vec<usize> {
+    pub fn count_kinds(&self, layer: LayerIndex) -> Vec<usize> {
         let mut counts = vec![0; self.kinds().len()];
         let mut cells = vec![Cell::default(); self.grid.width() as usize];
         for row in 0..self.grid.height() {
@@ -363,7 +371,7 @@ impl Map {
 
     /// The kinds of hex that a layer has, each with its number of hexes.
     pub fn kinds_on(&self, layer: LayerIndex) -> impl Iterator<Item = (&Arc<HexKind>, usize)> + Clone {
-        self.kinds().iter().zip(self.census(layer)).filter(|(_, hexes)| *hexes > 0)
+        self.kinds().iter().zip(self.count_kinds(layer)).filter(|(_, hexes)| *hexes > 0)
     }
 
     /// Whether `object` stands on `layer`, or is a connection that comes down to it.
@@ -381,29 +389,31 @@ impl Map {
     }
 
     pub fn player(&self, id: &Id) -> Option<&Player> {
-        self.about.players.iter().find(|player| player.id == *id)
+        self.metadata.players.iter().find(|player| player.id == *id)
     }
 
-    pub fn require_player(&self, id: &Id) -> Result<&Player, String> {
-        self.player(id)
-            .ok_or_else(|| no_such("player", id.as_str(), self.about.players.iter().map(|it| it.id.as_str())))
+    pub fn require_player(&self, id: &Id) -> Result<&Player, UnknownName> {
+        self.player(id).ok_or_else(|| {
+            UnknownName::new("player", id.as_str(), self.metadata.players.iter().map(|it| it.id.as_str()))
+        })
     }
 
-    pub fn region(&self, id: &Id) -> Result<&Region, String> {
-        let mut regions = self.about.regions.iter();
+    pub fn require_region(&self, id: &Id) -> Result<&Region, UnknownName> {
+        let mut regions = self.metadata.regions.iter();
         let known = regions.clone().map(|region| region.id.as_str());
-        regions.find(|region| region.id == *id).ok_or_else(|| no_such("region", id.as_str(), known))
+        regions.find(|region| region.id == *id).ok_or_else(|| UnknownName::new("region", id.as_str(), known))
     }
 
     /// The unit or the city with this id.
-    pub fn named(&self, class: Class, id: &Id) -> Result<&Arc<Object>, String> {
+    pub fn require_object(&self, class: Class, id: &Id) -> Result<&Arc<Object>, UnknownName> {
         let all = || self.objects.iter().filter(move |object| object.class == class);
-        let unknown = || no_such(&class.name().to_lowercase(), id.as_str(), all().map(|it| it.id.as_str()));
+        let unknown =
+            || UnknownName::new(&class.name().to_lowercase(), id.as_str(), all().map(|it| it.id.as_str()));
         all().find(|object| object.id == *id).ok_or_else(unknown)
     }
 
     /// A new player who is none of `taken`. They have the techs that make what they hold below ground theirs by right.
-    pub fn newcomer<'a>(&self, taken: impl Iterator<Item = &'a Player> + Clone) -> Player {
+    pub fn new_player<'a>(&self, taken: impl Iterator<Item = &'a Player> + Clone) -> Player {
         let is_free = |id: &Id| taken.clone().all(|player| player.id != *id);
         Player {
             id: (1..).map(|number| Id::new(&format!("player_{number}"))).find(is_free).unwrap_or_default(),
@@ -420,7 +430,7 @@ impl Map {
 
     /// The player who comes `places` after this one in the list, and round again. Anyone else stays who they are.
     pub fn player_after(&self, id: &Id, places: usize) -> Id {
-        let players = &self.about.players;
+        let players = &self.metadata.players;
         players
             .iter()
             .position(|player| player.id == *id)
@@ -434,9 +444,15 @@ impl Map {
     }
 
     pub fn owner_colour(&self, id: &Id) -> Colour {
-        let listed = self.about.players.iter().enumerate().find(|(_, player)| player.id == *id);
+        let listed = self.metadata.players.iter().enumerate().find(|(_, player)| player.id == *id);
         listed.map_or(Colour([0x9a, 0x96, 0x90]), |(index, player)| {
             player.colour.unwrap_or(Colour(PLAYER_COLOURS[index % PLAYER_COLOURS.len()]))
         })
+    }
+}
+
+impl From<UnknownLayer> for String {
+    fn from(error: UnknownLayer) -> Self {
+        error.to_string()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::colour::Colour;
-use crate::grid::{ChunkPlace, Chunks, Coord, Grid, Run};
+use crate::grid::{ChunkCoord, Chunks, Coord, Grid, Run};
 use crate::id::Id;
 use crate::rules::{Entry, Rules};
 
@@ -165,21 +165,21 @@ impl Objects {
         Self(Chunks::new(grid))
     }
 
-    pub fn in_chunk(&self, place: ChunkPlace) -> &[Arc<Object>] {
+    pub fn in_chunk(&self, place: ChunkCoord) -> &[Arc<Object>] {
         self.0.get(place).map_or(&[], Vec::as_slice)
     }
 
     /// Those of a column, on all layers.
     pub fn at(&self, at: Coord) -> &[Arc<Object>] {
-        let chunk = self.in_chunk(ChunkPlace::of(at));
+        let chunk = self.in_chunk(ChunkCoord::of(at));
         let rest = &chunk[chunk.partition_point(|object| object.at < at)..];
         &rest[..rest.partition_point(|object| object.at == at)]
     }
 
     pub fn along(&self, run: Run) -> impl Iterator<Item = &Arc<Object>> {
         let (first, last) = (run.start, run.at(run.length - 1));
-        let places = (ChunkPlace::of(first).x..=ChunkPlace::of(last).x)
-            .map(move |x| ChunkPlace { x, ..ChunkPlace::of(first) });
+        let places = (ChunkCoord::of(first).x..=ChunkCoord::of(last).x)
+            .map(move |x| ChunkCoord { x, ..ChunkCoord::of(first) });
         places.flat_map(move |place| {
             let chunk = self.in_chunk(place);
             chunk[chunk.partition_point(|object| object.at < first)..]
@@ -193,13 +193,13 @@ impl Objects {
     }
 
     pub fn add(&mut self, object: Object) {
-        let chunk = self.0.get_mut(ChunkPlace::of(object.at), Vec::new);
+        let chunk = self.0.get_mut(ChunkCoord::of(object.at), Vec::new);
         chunk.insert(chunk.partition_point(|other| **other <= object), Arc::new(object));
     }
 
     /// Of several that are alike, it removes one.
     pub fn remove(&mut self, object: &Object) {
-        let place = ChunkPlace::of(object.at);
+        let place = ChunkCoord::of(object.at);
         if let Ok(index) = self.in_chunk(place).binary_search_by(|other| (**other).cmp(object)) {
             self.0.get_mut(place, Vec::new).remove(index);
         }
@@ -209,7 +209,7 @@ impl Objects {
     pub fn remove_at(&mut self, at: Coord, doomed: impl Fn(&Object) -> bool) -> usize {
         let count = self.at(at).iter().filter(|object| doomed(object)).count();
         if count > 0 {
-            self.0.get_mut(ChunkPlace::of(at), Vec::new).retain(|object| object.at != at || !doomed(object));
+            self.0.get_mut(ChunkCoord::of(at), Vec::new).retain(|object| object.at != at || !doomed(object));
         }
         count
     }

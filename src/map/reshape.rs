@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Cell, Map, Object, Objects};
-use crate::grid::{Chunks, Coord, Grid, Hex, Layout, Wrap};
+use crate::grid::{Chunks, Coord, Grid, GridError, Hex, Layout, Wrap};
 
 /// A new frame for a map's contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ impl Reshape {
     }
 
     /// Moving by an odd number of staggered lines swaps which lines are shifted.
-    pub fn grid(self, old: Grid) -> Result<Grid, String> {
+    pub fn grid(self, old: Grid) -> Result<Grid, GridError> {
         let [left, top, right, bottom] = self.margins;
         let side = |old: u32, added: i32| old.saturating_add_signed(added);
         let moved = if old.layout().is_pointy() { top + self.shift[1] } else { left + self.shift[0] };
@@ -57,7 +57,7 @@ impl Reshape {
 }
 
 impl Map {
-    pub fn reshaped(&self, reshape: Reshape) -> Result<Self, String> {
+    pub fn reshaped(&self, reshape: Reshape) -> Result<Self, GridError> {
         let (old, grid) = (self.grid, reshape.grid(self.grid)?);
         let mut map = Self { grid, objects: Objects::new(grid), ..self.clone() };
         let columns: Vec<_> = (0..old.width()).map(|column| reshape.along(0, column, grid)).collect();
@@ -83,7 +83,7 @@ impl Map {
                 .into_iter()
                 .for_each(|at| map.objects.add(Object { at, ..Object::clone(object) }));
         }
-        Arc::make_mut(&mut map.about).regions.retain_mut(|region| {
+        Arc::make_mut(&mut map.metadata).regions.retain_mut(|region| {
             let was_empty = region.hexes.is_empty();
             region.hexes = region.hexes.iter().filter_map(|at| reshape.coord(*at, grid)).collect();
             was_empty || !region.hexes.is_empty()
@@ -99,7 +99,7 @@ impl Map {
         let objects =
             objects.map(|it| format!("{} at {} on {}", it.title(&self.rules), it.at, it.layer.title()));
         let regions =
-            self.about.regions.iter().filter(|region| region.hexes.iter().any(is_lost)).map(|region| {
+            self.metadata.regions.iter().filter(|region| region.hexes.iter().any(is_lost)).map(|region| {
                 format!(
                     "{} of the region {}",
                     if region.hexes.iter().all(is_lost) { "All" } else { "Part" },

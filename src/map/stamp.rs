@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Class, LayerIndex, Map, Object, Plane};
-use crate::grid::{Centroid, Coord, Grid, Hex, HexSet, Point, Run, Turn, Wrap};
+use super::{Cell, Class, LayerIndex, Map, Object, Plane, UnknownLayer};
+use crate::grid::{Centroid, Coord, Grid, GridError, Hex, HexSet, HexTransform, Point, Run, Wrap};
 use crate::id::Id;
 
 /// The map properties that make a map a stamp. Without them, a stamp is all of the map.
@@ -30,8 +30,19 @@ pub(crate) struct Stamp {
     centroid: Centroid,
 }
 
+/// Why a map is not a stamp.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum StampError {
+    #[error(transparent)]
+    UnknownLayer(#[from] UnknownLayer),
+    #[error("its `{SHAPE_PROPERTY}` must have {height} words of {width} letters")]
+    WrongShape { width: u32, height: u32 },
+    #[error("the stamp holds no hex")]
+    Empty,
+}
+
 /// How a stamp is put down.
-pub(crate) struct Pasting<'a> {
+pub(crate) struct PasteOptions<'a> {
     /// Where a stamp of one layer goes, if that is a layer of its kind.
     pub layer: LayerIndex,
     pub place: &'a dyn Fn(Hex) -> Option<Coord>,
@@ -58,7 +69,7 @@ fn unwrapped(grid: Grid, start: Coord, at: Coord) -> Hex {
 
 impl Stamp {
     /// `None` if there is nothing to take.
-    pub fn take(map: &Map, layers: Vec<LayerIndex>, hexes: &HexSet) -> Option<Self> {
+    pub fn copy_from(map: &Map, layers: Vec<LayerIndex>, hexes: &HexSet) -> Option<Self> {
         if layers.is_empty() {
             return None;
         }
@@ -84,7 +95,7 @@ impl Stamp {
     /// The turned shape gets the same middle hex as the old one. Turns and flips that add up to nothing therefore
     /// bring every hex back, even where the exact middle lies between hexes. `frame` is the turn of the stamp's copy
     /// of a symmetry, which makes all copies choose matching middle hexes.
-    pub fn origin_after(&self, turn: Turn, frame: Turn) -> Hex {
+    pub fn origin_after(&self, turn: HexTransform, frame: HexTransform) -> Hex {
         let layout = self.source.grid.layout();
         let middle = |centroid: Centroid| frame.apply(centroid.turned(frame.inverse()).nearest_hex(layout));
         middle(self.centroid) + turn.apply(self.origin) - middle(self.centroid.turned(turn))
@@ -98,10 +109,13 @@ impl Stamp {
     /// One object of `map`, without the ground that it stands on.
     pub fn of_object(map: &Map, object: &Object) -> Option<Self> {
         let mut source = map.blank_copy();
-        source.about_mut().players.clone_from(&map.about.players);
+        source.metadata_mut().players.clone_from(&map.metadata.players);
         source.objects.add(object.clone());
-        let stamp =
-            Self::take(&source, vec![map.layer_index(&object.layer)?], &HexSet::of(map.grid, [object.at]))?;
+        let stamp = Self::copy_from(
+            &source,
+            vec![map.layer_index(&object.layer)?],
+            &HexSet::of(map.grid, [object.at]),
+        )?;
         Some(Self { name: object.title(&map.rules), has_ground: false, ..stamp })
     }
 
@@ -143,16 +157,16 @@ impl Stamp {
                 self.layers.iter().any(|it| self.source.layers[*it].id() == id)
             }
         };
-        for (index, region) in self.source.about.regions.iter().enumerate() {
+        for (index, region) in self.source.metadata.regions.iter().enumerate() {
             if has_layer(&region.layer) && region.hexes.iter().all(|at| self.hexes.contains(*at)) {
-                map.about_mut().regions[index].hexes =
+                map.metadata_mut().regions[index].hexes =
                     region.hexes.iter().filter_map(|at| place(self.offset(*at))).collect();
             }
         }
     }
 
     /// Each of its layers with the one of `map` that it lands on.
-    fn targets(&self, map: &Map, pasting: &Pasting<'_>) -> Vec<(LayerIndex, LayerIndex)> {
+    fn targets(&self, map: &Map, pasting: &PasteOptions<'_>) -> Vec<(LayerIndex, LayerIndex)> {
         let target = |layer: LayerIndex| {
             let kind = &self.source.layers[layer].kind;
             let follows = self.layers.len() == 1
@@ -168,7 +182,7 @@ impl Stamp {
 
     /// Gives `land` each part of a run that stays a run, with the hex where that starts. Unless the stamp is
     /// turned, most stay whole.
-    fn landings(&self, run: Run, pasting: &Pasting<'_>, land: &mut impl FnMut(Run, Coord)) {
+    fn landings(&self, run: Run, pasting: &PasteOptions<'_>, land: &mut impl FnMut(Run, Coord)) {
         const SHORT: u32 = 8;
         let place = |step: u32| (pasting.place)(self.offset(run.at(step)));
         if run.length < SHORT || pasting.is_filtered {
@@ -189,7 +203,7 @@ impl Stamp {
 
     /// The same hex in `map`'s table, with its new owners.
     #[cold]
-    fn translated(&self, cell: Cell, map: &mut Map, layer: LayerIndex, pasting: &Pasting<'_>) -> Cell {
+    fn translated(&self, cell: Cell, map: &mut Map, layer: LayerIndex, pasting: &PasteOptions<'_>) -> Cell {
         let mut content = self.source.kind(cell).content.clone();
         content[Plane::Owner] = (pasting.owner)(&content[Plane::Owner]);
         let finders: Vec<_> =
@@ -199,7 +213,7 @@ impl Stamp {
     }
 
     /// The hexes of one layer, which bury the objects that they land on.
-    fn put_ground(&self, map: &mut Map, (from, to): (LayerIndex, LayerIndex), pasting: &Pasting<'_>) {
+    fn put_ground(&self, map: &mut Map, (from, to): (LayerIndex, LayerIndex), pasting: &PasteOptions<'_>) {
         const UNKNOWN: Cell = Cell(u32::MAX);
         let (layer, mut known) = (&self.source.layers[from], vec![UNKNOWN; self.source.kinds().len()]);
         let passed_over = (pasting.rock_is_transparent && layer.is_underground()).then_some(layer.blank);
@@ -236,7 +250,7 @@ impl Stamp {
             .for_each(|at| map.remove_objects_but(to, at, |object| object.class == Class::Label));
     }
 
-    pub fn put(&self, map: &mut Map, pasting: &Pasting<'_>) {
+    pub fn paste(&self, map: &mut Map, pasting: &PasteOptions<'_>) {
         let (source, targets, mut objects) = (&self.source, self.targets(map, pasting), Vec::new());
         for &(from, to) in &targets {
             if self.has_ground {
@@ -260,14 +274,14 @@ impl Stamp {
     }
 
     /// A map that is just large enough for it, and from which [`Stamp::from_map`] gives it back.
-    pub fn to_map(&self) -> Result<Map, String> {
+    pub fn to_map(&self) -> Result<Map, GridError> {
         let (source, layout) = (&self.source, self.source.grid.layout());
         let points = || self.offsets().map(|offset| layout.centre(offset));
         let [low, high] = [points().fold(Point::MAX, Point::min), points().fold(Point::MIN, Point::max)];
         let sides = ((high - low) / layout.spacing()).ceil().as_uvec2() + 3;
         let grid = Grid::new(
-            sides.x.min(crate::grid::LONGEST_SIDE),
-            sides.y.min(crate::grid::LONGEST_SIDE),
+            sides.x.min(crate::grid::MAX_MAP_SIDE),
+            sides.y.min(crate::grid::MAX_MAP_SIDE),
             layout,
             Wrap::None,
         )?;
@@ -275,9 +289,9 @@ impl Stamp {
         let place = |offset| grid.coord(origin + offset);
         let mut map = Map::with_layers(grid, &source.rules, source.layers.iter().map(|layer| layer.id()));
         let owner = Id::clone;
-        self.put(
+        self.paste(
             &mut map,
-            &Pasting {
+            &PasteOptions {
                 layer: self.layers[0],
                 place: &place,
                 is_filtered: false,
@@ -290,8 +304,8 @@ impl Stamp {
         let mut shape = vec![vec![b'-'; grid.width() as usize]; grid.height() as usize];
         self.offsets().filter_map(place).for_each(|at| shape[at.row as usize][at.column as usize] = b'x');
         let layers: Vec<_> = self.layers.iter().map(|layer| source.layers[*layer].id().as_str()).collect();
-        let about = map.about_mut();
-        (about.name, about.players) = (self.name.clone(), source.about.players.clone());
+        let about = map.metadata_mut();
+        (about.name, about.players) = (self.name.clone(), source.metadata.players.clone());
         if !self.has_ground {
             about.properties.insert(GROUND_PROPERTY.into(), "no".into());
         }
@@ -302,8 +316,8 @@ impl Stamp {
         Ok(map)
     }
 
-    pub fn from_map(map: &Map) -> Result<Self, String> {
-        let (grid, properties) = (map.grid, &map.about.properties);
+    pub fn from_map(map: &Map) -> Result<Self, StampError> {
+        let (grid, properties) = (map.grid, &map.metadata.properties);
         let layers = match properties.get(LAYERS_PROPERTY) {
             Some(ids) => Id::set(Id::new(ids).members())
                 .members()
@@ -316,18 +330,14 @@ impl Stamp {
         if rows.as_ref().is_some_and(|rows| {
             rows.len() != grid.height() as usize || rows.iter().any(|row| row.len() != grid.width() as usize)
         }) {
-            return Err(format!(
-                "its `{SHAPE_PROPERTY}` must have {} words of {} letters",
-                grid.height(),
-                grid.width()
-            ));
+            return Err(StampError::WrongShape { width: grid.width(), height: grid.height() });
         }
         let is_in =
             |at: &Coord| rows.as_ref().is_none_or(|rows| rows[at.row as usize][at.column as usize] != b'-');
-        let stamp = Self::take(map, layers, &HexSet::of(grid, grid.coords().filter(is_in)))
-            .ok_or("the stamp holds no hex")?;
+        let stamp = Self::copy_from(map, layers, &HexSet::of(grid, grid.coords().filter(is_in)))
+            .ok_or(StampError::Empty)?;
         let has_ground = properties.get(GROUND_PROPERTY).is_none_or(|value| value != "no");
-        Ok(Self { name: map.about.name.clone(), has_ground, ..stamp })
+        Ok(Self { name: map.metadata.name.clone(), has_ground, ..stamp })
     }
 
     /// The map and layer that show it best.

@@ -1,5 +1,5 @@
 use super::*;
-use crate::grid::{LONGEST_SIDE, Layout, Wrap};
+use crate::grid::{Layout, MAX_MAP_SIDE, Wrap};
 use crate::map::LayerIndex;
 use crate::map::standard_layers::{L1, L2, L3};
 
@@ -40,10 +40,10 @@ fn a_collapsed_hex_loses_its_terrain_and_keeps_its_owner() {
 
 #[test]
 fn a_small_edit_of_the_largest_map_shares_all_but_one_chunk() {
-    let grid = Grid::new(LONGEST_SIDE, LONGEST_SIDE, Layout::OddR, Wrap::None).unwrap();
+    let grid = Grid::new(MAX_MAP_SIDE, MAX_MAP_SIDE, Layout::OddR, Wrap::None).unwrap();
     let before = Map::new(grid, &Rules::built_in());
     let mut after = before.clone();
-    let corner = Coord::new(LONGEST_SIDE - 1, LONGEST_SIDE - 1);
+    let corner = Coord::new(MAX_MAP_SIDE - 1, MAX_MAP_SIDE - 1);
     after.paint(L2, [corner], &Paint::put(Plane::State, "raw_cavern"));
     assert!(after.hex(L2, corner).hollow && !before.hex(L2, corner).hollow);
     let changes = after.changed_chunks(&before).unwrap();
@@ -74,7 +74,7 @@ fn a_stamp_comes_back_from_its_map_whole_in_every_layout_and_wrap() {
             (0..=seed).map(|hex| grid.coord_of_index(dice.with(hex).below(grid.area()))),
         );
         map.paint(L2, hexes.iter(), &Paint::put(Plane::State, "raw_cavern"));
-        let stamp = Stamp::take(&map, vec![L2], &hexes).unwrap();
+        let stamp = Stamp::copy_from(&map, vec![L2], &hexes).unwrap();
         let stored = stamp.to_map().unwrap();
         let shape = |stamp: &Stamp| {
             let mut offsets: Vec<_> = stamp.offsets().map(|hex| (hex.x, hex.y)).collect();

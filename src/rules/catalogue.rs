@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::definitions::{Definition, Entry};
 use crate::id::Id;
-use crate::text;
+use crate::text::{self, UnknownName};
 
 /// Definitions in the order that mods gave them.
 #[derive(Clone, Debug, Default)]
@@ -38,9 +38,9 @@ impl<T: Definition> Catalogue<T> {
         self.entries.iter().map(|definition| definition.entry().id)
     }
 
-    /// The definition called `id`, or a sentence that names the nearest.
-    pub fn require(&self, what: &str, id: &str) -> Result<&T, String> {
-        self.find(id).ok_or_else(|| text::no_such(what, id, self.ids().map(Id::as_str)))
+    /// The definition called `id`, or an error that names the nearest.
+    pub fn require(&self, what: &str, id: &str) -> Result<&T, UnknownName> {
+        self.find(id).ok_or_else(|| UnknownName::new(what, id, self.ids().map(Id::as_str)))
     }
 
     pub(super) fn find_mut(&mut self, id: &str) -> Option<&mut T> {

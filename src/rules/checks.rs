@@ -14,7 +14,7 @@ fn names<T: Definition>(field: &'static str, catalogue: &Catalogue<T>, what: &st
     if id.is_none() {
         Ok(())
     } else {
-        catalogue.require(what, id.as_str()).map(drop).map_err(|cause| (field, cause))
+        catalogue.require(what, id.as_str()).map(drop).map_err(|cause| (field, cause.to_string()))
     }
 }
 
@@ -95,8 +95,9 @@ impl Rules {
     pub(super) fn check_siege(&self) -> Check {
         let siege = &self.siege;
         holds(!siege.hollow_factors.is_empty(), "hollow_factors", "give at least one factor")?;
-        let state =
-            |field, id: &Id| self.states.require("state", id.as_str()).map_err(|cause| (field, cause));
+        let state = |field, id: &Id| {
+            self.states.require("state", id.as_str()).map_err(|cause| (field, cause.to_string()))
+        };
         holds(state("dug_state", &siege.dug_state)?.hollow, "dug_state", "the dug state must be hollow")?;
         holds(
             !state("rubble_state", &siege.rubble_state)?.hollow,

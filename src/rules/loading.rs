@@ -13,7 +13,7 @@ use super::definitions::*;
 use super::pictures::{self, MAX_PICTURES, MAX_VARIANTS, ModPicture};
 use super::ranges::Ranged;
 use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, whole_numbers};
-use crate::error::{Error, Result};
+use crate::error::{Error, Message, Result};
 use crate::id::Id;
 use crate::text::Key::{self, Field, Item};
 use crate::text::{Source, Syntax};
@@ -50,7 +50,8 @@ struct ModFile {
 
 /// Refuses a number that is out of its range in the `part` of the ruleset that `path` leads to.
 fn check_ranges(source: &Source<'_>, path: &[Key<'_>], part: &impl Ranged) -> Result<()> {
-    part.check_ranges().map_err(|error| source.fault(&[path, &error.path].concat(), error.cause))
+    part.check_ranges()
+        .map_err(|error| source.error_at(&[path, &error.path].concat(), Message::new(error.cause)))
 }
 
 /// One mod on its way into a ruleset.
@@ -76,7 +77,9 @@ impl Merge<'_> {
         patches: Option<Vec<T::Patch>>,
     ) -> Result<()> {
         let source = self.source;
-        let error_at = |item, field, cause| source.fault(&[Field(list), Item(item), Field(field)], cause);
+        let error_at = |item, field, cause| {
+            source.error_at(&[Field(list), Item(item), Field(field)], Message::new(cause))
+        };
         let changes = catalogue
             .apply(patches.unwrap_or_default())
             .map_err(|(item, cause)| error_at(item, "id", cause))?;
@@ -159,8 +162,9 @@ impl Merge<'_> {
 
     /// The warnings as sentences that begin with the file and the line.
     fn located_warnings(&self, file: &Path) -> Vec<String> {
-        let located =
-            |(path, text): &(Vec<Key<'_>>, String)| self.source.fault(path, text).in_file(file).to_string();
+        let located = |(path, text): &(Vec<Key<'_>>, String)| {
+            self.source.error_at(path, Message::new(text)).in_file(file).to_string()
+        };
         let mut warnings: Vec<_> = self.warnings.iter().take(MAX_WARNINGS).map(located).collect();
         if self.warnings.len() > MAX_WARNINGS {
             warnings.push(format!(
@@ -180,8 +184,9 @@ impl Merge<'_> {
     ) -> Result<()> {
         self.given.iter().filter(|given| given.0 == list).try_for_each(|(_, item, id)| {
             let checked = catalogue.find(id.as_str()).map_or(Ok(()), &check);
-            checked
-                .map_err(|(field, cause)| self.source.fault(&[Field(list), Item(*item), Field(field)], cause))
+            checked.map_err(|(field, cause)| {
+                self.source.error_at(&[Field(list), Item(*item), Field(field)], Message::new(cause))
+            })
         })
     }
 
@@ -223,9 +228,10 @@ impl Merge<'_> {
     fn blame_removal(&self, user: &str, cause: &str) -> Option<Error> {
         let is_missed = |id: &Id| cause.split(';').next().is_some_and(|it| it.contains(&format!("{id:?}")));
         let (list, item, id) = self.removed.iter().find(|(.., id)| is_missed(id))?;
-        Some(
-            self.source.fault(&[Field(list), Item(*item)], format!("{id:?} cannot go while {user} names it")),
-        )
+        Some(self.source.error_at(
+            &[Field(list), Item(*item)],
+            Message::new(format!("{id:?} cannot go while {user} names it")),
+        ))
     }
 }
 
@@ -286,7 +292,9 @@ impl Rules {
 
     fn check_after(&self, merge: &Merge<'_>) -> Result<()> {
         if self.layers.find(SURFACE).is_none() {
-            return Err(merge.source.fault(&[Field("layers")], "the surface cannot be removed"));
+            return Err(merge
+                .source
+                .error_at(&[Field("layers")], Message::new("the surface cannot be removed")));
         }
         merge.check_count(self, "floor", MAX_FLOORS, "can be floors", |layer| layer.floor)?;
         merge
@@ -302,7 +310,9 @@ impl Rules {
         merge.check_given("biomes", &self.biomes, |it| self.check_biome_layers(it))?;
         self.check_siege().map_err(|(field, cause)| {
             let blamed = merge.blame_removal(&format!("the siege's `{field}`"), &cause);
-            blamed.unwrap_or_else(|| merge.source.fault(&[Field("siege"), Field(field)], cause))
+            blamed.unwrap_or_else(|| {
+                merge.source.error_at(&[Field("siege"), Field(field)], Message::new(cause))
+            })
         })
     }
 }

@@ -76,7 +76,7 @@ pub(crate) struct Mod {
 }
 
 impl Mod {
-    pub const ENDING: &str = ".mod.ron";
+    pub const EXTENSION: &str = ".mod.ron";
 }
 
 /// One spelling for one file, which is the same before and after the file is made.

@@ -93,7 +93,7 @@ fn a_number_out_of_its_range_is_refused_at_its_line() {
         for value in *refused {
             let error = load(template, value).err().unwrap_or_else(|| panic!("{name} took {value}"));
             let field = name.split('.').next_back().unwrap().replace("One", "building");
-            assert!(error.cause.contains(&format!("`{field}`")), "{name}: {value}: {error}");
+            assert!(error.cause.to_string().contains(&format!("`{field}`")), "{name}: {value}: {error}");
             assert!(error.position.is_some_and(|at| (2..=3).contains(&at.line)), "{name}: {value}: {error}");
         }
     }

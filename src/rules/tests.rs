@@ -204,6 +204,6 @@ fn a_bad_mod_is_refused_at_its_line() {
         let error = Rules::clone(&Rules::built_in())
             .apply_mod(&format!("(\nformat: 2,\n{body}\n)"), Path::new("/nowhere/a.mod.ron"), &mut |_| {})
             .unwrap_err();
-        assert!(error.cause.contains(cause) && error.position.unwrap().line == 3, "{error}");
+        assert!(error.cause.to_string().contains(cause) && error.position.unwrap().line == 3, "{error}");
     }
 }

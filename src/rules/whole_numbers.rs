@@ -6,7 +6,7 @@ use crate::error::Error;
 /// says only "Integer is out of bounds", "Expected integer" or, at a decimal point, "Expected comma".
 pub(super) fn explain(text: &str, error: Error) -> Error {
     match cause(text, &error) {
-        Some(cause) => Error { cause, ..error },
+        Some(cause) => Error { position: error.position, ..Error::message(cause) },
         None => error,
     }
 }
@@ -15,8 +15,9 @@ fn cause(text: &str, error: &Error) -> Option<String> {
     let position = error.position?;
     let line_start: usize = text.split_inclusive('\n').take(position.line - 1).map(str::len).sum();
     let (column_offset, letter) = text[line_start..].char_indices().nth(position.column - 1)?;
-    let is_at_fraction = error.cause.starts_with("Expected comma") && matches!(letter, '.' | 'e' | 'E');
-    if !is_at_fraction && !error.cause.to_lowercase().contains("integer") {
+    let is_at_fraction =
+        error.cause.to_string().starts_with("Expected comma") && matches!(letter, '.' | 'e' | 'E');
+    if !is_at_fraction && !error.cause.to_string().to_lowercase().contains("integer") {
         return None;
     }
 

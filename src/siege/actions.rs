@@ -467,12 +467,14 @@ impl<'a> Action<'a> {
         let goals: Vec<_> = hexes.into_iter().map(|at| (self.layer, at)).collect();
         require(!self.step.actor.is_none(), "a march needs a unit")?;
         let unit = map
-            .named(Class::Unit, &self.step.actor)
+            .require_object(Class::Unit, &self.step.actor)
             .map_err(|_| format!("{} is not on the map", self.step.actor))?;
         let traveller = Traveller::of(map, self.techs, unit)?.within_a_run();
-        let route = traveller.route(&goals, self.progress).map_err(|error| error.cause)?;
+        let route = traveller.route(&goals, self.progress).map_err(|error| error.cause.to_string())?;
         let Some(mut route) = route else {
-            return Err(traveller.why_not(&goals, self.progress).unwrap_or_else(|error| error.cause));
+            return Err(traveller
+                .why_not(&goals, self.progress)
+                .unwrap_or_else(|error| error.cause.to_string()));
         };
         let halt = route.legs.iter().position(|leg| leg.heat >= u32::from(unit.hp) || leg.is_trapped);
         route.legs.truncate(halt.map_or(usize::MAX, |halt| halt + 1));

@@ -58,7 +58,7 @@ pub(super) fn play(
         let mut engine = Engine { siege, sink, dice, rolls, progress, step: 0, beat: 0 };
         for step in steps {
             engine.strike(step);
-            progress.go_on()?;
+            progress.check_cancelled()?;
             engine.step += 1;
         }
         return Ok(());
@@ -77,7 +77,7 @@ pub(super) fn play(
             let repainted = repainted_columns(&mut siege, &events);
             shots = siege.shots;
             for event in events {
-                progress.go_on()?;
+                progress.check_cancelled()?;
                 event.apply(&mut map);
                 sink(event);
             }
@@ -88,7 +88,7 @@ pub(super) fn play(
                     sink(Event { step: number, beat, at, kind: EventKind::KeeperChanged(change.into()) });
                 }
             }
-            progress.go_on()
+            Ok(progress.check_cancelled()?)
         };
         if step.verb.is_structural() {
             act(&mut |engine| engine.strike(step))?;
@@ -150,7 +150,7 @@ struct Engine<'a, 'map, Sink> {
 impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
     /// Every long loop of the engine ends early on this, and [`play`] then fails.
     fn is_cancelled(&self) -> bool {
-        self.progress.go_on().is_err()
+        self.progress.check_cancelled().is_err()
     }
 
     fn report(&mut self, at: Coord, kind: EventKind) {

@@ -227,20 +227,21 @@ impl Expectation {
 
     pub(super) fn check(&self, map: &Map, steps: usize) -> Check {
         let field = |field, check: Result<(), String>| check.map_err(|cause| (field, cause));
-        let unit = |id| field("unit", map.named(Class::Unit, id).map(drop));
-        let layer = |id| field("layer", map.require_layer(id).map(drop));
+        let unit = |id| field("unit", map.require_object(Class::Unit, id).map(drop).map_err(String::from));
+        let layer = |id| field("layer", map.require_layer(id).map(drop).map_err(String::from));
         let name = if matches!(self, Self::Route { .. } | Self::NoRoute { .. }) { "to" } else { "at" };
         self.clone().target_mut().map_or(Ok(()), |at| field(name, at.hexes(map).map(drop)))?;
         match self {
-            Self::State { layer: id, is, .. } => {
-                layer(id).and(field("is", map.rules().states.require("state", is.as_str()).map(drop)))
-            }
+            Self::State { layer: id, is, .. } => layer(id).and(field(
+                "is",
+                map.rules().states.require("state", is.as_str()).map(drop).map_err(String::from),
+            )),
             Self::Lives { unit: id } | Self::Dies { unit: id } => unit(id),
             Self::UnitAt { unit: id, layer: on, .. }
             | Self::Route { unit: id, layer: on, .. }
             | Self::NoRoute { unit: id, layer: on, .. } => unit(id).and(layer(on)),
             Self::WayIn { city, attacker, .. } | Self::NoWayIn { city, attacker, .. } => {
-                field("city", map.named(Class::City, city).map(drop))?;
+                field("city", map.require_object(Class::City, city).map(drop).map_err(String::from))?;
                 field("attacker", super::travel::attacking_player(map, attacker).map(drop))
             }
             Self::Done { step } | Self::Refused { step } if !(1..=steps).contains(step) => {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Target;
 use super::travel::times_drilled;
 use crate::error::Result;
-use crate::grid::{Coord, LONGEST_SIDE};
+use crate::grid::{Coord, MAX_MAP_SIDE};
 use crate::id::Id;
 use crate::map::{Content, FULL_HP, Map, Object, Plane};
 use crate::progress::Progress;
@@ -31,7 +31,7 @@ impl TryFrom<(u32, u32, u32)> for Span {
     type Error = String;
 
     fn try_from((column, row, length): (u32, u32, u32)) -> Result<Self, String> {
-        if length == 0 || column.saturating_add(length) > LONGEST_SIDE {
+        if length == 0 || column.saturating_add(length) > MAX_MAP_SIDE {
             return Err(format!(
                 "({column}, {row}, {length}) is not a column, a row and a length that fit a map"
             ));
@@ -232,7 +232,7 @@ impl Outcome {
     ) -> Result<Self> {
         let mut spans = SpansByEffect::new();
         for &at in columns {
-            progress.go_on()?;
+            progress.check_cancelled()?;
             let mut effects = object_effects(before, after, at);
             effects.extend(sunk_effects(before, after, at));
             for (old, new) in before.layers().iter().zip(after.layers()) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::{Expectation, MAX_BARRAGE_RADIUS, MAX_RUNS, MAX_SHOTS, Rolls, Step, Target, TechOverrides, Verb};
-use crate::error::{Error, Result};
+use crate::error::{Error, Message, Result};
 use crate::file::{FileKind, Outputs};
 use crate::rules::full_path;
 use crate::text::Key::{Field, Item};
@@ -63,17 +63,17 @@ impl Plan {
 
     fn parse_with_map(text: &str) -> Result<(Self, String)> {
         let source = Source::new(text, Syntax::Ron);
-        if source.has("width") {
-            return Err(source.fault(&[], "this is a map, not a siege plan"));
+        if source.has_word_field("width") {
+            return Err(source.error_at(&[], Message::new("this is a map, not a siege plan")));
         }
         let mut plan: Self = source.parse("plan", FORMAT)?;
-        let missing = |field| source.fault(&[], format!("a plan needs a `{field}`"));
+        let missing = |field| source.error_at(&[], Message::new(format!("a plan needs a `{field}`")));
         plan.format.take().ok_or_else(|| missing("format"))?;
         let map = plan.map.take().ok_or_else(|| missing("map"))?;
         if !(1..=MAX_RUNS).contains(&plan.runs) {
-            return Err(source.fault(
+            return Err(source.error_at(
                 &[Field("runs")],
-                format!("`runs` is from 1 to {}", crate::text::thousands(MAX_RUNS as usize)),
+                Message::new(format!("`runs` is from 1 to {}", crate::text::thousands(MAX_RUNS as usize))),
             ));
         }
         plan.comments = Comments::of(text);
@@ -261,7 +261,7 @@ impl PlanFile {
     }
 
     pub(super) fn fault(&self, path: &[text::Key<'_>], cause: String) -> Error {
-        Source::new(&self.text, Syntax::Ron).fault(path, cause).in_file(&self.path)
+        Source::new(&self.text, Syntax::Ron).error_at(path, Message::new(cause)).in_file(&self.path)
     }
 
     /// The plan, whatever it names, if its steps keep to the limits. The editor lists what its map lacks as problems.

@@ -41,7 +41,11 @@ impl Plan {
             let unknown_tech =
                 || techs.iter().find_map(|tech| map.rules().techs.require("tech", tech.as_str()).err());
             if let Some(cause) = unknown_player.or_else(unknown_tech) {
-                problems.push(PlanProblem { part: PlanPart::Techs(player.clone()), field: "", cause });
+                problems.push(PlanProblem {
+                    part: PlanPart::Techs(player.clone()),
+                    field: "",
+                    cause: cause.to_string(),
+                });
             }
         }
         problems

@@ -50,8 +50,10 @@ impl<'de> Deserialize<'de> for Target {
 impl Target {
     pub fn hexes<'a>(&'a self, map: &'a Map) -> Result<&'a [Coord], String> {
         match self {
-            Self::Hex(at) => map.grid().check(*at).map(|_| std::slice::from_ref(at)),
-            Self::Region(id) => map.region(id).map(|region| region.hexes.as_slice()),
+            Self::Hex(at) => map.grid().check(*at).map(|_| std::slice::from_ref(at)).map_err(String::from),
+            Self::Region(id) => {
+                map.require_region(id).map(|region| region.hexes.as_slice()).map_err(String::from)
+            }
         }
     }
 }
@@ -256,13 +258,20 @@ impl Step {
         };
         self.verb.inputs().iter().try_for_each(|input| {
             match input {
-                StepInput::Layer => map.require_layer(&self.layer).map(drop),
+                StepInput::Layer => map.require_layer(&self.layer).map(drop).map_err(String::from),
                 StepInput::Radius => at_most(self.radius, MAX_BARRAGE_RADIUS, "as its radius"),
-                StepInput::Weapon => map.rules().weapons.require("weapon", self.weapon.as_str()).map(drop),
+                StepInput::Weapon => map
+                    .rules()
+                    .weapons
+                    .require("weapon", self.weapon.as_str())
+                    .map(drop)
+                    .map_err(String::from),
                 StepInput::Shots => at_most(self.shots, MAX_SHOTS, "shots"),
                 StepInput::Unit | StepInput::Player if self.actor.is_none() => Ok(()),
-                StepInput::Unit => map.named(Class::Unit, &self.actor).map(drop),
-                StepInput::Player => map.require_player(&self.actor).map(drop),
+                StepInput::Unit => {
+                    map.require_object(Class::Unit, &self.actor).map(drop).map_err(String::from)
+                }
+                StepInput::Player => map.require_player(&self.actor).map(drop).map_err(String::from),
             }
             .map_err(|cause| (input.field(), cause))
         })

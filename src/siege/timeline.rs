@@ -85,7 +85,7 @@ impl Timeline {
         play(&mut siege, &plan.steps, dice, plan.rolls, progress, |event| events.push(event))?;
         let mut timeline = Self::of_events(map, events);
         while timeline.beat < beat.min(timeline.last_beat()) {
-            progress.go_on()?;
+            progress.check_cancelled()?;
             // Events are applied in batches, each up to the end of a beat, so that a cancellation is noticed soon.
             const BATCH: usize = 4096;
             let later = timeline.events.get(timeline.past_events().len() + BATCH);

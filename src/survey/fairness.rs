@@ -84,11 +84,11 @@ impl StartReport {
 pub(crate) fn fairness(map: &Map, progress: &Progress) -> Result<Vec<StartReport>> {
     let mut starts: Vec<_> = map.objects.iter().filter(|object| object.class == Class::Start).collect();
     starts.sort_by_key(|start| {
-        (map.about().players.iter().position(|it| it.id == start.owner).unwrap_or(usize::MAX), start.at)
+        (map.metadata().players.iter().position(|it| it.id == start.owner).unwrap_or(usize::MAX), start.at)
     });
     let (ways, mut standings) = (WalkGraph::new(map), Vec::new());
     for start in &starts {
-        progress.reach(standings.len(), starts.len())?;
+        progress.report(standings.len(), starts.len())?;
         let figures = measure(map, &ways, start).map(|value| Figure { value, outlier: None });
         standings.push(StartReport { start: Arc::clone(start), figures });
     }
@@ -180,7 +180,7 @@ mod tests {
     fn each_start_is_measured_and_the_odd_one_out_is_flagged() {
         let mut map = Map::new(Grid::new(120, 40, Layout::OddR, Wrap::None).unwrap(), &Rules::built_in());
         for (name, column, to_shaft) in [("a", 20, 3), ("b", 60, 3), ("c", 100, 15)] {
-            map.about_mut().players.push(Player { id: name.into(), ..Player::default() });
+            map.metadata_mut().players.push(Player { id: name.into(), ..Player::default() });
             let shaft = Coord::new(column + to_shaft, 20);
             map.objects.add(Object {
                 owner: name.into(),

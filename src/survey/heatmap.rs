@@ -90,7 +90,7 @@ impl Heatmap {
     pub fn of_difference(title: String, difference: Difference, map: &Map) -> Self {
         let layers: Vec<_> = map.layers().iter().map(|layer| layer.id().clone()).collect();
         let objects: FxHashSet<_> =
-            difference.others().iter().filter_map(|change| change.place.clone()).collect();
+            difference.field_and_object_changes().iter().filter_map(|change| change.place.clone()).collect();
         Self::new(title, HeatmapScale::Difference, move |layer, at| {
             let layer = layers.get(layer.get())?;
             match difference.at(layer, at).map(|hexes| hexes.map(|hex| hex.hollow)) {

@@ -36,7 +36,7 @@ pub(crate) fn unknown_ids(map: &Map) -> BTreeSet<String> {
     let layers =
         map.layers().iter().map(|layer| layer.id()).filter(|id| rules.layers.find(id.as_str()).is_none());
     unknown.extend(layers.map(|id| format!("layer {id:?}")));
-    let techs = map.about().players.iter().flat_map(|player| &player.techs);
+    let techs = map.metadata().players.iter().flat_map(|player| &player.techs);
     unknown
         .extend(techs.filter(|id| rules.techs.find(id.as_str()).is_none()).map(|id| format!("tech {id:?}")));
     let objects = map.objects.iter().filter(|it| {

@@ -76,7 +76,7 @@ impl Overlay {
         match self {
             Self::Ownership => {
                 let owner = Some(&hex.content[Plane::Owner]).filter(|owner| !owner.is_none())?;
-                let number = map.about().players.iter().position(|player| player.id == *owner);
+                let number = map.metadata().players.iter().position(|player| player.id == *owner);
                 Some((map.owner_colour(owner), number.map_or("?".into(), |number| (number + 1).to_string())))
             }
             Self::Origin if hex.content[Plane::Origin].is_none() => {
@@ -178,11 +178,11 @@ impl OverlaySource for LayerOverlay<'_> {
                     self.networks.map(|networks| counted(networks.count as usize, "network", "networks"));
                 return vec![(None, count.map_or("Counting…".into(), |count| count + " on this layer"))];
             }
-            Overlay::Ownership if map.about().players.is_empty() => {
+            Overlay::Ownership if map.metadata().players.is_empty() => {
                 return vec![(None, "The map has no players".into())];
             }
             Overlay::Ownership => {
-                let players = (1..).zip(&map.about().players);
+                let players = (1..).zip(&map.metadata().players);
                 players
                     .map(|(number, player)| {
                         (map.owner_colour(&player.id), format!("{number} {}", player.title()))
@@ -214,7 +214,7 @@ mod tests {
         use Overlay::*;
         let rules = Rules::built_in();
         let mut map = Map::with_layers(Grid::default(), &rules, rules.layers.iter().map(|layer| &layer.id));
-        map.about_mut().players.push(crate::map::Player { id: "a".into(), ..Default::default() });
+        map.metadata_mut().players.push(crate::map::Player { id: "a".into(), ..Default::default() });
         let (at, below) = (Coord::new(4, 4), map.layers_under(map.surface()));
         for (layer, paint) in below
             .clone()

@@ -3,7 +3,7 @@
 use super::{Severity, UNREACHABLE, fairness, problems};
 use crate::dice::Dice;
 use crate::error::Result;
-use crate::grid::{Groups, Mesh, Site};
+use crate::grid::{Mesh, Site, UnionFind};
 use crate::id::Id;
 use crate::map::{Class, HexKind, LayerIndex, Map};
 use crate::progress::Progress;
@@ -118,7 +118,7 @@ impl Figures {
         ]);
         let caves = map.layer_indices().filter(|layer| map.layer(*layer).is_underground());
         let layers = caves.map(|layer| {
-            progress.reach(layer.get(), map.layers().len())?;
+            progress.report(layer.get(), map.layers().len())?;
             Ok((map.layer(layer).id().clone(), rounded(layer_figures(map, &mesh, layer))))
         });
         Ok(Self { world, layers: layers.collect::<Result<_>>()? })
@@ -129,9 +129,9 @@ fn layer_figures(map: &Map, mesh: &Mesh, layer: LayerIndex) -> [f64; LAYER_FIGUR
     let (hollow, floor) = (plane(map, layer, |hex| hex.hollow), plane(map, layer, |hex| hex.passable));
     let ways_out =
         || mesh.sites().filter(|site| floor[*site]).map(|site| mesh.ring(site, |next| floor[next]));
-    let networks = mesh.parts(|site| floor[site]);
+    let networks = mesh.components(|site| floor[site]);
     let is_island = |part: &&[Site]| part.iter().all(|site| !mesh.around(*site).contains(site));
-    let cores = mesh.parts(|site| hollow[site] && mesh.ring(site, |next| hollow[next]).count() == 6);
+    let cores = mesh.components(|site| hollow[site] && mesh.ring(site, |next| hollow[next]).count() == 6);
     let mut chambers: Vec<_> = cores.iter().map(<[_]>::len).collect();
     chambers.sort_unstable();
     let is_way_in = |it: &&std::sync::Arc<crate::map::Object>| {
@@ -145,7 +145,7 @@ fn layer_figures(map: &Map, mesh: &Mesh, layer: LayerIndex) -> [f64; LAYER_FIGUR
         count(&plane(map, layer, |hex| hex.terrain.is_some_and(|it| map.rules().terrains[it].in_rock)))
             as f64,
         ratio(ways_out().filter(|ways| ways.count() == ways.arcs()).count(), count(&floor)),
-        mesh.parts(|site| !floor[site]).iter().filter(is_island).count() as f64,
+        mesh.components(|site| !floor[site]).iter().filter(is_island).count() as f64,
         chokes(mesh, &floor) as f64,
         ways_out().filter(|ways| ways.count() == 1).count() as f64,
         networks
@@ -218,13 +218,13 @@ fn mean_cascade(mesh: &Mesh, floors: &[Vec<bool>], chance: f64) -> f64 {
     let columns: Vec<_> = mesh.sites().filter(|site| floors.iter().any(|floor| floor[*site])).collect();
     let runs = COLUMNS_SAMPLED.div_ceil(columns.len().max(1)).min(64);
     let fallen = (0..runs as u64).map(|run| {
-        let (mut clusters, mut sizes) = (Groups::new(mesh.sites().len()), vec![0; mesh.sites().len()]);
+        let (mut clusters, mut sizes) = (UnionFind::new(mesh.sites().len()), vec![0; mesh.sites().len()]);
         for &site in &columns {
             for (direction, next) in (0..3).zip(mesh.around(site)) {
                 if Dice::new(run).with(site as u64 * 3 + direction).roll() < chance
                     && floors.iter().any(|it| it[site] && it[next])
                 {
-                    clusters.unite(site, next);
+                    clusters.union(site, next);
                 }
             }
         }

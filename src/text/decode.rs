@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::inputs::note_file_read;
-use crate::error::{Error, Position, Result};
+use crate::error::{Error, Message, Position, Result};
 
 /// The most that a map may hold, before or after decompression.
 pub(crate) const MAX_BYTES: u64 = 1 << 30;
@@ -72,14 +72,17 @@ fn bytes_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
 
 fn too_large(when: &str, most: u64) -> Error {
     let limit = if most >= 1 << 30 { format!("{} GiB", most >> 30) } else { format!("{} MiB", most >> 20) };
-    Error::new(format!("the file holds more than the limit of {limit}{when}"))
+    Error::message(format!("the file holds more than the limit of {limit}{when}"))
 }
 
 /// No format can hold a line that starts so, and some would take it for data.
 fn git_conflict(text: &str) -> Option<Error> {
     let starts_line = |offset: &usize| *offset == 0 || text.as_bytes()[offset - 1] == b'\n';
     let offset = memchr::memmem::find_iter(text.as_bytes(), b"<<<<<<<").find(starts_line)?;
-    Some(Error::at(Position::of_offset(text, offset), "the file holds an unresolved git conflict"))
+    Some(Error::at(
+        Position::of_offset(text, offset),
+        Message::new("the file holds an unresolved git conflict"),
+    ))
 }
 
 fn end_of(bytes: &[u8]) -> Position {
@@ -120,11 +123,12 @@ pub(crate) fn unpack(bytes: Vec<u8>, most: u64) -> Result<Option<Vec<u8>>> {
     match { unpack }() {
         Ok(fits) => Ok(fits.then_some(plain)),
         Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
-            Err(Error::new("there is not enough memory to unpack the file"))
+            Err(Error::message("there is not enough memory to unpack the file"))
         }
-        Err(error) => {
-            Err(Error::at(end_of(&plain), format!("the {name} data is damaged or cut short ({error})")))
-        }
+        Err(error) => Err(Error::at(
+            end_of(&plain),
+            Message::new(format!("the {name} data is damaged or cut short ({error})")),
+        )),
     }
 }
 
@@ -134,12 +138,12 @@ fn decode(mut bytes: Vec<u8>) -> Result<String> {
     if is_malformed {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
         let cause = format!("this is not {} text; save the file as UTF-8", encoding.name());
-        return Err(Error::at(Position::of_offset(&text, offset), cause));
+        return Err(Error::at(Position::of_offset(&text, offset), Message::new(cause)));
     }
     if let Some(offset) = text.bytes().take(4).position(|byte| byte == 0) {
         let cause =
             "the file holds NUL bytes, so it is binary, or UTF-16 with no byte order mark; save it as UTF-8";
-        return Err(Error::at(Position::of_offset(&text, offset), cause));
+        return Err(Error::at(Position::of_offset(&text, offset), Message::new(cause)));
     }
     // Text that was UTF-8 stays where it is, since a map's text can be larger than all else in memory.
     match text {
@@ -150,7 +154,7 @@ fn decode(mut bytes: Vec<u8>) -> Result<String> {
         Cow::Owned(text) => bytes = text.into_bytes(),
     }
     unify_line_ends(&mut bytes);
-    String::from_utf8(bytes).map_err(|error| Error::new(error.to_string()))
+    String::from_utf8(bytes).map_err(|error| Error::message(error.to_string()))
 }
 
 /// Turns CRLF and CR into LF, in place.

@@ -18,11 +18,11 @@ pub(crate) use comments::{Comments, Restored};
 pub(crate) use decode::{MAX_BYTES, read, read_beginning, read_bytes, read_short, unpack};
 pub(crate) use escape::{EscapedLines, csv_field, markup};
 pub(crate) use inputs::{files_read, note_file_read};
-pub(crate) use scan::{DEEPEST, Key, Limit};
+pub(crate) use scan::{Key, Limit, LimitExceeded, MAX_NESTING};
 pub(crate) use unique::unique_keys;
-pub(crate) use words::{counted, no_such, percent, spaced, thousands, turns};
+pub(crate) use words::{UnknownName, counted, no_such, percent, spaced, thousands, turns};
 
-use crate::error::{Error, Position, Result};
+use crate::error::{Error, Message, Position, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Syntax {
@@ -70,13 +70,17 @@ impl<'a> Source<'a> {
     fn check_format(&self, what: &str, newest_format: u32) -> Result<()> {
         let format_key = [Key::Field("format")];
         match scan::word_at(&self.text, &format_key).and_then(|word| word.parse::<u64>().ok()) {
-            Some(0) => return Err(self.fault(&format_key, "there is no format 0; formats start at 1")),
+            Some(0) => {
+                return Err(
+                    self.error_at(&format_key, Message::new("there is no format 0; formats start at 1"))
+                );
+            }
             Some(format) if format > newest_format.into() => {
                 let cause = format!(
                     "this {what} has format {format}, but this Doline reads up to format {newest_format}; \
                      open it with a newer Doline"
                 );
-                return Err(self.fault(&format_key, cause));
+                return Err(self.error_at(&format_key, Message::new(cause)));
             }
             _ => {}
         }
@@ -86,17 +90,17 @@ impl<'a> Source<'a> {
     /// For a document that has no `format` of ours.
     pub fn parse_any<'s, T: Deserialize<'s>>(&'s self, what: &str) -> Result<T> {
         if let Some((offset, cause)) = scan::excess(&self.text, self.limits) {
-            return Err(Error::at(Position::of_offset(&self.text, offset), cause));
+            return Err(Error::at(Position::of_offset(&self.text, offset), Message::new(cause)));
         }
         let parsed = match self.syntax {
             Syntax::Ron => ron_options().from_str(&self.text).map_err(|error| {
                 let at = Position { line: error.span.end.line, column: error.span.end.col };
-                Error::at(at, error.code.to_string())
+                Error::at(at, Message::new(error.code.to_string()))
             }),
             Syntax::Json => serde_json::from_str(&self.text).map_err(|error| {
                 let message = error.to_string();
                 let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-                Error::at(Position { line: error.line(), column: error.column().max(1) }, cause)
+                Error::at(Position { line: error.line(), column: error.column().max(1) }, Message::new(cause))
             }),
         };
         parsed.map_err(|error| self.plainer_cause(what).unwrap_or(error))
@@ -104,7 +108,9 @@ impl<'a> Source<'a> {
 
     /// A parser's words for an empty or cut-off file mislead, so those get ours.
     fn plainer_cause(&self, what: &str) -> Option<Error> {
-        let at = |offset, cause: String| Some(Error::at(Position::of_offset(&self.text, offset), cause));
+        let at = |offset, cause: String| {
+            Some(Error::at(Position::of_offset(&self.text, offset), Message::new(cause)))
+        };
         if self.text.trim().is_empty() {
             at(0, format!("the file is empty, so it holds no {what}"))
         } else if scan::is_cut_short(&self.text) {
@@ -117,7 +123,7 @@ impl<'a> Source<'a> {
     }
 
     /// Whether the document has this field at its top, with a number or a word as its value.
-    pub fn has(&self, field: &str) -> bool {
+    pub fn has_word_field(&self, field: &str) -> bool {
         scan::word_at(&self.text, &[Key::Field(field)]).is_some()
     }
 
@@ -127,7 +133,7 @@ impl<'a> Source<'a> {
     }
 
     /// An error at the value that `path` leads to, or as near to it as the file goes.
-    pub fn fault(&self, path: &[Key<'_>], cause: impl std::fmt::Display) -> Error {
+    pub fn error_at(&self, path: &[Key<'_>], cause: impl std::error::Error + Send + Sync + 'static) -> Error {
         Error::at(Position::of_offset(&self.text, scan::locate(&self.text, path).offset), cause)
     }
 }
@@ -141,7 +147,7 @@ pub(crate) fn ron_options() -> ron::Options {
 pub(crate) fn ron_line(value: &impl serde::Serialize) -> Result<String> {
     ron_options()
         .to_string_pretty(value, ron::ser::PrettyConfig::new().depth_limit(0))
-        .map_err(|error| Error::new(format!("cannot write RON: {error}")))
+        .map_err(|error| Error::message(format!("cannot write RON: {error}")))
 }
 
 /// A path as a file stores it: with forward slashes, which every system reads.

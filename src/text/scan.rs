@@ -162,22 +162,33 @@ pub(super) fn is_cut_short(text: &str) -> bool {
 }
 
 /// Parsers take a level of their stack for each level of nesting.
-pub(crate) const DEEPEST: usize = 64;
+pub(crate) const MAX_NESTING: usize = 64;
 
 /// How many items the lists with certain names may have.
 pub(crate) struct Limit {
     pub lists: &'static [&'static str],
     /// Whether all such lists count together, or each on its own.
     pub is_shared: bool,
-    pub most: usize,
-    /// "a map", and "layers".
-    pub words: [&'static str; 2],
+    pub max: usize,
+    /// What has the items, such as "a map".
+    pub holder: &'static str,
+    /// What the items are, such as "layers".
+    pub items: &'static str,
 }
 
 impl Limit {
-    pub fn refusal(&self) -> String {
-        format!("{} has at most {} {}", self.words[0], super::thousands(self.most), self.words[1])
+    pub fn error(&self) -> LimitExceeded {
+        LimitExceeded { holder: self.holder, max: self.max, items: self.items }
     }
+}
+
+/// A list that is longer than its [`Limit`] allows.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{holder} has at most {} {items}", super::words::thousands(*.max))]
+pub(crate) struct LimitExceeded {
+    holder: &'static str,
+    max: usize,
+    items: &'static str,
 }
 
 /// Where the text first goes too deep or past a limit, and why.
@@ -189,13 +200,13 @@ pub(super) fn excess(text: &str, limits: &[Limit]) -> Option<(usize, String)> {
         let starts_item = matches!(last.0, Kind::Open | Kind::Comma) && kind != Kind::Close;
         if let Some(limit) = open.last().copied().flatten().filter(|_| starts_item) {
             counts[limit] += 1;
-            if counts[limit] > limits[limit].most {
-                return Some((range.start, limits[limit].refusal()));
+            if counts[limit] > limits[limit].max {
+                return Some((range.start, limits[limit].error().to_string()));
             }
         }
         match kind {
-            Kind::Open if open.len() == DEEPEST => {
-                return Some((range.start, format!("its brackets lie more than {DEEPEST} deep")));
+            Kind::Open if open.len() == MAX_NESTING => {
+                return Some((range.start, format!("its brackets lie more than {MAX_NESTING} deep")));
             }
             Kind::Open => {
                 let name = if last.0 == Kind::Colon { text[older.1].trim_matches('"') } else { "" };
@@ -236,7 +247,7 @@ pub(super) fn without_option_wrappers(text: &str) -> Cow<'_, str> {
     let mut open_is_wrapper = Vec::new();
     let mut before: [(Kind, Range<usize>); 2] = [(Kind::Comma, 0..0), (Kind::Comma, 0..0)];
     let mut tokens = Tokens::new(text);
-    while let Some((kind, range)) = tokens.next().filter(|_| open_is_wrapper.len() <= 2 * DEEPEST) {
+    while let Some((kind, range)) = tokens.next().filter(|_| open_is_wrapper.len() <= 2 * MAX_NESTING) {
         let [older, last] = before;
         match kind {
             Kind::Open => {

@@ -1,14 +1,49 @@
 //! Numbers and names, as messages put them.
 
-/// Says that `name` is not among those `known`, and which of them is nearest.
+/// A name that is not among the known ones. The message offers the nearest, and lists them all if they are few.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no {what} {name:?}{}", self.suggestions())]
+pub(crate) struct UnknownName {
+    /// The kind of thing that was looked for, such as "terrain".
+    pub what: String,
+    pub name: String,
+    nearest: Option<String>,
+    /// All the known names, or none if there are too few or too many to list.
+    listed: Vec<String>,
+}
+
+impl UnknownName {
+    pub fn new<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        const MAX_LISTED: usize = 12;
+        let mut known: Vec<_> = known.into_iter().collect();
+        let wanted = name.to_lowercase();
+        let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&wanted, &other.to_lowercase());
+        let nearest =
+            known.iter().copied().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+        if !(2..=MAX_LISTED).contains(&known.len()) {
+            known.clear();
+        }
+        Self {
+            what: what.to_owned(),
+            name: name.to_owned(),
+            nearest: nearest.map(String::from),
+            listed: known.into_iter().map(String::from).collect(),
+        }
+    }
+
+    fn suggestions(&self) -> String {
+        let Some(nearest) = &self.nearest else { return String::new() };
+        if self.listed.is_empty() {
+            format!("; the nearest is {nearest:?}")
+        } else {
+            format!("; the nearest is {nearest:?} (of {})", self.listed.join(", "))
+        }
+    }
+}
+
+/// The message of an [`UnknownName`].
 pub(crate) fn no_such<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MAX_LISTED: usize = 12;
-    let (known, wanted): (Vec<_>, _) = (known.into_iter().collect(), name.to_lowercase());
-    let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&wanted, &other.to_lowercase());
-    let nearest = known.iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
-    let nearest = nearest.map(|nearest| format!("; the nearest is {nearest:?}")).unwrap_or_default();
-    let all = (2..=MAX_LISTED).contains(&known.len()).then(|| format!(" (of {})", known.join(", ")));
-    format!("there is no {what} {name:?}{nearest}{}", all.unwrap_or_default())
+    UnknownName::new(what, name, known).to_string()
 }
 
 /// "1 hex", "2 hexes".
@@ -37,4 +72,10 @@ pub(crate) fn turns((least, most): (u32, u32)) -> String {
 /// A chance as a percentage, with a decimal only where it has one.
 pub(crate) fn percent(chance: f64) -> String {
     format!("{}%", (chance * 1000.0).round() / 10.0)
+}
+
+impl From<UnknownName> for String {
+    fn from(error: UnknownName) -> Self {
+        error.to_string()
+    }
 }

@@ -71,11 +71,11 @@ pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
         );
         // A user who came by a double click sees no standard error.
         rfd::MessageDialog::new().set_title("Doline").set_description(format!("Doline: {message}.")).show();
-        return Err(Error::new(message));
+        return Err(Error::message(message));
     }
     ending.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|error| {
         let lack = if matches!(error, eframe::Error::Wgpu(_)) { "a graphics driver" } else { "a display" };
-        Error::new(format!(
+        Error::message(format!(
             "the editor needs {lack}, though the commands in `doline --help` do not ({error}); RUST_LOG=warn shows more"
         ))
     })

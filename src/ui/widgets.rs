@@ -204,7 +204,7 @@ pub(super) fn command_list(ui: &mut Ui, editor: &mut Editor, wanted: fn(Command)
 pub(super) fn player_choices(map: &Map) -> impl Iterator<Item = (Id, String)> {
     [(Id::NONE, "Nobody".into())]
         .into_iter()
-        .chain(map.about().players.iter().map(|player| (player.id.clone(), player.title())))
+        .chain(map.metadata().players.iter().map(|player| (player.id.clone(), player.title())))
 }
 
 /// A user's own keys and values. Says whether they were changed.

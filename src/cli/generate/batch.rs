@@ -12,7 +12,7 @@ use super::figures_table::Row;
 use crate::art::TileCache;
 use crate::error::Result;
 use crate::exchange::picture::contact_sheet::{ContactSheet, MAX_WORLDS, WorldThumbnail};
-use crate::exchange::{ExportOptions, FORMATS, has_ending};
+use crate::exchange::{ExportOptions, FORMATS, has_extension};
 use crate::file::Outputs;
 use crate::generate::{Note, WorldSpec};
 use crate::map::{LayerIndex, Map};
@@ -26,12 +26,13 @@ pub(super) fn name_pattern(output: &Path) -> PathBuf {
     if output.to_string_lossy().contains(SEED_MARK) {
         return output.to_owned();
     }
-    let ending = FORMATS.iter().flat_map(|format| format.extensions).find(|it| has_ending(output, it));
+    let ending = FORMATS.iter().flat_map(|format| format.extensions).find(|it| has_extension(output, it));
     let Some(ending) = ending.filter(|_| !output.is_dir()) else {
         return output.join(format!("{SEED_MARK}.map.ron"));
     };
     let name = output.file_name().unwrap_or_default().to_string_lossy();
-    let length = ending.len() + if has_ending(output, &format!(".map{ending}")) { ".map".len() } else { 0 };
+    let length =
+        ending.len() + if has_extension(output, &format!(".map{ending}")) { ".map".len() } else { 0 };
     let (stem, ending) = name.split_at(name.floor_char_boundary(name.len().saturating_sub(length)));
     output.with_file_name(format!("{stem}-{SEED_MARK}{ending}"))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use crate::error::{Error, Result};
-use crate::exchange::has_ending;
+use crate::exchange::has_extension;
 use crate::text::csv_field;
 
 pub(super) struct Row {
@@ -25,10 +25,10 @@ impl Style {
     pub fn of(path: &Path) -> Result<Self> {
         let found = [(".csv", Self::Csv), (".json", Self::Json)]
             .into_iter()
-            .find(|(ending, _)| has_ending(path, ending));
+            .find(|(ending, _)| has_extension(path, ending));
         found
             .map(|(_, style)| style)
-            .ok_or_else(|| Error::new("the name for figures must end in .csv or .json").in_file(path))
+            .ok_or_else(|| Error::message("the name for figures must end in .csv or .json").in_file(path))
     }
 
     pub fn write(self, keys: &[String], rows: &[Row], out: &mut dyn Write) -> io::Result<()> {

@@ -107,24 +107,24 @@ impl Options {
         match self.under.as_ref().or(self.again.as_ref()) {
             Some(path) => super::open(path, opener),
             None => Ok(Map::new(
-                Grid::new(self.size.0, self.size.1, self.layout, self.wrap).map_err(Error::new)?,
+                Grid::new(self.size.0, self.size.1, self.layout, self.wrap).map_err(Error::message)?,
                 &opener.rules,
             )),
         }
     }
 
     fn order(&self, base: &Map) -> Result<WorldSpec> {
-        let record = self.again.as_ref().zip(base.about().generated.as_ref());
+        let record = self.again.as_ref().zip(base.metadata().generated.as_ref());
         let mut recipe = match (&self.recipe, record, &self.again) {
             (None, Some((path, record)), _) => {
                 version_warning(record).into_iter().for_each(|warning| report("warning", warning));
                 let recorded = Recipe::parse(&record.recipe, base.rules());
                 recorded.map_err(|error| {
-                    Error::new(format!("in the recipe that it records, {}", error.cause)).in_file(path)
+                    Error::message(format!("in the recipe that it records, {}", error.cause)).in_file(path)
                 })?
             }
             (None, None, Some(path)) => {
-                return Err(Error::new("it records no recipe; give one with --recipe").in_file(path));
+                return Err(Error::message("it records no recipe; give one with --recipe").in_file(path));
             }
             (name, ..) => Recipe::load(name.as_deref().unwrap_or(Path::new(Recipe::DEFAULT)), base.rules())?,
         };
@@ -133,13 +133,14 @@ impl Options {
                 .split_once('=')
                 .ok_or("write it like openness=0.4".into())
                 .and_then(|(key, value)| recipe.set(key, value));
-            let checked = set.and_then(|()| recipe.check(base.rules()).map_err(|error| error.cause));
-            checked.map_err(|cause| Error::new(format!("--set {change}: {cause}")))?;
+            let checked =
+                set.and_then(|()| recipe.check(base.rules()).map_err(|error| error.cause.to_string()));
+            checked.map_err(|cause| Error::message(format!("--set {change}: {cause}")))?;
         }
         let only: Vec<_> = self.only.iter().map(|layer| Id::new(layer)).collect();
         if let Some(unknown) = only.iter().find(|layer| recipe.layer(layer).is_none()) {
             let known = recipe.layers.iter().map(|layer| layer.id.as_str());
-            return Err(Error::new(format!(
+            return Err(Error::message(format!(
                 "--only: in the recipe {}",
                 no_such("layer", unknown.as_str(), known)
             )));
@@ -157,8 +158,10 @@ impl Options {
             }
         }
         let within = self.within.as_deref().map(|id| {
-            let region = base.region(&id.into()).map_err(|cause| Error::new(format!("--within: {cause}")))?;
-            Ok(HexSet::of(base.grid(), region.hexes.iter().copied()))
+            let region = base
+                .require_region(&id.into())
+                .map_err(|cause| Error::message(format!("--within: {cause}")))?;
+            Ok::<_, Error>(HexSet::of(base.grid(), region.hexes.iter().copied()))
         });
         let seed = self.seed.or(record.map(|(_, record)| record.seed)).unwrap_or(1);
         Ok(WorldSpec {
@@ -178,10 +181,12 @@ impl Options {
         outputs: &mut Outputs,
     ) -> Result<Batch<'a>> {
         let conditions = self.conditions.iter().map(|text| {
-            Condition::parse_all(text, keys).map_err(|cause| Error::new(format!("--where {text:?}: {cause}")))
+            Condition::parse_all(text, keys)
+                .map_err(|cause| Error::message(format!("--where {text:?}: {cause}")))
         });
         let conditions = conditions.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-        let named = self.sheet_layers.iter().map(|id| like.require_layer(&Id::new(id)).map_err(Error::new));
+        let named =
+            self.sheet_layers.iter().map(|id| like.require_layer(&Id::new(id)).map_err(Error::message));
         let named = Some(named.collect::<Result<Vec<_>>>()?).filter(|layers| !layers.is_empty());
         let layers = named.unwrap_or_else(|| like.layer_indices().collect());
         self.sheet.iter().try_for_each(|path| picture::check_name(path))?;
@@ -193,9 +198,8 @@ impl Options {
         output.iter().try_for_each(|path| exchange::check_name_for_saving(path))?;
         if let Some(folder) = output.as_deref().and_then(Path::parent).filter(|_| self.seeds.is_some()) {
             if folder.to_string_lossy().contains(batch::SEED_MARK) {
-                return Err(
-                    Error::new("the seed belongs in the name of the file, not of its folder").in_file(folder)
-                );
+                return Err(Error::message("the seed belongs in the name of the file, not of its folder")
+                    .in_file(folder));
             }
             std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
         }

@@ -33,13 +33,13 @@ impl Options {
         let (map, plan) = super::open_map_or_plan(&self.map, opener)?;
         let id = Id::new(self.city.as_ref().or(self.region.as_ref()).map_or("", String::as_str));
         let area = match self.city {
-            Some(_) => map.named(Class::City, &id).map(|_| DefendedArea::of_city(&map, &id)),
-            None => {
-                map.region(&id).map(|region| DefendedArea::of_columns(&map, region.hexes.iter().copied()))
-            }
+            Some(_) => map.require_object(Class::City, &id).map(|_| DefendedArea::of_city(&map, &id)),
+            None => map
+                .require_region(&id)
+                .map(|region| DefendedArea::of_columns(&map, region.hexes.iter().copied())),
         };
         let report =
-            area.map_err(Error::new).and_then(|area| advice(&map, &plan, &area, &Progress::default()));
+            area.map_err(Error::message).and_then(|area| advice(&map, &plan, &area, &Progress::default()));
         let report = report.map_err(|error| error.in_file(&self.map))?;
         if self.json {
             let record = |Advice { measure, saves, cuts_off }: &Advice| {

@@ -14,7 +14,7 @@ use super::{print, print_json};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::picture::{Poster, siege_animation};
-use crate::exchange::{self, ExportOptions, check_extension, has_ending, siege_log, siege_report};
+use crate::exchange::{self, ExportOptions, check_extension, has_extension, siege_log, siege_report};
 use crate::file::{FileKind, Outputs};
 use crate::grid::Coord;
 use crate::id::Id;
@@ -86,7 +86,7 @@ fn open_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
 
 /// A map stands for itself with an empty plan.
 fn open_map_or_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
-    match has_ending(path, PlanFile::EXTENSION) {
+    match has_extension(path, PlanFile::EXTENSION) {
         true => open_plan(path, opener),
         false => Ok((super::open(path, opener)?, Plan::default())),
     }
@@ -107,7 +107,7 @@ impl Options {
         self.why
             .map(|at| map.grid().check(at))
             .transpose()
-            .map_err(|cause| Error::new(format!("--why: {cause}")))?;
+            .map_err(|cause| Error::message(format!("--why: {cause}")))?;
         (plan.seed, plan.run) = (self.seed.unwrap_or(plan.seed), self.run.unwrap_or(plan.run));
         plan.runs = self.runs.unwrap_or(plan.runs);
         plan.rolls = match self.rolls {
@@ -133,13 +133,13 @@ impl Options {
                     self.against.as_deref().map(|path| open_map_or_plan(path, opener)).transpose()?;
                 // Another map is attacked as this one is.
                 let is_map =
-                    self.against.as_deref().is_some_and(|path| !has_ending(path, PlanFile::EXTENSION));
+                    self.against.as_deref().is_some_and(|path| !has_extension(path, PlanFile::EXTENSION));
                 for ((other, _), path) in against.iter().zip(&self.against).filter(|_| is_map) {
                     let misfit = (1..)
                         .zip(&plan.steps)
                         .find_map(|(number, step)| Some((number, step.check(other).err()?.1)));
                     misfit.map_or(Ok(()), |(number, cause)| {
-                        Err(Error::new(format!("step {number} does not fit it: {cause}")).in_file(path))
+                        Err(Error::message(format!("step {number} does not fit it: {cause}")).in_file(path))
                     })?;
                 }
                 outputs.commit()?;
@@ -162,8 +162,12 @@ impl Options {
     }
 
     fn draw(&self, map: &Map, plan: &Plan, path: &Path, outputs: &mut Outputs) -> Result<()> {
-        let named =
-            self.layer.as_ref().map(|id| map.require_layer(&Id::new(id))).transpose().map_err(Error::new)?;
+        let named = self
+            .layer
+            .as_ref()
+            .map(|id| map.require_layer(&Id::new(id)))
+            .transpose()
+            .map_err(Error::message)?;
         let layer = named.or(map.floors().next()).unwrap_or(map.surface());
         let poster = Poster {
             layers: vec![map.layer(layer).id().clone()],
@@ -175,7 +179,7 @@ impl Options {
         };
         check_extension(path, "picture", &[siege_animation::EXTENSION, ".png"])?;
         match self.runs {
-            _ if has_ending(path, siege_animation::EXTENSION) => {
+            _ if has_extension(path, siege_animation::EXTENSION) => {
                 if self.width.is_some_and(|width| width > siege_animation::MAX_SIDE) {
                     super::report(
                         "note",

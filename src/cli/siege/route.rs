@@ -58,14 +58,14 @@ impl Options {
     /// Each city with each attacker that is asked about.
     fn attacks(&self, map: &Map) -> Result<Vec<(Id, Id)>, String> {
         let cities = match &self.city {
-            Some(id) => vec![map.named(Class::City, &Id::new(id))?],
+            Some(id) => vec![map.require_object(Class::City, &Id::new(id))?],
             None => map.objects.iter().filter(|object| object.class == Class::City).collect(),
         };
         let attacker = self.attacker.as_deref().map(Id::new);
         attacker.iter().try_for_each(|id| attacking_player(map, id).map(drop))?;
         let attacks = cities.into_iter().flat_map(|city| {
             let others = map
-                .about()
+                .metadata()
                 .players
                 .iter()
                 .map(|it| &it.id)
@@ -96,11 +96,11 @@ impl Options {
 
     fn march(&self, map: &Map, plan: &Plan, id: &Id) -> Result<Answer> {
         let key = if self.to.is_some() { "route" } else { "reach" };
-        let Ok(unit) = map.named(Class::Unit, id) else {
+        let Ok(unit) = map.require_object(Class::Unit, id) else {
             return Ok((vec![format!("{id} is lost")], json!({key: null})));
         };
         let (traveller, progress) =
-            (Traveller::of(map, &plan.techs, unit).map_err(Error::new)?, Progress::default());
+            (Traveller::of(map, &plan.techs, unit).map_err(Error::message)?, Progress::default());
         let Some(to) = self.to else {
             let reach = traveller.reach(self.turns.unwrap_or_default(), &progress)?;
             let layers = reach.chunk_by(|one, other| one.0.0 == other.0.0);
@@ -112,9 +112,8 @@ impl Options {
             );
             return Ok((lines.collect(), json!({key: Vec::from_iter(hexes)})));
         };
-        let goal =
-            map.require_layer(&Id::new(&self.layer)).and_then(|layer| Ok((layer, map.grid().check(to)?)));
-        let goal = goal.map_err(Error::new)?;
+        let layer = map.require_layer(&Id::new(&self.layer)).map_err(Error::new)?;
+        let goal = (layer, map.grid().check(to).map_err(Error::new)?);
         let Some(route) = traveller.route(&[goal], &progress)? else {
             let cause = traveller.why_not(&[goal], &progress)?;
             return Ok((vec![format!("No route: {cause}")], json!({key: null, "cause": cause})));
@@ -130,10 +129,9 @@ impl Options {
     fn answer(&self, map: &Map, plan: &Plan) -> Result<Answer> {
         let unit = self.unit.as_deref().map(Id::new);
         let attacks = match &unit {
-            Some(id) => map.named(Class::Unit, id).map(|_| Vec::new()),
-            None => self.attacks(map),
+            Some(id) => map.require_object(Class::Unit, id).map(|_| Vec::new()).map_err(Error::new)?,
+            None => self.attacks(map).map_err(Error::message)?,
         };
-        let attacks = attacks.map_err(Error::new)?;
         let answer = |map| {
             unit.as_ref().map_or_else(|| self.ways_in(map, plan, &attacks), |id| self.march(map, plan, id))
         };

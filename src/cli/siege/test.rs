@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::junit::{self, TestCase, TestResult};
 use crate::exchange::siege_report::replay_command;
-use crate::file::{FileKind, Outputs, has_ending};
+use crate::file::{FileKind, Outputs, has_extension};
 use crate::progress::Progress;
 use crate::siege::{PlanFile, verdicts};
 use crate::text::counted;
@@ -60,7 +60,7 @@ fn class_name(plan: &Path) -> String {
     for component in plan.components() {
         if let Component::Normal(name) = component {
             let mut name = name.to_string_lossy().into_owned();
-            if has_ending(Path::new(&name), PlanFile::EXTENSION) {
+            if has_extension(Path::new(&name), PlanFile::EXTENSION) {
                 name.truncate(name.floor_char_boundary(name.len().saturating_sub(PlanFile::EXTENSION.len())));
             }
             names.push(name.replace('.', "_"));
@@ -136,7 +136,7 @@ impl Options {
         let under = |path: &PathBuf| match path.is_dir().then(|| plans_under(path)) {
             None => Ok(vec![path.clone()]),
             Some(Ok(plans)) if plans.is_empty() => {
-                Err(Error::new(format!("the folder holds no {}", PlanFile::EXTENSION)).in_file(path))
+                Err(Error::message(format!("the folder holds no {}", PlanFile::EXTENSION)).in_file(path))
             }
             Some(plans) => plans.map_err(|error| Error::io(path, "read the folder", &error)),
         };

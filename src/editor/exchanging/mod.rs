@@ -13,7 +13,7 @@ use super::derived::Derived;
 use super::job::Wake;
 use crate::error::Result;
 use crate::exchange::picture::{Poster, siege_animation, write_png};
-use crate::exchange::{self, ExportOptions, ForeignTiles, Notes, has_ending};
+use crate::exchange::{self, ExportOptions, ForeignTiles, Notes, has_extension};
 use crate::file::Outputs;
 use crate::map::{Change, Difference, Map};
 use crate::progress::Progress;
@@ -40,7 +40,7 @@ impl Export {
         progress: &Progress,
         outputs: &mut Outputs,
     ) -> Result<Notes> {
-        if has_ending(&self.path, siege_animation::EXTENSION) {
+        if has_extension(&self.path, siege_animation::EXTENSION) {
             let layer =
                 self.poster.layers.first().and_then(|id| map.layer_index(id)).unwrap_or(map.surface());
             siege_animation::save(
@@ -52,9 +52,9 @@ impl Export {
                 progress,
                 outputs,
             )?;
-        } else if has_ending(&self.path, ".png") {
+        } else if has_extension(&self.path, ".png") {
             let picture = self.poster.draw(map, Rival::heat_for(&self.poster, rival, map).as_ref())?;
-            progress.go_on()?;
+            progress.check_cancelled()?;
             write_png(&picture, &self.path, outputs)?;
         } else {
             return exchange::write(map, &self.path, options, outputs);
@@ -92,8 +92,13 @@ impl Changes {
     fn of(map: &Map, rival: &Rival) -> Self {
         const MAX_LISTED: usize = 5000;
         let difference = Difference::new(&rival.map, map);
-        let listed: Vec<_> =
-            difference.others().iter().cloned().chain(difference.planes()).take(MAX_LISTED).collect();
+        let listed: Vec<_> = difference
+            .field_and_object_changes()
+            .iter()
+            .cloned()
+            .chain(difference.planes())
+            .take(MAX_LISTED)
+            .collect();
         Self { is_whole: listed.len() < MAX_LISTED, listed, heat: Arc::new(rival.heat(difference, map)) }
     }
 }

@@ -118,7 +118,7 @@ impl Editor {
 
 /// `layer` is none for all layers.
 fn lock(map: &mut Map, layer: &Id, hexes: &HexSet) {
-    let (grid, regions) = (map.grid(), &mut map.about_mut().regions);
+    let (grid, regions) = (map.grid(), &mut map.metadata_mut().regions);
     let index = regions
         .iter()
         .position(|region| Scope::is_lock(region) && region.layer == *layer)
@@ -137,7 +137,7 @@ fn lock(map: &mut Map, layer: &Id, hexes: &HexSet) {
 /// A column that was locked through all layers stays locked on the others.
 fn unlock(map: &mut Map, layer: &Id, hexes: &HexSet) {
     let mut columns = HexSet::new(map.grid());
-    map.about_mut().regions.retain_mut(|region| {
+    map.metadata_mut().regions.retain_mut(|region| {
         if !Scope::is_lock(region) || !(layer.is_none() || region.layer.is_none() || region.layer == *layer) {
             return true;
         }

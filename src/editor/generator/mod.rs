@@ -71,7 +71,7 @@ impl Generator {
     /// With the recipe and seed that made `map`, or else the default. A surface that holds anything is kept.
     pub(super) fn new(map: &Map) -> Self {
         let usual = Recipe::built_in().next().map(|(_, recipe)| recipe).unwrap_or_default();
-        let record = map.about().generated.as_ref();
+        let record = map.metadata().generated.as_ref();
         let (mut recipe, warning) = match record.map(|record| Recipe::parse_unchecked(&record.recipe)) {
             Some(Ok(recorded)) => (recorded, record.and_then(version_warning)),
             Some(Err(error)) => (
@@ -174,7 +174,7 @@ impl Generator {
 
     /// Whether `map` records this recipe, or it is the one that a map without a record starts with.
     pub(super) fn is_recorded_in(&self, map: &Map) -> bool {
-        let recorded = match &map.about().generated {
+        let recorded = match &map.metadata().generated {
             Some(record) => Recipe::parse_unchecked(&record.recipe).ok(),
             None => Recipe::built_in().next().map(|(_, recipe)| recipe),
         };

@@ -68,14 +68,14 @@ impl Journey {
     /// Until the user chooses, it is about the first city, and the first other player.
     fn fit(&mut self, map: &Map) {
         let first = |class| map.objects.iter().find(|object| object.class == class);
-        let city = map.named(Class::City, &self.city).ok().or_else(|| first(Class::City));
+        let city = map.require_object(Class::City, &self.city).ok().or_else(|| first(Class::City));
         self.city = city.map(|city| city.id.clone()).unwrap_or_default();
         if siege::attacking_player(map, &self.attacker).is_err() {
             let mut others =
-                map.about().players.iter().filter(|it| city.is_none_or(|city| city.owner != it.id));
+                map.metadata().players.iter().filter(|it| city.is_none_or(|city| city.owner != it.id));
             self.attacker = others.next().map(|player| player.id.clone()).unwrap_or_default();
         }
-        if let Some(unit) = self.unit.as_mut().filter(|unit| map.named(Class::Unit, unit).is_err()) {
+        if let Some(unit) = self.unit.as_mut().filter(|unit| map.require_object(Class::Unit, unit).is_err()) {
             *unit = first(Class::Unit).map(|unit| unit.id.clone()).unwrap_or_default();
         }
     }
@@ -83,12 +83,13 @@ impl Journey {
     fn itinerary(map: &Map, (this, techs): &(Self, TechOverrides), progress: &Progress) -> Result<Itinerary> {
         let Some(id) = &this.unit else {
             if this.city.is_none() || this.attacker.is_none() {
-                return Err(Error::new("This needs a city, and another player to attack it"));
+                return Err(Error::message("This needs a city, and another player to attack it"));
             }
             return siege::ways_in(map, techs, &this.city, &this.attacker, progress).map(Itinerary::WaysIn);
         };
-        let unit = map.named(Class::Unit, id).map_err(|_| Error::new("The unit is not on the map"))?;
-        let reach = Traveller::of(map, techs, unit).map_err(Error::new)?.reach(this.turns, progress)?;
+        let unit =
+            map.require_object(Class::Unit, id).map_err(|_| Error::message("The unit is not on the map"))?;
+        let reach = Traveller::of(map, techs, unit).map_err(Error::message)?.reach(this.turns, progress)?;
         let counts = map
             .layer_indices()
             .map(|layer| reach.iter().filter(|(spot, _)| spot.0 == layer).count())

@@ -11,7 +11,7 @@ use crate::editor::view::TracingPlace;
 use crate::editor::{Document, Tab, Workspace};
 use crate::file::Fingerprint;
 use crate::generate::Recipe;
-use crate::grid::{Arena, Grid, Hex, Layout, Point, Symmetry, Wrap};
+use crate::grid::{Grid, Hex, Layout, Point, Symmetry, SymmetryArea, Wrap};
 use crate::id::Id;
 use crate::siege::Plan;
 use crate::survey::Overlay;
@@ -75,7 +75,7 @@ impl RecipeState {
         let map = tab.document.map();
         let generator = tab.generator.as_ref()?;
         let recorded_seed =
-            map.about().generated.as_ref().map_or(Generator::FIRST_SEED, |record| record.seed);
+            map.metadata().generated.as_ref().map_or(Generator::FIRST_SEED, |record| record.seed);
         if generator.file().is_none()
             && generator.order.seed == recorded_seed
             && generator.is_recorded_in(map)
@@ -178,7 +178,7 @@ impl Setup {
         if let Some((whole, part, origin)) = &self.symmetry_area
             && let Some((whole, grid)) = whole.grid().zip(part.grid())
         {
-            view.arenas.push((whole, Arena { grid, origin: Hex::from_array(*origin) }));
+            view.arenas.push((whole, SymmetryArea { grid, origin: Hex::from_array(*origin) }));
         }
     }
 }

@@ -74,7 +74,7 @@ impl StateStore {
             let job = Job::start(wake, move |progress| {
                 write(&folder, &copies)?;
                 let written = Instant::now();
-                while written.elapsed() < PAUSE && progress.go_on().is_ok() {
+                while written.elapsed() < PAUSE && progress.check_cancelled().is_ok() {
                     std::thread::sleep(Duration::from_millis(20));
                 }
                 Ok(())

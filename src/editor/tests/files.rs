@@ -129,11 +129,14 @@ fn a_change_on_disk_reloads_an_unchanged_map_and_asks_about_a_changed_one() {
         editor.settle();
     };
     rewrite(&mut editor, "Theirs");
-    assert_eq!((editor.map().about().name.as_str(), editor.tab().document.is_modified()), ("Theirs", false));
+    assert_eq!(
+        (editor.map().metadata().name.as_str(), editor.tab().document.is_modified()),
+        ("Theirs", false)
+    );
 
     editor.dab((5, 5));
     rewrite(&mut editor, "Theirs again");
-    assert!(editor.tab().conflicts && editor.map().about().name == "Theirs");
+    assert!(editor.tab().conflicts && editor.map().metadata().name == "Theirs");
     editor.keep_own_version(editor.tab().id);
     editor.run(Command::Save);
     editor.settle();
@@ -142,7 +145,7 @@ fn a_change_on_disk_reloads_an_unchanged_map_and_asks_about_a_changed_one() {
 
     let mine = editor.bytes();
     editor.perform(&[Command::Reload]);
-    assert_eq!(editor.map().about().name, "Theirs again");
+    assert_eq!(editor.map().metadata().name, "Theirs again");
     editor.run(Command::Undo);
     assert!(editor.bytes() == mine && editor.tab().document.is_modified());
 }

@@ -80,7 +80,7 @@ fn the_generator_is_locked_out_of_one_layer_or_of_all() {
     editor.perform(&[Command::ThroughAll, Command::UnlockHexes]);
     assert_eq!(locked(&editor), [1, 1, 2, 2]);
     editor.perform(&[Command::SelectAll, Command::ThroughAll, Command::UnlockHexes]);
-    assert_eq!(editor.map().about().regions, []);
+    assert_eq!(editor.map().metadata().regions, []);
 }
 
 #[test]

@@ -290,7 +290,7 @@ fn comments_stay_with_a_plans_steps_and_a_loss_is_announced_once() {
 fn a_plan_opens_with_what_its_map_lacks_listed_as_problems() {
     let project = Project::new();
     let mut editor = project.open("works.siege.ron");
-    let mason = editor.map().named(Class::Unit, &"mason".into()).unwrap().clone();
+    let mason = editor.map().require_object(Class::Unit, &"mason".into()).unwrap().clone();
     editor.choose(Chosen::Object(mason));
     editor.perform(&[Command::Delete, Command::Save]);
     editor.quit_in_order();
@@ -479,8 +479,7 @@ fn a_comment_that_is_lost_by_saving_on_closing_is_announced() {
     editor.tab_mut().document.edit_plan("Delete", |plan| plan.steps.clear());
     editor.save(editor.tab().id, true);
     editor.settle();
-    let announces =
-        |dialog: &Dialog| matches!(dialog, Dialog::Failure { error, .. } if error.cause.contains("Aim well"));
+    let announces = |dialog: &Dialog| matches!(dialog, Dialog::Failure { error, .. } if error.cause.to_string().contains("Aim well"));
     assert!(editor.dialogs.iter().any(announces), "{:?}", editor.dialogs);
 }
 
@@ -499,7 +498,7 @@ fn a_map_that_gains_a_missing_mod_on_the_disk_still_leaves_its_defaults_to_that_
     project.rewrite("a.map.ron", "width", r#"mods: ["m.mod.ron"], width"#);
     editor.reload(editor.tab().id, true);
     editor.settle();
-    editor.edit("Rename", |map| map.about_mut().name = "Vale".into());
+    editor.edit("Rename", |map| map.metadata_mut().name = "Vale".into());
     editor.perform(&[Command::Save]);
     std::fs::write(project.path("m.mod.ron"), MUSHROOM_MOD).unwrap();
     assert_eq!(terrain_of_l1(&project.open("a.map.ron")), "mushroom_forest");
@@ -514,7 +513,7 @@ fn restored_work_means_the_same_without_the_mods_of_the_command_line() {
     let mut killed = Editor::new(rules, Some(project.path("home")), std::sync::Arc::new(|| ()));
     killed.open(&project.path("a.map.ron"));
     killed.settle();
-    killed.edit("Rename", |map| map.about_mut().name = "Vale".into());
+    killed.edit("Rename", |map| map.metadata_mut().name = "Vale".into());
     keep_safe(&mut killed);
     drop(killed);
 

@@ -170,7 +170,10 @@ fn a_region_through_all_layers_moves_by_one_hex_onto_itself_in_one_step() {
         };
         assert_eq!(objects(&before, *at), objects(after, moved(at)), "{at}");
     }
-    assert_eq!((after.about().regions[0].hexes.as_slice(), editor.steps()), (&[Coord::new(18, 13)][..], 1));
+    assert_eq!(
+        (after.metadata().regions[0].hexes.as_slice(), editor.steps()),
+        (&[Coord::new(18, 13)][..], 1)
+    );
     editor.run(Command::Undo);
     assert!(editor.bytes() == bytes && editor.selected() == selected);
 }

@@ -62,8 +62,8 @@ proptest! {
         for turns in ROUND_TRIPS {
             for turn in turns {
                 editor.perform(&[*turn]);
-                editor.edit("Rename", |map| map.about_mut().name.push('x'));
-                editor.edit("Rename", |map| _ = map.about_mut().name.pop());
+                editor.edit("Rename", |map| map.metadata_mut().name.push('x'));
+                editor.edit("Rename", |map| _ = map.metadata_mut().name.pop());
             }
             prop_assert_eq!(&editor.map_and_selection(), &original, "{:?}", turns);
         }

@@ -84,7 +84,7 @@ fn matching(
 ) -> HexSet {
     let matches: Vec<_> = map.kinds().iter().map(|kind| matches(kind)).collect();
     let test = |place| map.layer(layer).matching(place, &matches);
-    if everywhere { HexSet::by_chunk(map.grid(), test) } else { HexSet::joined(map.grid(), start, test) }
+    if everywhere { HexSet::by_chunk(map.grid(), test) } else { HexSet::flood_fill(map.grid(), start, test) }
 }
 
 /// Those that are like `start` in `plane`, and in state below ground or terrain above.

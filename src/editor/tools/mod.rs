@@ -28,7 +28,7 @@ use super::document::Draft;
 use super::ink::{Ink, InkKind};
 use super::job::Wake;
 use super::{Chosen, Tab, Tool};
-use crate::grid::{Coord, Hex, HexSet, Turn};
+use crate::grid::{Coord, Hex, HexSet, HexTransform};
 use crate::map::{Class, LayerIndex, Map, Object, Stamp};
 use crate::survey::connection_end_blockage;
 use crate::text::counted;
@@ -138,7 +138,7 @@ impl Toolbox {
     }
 
     pub(super) fn take_up(&mut self, stamp: Arc<Stamp>) {
-        (self.settings.stamp, self.settings.turn) = (Some(HeldStamp(stamp)), Turn::default());
+        (self.settings.stamp, self.settings.turn) = (Some(HeldStamp(stamp)), HexTransform::default());
         (self.tool, self.anchor) = (Tool::Stamp, None);
     }
 
@@ -278,7 +278,7 @@ impl Toolbox {
                 && held == Held::default()
                 && at.is_some_and(|at| tab.document.selection().contains(at)) =>
             {
-                Deed::Move(Turn::default())
+                Deed::Move(HexTransform::default())
             }
             tool => Deed::Use(tool),
         };
@@ -385,7 +385,7 @@ impl Toolbox {
     }
 
     /// Turns the stamp in hand, or else the selection where it lies.
-    pub(super) fn turn(&mut self, tab: &mut Tab, turn: Turn) {
+    pub(super) fn turn(&mut self, tab: &mut Tab, turn: HexTransform) {
         match self.holds_stamp() {
             true => (self.settings.turn, self.anchor) = (self.settings.turn.then(turn), None),
             false => self.perform(tab, Deed::Move(turn)),

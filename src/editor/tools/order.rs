@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Settings, Tool};
 use crate::editor::document::Draft;
 use crate::editor::ink::Ink;
-use crate::grid::{Arena, Hex, Turn};
+use crate::grid::{Hex, HexTransform, SymmetryArea};
 use crate::map::{LayerIndex, Map, Object};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +16,7 @@ pub(super) enum Deed {
     Capture,
     Carry(Arc<Object>),
     /// These act on what is selected.
-    Move(Turn),
+    Move(HexTransform),
     Copy,
     Cut,
     Delete,
@@ -38,7 +38,7 @@ pub(super) struct Order {
     pub layer: LayerIndex,
     pub ink: Ink,
     pub settings: Settings,
-    pub arena: Arena,
+    pub arena: SymmetryArea,
     /// By layer.
     pub locked: Vec<bool>,
     /// For a turn of the selection, what it starts from in place of the document.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::order::Order;
 use crate::editor::document::Draft;
 use crate::editor::ink::{Ink, Placing};
-use crate::grid::{Coord, Grid, HexSet, Motion};
+use crate::grid::{Coord, Grid, HexSet, Isometry};
 use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map, Object};
 
@@ -19,7 +19,7 @@ pub(super) struct Pen<'a> {
     pub draft: Draft,
     pub grid: Grid,
     /// By copy. They are drawn last first, so that where copies overlap the user's own wins.
-    pub motions: Vec<Motion>,
+    pub motions: Vec<Isometry>,
 }
 
 impl<'a> Pen<'a> {
@@ -116,7 +116,7 @@ impl<'a> Pen<'a> {
 }
 
 /// Who gets a copy of what `player` gets: the one whose start is that copy of theirs, or else one further down the list.
-pub(super) fn counterpart(map: &Map, player: &Id, (copy, motion): (usize, Motion)) -> Id {
+pub(super) fn counterpart(map: &Map, player: &Id, (copy, motion): (usize, Isometry)) -> Id {
     let is_start = |object: &&Arc<Object>| object.class == Class::Start;
     let by_start = || {
         let own = map.objects.iter().filter(is_start).find(|start| start.owner == *player)?;
@@ -126,7 +126,7 @@ pub(super) fn counterpart(map: &Map, player: &Id, (copy, motion): (usize, Motion
     (copy > 0 && !player.is_none()).then(by_start).flatten().unwrap_or_else(|| map.player_after(player, copy))
 }
 
-fn for_copy(map: &Map, ink: &Ink, placing: &Placing, copy: (usize, Motion)) -> (Ink, Placing) {
+fn for_copy(map: &Map, ink: &Ink, placing: &Placing, copy: (usize, Isometry)) -> (Ink, Placing) {
     match ink {
         Ink::Value(plane, player) if plane.names_players() => {
             (Ink::Value(*plane, counterpart(map, player, copy)), placing.clone())

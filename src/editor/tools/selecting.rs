@@ -6,9 +6,9 @@ use super::order::Held;
 use super::pen::{Pen, counterpart};
 use super::{Figure, HeldStamp, Tool, areas};
 use crate::editor::clipboard::Clipping;
-use crate::grid::{Coord, Grid, Hex, HexSet, Motion, Turn};
+use crate::grid::{Coord, Grid, Hex, HexSet, HexTransform, Isometry};
 use crate::id::Id;
-use crate::map::{LayerIndex, Object, Pasting, Plane, Stamp};
+use crate::map::{LayerIndex, Object, PasteOptions, Plane, Stamp};
 
 impl Pen<'_> {
     pub fn select(&mut self, tool: Tool) {
@@ -19,16 +19,17 @@ impl Pen<'_> {
             Tool::Lasso => areas::lasso(grid, &order.points),
             _ => areas::figure(grid, Figure::Rectangle, order.ends()),
         };
-        let area =
-            |motion: &Motion| match (tool, grid.coord(order.points[0]).and_then(|at| motion.coord(grid, at)))
-            {
-                (Tool::Rectangle | Tool::Lasso, _) => {
-                    HexSet::of(grid, drawn.iter().filter_map(|at| motion.coord(grid, *at)))
-                }
-                (_, None) => HexSet::new(grid),
-                (Tool::WholeNetwork, Some(at)) => areas::network(map, order.layer, at),
-                (_, Some(at)) => areas::alike(map, order.layer, at, Plane::Terrain, tool == Tool::Same),
-            };
+        let area = |motion: &Isometry| match (
+            tool,
+            grid.coord(order.points[0]).and_then(|at| motion.coord(grid, at)),
+        ) {
+            (Tool::Rectangle | Tool::Lasso, _) => {
+                HexSet::of(grid, drawn.iter().filter_map(|at| motion.coord(grid, *at)))
+            }
+            (_, None) => HexSet::new(grid),
+            (Tool::WholeNetwork, Some(at)) => areas::network(map, order.layer, at),
+            (_, Some(at)) => areas::alike(map, order.layer, at, Plane::Terrain, tool == Tool::Same),
+        };
         let keep: fn(u32, u32) -> u32 = match (order.held.shift, order.held.control) {
             (false, false) => |_, new| new,
             (true, false) => |old, new| old | new,
@@ -44,7 +45,11 @@ impl Pen<'_> {
     fn take(&self, hexes: &HexSet, changes: bool) -> Option<Stamp> {
         let order = self.order;
         let layers = order.settings.selected_layers(&self.base.map, order.layer);
-        Stamp::take(&self.base.map, layers.filter(|layer| !changes || !order.locked[*layer]).collect(), hexes)
+        Stamp::copy_from(
+            &self.base.map,
+            layers.filter(|layer| !changes || !order.locked[*layer]).collect(),
+            hexes,
+        )
     }
 
     pub fn capture(&mut self) {
@@ -69,9 +74,9 @@ impl Pen<'_> {
         let (order, rock_is_transparent) = (self.order, self.order.settings.rock_is_transparent);
         let is_filtered = order.settings.filter.is_some();
         let may_change = &|layer: LayerIndex| !order.locked[layer];
-        stamp.put(
+        stamp.paste(
             &mut self.draft.map,
-            &Pasting { layer: order.layer, place, is_filtered, owner, may_change, rock_is_transparent },
+            &PasteOptions { layer: order.layer, place, is_filtered, owner, may_change, rock_is_transparent },
         );
     }
 
@@ -106,7 +111,7 @@ impl Pen<'_> {
         }
     }
 
-    pub fn move_selection(&mut self, turn: Turn) {
+    pub fn move_selection(&mut self, turn: HexTransform) {
         let ([from, to], grid, parts) = (
             self.order.ends(),
             self.grid,
@@ -158,7 +163,7 @@ impl Pen<'_> {
 }
 
 /// Under a symmetry, each selected hex goes with the copy of the grabbed place that it is nearest to.
-fn parts(grid: Grid, selection: &HexSet, motions: &[Motion], grabbed: Hex) -> Vec<HexSet> {
+fn parts(grid: Grid, selection: &HexSet, motions: &[Isometry], grabbed: Hex) -> Vec<HexSet> {
     let grips: Vec<_> = motions.iter().map(|motion| motion.coord(grid, grid.coord(grabbed)?)).collect();
     if grips.len() == 1 {
         return vec![selection.clone()];
@@ -172,7 +177,7 @@ fn parts(grid: Grid, selection: &HexSet, motions: &[Motion], grabbed: Hex) -> Ve
 }
 
 /// Of a selection that a symmetry has made in several pieces, the grabbed one. Putting it down makes the others again.
-pub(super) fn own_part(grid: Grid, selection: &HexSet, motions: &[Motion], grabbed: Hex) -> Option<HexSet> {
+pub(super) fn own_part(grid: Grid, selection: &HexSet, motions: &[Isometry], grabbed: Hex) -> Option<HexSet> {
     let own = (motions.len() > 1).then(|| parts(grid, selection, motions, grabbed).swap_remove(0))?;
     let stands_apart = own
         .iter()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::editor::ink::{Ink, Placing};
 use crate::generate::NetworkShape;
-use crate::grid::{Coord, Symmetry, Turn};
+use crate::grid::{Coord, HexTransform, Symmetry};
 use crate::id::Id;
 use crate::map::{LayerIndex, LayerRange, Map, Plane, Stamp};
 use crate::rules::Job;
@@ -93,7 +93,7 @@ pub(crate) struct Settings {
     pub through_all: bool,
     pub rock_is_transparent: bool,
     pub stamp: Option<HeldStamp>,
-    pub turn: Turn,
+    pub turn: HexTransform,
     /// Who gets all that has an owner in the stamp.
     pub stamp_owner: Option<Id>,
 }
@@ -130,7 +130,7 @@ impl Default for Settings {
             through_all: false,
             rock_is_transparent: false,
             stamp: None,
-            turn: Turn::default(),
+            turn: HexTransform::default(),
             stamp_owner: None,
         }
     }

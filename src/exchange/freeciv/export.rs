@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Classic, EXCLUDED_NATIONS, NATIONS};
 use crate::error::{Error, Result};
-use crate::exchange::{Notes, Tally, add_map_file, has_ending};
+use crate::exchange::{Notes, Tally, add_map_file, has_extension};
 use crate::file::Outputs;
 use crate::grid::{Coord, Grid, Wrap};
 use crate::map::{Class, HexKind, LayerIndex, Map, Plane, Properties, Reshape};
@@ -164,7 +164,7 @@ fn objects(map: &Map, fit: &Fit, tally: &mut Tally) -> (String, usize) {
 
 fn head(map: &Map, fit: &Fit, classic: &Classic, starts: usize, tally: &mut Tally) -> String {
     let (about, names, [width, height], wrap) =
-        (map.about(), extra_names(classic), fit.size, fit.grid.wrap());
+        (map.metadata(), extra_names(classic), fit.size, fit.grid.wrap());
     let [name, authors, description] =
         [(&about.name, 255), (&about.author, 1000), (&about.description, 4000)]
             .map(|(text, most)| quoted(text, most, tally));
@@ -240,8 +240,8 @@ fn write_rows(
 
 pub(in crate::exchange) fn write(map: &Map, path: &Path, outputs: &mut Outputs) -> Result<Notes> {
     let (classic, mut notes, mut tally) = (&Classic::load()?, Notes::new(), Tally::default());
-    let (fit, surface) = (Fit::new(map.grid(), &mut notes).map_err(Error::new)?, map.surface());
-    let kinds = map.kinds().iter().zip(map.census(surface));
+    let (fit, surface) = (Fit::new(map.grid(), &mut notes).map_err(Error::message)?, map.surface());
+    let kinds = map.kinds().iter().zip(map.count_kinds(surface));
     let by_cell: Vec<_> = kinds
         .map(
             |(hex, count)| {
@@ -258,7 +258,7 @@ pub(in crate::exchange) fn write(map: &Map, path: &Path, outputs: &mut Outputs) 
     }
     let (objects, starts) = objects(map, &fit, &mut tally);
     let head = head(map, &fit, classic, starts, &mut tally);
-    add_map_file(outputs, path, has_ending(path, ".gz"), |out| {
+    add_map_file(outputs, path, has_extension(path, ".gz"), |out| {
         let rows = || tiles.chunks(fit.size[0] as usize);
         out.write_all(head.as_bytes())?;
         write_rows(out, "t", rows(), |tile| tile.0)?;
@@ -270,13 +270,13 @@ pub(in crate::exchange) fn write(map: &Map, path: &Path, outputs: &mut Outputs) 
         })
     })?;
     let is_used =
-        |layer: &LayerIndex| map.census(*layer)[map.layer(*layer).blank().index()] < map.grid().area();
+        |layer: &LayerIndex| map.count_kinds(*layer)[map.layer(*layer).blank().index()] < map.grid().area();
     let others = map.layer_indices().filter(|layer| *layer != surface).filter(is_used);
     let others = Vec::from_iter(others.map(|layer| map.layer(layer).id().as_str())).join(", ");
     notes.extend(
         (!others.is_empty()).then(|| format!("Freeciv has one layer, so these were left out: {others}")),
     );
-    let about = map.about();
+    let about = map.metadata();
     for (what, count) in [
         ("players", about.players.len()),
         ("regions", about.regions.len()),

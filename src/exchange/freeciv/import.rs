@@ -34,7 +34,7 @@ pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<OpenedMa
     notes.extend(read_ground(&mut map, &tiles, classic)?);
     read_objects(&mut map, &tiles)?;
 
-    let about = map.about_mut();
+    let about = map.metadata_mut();
     for (field, key) in
         [(&mut about.name, "name"), (&mut about.author, "authors"), (&mut about.description, "description")]
     {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::error::{Error, Position, Result};
+use crate::error::{Error, Message, Position, Result};
 use crate::text::thousands;
 
 const MAX_VALUES: usize = 5_000_000;
@@ -72,7 +72,7 @@ impl<'a> SectionFile<'a> {
     /// An error at `entry`, or at the end of the file for one that is missing.
     pub fn fault(&self, entry: Option<&Entry>, cause: impl std::fmt::Display) -> Error {
         let offset = entry.map_or(self.text.trim_end().len(), |entry| entry.offset);
-        Error::at(Position::of_offset(self.text, offset), cause)
+        Error::at(Position::of_offset(self.text, offset), Message::new(cause))
     }
 }
 
@@ -88,7 +88,7 @@ impl Parser<'_> {
     }
 
     fn fault(&self, cause: &str) -> Error {
-        Error::at(Position::of_offset(self.text, self.offset()), cause)
+        Error::at(Position::of_offset(self.text, self.offset()), Message::new(cause))
     }
 
     fn skip_blank_lines(&mut self) {

@@ -41,14 +41,14 @@ fn check_size([width, height]: [u32; 2]) -> Result<[u32; 2]> {
         format!("the picture would be {width}×{height}, but each side must be from 1 to {MAX_SIDE} pixels")
     };
     if width.min(height) == 0 || width.max(height) > MAX_SIDE {
-        Err(Error::new(cause()))
+        Err(Error::message(cause()))
     } else {
         Ok([width, height])
     }
 }
 
 fn undrawable() -> Error {
-    Error::new("the picture cannot be drawn")
+    Error::message("the picture cannot be drawn")
 }
 
 fn blank_page(size: [u32; 2]) -> Result<Pixmap> {
@@ -126,12 +126,12 @@ fn decode_image(path: &Path) -> Result<image::DynamicImage> {
     crate::text::note_file_read(path);
     // A pipe or a device might never end.
     if path.exists() && !path.is_file() {
-        return Err(Error::new("this is no file").in_file(path));
+        return Err(Error::message("this is no file").in_file(path));
     }
     let reader = image::ImageReader::open(path).and_then(image::ImageReader::with_guessed_format);
     let reader = reader.map_err(|error| Error::io(path, "read the file", &error))?;
     let unreadable =
-        |error| Error::new(format!("this is no PNG or JPEG that can be read: {error}")).in_file(path);
+        |error| Error::message(format!("this is no PNG or JPEG that can be read: {error}")).in_file(path);
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let (orientation, (width, height)) = (
         image::ImageDecoder::orientation(&mut decoder).map_err(unreadable)?,

@@ -105,8 +105,11 @@ fn things(map: &Map, layers: &[LayerIndex], art: &mut TileCache) -> Vec<(Key, St
             }
         }
     }
-    let owners =
-        map.about().players.iter().map(|player| (Key::Colour(map.owner_colour(&player.id)), player.title()));
+    let owners = map
+        .metadata()
+        .players
+        .iter()
+        .map(|player| (Key::Colour(map.owner_colour(&player.id)), player.title()));
     found.into_iter().map(|((.., name), stack)| (Key::Hex(stack), name)).chain(owners).collect()
 }
 
@@ -240,7 +243,7 @@ impl Poster {
         match self.arrangement {
             Arrangement::Layer if self.layers.is_empty() => Ok(vec![map.surface()]),
             _ if self.layers.is_empty() => Ok(map.layer_indices().collect()),
-            _ => self.layers.iter().map(|id| map.require_layer(id).map_err(Error::new)).collect(),
+            _ => self.layers.iter().map(|id| map.require_layer(id).map_err(Error::message)).collect(),
         }
     }
 

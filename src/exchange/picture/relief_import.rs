@@ -67,7 +67,7 @@ impl Relief {
     }
 
     /// A small picture has a hex for each pixel, and a larger one keeps its shape.
-    pub fn grid_for(picture: &ReliefPicture) -> Result<Grid, String> {
+    pub fn grid_for(picture: &ReliefPicture) -> Result<Grid, crate::grid::GridError> {
         let ([width, height], usual) = ([picture.0.width(), picture.0.height()], Grid::default());
         let hexes = crate::grid::Point::new(width as f32, height as f32) / usual.layout().spacing();
         let scaled =
@@ -165,7 +165,7 @@ impl Relief {
             return Ok(note);
         }
         let layer = Self::cave_layer(map, layer)
-            .ok_or_else(|| Error::new("the map has no layer below ground to hold caves"))?;
+            .ok_or_else(|| Error::message("the map has no layer below ground to hold caves"))?;
         let changed =
             lit.filter(|(at, light)| (*light >= self.level) != map.hex(layer, *at).hollow).map(|(at, _)| at);
         let (filled, dug): (Vec<_>, Vec<_>) = changed.partition(|at| map.hex(layer, *at).hollow);
@@ -177,7 +177,7 @@ impl Relief {
 
 pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let picture = ReliefPicture::read(path)?;
-    let mut map = Map::new(Relief::grid_for(&picture).map_err(Error::new)?, &opener.rules);
+    let mut map = Map::new(Relief::grid_for(&picture).map_err(Error::message)?, &opener.rules);
     let mut notes = vec!["the picture was read as a height map".into()];
     notes.extend(Relief::new(ReliefKind::Heights).apply(&picture, &mut map, LayerIndex::TOP)?);
     Ok(OpenedMap::imported(map, notes))

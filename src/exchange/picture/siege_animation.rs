@@ -128,7 +128,7 @@ pub(crate) fn save(
             gif::Encoder::new(out, width, height, &palette.color_map_rgb()).map_err(std::io::Error::other)?;
         film.set_repeat(gif::Repeat::Infinite).map_err(std::io::Error::other)?;
         beats.iter().try_for_each(|beat| {
-            progress.reach(*beat, last).map_err(std::io::Error::other)?;
+            progress.report(*beat, last).map_err(std::io::Error::other)?;
             let (page, delay) = at_beat(*beat).map_err(std::io::Error::other)?;
             let pixels: Vec<[u8; 4]> = page.data().as_chunks().0.to_vec();
             let index = |(place, pixel): (usize, &[u8; 4])| {

@@ -21,7 +21,7 @@ impl Closeup {
     pub fn around(map: &Map, hexes: impl Iterator<Item = Coord>, side: u32) -> Self {
         const MARGIN: u32 = 7;
         let corner = Coord::new(map.grid().width() - 1, map.grid().height() - 1);
-        let block = hexes.fold(None, |block, at| Some(at.widen(block.unwrap_or([at; 2]))));
+        let block = hexes.fold(None, |block, at| Some(at.grow_block(block.unwrap_or([at; 2]))));
         let [first, last] = block.unwrap_or([Coord::default(), corner]);
         let block = [
             Coord::new(first.column.saturating_sub(MARGIN), first.row.saturating_sub(MARGIN)),
@@ -53,7 +53,7 @@ impl Closeup {
         art: &mut TileCache,
     ) -> Result<Pixmap> {
         let (first, part) =
-            (self.block[0], map.reshaped(Reshape::crop(map.grid(), self.block)).map_err(Error::new)?);
+            (self.block[0], map.reshaped(Reshape::crop(map.grid(), self.block)).map_err(Error::message)?);
         let wash = |at: Coord| wash(Coord::new(at.column + first.column, at.row + first.row));
         let mut scene = Scene::new(&part, layer, ShowThrough::NONE);
         scene.options.wash = Some(&wash);

@@ -14,7 +14,7 @@ fn assert_refused(name: &str, sound: &str, damage: &[(&str, &str, usize, &str)])
         let error =
             read(&[(name, &sound.replacen(old, new, 1))]).err().unwrap_or_else(|| panic!("{new} was taken"));
         assert!(
-            error.cause.contains(cause)
+            error.cause.to_string().contains(cause)
                 && error.position.map_or(0, |it| it.line) == *line
                 && error.file.is_some(),
             "{new}: {error}"
@@ -132,7 +132,7 @@ fn a_wesnoth_cave_goes_below_ground_with_an_entrance_and_its_starts() {
         Vec::from_iter(objects).join("; "),
         "Start surface (0, 0); Cavern Entrance surface (1, 0); Start l1 (2, 1); Cavern Entrance surface (3, 1)"
     );
-    assert_eq!(map.about().regions[0].hexes, [Coord::new(4, 2)]);
+    assert_eq!(map.metadata().regions[0].hexes, [Coord::new(4, 2)]);
     assert!(
         ["Gzz was read by its class, as G (1)", "Uzz was read"]
             .iter()

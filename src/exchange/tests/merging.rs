@@ -14,7 +14,7 @@ fn paint(map: &mut Map, layer: LayerIndex, plane: Plane, id: &str) {
 }
 
 fn change_unit(map: &mut Map, change: fn(&mut Object)) {
-    let mut unit = Object::clone(map.named(Class::Unit, &"guard".into()).unwrap());
+    let mut unit = Object::clone(map.require_object(Class::Unit, &"guard".into()).unwrap());
     map.objects.remove(&unit);
     change(&mut unit);
     map.objects.add(unit);
@@ -36,7 +36,7 @@ fn base() -> Map {
         id: "guard".into(),
         ..Object::new(Class::Unit, "warrior".into(), "surface".into(), AT)
     });
-    map.about_mut().players.push(Player { id: "a".into(), ..Player::default() });
+    map.metadata_mut().players.push(Player { id: "a".into(), ..Player::default() });
     map
 }
 
@@ -48,7 +48,13 @@ fn edited(map: &Map, edits: &[Edit]) -> Map {
 
 fn lines(before: &Map, after: &Map) -> Vec<String> {
     let difference = Difference::new(before, after);
-    difference.others().iter().cloned().chain(difference.planes()).map(|change| change.to_string()).collect()
+    difference
+        .field_and_object_changes()
+        .iter()
+        .cloned()
+        .chain(difference.planes())
+        .map(|change| change.to_string())
+        .collect()
 }
 
 /// No two touch the same thing. Each comes with the line that a diff gives for it.
@@ -67,10 +73,10 @@ const APART: [(Edit, &str); 14] = [
         |map| change_unit(map, |it| it.at.row = 0),
         "unit guard: surface (4, 4), warrior -> surface (4, 0), warrior",
     ),
-    (|map| map.about_mut().name = "Vale".into(), "name: \"\" -> \"Vale\""),
-    (|map| _ = map.about_mut().properties.insert("k".into(), "v".into()), "property \"k\" added (\"v\")"),
+    (|map| map.metadata_mut().name = "Vale".into(), "name: \"\" -> \"Vale\""),
+    (|map| _ = map.metadata_mut().properties.insert("k".into(), "v".into()), "property \"k\" added (\"v\")"),
     (
-        |map| map.about_mut().players[0].name = "A".into(),
+        |map| map.metadata_mut().players[0].name = "A".into(),
         "player a: \"\", faction none, techs [] -> \"A\", faction none, techs []",
     ),
     (|map| map.remove_layer(L3), "layer l3 removed"),
@@ -98,7 +104,7 @@ fn any_two_edits_that_touch_different_things_merge_into_both() {
 fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
     let clashes: [(Edit, Edit, usize, Coord, &str); 8] = [
         (
-            |map| map.about_mut().players.clear(),
+            |map| map.metadata_mut().players.clear(),
             |map| paint(map, TOP, Plane::Owner, "a"),
             0,
             Coord::default(),
@@ -121,8 +127,8 @@ fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
         (|map| change_unit(map, |it| it.hp = 5), |map| change_unit(map, |it| it.hp = 6), 0, AT, "6 HP"),
         (|map| change_unit(map, |it| it.hp = 5), |map| map.remove_objects(TOP, AT), 0, AT, "no unit guard"),
         (
-            |map| map.about_mut().name = "A".into(),
-            |map| map.about_mut().name = "B".into(),
+            |map| map.metadata_mut().name = "A".into(),
+            |map| map.metadata_mut().name = "B".into(),
             0,
             Coord::default(),
             "the name \"B\"",
@@ -177,7 +183,7 @@ fn a_side_that_changed_nothing_gives_way_to_any_map() {
 fn what_has_no_place_on_a_layer_still_conflicts_with_its_removal() {
     let edits: [Edit; 2] = [
         |map| {
-            map.about_mut().regions.push(crate::map::Region {
+            map.metadata_mut().regions.push(crate::map::Region {
                 id: "deep".into(),
                 layer: "l3".into(),
                 hexes: vec![AT],
@@ -221,21 +227,21 @@ fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
         &base(),
         &[
             |map| map.objects.add(label("Old")),
-            |map| map.about_mut().regions.push(region("surface")),
-            |map| map.about_mut().regions.push(crate::map::Region { id: "hall".into(), ..region("l2") }),
+            |map| map.metadata_mut().regions.push(region("surface")),
+            |map| map.metadata_mut().regions.push(crate::map::Region { id: "hall".into(), ..region("l2") }),
             |map| map.objects.add(Object { layer: "l2".into(), ..label("Deep") }),
         ],
     );
     let clashes: [(Edit, Edit, &[&str]); 9] = [
         (
             |map| change_unit(map, |it| it.owner = "a".into()),
-            |map| map.about_mut().players.clear(),
+            |map| map.metadata_mut().players.clear(),
             &["no player a"],
         ),
         (
             |map| *map = Map::new(Grid::new(9, 9, Layout::OddR, Wrap::None).unwrap(), map.rules()),
             |map| {
-                map.about_mut().name = "Vale".into();
+                map.metadata_mut().name = "Vale".into();
                 paint(map, TOP, Plane::Terrain, "hills");
             },
             &["\"Vale\"", "surface (4, 4) terrain: plains -> hills"],
@@ -244,7 +250,7 @@ fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
             |map| map.remove_layer(L1),
             |map| {
                 change_unit(map, |it| it.layer = "l1".into());
-                map.about_mut().regions[0].layer = "l1".into();
+                map.metadata_mut().regions[0].layer = "l1".into();
                 paint(map, L1, Plane::State, "rubble");
             },
             &[
@@ -258,13 +264,13 @@ fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
         (|map| map.remove_layer(L1), |map| add_shaft(map, 1), &["connection mine_shaft"]),
         (|map| add_shaft(map, 1), |map| map.remove_layer(L1), &["no layer l1"]),
         (
-            |map| map.about_mut().regions.truncate(0),
-            |map| map.about_mut().regions[0].hexes.push(Coord::new(7, 7)),
+            |map| map.metadata_mut().regions.truncate(0),
+            |map| map.metadata_mut().regions[0].hexes.push(Coord::new(7, 7)),
             &["(4, 4) (7, 7)"],
         ),
         (
-            |map| map.about_mut().description = "Short".into(),
-            |map| map.about_mut().description = "Long. ".repeat(100) + "The end",
+            |map| map.metadata_mut().description = "Short".into(),
+            |map| map.metadata_mut().description = "Long. ".repeat(100) + "The end",
             &["Long. The end"],
         ),
     ];
@@ -287,7 +293,7 @@ fn with_mod(map: &Map, path: std::path::PathBuf, text: &str) -> Map {
     std::fs::write(&path, text).unwrap();
     let named = vec![path.canonicalize().unwrap()];
     let mut map = map.with_rules(&Rules::load(&named).unwrap());
-    map.about_mut().mods = named;
+    map.metadata_mut().mods = named;
     map
 }
 
@@ -303,7 +309,7 @@ fn a_layer_that_comes_with_a_mod_of_either_side_keeps_its_place_and_its_hexes() 
         for sides in [[&base, other, &with_sky], [&base, &with_sky, other]] {
             let (mut merged, conflicts) = merge(sides);
             assert_eq!((merged.layer_index(&"sky".into()), conflicts), (Some(TOP), vec![]));
-            merged.about_mut().mods.clone_from(&with_sky.about().mods);
+            merged.metadata_mut().mods.clone_from(&with_sky.metadata().mods);
             assert_eq!(lines(&with_sky, &merged), [""; 0]);
         }
     }

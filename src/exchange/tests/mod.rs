@@ -49,7 +49,7 @@ fn hostile(seed: u64) -> Map {
     let properties = |dice: Dice| {
         [(hostile_text(dice), hostile_text(dice.with(9))), ("doline:name".into(), String::new())].into()
     };
-    let about = map.about_mut();
+    let about = map.metadata_mut();
     (about.name, about.author, about.description, about.properties) =
         (hostile_text(roll()), hostile_text(roll()), hostile_text(roll()), properties(roll()));
     about.players.push(Player {
@@ -173,7 +173,7 @@ fn freeciv_gives_back_the_surface_with_the_same_neighbours() {
                 "seed {seed} at {at}"
             );
         }
-        assert_eq!(back.about().name, map.about().name);
+        assert_eq!(back.metadata().name, map.metadata().name);
         assert!(notes.iter().any(|note| note.contains("left out: l1, l2, l3")), "{notes:?}");
     }
 }

@@ -53,7 +53,7 @@ fn add_palette(map: &Map, tiles: &mut Tiles<'_>) {
         }
     }
     let extras = rules.extras.ids().take(MAX_PALETTE_TILES).map(|id| (Plane::Extras, id));
-    for (plane, id) in extras.chain(map.about().players.iter().map(|player| (Plane::Owner, &player.id))) {
+    for (plane, id) in extras.chain(map.metadata().players.iter().map(|player| (Plane::Owner, &player.id))) {
         tiles.gid(Subject::Value { plane, id: id.clone(), links: 0 });
     }
     for kind in rules.connections.ids().take(MAX_PALETTE_TILES) {
@@ -78,7 +78,8 @@ fn members(map: &Map, census: &[usize], plane: Plane) -> Vec<Vec<Id>> {
 }
 
 fn tile_layers(map: &Map, index: LayerIndex, tiles: &mut Tiles<'_>) -> std::io::Result<Vec<Layer>> {
-    let (grid, census, cell) = (map.grid(), map.census(index), |at: Coord| map.layer(index).cell(at).index());
+    let (grid, census, cell) =
+        (map.grid(), map.count_kinds(index), |at: Coord| map.layer(index).cell(at).index());
     let named = |name: String| Layer {
         kind: "tilelayer".into(),
         name,
@@ -132,7 +133,7 @@ fn object_layer(name: &str, objects: impl Iterator<Item = super::model::Object>)
 
 fn group(map: &Map, index: LayerIndex, geometry: Geometry, tiles: &mut Tiles<'_>) -> Result<Layer> {
     let own = map.layer(index);
-    let mut layers = tile_layers(map, index, tiles).map_err(|error| Error::new(error.to_string()))?;
+    let mut layers = tile_layers(map, index, tiles).map_err(|error| Error::message(error.to_string()))?;
     let here = map.objects.iter().filter(|object| object.layer == *own.id());
     layers.push(object_layer("objects", here.map(|object| objects::export(object, map, geometry, tiles))));
     // Many engines find a layer by its name alone.
@@ -163,7 +164,7 @@ fn number(layers: &mut [Layer], next: &mut [u32; 2]) {
 
 /// With the picture of its tiles, which is to be saved as `image`.
 pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
-    let (grid, layout, about, mut tiles) = (map.grid(), map.grid().layout(), map.about(), Tiles::new(map));
+    let (grid, layout, about, mut tiles) = (map.grid(), map.grid().layout(), map.metadata(), Tiles::new(map));
     let geometry = Geometry {
         layout,
         tile: if layout.is_pointy() { Point::new(56.0, 64.0) } else { Point::new(64.0, 56.0) },
@@ -183,7 +184,7 @@ pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
     let mut next = [1; 2];
     number(&mut layers, &mut next);
     let (tileset, sheet) =
-        tiles.finish(image, geometry).ok_or_else(|| Error::new("its tiles cannot be drawn"))?;
+        tiles.finish(image, geometry).ok_or_else(|| Error::message("its tiles cannot be drawn"))?;
     let mods = about.mods.iter().map(|path| stored_path(path));
     let properties = Properties::of_user(&about.properties)
         .with("format", FORMAT)

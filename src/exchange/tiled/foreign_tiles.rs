@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::exchange::{Notes, TileMeaning, has_ending};
+use crate::error::{Error, Message, Result};
+use crate::exchange::{Notes, TileMeaning, has_extension};
 use crate::file::{FileKind, Outputs, limits};
 use crate::grid::Coord;
 use crate::id::Id;
@@ -19,9 +19,9 @@ const FORMAT: u32 = 1;
 
 /// Layers of a few tiles each can combine into more different hexes than memory holds.
 pub(super) fn check_different_hexes(map: &Map) -> Result<()> {
-    if map.kinds().len() > limits::KINDS.most {
-        let limit = thousands(limits::KINDS.most);
-        return Err(Error::new(format!("its layers combine into more than {limit} different hexes")));
+    if map.kinds().len() > limits::KINDS.max {
+        let limit = thousands(limits::KINDS.max);
+        return Err(Error::message(format!("its layers combine into more than {limit} different hexes")));
     }
     Ok(())
 }
@@ -48,8 +48,9 @@ impl Mapping {
         let source = Source::new(&text, Syntax::Ron);
         let mapping: Self = source.parse("mapping", FORMAT).map_err(|error| error.in_file(path))?;
         for (key, meaning) in &mapping.tiles {
-            TileMeaning::parse(meaning, rules)
-                .map_err(|cause| source.fault(&[Field("tiles"), Field(key)], cause).in_file(path))?;
+            TileMeaning::parse(meaning, rules).map_err(|cause| {
+                source.error_at(&[Field("tiles"), Field(key)], Message::new(cause)).in_file(path)
+            })?;
         }
         Ok(mapping)
     }
@@ -221,10 +222,9 @@ impl ForeignTiles {
 
     /// With a comment on each line that says what was guessed. The user's own comments in the file that it replaces stay.
     pub fn save(&self, mapping: &Mapping, path: &Path, outputs: &mut Outputs) -> Result<()> {
-        if !has_ending(path, ".ron") || has_ending(path, ".map.ron") {
-            return Err(
-                Error::new(format!("a mapping's name should end in {}", Mapping::EXTENSION)).in_file(path)
-            );
+        if !has_extension(path, ".ron") || has_extension(path, ".map.ron") {
+            return Err(Error::message(format!("a mapping's name should end in {}", Mapping::EXTENSION))
+                .in_file(path));
         }
         let by_key: BTreeMap<_, _> = self.tiles.iter().map(|tile| (&tile.key, tile)).collect();
         let line = |(key, meaning): (&String, &String)| {

@@ -19,9 +19,9 @@ use super::{FORMAT, layer_data, objects};
 use crate::error::{Error, Position, Result};
 use crate::exchange::{Notes, OpenedMap, Opener, Tally, mods};
 use crate::file::{PlayerRecord, limits};
-use crate::grid::{Coord, Grid, HexSet, LONGEST_SIDE, Layout, Point, Wrap};
+use crate::grid::{Coord, Grid, HexSet, Layout, MAX_MAP_SIDE, Point, Wrap};
 use crate::id::Id;
-use crate::map::{About, Legend, Map, Plane};
+use crate::map::{Legend, Map, Metadata, Plane};
 use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::thousands;
 
@@ -76,7 +76,7 @@ fn layout_of(document: &Document) -> Result<Layout, String> {
 
 /// An error at an offset in `text`, if the offset is known.
 fn fault(text: &str, offset: Option<usize>, cause: impl std::fmt::Display) -> Error {
-    Error { position: offset.map(|offset| Position::of_offset(text, offset)), ..Error::new(cause) }
+    Error { position: offset.map(|offset| Position::of_offset(text, offset)), ..Error::message(cause) }
 }
 
 struct Import<'a> {
@@ -106,10 +106,10 @@ impl<'a> Import<'a> {
         // A stranger's cells are all kept, so that their tiles can be given other meanings. Ours are not.
         let layers = if self.catalog.is_all_ours() { 256 } else { 8 };
         let cells: usize = leaves.iter().map(|leaf| layer_data::count(leaf.layer, self.document)).sum();
-        match cells > layers * (LONGEST_SIDE as usize).pow(2) {
+        match cells > layers * (MAX_MAP_SIDE as usize).pow(2) {
             true => Err(self.fault(
                 self.document.offset,
-                format!("it has more cells than the limit of {layers} tile layers of {LONGEST_SIDE}×{LONGEST_SIDE}"),
+                format!("it has more cells than the limit of {layers} tile layers of {MAX_MAP_SIDE}×{MAX_MAP_SIDE}"),
             )),
             false => Ok(()),
         }
@@ -154,7 +154,7 @@ impl<'a> Import<'a> {
         })
     }
 
-    fn about(&self, path: &Path) -> Result<About> {
+    fn about(&self, path: &Path) -> Result<Metadata> {
         let properties = &self.document.properties;
         if let Some(format) = properties.ours("format").filter(|format| format.parse() != Ok(FORMAT)) {
             return Err(self.fault(
@@ -170,8 +170,8 @@ impl<'a> Import<'a> {
         );
         let mut seen = std::collections::BTreeSet::from([Id::NONE]);
         players.retain(|player| seen.insert(player.id.clone()));
-        mods.retain(|path| crate::exchange::has_ending(path, Mod::ENDING));
-        Ok(About {
+        mods.retain(|path| crate::exchange::has_extension(path, Mod::EXTENSION));
+        Ok(Metadata {
             name: if properties.ours("format").is_some() { name } else { crate::exchange::stem(path) },
             author,
             description,
@@ -196,8 +196,8 @@ impl<'a> Import<'a> {
             .chain(groups().map(|leaf| &leaf.inherited.target))
             .filter(|id| seen.insert(*id))
             .collect();
-        if ids.len() >= limits::LAYERS.most + usize::from(seen.contains(&Id::new(SURFACE))) {
-            return Err(self.fault(self.document.offset, limits::LAYERS.refusal()));
+        if ids.len() >= limits::LAYERS.max + usize::from(seen.contains(&Id::new(SURFACE))) {
+            return Err(self.fault(self.document.offset, limits::LAYERS.error()));
         }
         let mut map = Map::with_layers(grid, rules, ids);
         for leaf in groups().filter(|leaf| leaf.layer.properties.ours("layer").is_some()) {
@@ -317,8 +317,8 @@ impl<'a> Import<'a> {
                 };
                 if let Some(tile) = found.tile.filter(|tile| tile.properties.ours("class").is_some()) {
                     object_count += hexes.len();
-                    if object_count > limits::OBJECTS.most {
-                        return Err(self.fault(layer.offset, limits::OBJECTS.refusal()));
+                    if object_count > limits::OBJECTS.max {
+                        return Err(self.fault(layer.offset, limits::OBJECTS.error()));
                     }
                     for at in hexes {
                         importer.add(
@@ -405,7 +405,7 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
     import.check_size(&leaves)?;
     let frame = import.frame(&leaves, &mut notes)?;
     let mut map = import.blank_map(frame.grid, &rules, &leaves)?;
-    *map.about_mut() = about;
+    *map.metadata_mut() = about;
 
     let mut tally = Tally::default();
     tally.add(

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::model::{Data, Document, Layer};
-use crate::grid::LONGEST_SIDE;
+use crate::grid::MAX_MAP_SIDE;
 use crate::text::{counted, unpack};
 
 /// The rest of a gid says how its tile is flipped.
@@ -31,7 +31,7 @@ fn unpacked(text: &str, compression: &str, most: u64) -> Result<Vec<u8>, String>
     match compression {
         "" => Ok(bytes),
         "gzip" | "zstd" => unpack(bytes, most)
-            .map_err(|error| error.cause)?
+            .map_err(|error| error.cause.to_string())?
             .ok_or_else(|| "it has more cells than its size takes".into()),
         "zlib" => {
             match flate2::read::ZlibDecoder::new(bytes.as_slice()).take(most + 1).read_to_end(&mut plain) {
@@ -48,8 +48,8 @@ fn decode<'a>(
     compression: &str,
     [width, height]: [u32; 2],
 ) -> Result<Cow<'a, [u32]>, String> {
-    if width.max(height) > LONGEST_SIDE {
-        return Err(format!("it is {width}×{height}, but a side may be at most {LONGEST_SIDE}"));
+    if width.max(height) > MAX_MAP_SIDE {
+        return Err(format!("it is {width}×{height}, but a side may be at most {MAX_MAP_SIDE}"));
     }
     let wanted = width as usize * height as usize;
     let cells = match data {
@@ -73,7 +73,7 @@ fn decode<'a>(
 /// How many cells a layer says that it has.
 pub(super) fn count(layer: &Layer, document: &Document) -> usize {
     pieces(layer, document)
-        .map(|(.., size)| size.map(|side| side.min(LONGEST_SIDE) as usize))
+        .map(|(.., size)| size.map(|side| side.min(MAX_MAP_SIDE) as usize))
         .map(|[x, y]| x * y)
         .sum()
 }

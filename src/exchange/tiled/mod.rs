@@ -23,7 +23,7 @@ pub(crate) use foreign_tiles::{ForeignTiles, Mapping};
 use properties::Properties;
 use resvg::tiny_skia::Pixmap;
 
-use super::{ExportOptions, Notes, OpenedMap, Opener, has_ending};
+use super::{ExportOptions, Notes, OpenedMap, Opener, has_extension};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs, limits};
 use crate::map::Map;
@@ -46,8 +46,9 @@ pub(super) fn parse(text: &str, path: &Path, opener: &Opener) -> Result<OpenedMa
         Limit {
             lists: &["layers", "tilesets"],
             is_shared: true,
-            most: 100_000,
-            words: ["a Tiled map", "layers and tilesets"],
+            max: 100_000,
+            holder: "a Tiled map",
+            items: "layers and tilesets",
         },
     ];
     let document = match is_xml(text) {
@@ -76,7 +77,7 @@ fn is_exported_sheet(path: &Path, sheet_name: &str) -> bool {
 
 /// The name of the map in Tiled's other format beside `path`, if that map uses the picture `sheet_name` too.
 fn other_user_of_sheet(path: &Path, sheet_name: &str) -> Option<String> {
-    let (ending, quoted_name) = if has_ending(path, ".tmj") {
+    let (ending, quoted_name) = if has_extension(path, ".tmj") {
         (".tmx", format!("\"{}\"", text::markup(sheet_name)))
     } else {
         (".tmj", serde_json::Value::from(sheet_name).to_string())
@@ -107,7 +108,7 @@ fn add_sheet(sheet: &Pixmap, path: &Path, sheet_name: &str, outputs: &mut Output
                 let cause = format!(
                     "cannot save: {other} uses this picture, and needs other tiles in it; export under another name"
                 );
-                return Err(Error::new(cause).in_file(&sheet_path));
+                return Err(Error::message(cause).in_file(&sheet_path));
             }
             note = Some(format!("{sheet_name} has changed, so export {other} again, which uses it too"));
         }
@@ -127,7 +128,7 @@ pub(super) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mu
     }
     let mut notes = vec![format!("its tiles are in {sheet_name}, which must stay beside it")];
     notes.extend(add_sheet(&sheet, path, &sheet_name, outputs)?);
-    if has_ending(path, ".tmj") {
+    if has_extension(path, ".tmj") {
         outputs.add(path, FileKind::Map, |out| Ok(serde_json::to_writer(out, &document)?))?;
     } else {
         let mut xml = Vec::new();

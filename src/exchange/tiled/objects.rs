@@ -142,10 +142,11 @@ impl Importer {
     fn region(&mut self, map: &mut Map, source: &model::Object, at: Coord, tally: &mut Tally) {
         let (grid, own) = (map.grid(), |name| source.properties.ours(name).unwrap_or_default());
         let written = crate::grid::Layout::parse(own("layout"))
-            .and_then(|it| crate::grid::Grid::new(1, 1, it, Default::default()))
+            .ok()
+            .and_then(|it| crate::grid::Grid::new(1, 1, it, Default::default()).ok())
             .unwrap_or(grid);
         let hexes = own("hexes").split(' ').filter_map(|at| {
-            Coord::parse(at).ok().filter(|at| at.column.max(at.row) < crate::grid::LONGEST_SIDE)
+            Coord::parse(at).ok().filter(|at| at.column.max(at.row) < crate::grid::MAX_MAP_SIDE)
         });
         let hexes: Vec<_> = hexes.map(|at| written.hex(at)).collect();
         let moved: Vec<_> =
@@ -154,7 +155,7 @@ impl Importer {
         let layer =
             Some(Id::new(own("layer"))).filter(|id| map.layer_index(id).is_some()).unwrap_or_default();
         let id = self.free_id(REGION, Id::new(own("id")), REGION, tally);
-        map.about_mut().regions.push(Region {
+        map.metadata_mut().regions.push(Region {
             id,
             name: source.name.clone(),
             layer,
@@ -178,7 +179,7 @@ impl Importer {
             });
         let id = self.free_id(REGION, stem.clone(), stem.as_str(), &mut Tally::default());
         tally.add("shapes became regions", 1);
-        map.about_mut().regions.push(Region {
+        map.metadata_mut().regions.push(Region {
             id,
             name: source.name.clone(),
             layer: layer.clone(),

@@ -7,8 +7,8 @@ use roxmltree::Node;
 use super::model::{Chunk, Data, Document, Layer, Object, Text, Tile, Tileset, Vertex};
 use super::properties::Properties;
 use super::terrain_sets::{Terrain, WangSet, WangTile};
-use crate::error::{Error, Position, Result};
-use crate::text::{DEEPEST, thousands};
+use crate::error::{Error, Message, Position, Result};
+use crate::text::{MAX_NESTING, thousands};
 
 /// Each costs the parser some hundred bytes.
 const MAX_ELEMENTS: usize = 10_000_000;
@@ -23,13 +23,13 @@ fn check_size(text: &str) -> Result<()> {
             _ => depth = depth.saturating_sub(usize::from(bytes[..offset].ends_with(b"/"))),
         }
         let cause = match () {
-            () if depth > DEEPEST => format!("its elements lie more than {DEEPEST} deep"),
+            () if depth > MAX_NESTING => format!("its elements lie more than {MAX_NESTING} deep"),
             () if elements > MAX_ELEMENTS => {
                 format!("it has more than {} elements", thousands(MAX_ELEMENTS))
             }
             () => continue,
         };
-        return Err(Error::at(Position::of_offset(text, offset), cause));
+        return Err(Error::at(Position::of_offset(text, offset), Message::new(cause)));
     }
     Ok(())
 }
@@ -39,7 +39,7 @@ fn with_root<T>(text: &str, name: &str, read: impl FnOnce(Node<'_, '_>) -> Resul
     if let Some(offset) = text.find("<!ENTITY") {
         return Err(Error::at(
             Position::of_offset(text, offset),
-            "it defines entities, and Doline never expands those",
+            Message::new("it defines entities, and Doline never expands those"),
         ));
     }
     // XML allows nothing before its declaration, but people leave blank lines there. They move behind it, so that
@@ -56,11 +56,11 @@ fn with_root<T>(text: &str, name: &str, read: impl FnOnce(Node<'_, '_>) -> Resul
         use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
         match error {
             UnclosedRootNode | UnexpectedEndOfStream => {
-                Error::at(Position::of_offset(text, text.len()), "the file is cut short")
+                Error::at(Position::of_offset(text, text.len()), Message::new("the file is cut short"))
             }
             _ => Error::at(
                 Position { line: error.pos().row as usize, column: error.pos().col as usize },
-                format!("the XML is damaged: {error}"),
+                Message::new(format!("the XML is damaged: {error}")),
             ),
         }
     })?;
@@ -69,7 +69,7 @@ fn with_root<T>(text: &str, name: &str, read: impl FnOnce(Node<'_, '_>) -> Resul
 }
 
 fn fault(node: Node<'_, '_>, cause: String) -> Error {
-    Error::at(Position::of_offset(node.document().input_text(), node.range().start), cause)
+    Error::at(Position::of_offset(node.document().input_text(), node.range().start), Message::new(cause))
 }
 
 fn words(node: Node<'_, '_>, name: &str) -> String {

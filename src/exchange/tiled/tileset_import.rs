@@ -118,11 +118,11 @@ impl<'a> FoundTile<'a> {
 
 fn read_external(file: &Path) -> Result<Tileset> {
     if !file.is_file() {
-        return Err(Error::new("it is missing"));
+        return Err(Error::message("it is missing"));
     }
     let text = text::read(file)?;
     if text.starts_with("version https://git-lfs") {
-        Err(Error::new("it is only a pointer of Git LFS"))
+        Err(Error::message("it is only a pointer of Git LFS"))
     } else if super::is_xml(&text) {
         read_xml::tileset(&text)
     } else {

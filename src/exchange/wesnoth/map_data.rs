@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::error::{Error, Position, Result};
+use crate::error::{Error, Message, Position, Result};
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::text::{self, counted};
 
@@ -18,7 +18,7 @@ pub(super) struct MapData<'a> {
 impl<'a> MapData<'a> {
     /// `first_line` is the line of the file on which `text` starts.
     pub fn parse(text: &'a str, first_line: usize) -> Result<Self> {
-        let fault = |line, cause: String| Error::at(Position { line, column: 1 }, cause);
+        let fault = |line, cause: String| Error::at(Position { line, column: 1 }, Message::new(cause));
         let lines = (first_line..)
             .zip(text.lines().map(str::trim))
             .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
@@ -37,8 +37,8 @@ impl<'a> MapData<'a> {
                     .into(),
             ));
         }
-        let grid =
-            Grid::new(size[0], size[1], Layout::OddQ, Wrap::None).map_err(|cause| fault(first, cause))?;
+        let grid = Grid::new(size[0], size[1], Layout::OddQ, Wrap::None)
+            .map_err(|cause| fault(first, cause.to_string()))?;
         let mut map_data = Self { grid, by_code: BTreeMap::new(), named: Vec::new() };
         for (y, (line, row)) in (0_u32..).zip(rows) {
             if cells(row).count() != width {

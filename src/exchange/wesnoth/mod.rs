@@ -45,18 +45,18 @@ pub(super) fn read(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     for (name, at) in map_data.named {
         let layer = map.layer(layer_of(at)).id().clone();
         if name.bytes().all(|digit| digit.is_ascii_digit()) {
-            let player = Player { id: Id::new(&format!("player_{name}")), ..map.newcomer([].iter()) };
+            let player = Player { id: Id::new(&format!("player_{name}")), ..map.new_player([].iter()) };
             map.objects
                 .add(Object { owner: player.id.clone(), ..Object::new(Class::Start, Id::NONE, layer, at) });
             if map.player(&player.id).is_none() {
-                map.about_mut().players.push(player);
+                map.metadata_mut().players.push(player);
             }
         } else {
             let id = Id::from_name(name, "place", |id| taken.contains(id));
             taken.insert(id.clone());
-            map.about_mut().regions.push(Region { id, layer, hexes: vec![at], ..Region::default() });
+            map.metadata_mut().regions.push(Region { id, layer, hexes: vec![at], ..Region::default() });
         }
     }
-    map.about_mut().name = scenario.name.unwrap_or_else(|| super::stem(path).replace('_', " "));
+    map.metadata_mut().name = scenario.name.unwrap_or_else(|| super::stem(path).replace('_', " "));
     Ok(OpenedMap::imported(map, scenario.notes.into_iter().chain(notes).chain(tally.notes()).collect()))
 }

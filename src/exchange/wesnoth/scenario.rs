@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Position, Result};
+use crate::error::{Error, Message, Position, Result};
 use crate::exchange::Notes;
 
 pub(super) struct Scenario<'a> {
@@ -51,7 +51,7 @@ impl<'a> Scenario<'a> {
         }
         let Some(map) = chosen else {
             let cause = "this file holds no `map_data`. If Wesnoth generates its map, save that from the game and open it";
-            return Err(Error::at(Position { line: 1, column: 1 }, cause));
+            return Err(Error::at(Position { line: 1, column: 1 }, Message::new(cause)));
         };
         let position = Position::of_offset(text, map.offset);
         if let Some(other) = map.reference() {
@@ -59,7 +59,7 @@ impl<'a> Scenario<'a> {
             let cause = format!(
                 "its map is not here but in {other:?}. Doline follows no include or macro, so open the file that holds the map"
             );
-            return Err(Error::at(position, cause));
+            return Err(Error::at(position, Message::new(cause)));
         }
         let mut notes =
             vec!["only the scenario's map was read, and not its sides, units or events".to_owned()];
@@ -199,6 +199,6 @@ impl<'a> Scanner<'a> {
 
     fn unclosed(&self) -> Error {
         let cause = "this string is never closed: the file is cut short or damaged";
-        Error::at(Position::of_offset(self.text, self.offset()), cause)
+        Error::at(Position::of_offset(self.text, self.offset()), Message::new(cause))
     }
 }

@@ -227,7 +227,7 @@ pub(super) fn spongework(work: &mut Work<'_>, pass: &Spongework) -> Outcome {
     let grain = work.noise("pores", 1.7, 1);
     let mut is_pore = vec![false; grain.len()];
     highest(&sponge, wanted, |site| grain[site]).into_iter().for_each(|site| is_pore[site] = true);
-    let pores = work.mesh.parts(|site| is_pore[site]);
+    let pores = work.mesh.components(|site| is_pore[site]);
     work.dig(pores.iter().filter(|pore| pore.len() >= 4).flatten().copied(), &mut work.spade());
     sponge.into_iter().for_each(|site| work.mark(site, Traits::FIRM));
     finish(work, wanted > 0)

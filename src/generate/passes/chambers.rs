@@ -79,7 +79,7 @@ pub(super) fn caverns(work: &mut Work<'_>, pass: &Caverns) -> Outcome {
         })
     };
     let is_open = |site: Site| weakness[site] >= wall || weakness[site] >= shell && is_crawl(site);
-    let chambers = work.mesh.parts(|site| work.is_free_rock(site) && is_open(site));
+    let chambers = work.mesh.components(|site| work.is_free_rock(site) && is_open(site));
     let least = chambers.iter().map(<[_]>::len).max().unwrap_or_default().min(SMALLEST_CHAMBER);
     let (pillars, dice) = (0.16 * work.stray("pillars", pass.pillars), work.dice.named("pillars"));
     for chamber in chambers.iter().filter(|chamber| chamber.len() >= least) {

@@ -186,9 +186,10 @@ pub(super) fn straits(work: &mut Work<'_>, pass: &Straits) -> Outcome {
     const SMALLEST_LAKE: usize = 6;
     let (bends, mut brush) = (work.bends(7.0), Brush::new(Plane::Terrain, &pass.terrain));
     let (traits, waters) =
-        (work.here.traits_of(&brush), work.mesh.parts(|site| work.here.has(site, Traits::WATER)));
-    let lakes =
-        work.mesh.parts(|site| waters.of(site).is_some_and(|body| waters.get(body).len() >= SMALLEST_LAKE));
+        (work.here.traits_of(&brush), work.mesh.components(|site| work.here.has(site, Traits::WATER)));
+    let lakes = work
+        .mesh
+        .components(|site| waters.of(site).is_some_and(|body| waters.get(body).len() >= SMALLEST_LAKE));
     let cost = |site| match () {
         () if !work.here.is(site, Traits::ROCK | Traits::BARE, Traits::OUT_OF_BOUNDS | Traits::ANCHOR) => 0,
         () if work.touches(site, Work::foes_of(traits)) => 0,

@@ -40,7 +40,7 @@ struct Plot {
 fn cave_plots(work: &Work<'_>, reach: u32) -> Vec<Plot> {
     const LARGEST_CHAMBER: usize = 260;
     let is_hollow = |site| work.here.has(site, Traits::HOLLOW);
-    let cores = work.mesh.parts(|site| is_hollow(site) && work.count_around(site, Traits::HOLLOW) >= 5);
+    let cores = work.mesh.components(|site| is_hollow(site) && work.count_around(site, Traits::HOLLOW) >= 5);
     let sources = work.mesh.sites().filter_map(|site| Some((site, cores.of(site)?)));
     let chambers = Catchments::new(work.mesh, sources, reach, |site| is_hollow(site).into());
     let is_wet: Vec<_> =

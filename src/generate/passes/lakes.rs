@@ -30,7 +30,7 @@ fn bodies(work: &Work<'_>, sites: Vec<Site>) -> Vec<Site> {
     let mut is_chosen = vec![false; work.mesh.sites().len()];
     sites.into_iter().for_each(|site| is_chosen[site] = true);
     work.mesh
-        .parts(|site| is_chosen[site])
+        .components(|site| is_chosen[site])
         .iter()
         .filter(|body| body.len() >= SMALLEST)
         .flatten()

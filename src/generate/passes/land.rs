@@ -101,7 +101,7 @@ pub(super) fn seas(work: &mut Work<'_>, pass: &Seas) -> Outcome {
     meet_fixed(work, &mut height, Traits::PASSABLE, shore);
     height.iter_mut().for_each(|height| *height -= shore);
     let is_sea = |site: Site| height[site] < 0.0 || work.here.has(site, Traits::RIM);
-    let waters = mesh.parts(|site| {
+    let waters = mesh.components(|site| {
         if work.here.has(site, Traits::FIXED) { work.here.has(site, Traits::WATER) } else { is_sea(site) }
     });
     let mut is_offshore = vec![false; height.len()];
@@ -163,7 +163,7 @@ pub(super) fn streams(work: &mut Work<'_>, pass: &Streams) -> Outcome {
         })
         .collect();
     let level = |work: &Work<'_>, site: Site| levels.get(work.here.cells[site].index()).copied().flatten();
-    let waters = mesh.parts(|site| work.here.has(site, Traits::WATER));
+    let waters = mesh.components(|site| work.here.has(site, Traits::WATER));
     let least_sea = waters.iter().map(<[_]>::len).max().unwrap_or_default().min(LARGEST_LAKE + 1);
     let seas = waters.iter().filter(|body| body.len() >= least_sea).flatten().map(|site| (*site, 0));
     let basins = Catchments::new(mesh, seas, u32::MAX, |site| match level(work, site) {

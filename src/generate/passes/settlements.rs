@@ -143,7 +143,7 @@ pub(super) fn starts(work: &mut Work<'_>) -> Outcome {
         .filter(|it| it.class == Class::Start)
         .cloned()
         .collect();
-    let mut players: Vec<_> = map.about().players.iter().chain(&work.here.players).cloned().collect();
+    let mut players: Vec<_> = map.metadata().players.iter().chain(&work.here.players).cloned().collect();
     let known = players.len();
     // A patch of a map brings no new players.
     let least = if work.here.free * 2 < work.mesh.sites().len() && copies == 1 {
@@ -152,7 +152,7 @@ pub(super) fn starts(work: &mut Work<'_>) -> Outcome {
         work.settings.players as usize
     };
     while players.len() < least.next_multiple_of(copies) {
-        players.push(map.newcomer(players.iter()));
+        players.push(map.new_player(players.iter()));
     }
     let waiting: Vec<_> = players
         .iter()

@@ -15,7 +15,7 @@ pub(crate) use pass_kinds::Pass;
 use serde::Deserialize;
 pub(crate) use settings::Settings;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Message, Result};
 use crate::id::Id;
 use crate::rules::{Realm, Rules};
 use crate::text::Key::{self, Field as Named, Item};
@@ -143,7 +143,7 @@ impl Recipe {
             None if name.exists() => Self::parse(&text::read_short(name)?, rules),
             None => {
                 let names = BUILT_IN.map(|(name, _)| name).join(", ");
-                Err(Error::new(format!("there is no such file, and the built-in recipes are: {names}")))
+                Err(Error::message(format!("there is no such file, and the built-in recipes are: {names}")))
             }
         }
         .map_err(|error| error.in_file(name))
@@ -157,7 +157,7 @@ impl Recipe {
         let recipe = Self::parse_unchecked(text)?;
         recipe
             .first_fault(rules)
-            .map_err(|(path, cause)| Source::new(text, Syntax::Ron).fault(&path, cause))?;
+            .map_err(|(path, cause)| Source::new(text, Syntax::Ron).error_at(&path, Message::new(cause)))?;
         Ok(recipe)
     }
 
@@ -171,7 +171,7 @@ impl Recipe {
                 [Named("fields"), Item(field), ..] => format!("the field {:?}: ", self.fields[field].id()),
                 _ => String::new(),
             };
-            Error::new(place + &cause)
+            Error::message(place + &cause)
         })
     }
 
@@ -250,7 +250,7 @@ impl Recipe {
             let at = |rest: &[Key<'static>]| [&[Named("layers"), Item(number)], rest].concat();
             let kind = rules.layers.require("layer", layer.id.as_str());
             let context = ParameterContext {
-                realm: kind.map_err(|cause| (at(&[Named("id")]), cause))?.realm,
+                realm: kind.map_err(|cause| (at(&[Named("id")]), cause.to_string()))?.realm,
                 ..context
             };
             if self.layers[..number].iter().any(|other| other.id == layer.id) {

@@ -53,7 +53,9 @@ impl Recipe {
     /// Which layers one map keeps is no part of the file, so `kept` is written only where the old file had it.
     pub fn write(&self, path: &Path, source: Option<&Path>, outputs: &mut Outputs) -> Result<Option<String>> {
         if !path.to_string_lossy().to_lowercase().ends_with(Self::EXTENSION) {
-            return Err(Error::new(format!("a recipe's name must end in {}", Self::EXTENSION)).in_file(path));
+            return Err(
+                Error::message(format!("a recipe's name must end in {}", Self::EXTENSION)).in_file(path)
+            );
         }
         let old_text =
             text::read_short(source.filter(|source| source.is_file()).unwrap_or(path)).unwrap_or_default();

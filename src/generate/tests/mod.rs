@@ -101,7 +101,7 @@ fn a_map_can_be_made_again_from_what_it_records() {
     for (_, mut recipe) in Recipe::built_in() {
         recipe.settings.openness = 0.4321;
         let map = world(Grid::default(), &recipe, 7);
-        let record = map.about().generated.clone().unwrap();
+        let record = map.metadata().generated.clone().unwrap();
         let order = WorldSpec::new(Recipe::parse(&record.recipe, map.rules()).unwrap(), record.seed);
         assert!(bytes(&world(Grid::default(), &order.recipe, order.seed)) == bytes(&map));
         assert!(order.generate(&map, &Progress::default()).unwrap() == map, "it must replace, and not add");

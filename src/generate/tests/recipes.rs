@@ -61,7 +61,7 @@ fn a_faulty_recipe_is_refused_at_its_line() {
         ),
     ] {
         let error = Recipe::parse(&format!("(format: 2,\n{text})"), &Rules::built_in()).unwrap_err();
-        assert!(error.cause.contains(cause) && error.position.unwrap().line == 2, "{error}");
+        assert!(error.cause.to_string().contains(cause) && error.position.unwrap().line == 2, "{error}");
     }
 }
 

@@ -52,7 +52,7 @@ fn a_selection_is_made_again_around_its_locked_hexes_and_joined_to_what_is_there
     for (seed, grid) in (0..).zip(every_grid(64, 48)) {
         let mut base = world(grid, &recipe("caverns"), seed);
         let (within, locked) = (block(grid, seed as u32..40, 0..30), block(grid, 20..26, 10..15));
-        base.about_mut().regions.push(Region {
+        base.metadata_mut().regions.push(Region {
             id: Scope::LOCKED.into(),
             hexes: locked.iter().collect(),
             ..Region::default()
@@ -72,7 +72,7 @@ fn a_selection_is_made_again_around_its_locked_hexes_and_joined_to_what_is_there
             "seed {seed}"
         );
         assert!(within.iter().filter(|at| !is_same(*at)).count() > within.len() / 2);
-        assert_eq!(map.about(), base.about());
+        assert_eq!(map.metadata(), base.metadata());
         assert_joined(&map, &format!("seed {seed}"));
     }
 }

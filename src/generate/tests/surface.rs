@@ -85,7 +85,7 @@ fn starts_are_apart_and_fair_and_a_tournaments_are_alike() {
     for (seed, grid) in (1..).zip(every_grid(96, 64).step_by(2)) {
         let map = world(grid, &recipe("caverns"), seed);
         let starts: Vec<Coord> = places_of(&map, Class::Start, TOP).into_iter().map(Into::into).collect();
-        assert_eq!((starts.len(), map.about().players.len()), (4, 4));
+        assert_eq!((starts.len(), map.metadata().players.len()), (4, 4));
         assert!(
             starts
                 .iter()
@@ -121,7 +121,7 @@ fn every_symmetry_gives_each_copy_the_same_hexes_and_connections() {
         recipe.set("symmetry", name).unwrap();
         let (map, motions) = (world(grid, &recipe, seed), symmetry.motions(grid.into()));
         assert_playable(&map, name);
-        assert_eq!(map.about().players.len(), 4_usize.next_multiple_of(motions.len()));
+        assert_eq!(map.metadata().players.len(), 4_usize.next_multiple_of(motions.len()));
         for at in grid.coords() {
             let Some(copies) =
                 motions.iter().map(|motion| motion.coord(grid, at)).collect::<Option<Vec<_>>>()

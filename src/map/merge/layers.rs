@@ -75,13 +75,14 @@ fn changes_on_layer(base: &Map, side: &Map, id: &Id) -> Vec<String> {
         changes.push(format!("the properties {changed:?}"));
     }
     let [old, new] =
-        [base, side].map(|map| BTreeMap::from_iter(map.about().regions.iter().map(|it| (&it.id, it))));
+        [base, side].map(|map| BTreeMap::from_iter(map.metadata().regions.iter().map(|it| (&it.id, it))));
     for region in new.values().filter(|region| region.layer == *id && old.get(&region.id) != Some(region)) {
         changes.push(format!("region {} ({})", region.id, region.particulars()));
     }
     let difference = Difference::new(base, side);
     // Only what is added or changed stands in the way of a layer's removal.
-    let objects = difference.others().iter().filter(|change| change.after.is_some()).cloned();
+    let objects =
+        difference.field_and_object_changes().iter().filter(|change| change.after.is_some()).cloned();
     for change in objects.chain(difference.planes()) {
         if let Some((_, at)) = change.place.as_ref().filter(|(layer, _)| layer == id) {
             changes.push(format!("{at} {change}"));
@@ -146,9 +147,9 @@ pub(super) fn with_layers_restored(base: &Map, theirs: &Map, kept: &[Id]) -> Map
             restored.objects.add(Object::clone(object));
         }
     }
-    for region in &base.about().regions {
-        if kept.contains(&region.layer) && theirs.region(&region.id).is_err() {
-            restored.about_mut().regions.push(region.clone());
+    for region in &base.metadata().regions {
+        if kept.contains(&region.layer) && theirs.require_region(&region.id).is_err() {
+            restored.metadata_mut().regions.push(region.clone());
         }
     }
     restored

@@ -27,14 +27,14 @@ fn owns_anything(map: &Map, player: &Id) -> bool {
 
 /// It is a conflict if one side removed a player to whom the other gave something. A player that ours has stays.
 fn check_removed_players(merged: &mut Map, [base, ours, theirs]: Three<'_, Map>, clashes: &mut Clashes) {
-    for id in base.about().players.iter().map(|player| &player.id) {
+    for id in base.metadata().players.iter().map(|player| &player.id) {
         let is_stray = |side: &Map| side.player(id).is_none() && owns_anything(side, id);
         if merged.player(id).is_some() || !owns_anything(merged, id) || is_stray(ours) || is_stray(theirs) {
             continue;
         }
-        let own_players = &ours.about().players;
+        let own_players = &ours.metadata().players;
         if let Some(index) = own_players.iter().position(|player| player.id == *id) {
-            let players = &mut merged.about_mut().players;
+            let players = &mut merged.metadata_mut().players;
             players.insert(index.min(players.len()), own_players[index].clone());
             clashes.0.push(format!("no player {id}"));
         } else {
@@ -47,7 +47,7 @@ fn check_removed_players(merged: &mut Map, [base, ours, theirs]: Three<'_, Map>,
 fn list_changes(base: &Map, side: &Map) -> String {
     let difference = Difference::new(base, side);
     let mut lines = Vec::new();
-    for change in difference.others().iter().cloned().chain(difference.planes()) {
+    for change in difference.field_and_object_changes().iter().cloned().chain(difference.planes()) {
         if lines.len() == MAX_LISTED {
             lines.push("and more".into());
             break;
@@ -72,18 +72,18 @@ fn merge_alike(sides: Three<'_, Map>, clashes: &mut Clashes, marks: &mut Vec<Obj
         }
     }
     let theirs = &with_layers_restored(base, theirs, &kept);
-    let mut about = clashes.about([base, ours, theirs].map(Map::about));
+    let mut about = clashes.about([base, ours, theirs].map(Map::metadata));
     // The conflict over a layer that ours removed holds the regions that theirs has on it.
     let has_layer = |region: &Region| region.layer.is_none() || merged.layer_index(&region.layer).is_some();
     about.regions.retain_mut(|region| {
         if !has_layer(region)
-            && let Ok(own) = ours.region(&region.id)
+            && let Ok(own) = ours.require_region(&region.id)
         {
             region.clone_from(own);
         }
         has_layer(region)
     });
-    *merged.about_mut() = about;
+    *merged.metadata_mut() = about;
     merge_objects(&mut merged, [base, ours, theirs], marks);
     check_removed_players(&mut merged, [base, ours, theirs], clashes);
     let wrap = Wrap::new(
@@ -105,7 +105,7 @@ pub(crate) fn merge(sides @ [base, ours, theirs]: Three<'_, Map>) -> (Map, Vec<O
     let (mut clashes, mut marks) = (Clashes::default(), Vec::new());
     let is_same = |one: &Map, other: &Map| {
         let difference = Difference::new(one, other);
-        difference.others().is_empty() && difference.planes().next().is_none()
+        difference.field_and_object_changes().is_empty() && difference.planes().next().is_none()
     };
     let mut merged = match are_lined_up(sides) {
         true => merge_alike(sides, &mut clashes, &mut marks),
@@ -137,7 +137,7 @@ pub(crate) fn checked_merge(sides: Three<'_, Map>) -> Result<(Map, Vec<Object>)>
     let undecided = if are_lined_up(sides) { hex_that_needs_mods(sides) } else { None };
     match undecided {
         None => Ok(merge(sides)),
-        Some((layer, at)) => Err(Error::new(format!(
+        Some((layer, at)) => Err(Error::message(format!(
             "nothing was merged: a mod that the map names is missing or at fault, and the merge of {layer} {at} \
              depends on the defaults that it may set"
         ))),

@@ -9,22 +9,22 @@ use crate::map::{HexKind, Map, Place, Plane};
 use crate::rules::Rules;
 
 fn merged_mods(sides: Three<'_, Map>) -> Vec<PathBuf> {
-    members(sides.map(|map| map.about().mods.as_slice()))
+    members(sides.map(|map| map.metadata().mods.as_slice()))
 }
 
 /// The rules of the mods that the merged map names. They say where its layers lie and what their defaults are.
 pub(super) fn merged_rules(sides @ [_, ours, theirs]: Three<'_, Map>) -> Arc<Rules> {
     let named = merged_mods(sides);
-    if named == ours.about().mods {
+    if named == ours.metadata().mods {
         // A default that one side could only guess at must stay a guess.
         let only_theirs_guesses = theirs.rules().lacks_mods && !ours.rules().lacks_mods;
         return Arc::clone(if only_theirs_guesses { theirs.rules() } else { ours.rules() });
     }
-    if named == theirs.about().mods {
+    if named == theirs.metadata().mods {
         return Arc::clone(theirs.rules());
     }
     let of_command_line =
-        ours.rules().mod_paths().into_iter().filter(|path| !ours.about().mods.contains(path));
+        ours.rules().mod_paths().into_iter().filter(|path| !ours.metadata().mods.contains(path));
     let present = named.iter().filter(|path| path.is_file()).cloned();
     let all = Vec::from_iter(present.chain(of_command_line.filter(|path| !named.contains(path))));
     let mut rules = Rules::load(&all).unwrap_or_else(|_| Arc::clone(ours.rules()));
@@ -72,7 +72,7 @@ pub(super) fn hex_that_needs_mods(sides: Three<'_, Map>) -> Option<Place> {
     let named = merged_mods(sides);
     // The merged map no longer names such a side's mod, so that side's guesses would become values.
     let loses_a_mod = |side: usize| {
-        sides[side].rules().lacks_mods && sides[side].about().mods.iter().any(|path| !named.contains(path))
+        sides[side].rules().lacks_mods && sides[side].metadata().mods.iter().any(|path| !named.contains(path))
     };
     let ids = BTreeSet::from_iter(sides[1..].iter().flat_map(|map| map.layers()).map(|layer| layer.id()));
     for id in ids {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::id::Id;
 use crate::map::difference::Particulars;
-use crate::map::{About, Class, Object, Place, Player, Properties, Region};
+use crate::map::{Class, Metadata, Object, Place, Player, Properties, Region};
 
 /// The most changes that one conflict lists. The rest are still in the other side's file.
 pub(super) const MAX_LISTED: usize = 10_000;
@@ -102,10 +102,10 @@ impl Clashes {
         }
     }
 
-    pub(super) fn about(&mut self, sides: Three<'_, About>) -> About {
+    pub(super) fn about(&mut self, sides: Three<'_, Metadata>) -> Metadata {
         let players = sides.map(|about| about.players.iter().map(|it| (it.id.clone(), it)).collect());
         let regions = sides.map(|about| about.regions.iter().map(|it| (it.id.clone(), it)).collect());
-        About {
+        Metadata {
             name: self.field("the name", sides.map(|it| &it.name)),
             author: self.field("the author", sides.map(|it| &it.author)),
             description: self.field("the description", sides.map(|it| &it.description)),

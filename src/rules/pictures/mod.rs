@@ -56,7 +56,7 @@ pub(super) fn read(path: &Path) -> Result<ModPicture, String> {
         return Err(format!("it must be a file of at most {} MiB", MAX_BYTES >> 20));
     }
     if has_extension(&name, "svg") {
-        let text = crate::text::read_short(path).map_err(|error| error.cause)?;
+        let text = crate::text::read_short(path).map_err(|error| error.cause.to_string())?;
         // The renderer panics on some shapes that are very large, and that must not end the editor.
         let drawn = std::panic::catch_unwind(|| {
             let svg = Svg::parse(&text)?;
@@ -66,7 +66,8 @@ pub(super) fn read(path: &Path) -> Result<ModPicture, String> {
             Err("the SVG renderer failed on it; look for a shape of enormous size".into())
         })
     } else {
-        let bitmap = Bitmap::decode(&crate::text::read_bytes(path).map_err(|error| error.cause)?)?;
+        let bitmap =
+            Bitmap::decode(&crate::text::read_bytes(path).map_err(|error| error.cause.to_string())?)?;
         draw_variants(name, bitmap.variants(), |variant| bitmap.draw(variant))
     }
 }

@@ -74,8 +74,12 @@ impl Countermeasure {
         match self {
             Self::Tech(tech) => {
                 let is_player = map.player(owner).is_some();
-                let players =
-                    map.about_mut().players.iter_mut().filter(|it| it.id == *owner).map(|it| &mut it.techs);
+                let players = map
+                    .metadata_mut()
+                    .players
+                    .iter_mut()
+                    .filter(|it| it.id == *owner)
+                    .map(|it| &mut it.techs);
                 let supposed = if is_player {
                     plan.techs.get_mut(owner)
                 } else {
@@ -168,13 +172,13 @@ impl Study<'_> {
                 let measure = Countermeasure::Columns(verb, columns);
                 let (map, plan) = measure
                     .applied_to(self.map, self.plan, &self.area.owner)
-                    .filter(|_| self.progress.go_on().is_ok())?;
+                    .filter(|_| self.progress.check_cancelled().is_ok())?;
                 let mut runner = Runner::new(&map, &plan, self.progress);
                 let losses: i64 = CHOOSING.map(|run| self.losses(&mut runner, run, &measure)).sum();
                 Some((losses + (given_up * CHOOSING.end as f64).round() as i64, *at))
             };
             let best = candidates.par_iter().filter(|at| !chosen.contains(*at)).filter_map(trial).min();
-            self.progress.go_on()?;
+            self.progress.check_cancelled()?;
             let Some((losses, at)) = best.filter(|(losses, _)| *losses < best_so_far) else { break };
             best_so_far = losses;
             chosen.push(at);
@@ -217,7 +221,7 @@ pub(crate) fn advice(
     progress: &Progress,
 ) -> Result<AdviceReport> {
     if area.columns.is_empty() {
-        return Err(Error::new("no floor there is undermined, so nothing can fall"));
+        return Err(Error::message("no floor there is undermined, so nothing can fall"));
     }
     let (plan, first_attack) = (&plan.for_odds(), plan.steps.iter().position(|step| step.verb.is_attack()));
     let (preparations, attack) = plan.steps.split_at(first_attack.unwrap_or(0));

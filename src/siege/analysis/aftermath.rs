@@ -69,7 +69,7 @@ impl Aftermath {
         // A ravine that deepens takes the same things down again.
         let (mut holes, mut sunk) = (FxHashSet::default(), FxHashSet::default());
         for event in timeline.past_events() {
-            progress.go_on()?;
+            progress.check_cancelled()?;
             this.effort += event.effort(rules).unwrap_or_default();
             let finding = |object: &crate::map::Object| {
                 let layer = before.layer_index(&object.layer).unwrap_or_default();
@@ -145,7 +145,7 @@ impl Aftermath {
                 hexes,
             }));
         }
-        progress.go_on()?;
+        progress.check_cancelled()?;
         let caves = if before.is_copy_of(after) { Vec::new() } else { cut_off(before, after) };
         this.cut_off.extend(caves.into_iter().map(|(layer, hexes)| {
             let within =

@@ -99,10 +99,10 @@ pub(super) fn over_runs<State, T: Default + Send>(
         let stride = (count / 256).clamp(1, 256);
         for run in first..end {
             if run % stride == 0 {
-                progress.reach(done.fetch_add(stride as usize, Ordering::Relaxed), count as usize)?;
+                progress.report(done.fetch_add(stride as usize, Ordering::Relaxed), count as usize)?;
             }
             add(&mut state, &mut sum, run);
-            progress.go_on()?;
+            progress.check_cancelled()?;
         }
         Ok(sum)
     };

@@ -9,7 +9,7 @@ use super::DefendedArea;
 use super::odds::over_runs;
 use crate::dice::Dice;
 use crate::error::Result;
-use crate::grid::{Coord, Groups};
+use crate::grid::{Coord, UnionFind};
 use crate::map::{Map, Object};
 use crate::progress::Progress;
 use crate::siege::TechOverrides;
@@ -49,7 +49,7 @@ impl Graph {
         let (mut siege, base) = (SiegeState::new(map, techs), map.rules().siege.cascade_chance);
         let (mut ends, mut links, mut chances) = (Vec::new(), Vec::new(), vec![0.0]);
         for (number, &at) in columns.iter().enumerate() {
-            progress.go_on()?;
+            progress.check_cancelled()?;
             // A later neighbour is within two rows, unless it is across the seam.
             let (column, near) =
                 (siege.read(at), &columns[..columns.len().min(number + 2 * map.grid().width() as usize + 1)]);
@@ -72,7 +72,7 @@ impl Graph {
     /// Adds to each column's total the weight of all that falls with it in one run.
     fn run(&self, dice: Dice, weights: &[bool], scratch: &mut Scratch, totals: &mut [u64]) {
         let Scratch { one_way, roots, weights: of_cluster, visits } = scratch;
-        let (mut groups, mut start) = (Groups::new(self.columns.len()), 0);
+        let (mut groups, mut start) = (UnionFind::new(self.columns.len()), 0);
         one_way.clear();
         for ((one, at), &end) in (0..).zip(&self.columns).zip(&self.ends) {
             let dice = dice.with(at.key());
@@ -82,7 +82,7 @@ impl Graph {
                 let roll = dice.with(self.columns[other as usize].key()).roll();
                 match pulls.map(|chance| roll < self.chances[usize::from(chance)]) {
                     [false, false] => {}
-                    [true, true] => _ = groups.unite(other as usize, one as usize),
+                    [true, true] => _ = groups.union(other as usize, one as usize),
                     [true, false] => one_way.push((one, other)),
                     [false, true] => one_way.push((other, one)),
                 }

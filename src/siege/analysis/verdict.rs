@@ -62,7 +62,7 @@ impl Checker<'_> {
     }
 
     fn whereabouts(&self, unit: &Id) -> String {
-        let found = self.timeline.map().named(Class::Unit, unit);
+        let found = self.timeline.map().require_object(Class::Unit, unit);
         found.map_or("it is lost".into(), |it| {
             format!("it is at {} on {}, with {} HP", it.at, it.layer.title(), it.hp)
         })
@@ -70,14 +70,18 @@ impl Checker<'_> {
 
     fn route(&self, unit: &Id, to: &Target, layer: &Id) -> Result<Finding, String> {
         let map = self.timeline.map();
-        let Ok(unit) = map.named(Class::Unit, unit) else { return Ok((false, self.whereabouts(unit))) };
+        let Ok(unit) = map.require_object(Class::Unit, unit) else {
+            return Ok((false, self.whereabouts(unit)));
+        };
         let layer = map.require_layer(layer)?;
         let goals: Vec<_> = to.hexes(map)?.iter().map(|at| (layer, *at)).collect();
         let traveller = Traveller::of(map, &self.plan.techs, unit)?;
-        if let Some(route) = traveller.route(&goals, self.progress).map_err(|error| error.cause)? {
+        if let Some(route) =
+            traveller.route(&goals, self.progress).map_err(|error| error.cause.to_string())?
+        {
             return Ok((true, format!("a route of {}", turns(route.turns()))));
         }
-        let cause = traveller.why_not(&goals, self.progress).map_err(|error| error.cause)?;
+        let cause = traveller.why_not(&goals, self.progress).map_err(|error| error.cause.to_string())?;
         Ok((false, format!("there is no route: {cause}")))
     }
 
@@ -87,9 +91,10 @@ impl Checker<'_> {
         let add = |runner: &mut Runner<'_>, sum: &mut Estimate, run| {
             sum.add(runner.run(run).fallen.iter().any(|at| hexes.contains(at)).into())
         };
-        let prepared = PreparedPlan::new(map, &plan, self.progress).map_err(|error| error.cause)?;
+        let prepared =
+            PreparedPlan::new(map, &plan, self.progress).map_err(|error| error.cause.to_string())?;
         over_runs(0..plan.runs, self.progress, || prepared.runner(self.progress), add, Estimate::merge)
-            .map_err(|error| error.cause)
+            .map_err(|error| error.cause.to_string())
     }
 
     fn judge(&mut self, expectation: &Expectation) -> Result<Finding, String> {
@@ -109,13 +114,14 @@ impl Checker<'_> {
                 self.each(at, |at| self.fate(at, matches!(expectation, Falls { .. })))?
             }
             Lives { unit } | Dies { unit } => negated(
-                (map.named(Class::Unit, unit).is_ok(), self.whereabouts(unit)),
+                (map.require_object(Class::Unit, unit).is_ok(), self.whereabouts(unit)),
                 matches!(expectation, Dies { .. }),
             ),
             UnitAt { unit, at, layer } => {
                 let hexes = at.hexes(map)?;
                 (
-                    map.named(Class::Unit, unit).is_ok_and(|it| it.layer == *layer && hexes.contains(&it.at)),
+                    map.require_object(Class::Unit, unit)
+                        .is_ok_and(|it| it.layer == *layer && hexes.contains(&it.at)),
                     self.whereabouts(unit),
                 )
             }
@@ -134,7 +140,7 @@ impl Checker<'_> {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => new.insert(
                         ways_in(map, &self.plan.techs, city, attacker, self.progress)
-                            .map_err(|error| error.cause)?,
+                            .map_err(|error| error.cause.to_string())?,
                     ),
                 };
                 let way = &ways[*by as usize];
@@ -150,7 +156,8 @@ impl Checker<'_> {
                 (self.timeline.losses().of(*of) == *count, of.counted(self.timeline.losses().of(*of)))
             }
             Outcome { effort, changes } => {
-                let actual = outcome(&self.timeline, self.progress).map_err(|error| error.cause)?;
+                let actual =
+                    outcome(&self.timeline, self.progress).map_err(|error| error.cause.to_string())?;
                 match actual.first_difference(changes, *effort, map) {
                     Some(difference) => (false, difference),
                     None => (true, "it does".into()),
@@ -170,7 +177,8 @@ impl Checker<'_> {
                     || Odds::of(self.timeline.start(), &self.plan.for_odds(), self.progress),
                     Ok,
                 );
-                let mean = self.odds.insert(odds.map_err(|error| error.cause)?).histogram(*of).mean;
+                let mean =
+                    self.odds.insert(odds.map_err(|error| error.cause.to_string())?).histogram(*of).mean;
                 (Bounds(*over, *under).hold(mean.mean()), format!("{mean} in {runs} runs"))
             }
         })
@@ -188,7 +196,7 @@ pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Ve
     };
     let verdict = |expectation: &Expectation| {
         let (holds, actual) = checker.judge(expectation).unwrap_or_else(|cause| (false, cause));
-        progress.go_on()?;
+        progress.check_cancelled()?;
         Ok(Verdict {
             holds,
             expected: expectation.describe(),
@@ -235,7 +243,7 @@ pub(crate) fn pin_result(map: &Map, plan: &Plan, progress: &Progress) -> Result<
     let Outcome { effort, changes } = outcome(&timeline, progress)?;
     let pin = Expectation::Outcome { effort, changes };
     if pin.text()?.len() > MAX_OUTCOME_MIB << 20 {
-        return Err(Error::new(format!(
+        return Err(Error::message(format!(
             "the changes of this run would take more than {MAX_OUTCOME_MIB} MiB of the plan"
         )));
     }

@@ -122,7 +122,7 @@ fn a_march_takes_the_turns_of_its_ground_and_heat_hurts_the_unprotected() {
             &map,
             &plan(&format!(r#"March(to: ({length}, 0), layer: "l1", unit: "walker")"#)),
         );
-        let walker = timeline.map().named(Class::Unit, &"walker".into()).ok();
+        let walker = timeline.map().require_object(Class::Unit, &"walker".into()).ok();
         assert_eq!(
             (Aftermath::of(&timeline).effort.turns.0, walker.map(|it| it.hp)),
             (turns, hp),
@@ -149,7 +149,7 @@ fn each_connection_lets_through_only_those_whom_the_rules_name() {
         place(&mut map, "walker", kind, "orcs", "surface", AT);
         let techs = [("orcs".into(), techs.iter().map(|tech| Id::new(tech)).collect())].into();
         let traveller =
-            Traveller::of(&map, &techs, map.named(Class::Unit, &"walker".into()).unwrap()).unwrap();
+            Traveller::of(&map, &techs, map.require_object(Class::Unit, &"walker".into()).unwrap()).unwrap();
         assert_eq!(
             traveller.route(&[(L1, AT)], &Progress::default()).unwrap().is_some(),
             passes,
@@ -177,7 +177,8 @@ fn a_reach_is_the_hexagon_of_its_moves_and_crosses_the_seam() {
     let mut map = Map::new(grid, &Rules::built_in());
     place(&mut map, "walker", "scout", "none", "surface", at(0, 0));
     let traveller =
-        Traveller::of(&map, &Default::default(), map.named(Class::Unit, &"walker".into()).unwrap()).unwrap();
+        Traveller::of(&map, &Default::default(), map.require_object(Class::Unit, &"walker".into()).unwrap())
+            .unwrap();
     assert_eq!(
         [0, 1, 2].map(|turns| traveller.reach(turns, &Progress::default()).unwrap().len()),
         [1, 19, 61]

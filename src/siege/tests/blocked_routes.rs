@@ -10,12 +10,12 @@ fn corridor(layer: &str) -> Map {
     let grid = Grid::new(8, 1, Default::default(), Default::default()).unwrap();
     let mut map = Map::new(grid, &Rules::built_in());
     map.paint(L1, grid.coords(), &Paint::put(Plane::State, "raw_cavern"));
-    map.about_mut().players.push(Player {
+    map.metadata_mut().players.push(Player {
         id: "dwarves".into(),
         faction: "dwarf".into(),
         ..Player::default()
     });
-    map.about_mut().players.push(Player { id: "orcs".into(), ..Player::default() });
+    map.metadata_mut().players.push(Player { id: "orcs".into(), ..Player::default() });
     place(&mut map, "raider", "warrior", "orcs", layer, at(0, 0));
     map
 }
@@ -63,7 +63,7 @@ fn a_refused_march_names_the_right_that_it_lacks_for_a_connection() {
     let mut map = corridor("surface");
     connect(&mut map, "mine_shaft", 2);
     put(&mut map, TOP, 2, Plane::Owner, "dwarves");
-    map.about_mut().players[1].techs.push("underground_movement".into());
+    map.metadata_mut().players[1].techs.push("underground_movement".into());
     assert_eq!(
         refusal(&map),
         "the Mine Shaft at (2, 0) on Surface is held by Dwarves, and must be seized first"

@@ -8,7 +8,7 @@ use crate::progress::Progress;
 fn a_run_reports_few_more_events_once_it_is_cancelled() {
     let mut map = hall(&[1], 19);
     let hexes = map.grid().coords().collect();
-    map.about_mut().regions.push(crate::map::Region { id: "all".into(), hexes, ..Default::default() });
+    map.metadata_mut().regions.push(crate::map::Region { id: "all".into(), hexes, ..Default::default() });
     for (steps, rolls) in [
         (r#"Fire(at: (20, 20), weapon: "catapult", shots: 10000)"#, Rolls::Never),
         (r#"Barrage(at: (20, 20), radius: 19, weapon: "catapult", shots: 100)"#, Rolls::Never),

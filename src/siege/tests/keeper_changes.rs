@@ -15,7 +15,7 @@ fn hold(rules: &std::sync::Arc<Rules>) -> Map {
     ];
     for (id, techs) in techs {
         let techs = techs.iter().map(|tech| Id::new(tech)).collect();
-        map.about_mut().players.push(Player { id: id.into(), techs, ..Player::default() });
+        map.metadata_mut().players.push(Player { id: id.into(), techs, ..Player::default() });
     }
     map
 }

@@ -171,7 +171,7 @@ fn check_frozen(
     assert_eq!(std::fs::read_to_string(&path).unwrap(), frozen);
     for (sound, damaged, line, cause) in damage {
         let error = open(&frozen.replacen(sound, damaged, 1)).unwrap_err();
-        assert!(error.cause.contains(cause) && error.position.unwrap().line == *line, "{error}");
+        assert!(error.cause.to_string().contains(cause) && error.position.unwrap().line == *line, "{error}");
     }
     (map, plan)
 }

@@ -38,7 +38,7 @@ fn turns_to(map: &Map, kind: &str, layer: LayerIndex, column: u32) -> u32 {
     let goal = at(column, 0);
     let step = Step { actor: "walker".into(), ..Step::on(Verb::March, &layer_id, goal) };
     let turns = Aftermath::of(&played(&map, vec![step], Rolls::Keyed)).effort.turns.0;
-    let unit = map.named(Class::Unit, &"walker".into()).unwrap();
+    let unit = map.require_object(Class::Unit, &"walker".into()).unwrap();
     let reach =
         Traveller::of(&map, &Default::default(), unit).unwrap().reach(99, &Progress::default()).unwrap();
     assert!(reach.contains(&((layer, goal), turns)));

@@ -86,7 +86,7 @@ impl<'a> Traveller<'a> {
             frontier.push(Reverse((0, goal)));
         }
         while let Some(Reverse((price, to))) = frontier.pop() {
-            progress.go_on()?;
+            progress.check_cancelled()?;
             if starts.binary_search(&to).is_ok() {
                 return Ok(self.barriers_from(to, &tree));
             }

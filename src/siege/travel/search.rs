@@ -97,9 +97,9 @@ impl Traveller<'_> {
                 continue;
             }
             if self.reports_progress {
-                progress.reach(tree.len(), self.map.grid().area() * self.map.layers().len())?;
+                progress.report(tree.len(), self.map.grid().area() * self.map.layers().len())?;
             } else {
-                progress.go_on()?;
+                progress.check_cancelled()?;
             }
             let has_walked = matches!(tree.parent(spot), Some((_, MoveKind::Walk)));
             moves.extend(self.moves(spot, now, has_walked, |next| tree.time(next) > now));

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{MoveKind, Ticks};
-use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkPlace, Coord, slot};
+use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkCoord, Coord, slot};
 use crate::map::LayerIndex;
 use crate::survey::Spot;
 
@@ -35,7 +35,7 @@ struct Patch {
 
 #[derive(Default)]
 pub(super) struct SearchTree {
-    patches: FxHashMap<(LayerIndex, ChunkPlace), Box<Patch>>,
+    patches: FxHashMap<(LayerIndex, ChunkCoord), Box<Patch>>,
     rare_ways: FxHashMap<Spot, MoveKind>,
     count: usize,
 }
@@ -47,13 +47,13 @@ impl SearchTree {
 
     /// The latest time that there is, if it has not been reached.
     pub fn time(&self, (layer, at): Spot) -> Ticks {
-        self.patches.get(&(layer, ChunkPlace::of(at))).map_or(NEVER, |patch| patch.times[slot(at)])
+        self.patches.get(&(layer, ChunkCoord::of(at))).map_or(NEVER, |patch| patch.times[slot(at)])
     }
 
     /// From where it was reached, and how. A start has neither.
     pub fn parent(&self, spot @ (layer, at): Spot) -> Option<(Spot, MoveKind)> {
         let Parent { column, row, layer, came } =
-            self.patches.get(&(layer, ChunkPlace::of(at)))?.parents[slot(at)];
+            self.patches.get(&(layer, ChunkCoord::of(at)))?.parents[slot(at)];
         let way = match came {
             Came::Start => return None,
             Came::Walking => MoveKind::Walk,
@@ -73,7 +73,7 @@ impl SearchTree {
             Parent { column: from.column as u16, row: from.row as u16, layer: layer.get() as u8, came }
         });
         let blank = || Box::new(Patch { times: [NEVER; _], parents: [Parent::default(); _] });
-        let patch = self.patches.entry((layer, ChunkPlace::of(at))).or_insert_with(blank);
+        let patch = self.patches.entry((layer, ChunkCoord::of(at))).or_insert_with(blank);
         self.count += usize::from(std::mem::replace(&mut patch.times[slot(at)], time) == NEVER);
         patch.parents[slot(at)] = parent;
     }

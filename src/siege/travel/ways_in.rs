@@ -80,12 +80,12 @@ impl WayIn {
 /// An attacker is a player, or one unit.
 pub(crate) fn attacking_player<'a>(map: &'a Map, attacker: &Id) -> Result<&'a Id, String> {
     let found = map.player(attacker).map(|player| &player.id);
-    found.or_else(|| Some(&map.named(Class::Unit, attacker).ok()?.owner)).ok_or_else(|| {
+    found.or_else(|| Some(&map.require_object(Class::Unit, attacker).ok()?.owner)).ok_or_else(|| {
         let units = map.objects.iter().filter(|it| it.class == Class::Unit).map(|unit| unit.id.as_str());
         no_such(
             "player or unit",
             attacker.as_str(),
-            map.about().players.iter().map(|it| it.id.as_str()).chain(units),
+            map.metadata().players.iter().map(|it| it.id.as_str()).chain(units),
         )
     })
 }
@@ -224,7 +224,7 @@ pub(crate) fn ways_in(
     attacker: &Id,
     progress: &Progress,
 ) -> Result<Vec<WayIn>> {
-    let city = map.named(Class::City, city).map_err(Error::new)?;
+    let city = map.require_object(Class::City, city).map_err(Error::message)?;
     // A unit that was lost has no way in.
     let (player, supposes) =
         (attacking_player(map, attacker).unwrap_or(attacker), map.player(attacker).is_some());

@@ -63,7 +63,7 @@ pub(super) fn excavation_under_rock(inspection: &mut Inspection<'_>) {
 }
 
 pub(super) fn give_tech(map: &mut Map, player: &Id, tech: &Id) {
-    map.about_mut()
+    map.metadata_mut()
         .players
         .iter_mut()
         .filter(|it| it.id == *player)

@@ -56,7 +56,7 @@ pub(super) fn unknown_id(inspection: &mut Inspection<'_>) {
         }
     }
     for tech in map
-        .about()
+        .metadata()
         .players
         .iter()
         .flat_map(|player| &player.techs)

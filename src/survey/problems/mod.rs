@@ -278,10 +278,10 @@ impl<'a> Inspection<'a> {
 
 /// Errors first, and intended problems last.
 pub(crate) fn problems(map: &Map, progress: &Progress) -> Result<Vec<Problem>> {
-    let censuses = map.layer_indices().map(|layer| map.census(layer)).collect();
+    let censuses = map.layer_indices().map(|layer| map.count_kinds(layer)).collect();
     let mut inspection = Inspection { map, validator: &VALIDATORS[0], censuses, found: Vec::new() };
     for (done, rule) in VALIDATORS.iter().enumerate() {
-        progress.reach(done, VALIDATORS.len())?;
+        progress.report(done, VALIDATORS.len())?;
         inspection.validator = rule;
         (rule.run)(&mut inspection);
     }

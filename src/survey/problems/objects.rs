@@ -159,7 +159,7 @@ pub(super) fn building_too_sound(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
     for object in inspection.objects(Class::Building) {
         let layer = inspection.layer_of(object);
-        let hp = map.most_hp(layer, object.at);
+        let hp = map.max_hp(layer, object.at);
         if object.hp > hp {
             let message = format!(
                 "{} has {} HP, but a building here has at most {hp}",
@@ -229,7 +229,7 @@ pub(super) fn stranded(inspection: &mut Inspection<'_>) {
 
 pub(super) fn no_start(inspection: &mut Inspection<'_>) {
     let (map, grid, surface) = (inspection.map, inspection.map.grid(), inspection.map.surface());
-    for player in &map.about().players {
+    for player in &map.metadata().players {
         if inspection.objects(Class::Start).any(|start| start.owner == player.id) {
             continue;
         }
@@ -266,6 +266,6 @@ pub(super) fn unknown_player(inspection: &mut Inspection<'_>) {
         let player = Player { id: id.clone(), ..Player::default() };
         let problem =
             inspection.report_about(&id, format!("“{id}” owns or knows things, but is not a player"));
-        problem.fixed_by("Add the player", move |map, _| map.about_mut().players.push(player.clone()));
+        problem.fixed_by("Add the player", move |map, _| map.metadata_mut().players.push(player.clone()));
     }
 }

@@ -23,7 +23,7 @@ fn add(map: &mut Map, layer: LayerIndex, class: Class, kind: &str, change: fn(&m
 fn hold() -> Map {
     let mut map = Map::new(Grid::new(30, 20, Layout::OddR, Wrap::None).unwrap(), &Rules::built_in());
     let techs = vec!["excavation".into()];
-    map.about_mut().players.push(Player {
+    map.metadata_mut().players.push(Player {
         id: "dwarves".into(),
         faction: "dwarf".into(),
         techs,
@@ -91,7 +91,7 @@ const FAULTS: &[Fault] = {
             put(map, L2, &[(Owner, "dwarves")]);
         }),
         ("excavation_without_means", |map| {
-            map.about_mut().players[0].techs.push("deep_warrens".into());
+            map.metadata_mut().players[0].techs.push("deep_warrens".into());
             map.paint(L2, [HERE, Coord::new(6, 5)], &Paint::put(State, "raw_cavern"));
             put(map, L2, &[(Owner, "dwarves"), (Origin, "excavated")]);
         }),

@@ -8,7 +8,7 @@ use eframe::wgpu;
 
 use super::texture::Texture;
 use crate::art::{LINK_REACH, Scene, TileCache};
-use crate::grid::{CHUNK_SIDE, ChunkPlace, Coord, Grid};
+use crate::grid::{CHUNK_SIDE, ChunkCoord, Coord, Grid};
 
 /// In hexes.
 pub(super) const WINDOW_SIDE: u32 = 512;
@@ -21,7 +21,7 @@ type Block = [Coord; 2];
 
 #[derive(Clone, Copy)]
 struct Slot {
-    holds: ChunkPlace,
+    holds: ChunkCoord,
     /// The part of it that has changed since it was uploaded.
     stale: Option<Block>,
 }
@@ -43,7 +43,7 @@ pub(super) struct Detail {
     awaited_tiles: usize,
 }
 
-fn whole(place: ChunkPlace, grid: Grid) -> Block {
+fn whole(place: ChunkCoord, grid: Grid) -> Block {
     let Coord { column, row } = place.origin();
     [
         place.origin(),
@@ -76,7 +76,8 @@ impl Detail {
 
     /// Marks some hexes of one chunk, and those around them whose look can depend on them.
     pub fn mark_stale(&mut self, grid: Grid, hexes: impl Iterator<Item = Coord>) {
-        let Some([first, last]) = hexes.map(|at| [at; 2]).reduce(|block, [at, _]| at.widen(block)) else {
+        let Some([first, last]) = hexes.map(|at| [at; 2]).reduce(|block, [at, _]| at.grow_block(block))
+        else {
             return;
         };
         let reach = LINK_REACH as i32;
@@ -86,8 +87,8 @@ impl Detail {
         let corners = lines(first.row, last.row)
             .flat_map(|row| lines(first.column, last.column).map(move |column| [column, row]));
         for at in corners.filter_map(|offset| grid.coord(grid.hex_of_offset(offset))) {
-            for slot in self.slots.iter_mut().flatten().filter(|slot| slot.holds == ChunkPlace::of(at)) {
-                slot.stale = Some(at.widen(slot.stale.unwrap_or([at; 2])));
+            for slot in self.slots.iter_mut().flatten().filter(|slot| slot.holds == ChunkCoord::of(at)) {
+                slot.stale = Some(at.grow_block(slot.stale.unwrap_or([at; 2])));
             }
         }
     }
@@ -110,7 +111,7 @@ impl Detail {
         let (mut seating, mut complete, mut uploads) =
             (Seating { first_chunk, ..Seating::default() }, true, 0);
         let is_waiting = art.drawn_tiles().len() < self.awaited_tiles.min(art.slot_count());
-        for place in lines[1].iter().flat_map(|y| lines[0].iter().map(|x| ChunkPlace { x: *x, y: *y })) {
+        for place in lines[1].iter().flat_map(|y| lines[0].iter().map(|x| ChunkCoord { x: *x, y: *y })) {
             let seats = [seat(0, place.x), seat(1, place.y)];
             let slot = (seats[1] * SLOTS_ACROSS + seats[0]) as usize;
             let held = self.slots[slot].filter(|slot| slot.holds == place);

@@ -9,7 +9,7 @@ use eframe::wgpu;
 use super::subject::Snapshot;
 use super::texture::Texture;
 use crate::art::{Scene, halved};
-use crate::grid::{CHUNK_SIDE, ChunkPlace, Coord, Grid};
+use crate::grid::{CHUNK_SIDE, ChunkCoord, Coord, Grid};
 
 /// On the last level a chunk is one texel.
 const LEVELS: usize = CHUNK_SIDE.ilog2() as usize + 1;
@@ -49,7 +49,7 @@ impl Plain {
         self.stale.fill(u128::MAX >> (u128::BITS - self.across));
     }
 
-    pub fn mark_stale(&mut self, place: ChunkPlace) {
+    pub fn mark_stale(&mut self, place: ChunkCoord) {
         self.stale[place.y as usize] |= 1 << place.x;
     }
 
@@ -95,7 +95,7 @@ fn upload(texture: &Texture, first_level: usize, scene: &Scene<'_>, strips: &[St
         let (corner, width) =
             (Coord::new(across.start * CHUNK_SIDE, y * CHUNK_SIDE), across.len() as u32 * CHUNK_SIDE);
         let mut pixels = vec![[0; 4]; (width * CHUNK_SIDE) as usize];
-        for place in across.clone().map(|x| ChunkPlace { x, y: *y }) {
+        for place in across.clone().map(|x| ChunkCoord { x, y: *y }) {
             let hexes = place.coords(scene.map.grid()).map(|at| (at, scene.flat_colour(at)));
             let objects = scene.map.objects.in_chunk(place).iter();
             hexes.chain(objects.filter_map(|it| Some((it.at, scene.flat_object_colour(it)?)))).for_each(

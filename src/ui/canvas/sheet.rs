@@ -78,7 +78,7 @@ impl Sheet {
             return self.detail.clear();
         }
         let (changes, reselected) = (map.changed_chunks(&old), selection.changed_chunks(&old_selection));
-        let alike = old_look == *look && old.about().players == map.about().players;
+        let alike = old_look == *look && old.metadata().players == map.metadata().players;
         let Some(changes) = changes.filter(|_| alike) else {
             self.detail.mark_all_stale(grid);
             return self.plain.clear();

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Ve
 use rustc_hash::FxHashSet;
 
 use crate::editor::Camera;
-use crate::grid::{CHUNK_SIDE, ChunkPlace, Coord, Grid, Hex, Point};
+use crate::grid::{CHUNK_SIDE, ChunkCoord, Coord, Grid, Hex, Point};
 use crate::ui::theme::ON_MAP;
 
 /// A map as one pane sees it.
@@ -72,9 +72,9 @@ impl Sight {
         )
     }
 
-    pub fn chunks(&self) -> Vec<ChunkPlace> {
+    pub fn chunks(&self) -> Vec<ChunkCoord> {
         let [columns, rows] = self.chunk_lines();
-        rows.into_iter().flat_map(|y| columns.iter().map(move |x| ChunkPlace { x: *x, y })).collect()
+        rows.into_iter().flat_map(|y| columns.iter().map(move |x| ChunkCoord { x: *x, y })).collect()
     }
 
     fn edge(&self, at: Coord, direction: usize) -> [Pos2; 2] {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::art::{Scene, ShowThrough, ViewOptions};
 use crate::colour::Colour;
 use crate::editor::Editor;
-use crate::grid::{Arena, Coord, HexSet, Symmetry};
+use crate::grid::{Coord, HexSet, Symmetry, SymmetryArea};
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
 use crate::survey::{Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource, scale_colour};
@@ -26,7 +26,7 @@ pub(in crate::ui) struct Look {
     /// It takes the place of the overlay.
     pub heat: Option<Arc<Heatmap>>,
     pub symmetry: Symmetry,
-    pub arena: Arena,
+    pub arena: SymmetryArea,
 }
 
 impl PartialEq for Look {

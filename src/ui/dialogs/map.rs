@@ -5,8 +5,8 @@ use egui::{DragValue, Grid, ScrollArea, TextEdit, Ui};
 use super::new_map::WRAPS;
 use super::{Answer, confirm};
 use crate::editor::Editor;
-use crate::grid::{LONGEST_SIDE, Wrap};
-use crate::map::{About, Properties, Reshape};
+use crate::grid::{MAX_MAP_SIDE, Wrap};
+use crate::map::{Metadata, Properties, Reshape};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, heading, properties_editor};
 
@@ -15,7 +15,7 @@ pub(super) fn reshape(ui: &mut Ui, editor: &mut Editor, reshape: &mut Reshape) -
     ui.heading("Resize, shift or wrap");
     let number = |ui: &mut Ui, name: &str, value: &mut i32| {
         let label = ui.label(name);
-        ui.add(DragValue::new(value).range(-(LONGEST_SIDE as i32)..=LONGEST_SIDE as i32).speed(0.2))
+        ui.add(DragValue::new(value).range(-(MAX_MAP_SIDE as i32)..=MAX_MAP_SIDE as i32).speed(0.2))
             .labelled_by(label.id)
             .on_hover_text("In hexes. Drag, or click to type");
     };
@@ -70,13 +70,13 @@ pub(super) fn reshape(ui: &mut Ui, editor: &mut Editor, reshape: &mut Reshape) -
             losses[rows].iter().for_each(|loss| _ = ui.add(egui::Label::new(loss).truncate()));
         },
     );
-    confirm(ui, "Apply", grid.as_ref().err().map(String::as_str), || editor.reshape(*reshape))
+    confirm(ui, "Apply", grid.as_ref().err().map(ToString::to_string).as_deref(), || editor.reshape(*reshape))
 }
 
 pub(super) fn properties(
     ui: &mut Ui,
     editor: &mut Editor,
-    about: &mut About,
+    about: &mut Metadata,
     of_layer: &mut Properties,
 ) -> Answer {
     ui.set_width(460.0);
@@ -108,8 +108,9 @@ pub(super) fn properties(
     confirm(ui, "OK", None, || {
         editor.edit("Change the name and properties", |map| {
             // The rest may have been reloaded since the dialog opened.
-            let About { name, author, description, properties, .. } = about.clone();
-            *map.about_mut() = About { name, author, description, properties, ..map.about().clone() };
+            let Metadata { name, author, description, properties, .. } = about.clone();
+            *map.metadata_mut() =
+                Metadata { name, author, description, properties, ..map.metadata().clone() };
             map.layer_mut(layer).properties = of_layer.clone().into();
         });
     })

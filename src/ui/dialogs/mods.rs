@@ -35,9 +35,9 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) -> Answer {
     ui.heading("Mods");
     ui.weak("They apply from the top down, and are read again whenever their files are saved.");
     let map = editor.tab().document.map().clone();
-    let mut mods = map.about().mods.clone();
+    let mut mods = map.metadata().mods.clone();
     ScrollArea::vertical().min_scrolled_height(220.0).max_height(220.0).auto_shrink(false).show(ui, |ui| {
-        for (place, path) in map.about().mods.iter().enumerate() {
+        for (place, path) in map.metadata().mods.iter().enumerate() {
             let line = |ui: &mut Ui| {
                 if icon_button(ui, Icon::Trash2, "Remove the mod").clicked() {
                     mods.retain(|other| other != path);
@@ -52,15 +52,15 @@ if crate::ui::widgets::offer(ui, flat_icon(picture), [verb, "They apply from the
             };
             ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Min), line));
         }
-        let general: Vec<_> = editor.general_mods().into_iter().filter(|path| !map.about().mods.contains(path)).collect();
+        let general: Vec<_> = editor.general_mods().into_iter().filter(|path| !map.metadata().mods.contains(path)).collect();
         general.iter().for_each(|path| describe(ui, &map, path, " · from the command line"));
         if mods.is_empty() && general.is_empty() {
             ui.label("This map has the built-in rules alone. A mod is a .mod.ron that adds to them or changes them.");
         }
         editor.mod_fault().into_iter().for_each(|fault| _ = ui.colored_label(Colours::of(ui).danger, fault.to_string()));
     });
-    if mods != map.about().mods {
-        editor.edit("Change the mods", |map| map.about_mut().mods = mods);
+    if mods != map.metadata().mods {
+        editor.edit("Change the mods", |map| map.metadata_mut().mods = mods);
     }
     let is_done = buttons(ui, |ui| {
         let is_done = default_button(ui, "Done", None);

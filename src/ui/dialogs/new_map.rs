@@ -4,7 +4,7 @@ use egui::{DragValue, Grid, Ui};
 
 use super::{Answer, confirm};
 use crate::editor::{Dialog, Editor, NewMap};
-use crate::grid::{LONGEST_SIDE, Layout, Wrap};
+use crate::grid::{Layout, MAX_MAP_SIDE, Wrap};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::choice;
 
@@ -22,11 +22,11 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, form: &mut NewMap) -> Answe
     Grid::new("form").spacing([16.0, 8.0]).show(ui, |ui| {
         ui.label("Size");
         ui.horizontal(|ui| {
-            ui.add(DragValue::new(&mut form.width).range(1..=LONGEST_SIDE))
+            ui.add(DragValue::new(&mut form.width).range(1..=MAX_MAP_SIDE))
                 .accessible_name("Width")
                 .on_hover_text("Columns. Drag, or click to type");
             ui.label("×");
-            ui.add(DragValue::new(&mut form.height).range(1..=LONGEST_SIDE))
+            ui.add(DragValue::new(&mut form.height).range(1..=MAX_MAP_SIDE))
                 .accessible_name("Height")
                 .on_hover_text("Rows. Drag, or click to type");
             ui.weak("hexes");

@@ -14,7 +14,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) 
     ui.set_width(520.0);
     ui.heading("Players");
     let mut map = editor.tab().document.map().clone();
-    let listed = std::mem::replace(&mut map.about_mut().players, players.clone());
+    let listed = std::mem::replace(&mut map.metadata_mut().players, players.clone());
     let mut removed = None;
     // Of one height, so that the buttons stay put as players come and go.
     let height = (ui.ctx().content_rect().height() * 0.6).min(560.0);
@@ -75,7 +75,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) 
             .on_hover_text("The palette then offers their territory")
             .clicked()
         {
-            players.push(map.newcomer(players.iter().chain(&listed)));
+            players.push(map.new_player(players.iter().chain(&listed)));
         }
         let gone: Vec<_> =
             listed.iter().filter(|old| players.iter().all(|it| it.id != old.id)).map(Player::title).collect();

@@ -198,7 +198,10 @@ impl Easel {
             }
             other => {
                 let fault = other.and_then(|(.., result)| result.as_ref().err());
-                ui.place(frame.shrink(20.0), Label::new(fault.map_or("Working…", |error| &error.cause)));
+                ui.place(
+                    frame.shrink(20.0),
+                    Label::new(fault.map_or("Working…".into(), |error| error.cause.to_string())),
+                );
             }
         }
     }

@@ -78,7 +78,7 @@ impl Welcome {
                     ShowThrough::NONE,
                 );
                 let mut art = tiles.filter(|art| art.suits(&map)).unwrap_or_else(|| TileCache::new(&map));
-                Ok((map.about().description.clone(), art::paint(&scene, &mut art, size), art))
+                Ok((map.metadata().description.clone(), art::paint(&scene, &mut art, size), art))
             }));
         }
     }

@@ -119,7 +119,7 @@ fn view_controls(ui: &mut Ui, editor: &mut Editor) {
         &mut tab.view.overlay,
         Command::overlays(),
     );
-    let players = &tab.document.map().about().players;
+    let players = &tab.document.map().metadata().players;
     if !players.is_empty() {
         let each = players.iter().map(|player| (Some(player.id.clone()), format!("As {}", player.title())));
         choice(
@@ -150,7 +150,7 @@ fn latest<'a, T: Send + 'static, Key: Clone + PartialEq + Send + 'static>(
 ) -> Option<&'a T> {
     match derived.latest() {
         Some((.., Ok(value))) => return Some(value),
-        Some((.., Err(error))) => ui.weak(&error.cause),
+        Some((.., Err(error))) => ui.weak(error.cause.to_string()),
         None => ui.weak("Working…"),
     };
     None

@@ -26,9 +26,12 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.spacing_mut().combo_width = ui.available_width() - 66.0;
     ui.push_id("chosen", |ui| match &chosen {
         Chosen::Object(old) => object(ui, editor, &map, old),
-        Chosen::Region(id) => {
-            map.about().regions.iter().filter(|it| it.id == *id).for_each(|old| region(ui, editor, &map, old))
-        }
+        Chosen::Region(id) => map
+            .metadata()
+            .regions
+            .iter()
+            .filter(|it| it.id == *id)
+            .for_each(|old| region(ui, editor, &map, old)),
     });
     ui.separator();
 }
@@ -159,7 +162,7 @@ fn slots(ui: &mut Ui, editor: &mut Editor, map: &Map, city: &Object) {
                 editor.edit_cities("Change a city's building", city, |map, city| {
                     let building = Object {
                         owner: city.owner.clone(),
-                        hp: map.most_hp(layer, city.at),
+                        hp: map.max_hp(layer, city.at),
                         ..Object::new(Class::Building, kind.clone(), id.clone(), city.at)
                     };
                     map.objects.remove_at(city.at, is_here);

@@ -30,7 +30,7 @@ impl LayerList {
     /// A stroke's draft is left out, so that painting never waits for a thumbnail.
     fn follow(&mut self, map: &Map) {
         let alike =
-            self.pictured.replace(map.clone()).filter(|old| old.about().players == map.about().players);
+            self.pictured.replace(map.clone()).filter(|old| old.metadata().players == map.metadata().players);
         match alike.and_then(|old| map.changed_chunks(&old)) {
             None => (self.thumbnails, self.stale) = (vec![None; map.layers().len()], BTreeSet::new()),
             Some(changes) => {

@@ -71,7 +71,7 @@ impl Palette {
             ui.add_space(8.0);
             if shelves.is_empty() {
                 ui.weak(format!("Nothing on {} is called that.", map.layer(layer).kind.name));
-            } else if self.search.is_empty() && map.about().players.is_empty() {
+            } else if self.search.is_empty() && map.metadata().players.is_empty() {
                 ui.weak("To paint territory, add players: see the Map menu.");
             }
         });
@@ -81,8 +81,8 @@ impl Palette {
         self.found.take_if(|(old, old_layer, search, _)| {
             !(Arc::ptr_eq(old.rules(), map.rules())
                 && old.layers().iter().map(Layer::id).eq(map.layers().iter().map(Layer::id))
-                && (&old.about().players, *old_layer, &*search)
-                    == (&map.about().players, layer, &self.search))
+                && (&old.metadata().players, *old_layer, &*search)
+                    == (&map.metadata().players, layer, &self.search))
         });
         let found = self
             .found

@@ -25,7 +25,7 @@ fn outline(
 }
 
 pub(super) fn locks(painter: &Painter, tab: &Tab, sight: &Sight, layer: &Id) {
-    let regions = tab.document.map().about().regions.iter().filter(|region| Scope::is_lock(region));
+    let regions = tab.document.map().metadata().regions.iter().filter(|region| Scope::is_lock(region));
     for region in regions.filter(|region| region.layer.is_none() || region.layer == *layer) {
         outline(
             painter,

@@ -87,7 +87,7 @@ pub(super) fn show(
     }
     let marcher = next
         .filter(|next| next.verb.takes(StepInput::Unit))
-        .and_then(|it| timeline.map().named(Class::Unit, &it.actor).ok());
+        .and_then(|it| timeline.map().require_object(Class::Unit, &it.actor).ok());
     sight.outline(painter, marcher.map(|unit| unit.at), Stroke::new(2.5, ON_MAP.held));
     for event in timeline
         .current_events()

@@ -174,9 +174,9 @@ fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, lay
             }
             hollowing(ui, settings);
         }
-        Tool::Stamp if !map.about().players.is_empty() => {
+        Tool::Stamp if !map.metadata().players.is_empty() => {
             let players =
-                map.about().players.iter().map(|it| (Some(it.id.clone()), format!("For {}", it.title())));
+                map.metadata().players.iter().map(|it| (Some(it.id.clone()), format!("For {}", it.title())));
             choice(
                 ui,
                 ["Who gets the stamp", "The owner of all in it that has one"],
@@ -213,7 +213,7 @@ fn placing(ui: &mut Ui, settings: &mut Settings, class: Class, map: &Map, layer:
         }
         return hollowing(ui, settings);
     }
-    if class != Class::Label && !map.about().players.is_empty() {
+    if class != Class::Label && !map.metadata().players.is_empty() {
         let usual =
             (None, if class == Class::Start { "The first player" } else { "The nearest start’s" }.into());
         let owners = [usual].into_iter().chain(player_choices(map).map(|(id, name)| (Some(id), name)));

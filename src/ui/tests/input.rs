@@ -72,7 +72,7 @@ fn a_step_that_does_not_fit_the_map_is_listed_and_can_be_removed() {
         .0
         .state_mut()
         .editor
-        .edit("Delete the regions", |map| map.about_mut().regions.clear());
+        .edit("Delete the regions", |map| map.metadata_mut().regions.clear());
     let steps = user.wait().press(Key::F2).tab().document.plan().steps.len();
     assert!(user.reads("Plan, step 1") && user.reads("there is no region \"hall_end\""));
     assert_eq!(user.click("Remove the step").tab().document.plan().steps.len(), steps - 1);

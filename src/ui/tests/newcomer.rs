@@ -28,7 +28,7 @@ fn the_tour_leads_from_the_welcome_to_a_collapse_of_the_users_own_cave() {
 fn each_example_opens_on_a_siege_and_offers_its_other_plans() {
     let mut user = User::new();
     for example in EXAMPLES {
-        let about = example.map(&Rules::built_in()).unwrap().about().clone();
+        let about = example.map(&Rules::built_in()).unwrap().metadata().clone();
         assert!(!about.description.is_empty() && user.reads(&about.name));
         assert!(
             example.plans().iter().all(|(_, plan)| !plan.description.is_empty() && !plan.steps.is_empty())

@@ -61,7 +61,7 @@ pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
                 choice(ui, ["Unit", "Who is to go, or do the work"], &mut step.actor, units);
             }),
             StepInput::Player => row(ui, "Player", |ui| {
-                let players = map.about().players.iter().map(|player| (player.id.clone(), player.title()));
+                let players = map.metadata().players.iter().map(|player| (player.id.clone(), player.title()));
                 let holder = (!verb.needs_actor()).then(|| (Id::NONE, "Whoever holds it".into()));
                 let players: Vec<_> = holder.into_iter().chain(players).collect();
                 if players.iter().all(|(id, _)| *id != step.actor) {
@@ -77,7 +77,7 @@ pub(super) fn target(ui: &mut Ui, target: &mut Target, map: &Map) {
     let hex =
         Target::Hex(target.hexes(map).ok().and_then(|hexes| hexes.first().copied()).unwrap_or_default());
     let regions =
-        map.about().regions.iter().map(|region| (Target::Region(region.id.clone()), region.title()));
+        map.metadata().regions.iter().map(|region| (Target::Region(region.id.clone()), region.title()));
     choice(
         ui,
         ["Target", "One hex, or all of a region"],

@@ -17,7 +17,7 @@ impl Techs {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let document = &mut editor.tab_mut().document;
         let map = document.map().clone();
-        let players = map.about().players.iter().map(|player| (player.id.clone(), player.title()));
+        let players = map.metadata().players.iter().map(|player| (player.id.clone(), player.title()));
         let keepers: Vec<_> = players.chain([(Id::NONE, "Unclaimed caves".into())]).collect();
         self.player.take_if(|player| keepers.iter().all(|(id, _)| id != player));
         super::title_line(ui, "Techs", |ui| {

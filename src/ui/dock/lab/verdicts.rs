@@ -17,7 +17,7 @@ fn limit(ui: &mut Ui, editor: &mut Editor) {
     let first = || {
         document
             .map()
-            .about()
+            .metadata()
             .regions
             .first()
             .map_or(Target::Hex(Coord::default()), |it| Target::Region(it.id.clone()))
