@@ -117,3 +117,71 @@ impl schemars::JsonSchema for Id {
         String::json_schema(generator)
     }
 }
+
+/// The id of a player. The default is `none`, which stands for nobody.
+///
+/// Files store it as a plain [`Id`], and so do the planes `owner` and `discovered`. It reads as an `Id`, but an `Id`
+/// becomes a `PlayerId` only by an explicit conversion.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct PlayerId(Id);
+
+impl PlayerId {
+    pub const NONE: Self = Self(Id::NONE);
+
+    pub fn new(text: &str) -> Self {
+        Self(Id::new(text))
+    }
+
+    pub fn is_none(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn to_id(&self) -> Id {
+        self.0.clone()
+    }
+}
+
+impl std::ops::Deref for PlayerId {
+    type Target = Id;
+
+    fn deref(&self) -> &Id {
+        &self.0
+    }
+}
+
+impl From<Id> for PlayerId {
+    fn from(id: Id) -> Self {
+        Self(id)
+    }
+}
+
+impl From<&Id> for PlayerId {
+    fn from(id: &Id) -> Self {
+        Self(id.clone())
+    }
+}
+
+impl From<&str> for PlayerId {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl PartialEq<&str> for PlayerId {
+    fn eq(&self, other: &&str) -> bool {
+        self.0 == *other
+    }
+}
+
+impl fmt::Display for PlayerId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, out)
+    }
+}
+
+impl fmt::Debug for PlayerId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.0, out)
+    }
+}

@@ -3,7 +3,7 @@
 use super::lines::Line;
 use super::pictures::Picture;
 use crate::colour::Colour;
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::map::{HexKind, Layer, Map, Plane};
 use crate::rules::{Look, Shape};
 
@@ -40,7 +40,7 @@ pub(super) struct Appearance {
 }
 
 impl Appearance {
-    pub fn of(hex: &HexKind, has_city: bool, layer: &Layer, map: &Map, viewer: Option<&Id>) -> Self {
+    pub fn of(hex: &HexKind, has_city: bool, layer: &Layer, map: &Map, viewer: Option<&PlayerId>) -> Self {
         let rules = map.rules();
         let unknown =
             Look { pictures: vec!["unknown".into()], colour: Some(UNKNOWN_COLOUR), ..Look::default() };
@@ -103,7 +103,7 @@ impl Appearance {
             this.ghost = this.ghost.or(Picture::find(&look.ghost, rules));
         }
         this.ground = (!rock).then_some((!this.sea, ground));
-        let owner = &hex.content[Plane::Owner];
+        let owner = &hex.owner;
         this.owner = (!owner.is_none()).then(|| map.owner_colour(owner));
         this.plain = this.owner.map_or(this.plain, |owner| this.plain.towards(owner, 25));
         this

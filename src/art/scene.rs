@@ -13,7 +13,7 @@ use super::tile_cache::{Tile, TileCache};
 use crate::colour::Colour;
 use crate::dice::Dice;
 use crate::grid::{Coord, HexSet};
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::map::{Cell, Class, LayerIndex, Map, Object, Plane};
 use crate::rules::{Realm, Rules, Users};
 
@@ -45,7 +45,7 @@ impl ShowThrough {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ViewOptions<'a> {
     /// Shows only what this player knows.
-    pub viewer: Option<&'a Id>,
+    pub viewer: Option<&'a PlayerId>,
     /// A colour for each hex, which must depend on its own column alone.
     pub wash: Option<&'a (dyn Fn(Coord) -> Option<Colour> + Sync)>,
     pub selection: Option<&'a HexSet>,
@@ -404,6 +404,7 @@ mod tests {
     use super::*;
     use crate::art::swatch;
     use crate::grid::Grid;
+    use crate::id::Id;
     use crate::map::Paint;
     use crate::map::standard_layers::{L1, TOP};
 

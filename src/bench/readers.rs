@@ -8,7 +8,7 @@ use crate::exchange::Opener;
 use crate::file::{parse_map, write_map};
 use crate::generate::{Recipe, WorldSpec};
 use crate::grid::{Grid, Hex, Layout, Wrap};
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::map::{LayerIndex, Map, PasteOptions, Stamp};
 use crate::rules::Rules;
 use crate::siege::{Plan, PlanFile, verdicts};
@@ -47,7 +47,8 @@ fn paste(text: &str, rules: &Arc<Rules>) -> Result<()> {
         Stamp::from_map(&source.ok_or_else(|| Error::message("too large"))?).map_err(Error::message)?;
     let mut map = parse_map(MAP, Syntax::Ron, rules)?;
     let grid = map.grid();
-    let (place, owner, may_change) = (&|offset| grid.coord(Hex::new(2, 3) + offset), &Id::clone, &|_| true);
+    let (place, owner, may_change) =
+        (&|offset| grid.coord(Hex::new(2, 3) + offset), &PlayerId::clone, &|_| true);
     let rock_is_transparent = text.len().is_multiple_of(2);
     stamp.paste(
         &mut map,

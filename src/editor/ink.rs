@@ -1,7 +1,7 @@
 //! What a tool puts down, and the palette of it that each layer offers.
 
 use crate::grid::{Coord, Grid, HexSet, Wrap};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane};
 use crate::rules::{Definition, Entry, Habitat, Realm, Shape};
 
@@ -41,7 +41,7 @@ impl InkKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Placing {
     /// `None` until the user chooses, which stands for the first player.
-    pub owner: Option<Id>,
+    pub owner: Option<PlayerId>,
     /// Whether a connection leads up from the layer, where it could lead either way.
     pub upwards: bool,
     /// Whether a connection that ends in rock hollows it.
@@ -64,12 +64,12 @@ impl Placing {
                 map.objects.iter().filter(|it| it.class == Class::Start && map.player(&it.owner).is_some());
             starts.min_by_key(|start| map.grid().distance(start.at, at)).map(|start| start.owner.clone())
         };
-        let landowner = |at| Some(map.player(&map.hex(layer, at).content[Plane::Owner])?.id.clone());
+        let landowner = |at| Some(map.player(&map.hex(layer, at).owner)?.id.clone());
         let owner = self.owner.clone().or_else(|| at.and_then(landowner)).or_else(|| at.and_then(nearest));
         Self { owner, ..self }
     }
 
-    pub fn owner(&self, map: &Map) -> Id {
+    pub fn owner(&self, map: &Map) -> PlayerId {
         let chosen = self.owner.clone().filter(|id| id.is_none() || map.player(id).is_some());
         chosen.or_else(|| map.metadata().players.first().map(|player| player.id.clone())).unwrap_or_default()
     }
@@ -110,9 +110,9 @@ impl Ink {
     pub fn name(&self, map: &Map) -> String {
         match self {
             Self::Value(Plane::Owner, id) if id.is_none() => "Unclaimed".into(),
-            Self::Value(Plane::Owner, id) => map.owner_title(id),
+            Self::Value(Plane::Owner, id) => map.owner_title(&id.into()),
             Self::Value(Plane::Discovered, id) if id.is_none() => "Unfound".into(),
-            Self::Value(Plane::Discovered, id) => format!("Found by {}", map.owner_title(id)),
+            Self::Value(Plane::Discovered, id) => format!("Found by {}", map.owner_title(&id.into())),
             Self::Object(class, kind) if kind.is_none() => class.name().into(),
             Self::Value(_, id) | Self::Object(_, id) => {
                 self.entry(map).map_or_else(|| id.title(), |entry| entry.name.to_owned())
@@ -325,7 +325,7 @@ pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<Shelf> {
         rules.extras.iter().filter(|it| it.realm == realm && !it.grows.is_empty()).collect();
     growths.sort_by_key(|extra| !extra.grows.iter().any(is_native));
     let players = &map.metadata().players;
-    let owners = players.iter().map(|player| player.id.clone()).chain(players.first().map(|_| Id::NONE));
+    let owners = players.iter().map(|player| player.id.to_id()).chain(players.first().map(|_| Id::NONE));
     let marks = [Class::Start, Class::City, Class::Label]
         .into_iter()
         .filter(|class| *class != Class::City || realm == Realm::Surface);

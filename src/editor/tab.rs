@@ -13,7 +13,7 @@ use super::view::View;
 use super::{Chosen, TabId, Workspace};
 use crate::file::Fingerprint;
 use crate::grid::{Coord, Hex, SymmetryArea};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Edit, LayerIndex, Map, Object, Reshape};
 use crate::rules::SURFACE;
 use crate::siege::{Plan, PlanProblem};
@@ -221,7 +221,7 @@ impl Tab {
     }
 
     /// The player whose knowledge the view is held to.
-    pub fn viewer(&self) -> Option<&Id> {
+    pub fn viewer(&self) -> Option<&PlayerId> {
         self.view.viewer.as_ref().filter(|viewer| self.document.map().player(viewer).is_some())
     }
 

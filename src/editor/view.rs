@@ -11,14 +11,14 @@ use crate::error::{Error, Result};
 use crate::exchange::picture::read_image;
 use crate::file::{FileKind, Outputs};
 use crate::grid::{Grid, Hex, Point, Symmetry, SymmetryArea};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::survey::Overlay;
 
 #[derive(Default)]
 pub(crate) struct View {
     pub overlay: Option<Overlay>,
     /// Shows only what this player knows.
-    pub viewer: Option<Id>,
+    pub viewer: Option<PlayerId>,
     pub side_by_side: bool,
     /// The ends of the cross-section's line.
     pub section: Option<[Hex; 2]>,

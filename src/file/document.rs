@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::colour::Colour;
 use crate::grid::Coord;
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Class, FULL_HP, Generated, Object, Plane, Player, Properties, Region};
 use crate::rules::SURFACE;
 use crate::text::unique_keys;
@@ -146,7 +146,8 @@ fn entries_in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(S
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Player", deny_unknown_fields)]
 pub(crate) struct PlayerRecord {
-    pub id: Id,
+    #[schemars(with = "Id")]
+    pub id: PlayerId,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     name: String,
     /// "#rrggbb".
@@ -212,8 +213,9 @@ pub(super) struct ObjectRecord {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
-    #[serde(default, skip_serializing_if = "Id::is_none")]
-    owner: Id,
+    #[serde(default, skip_serializing_if = "PlayerId::is_none")]
+    #[schemars(with = "Id")]
+    owner: PlayerId,
     /// "surface" if left out.
     #[serde(default, skip_serializing_if = "Id::is_none")]
     layer: Id,

@@ -31,7 +31,7 @@ pub(crate) fn parse_map_with_mods(
     let record: MapRecord<'_> = source.parse("map", FORMAT)?;
     let grid = read_grid(&record, source)?;
     check_ids("layers", record.layers.iter().map(|layer| &layer.id), source)?;
-    check_ids("players", record.players.iter().map(|player| &player.id), source)?;
+    check_ids("players", record.players.iter().map(|player| &*player.id), source)?;
     check_ids("regions", record.regions.iter().map(|region| &region.id), source)?;
     if !record.layers.iter().any(|layer| layer.id == SURFACE) {
         return Err(

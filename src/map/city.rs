@@ -2,7 +2,7 @@
 
 use super::{Class, FULL_HP, HexKind, LayerIndex, LayerRange, Map, Object, Plane};
 use crate::grid::Coord;
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::rules::{BuildingRule, Users};
 
 impl Map {
@@ -36,7 +36,7 @@ impl Map {
     }
 
     /// The tech that `player` would need to build on `layer`, if they lack it.
-    pub fn missing_tech(&self, player: &Id, layer: LayerIndex) -> Option<&Id> {
+    pub fn missing_tech(&self, player: &PlayerId, layer: LayerIndex) -> Option<&Id> {
         let (tech, player) = (&self.layers[layer].kind.tech, self.player(player)?);
         (!tech.is_none() && !player.techs.contains(tech)).then_some(tech)
     }
@@ -64,17 +64,17 @@ impl Map {
     }
 
     /// Below ground a player knows what they own or have discovered, and every breach.
-    pub fn is_known_to(&self, player: &Id, layer: LayerIndex, at: Coord) -> bool {
-        let content = &self.hex(layer, at).content;
+    pub fn is_known_to(&self, player: &PlayerId, layer: LayerIndex, at: Coord) -> bool {
+        let hex = self.hex(layer, at);
         !self.layers[layer].is_underground()
-            || !player.is_none() && content[Plane::Owner] == *player
-            || content[Plane::Discovered].members().any(|finder| *player == finder)
+            || !player.is_none() && hex.owner == *player
+            || hex.content[Plane::Discovered].members().any(|finder| *player == finder)
             || self.is_breached(layer, at)
     }
 
     /// A secret extra, such as a trap, shows to its hex's owner alone.
-    pub fn hides_extra_from(&self, viewer: Option<&Id>, hex: &HexKind, extra: &str) -> bool {
-        viewer.is_some_and(|viewer| *viewer != hex.content[Plane::Owner])
+    pub fn hides_extra_from(&self, viewer: Option<&PlayerId>, hex: &HexKind, extra: &str) -> bool {
+        viewer.is_some_and(|viewer| *viewer != hex.owner)
             && self.rules.extras.find(extra).is_some_and(|extra| extra.secret)
     }
 
@@ -88,7 +88,7 @@ impl Map {
     }
 
     /// A natural entrance is hidden until the cave that it leads to has been found.
-    pub fn shows_object_to(&self, player: &Id, object: &Object, layer: LayerIndex) -> bool {
+    pub fn shows_object_to(&self, player: &PlayerId, object: &Object, layer: LayerIndex) -> bool {
         let hides_below =
             layer == self.surface() && self.has_layer(layer.below()) && self.is_natural_entrance(object);
         let deciding_layer = if hides_below { layer.below() } else { layer };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::rules::{Entry, Rules};
 
 /// One aspect of a hex. A layer is stored in files as one picture for each.
@@ -123,6 +123,8 @@ impl Cell {
 #[derive(Debug)]
 pub(crate) struct HexKind {
     pub content: Content,
+    /// The value of the plane `owner`.
+    pub owner: PlayerId,
     pub state: Option<usize>,
     /// The terrain that counts: the stored one, or the one that follows from the state.
     pub terrain: Option<usize>,
@@ -158,6 +160,7 @@ impl HexKind {
         let open = hollow || content[Plane::State].is_none();
         let crossed = |by: &Id| content[Plane::Extras].members().any(|extra| *by == extra);
         Self {
+            owner: PlayerId::from(&content[Plane::Owner]),
             state: state_index,
             terrain: terrain_index,
             hollow,

@@ -38,7 +38,7 @@ pub(crate) use stamp::{PasteOptions, Stamp};
 
 use crate::colour::Colour;
 use crate::grid::{Chunks, Coord, Grid};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::rules::{Rules, SURFACE};
 use crate::text::{Comments, UnknownName};
 
@@ -191,11 +191,11 @@ impl Map {
     }
 
     /// Leaves a player's hexes and objects with no owner, and takes away their start.
-    pub fn remove_ownership(&mut self, player: &Id) {
+    pub fn remove_ownership(&mut self, player: &PlayerId) {
         for layer in self.layer_indices() {
             self.rewrite(layer, self.grid.coords(), |content| {
                 content[Plane::Discovered] = content[Plane::Discovered].without(player.as_str());
-                if content[Plane::Owner] == *player {
+                if content[Plane::Owner] == **player {
                     content[Plane::Owner] = Id::NONE;
                 }
             });
@@ -204,7 +204,7 @@ impl Map {
             if self.objects.remove_at(object.at, |other| *other == *object) > 0
                 && object.class != Class::Start
             {
-                self.objects.add(Object { owner: Id::NONE, ..Object::clone(&object) });
+                self.objects.add(Object { owner: PlayerId::NONE, ..Object::clone(&object) });
             }
         }
     }
@@ -388,11 +388,11 @@ impl Map {
         plane.name(&self.rules, hex.content[plane].as_str())
     }
 
-    pub fn player(&self, id: &Id) -> Option<&Player> {
+    pub fn player(&self, id: &PlayerId) -> Option<&Player> {
         self.metadata.players.iter().find(|player| player.id == *id)
     }
 
-    pub fn require_player(&self, id: &Id) -> Result<&Player, UnknownName> {
+    pub fn require_player(&self, id: &PlayerId) -> Result<&Player, UnknownName> {
         self.player(id).ok_or_else(|| {
             UnknownName::new("player", id.as_str(), self.metadata.players.iter().map(|it| it.id.as_str()))
         })
@@ -414,9 +414,12 @@ impl Map {
 
     /// A new player who is none of `taken`. They have the techs that make what they hold below ground theirs by right.
     pub fn new_player<'a>(&self, taken: impl Iterator<Item = &'a Player> + Clone) -> Player {
-        let is_free = |id: &Id| taken.clone().all(|player| player.id != *id);
+        let is_free = |id: &PlayerId| taken.clone().all(|player| player.id != *id);
         Player {
-            id: (1..).map(|number| Id::new(&format!("player_{number}"))).find(is_free).unwrap_or_default(),
+            id: (1..)
+                .map(|number| PlayerId::new(&format!("player_{number}")))
+                .find(is_free)
+                .unwrap_or_default(),
             faction: self.rules.factions.ids().next().cloned().unwrap_or_default(),
             techs: self
                 .rules
@@ -429,7 +432,7 @@ impl Map {
     }
 
     /// The player who comes `places` after this one in the list, and round again. Anyone else stays who they are.
-    pub fn player_after(&self, id: &Id, places: usize) -> Id {
+    pub fn player_after(&self, id: &PlayerId, places: usize) -> PlayerId {
         let players = &self.metadata.players;
         players
             .iter()
@@ -439,11 +442,11 @@ impl Map {
     }
 
     /// What to call an owner, who may be nobody or missing from the list.
-    pub fn owner_title(&self, id: &Id) -> String {
+    pub fn owner_title(&self, id: &PlayerId) -> String {
         if id.is_none() { "nobody".into() } else { self.player(id).map_or_else(|| id.title(), Player::title) }
     }
 
-    pub fn owner_colour(&self, id: &Id) -> Colour {
+    pub fn owner_colour(&self, id: &PlayerId) -> Colour {
         let listed = self.metadata.players.iter().enumerate().find(|(_, player)| player.id == *id);
         listed.map_or(Colour([0x9a, 0x96, 0x90]), |(index, player)| {
             player.colour.unwrap_or(Colour(PLAYER_COLOURS[index % PLAYER_COLOURS.len()]))

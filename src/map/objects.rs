@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::colour::Colour;
 use crate::grid::{ChunkCoord, Chunks, Coord, Grid, Run};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::rules::{Entry, Rules};
 
 /// A user's own data, which no rule reads. Stamps, conflicts and imports keep their notes here too, and a spent
@@ -16,7 +16,7 @@ pub(crate) const FULL_HP: u8 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Player {
-    pub id: Id,
+    pub id: PlayerId,
     pub name: String,
     pub colour: Option<Colour>,
     pub faction: Id,
@@ -117,7 +117,7 @@ pub(crate) struct Object {
     pub id: Id,
     /// A label's text, or the name of anything else.
     pub name: String,
-    pub owner: Id,
+    pub owner: PlayerId,
     pub level: u8,
     pub hp: u8,
     pub properties: Properties,
@@ -132,7 +132,7 @@ impl Object {
             kind,
             id: Id::NONE,
             name: String::new(),
-            owner: Id::NONE,
+            owner: PlayerId::NONE,
             level: 1,
             hp: FULL_HP,
             properties: Properties::new(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Cell, Class, LayerIndex, Map, Object, Plane, UnknownLayer};
 use crate::grid::{Centroid, Coord, Grid, GridError, Hex, HexSet, HexTransform, Point, Run, Wrap};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 
 /// The map properties that make a map a stamp. Without them, a stamp is all of the map.
 const LAYERS_PROPERTY: &str = "stamp_layers";
@@ -48,7 +48,7 @@ pub(crate) struct PasteOptions<'a> {
     pub place: &'a dyn Fn(Hex) -> Option<Coord>,
     /// Whether `place` may pass over hexes in the midst of the map.
     pub is_filtered: bool,
-    pub owner: &'a dyn Fn(&Id) -> Id,
+    pub owner: &'a dyn Fn(&PlayerId) -> PlayerId,
     pub may_change: &'a dyn Fn(LayerIndex) -> bool,
     pub rock_is_transparent: bool,
 }
@@ -205,10 +205,10 @@ impl Stamp {
     #[cold]
     fn translated(&self, cell: Cell, map: &mut Map, layer: LayerIndex, pasting: &PasteOptions<'_>) -> Cell {
         let mut content = self.source.kind(cell).content.clone();
-        content[Plane::Owner] = (pasting.owner)(&content[Plane::Owner]);
+        content[Plane::Owner] = (pasting.owner)(&self.source.kind(cell).owner).to_id();
         let finders: Vec<_> =
             content[Plane::Discovered].members().map(|id| (pasting.owner)(&id.into())).collect();
-        content[Plane::Discovered] = Id::set(finders.iter().map(Id::as_str));
+        content[Plane::Discovered] = Id::set(finders.iter().map(|finder| finder.as_str()));
         map.intern(layer, content)
     }
 
@@ -288,7 +288,7 @@ impl Stamp {
         let origin = layout.hex_at(layout.spacing() - low + 0.01);
         let place = |offset| grid.coord(origin + offset);
         let mut map = Map::with_layers(grid, &source.rules, source.layers.iter().map(|layer| layer.id()));
-        let owner = Id::clone;
+        let owner = PlayerId::clone;
         self.paste(
             &mut map,
             &PasteOptions {

@@ -9,7 +9,7 @@ use super::event::{CompletedAction, EventKind};
 use super::travel::{self, MoveKind, Traveller};
 use super::{Step, TechOverrides, Verb, supposed_techs};
 use crate::grid::Coord;
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Class, Content, FULL_HP, HexKind, LayerIndex, Map, Object, Paint, Plane};
 use crate::progress::Progress;
 use crate::rules::{BuildingRule, Effort, Extra, SURFACE, UnitKind, Users};
@@ -128,8 +128,10 @@ impl<'a> Action<'a> {
         extra.map(|extra| &extra.id).ok_or_else(|| format!("the ruleset has no {what}"))
     }
 
-    fn owner(&self, rule: &str) -> Result<&'a Id, Refusal> {
-        Some(&self.content()[Plane::Owner]).filter(|owner| !owner.is_none()).ok_or_else(|| rule.into())
+    fn owner(&self, rule: &str) -> Result<&'a PlayerId, Refusal> {
+        Some(&self.map.hex(self.layer, self.at).owner)
+            .filter(|owner| !owner.is_none())
+            .ok_or_else(|| rule.into())
     }
 
     /// The unit that the step names or else any, if it has the `skill` and is in place on `layer`.
@@ -215,8 +217,9 @@ impl<'a> Action<'a> {
         let (map, kind) = (self.map, &self.map.layer(self.layer).kind);
         require(kind.floor, "only floors can be excavated")?;
         travel::check_rock(map, (self.layer, self.at))?;
-        let holder = &map.hex(map.surface(), self.at).content[Plane::Owner];
-        let digger = if self.step.actor.is_none() { holder } else { &self.step.actor };
+        let holder = &map.hex(map.surface(), self.at).owner;
+        let actor = PlayerId::from(&self.step.actor);
+        let digger = if actor.is_none() { holder } else { &actor };
         require(!holder.is_none() && holder == digger, "a player excavates only under land that they own")?;
         let title = map.owner_title(digger);
         if !kind.tech.is_none() && !supposed_techs(map, self.techs, digger).contains(&kind.tech) {
@@ -328,7 +331,7 @@ impl<'a> Action<'a> {
     }
 
     fn claim(&mut self) -> Result<(), Refusal> {
-        let (map, player) = (self.map, &self.step.actor);
+        let (map, player) = (self.map, &PlayerId::from(&self.step.actor));
         require(!player.is_none(), "a claim needs a player")?;
         require(self.hex().hollow, "only a hollow can be claimed")?;
         require(self.content()[Plane::Owner].is_none(), "the hex has an owner already")?;
@@ -411,7 +414,7 @@ impl<'a> Action<'a> {
 
     fn builder(&self, stands: Stands) -> Result<&'a Arc<Object>, Refusal> {
         let engineer = self.engineer(stands)?;
-        let ground = &self.map.hex(self.layer, engineer.at).content[Plane::Owner];
+        let ground = &self.map.hex(self.layer, engineer.at).owner;
         require(
             !ground.is_none() && *ground == engineer.owner,
             "a builder must stand on a hex that their player owns",
@@ -448,7 +451,7 @@ impl<'a> Action<'a> {
         let holder = self.owner("only its holder can collapse a shaft, and nobody holds its upper hex")?;
         let title = self.map.owner_title(holder);
         require(
-            self.step.actor.is_none() || self.step.actor == *holder,
+            self.step.actor.is_none() || self.step.actor == **holder,
             &format!("the shaft is held by {title}"),
         )?;
         let is_foot =
@@ -496,7 +499,7 @@ impl<'a> Action<'a> {
                 self.events.push((connection.at, EventKind::Removed { object: Arc::clone(connection) }));
             }
         }
-        let holder = &map.hex(end.spot.0, at).content[Plane::Owner];
+        let holder = &map.hex(end.spot.0, at).owner;
         match u8::try_from(end.heat).ok().and_then(|heat| unit.hp.checked_sub(heat)).filter(|hp| *hp > 0) {
             None => {
                 self.done_at(at, "The heat is too much for it".into(), Effort::default(), Vec::new());

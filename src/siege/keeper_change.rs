@@ -2,14 +2,14 @@
 //! closes or takes a floor can hand the column to someone else, and the log then says what that costs.
 
 use super::siege_state::{Column, SiegeState, supposed_techs};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{LayerIndex, Map};
 use crate::text::percent;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct KeeperChange {
-    pub from: Id,
-    pub to: Id,
+    pub from: PlayerId,
+    pub to: PlayerId,
     /// The floor by which the new keeper holds the column.
     pub layer: LayerIndex,
     /// The techs that stop protecting the column, and those that begin to.
@@ -27,7 +27,7 @@ impl KeeperChange {
         if from == to {
             return None;
         }
-        let only_known_to = |player: &Id, other: &Id| -> Vec<Id> {
+        let only_known_to = |player: &PlayerId, other: &PlayerId| -> Vec<Id> {
             let [known, known_to_other] =
                 [player, other].map(|id| supposed_techs(siege.map, siege.techs, id));
             let techs = siege.map.rules().techs.iter();

@@ -2,7 +2,7 @@
 
 use super::{Plan, PlanFile};
 use crate::error::Result;
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::map::Map;
 use crate::text::Key::{Field, Item};
 
@@ -12,7 +12,7 @@ pub(crate) enum PlanPart {
     Step(usize),
     Expectation(usize),
     /// The techs that the plan gives this player.
-    Techs(Id),
+    Techs(PlayerId),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,15 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::chance::{CascadeChance, Defences, HitChance};
 use crate::grid::Coord;
-use crate::id::Id;
-use crate::map::{Cell, LayerIndex, Map, Plane};
+use crate::id::{Id, PlayerId};
+use crate::map::{Cell, LayerIndex, Map};
 use crate::rules::MAX_FLOORS;
 
 /// Techs that players are supposed to have in place of their own. `none` stands for unclaimed hexes.
-pub(crate) type TechOverrides = BTreeMap<Id, Vec<Id>>;
+pub(crate) type TechOverrides = BTreeMap<PlayerId, Vec<Id>>;
 
 /// The techs that `player` has in a siege: those that they are supposed to, or else their own.
-pub(crate) fn supposed_techs<'a>(map: &'a Map, supposed: &'a TechOverrides, player: &Id) -> &'a [Id] {
+pub(crate) fn supposed_techs<'a>(map: &'a Map, supposed: &'a TechOverrides, player: &PlayerId) -> &'a [Id] {
     supposed.get(player).or_else(|| map.player(player).map(|it| &it.techs)).map_or(&[], Vec::as_slice)
 }
 
@@ -54,8 +54,8 @@ pub(super) struct Column {
 
 impl Column {
     /// The owner of the highest undermined floor, who may be nobody. `None` where no floor is undermined.
-    pub fn keeper<'a>(&self, map: &'a Map) -> Option<&'a Id> {
-        Some(&map.kind(self.cells[self.undermined.iter().next()?]).content[Plane::Owner])
+    pub fn keeper<'a>(&self, map: &'a Map) -> Option<&'a PlayerId> {
+        Some(&map.kind(self.cells[self.undermined.iter().next()?]).owner)
     }
 
     /// The chance that this column, as it was just before it fell, pulls `next` down. `None` where the two are not
@@ -123,7 +123,7 @@ impl<'a> SiegeState<'a> {
             column.void.0 |= u8::from(!state.undermined && state.id == map.rules().siege.void_state) << floor;
             if state.undermined || state.developed {
                 let owner = *self.defences.entry(cells[floor]).or_insert_with(|| {
-                    let owner = &map.kind(cells[floor]).content[Plane::Owner];
+                    let owner = &map.kind(cells[floor]).owner;
                     Defences::of(supposed_techs(map, supposed, owner), map.rules())
                 });
                 column.keeper = if state.undermined { owner } else { column.keeper };

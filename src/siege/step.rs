@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::Result;
 use crate::grid::Coord;
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Class, Map};
 use crate::text::{counted, no_such, ron_line};
 
@@ -271,7 +271,9 @@ impl Step {
                 StepInput::Unit => {
                     map.require_object(Class::Unit, &self.actor).map(drop).map_err(String::from)
                 }
-                StepInput::Player => map.require_player(&self.actor).map(drop).map_err(String::from),
+                StepInput::Player => {
+                    map.require_player(&PlayerId::from(&self.actor)).map(drop).map_err(String::from)
+                }
             }
             .map_err(|cause| (input.field(), cause))
         })

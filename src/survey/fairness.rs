@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::walk_graph::{Spot, WalkGraph};
 use super::{HexValue, areas};
 use crate::error::Result;
-use crate::id::Id;
-use crate::map::{Class, LayerIndex, Map, Object, Plane};
+use crate::id::PlayerId;
+use crate::map::{Class, LayerIndex, Map, Object};
 use crate::progress::Progress;
 
 /// For a walker with one move a turn.
@@ -143,13 +143,10 @@ fn measure(map: &Map, ways: &WalkGraph<'_>, start: &Object) -> [Option<i64>; FAI
 }
 
 /// A city's own descent is no way in for an enemy, and an opening counts once however wide it is.
-fn ways_in(map: &Map, ways: &WalkGraph<'_>, player: &Id) -> usize {
+fn ways_in(map: &Map, ways: &WalkGraph<'_>, player: &PlayerId) -> usize {
     let grid = map.grid();
-    let held: Vec<_> = map
-        .kinds()
-        .iter()
-        .map(|kind| kind.hollow && kind.passable && kind.content[Plane::Owner] == *player)
-        .collect();
+    let held: Vec<_> =
+        map.kinds().iter().map(|kind| kind.hollow && kind.passable && kind.owner == *player).collect();
     if !held.contains(&true) {
         return 0;
     }
@@ -172,8 +169,9 @@ mod tests {
 
     use super::*;
     use crate::grid::{Coord, Grid, Layout, Wrap};
+    use crate::id::Id;
     use crate::map::standard_layers::L1;
-    use crate::map::{Paint, Player};
+    use crate::map::{Paint, Plane, Player};
     use crate::rules::Rules;
 
     #[test]

@@ -75,7 +75,7 @@ impl Overlay {
     fn of_kind(self, hex: &HexKind, map: &Map) -> Option<Reading> {
         match self {
             Self::Ownership => {
-                let owner = Some(&hex.content[Plane::Owner]).filter(|owner| !owner.is_none())?;
+                let owner = Some(&hex.owner).filter(|owner| !owner.is_none())?;
                 let number = map.metadata().players.iter().position(|player| player.id == *owner);
                 Some((map.owner_colour(owner), number.map_or("?".into(), |number| (number + 1).to_string())))
             }

@@ -9,7 +9,7 @@ use lucide_icons::Icon;
 use super::keyboard::shortcut_text;
 use super::theme::{Colours, icon_family};
 use crate::editor::{Command, Editor, Stop};
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::map::{Map, Properties};
 
 /// The texture coordinates of all of a picture.
@@ -201,8 +201,8 @@ pub(super) fn command_list(ui: &mut Ui, editor: &mut Editor, wanted: fn(Command)
         .for_each(|listing| menu_item(ui, editor, listing.command));
 }
 
-pub(super) fn player_choices(map: &Map) -> impl Iterator<Item = (Id, String)> {
-    [(Id::NONE, "Nobody".into())]
+pub(super) fn player_choices(map: &Map) -> impl Iterator<Item = (PlayerId, String)> {
+    [(PlayerId::NONE, "Nobody".into())]
         .into_iter()
         .chain(map.metadata().players.iter().map(|player| (player.id.clone(), player.title())))
 }

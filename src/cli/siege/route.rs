@@ -69,7 +69,8 @@ impl Options {
                 .players
                 .iter()
                 .map(|it| &it.id)
-                .filter(|id| attacker.is_none() && **id != city.owner);
+                .filter(|id| attacker.is_none() && **id != city.owner)
+                .map(|id| &**id);
             attacker.iter().chain(others).map(|attacker| (city.id.clone(), attacker.clone()))
         });
         let attacks = Some(Vec::from_iter(attacks)).filter(|attacks| !attacks.is_empty());

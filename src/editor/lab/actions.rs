@@ -6,7 +6,7 @@ use crate::editor::plan_file::SavedPlan;
 use crate::editor::purpose::file_name;
 use crate::editor::{DockTab, Editor, Workspace};
 use crate::grid::Coord;
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::map::LayerIndex;
 use crate::siege::{self, Bounds, Countermeasure, Expectation, Plan, Rolls};
 use crate::text::counted;
@@ -80,7 +80,7 @@ impl Editor {
         tab.lab.patient = Some(Patient::Columns(tab.document.selection().clone()));
     }
 
-    pub fn take_advice(&mut self, measure: &Countermeasure, owner: &Id) {
+    pub fn take_advice(&mut self, measure: &Countermeasure, owner: &PlayerId) {
         self.end_gesture();
         let tab = self.tab_mut();
         tab.lab.marked.clear();

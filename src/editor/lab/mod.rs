@@ -73,7 +73,7 @@ impl Journey {
         if siege::attacking_player(map, &self.attacker).is_err() {
             let mut others =
                 map.metadata().players.iter().filter(|it| city.is_none_or(|city| city.owner != it.id));
-            self.attacker = others.next().map(|player| player.id.clone()).unwrap_or_default();
+            self.attacker = others.next().map(|player| player.id.to_id()).unwrap_or_default();
         }
         if let Some(unit) = self.unit.as_mut().filter(|unit| map.require_object(Class::Unit, unit).is_err()) {
             *unit = first(Class::Unit).map(|unit| unit.id.clone()).unwrap_or_default();

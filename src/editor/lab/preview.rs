@@ -3,7 +3,7 @@
 use crate::editor::Document;
 use crate::editor::job::{Job, Wake};
 use crate::grid::Coord;
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Class, Map};
 use crate::siege::{EventKind, Plan, Step, StepInput, Target, Timeline, Verb, supposed_techs};
 use crate::survey::is_sunk;
@@ -177,7 +177,7 @@ impl SiegePreview {
 }
 
 /// Gives `tech` to `players` for this siege, or takes it. The plan keeps only what differs from the map.
-pub(crate) fn suppose_tech(document: &mut Document, players: &[Id], tech: &Id, known: bool) {
+pub(crate) fn suppose_tech(document: &mut Document, players: &[PlayerId], tech: &Id, known: bool) {
     let map = document.map().clone();
     document.edit_plan(&format!("Switch {}", tech.title()), |plan| {
         for player in players {

@@ -12,7 +12,7 @@ use crate::editor::{Document, Tab, Workspace};
 use crate::file::Fingerprint;
 use crate::generate::Recipe;
 use crate::grid::{Grid, Hex, Layout, Point, Symmetry, SymmetryArea, Wrap};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::siege::Plan;
 use crate::survey::Overlay;
 
@@ -192,7 +192,7 @@ pub(in crate::editor) struct Viewpoint {
     /// The map's size, the camera's centre and a hex's radius, unless the camera fits the map.
     camera: Option<([u32; 2], [f32; 2], f32)>,
     overlay: Option<Overlay>,
-    viewer: Option<Id>,
+    viewer: Option<PlayerId>,
     side_by_side: bool,
     section: Option<[[i32; 2]; 2]>,
 }

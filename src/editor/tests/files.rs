@@ -94,7 +94,7 @@ fn a_saved_plan_opens_with_its_map_and_techs() {
     editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
     suppose_tech(
         &mut editor.tab_mut().document,
-        &["dwarves".into(), Id::NONE],
+        &["dwarves".into(), "none".into()],
         &"pillar_engineering".into(),
         true,
     );

@@ -202,7 +202,7 @@ fn a_removed_player_leaves_nothing_behind() {
     editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
     let (map, dwarves) = (editor.tab().document.map().clone(), Id::new("dwarves"));
     editor
-        .set_players(map.metadata().players.iter().filter(|player| player.id != dwarves).cloned().collect());
+        .set_players(map.metadata().players.iter().filter(|player| *player.id != dwarves).cloned().collect());
     assert!(!String::from_utf8(editor.bytes()).unwrap().contains("\"dwarves\""));
     let hall = editor.tab().document.map().hex(L1, Coord::new(17, 13));
     assert_eq!(hall.content[Plane::State], "developed_chamber");

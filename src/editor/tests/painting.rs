@@ -181,7 +181,7 @@ fn each_copy_goes_to_the_next_player() {
     let holders = [(10, 5), (15, 12), (5, 12), (10, 10)].map(|at| {
         let units: Vec<_> =
             editor.map().objects.at(at.into()).iter().map(|unit| unit.owner.as_str()).collect();
-        format!("{} {}", editor.map().hex(L1, at.into()).content[Plane::Owner], units.join(","))
+        format!("{} {}", editor.map().hex(L1, at.into()).owner, units.join(","))
     });
     assert_eq!(holders, ["b a", "c b", "a c", "b a"]);
 }

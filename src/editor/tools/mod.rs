@@ -108,7 +108,7 @@ impl Toolbox {
     pub fn ink(&self, map: &Map, layer: LayerIndex) -> Ink {
         let held = self.inks[map.layer(layer).kind.realm as usize].clone();
         // The player may be another map's, or have been removed.
-        let stale = |ink: &Ink| matches!(ink, Ink::Value(plane, id) if plane.names_players() && !id.is_none() && map.player(id).is_none());
+        let stale = |ink: &Ink| matches!(ink, Ink::Value(plane, id) if plane.names_players() && !id.is_none() && map.player(&id.into()).is_none());
         held.filter(|ink| !stale(ink)).unwrap_or_else(|| Ink::first(map, layer))
     }
 

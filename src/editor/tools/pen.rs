@@ -6,7 +6,7 @@ use super::order::Order;
 use crate::editor::document::Draft;
 use crate::editor::ink::{Ink, Placing};
 use crate::grid::{Coord, Grid, HexSet, Isometry};
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::map::{Class, LayerIndex, Map, Object};
 
 /// More than this many are not outlined.
@@ -116,7 +116,7 @@ impl<'a> Pen<'a> {
 }
 
 /// Who gets a copy of what `player` gets: the one whose start is that copy of theirs, or else one further down the list.
-pub(super) fn counterpart(map: &Map, player: &Id, (copy, motion): (usize, Isometry)) -> Id {
+pub(super) fn counterpart(map: &Map, player: &PlayerId, (copy, motion): (usize, Isometry)) -> PlayerId {
     let is_start = |object: &&Arc<Object>| object.class == Class::Start;
     let by_start = || {
         let own = map.objects.iter().filter(is_start).find(|start| start.owner == *player)?;
@@ -129,7 +129,7 @@ pub(super) fn counterpart(map: &Map, player: &Id, (copy, motion): (usize, Isomet
 fn for_copy(map: &Map, ink: &Ink, placing: &Placing, copy: (usize, Isometry)) -> (Ink, Placing) {
     match ink {
         Ink::Value(plane, player) if plane.names_players() => {
-            (Ink::Value(*plane, counterpart(map, player, copy)), placing.clone())
+            (Ink::Value(*plane, counterpart(map, &player.into(), copy).to_id()), placing.clone())
         }
         Ink::Value(..) => (ink.clone(), placing.clone()),
         Ink::Object(..) => (

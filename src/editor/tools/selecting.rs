@@ -7,7 +7,7 @@ use super::pen::{Pen, counterpart};
 use super::{Figure, HeldStamp, Tool, areas};
 use crate::editor::clipboard::Clipping;
 use crate::grid::{Coord, Grid, Hex, HexSet, HexTransform, Isometry};
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::map::{LayerIndex, Object, PasteOptions, Plane, Stamp};
 
 impl Pen<'_> {
@@ -70,7 +70,12 @@ impl Pen<'_> {
         self.draft.taken = copies.then(|| Clipping::for_clipboard(stamp));
     }
 
-    fn paste(&mut self, stamp: &Stamp, place: &dyn Fn(Hex) -> Option<Coord>, owner: &dyn Fn(&Id) -> Id) {
+    fn paste(
+        &mut self,
+        stamp: &Stamp,
+        place: &dyn Fn(Hex) -> Option<Coord>,
+        owner: &dyn Fn(&PlayerId) -> PlayerId,
+    ) {
         let (order, rock_is_transparent) = (self.order, self.order.settings.rock_is_transparent);
         let is_filtered = order.settings.filter.is_some();
         let may_change = &|layer: LayerIndex| !order.locked[layer];
@@ -92,14 +97,14 @@ impl Pen<'_> {
                     .filter(admits)
             };
             // An owner who is not on this map gives way to the one that new objects get.
-            let owner = |id: &Id| match order
+            let owner = |id: &PlayerId| match order
                 .settings
                 .stamp_owner
                 .iter()
                 .chain([id])
                 .find(|it| map.player(it).is_some())
             {
-                _ if id.is_none() => Id::NONE,
+                _ if id.is_none() => PlayerId::NONE,
                 known => counterpart(
                     map,
                     &known.cloned().unwrap_or_else(|| order.settings.placing.owner(map)),
@@ -128,7 +133,7 @@ impl Pen<'_> {
             let turn = motion.turn.inverse().then(turn).then(motion.turn);
             let origin = stamp.origin_after(turn, motion.turn) + motion.turn.apply(to - from);
             let place = |offset| grid.coord(origin + turn.apply(offset));
-            self.paste(stamp, &place, &Id::clone);
+            self.paste(stamp, &place, &PlayerId::clone);
             stamp.offsets().filter_map(place).for_each(|at| _ = selection.insert(at));
             stamp.carry_regions(&mut self.draft.map, &place);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::editor::ink::{Ink, Placing};
 use crate::generate::NetworkShape;
 use crate::grid::{Coord, HexTransform, Symmetry};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{LayerIndex, LayerRange, Map, Plane, Stamp};
 use crate::rules::Job;
 
@@ -95,7 +95,7 @@ pub(crate) struct Settings {
     pub stamp: Option<HeldStamp>,
     pub turn: HexTransform,
     /// Who gets all that has an owner in the stamp.
-    pub stamp_owner: Option<Id>,
+    pub stamp_owner: Option<PlayerId>,
 }
 
 impl Settings {

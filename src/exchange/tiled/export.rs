@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::exchange::TileMeaning;
 use crate::file::{PlayerRecord, legends};
 use crate::grid::{Coord, Point};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Class, LayerIndex, Map, Paint, Plane};
 use crate::rules::Realm;
 use crate::text::stored_path;
@@ -53,11 +53,11 @@ fn add_palette(map: &Map, tiles: &mut Tiles<'_>) {
         }
     }
     let extras = rules.extras.ids().take(MAX_PALETTE_TILES).map(|id| (Plane::Extras, id));
-    for (plane, id) in extras.chain(map.metadata().players.iter().map(|player| (Plane::Owner, &player.id))) {
+    for (plane, id) in extras.chain(map.metadata().players.iter().map(|player| (Plane::Owner, &*player.id))) {
         tiles.gid(Subject::Value { plane, id: id.clone(), links: 0 });
     }
     for kind in rules.connections.ids().take(MAX_PALETTE_TILES) {
-        tiles.gid(Subject::Object { class: Class::Connection, kind: kind.clone(), owner: Id::NONE });
+        tiles.gid(Subject::Object { class: Class::Connection, kind: kind.clone(), owner: PlayerId::NONE });
     }
 }
 

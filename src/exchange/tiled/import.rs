@@ -20,7 +20,7 @@ use crate::error::{Error, Position, Result};
 use crate::exchange::{Notes, OpenedMap, Opener, Tally, mods};
 use crate::file::{PlayerRecord, limits};
 use crate::grid::{Coord, Grid, HexSet, Layout, MAX_MAP_SIDE, Point, Wrap};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Legend, Map, Metadata, Plane};
 use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::thousands;
@@ -168,7 +168,7 @@ impl<'a> Import<'a> {
             self.json::<Vec<PlayerRecord>>(properties, "players")?,
             self.json::<Vec<PathBuf>>(properties, "mods")?,
         );
-        let mut seen = std::collections::BTreeSet::from([Id::NONE]);
+        let mut seen = std::collections::BTreeSet::from([PlayerId::NONE]);
         players.retain(|player| seen.insert(player.id.clone()));
         mods.retain(|path| crate::exchange::has_extension(path, Mod::EXTENSION));
         Ok(Metadata {

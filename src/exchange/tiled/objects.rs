@@ -8,7 +8,7 @@ use super::properties::Properties;
 use super::tileset_export::{Subject, Tiles, class_name, naming};
 use crate::exchange::Tally;
 use crate::grid::{Coord, Point};
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Class, FULL_HP, Map, Object, Region};
 
 const REGION: &str = "region";
@@ -92,7 +92,7 @@ pub(super) fn is_shape(source: &model::Object) -> bool {
 struct Identity {
     class: Option<Class>,
     kind: Id,
-    owner: Id,
+    owner: PlayerId,
     /// Whether the object's tile was replaced in Tiled since the export.
     is_replaced: bool,
     /// Whether its tile shows something else, and nothing tells which of the two was changed.
@@ -109,7 +109,7 @@ impl Identity {
             && signature
                 .is_some_and(|signature| signature != tile_signature(tile_class, tile_kind, tile_owner));
         let own = |name, of_tile| source.properties.ours(name).filter(|_| !is_replaced).unwrap_or(of_tile);
-        let (kind, owner) = (Id::new(own("kind", tile_kind)), Id::new(own("owner", tile_owner)));
+        let (kind, owner) = (Id::new(own("kind", tile_kind)), PlayerId::new(own("owner", tile_owner)));
         let type_name = if is_replaced { tile_class } else { source.kind.as_str() };
         let class = Class::ALL
             .into_iter()
@@ -118,7 +118,7 @@ impl Identity {
         // Exports of the first release have no signature.
         let is_ambiguous = signature.is_none()
             && !tile_class.is_empty()
-            && (kind != Id::new(tile_kind) || owner != Id::new(tile_owner));
+            && (kind != Id::new(tile_kind) || owner != PlayerId::new(tile_owner));
         Self { class, kind, owner, is_replaced, is_ambiguous }
     }
 }

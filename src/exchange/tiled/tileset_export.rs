@@ -11,7 +11,7 @@ use crate::art::{self, Motif, Stack, TileCache};
 use crate::colour::Colour;
 use crate::exchange::picture::paste;
 use crate::grid::Coord;
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Class, Content, LayerIndex, Map, Object, Plane};
 
 /// What a hex is made of. One tile holds them all, because they are drawn as one.
@@ -32,7 +32,7 @@ pub(super) enum Subject {
     Object {
         class: Class,
         kind: Id,
-        owner: Id,
+        owner: PlayerId,
     },
 }
 
@@ -88,7 +88,7 @@ impl<'a> Tiles<'a> {
                 let motif = match plane {
                     Plane::Extras => Motif::Extra(id, *links),
                     Plane::Origin => Motif::Wash(Colour::WHITE),
-                    _ => Motif::Wash(map.owner_colour(id)),
+                    _ => Motif::Wash(map.owner_colour(&id.into())),
                 };
                 (
                     id.clone(),
@@ -154,6 +154,6 @@ pub(super) fn class_name(class: Class) -> &'static str {
 
 /// Adds the ids that say what it is.
 pub(super) fn naming(object: &crate::map::Object, properties: Properties) -> Properties {
-    let ids = [("id", &object.id), ("kind", &object.kind), ("owner", &object.owner)];
+    let ids = [("id", &object.id), ("kind", &object.kind), ("owner", &*object.owner)];
     ids.into_iter().filter(|(_, id)| !id.is_none()).fold(properties, |all, (name, id)| all.with(name, id))
 }

@@ -13,7 +13,7 @@ use terrain::{Ground, Table, lay_ground};
 use super::{OpenedMap, Opener, Tally};
 use crate::error::Result;
 use crate::grid::Coord;
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Class, LayerIndex, Map, Object, Player, Region};
 use crate::rules::SURFACE;
 use crate::survey::areas;
@@ -45,7 +45,7 @@ pub(super) fn read(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     for (name, at) in map_data.named {
         let layer = map.layer(layer_of(at)).id().clone();
         if name.bytes().all(|digit| digit.is_ascii_digit()) {
-            let player = Player { id: Id::new(&format!("player_{name}")), ..map.new_player([].iter()) };
+            let player = Player { id: PlayerId::new(&format!("player_{name}")), ..map.new_player([].iter()) };
             map.objects
                 .add(Object { owner: player.id.clone(), ..Object::new(Class::Start, Id::NONE, layer, at) });
             if map.player(&player.id).is_none() {

@@ -12,17 +12,16 @@ use mods::{hex_that_needs_mods, merged_rules};
 use objects::merge_objects;
 use values::{Clashes, MAX_LISTED, Three, mark};
 
-use super::{Difference, Map, Object, Plane, Region, Reshape};
+use super::{Difference, Map, Object, Region, Reshape};
 use crate::error::{Error, Result};
 use crate::grid::{Coord, Wrap};
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::rules::SURFACE;
 use crate::text::Comments;
 
-fn owns_anything(map: &Map, player: &Id) -> bool {
+fn owns_anything(map: &Map, player: &PlayerId) -> bool {
     let mut kinds = map.layer_indices().flat_map(|layer| map.kinds_on(layer));
-    map.objects.iter().any(|it| it.owner == *player)
-        || kinds.any(|(kind, _)| kind.content[Plane::Owner] == *player)
+    map.objects.iter().any(|it| it.owner == *player) || kinds.any(|(kind, _)| kind.owner == *player)
 }
 
 /// It is a conflict if one side removed a player to whom the other gave something. A player that ours has stays.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::difference::Particulars;
 use crate::map::{Class, Metadata, Object, Place, Player, Properties, Region};
 
@@ -81,7 +81,7 @@ impl Clashes {
         self.keyed(sides, name, |this, key, values| this.field(&name(key), values)).into_iter().collect()
     }
 
-    fn player(&mut self, id: &Id, sides: Three<'_, Player>) -> Player {
+    fn player(&mut self, id: &PlayerId, sides: Three<'_, Player>) -> Player {
         Player {
             id: id.clone(),
             name: self.field(&format!("{id} named"), sides.map(|it| &it.name)),

@@ -11,8 +11,8 @@ use super::odds::{Runner, over_runs};
 use super::{DefendedArea, Estimate, Odds};
 use crate::error::{Error, Result};
 use crate::grid::Coord;
-use crate::id::Id;
-use crate::map::{LayerIndex, Map, Plane};
+use crate::id::{Id, PlayerId};
+use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
 use crate::siege::{EventKind, Plan, Step, Target, Timeline, Verb, actions, supposed_techs};
 use crate::text::counted;
@@ -40,7 +40,7 @@ pub(crate) struct Advice {
 
 #[derive(Clone, Debug)]
 pub(crate) struct AdviceReport {
-    pub owner: Id,
+    pub owner: PlayerId,
     /// Whether the threat is the plan. Otherwise it is that any one column in or by the ward falls.
     pub is_against_plan: bool,
     /// The ward's columns that fall in a run as things are.
@@ -69,7 +69,7 @@ impl Countermeasure {
 
     /// The map and the plan after it. `None` if the rules refuse it, or if it would destroy anything but floor or
     /// touch another's cave.
-    pub fn applied_to(&self, map: &Map, plan: &Plan, owner: &Id) -> Option<(Map, Plan)> {
+    pub fn applied_to(&self, map: &Map, plan: &Plan, owner: &PlayerId) -> Option<(Map, Plan)> {
         let (mut map, mut plan) = (map.clone(), plan.clone());
         match self {
             Self::Tech(tech) => {
@@ -94,7 +94,7 @@ impl Countermeasure {
                 let spots = columns.iter().flat_map(|at| map.floors().map(move |floor| (floor, *at)));
                 let spots: Vec<_> = spots.filter(|(floor, at)| map.hex(*floor, *at).hollow).collect();
                 let is_free = |&(floor, at): &(LayerIndex, Coord)| {
-                    let holder = &map.hex(floor, at).content[Plane::Owner];
+                    let holder = &map.hex(floor, at).owner;
                     (holder.is_none() || holder == owner) && actions::is_empty(&map, (floor, at))
                 };
                 let steps =

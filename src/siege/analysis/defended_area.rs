@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::grid::Coord;
-use crate::id::Id;
-use crate::map::{Class, Map, Object, Plane};
+use crate::id::{Id, PlayerId};
+use crate::map::{Class, Map, Object};
 
 /// Within so many hexes of a city, columns are its own whoever owns them.
 const PRECINCT: u32 = 2;
@@ -19,7 +19,7 @@ fn is_undermined(map: &Map, at: Coord) -> bool {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct DefendedArea {
     /// Who defends it.
-    pub owner: Id,
+    pub owner: PlayerId,
     /// Undermined, and sorted.
     pub columns: Vec<Coord>,
 }
@@ -33,7 +33,7 @@ impl DefendedArea {
         for top in
             columns.iter().filter_map(|at| map.floors().map(|it| map.hex(it, *at)).find(|it| it.undermined))
         {
-            *kept.entry(&top.content[Plane::Owner]).or_default() += 1;
+            *kept.entry(&top.owner).or_default() += 1;
         }
         let owner = kept.into_iter().max_by_key(|(owner, count)| (!owner.is_none(), *count));
         Self { owner: owner.map(|(owner, _)| owner.clone()).unwrap_or_default(), columns }
@@ -64,8 +64,7 @@ impl DefendedArea {
         let mut seen: FxHashSet<_> = frontier.iter().map(|(at, ..)| *at).collect();
         while let Some((at, number, distance)) = frontier.pop_front() {
             let area = &mut areas[number].1;
-            let owns =
-                |layer, at| !area.owner.is_none() && map.hex(layer, at).content[Plane::Owner] == area.owner;
+            let owns = |layer, at| !area.owner.is_none() && map.hex(layer, at).owner == area.owner;
             let is_ours =
                 |next: &Coord| distance < PRECINCT || map.layer_indices().any(|layer| owns(layer, *next));
             let fresh = map.grid().neighbours(at).filter(|next| is_ours(next) && seen.insert(*next));

@@ -256,7 +256,7 @@ fn work_that_names_no_unit_falls_to_one_that_may_do_it() {
 
 #[test]
 fn a_cave_that_nobody_owns_is_not_known_to_a_unit_that_nobody_owns() {
-    assert!(!hall(&[1], 0).is_known_to(&Id::NONE, L1, AT));
+    assert!(!hall(&[1], 0).is_known_to(&"none".into(), L1, AT));
 }
 
 #[test]

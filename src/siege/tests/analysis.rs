@@ -86,7 +86,7 @@ fn a_barrage_goes_round_by_round_and_firing_until_it_falls_stops_there() {
     let shots = |steps: &str| {
         let timeline = Timeline::play_uncancelled(
             &hall(&[1], 1),
-            &Plan { techs: [(Id::NONE, vec!["pillar_engineering".into()])].into(), ..worst_case(steps) },
+            &Plan { techs: [("none".into(), vec!["pillar_engineering".into()])].into(), ..worst_case(steps) },
         );
         let numbers = timeline.events().iter().filter_map(|event| match event.kind {
             EventKind::Shot { number, .. } => Some(number),

@@ -145,7 +145,7 @@ fn other_steps_other_hexes_and_techs_leave_a_roll_as_it_was() {
     let alone = rolls(&played(&map, vec![fire(AT, 3)], Rolls::Keyed));
     let far = Coord::new(2, 2);
     map.paint(L1, [far], &Paint::put(Plane::State, "raw_cavern"));
-    let techs = [(Id::NONE, vec!["stone_shoring".into()])].into();
+    let techs = [("none".into(), vec!["stone_shoring".into()])].into();
     let plan = Plan { techs, steps: vec![fire(far, 9), fire(AT, 1), fire(AT, 2)], ..Plan::default() };
     assert_eq!(alone.len(), 3);
     assert_eq!(rolls(&Timeline::new(&map, &plan)), alone);

@@ -56,7 +56,7 @@ fn pull(map: &Map, from: Coord, to: Coord) -> f64 {
     let keeper = |at| {
         (1..3)
             .find(|layer| is_undermined(LayerIndex::new(*layer), at))
-            .map(|it| map.hex(LayerIndex::new(it), at).content[Plane::Owner].as_str())
+            .map(|it| map.hex(LayerIndex::new(it), at).owner.as_str())
     };
     let is_joined = (1..3).any(|layer| {
         is_undermined(LayerIndex::new(layer), from)

@@ -258,7 +258,7 @@ impl<'a> Traveller<'a> {
                 format!("takes {techs}, which is unknown to {player}")
             }
             Users::UndergroundMovement => {
-                let holder = map.owner_title(&map.hex(upper.0, upper.1).content[Plane::Owner]);
+                let holder = map.owner_title(&map.hex(upper.0, upper.1).owner);
                 format!("is held by {holder}, and must be seized first")
             }
             Users::Sappers => {

@@ -11,7 +11,7 @@ pub(crate) use search::{MAX_TURNS, Route};
 pub(crate) use ways_in::{AttackVector, WayIn, attacking_player, ways_in};
 
 use super::{TechOverrides, supposed_techs};
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::rules::{ConnectionKind, Effort, Extra, Realm, UnitKind, Users, Weight};
 use crate::survey::{self, HexValue, Spot};
@@ -55,7 +55,7 @@ pub(super) fn check_rock(map: &Map, spot: Spot) -> Result<(), &'static str> {
 }
 
 /// Why a dig for `owner` is cancelled, if it is.
-pub(super) fn check_unopposed(map: &Map, owner: &Id, (layer, at): Spot) -> Result<(), String> {
+pub(super) fn check_unopposed(map: &Map, owner: &PlayerId, (layer, at): Spot) -> Result<(), String> {
     let near = map.grid().neighbours(at).chain([at]).flat_map(|at| map.objects.at(at));
     let mut foes = near.filter(|it| it.class == Class::Unit && it.owner != *owner && map.touches(it, layer));
     let expert = foes.find(|it| map.rules().units.find(it.kind.as_str()).is_some_and(|kind| kind.stops_digs));
@@ -83,7 +83,7 @@ pub(crate) enum MoveKind {
 pub(crate) struct Traveller<'a> {
     map: &'a Map,
     kind: &'a UnitKind,
-    owner: &'a Id,
+    owner: &'a PlayerId,
     /// Of several units that are alike, the nearest goes.
     starts: Vec<Spot>,
     opens_shafts: bool,
@@ -108,7 +108,7 @@ impl<'a> Traveller<'a> {
         map: &'a Map,
         techs: &TechOverrides,
         kind: &'a UnitKind,
-        owner: &'a Id,
+        owner: &'a PlayerId,
         starts: Vec<Spot>,
     ) -> Self {
         let known = supposed_techs(map, techs, owner);
@@ -190,7 +190,7 @@ impl<'a> Traveller<'a> {
     }
 
     fn is_trap(&self, spot: Spot) -> bool {
-        let holder = &self.map.hex(spot.0, spot.1).content[Plane::Owner];
+        let holder = &self.map.hex(spot.0, spot.1).owner;
         let is_floor = self.map.layer(spot.0).kind.floor;
         is_floor
             && !holder.is_none()
@@ -227,7 +227,7 @@ impl<'a> Traveller<'a> {
                 (map.is_known_to(self.owner, upper.0.below(), upper.1), Some(MoveKind::Discovered))
             }
             Users::UndergroundMovement => {
-                let holder = &map.hex(upper.0, upper.1).content[Plane::Owner];
+                let holder = &map.hex(upper.0, upper.1).owner;
                 let is_open = holder.is_none() || holder == self.owner;
                 (self.opens_shafts && is_open, (self.opens_shafts && goes_down).then_some(MoveKind::Seized))
             }

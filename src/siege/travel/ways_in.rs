@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Route, Traveller, drillings_left};
 use crate::error::{Error, Result};
-use crate::id::Id;
-use crate::map::{Class, FULL_HP, LayerIndex, Map, Object, Plane};
+use crate::id::{Id, PlayerId};
+use crate::map::{Class, FULL_HP, LayerIndex, Map, Object};
 use crate::progress::Progress;
 use crate::rules::{UnitKind, Users};
 use crate::siege::{DefendedArea, TechOverrides};
@@ -78,8 +78,8 @@ impl WayIn {
 }
 
 /// An attacker is a player, or one unit.
-pub(crate) fn attacking_player<'a>(map: &'a Map, attacker: &Id) -> Result<&'a Id, String> {
-    let found = map.player(attacker).map(|player| &player.id);
+pub(crate) fn attacking_player<'a>(map: &'a Map, attacker: &Id) -> Result<&'a PlayerId, String> {
+    let found = map.player(&attacker.into()).map(|player| &player.id);
     found.or_else(|| Some(&map.require_object(Class::Unit, attacker).ok()?.owner)).ok_or_else(|| {
         let units = map.objects.iter().filter(|it| it.class == Class::Unit).map(|unit| unit.id.as_str());
         no_such(
@@ -98,7 +98,7 @@ fn cellars(map: &Map, city: &Object) -> Vec<Spot> {
     if !under.is_empty() {
         return under;
     }
-    let is_held = |(floor, at): &Spot| map.hex(*floor, *at).content[Plane::Owner] == city.owner;
+    let is_held = |(floor, at): &Spot| map.hex(*floor, *at).owner == city.owner;
     DefendedArea::of_city(map, &city.id).columns.into_iter().flat_map(floors).filter(is_held).collect()
 }
 
@@ -114,7 +114,7 @@ struct Party<'a> {
 struct Attack<'a> {
     map: &'a Map,
     techs: &'a TechOverrides,
-    player: &'a Id,
+    player: &'a PlayerId,
     /// Their units, and their starts and cities, where one can be supposed to be.
     forces: Vec<&'a Arc<Object>>,
     supposes: bool,
@@ -225,9 +225,10 @@ pub(crate) fn ways_in(
     progress: &Progress,
 ) -> Result<Vec<WayIn>> {
     let city = map.require_object(Class::City, city).map_err(Error::message)?;
+    let as_player = PlayerId::from(attacker);
     // A unit that was lost has no way in.
     let (player, supposes) =
-        (attacking_player(map, attacker).unwrap_or(attacker), map.player(attacker).is_some());
+        (attacking_player(map, attacker).unwrap_or(&as_player), map.player(&as_player).is_some());
     let is_force = |it: &&Arc<Object>| match supposes {
         true => matches!(it.class, Class::Unit | Class::Start | Class::City) && it.owner == *player,
         false => it.class == Class::Unit && it.id == *attacker,

@@ -2,7 +2,7 @@
 
 use super::Inspection;
 use crate::grid::Coord;
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Class, HexKind, LayerIndex, Map, Object, Paint, Plane};
 use crate::rules::Users;
 use crate::survey::areas;
@@ -10,22 +10,20 @@ use crate::survey::walk_graph::WalkGraph;
 use crate::text::counted;
 
 /// The owner of an excavated hex, who may be nobody.
-fn digger(hex: &HexKind) -> Option<&Id> {
-    (hex.undermined && !hex.content[Plane::Origin].is_none()).then(|| &hex.content[Plane::Owner])
+fn digger(hex: &HexKind) -> Option<&PlayerId> {
+    (hex.undermined && !hex.content[Plane::Origin].is_none()).then(|| &hex.owner)
 }
 
 pub(super) fn foreign_excavation(inspection: &mut Inspection<'_>) {
     let (map, surface) = (inspection.map, inspection.map.surface());
     for layer in inspection.layers() {
-        let is_foreign = |owner: &&Id, at| {
-            let above = &map.hex(surface, at).content[Plane::Owner];
+        let is_foreign = |owner: &&PlayerId, at| {
+            let above = &map.hex(surface, at).owner;
             above.is_none() || !owner.is_none() && above != *owner
         };
         for (owner, hexes) in inspection.areas(layer, digger, is_foreign) {
-            let (name, is_free) = (
-                map.owner_title(owner),
-                hexes.iter().all(|at| map.hex(surface, *at).content[Plane::Owner].is_none()),
-            );
+            let (name, is_free) =
+                (map.owner_title(owner), hexes.iter().all(|at| map.hex(surface, *at).owner.is_none()));
             let holder =
                 if owner.is_none() { "nobody holds".into() } else { format!("is not held by {name}") };
             let problem =
@@ -34,7 +32,7 @@ pub(super) fn foreign_excavation(inspection: &mut Inspection<'_>) {
                 true => problem.fixed_by_painting(
                     format!("Give the land to {name}"),
                     surface,
-                    Paint::Put(Plane::Owner, owner.clone()),
+                    Paint::Put(Plane::Owner, owner.to_id()),
                 ),
                 false => problem.fixed_by_painting("Make it natural", layer, Paint::Reset(Plane::Origin)),
             }
@@ -62,7 +60,7 @@ pub(super) fn excavation_under_rock(inspection: &mut Inspection<'_>) {
     }
 }
 
-pub(super) fn give_tech(map: &mut Map, player: &Id, tech: &Id) {
+pub(super) fn give_tech(map: &mut Map, player: &PlayerId, tech: &Id) {
     map.metadata_mut()
         .players
         .iter_mut()
@@ -76,10 +74,11 @@ pub(super) fn excavation_without_means(inspection: &mut Inspection<'_>) {
     let lodges: Vec<_> = inspection.objects(Class::Building).filter(|it| is_lodge(it)).collect();
     for layer in map.floors() {
         let kind = &map.layer(layer).kind;
-        let best_lodge =
-            |owner: &Id| lodges.iter().filter(|lodge| lodge.owner == *owner).max_by_key(|lodge| lodge.level);
-        let lacks_tech = |owner: &Id| map.missing_tech(owner, layer).is_some();
-        let lacks_lodge = |owner: &Id| {
+        let best_lodge = |owner: &PlayerId| {
+            lodges.iter().filter(|lodge| lodge.owner == *owner).max_by_key(|lodge| lodge.level)
+        };
+        let lacks_tech = |owner: &PlayerId| map.missing_tech(owner, layer).is_some();
+        let lacks_lodge = |owner: &PlayerId| {
             map.player(owner).is_some() && best_lodge(owner).map_or(0, |it| it.level) < kind.lodge_level
         };
         for (owner, hexes) in inspection.areas(
@@ -144,19 +143,16 @@ pub(super) fn unreachable(inspection: &mut Inspection<'_>) {
 
 pub(super) fn unprotected(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
-    let owner = |floor: LayerIndex, at| {
-        Some(map.hex(floor, at)).filter(|hex| hex.undermined).map(|hex| &hex.content[Plane::Owner])
-    };
+    let owner =
+        |floor: LayerIndex, at| Some(map.hex(floor, at)).filter(|hex| hex.undermined).map(|hex| &hex.owner);
     for layer in map.floors().skip(1) {
         let keeper_floor = move |at| map.floors().find(|floor| owner(*floor, at).is_some()).unwrap_or(layer);
         // Reported once for a column, on its highest floor that has an owner.
         let is_exposed = |at| {
             keeper_floor(at) < layer
-                && map.floors().filter(|it| *it < layer).filter_map(|it| owner(it, at)).all(Id::is_none)
+                && map.floors().filter(|it| *it < layer).filter_map(|it| owner(it, at)).all(PlayerId::is_none)
         };
-        let holder = |hex: &HexKind| {
-            Some(hex.content[Plane::Owner].clone()).filter(|owner| hex.hollow && !owner.is_none())
-        };
+        let holder = |hex: &HexKind| Some(hex.owner.clone()).filter(|owner| hex.hollow && !owner.is_none());
         for (holder, hexes) in inspection.areas(layer, holder, |_, at| is_exposed(at)) {
             let claims: Vec<_> = hexes.iter().map(|at| (keeper_floor(*at), *at)).collect();
             let message = format!(
@@ -165,7 +161,7 @@ pub(super) fn unprotected(inspection: &mut Inspection<'_>) {
             );
             inspection.report(layer, hexes, message).fixed_by("Claim the cave above", move |map, _| {
                 claims.iter().for_each(|(floor, at)| {
-                    map.paint(*floor, [*at], &Paint::Put(Plane::Owner, holder.clone()))
+                    map.paint(*floor, [*at], &Paint::Put(Plane::Owner, holder.to_id()))
                 });
             });
         }

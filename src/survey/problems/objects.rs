@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::caves::give_tech;
 use super::{Inspection, Problem};
 use crate::grid::Coord;
-use crate::id::Id;
+use crate::id::{Id, PlayerId};
 use crate::map::{Class, HexKind, LayerIndex, Map, Object, Paint, Plane, Player};
 use crate::rules::{BuildingRule, SURFACE, Users};
 use crate::survey::connection_end_blockage;
@@ -238,9 +238,7 @@ pub(super) fn no_start(inspection: &mut Inspection<'_>) {
         };
         let theirs = [Class::City, Class::Unit].map(|class| inspection.objects(class)).into_iter().flatten();
         let own = theirs.filter(|object| object.owner == player.id).map(|object| object.at);
-        let site = own
-            .chain(grid.coords().filter(|at| map.hex(surface, *at).content[Plane::Owner] == player.id))
-            .find(suits);
+        let site = own.chain(grid.coords().filter(|at| map.hex(surface, *at).owner == player.id)).find(suits);
         let problem =
             inspection.report_about(&player.id, format!("There is no start for {}", player.title()));
         if let Some(at) = site {
@@ -258,7 +256,8 @@ pub(super) fn unknown_player(inspection: &mut Inspection<'_>) {
     let used = |cell: &usize| inspection.censuses.iter().any(|census| census[*cell] > 0);
     let contents = (0..map.kinds().len()).filter(used).map(|cell| &map.kinds()[cell].content);
     let named = contents
-        .flat_map(|it| it[Plane::Discovered].members().map(Id::new).chain([it[Plane::Owner].clone()]));
+        .flat_map(|it| it[Plane::Discovered].members().map(Id::new).chain([it[Plane::Owner].clone()]))
+        .map(PlayerId::from);
     let named = named.chain(map.objects.iter().map(|object| object.owner.clone()));
     let strangers: std::collections::BTreeSet<_> =
         named.filter(|id| !id.is_none() && map.player(id).is_none()).collect();

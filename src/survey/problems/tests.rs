@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::grid::{Grid, Layout, Wrap};
+use crate::id::PlayerId;
 use crate::map::standard_layers::{L1, L2, TOP};
 use crate::map::{LayerIndex, Plane, Player};
 use crate::rules::Rules;
@@ -14,7 +15,7 @@ fn put(map: &mut Map, layer: LayerIndex, values: &[(Plane, &str)]) {
 
 fn add(map: &mut Map, layer: LayerIndex, class: Class, kind: &str, change: fn(&mut Object)) {
     let mut object = Object::new(class, kind.into(), map.layer(layer).id().clone(), HERE);
-    object.owner = if class == Class::Connection { Id::NONE } else { "dwarves".into() };
+    object.owner = if class == Class::Connection { PlayerId::NONE } else { "dwarves".into() };
     change(&mut object);
     map.add_objects(vec![object]);
 }

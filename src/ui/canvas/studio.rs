@@ -90,7 +90,8 @@ impl Studio {
         ink: &Ink,
         side: f32,
     ) -> TextureId {
-        let colour = if let Ink::Value(Plane::Owner, id) = ink { Some(map.owner_colour(id)) } else { None };
+        let colour =
+            if let Ink::Value(Plane::Owner, id) = ink { Some(map.owner_colour(&id.into())) } else { None };
         let key = (ink.clone(), map.layer(layer).id().clone(), colour);
         let stack = *self.specimens.entry(key).or_insert_with(|| {
             let (map, layer, at) = ink.specimen(map, layer);

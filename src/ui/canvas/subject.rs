@@ -6,7 +6,7 @@ use crate::art::{Scene, ShowThrough, ViewOptions};
 use crate::colour::Colour;
 use crate::editor::Editor;
 use crate::grid::{Coord, HexSet, Symmetry, SymmetryArea};
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::map::{LayerIndex, Map};
 use crate::survey::{Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource, scale_colour};
 
@@ -18,7 +18,7 @@ pub(in crate::ui) const UNPARTNERED: Colour = Colour([0x7a, 0x1c, 0x2c]);
 pub(in crate::ui) struct Look {
     pub layer: LayerIndex,
     pub through: ShowThrough,
-    pub viewer: Option<Id>,
+    pub viewer: Option<PlayerId>,
     pub overlay: Option<Overlay>,
     pub networks: Option<Arc<NetworkNumbers>>,
     /// A noise field to show in place of the map, by hex.

@@ -146,7 +146,7 @@ fn slots(ui: &mut Ui, editor: &mut Editor, map: &Map, city: &Object) {
                     editor.edit_cities("Hollow a city's floor", city, |map, city| {
                         let paints = [
                             (Plane::State, map.rules().siege.dug_state.clone()),
-                            (Plane::Owner, city.owner.clone()),
+                            (Plane::Owner, city.owner.to_id()),
                         ];
                         paints
                             .into_iter()

@@ -81,7 +81,7 @@ fn hex(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord, is_current:
     let title = RichText::new(format!("{} · {}", kind.name, names.next().unwrap_or_default()));
     ui.label(title.color(if is_current { colours.accent } else { colours.text }));
 
-    let owner = &hex.content[Plane::Owner];
+    let owner = &hex.owner;
     let held = (!owner.is_none()).then(|| format!("held by {}", map.owner_title(owner)));
     let dug = (!hex.content[Plane::Origin].is_none()).then(|| "excavated".to_owned());
     let found = hex.content[Plane::Discovered]
@@ -166,7 +166,7 @@ fn chance(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
         RichText::new("Each shot").strong(),
         RichText::new(percent(terms.chance())).size(18.0).color(colours.accent),
     );
-    let keeper = map.owner_title(&map.hex(terms.keeper_layer, at).content[Plane::Owner]);
+    let keeper = map.owner_title(&map.hex(terms.keeper_layer, at).owner);
     let next = ["cracks it", "collapses a floor", "brings it all down"][usize::from(terms.damage.min(2))];
     let layer = &map.layer(terms.keeper_layer).kind.name;
     let next =

@@ -61,7 +61,7 @@ pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
                 choice(ui, ["Unit", "Who is to go, or do the work"], &mut step.actor, units);
             }),
             StepInput::Player => row(ui, "Player", |ui| {
-                let players = map.metadata().players.iter().map(|player| (player.id.clone(), player.title()));
+                let players = map.metadata().players.iter().map(|player| (player.id.to_id(), player.title()));
                 let holder = (!verb.needs_actor()).then(|| (Id::NONE, "Whoever holds it".into()));
                 let players: Vec<_> = holder.into_iter().chain(players).collect();
                 if players.iter().all(|(id, _)| *id != step.actor) {

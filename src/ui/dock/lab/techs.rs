@@ -3,14 +3,14 @@
 use egui::{Checkbox, ScrollArea, Ui};
 
 use crate::editor::{Editor, suppose_tech};
-use crate::id::Id;
+use crate::id::PlayerId;
 use crate::siege::supposed_techs;
 use crate::ui::widgets::choice;
 
 #[derive(Default)]
 pub(super) struct Techs {
     /// Whose the boxes show. `None` is everyone's.
-    player: Option<Id>,
+    player: Option<PlayerId>,
 }
 
 impl Techs {
@@ -18,7 +18,7 @@ impl Techs {
         let document = &mut editor.tab_mut().document;
         let map = document.map().clone();
         let players = map.metadata().players.iter().map(|player| (player.id.clone(), player.title()));
-        let keepers: Vec<_> = players.chain([(Id::NONE, "Unclaimed caves".into())]).collect();
+        let keepers: Vec<_> = players.chain([(PlayerId::NONE, "Unclaimed caves".into())]).collect();
         self.player.take_if(|player| keepers.iter().all(|(id, _)| id != player));
         super::title_line(ui, "Techs", |ui| {
             let each = keepers.iter().map(|(id, name)| (Some(id.clone()), name.as_str()));
@@ -37,7 +37,8 @@ impl Techs {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             for tech in map.rules().techs.iter() {
-                let knows = |id: &&Id| supposed_techs(&map, &document.plan().techs, id).contains(&tech.id);
+                let knows =
+                    |id: &&PlayerId| supposed_techs(&map, &document.plan().techs, id).contains(&tech.id);
                 let knowing = chosen.iter().filter(knows).count();
                 let mut known = knowing == chosen.len();
                 let checkbox =

@@ -53,7 +53,7 @@ fn question(ui: &mut Ui, editor: &mut Editor) {
                 cities.map(|city| (city.id.clone(), city.title(map.rules()))),
             );
             ui.end_row();
-            let players = map.metadata().players.iter().map(|player| (player.id.clone(), player.title()));
+            let players = map.metadata().players.iter().map(|player| (player.id.to_id(), player.title()));
             ui.label("Attacker");
             choice(
                 ui,
