@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::notes::{GrowthStage, Note};
-use super::sampling::Values;
+use super::sampling::SiteValues;
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{Cell, HexKind, LayerIndex, Map, Object, Paint, Plane, Player};
@@ -11,7 +11,7 @@ use crate::map::{Cell, HexKind, LayerIndex, Map, Object, Paint, Plane, Player};
 bitflags::bitflags! {
     /// What passes ask about a hex.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(super) struct Traits: u16 {
+    pub(super) struct HexFlags: u16 {
         const ROCK = 1;
         const HOLLOW = 1 << 1;
         const PASSABLE = 1 << 2;
@@ -31,7 +31,7 @@ bitflags::bitflags! {
         /// Nothing is made here: at the map's rim, or where a symmetry gives no partner.
         const RIM = 1 << 10;
         /// Far from the sketch, so that only a passage may come through.
-        const FAR = 1 << 11;
+        const FAR_FROM_SKETCH = 1 << 11;
         /// Rock that gives a pattern its shape, and is dug last.
         const FIRM = 1 << 12;
         /// It must stay walkable.
@@ -39,11 +39,11 @@ bitflags::bitflags! {
         /// In a sealed pocket, or its wall.
         const SEALED = 1 << 14;
         /// An object stands on it.
-        const TAKEN = 1 << 15;
+        const OCCUPIED = 1 << 15;
     }
 }
 
-impl Traits {
+impl HexFlags {
     /// Those that are given to a hex, and do not follow from what it holds.
     const MARKS: Self = Self::from_bits_retain(!(Self::FIXED.bits() - 1));
     pub const OUT_OF_BOUNDS: Self = Self::FIXED.union(Self::RIM).union(Self::SEALED);
@@ -53,7 +53,7 @@ impl Traits {
         let terrain = hex.terrain.map(|terrain| &rules.terrains[terrain]);
         let is_raw =
             hex.content[Plane::State].is_none() || hex.content[Plane::State] == rules.siege.dug_state;
-        let traits = [
+        let flags = [
             (Self::ROCK, hex.state.is_some() && !hex.undermined && !hex.void),
             (Self::HOLLOW, hex.hollow),
             (Self::PASSABLE, hex.passable),
@@ -64,7 +64,7 @@ impl Traits {
             (Self::DRY, rules.biomes.find(hex.content[Plane::Biome].as_str()).is_some_and(|it| it.dry)),
             (Self::HIGH, terrain.is_some_and(|it| it.defence_bonus >= rules.generator.hill_defence_bonus)),
         ];
-        traits.into_iter().filter(|(_, holds)| *holds).map(|(it, _)| it).collect()
+        flags.into_iter().filter(|(_, holds)| *holds).map(|(it, _)| it).collect()
     }
 }
 
@@ -80,110 +80,113 @@ impl Brush {
     }
 }
 
-pub(super) struct Stratum {
+pub(super) struct LayerDraft {
     /// Only its table and its rules are used.
-    pub table: Map,
-    pub layer: LayerIndex,
+    pub kind_table: Map,
+    pub index: LayerIndex,
     pub cells: Vec<Cell>,
-    traits: Vec<Traits>,
-    traits_by_cell: Vec<Traits>,
+    flags: Vec<HexFlags>,
+    flags_by_cell: Vec<HexFlags>,
     /// How many hexes are hollow, and how many water.
-    pub hollow: usize,
-    pub water: usize,
+    pub hollow_count: usize,
+    pub water_count: usize,
     /// How many hexes may be generated.
-    pub free: usize,
+    pub free_count: usize,
     /// How many are to be hollow in the end, and may be water.
-    pub target: usize,
-    pub most_water: usize,
+    pub hollow_target: usize,
+    pub max_water: usize,
     /// How much each hex wants to be hollow or, on the surface, dry. Empty until a pass has said.
-    pub leaning: Values,
+    pub shape_field: SiteValues,
     /// How near each hex is to the sketch that is being grown, if one is.
-    pub sketch: Option<Values>,
+    pub sketch: Option<SiteValues>,
     /// The lower ends of the connections from above.
-    pub ways_in: Vec<Site>,
+    pub entrances: Vec<Site>,
     pub objects: Vec<Object>,
     pub players: Vec<Player>,
     /// How many times a hex has been given other content.
-    pub changes: usize,
+    pub change_count: usize,
     pub notes: Vec<Note>,
     /// How near the extras of mods came to growing here, by their places in the ruleset.
     pub growth: BTreeMap<usize, GrowthStage>,
 }
 
-impl Stratum {
+impl LayerDraft {
     pub fn read(map: &Map, layer: LayerIndex) -> Self {
         let grid = map.grid();
         let mut cells = vec![Cell::default(); grid.area()];
         (0..)
             .zip(cells.chunks_mut(grid.width() as usize))
             .for_each(|(row, cells)| map.layer(layer).read_row(row, cells));
-        let traits_by_cell: Vec<_> = map.kinds().iter().map(|kind| Traits::of(kind, map, layer)).collect();
-        let traits: Vec<_> = cells.iter().map(|cell| traits_by_cell[cell.index()]).collect();
-        let count = |wanted| traits.iter().filter(|it| it.contains(wanted)).count();
-        let (leaning, sketch, ways_in, objects, players) = Default::default();
-        let (hollow, water, table) = (count(Traits::HOLLOW), count(Traits::WATER), map.clone());
-        let (free, target, most_water) = (0, 0, 0);
+        let flags_by_cell: Vec<_> = map.kinds().iter().map(|kind| HexFlags::of(kind, map, layer)).collect();
+        let flags: Vec<_> = cells.iter().map(|cell| flags_by_cell[cell.index()]).collect();
+        let count = |wanted| flags.iter().filter(|it| it.contains(wanted)).count();
+        let (shape_field, sketch, entrances, objects, players) = Default::default();
+        let (hollow_count, water_count, kind_table) =
+            (count(HexFlags::HOLLOW), count(HexFlags::WATER), map.clone());
+        let (free_count, hollow_target, max_water) = (0, 0, 0);
         Self {
-            table,
-            layer,
+            kind_table,
+            index: layer,
             cells,
-            traits,
-            traits_by_cell,
-            hollow,
-            water,
-            free,
-            target,
-            most_water,
-            leaning,
+            flags,
+            flags_by_cell,
+            hollow_count,
+            water_count,
+            free_count,
+            hollow_target,
+            max_water,
+            shape_field,
             sketch,
-            ways_in,
+            entrances,
             objects,
             players,
-            changes: 0,
+            change_count: 0,
             notes: Vec::new(),
             growth: BTreeMap::new(),
         }
     }
 
     pub fn id(&self) -> &Id {
-        self.table.layer(self.layer).id()
+        self.kind_table.layer(self.index).id()
     }
 
     pub fn is_underground(&self) -> bool {
-        self.table.layer(self.layer).is_underground()
+        self.kind_table.layer(self.index).is_underground()
     }
 
     pub fn blank(&self) -> Cell {
-        self.table.layer(self.layer).blank()
+        self.kind_table.layer(self.index).blank()
     }
 
     pub fn hex(&self, site: Site) -> &HexKind {
-        self.table.kind(self.cells[site])
+        self.kind_table.kind(self.cells[site])
     }
 
     /// Whether it has any of `traits`.
     #[inline]
-    pub fn has(&self, site: Site, traits: Traits) -> bool {
-        self.traits[site].intersects(traits)
+    pub fn has(&self, site: Site, flags: HexFlags) -> bool {
+        self.flags[site].intersects(flags)
     }
 
     /// Whether it has any of `wanted`, and none of `unwanted`.
     #[inline]
-    pub fn is(&self, site: Site, wanted: Traits, unwanted: Traits) -> bool {
+    pub fn is(&self, site: Site, wanted: HexFlags, unwanted: HexFlags) -> bool {
         self.has(site, wanted) & !self.has(site, unwanted)
     }
 
-    pub fn mark(&mut self, site: Site, marks: Traits) {
-        self.traits[site] |= marks;
+    pub fn mark(&mut self, site: Site, marks: HexFlags) {
+        self.flags[site] |= marks;
     }
 
     pub fn set(&mut self, site: Site, cell: Cell) {
-        let (old, new) = (self.traits[site], self.traits_by_cell[cell.index()]);
-        for (count, counted) in [(&mut self.hollow, Traits::HOLLOW), (&mut self.water, Traits::WATER)] {
+        let (old, new) = (self.flags[site], self.flags_by_cell[cell.index()]);
+        for (count, counted) in
+            [(&mut self.hollow_count, HexFlags::HOLLOW), (&mut self.water_count, HexFlags::WATER)]
+        {
             *count = *count + usize::from(new.contains(counted)) - usize::from(old.contains(counted));
         }
-        self.changes += usize::from(self.cells[site] != cell);
-        (self.cells[site], self.traits[site]) = (cell, old & Traits::MARKS | new);
+        self.change_count += usize::from(self.cells[site] != cell);
+        (self.cells[site], self.flags[site]) = (cell, old & HexFlags::MARKS | new);
     }
 
     /// What `brush` makes of a hex.
@@ -195,31 +198,32 @@ impl Stratum {
 
     #[cold]
     fn work_out(&mut self, cell: Cell, brush: &mut Brush) -> Cell {
-        let result = self.table.painted(self.layer, cell, &brush.paint);
-        let new_kinds = &self.table.kinds()[self.traits_by_cell.len()..];
-        self.traits_by_cell.extend(new_kinds.iter().map(|kind| Traits::of(kind, &self.table, self.layer)));
-        brush.results.resize(self.traits_by_cell.len(), None);
+        let result = self.kind_table.painted(self.index, cell, &brush.paint);
+        let new_kinds = &self.kind_table.kinds()[self.flags_by_cell.len()..];
+        self.flags_by_cell
+            .extend(new_kinds.iter().map(|kind| HexFlags::of(kind, &self.kind_table, self.index)));
+        brush.results.resize(self.flags_by_cell.len(), None);
         brush.results[cell.index()] = Some(result);
         result
     }
 
     /// The traits that a blank hex would have under `brush`.
-    pub fn traits_of(&self, brush: &Brush) -> Traits {
-        let mut table = self.table.clone();
-        let cell = table.painted(self.layer, self.blank(), &brush.paint);
-        Traits::of(table.kind(cell), &table, self.layer)
+    pub fn flags_of(&self, brush: &Brush) -> HexFlags {
+        let mut kind_table = self.kind_table.clone();
+        let cell = kind_table.painted(self.index, self.blank(), &brush.paint);
+        HexFlags::of(kind_table.kind(cell), &kind_table, self.index)
     }
 
     /// `map` must have the layers of the one that it was read from.
     pub fn write_to(self, map: &mut Map) {
-        let (mut translated, mut cells) = (vec![None; self.table.kinds().len()], self.cells);
+        let (mut translated, mut cells) = (vec![None; self.kind_table.kinds().len()], self.cells);
         for cell in &mut cells {
-            let intern = || map.intern(self.layer, self.table.kind(*cell).content.clone());
+            let intern = || map.intern(self.index, self.kind_table.kind(*cell).content.clone());
             *cell = *translated[cell.index()].get_or_insert_with(intern);
         }
         (0..)
             .zip(cells.chunks(map.grid().width() as usize))
-            .for_each(|(row, cells)| map.set_row(self.layer, row, cells));
+            .for_each(|(row, cells)| map.set_row(self.index, row, cells));
         if !self.players.is_empty() {
             map.metadata_mut().players.extend(self.players);
         }

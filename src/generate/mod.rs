@@ -23,16 +23,16 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub(crate) use cave_shapes::{NetworkShape, cavern_network, winding_path};
-use layer_draft::{Stratum, Traits};
+use layer_draft::{HexFlags, LayerDraft};
 use notes::Outcome;
 pub(crate) use notes::{Note, Topic};
-use pass_context::Work;
+use pass_context::PassContext;
 use rayon::prelude::*;
 pub(crate) use recipe::{
     Field, IdKind, LayerRecipe, Parameter, ParameterContext, Pass, Recipe, RecipeItem, Value,
 };
 pub(crate) use scope::Scope;
-use world_context::World;
+use world_context::WorldContext;
 
 use crate::error::Result;
 use crate::grid::{Grid, Symmetry};
@@ -67,10 +67,10 @@ impl WorldSpec {
         Self { recipe, seed, scope: Scope::default() }
     }
 
-    fn world(&self, grid: Grid) -> World<'_> {
+    fn world(&self, grid: Grid) -> WorldContext<'_> {
         // What is there was not drawn to fit it.
         let is_patchwork = self.scope.within.is_some() || self.scope.grows_sketch;
-        World::new(
+        WorldContext::new(
             grid,
             &self.recipe,
             self.seed,
@@ -97,10 +97,10 @@ impl WorldSpec {
 
     /// The same as [`WorldSpec::generate`], with a note for each thing that was asked for and could not be placed.
     pub fn generate_with_notes(&self, base: &Map, progress: &Progress) -> Result<(Map, Vec<Note>)> {
-        let (mut map, strata) = self.run(base, None, progress)?;
-        let notes = collect_notes(&strata, base.rules());
-        let is_made = |stratum: &Stratum| self.recipe.layer(stratum.id()).is_some_and(|layer| !layer.kept);
-        strata.into_iter().filter(is_made).for_each(|stratum| stratum.write_to(&mut map));
+        let (mut map, drafts) = self.run(base, None, progress)?;
+        let notes = collect_notes(&drafts, base.rules());
+        let is_made = |draft: &LayerDraft| self.recipe.layer(draft.id()).is_some_and(|layer| !layer.kept);
+        drafts.into_iter().filter(is_made).for_each(|draft| draft.write_to(&mut map));
         // A patch is an edit like any other, and no recipe could make the whole from nothing.
         if self.scope.within.is_none() {
             let about = map.metadata_mut();
@@ -118,8 +118,8 @@ impl WorldSpec {
     /// A map that is blank but for what one pass of `layer` changes.
     pub fn preview_pass(&self, base: &Map, layer: &Id, pass: usize, progress: &Progress) -> Result<Map> {
         let until = |passes: usize| -> Result<_> {
-            let (map, strata) = self.run(base, Some((layer, passes)), progress)?;
-            Ok((map, strata.into_iter().find(|stratum| stratum.id() == layer)))
+            let (map, drafts) = self.run(base, Some((layer, passes)), progress)?;
+            Ok((map, drafts.into_iter().find(|draft| draft.id() == layer)))
         };
         let ((_, before), (map, after)) = (until(pass)?, until(pass + 1)?);
         let mut map = map.blank_copy();
@@ -142,7 +142,7 @@ impl WorldSpec {
     pub fn preview_field(&self, base: &Map, id: &Id) -> Result<Vec<u8>> {
         self.recipe.check(base.rules())?;
         let values = self.world(base.grid()).field(id).unwrap_or_default();
-        Ok(values.into_iter().map(|value| (128.0 + value / sampling::SPREAD * 56.0) as u8).collect())
+        Ok(values.into_iter().map(|value| (128.0 + value / sampling::FIELD_DEVIATION * 56.0) as u8).collect())
     }
 
     /// With `stop`, only so many passes of that layer run, and none below it.
@@ -151,11 +151,11 @@ impl WorldSpec {
         base: &Map,
         stop: Option<(&Id, usize)>,
         progress: &Progress,
-    ) -> Result<(Map, Vec<Stratum>)> {
+    ) -> Result<(Map, Vec<LayerDraft>)> {
         self.recipe.check(base.rules())?;
         let mut map = self.with_recipe_layers(base);
         let world = self.world(map.grid());
-        let mut strata = self.scope.clear(&mut map, &world);
+        let mut drafts = self.scope.clear(&mut map, &world);
         let stop = stop.and_then(|(id, passes)| Some((map.layer_index(id)?, passes)));
         let passes = map.indexed_layers().map(|(index, layer)| {
             let all = self.recipe.layer(layer.id()).filter(|it| !it.kept).map_or(&[][..], |it| &it.passes);
@@ -166,16 +166,16 @@ impl WorldSpec {
             }
         });
         let run = Run { world: &world, passes: passes.collect(), done: AtomicUsize::new(0), progress };
-        run.all(&mut strata, map.surface())?;
-        Ok((map, strata))
+        run.all(&mut drafts, map.surface())?;
+        Ok((map, drafts))
     }
 }
 
 /// The notes of each layer from the top down, and then those of the extras that grew on no layer.
-fn collect_notes(strata: &[Stratum], rules: &Rules) -> Vec<Note> {
-    let mut notes: Vec<_> = strata.iter().flat_map(|stratum| stratum.notes.clone()).collect();
+fn collect_notes(drafts: &[LayerDraft], rules: &Rules) -> Vec<Note> {
+    let mut notes: Vec<_> = drafts.iter().flat_map(|draft| draft.notes.clone()).collect();
     let mut stages = BTreeMap::new();
-    for (&extra, &stage) in strata.iter().flat_map(|stratum| &stratum.growth) {
+    for (&extra, &stage) in drafts.iter().flat_map(|draft| &draft.growth) {
         let best = stages.entry(extra).or_insert(stage);
         *best = stage.max(*best);
     }
@@ -188,7 +188,7 @@ fn collect_notes(strata: &[Stratum], rules: &Rules) -> Vec<Note> {
 }
 
 struct Run<'a> {
-    world: &'a World<'a>,
+    world: &'a WorldContext<'a>,
     /// By layer.
     passes: Vec<&'a [Pass]>,
     done: AtomicUsize,
@@ -197,7 +197,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     /// Until its `Links`, a layer needs to know only where the sea is, so most of the work is done side by side.
-    fn all(&self, strata: &mut [Stratum], surface: LayerIndex) -> Result<()> {
+    fn all(&self, drafts: &mut [LayerDraft], surface: LayerIndex) -> Result<()> {
         let count = |layer: LayerIndex| self.passes[layer].len();
         let links = |layer: LayerIndex| {
             self.passes[layer].iter().position(|it| matches!(it, Pass::Links(_))).unwrap_or(count(layer))
@@ -206,19 +206,14 @@ impl Run<'_> {
             .iter()
             .rposition(|it| matches!(it, Pass::Seas(_)))
             .map_or(0, |last| last + 1);
-        self.some(0..seas, &mut strata[surface], &[], None)?;
+        self.some(0..seas, &mut drafts[surface], &[], None)?;
         let sea: Vec<_> =
-            self.world.mesh.sites().map(|site| strata[surface].has(site, Traits::WATER)).collect();
-        strata.par_iter_mut().with_max_len(1).try_for_each(|stratum| {
-            self.some(
-                if stratum.layer == surface { seas } else { 0 }..links(stratum.layer),
-                stratum,
-                &sea,
-                None,
-            )
+            self.world.mesh.sites().map(|site| drafts[surface].has(site, HexFlags::WATER)).collect();
+        drafts.par_iter_mut().with_max_len(1).try_for_each(|draft| {
+            self.some(if draft.index == surface { seas } else { 0 }..links(draft.index), draft, &sea, None)
         })?;
-        surface.below().until(LayerIndex::new(strata.len())).try_for_each(|layer| {
-            let (upper, lower) = strata.split_at_mut(layer.get());
+        surface.below().until(LayerIndex::new(drafts.len())).try_for_each(|layer| {
+            let (upper, lower) = drafts.split_at_mut(layer.get());
             self.some(links(layer)..count(layer), &mut lower[0], &sea, upper.last())
         })
     }
@@ -226,27 +221,36 @@ impl Run<'_> {
     fn some(
         &self,
         numbers: Range<usize>,
-        here: &mut Stratum,
+        draft: &mut LayerDraft,
         sea: &[bool],
-        above: Option<&Stratum>,
+        above: Option<&LayerDraft>,
     ) -> Result<()> {
-        let (world, passes, rules) = (self.world, self.passes[here.layer], here.table.rules().clone());
+        let (world, passes, rules) = (self.world, self.passes[draft.index], draft.kind_table.rules().clone());
         for number in numbers {
             let total = self.passes.iter().map(|passes| passes.len()).sum();
             self.progress.report(self.done.fetch_add(1, Ordering::Relaxed), total)?;
             let pass = &passes[number];
             // Counting only passes of its kind leaves its dice alone when other passes come and go.
             let earlier = passes[..number].iter().filter(|other| other.kind() == pass.kind()).count();
-            let dice = world.dice.named(here.id().as_str()).named(pass.kind()).with(earlier as u64);
+            let dice = world.dice.named(draft.id().as_str()).named(pass.kind()).with(earlier as u64);
             if dice.named("runs").roll() < pass.chance() {
                 let (mesh, settings, dice) =
                     (&world.mesh, &world.recipe.settings, dice.with(pass.roll().into()));
-                let changes_before = here.changes;
-                let mut work =
-                    Work { world, mesh, rules: &rules, settings, here, sea, above, dice, changes_before };
-                if let Outcome::Nothing(cause) = passes::run(pass, &mut work) {
-                    let topic = Topic::Pass { layer: here.id().clone(), number, kind: pass.kind() };
-                    here.notes.push(Note { topic, cause });
+                let changes_before = draft.change_count;
+                let mut context = PassContext {
+                    world,
+                    mesh,
+                    rules: &rules,
+                    settings,
+                    draft,
+                    sea,
+                    above,
+                    dice,
+                    changes_before,
+                };
+                if let Outcome::Nothing(cause) = passes::run(pass, &mut context) {
+                    let topic = Topic::Pass { layer: draft.id().clone(), number, kind: pass.kind() };
+                    draft.notes.push(Note { topic, cause });
                 }
             }
         }

@@ -112,14 +112,15 @@ fn fractal(octaves: u32, roughness: f64, octave: impl Fn(u64, f64) -> Noise) -> 
 
 impl Noise {
     /// Fractal Perlin noise, whose largest features are `scale` hexes across.
-    pub fn plain(grid: Grid, dice: Dice, scale: f64, octaves: u32) -> Self {
+    pub fn fractal_perlin(grid: Grid, dice: Dice, scale: f64, octaves: u32) -> Self {
         fractal(octaves, 0.5, |number, zoom| {
             Self::Perlin(Lattice::new(grid, dice.with(number), scale * zoom, 1.0))
         })
     }
 
     pub fn warped(self, grid: Grid, dice: Dice, scale: f64, strength: f64) -> Self {
-        let [across, down] = ["across", "down"].map(|way| Self::plain(grid, dice.named(way), scale, 1));
+        let [across, down] =
+            ["across", "down"].map(|way| Self::fractal_perlin(grid, dice.named(way), scale, 1));
         Self::Warped(Box::new([self, across, down]), strength)
     }
 

@@ -22,13 +22,13 @@ struct Reach {
 }
 
 /// For every hex, the cheapest way to the nearest of many sources.
-pub(super) struct Catchments {
+pub(super) struct DistanceField {
     reaches: Vec<Reach>,
     /// Those reached that are no source, each after the one that it leads to.
-    pub order: Vec<u32>,
+    pub reached: Vec<u32>,
 }
 
-impl Catchments {
+impl DistanceField {
     /// `cost` is that of entering a hex, and 0 where the way is barred. No way goes on from a cost past `farthest`.
     pub fn new(
         mesh: &Mesh,
@@ -36,7 +36,7 @@ impl Catchments {
         farthest: u32,
         cost: impl Fn(Site) -> u8,
     ) -> Self {
-        let (mut reaches, mut order) = (vec![Reach::default(); mesh.sites().len()], Vec::new());
+        let (mut reaches, mut reached) = (vec![Reach::default(); mesh.sites().len()], Vec::new());
         // No step costs 256, so a ring of that many buckets is a priority queue.
         let mut buckets = vec![Vec::new(); 256];
         // A small table of its own, since it is read six times for each hex.
@@ -58,7 +58,7 @@ impl Catchments {
                     if step > 0 {
                         reaches[next] = Reach { label, cost: spent + step, towards };
                         buckets[(spent + step) as usize % 256].push((next as u32, label));
-                        order.push(next as u32);
+                        reached.push(next as u32);
                         waiting += 1;
                     }
                 }
@@ -66,7 +66,7 @@ impl Catchments {
             buckets[spent as usize % 256] = bucket;
             spent += 1;
         }
-        Self { reaches, order }
+        Self { reaches, reached }
     }
 
     /// The label of the nearest source, and the cost from it.
@@ -76,7 +76,7 @@ impl Catchments {
     }
 
     /// From `site` to just before its source.
-    pub fn way(&self, mut site: Site) -> impl Iterator<Item = Site> {
+    pub fn path_to_source(&self, mut site: Site) -> impl Iterator<Item = Site> {
         std::iter::from_fn(move || {
             let reach = Some(self.reaches[site]).filter(|reach| reach.cost > 0)?;
             Some(std::mem::replace(&mut site, reach.towards as Site))
@@ -85,14 +85,14 @@ impl Catchments {
 }
 
 /// The hexes around one, cheapest first. It costs what it visits, whatever the map's size.
-pub(super) struct Search<'a, Cost> {
+pub(super) struct CheapestFirst<'a, Cost> {
     mesh: &'a Mesh,
     cost: Cost,
     frontier: BinaryHeap<Reverse<(u32, u32)>>,
     came_from: FxHashMap<u32, u32>,
 }
 
-impl<'a, Cost: Fn(Site) -> u8> Search<'a, Cost> {
+impl<'a, Cost: Fn(Site) -> u8> CheapestFirst<'a, Cost> {
     pub fn new(mesh: &'a Mesh, from: Site, cost: Cost) -> Self {
         let from = from as u32;
         Self {
@@ -104,7 +104,7 @@ impl<'a, Cost: Fn(Site) -> u8> Search<'a, Cost> {
     }
 
     /// From the nearest hex that is a `goal` back to the start, ends included.
-    pub fn way_to(mut self, goal: impl Fn(Site) -> bool) -> Option<Vec<Site>> {
+    pub fn path_to(mut self, goal: impl Fn(Site) -> bool) -> Option<Vec<Site>> {
         let (end, _) = self.find(|(site, _)| goal(*site))?;
         let back =
             |site: &Site| Some(self.came_from[&(*site as u32)] as Site).filter(|before| before != site);
@@ -112,7 +112,7 @@ impl<'a, Cost: Fn(Site) -> u8> Search<'a, Cost> {
     }
 }
 
-impl<Cost: Fn(Site) -> u8> Iterator for Search<'_, Cost> {
+impl<Cost: Fn(Site) -> u8> Iterator for CheapestFirst<'_, Cost> {
     type Item = (Site, u32);
 
     fn next(&mut self) -> Option<Self::Item> {

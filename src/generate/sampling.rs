@@ -6,17 +6,17 @@ use super::noise::Place;
 use crate::grid::{Grid, SQRT_3};
 
 /// By site.
-pub(super) type Values = Vec<f32>;
+pub(super) type SiteValues = Vec<f32>;
 
 /// Enough values to stand for all.
 const SAMPLE: usize = 8192;
 /// The standard deviation of every field.
-pub(super) const SPREAD: f32 = 0.25;
+pub(super) const FIELD_DEVIATION: f32 = 0.25;
 /// Below this many hexes, sharing the work out costs more than it saves.
 const HEXES_IN_TASK: usize = 16_384;
 
 /// Takes `value` on a lattice as coarse as features of size `finest` allow, and interpolates between its points.
-pub(super) fn sample(grid: Grid, finest: f64, value: impl Fn(Place) -> f64 + Sync) -> Values {
+pub(super) fn sample(grid: Grid, finest: f64, value: impl Fn(Place) -> f64 + Sync) -> SiteValues {
     let (width, height, layout) = (grid.width() as usize, grid.height() as usize, grid.layout());
     let spacing = (layout.spacing() / SQRT_3).to_array().map(f64::from);
     let shift = |line: usize| (line % 2) as f64 * if layout.shifts_odd() { 0.5 } else { -0.5 };
@@ -69,21 +69,21 @@ pub(super) fn standardise(values: &mut [f32]) {
     let count = taken().count() as f64;
     let mean = taken().sum::<f64>() / count;
     let deviation = (taken().map(|value| (value - mean) * (value - mean)).sum::<f64>() / count).sqrt();
-    let (mean, gain) = (mean as f32, SPREAD / (deviation as f32).max(1e-4));
+    let (mean, gain) = (mean as f32, FIELD_DEVIATION / (deviation as f32).max(1e-4));
     values.iter_mut().for_each(|value| *value = (*value - mean) * gain);
 }
 
 /// The values of some hexes in order. Choosing by rank, and not by a fixed threshold, gives every seed the same share.
-pub(super) struct Ranks(Vec<f32>);
+pub(super) struct Quantiles(Vec<f32>);
 
-impl Ranks {
+impl Quantiles {
     pub fn of<T: Copy>(members: &[T], value: impl Fn(T) -> f32) -> Self {
         Self(members.iter().step_by(stride(members.len())).map(|member| value(*member)).collect())
     }
 
     /// The least value of the highest `share` of them.
-    pub fn floor_of_top(&mut self, share: f64) -> f32 {
-        match self.0.len().saturating_sub(part(self.0.len(), share)) {
+    pub fn threshold_of_top(&mut self, share: f64) -> f32 {
+        match self.0.len().saturating_sub(share_of(self.0.len(), share)) {
             lower if lower == self.0.len() => f32::INFINITY,
             0 => f32::NEG_INFINITY,
             lower => *self.0.select_nth_unstable_by(lower, f32::total_cmp).1,
@@ -92,11 +92,11 @@ impl Ranks {
 }
 
 /// About `count` of `sites`: those with the highest values.
-pub(super) fn highest(sites: &[usize], count: usize, value: impl Fn(usize) -> f32) -> Vec<usize> {
-    let least = Ranks::of(sites, &value).floor_of_top(count as f64 / sites.len().max(1) as f64);
+pub(super) fn top_sites(sites: &[usize], count: usize, value: impl Fn(usize) -> f32) -> Vec<usize> {
+    let least = Quantiles::of(sites, &value).threshold_of_top(count as f64 / sites.len().max(1) as f64);
     sites.iter().copied().filter(|site| value(*site) >= least).collect()
 }
 
-pub(super) fn part(of: usize, share: f64) -> usize {
+pub(super) fn share_of(of: usize, share: f64) -> usize {
     (of as f64 * share).round() as usize
 }

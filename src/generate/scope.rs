@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::layer_draft::{Brush, Stratum, Traits};
-use super::pathfinding::{Catchments, winding_cost};
+use super::layer_draft::{Brush, HexFlags, LayerDraft};
+use super::pathfinding::{DistanceField, winding_cost};
 use super::recipe::LayerRecipe;
-use super::sampling::part;
-use super::world_context::World;
+use super::sampling::share_of;
+use super::world_context::WorldContext;
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Plane, Region};
@@ -67,142 +67,145 @@ impl Scope {
     }
 
     /// Each layer of `map`, cleared where it is to be made anew. What stood there is taken off the map.
-    pub(super) fn clear(&self, map: &mut Map, world: &World<'_>) -> Vec<Stratum> {
+    pub(super) fn clear(&self, map: &mut Map, world: &WorldContext<'_>) -> Vec<LayerDraft> {
         let recipe_for = |id: &Id| world.recipe.layer(id).filter(|layer| !layer.kept);
-        let mut strata: Vec<_> = Vec::from_iter(map.layer_indices())
+        let mut drafts: Vec<_> = Vec::from_iter(map.layer_indices())
             .into_par_iter()
-            .map(|layer| Stratum::read(map, layer))
+            .map(|layer| LayerDraft::read(map, layer))
             .collect();
-        for (stratum, layer) in strata.iter_mut().zip(map.layers()) {
+        for (draft, layer) in drafts.iter_mut().zip(map.layers()) {
             let locked = self.locked(map, layer.id());
             let is_outside = |at: &Coord| self.within.as_ref().is_some_and(|within| !within.contains(*at));
             match recipe_for(layer.id()) {
-                None => world.mesh.sites().for_each(|site| stratum.mark(site, Traits::FIXED)),
+                None => world.mesh.sites().for_each(|site| draft.mark(site, HexFlags::FIXED)),
                 Some(_) => {
                     let outside =
                         map.grid().coords().take_while(|_| self.within.is_some()).filter(is_outside);
                     locked
                         .iter()
                         .chain(outside)
-                        .for_each(|at| stratum.mark(map.grid().index(at), Traits::FIXED));
+                        .for_each(|at| draft.mark(map.grid().index(at), HexFlags::FIXED));
                 }
             }
         }
         for object in map.objects.iter().cloned().collect::<Vec<_>>() {
-            if !stays(&object, map, &mut strata) {
+            if !stays(&object, map, &mut drafts) {
                 map.objects.remove(&object);
             }
         }
-        strata.par_iter_mut().zip(map.layers()).for_each(|(stratum, layer)| {
-            stratum.table.objects = map.objects.clone();
-            recipe_for(layer.id()).into_iter().for_each(|recipe| self.clear_stratum(stratum, recipe, world));
+        drafts.par_iter_mut().zip(map.layers()).for_each(|(draft, layer)| {
+            draft.kind_table.objects = map.objects.clone();
+            recipe_for(layer.id()).into_iter().for_each(|recipe| self.clear_stratum(draft, recipe, world));
         });
-        strata
+        drafts
     }
 
-    fn clear_stratum(&self, stratum: &mut Stratum, recipe: &LayerRecipe, world: &World<'_>) {
-        let (mesh, blank, is_cave) = (&world.mesh, stratum.blank(), stratum.is_underground());
-        let mut spade = Brush::new(Plane::State, &stratum.table.rules().siege.dug_state);
-        mark_rim(stratum, world);
+    fn clear_stratum(&self, draft: &mut LayerDraft, recipe: &LayerRecipe, world: &WorldContext<'_>) {
+        let (mesh, blank, is_cave) = (&world.mesh, draft.blank(), draft.is_underground());
+        let mut dig_brush = Brush::new(Plane::State, &draft.kind_table.rules().siege.dug_state);
+        mark_rim(draft, world);
         let is_sketch =
-            self.grows_sketch && mesh.sites().any(|site| stratum.is(site, Traits::HOLLOW, Traits::FIXED));
+            self.grows_sketch && mesh.sites().any(|site| draft.is(site, HexFlags::HOLLOW, HexFlags::FIXED));
         // A river or a tube that leaves the fixed part stays whole.
         let is_channel = |site| {
-            stratum.has(site, Traits::RIVER)
-                || stratum.has(site, Traits::HOT) && stratum.has(site, Traits::PASSABLE)
+            draft.has(site, HexFlags::RIVER)
+                || draft.has(site, HexFlags::HOT) && draft.has(site, HexFlags::PASSABLE)
         };
-        let channels = (stratum.hollow > 0).then(|| mesh.components(is_channel));
+        let channels = (draft.hollow_count > 0).then(|| mesh.components(is_channel));
         for channel in channels.iter().flat_map(|channels| channels.iter()) {
-            if channel.iter().any(|site| stratum.has(*site, Traits::FIXED)) {
-                channel.iter().for_each(|site| stratum.mark(*site, Traits::ANCHOR));
+            if channel.iter().any(|site| draft.has(*site, HexFlags::FIXED)) {
+                channel.iter().for_each(|site| draft.mark(*site, HexFlags::ANCHOR));
             }
         }
         for site in mesh.sites() {
-            if is_sketch && stratum.has(site, Traits::HOLLOW) {
-                stratum.mark(site, Traits::ANCHOR);
-            } else if !stratum.has(site, Traits::FIXED | Traits::ANCHOR) {
-                if stratum.cells[site] != blank {
-                    stratum.set(site, blank);
+            if is_sketch && draft.has(site, HexFlags::HOLLOW) {
+                draft.mark(site, HexFlags::ANCHOR);
+            } else if !draft.has(site, HexFlags::FIXED | HexFlags::ANCHOR) {
+                if draft.cells[site] != blank {
+                    draft.set(site, blank);
                 }
             } else if is_cave
-                && !stratum.has(site, Traits::FIXED | Traits::PASSABLE)
-                && stratum.has(site, Traits::TAKEN)
+                && !draft.has(site, HexFlags::FIXED | HexFlags::PASSABLE)
+                && draft.has(site, HexFlags::OCCUPIED)
             {
-                stratum.set(site, blank);
-                let floor = stratum.painted(site, &mut spade);
-                stratum.set(site, floor);
+                draft.set(site, blank);
+                let floor = draft.painted(site, &mut dig_brush);
+                draft.set(site, floor);
             } else if !is_cave {
-                stratum.mark(site, Traits::FIXED);
+                draft.mark(site, HexFlags::FIXED);
             }
         }
-        let count = |stratum: &Stratum, test: fn(&Stratum, usize) -> bool| {
-            mesh.sites().filter(|it| test(stratum, *it)).count()
+        let count = |draft: &LayerDraft, test: fn(&LayerDraft, usize) -> bool| {
+            mesh.sites().filter(|it| test(draft, *it)).count()
         };
-        stratum.free = mesh
+        draft.free_count = mesh
             .sites()
-            .filter(|site| !stratum.has(*site, Traits::FIXED) && world.is_partnered(*site))
+            .filter(|site| !draft.has(*site, HexFlags::FIXED) && world.is_partnered(*site))
             .count();
         let share = recipe.hollow_share(&world.recipe.settings);
         let fixed_hollow =
-            count(stratum, |it, site| it.has(site, Traits::FIXED) && it.has(site, Traits::HOLLOW));
+            count(draft, |it, site| it.has(site, HexFlags::FIXED) && it.has(site, HexFlags::HOLLOW));
         let fixed_water =
-            count(stratum, |it, site| it.has(site, Traits::FIXED) && it.has(site, Traits::WATER));
+            count(draft, |it, site| it.has(site, HexFlags::FIXED) && it.has(site, HexFlags::WATER));
         // Hexes that a symmetry leaves out are still part of the layer whose share is asked for.
-        stratum.target = fixed_hollow + part(count(stratum, |it, site| !it.has(site, Traits::FIXED)), share);
+        draft.hollow_target =
+            fixed_hollow + share_of(count(draft, |it, site| !it.has(site, HexFlags::FIXED)), share);
         if is_sketch {
-            surround_sketch(stratum, world);
-            let halo =
-                count(stratum, |it, site| it.is(site, Traits::ROCK, Traits::OUT_OF_BOUNDS | Traits::FAR));
-            stratum.target = stratum.hollow + part(halo, (1.5 * share).min(0.9));
-            stratum.free = (((stratum.target - fixed_hollow) as f64 / share) as usize).min(stratum.free);
+            surround_sketch(draft, world);
+            let halo = count(draft, |it, site| {
+                it.is(site, HexFlags::ROCK, HexFlags::OUT_OF_BOUNDS | HexFlags::FAR_FROM_SKETCH)
+            });
+            draft.hollow_target = draft.hollow_count + share_of(halo, (1.5 * share).min(0.9));
+            draft.free_count =
+                (((draft.hollow_target - fixed_hollow) as f64 / share) as usize).min(draft.free_count);
         }
         // A little under the cap, since the hollow may end a little under its target.
-        stratum.most_water = fixed_water + part(stratum.target - fixed_hollow, 0.96 * recipe.water_cap);
+        draft.max_water = fixed_water + share_of(draft.hollow_target - fixed_hollow, 0.96 * recipe.water_cap);
     }
 }
 
 /// Whether an object stays. If it does, the ground under it and at its other end is made to stay walkable.
-fn stays(object: &Object, map: &Map, strata: &mut [Stratum]) -> bool {
+fn stays(object: &Object, map: &Map, drafts: &mut [LayerDraft]) -> bool {
     let Some(upper) = map.layer_index(&object.layer) else { return true };
     let (site, is_connection) = (map.grid().index(object.at), object.class == Class::Connection);
-    let ends = upper.get()..(upper.get() + 1 + usize::from(is_connection)).min(strata.len());
+    let ends = upper.get()..(upper.get() + 1 + usize::from(is_connection)).min(drafts.len());
     // A natural way down belongs to the cave below, and is made anew with it.
     let is_natural = map.is_natural_entrance(object);
     let holders = if is_natural { ends.end - 1..ends.end } else { ends.clone() };
-    let stays = strata[holders].iter().any(|stratum| stratum.has(site, Traits::FIXED));
+    let stays = drafts[holders].iter().any(|draft| draft.has(site, HexFlags::FIXED));
     if stays && object.class < Class::Label {
-        strata[ends.clone()]
+        drafts[ends.clone()]
             .iter_mut()
-            .for_each(|stratum| stratum.mark(site, Traits::ANCHOR | Traits::TAKEN));
-        strata[ends].iter_mut().skip(1).for_each(|lower| lower.ways_in.push(site));
+            .for_each(|draft| draft.mark(site, HexFlags::ANCHOR | HexFlags::OCCUPIED));
+        drafts[ends].iter_mut().skip(1).for_each(|lower| lower.entrances.push(site));
     }
     stays
 }
 
 /// Caves keep off the map's edge, except where it wraps or the map is too thin to spare it.
-fn mark_rim(stratum: &mut Stratum, world: &World<'_>) {
-    let (grid, is_cave) = (world.mesh.grid, stratum.is_underground());
+fn mark_rim(draft: &mut LayerDraft, world: &WorldContext<'_>) {
+    let (grid, is_cave) = (world.mesh.grid, draft.is_underground());
     let is_edge =
         |place: u32, side: u32, wraps: bool| !wraps && side >= 8 && (place == 0 || place == side - 1);
     for (site, at) in grid.coords().enumerate() {
         let is_rim = is_edge(at.column, grid.width(), grid.wrap().x())
             || is_edge(at.row, grid.height(), grid.wrap().y());
         if is_cave && is_rim || !world.is_partnered(site) {
-            world.orbit(site).for_each(|copy| stratum.mark(copy, Traits::RIM));
+            world.all_copies(site).for_each(|copy| draft.mark(copy, HexFlags::RIM));
         }
     }
 }
 
 /// The cave may grow a few hexes from the sketch, here more and there less.
-fn surround_sketch(stratum: &mut Stratum, world: &World<'_>) {
+fn surround_sketch(draft: &mut LayerDraft, world: &WorldContext<'_>) {
     const FARTHEST: u32 = 24;
-    let hardness = world.noise(world.dice.named(stratum.id().as_str()).named("sketch"), 6.0, 1);
+    let hardness = world.noise(world.dice.named(draft.id().as_str()).named("sketch"), 6.0, 1);
     let sketch = world
         .mesh
         .sites()
-        .filter(|site| stratum.is(*site, Traits::HOLLOW, Traits::FIXED))
+        .filter(|site| draft.is(*site, HexFlags::HOLLOW, HexFlags::FIXED))
         .map(|site| (site, 0));
-    let halo = Catchments::new(&world.mesh, sketch, FARTHEST, |site| 3 + winding_cost(hardness[site]) / 3);
+    let halo = DistanceField::new(&world.mesh, sketch, FARTHEST, |site| 3 + winding_cost(hardness[site]) / 3);
     let nearness: Vec<_> = world
         .mesh
         .sites()
@@ -212,6 +215,6 @@ fn surround_sketch(stratum: &mut Stratum, world: &World<'_>) {
         .mesh
         .sites()
         .filter(|site| nearness[*site].is_none())
-        .for_each(|site| stratum.mark(site, Traits::FAR));
-    stratum.sketch = Some(nearness.into_iter().map(Option::unwrap_or_default).collect());
+        .for_each(|site| draft.mark(site, HexFlags::FAR_FROM_SKETCH));
+    draft.sketch = Some(nearness.into_iter().map(Option::unwrap_or_default).collect());
 }

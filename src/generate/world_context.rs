@@ -2,14 +2,14 @@
 
 use super::noise::{Noise, Place};
 use super::recipe::Recipe;
-use super::sampling::{self, Values};
+use super::sampling::{self, SiteValues};
 use crate::dice::Dice;
 use crate::grid::{Grid, Mesh, Site, Symmetry};
 use crate::id::Id;
 
 const NO_PARTNER: u32 = u32::MAX;
 
-pub(super) struct World<'a> {
+pub(super) struct WorldContext<'a> {
     pub mesh: Mesh,
     pub recipe: &'a Recipe,
     pub dice: Dice,
@@ -19,7 +19,7 @@ pub(super) struct World<'a> {
     partners: Vec<u32>,
 }
 
-impl<'a> World<'a> {
+impl<'a> WorldContext<'a> {
     pub fn new(grid: Grid, recipe: &'a Recipe, seed: u64, symmetry: Symmetry) -> Self {
         let (motions, mut partners) = (symmetry.motions(grid.into()), Vec::new());
         for at in grid.coords().take_while(|_| motions.len() > 1) {
@@ -40,7 +40,7 @@ impl<'a> World<'a> {
     }
 
     #[inline]
-    pub fn orbit(&self, site: Site) -> impl Iterator<Item = Site> + Clone {
+    pub fn all_copies(&self, site: Site) -> impl Iterator<Item = Site> + Clone {
         std::iter::once(site).chain(self.partners(site))
     }
 
@@ -50,7 +50,7 @@ impl<'a> World<'a> {
 
     /// Whether it is the one of its copies that speaks for them all.
     #[inline]
-    pub fn is_original(&self, site: Site) -> bool {
+    pub fn is_canonical(&self, site: Site) -> bool {
         self.partners(site).all(|partner| partner >= site)
     }
 
@@ -61,26 +61,27 @@ impl<'a> World<'a> {
     }
 
     /// A number near 1, by which this seed strays from the recipe.
-    pub fn stray(&self, dice: Dice) -> f64 {
+    pub fn vary(&self, dice: Dice) -> f64 {
         let by = self.recipe.settings.variety * (2.0 * dice.named("stray").roll() - 1.0);
         if by > 0.0 { 1.0 + by } else { 1.0 / (1.0 - by) }
     }
 
     /// The same in every copy, and smooth where they meet.
-    pub fn sample_raw(&self, finest: f64, value: impl Fn(Place) -> f64 + Sync) -> Values {
+    pub fn sample_raw(&self, finest: f64, value: impl Fn(Place) -> f64 + Sync) -> SiteValues {
         self.symmetric(sampling::sample(self.mesh.grid, finest, value))
     }
 
-    fn symmetric(&self, mut values: Values) -> Values {
-        for site in self.mesh.sites().take_while(|_| self.copies > 1).filter(|site| self.is_original(*site)) {
-            let mean =
-                self.orbit(site).map(|copy| values[copy]).sum::<f32>() / self.orbit(site).count() as f32;
-            self.orbit(site).for_each(|copy| values[copy] = mean);
+    fn symmetric(&self, mut values: SiteValues) -> SiteValues {
+        for site in self.mesh.sites().take_while(|_| self.copies > 1).filter(|site| self.is_canonical(*site))
+        {
+            let mean = self.all_copies(site).map(|copy| values[copy]).sum::<f32>()
+                / self.all_copies(site).count() as f32;
+            self.all_copies(site).for_each(|copy| values[copy] = mean);
         }
         values
     }
 
-    pub fn sample(&self, noise: &Noise) -> Values {
+    pub fn sample(&self, noise: &Noise) -> SiteValues {
         // Each octave on a lattice of its own, so that only the finest is taken often.
         let terms = noise.terms().into_iter().map(|(weight, term)| {
             sampling::sample(self.mesh.grid, term.finest(), |place| weight * term.at(place))
@@ -94,15 +95,15 @@ impl<'a> World<'a> {
         values
     }
 
-    pub fn noise(&self, dice: Dice, scale: f64, octaves: u32) -> Values {
-        self.sample(&Noise::plain(self.mesh.grid, dice, scale, octaves))
+    pub fn noise(&self, dice: Dice, scale: f64, octaves: u32) -> SiteValues {
+        self.sample(&Noise::fractal_perlin(self.mesh.grid, dice, scale, octaves))
     }
 
     /// A field of the recipe, which is the same for every pass and layer.
-    pub fn field(&self, id: &Id) -> Option<Values> {
+    pub fn field(&self, id: &Id) -> Option<SiteValues> {
         let dice = self.dice.named("fields");
         (!id.is_none()).then(|| {
-            self.sample(&Noise::named(&self.recipe.fields, id, self.mesh.grid, dice, self.stray(dice).sqrt()))
+            self.sample(&Noise::named(&self.recipe.fields, id, self.mesh.grid, dice, self.vary(dice).sqrt()))
         })
     }
 }

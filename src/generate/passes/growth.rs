@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::generate::layer_draft::{Brush, Traits};
+use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::{GrowthStage, NO_CAVES, Outcome};
-use crate::generate::pass_context::Work;
+use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Growth;
 use crate::grid::Site;
 use crate::id::Id;
@@ -21,17 +21,17 @@ struct Niche<'a> {
 
 /// How many steps each hex is from the terrain or ore `id`, as far as `reach`; past that, 255. It is empty if the
 /// layer has no such hex.
-fn distances(work: &Work<'_>, id: &Id, reach: u32) -> Vec<u8> {
+fn distances(context: &PassContext<'_>, id: &Id, reach: u32) -> Vec<u8> {
     let is_it = |kind: &HexKind| kind.content[Plane::Terrain] == *id || kind.content[Plane::Resource] == *id;
     let steps: Vec<_> =
-        work.here.table.kinds().iter().map(|kind| if is_it(kind) { 0 } else { u8::MAX }).collect();
+        context.draft.kind_table.kinds().iter().map(|kind| if is_it(kind) { 0 } else { u8::MAX }).collect();
     if !steps.contains(&0) {
         return Vec::new();
     }
-    let mut distances: Vec<_> = work.here.cells.iter().map(|cell| steps[cell.index()]).collect();
-    let mut frontier = work.sites_where(|site| distances[site] == 0);
+    let mut distances: Vec<_> = context.draft.cells.iter().map(|cell| steps[cell.index()]).collect();
+    let mut frontier = context.sites_where(|site| distances[site] == 0);
     for step in 1..=reach as u8 {
-        let around = frontier.into_iter().flat_map(|site| work.mesh.around(site));
+        let around = frontier.into_iter().flat_map(|site| context.mesh.around(site));
         frontier = around
             .filter(|next| {
                 distances[*next] == u8::MAX && {
@@ -44,10 +44,10 @@ fn distances(work: &Work<'_>, id: &Id, reach: u32) -> Vec<u8> {
     distances
 }
 
-fn suits(work: &Work<'_>, habitat: &Habitat, hex: &HexKind) -> bool {
+fn suits(context: &PassContext<'_>, habitat: &Habitat, hex: &HexKind) -> bool {
     let (terrain, usual) =
-        (&hex.content[Plane::Terrain], &work.here.table.layer(work.here.layer).kind.terrain);
-    hex.content[Plane::State] == work.rules.siege.dug_state
+        (&hex.content[Plane::Terrain], &context.draft.kind_table.layer(context.draft.index).kind.terrain);
+    hex.content[Plane::State] == context.rules.siege.dug_state
         && hex.content[Plane::Extras].is_none()
         && if habitat.on.is_empty() { terrain == usual } else { habitat.on.contains(terrain) }
         && (habitat.biomes.is_empty() || habitat.biomes.contains(&hex.content[Plane::Biome]))
@@ -55,21 +55,22 @@ fn suits(work: &Work<'_>, habitat: &Habitat, hex: &HexKind) -> bool {
 
 /// For each extra whose habitats come from a mod and include this layer, whether the layer has their biomes and
 /// ground. The built-in extras are left out, since no recipe is meant to grow them all.
-fn first_stages(work: &Work<'_>) -> BTreeMap<usize, GrowthStage> {
-    let rules = work.rules;
+fn first_stages(context: &PassContext<'_>) -> BTreeMap<usize, GrowthStage> {
+    let rules = context.rules;
     let of_mods = rules.mods.iter().flat_map(|applied| &applied.with_habitats);
     let extras: BTreeSet<_> = of_mods.filter_map(|id| rules.extras.position(id.as_str())).collect();
     let mut stages = BTreeMap::new();
     if extras.is_empty() {
         return stages;
     }
-    let floor = work.mesh.sites().filter(|site| work.here.is(*site, Traits::HOLLOW, Traits::FIXED));
-    let cells: BTreeSet<_> = floor.map(|site| work.here.cells[site].index()).collect();
+    let floor =
+        context.mesh.sites().filter(|site| context.draft.is(*site, HexFlags::HOLLOW, HexFlags::FIXED));
+    let cells: BTreeSet<_> = floor.map(|site| context.draft.cells[site].index()).collect();
     for extra in extras {
         let habitats =
-            rules.extras[extra].grows.iter().filter(|habitat| habitat.includes_layer(work.here.id()));
+            rules.extras[extra].grows.iter().filter(|habitat| habitat.includes_layer(context.draft.id()));
         let stage = |habitat: &Habitat, hex: &HexKind| {
-            if suits(work, habitat, hex) {
+            if suits(context, habitat, hex) {
                 GrowthStage::OnGround
             } else if habitat.biomes.is_empty() || habitat.biomes.contains(&hex.content[Plane::Biome]) {
                 GrowthStage::InBiome
@@ -77,7 +78,7 @@ fn first_stages(work: &Work<'_>) -> BTreeMap<usize, GrowthStage> {
                 GrowthStage::OnLayer
             }
         };
-        let kinds = || cells.iter().map(|cell| &work.here.table.kinds()[*cell]);
+        let kinds = || cells.iter().map(|cell| &context.draft.kind_table.kinds()[*cell]);
         if let Some(best) = habitats.flat_map(|habitat| kinds().map(move |hex| stage(habitat, hex))).max() {
             stages.insert(extra, best);
         }
@@ -86,11 +87,11 @@ fn first_stages(work: &Work<'_>) -> BTreeMap<usize, GrowthStage> {
 }
 
 /// A hex gets at most one cover and one other thing, so that each can be seen.
-pub(super) fn growth(work: &mut Work<'_>, pass: &Growth) -> Outcome {
-    let (rules, mut reaches, mut niches) = (work.rules, BTreeMap::<&Id, (usize, u32)>::new(), Vec::new());
+pub(super) fn growth(context: &mut PassContext<'_>, pass: &Growth) -> Outcome {
+    let (rules, mut reaches, mut niches) = (context.rules, BTreeMap::<&Id, (usize, u32)>::new(), Vec::new());
     for (number, extra) in rules.extras.iter().enumerate() {
-        for habitat in extra.grows.iter().filter(|habitat| habitat.includes_layer(work.here.id())) {
-            if !work.here.table.kinds().iter().any(|kind| suits(work, habitat, kind)) {
+        for habitat in extra.grows.iter().filter(|habitat| habitat.includes_layer(context.draft.id())) {
+            if !context.draft.kind_table.kinds().iter().any(|kind| suits(context, habitat, kind)) {
                 continue;
             }
             let named = habitat
@@ -113,37 +114,38 @@ pub(super) fn growth(work: &mut Work<'_>, pass: &Growth) -> Outcome {
         }
     }
     let mut maps = vec![Vec::new(); reaches.len()];
-    reaches.into_iter().for_each(|(id, (map, reach))| maps[map] = distances(work, id, reach));
-    let by_cell: Vec<Vec<_>> = work
-        .here
-        .table
+    reaches.into_iter().for_each(|(id, (map, reach))| maps[map] = distances(context, id, reach));
+    let by_cell: Vec<Vec<_>> = context
+        .draft
+        .kind_table
         .kinds()
         .iter()
-        .map(|kind| niches.iter().filter(|it| suits(work, it.habitat, kind)).collect())
+        .map(|kind| niches.iter().filter(|it| suits(context, it.habitat, kind)).collect())
         .collect();
     let mut brushes: Vec<_> = rules.extras.iter().map(|extra| Brush::new(Plane::Extras, &extra.id)).collect();
-    let (amount, lushness) = (2.0 * work.settings.growth * pass.amount, work.noise("lushness", 6.0, 1));
-    let lives = |work: &Work<'_>, niche: &Niche<'_>, site: Site| {
+    let (amount, lushness) = (2.0 * context.settings.growth * pass.amount, context.noise("lushness", 6.0, 1));
+    let lives = |context: &PassContext<'_>, niche: &Niche<'_>, site: Site| {
         let is_placed = || match niche.habitat.place {
             Place::Anywhere => true,
-            Place::Open => work.count_around(site, Traits::HOLLOW) == 6,
-            Place::Narrow => work.count_around(site, Traits::ROCK) >= 3,
+            Place::Open => context.count_around(site, HexFlags::HOLLOW) == 6,
+            Place::Narrow => context.count_around(site, HexFlags::ROCK) >= 3,
         };
         niche.neighbours.iter().all(|(map, is_wanted)| {
             maps[*map].get(site).is_some_and(|steps| u32::from(*steps) <= niche.habitat.reach) == *is_wanted
         }) && is_placed()
     };
-    let mut stages = first_stages(work);
-    for site in work.mesh.sites() {
-        if !work.here.is(site, Traits::HOLLOW, Traits::FIXED | Traits::TAKEN) || !work.world.is_original(site)
+    let mut stages = first_stages(context);
+    for site in context.mesh.sites() {
+        if !context.draft.is(site, HexFlags::HOLLOW, HexFlags::FIXED | HexFlags::OCCUPIED)
+            || !context.world.is_canonical(site)
         {
             continue;
         }
-        let (niches, dice) = (&by_cell[work.here.cells[site].index()], work.dice.with(site as u64));
+        let (niches, dice) = (&by_cell[context.draft.cells[site].index()], context.dice.with(site as u64));
         if !stages.is_empty() {
             for niche in niches {
                 if let Some(stage @ GrowthStage::OnGround) = stages.get_mut(&niche.extra)
-                    && lives(work, niche, site)
+                    && lives(context, niche, site)
                 {
                     *stage = GrowthStage::InPlace;
                 }
@@ -155,22 +157,22 @@ pub(super) fn growth(work: &mut Work<'_>, pass: &Growth) -> Outcome {
         for (is_cover, mut roll) in [(true, mat), (false, dice.roll())] {
             let mut rivals = niches.iter().filter(|niche| niche.is_cover == is_cover);
             let winner = rivals.find(|niche| {
-                roll -= if lives(work, niche, site) { amount * niche.habitat.chance } else { 0.0 };
+                roll -= if lives(context, niche, site) { amount * niche.habitat.chance } else { 0.0 };
                 roll < 0.0
             });
             if let Some(niche) = winner {
-                work.put(site, &mut brushes[niche.extra]);
+                context.put(site, &mut brushes[niche.extra]);
                 stages.entry(niche.extra).and_modify(|stage| *stage = GrowthStage::Grown);
             }
         }
     }
     if amount > 0.0 {
         for (extra, stage) in stages {
-            let best = work.here.growth.entry(extra).or_insert(stage);
+            let best = context.draft.growth.entry(extra).or_insert(stage);
             *best = stage.max(*best);
         }
     }
-    work.outcome(if work.here.hollow == 0 {
+    context.outcome(if context.draft.hollow_count == 0 {
         NO_CAVES
     } else if niches.is_empty() {
         "no extra of the ruleset `grows` on this layer, in its biomes and on its terrains"

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::generate::layer_draft::{Brush, Traits};
+use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::{NO_CAVES, Outcome};
-use crate::generate::pass_context::{Crowding, Work};
+use crate::generate::pass_context::{Exclusion, PassContext};
 use crate::generate::recipe::pass_kinds::{Lakes, Patches};
-use crate::generate::sampling::{highest, part};
+use crate::generate::sampling::{share_of, top_sites};
 use crate::grid::Site;
 use crate::map::Plane;
 
@@ -26,10 +26,11 @@ fn why_unpainted(has_bodies: bool) -> String {
 }
 
 /// Leaves out the specks.
-fn bodies(work: &Work<'_>, sites: Vec<Site>) -> Vec<Site> {
-    let mut is_chosen = vec![false; work.mesh.sites().len()];
+fn bodies(context: &PassContext<'_>, sites: Vec<Site>) -> Vec<Site> {
+    let mut is_chosen = vec![false; context.mesh.sites().len()];
     sites.into_iter().for_each(|site| is_chosen[site] = true);
-    work.mesh
+    context
+        .mesh
         .components(|site| is_chosen[site])
         .iter()
         .filter(|body| body.len() >= SMALLEST)
@@ -38,69 +39,72 @@ fn bodies(work: &Work<'_>, sites: Vec<Site>) -> Vec<Site> {
         .collect()
 }
 
-pub(super) fn patches(work: &mut Work<'_>, pass: &Patches) -> Outcome {
-    let noise = work
+pub(super) fn patches(context: &mut PassContext<'_>, pass: &Patches) -> Outcome {
+    let noise = context
         .world
         .field(&pass.field)
-        .unwrap_or_else(|| work.noise("patches", work.stray("scale", pass.scale), 1));
+        .unwrap_or_else(|| context.noise("patches", context.vary("scale", pass.scale), 1));
     let brush = Brush::new(Plane::Terrain, &pass.terrain);
-    let foes = Work::foes_of(work.here.traits_of(&brush));
+    let foes = PassContext::incompatible_with(context.draft.flags_of(&brush));
     // Only in the open, so that a patch fills a chamber and not its passages.
-    let open = work.sites_where(|site| {
-        work.here.is(site, Traits::BARE, Traits::DRY)
-            && work.count_around(site, Traits::PASSABLE) >= 4
-            && work.can_flood(site, foes)
+    let open = context.sites_where(|site| {
+        context.draft.is(site, HexFlags::BARE, HexFlags::DRY)
+            && context.count_around(site, HexFlags::PASSABLE) >= 4
+            && context.can_cover(site, foes)
     });
-    let chosen = highest(&open, part(open.len(), work.stray("share", pass.share)), |site| noise[site]);
-    let chosen = bodies(work, chosen);
+    let chosen =
+        top_sites(&open, share_of(open.len(), context.vary("share", pass.share)), |site| noise[site]);
+    let chosen = bodies(context, chosen);
     let cause = if !open.is_empty() {
         why_unpainted(!chosen.is_empty())
-    } else if !work.here.is_underground() {
-        let bare = &work.here.table.layer(work.here.layer).kind.terrain;
+    } else if !context.draft.is_underground() {
+        let bare = &context.draft.kind_table.layer(context.draft.index).kind.terrain;
         format!("it covers only open {bare}, and earlier passes have left none; put it before Climate")
-    } else if work.here.hollow == 0 {
+    } else if context.draft.hollow_count == 0 {
         NO_CAVES.into()
     } else {
         "it covers only the bare floor of chambers, outside dry biomes, and there is none".into()
     };
-    Outcome::placed_or(work.obstruct_with(chosen, brush), &cause)
+    Outcome::placed_or(context.obstruct_with(chosen, brush), &cause)
 }
 
 /// A flood spares a hex here and there all over the cave, so that the ledges left between them reach all of it.
-fn keep_landings(work: &mut Work<'_>) {
-    let (grid, mut crowding) = (work.mesh.grid, Crowding::new(work.mesh));
+fn keep_landings(context: &mut PassContext<'_>) {
+    let (grid, mut exclusion) = (context.mesh.grid, Exclusion::new(context.mesh));
     let spacing = (grid.width().max(grid.height()) / 3).min(24);
-    let banks = work.sites_where(|site| {
-        work.here.has(site, Traits::HOLLOW) && work.is_free_ground(site) && work.touches(site, Traits::ROCK)
+    let banks = context.sites_where(|site| {
+        context.draft.has(site, HexFlags::HOLLOW)
+            && context.is_free_ground(site)
+            && context.touches(site, HexFlags::ROCK)
     });
     let landings: Vec<_> =
-        banks.into_iter().filter(|site| crowding.admit(work.world, *site, spacing)).collect();
-    landings.into_iter().for_each(|site| work.mark(site, Traits::ANCHOR));
+        banks.into_iter().filter(|site| exclusion.try_reserve(context.world, *site, spacing)).collect();
+    landings.into_iter().for_each(|site| context.mark(site, HexFlags::ANCHOR));
 }
 
 /// The setting that scales lakes of this terrain.
-pub(super) fn slider(work: &Work<'_>, pass: &Lakes) -> f64 {
-    let traits = work.here.traits_of(&Brush::new(Plane::Terrain, &pass.terrain));
-    if traits.contains(Traits::WATER) {
-        work.settings.water
-    } else if traits.contains(Traits::HOT) {
-        work.settings.lava
+pub(super) fn slider(context: &PassContext<'_>, pass: &Lakes) -> f64 {
+    let flags = context.draft.flags_of(&Brush::new(Plane::Terrain, &pass.terrain));
+    if flags.contains(HexFlags::WATER) {
+        context.settings.water
+    } else if flags.contains(HexFlags::HOT) {
+        context.settings.lava
     } else {
         0.5
     }
 }
 
-pub(super) fn lakes(work: &mut Work<'_>, pass: &Lakes) -> Outcome {
-    let traits = work.here.traits_of(&Brush::new(Plane::Terrain, &pass.terrain));
-    let slider = slider(work, pass);
+pub(super) fn lakes(context: &mut PassContext<'_>, pass: &Lakes) -> Outcome {
+    let flags = context.draft.flags_of(&Brush::new(Plane::Terrain, &pass.terrain));
+    let slider = slider(context, pass);
     // A sea cannot double as a pond can, so the slider closes the gap to the most that there can be.
-    let usual = if pass.share < 0.3 { work.stray("share", pass.share) } else { pass.share };
+    let usual = if pass.share < 0.3 { context.vary("share", pass.share) } else { pass.share };
     let share = (2.0 * slider * usual).min(usual + (0.9 - usual).max(0.0) * (slider - 0.5).max(0.0));
-    let depth = work.world.field(&pass.field).unwrap_or_else(|| {
-        let mut depth = work.noise("lakes", work.stray("scale", pass.scale), 1);
+    let depth = context.world.field(&pass.field).unwrap_or_else(|| {
+        let mut depth = context.noise("lakes", context.vary("scale", pass.scale), 1);
         depth
             .iter_mut()
-            .zip(&work.here.leaning)
+            .zip(&context.draft.shape_field)
             .for_each(|(depth, weakness)| *depth += 1.2 * weakness.min(0.6));
         depth
     });
@@ -109,36 +113,41 @@ pub(super) fn lakes(work: &mut Work<'_>, pass: &Lakes) -> Outcome {
         (false, true) => 4,
         (false, false) => 0,
     };
-    let hollow = work.mesh.sites().filter(|site| work.here.is(*site, Traits::HOLLOW, Traits::FIXED)).count();
-    if work.here.hollow == 0 {
+    let hollow = context
+        .mesh
+        .sites()
+        .filter(|site| context.draft.is(*site, HexFlags::HOLLOW, HexFlags::FIXED))
+        .count();
+    if context.draft.hollow_count == 0 {
         return Outcome::nothing(NO_CAVES);
     } else if hollow < LEAST_HOLLOW {
         return Outcome::nothing(format!("the caves have fewer than {LEAST_HOLLOW} free hexes"));
     } else if share > 0.5 && !pass.shores {
-        keep_landings(work);
+        keep_landings(context);
     }
-    let beds = work.sites_where(|site| {
-        work.is_free_ground(site)
-            && work.count_around(site, Traits::HOLLOW) >= least_room
-            && work.can_flood(site, Work::foes_of(traits))
+    let beds = context.sites_where(|site| {
+        context.is_free_ground(site)
+            && context.count_around(site, HexFlags::HOLLOW) >= least_room
+            && context.can_cover(site, PassContext::incompatible_with(flags))
     });
-    let count = part(hollow, share).min(part(work.allowance(traits).min(hollow), 0.95));
+    let count = share_of(hollow, share).min(share_of(context.hexes_allowed(flags).min(hollow), 0.95));
     let mut brushes = BTreeMap::new();
-    let flood = |work: &mut Work<'_>, site: Site| {
-        let biome = work.rules.biomes.find(work.here.hex(site).content[Plane::Biome].as_str());
+    let flood = |context: &mut PassContext<'_>, site: Site| {
+        let biome = context.rules.biomes.find(context.draft.hex(site).content[Plane::Biome].as_str());
         let own =
-            biome.map(|biome| &biome.lake).filter(|lake| !lake.is_none() && traits.contains(Traits::WATER));
+            biome.map(|biome| &biome.lake).filter(|lake| !lake.is_none() && flags.contains(HexFlags::WATER));
         let terrain = own.unwrap_or(&pass.terrain);
-        work.put(site, brushes.entry(terrain.clone()).or_insert_with(|| Brush::new(Plane::Terrain, terrain)));
+        context
+            .put(site, brushes.entry(terrain.clone()).or_insert_with(|| Brush::new(Plane::Terrain, terrain)));
     };
-    let chosen = bodies(work, highest(&beds, count, |site| depth[site]));
+    let chosen = bodies(context, top_sites(&beds, count, |site| depth[site]));
     let cause = if beds.is_empty() {
         "no chamber has bare floor that it may flood: water keeps off lava and dry biomes, and lava off water"
             .into()
-    } else if work.allowance(traits) <= SMALLEST {
+    } else if context.hexes_allowed(flags) <= SMALLEST {
         "the layer's `water_cap` is used up".into()
     } else {
         why_unpainted(!chosen.is_empty())
     };
-    Outcome::placed_or(work.obstruct(chosen, flood, traits), &cause)
+    Outcome::placed_or(context.obstruct(chosen, flood, flags), &cause)
 }

@@ -1,31 +1,32 @@
 //! Land and sea, mountains, and the rivers between them.
 
-use crate::generate::layer_draft::{Brush, Traits};
+use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::noise::{Noise, Place};
 use crate::generate::notes::Outcome;
-use crate::generate::pass_context::Work;
-use crate::generate::pathfinding::Catchments;
+use crate::generate::pass_context::PassContext;
+use crate::generate::pathfinding::DistanceField;
 use crate::generate::recipe::pass_kinds::{Ranges, Seas, Streams};
-use crate::generate::sampling::{Ranks, Values, part};
+use crate::generate::sampling::{Quantiles, SiteValues, share_of};
 use crate::grid::{Point, SQRT_3, Site};
 use crate::map::Plane;
 
 const LARGEST_LAKE: usize = 24;
 
 /// The map's size, in hex widths.
-fn extent(work: &Work<'_>) -> Point {
-    let grid = work.mesh.grid;
+fn extent(context: &PassContext<'_>) -> Point {
+    let grid = context.mesh.grid;
     Point::new(grid.width() as f32, grid.height() as f32) * grid.layout().spacing() / SQRT_3
 }
 
 /// Far from one another.
-fn continent_centres(work: &Work<'_>, count: u32) -> Vec<Point> {
-    let (extent, mut centres) = (extent(work), Vec::<Point>::new());
+fn continent_centres(context: &PassContext<'_>, count: u32) -> Vec<Point> {
+    let (extent, mut centres) = (extent(context), Vec::<Point>::new());
     let spread = if count == 1 { 0.2 } else { 0.64 };
     for number in 0..count {
         let candidates = (0..8).map(|attempt| {
-            let roll =
-                |axis| work.dice.named("centre").with(number.into()).with(attempt).with(axis).roll() as f32;
+            let roll = |axis| {
+                context.dice.named("centre").with(number.into()).with(attempt).with(axis).roll() as f32
+            };
             (0.5 + spread * (Point::new(roll(0), roll(1)) - 0.5)) * extent
         });
         let room = |point: &Point| centres.iter().map(|other| point.distance(*other) as u32).min();
@@ -35,17 +36,18 @@ fn continent_centres(work: &Work<'_>, count: u32) -> Vec<Point> {
 }
 
 /// High in the middle of each continent, and low between them and towards an edge that does not wrap.
-fn outline(work: &Work<'_>, pass: &Seas) -> Values {
-    let (grid, extent, centres) = (work.mesh.grid, extent(work), continent_centres(work, pass.masses));
+fn outline(context: &PassContext<'_>, pass: &Seas) -> SiteValues {
+    let (grid, extent, centres) =
+        (context.mesh.grid, extent(context), continent_centres(context, pass.masses));
     let size = (extent.x * extent.y / centres.len().max(1) as f32).sqrt();
-    let [across, down] =
-        ["across", "down"].map(|way| Noise::plain(grid, work.dice.named(way), f64::from(size) / 2.0, 2));
+    let [across, down] = ["across", "down"]
+        .map(|way| Noise::fractal_perlin(grid, context.dice.named(way), f64::from(size) / 2.0, 2));
     let margin = (extent / 6.0).min(Point::splat(pass.scale as f32));
     // With little sea, a frame of it would leave none for the middle.
     let framing =
-        if pass.masses > 0 { 1.1 } else { (4.0 * (0.75 - work.settings.land as f32)).clamp(0.0, 1.1) };
+        if pass.masses > 0 { 1.1 } else { (4.0 * (0.75 - context.settings.land as f32)).clamp(0.0, 1.1) };
     let wraps = Point::new(f32::from(grid.wrap().x()), f32::from(grid.wrap().y()));
-    work.world.sample_raw(f64::from(margin.min_element()).min(f64::from(size) / 10.0), |place: Place| {
+    context.world.sample_raw(f64::from(margin.min_element()).min(f64::from(size) / 10.0), |place: Place| {
         let point = Point::new(place[0] as f32, place[1] as f32);
         let shore =
             (1.0 - point.min(extent - 1.0 - point) / margin).clamp(Point::ZERO, Point::ONE) * (1.0 - wraps);
@@ -65,44 +67,48 @@ fn outline(work: &Work<'_>, pass: &Seas) -> Values {
 }
 
 /// Leans the hexes near fixed ones their way, so that a patch meets what is around it.
-fn meet_fixed(work: &Work<'_>, values: &mut [f32], traits: Traits, level: f32) {
+fn meet_fixed(context: &PassContext<'_>, values: &mut [f32], flags: HexFlags, level: f32) {
     const REACH: u32 = 5;
-    if work.here.free == values.len() {
+    if context.draft.free_count == values.len() {
         return;
     }
-    let fixed = work.mesh.sites().filter(|site| work.here.has(*site, Traits::FIXED));
-    let near = Catchments::new(
-        work.mesh,
-        fixed.map(|site| (site, work.here.has(site, traits).into())),
+    let fixed = context.mesh.sites().filter(|site| context.draft.has(*site, HexFlags::FIXED));
+    let near = DistanceField::new(
+        context.mesh,
+        fixed.map(|site| (site, context.draft.has(site, flags).into())),
         REACH - 1,
         |_| 1,
     );
     for (site, (has, distance)) in
-        near.order.iter().filter_map(|site| Some((*site as Site, near.nearest(*site as Site)?)))
+        near.reached.iter().filter_map(|site| Some((*site as Site, near.nearest(*site as Site)?)))
     {
         let goal = level + if has == 1 { 0.25 } else { -0.25 };
         values[site] += (goal - values[site]) * (1.0 - distance as f32 / (REACH + 1) as f32);
     }
 }
 
-pub(super) fn seas(work: &mut Work<'_>, pass: &Seas) -> Outcome {
-    let (mesh, scale) = (work.mesh, work.stray("scale", pass.scale));
-    let mut height = work.world.field(&pass.field).unwrap_or_else(|| {
-        let noise = Noise::plain(mesh.grid, work.dice.named("height"), scale, 3);
-        work.world.sample(&noise.warped(mesh.grid, work.dice, scale / 2.0, scale / 3.0))
+pub(super) fn seas(context: &mut PassContext<'_>, pass: &Seas) -> Outcome {
+    let (mesh, scale) = (context.mesh, context.vary("scale", pass.scale));
+    let mut height = context.world.field(&pass.field).unwrap_or_else(|| {
+        let noise = Noise::fractal_perlin(mesh.grid, context.dice.named("height"), scale, 3);
+        context.world.sample(&noise.warped(mesh.grid, context.dice, scale / 2.0, scale / 3.0))
     });
-    let ragged = work.noise("ragged", 3.4, 1);
-    for ((height, outline), ragged) in height.iter_mut().zip(outline(work, pass)).zip(ragged) {
+    let ragged = context.noise("ragged", 3.4, 1);
+    for ((height, outline), ragged) in height.iter_mut().zip(outline(context, pass)).zip(ragged) {
         *height += outline + 0.1 * ragged;
     }
-    let in_play = work.sites_where(|site| !work.here.has(site, Traits::RIM));
-    let land = work.settings.land.max(1.0 / in_play.len().max(1) as f64);
-    let shore = Ranks::of(&in_play, |site| height[site]).floor_of_top(land).max(-9.0);
-    meet_fixed(work, &mut height, Traits::PASSABLE, shore);
+    let in_play = context.sites_where(|site| !context.draft.has(site, HexFlags::RIM));
+    let land = context.settings.land.max(1.0 / in_play.len().max(1) as f64);
+    let shore = Quantiles::of(&in_play, |site| height[site]).threshold_of_top(land).max(-9.0);
+    meet_fixed(context, &mut height, HexFlags::PASSABLE, shore);
     height.iter_mut().for_each(|height| *height -= shore);
-    let is_sea = |site: Site| height[site] < 0.0 || work.here.has(site, Traits::RIM);
+    let is_sea = |site: Site| height[site] < 0.0 || context.draft.has(site, HexFlags::RIM);
     let waters = mesh.components(|site| {
-        if work.here.has(site, Traits::FIXED) { work.here.has(site, Traits::WATER) } else { is_sea(site) }
+        if context.draft.has(site, HexFlags::FIXED) {
+            context.draft.has(site, HexFlags::WATER)
+        } else {
+            is_sea(site)
+        }
     });
     let mut is_offshore = vec![false; height.len()];
     for site in mesh.sites().filter(|site| waters.of(*site).is_some()) {
@@ -112,35 +118,35 @@ pub(super) fn seas(work: &mut Work<'_>, pass: &Seas) -> Outcome {
     for body in waters.iter() {
         let is_lake =
             body.len() <= LARGEST_LAKE && body.iter().all(|site| !mesh.around(*site).contains(site));
-        for &site in body.iter().filter(|site| work.world.is_original(**site)) {
+        for &site in body.iter().filter(|site| context.world.is_canonical(**site)) {
             let is_deep = mesh.around(site).iter().all(|next| is_offshore[*next]);
-            work.put(site, &mut brushes[if is_lake { 2 } else { is_deep.into() }]);
+            context.put(site, &mut brushes[if is_lake { 2 } else { is_deep.into() }]);
         }
     }
-    work.here.leaning = height;
-    work.outcome("the setting `land` leaves no hex of the free part of the map under water")
+    context.draft.shape_field = height;
+    context.outcome("the setting `land` leaves no hex of the free part of the map under water")
 }
 
-pub(super) fn ranges(work: &mut Work<'_>, pass: &Ranges) -> Outcome {
-    let scale = work.stray("scale", pass.scale);
-    let mut relief = work.world.field(&pass.field).unwrap_or_else(|| {
-        let (ridges, uplift) = (work.noise("ridges", scale, 2), work.noise("uplift", scale * 1.2, 1));
+pub(super) fn ranges(context: &mut PassContext<'_>, pass: &Ranges) -> Outcome {
+    let scale = context.vary("scale", pass.scale);
+    let mut relief = context.world.field(&pass.field).unwrap_or_else(|| {
+        let (ridges, uplift) = (context.noise("ridges", scale, 2), context.noise("uplift", scale * 1.2, 1));
         ridges.into_iter().zip(uplift).map(|(ridge, uplift)| 0.4 * uplift - 1.7 * ridge.abs()).collect()
     });
-    let land = work.sites_where(|site| work.here.has(site, Traits::PASSABLE));
+    let land = context.sites_where(|site| context.draft.has(site, HexFlags::PASSABLE));
     for &site in &land {
-        let inland = work.here.leaning.get(site).map_or(0.0, |height| height.min(0.12));
-        relief[site] += inland + 0.09 * work.world.dice_at(work.dice, site).roll() as f32;
+        let inland = context.draft.shape_field.get(site).map_or(0.0, |height| height.min(0.12));
+        relief[site] += inland + 0.09 * context.world.dice_at(context.dice, site).roll() as f32;
     }
     let has_land = !land.is_empty();
-    let mut ranks = Ranks::of(&land, |site| relief[site]);
-    let [peaks, hills] = [0.4, 1.0].map(|share| ranks.floor_of_top(share * work.settings.mountains));
-    meet_fixed(work, &mut relief, Traits::HIGH, hills.min(9.0) - 0.15);
+    let mut ranks = Quantiles::of(&land, |site| relief[site]);
+    let [peaks, hills] = [0.4, 1.0].map(|share| ranks.threshold_of_top(share * context.settings.mountains));
+    meet_fixed(context, &mut relief, HexFlags::HIGH, hills.min(9.0) - 0.15);
     let mut brushes = [&pass.foothills, &pass.peaks].map(|id| Brush::new(Plane::Terrain, id));
     for site in land.into_iter().filter(|site| relief[*site] >= hills) {
-        work.put(site, &mut brushes[usize::from(relief[site] >= peaks)]);
+        context.put(site, &mut brushes[usize::from(relief[site] >= peaks)]);
     }
-    work.outcome(if has_land {
+    context.outcome(if has_land {
         "the setting `mountains` is too low for so little free land"
     } else {
         "there is no land"
@@ -149,50 +155,59 @@ pub(super) fn ranges(work: &mut Work<'_>, pass: &Ranges) -> Outcome {
 
 /// Each rises in the hills and takes the easiest way, through lakes, to the sea or to another river. One that would
 /// have to climb rises below the climb instead.
-pub(super) fn streams(work: &mut Work<'_>, pass: &Streams) -> Outcome {
+pub(super) fn streams(context: &mut PassContext<'_>, pass: &Streams) -> Outcome {
     const SHORTEST: usize = 5;
     const DRAWS: usize = 3;
-    let (mesh, bends) = (work.mesh, work.bends(7.0));
-    let terrains =
-        work.here.table.kinds().iter().map(|kind| kind.terrain.map(|terrain| &work.rules.terrains[terrain]));
+    let (mesh, bends) = (context.mesh, context.winding_costs(7.0));
+    let terrains = context
+        .draft
+        .kind_table
+        .kinds()
+        .iter()
+        .map(|kind| kind.terrain.map(|terrain| &context.rules.terrains[terrain]));
     // No river runs over ice.
     let levels: Vec<_> = terrains
         .map(|it| {
             it.filter(|it| !it.no_cities)
-                .map(|it| (it.defence_bonus / work.rules.generator.hill_defence_bonus).min(4) as u8)
+                .map(|it| (it.defence_bonus / context.rules.generator.hill_defence_bonus).min(4) as u8)
         })
         .collect();
-    let level = |work: &Work<'_>, site: Site| levels.get(work.here.cells[site].index()).copied().flatten();
-    let waters = mesh.components(|site| work.here.has(site, Traits::WATER));
+    let level = |context: &PassContext<'_>, site: Site| {
+        levels.get(context.draft.cells[site].index()).copied().flatten()
+    };
+    let waters = mesh.components(|site| context.draft.has(site, HexFlags::WATER));
     let least_sea = waters.iter().map(<[_]>::len).max().unwrap_or_default().min(LARGEST_LAKE + 1);
     let seas = waters.iter().filter(|body| body.len() >= least_sea).flatten().map(|site| (*site, 0));
-    let basins = Catchments::new(mesh, seas, u32::MAX, |site| match level(work, site) {
-        _ if work.here.has(site, Traits::WATER) => 1,
-        Some(level) if !work.here.has(site, Traits::FIXED) => bends[site] + 40 * level,
+    let basins = DistanceField::new(mesh, seas, u32::MAX, |site| match level(context, site) {
+        _ if context.draft.has(site, HexFlags::WATER) => 1,
+        Some(level) if !context.draft.has(site, HexFlags::FIXED) => bends[site] + 40 * level,
         _ => 0,
     });
     let course = |spring: Site| {
-        let mut course: Vec<_> = basins.way(spring).collect();
-        let climb = course.windows(2).rposition(|step| level(work, step[1]) > level(work, step[0]));
+        let mut course: Vec<_> = basins.path_to_source(spring).collect();
+        let climb = course.windows(2).rposition(|step| level(context, step[1]) > level(context, step[0]));
         course.drain(..climb.map_or(0, |climb| climb + 1));
         course
     };
-    let has_hills = mesh.sites().any(|site| level(work, site) == Some(1));
-    let springs = work.lottery(&"none".into(), |site| level(work, site) == Some(has_hills.into()));
-    let wanted = part(work.count(pass.density, 0.5), work.settings.land / 0.6);
+    let has_hills = mesh.sites().any(|site| level(context, site) == Some(1));
+    let springs = context.site_picker(&"none".into(), |site| level(context, site) == Some(has_hills.into()));
+    let wanted = share_of(context.wanted_count(pass.density, 0.5), context.settings.land / 0.6);
     let courses = (0..3 * wanted as u64).filter_map(|number| {
-        let draws = (0..DRAWS as u64).filter_map(|draw| springs.draw(work.dice.with(number).with(draw)));
+        let draws = (0..DRAWS as u64).filter_map(|draw| springs.pick(context.dice.with(number).with(draw)));
         draws.map(course).max_by_key(Vec::len)
     });
     let (mut flows, mut made, mut rivers) = (vec![false; bends.len()], 0, Vec::new());
     for mut course in courses {
-        let runs_into = |site: Site, next: Site| flows[next] && level(work, next) <= level(work, site);
+        let runs_into = |site: Site, next: Site| flows[next] && level(context, next) <= level(context, site);
         let joins =
             course.iter().position(|site| mesh.around(*site).iter().any(|next| runs_into(*site, *next)));
         course.truncate(joins.map_or(course.len(), |joins| joins + 1));
-        course.retain(|site| !work.here.has(*site, Traits::WATER));
+        course.retain(|site| !context.draft.has(*site, HexFlags::WATER));
         if course.len() >= SHORTEST {
-            course.iter().flat_map(|site| work.world.orbit(*site)).for_each(|site| flows[site] = true);
+            course
+                .iter()
+                .flat_map(|site| context.world.all_copies(*site))
+                .for_each(|site| flows[site] = true);
             rivers.extend(course);
             made += 1;
         }
@@ -200,12 +215,12 @@ pub(super) fn streams(work: &mut Work<'_>, pass: &Streams) -> Outcome {
             break;
         }
     }
-    work.paint(rivers, Plane::Extras, &pass.extra);
+    context.paint(rivers, Plane::Extras, &pass.extra);
     if waters.count() == 0 {
-        work.outcome("there is no sea for a river to run to; put it after Seas")
+        context.outcome("there is no sea for a river to run to; put it after Seas")
     } else if wanted == 0 {
-        work.outcome("its `density` is too low for so little land")
+        context.outcome("its `density` is too low for so little land")
     } else {
-        work.outcome(&format!("no way downhill to the sea was {SHORTEST} hexes long"))
+        context.outcome(&format!("no way downhill to the sea was {SHORTEST} hexes long"))
     }
 }

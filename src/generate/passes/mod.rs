@@ -14,13 +14,13 @@ mod ruins;
 mod settlements;
 
 use super::notes::Outcome;
-use super::pass_context::Work;
+use super::pass_context::PassContext;
 use super::recipe::Pass;
 
-pub(super) fn run(pass: &Pass, work: &mut Work<'_>) -> Outcome {
-    match dispatch(pass, work) {
-        Outcome::Nothing(_) if is_switched_off(pass, work) => Outcome::NoneWanted,
-        Outcome::Nothing(_) if work.here.free == 0 => {
+pub(super) fn run(pass: &Pass, context: &mut PassContext<'_>) -> Outcome {
+    match dispatch(pass, context) {
+        Outcome::Nothing(_) if is_switched_off(pass, context) => Outcome::NoneWanted,
+        Outcome::Nothing(_) if context.draft.free_count == 0 => {
             Outcome::nothing("every hex of the layer is locked or kept")
         }
         outcome => outcome,
@@ -28,10 +28,10 @@ pub(super) fn run(pass: &Pass, work: &mut Work<'_>) -> Outcome {
 }
 
 /// Whether the recipe itself asks for nothing of this pass.
-fn is_switched_off(pass: &Pass, work: &Work<'_>) -> bool {
-    let settings = work.settings;
+fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
+    let settings = context.settings;
     // A cave that grows from a sketch takes its shape from that, and not from a pattern.
-    let pattern = |share: f64| if work.here.sketch.is_some() { 0.0 } else { share };
+    let pattern = |share: f64| if context.draft.sketch.is_some() { 0.0 } else { share };
     let amount = match pass {
         Pass::Seas(_) => 1.0 - settings.land,
         Pass::Ranges(_) => settings.mountains,
@@ -51,7 +51,7 @@ fn is_switched_off(pass: &Pass, work: &Work<'_>) -> bool {
         Pass::Ramiform(pass) => pattern(pass.share),
         Pass::Pockets(pass) => pass.density * settings.pockets,
         Pass::Patches(pass) => pass.share,
-        Pass::Lakes(pass) => pass.share * lakes::slider(work, pass),
+        Pass::Lakes(pass) => pass.share * lakes::slider(context, pass),
         Pass::Chasms(pass) => pass.density,
         Pass::Collapses(pass) => pass.density,
         Pass::Ore(pass) => pass.density * settings.ore,
@@ -61,34 +61,34 @@ fn is_switched_off(pass: &Pass, work: &Work<'_>) -> bool {
     amount == 0.0
 }
 
-fn dispatch(pass: &Pass, work: &mut Work<'_>) -> Outcome {
+fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Outcome {
     match pass {
-        Pass::Seas(pass) => land::seas(work, pass),
-        Pass::Ranges(pass) => land::ranges(work, pass),
-        Pass::Streams(pass) => land::streams(work, pass),
-        Pass::Poles(pass) => climate::poles(work, pass),
-        Pass::Climate(pass) => climate::climate(work, pass),
-        Pass::Specials(pass) => settlements::specials(work, pass),
-        Pass::Villages(pass) => settlements::villages(work, pass),
-        Pass::Starts(_) => settlements::starts(work),
-        Pass::LavaTubes(pass) => channels::lava_tubes(work, pass),
-        Pass::Rivers(pass) => channels::rivers(work, pass),
-        Pass::Straits(pass) => channels::straits(work, pass),
-        Pass::Ruins(pass) => ruins::ruins(work, pass),
-        Pass::Landmarks(pass) => ruins::landmarks(work, pass),
-        Pass::Branchwork(pass) => cave_patterns::branchwork(work, pass),
-        Pass::Network(pass) => cave_patterns::network(work, pass),
-        Pass::Anastomotic(pass) => cave_patterns::anastomotic(work, pass),
-        Pass::Spongework(pass) => cave_patterns::spongework(work, pass),
-        Pass::Ramiform(pass) => cave_patterns::ramiform(work, pass),
-        Pass::Caverns(pass) => chambers::caverns(work, pass),
-        Pass::Pockets(pass) => chambers::pockets(work, pass),
-        Pass::Patches(pass) => lakes::patches(work, pass),
-        Pass::Lakes(pass) => lakes::lakes(work, pass),
-        Pass::Chasms(pass) => rubble::chasms(work, pass),
-        Pass::Collapses(pass) => rubble::collapses(work, pass),
-        Pass::Ore(pass) => ore::ore(work, pass),
-        Pass::Growth(pass) => growth::growth(work, pass),
-        Pass::Links(pass) => links::links(work, pass),
+        Pass::Seas(pass) => land::seas(context, pass),
+        Pass::Ranges(pass) => land::ranges(context, pass),
+        Pass::Streams(pass) => land::streams(context, pass),
+        Pass::Poles(pass) => climate::poles(context, pass),
+        Pass::Climate(pass) => climate::climate(context, pass),
+        Pass::Specials(pass) => settlements::specials(context, pass),
+        Pass::Villages(pass) => settlements::villages(context, pass),
+        Pass::Starts(_) => settlements::starts(context),
+        Pass::LavaTubes(pass) => channels::lava_tubes(context, pass),
+        Pass::Rivers(pass) => channels::rivers(context, pass),
+        Pass::Straits(pass) => channels::straits(context, pass),
+        Pass::Ruins(pass) => ruins::ruins(context, pass),
+        Pass::Landmarks(pass) => ruins::landmarks(context, pass),
+        Pass::Branchwork(pass) => cave_patterns::branchwork(context, pass),
+        Pass::Network(pass) => cave_patterns::network(context, pass),
+        Pass::Anastomotic(pass) => cave_patterns::anastomotic(context, pass),
+        Pass::Spongework(pass) => cave_patterns::spongework(context, pass),
+        Pass::Ramiform(pass) => cave_patterns::ramiform(context, pass),
+        Pass::Caverns(pass) => chambers::caverns(context, pass),
+        Pass::Pockets(pass) => chambers::pockets(context, pass),
+        Pass::Patches(pass) => lakes::patches(context, pass),
+        Pass::Lakes(pass) => lakes::lakes(context, pass),
+        Pass::Chasms(pass) => rubble::chasms(context, pass),
+        Pass::Collapses(pass) => rubble::collapses(context, pass),
+        Pass::Ore(pass) => ore::ore(context, pass),
+        Pass::Growth(pass) => growth::growth(context, pass),
+        Pass::Links(pass) => links::links(context, pass),
     }
 }

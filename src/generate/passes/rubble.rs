@@ -1,78 +1,84 @@
 //! Where the rock has given way: chasms, and collapsed tunnels.
 
-use crate::generate::layer_draft::{Brush, Traits};
+use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::{NO_CAVES, Outcome};
-use crate::generate::pass_context::{Crowding, Work};
+use crate::generate::pass_context::{Exclusion, PassContext};
 use crate::generate::recipe::pass_kinds::{Chasms, Collapses};
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::Plane;
 
-pub(super) fn chasms(work: &mut Work<'_>, pass: &Chasms) -> Outcome {
+pub(super) fn chasms(context: &mut PassContext<'_>, pass: &Chasms) -> Outcome {
     let brush = Brush::new(Plane::Terrain, &pass.terrain);
     let (foes, wanted) = (
-        Work::foes_of(work.here.traits_of(&brush)) | Traits::WATER | Traits::HOT,
-        work.count(pass.density, 0.5),
+        PassContext::incompatible_with(context.draft.flags_of(&brush)) | HexFlags::WATER | HexFlags::HOT,
+        context.wanted_count(pass.density, 0.5),
     );
     let suits = |site| {
-        work.can_flood(site, foes)
-            || work.is_free_rock(site) && !work.here.has(site, Traits::FIRM) && !work.touches(site, foes)
+        context.can_cover(site, foes)
+            || context.is_free_rock(site)
+                && !context.draft.has(site, HexFlags::FIRM)
+                && !context.touches(site, foes)
     };
-    let lottery = work
-        .lottery(&Id::NONE, |site| work.is_free_ground(site) && work.count_around(site, Traits::BARE) == 6);
-    let mut crowding = Crowding::new(work.mesh);
+    let picker = context.site_picker(&Id::NONE, |site| {
+        context.is_free_ground(site) && context.count_around(site, HexFlags::BARE) == 6
+    });
+    let mut exclusion = Exclusion::new(context.mesh);
     let draws = (0..4 * wanted as u64)
-        .map(|number| work.dice.with(number))
-        .filter_map(|dice| Some((lottery.draw(dice)?, dice)));
+        .map(|number| context.dice.with(number))
+        .filter_map(|dice| Some((picker.pick(dice)?, dice)));
     let mut rifts = Vec::new();
     for (middle, dice) in
-        draws.filter(|(site, _)| crowding.admit(work.world, *site, pass.length)).take(wanted)
+        draws.filter(|(site, _)| exclusion.try_reserve(context.world, *site, pass.length)).take(wanted)
     {
-        let middle = work.mesh.hex(middle);
-        let tip = work.away(
+        let middle = context.mesh.hex(middle);
+        let tip = context.hex_at_distance(
             middle,
             (f64::from(pass.length) * (0.35 + 0.3 * dice.named("length").roll())) as u32,
             dice,
         );
         for (half, tip) in [(0, tip), (1, middle * 2 - tip)] {
-            let rift = work.wander(&[middle, tip], 0.45, dice.with(half), suits);
+            let rift = context.winding_path(&[middle, tip], 0.45, dice.with(half), suits);
             // It gapes in the middle.
-            let sides = rift[..rift.len() * 2 / 3].iter().map(|site| work.mesh.around(*site)[dice.below(6)]);
+            let sides =
+                rift[..rift.len() * 2 / 3].iter().map(|site| context.mesh.around(*site)[dice.below(6)]);
             rifts.extend(sides.filter(|site| suits(*site)).chain(rift.iter().copied()));
         }
     }
-    rifts.truncate(work.here.target / 8 / work.world.copies);
-    work.dig(rifts.iter().copied(), &mut work.spade());
-    let cause = if work.here.hollow == 0 {
+    rifts.truncate(context.draft.hollow_target / 8 / context.world.copies);
+    context.dig(rifts.iter().copied(), &mut context.dig_brush());
+    let cause = if context.draft.hollow_count == 0 {
         NO_CAVES
     } else if rifts.is_empty() {
         "it found no bare floor three hexes across, away from water and lava"
     } else {
         "it would have cut off a part of the cave"
     };
-    let is_placed = work.obstruct_with(rifts, brush);
-    work.fit();
+    let is_placed = context.obstruct_with(rifts, brush);
+    context.fit_to_target();
     Outcome::placed_or(is_placed, cause)
 }
 
-pub(super) fn collapses(work: &mut Work<'_>, pass: &Collapses) -> Outcome {
+pub(super) fn collapses(context: &mut PassContext<'_>, pass: &Collapses) -> Outcome {
     /// Rubble is not hollow, so much of it would leave the layer short.
     const MAX_SHARE: usize = 250;
     let is_tunnel = |site: Site| {
-        let ways = work.mesh.ring(site, |next| work.here.has(next, Traits::HOLLOW));
-        (ways.count(), ways.arcs()) == (2, 2) && work.can_flood(site, Traits::WATER | Traits::HOT)
+        let ways = context.mesh.ring(site, |next| context.draft.has(next, HexFlags::HOLLOW));
+        (ways.count(), ways.arcs()) == (2, 2) && context.can_cover(site, HexFlags::WATER | HexFlags::HOT)
     };
-    let lottery = work.lottery(&Id::NONE, |site| work.is_free_ground(site) && is_tunnel(site));
-    let wanted = work.count(pass.density, 0.5).min(work.here.free / MAX_SHARE / 2 / work.world.copies);
-    let mut crowding = Crowding::new(work.mesh);
-    let draws = (0..3 * wanted as u64).filter_map(|number| lottery.draw(work.dice.with(number)));
-    let falls = draws.filter(|site| crowding.admit(work.world, *site, 8)).take(wanted);
+    let picker = context.site_picker(&Id::NONE, |site| context.is_free_ground(site) && is_tunnel(site));
+    let wanted = context
+        .wanted_count(pass.density, 0.5)
+        .min(context.draft.free_count / MAX_SHARE / 2 / context.world.copies);
+    let mut exclusion = Exclusion::new(context.mesh);
+    let draws = (0..3 * wanted as u64).filter_map(|number| picker.pick(context.dice.with(number)));
+    let falls = draws.filter(|site| exclusion.try_reserve(context.world, *site, 8)).take(wanted);
     let falls: Vec<_> = falls
         .flat_map(|site| {
-            work.mesh.around(site).into_iter().find(|next| is_tunnel(*next)).into_iter().chain([site])
+            context.mesh.around(site).into_iter().find(|next| is_tunnel(*next)).into_iter().chain([site])
         })
         .collect();
-    let cause = if work.here.hollow == 0 {
+    let cause = if context.draft.hollow_count == 0 {
         NO_CAVES
     } else if wanted == 0 {
         "the layer is too small to spare any tunnel"
@@ -81,6 +87,6 @@ pub(super) fn collapses(work: &mut Work<'_>, pass: &Collapses) -> Outcome {
     } else {
         "the tunnels that it drew have no way round; raise its `density` or the setting `passages`"
     };
-    let rubble = Brush::new(Plane::State, &work.rules.siege.rubble_state);
-    Outcome::placed_or(work.obstruct_with(falls, rubble), cause)
+    let rubble = Brush::new(Plane::State, &context.rules.siege.rubble_state);
+    Outcome::placed_or(context.obstruct_with(falls, rubble), cause)
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::dice::Dice;
-use crate::generate::layer_draft::{Brush, Traits};
+use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::{NO_CAVES, Outcome};
-use crate::generate::pass_context::{Crowding, Work};
+use crate::generate::pass_context::{Exclusion, PassContext};
 use crate::generate::recipe::pass_kinds::{Landmarks, Ruins};
 use crate::grid::{Hex, Site};
 use crate::id::Id;
@@ -93,106 +93,117 @@ impl FloorPlan {
     }
 
     /// Where it lies if its middle is at `centre`, unless it would meet something.
-    fn sites(&self, work: &Work<'_>, centre: Site) -> Option<Vec<(Site, Part)>> {
+    fn sites(&self, context: &PassContext<'_>, centre: Site) -> Option<Vec<(Site, Part)>> {
         let suits = |site: &Site| {
-            work.is_free_rock(*site)
-                && !work.touches(*site, Traits::HOLLOW)
-                && !work.here.has(*site, Traits::FIRM)
+            context.is_free_rock(*site)
+                && !context.touches(*site, HexFlags::HOLLOW)
+                && !context.draft.has(*site, HexFlags::FIRM)
         };
         let place = |((x, y), part): (&(i32, i32), &Part)| {
-            Some((work.mesh.site(work.mesh.hex(centre) + Hex::new(*x, *y)).filter(suits)?, *part))
+            Some((context.mesh.site(context.mesh.hex(centre) + Hex::new(*x, *y)).filter(suits)?, *part))
         };
         let sites: Vec<_> = self.0.iter().map(place).collect::<Option<_>>()?;
         let mut taken = rustc_hash::FxHashSet::default();
         sites
             .iter()
-            .flat_map(|(site, _)| work.world.orbit(*site))
+            .flat_map(|(site, _)| context.world.all_copies(*site))
             .all(|site| taken.insert(site))
             .then_some(sites)
     }
 }
 
-pub(super) fn ruins(work: &mut Work<'_>, pass: &Ruins) -> Outcome {
-    let (wanted, lottery) =
-        (work.count(pass.density, 0.5), work.lottery(&pass.field, |site| work.is_free_rock(site)));
+pub(super) fn ruins(context: &mut PassContext<'_>, pass: &Ruins) -> Outcome {
+    let (wanted, picker) = (
+        context.wanted_count(pass.density, 0.5),
+        context.site_picker(&pass.field, |site| context.is_free_rock(site)),
+    );
     let is_dressed = |state: &&crate::rules::State| {
         state.hollow && state.building == BuildingRule::One(crate::map::FULL_HP)
     };
-    let paving =
-        work.rules.states.iter().find(is_dressed).map_or(&work.rules.siege.dug_state, |state| &state.id);
+    let paving = context
+        .rules
+        .states
+        .iter()
+        .find(is_dressed)
+        .map_or(&context.rules.siege.dug_state, |state| &state.id);
     let (mut paving, mut made) = (Brush::new(Plane::State, paving), 0);
     let [mut rooms, mut walls] = [&pass.terrain, &pass.walls].map(|id| Brush::new(Plane::Terrain, id));
     for attempt in 0..TRIES * wanted {
         // Each ruin keeps its plan through its attempts, so that a large one is as likely as a small.
         let (dice, lot) = (
-            work.dice.with(made as u64).with((attempt / TRIES) as u64),
-            work.dice.named("lot").with(attempt as u64),
+            context.dice.with(made as u64).with((attempt / TRIES) as u64),
+            context.dice.named("lot").with(attempt as u64),
         );
-        let Some(centre) = lottery.draw(lot).filter(|_| made < wanted) else { break };
+        let Some(centre) = picker.pick(lot).filter(|_| made < wanted) else { break };
         let size = (pass.size as i32 - 1 + dice.named("size").below(3) as i32).max(4);
         let plan = [FloorPlan::keep, FloorPlan::keep, FloorPlan::avenue, FloorPlan::temple]
             [dice.named("plan").below(4)](size, dice);
-        let Some(sites) =
-            plan.sites(work, centre).filter(|it| 2 * it.len() * work.world.copies <= work.room())
+        let Some(sites) = plan
+            .sites(context, centre)
+            .filter(|it| 2 * it.len() * context.world.copies <= context.remaining_hollow())
         else {
             continue;
         };
         for &(site, part) in &sites {
-            work.put(site, &mut paving);
+            context.put(site, &mut paving);
             match part {
                 Part::Corridor => {}
-                Part::Wall if !pass.walls.is_none() => work.put(site, &mut walls),
-                _ => work.put(site, &mut rooms),
+                Part::Wall if !pass.walls.is_none() => context.put(site, &mut walls),
+                _ => context.put(site, &mut rooms),
             }
             if let Some(loot) =
                 pass.loot.get(dice.with(site as u64).below(pass.loot.len())).filter(|_| part == Part::Vault)
             {
-                work.paint([site], Plane::Resource, loot);
+                context.paint([site], Plane::Resource, loot);
             }
         }
-        work.wall_in(&Vec::from_iter(sites.into_iter().map(|(site, _)| site)));
+        context.protect_walls(&Vec::from_iter(sites.into_iter().map(|(site, _)| site)));
         made += 1;
     }
-    let outcome = work.outcome(if work.room() < work.here.target / 8 {
+    let outcome = context.outcome(if context.remaining_hollow() < context.draft.hollow_target / 8 {
         "earlier passes have used up the layer's hollow; put it before Caverns"
     } else {
         "no ruin of its `size` fits into the untouched rock and the layer's hollow"
     });
-    work.settle();
+    context.reconnect_and_fit();
     outcome
 }
 
-pub(super) fn landmarks(work: &mut Work<'_>, pass: &Landmarks) -> Outcome {
+pub(super) fn landmarks(context: &mut PassContext<'_>, pass: &Landmarks) -> Outcome {
     let [core, ring] = [&pass.terrain, &pass.ring].map(|id| Brush::new(Plane::Terrain, id));
-    let foes = Work::foes_of(work.here.traits_of(&core) | work.here.traits_of(&ring));
-    let (wanted, lottery) =
-        (work.count(pass.density, 0.5), work.lottery(&Id::NONE, |site| work.is_free_ground(site)));
+    let foes = PassContext::incompatible_with(context.draft.flags_of(&core) | context.draft.flags_of(&ring));
+    let (wanted, picker) = (
+        context.wanted_count(pass.density, 0.5),
+        context.site_picker(&Id::NONE, |site| context.is_free_ground(site)),
+    );
     let extent = pass.radius + if pass.ring.is_none() { 1 } else { 3 };
     // It would be all of so small a cave.
-    if work.here.hollow <= Hex::range_count(extent) as usize {
-        return Outcome::nothing(if work.here.hollow == 0 {
+    if context.draft.hollow_count <= Hex::range_count(extent) as usize {
+        return Outcome::nothing(if context.draft.hollow_count == 0 {
             NO_CAVES
         } else {
             "the caves are smaller than one landmark"
         });
     }
-    let (mut crowding, mut cores, mut rings) = (Crowding::new(work.mesh), Vec::new(), Vec::new());
-    let draws = (0..(TRIES * wanted) as u64).filter_map(|number| lottery.draw(work.dice.with(number)));
+    let (mut exclusion, mut cores, mut rings) = (Exclusion::new(context.mesh), Vec::new(), Vec::new());
+    let draws = (0..(TRIES * wanted) as u64).filter_map(|number| picker.pick(context.dice.with(number)));
     let is_open = |centre: &Site| {
-        work.mesh.within(*centre, extent.min(pass.radius + 2)).all(|site| work.can_flood(site, foes))
+        context.mesh.within(*centre, extent.min(pass.radius + 2)).all(|site| context.can_cover(site, foes))
     };
-    for centre in
-        draws.filter(is_open).filter(|site| crowding.admit(work.world, *site, 2 * extent + 4)).take(wanted)
+    for centre in draws
+        .filter(is_open)
+        .filter(|site| exclusion.try_reserve(context.world, *site, 2 * extent + 4))
+        .take(wanted)
     {
-        let (middle, dice) = (work.mesh.hex(centre), work.dice.with(centre as u64));
+        let (middle, dice) = (context.mesh.hex(centre), context.dice.with(centre as u64));
         // The outermost hexes are ragged.
         let is_built = |hex: &Hex| {
             hex.unsigned_distance_to(middle) < pass.radius.max(1)
                 || dice.with(hex.x as u64).with(hex.y as u64).roll() < 0.65
         };
-        cores.extend(middle.range(pass.radius).filter(is_built).filter_map(|hex| work.mesh.site(hex)));
-        let around = middle.ring(extent).step_by(2).filter_map(|hex| work.mesh.site(hex));
-        rings.extend(around.filter(|site| !pass.ring.is_none() && work.can_flood(*site, foes)));
+        cores.extend(middle.range(pass.radius).filter(is_built).filter_map(|hex| context.mesh.site(hex)));
+        let around = middle.ring(extent).step_by(2).filter_map(|hex| context.mesh.site(hex));
+        rings.extend(around.filter(|site| !pass.ring.is_none() && context.can_cover(*site, foes)));
     }
     let cause = if cores.is_empty() {
         let width = 2 * extent.min(pass.radius + 2) + 1;
@@ -202,7 +213,7 @@ pub(super) fn landmarks(work: &mut Work<'_>, pass: &Landmarks) -> Outcome {
     } else {
         "it would have cut off a part of the cave, or broken the `water_cap`".into()
     };
-    let has_cores = work.obstruct_with(cores, core);
-    let has_rings = work.obstruct_with(rings, ring);
+    let has_cores = context.obstruct_with(cores, core);
+    let has_rings = context.obstruct_with(rings, ring);
     Outcome::placed_or(has_cores || has_rings, &cause)
 }

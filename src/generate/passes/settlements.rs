@@ -2,57 +2,60 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::generate::layer_draft::{Brush, Traits};
+use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::Outcome;
-use crate::generate::pass_context::{Crowding, Work};
-use crate::generate::pathfinding::Search;
+use crate::generate::pass_context::{Exclusion, PassContext};
+use crate::generate::pathfinding::CheapestFirst;
 use crate::generate::recipe::pass_kinds::{Specials, Villages};
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{Class, Plane};
 use crate::survey::{HexValue, REACH_TURNS};
 
-pub(super) fn specials(work: &mut Work<'_>, pass: &Specials) -> Outcome {
-    let (world, dice, rules) = (work.world, work.dice, work.rules);
+pub(super) fn specials(context: &mut PassContext<'_>, pass: &Specials) -> Outcome {
+    let (world, dice, rules) = (context.world, context.dice, context.rules);
     let mut brushes: Vec<Vec<_>> = rules
         .terrains
         .iter()
         .map(|it| it.specials.iter().map(|it| Brush::new(Plane::Resource, &it.resource)).collect())
         .collect();
-    for site in work.mesh.sites().filter(|site| world.dice_at(dice, *site).roll() < pass.share) {
-        let Some(specials) = work.here.hex(site).terrain.map(|terrain| &mut brushes[terrain]) else {
+    for site in context.mesh.sites().filter(|site| world.dice_at(dice, *site).roll() < pass.share) {
+        let Some(specials) = context.draft.hex(site).terrain.map(|terrain| &mut brushes[terrain]) else {
             continue;
         };
         let which = world.dice_at(dice, site).named("which").below(specials.len());
-        specials.get_mut(which).into_iter().for_each(|brush| work.put(site, brush));
+        specials.get_mut(which).into_iter().for_each(|brush| context.put(site, brush));
     }
-    work.outcome("no hex that it drew has a terrain with specials; raise its `share`")
+    context.outcome("no hex that it drew has a terrain with specials; raise its `share`")
 }
 
-fn is_habitable(work: &Work<'_>, site: Site) -> bool {
-    work.here.is(site, Traits::PASSABLE, Traits::OUT_OF_BOUNDS | Traits::HIGH | Traits::TAKEN)
-        && work.here.hex(site).terrain.is_some_and(|terrain| !work.rules.terrains[terrain].no_cities)
+fn is_habitable(context: &PassContext<'_>, site: Site) -> bool {
+    context.draft.is(site, HexFlags::PASSABLE, HexFlags::OUT_OF_BOUNDS | HexFlags::HIGH | HexFlags::OCCUPIED)
+        && context.draft.hex(site).terrain.is_some_and(|terrain| !context.rules.terrains[terrain].no_cities)
 }
 
-pub(super) fn villages(work: &mut Work<'_>, pass: &Villages) -> Outcome {
-    let most = work
+pub(super) fn villages(context: &mut PassContext<'_>, pass: &Villages) -> Outcome {
+    let most = context
         .rules
         .extras
         .find(pass.extra.as_str())
         .and_then(|extra| extra.most)
         .map_or(usize::MAX, |most| most as usize);
-    let kinds: Vec<_> = work.here.table.kinds().iter().map(|kind| kind.has_extra(&pass.extra)).collect();
-    let standing = work.here.cells.iter().filter(|cell| kinds[cell.index()]).count();
-    let wanted = work.count(pass.density, 0.5).min(most.saturating_sub(standing) / work.world.copies);
-    let (lottery, mut crowding) =
-        (work.lottery(&Id::NONE, |site| is_habitable(work, site)), Crowding::new(work.mesh));
-    let draws = (0..4 * wanted as u64).filter_map(|number| lottery.draw(work.dice.with(number)));
-    let sites: Vec<_> = draws.filter(|site| crowding.admit(work.world, *site, 5)).take(wanted).collect();
-    work.paint(sites, Plane::Extras, &pass.extra);
-    if most.saturating_sub(standing) < work.world.copies {
-        work.outcome(&format!("the ruleset allows a map at most {most} of {:?}", pass.extra))
+    let kinds: Vec<_> =
+        context.draft.kind_table.kinds().iter().map(|kind| kind.has_extra(&pass.extra)).collect();
+    let standing = context.draft.cells.iter().filter(|cell| kinds[cell.index()]).count();
+    let wanted =
+        context.wanted_count(pass.density, 0.5).min(most.saturating_sub(standing) / context.world.copies);
+    let (picker, mut exclusion) =
+        (context.site_picker(&Id::NONE, |site| is_habitable(context, site)), Exclusion::new(context.mesh));
+    let draws = (0..4 * wanted as u64).filter_map(|number| picker.pick(context.dice.with(number)));
+    let sites: Vec<_> =
+        draws.filter(|site| exclusion.try_reserve(context.world, *site, 5)).take(wanted).collect();
+    context.paint(sites, Plane::Extras, &pass.extra);
+    if most.saturating_sub(standing) < context.world.copies {
+        context.outcome(&format!("the ruleset allows a map at most {most} of {:?}", pass.extra))
     } else {
-        work.outcome("it found no free lowland on which a city could stand")
+        context.outcome("it found no free lowland on which a city could stand")
     }
 }
 
@@ -64,26 +67,27 @@ struct Prospect {
 }
 
 /// It measures as the Fairness panel does.
-fn prospects(work: &Work<'_>, count: usize) -> Vec<Prospect> {
+fn prospects(context: &PassContext<'_>, count: usize) -> Vec<Prospect> {
     const PARTS: f64 = 6.0;
-    let worths: Vec<_> = work.here.table.kinds().iter().map(|kind| HexValue::of(kind, work.rules)).collect();
-    let worth = |site: Site| &worths[work.here.cells[site].index()];
+    let worths: Vec<_> =
+        context.draft.kind_table.kinds().iter().map(|kind| HexValue::of(kind, context.rules)).collect();
+    let worth = |site: Site| &worths[context.draft.cells[site].index()];
     let cost = |site| worth(site).move_cost.map_or(0, |cost| ((cost * PARTS).round() as u8).max(1));
-    let lottery = work.lottery(&Id::NONE, |site| {
-        let is_apart = |copy: Site| work.mesh.distance(site, copy) > 6;
-        is_habitable(work, site) && work.world.partners(site).all(is_apart)
+    let picker = context.site_picker(&Id::NONE, |site| {
+        let is_apart = |copy: Site| context.mesh.distance(site, copy) > 6;
+        is_habitable(context, site) && context.world.partners(site).all(is_apart)
     });
-    let sites = (0..count as u64).filter_map(|number| lottery.draw(work.dice.with(number)));
+    let sites = (0..count as u64).filter_map(|number| picker.pick(context.dice.with(number)));
     let prospect = |site| {
         let (mut yields, mut waters) = (0.0, FxHashSet::default());
-        for (site, _) in Search::new(work.mesh, site, cost)
+        for (site, _) in CheapestFirst::new(context.mesh, site, cost)
             .take_while(|(_, spent)| f64::from(*spent) <= REACH_TURNS * PARTS)
         {
-            let shore = work
+            let shore = context
                 .mesh
                 .around(site)
                 .into_iter()
-                .filter(|next| work.here.has(*next, Traits::WATER) && waters.insert(*next));
+                .filter(|next| context.draft.has(*next, HexFlags::WATER) && waters.insert(*next));
             yields += shore.chain([site]).map(|site| worth(site).yields.total()).sum::<f64>();
         }
         Prospect { site, yields }
@@ -93,17 +97,18 @@ fn prospects(work: &Work<'_>, count: usize) -> Vec<Prospect> {
 
 /// `count` prospects that are much like `model`, each as far as can be from those before and from `taken`.
 fn team(
-    work: &Work<'_>,
+    context: &PassContext<'_>,
     prospects: &[Prospect],
     model: Prospect,
     count: usize,
     taken: &[Site],
 ) -> (f64, Vec<Site>) {
     let distance = |from: Site, to: Site| {
-        work.world
-            .orbit(to)
+        context
+            .world
+            .all_copies(to)
             .filter(|it| *it != from || from != to)
-            .map(|to| work.mesh.distance(from, to))
+            .map(|to| context.mesh.distance(from, to))
             .min()
     };
     let likeness = |other: &Prospect| {
@@ -132,24 +137,24 @@ fn team(
     (worst * model.yields, team)
 }
 
-pub(super) fn starts(work: &mut Work<'_>) -> Outcome {
+pub(super) fn starts(context: &mut PassContext<'_>) -> Outcome {
     const MODELS: usize = 12;
-    let (map, copies) = (work.here.table.clone(), work.world.copies);
+    let (map, copies) = (context.draft.kind_table.clone(), context.world.copies);
     let standing: Vec<_> = map
         .objects
         .iter()
         .map(AsRef::as_ref)
-        .chain(&work.here.objects)
+        .chain(&context.draft.objects)
         .filter(|it| it.class == Class::Start)
         .cloned()
         .collect();
-    let mut players: Vec<_> = map.metadata().players.iter().chain(&work.here.players).cloned().collect();
+    let mut players: Vec<_> = map.metadata().players.iter().chain(&context.draft.players).cloned().collect();
     let known = players.len();
     // A patch of a map brings no new players.
-    let least = if work.here.free * 2 < work.mesh.sites().len() && copies == 1 {
+    let least = if context.draft.free_count * 2 < context.mesh.sites().len() && copies == 1 {
         0
     } else {
-        work.settings.players as usize
+        context.settings.players as usize
     };
     while players.len() < least.next_multiple_of(copies) {
         players.push(map.new_player(players.iter()));
@@ -160,9 +165,9 @@ pub(super) fn starts(work: &mut Work<'_>) -> Outcome {
         .filter(|(_, it)| standing.iter().all(|start| start.owner != it.id))
         .collect();
     let count = waiting.len().div_ceil(copies);
-    let prospects = prospects(work, if count == 0 { 0 } else { 24 + 5 * count });
-    let taken: Vec<_> = standing.iter().map(|start| work.mesh.grid.index(start.at)).collect();
-    let teams = prospects.iter().take(MODELS).map(|model| team(work, &prospects, *model, count, &taken));
+    let prospects = prospects(context, if count == 0 { 0 } else { 24 + 5 * count });
+    let taken: Vec<_> = standing.iter().map(|start| context.mesh.grid.index(start.at)).collect();
+    let teams = prospects.iter().take(MODELS).map(|model| team(context, &prospects, *model, count, &taken));
     let (_, sites) = teams.max_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or_default();
     let outcome = if count == 0 {
         Outcome::NoneWanted
@@ -172,10 +177,12 @@ pub(super) fn starts(work: &mut Work<'_>) -> Outcome {
             "it found no free lowland on which a city could stand, apart from other starts",
         )
     };
-    let layer = work.here.id().clone();
-    for (site, (number, player)) in sites.into_iter().flat_map(|site| work.world.orbit(site)).zip(waiting) {
-        work.place(Class::Start, &Id::NONE, &layer, site).owner = player.id.clone();
-        work.here.players.extend((number >= known).then(|| player.clone()));
+    let layer = context.draft.id().clone();
+    for (site, (number, player)) in
+        sites.into_iter().flat_map(|site| context.world.all_copies(site)).zip(waiting)
+    {
+        context.place_object(Class::Start, &Id::NONE, &layer, site).owner = player.id.clone();
+        context.draft.players.extend((number >= known).then(|| player.clone()));
     }
     outcome
 }
