@@ -3,7 +3,7 @@
 //! The same recipe, seed and [`VERSION`] give the same map on any machine, so passes use keyed dice, plain
 //! arithmetic and no hash-map order.
 
-mod cave_shapes;
+mod cave_tool_shapes;
 mod connectivity;
 mod layer_draft;
 mod noise;
@@ -22,7 +22,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub(crate) use cave_shapes::{NetworkShape, cavern_network, winding_path};
+pub(crate) use cave_tool_shapes::{NetworkShape, cavern_network, winding_path};
 use layer_draft::{HexFlags, LayerDraft};
 use notes::Outcome;
 pub(crate) use notes::{Note, Topic};

@@ -1,6 +1,6 @@
 //! What a pass works on. All that it paints goes to every copy of the symmetry, and spares what is fixed.
 
-use super::cave_shapes::winding_path;
+use super::cave_tool_shapes::winding_path;
 use super::layer_draft::{Brush, HexFlags, LayerDraft};
 use super::notes::Outcome;
 use super::pathfinding::winding_cost;

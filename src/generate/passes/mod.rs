@@ -1,17 +1,24 @@
 //! What each pass does.
 
 mod cave_patterns;
-mod chambers;
-mod channels;
-mod climate;
-mod growth;
-mod lakes;
-mod land;
-mod links;
-mod ore;
-mod rubble;
+mod caverns;
+mod chasms;
+mod climate_and_poles;
+mod collapses;
+mod lakes_and_patches;
+mod landmarks;
+mod layer_links;
+mod ore_veins;
+mod plant_growth;
+mod player_starts;
+mod pockets;
+mod rivers_and_lava_tubes;
 mod ruins;
-mod settlements;
+mod seas_and_ranges;
+mod specials;
+mod straits;
+mod streams;
+mod villages;
 
 use super::notes::Outcome;
 use super::pass_context::PassContext;
@@ -51,7 +58,7 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
         Pass::Ramiform(pass) => pattern(pass.share),
         Pass::Pockets(pass) => pass.density * settings.pockets,
         Pass::Patches(pass) => pass.share,
-        Pass::Lakes(pass) => pass.share * lakes::slider(context, pass),
+        Pass::Lakes(pass) => pass.share * lakes_and_patches::slider(context, pass),
         Pass::Chasms(pass) => pass.density,
         Pass::Collapses(pass) => pass.density,
         Pass::Ore(pass) => pass.density * settings.ore,
@@ -63,32 +70,32 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
 
 fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Outcome {
     match pass {
-        Pass::Seas(pass) => land::seas(context, pass),
-        Pass::Ranges(pass) => land::ranges(context, pass),
-        Pass::Streams(pass) => land::streams(context, pass),
-        Pass::Poles(pass) => climate::poles(context, pass),
-        Pass::Climate(pass) => climate::climate(context, pass),
-        Pass::Specials(pass) => settlements::specials(context, pass),
-        Pass::Villages(pass) => settlements::villages(context, pass),
-        Pass::Starts(_) => settlements::starts(context),
-        Pass::LavaTubes(pass) => channels::lava_tubes(context, pass),
-        Pass::Rivers(pass) => channels::rivers(context, pass),
-        Pass::Straits(pass) => channels::straits(context, pass),
+        Pass::Seas(pass) => seas_and_ranges::seas(context, pass),
+        Pass::Ranges(pass) => seas_and_ranges::ranges(context, pass),
+        Pass::Streams(pass) => streams::streams(context, pass),
+        Pass::Poles(pass) => climate_and_poles::poles(context, pass),
+        Pass::Climate(pass) => climate_and_poles::climate(context, pass),
+        Pass::Specials(pass) => specials::specials(context, pass),
+        Pass::Villages(pass) => villages::villages(context, pass),
+        Pass::Starts(_) => player_starts::starts(context),
+        Pass::LavaTubes(pass) => rivers_and_lava_tubes::lava_tubes(context, pass),
+        Pass::Rivers(pass) => rivers_and_lava_tubes::rivers(context, pass),
+        Pass::Straits(pass) => straits::straits(context, pass),
         Pass::Ruins(pass) => ruins::ruins(context, pass),
-        Pass::Landmarks(pass) => ruins::landmarks(context, pass),
+        Pass::Landmarks(pass) => landmarks::landmarks(context, pass),
         Pass::Branchwork(pass) => cave_patterns::branchwork(context, pass),
         Pass::Network(pass) => cave_patterns::network(context, pass),
         Pass::Anastomotic(pass) => cave_patterns::anastomotic(context, pass),
         Pass::Spongework(pass) => cave_patterns::spongework(context, pass),
         Pass::Ramiform(pass) => cave_patterns::ramiform(context, pass),
-        Pass::Caverns(pass) => chambers::caverns(context, pass),
-        Pass::Pockets(pass) => chambers::pockets(context, pass),
-        Pass::Patches(pass) => lakes::patches(context, pass),
-        Pass::Lakes(pass) => lakes::lakes(context, pass),
-        Pass::Chasms(pass) => rubble::chasms(context, pass),
-        Pass::Collapses(pass) => rubble::collapses(context, pass),
-        Pass::Ore(pass) => ore::ore(context, pass),
-        Pass::Growth(pass) => growth::growth(context, pass),
-        Pass::Links(pass) => links::links(context, pass),
+        Pass::Caverns(pass) => caverns::caverns(context, pass),
+        Pass::Pockets(pass) => pockets::pockets(context, pass),
+        Pass::Patches(pass) => lakes_and_patches::patches(context, pass),
+        Pass::Lakes(pass) => lakes_and_patches::lakes(context, pass),
+        Pass::Chasms(pass) => chasms::chasms(context, pass),
+        Pass::Collapses(pass) => collapses::collapses(context, pass),
+        Pass::Ore(pass) => ore_veins::ore(context, pass),
+        Pass::Growth(pass) => plant_growth::growth(context, pass),
+        Pass::Links(pass) => layer_links::links(context, pass),
     }
 }

@@ -3,9 +3,9 @@
 mod field_kinds;
 mod parameter;
 pub(super) mod pass_kinds;
+mod ron_writer;
 mod set_by_key;
 mod settings;
-mod writing;
 
 use std::path::Path;
 

@@ -2,62 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::generate::layer_draft::{Brush, HexFlags};
+use super::villages::is_habitable;
+use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::Outcome;
-use crate::generate::pass_context::{Exclusion, PassContext};
+use crate::generate::pass_context::PassContext;
 use crate::generate::pathfinding::CheapestFirst;
-use crate::generate::recipe::pass_kinds::{Specials, Villages};
 use crate::grid::Site;
 use crate::id::Id;
-use crate::map::{Class, Plane};
+use crate::map::Class;
 use crate::survey::{HexValue, REACH_TURNS};
-
-pub(super) fn specials(context: &mut PassContext<'_>, pass: &Specials) -> Outcome {
-    let (world, dice, rules) = (context.world, context.dice, context.rules);
-    let mut brushes: Vec<Vec<_>> = rules
-        .terrains
-        .iter()
-        .map(|it| it.specials.iter().map(|it| Brush::new(Plane::Resource, &it.resource)).collect())
-        .collect();
-    for site in context.mesh.sites().filter(|site| world.dice_at(dice, *site).roll() < pass.share) {
-        let Some(specials) = context.draft.hex(site).terrain.map(|terrain| &mut brushes[terrain]) else {
-            continue;
-        };
-        let which = world.dice_at(dice, site).named("which").below(specials.len());
-        specials.get_mut(which).into_iter().for_each(|brush| context.put(site, brush));
-    }
-    context.outcome("no hex that it drew has a terrain with specials; raise its `share`")
-}
-
-fn is_habitable(context: &PassContext<'_>, site: Site) -> bool {
-    context.draft.is(site, HexFlags::PASSABLE, HexFlags::OUT_OF_BOUNDS | HexFlags::HIGH | HexFlags::OCCUPIED)
-        && context.draft.hex(site).terrain.is_some_and(|terrain| !context.rules.terrains[terrain].no_cities)
-}
-
-pub(super) fn villages(context: &mut PassContext<'_>, pass: &Villages) -> Outcome {
-    let most = context
-        .rules
-        .extras
-        .find(pass.extra.as_str())
-        .and_then(|extra| extra.most)
-        .map_or(usize::MAX, |most| most as usize);
-    let kinds: Vec<_> =
-        context.draft.kind_table.kinds().iter().map(|kind| kind.has_extra(&pass.extra)).collect();
-    let standing = context.draft.cells.iter().filter(|cell| kinds[cell.index()]).count();
-    let wanted =
-        context.wanted_count(pass.density, 0.5).min(most.saturating_sub(standing) / context.world.copies);
-    let (picker, mut exclusion) =
-        (context.site_picker(&Id::NONE, |site| is_habitable(context, site)), Exclusion::new(context.mesh));
-    let draws = (0..4 * wanted as u64).filter_map(|number| picker.pick(context.dice.with(number)));
-    let sites: Vec<_> =
-        draws.filter(|site| exclusion.try_reserve(context.world, *site, 5)).take(wanted).collect();
-    context.paint(sites, Plane::Extras, &pass.extra);
-    if most.saturating_sub(standing) < context.world.copies {
-        context.outcome(&format!("the ruleset allows a map at most {most} of {:?}", pass.extra))
-    } else {
-        context.outcome("it found no free lowland on which a city could stand")
-    }
-}
 
 /// A place to start, with the yields that lie within reach of it.
 #[derive(Clone, Copy)]
