@@ -1,6 +1,6 @@
 //! What the ruleset's looks come to for one kind of hex, before its neighbours are known.
 
-use super::lines::Line;
+use super::line_tiles::Line;
 use super::pictures::Picture;
 use crate::colour::Colour;
 use crate::id::PlayerId;

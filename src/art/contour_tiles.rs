@@ -7,7 +7,7 @@
 use std::f32::consts::TAU;
 use std::sync::OnceLock;
 
-use super::raster::{Mask, Pixels, pixel_points};
+use super::tile_geometry::{Mask, Pixels, pixel_points};
 use crate::grid::{Hex, Layout, Point, SQRT_3};
 
 /// How bright the body of the rock is, which leaves room for a brighter rim under the same tint.

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::raster::Pixels;
+use super::tile_geometry::Pixels;
 use super::{DETAIL_FADE, MIP_LEVELS, Scene, Stack, TILE_RADIUS, TILE_SIDE, TileCache};
 use crate::grid::{Coord, Hex, Point, SQRT_3};
 

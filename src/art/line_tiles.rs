@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use resvg::tiny_skia::{LineCap, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
 
-use super::raster::{Mask, Pixels, TILE_RADIUS, TILE_SIDE, pixel_points};
+use super::tile_geometry::{Mask, Pixels, TILE_RADIUS, TILE_SIDE, pixel_points};
 use crate::grid::{Hex, Layout, Point};
 use crate::rules::Shape;
 

@@ -1,28 +1,28 @@
 //! How a hex looks. A [`Scene`] turns a hex and its neighbours into a short [`Stack`] of tinted tiles; the
-//! canvas's shader and the [`painter`] only composite stacks, and know no terrain.
+//! canvas's shader and the [`cpu_painter`] only composite stacks, and know no terrain.
 
 mod appearance;
-mod contours;
+mod contour_tiles;
+mod cpu_painter;
 mod line_links;
-mod lines;
-mod painter;
+mod line_tiles;
 mod pictures;
-mod raster;
-mod samples;
+mod sample_stacks;
 mod scene;
-mod stack;
 #[cfg(test)]
 mod tests;
 mod tile_cache;
+mod tile_geometry;
+mod tile_stack;
 
+pub(crate) use cpu_painter::{paint, seamless_tile, swatch};
 pub(crate) use line_links::{LINK_REACH, line_links};
-pub(crate) use painter::{paint, seamless_tile, swatch};
 pub(crate) use pictures::logo;
-pub(crate) use raster::{TILE_RADIUS, TILE_SIDE};
-pub(crate) use samples::{Motif, motif_stack, sample_hex_stack};
+pub(crate) use sample_stacks::{Motif, motif_stack, sample_hex_stack};
 pub(crate) use scene::{Scene, ShowThrough, ViewOptions};
-pub(crate) use stack::Stack;
 pub(crate) use tile_cache::{MIP_LEVELS, TileCache, halved};
+pub(crate) use tile_geometry::{TILE_RADIUS, TILE_SIDE};
+pub(crate) use tile_stack::Stack;
 
 /// Between these hex radii, in pixels, plain colour gives way to detail.
 pub(crate) const DETAIL_FADE: [f32; 2] = [2.6, 4.0];

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use include_dir::{Dir, include_dir};
 use resvg::tiny_skia::Pixmap;
 
-use super::raster::{Pixels, TILE_SIDE};
+use super::tile_geometry::{Pixels, TILE_SIDE};
 use crate::rules::{MAX_VARIANTS, ModPicture, Rules, Svg};
 
 static FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/art");

@@ -1,8 +1,8 @@
 //! Single hexes and their parts, out of any map: for tilesets and legends.
 
-use super::lines::Line;
-use super::raster::Mask;
+use super::line_tiles::Line;
 use super::scene::Pile;
+use super::tile_geometry::Mask;
 use super::{Scene, ShowThrough, Stack, TileCache};
 use crate::colour::Colour;
 use crate::grid::{Coord, Grid};

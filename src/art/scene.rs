@@ -3,13 +3,13 @@
 use std::sync::OnceLock;
 
 use super::appearance::{Appearance, Mark};
-use super::contours::{Contour, ROCK_BRIGHTNESS};
+use super::contour_tiles::{Contour, ROCK_BRIGHTNESS};
 use super::line_links::line_links;
-use super::lines::Line;
+use super::line_tiles::Line;
 use super::pictures::Picture;
-use super::raster::Mask;
-use super::stack::Stack;
 use super::tile_cache::{Tile, TileCache};
+use super::tile_geometry::Mask;
+use super::tile_stack::Stack;
 use crate::colour::Colour;
 use crate::dice::Dice;
 use crate::grid::{Coord, HexSet};

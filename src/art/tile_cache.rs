@@ -6,10 +6,10 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use rayon::prelude::*;
 
 use super::Stack;
-use super::contours::{Contour, Field};
-use super::lines::{self, Line};
+use super::contour_tiles::{Contour, Field};
+use super::line_tiles::{self, Line};
 use super::pictures::Picture;
-use super::raster::{Mask, Pixels, TILE_SIDE};
+use super::tile_geometry::{Mask, Pixels, TILE_SIDE};
 use crate::grid::Layout;
 use crate::map::Map;
 use crate::rules::ModPicture;
@@ -30,7 +30,7 @@ impl Tile {
     fn draw(self, layout: Layout, of_mods: &[Arc<ModPicture>]) -> [Pixels; MIP_LEVELS] {
         levels(match self {
             Self::Contour(contour, mask) => Field::of(layout).draw(contour, mask),
-            Self::Line(line, mask) => lines::draw(line, mask, layout),
+            Self::Line(line, mask) => line_tiles::draw(line, mask, layout),
             Self::Picture(picture, variant) => picture.draw(variant, of_mods),
             Self::Sunken(picture, variant) => sunken(&picture.draw(variant, of_mods)),
         })

@@ -109,7 +109,7 @@ fn is_ready(coord: vec2<i32>) -> bool {
     return (view.ready[slot / 128u][slot / 32u % 4u] >> (slot % 32u) & 1u) == 1u;
 }
 
-// Entries are packed as `art/stack.rs` describes.
+// Entries are packed as `art/tile_stack.rs` describes.
 fn stack_colour(place: Place) -> vec4<f32> {
     let texel = seat(place.coord);
     let level = clamp(log2(TILE_RADIUS / view.radius) - 0.4, 0.0, LAST_LEVEL);
