@@ -1,29 +1,29 @@
 //! Every benchmark, beside its baseline. Words on the command line choose parts; `docs/performance.md` has the methods.
 
-mod edits;
-mod files;
-mod frames;
+mod command_scaling;
+mod files_against_tiled;
+mod frame_times;
 mod generate;
-mod scaling;
+mod large_edits;
+#[cfg(target_os = "linux")]
+mod real_window;
 mod siege;
 mod support;
-#[cfg(target_os = "linux")]
-mod window;
 
 use support::{Bench, Result};
 
 type Part = fn(&mut Bench) -> Result<()>;
 
 const PARTS: &[(&str, Part)] = &[
-    ("files", files::run),
-    ("frames", frames::run),
-    ("edits", edits::run),
+    ("files", files_against_tiled::run),
+    ("frames", frame_times::run),
+    ("edits", large_edits::run),
     #[cfg(target_os = "linux")]
-    ("window", window::run),
+    ("window", real_window::run),
     ("generate", generate::run),
     ("siege", siege::run),
-    ("tools", frames::every_tool),
-    ("scaling", scaling::run),
+    ("tools", frame_times::every_tool),
+    ("scaling", command_scaling::run),
 ];
 
 fn main() -> Result<()> {
@@ -31,9 +31,9 @@ fn main() -> Result<()> {
     match Vec::from_iter(words.iter().map(String::as_str))[..] {
         // These are measured as processes of their own.
         #[cfg(target_os = "linux")]
-        [window::EMPTY] => return window::empty(),
+        [real_window::EMPTY] => return real_window::empty(),
         #[cfg(target_os = "linux")]
-        [window::STROKES, map] => return window::strokes(map.as_ref()),
+        [real_window::STROKES, map] => return real_window::strokes(map.as_ref()),
         _ => {}
     }
     if let Some(word) = words.iter().find(|word| PARTS.iter().all(|(name, _)| name != word)) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::imports::{cases, notes_with, open, plane};
+use crate::import_support::{cases, notes_with, open, plane};
 use crate::support::{Folder, available, have_program, project, read_json, shared};
 
 pub const SCENARIOS: &str = "/usr/share/games/freeciv/scenarios";

@@ -3,34 +3,37 @@
 #![allow(clippy::unwrap_used)]
 
 mod architecture;
-mod check;
-mod collapse;
-mod commands;
-mod engines;
-#[cfg(unix)]
-mod faults;
+mod basic_commands;
+mod check_command;
+mod collapse_cases;
 mod freeciv;
-mod generate;
-mod git;
-mod imports;
-mod lab;
+mod game_engine_guide;
+mod generate_command;
+mod git_diff_and_merge;
 #[cfg(target_os = "linux")]
-mod limits;
+mod import_limits;
+mod import_support;
+#[cfg(target_os = "linux")]
+mod input_limits;
+mod installation;
+#[cfg(unix)]
+mod interrupted_saves;
 mod manual;
 mod missing_mods;
 #[cfg(target_os = "linux")]
 mod mod_limits;
 mod mods;
-mod ordinary;
-mod outputs;
+mod overwrite_protection;
+mod picture_import;
 mod pictures;
-mod releases;
-mod replay;
-mod setup;
+#[cfg(feature = "window")]
+mod real_window;
+mod released_files;
+mod siege_commands;
+mod siege_log_replay;
 mod siege_rules;
 mod support;
-mod tiled;
+mod text_encodings_and_comments;
 mod tiled_import;
+mod tiled_round_trip;
 mod wesnoth;
-#[cfg(feature = "window")]
-mod window;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::imports::{cases, notes_with, open, plane};
+use crate::import_support::{cases, notes_with, open, plane};
 use crate::support::{Folder, have_program, read_json};
 
 /// Writes a TMX again with its tilesets in files of their own, and has Tiled turn both into JSON. Returns the names

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::imports::{open, peer, plane};
+use crate::import_support::{open, peer, plane};
 use crate::support::{Folder, available, have_program, project, read_json, shared};
 
 const AWKWARD: &str = "=\"a\" <b> & $c$\nПещера 洞";

@@ -1,6 +1,6 @@
 //! Wesnoth's maps and scenarios. `tests/tools/get-wesnoth` unpacks those of Debian's Wesnoth, and its list of terrains.
 
-use crate::imports::{cases, notes_with, open, peer, plane};
+use crate::import_support::{cases, notes_with, open, peer, plane};
 use crate::support::{Folder, available};
 
 #[test]
