@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::job::Wake;
 use super::{Editor, TabId};
+use crate::editor::jobs::Wake;
 use crate::file::Fingerprint;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(700);

@@ -192,7 +192,7 @@ impl Editor {
                 let generator = self.generator();
                 generator.toggle_pin(generator.order.seed);
             }
-            C::StopGenerating => self.generator().stop(),
+            C::StopGenerating => self.stop_jobs(super::JobKind::Generator),
             C::LockHexes | C::UnlockHexes => self.lock_selection(command == C::LockHexes),
 
             C::Tour => self.begin_tour(),

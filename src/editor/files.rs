@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::exchanging::{Export, Rival};
 use super::history::Revision;
-use super::job::Job;
 use super::plan_file::SavedPlan;
 use super::purpose::file_name;
 use super::recovery::Orphan;
 use super::view::Tracing;
 use super::{Dialog, Document, Editor, Purpose, Tab, TabId, WriteRequest, library};
+use crate::editor::jobs::{Job, JobKind};
 use crate::error::{Error, Result};
 use crate::exchange::{ForeignTiles, Notes, Opener, has_extension};
 use crate::file::{Fingerprint, Replacement};
@@ -95,20 +95,8 @@ pub(super) enum Outcome {
 }
 
 pub(crate) struct Task {
-    pub label: String,
     pub(super) purpose: Purpose,
     job: Job<Outcome>,
-}
-
-impl Task {
-    pub fn can_be_cancelled(&self) -> bool {
-        self.purpose.reads()
-            || matches!(self.purpose, Purpose::Picture { .. } | Purpose::Film { .. } | Purpose::Report { .. })
-    }
-
-    pub fn fraction(&self) -> f32 {
-        self.job.fraction()
-    }
 }
 
 impl Editor {
@@ -128,11 +116,14 @@ impl Editor {
             let (done, next) = std::sync::mpsc::channel::<()>();
             (self.last_write.replace(next), done)
         });
-        let job = Job::start(&self.wake, move |progress| {
+        let can_be_stopped = purpose.reads()
+            || matches!(purpose, Purpose::Picture { .. } | Purpose::Film { .. } | Purpose::Report { .. });
+        let kind = if can_be_stopped { JobKind::File } else { JobKind::Saving };
+        let job = self.jobs.starter(kind).with_label(label).start(move |progress| {
             let _done = earlier.map(|(earlier, done)| (earlier.map(|write| write.recv()), done));
             work(progress)
         });
-        self.tasks.push(Task { label, purpose, job });
+        self.tasks.push(Task { purpose, job });
     }
 
     pub(super) fn start_exchange(
@@ -292,8 +283,9 @@ impl Editor {
     }
 
     pub(super) fn collect_tasks(&mut self) {
+        self.tasks.retain(|task| !task.job.is_stopped());
         while let Some((index, result)) =
-            self.tasks.iter().enumerate().find_map(|(index, task)| Some((index, task.job.finish()?)))
+            self.tasks.iter().enumerate().find_map(|(index, task)| Some((index, task.job.poll()?)))
         {
             match (self.tasks.remove(index).purpose, result) {
                 (_, Ok(outcome)) => self.conclude(outcome),

@@ -5,7 +5,6 @@ mod choosing;
 mod clipboard;
 mod closing;
 mod command;
-mod derived;
 mod dialog;
 mod disk;
 mod dispatch;
@@ -18,9 +17,8 @@ mod generator;
 mod help;
 mod history;
 mod ink;
-mod job;
+mod jobs;
 mod lab;
-mod labour;
 mod library;
 mod listing;
 mod locks;
@@ -52,7 +50,6 @@ use std::sync::mpsc::Receiver;
 
 pub(crate) use camera::Camera;
 pub(crate) use command::{Command, Turning};
-pub(crate) use derived::Derived;
 pub(crate) use dialog::{Dialog, NewMap, Question, WriteRequest};
 pub(crate) use document::Document;
 pub(crate) use examples::{EXAMPLES, Example};
@@ -61,9 +58,8 @@ pub(crate) use files::Loaded;
 pub(crate) use focus::{Chosen, DockTab, Page, Scrolling, TabId, Workspace};
 pub(crate) use generator::{Card, Generator, Part};
 pub(crate) use ink::{Ink, Shelf, palette};
-pub(crate) use job::{Job, Wake};
+pub(crate) use jobs::{Derived, Job, JobKind, JobProgress, Jobs, Wake};
 pub(crate) use lab::{Itinerary, Patient, suppose_tech};
-pub(crate) use labour::{Labour, LabourKind};
 pub(crate) use listing::LISTED_COLUMNS;
 pub(crate) use menus::{GESTURES, MENUS};
 pub(crate) use preferences::Preferences;
@@ -122,11 +118,12 @@ pub(crate) struct Editor {
     /// The map that is being saved only so that its plan can be.
     plan_awaits: Option<TabId>,
     tour: Option<tour::Tour>,
-    wake: Wake,
+    jobs: Jobs,
 }
 
 impl Editor {
     pub fn new(rules: Arc<Rules>, home: Option<PathBuf>, wake: Wake) -> Self {
+        let jobs = Jobs::new(Arc::clone(&wake));
         let preferences = home.as_deref().map(Preferences::load);
         let recovery = home.as_deref().map(Recovery::new);
         // The offer of lost work must not lie behind a dialog.
@@ -137,7 +134,7 @@ impl Editor {
             rules,
             current: 0,
             newest_tab: TabId::default(),
-            tools: Toolbox::new(Arc::clone(&wake)),
+            tools: Toolbox::new(jobs.clone()),
             dialogs: Vec::from_iter(welcome),
             notice: None,
             preferences: Preferences::default(),
@@ -154,7 +151,7 @@ impl Editor {
             quitting: false,
             plan_awaits: None,
             tour: None,
-            wake,
+            jobs,
         };
         match preferences {
             Some(Ok(preferences)) => editor.preferences = preferences,
@@ -384,21 +381,28 @@ impl Editor {
         self.follow_tour();
         self.finish_pinning();
         let (dock, page) = (self.dock(), self.page());
-        let (tab, wake) = (&mut self.tabs[self.current], &self.wake);
+        let tab = &mut self.tabs[self.current];
+        let minor = &self.jobs.starter(JobKind::Minor).for_tab(tab.id);
+        let checks = &minor.with_kind(JobKind::MapCheck);
         let (map, layers) = (tab.document.map(), tab.layers_in_view());
         match (tab.workspace, &mut tab.generator) {
-            (Workspace::Siege, _) => tab.siege.follow(&tab.document, wake),
-            (Workspace::Generate, Some(generator)) => generator.follow(&tab.document, wake),
+            (Workspace::Siege, _) => tab.siege.follow(&tab.document, &minor.with_kind(JobKind::Siege)),
+            (Workspace::Generate, Some(generator)) => {
+                generator.follow(&tab.document, &minor.with_kind(JobKind::Generator))
+            }
             _ => {}
         }
-        tab.problems.follow(map, &(), wake, |map, (), progress| survey::problems(map, progress));
-        tab.plan_problems.follow(map, tab.document.plan(), wake, |map, plan, _| Ok(plan.problems(map)));
+        if tab.workspace != Workspace::Siege {
+            tab.siege.suspend();
+        }
+        tab.problems.refresh(map, &(), checks, |map, (), progress| survey::problems(map, progress));
+        tab.plan_problems.refresh(map, tab.document.plan(), minor, |map, plan, _| Ok(plan.problems(map)));
         let listed = (dock == Some(DockTab::Objects)).then(|| (map, tab.query.clone()));
-        tab.listing.follow_if(listed, wake, |map, query, _| Ok(listing::rows(map, query)));
+        tab.listing.refresh_or_clear(listed, minor, |map, query, _| Ok(listing::rows(map, query)));
         let compared = (dock == Some(DockTab::Fairness)).then_some((map, ()));
-        tab.fairness.follow_if(compared, wake, |map, (), progress| survey::fairness(map, progress));
+        tab.fairness.refresh_or_clear(compared, checks, |map, (), progress| survey::fairness(map, progress));
         let numbered = (tab.view.overlay == Some(Overlay::Networks)).then(|| (tab.document.shown(), layers));
-        tab.networks.follow_if(numbered, wake, |map, layers, _| {
+        tab.networks.refresh_or_clear(numbered, minor, |map, layers, _| {
             Ok(layers.iter().map(|layer| (*layer, Arc::new(NetworkNumbers::of(map, *layer)))).collect())
         });
         let shows_changes = dock == Some(DockTab::Changes) || tab.view.overlay == Some(Overlay::Changes);
@@ -406,14 +410,27 @@ impl Editor {
             .dialogs
             .iter()
             .find_map(|it| if let Dialog::Sketch(sketch) = it { Some(sketch) } else { None });
-        tab.exchanges.follow(&tab.document, shows_changes, sketch, wake);
+        tab.exchanges.follow(&tab.document, shows_changes, sketch, minor);
         tab.lab.follow(
             page,
             tab.view.overlay == Some(Overlay::Risk),
             &tab.document,
             tab.siege.timeline(),
-            wake,
+            &minor.with_kind(JobKind::Lab),
         );
+    }
+
+    pub fn jobs(&self) -> &Jobs {
+        &self.jobs
+    }
+
+    pub fn stop_jobs(&mut self, kind: JobKind) {
+        self.jobs.stop(kind, self.tab().id);
+    }
+
+    /// Whether background work will still change what is on screen.
+    pub fn is_working(&self) -> bool {
+        self.jobs.is_working(self.tab().id)
     }
 
     /// Whether something on screen is moving.

@@ -63,7 +63,10 @@ impl Editor {
                 generator.map_or(Some("This is for the Generate workspace"), |generator| match command {
                     RevertRecipe => unless(generator.is_edited(), "The recipe has not been changed"),
                     Alone => unless(generator.chosen().is_some(), "Choose a pass or a field first"),
-                    StopGenerating => unless(generator.progress().is_some(), "Nothing is being generated"),
+                    StopGenerating => unless(
+                        self.jobs.is_running(super::JobKind::Generator, tab.id),
+                        "Nothing is being generated",
+                    ),
                     _ => None,
                 })
             }

@@ -13,10 +13,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::job::{Job, Wake};
 use super::plan_file::SavedPlan;
 use super::tab_state::TabState;
 use super::{Document, Tab, TabId};
+use crate::editor::jobs::{Job, JobStarter};
 use crate::error::{Error, Result};
 use crate::exchange::{Opener, has_extension, mods};
 use crate::file::{FileKind, Fingerprint, Outputs, write_map};
@@ -182,7 +182,7 @@ impl Recovery {
     }
 
     /// Writes one copy at a time, and removes those whose work has been saved or given up.
-    pub(super) fn follow(&mut self, tabs: &[Tab], wake: &Wake) -> Result<()> {
+    pub(super) fn follow(&mut self, tabs: &[Tab], jobs: &JobStarter<'_>) -> Result<()> {
         if let Some(job) = &self.writing {
             let Some(result) = job.poll() else { return Ok(()) };
             (self.writing, self.rested) = (None, Instant::now() + PAUSE);
@@ -202,7 +202,7 @@ impl Recovery {
                 continue;
             }
             if has_unsaved_work(tab) {
-                return self.start_copying(tab, wake);
+                return self.start_copying(tab, jobs);
             }
             if let Some(seen) = self.seen.insert(tab.id, Seen { change_count, copied: None }) {
                 self.remove_copy(tab.id, &seen)?;
@@ -212,13 +212,13 @@ impl Recovery {
     }
 
     /// Writes every copy that is out of date before it returns.
-    pub(super) fn flush(&mut self, tabs: &[Tab], wake: &Wake) -> Result<()> {
+    pub(super) fn flush(&mut self, tabs: &[Tab], jobs: &JobStarter<'_>) -> Result<()> {
         loop {
             if let Some(job) = self.writing.take() {
                 job.wait()?;
             }
             self.rested = Instant::now();
-            self.follow(tabs, wake)?;
+            self.follow(tabs, jobs)?;
             if self.writing.is_none() {
                 return Ok(());
             }
@@ -232,12 +232,12 @@ impl Recovery {
         Ok(())
     }
 
-    fn start_copying(&mut self, tab: &Tab, wake: &Wake) -> Result<()> {
+    fn start_copying(&mut self, tab: &Tab, jobs: &JobStarter<'_>) -> Result<()> {
         let note = Note::of(tab)?;
         self.seen
             .insert(tab.id, Seen { change_count: tab.document.change_count(), copied: note.state.clone() });
         let (file, mut map, start) = (self.file(tab.id)?, tab.document.map().clone(), self.rested);
-        self.writing = Some(Job::start(wake, move |progress| {
+        self.writing = Some(jobs.start(move |progress| {
             while Instant::now() < start {
                 progress.report(0, 1)?;
                 std::thread::sleep(Duration::from_millis(20));

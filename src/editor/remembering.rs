@@ -79,12 +79,16 @@ impl Editor {
     /// Keeps the tab states and the copies of unsaved work in step, in the background.
     pub(super) fn keep_work_safe(&mut self) {
         self.store_tab_states();
-        let stored = self.state_store.as_mut().map_or(Ok(()), |store| store.follow(&self.wake));
+        let stored = self
+            .state_store
+            .as_mut()
+            .map_or(Ok(()), |store| store.follow(&self.jobs.starter(super::JobKind::Housekeeping)));
         if let Err(error) = stored {
             self.warn(format!("The map’s scratch plan, locks and view are not being kept: {error}"));
         }
-        let copied =
-            self.recovery.as_mut().map_or(Ok(()), |recovery| recovery.follow(&self.tabs, &self.wake));
+        let copied = self.recovery.as_mut().map_or(Ok(()), |recovery| {
+            recovery.follow(&self.tabs, &self.jobs.starter(super::JobKind::Housekeeping))
+        });
         if let Err(error) = copied {
             self.warn(format!("Unsaved work is not being kept safe: {error}"));
         }
@@ -98,7 +102,7 @@ impl Editor {
         let has_unsaved_work = self.has_unsaved_work();
         if let Some(recovery) = &mut self.recovery {
             if has_unsaved_work {
-                recovery.flush(&self.tabs, &self.wake)?;
+                recovery.flush(&self.tabs, &self.jobs.starter(super::JobKind::Housekeeping))?;
             } else {
                 recovery.clear();
             }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::camera::Camera;
-use super::derived::Derived;
 use super::document::Document;
 use super::exchanging::Exchanges;
 use super::generator::Generator;
@@ -11,6 +10,7 @@ use super::lab::{Lab, SiegePreview};
 use super::listing::{Query, Row};
 use super::view::View;
 use super::{Chosen, TabId, Workspace};
+use crate::editor::jobs::Derived;
 use crate::file::Fingerprint;
 use crate::grid::{Coord, Hex, SymmetryArea};
 use crate::id::{Id, PlayerId};

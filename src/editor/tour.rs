@@ -113,7 +113,7 @@ impl Editor {
         let plan = Example::TUTORIAL.plans().first().map(|(_, plan)| plan.with_steps(Vec::new()));
         self.dialogs.clear();
         self.open_example(Example::TUTORIAL, Plan { description: String::new(), ..plan.unwrap_or_default() });
-        self.tools = super::Toolbox::new(std::sync::Arc::clone(&self.wake));
+        self.tools = super::Toolbox::new(self.jobs.clone());
         self.tools.settings.radius = 1;
         self.tour = Some(Tour { tab: self.tab().id, stop: Stop::Descend });
     }
@@ -141,7 +141,7 @@ impl Editor {
                 let map = tab.document.map();
                 tab.camera.aim_at(region(map, TARGET).iter().map(|at| map.grid().centre(*at)), 9.0);
             }
-            (self.wake)();
+            self.jobs.wake()();
         }
     }
 }

@@ -51,7 +51,7 @@ impl App {
         theme::install(&creation.egui_ctx);
         let context = creation.egui_ctx.clone();
         let wake: Wake = Arc::new(move || context.request_repaint());
-        let mut editor = Editor::new(rules, home, Arc::clone(&wake));
+        let mut editor = Editor::new(rules, home, wake);
         file.into_iter().for_each(|file| editor.receive(file));
         Self {
             studio: Studio::new(
@@ -66,7 +66,7 @@ impl App {
             dock: Dock::default(),
             minimap: Minimap(Canvas::overview()),
             window: None,
-            dialogs: Dialogs::new(wake),
+            dialogs: Dialogs::new(),
             title: String::new(),
             shielded: false,
             was_animating: false,

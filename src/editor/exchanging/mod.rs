@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use sketch::{Shared, Sketch, Sketched};
 
 use super::Document;
-use super::derived::Derived;
-use super::job::Wake;
+use crate::editor::jobs::Derived;
+use crate::editor::jobs::JobStarter;
 use crate::error::Result;
 use crate::exchange::picture::{Poster, siege_animation, write_png};
 use crate::exchange::{self, ExportOptions, ForeignTiles, Notes, has_extension};
@@ -126,11 +126,11 @@ impl Exchanges {
         document: &Document,
         shows_changes: bool,
         sketch: Option<&Sketch>,
-        wake: &Wake,
+        jobs: &JobStarter<'_>,
     ) {
         let rival = self.rival.clone().filter(|_| shows_changes).map(|rival| (document.shown(), rival));
-        self.changes.follow_if(rival, wake, |map, rival, _| Ok(Changes::of(map, &rival.0)));
+        self.changes.refresh_or_clear(rival, jobs, |map, rival, _| Ok(Changes::of(map, &rival.0)));
         let sketch = sketch.map(|sketch| (document.map(), sketch.clone()));
-        self.sketched.follow_if(sketch, wake, |map, sketch, _| sketch.drawn(map));
+        self.sketched.refresh_or_clear(sketch, jobs, |map, sketch, _| sketch.drawn(map));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::art::{self, Scene, ShowThrough, TileCache};
-use crate::editor::job::{Job, Wake};
+use crate::editor::jobs::{Job, JobStarter};
 use crate::error::Result;
 use crate::generate::WorldSpec;
 use crate::id::Id;
@@ -71,16 +71,20 @@ impl Gallery {
         Some((self.cards.get(&seed)?, self.settled.contains(&seed)))
     }
 
-    pub(super) fn progress(&self) -> Option<f32> {
-        let done = self.wanted.iter().filter(|seed| self.settled.contains(seed)).count();
-        self.job.as_ref().map(|(_, job)| (done as f32 + job.fraction()) / self.wanted.len() as f32)
-    }
-
-    pub(super) fn follow(&mut self, base: &Map, order: &WorldSpec, pins: &BTreeSet<u64>, wake: &Wake) {
+    pub(super) fn follow(
+        &mut self,
+        base: &Map,
+        order: &WorldSpec,
+        pins: &BTreeSet<u64>,
+        jobs: &JobStarter<'_>,
+    ) {
         let order = WorldSpec { seed: 0, ..order.clone() };
         if !self.made_for.as_ref().is_some_and(|(map, made)| map.is_copy_of(base) && *made == order) {
             (self.made_for, self.settled, self.job) =
                 (Some((base.clone(), order.clone())), BTreeSet::new(), None);
+        }
+        if self.job.as_ref().is_some_and(|(_, job)| job.is_stopped()) {
+            self.give_up();
         }
         if let Some((seed, card)) = self.job.as_ref().and_then(|(seed, job)| Some((*seed, job.poll()?))) {
             // The preview says why a world cannot be made.
@@ -98,9 +102,12 @@ impl Gallery {
             self.wanted.iter().find(|seed| self.job.is_none() && !self.settled.contains(seed))
         {
             let base = base.clone();
+            let done = self.settled.len() as f32;
+            let all = self.wanted.len() as f32;
+            let jobs = jobs.with_share(done / all..(done + 1.0) / all);
             self.job = Some((
                 seed,
-                Job::start(wake, move |progress| Card::new(&base, &WorldSpec { seed, ..order }, progress)),
+                jobs.start(move |progress| Card::new(&base, &WorldSpec { seed, ..order }, progress)),
             ));
         }
     }
@@ -110,7 +117,7 @@ impl Gallery {
         self.settled.retain(|seed| self.cards.contains_key(seed));
     }
 
-    pub(super) fn give_up(&mut self) {
+    fn give_up(&mut self) {
         self.job = None;
         self.cards.retain(|seed, _| self.settled.contains(seed));
         self.settled.extend(&self.wanted);

@@ -12,9 +12,9 @@ pub(crate) use gallery::Card;
 use gallery::Gallery;
 
 use super::Document;
-use super::derived::Derived;
-use super::job::Wake;
 use super::recipe_state::{RecipeSource, Tuning};
+use crate::editor::jobs::Derived;
+use crate::editor::jobs::{JobKind, JobStarter};
 use crate::error::Error;
 use crate::file::Fingerprint;
 use crate::generate::{Note, Recipe, WorldSpec, version_warning};
@@ -238,39 +238,33 @@ impl Generator {
         self.world.value().map_or(&[], |(_, (_, notes))| notes)
     }
 
-    pub fn progress(&self) -> Option<f32> {
-        self.world.progress().or(self.study.progress()).or(self.gallery.progress())
-    }
-
-    /// Nothing starts again until something changes.
-    pub(super) fn stop(&mut self) {
-        self.world.give_up();
-        self.study.give_up();
-        self.gallery.give_up();
-    }
-
     pub(super) fn rest(&mut self) {
         (self.world, self.figures, self.study) = Default::default();
         self.gallery.rest();
     }
 
-    pub(super) fn follow(&mut self, document: &Document, wake: &Wake) {
+    pub(super) fn follow(&mut self, document: &Document, jobs: &JobStarter<'_>) {
         let base = document.map();
         self.order.scope.within =
             Some(document.selection()).filter(|it| self.only_selection && !it.is_empty()).cloned();
-        self.world.follow(base, &self.order, wake, |base, order, progress| {
+        self.world.refresh(base, &self.order, jobs, |base, order, progress| {
             order.generate_with_notes(base, progress)
         });
         match self.world.value() {
             Some((_, (world, _))) => {
-                self.figures.follow(world, &(), wake, |world, (), progress| Figures::of(world, progress))
+                self.figures.refresh(world, &(), &jobs.with_kind(JobKind::Minor), |world, (), progress| {
+                    Figures::of(world, progress)
+                })
             }
-            None => self.figures.rest(),
+            None => self.figures.clear(),
         }
         match self.studied().cloned() {
-            None => self.study.rest(),
-            Some(part) => {
-                self.study.follow(base, &(self.order.clone(), part), wake, |base, (order, part), progress| {
+            None => self.study.clear(),
+            Some(part) => self.study.refresh(
+                base,
+                &(self.order.clone(), part),
+                jobs,
+                |base, (order, part), progress| {
                     Ok(match part {
                         Part::Pass(layer, pass) => {
                             Study { map: order.preview_pass(base, layer, *pass, progress)?, field: None }
@@ -284,11 +278,11 @@ impl Generator {
                         }
                         Part::Layer(_) => Study { map: base.clone(), field: None },
                     })
-                })
-            }
+                },
+            ),
         }
         match self.shows_gallery {
-            true => self.gallery.follow(base, &self.order, &self.pins, wake),
+            true => self.gallery.follow(base, &self.order, &self.pins, jobs),
             false => self.gallery.pause(),
         }
     }

@@ -109,14 +109,19 @@ impl Editor {
     pub(in crate::editor) fn pin_result(&mut self) {
         self.end_gesture();
         let document = &self.tab().document;
-        let pinning = Pinning::start(document.map(), document.plan(), &self.wake);
+        let pinning = Pinning::start(
+            document.map(),
+            document.plan(),
+            &self.jobs.starter(crate::editor::JobKind::Lab).for_tab(self.tab().id),
+        );
         self.tab_mut().lab.pinning = Some(pinning);
     }
 
     /// Writes the pins of a result into the plan, once their job has finished.
     pub(in crate::editor) fn finish_pinning(&mut self) {
         let tab = self.tab_mut();
-        let Some(result) = tab.lab.pinning.as_ref().and_then(|pinning| pinning.job.finish()) else { return };
+        tab.lab.pinning.take_if(|pinning| pinning.job.is_stopped());
+        let Some(result) = tab.lab.pinning.as_ref().and_then(|pinning| pinning.job.poll()) else { return };
         let is_current = tab.lab.pinning.take().is_some_and(|Pinning { source: (map, plan), .. }| {
             // Other expectations may have come or gone meanwhile, which changes nothing of the run.
             let now = tab.document.plan();

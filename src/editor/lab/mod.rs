@@ -11,9 +11,9 @@ use pinning::Pinning;
 pub(crate) use preview::{SiegePreview, suppose_tech};
 use sharpening::Sharpening;
 
-use super::derived::Derived;
-use super::job::Wake;
 use super::{Document, Page};
+use crate::editor::jobs::Derived;
+use crate::editor::jobs::JobStarter;
 use crate::error::{Error, Result};
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
@@ -143,36 +143,36 @@ impl Lab {
         shows_risk: bool,
         document: &Document,
         timeline: &Timeline,
-        wake: &Wake,
+        jobs: &JobStarter<'_>,
     ) {
         let (map, plan, is) = (document.map(), document.plan(), |wanted| page == Some(wanted));
         let (dice, odds_plan) = (|| (plan.techs.clone(), plan.seed), || plan.for_odds());
         let aftermath = is(Page::Aftermath).then(|| (timeline.map(), timeline.clone()));
-        self.aftermath.follow_if(aftermath, wake, |_, timeline, progress| {
+        self.aftermath.refresh_or_clear(aftermath, jobs, |_, timeline, progress| {
             Aftermath::until_cancelled(timeline, progress)
         });
         let baseline = self.baseline.as_ref().filter(|_| is(Page::Compare));
         match is(Page::Odds) && !plan.steps.is_empty() || baseline.is_some() {
-            true => self.odds.follow(baseline, document.shown(), plan, wake),
+            true => self.odds.follow(baseline, document.shown(), plan, jobs),
             false => self.odds.rest(),
         }
         let baseline = baseline.map(|(map, own)| (map, own.with_dice_of(plan)));
-        self.baseline_run.follow_if(baseline, wake, Timeline::play);
-        self.risk.follow_if(
+        self.baseline_run.refresh_or_clear(baseline, jobs, Timeline::play);
+        self.risk.refresh_or_clear(
             (shows_risk || is(Page::Risk)).then(|| (document.shown(), dice())),
-            wake,
+            jobs,
             RiskSurvey::of,
         );
-        self.weaknesses.follow_if(
+        self.weaknesses.refresh_or_clear(
             is(Page::Risk).then(|| (map, dice())),
-            wake,
+            jobs,
             |map, (techs, seed), progress| {
                 siege::weaknesses(map, techs, *seed, 4 * Risk::DEFAULT_RUNS, progress)
             },
         );
         let patient =
             self.patient.clone().filter(|_| is(Page::Risk)).map(|patient| (map, (odds_plan(), patient)));
-        self.counsel.follow_if(patient, wake, |map, (plan, patient), progress| {
+        self.counsel.refresh_or_clear(patient, jobs, |map, (plan, patient), progress| {
             let ward = match patient {
                 Patient::City(id) => DefendedArea::of_city(map, id),
                 Patient::Columns(columns) => {
@@ -191,41 +191,13 @@ impl Lab {
             self.fitted = Some((map.clone(), self.journey.clone()));
         }
         for (itinerary, map) in self.itineraries.iter_mut().zip([map, timeline.map()]) {
-            itinerary.follow_if(
+            itinerary.refresh_or_clear(
                 is(Page::WaysIn).then(|| (map, (self.journey.clone(), plan.techs.clone()))),
-                wake,
+                jobs,
                 Journey::itinerary,
             );
         }
-        self.verdicts.follow_if(is(Page::Tests).then(|| (map, plan.clone())), wake, siege::verdicts);
-    }
-
-    pub fn progress(&self) -> Option<f32> {
-        let [before, after] = self.itineraries.each_ref().map(Derived::progress);
-        let studies =
-            [self.counsel.progress(), self.odds.progress(), self.risk.progress(), self.weaknesses.progress()];
-        let others = [
-            self.pinning.as_ref().map(|pinning| pinning.job.fraction()),
-            self.verdicts.progress(),
-            self.aftermath.progress(),
-            self.baseline_run.progress(),
-            before,
-            after,
-        ];
-        studies.into_iter().chain(others).flatten().next()
-    }
-
-    /// Until something changes.
-    pub(super) fn stop(&mut self) {
-        self.pinning = None;
-        self.odds.stop();
-        self.counsel.give_up();
-        self.risk.give_up();
-        self.weaknesses.give_up();
-        self.verdicts.give_up();
-        self.aftermath.give_up();
-        self.baseline_run.give_up();
-        self.itineraries.iter_mut().for_each(Derived::give_up);
+        self.verdicts.refresh_or_clear(is(Page::Tests).then(|| (map, plan.clone())), jobs, siege::verdicts);
     }
 
     /// The colours for the map's pane, or for the preview's.

@@ -1,6 +1,6 @@
 //! "Pin this result" plays the plan again, which may take long. So it is a job, and the user can stop it.
 
-use crate::editor::job::{Job, Wake};
+use crate::editor::jobs::{Job, JobStarter};
 use crate::error::Result;
 use crate::map::Map;
 use crate::progress::Progress;
@@ -19,10 +19,10 @@ pub(super) struct Pinning {
 }
 
 impl Pinning {
-    pub fn start(map: &Map, plan: &Plan, wake: &Wake) -> Self {
+    pub fn start(map: &Map, plan: &Plan, jobs: &JobStarter<'_>) -> Self {
         let source = (map.clone(), plan.clone());
         let (map, plan) = source.clone();
-        Self { source, job: Job::start(wake, move |progress| find_pins(&map, plan, progress)) }
+        Self { source, job: jobs.start(move |progress| find_pins(&map, plan, progress)) }
     }
 }
 
@@ -85,7 +85,7 @@ mod tests {
         editor.tab_mut().document.edit_plan("Cave in", |plan| plan.steps.push(cave_in));
 
         editor.run(Command::PinResult);
-        editor.tab_mut().lab.stop();
+        editor.stop_jobs(crate::editor::JobKind::Lab);
         assert_eq!(holding(&mut editor), [true; 0]);
         editor.run(Command::PinResult);
         hollow(&mut editor, L2);

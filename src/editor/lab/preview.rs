@@ -1,7 +1,7 @@
 //! The siege pane's copy of the map: the plan played on it, run again after every change.
 
 use crate::editor::Document;
-use crate::editor::job::{Job, Wake};
+use crate::editor::jobs::{Job, JobStarter};
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, Map};
@@ -20,6 +20,8 @@ pub(crate) struct SiegePreview {
     /// What the timeline, or the job that will replace it, was run from.
     source: (Map, Plan),
     job: Option<Job<Timeline>>,
+    /// Whether the run of `source` was cancelled before it gave its timeline.
+    was_suspended: bool,
     /// The step to play from, once it has been run.
     awaited_step: Option<usize>,
     playing: bool,
@@ -42,6 +44,7 @@ impl SiegePreview {
             timeline: Timeline::empty(map),
             source: (map.clone(), plan),
             job: None,
+            was_suspended: false,
             awaited_step: None,
             playing: false,
             age: f32::INFINITY,
@@ -52,13 +55,9 @@ impl SiegePreview {
         &self.timeline
     }
 
-    pub fn is_running(&self) -> bool {
-        self.job.is_some()
-    }
-
-    /// It shows the map unharmed, until something changes.
-    pub(in crate::editor) fn stop(&mut self) {
-        (self.job, self.timeline) = (None, Timeline::empty(&self.source.0));
+    /// Cancels a run that is under way. The next [`SiegePreview::follow`] starts it again.
+    pub(in crate::editor) fn suspend(&mut self) {
+        self.was_suspended |= self.job.take().is_some();
     }
 
     pub fn is_playing(&self) -> bool {
@@ -67,7 +66,7 @@ impl SiegePreview {
 
     fn follows(&self, document: &Document) -> bool {
         let (map, plan) = &self.source;
-        plan == document.plan() && map.is_copy_of(document.shown())
+        !self.was_suspended && plan == document.plan() && map.is_copy_of(document.shown())
     }
 
     /// Whether the timeline shows the document as it is now.
@@ -129,11 +128,10 @@ impl SiegePreview {
         }
     }
 
-    pub(in crate::editor) fn follow(&mut self, document: &Document, wake: &Wake) {
+    pub(in crate::editor) fn follow(&mut self, document: &Document, jobs: &JobStarter<'_>) {
         self.collect();
         if self.job.is_none() && !self.follows(document) {
-            self.run(document, wake);
-            self.collect();
+            self.run(document, jobs);
         }
         if self.is_current(document)
             && let Some(step) = self.awaited_step.take()
@@ -156,20 +154,21 @@ impl SiegePreview {
     }
 
     /// A preview that stood at the end stays at the end, so that an edit shows its whole effect.
-    fn run(&mut self, document: &Document, wake: &Wake) {
+    fn run(&mut self, document: &Document, jobs: &JobStarter<'_>) {
         // Other dice are another story, in which the same beat means nothing.
         let dice = |plan: &Plan| (plan.rolls, plan.seed, plan.run);
         let is_retold = dice(&self.source.1) != dice(document.plan());
         self.source = (document.shown().clone(), document.plan().clone());
+        self.was_suspended = false;
         let (map, plan) = self.source.clone();
         let at_end =
             (is_retold || self.timeline.beat() == self.timeline.last_beat()) && self.awaited_step.is_none();
         let beat = if at_end { usize::MAX } else { self.timeline.beat() };
-        self.job = Some(Job::start(wake, move |progress| Timeline::play_to(&map, &plan, beat, progress)));
+        self.job = Some(jobs.start(move |progress| Timeline::play_to(&map, &plan, beat, progress)));
     }
 
     fn collect(&mut self) {
-        if let Some(result) = self.job.as_ref().and_then(Job::finish) {
+        if let Some(result) = self.job.as_ref().and_then(Job::poll) {
             self.job = None;
             self.timeline = result.unwrap_or_else(|_| Timeline::empty(&self.source.0));
         }
@@ -220,14 +219,15 @@ mod tests {
         let document = &mut editor.tab_mut().document;
         document.apply("March", map.clone(), Plan::default().with_steps(steps));
 
-        // The job's thread holds a copy of `wake`, and so of `sender`, until it ends.
+        // The job's thread holds a copy of the registry’s `wake`, and so of `sender`, until it ends.
         let (sender, receiver) = std::sync::mpsc::channel();
-        let wake: Wake = Arc::new(move || _ = sender.send(()));
+        let jobs = crate::editor::Jobs::new(Arc::new(move || _ = sender.send(())));
         let mut preview = SiegePreview::new(&map);
-        preview.follow(document, &wake);
-        drop(wake);
-        assert!(preview.is_running());
-        preview.stop();
+        let (kind, tab) = (crate::editor::JobKind::Siege, crate::editor::TabId::default());
+        preview.follow(document, &jobs.starter(kind));
+        assert!(jobs.is_running(kind, tab));
+        jobs.stop(kind, tab);
+        drop(jobs);
         let mut messages =
             std::iter::repeat_with(|| receiver.recv_timeout(std::time::Duration::from_secs(300)));
         assert_eq!(messages.find_map(Result::err), Some(std::sync::mpsc::RecvTimeoutError::Disconnected));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::editor::job::{Job, Wake};
+use crate::editor::jobs::{Job, JobStarter};
 use crate::map::Map;
 use crate::siege::{OddsComparison, Plan, ShotsNeeded, shots_needed};
 use crate::survey::Heatmap;
@@ -62,9 +62,12 @@ impl Sharpening {
         *self = Self::default();
     }
 
-    pub(super) fn follow(&mut self, baseline: Option<&Siege>, map: &Map, plan: &Plan, wake: &Wake) {
+    pub(super) fn follow(&mut self, baseline: Option<&Siege>, map: &Map, plan: &Plan, jobs: &JobStarter<'_>) {
         let (baseline, siege) =
             (baseline.map(|(map, plan)| (map.clone(), plan.for_odds())), (map.clone(), plan.for_odds()));
+        if self.job.as_ref().is_some_and(Job::is_stopped) {
+            self.stop();
+        }
         if let Some(result) = self.job.as_ref().and_then(Job::poll) {
             (self.job, self.is_stopped, self.latest) = (None, result.is_err(), result.ok());
             self.runs = self.contrast().map_or(0, |contrast| contrast.after.runs());
@@ -89,7 +92,8 @@ impl Sharpening {
         }
         let runs = self.runs..plan.runs.min(self.runs + self.runs.clamp(FIRST_BATCH, LARGEST_BATCH));
         let so_far = self.current().cloned().unwrap_or_default();
-        self.job = Some(Job::start(wake, move |progress| {
+        let done = self.runs as f32 / plan.runs as f32;
+        self.job = Some(jobs.with_share(done..done).start(move |progress| {
             let (before, (map, plan)) = (baseline.as_ref().map(|(map, plan)| (map, plan)), &siege);
             let contrast = so_far.merge(OddsComparison::of(before, (map, plan), runs, progress)?);
             let heat = Arc::new(if before.is_some() { contrast.heatmap() } else { contrast.after.heatmap() });

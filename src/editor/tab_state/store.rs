@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::record::{FORMAT, TabState};
 use crate::dice::Dice;
-use crate::editor::job::{Job, Wake};
+use crate::editor::jobs::{Job, JobStarter};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
 use crate::text::{self, Source, Syntax};
@@ -62,7 +62,7 @@ impl StateStore {
     }
 
     /// Starts the next write, once the last has ended.
-    pub fn follow(&mut self, wake: &Wake) -> Result<()> {
+    pub fn follow(&mut self, jobs: &JobStarter<'_>) -> Result<()> {
         if let Some((_, job)) = &self.writing {
             let Some(result) = job.poll() else { return Ok(()) };
             self.writing = None;
@@ -71,7 +71,7 @@ impl StateStore {
         if !self.waiting.is_empty() {
             let (folder, states) = (self.folder.clone(), std::mem::take(&mut self.waiting));
             let copies = states.clone();
-            let job = Job::start(wake, move |progress| {
+            let job = jobs.start(move |progress| {
                 write(&folder, &copies)?;
                 let written = Instant::now();
                 while written.elapsed() < PAUSE && progress.check_cancelled().is_ok() {

@@ -26,9 +26,9 @@ use worker::Worker;
 use super::clipboard::Clipping;
 use super::document::Draft;
 use super::ink::{Ink, InkKind};
-use super::job::Wake;
 use super::{Chosen, Tab, Tool};
-use crate::grid::{Coord, Hex, HexSet, HexTransform};
+use crate::editor::jobs::Jobs;
+use crate::grid::{Coord, Hex, HexSet, Turn};
 use crate::map::{Class, LayerIndex, Map, Object, Stamp};
 use crate::survey::connection_end_blockage;
 use crate::text::counted;
@@ -81,7 +81,7 @@ pub(crate) struct Toolbox {
 }
 
 impl Toolbox {
-    pub(super) fn new(wake: Wake) -> Self {
+    pub(super) fn new(jobs: Jobs) -> Self {
         Self {
             tool: Tool::default(),
             settings: Settings::default(),
@@ -91,7 +91,7 @@ impl Toolbox {
             gesture: None,
             anchor: None,
             last_turn: None,
-            worker: Worker::new(wake),
+            worker: Worker::new(jobs),
             news: News::default(),
             held_click: None,
         }
@@ -148,10 +148,6 @@ impl Toolbox {
 
     pub fn is_busy(&self) -> bool {
         self.gesture.is_some()
-    }
-
-    pub(super) fn is_working(&self) -> bool {
-        self.worker.is_working()
     }
 
     /// The points of a path, or the loop of a lasso, so far.

@@ -2,10 +2,10 @@
 
 use super::order::Order;
 use crate::editor::document::{Document, Draft};
-use crate::editor::job::{Job, Wake};
+use crate::editor::jobs::{Job, JobKind, Jobs};
 
 pub(super) struct Worker {
-    wake: Wake,
+    jobs: Jobs,
     /// What the draft should show, and what it does.
     wanted: Option<Order>,
     shown: Option<Order>,
@@ -15,12 +15,8 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub fn new(wake: Wake) -> Self {
-        Self { wake, wanted: None, shown: None, running: None, commits: false }
-    }
-
-    pub fn is_working(&self) -> bool {
-        self.running.is_some()
+    pub fn new(jobs: Jobs) -> Self {
+        Self { jobs, wanted: None, shown: None, running: None, commits: false }
     }
 
     pub fn is_committing(&self) -> bool {
@@ -39,12 +35,20 @@ impl Worker {
     /// Gives an order with its result once that is to be committed. With `waits`, it does not return sooner.
     pub fn pump(&mut self, document: &mut Document, waits: bool) -> Option<(Order, Draft)> {
         loop {
-            if let Some((_, job)) = &self.running {
-                let Ok(draft) = (if waits { job.wait() } else { job.poll()? }) else {
+            if let Some((order, job)) = self.running.take() {
+                let result = if waits {
+                    job.wait()
+                } else if let Some(result) = job.poll() {
+                    result
+                } else {
+                    self.running = Some((order, job));
+                    return None;
+                };
+                let Ok(draft) = result else {
                     self.abandon(document);
                     return None;
                 };
-                (document.draft, self.shown) = (Some(draft), self.running.take().map(|(order, _)| order));
+                (document.draft, self.shown) = (Some(draft), Some(order));
             }
             let order = self.wanted.clone()?;
             if self.shown.as_ref() == Some(&order) {
@@ -64,7 +68,7 @@ impl Worker {
             } else {
                 self.running = Some((
                     order.clone(),
-                    Job::start(&self.wake, move |_| Ok(order.carry_out(&base, so_far))),
+                    self.jobs.starter(JobKind::Minor).start(move |_| Ok(order.carry_out(&base, so_far))),
                 ));
             }
         }

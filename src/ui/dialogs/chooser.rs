@@ -7,7 +7,7 @@ use egui::Ui;
 
 use super::browser::Browser;
 use super::{Answer, buttons};
-use crate::editor::{Editor, Job, Purpose, Wake};
+use crate::editor::{Editor, Job, JobKind, Jobs, Purpose};
 
 /// With no dialog service, rfd answers as if the user had cancelled, but sooner than any user could.
 const TOO_QUICK: Duration = Duration::from_millis(500);
@@ -26,12 +26,11 @@ enum Stage {
 pub(in crate::ui) struct Chooser {
     pub asks_system: bool,
     stage: Option<Stage>,
-    wake: Wake,
 }
 
 impl Chooser {
-    pub(super) fn new(wake: Wake) -> Self {
-        Self { asks_system: true, stage: None, wake }
+    pub(super) fn new() -> Self {
+        Self { asks_system: true, stage: None }
     }
 
     pub(super) fn reset(&mut self) {
@@ -48,7 +47,7 @@ impl Chooser {
     ) -> Answer {
         let own = || Stage::Own(Browser::new(purpose, folder, name));
         let stage = self.stage.get_or_insert_with(|| match self.asks_system {
-            true => Stage::System(ask_system(&self.wake, purpose, folder, name)),
+            true => Stage::System(ask_system(editor.jobs(), purpose, folder, name)),
             false => own(),
         });
         ui.heading(purpose.title());
@@ -60,7 +59,7 @@ impl Chooser {
         let gives_up = buttons(ui, |ui| {
             crate::ui::widgets::button(ui, "Use Doline’s own dialog", "For when the system’s does not appear")
         });
-        match job.finish() {
+        match job.poll() {
             Some(Ok(Reply::Chosen(path))) => {
                 editor.file_chosen(purpose, &path, true);
                 return Answer::Done;
@@ -76,14 +75,14 @@ impl Chooser {
     }
 }
 
-fn ask_system(wake: &Wake, purpose: Purpose, folder: &Path, name: &str) -> Job<Reply> {
+fn ask_system(jobs: &Jobs, purpose: Purpose, folder: &Path, name: &str) -> Job<Reply> {
     let mut extensions: Vec<_> =
         purpose.endings().iter().filter_map(|ending| ending.rsplit('.').next()).collect();
     extensions.dedup();
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
     let dialog = dialog.add_filter(purpose.endings().join(" "), &extensions);
     let name = name.to_owned();
-    Job::start(wake, move |_| {
+    jobs.starter(JobKind::Housekeeping).start(move |_| {
         let asked = Instant::now();
         let file = match purpose {
             _ if purpose.reads() => pollster::block_on(dialog.pick_file()),

@@ -15,7 +15,7 @@ use egui::{Align, Context, Frame, Id, Key, Label, Layout, Modal, ScrollArea, Ui}
 use welcome::Welcome;
 
 use super::widgets::{button, offer, primary};
-use crate::editor::{Dialog, Editor, Question, TabId, Wake};
+use crate::editor::{Dialog, Editor, Question, TabId};
 use crate::error::Error;
 use crate::file::Replacement;
 
@@ -34,8 +34,8 @@ pub(super) struct Dialogs {
 }
 
 impl Dialogs {
-    pub fn new(wake: Wake) -> Self {
-        Self { chooser: Chooser::new(wake.clone()), welcome: Welcome::new(wake), easel: Default::default() }
+    pub fn new() -> Self {
+        Self { chooser: Chooser::new(), welcome: Welcome::new(), easel: Default::default() }
     }
 
     pub fn show(&mut self, context: &Context, editor: &mut Editor) {

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::Answer;
 use crate::art::{self, Scene, ShowThrough, TileCache};
-use crate::editor::{Command, EXAMPLES, Editor, Example, Job, Wake, Workspace};
+use crate::editor::{Command, EXAMPLES, Editor, Example, Job, JobKind, Workspace};
 use crate::grid::Grid;
 use crate::ui::canvas::upload;
 use crate::ui::theme::Colours;
@@ -25,12 +25,11 @@ pub(super) struct Welcome {
     /// Each example's description and picture, as far as they have been drawn.
     cards: Vec<Option<(String, TextureHandle)>>,
     drawing: Option<Job<(String, Vec<u8>, TileCache)>>,
-    wake: Wake,
 }
 
 impl Welcome {
-    pub fn new(wake: Wake) -> Self {
-        Self { logo: None, cards: Vec::new(), drawing: None, wake }
+    pub fn new() -> Self {
+        Self { logo: None, cards: Vec::new(), drawing: None }
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Answer {
@@ -70,7 +69,7 @@ impl Welcome {
         }
         if let Some(example) = EXAMPLES.get(self.cards.len()).filter(|_| self.drawing.is_none()) {
             let rules = Arc::clone(editor.rules());
-            self.drawing = Some(Job::start(&self.wake, move |_| {
+            self.drawing = Some(editor.jobs().starter(JobKind::Housekeeping).start(move |_| {
                 let map = example.map(&rules)?;
                 let scene = Scene::new(
                     &map,

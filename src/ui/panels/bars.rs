@@ -3,7 +3,7 @@
 use egui::{Align, Button, Label, Layout, MenuBar, ProgressBar, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, Labour, LabourKind, MENUS, Tool, Workspace};
+use crate::editor::{Command, Editor, JobProgress, MENUS, Tool, Workspace};
 use crate::ui::panes::Hover;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{
@@ -197,16 +197,16 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<
 fn progress(ui: &mut Ui, editor: &mut Editor) {
     /// Quicker work would only make it flicker.
     const PATIENCE: f64 = 0.25;
-    let (id, now) = (ui.scope_id().with("labour"), ui.input(|input| input.time));
-    let Some(Labour { label, fraction, kind }) = editor.labour() else {
+    let (id, now) = (ui.scope_id().with("progress"), ui.input(|input| input.time));
+    let Some(JobProgress { label, fraction, kind }) = editor.jobs().progress(editor.tab().id) else {
         return ui.data_mut(|data| data.remove::<f64>(id));
     };
     if now < ui.data_mut(|data| *data.get_temp_mut_or(id, now)) + PATIENCE {
         return;
     }
-    let obstacle = (kind == LabourKind::Saving).then_some("A map is always written to its end");
+    let obstacle = (!kind.can_be_stopped()).then_some("A map is always written to its end");
     if offer(ui, flat_icon(Icon::X), ["Stop", "Give up this work"], obstacle).clicked() {
-        editor.stop_labour(kind);
+        editor.stop_jobs(kind);
     }
     // Work that cannot tell how far it has come gets a bar that fills again and again.
     let bar =

@@ -6,7 +6,7 @@ use egui::accesskit::Action;
 use egui_kittest::kittest::by;
 
 use super::*;
-use crate::editor::{Command, DockTab, EXAMPLES, LabourKind, Stop, Tool, Workspace};
+use crate::editor::{Command, DockTab, EXAMPLES, JobKind, Stop, Tool, Workspace};
 use crate::map::standard_layers::L1;
 
 #[test]
@@ -68,9 +68,9 @@ fn long_work_shows_in_the_status_bar_and_stops_there() {
     let report = folder.path().join("long.html");
     editor.file_chosen(crate::editor::Purpose::Report { tab: editor.tab().id }, &report, false);
     editor.run(Command::Page(crate::editor::Page::Odds));
-    for kind in [LabourKind::File, LabourKind::Lab] {
+    for kind in [JobKind::File, JobKind::Lab] {
         user.0.run_steps(8);
-        assert_eq!(user.editor().labour().unwrap().kind, kind);
+        assert_eq!(user.editor().jobs().progress(user.tab().id).unwrap().kind, kind);
         user.0.get_by_label("Stop").click();
     }
     assert!(user.wait().editor().dialogs.is_empty() && !report.exists());
