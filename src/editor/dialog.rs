@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::exchanging::Export;
-use super::{Command, Editor, Purpose, TabId};
-use crate::error::Error;
+use super::Editor;
+use super::commands::table::Command;
+use super::files::file_dialog_kind::Purpose;
+use super::focus::TabId;
+use super::tabs::exchanges::Export;
+use super::tabs::import_export_setup::Sketch;
+use crate::error::{Error, Result};
 use crate::file::Replacement;
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::map::{Metadata, Player, Properties, Reshape};
@@ -25,7 +29,7 @@ pub(crate) enum Dialog {
     DeleteStamp(PathBuf),
     DiscardOrphans,
     Mods,
-    Sketch(super::Sketch),
+    Sketch(Sketch),
     /// All that the last import or export reported.
     Notes,
     /// One of the plan's, by its place.

@@ -1,74 +1,36 @@
 //! The editor without its window: open maps, history, tools, commands and background work.
 
-mod camera;
-mod choosing;
-mod clipboard;
-mod closing;
-mod command;
+mod actions;
+mod commands;
 mod dialog;
-mod disk;
-mod dispatch;
 mod document;
 mod examples;
-mod exchanging;
 mod files;
 mod focus;
-mod generator;
-mod help;
-mod history;
-mod ink;
 mod jobs;
-mod lab;
-mod library;
-mod listing;
-mod locks;
-mod menus;
-mod mods;
-mod obstacles;
-mod plan_file;
 mod preferences;
-mod purpose;
-mod recipe_state;
-mod recovery;
-mod remembering;
-mod saving;
-mod scenario;
-mod tab;
-mod tab_state;
+mod tabs;
 #[cfg(test)]
-mod tests;
-mod tool;
+pub(crate) mod tests;
 mod tools;
 mod tour;
-mod transfers;
-mod view;
-mod writing;
+mod workspaces;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
-pub(crate) use camera::Camera;
-pub(crate) use command::{Command, Turning};
-pub(crate) use dialog::{Dialog, NewMap, Question, WriteRequest};
-pub(crate) use document::Document;
-pub(crate) use examples::{EXAMPLES, Example};
-pub(crate) use exchanging::{Shared, Sketch};
-pub(crate) use files::Loaded;
-pub(crate) use focus::{Chosen, DockTab, Page, Scrolling, TabId, Workspace};
-pub(crate) use generator::{Card, Generator, Part};
-pub(crate) use ink::{Ink, Shelf, palette};
-pub(crate) use jobs::{Derived, Job, JobKind, JobProgress, Jobs, Wake};
-pub(crate) use lab::{Itinerary, Patient, suppose_tech};
-pub(crate) use listing::LISTED_COLUMNS;
-pub(crate) use menus::{GESTURES, MENUS};
-pub(crate) use preferences::Preferences;
-pub(crate) use purpose::Purpose;
-use recovery::{Orphan, Recovery};
-pub(crate) use tab::Tab;
-pub(crate) use tool::Tool;
-pub(crate) use tools::{Erases, Figure, Filter, Held, LARGEST_RADIUS, Pointer, Settings, Toolbox};
-pub(crate) use tour::Stop;
+use actions::clipboard::Clipping;
+use actions::external_changes::Watcher;
+use actions::mods::Ruleset;
+use actions::opening::Task;
+use actions::stamps::Library;
+use files::recovery::{Orphan, Recovery};
+use files::tab_state::KeptState;
+use files::tab_state::store::StateStore;
+use tools::toolbox::Toolbox;
+use tour::Tour;
+use workspaces::paint::object_table;
 
 use crate::error::Error;
 use crate::grid::{Coord, Grid};
@@ -77,6 +39,31 @@ use crate::map::{LayerIndex, Map};
 use crate::rules::Rules;
 use crate::siege::Plan;
 use crate::survey::{self, NetworkNumbers, Overlay};
+
+pub(crate) use actions::opening::Loaded;
+pub(crate) use commands::menus::{GESTURES, MENUS};
+pub(crate) use commands::table::{Command, Turning};
+pub(crate) use dialog::{Dialog, NewMap, Question};
+pub(crate) use document::Document;
+pub(crate) use examples::{EXAMPLES, Example};
+pub(crate) use files::file_dialog_kind::Purpose;
+pub(crate) use focus::{Chosen, DockTab, Page, Scrolling, TabId, Workspace};
+pub(crate) use jobs::{Derived, Job, JobKind, JobProgress, Jobs, Wake};
+pub(crate) use preferences::Preferences;
+pub(crate) use tabs::camera::Camera;
+pub(crate) use tabs::import_export_setup::{Shared, Sketch};
+pub(crate) use tabs::tab::Tab;
+pub(crate) use tools::Tool;
+pub(crate) use tools::common::ink::{Ink, Shelf, palette};
+pub(crate) use tools::common::operation::Held;
+pub(crate) use tools::common::settings::{Erases, Figure, Filter, LARGEST_RADIUS, Settings};
+pub(crate) use tools::toolbox::Pointer;
+pub(crate) use tour::Stop;
+pub(crate) use workspaces::generate::seed_gallery::Card;
+pub(crate) use workspaces::generate::{Generator, Part};
+pub(crate) use workspaces::paint::object_table::LISTED_COLUMNS;
+pub(crate) use workspaces::siege::lab::{Itinerary, Patient};
+pub(crate) use workspaces::siege::preview::suppose_tech;
 
 /// A line for the status bar, which stays until the user does something else.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +76,7 @@ pub(crate) struct Editor {
     /// For a map that names no mod.
     rules: Arc<Rules>,
     /// The first is that one.
-    rulesets: Vec<mods::Ruleset>,
+    rulesets: Vec<Ruleset>,
     /// Never empty.
     tabs: Vec<Tab>,
     current: usize,
@@ -101,23 +88,23 @@ pub(crate) struct Editor {
     preferences: Preferences,
     /// Where preferences, stamps and copies of unsaved work are kept, if anywhere.
     home: Option<PathBuf>,
-    tasks: Vec<files::Task>,
+    tasks: Vec<Task>,
     /// Hangs up when the last write that was started has ended.
     last_write: Option<Receiver<()>>,
-    watcher: disk::Watcher,
+    watcher: Watcher,
     recovery: Option<Recovery>,
-    state_store: Option<tab_state::StateStore>,
+    state_store: Option<StateStore>,
     /// What the store has of each tab whose map has a file.
-    kept_states: Vec<tab_state::KeptState>,
+    kept_states: Vec<KeptState>,
     /// Read when it is first wanted.
-    library: Option<library::Library>,
-    clipping: Option<clipboard::Clipping>,
+    library: Option<Library>,
+    clipping: Option<Clipping>,
     /// Text that the window has yet to put on the system's clipboard.
     pub for_system_clipboard: Option<String>,
     quitting: bool,
     /// The map that is being saved only so that its plan can be.
     plan_awaits: Option<TabId>,
-    tour: Option<tour::Tour>,
+    tour: Option<Tour>,
     jobs: Jobs,
 }
 
@@ -130,7 +117,7 @@ impl Editor {
         let welcome = recovery.as_ref().is_none_or(|it| it.orphans.is_empty()).then_some(Dialog::Welcome);
         let mut editor = Self {
             tabs: vec![Tab::new(TabId::default(), Self::blank_document(&rules))],
-            rulesets: vec![mods::Ruleset::general(&rules)],
+            rulesets: vec![Ruleset::general(&rules)],
             rules,
             current: 0,
             newest_tab: TabId::default(),
@@ -138,12 +125,12 @@ impl Editor {
             dialogs: Vec::from_iter(welcome),
             notice: None,
             preferences: Preferences::default(),
-            state_store: home.as_deref().map(tab_state::StateStore::new),
+            state_store: home.as_deref().map(StateStore::new),
             kept_states: Vec::new(),
             home,
             tasks: Vec::new(),
             last_write: None,
-            watcher: disk::Watcher::new(Arc::clone(&wake)),
+            watcher: Watcher::new(Arc::clone(&wake)),
             recovery,
             library: None,
             clipping: None,
@@ -398,7 +385,7 @@ impl Editor {
         tab.problems.refresh(map, &(), checks, |map, (), progress| survey::problems(map, progress));
         tab.plan_problems.refresh(map, tab.document.plan(), minor, |map, plan, _| Ok(plan.problems(map)));
         let listed = (dock == Some(DockTab::Objects)).then(|| (map, tab.query.clone()));
-        tab.listing.refresh_or_clear(listed, minor, |map, query, _| Ok(listing::rows(map, query)));
+        tab.listing.refresh_or_clear(listed, minor, |map, query, _| Ok(object_table::rows(map, query)));
         let compared = (dock == Some(DockTab::Fairness)).then_some((map, ()));
         tab.fairness.refresh_or_clear(compared, checks, |map, (), progress| survey::fairness(map, progress));
         let numbered = (tab.view.overlay == Some(Overlay::Networks)).then(|| (tab.document.shown(), layers));

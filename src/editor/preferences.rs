@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::exchanging::Export;
-use super::{Command, DockTab, Scrolling};
+use super::commands::table::Command;
+use super::focus::{DockTab, Scrolling};
+use super::tabs::exchanges::Export;
 use crate::error::{Error, Result};
 use crate::exchange::ExportOptions;
 use crate::file::{FileKind, Fingerprint, KnownFiles, Outputs};
@@ -36,7 +37,7 @@ impl Default for Sizes {
 const KEYS_OF_MACOS: [&str; 2] = ["Ctrl+H", "Ctrl+Tab"];
 
 /// The keys that a command has until the user changes them.
-pub(super) fn default_keys(command: Command, is_macos: bool) -> Vec<&'static str> {
+pub(crate) fn default_keys(command: Command, is_macos: bool) -> Vec<&'static str> {
     let keys = command.listing().keys.iter().copied();
     keys.filter(|keys| !(is_macos && KEYS_OF_MACOS.contains(keys))).collect()
 }
@@ -60,7 +61,7 @@ pub(crate) struct Preferences {
     pub exports: BTreeMap<PathBuf, Export>,
     /// The files of each recent map as they were last read or written, so that the next export knows whether something
     /// else has changed them.
-    pub(super) known_files: BTreeMap<PathBuf, BTreeMap<PathBuf, Fingerprint>>,
+    pub known_files: BTreeMap<PathBuf, BTreeMap<PathBuf, Fingerprint>>,
     pub export_options: ExportOptions,
     /// The commands whose keys the user has changed, by [`Command::id`].
     keys: BTreeMap<String, Vec<String>>,
@@ -102,7 +103,7 @@ impl Preferences {
             .map_err(|error| Error::message(error.to_string()).in_file(&path))
     }
 
-    pub(super) fn save(&self, folder: &Path) -> Result<()> {
+    pub fn save(&self, folder: &Path) -> Result<()> {
         let text = text::ron_line(self)?;
         std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
         Outputs::write_own(|outputs| {
@@ -111,7 +112,7 @@ impl Preferences {
     }
 
     /// A path that is not Unicode cannot be written down, and is left out.
-    pub(super) fn remember(&mut self, path: &Path) {
+    pub fn remember(&mut self, path: &Path) {
         if path.to_str().is_some() {
             self.recent.retain(|other| other != path);
             self.recent.insert(0, path.to_owned());
@@ -119,7 +120,7 @@ impl Preferences {
         }
     }
 
-    pub(super) fn remember_export(&mut self, map: PathBuf, export: Export, known_files: &KnownFiles) {
+    pub fn remember_export(&mut self, map: PathBuf, export: Export, known_files: &KnownFiles) {
         self.exports.retain(|map, _| self.recent.contains(map));
         self.known_files.retain(|map, _| self.recent.contains(map));
         if map.to_str().is_some() && export.path.to_str().is_some() {

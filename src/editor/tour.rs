@@ -1,7 +1,12 @@
 //! The tour. It only watches: each stop ends when the user has done what it says, in whatever way.
 
+use super::Editor;
+use super::commands::table::Command;
+use super::document::Document;
 use super::examples::Example;
-use super::{Command, Document, Editor, Page, Tab, TabId, Workspace};
+use super::focus::{Page, TabId, Workspace};
+use super::tabs::tab::Tab;
+use super::tools::toolbox::Toolbox;
 use crate::grid::Coord;
 use crate::map::Map;
 use crate::siege::Plan;
@@ -23,7 +28,7 @@ pub(crate) enum Stop {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tour {
+pub(crate) struct Tour {
     tab: TabId,
     stop: Stop,
 }
@@ -108,12 +113,12 @@ impl Editor {
         self.tab_mut().example = Some(example);
     }
 
-    pub(super) fn begin_tour(&mut self) {
+    pub fn begin_tour(&mut self) {
         // The example's own dice, with which the first volley brings the roof down.
         let plan = Example::TUTORIAL.plans().first().map(|(_, plan)| plan.with_steps(Vec::new()));
         self.dialogs.clear();
         self.open_example(Example::TUTORIAL, Plan { description: String::new(), ..plan.unwrap_or_default() });
-        self.tools = super::Toolbox::new(self.jobs.clone());
+        self.tools = Toolbox::new(self.jobs.clone());
         self.tools.settings.radius = 1;
         self.tour = Some(Tour { tab: self.tab().id, stop: Stop::Descend });
     }
@@ -133,7 +138,7 @@ impl Editor {
             self.tour.and_then(|tour| Some(Tour { stop: *Stop::ALL.get(tour.stop as usize + 1)?, ..tour }));
     }
 
-    pub(super) fn follow_tour(&mut self) {
+    pub fn follow_tour(&mut self) {
         while self.tour().is_some_and(|stop| stop.is_done(self.tab())) {
             self.next_stop();
             if self.tour() == Some(Stop::Fire) {

@@ -96,7 +96,7 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
             if let Some(stale) = stale {
                 let _ = stale.wait();
             }
-            progress.go_on()?;
+            progress.check_cancelled()?;
             compute(&inputs.map, &inputs.key, progress)
         });
         self.running = Some((Inputs { map: map.clone(), key: key.clone() }, job));

@@ -30,7 +30,7 @@ impl JobState {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.progress.go_on().is_err()
+        self.progress.check_cancelled().is_err()
     }
 }
 

@@ -210,7 +210,7 @@ mod tests {
     fn endless(starter: &JobStarter<'_>) -> Job<()> {
         starter.start(|progress| {
             loop {
-                progress.go_on()?;
+                progress.check_cancelled()?;
                 std::thread::sleep(std::time::Duration::from_millis(1));
             }
         })

@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::pen::Pen;
-use super::{Settings, areas};
+use super::common::areas;
+use super::common::ink::{Ink, Placing};
+use super::common::pen::Pen;
+use super::common::settings::Settings;
 use crate::dice::Dice;
-use crate::editor::ink::{Ink, Placing};
 use crate::generate::{cavern_network, winding_path};
 use crate::grid::Coord;
 use crate::id::Id;

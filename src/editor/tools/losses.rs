@@ -1,15 +1,16 @@
 //! The objects that a stamp would remove. They may lie on layers that are not in view, so the preview names them, and
 //! the stamp takes a second click.
 
-use super::order::Order;
-use crate::editor::Document;
-use crate::editor::history::Revision;
+use super::common::operation::Order;
+use super::common::settings::Settings;
+use crate::editor::document::Document;
+use crate::editor::document::history::Revision;
 use crate::grid::Hex;
 use crate::map::{LayerIndex, Map};
 use crate::text::counted;
 
 /// One line for each of the first few objects that `before` has and `after` lacks, and one that counts the rest.
-pub(super) fn lost_objects(before: &Map, after: &Map) -> Vec<String> {
+pub(crate) fn lost_objects(before: &Map, after: &Map) -> Vec<String> {
     const MAX_NAMED: usize = 8;
     let (mut lines, mut unnamed) = (Vec::new(), 0);
     let changes = after.changed_chunks(before).unwrap_or_default();
@@ -38,10 +39,10 @@ pub(super) fn lost_objects(before: &Map, after: &Map) -> Vec<String> {
 
 /// A click of the stamp that was held back. The same click again puts the stamp down.
 #[derive(PartialEq)]
-pub(super) struct HeldClick {
+pub(crate) struct HeldClick {
     hex: Hex,
     layer: LayerIndex,
-    settings: super::Settings,
+    settings: Settings,
     revision: Revision,
 }
 

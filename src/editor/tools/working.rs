@@ -1,12 +1,14 @@
 //! How an order is carried out, tool by tool.
 
+use super::Tool;
+use super::common::areas;
+use super::common::ink::Ink;
+use super::common::operation::{Deed, Order};
+use super::common::pen::Pen;
+use super::common::settings::{Erases, Figure, Settings};
 use super::losses::lost_objects;
-use super::order::{Deed, Order};
-use super::pen::Pen;
-use super::{Erases, Figure, Settings, Tool, areas};
 use crate::dice::Dice;
 use crate::editor::document::Draft;
-use crate::editor::ink::Ink;
 use crate::grid::{Coord, Hex};
 use crate::map::{LayerIndex, Map, Paint, Plane};
 

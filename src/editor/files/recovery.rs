@@ -1,0 +1,290 @@
+//! Copies of unsaved work, and finding those that an editor which died has left.
+//!
+//! Each editor has a folder of its own, and holds a lock on a file in it. The system lets go of the lock
+//! however the process ends, so a folder whose lock can be taken is an orphan. A copy is a map file whose first
+//! line, a comment, says what it is a copy of.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::tab_state::record::TabState;
+use crate::editor::document::Document;
+use crate::editor::document::plan_file::SavedPlan;
+use crate::editor::focus::TabId;
+use crate::editor::jobs::{Job, JobStarter};
+use crate::editor::tabs::tab::Tab;
+use crate::error::{Error, Result};
+use crate::exchange::{Opener, has_extension, mods};
+use crate::file::{FileKind, Fingerprint, Outputs, write_map};
+use crate::rules::Rules;
+use crate::siege::Plan;
+use crate::text::Syntax;
+
+const LOCK: &str = "lock";
+/// The least time from the end of one write to the start of the next.
+const PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Note {
+    name: String,
+    path: Option<PathBuf>,
+    is_imported: bool,
+    on_disk: Option<Fingerprint>,
+    plan: String,
+    plan_file: Option<SavedPlan<String>>,
+    /// Whether only the plan or the recipe was unsaved.
+    is_map_saved: bool,
+    state: Option<TabState>,
+}
+
+impl Note {
+    fn of(tab: &Tab) -> Result<Self> {
+        let document = &tab.document;
+        // JSON cannot hold any other.
+        let is_text = |path: &PathBuf| path.to_str().is_some();
+        let plan_file =
+            document.plan_file.as_ref().filter(|saved| is_text(&saved.path) && is_text(&saved.map));
+        Ok(Self {
+            name: document.name(),
+            path: document.path.clone().filter(is_text),
+            is_imported: document.is_imported,
+            is_map_saved: !document.is_map_modified(),
+            state: Some(TabState::of(tab)),
+            on_disk: document.on_disk,
+            plan: document.plan().text("")?,
+            plan_file: plan_file
+                .map(|saved| saved.plan.text("").map(|text| saved.holding(text)))
+                .transpose()?,
+        })
+    }
+}
+
+/// Unsaved work that a dead editor left.
+#[derive(Clone)]
+pub(crate) struct Orphan {
+    file: PathBuf,
+    note: Note,
+    written: Option<SystemTime>,
+    /// Held so that no other editor offers the same work.
+    _lock: Arc<File>,
+}
+
+impl Orphan {
+    pub fn name(&self) -> &str {
+        &self.note.name
+    }
+
+    pub fn age(&self) -> Duration {
+        self.written.and_then(|written| written.elapsed().ok()).unwrap_or_default()
+    }
+
+    /// The copies of older releases have none.
+    pub fn state(&self) -> Option<&TabState> {
+        self.note.state.as_ref()
+    }
+
+    pub fn read(&self, rules: &Arc<Rules>) -> Result<Document> {
+        let mut map = Opener::new(rules).open(&self.file)?.map;
+        // The first comment is the note.
+        map.comments = map.comments.without_first();
+        let mut document = Document::new(map, Plan::parse(&self.note.plan).unwrap_or_default());
+        (document.path, document.on_disk) = (self.note.path.clone(), self.note.on_disk);
+        document.is_imported = self.note.is_imported;
+        document.plan_file = self
+            .note
+            .plan_file
+            .as_ref()
+            .and_then(|saved| Some(saved.holding(Plan::parse(&saved.plan).ok()?)));
+        if !self.note.is_map_saved || document.path.is_none() {
+            document.mark_unsaved();
+        }
+        Ok(document)
+    }
+}
+
+fn orphans_in(folder: &Path) -> Option<Vec<Orphan>> {
+    let lock = Arc::new(
+        File::options().write(true).open(folder.join(LOCK)).ok().filter(|lock| lock.try_lock().is_ok())?,
+    );
+    let files = fs::read_dir(folder)
+        .ok()?
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| has_extension(path, ".map.ron"));
+    let orphan = |file: PathBuf| {
+        let line = BufReader::new(File::open(&file).ok()?).lines().next()?.ok()?;
+        let note = line.strip_prefix("// ").and_then(|note| serde_json::from_str(note).ok());
+        let note = note.unwrap_or_else(|| Note { name: "a map".into(), ..Note::default() });
+        Some(Orphan {
+            written: fs::metadata(&file).and_then(|it| it.modified()).ok(),
+            file,
+            note,
+            _lock: Arc::clone(&lock),
+        })
+    };
+    let files: Vec<_> = files.collect();
+    // An empty folder may also be that of an editor which is about to take its lock.
+    let age = fs::metadata(folder).and_then(|it| it.modified()).ok()?.elapsed().unwrap_or_default();
+    if files.is_empty() && age > Duration::from_secs(60) {
+        let _ = fs::remove_dir_all(folder);
+    }
+    Some(files.into_iter().filter_map(orphan).collect())
+}
+
+/// A tab as it was when it was last looked at.
+struct Seen {
+    change_count: u64,
+    /// The state in its copy. `None` for a tab with no unsaved work, which has no copy.
+    copied: Option<TabState>,
+}
+
+fn has_unsaved_work(tab: &Tab) -> bool {
+    tab.document.is_modified() || tab.generator.as_ref().is_some_and(|it| it.is_unsaved(tab.document.map()))
+}
+
+pub(crate) struct Recovery {
+    root: PathBuf,
+    /// Made when it is first needed.
+    own: Option<(PathBuf, File)>,
+    seen: BTreeMap<TabId, Seen>,
+    writing: Option<Job<()>>,
+    rested: Instant,
+    pub orphans: Vec<Orphan>,
+}
+
+impl Recovery {
+    pub fn new(home: &Path) -> Self {
+        let root = home.join("recovery");
+        let folders = fs::read_dir(&root).into_iter().flatten().flatten();
+        let mut orphans: Vec<_> = folders.filter_map(|folder| orphans_in(&folder.path())).flatten().collect();
+        orphans.sort_by_key(Orphan::age);
+        Self { root, own: None, seen: BTreeMap::new(), writing: None, rested: Instant::now(), orphans }
+    }
+
+    fn file(&mut self, tab: TabId) -> Result<PathBuf> {
+        let make = || {
+            fs::create_dir_all(&self.root)?;
+            let folder = tempfile::Builder::new().prefix("editor-").tempdir_in(&self.root)?.keep();
+            let lock = File::create(folder.join(LOCK))?;
+            lock.lock().map(|()| (folder, lock))
+        };
+        let own = self
+            .own
+            .take()
+            .map_or_else(make, Ok)
+            .map_err(|error| Error::io(&self.root, "keep a copy of unsaved work", &error))?;
+        Ok(self.own.insert(own).0.join(format!("{}.map.ron", tab.0)))
+    }
+
+    /// Writes one copy at a time, and removes those whose work has been saved or given up.
+    pub fn follow(&mut self, tabs: &[Tab], jobs: &JobStarter<'_>) -> Result<()> {
+        if let Some(job) = &self.writing {
+            let Some(result) = job.poll() else { return Ok(()) };
+            (self.writing, self.rested) = (None, Instant::now() + PAUSE);
+            result?;
+        }
+        let closed: Vec<_> = self.seen.extract_if(.., |id, _| tabs.iter().all(|tab| tab.id != *id)).collect();
+        for (id, seen) in closed {
+            self.remove_copy(id, &seen)?;
+        }
+        for tab in tabs {
+            let change_count = tab.document.change_count();
+            let is_current = |seen: &Seen| {
+                seen.change_count == change_count
+                    && seen.copied.as_ref().is_none_or(|state| state.has_setup_of(tab))
+            };
+            if self.seen.get(&tab.id).is_some_and(is_current) {
+                continue;
+            }
+            if has_unsaved_work(tab) {
+                return self.start_copying(tab, jobs);
+            }
+            if let Some(seen) = self.seen.insert(tab.id, Seen { change_count, copied: None }) {
+                self.remove_copy(tab.id, &seen)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes every copy that is out of date before it returns.
+    pub fn flush(&mut self, tabs: &[Tab], jobs: &JobStarter<'_>) -> Result<()> {
+        loop {
+            if let Some(job) = self.writing.take() {
+                job.wait()?;
+            }
+            self.rested = Instant::now();
+            self.follow(tabs, jobs)?;
+            if self.writing.is_none() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn remove_copy(&mut self, tab: TabId, seen: &Seen) -> Result<()> {
+        if seen.copied.is_some() {
+            let _ = fs::remove_file(self.file(tab)?);
+        }
+        Ok(())
+    }
+
+    fn start_copying(&mut self, tab: &Tab, jobs: &JobStarter<'_>) -> Result<()> {
+        let note = Note::of(tab)?;
+        self.seen
+            .insert(tab.id, Seen { change_count: tab.document.change_count(), copied: note.state.clone() });
+        let (file, mut map, start) = (self.file(tab.id)?, tab.document.map().clone(), self.rested);
+        self.writing = Some(jobs.start(move |progress| {
+            while Instant::now() < start {
+                progress.report(0, 1)?;
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            // The editor that restores it may be started with other mods.
+            let named = map.metadata().mods.clone();
+            mods::make_defaults_explicit(&mut map, &named);
+            Outputs::write_own(|outputs| {
+                outputs.add(&file, FileKind::Map, |out| {
+                    writeln!(out, "// {}", serde_json::to_string(&note)?)?;
+                    write_map(&map, Syntax::Ron, out).map(drop)
+                })
+            })
+        }));
+        Ok(())
+    }
+
+    /// Restored work is never without a copy: its file becomes the new tab's.
+    pub fn adopt(&mut self, orphan: &Orphan, tab: &Tab) {
+        if self.file(tab.id).is_ok_and(|file| fs::rename(&orphan.file, file).is_ok()) {
+            let copied = Some(TabState::of(tab));
+            self.seen.insert(tab.id, Seen { change_count: tab.document.change_count(), copied });
+        }
+        self.orphans.retain(|other| other.file != orphan.file);
+    }
+
+    pub fn discard_orphans(&mut self) {
+        self.orphans.drain(..).for_each(|orphan| _ = fs::remove_file(orphan.file));
+    }
+
+    /// For an orderly end only. It is not `Drop`, because a panic must leave the copies behind.
+    pub fn clear(&mut self) {
+        if let Some(job) = self.writing.take() {
+            job.cancel();
+            let _ = job.wait();
+        }
+        self.seen.clear();
+        if let Some((folder, lock)) = self.own.take() {
+            drop(lock);
+            let _ = fs::remove_dir_all(folder);
+        }
+    }
+
+    #[cfg(test)]
+    pub fn is_writing(&self) -> bool {
+        self.writing.is_some()
+    }
+}

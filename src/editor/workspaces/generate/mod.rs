@@ -1,0 +1,286 @@
+//! The Generate workspace's recipe, and its world, made again whenever a setting or the map changes.
+
+pub(crate) mod recipe_undo;
+pub(crate) mod seed_gallery;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use seed_gallery::Gallery;
+
+use crate::editor::document::Document;
+use crate::editor::document::recipe_history::{RecipeSource, Tuning};
+use crate::editor::jobs::{Derived, JobKind, JobStarter};
+use crate::error::Error;
+use crate::file::Fingerprint;
+use crate::generate::{Note, Recipe, WorldSpec, version_warning};
+use crate::id::Id;
+use crate::map::Map;
+use crate::rules::SURFACE;
+use crate::survey::Figures;
+
+/// Something of the recipe that can be chosen, to be edited or shown alone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Layer(Id),
+    Pass(Id, usize),
+    Field(usize),
+}
+
+/// A part, shown alone.
+pub(crate) struct Study {
+    pub map: Map,
+    /// By hex, from low to high, where the part is a field.
+    pub field: Option<Arc<Vec<u8>>>,
+}
+
+pub(crate) struct Generator {
+    pub order: WorldSpec,
+    pub source: RecipeSource,
+    /// The tuning as the history last saw it.
+    pub recorded: Tuning,
+    /// The source that the user has given up for another since then.
+    replaced_source: Option<RecipeSource>,
+    /// Whether the user is still making the change that the newest step holds.
+    has_open_step: bool,
+    /// Whether both the recipe and its file have changed, and the user has not yet said which to keep.
+    pub conflicts: bool,
+    /// Why the file's newest text is not in use.
+    pub fault: Option<Error>,
+    /// Why the recipe that the map records does not give the map.
+    pub warning: Option<String>,
+    pub only_selection: bool,
+    pub pins: BTreeSet<u64>,
+    pub chosen: Option<Part>,
+    pub shows_alone: bool,
+    pub shows_gallery: bool,
+    pub world: Derived<(Map, Vec<Note>), WorldSpec>,
+    pub figures: Derived<Figures>,
+    study: Derived<Study, (WorldSpec, Part)>,
+    pub gallery: Gallery,
+}
+
+impl Generator {
+    /// The seed for a map that records none.
+    pub const FIRST_SEED: u64 = 1;
+
+    /// With the recipe and seed that made `map`, or else the default. A surface that holds anything is kept.
+    pub fn new(map: &Map) -> Self {
+        let usual = Recipe::built_in().next().map(|(_, recipe)| recipe).unwrap_or_default();
+        let record = map.metadata().generated.as_ref();
+        let (mut recipe, warning) = match record.map(|record| Recipe::parse_unchecked(&record.recipe)) {
+            Some(Ok(recorded)) => (recorded, record.and_then(version_warning)),
+            Some(Err(error)) => (
+                usual.clone(),
+                Some(format!("the recipe that this map records cannot be read: {}", error.cause)),
+            ),
+            None => (usual.clone(), None),
+        };
+        // Version 1 recorded only the layers that it made.
+        if recipe.layer(&SURFACE.into()).is_none() && record.is_some_and(|record| record.version == 1) {
+            recipe.layers.splice(0..0, usual.layer(&SURFACE.into()).cloned());
+        }
+        let surface = map.layer(map.surface());
+        let keeps_surface = map.grid().coords().any(|at| surface.cell(at) != surface.blank())
+            || map.objects.iter().any(|object| object.layer == SURFACE);
+        let original = recipe.keeping(|_| false);
+        let mut order = WorldSpec::new(
+            original.clone().keeping(|id| keeps_surface && *id == SURFACE),
+            record.map_or(Self::FIRST_SEED, |it| it.seed),
+        );
+        order.scope.keeps_holdings = true;
+        let recorded = Tuning {
+            recipe: order.recipe.clone(),
+            seed: order.seed,
+            pins: BTreeSet::new(),
+            keeps_holdings: order.scope.keeps_holdings,
+            grows_sketch: order.scope.grows_sketch,
+        };
+        Self {
+            order,
+            source: RecipeSource { recipe: original, ..RecipeSource::default() },
+            recorded,
+            replaced_source: None,
+            has_open_step: false,
+            conflicts: false,
+            fault: None,
+            warning,
+            only_selection: false,
+            pins: BTreeSet::new(),
+            chosen: None,
+            shows_alone: false,
+            shows_gallery: false,
+            world: Derived::default(),
+            figures: Derived::default(),
+            study: Derived::default(),
+            gallery: Gallery::default(),
+        }
+    }
+
+    /// The layers that are being kept stay so, beside those that the recipe keeps.
+    pub fn take_recipe(&mut self, mut recipe: Recipe) {
+        self.source.pins = recipe.pins.drain(..).collect();
+        self.pins.extend(&self.source.pins);
+        let old = &self.order.recipe;
+        self.order.recipe = recipe.clone().keeping(|id| old.keeps(id) || recipe.keeps(id));
+        self.source.recipe = recipe.keeping(|_| false);
+        (self.fault, self.warning, self.conflicts) = (None, None, false);
+    }
+
+    pub fn take_built_in(&mut self, recipe: Recipe) {
+        // A file's pins are its own.
+        if self.source.file.is_some() {
+            self.pins.clear();
+        }
+        let old_source = std::mem::take(&mut self.source);
+        self.replaced_source.get_or_insert(old_source);
+        self.chosen = None;
+        self.take_recipe(recipe);
+    }
+
+    pub fn revert(&mut self) {
+        let mut recipe = self.source.recipe.clone();
+        recipe.pins.extend(&self.source.pins);
+        self.take_recipe(recipe);
+    }
+
+    /// The recipe as its file is to hold it.
+    pub fn recipe_with_pins(&self) -> Recipe {
+        let mut recipe = self.order.recipe.clone();
+        recipe.pins = self.pins.iter().copied().collect();
+        recipe
+    }
+
+    /// The recipe's file with what it should hold, if it has a file that lacks some change.
+    pub fn outdated_file(&self) -> Option<(PathBuf, Recipe)> {
+        let path = self.file().filter(|_| self.is_edited() || self.pins != self.source.pins)?;
+        Some((path.clone(), self.recipe_with_pins()))
+    }
+
+    /// Records that the file at `path` now holds `recipe`. Changes made since that was taken stay unsaved.
+    pub fn mark_saved(&mut self, mut recipe: Recipe, path: PathBuf, on_disk: Option<Fingerprint>) {
+        self.source.pins = recipe.pins.drain(..).collect();
+        self.source.recipe = recipe.keeping(|_| false);
+        (self.source.file, self.fault, self.conflicts) = (Some((path, on_disk)), None, false);
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.order.recipe.clone().keeping(|_| false) != self.source.recipe
+    }
+
+    /// Whether `map` records this recipe, or it is the one that a map without a record starts with.
+    pub fn is_recorded_in(&self, map: &Map) -> bool {
+        let recorded = match &map.metadata().generated {
+            Some(record) => Recipe::parse_unchecked(&record.recipe).ok(),
+            None => Recipe::built_in().next().map(|(_, recipe)| recipe),
+        };
+        recorded.is_some_and(|it| it.keeping(|_| false) == self.order.recipe.clone().keeping(|_| false))
+    }
+
+    /// Whether it has pins or edits that neither its file nor the record in `map` keeps.
+    pub fn is_unsaved(&self, map: &Map) -> bool {
+        !self.pins.is_subset(&self.source.pins) || self.is_edited() && !self.is_recorded_in(map)
+    }
+
+    pub fn holds_work(&self) -> bool {
+        self.is_edited() || !self.pins.is_empty() || self.source.file.is_some()
+    }
+
+    pub fn file(&self) -> Option<&PathBuf> {
+        self.source.file.as_ref().map(|(path, _)| path)
+    }
+
+    pub fn toggle_pin(&mut self, seed: u64) {
+        if !self.pins.remove(&seed) {
+            self.pins.insert(seed);
+        }
+    }
+
+    /// Nothing, once it has gone from the recipe.
+    pub fn chosen(&self) -> Option<&Part> {
+        let recipe = &self.order.recipe;
+        self.chosen.as_ref().filter(|part| match part {
+            Part::Layer(id) => recipe.layer(id).is_some(),
+            Part::Pass(id, pass) => recipe.layer(id).is_some_and(|layer| *pass < layer.passes.len()),
+            Part::Field(field) => *field < recipe.fields.len(),
+        })
+    }
+
+    /// The part that is being shown alone.
+    pub fn studied(&self) -> Option<&Part> {
+        self.chosen().filter(|part| self.shows_alone && !matches!(part, Part::Layer(_)))
+    }
+
+    pub fn study(&self) -> Option<&Study> {
+        self.study.value().map(|(_, study)| study).filter(|_| self.studied().is_some())
+    }
+
+    /// What the preview shows, which stays while the next is under way.
+    pub fn shown(&self) -> Option<&Map> {
+        self.study().map(|study| &study.map).or(self.world.value().map(|(_, (world, _))| world))
+    }
+
+    pub fn failure(&self) -> Option<&Error> {
+        self.world.latest()?.2.as_ref().err()
+    }
+
+    /// The world, if it is the one that `base` and the settings now ask for.
+    pub fn current_world(&self, base: &Map) -> Option<&Map> {
+        self.world.current(base, &self.order).map(|(world, _)| world)
+    }
+
+    /// The generator's notes on the world in the preview.
+    pub fn notes(&self) -> &[Note] {
+        self.world.value().map_or(&[], |(_, (_, notes))| notes)
+    }
+
+    pub fn rest(&mut self) {
+        (self.world, self.figures, self.study) = Default::default();
+        self.gallery.rest();
+    }
+
+    pub fn follow(&mut self, document: &Document, jobs: &JobStarter<'_>) {
+        let base = document.map();
+        self.order.scope.within =
+            Some(document.selection()).filter(|it| self.only_selection && !it.is_empty()).cloned();
+        self.world.refresh(base, &self.order, jobs, |base, order, progress| {
+            order.generate_with_notes(base, progress)
+        });
+        match self.world.value() {
+            Some((_, (world, _))) => {
+                self.figures.refresh(world, &(), &jobs.with_kind(JobKind::Minor), |world, (), progress| {
+                    Figures::of(world, progress)
+                })
+            }
+            None => self.figures.clear(),
+        }
+        match self.studied().cloned() {
+            None => self.study.clear(),
+            Some(part) => self.study.refresh(
+                base,
+                &(self.order.clone(), part),
+                jobs,
+                |base, (order, part), progress| {
+                    Ok(match part {
+                        Part::Pass(layer, pass) => {
+                            Study { map: order.preview_pass(base, layer, *pass, progress)?, field: None }
+                        }
+                        Part::Field(field) => {
+                            let values = order.preview_field(base, order.recipe.fields[*field].id())?;
+                            Study {
+                                map: order.with_recipe_layers(base).blank_copy(),
+                                field: Some(Arc::new(values)),
+                            }
+                        }
+                        Part::Layer(_) => Study { map: base.clone(), field: None },
+                    })
+                },
+            ),
+        }
+        match self.shows_gallery {
+            true => self.gallery.follow(base, &self.order, &self.pins, jobs),
+            false => self.gallery.pause(),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The Paint workspace.
+
+pub(crate) mod object_table;

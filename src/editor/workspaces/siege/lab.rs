@@ -1,0 +1,209 @@
+//! The siege lab's pages, and the work that each keeps in step with the map and the plan while it is open.
+
+use std::sync::Arc;
+
+use super::progressive_odds::Sharpening;
+use super::result_pinning::Pinning;
+use crate::editor::document::Document;
+use crate::editor::focus::Page;
+use crate::editor::jobs::{Derived, JobStarter};
+use crate::error::{Error, Result};
+use crate::grid::{Coord, HexSet};
+use crate::id::Id;
+use crate::map::{Class, Map};
+use crate::progress::Progress;
+use crate::siege::{
+    self, AdviceReport, Aftermath, AttackVector, DefendedArea, Plan, Risk, TechOverrides, Timeline,
+    Traveller, Verdict, WayIn, Weakness,
+};
+use crate::survey::{Heatmap, HeatmapScale};
+
+/// What advice is wanted for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Patient {
+    City(Id),
+    Columns(HexSet),
+}
+
+pub(crate) struct RiskSurvey {
+    pub heat: Arc<Heatmap>,
+    pub ranked: Vec<(Coord, f64)>,
+}
+
+impl RiskSurvey {
+    fn of(map: &Map, (techs, seed): &(TechOverrides, u64), progress: &Progress) -> Result<Self> {
+        const LISTED: usize = 100;
+        /// A large map gets fewer runs, so that the overlay keeps up with the brush.
+        const COLUMN_RUNS: u64 = 6_000_000;
+        let runs = |columns: usize| (COLUMN_RUNS / columns.max(1) as u64).clamp(16, 4 * Risk::DEFAULT_RUNS);
+        let risk = Risk::of(map, techs, *seed, runs, progress)?;
+        Ok(Self { ranked: risk.ranked(LISTED), heat: Arc::new(risk.heatmap()) })
+    }
+}
+
+/// What the page of ways asks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Journey {
+    pub city: Id,
+    pub attacker: Id,
+    /// With one, it asks for that unit's reach instead.
+    pub unit: Option<Id>,
+    pub turns: u32,
+}
+
+pub(crate) enum Itinerary {
+    WaysIn(Vec<WayIn>),
+    /// With the number of hexes on each layer.
+    Reach(Arc<Heatmap>, Vec<usize>),
+}
+
+impl Journey {
+    /// Until the user chooses, it is about the first city, and the first other player.
+    fn fit(&mut self, map: &Map) {
+        let first = |class| map.objects.iter().find(|object| object.class == class);
+        let city = map.require_object(Class::City, &self.city).ok().or_else(|| first(Class::City));
+        self.city = city.map(|city| city.id.clone()).unwrap_or_default();
+        if siege::attacking_player(map, &self.attacker).is_err() {
+            let mut others =
+                map.metadata().players.iter().filter(|it| city.is_none_or(|city| city.owner != it.id));
+            self.attacker = others.next().map(|player| player.id.to_id()).unwrap_or_default();
+        }
+        if let Some(unit) = self.unit.as_mut().filter(|unit| map.require_object(Class::Unit, unit).is_err()) {
+            *unit = first(Class::Unit).map(|unit| unit.id.clone()).unwrap_or_default();
+        }
+    }
+
+    fn itinerary(map: &Map, (this, techs): &(Self, TechOverrides), progress: &Progress) -> Result<Itinerary> {
+        let Some(id) = &this.unit else {
+            if this.city.is_none() || this.attacker.is_none() {
+                return Err(Error::message("This needs a city, and another player to attack it"));
+            }
+            return siege::ways_in(map, techs, &this.city, &this.attacker, progress).map(Itinerary::WaysIn);
+        };
+        let unit =
+            map.require_object(Class::Unit, id).map_err(|_| Error::message("The unit is not on the map"))?;
+        let reach = Traveller::of(map, techs, unit).map_err(Error::message)?.reach(this.turns, progress)?;
+        let counts = map
+            .layer_indices()
+            .map(|layer| reach.iter().filter(|(spot, _)| spot.0 == layer).count())
+            .collect();
+        let turns =
+            move |layer, at| Some(reach[reach.binary_search_by_key(&(layer, at), |it| it.0).ok()?].1.into());
+        let heat = Heatmap::new(
+            format!("Reach of {}", unit.title(map.rules())),
+            HeatmapScale::Turns(this.turns),
+            turns,
+        );
+        Ok(Itinerary::Reach(Arc::new(heat), counts))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Lab {
+    pub page: Page,
+    pub aftermath: Derived<Aftermath, Timeline>,
+    pub odds: Sharpening,
+    /// The map and the plan that the present ones are compared with.
+    pub baseline: Option<(Map, Plan)>,
+    pub baseline_run: Derived<Timeline, Plan>,
+    pub shows_difference: bool,
+    pub risk: Derived<RiskSurvey, (TechOverrides, u64)>,
+    pub weaknesses: Derived<Vec<Weakness>, (TechOverrides, u64)>,
+    pub patient: Option<Patient>,
+    pub counsel: Derived<AdviceReport, (Plan, Patient)>,
+    pub journey: Journey,
+    /// The last map that the journey was fitted to.
+    fitted: Option<(Map, Journey)>,
+    /// Before the siege, and where the preview stands.
+    pub itineraries: [Derived<Itinerary, (Journey, TechOverrides)>; 2],
+    /// The way in that is drawn alone.
+    pub vector: Option<AttackVector>,
+    pub verdicts: Derived<Vec<Verdict>, Plan>,
+    pub pinning: Option<Pinning>,
+    /// Hexes that a page points at.
+    pub marked: Vec<Coord>,
+}
+
+impl Lab {
+    pub fn new() -> Self {
+        Self { journey: Journey { turns: 8, ..Journey::default() }, ..Self::default() }
+    }
+
+    /// `page` is the one in view, if any is.
+    pub fn follow(
+        &mut self,
+        page: Option<Page>,
+        shows_risk: bool,
+        document: &Document,
+        timeline: &Timeline,
+        jobs: &JobStarter<'_>,
+    ) {
+        let (map, plan, is) = (document.map(), document.plan(), |wanted| page == Some(wanted));
+        let (dice, odds_plan) = (|| (plan.techs.clone(), plan.seed), || plan.for_odds());
+        let aftermath = is(Page::Aftermath).then(|| (timeline.map(), timeline.clone()));
+        self.aftermath.refresh_or_clear(aftermath, jobs, |_, timeline, progress| {
+            Aftermath::until_cancelled(timeline, progress)
+        });
+        let baseline = self.baseline.as_ref().filter(|_| is(Page::Compare));
+        match is(Page::Odds) && !plan.steps.is_empty() || baseline.is_some() {
+            true => self.odds.follow(baseline, document.shown(), plan, jobs),
+            false => self.odds.rest(),
+        }
+        let baseline = baseline.map(|(map, own)| (map, own.with_dice_of(plan)));
+        self.baseline_run.refresh_or_clear(baseline, jobs, Timeline::play);
+        self.risk.refresh_or_clear(
+            (shows_risk || is(Page::Risk)).then(|| (document.shown(), dice())),
+            jobs,
+            RiskSurvey::of,
+        );
+        self.weaknesses.refresh_or_clear(
+            is(Page::Risk).then(|| (map, dice())),
+            jobs,
+            |map, (techs, seed), progress| {
+                siege::weaknesses(map, techs, *seed, 4 * Risk::DEFAULT_RUNS, progress)
+            },
+        );
+        let patient =
+            self.patient.clone().filter(|_| is(Page::Risk)).map(|patient| (map, (odds_plan(), patient)));
+        self.counsel.refresh_or_clear(patient, jobs, |map, (plan, patient), progress| {
+            let ward = match patient {
+                Patient::City(id) => DefendedArea::of_city(map, id),
+                Patient::Columns(columns) => {
+                    DefendedArea::of_columns(map, columns.iter().filter(|at| map.grid().contains(*at)))
+                }
+            };
+            siege::advice(map, plan, &ward, progress)
+        });
+        if is(Page::WaysIn)
+            && !self
+                .fitted
+                .as_ref()
+                .is_some_and(|(old, journey)| old.is_copy_of(map) && *journey == self.journey)
+        {
+            self.journey.fit(map);
+            self.fitted = Some((map.clone(), self.journey.clone()));
+        }
+        for (itinerary, map) in self.itineraries.iter_mut().zip([map, timeline.map()]) {
+            itinerary.refresh_or_clear(
+                is(Page::WaysIn).then(|| (map, (self.journey.clone(), plan.techs.clone()))),
+                jobs,
+                Journey::itinerary,
+            );
+        }
+        self.verdicts.refresh_or_clear(is(Page::Tests).then(|| (map, plan.clone())), jobs, siege::verdicts);
+    }
+
+    /// The colours for the map's pane, or for the preview's.
+    pub fn heat(&self, page: Option<Page>, in_preview: bool) -> Option<Arc<Heatmap>> {
+        match page {
+            Some(Page::Odds) if !in_preview => self.odds.heat(),
+            Some(Page::Compare) if in_preview && self.shows_difference => self.odds.heat(),
+            Some(Page::WaysIn) => match self.itineraries[usize::from(in_preview)].value()? {
+                (_, Itinerary::Reach(heat, _)) => Some(heat),
+                _ => None,
+            },
+            _ => self.risk.value().map(|(_, risk)| &risk.heat).filter(|_| !in_preview),
+        }
+        .cloned()
+    }
+}
