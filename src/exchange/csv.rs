@@ -1,4 +1,6 @@
-//! A CSV for each plane, one for the objects, and one that lists them all.
+//! Exports a map as CSV files: one for each plane of each layer, one for the objects, and one that lists them all.
+//!
+//! There is no import. The layout, the wrap, players, regions and properties are left out.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -15,44 +17,57 @@ const OBJECTS_HEADER: &str = "list,layer,column,row,id,kind,name,owner,level,hp"
 fn write_plane(map: &Map, layer: LayerIndex, plane: Plane, out: &mut dyn Write) -> io::Result<()> {
     let fields: Vec<_> = map.kinds().iter().map(|kind| csv_field(kind.content[plane].as_str())).collect();
     let mut cells = vec![Cell::default(); map.grid().width() as usize];
-    (0..map.grid().height()).try_for_each(|row| {
+    for row in 0..map.grid().height() {
         map.layer(layer).read_row(row, &mut cells);
-        writeln!(out, "{}", Vec::from_iter(cells.iter().map(|cell| fields[cell.index()].as_str())).join(","))
-    })
+        let line: Vec<_> = cells.iter().map(|cell| fields[cell.index()].as_str()).collect();
+        writeln!(out, "{}", line.join(","))?;
+    }
+    Ok(())
 }
 
 fn write_objects(map: &Map, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{OBJECTS_HEADER}")?;
-    map.objects.iter().filter(|object| !object.class.is_mark()).try_for_each(|it| {
-        let [layer, id, kind, name, owner] =
-            [it.layer.as_str(), it.id.as_str(), it.kind.as_str(), &it.name, it.owner.as_str()].map(csv_field);
+    for object in map.objects.iter().filter(|object| !object.class.is_mark()) {
         writeln!(
             out,
-            "{},{layer},{},{},{id},{kind},{name},{owner},{},{}",
-            it.class.plural(),
-            it.at.column,
-            it.at.row,
-            it.level,
-            it.hp
-        )
+            "{},{},{},{},{},{},{},{},{},{}",
+            object.class.plural(),
+            csv_field(object.layer.as_str()),
+            object.at.column,
+            object.at.row,
+            csv_field(object.id.as_str()),
+            csv_field(object.kind.as_str()),
+            csv_field(&object.name),
+            csv_field(object.owner.as_str()),
+            object.level,
+            object.hp
+        )?;
+    }
+    Ok(())
+}
+
+/// Returns the planes of a layer that get a file: its ground, and every plane that its map file would store.
+fn exported_planes(map: &Map, layer: LayerIndex) -> impl Iterator<Item = Plane> {
+    let stored = legends(map, layer);
+    let is_underground = map.layer(layer).is_underground();
+    Plane::ALL.into_iter().filter(move |plane| {
+        *plane == Plane::Terrain || (*plane == Plane::State && is_underground) || stored.contains_key(plane)
     })
 }
 
 pub(super) fn write(map: &Map, path: &Path, outputs: &mut Outputs) -> Result<Notes> {
-    let (stem, mut listed, mut names) = (super::stem(path), Vec::new(), Vec::new());
+    let stem = super::stem(path);
+    let mut listed = Vec::new();
+    let mut layer_names = Vec::new();
     let objects_name = format!("{stem}.objects.csv");
     let objects_path = path.with_file_name(&objects_name);
     let is_earlier_export = text::read_beginning(&objects_path).starts_with(OBJECTS_HEADER);
     for (index, layer) in map.indexed_layers() {
-        // An id may hold anything, and a file's name may not.
-        names.push(Id::from_name(layer.id().as_str(), "layer", |name| names.contains(name)));
-        let (written, ground) =
-            (legends(map, index), if layer.is_underground() { Plane::State } else { Plane::Terrain });
-        for plane in Plane::ALL
-            .into_iter()
-            .filter(|it| [ground, Plane::Terrain].contains(it) || written.contains_key(it))
-        {
-            let name = format!("{stem}.{}.{}.csv", names[index], plane.id());
+        // A layer's id may hold any character, and a file's name may not.
+        let layer_name = Id::from_name(layer.id().as_str(), "layer", |name| layer_names.contains(name));
+        layer_names.push(layer_name.clone());
+        for plane in exported_planes(map, index) {
+            let name = format!("{stem}.{layer_name}.{}.csv", plane.id());
             outputs.add_companion(&path.with_file_name(&name), is_earlier_export, |out| {
                 write_plane(map, index, plane, out)
             })?;
@@ -63,9 +78,10 @@ pub(super) fn write(map: &Map, path: &Path, outputs: &mut Outputs) -> Result<Not
     listed.push([String::new(), "objects".into(), objects_name]);
     outputs.add(path, FileKind::Other, |out| {
         writeln!(out, "layer,plane,file")?;
-        listed
-            .iter()
-            .try_for_each(|row| writeln!(out, "{}", row.each_ref().map(|field| csv_field(field)).join(",")))
+        for row in &listed {
+            writeln!(out, "{}", row.each_ref().map(|field| csv_field(field)).join(","))?;
+        }
+        Ok(())
     })?;
     Ok(vec![
         format!("it lists {} beside it", counted(listed.len(), "file", "files")),

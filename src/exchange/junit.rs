@@ -70,7 +70,12 @@ fn write_suite(xml: &mut XmlWriter<'_>, suite: &TestSuite) -> io::Result<()> {
 pub(crate) fn write(suites: &[TestSuite], out: &mut dyn Write) -> io::Result<()> {
     xml::write_document(out, 2, |xml| {
         let root = xml.create_element("testsuites").with_attribute(attribute("name", "doline"));
-        root.write_inner_content(|xml| suites.iter().try_for_each(|suite| write_suite(xml, suite)))?;
+        root.write_inner_content(|xml| {
+            for suite in suites {
+                write_suite(xml, suite)?;
+            }
+            Ok(())
+        })?;
         Ok(())
     })
 }

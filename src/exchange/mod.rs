@@ -1,4 +1,8 @@
-//! The table of formats. Everything that opens or saves a map goes through it.
+//! Reads and writes maps in every format, and writes pictures, logs and reports.
+//!
+//! Everything that opens or saves a map goes through the table [`FORMATS`], which picks a format by the end of the
+//! file's name. A writer never touches the disk: it adds its files to an [`Outputs`], which the caller commits. What a
+//! reader or a writer had to change or leave out is returned as [`Notes`], and is never an error.
 
 mod csv;
 pub(crate) mod examples;
@@ -16,6 +20,7 @@ mod tiled;
 mod wesnoth;
 mod xml;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,31 +37,49 @@ use crate::rules::Rules;
 use crate::survey;
 use crate::text::{self, Syntax};
 
-/// What a reader or a writer changed, or could not carry.
+/// Sentences for the user about what a reader or a writer changed, or could not carry.
 pub(crate) type Notes = Vec<String>;
 
+/// A file's name does not suit what is to be read from it or written to it.
+#[derive(Debug, thiserror::Error)]
+enum FileNameError {
+    #[error("a {noun}'s name must end in {}", extensions.join(" or "))]
+    WrongExtension { noun: &'static str, extensions: Vec<&'static str> },
+    #[error("a name that ends in {extension} is for {}, not a map", kind.noun())]
+    NotAMap { extension: &'static str, kind: FileKind },
+    #[error("Doline reads maps whose names end in {}", extensions.join(", "))]
+    NoReader { extensions: Vec<&'static str> },
+    #[error("Doline writes maps whose names end in {}", extensions.join(", "))]
+    NoWriter { extensions: Vec<&'static str> },
+}
+
+/// A map that was read from a file, and what the reader found out on the way.
 pub(crate) struct OpenedMap {
     pub map: Map,
     pub notes: Notes,
-    /// Why the mods that it names could not be applied, if they are there but at fault.
+    /// The reason why the mods that the map names could not be applied, if they exist but have an error.
     pub mod_error: Option<Error>,
-    /// Whether its file is another program's, which saving must never replace.
+    /// Whether the file is another program's, which saving must never replace.
     pub is_imported: bool,
-    /// Its tiles, if Tiled's, that do not say what they are.
+    /// The tiles of a Tiled map that do not say what they are, if it has any.
     pub foreign_tiles: Option<Arc<ForeignTiles>>,
 }
 
 impl OpenedMap {
+    fn own(map: Map) -> Self {
+        Self { map, notes: Notes::new(), mod_error: None, is_imported: false, foreign_tiles: None }
+    }
+
     fn imported(map: Map, notes: Notes) -> Self {
         Self { map, notes, mod_error: None, is_imported: true, foreign_tiles: None }
     }
 }
 
-/// All that a reader is given beside its file.
+/// Opens maps of every format. It holds all that a reader needs besides the file's path.
 #[derive(Clone)]
 pub(crate) struct Opener {
     pub rules: Arc<Rules>,
-    /// What a stranger's tiles mean. Without it, that is looked for beside the map.
+    /// The file that says what the tiles of a foreign Tiled map mean. By default it is looked for beside the map.
     pub mapping: Option<PathBuf>,
 }
 
@@ -71,18 +94,19 @@ pub(crate) struct ExportOptions {
     pub engine_names: bool,
 }
 
+/// A file format for maps, with its reader and its writer.
 pub(crate) struct Format {
-    /// How the names of the files that it writes end. One that ends in `.gz` is compressed.
+    /// The extensions of the files that the format writes. A file that ends in `.gz` is compressed.
     pub extensions: &'static [&'static str],
-    /// And of those that it only reads.
+    /// The extensions of the files that the format reads but does not write.
     also_reads: &'static [&'static str],
-    /// Whether it is Doline's own, and so fit for Save.
+    /// Whether the format is Doline's own, which holds all of a map and so can be used by Save.
     is_own: bool,
     read: Option<Reader>,
     write: Option<Writer>,
 }
 
-const fn foreign(
+const fn foreign_format(
     extensions: &'static [&'static str],
     also_reads: &'static [&'static str],
     read: Option<Reader>,
@@ -91,52 +115,54 @@ const fn foreign(
     Format { extensions, also_reads, is_own: false, read, write }
 }
 
-const fn own(extensions: &'static [&'static str], read: Reader, write: Writer) -> Format {
+const fn own_format(extensions: &'static [&'static str], read: Reader, write: Writer) -> Format {
     Format { extensions, also_reads: &[], is_own: true, read: Some(read), write: Some(write) }
 }
 
 pub(crate) const FORMATS: [Format; 7] = [
-    own(&[".ron", ".ron.gz"], native_format::read_ron, |map, path, _, outputs| {
+    own_format(&[".ron", ".ron.gz"], native_format::read_ron, |map, path, _, outputs| {
         native_format::write(map, Syntax::Ron, path, outputs)
     }),
-    own(&[".json"], native_format::read_json, |map, path, _, outputs| {
+    own_format(&[".json"], native_format::read_json, |map, path, _, outputs| {
         native_format::write(map, Syntax::Json, path, outputs)
     }),
-    foreign(&[".tmx", ".tmj"], &[], Some(tiled::read), Some(tiled::write)),
-    foreign(
+    foreign_format(&[".tmx", ".tmj"], &[], Some(tiled::read), Some(tiled::write)),
+    foreign_format(
         &[".sav", ".sav.gz"],
         &[".sav.xz", ".sav.bz2", ".sav.zst"],
         Some(freeciv::read),
         Some(|map, path, _, outputs| freeciv::write(map, path, outputs)),
     ),
-    foreign(&[], &[".map", ".cfg"], Some(wesnoth::read), None),
-    foreign(&[".csv"], &[], None, Some(|map, path, _, outputs| csv::write(map, path, outputs))),
-    foreign(&[], &picture::Relief::EXTENSIONS, Some(picture::read), None),
+    foreign_format(&[], &[".map", ".cfg"], Some(wesnoth::read), None),
+    foreign_format(&[".csv"], &[], None, Some(|map, path, _, outputs| csv::write(map, path, outputs))),
+    foreign_format(&[], &picture::Relief::EXTENSIONS, Some(picture::read), None),
 ];
 
-/// Refuses a name with none of the `extensions`. `what` is the kind of file: "log".
-pub(crate) fn check_extension(path: &Path, what: &str, extensions: &[&str]) -> Result<()> {
-    match extensions.iter().any(|extension| has_extension(path, extension)) {
-        true => Ok(()),
-        false => {
-            Err(Error::message(format!("a {what}'s name must end in {}", extensions.join(" or ")))
-                .in_file(path))
-        }
+/// Refuses a name that has none of the `extensions`. `noun` names the kind of file, such as "log".
+pub(crate) fn check_extension(path: &Path, noun: &'static str, extensions: &[&'static str]) -> Result<()> {
+    if extensions.iter().any(|extension| has_extension(path, extension)) {
+        return Ok(());
     }
+    Err(Error::new(FileNameError::WrongExtension { noun, extensions: extensions.to_vec() }).in_file(path))
 }
 
-/// A file's name without the extensions of its format.
-pub(crate) fn stem(path: &Path) -> String {
-    let mut name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    for extensions in [Vec::from_iter(FORMATS.iter().flat_map(Format::all_extensions)), vec![".map"]] {
-        let starts =
-            extensions.iter().map(|extension| (name.len().saturating_sub(extension.len()), extension));
-        let found = starts.filter(|(start, extension)| {
-            *start > 0 && name.get(*start..).is_some_and(|end| end.eq_ignore_ascii_case(extension))
-        });
-        name.truncate(found.map(|(start, _)| start).min().unwrap_or(name.len()));
+/// Removes the longest of the `extensions` that `name` ends in, unless that is the whole name.
+fn strip_extension<'a>(name: &str, extensions: impl IntoIterator<Item = &'a str>) -> &str {
+    let mut length = name.len();
+    for extension in extensions {
+        let start = name.len().saturating_sub(extension.len());
+        if start > 0 && name.get(start..).is_some_and(|end| end.eq_ignore_ascii_case(extension)) {
+            length = length.min(start);
+        }
     }
-    name
+    &name[..length]
+}
+
+/// Returns a file's name without the extensions of its format: "vale" for `vale.map.ron.gz`.
+pub(crate) fn stem(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = strip_extension(&name, FORMATS.iter().flat_map(Format::all_extensions));
+    strip_extension(name, [".map"]).to_owned()
 }
 
 impl Format {
@@ -153,28 +179,28 @@ impl Format {
     }
 }
 
-/// Other files of ours end in `.ron` too, and must be neither read as maps nor overwritten by one.
+/// Refuses the name of a plan, a recipe or a mod. Those end in `.ron` too, and must be neither read as maps nor
+/// overwritten by one.
 fn refuse_other_documents(path: &Path) -> Result<()> {
-    match FileKind::of_name(path) {
-        Some((extension, kind)) if kind != FileKind::Map => {
-            Err(Error::message(format!("a name that ends in {extension} is for {}, not a map", kind.noun()))
-                .in_file(path))
-        }
-        _ => Ok(()),
+    if let Some((extension, kind)) = FileKind::of_name(path)
+        && kind != FileKind::Map
+    {
+        return Err(Error::new(FileNameError::NotAMap { extension, kind }).in_file(path));
     }
+    Ok(())
 }
 
-/// The reader or the writer for a name, out of `all` with their extensions.
-fn by_extension<T>(
-    path: &Path,
-    verb: &str,
-    all: impl Iterator<Item = (&'static str, T)> + Clone,
-) -> Result<T> {
+fn reader(path: &Path) -> Result<Reader> {
     refuse_other_documents(path)?;
-    all.clone().find(|(extension, _)| has_extension(path, extension)).map(|(_, it)| it).ok_or_else(|| {
-        let extensions = Vec::from_iter(all.map(|(extension, _)| extension)).join(", ");
-        Error::message(format!("Doline {verb} maps whose names end in {extensions}")).in_file(path)
-    })
+    for format in &FORMATS {
+        if let Some(read) = format.read
+            && format.all_extensions().any(|extension| has_extension(path, extension))
+        {
+            return Ok(read);
+        }
+    }
+    let extensions = Format::readable_extensions().collect();
+    Err(Error::new(FileNameError::NoReader { extensions }).in_file(path))
 }
 
 impl Opener {
@@ -183,34 +209,38 @@ impl Opener {
     }
 
     pub fn open(&self, path: &Path) -> Result<OpenedMap> {
-        let readers = FORMATS.iter().flat_map(|format| {
-            format.all_extensions().filter_map(|extension| Some((extension, format.read?)))
-        });
-        let read = by_extension(path, "reads", Vec::from_iter(readers).into_iter())?;
+        let read = reader(path)?;
         let mut opened = read(path, self).map_err(|error| error.in_file(path))?;
-        let missing = opened.map.metadata().mods.iter().filter(|named| !named.exists());
-        opened.notes.extend(missing.map(|named| format!("its mod {} is missing", named.display())));
-        let unknown = Vec::from_iter(survey::unknown_ids(&opened.map)).join(", ");
-        opened.notes.extend((!unknown.is_empty()).then(|| {
-            format!("the ruleset lacks {unknown}; is a mod missing? They are shown as unknown, and saved unchanged")
-        }));
+        for missing in opened.map.metadata().mods.iter().filter(|named| !named.exists()) {
+            opened.notes.push(format!("its mod {} is missing", missing.display()));
+        }
+        let unknown = survey::unknown_ids(&opened.map).into_iter().collect::<Vec<_>>().join(", ");
+        if !unknown.is_empty() {
+            opened.notes.push(format!(
+                "the ruleset lacks {unknown}; is a mod missing? They are shown as unknown, and saved unchanged"
+            ));
+        }
         Ok(opened)
     }
 }
 
 fn writer(path: &Path) -> Result<Writer> {
-    by_extension(
-        path,
-        "writes",
-        FORMATS.iter().flat_map(|format| {
-            format.extensions.iter().filter_map(|extension| Some((*extension, format.write?)))
-        }),
-    )
+    refuse_other_documents(path)?;
+    let mut extensions = Vec::new();
+    for format in &FORMATS {
+        let Some(write) = format.write else { continue };
+        if format.extensions.iter().any(|extension| has_extension(path, extension)) {
+            return Ok(write);
+        }
+        extensions.extend(format.extensions);
+    }
+    Err(Error::new(FileNameError::NoWriter { extensions }).in_file(path))
 }
 
-/// Says at once whether a map could be saved under this name, before long work is spent on it.
+/// Checks that a map could be saved under this name, before long work is spent on the map.
 pub(crate) fn check_name_for_saving(path: &Path) -> Result<()> {
-    writer(path).map(drop)
+    writer(path)?;
+    Ok(())
 }
 
 /// Announces that a map will be written to `path`.
@@ -229,34 +259,35 @@ pub(crate) fn save(map: &Map, path: &Path) -> Result<Notes> {
     Outputs::write_own(|outputs| write(map, path, ExportOptions::default(), outputs))
 }
 
-/// Adds a map's file to `outputs`, compressed if `is_packed`.
+/// Adds a map's file to `outputs`, compressed if `is_compressed`.
 fn add_map_file(
     outputs: &mut Outputs,
     path: &Path,
-    is_packed: bool,
+    is_compressed: bool,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     outputs.add(path, FileKind::Map, |out| {
-        if !is_packed {
+        if !is_compressed {
             return write(out);
         }
-        let mut packed =
+        let mut compressed =
             io::BufWriter::new(flate2::write::GzEncoder::new(out, flate2::Compression::default()));
-        write(&mut packed)?;
-        packed.into_inner().map_err(io::IntoInnerError::into_error)?.finish().map(drop)
+        write(&mut compressed)?;
+        compressed.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+        Ok(())
     })
 }
 
-/// Reads one of the tables in `assets/exchange`.
-fn table<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+/// Parses one of the tables in `assets/exchange`.
+fn parse_table<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
     text::Source::new(text, Syntax::Ron).parse_any("table")
 }
 
-/// Counts things that were changed or left out, to say each once.
+/// Counts the things that were changed or left out, so that each kind of them makes one note.
 #[derive(Default)]
-struct Tally(std::collections::BTreeMap<String, usize>);
+struct NoteCounts(BTreeMap<String, usize>);
 
-impl Tally {
+impl NoteCounts {
     fn add(&mut self, what: impl Into<String>, count: usize) {
         *self.0.entry(what.into()).or_default() += count;
     }

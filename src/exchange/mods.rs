@@ -1,4 +1,7 @@
-//! The mods that a map names: whole paths while it is open, and paths from its folder in its file.
+//! Finds, applies and stores the mods that a map names.
+//!
+//! While a map is open, the paths of its mods are absolute. In its file they are relative to the file's folder. The
+//! "general" mods are those that the user applies to every map, for example with `--mod`.
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -14,45 +17,55 @@ fn folder_of(file: &Path) -> PathBuf {
     file.parent().map_or_else(PathBuf::new, full_path)
 }
 
-/// Makes whole the paths that were read from `file`.
-fn find_from(file: &Path, named: &mut [PathBuf]) {
+/// Makes the paths that were read from `file` absolute.
+fn make_absolute(file: &Path, named: &mut [PathBuf]) {
     for path in named {
-        // Step by step, because a missing file has no canonical path.
-        let mut whole = folder_of(file);
+        // Each `..` is resolved here, because a missing file has no canonical path.
+        let mut absolute = folder_of(file);
         for part in path.components() {
-            if part == Component::ParentDir { _ = whole.pop() } else { whole.push(part) }
+            if part == Component::ParentDir {
+                absolute.pop();
+            } else {
+                absolute.push(part);
+            }
         }
-        *path = full_path(&whole);
+        *path = full_path(&absolute);
     }
 }
 
-/// What to apply for a map: those of its own mods that are there, and then the `general` ones.
+/// Returns the mods to apply to a map, in order: those of its own that exist, and then the `general` ones.
 pub(crate) fn paths_to_apply(named: &[PathBuf], general: &[PathBuf]) -> Vec<PathBuf> {
     let own = named.iter().filter(|path| path.is_file());
     own.chain(general.iter().filter(|path| !named.contains(path))).cloned().collect()
 }
 
-/// The ruleset for the map in `file`. Where its mods are at fault, that is the `general` one.
+/// Returns the ruleset for the map in `file`, and makes the paths in `named` absolute. If the map's mods cannot be
+/// loaded, it returns the `general` ruleset and puts the reason in `mod_error`.
 pub(super) fn apply(
     file: &Path,
     named: &mut [PathBuf],
     general: &Arc<Rules>,
-    fault: &mut Option<Error>,
+    mod_error: &mut Option<Error>,
 ) -> Arc<Rules> {
-    find_from(file, named);
-    let all = paths_to_apply(named, &general.mod_paths());
-    let own =
-        (all != general.mod_paths()).then(|| Rules::load(&all).map_err(|error| *fault = Some(error)).ok());
-    marked_if_incomplete(named, own.flatten().unwrap_or_else(|| Arc::clone(general)))
+    make_absolute(file, named);
+    let paths = paths_to_apply(named, &general.mod_paths());
+    let mut rules = Arc::clone(general);
+    if paths != general.mod_paths() {
+        match Rules::load(&paths) {
+            Ok(loaded) => rules = loaded,
+            Err(error) => *mod_error = Some(error),
+        }
+    }
+    marked_if_incomplete(named, rules)
 }
 
-/// `rules`, marked as lacking mods unless they have all of those that a map names.
+/// Returns `rules`, marked as lacking mods unless they include every mod in `named`.
 pub(crate) fn marked_if_incomplete(named: &[PathBuf], rules: Arc<Rules>) -> Arc<Rules> {
     let applied = rules.mod_paths();
-    if named.iter().all(|path| applied.contains(path)) { rules } else { lacking_mods(rules) }
+    if named.iter().all(|path| applied.contains(path)) { rules } else { marked_incomplete(rules) }
 }
 
-pub(super) fn lacking_mods(mut rules: Arc<Rules>) -> Arc<Rules> {
+pub(super) fn marked_incomplete(mut rules: Arc<Rules>) -> Arc<Rules> {
     Arc::make_mut(&mut rules).lacks_mods = true;
     rules
 }
@@ -71,7 +84,7 @@ pub(crate) fn unify_paths(before: &mut Map, before_file: &Path, after: &Map, aft
             }
         }
     }
-    // The copy may lie where the mods cannot be found.
+    // `before` may be a copy in a folder from which its mods cannot be found.
     if mods == after.metadata().mods && before.rules().lacks_mods && !after.rules().lacks_mods {
         *before = before.with_rules(after.rules());
     }
@@ -83,7 +96,8 @@ fn ids_in_use(map: &Map) -> BTreeSet<&str> {
     let contents = kinds.map(|(kind, _)| &kind.content);
     let players =
         map.metadata().players.iter().flat_map(|player| player.techs.iter().chain([&player.faction]));
-    (contents.flat_map(|content| Plane::ALL.map(|plane| &content[plane])))
+    contents
+        .flat_map(|content| Plane::ALL.map(|plane| &content[plane]))
         .chain(map.layers().iter().map(|layer| layer.id()))
         .chain(map.objects.iter().map(|object| &object.kind))
         .chain(players)
@@ -98,8 +112,9 @@ pub(crate) fn make_defaults_explicit(map: &mut Map, named: &[PathBuf]) {
     }
 }
 
-/// The map as `file` must hold it. It also names each mod of its ruleset that brought something that it uses.
-pub(super) fn named_from(file: &Path, map: &Map) -> Map {
+/// Returns the map as `file` must store it, with relative paths to its mods. The map also comes to name each
+/// general mod that added an id that the map uses.
+pub(super) fn for_storing_in(file: &Path, map: &Map) -> Map {
     let mut named = map.metadata().mods.clone();
     let is_nameable = |applied: &&Mod| super::has_extension(&applied.path, Mod::EXTENSION);
     let others: Vec<_> = map
@@ -115,9 +130,10 @@ pub(super) fn named_from(file: &Path, map: &Map) -> Map {
             others.iter().filter(|applied| applied.added.iter().any(|id| used.contains(id.as_str())));
         named.extend(needed.map(|applied| applied.path.clone()));
     }
-    let (mut map, folder) = (map.clone(), folder_of(file));
+    let mut map = map.clone();
     make_defaults_explicit(&mut map, &named);
     if !named.is_empty() {
+        let folder = folder_of(file);
         let relative = |path: PathBuf| pathdiff::diff_paths(&path, &folder).unwrap_or(path);
         map.metadata_mut().mods = named.into_iter().map(relative).collect();
     }

@@ -1,4 +1,6 @@
-//! Doline's own files, with the mods that they name.
+//! Reads and writes Doline's own map files, in RON or JSON, and applies the mods that they name.
+//!
+//! The syntax of the files is in [`crate::file`]. This module adds what needs a path: mods and compression.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,32 +11,50 @@ use crate::file::{self, Outputs};
 use crate::map::Map;
 use crate::text::{self, Source, Syntax};
 
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+
 fn parse(text: &str, syntax: Syntax, path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let mut mod_error = None;
     let map = file::parse_map_with_mods(text, syntax, |named| {
         mods::apply(path, named, &opener.rules, &mut mod_error)
     })?;
-    Ok(OpenedMap { mod_error, is_imported: false, ..OpenedMap::imported(map, Notes::new()) })
+    Ok(OpenedMap { mod_error, ..OpenedMap::own(map) })
+}
+
+/// Parses a map whose folder is unknown, so that any mod that it names counts as missing.
+fn parse_without_mods(text: &str, syntax: Syntax, opener: &Opener) -> Result<OpenedMap> {
+    let map = file::parse_map_with_mods(text, syntax, |named: &mut [PathBuf]| {
+        let rules = Arc::clone(&opener.rules);
+        if named.is_empty() { rules } else { mods::marked_incomplete(rules) }
+    })?;
+    Ok(OpenedMap::own(map))
 }
 
 pub(super) fn read_ron(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     parse(&text::read(path)?, Syntax::Ron, path, opener)
 }
 
-/// Tiled's maps may end in `.json` too.
+/// Reads one of Doline's JSON maps, or one of Tiled's, which may end in `.json` too.
 pub(super) fn read_json(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let text = text::read(path)?;
     let source = Source::new(&text, Syntax::Json);
-    match !source.has_word_field("format") && source.has_word_field("tilewidth") {
-        true => tiled::parse(&text, path, opener),
-        false => parse(&text, Syntax::Json, path, opener),
+    if !source.has_word_field("format") && source.has_word_field("tilewidth") {
+        tiled::parse(&text, path, opener)
+    } else {
+        parse(&text, Syntax::Json, path, opener)
     }
 }
 
-/// `map` names its mods as the file is to hold them.
-fn write_as(map: &Map, syntax: Syntax, is_packed: bool, path: &Path, outputs: &mut Outputs) -> Result<Notes> {
+/// Writes a map whose mods already have the paths that the file is to hold.
+fn write_as(
+    map: &Map,
+    syntax: Syntax,
+    is_compressed: bool,
+    path: &Path,
+    outputs: &mut Outputs,
+) -> Result<Notes> {
     let mut notes = Notes::new();
-    add_map_file(outputs, path, is_packed, |out| {
+    add_map_file(outputs, path, is_compressed, |out| {
         notes.extend(file::write_map(map, syntax, out)?);
         Ok(())
     })?;
@@ -42,35 +62,34 @@ fn write_as(map: &Map, syntax: Syntax, is_packed: bool, path: &Path, outputs: &m
 }
 
 pub(super) fn write(map: &Map, syntax: Syntax, path: &Path, outputs: &mut Outputs) -> Result<Notes> {
-    write_as(&mods::named_from(path, map), syntax, has_extension(path, ".gz"), path, outputs)
+    write_as(&mods::for_storing_in(path, map), syntax, has_extension(path, ".gz"), path, outputs)
 }
 
 /// A temporary file that git gives to a merge driver. Its name says nothing, so it is read by its contents, and its
 /// folder is not the map's.
 pub(crate) struct GitFile {
-    /// An empty file has none.
+    /// The map in the file, or `None` if the file is empty.
     pub opened: Option<OpenedMap>,
     syntax: Syntax,
-    is_packed: bool,
+    is_compressed: bool,
 }
 
 impl GitFile {
     /// `real_path` is the map's path in the repository. Without it no mod can be found, so the map's mods count as
     /// missing, and their paths stay as they are spelled.
     pub fn open(path: &Path, real_path: Option<&Path>, opener: &Opener) -> Result<Self> {
-        let (is_packed, text) = (text::read_bytes(path)?.starts_with(b"\x1f\x8b"), text::read(path)?);
+        let is_compressed = text::read_bytes(path)?.starts_with(GZIP_MAGIC);
+        let text = text::read(path)?;
         let syntax = Syntax::of(&text);
-        let without_mods = |named: &mut [PathBuf]| {
-            let rules = Arc::clone(&opener.rules);
-            if named.is_empty() { rules } else { mods::lacking_mods(rules) }
-        };
+        if text.is_empty() {
+            return Ok(Self { opened: None, syntax, is_compressed });
+        }
         let opened = match real_path {
-            _ if text.is_empty() => Ok(None),
-            Some(real_path) => parse(&text, syntax, real_path, opener).map(Some),
-            None => file::parse_map_with_mods(&text, syntax, without_mods)
-                .map(|map| Some(OpenedMap { is_imported: false, ..OpenedMap::imported(map, Notes::new()) })),
+            Some(real_path) => parse(&text, syntax, real_path, opener),
+            None => parse_without_mods(&text, syntax, opener),
         };
-        Ok(Self { opened: opened.map_err(|error| error.in_file(path))?, syntax, is_packed })
+        let opened = opened.map_err(|error| error.in_file(path))?;
+        Ok(Self { opened: Some(opened), syntax, is_compressed })
     }
 
     /// Writes `map` to `path` in this file's format. `real_path` is the one that the file was opened with.
@@ -81,10 +100,11 @@ impl GitFile {
         real_path: Option<&Path>,
         outputs: &mut Outputs,
     ) -> Result<Notes> {
-        let named = match real_path {
-            None if !map.metadata().mods.is_empty() => map.clone(),
-            _ => mods::named_from(real_path.unwrap_or(path), map),
+        let named = if real_path.is_none() && !map.metadata().mods.is_empty() {
+            map.clone()
+        } else {
+            mods::for_storing_in(real_path.unwrap_or(path), map)
         };
-        write_as(&named, self.syntax, self.is_packed, path, outputs)
+        write_as(&named, self.syntax, self.is_compressed, path, outputs)
     }
 }
