@@ -1,179 +1,255 @@
-//! Export of the surface, as a scenario for the classic ruleset.
+//! Exports the surface as a scenario for Freeciv's classic ruleset.
+//!
+//! Every hex keeps its neighbours, for which the map may be moved by one line and padded. Other layers, players and all
+//! objects but labels and starts are left out, and a note says so.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::error::ExportError;
 use super::{Classic, EXCLUDED_NATIONS, NATIONS};
 use crate::error::{Error, Result};
-use crate::exchange::{Notes, Tally, add_map_file, has_extension};
+use crate::exchange::{NoteCounts, Notes, add_map_file, has_extension};
 use crate::file::Outputs;
 use crate::grid::{Coord, Grid, Wrap};
 use crate::map::{Class, HexKind, LayerIndex, Map, Plane, Properties, Reshape};
 
-const SHORTEST_SIDE: u32 = 16;
-/// In bytes.
-const LONGEST_LABEL: usize = 63;
+const MIN_SIDE: u32 = 16;
 const MAX_TILES: u32 = 2_048_000;
+const MAX_LABEL_BYTES: usize = 63;
+const MAX_NAME_BYTES: usize = 255;
+const MAX_AUTHORS_BYTES: usize = 1000;
+/// The limit for the description, and for a start's list of nations.
+const MAX_TEXT_BYTES: usize = 4000;
+const MAX_AI_PLAYERS: usize = 8;
 
-/// How our grid lies in Freeciv's, whose odd lines are the shifted ones and whose height is even.
-struct Fit {
+/// How Doline's grid lies in Freeciv's, whose odd lines are the shifted ones and whose height is even.
+struct Placement {
     reshape: Reshape,
-    /// The padded grid.
-    grid: Grid,
+    padded_grid: Grid,
     isometric: bool,
-    /// In Freeciv's own columns and rows.
+    /// The width and height in Freeciv's own columns and rows.
     size: [u32; 2],
 }
 
-impl Fit {
-    fn new(old: Grid, notes: &mut Notes) -> Result<Self, String> {
-        let (isometric, mut reshape) = (!old.layout().is_pointy(), Reshape::none(old));
-        let (sides, staggered) = ([old.width(), old.height()], usize::from(!isometric));
-        let least = if isometric { [2 * SHORTEST_SIDE, SHORTEST_SIDE / 2] } else { [SHORTEST_SIDE; 2] };
+impl Placement {
+    fn new(old: Grid, notes: &mut Notes) -> Result<Self, ExportError> {
+        let isometric = !old.layout().is_pointy();
+        let staggered_axis = usize::from(!isometric);
+        let sides = [old.width(), old.height()];
+        let min_sides = if isometric { [2 * MIN_SIDE, MIN_SIDE / 2] } else { [MIN_SIDE; 2] };
         let mut wraps = [old.wrap().x(), old.wrap().y()];
-        for (axis, name) in ["column", "row"].into_iter().enumerate() {
-            if wraps[axis] && sides[axis] < least[axis] {
-                let way = ["east to west", "north to south"][axis];
+        let mut reshape = Reshape::none(old);
+        for (axis, line, direction) in [(0, "column", "east to west"), (1, "row", "north to south")] {
+            if wraps[axis] && sides[axis] < min_sides[axis] {
                 notes.push(format!(
-                    "the wrap from {way} was left out, because Freeciv needs at least {} {name}s",
-                    least[axis]
+                    "the wrap from {direction} was left out, because Freeciv needs at least {} {line}s",
+                    min_sides[axis]
                 ));
                 wraps[axis] = false;
             }
-            if axis == staggered && !old.layout().shifts_odd() {
-                notes.push(format!("every hex moved by one {name}, so that it keeps its neighbours"));
-                *if wraps[axis] { &mut reshape.shift[axis] } else { &mut reshape.margins[axis] } = 1;
+            if axis == staggered_axis && !old.layout().shifts_odd() {
+                notes.push(format!("every hex moved by one {line}, so that it keeps its neighbours"));
+                if wraps[axis] {
+                    reshape.shift[axis] = 1;
+                } else {
+                    reshape.margins[axis] = 1;
+                }
             }
             let side = sides[axis].saturating_add_signed(reshape.margins[axis]);
-            reshape.margins[2 + axis] =
-                (side.max(least[axis]).next_multiple_of(1 + u32::from(axis == staggered)) - side) as i32;
+            let multiple = if axis == staggered_axis { 2 } else { 1 };
+            let padded_side = side.max(min_sides[axis]).next_multiple_of(multiple);
+            reshape.margins[2 + axis] = (padded_side - side) as i32;
         }
         reshape.wrap = Wrap::new(wraps[0], wraps[1]);
-        let grid =
-            reshape.grid(old).map_err(|cause| format!("with the padding that Freeciv needs, {cause}"))?;
+        let grid = reshape.grid(old).map_err(ExportError::Padding)?;
         let size =
             if isometric { [grid.width() / 2, grid.height() * 2] } else { [grid.width(), grid.height()] };
-        if size[0] * size[1] > MAX_TILES {
-            return Err(format!(
-                "Freeciv holds at most {MAX_TILES} tiles, and this map has {}",
-                size[0] * size[1]
+        let count = size[0] * size[1];
+        if count > MAX_TILES {
+            return Err(ExportError::TooManyTiles { count, max: MAX_TILES });
+        }
+        if grid.area() > old.area() {
+            notes.push(format!(
+                "the map was padded to {}×{} with inaccessible tiles",
+                grid.width(),
+                grid.height()
             ));
         }
-        notes.extend((grid.area() > old.area()).then(|| {
-            format!("the map was padded to {}×{} with inaccessible tiles", grid.width(), grid.height())
-        }));
-        Ok(Self { reshape, grid, isometric, size })
+        Ok(Self { reshape, padded_grid: grid, isometric, size })
     }
 
-    /// Freeciv's x and y for one of our hexes.
+    /// Returns Freeciv's x and y for a hex of the map.
     fn tile(&self, at: Coord) -> [u32; 2] {
-        let Coord { column, row } = self.reshape.coord(at, self.grid).unwrap_or_default();
+        let Coord { column, row } = self.reshape.coord(at, self.padded_grid).unwrap_or_default();
         if self.isometric { [column / 2, 2 * row + column % 2] } else { [column, row] }
     }
 }
 
-/// A terrain's letter, and one bit for each extra.
 #[derive(Clone, Copy, Default)]
-struct Tile(char, u64);
+struct Tile {
+    terrain: char,
+    /// One bit for each of the [`extra_names`].
+    extras: u64,
+}
 
+/// Returns the names of the extras and then those of the resources, which Freeciv counts as extras too.
 fn extra_names(classic: &Classic) -> Vec<&str> {
     classic.extras.iter().chain(classic.resources.iter().map(|(name, _)| name)).map(String::as_str).collect()
 }
 
-fn tile_of(hex: &HexKind, count: usize, classic: &Classic, tally: &mut Tally) -> Tile {
-    let (content, names) = (&hex.content, extra_names(classic));
-    let own = classic.terrains.iter().find(|terrain| classic.id_of(&terrain.0) == content[Plane::Terrain]);
-    let other = if hex.water { &classic.other_water } else { &classic.other_land };
-    tally.add(format!("{} became {other}", content[Plane::Terrain]), count * usize::from(own.is_none()));
-    let Some((_, letter, resources)) = own.or(classic.terrains.iter().find(|terrain| terrain.0 == *other))
-    else {
-        return Tile::default();
-    };
-    let mut tile = Tile(*letter, 0);
+/// Converts a kind of hex, of which the surface has `count`.
+fn tile_of(hex: &HexKind, count: usize, classic: &Classic, counts: &mut NoteCounts) -> Tile {
+    let content = &hex.content;
+    let terrain_id = &content[Plane::Terrain];
+    let mut terrain = classic.terrains.iter().find(|terrain| classic.id_of(&terrain.name) == *terrain_id);
+    if terrain.is_none() {
+        let stand_in = if hex.water { &classic.other_water } else { &classic.other_land };
+        counts.add(format!("{terrain_id} became {stand_in}"), count);
+        terrain = classic.terrain(stand_in);
+    }
+    let Some(terrain) = terrain else { return Tile::default() };
+    let names = extra_names(classic);
+    let is_allowed =
+        |bit: &usize| *bit < classic.extras.len() || terrain.resources.iter().any(|name| name == names[*bit]);
+    let mut extras = 0;
     for id in content[Plane::Extras].members().chain(content[Plane::Resource].members()) {
-        match names.iter().position(|name| classic.id_of(name) == id) {
-            Some(bit) if bit < classic.extras.len() || resources.iter().any(|name| name == names[bit]) => {
-                tile.1 |= 1 << bit
-            }
-            _ => tally.add(format!("{id} on {} was left out", content[Plane::Terrain]), count),
+        match names.iter().position(|name| classic.id_of(name) == id).filter(is_allowed) {
+            Some(bit) => extras |= 1 << bit,
+            None => counts.add(format!("{id} on {terrain_id} was left out"), count),
         }
     }
-    tally.add("owners of hexes were left out", count * usize::from(!content[Plane::Owner].is_none()));
-    tile
+    if !content[Plane::Owner].is_none() {
+        counts.add("owners of hexes were left out", count);
+    }
+    Tile { terrain: terrain.letter, extras }
 }
 
-/// Cut to what Freeciv keeps of it.
-fn quoted(text: &str, most_bytes: usize, tally: &mut Tally) -> String {
-    tally.add("texts were cut to the length that Freeciv takes", usize::from(text.len() > most_bytes));
-    let text = text[..text.floor_char_boundary(most_bytes)]
+/// Returns the tiles of the padded surface, row by row.
+fn surface_tiles(map: &Map, placement: &Placement, classic: &Classic, counts: &mut NoteCounts) -> Vec<Tile> {
+    let surface = map.surface();
+    let mut by_cell = Vec::new();
+    for (hex, count) in map.kinds().iter().zip(map.count_kinds(surface)) {
+        by_cell.push(if count == 0 { Tile::default() } else { tile_of(hex, count, classic, counts) });
+    }
+    let padding = classic.terrain(&classic.padding).map_or(' ', |terrain| terrain.letter);
+    let mut tiles = vec![Tile { terrain: padding, extras: 0 }; placement.padded_grid.area()];
+    for at in map.grid().coords() {
+        let [x, y] = placement.tile(at);
+        tiles[(y * placement.size[0] + x) as usize] = by_cell[map.layer(surface).cell(at).index()];
+    }
+    tiles
+}
+
+/// Quotes a text as one of Freeciv's strings, cut to `max_bytes`.
+fn quoted(text: &str, max_bytes: usize, counts: &mut NoteCounts) -> String {
+    if text.len() > max_bytes {
+        counts.add("texts were cut to the length that Freeciv takes", 1);
+    }
+    let text = text[..text.floor_char_boundary(max_bytes)]
         .replace('\\', r"\\")
         .replace('"', "\\\"")
         .replace('\n', r"\n");
     format!("\"{}\"", text.replace(char::is_control, " "))
 }
 
-/// The lines of its labels and starts, and how many starts there are.
-fn objects(map: &Map, fit: &Fit, tally: &mut Tally) -> (String, usize) {
-    let (mut labels, mut starts) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
-    for object in map.objects.iter().filter(|object| !object.class.is_mark()) {
-        let (tile, is_above) = (fit.tile(object.at), map.layer_index(&object.layer) == Some(map.surface()));
-        match object.class {
-            Class::Label if is_above => labels.entry(tile).or_default().push(object.name.as_str()),
-            Class::Start if map.hex(map.surface(), object.at).passable && !starts.contains_key(&tile) => {
-                tally.add("starts below ground were moved to the surface", usize::from(!is_above));
-                starts.insert(tile, &object.properties);
-            }
-            class => tally.add(format!("{} were left out", class.plural()), 1),
-        }
-    }
-    tally.add("labels that shared a hex were joined", labels.values().map(|texts| texts.len() - 1).sum());
-    // The server cannot find room for starts on a small or a plain map.
-    let (anyone, is_needed) = (Properties::new(), starts.is_empty());
-    let land: Vec<_> =
-        map.grid().coords().filter(|at| is_needed && map.hex(map.surface(), *at).passable).collect();
-    starts.extend(
-        [1, 3]
-            .into_iter()
-            .filter_map(|quarter| land.get(land.len() * quarter / 4))
-            .map(|at| (fit.tile(*at), &anyone)),
-    );
-    tally.add("starts were added, because a game needs some", if is_needed { starts.len() } else { 0 });
-    tally.add("it has no land, so no game can start on it", usize::from(starts.is_empty()));
-    let mut lines = String::from_iter(labels.iter().map(|([x, y], texts)| {
-        format!("label_{x}_{y}={}\n", quoted(&texts.join(" / "), LONGEST_LABEL, tally))
-    }));
-    lines += &format!("startpos_count={}\n", starts.len());
-    if !starts.is_empty() {
-        let row = |([x, y], start): (&[u32; 2], &&Properties)| {
-            let excluded = start.get(EXCLUDED_NATIONS);
-            let nations = excluded.or(start.get(NATIONS)).map_or("", String::as_str);
-            format!(
-                "{x},{y},{},{}\n",
-                if excluded.is_some() { "TRUE" } else { "FALSE" },
-                quoted(nations, 4000, tally)
-            )
-        };
-        lines += &format!(
-            "startpos={{\"x\",\"y\",\"exclude\",\"nations\"\n{}}}\n",
-            String::from_iter(starts.iter().map(row))
-        );
-    }
-    (lines, starts.len())
+/// The objects that Freeciv can hold, by the x and y of their tiles.
+#[derive(Default)]
+struct Objects<'a> {
+    labels: BTreeMap<[u32; 2], Vec<&'a str>>,
+    /// A start that the export added has no properties.
+    starts: BTreeMap<[u32; 2], Option<&'a Properties>>,
 }
 
-fn head(map: &Map, fit: &Fit, classic: &Classic, starts: usize, tally: &mut Tally) -> String {
-    let (about, names, [width, height], wrap) =
-        (map.metadata(), extra_names(classic), fit.size, fit.grid.wrap());
-    let [name, authors, description] =
-        [(&about.name, 255), (&about.author, 1000), (&about.description, 4000)]
-            .map(|(text, most)| quoted(text, most, tally));
-    let flags = [(wrap.x(), "WRAPX|"), (wrap.y(), "WRAPY|"), (fit.isometric, "ISO|"), (true, "HEX")];
-    let topology = String::from_iter(flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)));
-    let terrains = String::from_iter(
-        classic.terrains.iter().map(|(name, letter, _)| format!("\"{name}\",\"{letter}\"\n")),
-    );
-    let (count, extras, players) = (names.len(), names.join("\",\""), starts.clamp(1, 8));
+impl<'a> Objects<'a> {
+    fn of(map: &'a Map, placement: &Placement, counts: &mut NoteCounts) -> Self {
+        let mut objects = Self::default();
+        let is_land = |at: Coord| map.hex(map.surface(), at).passable;
+        for object in map.objects.iter().filter(|object| !object.class.is_mark()) {
+            let tile = placement.tile(object.at);
+            let is_on_surface = map.layer_index(&object.layer) == Some(map.surface());
+            if object.class == Class::Label && is_on_surface {
+                objects.labels.entry(tile).or_default().push(object.name.as_str());
+            } else if object.class == Class::Start
+                && is_land(object.at)
+                && !objects.starts.contains_key(&tile)
+            {
+                if !is_on_surface {
+                    counts.add("starts below ground were moved to the surface", 1);
+                }
+                objects.starts.insert(tile, Some(&object.properties));
+            } else {
+                counts.add(format!("{} were left out", object.class.plural()), 1);
+            }
+        }
+        let joined = objects.labels.values().map(|texts| texts.len() - 1).sum();
+        counts.add("labels that shared a hex were joined", joined);
+
+        // Freeciv's server cannot find room for starts by itself on a small or a plain map.
+        if objects.starts.is_empty() {
+            let land: Vec<_> = map.grid().coords().filter(|at| is_land(*at)).collect();
+            for quarter in [1, 3] {
+                if let Some(at) = land.get(land.len() * quarter / 4) {
+                    objects.starts.insert(placement.tile(*at), None);
+                }
+            }
+            counts.add("starts were added, because a game needs some", objects.starts.len());
+        }
+        if objects.starts.is_empty() {
+            counts.add("it has no land, so no game can start on it", 1);
+        }
+        objects
+    }
+
+    /// Returns the lines of the `[map]` section that hold the labels and the starts.
+    fn lines(&self, counts: &mut NoteCounts) -> String {
+        let mut lines = String::new();
+        for ([x, y], texts) in &self.labels {
+            lines += &format!("label_{x}_{y}={}\n", quoted(&texts.join(" / "), MAX_LABEL_BYTES, counts));
+        }
+        lines += &format!("startpos_count={}\n", self.starts.len());
+        if self.starts.is_empty() {
+            return lines;
+        }
+        lines += "startpos={\"x\",\"y\",\"exclude\",\"nations\"\n";
+        for ([x, y], properties) in &self.starts {
+            let property = |name: &str| properties.and_then(|properties| properties.get(name));
+            let excluded = property(EXCLUDED_NATIONS);
+            let nations = excluded.or(property(NATIONS)).map_or("", String::as_str);
+            let exclude = if excluded.is_some() { "TRUE" } else { "FALSE" };
+            lines += &format!("{x},{y},{exclude},{}\n", quoted(nations, MAX_TEXT_BYTES, counts));
+        }
+        lines += "}\n";
+        lines
+    }
+}
+
+/// Returns the file's text up to the first row of tiles.
+fn header(
+    map: &Map,
+    placement: &Placement,
+    classic: &Classic,
+    starts: usize,
+    counts: &mut NoteCounts,
+) -> String {
+    let metadata = map.metadata();
+    let name = quoted(&metadata.name, MAX_NAME_BYTES, counts);
+    let authors = quoted(&metadata.author, MAX_AUTHORS_BYTES, counts);
+    let description = quoted(&metadata.description, MAX_TEXT_BYTES, counts);
+    let [width, height] = placement.size;
+    let wrap = placement.padded_grid.wrap();
+    let flags = [(wrap.x(), "WRAPX|"), (wrap.y(), "WRAPY|"), (placement.isometric, "ISO|"), (true, "HEX")];
+    let topology: String = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
+    let terrains: String = classic
+        .terrains
+        .iter()
+        .map(|terrain| format!("\"{}\",\"{}\"\n", terrain.name, terrain.letter))
+        .collect();
+    let extra_names = extra_names(classic);
+    let count = extra_names.len();
+    let extras = extra_names.join("\",\"");
+    let players = starts.clamp(1, MAX_AI_PLAYERS);
     // Without the generator and the two `have_` lines, the server quietly makes a map of its own.
     // Freeciv 3.2 refuses a file that lacks the city options or the level.
     format!(
@@ -233,57 +309,51 @@ fn write_rows(
     rows: std::slice::Chunks<'_, Tile>,
     letter: impl Fn(&Tile) -> char,
 ) -> io::Result<()> {
-    rows.enumerate().try_for_each(|(y, row)| {
-        writeln!(out, "{prefix}{y:04}=\"{}\"", String::from_iter(row.iter().map(&letter)))
-    })
+    for (y, row) in rows.enumerate() {
+        let letters: String = row.iter().map(&letter).collect();
+        writeln!(out, "{prefix}{y:04}=\"{letters}\"")?;
+    }
+    Ok(())
+}
+
+/// Returns the ids of the layers other than the surface on which anything was painted.
+fn other_used_layers(map: &Map) -> Vec<&str> {
+    let is_used =
+        |layer: &LayerIndex| map.count_kinds(*layer)[map.layer(*layer).blank().index()] < map.grid().area();
+    let others = map.layer_indices().filter(|layer| *layer != map.surface()).filter(is_used);
+    others.map(|layer| map.layer(layer).id().as_str()).collect()
 }
 
 pub(in crate::exchange) fn write(map: &Map, path: &Path, outputs: &mut Outputs) -> Result<Notes> {
-    let (classic, mut notes, mut tally) = (&Classic::load()?, Notes::new(), Tally::default());
-    let (fit, surface) = (Fit::new(map.grid(), &mut notes).map_err(Error::message)?, map.surface());
-    let kinds = map.kinds().iter().zip(map.count_kinds(surface));
-    let by_cell: Vec<_> = kinds
-        .map(
-            |(hex, count)| {
-                if count == 0 { Tile::default() } else { tile_of(hex, count, classic, &mut tally) }
-            },
-        )
-        .collect();
-    let padding =
-        classic.terrains.iter().find(|terrain| terrain.0 == classic.padding).map_or(' ', |terrain| terrain.1);
-    let mut tiles = vec![Tile(padding, 0); fit.grid.area()];
-    for at in map.grid().coords() {
-        let [x, y] = fit.tile(at);
-        tiles[(y * fit.size[0] + x) as usize] = by_cell[map.layer(surface).cell(at).index()];
-    }
-    let (objects, starts) = objects(map, &fit, &mut tally);
-    let head = head(map, &fit, classic, starts, &mut tally);
+    let classic = &Classic::load()?;
+    let mut notes = Notes::new();
+    let mut counts = NoteCounts::default();
+    let placement = Placement::new(map.grid(), &mut notes).map_err(Error::new)?;
+    let tiles = surface_tiles(map, &placement, classic, &mut counts);
+    let objects = Objects::of(map, &placement, &mut counts);
+    let object_lines = objects.lines(&mut counts);
+    let header = header(map, &placement, classic, objects.starts.len(), &mut counts);
     add_map_file(outputs, path, has_extension(path, ".gz"), |out| {
-        let rows = || tiles.chunks(fit.size[0] as usize);
-        out.write_all(head.as_bytes())?;
-        write_rows(out, "t", rows(), |tile| tile.0)?;
-        out.write_all(objects.as_bytes())?;
-        (0..extra_names(classic).len().div_ceil(4)).try_for_each(|group| {
-            write_rows(out, &format!("e{group:02}_"), rows(), |tile| {
-                char::from_digit((tile.1 >> (4 * group) & 15) as u32, 16).unwrap_or('0')
-            })
-        })
+        let rows = || tiles.chunks(placement.size[0] as usize);
+        out.write_all(header.as_bytes())?;
+        write_rows(out, "t", rows(), |tile| tile.terrain)?;
+        out.write_all(object_lines.as_bytes())?;
+        // Each set of rows holds four extras, as the bits of one hex digit for each tile.
+        for set in 0..extra_names(classic).len().div_ceil(4) {
+            write_rows(out, &format!("e{set:02}_"), rows(), |tile| {
+                char::from_digit((tile.extras >> (4 * set) & 0xf) as u32, 16).unwrap_or('0')
+            })?;
+        }
+        Ok(())
     })?;
-    let is_used =
-        |layer: &LayerIndex| map.count_kinds(*layer)[map.layer(*layer).blank().index()] < map.grid().area();
-    let others = map.layer_indices().filter(|layer| *layer != surface).filter(is_used);
-    let others = Vec::from_iter(others.map(|layer| map.layer(layer).id().as_str())).join(", ");
-    notes.extend(
-        (!others.is_empty()).then(|| format!("Freeciv has one layer, so these were left out: {others}")),
-    );
-    let about = map.metadata();
-    for (what, count) in [
-        ("players", about.players.len()),
-        ("regions", about.regions.len()),
-        ("the map's properties", about.properties.len()),
-    ] {
-        tally.add(format!("{what} were left out"), count);
+    let other_layers = other_used_layers(map).join(", ");
+    if !other_layers.is_empty() {
+        notes.push(format!("Freeciv has one layer, so these were left out: {other_layers}"));
     }
-    notes.extend(tally.notes());
+    let metadata = map.metadata();
+    counts.add("players were left out", metadata.players.len());
+    counts.add("regions were left out", metadata.regions.len());
+    counts.add("the map's properties were left out", metadata.properties.len());
+    notes.extend(counts.notes());
     Ok(notes)
 }

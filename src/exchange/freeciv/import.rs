@@ -1,7 +1,10 @@
-//! Import, from Freeciv 2.3 on. The map becomes the surface, over solid rock.
+//! Imports a scenario or a saved game of Freeciv 2.3 or later.
+//!
+//! The map becomes the surface, over solid rock. Of the objects only labels and starts are read.
 
 use std::path::Path;
 
+use super::error::ImportError;
 use super::section_file::{Entry, SectionFile};
 use super::terrain::read_ground;
 use super::tile_rows::TileRows;
@@ -17,16 +20,12 @@ const VERSION_2_3: u32 = 3;
 
 pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let text = crate::text::read(path)?;
-    let (file, classic) = (&SectionFile::parse(&text)?, &Classic::load()?);
+    let file = &SectionFile::parse(&text)?;
+    let classic = &Classic::load()?;
     let version = file.get("savefile", "version").and_then(|version| version.text().parse().ok());
     let Some(version) = version.filter(|version| *version >= VERSION_2_3) else {
-        let cause = match file.sections.is_empty() {
-            true => "the file is empty, so it holds no map",
-            false => {
-                "this was not saved by Freeciv 2.3 or later; load it in a newer Freeciv and save it again"
-            }
-        };
-        return Err(file.fault(file.get("savefile", "version").or(file.get("game", "version")), cause));
+        let cause = if file.sections.is_empty() { ImportError::EmptyFile } else { ImportError::TooOld };
+        return Err(file.error_at(file.get("savefile", "version").or(file.get("game", "version")), cause));
     };
     let mut notes = Vec::new();
     let tiles = TileRows::new(file, version, &mut notes)?;
@@ -34,12 +33,11 @@ pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<OpenedMa
     notes.extend(read_ground(&mut map, &tiles, classic)?);
     read_objects(&mut map, &tiles)?;
 
-    let about = map.metadata_mut();
-    for (field, key) in
-        [(&mut about.name, "name"), (&mut about.author, "authors"), (&mut about.description, "description")]
-    {
-        *field = file.get("scenario", key).map_or("", Entry::text).to_owned();
-    }
+    let scenario_text = |key| file.get("scenario", key).map_or("", Entry::text).to_owned();
+    let metadata = map.metadata_mut();
+    metadata.name = scenario_text("name");
+    metadata.author = scenario_text("authors");
+    metadata.description = scenario_text("description");
     if file.sections.contains_key("player0") {
         notes.push("Freeciv's players, cities, units and borders were left out".into());
     }
@@ -61,7 +59,9 @@ fn read_objects(map: &mut Map, tiles: &TileRows<'_>) -> Result<()> {
             for [x, y, exclude, nations] in entry.table(["x", "y", "exclude", "nations"]) {
                 let mut start = object(Class::Start, tiles.parse_coord(x, y, entry)?);
                 let property = if exclude.eq_ignore_ascii_case("TRUE") { EXCLUDED_NATIONS } else { NATIONS };
-                start.properties.extend((!nations.is_empty()).then(|| (property.into(), nations.into())));
+                if !nations.is_empty() {
+                    start.properties.insert(property.into(), nations.into());
+                }
                 map.objects.add(start);
             }
         }

@@ -1,13 +1,33 @@
-//! Freeciv's section files: `[section]`, `key=value`, vectors and tables. Nothing is ever included or run.
+//! Parses Freeciv's section files, which have `[section]` headings, `key=value` lines, vectors and tables.
+//!
+//! Names of sections and keys are lowercased. Nothing is ever included or run, and a file has at most [`MAX_VALUES`]
+//! values.
 
 use std::collections::BTreeMap;
 
-use crate::error::{Error, Message, Position, Result};
+use super::error::ImportError;
+use crate::error::{Error, Position, Result};
 use crate::text::thousands;
 
 const MAX_VALUES: usize = 5_000_000;
 
-/// A value is a table of strings: a scalar is one row of one, and a vector one row.
+#[derive(Debug, thiserror::Error)]
+enum SyntaxError {
+    #[error("the file includes another, and Doline never follows that")]
+    Include,
+    #[error("expected a `[section]`, or a `key=value` in one: this is damaged, or not a Freeciv file")]
+    UnexpectedLine,
+    #[error("the file ends inside a table: it is cut short")]
+    UnclosedTable,
+    #[error("it has more than {} values", thousands(MAX_VALUES))]
+    TooManyValues,
+    #[error("expected `)` after a translated string")]
+    UnclosedTranslation,
+    #[error("this string is never closed: the file is cut short or damaged")]
+    UnclosedString,
+}
+
+/// The value of one key, as a table of strings. A vector is one row, and a scalar is one row of one string.
 pub(super) struct Entry {
     offset: usize,
     pub rows: Vec<Vec<String>>,
@@ -22,13 +42,12 @@ impl Entry {
         self.vector().first().map_or("", String::as_str)
     }
 
-    /// The rows of a table, each cut down to the `columns` named in its heading.
+    /// Returns the rows of a table, each cut down to the `columns` that are named in its heading.
     pub fn table<const N: usize>(&self, columns: [&str; N]) -> impl Iterator<Item = [&str; N]> {
-        let places = columns.map(|name| self.vector().iter().position(|heading| heading == name));
-        self.rows
-            .iter()
-            .skip(1)
-            .map(move |row| places.map(|place| place.and_then(|it| row.get(it)).map_or("", String::as_str)))
+        let indices = columns.map(|name| self.vector().iter().position(|heading| heading == name));
+        self.rows.iter().skip(1).map(move |row| {
+            indices.map(|index| index.and_then(|index| row.get(index)).map_or("", String::as_str))
+        })
     }
 }
 
@@ -52,15 +71,13 @@ impl<'a> SectionFile<'a> {
                 section = name.trim().to_lowercase();
                 parser.rest = &parser.rest[line.len()..];
             } else if line.starts_with("*include") {
-                return Err(parser.fault("the file includes another, and Doline never follows that"));
+                return Err(parser.error_here(SyntaxError::Include));
             } else if let Some((key, _)) = line.split_once('=').filter(|_| !section.is_empty()) {
                 parser.rest = &parser.rest[key.len() + 1..];
                 let entry = Entry { offset, rows: parser.value()? };
                 sections.entry(section.clone()).or_default().insert(key.trim().to_lowercase(), entry);
             } else {
-                return Err(parser.fault(
-                    "expected a `[section]`, or a `key=value` in one: this is damaged, or not a Freeciv file",
-                ));
+                return Err(parser.error_here(SyntaxError::UnexpectedLine));
             }
         }
     }
@@ -69,10 +86,10 @@ impl<'a> SectionFile<'a> {
         self.sections.get(section)?.get(key)
     }
 
-    /// An error at `entry`, or at the end of the file for one that is missing.
-    pub fn fault(&self, entry: Option<&Entry>, cause: impl std::fmt::Display) -> Error {
+    /// Places an error at `entry`, or at the end of the file if the entry is missing.
+    pub fn error_at(&self, entry: Option<&Entry>, cause: ImportError) -> Error {
         let offset = entry.map_or(self.text.trim_end().len(), |entry| entry.offset);
-        Error::at(Position::of_offset(self.text, offset), Message::new(cause))
+        Error::at(Position::of_offset(self.text, offset), cause)
     }
 }
 
@@ -87,8 +104,8 @@ impl Parser<'_> {
         self.text.len() - self.rest.len()
     }
 
-    fn fault(&self, cause: &str) -> Error {
-        Error::at(Position::of_offset(self.text, self.offset()), Message::new(cause))
+    fn error_here(&self, cause: SyntaxError) -> Error {
+        Error::at(Position::of_offset(self.text, self.offset()), cause)
     }
 
     fn skip_blank_lines(&mut self) {
@@ -98,10 +115,12 @@ impl Parser<'_> {
         }
     }
 
-    /// Passes `mark` if it is next on this line.
+    /// Skips `mark` and returns true if it comes next on this line.
     fn take(&mut self, mark: &str) -> bool {
         self.rest = self.rest.trim_start_matches([' ', '\t']);
-        self.rest.strip_prefix(mark).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(mark) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn value(&mut self) -> Result<Vec<Vec<String>>> {
@@ -115,7 +134,7 @@ impl Parser<'_> {
                 return Ok(rows);
             }
             if self.rest.is_empty() {
-                return Err(self.fault("the file ends inside a table: it is cut short"));
+                return Err(self.error_here(SyntaxError::UnclosedTable));
             }
             rows.push(self.vector()?);
         }
@@ -133,7 +152,7 @@ impl Parser<'_> {
     fn scalar(&mut self) -> Result<String> {
         self.values += 1;
         if self.values > MAX_VALUES {
-            return Err(self.fault(&format!("it has more than {} values", thousands(MAX_VALUES))));
+            return Err(self.error_here(SyntaxError::TooManyValues));
         }
         let translated = self.take("_(");
         let value = if self.take("\"") {
@@ -144,12 +163,12 @@ impl Parser<'_> {
             self.quoted('$')?
         } else {
             let end = self.rest.find([',', '\n', ';', '#', '}']).unwrap_or(self.rest.len());
-            let word;
-            (word, self.rest) = self.rest.split_at(end);
+            let (word, rest) = self.rest.split_at(end);
+            self.rest = rest;
             word.trim().to_owned()
         };
         if translated && !self.take(")") {
-            return Err(self.fault("expected `)` after a translated string"));
+            return Err(self.error_here(SyntaxError::UnclosedTranslation));
         }
         Ok(value)
     }
@@ -159,18 +178,24 @@ impl Parser<'_> {
         let mut value = String::new();
         let mut letters = self.rest.chars();
         while let Some(letter) = letters.next() {
-            match letter {
-                _ if letter == quote => {
-                    self.rest = letters.as_str();
-                    return Ok(value);
+            if letter == quote {
+                self.rest = letters.as_str();
+                return Ok(value);
+            }
+            if letter != '\\' {
+                value.push(letter);
+            } else if quote == '$' {
+                value.push(letter);
+                value.extend(letters.next());
+            } else {
+                match letters.next() {
+                    Some('n') => value.push('\n'),
+                    // A backslash at the end of a line joins the next line to it.
+                    Some('\n') | None => {}
+                    Some(escaped) => value.push(escaped),
                 }
-                '\\' if quote == '$' => value.extend(['\\'].into_iter().chain(letters.next())),
-                '\\' => value.extend(
-                    letters.next().filter(|it| *it != '\n').map(|it| if it == 'n' { '\n' } else { it }),
-                ),
-                _ => value.push(letter),
             }
         }
-        Err(self.fault("this string is never closed: the file is cut short or damaged"))
+        Err(self.error_here(SyntaxError::UnclosedString))
     }
 }

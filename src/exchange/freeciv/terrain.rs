@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::Classic;
+use super::error::ImportError;
 use super::section_file::Entry;
 use super::tile_rows::TileRows;
 use crate::error::Result;
@@ -12,7 +13,6 @@ use crate::exchange::TileMeaning;
 use crate::id::Id;
 use crate::map::{Content, Map, Plane};
 use crate::rules::Rules;
-use crate::text::thousands;
 
 /// Each combination of terrain and extras takes an entry in the map's table.
 const MAX_DIFFERENT_TILES: usize = 65_536;
@@ -21,6 +21,8 @@ const MAX_EXTRAS: usize = 256;
 const MAX_NAME_BYTES: usize = 64;
 /// A set of rows holds this many extras, as the bits of one hex digit for each tile.
 const EXTRAS_PER_DIGIT: usize = 4;
+/// Freeciv keeps this name in the place of an extra that it no longer has.
+const OBSOLETE_EXTRA: &str = "obsolete";
 
 /// What the rows say of one tile.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -50,8 +52,8 @@ impl<'a> Legend<'a> {
         let file = tiles.file;
         let check_name = |name: &str, entry| {
             if name.len() > MAX_NAME_BYTES {
-                let cause = format!("the name of a terrain or an extra has at most {MAX_NAME_BYTES} bytes");
-                return Err(file.fault(Some(entry), cause));
+                let cause = ImportError::NameTooLong { max_bytes: MAX_NAME_BYTES };
+                return Err(file.error_at(Some(entry), cause));
             }
             Ok(())
         };
@@ -60,10 +62,12 @@ impl<'a> Legend<'a> {
         if let Some(table) = file.get("savefile", "terrident") {
             for [name, letter] in table.table(["name", "identifier"]) {
                 check_name(name, table)?;
-                terrains.extend(letter.chars().next().map(|letter| (letter, name)));
+                if let Some(letter) = letter.chars().next() {
+                    terrains.insert(letter, name);
+                }
             }
         } else {
-            terrains.extend(classic.terrains.iter().map(|(name, letter, _)| (*letter, name.as_str())));
+            terrains.extend(classic.terrains.iter().map(|terrain| (terrain.letter, terrain.name.as_str())));
         }
 
         let mut resources: BTreeMap<_, _> =
@@ -80,14 +84,16 @@ impl<'a> Legend<'a> {
         {
             let Some(entry) = file.get("savefile", key) else { continue };
             for (number, names) in entry.vector().chunks(EXTRAS_PER_DIGIT).enumerate() {
-                names.iter().try_for_each(|name| check_name(name, entry))?;
+                for name in names {
+                    check_name(name, entry)?;
+                }
                 let prefix = format!("{kind}{number:02}_");
                 if kind == "e" || tiles.has_rows(&prefix) {
                     extras.push(ExtraRows { prefix, names });
                 }
                 if extras.len() * EXTRAS_PER_DIGIT > MAX_EXTRAS {
-                    let cause = format!("a Freeciv map has at most {MAX_EXTRAS} kinds of extras");
-                    return Err(file.fault(Some(entry), cause));
+                    let cause = ImportError::TooManyExtras { max: MAX_EXTRAS };
+                    return Err(file.error_at(Some(entry), cause));
                 }
             }
         }
@@ -99,8 +105,8 @@ impl<'a> Legend<'a> {
         let mut row = Vec::new();
         for terrain in terrains.text().chars() {
             if !self.terrains.contains_key(&terrain) {
-                let cause = format!("{terrain:?} is not one of this file's terrains");
-                return Err(tiles.file.fault(Some(terrains), cause));
+                let cause = ImportError::UnknownTerrain(terrain);
+                return Err(tiles.file.error_at(Some(terrains), cause));
             }
             row.push(Tile { terrain, ..Tile::default() });
         }
@@ -109,7 +115,7 @@ impl<'a> Legend<'a> {
             let first_bit = number * EXTRAS_PER_DIGIT;
             for (tile, digit) in row.iter_mut().zip(digits.text().chars()) {
                 let Some(bits) = digit.to_digit(16) else {
-                    return Err(tiles.file.fault(Some(digits), format!("{digit:?} is not a hex digit")));
+                    return Err(tiles.file.error_at(Some(digits), ImportError::NotAHexDigit(digit)));
                 };
                 tile.extras[first_bit / 64] |= u64::from(bits) << (first_bit % 64);
             }
@@ -122,7 +128,7 @@ impl<'a> Legend<'a> {
         Ok(row)
     }
 
-    fn content(&self, tile: &Tile, names: &mut Names<'a>) -> Content {
+    fn content(&self, tile: &Tile, names: &mut IdLookup<'a>) -> Content {
         let mut content = Content::default();
         content[Plane::Terrain] =
             self.terrains.get(&tile.terrain).map(|name| names.id(name)).unwrap_or_default();
@@ -135,7 +141,7 @@ impl<'a> Legend<'a> {
                 let id = names.id(name);
                 if names.rules.resources.find(id.as_str()).is_some() {
                     content[Plane::Resource] = id;
-                } else if id != "obsolete" {
+                } else if id != OBSOLETE_EXTRA {
                     extras.push(id);
                 }
             }
@@ -151,21 +157,21 @@ impl<'a> Legend<'a> {
     }
 }
 
-/// Finds our id for each of Freeciv's names, and remembers which names needed a stand-in.
-struct Names<'a> {
+/// Finds Doline's id for each of Freeciv's names, and remembers which names needed a stand-in.
+struct IdLookup<'a> {
     classic: &'a Classic,
     rules: &'a Rules,
     ids: FxHashMap<&'a str, Id>,
     replaced: BTreeMap<&'a str, &'a Id>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> IdLookup<'a> {
     fn id(&mut self, name: &'a str) -> Id {
         if let Some(id) = self.ids.get(name) {
             return id.clone();
         }
         let mut id = self.classic.id_of(name);
-        // A mod that has the very thing makes a stand-in needless.
+        // No stand-in is needed if a mod has added the id itself.
         if let Some((listed, stand_in)) =
             self.classic.stand_ins.iter().find(|(listed, _)| listed.eq_ignore_ascii_case(name))
             && TileMeaning::ids(self.rules).all(|(_, known)| *known != id)
@@ -186,8 +192,9 @@ impl<'a> Names<'a> {
 /// Fills the surface. Returns a note if anything was replaced by a stand-in.
 pub(super) fn read_ground(map: &mut Map, tiles: &TileRows<'_>, classic: &Classic) -> Result<Option<String>> {
     let legend = Legend::read(tiles, classic)?;
-    let (rules, surface) = (std::sync::Arc::clone(map.rules()), map.surface());
-    let mut names = Names { classic, rules: &rules, ids: FxHashMap::default(), replaced: BTreeMap::new() };
+    let rules = std::sync::Arc::clone(map.rules());
+    let surface = map.surface();
+    let mut names = IdLookup { classic, rules: &rules, ids: FxHashMap::default(), replaced: BTreeMap::new() };
     let mut cells = FxHashMap::default();
     for y in 0..tiles.height {
         for (x, tile) in (0..).zip(legend.read_row(tiles, y)?) {
@@ -196,11 +203,8 @@ pub(super) fn read_ground(map: &mut Map, tiles: &TileRows<'_>, classic: &Classic
             map.set_cell(surface, super::coord(tiles.isometric, x, y), *cell);
         }
         if cells.len() > MAX_DIFFERENT_TILES {
-            let cause = format!(
-                "a Freeciv map has at most {} different tiles, which are combinations of a terrain and extras",
-                thousands(MAX_DIFFERENT_TILES)
-            );
-            return Err(tiles.file.fault(Some(tiles.row("t", y)?), cause));
+            let cause = ImportError::TooManyDifferentTiles { max: MAX_DIFFERENT_TILES };
+            return Err(tiles.file.error_at(Some(tiles.row("t", y)?), cause));
         }
     }
     Ok(names.note())
