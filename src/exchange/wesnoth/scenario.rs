@@ -5,8 +5,25 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Message, Position, Result};
+use crate::error::{Error, Position, Result};
 use crate::exchange::Notes;
+
+/// The name of another file or of a macro is cut to this length in an error.
+const MAX_REFERENCE_BYTES: usize = 200;
+
+#[derive(Debug, thiserror::Error)]
+enum ScenarioError {
+    #[error(
+        "this file holds no `map_data`. If Wesnoth generates its map, save that from the game and open it"
+    )]
+    NoMap,
+    #[error(
+        "its map is not here but in {reference:?}. Doline follows no include or macro, so open the file that holds the map"
+    )]
+    MapElsewhere { reference: String },
+    #[error("this string is never closed: the file is cut short or damaged")]
+    UnclosedString,
+}
 
 pub(super) struct Scenario<'a> {
     /// The rows of the map.
@@ -38,7 +55,7 @@ impl<'a> Scenario<'a> {
             if is_map {
                 maps += 1;
                 // An event that replaces the map lies deeper than the scenario's own map does.
-                let rank = |it: &Attribute<'_>| (it.depth.max(1), it.key == "map_file");
+                let rank = |map: &Attribute<'_>| (map.depth.max(1), map.key == "map_file");
                 if chosen.as_ref().is_none_or(|chosen| rank(&attribute) < rank(chosen)) {
                     chosen = Some(attribute);
                 }
@@ -50,16 +67,12 @@ impl<'a> Scenario<'a> {
             }
         }
         let Some(map) = chosen else {
-            let cause = "this file holds no `map_data`. If Wesnoth generates its map, save that from the game and open it";
-            return Err(Error::at(Position { line: 1, column: 1 }, Message::new(cause)));
+            return Err(Error::at(Position { line: 1, column: 1 }, ScenarioError::NoMap));
         };
         let position = Position::of_offset(text, map.offset);
-        if let Some(other) = map.reference() {
-            let other = &other[..other.floor_char_boundary(200)];
-            let cause = format!(
-                "its map is not here but in {other:?}. Doline follows no include or macro, so open the file that holds the map"
-            );
-            return Err(Error::at(position, Message::new(cause)));
+        if let Some(reference) = map.reference() {
+            let reference = reference[..reference.floor_char_boundary(MAX_REFERENCE_BYTES)].to_owned();
+            return Err(Error::at(position, ScenarioError::MapElsewhere { reference }));
         }
         let mut notes =
             vec!["only the scenario's map was read, and not its sides, units or events".to_owned()];
@@ -109,7 +122,7 @@ impl<'a> Scanner<'a> {
         self.text.len() - self.rest.len()
     }
 
-    /// Passes `mark` if it comes next.
+    /// Skips `mark` and returns true if it comes next.
     fn skip(&mut self, mark: &str) -> bool {
         let found = self.rest.starts_with(mark);
         if found {
@@ -143,7 +156,7 @@ impl<'a> Scanner<'a> {
             let key = self.take_until(|letter| !letter.is_ascii_alphanumeric() && letter != '_');
             self.rest = self.rest.trim_start_matches([' ', '\t']);
             let is_attribute = self.skip("=");
-            // Any other line, such as a macro's call, is passed in the same way, since it may hold strings too.
+            // Any other line, such as a macro's call, is skipped in the same way, since it may hold strings too.
             let offset = self.offset();
             let value = self.value()?;
             if is_attribute {
@@ -171,7 +184,7 @@ impl<'a> Scanner<'a> {
             } else if self.rest.starts_with('"') {
                 self.quoted()?
             } else if self.skip("<<") {
-                let (raw, rest) = self.rest.split_once(">>").ok_or_else(|| self.unclosed())?;
+                let (raw, rest) = self.rest.split_once(">>").ok_or_else(|| self.unclosed_string_error())?;
                 self.rest = rest;
                 raw
             } else if self.skip("<") {
@@ -191,14 +204,13 @@ impl<'a> Scanner<'a> {
 
     /// Reads a string in quotes. Two quotes in a row stand for one, and the text after them is another string.
     fn quoted(&mut self) -> Result<&'a str> {
-        let length = self.rest[1..].find('"').ok_or_else(|| self.unclosed())?;
+        let length = self.rest[1..].find('"').ok_or_else(|| self.unclosed_string_error())?;
         let (string, rest) = self.rest[1..].split_at(length + 1);
         self.rest = rest;
         Ok(if rest.starts_with('"') { string } else { &string[..length] })
     }
 
-    fn unclosed(&self) -> Error {
-        let cause = "this string is never closed: the file is cut short or damaged";
-        Error::at(Position::of_offset(self.text, self.offset()), Message::new(cause))
+    fn unclosed_string_error(&self) -> Error {
+        Error::at(Position::of_offset(self.text, self.offset()), ScenarioError::UnclosedString)
     }
 }

@@ -1,4 +1,7 @@
-//! Turns Wesnoth's terrain codes into our ground, by the table in `assets/exchange/wesnoth.ron`.
+//! Turns Wesnoth's terrain codes into Doline's ground, by the table in `assets/exchange/wesnoth.ron`.
+//!
+//! A code is a base and, after `^`, an overlay. A code that the table lacks counts as the longest listed code that it
+//! starts with.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -20,9 +23,9 @@ const MAX_CODES_IN_NOTE: usize = 12;
 struct Row {
     /// Wesnoth's codes, with spaces between them.
     codes: String,
-    /// Their meaning in the open air.
+    /// The meaning of the codes in the open air. A base that has none is always in a cave.
     open: String,
-    /// Their meaning in a cave.
+    /// The meaning of the codes in a cave. A base that has none is always in the open air.
     cave: String,
 }
 
@@ -33,7 +36,7 @@ impl From<(String, String, String)> for Row {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Table {
+pub(super) struct TerrainTable {
     bases: Vec<Row>,
     overlays: Vec<Row>,
     overlays_on: BTreeMap<String, Vec<Row>>,
@@ -58,9 +61,9 @@ fn look_up<'a>(rows: &'a [Row], code: &str) -> Option<(&'a str, &'a Row)> {
     longest_prefix(rows.iter().map(|row| (&row.codes, row)), code)
 }
 
-impl Table {
+impl TerrainTable {
     pub fn load() -> Result<Self> {
-        crate::exchange::table(include_str!("../../../assets/exchange/wesnoth.ron"))
+        crate::exchange::parse_table(include_str!("../../../assets/exchange/wesnoth.ron"))
     }
 
     /// The row for an overlay that means something special on this base.
@@ -70,7 +73,7 @@ impl Table {
     }
 }
 
-/// Counts of hexes, by something that is said of them. However many there are, they make one note.
+/// Counts hexes by what is to be said of their codes. All the counts together make one note.
 #[derive(Default)]
 struct CodeCounts(BTreeMap<String, usize>);
 
@@ -91,8 +94,8 @@ impl CodeCounts {
     }
 }
 
-/// Whether each hex is in a cave. One that could be either follows the nearest that is `known`.
-fn spread(grid: Grid, mut known: Vec<Option<bool>>) -> Vec<bool> {
+/// Returns whether each hex is in a cave. A hex that could be either follows the nearest hex that is `known`.
+fn fill_from_nearest(grid: Grid, mut known: Vec<Option<bool>>) -> Vec<bool> {
     let mut frontier: VecDeque<_> = grid.coords().filter(|at| known[grid.index(*at)].is_some()).collect();
     while let Some(at) = frontier.pop_front() {
         for next in grid.neighbours(at) {
@@ -111,8 +114,10 @@ pub(super) struct Ground {
     pub notes: Notes,
 }
 
-pub(super) fn lay_ground(map: &mut Map, map_data: &MapData<'_>, table: &Table) -> Ground {
-    let (grid, surface) = (map_data.grid, Id::new(SURFACE));
+/// Paints the terrain of every hex, on the surface and in the caves.
+pub(super) fn paint_ground(map: &mut Map, map_data: &MapData<'_>, table: &TerrainTable) -> Ground {
+    let grid = map_data.grid;
+    let surface = Id::new(SURFACE);
     let mut unknown = CodeCounts::default();
     let mut known = vec![None; grid.area()];
     let mut resolved = Vec::new();
@@ -132,7 +137,7 @@ pub(super) fn lay_ground(map: &mut Map, map_data: &MapData<'_>, table: &Table) -
                 unknown.add(format!("^{overlay_code} was read by its class, as ^{listed}"), hexes.len());
             }
             None if !overlay_code.is_empty() => {
-                unknown.add(format!("^{overlay_code} was left out"), hexes.len())
+                unknown.add(format!("^{overlay_code} was left out"), hexes.len());
             }
             _ => {}
         }
@@ -146,18 +151,18 @@ pub(super) fn lay_ground(map: &mut Map, map_data: &MapData<'_>, table: &Table) -
         resolved.push((hexes, base, overlay));
     }
 
-    let is_cave = spread(grid, known);
+    let is_cave = fill_from_nearest(grid, known);
     let mut left_out = CodeCounts::default();
-    let lay = |map: &mut Map, meaning: &str, hexes: &[_]| {
-        TileMeaning::lenient(meaning, map.rules()).apply(map, &surface, hexes);
+    let paint = |map: &mut Map, meaning: &str, hexes: &[_]| {
+        TileMeaning::parse_known(meaning, map.rules()).apply(map, &surface, hexes);
     };
     for (hexes, base, overlay) in resolved {
         let (below, above): (Vec<_>, Vec<_>) = hexes.iter().partition(|at| is_cave[grid.index(**at)]);
-        lay(map, &base.open, &above);
-        lay(map, &base.cave, &below);
+        paint(map, &base.open, &above);
+        paint(map, &base.cave, &below);
         if let Some((code, overlay)) = overlay {
             for (meaning, hexes) in [(&overlay.open, &above), (&overlay.cave, &below)] {
-                lay(map, meaning, hexes);
+                paint(map, meaning, hexes);
                 // A code that starts with an underscore only says how Wesnoth draws the hex.
                 if meaning.is_empty() && !code.starts_with('_') {
                     left_out.add(format!("^{code}"), hexes.len());
@@ -166,7 +171,7 @@ pub(super) fn lay_ground(map: &mut Map, map_data: &MapData<'_>, table: &Table) -
         }
         let is_floor =
             below.first().zip(map.top_floor()).is_some_and(|(at, floor)| map.hex(floor, *at).undermined);
-        lay(map, if is_floor { &table.over_floor } else { &table.over_wall }, &below);
+        paint(map, if is_floor { &table.over_floor } else { &table.over_wall }, &below);
     }
     let notes = [
         unknown.note("it has unknown codes"),
