@@ -1,12 +1,18 @@
-//! A map as Tiled's: a group for each layer, with its ground, its other planes and its objects.
+//! Converts a map into the [model](super::model) of a Tiled map.
+//!
+//! Each layer becomes a group, with tile layers for its ground and its other planes, and an object layer. Regions are in
+//! an object layer of their own.
+
+use std::collections::BTreeMap;
 
 use resvg::tiny_skia::Pixmap;
 use rustc_hash::FxHashSet;
 
+use super::error::ExportError;
 use super::geometry::Geometry;
-use super::model::{Document, Layer};
+use super::model::{self, Document, Layer};
 use super::properties::Properties;
-use super::tileset_export::{Subject, Tiles};
+use super::tileset_export::{TileSubject, TilesetBuilder};
 use super::{FORMAT, layer_data, objects};
 use crate::error::{Error, Result};
 use crate::exchange::TileMeaning;
@@ -24,62 +30,88 @@ fn json(value: &impl serde::Serialize) -> String {
 /// The most kinds of ground, of extra and of connection that get a tile although the map does not use them.
 const MAX_PALETTE_TILES: usize = 8192;
 
-/// So that all that the ruleset has for its layers can be painted in Tiled.
-fn add_palette(map: &Map, tiles: &mut Tiles<'_>) {
-    let (rules, mut scratch) = (map.rules(), map.blank_copy());
+/// Whether a value of the ruleset can be the ground of a hex on `layer`.
+fn is_ground_for(map: &Map, layer: LayerIndex, plane: Plane, id: &Id) -> bool {
+    let layer = map.layer(layer);
+    if plane == Plane::Biome {
+        return map.rules().biomes.find(id.as_str()).is_some_and(|biome| biome.layers.contains(layer.id()));
+    }
+    plane != Plane::Extras && TileMeaning::realm(plane, id, map.rules()) == layer.kind.realm
+}
+
+/// Returns what a blank hex needs before it can take a value: a hollow for a biome, and a terrain for a resource.
+fn prerequisite(map: &Map, plane: Plane, id: &Id) -> Option<Paint> {
+    let rules = map.rules();
+    match plane {
+        Plane::Biome => Some(Paint::Put(Plane::State, rules.siege.dug_state.clone())),
+        Plane::Resource => {
+            let resource = rules.resources.find(id.as_str())?;
+            let terrain = rules.terrains.iter().find(|terrain| terrain.can_hold(resource))?;
+            Some(Paint::Put(Plane::Terrain, terrain.id.clone()))
+        }
+        Plane::State | Plane::Terrain | Plane::Extras | Plane::Owner | Plane::Origin | Plane::Discovered => {
+            None
+        }
+    }
+}
+
+/// Adds a tile for all that the ruleset has for the map's layers, so that it can be painted in Tiled.
+fn add_palette(map: &Map, tiles: &mut TilesetBuilder<'_>) {
+    let rules = map.rules();
+    let mut scratch = map.blank_copy();
     for (index, layer) in map.indexed_layers() {
-        let fits = |plane: Plane, id: &Id| match plane {
-            Plane::Biome => {
-                rules.biomes.find(id.as_str()).is_some_and(|biome| biome.layers.contains(layer.id()))
-            }
-            _ => plane != Plane::Extras && TileMeaning::realm(plane, id, rules) == layer.kind.realm,
-        };
-        let grounds = TileMeaning::ids(rules).filter(|(plane, id)| fits(*plane, id));
+        let grounds = TileMeaning::ids(rules).filter(|(plane, id)| is_ground_for(map, index, *plane, id));
         for (plane, id) in grounds.take(MAX_PALETTE_TILES / map.layers().len()) {
-            let holder = || {
-                let resource = rules.resources.find(id.as_str())?;
-                rules.terrains.iter().find(|terrain| terrain.can_hold(resource))
-            };
-            let base = match plane {
-                Plane::Biome => Some(Paint::Put(Plane::State, rules.siege.dug_state.clone())),
-                Plane::Resource => holder().map(|terrain| Paint::Put(Plane::Terrain, terrain.id.clone())),
-                _ => None,
-            };
-            let cell = base
-                .into_iter()
-                .chain([Paint::Put(plane, id.clone())])
-                .fold(layer.blank(), |cell, paint| scratch.painted(index, cell, &paint));
+            let mut cell = layer.blank();
+            if let Some(paint) = prerequisite(map, plane, id) {
+                cell = scratch.painted(index, cell, &paint);
+            }
+            cell = scratch.painted(index, cell, &Paint::Put(plane, id.clone()));
             tiles.ground(index, &scratch.kind(cell).content);
         }
     }
     let extras = rules.extras.ids().take(MAX_PALETTE_TILES).map(|id| (Plane::Extras, id));
     for (plane, id) in extras.chain(map.metadata().players.iter().map(|player| (Plane::Owner, &*player.id))) {
-        tiles.gid(Subject::Value { plane, id: id.clone(), links: 0 });
+        tiles.gid(TileSubject::Value { plane, id: id.clone(), links: 0 });
     }
     for kind in rules.connections.ids().take(MAX_PALETTE_TILES) {
-        tiles.gid(Subject::Object { class: Class::Connection, kind: kind.clone(), owner: PlayerId::NONE });
+        tiles.gid(TileSubject::Object {
+            class: Class::Connection,
+            kind: kind.clone(),
+            owner: PlayerId::NONE,
+        });
     }
 }
 
-/// For each kind of hex on the layer, the members of a plane from the bottom up.
-fn members(map: &Map, census: &[usize], plane: Plane) -> Vec<Vec<Id>> {
-    let order = |id: &Id| plane.entry(map.rules(), id.as_str()).map(|entry| entry.look.shape.height());
-    let of_kind = |(kind, count): (&std::sync::Arc<crate::map::HexKind>, &usize)| {
-        let value = Some(&kind.content[plane]).filter(|value| *count > 0 && !value.is_none());
-        let mut ids: Vec<_> = if plane.is_set() {
-            value.into_iter().flat_map(Id::members).map(Id::new).collect()
+/// Returns, for each kind of hex in the map's table, the members of a plane in the order in which they are drawn. A
+/// kind that the layer's `kind_counts` does not count has none.
+fn plane_members(map: &Map, kind_counts: &[usize], plane: Plane) -> Vec<Vec<Id>> {
+    let height = |id: &Id| plane.entry(map.rules(), id.as_str()).map(|entry| entry.look.shape.height());
+    let mut by_kind = Vec::new();
+    for (kind, count) in map.kinds().iter().zip(kind_counts) {
+        let value = &kind.content[plane];
+        let mut ids = if *count == 0 || value.is_none() {
+            Vec::new()
+        } else if plane.is_set() {
+            value.members().map(Id::new).collect()
         } else {
-            value.into_iter().cloned().collect()
+            vec![value.clone()]
         };
-        ids.sort_by_key(order);
-        ids
-    };
-    map.kinds().iter().zip(census).map(of_kind).collect()
+        ids.sort_by_key(height);
+        by_kind.push(ids);
+    }
+    by_kind
 }
 
-fn tile_layers(map: &Map, index: LayerIndex, tiles: &mut Tiles<'_>) -> std::io::Result<Vec<Layer>> {
-    let (grid, census, cell) =
-        (map.grid(), map.count_kinds(index), |at: Coord| map.layer(index).cell(at).index());
+/// The planes that are not part of the ground, each with whether Tiled shows its layers at first.
+const OVERLAID_PLANES: [(Plane, bool); 4] =
+    [(Plane::Extras, true), (Plane::Owner, true), (Plane::Origin, false), (Plane::Discovered, false)];
+
+/// Returns the ground's tile layer, and for each other plane as many tile layers as one hex has members in it.
+fn tile_layers(map: &Map, index: LayerIndex, tiles: &mut TilesetBuilder<'_>) -> std::io::Result<Vec<Layer>> {
+    let grid = map.grid();
+    let kind_counts = map.count_kinds(index);
+    let cell = |at: Coord| map.layer(index).cell(at).index();
     let named = |name: String| Layer {
         kind: "tilelayer".into(),
         name,
@@ -87,27 +119,25 @@ fn tile_layers(map: &Map, index: LayerIndex, tiles: &mut Tiles<'_>) -> std::io::
         height: grid.height(),
         ..Layer::default()
     };
-    let grounds: Vec<_> = map
-        .kinds()
-        .iter()
-        .zip(&census)
-        .map(|(kind, count)| if *count > 0 { tiles.ground(index, &kind.content) } else { 0 })
-        .collect();
-    let mut layers = vec![layer_data::encode(
-        grid.coords().map(|at| grounds[cell(at)]).collect(),
-        named("ground".into()),
-    )?];
-    for plane in [Plane::Extras, Plane::Owner, Plane::Origin, Plane::Discovered] {
-        let (members, is_shown) = (members(map, &census, plane), plane <= Plane::Owner);
-        let joins =
+    let mut grounds = Vec::new();
+    for (kind, count) in map.kinds().iter().zip(&kind_counts) {
+        grounds.push(if *count > 0 { tiles.ground(index, &kind.content) } else { 0 });
+    }
+    let ground_gids = grid.coords().map(|at| grounds[cell(at)]).collect();
+    let mut layers = vec![layer_data::encode(ground_gids, named("ground".into()))?];
+    for (plane, is_shown) in OVERLAID_PLANES {
+        let members = plane_members(map, &kind_counts, plane);
+        let is_line =
             |id: &Id| plane.entry(map.rules(), id.as_str()).is_some_and(|entry| entry.look.shape.is_line());
-        let lines: FxHashSet<_> = map.rules().extras.ids().filter(|id| joins(id)).collect();
-        for height in 0..members.iter().map(Vec::len).fold(usize::from(is_shown), usize::max) {
+        let lines: FxHashSet<_> = map.rules().extras.ids().filter(|id| is_line(id)).collect();
+        // A plane that is shown gets a layer even if it is empty, so that it can be painted in Tiled.
+        let layer_count = members.iter().map(Vec::len).fold(usize::from(is_shown), usize::max);
+        for height in 0..layer_count {
             let gid = |at: Coord| {
                 let Some(id) = members[cell(at)].get(height) else { return 0 };
                 let has_line = |next| members[cell(next)].contains(id);
                 let links = if lines.contains(&id) { crate::art::line_links(grid, at, has_line) } else { 0 };
-                tiles.gid(Subject::Value { plane, id: id.clone(), links })
+                tiles.gid(TileSubject::Value { plane, id: id.clone(), links })
             };
             let name = if height == 0 { plane.id().into() } else { format!("{} {}", plane.id(), height + 1) };
             let layer = Layer {
@@ -121,7 +151,7 @@ fn tile_layers(map: &Map, index: LayerIndex, tiles: &mut Tiles<'_>) -> std::io::
     Ok(layers)
 }
 
-fn object_layer(name: &str, objects: impl Iterator<Item = super::model::Object>) -> Layer {
+fn object_layer(name: &str, objects: impl Iterator<Item = model::Object>) -> Layer {
     Layer {
         kind: "objectgroup".into(),
         name: name.into(),
@@ -131,18 +161,20 @@ fn object_layer(name: &str, objects: impl Iterator<Item = super::model::Object>)
     }
 }
 
-fn group(map: &Map, index: LayerIndex, geometry: Geometry, tiles: &mut Tiles<'_>) -> Result<Layer> {
+fn group(map: &Map, index: LayerIndex, geometry: Geometry, tiles: &mut TilesetBuilder<'_>) -> Result<Layer> {
     let own = map.layer(index);
-    let mut layers = tile_layers(map, index, tiles).map_err(|error| Error::message(error.to_string()))?;
+    let mut layers = tile_layers(map, index, tiles).map_err(Error::new)?;
     let here = map.objects.iter().filter(|object| object.layer == *own.id());
     layers.push(object_layer("objects", here.map(|object| objects::export(object, map, geometry, tiles))));
     // Many engines find a layer by its name alone.
-    layers.iter_mut().for_each(|layer| layer.name = format!("{} {}", own.id(), layer.name));
-    let symbols = std::collections::BTreeMap::from_iter(
-        legends(map, index).into_iter().map(|(plane, legend)| (plane.id(), legend)),
-    );
-    let properties =
-        Properties::of_user(&own.properties).with("layer", own.id()).with("symbols", json(&symbols));
+    for layer in &mut layers {
+        layer.name = format!("{} {}", own.id(), layer.name);
+    }
+    let symbols: BTreeMap<_, _> =
+        legends(map, index).into_iter().map(|(plane, legend)| (plane.id(), legend)).collect();
+    let properties = Properties::from_user_properties(&own.properties)
+        .with("layer", own.id())
+        .with("symbols", json(&symbols));
     Ok(Layer {
         kind: "group".into(),
         name: own.id().to_string(),
@@ -153,25 +185,37 @@ fn group(map: &Map, index: LayerIndex, geometry: Geometry, tiles: &mut Tiles<'_>
     })
 }
 
-fn number(layers: &mut [Layer], next: &mut [u32; 2]) {
-    let take = |next: &mut u32| std::mem::replace(next, *next + 1);
+/// The next free ids of layers and of objects, which Tiled counts from 1.
+struct NextIds {
+    layer: u32,
+    object: u32,
+}
+
+fn assign_ids(layers: &mut [Layer], next: &mut NextIds) {
     for layer in layers {
-        layer.id = take(&mut next[0]);
-        layer.objects.iter_mut().flatten().for_each(|object| object.id = take(&mut next[1]));
-        number(&mut layer.layers, next);
+        layer.id = next.layer;
+        next.layer += 1;
+        for object in layer.objects.iter_mut().flatten() {
+            object.id = next.object;
+            next.object += 1;
+        }
+        assign_ids(&mut layer.layers, next);
     }
 }
 
-/// With the picture of its tiles, which is to be saved as `image`.
+/// Returns the Tiled map and the picture of its tiles, which the map names as `image`.
 pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
-    let (grid, layout, about, mut tiles) = (map.grid(), map.grid().layout(), map.metadata(), Tiles::new(map));
+    let grid = map.grid();
+    let layout = grid.layout();
+    let metadata = map.metadata();
+    let mut tiles = TilesetBuilder::new(map);
     let geometry = Geometry {
         layout,
         tile: if layout.is_pointy() { Point::new(56.0, 64.0) } else { Point::new(64.0, 56.0) },
         side: 32.0,
     };
     add_palette(map, &mut tiles);
-    // Tiled draws the last on top.
+    // Tiled draws the last layer on top.
     let mut layers = map
         .layer_indices()
         .rev()
@@ -179,22 +223,23 @@ pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
         .collect::<Result<Vec<_>>>()?;
     layers.push(object_layer(
         "regions",
-        about.regions.iter().map(|region| objects::export_region(region, map, geometry)),
+        metadata.regions.iter().map(|region| objects::export_region(region, map, geometry)),
     ));
-    let mut next = [1; 2];
-    number(&mut layers, &mut next);
+    let mut next = NextIds { layer: 1, object: 1 };
+    assign_ids(&mut layers, &mut next);
     let (tileset, sheet) =
-        tiles.finish(image, geometry).ok_or_else(|| Error::message("its tiles cannot be drawn"))?;
-    let mods = about.mods.iter().map(|path| stored_path(path));
-    let properties = Properties::of_user(&about.properties)
+        tiles.finish(image, geometry).ok_or_else(|| Error::new(ExportError::CannotDrawTiles))?;
+    let mods: Vec<_> = metadata.mods.iter().map(|path| stored_path(path)).collect();
+    let players: Vec<_> = metadata.players.iter().cloned().map(PlayerRecord::from).collect();
+    let properties = Properties::from_user_properties(&metadata.properties)
         .with("format", FORMAT)
-        .with("name", &about.name)
-        .with("author", &about.author)
-        .with("description", &about.description)
+        .with("name", &metadata.name)
+        .with("author", &metadata.author)
+        .with("description", &metadata.description)
         .with("wrap", grid.wrap().id())
-        .with("players", json(&Vec::from_iter(about.players.iter().cloned().map(PlayerRecord::from))))
-        .with("mods", json(&Vec::from_iter(mods)))
-        .with("generated", about.generated.as_ref().map(json).unwrap_or_default());
+        .with("players", json(&players))
+        .with("mods", json(&mods))
+        .with("generated", metadata.generated.as_ref().map(json).unwrap_or_default());
     let document = Document {
         kind: "map".into(),
         version: "1.8".into(),
@@ -209,8 +254,8 @@ pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
         hexsidelength: geometry.side as u32,
         staggeraxis: if layout.is_pointy() { "y" } else { "x" }.into(),
         staggerindex: if layout.shifts_odd() { "odd" } else { "even" }.into(),
-        nextlayerid: next[0],
-        nextobjectid: next[1],
+        nextlayerid: next.layer,
+        nextobjectid: next.object,
         properties,
         tilesets: vec![tileset],
         layers,

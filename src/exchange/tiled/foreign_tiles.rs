@@ -1,9 +1,13 @@
-//! A map whose tiles do not say what they are, and the mapping that does.
+//! Keeps an imported Tiled map whose tiles do not say what they are, and the mapping that says it for them.
+//!
+//! The cells of such tiles are kept as they were read, so that the map can be built again with another mapping. Saving a
+//! mapping keeps the user's comments in its file.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Message, Result};
+use super::error::{ExportError, ImportError};
+use crate::error::{Error, Result};
 use crate::exchange::{Notes, TileMeaning, has_extension};
 use crate::file::{FileKind, Outputs, limits};
 use crate::grid::Coord;
@@ -11,22 +15,22 @@ use crate::id::Id;
 use crate::map::Map;
 use crate::rules::{Rules, SURFACE};
 use crate::text::Key::Field;
-use crate::text::{self, Comments, Source, Syntax, counted, ron_line, thousands};
+use crate::text::{self, Comments, Source, Syntax, counted, ron_line};
 
 /// The key of a hex that has no tile.
 const EMPTY: &str = "empty";
 const FORMAT: u32 = 1;
 
-/// Layers of a few tiles each can combine into more different hexes than memory holds.
+/// Refuses a map with too many kinds of hex. Layers of a few tiles each can combine into more than memory holds.
 pub(super) fn check_different_hexes(map: &Map) -> Result<()> {
-    if map.kinds().len() > limits::KINDS.max {
-        let limit = thousands(limits::KINDS.max);
-        return Err(Error::message(format!("its layers combine into more than {limit} different hexes")));
+    let max = limits::KINDS.max;
+    if map.kinds().len() > max {
+        return Err(Error::new(ImportError::TooManyDifferentHexes { max }));
     }
     Ok(())
 }
 
-/// From a tile's key to its [`TileMeaning`], as text.
+/// The contents of a mapping's file: for each tile's key, its [`TileMeaning`] as text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Mapping {
@@ -48,9 +52,8 @@ impl Mapping {
         let source = Source::new(&text, Syntax::Ron);
         let mapping: Self = source.parse("mapping", FORMAT).map_err(|error| error.in_file(path))?;
         for (key, meaning) in &mapping.tiles {
-            TileMeaning::parse(meaning, rules).map_err(|cause| {
-                source.error_at(&[Field("tiles"), Field(key)], Message::new(cause)).in_file(path)
-            })?;
+            TileMeaning::parse(meaning, rules)
+                .map_err(|cause| source.error_at(&[Field("tiles"), Field(key)], cause).in_file(path))?;
         }
         Ok(mapping)
     }
@@ -65,8 +68,9 @@ impl Mapping {
     }
 }
 
+/// One tile that the map uses, and the guess at what it is.
 pub(crate) struct ForeignTile {
-    /// Its tileset's name and its number there.
+    /// The name of the tile's tileset and its number there, such as `terrain/4`.
     pub key: String,
     /// The key that holds for this tile in a mapping that lacks its own. Tilesets of one name share these keys.
     pub(super) shared_key: Option<String>,
@@ -76,37 +80,37 @@ pub(crate) struct ForeignTile {
     pub reason: String,
 }
 
-pub(super) struct Tiles {
-    pub met: Vec<ForeignTile>,
-    /// The usual meaning of no tile at all.
+pub(super) struct Guesses {
+    pub tiles: Vec<ForeignTile>,
+    /// The default meaning of a hex that has no tile.
     pub empty: String,
 }
 
 /// The cells of one of Tiled's layers whose meanings come from the mapping.
 pub(super) struct TileLayer {
-    /// Our layer that it is on.
+    /// The layer of Doline's map that the cells go to.
     pub target: Id,
     pub cells: Vec<PlacedTile>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct PlacedTile {
-    /// A place in [`ForeignTiles::tiles`].
+    /// An index into [`ForeignTiles::tiles`].
     pub tile: u32,
     /// A hex's index in the grid.
     pub hex: u32,
 }
 
 pub(crate) struct ForeignTiles {
-    /// All that needed no guess.
+    /// The map with all that needed no guess.
     base: Map,
     pub tiles: Vec<ForeignTile>,
-    /// From the bottom up.
+    /// The layers of foreign tiles, from the bottom up.
     layers: Vec<TileLayer>,
-    /// It has every tile.
+    /// The mapping in use, which has an entry for every tile.
     pub mapping: Mapping,
     pub is_guessed: bool,
-    /// Where its mapping is kept.
+    /// Where the mapping is kept, or would be saved.
     pub file: PathBuf,
 }
 
@@ -114,7 +118,7 @@ impl ForeignTiles {
     /// With `has_holes`, the hexes with no tile count as one more tile.
     pub(super) fn new(
         base: Map,
-        Tiles { met: mut tiles, empty }: Tiles,
+        Guesses { mut tiles, empty }: Guesses,
         mut layers: Vec<TileLayer>,
         has_holes: bool,
         file: PathBuf,
@@ -143,29 +147,28 @@ impl ForeignTiles {
         Self { base, tiles, layers, mapping, is_guessed: true, file }
     }
 
-    /// The one that is `given`, or else any that lies beside the map.
-    pub(super) fn take_mapping(&mut self, given: Option<&Path>) -> Result<Notes> {
-        self.file = given.map_or_else(|| self.file.clone(), Path::to_owned);
-        let mut kept = (given.is_some() || self.file.is_file())
-            .then(|| Mapping::read(&self.file, self.base.rules()))
-            .transpose()?;
-        if let Some(kept) = &mut kept {
-            kept.fill_from_shared_keys(&self.tiles);
+    /// Replaces the guesses by the mapping that is `given`, or else by one that lies beside the map.
+    pub(super) fn load_mapping(&mut self, given: Option<&Path>) -> Result<Notes> {
+        if let Some(given) = given {
+            given.clone_into(&mut self.file);
         }
-        let is_guessed =
-            |tile: &&ForeignTile| kept.as_ref().is_none_or(|kept| !kept.tiles.contains_key(&tile.key));
-        let guesses = self.tiles.iter().filter(is_guessed).count();
-        let source = kept
-            .as_ref()
-            .filter(|_| given.is_none())
-            .map(|_| format!("its tiles' meanings are from {}", self.file.display()));
-        self.mapping.tiles.extend(kept.into_iter().flat_map(|kept| kept.tiles));
+        let mut notes = Notes::new();
+        let mut stored = Mapping::default();
+        if given.is_some() || self.file.is_file() {
+            stored = Mapping::read(&self.file, self.base.rules())?;
+            stored.fill_from_shared_keys(&self.tiles);
+            if given.is_none() {
+                notes.push(format!("its tiles' meanings are from {}", self.file.display()));
+            }
+        }
+        let guesses = self.tiles.iter().filter(|tile| !stored.tiles.contains_key(&tile.key)).count();
+        self.mapping.tiles.extend(stored.tiles);
         self.is_guessed = guesses > 0;
-        let guessed = format!(
-            "the meaning of {} was guessed; a mapping corrects that",
-            counted(guesses, "tile", "tiles")
-        );
-        Ok(source.into_iter().chain(self.is_guessed.then_some(guessed)).collect())
+        if self.is_guessed {
+            let tiles = counted(guesses, "tile", "tiles");
+            notes.push(format!("the meaning of {tiles} was guessed; a mapping corrects that"));
+        }
+        Ok(notes)
     }
 
     pub fn rules(&self) -> &Rules {
@@ -174,12 +177,12 @@ impl ForeignTiles {
 
     pub fn build_map(&self, mapping: &Mapping) -> Result<Map> {
         let mut meanings = Vec::new();
-        let mut places = BTreeMap::new();
+        let mut indices = BTreeMap::new();
         let mut meaning_of_tile = Vec::new();
         for tile in &self.tiles {
             let text = mapping.tiles.get(&tile.key).unwrap_or(&tile.guess);
-            meaning_of_tile.push(*places.entry(text).or_insert_with(|| {
-                meanings.push(TileMeaning::lenient(text, self.rules()));
+            meaning_of_tile.push(*indices.entry(text).or_insert_with(|| {
+                meanings.push(TileMeaning::parse_known(text, self.rules()));
                 meanings.len() - 1
             }));
         }
@@ -220,34 +223,31 @@ impl ForeignTiles {
         Ok(self.tiles.iter().any(differs).then(note))
     }
 
-    /// With a comment on each line that says what was guessed. The user's own comments in the file that it replaces stay.
+    /// Writes `mapping` with a comment on each line that says what was guessed. The user's own comments in the file
+    /// that it replaces stay.
     pub fn save(&self, mapping: &Mapping, path: &Path, outputs: &mut Outputs) -> Result<()> {
         if !has_extension(path, ".ron") || has_extension(path, ".map.ron") {
-            return Err(Error::message(format!("a mapping's name should end in {}", Mapping::EXTENSION))
-                .in_file(path));
+            return Err(Error::new(ExportError::MappingName { extension: Mapping::EXTENSION }).in_file(path));
         }
         let by_key: BTreeMap<_, _> = self.tiles.iter().map(|tile| (&tile.key, tile)).collect();
-        let line = |(key, meaning): (&String, &String)| {
-            let comment = by_key.get(key).map(|it| {
-                format!(" // {}; guessed {}, {}", counted(it.hexes, "hex", "hexes"), it.guess, it.reason)
-            });
-            Ok(format!(
-                "        {}: {},{}\n",
-                ron_line(key)?,
-                ron_line(meaning)?,
-                comment.unwrap_or_default().replace(char::is_control, " ")
-            ))
-        };
-        let lines = mapping.tiles.iter().map(line).collect::<Result<String>>()?;
-        let text = own_comments(path)
-            .restore(format!("(\n    format: {FORMAT},\n    tiles: {{\n{lines}    }},\n)\n"))
-            .text;
+        let mut text = format!("(\n    format: {FORMAT},\n    tiles: {{\n");
+        for (key, meaning) in &mapping.tiles {
+            text += &format!("        {}: {},", ron_line(key)?, ron_line(meaning)?);
+            if let Some(tile) = by_key.get(key) {
+                let hexes = counted(tile.hexes, "hex", "hexes");
+                text += &format!(" // {hexes}; guessed {}, {}", tile.guess, tile.reason)
+                    .replace(char::is_control, " ");
+            }
+            text.push('\n');
+        }
+        text += "    },\n)\n";
+        let text = user_comments(path).restore(text).text;
         outputs.add(path, FileKind::Mapping, |out| out.write_all(text.as_bytes()))
     }
 }
 
-/// The comments of a mapping's file, without those that Doline wrote about its guesses.
-fn own_comments(path: &Path) -> Comments {
+/// Returns the comments of a mapping's file, without those that Doline wrote about its guesses.
+fn user_comments(path: &Path) -> Comments {
     let mut text = String::new();
     for line in text::read_short(path).unwrap_or_default().lines() {
         let mut pieces = line.split(" //");

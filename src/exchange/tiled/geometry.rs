@@ -8,6 +8,7 @@ use crate::grid::{Coord, Grid, Layout, Point, Wrap};
 /// A point farther from the origin than this many hexes is on no map.
 const MAX_DISTANCE: f32 = 1e7;
 
+/// The shape and the size of a Tiled map's hexes.
 #[derive(Clone, Copy)]
 pub(super) struct Geometry {
     pub layout: Layout,
@@ -22,7 +23,7 @@ impl Geometry {
         let version = [document.tiledversion.as_str(), document.version.as_str().unwrap_or_default()]
             .into_iter()
             .find(|version| !version.is_empty())
-            .map(|version| Vec::from_iter(version.split('.').map_while(|part| part.parse::<u32>().ok())));
+            .map(|version| version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>());
         let mut tile = Point::new(document.tilewidth as f32, document.tileheight as f32);
         // Up to 1.10.0, Tiled began by rounding a tile's width and height down to even numbers.
         if version.is_some_and(|version| version[..] < [1, 10][..]) || document.tiledversion == "1.10.0" {
@@ -53,7 +54,7 @@ impl Geometry {
         pitch.max(Point::ONE)
     }
 
-    /// How many pixels one of our units is, and where the centre of hex (0, 0) lies.
+    /// How many pixels one of the grid's units is, and where the centre of hex (0, 0) lies.
     fn scale_and_origin(self) -> [Point; 2] {
         let along = if self.layout.is_pointy() { Point::X } else { Point::Y };
         let shift = if self.layout.shifts_odd() { Point::ZERO } else { along * self.pitch() / 2.0 };
@@ -96,10 +97,11 @@ impl Geometry {
         // An offset of exactly half a hex leaves a cell where it is.
         let pixels = pixels - pixels.clamp(Point::splat(-0.01), Point::splat(0.01));
         let [_, origin] = self.scale_and_origin();
-        let (grid, step) = (self.converter()?, self.hex_at(origin + pixels)?);
+        let grid = self.converter()?;
+        let step = self.hex_at(origin + pixels)?;
         // The same step changes the column and row differently on even and on odd lines.
-        let changes =
-            [0, 1].map(|parity| grid.offset(grid.hex_of_offset([parity; 2]) + step).map(|it| it - parity));
+        let changes = [0, 1]
+            .map(|parity| grid.offset(grid.hex_of_offset([parity; 2]) + step).map(|line| line - parity));
         let staggered_axis = usize::from(self.layout.is_pointy());
         Some(move |cell: [i32; 2]| {
             let change = changes[(cell[staggered_axis] & 1) as usize];
@@ -108,15 +110,15 @@ impl Geometry {
     }
 }
 
-/// The part of Tiled's columns and rows that becomes our map.
+/// The part of Tiled's columns and rows that becomes Doline's map.
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(super) struct MapArea {
     pub grid: Grid,
-    /// Tiled's column and row of our (0, 0).
+    /// Tiled's column and row of the map's hex (0, 0).
     pub origin: [i32; 2],
 }
 
-impl Frame {
+impl MapArea {
     pub fn coord(self, offset: [i32; 2]) -> Option<Coord> {
         let [column, row] =
             [0, 1].map(|axis| u32::try_from(offset[axis].checked_sub(self.origin[axis])?).ok());

@@ -1,12 +1,14 @@
-//! Guesses what a tile of another tileset is: from its type, its properties, its terrain set, its file's name, and
-//! last its mean colour.
+//! Guesses what a tile of a foreign tileset is.
+//!
+//! The guess comes from the first of these that says anything: the tile's type, its properties, its terrain set, its
+//! file's name, and its mean colour. The words and the colours are listed in `assets/exchange/tiles.ron`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::foreign_tiles::{ForeignTile, Tiles};
+use super::foreign_tiles::{ForeignTile, Guesses};
 use super::thumbnails::Thumbnail;
 use super::tileset_import::FoundTile;
 use crate::colour::Colour;
@@ -19,7 +21,7 @@ use crate::rules::Rules;
 const MAX_THUMBNAIL_BYTES: usize = 128 << 20;
 
 #[derive(serde::Deserialize)]
-struct Table {
+struct GuessTable {
     words: Vec<(String, String)>,
     colours: Vec<(String, String)>,
     empty: String,
@@ -29,25 +31,27 @@ struct Table {
 pub(super) struct Usage<'a> {
     found: FoundTile<'a>,
     pub hexes: usize,
-    /// On how many of its hexes it lies over another tile.
+    /// How many of its hexes have another tile beneath it.
     pub hexes_on_top: usize,
-    /// On how many of its hexes it lies over another tile, and in a layer that is mostly transparent.
+    /// How many of its hexes have another tile beneath it while its own layer is mostly transparent.
     pub faint_hexes_on_top: usize,
 }
 
 pub(super) struct Guesser<'a> {
     rules: &'a Rules,
-    table: Table,
-    /// For each gid, its place in `usages`.
-    places: FxHashMap<u32, u32>,
+    table: GuessTable,
+    /// For each gid, its index in `usages`.
+    indices: FxHashMap<u32, u32>,
     usages: Vec<Usage<'a>>,
 }
 
-/// "DeepWater_02" has "deep" and "water".
+/// Splits a name into lowercase words: `DeepWater_02` has "deep" and "water".
 fn words_of(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     for letter in text.chars() {
-        spaced.extend((letter.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
+        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
         spaced.push(letter);
     }
     spaced
@@ -59,8 +63,8 @@ fn words_of(text: &str) -> Vec<String> {
 
 impl<'a> Guesser<'a> {
     pub fn new(rules: &'a Rules) -> Result<Self> {
-        let table = crate::exchange::table(include_str!("../../../assets/exchange/tiles.ron"))?;
-        Ok(Self { rules, table, places: FxHashMap::default(), usages: Vec::new() })
+        let table = crate::exchange::parse_table(include_str!("../../../assets/exchange/tiles.ron"))?;
+        Ok(Self { rules, table, indices: FxHashMap::default(), usages: Vec::new() })
     }
 
     fn by_words(&self, text: &str) -> Option<String> {
@@ -83,7 +87,7 @@ impl<'a> Guesser<'a> {
     }
 
     fn by_colour(&self, mean: [u64; 3]) -> Option<String> {
-        let all = self
+        let listed = self
             .table
             .colours
             .iter()
@@ -91,20 +95,21 @@ impl<'a> Guesser<'a> {
         let distance = |colour: Colour| {
             (0..3).map(|channel| mean[channel].abs_diff(colour.0[channel].into()).pow(2)).sum::<u64>()
         };
-        all.min_by_key(|(colour, _)| Colour::try_from(colour.to_string()).map_or(u64::MAX, distance))
+        listed
+            .min_by_key(|(colour, _)| Colour::try_from(colour.to_string()).map_or(u64::MAX, distance))
             .map(|(_, meaning)| meaning.clone())
     }
 
-    /// The tile's place in the list that [`Self::finish`] returns, and its counts so far.
+    /// Returns the tile's index in the list that [`Self::finish`] returns, and its counts so far.
     pub fn usage(&mut self, gid: u32, found: FoundTile<'a>) -> (u32, &mut Usage<'a>) {
-        let place = *self.places.entry(gid).or_insert_with(|| {
+        let index = *self.indices.entry(gid).or_insert_with(|| {
             self.usages.push(Usage { found, hexes: 0, hexes_on_top: 0, faint_hexes_on_top: 0 });
             self.usages.len() as u32 - 1
         });
-        (place, &mut self.usages[place as usize])
+        (index, &mut self.usages[index as usize])
     }
 
-    /// A meaning and the reason for it, from the words that a tileset has for a tile.
+    /// Returns a meaning and the reason for it, from the words that a tileset has for a tile.
     fn by_description(&self, found: FoundTile<'_>) -> Option<(String, String)> {
         let kind = found.tile.map(|tile| ("its type", tile.kind.as_str()));
         let properties = found.tile.into_iter().flat_map(|tile| &tile.properties.values);
@@ -117,7 +122,7 @@ impl<'a> Guesser<'a> {
             .find_map(|(source, text)| Some((self.by_words(text)?, format!("from {source}: {text}"))))
     }
 
-    /// A meaning and the reason for it, from how a tile looks.
+    /// Returns a meaning and the reason for it, from how a tile looks.
     fn by_look(&self, usage: &Usage<'_>, thumbnail: &Thumbnail, hex_area: f32) -> Option<(String, String)> {
         let overlaid =
             if thumbnail.is_mostly_clear(hex_area) { usage.hexes_on_top } else { usage.faint_hexes_on_top };
@@ -144,16 +149,16 @@ impl<'a> Guesser<'a> {
 
     /// Guesses every tile that was used, on a map whose hexes have `hex_area` pixels. Also returns a note if any
     /// picture could not be read.
-    pub fn finish(self, hex_area: f32) -> (Tiles, Option<String>) {
+    pub fn finish(self, hex_area: f32) -> (Guesses, Option<String>) {
         // A picture may be large, so only one is held at a time.
         let mut by_image = BTreeMap::<(&str, &Path), Vec<usize>>::new();
-        for (place, usage) in self.usages.iter().enumerate() {
-            by_image.entry(usage.found.image()).or_default().push(place);
+        for (index, usage) in self.usages.iter().enumerate() {
+            by_image.entry(usage.found.image()).or_default().push(index);
         }
         let mut tiles = BTreeMap::new();
         let mut errors = Vec::<Error>::new();
         let mut thumbnail_bytes = 0;
-        for ((image, tileset_file), places) in by_image {
+        for ((image, tileset_file), indices) in by_image {
             let mut sheet = None;
             if !image.is_empty() {
                 match read_image(&tileset_file.with_file_name(image.replace('\\', "/"))) {
@@ -161,21 +166,21 @@ impl<'a> Guesser<'a> {
                     Err(error) => errors.push(error),
                 }
             }
-            for place in places {
-                let usage = &self.usages[place];
+            for index in indices {
+                let usage = &self.usages[index];
                 let thumbnail = sheet.as_ref().and_then(|sheet| Thumbnail::cut(usage.found, sheet));
                 let mut tile = self.guess(usage, thumbnail, hex_area);
                 thumbnail_bytes += tile.picture.as_ref().map_or(0, |picture| picture.len());
                 if thumbnail_bytes > MAX_THUMBNAIL_BYTES {
                     tile.picture = None;
                 }
-                tiles.insert(place, tile);
+                tiles.insert(index, tile);
             }
         }
         let note = errors.first().map(|first| match errors.len() {
             1 => format!("the tiles' picture was not read: {first}"),
             count => format!("{count} pictures of tiles were not read. The first is {first}"),
         });
-        (Tiles { met: tiles.into_values().collect(), empty: self.table.empty }, note)
+        (Guesses { tiles: tiles.into_values().collect(), empty: self.table.empty }, note)
     }
 }

@@ -1,5 +1,9 @@
-//! Tiled's maps, both ways. TMX and TMJ are two spellings of one [`model`].
+//! Reads and writes the hexagonal maps of the Tiled editor.
+//!
+//! TMX and TMJ are two spellings of one [`model`]. An export holds all of a map in custom properties, so it comes back
+//! whole. Any other map is "foreign": the meanings of its tiles are guessed, and a [`Mapping`] corrects them.
 
+mod error;
 mod export;
 mod foreign_tiles;
 mod geometry;
@@ -19,6 +23,7 @@ mod write_xml;
 
 use std::path::Path;
 
+use error::ExportError;
 pub(crate) use foreign_tiles::{ForeignTiles, Mapping};
 use properties::Properties;
 use resvg::tiny_skia::Pixmap;
@@ -29,7 +34,7 @@ use crate::file::{FileKind, Outputs, limits};
 use crate::map::Map;
 use crate::text::{self, Limit, Source, Syntax};
 
-/// The version of what our properties hold.
+/// The version of what Doline's own properties hold.
 const FORMAT: u32 = 1;
 
 fn is_xml(text: &str) -> bool {
@@ -51,11 +56,12 @@ pub(super) fn parse(text: &str, path: &Path, opener: &Opener) -> Result<OpenedMa
             items: "layers and tilesets",
         },
     ];
-    let document = match is_xml(text) {
-        true => read_xml::map(text),
-        false => Source::new(text, Syntax::Json).with_limits(LIMITS).parse_any("map"),
+    let document = if is_xml(text) {
+        read_xml::map(text)?
+    } else {
+        Source::new(text, Syntax::Json).with_limits(LIMITS).parse_any("map")?
     };
-    import::import(document?, text, path, opener)
+    import::import(document, text, path, opener)
 }
 
 /// The title inside the PNG of tiles that an export writes.
@@ -64,8 +70,8 @@ const SHEET_TITLE: &str = "Doline tiles";
 /// Whether the picture `sheet_name` beside the map at `path` holds the tiles of an earlier export.
 fn is_exported_sheet(path: &Path, sheet_name: &str) -> bool {
     // Older exports gave the picture no title, so it is also known by the exported map that uses it.
-    let uses_sheet = |ending: &str| {
-        let map = path.with_file_name(super::stem(path) + ending);
+    let uses_sheet = |extension: &str| {
+        let map = path.with_file_name(super::stem(path) + extension);
         map.is_file()
             && text::read(&map)
                 .is_ok_and(|text| text.contains(properties::PREFIX) && text.contains(sheet_name))
@@ -75,14 +81,15 @@ fn is_exported_sheet(path: &Path, sheet_name: &str) -> bool {
         && (text::read_beginning(&sheet).contains(SHEET_TITLE) || uses_sheet(".tmx") || uses_sheet(".tmj"))
 }
 
-/// The name of the map in Tiled's other format beside `path`, if that map uses the picture `sheet_name` too.
+/// Returns the name of the map in Tiled's other format beside `path`, if that map uses the picture `sheet_name`
+/// too.
 fn other_user_of_sheet(path: &Path, sheet_name: &str) -> Option<String> {
-    let (ending, quoted_name) = if has_extension(path, ".tmj") {
+    let (extension, quoted_name) = if has_extension(path, ".tmj") {
         (".tmx", format!("\"{}\"", text::markup(sheet_name)))
     } else {
         (".tmj", serde_json::Value::from(sheet_name).to_string())
     };
-    let name = super::stem(path) + ending;
+    let name = super::stem(path) + extension;
     let other = path.with_file_name(&name);
     (other.is_file() && text::read(&other).is_ok_and(|text| text.contains(&quoted_name))).then_some(name)
 }
@@ -105,10 +112,8 @@ fn add_sheet(sheet: &Pixmap, path: &Path, sheet_name: &str, outputs: &mut Output
         if !is_unchanged && let Some(other) = other_user_of_sheet(path, sheet_name) {
             // Two exports that share the picture already can only be renewed one after the other.
             if !path.is_file() {
-                let cause = format!(
-                    "cannot save: {other} uses this picture, and needs other tiles in it; export under another name"
-                );
-                return Err(Error::message(cause).in_file(&sheet_path));
+                let cause = ExportError::SheetInUse { other_map: other };
+                return Err(Error::new(cause).in_file(&sheet_path));
             }
             note = Some(format!("{sheet_name} has changed, so export {other} again, which uses it too"));
         }
@@ -119,7 +124,7 @@ fn add_sheet(sheet: &Pixmap, path: &Path, sheet_name: &str, outputs: &mut Output
 
 pub(super) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mut Outputs) -> Result<Notes> {
     let sheet_name = format!("{}.tiles.png", super::stem(path));
-    let (mut document, sheet) = export::export(&super::mods::named_from(path, map), &sheet_name)?;
+    let (mut document, sheet) = export::export(&super::mods::for_storing_in(path, map), &sheet_name)?;
     if options.engine_names {
         document.change_properties(Properties::encode_engine_names);
         for tileset in &mut document.tilesets {

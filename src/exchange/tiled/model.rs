@@ -1,4 +1,7 @@
-//! As much of a Tiled map as Doline reads or writes, in the shape of its JSON.
+//! The types of a Tiled map, as far as Doline reads or writes it.
+//!
+//! The fields have the names of Tiled's JSON, and are written in this order. A field that only an import needs is never
+//! written.
 
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -7,7 +10,7 @@ use serde_json::Value;
 use super::properties::Properties;
 use super::terrain_sets::{Terrain, WangSet};
 
-fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -33,7 +36,7 @@ pub(super) struct Document {
     pub properties: Properties,
     pub tilesets: Vec<Tileset>,
     pub layers: Vec<Layer>,
-    /// Each of these is where it starts in a TMX.
+    /// Where the element starts in a TMX file, for errors. JSON gives no offsets.
     #[serde(skip)]
     pub offset: Option<usize>,
 }
@@ -57,7 +60,7 @@ impl Document {
 #[serde(default)]
 pub(super) struct Tileset {
     pub firstgid: u32,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub source: String,
     pub name: String,
     pub tilewidth: u32,
@@ -69,7 +72,7 @@ pub(super) struct Tileset {
     pub image: String,
     pub imagewidth: u32,
     pub imageheight: u32,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub transparentcolor: String,
     #[serde(skip_serializing)]
     pub objectalignment: String,
@@ -85,9 +88,9 @@ pub(super) struct Tileset {
 }
 
 impl Tileset {
-    /// Whether Doline wrote it.
-    pub fn is_ours(&self) -> bool {
-        self.properties.ours("format").is_some()
+    /// Whether Doline wrote the tileset.
+    pub fn is_from_doline(&self) -> bool {
+        self.properties.doline("format").is_some()
     }
 
     /// Calls `change` on the properties of the tileset and of each of its tiles.
@@ -113,7 +116,7 @@ pub(super) struct Tile {
     pub id: u32,
     #[serde(rename = "type", alias = "class")]
     pub kind: String,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub image: String,
     #[serde(skip_serializing)]
     pub imagewidth: u32,
@@ -128,22 +131,24 @@ pub(super) struct Tile {
     pub width: u32,
     #[serde(skip_serializing)]
     pub height: u32,
-    /// For each corner, a place in the tileset's `terrains`, or -1.
+    /// For each corner, an index into the tileset's `terrains`, or -1.
     #[serde(skip_serializing)]
     pub terrain: Vec<i32>,
     pub properties: Properties,
 }
 
-/// Before Tiled 1.2, tiles were a table by their ids.
+/// Reads a tileset's tiles from a list or, as before Tiled 1.2, from a table by their ids.
 fn list_or_table<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Tile>, D::Error> {
     let tile = |(id, tile): (String, Value)| {
         Ok(Tile { id: id.parse().unwrap_or_default(), ..serde_json::from_value(tile)? })
     };
-    match Value::deserialize(deserializer)? {
-        Value::Object(table) => table.into_iter().map(tile).collect(),
-        list => serde_json::from_value(list),
-    }
-    .map_err(serde::de::Error::custom)
+    let value = Value::deserialize(deserializer)?;
+    let tiles = if let Value::Object(table) = value {
+        table.into_iter().map(tile).collect()
+    } else {
+        serde_json::from_value(value)
+    };
+    tiles.map_err(serde::de::Error::custom)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -164,17 +169,17 @@ pub(super) struct Layer {
     pub x: i32,
     #[serde(skip_deserializing)]
     pub y: i32,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub width: u32,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub height: u32,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub encoding: String,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub compression: String,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub draworder: String,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub properties: Properties,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Data>,
@@ -184,6 +189,7 @@ pub(super) struct Layer {
     pub objects: Option<Vec<Object>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layers: Vec<Layer>,
+    /// Where the element starts in a TMX file, for errors.
     #[serde(skip)]
     pub offset: Option<usize>,
 }
@@ -231,12 +237,12 @@ pub(super) enum Data {
     Base64(String),
 }
 
-/// By hand, because an untagged enum would hold each cell in 32 bytes on the way.
+/// This is written by hand, because an untagged enum would buffer each cell in 32 bytes.
 impl<'de> Deserialize<'de> for Data {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
+        struct DataVisitor;
 
-        impl<'de> Visitor<'de> for Either {
+        impl<'de> Visitor<'de> for DataVisitor {
             type Value = Data;
 
             fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -254,7 +260,7 @@ impl<'de> Deserialize<'de> for Data {
             }
         }
 
-        deserializer.deserialize_any(Either)
+        deserializer.deserialize_any(DataVisitor)
     }
 }
 
@@ -265,7 +271,7 @@ pub(super) struct Object {
     pub name: String,
     #[serde(rename = "type", alias = "class")]
     pub kind: String,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub gid: u32,
     pub x: f32,
     pub y: f32,
@@ -273,7 +279,7 @@ pub(super) struct Object {
     pub height: f32,
     pub rotation: f32,
     pub visible: bool,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub point: bool,
     #[serde(skip_serializing)]
     pub ellipse: bool,
@@ -285,7 +291,7 @@ pub(super) struct Object {
     pub template: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<Text>,
-    #[serde(skip_serializing_if = "is_usual")]
+    #[serde(skip_serializing_if = "is_default")]
     pub properties: Properties,
 }
 

@@ -1,6 +1,6 @@
 //! Tiled's custom properties: the user's own, and those that bring a Doline map back whole.
 //!
-//! The names of ours start with `doline:`. Some engines take no colon in a name, so an export may spell that
+//! The names of Doline's own start with `doline:`. Some engines take no colon in a name, so an export may spell that
 //! prefix `doline_`. Each map and each tileset has one spelling, which its `format` property shows. In memory the
 //! prefix always has the colon.
 
@@ -10,7 +10,7 @@ use serde_json::Value;
 pub(super) const PREFIX: &str = "doline:";
 const ENGINE_PREFIX: &str = "doline_";
 
-/// Every value is taken as text.
+/// The properties of one element of a Tiled map. Every value is taken as text.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Value", into = "Value")]
 pub(super) struct Properties {
@@ -45,7 +45,7 @@ impl From<Value> for Properties {
                     add(name, None, &value);
                 }
             }
-            _ => {}
+            Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => {}
         }
         properties
     }
@@ -67,23 +67,28 @@ impl Properties {
         self.values.insert(name, value);
     }
 
-    /// A name of the user's that looks like one of ours gets the prefix once more.
-    pub fn of_user(own: &crate::map::Properties) -> Self {
+    /// Converts the user's properties. A name that looks like one of Doline's own gets the prefix once more.
+    pub fn from_user_properties(own: &crate::map::Properties) -> Self {
         let mut properties = Self::from(own.clone());
         properties.rename(|name| if name.starts_with(PREFIX) { format!("{PREFIX}{name}") } else { name });
         properties
     }
 
-    pub fn users(&self) -> crate::map::Properties {
-        let name = |name: &str| {
-            name.strip_prefix(PREFIX)
-                .map_or(Some(name), |rest| rest.starts_with(PREFIX).then_some(rest))
-                .map(String::from)
-        };
-        self.values.iter().filter_map(|(key, value)| Some((name(key)?, value.clone()))).collect()
+    /// Returns the user's properties, and so undoes [`Self::from_user_properties`].
+    pub fn user_properties(&self) -> crate::map::Properties {
+        let mut properties = crate::map::Properties::new();
+        for (name, value) in &self.values {
+            let name = match name.strip_prefix(PREFIX) {
+                None => name,
+                Some(rest) if rest.starts_with(PREFIX) => rest,
+                Some(_) => continue,
+            };
+            properties.insert(name.to_owned(), value.clone());
+        }
+        properties
     }
 
-    /// Adds one of ours, unless its value is empty.
+    /// Adds one of Doline's own properties, unless its value is empty.
     pub fn with(mut self, name: &str, value: impl ToString) -> Self {
         let value = value.to_string();
         if !value.is_empty() {
@@ -92,7 +97,8 @@ impl Properties {
         self
     }
 
-    pub fn ours(&self, name: &str) -> Option<&str> {
+    /// Returns the value of one of Doline's own properties. `name` is without the prefix.
+    pub fn doline(&self, name: &str) -> Option<&str> {
         self.values.get(&format!("{PREFIX}{name}")).map(String::as_str)
     }
 
@@ -103,7 +109,7 @@ impl Properties {
 
     /// Whether these are the properties of a map or a tileset that was exported with names for engines.
     pub fn marks_engine_names(&self) -> bool {
-        self.ours("format").is_none() && self.values.contains_key(&format!("{ENGINE_PREFIX}format"))
+        self.doline("format").is_none() && self.values.contains_key(&format!("{ENGINE_PREFIX}format"))
     }
 
     /// Spells the prefix without a colon. A name of the user's that starts with that spelling gets it once more.

@@ -1,4 +1,6 @@
-//! From TMX and TSX to the model.
+//! Parses TMX and TSX into the [model](super::model) of a Tiled map.
+//!
+//! The depth and the number of elements are limited before the parser runs. No entity is expanded, and no DTD is fetched.
 
 use std::str::FromStr;
 
@@ -7,40 +9,66 @@ use roxmltree::Node;
 use super::model::{Chunk, Data, Document, Layer, Object, Text, Tile, Tileset, Vertex};
 use super::properties::Properties;
 use super::terrain_sets::{Terrain, WangSet, WangTile};
-use crate::error::{Error, Message, Position, Result};
+use crate::error::{Error, Position, Result};
 use crate::text::{MAX_NESTING, thousands};
 
-/// Each costs the parser some hundred bytes.
+/// Each element costs the parser some hundred bytes.
 const MAX_ELEMENTS: usize = 10_000_000;
 
+#[derive(Debug, thiserror::Error)]
+enum XmlError {
+    #[error("its elements lie more than {MAX_NESTING} deep")]
+    TooDeep,
+    #[error("it has more than {} elements", thousands(MAX_ELEMENTS))]
+    TooManyElements,
+    #[error("it defines entities, and Doline never expands those")]
+    Entities,
+    #[error("the file is cut short")]
+    CutShort,
+    #[error("the XML is damaged: {0}")]
+    Damaged(roxmltree::Error),
+    #[error("this is no Tiled {expected}")]
+    WrongRoot { expected: &'static str },
+    #[error("`{attribute}` cannot be {value:?}")]
+    BadNumber { attribute: String, value: String },
+    #[error("{0:?} is not a tile's number")]
+    BadCell(String),
+    #[error("there is no encoding {0:?}")]
+    UnknownEncoding(String),
+    #[error("`points` must be pairs of numbers, such as \"0,0 32,16\"")]
+    BadPoints,
+}
+
 fn check_size(text: &str) -> Result<()> {
-    let (bytes, mut depth, mut elements) = (text.as_bytes(), 0_usize, 0);
+    let bytes = text.as_bytes();
+    let mut depth = 0_usize;
+    let mut elements = 0;
     for offset in memchr::memchr2_iter(b'<', b'>', bytes) {
         match bytes[offset..] {
             [b'<', b'/', ..] => depth = depth.saturating_sub(1),
             [b'<', b'?' | b'!', ..] => elements += 1,
-            [b'<', ..] => (depth, elements) = (depth + 1, elements + 1),
-            _ => depth = depth.saturating_sub(usize::from(bytes[..offset].ends_with(b"/"))),
-        }
-        let cause = match () {
-            () if depth > MAX_NESTING => format!("its elements lie more than {MAX_NESTING} deep"),
-            () if elements > MAX_ELEMENTS => {
-                format!("it has more than {} elements", thousands(MAX_ELEMENTS))
+            [b'<', ..] => {
+                depth += 1;
+                elements += 1;
             }
-            () => continue,
-        };
-        return Err(Error::at(Position::of_offset(text, offset), Message::new(cause)));
+            _ if bytes[..offset].ends_with(b"/") => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > MAX_NESTING {
+            return Err(Error::at(Position::of_offset(text, offset), XmlError::TooDeep));
+        }
+        if elements > MAX_ELEMENTS {
+            return Err(Error::at(Position::of_offset(text, offset), XmlError::TooManyElements));
+        }
     }
     Ok(())
 }
 
-fn with_root<T>(text: &str, name: &str, read: impl FnOnce(Node<'_, '_>) -> Result<T>) -> Result<T> {
+/// Parses `text`, and calls `read` on its root element, which must have the tag `name`.
+fn with_root<T>(text: &str, name: &'static str, read: impl FnOnce(Node<'_, '_>) -> Result<T>) -> Result<T> {
     check_size(text)?;
     if let Some(offset) = text.find("<!ENTITY") {
-        return Err(Error::at(
-            Position::of_offset(text, offset),
-            Message::new("it defines entities, and Doline never expands those"),
-        ));
+        return Err(Error::at(Position::of_offset(text, offset), XmlError::Entities));
     }
     // XML allows nothing before its declaration, but people leave blank lines there. They move behind it, so that
     // every later line keeps its number.
@@ -51,35 +79,36 @@ fn with_root<T>(text: &str, name: &str, read: impl FnOnce(Node<'_, '_>) -> Resul
         .map(|(head, body)| [head, "?>", blank, body].concat());
     let text = mended.as_deref().unwrap_or(text);
     // Old maps name a DTD, which is never fetched.
-    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..roxmltree::ParsingOptions::default() };
     let xml = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
-        use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
-        match error {
-            UnclosedRootNode | UnexpectedEndOfStream => {
-                Error::at(Position::of_offset(text, text.len()), Message::new("the file is cut short"))
-            }
-            _ => Error::at(
-                Position { line: error.pos().row as usize, column: error.pos().col as usize },
-                Message::new(format!("the XML is damaged: {error}")),
-            ),
+        if matches!(error, roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream) {
+            return Error::at(Position::of_offset(text, text.len()), XmlError::CutShort);
         }
+        let position = Position { line: error.pos().row as usize, column: error.pos().col as usize };
+        Error::at(position, XmlError::Damaged(error))
     })?;
     let root = xml.root_element();
-    if root.has_tag_name(name) { read(root) } else { Err(fault(root, format!("this is no Tiled {name}"))) }
+    if !root.has_tag_name(name) {
+        return Err(error_at(root, XmlError::WrongRoot { expected: name }));
+    }
+    read(root)
 }
 
-fn fault(node: Node<'_, '_>, cause: String) -> Error {
-    Error::at(Position::of_offset(node.document().input_text(), node.range().start), Message::new(cause))
+fn error_at(node: Node<'_, '_>, cause: XmlError) -> Error {
+    Error::at(Position::of_offset(node.document().input_text(), node.range().start), cause)
 }
 
-fn words(node: Node<'_, '_>, name: &str) -> String {
+/// Returns an attribute's text, which is empty if the attribute is missing.
+fn string(node: Node<'_, '_>, name: &str) -> String {
     node.attribute(name).unwrap_or_default().into()
 }
 
+/// Returns an attribute's number, which is zero if the attribute is missing.
 fn number<T: FromStr + Default>(node: Node<'_, '_>, name: &str) -> Result<T> {
-    let parsed =
-        |text: &str| text.trim().parse().map_err(|_| fault(node, format!("`{name}` cannot be {text:?}")));
-    node.attribute(name).map_or_else(|| Ok(T::default()), parsed)
+    let Some(text) = node.attribute(name) else { return Ok(T::default()) };
+    text.trim().parse().map_err(|_| {
+        error_at(node, XmlError::BadNumber { attribute: name.to_owned(), value: text.to_owned() })
+    })
 }
 
 fn children<'a, 'input>(node: Node<'a, 'input>, name: &'a str) -> impl Iterator<Item = Node<'a, 'input>> {
@@ -91,21 +120,24 @@ fn kind(node: Node<'_, '_>) -> String {
 }
 
 fn properties(node: Node<'_, '_>) -> Properties {
-    let value = |it: Node<'_, '_>| match it.first_element_child() {
-        // A class, whose members' values may say what a tile is.
-        Some(_) => Vec::from_iter(it.descendants().filter_map(|member| member.attribute("value"))).join(" "),
-        None => it.attribute("value").or(it.text()).unwrap_or_default().into(),
+    let value = |property: Node<'_, '_>| {
+        if property.first_element_child().is_none() {
+            return property.attribute("value").or(property.text()).unwrap_or_default().to_owned();
+        }
+        // The property is a class, and the values of its members may say what a tile is.
+        let members: Vec<_> = property.descendants().filter_map(|member| member.attribute("value")).collect();
+        members.join(" ")
     };
     let mut properties = Properties::default();
     for property in children(node, "properties").flat_map(|list| children(list, "property")) {
         let is_typed = property.attribute("type").is_some_and(|kind| kind != "string");
-        properties.insert(words(property, "name"), value(property), is_typed);
+        properties.insert(string(property, "name"), value(property), is_typed);
     }
     properties
 }
 
 fn terrains(node: Node<'_, '_>, name: &str) -> Vec<Terrain> {
-    children(node, name).map(|terrain| Terrain { name: words(terrain, "name") }).collect()
+    children(node, name).map(|terrain| Terrain { name: string(terrain, "name") }).collect()
 }
 
 /// Terrain sets only help to guess what a tile is, so a colour that cannot be read counts as none.
@@ -134,9 +166,9 @@ fn wang_set(node: Node<'_, '_>) -> Result<WangSet> {
     })
 }
 
-/// An attribute of the picture of a tile or a tileset.
+/// Returns an attribute of the `<image>` of a tile or a tileset.
 fn image(node: Node<'_, '_>, name: &str) -> String {
-    children(node, "image").next().map(|image| words(image, name)).unwrap_or_default()
+    children(node, "image").next().map(|image| string(image, name)).unwrap_or_default()
 }
 
 fn tile(node: Node<'_, '_>) -> Result<Tile> {
@@ -151,7 +183,7 @@ fn tile(node: Node<'_, '_>) -> Result<Tile> {
         y: number(node, "y")?,
         width: number(node, "width")?,
         height: number(node, "height")?,
-        terrain: corners.map(|place| place.trim().parse().unwrap_or(-1)).collect(),
+        terrain: corners.map(|index| index.trim().parse().unwrap_or(-1)).collect(),
         properties: properties(node),
     })
 }
@@ -164,8 +196,8 @@ fn tileset_of(node: Node<'_, '_>) -> Result<Tileset> {
     let wangsets = children(node, "wangsets").flat_map(|list| children(list, "wangset"));
     Ok(Tileset {
         firstgid: number(node, "firstgid")?,
-        source: words(node, "source"),
-        name: words(node, "name"),
+        source: string(node, "source"),
+        name: string(node, "name"),
         tilewidth: number(node, "tilewidth")?,
         tileheight: number(node, "tileheight")?,
         spacing: number(node, "spacing")?,
@@ -175,7 +207,7 @@ fn tileset_of(node: Node<'_, '_>) -> Result<Tileset> {
         transparentcolor: image(node, "trans"),
         properties: properties(node),
         tiles: children(node, "tile").map(tile).collect::<Result<_>>()?,
-        objectalignment: words(node, "objectalignment"),
+        objectalignment: string(node, "objectalignment"),
         tileoffset,
         wangsets: wangsets.map(wang_set).collect::<Result<_>>()?,
         terrains: children(node, "terraintypes").flat_map(|list| terrains(list, "terrain")).collect(),
@@ -186,9 +218,8 @@ fn tileset_of(node: Node<'_, '_>) -> Result<Tileset> {
 fn data(node: Node<'_, '_>, encoding: &str) -> Result<Data> {
     let text = node.text().unwrap_or_default();
     let cell = |word: &str| {
-        word.parse().map_err(|_| {
-            fault(node, format!("{:?} is not a tile's number", &word[..word.floor_char_boundary(20)]))
-        })
+        word.parse()
+            .map_err(|_| error_at(node, XmlError::BadCell(word[..word.floor_char_boundary(20)].to_owned())))
     };
     match encoding {
         "base64" => Ok(Data::Base64(text.into())),
@@ -200,11 +231,12 @@ fn data(node: Node<'_, '_>, encoding: &str) -> Result<Data> {
             .collect::<Result<_>>()
             .map(Data::Cells),
         "" => children(node, "tile").map(|tile| number(tile, "gid")).collect::<Result<_>>().map(Data::Cells),
-        _ => Err(fault(node, format!("there is no encoding {encoding:?}"))),
+        _ => Err(error_at(node, XmlError::UnknownEncoding(encoding.to_owned()))),
     }
 }
 
-/// The corners of an object's polygon or polyline. The list is empty if the object has no child of that `name`.
+/// Returns the corners of an object's polygon or polyline. The list is empty if the object has no child of that
+/// `name`.
 fn vertices(object: Node<'_, '_>, name: &str) -> Result<Vec<Vertex>> {
     let Some(shape) = children(object, name).next() else { return Ok(Vec::new()) };
     let vertex = |pair: &str| {
@@ -212,16 +244,13 @@ fn vertices(object: Node<'_, '_>, name: &str) -> Result<Vec<Vertex>> {
         Some(Vertex { x: x.parse().ok()?, y: y.parse().ok()? })
     };
     let pairs = shape.attribute("points").unwrap_or_default().split_whitespace();
-    pairs
-        .map(vertex)
-        .collect::<Option<_>>()
-        .ok_or_else(|| fault(shape, "`points` must be pairs of numbers, such as \"0,0 32,16\"".into()))
+    pairs.map(vertex).collect::<Option<_>>().ok_or_else(|| error_at(shape, XmlError::BadPoints))
 }
 
 fn object(node: Node<'_, '_>) -> Result<Object> {
     Ok(Object {
         id: number(node, "id")?,
-        name: words(node, "name"),
+        name: string(node, "name"),
         kind: kind(node),
         gid: number(node, "gid")?,
         x: number(node, "x")?,
@@ -232,10 +261,10 @@ fn object(node: Node<'_, '_>) -> Result<Object> {
         ellipse: children(node, "ellipse").next().is_some(),
         polygon: vertices(node, "polygon")?,
         polyline: vertices(node, "polyline")?,
-        template: words(node, "template"),
+        template: string(node, "template"),
         text: children(node, "text")
             .next()
-            .map(|it| Text { text: it.text().unwrap_or_default().into(), ..Text::default() }),
+            .map(|text| Text { text: text.text().unwrap_or_default().into(), ..Text::default() }),
         properties: properties(node),
         ..Object::default()
     })
@@ -244,7 +273,7 @@ fn object(node: Node<'_, '_>) -> Result<Object> {
 fn layer(node: Node<'_, '_>) -> Result<Layer> {
     let mut layer = Layer {
         kind: if node.has_tag_name("layer") { "tilelayer" } else { node.tag_name().name() }.into(),
-        name: words(node, "name"),
+        name: string(node, "name"),
         visible: node.attribute("visible") != Some("0"),
         opacity: if node.has_attribute("opacity") { number(node, "opacity")? } else { 1.0 },
         offsetx: number(node, "offsetx")?,
@@ -258,11 +287,16 @@ fn layer(node: Node<'_, '_>) -> Result<Layer> {
         ..Layer::default()
     };
     if let Some(cells) = children(node, "data").next() {
-        (layer.encoding, layer.compression) = (words(cells, "encoding"), words(cells, "compression"));
-        let chunk = |it| {
-            let (x, y, width, height) =
-                (number(it, "x")?, number(it, "y")?, number(it, "width")?, number(it, "height")?);
-            Ok(Chunk { x, y, width, height, data: data(it, &layer.encoding)? })
+        layer.encoding = string(cells, "encoding");
+        layer.compression = string(cells, "compression");
+        let chunk = |chunk| {
+            Ok(Chunk {
+                x: number(chunk, "x")?,
+                y: number(chunk, "y")?,
+                width: number(chunk, "width")?,
+                height: number(chunk, "height")?,
+                data: data(chunk, &layer.encoding)?,
+            })
         };
         layer.chunks = children(cells, "chunk").map(chunk).collect::<Result<_>>()?;
         layer.data = Some(data(cells, &layer.encoding)?);
@@ -272,7 +306,7 @@ fn layer(node: Node<'_, '_>) -> Result<Layer> {
 
 fn layers(node: Node<'_, '_>) -> Result<Vec<Layer>> {
     node.children()
-        .filter(|it| ["layer", "objectgroup", "imagelayer", "group"].contains(&it.tag_name().name()))
+        .filter(|child| ["layer", "objectgroup", "imagelayer", "group"].contains(&child.tag_name().name()))
         .map(layer)
         .collect()
 }
@@ -284,17 +318,17 @@ pub(super) fn tileset(text: &str) -> Result<Tileset> {
 pub(super) fn map(text: &str) -> Result<Document> {
     with_root(text, "map", |node| {
         Ok(Document {
-            version: words(node, "version").into(),
-            tiledversion: words(node, "tiledversion"),
-            orientation: words(node, "orientation"),
+            version: string(node, "version").into(),
+            tiledversion: string(node, "tiledversion"),
+            orientation: string(node, "orientation"),
             width: number(node, "width")?,
             height: number(node, "height")?,
             tilewidth: number(node, "tilewidth")?,
             tileheight: number(node, "tileheight")?,
             infinite: node.attribute("infinite") == Some("1"),
             hexsidelength: number(node, "hexsidelength")?,
-            staggeraxis: words(node, "staggeraxis"),
-            staggerindex: words(node, "staggerindex"),
+            staggeraxis: string(node, "staggeraxis"),
+            staggerindex: string(node, "staggerindex"),
             properties: properties(node),
             tilesets: children(node, "tileset").map(tileset_of).collect::<Result<_>>()?,
             layers: layers(node)?,

@@ -1,12 +1,14 @@
-//! Where Tiled's objects lie, and which hexes its polygons, lines, rectangles and ellipses cover.
+//! Finds where Tiled's objects lie, and which hexes its polygons, lines, rectangles and ellipses cover.
+//!
+//! All the shapes of one map together may cover at most [`MAX_SHAPE_HEXES`] hexes.
 
 use std::ops::Range;
 
-use super::geometry::{Frame, Geometry};
+use super::error::ImportError;
+use super::geometry::{Geometry, MapArea};
 use super::model::{Object, Vertex};
 use super::tileset_import::FoundTile;
 use crate::grid::{Coord, Point};
-use crate::text::thousands;
 
 /// The most hexes that all of a map's shapes may cover. A hex on an outline counts once more.
 const MAX_SHAPE_HEXES: usize = 20_000_000;
@@ -41,7 +43,8 @@ pub(super) fn centre(object: &Object, tile: Option<FoundTile<'_>>) -> Point {
     let size = Point::new(object.width, object.height);
     let corners = points(if object.polygon.is_empty() { &object.polyline } else { &object.polygon });
     let middle = if let Some(tile) = tile {
-        let (set, natural) = (tile.set(), tile.size());
+        let set = tile.set();
+        let natural = tile.size();
         // Old maps give a tile object no size, which means the size of its tile.
         let size = if size == Point::ZERO { natural } else { size };
         let nudge = Point::new(set.tileoffset.x, set.tileoffset.y) * size / natural.max(Point::ONE);
@@ -60,31 +63,29 @@ pub(super) fn centre(object: &Object, tile: Option<FoundTile<'_>>) -> Point {
 /// Finds the hexes of a map's shapes, within one limit for all of them.
 pub(super) struct Rasterizer {
     geometry: Geometry,
-    frame: Frame,
-    spent: usize,
+    area: MapArea,
+    hex_count: usize,
 }
 
 impl Rasterizer {
-    pub fn new(geometry: Geometry, frame: Frame) -> Self {
-        Self { geometry, frame, spent: 0 }
+    pub fn new(geometry: Geometry, area: MapArea) -> Self {
+        Self { geometry, area, hex_count: 0 }
     }
 
-    fn spend(&mut self, hexes: usize) -> Result<(), String> {
-        self.spent = self.spent.saturating_add(hexes);
-        if self.spent > MAX_SHAPE_HEXES {
-            return Err(format!(
-                "its shapes and their outlines cover more than {} hexes",
-                thousands(MAX_SHAPE_HEXES)
-            ));
+    fn count_hexes(&mut self, hexes: usize) -> Result<(), ImportError> {
+        self.hex_count = self.hex_count.saturating_add(hexes);
+        if self.hex_count > MAX_SHAPE_HEXES {
+            return Err(ImportError::ShapesTooLarge { max: MAX_SHAPE_HEXES });
         }
         Ok(())
     }
 
     /// The hexes of the area or the line that an object marks, with its layer moved by `shift`. The list is empty
     /// for an object that only marks a place, and for one that is off the map.
-    pub fn hexes(&mut self, object: &Object, shift: Point) -> Result<Vec<Coord>, String> {
-        let place =
-            |corners: Vec<Point>| Vec::from_iter(corners.into_iter().map(|it| placed(object, it) + shift));
+    pub fn hexes(&mut self, object: &Object, shift: Point) -> Result<Vec<Coord>, ImportError> {
+        let place = |corners: Vec<Point>| -> Vec<Point> {
+            corners.into_iter().map(|corner| placed(object, corner) + shift).collect()
+        };
         let size = Point::new(object.width, object.height);
         let mut hexes = if !object.polyline.is_empty() {
             self.trace(&place(points(&object.polyline)))?
@@ -110,23 +111,24 @@ impl Rasterizer {
     }
 
     /// The hexes along a path.
-    fn trace(&mut self, path: &[Point]) -> Result<Vec<Coord>, String> {
+    fn trace(&mut self, path: &[Point]) -> Result<Vec<Coord>, ImportError> {
         let Some(converter) = self.geometry.converter() else { return Ok(Vec::new()) };
         let stops: Vec<_> = path.iter().filter_map(|point| self.geometry.hex_at(*point)).collect();
         let mut hexes = Vec::new();
-        for (place, from) in stops.iter().enumerate() {
-            let to = *stops.get(place + 1).unwrap_or(from);
-            self.spend(from.unsigned_distance_to(to) as usize + 1)?;
-            hexes.extend(from.line_to(to).filter_map(|hex| self.frame.coord(converter.offset(hex))));
+        for (index, from) in stops.iter().enumerate() {
+            let to = *stops.get(index + 1).unwrap_or(from);
+            self.count_hexes(from.unsigned_distance_to(to) as usize + 1)?;
+            hexes.extend(from.line_to(to).filter_map(|hex| self.area.coord(converter.offset(hex))));
         }
         Ok(hexes)
     }
 
-    /// Tiled's columns (on axis 0) or rows (on axis 1) of our map whose centres lie from `start` up to `end`.
+    /// Tiled's columns (on axis 0) or rows (on axis 1) of the map whose centres lie from `start` up to `end`.
     fn between(&self, axis: usize, start: f32, end: f32) -> Range<i32> {
-        let (first_centre, pitch) = (self.geometry.hex_size()[axis] / 2.0, self.geometry.pitch()[axis]);
-        let count = [self.frame.grid.width(), self.frame.grid.height()][axis];
-        let first = self.frame.origin[axis];
+        let first_centre = self.geometry.hex_size()[axis] / 2.0;
+        let pitch = self.geometry.pitch()[axis];
+        let count = [self.area.grid.width(), self.area.grid.height()][axis];
+        let first = self.area.origin[axis];
         let index = |pixel: f32| {
             (((pixel - first_centre) / pitch).ceil() as i32)
                 .clamp(first, first.saturating_add_unsigned(count))
@@ -138,14 +140,15 @@ impl Rasterizer {
     ///
     /// Centres lie on straight lines: rows where hexes are pointy-topped, and otherwise columns. Each line is
     /// filled between pairs of the places where the polygon's edges cross it.
-    fn fill(&mut self, corners: &[Point]) -> Result<Vec<Coord>, String> {
+    fn fill(&mut self, corners: &[Point]) -> Result<Vec<Coord>, ImportError> {
         let layout = self.geometry.layout;
         let (along, across) = if layout.is_pointy() { (0, 1) } else { (1, 0) };
-        let (first_centre, pitch) = (self.geometry.hex_size() / 2.0, self.geometry.pitch());
+        let first_centre = self.geometry.hex_size() / 2.0;
+        let pitch = self.geometry.pitch();
         let mut crossings = Vec::new();
         for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
             let lines = self.between(across, from[across].min(to[across]), from[across].max(to[across]));
-            self.spend(lines.len())?;
+            self.count_hexes(lines.len())?;
             for line in lines {
                 let level = first_centre[across] + line as f32 * pitch[across];
                 let share = (level - from[across]) / (to[across] - from[across]);
@@ -158,9 +161,9 @@ impl Rasterizer {
             let is_shifted = (line & 1 == 1) == layout.shifts_odd();
             let shift = if is_shifted { pitch[along] / 2.0 } else { 0.0 };
             let places = self.between(along, start - shift, end - shift);
-            self.spend(places.len())?;
+            self.count_hexes(places.len())?;
             let offsets = places.map(|place| if layout.is_pointy() { [place, line] } else { [line, place] });
-            hexes.extend(offsets.filter_map(|offset| self.frame.coord(offset)));
+            hexes.extend(offsets.filter_map(|offset| self.area.coord(offset)));
         }
         Ok(hexes)
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-/// More of a name than this says nothing about a tile.
+/// A terrain's name is cut to this length, since the rest says nothing more about a tile.
 const MAX_NAME_BYTES: usize = 200;
 
 #[derive(Default, Deserialize)]
@@ -38,7 +38,10 @@ pub(super) struct WangTile {
 pub(super) struct TerrainNames(FxHashMap<u32, Vec<Rc<str>>>);
 
 fn names(terrains: &[Terrain]) -> Vec<Rc<str>> {
-    terrains.iter().map(|it| it.name[..it.name.floor_char_boundary(MAX_NAME_BYTES)].into()).collect()
+    terrains
+        .iter()
+        .map(|terrain| terrain.name[..terrain.name.floor_char_boundary(MAX_NAME_BYTES)].into())
+        .collect()
 }
 
 impl TerrainNames {
@@ -47,11 +50,11 @@ impl TerrainNames {
     }
 
     fn add(&mut self, tile: u32, parts: &[Option<&Rc<str>>]) {
-        for (place, part) in parts.iter().enumerate() {
+        for (index, part) in parts.iter().enumerate() {
             let is_main = 2 * parts.iter().filter(|other| *other == part).count() >= parts.len();
             if let Some(name) = part
                 && is_main
-                && !parts[..place].contains(part)
+                && !parts[..index].contains(part)
             {
                 self.0.entry(tile).or_default().push(Rc::clone(name));
             }
@@ -74,7 +77,7 @@ impl TerrainNames {
         }
     }
 
-    /// Before Tiled 1.5, a tile could also give the places of its four corners' terrains in a list of its tileset's.
+    /// Before Tiled 1.5, a tile could also give the indices of its four corners' terrains in a list of its tileset's.
     pub fn add_old_terrains<'a>(
         &mut self,
         terrains: &[Terrain],
@@ -82,8 +85,8 @@ impl TerrainNames {
     ) {
         let list = names(terrains);
         for (tile, corners) in tiles {
-            let parts = corners.iter().take(4).map(|place| list.get(usize::try_from(*place).ok()?));
-            self.add(tile, &Vec::from_iter(parts));
+            let parts = corners.iter().take(4).map(|index| list.get(usize::try_from(*index).ok()?));
+            self.add(tile, &parts.collect::<Vec<_>>());
         }
     }
 }

@@ -22,11 +22,11 @@ fn bounds(found: FoundTile<'_>, sheet: &RgbaImage) -> [u32; 4] {
     let set = found.set();
     let [id, margin, spacing, width, height] =
         [found.id, set.margin, set.spacing, set.tilewidth, set.tileheight]
-            .map(|it| u64::from(it.min(1 << 24)));
+            .map(|number| u64::from(number.min(1 << 24)));
     let fitting = (u64::from(sheet.width()) + spacing).saturating_sub(margin) / (width + spacing).max(1);
     let columns = if set.columns > 0 { set.columns.into() } else { fitting.max(1) };
     let [left, top] = [id % columns * (width + spacing), id / columns * (height + spacing)]
-        .map(|it| u32::try_from(margin + it).unwrap_or(u32::MAX));
+        .map(|offset| u32::try_from(margin + offset).unwrap_or(u32::MAX));
     [left, top, set.tilewidth, set.tileheight]
 }
 
@@ -44,7 +44,7 @@ impl Thumbnail {
             if clear.is_some_and(|clear| pixel.0[..3] == clear.0) { Rgba([0; 4]) } else { pixel }
         });
 
-        // A tall tile is mostly air, which is cut away.
+        // The transparent rows above and below a tall tile are cut away, until the thumbnail is square.
         let mut drawn_rows = picture.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0).map(|(_, y, _)| y);
         let first = drawn_rows.next()?;
         let last = drawn_rows.last().unwrap_or(first);

@@ -1,4 +1,7 @@
-//! The tileset that an export brings: each tile drawn from our art, and saying in its properties what it is.
+//! Builds the tileset of an export.
+//!
+//! Each tile is drawn from Doline's art, and says in its properties what it is. A tile is added when it is first asked
+//! for, so the order of the calls decides the gids.
 
 use resvg::tiny_skia::Pixmap;
 use rustc_hash::FxHashMap;
@@ -9,21 +12,24 @@ use super::model::{Tile, Tileset};
 use super::properties::Properties;
 use crate::art::{self, Motif, Stack, TileCache};
 use crate::colour::Colour;
-use crate::exchange::picture::paste;
+use crate::exchange::picture::draw_pixels;
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, Content, LayerIndex, Map, Object, Plane};
 
-/// What a hex is made of. One tile holds them all, because they are drawn as one.
-pub(super) const GROUND: [Plane; 4] = [Plane::State, Plane::Terrain, Plane::Biome, Plane::Resource];
+const FIRST_GID: u32 = 1;
 
+/// The planes that a hex is made of. One tile holds them all, because they are drawn as one.
+pub(super) const GROUND_PLANES: [Plane; 4] = [Plane::State, Plane::Terrain, Plane::Biome, Plane::Resource];
+
+/// What one tile shows.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Subject {
+pub(super) enum TileSubject {
     Ground {
         layer: LayerIndex,
         content: Content,
     },
-    /// With the neighbours that a road or a river joins.
+    /// One value of a plane that is not ground. `links` says which neighbours a road or a river joins.
     Value {
         plane: Plane,
         id: Id,
@@ -36,85 +42,87 @@ pub(super) enum Subject {
     },
 }
 
-pub(super) struct Tiles<'a> {
+pub(super) struct TilesetBuilder<'a> {
     map: &'a Map,
     art: TileCache,
-    gids: FxHashMap<Subject, u32>,
+    gids: FxHashMap<TileSubject, u32>,
     tiles: Vec<(Tile, Stack)>,
 }
 
-impl<'a> Tiles<'a> {
+impl<'a> TilesetBuilder<'a> {
     pub fn new(map: &'a Map) -> Self {
         Self { map, art: TileCache::new(map), gids: FxHashMap::default(), tiles: Vec::new() }
     }
 
+    /// Returns the gid of the tile for the ground of a hex.
     pub fn ground(&mut self, layer: LayerIndex, whole: &Content) -> u32 {
         let mut content = Content::default();
-        GROUND.into_iter().for_each(|plane| content[plane] = whole.stored(plane).clone());
-        self.gid(Subject::Ground { layer, content })
+        for plane in GROUND_PLANES {
+            content[plane] = whole.stored(plane).clone();
+        }
+        self.gid(TileSubject::Ground { layer, content })
     }
 
-    pub fn gid(&mut self, subject: Subject) -> u32 {
-        self.gids.get(&subject).copied().unwrap_or_else(|| {
-            let (kind, properties, stack) = self.describe(&subject);
-            self.tiles.push((
-                Tile { id: self.tiles.len() as u32, kind: kind.to_string(), properties, ..Tile::default() },
-                stack,
-            ));
-            *self.gids.entry(subject).or_insert(self.tiles.len() as u32)
-        })
+    /// Returns the gid of the tile that shows `subject`, and adds the tile if it is new.
+    pub fn gid(&mut self, subject: TileSubject) -> u32 {
+        if let Some(gid) = self.gids.get(&subject) {
+            return *gid;
+        }
+        let (tile, stack) = match &subject {
+            TileSubject::Ground { layer, content } => self.ground_tile(*layer, content),
+            TileSubject::Value { plane, id, links } => self.value_tile(*plane, id, *links),
+            TileSubject::Object { class, kind, owner } => self.object_tile(*class, kind, owner),
+        };
+        let id = self.tiles.len() as u32;
+        self.tiles.push((Tile { id, ..tile }, stack));
+        let gid = FIRST_GID + id;
+        self.gids.insert(subject, gid);
+        gid
     }
 
-    fn describe(&mut self, subject: &Subject) -> (Id, Properties, Stack) {
-        let (map, art) = (self.map, &mut self.art);
-        let property = |plane: Plane, id: &Id| (plane.id().to_owned(), id.to_string());
-        match subject {
-            Subject::Ground { layer, content } => {
-                let planes = GROUND
-                    .into_iter()
-                    .filter(|plane| !content[*plane].is_none())
-                    .map(|plane| property(plane, &content[plane]));
-                let own = map.layer(*layer);
-                let is_plain = content[Plane::Terrain].is_none()
-                    || own.is_underground() && content[Plane::Terrain] == own.kind.terrain;
-                let kind = content[if is_plain { Plane::State } else { Plane::Terrain }].clone();
-                (
-                    kind,
-                    Properties::from(crate::map::Properties::from_iter(planes)).with("layer", own.id()),
-                    art::sample_hex_stack(map, own.id(), content.clone(), art),
-                )
-            }
-            Subject::Value { plane, id, links } => {
-                let motif = match plane {
-                    Plane::Extras => Motif::Extra(id, *links),
-                    Plane::Origin => Motif::Wash(Colour::WHITE),
-                    _ => Motif::Wash(map.owner_colour(&id.into())),
-                };
-                (
-                    id.clone(),
-                    crate::map::Properties::from([property(*plane, id)]).into(),
-                    art::motif_stack(map, motif, art),
-                )
-            }
-            Subject::Object { class, kind, owner } => {
-                let object = Object {
-                    owner: owner.clone(),
-                    ..Object::new(*class, kind.clone(), Id::NONE, Coord::default())
-                };
-                let properties = naming(&object, Properties::default().with("class", class_name(*class)));
-                (
-                    if kind.is_none() { Id::new(class.name()) } else { kind.clone() },
-                    properties,
-                    art::motif_stack(map, Motif::Object(&object), art),
-                )
+    fn ground_tile(&mut self, layer: LayerIndex, content: &Content) -> (Tile, Stack) {
+        let layer = self.map.layer(layer);
+        let mut properties = Properties::default().with("layer", layer.id());
+        for plane in GROUND_PLANES {
+            if !content[plane].is_none() {
+                properties.values.insert(plane.id().to_owned(), content[plane].to_string());
             }
         }
+        let terrain = &content[Plane::Terrain];
+        let is_plain = terrain.is_none() || (layer.is_underground() && *terrain == layer.kind.terrain);
+        let kind = if is_plain { &content[Plane::State] } else { terrain };
+        let stack = art::sample_hex_stack(self.map, layer.id(), content.clone(), &mut self.art);
+        (Tile { kind: kind.to_string(), properties, ..Tile::default() }, stack)
     }
 
+    fn value_tile(&mut self, plane: Plane, id: &Id, links: u8) -> (Tile, Stack) {
+        let motif = if plane == Plane::Extras {
+            Motif::Extra(id, links)
+        } else if plane == Plane::Origin {
+            Motif::Wash(Colour::WHITE)
+        } else {
+            Motif::Wash(self.map.owner_colour(&PlayerId::from(id)))
+        };
+        let mut properties = Properties::default();
+        properties.values.insert(plane.id().to_owned(), id.to_string());
+        let stack = art::motif_stack(self.map, motif, &mut self.art);
+        (Tile { kind: id.to_string(), properties, ..Tile::default() }, stack)
+    }
+
+    fn object_tile(&mut self, class: Class, kind: &Id, owner: &PlayerId) -> (Tile, Stack) {
+        let object =
+            Object { owner: owner.clone(), ..Object::new(class, kind.clone(), Id::NONE, Coord::default()) };
+        let properties = with_identity(&object, Properties::default().with("class", class_name(class)));
+        let kind = if kind.is_none() { Id::new(class.name()) } else { kind.clone() };
+        let stack = art::motif_stack(self.map, Motif::Object(&object), &mut self.art);
+        (Tile { kind: kind.to_string(), properties, ..Tile::default() }, stack)
+    }
+
+    /// Returns the tileset, which names its picture as `image`, and that picture.
     pub fn finish(mut self, image: &str, geometry: Geometry) -> Option<(Tileset, Pixmap)> {
         const SPACING: u32 = 2;
-        let ([tilewidth, tileheight], count) =
-            (geometry.tile.to_array().map(|side| side as u32), self.tiles.len() as u32);
+        let [tilewidth, tileheight] = geometry.tile.to_array().map(|side| side as u32);
+        let count = self.tiles.len() as u32;
         let columns = count.isqrt().max(16);
         let rows = count.div_ceil(columns);
         let mut sheet =
@@ -122,15 +130,15 @@ impl<'a> Tiles<'a> {
         for (tile, stack) in &self.tiles {
             let corner =
                 [tile.id % columns * (tilewidth + SPACING), tile.id / columns * (tileheight + SPACING)];
-            paste(
+            draw_pixels(
                 &mut sheet,
                 art::seamless_tile(stack, &mut self.art, [tilewidth, tileheight]),
                 [tilewidth, tileheight],
-                corner.map(|it| it as f32),
+                corner.map(|pixels| pixels as f32),
             );
         }
         let tileset = Tileset {
-            firstgid: 1,
+            firstgid: FIRST_GID,
             name: "doline".into(),
             tilewidth,
             tileheight,
@@ -148,12 +156,27 @@ impl<'a> Tiles<'a> {
     }
 }
 
+/// Returns the type that an object of this class has in Tiled.
 pub(super) fn class_name(class: Class) -> &'static str {
-    ["start", "city", "building", "connection", "unit", "label", "intended", "conflict"][class as usize]
+    match class {
+        Class::Start => "start",
+        Class::City => "city",
+        Class::Building => "building",
+        Class::Connection => "connection",
+        Class::Unit => "unit",
+        Class::Label => "label",
+        Class::Intended => "intended",
+        Class::Conflict => "conflict",
+    }
 }
 
-/// Adds the ids that say what it is.
-pub(super) fn naming(object: &crate::map::Object, properties: Properties) -> Properties {
+/// Adds an object's id, kind and owner to `properties`.
+pub(super) fn with_identity(object: &Object, mut properties: Properties) -> Properties {
     let ids = [("id", &object.id), ("kind", &object.kind), ("owner", &*object.owner)];
-    ids.into_iter().filter(|(_, id)| !id.is_none()).fold(properties, |all, (name, id)| all.with(name, id))
+    for (name, id) in ids {
+        if !id.is_none() {
+            properties = properties.with(name, id);
+        }
+    }
+    properties
 }

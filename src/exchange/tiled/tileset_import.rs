@@ -1,4 +1,6 @@
-//! The tilesets of a map that is being imported, and which tile each number in its layers stands for.
+//! Loads the tilesets of a map that is being imported, and finds the tile that each gid in its layers stands for.
+//!
+//! A tileset that cannot be read gives a note, and never stops the import.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -17,8 +19,16 @@ use crate::text::{self, Source, Syntax};
 /// The key of each tile repeats its tileset's name, so a longer name is cut.
 const MAX_NAME_BYTES: usize = 500;
 
+#[derive(Debug, thiserror::Error)]
+enum ExternalTilesetError {
+    #[error("it is missing")]
+    Missing,
+    #[error("it is only a pointer of Git LFS")]
+    GitLfsPointer,
+}
+
 /// A tileset that is ready for looking up tiles.
-struct Loaded {
+struct LoadedTileset {
     set: Tileset,
     /// The file that its pictures are named from.
     file: PathBuf,
@@ -27,7 +37,7 @@ struct Loaded {
     tiles_per_image: FxHashMap<String, usize>,
 }
 
-impl Loaded {
+impl LoadedTileset {
     fn new(mut set: Tileset, file: &Path) -> Rc<Self> {
         if set.properties.marks_engine_names() {
             set.change_properties(Properties::decode_engine_names);
@@ -56,9 +66,10 @@ struct Entry {
     name: String,
     /// The name, with `#2` and so on after it if an earlier tileset has the same one.
     unique_name: String,
-    loaded: Rc<Loaded>,
+    loaded: Rc<LoadedTileset>,
 }
 
+/// A tile, with the tileset that it is in.
 #[derive(Clone, Copy)]
 pub(super) struct FoundTile<'a> {
     entry: &'a Entry,
@@ -106,23 +117,22 @@ impl<'a> FoundTile<'a> {
 
     /// The size that the tileset states for this tile, in pixels.
     pub fn size(self) -> Point {
-        let own = self.with_own_image().into_iter();
-        let own = own.flat_map(|tile| [(tile.width, tile.height), (tile.imagewidth, tile.imageheight)]);
-        let (width, height) = own
-            .into_iter()
-            .find(|(width, _)| *width > 0)
-            .unwrap_or((self.set().tilewidth, self.set().tileheight));
+        let own_sizes = self
+            .with_own_image()
+            .map(|tile| [(tile.width, tile.height), (tile.imagewidth, tile.imageheight)]);
+        let own_size = own_sizes.into_iter().flatten().find(|(width, _)| *width > 0);
+        let (width, height) = own_size.unwrap_or((self.set().tilewidth, self.set().tileheight));
         Point::new(width as f32, height as f32)
     }
 }
 
 fn read_external(file: &Path) -> Result<Tileset> {
     if !file.is_file() {
-        return Err(Error::message("it is missing"));
+        return Err(Error::new(ExternalTilesetError::Missing));
     }
     let text = text::read(file)?;
     if text.starts_with("version https://git-lfs") {
-        Err(Error::message("it is only a pointer of Git LFS"))
+        Err(Error::new(ExternalTilesetError::GitLfsPointer))
     } else if super::is_xml(&text) {
         read_xml::tileset(&text)
     } else {
@@ -145,20 +155,21 @@ fn make_names_unique(entries: &mut [Entry]) {
     }
 }
 
-/// The entries are in the order of their `firstgid`.
+/// The tilesets of one map, in the order of their `firstgid`.
 pub(super) struct Catalog(Vec<Entry>);
 
 impl Catalog {
-    /// Also returns a note if any tileset could not be read. The tiles of such a tileset can still be told apart,
-    /// and be given meanings by hand.
+    /// Loads the tilesets, and returns a note if any could not be read. The tiles of such a tileset can still be
+    /// told apart, and be given meanings by hand.
     pub fn load(tilesets: Vec<Tileset>, map_file: &Path) -> (Self, Option<String>) {
-        let mut external = FxHashMap::<PathBuf, Rc<Loaded>>::default();
+        let mut external = FxHashMap::<PathBuf, Rc<LoadedTileset>>::default();
         let mut errors = Vec::new();
         let mut entries = Vec::new();
         for set in tilesets {
-            let (firstgid, mut name) = (set.firstgid, set.name.clone());
+            let firstgid = set.firstgid;
+            let mut name = set.name.clone();
             let loaded = if set.source.is_empty() {
-                Loaded::new(set, map_file)
+                LoadedTileset::new(set, map_file)
             } else {
                 let file = map_file.with_file_name(set.source.replace('\\', "/"));
                 let loaded = external.entry(file).or_insert_with_key(|file| {
@@ -166,7 +177,7 @@ impl Catalog {
                         errors.push(error.in_file(file));
                         Tileset::default()
                     });
-                    Loaded::new(read, file)
+                    LoadedTileset::new(read, file)
                 });
                 if !loaded.set.name.is_empty() {
                     name.clone_from(&loaded.set.name);
@@ -192,13 +203,14 @@ impl Catalog {
     pub fn find(&self, gid: u32) -> Option<FoundTile<'_>> {
         let entry =
             self.0[..self.0.partition_point(|entry| entry.firstgid <= gid)].last().filter(|_| gid != 0)?;
-        let (id, tiles) = (gid - entry.firstgid, &entry.loaded.set.tiles);
-        let tile = tiles.binary_search_by_key(&id, |tile| tile.id).ok().map(|place| &tiles[place]);
+        let id = gid - entry.firstgid;
+        let tiles = &entry.loaded.set.tiles;
+        let tile = tiles.binary_search_by_key(&id, |tile| tile.id).ok().map(|index| &tiles[index]);
         Some(FoundTile { entry, id, tile })
     }
 
     /// Whether Doline wrote every tileset.
-    pub fn is_all_ours(&self) -> bool {
-        self.0.iter().all(|entry| entry.loaded.set.is_ours())
+    pub fn is_all_from_doline(&self) -> bool {
+        self.0.iter().all(|entry| entry.loaded.set.is_from_doline())
     }
 }
