@@ -1,4 +1,7 @@
-//! One layer, or all as a sheet or an exploded stack, with labels, coordinates, a legend and an overlay.
+//! Draws a map for `doline render` and for the window's picture export.
+//!
+//! A poster shows one layer, or several as a sheet or as an exploded stack. It may have labels, coordinates, a legend and
+//! an overlay. Each layer's picture is a "panel" of the page.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,7 +12,9 @@ use resvg::tiny_skia::{
 use serde::{Deserialize, Serialize};
 
 use super::text_line::TextLine;
-use super::{FAINT_INK, INK, PAPER, blank_page, check_size, draw_scene, paste, solid};
+use super::{
+    FAINT_INK, INK, PAPER, PictureError, blank_page, check_size, draw_pixels, draw_scene, solid_paint,
+};
 use crate::art::{self, Scene, ShowThrough, Stack, TileCache};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
@@ -17,11 +22,17 @@ use crate::file::Outputs;
 use crate::grid::{Coord, Grid, Point};
 use crate::id::Id;
 use crate::map::{Class, Content, LayerIndex, Map, Plane};
+use crate::progress::Progress;
 use crate::siege::Risk;
 use crate::survey::{Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource};
+use crate::text::counted;
 
-/// In a stack, how flat a layer lies, and how far it leans for its height.
-const TILT: [f32; 2] = [0.5, 0.45];
+/// In a stack, the height of a layer's picture is scaled by this.
+const STACK_FLATNESS: f32 = 0.5;
+/// In a stack, a layer's picture is sheared sideways by this share of its height.
+const STACK_LEAN: f32 = 0.45;
+/// The smallest radius of a hex, in pixels, at which an overlay's marks are drawn.
+const MIN_MARK_RADIUS: f32 = 11.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Arrangement {
@@ -35,9 +46,10 @@ pub(crate) enum Arrangement {
 #[serde(default)]
 pub(crate) struct Poster {
     pub arrangement: Arrangement,
-    /// With none, the surface alone, or else all.
+    /// The layers to draw. An empty list means the surface for [`Arrangement::Layer`], and otherwise every layer.
     pub layers: Vec<Id>,
-    /// Of the whole picture. Without it, hexes are 48 pixels wide where that keeps it within 4096.
+    /// The width of the whole picture. By default hexes are 48 pixels wide, where that keeps the picture within
+    /// 4096.
     pub width: Option<u32>,
     pub labels: bool,
     pub coordinates: bool,
@@ -45,324 +57,411 @@ pub(crate) struct Poster {
     pub overlay: Option<Overlay>,
 }
 
-enum Key {
+/// What a legend shows before the text of an entry.
+enum LegendSymbol {
     Heading,
     Colour(Colour),
     Hex(Stack),
 }
 
-/// Where things go on the page.
-struct Plan {
-    /// The size of its text.
+/// Where terrain_legend go on the page.
+struct PageLayout {
+    width: u32,
+    /// The size of the text, in pixels.
     em: f32,
     margin: f32,
-    /// Of a layer's own picture.
+    /// The size of one layer's picture, before it is transformed.
     size: [u32; 2],
-    /// From each layer's picture to the page.
-    places: Vec<Transform>,
+    /// For each panel, the transform from the layer's picture to the page.
+    transforms: Vec<Transform>,
+    /// Where the panels end and the legend starts.
     bottom: f32,
 }
 
-impl Plan {
+impl PageLayout {
     fn radius(&self, grid: Grid) -> f32 {
         self.size[0] as f32 / (grid.bounds()[1] - grid.bounds()[0]).x
     }
 
-    /// Of a point in the plane of the hexes.
+    /// Converts a point in the plane of the hexes into pixels of the page.
     fn on_page(&self, panel: usize, grid: Grid, point: Point) -> Point {
         let Point { x, y } = (point - grid.bounds()[0]) * self.radius(grid);
         let mut point = resvg::tiny_skia::Point { x, y };
-        self.places[panel].map_point(&mut point);
+        self.transforms[panel].map_point(&mut point);
         Point::new(point.x, point.y)
     }
 }
 
-/// Each thing that the layers have, by its name.
-fn things(map: &Map, layers: &[LayerIndex], art: &mut TileCache) -> Vec<(Key, String)> {
-    let mut found = BTreeMap::new();
+type LegendEntry = (LegendSymbol, String);
+
+/// Returns an entry for each state, terrain and biome that the layers have, and one for each player.
+fn terrain_legend(map: &Map, layers: &[LayerIndex], art: &mut TileCache) -> Vec<LegendEntry> {
+    // The surface's entries come first. Within a realm they are sorted by plane, in this order, and then by name.
+    const PLANES: [Plane; 3] = [Plane::State, Plane::Terrain, Plane::Biome];
+    let mut samples = BTreeMap::new();
     for &index in layers {
         let layer = map.layer(index);
-        for whole in map.kinds_on(index).map(|(kind, _)| &kind.content) {
-            let is_shown = |plane: &Plane| {
-                !whole[*plane].is_none()
-                    && (*plane != Plane::Terrain
-                        || !layer.is_underground()
-                        || whole[*plane] != layer.kind.terrain)
-            };
-            for plane in [Plane::State, Plane::Terrain, Plane::Biome].into_iter().filter(is_shown) {
-                found
-                    .entry((layer.is_underground(), plane, plane.name(map.rules(), whole[plane].as_str())))
-                    .or_insert_with(|| {
-                        let mut content = Content::default();
-                        content[Plane::State] = if plane == Plane::Biome {
-                            map.rules().siege.dug_state.clone()
-                        } else {
-                            whole[Plane::State].clone()
-                        };
-                        content[plane] = whole[plane].clone();
-                        art::sample_hex_stack(map, layer.id(), content, art)
-                    });
+        for (kind, _) in map.kinds_on(index) {
+            for (rank, plane) in PLANES.into_iter().enumerate() {
+                let value = &kind.content[plane];
+                let is_plain_cave =
+                    plane == Plane::Terrain && layer.is_underground() && *value == layer.kind.terrain;
+                if value.is_none() || is_plain_cave {
+                    continue;
+                }
+                let name = plane.name(map.rules(), value.as_str());
+                samples.entry((layer.is_underground(), rank, name)).or_insert_with(|| {
+                    let mut sample = Content::default();
+                    sample[Plane::State] = if plane == Plane::Biome {
+                        map.rules().siege.dug_state.clone()
+                    } else {
+                        kind.content[Plane::State].clone()
+                    };
+                    sample[plane] = value.clone();
+                    art::sample_hex_stack(map, layer.id(), sample, art)
+                });
             }
         }
     }
-    let owners = map
-        .metadata()
-        .players
-        .iter()
-        .map(|player| (Key::Colour(map.owner_colour(&player.id)), player.title()));
-    found.into_iter().map(|((.., name), stack)| (Key::Hex(stack), name)).chain(owners).collect()
+    let mut entries: Vec<_> =
+        samples.into_iter().map(|((.., name), stack)| (LegendSymbol::Hex(stack), name)).collect();
+    for player in &map.metadata().players {
+        entries.push((LegendSymbol::Colour(map.owner_colour(&player.id)), player.title()));
+    }
+    entries
 }
 
-/// Flows the entries from the plan's bottom on, and gives the page's height. With no page, it only measures.
-fn legend(
-    entries: &[(Key, String)],
-    plan: &Plan,
-    width: u32,
-    mut page: Option<(&mut Pixmap, &mut TileCache)>,
-) -> f32 {
-    let (em, side) = (plan.em, (1.9 * plan.em).round());
-    let mut at = Point::new(plan.margin, plan.bottom + side / 2.0);
-    for (key, text) in entries {
-        let (words, indent) =
-            (TextLine::new(text, em), if matches!(key, Key::Heading) { 0.0 } else { side + 0.3 * em });
-        if at.x > plan.margin && at.x + indent + words.width > width as f32 - em {
-            at = Point::new(plan.margin, at.y + 1.15 * side);
+/// A legend whose entries have been flowed into rows beneath the panels.
+struct Legend {
+    /// Each entry, with the middle of its left edge.
+    entries: Vec<(LegendSymbol, TextLine, Point)>,
+    em: f32,
+    /// The height of the page, with the legend.
+    page_height: f32,
+}
+
+impl Legend {
+    fn symbol_side(em: f32) -> f32 {
+        (1.9 * em).round()
+    }
+
+    fn text_indent(symbol: &LegendSymbol, em: f32) -> f32 {
+        if matches!(symbol, LegendSymbol::Heading) { 0.0 } else { Self::symbol_side(em) + 0.3 * em }
+    }
+
+    fn new(entries: Vec<LegendEntry>, layout: &PageLayout) -> Self {
+        let em = layout.em;
+        let side = Self::symbol_side(em);
+        let mut at = Point::new(layout.margin, layout.bottom + side / 2.0);
+        let mut placed = Vec::new();
+        for (symbol, text) in entries {
+            let line = TextLine::new(&text, em);
+            let indent = Self::text_indent(&symbol, em);
+            if at.x > layout.margin && at.x + indent + line.width > layout.width as f32 - em {
+                at = Point::new(layout.margin, at.y + 1.15 * side);
+            }
+            let advance = indent + line.width + 1.2 * em;
+            placed.push((symbol, line, at));
+            at.x += advance;
         }
-        if let Some((page, art)) = &mut page {
-            match key {
-                Key::Heading => {}
-                Key::Hex(stack) => paste(
-                    page,
-                    art::swatch(stack, art, side as usize),
-                    [side as u32; 2],
-                    [at.x, at.y - side / 2.0],
-                ),
-                Key::Colour(colour) => {
-                    let (mut ink, square) = (
-                        Paint::default(),
-                        Rect::from_xywh(at.x + 0.2 * side, at.y - 0.3 * side, 0.6 * side, 0.6 * side),
-                    );
-                    ink.set_color(solid(*colour));
-                    square
-                        .into_iter()
-                        .for_each(|square| page.fill_rect(square, &ink, Transform::identity(), None));
+        let page_height = if placed.is_empty() { layout.bottom } else { at.y + side / 2.0 + em };
+        Self { entries: placed, em, page_height }
+    }
+
+    fn draw(&self, page: &mut Pixmap, art: &mut TileCache) {
+        let side = Self::symbol_side(self.em);
+        for (symbol, line, at) in &self.entries {
+            match symbol {
+                LegendSymbol::Heading => {}
+                LegendSymbol::Hex(stack) => {
+                    let pixels = art::swatch(stack, art, side as usize);
+                    draw_pixels(page, pixels, [side as u32; 2], [at.x, at.y - side / 2.0]);
+                }
+                LegendSymbol::Colour(colour) => {
+                    let square =
+                        Rect::from_xywh(at.x + 0.2 * side, at.y - 0.3 * side, 0.6 * side, 0.6 * side);
+                    if let Some(square) = square {
+                        page.fill_rect(square, &solid_paint(*colour), Transform::identity(), None);
+                    }
                 }
             }
-            words.draw(page, at + Point::X * indent, 0.0, INK);
-        }
-        at.x += indent + words.width + 1.2 * em;
-    }
-    if entries.is_empty() { plan.bottom } else { at.y + side / 2.0 + em }
-}
-
-/// Numbers along the top and the left, as close as they fit.
-fn coordinates(page: &mut Pixmap, plan: &Plan, panel: usize, grid: Grid) {
-    let ([low, _], size, spacing) = (grid.bounds(), 0.8 * plan.em, grid.layout().spacing());
-    let at = |point| plan.on_page(panel, grid, point);
-    let every = |room: f32, pitch: f32| {
-        [1, 2, 5, 10, 20, 50, 100, 200, 500].into_iter().find(|it| *it as f32 * pitch >= room).unwrap_or(1000)
-    };
-    for column in (0..grid.width()).step_by(every(2.6 * size, (at(spacing * Point::X) - at(Point::ZERO)).x)) {
-        TextLine::new(&column.to_string(), size).draw(
-            page,
-            at(Point::new(column as f32 * spacing.x, low.y)) - Point::Y * 0.7 * size,
-            0.5,
-            FAINT_INK,
-        );
-    }
-    for row in (0..grid.height()).step_by(every(1.5 * size, (at(spacing) - at(Point::ZERO)).y)) {
-        TextLine::new(&row.to_string(), size).draw(
-            page,
-            at(Point::new(low.x, row as f32 * spacing.y)) - Point::X * 0.5 * size,
-            1.0,
-            FAINT_INK,
-        );
-    }
-}
-
-fn labels(page: &mut Pixmap, plan: &Plan, panel: usize, scene: &Scene<'_>) {
-    let (map, radius) = (scene.map, plan.radius(scene.map.grid()));
-    for object in
-        map.objects.iter().filter(|it| matches!(it.class, Class::Label | Class::City) && scene.shows(it))
-    {
-        let size = (0.6 * radius).max(0.9 * plan.em);
-        let drop = if object.class == Class::City { 0.8 * radius + size / 2.0 } else { 0.0 };
-        let (at, title) =
-            (plan.on_page(panel, map.grid(), map.grid().centre(object.at)), object.title(map.rules()));
-        for (line, text) in (0_u8..8).zip(title.lines()) {
-            TextLine::new(text, size).draw_on_map(
-                page,
-                at + Point::Y * (drop + 1.15 * size * f32::from(line)),
-                INK,
-            );
+            line.draw(page, *at + Point::X * Self::text_indent(symbol, self.em), 0.0, INK);
         }
     }
 }
 
-fn marks(page: &mut Pixmap, plan: &Plan, panel: usize, grid: Grid, gauge: &dyn OverlaySource) {
-    let mut known = BTreeMap::new();
-    for (at, Colour(wash)) in grid.coords().filter_map(|at| Some((at, gauge.colour(at)?))) {
-        let words = known
-            .entry(gauge.mark(at).unwrap_or_default())
-            .or_insert_with_key(|mark| TextLine::new(mark, 0.7 * plan.radius(grid)));
-        let is_bright = 3 * u32::from(wash[0]) + 6 * u32::from(wash[1]) + u32::from(wash[2]) > 1280;
-        words.draw(
-            page,
-            plan.on_page(panel, grid, grid.centre(at)),
-            0.5,
-            if is_bright { PAPER } else { Colour::WHITE },
-        );
+/// Returns the smallest round step at which numbers that need `room` fit along lines that are `pitch` apart.
+fn numbering_step(room: f32, pitch: f32) -> usize {
+    [1, 2, 5, 10, 20, 50, 100, 200, 500].into_iter().find(|step| *step as f32 * pitch >= room).unwrap_or(1000)
+}
+
+/// Numbers the columns along the top of a panel and the rows along its left, as densely as the numbers fit.
+fn draw_coordinates(page: &mut Pixmap, layout: &PageLayout, panel: usize, grid: Grid) {
+    let [top_left, _] = grid.bounds();
+    let size = 0.8 * layout.em;
+    let spacing = grid.layout().spacing();
+    let on_page = |point| layout.on_page(panel, grid, point);
+    let column_pitch = (on_page(spacing * Point::X) - on_page(Point::ZERO)).x;
+    for column in (0..grid.width()).step_by(numbering_step(2.6 * size, column_pitch)) {
+        let at = on_page(Point::new(column as f32 * spacing.x, top_left.y)) - Point::Y * 0.7 * size;
+        TextLine::new(&column.to_string(), size).draw(page, at, 0.5, FAINT_INK);
+    }
+    let row_pitch = (on_page(spacing) - on_page(Point::ZERO)).y;
+    for row in (0..grid.height()).step_by(numbering_step(1.5 * size, row_pitch)) {
+        let at = on_page(Point::new(top_left.x, row as f32 * spacing.y)) - Point::X * 0.5 * size;
+        TextLine::new(&row.to_string(), size).draw(page, at, 1.0, FAINT_INK);
     }
 }
 
-/// A thread from each connection to the layer below it.
-fn threads(page: &mut Pixmap, plan: &Plan, panel: usize, map: &Map, layer: LayerIndex) {
-    const MOST: usize = 200;
-    let (mut path, mut ink) = (PathBuilder::new(), Paint::default());
-    let downward =
-        map.objects.iter().filter(|it| it.class == Class::Connection && it.layer == *map.layer(layer).id());
-    for at in downward.map(|connection| connection.at).take(MOST) {
-        let [top, foot] =
-            [panel, panel + 1].map(|panel| plan.on_page(panel, map.grid(), map.grid().centre(at)));
+/// Writes the labels, and the name of each city beneath it.
+fn draw_labels(page: &mut Pixmap, layout: &PageLayout, panel: usize, scene: &Scene<'_>) {
+    const MAX_LINES: u8 = 8;
+    let map = scene.map;
+    let radius = layout.radius(map.grid());
+    let size = (0.6 * radius).max(0.9 * layout.em);
+    for object in map.objects.iter() {
+        if !matches!(object.class, Class::Label | Class::City) || !scene.shows(object) {
+            continue;
+        }
+        let centre = layout.on_page(panel, map.grid(), map.grid().centre(object.at));
+        let offset = if object.class == Class::City { 0.8 * radius + size / 2.0 } else { 0.0 };
+        let title = object.title(map.rules());
+        for (line, text) in (0..MAX_LINES).zip(title.lines()) {
+            let at = centre + Point::Y * (offset + 1.15 * size * f32::from(line));
+            TextLine::new(text, size).draw_on_map(page, at, INK);
+        }
+    }
+}
+
+/// Writes an overlay's mark on each hex that it colours, so that nothing differs by colour alone.
+fn draw_overlay_marks(
+    page: &mut Pixmap,
+    layout: &PageLayout,
+    panel: usize,
+    grid: Grid,
+    overlay: &dyn OverlaySource,
+) {
+    let mut lines = BTreeMap::new();
+    for at in grid.coords() {
+        let Some(Colour([red, green, blue])) = overlay.colour(at) else { continue };
+        let line = lines
+            .entry(overlay.mark(at).unwrap_or_default())
+            .or_insert_with_key(|mark| TextLine::new(mark, 0.7 * layout.radius(grid)));
+        let is_bright = 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) > 1280;
+        let colour = if is_bright { PAPER } else { Colour::WHITE };
+        line.draw(page, layout.on_page(panel, grid, grid.centre(at)), 0.5, colour);
+    }
+}
+
+/// Draws a dashed line from each connection on `layer` to the same hex in the next panel of a stack.
+fn draw_connections(page: &mut Pixmap, layout: &PageLayout, panel: usize, map: &Map, layer: LayerIndex) {
+    const MAX_CONNECTIONS: usize = 200;
+    let layer_id = map.layer(layer).id();
+    let connections =
+        map.objects.iter().filter(|object| object.class == Class::Connection && object.layer == *layer_id);
+    let mut path = PathBuilder::new();
+    for connection in connections.take(MAX_CONNECTIONS) {
+        let centre = map.grid().centre(connection.at);
+        let [top, bottom] = [panel, panel + 1].map(|panel| layout.on_page(panel, map.grid(), centre));
         path.move_to(top.x, top.y);
-        path.line_to(foot.x, foot.y);
+        path.line_to(bottom.x, bottom.y);
     }
-    ink.set_color_rgba8(0xff, 0xf0, 0xc0, 0xb0);
+    let Some(path) = path.finish() else { return };
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(0xff, 0xf0, 0xc0, 0xb0);
     let stroke = Stroke {
-        width: plan.em / 10.0,
-        dash: StrokeDash::new(vec![plan.em / 3.0; 2], 0.0),
+        width: layout.em / 10.0,
+        dash: StrokeDash::new(vec![layout.em / 3.0; 2], 0.0),
         ..Stroke::default()
     };
-    path.finish()
-        .into_iter()
-        .for_each(|path| page.stroke_path(&path, &ink, &stroke, Transform::identity(), None));
+    page.stroke_path(&path, &paint, &stroke, Transform::identity(), None);
+}
+
+/// What is needed to colour the hexes of each panel.
+struct Overlays<'a> {
+    map: &'a Map,
+    layers: &'a [LayerIndex],
+    chosen: Option<Overlay>,
+    /// A heatmap takes the place of the chosen overlay.
+    heatmap: Option<&'a Heatmap>,
+    /// The networks of each panel's layer. The list is empty unless they are shown.
+    networks: Vec<NetworkNumbers>,
+}
+
+impl<'a> Overlays<'a> {
+    fn new(
+        map: &'a Map,
+        layers: &'a [LayerIndex],
+        chosen: Option<Overlay>,
+        heatmap: Option<&'a Heatmap>,
+    ) -> Self {
+        let mut networks = Vec::new();
+        if heatmap.is_none() && chosen == Some(Overlay::Networks) {
+            networks.extend(layers.iter().map(|layer| NetworkNumbers::of(map, *layer)));
+        }
+        Self { map, layers, chosen, heatmap, networks }
+    }
+
+    fn of_panel(&self, panel: usize) -> Option<Box<dyn OverlaySource + Sync + '_>> {
+        let layer = self.layers[panel];
+        if let Some(heatmap) = self.heatmap {
+            return Some(Box::new((heatmap, layer)));
+        }
+        Some(Box::new(LayerOverlay::new(self.chosen?, self.map, layer, self.networks.get(panel))))
+    }
+
+    /// Returns the entries that explain the overlay or, if there is none, the ground.
+    fn legend_entries(&self, art: &mut TileCache) -> Vec<LegendEntry> {
+        // Each layer numbers its networks by itself, so several layers get only their counts.
+        if self.networks.len() > 1 {
+            let entry = |(layer, networks): (&LayerIndex, &NetworkNumbers)| {
+                let count = counted(networks.count as usize, "network", "networks");
+                (LegendSymbol::Heading, format!("{}: {count}", self.map.layer(*layer).kind.name))
+            };
+            return self.layers.iter().zip(&self.networks).map(entry).collect();
+        }
+        let Some(overlay) = self.of_panel(0) else { return terrain_legend(self.map, self.layers, art) };
+        let entry = |(colour, text): (Option<Colour>, String)| {
+            (colour.map_or(LegendSymbol::Heading, LegendSymbol::Colour), text)
+        };
+        overlay.legend().into_iter().map(entry).collect()
+    }
 }
 
 impl Poster {
     fn layers_of(&self, map: &Map) -> Result<Vec<LayerIndex>> {
-        match self.arrangement {
-            Arrangement::Layer if self.layers.is_empty() => Ok(vec![map.surface()]),
-            _ if self.layers.is_empty() => Ok(map.layer_indices().collect()),
-            _ => self.layers.iter().map(|id| map.require_layer(id).map_err(Error::message)).collect(),
+        if !self.layers.is_empty() {
+            return self.layers.iter().map(|id| map.require_layer(id).map_err(Error::new)).collect();
         }
+        Ok(match self.arrangement {
+            Arrangement::Layer => vec![map.surface()],
+            Arrangement::Sheet | Arrangement::Stack => map.layer_indices().collect(),
+        })
     }
 
+    /// Whether the poster is only a layer's picture, with no page around it.
     fn is_bare(&self) -> bool {
         self.arrangement == Arrangement::Layer && !self.legend && !self.coordinates
     }
 
-    /// With the page's width.
-    fn plan(&self, grid: Grid, count: usize) -> (Plan, u32) {
+    /// Lays out a page with `count` panels.
+    fn layout(&self, grid: Grid, count: usize) -> PageLayout {
         let extent = grid.bounds()[1] - grid.bounds()[0];
-        let ([flatness, lean], across) = match self.arrangement {
-            Arrangement::Stack => (TILT, 1),
-            _ => (
-                [1.0, 0.0],
-                ((1.4 * count as f32 * extent.y / extent.x).sqrt().round() as usize).clamp(1, count),
-            ),
+        let (flatness, lean, max_columns) = match self.arrangement {
+            Arrangement::Stack => (STACK_FLATNESS, STACK_LEAN, 1),
+            Arrangement::Layer | Arrangement::Sheet => {
+                let columns = (1.4 * count as f32 * extent.y / extent.x).sqrt().round() as usize;
+                (1.0, 0.0, columns.clamp(1, count))
+            }
         };
-        let down = count.div_ceil(across);
-        let (across, panel) =
-            (count.div_ceil(down), Point::new(extent.x + lean * extent.y, flatness * extent.y));
-        let whole = panel * Point::new(across as f32, down as f32);
-        let usual = (whole.x * (4096.0 / whole.max_element()).min(28.0)).ceil() as u32;
-        let width = self.width.unwrap_or(if self.is_bare() { usual } else { usual.max(480) });
+        let rows = count.div_ceil(max_columns);
+        let columns = count.div_ceil(rows);
+        let panel = Point::new(extent.x + lean * extent.y, flatness * extent.y);
+        let all_panels = panel * Point::new(columns as f32, rows as f32);
+        let natural_width = (all_panels.x * (4096.0 / all_panels.max_element()).min(28.0)).ceil() as u32;
+        let width = self.width.unwrap_or(if self.is_bare() { natural_width } else { natural_width.max(480) });
         let em = (width as f32 / 90.0).clamp(11.0, 44.0);
-        let margin =
-            if self.is_bare() { 0.0 } else { (em * if self.coordinates { 2.6 } else { 1.0 }).round() };
-        let head = if self.is_bare() { 0.0 } else { (em * if self.coordinates { 3.6 } else { 2.6 }).round() };
-        let radius = (width as f32 - margin * (across + 1) as f32).max(0.0) / whole.x;
-        let pitch = (panel * radius + Point::new(margin, head)).round();
-        let place = |number: usize| {
-            let corner = Point::new(margin + lean * extent.y * radius, head)
-                + pitch * Point::new((number % across) as f32, (number / across) as f32);
+        let [margin, title_height, bottom_margin] = if self.is_bare() {
+            [0.0; 3]
+        } else if self.coordinates {
+            [(em * 2.6).round(), (em * 3.6).round(), em]
+        } else {
+            [em.round(), (em * 2.6).round(), em]
+        };
+        let radius = (width as f32 - margin * (columns + 1) as f32).max(0.0) / all_panels.x;
+        let pitch = (panel * radius + Point::new(margin, title_height)).round();
+        let transform = |index: usize| {
+            let corner = Point::new(margin + lean * extent.y * radius, title_height)
+                + pitch * Point::new((index % columns) as f32, (index / columns) as f32);
             Transform::from_row(1.0, 0.0, -lean, flatness, corner.x, corner.y)
         };
         let size = (extent * radius).to_array().map(|side| side.round().max(f32::from(width > 0)) as u32);
-        let bottom = pitch.y * down as f32 + if self.is_bare() { 0.0 } else { em };
-        (Plan { em, margin, size, places: (0..count).map(place).collect(), bottom }, width)
+        let bottom = pitch.y * rows as f32 + bottom_margin;
+        PageLayout { width, em, margin, size, transforms: (0..count).map(transform).collect(), bottom }
     }
 
-    /// `heat` takes the place of the overlay.
-    pub fn draw(&self, map: &Map, heat: Option<&Heatmap>) -> Result<Pixmap> {
-        let (grid, layers, mut art) = (map.grid(), self.layers_of(map)?, TileCache::new(map));
-        let (plan, width) = self.plan(grid, layers.len());
-        check_size([width, (plan.bottom as u32).max(plan.size[1])])?;
-        let wants_risk = heat.is_none() && self.overlay == Some(Overlay::Risk);
-        let risk = wants_risk
-            .then(|| {
-                Risk::of(map, &Default::default(), 1, |_| Risk::DEFAULT_RUNS, &Default::default())
-                    .map(Risk::heatmap)
-            })
-            .transpose()?;
-        let networks = layers
-            .iter()
-            .map(|layer| (self.overlay == Some(Overlay::Networks)).then(|| NetworkNumbers::of(map, *layer)));
-        let networks: Vec<_> = networks.collect();
-        let gauge = |panel: usize| -> Option<Box<dyn OverlaySource + Sync + '_>> {
-            match heat.or(risk.as_ref()) {
-                Some(heat) => Some(Box::new((heat, layers[panel]))),
-                None => Some(Box::new(LayerOverlay::new(
-                    self.overlay?,
-                    map,
-                    layers[panel],
-                    networks[panel].as_ref(),
-                ))),
-            }
-        };
-        let entries = match gauge(0) {
-            _ if !self.legend => Vec::new(),
-            _ if layers.len() > 1 && heat.is_none() && self.overlay == Some(Overlay::Networks) => {
-                let line = |(layer, networks): (&LayerIndex, &NetworkNumbers)| {
-                    let count = crate::text::counted(networks.count as usize, "network", "networks");
-                    (Key::Heading, format!("{}: {count}", map.layer(*layer).kind.name))
-                };
-                layers.iter().zip(networks.iter().flatten()).map(line).collect()
-            }
-            Some(gauge) => gauge
-                .legend()
-                .into_iter()
-                .map(|(colour, text)| (colour.map_or(Key::Heading, Key::Colour), text))
-                .collect(),
-            None => things(map, &layers, &mut art),
-        };
-        let mut page = (!self.is_bare())
-            .then(|| blank_page([width, legend(&entries, &plan, width, None) as u32]))
-            .transpose()?;
+    /// Draws a layer's picture on the page, under its name.
+    fn draw_panel(
+        &self,
+        page: &mut Pixmap,
+        layout: &PageLayout,
+        panel: usize,
+        grid: Grid,
+        picture: &Pixmap,
+        name: &str,
+    ) {
+        let smooth = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
+        page.draw_pixmap(0, 0, picture.as_ref(), &smooth, layout.transforms[panel], None);
+        let rise = if self.coordinates { 2.1 } else { 1.1 };
+        let at = layout.on_page(panel, grid, grid.bounds()[0]) - Point::Y * layout.em * rise;
+        TextLine::new(name, 1.25 * layout.em).draw(page, at, 0.0, INK);
+    }
+
+    /// Draws the poster. A `heatmap` takes the place of the poster's overlay.
+    pub fn draw(&self, map: &Map, heatmap: Option<&Heatmap>) -> Result<Pixmap> {
+        let grid = map.grid();
+        let layers = self.layers_of(map)?;
+        let mut art = TileCache::new(map);
+        let layout = self.layout(grid, layers.len());
+        check_size([layout.width, (layout.bottom as u32).max(layout.size[1])])?;
+        let mut risk = None;
+        if heatmap.is_none() && self.overlay == Some(Overlay::Risk) {
+            risk = Some(
+                Risk::of(map, &BTreeMap::new(), 1, |_| Risk::DEFAULT_RUNS, &Progress::default())?.heatmap(),
+            );
+        }
+        let overlays = Overlays::new(map, &layers, self.overlay, heatmap.or(risk.as_ref()));
+        let entries = if self.legend { overlays.legend_entries(&mut art) } else { Vec::new() };
+        let legend = Legend::new(entries, &layout);
+
+        // A bare poster has no page of its own: the layer's picture becomes the page.
+        let mut page =
+            if self.is_bare() { None } else { Some(blank_page([layout.width, legend.page_height as u32])?) };
         for (panel, &layer) in layers.iter().enumerate().rev() {
-            let (gauge, mut scene) = (gauge(panel), Scene::new(map, layer, ShowThrough::NONE));
-            let wash = |at: Coord| gauge.as_ref()?.colour(at);
-            scene.options.wash = gauge.is_some().then_some(&wash);
-            let picture = draw_scene(&scene, plan.size, &mut art)?;
+            let overlay = overlays.of_panel(panel);
+            let wash = |at: Coord| overlay.as_ref()?.colour(at);
+            let mut scene = Scene::new(map, layer, ShowThrough::NONE);
+            if overlay.is_some() {
+                scene.options.wash = Some(&wash);
+            }
+            let picture = draw_scene(&scene, layout.size, &mut art)?;
             let page = match &mut page {
                 None => page.insert(picture),
                 Some(page) => {
-                    if self.arrangement == Arrangement::Stack
-                        && layers.get(panel + 1) == Some(&(layer.below()))
+                    if self.arrangement == Arrangement::Stack && layers.get(panel + 1) == Some(&layer.below())
                     {
-                        threads(page, &plan, panel, map, layer);
+                        draw_connections(page, &layout, panel, map, layer);
                     }
-                    let smooth = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
-                    page.draw_pixmap(0, 0, picture.as_ref(), &smooth, plan.places[panel], None);
-                    let title = plan.on_page(panel, grid, grid.bounds()[0])
-                        - Point::Y * plan.em * if self.coordinates { 2.1 } else { 1.1 };
-                    TextLine::new(&map.layer(layer).kind.name, 1.25 * plan.em).draw(page, title, 0.0, INK);
+                    self.draw_panel(page, &layout, panel, grid, &picture, &map.layer(layer).kind.name);
                     page
                 }
             };
-            if let Some(gauge) = gauge.as_deref().filter(|_| plan.radius(grid) >= 11.0) {
-                marks(page, &plan, panel, grid, gauge);
+            if let Some(overlay) = overlay.as_deref()
+                && layout.radius(grid) >= MIN_MARK_RADIUS
+            {
+                draw_overlay_marks(page, &layout, panel, grid, overlay);
             }
-            self.coordinates.then(|| coordinates(page, &plan, panel, grid));
-            self.labels.then(|| labels(page, &plan, panel, &scene));
+            if self.coordinates {
+                draw_coordinates(page, &layout, panel, grid);
+            }
+            if self.labels {
+                draw_labels(page, &layout, panel, &scene);
+            }
         }
-        let mut page = page.ok_or_else(super::undrawable)?;
-        legend(&entries, &plan, width, Some((&mut page, &mut art)));
+        let mut page = page.ok_or_else(|| Error::new(PictureError::CannotDraw))?;
+        legend.draw(&mut page, &mut art);
         Ok(page)
     }
 
-    pub fn save(&self, map: &Map, heat: Option<&Heatmap>, path: &Path, outputs: &mut Outputs) -> Result<()> {
+    pub fn save(
+        &self,
+        map: &Map,
+        heatmap: Option<&Heatmap>,
+        path: &Path,
+        outputs: &mut Outputs,
+    ) -> Result<()> {
         super::check_name(path)?;
-        super::write_png(&self.draw(map, heat).map_err(|error| error.in_file(path))?, path, outputs)
+        let picture = self.draw(map, heatmap).map_err(|error| error.in_file(path))?;
+        super::write_png(&picture, path, outputs)
     }
 }

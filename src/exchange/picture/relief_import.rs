@@ -1,23 +1,51 @@
-//! A picture's brightness, as the heights of the surface or as the shape of a cave.
+//! Imports a picture's brightness as the heights of the surface, or as the shape of a cave.
+//!
+//! The picture is stretched over the whole map, and leaves the map alone where it is transparent. The terrain for each
+//! height is listed in `assets/exchange/relief.ron`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use image::{DynamicImage, GenericImageView, Pixel};
 
+use super::PictureError;
 use crate::error::{Error, Result};
 use crate::exchange::{OpenedMap, Opener, TileMeaning};
-use crate::grid::{Coord, Grid};
+use crate::grid::{Coord, Grid, GridError, Point};
 use crate::map::{LayerIndex, Map, Paint, Plane};
 use crate::rules::SURFACE;
 
-/// Each with the height that it reaches, as a share of the sea's depth or of the land's height.
-const SEA: [(f32, &str); 2] = [(0.7, "deep_ocean"), (1.0, "ocean")];
-const LAND: [(f32, &str); 5] =
-    [(0.22, "grassland"), (0.45, "plains"), (0.7, "hills"), (0.96, "mountains"), (1.0, "glacier")];
-
+const DEFAULT_COAST_LEVEL: f32 = 0.3;
+const DEFAULT_CAVE_LEVEL: f32 = 0.5;
+/// A picture with no side longer than this gets a hex for each pixel.
+const MAX_UNSCALED_SIDE: u32 = 256;
+/// A larger picture gets a map whose longer side has this many hexes.
+const SCALED_SIDE: f32 = 128.0;
 /// Brightnesses that are closer than this, which is half a step of 16 bits, differ only by rounding.
 const MIN_RANGE: f32 = 0.5 / 65_535.0;
+
+/// The terrains of a height map. Each comes with the share of the sea's or the land's range that it reaches up to.
+#[derive(serde::Deserialize)]
+struct HeightBands {
+    sea: Vec<(f32, String)>,
+    land: Vec<(f32, String)>,
+}
+
+impl HeightBands {
+    fn load() -> Result<Self> {
+        crate::exchange::parse_table(include_str!("../../../assets/exchange/relief.ron"))
+    }
+
+    fn terrain(&self, height: f32, coast_level: f32) -> &str {
+        let (bands, share) = if height < coast_level {
+            (&self.sea, height / coast_level)
+        } else {
+            (&self.land, (height - coast_level) / (1.0 - coast_level).max(1e-6))
+        };
+        let band = bands.get(bands.partition_point(|(top, _)| *top < share)).or(bands.last());
+        band.map_or("", |(_, terrain)| terrain)
+    }
+}
 
 /// A picture at its full depth. A height map may use only the lowest few of its 16 bits.
 pub(crate) struct ReliefPicture(pub DynamicImage);
@@ -27,7 +55,8 @@ impl ReliefPicture {
         super::decode_image(path).map(Self)
     }
 
-    /// A pixel's red, green, blue and alpha, each from 0 to 1.
+    /// Returns a pixel's red, green, blue and alpha, each from 0 to 1.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`DynamicImage` is foreign and non-exhaustive")]
     fn pixel(&self, x: u32, y: u32) -> Option<[f32; 4]> {
         if !self.0.in_bounds(x, y) {
             return None;
@@ -37,7 +66,7 @@ impl ReliefPicture {
             DynamicImage::ImageLumaA16(picture) => picture.get_pixel(x, y).to_rgba().0,
             DynamicImage::ImageRgb16(picture) => picture.get_pixel(x, y).to_rgba().0,
             DynamicImage::ImageRgba16(picture) => picture.get_pixel(x, y).0,
-            picture => picture.get_pixel(x, y).0.map(|channel| u16::from(channel) * 257),
+            eight_bits => eight_bits.get_pixel(x, y).0.map(|channel| u16::from(channel) * 257),
         };
         Some(channels.map(|channel| f32::from(channel) / 65_535.0))
     }
@@ -51,6 +80,7 @@ pub(crate) enum ReliefKind {
     Caves,
 }
 
+/// The settings by which a picture becomes ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Relief {
     pub kind: ReliefKind,
@@ -63,75 +93,78 @@ impl Relief {
     pub const EXTENSIONS: [&str; 3] = [".png", ".jpg", ".jpeg"];
 
     pub fn new(kind: ReliefKind) -> Self {
-        Self { kind, level: if kind == ReliefKind::Caves { 0.5 } else { 0.3 }, is_inverted: false }
+        let level = match kind {
+            ReliefKind::Heights => DEFAULT_COAST_LEVEL,
+            ReliefKind::Caves => DEFAULT_CAVE_LEVEL,
+        };
+        Self { kind, level, is_inverted: false }
     }
 
-    /// A small picture has a hex for each pixel, and a larger one keeps its shape.
-    pub fn grid_for(picture: &ReliefPicture) -> Result<Grid, crate::grid::GridError> {
-        let ([width, height], usual) = ([picture.0.width(), picture.0.height()], Grid::default());
-        let hexes = crate::grid::Point::new(width as f32, height as f32) / usual.layout().spacing();
-        let scaled =
-            (hexes * 128.0 / hexes.max_element()).to_array().map(|side| side.round().max(1.0) as u32);
-        let [width, height] = if width.max(height) <= 256 { [width, height] } else { scaled };
-        Grid::new(width, height, usual.layout(), usual.wrap())
+    /// Returns the grid for a new map. A small picture gets a hex for each pixel, and a larger one keeps its shape.
+    pub fn grid_for(picture: &ReliefPicture) -> Result<Grid, GridError> {
+        let default = Grid::default();
+        let mut size = [picture.0.width(), picture.0.height()];
+        if size[0].max(size[1]) > MAX_UNSCALED_SIDE {
+            let hexes = Point::new(size[0] as f32, size[1] as f32) / default.layout().spacing();
+            let scaled = hexes * SCALED_SIDE / hexes.max_element();
+            size = scaled.to_array().map(|side| side.round().max(1.0) as u32);
+        }
+        Grid::new(size[0], size[1], default.layout(), default.wrap())
     }
 
-    /// The mean over the hex's share of the picture. `None` where that is mostly clear.
+    /// Returns the mean brightness of a hex's share of the picture, or `None` where that is mostly transparent.
     fn brightness(self, picture: &ReliefPicture, grid: Grid, at: Coord) -> Option<f32> {
-        let span = |place: u32, hexes: u32, pixels: u32| {
+        // Along each axis, a hex that covers many pixels samples about eight of them.
+        let samples = |line: u32, hexes: u32, pixels: u32| {
             let [start, end] =
-                [place, place + 1].map(|it| (u64::from(it) * u64::from(pixels) / u64::from(hexes)) as u32);
+                [line, line + 1].map(|edge| (u64::from(edge) * u64::from(pixels) / u64::from(hexes)) as u32);
             (start..end.max(start + 1)).step_by(((end - start) / 8).max(1) as usize)
         };
-        let rows = span(at.row, grid.height(), picture.0.height());
-        let pixels = rows.flat_map(|y| {
-            span(at.column, grid.width(), picture.0.width()).filter_map(move |x| picture.pixel(x, y))
-        });
-        let [light, cover, count] = pixels.fold([0.0; 3], |[light, cover, count], pixel| {
-            let [red, green, blue, alpha] = pixel;
-            [light + alpha * (0.2126 * red + 0.7152 * green + 0.0722 * blue), cover + alpha, count + 1.0]
-        });
-        (2.0 * cover > count).then(|| if self.is_inverted { 1.0 - light / cover } else { light / cover })
+        let mut light = 0.0;
+        let mut opacity = 0.0;
+        let mut count = 0.0;
+        for y in samples(at.row, grid.height(), picture.0.height()) {
+            for x in samples(at.column, grid.width(), picture.0.width()) {
+                let Some([red, green, blue, alpha]) = picture.pixel(x, y) else { continue };
+                light += alpha * (0.2126 * red + 0.7152 * green + 0.0722 * blue);
+                opacity += alpha;
+                count += 1.0;
+            }
+        }
+        let is_mostly_opaque = 2.0 * opacity > count;
+        is_mostly_opaque.then(|| if self.is_inverted { 1.0 - light / opacity } else { light / opacity })
     }
 
-    fn terrain(self, height: f32) -> &'static str {
-        let (bands, share) = if height < self.level {
-            (&SEA[..], height / self.level)
-        } else {
-            (&LAND[..], (height - self.level) / (1.0 - self.level).max(1e-6))
-        };
-        bands[bands.partition_point(|(top, _)| *top < share).min(bands.len() - 1)].1
-    }
-
-    /// `layer`, or the first floor if that is not below ground.
+    /// Returns `layer` if it is below ground, and otherwise the first floor.
     pub fn cave_layer(map: &Map, layer: LayerIndex) -> Option<LayerIndex> {
         Some(layer).filter(|layer| map.layer(*layer).is_underground()).or_else(|| map.floors().next())
     }
 
-    /// Whether all brightnesses from `darkest` to `brightest` give only sea or rock, or else only one thing.
-    fn is_flat(self, darkest: f32, brightest: f32, has_clear_parts: bool) -> bool {
+    /// Whether all brightnesses from `darkest` to `brightest` give only sea, only rock, only cave or only one
+    /// terrain.
+    fn is_flat(self, bands: &HeightBands, darkest: f32, brightest: f32, has_clear_parts: bool) -> bool {
         if brightest < self.level {
             return true;
         }
-        // A sketch on a clear sheet is meant to add one thing.
+        // A sketch on a transparent background may be meant to add only one terrain.
         if has_clear_parts {
             return false;
         }
         match self.kind {
-            ReliefKind::Heights => self.terrain(darkest) == self.terrain(brightest),
+            ReliefKind::Heights => bands.terrain(darkest, self.level) == bands.terrain(brightest, self.level),
             ReliefKind::Caves => darkest >= self.level,
         }
     }
 
     /// If the brightnesses would give a flat map, stretches them to reach from 0 to 1 and returns a note.
-    fn stretch_if_flat(self, brightnesses: &mut [Option<f32>]) -> Option<String> {
+    fn stretch_if_flat(self, bands: &HeightBands, brightnesses: &mut [Option<f32>]) -> Option<String> {
         let darkest = brightnesses.iter().flatten().copied().reduce(f32::min)?;
         let brightest = brightnesses.iter().flatten().copied().reduce(f32::max)?;
         let has_clear_parts = brightnesses.contains(&None);
-        // A level that drowns a sound picture is the user's choice, so the usual level must agree.
+        // A level that floods a good picture is the user's choice, so the picture must be flat at the default level too.
         if ![self, Self::new(self.kind)]
             .iter()
-            .all(|relief| relief.is_flat(darkest, brightest, has_clear_parts))
+            .all(|relief| relief.is_flat(bands, darkest, brightest, has_clear_parts))
         {
             return None;
         }
@@ -149,35 +182,55 @@ impl Relief {
         ))
     }
 
-    /// The picture is stretched over the whole map, and where it is clear the map stays as it is. Returns a note if
-    /// the picture has too little contrast.
+    /// Paints the picture on the map. Returns a note if the picture has too little contrast.
     pub fn apply(self, picture: &ReliefPicture, map: &mut Map, layer: LayerIndex) -> Result<Option<String>> {
         let grid = map.grid();
         let mut brightnesses: Vec<_> = grid.coords().map(|at| self.brightness(picture, grid, at)).collect();
-        let note = self.stretch_if_flat(&mut brightnesses);
-        let lit = grid.coords().zip(brightnesses).filter_map(|(at, brightness)| Some((at, brightness?)));
-        if self.kind == ReliefKind::Heights {
-            let mut hexes = BTreeMap::<_, Vec<_>>::new();
-            lit.for_each(|(at, height)| hexes.entry(self.terrain(height)).or_default().push(at));
-            hexes.into_iter().for_each(|(terrain, hexes)| {
-                TileMeaning::lenient(terrain, map.rules()).apply(map, &SURFACE.into(), &hexes)
-            });
-            return Ok(note);
+        let bands = HeightBands::load()?;
+        let note = self.stretch_if_flat(&bands, &mut brightnesses);
+        let hexes = grid.coords().zip(brightnesses).filter_map(|(at, brightness)| Some((at, brightness?)));
+        match self.kind {
+            ReliefKind::Heights => self.paint_heights(map, &bands, hexes),
+            ReliefKind::Caves => {
+                let layer =
+                    Self::cave_layer(map, layer).ok_or_else(|| Error::new(PictureError::NoCaveLayer))?;
+                self.paint_caves(map, layer, hexes);
+            }
         }
-        let layer = Self::cave_layer(map, layer)
-            .ok_or_else(|| Error::message("the map has no layer below ground to hold caves"))?;
-        let changed =
-            lit.filter(|(at, light)| (*light >= self.level) != map.hex(layer, *at).hollow).map(|(at, _)| at);
-        let (filled, dug): (Vec<_>, Vec<_>) = changed.partition(|at| map.hex(layer, *at).hollow);
+        Ok(note)
+    }
+
+    fn paint_heights(self, map: &mut Map, bands: &HeightBands, hexes: impl Iterator<Item = (Coord, f32)>) {
+        let mut by_terrain = BTreeMap::<_, Vec<_>>::new();
+        for (at, height) in hexes {
+            by_terrain.entry(bands.terrain(height, self.level)).or_default().push(at);
+        }
+        for (terrain, hexes) in by_terrain {
+            TileMeaning::parse_known(terrain, map.rules()).apply(map, &SURFACE.into(), &hexes);
+        }
+    }
+
+    /// Digs out the bright hexes and fills the dark ones. A hex that is already so keeps its state.
+    fn paint_caves(self, map: &mut Map, layer: LayerIndex, hexes: impl Iterator<Item = (Coord, f32)>) {
+        let mut filled = Vec::new();
+        let mut dug = Vec::new();
+        for (at, brightness) in hexes {
+            let is_bright = brightness >= self.level;
+            let is_hollow = map.hex(layer, at).hollow;
+            if is_hollow && !is_bright {
+                filled.push(at);
+            } else if is_bright && !is_hollow {
+                dug.push(at);
+            }
+        }
         map.paint(layer, filled, &Paint::Reset(Plane::State));
         map.paint(layer, dug, &Paint::Put(Plane::State, map.rules().siege.dug_state.clone()));
-        Ok(note)
     }
 }
 
 pub(in crate::exchange) fn read(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let picture = ReliefPicture::read(path)?;
-    let mut map = Map::new(Relief::grid_for(&picture).map_err(Error::message)?, &opener.rules);
+    let mut map = Map::new(Relief::grid_for(&picture).map_err(Error::new)?, &opener.rules);
     let mut notes = vec!["the picture was read as a height map".into()];
     notes.extend(Relief::new(ReliefKind::Heights).apply(&picture, &mut map, LayerIndex::TOP)?);
     Ok(OpenedMap::imported(map, notes))

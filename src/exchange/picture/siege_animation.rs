@@ -1,16 +1,20 @@
-//! One run of a siege as an animated GIF.
+//! Draws one run of a siege as an animated GIF.
+//!
+//! A frame shows one beat, or several if there are more than [`MAX_FRAMES`]. All frames share one palette, and each
+//! stores only the pixels that differ from the frame before.
 
+use std::io;
 use std::path::Path;
 
 use color_quant::NeuQuant;
-use resvg::tiny_skia::{Paint, PathBuilder, Pixmap, Stroke, Transform};
+use resvg::tiny_skia::{PathBuilder, Pixmap, Stroke, Transform};
 use rustc_hash::FxHashMap;
 
 use super::text_line::TextLine;
-use super::{Closeup, FAINT_INK, INK, blank_page, place, solid};
+use super::{Closeup, FAINT_INK, INK, blank_page, draw_picture, solid_paint};
 use crate::art::TileCache;
 use crate::colour::Colour;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::file::{FileKind, Outputs};
 use crate::grid::Point;
 use crate::map::{LayerIndex, Map};
@@ -20,70 +24,115 @@ use crate::siege::{EventKind, FallCause, Plan, Timeline};
 pub(crate) const EXTENSION: &str = ".gif";
 pub(crate) const DEFAULT_SIDE: u32 = 720;
 pub(crate) const MAX_SIDE: u32 = 2048;
-/// A longer siege shows several beats in a frame.
+/// A siege with more beats than this shows several in each frame.
 const MAX_FRAMES: usize = 150;
-const CAPTION: u32 = 46;
-/// The colour of a pixel that is as it was in the frame before.
+const CAPTION_HEIGHT: u32 = 46;
+/// The index in the palette for a pixel that is as it was in the frame before.
 const UNCHANGED: u8 = 255;
-const FALL: Colour = Colour([0xff, 0x6a, 0x48]);
-const DAMAGE: Colour = Colour([0xff, 0xc8, 0x48]);
+const FALL_COLOUR: Colour = Colour([0xff, 0x6a, 0x48]);
+const DAMAGE_COLOUR: Colour = Colour([0xff, 0xc8, 0x48]);
 
-fn frame(timeline: &Timeline, layer: LayerIndex, closeup: &Closeup, art: &mut TileCache) -> Result<Pixmap> {
-    let ([width, height], map) = (closeup.size(), timeline.map());
-    let struck = timeline.current_events().iter().filter(|event| event.is_damage());
-    let struck: FxHashMap<_, _> = struck
-        .map(|it| (it.at, if matches!(it.kind, EventKind::Fall { .. }) { FALL } else { DAMAGE }))
-        .collect();
-    let mut page = blank_page([width, height + CAPTION])?;
-    place(&mut page, &closeup.draw(map, layer, |at| struck.get(&at).copied(), art)?, [0.0; 2]);
-    let (mut causes, mut aims) = (PathBuilder::new(), PathBuilder::new());
+fn add_arrow(path: &mut PathBuilder, from: Point, to: Point) {
+    let step = (to - from) * 0.18;
+    let tail = to - step * 4.5;
+    let tip = to - step;
+    for start in [tail, tip - step + step.perp() * 0.6, tip - step - step.perp() * 0.6] {
+        path.move_to(start.x, start.y);
+        path.line_to(tip.x, tip.y);
+    }
+}
+
+/// Draws an arrow for each fall so far that a neighbour caused, and a ring around each shot of the current beat.
+fn draw_marks(page: &mut Pixmap, timeline: &Timeline, closeup: &Closeup) {
+    let mut arrows = PathBuilder::new();
+    let mut rings = PathBuilder::new();
     for event in timeline.past_events() {
         let to = closeup.centre(event.at);
-        match event.kind {
-            EventKind::Fall { cause: FallCause::Cascade { from, .. } }
-                if closeup.centre(from).distance(to) < 2.0 * closeup.radius =>
-            {
-                let along = (to - closeup.centre(from)) * 0.18;
-                let [tail, tip] = [to - along * 4.5, to - along];
-                let strokes = [
-                    [tail, tip],
-                    [tip - along + along.perp() * 0.6, tip],
-                    [tip - along - along.perp() * 0.6, tip],
-                ];
-                strokes
-                    .into_iter()
-                    .for_each(|[from, to]| _ = (causes.move_to(from.x, from.y), causes.line_to(to.x, to.y)));
+        if let EventKind::Fall { cause: FallCause::Cascade { from, .. } } = event.kind {
+            let from = closeup.centre(from);
+            // A cascade across the edge of a wrapping map gets no arrow.
+            if from.distance(to) < 2.0 * closeup.radius {
+                add_arrow(&mut arrows, from, to);
             }
-            EventKind::Shot { .. } if event.beat == timeline.beat() => {
-                aims.push_circle(to.x, to.y, closeup.radius * 0.6)
-            }
-            _ => {}
+        } else if matches!(event.kind, EventKind::Shot { .. }) && event.beat == timeline.beat() {
+            rings.push_circle(to.x, to.y, closeup.radius * 0.6);
         }
     }
-    for (path, colour) in [(causes.finish(), FALL), (aims.finish(), Colour::WHITE)] {
-        let (mut ink, stroke) =
-            (Paint::default(), Stroke { width: (closeup.radius / 10.0).max(1.0), ..Stroke::default() });
-        ink.set_color(solid(colour));
-        path.into_iter().for_each(|path| page.stroke_path(&path, &ink, &stroke, Transform::identity(), None));
+    let stroke = Stroke { width: (closeup.radius / 10.0).max(1.0), ..Stroke::default() };
+    for (path, colour) in [(arrows, FALL_COLOUR), (rings, Colour::WHITE)] {
+        if let Some(path) = path.finish() {
+            page.stroke_path(&path, &solid_paint(colour), &stroke, Transform::identity(), None);
+        }
     }
-    let mut logged = timeline.current_events().iter().filter(|event| event.is_logged());
-    let news = logged
-        .clone()
-        .find(|event| event.is_damage())
-        .or_else(|| logged.next())
-        .map(|it| format!("{} {}", it.at, it.describe(map)));
-    let news = news.unwrap_or_else(|| format!("{}, before the siege", map.layer(layer).kind.name));
-    TextLine::new(&news, 15.0).draw(&mut page, Point::new(10.0, height as f32 + 14.0), 0.0, INK);
-    TextLine::new(&timeline.losses().to_string(), 13.0).draw(
-        &mut page,
-        Point::new(10.0, height as f32 + 33.0),
-        0.0,
-        FAINT_INK,
-    );
+}
+
+/// Describes the current beat's first damage, or else its first event.
+fn caption(timeline: &Timeline, layer: LayerIndex) -> String {
+    let map = timeline.map();
+    let logged = || timeline.current_events().iter().filter(|event| event.is_logged());
+    match logged().find(|event| event.is_damage()).or_else(|| logged().next()) {
+        Some(event) => format!("{} {}", event.at, event.describe(map)),
+        None => format!("{}, before the siege", map.layer(layer).kind.name),
+    }
+}
+
+fn draw_frame(
+    timeline: &Timeline,
+    layer: LayerIndex,
+    closeup: &Closeup,
+    art: &mut TileCache,
+) -> Result<Pixmap> {
+    let mut tints = FxHashMap::default();
+    for event in timeline.current_events().iter().filter(|event| event.is_damage()) {
+        let is_fall = matches!(event.kind, EventKind::Fall { .. });
+        tints.insert(event.at, if is_fall { FALL_COLOUR } else { DAMAGE_COLOUR });
+    }
+    let [width, height] = closeup.size();
+    let mut page = blank_page([width, height + CAPTION_HEIGHT])?;
+    let picture = closeup.draw(timeline.map(), layer, |at| tints.get(&at).copied(), art)?;
+    draw_picture(&mut page, &picture, [0.0; 2]);
+    draw_marks(&mut page, timeline, closeup);
+    let caption = TextLine::new(&caption(timeline, layer), 15.0);
+    caption.draw(&mut page, Point::new(10.0, height as f32 + 14.0), 0.0, INK);
+    let losses = TextLine::new(&timeline.losses().to_string(), 13.0);
+    losses.draw(&mut page, Point::new(10.0, height as f32 + 33.0), 0.0, FAINT_INK);
     Ok(page)
 }
 
-/// Its longer side has so many pixels.
+/// Returns how long the frame of `beat`, at which `timeline` stands, is shown, in hundredths of a second.
+fn frame_delay(timeline: &Timeline, beat: usize) -> u16 {
+    let has_only_shots =
+        timeline.current_events().iter().all(|event| matches!(event.kind, EventKind::Shot { .. }));
+    if beat == timeline.last_beat() {
+        300
+    } else if beat > 0 && has_only_shots {
+        25
+    } else {
+        70
+    }
+}
+
+/// Chooses the colours of the whole animation from the RGBA pixels of a few frames.
+fn choose_palette(mut samples: Vec<u8>) -> NeuQuant {
+    // The marks cover too few pixels to get colours of their own, so more of their pixels are added.
+    let copies = samples.len() / 1200;
+    for Colour([red, green, blue]) in [FALL_COLOUR, DAMAGE_COLOUR, Colour::WHITE] {
+        samples.extend([red, green, blue, 255].repeat(copies));
+    }
+    NeuQuant::new(10, UNCHANGED.into(), &samples)
+}
+
+/// Returns the palette's index for each pixel of `page`, or [`UNCHANGED`] where `previous` has the same pixel.
+fn palette_indices(page: &[u8], previous: &[u8], palette: &NeuQuant) -> Vec<u8> {
+    let (pixels, _) = page.as_chunks::<4>();
+    let (previous, _) = previous.as_chunks::<4>();
+    let index_of = |(position, pixel): (usize, &[u8; 4])| {
+        if previous.get(position) == Some(pixel) { UNCHANGED } else { palette.index_of(pixel) as u8 }
+    };
+    pixels.iter().enumerate().map(index_of).collect()
+}
+
+/// Plays the plan, and adds its animation to `outputs`. The longer side of the map's picture has `side` pixels.
 pub(crate) fn save(
     map: &Map,
     plan: &Plan,
@@ -93,59 +142,40 @@ pub(crate) fn save(
     progress: &Progress,
     outputs: &mut Outputs,
 ) -> Result<()> {
-    let (mut timeline, mut art) = (Timeline::play_to(map, plan, 0, progress)?, TileCache::new(map));
+    let mut timeline = Timeline::play_to(map, plan, 0, progress)?;
+    let mut art = TileCache::new(map);
     let closeup = Closeup::around(map, timeline.events().iter().map(|event| event.at), side.min(MAX_SIDE));
     let last = timeline.last_beat();
-    let beats: Vec<_> = (0..last).step_by(last.div_ceil(MAX_FRAMES).max(1)).chain([last]).collect();
-    let mut at_beat = |beat| {
+    let mut samples = Vec::new();
+    for beat in [0, last / 2, last] {
         timeline.seek(beat);
-        // In hundredths of a second.
-        let is_dull = beat > 0
-            && timeline.current_events().iter().all(|event| matches!(event.kind, EventKind::Shot { .. }));
-        let delay = if beat == last {
-            300
-        } else if is_dull {
-            25
-        } else {
-            70
-        };
-        frame(&timeline, layer, &closeup, &mut art).map(|page| (page, delay))
-    };
-    let mut samples = [0, last / 2, last]
-        .into_iter()
-        .map(|beat| Ok(at_beat(beat)?.0.take()))
-        .collect::<Result<Vec<_>>>()
-        .map_err(|error: Error| error.in_file(path))?
-        .concat();
-    // The marks are too small to win colours of their own.
-    let marks = [FALL, DAMAGE, Colour::WHITE]
-        .map(|Colour([red, green, blue])| [red, green, blue, 255].repeat(samples.len() / 1200));
-    samples.extend(marks.concat());
-    let (palette, [width, height]) = (NeuQuant::new(10, UNCHANGED.into(), &samples), closeup.size());
-    let (width, height, mut before) = (width as u16, (height + CAPTION) as u16, Vec::new());
+        let page = draw_frame(&timeline, layer, &closeup, &mut art).map_err(|error| error.in_file(path))?;
+        samples.extend_from_slice(page.data());
+    }
+    let palette = choose_palette(samples);
+    let [width, height] = closeup.size();
+    let [width, height] = [width as u16, (height + CAPTION_HEIGHT) as u16];
     outputs.add(path, FileKind::Other, |out| {
-        let mut film =
-            gif::Encoder::new(out, width, height, &palette.color_map_rgb()).map_err(std::io::Error::other)?;
-        film.set_repeat(gif::Repeat::Infinite).map_err(std::io::Error::other)?;
-        beats.iter().try_for_each(|beat| {
-            progress.report(*beat, last).map_err(std::io::Error::other)?;
-            let (page, delay) = at_beat(*beat).map_err(std::io::Error::other)?;
-            let pixels: Vec<[u8; 4]> = page.data().as_chunks().0.to_vec();
-            let index = |(place, pixel): (usize, &[u8; 4])| {
-                if before.get(place) == Some(pixel) { UNCHANGED } else { palette.index_of(&pixel[..]) as u8 }
-            };
-            let buffer = Vec::from_iter(pixels.iter().enumerate().map(index)).into();
-            before = pixels;
+        let mut encoder =
+            gif::Encoder::new(out, width, height, &palette.color_map_rgb()).map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        let mut previous = Vec::new();
+        for beat in (0..last).step_by(last.div_ceil(MAX_FRAMES).max(1)).chain([last]) {
+            progress.report(beat, last).map_err(io::Error::other)?;
+            timeline.seek(beat);
+            let page = draw_frame(&timeline, layer, &closeup, &mut art).map_err(io::Error::other)?;
             let frame = gif::Frame {
                 width,
                 height,
-                delay,
-                buffer,
+                delay: frame_delay(&timeline, beat),
+                buffer: palette_indices(page.data(), &previous, &palette).into(),
                 transparent: Some(UNCHANGED),
                 dispose: gif::DisposalMethod::Keep,
-                ..Default::default()
+                ..gif::Frame::default()
             };
-            film.write_frame(&frame).map_err(std::io::Error::other)
-        })
+            encoder.write_frame(&frame).map_err(io::Error::other)?;
+            previous = page.take();
+        }
+        Ok(())
     })
 }

@@ -1,4 +1,4 @@
-//! The part of a map where a siege happens.
+//! Draws the part of a map where a siege happens, for reports and animations.
 
 use resvg::tiny_skia::Pixmap;
 
@@ -9,27 +9,29 @@ use crate::grid::{Coord, Grid, Point};
 use crate::map::{LayerIndex, Map, Reshape};
 
 pub(in crate::exchange) struct Closeup {
-    /// Its first and last hex.
-    pub block: [Coord; 2],
+    /// The top left and the bottom right hex of the part that is shown.
+    pub corners: [Coord; 2],
+    /// The grid of the part that is shown.
     grid: Grid,
-    /// Of a hex, in pixels.
+    /// The radius of a hex, in pixels.
     pub radius: f32,
 }
 
 impl Closeup {
-    /// With no hexes, it is the whole map. Its longer side has so many pixels.
+    /// Frames `hexes` with a margin, or the whole map if there are none. The picture's longer side has `side`
+    /// pixels.
     pub fn around(map: &Map, hexes: impl Iterator<Item = Coord>, side: u32) -> Self {
         const MARGIN: u32 = 7;
-        let corner = Coord::new(map.grid().width() - 1, map.grid().height() - 1);
-        let block = hexes.fold(None, |block, at| Some(at.grow_block(block.unwrap_or([at; 2]))));
-        let [first, last] = block.unwrap_or([Coord::default(), corner]);
-        let block = [
+        let last_hex = Coord::new(map.grid().width() - 1, map.grid().height() - 1);
+        let bounds = hexes.fold(None, |bounds, at| Some(at.grow_block(bounds.unwrap_or([at; 2]))));
+        let [first, last] = bounds.unwrap_or([Coord::default(), last_hex]);
+        let corners = [
             Coord::new(first.column.saturating_sub(MARGIN), first.row.saturating_sub(MARGIN)),
-            Coord::new(corner.column.min(last.column + MARGIN), corner.row.min(last.row + MARGIN)),
+            Coord::new(last_hex.column.min(last.column + MARGIN), last_hex.row.min(last.row + MARGIN)),
         ];
-        let grid = Reshape::crop(map.grid(), block).grid(map.grid()).unwrap_or(map.grid());
+        let grid = Reshape::crop(map.grid(), corners).grid(map.grid()).unwrap_or(map.grid());
         let [low, high] = grid.bounds();
-        Self { block, grid, radius: side as f32 / (high - low).max_element() }
+        Self { corners, grid, radius: side as f32 / (high - low).max_element() }
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -37,10 +39,11 @@ impl Closeup {
         ((high - low) * self.radius).to_array().map(|side| side.round().max(1.0) as u32)
     }
 
+    /// Returns the centre of one of the map's hexes in the picture.
     pub fn centre(&self, at: Coord) -> Point {
         let within = Coord::new(
-            at.column.saturating_sub(self.block[0].column),
-            at.row.saturating_sub(self.block[0].row),
+            at.column.saturating_sub(self.corners[0].column),
+            at.row.saturating_sub(self.corners[0].row),
         );
         (self.grid.centre(within) - self.grid.bounds()[0]) * self.radius
     }
@@ -52,8 +55,8 @@ impl Closeup {
         wash: impl Fn(Coord) -> Option<Colour> + Sync,
         art: &mut TileCache,
     ) -> Result<Pixmap> {
-        let (first, part) =
-            (self.block[0], map.reshaped(Reshape::crop(map.grid(), self.block)).map_err(Error::message)?);
+        let first = self.corners[0];
+        let part = map.reshaped(Reshape::crop(map.grid(), self.corners)).map_err(Error::new)?;
         let wash = |at: Coord| wash(Coord::new(at.column + first.column, at.row + first.row));
         let mut scene = Scene::new(&part, layer, ShowThrough::NONE);
         scene.options.wash = Some(&wash);

@@ -43,7 +43,7 @@ static OWN_FONT: LazyLock<Option<Font>> =
 
 struct SystemFonts {
     database: fontdb::Database,
-    /// Those most like the window's typeface come first. Each is loaded when a letter first needs it.
+    /// The faces that are most like the window's typeface come first. Each is loaded when a letter first needs it.
     faces: Vec<(fontdb::ID, OnceLock<Option<Font>>)>,
 }
 
@@ -73,7 +73,7 @@ fn system_font_with(letter: char) -> Option<&'static Font> {
 struct Run {
     bytes: Range<usize>,
     font: &'static Font,
-    /// It is `None` as long as the run has only spaces, digits and punctuation.
+    /// The script is `None` as long as the run has only spaces, digits and punctuation.
     script: Option<Script>,
 }
 
@@ -164,7 +164,7 @@ impl OutlinePen for Pen {
     }
 }
 
-/// The outlines of one line at the size [`UNITS`], from the left end of its baseline, and the line's width.
+/// Returns the outlines of one line at the size [`UNITS`], from the left end of its baseline, and the line's width.
 pub(super) fn outline(text: &str) -> (Option<Path>, f32) {
     let Some(own_font) = OWN_FONT.as_ref().filter(|_| !text.is_empty()) else { return (None, 0.0) };
     let mut pen = Pen::default();
