@@ -1,4 +1,4 @@
-//! A siege's log, as plain text or as CSV.
+//! Writes the log of one run of a siege, as plain text or as CSV.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -15,52 +15,59 @@ pub(crate) fn check_name(path: &Path) -> Result<()> {
     super::check_extension(path, "log", &EXTENSIONS)
 }
 
-/// `lines` are places among the timeline's events.
+/// Writes the events whose indices in the timeline are `lines`, under a heading for each step of the plan.
 pub(crate) fn write_text(
     timeline: &Timeline,
     plan: &Plan,
     lines: &[usize],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut step = None;
-    lines.iter().map(|line| &timeline.events()[*line]).try_for_each(|event| {
-        if let Some(begun) =
-            plan.steps.get(event.step).filter(|_| step.replace(event.step) != Some(event.step))
+    let mut current_step = None;
+    for &line in lines {
+        let event = &timeline.events()[line];
+        if current_step != Some(event.step)
+            && let Some(step) = plan.steps.get(event.step)
         {
-            writeln!(out, "Step {}: {}", event.step + 1, begun.describe())?;
+            writeln!(out, "Step {}: {}", event.step + 1, step.describe())?;
+            current_step = Some(event.step);
         }
-        writeln!(out, "  {}", event.line(timeline.start()))
-    })
+        writeln!(out, "  {}", event.line(timeline.start()))?;
+    }
+    Ok(())
 }
 
 fn write_csv(timeline: &Timeline, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "step,beat,column,row,kind,text,chance,roll,success")?;
-    timeline.log().iter().map(|line| &timeline.events()[*line]).try_for_each(|event| {
-        let roll = event.roll().map_or(",,".into(), |roll| {
-            format!(
-                "{},{},{}",
-                roll.chance,
-                roll.value.map(|it| it.to_string()).unwrap_or_default(),
-                roll.success
-            )
-        });
-        let (at, text) = (event.at, csv_field(&event.describe(timeline.start())));
+    for &line in timeline.log() {
+        let event = &timeline.events()[line];
+        let roll = match event.roll() {
+            Some(roll) => {
+                let value = roll.value.map(|value| value.to_string()).unwrap_or_default();
+                format!("{},{value},{}", roll.chance, roll.success)
+            }
+            None => ",,".to_owned(),
+        };
+        let text = csv_field(&event.describe(timeline.start()));
         writeln!(
             out,
             "{},{},{},{},{},{text},{roll}",
             event.step + 1,
             event.beat,
-            at.column,
-            at.row,
+            event.at.column,
+            event.at.row,
             event.kind_name()
-        )
-    })
+        )?;
+    }
+    Ok(())
 }
 
 pub(crate) fn save(timeline: &Timeline, plan: &Plan, path: &Path, outputs: &mut Outputs) -> Result<()> {
     check_name(path)?;
-    outputs.add(path, FileKind::Other, |out| match has_extension(path, ".csv") {
-        true => write_csv(timeline, out),
-        false => write_text(timeline, plan, timeline.log(), &mut EscapedLines(out)),
+    outputs.add(path, FileKind::Other, |out| {
+        if has_extension(path, ".csv") {
+            write_csv(timeline, out)
+        } else {
+            write_text(timeline, plan, timeline.log(), &mut EscapedLines(out))
+        }
     })
 }

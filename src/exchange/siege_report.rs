@@ -1,31 +1,42 @@
-//! One plan as a single HTML file with its pictures, to attach to a ticket.
+//! Writes the report of a siege plan as one HTML file with its pictures inside, to attach to a ticket.
+//!
+//! The report shows one run of the plan and, if the plan attacks, its odds. Every text is escaped, the page has no
+//! script, and each list is cut to [`MAX_LINES`] lines.
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
 
-use super::picture::Closeup;
+use super::picture::{Closeup, PictureError};
 use super::siege_log;
 use crate::art::TileCache;
+use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
 use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
 use crate::siege::{
-    Aftermath, EventKind, Histogram, Loss, Odds, Plan, Rolls, Timeline, cause_chain, shots_needed, verdicts,
+    Aftermath, EventKind, Histogram, Loss, Odds, Plan, PlanFile, Rolls, Timeline, cause_chain, shots_needed,
+    verdicts,
 };
 use crate::survey::OverlaySource;
 use crate::text::{markup, percent};
 
 pub(crate) const EXTENSION: &str = ".html";
 const MAX_LINES: usize = 2000;
+/// The length of a picture's longer side, in pixels.
+const PICTURE_SIDE: u32 = 720;
+const MAX_HISTOGRAM_BARS: usize = 24;
+/// The length of the histogram's longest bar, in pixels.
+const LONGEST_BAR: f64 = 240.0;
 
 pub(crate) fn check_name(path: &Path) -> Result<()> {
     super::check_extension(path, "report", &[EXTENSION])
 }
 
-/// As one word for a shell.
+/// Quotes a path as one word for a shell.
 fn quoted(path: &Path) -> String {
     let text = path.to_string_lossy();
     let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
@@ -33,16 +44,17 @@ fn quoted(path: &Path) -> String {
     if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
-/// The command that plays the plan in `file` again: its one run, or its odds.
+/// Returns the command that plays the plan in `file` again: its one run or, with `as_odds`, all its runs.
 pub(crate) fn replay_command(file: &Path, map: &Map, plan: &Plan, as_odds: bool) -> String {
     let mut words = vec![format!("doline siege {} --seed {}", quoted(file), plan.seed)];
-    match as_odds {
-        true => words.push(format!("--runs {}", plan.runs)),
-        false => {
-            words.extend((plan.run > 0).then(|| format!("--run {}", plan.run)));
-            words.extend(
-                (plan.rolls != Rolls::Keyed).then(|| format!("--rolls {:?}", plan.rolls).to_lowercase()),
-            );
+    if as_odds {
+        words.push(format!("--runs {}", plan.runs));
+    } else {
+        if plan.run > 0 {
+            words.push(format!("--run {}", plan.run));
+        }
+        if plan.rolls != Rolls::Keyed {
+            words.push(format!("--rolls {:?}", plan.rolls).to_lowercase());
         }
     }
     let mods = map.rules().mod_paths().into_iter().filter(|path| !map.metadata().mods.contains(path));
@@ -55,115 +67,201 @@ fn tag(name: &str, text: &str) -> String {
 }
 
 fn list(name: &str, items: impl Iterator<Item = String>) -> String {
-    format!("<{name}>\n{}</{name}>\n", String::from_iter(items.map(|item| tag("li", &item))))
+    let items: String = items.map(|item| tag("li", &item)).collect();
+    format!("<{name}>\n{items}</{name}>\n")
 }
 
 fn table<const COLUMNS: usize>(
-    heads: [&str; COLUMNS],
+    headings: [&str; COLUMNS],
     rows: impl Iterator<Item = [String; COLUMNS]>,
 ) -> String {
-    let rows = rows.map(|row| format!("<tr>{}</tr>", row.map(|cell| tag("td", &cell)).concat()));
-    format!(
-        "<table><tr>{}</tr>{}</table>\n",
-        heads.map(|head| tag("th", head)).concat(),
-        String::from_iter(rows)
-    )
+    let headings = headings.map(|heading| tag("th", heading)).concat();
+    let rows: String =
+        rows.map(|row| format!("<tr>{}</tr>", row.map(|cell| tag("td", &cell)).concat())).collect();
+    format!("<table><tr>{headings}</tr>{rows}</table>\n")
+}
+
+fn legend(overlay: &dyn OverlaySource) -> String {
+    let entry = |(colour, text): (Option<Colour>, String)| match colour {
+        Some(colour) => format!(r#"<span class="key" style="background: {colour}"></span>{}"#, markup(&text)),
+        None => format!(": {}<br>", markup(&text)),
+    };
+    overlay.legend().into_iter().map(entry).collect()
 }
 
 fn figure(
-    frame: &Closeup,
+    closeup: &Closeup,
     map: &Map,
     layer: LayerIndex,
     caption: &str,
-    gauge: Option<&(dyn OverlaySource + Sync)>,
+    overlay: Option<&(dyn OverlaySource + Sync)>,
 ) -> Result<String> {
-    let png = frame.draw(map, layer, |at| gauge?.colour(at), &mut TileCache::new(map))?.encode_png();
-    let png = base64::prelude::BASE64_STANDARD
-        .encode(png.map_err(|_| Error::message("a picture cannot be encoded"))?);
-    let keys = gauge.into_iter().flat_map(|gauge| gauge.legend()).map(|(colour, text)| match colour {
-        Some(colour) => {
-            format!(r#"<span class="key" style="background: {colour}"></span>{}"#, markup(&text))
-        }
-        None => format!(": {}<br>", markup(&text)),
-    });
-    let (caption, keys) = (markup(caption), String::from_iter(keys));
+    let picture = closeup.draw(map, layer, |at| overlay?.colour(at), &mut TileCache::new(map))?;
+    let png = picture.encode_png().map_err(|_| Error::new(PictureError::CannotEncode))?;
+    let png = base64::prelude::BASE64_STANDARD.encode(png);
+    let caption = markup(caption);
+    let legend = overlay.map(|overlay| legend(overlay)).unwrap_or_default();
     Ok(format!(
-        "<figure><img alt=\"{caption}\" src=\"data:image/png;base64,{png}\"><figcaption>{caption}{keys}</figcaption></figure>\n"
+        "<figure><img alt=\"{caption}\" src=\"data:image/png;base64,{png}\"><figcaption>{caption}{legend}</figcaption></figure>\n"
     ))
 }
 
-fn run_section(timeline: &Timeline, frame: &Closeup, progress: &Progress) -> Result<String> {
-    let (before, mut page) =
-        (timeline.start(), tag("h2", "This run") + &tag("p", &timeline.losses().to_string()));
-    let changed = timeline.events().iter().filter_map(|event| match &event.kind {
+fn changed_layers(timeline: &Timeline) -> BTreeSet<LayerIndex> {
+    let map = timeline.start();
+    let layer_of = |kind: &EventKind| match kind {
         EventKind::FloorChanged { layer, .. } | EventKind::Painted { layer, .. } => Some(*layer),
-        EventKind::Placed { object } | EventKind::Removed { object } => before.layer_index(&object.layer),
-        EventKind::Breach(_) => Some(before.surface()),
-        _ => None,
-    });
-    for layer in BTreeSet::from_iter(changed) {
-        let name = &before.layer(layer).kind.name;
-        let pair = figure(frame, before, layer, &format!("{name}, before"), None)?
-            + &figure(frame, timeline.map(), layer, &format!("{name}, after"), None)?;
-        page += &format!("<div class=\"pair\">{pair}</div>\n");
+        EventKind::Placed { object } | EventKind::Removed { object } => map.layer_index(&object.layer),
+        EventKind::Breach(_) => Some(map.surface()),
+        EventKind::Shot { .. }
+        | EventKind::Critical { .. }
+        | EventKind::Crack
+        | EventKind::PartialCollapse { .. }
+        | EventKind::Fall { .. }
+        | EventKind::CascadeTest { .. }
+        | EventKind::Demolition { .. }
+        | EventKind::Hurt { .. }
+        | EventKind::Lost { .. }
+        | EventKind::Refused { .. }
+        | EventKind::Done(_)
+        | EventKind::KeeperChanged(_)
+        | EventKind::Sunk { .. } => None,
+    };
+    timeline.events().iter().filter_map(|event| layer_of(&event.kind)).collect()
+}
+
+fn run_section(timeline: &Timeline, closeup: &Closeup, progress: &Progress) -> Result<String> {
+    let mut page = tag("h2", "This run");
+    page += &tag("p", &timeline.losses().to_string());
+    for layer in changed_layers(timeline) {
+        let name = &timeline.start().layer(layer).kind.name;
+        let before = figure(closeup, timeline.start(), layer, &format!("{name}, before"), None)?;
+        let after = figure(closeup, timeline.map(), layer, &format!("{name}, after"), None)?;
+        page += &format!("<div class=\"pair\">{before}{after}</div>\n");
     }
-    page += &tag("small", &format!("The pictures show from {} to {}.", frame.block[0], frame.block[1]));
+    let [first, last] = closeup.corners;
+    page += &tag("small", &format!("The pictures show from {first} to {last}."));
     let aftermath = Aftermath::until_cancelled(timeline, progress)?;
-    for (title, _, findings) in aftermath.sections().into_iter().filter(|part| !part.2.is_empty()) {
-        page += &(tag("h3", title)
-            + &list("ul", findings.iter().take(MAX_LINES).map(|finding| finding.text.clone())));
+    for (title, _, findings) in aftermath.sections() {
+        if !findings.is_empty() {
+            page += &tag("h3", title);
+            page += &list("ul", findings.iter().take(MAX_LINES).map(|finding| finding.text.clone()));
+        }
     }
     if let Some(last) = timeline.events().iter().rfind(|event| event.is_damage()) {
         let links = cause_chain(timeline, last.at)
             .take(MAX_LINES)
             .map(|link| [link.at.to_string(), link.text.clone(), link.calculation()]);
-        page += &(tag("h3", &format!("Why {} was damaged", last.at))
-            + &table(["Column", "What", "Chance and roll"], links));
+        page += &tag("h3", &format!("Why {} was damaged", last.at));
+        page += &table(["Column", "What", "Chance and roll"], links);
     }
     Ok(page)
 }
 
-fn odds_section(map: &Map, plan: &Plan, odds: &Odds, frame: &Closeup) -> Result<String> {
+/// Returns a bar chart of how many runs lost how many columns.
+fn bar_chart(odds: &Odds) -> String {
+    let histogram = odds.histogram(Loss::Columns);
+    let (most_lost, _) = histogram.worst();
+    let bars = histogram.bars((most_lost + 1).div_ceil(MAX_HISTOGRAM_BARS));
+    let largest_share = bars.iter().map(|bar| bar.share.mean()).fold(0.0, f64::max);
+    let mut rows = String::new();
+    for bar in &bars {
+        let width = LONGEST_BAR * bar.share.mean() / largest_share;
+        rows += &format!(
+            "<tr><td>{}</td><td><span class=\"bar\" style=\"width: {width:.0}px\"></span> {}</td></tr>\n",
+            bar.label(),
+            percent(bar.share.mean())
+        );
+    }
+    format!("<table class=\"bars\"><tr><th>Columns</th><th>Runs</th></tr>{rows}</table>")
+}
+
+fn odds_section(map: &Map, plan: &Plan, odds: &Odds, closeup: &Closeup) -> Result<String> {
     let row = |loss: Loss| {
-        let tally = odds.histogram(loss);
-        let ([median, most, nearly_all], (worst, run)) =
-            (Histogram::PERCENTILES.map(|it| tally.percentile(it).to_string()), tally.worst());
-        [
-            loss.plural().into(),
-            tally.mean.to_string(),
-            median,
-            most,
-            nearly_all,
-            format!("{worst}, in run {run}"),
-        ]
+        let histogram = odds.histogram(loss);
+        let [median, most, nearly_all] =
+            Histogram::PERCENTILES.map(|share| histogram.percentile(share).to_string());
+        let (worst, run) = histogram.worst();
+        let worst = format!("{worst}, in run {run}");
+        [loss.plural().into(), histogram.mean.to_string(), median, most, nearly_all, worst]
     };
-    let bars = odds.histogram(Loss::Columns).bars((odds.histogram(Loss::Columns).worst().0 + 1).div_ceil(24));
-    let longest = bars.iter().map(|bar| bar.share.mean()).fold(0.0, f64::max);
-    let bars = bars.iter().map(|bar| {
-        let (width, share) = (240.0 * bar.share.mean() / longest, percent(bar.share.mean()));
-        format!("<tr><td>{}</td><td><span class=\"bar\" style=\"width: {width:.0}px\"></span> {share}</td></tr>\n", bar.label())
-    });
-    let (layer, heat) = (map.floors().next().unwrap_or_default(), odds.heatmap());
-    let figure = figure(frame, map, layer, &map.layer(layer).kind.name, Some(&(&heat, layer)))?;
-    Ok([
-        tag("h2", &format!("Odds over {} runs", odds.runs())),
-        table(["Lost", "Mean", "50%", "90%", "99%", "Worst"], Loss::ALL.into_iter().map(row)),
-        list("ul", shots_needed(map, plan).iter().map(|shots| shots.describe())),
-        format!("<div class=\"pair\">{figure}<table class=\"bars\"><tr><th>Columns</th><th>Runs</th></tr>{}</table></div>\n", String::from_iter(bars)),
-    ]
-    .concat())
+    let layer = map.floors().next().unwrap_or_default();
+    let heatmap = odds.heatmap();
+    let figure = figure(closeup, map, layer, &map.layer(layer).kind.name, Some(&(&heatmap, layer)))?;
+    let mut page = tag("h2", &format!("Odds over {} runs", odds.runs()));
+    page += &table(["Lost", "Mean", "50%", "90%", "99%", "Worst"], Loss::ALL.into_iter().map(row));
+    page += &list("ul", shots_needed(map, plan).iter().map(|shots| shots.describe()));
+    page += &format!("<div class=\"pair\">{figure}{}</div>\n", bar_chart(odds));
+    Ok(page)
+}
+
+fn expectations_section(map: &Map, plan: &Plan, progress: &Progress) -> Result<String> {
+    let mut page = tag("h2", "Expectations");
+    page += "<table><tr><th></th><th>Expected</th><th>Actual</th></tr>";
+    for verdict in verdicts(map, plan, progress)? {
+        let mark = if verdict.holds { "<td>holds</td>" } else { "<td class=\"fails\">FAILS</td>" };
+        page += &format!("<tr>{mark}{}{}</tr>", tag("td", &verdict.expected), tag("td", &verdict.actual));
+    }
+    page += "</table>\n";
+    Ok(page)
+}
+
+fn log_section(timeline: &Timeline, plan: &Plan) -> io::Result<String> {
+    let lines = timeline.log();
+    let mut text = Vec::new();
+    siege_log::write_text(timeline, plan, &lines[..lines.len().min(MAX_LINES)], &mut text)?;
+    let mut page = tag("h2", "Log");
+    page += &tag("pre", &String::from_utf8_lossy(&text));
+    if lines.len() > MAX_LINES {
+        page += &tag("p", &format!("And {} more events.", lines.len() - MAX_LINES));
+    }
+    Ok(page)
+}
+
+/// Returns the page up to the steps of the plan: its title, and how to replay it.
+fn page_head(map: &Map, plan: &Plan, source: &PlanSource) -> String {
+    let file_name = source.file().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+    let mut title_parts = vec!["Siege report", &map.metadata().name, &file_name];
+    title_parts.retain(|part| !part.is_empty());
+    let title = title_parts.join(" · ");
+    let style = include_str!("../../assets/report.css");
+    let mut page = format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n{}<style>\n{style}</style>\n",
+        tag("title", &title)
+    );
+    page += &tag("h1", &title);
+    page += &tag("p", &plan.description);
+    if let Some(caution) = source.caution() {
+        page += &format!("<p class=\"fails\">{caution}.</p>\n");
+    }
+    if let Some(file) = source.file() {
+        page += &tag("pre", &replay_command(file, map, plan, false));
+    }
+    page
+}
+
+/// Returns the file name of the map that the plan in `plan_file` names, if the plan can be read.
+fn map_file_name(plan_file: &Path) -> Option<String> {
+    let plan_file = PlanFile::read(plan_file).ok()?;
+    Some(plan_file.map.file_name()?.to_string_lossy().into_owned())
 }
 
 /// Whether files hold the plan and the map that a report shows.
 pub(crate) enum PlanSource {
-    /// The plan's file, which names a map that has no unsaved change.
+    /// The plan is in this file, and the map that it names has no unsaved change.
     File(PathBuf),
     UnsavedPlan,
     UnsavedMap,
 }
 
 impl PlanSource {
-    /// What a reader of the report must know before they try to replay it.
+    fn file(&self) -> Option<&Path> {
+        match self {
+            Self::File(file) => Some(file),
+            Self::UnsavedPlan | Self::UnsavedMap => None,
+        }
+    }
+
+    /// Returns what a reader of the report must know before they try to replay it.
     pub fn caution(&self) -> Option<&'static str> {
         match self {
             Self::File(_) => None,
@@ -184,55 +282,26 @@ pub(crate) fn save(
     outputs: &mut Outputs,
 ) -> Result<()> {
     check_name(path)?;
-    let file = match source {
-        PlanSource::File(file) => Some(file.as_path()),
-        PlanSource::UnsavedPlan | PlanSource::UnsavedMap => None,
-    };
     let timeline = Timeline::play(map, plan, progress)?;
-    let odds = plan
-        .steps
-        .iter()
-        .any(|step| step.verb.is_attack())
-        .then(|| Odds::of(map, &plan.for_odds(), progress))
-        .transpose()?;
-    let frame = Closeup::around(map, timeline.events().iter().map(|event| event.at), 720);
-    let name = file.and_then(Path::file_name).map(|name| name.to_string_lossy());
-    let title = ["Siege report", &map.metadata().name, name.as_deref().unwrap_or_default()];
-    let title = Vec::from_iter(title.into_iter().filter(|part| !part.is_empty())).join(" · ");
-    let style = include_str!("../../assets/report.css");
-    let mut page = format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n{}<style>\n{style}</style>\n",
-        tag("title", &title)
-    );
-    page += &(tag("h1", &title) + &tag("p", &plan.description));
-    page.extend(source.caution().map(|caution| format!("<p class=\"fails\">{caution}.</p>\n")));
-    page.extend(file.map(|file| tag("pre", &replay_command(file, map, plan, false))));
-    page += &(tag("h2", "Plan") + &list("ol", plan.steps.iter().map(|step| step.describe())));
+    let has_attack = plan.steps.iter().any(|step| step.verb.is_attack());
+    let odds = if has_attack { Some(Odds::of(map, &plan.for_odds(), progress)?) } else { None };
+    let closeup = Closeup::around(map, timeline.events().iter().map(|event| event.at), PICTURE_SIDE);
+
+    let mut page = page_head(map, plan, source);
+    page += &tag("h2", "Plan");
+    page += &list("ol", plan.steps.iter().map(|step| step.describe()));
     if !plan.expect.is_empty() {
-        let rows = verdicts(map, plan, progress)?.into_iter().map(|verdict| {
-            let mark = if verdict.holds { "<td>holds</td>" } else { "<td class=\"fails\">FAILS</td>" };
-            format!("<tr>{mark}{}{}</tr>", tag("td", &verdict.expected), tag("td", &verdict.actual))
-        });
-        page += &format!(
-            "{}<table><tr><th></th><th>Expected</th><th>Actual</th></tr>{}</table>\n",
-            tag("h2", "Expectations"),
-            String::from_iter(rows)
-        );
+        page += &expectations_section(map, plan, progress)?;
     }
-    page += &run_section(&timeline, &frame, progress)?;
-    page.extend(odds.map(|odds| odds_section(map, plan, &odds, &frame)).transpose()?);
-    let (mut text, lines) = (Vec::new(), timeline.log());
-    siege_log::write_text(&timeline, plan, &lines[..lines.len().min(MAX_LINES)], &mut text)
-        .map_err(|error| Error::io(path, "save", &error))?;
-    page += &(tag("h2", "Log") + &tag("pre", &String::from_utf8_lossy(&text)));
-    page.extend(
-        (lines.len() > MAX_LINES).then(|| tag("p", &format!("And {} more events.", lines.len() - MAX_LINES))),
-    );
-    let way = file
-        .and_then(|file| crate::siege::PlanFile::read(file).ok())
-        .and_then(|it| Some(it.map.file_name()?.to_string_lossy().into_owned()));
-    page +=
-        &(tag("h2", "The plan's file") + &tag("pre", &plan.text(&way.unwrap_or_default())?) + "</html>\n");
+    page += &run_section(&timeline, &closeup, progress)?;
+    if let Some(odds) = &odds {
+        page += &odds_section(map, plan, odds, &closeup)?;
+    }
+    page += &log_section(&timeline, plan).map_err(|error| Error::io(path, "save", &error))?;
+    let map_name = source.file().and_then(map_file_name).unwrap_or_default();
+    page += &tag("h2", "The plan's file");
+    page += &tag("pre", &plan.text(&map_name)?);
+    page += "</html>\n";
     progress.check_cancelled()?;
     outputs.add(path, FileKind::Other, |out| out.write_all(page.as_bytes()))
 }
