@@ -1,5 +1,12 @@
-//! Sound files, damaged at random. A reader may refuse one but never panic, and what it takes can be used and saved.
-//! `MUTATIONS` asks for another number of them.
+//! Tests the readers with valid files that are damaged at random.
+//!
+//! A reader may refuse such a file but must never panic, and what it accepts can be used and saved. The environment
+//! variable `MUTATIONS` sets the number of damaged copies of each file.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 
 use super::importing::{FREECIV_2_3, TMX, WESNOTH};
 use super::*;
@@ -30,58 +37,92 @@ const ODDITIES: [&str; 20] = [
     "l1",
 ];
 
-/// Works on words and single signs, so that most results still parse.
-fn mutated(sound: &str, dice: Dice) -> String {
-    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let mut parts: Vec<_> = Vec::from_iter(sound.chars())
-        .chunk_by(|a, b| is_word(*a) && is_word(*b))
-        .map(String::from_iter)
-        .collect();
-    let words: Vec<_> = (0..parts.len()).filter(|place| parts[*place].starts_with(is_word)).collect();
-    let numbers: Vec<_> =
-        words.iter().copied().filter(|place| parts[*place].parse::<u64>().is_ok()).collect();
-    for dice in (0..1 + dice.below(3) as u64).map(|change| dice.with(change)) {
-        let among = |places: &[usize], part| {
-            places.get(dice.with(part).below(places.len())).copied().unwrap_or_default()
-        };
-        let (anywhere, oddity) =
-            (dice.with(1).below(parts.len()), ODDITIES[dice.with(2).below(ODDITIES.len())].to_owned());
-        let line = anywhere
-            ..anywhere + parts[anywhere..].iter().position(|part| part == "\n").map_or(1, |end| end + 1);
-        match dice.below(8) {
-            0..3 => parts[among(&numbers, 3)] = oddity,
-            3 => parts[anywhere] = oddity,
-            4 | 5 => parts[among(&words, 3)] = parts[among(&words, 4)].clone(),
-            6 => parts[line].fill(String::new()),
-            _ => parts[anywhere] = parts[line].concat() + &parts[anywhere],
-        }
-    }
-    parts.concat()
+/// One change to a file. It works on words and single signs, so that most results still parse.
+#[derive(Clone, Debug)]
+enum Mutation {
+    ReplaceNumber { number: Index, oddity: &'static str },
+    ReplaceToken { token: Index, oddity: &'static str },
+    CopyWord { from: Index, to: Index },
+    DeleteRestOfLine { token: Index },
+    RepeatRestOfLine { token: Index },
 }
 
-/// The first file is the one that is damaged.
-fn survive(files: &[(&str, &str)], read: impl Fn(&Path) -> Result<()>) {
-    let (folder, count) = (
-        tempfile::tempdir().unwrap(),
-        std::env::var("MUTATIONS").map_or(150, |count| count.parse().unwrap()),
-    );
-    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-    let (path, sound) = (folder.path().join(files[0].0), files[0].1);
-    read(&path).unwrap();
-    for seed in 0..count {
-        let text = mutated(sound, Dice::new(seed));
-        std::fs::write(&path, &text).unwrap();
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| read(&path)));
-        let changed = || Vec::from_iter(text.lines().filter(|line| !sound.contains(line)).take(6));
-        assert!(outcome.is_ok(), "{} with seed {seed}: {:?}", files[0].0, changed());
+fn mutation() -> impl Strategy<Value = Mutation> {
+    let oddity = || select(&ODDITIES[..]);
+    prop_oneof![
+        3 => (any::<Index>(), oddity()).prop_map(|(number, oddity)| Mutation::ReplaceNumber { number, oddity }),
+        1 => (any::<Index>(), oddity()).prop_map(|(token, oddity)| Mutation::ReplaceToken { token, oddity }),
+        2 => any::<(Index, Index)>().prop_map(|(from, to)| Mutation::CopyWord { from, to }),
+        1 => any::<Index>().prop_map(|token| Mutation::DeleteRestOfLine { token }),
+        1 => any::<Index>().prop_map(|token| Mutation::RepeatRestOfLine { token }),
+    ]
+}
+
+fn mutated(valid: &str, mutations: &[Mutation]) -> String {
+    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let letters: Vec<_> = valid.chars().collect();
+    let mut tokens: Vec<String> = letters
+        .chunk_by(|one, next| is_word(*one) && is_word(*next))
+        .map(|token| token.iter().collect())
+        .collect();
+    let words: Vec<_> = (0..tokens.len()).filter(|index| tokens[*index].starts_with(is_word)).collect();
+    let numbers: Vec<_> =
+        words.iter().copied().filter(|index| tokens[*index].parse::<u64>().is_ok()).collect();
+    let pick = |among: &[usize], index: &Index| if among.is_empty() { 0 } else { *index.get(among) };
+    let rest_of_line = |tokens: &[String], token: &Index| {
+        let start = token.index(tokens.len());
+        start..start + tokens[start..].iter().position(|token| token == "\n").map_or(1, |end| end + 1)
+    };
+    for mutation in mutations {
+        match mutation {
+            Mutation::ReplaceNumber { number, oddity } => tokens[pick(&numbers, number)] = (*oddity).into(),
+            Mutation::ReplaceToken { token, oddity } => *token.get_mut(&mut tokens) = (*oddity).into(),
+            Mutation::CopyWord { from, to } => tokens[pick(&words, to)] = tokens[pick(&words, from)].clone(),
+            Mutation::DeleteRestOfLine { token } => {
+                let line = rest_of_line(&tokens, token);
+                tokens[line].fill(String::new());
+            }
+            Mutation::RepeatRestOfLine { token } => {
+                let line = rest_of_line(&tokens, token);
+                let copy = tokens[line.clone()].concat();
+                tokens[line.start].insert_str(0, &copy);
+            }
+        }
     }
+    tokens.concat()
+}
+
+/// Writes `files` into a folder, and checks that `read` does not panic however the first of them is damaged.
+fn assert_survives_damage(files: &[(&str, &str)], read: impl Fn(&Path) -> Result<()>) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let (name, valid) = files[0];
+    let path = folder.path().join(name);
+    read(&path).unwrap();
+    let cases = std::env::var("MUTATIONS").map_or(150, |cases| cases.parse().unwrap());
+    let config =
+        Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let outcome = TestRunner::new(config).run(&vec(mutation(), 1..=3), |mutations| {
+        std::fs::write(&path, mutated(valid, &mutations)).unwrap();
+        // An error is allowed. Only a panic fails the case.
+        let _ = read(&path);
+        Ok(())
+    });
+    if let Err(TestError::Fail(reason, mutations)) = &outcome {
+        let text = mutated(valid, mutations);
+        let changed: Vec<_> = text.lines().filter(|line| !valid.contains(line)).take(6).collect();
+        panic!("{name}: {reason}, after {mutations:?} gave the lines {changed:?}");
+    }
+    outcome.unwrap();
 }
 
 fn use_map(path: &Path, rules: &Arc<Rules>) -> Result<()> {
     let map = Opener::new(rules).open(path)?.map;
-    // Damage can make a map huge, and that is no fault.
+    // Damage may make a map huge, which is allowed, and too slow to check.
     if map.grid().area() < 2000 {
-        survey::problems(&map, &Default::default())?;
+        survey::problems(&map, &Progress::default())?;
         assert_eq!(bytes(&file::parse_map(&bytes(&map), Syntax::Ron, map.rules()).unwrap()), bytes(&map));
     }
     Ok(())
@@ -89,7 +130,8 @@ fn use_map(path: &Path, rules: &Arc<Rules>) -> Result<()> {
 
 #[test]
 fn damaged_maps_of_every_format() {
-    let (rules, folder) = (Rules::built_in(), tempfile::tempdir().unwrap());
+    let rules = Rules::built_in();
+    let folder = tempfile::tempdir().unwrap();
     let map = file::parse_map(MAP, Syntax::Ron, &rules).unwrap();
     save(&map, &folder.path().join("a.sav")).unwrap();
     let scenario = std::fs::read_to_string(folder.path().join("a.sav")).unwrap();
@@ -108,10 +150,10 @@ fn damaged_maps_of_every_format() {
         ("a.sav", FREECIV_2_3),
         ("a.map", WESNOTH),
     ] {
-        survive(&[file], |path| use_map(path, &rules));
+        assert_survives_damage(&[file], |path| use_map(path, &rules));
     }
     let mapping = ("a.mapping.ron", include_str!("../../../tests/frozen/format-1.mapping.ron"));
-    survive(&[mapping, ("a.tmj", TMJ)], |path| use_map(&path.with_file_name("a.tmj"), &rules));
+    assert_survives_damage(&[mapping, ("a.tmj", TMJ)], |path| use_map(&path.with_file_name("a.tmj"), &rules));
 }
 
 #[test]
@@ -125,30 +167,33 @@ fn damaged_plans() {
         ("works.map.ron", works),
     ] {
         let parsed = file::parse_map(map, Syntax::Ron, &Rules::built_in()).unwrap();
-        survive(&[("a.siege.ron", plan), (name, map)], |path| {
+        assert_survives_damage(&[("a.siege.ron", plan), (name, map)], |path| {
             let plan = Plan { runs: 2, ..PlanFile::read(path)?.for_map(&parsed)? };
             assert!(Plan::parse(&plan.text("a")?).unwrap() == plan);
-            verdicts(&parsed, &plan, &Default::default()).map(drop)
+            verdicts(&parsed, &plan, &Progress::default()).map(drop)
         });
     }
 }
 
 #[test]
 fn damaged_recipes_and_mods() {
-    let (grid, rules) = (Grid::new(14, 12, Layout::OddR, Wrap::X).unwrap(), Rules::built_in());
+    let grid = Grid::new(14, 12, Layout::OddR, Wrap::X).unwrap();
+    let rules = Rules::built_in();
     let generate = |recipe, rules: &Arc<Rules>| {
-        WorldSpec::new(recipe, 1).generate(&Map::new(grid, rules), &Default::default())
+        WorldSpec::new(recipe, 1).generate(&Map::new(grid, rules), &Progress::default())
     };
     let recipe = include_str!("../../../assets/recipes/df_caverns.recipe.ron");
-    survive(&[("a.recipe.ron", recipe)], |path| generate(Recipe::load(path, &rules)?, &rules).map(drop));
+    assert_survives_damage(&[("a.recipe.ron", recipe)], |path| {
+        generate(Recipe::load(path, &rules)?, &rules).map(drop)
+    });
     let works = include_str!("../../../maps/lessons/works.siege.ron")
         .replace("steps: [", "steps: [Barrage(at: (11, 4), radius: 1, weapon: \"cannon\", shots: 4),");
-    let (works, recipe) =
-        (Plan::parse(&works).unwrap(), Recipe::load(Recipe::DEFAULT.as_ref(), &rules).unwrap());
-    survive(&[("a.mod.ron", include_str!("../../../assets/default.mod.ron"))], |path| {
+    let works = Plan::parse(&works).unwrap();
+    let recipe = Recipe::load(Recipe::DEFAULT.as_ref(), &rules).unwrap();
+    assert_survives_damage(&[("a.mod.ron", include_str!("../../../assets/default.mod.ron"))], |path| {
         let rules = Rules::load(&[path.to_owned()])?;
         let map = file::parse_map(include_str!("../../../maps/lessons/works.map.ron"), Syntax::Ron, &rules)?;
-        verdicts(&map, &works, &Default::default())?;
-        survey::fairness(&generate(recipe.clone(), &rules)?, &Default::default()).map(drop)
+        verdicts(&map, &works, &Progress::default())?;
+        survey::fairness(&generate(recipe.clone(), &rules)?, &Progress::default()).map(drop)
     });
 }

@@ -1,21 +1,23 @@
-//! Other programs' files, sound and damaged.
+//! Tests the import of other programs' files, both valid and damaged.
 
 use super::*;
 use crate::map::standard_layers::{L1, L2, TOP};
 
 fn read(files: &[(&str, &str)]) -> Result<OpenedMap> {
     let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
     open(&folder.path().join(files[0].0))
 }
 
-fn assert_refused(name: &str, sound: &str, damage: &[(&str, &str, usize, &str)]) {
+fn assert_refused(name: &str, valid: &str, damage: &[(&str, &str, usize, &str)]) {
     for (old, new, line, cause) in damage {
         let error =
-            read(&[(name, &sound.replacen(old, new, 1))]).err().unwrap_or_else(|| panic!("{new} was taken"));
+            read(&[(name, &valid.replacen(old, new, 1))]).err().unwrap_or_else(|| panic!("{new} was taken"));
         assert!(
             error.cause.to_string().contains(cause)
-                && error.position.map_or(0, |it| it.line) == *line
+                && error.position.map_or(0, |position| position.line) == *line
                 && error.file.is_some(),
             "{new}: {error}"
         );
@@ -30,16 +32,19 @@ pub(super) const TMX: &str = r#"<map orientation="hexagonal" width="3" height="2
 </map>"#;
 
 #[test]
-fn a_strangers_tiles_are_guessed_from_what_they_say_and_a_mapping_corrects_them() {
+fn foreign_tiles_are_guessed_from_what_they_say_and_a_mapping_corrects_them() {
     let terrains = |map: &Map| {
-        Vec::from_iter(map.grid().coords().map(|at| map.hex(TOP, at).content[Plane::Terrain].to_string()))
+        map.grid()
+            .coords()
+            .map(|at| map.hex(TOP, at).content[Plane::Terrain].to_string())
+            .collect::<Vec<_>>()
             .join(" ")
     };
     let OpenedMap { map, notes, .. } = read(&[("a.tmx", TMX)]).unwrap();
     assert_eq!(terrains(&map), "deep_ocean hills forest inaccessible plains deep_ocean");
     assert!(map.hex(L1, Coord::new(1, 0)).hollow && map.grid().layout() == Layout::EvenR);
     assert_eq!(
-        Vec::from_iter(map.objects.iter().map(|it| (it.name.as_str(), it.at))),
+        map.objects.iter().map(|label| (label.name.as_str(), label.at)).collect::<Vec<_>>(),
         [("Camp", Coord::new(1, 1))]
     );
     assert!(notes.iter().any(|note| note.contains("5 tiles was guessed")), "{notes:?}");
@@ -118,7 +123,8 @@ pub(super) const WESNOTH: &str = include_str!("../../../tests/cases/seeds/caves.
 fn a_wesnoth_cave_goes_below_ground_with_an_entrance_and_its_starts() {
     let OpenedMap { map, notes, .. } = read(&[("a.map", WESNOTH)]).unwrap();
     assert_eq!((map.grid().width(), map.grid().height(), map.grid().layout()), (5, 3, Layout::OddQ));
-    let ground = |layer| Vec::from_iter(map.grid().coords().map(|at| map.ground_name(layer, at))).join(", ");
+    let ground =
+        |layer| map.grid().coords().map(|at| map.ground_name(layer, at)).collect::<Vec<_>>().join(", ");
     let surface = "Grassland, Hills, Hills, Hills, Hills, Ocean, Mountains, Hills, Hills, Hills, Forest, Mountains, Hills, Mountains, Hills";
     let cave = "Solid Rock, Cavern, Mushroom Forest, Underground River, Rubble, Solid Rock, Solid Rock, Cavern, Lava Tube, Chasm, \
                 Solid Rock, Solid Rock, Cavern, Solid Rock, Solid Rock";
@@ -127,16 +133,19 @@ fn a_wesnoth_cave_goes_below_ground_with_an_entrance_and_its_starts() {
         [(1, 0), (2, 1)].map(|at| map.hex(L1, at.into()).content[Plane::State].to_string()),
         ["finished_cavern", "developed_chamber"]
     );
-    let objects = map.objects.iter().map(|it| format!("{} {} {}", it.title(map.rules()), it.layer, it.at));
+    let objects = map
+        .objects
+        .iter()
+        .map(|object| format!("{} {} {}", object.title(map.rules()), object.layer, object.at));
     assert_eq!(
-        Vec::from_iter(objects).join("; "),
+        objects.collect::<Vec<_>>().join("; "),
         "Start surface (0, 0); Cavern Entrance surface (1, 0); Start l1 (2, 1); Cavern Entrance surface (3, 1)"
     );
     assert_eq!(map.metadata().regions[0].hexes, [Coord::new(4, 2)]);
     assert!(
         ["Gzz was read by its class, as G (1)", "Uzz was read"]
             .iter()
-            .all(|it| notes.iter().any(|note| note.contains(it))),
+            .all(|text| notes.iter().any(|note| note.contains(text))),
         "{notes:?}"
     );
     assert_refused(
@@ -157,11 +166,11 @@ fn a_freeciv_2_3_file_has_its_specials_bases_and_resources() {
     let map = read(&[("a.sav", FREECIV_2_3)]).unwrap().map;
     let hexes = map.grid().coords().map(|at| {
         [Plane::Terrain, Plane::Resource, Plane::Extras]
-            .map(|it| map.hex(TOP, at).content[it].to_string())
+            .map(|plane| map.hex(TOP, at).content[plane].to_string())
             .join("/")
     });
     assert_eq!(
-        Vec::from_iter(hexes),
+        hexes.collect::<Vec<_>>(),
         ["hills/wine/mine road", "ocean/fish/none", "grassland/none/river", "plains/none/fortress village"]
     );
     assert_eq!((map.grid().layout(), map.grid().wrap()), (Layout::OddR, Wrap::X));
@@ -186,19 +195,19 @@ fn a_picture_becomes_heights_or_a_cave() {
     Relief { is_inverted: true, ..Relief::new(ReliefKind::Caves) }.apply(&picture, &mut map, L2).unwrap();
     let terrains = map.grid().coords().map(|at| map.hex(TOP, at).content[Plane::Terrain].as_str());
     assert_eq!(
-        Vec::from_iter(terrains).join(" "),
+        terrains.collect::<Vec<_>>().join(" "),
         "deep_ocean ocean grassland plains hills mountains glacier plains"
     );
     assert_eq!(
-        Vec::from_iter(map.grid().coords().filter(|at| map.hex(L2, *at).hollow).map(|at| at.column)),
+        map.grid().coords().filter(|at| map.hex(L2, *at).hollow).map(|at| at.column).collect::<Vec<_>>(),
         [0, 1, 2]
     );
 }
 
 #[test]
 fn a_freeciv_name_with_any_space_in_it_is_one_extra() {
-    let sound = include_str!("../../../tests/cases/seeds/version-3.0.sav");
-    let map = read(&[("a.sav", &sound.replace("\"River\"", "\"Straw\tHut\\nof\u{a0}Old\""))]).unwrap().map;
+    let valid = include_str!("../../../tests/cases/seeds/version-3.0.sav");
+    let map = read(&[("a.sav", &valid.replace("\"River\"", "\"Straw\tHut\\nof\u{a0}Old\""))]).unwrap().map;
     assert!(
         map.grid()
             .coords()

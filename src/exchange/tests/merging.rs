@@ -1,4 +1,4 @@
-//! Differences and merges.
+//! Tests the differences between two maps, and merges of two changed copies.
 
 use super::*;
 use crate::map::standard_layers::{L1, L2, L3, TOP};
@@ -42,7 +42,9 @@ fn base() -> Map {
 
 fn edited(map: &Map, edits: &[Edit]) -> Map {
     let mut map = map.clone();
-    edits.iter().for_each(|edit| edit(&mut map));
+    for edit in edits {
+        edit(&mut map);
+    }
     map
 }
 
@@ -66,21 +68,31 @@ const APART: [(Edit, &str); 14] = [
     (|map| add_shaft(map, 1), "connection mine_shaft added"),
     (|map| add_shaft(map, 2), "connection mine_shaft added"),
     (
-        |map| change_unit(map, |it| it.hp = 5),
+        |map| change_unit(map, |unit| unit.hp = 5),
         "unit guard: surface (4, 4), warrior -> surface (4, 4), warrior, 5 HP",
     ),
     (
-        |map| change_unit(map, |it| it.at.row = 0),
+        |map| change_unit(map, |unit| unit.at.row = 0),
         "unit guard: surface (4, 4), warrior -> surface (4, 0), warrior",
     ),
     (|map| map.metadata_mut().name = "Vale".into(), "name: \"\" -> \"Vale\""),
-    (|map| _ = map.metadata_mut().properties.insert("k".into(), "v".into()), "property \"k\" added (\"v\")"),
+    (
+        |map| {
+            map.metadata_mut().properties.insert("k".into(), "v".into());
+        },
+        "property \"k\" added (\"v\")",
+    ),
     (
         |map| map.metadata_mut().players[0].name = "A".into(),
         "player a: \"\", faction none, techs [] -> \"A\", faction none, techs []",
     ),
     (|map| map.remove_layer(L3), "layer l3 removed"),
-    (|map| _ = map.add_layer(&"magma_sea".into()), "layer magma_sea added"),
+    (
+        |map| {
+            map.add_layer(&"magma_sea".into());
+        },
+        "layer magma_sea added",
+    ),
     (
         |map| *map = map.reshaped(Reshape { wrap: Wrap::X, ..Reshape::none(map.grid()) }).unwrap(),
         "wrap: none -> x",
@@ -124,8 +136,20 @@ fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
             AT,
             "state solid_rock, terrain none",
         ),
-        (|map| change_unit(map, |it| it.hp = 5), |map| change_unit(map, |it| it.hp = 6), 0, AT, "6 HP"),
-        (|map| change_unit(map, |it| it.hp = 5), |map| map.remove_objects(TOP, AT), 0, AT, "no unit guard"),
+        (
+            |map| change_unit(map, |unit| unit.hp = 5),
+            |map| change_unit(map, |unit| unit.hp = 6),
+            0,
+            AT,
+            "6 HP",
+        ),
+        (
+            |map| change_unit(map, |unit| unit.hp = 5),
+            |map| map.remove_objects(TOP, AT),
+            0,
+            AT,
+            "no unit guard",
+        ),
         (
             |map| map.metadata_mut().name = "A".into(),
             |map| map.metadata_mut().name = "B".into(),
@@ -143,7 +167,7 @@ fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
         (
             |map| add_shaft(map, 1),
             |map| {
-                *map = map.reshaped(Reshape { margins: [0, 1, 0, 0], ..Reshape::none(map.grid()) }).unwrap()
+                *map = map.reshaped(Reshape { margins: [0, 1, 0, 0], ..Reshape::none(map.grid()) }).unwrap();
             },
             0,
             Coord::default(),
@@ -153,7 +177,7 @@ fn a_conflict_keeps_ours_and_is_a_problem_at_its_place() {
     for (ours, theirs, layer, at, text) in clashes {
         let [base, ours, theirs] = [base(), edited(&base(), &[ours]), edited(&base(), &[theirs])];
         let merged = through(&merge([&base, &ours, &theirs]).0, "a.map.ron").0;
-        let problem = problems(&merged, &Default::default()).unwrap().remove(0);
+        let problem = problems(&merged, &Progress::default()).unwrap().remove(0);
         assert!(
             (problem.layer, &problem.hexes[..]) == (LayerIndex::new(layer), &[at])
                 && problem.message.contains(text),
@@ -183,16 +207,19 @@ fn a_side_that_changed_nothing_gives_way_to_any_map() {
 fn what_has_no_place_on_a_layer_still_conflicts_with_its_removal() {
     let edits: [Edit; 2] = [
         |map| {
-            map.metadata_mut().regions.push(crate::map::Region {
+            map.metadata_mut().regions.push(Region {
                 id: "deep".into(),
                 layer: "l3".into(),
                 hexes: vec![AT],
-                ..Default::default()
-            })
+                ..Region::default()
+            });
         },
-        |map| _ = std::sync::Arc::make_mut(&mut map.layer_mut(L3).properties).insert("k".into(), "v".into()),
+        |map| {
+            std::sync::Arc::make_mut(&mut map.layer_mut(L3).properties).insert("k".into(), "v".into());
+        },
     ];
-    let (base, removed) = (base(), edited(&base(), &[|map| map.remove_layer(L3)]));
+    let base = base();
+    let removed = edited(&base, &[|map| map.remove_layer(L3)]);
     for changed in edits.map(|edit| edited(&base, &[edit])) {
         assert_eq!(
             [[&base, &changed, &removed], [&base, &removed, &changed]].map(|sides| merge(sides).1.len()),
@@ -207,17 +234,17 @@ fn a_merged_layer_that_the_ruleset_lacks_goes_underground() {
     let theirs = Map::with_layers(
         base.grid(),
         base.rules(),
-        base.layers().iter().map(|it| it.id()).chain([&"l4".into()]),
+        base.layers().iter().map(|layer| layer.id()).chain([&"l4".into()]),
     );
     assert_eq!(merge([&base, &base, &theirs]).0.layer_index(&"l4".into()), Some(LayerIndex::new(4)));
 }
 
 fn label(text: &str) -> Object {
-    Object { name: text.into(), ..Object::new(Class::Label, Default::default(), "surface".into(), AT) }
+    Object { name: text.into(), ..Object::new(Class::Label, Id::NONE, "surface".into(), AT) }
 }
 
-fn region(layer: &str) -> crate::map::Region {
-    crate::map::Region { id: "keep".into(), layer: layer.into(), hexes: vec![AT], ..Default::default() }
+fn region(layer: &str) -> Region {
+    Region { id: "keep".into(), layer: layer.into(), hexes: vec![AT], ..Region::default() }
 }
 
 /// Each clash keeps all of ours, and its conflicts hold these pieces of theirs.
@@ -228,13 +255,13 @@ fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
         &[
             |map| map.objects.add(label("Old")),
             |map| map.metadata_mut().regions.push(region("surface")),
-            |map| map.metadata_mut().regions.push(crate::map::Region { id: "hall".into(), ..region("l2") }),
+            |map| map.metadata_mut().regions.push(Region { id: "hall".into(), ..region("l2") }),
             |map| map.objects.add(Object { layer: "l2".into(), ..label("Deep") }),
         ],
     );
     let clashes: [(Edit, Edit, &[&str]); 9] = [
         (
-            |map| change_unit(map, |it| it.owner = "a".into()),
+            |map| change_unit(map, |unit| unit.owner = "a".into()),
             |map| map.metadata_mut().players.clear(),
             &["no player a"],
         ),
@@ -249,7 +276,7 @@ fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
         (
             |map| map.remove_layer(L1),
             |map| {
-                change_unit(map, |it| it.layer = "l1".into());
+                change_unit(map, |unit| unit.layer = "l1".into());
                 map.metadata_mut().regions[0].layer = "l1".into();
                 paint(map, L1, Plane::State, "rubble");
             },
@@ -277,9 +304,11 @@ fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
     for (ours, theirs, held) in clashes {
         let ours = edited(&base, &[ours]);
         let (mut merged, conflicts) = merge([&base, &ours, &edited(&base, &[theirs])]);
-        let record = String::from_iter(
-            conflicts.iter().flat_map(|it| it.properties.values().chain([&it.name])).cloned(),
-        );
+        let record = conflicts
+            .iter()
+            .flat_map(|conflict| conflict.properties.values().chain([&conflict.name]))
+            .cloned()
+            .collect::<String>();
         assert!(held.iter().all(|piece| record.contains(piece)), "{record}");
         for conflict in &conflicts {
             merged.objects.remove(conflict);
@@ -299,7 +328,8 @@ fn with_mod(map: &Map, path: std::path::PathBuf, text: &str) -> Map {
 
 #[test]
 fn a_layer_that_comes_with_a_mod_of_either_side_keeps_its_place_and_its_hexes() {
-    let (folder, base) = (tempfile::tempdir().unwrap(), base());
+    let folder = tempfile::tempdir().unwrap();
+    let base = base();
     let sky =
         r#"(format: 1, layers: [(id: "sky", name: "Sky", realm: Ether, depth: -500, terrain: "plains")])"#;
     let mut with_sky = with_mod(&base, folder.path().join("sky.mod.ron"), sky);

@@ -1,4 +1,6 @@
-//! Round trips over generated maps, and what each reader makes of bad files. The real programs judge in `tests/`.
+//! Tests round trips through each format with generated maps, and holds the helpers of the other tests here.
+//!
+//! Tiled, Freeciv and Wesnoth themselves judge the files in `tests/integration`.
 
 mod damaged_files;
 mod importing;
@@ -12,6 +14,7 @@ use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::id::Id;
 use crate::map::standard_layers::{L1, L2, TOP};
 use crate::map::{Class, LayerIndex, Object, Paint, Plane, Player, Region};
+use crate::progress::Progress;
 
 fn hostile_text(dice: Dice) -> String {
     const PARTS: [&str; 16] = [
@@ -32,34 +35,41 @@ fn hostile_text(dice: Dice) -> String {
         "doline:id",
         "Some(a)",
     ];
-    String::from_iter((0..5).map(|part| PARTS[dice.with(part).below(PARTS.len())]))
+    (0..5).map(|part| PARTS[dice.with(part).below(PARTS.len())]).collect()
 }
 
-/// A generated world, with something of everything, and awkward text wherever text can go.
+/// Returns a generated world with something of everything, and awkward text wherever text can go. The seeds from 0
+/// to 15 give every pair of a layout and a wrap.
 fn hostile(seed: u64) -> Map {
-    let (rules, number) = (Rules::built_in(), seed as usize);
+    let rules = Rules::built_in();
+    let number = seed as usize;
     let wrap = Wrap::ALL[number / 4 % 4];
     let grid = Grid::new(32 + u32::from(!wrap.x()), 16 + u32::from(!wrap.y()), Layout::ALL[number % 4], wrap)
         .unwrap();
     let (_, recipe) = Recipe::built_in().nth(number % 2).unwrap();
     let mut map =
-        WorldSpec::new(recipe, seed).generate(&Map::new(grid, &rules), &Default::default()).unwrap();
+        WorldSpec::new(recipe, seed).generate(&Map::new(grid, &rules), &Progress::default()).unwrap();
     let mut dice = Dice::new(seed);
-    let mut roll = || (dice = dice.with(1), dice).1;
+    let mut roll = || {
+        dice = dice.with(1);
+        dice
+    };
     let properties = |dice: Dice| {
         [(hostile_text(dice), hostile_text(dice.with(9))), ("doline:name".into(), String::new())].into()
     };
-    let about = map.metadata_mut();
-    (about.name, about.author, about.description, about.properties) =
-        (hostile_text(roll()), hostile_text(roll()), hostile_text(roll()), properties(roll()));
-    about.players.push(Player {
+    let metadata = map.metadata_mut();
+    metadata.name = hostile_text(roll());
+    metadata.author = hostile_text(roll());
+    metadata.description = hostile_text(roll());
+    metadata.properties = properties(roll());
+    metadata.players.push(Player {
         id: "<гости>".into(),
         name: hostile_text(roll()),
         properties: properties(roll()),
         ..Player::default()
     });
     let hexes = vec![Coord::new(3, 3), Coord::new(0, 0), Coord::new(31, 15)];
-    about.regions.push(Region {
+    metadata.regions.push(Region {
         id: "=keep".into(),
         name: hostile_text(roll()),
         layer: "l1".into(),
@@ -70,17 +80,14 @@ fn hostile(seed: u64) -> Map {
     for (class, kind) in
         Class::ALL.into_iter().zip(["", "", "forge", "mine_shaft", "moon_knight", "", "unreachable", "map"])
     {
-        let (at, layer) = (
-            grid.coord_of_index(roll().below(grid.area())),
-            map.layer(LayerIndex::new(roll().below(2))).id().clone(),
-        );
+        let at = grid.coord_of_index(roll().below(grid.area()));
+        let layer = map.layer(LayerIndex::new(roll().below(2))).id().clone();
         let id = if matches!(class, Class::Unit | Class::City) { Id::new("a\"b") } else { Id::NONE };
-        let (name, properties, owner) = (hostile_text(roll()), properties(roll()), "<гости>".into());
         map.objects.add(Object {
             id,
-            name,
-            properties,
-            owner,
+            name: hostile_text(roll()),
+            properties: properties(roll()),
+            owner: "<гости>".into(),
             level: 3,
             hp: 7,
             ..Object::new(class, kind.into(), layer, at)
@@ -140,35 +147,38 @@ fn a_large_map_goes_to_tiled_packed() {
 fn freeciv_gives_back_the_surface_with_the_same_neighbours() {
     for seed in 0..16 {
         let mut map = hostile(seed);
-        let (grid, surface) = (map.grid(), map.surface());
+        let grid = map.grid();
+        let surface = map.surface();
         // Each hex is told from the others by its label.
         map.objects = map.blank_copy().objects;
         let text = |at: Coord| {
-            String::from_iter(format!("{at} {}", hostile_text(Dice::new(at.key()))).chars().take(28))
+            format!("{at} {}", hostile_text(Dice::new(at.key()))).chars().take(28).collect::<String>()
         };
-        grid.coords().for_each(|at| {
+        for at in grid.coords() {
             map.objects
-                .add(Object { name: text(at), ..Object::new(Class::Label, Id::NONE, "surface".into(), at) })
-        });
+                .add(Object { name: text(at), ..Object::new(Class::Label, Id::NONE, "surface".into(), at) });
+        }
         let (back, notes) = through(&map, "a.sav.gz");
-        let places: std::collections::BTreeMap<_, _> = back
+        let places: BTreeMap<_, _> = back
             .objects
             .iter()
-            .filter(|it| it.class == Class::Label)
+            .filter(|object| object.class == Class::Label)
             .map(|label| (label.name.clone(), label.at))
             .collect();
         for at in grid.coords() {
-            let (there, before) = (places[&text(at)], &map.hex(surface, at).content);
+            let there = places[&text(at)];
+            let before = &map.hex(surface, at).content;
             let after = &back.hex(back.surface(), there).content;
             let planes = [Plane::Terrain, Plane::Resource, Plane::Extras];
             assert!(
-                before[Plane::Terrain] == "moon_dust" || planes.iter().all(|it| before[*it] == after[*it]),
+                before[Plane::Terrain] == "moon_dust"
+                    || planes.iter().all(|plane| before[*plane] == after[*plane]),
                 "seed {seed} at {at}"
             );
             let around = back.grid().neighbours(there).filter(|next| !back.objects.at(*next).is_empty());
             let expected = grid.neighbours(at).map(|next| places[&text(next)]);
             assert_eq!(
-                std::collections::BTreeSet::from_iter(around),
+                around.collect::<std::collections::BTreeSet<_>>(),
                 expected.collect(),
                 "seed {seed} at {at}"
             );
@@ -180,7 +190,8 @@ fn freeciv_gives_back_the_surface_with_the_same_neighbours() {
 
 #[test]
 fn a_csv_holds_each_plane_and_no_formula() {
-    let (mut map, folder) = (hostile(0), tempfile::tempdir().unwrap());
+    let mut map = hostile(0);
+    let folder = tempfile::tempdir().unwrap();
     map.objects.add(Object {
         name: "=1, \"2\"".into(),
         ..Object::new(Class::Label, Id::NONE, "l1".into(), Coord::new(1, 2))
@@ -192,7 +203,7 @@ fn a_csv_holds_each_plane_and_no_formula() {
     let states: Vec<_> = states.lines().flat_map(|row| row.split(',')).collect();
     assert_eq!(
         states,
-        Vec::from_iter(map.grid().coords().map(|at| map.hex(L2, at).content[Plane::State].as_str()))
+        map.grid().coords().map(|at| map.hex(L2, at).content[Plane::State].as_str()).collect::<Vec<_>>()
     );
     assert!(read("a.objects.csv").contains("labels,l1,1,2,none,none,\"'=1, \"\"2\"\"\",none,1,100\n"));
 }
@@ -206,12 +217,19 @@ fn every_meaning_in_the_tables_is_in_the_ruleset() {
     ] {
         let rows = text.lines().map(str::trim).filter(|line| line.starts_with('('));
         let meanings: Vec<_> = rows.flat_map(|row| row.split('"').skip(3).step_by(2)).collect();
-        assert!(
-            meanings.len() > 30
-                && meanings
-                    .iter()
-                    .all(|it| TileMeaning::parse(it, &rules).map_err(|cause| panic!("{cause}")).is_ok())
-        );
+        assert!(meanings.len() > 30);
+        for meaning in meanings {
+            TileMeaning::parse(meaning, &rules).unwrap();
+        }
+    }
+}
+
+#[test]
+fn every_terrain_of_a_height_map_is_in_the_ruleset() {
+    let rules = Rules::built_in();
+    let table = include_str!("../../../assets/exchange/relief.ron");
+    for terrain in table.split('"').skip(1).step_by(2) {
+        assert!(rules.terrains.find(terrain).is_some(), "{terrain}");
     }
 }
 
