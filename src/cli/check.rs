@@ -1,4 +1,4 @@
-//! `doline check`
+//! `doline check`: lists the problems of maps, as text or as JSON.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -25,30 +25,25 @@ pub(crate) struct Options {
 impl Options {
     /// A map that cannot be read does not stop the others from being checked.
     pub(super) fn run(self, opener: &Opener) -> Result<ExitStatus> {
-        let (mut status, mut records) = (ExitStatus::Success, Vec::new());
+        let mut status = ExitStatus::Success;
+        let mut records = Vec::new();
         for path in &self.maps {
-            let map =
-                match opener.open(path).and_then(|opened| opened.mod_error.clone().map_or(Ok(opened), Err)) {
-                    Ok(opened) => {
-                        // The other note of our own files is about unknown ids, which the problems cover.
-                        let is_news = opened.is_imported
-                            || opened.map.metadata().mods.iter().any(|named| !named.exists());
-                        super::report_notes(path, if is_news { &opened.notes } else { &[] });
-                        opened.map
-                    }
-                    Err(error) => {
-                        super::report("error", error);
-                        status = ExitStatus::BadInput;
-                        continue;
-                    }
-                };
+            let map = match open(path, opener) {
+                Ok(map) => map,
+                Err(error) => {
+                    super::report("error", error);
+                    status = ExitStatus::BadInput;
+                    continue;
+                }
+            };
             let problems = problems(&map, &Progress::default())?;
             if count(&problems, Severity::Error) > 0 && status != ExitStatus::BadInput {
                 status = ExitStatus::ProblemsFound;
             }
-            match self.json {
-                true => records.push(as_json(path, &map, &problems)),
-                false => super::print(|out| describe(path, &map, &problems, out))?,
+            if self.json {
+                records.push(as_json(path, &map, &problems));
+            } else {
+                super::print(|out| describe(path, &map, &problems, out))?;
             }
         }
         if self.json {
@@ -58,6 +53,17 @@ impl Options {
     }
 }
 
+fn open(path: &Path, opener: &Opener) -> Result<Map> {
+    let opened = super::open_with_valid_mods(path, opener)?;
+    // Unless a mod is missing, the only note on one of Doline's own files is about unknown ids, which are problems too.
+    let lacks_mod = opened.map.metadata().mods.iter().any(|named| !named.exists());
+    if opened.is_imported || lacks_mod {
+        super::report_notes(path, &opened.notes);
+    }
+    Ok(opened.map)
+}
+
+/// Counts the problems of one severity that are not marked as intended.
 fn count(problems: &[Problem], severity: Severity) -> usize {
     problems
         .iter()
@@ -91,7 +97,8 @@ fn describe(path: &Path, map: &Map, problems: &[Problem], out: &mut dyn Write) -
     let (open, intended) = problems.split_at(problems.partition_point(|problem| problem.intended.is_none()));
     for problem in open {
         let place = problem.hexes.first().map(|at| format!(", {} {at}", map.layer(problem.layer).id()));
-        let (severity, rule) = (problem.validator.severity.id(), problem.validator.id);
+        let severity = problem.validator.severity.id();
+        let rule = problem.validator.id;
         writeln!(
             out,
             "{}{}: {severity}: {} [{rule}]",

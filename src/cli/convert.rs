@@ -1,4 +1,4 @@
-//! `doline convert`
+//! `doline convert`: writes a map in another format, or makes a map from a picture.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::exchange::picture::{Relief, ReliefKind, ReliefPicture};
 use crate::exchange::{self, ExportOptions, Opener};
 use crate::file::{FileKind, Outputs};
-use crate::grid::Grid;
+use crate::grid::{Grid, Layout, Wrap};
 use crate::id::Id;
 use crate::map::Map;
 use crate::rules::SURFACE;
@@ -48,25 +48,30 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    fn traced(&self, usual: Relief, opener: &Opener) -> Result<Map> {
-        let picture = ReliefPicture::read(&self.input)?;
-        let sized = |(width, height)| Grid::new(width, height, Default::default(), Default::default());
-        let mut map = match &self.onto {
-            Some(path) => super::open(path, opener)?,
-            None => Map::new(
-                self.size.map_or_else(|| Relief::grid_for(&picture), sized).map_err(Error::new)?,
-                &opener.rules,
-            ),
+    /// Returns the map that the picture is painted on: the one of `--onto`, or a new one.
+    fn base_map(&self, picture: &ReliefPicture, opener: &Opener) -> Result<Map> {
+        if let Some(path) = &self.onto {
+            return super::open(path, opener);
+        }
+        let grid = match self.size {
+            Some((width, height)) => Grid::new(width, height, Layout::default(), Wrap::default()),
+            None => Relief::grid_for(picture),
         };
+        Ok(Map::new(grid.map_err(Error::new)?, &opener.rules))
+    }
+
+    fn map_from_picture(&self, kind: ReliefKind, opener: &Opener) -> Result<Map> {
+        let picture = ReliefPicture::read(&self.input)?;
+        let mut map = self.base_map(&picture, opener)?;
         let id = Id::new(self.layer.as_deref().unwrap_or(SURFACE));
         let layer = if map.rules().layers.find(id.as_str()).is_some() {
             map.add_layer(&id)
         } else {
-            map.require_layer(&id).map_err(Error::message)?
+            map.require_layer(&id).map_err(Error::new)?
         };
-        let relief = Relief { level: self.level.unwrap_or(usual.level), is_inverted: self.invert, ..usual };
-        let note = relief.apply(&picture, &mut map, layer)?;
-        super::report_notes(&self.input, &Vec::from_iter(note));
+        let level = self.level.unwrap_or(Relief::new(kind).level);
+        let note = Relief { kind, level, is_inverted: self.invert }.apply(&picture, &mut map, layer)?;
+        super::report_notes(&self.input, note.as_slice());
         Ok(map)
     }
 
@@ -78,22 +83,19 @@ impl Options {
             outputs.reserve(path, FileKind::Mapping)?;
         }
         if let Some(kind) = self.relief {
-            return super::commit_with_map(
-                outputs,
-                &self.traced(Relief::new(kind), opener)?,
-                &self.output,
-                options,
-            );
+            let map = self.map_from_picture(kind, opener)?;
+            return super::commit_with_map(outputs, &map, &self.output, options);
         }
         let opened = super::open_with_details(&self.input, opener)?;
         if let Some(path) = &self.save_mapping {
-            let stranger = opened.foreign_tiles.ok_or_else(|| {
+            let tiles = opened.foreign_tiles.ok_or_else(|| {
                 Error::message("it has no tiles whose meaning must be guessed").in_file(&self.input)
             })?;
             if opener.mapping.is_some() {
-                stranger.save(&stranger.mapping, path, &mut outputs)?;
+                tiles.save(&tiles.mapping, path, &mut outputs)?;
             } else {
-                super::report_notes(path, &Vec::from_iter(stranger.add_to_mapping(path, &mut outputs)?));
+                let note = tiles.add_to_mapping(path, &mut outputs)?;
+                super::report_notes(path, note.as_slice());
             }
         }
         super::commit_with_map(outputs, &opened.map, &self.output, options)

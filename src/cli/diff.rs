@@ -1,8 +1,8 @@
-//! `doline diff`
+//! `doline diff`: lists what differs between two maps, as text or as JSON, and can draw it.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -35,7 +35,10 @@ pub(crate) struct Options {
 
 fn change_json(Change { place, subject, before, after }: &Change, key: &str) -> Value {
     let mut record = json!({key: subject, "before": before, "after": after});
-    place.iter().for_each(|(layer, at)| (record["layer"], record["at"]) = (json!(layer), json!(at)));
+    if let Some((layer, at)) = place {
+        record["layer"] = json!(layer);
+        record["at"] = json!(at);
+    }
     record
 }
 
@@ -43,12 +46,13 @@ fn change_json(Change { place, subject, before, after }: &Change, key: &str) -> 
 fn write_json(difference: &Difference, is_same: bool, out: &mut dyn Write) -> io::Result<()> {
     let (objects, fields): (Vec<_>, Vec<_>) =
         difference.field_and_object_changes().iter().partition(|change| change.place.is_some());
-    let [fields, objects] = [(fields, "field"), (objects, "object")]
-        .map(|(all, key)| Value::from_iter(all.into_iter().map(|it| change_json(it, key))));
+    let fields: Value = fields.into_iter().map(|change| change_json(change, "field")).collect();
+    let objects: Value = objects.into_iter().map(|change| change_json(change, "object")).collect();
     write!(out, r#"{{"same":{is_same},"fields":{fields},"objects":{objects},"hexes":["#)?;
-    difference.planes().enumerate().try_for_each(|(number, it)| {
-        write!(out, "{}{}", if number == 0 { "" } else { "," }, change_json(&it, "plane"))
-    })?;
+    for (index, change) in difference.planes().enumerate() {
+        let separator = if index == 0 { "" } else { "," };
+        write!(out, "{separator}{}", change_json(&change, "plane"))?;
+    }
     writeln!(out, "]}}")
 }
 
@@ -68,46 +72,52 @@ fn write_text(difference: &Difference, hexes: usize, out: &mut dyn Write) -> io:
 }
 
 impl Options {
+    /// Draws the layers on which a hex or an object changed. `counts` has the number of changed hexes on each layer.
+    fn save_picture(&self, difference: &Difference, counts: &[(&Id, usize)], path: &Path) -> Result<()> {
+        let with_objects: BTreeSet<_> = difference
+            .field_and_object_changes()
+            .iter()
+            .filter_map(|change| change.place.as_ref())
+            .map(|(layer, _)| layer)
+            .collect();
+        let changed = counts.iter().filter(|(id, count)| *count > 0 || with_objects.contains(id));
+        let poster = Poster {
+            arrangement: Arrangement::Sheet,
+            layers: changed.map(|(id, _)| Id::clone(id)).collect(),
+            width: self.width,
+            coordinates: true,
+            legend: true,
+            ..Poster::default()
+        };
+        let map = difference.after();
+        let heatmap = Heatmap::of_difference("Changes".into(), difference.clone(), map);
+        let mut outputs = Outputs::for_command();
+        poster.save(map, Some(&heatmap), path, &mut outputs)?;
+        outputs.commit()
+    }
+
     pub(super) fn run(self, opener: &Opener) -> Result<ExitStatus> {
-        self.output.as_deref().map(picture::check_name).transpose()?;
-        let (mut before, mut after) = (super::open(&self.before, opener)?, super::open(&self.after, opener)?);
+        if let Some(path) = &self.output {
+            picture::check_name(path)?;
+        }
+        let mut before = super::open(&self.before, opener)?;
+        let mut after = super::open(&self.after, opener)?;
         mods::unify_paths(&mut before, &self.before, &after, &self.after);
         mods::unify_paths(&mut after, &self.after, &before, &self.before);
         let difference = Difference::new(&before, &after);
-        let map = difference.after();
+        let layers = difference.after().layers();
         let counts: Vec<_> =
-            map.layers().iter().map(|layer| (layer.id(), difference.hexes(layer.id()).count())).collect();
+            layers.iter().map(|layer| (layer.id(), difference.hexes(layer.id()).count())).collect();
         let hexes = counts.iter().map(|(_, count)| count).sum();
         if let Some(path) = &self.output {
-            let with_objects: BTreeSet<_> = difference
-                .field_and_object_changes()
-                .iter()
-                .filter_map(|change| Some(&change.place.as_ref()?.0))
-                .collect();
-            let layers = counts
-                .iter()
-                .filter(|(id, count)| *count > 0 || with_objects.contains(id))
-                .map(|(id, _)| Id::clone(id))
-                .collect();
-            let poster = Poster {
-                arrangement: Arrangement::Sheet,
-                layers,
-                width: self.width,
-                coordinates: true,
-                legend: true,
-                ..Poster::default()
-            };
-            let heat = Heatmap::of_difference("Changes".into(), difference.clone(), map);
-            let mut outputs = Outputs::for_command();
-            poster.save(map, Some(&heat), path, &mut outputs)?;
-            outputs.commit()?;
+            self.save_picture(&difference, &counts, path)?;
         }
         let is_same = hexes == 0 && difference.field_and_object_changes().is_empty();
-        print(|out| match (self.json, is_same) {
-            (true, _) => write_json(&difference, is_same, out),
-            (false, true) => Ok(()),
-            (false, false) => write_text(&difference, hexes, out),
-        })?;
+        if self.json {
+            print(|out| write_json(&difference, is_same, out))?;
+        } else if !is_same {
+            print(|out| write_text(&difference, hexes, out))?;
+        }
         Ok(if is_same { ExitStatus::Success } else { ExitStatus::ProblemsFound })
     }
 }

@@ -1,4 +1,4 @@
-//! `doline info`
+//! `doline info`: prints a map's size, layers, counts, networks and fairness, as text or as JSON.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -24,35 +24,38 @@ pub(crate) struct Options {
 impl Options {
     pub(super) fn run(self, opener: &Opener) -> Result<()> {
         let map = super::open(&self.map, opener)?;
-        let standings = survey::fairness(&map, &Progress::default())?;
-        match self.json {
-            true => super::print_json(&as_json(&map, &standings)),
-            false => super::print(|out| {
-                describe(&map, out).and_then(|()| describe_fairness(&map, &standings, out))
-            }),
+        let reports = survey::fairness(&map, &Progress::default())?;
+        if self.json {
+            return super::print_json(&as_json(&map, &reports));
         }
+        super::print(|out| {
+            describe(&map, out)?;
+            describe_fairness(&map, &reports, out)
+        })
     }
 }
 
-fn object_counts(map: &Map) -> [(&'static str, usize); Class::ALL.len() + 1] {
+/// Counts the objects of each class, and then the players.
+fn object_counts(map: &Map) -> Vec<(&'static str, usize)> {
     let count = |class: Class| map.objects.iter().filter(|object| object.class == class).count();
-    std::array::from_fn(|index| match Class::ALL.get(index) {
-        Some(class) => (class.plural(), count(*class)),
-        None => ("players", map.metadata().players.len()),
-    })
+    let mut counts: Vec<_> = Class::ALL.into_iter().map(|class| (class.plural(), count(class))).collect();
+    counts.push(("players", map.metadata().players.len()));
+    counts
 }
 
-fn standing_json(standing: &StartReport) -> Value {
-    let figures = || FAIRNESS_METRICS.iter().zip(standing.figures);
+fn start_json(report: &StartReport) -> Value {
+    let figures = || FAIRNESS_METRICS.iter().zip(report.figures);
     let outliers: Vec<_> =
-        figures().filter(|(_, figure)| figure.outlier.is_some()).map(|(measure, _)| measure.id).collect();
-    let owner = Some(&standing.start.owner).filter(|owner| !owner.is_none());
-    let mut record = json!({"owner": owner, "at": standing.start.at, "outliers": outliers});
-    figures().for_each(|(measure, figure)| record[measure.id] = json!(figure.value));
+        figures().filter(|(_, figure)| figure.outlier.is_some()).map(|(metric, _)| metric.id).collect();
+    let owner = Some(&report.start.owner).filter(|owner| !owner.is_none());
+    let mut record = json!({"owner": owner, "at": report.start.at, "outliers": outliers});
+    for (metric, figure) in figures() {
+        record[metric.id] = json!(figure.value);
+    }
     record
 }
 
-fn as_json(map: &Map, standings: &[StartReport]) -> Value {
+fn as_json(map: &Map, reports: &[StartReport]) -> Value {
     let layer = |layer: LayerIndex| {
         let counts: BTreeMap<_, _> =
             survey::id_counts(map, layer).into_iter().map(|(plane, counts)| (plane.id(), counts)).collect();
@@ -66,15 +69,16 @@ fn as_json(map: &Map, standings: &[StartReport]) -> Value {
         "layout": grid.layout().id(),
         "wrap": grid.wrap().id(),
         "layers": map.layer_indices().map(layer).collect::<Vec<_>>(),
-        "objects": BTreeMap::from(object_counts(map)),
-    "fairness": standings.iter().map(standing_json).collect::<Vec<_>>(),
+        "objects": object_counts(map).into_iter().collect::<BTreeMap<_, _>>(),
+        "fairness": reports.iter().map(start_json).collect::<Vec<_>>(),
     })
 }
 
 fn describe(map: &Map, out: &mut dyn Write) -> io::Result<()> {
-    let (grid, about) = (map.grid(), map.metadata());
-    if !about.name.is_empty() {
-        writeln!(out, "{}", about.name)?;
+    let grid = map.grid();
+    let metadata = map.metadata();
+    if !metadata.name.is_empty() {
+        writeln!(out, "{}", metadata.name)?;
     }
     writeln!(
         out,
@@ -84,7 +88,7 @@ fn describe(map: &Map, out: &mut dyn Write) -> io::Result<()> {
         grid.layout().id(),
         grid.wrap().id()
     )?;
-    if let Some(generated) = &about.generated {
+    if let Some(generated) = &metadata.generated {
         writeln!(out, "seed {}, generator version {}", generated.seed, generated.version)?;
     }
     for (name, count) in object_counts(map).into_iter().filter(|(_, count)| *count > 0) {
@@ -94,8 +98,8 @@ fn describe(map: &Map, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out)?;
         write!(out, "{}", layer.id())?;
         if let networks @ [largest, ..] = survey::networks(map, index).as_slice() {
-            let (networks, largest) =
-                (counted(networks.len(), "network", "networks"), counted(*largest, "hex", "hexes"));
+            let networks = counted(networks.len(), "network", "networks");
+            let largest = counted(*largest, "hex", "hexes");
             write!(out, ": {networks}, the largest of {largest}")?;
         }
         writeln!(out)?;
@@ -109,24 +113,28 @@ fn describe(map: &Map, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn describe_fairness(map: &Map, standings: &[StartReport], out: &mut dyn Write) -> io::Result<()> {
-    if standings.is_empty() {
+fn describe_fairness(map: &Map, reports: &[StartReport], out: &mut dyn Write) -> io::Result<()> {
+    if reports.is_empty() {
         return Ok(());
     }
     let row = |name: &str, cells: Vec<String>| {
         let cells = FAIRNESS_METRICS
             .iter()
             .zip(cells)
-            .map(|(measure, cell)| format!("{cell:>width$}", width = measure.name.len() + 2));
+            .map(|(metric, cell)| format!("{cell:>width$}", width = metric.name.len() + 2));
         format!("  {name:<24}{}", cells.collect::<String>())
     };
     writeln!(out)?;
     writeln!(out, "fairness (* marks an outlier)")?;
-    writeln!(out, "{}", row("", FAIRNESS_METRICS.iter().map(|it| format!("{} ", it.name)).collect()))?;
-    for StartReport { start, figures } in standings {
+    writeln!(
+        out,
+        "{}",
+        row("", FAIRNESS_METRICS.iter().map(|metric| format!("{} ", metric.name)).collect())
+    )?;
+    for StartReport { start, figures } in reports {
         let cells = figures
             .iter()
-            .map(|it| format!("{it}{}", if it.outlier.is_some() { "*" } else { " " }))
+            .map(|figure| format!("{figure}{}", if figure.outlier.is_some() { "*" } else { " " }))
             .collect();
         writeln!(
             out,

@@ -1,4 +1,7 @@
-//! The commands. Results go to standard output, and warnings and errors to standard error.
+//! The command line: its arguments, and one module for each command.
+//!
+//! Results go to standard output, and notes, warnings and errors to standard error. A command writes all its files or
+//! none. The doc comments on clap's types are the text of `--help`.
 
 mod check;
 mod convert;
@@ -114,18 +117,29 @@ impl Command {
     }
 }
 
-/// A line on standard error, which may be closed.
+/// Prints a line on standard error. A failure is ignored, since standard error may be closed.
 pub(crate) fn report(kind: &str, message: impl std::fmt::Display) {
     let _ = writeln!(EscapedLines(io::stderr()), "{kind}: {message}");
 }
 
 fn report_notes(path: &Path, notes: &[String]) {
-    notes.iter().for_each(|note| report("note", format_args!("{}: {note}", path.display())));
+    for note in notes {
+        report("note", format_args!("{}: {note}", path.display()));
+    }
 }
 
+/// Opens a map, and fails if a mod that it names has an error.
+fn open_with_valid_mods(path: &Path, opener: &Opener) -> Result<OpenedMap> {
+    let mut opened = opener.open(path)?;
+    match opened.mod_error.take() {
+        Some(error) => Err(error),
+        None => Ok(opened),
+    }
+}
+
+/// Opens a map, and prints its notes and the warnings of its mods.
 fn open_with_details(path: &Path, opener: &Opener) -> Result<OpenedMap> {
-    let opened = opener.open(path)?;
-    opened.mod_error.clone().map_or(Ok(()), Err)?;
+    let opened = open_with_valid_mods(path, opener)?;
     report_notes(path, &opened.notes);
     // The warnings of the mods on the command line have been printed already.
     let printed = opener.rules.warnings();
@@ -154,8 +168,8 @@ fn parse_size(text: &str) -> Result<(u32, u32), String> {
     sides.ok_or_else(|| "write the width and height like 96x64".into())
 }
 
-/// Each `writeln!` gives one line, since [`EscapedLines`] escapes any other line break. A reader that stops
-/// listening, as `head` does, is no fault.
+/// Prints a result on standard output. Each `writeln!` gives one line, since [`EscapedLines`] escapes any other
+/// line break. A closed pipe, such as `head` leaves, is not an error.
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = EscapedLines(io::BufWriter::new(io::stdout().lock()));
     match write(&mut out).and_then(|()| out.flush()) {

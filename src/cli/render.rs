@@ -1,4 +1,4 @@
-//! `doline render`
+//! `doline render`: draws one layer of a map, or several, as a PNG.
 
 use std::path::PathBuf;
 
@@ -44,15 +44,17 @@ impl Options {
         let Self { map: path, layer, sheet, stack, labels, coordinates, legend, overlay, width, output } =
             self;
         picture::check_name(&output)?;
-        let (map, layers) = (super::open(&path, opener)?, Vec::from_iter(layer.iter().map(|id| Id::new(id))));
-        layers
-            .iter()
-            .try_for_each(|id| map.require_layer(id).map(drop))
-            .map_err(|cause| Error::message(cause).in_file(&path))?;
-        let arrangement = match () {
-            () if stack => Arrangement::Stack,
-            () if sheet || layers.len() > 1 => Arrangement::Sheet,
-            () => Arrangement::Layer,
+        let map = super::open(&path, opener)?;
+        let layers: Vec<_> = layer.iter().map(|id| Id::new(id)).collect();
+        for id in &layers {
+            map.require_layer(id).map_err(|cause| Error::new(cause).in_file(&path))?;
+        }
+        let arrangement = if stack {
+            Arrangement::Stack
+        } else if sheet || layers.len() > 1 {
+            Arrangement::Sheet
+        } else {
+            Arrangement::Layer
         };
         let poster = Poster { arrangement, layers, width, labels, coordinates, legend, overlay };
         let mut outputs = Outputs::for_command();

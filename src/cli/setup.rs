@@ -1,4 +1,6 @@
-//! `doline examples`, `completions` and `desktop`: what comes with an installed program, which is one file.
+//! `doline examples`, `doline completions` and `doline desktop`.
+//!
+//! Doline is installed as one file, so these commands write out what a package would otherwise bring with it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -24,12 +26,16 @@ pub(crate) struct Examples {
 impl Examples {
     /// A file that is there already stays, since the user may have changed it.
     pub(super) fn run(self) -> Result<()> {
-        let (mut written, mut kept) = (0, 0);
+        let mut written = 0;
+        let mut kept = 0;
         let mut outputs = Outputs::for_command();
         for (path, bytes) in crate::exchange::examples::files() {
-            match self.folder.join(path) {
-                path if path.exists() => kept += 1,
-                path => write(&path, bytes, &mut outputs).map(|()| written += 1)?,
+            let path = self.folder.join(path);
+            if path.exists() {
+                kept += 1;
+            } else {
+                write(&path, bytes, &mut outputs)?;
+                written += 1;
             }
         }
         outputs.commit()?;
@@ -48,7 +54,7 @@ pub(crate) struct Completions {
 
 impl Completions {
     pub(super) fn run(self) -> Result<()> {
-        // Not straight to the output, because the generator panics on a closed pipe.
+        // The script is buffered, because the generator panics if it writes to a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut super::Arguments::command(), "doline", &mut script);
         super::print(|out| out.write_all(&script))
@@ -62,32 +68,35 @@ pub(crate) struct Desktop {
     into: Option<PathBuf>,
 }
 
-/// As one word of an `Exec` line, which is unescaped twice.
+/// Quotes a program's path as one word of an `Exec` line, which a desktop unescapes twice.
 fn quoted(program: &str) -> String {
-    let escaped = program.chars().map(|letter| match letter {
-        '"' | '`' | '$' => format!(r"\\{letter}"),
-        '\\' => r"\\\\".into(),
-        '%' => "%%".into(),
-        '\n' => r"\n".into(),
-        _ => letter.into(),
-    });
-    format!("\"{}\"", String::from_iter(escaped))
+    let escaped: String = program
+        .chars()
+        .map(|letter| match letter {
+            '"' | '`' | '$' => format!(r"\\{letter}"),
+            '\\' => r"\\\\".into(),
+            '%' => "%%".into(),
+            '\n' => r"\n".into(),
+            _ => letter.into(),
+        })
+        .collect();
+    format!("\"{escaped}\"")
 }
 
 impl Desktop {
     pub(super) fn run(self) -> Result<()> {
-        let chosen = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
-        let usual = || {
-            Some(std::env::home_dir()?.join(".local/share"))
-                .filter(|_| cfg!(all(unix, not(target_os = "macos"))))
-        };
+        let chosen = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+        let has_xdg_folders = cfg!(all(unix, not(target_os = "macos")));
+        let usual = || std::env::home_dir().filter(|_| has_xdg_folders).map(|home| home.join(".local/share"));
         let folder = self.into.or(chosen).or_else(usual);
         let folder = folder.ok_or_else(|| {
             Error::message("this system has no usual folder for desktop entries; name one with --into")
         })?;
         // A desktop's search path seldom has Cargo's folder in it.
-        let program =
-            std::env::current_exe().ok().and_then(|it| it.to_str().map(quoted)).unwrap_or("doline".into());
+        let program = std::env::current_exe()
+            .ok()
+            .and_then(|path| path.to_str().map(quoted))
+            .unwrap_or("doline".into());
         let entry = include_str!("../../assets/desktop/doline.desktop")
             .replace("Exec=doline", &format!("Exec={program}"));
         let files = [
