@@ -1,23 +1,23 @@
 //! Doline's own map format, as RON or JSON, and the one way in which any file is written.
 
-mod document;
 mod drafts;
+mod file_kind;
 mod fingerprint;
-mod kind;
 pub(crate) mod limits;
+mod map_reader;
+mod map_records;
+mod map_writer;
 mod outputs;
-mod reading;
 #[cfg(test)]
 mod tests;
-mod writing;
 
-pub(crate) use document::PlayerRecord;
 pub(crate) use drafts::abandon_saves;
+pub(crate) use file_kind::{FileKind, has_extension};
 pub(crate) use fingerprint::{Fingerprint, KnownFiles};
-pub(crate) use kind::{FileKind, has_extension};
+pub(crate) use map_reader::{parse_map, parse_map_with_mods};
+pub(crate) use map_records::PlayerRecord;
+pub(crate) use map_writer::{legends, write_map};
 pub(crate) use outputs::{Outputs, Replacement};
-pub(crate) use reading::{parse_map, parse_map_with_mods};
-pub(crate) use writing::{legends, write_map};
 
 /// The newest map format. Raise it, and freeze an example in `tests/frozen`, whenever a field is added.
 const FORMAT: u32 = 3;

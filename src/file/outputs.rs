@@ -16,8 +16,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::drafts::{self, Draft};
+use super::file_kind::FileKind;
 use super::fingerprint::{Fingerprint, KnownFiles};
-use super::kind::FileKind;
 use crate::error::{Error, Result};
 use crate::rules::full_path;
 use crate::text;

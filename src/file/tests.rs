@@ -135,7 +135,7 @@ fn a_file_cut_anywhere_says_so_at_its_last_line() {
 #[test]
 fn the_schema_in_assets_is_current() {
     let schema =
-        serde_json::to_string_pretty(&schemars::schema_for!(document::MapRecord<'_>)).unwrap() + "\n";
+        serde_json::to_string_pretty(&schemars::schema_for!(map_records::MapRecord<'_>)).unwrap() + "\n";
     crate::text::assert_generated("assets/map.schema.json", &schema);
 }
 

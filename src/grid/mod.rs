@@ -4,21 +4,25 @@
 
 mod chunks;
 mod error;
-mod flood;
+mod flood_fill;
+mod hex_set;
 mod mesh;
-mod motion;
-mod set;
+mod symmetry;
+mod transform;
+mod union_find;
 
 use std::fmt;
 
 pub(crate) use chunks::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkCoord, Chunks, slot};
 pub(crate) use error::{GridError, OutsideMap, ParseError};
+pub(crate) use hex_set::{HexSet, Run};
 pub(crate) use hexx::Hex;
 use hexx::{HexLayout, HexOrientation, OffsetHexMode};
-pub(crate) use mesh::{Components, Mesh, Site, UnionFind};
-pub(crate) use motion::{Centroid, HexTransform, Isometry, Symmetry, SymmetryArea};
+pub(crate) use mesh::{Components, Mesh, Site};
 use serde::{Deserialize, Serialize};
-pub(crate) use set::{HexSet, Run};
+pub(crate) use symmetry::{Isometry, Symmetry, SymmetryArea};
+pub(crate) use transform::{Centroid, HexTransform};
+pub(crate) use union_find::UnionFind;
 
 pub(crate) const MAX_MAP_SIDE: u32 = 4096;
 pub(crate) const SQRT_3: f32 = 1.732_050_8;

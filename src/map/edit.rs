@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::cells::CellChunk;
-use super::content::Table;
+use super::cell_chunk::CellChunk;
+use super::hex_content::Table;
 use super::{LayerIndex, Map, Object};
 use crate::grid::{ChunkCoord, Chunks, Coord};
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::cells::{CellChunk, Line};
+use super::cell_chunk::{CellChunk, Line};
 use super::{Cell, Content, Plane, Properties};
 use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkCoord, Chunks, Coord, Grid, slot};
 use crate::id::Id;

@@ -1,29 +1,34 @@
 //! A map: a stack of layers on one grid, with players and objects. It is cheap to copy, which gives
 //! previews their sandbox, background jobs their snapshot and undo its small steps.
 
-mod cells;
+mod breaches;
+mod cell_chunk;
+mod change_of_rules;
 mod city;
-mod content;
 mod difference;
 mod edit;
+mod hex_content;
 mod layer;
 mod layer_index;
 mod merge;
+mod object_edits;
 mod objects;
 mod paint;
+mod plane;
+mod players;
 mod reshape;
-mod ruleset;
 mod stamp;
 #[cfg(test)]
 mod tests;
+mod visibility;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use content::Table;
-pub(crate) use content::{Cell, Content, HexKind, Plane};
 pub(crate) use difference::{Change, Difference, Place};
 pub(crate) use edit::Edit;
+use hex_content::Table;
+pub(crate) use hex_content::{Cell, Content, HexKind};
 pub(crate) use layer::{Layer, Legend};
 #[cfg(test)]
 pub(crate) use layer_index::standard_layers;
@@ -33,26 +38,14 @@ pub(crate) use merge::checked_merge;
 pub(crate) use merge::merge;
 pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Properties, Region};
 pub(crate) use paint::Paint;
+pub(crate) use plane::Plane;
 pub(crate) use reshape::Reshape;
 pub(crate) use stamp::{PasteOptions, Stamp};
 
-use crate::colour::Colour;
 use crate::grid::{Chunks, Coord, Grid};
-use crate::id::{Id, PlayerId};
+use crate::id::Id;
 use crate::rules::{Rules, SURFACE};
 use crate::text::{Comments, UnknownName};
-
-/// For players who were given no colour, by their place in the list.
-const PLAYER_COLOURS: [[u8; 3]; 8] = [
-    [0x4f, 0x8f, 0xe0],
-    [0xd9, 0x53, 0x43],
-    [0xe8, 0xb9, 0x3c],
-    [0x58, 0xb3, 0x68],
-    [0xa8, 0x70, 0xd8],
-    [0x45, 0xbf, 0xc4],
-    [0xe8, 0x86, 0x3a],
-    [0xe0, 0x7f, 0xb0],
-];
 
 /// What a map was generated from.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -174,39 +167,6 @@ impl Map {
         self.clear_layer(layer);
         let gone = self.layers.remove(layer.get());
         self.metadata_mut().regions.retain(|region| region.layer != *gone.id());
-    }
-
-    /// Removes the objects of one hex, with the connections that end on it.
-    pub fn remove_objects(&mut self, layer: LayerIndex, at: Coord) {
-        self.remove_objects_but(layer, at, |_| false);
-    }
-
-    fn remove_objects_but(&mut self, layer: LayerIndex, at: Coord, spared: fn(&Object) -> bool) {
-        if self.objects.at(at).is_empty() {
-            return;
-        }
-        let doomed: Vec<_> =
-            self.objects.at(at).iter().filter(|it| self.touches(it, layer) && !spared(it)).cloned().collect();
-        self.objects.remove_at(at, |object| doomed.iter().any(|other| **other == *object));
-    }
-
-    /// Leaves a player's hexes and objects with no owner, and takes away their start.
-    pub fn remove_ownership(&mut self, player: &PlayerId) {
-        for layer in self.layer_indices() {
-            self.rewrite(layer, self.grid.coords(), |content| {
-                content[Plane::Discovered] = content[Plane::Discovered].without(player.as_str());
-                if content[Plane::Owner] == **player {
-                    content[Plane::Owner] = Id::NONE;
-                }
-            });
-        }
-        for object in self.objects.iter().filter(|it| it.owner == *player).cloned().collect::<Vec<_>>() {
-            if self.objects.remove_at(object.at, |other| *other == *object) > 0
-                && object.class != Class::Start
-            {
-                self.objects.add(Object { owner: PlayerId::NONE, ..Object::clone(&object) });
-            }
-        }
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
@@ -388,16 +348,6 @@ impl Map {
         plane.name(&self.rules, hex.content[plane].as_str())
     }
 
-    pub fn player(&self, id: &PlayerId) -> Option<&Player> {
-        self.metadata.players.iter().find(|player| player.id == *id)
-    }
-
-    pub fn require_player(&self, id: &PlayerId) -> Result<&Player, UnknownName> {
-        self.player(id).ok_or_else(|| {
-            UnknownName::new("player", id.as_str(), self.metadata.players.iter().map(|it| it.id.as_str()))
-        })
-    }
-
     pub fn require_region(&self, id: &Id) -> Result<&Region, UnknownName> {
         let mut regions = self.metadata.regions.iter();
         let known = regions.clone().map(|region| region.id.as_str());
@@ -410,47 +360,6 @@ impl Map {
         let unknown =
             || UnknownName::new(&class.name().to_lowercase(), id.as_str(), all().map(|it| it.id.as_str()));
         all().find(|object| object.id == *id).ok_or_else(unknown)
-    }
-
-    /// A new player who is none of `taken`. They have the techs that make what they hold below ground theirs by right.
-    pub fn new_player<'a>(&self, taken: impl Iterator<Item = &'a Player> + Clone) -> Player {
-        let is_free = |id: &PlayerId| taken.clone().all(|player| player.id != *id);
-        Player {
-            id: (1..)
-                .map(|number| PlayerId::new(&format!("player_{number}")))
-                .find(is_free)
-                .unwrap_or_default(),
-            faction: self.rules.factions.ids().next().cloned().unwrap_or_default(),
-            techs: self
-                .rules
-                .floors()
-                .map(|floor| floor.tech.clone())
-                .filter(|tech| !tech.is_none())
-                .collect(),
-            ..Player::default()
-        }
-    }
-
-    /// The player who comes `places` after this one in the list, and round again. Anyone else stays who they are.
-    pub fn player_after(&self, id: &PlayerId, places: usize) -> PlayerId {
-        let players = &self.metadata.players;
-        players
-            .iter()
-            .position(|player| player.id == *id)
-            .map_or(id, |place| &players[(place + places) % players.len()].id)
-            .clone()
-    }
-
-    /// What to call an owner, who may be nobody or missing from the list.
-    pub fn owner_title(&self, id: &PlayerId) -> String {
-        if id.is_none() { "nobody".into() } else { self.player(id).map_or_else(|| id.title(), Player::title) }
-    }
-
-    pub fn owner_colour(&self, id: &PlayerId) -> Colour {
-        let listed = self.metadata.players.iter().enumerate().find(|(_, player)| player.id == *id);
-        listed.map_or(Colour([0x9a, 0x96, 0x90]), |(index, player)| {
-            player.colour.unwrap_or(Colour(PLAYER_COLOURS[index % PLAYER_COLOURS.len()]))
-        })
     }
 }
 

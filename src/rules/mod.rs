@@ -1,21 +1,21 @@
 //! The ruleset: every layer, terrain, tech and number, built by applying mods in order. The built-in rules
 //! are simply the first mod.
 
-mod barren;
+mod barren_habitats;
 mod catalogue;
-mod checks;
+mod consistency_checks;
 mod definitions;
 mod effort;
 mod habitat;
-mod loading;
+mod integer_errors;
 mod look;
+mod mod_loading;
+#[cfg(test)]
+mod number_range_tests;
+mod number_ranges;
 mod pictures;
 #[cfg(test)]
-mod range_tests;
-mod ranges;
-#[cfg(test)]
 mod tests;
-mod whole_numbers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

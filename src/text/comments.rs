@@ -9,8 +9,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::outline::{Part, comments_in, first_and_last_token, match_parts, parts_of};
-use super::scan::{block_comment_length, without_option_wrappers};
-use super::words::counted;
+use super::scanner::{block_comment_length, without_option_wrappers};
+use super::wording::counted;
 
 /// The comments of a RON or JSON file. They are no part of what the file means, so any two compare as equal.
 #[derive(Clone, Debug, Default)]

@@ -1,13 +1,13 @@
 //! Reading text files as people really save them, and saying where a fault lies.
 
 mod comments;
-mod decode;
 mod escape;
-mod inputs;
+mod files_read;
 mod outline;
-mod scan;
-mod unique;
-mod words;
+mod read_file;
+mod scanner;
+mod unique_keys;
+mod wording;
 
 use std::borrow::Cow;
 use std::path::{MAIN_SEPARATOR, Path};
@@ -15,12 +15,12 @@ use std::path::{MAIN_SEPARATOR, Path};
 use serde::Deserialize;
 
 pub(crate) use comments::{Comments, Restored};
-pub(crate) use decode::{MAX_BYTES, read, read_beginning, read_bytes, read_short, unpack};
 pub(crate) use escape::{EscapedLines, csv_field, markup};
-pub(crate) use inputs::{files_read, note_file_read};
-pub(crate) use scan::{Key, Limit, LimitExceeded, MAX_NESTING};
-pub(crate) use unique::unique_keys;
-pub(crate) use words::{UnknownName, counted, no_such, percent, spaced, thousands, turns};
+pub(crate) use files_read::{files_read, note_file_read};
+pub(crate) use read_file::{MAX_BYTES, read, read_beginning, read_bytes, read_short, unpack};
+pub(crate) use scanner::{Key, Limit, LimitExceeded, MAX_NESTING};
+pub(crate) use unique_keys::unique_keys;
+pub(crate) use wording::{UnknownName, counted, no_such, percent, spaced, thousands, turns};
 
 use crate::error::{Error, Message, Position, Result};
 
@@ -33,7 +33,7 @@ pub(crate) enum Syntax {
 impl Syntax {
     /// JSON opens with a brace, and RON does not.
     pub fn of(text: &str) -> Self {
-        let first = scan::Tokens::new(text).next();
+        let first = scanner::Tokens::new(text).next();
         if first.is_some_and(|(_, token)| &text[token] == "{") { Self::Json } else { Self::Ron }
     }
 }
@@ -48,9 +48,9 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(text: &'a str, syntax: Syntax) -> Self {
         let text = if syntax == Syntax::Ron {
-            scan::without_option_wrappers(text)
+            scanner::without_option_wrappers(text)
         } else {
-            scan::without_comments(text)
+            scanner::without_comments(text)
         };
         Self { text, syntax, limits: &[] }
     }
@@ -69,7 +69,7 @@ impl<'a> Source<'a> {
 
     fn check_format(&self, what: &str, newest_format: u32) -> Result<()> {
         let format_key = [Key::Field("format")];
-        match scan::word_at(&self.text, &format_key).and_then(|word| word.parse::<u64>().ok()) {
+        match scanner::word_at(&self.text, &format_key).and_then(|word| word.parse::<u64>().ok()) {
             Some(0) => {
                 return Err(
                     self.error_at(&format_key, Message::new("there is no format 0; formats start at 1"))
@@ -89,7 +89,7 @@ impl<'a> Source<'a> {
 
     /// For a document that has no `format` of ours.
     pub fn parse_any<'s, T: Deserialize<'s>>(&'s self, what: &str) -> Result<T> {
-        if let Some((offset, cause)) = scan::excess(&self.text, self.limits) {
+        if let Some((offset, cause)) = scanner::excess(&self.text, self.limits) {
             return Err(Error::at(Position::of_offset(&self.text, offset), Message::new(cause)));
         }
         let parsed = match self.syntax {
@@ -113,7 +113,7 @@ impl<'a> Source<'a> {
         };
         if self.text.trim().is_empty() {
             at(0, format!("the file is empty, so it holds no {what}"))
-        } else if scan::is_cut_short(&self.text) {
+        } else if scanner::is_cut_short(&self.text) {
             let cause =
                 "the file ends before its brackets close: it is cut short, or lacks a bracket or a quote";
             at(self.text.trim_end().len(), cause.into())
@@ -124,17 +124,17 @@ impl<'a> Source<'a> {
 
     /// Whether the document has this field at its top, with a number or a word as its value.
     pub fn has_word_field(&self, field: &str) -> bool {
-        scan::word_at(&self.text, &[Key::Field(field)]).is_some()
+        scanner::word_at(&self.text, &[Key::Field(field)]).is_some()
     }
 
     /// Whether the document has this field at its top, with any value.
     pub fn has_field(&self, field: &str) -> bool {
-        scan::locate(&self.text, &[Key::Field(field)]).exact
+        scanner::locate(&self.text, &[Key::Field(field)]).exact
     }
 
     /// An error at the value that `path` leads to, or as near to it as the file goes.
     pub fn error_at(&self, path: &[Key<'_>], cause: impl std::error::Error + Send + Sync + 'static) -> Error {
-        Error::at(Position::of_offset(&self.text, scan::locate(&self.text, path).offset), cause)
+        Error::at(Position::of_offset(&self.text, scanner::locate(&self.text, path).offset), cause)
     }
 }
 

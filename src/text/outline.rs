@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::scan::{Kind, Tokens, block_comment_length};
+use super::scanner::{Kind, Tokens, block_comment_length};
 
 /// One field of a record, or one item of a list.
 pub(super) struct Part {

@@ -184,7 +184,7 @@ impl Limit {
 
 /// A list that is longer than its [`Limit`] allows.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{holder} has at most {} {items}", super::words::thousands(*.max))]
+#[error("{holder} has at most {} {items}", super::wording::thousands(*.max))]
 pub(crate) struct LimitExceeded {
     holder: &'static str,
     max: usize,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::document::{LayerRecord, MapRecord, PlaneRecord};
+use super::map_records::{LayerRecord, MapRecord, PlaneRecord};
 use super::{FORMAT, limits};
 use crate::error::{Error, Message, Result};
 use crate::grid::{Grid, Layout, MAX_MAP_SIDE, Wrap};

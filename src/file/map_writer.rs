@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::document::{ObjectRecord, PlayerRecord, RegionRecord};
 use super::limits;
+use super::map_records::{ObjectRecord, PlayerRecord, RegionRecord};
 use crate::id::Id;
 use crate::map::{Cell, Class, LayerIndex, Legend, Map, Plane};
 use crate::text::{MAX_BYTES, Restored, Syntax, ron_line, stored_path};

@@ -8,11 +8,11 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::catalogue::Change;
-use super::checks::Check;
+use super::consistency_checks::Check;
 use super::definitions::*;
+use super::number_ranges::Ranged;
 use super::pictures::{self, MAX_PICTURES, MAX_VARIANTS, ModPicture};
-use super::ranges::Ranged;
-use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, whole_numbers};
+use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, integer_errors};
 use crate::error::{Error, Message, Result};
 use crate::id::Id;
 use crate::text::Key::{self, Field, Item};
@@ -240,7 +240,7 @@ impl Rules {
     pub(super) fn apply_mod(&mut self, text: &str, path: &Path, note: &mut dyn FnMut(&Path)) -> Result<Mod> {
         let source = &Source::new(text, Syntax::Ron);
         let file: ModFile =
-            source.parse("mod", FORMAT).map_err(|error| whole_numbers::explain(text, error))?;
+            source.parse("mod", FORMAT).map_err(|error| integer_errors::explain(text, error))?;
         let (folder, pictures) = (path.parent().filter(|_| file.format > 1), self.pictures.clone());
         let mut merge = Merge {
             source,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::inputs::note_file_read;
+use super::files_read::note_file_read;
 use crate::error::{Error, Message, Position, Result};
 
 /// The most that a map may hold, before or after decompression.

@@ -133,7 +133,7 @@ fn every_number_of_the_ruleset_has_a_range_and_the_manual_states_it() {
     ];
     let defined: BTreeSet<_> = sources.into_iter().flat_map(numbers_in).collect();
     let tested: BTreeSet<_> = NUMBERS.iter().map(|(name, ..)| name.to_string()).collect();
-    assert_eq!(defined, tested, "give a new number a range in ranges.rs, and a row here");
+    assert_eq!(defined, tested, "give a new number a range in number_ranges.rs, and a row here");
     let (_, manual) = include_str!("../../docs/mods.md").split_once("## Ranges").unwrap();
     for name in defined {
         let field = name.split('.').next_back().unwrap();

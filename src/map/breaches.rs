@@ -1,0 +1,21 @@
+//! Breaches: the columns in which fallen floors lie open to the sky.
+
+use super::{LayerIndex, Map};
+use crate::grid::Coord;
+
+impl Map {
+    /// Whether a hex is void, with nothing but void floors between it and the sky.
+    pub fn is_breached(&self, layer: LayerIndex, at: Coord) -> bool {
+        self.hex(layer, at).void
+            && self.open_floors(|floor| self.hex(floor, at).void).any(|floor| floor == layer)
+    }
+
+    /// The floors of a breach, in a column that is void where `is_void` says so. It starts at the ruleset's top
+    /// floor, so a floor that the map lacks is rock in its way.
+    pub fn open_floors(&self, is_void: impl Fn(LayerIndex) -> bool) -> impl Iterator<Item = LayerIndex> {
+        let floors = self.rules.floors().zip(self.floors());
+        floors
+            .take_while(move |(kind, layer)| is_void(*layer) && kind.id == *self.layers[*layer].id())
+            .map(|(_, layer)| layer)
+    }
+}
