@@ -1,4 +1,6 @@
-//! What a game needs to load a map. Everything here is promised for good, so it is small and only reads.
+//! The public API: what a game needs to load a map.
+//!
+//! Everything here is promised to stay, so it is small and read-only, and it exposes none of the crate's inner types.
 
 use std::path::Path;
 
@@ -30,67 +32,68 @@ pub struct Map {
 }
 
 fn unless_none(id: &Id) -> Option<&str> {
-    (!id.is_none()).then(|| id.as_str())
+    if id.is_none() { None } else { Some(id.as_str()) }
 }
 
 impl Map {
-    /// Reads any format that Doline does, by the ending of its name.
+    /// Reads a map in any format that Doline reads, which is chosen by the extension of the file's name.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         let opened =
             Rules::load(&[]).and_then(|rules| Opener::new(&rules).open(path.as_ref())).map_err(OpenError)?;
-        opened
-            .mod_error
-            .map_or(Ok(Self { map: opened.map, notes: opened.notes }), |fault| Err(OpenError(fault)))
+        match opened.mod_error {
+            Some(error) => Err(OpenError(error)),
+            None => Ok(Self { map: opened.map, notes: opened.notes }),
+        }
     }
 
-    /// What reading it changed, or could not carry.
+    /// Notes on what the reader changed or had to leave out.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str)
     }
 
-    /// Empty if it has none.
+    /// The map's name, which is empty if it has none.
     pub fn name(&self) -> &str {
         &self.map.metadata().name
     }
 
-    /// Its columns and its rows.
+    /// The number of columns and the number of rows.
     pub fn size(&self) -> (u32, u32) {
         (self.map.grid().width(), self.map.grid().height())
     }
 
-    /// `odd-r`, `even-r`, `odd-q` or `even-q`.
+    /// The layout of the hexes: `odd-r`, `even-r`, `odd-q` or `even-q`.
     pub fn layout(&self) -> &str {
         self.map.grid().layout().id()
     }
 
-    /// `none`, `x`, `y` or `xy`.
+    /// The axes along which the map wraps: `none`, `x`, `y` or `xy`.
     pub fn wrap(&self) -> &str {
         self.map.grid().wrap().id()
     }
 
-    /// One of the user's own.
+    /// The value of a custom property of the map.
     pub fn property(&self, key: &str) -> Option<&str> {
         self.map.metadata().properties.get(key).map(String::as_str)
     }
 
-    /// Their ids, from the top down.
+    /// The ids of the layers, from the top down.
     pub fn layers(&self) -> impl Iterator<Item = &str> {
         self.map.layers().iter().map(|layer| layer.id().as_str())
     }
 
-    /// `None` off the map, or on a layer that it lacks.
+    /// One hex of one layer, or `None` if the hex is off the map or the map lacks the layer.
     pub fn hex(&self, layer: &str, at: (u32, u32)) -> Option<Hex<'_>> {
         let layer = LayerIndex::new(self.layers().position(|id| id == layer)?);
         self.map.grid().contains(at.into()).then(|| Hex(self.map.hex(layer, at.into())))
     }
 
-    /// The hexes that touch one, across the seam too.
+    /// The hexes that touch `at`, including those across the seam of a map that wraps.
     pub fn neighbours(&self, at: (u32, u32)) -> impl Iterator<Item = (u32, u32)> {
         let (grid, at) = (self.map.grid(), Coord::from(at));
         grid.contains(at).then(|| grid.neighbours(at)).into_iter().flatten().map(Into::into)
     }
 
-    /// Its starts, cities, buildings, connections, units and labels, in no set order.
+    /// The map's starts, cities, buildings, connections, units and labels, in no set order.
     pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
         self.map.objects.iter().filter(|object| !object.class.is_mark()).map(|object| Object(object))
     }
@@ -101,17 +104,18 @@ impl Map {
 pub struct Hex<'a>(&'a HexKind);
 
 impl<'a> Hex<'a> {
-    /// Its id on a plane, such as `terrain`, `state` or `owner`. A set, such as `extras`, has spaces between its ids.
+    /// The hex's id on a plane, such as `terrain`, `state` or `owner`. A set, such as `extras`, has spaces between
+    /// its ids.
     pub fn value(self, plane: &str) -> Option<&'a str> {
         unless_none(&self.0.content[Plane::named(plane)?])
     }
 
-    /// Whether it is open space below ground.
+    /// Whether the hex is open space below ground.
     pub fn is_hollow(self) -> bool {
         self.0.hollow
     }
 
-    /// Whether a land unit can stand on it.
+    /// Whether a land unit can stand on the hex.
     pub fn is_passable(self) -> bool {
         self.0.passable
     }
@@ -122,32 +126,33 @@ impl<'a> Hex<'a> {
 pub struct Object<'a>(&'a map::Object);
 
 impl<'a> Object<'a> {
-    /// The list of a map file that holds it: `starts`, `cities`, `buildings`, `connections`, `units` or `labels`.
+    /// The list of a map file that holds the object: `starts`, `cities`, `buildings`, `connections`, `units` or
+    /// `labels`.
     pub fn list(self) -> &'a str {
         self.0.class.plural()
     }
 
-    /// For a connection, that of its upper end.
+    /// The id of the object's layer. For a connection, this is the layer of its upper end.
     pub fn layer(self) -> &'a str {
         self.0.layer.as_str()
     }
 
-    /// Its column and row.
+    /// The object's column and row.
     pub fn at(self) -> (u32, u32) {
         self.0.at.into()
     }
 
-    /// That of a unit or a city.
+    /// The id of a unit or a city.
     pub fn id(self) -> Option<&'a str> {
         unless_none(&self.0.id)
     }
 
-    /// That of a building, a connection or a unit.
+    /// The kind of a building, a connection or a unit.
     pub fn kind(self) -> Option<&'a str> {
         unless_none(&self.0.kind)
     }
 
-    /// A player's id.
+    /// The id of the player who owns the object.
     pub fn owner(self) -> Option<&'a str> {
         unless_none(&self.0.owner)
     }
@@ -157,17 +162,17 @@ impl<'a> Object<'a> {
         &self.0.name
     }
 
-    /// 1, unless the map gives another.
+    /// The object's level, which is 1 unless the map gives another.
     pub fn level(self) -> u32 {
         self.0.level.into()
     }
 
-    /// From 1 to 100.
+    /// The object's hit points, from 1 to 100.
     pub fn hit_points(self) -> u32 {
         self.0.hp.into()
     }
 
-    /// One of the user's own.
+    /// The value of a custom property of the object.
     pub fn property(self, key: &str) -> Option<&'a str> {
         self.0.properties.get(key).map(String::as_str)
     }

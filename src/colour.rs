@@ -34,14 +34,20 @@ impl From<Colour> for String {
     }
 }
 
-impl TryFrom<String> for Colour {
-    type Error = String;
+/// Text that is not of the form `#rrggbb`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a colour; write it like \"#a0b1c2\"")]
+pub(crate) struct InvalidColour(String);
 
-    fn try_from(text: String) -> Result<Self, String> {
-        text.strip_prefix('#')
+impl TryFrom<String> for Colour {
+    type Error = InvalidColour;
+
+    fn try_from(text: String) -> Result<Self, InvalidColour> {
+        let value = text
+            .strip_prefix('#')
             .filter(|digits| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
-            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
-            .map(|value| Self([(value >> 16) as u8, (value >> 8) as u8, value as u8]))
-            .ok_or_else(|| format!("{text:?} is not a colour; write it like \"#a0b1c2\""))
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let [_, red, green, blue] = value.ok_or(InvalidColour(text))?.to_be_bytes();
+        Ok(Self([red, green, blue]))
     }
 }

@@ -10,7 +10,7 @@ impl Dice {
         Self(0).with(seed)
     }
 
-    /// One SplitMix64 step over the key and the new part.
+    /// Adds a number to the key, by one step of SplitMix64.
     #[must_use]
     pub fn with(self, part: u64) -> Self {
         let mut bits = (self.0 ^ part).wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -19,11 +19,13 @@ impl Dice {
         Self(bits ^ (bits >> 31))
     }
 
+    /// Adds each byte of `name` to the key.
     #[must_use]
     pub fn named(self, name: &str) -> Self {
         name.bytes().fold(self, |dice, byte| dice.with(byte.into()))
     }
 
+    /// All 64 bits of the key's hash.
     pub fn bits(self) -> u64 {
         self.0
     }

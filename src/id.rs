@@ -1,4 +1,7 @@
-//! Names that maps, plans and rulesets share.
+//! The ids that maps, plans and rulesets share.
+//!
+//! An id is always trimmed and in lower case, and the empty text and `none` are the same id. Cloning one does not
+//! allocate.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -18,7 +21,7 @@ impl Id {
         if text.is_empty() || text == "none" { Self::NONE } else { Self(Some(text.into())) }
     }
 
-    /// A set, in its one spelling: sorted, without repeats.
+    /// The id of a set of names. A set has one spelling: its members are sorted, and none is repeated.
     pub fn set<'a>(members: impl IntoIterator<Item = &'a str>) -> Self {
         let mut members: Vec<_> =
             members.into_iter().flat_map(str::split_whitespace).filter(|member| *member != "none").collect();
@@ -27,15 +30,22 @@ impl Id {
         Self::new(&members.join(" "))
     }
 
-    /// An id made from a name that a user typed, numbered if it `is_taken`.
+    /// Makes an id from a name that a user typed, or from `fallback` if that has no letters or digits. An id that
+    /// `is_taken` gets the first free number as a suffix.
     pub fn from_name(name: &str, fallback: &str, is_taken: impl Fn(&Self) -> bool) -> Self {
         let words: Vec<_> =
             name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let stem = Some(Self::new(&words.join("_")))
-            .filter(|stem| !stem.is_none())
-            .unwrap_or_else(|| Self::new(fallback));
-        let numbered = (2..).map(|number| Self::new(&format!("{stem}_{number}")));
-        [stem.clone()].into_iter().chain(numbered).find(|id| !is_taken(id)).unwrap_or_default()
+        let mut stem = Self::new(&words.join("_"));
+        if stem.is_none() {
+            stem = Self::new(fallback);
+        }
+        if !is_taken(&stem) {
+            return stem;
+        }
+        (2..)
+            .map(|number| Self::new(&format!("{stem}_{number}")))
+            .find(|id| !is_taken(id))
+            .unwrap_or_default()
     }
 
     pub fn as_str(&self) -> &str {
@@ -46,6 +56,7 @@ impl Id {
         self.0.is_none()
     }
 
+    /// The names in a set. A single name is a set of one, and `none` is the empty set.
     pub fn members(&self) -> impl Iterator<Item = &str> {
         self.0.as_deref().unwrap_or_default().split_whitespace()
     }
@@ -58,7 +69,7 @@ impl Id {
         Self::set(self.members().filter(|other| *other != member))
     }
 
-    /// `raw_cavern` as `Raw Cavern`, for things that were given no name.
+    /// The id as a title, for things that were given no name: `raw_cavern` gives `Raw Cavern`.
     pub fn title(&self) -> String {
         let capitalise = |word: &str| {
             let mut letters = word.chars();

@@ -1,7 +1,7 @@
 //! Doline is an editor for stacked hex maps: a surface, the caverns beneath it, and the sieges that bring them
 //! down. A game reads its maps with [`Map`], and `docs/architecture.md` shows how the rest is laid out.
 
-// Much of the core is there for the editor alone.
+// Much of the core is used only by the editor, and so is dead code in a build without the window.
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod api;
@@ -56,30 +56,38 @@ pub fn main() -> ExitCode {
     status.into()
 }
 
-/// Ctrl+C leaves no half-written file, and the status that shells expect of it.
+/// Makes Ctrl+C remove any half-written file, and exit with the status that shells expect.
 fn end_cleanly_on_interrupt() {
     const INTERRUPTED: i32 = 130;
-    // It fails where the signal is ignored or has a handler, and then that is what was wanted.
+    // Setting the handler fails if the signal is ignored or already handled, and that choice is then left as it is.
     let _ = ctrlc::try_set_handler(|| {
-        let _held = file::abandon_saves();
+        let _save_lock = file::abandon_saves();
         std::process::exit(INTERRUPTED)
     });
 }
 
+/// Arguments that parse, but ask for something that cannot be done.
+#[derive(Debug, thiserror::Error)]
+enum UsageError {
+    #[error("a command takes its files after its name")]
+    FileBeforeCommand,
+    #[cfg(not(feature = "window"))]
+    #[error("this Doline was built without its window; `doline --help` lists its commands")]
+    NoWindow,
+}
+
 fn run(arguments: cli::Arguments) -> Result<cli::ExitStatus> {
     let rules = rules::Rules::load(&arguments.mods)?;
-    rules.warnings().iter().for_each(|warning| cli::report("warning", warning));
+    for warning in rules.warnings() {
+        cli::report("warning", warning);
+    }
     let opener = exchange::Opener { rules, mapping: arguments.mapping };
     match (arguments.command, arguments.file) {
         (Some(command), None) => command.run(&opener),
-        (Some(_), Some(file)) => {
-            Err(Error::message("a command takes its files after its name").in_file(&file))
-        }
+        (Some(_), Some(file)) => Err(Error::new(UsageError::FileBeforeCommand).in_file(&file)),
         #[cfg(feature = "window")]
         (None, file) => ui::run(opener, file.as_deref()).map(|()| cli::ExitStatus::Success),
         #[cfg(not(feature = "window"))]
-        (None, _) => Err(Error::message(
-            "this Doline was built without its window; `doline --help` lists its commands",
-        )),
+        (None, _) => Err(Error::new(UsageError::NoWindow)),
     }
 }

@@ -9,10 +9,12 @@ use log::LevelFilter;
 
 use crate::text::EscapedLines;
 
+/// Whether the user has set `RUST_LOG`.
 pub(crate) fn is_asked_for() -> bool {
     std::env::var_os(env_logger::DEFAULT_FILTER_ENV).is_some()
 }
 
+/// Installs the backend. It shows nothing until [`show_warnings`] is called, unless the user has set `RUST_LOG`.
 pub(crate) fn start() {
     let mut builder = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn"));
     builder.format(|out, record| {
