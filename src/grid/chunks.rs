@@ -14,13 +14,13 @@ const PAGE_SIDE: u32 = 16;
 /// A bit for each hex of a chunk, in one word for each row.
 pub(crate) type ChunkBits = [u32; CHUNK_SIDE as usize];
 
-/// Where a hex comes in its chunk, row by row.
+/// The index of a hex within its chunk, in reading order.
 #[inline]
 pub(crate) fn slot(at: Coord) -> usize {
     (at.row % CHUNK_SIDE * CHUNK_SIDE + at.column % CHUNK_SIDE) as usize
 }
 
-/// A chunk's place, counted in chunks.
+/// The position of a chunk, counted in chunks from the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ChunkCoord {
     pub x: u32,
@@ -41,16 +41,20 @@ impl ChunkCoord {
         Coord::new(self.x * CHUNK_SIDE, self.y * CHUNK_SIDE)
     }
 
-    /// Those of `bits` that are on the map.
+    /// Clears the bits of the hexes that lie off the map.
     pub fn clip(self, grid: Grid, mut bits: ChunkBits) -> ChunkBits {
         let Coord { column, row } = self.origin();
         let columns = u32::MAX >> CHUNK_SIDE.saturating_sub(grid.width() - column);
-        bits.iter_mut().for_each(|word| *word &= columns);
-        bits.iter_mut().skip((grid.height() - row) as usize).for_each(|word| *word = 0);
+        for word in &mut bits {
+            *word &= columns;
+        }
+        for word in bits.iter_mut().skip((grid.height() - row) as usize) {
+            *word = 0;
+        }
         bits
     }
 
-    /// Its hexes that are on the map.
+    /// The hexes of the chunk that are on the map.
     pub fn coords(self, grid: Grid) -> impl Iterator<Item = Coord> {
         let Coord { column, row } = self.origin();
         (row..(row + CHUNK_SIDE).min(grid.height())).flat_map(move |row| {
@@ -61,7 +65,7 @@ impl ChunkCoord {
 
 type Page<T> = [Option<Arc<T>>; (PAGE_SIDE * PAGE_SIDE) as usize];
 
-/// A chunk that was never written holds nothing and costs nothing.
+/// One value for each chunk of a grid. A chunk that was never written has no value and takes no memory.
 #[derive(Debug)]
 pub(crate) struct Chunks<T> {
     pages: Arc<Vec<Option<Arc<Page<T>>>>>,
@@ -74,12 +78,12 @@ impl<T> Clone for Chunks<T> {
     }
 }
 
-fn shared<T>(one: &Option<Arc<T>>, other: &Option<Arc<T>>) -> bool {
+fn is_shared<T>(one: &Option<Arc<T>>, other: &Option<Arc<T>>) -> bool {
     one.as_ref().map(Arc::as_ptr) == other.as_ref().map(Arc::as_ptr)
 }
 
 impl<T: Clone> Chunks<T> {
-    /// What a changed chunk's page costs to keep.
+    /// The memory that it takes to keep the old page of a changed chunk.
     pub const PAGE_BYTES: usize = size_of::<Page<T>>();
 
     pub fn new(grid: Grid) -> Self {
@@ -127,6 +131,7 @@ impl<T: Clone> Chunks<T> {
         self.pages.iter().flatten().flat_map(|page| page.iter().flatten().map(Arc::as_ref))
     }
 
+    /// Whether neither this nor `other` has been written since one was cloned from the other.
     pub fn is_copy_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.pages, &other.pages)
     }
@@ -138,13 +143,13 @@ impl<T: Clone> Chunks<T> {
             return places;
         }
         for (page, (mine, theirs)) in self.pages.iter().zip(other.pages.iter()).enumerate() {
-            if shared(mine, theirs) {
+            if is_shared(mine, theirs) {
                 continue;
             }
             for slot in 0..(PAGE_SIDE * PAGE_SIDE) as usize {
                 let [mine, theirs] =
                     [mine, theirs].map(|page| page.as_ref().map_or(&None, |page| &page[slot]));
-                if !shared(mine, theirs) {
+                if !is_shared(mine, theirs) {
                     places.push(self.place(page, slot));
                 }
             }

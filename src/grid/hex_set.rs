@@ -1,4 +1,6 @@
-//! A set of hexes that is as cheap to copy and to compare as a map is.
+//! A set of hexes, stored as bits in shared chunks, so that it is as cheap to copy and to compare as a map.
+//!
+//! A set belongs to one grid, and holds no hex that is off it.
 
 use super::{CHUNK_SIDE, ChunkBits, ChunkCoord, Chunks, Coord, Grid};
 
@@ -18,14 +20,14 @@ impl Run {
         (0..self.length).map(move |step| self.at(step))
     }
 
-    /// Its first `length` hexes, and the rest.
+    /// Splits the run into its first `length` hexes and the rest.
     pub fn split(self, length: u32) -> [Self; 2] {
         [Self { length, ..self }, Self { start: self.at(length), length: self.length - length }]
     }
 }
 
-/// The places of a word's ones, lowest first.
-fn ones(word: u32) -> impl Iterator<Item = u32> {
+/// The positions of the bits that are set in a word, lowest first.
+fn set_bits(word: u32) -> impl Iterator<Item = u32> {
     let rest = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
     rest.take_while(|word| *word != 0).map(u32::trailing_zeros)
 }
@@ -44,7 +46,9 @@ impl HexSet {
 
     pub fn of(grid: Grid, hexes: impl IntoIterator<Item = Coord>) -> Self {
         let mut set = Self::new(grid);
-        hexes.into_iter().for_each(|at| _ = set.insert(at));
+        for at in hexes {
+            set.insert(at);
+        }
         set
     }
 
@@ -65,7 +69,7 @@ impl HexSet {
         self.chunks.get(ChunkCoord::of(at)).is_some_and(|bits| row(bits) >> (at.column % CHUNK_SIDE) & 1 == 1)
     }
 
-    /// Says whether it is new.
+    /// Adds a hex, and returns whether it was new.
     pub fn insert(&mut self, at: Coord) -> bool {
         let is_new = !self.contains(at);
         if is_new {
@@ -76,11 +80,14 @@ impl HexSet {
         is_new
     }
 
+    /// Builds a set from the bits of each chunk. Bits that lie off the map are ignored.
     pub fn by_chunk(grid: Grid, bits: impl Fn(ChunkCoord) -> ChunkBits) -> Self {
         let mut set = Self::new(grid);
-        for (place, bits) in
-            ChunkCoord::all(grid).map(|place| (place, bits(place))).filter(|it| it.1 != [0; _])
-        {
+        for place in ChunkCoord::all(grid) {
+            let bits = bits(place);
+            if bits == [0; _] {
+                continue;
+            }
             let bits = place.clip(grid, bits);
             set.count += bits.iter().map(|row| row.count_ones() as usize).sum::<usize>();
             set.chunks.put(place, bits);
@@ -92,26 +99,28 @@ impl HexSet {
         ChunkCoord::all(self.grid).filter_map(|place| Some((place, self.chunks.get(place)?)))
     }
 
-    /// Chunk by chunk.
+    /// The hexes, chunk by chunk and in reading order within each chunk.
     pub fn iter(&self) -> impl Iterator<Item = Coord> {
         self.chunks().flat_map(|(place, bits)| {
             let Coord { column, row } = place.origin();
             (row..)
                 .zip(bits)
-                .flat_map(move |(row, word)| ones(*word).map(move |bit| Coord::new(column + bit, row)))
+                .flat_map(move |(row, word)| set_bits(*word).map(move |bit| Coord::new(column + bit, row)))
         })
     }
 
-    /// In reading order, each as long as it can be.
+    /// The hexes as runs, in reading order. Each run is as long as it can be.
     pub fn runs(&self) -> impl Iterator<Item = Run> {
         let used: Vec<_> = self.chunks().collect();
         let mut runs = Vec::<Run>::new();
         for band in used.chunk_by(|one, next| one.0.y == next.0.y) {
-            for (row, (place, bits)) in (0..CHUNK_SIDE).flat_map(|row| band.iter().map(move |it| (row, it))) {
+            for (row, (place, bits)) in
+                (0..CHUNK_SIDE).flat_map(|row| band.iter().map(move |chunk| (row, chunk)))
+            {
                 let (word, origin) = (bits[row as usize], place.origin());
-                for (first, last) in ones(word & !(word << 1)).zip(ones(word & !(word >> 1))) {
-                    let (start, length) =
-                        (Coord::new(origin.column + first, origin.row + row), last - first + 1);
+                for (first, last) in set_bits(word & !(word << 1)).zip(set_bits(word & !(word >> 1))) {
+                    let start = Coord::new(origin.column + first, origin.row + row);
+                    let length = last - first + 1;
                     match runs.last_mut() {
                         Some(run) if run.at(run.length) == start => run.length += length,
                         _ => runs.push(Run { start, length }),
@@ -134,14 +143,14 @@ impl HexSet {
         self.combine(self, |bits, _| !bits)
     }
 
-    /// The chunks in which it differs from `other`, which must be on the same grid.
+    /// The chunks in which this set differs from `other`, which must be on the same grid.
     pub fn changed_chunks(&self, other: &Self) -> Vec<ChunkCoord> {
         let mut places = self.chunks.unshared(&other.chunks);
         places.retain(|place| self.bits(*place) != other.bits(*place));
         places
     }
 
-    /// The first and last hex of the smallest block that holds it.
+    /// The first and last hex of the smallest block that holds the set.
     pub fn bounds(&self) -> Option<[Coord; 2]> {
         self.runs()
             .flat_map(|run| [run.start, run.at(run.length - 1)])

@@ -1,4 +1,7 @@
-//! A grid by index, for work that visits every hex several times.
+//! A grid whose hexes are addressed by index, for work that visits every hex several times.
+//!
+//! A hex inside the map finds its neighbours by adding fixed steps to its index. Only the hexes on the rim take the
+//! slow way through the [`Grid`], which knows about edges and seams.
 
 use super::{Coord, Grid, Hex};
 
@@ -9,9 +12,9 @@ const ON_RIM: u8 = 2;
 
 pub(crate) struct Mesh {
     pub grid: Grid,
-    /// By site: whether its line is an odd one, or else [`ON_RIM`].
-    kinds: Vec<u8>,
-    /// From a site to its neighbours, for even lines and for odd ones.
+    /// For each site: 0 on an even line, 1 on an odd line, or [`ON_RIM`]. It is the index into `steps`.
+    line_kinds: Vec<u8>,
+    /// What to add to a site to get each of its neighbours, on even lines and on odd ones.
     steps: [[isize; 6]; 2],
 }
 
@@ -23,17 +26,19 @@ impl Mesh {
                 (row - line) as isize * grid.width() as isize + (column - line) as isize
             })
         });
-        let mut kinds = Vec::with_capacity(grid.area());
-        grid.coords().for_each(|Coord { column, row }| {
-            let inner = (1..grid.width() - 1).contains(&column) && (1..grid.height() - 1).contains(&row);
-            let line = if grid.layout().is_pointy() { row } else { column };
-            kinds.push(if inner { line as u8 & 1 } else { ON_RIM });
-        });
-        Self { grid, kinds, steps }
+        let mut line_kinds = Vec::with_capacity(grid.area());
+        for row in 0..grid.height() {
+            for column in 0..grid.width() {
+                let inner = (1..grid.width() - 1).contains(&column) && (1..grid.height() - 1).contains(&row);
+                let line = if grid.layout().is_pointy() { row } else { column };
+                line_kinds.push(if inner { line as u8 & 1 } else { ON_RIM });
+            }
+        }
+        Self { grid, line_kinds, steps }
     }
 
     pub fn sites(&self) -> std::ops::Range<Site> {
-        0..self.kinds.len()
+        0..self.line_kinds.len()
     }
 
     pub fn coord(&self, site: Site) -> Coord {
@@ -52,13 +57,14 @@ impl Mesh {
         self.grid.distance(self.coord(from), self.coord(to))
     }
 
-    /// Its neighbours, clockwise. Past the map's edge it stands in for them itself.
+    /// The neighbours of a site, clockwise. Where the map ends, the site itself stands in for the missing neighbour.
     #[inline]
     pub fn around(&self, site: Site) -> [Site; 6] {
-        match self.steps.get(usize::from(self.kinds[site])) {
-            Some([a, b, c, d, e, f]) => {
-                let to = |step: &isize| site.wrapping_add_signed(*step);
-                [to(a), to(b), to(c), to(d), to(e), to(f)]
+        match self.steps.get(usize::from(self.line_kinds[site])) {
+            Some(steps) => {
+                // This is written out because `array::map` is not always inlined.
+                let neighbour = |direction: usize| site.wrapping_add_signed(steps[direction]);
+                [neighbour(0), neighbour(1), neighbour(2), neighbour(3), neighbour(4), neighbour(5)]
             }
             None => self.around_rim(site),
         }
@@ -73,29 +79,34 @@ impl Mesh {
     #[inline]
     pub fn ring(&self, site: Site, test: impl Fn(Site) -> bool) -> Ring {
         let around = self.around(site);
-        Ring((0..6).fold(0, |bits, way| bits | u8::from(around[way] != site && test(around[way])) << way))
+        Ring((0..6).fold(0, |bits, direction| {
+            bits | u8::from(around[direction] != site && test(around[direction])) << direction
+        }))
     }
 
     pub fn within(&self, site: Site, radius: u32) -> impl Iterator<Item = Site> {
         self.hex(site).range(radius).filter_map(|hex| self.site(hex))
     }
 
-    /// The connected groups of the sites that `belong`.
+    /// The connected components of the sites for which `belongs` is true.
     pub fn components(&self, belongs: impl Fn(Site) -> bool) -> Components {
-        const WAITING: u32 = u32::MAX;
-        let mut labels: Vec<_> = self.sites().map(|site| if belongs(site) { WAITING } else { 0 }).collect();
-        let (mut sites, mut ends) = (Vec::new(), vec![0]);
+        const UNLABELLED: u32 = u32::MAX;
+        let mut labels: Vec<_> =
+            self.sites().map(|site| if belongs(site) { UNLABELLED } else { 0 }).collect();
+        let mut sites = Vec::new();
+        let mut ends = vec![0];
         for first in self.sites() {
-            if labels[first] != WAITING {
+            if labels[first] != UNLABELLED {
                 continue;
             }
-            let (label, mut visited) = (ends.len() as u32, sites.len());
+            let label = ends.len() as u32;
+            let mut visited = sites.len();
             labels[first] = label;
             sites.push(first);
             while let Some(site) = sites.get(visited) {
                 visited += 1;
                 for next in self.around(*site) {
-                    if labels[next] == WAITING {
+                    if labels[next] == UNLABELLED {
                         labels[next] = label;
                         sites.push(next);
                     }
@@ -107,7 +118,7 @@ impl Mesh {
     }
 }
 
-/// A choice among a hex's six neighbours.
+/// A subset of a hex's six neighbours, with one bit for each direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Ring(u8);
 
@@ -116,17 +127,20 @@ impl Ring {
         self.0.count_ones()
     }
 
-    /// How many unbroken stretches they make; 0 for none or all. With one, a walker can do without the middle.
+    /// The number of unbroken arcs that the neighbours form, which is 0 for none or all of them. If there is just
+    /// one, blocking the hex in the middle cuts off no path between them.
     pub fn arcs(self) -> u32 {
         (self.0 & !(self.0 << 1 | self.0 >> 5)).count_ones()
     }
 }
 
-/// Numbered from 0, by their first sites.
+/// Connected groups of sites, numbered from 0 in the order of their first sites.
 pub(crate) struct Components {
-    /// By site: the part's number plus one, or 0.
+    /// For each site: the number of its component plus one, or 0 if it is in none.
     labels: Vec<u32>,
+    /// The sites of all components, one component after another.
     sites: Vec<Site>,
+    /// Where each component ends in `sites`, after a leading 0.
     ends: Vec<usize>,
 }
 
@@ -135,16 +149,17 @@ impl Components {
         self.ends.len() - 1
     }
 
+    /// The number of the component that holds `site`.
     pub fn of(&self, site: Site) -> Option<usize> {
         (self.labels[site] as usize).checked_sub(1)
     }
 
-    pub fn get(&self, part: usize) -> &[Site] {
-        &self.sites[self.ends[part]..self.ends[part + 1]]
+    pub fn get(&self, component: usize) -> &[Site] {
+        &self.sites[self.ends[component]..self.ends[component + 1]]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[Site]> {
-        (0..self.count()).map(|part| self.get(part))
+        (0..self.count()).map(|component| self.get(component))
     }
 }
 

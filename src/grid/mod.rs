@@ -1,6 +1,8 @@
-//! Hex geometry over `hexx`: layouts, wrapping, and storage in shared chunks.
+//! Hex geometry on top of `hexx`: layouts, wrapping, sets of hexes, and storage in shared chunks.
 //!
-//! Geometry is axial ([`Hex`]). A [`Coord`] is what storage, files and users see.
+//! Geometry is done in axial coordinates ([`Hex`]), which may lie off the map. Storage, files and users see a column
+//! and a row ([`Coord`]). A [`Grid`] converts between the two. Each side of a grid is from 1 to [`MAX_MAP_SIDE`]
+//! hexes long, and a grid that wraps across its staggered lines has an even number of them, so that its edges meet.
 
 mod chunks;
 mod error;
@@ -30,7 +32,7 @@ pub(crate) const SQRT_3: f32 = 1.732_050_8;
 /// A place in the plane, in hex radii from the centre of hex (0, 0), with y pointing down.
 pub(crate) type Point = hexx::Vec2;
 
-/// A hex of a map, from (0, 0) at the top left. Coords sort as a text reads.
+/// The column and row of a hex, from (0, 0) at the top left. Coords sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "(u32, u32)", into = "(u32, u32)")]
 pub(crate) struct Coord {
@@ -43,7 +45,7 @@ impl Coord {
         Self { row, column }
     }
 
-    /// As a user types it: `12, 8` or `(12, 8)`.
+    /// Parses a hex as a user types it: `12, 8` or `(12, 8)`.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
         let numbers = text.split([' ', ',', ';', '(', ')']).filter(|word| !word.is_empty());
         match numbers.map(|number| number.parse().ok()).collect::<Vec<_>>()[..] {
@@ -52,7 +54,7 @@ impl Coord {
         }
     }
 
-    /// The first and last hex of a block, grown to hold this one.
+    /// Grows a block, given by its first and last hex, so that it holds this hex.
     pub fn grow_block(self, [first, last]: [Self; 2]) -> [Self; 2] {
         [
             Self::new(first.column.min(self.column), first.row.min(self.row)),
@@ -84,6 +86,8 @@ impl fmt::Display for Coord {
     }
 }
 
+/// Which lines of hexes are shifted by half a hex: the odd or the even rows (`R`), or the odd or the even columns
+/// (`Q`).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Layout {
     #[default]
@@ -97,7 +101,26 @@ impl Layout {
     pub const ALL: [Self; 4] = [Self::OddR, Self::EvenR, Self::OddQ, Self::EvenQ];
 
     pub fn id(self) -> &'static str {
-        ["odd-r", "even-r", "odd-q", "even-q"][self as usize]
+        match self {
+            Self::OddR => "odd-r",
+            Self::EvenR => "even-r",
+            Self::OddQ => "odd-q",
+            Self::EvenQ => "even-q",
+        }
+    }
+
+    /// The layout of the same hexes after they are moved by this many staggered lines. An odd number swaps which
+    /// lines are shifted.
+    pub fn moved_by_lines(self, lines: i32) -> Self {
+        if lines % 2 == 0 {
+            return self;
+        }
+        match self {
+            Self::OddR => Self::EvenR,
+            Self::EvenR => Self::OddR,
+            Self::OddQ => Self::EvenQ,
+            Self::EvenQ => Self::OddQ,
+        }
     }
 
     pub fn parse(text: &str) -> Result<Self, ParseError> {
@@ -121,16 +144,16 @@ impl Layout {
         if self.shifts_odd() { OffsetHexMode::Odd } else { OffsetHexMode::Even }
     }
 
-    fn plane(self) -> HexLayout {
+    fn hex_layout(self) -> HexLayout {
         HexLayout { orientation: self.orientation(), origin: Point::ZERO, scale: Point::ONE }
     }
 
     pub fn centre(self, hex: Hex) -> Point {
-        self.plane().hex_to_world_pos(hex)
+        self.hex_layout().hex_to_world_pos(hex)
     }
 
     pub fn hex_at(self, point: Point) -> Hex {
-        self.plane().world_pos_to_hex(point)
+        self.hex_layout().world_pos_to_hex(point)
     }
 
     /// The two ends of the edge that `hex` shares with its neighbour in `direction`.
@@ -140,12 +163,13 @@ impl Layout {
         [middle - along, middle + along]
     }
 
-    /// How far apart columns and rows are.
+    /// The distance from one column to the next, and from one row to the next.
     pub fn spacing(self) -> Point {
         if self.is_pointy() { Point::new(SQRT_3, 1.5) } else { Point::new(1.5, SQRT_3) }
     }
 }
 
+/// The axes along which a map's opposite edges are joined. The line where they join is a seam.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Wrap {
     #[default]
@@ -159,11 +183,21 @@ impl Wrap {
     pub const ALL: [Self; 4] = [Self::None, Self::X, Self::Y, Self::Both];
 
     pub fn new(x: bool, y: bool) -> Self {
-        Self::ALL[usize::from(x) + 2 * usize::from(y)]
+        match (x, y) {
+            (false, false) => Self::None,
+            (true, false) => Self::X,
+            (false, true) => Self::Y,
+            (true, true) => Self::Both,
+        }
     }
 
     pub fn id(self) -> &'static str {
-        ["none", "x", "y", "xy"][self as usize]
+        match self {
+            Self::None => "none",
+            Self::X => "x",
+            Self::Y => "y",
+            Self::Both => "xy",
+        }
     }
 
     pub fn parse(text: &str) -> Result<Self, ParseError> {
@@ -242,7 +276,7 @@ impl Grid {
         if self.contains(at) { Ok(at) } else { Err(OutsideMap { at, last }) }
     }
 
-    /// Where `at` stands in [`Grid::coords`].
+    /// The position of `at` in [`Grid::coords`].
     pub fn index(self, at: Coord) -> usize {
         at.row as usize * self.width as usize + at.column as usize
     }
@@ -251,6 +285,7 @@ impl Grid {
         Coord::new(index as u32 % self.width, index as u32 / self.width)
     }
 
+    /// Every hex, in reading order.
     pub fn coords(self) -> impl Iterator<Item = Coord> {
         (0..self.height).flat_map(move |row| (0..self.width).map(move |column| Coord::new(column, row)))
     }
@@ -259,7 +294,7 @@ impl Grid {
         self.hex_of_offset([at.column as i32, at.row as i32])
     }
 
-    /// A column and a row, which may lie off the map.
+    /// The axial position of a column and a row, which may lie off the map.
     pub fn hex_of_offset(self, offset: [i32; 2]) -> Hex {
         Hex::from_offset_coordinates(offset, self.layout.offset_mode(), self.layout.orientation())
     }
@@ -270,15 +305,20 @@ impl Grid {
 
     /// The map's hex at `hex`, across the seam if the map wraps.
     pub fn coord(self, hex: Hex) -> Option<Coord> {
-        let fit = |value: i32, side: u32, wraps: bool| match (0..side as i32).contains(&value) {
-            true => Some(value as u32),
-            false => wraps.then(|| value.rem_euclid(side as i32) as u32),
+        let fit = |value: i32, side: u32, wraps: bool| {
+            if (0..side as i32).contains(&value) {
+                Some(value as u32)
+            } else if wraps {
+                Some(value.rem_euclid(side as i32) as u32)
+            } else {
+                None
+            }
         };
         let [column, row] = self.offset(hex);
         Some(Coord::new(fit(column, self.width, self.wrap.x())?, fit(row, self.height, self.wrap.y())?))
     }
 
-    /// `hex`, brought back in from any side that does not wrap.
+    /// Clamps `hex` to the map along each axis that does not wrap.
     pub fn nearest(self, hex: Hex) -> Hex {
         let fit =
             |value: i32, side: u32, wraps: bool| if wraps { value } else { value.clamp(0, side as i32 - 1) };
@@ -302,15 +342,16 @@ impl Grid {
         Self { wrap: Wrap::None, ..self }.coord(hex)
     }
 
-    /// The map's hex under a point, without crossing a seam. Pictures ask for millions, so it never rounds.
+    /// The map's hex under a point, without crossing a seam. Pictures call this millions of times, so it avoids the
+    /// cost of rounding.
     #[inline]
     pub fn coord_at(self, point: Point) -> Option<Coord> {
-        /// Keeps all that is near the map above 0, where cutting a number short is taking its floor. It is even.
+        /// An even offset that keeps all points near the map above 0, where truncating a number gives its floor.
         const LIFT: i32 = 4;
         let is_pointy = self.layout.is_pointy();
         let (along, across) = if is_pointy { (point.x, point.y) } else { (point.y, point.x) };
         let (along, across) = (along * (1.0 / SQRT_3) + LIFT as f32, across * (1.0 / 1.5) + LIFT as f32);
-        // It is the nearer of the nearest in the line before it, and in the line after.
+        // The answer is the nearest hex of either the line before the point or the line after it.
         let nearest_in = |line: i32| {
             let shift = (line & 1) as f32 * if self.layout.shifts_odd() { 0.5 } else { -0.5 };
             let place = (along - shift + 0.5) as i32;
@@ -362,9 +403,10 @@ impl Grid {
     /// The top left and bottom right corners of the map's picture.
     pub fn bounds(self) -> [Point; 2] {
         let spacing = self.layout.spacing();
-        let (half, stagger, staggered) = match self.layout.is_pointy() {
-            true => (Point::new(SQRT_3 / 2.0, 1.0), Point::X, self.height > 1),
-            false => (Point::new(1.0, SQRT_3 / 2.0), Point::Y, self.width > 1),
+        let (half, stagger, staggered) = if self.layout.is_pointy() {
+            (Point::new(SQRT_3 / 2.0, 1.0), Point::X, self.height > 1)
+        } else {
+            (Point::new(1.0, SQRT_3 / 2.0), Point::Y, self.width > 1)
         };
         let stagger = if staggered { stagger * spacing / 2.0 } else { Point::ZERO };
         let last = Point::new(self.width as f32 - 1.0, self.height as f32 - 1.0) * spacing;
@@ -384,6 +426,16 @@ impl Grid {
 #[cfg(test)]
 pub(crate) mod tests {
     use super::*;
+
+    /// Settings for a property test that runs the same cases every time, and writes no file.
+    pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+        proptest::test_runner::Config {
+            cases,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..proptest::test_runner::Config::default()
+        }
+    }
 
     /// Every layout with every wrap. The sides must be even.
     pub fn every_grid(width: u32, height: u32) -> impl Iterator<Item = Grid> {
@@ -450,9 +502,15 @@ pub(crate) mod tests {
 
     #[test]
     fn an_impossible_size_or_wrap_is_refused_with_its_reason() {
-        assert!(Grid::new(4, 5, Layout::OddR, Wrap::Y).unwrap_err().to_string().contains("even height"));
-        assert!(Grid::new(5, 4, Layout::EvenQ, Wrap::X).unwrap_err().to_string().contains("even width"));
-        assert!(Grid::new(4097, 4, Layout::OddR, Wrap::None).unwrap_err().to_string().contains("4096"));
+        let odd_height = Grid::new(4, 5, Layout::OddR, Wrap::Y).unwrap_err();
+        assert_eq!(odd_height, GridError::OddWrappingHeight { layout: Layout::OddR, height: 5 });
+        assert!(odd_height.to_string().contains("even height"));
+        let odd_width = Grid::new(5, 4, Layout::EvenQ, Wrap::X).unwrap_err();
+        assert_eq!(odd_width, GridError::OddWrappingWidth { layout: Layout::EvenQ, width: 5 });
+        assert!(odd_width.to_string().contains("even width"));
+        let too_wide = Grid::new(4097, 4, Layout::OddR, Wrap::None).unwrap_err();
+        assert_eq!(too_wide, GridError::WidthOutOfRange(4097));
+        assert!(too_wide.to_string().contains("4096"));
         assert!(Grid::new(5, 5, Layout::OddR, Wrap::X).is_ok());
     }
 }

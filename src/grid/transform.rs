@@ -4,7 +4,7 @@
 
 use super::{Hex, Layout};
 
-/// A turn or a flip about hex (0, 0), as what it makes of the two axes.
+/// A rotation or a reflection about hex (0, 0). It holds what becomes of a step along each of the two axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct HexTransform([Hex; 2]);
 
@@ -15,7 +15,7 @@ impl Default for HexTransform {
 }
 
 impl HexTransform {
-    /// By 60° so many times, clockwise on screen.
+    /// The rotation by `sixths` times 60°, clockwise on screen.
     pub fn clockwise(sixths: usize) -> Self {
         Self([0, 1].map(|axis| Hex::NEIGHBORS_COORDS[(axis + sixths) % 6]))
     }
@@ -42,6 +42,7 @@ impl HexTransform {
         Self([Hex::new(other.y, -one.y) * sign, Hex::new(-other.x, one.x) * sign])
     }
 
+    /// This transform, followed by `next`.
     pub fn then(self, next: Self) -> Self {
         Self(self.0.map(|axis| next.apply(axis)))
     }
