@@ -71,7 +71,8 @@ impl<'a> Transfer<'a, '_> {
         let comments = self.comments_within(span);
         // A comment of several lines could not follow a `//` comment on one line.
         if comments.iter().any(|comment| comment.contains('\n')) {
-            return self.put_above(span, new_part.start);
+            self.put_above(span, new_part.start);
+            return;
         }
         for comment in comments {
             let end = new_part.value.end;
@@ -109,24 +110,26 @@ impl<'a> Transfer<'a, '_> {
 /// A new text with the comments of the old one.
 pub(crate) struct Restored {
     pub text: String,
-    /// Says which comments found no place, if any did not.
+    /// A note that says which comments found no place, if any did not.
     pub loss: Option<String>,
 }
 
 fn describe_loss(lost: &[&str], reason: &str) -> Option<String> {
     const MAX_QUOTED: usize = 5;
-    let quoted =
-        Vec::from_iter(lost.iter().take(MAX_QUOTED).map(|comment| format!("“{comment}”"))).join(", ");
+    if lost.is_empty() {
+        return None;
+    }
+    let quoted: Vec<_> = lost.iter().take(MAX_QUOTED).map(|comment| format!("“{comment}”")).collect();
     let more = if lost.len() > MAX_QUOTED { ", …" } else { "" };
     let comments = counted(lost.len(), "comment was", "comments were");
-    (!lost.is_empty()).then(|| format!("{comments} left out, because {reason}: {quoted}{more}"))
+    Some(format!("{comments} left out, because {reason}: {}{more}", quoted.join(", ")))
 }
 
 /// A comment that is safe to write. A block comment that a broken file never closed becomes line comments.
 fn closed(comment: &str) -> String {
     let comment = comment.trim_end();
     if comment.starts_with("/*") && block_comment_length(format!("{comment}\n").as_bytes()) > comment.len() {
-        return Vec::from_iter(comment.lines().map(|line| format!("// {line}"))).join("\n");
+        return comment.lines().map(|line| format!("// {line}")).collect::<Vec<_>>().join("\n");
     }
     comment.to_owned()
 }
@@ -139,7 +142,8 @@ impl Comments {
         if comments.is_empty() {
             return Self::default();
         }
-        let (document, mut stored) = (first_and_last_token(text), Stored::default());
+        let document = first_and_last_token(text);
+        let mut stored = Stored::default();
         for comment in comments {
             if comment.start < document.start {
                 stored.head.push(closed(&text[comment]));
@@ -158,8 +162,10 @@ impl Comments {
 
     fn all(&self) -> Vec<&str> {
         let Some(stored) = &self.0 else { return Vec::new() };
-        let inner =
-            stored.bodies.iter().flat_map(|body| comments_in(body).into_iter().map(|it| body[it].trim_end()));
+        let inner = stored
+            .bodies
+            .iter()
+            .flat_map(|body| comments_in(body).into_iter().map(|range| body[range].trim_end()));
         let all =
             stored.head.iter().map(String::as_str).chain(inner).chain(stored.foot.iter().map(String::as_str));
         all.filter(|comment| !stored.deleted.contains(*comment)).collect()
@@ -187,7 +193,7 @@ impl Comments {
         let mut stored = ours.0.as_deref().cloned().unwrap_or_default();
         let added = theirs.0.as_deref().cloned().unwrap_or_default();
         for (own, other) in [(&mut stored.head, added.head), (&mut stored.foot, added.foot)] {
-            let known = BTreeSet::from_iter(own.clone());
+            let known: BTreeSet<_> = own.iter().cloned().collect();
             own.extend(other.into_iter().filter(|comment| !known.contains(comment)));
         }
         stored.bodies.extend(added.bodies);
@@ -200,15 +206,16 @@ impl Comments {
         Self(Some(Arc::new(stored)))
     }
 
-    /// Says that all the comments are lost, for a format that has none.
+    /// A note that all the comments are lost, for a `format` that has none.
     pub fn loss_in(&self, format: &str) -> Option<String> {
         describe_loss(&self.all(), &format!("{format} has no comments"))
     }
 
-    /// `new` is RON that ends in a line break, with no line break inside a string.
+    /// Puts the comments back into `new`, which must be RON that ends in a line break and has none inside a string.
     pub fn restore(&self, new: String) -> Restored {
         let Some(stored) = &self.0 else { return Restored { text: new, loss: None } };
-        let (mut insertions, mut lost) = (Vec::<Insertion<'_>>::new(), Vec::new());
+        let mut insertions = Vec::<Insertion<'_>>::new();
+        let mut lost = Vec::new();
         for old in &stored.bodies {
             let mut transfer = Transfer {
                 old,
@@ -219,21 +226,22 @@ impl Comments {
             };
             transfer.carry(&(0..old.len()), &first_and_last_token(&new), true);
             // Both sides of a merge have the comments that they started with.
-            let placed = BTreeSet::from_iter(&insertions);
+            let placed: BTreeSet<_> = insertions.iter().collect();
             transfer.insertions.retain(|insertion| !placed.contains(insertion));
             insertions.append(&mut transfer.insertions);
             lost.append(&mut transfer.lost);
         }
         insertions.retain(|insertion| !stored.deleted.contains(insertion.comment));
         insertions.sort_by_key(|insertion| insertion.offset);
-        let mut settled = BTreeSet::from_iter(insertions.iter().map(|insertion| insertion.comment));
+        let mut settled: BTreeSet<_> = insertions.iter().map(|insertion| insertion.comment).collect();
         lost.retain(|comment| !stored.deleted.contains(*comment) && settled.insert(comment));
 
         let lines = |comments: &[String]| {
             let kept = comments.iter().filter(|comment| !stored.deleted.contains(*comment));
-            String::from_iter(kept.flat_map(|comment| [comment.as_str(), "\n"]))
+            kept.flat_map(|comment| [comment.as_str(), "\n"]).collect::<String>()
         };
-        let (mut text, mut copied) = (lines(&stored.head), 0);
+        let mut text = lines(&stored.head);
+        let mut copied = 0;
         text.reserve(new.len());
         for Insertion { offset, is_above, comment } in insertions {
             text.push_str(&new[copied..offset]);
@@ -274,7 +282,7 @@ mod tests {
 "#;
 
     fn plan(steps: &[&str]) -> String {
-        let steps = String::from_iter(steps.iter().map(|step| format!("        {step},\n")));
+        let steps: String = steps.iter().map(|step| format!("        {step},\n")).collect();
         format!("(\n    format: 2,\n    steps: [\n{steps}    ],\n)\n")
     }
 

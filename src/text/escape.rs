@@ -1,4 +1,4 @@
-//! Users' text, made safe for the formats that we write.
+//! Escaping users' text for the places where Doline writes it: a terminal, CSV, HTML and XML.
 
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
@@ -38,14 +38,15 @@ impl<W: Write> Write for EscapedLines<W> {
     }
 }
 
-/// In quotes where it needs them, and never so that a spreadsheet takes it for a formula.
+/// A field of CSV. It is quoted where it needs to be, and is escaped so that no spreadsheet takes it for a formula.
 pub(crate) fn csv_field(text: &str) -> String {
     let text =
         if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() };
     if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 
-/// For HTML and XML, in an element or an attribute. XML has no way to write most control characters.
+/// Escapes text for an element or an attribute of HTML or XML. Most control characters become U+FFFD, because XML has
+/// no way to write them.
 pub(crate) fn markup(text: &str) -> String {
     let safe = |letter: char| match letter {
         '&' | '<' | '>' | '"' | '\'' => format!("&#{};", u32::from(letter)),

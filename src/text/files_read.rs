@@ -6,12 +6,12 @@ use std::sync::{Mutex, PoisonError};
 
 static FILES_READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-/// Every reader that does not go through `decode` calls this itself.
+/// Records that a file has been read. A reader that does not go through `read_file` must call this itself.
 pub(crate) fn note_file_read(path: &Path) {
     FILES_READ.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
 }
 
-/// The paths are as the readers were given them.
+/// The files that have been read, with their paths as the readers were given them.
 pub(crate) fn files_read() -> BTreeSet<PathBuf> {
     FILES_READ.lock().unwrap_or_else(PoisonError::into_inner).clone()
 }

@@ -1,4 +1,7 @@
-//! Reading text files as people really save them, and saying where a fault lies.
+//! Reading text files as people really save them, and saying where in them an error lies.
+//!
+//! A [`Source`] parses RON or JSON with serde, and can afterwards find the line and column of any value by its path,
+//! so that an error found later still points at the text.
 
 mod comments;
 mod escape;
@@ -22,7 +25,7 @@ pub(crate) use scanner::{Key, Limit, LimitExceeded, MAX_NESTING};
 pub(crate) use unique_keys::unique_keys;
 pub(crate) use wording::{UnknownName, counted, no_such, percent, spaced, thousands, turns};
 
-use crate::error::{Error, Message, Position, Result};
+use crate::error::{Error, Position, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Syntax {
@@ -31,12 +34,40 @@ pub(crate) enum Syntax {
 }
 
 impl Syntax {
-    /// JSON opens with a brace, and RON does not.
+    /// Guesses the syntax of a text. JSON opens with a brace, and RON does not.
     pub fn of(text: &str) -> Self {
         let first = scanner::Tokens::new(text).next();
         if first.is_some_and(|(_, token)| &text[token] == "{") { Self::Json } else { Self::Ron }
     }
 }
+
+/// Why a text cannot be parsed, where the parser's own error is not used as it is.
+#[derive(Debug, thiserror::Error)]
+enum DocumentError {
+    #[error("there is no format 0; formats start at 1")]
+    FormatZero,
+    #[error(
+        "this {what} has format {format}, but this Doline reads up to format {newest_format}; \
+         open it with a newer Doline"
+    )]
+    NewerFormat { what: String, format: u64, newest_format: u32 },
+    #[error("the file is empty, so it holds no {what}")]
+    Empty { what: String },
+    #[error("the file ends before its brackets close: it is cut short, or lacks a bracket or a quote")]
+    CutShort,
+    #[error("{}", without_position(.0))]
+    Json(serde_json::Error),
+}
+
+/// The message of a JSON error without the line and column that end it, which [`Error`] gives in its own way.
+fn without_position(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).to_owned()
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write RON: {0}")]
+struct RonWriteError(#[source] ron::Error);
 
 /// The text of a map, plan, recipe or mod.
 pub(crate) struct Source<'a> {
@@ -55,7 +86,8 @@ impl<'a> Source<'a> {
         Self { text, syntax, limits: &[] }
     }
 
-    /// They are checked before anything is parsed, and so before its memory is taken.
+    /// Sets limits on the lengths of lists. They are checked before anything is parsed, and so before its memory is
+    /// taken.
     pub fn with_limits(self, limits: &'a [Limit]) -> Self {
         Self { limits, ..self }
     }
@@ -68,55 +100,41 @@ impl<'a> Source<'a> {
     }
 
     fn check_format(&self, what: &str, newest_format: u32) -> Result<()> {
-        let format_key = [Key::Field("format")];
-        match scanner::word_at(&self.text, &format_key).and_then(|word| word.parse::<u64>().ok()) {
-            Some(0) => {
-                return Err(
-                    self.error_at(&format_key, Message::new("there is no format 0; formats start at 1"))
-                );
-            }
-            Some(format) if format > newest_format.into() => {
-                let cause = format!(
-                    "this {what} has format {format}, but this Doline reads up to format {newest_format}; \
-                     open it with a newer Doline"
-                );
-                return Err(self.error_at(&format_key, Message::new(cause)));
-            }
-            _ => {}
+        let path = [Key::Field("format")];
+        match scanner::word_at(&self.text, &path).and_then(|word| word.parse::<u64>().ok()) {
+            Some(0) => Err(self.error_at(&path, DocumentError::FormatZero)),
+            Some(format) if format > newest_format.into() => Err(self.error_at(
+                &path,
+                DocumentError::NewerFormat { what: what.to_owned(), format, newest_format },
+            )),
+            Some(_) | None => Ok(()),
         }
-        Ok(())
     }
 
-    /// For a document that has no `format` of ours.
+    /// Reads a document without looking at its `format`, for one that has no format of Doline's.
     pub fn parse_any<'s, T: Deserialize<'s>>(&'s self, what: &str) -> Result<T> {
-        if let Some((offset, cause)) = scanner::excess(&self.text, self.limits) {
-            return Err(Error::at(Position::of_offset(&self.text, offset), Message::new(cause)));
+        if let Some((offset, excess)) = scanner::find_excess(&self.text, self.limits) {
+            return Err(Error::at(Position::of_offset(&self.text, offset), excess));
         }
         let parsed = match self.syntax {
             Syntax::Ron => ron_options().from_str(&self.text).map_err(|error| {
-                let at = Position { line: error.span.end.line, column: error.span.end.col };
-                Error::at(at, Message::new(error.code.to_string()))
+                Error::at(Position { line: error.span.end.line, column: error.span.end.col }, error.code)
             }),
             Syntax::Json => serde_json::from_str(&self.text).map_err(|error| {
-                let message = error.to_string();
-                let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-                Error::at(Position { line: error.line(), column: error.column().max(1) }, Message::new(cause))
+                let position = Position { line: error.line(), column: error.column().max(1) };
+                Error::at(position, DocumentError::Json(error))
             }),
         };
-        parsed.map_err(|error| self.plainer_cause(what).unwrap_or(error))
+        parsed.map_err(|error| self.incomplete_file_error(what).unwrap_or(error))
     }
 
-    /// A parser's words for an empty or cut-off file mislead, so those get ours.
-    fn plainer_cause(&self, what: &str) -> Option<Error> {
-        let at = |offset, cause: String| {
-            Some(Error::at(Position::of_offset(&self.text, offset), Message::new(cause)))
-        };
+    /// The error for a file that is empty or cut short, for which a parser's own message would mislead.
+    fn incomplete_file_error(&self, what: &str) -> Option<Error> {
+        let end = Position::of_offset(&self.text, self.text.trim_end().len());
         if self.text.trim().is_empty() {
-            at(0, format!("the file is empty, so it holds no {what}"))
+            Some(Error::at(end, DocumentError::Empty { what: what.to_owned() }))
         } else if scanner::is_cut_short(&self.text) {
-            let cause =
-                "the file ends before its brackets close: it is cut short, or lacks a bracket or a quote";
-            at(self.text.trim_end().len(), cause.into())
+            Some(Error::at(end, DocumentError::CutShort))
         } else {
             None
         }
@@ -138,7 +156,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// For all the RON that we read and write: an optional value needs no `Some(..)`.
+/// The options for all the RON that Doline reads and writes: an optional value needs no `Some(..)`.
 pub(crate) fn ron_options() -> ron::Options {
     ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
 }
@@ -147,7 +165,7 @@ pub(crate) fn ron_options() -> ron::Options {
 pub(crate) fn ron_line(value: &impl serde::Serialize) -> Result<String> {
     ron_options()
         .to_string_pretty(value, ron::ser::PrettyConfig::new().depth_limit(0))
-        .map_err(|error| Error::message(format!("cannot write RON: {error}")))
+        .map_err(|error| Error::new(RonWriteError(error)))
 }
 
 /// A path as a file stores it: with forward slashes, which every system reads.
@@ -155,7 +173,8 @@ pub(crate) fn stored_path(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
-/// Holds a file of the project that mirrors the code to what the code now gives.
+/// Asserts that a generated file of the project holds `expected`. With `UPDATE_GENERATED` set, it rewrites the file
+/// first.
 #[cfg(test)]
 pub(crate) fn assert_generated(file: &str, expected: &str) {
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(file);

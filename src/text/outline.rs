@@ -6,11 +6,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::scanner::{Kind, Tokens, block_comment_length};
+use super::scanner::{TokenKind, Tokens, block_comment_length};
 
 /// One field of a record, or one item of a list.
 pub(super) struct Part {
-    /// Where its name begins, or for an item its value.
+    /// Where the field's name or the item's value begins.
     pub start: usize,
     pub key: Option<Range<usize>>,
     pub value: Range<usize>,
@@ -18,7 +18,7 @@ pub(super) struct Part {
     pub with_comments: Range<usize>,
 }
 
-/// From the start of the first token to the end of the last.
+/// The range from the start of the text's first token to the end of its last.
 pub(super) fn first_and_last_token(text: &str) -> Range<usize> {
     Tokens::new(text).map(|(_, token)| token).reduce(|all, token| all.start..token.end).unwrap_or(0..0)
 }
@@ -41,7 +41,8 @@ fn comments_in_gap(text: &str, gap: Range<usize>) -> impl Iterator<Item = Range<
 }
 
 pub(super) fn comments_in(text: &str) -> Vec<Range<usize>> {
-    let (mut comments, mut end) = (Vec::new(), 0);
+    let mut comments = Vec::new();
+    let mut end = 0;
     for (_, token) in Tokens::new(text) {
         comments.extend(comments_in_gap(text, end..token.start));
         end = token.end;
@@ -52,13 +53,15 @@ pub(super) fn comments_in(text: &str) -> Vec<Range<usize>> {
 
 /// The parts between the brackets of `value`. A value without brackets has none.
 pub(super) fn parts_of(text: &str, value: &Range<usize>) -> Vec<Part> {
-    let mut tokens =
-        Tokens { text: &text[..value.end], offset: value.start }.skip_while(|(kind, _)| *kind != Kind::Open);
+    let mut tokens = Tokens { text: &text[..value.end], offset: value.start }
+        .skip_while(|(kind, _)| *kind != TokenKind::Open);
     if tokens.next().is_none() {
         return Vec::new();
     }
-    let (mut parts, mut depth, mut is_in_part) = (Vec::<Part>::new(), 0_usize, false);
-    // Where the comma after the last part ends.
+    let mut parts = Vec::<Part>::new();
+    let mut depth = 0_usize;
+    let mut is_in_part = false;
+    // The gap before the next part starts where the comma after the last part ends.
     let mut gap_start = value.start;
     for (kind, token) in tokens {
         if depth == 0 && !is_in_part {
@@ -69,15 +72,18 @@ pub(super) fn parts_of(text: &str, value: &Range<usize>) -> Vec<Part> {
             }
         }
         match (kind, parts.last_mut().filter(|_| is_in_part)) {
-            (Kind::Close, last) if depth == 0 => {
+            (TokenKind::Close, last) if depth == 0 => {
                 if let Some(last) = last {
                     let gap = &text[last.value.end..token.start];
                     last.with_comments.end = last.value.end + gap.find('\n').unwrap_or(gap.len());
                 }
                 break;
             }
-            (Kind::Comma, _) if depth == 0 => (is_in_part, gap_start) = (false, token.end),
-            (Kind::Colon, Some(part)) if depth == 0 && part.key.is_none() => {
+            (TokenKind::Comma, _) if depth == 0 => {
+                is_in_part = false;
+                gap_start = token.end;
+            }
+            (TokenKind::Colon, Some(part)) if depth == 0 && part.key.is_none() => {
                 part.key = Some(part.value.clone());
                 part.value = token.end..token.end;
             }
@@ -95,9 +101,9 @@ pub(super) fn parts_of(text: &str, value: &Range<usize>) -> Vec<Part> {
             }
         }
         match kind {
-            Kind::Open => depth += 1,
-            Kind::Close => depth -= 1,
-            Kind::Comma | Kind::Colon | Kind::Word | Kind::Quoted => {}
+            TokenKind::Open => depth += 1,
+            TokenKind::Close => depth -= 1,
+            TokenKind::Comma | TokenKind::Colon | TokenKind::Word | TokenKind::Quoted => {}
         }
     }
     parts
@@ -107,7 +113,7 @@ pub(super) fn parts_of(text: &str, value: &Range<usize>) -> Vec<Part> {
 fn plain_text(text: &str, value: &Range<usize>) -> String {
     let mut plain = String::new();
     for (kind, token) in (Tokens { text: &text[..value.end], offset: value.start }) {
-        if matches!(kind, Kind::Word | Kind::Quoted) {
+        if matches!(kind, TokenKind::Word | TokenKind::Quoted) {
             plain.extend([text[token].trim_matches('"'), " "]);
         }
     }
@@ -123,14 +129,15 @@ struct Signature {
 
 impl Signature {
     fn of(text: &str, item: &Part) -> Self {
-        let first = Tokens { text, offset: item.value.start }.next().filter(|(kind, _)| *kind != Kind::Open);
+        let first =
+            Tokens { text, offset: item.value.start }.next().filter(|(kind, _)| *kind != TokenKind::Open);
         let field = |part: &Part| {
             (
                 part.key.as_ref().map(|key| plain_text(text, key)).unwrap_or_default(),
                 plain_text(text, &part.value),
             )
         };
-        let mut fields = Vec::from_iter(parts_of(text, &item.value).iter().map(field));
+        let mut fields: Vec<_> = parts_of(text, &item.value).iter().map(field).collect();
         fields.sort_by(|one, other| one.0.cmp(&other.0));
         Self { name: first.map(|(_, token)| plain_text(text, &token)).unwrap_or_default(), fields }
     }
@@ -163,7 +170,8 @@ fn match_by_key<Key: Eq + std::hash::Hash>(
         if matched.is_none()
             && let Some(index) = key.and_then(|key| waiting.get_mut(&key)?.pop_front())
         {
-            (*matched, is_taken[index]) = (Some(index), true);
+            *matched = Some(index);
+            is_taken[index] = true;
         }
     }
 }
@@ -177,7 +185,8 @@ pub(super) fn match_parts(
 ) -> Vec<Option<usize>> {
     /// The search for the most alike compares pairs of items, and is given up past this many.
     const MAX_PAIRS: usize = 1_000_000;
-    let (mut matches, mut is_taken) = (vec![None; old.len()], vec![false; new.len()]);
+    let mut matches = vec![None; old.len()];
+    let mut is_taken = vec![false; new.len()];
     let sides = [(old_text, old), (new_text, new)];
     if old.iter().any(|part| part.key.is_some()) {
         let keys = sides.map(|(text, parts)| {
@@ -191,7 +200,7 @@ pub(super) fn match_parts(
         return (0..new.len()).map(Some).collect();
     }
     let signatures =
-        sides.map(|(text, items)| Vec::from_iter(items.iter().map(|item| Signature::of(text, item))));
+        sides.map(|(text, items)| items.iter().map(|item| Signature::of(text, item)).collect::<Vec<_>>());
     match_by_key(
         &mut matches,
         &mut is_taken,
@@ -203,8 +212,8 @@ pub(super) fn match_parts(
         signatures.each_ref().map(|all| all.iter().map(Some).collect()),
     );
 
-    let mut old_left = Vec::from_iter((0..old.len()).filter(|index| matches[*index].is_none()));
-    let new_left = Vec::from_iter((0..new.len()).filter(|index| !is_taken[*index]));
+    let mut old_left: Vec<_> = (0..old.len()).filter(|index| matches[*index].is_none()).collect();
+    let new_left: Vec<_> = (0..new.len()).filter(|index| !is_taken[*index]).collect();
     if old_left.len() * new_left.len() > MAX_PAIRS {
         old_left.retain(|index| matters(&old[*index]));
         old_left.truncate(MAX_PAIRS / new_left.len());
@@ -225,7 +234,8 @@ pub(super) fn match_parts(
     pairs.sort_unstable();
     for (.., old_index, new_index) in pairs {
         if matches[old_index].is_none() && !is_taken[new_index] {
-            (matches[old_index], is_taken[new_index]) = (Some(new_index), true);
+            matches[old_index] = Some(new_index);
+            is_taken[new_index] = true;
         }
     }
     matches

@@ -1,31 +1,57 @@
-//! From a file's bytes to text: compression, encoding and line ends.
+//! Reading a file as text: unpacking it, decoding it and unifying its line ends.
+//!
+//! A file may be packed with gzip, xz, bzip2 or zstd, and may be UTF-8, or UTF-16 with a byte order mark. The text
+//! that comes out has only LF line ends. Sizes are checked before their memory is taken.
 
 use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::Path;
 
 use super::files_read::note_file_read;
-use crate::error::{Error, Message, Position, Result};
+use crate::error::{Error, Position, Result};
 
-/// The most that a map may hold, before or after decompression.
+/// The limit on the size of a map, before and after it is unpacked.
 pub(crate) const MAX_BYTES: u64 = 1 << 30;
-/// And any other text, whose every line becomes a record many times its size.
+/// The limit on the size of any other text, in which each line becomes a record many times its size.
 const MAX_BYTES_OF_SHORT: u64 = 16 << 20;
 
-/// A map, in any format.
+/// Why a file's bytes give no text.
+#[derive(Debug, thiserror::Error)]
+enum ReadError {
+    #[error("the file holds more than the limit of {}", format_size(*.max_bytes))]
+    TooLarge { max_bytes: u64 },
+    #[error("the file holds more than the limit of {} once unpacked", format_size(*.max_bytes))]
+    TooLargeOnceUnpacked { max_bytes: u64 },
+    #[error("there is not enough memory to unpack the file")]
+    OutOfMemory,
+    #[error("the {compression} data is damaged or cut short ({source})")]
+    DamagedArchive { compression: &'static str, source: io::Error },
+    #[error("this is not {encoding} text; save the file as UTF-8")]
+    WrongEncoding { encoding: &'static str },
+    #[error("the file holds NUL bytes, so it is binary, or UTF-16 with no byte order mark; save it as UTF-8")]
+    NulBytes,
+    #[error("the file holds an unresolved git conflict")]
+    GitConflict,
+}
+
+fn format_size(bytes: u64) -> String {
+    if bytes >= 1 << 30 { format!("{} GiB", bytes >> 30) } else { format!("{} MiB", bytes >> 20) }
+}
+
+/// Reads the text of a map, in any format.
 pub(crate) fn read(path: &Path) -> Result<String> {
     read_up_to(path, MAX_BYTES)
 }
 
-/// A plan, a recipe, a mod or the like.
+/// Reads the text of a plan, a recipe, a mod or the like.
 pub(crate) fn read_short(path: &Path) -> Result<String> {
     read_up_to(path, MAX_BYTES_OF_SHORT)
 }
 
-fn read_up_to(path: &Path, most: u64) -> Result<String> {
+fn read_up_to(path: &Path, max_bytes: u64) -> Result<String> {
     let read = || {
-        let bytes =
-            unpack(bytes_up_to(path, most)?, most)?.ok_or_else(|| too_large(" once unpacked", most))?;
+        let bytes = unpack(bytes_up_to(path, max_bytes)?, max_bytes)?
+            .ok_or_else(|| Error::new(ReadError::TooLargeOnceUnpacked { max_bytes }))?;
         let text = decode(bytes)?;
         git_conflict(&text).map_or(Ok(text), Err)
     };
@@ -36,7 +62,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     bytes_up_to(path, MAX_BYTES)
 }
 
-/// Enough of any file to tell what it is. A file that cannot be read gives no text.
+/// Reads enough of a file to tell what kind it is. A file that cannot be read gives empty text.
 pub(crate) fn read_beginning(path: &Path) -> String {
     const LENGTH: u64 = 1 << 20;
     let mut bytes = Vec::new();
@@ -51,45 +77,38 @@ pub(crate) fn read_beginning(path: &Path) -> String {
     encoding_rs::UTF_8.decode(if unpacked.is_empty() { &bytes } else { &unpacked }).0.into_owned()
 }
 
-fn bytes_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
+fn bytes_up_to(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     note_file_read(path);
     let unreadable = |error| Error::io(path, "read the file", &error);
-    let about = std::fs::metadata(path).map_err(unreadable)?;
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
     // A device has no size, and may never end.
-    let most = if about.is_file() { most } else { most.min(MAX_BYTES_OF_SHORT) };
+    let max_bytes = if metadata.is_file() { max_bytes } else { max_bytes.min(MAX_BYTES_OF_SHORT) };
     let mut bytes = Vec::new();
-    if about.len() <= most {
-        let room = bytes.try_reserve_exact(about.len() as usize).map_err(io::Error::from);
+    if metadata.len() <= max_bytes {
+        let room = bytes.try_reserve_exact(metadata.len() as usize).map_err(io::Error::from);
         let file = room.and_then(|()| std::fs::File::open(path));
-        file.and_then(|file| file.take(most + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+        file.and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
     }
-    if about.len().max(bytes.len() as u64) > most {
-        Err(too_large("", most).in_file(path))
+    if metadata.len().max(bytes.len() as u64) > max_bytes {
+        Err(Error::new(ReadError::TooLarge { max_bytes }).in_file(path))
     } else {
         Ok(bytes)
     }
 }
 
-fn too_large(when: &str, most: u64) -> Error {
-    let limit = if most >= 1 << 30 { format!("{} GiB", most >> 30) } else { format!("{} MiB", most >> 20) };
-    Error::message(format!("the file holds more than the limit of {limit}{when}"))
-}
-
-/// No format can hold a line that starts so, and some would take it for data.
+/// The error for the first line that starts with git's conflict marker. No format can hold such a line, and some
+/// would take it for data.
 fn git_conflict(text: &str) -> Option<Error> {
     let starts_line = |offset: &usize| *offset == 0 || text.as_bytes()[offset - 1] == b'\n';
     let offset = memchr::memmem::find_iter(text.as_bytes(), b"<<<<<<<").find(starts_line)?;
-    Some(Error::at(
-        Position::of_offset(text, offset),
-        Message::new("the file holds an unresolved git conflict"),
-    ))
+    Some(Error::at(Position::of_offset(text, offset), ReadError::GitConflict))
 }
 
 fn end_of(bytes: &[u8]) -> Position {
     Position::of_offset(&String::from_utf8_lossy(bytes), usize::MAX)
 }
 
-/// Knows a compression by its first bytes.
+/// The name of the compression that `packed` begins with, and a reader that unpacks it.
 fn unpacker(packed: &[u8]) -> Option<(&'static str, io::Result<Box<dyn Read + '_>>)> {
     Some(match packed {
         [0x1f, 0x8b, ..] => ("gzip", Ok(Box::new(flate2::read::MultiGzDecoder::new(packed)))),
@@ -103,47 +122,42 @@ fn unpacker(packed: &[u8]) -> Option<(&'static str, io::Result<Box<dyn Read + '_
     })
 }
 
-/// What is not compressed comes back as it is, and what would be more than `most` as `None`.
-pub(crate) fn unpack(bytes: Vec<u8>, most: u64) -> Result<Option<Vec<u8>>> {
-    /// Anything longer is measured first, so that too much is refused before its memory is taken.
-    const TRUSTED: u64 = 64 << 20;
-    let Some((name, reader)) = unpacker(&bytes) else { return Ok(Some(bytes)) };
+/// Unpacks `bytes`, or returns them as they are if they are not compressed. The result is `None` if they unpack to
+/// more than `max_bytes`.
+pub(crate) fn unpack(bytes: Vec<u8>, max_bytes: u64) -> Result<Option<Vec<u8>>> {
+    /// Data that is longer than this is measured first, so that too much is refused before its memory is taken.
+    const UNMEASURED_BYTES: u64 = 64 << 20;
+    let Some((compression, reader)) = unpacker(&bytes) else { return Ok(Some(bytes)) };
     let mut plain = Vec::new();
-    let unpack = || {
-        let mut reader = reader?.take(most + 1);
-        let head = reader.by_ref().take(TRUSTED).read_to_end(&mut plain)? as u64;
+    let read_all = || {
+        let mut reader = reader?.take(max_bytes + 1);
+        let head = reader.by_ref().take(UNMEASURED_BYTES).read_to_end(&mut plain)? as u64;
         let size = head + io::copy(&mut reader, &mut io::sink())?;
-        if let Some((_, reader)) = unpacker(&bytes).filter(|_| head < size && size <= most) {
+        if let Some((_, reader)) = unpacker(&bytes).filter(|_| head < size && size <= max_bytes) {
             plain = Vec::new();
             plain.try_reserve_exact(size as usize)?;
             reader?.read_to_end(&mut plain)?;
         }
-        io::Result::Ok(size <= most)
+        io::Result::Ok(size <= max_bytes)
     };
-    match { unpack }() {
+    match read_all() {
         Ok(fits) => Ok(fits.then_some(plain)),
-        Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
-            Err(Error::message("there is not enough memory to unpack the file"))
-        }
-        Err(error) => Err(Error::at(
-            end_of(&plain),
-            Message::new(format!("the {name} data is damaged or cut short ({error})")),
-        )),
+        Err(error) if error.kind() == io::ErrorKind::OutOfMemory => Err(Error::new(ReadError::OutOfMemory)),
+        Err(source) => Err(Error::at(end_of(&plain), ReadError::DamagedArchive { compression, source })),
     }
 }
 
-/// The text is UTF-8, unless a byte order mark says that it is UTF-16.
+/// Decodes bytes as UTF-8, unless a byte order mark says that they are UTF-16.
 fn decode(mut bytes: Vec<u8>) -> Result<String> {
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if is_malformed {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
-        let cause = format!("this is not {} text; save the file as UTF-8", encoding.name());
-        return Err(Error::at(Position::of_offset(&text, offset), Message::new(cause)));
+        let cause = ReadError::WrongEncoding { encoding: encoding.name() };
+        return Err(Error::at(Position::of_offset(&text, offset), cause));
     }
     if let Some(offset) = text.bytes().take(4).position(|byte| byte == 0) {
-        let cause =
-            "the file holds NUL bytes, so it is binary, or UTF-16 with no byte order mark; save it as UTF-8";
-        return Err(Error::at(Position::of_offset(&text, offset), Message::new(cause)));
+        let cause = ReadError::NulBytes;
+        return Err(Error::at(Position::of_offset(&text, offset), cause));
     }
     // Text that was UTF-8 stays where it is, since a map's text can be larger than all else in memory.
     match text {
@@ -154,7 +168,7 @@ fn decode(mut bytes: Vec<u8>) -> Result<String> {
         Cow::Owned(text) => bytes = text.into_bytes(),
     }
     unify_line_ends(&mut bytes);
-    String::from_utf8(bytes).map_err(|error| Error::message(error.to_string()))
+    String::from_utf8(bytes).map_err(Error::new)
 }
 
 /// Turns CRLF and CR into LF, in place.

@@ -1,4 +1,7 @@
-//! A forgiving scanner over RON and JSON. serde forgets where a value stood, so this finds it again.
+//! A forgiving tokenizer for RON and JSON, which accepts any text.
+//!
+//! serde forgets where a value stood, so this finds it again. The tokenizer is also used to measure a text, and to
+//! blank out parts of it, before serde sees it.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -11,7 +14,7 @@ pub(crate) enum Key<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Open,
     Close,
     Comma,
@@ -31,7 +34,7 @@ impl<'a> Tokens<'a> {
         Self { text, offset: 0 }
     }
 
-    fn next_is(&self, kind: Kind) -> bool {
+    fn next_is(&self, kind: TokenKind) -> bool {
         self.clone().next().is_some_and(|(next, _)| next == kind)
     }
 }
@@ -72,7 +75,7 @@ pub(super) fn block_comment_length(rest: &[u8]) -> usize {
 }
 
 impl Iterator for Tokens<'_> {
-    type Item = (Kind, Range<usize>);
+    type Item = (TokenKind, Range<usize>);
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
@@ -83,17 +86,17 @@ impl Iterator for Tokens<'_> {
                 [b'/', b'/', ..] => (None, rest.find('\n').unwrap_or(rest.len())),
                 [b'/', b'*', ..] => (None, block_comment_length(rest.as_bytes())),
                 [b'#', b'!', ..] => (None, rest.find(']').map_or(rest.len(), |end| end + 1)),
-                [b'(' | b'[' | b'{', ..] => (Some(Kind::Open), 1),
-                [b')' | b']' | b'}', ..] => (Some(Kind::Close), 1),
-                [b',', ..] => (Some(Kind::Comma), 1),
-                [b':', ..] => (Some(Kind::Colon), 1),
-                [quote @ (b'"' | b'\''), ..] => (Some(Kind::Quoted), quoted_length(rest, *quote)),
-                _ => raw_length(rest).map(|length| (Some(Kind::Quoted), length)).unwrap_or_else(|| {
+                [b'(' | b'[' | b'{', ..] => (Some(TokenKind::Open), 1),
+                [b')' | b']' | b'}', ..] => (Some(TokenKind::Close), 1),
+                [b',', ..] => (Some(TokenKind::Comma), 1),
+                [b':', ..] => (Some(TokenKind::Colon), 1),
+                [quote @ (b'"' | b'\''), ..] => (Some(TokenKind::Quoted), quoted_length(rest, *quote)),
+                _ => raw_length(rest).map(|length| (Some(TokenKind::Quoted), length)).unwrap_or_else(|| {
                     let ends = |letter: char| {
                         letter.is_whitespace()
                             || matches!(letter, '(' | ')' | '[' | ']' | '{' | '}' | ',' | ':' | '"' | '/')
                     };
-                    (Some(Kind::Word), rest.find(ends).unwrap_or(rest.len()).max(1))
+                    (Some(TokenKind::Word), rest.find(ends).unwrap_or(rest.len()).max(1))
                 }),
             };
             self.offset = start + length;
@@ -106,7 +109,7 @@ impl Iterator for Tokens<'_> {
 
 pub(super) struct Located {
     pub offset: usize,
-    /// False where the path led nowhere, and `offset` is that of the last value on the way.
+    /// Whether the whole path was found. If not, `offset` is that of the last value that was found on the way.
     pub exact: bool,
 }
 
@@ -124,28 +127,31 @@ pub(super) fn locate(text: &str, path: &[Key<'_>]) -> Located {
 
 /// Moves from the start of a value to the start of its part `key`.
 fn enter(tokens: &mut Tokens<'_>, key: Key<'_>) -> Option<()> {
-    if tokens.next_is(Kind::Word) {
+    if tokens.next_is(TokenKind::Word) {
         tokens.next();
     }
-    tokens.next().filter(|(kind, _)| *kind == Kind::Open)?;
+    tokens.next().filter(|(kind, _)| *kind == TokenKind::Open)?;
     let (mut depth, mut item) = (0_usize, 0);
     loop {
         if matches!(key, Key::Item(wanted) if wanted == item) {
             return Some(());
         }
         let (kind, range) = tokens.next()?;
-        match (kind, key) {
-            (Kind::Open, _) => depth += 1,
-            (Kind::Close, _) => depth = depth.checked_sub(1)?,
-            (Kind::Comma, _) if depth == 0 => item += 1,
-            (Kind::Word | Kind::Quoted, Key::Field(name))
-                if depth == 0
-                    && tokens.text[range.clone()].trim_matches('"').eq_ignore_ascii_case(name)
-                    && tokens.next_is(Kind::Colon) =>
-            {
-                return tokens.next().map(drop);
+        match kind {
+            TokenKind::Open => depth += 1,
+            TokenKind::Close => depth = depth.checked_sub(1)?,
+            TokenKind::Comma if depth == 0 => item += 1,
+            TokenKind::Word | TokenKind::Quoted => {
+                if let Key::Field(name) = key
+                    && depth == 0
+                    && tokens.text[range].trim_matches('"').eq_ignore_ascii_case(name)
+                    && tokens.next_is(TokenKind::Colon)
+                {
+                    tokens.next();
+                    return Some(());
+                }
             }
-            _ => {}
+            TokenKind::Comma | TokenKind::Colon => {}
         }
     }
 }
@@ -153,15 +159,15 @@ fn enter(tokens: &mut Tokens<'_>, key: Key<'_>) -> Option<()> {
 pub(super) fn word_at<'a>(text: &'a str, path: &[Key<'_>]) -> Option<&'a str> {
     let Located { offset, exact } = locate(text, path);
     let (kind, range) = Tokens { text, offset }.next()?;
-    (exact && kind == Kind::Word).then(|| &text[range])
+    (exact && kind == TokenKind::Word).then(|| &text[range])
 }
 
 pub(super) fn is_cut_short(text: &str) -> bool {
-    let nesting = |(kind, _)| i64::from(kind == Kind::Open) - i64::from(kind == Kind::Close);
+    let nesting = |(kind, _)| i64::from(kind == TokenKind::Open) - i64::from(kind == TokenKind::Close);
     Tokens::new(text).map(nesting).sum::<i64>() > 0
 }
 
-/// Parsers take a level of their stack for each level of nesting.
+/// The limit on nested brackets. Parsers take a level of their stack for each level of nesting.
 pub(crate) const MAX_NESTING: usize = 64;
 
 /// How many items the lists with certain names may have.
@@ -191,48 +197,70 @@ pub(crate) struct LimitExceeded {
     items: &'static str,
 }
 
-/// Where the text first goes too deep or past a limit, and why.
-pub(super) fn excess(text: &str, limits: &[Limit]) -> Option<(usize, String)> {
-    let (mut counts, mut open) = (vec![0; limits.len()], Vec::<Option<usize>>::new());
-    let mut before = [(Kind::Comma, 0..0), (Kind::Comma, 0..0)];
+/// A way in which a text is too large to parse.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Excess {
+    #[error(transparent)]
+    TooLong(LimitExceeded),
+    #[error("its brackets lie more than {MAX_NESTING} deep")]
+    TooDeep,
+}
+
+/// The offset at which the text first nests too deep or passes one of `limits`, with the reason.
+pub(super) fn find_excess(text: &str, limits: &[Limit]) -> Option<(usize, Excess)> {
+    let mut counts = vec![0; limits.len()];
+    // Each bracket that is open has the index of the limit on its list, if there is one.
+    let mut open = Vec::<Option<usize>>::new();
+    let mut before = [(TokenKind::Comma, 0..0), (TokenKind::Comma, 0..0)];
     for (kind, range) in Tokens::new(text) {
         let [older, last] = before;
-        let starts_item = matches!(last.0, Kind::Open | Kind::Comma) && kind != Kind::Close;
-        if let Some(limit) = open.last().copied().flatten().filter(|_| starts_item) {
+        let starts_item = matches!(last.0, TokenKind::Open | TokenKind::Comma) && kind != TokenKind::Close;
+        if starts_item && let Some(limit) = open.last().copied().flatten() {
             counts[limit] += 1;
             if counts[limit] > limits[limit].max {
-                return Some((range.start, limits[limit].error().to_string()));
+                return Some((range.start, Excess::TooLong(limits[limit].error())));
             }
         }
         match kind {
-            Kind::Open if open.len() == MAX_NESTING => {
-                return Some((range.start, format!("its brackets lie more than {MAX_NESTING} deep")));
+            TokenKind::Open if open.len() == MAX_NESTING => {
+                return Some((range.start, Excess::TooDeep));
             }
-            Kind::Open => {
-                let name = if last.0 == Kind::Colon { text[older.1].trim_matches('"') } else { "" };
+            TokenKind::Open => {
+                let name = if last.0 == TokenKind::Colon { text[older.1].trim_matches('"') } else { "" };
                 let limit = limits.iter().position(|limit| limit.lists.contains(&name));
-                limit.filter(|it| !limits[*it].is_shared).into_iter().for_each(|it| counts[it] = 0);
+                if let Some(limit) = limit
+                    && !limits[limit].is_shared
+                {
+                    counts[limit] = 0;
+                }
                 open.push(limit);
             }
-            Kind::Close => _ = open.pop(),
-            _ => {}
+            TokenKind::Close => {
+                open.pop();
+            }
+            TokenKind::Comma | TokenKind::Colon | TokenKind::Word | TokenKind::Quoted => {}
         }
         before = [last, (kind, range)];
     }
     None
 }
 
-/// JSON has none, but people and their editors write them. Lines and columns stay where they were.
+/// Blanks out the comments of JSON, which has none by its standard, although people and their editors write them.
+/// Lines and columns stay where they were.
 pub(super) fn without_comments(text: &str) -> Cow<'_, str> {
     if !text.contains("//") && !text.contains("/*") {
         return text.into();
     }
-    let (mut copy, mut end) = (None, 0);
+    let mut copy = None;
+    let mut end = 0;
     for token in Tokens::new(text).map(|(_, range)| range).chain(std::iter::once(text.len()..text.len())) {
-        let gap = std::mem::replace(&mut end, token.end)..token.start;
+        let gap = end..token.start;
+        end = token.end;
         if text[gap.clone()].trim_start().starts_with('/') {
             let comment = &mut copy.get_or_insert_with(|| text.as_bytes().to_vec())[gap];
-            comment.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+            for byte in comment.iter_mut().filter(|byte| **byte != b'\n') {
+                *byte = b' ';
+            }
         }
     }
     copy.and_then(|bytes| String::from_utf8(bytes).ok()).map_or(text.into(), Cow::Owned)
@@ -245,29 +273,40 @@ pub(super) fn without_option_wrappers(text: &str) -> Cow<'_, str> {
     let mut blank =
         |range: Range<usize>| copy.get_or_insert_with(|| text.as_bytes().to_vec())[range].fill(b' ');
     let mut open_is_wrapper = Vec::new();
-    let mut before: [(Kind, Range<usize>); 2] = [(Kind::Comma, 0..0), (Kind::Comma, 0..0)];
+    let mut before: [(TokenKind, Range<usize>); 2] = [(TokenKind::Comma, 0..0), (TokenKind::Comma, 0..0)];
     let mut tokens = Tokens::new(text);
     while let Some((kind, range)) = tokens.next().filter(|_| open_is_wrapper.len() <= 2 * MAX_NESTING) {
         let [older, last] = before;
         match kind {
-            Kind::Open => {
+            TokenKind::Open => {
                 let wrapper = &text[last.1.clone()] == "Some";
                 open_is_wrapper.push(wrapper);
                 if wrapper {
-                    [last.1.clone(), range.clone()].into_iter().for_each(&mut blank);
+                    blank(last.1.clone());
+                    blank(range.clone());
                 }
             }
-            Kind::Close if open_is_wrapper.pop() == Some(true) => {
-                let comma = (last.0 == Kind::Comma).then(|| last.1.clone());
-                comma.into_iter().chain([range.clone()]).for_each(&mut blank);
+            TokenKind::Close => {
+                let closes_wrapper = open_is_wrapper.pop() == Some(true);
+                if closes_wrapper {
+                    if last.0 == TokenKind::Comma {
+                        blank(last.1.clone());
+                    }
+                    blank(range.clone());
+                }
             }
-            Kind::Word
-                if &text[range.clone()] == "None" && (older.0, last.0) == (Kind::Word, Kind::Colon) =>
+            TokenKind::Word
+                if &text[range.clone()] == "None"
+                    && (older.0, last.0) == (TokenKind::Word, TokenKind::Colon) =>
             {
-                let comma = tokens.clone().next().filter(|next| next.0 == Kind::Comma).map(|next| next.1);
-                [older.1, last.1.clone(), range.clone()].into_iter().chain(comma).for_each(&mut blank);
+                blank(older.1);
+                blank(last.1.clone());
+                blank(range.clone());
+                if let Some((TokenKind::Comma, comma)) = tokens.clone().next() {
+                    blank(comma);
+                }
             }
-            _ => {}
+            TokenKind::Word | TokenKind::Quoted | TokenKind::Comma | TokenKind::Colon => {}
         }
         before = [last, (kind, range)];
     }

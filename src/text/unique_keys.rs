@@ -32,7 +32,7 @@ where
     }
 }
 
-/// For `#[serde(deserialize_with = "unique_keys")]`.
+/// Deserializes a map and refuses a repeated key. Use it as `#[serde(deserialize_with = "unique_keys")]`.
 pub(crate) fn unique_keys<'de, Input, Key, Value>(input: Input) -> Result<BTreeMap<Key, Value>, Input::Error>
 where
     Input: Deserializer<'de>,

@@ -1,4 +1,4 @@
-//! Numbers and names, as messages put them.
+//! The wording that many messages share: counts, numbers, percentages and unknown names.
 
 /// A name that is not among the known ones. The message offers the nearest, and lists them all if they are few.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,12 +46,12 @@ pub(crate) fn no_such<'a>(what: &str, name: &str, known: impl IntoIterator<Item 
     UnknownName::new(what, name, known).to_string()
 }
 
-/// "1 hex", "2 hexes".
+/// A count with its noun, such as "1 hex" or "2 hexes".
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
-/// "LavaTubes" as "Lava tubes".
+/// Turns a name in camel case into words: "LavaTubes" gives "Lava tubes".
 pub(crate) fn spaced(name: &str) -> String {
     let word = |(place, letter): (usize, char)| {
         if place > 0 && letter.is_uppercase() { format!(" {}", letter.to_lowercase()) } else { letter.into() }
@@ -59,12 +59,12 @@ pub(crate) fn spaced(name: &str) -> String {
     name.char_indices().map(word).collect()
 }
 
-/// "5,000,000".
+/// A number with commas between its thousands, such as "5,000,000".
 pub(crate) fn thousands(count: usize) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", thousands(count / 1000), count % 1000) }
 }
 
-/// "1 turn", "4 to 6 turns".
+/// A range of turns, such as "1 turn" or "4 to 6 turns".
 pub(crate) fn turns((least, most): (u32, u32)) -> String {
     if most > least { format!("{least} to {most} turns") } else { counted(least as usize, "turn", "turns") }
 }
