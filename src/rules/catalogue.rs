@@ -1,10 +1,12 @@
 //! One list of a ruleset, such as its terrains, with an index by id.
+//!
+//! No two entries share an id. An entry's position holds until another mod is applied.
 
 use rustc_hash::FxHashMap;
 
 use super::definitions::{Definition, Entry};
 use crate::id::Id;
-use crate::text::{self, UnknownName};
+use crate::text::UnknownName;
 
 /// Definitions in the order that mods gave them.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +21,15 @@ pub(super) enum Change {
     Added,
     Changed,
     Removed,
+}
+
+/// Why a mod's patch cannot be applied to a catalogue.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum PatchError {
+    #[error("each entry needs an `id` of one word")]
+    InvalidId,
+    #[error(transparent)]
+    RemovesUnknownEntry(UnknownName),
 }
 
 impl<T: Definition> Catalogue<T> {
@@ -49,12 +60,12 @@ impl<T: Definition> Catalogue<T> {
 
     /// Applies a mod's patches in order, and returns the id and effect of each. A patch that cannot be applied
     /// gives its place in the list and the cause.
-    pub(super) fn apply(&mut self, patches: Vec<T::Patch>) -> Result<Vec<(Id, Change)>, (usize, String)> {
+    pub(super) fn apply(&mut self, patches: Vec<T::Patch>) -> Result<Vec<(Id, Change)>, (usize, PatchError)> {
         let mut changes = Vec::new();
         for (item, patch) in patches.into_iter().enumerate() {
             let id = T::target(&patch);
             if id.members().count() != 1 {
-                return Err((item, "each entry needs an `id` of one word".into()));
+                return Err((item, PatchError::InvalidId));
             }
             if let Some(entry) = self.find_mut(id.as_str()) {
                 entry.patch(patch);
@@ -71,7 +82,8 @@ impl<T: Definition> Catalogue<T> {
             entry.patch(patch);
             if entry.is_removed() {
                 self.drop_removed();
-                return Err((item, text::no_such("entry", id.as_str(), self.ids().map(Id::as_str))));
+                let unknown = UnknownName::new("entry", id.as_str(), self.ids().map(Id::as_str));
+                return Err((item, PatchError::RemovesUnknownEntry(unknown)));
             }
             self.positions.insert(id.as_str().into(), self.entries.len());
             self.entries.push(entry);

@@ -1,110 +1,147 @@
-//! What must hold of a ruleset after each mod.
+//! The checks that a ruleset must pass after each mod: each id that an entry names is defined, and its flags agree.
 
 use super::*;
-use crate::text::no_such;
+use crate::text::UnknownName;
 
-/// The field at fault, and why.
-pub(super) type Check = Result<(), (&'static str, String)>;
+/// A new map has every standard layer, and a map has at most this many layers.
+pub(super) const MAX_STANDARD_LAYERS: usize = 64;
 
-fn holds(condition: bool, field: &'static str, cause: impl Into<String>) -> Check {
-    if condition { Ok(()) } else { Err((field, cause.into())) }
+/// A way in which a ruleset contradicts itself.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Inconsistency {
+    #[error(transparent)]
+    UnknownId(Box<UnknownName>),
+    #[error("a hollow state must be `undermined` too")]
+    HollowNotUndermined,
+    #[error("the surface cannot be removed")]
+    SurfaceRemoved,
+    #[error("`surface` is the one surface")]
+    WrongSurface,
+    #[error("only underground layers, and all, have a `depth` above 0")]
+    WrongDepth,
+    #[error("only an underground layer can be a floor")]
+    FloorAboveGround,
+    #[error("only underground layers, and all, have a `state`")]
+    WrongState,
+    #[error("a layer needs a `terrain`")]
+    NoTerrain,
+    #[error("at most {MAX_FLOORS} layers can be floors")]
+    TooManyFloors,
+    #[error("at most {MAX_STANDARD_LAYERS} layers can be standard")]
+    TooManyStandardLayers,
+    #[error("give at least one factor")]
+    NoHollowFactors,
+    #[error("the dug state must be hollow")]
+    DugStateNotHollow,
+    #[error("rubble cannot be hollow")]
+    HollowRubble,
+    #[error("void cannot be undermined")]
+    UnderminedVoid,
 }
 
-fn names<T: Definition>(field: &'static str, catalogue: &Catalogue<T>, what: &str, id: &Id) -> Check {
-    if id.is_none() {
-        Ok(())
-    } else {
-        catalogue.require(what, id.as_str()).map(drop).map_err(|cause| (field, cause.to_string()))
+/// The result of a check. A failure names the field that is wrong.
+pub(super) type Check = Result<(), (&'static str, Inconsistency)>;
+
+pub(super) fn require(condition: bool, field: &'static str, otherwise: Inconsistency) -> Check {
+    if condition { Ok(()) } else { Err((field, otherwise)) }
+}
+
+fn unknown_id(field: &'static str, unknown: UnknownName) -> (&'static str, Inconsistency) {
+    (field, Inconsistency::UnknownId(Box::new(unknown)))
+}
+
+/// Checks that the `id` in `field` is none, or is in `catalogue`.
+fn check_id<T: Definition>(field: &'static str, catalogue: &Catalogue<T>, what: &str, id: &Id) -> Check {
+    if !id.is_none() {
+        catalogue.require(what, id.as_str()).map_err(|unknown| unknown_id(field, unknown))?;
     }
+    Ok(())
 }
 
 impl Rules {
     pub(super) fn check_state(&self, state: &State) -> Check {
-        holds(state.undermined || !state.hollow, "hollow", "a hollow state must be `undermined` too")?;
-        names("cracks_to", &self.states, "state", &state.cracks_to)?;
-        names("shores_to", &self.states, "state", &state.shores_to)?;
-        names("terrain", &self.terrains, "terrain", &state.terrain)
+        require(state.undermined || !state.hollow, "hollow", Inconsistency::HollowNotUndermined)?;
+        check_id("cracks_to", &self.states, "state", &state.cracks_to)?;
+        check_id("shores_to", &self.states, "state", &state.shores_to)?;
+        check_id("terrain", &self.terrains, "terrain", &state.terrain)
     }
 
     pub(super) fn check_resource(&self, resource: &Resource) -> Check {
-        names("terrain", &self.terrains, "terrain", &resource.terrain)
+        check_id("terrain", &self.terrains, "terrain", &resource.terrain)
     }
 
     pub(super) fn check_biome(&self, biome: &Biome) -> Check {
-        names("lake", &self.terrains, "terrain", &biome.lake)
+        check_id("lake", &self.terrains, "terrain", &biome.lake)
     }
 
     pub(super) fn check_biome_layers(&self, biome: &Biome) -> Check {
-        biome.layers.iter().try_for_each(|layer| names("layers", &self.layers, "layer", layer))
+        biome.layers.iter().try_for_each(|layer| check_id("layers", &self.layers, "layer", layer))
     }
 
     pub(super) fn check_extra(&self, extra: &Extra) -> Check {
-        names("needs", &self.extras, "extra", &extra.needs)?;
-        names("excludes", &self.extras, "extra", &extra.excludes)
+        check_id("needs", &self.extras, "extra", &extra.needs)?;
+        check_id("excludes", &self.extras, "extra", &extra.excludes)
     }
 
     pub(super) fn check_habitats(&self, extra: &Extra) -> Check {
         const FIELD: &str = "grows";
-        let landmarks = || self.terrains.ids().chain(self.resources.ids());
-        extra.grows.iter().try_for_each(|habitat| {
-            habitat.layers.iter().try_for_each(|id| names(FIELD, &self.layers, "layer", id))?;
-            habitat.biomes.iter().try_for_each(|id| names(FIELD, &self.biomes, "biome", id))?;
-            habitat.on.iter().try_for_each(|id| names(FIELD, &self.terrains, "terrain", id))?;
-            let mut named = habitat.near.iter().chain(&habitat.away_from);
-            let is_known = |id: &str| self.terrains.find(id).is_some() || self.resources.find(id).is_some();
-            named.find(|id| !is_known(id.as_str())).map_or(Ok(()), |id| {
-                Err((FIELD, no_such("terrain or ore", id.as_str(), landmarks().map(Id::as_str))))
-            })
-        })
+        for habitat in &extra.grows {
+            habitat.layers.iter().try_for_each(|id| check_id(FIELD, &self.layers, "layer", id))?;
+            habitat.biomes.iter().try_for_each(|id| check_id(FIELD, &self.biomes, "biome", id))?;
+            habitat.on.iter().try_for_each(|id| check_id(FIELD, &self.terrains, "terrain", id))?;
+            for id in habitat.near.iter().chain(&habitat.away_from).map(Id::as_str) {
+                if self.terrains.find(id).is_none() && self.resources.find(id).is_none() {
+                    let known = self.terrains.ids().chain(self.resources.ids()).map(Id::as_str);
+                    return Err(unknown_id(FIELD, UnknownName::new("terrain or ore", id, known)));
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn check_layer(&self, layer: &LayerKind) -> Check {
         let underground = layer.realm == Realm::Underground;
-        holds(
+        require(
             (layer.realm == Realm::Surface) == (layer.id == SURFACE),
             "realm",
-            "`surface` is the one surface",
+            Inconsistency::WrongSurface,
         )?;
-        holds(
-            underground == (layer.depth > 0),
-            "depth",
-            "only underground layers, and all, have a `depth` above 0",
-        )?;
-        holds(underground || !layer.floor, "floor", "only an underground layer can be a floor")?;
-        holds(
-            underground != layer.state.is_none(),
-            "state",
-            "only underground layers, and all, have a `state`",
-        )?;
-        holds(!layer.terrain.is_none(), "terrain", "a layer needs a `terrain`")?;
-        names("tech", &self.techs, "tech", &layer.tech)?;
-        names("state", &self.states, "state", &layer.state)?;
-        names("terrain", &self.terrains, "terrain", &layer.terrain)
+        require(underground == (layer.depth > 0), "depth", Inconsistency::WrongDepth)?;
+        require(underground || !layer.floor, "floor", Inconsistency::FloorAboveGround)?;
+        require(underground != layer.state.is_none(), "state", Inconsistency::WrongState)?;
+        require(!layer.terrain.is_none(), "terrain", Inconsistency::NoTerrain)?;
+        check_id("tech", &self.techs, "tech", &layer.tech)?;
+        check_id("state", &self.states, "state", &layer.state)?;
+        check_id("terrain", &self.terrains, "terrain", &layer.terrain)
     }
 
     pub(super) fn check_terrain(&self, terrain: &Terrain) -> Check {
-        names("crossed_by", &self.extras, "extra", &terrain.crossed_by)?;
+        check_id("crossed_by", &self.extras, "extra", &terrain.crossed_by)?;
         for special in &terrain.specials {
-            names("specials", &self.resources, "resource", &special.resource)?;
+            check_id("specials", &self.resources, "resource", &special.resource)?;
         }
         [("irrigation", &terrain.irrigation), ("mining", &terrain.mining), ("transform", &terrain.transform)]
             .into_iter()
-            .try_for_each(|(field, work)| names(field, &self.terrains, "terrain", &work.into))
+            .try_for_each(|(field, work)| check_id(field, &self.terrains, "terrain", &work.into))
     }
 
     pub(super) fn check_siege(&self) -> Check {
         let siege = &self.siege;
-        holds(!siege.hollow_factors.is_empty(), "hollow_factors", "give at least one factor")?;
+        require(!siege.hollow_factors.is_empty(), "hollow_factors", Inconsistency::NoHollowFactors)?;
         let state = |field, id: &Id| {
-            self.states.require("state", id.as_str()).map_err(|cause| (field, cause.to_string()))
+            self.states.require("state", id.as_str()).map_err(|unknown| unknown_id(field, unknown))
         };
-        holds(state("dug_state", &siege.dug_state)?.hollow, "dug_state", "the dug state must be hollow")?;
-        holds(
+        require(state("dug_state", &siege.dug_state)?.hollow, "dug_state", Inconsistency::DugStateNotHollow)?;
+        require(
             !state("rubble_state", &siege.rubble_state)?.hollow,
             "rubble_state",
-            "rubble cannot be hollow",
+            Inconsistency::HollowRubble,
         )?;
-        // Otherwise a fallen column could fall again, and a cascade would never end.
-        holds(!state("void_state", &siege.void_state)?.undermined, "void_state", "void cannot be undermined")
+        // If void were undermined, a fallen column could fall again, and a cascade would never end.
+        require(
+            !state("void_state", &siege.void_state)?.undermined,
+            "void_state",
+            Inconsistency::UnderminedVoid,
+        )
     }
 }

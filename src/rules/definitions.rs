@@ -1,4 +1,7 @@
-//! The kinds of thing that a ruleset defines.
+//! The kinds of thing that a ruleset defines, each with the patch by which a mod changes it.
+//!
+//! The names of the fields are the keys of a mod file, and the names of the types that serde reads appear in its
+//! error messages. `docs/mods.md` describes them for modders.
 
 use serde::Deserialize;
 
@@ -36,7 +39,7 @@ macro_rules! definition {
             description: String,
             symbol: String,
             look: Look,
-            /// Only a patch has it, and takes the entry out of the ruleset.
+            /// A patch sets this to take the entry out of the ruleset.
             remove: bool,
             $($fields)*
         } }
@@ -71,13 +74,13 @@ macro_rules! definition {
     };
 }
 
-/// What every definition has.
+/// The fields that every definition has.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry<'a> {
     pub id: &'a Id,
     pub name: &'a str,
     pub description: &'a str,
-    /// The character that stands for it in a map file, unless the file already has another.
+    /// The character that stands for the entry in a map file, unless the file already has another.
     pub symbol: Option<char>,
     pub look: &'a Look,
 }
@@ -127,16 +130,16 @@ impl std::ops::AddAssign for Yields {
 
 definition! { LayerKind, LayerPatch {
     realm: Realm,
-    /// Metres below the surface at its top. Layers are stacked by this.
+    /// How many metres below the surface the layer's top lies. Layers are stacked by this.
     depth: i32,
-    /// Only floors collapse.
+    /// Whether the layer is a floor. Only floors collapse.
     floor: bool,
-    /// Whether a new map has it.
+    /// Whether a new map has the layer.
     standard: bool,
     /// What a hex holds where nothing was painted; underground, `terrain` is that of a hollow.
     state: Id,
     terrain: Id,
-    /// The colour of its cave floors; `look.colour` is that of its rock.
+    /// The colour of the layer's cave floors. Its rock has `look.colour`.
     ground: Colour,
     /// What digging and building on it need: a tech, and a Mason Lodge of this level.
     tech: Id,
@@ -157,9 +160,9 @@ pub(crate) enum BuildingRule {
 definition! { State, StatePatch {
     hollow: bool,
     undermined: bool,
-    /// What it adds to a column's damage: 0 sound, 1 cracked, 2 collapsed.
+    /// What the state adds to a column's damage: 0 sound, 1 cracked, 2 collapsed.
     damage: u8,
-    /// Whether Deep Foundation protects it.
+    /// Whether a tech's `foundation` protects a hex in this state.
     developed: bool,
     cracks_to: Id,
     shores_to: Id,
@@ -172,7 +175,7 @@ definition! { State, StatePatch {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Work {
-    /// 0 where the job is impossible.
+    /// How long the job takes, or 0 if it is impossible.
     pub turns: u32,
     pub gain: Yields,
     pub into: Id,
@@ -193,13 +196,13 @@ definition! { Terrain, TerrainPatch {
     yields: Yields,
     specials: Vec<Special>,
     move_cost: f64,
-    /// Nobody enters it, unless the hex has the extra `crossed_by`.
+    /// Whether no unit can enter the terrain, unless the hex has the extra `crossed_by`.
     blocked: bool,
     crossed_by: Id,
     /// Percent added to a defender's strength.
     defence_bonus: u32,
     water: bool,
-    /// It may lie in solid rock.
+    /// Whether the terrain may lie in solid rock, as ore does.
     in_rock: bool,
     /// Percent of HP lost each turn without heat protection.
     heat: u32,
@@ -223,7 +226,7 @@ impl Terrain {
         }
     }
 
-    /// A job that turns it into another terrain leaves no extra.
+    /// Whether `extra` can be built on this terrain. A job that turns the terrain into another leaves no extra.
     pub fn can_take(&self, extra: &Extra) -> bool {
         self.water == extra.afloat
             && self.work(extra.job).is_none_or(|work| work.turns > 0 && work.into.is_none())
@@ -259,35 +262,35 @@ definition! { Extra, ExtraPatch {
     food_bonus: i32,
     production_bonus: i32,
     defence_bonus: u32,
-    /// Moving along it costs the terrain's cost or this, whichever is less.
+    /// The cost of moving along the extra. The terrain's own cost applies if it is less.
     move_cost: Option<f64>,
-    /// The extra that it builds on, and the one that it cannot share a hex with.
+    /// The extra that this one builds on, and the one that it cannot share a hex with.
     needs: Id,
     excludes: Id,
     needs_water: bool,
     gives_water: bool,
-    /// It belongs on water, and not on land.
+    /// Whether the extra belongs on water, and not on land.
     afloat: bool,
     fills_ravine: bool,
-    /// Every city's hex counts as having it.
+    /// Whether every city's hex counts as having the extra.
     in_cities: bool,
-    /// It stands on its hex, and so sinks into a breach, where any other extra vanishes.
+    /// Whether the extra is a structure that sinks into a breach, where any other extra vanishes.
     stands: bool,
-    /// Only the hex's owner sees it.
+    /// Whether only the hex's owner sees the extra.
     secret: bool,
-    /// Its hex's owner demolishes the hex when an enemy marches in.
+    /// Whether the hex's owner demolishes the hex when an enemy marches in.
     traps: bool,
-    /// It marks sealed rock.
+    /// Whether the extra marks sealed rock, which cannot be dug.
     bars_digging: bool,
-    /// How many hexes of a map may have it.
+    /// How many hexes of a map may have the extra.
     most: Option<u32>,
-    /// Where the generator puts it.
+    /// Where the generator puts the extra.
     grows: Vec<Habitat>,
 } }
 
 definition! { Biome, BiomePatch {
     layers: Vec<Id>,
-    /// It is never generated on or beside water.
+    /// Whether the biome is never generated on or beside water.
     dry: bool,
     /// The terrain that a lake has here, if not the usual one.
     lake: Id,
@@ -310,19 +313,19 @@ definition! { ConnectionKind, ConnectionPatch {
 } }
 
 definition! { Tech, TechPatch {
-    /// Divides the chance of a hit and of a cascade.
+    /// The number that divides the chance of a hit and of a cascade.
     shoring: Option<f64>,
-    /// Multiplies the chance of a hit.
+    /// The number that multiplies the chance of a hit.
     dampening: Option<f64>,
     stops_cascade: bool,
-    /// The highest base chance above its owner's developed hexes.
+    /// The highest base chance of a hit above the developed hexes of a player who has the tech.
     foundation: Option<f64>,
     seals: bool,
     opens_shafts: bool,
 } }
 
 impl Tech {
-    /// Whether it changes a siege just by being known.
+    /// Whether the tech changes a siege just by being known.
     pub fn is_passive(&self) -> bool {
         self.stops_cascade || self.shoring.or(self.dampening).or(self.foundation).is_some()
     }
@@ -334,39 +337,39 @@ definition! { Weapon, WeaponPatch {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub(crate) enum Weight {
-    /// It passes a filled ravine.
+    /// A light unit can pass a filled ravine.
     Light,
     #[default]
     Medium,
-    /// It may use a drill's breach.
+    /// A heavy unit may use a drill's breach.
     Heavy,
 }
 
 definition! { UnitKind, UnitPatch {
-    /// In a turn, and at least 1.
+    /// The unit's moves in a turn. It counts as at least 1.
     moves: u32,
     weight: Weight,
-    /// The most that it pays for a hex of the surface, if it travels light.
+    /// The most that the unit pays to enter a hex of the surface, if it travels light.
     max_surface_move_cost: Option<f64>,
     heat_proof: bool,
-    /// It finds natural caves from the surface.
+    /// Whether the unit finds natural caves from the surface.
     discovers: bool,
-    /// It shores, clears, fills, and builds shafts and bridges.
+    /// Whether the unit shores, clears, fills, and builds shafts and bridges.
     builds: bool,
-    /// It digs tunnels, and uses those of sappers.
+    /// Whether the unit digs tunnels, and uses those of sappers.
     saps: bool,
     drills: bool,
-    /// It cancels an enemy's dig or drilling beside it.
+    /// Whether the unit cancels an enemy's dig or drilling beside it.
     stops_digs: bool,
 } }
 
 definition! { BuildingKind, BuildingPatch {
     levels: u8,
-    /// Whether it is a Mason Lodge, whose level says how deep its owner may dig.
+    /// Whether the building's level says how deep its owner may dig.
     excavates: bool,
-    /// Whether it may stand on the surface away from a city.
+    /// Whether the building may stand on the surface away from a city.
     stands_alone: bool,
-    /// Whether it keeps hostile units off its hex.
+    /// Whether the building keeps hostile units off its hex.
     blocks: bool,
 } }
 
@@ -377,14 +380,14 @@ impl BuildingKind {
 }
 
 definition! { Faction, FactionPatch {
-    /// Whether its cities reach down through the floors.
+    /// Whether the faction's cities reach down through the floors.
     delves: bool,
 } }
 
 patchable! {
     /// The numbers and states of a siege that belong to no one thing.
     SiegeRules, SiegePatch {
-        /// By the number of undermined floors, from 1. The last serves for any more.
+        /// The factor on the chance of a hit for 1, 2, 3… undermined floors. The last serves for any more.
         hollow_factors: Vec<f64>,
         cascade_chance: f64,
         crack_building_damage: u8,
@@ -410,7 +413,7 @@ patchable! {
 }
 
 patchable! {
-    /// What each action takes. That of excavating is the layer's.
+    /// The effort of each action of a siege. The effort of excavating is given by each layer.
     Efforts, EffortsPatch {
         demolish: Effort,
         trap: Effort,

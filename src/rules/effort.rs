@@ -1,4 +1,4 @@
-//! What an action takes.
+//! The turns and materials that an action of a siege takes.
 
 use serde::Deserialize;
 
@@ -7,7 +7,7 @@ use crate::text::turns;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, serde::Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Effort {
-    /// The fewest and the most.
+    /// The fewest turns that the action takes, and the most.
     pub turns: (u32, u32),
     pub production: u32,
     pub stone: u32,
@@ -24,8 +24,11 @@ impl std::ops::AddAssign for Effort {
 impl std::fmt::Display for Effort {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.write_str(&turns(self.turns))?;
-        let mut costs =
-            [(self.production, "production"), (self.stone, "stone")].into_iter().filter(|it| it.0 > 0);
-        costs.try_for_each(|(amount, name)| write!(out, ", {amount} {name}"))
+        for (amount, name) in [(self.production, "production"), (self.stone, "stone")] {
+            if amount > 0 {
+                write!(out, ", {amount} {name}")?;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,44 +1,53 @@
-//! Where the generator puts an extra.
+//! The habitat of an extra: the conditions under which the generator puts it on a hex.
 
 use serde::Deserialize;
 
 use crate::id::Id;
 
-/// How far `near` and `away_from` may look.
-pub(super) const LONGEST_REACH: u32 = 8;
+/// The greatest distance, in hexes, at which `near` and `away_from` may look.
+pub(super) const MAX_REACH: u32 = 8;
 
+/// How much rock must be beside the hex.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub(crate) enum Place {
     #[default]
     Anywhere,
-    /// With no rock beside it.
+    /// The hex has no rock beside it.
     Open,
-    /// With rock on three sides or more.
+    /// The hex has rock on three sides or more.
     Narrow,
 }
 
-/// An empty list asks for nothing, but an empty `on` means bare floor.
+/// The conditions that a hex must meet. An empty list sets no condition, except that an empty `on` means bare floor.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Habitat {
     pub layers: Vec<Id>,
-    /// `none` is a passage between biomes.
+    /// The biomes that suit. The id `none` stands for a passage between biomes.
     pub biomes: Vec<Id>,
     pub on: Vec<Id>,
     pub place: Place,
     /// Terrains or ores, all of which must lie within `reach`.
     pub near: Vec<Id>,
-    /// Terrains or ores, none of which may.
+    /// Terrains or ores, none of which may lie within `reach`.
     pub away_from: Vec<Id>,
     pub reach: u32,
-    /// Of each hex that suits.
+    /// The chance that the extra grows on each hex that suits.
     pub chance: f64,
 }
 
 impl Default for Habitat {
     fn default() -> Self {
-        let [layers, biomes, on, near, away_from] = Default::default();
-        Self { layers, biomes, on, place: Place::default(), near, away_from, reach: 3, chance: 0.1 }
+        Self {
+            layers: Vec::new(),
+            biomes: Vec::new(),
+            on: Vec::new(),
+            place: Place::default(),
+            near: Vec::new(),
+            away_from: Vec::new(),
+            reach: 3,
+            chance: 0.1,
+        }
     }
 }
 

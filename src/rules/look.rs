@@ -7,10 +7,10 @@ use crate::colour::Colour;
 /// How a thing joins up with its like in the hexes around.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub(crate) enum Shape {
-    /// It colours the ground, or is just its picture.
+    /// The thing colours the ground, or is drawn as just its picture.
     #[default]
     Flat,
-    /// Its picture lies on the ground, under everything else.
+    /// The thing's picture lies on the ground, under everything else.
     Cover,
     /// A body of liquid with a brighter core.
     Pool,
@@ -27,28 +27,34 @@ pub(crate) enum Shape {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Look {
-    /// From the bottom up: names in `assets/art`, or files in a mod's folder.
+    /// The pictures from the bottom up, as names in `assets/art` or as files in a mod's folder.
     pub pictures: Vec<String>,
     pub colour: Option<Colour>,
     /// The core of a pool, and the colour of the hex from far away.
     pub accent: Option<Colour>,
     pub shape: Shape,
-    /// The picture that stands for it when it shows through from above.
+    /// The picture that stands for the thing when it shows through from another layer.
     pub ghost: String,
 }
 
 impl Shape {
-    /// Whether it runs from hex to hex.
+    /// Whether the shape runs from hex to hex.
     pub fn is_line(self) -> bool {
         matches!(self, Self::Stream | Self::Road | Self::Rail)
     }
 
-    /// Of a hex's extras, the least is drawn first.
+    /// The order in which a hex's extras are drawn, lowest first.
     pub fn height(self) -> u8 {
         match self {
             Self::Cover => 0,
+            Self::Pool => 3,
+            Self::Glowing => 4,
+            Self::Pit => 5,
+            Self::Stream => 6,
+            Self::Road => 7,
+            Self::Rail => 8,
+            Self::Vein => 9,
             Self::Flat => u8::MAX,
-            _ => 1 + self as u8,
         }
     }
 }

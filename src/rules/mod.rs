@@ -1,5 +1,8 @@
-//! The ruleset: every layer, terrain, tech and number, built by applying mods in order. The built-in rules
-//! are simply the first mod.
+//! The ruleset: every layer, terrain, tech and number of the game.
+//!
+//! A ruleset is built by applying mods in order, and the built-in rules are the first mod. Each mod is checked as it
+//! is applied, so a loaded ruleset has a surface, has at most [`MAX_FLOORS`] floors, and has every number within its
+//! range.
 
 mod barren_habitats;
 mod catalogue;
@@ -31,7 +34,7 @@ use crate::error::Result;
 use crate::id::Id;
 use crate::text;
 
-/// A siege keeps each column's floors in a small fixed array.
+/// The most layers that may be floors. A siege keeps each column's floors in an array of this size.
 pub(crate) const MAX_FLOORS: usize = 8;
 
 /// The id of the one layer that every map has.
@@ -39,7 +42,7 @@ pub(crate) const SURFACE: &str = "surface";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rules {
-    /// From the top down.
+    /// The kinds of layer, from the top down.
     pub layers: Catalogue<LayerKind>,
     pub states: Catalogue<State>,
     pub terrains: Catalogue<Terrain>,
@@ -56,7 +59,7 @@ pub(crate) struct Rules {
     pub efforts: Efforts,
     pub generator: GeneratorRules,
     pub pictures: Vec<Arc<ModPicture>>,
-    /// In the order that they were applied, without the built-in one.
+    /// The mods in the order that they were applied, without the built-in one.
     pub mods: Vec<Mod>,
     /// Whether a mod that the map names is missing or at fault. The defaults of the layers are then only guesses.
     pub lacks_mods: bool,
@@ -67,11 +70,11 @@ pub(crate) struct Rules {
 pub(crate) struct Mod {
     pub path: PathBuf,
     pub name: String,
-    /// The ids that it brought.
+    /// The ids that the mod added to the ruleset.
     pub added: Vec<Id>,
-    /// The extras whose habitats it gave.
+    /// The extras whose habitats the mod gave.
     pub with_habitats: Vec<Id>,
-    /// What it holds that is allowed but has no effect, each with its file and line.
+    /// Warnings about what the mod holds that is allowed but has no effect, each with its file and line.
     pub warnings: Vec<String>,
 }
 
@@ -79,7 +82,7 @@ impl Mod {
     pub const EXTENSION: &str = ".mod.ron";
 }
 
-/// One spelling for one file, which is the same before and after the file is made.
+/// The canonical, absolute path of a file. It is the same before and after the file is created.
 pub(crate) fn full_path(path: &Path) -> PathBuf {
     if let Ok(full) = path.canonicalize() {
         return full;
@@ -97,16 +100,17 @@ impl Rules {
         Self::load_noting_files(mods, &mut |_| {})
     }
 
-    /// `note` hears of each file just before it is read, so that it can be watched even if it is at fault.
-    pub fn load_noting_files(mods: &[PathBuf], note: &mut dyn FnMut(&Path)) -> Result<Arc<Self>> {
+    /// Does the same as [`Rules::load`], and calls `on_read` with each file just before it is read. The editor can
+    /// then watch a file even if it fails to load.
+    pub fn load_noting_files(mods: &[PathBuf], on_read: &mut dyn FnMut(&Path)) -> Result<Arc<Self>> {
         let mut rules = Self::default();
         rules
-            .apply_mod(include_str!("../../assets/default.mod.ron"), Path::new(""), note)
+            .apply_mod(include_str!("../../assets/default.mod.ron"), Path::new(""), on_read)
             .map_err(|error| error.in_file(Path::new("default.mod.ron")))?;
         for path in mods {
             let full = full_path(path);
-            note(&full);
-            let applied = rules.apply_mod(&text::read_short(path)?, &full, note);
+            on_read(&full);
+            let applied = rules.apply_mod(&text::read_short(path)?, &full, on_read);
             rules.mods.push(applied.map_err(|error| error.in_file(path))?);
         }
         Ok(Arc::new(rules))
@@ -120,7 +124,7 @@ impl Rules {
         self.layers.iter().filter(|layer| layer.floor)
     }
 
-    /// The kinds that a user places. A city's descent follows from the city.
+    /// The kinds of connection that a user can place. A city's descent is left out, because it follows from the city.
     pub fn placeable_connections(&self) -> impl Iterator<Item = &ConnectionKind> {
         self.connections.iter().filter(|kind| kind.users != Users::CityUnits)
     }
@@ -129,18 +133,19 @@ impl Rules {
         self.terrains.find(resource.terrain.as_str()).is_some_and(|terrain| terrain.in_rock)
     }
 
-    /// What is allowed but unwise.
+    /// Warnings about what is allowed but unwise.
     pub fn warnings(&self) -> Vec<String> {
-        /// Where bond percolation on the triangular lattice stops dying out.
+        /// The threshold of bond percolation on the triangular lattice, above which a cascade need not die out.
         const RUNAWAY_CHANCE: f64 = 0.3473;
         let chance = self.siege.cascade_chance;
-        let warning = || {
-            format!(
-                "the cascade chance {chance} is above {RUNAWAY_CHANCE}: one fall can take a cavern of any size"
-            )
-        };
-        let of_mods = self.mods.iter().flat_map(|applied| applied.warnings.iter().cloned());
-        (chance > RUNAWAY_CHANCE).then(warning).into_iter().chain(of_mods).collect()
+        let mut warnings = Vec::new();
+        if chance > RUNAWAY_CHANCE {
+            warnings.push(format!(
+        "the cascade chance {chance} is above {RUNAWAY_CHANCE}: one fall can take a cavern of any size"
+    ));
+        }
+        warnings.extend(self.mods.iter().flat_map(|applied| applied.warnings.iter().cloned()));
+        warnings
     }
 
     #[cfg(test)]

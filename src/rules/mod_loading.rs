@@ -1,4 +1,7 @@
-//! Applying a `.mod.ron` to a ruleset, and refusing one that would leave it unusable.
+//! Applying a `.mod.ron` to a ruleset, and refusing one that would leave the ruleset unusable.
+//!
+//! The mod's patches are applied first, and the whole ruleset is checked afterwards, so entries may name one another
+//! in any order. Each error and warning is given the line of the mod that caused it.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,13 +10,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
+use super::barren_habitats::Barren;
 use super::catalogue::Change;
-use super::consistency_checks::Check;
+use super::consistency_checks::{Check, Inconsistency, MAX_STANDARD_LAYERS, require};
 use super::definitions::*;
 use super::number_ranges::Ranged;
-use super::pictures::{self, MAX_PICTURES, MAX_VARIANTS, ModPicture};
+use super::pictures::{self, MAX_PICTURES, MAX_VARIANTS, ModPicture, PictureError};
 use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, integer_errors};
-use crate::error::{Error, Message, Result};
+use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::text::Key::{self, Field, Item};
 use crate::text::{Source, Syntax};
@@ -21,8 +25,6 @@ use crate::text::{Source, Syntax};
 /// Format 2 brought `remove`, habitats, pictures in files, efforts, and what units can do. Format 3 brought
 /// the costs of breaches and of travelling light, the uses of a drill, and extras that stand or come with a city.
 const FORMAT: u32 = 3;
-/// A new map has every standard layer, and a map has at most this many layers.
-const MAX_STANDARD_LAYERS: usize = 64;
 /// Further warnings about one mod are only counted.
 const MAX_WARNINGS: usize = 20;
 
@@ -48,54 +50,84 @@ struct ModFile {
     generator: Option<GeneratorPatch>,
 }
 
+/// Why a mod is refused, apart from its syntax, its numbers and the consistency of the ruleset.
+#[derive(Debug, thiserror::Error)]
+enum ModError {
+    #[error("the picture {name:?} lies outside the mod's folder")]
+    PictureOutsideFolder { name: String },
+    #[error("mods may bring {MAX_PICTURES} pictures in all")]
+    TooManyPictures,
+    #[error("cannot read the picture {name:?}: {source}")]
+    UnreadablePicture { name: String, source: PictureError },
+    #[error("{removed:?} cannot go while the `{field}` of {entry:?} names it")]
+    RemovedButNamedByEntry { removed: Id, entry: Id, field: &'static str },
+    #[error("{removed:?} cannot go while the siege's `{field}` names it")]
+    RemovedButNamedBySiege { removed: Id, field: &'static str },
+}
+
+/// Something in a mod that is allowed, but is likely a mistake.
+#[derive(Clone, Debug, thiserror::Error)]
+enum ModWarning {
+    #[error("{id:?} is already in `{list}`; where the two entries differ, this one wins")]
+    RepeatedEntry { id: Id, list: &'static str },
+    #[error("the picture {name:?} has {count} variants, and only the first {MAX_VARIANTS} are used")]
+    UnusedVariants { name: String, count: usize },
+    #[error("{extra:?} can never grow in this habitat: {reason}")]
+    BarrenHabitat { extra: Id, reason: Barren },
+}
+
+/// An entry of a mod file.
+struct FileEntry {
+    list: &'static str,
+    /// The entry's position in its list.
+    item: usize,
+    id: Id,
+}
+
 /// Refuses a number that is out of its range in the `part` of the ruleset that `path` leads to.
 fn check_ranges(source: &Source<'_>, path: &[Key<'_>], part: &impl Ranged) -> Result<()> {
-    part.check_ranges()
-        .map_err(|error| source.error_at(&[path, &error.path].concat(), Message::new(error.cause)))
+    part.check_ranges().map_err(|error| source.error_at(&[path, &error.path].concat(), error.cause))
 }
 
-/// One mod on its way into a ruleset.
-struct Merge<'a> {
+/// The state of one mod while it is applied to a ruleset.
+struct ModLoader<'a> {
     source: &'a Source<'a>,
-    /// `None` for format 1, where the name of a file is just a picture that we lack.
+    /// The folder that holds the mod's pictures. It is `None` for format 1, which cannot bring pictures in files.
     folder: Option<&'a Path>,
-    note: &'a mut dyn FnMut(&Path),
+    /// Is called with each file just before it is read.
+    on_read: &'a mut dyn FnMut(&Path),
     pictures: Vec<Arc<ModPicture>>,
-    /// Each entry that the mod has, by its list and its place there.
-    given: Vec<(&'static str, usize, Id)>,
-    removed: Vec<(&'static str, usize, Id)>,
+    /// The entries that the mod adds or changes.
+    given: Vec<FileEntry>,
+    removed: Vec<FileEntry>,
     added: Vec<Id>,
-    /// What is allowed but is likely a mistake, each with the way to its place in the file.
-    warnings: Vec<(Vec<Key<'static>>, String)>,
+    /// The warnings, each with the path to its place in the file.
+    warnings: Vec<(Vec<Key<'static>>, ModWarning)>,
 }
 
-impl Merge<'_> {
-    fn list<T: Definition + Ranged>(
+impl ModLoader<'_> {
+    fn apply_list<T: Definition + Ranged>(
         &mut self,
         list: &'static str,
         catalogue: &mut Catalogue<T>,
         patches: Option<Vec<T::Patch>>,
     ) -> Result<()> {
         let source = self.source;
-        let error_at = |item, field, cause| {
-            source.error_at(&[Field(list), Item(item), Field(field)], Message::new(cause))
-        };
+        let path_to = |item, field| vec![Field(list), Item(item), Field(field)];
         let changes = catalogue
             .apply(patches.unwrap_or_default())
-            .map_err(|(item, cause)| error_at(item, "id", cause))?;
+            .map_err(|(item, error)| source.error_at(&path_to(item, "id"), error))?;
         // A mod may name an entry many times, but the entry is looked at only once.
         let mut seen = FxHashSet::default();
         let mut named = FxHashSet::default();
         for (item, (id, change)) in changes.into_iter().enumerate() {
             if !named.insert(id.clone()) {
-                let text =
-                    format!("{id:?} is already in `{list}`; where the two entries differ, this one wins");
-                self.warnings.push((vec![Field(list), Item(item), Field("id")], text));
+                self.warnings.push((path_to(item, "id"), ModWarning::RepeatedEntry { id: id.clone(), list }));
             }
             if change == Change::Removed {
                 // Removing an entry and then adding it is how a mod starts that entry afresh.
                 named.remove(&id);
-                self.removed.push((list, item, id));
+                self.removed.push(FileEntry { list, item, id });
                 continue;
             }
             if change == Change::Added {
@@ -107,11 +139,14 @@ impl Merge<'_> {
                 check_ranges(source, &[Field(list), Item(item)], entry)?;
                 let look = entry.look_mut();
                 for name in look.pictures.iter_mut().chain([&mut look.ghost]) {
-                    let warning = self.load_picture(name).map_err(|cause| error_at(item, "look", cause))?;
-                    self.warnings
-                        .extend(warning.map(|text| (vec![Field(list), Item(item), Field("look")], text)));
+                    let warning = self
+                        .load_picture(name)
+                        .map_err(|error| source.error_at(&path_to(item, "look"), error))?;
+                    if let Some(warning) = warning {
+                        self.warnings.push((path_to(item, "look"), warning));
+                    }
                 }
-                self.given.push((list, item, id));
+                self.given.push(FileEntry { list, item, id });
             }
         }
         Ok(())
@@ -119,25 +154,24 @@ impl Merge<'_> {
 
     /// Reads the file that `name` stands for, if it is new, and puts its whole path in `name`. Returns a warning if
     /// a part of the picture is not used.
-    fn load_picture(&mut self, name: &mut String) -> Result<Option<String>, String> {
+    fn load_picture(&mut self, name: &mut String) -> Result<Option<ModWarning>, ModError> {
         let is_loaded = |name: &str| self.pictures.iter().any(|picture| picture.name == name);
         let Some(folder) = self.folder.filter(|_| pictures::names_a_file(name) && !is_loaded(name)) else {
             return Ok(None);
         };
-        let path = pictures::place(folder, name)?;
+        let path = pictures::path_in(folder, name)
+            .ok_or_else(|| ModError::PictureOutsideFolder { name: name.clone() })?;
         let mut warning = None;
         if !is_loaded(&path.to_string_lossy()) {
             if self.pictures.len() == MAX_PICTURES {
-                return Err(format!("mods may bring {MAX_PICTURES} pictures in all"));
+                return Err(ModError::TooManyPictures);
             }
-            (self.note)(&path);
+            (self.on_read)(&path);
             let picture = pictures::read(&path)
-                .map_err(|cause| format!("cannot read the picture {name:?}: {cause}"))?;
+                .map_err(|source| ModError::UnreadablePicture { name: name.clone(), source })?;
             if picture.variants_in_file > MAX_VARIANTS {
-                let count = picture.variants_in_file;
-                warning = Some(format!(
-                    "the picture {name:?} has {count} variants, and only the first {MAX_VARIANTS} are used"
-                ));
+                warning =
+                    Some(ModWarning::UnusedVariants { name: name.clone(), count: picture.variants_in_file });
             }
             self.pictures.push(Arc::new(picture));
         }
@@ -152,9 +186,9 @@ impl Merge<'_> {
         for (id, item) in with_habitats {
             let Some(extra) = rules.extras.find(id.as_str()) else { continue };
             for (number, habitat) in extra.grows.iter().enumerate() {
-                if let Some(cause) = rules.why_barren(habitat, &bare_floors) {
+                if let Some(reason) = rules.why_barren(habitat, &bare_floors) {
                     let path = vec![Field("extras"), Item(*item), Field("grows"), Item(number)];
-                    self.warnings.push((path, format!("{id:?} can never grow in this habitat: {cause}")));
+                    self.warnings.push((path, ModWarning::BarrenHabitat { extra: id.clone(), reason }));
                 }
             }
         }
@@ -162,8 +196,8 @@ impl Merge<'_> {
 
     /// The warnings as sentences that begin with the file and the line.
     fn located_warnings(&self, file: &Path) -> Vec<String> {
-        let located = |(path, text): &(Vec<Key<'_>>, String)| {
-            self.source.error_at(path, Message::new(text)).in_file(file).to_string()
+        let located = |(path, warning): &(Vec<Key<'_>>, ModWarning)| {
+            self.source.error_at(path, warning.clone()).in_file(file).to_string()
         };
         let mut warnings: Vec<_> = self.warnings.iter().take(MAX_WARNINGS).map(located).collect();
         if self.warnings.len() > MAX_WARNINGS {
@@ -176,39 +210,22 @@ impl Merge<'_> {
         warnings
     }
 
+    /// Checks the entries of one list that the mod adds or changes.
     fn check_given<T: Definition>(
         &self,
         list: &str,
         catalogue: &Catalogue<T>,
         check: impl Fn(&T) -> Check,
     ) -> Result<()> {
-        self.given.iter().filter(|given| given.0 == list).try_for_each(|(_, item, id)| {
-            let checked = catalogue.find(id.as_str()).map_or(Ok(()), &check);
-            checked.map_err(|(field, cause)| {
-                self.source.error_at(&[Field(list), Item(*item), Field(field)], Message::new(cause))
-            })
-        })
-    }
-
-    /// Refuses a ruleset in which more than `max` layers have the flag `field`.
-    fn check_count(
-        &self,
-        rules: &Rules,
-        field: &'static str,
-        max: usize,
-        words: &str,
-        has_flag: fn(&LayerKind) -> bool,
-    ) -> Result<()> {
-        let count = rules.layers.iter().filter(|layer| has_flag(layer)).count();
-        self.check_given("layers", &rules.layers, |layer| {
-            if count > max && has_flag(layer) {
-                return Err((field, format!("at most {max} layers {words}")));
+        for FileEntry { item, id, .. } in self.given.iter().filter(|given| given.list == list) {
+            if let Some(Err((field, error))) = catalogue.find(id.as_str()).map(&check) {
+                return Err(self.source.error_at(&[Field(list), Item(*item), Field(field)], error));
             }
-            Ok(())
-        })
+        }
+        Ok(())
     }
 
-    /// A removal can break an entry that the mod never mentions.
+    /// Checks every entry of one list, because a removal can break an entry that the mod never mentions.
     fn check_all<T: Definition>(
         &self,
         list: &str,
@@ -216,37 +233,46 @@ impl Merge<'_> {
         check: impl Fn(&T) -> Check,
     ) -> Result<()> {
         self.check_given(list, catalogue, &check)?;
-        catalogue.iter().try_for_each(|entry| match check(entry) {
-            Err((field, cause)) => {
-                let user = format!("the `{field}` of {:?}", entry.entry().id);
-                self.blame_removal(&user, &cause).map_or(Ok(()), Err)
+        for definition in catalogue.iter() {
+            if let Err((field, error)) = check(definition)
+                && let Some(removal) = self.removal_behind(&error)
+            {
+                let entry = definition.entry().id.clone();
+                let error = ModError::RemovedButNamedByEntry { removed: removal.id.clone(), entry, field };
+                return Err(self.error_at_entry(removal, error));
             }
-            Ok(()) => Ok(()),
-        })
+        }
+        Ok(())
     }
 
-    fn blame_removal(&self, user: &str, cause: &str) -> Option<Error> {
-        let is_missed = |id: &Id| cause.split(';').next().is_some_and(|it| it.contains(&format!("{id:?}")));
-        let (list, item, id) = self.removed.iter().find(|(.., id)| is_missed(id))?;
-        Some(self.source.error_at(
-            &[Field(list), Item(*item)],
-            Message::new(format!("{id:?} cannot go while {user} names it")),
-        ))
+    /// The mod's removal of the id that `error` finds missing, if there is one.
+    fn removal_behind(&self, error: &Inconsistency) -> Option<&FileEntry> {
+        let Inconsistency::UnknownId(unknown) = error else { return None };
+        self.removed.iter().find(|removal| removal.id == unknown.name.as_str())
+    }
+
+    fn error_at_entry(&self, entry: &FileEntry, error: ModError) -> Error {
+        self.source.error_at(&[Field(entry.list), Item(entry.item)], error)
     }
 }
 
 impl Rules {
-    /// A ruleset that this has failed on is left half changed.
-    pub(super) fn apply_mod(&mut self, text: &str, path: &Path, note: &mut dyn FnMut(&Path)) -> Result<Mod> {
+    /// Applies the mod whose text is `text`. If this fails, the ruleset is left half changed and must be dropped.
+    pub(super) fn apply_mod(
+        &mut self,
+        text: &str,
+        path: &Path,
+        on_read: &mut dyn FnMut(&Path),
+    ) -> Result<Mod> {
         let source = &Source::new(text, Syntax::Ron);
         let file: ModFile =
             source.parse("mod", FORMAT).map_err(|error| integer_errors::explain(text, error))?;
-        let (folder, pictures) = (path.parent().filter(|_| file.format > 1), self.pictures.clone());
-        let mut merge = Merge {
+        let folder = if file.format > 1 { path.parent() } else { None };
+        let mut loader = ModLoader {
             source,
             folder,
-            note,
-            pictures,
+            on_read,
+            pictures: self.pictures.clone(),
             given: Vec::new(),
             removed: Vec::new(),
             added: Vec::new(),
@@ -257,18 +283,18 @@ impl Rules {
             .filter(|(_, patch)| patch.grows.is_some())
             .map(|(item, patch)| (Extra::target(patch), item));
         let with_habitats: BTreeMap<_, _> = with_habitats.collect();
-        merge.list("layers", &mut self.layers, file.layers)?;
-        merge.list("states", &mut self.states, file.states)?;
-        merge.list("terrains", &mut self.terrains, file.terrains)?;
-        merge.list("resources", &mut self.resources, file.resources)?;
-        merge.list("extras", &mut self.extras, file.extras)?;
-        merge.list("biomes", &mut self.biomes, file.biomes)?;
-        merge.list("connections", &mut self.connections, file.connections)?;
-        merge.list("techs", &mut self.techs, file.techs)?;
-        merge.list("weapons", &mut self.weapons, file.weapons)?;
-        merge.list("units", &mut self.units, file.units)?;
-        merge.list("buildings", &mut self.buildings, file.buildings)?;
-        merge.list("factions", &mut self.factions, file.factions)?;
+        loader.apply_list("layers", &mut self.layers, file.layers)?;
+        loader.apply_list("states", &mut self.states, file.states)?;
+        loader.apply_list("terrains", &mut self.terrains, file.terrains)?;
+        loader.apply_list("resources", &mut self.resources, file.resources)?;
+        loader.apply_list("extras", &mut self.extras, file.extras)?;
+        loader.apply_list("biomes", &mut self.biomes, file.biomes)?;
+        loader.apply_list("connections", &mut self.connections, file.connections)?;
+        loader.apply_list("techs", &mut self.techs, file.techs)?;
+        loader.apply_list("weapons", &mut self.weapons, file.weapons)?;
+        loader.apply_list("units", &mut self.units, file.units)?;
+        loader.apply_list("buildings", &mut self.buildings, file.buildings)?;
+        loader.apply_list("factions", &mut self.factions, file.factions)?;
         file.siege.unwrap_or_default().apply(&mut self.siege);
         file.efforts.unwrap_or_default().apply(&mut self.efforts);
         file.generator.unwrap_or_default().apply(&mut self.generator);
@@ -276,43 +302,50 @@ impl Rules {
         check_ranges(source, &[Field("efforts")], &self.efforts)?;
         check_ranges(source, &[Field("generator")], &self.generator)?;
         self.layers.sort_by_key(|layer| layer.depth);
-        self.check_after(&merge)?;
-        merge.warn_of_barren_habitats(self, &with_habitats);
-        let warnings = merge.located_warnings(path);
-        self.pictures = merge.pictures;
+        self.check_consistency(&loader)?;
+        loader.warn_of_barren_habitats(self, &with_habitats);
+        let warnings = loader.located_warnings(path);
+        self.pictures = loader.pictures;
         let file_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Mod {
             path: path.to_owned(),
             name: file.name.unwrap_or_else(file_name),
-            added: merge.added,
+            added: loader.added,
             with_habitats: with_habitats.into_keys().collect(),
             warnings,
         })
     }
 
-    fn check_after(&self, merge: &Merge<'_>) -> Result<()> {
+    fn check_consistency(&self, loader: &ModLoader<'_>) -> Result<()> {
         if self.layers.find(SURFACE).is_none() {
-            return Err(merge
-                .source
-                .error_at(&[Field("layers")], Message::new("the surface cannot be removed")));
+            return Err(loader.source.error_at(&[Field("layers")], Inconsistency::SurfaceRemoved));
         }
-        merge.check_count(self, "floor", MAX_FLOORS, "can be floors", |layer| layer.floor)?;
-        merge
-            .check_count(self, "standard", MAX_STANDARD_LAYERS, "can be standard", |layer| layer.standard)?;
-        merge.check_all("layers", &self.layers, |it| self.check_layer(it))?;
-        merge.check_all("states", &self.states, |it| self.check_state(it))?;
-        merge.check_all("terrains", &self.terrains, |it| self.check_terrain(it))?;
-        merge.check_all("resources", &self.resources, |it| self.check_resource(it))?;
-        merge.check_all("extras", &self.extras, |it| self.check_extra(it))?;
-        merge.check_all("biomes", &self.biomes, |it| self.check_biome(it))?;
-        // A thing that grew where something has been removed just grows there no more.
-        merge.check_given("extras", &self.extras, |it| self.check_habitats(it))?;
-        merge.check_given("biomes", &self.biomes, |it| self.check_biome_layers(it))?;
-        self.check_siege().map_err(|(field, cause)| {
-            let blamed = merge.blame_removal(&format!("the siege's `{field}`"), &cause);
-            blamed.unwrap_or_else(|| {
-                merge.source.error_at(&[Field("siege"), Field(field)], Message::new(cause))
-            })
+        let floors_fit = self.floors().count() <= MAX_FLOORS;
+        loader.check_given("layers", &self.layers, |layer| {
+            require(floors_fit || !layer.floor, "floor", Inconsistency::TooManyFloors)
+        })?;
+        let standard_layers_fit =
+            self.layers.iter().filter(|layer| layer.standard).count() <= MAX_STANDARD_LAYERS;
+        loader.check_given("layers", &self.layers, |layer| {
+            require(standard_layers_fit || !layer.standard, "standard", Inconsistency::TooManyStandardLayers)
+        })?;
+        loader.check_all("layers", &self.layers, |entry| self.check_layer(entry))?;
+        loader.check_all("states", &self.states, |entry| self.check_state(entry))?;
+        loader.check_all("terrains", &self.terrains, |entry| self.check_terrain(entry))?;
+        loader.check_all("resources", &self.resources, |entry| self.check_resource(entry))?;
+        loader.check_all("extras", &self.extras, |entry| self.check_extra(entry))?;
+        loader.check_all("biomes", &self.biomes, |entry| self.check_biome(entry))?;
+        // Habitats are checked only where the mod gives them. An extra whose habitat names something that was removed
+        // just grows there no more.
+        loader.check_given("extras", &self.extras, |entry| self.check_habitats(entry))?;
+        loader.check_given("biomes", &self.biomes, |entry| self.check_biome_layers(entry))?;
+        let Err((field, error)) = self.check_siege() else { return Ok(()) };
+        Err(match loader.removal_behind(&error) {
+            Some(removal) => loader.error_at_entry(
+                removal,
+                ModError::RemovedButNamedBySiege { removed: removal.id.clone(), field },
+            ),
+            None => loader.source.error_at(&[Field("siege"), Field(field)], error),
         })
     }
 }

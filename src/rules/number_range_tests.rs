@@ -103,10 +103,13 @@ fn a_number_out_of_its_range_is_refused_at_its_line() {
 fn numbers_in(source: &str) -> Vec<String> {
     const NUMBER_TYPES: [&str; 12] =
         ["u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize", "f32", "f64"];
-    let (mut owner, mut numbers) = ("", Vec::new());
+    let mut owner = "";
+    let mut numbers = Vec::new();
     for line in source.lines().map(str::trim).filter(|line| !line.starts_with("//")) {
-        let words: Vec<_> =
-            line.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty()).collect();
+        let words: Vec<_> = line
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .filter(|word| !word.is_empty())
+            .collect();
         match words[..] {
             [.., "struct" | "enum", name] => owner = name,
             [.., name, patch] if patch.ends_with("Patch") && line.ends_with('{') => owner = name,

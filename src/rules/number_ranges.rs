@@ -2,18 +2,17 @@
 //!
 //! They are wide on purpose: a range refuses only what has no meaning, or what is so large that sums of it overflow.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::definitions::*;
 use super::effort::Effort;
-use super::habitat::{Habitat, LONGEST_REACH};
+use super::habitat::{Habitat, MAX_REACH};
 use crate::text::Key::{self, Field, Item};
 use crate::text::thousands;
 
-/// The most of anything that is counted, such as turns, yields or stone.
+/// The limit on anything that is counted, such as turns, yields or stone.
 const MAX_AMOUNT: i32 = 1_000_000;
-/// The most of a move's cost or a factor.
+/// The limit on a move's cost or a factor.
 const MAX_FACTOR: i32 = 1_000_000_000;
 
 const CHANCE: RangeInclusive<i32> = 0..=1;
@@ -25,11 +24,22 @@ const BONUS: RangeInclusive<i32> = -100..=MAX_AMOUNT;
 const MOVE_COST: RangeInclusive<i32> = 0..=MAX_FACTOR;
 const LEVEL: RangeInclusive<i32> = 0..=u8::MAX as i32;
 
-/// A number that is out of its range.
+/// A number that is out of its range, with where it is.
 pub(super) struct RangeError {
-    /// The way to the number from the thing that was checked.
+    /// The path to the number from the part that was checked.
     pub path: Vec<Key<'static>>,
-    pub cause: String,
+    pub cause: OutOfRange,
+}
+
+/// The way in which a number misses its range.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum OutOfRange {
+    #[error("`{field}` is {}, but must be from {} to {}", format_value(*.value), format_limit(*.min), format_limit(*.max))]
+    Number { field: &'static str, value: f64, min: i32, max: i32 },
+    #[error("`{field}` is {}, but must be above 0, and at most {}", format_value(*.value), format_limit(MAX_FACTOR))]
+    Factor { field: &'static str, value: f64 },
+    #[error("`turns` is ({first}, {second}), but the fewest must come first: ({second}, {first})")]
+    ReversedTurns { first: u32, second: u32 },
 }
 
 type Checked = Result<(), RangeError>;
@@ -39,30 +49,30 @@ pub(super) trait Ranged {
     fn check_ranges(&self) -> Checked;
 }
 
-fn written(number: i32) -> String {
+fn format_limit(number: i32) -> String {
     format!("{}{}", if number < 0 { "-" } else { "" }, thousands(number.unsigned_abs() as usize))
 }
 
-fn refusal(field: &'static str, value: f64, allowed: impl Display) -> RangeError {
+fn format_value(value: f64) -> String {
     // A number of 300 digits is better read with an exponent.
-    let value = if value.abs() < 1e15 { value.to_string() } else { format!("{value:e}") };
-    RangeError { path: vec![Field(field)], cause: format!("`{field}` is {value}, but must be {allowed}") }
+    if value.abs() < 1e15 { value.to_string() } else { format!("{value:e}") }
 }
 
-/// NaN is in no range.
+/// Checks that a number is within `range`. NaN is in no range.
 fn within(field: &'static str, value: impl Into<f64>, range: RangeInclusive<i32>) -> Checked {
-    let (value, (least, most)) = (value.into(), range.into_inner());
-    if (f64::from(least)..=f64::from(most)).contains(&value) {
+    let value = value.into();
+    let (min, max) = range.into_inner();
+    if (f64::from(min)..=f64::from(max)).contains(&value) {
         return Ok(());
     }
-    Err(refusal(field, value, format_args!("from {} to {}", written(least), written(most))))
+    Err(RangeError { path: vec![Field(field)], cause: OutOfRange::Number { field, value, min, max } })
 }
 
 fn factor(field: &'static str, value: f64) -> Checked {
     if value > 0.0 && value <= f64::from(MAX_FACTOR) {
         return Ok(());
     }
-    Err(refusal(field, value, format_args!("above 0, and at most {}", written(MAX_FACTOR))))
+    Err(RangeError { path: vec![Field(field)], cause: OutOfRange::Factor { field, value } })
 }
 
 /// Checks a part that lies under `key`.
@@ -92,8 +102,7 @@ impl Ranged for Effort {
     fn check_ranges(&self) -> Checked {
         let (fewest, most) = self.turns;
         if fewest > most {
-            let cause =
-                format!("`turns` is ({fewest}, {most}), but the fewest must come first: ({most}, {fewest})");
+            let cause = OutOfRange::ReversedTurns { first: fewest, second: most };
             return Err(RangeError { path: vec![Field("turns")], cause });
         }
         within("turns", most, AMOUNT)?;
@@ -118,7 +127,7 @@ impl Ranged for Special {
 
 impl Ranged for Habitat {
     fn check_ranges(&self) -> Checked {
-        within("reach", self.reach, 0..=LONGEST_REACH as i32)?;
+        within("reach", self.reach, 0..=MAX_REACH as i32)?;
         within("chance", self.chance, CHANCE)
     }
 }

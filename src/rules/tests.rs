@@ -1,4 +1,5 @@
-//! The built-in ruleset against the game's tables, typed in here on their own.
+//! Tests of the built-in ruleset against the game's tables, which are typed in here independently, and of applying
+//! mods.
 
 use super::*;
 use crate::id::Id;
@@ -61,7 +62,7 @@ fn the_states_are_those_of_the_rules() {
     let found: Vec<_> = rules
         .states
         .iter()
-        .map(|it| (it.id.as_str(), it.hollow, it.undermined, it.damage, it.building))
+        .map(|state| (state.id.as_str(), state.hollow, state.undermined, state.damage, state.building))
         .collect();
     let expected = [
         ("solid_rock", false, false, 0, No),
@@ -89,9 +90,15 @@ fn the_underground_terrains_are_those_of_the_rules() {
         ("collapsed_tunnel", None, [0, 0, 0], 0, 0, false),
         ("chasm", None, [0, 0, 0], 0, 0, false),
     ] {
-        let it = rules.terrains.find(id).unwrap();
+        let terrain = rules.terrains.find(id).unwrap();
         assert_eq!(
-            ((!it.blocked).then_some(it.move_cost), it.yields, it.heat, it.defence_bonus, it.loot),
+            (
+                (!terrain.blocked).then_some(terrain.move_cost),
+                terrain.yields,
+                terrain.heat,
+                terrain.defence_bonus,
+                terrain.loot
+            ),
             (move_cost, Yields { food, production, gold, trade: 0 }, heat, defence, loot),
             "{id}"
         );
@@ -101,13 +108,14 @@ fn the_underground_terrains_are_those_of_the_rules() {
 #[test]
 fn layers_connections_and_siege_numbers_are_those_of_the_rules() {
     let rules = Rules::built_in();
-    let below: Vec<_> = rules.layers[1..].iter().map(|it| (it.id.as_str(), it.depth, it.floor)).collect();
+    let below: Vec<_> =
+        rules.layers[1..].iter().map(|entry| (entry.id.as_str(), entry.depth, entry.floor)).collect();
     let floors = [("surface", 0, false), ("l1", 200, true), ("l2", 800, true), ("l3", 1400, true)];
     let deep = [("sunless_sea", 2000), ("oil_lakes", 2600), ("magma_sea", 2800), ("underworld", 3100)];
     assert_eq!(below, [floors, deep.map(|(id, depth)| (id, depth, false))].concat());
 
     let connections: Vec<_> =
-        rules.connections.iter().map(|it| (it.id.as_str(), it.users, it.single_use)).collect();
+        rules.connections.iter().map(|entry| (entry.id.as_str(), entry.users, entry.single_use)).collect();
     let expected = [
         ("mine_shaft", Users::UndergroundMovement, false),
         ("cavern_entrance", Users::Discoverers, false),
@@ -126,7 +134,7 @@ fn layers_connections_and_siege_numbers_are_those_of_the_rules() {
         };
         assert_eq!(terrain.hit_chance, base, "{}", terrain.id);
     }
-    let weapons: Vec<_> = rules.weapons.iter().map(|it| (it.id.as_str(), it.critical)).collect();
+    let weapons: Vec<_> = rules.weapons.iter().map(|entry| (entry.id.as_str(), entry.critical)).collect();
     assert_eq!(weapons, [("catapult", 0.0), ("cannon", 0.10), ("bombard", 0.25)]);
     let tech = |id| rules.techs.find(id).unwrap();
     assert_eq!(tech("stone_shoring").shoring, Some(1.2));

@@ -4,9 +4,9 @@ use std::io::Cursor;
 
 use resvg::tiny_skia::{ColorU8, FilterQuality, IntSize, Pixmap, PixmapPaint};
 
+use super::error::{MAX_PNG_SIDE, PictureError};
 use super::variant::{self, PICTURE_SIDE};
 
-const MAX_SIDE: u32 = 4096;
 /// A pixel of the scaled picture is the mean of at most this many samples along each axis.
 const MAX_SAMPLES: usize = 4;
 
@@ -19,22 +19,22 @@ pub(super) struct Bitmap {
 }
 
 impl Bitmap {
-    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+    pub fn decode(bytes: &[u8]) -> Result<Self, PictureError> {
         if !bytes.starts_with(b"\x89PNG") {
-            return Err("it is no PNG".into());
+            return Err(PictureError::NotPng);
         }
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::normalize_to_color8());
-        let (width, height) = decoder.read_header_info().map_err(|error| error.to_string())?.size();
-        if width.max(height) > MAX_SIDE {
-            return Err(format!("a side is longer than {MAX_SIDE} pixels"));
+        let (width, height) = decoder.read_header_info()?.size();
+        if width.max(height) > MAX_PNG_SIDE {
+            return Err(PictureError::SideTooLong);
         }
-        let mut reader = decoder.read_info().map_err(|error| error.to_string())?;
-        let mut samples = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
-        let frame = reader.next_frame(&mut samples).map_err(|error| error.to_string())?;
+        let mut reader = decoder.read_info()?;
+        let mut samples = vec![0; reader.output_buffer_size().ok_or(PictureError::TooLargeToDecode)?];
+        let frame = reader.next_frame(&mut samples)?;
         let factor = (frame.height as usize / PICTURE_SIDE).max(1);
         Ok(Self {
-            scaled: scale_down(&samples, &frame, factor).ok_or("it has no pixels")?,
+            scaled: scale_down(&samples, &frame, factor).ok_or(PictureError::NoPixels)?,
             height: frame.height as f32 / factor as f32,
             variants: variant::count(frame.width as f32, frame.height as f32),
         })

@@ -3,6 +3,7 @@
 use resvg::tiny_skia::Pixmap;
 use resvg::usvg;
 
+use super::error::{MAX_DEPTH, PictureError};
 use super::variant::{self, MAX_VARIANTS, PICTURE_SIDE};
 use super::{svg_cost, svg_expansion};
 
@@ -11,7 +12,7 @@ pub(crate) struct Svg(usvg::Tree);
 impl Svg {
     /// Parses a mod's SVG. A few lines of SVG can ask for any amount of memory and time, and resvg sets no limit,
     /// so the picture is measured before it is parsed and again before it is drawn.
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
+    pub(super) fn parse(text: &str) -> Result<Self, PictureError> {
         svg_expansion::check(text)?;
         let svg = Self::parse_trusted(text)?;
         let height = svg.0.size().height();
@@ -21,15 +22,15 @@ impl Svg {
     }
 
     /// Parses one of Doline's own drawings, with no limits.
-    pub fn parse_trusted(text: &str) -> Result<Self, String> {
+    pub fn parse_trusted(text: &str) -> Result<Self, PictureError> {
         let image_href = usvg::ImageHrefResolver {
             resolve_data: Box::new(|_, _, _, _| None),
             resolve_string: Box::new(|_, _, _| None),
         };
         // usvg counts a `use` and its target as a level each.
-        let options = usvg::Options { max_depth: 2 * svg_expansion::MAX_DEPTH as u32, ..Default::default() };
+        let options = usvg::Options { max_depth: 2 * MAX_DEPTH as u32, ..usvg::Options::default() };
         let tree = usvg::Tree::from_str(text, &options, &usvg::Resolvers { image_href });
-        tree.map(Self).map_err(|error| error.to_string())
+        Ok(Self(tree?))
     }
 
     pub(super) fn variants(&self) -> usize {

@@ -8,10 +8,9 @@ use resvg::usvg::filter::Filter;
 use resvg::usvg::filtra_types::Primitive;
 use resvg::usvg::{self, ClipPath, Group, Mask, Node, Paint};
 
+use super::error::{MAX_PIXELS, PictureError};
 use super::variant::PICTURE_SIDE;
-use crate::text::thousands;
 
-const MAX_PIXELS: usize = 250_000_000;
 const BYTES_PER_PIXEL: f64 = 4.0;
 /// Setting up one edge of an outline takes about as long as this many pixels.
 const EDGE_COST: f64 = 32.0;
@@ -19,7 +18,10 @@ const EDGE_COST: f64 = 32.0;
 const BICUBIC_SAMPLES: usize = 16;
 
 /// Refuses a picture that is too much work to draw under each of the `transforms` in turn.
-pub(super) fn check(tree: &usvg::Tree, transforms: impl Iterator<Item = Transform>) -> Result<(), String> {
+pub(super) fn check(
+    tree: &usvg::Tree,
+    transforms: impl Iterator<Item = Transform>,
+) -> Result<(), PictureError> {
     let side = PICTURE_SIDE as f32;
     let mut cost = Cost(0.0);
     // resvg lets a filter reach two sides beyond the picture.
@@ -82,15 +84,15 @@ fn area(rect: Rect) -> f64 {
 struct Cost(f64);
 
 impl Cost {
-    fn add(&mut self, pixels: f64, cause: &str) -> Result<(), String> {
+    fn add(&mut self, pixels: f64, feature: &'static str) -> Result<(), PictureError> {
         self.0 += pixels;
         if self.0 <= MAX_PIXELS as f64 {
             return Ok(());
         }
-        Err(format!("its {cause} take more than {} pixels of work to draw", thousands(MAX_PIXELS)))
+        Err(PictureError::TooMuchWork { feature })
     }
 
-    fn children(&mut self, group: &Group, canvas: Canvas) -> Result<(), String> {
+    fn children(&mut self, group: &Group, canvas: Canvas) -> Result<(), PictureError> {
         for node in group.children() {
             match node {
                 Node::Group(group) => self.group(group, canvas.transformed(group.transform()))?,
@@ -101,13 +103,13 @@ impl Cost {
         Ok(())
     }
 
-    fn group(&mut self, group: &Group, canvas: Canvas) -> Result<(), String> {
+    fn group(&mut self, group: &Group, canvas: Canvas) -> Result<(), PictureError> {
         if !group.should_isolate() {
             return self.children(group, canvas);
         }
         let Some(layer) = canvas.layer_for(group) else { return Ok(()) };
-        let cause = if group.filters().is_empty() { "groups" } else { "filters" };
-        self.add(BYTES_PER_PIXEL * area(layer.bounds), cause)?;
+        let feature = if group.filters().is_empty() { "groups" } else { "filters" };
+        self.add(BYTES_PER_PIXEL * area(layer.bounds), feature)?;
         self.children(group, layer)?;
         for filter in group.filters() {
             self.filter(filter, layer)?;
@@ -121,14 +123,14 @@ impl Cost {
         Ok(())
     }
 
-    fn clip(&mut self, clip: &ClipPath, layer: Canvas) -> Result<(), String> {
+    fn clip(&mut self, clip: &ClipPath, layer: Canvas) -> Result<(), PictureError> {
         self.add(BYTES_PER_PIXEL * area(layer.bounds), "clip paths")?;
         self.clip_children(clip.root(), layer.transformed(clip.transform()))?;
         clip.clip_path().map_or(Ok(()), |outer| self.clip(outer, layer))
     }
 
     /// Inside a clip path, a clipped group gets a layer as large as the whole canvas, even if it is out of sight.
-    fn clip_children(&mut self, group: &Group, layer: Canvas) -> Result<(), String> {
+    fn clip_children(&mut self, group: &Group, layer: Canvas) -> Result<(), PictureError> {
         for node in group.children() {
             if let Node::Path(path) = node {
                 self.path(path, layer)?;
@@ -144,16 +146,17 @@ impl Cost {
         Ok(())
     }
 
-    fn mask(&mut self, mask: &Mask, layer: Canvas) -> Result<(), String> {
+    fn mask(&mut self, mask: &Mask, layer: Canvas) -> Result<(), PictureError> {
         self.add(2.0 * BYTES_PER_PIXEL * area(layer.bounds), "masks")?;
         self.children(mask.root(), layer)?;
         mask.mask().map_or(Ok(()), |outer| self.mask(outer, layer))
     }
 
-    fn filter(&mut self, filter: &Filter, layer: Canvas) -> Result<(), String> {
+    fn filter(&mut self, filter: &Filter, layer: Canvas) -> Result<(), PictureError> {
         /// The renderer leaves out any further octaves of noise.
         const MAX_OCTAVES: i32 = 24;
         for (node, subregion) in filter.nodes().iter().zip(filter.subregions()) {
+            #[expect(clippy::wildcard_enum_match_arm, reason = "the enum belongs to the renderer")]
             let passes = match &node.primitive {
                 Primitive::ConvolveMatrix(matrix) => matrix.kernel.len().max(1),
                 Primitive::Turbulence(noise) => noise.num_octaves.clamp(1, MAX_OCTAVES) as usize,
@@ -168,7 +171,7 @@ impl Cost {
         Ok(())
     }
 
-    fn path(&mut self, path: &usvg::Path, canvas: Canvas) -> Result<(), String> {
+    fn path(&mut self, path: &usvg::Path, canvas: Canvas) -> Result<(), PictureError> {
         let segments = path.data().len() as f64;
         if let Some(fill) = path.fill() {
             self.paint(fill.paint(), path.bounding_box(), segments, canvas)?;
@@ -189,7 +192,7 @@ impl Cost {
         bounds: Option<Rect>,
         edges: f64,
         canvas: Canvas,
-    ) -> Result<(), String> {
+    ) -> Result<(), PictureError> {
         let covered = bounds.and_then(|bounds| bounds.transform(canvas.transform)?.intersect(&canvas.bounds));
         // The edges are kept in order from row to row, which is slow if they all cross one another.
         let sorting = if covered.is_some() { edges * edges / 64.0 } else { 0.0 };
@@ -207,7 +210,7 @@ impl Cost {
         self.add((1.0 + covered.map_or(0.0, area)) * (1 + stops) as f64, "paths")
     }
 
-    fn pattern(&mut self, pattern: &usvg::Pattern, canvas: Canvas) -> Result<(), String> {
+    fn pattern(&mut self, pattern: &usvg::Pattern, canvas: Canvas) -> Result<(), PictureError> {
         let (x_scale, y_scale) = canvas.transform.pre_concat(pattern.transform()).get_scale();
         let (width, height) =
             ((pattern.rect().width() * x_scale).round(), (pattern.rect().height() * y_scale).round());

@@ -9,22 +9,15 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
-use crate::text::thousands;
+use super::error::{MAX_COORDINATE, MAX_DEPTH, MAX_ELEMENTS, MAX_ENTITIES, MAX_EXPANDED_BYTES, PictureError};
 
-pub(super) const MAX_DEPTH: usize = 64;
-const MAX_ELEMENTS: usize = 100_000;
-const MAX_BYTES: usize = 16 << 20;
-const MAX_ENTITIES: usize = 1000;
 /// The limit on the work of matching style rules against elements.
 const MAX_SELECTOR_STEPS: usize = 20_000_000;
-/// The parser turns an arc into more curves the larger it is, without end.
-const MAX_COORDINATE: f64 = 1e9;
 
-pub(super) fn check(text: &str) -> Result<(), String> {
+pub(super) fn check(text: &str) -> Result<(), PictureError> {
     check_entities(text)?;
-    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-    let document =
-        roxmltree::Document::parse_with_options(text, options).map_err(|error| error.to_string())?;
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..roxmltree::ParsingOptions::default() };
+    let document = roxmltree::Document::parse_with_options(text, options)?;
     let styles = document.descendants().filter(|node| node.has_tag_name("style"));
     let styles: Vec<String> =
         styles.map(|style| style.children().filter_map(|part| part.text()).collect()).collect();
@@ -46,22 +39,15 @@ pub(super) fn check(text: &str) -> Result<(), String> {
     walk.visit(document.root_element(), &Inherited::default())
 }
 
-fn too_large() -> String {
-    format!(
-        "with its references and styles written out, it has more than {} elements or {} MiB",
-        thousands(MAX_ELEMENTS),
-        MAX_BYTES >> 20
-    )
-}
-
 /// Some drawing programs declare XML entities, which the XML parser writes out wherever they are named.
-fn check_entities(text: &str) -> Result<(), String> {
+fn check_entities(text: &str) -> Result<(), PictureError> {
     /// roxmltree lets one reference lead to this many more.
     const NESTED_REFERENCES: usize = 256;
-    let (mut longest, mut copies) = (0, 1);
+    let mut longest = 0;
+    let mut copies = 1;
     for (number, (start, _)) in text.match_indices("<!ENTITY").enumerate() {
         if number == MAX_ENTITIES {
-            return Err(format!("it declares more than {MAX_ENTITIES} XML entities"));
+            return Err(PictureError::TooManyEntities);
         }
         let Some(open) = text[start..].find(['"', '\'']) else { break };
         let (quote, rest) = text[start + open..].split_at(1);
@@ -71,8 +57,8 @@ fn check_entities(text: &str) -> Result<(), String> {
             copies = NESTED_REFERENCES;
         }
     }
-    if longest.saturating_mul(copies).saturating_mul(text.matches('&').count()) > MAX_BYTES {
-        return Err(too_large());
+    if longest.saturating_mul(copies).saturating_mul(text.matches('&').count()) > MAX_EXPANDED_BYTES {
+        return Err(PictureError::TooLargeOnceExpanded);
     }
     Ok(())
 }
@@ -87,7 +73,7 @@ fn is_shape(node: Node<'_, '_>) -> bool {
 }
 
 /// The number of places where a shape can have a marker, or a little more.
-fn count_vertices(shape: Node<'_, '_>) -> Result<usize, String> {
+fn count_vertices(shape: Node<'_, '_>) -> Result<usize, PictureError> {
     /// A rounded rectangle has about this many.
     const OF_SIMPLE_SHAPE: usize = 10;
     let mut vertices = OF_SIMPLE_SHAPE + shape.attribute("points").map_or(0, |points| points.len() / 2);
@@ -103,7 +89,7 @@ fn count_vertices(shape: Node<'_, '_>) -> Result<usize, String> {
         }
     }
     if largest > MAX_COORDINATE {
-        return Err(format!("an arc is larger than {}", thousands(MAX_COORDINATE as usize)));
+        return Err(PictureError::ArcTooLarge);
     }
     Ok(vertices)
 }
@@ -134,36 +120,41 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn count(&mut self, elements: usize, bytes: usize) -> Result<(), String> {
+    fn count(&mut self, elements: usize, bytes: usize) -> Result<(), PictureError> {
         self.elements += elements;
         self.bytes = self.bytes.saturating_add(bytes);
-        if self.elements > MAX_ELEMENTS || self.bytes > MAX_BYTES {
-            return Err(too_large());
+        if self.elements > MAX_ELEMENTS || self.bytes > MAX_EXPANDED_BYTES {
+            return Err(PictureError::TooLargeOnceExpanded);
         }
         Ok(())
     }
 
     /// The names and values of an element's attributes, and of the styles that apply to it.
-    fn properties(&mut self, node: Node<'a, 'a>) -> Result<Vec<(&'a str, &'a str)>, String> {
-        let mut properties: Vec<_> = node.attributes().map(|it| (it.name(), it.value())).collect();
-        for style in node.attributes().filter(|it| it.name() == "style") {
-            properties
-                .extend(simplecss::DeclarationTokenizer::from(style.value()).map(|it| (it.name, it.value)));
+    fn properties(&mut self, node: Node<'a, 'a>) -> Result<Vec<(&'a str, &'a str)>, PictureError> {
+        let mut properties: Vec<_> =
+            node.attributes().map(|attribute| (attribute.name(), attribute.value())).collect();
+        for style in node.attributes().filter(|attribute| attribute.name() == "style") {
+            properties.extend(
+                simplecss::DeclarationTokenizer::from(style.value())
+                    .map(|declaration| (declaration.name, declaration.value)),
+            );
         }
         let element = StyledElement { node, steps: &self.selector_steps };
         for rule in &self.style_sheet.rules {
             if element.step() && rule.selector.matches(&element) {
-                properties.extend(rule.declarations.iter().map(|it| (it.name, it.value)));
+                properties.extend(
+                    rule.declarations.iter().map(|declaration| (declaration.name, declaration.value)),
+                );
             }
         }
         if self.selector_steps.get() > MAX_SELECTOR_STEPS {
-            return Err(too_large());
+            return Err(PictureError::TooLargeOnceExpanded);
         }
         self.count(0, properties.iter().map(|(name, value)| name.len() + value.len()).sum())?;
         Ok(properties)
     }
 
-    fn inherit(&mut self, node: Node<'a, 'a>, parent: &Inherited<'a>) -> Result<Inherited<'a>, String> {
+    fn inherit(&mut self, node: Node<'a, 'a>, parent: &Inherited<'a>) -> Result<Inherited<'a>, PictureError> {
         let mut own = Inherited { effects: Vec::new(), ..parent.clone() };
         for (name, value) in self.properties(node)? {
             let references = match name {
@@ -187,14 +178,14 @@ impl<'a> Walk<'a> {
         Ok(own)
     }
 
-    fn visit(&mut self, node: Node<'a, 'a>, parent: &Inherited<'a>) -> Result<(), String> {
+    fn visit(&mut self, node: Node<'a, 'a>, parent: &Inherited<'a>) -> Result<(), PictureError> {
         self.count(1, 0)?;
         // The parser ignores a reference that leads back to itself.
         if self.open.contains(&node) {
             return Ok(());
         }
         if self.open.len() == MAX_DEPTH {
-            return Err(format!("its elements and references lie more than {MAX_DEPTH} deep"));
+            return Err(PictureError::TooDeep);
         }
         self.open.push(node);
         let own = self.inherit(node, parent)?;
@@ -204,7 +195,7 @@ impl<'a> Walk<'a> {
         if is_shape(node) {
             self.visit_decoration(node, &own)?;
         }
-        for link in node.attributes().filter(|it| it.name() == "href") {
+        for link in node.attributes().filter(|attribute| attribute.name() == "href") {
             let Some(id) = link.value().trim_start().strip_prefix('#').map(id_key) else { continue };
             if node.has_tag_name("use") {
                 for target in self.by_id.get(id).cloned().unwrap_or_default() {
@@ -226,7 +217,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Visits the paints and markers of a shape.
-    fn visit_decoration(&mut self, shape: Node<'a, 'a>, own: &Inherited<'a>) -> Result<(), String> {
+    fn visit_decoration(&mut self, shape: Node<'a, 'a>, own: &Inherited<'a>) -> Result<(), PictureError> {
         self.count(0, own.bytes)?;
         for id in &own.paints {
             self.visit_definition(id, &[])?;
@@ -245,7 +236,7 @@ impl<'a> Walk<'a> {
 
     /// Visits a pattern, marker or the like, which inherits from where it is defined. The content of a marker may
     /// also take the `context_paints` of the shape that it is on.
-    fn visit_definition(&mut self, id: &str, context_paints: &[&'a str]) -> Result<(), String> {
+    fn visit_definition(&mut self, id: &str, context_paints: &[&'a str]) -> Result<(), PictureError> {
         for target in self.by_id.get(id).cloned().unwrap_or_default() {
             let ancestors: Vec<_> = target.ancestors().skip(1).filter(Node::is_element).collect();
             self.count(0, ancestors.len())?;
