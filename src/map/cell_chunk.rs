@@ -1,16 +1,19 @@
-//! The cells of one chunk, in two bytes each while the map's table is small enough, as it nearly always is.
+//! The storage for the cells of one chunk.
+//!
+//! A cell takes two bytes while the map's table has at most 65,536 entries, as it nearly always does. The upper two
+//! bytes are kept in a second array, which a chunk gets only when it needs it.
 
 use super::Cell;
 use crate::grid::{CHUNK_AREA, CHUNK_SIDE};
 
-/// One row of a chunk.
+/// The cells of one row of a chunk.
 pub(super) type Line = [Cell; CHUNK_SIDE as usize];
 type Halves = [u16; CHUNK_AREA];
 
 #[derive(Clone, Debug)]
 pub(super) struct CellChunk {
     low: Halves,
-    /// Made for the first cell that needs it.
+    /// The upper halves of the cells, or `None` while they are all 0.
     high: Option<Box<Halves>>,
 }
 
@@ -26,12 +29,13 @@ impl CellChunk {
 
     #[inline]
     fn read_from<const N: usize>(&self, first: usize, cells: &mut [Cell; N]) {
-        cells.iter_mut().zip(&self.low[first..][..N]).for_each(|(cell, low)| cell.0 = u32::from(*low));
+        for (cell, low) in cells.iter_mut().zip(&self.low[first..][..N]) {
+            cell.0 = u32::from(*low);
+        }
         if let Some(high) = &self.high {
-            cells
-                .iter_mut()
-                .zip(&high[first..][..N])
-                .for_each(|(cell, high)| cell.0 |= u32::from(*high) << 16);
+            for (cell, high) in cells.iter_mut().zip(&high[first..][..N]) {
+                cell.0 |= u32::from(*high) << 16;
+            }
         }
     }
 
@@ -48,10 +52,14 @@ impl CellChunk {
 
     #[inline]
     pub fn write<const N: usize>(&mut self, first: usize, cells: &[Cell; N]) {
-        self.low[first..][..N].iter_mut().zip(cells).for_each(|(low, cell)| *low = cell.0 as u16);
+        for (low, cell) in self.low[first..][..N].iter_mut().zip(cells) {
+            *low = cell.0 as u16;
+        }
         if self.high.is_some() || cells.iter().fold(0, |all, cell| all | cell.0) >> 16 > 0 {
             let high = self.high.get_or_insert_with(|| Box::new([0; _]));
-            high[first..][..N].iter_mut().zip(cells).for_each(|(high, cell)| *high = (cell.0 >> 16) as u16);
+            for (high, cell) in high[first..][..N].iter_mut().zip(cells) {
+                *high = (cell.0 >> 16) as u16;
+            }
         }
     }
 }

@@ -1,4 +1,7 @@
-//! Putting a map under another ruleset, as when its mods change.
+//! Putting a map under another ruleset, as happens when its mods change.
+//!
+//! Each hex keeps its values, even where the new ruleset has other defaults. The exception is a layer that moves
+//! between the underground and the open, which loses its old defaults.
 
 use std::sync::Arc;
 
@@ -15,7 +18,7 @@ impl Map {
         for new in stacked {
             if let Some(old) = self.layers.iter().find(|old| old.id() == new.id()) {
                 map.layers.push(Layer { kind: new.kind, ..old.clone() });
-                map.respell(map.bottom_layer(), old, &self.rules);
+                map.normalise_layer(map.bottom_layer(), old, &self.rules);
             }
         }
         map
@@ -25,7 +28,7 @@ impl Map {
     /// rules that are not known.
     pub fn make_planes_explicit_for(&mut self, reader: Option<&Rules>) {
         for index in self.layer_indices() {
-            let contents = Vec::from_iter(self.kinds_on(index).map(|(kind, _)| kind.content.clone()));
+            let contents: Vec<_> = self.kinds_on(index).map(|(kind, _)| kind.content.clone()).collect();
             let as_read = reader.map(|rules| (Layer::new(self.layers[index].id(), self.grid, rules), rules));
             for plane in Plane::WITH_DEFAULTS {
                 let is_implied = as_read.as_ref().is_some_and(|(layer, rules)| {
@@ -40,8 +43,9 @@ impl Map {
         }
     }
 
-    /// Gives a layer's hexes the spelling that they would have if read from a file under these rules.
-    fn respell(&mut self, layer: LayerIndex, old: &Layer, old_rules: &Rules) {
+    /// Gives a layer's hexes the canonical form that they would have if they were read from a file under the new
+    /// rules.
+    fn normalise_layer(&mut self, layer: LayerIndex, old: &Layer, old_rules: &Rules) {
         // The rock of a cave means nothing in the open, nor the open air in a cave.
         let loses_defaults = old.is_underground() != self.layers[layer].is_underground();
         let carried = |before: &Content| {
@@ -53,9 +57,10 @@ impl Map {
             }
             content
         };
-        // Most mods change no spelling, which the table shows without a hex being read.
+        // Most mods change no content, and the table shows that without any hex being read.
         let changes = |content: &Content| {
-            self.layers[layer].settle(carried(content), &self.rules) != old.settle(content.clone(), old_rules)
+            self.layers[layer].normalise(carried(content), &self.rules)
+                != old.normalise(content.clone(), old_rules)
         };
         if self.kinds().iter().any(|kind| changes(&kind.content)) {
             self.rewrite(layer, self.grid.coords(), |content| *content = carried(content));

@@ -1,9 +1,13 @@
-//! What differs between two maps, by hex and by object.
+//! What differs between two maps: by field, by object and by hex.
+//!
+//! The maps need not be copies of one another, nor have the same size or layers. The changes of fields and objects
+//! are found at once, and those of hexes only as they are iterated, since there may be millions.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::{Class, Content, Map, Object, Plane, Player, Properties, Region};
+use super::{Class, Content, HexKind, Map, Object, Plane, Player, Properties, Region};
+use crate::dice::Dice;
 use crate::grid::Coord;
 use crate::id::Id;
 
@@ -15,17 +19,19 @@ pub(crate) struct Change {
     pub place: Option<Place>,
     /// A plane, an object, or a field of the map.
     pub subject: String,
-    /// `None` where it was added, or removed.
+    /// The old value, or `None` if the subject was added.
     pub before: Option<String>,
+    /// The new value, or `None` if the subject was removed.
     pub after: Option<String>,
 }
 
 impl Change {
-    /// Long values lose the words that both begin and end with, so that what differs fits on a line.
+    /// Shortens long values by leaving out most of the words that both begin and end with, so that what differs fits
+    /// on a line.
     pub fn abridged(&self) -> Self {
         const KEPT: usize = 2;
         let (Some(before), Some(after)) = (&self.before, &self.after) else { return self.clone() };
-        let [old, new] = [before, after].map(|text| Vec::from_iter(text.split(' ')));
+        let [old, new] = [before, after].map(|text| text.split(' ').collect::<Vec<_>>());
         let head = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
         let tail = old[head..]
             .iter()
@@ -54,37 +60,38 @@ impl std::fmt::Display for Change {
     }
 }
 
-/// What makes an object the same one in two maps: a unit's or a city's id, and anything else's place and kind.
+/// What makes an object the same one in two maps: the id of a unit or a city, and the place and kind of anything
+/// else.
 pub(super) type Identity = (Class, Id, Option<(Place, Id)>);
 
 pub(super) fn objects_by_identity(map: &Map) -> BTreeMap<Identity, Vec<Object>> {
     let mut all = BTreeMap::<_, Vec<_>>::new();
-    for it in map.objects.iter() {
-        all.entry(it.identity()).or_default().push(Object::clone(it));
+    for object in map.objects.iter() {
+        all.entry(object.identity()).or_default().push(Object::clone(object));
     }
     all
 }
 
 impl Object {
     pub(super) fn identity(&self) -> Identity {
-        let has_id = matches!(self.class, Class::Unit | Class::City);
+        let has_id = self.class.has_id();
         (self.class, self.id.clone(), (!has_id).then(|| ((self.layer.clone(), self.at), self.kind.clone())))
     }
 
-    /// Which one it is.
+    /// A few words that say which object this is, such as "unit scout_1".
     pub(super) fn designation(&self) -> String {
         let which = [&self.id, &self.kind].into_iter().find(|id| !id.is_none());
         self.class.name().to_lowercase() + &which.map(|id| format!(" {id}")).unwrap_or_default()
     }
 }
 
-/// All that there is to say about something beside which one it is, on one line.
-pub(super) trait Particulars {
-    fn particulars(&self) -> String;
+/// A description, on one line, of all that a thing holds apart from its identity.
+pub(super) trait Details {
+    fn details(&self) -> String;
 }
 
-impl Particulars for String {
-    fn particulars(&self) -> String {
+impl Details for String {
+    fn details(&self) -> String {
         format!("{self:?}")
     }
 }
@@ -98,7 +105,7 @@ impl Player {
 
 impl Region {
     fn summary(&self) -> String {
-        let hexes = String::from_iter(self.hexes.iter().map(|at| format!(" {at}")));
+        let hexes: String = self.hexes.iter().map(|at| format!(" {at}")).collect();
         format!("{:?} on {}:{hexes}", self.name, self.layer)
     }
 }
@@ -107,20 +114,20 @@ fn with_properties(summary: String, properties: &Properties) -> String {
     if properties.is_empty() { summary } else { format!("{summary}, {properties:?}") }
 }
 
-impl Particulars for Player {
-    fn particulars(&self) -> String {
+impl Details for Player {
+    fn details(&self) -> String {
         with_properties(self.summary(), &self.properties)
     }
 }
 
-impl Particulars for Region {
-    fn particulars(&self) -> String {
+impl Details for Region {
+    fn details(&self) -> String {
         with_properties(self.summary(), &self.properties)
     }
 }
 
-impl Particulars for Object {
-    fn particulars(&self) -> String {
+impl Details for Object {
+    fn details(&self) -> String {
         let parts = [
             (!self.id.is_none()).then(|| format!("{} {}", self.layer, self.at)),
             (!self.id.is_none() && !self.kind.is_none()).then(|| self.kind.to_string()),
@@ -128,7 +135,7 @@ impl Particulars for Object {
             (!self.owner.is_none()).then(|| format!("of {}", self.owner)),
             (!self.properties.is_empty()).then(|| format!("{:?}", self.properties)),
         ];
-        Vec::from_iter(parts.into_iter().flatten().chain(self.condition())).join(", ")
+        parts.into_iter().flatten().chain(self.condition()).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -139,114 +146,120 @@ fn folder_of_mods(maps: [&Map; 2]) -> &Path {
     folders.find(|folder| mods.clone().all(|path| path.starts_with(folder))).unwrap_or(Path::new(""))
 }
 
-/// All of a map that has no one place, as text by its name. Its mods are named from `folder`.
+/// The fields of a map that have no one position on it, as text by their names. The paths of mods are given from
+/// `folder`.
 fn fields(map: &Map, folder: &Path) -> BTreeMap<String, String> {
-    let (about, grid, mut all) = (map.metadata(), map.grid(), BTreeMap::new());
-    let mut put =
-        |name: String, values: &[(&str, String)], properties: &Properties| {
-            all.extend(
-                values.iter().map(|(field, value)| (format!("{name} {field}").trim().into(), value.clone())),
-            );
-            all.extend(properties.iter().map(|(key, value)| {
-                (format!("{name} property {key:?}").trim().into(), format!("{value:?}"))
-            }));
-        };
-    let quoted = |text: &String| format!("{text:?}");
-    let generated = about.generated.as_ref().map_or("no".into(), |it| {
-        format!(
-            "seed {}, version {}, recipe {:08x}",
-            it.seed,
-            it.version,
-            crate::dice::Dice::new(0).named(&it.recipe).bits() as u32
-        )
+    let (metadata, grid) = (map.metadata(), map.grid());
+    let generated = metadata.generated.as_ref().map_or("no".into(), |generated| {
+        let recipe_hash = Dice::new(0).named(&generated.recipe).bits() as u32;
+        format!("seed {}, version {}, recipe {recipe_hash:08x}", generated.seed, generated.version)
     });
-    let own = [
-        ("size", format!("{}x{}", grid.width(), grid.height())),
-        ("layout", grid.layout().id().into()),
-        ("wrap", grid.wrap().id().into()),
-        ("name", quoted(&about.name)),
-        ("author", quoted(&about.author)),
-        ("description", quoted(&about.description)),
-        ("generated", generated),
-        (
-            "mods",
-            format!(
-                "{:?}",
-                Vec::from_iter(about.mods.iter().map(|path| path.strip_prefix(folder).unwrap_or(path)))
-            ),
-        ),
-    ];
-    put(String::new(), &own, &about.properties);
+    let mods: Vec<_> = metadata.mods.iter().map(|path| path.strip_prefix(folder).unwrap_or(path)).collect();
+    let mut fields = BTreeMap::from([
+        ("size".into(), format!("{}x{}", grid.width(), grid.height())),
+        ("layout".into(), grid.layout().id().into()),
+        ("wrap".into(), grid.wrap().id().into()),
+        ("name".into(), format!("{:?}", metadata.name)),
+        ("author".into(), format!("{:?}", metadata.author)),
+        ("description".into(), format!("{:?}", metadata.description)),
+        ("generated".into(), generated),
+        ("mods".into(), format!("{mods:?}")),
+    ]);
+    for (key, value) in &metadata.properties {
+        fields.insert(format!("property {key:?}"), format!("{value:?}"));
+    }
+    let mut add_record = |name: String, summary: String, properties: &Properties| {
+        for (key, value) in properties {
+            fields.insert(format!("{name} property {key:?}"), format!("{value:?}"));
+        }
+        fields.insert(name, summary);
+    };
     for layer in map.layers() {
-        put(format!("layer {}", layer.id()), &[("", String::new())], &layer.properties);
+        add_record(format!("layer {}", layer.id()), String::new(), &layer.properties);
     }
-    for it in &about.players {
-        put(format!("player {}", it.id), &[("", it.summary())], &it.properties);
+    for player in &metadata.players {
+        add_record(format!("player {}", player.id), player.summary(), &player.properties);
     }
-    for it in &about.regions {
-        put(format!("region {}", it.id), &[("", it.summary())], &it.properties);
+    for region in &metadata.regions {
+        add_record(format!("region {}", region.id), region.summary(), &region.properties);
     }
-    all
+    fields
 }
 
-/// Maps of two sizes are compared where they overlap, and a layer that only one has against a blank one.
+fn field_changes(before: &Map, after: &Map) -> Vec<Change> {
+    let folder = folder_of_mods([before, after]);
+    let (old, new) = (fields(before, folder), fields(after, folder));
+    let mut changes = Vec::new();
+    for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+        let (before, after) = (old.get(name), new.get(name));
+        if before != after {
+            changes.push(Change {
+                place: None,
+                subject: name.clone(),
+                before: before.cloned(),
+                after: after.cloned(),
+            });
+        }
+    }
+    changes
+}
+
+fn object_changes(before: &Map, after: &Map) -> Vec<Change> {
+    let (old, new) = (objects_by_identity(before), objects_by_identity(after));
+    let mut changes = Vec::new();
+    for identity in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+        let [old, new] = [&old, &new].map(|all| all.get(identity).map_or(&[][..], Vec::as_slice));
+        // Objects that share an identity, such as two labels on one hex, are paired in order.
+        for index in 0..old.len().max(new.len()) {
+            let (before, after) = (old.get(index), new.get(index));
+            if before != after
+                && let Some(object) = after.or(before)
+            {
+                changes.push(Change {
+                    place: Some((object.layer.clone(), object.at)),
+                    subject: object.designation(),
+                    before: before.map(Object::details),
+                    after: after.map(Object::details),
+                });
+            }
+        }
+    }
+    changes
+}
+
+/// The comparison of two maps. Maps of different sizes are compared where they overlap, and a layer that only one of
+/// them has is compared with a blank layer.
 #[derive(Clone)]
 pub(crate) struct Difference {
     before: Map,
     after: Map,
-    /// Those of the map's own fields, and then those of its objects.
-    others: Vec<Change>,
+    /// The changes of the map's own fields, followed by those of its objects.
+    field_and_object_changes: Vec<Change>,
 }
 
 impl Difference {
     pub fn new(before: &Map, after: &Map) -> Self {
-        let [old, new] = [before, after].map(|map| fields(map, folder_of_mods([before, after])));
-        let names = BTreeSet::from_iter(old.keys().chain(new.keys()))
-            .into_iter()
-            .filter(|it| old.get(*it) != new.get(*it));
-        let change = |name: &String| Change {
-            place: None,
-            subject: name.clone(),
-            before: old.get(name).cloned(),
-            after: new.get(name).cloned(),
-        };
-        let mut others: Vec<_> = names.map(change).collect();
-        let [old, new] = [before, after].map(objects_by_identity);
-        for identity in BTreeSet::from_iter(old.keys().chain(new.keys())) {
-            let [old, new] = [&old, &new].map(|all| all.get(identity).map_or(&[][..], Vec::as_slice));
-            let pairs = (0..old.len().max(new.len()))
-                .map(|twin| [old.get(twin), new.get(twin)])
-                .filter(|[old, new]| old != new);
-            others.extend(pairs.filter_map(|[old, new]| {
-                let (object, [before, after]) =
-                    (new.or(old)?, [old, new].map(|it| it.map(Object::particulars)));
-                Some(Change {
-                    place: Some((object.layer.clone(), object.at)),
-                    subject: object.designation(),
-                    before,
-                    after,
-                })
-            }));
+        let mut field_and_object_changes = field_changes(before, after);
+        field_and_object_changes.extend(object_changes(before, after));
+        let mut difference = Self { before: before.clone(), after: after.clone(), field_and_object_changes };
+        for layer in before.layers().iter().chain(after.layers()) {
+            difference.before.add_layer(layer.id());
+            difference.after.add_layer(layer.id());
         }
-        let (mut before, mut after) = (before.clone(), after.clone());
-        for id in Vec::from_iter(before.layers().iter().chain(after.layers()).map(|layer| layer.id().clone()))
-        {
-            before.add_layer(&id);
-            after.add_layer(&id);
-        }
-        Self { before, after, others }
+        difference
     }
 
-    /// With every layer that either has.
+    /// The later map, with a blank layer added for each one that only the earlier map has.
     pub fn after(&self) -> &Map {
         &self.after
     }
 
     pub fn field_and_object_changes(&self) -> &[Change] {
-        &self.others
+        &self.field_and_object_changes
     }
 
-    /// Where both maps lack a mod, a guess at a default is not the same as a value that a file states.
+    /// The value to compare. Where both maps lack a mod, a guess at a default is not the same as a value that a file
+    /// states.
     fn value<'a>(&self, content: &'a Content, plane: Plane) -> &'a Id {
         let both_lack_mods = self.before.rules().lacks_mods && self.after.rules().lacks_mods;
         if both_lack_mods { content.stored(plane) } else { &content[plane] }
@@ -257,44 +270,45 @@ impl Difference {
     }
 
     /// The hex before and after, if they differ.
-    pub fn at(&self, layer: &Id, at: Coord) -> Option<[&super::HexKind; 2]> {
-        let [old, new] = [&self.before, &self.after]
-            .map(|map| Some(map.hex(map.layer_index(layer)?, map.grid().contains(at).then_some(at)?)));
-        Some([old?, new?]).filter(|[old, new]| self.differ(&old.content, &new.content))
+    pub fn at(&self, layer: &Id, at: Coord) -> Option<[&HexKind; 2]> {
+        if !self.before.grid().contains(at) || !self.after.grid().contains(at) {
+            return None;
+        }
+        let old = self.before.hex(self.before.layer_index(layer)?, at);
+        let new = self.after.hex(self.after.layer_index(layer)?, at);
+        self.differ(&old.content, &new.content).then_some([old, new])
     }
 
     /// The hexes of one layer that differ, row by row.
     pub fn hexes<'a>(&'a self, layer: &Id) -> impl Iterator<Item = Coord> + use<'a> {
-        let maps = [&self.before, &self.after];
-        let [old, new] = maps.map(|map| map.layer(map.layer_index(layer).unwrap_or_default()));
-        let mut differs = rustc_hash::FxHashMap::default();
-        maps[1].grid().coords().filter(move |at| {
-            let cells = maps[0].grid().contains(*at).then(|| [old.cell(*at), new.cell(*at)]);
-            cells.is_some_and(|it| {
-                *differs.entry(it).or_insert_with(|| {
-                    self.differ(&maps[0].kind(it[0]).content, &maps[1].kind(it[1]).content)
-                })
-            })
+        let (before, after) = (&self.before, &self.after);
+        let [old, new] = [before, after].map(|map| map.layer(map.layer_index(layer).unwrap_or_default()));
+        let mut cells_differ = rustc_hash::FxHashMap::default();
+        after.grid().coords().filter(|at| before.grid().contains(*at)).filter(move |at| {
+            let (old_cell, new_cell) = (old.cell(*at), new.cell(*at));
+            *cells_differ
+                .entry((old_cell, new_cell))
+                .or_insert_with(|| self.differ(&before.kind(old_cell).content, &after.kind(new_cell).content))
         })
     }
 
-    /// One for each plane of each hex that differs.
+    /// A change for each plane that differs, of each hex that differs.
     pub fn planes(&self) -> impl Iterator<Item = Change> {
-        let places =
-            self.after.layers().iter().flat_map(|layer| self.hexes(layer.id()).map(|at| (layer.id(), at)));
-        places.filter_map(|(layer, at)| Some((layer, at, self.at(layer, at)?))).flat_map(
-            move |(layer, at, hexes)| {
-                Plane::ALL
-                    .into_iter()
-                    .filter(move |plane| {
-                        self.value(&hexes[0].content, *plane) != self.value(&hexes[1].content, *plane)
-                    })
-                    .map(move |plane| {
-                        let [before, after] =
-                            hexes.map(|hex| Some(self.value(&hex.content, plane).to_string()));
-                        Change { place: Some((layer.clone(), at)), subject: plane.id().into(), before, after }
-                    })
-            },
-        )
+        self.after.layers().iter().flat_map(move |layer| {
+            self.hexes(layer.id()).flat_map(move |at| self.plane_changes(layer.id(), at))
+        })
+    }
+
+    fn plane_changes(&self, layer: &Id, at: Coord) -> impl Iterator<Item = Change> {
+        let hexes = self.at(layer, at);
+        Plane::ALL.into_iter().filter_map(move |plane| {
+            let [before, after] = hexes?.map(|hex| self.value(&hex.content, plane));
+            (before != after).then(|| Change {
+                place: Some((layer.clone(), at)),
+                subject: plane.id().into(),
+                before: Some(before.to_string()),
+                after: Some(after.to_string()),
+            })
+        })
     }
 }

@@ -1,9 +1,12 @@
-//! The one way that a document's map changes.
+//! Undoable edits, and finding what differs between two copies of a map.
+//!
+//! Copies share the chunks that neither has written, so a comparison takes time in proportion to the change and not
+//! to the map.
 
 use std::sync::Arc;
 
 use super::cell_chunk::CellChunk;
-use super::hex_content::Table;
+use super::hex_content::ContentTable;
 use super::{LayerIndex, Map, Object};
 use crate::grid::{ChunkCoord, Chunks, Coord};
 
@@ -25,14 +28,14 @@ impl Edit {
         std::mem::swap(&mut self.before, &mut self.after);
     }
 
-    /// About how much memory keeping this edit holds on to.
+    /// An estimate of the memory that keeping this edit takes.
     pub fn bytes(&self) -> usize {
         const CHUNK_BYTES: usize = size_of::<CellChunk>();
         let (before, after) = (&self.before, &self.after);
         let table = if Arc::ptr_eq(&before.table, &after.table) {
             0
         } else {
-            after.kinds().len() * Table::ENTRY_BYTES
+            after.kinds().len() * ContentTable::ENTRY_BYTES
         };
         let changed = match after.changed_chunks(before) {
             Some(changes) => changes
@@ -51,7 +54,7 @@ impl Edit {
 /// A chunk that two copies of a map no longer share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ChunkChange {
-    /// `None` where it is the chunk's objects that differ.
+    /// The layer whose hexes differ, or `None` if it is the chunk's objects that differ.
     pub layer: Option<LayerIndex>,
     pub place: ChunkCoord,
 }
@@ -63,19 +66,20 @@ impl Map {
             && self.layers.iter().map(|layer| layer.id()).eq(other.layers.iter().map(|layer| layer.id()))
     }
 
-    /// Where this map may differ from `other`, found without reading what they share. `None` if they differ
-    /// in grid, layers or rules, so that nothing can be compared.
+    /// The chunks in which this map may differ from `other`, found without reading what they share. The result is
+    /// `None` if the maps differ in grid, layers or rules, so that their chunks cannot be compared.
     pub fn changed_chunks(&self, other: &Self) -> Option<Vec<ChunkChange>> {
-        let hexes = self.layers.iter().zip(&other.layers).enumerate().flat_map(|(layer, (mine, theirs))| {
-            mine.cells
-                .unshared(&theirs.cells)
-                .into_iter()
-                .map(move |place| ChunkChange { layer: Some(LayerIndex::new(layer)), place })
-        });
-        self.is_comparable_to(other).then(|| {
-            let objects = self.objects.0.unshared(&other.objects.0).into_iter();
-            hexes.chain(objects.map(|place| ChunkChange { layer: None, place })).collect()
-        })
+        if !self.is_comparable_to(other) {
+            return None;
+        }
+        let mut changes = Vec::new();
+        for (index, layer) in self.indexed_layers() {
+            let places = layer.cells.unshared(&other.layers[index].cells);
+            changes.extend(places.into_iter().map(|place| ChunkChange { layer: Some(index), place }));
+        }
+        let places = self.objects.0.unshared(&other.objects.0);
+        changes.extend(places.into_iter().map(|place| ChunkChange { layer: None, place }));
+        Some(changes)
     }
 
     /// The hexes of a changed chunk that really differ from `other`'s.
@@ -93,7 +97,8 @@ impl Map {
         })
     }
 
-    /// Whether this is an untouched copy of `other`. It reads no hex, so equal maps may still get a no.
+    /// Whether this is an untouched copy of `other`. No hex is read, so the answer may be false for maps that are
+    /// equal.
     pub fn is_copy_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.metadata, &other.metadata)
             && self.is_comparable_to(other)

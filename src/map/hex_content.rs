@@ -1,4 +1,7 @@
-//! What one hex holds, and the map's table of every such combination that it has met.
+//! What one hex holds, and the map's table of every such content that it has met.
+//!
+//! A [`Content`] has a value for each plane. The [`ContentTable`] gives each different content a [`Cell`], and works
+//! out once what the ruleset says about it, as a [`HexKind`]. Entries are never removed.
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -22,12 +25,12 @@ impl Content {
     /// The value as a file holds it, which is none for a guess.
     pub fn stored(&self, plane: Plane) -> &Id {
         static NONE: Id = Id::NONE;
-        if self.guessed & 1 << plane as u8 == 0 { &self[plane] } else { &NONE }
+        if self.guessed & (1 << plane.index()) == 0 { &self[plane] } else { &NONE }
     }
 
     pub(super) fn guess(&mut self, plane: Plane, value: Id) {
-        self.guessed |= u8::from(!value.is_none()) << plane as u8;
-        self.values[plane as usize] = value;
+        self.guessed |= u8::from(!value.is_none()) << plane.index();
+        self.values[plane.index()] = value;
     }
 }
 
@@ -35,19 +38,19 @@ impl Index<Plane> for Content {
     type Output = Id;
 
     fn index(&self, plane: Plane) -> &Id {
-        &self.values[plane as usize]
+        &self.values[plane.index()]
     }
 }
 
 /// A value that is written is no longer a guess.
 impl IndexMut<Plane> for Content {
     fn index_mut(&mut self, plane: Plane) -> &mut Id {
-        self.guessed &= !(1 << plane as u8);
-        &mut self.values[plane as usize]
+        self.guessed &= !(1 << plane.index());
+        &mut self.values[plane.index()]
     }
 }
 
-/// A hex as it is stored: an index into its map's [`Table`].
+/// A hex as it is stored: an index into its map's [`ContentTable`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cell(pub(super) u32);
 
@@ -57,8 +60,8 @@ impl Cell {
     }
 }
 
-/// A content, with the ruleset resolved over it. The indices are into the ruleset's catalogues, and are
-/// `None` for an id that it lacks.
+/// A content, with what the ruleset says about it. The indices point into the ruleset's catalogues, and are `None`
+/// for an id that the ruleset lacks.
 #[derive(Debug)]
 pub(crate) struct HexKind {
     pub content: Content,
@@ -71,7 +74,7 @@ pub(crate) struct HexKind {
     pub undermined: bool,
     pub void: bool,
     pub water: bool,
-    /// Whether a land unit can stand on it.
+    /// Whether a land unit can stand on the hex.
     pub passable: bool,
 }
 
@@ -84,7 +87,7 @@ impl HexKind {
         self.state.is_some() && !self.undermined && !self.void
     }
 
-    /// Whether it is known not to be passable, which an id that the ruleset lacks leaves open.
+    /// Whether the hex is known to be impassable. That is not known of a state or a terrain that the ruleset lacks.
     pub fn is_blocked(&self) -> bool {
         !self.passable && (self.terrain.is_some() || self.state.is_some() && !self.hollow)
     }
@@ -97,7 +100,7 @@ impl HexKind {
         let terrain = terrain_index.map(|index| &rules.terrains[index]);
         let hollow = state.is_some_and(|state| state.hollow);
         let open = hollow || content[Plane::State].is_none();
-        let crossed = |by: &Id| content[Plane::Extras].members().any(|extra| *by == extra);
+        let has_extra = |wanted: &Id| content[Plane::Extras].members().any(|extra| *wanted == extra);
         Self {
             owner: PlayerId::from(&content[Plane::Owner]),
             state: state_index,
@@ -106,21 +109,25 @@ impl HexKind {
             undermined: state.is_some_and(|state| state.undermined),
             void: content[Plane::State] == rules.siege.void_state,
             water: open && terrain.is_some_and(|terrain| terrain.water),
-            passable: open && terrain.is_some_and(|it| !(it.blocked || it.water) || crossed(&it.crossed_by)),
+            passable: open
+                && terrain.is_some_and(|terrain| {
+                    !(terrain.blocked || terrain.water) || has_extra(&terrain.crossed_by)
+                }),
             content,
         }
     }
 }
 
-/// Append-only, so a cell means the same in every later copy of the map.
+/// Every content that a map has held. The table is append-only, so a cell means the same in every later copy of the
+/// map.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Table {
+pub(super) struct ContentTable {
     pub kinds: Vec<Arc<HexKind>>,
     cells: FxHashMap<Arc<Content>, Cell>,
 }
 
-impl Table {
-    /// What one entry costs in a copy of the table.
+impl ContentTable {
+    /// The memory that one entry takes in a copy of the table.
     pub const ENTRY_BYTES: usize = 32;
 
     pub fn with_rules(&self, rules: &Rules) -> Self {
@@ -128,6 +135,7 @@ impl Table {
         Self { kinds: kinds.collect(), cells: self.cells.clone() }
     }
 
+    /// The cell for `content`. The table is copied only if it is shared and the content is new.
     pub fn intern(table: &mut Arc<Self>, content: Content, rules: &Rules) -> Cell {
         if let Some(cell) = table.cells.get(&content) {
             return *cell;

@@ -1,4 +1,7 @@
-//! One layer's hexes.
+//! One layer of a map: its definition, its cells, and the defaults of its hexes.
+//!
+//! A chunk that was never written holds the layer's blank cell everywhere. Writing a hex or a run that is already
+//! there leaves its chunk shared with other copies of the map.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -10,16 +13,19 @@ use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkCoord, Chunks, Coord, 
 use crate::id::Id;
 use crate::rules::{LayerKind, Realm, Rules};
 
+/// The word that a file or a brush may use for the origin of a natural hollow, which a map stores as none.
+const NATURAL_ORIGIN: &str = "natural";
+
 /// The symbols that a file used for one plane, in its order. They are kept so that saving changes little.
 pub(crate) type Legend = Vec<(char, Id)>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layer {
-    /// Its definition, or a stand-in if the ruleset lacks it.
+    /// The layer's definition, or a stand-in if the ruleset lacks it.
     pub kind: Arc<LayerKind>,
     pub properties: Arc<Properties>,
     pub legends: Arc<BTreeMap<Plane, Legend>>,
-    /// The planes that its file spells out even where every hex has the default, since another ruleset may have
+    /// The planes that the file spells out even where every hex has the default, since another ruleset may have
     /// another default.
     pub explicit_planes: Arc<BTreeSet<Plane>>,
     /// What every hex holds until it is written.
@@ -27,9 +33,9 @@ pub(crate) struct Layer {
     pub(super) cells: Chunks<CellChunk>,
 }
 
-/// A run along a row, cut where chunks meet: the first hex of each piece, and its part of the run.
+/// Splits a run along a row where chunks meet. Each item is the first hex of a piece, and its range within the run.
 #[inline]
-fn pieces(start: Coord, length: usize) -> impl Iterator<Item = (Coord, Range<usize>)> {
+fn split_at_chunks(start: Coord, length: usize) -> impl Iterator<Item = (Coord, Range<usize>)> {
     let mut done = 0;
     std::iter::from_fn(move || {
         let at = Coord::new(start.column + done as u32, start.row);
@@ -70,7 +76,7 @@ impl Layer {
         self.blank
     }
 
-    /// Hexes that were never written keep what they hold.
+    /// Changes the blank cell. The hexes that were never written keep the old one.
     pub(super) fn set_blank(&mut self, blank: Cell, grid: Grid) {
         if blank != self.blank {
             for place in ChunkCoord::all(grid) {
@@ -90,7 +96,7 @@ impl Layer {
         self.cells.get_mut(place, || CellChunk::filled(blank))
     }
 
-    /// Writing what is already there leaves the chunk shared.
+    /// Writes one cell. If the hex has that cell already, its chunk stays shared.
     pub(super) fn set_cell(&mut self, at: Coord, cell: Cell) {
         if self.cell(at) != cell {
             self.chunk_mut(ChunkCoord::of(at)).write(slot(at), &[cell]);
@@ -103,10 +109,12 @@ impl Layer {
         self.cells.get(ChunkCoord::of(at)).map_or([self.blank; _], |chunk| chunk.line(at.row % CHUNK_SIDE))
     }
 
-    /// Row by row. Those that lie off the map mean nothing.
+    /// The cells of a chunk, in reading order. The cells that lie off the map mean nothing.
     pub fn read_chunk(&self, place: ChunkCoord) -> [Cell; CHUNK_AREA] {
         let mut cells = [self.blank; CHUNK_AREA];
-        self.cells.get(place).into_iter().for_each(|chunk| chunk.read(&mut cells));
+        if let Some(chunk) = self.cells.get(place) {
+            chunk.read(&mut cells);
+        }
         cells
     }
 
@@ -118,8 +126,9 @@ impl Layer {
 
     /// Writes along a row from `start`, far faster than hex by hex.
     pub(super) fn set_run(&mut self, start: Coord, cells: &[Cell]) {
-        for (at, part) in pieces(start, cells.len()) {
-            let (old, part) = (self.line(at), &cells[part]);
+        for (at, part) in split_at_chunks(start, cells.len()) {
+            let old = self.line(at);
+            let part = &cells[part];
             let new = Line::try_from(part).unwrap_or_else(|_| {
                 let mut new = old;
                 new[(at.column % CHUNK_SIDE) as usize..][..part.len()].copy_from_slice(part);
@@ -133,9 +142,10 @@ impl Layer {
 
     /// Reads along a row from `start`, until `cells` is full.
     pub fn read_run(&self, start: Coord, cells: &mut [Cell]) {
-        for (at, part) in pieces(start, cells.len()) {
-            let (line, length) = (self.line(at), part.len());
-            // A length that is known here makes the usual copy several times quicker.
+        for (at, part) in split_at_chunks(start, cells.len()) {
+            let line = self.line(at);
+            let length = part.len();
+            // Copying a whole line, whose length the compiler knows, is several times quicker.
             match <&mut Line>::try_from(&mut cells[part.clone()]) {
                 Ok(whole) => *whole = line,
                 Err(_) => cells[part].copy_from_slice(&line[(at.column % CHUNK_SIDE) as usize..][..length]),
@@ -148,7 +158,7 @@ impl Layer {
         self.read_run(Coord::new(0, row), cells);
     }
 
-    /// A word for each row of a chunk, with a bit for each hex whose cell `matches`.
+    /// The hexes of a chunk whose cells match. `matches` has an entry for each cell of the map's table.
     pub fn matching(&self, place: ChunkCoord, matches: &[bool]) -> ChunkBits {
         if self.cells.get(place).is_none() {
             return [if matches[self.blank.index()] { u32::MAX } else { 0 }; _];
@@ -168,12 +178,19 @@ impl Layer {
         match plane {
             Plane::State => self.kind.state.clone(),
             Plane::Terrain if !self.is_underground() || hollow() => self.kind.terrain.clone(),
-            _ => Id::NONE,
+            Plane::Terrain
+            | Plane::Biome
+            | Plane::Resource
+            | Plane::Extras
+            | Plane::Owner
+            | Plane::Origin
+            | Plane::Discovered => Id::NONE,
         }
     }
 
-    /// Gives a content its one spelling: defaults filled in, and a terrain that is really a state made one.
-    pub(super) fn settle(&self, mut content: Content, rules: &Rules) -> Content {
+    /// Gives a content its one canonical form. The layer's defaults are filled in, and a terrain that follows from a
+    /// state, such as a collapsed tunnel, is replaced by that state.
+    pub(super) fn normalise(&self, mut content: Content, rules: &Rules) -> Content {
         for plane in Plane::WITH_DEFAULTS {
             if content.stored(plane).is_none() {
                 content[plane] = Id::NONE;
@@ -188,7 +205,7 @@ impl Layer {
             content[Plane::State] = state.id.clone();
             content[Plane::Terrain] = Id::NONE;
         }
-        if content[Plane::Origin] == "natural" {
+        if content[Plane::Origin] == NATURAL_ORIGIN {
             content[Plane::Origin] = Id::NONE;
         }
         for plane in Plane::WITH_DEFAULTS {

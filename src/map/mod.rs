@@ -1,5 +1,11 @@
-//! A map: a stack of layers on one grid, with players and objects. It is cheap to copy, which gives
-//! previews their sandbox, background jobs their snapshot and undo its small steps.
+//! A map: a stack of layers on one grid, with players and objects.
+//!
+//! A hex is stored as a [`Cell`], which is an index into the map's table of every [`Content`] that it has held. Cells
+//! lie in copy-on-write chunks, so a map is cheap to copy. A copy serves as a preview's sandbox, a background job's
+//! snapshot and an undo step.
+//!
+//! A map is made with the surface among its layers, which are stacked in the order of its ruleset. The table only
+//! grows, so a cell means the same in every later copy of the map that gave it, and nothing in any other map.
 
 mod breaches;
 mod cell_chunk;
@@ -27,7 +33,7 @@ use std::sync::Arc;
 
 pub(crate) use difference::{Change, Difference, Place};
 pub(crate) use edit::Edit;
-use hex_content::Table;
+use hex_content::ContentTable;
 pub(crate) use hex_content::{Cell, Content, HexKind};
 pub(crate) use layer::{Layer, Legend};
 #[cfg(test)]
@@ -58,7 +64,7 @@ pub(crate) struct Generated {
     pub recipe: String,
 }
 
-/// All of a map that has no one place on it.
+/// The parts of a map that have no one position on it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Metadata {
     pub name: String,
@@ -67,7 +73,8 @@ pub(crate) struct Metadata {
     pub players: Vec<Player>,
     pub regions: Vec<Region>,
     pub generated: Option<Generated>,
-    /// Those that it needs, in order. A file has them relative to itself, and an open map whole.
+    /// The mods that the map needs, in order. A file stores their paths relative to itself, and an open map has full
+    /// paths.
     pub mods: Vec<PathBuf>,
     pub properties: Properties,
 }
@@ -80,16 +87,16 @@ pub(crate) struct UnknownLayer {
     known: Vec<String>,
 }
 
-/// Layers are addressed by their index from the top.
+/// A stack of layers on one grid. A layer is addressed by its [`LayerIndex`].
 #[derive(Clone, Debug)]
 pub(crate) struct Map {
     rules: Arc<Rules>,
     grid: Grid,
-    table: Arc<Table>,
+    table: Arc<ContentTable>,
     layers: Vec<Layer>,
     metadata: Arc<Metadata>,
     pub objects: Objects,
-    /// The comments of the file that it was read from.
+    /// The comments of the file that the map was read from.
     pub comments: Comments,
 }
 
@@ -103,8 +110,8 @@ impl Map {
         )
     }
 
-    /// A blank map with the surface and `layers`, stacked by the ruleset. One that the ruleset lacks goes
-    /// under the one given before it.
+    /// A blank map with the surface and `layers`, stacked by the ruleset. A layer that the ruleset lacks goes under
+    /// the one that is given before it.
     pub fn with_layers<'a>(grid: Grid, rules: &Arc<Rules>, layers: impl IntoIterator<Item = &'a Id>) -> Self {
         let mut map = Self {
             rules: Arc::clone(rules),
@@ -129,21 +136,22 @@ impl Map {
     /// A map with the same grid, layers and table, and nothing on it.
     pub fn blank_copy(&self) -> Self {
         let mut blank = Self { metadata: Arc::default(), objects: Objects::new(self.grid), ..self.clone() };
-        blank.layers.iter_mut().for_each(|layer| layer.cells = Chunks::new(self.grid));
+        for layer in &mut blank.layers {
+            layer.cells = Chunks::new(self.grid);
+        }
         blank
     }
 
-    /// Adds a blank layer in its place, unless the map has it, and gives its index. One that the ruleset lacks goes last.
+    /// Adds a blank layer where the ruleset stacks it, unless the map has it already, and returns its index. A layer
+    /// that the ruleset lacks goes at the bottom.
     pub fn add_layer(&mut self, id: &Id) -> LayerIndex {
-        self.layer_index(id).unwrap_or_else(|| {
-            let rank = |id: &Id| self.rules.layers.position(id.as_str());
-            let index = self
-                .layers
-                .iter()
-                .position(|layer| rank(layer.id()) > rank(id))
-                .filter(|_| rank(id).is_some());
-            self.insert_layer(LayerIndex::new(index.unwrap_or(self.layers.len())), id)
-        })
+        if let Some(index) = self.layer_index(id) {
+            return index;
+        }
+        let rank = |id: &Id| self.rules.layers.position(id.as_str());
+        let next_below = rank(id)
+            .and_then(|own_rank| self.layers.iter().position(|layer| rank(layer.id()) > Some(own_rank)));
+        self.insert_layer(LayerIndex::new(next_below.unwrap_or(self.layers.len())), id)
     }
 
     fn insert_layer(&mut self, index: LayerIndex, id: &Id) -> LayerIndex {
@@ -155,9 +163,9 @@ impl Map {
     /// Makes a layer blank, and removes the objects that touch it.
     pub fn clear_layer(&mut self, layer: LayerIndex) {
         self.layers[layer].cells = Chunks::new(self.grid);
-        let doomed: Vec<_> =
+        let touching: Vec<_> =
             self.objects.iter().filter(|object| self.touches(object, layer)).cloned().collect();
-        for object in doomed {
+        for object in touching {
             self.objects.remove(&object);
         }
     }
@@ -165,8 +173,8 @@ impl Map {
     /// Removes a layer with its objects and regions. Connections to it go too, and are never retargeted.
     pub fn remove_layer(&mut self, layer: LayerIndex) {
         self.clear_layer(layer);
-        let gone = self.layers.remove(layer.get());
-        self.metadata_mut().regions.retain(|region| region.layer != *gone.id());
+        let removed = self.layers.remove(layer.get());
+        self.metadata_mut().regions.retain(|region| region.layer != *removed.id());
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
@@ -254,7 +262,7 @@ impl Map {
         self.layer_indices().filter(|layer| self.layers[*layer].kind.floor)
     }
 
-    /// The ruleset's first floor, if the map has it. Its void is a breach.
+    /// The ruleset's first floor, if the map has it. A void hex on that floor is a breach.
     pub fn top_floor(&self) -> Option<LayerIndex> {
         self.layer_index(&self.rules.floors().next()?.id)
     }
@@ -276,8 +284,8 @@ impl Map {
 
     /// The cell for `content` on `layer`, with the layer's defaults filled in.
     pub fn intern(&mut self, layer: LayerIndex, content: Content) -> Cell {
-        let content = self.layers[layer].settle(content, &self.rules);
-        Table::intern(&mut self.table, content, &self.rules)
+        let content = self.layers[layer].normalise(content, &self.rules);
+        ContentTable::intern(&mut self.table, content, &self.rules)
     }
 
     pub fn set_cell(&mut self, layer: LayerIndex, at: Coord, cell: Cell) {
@@ -298,7 +306,7 @@ impl Map {
         });
     }
 
-    /// `successor` is asked once for each kind of hex.
+    /// Replaces the cell of each of `hexes` by its `successor`, which is called once for each different cell.
     fn remap(
         &mut self,
         layer: LayerIndex,
@@ -324,7 +332,9 @@ impl Map {
         let mut cells = vec![Cell::default(); self.grid.width() as usize];
         for row in 0..self.grid.height() {
             self.layers[layer].read_row(row, &mut cells);
-            cells.iter().for_each(|cell| counts[cell.index()] += 1);
+            for cell in &cells {
+                counts[cell.index()] += 1;
+            }
         }
         counts
     }
@@ -336,11 +346,11 @@ impl Map {
 
     /// Whether `object` stands on `layer`, or is a connection that comes down to it.
     pub fn touches(&self, object: &Object, layer: LayerIndex) -> bool {
-        let on = |layer: LayerIndex| *self.layers[layer].id() == object.layer;
-        on(layer) || object.class == Class::Connection && layer.above().is_some_and(on)
+        let stands_on = |layer: LayerIndex| *self.layers[layer].id() == object.layer;
+        stands_on(layer) || object.class == Class::Connection && layer.above().is_some_and(stands_on)
     }
 
-    /// What a walker would find at a hex: its terrain, or its state where it is not hollow.
+    /// The name of the ground at a hex: its terrain, or its state where it is underground and not hollow.
     pub fn ground_name(&self, layer: LayerIndex, at: Coord) -> String {
         let hex = self.hex(layer, at);
         let plane =
@@ -356,10 +366,11 @@ impl Map {
 
     /// The unit or the city with this id.
     pub fn require_object(&self, class: Class, id: &Id) -> Result<&Arc<Object>, UnknownName> {
-        let all = || self.objects.iter().filter(move |object| object.class == class);
-        let unknown =
-            || UnknownName::new(&class.name().to_lowercase(), id.as_str(), all().map(|it| it.id.as_str()));
-        all().find(|object| object.id == *id).ok_or_else(unknown)
+        let of_class = || self.objects.iter().filter(move |object| object.class == class);
+        of_class().find(|object| object.id == *id).ok_or_else(|| {
+            let known = of_class().map(|object| object.id.as_str());
+            UnknownName::new(&class.name().to_lowercase(), id.as_str(), known)
+        })
     }
 }
 

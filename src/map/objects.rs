@@ -1,4 +1,7 @@
-//! The things that stand on hexes, and the players who own them.
+//! The objects that stand on hexes, and the records of players and regions.
+//!
+//! Objects are kept in the same copy-on-write chunks as hexes. Each chunk is sorted, so the objects of a column are
+//! found by binary search.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,8 +11,8 @@ use crate::grid::{ChunkCoord, Chunks, Coord, Grid, Run};
 use crate::id::{Id, PlayerId};
 use crate::rules::{Entry, Rules};
 
-/// A user's own data, which no rule reads. Stamps, conflicts and imports keep their notes here too, and a spent
-/// drill its `times_drilled`.
+/// A user's own keys and values. Stamps, conflicts and imports keep their notes here too, and a unit that has drilled
+/// keeps its `times_drilled`.
 pub(crate) type Properties = BTreeMap<String, String>;
 
 pub(crate) const FULL_HP: u8 = 100;
@@ -35,7 +38,7 @@ impl Player {
 pub(crate) struct Region {
     pub id: Id,
     pub name: String,
-    /// None where it spans all layers.
+    /// The id of the region's layer, or none if the region spans all layers.
     pub layer: Id,
     pub hexes: Vec<Coord>,
     pub properties: Properties,
@@ -47,8 +50,8 @@ impl Region {
     }
 }
 
-/// In the order that they are drawn on one hex.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// The broad sort of an object. Each class has its own list in a map file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Class {
     Start,
     City,
@@ -56,13 +59,33 @@ pub(crate) enum Class {
     Connection,
     Unit,
     Label,
-    /// Marks a problem at its hex as intended. Its kind is the rule.
+    /// Marks a problem at its hex as intended. The object's kind is the id of the validator.
     Intended,
-    /// Marks where a merge kept ours. Its name says what was lost, and its properties hold their planes.
+    /// Marks where a merge kept our side. The object's name says what their side had, and its properties hold the
+    /// planes of their hex.
     Conflict,
 }
 
 impl Class {
+    /// Whether each object of this class has an id that no other has.
+    pub fn has_id(self) -> bool {
+        matches!(self, Self::Unit | Self::City)
+    }
+
+    /// The order in which the objects on one hex are drawn, lowest first.
+    fn drawing_order(self) -> u8 {
+        match self {
+            Self::Start => 0,
+            Self::City => 1,
+            Self::Building => 2,
+            Self::Connection => 3,
+            Self::Unit => 4,
+            Self::Label => 5,
+            Self::Intended => 6,
+            Self::Conflict => 7,
+        }
+    }
+
     pub fn needs_kind(self) -> bool {
         matches!(self, Self::Building | Self::Connection | Self::Unit | Self::Intended)
     }
@@ -78,20 +101,36 @@ impl Class {
         Self::Conflict,
     ];
 
-    /// The name of its list in a map file.
+    /// The name of the class's list in a map file.
     pub fn plural(self) -> &'static str {
-        ["starts", "cities", "buildings", "connections", "units", "labels", "intended", "conflicts"]
-            [self as usize]
+        match self {
+            Self::Start => "starts",
+            Self::City => "cities",
+            Self::Building => "buildings",
+            Self::Connection => "connections",
+            Self::Unit => "units",
+            Self::Label => "labels",
+            Self::Intended => "intended",
+            Self::Conflict => "conflicts",
+        }
     }
 
     pub fn name(self) -> &'static str {
-        ["Start", "City", "Building", "Connection", "Unit", "Label", "Intended problem", "Conflict"]
-            [self as usize]
+        match self {
+            Self::Start => "Start",
+            Self::City => "City",
+            Self::Building => "Building",
+            Self::Connection => "Connection",
+            Self::Unit => "Unit",
+            Self::Label => "Label",
+            Self::Intended => "Intended problem",
+            Self::Conflict => "Conflict",
+        }
     }
 
-    /// Whether it only says something about a problem, and so cannot be seen or chosen.
+    /// Whether objects of this class only record something about a problem, and so cannot be seen or selected.
     pub fn is_mark(self) -> bool {
-        self >= Self::Intended
+        matches!(self, Self::Intended | Self::Conflict)
     }
 
     pub fn entry<'a>(self, rules: &'a Rules, kind: &Id) -> Option<Entry<'a>> {
@@ -99,21 +138,36 @@ impl Class {
             Self::Building => rules.buildings.entry(kind.as_str()),
             Self::Connection => rules.connections.entry(kind.as_str()),
             Self::Unit => rules.units.entry(kind.as_str()),
-            _ => None,
+            Self::Start | Self::City | Self::Label | Self::Intended | Self::Conflict => None,
         }
     }
 }
 
-/// Anything on one hex of one layer. All classes share this shape, so that tools need not tell them apart;
-/// a field that a class has no use for keeps its default.
+/// Classes sort in the order in which they are drawn.
+impl Ord for Class {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.drawing_order().cmp(&other.drawing_order())
+    }
+}
+
+impl PartialOrd for Class {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// Anything that stands on one hex of one layer. All classes share this shape, so that tools need not tell them
+/// apart. A field that a class has no use for keeps its default.
+///
+/// Objects sort by their fields in order, and [`Objects`] relies on `at` being the first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Object {
     pub at: Coord,
-    /// For a connection, its upper end.
+    /// The id of the object's layer. For a connection, this is the layer of its upper end.
     pub layer: Id,
     pub class: Class,
     pub kind: Id,
-    /// Units and cities have one.
+    /// The id of a unit or a city. Other objects have none.
     pub id: Id,
     /// A label's text, or the name of anything else.
     pub name: String,
@@ -139,24 +193,30 @@ impl Object {
         }
     }
 
-    /// Its level and its HP, where they are not the usual.
+    /// Phrases for the object's level and its HP, where they differ from the defaults.
     pub fn condition(&self) -> impl Iterator<Item = String> {
         let level = (self.level != 1).then(|| format!("level {}", self.level));
         level.into_iter().chain((self.hp != FULL_HP).then(|| format!("{} HP", self.hp)))
     }
 
+    /// The name to show: the object's own, or else one that is made from its kind, its id or its class.
     pub fn title(&self, rules: &Rules) -> String {
-        match (self.class, self.class.entry(rules, &self.kind)) {
-            _ if !self.name.trim().is_empty() => self.name.clone(),
-            (_, Some(entry)) => entry.name.to_owned(),
-            (Class::City, _) if !self.id.as_str().starts_with("city_") => self.id.title(),
-            (Class::Start | Class::City | Class::Label | Class::Intended, _) => self.class.name().into(),
-            _ => self.kind.title(),
+        if !self.name.trim().is_empty() {
+            return self.name.clone();
+        }
+        if let Some(entry) = self.class.entry(rules, &self.kind) {
+            return entry.name.to_owned();
+        }
+        match self.class {
+            // An id that Doline generated would make a poor name.
+            Class::City if !self.id.as_str().starts_with("city_") => self.id.title(),
+            Class::Start | Class::City | Class::Label | Class::Intended => self.class.name().into(),
+            Class::Building | Class::Connection | Class::Unit | Class::Conflict => self.kind.title(),
         }
     }
 }
 
-/// Objects by place, in the same shared chunks as hexes. Each chunk is sorted.
+/// All the objects of a map, by position.
 #[derive(Clone, Debug)]
 pub(crate) struct Objects(pub(super) Chunks<Vec<Arc<Object>>>);
 
@@ -169,13 +229,14 @@ impl Objects {
         self.0.get(place).map_or(&[], Vec::as_slice)
     }
 
-    /// Those of a column, on all layers.
+    /// The objects of a column, on all layers.
     pub fn at(&self, at: Coord) -> &[Arc<Object>] {
         let chunk = self.in_chunk(ChunkCoord::of(at));
         let rest = &chunk[chunk.partition_point(|object| object.at < at)..];
         &rest[..rest.partition_point(|object| object.at == at)]
     }
 
+    /// The objects of the columns of a run, which must not be empty.
     pub fn along(&self, run: Run) -> impl Iterator<Item = &Arc<Object>> {
         let (first, last) = (run.start, run.at(run.length - 1));
         let places = (ChunkCoord::of(first).x..=ChunkCoord::of(last).x)
@@ -184,7 +245,7 @@ impl Objects {
             let chunk = self.in_chunk(place);
             chunk[chunk.partition_point(|object| object.at < first)..]
                 .iter()
-                .take_while(move |it| it.at <= last)
+                .take_while(move |object| object.at <= last)
         })
     }
 
@@ -197,7 +258,7 @@ impl Objects {
         chunk.insert(chunk.partition_point(|other| **other <= object), Arc::new(object));
     }
 
-    /// Of several that are alike, it removes one.
+    /// Removes one object that equals `object`, if there is any.
     pub fn remove(&mut self, object: &Object) {
         let place = ChunkCoord::of(object.at);
         if let Ok(index) = self.in_chunk(place).binary_search_by(|other| (**other).cmp(object)) {
@@ -205,11 +266,13 @@ impl Objects {
         }
     }
 
-    /// Removes the objects of a column that `doomed` picks, and says how many they were.
-    pub fn remove_at(&mut self, at: Coord, doomed: impl Fn(&Object) -> bool) -> usize {
-        let count = self.at(at).iter().filter(|object| doomed(object)).count();
+    /// Removes the objects of a column that `should_remove` picks, and returns how many they were.
+    pub fn remove_at(&mut self, at: Coord, should_remove: impl Fn(&Object) -> bool) -> usize {
+        let count = self.at(at).iter().filter(|object| should_remove(object)).count();
         if count > 0 {
-            self.0.get_mut(ChunkCoord::of(at), Vec::new).retain(|object| object.at != at || !doomed(object));
+            self.0
+                .get_mut(ChunkCoord::of(at), Vec::new)
+                .retain(|object| object.at != at || !should_remove(object));
         }
         count
     }

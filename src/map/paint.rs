@@ -1,5 +1,7 @@
-//! What it means to put a value on a hex. Brush, generator and siege all change hexes this way, so they
-//! agree on what else must change with it.
+//! Putting a value on a hex, with all that must change along with it.
+//!
+//! The brush, the generator and the siege all change hexes through [`Paint`], so they agree on its side effects. For
+//! example, a cave terrain hollows its rock, and a collapse removes the hex's terrain and extras.
 
 use super::{Cell, Content, Layer, LayerIndex, Map, Plane};
 use crate::grid::{CHUNK_SIDE, Coord, HexSet};
@@ -22,14 +24,15 @@ impl Paint {
         Self::Put(plane, id.into())
     }
 
-    fn on(&self, content: &Content, layer: &Layer, rules: &Rules) -> Content {
+    /// What `content` becomes under this paint.
+    fn applied_to(&self, content: &Content, layer: &Layer, rules: &Rules) -> Content {
         let mut content = content.clone();
         match self {
             Self::Put(plane, id) if plane.is_set() => content[*plane] = content[*plane].with(id.as_str()),
             Self::Remove(plane, id) if plane.is_set() => {
-                content[*plane] = content[*plane].without(id.as_str())
+                content[*plane] = content[*plane].without(id.as_str());
             }
-            Self::Remove(plane, _) => return Self::Reset(*plane).on(&content, layer, rules),
+            Self::Remove(plane, _) => return Self::Reset(*plane).applied_to(&content, layer, rules),
             Self::Put(plane, id) => put(&mut content, *plane, id, layer, rules),
             Self::Reset(Plane::State) => set_state(&mut content, &layer.kind.state, rules),
             Self::Reset(plane) => {
@@ -55,7 +58,7 @@ fn put(content: &mut Content, plane: Plane, id: &Id, layer: &Layer, rules: &Rule
         Plane::State => set_state(content, id, rules),
         Plane::Terrain if layer.is_underground() => set_cave_terrain(content, id, rules),
         Plane::Terrain => {
-            // Fish do not outlive their sea.
+            // A resource that the new terrain cannot hold is removed, as fish are when their sea becomes land.
             let special = rules.resources.find(content[Plane::Resource].as_str());
             if special
                 .zip(rules.terrains.find(id.as_str()))
@@ -71,7 +74,9 @@ fn put(content: &mut Content, plane: Plane, id: &Id, layer: &Layer, rules: &Rule
             }
             content[plane] = id.clone();
         }
-        _ => content[plane] = id.clone(),
+        Plane::Biome | Plane::Extras | Plane::Owner | Plane::Origin | Plane::Discovered => {
+            content[plane] = id.clone();
+        }
     }
 }
 
@@ -91,22 +96,22 @@ fn set_state(content: &mut Content, id: &Id, rules: &Rules) {
     }
 }
 
-/// Nothing stands in water or magma but what grows there.
-fn drown_growths(content: &mut Content, terrain: &Id, rules: &Rules) {
+/// If `terrain` is blocked, as water and magma are, removes the extras that have habitats but none on that terrain.
+fn remove_drowned_extras(content: &mut Content, terrain: &Id, rules: &Rules) {
     let is_drowned = |extra: &&str| {
-        let homes = rules.extras.find(extra).map_or(&[][..], |extra| &extra.grows);
-        !homes.is_empty() && homes.iter().all(|home| !home.on.contains(terrain))
+        let habitats = rules.extras.find(extra).map_or(&[][..], |extra| &extra.grows);
+        !habitats.is_empty() && habitats.iter().all(|habitat| !habitat.on.contains(terrain))
     };
     if rules.terrains.find(terrain.as_str()).is_some_and(|terrain| terrain.blocked) {
         content[Plane::Extras] = Id::set(content[Plane::Extras].members().filter(|extra| !is_drowned(extra)));
     }
 }
 
-/// Ore may lie in solid rock. Any other terrain needs a hollow, and so makes one.
+/// Sets an underground terrain. Ore may lie in solid rock, but any other terrain needs a hollow, and so makes one.
 fn set_cave_terrain(content: &mut Content, id: &Id, rules: &Rules) {
     if content[Plane::Terrain] != *id {
         content[Plane::Resource] = Id::NONE;
-        drown_growths(content, id, rules);
+        remove_drowned_extras(content, id, rules);
     }
     content[Plane::Terrain] = id.clone();
     let fits = |state: &crate::rules::State| state.hollow || state.damage == 0 && holds_ore(content, rules);
@@ -115,12 +120,13 @@ fn set_cave_terrain(content: &mut Content, id: &Id, rules: &Rules) {
     }
 }
 
-/// Gives the bits of the cells that it replaced, out of those `among`. It has no branch, so that it is vectorised.
+/// Replaces `old` by `new` in the cells of a row whose bits are set in `among`, and returns the bits of those that it
+/// replaced. The loop has no branch, so that the compiler can vectorise it.
 fn replace(row: &mut [Cell; CHUNK_SIDE as usize], among: u32, old: Cell, new: Cell) -> u32 {
     let mut replaced = 0;
     for (cell, bit) in row.iter_mut().zip((0..).map(|column| 1 << column)) {
         let hit = if *cell == old { among & bit } else { 0 };
-        *cell = if hit != 0 { new } else { *cell };
+        *cell = if hit == 0 { *cell } else { new };
         replaced |= hit;
     }
     replaced
@@ -129,7 +135,7 @@ fn replace(row: &mut [Cell; CHUNK_SIDE as usize], among: u32, old: Cell, new: Ce
 impl Map {
     /// What `cell` becomes under `paint`.
     pub fn painted(&mut self, layer: LayerIndex, cell: Cell, paint: &Paint) -> Cell {
-        let content = paint.on(&self.kind(cell).content, &self.layers[layer], &self.rules);
+        let content = paint.applied_to(&self.kind(cell).content, &self.layers[layer], &self.rules);
         self.intern(layer, content)
     }
 
@@ -137,16 +143,18 @@ impl Map {
         self.remap(layer, hexes, |map, cell| map.painted(layer, cell, paint));
     }
 
-    /// As [`Map::paint`], but a chunk at a time.
+    /// Does the same as [`Map::paint`], but a chunk at a time, which is much faster for many hexes.
     pub fn paint_set(&mut self, layer: LayerIndex, hexes: &HexSet, paint: &Paint) {
         const UNKNOWN: Cell = Cell(u32::MAX);
         let mut results = vec![UNKNOWN; self.kinds().len()];
         for (place, bits) in hexes.chunks() {
-            let (mut cells, mut changes) = (self.layers[layer].read_chunk(place), 0);
+            let mut cells = self.layers[layer].read_chunk(place);
+            let mut changes = 0;
             for (row, word) in cells.as_chunks_mut::<{ CHUNK_SIDE as usize }>().0.iter_mut().zip(bits) {
                 let mut word = *word;
                 while word != 0 {
-                    // All the hexes of the row that are like its first one, at once.
+                    // Each turn of the loop paints all the hexes of the row that have the same cell as the first one
+                    // left.
                     let old = row[word.trailing_zeros() as usize];
                     if results[old.index()] == UNKNOWN {
                         results[old.index()] = self.painted(layer, old, paint);

@@ -7,7 +7,7 @@ use crate::colour::Colour;
 use crate::id::{Id, PlayerId};
 use crate::text::UnknownName;
 
-/// For players who were given no colour, by their place in the list.
+/// The colours of players who were given none, by their position in the list of players.
 const PLAYER_COLOURS: [[u8; 3]; 8] = [
     [0x4f, 0x8f, 0xe0],
     [0xd9, 0x53, 0x43],
@@ -19,6 +19,9 @@ const PLAYER_COLOURS: [[u8; 3]; 8] = [
     [0xe0, 0x7f, 0xb0],
 ];
 
+/// The colour of an owner who is nobody, or is not among the players.
+const UNKNOWN_OWNER_COLOUR: Colour = Colour([0x9a, 0x96, 0x90]);
+
 impl Map {
     pub fn player(&self, id: &PlayerId) -> Option<&Player> {
         self.metadata.players.iter().find(|player| player.id == *id)
@@ -26,11 +29,16 @@ impl Map {
 
     pub fn require_player(&self, id: &PlayerId) -> Result<&Player, UnknownName> {
         self.player(id).ok_or_else(|| {
-            UnknownName::new("player", id.as_str(), self.metadata.players.iter().map(|it| it.id.as_str()))
+            UnknownName::new(
+                "player",
+                id.as_str(),
+                self.metadata.players.iter().map(|player| player.id.as_str()),
+            )
         })
     }
 
-    /// A new player who is none of `taken`. They have the techs that make what they hold below ground theirs by right.
+    /// A new player whose id differs from all of `taken`. The player has the tech of every floor, and so may hold
+    /// caves on any of them.
     pub fn new_player<'a>(&self, taken: impl Iterator<Item = &'a Player> + Clone) -> Player {
         let is_free = |id: &PlayerId| taken.clone().all(|player| player.id != *id);
         Player {
@@ -59,33 +67,33 @@ impl Map {
                 }
             });
         }
-        for object in self.objects.iter().filter(|it| it.owner == *player).cloned().collect::<Vec<_>>() {
-            if self.objects.remove_at(object.at, |other| *other == *object) > 0
-                && object.class != Class::Start
-            {
+        let owned: Vec<_> = self.objects.iter().filter(|object| object.owner == *player).cloned().collect();
+        for object in owned {
+            let removed = self.objects.remove_at(object.at, |other| *other == *object);
+            if removed > 0 && object.class != Class::Start {
                 self.objects.add(Object { owner: PlayerId::NONE, ..Object::clone(&object) });
             }
         }
     }
 
-    /// The player who comes `places` after this one in the list, and round again. Anyone else stays who they are.
+    /// The player who comes `places` after `id` in the list of players, which is read as a circle. An id that is not
+    /// in the list is returned unchanged.
     pub fn player_after(&self, id: &PlayerId, places: usize) -> PlayerId {
         let players = &self.metadata.players;
-        players
-            .iter()
-            .position(|player| player.id == *id)
-            .map_or(id, |place| &players[(place + places) % players.len()].id)
-            .clone()
+        match players.iter().position(|player| player.id == *id) {
+            Some(position) => players[(position + places) % players.len()].id.clone(),
+            None => id.clone(),
+        }
     }
 
-    /// What to call an owner, who may be nobody or missing from the list.
+    /// The name to show for an owner, who may be nobody or missing from the list of players.
     pub fn owner_title(&self, id: &PlayerId) -> String {
         if id.is_none() { "nobody".into() } else { self.player(id).map_or_else(|| id.title(), Player::title) }
     }
 
     pub fn owner_colour(&self, id: &PlayerId) -> Colour {
         let listed = self.metadata.players.iter().enumerate().find(|(_, player)| player.id == *id);
-        listed.map_or(Colour([0x9a, 0x96, 0x90]), |(index, player)| {
+        listed.map_or(UNKNOWN_OWNER_COLOUR, |(index, player)| {
             player.colour.unwrap_or(Colour(PLAYER_COLOURS[index % PLAYER_COLOURS.len()]))
         })
     }

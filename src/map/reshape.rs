@@ -1,16 +1,20 @@
-//! Growing, cropping and shifting a map, so that every hex keeps its neighbours.
+//! Growing, cropping and shifting a map.
+//!
+//! Every hex keeps its neighbours, so a move by an odd number of staggered lines changes the map's layout. Objects
+//! and regions move with their hexes, and those that are cut off are dropped.
 
 use std::sync::Arc;
 
 use super::{Cell, Map, Object, Objects};
-use crate::grid::{Chunks, Coord, Grid, GridError, Hex, Layout, Wrap};
+use crate::grid::{Chunks, Coord, Grid, GridError, Hex, Wrap};
 
 /// A new frame for a map's contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Reshape {
-    /// Hexes added at the left, top, right and bottom. Less than 0 crops.
+    /// The hexes to add at the left, top, right and bottom. A negative number crops.
     pub margins: [i32; 4],
-    /// Columns to the right and rows down. What leaves a wrapping side comes in at the other.
+    /// The columns to move to the right, and the rows to move down. What leaves a side that wraps comes in at the
+    /// other.
     pub shift: [i32; 2],
     pub wrap: Wrap,
 }
@@ -27,32 +31,33 @@ impl Reshape {
         Self { margins: cut.map(|hexes| -(hexes as i32)), shift: [0; 2], wrap }
     }
 
-    /// Moving by an odd number of staggered lines swaps which lines are shifted.
+    /// The grid that a map on `old` has after this reshape.
     pub fn grid(self, old: Grid) -> Result<Grid, GridError> {
         let [left, top, right, bottom] = self.margins;
         let side = |old: u32, added: i32| old.saturating_add_signed(added);
         let moved = if old.layout().is_pointy() { top + self.shift[1] } else { left + self.shift[0] };
-        let layout = Layout::ALL[old.layout() as usize ^ (moved & 1) as usize];
+        let layout = old.layout().moved_by_lines(moved);
         Grid::new(side(old.width(), left + right), side(old.height(), top + bottom), layout, self.wrap)
     }
 
-    /// Where the old hex (0, 0) lies on the new `grid`, or would.
+    /// Where the old hex (0, 0) lies on the new `grid`. It may be off the map.
     pub fn origin(self, grid: Grid) -> Hex {
         grid.hex_of_offset([0, 1].map(|axis| self.margins[axis] + self.shift[axis]))
     }
 
-    fn along(self, axis: usize, place: u32, grid: Grid) -> Option<u32> {
+    /// The new number of a column (`axis` 0) or a row (`axis` 1), unless it is cut off.
+    fn moved_line(self, axis: usize, line: u32, grid: Grid) -> Option<u32> {
         let (side, wraps) = [(grid.width(), grid.wrap().x()), (grid.height(), grid.wrap().y())][axis];
-        let framed = place.checked_add_signed(self.margins[axis]).filter(|place| *place < side)?;
+        let framed = line.checked_add_signed(self.margins[axis]).filter(|line| *line < side)?;
         let shifted = framed as i32 + self.shift[axis];
         u32::try_from(if wraps { shifted.rem_euclid(side as i32) } else { shifted })
             .ok()
-            .filter(|place| *place < side)
+            .filter(|line| *line < side)
     }
 
     /// Where a hex lies on the new `grid`, unless it is cut off.
     pub fn coord(self, at: Coord, grid: Grid) -> Option<Coord> {
-        Some(Coord::new(self.along(0, at.column, grid)?, self.along(1, at.row, grid)?))
+        Some(Coord::new(self.moved_line(0, at.column, grid)?, self.moved_line(1, at.row, grid)?))
     }
 }
 
@@ -60,28 +65,26 @@ impl Map {
     pub fn reshaped(&self, reshape: Reshape) -> Result<Self, GridError> {
         let (old, grid) = (self.grid, reshape.grid(self.grid)?);
         let mut map = Self { grid, objects: Objects::new(grid), ..self.clone() };
-        let columns: Vec<_> = (0..old.width()).map(|column| reshape.along(0, column, grid)).collect();
+        let columns: Vec<_> = (0..old.width()).map(|column| reshape.moved_line(0, column, grid)).collect();
         let mut from = vec![Cell::default(); old.width() as usize];
         for (layer, source) in map.layers.iter_mut().zip(&self.layers) {
             layer.cells = Chunks::new(grid);
             let mut to = vec![layer.blank; grid.width() as usize];
-            for (row, new_row) in
-                (0..old.height()).filter_map(|row| Some((row, reshape.along(1, row, grid)?)))
-            {
+            for row in 0..old.height() {
+                let Some(new_row) = reshape.moved_line(1, row, grid) else { continue };
                 source.read_row(row, &mut from);
-                for (column, cell) in
-                    columns.iter().zip(&from).filter_map(|(column, cell)| Some(((*column)?, *cell)))
-                {
-                    to[column as usize] = cell;
+                for (column, cell) in columns.iter().zip(&from) {
+                    if let Some(column) = column {
+                        to[*column as usize] = *cell;
+                    }
                 }
                 layer.set_run(Coord::new(0, new_row), &to);
             }
         }
         for object in self.objects.iter() {
-            reshape
-                .coord(object.at, grid)
-                .into_iter()
-                .for_each(|at| map.objects.add(Object { at, ..Object::clone(object) }));
+            if let Some(at) = reshape.coord(object.at, grid) {
+                map.objects.add(Object { at, ..Object::clone(object) });
+            }
         }
         Arc::make_mut(&mut map.metadata).regions.retain_mut(|region| {
             let was_empty = region.hexes.is_empty();
@@ -91,21 +94,23 @@ impl Map {
         Ok(map)
     }
 
-    /// The objects and regions that `reshape` would cut off, each with its place.
+    /// Describes each object and region that `reshape` would cut off.
     pub fn losses(&self, reshape: Reshape) -> Vec<String> {
         let Ok(grid) = reshape.grid(self.grid) else { return Vec::new() };
         let is_lost = |at: &Coord| reshape.coord(*at, grid).is_none();
-        let objects = self.objects.iter().filter(|object| is_lost(&object.at));
-        let objects =
-            objects.map(|it| format!("{} at {} on {}", it.title(&self.rules), it.at, it.layer.title()));
-        let regions =
-            self.metadata.regions.iter().filter(|region| region.hexes.iter().any(is_lost)).map(|region| {
-                format!(
-                    "{} of the region {}",
-                    if region.hexes.iter().all(is_lost) { "All" } else { "Part" },
-                    region.title()
-                )
-            });
-        objects.chain(regions).collect()
+        let mut losses = Vec::new();
+        for object in self.objects.iter().filter(|object| is_lost(&object.at)) {
+            losses.push(format!(
+                "{} at {} on {}",
+                object.title(&self.rules),
+                object.at,
+                object.layer.title()
+            ));
+        }
+        for region in self.metadata.regions.iter().filter(|region| region.hexes.iter().any(is_lost)) {
+            let extent = if region.hexes.iter().all(is_lost) { "All" } else { "Part" };
+            losses.push(format!("{extent} of the region {}", region.title()));
+        }
+        losses
     }
 }

@@ -1,12 +1,19 @@
-//! A piece of a map that can be put down elsewhere: the clipboard, a stamp, or a selection being moved.
+//! A piece of a map that can be pasted elsewhere: the clipboard, a stamp of the library, or a selection that is being
+//! moved.
+//!
+//! A stamp holds a cheap copy of the whole map that it came from, with the layers and hexes that it covers. Its shape
+//! is in axial offsets from its origin, so the shape is the same wherever it is pasted, even if it was copied across
+//! a seam.
 
 use std::sync::Arc;
 
 use super::{Cell, Class, LayerIndex, Map, Object, Plane, UnknownLayer};
-use crate::grid::{Centroid, Coord, Grid, GridError, Hex, HexSet, HexTransform, Point, Run, Wrap};
+use crate::grid::{
+    Centroid, Coord, Grid, GridError, Hex, HexSet, HexTransform, MAX_MAP_SIDE, Point, Run, Wrap,
+};
 use crate::id::{Id, PlayerId};
 
-/// The map properties that make a map a stamp. Without them, a stamp is all of the map.
+/// The map properties that give a stored stamp's layers and shape. Without them, the stamp is all of the map.
 const LAYERS_PROPERTY: &str = "stamp_layers";
 const SHAPE_PROPERTY: &str = "stamp_shape";
 /// With the value "no", a stamp puts down only its objects.
@@ -15,18 +22,18 @@ const GROUND_PROPERTY: &str = "stamp_ground";
 #[derive(Clone, Debug)]
 pub(crate) struct Stamp {
     pub name: String,
-    /// Whether it puts down its hexes, and not only its objects.
+    /// Whether pasting the stamp writes its hexes, and not only its objects.
     pub has_ground: bool,
     source: Map,
     layers: Vec<LayerIndex>,
     hexes: HexSet,
-    /// The same hexes. None crosses the column where it begins.
+    /// The same hexes as `hexes`. No run crosses the column of `start`.
     runs: Vec<Run>,
-    /// Where it begins on a map that wraps. What lies before that belongs past the seam.
+    /// Where the shape begins on a map that wraps. The hexes before that column or row belong past the seam.
     start: Coord,
-    /// The hex of the source that is nearest its middle.
+    /// The hex of the source that is nearest the stamp's middle.
     pub origin: Hex,
-    /// The exact middle of its hexes.
+    /// The exact middle of the stamp's hexes.
     centroid: Centroid,
 }
 
@@ -43,13 +50,16 @@ pub(crate) enum StampError {
 
 /// How a stamp is put down.
 pub(crate) struct PasteOptions<'a> {
-    /// Where a stamp of one layer goes, if that is a layer of its kind.
+    /// The layer that a stamp of one layer goes to, if the two are in the same realm or the stamp has no ground.
     pub layer: LayerIndex,
+    /// Gives the hex of the map for each offset from the stamp's origin, or `None` to leave that hex out.
     pub place: &'a dyn Fn(Hex) -> Option<Coord>,
-    /// Whether `place` may pass over hexes in the midst of the map.
+    /// Whether `place` may leave out hexes in the middle of the map.
     pub is_filtered: bool,
+    /// Gives the new owner for each old one.
     pub owner: &'a dyn Fn(&PlayerId) -> PlayerId,
     pub may_change: &'a dyn Fn(LayerIndex) -> bool,
+    /// Whether the stamp's untouched rock leaves the hexes under it as they are.
     pub rock_is_transparent: bool,
 }
 
@@ -68,14 +78,15 @@ fn unwrapped(grid: Grid, start: Coord, at: Coord) -> Hex {
 }
 
 impl Stamp {
-    /// `None` if there is nothing to take.
+    /// Copies `hexes` of `layers`. The result is `None` if either is empty.
     pub fn copy_from(map: &Map, layers: Vec<LayerIndex>, hexes: &HexSet) -> Option<Self> {
         if layers.is_empty() {
             return None;
         }
-        let (grid, runs) = (map.grid, Vec::from_iter(hexes.runs()));
-        let (mut columns, mut rows) =
-            (vec![false; grid.width() as usize], vec![false; grid.height() as usize]);
+        let grid = map.grid;
+        let runs: Vec<_> = hexes.runs().collect();
+        let mut columns = vec![false; grid.width() as usize];
+        let mut rows = vec![false; grid.height() as usize];
         for Run { start, length } in &runs {
             columns[start.column as usize..][..*length as usize].fill(true);
             rows[start.row as usize] = true;
@@ -86,8 +97,17 @@ impl Stamp {
         let runs = runs.into_iter().flat_map(cut).filter(|run| run.length > 0).collect();
         let centroid = Centroid::of(hexes.iter().map(|at| unwrapped(grid, start, at)))?;
         let origin = centroid.nearest_hex(grid.layout());
-        let (name, source, hexes) = (String::new(), map.clone(), hexes.clone());
-        Some(Self { name, has_ground: true, source, layers, hexes, runs, start, origin, centroid })
+        Some(Self {
+            name: String::new(),
+            has_ground: true,
+            source: map.clone(),
+            layers,
+            hexes: hexes.clone(),
+            runs,
+            start,
+            origin,
+            centroid,
+        })
     }
 
     /// Where the origin must go for the stamp to stay in place under `turn`.
@@ -101,7 +121,7 @@ impl Stamp {
         middle(self.centroid) + turn.apply(self.origin) - middle(self.centroid.turned(turn))
     }
 
-    /// One of its hexes' place from the origin. Axial, so that a shape is the same from any row.
+    /// The axial offset of one of the stamp's hexes from its origin.
     fn offset(&self, at: Coord) -> Hex {
         unwrapped(self.source.grid, self.start, at) - self.origin
     }
@@ -131,30 +151,32 @@ impl Stamp {
         self.layers.len()
     }
 
-    /// Empties the hexes that it was taken from.
+    /// Clears the hexes that the stamp was copied from, with their objects.
     pub fn cut_from(&self, map: &mut Map) {
         for &layer in &self.layers {
             let blank = vec![map.layers[layer].blank; map.grid.width() as usize];
             for run in &self.runs {
                 map.layers[layer].set_run(run.start, &blank[..run.length as usize]);
             }
-            self.objects().for_each(|object| map.remove_objects(layer, object.at));
+            for object in self.objects() {
+                map.remove_objects(layer, object.at);
+            }
         }
     }
 
-    /// Those that stand on its columns, on any layer.
+    /// The objects that stand in the stamp's columns, on any layer.
     fn objects(&self) -> impl Iterator<Item = &Arc<Object>> {
         let near = self.hexes.chunks().flat_map(|(place, _)| self.source.objects.in_chunk(place));
         near.filter(|object| self.hexes.contains(object.at))
     }
 
-    /// Moves the regions that lie wholly in it.
+    /// Moves the regions that lie wholly within the stamp.
     pub fn carry_regions(&self, map: &mut Map, place: &dyn Fn(Hex) -> Option<Coord>) {
         let has_layer = |id: &Id| {
             if id.is_none() {
                 self.layers.len() > 1
             } else {
-                self.layers.iter().any(|it| self.source.layers[*it].id() == id)
+                self.layers.iter().any(|layer| self.source.layers[*layer].id() == id)
             }
         };
         for (index, region) in self.source.metadata.regions.iter().enumerate() {
@@ -165,104 +187,128 @@ impl Stamp {
         }
     }
 
-    /// Each of its layers with the one of `map` that it lands on.
-    fn targets(&self, map: &Map, pasting: &PasteOptions<'_>) -> Vec<(LayerIndex, LayerIndex)> {
+    /// Pairs each of the stamp's layers with the layer of `map` that it is pasted on.
+    fn targets(&self, map: &Map, options: &PasteOptions<'_>) -> Vec<(LayerIndex, LayerIndex)> {
         let target = |layer: LayerIndex| {
             let kind = &self.source.layers[layer].kind;
             let follows = self.layers.len() == 1
-                && (map.layers[pasting.layer].kind.realm == kind.realm || !self.has_ground);
-            if follows { Some(pasting.layer) } else { map.layer_index(&kind.id) }
+                && (map.layers[options.layer].kind.realm == kind.realm || !self.has_ground);
+            if follows { Some(options.layer) } else { map.layer_index(&kind.id) }
         };
         self.layers
             .iter()
             .filter_map(|layer| Some((*layer, target(*layer)?)))
-            .filter(|it| (pasting.may_change)(it.1))
+            .filter(|(_, target)| (options.may_change)(*target))
             .collect()
     }
 
-    /// Gives `land` each part of a run that stays a run, with the hex where that starts. Unless the stamp is
-    /// turned, most stay whole.
-    fn landings(&self, run: Run, pasting: &PasteOptions<'_>, land: &mut impl FnMut(Run, Coord)) {
-        const SHORT: u32 = 8;
-        let place = |step: u32| (pasting.place)(self.offset(run.at(step)));
-        if run.length < SHORT || pasting.is_filtered {
-            let landed = (0..run.length).filter_map(|step| Some((run.at(step), place(step)?)));
-            return landed.for_each(|(start, to)| land(Run { start, length: 1 }, to));
+    /// Calls `land` with each part of `run` that is still a run when it is pasted, and with the hex where that part
+    /// then starts. Most runs stay whole unless the stamp is turned.
+    fn for_each_pasted_run(&self, run: Run, options: &PasteOptions<'_>, land: &mut impl FnMut(Run, Coord)) {
+        const MIN_RUN_LENGTH: u32 = 8;
+        let place = |step: u32| (options.place)(self.offset(run.at(step)));
+        if run.length < MIN_RUN_LENGTH || options.is_filtered {
+            for step in 0..run.length {
+                if let Some(to) = place(step) {
+                    land(Run { start: run.at(step), length: 1 }, to);
+                }
+            }
+            return;
         }
-        // Distances are kept, so where three hexes and the last fall in line, all do.
+        // Pasting keeps distances, so if the first three hexes and the last fall in line, all the others do.
         let is_in_line = |start: &Coord| {
             [1, 2, run.length - 1]
                 .into_iter()
-                .all(|it| place(it) == Some(Run { start: *start, ..run }.at(it)))
+                .all(|step| place(step) == Some(Run { start: *start, ..run }.at(step)))
         };
-        match place(0).filter(is_in_line) {
-            Some(start) => land(run, start),
-            None => run.split(run.length / 2).into_iter().for_each(|half| self.landings(half, pasting, land)),
+        if let Some(start) = place(0).filter(is_in_line) {
+            land(run, start);
+        } else {
+            for half in run.split(run.length / 2) {
+                self.for_each_pasted_run(half, options, land);
+            }
         }
     }
 
-    /// The same hex in `map`'s table, with its new owners.
+    /// The cell of `map`'s table for a cell of the stamp, with its new owners.
     #[cold]
-    fn translated(&self, cell: Cell, map: &mut Map, layer: LayerIndex, pasting: &PasteOptions<'_>) -> Cell {
+    fn translate_cell(
+        &self,
+        cell: Cell,
+        map: &mut Map,
+        layer: LayerIndex,
+        options: &PasteOptions<'_>,
+    ) -> Cell {
         let mut content = self.source.kind(cell).content.clone();
-        content[Plane::Owner] = (pasting.owner)(&self.source.kind(cell).owner).to_id();
+        content[Plane::Owner] = (options.owner)(&self.source.kind(cell).owner).to_id();
         let finders: Vec<_> =
-            content[Plane::Discovered].members().map(|id| (pasting.owner)(&id.into())).collect();
+            content[Plane::Discovered].members().map(|id| (options.owner)(&id.into())).collect();
         content[Plane::Discovered] = Id::set(finders.iter().map(|finder| finder.as_str()));
         map.intern(layer, content)
     }
 
-    /// The hexes of one layer, which bury the objects that they land on.
-    fn put_ground(&self, map: &mut Map, (from, to): (LayerIndex, LayerIndex), pasting: &PasteOptions<'_>) {
+    /// Pastes the hexes of one layer, and removes the objects that they land on.
+    fn paste_ground(&self, map: &mut Map, (from, to): (LayerIndex, LayerIndex), options: &PasteOptions<'_>) {
         const UNKNOWN: Cell = Cell(u32::MAX);
-        let (layer, mut known) = (&self.source.layers[from], vec![UNKNOWN; self.source.kinds().len()]);
-        let passed_over = (pasting.rock_is_transparent && layer.is_underground()).then_some(layer.blank);
-        let [mut old, mut new] = [(); 2].map(|()| vec![layer.blank; self.source.grid.width() as usize]);
+        let layer = &self.source.layers[from];
+        let mut known = vec![UNKNOWN; self.source.kinds().len()];
+        let transparent = (options.rock_is_transparent && layer.is_underground()).then_some(layer.blank);
+        let mut old = vec![layer.blank; self.source.grid.width() as usize];
+        let mut new = old.clone();
         let mut buried = Vec::new();
         let mut land = |run: Run, start: Coord| {
             let (old, new) = (&mut old[..run.length as usize], &mut new[..run.length as usize]);
             layer.read_run(run.start, old);
-            // Apart from the copying, which then has no branch.
+            // New cells are translated in a loop of their own, so that the copying below has no branch.
             if old.iter().fold(false, |any, old| any | (known[old.index()] == UNKNOWN)) {
                 for old in old.iter() {
                     if known[old.index()] == UNKNOWN {
-                        known[old.index()] = self.translated(*old, map, to, pasting);
+                        known[old.index()] = self.translate_cell(*old, map, to, options);
                     }
                 }
             }
-            match passed_over {
-                None => old.iter().zip(&mut *new).for_each(|(old, new)| *new = known[old.index()]),
-                Some(rock) => {
-                    map.layers[to].read_run(start, new);
-                    old.iter()
-                        .zip(&mut *new)
-                        .for_each(|(old, new)| *new = if *old == rock { *new } else { known[old.index()] });
+            if let Some(rock) = transparent {
+                map.layers[to].read_run(start, new);
+                for (old, new) in old.iter().zip(&mut *new) {
+                    *new = if *old == rock { *new } else { known[old.index()] };
+                }
+            } else {
+                for (old, new) in old.iter().zip(&mut *new) {
+                    *new = known[old.index()];
                 }
             }
             map.layers[to].set_run(start, new);
             let under = map.objects.along(Run { start, ..run }).map(|object| object.at);
-            buried.extend(under.filter(|at| Some(old[(at.column - start.column) as usize]) != passed_over));
+            buried.extend(under.filter(|at| Some(old[(at.column - start.column) as usize]) != transparent));
         };
-        self.runs.iter().for_each(|run| self.landings(*run, pasting, &mut land));
-        // Words on the map are not buried with the ground under them.
-        buried
-            .into_iter()
-            .for_each(|at| map.remove_objects_but(to, at, |object| object.class == Class::Label));
+        for run in &self.runs {
+            self.for_each_pasted_run(*run, options, &mut land);
+        }
+        // Labels stay when the ground under them is replaced.
+        for at in buried {
+            map.remove_objects_but(to, at, |object| object.class == Class::Label);
+        }
     }
 
-    pub fn paste(&self, map: &mut Map, pasting: &PasteOptions<'_>) {
-        let (source, targets, mut objects) = (&self.source, self.targets(map, pasting), Vec::new());
+    pub fn paste(&self, map: &mut Map, options: &PasteOptions<'_>) {
+        let source = &self.source;
+        let targets = self.targets(map, options);
+        let mut objects = Vec::new();
         for &(from, to) in &targets {
             if self.has_ground {
-                self.put_ground(map, (from, to), pasting);
+                self.paste_ground(map, (from, to), options);
             }
             for object in self.objects().filter(|object| source.touches(object, from)) {
-                // A connection from above comes along once: with its own layer, if the stamp has that.
+                // A connection touches two layers, but is pasted once: with its upper layer, if the stamp has that.
                 let comes_down = object.layer != *source.layers[from].id();
                 let taken_above = comes_down && targets.iter().any(|(other, _)| other.below() == from);
-                let layer = if comes_down { to.above() } else { Some(to) }.filter(|_| !taken_above);
-                if let Some((layer, at)) = layer.zip((pasting.place)(self.offset(object.at))) {
-                    let (layer, owner) = (map.layers[layer].id().clone(), (pasting.owner)(&object.owner));
+                if taken_above {
+                    continue;
+                }
+                let layer = if comes_down { to.above() } else { Some(to) };
+                if let Some((layer, at)) = layer.zip((options.place)(self.offset(object.at))) {
+                    let layer = map.layers[layer].id().clone();
+                    let owner = (options.owner)(&object.owner);
                     objects.push(Object { at, layer, owner, ..Object::clone(object) });
                 }
             }
@@ -273,18 +319,13 @@ impl Stamp {
         map.add_objects(objects);
     }
 
-    /// A map that is just large enough for it, and from which [`Stamp::from_map`] gives it back.
+    /// A map that is just large enough for the stamp, and from which [`Stamp::from_map`] gives it back.
     pub fn to_map(&self) -> Result<Map, GridError> {
         let (source, layout) = (&self.source, self.source.grid.layout());
         let points = || self.offsets().map(|offset| layout.centre(offset));
         let [low, high] = [points().fold(Point::MAX, Point::min), points().fold(Point::MIN, Point::max)];
         let sides = ((high - low) / layout.spacing()).ceil().as_uvec2() + 3;
-        let grid = Grid::new(
-            sides.x.min(crate::grid::MAX_MAP_SIDE),
-            sides.y.min(crate::grid::MAX_MAP_SIDE),
-            layout,
-            Wrap::None,
-        )?;
+        let grid = Grid::new(sides.x.min(MAX_MAP_SIDE), sides.y.min(MAX_MAP_SIDE), layout, Wrap::None)?;
         let origin = layout.hex_at(layout.spacing() - low + 0.01);
         let place = |offset| grid.coord(origin + offset);
         let mut map = Map::with_layers(grid, &source.rules, source.layers.iter().map(|layer| layer.id()));
@@ -302,15 +343,18 @@ impl Stamp {
         );
 
         let mut shape = vec![vec![b'-'; grid.width() as usize]; grid.height() as usize];
-        self.offsets().filter_map(place).for_each(|at| shape[at.row as usize][at.column as usize] = b'x');
-        let layers: Vec<_> = self.layers.iter().map(|layer| source.layers[*layer].id().as_str()).collect();
-        let about = map.metadata_mut();
-        (about.name, about.players) = (self.name.clone(), source.metadata.players.clone());
-        if !self.has_ground {
-            about.properties.insert(GROUND_PROPERTY.into(), "no".into());
+        for at in self.offsets().filter_map(place) {
+            shape[at.row as usize][at.column as usize] = b'x';
         }
-        about.properties.insert(LAYERS_PROPERTY.into(), layers.join(" "));
-        about
+        let layers: Vec<_> = self.layers.iter().map(|layer| source.layers[*layer].id().as_str()).collect();
+        let metadata = map.metadata_mut();
+        metadata.name.clone_from(&self.name);
+        metadata.players.clone_from(&source.metadata.players);
+        if !self.has_ground {
+            metadata.properties.insert(GROUND_PROPERTY.into(), "no".into());
+        }
+        metadata.properties.insert(LAYERS_PROPERTY.into(), layers.join(" "));
+        metadata
             .properties
             .insert(SHAPE_PROPERTY.into(), String::from_utf8_lossy(&shape.join(&b' ')).into_owned());
         Ok(map)
@@ -340,7 +384,7 @@ impl Stamp {
         Ok(Self { name: map.metadata.name.clone(), has_ground, ..stamp })
     }
 
-    /// The map and layer that show it best.
+    /// The map and the layer to draw as the stamp's thumbnail. The highest underground layer is preferred.
     pub fn picture(&self) -> (&Map, LayerIndex) {
         let caves = self.layers.iter().filter(|layer| self.source.layers[**layer].is_underground());
         (&self.source, *caves.min().unwrap_or(&self.layers[0]))

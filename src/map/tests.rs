@@ -1,4 +1,10 @@
+//! Tests of painting, layers, stamps and differences on a whole map.
+
+use proptest::prelude::*;
+
 use super::*;
+use crate::grid::HexSet;
+use crate::grid::tests::{every_grid, seeded};
 use crate::grid::{Layout, MAX_MAP_SIDE, Wrap};
 use crate::map::LayerIndex;
 use crate::map::standard_layers::{L1, L2, L3};
@@ -63,26 +69,30 @@ fn layers_stack_by_the_ruleset_and_an_unknown_one_keeps_its_place() {
     assert_eq!(map.floors().collect::<Vec<_>>(), [L2, L3]);
 }
 
-#[test]
-fn a_stamp_comes_back_from_its_map_whole_in_every_layout_and_wrap() {
-    for (grid, seed) in
-        crate::grid::tests::every_grid(12, 10).flat_map(|grid| (0..20).map(move |seed| (grid, seed)))
-    {
-        let (mut map, dice) = (Map::new(grid, &Rules::built_in()), crate::dice::Dice::new(seed));
-        let hexes = crate::grid::HexSet::of(
-            grid,
-            (0..=seed).map(|hex| grid.coord_of_index(dice.with(hex).below(grid.area()))),
-        );
-        map.paint(L2, hexes.iter(), &Paint::put(Plane::State, "raw_cavern"));
-        let stamp = Stamp::copy_from(&map, vec![L2], &hexes).unwrap();
-        let stored = stamp.to_map().unwrap();
-        let shape = |stamp: &Stamp| {
-            let mut offsets: Vec<_> = stamp.offsets().map(|hex| (hex.x, hex.y)).collect();
-            offsets.sort_unstable();
-            offsets.iter().map(|(x, y)| (x - offsets[0].0, y - offsets[0].1)).collect::<Vec<_>>()
-        };
-        assert_eq!(shape(&Stamp::from_map(&stored).unwrap()), shape(&stamp), "{grid:?} {seed}");
-        assert_eq!(stored.grid().coords().filter(|at| stored.hex(L2, *at).hollow).count(), hexes.len());
+/// The offsets of a stamp's hexes from the least of them, which do not depend on its origin.
+fn shape(stamp: &Stamp) -> Vec<(i32, i32)> {
+    let mut offsets: Vec<_> = stamp.offsets().map(|hex| (hex.x, hex.y)).collect();
+    offsets.sort_unstable();
+    offsets.iter().map(|(x, y)| (x - offsets[0].0, y - offsets[0].1)).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn a_stamp_comes_back_from_its_map_whole_in_every_layout_and_wrap(
+        coords in proptest::collection::vec((0..12_u32, 0..10_u32), 1..=20),
+    ) {
+        for grid in every_grid(12, 10) {
+            let mut map = Map::new(grid, &Rules::built_in());
+            let hexes = HexSet::of(grid, coords.iter().copied().map(Coord::from));
+            map.paint(L2, hexes.iter(), &Paint::put(Plane::State, "raw_cavern"));
+            let stamp = Stamp::copy_from(&map, vec![L2], &hexes).unwrap();
+            let stored = stamp.to_map().unwrap();
+            prop_assert_eq!(shape(&Stamp::from_map(&stored).unwrap()), shape(&stamp), "{:?}", grid);
+            let hollows = stored.grid().coords().filter(|at| stored.hex(L2, *at).hollow);
+            prop_assert_eq!(hollows.count(), hexes.len());
+        }
     }
 }
 
@@ -95,11 +105,11 @@ fn a_long_change_is_abridged_to_what_differs() {
 
 #[test]
 fn a_floor_that_the_map_lacks_is_rock_in_the_way_of_a_breach() {
-    let (mut map, at) = (
-        Map::with_layers(Grid::default(), &Rules::built_in(), [&"l1".into(), &"l3".into()]),
-        Coord::new(2, 2),
-    );
+    let mut map = Map::with_layers(Grid::default(), &Rules::built_in(), [&"l1".into(), &"l3".into()]);
+    let at = Coord::new(2, 2);
     let void = Paint::Put(Plane::State, map.rules().siege.void_state.clone());
-    [1, 2].into_iter().for_each(|layer| map.paint(LayerIndex::new(layer), [at], &void));
+    for layer in [1, 2] {
+        map.paint(LayerIndex::new(layer), [at], &void);
+    }
     assert_eq!([1, 2].map(|layer| map.is_breached(LayerIndex::new(layer), at)), [true, false]);
 }

@@ -6,7 +6,7 @@ use crate::id::PlayerId;
 use crate::rules::Users;
 
 impl Map {
-    /// Below ground a player knows what they own or have discovered, and every breach.
+    /// Whether `player` knows a hex. Below ground a player knows what they own or have discovered, and every breach.
     pub fn is_known_to(&self, player: &PlayerId, layer: LayerIndex, at: Coord) -> bool {
         let hex = self.hex(layer, at);
         !self.layers[layer].is_underground()
@@ -15,7 +15,8 @@ impl Map {
             || self.is_breached(layer, at)
     }
 
-    /// A secret extra, such as a trap, shows to its hex's owner alone.
+    /// Whether an extra is hidden from `viewer`. A secret extra, such as a trap, shows only to the owner of its hex.
+    /// Nothing is hidden if there is no viewer.
     pub fn hides_extra_from(&self, viewer: Option<&PlayerId>, hex: &HexKind, extra: &str) -> bool {
         viewer.is_some_and(|viewer| *viewer != hex.owner)
             && self.rules.extras.find(extra).is_some_and(|extra| extra.secret)
@@ -27,10 +28,11 @@ impl Map {
                 .rules
                 .connections
                 .find(object.kind.as_str())
-                .is_some_and(|it| it.users == Users::Discoverers)
+                .is_some_and(|kind| kind.users == Users::Discoverers)
     }
 
-    /// A natural entrance is hidden until the cave that it leads to has been found.
+    /// Whether `player` sees an object on `layer`. A natural entrance is hidden until the cave that it leads to has
+    /// been found.
     pub fn shows_object_to(&self, player: &PlayerId, object: &Object, layer: LayerIndex) -> bool {
         let hides_below =
             layer == self.surface() && self.has_layer(layer.below()) && self.is_natural_entrance(object);

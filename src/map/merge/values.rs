@@ -1,149 +1,171 @@
-//! Merging single values, sets and records, and marking where the two sides clash.
+//! Merging single values, sets and records, and marking where the two sides conflict.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::id::{Id, PlayerId};
-use crate::map::difference::Particulars;
+use crate::map::difference::Details;
 use crate::map::{Class, Metadata, Object, Place, Player, Properties, Region};
 
 /// The most changes that one conflict lists. The rest are still in the other side's file.
 pub(super) const MAX_LISTED: usize = 10_000;
 
-/// The base, ours and theirs.
-pub(super) type Three<'a, T> = [&'a T; 3];
+/// The same thing in the three maps of a merge: the base, ours and theirs.
+pub(super) type Sides<'a, T> = [&'a T; 3];
 
-/// `None` where the two sides changed it in different ways.
-pub(super) fn pick<T: PartialEq + Clone>([base, ours, theirs]: Three<'_, T>) -> Option<T> {
-    if theirs == base || theirs == ours { Some(ours.clone()) } else { (ours == base).then(|| theirs.clone()) }
-}
+/// The indices of the three sides in [`Sides`].
+pub(super) const BASE: usize = 0;
+pub(super) const OURS: usize = 1;
+pub(super) const THEIRS: usize = 2;
 
-/// Without what either side took out, and with what either added. It cannot conflict.
-pub(super) fn members<T: Ord + Clone>([base, ours, theirs]: [&[T]; 3]) -> Vec<T> {
-    let [had, mine, others] = [base, ours, theirs].map(BTreeSet::from_iter);
-    match pick([&base, &ours, &theirs]) {
-        Some(whole) => whole.to_vec(),
-        None => {
-            let kept = ours.iter().filter(|it| others.contains(it) || !had.contains(it));
-            kept.chain(theirs.iter().filter(|it| !had.contains(it) && !mine.contains(it))).cloned().collect()
-        }
+/// The value of whichever side changed it, or `None` if the two sides changed it in different ways.
+pub(super) fn merge_value<T: PartialEq + Clone>([base, ours, theirs]: Sides<'_, T>) -> Option<T> {
+    if theirs == base || theirs == ours {
+        Some(ours.clone())
+    } else if ours == base {
+        Some(theirs.clone())
+    } else {
+        None
     }
 }
 
-/// What theirs had, in full, wherever ours was kept.
-#[derive(Default)]
-pub(super) struct Clashes(pub Vec<String>);
+/// Merges a set: it loses what either side removed, and gains what either side added. This cannot conflict.
+pub(super) fn merge_set<T: Ord + Clone>([base, ours, theirs]: [&[T]; 3]) -> Vec<T> {
+    if let Some(whole) = merge_value([&base, &ours, &theirs]) {
+        return whole.to_vec();
+    }
+    let [in_base, in_ours, in_theirs] = [base, ours, theirs].map(|side| side.iter().collect::<BTreeSet<_>>());
+    let kept = ours.iter().filter(|member| in_theirs.contains(member) || !in_base.contains(member));
+    let added = theirs.iter().filter(|member| !in_base.contains(member) && !in_ours.contains(member));
+    kept.chain(added).cloned().collect()
+}
 
-impl Clashes {
+/// The conflicts that have no hex of their own. Each describes, in full, what their side had where ours was kept.
+#[derive(Default)]
+pub(super) struct Conflicts(pub Vec<String>);
+
+impl Conflicts {
+    /// Merges one field. On a conflict it keeps our value, and records theirs under `name`.
     pub(super) fn field<T: PartialEq + Clone + std::fmt::Debug>(
         &mut self,
         name: &str,
-        sides: Three<'_, T>,
+        sides: Sides<'_, T>,
     ) -> T {
-        pick(sides).unwrap_or_else(|| {
-            self.0.push(format!("{name} {:?}", sides[2]));
-            sides[1].clone()
-        })
+        if let Some(value) = merge_value(sides) {
+            return value;
+        }
+        let [_, ours, theirs] = sides;
+        self.0.push(format!("{name} {theirs:?}"));
+        ours.clone()
     }
 
-    /// By key, in our order. `both` merges one that is on all three sides.
-    fn keyed<K: Ord + Clone, T: PartialEq + Clone + Particulars>(
+    /// Merges records that are matched by key, in our order with their additions last. `merge_record` merges a record
+    /// that both sides changed.
+    fn keyed<K: Ord + Clone, T: PartialEq + Clone + Details>(
         &mut self,
         sides: [Vec<(K, &T)>; 3],
         name: impl Fn(&K) -> String,
-        mut both: impl FnMut(&mut Self, &K, Three<'_, T>) -> T,
+        mut merge_record: impl FnMut(&mut Self, &K, Sides<'_, T>) -> T,
     ) -> Vec<(K, T)> {
-        let (found, mut seen) =
-            (sides.each_ref().map(|side| BTreeMap::from_iter(side.iter().cloned())), BTreeSet::new());
-        let keys = sides[1..].iter().flatten().map(|(key, _)| key).filter(|key| seen.insert(*key));
-        let merged = |key: &K| {
-            let [base, ours, theirs] = found.each_ref().map(|side| side.get(key).copied());
-            let value = match (pick([&base, &ours, &theirs]), [base, ours, theirs]) {
-                (Some(value), _) => value.cloned(),
-                (None, [Some(base), Some(ours), Some(theirs)]) => Some(both(self, key, [base, ours, theirs])),
-                _ => {
-                    self.0.push(match theirs {
-                        Some(theirs) => format!("another {} ({})", name(key), theirs.particulars()),
-                        None => format!("no {}", name(key)),
-                    });
-                    ours.cloned()
-                }
+        let by_key = sides.each_ref().map(|side| side.iter().cloned().collect::<BTreeMap<_, _>>());
+        let [_, our_records, their_records] = &sides;
+        let mut seen = BTreeSet::new();
+        let mut merged = Vec::new();
+        for (key, _) in our_records.iter().chain(their_records) {
+            if !seen.insert(key) {
+                continue;
+            }
+            let [base, ours, theirs] = by_key.each_ref().map(|side| side.get(key).copied());
+            let record = if let Some(record) = merge_value([&base, &ours, &theirs]) {
+                record.cloned()
+            } else if let [Some(base), Some(ours), Some(theirs)] = [base, ours, theirs] {
+                Some(merge_record(self, key, [base, ours, theirs]))
+            } else {
+                self.0.push(match theirs {
+                    Some(theirs) => format!("another {} ({})", name(key), theirs.details()),
+                    None => format!("no {}", name(key)),
+                });
+                ours.cloned()
             };
-            Some((key.clone(), value?))
-        };
-        keys.filter_map(merged).collect()
+            if let Some(record) = record {
+                merged.push((key.clone(), record));
+            }
+        }
+        merged
     }
 
-    pub(super) fn properties(&mut self, sides: Three<'_, Properties>) -> Properties {
-        let (sides, name) =
-            (sides.map(|it| it.iter().map(|(key, value)| (key.clone(), value)).collect()), |key: &String| {
-                format!("property {key:?}")
-            });
-        self.keyed(sides, name, |this, key, values| this.field(&name(key), values)).into_iter().collect()
+    pub(super) fn properties(&mut self, sides: Sides<'_, Properties>) -> Properties {
+        let sides = sides.map(|side| side.iter().map(|(key, value)| (key.clone(), value)).collect());
+        let name = |key: &String| format!("property {key:?}");
+        self.keyed(sides, name, |conflicts, key, values| conflicts.field(&name(key), values))
+            .into_iter()
+            .collect()
     }
 
-    fn player(&mut self, id: &PlayerId, sides: Three<'_, Player>) -> Player {
+    fn player(&mut self, id: &PlayerId, sides: Sides<'_, Player>) -> Player {
         Player {
             id: id.clone(),
-            name: self.field(&format!("{id} named"), sides.map(|it| &it.name)),
-            colour: self.field(&format!("{id} coloured"), sides.map(|it| &it.colour)),
-            faction: self.field(&format!("{id} of the faction"), sides.map(|it| &it.faction)),
-            techs: members(sides.map(|it| it.techs.as_slice())),
-            properties: self.properties(sides.map(|it| &it.properties)),
+            name: self.field(&format!("{id} named"), sides.map(|side| &side.name)),
+            colour: self.field(&format!("{id} coloured"), sides.map(|side| &side.colour)),
+            faction: self.field(&format!("{id} of the faction"), sides.map(|side| &side.faction)),
+            techs: merge_set(sides.map(|side| side.techs.as_slice())),
+            properties: self.properties(sides.map(|side| &side.properties)),
         }
     }
 
-    fn region(&mut self, id: &Id, sides: Three<'_, Region>) -> Region {
+    fn region(&mut self, id: &Id, sides: Sides<'_, Region>) -> Region {
         Region {
             id: id.clone(),
-            name: self.field(&format!("{id} named"), sides.map(|it| &it.name)),
-            layer: self.field(&format!("{id} on"), sides.map(|it| &it.layer)),
-            hexes: members(sides.map(|it| it.hexes.as_slice())),
-            properties: self.properties(sides.map(|it| &it.properties)),
+            name: self.field(&format!("{id} named"), sides.map(|side| &side.name)),
+            layer: self.field(&format!("{id} on"), sides.map(|side| &side.layer)),
+            hexes: merge_set(sides.map(|side| side.hexes.as_slice())),
+            properties: self.properties(sides.map(|side| &side.properties)),
         }
     }
 
-    pub(super) fn about(&mut self, sides: Three<'_, Metadata>) -> Metadata {
-        let players = sides.map(|about| about.players.iter().map(|it| (it.id.clone(), it)).collect());
-        let regions = sides.map(|about| about.regions.iter().map(|it| (it.id.clone(), it)).collect());
+    pub(super) fn metadata(&mut self, sides: Sides<'_, Metadata>) -> Metadata {
+        let players =
+            sides.map(|side| side.players.iter().map(|player| (player.id.clone(), player)).collect());
+        let regions =
+            sides.map(|side| side.regions.iter().map(|region| (region.id.clone(), region)).collect());
         Metadata {
-            name: self.field("the name", sides.map(|it| &it.name)),
-            author: self.field("the author", sides.map(|it| &it.author)),
-            description: self.field("the description", sides.map(|it| &it.description)),
+            name: self.field("the name", sides.map(|side| &side.name)),
+            author: self.field("the author", sides.map(|side| &side.author)),
+            description: self.field("the description", sides.map(|side| &side.description)),
             players: self
                 .keyed(players, |id| format!("player {id}"), Self::player)
                 .into_iter()
-                .map(|it| it.1)
+                .map(|(_, record)| record)
                 .collect(),
             regions: self
                 .keyed(regions, |id| format!("region {id}"), Self::region)
                 .into_iter()
-                .map(|it| it.1)
+                .map(|(_, record)| record)
                 .collect(),
-            generated: self.field("the recipe", sides.map(|it| &it.generated)),
-            mods: members(sides.map(|it| it.mods.as_slice())),
-            properties: self.properties(sides.map(|it| &it.properties)),
+            generated: self.field("the recipe", sides.map(|side| &side.generated)),
+            mods: merge_set(sides.map(|side| side.mods.as_slice())),
+            properties: self.properties(sides.map(|side| &side.properties)),
         }
     }
 
-    pub(super) fn object(&mut self, sides: Three<'_, Object>) -> Object {
-        let (layer, at) = self.field("", sides.map(|it| (it.layer.clone(), it.at)).each_ref());
+    pub(super) fn object(&mut self, sides: Sides<'_, Object>) -> Object {
+        let (layer, at) = self.field("", sides.map(|side| (side.layer.clone(), side.at)).each_ref());
         Object {
             layer,
             at,
-            kind: self.field("", sides.map(|it| &it.kind)),
-            name: self.field("", sides.map(|it| &it.name)),
-            owner: self.field("", sides.map(|it| &it.owner)),
-            level: self.field("", sides.map(|it| &it.level)),
-            hp: self.field("", sides.map(|it| &it.hp)),
-            properties: self.properties(sides.map(|it| &it.properties)),
-            ..sides[1].clone()
+            kind: self.field("", sides.map(|side| &side.kind)),
+            name: self.field("", sides.map(|side| &side.name)),
+            owner: self.field("", sides.map(|side| &side.owner)),
+            level: self.field("", sides.map(|side| &side.level)),
+            hp: self.field("", sides.map(|side| &side.hp)),
+            properties: self.properties(sides.map(|side| &side.properties)),
+            ..sides[OURS].clone()
         }
     }
 }
 
-/// The mark of a conflict. If `theirs` is too long for a line of the list of problems, the property `theirs` holds
-/// all of it.
-pub(super) fn mark((layer, at): Place, kind: &str, theirs: &str) -> Object {
+/// The object that marks a conflict. If `theirs` is too long for a line of the list of problems, the mark's name is
+/// cut short, and its property `theirs` holds all of it.
+pub(super) fn conflict_mark((layer, at): Place, kind: &str, theirs: &str) -> Object {
     const MAX_LENGTH: usize = 160;
     let mut mark = Object::new(Class::Conflict, kind.into(), layer, at);
     let shown = &theirs[..theirs.floor_char_boundary(MAX_LENGTH)];
