@@ -15,29 +15,39 @@ use tempfile::NamedTempFile;
 const DRAFT_PREFIX: &str = ".doline-draft-";
 const DRAFT_LETTERS: usize = 6;
 
-struct Ledger {
+struct DraftRegistry {
     /// The drafts that this process has on the disk.
     drafts: BTreeSet<PathBuf>,
     /// The folders that this process has cleared of dead processes' drafts.
     swept: BTreeSet<PathBuf>,
 }
 
-fn ledger() -> MutexGuard<'static, Ledger> {
-    static LEDGER: Mutex<Ledger> = Mutex::new(Ledger { drafts: BTreeSet::new(), swept: BTreeSet::new() });
-    LEDGER.lock().unwrap_or_else(PoisonError::into_inner)
+fn registry() -> MutexGuard<'static, DraftRegistry> {
+    static REGISTRY: Mutex<DraftRegistry> =
+        Mutex::new(DraftRegistry { drafts: BTreeSet::new(), swept: BTreeSet::new() });
+    REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Removes every draft. No save begins or ends while the result is held.
 pub(crate) fn abandon_saves() -> impl Sized {
-    let ledger = ledger();
-    for draft in &ledger.drafts {
+    let registry = registry();
+    for draft in &registry.drafts {
         let _ = fs::remove_file(draft);
     }
-    ledger
+    registry
 }
 
-/// The file that writing to `path` replaces, in its one spelling. Symbolic links are followed, even to a file that
-/// is not there yet.
+/// Why a path leads to no place where a file could be written.
+#[derive(Debug, thiserror::Error)]
+enum TargetError {
+    #[error("its folder does not exist")]
+    NoFolder,
+    #[error("its symbolic links go round in a circle")]
+    LinkCycle,
+}
+
+/// The canonical path of the file that writing to `path` replaces. Symbolic links are followed, even to a file that
+/// does not exist yet.
 pub(super) fn target_of(path: &Path) -> io::Result<PathBuf> {
     const MAX_LINKS: usize = 40;
     if let Ok(existing) = path.canonicalize() {
@@ -49,22 +59,24 @@ pub(super) fn target_of(path: &Path) -> io::Result<PathBuf> {
             path = path.with_file_name(link);
             continue;
         }
-        let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).filter(|it| it.is_dir());
-        let folder = folder.ok_or_else(|| io::Error::other("its folder does not exist"))?;
+        let folder =
+            path.parent().and_then(|folder| folder.canonicalize().ok()).filter(|folder| folder.is_dir());
+        let folder = folder.ok_or_else(|| io::Error::other(TargetError::NoFolder))?;
         return Ok(folder.join(path.file_name().unwrap_or_default()));
     }
-    Err(io::Error::other("its symbolic links go round in a circle"))
+    Err(io::Error::other(TargetError::LinkCycle))
 }
 
 /// Removes the drafts that killed processes have left. A live save writes far more often than once an hour.
-fn sweep(folder: &Path) {
-    const DEAD: Duration = Duration::from_secs(3600);
+fn remove_stale_drafts(folder: &Path) {
+    const STALE_AGE: Duration = Duration::from_secs(3600);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
         let letters = name.to_str().and_then(|name| name.strip_prefix(DRAFT_PREFIX)).unwrap_or_default();
-        let is_draft = letters.len() == DRAFT_LETTERS && letters.bytes().all(|it| it.is_ascii_alphanumeric());
+        let is_draft =
+            letters.len() == DRAFT_LETTERS && letters.bytes().all(|letter| letter.is_ascii_alphanumeric());
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        if is_draft && age().is_some_and(|age| age > DEAD) {
+        if is_draft && age().is_some_and(|age| age > STALE_AGE) {
             let _ = fs::remove_file(entry.path());
         }
     }
@@ -86,18 +98,18 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// The draft gets the permissions of `target`, if that exists.
+    /// Writes and syncs a draft for `target`. The draft gets the permissions of `target`, if that exists.
     pub fn write(target: PathBuf, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Self> {
         let folder = target.parent().unwrap_or(&target);
-        let is_first_in_folder = ledger().swept.insert(folder.to_owned());
+        let is_first_in_folder = registry().swept.insert(folder.to_owned());
         if is_first_in_folder {
-            sweep(folder);
+            remove_stale_drafts(folder);
         }
         let (file, path) = {
-            let mut ledger = ledger();
+            let mut registry = registry();
             // It is opened as an ordinary file, so that it gets ordinary permissions and not a temporary file's.
             let (file, path) = hidden_beside(&target, |path| fs::File::create_new(path))?.keep()?;
-            ledger.drafts.insert(path.clone());
+            registry.drafts.insert(path.clone());
             (file, path)
         };
         let draft = Self { path, target };
@@ -115,14 +127,15 @@ impl Draft {
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        let mut ledger = ledger();
-        if ledger.drafts.remove(&self.path) {
+        let mut registry = registry();
+        if registry.drafts.remove(&self.path) {
             let _ = fs::remove_file(&self.path);
         }
     }
 }
 
-/// On Windows a virus scanner or an indexer holds a new file for a moment, and a rename fails meanwhile.
+/// Repeats `attempt` for about a second while the file is busy. On Windows a virus scanner or an indexer holds a new
+/// file for a moment, and a rename fails meanwhile.
 fn retry_while_busy(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     const PAUSES_IN_MILLISECONDS: [u64; 6] = [10, 30, 60, 150, 250, 500];
     const WINDOWS_SHARING_VIOLATION: i32 = 32;
@@ -156,7 +169,7 @@ fn back_up(target: &Path) -> io::Result<Option<NamedTempFile<()>>> {
 /// error comes with the target that failed.
 pub(super) fn replace_all(drafts: &[Draft]) -> Result<(), (PathBuf, io::Error)> {
     // Ctrl+C waits for this lock, and so never ends the process between two renames.
-    let mut ledger = ledger();
+    let mut registry = registry();
     let mut replaced = Vec::new();
     for (number, draft) in drafts.iter().enumerate() {
         let is_last = number + 1 == drafts.len();
@@ -165,7 +178,7 @@ pub(super) fn replace_all(drafts: &[Draft]) -> Result<(), (PathBuf, io::Error)> 
             .and_then(|backup| retry_while_busy(|| fs::rename(&draft.path, &draft.target)).map(|()| backup));
         match renamed {
             Ok(backup) => {
-                ledger.drafts.remove(&draft.path);
+                registry.drafts.remove(&draft.path);
                 replaced.push((&draft.target, backup));
             }
             Err(error) => {

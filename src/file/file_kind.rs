@@ -16,8 +16,8 @@ pub(crate) enum FileKind {
     Other,
 }
 
-/// The endings that settle a file's kind. A plain `.ron` or `.json` does not.
-const ENDINGS: [(&str, FileKind); 16] = [
+/// The extensions that settle a file's kind. A plain `.ron` or `.json` does not.
+const EXTENSIONS: [(&str, FileKind); 16] = [
     (".siege.ron", FileKind::Plan),
     (".recipe.ron", FileKind::Recipe),
     (".mod.ron", FileKind::Mod),
@@ -37,7 +37,7 @@ const ENDINGS: [(&str, FileKind); 16] = [
 ];
 
 /// For each of Doline's own documents, the fields at its top that no other kind has.
-const TELLING_FIELDS: [(FileKind, &[&str]); 5] = [
+const DISTINCTIVE_FIELDS: [(FileKind, &[&str]); 5] = [
     (FileKind::Map, &["width", "height", "layout", "wrap"]),
     (FileKind::Plan, &["map", "steps"]),
     (FileKind::Recipe, &["settings", "fields"]),
@@ -48,14 +48,15 @@ const TELLING_FIELDS: [(FileKind, &[&str]); 5] = [
 /// The fields at the top of a Tiled map in JSON that a Tiled tileset lacks.
 const TILED_MAP_FIELDS: [&str; 2] = ["infinite", "orientation"];
 
-pub(crate) fn has_extension(path: &Path, ending: &str) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
+/// Whether a file's name ends in `extension`, in any case. The extension is in lower case, and may have several dots.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(extension))
 }
 
 impl FileKind {
-    /// The kind that a file's name reserves it for, with the ending that says so.
+    /// The kind that a file's name reserves it for, with the extension that says so.
     pub fn of_name(path: &Path) -> Option<(&'static str, Self)> {
-        ENDINGS.into_iter().find(|(ending, _)| has_extension(path, ending))
+        EXTENSIONS.into_iter().find(|(extension, _)| has_extension(path, extension))
     }
 
     /// The kind of a file that exists: by its name, or else by the fields that it begins with.
@@ -67,7 +68,10 @@ impl FileKind {
         let source = Source::new(&beginning, Syntax::Json);
         let has_any = |fields: &[&str]| fields.iter().any(|field| source.has_field(field));
         if source.has_field("format") {
-            TELLING_FIELDS.iter().find(|(_, fields)| has_any(fields)).map_or(Self::Other, |(kind, _)| *kind)
+            DISTINCTIVE_FIELDS
+                .iter()
+                .find(|(_, fields)| has_any(fields))
+                .map_or(Self::Other, |(kind, _)| *kind)
         } else if has_any(&TILED_MAP_FIELDS) {
             Self::Map
         } else {

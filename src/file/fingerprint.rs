@@ -16,7 +16,7 @@ pub(crate) struct Fingerprint {
 }
 
 impl Fingerprint {
-    /// `None` for a file that is not there.
+    /// The present state of a file, or `None` if it does not exist.
     pub fn of(path: &Path) -> Option<Self> {
         std::fs::metadata(path).ok().map(|file| Self { modified: file.modified().ok(), bytes: file.len() })
     }
@@ -33,7 +33,7 @@ impl KnownFiles {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `None` forgets the file.
+    /// Records the state of a file. A state of `None` forgets the file.
     pub fn set(&self, path: &Path, state: Option<Fingerprint>) {
         let path = full_path(path);
         match state {
@@ -42,7 +42,7 @@ impl KnownFiles {
         };
     }
 
-    /// `path` must be a full path.
+    /// The recorded state of a file, whose `path` must be a full path.
     pub fn get(&self, path: &Path) -> Option<Fingerprint> {
         self.table().get(path).copied()
     }

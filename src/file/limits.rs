@@ -3,6 +3,7 @@
 use crate::grid::MAX_MAP_SIDE;
 use crate::text::Limit;
 
+/// A limit that applies to each of the `lists` on its own.
 const fn each(
     lists: &'static [&'static str],
     max: usize,
@@ -36,9 +37,10 @@ pub(crate) const PLAYERS: Limit = each(&["players"], 10_000, "a map", "players")
 pub(super) const TECHS: Limit = each(&["techs"], 10_000, "a player", "techs");
 pub(super) const MODS: Limit = each(&["mods"], 1000, "a map", "mods");
 pub(super) const LEGEND: Limit = each(&["legend"], 1 << 16, "a legend", "entries");
-/// Each has its own entry in the map's table.
+/// The limit on different hexes, each of which has its own entry in the map's table.
 pub(crate) const KINDS: Limit = each(&[], 1_000_000, "a map", "different hexes");
 
+/// The limits that are checked on a map's text before it is parsed.
 pub(super) const ALL: &[Limit] = &[
     LAYERS,
     OBJECTS,

@@ -1,4 +1,7 @@
-//! From a map file's text to a map, or to the place and cause of its first fault.
+//! Reading a map from the text of a map file, or finding the position and cause of its first error.
+//!
+//! The text is held to the limits of `limits` before it is parsed. Ids that the ruleset lacks are kept, and are no
+//! error.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -8,20 +11,53 @@ use rustc_hash::FxHashMap;
 
 use super::map_records::{LayerRecord, MapRecord, PlaneRecord};
 use super::{FORMAT, limits};
-use crate::error::{Error, Message, Result};
-use crate::grid::{Grid, Layout, MAX_MAP_SIDE, Wrap};
+use crate::error::{Error, Result};
+use crate::grid::{Grid, GridError, Layout, Wrap};
 use crate::id::Id;
 use crate::map::{Cell, Class, Content, Legend, Map, Metadata, Plane};
 use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::Key::{Field, Item};
-use crate::text::{Comments, Source, Syntax, counted};
+use crate::text::{Comments, LimitExceeded, Source, Syntax, counted};
 
-/// For a text that is no file, and so has no folder in which to look for mods.
+/// Why the records of a map file make no map.
+#[derive(Debug, thiserror::Error)]
+enum MapFileError {
+    #[error("every map needs the layer \"surface\"")]
+    NoSurface,
+    #[error("the name of a mod ends in {}", Mod::EXTENSION)]
+    NotAModName,
+    #[error("each of the {list} needs an `id`")]
+    MissingId { list: &'static str },
+    #[error("two of the {list} have the id {id:?}")]
+    RepeatedId { list: &'static str, id: Id },
+    #[error("{} of {layer}: {source}", plane.id())]
+    Plane { plane: Plane, layer: Id, source: PlaneError },
+}
+
+/// What is wrong with the legend or the rows of one plane.
+#[derive(Debug, thiserror::Error)]
+enum PlaneError {
+    #[error("the legend's key {0:?} is not one character")]
+    KeyNotOneCharacter(String),
+    #[error("the legend has {0:?} twice")]
+    RepeatedKey(String),
+    #[error(transparent)]
+    LegendTooLong(LimitExceeded),
+    #[error("it has {}, but the map is {height} high", counted(*.rows, "row", "rows"))]
+    WrongRowCount { rows: usize, height: usize },
+    #[error("row {row} has {}, but the map is {width} wide", counted(*.length, "hex", "hexes"))]
+    WrongRowLength { row: usize, length: usize, width: usize },
+    #[error("{symbol:?} at hex ({column}, {row}) is not in the legend")]
+    UnknownSymbol { symbol: char, column: usize, row: usize },
+}
+
+/// Parses a text that is not a file, and so has no folder in which to look for mods.
 pub(crate) fn parse_map(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Result<Map> {
     parse_map_with_mods(text, syntax, |_| Arc::clone(rules))
 }
 
-/// `ruleset` is given the mods that the map names, and may rewrite their paths.
+/// Parses a map under the ruleset that `ruleset` returns. That is given the mods that the map names, and may rewrite
+/// their paths.
 pub(crate) fn parse_map_with_mods(
     text: &str,
     syntax: Syntax,
@@ -34,13 +70,10 @@ pub(crate) fn parse_map_with_mods(
     check_ids("players", record.players.iter().map(|player| &*player.id), source)?;
     check_ids("regions", record.regions.iter().map(|region| &region.id), source)?;
     if !record.layers.iter().any(|layer| layer.id == SURFACE) {
-        return Err(
-            source.error_at(&[Field("layers")], Message::new("every map needs the layer \"surface\""))
-        );
+        return Err(source.error_at(&[Field("layers")], MapFileError::NoSurface));
     }
     if let Some(item) = record.mods.iter().position(|path| !path.to_lowercase().ends_with(Mod::EXTENSION)) {
-        let cause = format!("the name of a mod ends in {}", Mod::EXTENSION);
-        return Err(source.error_at(&[Field("mods"), Item(item)], Message::new(cause)));
+        return Err(source.error_at(&[Field("mods"), Item(item)], MapFileError::NotAModName));
     }
     let mut mods: Vec<_> = record.mods.iter().map(|path| PathBuf::from(path.replace('\\', "/"))).collect();
     let mut map = Map::with_layers(grid, &ruleset(&mut mods), record.layers.iter().map(|layer| &layer.id));
@@ -51,16 +84,12 @@ pub(crate) fn parse_map_with_mods(
         read_objects(&mut map, &record, class, source)?;
     }
     for (item, region) in record.regions.iter().enumerate() {
-        let fault = |field, cause| {
-            source.error_at(&[Field("regions"), Item(item), Field(field)], Message::new(cause))
-        };
-        region
-            .hexes
-            .iter()
-            .try_for_each(|at| grid.check(*at).map(drop))
-            .map_err(|cause| fault("hexes", cause.to_string()))?;
+        let path_to = |field| [Field("regions"), Item(item), Field(field)];
+        for at in &region.hexes {
+            grid.check(*at).map_err(|error| source.error_at(&path_to("hexes"), error))?;
+        }
         if !region.layer.is_none() {
-            map.require_layer(&region.layer).map_err(|cause| fault("layer", cause.to_string()))?;
+            map.require_layer(&region.layer).map_err(|error| source.error_at(&path_to("layer"), error))?;
         }
     }
     let MapRecord { name, author, description, generated, properties, players, regions, .. } = record;
@@ -73,44 +102,45 @@ pub(crate) fn parse_map_with_mods(
 }
 
 fn read_grid(record: &MapRecord<'_>, source: &Source<'_>) -> Result<Grid> {
-    let fault = |field| move |cause| source.error_at(&[Field(field)], Message::new(cause));
-    let layout =
-        record.layout.as_deref().map_or(Ok(Layout::default()), Layout::parse).map_err(fault("layout"))?;
-    let wrap = record.wrap.as_deref().map_or(Ok(Wrap::default()), Wrap::parse).map_err(fault("wrap"))?;
-    let sides = [("width", record.width), ("height", record.height)];
-    let suspect =
-        sides.iter().find(|(_, side)| !(1..=MAX_MAP_SIDE).contains(side)).map_or("wrap", |side| side.0);
-    Grid::new(record.width, record.height, layout, wrap)
-        .map_err(|error| source.error_at(&[Field(suspect)], error))
+    let layout = record.layout.as_deref().map_or(Ok(Layout::default()), Layout::parse);
+    let layout = layout.map_err(|error| source.error_at(&[Field("layout")], error))?;
+    let wrap = record.wrap.as_deref().map_or(Ok(Wrap::default()), Wrap::parse);
+    let wrap = wrap.map_err(|error| source.error_at(&[Field("wrap")], error))?;
+    Grid::new(record.width, record.height, layout, wrap).map_err(|error| {
+        let field = match error {
+            GridError::WidthOutOfRange(_) => "width",
+            GridError::HeightOutOfRange(_) => "height",
+            GridError::OddWrappingWidth { .. } | GridError::OddWrappingHeight { .. } => "wrap",
+        };
+        source.error_at(&[Field(field)], error)
+    })
 }
 
-fn check_ids<'a>(list: &str, ids: impl Iterator<Item = &'a Id>, source: &Source<'_>) -> Result<()> {
+fn check_ids<'a>(list: &'static str, ids: impl Iterator<Item = &'a Id>, source: &Source<'_>) -> Result<()> {
     let mut seen = BTreeSet::new();
     for (item, id) in ids.enumerate() {
         let cause = if id.is_none() {
-            format!("each of the {list} needs an `id`")
+            MapFileError::MissingId { list }
         } else if !seen.insert(id) {
-            format!("two of the {list} have the id {id:?}")
+            MapFileError::RepeatedId { list, id: id.clone() }
         } else {
             continue;
         };
-        return Err(source.error_at(&[Field(list), Item(item), Field("id")], Message::new(cause)));
+        return Err(source.error_at(&[Field(list), Item(item), Field("id")], cause));
     }
     Ok(())
 }
 
 fn read_objects(map: &mut Map, record: &MapRecord<'_>, class: Class, source: &Source<'_>) -> Result<()> {
     let records = record.objects(class);
-    if matches!(class, Class::Unit | Class::City) {
+    if class.has_id() {
         check_ids(class.plural(), records.iter().map(|object| &object.id), source)?;
     }
     for (item, record) in records.iter().enumerate() {
-        let fault = |field, cause| {
-            source.error_at(&[Field(class.plural()), Item(item), Field(field)], Message::new(cause))
-        };
-        let object = record.object(class).map_err(|(field, cause)| fault(field, cause))?;
-        map.grid().check(object.at).map_err(|cause| fault("at", cause.to_string()))?;
-        map.require_layer(&object.layer).map_err(|cause| fault("layer", cause.to_string()))?;
+        let path_to = |field| [Field(class.plural()), Item(item), Field(field)];
+        let object = record.object(class).map_err(|error| source.error_at(&path_to(error.field()), error))?;
+        map.grid().check(object.at).map_err(|error| source.error_at(&path_to("at"), error))?;
+        map.require_layer(&object.layer).map_err(|error| source.error_at(&path_to("layer"), error))?;
         map.objects.add(object);
     }
     Ok(())
@@ -123,25 +153,26 @@ struct PlaneReader<'a> {
     plane: Plane,
     record: &'a PlaneRecord<'a>,
     legend: Legend,
-    /// By byte.
+    /// The legend entry of each ASCII symbol, by its byte. The upper half is empty, so that any byte can be looked
+    /// up.
     ascii: [Option<u16>; 256],
     others: FxHashMap<char, u16>,
 }
 
 impl<'a> PlaneReader<'a> {
-    fn new(plane: Plane, record: &'a PlaneRecord<'a>) -> Result<Self, String> {
+    fn new(plane: Plane, record: &'a PlaneRecord<'a>) -> Result<Self, PlaneError> {
         let mut reader =
             Self { plane, record, legend: Legend::new(), ascii: [None; 256], others: FxHashMap::default() };
         for (key, value) in &record.legend {
-            let symbol =
-                key.parse::<char>().map_err(|_| format!("the legend's key {key:?} is not one character"))?;
-            let entry = u16::try_from(reader.legend.len()).map_err(|_| limits::LEGEND.error().to_string())?;
+            let symbol = key.parse::<char>().map_err(|_| PlaneError::KeyNotOneCharacter(key.clone()))?;
+            let entry = u16::try_from(reader.legend.len())
+                .map_err(|_| PlaneError::LegendTooLong(limits::LEGEND.error()))?;
             let earlier = match reader.ascii[..128].get_mut(symbol as usize) {
                 Some(slot) => slot.replace(entry),
                 None => reader.others.insert(symbol, entry),
             };
             if earlier.is_some() {
-                return Err(format!("the legend has {key:?} twice"));
+                return Err(PlaneError::RepeatedKey(key.clone()));
             }
             reader
                 .legend
@@ -150,27 +181,25 @@ impl<'a> PlaneReader<'a> {
         Ok(reader)
     }
 
-    fn read_row(&self, row: usize, combinations: &mut [Combination]) -> Result<(), String> {
+    fn read_row(&self, row: usize, combinations: &mut [Combination]) -> Result<(), PlaneError> {
         let text = &self.record.rows[row].0;
-        let (plane, width) = (self.plane as usize, combinations.len());
-        // Most rows are sound and all ASCII, and need no more than this.
+        let plane = self.plane.index();
+        let width = combinations.len();
+        // Most rows are valid and all ASCII, and need only this loop, which has no branch.
         if text.len() == width {
-            let mut is_sound = true;
+            let mut is_valid = true;
             for (symbol, combination) in text.bytes().zip(&mut *combinations) {
                 let entry = self.ascii[usize::from(symbol)];
-                is_sound &= entry.is_some();
+                is_valid &= entry.is_some();
                 combination[plane] = entry.unwrap_or_default();
             }
-            if is_sound {
+            if is_valid {
                 return Ok(());
             }
         }
         let length = text.chars().count();
         if length != width {
-            return Err(format!(
-                "row {row} has {}, but the map is {width} wide",
-                counted(length, "hex", "hexes")
-            ));
+            return Err(PlaneError::WrongRowLength { row, length, width });
         }
         for (column, (symbol, combination)) in text.chars().zip(combinations).enumerate() {
             let entry = if symbol.is_ascii() {
@@ -178,41 +207,44 @@ impl<'a> PlaneReader<'a> {
             } else {
                 self.others.get(&symbol).copied()
             };
-            combination[plane] =
-                entry.ok_or_else(|| format!("{symbol:?} at hex ({column}, {row}) is not in the legend"))?;
+            combination[plane] = entry.ok_or(PlaneError::UnknownSymbol { symbol, column, row })?;
         }
         Ok(())
     }
 
     fn value(&self, combination: Combination) -> Id {
-        self.legend[usize::from(combination[self.plane as usize])].1.clone()
+        self.legend[usize::from(combination[self.plane.index()])].1.clone()
     }
 }
 
 fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Source<'_>) -> Result<()> {
-    let layer = map.require_layer(&record.id).map_err(Error::message)?;
+    let layer = map.require_layer(&record.id).map_err(Error::new)?;
     let (width, height) = (map.grid().width() as usize, map.grid().height() as usize);
-    let fault = |plane: Plane, within: &[_], cause: String| {
+    let error_in = |plane: Plane, within: &[_], error: PlaneError| {
         let path = [&[Field("layers"), Item(item), Field(plane.id())], within].concat();
-        source.error_at(&path, Message::new(format!("{} of {}: {cause}", plane.id(), record.id)))
+        source.error_at(&path, MapFileError::Plane { plane, layer: record.id.clone(), source: error })
     };
     let mut readers = Vec::new();
     for (plane, record) in Plane::ALL.into_iter().filter_map(|plane| Some((plane, record.plane(plane)?))) {
         if record.rows.len() != height {
-            let cause =
-                format!("it has {}, but the map is {height} high", counted(record.rows.len(), "row", "rows"));
-            return Err(fault(plane, &[Field("rows")], cause));
+            let error = PlaneError::WrongRowCount { rows: record.rows.len(), height };
+            return Err(error_in(plane, &[Field("rows")], error));
         }
-        readers
-            .push(PlaneReader::new(plane, record).map_err(|cause| fault(plane, &[Field("legend")], cause))?);
+        readers.push(
+            PlaneReader::new(plane, record).map_err(|error| error_in(plane, &[Field("legend")], error))?,
+        );
     }
 
     let mut known = FxHashMap::<u128, Cell>::default();
-    let (mut combinations, mut cells) = (vec![Combination::default(); width], Vec::with_capacity(width));
-    for row in 0..if readers.is_empty() { 0 } else { height } {
+    let mut combinations = vec![Combination::default(); width];
+    let mut cells = Vec::with_capacity(width);
+    // A layer with no planes stays blank.
+    let rows_to_read = if readers.is_empty() { 0 } else { height };
+    for row in 0..rows_to_read {
         for reader in &readers {
-            let fault = |cause| fault(reader.plane, &[Field("rows"), Item(row)], cause);
-            reader.read_row(row, &mut combinations).map_err(fault)?;
+            reader
+                .read_row(row, &mut combinations)
+                .map_err(|error| error_in(reader.plane, &[Field("rows"), Item(row)], error))?;
         }
         cells.clear();
         // Rock and sea come in long runs, each of which is looked up once.
@@ -220,14 +252,16 @@ fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Sou
             let key = run[0].iter().rfold(0, |key, entry| key << 16 | u128::from(*entry));
             let cell = *known.entry(key).or_insert_with(|| {
                 let mut content = Content::default();
-                readers.iter().for_each(|reader| content[reader.plane] = reader.value(run[0]));
+                for reader in &readers {
+                    content[reader.plane] = reader.value(run[0]);
+                }
                 map.intern(layer, content)
             });
             cells.resize(cells.len() + run.len(), cell);
         }
         map.set_row(layer, row as u32, &cells);
         if map.kinds().len().max(known.len()) > limits::KINDS.max {
-            return Err(source.error_at(&[Field("layers"), Item(item)], Message::new(limits::KINDS.error())));
+            return Err(source.error_at(&[Field("layers"), Item(item)], limits::KINDS.error()));
         }
     }
     // Doline leaves out a plane that is all its default, so one that is there was meant for other defaults.

@@ -1,4 +1,6 @@
-//! A map file's shape. The JSON Schema in `assets` is generated from these types.
+//! The records of a map file, as serde reads and writes them.
+//!
+//! The JSON Schema in `assets` is generated from these types, so their doc comments are text that users read.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -69,16 +71,16 @@ pub(super) struct MapRecord<'a> {
 
 impl MapRecord<'_> {
     pub fn objects(&self, class: Class) -> &[ObjectRecord] {
-        [
-            &self.starts,
-            &self.cities,
-            &self.buildings,
-            &self.connections,
-            &self.units,
-            &self.labels,
-            &self.intended,
-            &self.conflicts,
-        ][class as usize]
+        match class {
+            Class::Start => &self.starts,
+            Class::City => &self.cities,
+            Class::Building => &self.buildings,
+            Class::Connection => &self.connections,
+            Class::Unit => &self.units,
+            Class::Label => &self.labels,
+            Class::Intended => &self.intended,
+            Class::Conflict => &self.conflicts,
+        }
     }
 }
 
@@ -102,8 +104,16 @@ pub(super) struct LayerRecord<'a> {
 
 impl LayerRecord<'_> {
     pub fn plane(&self, plane: Plane) -> Option<&PlaneRecord<'_>> {
-        let Self { state, terrain, biome, resource, extras, owner, origin, discovered, .. } = self;
-        [state, terrain, biome, resource, extras, owner, origin, discovered][plane as usize].as_ref()
+        match plane {
+            Plane::State => self.state.as_ref(),
+            Plane::Terrain => self.terrain.as_ref(),
+            Plane::Biome => self.biome.as_ref(),
+            Plane::Resource => self.resource.as_ref(),
+            Plane::Extras => self.extras.as_ref(),
+            Plane::Owner => self.owner.as_ref(),
+            Plane::Origin => self.origin.as_ref(),
+            Plane::Discovered => self.discovered.as_ref(),
+        }
     }
 }
 
@@ -120,7 +130,7 @@ pub(super) struct PlaneRecord<'a> {
     pub rows: Vec<Row<'a>>,
 }
 
-/// Borrowed from the file's text where it has no escapes.
+/// One row of a plane. It is borrowed from the file's text where it has no escapes.
 #[derive(Deserialize)]
 #[serde(transparent)]
 pub(super) struct Row<'a>(#[serde(borrow)] pub Cow<'a, str>);
@@ -232,38 +242,56 @@ pub(super) struct ObjectRecord {
     properties: Properties,
 }
 
+/// Why a record is not an object of its class.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ObjectError {
+    #[error("each of the {} needs the field `{field}`", class.plural())]
+    MissingField { class: Class, field: &'static str },
+    #[error("{} have no field `{field}`", class.plural())]
+    StrayField { class: Class, field: &'static str },
+    #[error("`hp` is {0}, but must be from 1 to {FULL_HP}")]
+    HpOutOfRange(u8),
+}
+
+impl ObjectError {
+    /// The field that is wrong.
+    pub fn field(&self) -> &'static str {
+        match self {
+            Self::MissingField { field, .. } | Self::StrayField { field, .. } => field,
+            Self::HpOutOfRange(_) => "hp",
+        }
+    }
+}
+
 impl ObjectRecord {
     pub fn new(object: &Object) -> Self {
         let Object { at, layer, class, kind, id, name, owner, level, hp, properties } = object.clone();
         let (name, text) = if class == Class::Label { (String::new(), Some(name)) } else { (name, None) };
-        let (level, hp) = ((level != 1).then_some(level), (hp != FULL_HP).then_some(hp));
+        let level = (level != 1).then_some(level);
+        let hp = (hp != FULL_HP).then_some(hp);
         Self { id, kind, name, text, owner, layer, at, level, hp, properties }
     }
 
-    /// The object, or the field at fault and why.
-    pub fn object(&self, class: Class) -> Result<Object, (&'static str, String)> {
-        use Class::{City, Label, Unit};
-        let list = class.plural();
-        for (field, needed, given) in [
-            ("id", matches!(class, Unit | City), !self.id.is_none()),
+    /// The object that this record gives in the list of `class`.
+    pub fn object(&self, class: Class) -> Result<Object, ObjectError> {
+        for (field, is_needed, is_given) in [
+            ("id", class.has_id(), !self.id.is_none()),
             ("kind", class.needs_kind(), !self.kind.is_none()),
-            ("text", class == Label, self.text.is_some()),
+            ("text", class == Class::Label, self.text.is_some()),
         ] {
-            if needed && !given {
-                return Err((field, format!("each of the {list} needs the field `{field}`")));
+            if is_needed && !is_given {
+                return Err(ObjectError::MissingField { class, field });
             }
         }
-        let stray = if class == Label {
-            (!self.name.is_empty()).then_some("name")
-        } else {
-            self.text.as_ref().map(|_| "text")
-        };
-        if let Some(field) = stray {
-            return Err((field, format!("{list} have no field `{field}`")));
+        if class == Class::Label && !self.name.is_empty() {
+            return Err(ObjectError::StrayField { class, field: "name" });
+        }
+        if class != Class::Label && self.text.is_some() {
+            return Err(ObjectError::StrayField { class, field: "text" });
         }
         let hp = self.hp.unwrap_or(FULL_HP);
         if !(1..=FULL_HP).contains(&hp) {
-            return Err(("hp", format!("`hp` is {hp}, but must be from 1 to {FULL_HP}")));
+            return Err(ObjectError::HpOutOfRange(hp));
         }
         Ok(Object {
             at: self.at,

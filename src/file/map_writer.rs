@@ -1,4 +1,7 @@
-//! A map as canonical text: the same map gives the same bytes, and one changed hex one changed line.
+//! Writing a map as canonical text.
+//!
+//! The same map always gives the same bytes, and one changed hex changes one line of each plane that it touches. A
+//! map that is over a limit of the reader is refused, so every file that is written can be read again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
@@ -12,33 +15,38 @@ use crate::id::Id;
 use crate::map::{Cell, Class, LayerIndex, Legend, Map, Plane};
 use crate::text::{MAX_BYTES, Restored, Syntax, ron_line, stored_path};
 
+/// About how many hexes each parallel task turns into text.
 const HEXES_IN_TASK: usize = 1 << 17;
 
 /// Writes the map with its comments. Gives a note on any comments that had to be left out.
 pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<Option<String>> {
-    let out = &mut Metered { out, room: MAX_BYTES };
+    let out = &mut SizeLimitedWriter { out, bytes_left: MAX_BYTES };
     if map.comments.is_empty() || syntax == Syntax::Json {
         write_document(map, syntax, out)?;
         return Ok(map.comments.loss_in("JSON"));
     }
     let mut bytes = Vec::new();
-    write_document(map, syntax, &mut Metered { out: &mut bytes, room: MAX_BYTES })?;
+    write_document(map, syntax, &mut SizeLimitedWriter { out: &mut bytes, bytes_left: MAX_BYTES })?;
     let Restored { text, loss } = map.comments.restore(String::from_utf8(bytes).map_err(io::Error::other)?);
     out.write_all(text.as_bytes())?;
     Ok(loss)
 }
 
 fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<()> {
-    let (about, grid) = (map.metadata(), map.grid());
-    let kinds = map.layer_indices().filter(|_| map.kinds().len() > limits::KINDS.max);
+    let (metadata, grid) = (map.metadata(), map.grid());
+    // Counting the kinds that are in use reads every hex, so it is done only if the table is over the limit.
+    let mut kinds = 0;
+    if map.kinds().len() > limits::KINDS.max {
+        kinds = map.layer_indices().map(|layer| map.kinds_on(layer).count()).sum();
+    }
     // A file that could not be opened again must never take the place of one that can.
     for (limit, count) in [
-        (limits::OBJECTS, map.objects.iter().count() + about.regions.len()),
+        (limits::OBJECTS, map.objects.iter().count() + metadata.regions.len()),
         (limits::LAYERS, map.layers().len()),
-        (limits::PLAYERS, about.players.len()),
-        (limits::TECHS, about.players.iter().map(|it| it.techs.len()).max().unwrap_or(0)),
-        (limits::MODS, about.mods.len()),
-        (limits::KINDS, kinds.map(|layer| map.kinds_on(layer).count()).sum()),
+        (limits::PLAYERS, metadata.players.len()),
+        (limits::TECHS, metadata.players.iter().map(|player| player.techs.len()).max().unwrap_or(0)),
+        (limits::MODS, metadata.mods.len()),
+        (limits::KINDS, kinds),
     ] {
         if count > limit.max {
             return Err(io::Error::other(limit.error()));
@@ -48,7 +56,7 @@ fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<
     printer.record(None, |printer| {
         printer.value(Some("format"), &super::format_for(map))?;
         for (field, text) in
-            [("name", &about.name), ("author", &about.author), ("description", &about.description)]
+            [("name", &metadata.name), ("author", &metadata.author), ("description", &metadata.description)]
         {
             printer.value_unless(text.is_empty(), field, text)?;
         }
@@ -56,11 +64,11 @@ fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<
         printer.value(Some("height"), &grid.height())?;
         printer.value(Some("layout"), &grid.layout().id())?;
         printer.value(Some("wrap"), &grid.wrap().id())?;
-        let mods: Vec<_> = about.mods.iter().map(|path| stored_path(path)).collect();
+        let mods: Vec<_> = metadata.mods.iter().map(|path| stored_path(path)).collect();
         printer.value_unless(mods.is_empty(), "mods", &mods)?;
-        printer.value_unless(about.generated.is_none(), "generated", &about.generated)?;
-        printer.value_unless(about.properties.is_empty(), "properties", &about.properties)?;
-        printer.lines("players", about.players.iter().cloned().map(PlayerRecord::from))?;
+        printer.value_unless(metadata.generated.is_none(), "generated", &metadata.generated)?;
+        printer.value_unless(metadata.properties.is_empty(), "properties", &metadata.properties)?;
+        printer.lines("players", metadata.players.iter().cloned().map(PlayerRecord::from))?;
         printer.list("layers", |printer| {
             map.layer_indices()
                 .try_for_each(|layer| printer.record(None, |printer| write_layer(map, layer, printer)))
@@ -71,14 +79,15 @@ fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<
             let of_class = objects.iter().filter(|object| object.class == class);
             printer.lines(class.plural(), of_class.map(|object| ObjectRecord::new(object)))?;
         }
-        printer.lines("regions", about.regions.iter().cloned().map(RegionRecord::from))
+        printer.lines("regions", metadata.regions.iter().cloned().map(RegionRecord::from))
     })?;
     out.write_all(b"\n")
 }
 
 /// The planes of a layer that a file holds, each with its symbols.
 pub(crate) fn legends(map: &Map, index: LayerIndex) -> BTreeMap<Plane, Legend> {
-    let (layer, kinds) = (map.layer(index), map.kinds_on(index));
+    let layer = map.layer(index);
+    let kinds = map.kinds_on(index);
     let used = || kinds.clone().map(|(kind, _)| &kind.content);
     let is_written = |plane: &Plane| {
         // With a mod missing, no value is known to be the default.
@@ -112,15 +121,16 @@ fn write_layer(map: &Map, index: LayerIndex, printer: &mut Printer<'_>) -> io::R
             printer.legend(&legend)?;
             printer.list("rows", |printer| {
                 let (width, height) = (map.grid().width() as usize, map.grid().height() as usize);
-                let spell_row = |cells: &mut Vec<Cell>, row: usize| {
+                let text_of_row = |cells: &mut Vec<Cell>, row: usize| {
                     layer.read_row(row as u32, cells);
-                    spell(cells, &symbols)
+                    row_text(cells, &symbols)
                 };
-                // In bands, so that little of the text is held at once. A small map stays on this thread.
+                // Rows are made in bands, so that little of the text is held at once. A small map stays on this
+                // thread.
                 let task = HEXES_IN_TASK.div_ceil(width);
                 let bands = (0..height).step_by(8 * task).map(|top| {
                     let rows = (top..height.min(top + 8 * task)).into_par_iter().with_min_len(task);
-                    rows.map_init(|| vec![Cell::default(); width], spell_row).collect::<Vec<_>>()
+                    rows.map_init(|| vec![Cell::default(); width], text_of_row).collect::<Vec<_>>()
                 });
                 bands.flatten().try_for_each(|text| {
                     // Writing strings through serde is the slow half of a save.
@@ -136,14 +146,19 @@ fn write_layer(map: &Map, index: LayerIndex, printer: &mut Printer<'_>) -> io::R
     Ok(())
 }
 
-fn spell(cells: &[Cell], symbols: &[char]) -> String {
+fn row_text(cells: &[Cell], symbols: &[char]) -> String {
     // Most rows are all ASCII, and bytes are several times quicker to push than characters.
-    let bytes = Vec::from_iter(cells.iter().map(|cell| u32::from(symbols[cell.index()]).min(0xff) as u8));
-    (bytes.is_ascii().then(|| String::from_utf8(bytes).ok()).flatten())
-        .unwrap_or_else(|| cells.iter().map(|cell| symbols[cell.index()]).collect())
+    let bytes: Vec<_> = cells.iter().map(|cell| u32::from(symbols[cell.index()]).min(0xff) as u8).collect();
+    if bytes.is_ascii()
+        && let Ok(text) = String::from_utf8(bytes)
+    {
+        return text;
+    }
+    cells.iter().map(|cell| symbols[cell.index()]).collect()
 }
 
-/// Loaded symbols are kept. A new value takes the ruleset's symbol, else the first free one.
+/// Gives a symbol to each of `values`. A symbol that the map was loaded with is kept. A new value takes the ruleset's
+/// symbol, or else the first free one.
 fn legend<'a>(map: &Map, layer: LayerIndex, plane: Plane, values: impl Iterator<Item = &'a Id>) -> Legend {
     let mut unplaced = BTreeSet::new();
     let values: Vec<_> = values.filter(|value| unplaced.insert(*value)).collect();
@@ -154,7 +169,7 @@ fn legend<'a>(map: &Map, layer: LayerIndex, plane: Plane, values: impl Iterator<
         let preferred = if value.is_none() {
             Some('-')
         } else {
-            plane.entry(map.rules(), value.as_str()).and_then(|it| it.symbol)
+            plane.entry(map.rules(), value.as_str()).and_then(|entry| entry.symbol)
         };
         if let Some(symbol) = preferred.filter(|symbol| unplaced.contains(value) && taken.insert(*symbol)) {
             unplaced.remove(value);
@@ -164,21 +179,25 @@ fn legend<'a>(map: &Map, layer: LayerIndex, plane: Plane, values: impl Iterator<
     let ascii = ('1'..='9').chain('A'..='Z').chain('a'..='z');
     let free = ascii
         .chain(('À'..=char::MAX).filter(|letter| letter.is_alphabetic()))
-        .filter(|it| !taken.contains(it));
+        .filter(|symbol| !taken.contains(symbol));
     legend.extend(free.zip(values.into_iter().filter(|value| unplaced.contains(value)).cloned()));
     legend
 }
 
-/// Fails past the size that can be read again.
-struct Metered<'a> {
+#[derive(Debug, thiserror::Error)]
+#[error("it would pass the limit of {} GiB", MAX_BYTES >> 30)]
+struct MapTooLarge;
+
+/// A writer that fails once the file is too large to be read again.
+struct SizeLimitedWriter<'a> {
     out: &'a mut dyn Write,
-    room: u64,
+    bytes_left: u64,
 }
 
-impl Write for Metered<'_> {
+impl Write for SizeLimitedWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let too_large = || io::Error::other(format!("it would pass the limit of {} GiB", MAX_BYTES >> 30));
-        self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
+        let too_large = || io::Error::other(MapTooLarge);
+        self.bytes_left = self.bytes_left.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
         self.out.write_all(bytes).map(|()| bytes.len())
     }
 
@@ -245,10 +264,12 @@ impl Printer<'_> {
         body: impl FnOnce(&mut Self) -> io::Result<()>,
     ) -> io::Result<()> {
         self.item(field, format_args!("{open}"))?;
-        (self.depth, self.after_item) = (self.depth + 1, false);
+        self.depth += 1;
+        self.after_item = false;
         body(self)?;
         let comma = if self.after_item && self.syntax == Syntax::Ron { "," } else { "" };
-        (self.depth, self.after_item) = (self.depth - 1, true);
+        self.depth -= 1;
+        self.after_item = true;
         write!(self.out, "{comma}\n{:indent$}{close}", "", indent = self.depth * 4)
     }
 

@@ -1,4 +1,4 @@
-//! Doline's own map format, as RON or JSON, and the one way in which any file is written.
+//! Doline's own map format, as RON or JSON, and [`Outputs`], through which every file of any format is written.
 
 mod drafts;
 mod file_kind;
@@ -22,10 +22,13 @@ pub(crate) use outputs::{Outputs, Replacement};
 /// The newest map format. Raise it, and freeze an example in `tests/frozen`, whenever a field is added.
 const FORMAT: u32 = 3;
 
-/// A map is written in the oldest format that holds it, so that older readers take it too.
+/// The oldest format that can hold `map`. A map is written in that, so that older readers take it too.
 fn format_for(map: &crate::map::Map) -> u32 {
-    match map.objects.iter().any(|object| object.class == crate::map::Class::Conflict) {
-        true => 3,
-        false => 1 + u32::from(!map.metadata().mods.is_empty()),
+    if map.objects.iter().any(|object| object.class == crate::map::Class::Conflict) {
+        3
+    } else if map.metadata().mods.is_empty() {
+        1
+    } else {
+        2
     }
 }

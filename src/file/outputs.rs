@@ -42,6 +42,7 @@ enum Naming {
     Derived { is_earlier_output: bool },
 }
 
+/// One output of a group.
 #[derive(Clone)]
 struct Claim {
     /// The path as it was given, for messages.
@@ -63,7 +64,7 @@ pub(crate) struct Replacement {
 
 pub(crate) struct Outputs {
     caller: Caller,
-    /// By the full path of the file that each replaces.
+    /// The outputs that have been reserved or added, by the full path of the file that each replaces.
     claims: BTreeMap<PathBuf, Claim>,
     drafts: Vec<Draft>,
     /// Whether an output may be the new version of an input, as in `doline convert a.map.ron a.map.ron`.
@@ -72,8 +73,36 @@ pub(crate) struct Outputs {
     updated_companions: BTreeSet<PathBuf>,
 }
 
-fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::message(format!("cannot save: {cause}")).in_file(path)
+/// Why an output is not written.
+#[derive(Debug, thiserror::Error)]
+enum SaveError {
+    #[error("cannot save: {0}")]
+    Io(#[source] io::Error),
+    #[error("cannot save: two outputs have this name; give one of them another")]
+    RepeatedName,
+    #[error("cannot save: a name that ends in {extension} is for {}", kind.noun())]
+    ReservedExtension { extension: &'static str, kind: FileKind },
+    #[error("cannot save: it is a folder or a device, not a file")]
+    NotAFile,
+    #[error("cannot save: the file is read-only")]
+    ReadOnly,
+    #[error("cannot save: the file is {}, which would be lost; choose another name", .0.noun())]
+    ReplacesOtherKind(FileKind),
+    #[error("cannot save: the file is one of the inputs, which would be lost; choose another name")]
+    ReplacesInput,
+    #[error(
+        "cannot save: the export needs this name, and the file that has it is not from an earlier export; \
+         move it away, or export under another name"
+    )]
+    ReplacesUnrelatedFile,
+    #[error("cannot save: the file has changed on the disk")]
+    ChangedOnDisk,
+}
+
+impl SaveError {
+    fn for_file(self, path: &Path) -> Error {
+        Error::new(self).in_file(path)
+    }
 }
 
 impl Outputs {
@@ -91,7 +120,8 @@ impl Outputs {
         Self::new(Caller::Command)
     }
 
-    /// `open_files` are full paths. The commit records the files that it writes in `known`.
+    /// A group that the editor writes. `open_files` are full paths. The commit records the files that it writes in
+    /// `known`.
     pub fn for_editor(known: KnownFiles, open_files: BTreeSet<PathBuf>) -> Self {
         Self::new(Caller::Editor { known, open_files })
     }
@@ -165,7 +195,8 @@ impl Outputs {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         let target = self.admit(&claim)?;
-        let draft = Draft::write(target.clone(), write).map_err(|error| refusal(&claim.path, error))?;
+        let draft = Draft::write(target.clone(), write)
+            .map_err(|error| SaveError::Io(error).for_file(&claim.path))?;
         self.claims.insert(target, claim);
         self.drafts.push(draft);
         Ok(())
@@ -173,11 +204,12 @@ impl Outputs {
 
     /// Gives the full path of the file that a new claim would replace, if it may.
     fn admit(&self, claim: &Claim) -> Result<PathBuf> {
-        let target = drafts::target_of(&claim.path).map_err(|error| refusal(&claim.path, error))?;
+        let target =
+            drafts::target_of(&claim.path).map_err(|error| SaveError::Io(error).for_file(&claim.path))?;
         if let Some(other) = self.claims.get(&target) {
             let fills_reservation = other.is_reserved && !claim.is_reserved && claim.naming == Naming::ByUser;
             if !fills_reservation {
-                return Err(refusal(&claim.path, "two outputs have this name; give one of them another"));
+                return Err(SaveError::RepeatedName.for_file(&claim.path));
             }
         }
         self.check(&target, claim)?;
@@ -193,35 +225,31 @@ impl Outputs {
     }
 
     fn check(&self, target: &Path, claim: &Claim) -> Result<()> {
-        let refuse = |cause: &str| Err(refusal(&claim.path, cause));
-        if let Some((ending, kind)) = FileKind::of_name(&claim.path).filter(|(_, kind)| *kind != claim.kind) {
-            return refuse(&format!("a name that ends in {ending} is for {}", kind.noun()));
+        let refuse = |error: SaveError| Err(error.for_file(&claim.path));
+        if let Some((extension, kind)) =
+            FileKind::of_name(&claim.path).filter(|(_, kind)| *kind != claim.kind)
+        {
+            return refuse(SaveError::ReservedExtension { extension, kind });
         }
         let Ok(existing) = std::fs::metadata(target) else { return Ok(()) };
         if !existing.is_file() {
-            return refuse("it is a folder or a device, not a file");
+            return refuse(SaveError::NotAFile);
         }
         if existing.permissions().readonly() {
-            return refuse("the file is read-only");
+            return refuse(SaveError::ReadOnly);
         }
         let existing_kind = FileKind::of_file(target);
         if existing_kind != FileKind::Other && existing_kind != claim.kind {
-            return refuse(&format!(
-                "the file is {}, which would be lost; choose another name",
-                existing_kind.noun()
-            ));
+            return refuse(SaveError::ReplacesOtherKind(existing_kind));
         }
         let is_update = self.may_update_inputs
             && (existing_kind != FileKind::Other || self.updated_companions.contains(target));
         if !is_update && self.is_input(target) {
-            return refuse("the file is one of the inputs, which would be lost; choose another name");
+            return refuse(SaveError::ReplacesInput);
         }
         let is_unrelated = claim.naming == Naming::Derived { is_earlier_output: false };
         if is_unrelated && !matches!(self.caller, Caller::Editor { .. }) {
-            return refuse(
-                "the export needs this name, and the file that has it is not from an earlier export; \
-                 move it away, or export under another name",
-            );
+            return refuse(SaveError::ReplacesUnrelatedFile);
         }
         Ok(())
     }
@@ -251,9 +279,10 @@ impl Outputs {
             self.check(&draft.target, &self.claims[&draft.target])?;
         }
         if let Some(replacement) = self.unconfirmed().first() {
-            return Err(refusal(&replacement.path, "the file has changed on the disk"));
+            return Err(SaveError::ChangedOnDisk.for_file(&replacement.path));
         }
-        drafts::replace_all(&self.drafts).map_err(|(target, error)| refusal(&target, error))?;
+        drafts::replace_all(&self.drafts)
+            .map_err(|(target, error)| SaveError::Io(error).for_file(&target))?;
         if let Caller::Editor { known, .. } = &self.caller {
             for draft in &self.drafts {
                 known.set(&draft.target, Fingerprint::of(&draft.target));

@@ -1,5 +1,7 @@
+//! Tests of reading and writing map files, and of saving them safely.
+
 use super::*;
-use crate::grid::{Coord, Grid};
+use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::map::standard_layers::{L1, L2, TOP};
 use crate::map::{Class, Map, Paint, Plane};
 use crate::rules::Rules;
@@ -90,7 +92,7 @@ fn a_file_may_be_written_loosely() {
 }
 
 #[test]
-fn each_fault_is_reported_with_its_line_and_cause() {
+fn each_error_is_reported_with_its_line_and_cause() {
     for (sound, damaged, cause) in [
         ("format: 1,\n", "format: 99, future: 1,\n", "newer Doline"),
         ("width: 4", "width: 5000", "from 1 to 4096"),
@@ -170,7 +172,7 @@ fn saving_follows_a_link_and_keeps_permissions() {
 
 #[test]
 fn more_kinds_of_hex_than_two_bytes_can_number_are_kept_apart() {
-    let grid = Grid::new(300, 300, Default::default(), Default::default()).unwrap();
+    let grid = Grid::new(300, 300, Layout::default(), Wrap::default()).unwrap();
     let mut map = Map::new(grid, &Rules::built_in());
     let ids = |at: Coord| [(Plane::Biome, format!("b{}", at.column)), (Plane::Owner, format!("p{}", at.row))];
     for line in 0..300 {
