@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use crate::editor::{Command, Editor, Loaded, Pointer};
+use crate::editor::{Command, Editor, LoadedMap, PointerEvent};
 use crate::map::{LayerIndex, Map};
 use crate::rules::Rules;
 
 /// The editor on one map.
 pub fn app(creation: &eframe::CreationContext<'_>, map: &Path) -> Option<impl eframe::App + use<>> {
     let rules = Rules::load(&[]).ok()?;
-    let loaded = Loaded::read(map, &crate::exchange::Opener::new(&rules)).ok()?;
+    let loaded = LoadedMap::read(map, &crate::exchange::Opener::new(&rules)).ok()?;
     Some(crate::ui::App::new(creation, rules, None, Some(Ok(loaded))))
 }
 
@@ -22,7 +22,7 @@ pub struct Snapshot(Map);
 impl Desk {
     pub fn open(map: &Path) -> Option<Self> {
         let rules = Rules::load(&[]).ok()?;
-        let loaded = Loaded::read(map, &crate::exchange::Opener::new(&rules)).ok()?;
+        let loaded = LoadedMap::read(map, &crate::exchange::Opener::new(&rules)).ok()?;
         let mut editor = Editor::new(rules, None, std::sync::Arc::new(|| {}));
         editor.receive(Ok(loaded));
         Some(Self(editor))
@@ -36,7 +36,7 @@ impl Desk {
 
     pub fn drag(&mut self, from: [u32; 2], to: [u32; 2]) {
         let [from, to] = [from, to].map(|[column, row]| self.map().grid().hex((column, row).into()));
-        [Pointer::Press(from, Default::default()), Pointer::Drag(to), Pointer::Release]
+        [PointerEvent::Press(from, Default::default()), PointerEvent::Drag(to), PointerEvent::Release]
             .into_iter()
             .for_each(|pointer| self.0.point(pointer));
         self.0.run(Command::Finish);

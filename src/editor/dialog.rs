@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::Editor;
 use super::commands::table::Command;
-use super::files::file_dialog_kind::Purpose;
+use super::files::file_dialog_kind::FileDialogKind;
 use super::focus::TabId;
 use super::tabs::exchanges::Export;
-use super::tabs::import_export_setup::Sketch;
+use super::tabs::import_export_setup::ImportExportSetup;
 use crate::error::{Error, Result};
 use crate::file::Replacement;
 use crate::grid::{Coord, Grid, Layout, Wrap};
@@ -18,27 +18,27 @@ pub(crate) enum Dialog {
     Welcome,
     /// With the command whose new key is awaited.
     Keys(Option<Command>),
-    Commands {
+    CommandSearch {
         search: String,
         row: usize,
     },
-    Ask(Question, String),
+    Prompt(TextPrompt, String),
     Reshape(Reshape),
     /// Working copies of the map's own fields, and of the layer's properties.
     Properties(Box<Metadata>, Properties),
     DeleteStamp(PathBuf),
-    DiscardOrphans,
+    DiscardRecoveryCopies,
     Mods,
-    Sketch(Sketch),
+    ImportExport(ImportExportSetup),
     /// All that the last import or export reported.
     Notes,
     /// One of the plan's, by its place.
-    Step(usize),
+    PlanStep(usize),
     NewMap(NewMap),
     /// A working copy, which reaches the map only when the user says so.
     Players(Vec<Player>),
     ChooseFile {
-        purpose: Purpose,
+        purpose: FileDialogKind,
         folder: PathBuf,
         name: String,
     },
@@ -105,7 +105,7 @@ impl NewMap {
 
 /// A question that is answered with one line of text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
+pub(crate) enum TextPrompt {
     StampName,
     RegionName,
     Hex,
@@ -122,18 +122,18 @@ impl Editor {
     }
 
     /// Why `text` will not do as the answer, if it will not.
-    pub fn objection(&self, question: Question, text: &str) -> Option<String> {
+    pub fn objection(&self, question: TextPrompt, text: &str) -> Option<String> {
         match question {
-            Question::Hex => self.hex_named(text).err(),
+            TextPrompt::Hex => self.hex_named(text).err(),
             _ => text.trim().is_empty().then(|| "Give it a name".into()),
         }
     }
 
-    pub fn take_answer(&mut self, question: Question, text: &str) {
+    pub fn take_answer(&mut self, question: TextPrompt, text: &str) {
         match (question, self.hex_named(text)) {
-            (Question::StampName, _) => self.keep_selection_as_stamp(text.trim()),
-            (Question::RegionName, _) => self.name_selection_as_region(text.trim()),
-            (Question::Hex, at) => at.into_iter().for_each(|at| self.go_to(&crate::id::Id::NONE, at)),
+            (TextPrompt::StampName, _) => self.keep_selection_as_stamp(text.trim()),
+            (TextPrompt::RegionName, _) => self.name_selection_as_region(text.trim()),
+            (TextPrompt::Hex, at) => at.into_iter().for_each(|at| self.go_to(&crate::id::Id::NONE, at)),
         }
     }
 }

@@ -40,7 +40,7 @@ pub(crate) enum DockTab {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Page {
+pub(crate) enum LabPage {
     #[default]
     Plan,
     Aftermath,

@@ -24,8 +24,8 @@ use actions::clipboard::Clipping;
 use actions::external_changes::Watcher;
 use actions::mods::Ruleset;
 use actions::opening::Task;
-use actions::stamps::Library;
-use files::recovery::{Orphan, Recovery};
+use actions::stamps::StampLibrary;
+use files::recovery::{Recovery, RecoveryCopy};
 use files::tab_state::KeptState;
 use files::tab_state::store::StateStore;
 use tools::toolbox::Toolbox;
@@ -40,29 +40,29 @@ use crate::rules::Rules;
 use crate::siege::Plan;
 use crate::survey::{self, NetworkNumbers, Overlay};
 
-pub(crate) use actions::opening::Loaded;
+pub(crate) use actions::opening::LoadedMap;
 pub(crate) use commands::menus::{GESTURES, MENUS};
 pub(crate) use commands::table::{Command, Turning};
-pub(crate) use dialog::{Dialog, NewMap, Question};
+pub(crate) use dialog::{Dialog, NewMap, TextPrompt};
 pub(crate) use document::Document;
 pub(crate) use examples::{EXAMPLES, Example};
-pub(crate) use files::file_dialog_kind::Purpose;
-pub(crate) use focus::{Chosen, DockTab, Page, Scrolling, TabId, Workspace};
+pub(crate) use files::file_dialog_kind::FileDialogKind;
+pub(crate) use focus::{Chosen, DockTab, LabPage, Scrolling, TabId, Workspace};
 pub(crate) use jobs::{Derived, Job, JobKind, JobProgress, Jobs, Wake};
 pub(crate) use preferences::Preferences;
 pub(crate) use tabs::camera::Camera;
-pub(crate) use tabs::import_export_setup::{Shared, Sketch};
+pub(crate) use tabs::import_export_setup::{ImportExportSetup, Shared};
 pub(crate) use tabs::tab::Tab;
 pub(crate) use tools::Tool;
-pub(crate) use tools::common::ink::{Ink, Shelf, palette};
-pub(crate) use tools::common::operation::Held;
-pub(crate) use tools::common::settings::{Erases, Figure, Filter, LARGEST_RADIUS, Settings};
-pub(crate) use tools::toolbox::Pointer;
-pub(crate) use tour::Stop;
-pub(crate) use workspaces::generate::seed_gallery::Card;
-pub(crate) use workspaces::generate::{Generator, Part};
-pub(crate) use workspaces::paint::object_table::LISTED_COLUMNS;
-pub(crate) use workspaces::siege::lab::{Itinerary, Patient};
+pub(crate) use tools::common::ink::{Ink, PaletteSection, palette};
+pub(crate) use tools::common::operation::HeldKeys;
+pub(crate) use tools::common::settings::{EraseTarget, Filter, MAX_RADIUS, Settings, ShapeKind};
+pub(crate) use tools::toolbox::PointerEvent;
+pub(crate) use tour::TourStage;
+pub(crate) use workspaces::generate::seed_gallery::GalleryCard;
+pub(crate) use workspaces::generate::{Generator, RecipePart};
+pub(crate) use workspaces::paint::object_table::OBJECT_COLUMNS;
+pub(crate) use workspaces::siege::lab::{AdviceTarget, RouteResult};
 pub(crate) use workspaces::siege::preview::suppose_tech;
 
 /// A line for the status bar, which stays until the user does something else.
@@ -97,7 +97,7 @@ pub(crate) struct Editor {
     /// What the store has of each tab whose map has a file.
     kept_states: Vec<KeptState>,
     /// Read when it is first wanted.
-    library: Option<Library>,
+    library: Option<StampLibrary>,
     clipping: Option<Clipping>,
     /// Text that the window has yet to put on the system's clipboard.
     pub for_system_clipboard: Option<String>,
@@ -114,7 +114,8 @@ impl Editor {
         let preferences = home.as_deref().map(Preferences::load);
         let recovery = home.as_deref().map(Recovery::new);
         // The offer of lost work must not lie behind a dialog.
-        let welcome = recovery.as_ref().is_none_or(|it| it.orphans.is_empty()).then_some(Dialog::Welcome);
+        let welcome =
+            recovery.as_ref().is_none_or(|it| it.recovery_copies.is_empty()).then_some(Dialog::Welcome);
         let mut editor = Self {
             tabs: vec![Tab::new(TabId::default(), Self::blank_document(&rules))],
             rulesets: vec![Ruleset::general(&rules)],
@@ -165,12 +166,12 @@ impl Editor {
         &self.preferences
     }
 
-    pub fn orphans(&self) -> &[Orphan] {
-        self.recovery.as_ref().map_or(&[], |recovery| &recovery.orphans)
+    pub fn recovery_copies(&self) -> &[RecoveryCopy] {
+        self.recovery.as_ref().map_or(&[], |recovery| &recovery.recovery_copies)
     }
 
-    pub fn discard_orphans(&mut self) {
-        self.recovery.iter_mut().for_each(Recovery::discard_orphans);
+    pub fn discard_recovery_copies(&mut self) {
+        self.recovery.iter_mut().for_each(Recovery::discard_recovery_copies);
     }
 
     /// The tab of the dock that is open, if one is.
@@ -295,9 +296,9 @@ impl Editor {
         self.tools.follow_ink(tab.document.map(), tab.layer());
     }
 
-    pub fn point(&mut self, pointer: Pointer) {
+    pub fn point(&mut self, pointer: PointerEvent) {
         let tab = &mut self.tabs[self.current];
-        if let Pointer::Press(hex, _) | Pointer::Pick(hex) = pointer {
+        if let PointerEvent::Press(hex, _) | PointerEvent::Pick(hex) = pointer {
             tab.focus = tab.document.map().grid().coord(hex).or(tab.focus);
             self.notice = None;
         }
@@ -396,7 +397,7 @@ impl Editor {
         let sketch = self
             .dialogs
             .iter()
-            .find_map(|it| if let Dialog::Sketch(sketch) = it { Some(sketch) } else { None });
+            .find_map(|it| if let Dialog::ImportExport(sketch) = it { Some(sketch) } else { None });
         tab.exchanges.follow(&tab.document, shows_changes, sketch, minor);
         tab.lab.follow(
             page,

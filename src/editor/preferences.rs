@@ -18,7 +18,7 @@ const MAX_RECENT: usize = 10;
 /// In points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Sizes {
+pub(crate) struct WindowSizes {
     pub window: [u16; 2],
     pub left: u16,
     pub right: u16,
@@ -27,7 +27,7 @@ pub(crate) struct Sizes {
     pub percent: u16,
 }
 
-impl Default for Sizes {
+impl Default for WindowSizes {
     fn default() -> Self {
         Self { window: [1440, 900], left: 252, right: 244, dock: 206, percent: 100 }
     }
@@ -56,7 +56,7 @@ pub(crate) struct Preferences {
     pub right_panel: bool,
     pub scrolling: Scrolling,
     pub dock: Option<DockTab>,
-    pub sizes: Sizes,
+    pub sizes: WindowSizes,
     /// The last of each recent map.
     pub exports: BTreeMap<PathBuf, Export>,
     /// The files of each recent map as they were last read or written, so that the next export knows whether something

@@ -4,7 +4,7 @@ use super::Editor;
 use super::commands::table::Command;
 use super::document::Document;
 use super::examples::Example;
-use super::focus::{Page, TabId, Workspace};
+use super::focus::{LabPage, TabId, Workspace};
 use super::tabs::tab::Tab;
 use super::tools::toolbox::Toolbox;
 use crate::grid::Coord;
@@ -18,7 +18,7 @@ const CAVE: &str = "cave";
 const TARGET: &str = "target";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Stop {
+pub(crate) enum TourStage {
     Descend,
     Carve,
     Besiege,
@@ -30,14 +30,14 @@ pub(crate) enum Stop {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tour {
     tab: TabId,
-    stop: Stop,
+    stop: TourStage,
 }
 
 fn region<'a>(map: &'a Map, id: &str) -> &'a [Coord] {
     map.metadata().regions.iter().find(|region| region.id == id).map_or(&[], |region| &region.hexes)
 }
 
-impl Stop {
+impl TourStage {
     pub const ALL: [Self; 6] = [Self::Descend, Self::Carve, Self::Besiege, Self::Fire, Self::Ask, Self::End];
 
     /// Its title, and what to do.
@@ -68,7 +68,7 @@ impl Stop {
         match self {
             Self::Descend => Some(Command::Layer("l1")),
             Self::Besiege => Some(Command::Workspace(Workspace::Siege)),
-            Self::End => Some(Command::Page(Page::Odds)),
+            Self::End => Some(Command::Page(LabPage::Odds)),
             _ => None,
         }
     }
@@ -120,11 +120,11 @@ impl Editor {
         self.open_example(Example::TUTORIAL, Plan { description: String::new(), ..plan.unwrap_or_default() });
         self.tools = Toolbox::new(self.jobs.clone());
         self.tools.settings.radius = 1;
-        self.tour = Some(Tour { tab: self.tab().id, stop: Stop::Descend });
+        self.tour = Some(Tour { tab: self.tab().id, stop: TourStage::Descend });
     }
 
     /// Where the tour stands, if it is on the map in front.
-    pub fn tour(&self) -> Option<Stop> {
+    pub fn tour(&self) -> Option<TourStage> {
         self.tour.filter(|tour| tour.tab == self.tab().id).map(|tour| tour.stop)
     }
 
@@ -134,14 +134,15 @@ impl Editor {
 
     /// Goes on, whether or not the stop is done.
     pub fn next_stop(&mut self) {
-        self.tour =
-            self.tour.and_then(|tour| Some(Tour { stop: *Stop::ALL.get(tour.stop as usize + 1)?, ..tour }));
+        self.tour = self
+            .tour
+            .and_then(|tour| Some(Tour { stop: *TourStage::ALL.get(tour.stop as usize + 1)?, ..tour }));
     }
 
     pub fn follow_tour(&mut self) {
         while self.tour().is_some_and(|stop| stop.is_done(self.tab())) {
             self.next_stop();
-            if self.tour() == Some(Stop::Fire) {
+            if self.tour() == Some(TourStage::Fire) {
                 let tab = self.tab_mut();
                 let map = tab.document.map();
                 tab.camera.aim_at(region(map, TARGET).iter().map(|at| map.grid().centre(*at)), 9.0);

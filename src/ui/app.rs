@@ -16,7 +16,7 @@ use super::panels::{self, LayerList, Minimap, Palette};
 use super::panes::Panes;
 use super::recipe;
 use super::theme::{self, Colours};
-use crate::editor::{Command, Dialog, Editor, Loaded, Wake, Workspace};
+use crate::editor::{Command, Dialog, Editor, LoadedMap, Wake, Workspace};
 use crate::error::Result;
 use crate::rules::Rules;
 
@@ -46,7 +46,7 @@ impl App {
         creation: &eframe::CreationContext<'_>,
         rules: Arc<Rules>,
         home: Option<PathBuf>,
-        file: Option<Result<Loaded>>,
+        file: Option<Result<LoadedMap>>,
     ) -> Self {
         theme::install(&creation.egui_ctx);
         let context = creation.egui_ctx.clone();

@@ -21,7 +21,7 @@ use std::path::Path;
 
 pub(crate) use app::App;
 
-use crate::editor::{Loaded, Preferences, Purpose};
+use crate::editor::{FileDialogKind, LoadedMap, Preferences};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::{art, cli, logging};
@@ -30,9 +30,10 @@ use crate::{art, cli, logging};
 pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
     const ICON_SIDE: u32 = 128;
     // A recipe or a mod opens on a blank map.
-    let accessory =
-        file.filter(|file| (Purpose::Recipe.suits(file) || Purpose::Mod.suits(file)) && file.exists());
-    let loaded = file.filter(|_| accessory.is_none()).map(|file| Loaded::read(file, &opener));
+    let accessory = file.filter(|file| {
+        (FileDialogKind::Recipe.suits(file) || FileDialogKind::Mod.suits(file)) && file.exists()
+    });
+    let loaded = file.filter(|_| accessory.is_none()).map(|file| LoadedMap::read(file, &opener));
     if let Some(Err(error)) = &loaded {
         if file.is_some_and(|file| !file.exists()) {
             return Err(error.clone());

@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 
 use super::keyboard::shortcut_text;
 use super::theme::{Colours, icon_family};
-use crate::editor::{Command, Editor, Stop};
+use crate::editor::{Command, Editor, TourStage};
 use crate::id::PlayerId;
 use crate::map::{Map, Properties};
 
@@ -44,11 +44,13 @@ pub(super) fn primary<'a>(ui: &Ui, text: &str) -> Button<'a> {
 pub(super) fn explain(
     response: Response,
     [name, help]: [&str; 2],
-    obstacle: Option<&str>,
+    disabled_reason: Option<&str>,
     key: impl Fn() -> String,
 ) -> Response {
     let response = response.accessible_name(name);
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_description(obstacle.unwrap_or(help)));
+    response
+        .ctx
+        .accesskit_node_builder(response.id, |node| node.set_description(disabled_reason.unwrap_or(help)));
     let tooltip = |ui: &mut Ui| {
         ui.set_max_width(ui.spacing().tooltip_width);
         ui.horizontal(|ui| {
@@ -59,14 +61,21 @@ pub(super) fn explain(
                 .for_each(|key| _ = ui.colored_label(Colours::of(ui).accent, key));
         });
         ui.weak(help);
-        obstacle.into_iter().for_each(|obstacle| _ = ui.colored_label(Colours::of(ui).warning, obstacle));
+        disabled_reason
+            .into_iter()
+            .for_each(|disabled_reason| _ = ui.colored_label(Colours::of(ui).warning, disabled_reason));
     };
     response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip)
 }
 
 /// Adds a control with its name and its help, which an `obstacle` disables.
-pub(super) fn offer(ui: &mut Ui, control: impl Widget, words: [&str; 2], obstacle: Option<&str>) -> Response {
-    explain(ui.add_enabled(obstacle.is_none(), control), words, obstacle, String::new)
+pub(super) fn offer(
+    ui: &mut Ui,
+    control: impl Widget,
+    words: [&str; 2],
+    disabled_reason: Option<&str>,
+) -> Response {
+    explain(ui.add_enabled(disabled_reason.is_none(), control), words, disabled_reason, String::new)
 }
 
 /// Says whether it was clicked.
@@ -76,7 +85,7 @@ pub(super) fn button(ui: &mut Ui, label: &str, help: &str) -> bool {
 
 /// Draws the eye to the control that the tour speaks of.
 pub(super) fn point_out(response: &Response, editor: &Editor, command: Command) {
-    if editor.tour().and_then(Stop::control) == Some(command) {
+    if editor.tour().and_then(TourStage::control) == Some(command) {
         ring(response, 2.5);
     }
 }
@@ -98,10 +107,10 @@ pub(super) fn command_control(
     command: Command,
     button: Button<'_>,
 ) -> Response {
-    let obstacle = editor.obstacle(command);
-    let response = ui.add_enabled(obstacle.is_none(), button);
+    let disabled_reason = editor.disabled_reason(command);
+    let response = ui.add_enabled(disabled_reason.is_none(), button);
     point_out(&response, editor, command);
-    explain(response, [command.listing().label, command.help()], obstacle, || {
+    explain(response, [command.listing().label, command.help()], disabled_reason, || {
         shortcut_text(ui.ctx(), editor, command)
     })
 }

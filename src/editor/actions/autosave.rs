@@ -1,8 +1,8 @@
 //! When the editor stores each tab's state, and how it gives a map that is opened its state back.
 
-use super::opening::Outcome;
+use super::opening::FileOutcome;
 use crate::editor::Editor;
-use crate::editor::files::file_dialog_kind::Purpose;
+use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::files::tab_state::KeptState;
 use crate::editor::files::tab_state::record::TabState;
 use crate::editor::jobs::JobKind;
@@ -52,7 +52,9 @@ impl Editor {
         if let Some(place) = tracing {
             let (tab, file) = (self.tab().id, place.file.clone());
             self.tab_mut().view.awaited_tracing = Some(place.clone());
-            self.start(Purpose::Open, &file, move |_| Ok(Outcome::Tracing(tab, Tracing::read_again(place)?)));
+            self.start(FileDialogKind::Open, &file, move |_| {
+                Ok(FileOutcome::Tracing(tab, Tracing::read_again(place)?))
+            });
         }
     }
 

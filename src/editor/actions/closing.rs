@@ -2,7 +2,7 @@
 
 use crate::editor::Editor;
 use crate::editor::dialog::Dialog;
-use crate::editor::files::file_dialog_kind::Purpose;
+use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::focus::TabId;
 use crate::editor::tabs::tab::Tab;
 
@@ -44,7 +44,7 @@ impl Editor {
         let file = self.tabs[index].generator.as_ref().and_then(|generator| generator.file().cloned());
         match (saves, file) {
             (true, Some(file)) => return self.save_recipe(index, file, true),
-            (true, None) => return self.ask_for_file(Purpose::SaveRecipe { tab, then_close: true }),
+            (true, None) => return self.ask_for_file(FileDialogKind::SaveRecipe { tab, then_close: true }),
             (false, _) => self.tabs[index].generator = None,
         }
         self.tabs[index].document.count_change();

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::opening::{Arrival, Outcome};
+use super::opening::{Arrival, FileOutcome};
 use crate::editor::Editor;
 use crate::editor::dialog::{Dialog, WriteRequest};
-use crate::editor::files::file_dialog_kind::{Purpose, file_name};
+use crate::editor::files::file_dialog_kind::{FileDialogKind, file_name};
 use crate::editor::focus::DockTab;
-use crate::editor::tabs::exchanges::{Export, Rival};
-use crate::editor::tabs::import_export_setup::{Shared, Sketch};
+use crate::editor::tabs::exchanges::{ComparedMap, Export};
+use crate::editor::tabs::import_export_setup::{ImportExportSetup, Shared};
 use crate::exchange::picture::{Poster, Relief, ReliefKind, ReliefPicture, siege_animation};
 use crate::exchange::siege_report::{self, PlanSource};
 use crate::exchange::{Opener, has_extension, mods, siege_log};
@@ -23,8 +23,11 @@ impl Editor {
     pub fn ask_for_picture(&mut self) {
         let tab = self.tab();
         let mut poster = Poster { overlay: tab.view.overlay, ..tab.exchanges.poster.clone() };
-        poster.layers = Sketch::layers_for(poster.arrangement, tab.layer_id());
-        self.dialogs.push(Dialog::Sketch(Sketch::Picture(poster, tab.exchanges.rival.clone())));
+        poster.layers = ImportExportSetup::layers_for(poster.arrangement, tab.layer_id());
+        self.dialogs.push(Dialog::ImportExport(ImportExportSetup::Picture(
+            poster,
+            tab.exchanges.compared_map.clone(),
+        )));
     }
 
     /// The export that a tab's settings give for the file at `path`.
@@ -43,11 +46,11 @@ impl Editor {
     pub fn export(&mut self, index: usize, export: Export) {
         let tab = &self.tabs[index];
         let (id, map, plan) = (tab.id, tab.document.map().clone(), tab.document.plan().clone());
-        let (rival, options) = (tab.exchanges.rival.clone(), self.preferences.export_options);
+        let (rival, options) = (tab.exchanges.compared_map.clone(), self.preferences.export_options);
         self.start_writing(index, WriteRequest::Export(export.clone()), move |progress, outputs| {
             let notes =
                 export.write(&map, &plan, rival.as_ref().map(|it| &*it.0), options, progress, outputs)?;
-            Ok(Outcome::Exchange(id, Box::new(Arrival::Exported(export, notes))))
+            Ok(FileOutcome::Exchange(id, Box::new(Arrival::Exported(export, notes))))
         });
     }
 
@@ -56,7 +59,7 @@ impl Editor {
         let (map, plan) = (document.map().clone(), document.plan().clone());
         self.start_writing(index, WriteRequest::Log(path.clone()), move |progress, outputs| {
             siege_log::save(&Timeline::play_to(&map, &plan, 0, progress)?, &plan, &path, outputs)?;
-            Ok(Outcome::Written(format!("Exported {}", path.display())))
+            Ok(FileOutcome::Written(format!("Exported {}", path.display())))
         });
     }
 
@@ -71,7 +74,7 @@ impl Editor {
         self.start_writing(index, WriteRequest::Report(path.clone()), move |progress, outputs| {
             siege_report::save(&map, &plan, &source, &path, progress, outputs)?;
             let caution = source.caution().map(|caution| format!(". {caution}")).unwrap_or_default();
-            Ok(Outcome::Written(format!("Exported {}{caution}", path.display())))
+            Ok(FileOutcome::Written(format!("Exported {}{caution}", path.display())))
         });
     }
 
@@ -85,12 +88,12 @@ impl Editor {
         }
     }
 
-    pub fn read_for(&mut self, purpose: Purpose, path: &Path) {
+    pub fn read_for(&mut self, purpose: FileDialogKind, path: &Path) {
         let own = self.tab_mut();
         let (tab, ours, file, base) =
-            (own.id, own.document.map().clone(), path.to_owned(), own.exchanges.base.take());
+            (own.id, own.document.map().clone(), path.to_owned(), own.exchanges.merge_base.take());
         let (own_file, rules) = (own.document.path.clone(), Arc::clone(&self.rules));
-        self.start_exchange(Purpose::Open, tab, path, move |_| {
+        self.start_exchange(FileDialogKind::Open, tab, path, move |_| {
             let open = || {
                 let mut other = Opener::new(&rules).open(&file)?.map;
                 if let Some(own_file) = &own_file {
@@ -99,9 +102,11 @@ impl Editor {
                 Ok::<_, crate::error::Error>(other)
             };
             Ok(match (purpose, base) {
-                (Purpose::Relief, _) => Arrival::Relief(ReliefPicture::read(&file)?),
-                (Purpose::Rival, _) => Arrival::Rival(Rival { name: file_name(&file), map: open()? }),
-                (Purpose::MergeTheirs, Some(base)) => {
+                (FileDialogKind::Relief, _) => Arrival::Relief(ReliefPicture::read(&file)?),
+                (FileDialogKind::CompareWith, _) => {
+                    Arrival::ComparedMap(ComparedMap { name: file_name(&file), map: open()? })
+                }
+                (FileDialogKind::MergeTheirs, Some(base)) => {
                     let (merged, conflicts) = checked_merge([&base, &ours, &open()?])?;
                     Arrival::Merged([ours, merged], conflicts.len())
                 }
@@ -144,20 +149,20 @@ impl Editor {
                 } else {
                     ReliefKind::Heights
                 };
-                self.dialogs.push(Dialog::Sketch(Sketch::Relief(
+                self.dialogs.push(Dialog::ImportExport(ImportExportSetup::Relief(
                     Shared(Arc::new(picture)),
                     Relief::new(kind),
                     tab.layer(),
                 )));
             }
-            Arrival::Rival(rival) => {
-                (tab.exchanges.rival, tab.view.overlay) =
+            Arrival::ComparedMap(rival) => {
+                (tab.exchanges.compared_map, tab.view.overlay) =
                     (Some(Shared(Arc::new(rival))), Some(Overlay::Changes));
                 self.show_dock(Some(DockTab::Changes));
             }
             Arrival::Base(base) => {
-                tab.exchanges.base = Some(base);
-                self.ask_for_file(Purpose::MergeTheirs);
+                tab.exchanges.merge_base = Some(base);
+                self.ask_for_file(FileDialogKind::MergeTheirs);
             }
             Arrival::Merged([ours, _], _) if !ours.is_copy_of(tab.document.map()) => {
                 self.warn("The map changed during the merge, so nothing was merged")
@@ -178,18 +183,18 @@ impl Editor {
     }
 
     /// The map must be that of the sketch as it is now.
-    pub fn take_sketch(&mut self, sketch: &Sketch, map: Map) {
+    pub fn take_sketch(&mut self, sketch: &ImportExportSetup, map: Map) {
         match sketch {
-            Sketch::Picture(poster, _) => {
+            ImportExportSetup::Picture(poster, _) => {
                 self.tab_mut().exchanges.poster = poster.clone();
-                self.ask_for_file(Purpose::Picture { tab: self.tab().id });
+                self.ask_for_file(FileDialogKind::Picture { tab: self.tab().id });
             }
-            Sketch::Relief(..) => {
+            ImportExportSetup::Relief(..) => {
                 self.edit("Import a picture", |old| *old = map);
             }
-            Sketch::Tiles(stranger, mapping) => {
+            ImportExportSetup::Tiles(stranger, mapping) => {
                 if self.edit("Change the tiles’ meanings", |old| *old = map) {
-                    self.tab_mut().exchanges.stranger = Some((Arc::clone(&stranger.0), mapping.clone()));
+                    self.tab_mut().exchanges.foreign_tiles = Some((Arc::clone(&stranger.0), mapping.clone()));
                 }
             }
         }
@@ -199,10 +204,10 @@ impl Editor {
         let sketch = self
             .tab()
             .exchanges
-            .stranger
+            .foreign_tiles
             .clone()
-            .map(|(stranger, mapping)| Sketch::Tiles(Shared(stranger), mapping));
-        self.dialogs.extend(sketch.map(Dialog::Sketch));
+            .map(|(stranger, mapping)| ImportExportSetup::Tiles(Shared(stranger), mapping));
+        self.dialogs.extend(sketch.map(Dialog::ImportExport));
     }
 
     pub fn keep_mapping(&mut self) {
@@ -210,10 +215,10 @@ impl Editor {
     }
 
     pub fn save_mapping(&mut self, index: usize) {
-        let Some((stranger, mapping)) = self.tabs[index].exchanges.stranger.clone() else { return };
+        let Some((stranger, mapping)) = self.tabs[index].exchanges.foreign_tiles.clone() else { return };
         self.start_writing(index, WriteRequest::Mapping(stranger.file.clone()), move |_, outputs| {
             stranger.save(&mapping, &stranger.file, outputs)?;
-            Ok(Outcome::Written(format!("Kept in {}, for the next time", stranger.file.display())))
+            Ok(FileOutcome::Written(format!("Kept in {}, for the next time", stranger.file.display())))
         });
     }
 }

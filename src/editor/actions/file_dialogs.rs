@@ -4,13 +4,13 @@ use std::path::Path;
 
 use crate::editor::Editor;
 use crate::editor::dialog::{Dialog, WriteRequest};
-use crate::editor::files::file_dialog_kind::{Purpose, file_name};
+use crate::editor::files::file_dialog_kind::{FileDialogKind, file_name};
 use crate::editor::focus::TabId;
 use crate::file::{Fingerprint, Replacement};
 use crate::rules::full_path;
 
 impl Editor {
-    pub fn ask_for_file(&mut self, purpose: Purpose) {
+    pub fn ask_for_file(&mut self, purpose: FileDialogKind) {
         let document = &self.tab().document;
         let own = document.own_path();
         let recipe = self
@@ -18,23 +18,22 @@ impl Editor {
             .generator
             .as_ref()
             .and_then(|it| it.file())
-            .filter(|file| purpose.suits(file) && purpose != Purpose::Open);
+            .filter(|file| purpose.suits(file) && purpose != FileDialogKind::Open);
         let near = recipe
             .or(own)
             .or_else(|| {
-                self.preferences
-                    .recent
-                    .iter()
-                    .find(|path| Purpose::SaveMap { tab: self.tab().id, then_close: false }.suits(path))
+                self.preferences.recent.iter().find(|path| {
+                    FileDialogKind::SaveMap { tab: self.tab().id, then_close: false }.suits(path)
+                })
             })
             .and_then(|path| path.parent());
         let folder =
             near.filter(|folder| folder.is_dir()).map_or_else(|| full_path(Path::new(".")), Path::to_owned);
         let name = match (purpose, own) {
             _ if purpose.reads() => String::new(),
-            (Purpose::SaveRecipe { .. }, _) if let Some(file) = recipe => file_name(file),
-            (Purpose::SaveMap { .. }, Some(path)) => file_name(path),
-            _ => document.name().replace(['/', '\\', ':'], "-") + purpose.endings()[0],
+            (FileDialogKind::SaveRecipe { .. }, _) if let Some(file) = recipe => file_name(file),
+            (FileDialogKind::SaveMap { .. }, Some(path)) => file_name(path),
+            _ => document.name().replace(['/', '\\', ':'], "-") + purpose.extensions()[0],
         };
         self.dialogs.push(Dialog::ChooseFile { purpose, folder, name });
     }
@@ -44,31 +43,42 @@ impl Editor {
         let (tab, document) = (self.tab().id, &self.tab().document);
         let is_in_a_file = document.path.is_some() && !document.is_map_modified();
         if is_in_a_file || document.own_path().is_some() {
-            self.ask_for_file(Purpose::SavePlan { tab });
+            self.ask_for_file(FileDialogKind::SavePlan { tab });
         } else {
             self.plan_awaits = Some(tab);
             self.tell("A plan names its map’s file, so the map is saved first");
-            self.ask_for_file(Purpose::SaveMap { tab, then_close: false });
+            self.ask_for_file(FileDialogKind::SaveMap { tab, then_close: false });
         }
     }
 
     /// `confirmed` says that the user has agreed to replace a file of exactly this name.
-    pub fn file_chosen(&mut self, purpose: Purpose, chosen: &Path, confirmed: bool) {
+    pub fn file_chosen(&mut self, purpose: FileDialogKind, chosen: &Path, confirmed: bool) {
         let path = purpose.completed(chosen);
         let is_confirmed = confirmed && path == chosen;
         let (tab, request) = match purpose {
-            Purpose::Open | Purpose::Import | Purpose::Trace | Purpose::Recipe | Purpose::Mod => {
+            FileDialogKind::Open
+            | FileDialogKind::Import
+            | FileDialogKind::Trace
+            | FileDialogKind::Recipe
+            | FileDialogKind::Mod => {
                 return self.open(&path);
             }
-            Purpose::Relief | Purpose::Rival | Purpose::MergeBase | Purpose::MergeTheirs => {
+            FileDialogKind::Relief
+            | FileDialogKind::CompareWith
+            | FileDialogKind::MergeBase
+            | FileDialogKind::MergeTheirs => {
                 return self.read_for(purpose, &path);
             }
-            Purpose::SaveMap { tab, then_close } => (tab, WriteRequest::Map { path, then_close }),
-            Purpose::SaveRecipe { tab, then_close } => (tab, WriteRequest::Recipe { path, then_close }),
-            Purpose::SavePlan { tab } => (tab, WriteRequest::Plan(path)),
-            Purpose::Log { tab } => (tab, WriteRequest::Log(path)),
-            Purpose::Report { tab } => (tab, WriteRequest::Report(path)),
-            Purpose::Picture { tab } | Purpose::Film { tab } | Purpose::Export { tab, .. } => {
+            FileDialogKind::SaveMap { tab, then_close } => (tab, WriteRequest::Map { path, then_close }),
+            FileDialogKind::SaveRecipe { tab, then_close } => {
+                (tab, WriteRequest::Recipe { path, then_close })
+            }
+            FileDialogKind::SavePlan { tab } => (tab, WriteRequest::Plan(path)),
+            FileDialogKind::Log { tab } => (tab, WriteRequest::Log(path)),
+            FileDialogKind::Report { tab } => (tab, WriteRequest::Report(path)),
+            FileDialogKind::Picture { tab }
+            | FileDialogKind::Animation { tab }
+            | FileDialogKind::Export { tab, .. } => {
                 let Some(index) = self.index_of(tab) else { return };
                 (tab, WriteRequest::Export(self.export_to(index, &path)))
             }

@@ -50,7 +50,7 @@ impl Ruleset {
 
 impl Editor {
     /// Why the current map's mods are not in use as they now are on the disk.
-    pub fn mod_fault(&self) -> Option<&Error> {
+    pub fn mod_error(&self) -> Option<&Error> {
         let named = &self.tab().document.map().metadata().mods;
         self.rulesets.iter().find(|ruleset| ruleset.named == *named)?.fault.as_ref()
     }

@@ -9,11 +9,11 @@ use crate::editor::dialog::{Dialog, WriteRequest};
 use crate::editor::document::Document;
 use crate::editor::document::history::Revision;
 use crate::editor::document::plan_file::SavedPlan;
-use crate::editor::files::file_dialog_kind::{Purpose, file_name};
-use crate::editor::files::recovery::Orphan;
+use crate::editor::files::file_dialog_kind::{FileDialogKind, file_name};
+use crate::editor::files::recovery::RecoveryCopy;
 use crate::editor::focus::TabId;
 use crate::editor::jobs::{Job, JobKind};
-use crate::editor::tabs::exchanges::{Export, Rival};
+use crate::editor::tabs::exchanges::{ComparedMap, Export};
 use crate::editor::tabs::tab::Tab;
 use crate::editor::tabs::view_settings::Tracing;
 use crate::error::{Error, Result};
@@ -26,13 +26,13 @@ use crate::rules::full_path;
 use crate::siege::PlanFile;
 
 /// A map that was read, with its plan if it was the plan that was asked for.
-pub(crate) struct Loaded {
+pub(crate) struct LoadedMap {
     document: Document,
     notes: Notes,
     stranger: Option<Arc<ForeignTiles>>,
 }
 
-impl Loaded {
+impl LoadedMap {
     pub fn read(path: &Path, opener: &Opener) -> Result<Self> {
         let plan_file = has_extension(path, PlanFile::EXTENSION).then(|| PlanFile::read(path)).transpose()?;
         let map_path = plan_file.as_ref().map_or(path, |file| &file.map).to_owned();
@@ -67,14 +67,14 @@ pub(crate) struct Saved {
 pub(crate) enum Arrival {
     Exported(Export, Notes),
     Relief(crate::exchange::picture::ReliefPicture),
-    Rival(Rival),
+    ComparedMap(ComparedMap),
     Base(Map),
     /// With the map that it was made from, and its number of conflicts.
     Merged([Map; 2], usize),
 }
 
-pub(crate) enum Outcome {
-    Opened(Box<Loaded>),
+pub(crate) enum FileOutcome {
+    Opened(Box<LoadedMap>),
     Saved(Box<Saved>),
     /// A file was written, and this is the message for the user.
     Written(String),
@@ -88,20 +88,20 @@ pub(crate) enum Outcome {
     /// `asked` says that the user chose it over changes of their own.
     Reloaded {
         tab: TabId,
-        read: Result<Box<Loaded>>,
+        read: Result<Box<LoadedMap>>,
         asked: bool,
     },
     Restored {
         document: Box<Document>,
-        orphan: Box<Orphan>,
+        copy: Box<RecoveryCopy>,
     },
     Stamp(Stamp),
     Tracing(TabId, Tracing),
 }
 
 pub(crate) struct Task {
-    pub purpose: Purpose,
-    job: Job<Outcome>,
+    pub purpose: FileDialogKind,
+    job: Job<FileOutcome>,
 }
 
 impl Editor {
@@ -111,9 +111,9 @@ impl Editor {
 
     pub fn start(
         &mut self,
-        purpose: Purpose,
+        purpose: FileDialogKind,
         path: &Path,
-        work: impl FnOnce(&Progress) -> Result<Outcome> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<FileOutcome> + Send + 'static,
     ) {
         let label = format!("{} {}", if purpose.reads() { "Opening" } else { "Saving" }, file_name(path));
         // Writes take turns, so that an older snapshot never lands on top of a newer one.
@@ -122,7 +122,12 @@ impl Editor {
             (self.last_write.replace(next), done)
         });
         let can_be_stopped = purpose.reads()
-            || matches!(purpose, Purpose::Picture { .. } | Purpose::Film { .. } | Purpose::Report { .. });
+            || matches!(
+                purpose,
+                FileDialogKind::Picture { .. }
+                    | FileDialogKind::Animation { .. }
+                    | FileDialogKind::Report { .. }
+            );
         let kind = if can_be_stopped { JobKind::File } else { JobKind::Saving };
         let job = self.jobs.starter(kind).with_label(label).start(move |progress| {
             let _done = earlier.map(|(earlier, done)| (earlier.map(|write| write.recv()), done));
@@ -133,29 +138,31 @@ impl Editor {
 
     pub fn start_exchange(
         &mut self,
-        purpose: Purpose,
+        purpose: FileDialogKind,
         tab: TabId,
         path: &Path,
         work: impl FnOnce(&Progress) -> Result<Arrival> + Send + 'static,
     ) {
-        self.start(purpose, path, move |progress| Ok(Outcome::Exchange(tab, Box::new(work(progress)?))));
+        self.start(purpose, path, move |progress| Ok(FileOutcome::Exchange(tab, Box::new(work(progress)?))));
     }
 
     /// A map, a plan, a recipe, a mod, a stamp or a picture to trace, by its name.
     pub fn open(&mut self, path: &Path) {
-        if Purpose::Recipe.suits(path) {
+        if FileDialogKind::Recipe.suits(path) {
             return self.open_recipe(path);
-        } else if Purpose::Mod.suits(path) {
+        } else if FileDialogKind::Mod.suits(path) {
             return self.add_mod(path);
         }
         let (owned, rules, tab) = (path.to_owned(), Arc::clone(&self.rules), self.tab().id);
         let home = self.home.clone();
-        self.start(Purpose::Open, path, move |_| match &owned {
-            path if Purpose::Trace.suits(path) => {
-                Ok(Outcome::Tracing(tab, Tracing::read(path, home.as_deref())?))
+        self.start(FileDialogKind::Open, path, move |_| match &owned {
+            path if FileDialogKind::Trace.suits(path) => {
+                Ok(FileOutcome::Tracing(tab, Tracing::read(path, home.as_deref())?))
             }
-            path if has_extension(path, stamps::ENDING) => Ok(Outcome::Stamp(stamps::read(path, &rules)?)),
-            path => Ok(Outcome::Opened(Box::new(Loaded::read(path, &Opener::new(&rules))?))),
+            path if has_extension(path, stamps::EXTENSION) => {
+                Ok(FileOutcome::Stamp(stamps::read(path, &rules)?))
+            }
+            path => Ok(FileOutcome::Opened(Box::new(LoadedMap::read(path, &Opener::new(&rules))?))),
         });
     }
 
@@ -164,23 +171,28 @@ impl Editor {
             return;
         };
         let rules = Arc::clone(&self.rules);
-        let known = self.index_of(tab).and_then(|index| self.tabs[index].exchanges.stranger.clone());
-        self.start(Purpose::Open, &path.clone(), move |_| {
+        let known = self.index_of(tab).and_then(|index| self.tabs[index].exchanges.foreign_tiles.clone());
+        self.start(FileDialogKind::Open, &path.clone(), move |_| {
             let mapping =
                 known.as_ref().map(|(stranger, _)| stranger.file.clone()).filter(|file| file.is_file());
-            let read = Loaded::read(&path, &Opener { rules, mapping });
-            Ok(Outcome::Reloaded { tab, read: read.map(Box::new), asked })
+            let read = LoadedMap::read(&path, &Opener { rules, mapping });
+            Ok(FileOutcome::Reloaded { tab, read: read.map(Box::new), asked })
         });
     }
 
     /// It is an undo step, so that not even this loses anything.
-    fn take_reloaded(&mut self, index: usize, Loaded { document: read, stranger, .. }: Loaded, asked: bool) {
+    fn take_reloaded(
+        &mut self,
+        index: usize,
+        LoadedMap { document: read, stranger, .. }: LoadedMap,
+        asked: bool,
+    ) {
         self.end_gesture();
         let tab = &mut self.tabs[index];
         (tab.seen_on_disk, tab.conflicts) = (read.on_disk, !asked && tab.document.is_modified());
         if !tab.conflicts {
             // So that meanings are next changed on the tiles as they now lie.
-            tab.exchanges.stranger = stranger.map(|it| (Arc::clone(&it), it.mapping.clone()));
+            tab.exchanges.foreign_tiles = stranger.map(|it| (Arc::clone(&it), it.mapping.clone()));
             let (mut map, old) = (read.map().clone(), tab.document.map());
             if map.metadata().mods == old.metadata().mods {
                 map = map.with_rules(old.rules());
@@ -196,19 +208,24 @@ impl Editor {
         }
     }
 
-    pub fn restore_orphans(&mut self) {
-        for orphan in
-            self.orphans().to_vec().into_iter().rev().filter(|_| self.tasks.is_empty()).collect::<Vec<_>>()
+    pub fn restore_recovery_copies(&mut self) {
+        for copy in self
+            .recovery_copies()
+            .to_vec()
+            .into_iter()
+            .rev()
+            .filter(|_| self.tasks.is_empty())
+            .collect::<Vec<_>>()
         {
             let rules = Arc::clone(&self.rules);
-            self.start(Purpose::Open, &PathBuf::from(orphan.name()), move |_| {
-                Ok(Outcome::Restored { document: Box::new(orphan.read(&rules)?), orphan: Box::new(orphan) })
+            self.start(FileDialogKind::Open, &PathBuf::from(copy.name()), move |_| {
+                Ok(FileOutcome::Restored { document: Box::new(copy.read(&rules)?), copy: Box::new(copy) })
             });
         }
     }
 
     /// It takes the place of its file's tab, unless that has changes of its own.
-    fn take_restored(&mut self, mut document: Document, orphan: &Orphan) {
+    fn take_restored(&mut self, mut document: Document, copy: &RecoveryCopy) {
         self.end_gesture();
         self.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
         let has_own_changes = |tab: &Tab| {
@@ -225,12 +242,12 @@ impl Editor {
                 self.add_tab(document);
             }
         }
-        self.restore_kept_state(orphan.state());
-        self.recovery.iter_mut().for_each(|recovery| recovery.adopt(orphan, &self.tabs[self.current]));
+        self.restore_kept_state(copy.state());
+        self.recovery.iter_mut().for_each(|recovery| recovery.adopt(copy, &self.tabs[self.current]));
         self.tell("The unsaved work is back. Its file has not been touched");
     }
 
-    pub fn receive(&mut self, file: Result<Loaded>) {
+    pub fn receive(&mut self, file: Result<LoadedMap>) {
         match file {
             Ok(loaded) => self.adopt(loaded),
             Err(error) => self.fail("The file cannot be opened", error),
@@ -238,7 +255,7 @@ impl Editor {
     }
 
     /// A map that is open already keeps its tab, and is read again only if its file has changed and nothing is lost.
-    fn adopt(&mut self, Loaded { document, notes, stranger }: Loaded) {
+    fn adopt(&mut self, LoadedMap { document, notes, stranger }: LoadedMap) {
         self.end_gesture();
         self.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
         if let Some(path) = document.plan_file.as_ref().map(|saved| &saved.path).or(document.path.as_ref()) {
@@ -281,7 +298,7 @@ impl Editor {
         }
         tab.exchanges.report =
             (!notes.is_empty()).then(|| (format!("Opened {}", tab.document.name()), notes));
-        tab.exchanges.stranger = stranger.clone().map(|it| (Arc::clone(&it), it.mapping.clone()));
+        tab.exchanges.foreign_tiles = stranger.clone().map(|it| (Arc::clone(&it), it.mapping.clone()));
         if stranger.is_some_and(|it| it.is_guessed) {
             self.ask_about_tiles();
         }
@@ -294,37 +311,37 @@ impl Editor {
         {
             match (self.tasks.remove(index).purpose, result) {
                 (_, Ok(outcome)) => self.conclude(outcome),
-                (Purpose::Open, Err(error)) => self.receive(Err(error)),
+                (FileDialogKind::Open, Err(error)) => self.receive(Err(error)),
                 (_, Err(error)) => self.fail("The file was not saved", error),
             }
         }
     }
 
-    fn conclude(&mut self, outcome: Outcome) {
+    fn conclude(&mut self, outcome: FileOutcome) {
         match outcome {
-            Outcome::Opened(loaded) => self.adopt(*loaded),
-            Outcome::Restored { document, orphan } => self.take_restored(*document, &orphan),
-            Outcome::Stamp(stamp) => self.take_up(Arc::new(stamp)),
-            Outcome::Tracing(tab, tracing) => {
+            FileOutcome::Opened(loaded) => self.adopt(*loaded),
+            FileOutcome::Restored { document, copy } => self.take_restored(*document, &copy),
+            FileOutcome::Stamp(stamp) => self.take_up(Arc::new(stamp)),
+            FileOutcome::Tracing(tab, tracing) => {
                 if let Some(index) = self.index_of(tab) {
                     let view = &mut self.tabs[index].view;
                     (view.tracing, view.awaited_tracing) = (Some(tracing), None);
                 }
             }
-            Outcome::Reloaded { tab, read, asked } => match (self.index_of(tab), read) {
+            FileOutcome::Reloaded { tab, read, asked } => match (self.index_of(tab), read) {
                 (Some(index), Ok(loaded)) => self.take_reloaded(index, *loaded, asked),
                 (_, Err(error)) if asked => self.receive(Err(error)),
                 (_, Err(error)) => self.warn(format!("The file has changed, but cannot be read: {error}")),
                 (None, _) => {}
             },
-            Outcome::Exchange(tab, arrival) => self
+            FileOutcome::Exchange(tab, arrival) => self
                 .index_of(tab)
                 .into_iter()
                 .zip([arrival])
                 .for_each(|(index, arrival)| self.arrive(index, *arrival)),
-            Outcome::Written(message) => self.tell(message),
-            Outcome::Unconfirmed { tab, request, files } => self.ask_to_replace(tab, request, files),
-            Outcome::Saved(saved) => self.take_saved(*saved),
+            FileOutcome::Written(message) => self.tell(message),
+            FileOutcome::Unconfirmed { tab, request, files } => self.ask_to_replace(tab, request, files),
+            FileOutcome::Saved(saved) => self.take_saved(*saved),
         }
     }
 }

@@ -55,7 +55,7 @@ impl Editor {
             let Some(generator) = &mut self.tabs[index].generator else { continue };
             let Some((path, seen)) = &mut generator.source.file else { continue };
             let now = Fingerprint::of(path);
-            if std::mem::replace(seen, now) != now || mods_changed && generator.fault.is_some() {
+            if std::mem::replace(seen, now) != now || mods_changed && generator.error.is_some() {
                 self.read_recipe_again(index, false);
             }
         }
@@ -74,12 +74,12 @@ impl Editor {
         let on_disk = Fingerprint::of(&path);
         let recipe = match Recipe::load(&path, tab.document.map().rules()) {
             Ok(recipe) => recipe,
-            Err(error) => return generator.fault = Some(error),
+            Err(error) => return generator.error = Some(error),
         };
         generator.record_changes(&mut tab.document, false);
         let mut in_file = recipe.clone().keeping(|_| false);
         in_file.pins.clear();
-        let is_tuned = generator.is_edited() && generator.order.recipe.clone().keeping(|_| false) != in_file;
+        let is_tuned = generator.is_edited() && generator.spec.recipe.clone().keeping(|_| false) != in_file;
         if replaces_tuning || !is_tuned {
             generator.take_recipe(recipe);
             if generator.tuning() != generator.recorded {
@@ -90,7 +90,7 @@ impl Editor {
             generator.pins.extend(&recipe.pins);
             generator.mark_saved(recipe, path.clone(), on_disk);
         } else {
-            (generator.conflicts, generator.fault) = (true, None);
+            (generator.conflicts, generator.error) = (true, None);
             return;
         }
         tab.document.known_files.set(&path, on_disk);

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::opening::{Outcome, Saved};
+use super::opening::{FileOutcome, Saved};
 use crate::editor::Editor;
 use crate::editor::dialog::WriteRequest;
 use crate::editor::document::plan_file::SavedPlan;
-use crate::editor::files::file_dialog_kind::{Purpose, file_name};
+use crate::editor::files::file_dialog_kind::{FileDialogKind, file_name};
 use crate::editor::focus::TabId;
 use crate::editor::tabs::tab::Tab;
 use crate::error::{Error, Result};
@@ -109,7 +109,7 @@ impl Editor {
         let Some(index) = self.index_of(tab) else { return };
         match self.tabs[index].document.own_path().cloned() {
             Some(path) => self.save_map(index, path, then_close),
-            None => self.ask_for_file(Purpose::SaveMap { tab, then_close }),
+            None => self.ask_for_file(FileDialogKind::SaveMap { tab, then_close }),
         }
     }
 
@@ -165,7 +165,7 @@ impl Editor {
         let (map, wanted) = (self.tabs[index].document.map().clone(), request.path().to_owned());
         let recipe_source = self.tabs[index].generator.as_ref().and_then(|it| it.file().cloned());
         self.start_writing(index, request, move |_, outputs| {
-            Ok(Outcome::Saved(Box::new(saved.write(&map, recipe_source.as_deref(), &wanted, outputs)?)))
+            Ok(FileOutcome::Saved(Box::new(saved.write(&map, recipe_source.as_deref(), &wanted, outputs)?)))
         });
     }
 

@@ -3,8 +3,8 @@
 use crate::editor::Editor;
 use crate::editor::document::plan_file::SavedPlan;
 use crate::editor::files::file_dialog_kind::file_name;
-use crate::editor::focus::{DockTab, Page, Workspace};
-use crate::editor::workspaces::siege::lab::{Itinerary, Patient};
+use crate::editor::focus::{DockTab, LabPage, Workspace};
+use crate::editor::workspaces::siege::lab::{AdviceTarget, RouteResult};
 use crate::editor::workspaces::siege::result_pinning::Pinning;
 use crate::grid::Coord;
 use crate::id::PlayerId;
@@ -14,12 +14,12 @@ use crate::text::counted;
 
 impl Editor {
     /// The page of the lab that is in view, if one is.
-    pub fn page(&self) -> Option<Page> {
+    pub fn page(&self) -> Option<LabPage> {
         (self.tab().workspace == Workspace::Siege && self.dock() == Some(DockTab::Workspace))
             .then_some(self.tab().lab.page)
     }
 
-    pub fn show_page(&mut self, page: Page) {
+    pub fn show_page(&mut self, page: LabPage) {
         self.enter(Workspace::Siege);
         self.show_dock(None);
         let lab = &mut self.tab_mut().lab;
@@ -30,7 +30,7 @@ impl Editor {
     pub fn is_aiming(&self) -> bool {
         self.tab().workspace == Workspace::Siege
             && self.tab().siege.aims
-            && matches!(self.page(), None | Some(Page::Plan))
+            && matches!(self.page(), None | Some(LabPage::Plan))
     }
 
     /// Outlines some hexes, and brings the first into view on `layer`.
@@ -69,16 +69,16 @@ impl Editor {
     }
 
     pub fn keep_baseline(&mut self) {
-        self.show_page(Page::Compare);
+        self.show_page(LabPage::Compare);
         let tab = self.tab_mut();
         tab.lab.baseline = Some((tab.document.map().clone(), tab.document.plan().clone()));
         self.tell("Kept as A. Change a tech, the plan or the map, and that is B");
     }
 
     pub fn advise_selection(&mut self) {
-        self.show_page(Page::Risk);
+        self.show_page(LabPage::Risk);
         let tab = self.tab_mut();
-        tab.lab.patient = Some(Patient::Columns(tab.document.selection().clone()));
+        tab.lab.advice_target = Some(AdviceTarget::Columns(tab.document.selection().clone()));
     }
 
     pub fn take_advice(&mut self, measure: &Countermeasure, owner: &PlayerId) {
@@ -101,7 +101,7 @@ impl Editor {
             let new: Vec<_> = pins.into_iter().filter(|pin| !plan.expect.contains(pin)).collect();
             plan.expect.extend(new);
         });
-        self.show_page(Page::Tests);
+        self.show_page(LabPage::Tests);
         let dropped =
             if dropped > 0 { format!(", in place of {dropped} that failed") } else { String::new() };
         self.tell(format!("Pinned {count}{dropped}. Save the plan, and “doline test” holds it to them"));
@@ -145,19 +145,19 @@ impl Editor {
     /// Those at the end of the siege, if they are known.
     pub fn final_ways_in(&self) -> Option<&[siege::WayIn]> {
         let (tab, timeline) = (self.tab(), self.tab().siege.timeline());
-        let key = (tab.lab.journey.clone(), tab.document.plan().techs.clone());
-        match tab.lab.itineraries[1]
+        let key = (tab.lab.route_query.clone(), tab.document.plan().techs.clone());
+        match tab.lab.routes[1]
             .current(timeline.map(), &key)
             .filter(|_| timeline.beat() == timeline.last_beat())?
         {
-            Itinerary::WaysIn(ways) => Some(ways),
-            Itinerary::Reach(..) => None,
+            RouteResult::WaysIn(ways) => Some(ways),
+            RouteResult::Reach(..) => None,
         }
     }
 
     pub fn pin_ways_in(&mut self) {
         use Expectation::{NoWayIn, WayIn};
-        let journey = self.tab().lab.journey.clone();
+        let journey = self.tab().lab.route_query.clone();
         let pins = self.final_ways_in().unwrap_or_default().iter().map(|way| {
             let (city, attacker, by) = (journey.city.clone(), journey.attacker.clone(), way.vector);
             if way.route.is_some() { WayIn { city, attacker, by } } else { NoWayIn { city, attacker, by } }

@@ -15,17 +15,17 @@ use crate::rules::Rules;
 use crate::text::Syntax;
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/stamps");
-pub(crate) const ENDING: &str = ".stamp.ron";
+pub(crate) const EXTENSION: &str = ".stamp.ron";
 
-pub(crate) struct Shelved {
+pub(crate) struct LibraryStamp {
     pub stamp: Arc<Stamp>,
     /// `None` for one that is built in.
     pub file: Option<PathBuf>,
 }
 
 #[derive(Default)]
-pub(crate) struct Library {
-    pub stamps: Vec<Shelved>,
+pub(crate) struct StampLibrary {
+    pub stamps: Vec<LibraryStamp>,
     pub unreadable: Vec<Error>,
 }
 
@@ -33,18 +33,18 @@ pub(crate) fn read(path: &Path, rules: &Arc<Rules>) -> Result<Stamp> {
     let mut stamp = Stamp::from_map(&exchange::Opener::new(rules).open(path)?.map)
         .map_err(|cause| Error::message(cause).in_file(path))?;
     if stamp.name.is_empty() {
-        stamp.name = path.file_name().unwrap_or_default().to_string_lossy().replace(ENDING, "");
+        stamp.name = path.file_name().unwrap_or_default().to_string_lossy().replace(EXTENSION, "");
     }
     Ok(stamp)
 }
 
-impl Library {
+impl StampLibrary {
     fn load(folder: Option<&Path>, rules: &Arc<Rules>) -> Self {
         let listing =
             folder.and_then(|folder| std::fs::read_dir(folder).ok()).into_iter().flatten().flatten();
         let own = listing
             .map(|entry| entry.path())
-            .filter(|path| has_extension(path, ENDING))
+            .filter(|path| has_extension(path, EXTENSION))
             .map(|path| (read(&path, rules), Some(path)));
         let built_in = BUILT_IN.files().map(|file| {
             let map = parse_map(file.contents_utf8().unwrap_or_default(), Syntax::Ron, rules);
@@ -53,7 +53,7 @@ impl Library {
         let mut library = Self::default();
         for (stamp, file) in own.chain(built_in) {
             match stamp {
-                Ok(stamp) => library.stamps.push(Shelved { stamp: Arc::new(stamp), file }),
+                Ok(stamp) => library.stamps.push(LibraryStamp { stamp: Arc::new(stamp), file }),
                 Err(error) => library.unreadable.push(error),
             }
         }
@@ -73,7 +73,11 @@ fn save(map: &Map, folder: &Path) -> Result<PathBuf> {
     let stem: String = letters.flat_map(char::to_lowercase).collect();
     std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
     let path = |number| {
-        folder.join(if number == 1 { format!("{stem}{ENDING}") } else { format!("{stem}_{number}{ENDING}") })
+        folder.join(if number == 1 {
+            format!("{stem}{EXTENSION}")
+        } else {
+            format!("{stem}_{number}{EXTENSION}")
+        })
     };
     let path = (1..).map(path).find(|path| !path.exists()).unwrap_or_default();
     exchange::save(map, &path).map(|_| path)
@@ -84,9 +88,9 @@ impl Editor {
         self.home.as_ref().map(|home| home.join("stamps"))
     }
 
-    pub fn library(&mut self) -> &Library {
+    pub fn library(&mut self) -> &StampLibrary {
         let folder = self.stamp_folder();
-        self.library.get_or_insert_with(|| Library::load(folder.as_deref(), &self.rules))
+        self.library.get_or_insert_with(|| StampLibrary::load(folder.as_deref(), &self.rules))
     }
 
     pub fn keep_selection_as_stamp(&mut self, name: &str) {

@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::opening::Outcome;
+use super::opening::FileOutcome;
 use crate::editor::Editor;
 use crate::editor::dialog::{Dialog, WriteRequest};
-use crate::editor::files::file_dialog_kind::Purpose;
+use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::focus::TabId;
 use crate::error::{Error, Result};
 use crate::file::{Outputs, Replacement};
@@ -32,17 +32,17 @@ impl Editor {
         &mut self,
         index: usize,
         request: WriteRequest,
-        work: impl FnOnce(&Progress, &mut Outputs) -> Result<Outcome> + Send + 'static,
+        work: impl FnOnce(&Progress, &mut Outputs) -> Result<FileOutcome> + Send + 'static,
     ) {
         let tab = self.tabs[index].id;
         let mut outputs =
             Outputs::for_editor(self.tabs[index].document.known_files.clone(), self.open_files());
         let path = request.path().to_owned();
-        self.start(Purpose::of_request(&request, tab), &path, move |progress| {
+        self.start(FileDialogKind::of_request(&request, tab), &path, move |progress| {
             let outcome = work(progress, &mut outputs)?;
             let files = outputs.unconfirmed();
             if !files.is_empty() {
-                return Ok(Outcome::Unconfirmed { tab, request, files });
+                return Ok(FileOutcome::Unconfirmed { tab, request, files });
             }
             outputs.commit()?;
             Ok(outcome)
@@ -61,7 +61,7 @@ impl Editor {
     }
 }
 
-impl Purpose {
+impl FileDialogKind {
     fn of_request(request: &WriteRequest, tab: TabId) -> Self {
         match *request {
             WriteRequest::Map { then_close, .. } => Self::SaveMap { tab, then_close },
@@ -69,10 +69,12 @@ impl Purpose {
             WriteRequest::Recipe { then_close, .. } => Self::SaveRecipe { tab, then_close },
             WriteRequest::Log(_) => Self::Log { tab },
             WriteRequest::Report(_) => Self::Report { tab },
-            WriteRequest::Export(_) | WriteRequest::Mapping(_) => [Self::Picture { tab }, Self::Film { tab }]
-                .into_iter()
-                .find(|purpose| purpose.suits(request.path()))
-                .unwrap_or(Self::Export { tab, ending: "" }),
+            WriteRequest::Export(_) | WriteRequest::Mapping(_) => {
+                [Self::Picture { tab }, Self::Animation { tab }]
+                    .into_iter()
+                    .find(|purpose| purpose.suits(request.path()))
+                    .unwrap_or(Self::Export { tab, ending: "" })
+            }
         }
     }
 }

@@ -4,12 +4,12 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::table::{Command, Turning};
 use crate::editor::Editor;
-use crate::editor::dialog::{Dialog, NewMap, Question};
-use crate::editor::files::file_dialog_kind::Purpose;
+use crate::editor::dialog::{Dialog, NewMap, TextPrompt};
+use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::focus::{DockTab, Workspace};
 use crate::editor::jobs::JobKind;
 use crate::editor::tools::Tool;
-use crate::editor::tools::common::settings::LARGEST_RADIUS;
+use crate::editor::tools::common::settings::MAX_RADIUS;
 use crate::editor::workspaces::generate::Generator;
 use crate::grid::{HexSet, HexTransform, Point};
 use crate::id::Id;
@@ -31,9 +31,9 @@ impl Editor {
         if !command.spares_gesture() {
             self.end_gesture();
         }
-        match self.obstacle(command) {
+        match self.disabled_reason(command) {
             Some(_) if matches!(command, Command::Cancel | Command::Finish) => {}
-            Some(obstacle) => self.tell(obstacle),
+            Some(disabled_reason) => self.tell(disabled_reason),
             None => {
                 self.notice = None;
                 self.dispatch(command);
@@ -50,16 +50,16 @@ impl Editor {
         let settings = &mut self.tools.settings;
         match command {
             C::New => self.dialogs.push(Dialog::NewMap(NewMap::default())),
-            C::Open => self.ask_for_file(Purpose::Open),
+            C::Open => self.ask_for_file(FileDialogKind::Open),
             C::Save => self.save(id, false),
-            C::SaveAs => self.ask_for_file(Purpose::SaveMap { tab: id, then_close: false }),
+            C::SaveAs => self.ask_for_file(FileDialogKind::SaveMap { tab: id, then_close: false }),
             C::SavePlan => self.ask_for_plan_file(),
-            C::Import => self.ask_for_file(Purpose::Import),
-            C::ImportPicture => self.ask_for_file(Purpose::Relief),
+            C::Import => self.ask_for_file(FileDialogKind::Import),
+            C::ImportPicture => self.ask_for_file(FileDialogKind::Relief),
             C::TileMeanings => self.ask_about_tiles(),
-            C::Export(ending) => self.ask_for_file(Purpose::Export { tab: id, ending }),
+            C::Export(ending) => self.ask_for_file(FileDialogKind::Export { tab: id, ending }),
             C::ExportPicture => self.ask_for_picture(),
-            C::ExportFilm => self.ask_for_file(Purpose::Film { tab: id }),
+            C::ExportFilm => self.ask_for_file(FileDialogKind::Animation { tab: id }),
             C::ExportAgain => {
                 if let Some(export) = tab.exchanges.last_export.clone() {
                     self.export(self.current, export);
@@ -70,10 +70,10 @@ impl Editor {
                 self.remember_export(self.current);
             }
             C::EngineNames => self.change_preferences(|it| it.export_options.engine_names ^= true),
-            C::CompareWithFile => self.ask_for_file(Purpose::Rival),
-            C::Merge => self.ask_for_file(Purpose::MergeBase),
+            C::CompareWithFile => self.ask_for_file(FileDialogKind::CompareWith),
+            C::Merge => self.ask_for_file(FileDialogKind::MergeBase),
             C::Reload => self.reload(id, true),
-            C::Restore => self.restore_orphans(),
+            C::Restore => self.restore_recovery_copies(),
             C::Close => self.close(id),
             C::Quit => self.quit(),
 
@@ -103,8 +103,8 @@ impl Editor {
             C::SelectNone => tab.document.select(HexSet::new(map.grid())),
             C::InvertSelection => tab.document.select(tab.document.selection().inverted()),
             C::ThroughAll => settings.through_all ^= true,
-            C::KeepStamp => self.dialogs.push(Dialog::Ask(Question::StampName, String::new())),
-            C::NameRegion => self.dialogs.push(Dialog::Ask(Question::RegionName, String::new())),
+            C::KeepStamp => self.dialogs.push(Dialog::Prompt(TextPrompt::StampName, String::new())),
+            C::NameRegion => self.dialogs.push(Dialog::Prompt(TextPrompt::RegionName, String::new())),
             C::Crop => self.dialogs.extend(
                 tab.document
                     .selection()
@@ -114,7 +114,7 @@ impl Editor {
 
             C::Tool(tool) => self.take_tool(tool),
             C::SmallerBrush => settings.radius = settings.radius.saturating_sub(1),
-            C::LargerBrush => settings.radius = (settings.radius + 1).min(LARGEST_RADIUS),
+            C::LargerBrush => settings.radius = (settings.radius + 1).min(MAX_RADIUS),
             C::Symmetry(symmetry) => settings.symmetry = symmetry,
 
             C::CentreSymmetry => tab.centre_symmetry(),
@@ -126,10 +126,10 @@ impl Editor {
             C::ZoomOut => tab.camera.zoom(1.0 / ZOOM_STEP, Point::ZERO),
             C::ResetZoom => tab.camera.reset_zoom(),
             C::Fit => tab.camera.fit(),
-            C::GoToHex => self.dialogs.push(Dialog::Ask(Question::Hex, String::new())),
+            C::GoToHex => self.dialogs.push(Dialog::Prompt(TextPrompt::Hex, String::new())),
             C::Overlay(overlay) => tab.view.overlay = overlay,
             C::SideBySide => tab.view.side_by_side ^= true,
-            C::Trace => self.ask_for_file(Purpose::Trace),
+            C::Trace => self.ask_for_file(FileDialogKind::Trace),
             C::StopTracing => (tab.view.tracing, tab.view.awaited_tracing) = (None, None),
             C::Grid => self.change_preferences(|it| it.grid ^= true),
             C::LeftPanel => self.change_preferences(|it| it.left_panel ^= true),
@@ -182,21 +182,21 @@ impl Editor {
             C::PinResult => self.pin_result(),
             C::PinOdds => self.pin_odds(),
             C::PinWaysIn => self.pin_ways_in(),
-            C::ExportLog => self.ask_for_file(Purpose::Log { tab: id }),
-            C::ExportReport => self.ask_for_file(Purpose::Report { tab: id }),
+            C::ExportLog => self.ask_for_file(FileDialogKind::Log { tab: id }),
+            C::ExportReport => self.ask_for_file(FileDialogKind::Report { tab: id }),
             C::Compare => tab.shows_maps[tab.workspace as usize] ^= true,
             C::Apply => self.apply_preview(),
 
             C::Mods => self.dialogs.push(Dialog::Mods),
-            C::AddMod => self.ask_for_file(Purpose::Mod),
-            C::OpenRecipe => self.ask_for_file(Purpose::Recipe),
-            C::SaveRecipe => self.ask_for_file(Purpose::SaveRecipe { tab: id, then_close: false }),
+            C::AddMod => self.ask_for_file(FileDialogKind::Mod),
+            C::OpenRecipe => self.ask_for_file(FileDialogKind::Recipe),
+            C::SaveRecipe => self.ask_for_file(FileDialogKind::SaveRecipe { tab: id, then_close: false }),
             C::RevertRecipe => self.generator().revert(),
             C::Gallery => self.generator().shows_gallery ^= true,
-            C::Alone => self.generator().shows_alone ^= true,
+            C::Alone => self.generator().shows_part_alone ^= true,
             C::Pin => {
                 let generator = self.generator();
-                generator.toggle_pin(generator.order.seed);
+                generator.toggle_pin(generator.spec.seed);
             }
             C::StopGenerating => self.stop_jobs(JobKind::Generator),
             C::LockHexes | C::UnlockHexes => self.lock_selection(command == C::LockHexes),
@@ -204,7 +204,7 @@ impl Editor {
             C::Tour => self.begin_tour(),
             C::Welcome => self.dialogs.push(Dialog::Welcome),
             C::Keys => self.dialogs.push(Dialog::Keys(None)),
-            C::SearchCommands => self.dialogs.push(Dialog::Commands { search: String::new(), row: 0 }),
+            C::SearchCommands => self.dialogs.push(Dialog::CommandSearch { search: String::new(), row: 0 }),
         }
     }
 
@@ -279,7 +279,7 @@ impl Editor {
         let Some(generator) = &mut tab.generator else { return };
         generator.rest();
         // With the surface kept, what is new is out of sight from up there.
-        let is_kept = generator.order.recipe.layer(&tab.layer).is_some_and(|layer| layer.kept);
+        let is_kept = generator.spec.recipe.layer(&tab.layer).is_some_and(|layer| layer.kept);
         if workspace == Workspace::Generate && is_kept && tab.layer() == tab.document.map().surface() {
             let map = tab.document.map();
             tab.layer = map.layer(map.floors().next().unwrap_or(tab.layer())).id().clone();
@@ -290,7 +290,7 @@ impl Editor {
         let seed = RandomState::new().hash_one(0) % 1_000_000;
         let tab = self.tab_mut();
         match (tab.workspace, &mut tab.generator) {
-            (Workspace::Generate, Some(generator)) => generator.order.seed = seed,
+            (Workspace::Generate, Some(generator)) => generator.spec.seed = seed,
             _ => tab.document.edit_plan("Roll a new seed", |plan| (plan.seed, plan.run) = (seed, 0)),
         }
     }

@@ -1,7 +1,7 @@
 //! A sentence on what each command does, for its tooltip and for the manual.
 
 use super::table::{Command, Turning};
-use crate::editor::focus::{DockTab, Page, Workspace};
+use crate::editor::focus::{DockTab, LabPage, Workspace};
 use crate::editor::tools::Tool;
 use crate::grid::Symmetry;
 use crate::survey::Overlay;
@@ -210,14 +210,14 @@ fn of_dock(dock: DockTab) -> &'static str {
     }
 }
 
-fn of_page(page: Page) -> &'static str {
+fn of_page(page: LabPage) -> &'static str {
     match page {
-        Page::Plan => "What happens, step by step, and why?",
-        Page::Aftermath => "What is lost, cut off and opened?",
-        Page::Odds => "What usually happens?",
-        Page::Compare => "What does this change do?",
-        Page::Risk => "Where is the map weak, and what would help?",
-        Page::WaysIn => "How can a city be entered?",
-        Page::Tests => "Does it still hold?",
+        LabPage::Plan => "What happens, step by step, and why?",
+        LabPage::Aftermath => "What is lost, cut off and opened?",
+        LabPage::Odds => "What usually happens?",
+        LabPage::Compare => "What does this change do?",
+        LabPage::Risk => "Where is the map weak, and what would help?",
+        LabPage::WaysIn => "How can a city be entered?",
+        LabPage::Tests => "Does it still hold?",
     }
 }

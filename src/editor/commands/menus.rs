@@ -2,7 +2,7 @@
 
 use super::table::Command::{self, *};
 use super::table::{Group, Listing, Menu, Turning};
-use crate::editor::focus::{DockTab, Page as P, Scrolling as Wheel, Workspace as W};
+use crate::editor::focus::{DockTab, LabPage as P, Scrolling as Wheel, Workspace as W};
 use crate::editor::tools::Tool as T;
 use crate::grid::Symmetry as S;
 use crate::survey::Overlay as O;

@@ -10,7 +10,7 @@ fn unless(possible: bool, reason: &'static str) -> Option<&'static str> {
 
 impl Editor {
     /// Why `command` cannot run now, if it cannot.
-    pub fn obstacle(&self, command: Command) -> Option<&'static str> {
+    pub fn disabled_reason(&self, command: Command) -> Option<&'static str> {
         use Command::*;
         let (tab, tools) = (self.tab(), &self.tools);
         let (history, map) = (tab.document.history(), tab.document.map());
@@ -50,10 +50,10 @@ impl Editor {
                 unless(tab.exchanges.last_export.is_some(), "The map has not been exported yet")
             }
             TileMeanings => {
-                unless(tab.exchanges.stranger.is_some(), "This is for a Tiled map with tiles of its own")
+                unless(tab.exchanges.foreign_tiles.is_some(), "This is for a Tiled map with tiles of its own")
             }
             Reload => unless(tab.document.path.is_some(), "The map has no file"),
-            Restore => unless(!self.orphans().is_empty(), "No unsaved work was left behind"),
+            Restore => unless(!self.recovery_copies().is_empty(), "No unsaved work was left behind"),
             StopTracing => unless(tab.view.tracing.is_some(), "No picture is being traced"),
             NextTab => unless(self.tabs.len() > 1, "Only one map is open"),
             Layer(id) => unless(map.layer_index(&id.into()).is_some(), "The map has no such layer"),
@@ -131,8 +131,8 @@ impl Editor {
             Command::RightPanel => preferences.right_panel,
             Command::ExportOnSave => tab.exchanges.last_export.as_ref().is_some_and(|it| it.on_every_save),
             Command::Gallery => tab.generator.as_ref().is_some_and(|it| it.shows_gallery),
-            Command::Alone => tab.generator.as_ref().is_some_and(|it| it.studied().is_some()),
-            Command::Pin => tab.generator.as_ref().is_some_and(|it| it.pins.contains(&it.order.seed)),
+            Command::Alone => tab.generator.as_ref().is_some_and(|it| it.previewed_part().is_some()),
+            Command::Pin => tab.generator.as_ref().is_some_and(|it| it.pins.contains(&it.spec.seed)),
             Command::EngineNames => preferences.export_options.engine_names,
             Command::Scrolling(scrolling) => preferences.scrolling == scrolling,
             Command::Grid => preferences.grid,

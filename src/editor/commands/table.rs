@@ -1,6 +1,6 @@
 //! All that the user can ask the editor to do.
 
-use crate::editor::focus::{DockTab, Page, Scrolling, Workspace};
+use crate::editor::focus::{DockTab, LabPage, Scrolling, Workspace};
 use crate::editor::tools::Tool;
 use crate::grid::Symmetry;
 use crate::survey::Overlay;
@@ -64,7 +64,7 @@ pub(crate) enum Command {
     NewSeed,
     ClearPlan,
     Apply,
-    Page(Page),
+    Page(LabPage),
     WorstRun,
     KeepBaseline,
     AdviseSelection,

@@ -15,7 +15,7 @@ const BUDGET_BYTES: usize = 512 << 20;
 pub(crate) struct Revision(pub(super) u64);
 
 /// One gesture. The pairs hold what was there before it and after it.
-pub(crate) struct Step {
+pub(crate) struct HistoryEntry {
     pub edit: Edit,
     pub plans: [Plan; 2],
     pub revisions: [Revision; 2],
@@ -27,7 +27,7 @@ pub(crate) struct Step {
     pub other_recipe: Option<Box<OtherRecipe>>,
 }
 
-impl Step {
+impl HistoryEntry {
     fn invert(&mut self) {
         self.edit.invert();
         self.plans.reverse();
@@ -42,9 +42,9 @@ impl Step {
 
 pub(crate) struct History {
     /// Oldest first, each with its size.
-    done: VecDeque<(Step, usize)>,
+    done: VecDeque<(HistoryEntry, usize)>,
     /// Inverted, and the next to redo last.
-    undone: Vec<(Step, usize)>,
+    undone: Vec<(HistoryEntry, usize)>,
     bytes: usize,
     budget: usize,
 }
@@ -68,7 +68,7 @@ impl History {
     }
 
     /// The newest step is kept however large it is.
-    pub fn push(&mut self, step: Step) {
+    pub fn push(&mut self, step: HistoryEntry) {
         self.bytes -= self.undone.drain(..).map(|(_, bytes)| bytes).sum::<usize>();
         let bytes = step.bytes();
         self.bytes += bytes;
@@ -81,14 +81,14 @@ impl History {
     }
 
     /// Gives the step whose "after" is now the document.
-    pub fn undo(&mut self) -> Option<&mut Step> {
+    pub fn undo(&mut self) -> Option<&mut HistoryEntry> {
         let mut entry = self.done.pop_back()?;
         entry.0.invert();
         self.undone.push(entry);
         self.undone.last_mut().map(|(step, _)| step)
     }
 
-    pub fn redo(&mut self) -> Option<&mut Step> {
+    pub fn redo(&mut self) -> Option<&mut HistoryEntry> {
         let mut entry = self.undone.pop()?;
         entry.0.invert();
         self.done.push_back(entry);
@@ -96,7 +96,7 @@ impl History {
     }
 
     /// The step that was last undone, or with `was_undone` false the one that was last done or redone.
-    pub fn last_travelled(&mut self, was_undone: bool) -> Option<&mut Step> {
+    pub fn last_travelled(&mut self, was_undone: bool) -> Option<&mut HistoryEntry> {
         let entry = if was_undone { self.undone.last_mut() } else { self.done.back_mut() };
         entry.map(|(step, _)| step)
     }
@@ -135,7 +135,7 @@ mod tests {
             let before = Map::new(Grid::default(), &Rules::built_in());
             let mut after = before.clone();
             after.paint(TOP, [Coord::default()], &Paint::put(Plane::Terrain, "hills"));
-            Step {
+            HistoryEntry {
                 other_plan_file: None,
                 other_recipe: None,
                 edit: Edit::new(name, before, after),

@@ -7,7 +7,7 @@ pub(crate) mod recipe_history;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use history::{History, Revision, Step};
+use history::{History, HistoryEntry, Revision};
 use plan_file::SavedPlan;
 use recipe_history::OtherRecipe;
 
@@ -253,7 +253,7 @@ impl Document {
         if plan == self.plan {
             self.plan.comments = plan.comments;
         } else {
-            self.history.push(Step {
+            self.history.push(HistoryEntry {
                 edit: Edit::new("Open a plan", self.map.clone(), self.map.clone()),
                 plans: [std::mem::replace(&mut self.plan, plan.clone()), plan],
                 revisions: [self.revision; 2],
@@ -270,7 +270,7 @@ impl Document {
     /// Adds a step that has changed only the recipe, which the tab's generator holds.
     pub fn record_recipe_step(&mut self, name: &str, before: OtherRecipe) {
         self.count_change();
-        self.history.push(Step {
+        self.history.push(HistoryEntry {
             edit: Edit::new(name, self.map.clone(), self.map.clone()),
             plans: [self.plan.clone(), self.plan.clone()],
             revisions: [self.revision; 2],
@@ -321,7 +321,7 @@ impl Document {
         } else if plan == self.plan {
             return;
         }
-        self.history.push(Step {
+        self.history.push(HistoryEntry {
             edit: Edit::new(name, before, self.map.clone()),
             plans: [std::mem::replace(&mut self.plan, plan.clone()), plan],
             revisions: [revision_before, self.revision],
@@ -341,7 +341,7 @@ impl Document {
         self.travel(History::redo)
     }
 
-    fn travel(&mut self, step: fn(&mut History) -> Option<&mut Step>) -> Option<Edit> {
+    fn travel(&mut self, step: fn(&mut History) -> Option<&mut HistoryEntry>) -> Option<Edit> {
         let step = step(&mut self.history)?;
         step.other_plan_file.iter_mut().for_each(|other| std::mem::swap(other, &mut self.plan_file));
         step.selections.iter().for_each(|[_, after]| self.selection = after.clone());

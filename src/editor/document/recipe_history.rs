@@ -8,7 +8,7 @@ use crate::generate::Recipe;
 
 /// All that the user sets in the Generate workspace.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Tuning {
+pub(crate) struct RecipeTuning {
     pub recipe: Recipe,
     pub seed: u64,
     pub pins: BTreeSet<u64>,
@@ -28,7 +28,7 @@ pub(crate) struct RecipeSource {
 
 /// The recipe on the other side of a step of the history. Undo and redo swap it with the one in use.
 pub(crate) struct OtherRecipe {
-    pub tuning: Tuning,
+    pub tuning: RecipeTuning,
     /// Only a step that chose another recipe has one, so that undoing an edit never forgets a save.
     pub source: Option<RecipeSource>,
 }

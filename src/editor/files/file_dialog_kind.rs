@@ -10,11 +10,11 @@ use crate::rules::Mod;
 use crate::siege::PlanFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub(crate) enum FileDialogKind {
     Open,
     Import,
     Relief,
-    Rival,
+    CompareWith,
     MergeBase,
     MergeTheirs,
     Trace,
@@ -34,7 +34,7 @@ pub(crate) enum Purpose {
     Picture {
         tab: TabId,
     },
-    Film {
+    Animation {
         tab: TabId,
     },
     /// The format is named by one of its endings.
@@ -50,16 +50,16 @@ pub(crate) enum Purpose {
     },
 }
 
-impl Purpose {
+impl FileDialogKind {
     pub fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a map or a siege plan",
             Self::Import => "Import a map from Tiled, Freeciv or Wesnoth",
             Self::Relief => "Import a picture as heights or caves",
-            Self::Rival => "Compare the map with a file",
+            Self::CompareWith => "Compare the map with a file",
             Self::MergeBase => "Merge: the map that both started from",
             Self::MergeTheirs => "Merge: their changed copy",
-            Self::Film { .. } => "Export the siege as a GIF",
+            Self::Animation { .. } => "Export the siege as a GIF",
             Self::Export { .. } => "Export the map",
             Self::Trace => "Choose a picture to trace",
             Self::Recipe => "Open a recipe",
@@ -74,10 +74,10 @@ impl Purpose {
     }
 
     /// How the names of its files may end. A name that ends otherwise is given the first.
-    pub fn endings(self) -> Vec<&'static str> {
+    pub fn extensions(self) -> Vec<&'static str> {
         let maps = Format::readable_extensions().filter(|ending| !Relief::EXTENSIONS.contains(ending));
         match self {
-            Self::Open | Self::Rival | Self::MergeBase | Self::MergeTheirs => maps.collect(),
+            Self::Open | Self::CompareWith | Self::MergeBase | Self::MergeTheirs => maps.collect(),
             Self::Import => maps.filter(|ending| !ending.starts_with(".ron")).collect(),
             Self::SaveMap { .. } => [".map.ron"].into_iter().chain(Format::own_extensions()).collect(),
             Self::Export { ending, .. } => FORMATS
@@ -86,7 +86,7 @@ impl Purpose {
                 .find(|it| it.contains(&ending))
                 .unwrap_or_default()
                 .into(),
-            Self::Film { .. } => vec![siege_animation::EXTENSION],
+            Self::Animation { .. } => vec![siege_animation::EXTENSION],
             Self::SavePlan { .. } => vec![PlanFile::EXTENSION],
             Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::EXTENSION],
             Self::Mod => vec![Mod::EXTENSION],
@@ -98,7 +98,7 @@ impl Purpose {
     }
 
     pub fn suits(self, path: &Path) -> bool {
-        self.endings().iter().any(|ending| has_extension(path, ending))
+        self.extensions().iter().any(|ending| has_extension(path, ending))
     }
 
     pub fn reads(self) -> bool {
@@ -107,7 +107,7 @@ impl Purpose {
             Self::Open
                 | Self::Import
                 | Self::Relief
-                | Self::Rival
+                | Self::CompareWith
                 | Self::MergeBase
                 | Self::MergeTheirs
                 | Self::Trace
@@ -121,7 +121,7 @@ impl Purpose {
     pub fn completed(self, path: &Path) -> PathBuf {
         let mut path = path.to_owned();
         if !self.reads() && !self.suits(&path) {
-            let ending = self.endings()[0];
+            let ending = self.extensions()[0];
             if ending.ends_with(".ron") && has_extension(&path, ".ron") {
                 path.set_extension("");
             }

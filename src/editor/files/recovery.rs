@@ -32,7 +32,7 @@ const PAUSE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Note {
+struct CopyHeader {
     name: String,
     path: Option<PathBuf>,
     is_imported: bool,
@@ -44,7 +44,7 @@ struct Note {
     state: Option<TabState>,
 }
 
-impl Note {
+impl CopyHeader {
     fn of(tab: &Tab) -> Result<Self> {
         let document = &tab.document;
         // JSON cannot hold any other.
@@ -68,17 +68,17 @@ impl Note {
 
 /// Unsaved work that a dead editor left.
 #[derive(Clone)]
-pub(crate) struct Orphan {
+pub(crate) struct RecoveryCopy {
     file: PathBuf,
-    note: Note,
+    header: CopyHeader,
     written: Option<SystemTime>,
     /// Held so that no other editor offers the same work.
     _lock: Arc<File>,
 }
 
-impl Orphan {
+impl RecoveryCopy {
     pub fn name(&self) -> &str {
-        &self.note.name
+        &self.header.name
     }
 
     pub fn age(&self) -> Duration {
@@ -87,29 +87,29 @@ impl Orphan {
 
     /// The copies of older releases have none.
     pub fn state(&self) -> Option<&TabState> {
-        self.note.state.as_ref()
+        self.header.state.as_ref()
     }
 
     pub fn read(&self, rules: &Arc<Rules>) -> Result<Document> {
         let mut map = Opener::new(rules).open(&self.file)?.map;
         // The first comment is the note.
         map.comments = map.comments.without_first();
-        let mut document = Document::new(map, Plan::parse(&self.note.plan).unwrap_or_default());
-        (document.path, document.on_disk) = (self.note.path.clone(), self.note.on_disk);
-        document.is_imported = self.note.is_imported;
+        let mut document = Document::new(map, Plan::parse(&self.header.plan).unwrap_or_default());
+        (document.path, document.on_disk) = (self.header.path.clone(), self.header.on_disk);
+        document.is_imported = self.header.is_imported;
         document.plan_file = self
-            .note
+            .header
             .plan_file
             .as_ref()
             .and_then(|saved| Some(saved.holding(Plan::parse(&saved.plan).ok()?)));
-        if !self.note.is_map_saved || document.path.is_none() {
+        if !self.header.is_map_saved || document.path.is_none() {
             document.mark_unsaved();
         }
         Ok(document)
     }
 }
 
-fn orphans_in(folder: &Path) -> Option<Vec<Orphan>> {
+fn abandoned_copies_in(folder: &Path) -> Option<Vec<RecoveryCopy>> {
     let lock = Arc::new(
         File::options().write(true).open(folder.join(LOCK)).ok().filter(|lock| lock.try_lock().is_ok())?,
     );
@@ -118,14 +118,14 @@ fn orphans_in(folder: &Path) -> Option<Vec<Orphan>> {
         .flatten()
         .map(|entry| entry.path())
         .filter(|path| has_extension(path, ".map.ron"));
-    let orphan = |file: PathBuf| {
+    let copy = |file: PathBuf| {
         let line = BufReader::new(File::open(&file).ok()?).lines().next()?.ok()?;
-        let note = line.strip_prefix("// ").and_then(|note| serde_json::from_str(note).ok());
-        let note = note.unwrap_or_else(|| Note { name: "a map".into(), ..Note::default() });
-        Some(Orphan {
+        let header = line.strip_prefix("// ").and_then(|header| serde_json::from_str(header).ok());
+        let header = header.unwrap_or_else(|| CopyHeader { name: "a map".into(), ..CopyHeader::default() });
+        Some(RecoveryCopy {
             written: fs::metadata(&file).and_then(|it| it.modified()).ok(),
             file,
-            note,
+            header,
             _lock: Arc::clone(&lock),
         })
     };
@@ -135,11 +135,11 @@ fn orphans_in(folder: &Path) -> Option<Vec<Orphan>> {
     if files.is_empty() && age > Duration::from_secs(60) {
         let _ = fs::remove_dir_all(folder);
     }
-    Some(files.into_iter().filter_map(orphan).collect())
+    Some(files.into_iter().filter_map(copy).collect())
 }
 
 /// A tab as it was when it was last looked at.
-struct Seen {
+struct CheckedTab {
     change_count: u64,
     /// The state in its copy. `None` for a tab with no unsaved work, which has no copy.
     copied: Option<TabState>,
@@ -153,19 +153,27 @@ pub(crate) struct Recovery {
     root: PathBuf,
     /// Made when it is first needed.
     own: Option<(PathBuf, File)>,
-    seen: BTreeMap<TabId, Seen>,
+    seen: BTreeMap<TabId, CheckedTab>,
     writing: Option<Job<()>>,
     rested: Instant,
-    pub orphans: Vec<Orphan>,
+    pub recovery_copies: Vec<RecoveryCopy>,
 }
 
 impl Recovery {
     pub fn new(home: &Path) -> Self {
         let root = home.join("recovery");
         let folders = fs::read_dir(&root).into_iter().flatten().flatten();
-        let mut orphans: Vec<_> = folders.filter_map(|folder| orphans_in(&folder.path())).flatten().collect();
-        orphans.sort_by_key(Orphan::age);
-        Self { root, own: None, seen: BTreeMap::new(), writing: None, rested: Instant::now(), orphans }
+        let mut recovery_copies: Vec<_> =
+            folders.filter_map(|folder| abandoned_copies_in(&folder.path())).flatten().collect();
+        recovery_copies.sort_by_key(RecoveryCopy::age);
+        Self {
+            root,
+            own: None,
+            seen: BTreeMap::new(),
+            writing: None,
+            rested: Instant::now(),
+            recovery_copies,
+        }
     }
 
     fn file(&mut self, tab: TabId) -> Result<PathBuf> {
@@ -196,7 +204,7 @@ impl Recovery {
         }
         for tab in tabs {
             let change_count = tab.document.change_count();
-            let is_current = |seen: &Seen| {
+            let is_current = |seen: &CheckedTab| {
                 seen.change_count == change_count
                     && seen.copied.as_ref().is_none_or(|state| state.has_setup_of(tab))
             };
@@ -206,7 +214,7 @@ impl Recovery {
             if has_unsaved_work(tab) {
                 return self.start_copying(tab, jobs);
             }
-            if let Some(seen) = self.seen.insert(tab.id, Seen { change_count, copied: None }) {
+            if let Some(seen) = self.seen.insert(tab.id, CheckedTab { change_count, copied: None }) {
                 self.remove_copy(tab.id, &seen)?;
             }
         }
@@ -227,7 +235,7 @@ impl Recovery {
         }
     }
 
-    fn remove_copy(&mut self, tab: TabId, seen: &Seen) -> Result<()> {
+    fn remove_copy(&mut self, tab: TabId, seen: &CheckedTab) -> Result<()> {
         if seen.copied.is_some() {
             let _ = fs::remove_file(self.file(tab)?);
         }
@@ -235,9 +243,11 @@ impl Recovery {
     }
 
     fn start_copying(&mut self, tab: &Tab, jobs: &JobStarter<'_>) -> Result<()> {
-        let note = Note::of(tab)?;
-        self.seen
-            .insert(tab.id, Seen { change_count: tab.document.change_count(), copied: note.state.clone() });
+        let header = CopyHeader::of(tab)?;
+        self.seen.insert(
+            tab.id,
+            CheckedTab { change_count: tab.document.change_count(), copied: header.state.clone() },
+        );
         let (file, mut map, start) = (self.file(tab.id)?, tab.document.map().clone(), self.rested);
         self.writing = Some(jobs.start(move |progress| {
             while Instant::now() < start {
@@ -249,7 +259,7 @@ impl Recovery {
             mods::make_defaults_explicit(&mut map, &named);
             Outputs::write_own(|outputs| {
                 outputs.add(&file, FileKind::Map, |out| {
-                    writeln!(out, "// {}", serde_json::to_string(&note)?)?;
+                    writeln!(out, "// {}", serde_json::to_string(&header)?)?;
                     write_map(&map, Syntax::Ron, out).map(drop)
                 })
             })
@@ -258,16 +268,16 @@ impl Recovery {
     }
 
     /// Restored work is never without a copy: its file becomes the new tab's.
-    pub fn adopt(&mut self, orphan: &Orphan, tab: &Tab) {
-        if self.file(tab.id).is_ok_and(|file| fs::rename(&orphan.file, file).is_ok()) {
+    pub fn adopt(&mut self, copy: &RecoveryCopy, tab: &Tab) {
+        if self.file(tab.id).is_ok_and(|file| fs::rename(&copy.file, file).is_ok()) {
             let copied = Some(TabState::of(tab));
-            self.seen.insert(tab.id, Seen { change_count: tab.document.change_count(), copied });
+            self.seen.insert(tab.id, CheckedTab { change_count: tab.document.change_count(), copied });
         }
-        self.orphans.retain(|other| other.file != orphan.file);
+        self.recovery_copies.retain(|other| other.file != copy.file);
     }
 
-    pub fn discard_orphans(&mut self) {
-        self.orphans.drain(..).for_each(|orphan| _ = fs::remove_file(orphan.file));
+    pub fn discard_recovery_copies(&mut self) {
+        self.recovery_copies.drain(..).for_each(|copy| _ = fs::remove_file(copy.file));
     }
 
     /// For an orderly end only. It is not `Drop`, because a panic must leave the copies behind.

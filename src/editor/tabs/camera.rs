@@ -4,7 +4,7 @@ use crate::grid::{Grid, Point};
 
 /// A hex's radius at 100%.
 const NATURAL_RADIUS: f32 = 32.0;
-const LARGEST_RADIUS: f32 = 80.0;
+const MAX_RADIUS: f32 = 80.0;
 const EVERYTHING: [Point; 2] = [Point::NEG_INFINITY, Point::INFINITY];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +44,7 @@ impl Camera {
     }
 
     fn fitting_radius(&self, [low, high]: [Point; 2]) -> f32 {
-        (0.96 * self.pane / (high - low)).min_element().min(LARGEST_RADIUS)
+        (0.96 * self.pane / (high - low)).min_element().min(MAX_RADIUS)
     }
 
     pub fn fit(&mut self) {
@@ -60,7 +60,7 @@ impl Camera {
     pub fn go_to_place(&mut self, centre: Point, radius: f32) {
         const SMALLEST_RADIUS: f32 = 0.001;
         const FARTHEST: f32 = 1e6;
-        if centre.abs().max_element() < FARTHEST && (SMALLEST_RADIUS..=LARGEST_RADIUS).contains(&radius) {
+        if centre.abs().max_element() < FARTHEST && (SMALLEST_RADIUS..=MAX_RADIUS).contains(&radius) {
             (self.centre, self.radius, self.fitted) = (centre, radius, None);
         }
     }
@@ -122,7 +122,7 @@ impl Camera {
     /// What is at `position` stays there.
     pub fn zoom(&mut self, factor: f32, position: Point) {
         let (anchor, smallest) = (self.point(position), (self.fitting_radius(self.bounds) / 2.0).min(2.0));
-        self.radius = (self.radius * factor).clamp(smallest, LARGEST_RADIUS);
+        self.radius = (self.radius * factor).clamp(smallest, MAX_RADIUS);
         self.look_at(anchor - position / self.radius);
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::import_export_setup::{Shared, Sketch, Sketched};
+use super::import_export_setup::{ImportExportSetup, SetupPreview, Shared};
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, JobStarter};
 use crate::error::Result;
@@ -32,7 +32,7 @@ impl Export {
         &self,
         map: &Map,
         plan: &Plan,
-        rival: Option<&Rival>,
+        rival: Option<&ComparedMap>,
         options: ExportOptions,
         progress: &Progress,
         outputs: &mut Outputs,
@@ -50,7 +50,7 @@ impl Export {
                 outputs,
             )?;
         } else if has_extension(&self.path, ".png") {
-            let picture = self.poster.draw(map, Rival::heat_for(&self.poster, rival, map).as_ref())?;
+            let picture = self.poster.draw(map, ComparedMap::heat_for(&self.poster, rival, map).as_ref())?;
             progress.check_cancelled()?;
             write_png(&picture, &self.path, outputs)?;
         } else {
@@ -61,12 +61,12 @@ impl Export {
 }
 
 /// A file that the map is compared with.
-pub(crate) struct Rival {
+pub(crate) struct ComparedMap {
     pub name: String,
     pub map: Map,
 }
 
-impl Rival {
+impl ComparedMap {
     fn heat(&self, difference: Difference, map: &Map) -> Heatmap {
         Heatmap::of_difference(format!("Since {}", self.name), difference, map)
     }
@@ -86,7 +86,7 @@ pub(crate) struct Changes {
 }
 
 impl Changes {
-    fn of(map: &Map, rival: &Rival) -> Self {
+    fn of(map: &Map, rival: &ComparedMap) -> Self {
         const MAX_LISTED: usize = 5000;
         let difference = Difference::new(&rival.map, map);
         let listed: Vec<_> = difference
@@ -109,12 +109,12 @@ pub(crate) struct Exchanges {
     pub last_export: Option<Export>,
     /// How the next picture is drawn.
     pub poster: Poster,
-    pub stranger: Option<(Arc<ForeignTiles>, exchange::Mapping)>,
-    pub rival: Option<Shared<Rival>>,
-    pub changes: Derived<Changes, Shared<Rival>>,
-    pub sketched: Derived<Sketched, Sketch>,
+    pub foreign_tiles: Option<(Arc<ForeignTiles>, exchange::Mapping)>,
+    pub compared_map: Option<Shared<ComparedMap>>,
+    pub changes: Derived<Changes, Shared<ComparedMap>>,
+    pub setup_preview: Derived<SetupPreview, ImportExportSetup>,
     /// That of a merge whose other side is being chosen.
-    pub base: Option<Map>,
+    pub merge_base: Option<Map>,
 }
 
 impl Exchanges {
@@ -122,12 +122,13 @@ impl Exchanges {
         &mut self,
         document: &Document,
         shows_changes: bool,
-        sketch: Option<&Sketch>,
+        sketch: Option<&ImportExportSetup>,
         jobs: &JobStarter<'_>,
     ) {
-        let rival = self.rival.clone().filter(|_| shows_changes).map(|rival| (document.shown(), rival));
+        let rival =
+            self.compared_map.clone().filter(|_| shows_changes).map(|rival| (document.shown(), rival));
         self.changes.refresh_or_clear(rival, jobs, |map, rival, _| Ok(Changes::of(map, &rival.0)));
         let sketch = sketch.map(|sketch| (document.map(), sketch.clone()));
-        self.sketched.refresh_or_clear(sketch, jobs, |map, sketch, _| sketch.drawn(map));
+        self.setup_preview.refresh_or_clear(sketch, jobs, |map, sketch, _| sketch.drawn(map));
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use resvg::tiny_skia::Pixmap;
 
-use super::exchanges::Rival;
+use super::exchanges::ComparedMap;
 use crate::error::Result;
 use crate::exchange::picture::{Arrangement, Poster, Relief, ReliefKind, ReliefPicture};
 use crate::exchange::{ForeignTiles, Mapping};
@@ -33,33 +33,34 @@ impl<T> std::fmt::Debug for Shared<T> {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Sketch {
-    Picture(Poster, Option<Shared<Rival>>),
+pub(crate) enum ImportExportSetup {
+    Picture(Poster, Option<Shared<ComparedMap>>),
     /// With the layer in view.
     Relief(Shared<ReliefPicture>, Relief, LayerIndex),
     Tiles(Shared<ForeignTiles>, Mapping),
 }
 
-pub(crate) struct Sketched {
+pub(crate) struct SetupPreview {
     pub map: Map,
     pub picture: Shared<Pixmap>,
     /// What the import had to change, to be shown beside the preview.
     pub note: Option<String>,
 }
 
-impl Sketch {
+impl ImportExportSetup {
     /// Of a picture, where `current` is the one in view.
     pub fn layers_for(arrangement: Arrangement, current: &Id) -> Vec<Id> {
         Vec::from_iter((arrangement == Arrangement::Layer).then(|| current.clone()))
     }
 
-    pub fn drawn(&self, base: &Map) -> Result<Sketched> {
+    pub fn drawn(&self, base: &Map) -> Result<SetupPreview> {
         const WIDTH: u32 = 900;
         let (mut map, mut poster, mut heat) = (base.clone(), Poster::default(), None);
         let mut note = None;
         match self {
             Self::Picture(own, rival) => {
-                (poster, heat) = (own.clone(), Rival::heat_for(own, rival.as_ref().map(|it| &*it.0), base))
+                (poster, heat) =
+                    (own.clone(), ComparedMap::heat_for(own, rival.as_ref().map(|it| &*it.0), base))
             }
             Self::Relief(picture, relief, layer) => {
                 let layer =
@@ -82,7 +83,7 @@ impl Sketch {
         }
         // A tall map would make the picture too high.
         let width = WIDTH.min(4 * WIDTH * map.grid().width() / map.grid().height()).max(1);
-        Poster { width: Some(width), ..poster }.draw(&map, heat.as_ref()).map(|picture| Sketched {
+        Poster { width: Some(width), ..poster }.draw(&map, heat.as_ref()).map(|picture| SetupPreview {
             map,
             picture: Shared(Arc::new(picture)),
             note,

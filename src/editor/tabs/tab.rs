@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::camera::Camera;
 use super::exchanges::Exchanges;
-use super::view_settings::View;
+use super::view_settings::ViewSettings;
 use crate::editor::document::Document;
 use crate::editor::examples::Example;
-use crate::editor::focus::{Chosen, Page, TabId, Workspace};
+use crate::editor::focus::{Chosen, LabPage, TabId, Workspace};
 use crate::editor::jobs::Derived;
 use crate::editor::workspaces::generate::Generator;
-use crate::editor::workspaces::paint::object_table::{Query, Row};
+use crate::editor::workspaces::paint::object_table::{ObjectQuery, ObjectRow};
 use crate::editor::workspaces::siege::lab::Lab;
 use crate::editor::workspaces::siege::preview::SiegePreview;
 use crate::file::Fingerprint;
@@ -51,15 +51,15 @@ pub(crate) struct Tab {
     pub exchanges: Exchanges,
     /// Made when it is first wanted, so that it starts from the map as it is then.
     pub generator: Option<Generator>,
-    pub view: View,
+    pub view: ViewSettings,
     pub chosen: Option<Chosen>,
     /// Whether the chosen object is new, and its name should take the keyboard.
     pub wants_name: bool,
     pub problems: Derived<Vec<Problem>>,
     pub plan_problems: Derived<Vec<PlanProblem>, Plan>,
     pub fairness: Derived<Vec<StartReport>>,
-    pub query: Query,
-    pub listing: Derived<Vec<Row>, Query>,
+    pub query: ObjectQuery,
+    pub listing: Derived<Vec<ObjectRow>, ObjectQuery>,
     /// Of each layer that is in view.
     pub networks: Derived<Vec<(LayerIndex, Arc<NetworkNumbers>)>, Vec<LayerIndex>>,
     /// The state of the file when it was last looked at.
@@ -88,7 +88,7 @@ impl Tab {
             shows_maps: [true, false, true],
             covers_controls: false,
             generator: None,
-            view: View::default(),
+            view: ViewSettings::default(),
             chosen: None,
             wants_name: false,
             problems: Derived::default(),
@@ -96,7 +96,7 @@ impl Tab {
             fairness: Derived::default(),
             networks: Derived::default(),
             conflicts: false,
-            query: Query::default(),
+            query: ObjectQuery::default(),
             listing: Derived::default(),
         }
     }
@@ -146,7 +146,7 @@ impl Tab {
     }
 
     /// The colours that take the place of the overlay on the map itself.
-    pub fn heat(&self, page: Option<Page>) -> Option<Arc<crate::survey::Heatmap>> {
+    pub fn heat(&self, page: Option<LabPage>) -> Option<Arc<crate::survey::Heatmap>> {
         let changes = self
             .exchanges
             .changes

@@ -15,7 +15,7 @@ use crate::id::{Id, PlayerId};
 use crate::survey::Overlay;
 
 #[derive(Default)]
-pub(crate) struct View {
+pub(crate) struct ViewSettings {
     pub overlay: Option<Overlay>,
     /// Shows only what this player knows.
     pub viewer: Option<PlayerId>,

@@ -10,7 +10,7 @@ fn a_network_is_shown_before_the_click_can_be_rolled_again_and_is_committed_as_s
     let mut editor = on_l1(Grid::default());
     editor.run(Command::Tool(Tool::Network));
     let hover = |editor: &mut Editor| {
-        editor.point(Pointer::Hover(Some(editor.hex((30, 24)))));
+        editor.point(PointerEvent::Hover(Some(editor.hex((30, 24)))));
         editor.settle();
         editor.hollows()
     };
@@ -92,7 +92,7 @@ fn a_connection_lands_where_it_is_let_go_hollows_its_ends_and_is_erased_from_eit
         let placed: Vec<_> = editor.map().objects.iter().map(|it| (it.layer.as_str(), it.at)).collect();
         assert_eq!(placed, [(upper, Coord::new(4, 3))]);
         assert!(editor.map().hex(LayerIndex::new(lower), Coord::new(4, 3)).hollow);
-        editor.tools.settings.erases = Erases::Objects;
+        editor.tools.settings.erases = EraseTarget::Objects;
         editor.run(Command::Tool(Tool::Eraser));
         editor.dab((4, 3));
         assert_eq!((editor.map().objects.iter().count(), editor.hollows().len()), (0, 1));

@@ -35,7 +35,7 @@ fn an_added_ending_never_overwrites_in_silence() {
     let path = folder.path().join("old.map.ron");
     std::fs::write(&path, "precious").unwrap();
     editor.file_chosen(
-        Purpose::SaveMap { tab: editor.tab().id, then_close: false },
+        FileDialogKind::SaveMap { tab: editor.tab().id, then_close: false },
         &folder.path().join("old"),
         true,
     );
@@ -188,22 +188,22 @@ fn the_work_of_two_dead_editors_is_offered_once_and_a_living_one_is_left_alone()
     let path = home.path().join("named.map.ron");
     let (mut first, mut second) = (at_home(home.path()), at_home(home.path()));
     first.dab((1, 1));
-    first.file_chosen(Purpose::SaveMap { tab: first.tab().id, then_close: false }, &path, true);
+    first.file_chosen(FileDialogKind::SaveMap { tab: first.tab().id, then_close: false }, &path, true);
     first.settle();
     let on_disk = first.bytes();
     first.dab((2, 2));
     second.dab((3, 3));
     [&mut first, &mut second].into_iter().for_each(keep_safe);
-    assert!(at_home(home.path()).orphans().is_empty());
+    assert!(at_home(home.path()).recovery_copies().is_empty());
 
     // Dropped without `shut_down`, as in a panic.
     let lost = BTreeSet::from([first, second].map(|editor| editor.bytes()));
     let mut next = at_home(home.path());
     assert_eq!(
-        next.orphans().iter().map(|it| it.name()).collect::<BTreeSet<_>>(),
+        next.recovery_copies().iter().map(|it| it.name()).collect::<BTreeSet<_>>(),
         ["Untitled", "named"].into()
     );
-    assert!(at_home(home.path()).orphans().is_empty(), "they are spoken for");
+    assert!(at_home(home.path()).recovery_copies().is_empty(), "they are spoken for");
     next.perform(&[Command::Restore]);
     let restored = [0, 1].map(|tab| (next.select_tab(tab), next.bytes(), next.tab().document.is_modified()));
     assert!(
@@ -214,10 +214,10 @@ fn the_work_of_two_dead_editors_is_offered_once_and_a_living_one_is_left_alone()
 
     drop(next);
     let mut last = at_home(home.path());
-    assert_eq!(last.orphans().len(), 2, "restored work is safe from the first moment");
-    last.discard_orphans();
+    assert_eq!(last.recovery_copies().len(), 2, "restored work is safe from the first moment");
+    last.discard_recovery_copies();
     drop(last);
-    assert!(at_home(home.path()).orphans().is_empty());
+    assert!(at_home(home.path()).recovery_copies().is_empty());
 }
 
 #[test]
@@ -229,7 +229,7 @@ fn work_that_is_saved_or_undone_is_not_offered_back() {
     editor.run(Command::Undo);
     keep_safe(&mut editor);
     drop(editor);
-    assert!(at_home(home.path()).orphans().is_empty());
+    assert!(at_home(home.path()).recovery_copies().is_empty());
 }
 
 #[test]
@@ -238,7 +238,7 @@ fn keys_layout_and_stamps_are_there_at_the_next_start() {
     let mut editor = at_home(home.path());
     editor.change_preferences(|it| assert_eq!(it.bind(Command::Fit, Some("B")), Some(brush)));
     editor.perform(&[Command::SelectAll]);
-    (0..2).for_each(|_| editor.take_answer(Question::StampName, "../Зал \"1\""));
+    (0..2).for_each(|_| editor.take_answer(TextPrompt::StampName, "../Зал \"1\""));
     let mut next = at_home(home.path());
     assert_eq!((next.preferences().keys(Command::Fit), next.preferences().keys(brush)), (vec!["B"], vec![]));
     assert_eq!(next.dock(), Some(DockTab::Stamps));
@@ -297,11 +297,11 @@ fn a_reload_reads_tiles_by_the_mapping_that_was_given() {
     )
     .unwrap();
     let opener = crate::exchange::Opener { rules: Rules::built_in(), mapping: Some(mapping) };
-    editor.receive(crate::editor::Loaded::read(&path, &opener));
+    editor.receive(crate::editor::LoadedMap::read(&path, &opener));
     std::fs::write(&path, text.replace("[1, 2, 0]", "[2, 1, 0]")).unwrap();
     editor.reload(editor.tab().id, true);
     editor.settle();
-    let (stranger, mapping) = editor.tab().exchanges.stranger.clone().unwrap();
+    let (stranger, mapping) = editor.tab().exchanges.foreign_tiles.clone().unwrap();
     for map in [editor.tab().document.map(), &stranger.build_map(&mapping).unwrap()] {
         let terrain =
             |column| map.hex(map.surface(), Coord::new(column, 0)).content[Plane::Terrain].to_string();
@@ -383,7 +383,7 @@ fn a_recipe_keeps_its_own_pins_and_kept_layers_and_is_not_thrown_away_with_a_bla
         std::fs::write(path, text(pin)).unwrap();
         editor.open(path);
     }
-    assert!(editor.generator().order.recipe.keeps(&"l1".into()));
+    assert!(editor.generator().spec.recipe.keeps(&"l1".into()));
     editor.save_recipe(editor.current, other.clone(), false);
     editor.settle();
     let saved = std::fs::read_to_string(&other).unwrap();
@@ -402,13 +402,13 @@ fn closing_asks_about_a_recipe_that_nothing_keeps() {
     editor.generator().toggle_pin(5);
     editor.run(Command::Quit);
     assert_eq!((editor.is_done(), editor.dialogs.pop()), (false, Some(Dialog::UnsavedRecipe(tab))));
-    editor.file_chosen(Purpose::SaveRecipe { tab, then_close: true }, &path, true);
+    editor.file_chosen(FileDialogKind::SaveRecipe { tab, then_close: true }, &path, true);
     editor.settle();
     assert!(editor.is_done() && std::fs::read_to_string(path).unwrap().contains("pins: [5]"));
 
     editor.back_out();
     let tab = editor.tab().id;
-    editor.generator().order.recipe.name = "Tuned".into();
+    editor.generator().spec.recipe.name = "Tuned".into();
     editor.dab((1, 1));
     editor.run(Command::Close);
     assert_eq!(editor.dialogs.pop(), Some(Dialog::UnsavedRecipe(tab)));

@@ -127,7 +127,7 @@ fn a_stamp_names_what_it_would_remove_on_any_layer_and_takes_a_second_click() {
         Arc::clone(&editor.library().stamps.iter().find(|it| it.stamp.name == "Undercity").unwrap().stamp);
     editor.run(Command::Layer("l3"));
     editor.take_up(undercity);
-    editor.point(Pointer::Hover(Some(editor.hex((20, 20)))));
+    editor.point(PointerEvent::Hover(Some(editor.hex((20, 20)))));
     editor.settle();
     assert_eq!(
         editor.tab().document.losses(),

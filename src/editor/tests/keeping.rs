@@ -58,7 +58,7 @@ impl Editor {
     }
 
     fn openness(&mut self) -> &mut f64 {
-        &mut self.generator().order.recipe.settings.openness
+        &mut self.generator().spec.recipe.settings.openness
     }
 
     /// As a frame of the window does after the slider has been let go.
@@ -140,7 +140,7 @@ fn a_map_comes_back_as_it_was_left() {
 
     let mut next = project.open("first-cave.map.ron");
     assert_the_same(&mut next);
-    assert!(next.orphans().is_empty() && !next.tab().document.is_modified());
+    assert!(next.recovery_copies().is_empty() && !next.tab().document.is_modified());
     assert_eq!(project.text("first-cave.map.ron"), before);
 }
 
@@ -150,7 +150,7 @@ fn all_work_on_a_map_without_a_file_is_recovered_after_a_kill() {
     let mut editor = project.editor();
     let assert_the_same = set_up_everything(&mut editor, &project);
     // Looking around is no work, so the copy is made again only by the next real change.
-    editor.generator().order.seed = 77;
+    editor.generator().spec.seed = 77;
     editor.record_recipe_changes(false);
     keep_safe(&mut editor);
     drop(editor);
@@ -158,7 +158,7 @@ fn all_work_on_a_map_without_a_file_is_recovered_after_a_kill() {
     let mut next = project.editor();
     next.perform(&[Command::Restore]);
     assert_the_same(&mut next);
-    assert_eq!(next.generator().order.seed, 77);
+    assert_eq!(next.generator().spec.seed, 77);
     assert!(next.map().comments.is_empty());
 }
 
@@ -186,7 +186,7 @@ fn a_stored_state_of_format_1_still_opens() {
     std::fs::write(file, include_str!("../../../tests/frozen/format-1.state.json")).unwrap();
     let mut next = project.open("first-cave.map.ron");
     assert_eq!((next.plan().steps.len(), next.tab().layer(), next.tab().is_locked(TOP)), (2, L1, true));
-    assert_eq!((*next.openness(), next.generator().order.seed), (0.41, 77));
+    assert_eq!((*next.openness(), next.generator().spec.seed), (0.41, 77));
     assert_eq!(
         (next.tools.settings.symmetry, next.tab().arena().origin),
         (Symmetry::HalfTurn, Hex::new(1, 2))
@@ -421,8 +421,10 @@ fn save_as_onto_the_file_of_another_tab_leaves_one_tab_and_loses_no_changes() {
 
 #[test]
 fn a_part_of_an_ending_that_a_system_dialog_adds_is_completed() {
-    let (plan, recipe) =
-        (Purpose::SavePlan { tab: TabId(1) }, Purpose::SaveRecipe { tab: TabId(1), then_close: false });
+    let (plan, recipe) = (
+        FileDialogKind::SavePlan { tab: TabId(1) },
+        FileDialogKind::SaveRecipe { tab: TabId(1), then_close: false },
+    );
     for (purpose, chosen, completed) in [
         (plan, "attack.ron", "attack.siege.ron"),
         (plan, "attack.siege", "attack.siege.ron"),
@@ -518,7 +520,7 @@ fn restored_work_means_the_same_without_the_mods_of_the_command_line() {
     drop(killed);
 
     let mut editor = project.editor();
-    editor.restore_orphans();
+    editor.restore_recovery_copies();
     editor.settle();
     assert_eq!(terrain_of_l1(&editor), "mushroom_forest");
 }

@@ -28,7 +28,7 @@ fn editor() -> Editor {
 }
 
 const L1: LayerIndex = LayerIndex::new(1);
-const SHIFT: Held = Held { shift: true, control: false };
+const SHIFT: HeldKeys = HeldKeys { shift: true, control: false };
 
 fn on_l1(grid: Grid) -> Editor {
     let mut editor = editor();
@@ -73,7 +73,7 @@ impl Editor {
 
     fn perform(&mut self, commands: &[Command]) {
         for command in commands {
-            assert_eq!(self.obstacle(*command), None, "{command:?}");
+            assert_eq!(self.disabled_reason(*command), None, "{command:?}");
             self.run(*command);
             self.settle();
         }
@@ -84,15 +84,15 @@ impl Editor {
         self.tools.set_tool(tool);
     }
 
-    fn drag_holding(&mut self, held: Held, way: &[(u32, u32)]) {
-        self.point(Pointer::Press(self.hex(way[0]), held));
-        way.iter().for_each(|at| self.point(Pointer::Drag(self.hex(*at))));
-        self.point(Pointer::Release);
+    fn drag_holding(&mut self, held: HeldKeys, way: &[(u32, u32)]) {
+        self.point(PointerEvent::Press(self.hex(way[0]), held));
+        way.iter().for_each(|at| self.point(PointerEvent::Drag(self.hex(*at))));
+        self.point(PointerEvent::Release);
         self.settle();
     }
 
     fn drag(&mut self, way: &[(u32, u32)]) {
-        self.drag_holding(Held::default(), way);
+        self.drag_holding(HeldKeys::default(), way);
     }
 
     fn dab(&mut self, at: (u32, u32)) {
@@ -166,7 +166,7 @@ fn the_preview_works_on_a_copy_and_applying_it_is_one_step() {
 
     // In the middle of a stroke, the preview already has the wider hall.
     editor.tools.settings.radius = 2;
-    editor.point(Pointer::Press(editor.hex((5, 5)), Held::default()));
+    editor.point(PointerEvent::Press(editor.hex((5, 5)), HeldKeys::default()));
     editor.settle();
     assert_eq!(editor.tab().siege.timeline().losses().fallen, 19);
     editor.run(Command::Cancel);
@@ -230,11 +230,13 @@ fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
             let inks: Vec<_> = palette(&map, layer).into_iter().flat_map(|shelf| shelf.inks).collect();
             let ink = inks[below(2, inks.len())].clone();
             match dice.below(24) {
-                0..4 => editor
-                    .point(Pointer::Press(hex, Held { shift: below(2, 4) == 0, control: below(5, 6) == 0 })),
-                4..8 => editor.point(Pointer::Drag(hex)),
-                8 | 9 => editor.point(Pointer::Release),
-                10 => editor.point([Pointer::Hover(Some(hex)), Pointer::Pick(hex)][below(2, 2)]),
+                0..4 => editor.point(PointerEvent::Press(
+                    hex,
+                    HeldKeys { shift: below(2, 4) == 0, control: below(5, 6) == 0 },
+                )),
+                4..8 => editor.point(PointerEvent::Drag(hex)),
+                8 | 9 => editor.point(PointerEvent::Release),
+                10 => editor.point([PointerEvent::Hover(Some(hex)), PointerEvent::Pick(hex)][below(2, 2)]),
                 11 => editor.choose_ink(ink),
                 12 => match below(6, 8) {
                     0 => editor.add_layer(&map.rules().layers[below(2, 9)].id.clone()),
@@ -251,7 +253,7 @@ fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
                         editor.tools.settings.filter =
                             (below(5, 3) == 0).then_some(Filter { only_on: false, ink })
                     }
-                    4 => editor.take_answer(Question::RegionName, "a place"),
+                    4 => editor.take_answer(TextPrompt::RegionName, "a place"),
                     5 => editor.click_preview(at),
                     _ => {
                         editor.end_gesture();
@@ -272,7 +274,7 @@ fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
             }
             editor.dialogs.clear();
             // Advice is worked out again after every change, and changes nothing itself.
-            editor.tab_mut().lab.patient.take_if(|_| below(12, 2) == 0);
+            editor.tab_mut().lab.advice_target.take_if(|_| below(12, 2) == 0);
             // Now and then the next event comes before the work is done.
             if below(11, 4) > 0 {
                 editor.settle();

@@ -40,9 +40,9 @@ fn fill_follows_a_corridor_in_each_direction_over_the_seam_and_replace_all_takes
         let mut editor = on_l1(Grid::new(24, 24, layout, Wrap::Both).unwrap());
         let start = editor.hex((0, 0));
         [
-            Pointer::Press(start - step * 3, Held::default()),
-            Pointer::Drag(start + step * 3),
-            Pointer::Release,
+            PointerEvent::Press(start - step * 3, HeldKeys::default()),
+            PointerEvent::Drag(start + step * 3),
+            PointerEvent::Release,
         ]
         .into_iter()
         .for_each(|it| editor.point(it));
@@ -85,9 +85,9 @@ fn shapes_have_the_sizes_of_their_geometry_and_scatter_its_density() {
         let shape = |figure, to| drawn(Tool::Shape, &|it| it.figure = figure, to);
         assert_eq!(
             [
-                shape(Figure::Hexagon, (29, 25)),
-                shape(Figure::Ring, (29, 25)),
-                shape(Figure::Rectangle, (21, 27))
+                shape(ShapeKind::Hexagon, (29, 25)),
+                shape(ShapeKind::Ring, (29, 25)),
+                shape(ShapeKind::Rectangle, (21, 27))
             ],
             [61, 24, 15]
         );
@@ -100,11 +100,11 @@ fn shapes_have_the_sizes_of_their_geometry_and_scatter_its_density() {
 #[test]
 fn a_cancelled_or_idle_stroke_leaves_no_step() {
     let mut editor = on_l1(Grid::default());
-    editor.point(Pointer::Press(editor.hex((3, 3)), Held::default()));
+    editor.point(PointerEvent::Press(editor.hex((3, 3)), HeldKeys::default()));
     assert_eq!(editor.hollows().len(), 1);
     editor.run(Command::Cancel);
-    editor.point(Pointer::Drag(editor.hex((5, 3))));
-    editor.point(Pointer::Release);
+    editor.point(PointerEvent::Drag(editor.hex((5, 3))));
+    editor.point(PointerEvent::Release);
     editor.hold(Tool::Brush, state("solid_rock"));
     editor.drag(&[(1, 1), (9, 9)]);
     assert_eq!((editor.hollows().len(), editor.tab().document.is_modified(), editor.steps()), (0, false, 0));
@@ -151,9 +151,9 @@ fn every_tool_that_paints_works_on_every_layer_and_in_every_copy_of_a_symmetry()
         editor.add_layer(&kind.id);
         editor.run(Command::Symmetry(Symmetry::HalfTurn));
         editor.dab((8, 8));
-        editor.point(Pointer::Pick(editor.hex((7, 8))));
-        editor.point(Pointer::Drag(editor.hex((9, 8))));
-        editor.point(Pointer::Release);
+        editor.point(PointerEvent::Pick(editor.hex((7, 8))));
+        editor.point(PointerEvent::Drag(editor.hex((9, 8))));
+        editor.point(PointerEvent::Release);
         editor.run(Command::Tool(tool));
         let (before, grid) = (editor.map().clone(), editor.map().grid());
         editor.tools.settings.density = 0.9;
@@ -239,8 +239,8 @@ fn picking_again_takes_the_next_thing() {
     editor.hold(Tool::Brush, ore.clone());
     editor.drag(&[(3, 3), (4, 3)]);
     let picks = [(); 4].map(|()| {
-        editor.point(Pointer::Pick(editor.hex((3, 3))));
-        editor.point(Pointer::Release);
+        editor.point(PointerEvent::Pick(editor.hex((3, 3))));
+        editor.point(PointerEvent::Release);
         editor.tools.ink(editor.map(), L1)
     });
     assert_eq!(picks, [ore.clone(), terrain("deep_ore_vein"), state("solid_rock"), ore]);

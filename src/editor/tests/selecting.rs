@@ -15,7 +15,7 @@ impl Editor {
         self.tab().document.selection().iter().collect()
     }
 
-    fn use_tool(&mut self, tool: Tool, held: Held, way: &[(u32, u32)]) -> usize {
+    fn use_tool(&mut self, tool: Tool, held: HeldKeys, way: &[(u32, u32)]) -> usize {
         self.run(Command::Tool(tool));
         self.drag_holding(held, way);
         self.selected().len()
@@ -114,7 +114,7 @@ fn each_way_of_selecting_takes_its_hexes_and_the_keys_combine_them() {
         editor.dab((2, 2));
         let along = if layout.is_pointy() { (4, 2) } else { (2, 4) };
         let [plain, subtract, both] =
-            [(false, false), (false, true), (true, true)].map(|(shift, control)| Held { shift, control });
+            [(false, false), (false, true), (true, true)].map(|(shift, control)| HeldKeys { shift, control });
         assert_eq!(
             [Tool::Wand, Tool::Same, Tool::WholeNetwork].map(|tool| editor.use_tool(tool, plain, &[along])),
             [4, 5, 5]
@@ -151,7 +151,7 @@ fn a_region_through_all_layers_moves_by_one_hex_onto_itself_in_one_step() {
     let mut editor = ironhold();
     let (before, bytes) = (editor.map().clone(), editor.bytes());
     editor.run(Command::ThroughAll);
-    editor.use_tool(Tool::Rectangle, Held::default(), &[(10, 3), (21, 16)]);
+    editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(10, 3), (21, 16)]);
     let selected = editor.selected();
     editor.drag(&[(15, 10), (16, 10)]);
     let (after, moved) = (editor.map(), |at: &Coord| Coord::new(at.column + 1, at.row));
@@ -183,7 +183,7 @@ fn rock_in_a_stamp_overwrites_or_is_transparent() {
     for (is_transparent, left) in [(false, 1), (true, 9)] {
         let mut editor = on_l1(Grid::default());
         editor.dab((3, 3));
-        editor.use_tool(Tool::Rectangle, Held::default(), &[(2, 2), (4, 4)]);
+        editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(2, 2), (4, 4)]);
         editor.perform(&[Command::Copy]);
         editor.hold(Tool::Fill, state("raw_cavern"));
         editor.dab((2, 2));
@@ -199,7 +199,7 @@ fn the_clipboards_text_carries_a_piece_to_another_window_with_its_objects() {
     for layout in Layout::ALL {
         let mut source = ironhold();
         source.run(Command::ThroughAll);
-        source.use_tool(Tool::Lasso, Held::default(), &[(11, 3), (21, 3), (20, 15), (12, 16)]);
+        source.use_tool(Tool::Lasso, HeldKeys::default(), &[(11, 3), (21, 3), (20, 15), (12, 16)]);
         source.perform(&[Command::Copy]);
         let mut other = on_l1(Grid::new(60, 40, layout, Wrap::None).unwrap());
         other.add_players(&["elves"]);
@@ -288,7 +288,7 @@ fn a_shift_goes_round_a_wrapping_map_and_a_crop_lists_what_it_cuts_off() {
 #[test]
 fn an_object_is_chosen_dragged_edited_and_deleted() {
     let mut editor = ironhold();
-    editor.use_tool(Tool::Objects, Held::default(), &[(13, 13), (12, 13)]);
+    editor.use_tool(Tool::Objects, HeldKeys::default(), &[(13, 13), (12, 13)]);
     for name in ["G", "Gimel"] {
         let Some(Chosen::Object(guard)) = editor.tab().chosen().cloned() else { panic!() };
         editor.change_object(&guard, crate::map::Object { name: name.into(), ..(*guard).clone() }, "name");
@@ -307,12 +307,12 @@ fn a_move_spares_labels_and_the_shafts_of_a_locked_layer_and_tells_what_it_pushe
     };
     let before = on_l1(&editor);
     editor.perform(&[Command::LockLayer, Command::ThroughAll]);
-    editor.use_tool(Tool::Rectangle, Held::default(), &[(10, 3), (21, 16)]);
+    editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(10, 3), (21, 16)]);
     editor.drag(&[(15, 10), (15, 14)]);
     assert!(on_l1(&editor) == before && editor.notice.is_some());
 
     editor.perform(&[Command::Undo, Command::LockLayer, Command::SelectNone]);
-    editor.use_tool(Tool::Rectangle, Held::default(), &[(14, 11), (18, 15)]);
+    editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(14, 11), (18, 15)]);
     editor.drag(&[(16, 13), (21, 13)]);
     assert!(editor.map().objects.at(Coord::new(21, 13)).iter().any(|it| it.name == "Great Hall"));
     editor.drag(&[(21, 13), (29, 13)]);

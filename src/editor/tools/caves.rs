@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::common::areas;
-use super::common::ink::{Ink, Placing};
+use super::common::ink::{Ink, PlacementOptions};
 use super::common::pen::Pen;
 use super::common::settings::Settings;
 use crate::dice::Dice;
@@ -85,7 +85,7 @@ impl Pen<'_> {
         );
         let top = Vec::from_iter(self.grid.coord(self.order.ends()[1]));
         for upper in layers.start().until(*layers.end()) {
-            self.place(upper, &top, &ink, Placing { upwards: false, ..settings.placing.clone() });
+            self.place(upper, &top, &ink, PlacementOptions { upwards: false, ..settings.placing.clone() });
         }
     }
 }

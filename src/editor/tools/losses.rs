@@ -1,7 +1,7 @@
 //! The objects that a stamp would remove. They may lie on layers that are not in view, so the preview names them, and
 //! the stamp takes a second click.
 
-use super::common::operation::Order;
+use super::common::operation::Operation;
 use super::common::settings::Settings;
 use crate::editor::document::Document;
 use crate::editor::document::history::Revision;
@@ -47,7 +47,7 @@ pub(crate) struct HeldClick {
 }
 
 impl HeldClick {
-    pub fn of(order: &Order, document: &Document) -> Self {
+    pub fn of(order: &Operation, document: &Document) -> Self {
         Self {
             hex: order.ends()[1],
             layer: order.layer,

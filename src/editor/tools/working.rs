@@ -3,33 +3,33 @@
 use super::Tool;
 use super::common::areas;
 use super::common::ink::Ink;
-use super::common::operation::{Deed, Order};
+use super::common::operation::{Operation, OperationKind};
 use super::common::pen::Pen;
-use super::common::settings::{Erases, Figure, Settings};
+use super::common::settings::{EraseTarget, Settings, ShapeKind};
 use super::losses::lost_objects;
 use crate::dice::Dice;
 use crate::editor::document::Draft;
 use crate::grid::{Coord, Hex};
 use crate::map::{LayerIndex, Map, Paint, Plane};
 
-impl Order {
+impl Operation {
     /// `so_far` is the result of its first points, where it accumulates.
     pub fn carry_out(&self, base: &Draft, so_far: Option<(Draft, usize)>) -> Draft {
         let base = self.turn_start.as_ref().map_or(base, |start| &start.0);
         let (draft, done) = so_far.unwrap_or_else(|| (base.clone(), 0));
         let mut pen = Pen::new(self, base, draft);
         match &self.deed {
-            Deed::Use(tool) if tool.selects() => pen.select(*tool),
-            Deed::Use(tool) => self.paint(*tool, &mut pen, &self.points[done.saturating_sub(1)..]),
-            Deed::Capture => pen.capture(),
-            Deed::Carry(object) => pen.carry(object),
-            Deed::Move(turn) => pen.move_selection(*turn),
-            Deed::Copy | Deed::Cut | Deed::Delete => {
-                pen.lift(self.deed != Deed::Delete, self.deed != Deed::Copy)
+            OperationKind::Use(tool) if tool.selects() => pen.select(*tool),
+            OperationKind::Use(tool) => self.paint(*tool, &mut pen, &self.points[done.saturating_sub(1)..]),
+            OperationKind::Capture => pen.capture(),
+            OperationKind::Carry(object) => pen.carry(object),
+            OperationKind::Move(turn) => pen.move_selection(*turn),
+            OperationKind::Copy | OperationKind::Cut | OperationKind::Delete => {
+                pen.lift(self.deed != OperationKind::Delete, self.deed != OperationKind::Copy)
             }
         }
         pen.keep_locked_objects();
-        if self.deed == Deed::Use(Tool::Stamp) {
+        if self.deed == OperationKind::Use(Tool::Stamp) {
             pen.draft.losses = lost_objects(&base.map, &pen.draft.map);
         }
         pen.draft
@@ -46,7 +46,7 @@ impl Order {
             }
             (Tool::Brush, ink) => pen.ink(layer, &stroke(fresh), ink),
             (Tool::Line, ink) => pen.ink(layer, &stroke(&ends), ink),
-            (Tool::Shape, ink) if settings.figure == Figure::Ring => {
+            (Tool::Shape, ink) if settings.figure == ShapeKind::Ring => {
                 let ring = ends[0].ring(ends[0].unsigned_distance_to(ends[1]));
                 pen.ink(
                     layer,
@@ -66,9 +66,9 @@ impl Order {
             }
             (Tool::Eraser, _) => {
                 pen.each_copy(layer, &stroke(fresh), |map, hexes, _| match settings.erases {
-                    Erases::Everything => map.clear(layer, hexes),
-                    Erases::Objects => hexes.into_iter().for_each(|at| map.remove_objects(layer, at)),
-                    Erases::Plane(plane) => map.paint(layer, hexes, &Paint::Reset(plane)),
+                    EraseTarget::Everything => map.clear(layer, hexes),
+                    EraseTarget::Objects => hexes.into_iter().for_each(|at| map.remove_objects(layer, at)),
+                    EraseTarget::Plane(plane) => map.paint(layer, hexes, &Paint::Reset(plane)),
                 })
             }
             (Tool::Transform, _) => pen.each_copy(layer, &stroke(fresh), |map, hexes, _| {

@@ -3,7 +3,7 @@
 use egui::{Event, EventFilter, Key, Response};
 
 use super::Sight;
-use crate::editor::{Held, Pointer};
+use crate::editor::{HeldKeys, PointerEvent};
 use crate::grid::{Coord, Hex};
 
 #[derive(Default)]
@@ -14,12 +14,12 @@ pub(super) struct Caret {
 
 impl Caret {
     /// Adds what the tool should hear, and gives the hex that it stands on, if the pane has the keyboard.
-    pub fn read(&mut self, pane: &Response, sight: &mut Sight, heard: &mut Vec<Pointer>) -> Option<Hex> {
+    pub fn read(&mut self, pane: &Response, sight: &mut Sight, heard: &mut Vec<PointerEvent>) -> Option<Hex> {
         if pane.ctx.input(|input| input.pointer.any_pressed()) {
             pane.surrender_focus();
         }
         if !pane.has_focus() {
-            heard.extend(std::mem::take(self).is_pressed.then_some(Pointer::Release));
+            heard.extend(std::mem::take(self).is_pressed.then_some(PointerEvent::Release));
             return None;
         }
         let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
@@ -34,8 +34,12 @@ impl Caret {
             let Event::Key { key, pressed, modifiers, .. } = event else { continue };
             let (right, down) = match key {
                 Key::Enter if pressed != self.is_pressed => {
-                    let held = Held { shift: modifiers.shift, control: modifiers.command };
-                    heard.push(if pressed { Pointer::Press(grid.hex(at), held) } else { Pointer::Release });
+                    let held = HeldKeys { shift: modifiers.shift, control: modifiers.command };
+                    heard.push(if pressed {
+                        PointerEvent::Press(grid.hex(at), held)
+                    } else {
+                        PointerEvent::Release
+                    });
                     self.is_pressed = pressed;
                     continue;
                 }
@@ -47,7 +51,7 @@ impl Caret {
             };
             let next = Coord::new(at.column.wrapping_add_signed(right), at.row.wrapping_add_signed(down));
             at = if grid.contains(next) { next } else { at };
-            heard.extend(self.is_pressed.then(|| Pointer::Drag(grid.hex(at))));
+            heard.extend(self.is_pressed.then(|| PointerEvent::Drag(grid.hex(at))));
             sight.camera.bring_into_view(grid.centre(at));
         }
         self.at = Some(at);

@@ -22,13 +22,13 @@ pub(super) use sight::Sight;
 pub(super) use studio::{Studio, upload};
 pub(super) use subject::Subject;
 
-use crate::editor::{Camera, Pointer};
+use crate::editor::{Camera, PointerEvent};
 use crate::grid::{Grid, Hex, Point};
 
 /// What the user did in a pane this frame.
 #[derive(Default)]
 pub(super) struct Handling {
-    pub pointer: Vec<Pointer>,
+    pub pointer: Vec<PointerEvent>,
     pub hover: Option<Hex>,
 }
 

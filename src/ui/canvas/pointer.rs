@@ -4,7 +4,7 @@
 use egui::{CursorIcon, Event, Key, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Ui, Vec2};
 
 use super::Sight;
-use crate::editor::{Held, Pointer, Scrolling};
+use crate::editor::{HeldKeys, PointerEvent, Scrolling};
 use crate::grid::{Hex, Point};
 
 /// The panels around a pane are resized by grabbing this close to it.
@@ -36,7 +36,7 @@ fn point(offset: Vec2) -> Point {
 
 impl Grip {
     /// Moves the sight's camera, and gives what the tool should hear and the hex under the pointer.
-    pub fn read(&mut self, ui: &Ui, sight: &mut Sight, mode: InputMode) -> (Vec<Pointer>, Option<Hex>) {
+    pub fn read(&mut self, ui: &Ui, sight: &mut Sight, mode: InputMode) -> (Vec<PointerEvent>, Option<Hex>) {
         let (events, position, space) =
             ui.input(|it| (it.events.clone(), it.pointer.hover_pos(), it.key_down(Key::Space)));
         let pans = space && !ui.ctx().text_edit_focused();
@@ -53,13 +53,13 @@ impl Grip {
                 (Event::PointerButton { pos, button, pressed: true, modifiers }, grip) if is_ours(&pos) => {
                     match (button, grip) {
                         (PointerButton::Secondary, _) => {
-                            heard.push(Pointer::Pick(sight.hex_at(pos)));
+                            heard.push(PointerEvent::Pick(sight.hex_at(pos)));
                             *self = Self::Tool(button);
                         }
                         (PointerButton::Primary, Self::Loose) if !pans => {
-                            heard.push(Pointer::Press(
+                            heard.push(PointerEvent::Press(
                                 sight.hex_at(pos),
-                                Held { shift: modifiers.shift, control: modifiers.command },
+                                HeldKeys { shift: modifiers.shift, control: modifiers.command },
                             ));
                             *self = Self::Tool(button);
                         }
@@ -70,7 +70,7 @@ impl Grip {
                     }
                 }
                 (Event::PointerMoved(pos), Self::Tool(_)) => {
-                    heard.push(Pointer::Drag(sight.hex_at(sight.rect.clamp(pos))))
+                    heard.push(PointerEvent::Drag(sight.hex_at(sight.rect.clamp(pos))))
                 }
                 (Event::PointerMoved(pos), Self::Pan { button, last }) => {
                     sight.camera.pan(point(pos - last));
@@ -79,7 +79,10 @@ impl Grip {
                 (Event::PointerButton { pos, button, pressed: false, .. }, Self::Tool(held))
                     if button == held =>
                 {
-                    heard.extend([Pointer::Drag(sight.hex_at(sight.rect.clamp(pos))), Pointer::Release]);
+                    heard.extend([
+                        PointerEvent::Drag(sight.hex_at(sight.rect.clamp(pos))),
+                        PointerEvent::Release,
+                    ]);
                     *self = Self::Loose;
                 }
                 (Event::PointerButton { button, pressed: false, .. }, Self::Pan { button: held, .. })
@@ -89,7 +92,7 @@ impl Grip {
                 }
                 // The release may now go to another window.
                 (Event::WindowFocused(false), _) => {
-                    heard.push(Pointer::Release);
+                    heard.push(PointerEvent::Release);
                     *self = Self::Loose;
                 }
                 (event, _) => {

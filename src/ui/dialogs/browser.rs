@@ -7,7 +7,7 @@ use egui::{Atom, Button, Frame, Key, Label, ScrollArea, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{Answer, buttons, cancel_button};
-use crate::editor::{Editor, Purpose};
+use crate::editor::{Editor, FileDialogKind};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{icon, icon_button, offer, primary};
 
@@ -19,7 +19,7 @@ struct Entry {
 }
 
 pub(super) struct Browser {
-    purpose: Purpose,
+    purpose: FileDialogKind,
     folder: PathBuf,
     /// Folders first. An error is the reason why the folder cannot be listed.
     entries: Result<Vec<Entry>, String>,
@@ -32,7 +32,7 @@ pub(super) struct Browser {
 }
 
 impl Browser {
-    pub fn new(purpose: Purpose, folder: &Path, name: &str) -> Self {
+    pub fn new(purpose: FileDialogKind, folder: &Path, name: &str) -> Self {
         let mut browser = Self {
             purpose,
             folder: PathBuf::new(),

@@ -7,7 +7,7 @@ use egui::Ui;
 
 use super::browser::Browser;
 use super::{Answer, buttons};
-use crate::editor::{Editor, Job, JobKind, Jobs, Purpose};
+use crate::editor::{Editor, FileDialogKind, Job, JobKind, Jobs};
 
 /// With no dialog service, rfd answers as if the user had cancelled, but sooner than any user could.
 const TOO_QUICK: Duration = Duration::from_millis(500);
@@ -41,7 +41,7 @@ impl Chooser {
         &mut self,
         ui: &mut Ui,
         editor: &mut Editor,
-        purpose: Purpose,
+        purpose: FileDialogKind,
         folder: &Path,
         name: &str,
     ) -> Answer {
@@ -75,12 +75,12 @@ impl Chooser {
     }
 }
 
-fn ask_system(jobs: &Jobs, purpose: Purpose, folder: &Path, name: &str) -> Job<Reply> {
+fn ask_system(jobs: &Jobs, purpose: FileDialogKind, folder: &Path, name: &str) -> Job<Reply> {
     let mut extensions: Vec<_> =
-        purpose.endings().iter().filter_map(|ending| ending.rsplit('.').next()).collect();
+        purpose.extensions().iter().filter_map(|ending| ending.rsplit('.').next()).collect();
     extensions.dedup();
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title()).set_directory(folder);
-    let dialog = dialog.add_filter(purpose.endings().join(" "), &extensions);
+    let dialog = dialog.add_filter(purpose.extensions().join(" "), &extensions);
     let name = name.to_owned();
     jobs.starter(JobKind::Housekeeping).start(move |_| {
         let asked = Instant::now();

@@ -15,7 +15,7 @@ use egui::{Align, Context, Frame, Id, Key, Label, Layout, Modal, ScrollArea, Ui}
 use welcome::Welcome;
 
 use super::widgets::{button, offer, primary};
-use crate::editor::{Dialog, Editor, Question, TabId};
+use crate::editor::{Dialog, Editor, TabId, TextPrompt};
 use crate::error::Error;
 use crate::file::Replacement;
 
@@ -57,9 +57,9 @@ impl Dialogs {
                     Dialog::Welcome => self.welcome.show(ui, editor),
                     Dialog::Keys(awaited) => keys::keys(ui, editor, awaited),
                     Dialog::Mods => mods::show(ui, editor),
-                    Dialog::Sketch(sketch) => self.easel.show(ui, editor, sketch),
+                    Dialog::ImportExport(sketch) => self.easel.show(ui, editor, sketch),
                     Dialog::Notes => notes(ui, editor),
-                    Dialog::Step(number) => {
+                    Dialog::PlanStep(number) => {
                         let is_gone = super::dock::edit_step(ui, editor, number);
                         if buttons(ui, |ui| default_button(ui, "Done", None)) || is_gone {
                             Answer::Done
@@ -84,13 +84,13 @@ impl Dialogs {
                             editor.delete_stamp(path)
                         })
                     }
-                    Dialog::DiscardOrphans => warn_and_confirm(
+                    Dialog::DiscardRecoveryCopies => warn_and_confirm(
                         ui,
                         ["Discard the unsaved work?", "It cannot be brought back.", "Discard"],
-                        || editor.discard_orphans(),
+                        || editor.discard_recovery_copies(),
                     ),
-                    Dialog::Commands { search, row } => keys::search(ui, editor, search, row),
-                    Dialog::Ask(question, text) => ask(ui, editor, *question, text),
+                    Dialog::CommandSearch { search, row } => keys::search(ui, editor, search, row),
+                    Dialog::Prompt(question, text) => ask(ui, editor, *question, text),
                     Dialog::Reshape(reshape) => map::reshape(ui, editor, reshape),
                     Dialog::Properties(about, of_layer) => map::properties(ui, editor, about, of_layer),
                     Dialog::Unsaved(tab) => unsaved_map(ui, editor, *tab),
@@ -106,7 +106,7 @@ impl Dialogs {
         let dismissed = modal.backdrop_response.clicked()
             && matches!(
                 dialog,
-                Dialog::Welcome | Dialog::Keys(_) | Dialog::Commands { .. } | Dialog::Step(_)
+                Dialog::Welcome | Dialog::Keys(_) | Dialog::CommandSearch { .. } | Dialog::PlanStep(_)
             )
             || !had_popup && context.input(|input| input.key_pressed(Key::Escape));
         match modal.inner {
@@ -132,19 +132,19 @@ fn buttons<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
 }
 
 /// Enter presses it too, unless another control has the keyboard.
-fn default_button(ui: &mut Ui, label: &str, obstacle: Option<&str>) -> bool {
-    let response = offer(ui, primary(ui, label), [label, "Or press Enter"], obstacle);
+fn default_button(ui: &mut Ui, label: &str, disabled_reason: Option<&str>) -> bool {
+    let response = offer(ui, primary(ui, label), [label, "Or press Enter"], disabled_reason);
     let entered =
         ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
-    response.clicked() || entered && obstacle.is_none()
+    response.clicked() || entered && disabled_reason.is_none()
 }
 
 fn cancel_button(ui: &mut Ui) -> bool {
     button(ui, "Cancel", "Change nothing. Esc does the same")
 }
 
-fn confirm(ui: &mut Ui, label: &str, obstacle: Option<&str>, act: impl FnOnce()) -> Answer {
-    match buttons(ui, |ui| (default_button(ui, label, obstacle), cancel_button(ui))) {
+fn confirm(ui: &mut Ui, label: &str, disabled_reason: Option<&str>, act: impl FnOnce()) -> Answer {
+    match buttons(ui, |ui| (default_button(ui, label, disabled_reason), cancel_button(ui))) {
         (_, true) => Answer::Cancelled,
         (true, _) => {
             act();
@@ -216,11 +216,11 @@ fn notes(ui: &mut Ui, editor: &mut Editor) -> Answer {
     editor.tab_mut().exchanges.report.take_if(|_| is_read).map_or(Answer::Pending, |_| Answer::Done)
 }
 
-fn ask(ui: &mut Ui, editor: &mut Editor, question: Question, text: &mut String) -> Answer {
+fn ask(ui: &mut Ui, editor: &mut Editor, question: TextPrompt, text: &mut String) -> Answer {
     let (title, hint, verb) = match question {
-        Question::StampName => ("Keep the selection as a stamp", "Its name", "Keep"),
-        Question::RegionName => ("Name the selection as a region", "Its name", "Name it"),
-        Question::Hex => ("Go to a hex", "Column, row", "Go"),
+        TextPrompt::StampName => ("Keep the selection as a stamp", "Its name", "Keep"),
+        TextPrompt::RegionName => ("Name the selection as a region", "Its name", "Name it"),
+        TextPrompt::Hex => ("Go to a hex", "Column, row", "Go"),
     };
     ui.heading(title);
     let field = ui
@@ -233,7 +233,7 @@ fn ask(ui: &mut Ui, editor: &mut Editor, question: Question, text: &mut String) 
     }
     match (&objection, question) {
         (Some(objection), _) if !text.is_empty() => _ = ui.weak(objection),
-        (_, Question::Hex) => {}
+        (_, TextPrompt::Hex) => {}
         _ => {
             _ = ui
                 .checkbox(&mut editor.tools.settings.through_all, "Through all layers")

@@ -43,8 +43,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) -> Answer {
                     mods.retain(|other| other != path);
                 }
                 for (picture, verb, to) in [(Icon::ArrowDown, "Apply it later", place + 1), (Icon::ArrowUp, "Apply it earlier", place.wrapping_sub(1))] {
-                    let obstacle = (to.max(place) >= mods.len()).then_some("It can go no farther");
-if crate::ui::widgets::offer(ui, flat_icon(picture), [verb, "They apply from the top down"], obstacle).clicked() {
+                    let disabled_reason = (to.max(place) >= mods.len()).then_some("It can go no farther");
+if crate::ui::widgets::offer(ui, flat_icon(picture), [verb, "They apply from the top down"], disabled_reason).clicked() {
                         mods.swap(place, to);
                     }
                 }
@@ -57,7 +57,7 @@ if crate::ui::widgets::offer(ui, flat_icon(picture), [verb, "They apply from the
         if mods.is_empty() && general.is_empty() {
             ui.label("This map has the built-in rules alone. A mod is a .mod.ron that adds to them or changes them.");
         }
-        editor.mod_fault().into_iter().for_each(|fault| _ = ui.colored_label(Colours::of(ui).danger, fault.to_string()));
+        editor.mod_error().into_iter().for_each(|fault| _ = ui.colored_label(Colours::of(ui).danger, fault.to_string()));
     });
     if mods != map.metadata().mods {
         editor.edit("Change the mods", |map| map.metadata_mut().mods = mods);

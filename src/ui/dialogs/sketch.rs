@@ -8,7 +8,7 @@ use resvg::tiny_skia::Pixmap;
 use rustc_hash::FxHashMap;
 
 use super::{Answer, buttons, cancel_button, default_button};
-use crate::editor::{Command, Editor, Shared, Sketch};
+use crate::editor::{Command, Editor, ImportExportSetup, Shared};
 use crate::exchange::picture::{Arrangement, MAX_SIDE, Poster, Relief, ReliefKind};
 use crate::exchange::{ForeignTiles, Mapping, TileMeaning};
 use crate::id::Id;
@@ -36,7 +36,7 @@ fn picture(ui: &mut Ui, editor: &Editor, poster: &mut Poster) {
         ui.radio_value(&mut poster.arrangement, arrangement, name)
             .on_hover_text("Which layers are drawn, and how");
     }
-    poster.layers = Sketch::layers_for(poster.arrangement, editor.tab().layer_id());
+    poster.layers = ImportExportSetup::layers_for(poster.arrangement, editor.tab().layer_id());
     ui.separator();
     ui.checkbox(&mut poster.labels, "Labels and cities’ names").on_hover_text("Write them on the map");
     ui.checkbox(&mut poster.coordinates, "Coordinates").on_hover_text("Number the columns and rows");
@@ -86,7 +86,7 @@ fn relief(ui: &mut Ui, editor: &Editor, relief: &mut Relief) {
     ui.checkbox(&mut relief.is_inverted, "Take dark for bright")
         .on_hover_text("For a sketch in dark ink on white");
     ui.weak("The picture is stretched over the whole map. Where it is clear, the map stays as it is.");
-    if let Some((.., Ok(sketched))) = editor.tab().exchanges.sketched.latest()
+    if let Some((.., Ok(sketched))) = editor.tab().exchanges.setup_preview.latest()
         && let Some(note) = &sketched.note
     {
         ui.separator();
@@ -172,7 +172,7 @@ impl Easel {
     fn preview(&mut self, ui: &mut Ui, editor: &Editor) {
         let (frame, _) = ui.allocate_exact_size(PREVIEW, Sense::hover());
         ui.painter().rect_filled(frame, 6, Colours::of(ui).field);
-        match editor.tab().exchanges.sketched.latest() {
+        match editor.tab().exchanges.setup_preview.latest() {
             Some((.., Ok(sketched))) => {
                 self.preview.take_if(|(shown, _)| *shown != sketched.picture);
                 let picture = &sketched.picture.0;
@@ -206,15 +206,17 @@ impl Easel {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, sketch: &mut Sketch) -> Answer {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, sketch: &mut ImportExportSetup) -> Answer {
         let (title, verb, width) = match sketch {
-            Sketch::Picture(..) => ("Export a picture", "Export…", 270.0),
-            Sketch::Relief(..) => ("Import a picture", "Apply", 290.0),
-            Sketch::Tiles(..) => ("What do its tiles mean?", "Apply", 440.0),
+            ImportExportSetup::Picture(..) => ("Export a picture", "Export…", 270.0),
+            ImportExportSetup::Relief(..) => ("Import a picture", "Apply", 290.0),
+            ImportExportSetup::Tiles(..) => ("What do its tiles mean?", "Apply", 440.0),
         };
         ui.set_width(width + PREVIEW.x + 12.0);
         ui.heading(title);
-        if matches!(sketch, Sketch::Tiles(..)) && editor.tab().document.history().next_undo().is_some() {
+        if matches!(sketch, ImportExportSetup::Tiles(..))
+            && editor.tab().document.history().next_undo().is_some()
+        {
             ui.colored_label(ui.visuals().warn_fg_color, "Applying lays the map afresh from its tiles, without your edits since. Undo brings them back.");
         }
         let before = sketch.clone();
@@ -222,9 +224,9 @@ impl Easel {
             ui.allocate_ui_with_layout(vec2(width, PREVIEW.y), Layout::top_down(Align::Min), |ui| {
                 ui.set_width(width);
                 match sketch {
-                    Sketch::Picture(poster, _) => picture(ui, editor, poster),
-                    Sketch::Relief(_, own, _) => relief(ui, editor, own),
-                    Sketch::Tiles(stranger, mapping) => self.tiles(ui, &stranger.0, mapping),
+                    ImportExportSetup::Picture(poster, _) => picture(ui, editor, poster),
+                    ImportExportSetup::Relief(_, own, _) => relief(ui, editor, own),
+                    ImportExportSetup::Tiles(stranger, mapping) => self.tiles(ui, &stranger.0, mapping),
                 }
             });
             self.preview(ui, editor);
@@ -235,12 +237,12 @@ impl Easel {
         let ready = editor
             .tab()
             .exchanges
-            .sketched
+            .setup_preview
             .current(editor.tab().document.map(), sketch)
             .map(|it| it.map.clone());
         let (applies, keeps, cancels) = buttons(ui, |ui| {
             let applies = default_button(ui, verb, ready.is_none().then_some("The preview is not ready"));
-            let keeps = matches!(sketch, Sketch::Tiles(..)) && {
+            let keeps = matches!(sketch, ImportExportSetup::Tiles(..)) && {
                 const KEEP: &str = "Apply, and keep for next time";
                 offer(
                     ui,

@@ -13,13 +13,13 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     ui.horizontal(|ui| {
         command_button(ui, editor, Command::CompareWithFile, Button::new("Choose a file…"));
         let tab = editor.tab_mut();
-        if tab.exchanges.rival.is_some()
+        if tab.exchanges.compared_map.is_some()
             && crate::ui::widgets::button(ui, "Stop comparing", "Forget the other file")
         {
-            tab.exchanges.rival = None;
+            tab.exchanges.compared_map = None;
             tab.view.overlay.take_if(|overlay| *overlay == Overlay::Changes);
         }
-        ui.weak(match (&tab.exchanges.rival, tab.exchanges.changes.value()) {
+        ui.weak(match (&tab.exchanges.compared_map, tab.exchanges.changes.value()) {
             (None, _) => "Compare the map with a file, such as its own as it was last saved.".into(),
             (_, None) => "Comparing…".into(),
             (Some(rival), Some((_, changes))) => {

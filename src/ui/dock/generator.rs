@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             scope(ui, editor);
         });
         let context = ParameterContext { rules: &rules, realm: Realm::Surface, fields: &[], all_fields: &[] };
-        let mut settings = editor.generator().order.recipe.settings.parameters().into_iter();
+        let mut settings = editor.generator().spec.recipe.settings.parameters().into_iter();
         for (title, count) in COLUMNS {
             ui.vertical(|ui| {
                 ui.set_width(column_width.min(LABEL_WIDTH + 296.0));
@@ -41,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
 
 fn recipe(ui: &mut Ui, editor: &mut Editor) {
     let generator = editor.generator();
-    let (is_edited, current) = (generator.is_edited(), &generator.order.recipe);
+    let (is_edited, current) = (generator.is_edited(), &generator.spec.recipe);
     let file = generator
         .file()
         .and_then(|file| Some(file.file_name()?.to_string_lossy().replace(Recipe::EXTENSION, "")));
@@ -72,7 +72,7 @@ fn recipe(ui: &mut Ui, editor: &mut Editor) {
 }
 
 fn seed(ui: &mut Ui, editor: &mut Editor) {
-    let seed = &mut editor.generator().order.seed;
+    let seed = &mut editor.generator().spec.seed;
     ui.label("Seed");
     ui.add_space(4.0);
     *seed = seed_field(ui, *seed).unwrap_or(*seed);
@@ -88,7 +88,7 @@ fn seed(ui: &mut Ui, editor: &mut Editor) {
 fn scope(ui: &mut Ui, editor: &mut Editor) {
     let has_selection = !editor.tab().document.selection().is_empty();
     let generator = editor.generator();
-    let order = &mut generator.order;
+    let order = &mut generator.spec;
     ui.spacing_mut().item_spacing.y = 1.0;
     if let Some(surface) = order.recipe.layers.iter_mut().find(|layer| layer.id == SURFACE) {
         ui.checkbox(&mut surface.kept, "Keep the surface").on_hover_text("Make only the caves beneath it");
@@ -97,8 +97,9 @@ fn scope(ui: &mut Ui, editor: &mut Editor) {
         .on_hover_text("Spare each column with a city, a building, a unit, or a cave that is owned or dug. Locked hexes are always spared");
     let mut only_selection = generator.only_selection && has_selection;
     let words = ["Only inside the selection", "The new caves are joined to those around them"];
-    let obstacle = (!has_selection).then_some("Select some hexes in Paint first");
-    if crate::ui::widgets::offer(ui, Checkbox::new(&mut only_selection, words[0]), words, obstacle).changed()
+    let disabled_reason = (!has_selection).then_some("Select some hexes in Paint first");
+    if crate::ui::widgets::offer(ui, Checkbox::new(&mut only_selection, words[0]), words, disabled_reason)
+        .changed()
     {
         generator.only_selection = only_selection;
     }

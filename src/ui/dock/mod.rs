@@ -76,7 +76,7 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
     // Beside the lab's pages there is room only for the panels that bear on a siege, and for the one that is open.
     let (is_siege, open) = (workspace == Workspace::Siege, editor.dock());
     let pages = Command::listings().filter(|listing| is_siege && matches!(listing.command, Command::Page(_)));
-    let is_compared = editor.tab().exchanges.rival.is_some();
+    let is_compared = editor.tab().exchanges.compared_map.is_some();
     let has_room = |dock| match dock {
         _ if Some(dock) == open => true,
         DockTab::Changes => is_compared,

@@ -5,7 +5,7 @@ use egui_extras::Column;
 use lucide_icons::Icon;
 
 use super::{ROW_HEIGHT, table};
-use crate::editor::{Editor, LISTED_COLUMNS};
+use crate::editor::{Editor, OBJECT_COLUMNS};
 use crate::ui::widgets::icon;
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         .fold(table(ui), |table, column| table.column(column))
         .column(Column::remainder().clip(true));
     let table = table.header(ROW_HEIGHT + 3.0, |mut header| {
-        for (column, name) in LISTED_COLUMNS.into_iter().enumerate() {
+        for (column, name) in OBJECT_COLUMNS.into_iter().enumerate() {
             header.col(|ui| {
                 let arrow = icon(if query.descending { Icon::ChevronDown } else { Icon::ChevronUp });
                 let button =
@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                     (query.descending, query.sorted_by) =
                         (query.sorted_by == column && !query.descending, column);
                 }
-                if column + 1 == LISTED_COLUMNS.len() {
+                if column + 1 == OBJECT_COLUMNS.len() {
                     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                         let field = TextEdit::singleline(&mut query.search)
                             .hint_text("Search")

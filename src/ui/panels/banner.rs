@@ -2,7 +2,7 @@
 
 use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Ui};
 
-use crate::editor::{Command, Dialog, Editor, Stop, Workspace};
+use crate::editor::{Command, Dialog, Editor, TourStage, Workspace};
 use crate::text::counted;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{button, primary};
@@ -18,22 +18,22 @@ fn strip(ui: &mut Ui, name: &'static str, text: String, [yes, no]: [[&str; 2]; 2
     Panel::top(name).frame(frame).show(ui, |ui| ui.horizontal(contents).inner).inner
 }
 
-fn tour(ui: &mut Ui, editor: &mut Editor, stop: Stop) {
+fn tour(ui: &mut Ui, editor: &mut Editor, stop: TourStage) {
     let ([title, text], colours) = (stop.words(), Colours::of(ui));
     let contents = |ui: &mut Ui| {
         let ends = match stop {
-            Stop::End => {
+            TourStage::End => {
                 ui.add(primary(ui, "Finish")).on_hover_text("Help has the tour, and more examples").clicked()
             }
             _ => button(ui, "Skip the tour", "Help has it, whenever you like"),
         };
         if ends {
             editor.end_tour();
-        } else if stop != Stop::End && button(ui, "Next", "Go on without doing this") {
+        } else if stop != TourStage::End && button(ui, "Next", "Go on without doing this") {
             editor.next_stop();
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.label(format!("{} of {}", stop as usize + 1, Stop::ALL.len()));
+            ui.label(format!("{} of {}", stop as usize + 1, TourStage::ALL.len()));
             ui.label(RichText::new(title).size(17.0).strong());
             ui.add(Label::new(RichText::new(text).size(15.0).strong()).truncate());
         });
@@ -59,7 +59,7 @@ pub(in crate::ui) fn banner(ui: &mut Ui, editor: &mut Editor) {
     editor.tour().into_iter().for_each(|stop| tour(ui, editor, stop));
     let generator =
         editor.tab().generator.as_ref().filter(|_| editor.tab().workspace() == Workspace::Generate);
-    for (name, fault) in [("mod", editor.mod_fault()), ("recipe", generator.and_then(|it| it.fault.as_ref()))]
+    for (name, fault) in [("mod", editor.mod_error()), ("recipe", generator.and_then(|it| it.error.as_ref()))]
     {
         fault
             .into_iter()
@@ -68,15 +68,15 @@ pub(in crate::ui) fn banner(ui: &mut Ui, editor: &mut Editor) {
     if let Some(warning) = generator.and_then(|it| it.warning.as_ref()) {
         complaint(ui, "version", format!("Note: {warning}."));
     }
-    if !editor.orphans().is_empty() {
-        let described = editor.orphans().iter().map(|orphan| {
-            let age = match orphan.age().as_secs() as usize / 60 {
+    if !editor.recovery_copies().is_empty() {
+        let described = editor.recovery_copies().iter().map(|copy| {
+            let age = match copy.age().as_secs() as usize / 60 {
                 0 => "a moment".into(),
                 minutes @ ..120 => counted(minutes, "minute", "minutes"),
                 minutes @ ..2880 => counted(minutes / 60, "hour", "hours"),
                 minutes => counted(minutes / 1440, "day", "days"),
             };
-            format!("{}, from {age} ago", orphan.name())
+            format!("{}, from {age} ago", copy.name())
         });
         let text =
             format!("Doline was stopped with unsaved work: {}.", described.collect::<Vec<_>>().join("; "));
@@ -87,7 +87,7 @@ pub(in crate::ui) fn banner(ui: &mut Ui, editor: &mut Editor) {
             [["Restore", Command::Restore.help()], ["Discard…", "Delete the copies of that work"]],
         ) {
             (true, _) => editor.run(Command::Restore),
-            (_, true) => editor.dialogs.push(Dialog::DiscardOrphans),
+            (_, true) => editor.dialogs.push(Dialog::DiscardRecoveryCopies),
             _ => {}
         }
     }

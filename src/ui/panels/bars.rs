@@ -204,8 +204,8 @@ fn progress(ui: &mut Ui, editor: &mut Editor) {
     if now < ui.data_mut(|data| *data.get_temp_mut_or(id, now)) + PATIENCE {
         return;
     }
-    let obstacle = (!kind.can_be_stopped()).then_some("A map is always written to its end");
-    if offer(ui, flat_icon(Icon::X), ["Stop", "Give up this work"], obstacle).clicked() {
+    let disabled_reason = (!kind.can_be_stopped()).then_some("A map is always written to its end");
+    if offer(ui, flat_icon(Icon::X), ["Stop", "Give up this work"], disabled_reason).clicked() {
         editor.stop_jobs(kind);
     }
     // Work that cannot tell how far it has come gets a bar that fills again and again.

@@ -8,7 +8,7 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use crate::editor::{Editor, Ink, Shelf, palette};
+use crate::editor::{Editor, Ink, PaletteSection, palette};
 use crate::map::{Class, Layer, LayerIndex, Map, Plane};
 use crate::ui::canvas::Studio;
 use crate::ui::theme::{Colours, icon_family};
@@ -23,7 +23,7 @@ pub(in crate::ui) struct Palette {
     /// The ink that was last scrolled to.
     shown: Option<Ink>,
     /// What was last found, with the map, the layer and the search that it was for.
-    found: Option<(Map, LayerIndex, String, Arc<[Shelf]>)>,
+    found: Option<(Map, LayerIndex, String, Arc<[PaletteSection]>)>,
 }
 
 impl Palette {
@@ -77,7 +77,7 @@ impl Palette {
         });
     }
 
-    fn found(&mut self, map: &Map, layer: LayerIndex) -> Arc<[Shelf]> {
+    fn found(&mut self, map: &Map, layer: LayerIndex) -> Arc<[PaletteSection]> {
         self.found.take_if(|(old, old_layer, search, _)| {
             !(Arc::ptr_eq(old.rules(), map.rules())
                 && old.layers().iter().map(Layer::id).eq(map.layers().iter().map(Layer::id))
@@ -92,13 +92,13 @@ impl Palette {
     }
 
     /// What has every word of the search in its name, its shelf or its description.
-    fn find(&self, map: &Map, layer: LayerIndex) -> Vec<Shelf> {
+    fn find(&self, map: &Map, layer: LayerIndex) -> Vec<PaletteSection> {
         let (mut shelves, search) = (palette(map, layer), self.search.to_lowercase());
         if !search.trim().is_empty() {
             let has_words =
                 |text: String| search.split_whitespace().all(|word| text.to_lowercase().contains(word));
             let by_name = shelves.iter().flat_map(|shelf| &shelf.inks).any(|ink| has_words(ink.name(map)));
-            for Shelf { title, inks } in &mut shelves {
+            for PaletteSection { title, inks } in &mut shelves {
                 let about = |ink: &Ink| if by_name { "" } else { ink.description(map) };
                 inks.retain(|ink| has_words(format!("{} {title} {}", ink.name(map), about(ink))));
             }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Painter, Shape, Stroke};
 
-use crate::editor::{Editor, Itinerary, Page};
+use crate::editor::{Editor, LabPage, RouteResult};
 use crate::grid::Coord;
 use crate::map::LayerIndex;
 use crate::siege::{EventKind, FallCause, Timeline, cascade_path};
@@ -70,11 +70,11 @@ pub(super) fn route(painter: &Painter, sight: &Sight, layer: LayerIndex, spots: 
 
 fn ways_in(painter: &Painter, editor: &Editor, sight: &Sight, layer: LayerIndex, in_preview: bool) {
     let lab = &editor.tab().lab;
-    let Some((_, Itinerary::WaysIn(ways))) = lab.itineraries[usize::from(in_preview)].value() else { return };
+    let Some((_, RouteResult::WaysIn(ways))) = lab.routes[usize::from(in_preview)].value() else { return };
     let shown = ways
         .iter()
         .zip(ON_MAP.routes)
-        .filter(|(way, _)| lab.vector.is_none_or(|vector| vector == way.vector));
+        .filter(|(way, _)| lab.shown_vector.is_none_or(|vector| vector == way.vector));
     for (found, colour) in shown.filter_map(|(way, colour)| Some((way.route.as_ref()?, colour))) {
         route(painter, sight, layer, &Vec::from_iter(found.legs.iter().map(|leg| leg.spot)), colour);
     }
@@ -100,11 +100,11 @@ pub(super) fn show(painter: &Painter, editor: &Editor, sight: &Sight, layer: Lay
     let (tab, Some(page)) = (editor.tab(), editor.page()) else { return };
     sight.outline(painter, tab.lab.marked.iter().copied().take(MAX_MARKS), Stroke::new(2.5, ON_MAP.held));
     match (page, tab.lab.baseline_run.value()) {
-        (Page::WaysIn, _) => ways_in(painter, editor, sight, layer, in_preview),
-        (Page::Compare, Some((_, kept))) if in_preview => {
+        (LabPage::WaysIn, _) => ways_in(painter, editor, sight, layer, in_preview),
+        (LabPage::Compare, Some((_, kept))) if in_preview => {
             difference(painter, sight, tab.siege.timeline(), kept, "B")
         }
-        (Page::Compare, Some((_, kept))) => difference(painter, sight, kept, tab.siege.timeline(), "A"),
+        (LabPage::Compare, Some((_, kept))) => difference(painter, sight, kept, tab.siege.timeline(), "A"),
         _ => {}
     }
 }

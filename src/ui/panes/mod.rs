@@ -19,7 +19,7 @@ use super::canvas::{Canvas, InputMode, Sight, Subject, legend};
 use super::recipe::GalleryPane;
 use super::theme::{Colours, ON_MAP};
 use super::widgets::WHOLE_PICTURE;
-use crate::editor::{Command, Editor, Pointer, Tab, Workspace};
+use crate::editor::{Command, Editor, PointerEvent, Tab, Workspace};
 use crate::grid::{Coord, Grid, Hex};
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
@@ -222,14 +222,16 @@ impl Panes {
             };
             let handling = canvas.interact(ui, &name, rect, map.grid(), &mut editor.tab_mut().camera, mode);
             for pointer in handling.pointer {
-                if matches!(pointer, Pointer::Press(..) | Pointer::Pick(_)) && layer != editor.tab().layer() {
+                if matches!(pointer, PointerEvent::Press(..) | PointerEvent::Pick(_))
+                    && layer != editor.tab().layer()
+                {
                     editor.select_layer(layer);
                 }
                 editor.point(pointer);
             }
             hover = hover.or(handling.hover.map(|hex| (layer, hex)));
         }
-        editor.point(Pointer::Hover(
+        editor.point(PointerEvent::Hover(
             hover.filter(|(layer, _)| *layer == editor.tab().layer()).map(|(_, hex)| hex),
         ));
         hover
@@ -249,14 +251,14 @@ impl Panes {
             };
             let handling = canvas.interact(ui, &name, *rect, grid, &mut editor.tab_mut().camera, mode);
             for pointer in handling.pointer {
-                let (Pointer::Press(hex, _) | Pointer::Pick(hex)) = pointer else { continue };
+                let (PointerEvent::Press(hex, _) | PointerEvent::Pick(hex)) = pointer else { continue };
                 if panes.len() > 1 {
                     editor.tab_mut().preview_layer = None;
                     editor.view_layer(layer);
                 }
                 match (pointer, grid.coord(hex)) {
-                    (Pointer::Press(..), Some(at)) => editor.click_preview(at),
-                    (Pointer::Pick(_), at) => editor.tab_mut().focus = at,
+                    (PointerEvent::Press(..), Some(at)) => editor.click_preview(at),
+                    (PointerEvent::Pick(_), at) => editor.tab_mut().focus = at,
                     _ => {}
                 }
             }
@@ -370,7 +372,7 @@ impl Panes {
         let mut subject = Subject::viewed(editor, map, layer);
         // They were numbered on the map, and say nothing of the preview.
         subject.look.networks = None;
-        subject.look.field = generator.and_then(|it| it.study()?.field.clone());
+        subject.look.field = generator.and_then(|it| it.part_preview()?.field.clone());
         // Alone, it also takes the colours that the map would have.
         let of_map =
             || tab.heat(editor.page()).filter(|_| tab.workspace() == Workspace::Siege && !tab.shows_map());

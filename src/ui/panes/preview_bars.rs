@@ -76,8 +76,8 @@ pub(super) fn transport(ui: &mut Ui, editor: &mut Editor) {
     let (mut beat, last) = (siege.timeline().beat(), siege.timeline().last_beat());
     ui.spacing_mut().slider_width = (ui.available_width() * 0.28).max(80.0);
     let slider = Slider::new(&mut beat, 0..=last.max(1)).show_value(false);
-    let obstacle = (last == 0).then_some("The plan is empty: click the siege preview to fire");
-    if offer(ui, slider, ["Timeline", "Drag to wind the siege on or back"], obstacle).changed() {
+    let disabled_reason = (last == 0).then_some("The plan is empty: click the siege preview to fire");
+    if offer(ui, slider, ["Timeline", "Drag to wind the siege on or back"], disabled_reason).changed() {
         siege.seek(beat);
     }
     if last > 0 {

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Painter, Stroke};
 
-use crate::editor::{Generator, Part, Tab};
+use crate::editor::{Generator, RecipePart, Tab};
 use crate::generate::{RecipeItem, Scope};
 use crate::grid::Coord;
 use crate::id::Id;
@@ -38,18 +38,18 @@ pub(super) fn locks(painter: &Painter, tab: &Tab, sight: &Sight, layer: &Id) {
 }
 
 pub(super) fn show(painter: &Painter, generator: &Generator, sight: &Sight) {
-    if let Some(within) = &generator.order.scope.within {
+    if let Some(within) = &generator.spec.scope.within {
         outline(painter, sight, within.len(), within.iter(), Stroke::new(1.5, ON_MAP.held));
     }
-    let recipe = &generator.order.recipe;
-    let caption = match generator.studied() {
-        Some(Part::Pass(layer, pass)) => recipe.layer(layer).map(|it| {
+    let recipe = &generator.spec.recipe;
+    let caption = match generator.previewed_part() {
+        Some(RecipePart::Pass(layer, pass)) => recipe.layer(layer).map(|it| {
             format!("{} on {}, alone", crate::text::spaced(it.passes[*pass].kind()), layer.title())
         }),
-        Some(Part::Field(field)) => {
+        Some(RecipePart::Field(field)) => {
             Some(format!("{}, alone: dark is low, and bright is high", recipe.fields[*field].id().title()))
         }
-        _ if generator.order.scope.within.is_some()
+        _ if generator.spec.scope.within.is_some()
             && recipe.settings.symmetry() != crate::grid::Symmetry::Off =>
         {
             Some("A part is made without symmetry".into())

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Painter, Stroke, Vec2, vec2};
 
 use super::lab_marks::{self, MAX_MARKS};
-use crate::editor::{Editor, Page, Tab};
+use crate::editor::{Editor, LabPage, Tab};
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex};
 use crate::siege::{Event, EventKind, FallCause, Step, StepInput, Target, hit_chance};
@@ -108,7 +108,7 @@ pub(super) fn show(
             sight.plate(painter, foot, Align2::CENTER_BOTTOM, next.verb.help().into(), ON_MAP.text)
         });
     } else if let Some((text, colour)) =
-        caption(tab, layer).filter(|_| has_caption && matches!(editor.page(), None | Some(Page::Plan)))
+        caption(tab, layer).filter(|_| has_caption && matches!(editor.page(), None | Some(LabPage::Plan)))
     {
         sight.plate(painter, foot, Align2::CENTER_BOTTOM, text, colour);
     }

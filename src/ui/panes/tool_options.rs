@@ -10,7 +10,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use crate::editor::{
-    Command, Editor, Erases, Figure, Filter, Ink, LARGEST_RADIUS, Settings, Tool, Turning, palette,
+    Command, Editor, EraseTarget, Filter, Ink, MAX_RADIUS, Settings, ShapeKind, Tool, Turning, palette,
 };
 use crate::grid::Symmetry;
 use crate::map::{Class, LayerIndex, Map, Plane};
@@ -69,7 +69,7 @@ fn of_tool(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
             number(
                 ui,
                 ["Radius", "Hexes around the one under the pointer. [ and ] change it"],
-                DragValue::new(&mut settings.radius).range(0..=LARGEST_RADIUS).speed(0.1),
+                DragValue::new(&mut settings.radius).range(0..=MAX_RADIUS).speed(0.1),
             );
         }
         if let (Ink::Object(class, _), true) = (&ink, tool.is_inked()) {
@@ -101,14 +101,17 @@ fn percentage(ui: &mut Ui, words: [&str; 2], share: &mut f32, range: RangeInclus
 fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, layer: LayerIndex) {
     match tool {
         Tool::Eraser => {
-            _ = choice(ui, ["What is erased", "All else stays"], &mut settings.erases, Erases::CHOICES)
+            _ = choice(ui, ["What is erased", "All else stays"], &mut settings.erases, EraseTarget::CHOICES)
         }
         Tool::Scatter => {
             percentage(ui, ["Density", "The share of hexes that is painted"], &mut settings.density, 1..=100)
         }
         Tool::Shape => {
-            let figures =
-                [(Figure::Hexagon, "Hexagon"), (Figure::Ring, "Ring"), (Figure::Rectangle, "Rectangle")];
+            let figures = [
+                (ShapeKind::Hexagon, "Hexagon"),
+                (ShapeKind::Ring, "Ring"),
+                (ShapeKind::Rectangle, "Rectangle"),
+            ];
             choice(
                 ui,
                 ["Which shape", "A hexagon or a ring grows from its centre"],

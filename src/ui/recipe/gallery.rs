@@ -7,7 +7,7 @@ use egui::{Align2, Button, Color32, FontId, Rect, ScrollArea, TextureHandle, Ui,
 use lucide_icons::Icon;
 
 use super::figures;
-use crate::editor::{Card, Editor, Generator};
+use crate::editor::{Editor, GalleryCard, Generator};
 use crate::id::Id;
 use crate::ui::canvas::upload;
 use crate::ui::theme::Colours;
@@ -20,7 +20,7 @@ const NARROWEST: f32 = 104.0;
 #[derive(Default)]
 pub(in crate::ui) struct GalleryPane {
     /// By seed, each with the card and the layer that it shows.
-    textures: BTreeMap<u64, (Arc<Card>, Id, TextureHandle)>,
+    textures: BTreeMap<u64, (Arc<GalleryCard>, Id, TextureHandle)>,
 }
 
 /// As large as lets all of them be seen at once, unless that would be too small.
@@ -60,7 +60,7 @@ impl GalleryPane {
 
     fn card(&mut self, ui: &mut Ui, generator: &mut Generator, (seed, layer): (u64, &Id), size: Vec2) {
         let (colours, is_pinned) = (Colours::of(ui), generator.pins.contains(&seed));
-        let button = ui.add(Button::selectable(seed == generator.order.seed, "").min_size(size));
+        let button = ui.add(Button::selectable(seed == generator.spec.seed, "").min_size(size));
         let (button, card) = (
             button.accessible_name(format!("Seed {seed}")),
             generator.gallery.card(seed).map(|(card, is_fresh)| (Arc::clone(card), is_fresh)),
@@ -104,12 +104,12 @@ impl GalleryPane {
             generator.toggle_pin(seed);
         }
         if button.clicked() {
-            (generator.order.seed, generator.shows_gallery) = (seed, !button.double_clicked());
+            (generator.spec.seed, generator.shows_gallery) = (seed, !button.double_clicked());
         }
         button.on_hover_text("Click for its figures; double-click to look closer");
     }
 
-    fn texture(&mut self, ui: &Ui, seed: u64, card: &Arc<Card>, layer: &Id) -> Option<&TextureHandle> {
+    fn texture(&mut self, ui: &Ui, seed: u64, card: &Arc<GalleryCard>, layer: &Id) -> Option<&TextureHandle> {
         if !self.textures.get(&seed).is_some_and(|(shown, id, _)| Arc::ptr_eq(shown, card) && id == layer) {
             let (_, pixels) = card.pictures.iter().find(|(id, _)| id == layer)?;
             self.textures
@@ -120,7 +120,7 @@ impl GalleryPane {
 }
 
 /// As many of the most telling figures as there is room for.
-fn summary(painter: &egui::Painter, room: Rect, card: &Card, layer: &Id, colour: Color32) {
+fn summary(painter: &egui::Painter, room: Rect, card: &GalleryCard, layer: &Id, colour: Color32) {
     let telling = [("loops", "loops"), ("fairness", "fair"), ("chambers", "halls"), ("cascade", "cascade")];
     let parts: Vec<_> = telling
         .iter()

@@ -4,7 +4,7 @@ use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::control;
-use crate::editor::{Editor, Part};
+use crate::editor::{Editor, RecipePart};
 use crate::generate::{Parameter, ParameterContext, RecipeItem};
 use crate::rules::Realm;
 use crate::ui::widgets::{flat_icon, icon_button, title_line};
@@ -38,12 +38,12 @@ fn step<T: RecipeItem>(
             (Icon::ArrowUp, "Move it earlier", place.wrapping_sub(1)),
             (Icon::ArrowDown, "Move it later", place + 1),
         ] {
-            let obstacle = (to >= steps.len()).then_some("It can go no farther");
+            let disabled_reason = (to >= steps.len()).then_some("It can go no farther");
             if crate::ui::widgets::offer(
                 ui,
                 flat_icon(picture),
                 [verb, "They apply from the top down"],
-                obstacle,
+                disabled_reason,
             )
             .clicked()
             {
@@ -64,12 +64,12 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
     let rules = editor.tab().document.map().rules().clone();
     let generator = editor.generator();
     let Some(part) = generator.chosen().cloned() else { return };
-    let (recipe, kind) = (&mut generator.order.recipe, |id: &crate::id::Id| rules.layers.find(id.as_str()));
+    let (recipe, kind) = (&mut generator.spec.recipe, |id: &crate::id::Id| rules.layers.find(id.as_str()));
     let fields = recipe.field_ids();
     let context =
         ParameterContext { rules: &rules, realm: Realm::Underground, fields: &fields, all_fields: &fields };
     generator.chosen = match &part {
-        Part::Field(place) => {
+        RecipePart::Field(place) => {
             let name = format!("{} field", recipe.fields[*place].kind());
             let after = step(
                 ui,
@@ -81,17 +81,18 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
             if after == Some(*place) {
                 recipe.rename_field_references(&fields[*place], &recipe.fields[*place].id().clone());
             }
-            after.map(Part::Field)
+            after.map(RecipePart::Field)
         }
-        Part::Layer(id) | Part::Pass(id, _) => {
+        RecipePart::Layer(id) | RecipePart::Pass(id, _) => {
             let Some((layer, kind)) = recipe.layers.iter_mut().find(|layer| layer.id == *id).zip(kind(id))
             else {
                 return generator.chosen = None;
             };
-            if let Part::Pass(_, place) = part {
+            if let RecipePart::Pass(_, place) = part {
                 let name = format!("{} on {}", crate::text::spaced(layer.passes[place].kind()), kind.name);
                 let context = ParameterContext { realm: kind.realm, ..context };
-                step(ui, &mut layer.passes, place, &name, context).map(|place| Part::Pass(id.clone(), place))
+                step(ui, &mut layer.passes, place, &name, context)
+                    .map(|place| RecipePart::Pass(id.clone(), place))
             } else {
                 let is_closed = title(ui, &kind.name);
                 controls(ui, layer.parameters(), context);

@@ -3,7 +3,7 @@
 use egui::{Align, Atom, AtomExt, Button, Layout, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Editor, Generator, Part};
+use crate::editor::{Editor, Generator, RecipePart};
 use crate::generate::{Field, LayerRecipe, Pass, RecipeItem, Topic};
 use crate::id::Id;
 use crate::rules::{LayerKind, Realm};
@@ -43,9 +43,9 @@ fn shelf<T: RecipeItem>(ui: &mut Ui, title: &str, verb: &str, kinds: impl FnOnce
 }
 
 /// The cause, if `part` is a pass that placed nothing in the previewed world.
-fn why_nothing_placed<'a>(generator: &'a Generator, part: &Part) -> Option<&'a str> {
+fn why_nothing_placed<'a>(generator: &'a Generator, part: &RecipePart) -> Option<&'a str> {
     generator.notes().iter().find_map(|note| match &note.topic {
-        Topic::Pass { layer, number, .. } if *part == Part::Pass(layer.clone(), *number) => {
+        Topic::Pass { layer, number, .. } if *part == RecipePart::Pass(layer.clone(), *number) => {
             Some(note.cause.as_str())
         }
         _ => None,
@@ -56,17 +56,18 @@ fn why_nothing_placed<'a>(generator: &'a Generator, part: &Part) -> Option<&'a s
 fn entry(
     ui: &mut Ui,
     generator: &mut Generator,
-    part: Part,
+    part: RecipePart,
     [name, detail, about]: [&str; 3],
     is_on: bool,
 ) -> bool {
-    let (is_chosen, is_alone) = (generator.chosen() == Some(&part), generator.studied() == Some(&part));
+    let (is_chosen, is_alone) =
+        (generator.chosen() == Some(&part), generator.previewed_part() == Some(&part));
     let line = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let is_rolled = icon_button(ui, Icon::Dice5, &format!("Roll {name} again")).clicked();
         let eye = flat_icon(Icon::Eye).selected(is_alone).frame_when_inactive(is_alone);
         if ui.add(eye).accessible_name(format!("Show {name} alone")).on_hover_text("Show it alone").clicked()
         {
-            (generator.chosen, generator.shows_alone, generator.shows_gallery) =
+            (generator.chosen, generator.shows_part_alone, generator.shows_gallery) =
                 (Some(part.clone()), !is_alone, false);
         }
         if let Some(cause) = why_nothing_placed(generator, &part) {
@@ -102,7 +103,7 @@ fn detail(pass: &Pass) -> String {
 }
 
 fn passes(ui: &mut Ui, generator: &mut Generator, kind: &LayerKind) {
-    let Some(layer) = generator.order.recipe.layers.iter().position(|layer| layer.id == kind.id) else {
+    let Some(layer) = generator.spec.recipe.layers.iter().position(|layer| layer.id == kind.id) else {
         heading(ui, &format!("Passes on {}", kind.name));
         ui.weak("The recipe leaves this layer as it is.");
         if crate::ui::widgets::button(ui, "Add it to the recipe", "Generate this layer too") {
@@ -110,7 +111,7 @@ fn passes(ui: &mut Ui, generator: &mut Generator, kind: &LayerKind) {
                 ["Caverns", "Growth", "Links"].contains(&pass.kind()) && kind.realm == Realm::Underground
             };
             generator
-                .order
+                .spec
                 .recipe
                 .layers
                 .push(LayerRecipe::new(kind.id.clone(), Pass::all().into_iter().filter(usual).collect()));
@@ -121,13 +122,13 @@ fn passes(ui: &mut Ui, generator: &mut Generator, kind: &LayerKind) {
     if let Some(new) = shelf(ui, &format!("Passes on {}", kind.name), "Add a pass", suitable) {
         // The kinds are listed in an order that works.
         let rank = |pass: &Pass| Pass::all().iter().position(|other| other.kind() == pass.kind());
-        let passes = &mut generator.order.recipe.layers[layer].passes;
+        let passes = &mut generator.spec.recipe.layers[layer].passes;
         let place = passes.iter().position(|pass| rank(pass) > rank(&new)).unwrap_or(passes.len());
         passes.insert(place, new);
-        generator.chosen = Some(Part::Pass(kind.id.clone(), place));
+        generator.chosen = Some(RecipePart::Pass(kind.id.clone(), place));
     }
     layer_line(ui, generator, layer, kind);
-    let LayerRecipe { passes, kept, .. } = generator.order.recipe.layers[layer].clone();
+    let LayerRecipe { passes, kept, .. } = generator.spec.recipe.layers[layer].clone();
     for (number, pass) in passes.iter().enumerate() {
         let line = |ui: &mut Ui| {
             let mut is_on = pass.chance() > 0.0;
@@ -137,16 +138,16 @@ fn passes(ui: &mut Ui, generator: &mut Generator, kind: &LayerKind) {
                 .on_hover_text("Whether it runs")
                 .changed()
             {
-                generator.order.recipe.layers[layer].passes[number].set_chance(is_on.into());
+                generator.spec.recipe.layers[layer].passes[number].set_chance(is_on.into());
             }
             if entry(
                 ui,
                 generator,
-                Part::Pass(kind.id.clone(), number),
+                RecipePart::Pass(kind.id.clone(), number),
                 [&spaced(pass.kind()), &detail(pass), pass.description()],
                 is_on,
             ) {
-                generator.order.recipe.roll_again(layer, number);
+                generator.spec.recipe.roll_again(layer, number);
             }
         };
         ui.add_enabled_ui(!kept, |ui| ui.horizontal(line))
@@ -157,19 +158,19 @@ fn passes(ui: &mut Ui, generator: &mut Generator, kind: &LayerKind) {
 
 fn layer_line(ui: &mut Ui, generator: &mut Generator, layer: usize, kind: &LayerKind) {
     ui.horizontal(|ui| {
-        let recipe = &mut generator.order.recipe;
+        let recipe = &mut generator.spec.recipe;
         let mut is_made = !recipe.layers[layer].kept;
         ui.checkbox(&mut is_made, "Make this layer")
             .on_hover_text("Otherwise the map's own stays, and the others are fitted to it");
         recipe.layers[layer].kept = !is_made;
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let part = Part::Layer(kind.id.clone());
+            let part = RecipePart::Layer(kind.id.clone());
             if kind.realm == Realm::Underground
                 && icon_button(ui, Icon::SlidersHorizontal, "Tune this layer").clicked()
             {
                 generator.chosen = Some(part).filter(|part| generator.chosen.as_ref() != Some(part));
             }
-            let layers = &mut generator.order.recipe.layers;
+            let layers = &mut generator.spec.recipe.layers;
             let is_only = layers.iter().all(|other| other.kept == (other.id != kind.id));
             let only =
                 ui.add(Button::selectable(is_only, RichText::new("Only").small()).frame_when_inactive(true));
@@ -185,25 +186,31 @@ fn layer_line(ui: &mut Ui, generator: &mut Generator, layer: usize, kind: &Layer
 }
 
 fn fields(ui: &mut Ui, generator: &mut Generator) {
-    let has_fields = !generator.order.recipe.fields.is_empty();
+    let has_fields = !generator.spec.recipe.fields.is_empty();
     // One that is built on another needs another to be there.
     let possible = || Field::all().into_iter().filter(|field| has_fields || !field.is_derived()).collect();
     if let Some(new) = shelf(ui, "Noise fields", "Add a field", possible) {
-        generator.order.recipe.add_field(new);
-        generator.chosen = Some(Part::Field(generator.order.recipe.fields.len() - 1));
+        generator.spec.recipe.add_field(new);
+        generator.chosen = Some(RecipePart::Field(generator.spec.recipe.fields.len() - 1));
     }
     if !has_fields {
         ui.weak("Each pass has noise of its own. Add a field to shape one, or to share it between passes.");
     }
-    for (number, field) in generator.order.recipe.fields.clone().iter().enumerate() {
+    for (number, field) in generator.spec.recipe.fields.clone().iter().enumerate() {
         let name = Id::title(field.id());
         if ui
             .horizontal(|ui| {
-                entry(ui, generator, Part::Field(number), [&name, field.kind(), field.description()], true)
+                entry(
+                    ui,
+                    generator,
+                    RecipePart::Field(number),
+                    [&name, field.kind(), field.description()],
+                    true,
+                )
             })
             .inner
         {
-            generator.order.recipe.fields[number].roll_again();
+            generator.spec.recipe.fields[number].roll_again();
         }
     }
 }

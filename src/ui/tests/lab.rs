@@ -1,7 +1,7 @@
 //! The tester's day: "one catapult deleted my city".
 
 use super::*;
-use crate::editor::Itinerary;
+use crate::editor::RouteResult;
 use crate::siege::{AttackVector, Loss, PlanFile, verdicts};
 
 /// On the lesson with this name, in a folder of its own.
@@ -32,7 +32,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
     assert!(user.click("Aftermath").reads("Forge of Dwarves, at (11, 3) on L1"));
 
     user.click("Odds");
-    let odds = user.tab().lab.odds.contrast().unwrap().after.clone();
+    let odds = user.tab().lab.odds.latest().unwrap().after.clone();
     assert_eq!(odds.runs(), 10_000);
     assert_eq!(
         fallen(user.click("Replay the worst run").press(Key::End)),
@@ -48,7 +48,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
         .click("Keep this as A")
         .click("Pillar Engineering")
         .press(Key::End);
-    let contrast = user.tab().lab.odds.contrast().unwrap();
+    let contrast = user.tab().lab.odds.latest().unwrap();
     assert!(
         contrast.before == odds
             && contrast.after.histogram(Loss::Columns).worst().0 == 1
@@ -56,8 +56,8 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
     );
 
     user.click("Ways in");
-    let is_open = |itinerary: usize| match user.tab().lab.itineraries[itinerary].value() {
-        Some((_, Itinerary::WaysIn(ways))) => ways[AttackVector::Breach as usize].route.is_some(),
+    let is_open = |itinerary: usize| match user.tab().lab.routes[itinerary].value() {
+        Some((_, RouteResult::WaysIn(ways))) => ways[AttackVector::Breach as usize].route.is_some(),
         _ => panic!("no ways"),
     };
     assert_eq!([0, 1].map(is_open), [false, true]);

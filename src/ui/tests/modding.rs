@@ -69,7 +69,7 @@ fn a_modder_makes_a_pack_of_cavern_worlds() {
         user.click("Close the parameters")
             .click("Show Halls alone")
             .generator()
-            .study()
+            .part_preview()
             .unwrap()
             .field
             .is_some()
@@ -101,7 +101,7 @@ fn a_modder_makes_a_pack_of_cavern_worlds() {
 
 #[test]
 fn every_kind_of_pass_and_field_shows_its_controls() {
-    use crate::editor::Part;
+    use crate::editor::RecipePart;
     let (mut user, mut seen) = (User::new(), std::collections::HashSet::new());
     user.click("Generate a world");
     for (_, recipe) in Recipe::built_in() {
@@ -110,10 +110,10 @@ fn every_kind_of_pass_and_field_shows_its_controls() {
         });
         let passes = passes
             .filter(|(.., pass)| seen.insert(std::mem::discriminant(*pass)))
-            .map(|(layer, number, _)| Part::Pass(layer.id.clone(), number));
-        for part in Vec::from_iter(passes.chain((0..recipe.fields.len()).map(Part::Field))) {
+            .map(|(layer, number, _)| RecipePart::Pass(layer.id.clone(), number));
+        for part in Vec::from_iter(passes.chain((0..recipe.fields.len()).map(RecipePart::Field))) {
             let generator = user.0.state_mut().editor.generator();
-            (generator.order.recipe, generator.chosen) = (recipe.clone(), Some(part));
+            (generator.spec.recipe, generator.chosen) = (recipe.clone(), Some(part));
             user.0.run_steps(2);
             assert!(user.reads("Close the parameters"));
         }

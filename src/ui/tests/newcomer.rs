@@ -6,7 +6,7 @@ use egui::accesskit::Action;
 use egui_kittest::kittest::by;
 
 use super::*;
-use crate::editor::{Command, DockTab, EXAMPLES, JobKind, Stop, Tool, Workspace};
+use crate::editor::{Command, DockTab, EXAMPLES, JobKind, Tool, TourStage, Workspace};
 use crate::map::standard_layers::L1;
 
 #[test]
@@ -18,7 +18,7 @@ fn the_tour_leads_from_the_welcome_to_a_collapse_of_the_users_own_cave() {
     assert!(user.click("Siege").drag(PREVIEW, (9, 6), (9, 6)).reads("Ask why"));
     assert!(user.tab().siege.timeline().map().hex(L1, Coord::new(11, 6)).void, "the new hall stands");
     assert!(user.drag(PREVIEW, (11, 6), (11, 6)).reads("is pulled down by"));
-    assert_eq!(user.editor().tour(), Some(Stop::End));
+    assert_eq!(user.editor().tour(), Some(TourStage::End));
     assert_eq!(user.click("Finish").editor().tour(), None);
     assert!(user.command("take the tour").click("Next").reads("2 of 6"));
     assert_eq!(user.click("Skip the tour").editor().tour(), None);
@@ -66,8 +66,8 @@ fn long_work_shows_in_the_status_bar_and_stops_there() {
     let editor = &mut user.0.state_mut().editor;
     editor.tab_mut().document.edit_plan("", |plan| plan.runs = 100_000_000);
     let report = folder.path().join("long.html");
-    editor.file_chosen(crate::editor::Purpose::Report { tab: editor.tab().id }, &report, false);
-    editor.run(Command::Page(crate::editor::Page::Odds));
+    editor.file_chosen(crate::editor::FileDialogKind::Report { tab: editor.tab().id }, &report, false);
+    editor.run(Command::Page(crate::editor::LabPage::Odds));
     for kind in [JobKind::File, JobKind::Lab] {
         user.0.run_steps(8);
         assert_eq!(user.editor().jobs().progress(user.tab().id).unwrap().kind, kind);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::editor::document::Document;
-use crate::editor::document::recipe_history::{RecipeSource, Tuning};
+use crate::editor::document::recipe_history::{RecipeSource, RecipeTuning};
 use crate::editor::focus::Workspace;
 use crate::editor::tabs::tab::Tab;
 use crate::editor::tabs::view_settings::TracingPlace;
@@ -79,13 +79,13 @@ impl RecipeState {
         let recorded_seed =
             map.metadata().generated.as_ref().map_or(Generator::FIRST_SEED, |record| record.seed);
         if generator.file().is_none()
-            && generator.order.seed == recorded_seed
+            && generator.spec.seed == recorded_seed
             && generator.is_recorded_in(map)
             && generator.pins.is_empty()
         {
             return None;
         }
-        let (Tuning { seed, keeps_holdings, grows_sketch, .. }, source) =
+        let (RecipeTuning { seed, keeps_holdings, grows_sketch, .. }, source) =
             (generator.tuning(), &generator.source);
         let file = generator.file().filter(is_unicode).cloned();
         let mut source_recipe = source.recipe.clone();
@@ -110,7 +110,7 @@ impl RecipeState {
         let mut generator = Generator::new(tab.document.map());
         let Self { seed, keeps_holdings, grows_sketch, .. } = *self;
         let pins = recipe.pins.drain(..).collect();
-        generator.set_tuning(Tuning { recipe, seed, pins, keeps_holdings, grows_sketch });
+        generator.set_tuning(RecipeTuning { recipe, seed, pins, keeps_holdings, grows_sketch });
         // The watcher then notices if the file has changed since.
         let file = self.file.clone().map(|file| (file, self.on_disk));
         generator.source = RecipeSource { pins: source.pins.drain(..).collect(), recipe: source, file };

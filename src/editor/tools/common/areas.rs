@@ -1,6 +1,6 @@
 //! The hexes that a tool covers. A hex may come more than once.
 
-use super::settings::Figure;
+use super::settings::ShapeKind;
 use crate::grid::{Coord, Grid, Hex, HexSet, Point};
 use crate::map::{HexKind, LayerIndex, Map, Plane};
 
@@ -29,12 +29,12 @@ fn within(grid: Grid, corners: [[i32; 2]; 2], test: impl Fn(Hex) -> bool) -> Vec
 }
 
 /// A hexagon or a ring is drawn from its centre, and a rectangle from its corner.
-pub(crate) fn figure(grid: Grid, figure: Figure, [from, to]: [Hex; 2]) -> Vec<Coord> {
+pub(crate) fn figure(grid: Grid, figure: ShapeKind, [from, to]: [Hex; 2]) -> Vec<Coord> {
     let (reach, centre) = (from.distance_to(to), grid.offset(from));
     match figure {
-        Figure::Rectangle => within(grid, [centre, grid.offset(to)], |_| true),
-        Figure::Ring => from.ring(reach as u32).filter_map(|hex| grid.coord(hex)).collect(),
-        Figure::Hexagon => within(grid, [-reach, reach].map(|by| centre.map(|place| place + by)), |hex| {
+        ShapeKind::Rectangle => within(grid, [centre, grid.offset(to)], |_| true),
+        ShapeKind::Ring => from.ring(reach as u32).filter_map(|hex| grid.coord(hex)).collect(),
+        ShapeKind::Hexagon => within(grid, [-reach, reach].map(|by| centre.map(|place| place + by)), |hex| {
             hex.distance_to(from) <= reach
         }),
     }

@@ -39,7 +39,7 @@ impl InkKind {
 
 /// How objects are placed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Placing {
+pub(crate) struct PlacementOptions {
     /// `None` until the user chooses, which stands for the first player.
     pub owner: Option<PlayerId>,
     /// Whether a connection leads up from the layer, where it could lead either way.
@@ -48,13 +48,13 @@ pub(crate) struct Placing {
     pub hollows_ends: bool,
 }
 
-impl Default for Placing {
+impl Default for PlacementOptions {
     fn default() -> Self {
         Self { owner: None, upwards: false, hollows_ends: true }
     }
 }
 
-impl Placing {
+impl PlacementOptions {
     /// Unless the user has chosen an owner, a thing goes to the owner of its hex, or else to the player who starts
     /// nearest to it.
     pub fn near(self, map: &Map, ink: &Ink, layer: LayerIndex, at: Option<Coord>) -> Self {
@@ -147,7 +147,7 @@ impl Ink {
         map: &mut Map,
         layer: LayerIndex,
         hexes: impl IntoIterator<Item = Coord>,
-        placing: &Placing,
+        placing: &PlacementOptions,
     ) {
         match self {
             Self::Value(Plane::Discovered, id) if id.is_none() => {
@@ -171,7 +171,7 @@ impl Ink {
     }
 
     /// As [`Ink::put`], and quicker for many hexes.
-    pub fn put_set(&self, map: &mut Map, layer: LayerIndex, hexes: &HexSet, placing: &Placing) {
+    pub fn put_set(&self, map: &mut Map, layer: LayerIndex, hexes: &HexSet, placing: &PlacementOptions) {
         match self {
             Self::Value(plane, id) if *plane < Plane::Origin => {
                 map.paint_set(layer, hexes, &Paint::Put(*plane, id.clone()))
@@ -250,7 +250,7 @@ impl Ink {
             (_, Shape::Flat | Shape::Cover) => grid.coords().collect(),
             _ => [around[0], Some(centre), around[3]].into_iter().flatten().collect(),
         };
-        self.put(&mut map, layer, hexes, &Placing::default());
+        self.put(&mut map, layer, hexes, &PlacementOptions::default());
         (map, layer, centre)
     }
 }
@@ -263,7 +263,7 @@ fn make_room(
     kind: &Id,
     mut layer: LayerIndex,
     at: Coord,
-    placing: &Placing,
+    placing: &PlacementOptions,
 ) -> Option<Object> {
     if class == Class::Connection {
         layer = placing.upper_end(map, layer)?;
@@ -293,23 +293,23 @@ fn make_room(
     Some(object)
 }
 
-pub(crate) struct Shelf {
+pub(crate) struct PaletteSection {
     pub title: &'static str,
     pub inks: Vec<Ink>,
 }
 
 /// What can be put on `layer`. No shelf is empty.
-pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<Shelf> {
+pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<PaletteSection> {
     fn ids<T: Definition>(all: &[T], keep: impl Fn(&T) -> bool) -> Vec<Id> {
         all.iter().filter(|it| keep(it)).map(|it| it.entry().id.clone()).collect()
     }
     let (rules, kind) = (map.rules(), &map.layer(layer).kind);
     let (realm, below) = (kind.realm, kind.realm == Realm::Underground);
-    let values = |title, plane, ids: Vec<Id>| Shelf {
+    let values = |title, plane, ids: Vec<Id>| PaletteSection {
         title,
         inks: ids.into_iter().map(|id| Ink::Value(plane, id)).collect(),
     };
-    let objects = |title, class, ids: Vec<Id>| Shelf {
+    let objects = |title, class, ids: Vec<Id>| PaletteSection {
         title,
         inks: ids.into_iter().map(|id| Ink::Object(class, id)).collect(),
     };
@@ -359,7 +359,7 @@ pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<Shelf> {
         ),
         values("Biomes", Plane::Biome, biomes.into_iter().map(|biome| biome.id.clone()).collect()),
         values("Growths", Plane::Extras, growths.into_iter().map(|extra| extra.id.clone()).collect()),
-        Shelf { title: "Scenario", inks: marks.map(|class| Ink::Object(class, Id::NONE)).collect() },
+        PaletteSection { title: "Scenario", inks: marks.map(|class| Ink::Object(class, Id::NONE)).collect() },
         values("Territory", Plane::Owner, owners.clone().collect()),
         values(
             "Origin",

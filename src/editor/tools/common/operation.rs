@@ -11,7 +11,7 @@ use crate::grid::{Hex, HexTransform, SymmetryArea};
 use crate::map::{LayerIndex, Map, Object};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Deed {
+pub(crate) enum OperationKind {
     Use(Tool),
     /// Takes a rectangle up as a stamp.
     Capture,
@@ -25,17 +25,17 @@ pub(crate) enum Deed {
 
 /// The keys held when a gesture began.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Held {
+pub(crate) struct HeldKeys {
     pub shift: bool,
     pub control: bool,
 }
 
 #[derive(Clone, PartialEq)]
-pub(crate) struct Order {
-    pub deed: Deed,
+pub(crate) struct Operation {
+    pub deed: OperationKind,
     /// Where the pointer has been. Never empty.
     pub points: Vec<Hex>,
-    pub held: Held,
+    pub held: HeldKeys,
     pub layer: LayerIndex,
     pub ink: Ink,
     pub settings: Settings,
@@ -56,22 +56,22 @@ impl PartialEq for TurnStart {
     }
 }
 
-impl Order {
+impl Operation {
     pub fn ends(&self) -> [Hex; 2] {
         [self.points[0], self.points[self.points.len() - 1]]
     }
 
     pub fn radius(&self) -> u32 {
-        let is_single =
-            self.ink.is_object() && matches!(self.deed, Deed::Use(Tool::Brush | Tool::Line | Tool::Path));
+        let is_single = self.ink.is_object()
+            && matches!(self.deed, OperationKind::Use(Tool::Brush | Tool::Line | Tool::Path));
         if is_single { 0 } else { self.settings.radius }
     }
 
     /// Whether more points only add to its result, which then need not be worked out from the start.
     pub fn accumulates(&self) -> bool {
         match self.deed {
-            Deed::Use(Tool::Brush) => !self.ink.is_object(),
-            Deed::Use(Tool::Scatter | Tool::Eraser | Tool::Transform) => true,
+            OperationKind::Use(Tool::Brush) => !self.ink.is_object(),
+            OperationKind::Use(Tool::Scatter | Tool::Eraser | Tool::Transform) => true,
             _ => false,
         }
     }
@@ -88,23 +88,23 @@ impl Order {
     pub fn name(&self, map: &Map) -> Option<String> {
         let ink = self.ink.name(map);
         Some(match &self.deed {
-            Deed::Use(Tool::Eraser) => "Erase".into(),
-            Deed::Use(Tool::Transform) => "Transform the terrain".into(),
-            Deed::Use(Tool::Network) => "Carve a cavern network".into(),
-            Deed::Use(Tool::Shaft) => "Sink a shaft".into(),
-            Deed::Use(Tool::Stamp) => "Stamp".into(),
-            Deed::Use(Tool::Path) => format!("Draw a path of {ink}"),
-            Deed::Use(Tool::Scatter) => format!("Scatter {ink}"),
-            Deed::Use(Tool::Fill) => format!("Fill with {ink}"),
-            Deed::Use(tool) if tool.is_inked() => {
+            OperationKind::Use(Tool::Eraser) => "Erase".into(),
+            OperationKind::Use(Tool::Transform) => "Transform the terrain".into(),
+            OperationKind::Use(Tool::Network) => "Carve a cavern network".into(),
+            OperationKind::Use(Tool::Shaft) => "Sink a shaft".into(),
+            OperationKind::Use(Tool::Stamp) => "Stamp".into(),
+            OperationKind::Use(Tool::Path) => format!("Draw a path of {ink}"),
+            OperationKind::Use(Tool::Scatter) => format!("Scatter {ink}"),
+            OperationKind::Use(Tool::Fill) => format!("Fill with {ink}"),
+            OperationKind::Use(tool) if tool.is_inked() => {
                 format!("{} {ink}", if self.ink.is_object() { "Place" } else { "Paint" })
             }
-            Deed::Use(_) | Deed::Capture | Deed::Copy => return None,
-            Deed::Carry(object) => format!("Move {}", object.title(map.rules())),
-            Deed::Move(_) if self.turn_start.is_some() => "Turn the selection".into(),
-            Deed::Move(_) => "Move the selection".into(),
-            Deed::Cut => "Cut".into(),
-            Deed::Delete => "Delete the selection".into(),
+            OperationKind::Use(_) | OperationKind::Capture | OperationKind::Copy => return None,
+            OperationKind::Carry(object) => format!("Move {}", object.title(map.rules())),
+            OperationKind::Move(_) if self.turn_start.is_some() => "Turn the selection".into(),
+            OperationKind::Move(_) => "Move the selection".into(),
+            OperationKind::Cut => "Cut".into(),
+            OperationKind::Delete => "Delete the selection".into(),
         })
     }
 }

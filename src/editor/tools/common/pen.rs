@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::ink::{Ink, Placing};
-use super::operation::Order;
+use super::ink::{Ink, PlacementOptions};
+use super::operation::Operation;
 use crate::editor::document::Draft;
 use crate::grid::{Coord, Grid, HexSet, Isometry};
 use crate::id::PlayerId;
@@ -13,7 +13,7 @@ use crate::map::{Class, LayerIndex, Map, Object};
 const MAX_TOUCHED: usize = 6000;
 
 pub(crate) struct Pen<'a> {
-    pub order: &'a Order,
+    pub order: &'a Operation,
     /// The document as the gesture found it.
     pub base: &'a Draft,
     pub draft: Draft,
@@ -23,7 +23,7 @@ pub(crate) struct Pen<'a> {
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(order: &'a Order, base: &'a Draft, draft: Draft) -> Self {
+    pub fn new(order: &'a Operation, base: &'a Draft, draft: Draft) -> Self {
         let grid = base.map.grid();
         Self { order, base, draft, grid, motions: order.settings.symmetry.motions(order.arena) }
     }
@@ -82,7 +82,7 @@ impl<'a> Pen<'a> {
         self.place(layer, hexes, ink, self.order.settings.placing.clone());
     }
 
-    pub fn place(&mut self, layer: LayerIndex, hexes: &[Coord], ink: &Ink, placing: Placing) {
+    pub fn place(&mut self, layer: LayerIndex, hexes: &[Coord], ink: &Ink, placing: PlacementOptions) {
         let ends = placing
             .upper_end(&self.base.map, layer)
             .map(|upper| &self.order.locked[upper.get()..=upper.below().get()]);
@@ -126,7 +126,12 @@ pub(crate) fn counterpart(map: &Map, player: &PlayerId, (copy, motion): (usize, 
     (copy > 0 && !player.is_none()).then(by_start).flatten().unwrap_or_else(|| map.player_after(player, copy))
 }
 
-fn for_copy(map: &Map, ink: &Ink, placing: &Placing, copy: (usize, Isometry)) -> (Ink, Placing) {
+fn for_copy(
+    map: &Map,
+    ink: &Ink,
+    placing: &PlacementOptions,
+    copy: (usize, Isometry),
+) -> (Ink, PlacementOptions) {
     match ink {
         Ink::Value(plane, player) if plane.names_players() => {
             (Ink::Value(*plane, counterpart(map, &player.into(), copy).to_id()), placing.clone())
@@ -134,7 +139,7 @@ fn for_copy(map: &Map, ink: &Ink, placing: &Placing, copy: (usize, Isometry)) ->
         Ink::Value(..) => (ink.clone(), placing.clone()),
         Ink::Object(..) => (
             ink.clone(),
-            Placing { owner: Some(counterpart(map, &placing.owner(map), copy)), ..placing.clone() },
+            PlacementOptions { owner: Some(counterpart(map, &placing.owner(map), copy)), ..placing.clone() },
         ),
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::areas;
-use super::operation::Held;
+use super::operation::HeldKeys;
 use super::pen::{Pen, counterpart};
-use super::settings::{Figure, HeldStamp};
+use super::settings::{HeldStamp, ShapeKind};
 use crate::editor::actions::clipboard::Clipping;
 use crate::editor::tools::Tool;
 use crate::grid::{Coord, Grid, Hex, HexSet, HexTransform, Isometry};
@@ -17,9 +17,9 @@ impl Pen<'_> {
         let (order, map, grid) = (self.order, &self.base.map, self.grid);
         let drawn = match tool {
             // A plain click selects nothing, which is the way to let a selection go.
-            _ if order.points.len() == 1 && order.held == Held::default() => Vec::new(),
+            _ if order.points.len() == 1 && order.held == HeldKeys::default() => Vec::new(),
             Tool::Lasso => areas::lasso(grid, &order.points),
-            _ => areas::figure(grid, Figure::Rectangle, order.ends()),
+            _ => areas::figure(grid, ShapeKind::Rectangle, order.ends()),
         };
         let area = |motion: &Isometry| match (
             tool,
@@ -56,7 +56,7 @@ impl Pen<'_> {
 
     pub fn capture(&mut self) {
         self.draft.selection =
-            HexSet::of(self.grid, areas::figure(self.grid, Figure::Rectangle, self.order.ends()));
+            HexSet::of(self.grid, areas::figure(self.grid, ShapeKind::Rectangle, self.order.ends()));
         self.draft.taken = self
             .take(&self.draft.selection, false)
             .map(|stamp| Clipping { stamp: Arc::new(stamp), text: None });

@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
-use super::ink::{Ink, Placing};
+use super::ink::{Ink, PlacementOptions};
 use crate::generate::NetworkShape;
 use crate::grid::{Coord, HexTransform, Symmetry};
 use crate::id::{Id, PlayerId};
 use crate::map::{LayerIndex, LayerRange, Map, Plane, Stamp};
 use crate::rules::Job;
 
-pub(crate) const LARGEST_RADIUS: u32 = 32;
+pub(crate) const MAX_RADIUS: u32 = 32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Erases {
+pub(crate) enum EraseTarget {
     #[default]
     Everything,
     Objects,
     Plane(Plane),
 }
 
-impl Erases {
+impl EraseTarget {
     pub const CHOICES: [(Self, &str); 8] = [
         (Self::Everything, "Everything"),
         (Self::Objects, "Objects"),
@@ -33,7 +33,7 @@ impl Erases {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Figure {
+pub(crate) enum ShapeKind {
     #[default]
     Hexagon,
     Ring,
@@ -70,9 +70,9 @@ impl PartialEq for HeldStamp {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     pub radius: u32,
-    pub erases: Erases,
-    pub placing: Placing,
-    pub figure: Figure,
+    pub erases: EraseTarget,
+    pub placing: PlacementOptions,
+    pub figure: ShapeKind,
     /// The share of hexes that the scatter tool paints.
     pub density: f32,
     /// Whether a fill takes alike hexes everywhere, joined or not.
@@ -113,9 +113,9 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             radius: 0,
-            erases: Erases::default(),
-            placing: Placing::default(),
-            figure: Figure::default(),
+            erases: EraseTarget::default(),
+            placing: PlacementOptions::default(),
+            figure: ShapeKind::default(),
             density: 0.25,
             replaces_all: false,
             job: Job::Other,

@@ -2,19 +2,19 @@
 
 use crate::editor::document::{Document, Draft};
 use crate::editor::jobs::{Job, JobKind, Jobs};
-use crate::editor::tools::common::operation::Order;
+use crate::editor::tools::common::operation::Operation;
 
-pub(crate) struct Worker {
+pub(crate) struct DraftWorker {
     jobs: Jobs,
     /// What the draft should show, and what it does.
-    wanted: Option<Order>,
-    shown: Option<Order>,
-    running: Option<(Order, Job<Draft>)>,
+    wanted: Option<Operation>,
+    shown: Option<Operation>,
+    running: Option<(Operation, Job<Draft>)>,
     /// Whether the gesture is over, and waits only for its result.
     commits: bool,
 }
 
-impl Worker {
+impl DraftWorker {
     pub fn new(jobs: Jobs) -> Self {
         Self { jobs, wanted: None, shown: None, running: None, commits: false }
     }
@@ -23,7 +23,7 @@ impl Worker {
         self.commits
     }
 
-    pub fn want(&mut self, order: Order, commits: bool) {
+    pub fn want(&mut self, order: Operation, commits: bool) {
         (self.wanted, self.commits) = (Some(order), commits);
     }
 
@@ -33,7 +33,7 @@ impl Worker {
     }
 
     /// Gives an order with its result once that is to be committed. With `waits`, it does not return sooner.
-    pub fn pump(&mut self, document: &mut Document, waits: bool) -> Option<(Order, Draft)> {
+    pub fn pump(&mut self, document: &mut Document, waits: bool) -> Option<(Operation, Draft)> {
         loop {
             if let Some((order, job)) = self.running.take() {
                 let result = if waits {
@@ -57,7 +57,7 @@ impl Worker {
                 return Some((order, draft));
             }
             // A stroke goes on from what it has drawn, even if its radius has changed since.
-            let goes_on = |shown: &&Order| order.accumulates() && order.points.starts_with(&shown.points);
+            let goes_on = |shown: &&Operation| order.accumulates() && order.points.starts_with(&shown.points);
             let so_far = document
                 .draft
                 .clone()

@@ -3,8 +3,8 @@
 use super::{Gesture, Toolbox};
 use crate::editor::tabs::tab::Tab;
 use crate::editor::tools::Tool;
-use crate::editor::tools::common::operation::Deed;
-use crate::editor::tools::common::settings::Figure;
+use crate::editor::tools::common::operation::OperationKind;
+use crate::editor::tools::common::settings::ShapeKind;
 
 impl Toolbox {
     pub fn hint(&self, tab: &Tab) -> String {
@@ -16,7 +16,7 @@ impl Toolbox {
             (_, Some(Gesture::Plotting(_))) => {
                 return "Click to add a point · click it again, or Enter, to finish · N rolls again · Esc cancels".into();
             }
-            (_, Some(Gesture::Dragging { deed: Deed::Capture, .. })) => return "Let go to take this up as a stamp".into(),
+            (_, Some(Gesture::Dragging { deed: OperationKind::Capture, .. })) => return "Let go to take this up as a stamp".into(),
             (tool, Some(_)) if tool.is_random() => return "Let go to keep it · N rolls again · Esc cancels".into(),
             (_, Some(_)) => return "Let go to keep it · Esc cancels".into(),
             (tool, _) if tool.paints() && tab.is_locked(layer) => return Self::locked_notice(tab),
@@ -25,7 +25,7 @@ impl Toolbox {
             (Tool::Transform, _) if layer != map.surface() => "The terrain table is for the surface: press 1".into(),
             (Tool::Transform, _) => "Drag to turn each terrain into the next, by the table".into(),
             (Tool::Line, _) => format!("Drag from one end of a line of {name} to the other"),
-            (Tool::Shape, _) if self.settings.figure == Figure::Rectangle => format!("Drag a rectangle of {name} from corner to corner"),
+            (Tool::Shape, _) if self.settings.figure == ShapeKind::Rectangle => format!("Drag a rectangle of {name} from corner to corner"),
             (Tool::Shape, _) => format!("Drag a shape of {name} from its centre"),
             (Tool::Scatter, _) => format!("Drag to scatter {name} · [ and ] change the radius"),
             (Tool::Path, _) => format!("Drag a path of {name} from A to B, or click its points one by one"),

@@ -1,4 +1,4 @@
-//! The tools: a small state machine that gets hexes, never pixels. A gesture becomes an [`Order`], whose result
+//! The tools: a small state machine that gets hexes, never pixels. A gesture becomes an [`Operation`], whose result
 //! is the document's draft until it is committed as one undo step.
 
 pub(crate) mod draft_worker;
@@ -8,13 +8,13 @@ pub(crate) mod turn_series;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use draft_worker::Worker;
+use draft_worker::DraftWorker;
 use turn_series::LastTurn;
 
 use super::Tool;
 use super::common::ink::{Ink, InkKind};
-use super::common::operation::{Deed, Held, Order};
-use super::common::settings::{Figure, HeldStamp, Settings};
+use super::common::operation::{HeldKeys, Operation, OperationKind};
+use super::common::settings::{HeldStamp, Settings, ShapeKind};
 use super::common::{areas, selection_edits};
 use super::losses::HeldClick;
 use crate::editor::actions::clipboard::Clipping;
@@ -29,9 +29,9 @@ use crate::text::counted;
 
 /// What the pointer does, in hexes that may lie off the map or past a seam.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pointer {
+pub(crate) enum PointerEvent {
     Hover(Option<Hex>),
-    Press(Hex, Held),
+    Press(Hex, HeldKeys),
     /// With the other button.
     Pick(Hex),
     Drag(Hex),
@@ -41,9 +41,9 @@ pub(crate) enum Pointer {
 #[derive(Clone, Debug, PartialEq)]
 enum Gesture {
     Dragging {
-        deed: Deed,
+        deed: OperationKind,
         points: Vec<Hex>,
-        held: Held,
+        held: HeldKeys,
     },
     /// A path, being given point by point.
     Plotting(Vec<Hex>),
@@ -69,7 +69,7 @@ pub(crate) struct Toolbox {
     /// Where the last gesture ended. A Shift+click draws from there, and no preview covers what it made.
     anchor: Option<Hex>,
     last_turn: Option<LastTurn>,
-    worker: Worker,
+    worker: DraftWorker,
     pub news: News,
     held_click: Option<HeldClick>,
 }
@@ -85,7 +85,7 @@ impl Toolbox {
             gesture: None,
             anchor: None,
             last_turn: None,
-            worker: Worker::new(jobs),
+            worker: DraftWorker::new(jobs),
             news: News::default(),
             held_click: None,
         }
@@ -148,7 +148,8 @@ impl Toolbox {
     pub fn trace(&self) -> &[Hex] {
         match &self.gesture {
             Some(
-                Gesture::Plotting(points) | Gesture::Dragging { deed: Deed::Use(Tool::Lasso), points, .. },
+                Gesture::Plotting(points)
+                | Gesture::Dragging { deed: OperationKind::Use(Tool::Lasso), points, .. },
             ) => points,
             _ => &[],
         }
@@ -156,7 +157,7 @@ impl Toolbox {
 
     pub fn has_radius(&self, map: &Map, layer: LayerIndex) -> bool {
         match self.tool {
-            Tool::Shape if self.settings.figure != Figure::Ring => false,
+            Tool::Shape if self.settings.figure != ShapeKind::Ring => false,
             Tool::Brush | Tool::Line | Tool::Path | Tool::Shape => !self.ink(map, layer).is_object(),
             tool => matches!(tool, Tool::Eraser | Tool::Scatter | Tool::Transform),
         }
@@ -166,7 +167,7 @@ impl Toolbox {
     fn lead_in(&self, tab: &Tab, hex: Hex, shift: bool) -> Vec<Hex> {
         let draws_on = shift
             && !self.is_busy()
-            && self.order(tab, Deed::Use(self.tool), vec![hex], Held::default()).accumulates();
+            && self.order(tab, OperationKind::Use(self.tool), vec![hex], HeldKeys::default()).accumulates();
         self.anchor.filter(|_| draws_on).into_iter().chain([hex]).collect()
     }
 
@@ -184,10 +185,10 @@ impl Toolbox {
         motions.flat_map(|motion| hexes.iter().filter_map(move |at| motion.coord(grid, *at))).collect()
     }
 
-    fn order(&self, tab: &Tab, deed: Deed, points: Vec<Hex>, held: Held) -> Order {
+    fn order(&self, tab: &Tab, deed: OperationKind, points: Vec<Hex>, held: HeldKeys) -> Operation {
         let (map, layer) = (tab.document.map(), tab.layer());
         let locked = map.layer_indices().map(|layer| tab.is_locked(layer)).collect();
-        Order {
+        Operation {
             deed,
             points,
             held,
@@ -200,15 +201,18 @@ impl Toolbox {
         }
     }
 
-    pub fn handle(&mut self, tab: &mut Tab, pointer: Pointer) {
+    pub fn handle(&mut self, tab: &mut Tab, pointer: PointerEvent) {
         match (pointer, self.gesture.take()) {
-            (Pointer::Pick(_), Some(_)) => self.worker.abandon(&mut tab.document),
-            (Pointer::Pick(hex), None) => {
+            (PointerEvent::Pick(_), Some(_)) => self.worker.abandon(&mut tab.document),
+            (PointerEvent::Pick(hex), None) => {
                 self.finish(tab);
-                self.gesture =
-                    Some(Gesture::Dragging { deed: Deed::Capture, points: vec![hex], held: Held::default() });
+                self.gesture = Some(Gesture::Dragging {
+                    deed: OperationKind::Capture,
+                    points: vec![hex],
+                    held: HeldKeys::default(),
+                });
             }
-            (Pointer::Press(hex, _), Some(Gesture::Plotting(mut points))) => {
+            (PointerEvent::Press(hex, _), Some(Gesture::Plotting(mut points))) => {
                 let is_last = points.last() == Some(&hex);
                 points.extend((!is_last).then_some(hex));
                 self.gesture = Some(Gesture::Plotting(points));
@@ -216,31 +220,36 @@ impl Toolbox {
                     self.release(tab);
                 }
             }
-            (Pointer::Press(hex, held), gesture) => {
+            (PointerEvent::Press(hex, held), gesture) => {
                 self.gesture = gesture;
                 self.finish(tab);
                 self.press(tab, hex, held);
             }
-            (Pointer::Drag(hex), Some(Gesture::Dragging { deed, mut points, held })) => {
+            (PointerEvent::Drag(hex), Some(Gesture::Dragging { deed, mut points, held })) => {
                 if points.last() != Some(&hex) {
                     // A path that is dragged has two ends, and a wand only its first.
-                    points.truncate(if matches!(deed, Deed::Use(Tool::Path)) { 1 } else { points.len() });
+                    points.truncate(if matches!(deed, OperationKind::Use(Tool::Path)) {
+                        1
+                    } else {
+                        points.len()
+                    });
                     points.extend(
                         (!matches!(
                             deed,
-                            Deed::Use(Tool::Fill | Tool::Wand | Tool::Same | Tool::WholeNetwork)
+                            OperationKind::Use(Tool::Fill | Tool::Wand | Tool::Same | Tool::WholeNetwork)
                         ))
                         .then_some(hex),
                     );
                 }
                 self.gesture = Some(Gesture::Dragging { deed, points, held });
             }
-            (Pointer::Release, Some(Gesture::Dragging { deed: Deed::Use(Tool::Path), points, .. }))
-                if points.len() == 1 =>
-            {
+            (
+                PointerEvent::Release,
+                Some(Gesture::Dragging { deed: OperationKind::Use(Tool::Path), points, .. }),
+            ) if points.len() == 1 => {
                 self.gesture = Some(Gesture::Plotting(points));
             }
-            (Pointer::Release, gesture @ Some(Gesture::Dragging { .. })) => {
+            (PointerEvent::Release, gesture @ Some(Gesture::Dragging { .. })) => {
                 self.gesture = gesture;
                 self.release(tab);
             }
@@ -250,14 +259,14 @@ impl Toolbox {
         self.pump(tab, false);
     }
 
-    fn press(&mut self, tab: &mut Tab, hex: Hex, held: Held) {
+    fn press(&mut self, tab: &mut Tab, hex: Hex, held: HeldKeys) {
         let (map, layer) = (tab.document.map(), tab.layer());
         let at = map.grid().coord(hex);
         let deed = match self.tool {
             Tool::Picker => return self.pick(map, layer, hex),
             Tool::Objects => {
                 match tab.choose_at(at, self.anchor == Some(hex)).filter(|_| !tab.is_locked(layer)) {
-                    Some(object) => Deed::Carry(object),
+                    Some(object) => OperationKind::Carry(object),
                     None => return self.anchor = Some(hex),
                 }
             }
@@ -265,38 +274,42 @@ impl Toolbox {
                 return self.news.warning = Some(Self::locked_notice(tab));
             }
             tool if tool.selects()
-                && held == Held::default()
+                && held == HeldKeys::default()
                 && at.is_some_and(|at| tab.document.selection().contains(at)) =>
             {
-                Deed::Move(HexTransform::default())
+                OperationKind::Move(HexTransform::default())
             }
-            tool => Deed::Use(tool),
+            tool => OperationKind::Use(tool),
         };
         self.gesture = Some(Gesture::Dragging { deed, points: self.lead_in(tab, hex, held.shift), held });
     }
 
     /// Asks for the draft that the gesture, or a tool that previews, now calls for.
-    fn show(&mut self, tab: &mut Tab, pointer: Pointer) {
-        let hover = if let Pointer::Hover(hex) = pointer { hex } else { None };
+    fn show(&mut self, tab: &mut Tab, pointer: PointerEvent) {
+        let hover = if let PointerEvent::Hover(hex) = pointer { hex } else { None };
         let (deed, points, held) = match &self.gesture {
-            Some(Gesture::Dragging { deed: Deed::Use(Tool::Section), points, .. }) => {
+            Some(Gesture::Dragging { deed: OperationKind::Use(Tool::Section), points, .. }) => {
                 return tab.view.section = Some([points[0], points[points.len() - 1]])
                     .filter(|[from, to]| from != to)
                     .or(tab.view.section);
             }
-            Some(Gesture::Dragging { deed: Deed::Capture | Deed::Move(_), points, .. })
-                if points.len() == 1 =>
-            {
+            Some(Gesture::Dragging {
+                deed: OperationKind::Capture | OperationKind::Move(_), points, ..
+            }) if points.len() == 1 => {
                 return;
             }
             Some(Gesture::Dragging { deed, points, held }) => (deed.clone(), points.clone(), *held),
             Some(Gesture::Plotting(points)) => {
                 let next = hover.filter(|hex| points.last() != Some(hex));
-                (Deed::Use(Tool::Path), points.iter().copied().chain(next).collect(), Held::default())
+                (
+                    OperationKind::Use(Tool::Path),
+                    points.iter().copied().chain(next).collect(),
+                    HeldKeys::default(),
+                )
             }
             None if self.worker.is_committing() => return,
             None => match hover.filter(|hex| self.tool.previews() && self.anchor != Some(*hex)) {
-                Some(hex) => (Deed::Use(self.tool), vec![hex], Held::default()),
+                Some(hex) => (OperationKind::Use(self.tool), vec![hex], HeldKeys::default()),
                 None => return self.worker.abandon(&mut tab.document),
             },
         };
@@ -306,12 +319,12 @@ impl Toolbox {
     fn release(&mut self, tab: &mut Tab) {
         let (deed, points, held) = match self.gesture.take() {
             None => return,
-            Some(Gesture::Plotting(points)) => (Deed::Use(Tool::Path), points, Held::default()),
+            Some(Gesture::Plotting(points)) => (OperationKind::Use(Tool::Path), points, HeldKeys::default()),
             Some(Gesture::Dragging { deed, points, held }) => (deed, points, held),
         };
         let deed = match (deed, points.as_slice()) {
-            (Deed::Capture, [hex]) => return self.pick(tab.document.map(), tab.layer(), *hex),
-            (Deed::Move(_), [_]) => Deed::Use(self.tool),
+            (OperationKind::Capture, [hex]) => return self.pick(tab.document.map(), tab.layer(), *hex),
+            (OperationKind::Move(_), [_]) => OperationKind::Use(self.tool),
             (deed, _) => deed,
         };
         self.anchor = points.last().copied();
@@ -346,9 +359,9 @@ impl Toolbox {
             .unwrap_or_else(|| selection.clone())
     }
 
-    fn perform(&mut self, tab: &mut Tab, deed: Deed) {
-        let mut order = self.order(tab, deed, vec![self.grip(tab)], Held::default());
-        if matches!(order.deed, Deed::Move(_)) {
+    fn perform(&mut self, tab: &mut Tab, deed: OperationKind) {
+        let mut order = self.order(tab, deed, vec![self.grip(tab)], HeldKeys::default());
+        if matches!(order.deed, OperationKind::Move(_)) {
             order = turn_series::order_for(order, self.last_turn.take(), &tab.document);
         }
         self.worker.want(order, true);
@@ -361,11 +374,11 @@ impl Toolbox {
         self.perform(
             tab,
             if !clears {
-                Deed::Copy
+                OperationKind::Copy
             } else if copies {
-                Deed::Cut
+                OperationKind::Cut
             } else {
-                Deed::Delete
+                OperationKind::Delete
             },
         );
     }
@@ -378,7 +391,7 @@ impl Toolbox {
     pub fn turn(&mut self, tab: &mut Tab, turn: HexTransform) {
         match self.holds_stamp() {
             true => (self.settings.turn, self.anchor) = (self.settings.turn.then(turn), None),
-            false => self.perform(tab, Deed::Move(turn)),
+            false => self.perform(tab, OperationKind::Move(turn)),
         }
     }
 
@@ -394,15 +407,16 @@ impl Toolbox {
         }
         self.held_click = None;
         match (draft.taken.take(), &order.deed) {
-            (Some(clipping), Deed::Capture) => return self.take_up(clipping.stamp),
-            (None, Deed::Capture) => return,
+            (Some(clipping), OperationKind::Capture) => return self.take_up(clipping.stamp),
+            (None, OperationKind::Capture) => return,
             (copied, _) => self.news.copied = copied,
         }
-        let losses =
-            matches!(order.deed, Deed::Move(_)).then(|| Self::losses(&tab.document, &draft)).flatten();
+        let losses = matches!(order.deed, OperationKind::Move(_))
+            .then(|| Self::losses(&tab.document, &draft))
+            .flatten();
         self.news.warning = match order.deed {
             _ if losses.is_some() => losses,
-            Deed::Use(Tool::Path | Tool::Line | Tool::Shape | Tool::Network | Tool::Shaft)
+            OperationKind::Use(Tool::Path | Tool::Line | Tool::Shape | Tool::Network | Tool::Shaft)
                 if draft.was_filtered =>
             {
                 order
@@ -411,19 +425,19 @@ impl Toolbox {
                     .as_ref()
                     .map(|it| format!("The filter left some of it out: {}", it.words(&draft.map)))
             }
-            Deed::Move(_) if order.settings.through_all && order.locked.contains(&true) => {
+            OperationKind::Move(_) if order.settings.through_all && order.locked.contains(&true) => {
                 Some("The locked and hidden layers stayed where they were".into())
             }
             _ => Self::blocked_end(&order, &draft),
         };
         if let Some(object) = draft.chosen.take().or_else(|| Self::placed(&order, &draft)) {
-            tab.wants_name = object.class == Class::Label && order.deed == Deed::Use(Tool::Brush);
+            tab.wants_name = object.class == Class::Label && order.deed == OperationKind::Use(Tool::Brush);
             tab.chosen = Some(Chosen::Object(Arc::new(object)));
         }
         let name = order.name(tab.document.map());
         tab.document.commit(name.as_deref().unwrap_or_default(), draft);
         self.last_turn = LastTurn::of(&order, &tab.document);
-        self.settings.roll += u64::from(matches!(order.deed, Deed::Use(tool) if tool.is_random()));
+        self.settings.roll += u64::from(matches!(order.deed, OperationKind::Use(tool) if tool.is_random()));
     }
 
     /// What a move has pushed off the map, or landed on.
@@ -452,8 +466,8 @@ impl Toolbox {
     }
 
     /// The object that a click has just put down, which the inspector then offers to edit.
-    fn placed(order: &Order, draft: &Draft) -> Option<Object> {
-        let (Deed::Use(Tool::Brush), Ink::Object(class, kind)) = (&order.deed, &order.ink) else {
+    fn placed(order: &Operation, draft: &Draft) -> Option<Object> {
+        let (OperationKind::Use(Tool::Brush), Ink::Object(class, kind)) = (&order.deed, &order.ink) else {
             return None;
         };
         let objects = draft.map.objects.at(draft.map.grid().coord(order.ends()[1])?).iter();
@@ -462,11 +476,12 @@ impl Toolbox {
             .find(|it| it.class == *class && it.kind == *kind && draft.map.touches(it, order.layer))
     }
 
-    fn blocked_end(order: &Order, Draft { map, touched, .. }: &Draft) -> Option<String> {
-        let is_connection =
-            matches!(order.ink, Ink::Object(Class::Connection, _)) && order.deed == Deed::Use(Tool::Brush);
+    fn blocked_end(order: &Operation, Draft { map, touched, .. }: &Draft) -> Option<String> {
+        let is_connection = matches!(order.ink, Ink::Object(Class::Connection, _))
+            && order.deed == OperationKind::Use(Tool::Brush);
         // The user's own copy was drawn last.
-        let hexes = touched.iter().rev().filter(|_| is_connection || order.deed == Deed::Use(Tool::Shaft));
+        let hexes =
+            touched.iter().rev().filter(|_| is_connection || order.deed == OperationKind::Use(Tool::Shaft));
         hexes.flat_map(|at| map.objects.at(*at)).filter(|object| object.class == Class::Connection).find_map(
             |object| {
                 let upper = map.layer_index(&object.layer)?;

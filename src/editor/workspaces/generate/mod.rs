@@ -10,7 +10,7 @@ use std::sync::Arc;
 use seed_gallery::Gallery;
 
 use crate::editor::document::Document;
-use crate::editor::document::recipe_history::{RecipeSource, Tuning};
+use crate::editor::document::recipe_history::{RecipeSource, RecipeTuning};
 use crate::editor::jobs::{Derived, JobKind, JobStarter};
 use crate::error::Error;
 use crate::file::Fingerprint;
@@ -22,24 +22,24 @@ use crate::survey::Figures;
 
 /// Something of the recipe that can be chosen, to be edited or shown alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
+pub(crate) enum RecipePart {
     Layer(Id),
     Pass(Id, usize),
     Field(usize),
 }
 
 /// A part, shown alone.
-pub(crate) struct Study {
+pub(crate) struct PartPreview {
     pub map: Map,
     /// By hex, from low to high, where the part is a field.
     pub field: Option<Arc<Vec<u8>>>,
 }
 
 pub(crate) struct Generator {
-    pub order: WorldSpec,
+    pub spec: WorldSpec,
     pub source: RecipeSource,
     /// The tuning as the history last saw it.
-    pub recorded: Tuning,
+    pub recorded: RecipeTuning,
     /// The source that the user has given up for another since then.
     replaced_source: Option<RecipeSource>,
     /// Whether the user is still making the change that the newest step holds.
@@ -47,17 +47,17 @@ pub(crate) struct Generator {
     /// Whether both the recipe and its file have changed, and the user has not yet said which to keep.
     pub conflicts: bool,
     /// Why the file's newest text is not in use.
-    pub fault: Option<Error>,
+    pub error: Option<Error>,
     /// Why the recipe that the map records does not give the map.
     pub warning: Option<String>,
     pub only_selection: bool,
     pub pins: BTreeSet<u64>,
-    pub chosen: Option<Part>,
-    pub shows_alone: bool,
+    pub chosen: Option<RecipePart>,
+    pub shows_part_alone: bool,
     pub shows_gallery: bool,
     pub world: Derived<(Map, Vec<Note>), WorldSpec>,
     pub figures: Derived<Figures>,
-    study: Derived<Study, (WorldSpec, Part)>,
+    part_preview: Derived<PartPreview, (WorldSpec, RecipePart)>,
     pub gallery: Gallery,
 }
 
@@ -85,35 +85,35 @@ impl Generator {
         let keeps_surface = map.grid().coords().any(|at| surface.cell(at) != surface.blank())
             || map.objects.iter().any(|object| object.layer == SURFACE);
         let original = recipe.keeping(|_| false);
-        let mut order = WorldSpec::new(
+        let mut spec = WorldSpec::new(
             original.clone().keeping(|id| keeps_surface && *id == SURFACE),
             record.map_or(Self::FIRST_SEED, |it| it.seed),
         );
-        order.scope.keeps_holdings = true;
-        let recorded = Tuning {
-            recipe: order.recipe.clone(),
-            seed: order.seed,
+        spec.scope.keeps_holdings = true;
+        let recorded = RecipeTuning {
+            recipe: spec.recipe.clone(),
+            seed: spec.seed,
             pins: BTreeSet::new(),
-            keeps_holdings: order.scope.keeps_holdings,
-            grows_sketch: order.scope.grows_sketch,
+            keeps_holdings: spec.scope.keeps_holdings,
+            grows_sketch: spec.scope.grows_sketch,
         };
         Self {
-            order,
+            spec,
             source: RecipeSource { recipe: original, ..RecipeSource::default() },
             recorded,
             replaced_source: None,
             has_open_step: false,
             conflicts: false,
-            fault: None,
+            error: None,
             warning,
             only_selection: false,
             pins: BTreeSet::new(),
             chosen: None,
-            shows_alone: false,
+            shows_part_alone: false,
             shows_gallery: false,
             world: Derived::default(),
             figures: Derived::default(),
-            study: Derived::default(),
+            part_preview: Derived::default(),
             gallery: Gallery::default(),
         }
     }
@@ -122,10 +122,10 @@ impl Generator {
     pub fn take_recipe(&mut self, mut recipe: Recipe) {
         self.source.pins = recipe.pins.drain(..).collect();
         self.pins.extend(&self.source.pins);
-        let old = &self.order.recipe;
-        self.order.recipe = recipe.clone().keeping(|id| old.keeps(id) || recipe.keeps(id));
+        let old = &self.spec.recipe;
+        self.spec.recipe = recipe.clone().keeping(|id| old.keeps(id) || recipe.keeps(id));
         self.source.recipe = recipe.keeping(|_| false);
-        (self.fault, self.warning, self.conflicts) = (None, None, false);
+        (self.error, self.warning, self.conflicts) = (None, None, false);
     }
 
     pub fn take_built_in(&mut self, recipe: Recipe) {
@@ -147,7 +147,7 @@ impl Generator {
 
     /// The recipe as its file is to hold it.
     pub fn recipe_with_pins(&self) -> Recipe {
-        let mut recipe = self.order.recipe.clone();
+        let mut recipe = self.spec.recipe.clone();
         recipe.pins = self.pins.iter().copied().collect();
         recipe
     }
@@ -162,11 +162,11 @@ impl Generator {
     pub fn mark_saved(&mut self, mut recipe: Recipe, path: PathBuf, on_disk: Option<Fingerprint>) {
         self.source.pins = recipe.pins.drain(..).collect();
         self.source.recipe = recipe.keeping(|_| false);
-        (self.source.file, self.fault, self.conflicts) = (Some((path, on_disk)), None, false);
+        (self.source.file, self.error, self.conflicts) = (Some((path, on_disk)), None, false);
     }
 
     pub fn is_edited(&self) -> bool {
-        self.order.recipe.clone().keeping(|_| false) != self.source.recipe
+        self.spec.recipe.clone().keeping(|_| false) != self.source.recipe
     }
 
     /// Whether `map` records this recipe, or it is the one that a map without a record starts with.
@@ -175,7 +175,7 @@ impl Generator {
             Some(record) => Recipe::parse_unchecked(&record.recipe).ok(),
             None => Recipe::built_in().next().map(|(_, recipe)| recipe),
         };
-        recorded.is_some_and(|it| it.keeping(|_| false) == self.order.recipe.clone().keeping(|_| false))
+        recorded.is_some_and(|it| it.keeping(|_| false) == self.spec.recipe.clone().keeping(|_| false))
     }
 
     /// Whether it has pins or edits that neither its file nor the record in `map` keeps.
@@ -198,27 +198,32 @@ impl Generator {
     }
 
     /// Nothing, once it has gone from the recipe.
-    pub fn chosen(&self) -> Option<&Part> {
-        let recipe = &self.order.recipe;
+    pub fn chosen(&self) -> Option<&RecipePart> {
+        let recipe = &self.spec.recipe;
         self.chosen.as_ref().filter(|part| match part {
-            Part::Layer(id) => recipe.layer(id).is_some(),
-            Part::Pass(id, pass) => recipe.layer(id).is_some_and(|layer| *pass < layer.passes.len()),
-            Part::Field(field) => *field < recipe.fields.len(),
+            RecipePart::Layer(id) => recipe.layer(id).is_some(),
+            RecipePart::Pass(id, pass) => recipe.layer(id).is_some_and(|layer| *pass < layer.passes.len()),
+            RecipePart::Field(field) => *field < recipe.fields.len(),
         })
     }
 
     /// The part that is being shown alone.
-    pub fn studied(&self) -> Option<&Part> {
-        self.chosen().filter(|part| self.shows_alone && !matches!(part, Part::Layer(_)))
+    pub fn previewed_part(&self) -> Option<&RecipePart> {
+        self.chosen().filter(|part| self.shows_part_alone && !matches!(part, RecipePart::Layer(_)))
     }
 
-    pub fn study(&self) -> Option<&Study> {
-        self.study.value().map(|(_, study)| study).filter(|_| self.studied().is_some())
+    pub fn part_preview(&self) -> Option<&PartPreview> {
+        self.part_preview
+            .value()
+            .map(|(_, part_preview)| part_preview)
+            .filter(|_| self.previewed_part().is_some())
     }
 
     /// What the preview shows, which stays while the next is under way.
     pub fn shown(&self) -> Option<&Map> {
-        self.study().map(|study| &study.map).or(self.world.value().map(|(_, (world, _))| world))
+        self.part_preview()
+            .map(|part_preview| &part_preview.map)
+            .or(self.world.value().map(|(_, (world, _))| world))
     }
 
     pub fn failure(&self) -> Option<&Error> {
@@ -227,7 +232,7 @@ impl Generator {
 
     /// The world, if it is the one that `base` and the settings now ask for.
     pub fn current_world(&self, base: &Map) -> Option<&Map> {
-        self.world.current(base, &self.order).map(|(world, _)| world)
+        self.world.current(base, &self.spec).map(|(world, _)| world)
     }
 
     /// The generator's notes on the world in the preview.
@@ -236,17 +241,16 @@ impl Generator {
     }
 
     pub fn rest(&mut self) {
-        (self.world, self.figures, self.study) = Default::default();
+        (self.world, self.figures, self.part_preview) = Default::default();
         self.gallery.rest();
     }
 
     pub fn follow(&mut self, document: &Document, jobs: &JobStarter<'_>) {
         let base = document.map();
-        self.order.scope.within =
+        self.spec.scope.within =
             Some(document.selection()).filter(|it| self.only_selection && !it.is_empty()).cloned();
-        self.world.refresh(base, &self.order, jobs, |base, order, progress| {
-            order.generate_with_notes(base, progress)
-        });
+        self.world
+            .refresh(base, &self.spec, jobs, |base, spec, progress| spec.generate_with_notes(base, progress));
         match self.world.value() {
             Some((_, (world, _))) => {
                 self.figures.refresh(world, &(), &jobs.with_kind(JobKind::Minor), |world, (), progress| {
@@ -255,31 +259,31 @@ impl Generator {
             }
             None => self.figures.clear(),
         }
-        match self.studied().cloned() {
-            None => self.study.clear(),
-            Some(part) => self.study.refresh(
+        match self.previewed_part().cloned() {
+            None => self.part_preview.clear(),
+            Some(part) => self.part_preview.refresh(
                 base,
-                &(self.order.clone(), part),
+                &(self.spec.clone(), part),
                 jobs,
-                |base, (order, part), progress| {
+                |base, (spec, part), progress| {
                     Ok(match part {
-                        Part::Pass(layer, pass) => {
-                            Study { map: order.preview_pass(base, layer, *pass, progress)?, field: None }
+                        RecipePart::Pass(layer, pass) => {
+                            PartPreview { map: spec.preview_pass(base, layer, *pass, progress)?, field: None }
                         }
-                        Part::Field(field) => {
-                            let values = order.preview_field(base, order.recipe.fields[*field].id())?;
-                            Study {
-                                map: order.with_recipe_layers(base).blank_copy(),
+                        RecipePart::Field(field) => {
+                            let values = spec.preview_field(base, spec.recipe.fields[*field].id())?;
+                            PartPreview {
+                                map: spec.with_recipe_layers(base).blank_copy(),
                                 field: Some(Arc::new(values)),
                             }
                         }
-                        Part::Layer(_) => Study { map: base.clone(), field: None },
+                        RecipePart::Layer(_) => PartPreview { map: base.clone(), field: None },
                     })
                 },
             ),
         }
         match self.shows_gallery {
-            true => self.gallery.follow(base, &self.order, &self.pins, jobs),
+            true => self.gallery.follow(base, &self.spec, &self.pins, jobs),
             false => self.gallery.pause(),
         }
     }

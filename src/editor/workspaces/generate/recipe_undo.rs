@@ -5,34 +5,34 @@
 
 use super::Generator;
 use crate::editor::document::Document;
-use crate::editor::document::recipe_history::{OtherRecipe, Tuning};
+use crate::editor::document::recipe_history::{OtherRecipe, RecipeTuning};
 
 impl Generator {
-    pub fn tuning(&self) -> Tuning {
-        Tuning {
-            recipe: self.order.recipe.clone(),
-            seed: self.order.seed,
+    pub fn tuning(&self) -> RecipeTuning {
+        RecipeTuning {
+            recipe: self.spec.recipe.clone(),
+            seed: self.spec.seed,
             pins: self.pins.clone(),
-            keeps_holdings: self.order.scope.keeps_holdings,
-            grows_sketch: self.order.scope.grows_sketch,
+            keeps_holdings: self.spec.scope.keeps_holdings,
+            grows_sketch: self.spec.scope.grows_sketch,
         }
     }
 
     /// Puts a tuning in use without making a step of it.
-    pub fn set_tuning(&mut self, tuning: Tuning) {
-        let Tuning { recipe, seed, pins, keeps_holdings, grows_sketch } = tuning.clone();
-        (self.order.recipe, self.order.seed, self.pins) = (recipe, seed, pins);
-        (self.order.scope.keeps_holdings, self.order.scope.grows_sketch) = (keeps_holdings, grows_sketch);
+    pub fn set_tuning(&mut self, tuning: RecipeTuning) {
+        let RecipeTuning { recipe, seed, pins, keeps_holdings, grows_sketch } = tuning.clone();
+        (self.spec.recipe, self.spec.seed, self.pins) = (recipe, seed, pins);
+        (self.spec.scope.keeps_holdings, self.spec.scope.grows_sketch) = (keeps_holdings, grows_sketch);
         self.recorded = tuning;
     }
 
     /// The name of the change that the history has not seen yet, if there is one.
     fn unrecorded_change(&self) -> Option<String> {
-        let (old, order) = (&self.recorded, &self.order);
+        let (old, spec) = (&self.recorded, &self.spec);
         let name = if self.replaced_source.is_some() {
             "Choose a recipe"
-        } else if old.recipe.settings != order.recipe.settings {
-            let (mut before, mut after) = (old.recipe.settings.clone(), order.recipe.settings.clone());
+        } else if old.recipe.settings != spec.recipe.settings {
+            let (mut before, mut after) = (old.recipe.settings.clone(), spec.recipe.settings.clone());
             let pairs = before.parameters().into_iter().zip(after.parameters());
             let changed = Vec::from_iter(pairs.filter(|(old, new)| old.text() != new.text()));
             match changed.as_slice() {
@@ -41,14 +41,14 @@ impl Generator {
                 }
                 _ => "Change the recipe",
             }
-        } else if old.recipe != order.recipe {
+        } else if old.recipe != spec.recipe {
             "Change the recipe"
         } else if old.pins != self.pins {
             if old.pins.len() < self.pins.len() { "Pin a seed" } else { "Unpin a seed" }
-        } else if old.seed != order.seed {
+        } else if old.seed != spec.seed {
             "Change the generator’s seed"
         } else if (old.keeps_holdings, old.grows_sketch)
-            != (order.scope.keeps_holdings, order.scope.grows_sketch)
+            != (spec.scope.keeps_holdings, spec.scope.grows_sketch)
         {
             "Change what the generator keeps"
         } else {
@@ -88,7 +88,7 @@ impl Generator {
         self.set_tuning(tuning);
         if let Some(source) = &mut other.source {
             std::mem::swap(source, &mut self.source);
-            (self.fault, self.conflicts) = (None, false);
+            (self.error, self.conflicts) = (None, false);
         }
     }
 }

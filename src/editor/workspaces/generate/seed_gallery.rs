@@ -15,16 +15,16 @@ use crate::survey::Figures;
 /// The longer side of a card's pictures, in pixels.
 const PICTURE_SIDE: f32 = 250.0;
 
-pub(crate) struct Card {
+pub(crate) struct GalleryCard {
     pub size: [usize; 2],
     /// By layer, as premultiplied RGBA.
     pub pictures: Vec<(Id, Vec<u8>)>,
     pub figures: Figures,
 }
 
-impl Card {
-    fn new(base: &Map, order: &WorldSpec, progress: &Progress) -> Result<Self> {
-        let world = order.generate(base, progress)?;
+impl GalleryCard {
+    fn new(base: &Map, spec: &WorldSpec, progress: &Progress) -> Result<Self> {
+        let world = spec.generate(base, progress)?;
         let ([low, high], mut art) = (world.grid().bounds(), TileCache::new(&world));
         let size = ((high - low) * PICTURE_SIDE / (high - low).max_element())
             .to_array()
@@ -47,11 +47,11 @@ pub(crate) struct Gallery {
     /// With its seed left at 0.
     made_for: Option<(Map, WorldSpec)>,
     /// An old card stays in view until its successor is there.
-    cards: BTreeMap<u64, Arc<Card>>,
+    cards: BTreeMap<u64, Arc<GalleryCard>>,
     /// The seeds that need nothing more, for `made_for`.
     settled: BTreeSet<u64>,
     wanted: Vec<u64>,
-    job: Option<(u64, Job<Card>)>,
+    job: Option<(u64, Job<GalleryCard>)>,
 }
 
 impl Gallery {
@@ -67,15 +67,15 @@ impl Gallery {
     }
 
     /// With whether it is up to date.
-    pub fn card(&self, seed: u64) -> Option<(&Arc<Card>, bool)> {
+    pub fn card(&self, seed: u64) -> Option<(&Arc<GalleryCard>, bool)> {
         Some((self.cards.get(&seed)?, self.settled.contains(&seed)))
     }
 
-    pub fn follow(&mut self, base: &Map, order: &WorldSpec, pins: &BTreeSet<u64>, jobs: &JobStarter<'_>) {
-        let order = WorldSpec { seed: 0, ..order.clone() };
-        if !self.made_for.as_ref().is_some_and(|(map, made)| map.is_copy_of(base) && *made == order) {
+    pub fn follow(&mut self, base: &Map, spec: &WorldSpec, pins: &BTreeSet<u64>, jobs: &JobStarter<'_>) {
+        let spec = WorldSpec { seed: 0, ..spec.clone() };
+        if !self.made_for.as_ref().is_some_and(|(map, made)| map.is_copy_of(base) && *made == spec) {
             (self.made_for, self.settled, self.job) =
-                (Some((base.clone(), order.clone())), BTreeSet::new(), None);
+                (Some((base.clone(), spec.clone())), BTreeSet::new(), None);
         }
         if self.job.as_ref().is_some_and(|(_, job)| job.is_stopped()) {
             self.give_up();
@@ -101,7 +101,7 @@ impl Gallery {
             let jobs = jobs.with_share(done / all..(done + 1.0) / all);
             self.job = Some((
                 seed,
-                jobs.start(move |progress| Card::new(&base, &WorldSpec { seed, ..order }, progress)),
+                jobs.start(move |progress| GalleryCard::new(&base, &WorldSpec { seed, ..spec }, progress)),
             ));
         }
     }

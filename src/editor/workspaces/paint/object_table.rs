@@ -8,28 +8,28 @@ use crate::id::Id;
 use crate::map::{LayerIndex, Map};
 use crate::text::counted;
 
-pub(crate) const LISTED_COLUMNS: [&str; 6] = ["Name", "Class", "Owner", "Layer", "Hex", "Details"];
+pub(crate) const OBJECT_COLUMNS: [&str; 6] = ["Name", "Class", "Owner", "Layer", "Hex", "Details"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Query {
+pub(crate) struct ObjectQuery {
     pub search: String,
-    /// Of [`LISTED_COLUMNS`].
+    /// Of [`OBJECT_COLUMNS`].
     pub sorted_by: usize,
     pub descending: bool,
 }
 
-pub(crate) struct Row {
+pub(crate) struct ObjectRow {
     pub subject: Chosen,
-    pub cells: [String; LISTED_COLUMNS.len()],
+    pub cells: [String; OBJECT_COLUMNS.len()],
     /// Layers and hexes sort by their places, and not by their names.
     place: (Option<LayerIndex>, Option<Coord>),
 }
 
-pub(crate) fn rows(map: &Map, query: &Query) -> Vec<Row> {
+pub(crate) fn rows(map: &Map, query: &ObjectQuery) -> Vec<ObjectRow> {
     let row = |subject, [name, class, owner, details]: [String; 4], layer: &Id, at: Option<Coord>| {
         let layer = map.layer_index(layer);
         let layer_name = layer.map_or("All".into(), |layer| map.layer(layer).kind.name.clone());
-        Row {
+        ObjectRow {
             subject,
             cells: [
                 name,
@@ -56,11 +56,11 @@ pub(crate) fn rows(map: &Map, query: &Query) -> Vec<Row> {
         row(Chosen::Region(region.id.clone()), cells, &region.layer, region.hexes.first().copied())
     });
     let search = query.search.to_lowercase();
-    let matches = |row: &Row| {
+    let matches = |row: &ObjectRow| {
         search.split_whitespace().all(|word| row.cells.iter().any(|cell| cell.to_lowercase().contains(word)))
     };
     let mut rows: Vec<_> = objects.chain(regions).filter(matches).collect();
-    match LISTED_COLUMNS[query.sorted_by] {
+    match OBJECT_COLUMNS[query.sorted_by] {
         "Layer" => rows.sort_by_key(|row| row.place),
         "Hex" => rows.sort_by_key(|row| row.place.1),
         _ => rows.sort_by_cached_key(|row| (row.cells[query.sorted_by].to_lowercase(), row.place)),

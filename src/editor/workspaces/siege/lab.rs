@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::progressive_odds::Sharpening;
+use super::progressive_odds::ProgressiveOdds;
 use super::result_pinning::Pinning;
 use crate::editor::document::Document;
-use crate::editor::focus::Page;
+use crate::editor::focus::LabPage;
 use crate::editor::jobs::{Derived, JobStarter};
 use crate::error::{Error, Result};
 use crate::grid::{Coord, HexSet};
@@ -20,7 +20,7 @@ use crate::survey::{Heatmap, HeatmapScale};
 
 /// What advice is wanted for.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Patient {
+pub(crate) enum AdviceTarget {
     City(Id),
     Columns(HexSet),
 }
@@ -43,7 +43,7 @@ impl RiskSurvey {
 
 /// What the page of ways asks.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Journey {
+pub(crate) struct RouteQuery {
     pub city: Id,
     pub attacker: Id,
     /// With one, it asks for that unit's reach instead.
@@ -51,13 +51,13 @@ pub(crate) struct Journey {
     pub turns: u32,
 }
 
-pub(crate) enum Itinerary {
+pub(crate) enum RouteResult {
     WaysIn(Vec<WayIn>),
     /// With the number of hexes on each layer.
     Reach(Arc<Heatmap>, Vec<usize>),
 }
 
-impl Journey {
+impl RouteQuery {
     /// Until the user chooses, it is about the first city, and the first other player.
     fn fit(&mut self, map: &Map) {
         let first = |class| map.objects.iter().find(|object| object.class == class);
@@ -73,12 +73,16 @@ impl Journey {
         }
     }
 
-    fn itinerary(map: &Map, (this, techs): &(Self, TechOverrides), progress: &Progress) -> Result<Itinerary> {
+    fn itinerary(
+        map: &Map,
+        (this, techs): &(Self, TechOverrides),
+        progress: &Progress,
+    ) -> Result<RouteResult> {
         let Some(id) = &this.unit else {
             if this.city.is_none() || this.attacker.is_none() {
                 return Err(Error::message("This needs a city, and another player to attack it"));
             }
-            return siege::ways_in(map, techs, &this.city, &this.attacker, progress).map(Itinerary::WaysIn);
+            return siege::ways_in(map, techs, &this.city, &this.attacker, progress).map(RouteResult::WaysIn);
         };
         let unit =
             map.require_object(Class::Unit, id).map_err(|_| Error::message("The unit is not on the map"))?;
@@ -94,30 +98,30 @@ impl Journey {
             HeatmapScale::Turns(this.turns),
             turns,
         );
-        Ok(Itinerary::Reach(Arc::new(heat), counts))
+        Ok(RouteResult::Reach(Arc::new(heat), counts))
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Lab {
-    pub page: Page,
+    pub page: LabPage,
     pub aftermath: Derived<Aftermath, Timeline>,
-    pub odds: Sharpening,
+    pub odds: ProgressiveOdds,
     /// The map and the plan that the present ones are compared with.
     pub baseline: Option<(Map, Plan)>,
     pub baseline_run: Derived<Timeline, Plan>,
     pub shows_difference: bool,
     pub risk: Derived<RiskSurvey, (TechOverrides, u64)>,
     pub weaknesses: Derived<Vec<Weakness>, (TechOverrides, u64)>,
-    pub patient: Option<Patient>,
-    pub counsel: Derived<AdviceReport, (Plan, Patient)>,
-    pub journey: Journey,
+    pub advice_target: Option<AdviceTarget>,
+    pub advice: Derived<AdviceReport, (Plan, AdviceTarget)>,
+    pub route_query: RouteQuery,
     /// The last map that the journey was fitted to.
-    fitted: Option<(Map, Journey)>,
+    fitted: Option<(Map, RouteQuery)>,
     /// Before the siege, and where the preview stands.
-    pub itineraries: [Derived<Itinerary, (Journey, TechOverrides)>; 2],
+    pub routes: [Derived<RouteResult, (RouteQuery, TechOverrides)>; 2],
     /// The way in that is drawn alone.
-    pub vector: Option<AttackVector>,
+    pub shown_vector: Option<AttackVector>,
     pub verdicts: Derived<Vec<Verdict>, Plan>,
     pub pinning: Option<Pinning>,
     /// Hexes that a page points at.
@@ -126,13 +130,13 @@ pub(crate) struct Lab {
 
 impl Lab {
     pub fn new() -> Self {
-        Self { journey: Journey { turns: 8, ..Journey::default() }, ..Self::default() }
+        Self { route_query: RouteQuery { turns: 8, ..RouteQuery::default() }, ..Self::default() }
     }
 
     /// `page` is the one in view, if any is.
     pub fn follow(
         &mut self,
-        page: Option<Page>,
+        page: Option<LabPage>,
         shows_risk: bool,
         document: &Document,
         timeline: &Timeline,
@@ -140,66 +144,73 @@ impl Lab {
     ) {
         let (map, plan, is) = (document.map(), document.plan(), |wanted| page == Some(wanted));
         let (dice, odds_plan) = (|| (plan.techs.clone(), plan.seed), || plan.for_odds());
-        let aftermath = is(Page::Aftermath).then(|| (timeline.map(), timeline.clone()));
+        let aftermath = is(LabPage::Aftermath).then(|| (timeline.map(), timeline.clone()));
         self.aftermath.refresh_or_clear(aftermath, jobs, |_, timeline, progress| {
             Aftermath::until_cancelled(timeline, progress)
         });
-        let baseline = self.baseline.as_ref().filter(|_| is(Page::Compare));
-        match is(Page::Odds) && !plan.steps.is_empty() || baseline.is_some() {
+        let baseline = self.baseline.as_ref().filter(|_| is(LabPage::Compare));
+        match is(LabPage::Odds) && !plan.steps.is_empty() || baseline.is_some() {
             true => self.odds.follow(baseline, document.shown(), plan, jobs),
             false => self.odds.rest(),
         }
         let baseline = baseline.map(|(map, own)| (map, own.with_dice_of(plan)));
         self.baseline_run.refresh_or_clear(baseline, jobs, Timeline::play);
         self.risk.refresh_or_clear(
-            (shows_risk || is(Page::Risk)).then(|| (document.shown(), dice())),
+            (shows_risk || is(LabPage::Risk)).then(|| (document.shown(), dice())),
             jobs,
             RiskSurvey::of,
         );
         self.weaknesses.refresh_or_clear(
-            is(Page::Risk).then(|| (map, dice())),
+            is(LabPage::Risk).then(|| (map, dice())),
             jobs,
             |map, (techs, seed), progress| {
                 siege::weaknesses(map, techs, *seed, 4 * Risk::DEFAULT_RUNS, progress)
             },
         );
-        let patient =
-            self.patient.clone().filter(|_| is(Page::Risk)).map(|patient| (map, (odds_plan(), patient)));
-        self.counsel.refresh_or_clear(patient, jobs, |map, (plan, patient), progress| {
-            let ward = match patient {
-                Patient::City(id) => DefendedArea::of_city(map, id),
-                Patient::Columns(columns) => {
+        let advice_target = self
+            .advice_target
+            .clone()
+            .filter(|_| is(LabPage::Risk))
+            .map(|advice_target| (map, (odds_plan(), advice_target)));
+        self.advice.refresh_or_clear(advice_target, jobs, |map, (plan, advice_target), progress| {
+            let ward = match advice_target {
+                AdviceTarget::City(id) => DefendedArea::of_city(map, id),
+                AdviceTarget::Columns(columns) => {
                     DefendedArea::of_columns(map, columns.iter().filter(|at| map.grid().contains(*at)))
                 }
             };
             siege::advice(map, plan, &ward, progress)
         });
-        if is(Page::WaysIn)
+        if is(LabPage::WaysIn)
             && !self
                 .fitted
                 .as_ref()
-                .is_some_and(|(old, journey)| old.is_copy_of(map) && *journey == self.journey)
+                .is_some_and(|(old, route_query)| old.is_copy_of(map) && *route_query == self.route_query)
         {
-            self.journey.fit(map);
-            self.fitted = Some((map.clone(), self.journey.clone()));
+            self.route_query.fit(map);
+            self.fitted = Some((map.clone(), self.route_query.clone()));
         }
-        for (itinerary, map) in self.itineraries.iter_mut().zip([map, timeline.map()]) {
+        for (itinerary, map) in self.routes.iter_mut().zip([map, timeline.map()]) {
             itinerary.refresh_or_clear(
-                is(Page::WaysIn).then(|| (map, (self.journey.clone(), plan.techs.clone()))),
+                is(LabPage::WaysIn).then(|| (map, (self.route_query.clone(), plan.techs.clone()))),
                 jobs,
-                Journey::itinerary,
+                RouteQuery::itinerary,
             );
         }
-        self.verdicts.refresh_or_clear(is(Page::Tests).then(|| (map, plan.clone())), jobs, siege::verdicts);
+        self.verdicts.refresh_or_clear(
+            is(LabPage::Tests).then(|| (map, plan.clone())),
+            jobs,
+            siege::verdicts,
+        );
     }
 
     /// The colours for the map's pane, or for the preview's.
-    pub fn heat(&self, page: Option<Page>, in_preview: bool) -> Option<Arc<Heatmap>> {
+    pub fn heat(&self, page: Option<LabPage>, in_preview: bool) -> Option<Arc<Heatmap>> {
         match page {
-            Some(Page::Odds) if !in_preview => self.odds.heat(),
-            Some(Page::Compare) if in_preview && self.shows_difference => self.odds.heat(),
-            Some(Page::WaysIn) => match self.itineraries[usize::from(in_preview)].value()? {
-                (_, Itinerary::Reach(heat, _)) => Some(heat),
+            Some(LabPage::Odds) if !in_preview => self.odds.heat(),
+            Some(LabPage::Compare) if in_preview && self.shows_difference => self.odds.heat(),
+            Some(LabPage::WaysIn) => match self.routes[usize::from(in_preview)].value()? {
+                (_, RouteResult::Reach(heat, _)) => Some(heat),
                 _ => None,
             },
             _ => self.risk.value().map(|(_, risk)| &risk.heat).filter(|_| !in_preview),

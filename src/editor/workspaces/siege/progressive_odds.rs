@@ -12,32 +12,32 @@ const LARGEST_BATCH: u64 = 64_000;
 
 type Siege = (Map, Plan);
 
-struct Sharpened {
-    contrast: OddsComparison,
+struct CountedOdds {
+    odds: OddsComparison,
     shots: Vec<ShotsNeeded>,
     heat: Arc<Heatmap>,
 }
 
 #[derive(Default)]
-pub(crate) struct Sharpening {
+pub(crate) struct ProgressiveOdds {
     /// What it is compared with, and the siege itself.
     source: Option<(Option<Siege>, Siege)>,
     /// It stays in view until the first batch of a new source is there.
-    latest: Option<Sharpened>,
+    latest: Option<CountedOdds>,
     /// How many runs of this source are counted.
     runs: u64,
-    job: Option<Job<Sharpened>>,
+    job: Option<Job<CountedOdds>>,
     is_stopped: bool,
 }
 
-impl Sharpening {
-    pub fn contrast(&self) -> Option<&OddsComparison> {
-        self.latest.as_ref().map(|latest| &latest.contrast)
+impl ProgressiveOdds {
+    pub fn latest(&self) -> Option<&OddsComparison> {
+        self.latest.as_ref().map(|latest| &latest.odds)
     }
 
     /// The odds, once some runs of the siege as it is now are counted.
     pub fn current(&self) -> Option<&OddsComparison> {
-        self.contrast().filter(|_| self.runs > 0)
+        self.latest().filter(|_| self.runs > 0)
     }
 
     pub fn shots(&self) -> &[ShotsNeeded] {
@@ -70,7 +70,7 @@ impl Sharpening {
         }
         if let Some(result) = self.job.as_ref().and_then(Job::poll) {
             (self.job, self.is_stopped, self.latest) = (None, result.is_err(), result.ok());
-            self.runs = self.contrast().map_or(0, |contrast| contrast.after.runs());
+            self.runs = self.latest().map_or(0, |odds| odds.after.runs());
         }
         let is_same = |one: &Siege, other: &Siege| one.0.is_copy_of(&other.0) && one.1 == other.1;
         let (is_current, is_same_kind) =
@@ -95,9 +95,9 @@ impl Sharpening {
         let done = self.runs as f32 / plan.runs as f32;
         self.job = Some(jobs.with_share(done..done).start(move |progress| {
             let (before, (map, plan)) = (baseline.as_ref().map(|(map, plan)| (map, plan)), &siege);
-            let contrast = so_far.merge(OddsComparison::of(before, (map, plan), runs, progress)?);
-            let heat = Arc::new(if before.is_some() { contrast.heatmap() } else { contrast.after.heatmap() });
-            Ok(Sharpened { contrast, shots: shots_needed(map, plan), heat })
+            let odds = so_far.merge(OddsComparison::of(before, (map, plan), runs, progress)?);
+            let heat = Arc::new(if before.is_some() { odds.heatmap() } else { odds.after.heatmap() });
+            Ok(CountedOdds { odds, shots: shots_needed(map, plan), heat })
         }));
     }
 }

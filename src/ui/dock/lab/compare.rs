@@ -49,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         let tab = editor.tab_mut();
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             if let Some((before, contrast)) =
-                super::latest(ui, &tab.lab.baseline_run).zip(tab.lab.odds.contrast())
+                super::latest(ui, &tab.lab.baseline_run).zip(tab.lab.odds.latest())
             {
                 table(ui, [before, tab.siege.timeline()], contrast);
             }
@@ -62,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         ui.colored_label(colours.accent, " B, narrow");
         ui.weak("A, wide ·");
     });
-    let Some(contrast) = tab.lab.odds.contrast() else { return };
+    let Some(contrast) = tab.lab.odds.latest() else { return };
     let series = [
         (contrast.after.histogram(Loss::Columns), colours.accent),
         (contrast.before.histogram(Loss::Columns), colours.weak),

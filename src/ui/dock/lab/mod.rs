@@ -16,7 +16,7 @@ use egui::{Button, Frame, Margin, Panel, ProgressBar, Response, ScrollArea, Ui, 
 pub(in crate::ui) use plan::edit_step;
 
 use super::latest;
-use crate::editor::{Command, Editor, Page};
+use crate::editor::{Command, Editor, LabPage};
 use crate::ui::widgets::{command_button, title_line};
 
 #[derive(Default)]
@@ -28,24 +28,24 @@ pub(super) struct LabDock {
 }
 
 impl LabDock {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, page: Page) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, page: LabPage) {
         let width = ui.available_width();
         match page {
-            Page::Plan => {
+            LabPage::Plan => {
                 section(ui, "attack", 226.0, |ui| plan::attack(ui, editor));
                 section(ui, "techs", 190.0, |ui| self.techs.show(ui, editor));
                 section(ui, "plan", (width * 0.25).clamp(150.0, 380.0), |ui| self.plan.show(ui, editor));
                 self.log.show(ui, editor);
             }
-            Page::Aftermath => aftermath::show(ui, editor),
-            Page::Odds => self.odds.show(ui, editor),
-            Page::Compare => {
+            LabPage::Aftermath => aftermath::show(ui, editor),
+            LabPage::Odds => self.odds.show(ui, editor),
+            LabPage::Compare => {
                 section(ui, "techs", 190.0, |ui| self.techs.show(ui, editor));
                 compare::show(ui, editor);
             }
-            Page::Risk => risk::show(ui, editor),
-            Page::WaysIn => ways::show(ui, editor),
-            Page::Tests => verdicts::show(ui, editor),
+            LabPage::Risk => risk::show(ui, editor),
+            LabPage::WaysIn => ways::show(ui, editor),
+            LabPage::Tests => verdicts::show(ui, editor),
         }
     }
 }

@@ -118,7 +118,7 @@ pub(super) fn histogram(ui: &mut Ui, series: &[(&Histogram, Color32)], present: 
 impl OddsPage {
     fn figures(&mut self, ui: &mut Ui, editor: &Editor) {
         let odds = &editor.tab().lab.odds;
-        let Some(contrast) = odds.contrast() else {
+        let Some(contrast) = odds.latest() else {
             ui.weak("Working…");
             return;
         };
@@ -160,7 +160,7 @@ impl OddsPage {
             _ = [Command::PinOdds, Command::WorstRun].map(|command| super::named_button(ui, editor, command));
         });
         let tab = editor.tab();
-        let Some(contrast) = tab.lab.odds.contrast() else { return };
+        let Some(contrast) = tab.lab.odds.latest() else { return };
         let series = [(contrast.after.histogram(self.loss), Colours::of(ui).accent)];
         if let Some(run) = histogram(ui, &series, tab.siege.timeline().losses().of(self.loss)) {
             editor.replay(run);

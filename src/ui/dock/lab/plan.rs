@@ -164,7 +164,7 @@ fn step_line(ui: &mut Ui, editor: &mut Editor, number: usize) {
         return;
     };
     if icon_button(ui, Icon::Pencil, &format!("Edit step {}", number + 1)).clicked() {
-        editor.dialogs.push(Dialog::Step(number));
+        editor.dialogs.push(Dialog::PlanStep(number));
     }
     let (tab, colours) = (editor.tab_mut(), Colours::of(ui));
     let (timeline, text) = (tab.siege.timeline(), format!("{}. {step}", number + 1));

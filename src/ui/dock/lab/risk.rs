@@ -4,7 +4,7 @@ use egui::{Align, Button, Label, Layout, Ui};
 use lucide_icons::Icon;
 
 use super::{latest, line, lines, section, title_line};
-use crate::editor::{Command, Editor, Patient};
+use crate::editor::{AdviceTarget, Command, Editor};
 use crate::siege::Countermeasure;
 use crate::ui::widgets::{command_button, icon_button};
 
@@ -42,14 +42,15 @@ fn cities(ui: &mut Ui, editor: &mut Editor) {
                 let name = weakness.city.title(tab.document.map().rules());
                 ui.horizontal(|ui| {
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        let is_advised = tab.lab.patient == Some(Patient::City(weakness.city.id.clone()));
+                        let is_advised =
+                            tab.lab.advice_target == Some(AdviceTarget::City(weakness.city.id.clone()));
                         if ui
                             .add(Button::new("Advise").selected(is_advised))
                             .accessible_name(format!("Advise {name}"))
                             .on_hover_text("Find what would save the most of this city")
                             .clicked()
                         {
-                            advised = Some(Patient::City(weakness.city.id.clone()));
+                            advised = Some(AdviceTarget::City(weakness.city.id.clone()));
                         }
                         clicked = clicked.or(line(ui, &name, tab.lab.marked == [weakness.at])
                             .clicked()
@@ -61,24 +62,24 @@ fn cities(ui: &mut Ui, editor: &mut Editor) {
         },
     );
     clicked.into_iter().for_each(|at| editor.point_out(None, vec![at]));
-    advised.into_iter().for_each(|patient| editor.tab_mut().lab.patient = Some(patient));
+    advised.into_iter().for_each(|patient| editor.tab_mut().lab.advice_target = Some(patient));
 }
 
 fn advice(ui: &mut Ui, editor: &mut Editor) {
     title_line(ui, "Advice", |ui| {
         command_button(ui, editor, Command::AdviseSelection, Button::new("For the selection"));
         let lab = &mut editor.tab_mut().lab;
-        if lab.patient.is_some() && icon_button(ui, Icon::X, "Put the advice away").clicked() {
-            lab.patient = None;
+        if lab.advice_target.is_some() && icon_button(ui, Icon::X, "Put the advice away").clicked() {
+            lab.advice_target = None;
         }
-        super::progress_bar(ui, lab.counsel.progress());
+        super::progress_bar(ui, lab.advice.progress());
     });
     let (lab, mut clicked, mut taken) = (&editor.tab().lab, None, None);
-    if lab.patient.is_none() {
+    if lab.advice_target.is_none() {
         ui.weak("Choose a city, or select some hexes, to learn which few to seal or demolish, or which tech saves the most.");
         return;
     }
-    let Some(counsel) = latest(ui, &lab.counsel) else { return };
+    let Some(counsel) = latest(ui, &lab.advice) else { return };
     ui.add(Label::new(counsel.describe()).truncate());
     if counsel.advice.is_empty() {
         ui.weak("No tech, and no few hexes, would surely save any.");
@@ -91,12 +92,12 @@ fn advice(ui: &mut Ui, editor: &mut Editor) {
             Vec::new()
         };
         let controls = |ui: &mut Ui| {
-            let obstacle = lab.counsel.progress().map(|_| "It is being worked out again");
+            let disabled_reason = lab.advice.progress().map(|_| "It is being worked out again");
             if crate::ui::widgets::offer(
                 ui,
                 Button::new("Apply").small(),
                 [&format!("Apply: {name}"), "Do it, in one undo step"],
-                obstacle,
+                disabled_reason,
             )
             .clicked()
             {

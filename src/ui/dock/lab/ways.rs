@@ -4,7 +4,7 @@ use egui::{DragValue, Grid, Label, RichText, Ui};
 use egui_extras::Column;
 
 use super::step_form::unit_choices;
-use crate::editor::{Command, Editor, Itinerary, Tab};
+use crate::editor::{Command, Editor, RouteResult, Tab};
 use crate::id::Id;
 use crate::map::{Class, LayerIndex};
 use crate::siege::{MAX_TURNS, WayIn};
@@ -15,7 +15,7 @@ use crate::ui::widgets::choice;
 fn question(ui: &mut Ui, editor: &mut Editor) {
     const MAX_CITIES: usize = 300;
     let tab = editor.tab_mut();
-    let (map, journey) = (tab.document.map(), &mut tab.lab.journey);
+    let (map, journey) = (tab.document.map(), &mut tab.lab.route_query);
     ui.horizontal(|ui| {
         if ui
             .selectable_label(journey.unit.is_none(), "Into a city")
@@ -82,7 +82,7 @@ fn table(ui: &mut Ui, tab: &Tab, before: &[WayIn], after: &[WayIn]) -> Option<us
             let colour = |way: &WayIn| if way.route.is_some() { colours.text } else { colours.weak };
             let changed =
                 if was.describe_length() == way.describe_length() { colour(way) } else { colours.accent };
-            row.set_selected(tab.lab.vector == Some(way.vector));
+            row.set_selected(tab.lab.shown_vector == Some(way.vector));
             row.col(|ui| {
                 let (key, _) = ui.allocate_exact_size(egui::vec2(14.0, 5.0), egui::Sense::hover());
                 ui.painter().rect(
@@ -106,15 +106,15 @@ fn table(ui: &mut Ui, tab: &Tab, before: &[WayIn], after: &[WayIn]) -> Option<us
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     super::section(ui, "journey", 216.0, |ui| question(ui, editor));
     let tab = editor.tab();
-    let Some(before) = super::latest(ui, &tab.lab.itineraries[0]) else { return };
-    match (before, super::latest(ui, &tab.lab.itineraries[1])) {
-        (Itinerary::WaysIn(before), Some(Itinerary::WaysIn(after))) => {
+    let Some(before) = super::latest(ui, &tab.lab.routes[0]) else { return };
+    match (before, super::latest(ui, &tab.lab.routes[1])) {
+        (RouteResult::WaysIn(before), Some(RouteResult::WaysIn(after))) => {
             if let Some(vector) = table(ui, tab, before, after).map(|row| after[row].vector) {
-                let chosen = &mut editor.tab_mut().lab.vector;
+                let chosen = &mut editor.tab_mut().lab.shown_vector;
                 *chosen = Some(vector).filter(|_| *chosen != Some(vector));
             }
         }
-        (Itinerary::Reach(_, before), Some(Itinerary::Reach(_, after))) => {
+        (RouteResult::Reach(_, before), Some(RouteResult::Reach(_, after))) => {
             let (layers, mut clicked) = (tab.document.map().layers(), None);
             super::title_line(ui, "Hexes in reach, before the siege and in the preview", |_| ());
             super::lines(ui, "reach", layers.len().min(before.len()).min(after.len()), |ui, line| {
