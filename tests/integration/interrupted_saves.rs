@@ -33,7 +33,10 @@ fn saving(folder: &Folder, name: &str) -> Child {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    while drafts(folder).is_empty() && child.try_wait().unwrap().is_none() {}
+    let started = Instant::now();
+    while drafts(folder).is_empty() && child.try_wait().unwrap().is_none() {
+        assert!(started.elapsed().as_secs() < 300, "gave up waiting for a draft after five minutes");
+    }
     child
 }
 

@@ -177,7 +177,9 @@ pub(super) fn at_home(home: &Path) -> Editor {
 
 pub(super) fn keep_safe(editor: &mut Editor) {
     editor.settle();
+    let started = std::time::Instant::now();
     while editor.is_keeping_work_safe() {
+        assert!(started.elapsed() < MAX_WAIT, "gave up waiting for the recovery copy after {MAX_WAIT:?}");
         editor.settle();
     }
 }

@@ -45,15 +45,20 @@ fn terrain(id: &str) -> Ink {
     Ink::Value(Plane::Terrain, id.into())
 }
 
+/// How long a test waits for the editor before it fails. It is generous, since the machine may be loaded.
+const MAX_WAIT: std::time::Duration = std::time::Duration::from_secs(300);
+
 impl Editor {
     /// Plays frames until all work is done and nothing moves.
     pub fn settle(&mut self) {
+        let started = std::time::Instant::now();
         loop {
             self.update(1.0);
             self.follow_changes();
             if !self.is_working() && !self.is_animating() {
                 return;
             }
+            assert!(started.elapsed() < MAX_WAIT, "gave up waiting for the editor's jobs after {MAX_WAIT:?}");
             std::thread::sleep(std::time::Duration::from_micros(100));
         }
     }

@@ -123,9 +123,7 @@ fn a_designer_makes_a_four_player_siege_map() {
 
     // Loses power, and loses nothing.
     let (map, plan) = (user.map().clone(), user.tab().document.plan().clone());
-    while user.editor().is_keeping_work_safe() {
-        user.wait();
-    }
+    user.wait_until("the recovery copy", |user| !user.wait().editor().is_keeping_work_safe());
     drop(user);
     let mut user = User::at_home(Harness::builder(), Some(home.path()));
     assert!(*user.click("Restore").map() == map && *user.tab().document.plan() == plan);

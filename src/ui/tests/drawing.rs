@@ -21,7 +21,7 @@ fn on_world(grid: Grid) -> User {
 fn photograph(user: &mut User) -> impl Fn(Pos2) -> [u8; 4] + use<> {
     user.0.state_mut().editor.tab_mut().focus = Some(Coord::new(u32::MAX, 0));
     user.0.remove_cursor();
-    while user.wait().0.try_run().is_err() {}
+    user.wait_for_last_frame();
     let picture = user.0.render().unwrap();
     move |position| picture.get_pixel(position.x as u32, position.y as u32).0
 }

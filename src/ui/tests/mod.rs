@@ -13,6 +13,7 @@ mod newcomer;
 mod story;
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use eframe::wgpu;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role, vec2};
@@ -28,6 +29,8 @@ use crate::rules::Rules;
 
 const MAP: &str = "Map pane";
 const PREVIEW: &str = "Preview pane";
+/// How long a test waits for the window before it fails. It is generous, since the machine may be loaded.
+const MAX_WAIT: Duration = Duration::from_secs(300);
 
 /// Whether a test may go on. What is absent skips it, except in CI.
 fn available(what: &str, present: bool) -> bool {
@@ -90,21 +93,35 @@ impl User {
         self.tab().document.map()
     }
 
-    /// Until the window is idle, with all its work done.
+    /// Plays frames until `is_done`, and fails after [`MAX_WAIT`]. `what` names the thing awaited.
+    #[track_caller]
+    fn wait_until(&mut self, what: &str, mut is_done: impl FnMut(&mut Self) -> bool) -> &mut Self {
+        let started = Instant::now();
+        loop {
+            self.0.step();
+            if is_done(self) {
+                return self;
+            }
+            assert!(started.elapsed() < MAX_WAIT, "gave up waiting for {what} after {MAX_WAIT:?}");
+        }
+    }
+
+    /// Plays frames until the window is idle, with all its work done.
+    #[track_caller]
     fn wait(&mut self) -> &mut Self {
         let mut idle_frames = 0;
-        while idle_frames < 3 {
-            self.0.step();
-            idle_frames = if self.editor().is_working()
-                || self.editor().is_animating()
-                || self.0.state().is_drawing()
-            {
-                0
-            } else {
-                idle_frames + 1
-            };
-        }
-        self
+        self.wait_until("the window's jobs, animations and drawing to end", |user| {
+            let is_busy =
+                user.editor().is_working() || user.editor().is_animating() || user.0.state().is_drawing();
+            idle_frames = if is_busy { 0 } else { idle_frames + 1 };
+            idle_frames == 3
+        })
+    }
+
+    /// Plays frames until the window is idle and asks for no further frame.
+    #[track_caller]
+    fn wait_for_last_frame(&mut self) -> &mut Self {
+        self.wait_until("the window to stop repainting", |user| user.wait().0.try_run().is_ok())
     }
 
     fn press(&mut self, key: Key) -> &mut Self {
