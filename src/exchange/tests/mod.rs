@@ -2,6 +2,7 @@
 //!
 //! Tiled, Freeciv and Wesnoth themselves judge the files in `tests/integration`.
 
+mod art_snapshots;
 mod damaged_files;
 mod importing;
 mod merging;
