@@ -10,6 +10,7 @@ mod lab;
 mod modding;
 mod monkey;
 mod newcomer;
+mod snapshots;
 mod story;
 
 use std::path::Path;
