@@ -8,7 +8,9 @@ mod examples;
 mod files;
 mod focus;
 mod jobs;
+mod layer_shortcuts;
 mod preferences;
+mod shared;
 mod tabs;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -50,14 +52,19 @@ pub(crate) use files::file_dialog_kind::FileDialogKind;
 pub(crate) use focus::{Chosen, DockTab, LabPage, Scrolling, TabId, Workspace};
 pub(crate) use jobs::{Derived, Job, JobKind, JobProgress, Jobs, Wake};
 pub(crate) use preferences::Preferences;
+pub(crate) use shared::Shared;
 pub(crate) use tabs::camera::Camera;
-pub(crate) use tabs::import_export_setup::{ImportExportSetup, Shared};
+pub(crate) use tabs::import_export_setup::ImportExportSetup;
 pub(crate) use tabs::tab::Tab;
 pub(crate) use tools::Tool;
+pub(crate) use tools::common::behaviour::ToolContext;
 pub(crate) use tools::common::ink::{Ink, PaletteSection, palette};
 pub(crate) use tools::common::operation::HeldKeys;
-pub(crate) use tools::common::settings::{EraseTarget, Filter, MAX_RADIUS, Settings, ShapeKind};
-pub(crate) use tools::toolbox::PointerEvent;
+pub(crate) use tools::common::options_form::OptionsForm;
+pub(crate) use tools::common::settings::{Filter, MAX_RADIUS};
+pub(crate) use tools::common::tool_info::ToolGroup;
+pub(crate) use tools::toolbox::GestureTrail;
+pub(crate) use tools::toolbox::gestures::PointerEvent;
 pub(crate) use tour::TourStage;
 pub(crate) use workspaces::generate::seed_gallery::GalleryCard;
 pub(crate) use workspaces::generate::{Generator, RecipePart};
@@ -286,17 +293,20 @@ impl Editor {
     pub fn choose_ink(&mut self, ink: Ink) {
         self.end_gesture();
         let tab = &self.tabs[self.current];
-        self.tools.choose(tab.document.map(), tab.layer(), ink);
+        self.tools.choose_ink(tab.document.map(), tab.layer(), ink);
         self.notice = None;
     }
 
     /// Each layer has its own ink, and each kind of ink its own radius.
     fn follow_ink(&mut self) {
         let tab = &self.tabs[self.current];
-        self.tools.follow_ink(tab.document.map(), tab.layer());
+        self.tools.use_radius_of_ink(tab.document.map(), tab.layer());
     }
 
     pub fn point(&mut self, pointer: PointerEvent) {
+        if self.tools.starts_gesture(pointer) {
+            self.end_gesture();
+        }
         let tab = &mut self.tabs[self.current];
         if let PointerEvent::Press(hex, _) | PointerEvent::Pick(hex) = pointer {
             tab.focus = tab.document.map().grid().coord(hex).or(tab.focus);
@@ -307,7 +317,7 @@ impl Editor {
     }
 
     fn hear_tools(&mut self) {
-        let news = std::mem::take(&mut self.tools.news);
+        let news = self.tools.take_report();
         news.copied.into_iter().for_each(|clipping| self.keep_clipping(clipping));
         news.warning.into_iter().for_each(|warning| self.warn(warning));
     }
@@ -327,7 +337,9 @@ impl Editor {
     /// Comes before anything else that reads or changes the map on the user's behalf.
     fn end_gesture(&mut self) {
         self.record_recipe_changes(false);
-        self.tools.finish(&mut self.tabs[self.current]);
+        while !self.tools.finish(&mut self.tabs[self.current]) {
+            std::thread::yield_now();
+        }
         self.hear_tools();
     }
 
@@ -353,7 +365,7 @@ impl Editor {
         self.follow_mods();
         self.watch_files();
         self.follow_ink();
-        self.tools.pump(&mut self.tabs[self.current], false);
+        self.tools.poll(&mut self.tabs[self.current]);
         self.hear_tools();
         let tab = &mut self.tabs[self.current];
         if let Some(flash) = &mut tab.flash {

@@ -6,9 +6,10 @@ use super::table::{Command, Turning};
 use crate::editor::Editor;
 use crate::editor::dialog::{Dialog, NewMap, TextPrompt};
 use crate::editor::files::file_dialog_kind::FileDialogKind;
-use crate::editor::focus::{DockTab, Workspace};
+use crate::editor::focus::Workspace;
 use crate::editor::jobs::JobKind;
 use crate::editor::tools::Tool;
+use crate::editor::tools::common::operation::OperationKind;
 use crate::editor::tools::common::settings::MAX_RADIUS;
 use crate::editor::workspaces::generate::Generator;
 use crate::grid::{HexSet, HexTransform, Point};
@@ -87,9 +88,9 @@ impl Editor {
                 self.copy_chosen();
                 self.delete_chosen();
             }
-            C::Cut | C::Copy | C::Delete => {
-                self.tools.lift_selection(tab, command != C::Delete, command != C::Copy)
-            }
+            C::Cut => self.tools.apply_to_selection(tab, OperationKind::CutSelection),
+            C::Copy => self.tools.apply_to_selection(tab, OperationKind::CopySelection),
+            C::Delete => self.tools.apply_to_selection(tab, OperationKind::DeleteSelection),
             C::Paste => self.clipping.clone().into_iter().for_each(|clipping| self.take_up(clipping.stamp)),
             C::Turn(Turning::Clockwise) => self.tools.turn(tab, HexTransform::clockwise(1)),
             C::Turn(Turning::Anticlockwise) => self.tools.turn(tab, HexTransform::clockwise(5)),
@@ -232,13 +233,8 @@ impl Editor {
     }
 
     fn take_tool(&mut self, tool: Tool) {
-        self.tools.set_tool(tool);
-        self.tools.forget_anchor();
-        match tool {
-            Tool::Section => self.show_dock(Some(DockTab::Section)),
-            Tool::Stamp if !self.tools.holds_stamp() => self.show_dock(Some(DockTab::Stamps)),
-            Tool::Scatter if self.tools.settings.radius == 0 => self.tools.settings.radius = 2,
-            _ => {}
+        if let Some(dock) = self.tools.activate(tool) {
+            self.show_dock(Some(dock));
         }
     }
 

@@ -2,7 +2,6 @@
 
 use super::table::{Command, Turning};
 use crate::editor::focus::{DockTab, LabPage, Workspace};
-use crate::editor::tools::Tool;
 use crate::grid::Symmetry;
 use crate::survey::Overlay;
 
@@ -57,7 +56,7 @@ impl Command {
             LockHexes => "Make the generator spare the selected hexes of this layer, or of all layers.",
             UnlockHexes => "Let the generator change the selected hexes again.",
 
-            Tool(tool) => of_tool(tool),
+            Tool(tool) => tool.info().help,
             SmallerBrush => "Take one hex off the brush’s radius.",
             LargerBrush => "Add one hex to the brush’s radius.",
             Symmetry(symmetry) => of_symmetry(symmetry),
@@ -136,30 +135,6 @@ impl Command {
             Tour => "Paint a cave and bring it down, in about a minute.",
             Welcome => "Choose an example, or another way to begin.",
         }
-    }
-}
-
-fn of_tool(tool: Tool) -> &'static str {
-    match tool {
-        Tool::Brush => "Drag to paint what is chosen in the palette.",
-        Tool::Scatter => "Paint a share of the hexes under the brush, at random.",
-        Tool::Line => "Drag a straight line.",
-        Tool::Shape => "Drag a hexagon, a ring or a rectangle.",
-        Tool::Fill => "Paint all alike hexes that touch.",
-        Tool::Eraser => "Clear everything on a hex, or one kind of thing.",
-        Tool::Picker => "Take what is on a hex. A right click does it with any tool.",
-        Tool::Transform => "Turn surface terrain into what working it would make.",
-        Tool::Network => "Dig chambers joined by passages, with one click.",
-        Tool::Path => "Wind a tunnel, lava tube, river, vein or road from A to B.",
-        Tool::Shaft => "Join several layers, and see each end before you click.",
-        Tool::Stamp => "Put down a copied or kept piece of map, turned as you like.",
-        Tool::Section => "Drag a line, to see all layers along it from the side.",
-        Tool::Rectangle => "Drag to select, and drag the selection to move it.",
-        Tool::Lasso => "Draw round what you want to select.",
-        Tool::Wand => "Select alike hexes that touch.",
-        Tool::Same => "Select alike hexes everywhere.",
-        Tool::WholeNetwork => "Select a whole cave, land or sea.",
-        Tool::Objects => "Choose a city, unit or connection, to edit or move it.",
     }
 }
 

@@ -61,7 +61,7 @@ impl Editor {
             LayerDown => unless(tab.next_layer(true).is_some(), "This is the lowest layer"),
             RemoveLayer => unless(tab.layer() != map.surface(), "Every map has a surface"),
             NewSeed => unless(
-                tab.workspace != crate::editor::Workspace::Paint || tools.tool().is_random(),
+                tab.workspace != crate::editor::Workspace::Paint || tools.tool().info().is_random,
                 "This tool has no dice",
             ),
             Compare => {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::import_export_setup::{ImportExportSetup, SetupPreview, Shared};
+use super::import_export_setup::{ImportExportSetup, SetupPreview};
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, JobStarter};
+use crate::editor::shared::Shared;
 use crate::error::Result;
 use crate::exchange::picture::{Poster, siege_animation, write_png};
 use crate::exchange::{self, ExportOptions, ForeignTiles, Notes, has_extension};

@@ -5,32 +5,12 @@ use std::sync::Arc;
 use resvg::tiny_skia::Pixmap;
 
 use super::exchanges::ComparedMap;
+use crate::editor::shared::Shared;
 use crate::error::Result;
 use crate::exchange::picture::{Arrangement, Poster, Relief, ReliefKind, ReliefPicture};
 use crate::exchange::{ForeignTiles, Mapping};
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
-
-/// Something large, which is equal only to itself.
-pub(crate) struct Shared<T>(pub Arc<T>);
-
-impl<T> Clone for Shared<T> {
-    fn clone(&self) -> Self {
-        Self(Arc::clone(&self.0))
-    }
-}
-
-impl<T> PartialEq for Shared<T> {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl<T> std::fmt::Debug for Shared<T> {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str("Shared")
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ImportExportSetup {

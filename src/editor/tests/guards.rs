@@ -5,11 +5,6 @@ use crate::generate::Scope;
 use crate::map::standard_layers::TOP;
 use crate::map::{Object, Paint};
 
-fn add(editor: &mut Editor, class: Class, kind: &str, layer: &str, at: (u32, u32)) -> Arc<Object> {
-    editor.edit("Add", |map| map.add_objects(vec![Object::new(class, kind.into(), layer.into(), at.into())]));
-    Arc::clone(editor.map().objects.at(at.into()).iter().find(|it| it.class == class).unwrap())
-}
-
 #[test]
 fn a_lock_holds_against_every_edit() {
     let mut editor = on_l1(Grid::new(16, 12, Layout::OddR, Wrap::None).unwrap());
@@ -18,8 +13,8 @@ fn a_lock_holds_against_every_edit() {
         map.paint(L1, [Coord::new(4, 4)], &Paint::put(Plane::State, "raw_cavern"));
         map.paint(L1, [Coord::new(4, 4)], &Paint::put(Plane::Owner, "a"));
     });
-    let shaft = add(&mut editor, Class::Connection, "mine_shaft", "surface", (4, 4));
-    let unit = add(&mut editor, Class::Unit, "warrior", "l1", (4, 4));
+    let shaft = add_object(&mut editor, Class::Connection, "mine_shaft", "surface", (4, 4));
+    let unit = add_object(&mut editor, Class::Unit, "warrior", "l1", (4, 4));
     editor.tab_mut().document.edit_plan("Force the rolls", |plan| plan.rolls = Rolls::Always);
     editor.perform(&[Command::LockLayer]);
     let before = editor.bytes();
@@ -119,38 +114,10 @@ fn an_object_goes_to_the_owner_of_its_hex_before_the_nearest_start() {
 }
 
 #[test]
-fn a_stamp_names_what_it_would_remove_on_any_layer_and_takes_a_second_click() {
-    let mut editor = editor();
-    add(&mut editor, Class::City, "none", "surface", (24, 20));
-    add(&mut editor, Class::Start, "none", "surface", (16, 20));
-    let undercity =
-        Arc::clone(&editor.library().stamps.iter().find(|it| it.stamp.name == "Undercity").unwrap().stamp);
-    editor.run(Command::Layer("l3"));
-    editor.take_up(undercity);
-    editor.point(PointerEvent::Hover(Some(editor.hex((20, 20)))));
-    editor.settle();
-    assert_eq!(
-        editor.tab().document.losses(),
-        ["Start at (16, 20) on Surface", "City at (24, 20) on Surface"]
-    );
-
-    let before = editor.bytes();
-    for at in [(20, 20), (21, 20), (20, 20)] {
-        editor.dab(at);
-        assert!(editor.bytes() == before && editor.notice.as_ref().unwrap().text.contains("Click again"));
-    }
-    editor.dab((20, 20));
-    assert_eq!(editor.map().objects.at((16, 20).into()), []);
-    let steps = editor.steps();
-    editor.dab((45, 35));
-    assert_eq!(editor.steps(), steps + 1, "a stamp that removes nothing takes one click");
-}
-
-#[test]
 fn a_chosen_object_is_copied_and_cut_without_its_ground() {
     let mut editor = editor();
     editor.edit("Paint", |map| map.paint(TOP, [Coord::new(3, 3)], &Paint::put(Plane::Terrain, "hills")));
-    add(&mut editor, Class::Unit, "warrior", "surface", (3, 3));
+    add_object(&mut editor, Class::Unit, "warrior", "surface", (3, 3));
     editor.run(Command::Tool(Tool::Objects));
     editor.dab((3, 3));
     editor.perform(&[Command::Copy]);

@@ -1,160 +1,18 @@
 //! Tests of the editor with no window: before, gestures and commands, after.
 
-mod caves;
 mod files;
 mod guards;
 mod keeping;
 mod painting;
+pub(crate) mod prelude;
 mod selecting;
 mod turning;
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use prelude::*;
 
-use super::*;
 use crate::dice::Dice;
-use crate::file::write_map;
-use crate::grid::tests::every_grid;
-use crate::grid::{Hex, Layout, Symmetry, Wrap};
-use crate::id::Id;
-use crate::map::{Class, LayerIndex, Plane, Player, Reshape};
 use crate::siege::Rolls;
-use crate::text::Syntax;
-
-fn editor() -> Editor {
-    let mut editor = Editor::new(Rules::built_in(), None, Arc::new(|| ()));
-    editor.dialogs.clear();
-    editor
-}
-
-const L1: LayerIndex = LayerIndex::new(1);
-const SHIFT: HeldKeys = HeldKeys { shift: true, control: false };
-
-fn on_l1(grid: Grid) -> Editor {
-    let mut editor = editor();
-    editor.new_map(grid);
-    editor.select_layer(L1);
-    editor
-}
-
-fn state(id: &str) -> Ink {
-    Ink::Value(Plane::State, id.into())
-}
-
-fn terrain(id: &str) -> Ink {
-    Ink::Value(Plane::Terrain, id.into())
-}
-
-/// How long a test waits for the editor before it fails. It is generous, since the machine may be loaded.
-const MAX_WAIT: std::time::Duration = std::time::Duration::from_secs(300);
-
-impl Editor {
-    /// Plays frames until all work is done and nothing moves.
-    pub fn settle(&mut self) {
-        let started = std::time::Instant::now();
-        loop {
-            self.update(1.0);
-            self.follow_changes();
-            if !self.is_working() && !self.is_animating() {
-                return;
-            }
-            assert!(started.elapsed() < MAX_WAIT, "gave up waiting for the editor's jobs after {MAX_WAIT:?}");
-            std::thread::sleep(std::time::Duration::from_micros(100));
-        }
-    }
-
-    pub fn is_keeping_work_safe(&self) -> bool {
-        self.recovery.as_ref().is_some_and(Recovery::is_writing)
-            || self.state_store.as_ref().is_some_and(|store| store.is_writing())
-    }
-
-    fn map(&self) -> &Map {
-        self.tab().document.map()
-    }
-
-    fn hex(&self, at: (u32, u32)) -> Hex {
-        self.map().grid().hex(at.into())
-    }
-
-    fn perform(&mut self, commands: &[Command]) {
-        for command in commands {
-            assert_eq!(self.disabled_reason(*command), None, "{command:?}");
-            self.run(*command);
-            self.settle();
-        }
-    }
-
-    fn hold(&mut self, tool: Tool, ink: Ink) {
-        self.choose_ink(ink);
-        self.tools.set_tool(tool);
-    }
-
-    fn drag_holding(&mut self, held: HeldKeys, way: &[(u32, u32)]) {
-        self.point(PointerEvent::Press(self.hex(way[0]), held));
-        way.iter().for_each(|at| self.point(PointerEvent::Drag(self.hex(*at))));
-        self.point(PointerEvent::Release);
-        self.settle();
-    }
-
-    fn drag(&mut self, way: &[(u32, u32)]) {
-        self.drag_holding(HeldKeys::default(), way);
-    }
-
-    fn dab(&mut self, at: (u32, u32)) {
-        self.drag(&[at]);
-    }
-
-    /// Of the current layer, as the user sees it.
-    fn hexes_with(&self, ink: &Ink) -> BTreeSet<Coord> {
-        let map = self.tab().document.shown();
-        map.grid().coords().filter(|at| ink.is_on(map, self.tab().layer(), *at)).collect()
-    }
-
-    fn hollows(&self) -> BTreeSet<Coord> {
-        self.hexes_with(&state("raw_cavern"))
-    }
-
-    fn steps(&self) -> usize {
-        self.tab().document.history().position().0
-    }
-
-    fn add_players(&mut self, ids: &[&str]) {
-        self.set_players(
-            ids.iter()
-                .map(|id| Player { id: (*id).into(), faction: "dwarf".into(), ..Player::default() })
-                .collect(),
-        );
-    }
-
-    fn bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        write_map(self.tab().document.map(), Syntax::Ron, &mut bytes).unwrap();
-        bytes
-    }
-
-    fn answer(&mut self, path: &Path) {
-        let Some(Dialog::ChooseFile { purpose, .. }) = self.dialogs.pop() else {
-            panic!("no file was asked for")
-        };
-        self.file_chosen(purpose, path, false);
-        self.settle();
-    }
-
-    /// Answers the question about replacing files with yes. Gives each file, and whether it had changed on the disk.
-    fn agree_to_replace(&mut self) -> Vec<(std::path::PathBuf, bool)> {
-        let Some(Dialog::Overwrite { tab, request, files }) = self.dialogs.pop() else {
-            panic!("no question")
-        };
-        self.write_over(tab, *request, &files);
-        self.settle();
-        files.into_iter().map(|file| (file.path, file.has_changed)).collect()
-    }
-
-    fn failure(&mut self) -> String {
-        let Some(Dialog::Failure { error, .. }) = self.dialogs.pop() else { panic!("nothing failed") };
-        error.to_string()
-    }
-}
+use crate::survey;
 
 #[test]
 fn the_preview_works_on_a_copy_and_applying_it_is_one_step() {

@@ -11,16 +11,6 @@ const SHAPE: [Hex; 4] = [Hex::new(0, 0), Hex::new(1, 0), Hex::new(1, 2), Hex::ne
 const MARKS: [&str; 4] = ["cracked", "rubble", "finished_cavern", "void"];
 
 impl Editor {
-    fn selected(&self) -> BTreeSet<Coord> {
-        self.tab().document.selection().iter().collect()
-    }
-
-    fn use_tool(&mut self, tool: Tool, held: HeldKeys, way: &[(u32, u32)]) -> usize {
-        self.run(Command::Tool(tool));
-        self.drag_holding(held, way);
-        self.selected().len()
-    }
-
     /// Paints the shape about a hex, and selects it.
     fn draw_shape(&mut self, at: (u32, u32)) {
         let hexes = SHAPE.map(|offset| self.map().grid().coord(self.hex(at) + offset).unwrap().into());
@@ -139,13 +129,6 @@ fn each_way_of_selecting_takes_its_hexes_and_the_keys_combine_them() {
     }
 }
 
-fn ironhold() -> Editor {
-    let mut editor = editor();
-    editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
-    editor.run(Command::Workspace(Workspace::Paint));
-    editor
-}
-
 #[test]
 fn a_region_through_all_layers_moves_by_one_hex_onto_itself_in_one_step() {
     let mut editor = ironhold();
@@ -176,22 +159,6 @@ fn a_region_through_all_layers_moves_by_one_hex_onto_itself_in_one_step() {
     );
     editor.run(Command::Undo);
     assert!(editor.bytes() == bytes && editor.selected() == selected);
-}
-
-#[test]
-fn rock_in_a_stamp_overwrites_or_is_transparent() {
-    for (is_transparent, left) in [(false, 1), (true, 9)] {
-        let mut editor = on_l1(Grid::default());
-        editor.dab((3, 3));
-        editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(2, 2), (4, 4)]);
-        editor.perform(&[Command::Copy]);
-        editor.hold(Tool::Fill, state("raw_cavern"));
-        editor.dab((2, 2));
-        editor.tools.settings.rock_is_transparent = is_transparent;
-        editor.perform(&[Command::Paste]);
-        editor.dab((3, 3));
-        assert_eq!(editor.hollows().len(), left);
-    }
 }
 
 #[test]
@@ -248,7 +215,7 @@ fn growing_any_side_keeps_every_network_and_moves_every_object_and_target() {
     {
         let mut editor = on_l1(Grid::new(30, 24, layout, Wrap::None).unwrap());
         editor.hold(Tool::Scatter, state("raw_cavern"));
-        (editor.tools.settings.radius, editor.tools.settings.density) = (30, 0.4);
+        (editor.tools.settings.radius, editor.tools.options.scatter.density) = (30, 0.4);
         editor.dab((15, 12));
         editor.hold(Tool::Brush, Ink::Object(Class::Unit, "scout".into()));
         editor.dab((7, 9));
@@ -283,20 +250,6 @@ fn a_shift_goes_round_a_wrapping_map_and_a_crop_lists_what_it_cuts_off() {
     assert!(editor.notice.as_ref().unwrap().text.contains("Bombard at (16, 19) on Surface"));
     editor.run(Command::Undo);
     assert_eq!(editor.bytes(), bytes);
-}
-
-#[test]
-fn an_object_is_chosen_dragged_edited_and_deleted() {
-    let mut editor = ironhold();
-    editor.use_tool(Tool::Objects, HeldKeys::default(), &[(13, 13), (12, 13)]);
-    for name in ["G", "Gimel"] {
-        let Some(Chosen::Object(guard)) = editor.tab().chosen().cloned() else { panic!() };
-        editor.change_object(&guard, crate::map::Object { name: name.into(), ..(*guard).clone() }, "name");
-    }
-    let guard = &editor.map().objects.at(Coord::new(12, 13))[0];
-    assert_eq!((guard.id.as_str(), guard.name.as_str(), editor.steps()), ("gate_guard", "Gimel", 2));
-    editor.perform(&[Command::Delete]);
-    assert!(editor.map().objects.at(Coord::new(12, 13)).is_empty());
 }
 
 #[test]

@@ -42,7 +42,13 @@ impl Shelf {
                 );
                 for (stamp, file) in stamps {
                     let is_held = editor.tools.tool() == Tool::Stamp
-                        && editor.tools.settings.stamp.as_ref().is_some_and(|it| Arc::ptr_eq(&it.0, &stamp));
+                        && editor
+                            .tools
+                            .options
+                            .stamp
+                            .held
+                            .as_ref()
+                            .is_some_and(|it| Arc::ptr_eq(&it.0, &stamp));
                     let card = self.card(ui, &stamp, is_held);
                     if let Some(file) = file {
                         let corner = Align2::RIGHT_TOP.align_size_within_rect(vec2(30.0, 24.0), card.rect);

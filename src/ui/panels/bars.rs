@@ -3,7 +3,7 @@
 use egui::{Align, Button, Label, Layout, MenuBar, ProgressBar, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, JobProgress, MENUS, Tool, Workspace};
+use crate::editor::{Command, Editor, JobProgress, MENUS, Tool, ToolGroup, Workspace};
 use crate::ui::panes::Hover;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{
@@ -97,33 +97,8 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
 }
 
 pub(in crate::ui) fn tool_strip(ui: &mut Ui, editor: &mut Editor) {
-    let groups: [&[_]; 3] = [
-        &[
-            (Tool::Brush, Icon::Brush),
-            (Tool::Scatter, Icon::SprayCan),
-            (Tool::Line, Icon::Slash),
-            (Tool::Shape, Icon::Shapes),
-            (Tool::Fill, Icon::PaintBucket),
-            (Tool::Eraser, Icon::Eraser),
-            (Tool::Picker, Icon::Pipette),
-            (Tool::Transform, Icon::Shovel),
-        ],
-        &[
-            (Tool::Network, Icon::Waypoints),
-            (Tool::Path, Icon::Route),
-            (Tool::Shaft, Icon::ArrowDownToDot),
-            (Tool::Stamp, Icon::Stamp),
-        ],
-        &[
-            (Tool::Rectangle, Icon::SquareDashed),
-            (Tool::Lasso, Icon::Lasso),
-            (Tool::Wand, Icon::WandSparkles),
-            (Tool::Same, Icon::Equal),
-            (Tool::WholeNetwork, Icon::Network),
-            (Tool::Objects, Icon::MousePointer2),
-            (Tool::Section, Icon::Slice),
-        ],
-    ];
+    let groups: [&[_]; 3] =
+        [&[ToolGroup::Painting], &[ToolGroup::Caves], &[ToolGroup::Selecting, ToolGroup::Inspecting]];
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding.x) = (1.0, 8.0);
     ScrollArea::vertical().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden).show(
         ui,
@@ -132,8 +107,8 @@ pub(in crate::ui) fn tool_strip(ui: &mut Ui, editor: &mut Editor) {
                 if number > 0 {
                     ui.add(egui::Separator::default().spacing(9.0));
                 }
-                for (tool, picture) in group {
-                    let button = Button::new(icon(*picture).size(18.0)).min_size(vec2(34.0, 30.0));
+                for tool in Tool::ALL.iter().filter(|tool| group.contains(&tool.info().group)) {
+                    let button = Button::new(icon(tool.info().icon).size(18.0)).min_size(vec2(34.0, 30.0));
                     command_button(
                         ui,
                         editor,

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use egui::{Align2, Color32, Painter, Rect, Stroke, Ui, Vec2, vec2};
 
-use crate::editor::{Chosen, DockTab, Editor, Ink, Tool};
+use crate::editor::{Chosen, DockTab, Editor, GestureTrail};
 use crate::grid::{Coord, Hex};
-use crate::map::{Class, LayerIndex};
+use crate::map::LayerIndex;
 use crate::survey::connection_end_blockage;
 use crate::ui::canvas::Sight;
 use crate::ui::canvas::Studio;
@@ -36,7 +36,11 @@ pub(super) fn show(
     hexes.sort_unstable();
     hexes.dedup();
     let (ink, tool) = (tools.ink(map, layer), tools.tool());
-    if tool.is_inked() && tool != Tool::Scatter && !tools.is_busy() && hexes.len() <= MAX_GHOSTS {
+    if tool.info().uses_ink()
+        && tools.behaviour().previews_ink()
+        && !tools.is_busy()
+        && hexes.len() <= MAX_GHOSTS
+    {
         let picture = studio.ink(ui.ctx(), map, layer, &ink, GHOST_SIDE);
         for at in hexes.iter().filter(|at| tools.settings.filter_admits(map, layer, **at)) {
             let rect = Rect::from_center_size(sight.centre(*at), Vec2::splat(2.0 * sight.camera.radius));
@@ -48,13 +52,7 @@ pub(super) fn show(
         let text = format!("Two clicks stamp here, and remove:\n{}", tab.document.losses().join("\n"));
         sight.plate(&painter, sight.rect.left_top(), Align2::LEFT_TOP, text, ON_MAP.partial);
     }
-    let ends = match ink {
-        _ if tool == Tool::Shaft => Some(tools.settings.shaft_layers(map, layer)),
-        Ink::Object(Class::Connection, _) if tool.is_inked() => {
-            tools.settings.placing.upper_end(map, layer).map(|it| it..=it.below())
-        }
-        _ => None,
-    };
+    let ends = tools.joined_layers(map, layer);
     if let Some((ends, at)) = ends.zip(sight.grid.coord(hex)) {
         let (text, is_sound) = connection_ends(editor, ends, at);
         let anchor = sight.centre(at) + vec2(sight.camera.radius + 12.0, 0.0);
@@ -115,12 +113,16 @@ pub(super) fn standing_marks(painter: &Painter, editor: &Editor, sight: &Sight, 
             touched.into_iter().flatten().copied(),
             Stroke::new(1.2, ON_MAP.cursor.gamma_multiply(0.8)),
         );
-        let points = on_screen(editor.tools.trace());
-        match editor.tools.tool() {
-            Tool::Lasso => _ = painter.line(points, Stroke::new(1.5, ON_MAP.cursor)),
-            _ => points
-                .into_iter()
-                .for_each(|point| _ = painter.circle(point, 4.0, ON_MAP.focus, (1.0, Color32::BLACK))),
+        match editor.tools.trail() {
+            GestureTrail::None => {}
+            GestureTrail::Line(points) => {
+                painter.line(on_screen(points), Stroke::new(1.5, ON_MAP.cursor));
+            }
+            GestureTrail::Dots(points) => {
+                for point in on_screen(points) {
+                    painter.circle(point, 4.0, ON_MAP.focus, (1.0, Color32::BLACK));
+                }
+            }
         }
     }
 }

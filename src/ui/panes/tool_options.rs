@@ -9,24 +9,21 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use crate::editor::{
-    Command, Editor, EraseTarget, Filter, Ink, MAX_RADIUS, Settings, ShapeKind, Tool, Turning, palette,
-};
+use crate::editor::{Command, Editor, Filter, Ink, MAX_RADIUS, OptionsForm, ToolContext, Turning, palette};
 use crate::grid::Symmetry;
-use crate::map::{Class, LayerIndex, Map, Plane};
-use crate::rules::Job;
+use crate::map::{LayerIndex, Map, Plane};
 use crate::ui::canvas::Studio;
-use crate::ui::widgets::{choice, command_icon, command_list, heading, icon, player_choices};
+use crate::ui::widgets::{choice, command_icon, command_list, heading, icon};
 
 /// Symmetry and the filter change what every stroke does, so they are never scrolled out of sight.
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
     let (map, layer, tool) = (editor.tab().document.map().clone(), editor.tab().layer(), editor.tools.tool());
     let has_words = ui.available_width() > 680.0;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        if tool.paints() {
+        if tool.info().changes_hexes() {
             filter(ui, &mut editor.tools.settings.filter, &map, layer, has_words);
         }
-        if !matches!(tool, Tool::Picker | Tool::Section) {
+        if tool.info().uses_symmetry {
             symmetry(ui, editor, has_words);
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| of_tool(ui, editor, studio));
@@ -48,179 +45,82 @@ fn of_tool(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
         let (map, layer, tool) =
             (editor.tab().document.map().clone(), editor.tab().layer(), editor.tools.tool());
         let ink = editor.tools.ink(&map, layer);
-        if tool.is_inked() {
+        if tool.info().uses_ink() {
             ui.add(
                 Image::new((studio.ink(ui.ctx(), &map, layer, &ink, 24.0), Vec2::splat(24.0)))
                     .alt_text("The ink"),
             );
         }
         ui.label(
-            RichText::new(if tool.is_inked() {
+            RichText::new(if tool.info().uses_ink() {
                 ink.name(&map)
             } else {
                 Command::Tool(tool).listing().label.into()
             })
             .strong(),
         );
-        let has_radius = editor.tools.has_radius(&map, layer);
-        let settings = &mut editor.tools.settings;
-        own_settings(ui, settings, tool, &map, layer);
-        if has_radius {
-            number(
-                ui,
-                ["Radius", "Hexes around the one under the pointer. [ and ] change it"],
-                DragValue::new(&mut settings.radius).range(0..=MAX_RADIUS).speed(0.1),
-            );
+        let tools = &mut editor.tools;
+        let mut form = Form(ui);
+        tools.options.of_mut(tool).options(
+            &mut form,
+            &mut tools.settings,
+            ToolContext { map: &map, layer, ink: &ink },
+        );
+        if tools.behaviour().has_radius(&ink) {
+            let help = "Hexes around the one under the pointer. [ and ] change it";
+            form.number("Radius", help, &mut tools.settings.radius, 0..=MAX_RADIUS);
         }
-        if let (Ink::Object(class, _), true) = (&ink, tool.is_inked()) {
-            placing(ui, settings, *class, &map, layer);
+        if let Ink::Object(class, _) = ink
+            && tool.info().uses_ink()
+        {
+            tools.settings.placement_options(&mut form, class, &map, layer);
         }
-        if tool.is_random() {
+        if tool.info().is_random {
             command_icon(ui, editor, Command::NewSeed, Icon::Dice5);
         }
-        if tool == Tool::Stamp || tool.selects() {
+        if tool.info().pastes || tool.info().selects() {
             turning(ui, editor);
         }
     });
 }
 
-fn number(ui: &mut Ui, [name, help]: [&str; 2], value: DragValue<'_>) {
-    let label = ui.weak(name);
-    ui.add(value).labelled_by(label.id).on_hover_text(help);
-}
+/// Draws the options that a tool lists.
+struct Form<'a>(&'a mut Ui);
 
-fn percentage(ui: &mut Ui, words: [&str; 2], share: &mut f32, range: RangeInclusive<u32>) {
-    let before = (*share * 100.0).round() as u32;
-    let mut percent = before;
-    number(ui, words, DragValue::new(&mut percent).range(range).suffix("%"));
-    if percent != before {
-        *share = percent as f32 / 100.0;
+impl Form<'_> {
+    fn drag_value(&mut self, label: &str, help: &str, value: DragValue<'_>) {
+        let label = self.0.weak(label);
+        self.0.add(value).labelled_by(label.id).on_hover_text(help);
     }
 }
 
-fn own_settings(ui: &mut Ui, settings: &mut Settings, tool: Tool, map: &Map, layer: LayerIndex) {
-    match tool {
-        Tool::Eraser => {
-            _ = choice(ui, ["What is erased", "All else stays"], &mut settings.erases, EraseTarget::CHOICES)
-        }
-        Tool::Scatter => {
-            percentage(ui, ["Density", "The share of hexes that is painted"], &mut settings.density, 1..=100)
-        }
-        Tool::Shape => {
-            let figures = [
-                (ShapeKind::Hexagon, "Hexagon"),
-                (ShapeKind::Ring, "Ring"),
-                (ShapeKind::Rectangle, "Rectangle"),
-            ];
-            choice(
-                ui,
-                ["Which shape", "A hexagon or a ring grows from its centre"],
-                &mut settings.figure,
-                figures,
-            );
-        }
-        Tool::Fill => {
-            _ = ui
-                .checkbox(&mut settings.replaces_all, "Replace all")
-                .on_hover_text("Alike hexes everywhere, joined or not")
-        }
-        Tool::Transform => {
-            let jobs = [
-                (Job::Other, "By transforming"),
-                (Job::Irrigation, "By irrigating"),
-                (Job::Mining, "By mining"),
-            ];
-            choice(ui, ["Which job", "The column of the terrain table to follow"], &mut settings.job, jobs);
-        }
-        Tool::Network => {
-            number(
-                ui,
-                ["Chambers", "How many to dig"],
-                DragValue::new(&mut settings.network.size).range(1..=60).speed(0.1),
-            );
-            percentage(
-                ui,
-                ["Branching", "How often a passage forks"],
-                &mut settings.network.branching,
-                0..=100,
-            );
-        }
-        Tool::Path => {
-            percentage(
-                ui,
-                ["Winding", "How far it strays from the straight line"],
-                &mut settings.winding,
-                0..=100,
-            );
-            if map.layer(layer).is_underground() {
-                ui.checkbox(&mut settings.bridges, "Bridges")
-                    .on_hover_text("Wherever a river and a way cross");
-            }
-        }
-        Tool::Shaft => {
-            let (layers, mut kind) = (settings.shaft_layers(map, layer), settings.shaft_kind(map));
-            let kinds = map.rules().placeable_connections();
-            if choice(
-                ui,
-                ["Kind of shaft", "The connection to build"],
-                &mut kind,
-                kinds.map(|kind| (kind.id.clone(), kind.name.as_str())),
-            ) {
-                settings.shaft_kind = kind;
-            }
-            let mut end = map.layer(*layers.end()).id().clone();
-            let ends = map.layers()[layers.start().below().get()..]
-                .iter()
-                .map(|it| (it.id().clone(), format!("Down to {}", it.kind.name)));
-            if choice(ui, ["Where it ends", "The lowest layer that it reaches"], &mut end, ends) {
-                settings.shaft_end = end;
-            }
-            hollowing(ui, settings);
-        }
-        Tool::Stamp if !map.metadata().players.is_empty() => {
-            let players =
-                map.metadata().players.iter().map(|it| (Some(it.id.clone()), format!("For {}", it.title())));
-            choice(
-                ui,
-                ["Who gets the stamp", "The owner of all in it that has one"],
-                &mut settings.stamp_owner,
-                [(None, "Owners as copied".into())].into_iter().chain(players),
-            );
-        }
-        tool if tool.selects() => {
-            ui.checkbox(&mut settings.through_all, "All layers")
-                .on_hover_text("Copy, move and clear whole columns");
-        }
-        _ => {}
+impl OptionsForm for Form<'_> {
+    fn checkbox(&mut self, label: &str, help: &str, value: &mut bool) {
+        self.0.checkbox(value, label).on_hover_text(help);
     }
-    if tool == Tool::Stamp || tool.selects() {
-        ui.checkbox(&mut settings.rock_is_transparent, "Transparent rock")
-            .on_hover_text("Its rock does not fill the caves that it lands on");
-    }
-}
 
-fn hollowing(ui: &mut Ui, settings: &mut Settings) {
-    ui.checkbox(&mut settings.placing.hollows_ends, "Hollow its ends")
-        .on_hover_text("An end in solid rock is dug out");
-}
-
-fn placing(ui: &mut Ui, settings: &mut Settings, class: Class, map: &Map, layer: LayerIndex) {
-    if class == Class::Connection {
-        if let Some(above) = layer.above().filter(|_| map.has_layer(layer.below())) {
-            let name = |layer: LayerIndex| &map.layer(layer).kind.name;
-            let ways = [
-                (false, format!("Down to {}", name(layer.below()))),
-                (true, format!("Up to {}", name(above))),
-            ];
-            choice(ui, ["Where it leads", "The layer at its other end"], &mut settings.placing.upwards, ways);
-        }
-        return hollowing(ui, settings);
+    fn number(&mut self, label: &str, help: &str, value: &mut u32, range: RangeInclusive<u32>) {
+        self.drag_value(label, help, DragValue::new(value).range(range).speed(0.1));
     }
-    if class != Class::Label && !map.metadata().players.is_empty() {
-        let usual =
-            (None, if class == Class::Start { "The first player" } else { "The nearest start’s" }.into());
-        let owners = [usual].into_iter().chain(player_choices(map).map(|(id, name)| (Some(id), name)));
-        choice(ui, ["Owner", "The player that it will belong to"], &mut settings.placing.owner, owners);
+
+    fn percentage(&mut self, label: &str, help: &str, share: &mut f32, range: RangeInclusive<u32>) {
+        let before = (*share * 100.0).round() as u32;
+        let mut percent = before;
+        self.drag_value(label, help, DragValue::new(&mut percent).range(range).suffix("%"));
+        if percent != before {
+            *share = percent as f32 / 100.0;
+        }
+    }
+
+    fn list(
+        &mut self,
+        label: &str,
+        help: &str,
+        mut current: Option<usize>,
+        entries: &[&str],
+    ) -> Option<usize> {
+        let entries = entries.iter().enumerate().map(|(index, entry)| (Some(index), *entry));
+        if choice(self.0, [label, help], &mut current, entries) { current } else { None }
     }
 }
 
@@ -255,7 +155,7 @@ fn symmetry(ui: &mut Ui, editor: &mut Editor, has_words: bool) {
 
 fn filter(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: LayerIndex, has_words: bool) {
     let words = Filter::mode;
-    let text = filter.as_ref().map_or("Filter".into(), |it| it.words(map));
+    let text = filter.as_ref().map_or("Filter".into(), |it| it.describe(map));
     let response = ui.add(switch(filter.is_some(), Icon::Funnel, has_words.then_some(text)));
     // By its right end, which stays put as the button's words change.
     let menu = Popup::menu(&response)

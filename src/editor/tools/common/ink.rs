@@ -138,6 +138,17 @@ impl Ink {
         }
     }
 
+    /// The name of the undo step that puts this ink down, such as "Paint Hills" or "Place Scout".
+    pub fn undo_name(&self, map: &Map) -> String {
+        format!("{} {}", if self.is_object() { "Place" } else { "Paint" }, self.name(map))
+    }
+
+    /// Whether the ink is for a player who has been removed, or who is another map's.
+    pub fn names_missing_player(&self, map: &Map) -> bool {
+        let Self::Value(plane, id) = self else { return false };
+        plane.names_players() && !id.is_none() && map.player(&id.into()).is_none()
+    }
+
     pub fn is_object(&self) -> bool {
         matches!(self, Self::Object(..))
     }

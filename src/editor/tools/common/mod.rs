@@ -1,8 +1,12 @@
-//! What the tools share.
+//! What the tools share: the trait that they implement, and the pen, the inks and the shapes that they draw with.
 
 pub(crate) mod areas;
+pub(crate) mod behaviour;
 pub(crate) mod ink;
 pub(crate) mod operation;
+pub(crate) mod options_form;
 pub(crate) mod pen;
 pub(crate) mod selection_edits;
 pub(crate) mod settings;
+pub(crate) mod tool_info;
+pub(crate) mod warnings;

@@ -1,145 +1,215 @@
-//! What every tool draws through, so that all heed symmetry, the selection, the filter and locks alike.
+//! What every tool draws through, so that all of them obey symmetry, the selection, the filter and locks alike.
+//!
+//! A symmetry makes numbered copies of a gesture, and the user's own is copy 0. The copies are drawn from the last
+//! to the first, so that the user's own wins where they overlap.
 
 use std::sync::Arc;
 
+use super::areas;
 use super::ink::{Ink, PlacementOptions};
 use super::operation::Operation;
 use crate::editor::document::Draft;
-use crate::grid::{Coord, Grid, HexSet, Isometry};
+use crate::grid::{Coord, Grid, Hex, HexSet, Isometry};
 use crate::id::PlayerId;
-use crate::map::{Class, LayerIndex, Map, Object};
+use crate::map::{Class, LayerIndex, Map, Object, PasteOptions, Stamp};
 
-/// More than this many are not outlined.
+/// The window outlines no more hexes of a gesture than this.
 const MAX_TOUCHED: usize = 6000;
 
+/// One of the copies that a symmetry makes of a gesture.
+#[derive(Clone, Copy)]
+pub(crate) struct SymmetryCopy {
+    pub number: usize,
+    pub isometry: Isometry,
+}
+
 pub(crate) struct Pen<'a> {
-    pub order: &'a Operation,
+    pub operation: &'a Operation,
     /// The document as the gesture found it.
     pub base: &'a Draft,
     pub draft: Draft,
     pub grid: Grid,
-    /// By copy. They are drawn last first, so that where copies overlap the user's own wins.
-    pub motions: Vec<Isometry>,
+    /// The isometry of each copy.
+    pub isometries: Vec<Isometry>,
+    /// How many of the operation's points the draft shows already.
+    points_drawn: usize,
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(order: &'a Operation, base: &'a Draft, draft: Draft) -> Self {
-        let grid = base.map.grid();
-        Self { order, base, draft, grid, motions: order.settings.symmetry.motions(order.arena) }
+    pub fn new(operation: &'a Operation, base: &'a Draft, draft: Draft, points_drawn: usize) -> Self {
+        let isometries = operation.settings.symmetry.motions(operation.symmetry_area);
+        Self { operation, base, draft, grid: base.map.grid(), isometries, points_drawn }
     }
 
-    pub fn admits(&self, at: Coord) -> bool {
-        let Draft { map, selection, .. } = self.base;
-        (selection.is_empty() || selection.contains(at))
-            && self.order.settings.filter_admits(map, self.order.layer, at)
+    /// The points that an incremental tool has yet to draw, starting with the last one that it has drawn.
+    pub fn new_points(&self) -> &'a [Hex] {
+        &self.operation.points[self.points_drawn.saturating_sub(1)..]
     }
 
-    /// A connection has an end on two layers, and a lock on either keeps it as it was.
-    pub fn keep_locked_objects(&mut self) {
-        let (base, map, locked) = (&self.base.map, &mut self.draft.map, &self.order.locked);
+    /// The hexes under the brush along [`Pen::new_points`].
+    pub fn stroke(&self) -> Vec<Coord> {
+        areas::stroke(self.grid, self.new_points(), self.operation.radius())
+    }
+
+    /// The copies in the order that they are to be drawn.
+    pub fn copies(&self) -> Vec<SymmetryCopy> {
+        let numbered = self.isometries.iter().enumerate().rev();
+        numbered.map(|(number, isometry)| SymmetryCopy { number, isometry: *isometry }).collect()
+    }
+
+    pub fn filter_admits(&self, at: Coord) -> bool {
+        self.operation.settings.filter_admits(&self.base.map, self.operation.layer, at)
+    }
+
+    /// Whether both the selection and the filter let the tool change a hex.
+    fn admits(&self, at: Coord) -> bool {
+        let selection = &self.base.selection;
+        (selection.is_empty() || selection.contains(at)) && self.filter_admits(at)
+    }
+
+    /// Undoes each change to an object that touches a locked layer. A connection touches two layers.
+    pub fn restore_locked_objects(&mut self) {
+        let base = &self.base.map;
+        let map = &mut self.draft.map;
+        let locked = &self.operation.locked;
+        if !locked.contains(&true) {
+            return;
+        }
         let is_locked = |object: &&Arc<Object>| {
             (0..locked.len()).map(LayerIndex::new).any(|layer| locked[layer] && base.touches(object, layer))
         };
-        let changes = locked.contains(&true).then(|| map.changed_chunks(base)).flatten().unwrap_or_default();
+        let changes = map.changed_chunks(base).unwrap_or_default();
         for change in changes.into_iter().filter(|change| change.layer.is_none()) {
             let changed: Vec<_> =
                 map.objects.in_chunk(change.place).iter().filter(is_locked).cloned().collect();
-            changed.iter().for_each(|object| map.objects.remove(object));
-            base.objects
-                .in_chunk(change.place)
-                .iter()
-                .filter(is_locked)
-                .for_each(|it| map.objects.add(Object::clone(it)));
+            for object in &changed {
+                map.objects.remove(object);
+            }
+            for object in base.objects.in_chunk(change.place).iter().filter(is_locked) {
+                map.objects.add(Object::clone(object));
+            }
         }
     }
 
+    /// Adds hexes to those that the window outlines.
     pub fn touch(&mut self, hexes: impl IntoIterator<Item = Coord>) {
         let room = MAX_TOUCHED - self.draft.touched.len();
         self.draft.touched.extend(hexes.into_iter().take(room));
     }
 
-    /// Lets `act` change the images of `hexes` in each copy, whose number it is given.
-    pub fn each_copy(
+    /// Calls `change` for each copy, with those of the copy's `hexes` that may be changed.
+    pub fn for_each_copy(
         &mut self,
         layer: LayerIndex,
         hexes: &[Coord],
-        mut act: impl FnMut(&mut Map, Vec<Coord>, usize),
+        mut change: impl FnMut(&mut Map, Vec<Coord>, SymmetryCopy),
     ) {
-        for (copy, motion) in self.motions.clone().into_iter().enumerate().rev() {
-            let image = |at: &Coord| motion.coord(self.grid, *at).filter(|image| copy == 0 || image != at);
-            let images: Vec<_> = hexes.iter().filter_map(image).filter(|at| self.admits(*at)).collect();
-            let is_refused =
-                |at: Coord| !self.order.settings.filter_admits(&self.base.map, self.order.layer, at);
-            self.draft.was_filtered |= hexes.iter().filter_map(image).any(is_refused);
-            if !self.order.locked[layer] {
-                self.touch(images.iter().copied().filter(|_| !self.order.accumulates()));
-                act(&mut self.draft.map, images, copy);
+        let grid = self.grid;
+        for copy in self.copies() {
+            // A hex that is its own image belongs to the user's own copy.
+            let image =
+                |at: &Coord| copy.isometry.coord(grid, *at).filter(|image| copy.number == 0 || image != at);
+            let admitted: Vec<_> = hexes.iter().filter_map(image).filter(|at| self.admits(*at)).collect();
+            self.draft.was_filtered |= hexes.iter().filter_map(image).any(|at| !self.filter_admits(at));
+            if self.operation.locked[layer] {
+                continue;
+            }
+            if !self.operation.is_incremental() {
+                self.touch(admitted.iter().copied());
+            }
+            change(&mut self.draft.map, admitted, copy);
+        }
+    }
+
+    /// Puts the operation's ink on hexes of its layer.
+    pub fn paint(&mut self, hexes: &[Coord]) {
+        let operation = self.operation;
+        self.paint_with(operation.layer, hexes, &operation.ink, operation.settings.placing.clone());
+    }
+
+    pub fn paint_with(&mut self, layer: LayerIndex, hexes: &[Coord], ink: &Ink, placing: PlacementOptions) {
+        if matches!(ink, Ink::Object(Class::Connection, _)) {
+            let Some(upper) = placing.upper_end(&self.base.map, layer) else { return };
+            if self.operation.locked[upper] || self.operation.locked[upper.below()] {
+                return;
             }
         }
+        let placing = placing.near(&self.base.map, ink, layer, hexes.first().copied());
+        self.for_each_copy(layer, hexes, |map, hexes, copy| {
+            let (ink, placing) = copy.adapt(map, ink, &placing);
+            ink.put(map, layer, hexes, &placing);
+        });
     }
 
-    pub fn ink(&mut self, layer: LayerIndex, hexes: &[Coord], ink: &Ink) {
-        self.place(layer, hexes, ink, self.order.settings.placing.clone());
-    }
-
-    pub fn place(&mut self, layer: LayerIndex, hexes: &[Coord], ink: &Ink, placing: PlacementOptions) {
-        let ends = placing
-            .upper_end(&self.base.map, layer)
-            .map(|upper| &self.order.locked[upper.get()..=upper.below().get()]);
-        if !matches!(ink, Ink::Object(Class::Connection, _)) || ends.is_some_and(|ends| !ends.contains(&true))
-        {
-            let (placing, motions) =
-                (placing.near(&self.base.map, ink, layer, hexes.first().copied()), self.motions.clone());
-            self.each_copy(layer, hexes, |map, hexes, copy| {
-                let (ink, placing) = for_copy(map, ink, &placing, (copy, motions[copy]));
-                ink.put(map, layer, hexes, &placing);
-            });
-        }
-    }
-
-    /// For an area that depends on the map, which each copy finds for itself from its image of `start`.
-    pub fn ink_from(&mut self, start: Option<Coord>, area: impl Fn(Coord) -> HexSet, ink: &Ink) {
-        let (order, selection) = (self.order, &self.base.selection);
-        for (copy, motion) in self.motions.iter().enumerate().rev() {
-            let Some(mut hexes) = start.and_then(|start| motion.coord(self.grid, start)).map(&area) else {
-                continue;
-            };
-            if order.settings.filter.is_some() {
+    /// Paints an area that depends on the map. Each copy finds its own area, from its image of the pressed hex.
+    pub fn paint_area(&mut self, area_from: impl Fn(Coord) -> HexSet) {
+        let operation = self.operation;
+        let selection = &self.base.selection;
+        let Some(pressed) = self.grid.coord(operation.points[0]) else { return };
+        for copy in self.copies() {
+            let Some(start) = copy.isometry.coord(self.grid, pressed) else { continue };
+            let mut hexes = area_from(start);
+            if operation.settings.filter.is_some() {
                 hexes = HexSet::of(self.grid, hexes.iter().filter(|at| self.admits(*at)));
             } else if !selection.is_empty() {
                 hexes = hexes.combine(selection, |hexes, selected| hexes & selected);
             }
-            let (ink, placing) = for_copy(&self.base.map, ink, &order.settings.placing, (copy, *motion));
-            ink.put_set(&mut self.draft.map, order.layer, &hexes, &placing);
+            let (ink, placing) = copy.adapt(&self.base.map, &operation.ink, &operation.settings.placing);
+            ink.put_set(&mut self.draft.map, operation.layer, &hexes, &placing);
         }
+    }
+
+    /// Pastes a stamp. `place` gives the hex for each of its offsets, and `owner` the player for each of its owners.
+    pub fn paste(
+        &mut self,
+        stamp: &Stamp,
+        place: &dyn Fn(Hex) -> Option<Coord>,
+        owner: &dyn Fn(&PlayerId) -> PlayerId,
+    ) {
+        let operation = self.operation;
+        let options = PasteOptions {
+            layer: operation.layer,
+            place,
+            is_filtered: operation.settings.filter.is_some(),
+            owner,
+            may_change: &|layer: LayerIndex| !operation.locked[layer],
+            rock_is_transparent: operation.settings.rock_is_transparent,
+        };
+        stamp.paste(&mut self.draft.map, &options);
     }
 }
 
-/// Who gets a copy of what `player` gets: the one whose start is that copy of theirs, or else one further down the list.
-pub(crate) fn counterpart(map: &Map, player: &PlayerId, (copy, motion): (usize, Isometry)) -> PlayerId {
-    let is_start = |object: &&Arc<Object>| object.class == Class::Start;
-    let by_start = || {
-        let own = map.objects.iter().filter(is_start).find(|start| start.owner == *player)?;
-        let theirs = map.objects.at(motion.coord(map.grid(), own.at)?).iter().find(is_start)?;
-        Some(theirs.owner.clone()).filter(|owner| owner != player && map.player(owner).is_some())
-    };
-    (copy > 0 && !player.is_none()).then(by_start).flatten().unwrap_or_else(|| map.player_after(player, copy))
-}
-
-fn for_copy(
-    map: &Map,
-    ink: &Ink,
-    placing: &PlacementOptions,
-    copy: (usize, Isometry),
-) -> (Ink, PlacementOptions) {
-    match ink {
-        Ink::Value(plane, player) if plane.names_players() => {
-            (Ink::Value(*plane, counterpart(map, &player.into(), copy).to_id()), placing.clone())
+impl SymmetryCopy {
+    /// The player who gets in this copy what `player` gets in the user's own. That is the one whose start is the image
+    /// of `player`'s, or else one further down the list of players.
+    pub fn counterpart(self, map: &Map, player: &PlayerId) -> PlayerId {
+        if self.number > 0
+            && !player.is_none()
+            && let Some(owner) = self.owner_of_mirrored_start(map, player)
+        {
+            return owner;
         }
-        Ink::Value(..) => (ink.clone(), placing.clone()),
-        Ink::Object(..) => (
-            ink.clone(),
-            PlacementOptions { owner: Some(counterpart(map, &placing.owner(map), copy)), ..placing.clone() },
-        ),
+        map.player_after(player, self.number)
+    }
+
+    fn owner_of_mirrored_start(self, map: &Map, player: &PlayerId) -> Option<PlayerId> {
+        let is_start = |object: &&Arc<Object>| object.class == Class::Start;
+        let own = map.objects.iter().filter(is_start).find(|start| start.owner == *player)?;
+        let mirrored = map.objects.at(self.isometry.coord(map.grid(), own.at)?).iter().find(is_start)?;
+        Some(mirrored.owner.clone()).filter(|owner| owner != player && map.player(owner).is_some())
+    }
+
+    /// The ink and the options for this copy, in which each player is replaced by their counterpart.
+    fn adapt(self, map: &Map, ink: &Ink, placing: &PlacementOptions) -> (Ink, PlacementOptions) {
+        match ink {
+            Ink::Value(plane, player) if plane.names_players() => {
+                (Ink::Value(*plane, self.counterpart(map, &player.into()).to_id()), placing.clone())
+            }
+            Ink::Value(..) => (ink.clone(), placing.clone()),
+            Ink::Object(..) => {
+                let owner = Some(self.counterpart(map, &placing.owner(map)));
+                (ink.clone(), PlacementOptions { owner, ..placing.clone() })
+            }
+        }
     }
 }

@@ -1,46 +1,14 @@
-//! All that the user can set about the tools.
-
-use std::sync::Arc;
+//! The settings that several tools share. A tool's own options are in its file.
 
 use super::ink::{Ink, PlacementOptions};
-use crate::generate::NetworkShape;
-use crate::grid::{Coord, HexTransform, Symmetry};
-use crate::id::{Id, PlayerId};
-use crate::map::{LayerIndex, LayerRange, Map, Plane, Stamp};
-use crate::rules::Job;
+use super::options_form::OptionsForm;
+use crate::grid::{Coord, Symmetry};
+use crate::id::PlayerId;
+use crate::map::{Class, LayerIndex, LayerRange, Map};
 
 pub(crate) const MAX_RADIUS: u32 = 32;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum EraseTarget {
-    #[default]
-    Everything,
-    Objects,
-    Plane(Plane),
-}
-
-impl EraseTarget {
-    pub const CHOICES: [(Self, &str); 8] = [
-        (Self::Everything, "Everything"),
-        (Self::Objects, "Objects"),
-        (Self::Plane(Plane::Terrain), "Terrain"),
-        (Self::Plane(Plane::Resource), "Ore, loot and specials"),
-        (Self::Plane(Plane::Extras), "Extras"),
-        (Self::Plane(Plane::Biome), "Biome"),
-        (Self::Plane(Plane::Owner), "Territory"),
-        (Self::Plane(Plane::Discovered), "Discoveries"),
-    ];
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum ShapeKind {
-    #[default]
-    Hexagon,
-    Ring,
-    Rectangle,
-}
-
-/// Keeps the tools to hexes that have an ink, or off them.
+/// Keeps the tools to the hexes that have an ink, or off them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Filter {
     pub only_on: bool,
@@ -52,50 +20,38 @@ impl Filter {
         if only_on { "Only on" } else { "Except on" }
     }
 
-    pub fn words(&self, map: &Map) -> String {
+    /// For example, "Only on Hills".
+    pub fn describe(&self, map: &Map) -> String {
         format!("{} {}", Self::mode(self.only_on), self.ink.name(map))
-    }
-}
-
-/// Equal only to itself, which is quick to tell.
-#[derive(Clone, Debug)]
-pub(crate) struct HeldStamp(pub Arc<Stamp>);
-
-impl PartialEq for HeldStamp {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     pub radius: u32,
-    pub erases: EraseTarget,
     pub placing: PlacementOptions,
-    pub figure: ShapeKind,
-    /// The share of hexes that the scatter tool paints.
-    pub density: f32,
-    /// Whether a fill takes alike hexes everywhere, joined or not.
-    pub replaces_all: bool,
-    /// Which column of the terrain table the transform tool follows. `Other` is transformation proper.
-    pub job: Job,
     pub filter: Option<Filter>,
     pub symmetry: Symmetry,
-    pub network: NetworkShape,
-    pub winding: f32,
-    pub bridges: bool,
-    pub shaft_kind: Id,
-    /// The layer where a shaft ends, if that is not the next one down.
-    pub shaft_end: Id,
     /// The seed of the random tools.
-    pub roll: u64,
+    pub seed: u64,
     /// Whether a selection is copied, moved and cleared through all layers.
     pub through_all: bool,
+    /// Whether the rock of a stamp or a moved selection leaves the caves that it lands on open.
     pub rock_is_transparent: bool,
-    pub stamp: Option<HeldStamp>,
-    pub turn: HexTransform,
-    /// Who gets all that has an owner in the stamp.
-    pub stamp_owner: Option<PlayerId>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            radius: 0,
+            placing: PlacementOptions::default(),
+            filter: None,
+            symmetry: Symmetry::Off,
+            seed: 1,
+            through_all: false,
+            rock_is_transparent: false,
+        }
+    }
 }
 
 impl Settings {
@@ -107,31 +63,58 @@ impl Settings {
     pub fn selected_layers(&self, map: &Map, current: LayerIndex) -> LayerRange {
         if self.through_all { map.layer_indices() } else { current.through(current) }
     }
-}
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            radius: 0,
-            erases: EraseTarget::default(),
-            placing: PlacementOptions::default(),
-            figure: ShapeKind::default(),
-            density: 0.25,
-            replaces_all: false,
-            job: Job::Other,
-            filter: None,
-            symmetry: Symmetry::Off,
-            network: NetworkShape { size: 4, branching: 0.5 },
-            winding: 0.6,
-            bridges: true,
-            shaft_kind: Id::NONE,
-            shaft_end: Id::NONE,
-            roll: 1,
-            through_all: false,
-            rock_is_transparent: false,
-            stamp: None,
-            turn: HexTransform::default(),
-            stamp_owner: None,
+    /// Lists the options of a tool that selects.
+    pub fn selection_options(&mut self, form: &mut dyn OptionsForm) {
+        form.checkbox("All layers", "Copy, move and clear whole columns", &mut self.through_all);
+        self.transparency_option(form);
+    }
+
+    pub fn transparency_option(&mut self, form: &mut dyn OptionsForm) {
+        let help = "Its rock does not fill the caves that it lands on";
+        form.checkbox("Transparent rock", help, &mut self.rock_is_transparent);
+    }
+
+    pub fn hollow_ends_option(&mut self, form: &mut dyn OptionsForm) {
+        form.checkbox("Hollow its ends", "An end in solid rock is dug out", &mut self.placing.hollows_ends);
+    }
+
+    /// Lists the options for placing an object of `class` on `layer`.
+    pub fn placement_options(
+        &mut self,
+        form: &mut dyn OptionsForm,
+        class: Class,
+        map: &Map,
+        layer: LayerIndex,
+    ) {
+        if class == Class::Connection {
+            self.direction_option(form, map, layer);
+            self.hollow_ends_option(form);
+        } else if class != Class::Label && !map.metadata().players.is_empty() {
+            self.owner_option(form, class, map);
+        }
+    }
+
+    /// Only a layer between two others offers a choice of direction.
+    fn direction_option(&mut self, form: &mut dyn OptionsForm, map: &Map, layer: LayerIndex) {
+        let (Some(above), Some(below)) = (layer.above(), map.get_layer(layer.below())) else { return };
+        let directions = [
+            (false, format!("Down to {}", below.kind.name)),
+            (true, format!("Up to {}", map.layer(above).kind.name)),
+        ];
+        let help = "The layer at its other end";
+        if let Some(upwards) = form.choice("Where it leads", help, &self.placing.upwards, &directions) {
+            self.placing.upwards = upwards;
+        }
+    }
+
+    fn owner_option(&mut self, form: &mut dyn OptionsForm, class: Class, map: &Map) {
+        let automatic = if class == Class::Start { "The first player" } else { "The nearest start’s" };
+        let mut owners = vec![(None, automatic.to_owned()), (Some(PlayerId::NONE), "Nobody".to_owned())];
+        owners.extend(map.metadata().players.iter().map(|player| (Some(player.id.clone()), player.title())));
+        let help = "The player that it will belong to";
+        if let Some(owner) = form.choice("Owner", help, &self.placing.owner, &owners) {
+            self.placing.owner = owner;
         }
     }
 }

@@ -1,0 +1,186 @@
+//! The helpers and the names that tests of the editor share.
+
+pub(crate) use std::collections::BTreeSet;
+pub(crate) use std::path::Path;
+pub(crate) use std::sync::Arc;
+
+pub(crate) use crate::editor::tools::eraser::EraseTarget;
+pub(crate) use crate::editor::*;
+use crate::file::write_map;
+pub(crate) use crate::grid::tests::every_grid;
+pub(crate) use crate::grid::{Coord, Grid, Hex, Layout, Symmetry, Wrap};
+pub(crate) use crate::id::Id;
+pub(crate) use crate::map::standard_layers::{L1, L2, TOP};
+pub(crate) use crate::map::{Class, LayerIndex, Map, Object, Plane, Player, Reshape};
+pub(crate) use crate::rules::Rules;
+pub(crate) use crate::siege::Plan;
+pub(crate) use crate::survey::{areas, networks};
+pub(crate) use crate::text::Syntax;
+
+pub fn editor() -> Editor {
+    let mut editor = Editor::new(Rules::built_in(), None, Arc::new(|| ()));
+    editor.dialogs.clear();
+    editor
+}
+
+pub const SHIFT: HeldKeys = HeldKeys { shift: true, control: false };
+
+pub fn on_l1(grid: Grid) -> Editor {
+    let mut editor = editor();
+    editor.new_map(grid);
+    editor.select_layer(L1);
+    editor
+}
+
+pub fn state(id: &str) -> Ink {
+    Ink::Value(Plane::State, id.into())
+}
+
+pub fn terrain(id: &str) -> Ink {
+    Ink::Value(Plane::Terrain, id.into())
+}
+
+/// How long a test waits for the editor before it fails. It is generous, since the machine may be loaded.
+const MAX_WAIT: std::time::Duration = std::time::Duration::from_secs(300);
+
+impl Editor {
+    /// Plays frames until all work is done and nothing moves.
+    pub fn settle(&mut self) {
+        let started = std::time::Instant::now();
+        loop {
+            self.update(1.0);
+            self.follow_changes();
+            if !self.is_working() && !self.is_animating() {
+                return;
+            }
+            assert!(started.elapsed() < MAX_WAIT, "gave up waiting for the editor's jobs after {MAX_WAIT:?}");
+            std::thread::sleep(std::time::Duration::from_micros(100));
+        }
+    }
+
+    pub fn is_keeping_work_safe(&self) -> bool {
+        self.recovery.as_ref().is_some_and(Recovery::is_writing)
+            || self.state_store.as_ref().is_some_and(|store| store.is_writing())
+    }
+
+    pub fn map(&self) -> &Map {
+        self.tab().document.map()
+    }
+
+    pub fn hex(&self, at: (u32, u32)) -> Hex {
+        self.map().grid().hex(at.into())
+    }
+
+    pub fn perform(&mut self, commands: &[Command]) {
+        for command in commands {
+            assert_eq!(self.disabled_reason(*command), None, "{command:?}");
+            self.run(*command);
+            self.settle();
+        }
+    }
+
+    pub fn hold(&mut self, tool: Tool, ink: Ink) {
+        self.choose_ink(ink);
+        self.tools.set_tool(tool);
+    }
+
+    pub fn drag_holding(&mut self, held: HeldKeys, way: &[(u32, u32)]) {
+        self.point(PointerEvent::Press(self.hex(way[0]), held));
+        way.iter().for_each(|at| self.point(PointerEvent::Drag(self.hex(*at))));
+        self.point(PointerEvent::Release);
+        self.settle();
+    }
+
+    pub fn drag(&mut self, way: &[(u32, u32)]) {
+        self.drag_holding(HeldKeys::default(), way);
+    }
+
+    pub fn dab(&mut self, at: (u32, u32)) {
+        self.drag(&[at]);
+    }
+
+    /// Of the current layer, as the user sees it.
+    pub fn hexes_with(&self, ink: &Ink) -> BTreeSet<Coord> {
+        let map = self.tab().document.shown();
+        map.grid().coords().filter(|at| ink.is_on(map, self.tab().layer(), *at)).collect()
+    }
+
+    pub fn hollows(&self) -> BTreeSet<Coord> {
+        self.hexes_with(&state("raw_cavern"))
+    }
+
+    pub fn steps(&self) -> usize {
+        self.tab().document.history().position().0
+    }
+
+    pub fn add_players(&mut self, ids: &[&str]) {
+        self.set_players(
+            ids.iter()
+                .map(|id| Player { id: (*id).into(), faction: "dwarf".into(), ..Player::default() })
+                .collect(),
+        );
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        write_map(self.tab().document.map(), Syntax::Ron, &mut bytes).unwrap();
+        bytes
+    }
+
+    pub fn answer(&mut self, path: &Path) {
+        let Some(Dialog::ChooseFile { purpose, .. }) = self.dialogs.pop() else {
+            panic!("no file was asked for")
+        };
+        self.file_chosen(purpose, path, false);
+        self.settle();
+    }
+
+    /// Answers the question about replacing files with yes. Gives each file, and whether it had changed on the disk.
+    pub fn agree_to_replace(&mut self) -> Vec<(std::path::PathBuf, bool)> {
+        let Some(Dialog::Overwrite { tab, request, files }) = self.dialogs.pop() else {
+            panic!("no question")
+        };
+        self.write_over(tab, *request, &files);
+        self.settle();
+        files.into_iter().map(|file| (file.path, file.has_changed)).collect()
+    }
+
+    pub fn failure(&mut self) -> String {
+        let Some(Dialog::Failure { error, .. }) = self.dialogs.pop() else { panic!("nothing failed") };
+        error.to_string()
+    }
+}
+
+impl Editor {
+    pub fn selected(&self) -> BTreeSet<Coord> {
+        self.tab().document.selection().iter().collect()
+    }
+
+    pub fn use_tool(&mut self, tool: Tool, held: HeldKeys, way: &[(u32, u32)]) -> usize {
+        self.run(Command::Tool(tool));
+        self.drag_holding(held, way);
+        self.selected().len()
+    }
+}
+
+pub fn add_object(editor: &mut Editor, class: Class, kind: &str, layer: &str, at: (u32, u32)) -> Arc<Object> {
+    editor.edit("Add", |map| map.add_objects(vec![Object::new(class, kind.into(), layer.into(), at.into())]));
+    Arc::clone(editor.map().objects.at(at.into()).iter().find(|it| it.class == class).unwrap())
+}
+
+pub fn ironhold() -> Editor {
+    let mut editor = editor();
+    editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
+    editor.run(Command::Workspace(Workspace::Paint));
+    editor
+}
+
+/// On L1, a cave of four bare hexes and one of lava tube in row 2, and a separate cave of two bare hexes.
+pub fn with_two_caves() -> Editor {
+    let mut editor = on_l1(Grid::default());
+    editor.drag(&[(2, 2), (6, 2)]);
+    editor.drag(&[(20, 20), (21, 20)]);
+    editor.choose_ink(terrain("lava_tube"));
+    editor.dab((2, 2));
+    editor
+}

@@ -1,0 +1,128 @@
+//! The brush paints the hexes that it is dragged over, or places one object.
+
+use lucide_icons::Icon;
+
+use super::common::behaviour::{Behaviour, ToolContext};
+use super::common::ink::Ink;
+use super::common::operation::Operation;
+use super::common::pen::Pen;
+use super::common::tool_info::ToolInfo;
+use super::common::warnings::blocked_connection_warning;
+use crate::editor::document::Draft;
+use crate::map::{Class, Object};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct BrushTool;
+
+impl Behaviour for BrushTool {
+    fn info() -> ToolInfo {
+        ToolInfo {
+            label: "Brush",
+            help: "Drag to paint what is chosen in the palette.",
+            keys: &["B"],
+            icon: Icon::Brush,
+            ..ToolInfo::USUAL
+        }
+    }
+
+    fn hint(&self, context: ToolContext<'_>) -> String {
+        let ink = context.ink.name(context.map);
+        if context.ink.is_object() {
+            format!("Click to place {ink} · right click picks")
+        } else {
+            format!(
+                "Drag to paint {ink} · Shift+click draws a line · right click picks · right drag takes a stamp"
+            )
+        }
+    }
+
+    fn apply(&self, pen: &mut Pen<'_>) {
+        if pen.operation.ink.is_object() {
+            // An object follows the pointer until the button is let go.
+            pen.paint(pen.grid.coord(pen.operation.ends()[1]).as_slice());
+        } else {
+            pen.paint(&pen.stroke());
+        }
+    }
+
+    fn undo_name(&self, context: ToolContext<'_>) -> Option<String> {
+        Some(context.ink.undo_name(context.map))
+    }
+
+    fn has_radius(&self, ink: &Ink) -> bool {
+        !ink.is_object()
+    }
+
+    fn is_incremental(&self, ink: &Ink) -> bool {
+        !ink.is_object()
+    }
+
+    fn warning(&self, operation: &Operation, result: &Draft) -> Option<String> {
+        if matches!(operation.ink, Ink::Object(Class::Connection, _)) {
+            blocked_connection_warning(result)
+        } else {
+            None
+        }
+    }
+
+    fn placed_object(&self, operation: &Operation, result: &Draft) -> Option<Object> {
+        let Ink::Object(class, kind) = &operation.ink else { return None };
+        let map = &result.map;
+        let on_hex = map.objects.at(map.grid().coord(operation.ends()[1])?);
+        let placed = on_hex.iter().find(|object| {
+            object.class == *class && object.kind == *kind && map.touches(object, operation.layer)
+        })?;
+        Some(Object::clone(placed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::editor::tests::prelude::*;
+
+    #[test]
+    fn a_fast_drag_gives_a_connected_line_and_one_step() {
+        for layout in Layout::ALL {
+            let mut editor = on_l1(Grid::new(40, 40, layout, Wrap::None).unwrap());
+            editor.drag(&[(2, 3), (33, 28)]);
+            let length = editor.map().grid().distance((2, 3).into(), (33, 28).into()) as usize + 1;
+            assert_eq!((networks(editor.map(), L1), editor.steps()), (vec![length], 1));
+        }
+    }
+
+    #[test]
+    fn a_wide_brush_covers_all_within_its_radius_of_its_way_across_seams_too() {
+        for grid in every_grid(12, 10) {
+            let [thin, wide] = [0, 2].map(|radius| {
+                let mut editor = on_l1(grid);
+                editor.tools.settings.radius = radius;
+                editor.drag(&[(0, 1), (6, 4), (6, 8)]);
+                editor.hollows()
+            });
+            assert_eq!(
+                wide,
+                grid.coords()
+                    .filter(|at| thin.iter().any(|centre| grid.distance(*at, *centre) <= 2))
+                    .collect(),
+                "{grid:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_connection_lands_where_it_is_let_go_hollows_its_ends_and_is_erased_from_either() {
+        for (upwards, upper, lower) in [(false, "l1", 2), (true, "surface", 1)] {
+            let mut editor = on_l1(Grid::default());
+            editor.hold(Tool::Brush, Ink::Object(Class::Connection, "mine_shaft".into()));
+            editor.tools.settings.placing.upwards = upwards;
+            editor.drag(&[(3, 3), (4, 3)]);
+            let placed: Vec<_> = editor.map().objects.iter().map(|it| (it.layer.as_str(), it.at)).collect();
+            assert_eq!(placed, [(upper, Coord::new(4, 3))]);
+            assert!(editor.map().hex(LayerIndex::new(lower), Coord::new(4, 3)).hollow);
+            editor.tools.options.eraser.target = EraseTarget::Objects;
+            editor.run(Command::Tool(Tool::Eraser));
+            editor.dab((4, 3));
+            assert_eq!((editor.map().objects.iter().count(), editor.hollows().len()), (0, 1));
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The eraser clears everything on the hexes under the brush, or one kind of thing.
+
+use lucide_icons::Icon;
+
+use super::common::behaviour::{Behaviour, ToolContext};
+use super::common::ink::Ink;
+use super::common::options_form::OptionsForm;
+use super::common::pen::Pen;
+use super::common::settings::Settings;
+use super::common::tool_info::{ToolInfo, ToolKind};
+use crate::map::{Paint, Plane};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum EraseTarget {
+    #[default]
+    Everything,
+    Objects,
+    Plane(Plane),
+}
+
+const TARGETS: [(EraseTarget, &str); 8] = [
+    (EraseTarget::Everything, "Everything"),
+    (EraseTarget::Objects, "Objects"),
+    (EraseTarget::Plane(Plane::Terrain), "Terrain"),
+    (EraseTarget::Plane(Plane::Resource), "Ore, loot and specials"),
+    (EraseTarget::Plane(Plane::Extras), "Extras"),
+    (EraseTarget::Plane(Plane::Biome), "Biome"),
+    (EraseTarget::Plane(Plane::Owner), "Territory"),
+    (EraseTarget::Plane(Plane::Discovered), "Discoveries"),
+];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct EraserTool {
+    pub target: EraseTarget,
+}
+
+impl Behaviour for EraserTool {
+    fn info() -> ToolInfo {
+        ToolInfo {
+            label: "Eraser",
+            help: "Clear everything on a hex, or one kind of thing.",
+            keys: &["E"],
+            icon: Icon::Eraser,
+            kind: ToolKind::ChangesHexes,
+            ..ToolInfo::USUAL
+        }
+    }
+
+    fn hint(&self, _: ToolContext<'_>) -> String {
+        "Drag to erase · Shift+click erases a line · [ and ] change the radius".into()
+    }
+
+    fn apply(&self, pen: &mut Pen<'_>) {
+        let layer = pen.operation.layer;
+        pen.for_each_copy(layer, &pen.stroke(), |map, hexes, _| match self.target {
+            EraseTarget::Everything => map.clear(layer, hexes),
+            EraseTarget::Plane(plane) => map.paint(layer, hexes, &Paint::Reset(plane)),
+            EraseTarget::Objects => {
+                for at in hexes {
+                    map.remove_objects(layer, at);
+                }
+            }
+        });
+    }
+
+    fn undo_name(&self, _: ToolContext<'_>) -> Option<String> {
+        Some("Erase".into())
+    }
+
+    fn options(&mut self, form: &mut dyn OptionsForm, _: &mut Settings, _: ToolContext<'_>) {
+        if let Some(target) = form.choice("What is erased", "All else stays", &self.target, &TARGETS) {
+            self.target = target;
+        }
+    }
+
+    fn has_radius(&self, _: &Ink) -> bool {
+        true
+    }
+
+    fn is_incremental(&self, _: &Ink) -> bool {
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::editor::tests::prelude::*;
+
+    #[test]
+    fn erasing_one_plane_leaves_the_others() {
+        let mut editor = on_l1(Grid::default());
+        editor.add_players(&["a"]);
+        let territory = Ink::Value(Plane::Owner, "a".into());
+        for ink in [state("raw_cavern"), territory.clone()] {
+            editor.choose_ink(ink);
+            editor.drag(&[(2, 2), (4, 2)]);
+        }
+        editor.run(Command::Tool(Tool::Eraser));
+        editor.dab((2, 2));
+        editor.tools.options.eraser.target = EraseTarget::Plane(Plane::Owner);
+        editor.dab((3, 2));
+        assert_eq!(editor.hollows(), [Coord::new(3, 2), Coord::new(4, 2)].into());
+        assert_eq!(editor.hexes_with(&territory), [Coord::new(4, 2)].into());
+    }
+}

@@ -1,0 +1,98 @@
+//! The fill tool paints all the hexes that are like the clicked one.
+
+use lucide_icons::Icon;
+
+use super::common::areas::{self, Extent};
+use super::common::behaviour::{Behaviour, ToolContext};
+use super::common::ink::Ink;
+use super::common::options_form::OptionsForm;
+use super::common::pen::Pen;
+use super::common::settings::Settings;
+use super::common::tool_info::{PointerInput, ToolInfo};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct FillTool {
+    /// Whether alike hexes are painted everywhere, and not only where they are joined to the clicked one.
+    pub replaces_all: bool,
+}
+
+impl Behaviour for FillTool {
+    fn info() -> ToolInfo {
+        ToolInfo {
+            label: "Fill",
+            help: "Paint all alike hexes that touch.",
+            keys: &["F"],
+            icon: Icon::PaintBucket,
+            input: PointerInput::Click,
+            ..ToolInfo::USUAL
+        }
+    }
+
+    fn hint(&self, context: ToolContext<'_>) -> String {
+        let ink = context.ink.name(context.map);
+        if context.ink.is_object() {
+            format!("Click to place {ink} · right click picks")
+        } else if self.replaces_all {
+            format!("Click to replace every hex like it with {ink}")
+        } else {
+            format!("Click to fill alike hexes with {ink} · right click picks")
+        }
+    }
+
+    fn apply(&self, pen: &mut Pen<'_>) {
+        let operation = pen.operation;
+        match operation.ink {
+            Ink::Value(plane, _) => {
+                let map = &pen.base.map;
+                let extent = if self.replaces_all { Extent::WholeLayer } else { Extent::Connected };
+                pen.paint_area(|start| areas::alike(map, operation.layer, start, plane, extent));
+            }
+            Ink::Object(..) => pen.paint(pen.grid.coord(operation.points[0]).as_slice()),
+        }
+    }
+
+    fn undo_name(&self, context: ToolContext<'_>) -> Option<String> {
+        Some(format!("Fill with {}", context.ink.name(context.map)))
+    }
+
+    fn options(&mut self, form: &mut dyn OptionsForm, _: &mut Settings, _: ToolContext<'_>) {
+        form.checkbox("Replace all", "Alike hexes everywhere, joined or not", &mut self.replaces_all);
+    }
+
+    fn accept_ink(&mut self, ink: &Ink) -> Option<bool> {
+        Some(!ink.is_object())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::editor::tests::prelude::*;
+
+    #[test]
+    fn fill_follows_a_corridor_in_each_direction_over_the_seam_and_replace_all_takes_the_rest() {
+        for (layout, step) in
+            Layout::ALL.into_iter().flat_map(|layout| Hex::NEIGHBORS_COORDS.map(|step| (layout, step)))
+        {
+            let mut editor = on_l1(Grid::new(24, 24, layout, Wrap::Both).unwrap());
+            let start = editor.hex((0, 0));
+            [
+                PointerEvent::Press(start - step * 3, HeldKeys::default()),
+                PointerEvent::Drag(start + step * 3),
+                PointerEvent::Release,
+            ]
+            .into_iter()
+            .for_each(|it| editor.point(it));
+            editor.dab((12, 12));
+            editor.hold(Tool::Fill, state("rubble"));
+            editor.dab((0, 0));
+            assert_eq!(
+                (editor.hollows(), editor.hexes_with(&state("rubble")).len()),
+                ([Coord::new(12, 12)].into(), 7)
+            );
+            editor.run(Command::Undo);
+            editor.tools.options.fill.replaces_all = true;
+            editor.dab((0, 0));
+            assert_eq!(editor.hexes_with(&state("rubble")).len(), 8);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The picker takes up an ink that is on the clicked hex. A right click does the same with any tool.
+
+use lucide_icons::Icon;
+
+use super::common::behaviour::{Behaviour, PressEffect, ToolContext};
+use super::common::pen::Pen;
+use super::common::tool_info::{ToolInfo, ToolKind};
+use crate::editor::tabs::tab::Tab;
+use crate::grid::Coord;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct PickerTool;
+
+impl Behaviour for PickerTool {
+    fn info() -> ToolInfo {
+        ToolInfo {
+            label: "Picker",
+            help: "Take what is on a hex. A right click does it with any tool.",
+            keys: &["I"],
+            icon: Icon::Pipette,
+            kind: ToolKind::Other,
+            uses_symmetry: false,
+            ..ToolInfo::USUAL
+        }
+    }
+
+    fn hint(&self, _: ToolContext<'_>) -> String {
+        "Click a hex to take what is on it".into()
+    }
+
+    /// The picker never starts a gesture, and so draws nothing.
+    fn apply(&self, _: &mut Pen<'_>) {}
+
+    fn press(&mut self, _: &mut Tab, _: Option<Coord>, _: bool) -> PressEffect {
+        PressEffect::PickInk
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::editor::tests::prelude::*;
+
+    #[test]
+    fn the_picker_finds_every_ink_of_every_layer() {
+        let rules = Rules::built_in();
+        let map = Map::with_layers(Grid::default(), &rules, rules.layers.iter().map(|layer| &layer.id));
+        for layer in map.layer_indices() {
+            for ink in palette(&map, layer).into_iter().flat_map(|shelf| shelf.inks) {
+                let (specimen, layer, at) = ink.specimen(&map, layer);
+                let is_unseen = ink == terrain("cavern") || matches!(ink, Ink::Value(Plane::Origin, _));
+                assert!(ink.is_on(&specimen, layer, at), "{ink:?} on layer {layer:?}");
+                assert!(
+                    is_unseen || Ink::found_at(&specimen, layer, at).contains(&ink),
+                    "{ink:?} on layer {layer:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn picking_again_takes_the_next_thing() {
+        let (mut editor, ore) = (on_l1(Grid::default()), Ink::Value(Plane::Resource, "gold_ore".into()));
+        editor.hold(Tool::Brush, ore.clone());
+        editor.drag(&[(3, 3), (4, 3)]);
+        let picks = [(); 4].map(|()| {
+            editor.point(PointerEvent::Pick(editor.hex((3, 3))));
+            editor.point(PointerEvent::Release);
+            editor.tools.ink(editor.map(), L1)
+        });
+        assert_eq!(picks, [ore.clone(), terrain("deep_ore_vein"), state("solid_rock"), ore]);
+    }
+}

@@ -1,0 +1,53 @@
+//! The tool that selects all the hexes of the layer that are like the clicked one.
+
+use lucide_icons::Icon;
+
+use super::common::areas::{self, Extent};
+use super::common::behaviour::{Behaviour, ToolContext};
+use super::common::options_form::OptionsForm;
+use super::common::pen::Pen;
+use super::common::settings::Settings;
+use super::common::tool_info::{PointerInput, ToolGroup, ToolInfo, ToolKind};
+use crate::map::Plane;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct SelectSameTool;
+
+impl Behaviour for SelectSameTool {
+    fn info() -> ToolInfo {
+        ToolInfo {
+            label: "Select same",
+            help: "Select alike hexes everywhere.",
+            keys: &["S"],
+            icon: Icon::Equal,
+            group: ToolGroup::Selecting,
+            kind: ToolKind::Selects,
+            input: PointerInput::Click,
+            ..ToolInfo::USUAL
+        }
+    }
+
+    fn hint(&self, _: ToolContext<'_>) -> String {
+        "Click to select alike hexes everywhere".into()
+    }
+
+    fn apply(&self, pen: &mut Pen<'_>) {
+        let map = &pen.base.map;
+        let layer = pen.operation.layer;
+        pen.select_area(|start| areas::alike(map, layer, start, Plane::Terrain, Extent::WholeLayer));
+    }
+
+    fn options(&mut self, form: &mut dyn OptionsForm, settings: &mut Settings, _: ToolContext<'_>) {
+        settings.selection_options(form);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::editor::tests::prelude::*;
+
+    #[test]
+    fn it_takes_the_bare_floor_of_both_caves() {
+        assert_eq!(with_two_caves().use_tool(Tool::Same, HeldKeys::default(), &[(4, 2)]), 4 + 2);
+    }
+}

@@ -1,0 +1,53 @@
+//! The wand selects the hexes that are like the clicked one and joined to it.
+
+use lucide_icons::Icon;
+
+use super::common::areas::{self, Extent};
+use super::common::behaviour::{Behaviour, ToolContext};
+use super::common::options_form::OptionsForm;
+use super::common::pen::Pen;
+use super::common::settings::Settings;
+use super::common::tool_info::{PointerInput, ToolGroup, ToolInfo, ToolKind};
+use crate::map::Plane;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct WandTool;
+
+impl Behaviour for WandTool {
+    fn info() -> ToolInfo {
+        ToolInfo {
+            label: "Wand",
+            help: "Select alike hexes that touch.",
+            keys: &["W"],
+            icon: Icon::WandSparkles,
+            group: ToolGroup::Selecting,
+            kind: ToolKind::Selects,
+            input: PointerInput::Click,
+            ..ToolInfo::USUAL
+        }
+    }
+
+    fn hint(&self, _: ToolContext<'_>) -> String {
+        "Click to select alike hexes that touch".into()
+    }
+
+    fn apply(&self, pen: &mut Pen<'_>) {
+        let map = &pen.base.map;
+        let layer = pen.operation.layer;
+        pen.select_area(|start| areas::alike(map, layer, start, Plane::Terrain, Extent::Connected));
+    }
+
+    fn options(&mut self, form: &mut dyn OptionsForm, settings: &mut Settings, _: ToolContext<'_>) {
+        settings.selection_options(form);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::editor::tests::prelude::*;
+
+    #[test]
+    fn it_stops_at_another_terrain_and_at_rock() {
+        assert_eq!(with_two_caves().use_tool(Tool::Wand, HeldKeys::default(), &[(4, 2)]), 4);
+    }
+}
