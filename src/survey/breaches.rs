@@ -1,4 +1,6 @@
-//! What a column's layers mean for each other.
+//! Breaches, where void floors open the surface to the caves, and what sinks into them.
+//!
+//! A breach is never stored: it is read from the states of a column's floors.
 
 use std::sync::Arc;
 
@@ -22,7 +24,7 @@ impl std::fmt::Display for Breach {
     }
 }
 
-/// The breach of a column whose layers are void where `is_void` says so.
+/// Finds the breach of a column whose layers are void where `is_void` says so.
 pub(crate) fn breach_of(map: &Map, is_void: impl Fn(LayerIndex) -> bool) -> Option<Breach> {
     match map.open_floors(is_void).count() {
         0 => None,
@@ -35,33 +37,26 @@ pub(crate) fn breach(map: &Map, at: Coord) -> Option<Breach> {
     breach_of(map, |layer| map.hex(layer, at).void)
 }
 
-/// Whether a column is a ravine that has been filled. A fill is swallowed when its ravine becomes a sinkhole.
+/// Says whether a column is a ravine that has been filled. A fill is swallowed when its ravine becomes a sinkhole.
 pub(crate) fn is_filled(map: &Map, at: Coord) -> bool {
     let mut extras = map.hex(map.surface(), at).content[Plane::Extras].members();
     extras.any(|id| map.rules().extras.find(id).is_some_and(|extra| extra.fills_ravine))
         && breach(map, at) == Some(Breach::Ravine)
 }
 
-/// The objects on a hex of the surface that would sink with it into a breach.
+/// Lists the objects on a hex of the surface that would sink with it into a breach.
 pub(crate) fn standing_objects(map: &Map, at: Coord) -> impl Iterator<Item = &Arc<Object>> {
     let on_surface = map.objects.at(at).iter().filter(|object| object.layer == SURFACE);
     on_surface.filter(|object| matches!(object.class, Class::City | Class::Building | Class::Unit))
 }
 
-/// The extras on a hex of the surface that would sink with it into a breach, such as a fortress.
+/// Lists the extras on a hex of the surface that would sink with it into a breach, such as a fortress.
 pub(crate) fn standing_extras(map: &Map, at: Coord) -> impl Iterator<Item = &Extra> {
     let extras = map.hex(map.surface(), at).content[Plane::Extras].members();
     extras.filter_map(|id| map.rules().extras.find(id)).filter(|extra| extra.stands)
 }
 
+/// Says whether any floor of a column is void, whether or not that opens a breach.
 pub(crate) fn is_sunk(map: &Map, at: Coord) -> bool {
     map.floors().any(|layer| map.hex(layer, at).void)
-}
-
-/// What blocks a connection's end on `layer`, if anything does.
-pub(crate) fn connection_end_blockage(map: &Map, layer: LayerIndex, at: Coord) -> Option<String> {
-    let Some(end) = map.get_layer(layer) else { return Some("there is no layer below".into()) };
-    map.hex(layer, at)
-        .is_blocked()
-        .then(|| format!("it ends in {} on {}", map.ground_name(layer, at), end.kind.name))
 }

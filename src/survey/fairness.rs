@@ -1,5 +1,8 @@
-//! What each start has within reach, side by side.
+//! What each player's start has within reach, so that starts can be compared side by side.
+//!
+//! Distances are those of a walker with one move a turn, who may use every connection and whom nobody blocks.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -10,20 +13,27 @@ use crate::error::Result;
 use crate::id::PlayerId;
 use crate::map::{Class, LayerIndex, Map, Object};
 use crate::progress::Progress;
+use crate::rules::Yields;
 
-/// For a walker with one move a turn.
+/// A hex is within a start's reach if the walker gets there in so many turns.
 pub(crate) const REACH_TURNS: f64 = 12.0;
-/// The search for an entrance gives up here.
-const FARTHEST_TURNS: f64 = 200.0;
-/// A figure is an outlier when it is off the median by more than this share of it, and by 2 or more.
-const TOLERANCE: f64 = 0.25;
+/// The search for an entrance gives up after so many turns.
+const MAX_TURNS_TO_ENTRANCE: f64 = 200.0;
+/// A measurement is an outlier when it differs from the median by more than this share of the median, and by at
+/// least [`MIN_OUTLIER_DIFFERENCE`].
+const OUTLIER_SHARE: f64 = 0.25;
+const MIN_OUTLIER_DIFFERENCE: f64 = 2.0;
 
+/// One thing that is measured for each start.
 pub(crate) struct Metric {
-    /// Its key in `--json`.
+    /// The metric's key in `--json`.
     pub id: &'static str,
     pub name: &'static str,
     pub help: &'static str,
 }
+
+/// The first so many of [`FAIRNESS_METRICS`] are yields.
+const YIELD_METRICS: usize = 4;
 
 pub(crate) const FAIRNESS_METRICS: [Metric; 9] = [
     Metric { id: "food", name: "Food", help: "Of all hexes within 12 turns, and the water beside them" },
@@ -49,15 +59,22 @@ pub(crate) const FAIRNESS_METRICS: [Metric; 9] = [
     },
 ];
 
+/// The value of one metric for one start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Figure {
-    /// `None` where no entrance can be reached.
+pub(crate) struct Measurement {
+    /// The value is `None` where no entrance can be reached.
     pub value: Option<i64>,
-    /// How it stands to the other starts, where it is an outlier.
-    pub outlier: Option<std::cmp::Ordering>,
+    /// For an outlier, this says whether it is less or greater than the median of all starts.
+    pub outlier: Option<Ordering>,
 }
 
-impl std::fmt::Display for Figure {
+impl Measurement {
+    fn comparable_value(self) -> f64 {
+        self.value.map_or(MAX_TURNS_TO_ENTRANCE, |value| value as f64)
+    }
+}
+
+impl std::fmt::Display for Measurement {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.value {
             Some(value) => value.fmt(out),
@@ -69,90 +86,97 @@ impl std::fmt::Display for Figure {
 #[derive(Debug)]
 pub(crate) struct StartReport {
     pub start: Arc<Object>,
-    /// In the order of [`FAIRNESS_METRICS`].
-    pub figures: [Figure; FAIRNESS_METRICS.len()],
+    /// There is one measurement for each of [`FAIRNESS_METRICS`], in that order.
+    pub figures: [Measurement; FAIRNESS_METRICS.len()],
 }
 
 impl StartReport {
-    /// Its food, production, trade and gold together.
-    pub(super) fn yields(&self) -> i64 {
-        self.figures[..4].iter().filter_map(|figure| figure.value).sum()
+    /// Adds up the start's food, production, trade and gold.
+    pub(super) fn total_yields(&self) -> i64 {
+        self.figures[..YIELD_METRICS].iter().filter_map(|measurement| measurement.value).sum()
     }
 }
 
-/// In the order of the players.
+/// Measures every start. The reports are in the order of the map's players.
 pub(crate) fn fairness(map: &Map, progress: &Progress) -> Result<Vec<StartReport>> {
     let mut starts: Vec<_> = map.objects.iter().filter(|object| object.class == Class::Start).collect();
     starts.sort_by_key(|start| {
-        (map.metadata().players.iter().position(|it| it.id == start.owner).unwrap_or(usize::MAX), start.at)
+        let player_index = map.metadata().players.iter().position(|player| player.id == start.owner);
+        (player_index.unwrap_or(usize::MAX), start.at)
     });
-    let (ways, mut standings) = (WalkGraph::new(map), Vec::new());
+    let graph = WalkGraph::new(map);
+    let mut reports = Vec::new();
     for start in &starts {
-        progress.report(standings.len(), starts.len())?;
-        let figures = measure(map, &ways, start).map(|value| Figure { value, outlier: None });
-        standings.push(StartReport { start: Arc::clone(start), figures });
+        progress.report(reports.len(), starts.len())?;
+        let figures = measure(map, &graph, start).map(|value| Measurement { value, outlier: None });
+        reports.push(StartReport { start: Arc::clone(start), figures });
     }
-    for measure in 0..FAIRNESS_METRICS.len() {
-        let number = |standing: &StartReport| {
-            standing.figures[measure].value.map_or(FARTHEST_TURNS, |value| value as f64)
-        };
-        let mut values: Vec<_> = standings.iter().map(number).collect();
-        values.sort_by(f64::total_cmp);
-        for standing in &mut standings {
-            let median = (values[values.len() / 2] + values[(values.len() - 1) / 2]) / 2.0;
-            let off = number(standing) - median;
-            standing.figures[measure].outlier =
-                (off.abs() >= 2.0 && off.abs() > TOLERANCE * median).then(|| off.total_cmp(&0.0));
-        }
+    for metric in 0..FAIRNESS_METRICS.len() {
+        flag_outliers(&mut reports, metric);
     }
-    Ok(standings)
+    Ok(reports)
 }
 
-fn measure(map: &Map, ways: &WalkGraph<'_>, start: &Object) -> [Option<i64>; FAIRNESS_METRICS.len()] {
-    let (surface, grid) = (map.surface(), map.grid());
+fn flag_outliers(reports: &mut [StartReport], metric: usize) {
+    let mut values: Vec<_> = reports.iter().map(|report| report.figures[metric].comparable_value()).collect();
+    if values.is_empty() {
+        return;
+    }
+    values.sort_by(f64::total_cmp);
+    let median = (values[values.len() / 2] + values[(values.len() - 1) / 2]) / 2.0;
+    for report in reports {
+        let measurement = &mut report.figures[metric];
+        let difference = measurement.comparable_value() - median;
+        if difference.abs() >= MIN_OUTLIER_DIFFERENCE && difference.abs() > OUTLIER_SHARE * median {
+            measurement.outlier = Some(difference.total_cmp(&0.0));
+        }
+    }
+}
+
+fn measure(map: &Map, graph: &WalkGraph<'_>, start: &Object) -> [Option<i64>; FAIRNESS_METRICS.len()] {
+    let surface = map.surface();
+    let grid = map.grid();
     let from = (map.layer_index(&start.layer).unwrap_or(surface), start.at);
-    let is_entrance = |spot: &Spot| spot.0 == surface && ways.goes_down(*spot);
-    let entrance = ways
-        .outwards(from)
-        .take_while(|(_, turns)| *turns <= FARTHEST_TURNS)
-        .find(|(spot, _)| is_entrance(spot));
-    let reach: Vec<_> =
-        ways.outwards(from).take_while(|(_, turns)| *turns <= REACH_TURNS).map(|(spot, _)| spot).collect();
-    let beside = reach.iter().flat_map(|&(layer, at)| grid.neighbours(at).map(move |next| (layer, next)));
+    let within = |limit: f64| graph.outwards(from).take_while(move |(_, turns)| *turns <= limit);
     let hex = |(layer, at): &Spot| map.hex(*layer, *at);
+    let is_entrance = |spot: &Spot| spot.0 == surface && graph.goes_down(*spot);
     let is_ore = |spot: &Spot| hex(spot).terrain.is_some_and(|terrain| map.rules().terrains[terrain].in_rock);
-    let worked: FxHashSet<_> =
+
+    let nearest_entrance = within(MAX_TURNS_TO_ENTRANCE).find(|(spot, _)| is_entrance(spot));
+    let reach: Vec<_> = within(REACH_TURNS).map(|(spot, _)| spot).collect();
+    let beside = reach.iter().flat_map(|&(layer, at)| grid.neighbours(at).map(move |next| (layer, next)));
+    let workable: FxHashSet<_> =
         beside.filter(|spot| hex(spot).water || is_ore(spot)).chain(reach.iter().copied()).collect();
-    let mut yields = crate::rules::Yields::default();
-    worked
-        .iter()
-        .filter(|spot| hex(spot).passable || hex(spot).water)
-        .for_each(|spot| yields += HexValue::at(map, spot.0, spot.1).yields);
+    let mut yields = Yields::default();
+    for &(layer, at) in workable.iter().filter(|spot| hex(spot).passable || hex(spot).water) {
+        yields += HexValue::at(map, layer, at).yields;
+    }
     let count = |count: usize| Some(count as i64);
     [
         Some(yields.food.into()),
         Some(yields.production.into()),
         Some(yields.trade.into()),
         Some(yields.gold.into()),
-        entrance.map(|(_, turns)| turns.ceil() as i64),
+        nearest_entrance.map(|(_, turns)| turns.ceil() as i64),
         count(reach.iter().filter(|spot| is_entrance(spot)).count()),
         count(reach.iter().filter(|spot| hex(spot).hollow).count()),
-        count(worked.iter().filter(|spot| is_ore(spot)).count()),
-        count(if start.owner.is_none() { 0 } else { ways_in(map, ways, &start.owner) }),
+        count(workable.iter().filter(|spot| is_ore(spot)).count()),
+        count(if start.owner.is_none() { 0 } else { count_ways_in(map, graph, &start.owner) }),
     ]
 }
 
-/// A city's own descent is no way in for an enemy, and an opening counts once however wide it is.
-fn ways_in(map: &Map, ways: &WalkGraph<'_>, player: &PlayerId) -> usize {
+/// Counts the shafts and openings that lead into a player's caves. A city's own descent is no way in for an enemy,
+/// and an opening counts once however wide it is.
+fn count_ways_in(map: &Map, graph: &WalkGraph<'_>, player: &PlayerId) -> usize {
     let grid = map.grid();
-    let held: Vec<_> =
+    let is_held_by_cell: Vec<_> =
         map.kinds().iter().map(|kind| kind.hollow && kind.passable && kind.owner == *player).collect();
-    if !held.contains(&true) {
+    if !is_held_by_cell.contains(&true) {
         return 0;
     }
-    let holds = |layer: LayerIndex, at| held[map.layer(layer).cell(at).index()];
+    let holds = |layer: LayerIndex, at| is_held_by_cell[map.layer(layer).cell(at).index()];
     let shafts = map.objects.iter().filter(|object| object.class == Class::Connection).filter(|object| {
-        let upper = map.layer_index(&object.layer).filter(|upper| ways.goes_down((*upper, object.at)));
+        let upper = map.layer_index(&object.layer).filter(|upper| graph.goes_down((*upper, object.at)));
         upper.is_some_and(|upper| holds(upper, object.at) != holds(upper.below(), object.at))
     });
     let openings = map.layer_indices().filter(|layer| map.layer(*layer).is_underground()).map(|layer| {
@@ -165,8 +189,6 @@ fn ways_in(map: &Map, ways: &WalkGraph<'_>, player: &PlayerId) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use std::cmp::Ordering;
-
     use super::*;
     use crate::grid::{Coord, Grid, Layout, Wrap};
     use crate::id::Id;
@@ -187,20 +209,25 @@ mod tests {
             map.objects.add(Object::new(Class::Connection, "mine_shaft".into(), "surface".into(), shaft));
             map.paint(
                 L1,
-                (0..3).map(|step| Coord::new(shaft.column + step, 20)),
+                (0..3).map(|offset| Coord::new(shaft.column + offset, 20)),
                 &Paint::put(Plane::State, "raw_cavern"),
             );
             map.paint(L1, [shaft], &Paint::put(Plane::Owner, name));
             map.paint(L1, [Coord::new(shaft.column + 3, 20)], &Paint::put(Plane::Resource, "iron_ore"));
         }
-        let standings = fairness(&map, &Progress::default()).unwrap();
-        // 469 plains lie within 12 steps, each 1/1/0, and each cavern gives 1 production.
-        assert_eq!(standings[0].figures.map(|it| it.value.unwrap()), [469, 472, 0, 0, 3, 1, 3, 1, 2]);
-        assert_eq!(standings[2].figures.map(|it| it.value.unwrap()), [469, 469, 0, 0, 15, 0, 0, 0, 2]);
-        let outliers = |start: usize| {
-            Vec::from_iter(
-                (0..).zip(standings[start].figures).filter_map(|(it, figure)| Some((it, figure.outlier?))),
-            )
+        let reports = fairness(&map, &Progress::default()).unwrap();
+        // 469 plains lie within 12 moves, each 1/1/0, and each cavern gives 1 production.
+        assert_eq!(
+            reports[0].figures.map(|measurement| measurement.value.unwrap()),
+            [469, 472, 0, 0, 3, 1, 3, 1, 2]
+        );
+        assert_eq!(
+            reports[2].figures.map(|measurement| measurement.value.unwrap()),
+            [469, 469, 0, 0, 15, 0, 0, 0, 2]
+        );
+        let outliers = |start: usize| -> Vec<_> {
+            let measurements = (0..).zip(reports[start].figures);
+            measurements.filter_map(|(metric, measurement)| Some((metric, measurement.outlier?))).collect()
         };
         assert_eq!([outliers(0), outliers(2)], [vec![], vec![(4, Ordering::Greater), (6, Ordering::Less)]]);
     }

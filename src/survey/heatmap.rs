@@ -1,4 +1,4 @@
-//! A figure for each hex that was worked out elsewhere, such as its chance of falling, as colours and marks.
+//! An overlay of values that were worked out elsewhere, such as each column's chance of falling.
 
 use rustc_hash::FxHashSet;
 
@@ -9,48 +9,65 @@ use crate::map::{Difference, LayerIndex, Map};
 use crate::text::{counted, percent};
 
 const NO_CHANGE: Colour = Colour([0x8a, 0x88, 0x84]);
-const LESS: Colour = Colour([0x1f, 0x5f, 0xd0]);
-const MORE: Colour = Colour([0xff, 0xb0, 0x30]);
+const DECREASE: Colour = Colour([0x1f, 0x5f, 0xd0]);
+const INCREASE: Colour = Colour([0xff, 0xb0, 0x30]);
 
+/// What a heatmap's values mean, which decides their colours and marks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum HeatmapScale {
+    /// A value is a chance from 0 to 1.
     Chance,
-    /// In a chance, up to so much either way.
+    /// A value is a change in a chance, of up to this much either way.
     Change(f64),
-    /// Up to so many.
+    /// A value is a number of columns, from 1 to this many.
     Columns(f64),
+    /// A value is a number of turns, up to this many.
     Turns(u32),
-    /// A place in [`CHANGES`].
+    /// A value is the index of a way in which two maps differ, as [`Heatmap::of_difference`] gives it.
     Difference,
 }
 
-const CHANGES: [(Colour, &str, &str); 4] = [
-    (Colour([0x4c, 0xd0, 0x80]), "+", "hollowed"),
-    (Colour([0xe0, 0x48, 0x40]), "−", "no longer hollow"),
-    (Colour([0xfa, 0xd8, 0x40]), "~", "otherwise changed"),
-    (Colour([0x58, 0xa8, 0xf8]), "o", "an object changed"),
+/// How one kind of difference between two maps is shown.
+struct DifferenceStyle {
+    colour: Colour,
+    mark: &'static str,
+    name: &'static str,
+}
+
+const DIFFERENCE_STYLES: [DifferenceStyle; 4] = [
+    DifferenceStyle { colour: Colour([0x4c, 0xd0, 0x80]), mark: "+", name: "hollowed" },
+    DifferenceStyle { colour: Colour([0xe0, 0x48, 0x40]), mark: "−", name: "no longer hollow" },
+    DifferenceStyle { colour: Colour([0xfa, 0xd8, 0x40]), mark: "~", name: "otherwise changed" },
+    DifferenceStyle { colour: Colour([0x58, 0xa8, 0xf8]), mark: "o", name: "an object changed" },
 ];
 
-/// For a layer and a hex.
-type Figure = dyn Fn(LayerIndex, Coord) -> Option<f64> + Send + Sync;
+// These values are indices into `DIFFERENCE_STYLES`.
+const HOLLOWED: f64 = 0.0;
+const NO_LONGER_HOLLOW: f64 = 1.0;
+const OTHERWISE_CHANGED: f64 = 2.0;
+const OBJECT_CHANGED: f64 = 3.0;
+
+/// Gives the value of a hex on a layer, or `None` where the heatmap shows nothing.
+type ValueAt = dyn Fn(LayerIndex, Coord) -> Option<f64> + Send + Sync;
 
 pub(crate) struct Heatmap {
     title: String,
     scale: HeatmapScale,
-    figure: Box<Figure>,
+    value_at: Box<ValueAt>,
 }
 
 impl HeatmapScale {
     fn colour(self, value: f64) -> Colour {
         let warmth = match self {
-            Self::Difference => return CHANGES[value as usize].0,
-            // The root keeps small chances apart.
+            Self::Difference => return DIFFERENCE_STYLES[value as usize].colour,
+            // The square root keeps small chances apart.
             Self::Chance => value.sqrt(),
-            Self::Columns(most) => (value - 1.0) / (most - 1.0).max(1.0),
-            Self::Turns(most) => 1.0 - value / f64::from(most.max(1)),
-            Self::Change(most) => {
-                let strength = (value.abs() / most).sqrt().min(1.0);
-                return NO_CHANGE.towards(if value < 0.0 { LESS } else { MORE }, (100.0 * strength) as i32);
+            Self::Columns(max) => (value - 1.0) / (max - 1.0).max(1.0),
+            Self::Turns(max) => 1.0 - value / f64::from(max.max(1)),
+            Self::Change(max) => {
+                let strength = (value.abs() / max).sqrt().min(1.0);
+                let extreme = if value < 0.0 { DECREASE } else { INCREASE };
+                return NO_CHANGE.towards(extreme, (100.0 * strength) as i32);
             }
         };
         scale_colour((255.0 * warmth) as u8)
@@ -58,7 +75,7 @@ impl HeatmapScale {
 
     fn mark(self, value: f64) -> String {
         match self {
-            Self::Difference => CHANGES[value as usize].1.into(),
+            Self::Difference => DIFFERENCE_STYLES[value as usize].mark.into(),
             Self::Chance if value < 0.01 => "<1".into(),
             Self::Chance => format!("{:.0}", 100.0 * value),
             Self::Change(_) => format!("{:+.0}", 100.0 * value),
@@ -67,17 +84,20 @@ impl HeatmapScale {
         }
     }
 
-    fn stops(self) -> Vec<(f64, String)> {
+    /// Gives the values that the legend lists, each with its label.
+    fn legend_stops(self) -> Vec<(f64, String)> {
         let mut stops: Vec<_> = match self {
             Self::Difference => (0_u8..)
-                .zip(CHANGES)
-                .map(|(it, (_, mark, name))| (it.into(), format!("{mark} {name}")))
+                .zip(DIFFERENCE_STYLES)
+                .map(|(index, style)| (index.into(), format!("{} {}", style.mark, style.name)))
                 .collect(),
-            Self::Chance => [1.0, 0.5, 0.25, 0.1, 0.01].map(|it| (it, percent(it))).into(),
-            Self::Change(most) => [most, 0.0, -most].map(|it| (it, self.mark(it) + " points")).into(),
-            Self::Columns(most) => [most, (most + 1.0) / 2.0, 1.0].map(|it| (it, self.mark(it))).into(),
-            Self::Turns(most) => {
-                [0, most / 2, most].map(|it| (it.into(), counted(it as usize, "turn", "turns"))).into()
+            Self::Chance => [1.0, 0.5, 0.25, 0.1, 0.01].map(|chance| (chance, percent(chance))).into(),
+            Self::Change(max) => {
+                [max, 0.0, -max].map(|change| (change, self.mark(change) + " points")).into()
+            }
+            Self::Columns(max) => [max, (max + 1.0) / 2.0, 1.0].map(|count| (count, self.mark(count))).into(),
+            Self::Turns(max) => {
+                [0, max / 2, max].map(|turns| (turns.into(), counted(turns as usize, "turn", "turns"))).into()
             }
         };
         stops.dedup();
@@ -86,44 +106,50 @@ impl HeatmapScale {
 }
 
 impl Heatmap {
-    /// For the layers of `map`.
+    pub fn new(
+        title: String,
+        scale: HeatmapScale,
+        value_at: impl Fn(LayerIndex, Coord) -> Option<f64> + Send + Sync + 'static,
+    ) -> Self {
+        Self { title, scale, value_at: Box::new(value_at) }
+    }
+
+    /// Shows where two maps differ. The heatmap takes the layer indices of `map`.
     pub fn of_difference(title: String, difference: Difference, map: &Map) -> Self {
         let layers: Vec<_> = map.layers().iter().map(|layer| layer.id().clone()).collect();
-        let objects: FxHashSet<_> =
+        let changed_objects: FxHashSet<_> =
             difference.field_and_object_changes().iter().filter_map(|change| change.place.clone()).collect();
         Self::new(title, HeatmapScale::Difference, move |layer, at| {
             let layer = layers.get(layer.get())?;
             match difference.at(layer, at).map(|hexes| hexes.map(|hex| hex.hollow)) {
-                Some([false, true]) => Some(0.0),
-                Some([true, false]) => Some(1.0),
-                Some(_) => Some(2.0),
-                None => (!objects.is_empty() && objects.contains(&(layer.clone(), at))).then_some(3.0),
+                Some([false, true]) => Some(HOLLOWED),
+                Some([true, false]) => Some(NO_LONGER_HOLLOW),
+                Some(_) => Some(OTHERWISE_CHANGED),
+                None if changed_objects.is_empty() => None,
+                None => changed_objects.contains(&(layer.clone(), at)).then_some(OBJECT_CHANGED),
             }
         })
     }
-
-    pub fn new(
-        title: String,
-        scale: HeatmapScale,
-        figure: impl Fn(LayerIndex, Coord) -> Option<f64> + Send + Sync + 'static,
-    ) -> Self {
-        Self { title, scale, figure: Box::new(figure) }
-    }
 }
 
-/// On one layer.
+/// A heatmap is drawn one layer at a time.
 impl OverlaySource for (&Heatmap, LayerIndex) {
     fn colour(&self, at: Coord) -> Option<Colour> {
-        (self.0.figure)(self.1, at).map(|value| self.0.scale.colour(value))
+        let (heatmap, layer) = *self;
+        (heatmap.value_at)(layer, at).map(|value| heatmap.scale.colour(value))
     }
 
     fn mark(&self, at: Coord) -> Option<String> {
-        (self.0.figure)(self.1, at).map(|value| self.0.scale.mark(value))
+        let (heatmap, layer) = *self;
+        (heatmap.value_at)(layer, at).map(|value| heatmap.scale.mark(value))
     }
 
     fn legend(&self) -> Vec<(Option<Colour>, String)> {
-        let stops =
-            self.0.scale.stops().into_iter().map(|(value, text)| (Some(self.0.scale.colour(value)), text));
-        [(None, self.0.title.clone())].into_iter().chain(stops).collect()
+        let (heatmap, _) = *self;
+        let mut legend = vec![(None, heatmap.title.clone())];
+        for (value, label) in heatmap.scale.legend_stops() {
+            legend.push((Some(heatmap.scale.colour(value)), label));
+        }
+        legend
     }
 }

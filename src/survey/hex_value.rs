@@ -1,33 +1,36 @@
-//! What a hex gives, and what it costs to cross.
+//! What a hex yields, what it costs to enter, and how well it can be defended.
 
 use super::breaches::{Breach, breach, is_filled};
 use crate::grid::Coord;
 use crate::map::{Class, HexKind, LayerIndex, Map, Plane};
 use crate::rules::{Extra, Realm, Rules, Yields};
 
+/// A defender's strength on open ground, in percent.
+pub(super) const OPEN_GROUND_DEFENCE: u32 = 100;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct HexValue {
     pub yields: Yields,
-    /// For a land unit, along the best way that the hex has. `None` where it is blocked.
+    /// This is what a land unit pays along the best way that the hex has. It is `None` where the hex is blocked.
     pub move_cost: Option<f64>,
-    /// A defender's strength, where 100 is open ground.
+    /// This is a defender's strength, in percent of its strength on open ground.
     pub defence_percent: u32,
 }
 
 impl HexValue {
-    /// The worth of a kind of hex, as it is painted. [`HexValue::at`] also knows of breaches and cities.
+    /// Gives the value of a kind of hex, as it is painted. [`HexValue::at`] also knows of breaches and cities.
     pub fn of(hex: &HexKind, rules: &Rules) -> Self {
         Self::with_extras(hex, rules, std::iter::empty())
     }
 
-    /// The worth of one hex of a map.
+    /// Gives the value of one hex of a map.
     pub fn at(map: &Map, layer: LayerIndex, at: Coord) -> Self {
         Self::where_unlike_its_kind(map, layer, at)
             .unwrap_or_else(|| Self::of(map.hex(layer, at), map.rules()))
     }
 
-    /// The worth of a hex that is a hole or has a city. Any other has that of its kind, which a caller may keep in a
-    /// table.
+    /// Gives the value of a hex that is a hole or has a city. Any other hex has the value of its kind, which a caller
+    /// may keep in a table.
     pub fn where_unlike_its_kind(map: &Map, layer: LayerIndex, at: Coord) -> Option<Self> {
         if map.layer(layer).kind.realm != Realm::Surface {
             return None;
@@ -37,7 +40,7 @@ impl HexValue {
 
     /// A breached hex of the `surface` is a hole, in which nothing that was painted counts.
     pub fn of_hole(map: &Map, surface: LayerIndex, at: Coord) -> Option<Self> {
-        // Nearly every hex leaves here, since a breach starts on the top floor.
+        // Nearly every call returns here, since a breach starts on the top floor.
         if !map.floors().next().is_some_and(|floor| map.hex(floor, at).void) {
             return None;
         }
@@ -48,18 +51,21 @@ impl HexValue {
             Breach::Sinkhole { floors } => rules.breach_move_cost * floors as f64,
         };
         let move_cost = map.hex(surface, at).passable.then_some(cost);
-        Some(Self { yields: Yields::default(), move_cost, defence_percent: 100 })
+        Some(Self { yields: Yields::default(), move_cost, defence_percent: OPEN_GROUND_DEFENCE })
     }
 
     /// A city's hex has the extras that the ruleset gives to cities, whether they are painted or not.
     pub fn of_city(map: &Map, layer: LayerIndex, at: Coord) -> Option<Self> {
-        map.objects.at(at).iter().find(|object| object.class == Class::City && map.touches(object, layer))?;
+        if !map.objects.at(at).iter().any(|object| object.class == Class::City && map.touches(object, layer))
+        {
+            return None;
+        }
         let hex = map.hex(layer, at);
         let implied = map.rules().extras.iter().filter(|extra| extra.in_cities && !hex.has_extra(&extra.id));
         Some(Self::with_extras(hex, map.rules(), implied))
     }
 
-    /// The worth of a hex that has the `implied` extras as well as its own.
+    /// Gives the value of a hex that has the `implied` extras as well as its own.
     fn with_extras<'a>(
         hex: &HexKind,
         rules: &'a Rules,
@@ -71,8 +77,8 @@ impl HexValue {
         let special =
             terrain.specials.iter().find(|special| special.resource == hex.content[Plane::Resource]);
         let mut yields = special.map_or(terrain.yields, |special| special.yields);
-        let (mut move_cost, mut defence_percent) =
-            (terrain.move_cost, terrain.defence_bonus.saturating_add(100));
+        let mut move_cost = terrain.move_cost;
+        let mut defence_percent = terrain.defence_bonus.saturating_add(OPEN_GROUND_DEFENCE);
         let extras = || {
             hex.content[Plane::Extras]
                 .members()
@@ -81,14 +87,14 @@ impl HexValue {
         };
         for extra in extras() {
             yields += extra.gain;
-            yields += terrain.work(extra.job).map(|work| work.gain).unwrap_or_default();
+            yields += terrain.work(extra.job).map(|job| job.gain).unwrap_or_default();
             move_cost = move_cost.min(extra.move_cost.unwrap_or(move_cost));
             defence_percent = defence_percent.saturating_mul(extra.defence_bonus.saturating_add(100)) / 100;
         }
         for extra in extras() {
             let share = |amount: i32, percent: i32| amount.saturating_mul(percent) / 100;
-            let (food, production) =
-                (share(yields.food, extra.food_bonus), share(yields.production, extra.production_bonus));
+            let food = share(yields.food, extra.food_bonus);
+            let production = share(yields.production, extra.production_bonus);
             yields += Yields { food, production, ..Yields::default() };
         }
         Self { yields, move_cost: hex.passable.then_some(move_cost), defence_percent }
@@ -111,7 +117,8 @@ mod tests {
         for extra in ["mine", "railroad", "river", "fortress"] {
             map.paint(TOP, [at], &Paint::put(Plane::Extras, extra));
         }
-        // Coal 1/2/0, mine +3 P, railroad half as much again, river +1 T; 200% × 1.5 × 2.
+        // Coal yields 1/2/0, the mine adds 3 production, the railroad half as much again, and the river 1 trade.
+        // The defence is 200% × 1.5 × 2.
         let yields = Yields { food: 1, production: 7, trade: 1, gold: 0 };
         assert_eq!(
             HexValue::of(map.hex(TOP, at), map.rules()),

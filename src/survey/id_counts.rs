@@ -1,29 +1,34 @@
-//! How often each id occurs.
+//! Which ids a map uses: how often each occurs, and which of them the ruleset lacks.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::map::{Class, LayerIndex, Map, Plane};
 
-/// For each plane, the number of hexes with each id. A set's members are counted on their own.
+/// Counts, for each plane of a layer, the hexes that have each id. Each member of a set is counted on its own.
 pub(crate) fn id_counts(map: &Map, layer: LayerIndex) -> BTreeMap<Plane, BTreeMap<String, usize>> {
-    let mut counts: BTreeMap<_, BTreeMap<String, usize>> =
+    let mut counts_by_plane: BTreeMap<_, BTreeMap<String, usize>> =
         Plane::ALL.map(|plane| (plane, BTreeMap::new())).into();
-    for (kind, hexes) in map.kinds_on(layer) {
-        for (plane, counts) in &mut counts {
-            let value = match (plane, kind.terrain) {
-                (Plane::Terrain, Some(terrain)) => &map.rules().terrains[terrain].id,
-                _ => &kind.content[*plane],
+    for (kind, hex_count) in map.kinds_on(layer) {
+        for (&plane, counts) in &mut counts_by_plane {
+            // A terrain may follow from the hex's state without being stored.
+            let value = match kind.terrain {
+                Some(terrain) if plane == Plane::Terrain => &map.rules().terrains[terrain].id,
+                _ => &kind.content[plane],
             };
-            let whole = (!plane.is_set() && !value.is_none()).then(|| value.as_str());
-            for id in value.members().filter(|_| plane.is_set()).chain(whole) {
-                *counts.entry(id.to_owned()).or_default() += hexes;
+            let mut count = |id: &str| *counts.entry(id.to_owned()).or_default() += hex_count;
+            if plane.is_set() {
+                for member in value.members() {
+                    count(member);
+                }
+            } else if !value.is_none() {
+                count(value.as_str());
             }
         }
     }
-    counts
+    counts_by_plane
 }
 
-/// What a freshly read map names that the ruleset lacks, each as `terrain "moon_dust"`.
+/// Lists what a freshly read map names that the ruleset lacks, each in the form `terrain "moon_dust"`.
 pub(crate) fn unknown_ids(map: &Map) -> BTreeSet<String> {
     let rules = map.rules();
     let mut unknown = BTreeSet::new();
@@ -33,15 +38,24 @@ pub(crate) fn unknown_ids(map: &Map) -> BTreeSet<String> {
             unknown.extend(missing.map(|id| format!("{} {id:?}", plane.id())));
         }
     }
-    let layers =
-        map.layers().iter().map(|layer| layer.id()).filter(|id| rules.layers.find(id.as_str()).is_none());
-    unknown.extend(layers.map(|id| format!("layer {id:?}")));
-    let techs = map.metadata().players.iter().flat_map(|player| &player.techs);
-    unknown
-        .extend(techs.filter(|id| rules.techs.find(id.as_str()).is_none()).map(|id| format!("tech {id:?}")));
-    let objects = map.objects.iter().filter(|it| {
-        it.class < Class::Label && !it.kind.is_none() && it.class.entry(rules, &it.kind).is_none()
-    });
-    unknown.extend(objects.map(|object| format!("kind {:?}", object.kind)));
+    for layer in map.layers() {
+        if rules.layers.find(layer.id().as_str()).is_none() {
+            unknown.insert(format!("layer {:?}", layer.id()));
+        }
+    }
+    for tech in map.metadata().players.iter().flat_map(|player| &player.techs) {
+        if rules.techs.find(tech.as_str()).is_none() {
+            unknown.insert(format!("tech {tech:?}"));
+        }
+    }
+    for object in map.objects.iter() {
+        let is_game_piece = match object.class {
+            Class::Start | Class::City | Class::Building | Class::Connection | Class::Unit => true,
+            Class::Label | Class::Intended | Class::Conflict => false,
+        };
+        if is_game_piece && !object.kind.is_none() && object.class.entry(rules, &object.kind).is_none() {
+            unknown.insert(format!("kind {:?}", object.kind));
+        }
+    }
     unknown
 }

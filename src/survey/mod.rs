@@ -1,6 +1,9 @@
-//! Facts that are read off a map: counts, networks, yields, fairness and problems.
+//! Facts that are read off a map: counts, cave networks, yields, fairness, overlays and problems.
+//!
+//! Nothing here changes the map that it reads. A problem's fix is a value, which the caller applies to a map.
 
 mod breaches;
+mod connection_ends;
 mod fairness;
 mod heatmap;
 mod hex_value;
@@ -8,12 +11,12 @@ mod id_counts;
 mod networks;
 mod overlay;
 mod problems;
+pub(crate) mod ruleset_names;
 mod walk_graph;
 mod world_figures;
 
-pub(crate) use breaches::{
-    Breach, breach, breach_of, connection_end_blockage, is_filled, is_sunk, standing_extras, standing_objects,
-};
+pub(crate) use breaches::{Breach, breach, breach_of, is_filled, is_sunk, standing_extras, standing_objects};
+pub(crate) use connection_ends::{EndBlockage, connection_end_blockage};
 pub(crate) use fairness::{FAIRNESS_METRICS, REACH_TURNS, StartReport, fairness};
 pub(crate) use heatmap::{Heatmap, HeatmapScale};
 pub(crate) use hex_value::HexValue;

@@ -1,6 +1,8 @@
-//! Numbers that tell worlds apart.
+//! Statistics of a whole world and of each of its cave layers, by which generated worlds are compared and filtered.
+//!
+//! `detour` and `cascade` are estimated from fixed samples, so the same map always gives the same figures.
 
-use super::{Severity, UNREACHABLE, fairness, problems};
+use super::{Severity, StartReport, UNREACHABLE, fairness, problems};
 use crate::dice::Dice;
 use crate::error::Result;
 use crate::grid::{Mesh, Site, UnionFind};
@@ -8,7 +10,7 @@ use crate::id::Id;
 use crate::map::{Class, HexKind, LayerIndex, Map};
 use crate::progress::Progress;
 
-/// Each figure of a whole world, by its key.
+/// This table gives the key and the description of each figure of a whole world.
 pub(crate) const WORLD_FIGURES: [(&str, &str); 10] = [
     ("land", "The share of the surface that is dry"),
     ("starts", "How many starts there are"),
@@ -25,7 +27,8 @@ pub(crate) const WORLD_FIGURES: [(&str, &str); 10] = [
     ),
 ];
 
-/// Each figure of one underground layer. Its key has the layer's id and a dot in front.
+/// This table gives the key and the description of each figure of one underground layer. A figure's full key has the
+/// layer's id and a dot in front.
 pub(crate) const LAYER_FIGURES: [(&str, &str); 12] = [
     ("hollow", "The share of the layer that is hollow"),
     ("water", "The share of the hollow that is water"),
@@ -41,7 +44,7 @@ pub(crate) const LAYER_FIGURES: [(&str, &str); 12] = [
     ("chamber_ratio", "The largest chamber over the median one"),
 ];
 
-/// Rounded to four decimals, so that what is compared is what is printed.
+/// The figures of one map. They are rounded to four decimals, so that what is compared is what is printed.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Figures {
     pub world: [f64; WORLD_FIGURES.len()],
@@ -56,18 +59,18 @@ fn rounded<const COUNT: usize>(values: [f64; COUNT]) -> [f64; COUNT] {
     values.map(|value| (value * 1e4).round() / 1e4)
 }
 
-/// By site, whether a hex of `layer` passes `test`.
-fn plane(map: &Map, layer: LayerIndex, test: impl Fn(&HexKind) -> bool) -> Vec<bool> {
+/// Says, by site, whether each hex of `layer` passes `test`.
+fn mask(map: &Map, layer: LayerIndex, test: impl Fn(&HexKind) -> bool) -> Vec<bool> {
     let by_cell: Vec<_> = map.kinds().iter().map(|kind| test(kind)).collect();
     map.grid().coords().map(|at| by_cell[map.layer(layer).cell(at).index()]).collect()
 }
 
-fn count(plane: &[bool]) -> usize {
-    plane.iter().filter(|holds| **holds).count()
+fn count(mask: &[bool]) -> usize {
+    mask.iter().filter(|is_set| **is_set).count()
 }
 
 impl Figures {
-    /// In the order of [`Figures::values`], for a map with these underground layers.
+    /// Lists the keys for a map with these underground layers, in the order of [`Figures::values`].
     pub fn keys<'a>(layers: impl Iterator<Item = &'a Id>) -> Vec<String> {
         let of_layers = layers.flat_map(|layer| LAYER_FIGURES.map(|(key, _)| format!("{layer}.{key}")));
         WORLD_FIGURES.iter().map(|(key, _)| (*key).to_owned()).chain(of_layers).collect()
@@ -77,161 +80,201 @@ impl Figures {
         self.world.into_iter().chain(self.layers.iter().flat_map(|(_, values)| *values))
     }
 
-    /// One of the world's, or else of `layer`'s.
+    /// Looks up a figure of the world or, if the world has no such key, of `layer`.
     pub fn get(&self, layer: &Id, key: &str) -> Option<f64> {
-        let place = |all: &[(&str, &str)]| all.iter().position(|(other, _)| *other == key);
-        let of_layer = || Some(self.layers.iter().find(|(id, _)| id == layer)?.1[place(&LAYER_FIGURES)?]);
-        place(&WORLD_FIGURES).map(|place| self.world[place]).or_else(of_layer)
+        let index_in = |table: &[(&str, &str)]| table.iter().position(|(other, _)| *other == key);
+        if let Some(index) = index_in(&WORLD_FIGURES) {
+            return Some(self.world[index]);
+        }
+        let (_, values) = self.layers.iter().find(|(id, _)| id == layer)?;
+        Some(values[index_in(&LAYER_FIGURES)?])
     }
 
     pub fn of(map: &Map, progress: &Progress) -> Result<Self> {
-        let (mesh, area) = (Mesh::new(map.grid()), map.grid().area());
-        let (meant, problems): (Vec<_>, Vec<_>) =
-            problems(map, progress)?.into_iter().partition(|it| it.intended.is_some());
-        let severe = |severity| {
-            problems.iter().filter(|problem| problem.validator.severity == severity).count() as f64
-        };
-        let yields: Vec<_> = fairness(map, progress)?.iter().map(super::StartReport::yields).collect();
-        let floors: Vec<_> = map.floors().map(|floor| plane(map, floor, |hex| hex.hollow)).collect();
-        let stacked =
-            |least| mesh.sites().filter(|site| floors.iter().filter(|it| it[*site]).count() >= least).count();
-        let world = rounded([
-            1.0 - ratio(count(&plane(map, map.surface(), |hex| hex.water)), area),
-            yields.len() as f64,
-            yields
-                .iter()
-                .min()
-                .zip(yields.iter().max())
-                .filter(|(_, most)| **most > 0)
-                .map_or(1.0, |(least, most)| *least as f64 / *most as f64),
-            problems
-                .iter()
-                .filter(|it| it.validator.id == UNREACHABLE)
-                .map(|it| it.hexes.len())
-                .sum::<usize>() as f64,
-            meant.iter().filter(|it| it.validator.id == UNREACHABLE).count() as f64,
-            severe(Severity::Error),
-            severe(Severity::Warning),
-            ratio(stacked(2), area),
-            ratio(stacked(3), area),
-            mean_cascade(&mesh, &floors, map.rules().siege.cascade_chance),
-        ]);
-        let caves = map.layer_indices().filter(|layer| map.layer(*layer).is_underground());
-        let layers = caves.map(|layer| {
+        let mesh = Mesh::new(map.grid());
+        let world = rounded(world_figures(map, &mesh, progress)?);
+        let mut layers = Vec::new();
+        for layer in map.layer_indices().filter(|layer| map.layer(*layer).is_underground()) {
             progress.report(layer.get(), map.layers().len())?;
-            Ok((map.layer(layer).id().clone(), rounded(layer_figures(map, &mesh, layer))))
-        });
-        Ok(Self { world, layers: layers.collect::<Result<_>>()? })
+            layers.push((map.layer(layer).id().clone(), rounded(layer_figures(map, &mesh, layer))));
+        }
+        Ok(Self { world, layers })
     }
 }
 
-fn layer_figures(map: &Map, mesh: &Mesh, layer: LayerIndex) -> [f64; LAYER_FIGURES.len()] {
-    let (hollow, floor) = (plane(map, layer, |hex| hex.hollow), plane(map, layer, |hex| hex.passable));
-    let ways_out =
-        || mesh.sites().filter(|site| floor[*site]).map(|site| mesh.ring(site, |next| floor[next]));
-    let networks = mesh.components(|site| floor[site]);
-    let is_island = |part: &&[Site]| part.iter().all(|site| !mesh.around(*site).contains(site));
-    let cores = mesh.components(|site| hollow[site] && mesh.ring(site, |next| hollow[next]).count() == 6);
-    let mut chambers: Vec<_> = cores.iter().map(<[_]>::len).collect();
-    chambers.sort_unstable();
-    let is_way_in = |it: &&std::sync::Arc<crate::map::Object>| {
-        it.class == Class::Connection && layer.above().is_some_and(|above| it.layer == *map.layer(above).id())
+/// Works out the figures in the order of [`WORLD_FIGURES`].
+fn world_figures(map: &Map, mesh: &Mesh, progress: &Progress) -> Result<[f64; WORLD_FIGURES.len()]> {
+    let area = map.grid().area();
+    let (intended, unintended): (Vec<_>, Vec<_>) =
+        problems(map, progress)?.into_iter().partition(|problem| problem.intended.is_some());
+    let count_of_severity =
+        |severity| unintended.iter().filter(|problem| problem.validator.severity == severity).count();
+    let unreachable_caves = unintended.iter().filter(|problem| problem.validator.id == UNREACHABLE);
+    let unreachable_hexes: usize = unreachable_caves.map(|problem| problem.hexes.len()).sum();
+    let sealed_pockets = intended.iter().filter(|problem| problem.validator.id == UNREACHABLE).count();
+
+    let yields: Vec<_> = fairness(map, progress)?.iter().map(StartReport::total_yields).collect();
+    let poorest_over_richest = match (yields.iter().min(), yields.iter().max()) {
+        (Some(&poorest), Some(&richest)) if richest > 0 => poorest as f64 / richest as f64,
+        _ => 1.0,
     };
+
+    let floors: Vec<_> = map.floors().map(|floor| mask(map, floor, |hex| hex.hollow)).collect();
+    let hollow_floors = |site: Site| floors.iter().filter(|is_hollow| is_hollow[site]).count();
+    let columns_with = |least| mesh.sites().filter(|site| hollow_floors(*site) >= least).count();
+    Ok([
+        1.0 - ratio(count(&mask(map, map.surface(), |hex| hex.water)), area),
+        yields.len() as f64,
+        poorest_over_richest,
+        unreachable_hexes as f64,
+        sealed_pockets as f64,
+        count_of_severity(Severity::Error) as f64,
+        count_of_severity(Severity::Warning) as f64,
+        ratio(columns_with(2), area),
+        ratio(columns_with(3), area),
+        mean_cascade(mesh, &floors, map.rules().siege.cascade_chance),
+    ])
+}
+
+/// Works out the figures in the order of [`LAYER_FIGURES`].
+fn layer_figures(map: &Map, mesh: &Mesh, layer: LayerIndex) -> [f64; LAYER_FIGURES.len()] {
+    let hollow = mask(map, layer, |hex| hex.hollow);
+    let passable = mask(map, layer, |hex| hex.passable);
+    let ore =
+        mask(map, layer, |hex| hex.terrain.is_some_and(|terrain| map.rules().terrains[terrain].in_rock));
+    let ways_out =
+        || mesh.sites().filter(|site| passable[*site]).map(|site| mesh.ring(site, |next| passable[next]));
+    let networks = mesh.components(|site| passable[site]);
+    let largest_network = networks.iter().max_by_key(|network| network.len());
+    // A site at the map's edge is its own neighbour in the direction of the edge.
+    let is_island = |part: &&[Site]| part.iter().all(|site| !mesh.around(*site).contains(site));
+    let chambers = mesh.components(|site| hollow[site] && mesh.ring(site, |next| hollow[next]).count() == 6);
+    let mut chamber_sizes: Vec<_> = chambers.iter().map(<[_]>::len).collect();
+    chamber_sizes.sort_unstable();
+    let layer_above = layer.above().map(|above| map.layer(above).id());
+    let entrances = map
+        .objects
+        .iter()
+        .filter(|object| object.class == Class::Connection && Some(&object.layer) == layer_above);
     [
         ratio(count(&hollow), hollow.len()),
-        ratio(count(&plane(map, layer, |hex| hex.water)), count(&hollow)),
+        ratio(count(&mask(map, layer, |hex| hex.water)), count(&hollow)),
         networks.count() as f64,
-        map.objects.iter().filter(is_way_in).count() as f64,
-        count(&plane(map, layer, |hex| hex.terrain.is_some_and(|it| map.rules().terrains[it].in_rock)))
-            as f64,
-        ratio(ways_out().filter(|ways| ways.count() == ways.arcs()).count(), count(&floor)),
-        mesh.components(|site| !floor[site]).iter().filter(is_island).count() as f64,
-        chokes(mesh, &floor) as f64,
+        entrances.count() as f64,
+        count(&ore) as f64,
+        ratio(ways_out().filter(|ways| ways.count() == ways.arcs()).count(), count(&passable)),
+        mesh.components(|site| !passable[site]).iter().filter(is_island).count() as f64,
+        count_choke_points(mesh, &passable) as f64,
         ways_out().filter(|ways| ways.count() == 1).count() as f64,
-        networks
-            .iter()
-            .max_by_key(|network| network.len())
-            .map_or(0.0, |largest| detour(mesh, &floor, largest)),
-        chambers.len() as f64,
-        chambers.last().map_or(0.0, |largest| ratio(*largest, chambers[chambers.len() / 2])),
+        largest_network.map_or(0.0, |network| detour(mesh, &passable, network)),
+        chamber_sizes.len() as f64,
+        chamber_sizes.last().map_or(0.0, |largest| ratio(*largest, chamber_sizes[chamber_sizes.len() / 2])),
     ]
 }
 
-/// Articulation points, by a depth-first search that keeps its own stack.
-fn chokes(mesh: &Mesh, floor: &[bool]) -> usize {
-    let (mut found_at, mut is_choke, mut time) = (vec![0_u32; floor.len()], vec![false; floor.len()], 0);
-    for root in mesh.sites().filter(|site| floor[*site]) {
-        if found_at[root] > 0 {
+/// A site on the stack of the depth-first search in [`count_choke_points`].
+struct Visit {
+    site: Site,
+    next_direction: usize,
+    /// This is the earliest time of discovery among the sites that this site or its descendants touch.
+    earliest_touched: u32,
+}
+
+/// Counts the articulation points of the passable hexes, by a depth-first search that keeps its own stack.
+fn count_choke_points(mesh: &Mesh, passable: &[bool]) -> usize {
+    let mut discovery_time = vec![0_u32; passable.len()];
+    let mut is_choke_point = vec![false; passable.len()];
+    let mut time = 0;
+    for root in mesh.sites().filter(|site| passable[*site]) {
+        if discovery_time[root] > 0 {
             continue;
         }
         time += 1;
-        found_at[root] = time;
-        // Each with the next direction to try, and the earliest hex that its descendants touch.
-        let (mut stack, mut branches) = (vec![(root, 0, time)], 0);
-        while let Some((site, direction, earliest)) = stack.last_mut() {
-            if let Some(&next) = mesh.around(*site).get(*direction) {
-                *direction += 1;
-                if found_at[next] > 0 {
-                    *earliest = found_at[next].min(*earliest);
-                } else if floor[next] {
+        discovery_time[root] = time;
+        let mut stack = vec![Visit { site: root, next_direction: 0, earliest_touched: time }];
+        let mut root_branches = 0;
+        while let Some(visit) = stack.last_mut() {
+            if let Some(&next) = mesh.around(visit.site).get(visit.next_direction) {
+                visit.next_direction += 1;
+                if discovery_time[next] > 0 {
+                    visit.earliest_touched = visit.earliest_touched.min(discovery_time[next]);
+                } else if passable[next] {
                     time += 1;
-                    found_at[next] = time;
-                    stack.push((next, 0, time));
+                    discovery_time[next] = time;
+                    stack.push(Visit { site: next, next_direction: 0, earliest_touched: time });
                 }
-            } else if let (Some((_, _, reach)), Some((parent, _, earliest))) = (stack.pop(), stack.last_mut())
-            {
-                *earliest = reach.min(*earliest);
-                branches += usize::from(*parent == root);
-                is_choke[*parent] |= reach >= found_at[*parent] && (*parent != root || branches > 1);
+                continue;
+            }
+            let earliest_touched = visit.earliest_touched;
+            stack.pop();
+            let Some(parent) = stack.last_mut() else { break };
+            parent.earliest_touched = parent.earliest_touched.min(earliest_touched);
+            if parent.site == root {
+                root_branches += 1;
+            }
+            if earliest_touched >= discovery_time[parent.site] && (parent.site != root || root_branches > 1) {
+                is_choke_point[parent.site] = true;
             }
         }
     }
-    count(&is_choke)
+    count(&is_choke_point)
 }
 
-/// From a few hexes of a network to a spread of the others.
-fn detour(mesh: &Mesh, floor: &[bool], network: &[Site]) -> f64 {
+/// Divides walking distance by straight distance, from a few hexes of a network to a spread of its other hexes.
+fn detour(mesh: &Mesh, passable: &[bool], network: &[Site]) -> f64 {
     const ORIGINS: usize = 4;
-    const ENDS: usize = 500;
-    let (mut walked, mut straight) = (0, 0);
+    const DESTINATIONS: usize = 500;
+    let mut walked = 0;
+    let mut straight = 0;
     for &origin in network.iter().step_by(network.len().div_ceil(ORIGINS)) {
-        let (mut is_seen, mut queue, mut visited) = (vec![false; floor.len()], vec![(origin, 0)], 0);
+        let mut is_seen = vec![false; passable.len()];
         is_seen[origin] = true;
-        while let Some(&(site, steps)) = queue.get(visited) {
+        let mut queue = vec![(origin, 0)];
+        let mut visited = 0;
+        while let Some(&(site, distance)) = queue.get(visited) {
             visited += 1;
-            let fresh = mesh
-                .around(site)
-                .into_iter()
-                .filter(|next| floor[*next] && !std::mem::replace(&mut is_seen[*next], true));
-            queue.extend(fresh.map(|next| (next, steps + 1)));
+            for next in mesh.around(site) {
+                if passable[next] && !is_seen[next] {
+                    is_seen[next] = true;
+                    queue.push((next, distance + 1));
+                }
+            }
         }
-        for (site, steps) in queue.iter().step_by(queue.len().div_ceil(ENDS)) {
-            (walked, straight) = (walked + steps, straight + mesh.distance(origin, *site) as usize);
+        for (site, distance) in queue.iter().step_by(queue.len().div_ceil(DESTINATIONS)) {
+            walked += distance;
+            straight += mesh.distance(origin, *site) as usize;
         }
     }
     ratio(walked, straight)
 }
 
-/// One roll for each pair of neighbours gives every column's chain at once: it is the size of its cluster.
+/// Estimates how many columns fall when one does. One roll for each pair of neighbours gives every column's cascade
+/// at once, since a cascade takes the whole of its cluster.
 fn mean_cascade(mesh: &Mesh, floors: &[Vec<bool>], chance: f64) -> f64 {
     const COLUMNS_SAMPLED: usize = 60_000;
-    let columns: Vec<_> = mesh.sites().filter(|site| floors.iter().any(|floor| floor[*site])).collect();
-    let runs = COLUMNS_SAMPLED.div_ceil(columns.len().max(1)).min(64);
-    let fallen = (0..runs as u64).map(|run| {
-        let (mut clusters, mut sizes) = (UnionFind::new(mesh.sites().len()), vec![0; mesh.sites().len()]);
+    const MAX_RUNS: usize = 64;
+    let columns: Vec<_> =
+        mesh.sites().filter(|site| floors.iter().any(|is_hollow| is_hollow[*site])).collect();
+    let runs = COLUMNS_SAMPLED.div_ceil(columns.len().max(1)).min(MAX_RUNS);
+    let mut fallen = 0;
+    for run in 0..runs as u64 {
+        let mut clusters = UnionFind::new(mesh.sites().len());
         for &site in &columns {
             for (direction, next) in (0..3).zip(mesh.around(site)) {
                 if Dice::new(run).with(site as u64 * 3 + direction).roll() < chance
-                    && floors.iter().any(|it| it[site] && it[next])
+                    && floors.iter().any(|is_hollow| is_hollow[site] && is_hollow[next])
                 {
                     clusters.union(site, next);
                 }
             }
         }
-        columns.iter().for_each(|site| sizes[clusters.root(*site)] += 1);
-        sizes.into_iter().map(|size: usize| size * size).sum::<usize>()
-    });
-    ratio(fallen.sum(), runs * columns.len())
+        let mut sizes = vec![0_usize; mesh.sites().len()];
+        for &site in &columns {
+            sizes[clusters.root(site)] += 1;
+        }
+        fallen += sizes.into_iter().map(|size| size * size).sum::<usize>();
+    }
+    ratio(fallen, runs * columns.len())
 }
 
 #[cfg(test)]

@@ -1,54 +1,63 @@
-//! What a merge could not settle.
+//! The validator that turns the marks of a merge's conflicts into problems.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Fix, Inspection};
 use crate::id::Id;
-use crate::map::{Class, Map, Object, Plane};
+use crate::map::{Class, Object, Plane};
 use crate::survey::groups;
 
-fn settle(label: &str, marks: &[Arc<Object>], takes_theirs: bool) -> Fix {
-    let marks = marks.to_vec();
-    let change = move |map: &mut Map, problem: &super::Problem| {
-        for mark in &marks {
-            map.objects.remove(mark);
-            let theirs = || {
-                mark.properties
-                    .iter()
-                    .filter(|_| takes_theirs)
-                    .filter_map(|(plane, id)| Some((Plane::named(plane)?, id)))
-            };
-            map.rewrite(problem.layer, [mark.at], |content| {
-                theirs().for_each(|(plane, id)| content[plane] = Id::new(id))
-            });
-        }
-    };
-    Fix { label: label.into(), change: Arc::new(change) }
+/// A mark of this kind holds their side of a hex in its properties, one for each plane.
+const HEX_CONFLICT: &str = "hex";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Winner {
+    Ours,
+    Theirs,
 }
 
-/// Hexes that touch and say the same are one problem.
+/// Makes the fix that removes the `marks` and leaves the winner's side on their hexes.
+fn resolution(label: &str, marks: &[Arc<Object>], winner: Winner) -> Fix {
+    let marks = marks.to_vec();
+    Fix::new(label, move |map, problem| {
+        for mark in &marks {
+            map.objects.remove(mark);
+            map.rewrite(problem.layer, [mark.at], |content| {
+                if winner == Winner::Ours {
+                    return;
+                }
+                for (plane, id) in &mark.properties {
+                    if let Some(plane) = Plane::named(plane) {
+                        content[plane] = Id::new(id);
+                    }
+                }
+            });
+        }
+    })
+}
+
+/// Marks that touch and say the same thing make one problem.
 pub(super) fn merge_conflict(inspection: &mut Inspection<'_>) {
-    let mut alike = BTreeMap::<_, BTreeSet<_>>::new();
-    for mark in inspection.objects(Class::Conflict) {
-        alike.entry((&mark.layer, &mark.name)).or_default().insert(mark.at);
-    }
     let map = inspection.map;
-    for ((layer, name), marked) in alike {
+    let mut hexes_by_wording = BTreeMap::<_, BTreeSet<_>>::new();
+    for mark in inspection.objects(Class::Conflict) {
+        hexes_by_wording.entry((&mark.layer, &mark.name)).or_default().insert(mark.at);
+    }
+    for ((layer, name), marked) in hexes_by_wording {
         for hexes in groups(map.grid(), marked) {
-            let here = hexes.iter().flat_map(|at| map.objects.at(*at));
-            let marks: Vec<_> = here
-                .filter(|it| (it.class, &it.layer, &it.name) == (Class::Conflict, layer, name))
+            let marks: Vec<_> = hexes
+                .iter()
+                .flat_map(|at| map.objects.at(*at))
+                .filter(|mark| mark.class == Class::Conflict && mark.layer == *layer && mark.name == *name)
                 .cloned()
                 .collect();
-            let problem = inspection.report(
-                map.layer_index(layer).unwrap_or_default(),
-                hexes,
-                format!("A merge kept ours. {name}"),
-            );
-            problem.fix =
-                marks.iter().all(|mark| mark.kind == "hex").then(|| settle("Take theirs", &marks, true));
-            problem.dismissal = Some(settle("Keep ours", &marks, false));
+            let layer = map.layer_index(layer).unwrap_or_default();
+            let problem = inspection.report(layer, hexes, format!("A merge kept ours. {name}"));
+            if marks.iter().all(|mark| mark.kind == HEX_CONFLICT) {
+                problem.fix = Some(resolution("Take theirs", &marks, Winner::Theirs));
+            }
+            problem.dismissal = Some(resolution("Keep ours", &marks, Winner::Ours));
         }
     }
 }

@@ -1,4 +1,7 @@
-//! What is wrong with a map: one small validator for each rule, whose problems name their place and a fix.
+//! What is wrong with a map. There is one small validator for each rule, and each problem names its place and a fix.
+//!
+//! Problems never stop an edit: they are found afterwards, on a snapshot. A problem and its fix belong to the map on
+//! which they were found.
 
 mod caves;
 mod hex_contents;
@@ -10,33 +13,53 @@ mod tests;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::areas;
+use super::{areas, ruleset_names};
 use crate::error::Result;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, HexKind, LayerIndex, LayerRange, Map, Object, Paint};
 use crate::progress::Progress;
+use crate::rules::Rules;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {
-    /// The game could not play it.
+    /// The game could not play the map.
     Error,
-    /// It could, but it is seldom what was meant.
+    /// The game could play the map, but it is seldom what was meant.
     Warning,
 }
 
 impl Severity {
     pub fn id(self) -> &'static str {
-        ["error", "warning"][self as usize]
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+
+    /// Problems of a lower rank are listed first.
+    fn rank(self) -> u8 {
+        match self {
+            Self::Error => 0,
+            Self::Warning => 1,
+        }
     }
 }
 
 pub(crate) struct Validator {
-    /// Its name in `--json`, and in a map's list of intended problems. It never changes.
+    /// The id names the validator in `--json`, and in a map's list of intended problems. It never changes.
     pub id: &'static str,
     pub severity: Severity,
-    pub description: &'static str,
+    /// The description is a template for [`ruleset_names::fill_in`].
+    description: &'static str,
     run: fn(&mut Inspection<'_>),
+}
+
+impl Validator {
+    /// Says what the validator finds, in the ruleset's own names.
+    pub fn describe(&self, rules: &Rules) -> String {
+        ruleset_names::fill_in(self.description, rules)
+    }
 }
 
 const fn error(id: &'static str, run: fn(&mut Inspection<'_>), description: &'static str) -> Validator {
@@ -71,7 +94,11 @@ pub(crate) const VALIDATORS: &[Validator] = &[
         "A building on a floor whose tech its owner lacks",
     ),
     error("building_level", objects::building_level, "A building at a level that it does not have"),
-    error("city_site", objects::city_site, "A city on water, on a glacier or off the surface"),
+    error(
+        "city_site",
+        objects::city_site,
+        "A city on water, on {a terrain without cities} or off the surface",
+    ),
     error("stranded", objects::stranded, "A unit or a start where nobody can stand"),
     error(
         "foreign_excavation",
@@ -96,7 +123,7 @@ pub(crate) const VALIDATORS: &[Validator] = &[
     error(
         "too_many",
         hex_contents::too_many,
-        "More of an extra than a map may have, as with over 500 villages",
+        "More of an extra than a map may have, as with over {extra limit}",
     ),
     warning(UNREACHABLE, caves::unreachable, "A cave that cannot be walked to from the surface"),
     warning(
@@ -107,7 +134,7 @@ pub(crate) const VALIDATORS: &[Validator] = &[
     warning(
         "excavation_without_means",
         caves::excavation_without_means,
-        "Excavated space whose owner lacks the tech or the Mason Lodge for it",
+        "Excavated space whose owner lacks the tech or the {excavating building} for it",
     ),
     warning("no_start", objects::no_start, "A player with no start"),
     warning("unknown_player", objects::unknown_player, "An owner who is not among the players"),
@@ -119,9 +146,13 @@ pub(crate) const VALIDATORS: &[Validator] = &[
     warning(
         "building_too_sound",
         objects::building_too_sound,
-        "A building with more HP than a raw cavern allows",
+        "A building with more HP than {a dug state} allows",
     ),
-    warning("stray_descent", objects::stray_descent, "A city descent with no dwarf city above it"),
+    warning(
+        "stray_descent",
+        objects::stray_descent,
+        "A city descent with no {delving faction} city above it",
+    ),
     warning("dry_irrigation", hex_contents::dry_irrigation, "Irrigation with no river or sea to feed it"),
     warning(
         "misplaced_extra",
@@ -137,15 +168,21 @@ pub(crate) const VALIDATORS: &[Validator] = &[
     warning("misplaced_biome", hex_contents::misplaced_biome, "A biome on a layer where it does not grow"),
 ];
 
-/// The rule that a sealed pocket breaks on purpose.
+/// This is the id of the validator whose rule a sealed pocket breaks on purpose.
 pub(crate) const UNREACHABLE: &str = "unreachable";
 
-type Change = dyn Fn(&mut Map, &Problem) + Send + Sync;
+type ApplyFix = dyn Fn(&mut Map, &Problem) + Send + Sync;
 
 #[derive(Clone)]
 pub(crate) struct Fix {
     pub label: String,
-    change: Arc<Change>,
+    apply: Arc<ApplyFix>,
+}
+
+impl Fix {
+    fn new(label: impl Into<String>, apply: impl Fn(&mut Map, &Problem) + Send + Sync + 'static) -> Self {
+        Self { label: label.into(), apply: Arc::new(apply) }
+    }
 }
 
 #[derive(Clone)]
@@ -153,73 +190,75 @@ pub(crate) struct Problem {
     pub validator: &'static Validator,
     pub message: String,
     pub layer: LayerIndex,
-    /// Empty where it concerns the whole map.
+    /// There are no hexes where the problem concerns the whole map.
     pub hexes: Vec<Coord>,
-    /// Tells apart problems of one rule that have no place.
+    /// The subject tells apart one validator's problems that have no place.
     subject: Id,
     pub fix: Option<Fix>,
-    /// What takes the place of marking it as intended, if anything does.
+    /// A problem with a dismissal cannot be marked as intended: the dismissal is applied instead.
     pub dismissal: Option<Fix>,
-    /// The mark that says so, if it is intended.
+    /// This is the object that marks the problem as intended, if it is.
     pub intended: Option<Arc<Object>>,
 }
 
 impl Problem {
-    /// `map` must be the one that it was found on.
+    /// Applies the fix, if there is one. `map` must be the map on which the problem was found.
     pub fn apply_fix(&self, map: &mut Map) {
-        self.fix.iter().for_each(|fix| (fix.change)(map, self));
-    }
-
-    /// Marks it as intended, or takes that back. The mark is an object, and so moves with its hex.
-    pub fn toggle_intended(&self, map: &mut Map) {
-        match &self.intended {
-            _ if let Some(dismissal) = &self.dismissal => (dismissal.change)(map, self),
-            Some(mark) => map.objects.remove(mark),
-            None => {
-                let (layer, at) =
-                    (map.layer(self.layer).id().clone(), self.hexes.first().copied().unwrap_or_default());
-                map.objects.add(Object {
-                    id: self.subject.clone(),
-                    ..Object::new(Class::Intended, self.validator.id.into(), layer, at)
-                });
-            }
+        if let Some(fix) = &self.fix {
+            (fix.apply)(map, self);
         }
     }
 
-    fn fixed_by(
-        &mut self,
-        label: impl Into<String>,
-        change: impl Fn(&mut Map, &Self) + Send + Sync + 'static,
-    ) {
-        self.fix = Some(Fix { label: label.into(), change: Arc::new(change) });
+    /// Marks the problem as intended, or takes that back. The mark is an object, and so moves with its hex.
+    pub fn toggle_intended(&self, map: &mut Map) {
+        if let Some(dismissal) = &self.dismissal {
+            (dismissal.apply)(map, self);
+        } else if let Some(mark) = &self.intended {
+            map.objects.remove(mark);
+        } else {
+            let layer = map.layer(self.layer).id().clone();
+            let at = self.hexes.first().copied().unwrap_or_default();
+            let mark = Object::new(Class::Intended, self.validator.id.into(), layer, at);
+            map.objects.add(Object { id: self.subject.clone(), ..mark });
+        }
     }
 
-    fn fixed_by_painting(&mut self, label: impl Into<String>, layer: LayerIndex, paint: Paint) {
-        self.fixed_by(label, move |map, problem| map.paint(layer, problem.hexes.iter().copied(), &paint));
+    fn fix_by(&mut self, label: impl Into<String>, apply: impl Fn(&mut Map, &Self) + Send + Sync + 'static) {
+        self.fix = Some(Fix::new(label, apply));
     }
 
-    /// `None` removes it.
-    fn fixed_by_replacing(&mut self, label: impl Into<String>, old: &Arc<Object>, new: Option<Object>) {
+    /// The fix paints all of the problem's hexes on `layer`.
+    fn fix_by_painting(&mut self, label: impl Into<String>, layer: LayerIndex, paint: Paint) {
+        self.fix_by(label, move |map, problem| map.paint(layer, problem.hexes.iter().copied(), &paint));
+    }
+
+    fn fix_by_replacing(&mut self, label: impl Into<String>, old: &Arc<Object>, new: Object) {
         let old = Arc::clone(old);
-        self.fixed_by(label, move |map, _| {
+        self.fix_by(label, move |map, _| {
             map.objects.remove(&old);
-            new.iter().for_each(|new| map.objects.add(new.clone()));
+            map.objects.add(new.clone());
         });
+    }
+
+    fn fix_by_removing(&mut self, object: &Arc<Object>) {
+        let object = Arc::clone(object);
+        self.fix_by("Remove it", move |map, _| map.objects.remove(&object));
     }
 }
 
-/// What a validator works with.
+/// The map that the validators read, and the problems that they have reported so far.
 struct Inspection<'a> {
     map: &'a Map,
+    /// This is the validator that is running.
     validator: &'static Validator,
-    /// By layer and cell, so that a layer without a kind of hex is never searched for it.
-    censuses: Vec<Vec<usize>>,
-    found: Vec<Problem>,
+    /// The hexes are counted by layer and cell, so that a layer is never searched for a kind of hex that it lacks.
+    cell_counts: Vec<Vec<usize>>,
+    problems: Vec<Problem>,
 }
 
 impl<'a> Inspection<'a> {
     fn report(&mut self, layer: LayerIndex, hexes: Vec<Coord>, message: String) -> &mut Problem {
-        self.found.push_mut(Problem {
+        self.problems.push_mut(Problem {
             validator: self.validator,
             message,
             layer,
@@ -231,11 +270,11 @@ impl<'a> Inspection<'a> {
         })
     }
 
-    fn report_on(&mut self, object: &Object, message: String) -> &mut Problem {
+    fn report_object(&mut self, object: &Object, message: String) -> &mut Problem {
         self.report(self.layer_of(object), vec![object.at], message)
     }
 
-    fn report_about(&mut self, subject: &Id, message: String) -> &mut Problem {
+    fn report_without_place(&mut self, subject: &Id, message: String) -> &mut Problem {
         let problem = self.report(self.map.surface(), Vec::new(), message);
         problem.subject = subject.clone();
         problem
@@ -253,56 +292,76 @@ impl<'a> Inspection<'a> {
         self.map.objects.iter().filter(move |object| object.class == class)
     }
 
-    /// The connected areas of a layer for which `fault` gives one answer and `also` holds, each with that answer.
-    fn areas<T: Clone + PartialEq>(
+    /// Finds the connected areas of a layer whose hexes all have the same key, each with that key. A hex with no key
+    /// is in no area.
+    fn areas<Key: Clone + PartialEq>(
         &self,
         layer: LayerIndex,
-        fault: impl Fn(&'a HexKind) -> Option<T>,
-        also: impl Fn(&T, Coord) -> bool,
-    ) -> Vec<(T, Vec<Coord>)> {
-        let used = self.map.kinds().iter().zip(&self.censuses[layer]);
-        let faults: Vec<_> = used.map(|(kind, count)| (*count > 0).then(|| fault(kind)).flatten()).collect();
-        let (cells, mut found) = (self.map.layer(layer), Vec::new());
-        for (first, fault) in
-            faults.iter().enumerate().filter_map(|(cell, fault)| Some((cell, fault.as_ref()?)))
-        {
-            let alike: Vec<_> = faults.iter().map(|other| other.as_ref() == Some(fault)).collect();
-            if !alike[..first].contains(&true) {
-                let areas = areas(self.map.grid(), |at| alike[cells.cell(at).index()] && also(fault, at));
-                found.extend(areas.map(|area| (fault.clone(), area)));
+        key_of: impl Fn(&'a HexKind) -> Option<Key>,
+    ) -> Vec<(Key, Vec<Coord>)> {
+        self.areas_where(layer, key_of, |_, _| true)
+    }
+
+    /// Does what [`Inspection::areas`] does, but only among the hexes for which `includes` holds.
+    fn areas_where<Key: Clone + PartialEq>(
+        &self,
+        layer: LayerIndex,
+        key_of: impl Fn(&'a HexKind) -> Option<Key>,
+        includes: impl Fn(&Key, Coord) -> bool,
+    ) -> Vec<(Key, Vec<Coord>)> {
+        let kinds = self.map.kinds().iter().zip(&self.cell_counts[layer]);
+        let keys: Vec<_> = kinds.map(|(kind, count)| if *count > 0 { key_of(kind) } else { None }).collect();
+        let layer = self.map.layer(layer);
+        let mut found = Vec::new();
+        for (cell, key) in keys.iter().enumerate() {
+            let Some(key) = key else { continue };
+            let has_key: Vec<_> = keys.iter().map(|other| other.as_ref() == Some(key)).collect();
+            let is_searched_already = has_key[..cell].contains(&true);
+            if !is_searched_already {
+                let areas = areas(self.map.grid(), |at| has_key[layer.cell(at).index()] && includes(key, at));
+                found.extend(areas.map(|area| (key.clone(), area)));
             }
         }
         found
     }
+
+    /// Gives each problem the object that marks it as intended, if the map has one.
+    fn find_intended_marks(&mut self) {
+        let map = self.map;
+        let mut first_marks = BTreeMap::new();
+        for mark in self.objects(Class::Intended) {
+            first_marks.entry((mark.kind.as_str(), mark.id.clone())).or_insert(mark);
+        }
+        for problem in &mut self.problems {
+            let Some(&first_mark) = first_marks.get(&(problem.validator.id, problem.subject.clone())) else {
+                continue;
+            };
+            let covers = |object: &&Arc<Object>| {
+                object.class == Class::Intended
+                    && object.kind == problem.validator.id
+                    && object.id == problem.subject
+                    && object.layer == *map.layer(problem.layer).id()
+            };
+            problem.intended = if problem.hexes.is_empty() {
+                Some(Arc::clone(first_mark))
+            } else {
+                problem.hexes.iter().flat_map(|at| map.objects.at(*at)).find(covers).cloned()
+            };
+        }
+    }
 }
 
-/// Errors first, and intended problems last.
+/// Runs every validator. Errors come before warnings, and intended problems come last.
 pub(crate) fn problems(map: &Map, progress: &Progress) -> Result<Vec<Problem>> {
-    let censuses = map.layer_indices().map(|layer| map.count_kinds(layer)).collect();
-    let mut inspection = Inspection { map, validator: &VALIDATORS[0], censuses, found: Vec::new() };
-    for (done, rule) in VALIDATORS.iter().enumerate() {
+    let cell_counts = map.layer_indices().map(|layer| map.count_kinds(layer)).collect();
+    let mut inspection = Inspection { map, validator: &VALIDATORS[0], cell_counts, problems: Vec::new() };
+    for (done, validator) in VALIDATORS.iter().enumerate() {
         progress.report(done, VALIDATORS.len())?;
-        inspection.validator = rule;
-        (rule.run)(&mut inspection);
+        inspection.validator = validator;
+        (validator.run)(&mut inspection);
     }
-    let mut marks = BTreeMap::<_, Vec<_>>::new();
-    for mark in inspection.objects(Class::Intended) {
-        marks.entry((mark.kind.as_str(), mark.id.clone())).or_default().push(mark);
-    }
-    let mut problems = inspection.found;
-    for problem in &mut problems {
-        let Some(marks) = marks.get(&(problem.validator.id, problem.subject.clone())) else { continue };
-        let covers = |it: &&Arc<Object>| {
-            it.class == Class::Intended
-                && it.kind == problem.validator.id
-                && it.id == problem.subject
-                && it.layer == *map.layer(problem.layer).id()
-        };
-        problem.intended = match problem.hexes.is_empty() {
-            true => marks.first().copied().cloned(),
-            false => problem.hexes.iter().flat_map(|at| map.objects.at(*at)).find(covers).cloned(),
-        };
-    }
-    problems.sort_by_key(|problem| (problem.intended.is_some(), problem.validator.severity));
+    inspection.find_intended_marks();
+    let mut problems = inspection.problems;
+    problems.sort_by_key(|problem| (problem.intended.is_some(), problem.validator.severity.rank()));
     Ok(problems)
 }

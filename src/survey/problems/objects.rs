@@ -1,5 +1,6 @@
-//! Rules about players and the things that stand on hexes.
+//! The validators that are about players and the objects that stand on hexes.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::caves::give_tech;
@@ -8,29 +9,27 @@ use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, HexKind, LayerIndex, Map, Object, Paint, Plane, Player};
 use crate::rules::{BuildingRule, SURFACE, Users};
-use crate::survey::connection_end_blockage;
+use crate::survey::{connection_end_blockage, ruleset_names};
 
-/// Hollows rock and bridges a river. Says whether it had a way.
-fn offer_to_open(problem: &mut Problem, map: &Map, layer: LayerIndex, at: Coord) -> bool {
-    let (hex, rules) = (map.hex(layer, at), map.rules());
-    let crossing =
-        hex.terrain.map(|terrain| &rules.terrains[terrain].crossed_by).filter(|extra| !extra.is_none());
-    match crossing {
-        _ if hex.state.is_some() && !hex.hollow && !hex.void => {
-            let label = format!("Hollow {}", map.layer(layer).kind.name);
-            problem.fixed_by_painting(label, layer, Paint::Put(Plane::State, rules.siege.dug_state.clone()));
-        }
-        Some(extra) => problem.fixed_by_painting(
-            format!("Add a {}", extra.title()),
-            layer,
-            Paint::Put(Plane::Extras, extra.clone()),
-        ),
-        None => return false,
+/// A fix moves an object by at most so many hexes.
+const MAX_MOVE_DISTANCE: u32 = 8;
+
+/// Gives the label and the paint of a fix that opens a hex, by hollowing its rock or bridging its river.
+fn opening_paint(map: &Map, layer: LayerIndex, at: Coord) -> Option<(String, Paint)> {
+    let hex = map.hex(layer, at);
+    let rules = map.rules();
+    if hex.state.is_some() && !hex.hollow && !hex.void {
+        let label = format!("Hollow {}", map.layer(layer).kind.name);
+        return Some((label, Paint::Put(Plane::State, rules.siege.dug_state.clone())));
     }
-    true
+    let bridge = &rules.terrains[hex.terrain?].crossed_by;
+    if bridge.is_none() {
+        return None;
+    }
+    Some((format!("Add a {}", bridge.title()), Paint::Put(Plane::Extras, bridge.clone())))
 }
 
-/// Moves it to the nearest hex of `layer` that `suits`, if there is one close by; else removes it.
+/// Offers to move an object to the nearest hex of `layer` that `suits`, or to remove it if none is close by.
 fn offer_to_move(
     problem: &mut Problem,
     map: &Map,
@@ -38,31 +37,35 @@ fn offer_to_move(
     layer: LayerIndex,
     suits: impl Fn(&HexKind) -> bool,
 ) {
-    let mut near = map.grid().hex(object.at).spiral_range(0..=8).filter_map(|hex| map.grid().coord(hex));
+    let grid = map.grid();
+    let mut near = grid.hex(object.at).spiral_range(0..=MAX_MOVE_DISTANCE).filter_map(|hex| grid.coord(hex));
     let is_free =
         |at: &Coord| map.objects.at(*at).iter().all(|other| other.class != object.class || other == object);
     match near.find(|at| suits(map.hex(layer, *at)) && is_free(at)) {
         Some(at) => {
             let moved = Object { at, layer: map.layer(layer).id().clone(), ..Object::clone(object) };
-            problem.fixed_by_replacing(format!("Move it to {at}"), object, Some(moved));
+            problem.fix_by_replacing(format!("Move it to {at}"), object, moved);
         }
-        None => problem.fixed_by_replacing("Remove it", object, None),
+        None => problem.fix_by_removing(object),
     }
 }
 
 pub(super) fn blocked_connection(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
-    for object in inspection.objects(Class::Connection) {
-        let upper = inspection.layer_of(object);
-        for (layer, fault) in [upper, upper.below()]
-            .into_iter()
-            .filter_map(|end| Some((end, connection_end_blockage(map, end, object.at)?)))
-        {
-            let exists = map.has_layer(layer);
-            let message = format!("{} is blocked: {fault}", object.title(map.rules()));
-            let problem = inspection.report(if exists { layer } else { upper }, vec![object.at], message);
-            if !exists || !offer_to_open(problem, map, layer, object.at) {
-                problem.fixed_by_replacing("Remove it", object, None);
+    for connection in inspection.objects(Class::Connection) {
+        let at = connection.at;
+        let upper = inspection.layer_of(connection);
+        for end in [upper, upper.below()] {
+            let Some(blockage) = connection_end_blockage(map, end, at) else { continue };
+            let message = format!("{} is blocked: {blockage}", connection.title(map.rules()));
+            if !map.has_layer(end) {
+                inspection.report(upper, vec![at], message).fix_by_removing(connection);
+                continue;
+            }
+            let problem = inspection.report(end, vec![at], message);
+            match opening_paint(map, end, at) {
+                Some((label, paint)) => problem.fix_by_painting(label, end, paint),
+                None => problem.fix_by_removing(connection),
             }
         }
     }
@@ -70,27 +73,29 @@ pub(super) fn blocked_connection(inspection: &mut Inspection<'_>) {
 
 pub(super) fn stray_descent(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
-    for object in inspection.objects(Class::Connection) {
-        let kind = map.rules().connections.find(object.kind.as_str());
-        if kind.is_some_and(|kind| kind.users == Users::CityUnits) && map.delving_city(object.at).is_none() {
-            let message = format!("{} has no dwarf city above it", object.title(map.rules()));
-            inspection.report_on(object, message).fixed_by_replacing("Remove it", object, None);
+    for connection in inspection.objects(Class::Connection) {
+        let kind = map.rules().connections.find(connection.kind.as_str());
+        if kind.is_some_and(|kind| kind.users == Users::CityUnits)
+            && map.delving_city(connection.at).is_none()
+        {
+            let faction = ruleset_names::delving_faction(map.rules());
+            let message = format!("{} has no {faction} city above it", connection.title(map.rules()));
+            inspection.report_object(connection, message).fix_by_removing(connection);
         }
     }
 }
 
 pub(super) fn building_without_room(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
-    for object in inspection.objects(Class::Building) {
-        let layer = inspection.layer_of(object);
-        if map.building_rule(layer, object.at) == Some(BuildingRule::No)
-            || map.hex(layer, object.at).is_blocked()
-        {
-            let message =
-                format!("{} stands in {}", object.title(map.rules()), map.ground_name(layer, object.at));
-            let problem = inspection.report_on(object, message);
-            if !offer_to_open(problem, map, layer, object.at) {
-                offer_to_move(problem, map, object, layer, |hex| hex.passable);
+    for building in inspection.objects(Class::Building) {
+        let at = building.at;
+        let layer = inspection.layer_of(building);
+        if map.building_rule(layer, at) == Some(BuildingRule::No) || map.hex(layer, at).is_blocked() {
+            let message = format!("{} stands in {}", building.title(map.rules()), map.ground_name(layer, at));
+            let problem = inspection.report_object(building, message);
+            match opening_paint(map, layer, at) {
+                Some((label, paint)) => problem.fix_by_painting(label, layer, paint),
+                None => offer_to_move(problem, map, building, layer, |hex| hex.passable),
             }
         }
     }
@@ -98,120 +103,101 @@ pub(super) fn building_without_room(inspection: &mut Inspection<'_>) {
 
 pub(super) fn building_without_slot(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
-    for object in inspection.objects(Class::Building) {
-        let first = map
-            .objects
-            .at(object.at)
-            .iter()
-            .find(|other| other.class == Class::Building && other.layer == object.layer);
-        if let Some(first) = first.filter(|first| !Arc::ptr_eq(first, object)) {
-            let message = format!(
-                "{} has no slot: {} takes this hex",
-                object.title(map.rules()),
-                first.title(map.rules())
-            );
-            let layer = inspection.layer_of(object);
-            offer_to_move(inspection.report_on(object, message), map, object, layer, |hex| hex.passable);
+    let rules = map.rules();
+    for building in inspection.objects(Class::Building) {
+        let mut here = map.objects.at(building.at).iter();
+        let first = here.find(|other| other.class == Class::Building && other.layer == building.layer);
+        if let Some(first) = first.filter(|first| !Arc::ptr_eq(first, building)) {
+            let message =
+                format!("{} has no slot: {} takes this hex", building.title(rules), first.title(rules));
+            let layer = inspection.layer_of(building);
+            let problem = inspection.report_object(building, message);
+            offer_to_move(problem, map, building, layer, |hex| hex.passable);
         }
     }
 }
 
 pub(super) fn building_without_tech(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
-    for object in inspection.objects(Class::Building) {
-        if let Some(tech) = map.missing_tech(&object.owner, inspection.layer_of(object)).cloned() {
-            let (owner, name) = (object.owner.clone(), tech.title());
-            let message = format!(
-                "{} needs {name}, which is not a tech of {}",
-                object.title(map.rules()),
-                map.owner_title(&owner)
-            );
-            inspection
-                .report_on(object, message)
-                .fixed_by(format!("Give them {name}"), move |map, _| give_tech(map, &owner, &tech));
-        }
+    for building in inspection.objects(Class::Building) {
+        let Some(tech) = map.missing_tech(&building.owner, inspection.layer_of(building)).cloned() else {
+            continue;
+        };
+        let owner = building.owner.clone();
+        let tech_name = tech.title();
+        let message = format!(
+            "{} needs {tech_name}, which is not a tech of {}",
+            building.title(map.rules()),
+            map.owner_title(&owner)
+        );
+        let problem = inspection.report_object(building, message);
+        problem.fix_by(format!("Give them {tech_name}"), move |map, _| give_tech(map, &owner, &tech));
     }
 }
 
 pub(super) fn building_level(inspection: &mut Inspection<'_>) {
     let rules = inspection.map.rules();
-    for object in inspection.objects(Class::Building) {
-        let Some(level) = rules
-            .buildings
-            .find(object.kind.as_str())
-            .map(|kind| object.level.clamp(1, kind.highest_level()))
-        else {
-            continue;
-        };
-        if level != object.level {
-            let problem = inspection
-                .report_on(object, format!("{} has no level {}", object.title(rules), object.level));
-            problem.fixed_by_replacing(
-                format!("Make it level {level}"),
-                object,
-                Some(Object { level, ..Object::clone(object) }),
-            );
+    for building in inspection.objects(Class::Building) {
+        let Some(kind) = rules.buildings.find(building.kind.as_str()) else { continue };
+        let level = building.level.clamp(1, kind.highest_level());
+        if level != building.level {
+            let message = format!("{} has no level {}", building.title(rules), building.level);
+            let fixed = Object { level, ..Object::clone(building) };
+            let problem = inspection.report_object(building, message);
+            problem.fix_by_replacing(format!("Make it level {level}"), building, fixed);
         }
     }
 }
 
 pub(super) fn building_too_sound(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
-    for object in inspection.objects(Class::Building) {
-        let layer = inspection.layer_of(object);
-        let hp = map.max_hp(layer, object.at);
-        if object.hp > hp {
-            let message = format!(
-                "{} has {} HP, but a building here has at most {hp}",
-                object.title(map.rules()),
-                object.hp
-            );
-            inspection.report_on(object, message).fixed_by_replacing(
-                format!("Give it {hp} HP"),
-                object,
-                Some(Object { hp, ..Object::clone(object) }),
-            );
+    for building in inspection.objects(Class::Building) {
+        let hp = map.max_hp(inspection.layer_of(building), building.at);
+        if building.hp > hp {
+            let name = building.title(map.rules());
+            let message = format!("{name} has {} HP, but a building here has at most {hp}", building.hp);
+            let fixed = Object { hp, ..Object::clone(building) };
+            let problem = inspection.report_object(building, message);
+            problem.fix_by_replacing(format!("Give it {hp} HP"), building, fixed);
         }
     }
 }
 
 pub(super) fn building_outside_city(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
-    for object in inspection.objects(Class::Building).filter(|object| object.layer == SURFACE) {
+    for building in inspection.objects(Class::Building).filter(|building| building.layer == SURFACE) {
         let stands_alone =
-            map.rules().buildings.find(object.kind.as_str()).is_none_or(|kind| kind.stands_alone);
-        if !stands_alone && map.objects.at(object.at).iter().all(|other| other.class != Class::City) {
-            let city = Object {
-                owner: object.owner.clone(),
-                ..Object::new(Class::City, Id::NONE, object.layer.clone(), object.at)
-            };
-            let message =
-                format!("{} has no slot: on the surface only a city has one", object.title(map.rules()));
-            inspection
-                .report_on(object, message)
-                .fixed_by("Found a city here", move |map, _| map.add_objects(vec![city.clone()]));
+            map.rules().buildings.find(building.kind.as_str()).is_none_or(|kind| kind.stands_alone);
+        if stands_alone || map.objects.at(building.at).iter().any(|other| other.class == Class::City) {
+            continue;
         }
+        let city = Object {
+            owner: building.owner.clone(),
+            ..Object::new(Class::City, Id::NONE, building.layer.clone(), building.at)
+        };
+        let message =
+            format!("{} has no slot: on the surface only a city has one", building.title(map.rules()));
+        let problem = inspection.report_object(building, message);
+        problem.fix_by("Found a city here", move |map, _| map.add_objects(vec![city.clone()]));
     }
 }
 
 pub(super) fn city_site(inspection: &mut Inspection<'_>) {
-    let (map, surface) = (inspection.map, inspection.map.surface());
+    let map = inspection.map;
+    let surface = map.surface();
     let suits = |hex: &HexKind| {
         !hex.is_blocked() && hex.terrain.is_none_or(|terrain| !map.rules().terrains[terrain].no_cities)
     };
     for city in inspection.objects(Class::City) {
-        let fault = match city.layer == SURFACE {
-            true if suits(map.hex(surface, city.at)) => continue,
-            true => format!("cannot stand on {}", map.ground_name(surface, city.at)),
-            false => "must stand on the surface".into(),
+        let reason = if city.layer != SURFACE {
+            "must stand on the surface".into()
+        } else if !suits(map.hex(surface, city.at)) {
+            format!("cannot stand on {}", map.ground_name(surface, city.at))
+        } else {
+            continue;
         };
-        offer_to_move(
-            inspection.report_on(city, format!("{} {fault}", city.title(map.rules()))),
-            map,
-            city,
-            surface,
-            suits,
-        );
+        let problem = inspection.report_object(city, format!("{} {reason}", city.title(map.rules())));
+        offer_to_move(problem, map, city, surface, suits);
     }
 }
 
@@ -222,49 +208,53 @@ pub(super) fn stranded(inspection: &mut Inspection<'_>) {
         if map.hex(layer, object.at).is_blocked() {
             let message =
                 format!("{} stands in {}", object.title(map.rules()), map.ground_name(layer, object.at));
-            offer_to_move(inspection.report_on(object, message), map, object, layer, |hex| hex.passable);
+            offer_to_move(inspection.report_object(object, message), map, object, layer, |hex| hex.passable);
         }
     }
 }
 
+/// The fix puts the start at one of the player's cities, or else at a unit of theirs, or else on their land.
 pub(super) fn no_start(inspection: &mut Inspection<'_>) {
-    let (map, grid, surface) = (inspection.map, inspection.map.grid(), inspection.map.surface());
+    let map = inspection.map;
+    let surface = map.surface();
+    let suits = |at: &Coord| {
+        map.hex(surface, *at).passable
+            && map.objects.at(*at).iter().all(|object| object.class != Class::Start)
+    };
     for player in &map.metadata().players {
         if inspection.objects(Class::Start).any(|start| start.owner == player.id) {
             continue;
         }
-        let suits = |at: &Coord| {
-            map.hex(surface, *at).passable && map.objects.at(*at).iter().all(|it| it.class != Class::Start)
-        };
-        let theirs = [Class::City, Class::Unit].map(|class| inspection.objects(class)).into_iter().flatten();
-        let own = theirs.filter(|object| object.owner == player.id).map(|object| object.at);
-        let site = own.chain(grid.coords().filter(|at| map.hex(surface, *at).owner == player.id)).find(suits);
+        let objects = inspection.objects(Class::City).chain(inspection.objects(Class::Unit));
+        let occupied = objects.filter(|object| object.owner == player.id).map(|object| object.at);
+        let land = map.grid().coords().filter(|at| map.hex(surface, *at).owner == player.id);
+        let site = occupied.chain(land).find(suits);
         let problem =
-            inspection.report_about(&player.id, format!("There is no start for {}", player.title()));
+            inspection.report_without_place(&player.id, format!("There is no start for {}", player.title()));
         if let Some(at) = site {
             let start = Object {
                 owner: player.id.clone(),
                 ..Object::new(Class::Start, Id::NONE, SURFACE.into(), at)
             };
-            problem.fixed_by(format!("Start them at {at}"), move |map, _| map.objects.add(start.clone()));
+            problem.fix_by(format!("Start them at {at}"), move |map, _| map.objects.add(start.clone()));
         }
     }
 }
 
 pub(super) fn unknown_player(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
-    let used = |cell: &usize| inspection.censuses.iter().any(|census| census[*cell] > 0);
-    let contents = (0..map.kinds().len()).filter(used).map(|cell| &map.kinds()[cell].content);
-    let named = contents
-        .flat_map(|it| it[Plane::Discovered].members().map(Id::new).chain([it[Plane::Owner].clone()]))
-        .map(PlayerId::from);
-    let named = named.chain(map.objects.iter().map(|object| object.owner.clone()));
-    let strangers: std::collections::BTreeSet<_> =
-        named.filter(|id| !id.is_none() && map.player(id).is_none()).collect();
-    for id in strangers {
-        let player = Player { id: id.clone(), ..Player::default() };
+    let mut named = BTreeSet::new();
+    named.extend(map.objects.iter().map(|object| object.owner.clone()));
+    for (cell, kind) in map.kinds().iter().enumerate() {
+        if inspection.cell_counts.iter().any(|counts| counts[cell] > 0) {
+            named.insert(kind.owner.clone());
+            named.extend(kind.content[Plane::Discovered].members().map(PlayerId::new));
+        }
+    }
+    for id in named.into_iter().filter(|id| !id.is_none() && map.player(id).is_none()) {
         let problem =
-            inspection.report_about(&id, format!("“{id}” owns or knows things, but is not a player"));
-        problem.fixed_by("Add the player", move |map, _| map.metadata_mut().players.push(player.clone()));
+            inspection.report_without_place(&id, format!("“{id}” owns or knows things, but is not a player"));
+        let player = Player { id, ..Player::default() };
+        problem.fix_by("Add the player", move |map, _| map.metadata_mut().players.push(player.clone()));
     }
 }

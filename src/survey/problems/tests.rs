@@ -1,26 +1,30 @@
+//! Each validator finds its own kind of mistake and no other, and its fix mends it.
+
 use std::collections::BTreeSet;
 
 use super::*;
 use crate::grid::{Grid, Layout, Wrap};
-use crate::id::PlayerId;
 use crate::map::standard_layers::{L1, L2, TOP};
 use crate::map::{LayerIndex, Plane, Player};
-use crate::rules::Rules;
 
 const HERE: Coord = Coord::new(5, 5);
 
 fn put(map: &mut Map, layer: LayerIndex, values: &[(Plane, &str)]) {
-    values.iter().for_each(|(plane, id)| map.paint(layer, [HERE], &Paint::put(*plane, *id)));
+    for &(plane, id) in values {
+        map.paint(layer, [HERE], &Paint::put(plane, id));
+    }
 }
 
 fn add(map: &mut Map, layer: LayerIndex, class: Class, kind: &str, change: fn(&mut Object)) {
     let mut object = Object::new(class, kind.into(), map.layer(layer).id().clone(), HERE);
-    object.owner = if class == Class::Connection { PlayerId::NONE } else { "dwarves".into() };
+    if class != Class::Connection {
+        object.owner = "dwarves".into();
+    }
     change(&mut object);
     map.add_objects(vec![object]);
 }
 
-/// A sound hold: a dwarf city over a finished, excavated hall on L1, with a Lodge beside it.
+/// Makes a hold with no problems: a dwarf city over a finished, excavated hall on L1, with a Lodge beside it.
 fn hold() -> Map {
     let mut map = Map::new(Grid::new(30, 20, Layout::OddR, Wrap::None).unwrap(), &Rules::built_in());
     let techs = vec!["excavation".into()];
@@ -45,14 +49,17 @@ fn found(map: &Map) -> Vec<Problem> {
     problems(map, &Progress::default()).unwrap()
 }
 
-type Fault = (&'static str, fn(&mut Map));
+/// A validator's id, and a way to spoil the hold so that only that validator objects.
+type Mistake = (&'static str, fn(&mut Map));
 
-const FAULTS: &[Fault] = {
-    use Class::*;
-    use Plane::*;
+const MISTAKES: &[Mistake] = {
+    use Class::{Building, Conflict, Connection, Unit};
+    use Plane::{Biome, Discovered, Extras, Origin, Owner, Resource, State, Terrain};
     &[
         ("merge_conflict", |map| {
-            add(map, L1, Conflict, "hex", |it| it.properties = [("state".into(), "raw_cavern".into())].into())
+            add(map, L1, Conflict, "hex", |mark| {
+                mark.properties = [("state".into(), "raw_cavern".into())].into()
+            });
         }),
         ("unknown_id", |map| put(map, TOP, &[(Terrain, "moon_dust")])),
         ("blocked_connection", |map| add(map, L1, Connection, "mine_shaft", |_| ())),
@@ -65,16 +72,21 @@ const FAULTS: &[Fault] = {
             add(map, TOP, Connection, "cavern_entrance", |_| ());
         }),
         ("building_without_room", |map| {
-            add(map, L1, Building, "forge", |it| (it.at, it.hp) = (Coord::new(4, 5), 75))
+            add(map, L1, Building, "forge", |forge| {
+                forge.at = Coord::new(4, 5);
+                forge.hp = 75;
+            });
         }),
-        ("building_without_slot", |map| add(map, L1, Building, "temple", |it| it.at = Coord::new(6, 5))),
+        ("building_without_slot", |map| {
+            add(map, L1, Building, "temple", |object| object.at = Coord::new(6, 5))
+        }),
         ("building_without_tech", |map| {
             map.paint(L2, [Coord::new(6, 5)], &Paint::put(State, "finished_cavern"));
-            add(map, L2, Building, "forge", |it| it.at = Coord::new(6, 5));
+            add(map, L2, Building, "forge", |object| object.at = Coord::new(6, 5));
         }),
-        ("building_level", |map| add(map, L1, Building, "mason_lodge", |it| it.level = 5)),
+        ("building_level", |map| add(map, L1, Building, "mason_lodge", |object| object.level = 5)),
         ("city_site", |map| map.paint(TOP, [Coord::new(6, 5)], &Paint::put(Terrain, "glacier"))),
-        ("stranded", |map| add(map, L1, Unit, "scout", |it| it.at = Coord::new(9, 9))),
+        ("stranded", |map| add(map, L1, Unit, "scout", |object| object.at = Coord::new(9, 9))),
         ("foreign_excavation", |map| put(map, TOP, &[(Owner, "none")])),
         ("excavation_under_rock", |map| {
             map.paint(L2, [Coord::new(6, 5), Coord::new(6, 6)], &Paint::put(State, "raw_cavern"));
@@ -82,7 +94,7 @@ const FAULTS: &[Fault] = {
         }),
         ("misplaced_terrain", |map| put(map, TOP, &[(Terrain, "lava_tube")])),
         ("clashing_extras", |map| {
-            put(map, TOP, &[(Terrain, "hills"), (Extras, "river"), (Extras, "mine"), (Extras, "irrigation")])
+            put(map, TOP, &[(Terrain, "hills"), (Extras, "river"), (Extras, "mine"), (Extras, "irrigation")]);
         }),
         ("too_many", |map| map.paint(TOP, map.grid().coords().take(501), &Paint::put(Extras, "village"))),
         ("unreachable", |map| map.paint(L1, [Coord::new(20, 10)], &Paint::put(State, "raw_cavern"))),
@@ -101,7 +113,7 @@ const FAULTS: &[Fault] = {
         ("building_outside_city", |map| add(map, TOP, Building, "forge", |_| ())),
         ("building_too_sound", |map| {
             put(map, L1, &[(State, "raw_cavern")]);
-            add(map, L1, Building, "forge", |it| it.hp = 76);
+            add(map, L1, Building, "forge", |object| object.hp = 76);
         }),
         ("stray_descent", |map| add(map, TOP, Connection, "city_descent", |_| ())),
         ("dry_irrigation", |map| put(map, TOP, &[(Extras, "irrigation")])),
@@ -115,9 +127,9 @@ const FAULTS: &[Fault] = {
 };
 
 #[test]
-fn each_fault_is_found_alone_and_its_fix_mends_it() {
+fn each_mistake_is_found_alone_and_its_fix_mends_it() {
     assert!(found(&hold()).is_empty());
-    for (rule, spoil) in FAULTS {
+    for (rule, spoil) in MISTAKES {
         let mut map = hold();
         spoil(&mut map);
         let problems = found(&map);
@@ -134,19 +146,20 @@ fn each_fault_is_found_alone_and_its_fix_mends_it() {
             "{rule}"
         );
     }
-    let tested: BTreeSet<_> = FAULTS.iter().map(|(rule, _)| *rule).collect();
+    let tested: BTreeSet<_> = MISTAKES.iter().map(|(rule, _)| *rule).collect();
     assert_eq!(tested, VALIDATORS.iter().map(|validator| validator.id).collect());
 }
 
 #[test]
 fn what_the_rules_allow_is_no_problem() {
     let mut map = hold();
-    // A natural cave under foreign land and solid rock, entered by a breach; 500 villages; a chain of fields.
+    // The map gets 500 villages, a chain of fields, and a natural cave under foreign land and solid rock, which is
+    // entered by a breach.
     map.paint(TOP, map.grid().coords().skip(100), &Paint::put(Plane::Extras, "village"));
     map.paint(TOP, [Coord::new(20, 2), Coord::new(21, 2)], &Paint::Reset(Plane::Owner));
-    (1..=2).for_each(|floor| {
-        map.paint(LayerIndex::new(floor), [Coord::new(20, 2)], &Paint::put(Plane::State, "void"))
-    });
+    for floor in [L1, L2] {
+        map.paint(floor, [Coord::new(20, 2)], &Paint::put(Plane::State, "void"));
+    }
     map.paint(L2, [Coord::new(21, 2)], &Paint::put(Plane::State, "raw_cavern"));
     map.paint(TOP, [Coord::new(10, 0)], &Paint::put(Plane::Terrain, "lake"));
     map.paint(TOP, (11..15).map(|column| Coord::new(column, 0)), &Paint::put(Plane::Extras, "irrigation"));
@@ -157,7 +170,7 @@ fn what_the_rules_allow_is_no_problem() {
 
 #[test]
 fn any_problem_but_a_conflict_can_be_marked_as_intended_and_unmarked() {
-    for (rule, spoil) in &FAULTS[1..] {
+    for (rule, spoil) in &MISTAKES[1..] {
         let mut map = hold();
         spoil(&mut map);
         let spoiled = map.clone();
@@ -176,18 +189,18 @@ fn the_manual_lists_every_validator() {
         .next()
         .unwrap()
         .to_owned();
-    page.extend(
-        VALIDATORS.iter().map(|it| format!("| `{}` | {} | {} |\n", it.id, it.severity.id(), it.description)),
-    );
+    let rules = Rules::built_in();
+    page.extend(VALIDATORS.iter().map(|validator| {
+        format!("| `{}` | {} | {} |\n", validator.id, validator.severity.id(), validator.describe(&rules))
+    }));
     crate::text::assert_generated("docs/problems.md", &page);
 }
 
 #[test]
 fn a_river_that_lies_in_a_breach_waters_nothing() {
-    let (mut map, river) = (hold(), Coord::new(4, 5));
-    let is_dry = |map: &Map| {
-        problems(map, &Default::default()).unwrap().iter().any(|it| it.validator.id == "dry_irrigation")
-    };
+    let mut map = hold();
+    let river = Coord::new(4, 5);
+    let is_dry = |map: &Map| found(map).iter().any(|problem| problem.validator.id == "dry_irrigation");
     put(&mut map, TOP, &[(Plane::Extras, "irrigation")]);
     map.paint(TOP, [river], &Paint::put(Plane::Extras, "river"));
     assert!(!is_dry(&map));
