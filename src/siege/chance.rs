@@ -1,4 +1,6 @@
 //! The chances of a hit and of a cascade, term by term.
+//!
+//! Stored plans replay by these formulas, so not even the order of their multiplications may change.
 
 use crate::grid::Coord;
 use crate::id::Id;
@@ -6,7 +8,7 @@ use crate::map::{LayerIndex, Map, Plane};
 use crate::rules::Rules;
 use crate::text::{counted, percent};
 
-/// What one player's techs come to.
+/// The combined effect of one player's techs on a siege.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Defences {
     pub shoring: f64,
@@ -23,21 +25,23 @@ impl Default for Defences {
 
 impl Defences {
     pub fn of(techs: &[Id], rules: &Rules) -> Self {
-        rules.techs.iter().filter(|tech| techs.contains(&tech.id)).fold(Self::default(), |sum, tech| Self {
-            shoring: sum.shoring * tech.shoring.unwrap_or(1.0),
-            dampening: sum.dampening * tech.dampening.unwrap_or(1.0),
-            stops_cascade: sum.stops_cascade || tech.stops_cascade,
-            foundation: sum.foundation.min(tech.foundation.unwrap_or(1.0)),
-        })
+        let mut defences = Self::default();
+        for tech in rules.techs.iter().filter(|tech| techs.contains(&tech.id)) {
+            defences.shoring *= tech.shoring.unwrap_or(1.0);
+            defences.dampening *= tech.dampening.unwrap_or(1.0);
+            defences.stops_cascade |= tech.stops_cascade;
+            defences.foundation = defences.foundation.min(tech.foundation.unwrap_or(1.0));
+        }
+        defences
     }
 }
 
-/// One line of the sum that gives a chance.
+/// One line of the calculation that gives a chance.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct ChanceTerm {
     pub name: String,
     pub value: String,
-    /// Whether it makes a difference.
+    /// A term has no effect if the chance would be the same without it.
     #[serde(rename = "counts")]
     pub has_effect: bool,
 }
@@ -54,17 +58,17 @@ impl ChanceTerm {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct HitChance {
-    /// That of the surface terrain.
+    /// This is the base chance of the surface terrain.
     pub base: f64,
-    /// The lower base that Deep Foundation gives, if it does.
+    /// A tech for foundations may give a lower chance, which then takes the place of the base.
     pub foundation: Option<f64>,
     pub undermined_floors: usize,
     pub hollow_factor: f64,
     pub dampening: f64,
     pub shoring: f64,
-    /// The layer whose owner keeps the column.
+    /// The owner of this layer is the keeper of the column.
     pub keeper_layer: LayerIndex,
-    /// 0, 1 or 2: whether the next hit cracks, collapses a floor or brings all down.
+    /// At a damage of 0 the next hit cracks the column, at 1 it collapses a floor, and at 2 it brings everything down.
     pub damage: u8,
 }
 
@@ -77,23 +81,26 @@ impl HitChance {
         let terrain =
             Plane::Terrain.name(map.rules(), map.hex(map.surface(), at).content[Plane::Terrain].as_str());
         let floors = counted(self.undermined_floors, "undermined floor", "undermined floors");
-        let terms = [
-            Some(ChanceTerm::new(format!("Under {terrain}"), percent(self.base), self.foundation.is_none())),
-            self.foundation.map(|base| ChanceTerm::new("Deep Foundation caps it", percent(base), true)),
-            Some(ChanceTerm::new(floors, format!("× {}", self.hollow_factor), true)),
-            Some(ChanceTerm::new("Dampening", format!("× {}", self.dampening), self.dampening != 1.0)),
-            Some(ChanceTerm::shoring(self.shoring)),
-        ];
-        terms.into_iter().flatten().collect()
+        let mut terms =
+            vec![ChanceTerm::new(format!("Under {terrain}"), percent(self.base), self.foundation.is_none())];
+        if let Some(foundation) = self.foundation {
+            let tech = map.rules().techs.iter().find(|tech| tech.foundation == Some(foundation));
+            let name = tech.map_or("A foundation", |tech| &tech.name);
+            terms.push(ChanceTerm::new(format!("{name} caps it"), percent(foundation), true));
+        }
+        terms.push(ChanceTerm::new(floors, format!("× {}", self.hollow_factor), true));
+        terms.push(ChanceTerm::new("Dampening", format!("× {}", self.dampening), self.dampening != 1.0));
+        terms.push(ChanceTerm::shoring(self.shoring));
+        terms
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CascadeChance {
     pub base: f64,
-    /// That of the neighbour's keeper.
+    /// This is the shoring of the neighbour's keeper.
     pub shoring: f64,
-    /// By the pillars of either keeper.
+    /// A tech of either keeper can stop the cascade.
     pub is_stopped: bool,
 }
 

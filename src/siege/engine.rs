@@ -1,212 +1,304 @@
-//! The one engine that plays a plan. It writes to the site and reports to a sink.
+//! The one engine that plays a plan. It keeps a run's damage in a [`SiegeState`] and reports each event to a sink.
+//!
+//! A roll is keyed on the run's dice, its [`RollKind`], and either a column and the shots that it has taken or an
+//! unordered pair of columns. These keys never change, since stored plans replay by them.
+//!
+//! A plan of strikes alone never copies the map. A plan with any other action is slower: an action reads the whole map,
+//! so the events of each one are applied to a copy before the next.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::actions::Action;
+use rustc_hash::FxHashMap;
+
+use super::actions;
 use super::event::{Event, EventKind, FallCause, Roll};
 use super::keeper_change::KeeperChange;
-use super::siege_state::{Column, SiegeState};
-use super::{MAX_SHOTS, Step, Verb};
+use super::refusal::{MAX_BEATS, MissingRule, Refusal};
+use super::siege_state::{Column, SiegeState, TechOverrides};
+use super::verb::{ActionKind, StrikeKind, VerbKind};
+use super::{MAX_SHOTS, Step};
 use crate::dice::Dice;
-use crate::error::Result;
+use crate::error::Cancelled;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map, Object, Paint, Plane};
 use crate::progress::Progress;
-use crate::survey;
+use crate::survey::{self, Spot};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 pub(crate) enum Rolls {
+    /// Each roll is a hash of its key.
     #[default]
     Keyed,
     /// Every roll with a chance above 0 succeeds.
     Always,
+    /// Every roll fails.
     Never,
 }
 
-/// What a roll is for. The numbers are part of its key, and so never change.
+/// What a roll is for.
 #[derive(Clone, Copy)]
 enum RollKind {
-    Hit = 1,
-    Critical = 2,
-    Cascade = 3,
+    Hit,
+    Critical,
+    Cascade,
 }
 
-/// Shots times hexes can pass any memory, so a run fires no more after this many moments of its timeline.
-const MAX_BEATS: usize = 2_000_000;
-const TOO_LONG: &str = "a run fires no more after 2,000,000 shots, waves and actions";
-const NOT_UNDERMINED: &str = "no floor here is undermined";
+impl RollKind {
+    /// This number is part of a roll's key, and so never changes.
+    fn key(self) -> u64 {
+        match self {
+            Self::Hit => 1,
+            Self::Critical => 2,
+            Self::Cascade => 3,
+        }
+    }
+}
 
-/// What the keys of a run's cascade rolls start with.
+/// Gives the dice from which all of a run's cascade rolls are keyed.
 pub(super) fn cascade_dice(run: Dice) -> Dice {
-    run.with(RollKind::Cascade as u64)
+    run.with(RollKind::Cascade.key())
 }
 
-/// Plays one run, whose `dice` are given. Once `progress` is cancelled it fails, with only some events reported.
+/// Plays one run with the given `dice`. Once `progress` is cancelled it fails, with only some events reported.
 pub(super) fn play(
-    siege: &mut SiegeState<'_>,
+    state: &mut SiegeState<'_>,
     steps: &[Step],
     dice: Dice,
     rolls: Rolls,
     progress: &Progress,
-    mut sink: impl FnMut(Event),
-) -> Result<()> {
-    siege.reset();
-    let (start, techs) = (siege.map, siege.techs);
-    if steps.iter().all(|step| step.verb.is_structural()) {
-        let mut engine = Engine { siege, sink, dice, rolls, progress, step: 0, beat: 0 };
-        for step in steps {
-            engine.strike(step);
-            progress.check_cancelled()?;
-            engine.step += 1;
-        }
-        return Ok(());
-    }
-    // Work reads the whole map, so the events of each action are applied to a copy before the next.
-    let (mut map, mut shots, mut beat): (Map, _, _) = (start.clone(), Default::default(), 0);
-    for (number, step) in steps.iter().enumerate() {
-        let mut act = |action: &mut dyn FnMut(&mut Collecting<'_, '_, '_>)| -> Result<()> {
-            let (mut siege, mut events) = (SiegeState::new(&map, techs), Vec::new());
-            siege.shots = std::mem::take(&mut shots);
-            let collect: &mut dyn FnMut(Event) = &mut |event| events.push(event);
-            let mut engine =
-                Engine { siege: &mut siege, sink: collect, dice, rolls, progress, step: number, beat };
-            action(&mut engine);
-            beat = engine.beat;
-            let repainted = repainted_columns(&mut siege, &events);
-            shots = siege.shots;
-            for event in events {
-                progress.check_cancelled()?;
-                event.apply(&mut map);
-                sink(event);
-            }
-            let mut siege = SiegeState::new(&map, techs);
-            for (at, before) in repainted {
-                let after = siege.read(at);
-                if let Some(change) = KeeperChange::between(&siege, &before, &after) {
-                    sink(Event { step: number, beat, at, kind: EventKind::KeeperChanged(change.into()) });
-                }
-            }
-            Ok(progress.check_cancelled()?)
+    sink: impl FnMut(Event),
+) -> Result<(), Cancelled> {
+    state.reset();
+    if !steps.iter().all(|step| step.verb.is_structural()) {
+        let mut run = RunOnCopy {
+            map: state.map.clone(),
+            techs: state.techs,
+            shots_taken: FxHashMap::default(),
+            sink,
+            dice,
+            rolls,
+            progress,
+            step_index: 0,
+            beat: 0,
         };
-        if step.verb.is_structural() {
-            act(&mut |engine| engine.strike(step))?;
-            continue;
+        return run.play(steps, state.map);
+    }
+    let mut engine = Engine { state, sink, dice, rolls, progress, step_index: 0, beat: 0 };
+    for step in steps {
+        if let VerbKind::Strike(kind) = step.verb.kind() {
+            engine.strike(kind, step);
         }
-        // A unit goes to the nearest hex of a region, and any other work is done at each.
-        let hexes = step.hexes(start);
-        for &at in &hexes[..hexes.len().min(if step.verb == Verb::March { 1 } else { usize::MAX })] {
-            let mut doomed = None;
-            act(&mut |engine| doomed = engine.work(step, at))?;
-            if let Some((layer, at)) = doomed {
-                act(&mut |engine| engine.attempt(at, |engine| engine.demolish(at, start.layer(layer).id())))?;
-            }
-        }
+        progress.check_cancelled()?;
+        engine.step_index += 1;
     }
     Ok(())
 }
 
-/// The columns in which `events` will paint a state or an owner, as they are beforehand.
-fn repainted_columns(siege: &mut SiegeState<'_>, events: &[Event]) -> BTreeMap<Coord, Column> {
+/// A run of a plan that has actions in it. It keeps its own copy of the map up to date.
+struct RunOnCopy<'a, Sink> {
+    map: Map,
+    techs: &'a TechOverrides,
+    shots_taken: FxHashMap<Coord, u64>,
+    sink: Sink,
+    dice: Dice,
+    rolls: Rolls,
+    progress: &'a Progress,
+    step_index: usize,
+    beat: usize,
+}
+
+/// An engine whose sink collects the events of one strike or action.
+type CollectingEngine<'a, 'map, 'sink> = Engine<'a, 'map, &'sink mut dyn FnMut(Event)>;
+
+impl<Sink: FnMut(Event)> RunOnCopy<'_, Sink> {
+    fn play(&mut self, steps: &[Step], start: &Map) -> Result<(), Cancelled> {
+        for step in steps {
+            match step.verb.kind() {
+                VerbKind::Strike(kind) => self.run_and_apply(|engine| engine.strike(kind, step))?,
+                VerbKind::Action(kind) => self.play_action(kind, step, start)?,
+            }
+            self.step_index += 1;
+        }
+        Ok(())
+    }
+
+    fn play_action(&mut self, kind: ActionKind, step: &Step, start: &Map) -> Result<(), Cancelled> {
+        // A unit marches once, to the nearest hex of a region. Any other action is done at each hex.
+        let max_hexes = if kind == ActionKind::March { 1 } else { usize::MAX };
+        for &at in step.hexes(start).iter().take(max_hexes) {
+            if let Some((layer, at)) = self.run_and_apply(|engine| engine.act(kind, step, at))? {
+                let layer = start.layer(layer).id();
+                self.run_and_apply(|engine| engine.attempt(at, |engine| engine.demolish(at, layer)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets `run` drive an engine on the map as it now is. Then applies its events to the map and reports them, followed
+    /// by any changes of keeper that they caused.
+    fn run_and_apply<T>(
+        &mut self,
+        run: impl FnOnce(&mut CollectingEngine<'_, '_, '_>) -> T,
+    ) -> Result<T, Cancelled> {
+        let mut state = SiegeState::new(&self.map, self.techs);
+        state.shots_taken = std::mem::take(&mut self.shots_taken);
+        let mut events = Vec::new();
+        let mut engine: CollectingEngine<'_, '_, '_> = Engine {
+            state: &mut state,
+            sink: &mut |event| events.push(event),
+            dice: self.dice,
+            rolls: self.rolls,
+            progress: self.progress,
+            step_index: self.step_index,
+            beat: self.beat,
+        };
+        let result = run(&mut engine);
+        self.beat = engine.beat;
+        let repainted = repainted_columns(&mut state, &events);
+        self.shots_taken = state.shots_taken;
+
+        for event in events {
+            self.progress.check_cancelled()?;
+            event.apply(&mut self.map);
+            (self.sink)(event);
+        }
+        let mut state = SiegeState::new(&self.map, self.techs);
+        for (at, before) in repainted {
+            let after = state.column_on_map(at);
+            if let Some(change) = KeeperChange::between(&state, &before, &after) {
+                let kind = EventKind::KeeperChanged(change.into());
+                (self.sink)(Event { step: self.step_index, beat: self.beat, at, kind });
+            }
+        }
+        self.progress.check_cancelled()?;
+        Ok(result)
+    }
+}
+
+/// Reads the columns in which `events` will paint a state or an owner, as they are beforehand.
+fn repainted_columns(state: &mut SiegeState<'_>, events: &[Event]) -> BTreeMap<Coord, Column> {
     let mut columns = BTreeMap::new();
     for event in events {
         if let EventKind::Painted { paint: Paint::Put(Plane::State | Plane::Owner, _), .. } = event.kind {
-            columns.entry(event.at).or_insert_with(|| siege.read(event.at));
+            columns.entry(event.at).or_insert_with(|| state.column_on_map(event.at));
         }
     }
     columns
 }
 
-/// The chance of each hit in turn that brings a column down, if none is critical. It ends in 0 if none does.
-pub(super) fn hit_chances(siege: &mut SiegeState<'_>, at: Coord) -> Vec<f64> {
-    /// A mod can give a state that cracks to itself.
+/// Lists the chance of each hit in turn that it takes to bring a column down, if none is critical. The list ends in 0
+/// if the column never falls.
+pub(super) fn hit_chances(state: &mut SiegeState<'_>, at: Coord) -> Vec<f64> {
+    /// The hits are limited, since a mod can have a state that cracks to itself.
     const MAX_HITS: usize = 8;
     let progress = &Progress::default();
-    let mut engine =
-        Engine { siege, sink: drop, dice: Dice::new(0), rolls: Rolls::Never, progress, step: 0, beat: 0 };
-    let next = |hit| {
-        let terms = engine.siege.hit_chance(at)?;
-        engine.worsen(at, terms.damage, FallCause::Hit);
-        Some(if hit < MAX_HITS { terms.chance() } else { 0.0 })
+    let mut engine = Engine {
+        state,
+        sink: drop,
+        dice: Dice::new(0),
+        rolls: Rolls::Never,
+        progress,
+        step_index: 0,
+        beat: 0,
     };
-    let chances = (0..=MAX_HITS).map_while(next).collect();
-    siege.reset();
+    let mut chances = Vec::new();
+    for hit in 0..=MAX_HITS {
+        let Some(terms) = engine.state.hit_chance(at) else { break };
+        engine.worsen(at, terms.damage, FallCause::Hit);
+        chances.push(if hit < MAX_HITS { terms.chance() } else { 0.0 });
+    }
+    state.reset();
     chances
 }
 
-type Collecting<'a, 'map, 'sink> = Engine<'a, 'map, &'sink mut dyn FnMut(Event)>;
-
 struct Engine<'a, 'map, Sink> {
-    siege: &'a mut SiegeState<'map>,
+    state: &'a mut SiegeState<'map>,
     sink: Sink,
     dice: Dice,
     rolls: Rolls,
     progress: &'a Progress,
-    step: usize,
+    step_index: usize,
     beat: usize,
 }
 
 impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
-    /// Every long loop of the engine ends early on this, and [`play`] then fails.
+    /// Every long loop of the engine ends early once this is true, and [`play`] then fails.
     fn is_cancelled(&self) -> bool {
         self.progress.check_cancelled().is_err()
     }
 
     fn report(&mut self, at: Coord, kind: EventKind) {
-        (self.sink)(Event { step: self.step, beat: self.beat, at, kind });
+        (self.sink)(Event { step: self.step_index, beat: self.beat, at, kind });
     }
 
-    fn roll(&self, purpose: RollKind, key: [u64; 2], chance: f64) -> Roll {
-        let value = (self.rolls == Rolls::Keyed)
-            .then(|| self.dice.with(purpose as u64).with(key[0]).with(key[1]).roll());
-        Roll {
-            chance,
-            value,
-            success: value.map_or(self.rolls == Rolls::Always && chance > 0.0, |value| value < chance),
+    fn roll(&self, kind: RollKind, key: [u64; 2], chance: f64) -> Roll {
+        match self.rolls {
+            Rolls::Keyed => {
+                let value = self.dice.with(kind.key()).with(key[0]).with(key[1]).roll();
+                Roll { chance, value: Some(value), success: value < chance }
+            }
+            Rolls::Always => Roll { chance, value: None, success: chance > 0.0 },
+            Rolls::Never => Roll { chance, value: None, success: false },
         }
     }
 
-    fn attempt(&mut self, at: Coord, action: impl FnOnce(&mut Self) -> Result<(), &'static str>) {
+    /// Starts a new beat and calls `strike`, whose refusal it reports.
+    fn attempt(&mut self, at: Coord, strike: impl FnOnce(&mut Self) -> Result<(), Refusal>) {
         if self.is_cancelled() {
             return;
         }
         self.beat += 1;
-        if let Err(rule) = action(self) {
-            self.report(at, EventKind::Refused { rule: rule.into() });
+        if let Err(refusal) = strike(self) {
+            self.report(at, EventKind::Refused { refusal });
         }
     }
 
-    /// Gives the hex that the work brings down, if it does.
-    fn work(&mut self, step: &Step, at: Coord) -> Option<survey::Spot> {
+    fn refuse(&mut self, at: Coord, refusal: Refusal) {
+        self.attempt(at, |_| Err(refusal));
+    }
+
+    /// Performs an action at one hex. Gives the hex that is to be demolished next, if the action brings one down.
+    fn act(&mut self, kind: ActionKind, step: &Step, at: Coord) -> Option<Spot> {
         self.beat += 1;
-        let work = Action::perform(self.siege.map, self.siege.techs, step, at, self.progress);
-        let work = work.map_err(|rule| self.report(at, EventKind::Refused { rule: rule.into() })).ok()?;
-        work.events.into_iter().for_each(|(at, kind)| self.report(at, kind));
-        work.demolishes
-    }
-
-    fn strike(&mut self, step: &Step) {
-        let hexes = step.hexes(self.siege.map);
-        if step.verb == Verb::Barrage {
-            return self.barrage(step, &hexes);
-        }
-        for &at in hexes.iter() {
-            self.attempt(at, |this| match step.verb {
-                Verb::Fire => this.fire(at, &step.weapon, step.shots),
-                Verb::FireUntilFallen => match this.siege.hit_chance(at) {
-                    Some(terms) if terms.chance() == 0.0 => Err("no shot can harm this column"),
-                    Some(_) if this.rolls == Rolls::Never => Err("no roll succeeds"),
-                    _ => this.fire(at, &step.weapon, MAX_SHOTS),
-                },
-                Verb::Collapse => this.damage(at).map(|_| this.bring_down(at, FallCause::Supposed)),
-                Verb::CaveIn => this.damage(at).map(|damage| this.worsen(at, damage, FallCause::CaveIn)),
-                _ => this.demolish(at, &step.layer),
-            });
+        match actions::perform(self.state.map, self.state.techs, kind, step, at, self.progress) {
+            Ok(effects) => {
+                for (at, event) in effects.events {
+                    self.report(at, event);
+                }
+                effects.demolishes
+            }
+            Err(refusal) => {
+                self.report(at, EventKind::Refused { refusal });
+                None
+            }
         }
     }
 
-    /// In each round, a shot at each column that still has something to lose.
+    fn strike(&mut self, kind: StrikeKind, step: &Step) {
+        let hexes = step.hexes(self.state.map);
+        match kind {
+            StrikeKind::Fire => {
+                self.attempt_each(&hexes, |engine, at| engine.fire(at, &step.weapon, step.shots));
+            }
+            StrikeKind::FireUntilFallen => {
+                self.attempt_each(&hexes, |engine, at| engine.fire_until_fallen(at, &step.weapon));
+            }
+            StrikeKind::Barrage => self.barrage(step, &hexes),
+            StrikeKind::Collapse => self.attempt_each(&hexes, Self::collapse),
+            StrikeKind::CaveIn => self.attempt_each(&hexes, Self::cave_in),
+            StrikeKind::Demolish => self.attempt_each(&hexes, |engine, at| engine.demolish(at, &step.layer)),
+        }
+    }
+
+    fn attempt_each(&mut self, hexes: &[Coord], strike: impl Fn(&mut Self, Coord) -> Result<(), Refusal>) {
+        for &at in hexes {
+            self.attempt(at, |engine| strike(engine, at));
+        }
+    }
+
+    /// In each round, fires one shot at each column that still has an undermined floor.
     fn barrage(&mut self, step: &Step, area: &[Coord]) {
         let mut standing = area.to_vec();
         for round in 0..step.shots.max(1) {
@@ -214,207 +306,246 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
                 return;
             }
             if round > 0 && self.beat > MAX_BEATS {
-                return self.attempt(standing[0], |_| Err(TOO_LONG));
+                self.refuse(standing[0], Refusal::RunTooLong);
+                return;
             }
-            standing.retain(|at| {
-                let stands = self.siege.hit_chance(*at).is_some();
+            standing.retain(|&at| {
+                let stands = self.state.hit_chance(at).is_some();
+                if stands {
+                    self.attempt(at, |engine| engine.fire(at, &step.weapon, step.shots.min(1)));
+                }
                 stands
-                    .then(|| self.attempt(*at, |this| this.fire(*at, &step.weapon, step.shots.min(1))))
-                    .is_some()
             });
             if standing.is_empty() {
-                return area
-                    .first()
-                    .filter(|_| round == 0)
-                    .into_iter()
-                    .for_each(|at| self.attempt(*at, |_| Err(NOT_UNDERMINED)));
+                if round == 0
+                    && let Some(&first) = area.first()
+                {
+                    self.refuse(first, Refusal::NotUndermined);
+                }
+                return;
             }
         }
     }
 
-    fn damage(&mut self, at: Coord) -> Result<u8, &'static str> {
-        self.siege.hit_chance(at).map(|terms| terms.damage).ok_or(NOT_UNDERMINED)
+    fn collapse(&mut self, at: Coord) -> Result<(), Refusal> {
+        if self.state.column(at).undermined.is_empty() {
+            return Err(Refusal::NotUndermined);
+        }
+        self.bring_down(at, FallCause::Supposed);
+        Ok(())
     }
 
-    fn fire(&mut self, at: Coord, weapon: &Id, shots: u32) -> Result<(), &'static str> {
-        let weapons = &self.siege.map.rules().weapons;
-        let weapon = weapons.position(weapon.as_str()).ok_or("the ruleset has no such weapon")?;
-        let critical_chance = weapons[weapon].critical;
-        let taken = self.siege.shots.entry(at).or_default();
-        let earlier = std::mem::replace(taken, *taken + u64::from(shots));
-        if shots == 0 {
-            return Err("no shot is fired");
+    fn cave_in(&mut self, at: Coord) -> Result<(), Refusal> {
+        let Some(terms) = self.state.hit_chance(at) else { return Err(Refusal::NotUndermined) };
+        self.worsen(at, terms.damage, FallCause::CaveIn);
+        Ok(())
+    }
+
+    fn fire_until_fallen(&mut self, at: Coord, weapon: &Id) -> Result<(), Refusal> {
+        if let Some(terms) = self.state.hit_chance(at) {
+            if terms.chance() == 0.0 {
+                return Err(Refusal::Invulnerable);
+            }
+            if self.rolls == Rolls::Never {
+                return Err(Refusal::RollsForcedToFail);
+            }
         }
-        for taken in earlier..earlier + u64::from(shots) {
-            let Some(terms) = self.siege.hit_chance(at) else {
+        self.fire(at, weapon, MAX_SHOTS)
+    }
+
+    fn fire(&mut self, at: Coord, weapon: &Id, shots: u32) -> Result<(), Refusal> {
+        let weapons = &self.state.map.rules().weapons;
+        let weapon = weapons.position(weapon.as_str()).ok_or(MissingRule::Weapon)?;
+        let critical_chance = weapons[weapon].critical;
+        let shots_taken = self.state.shots_taken.entry(at).or_default();
+        let first_shot = *shots_taken;
+        *shots_taken += u64::from(shots);
+        if shots == 0 {
+            return Err(Refusal::NoShots);
+        }
+        for shot in first_shot..first_shot + u64::from(shots) {
+            let Some(terms) = self.state.hit_chance(at) else {
                 // Once the column has fallen, the rest of a volley is not worth a line each.
-                return if taken == earlier { Err(NOT_UNDERMINED) } else { Ok(()) };
+                return if shot == first_shot { Err(Refusal::NotUndermined) } else { Ok(()) };
             };
             if self.beat > MAX_BEATS {
-                return Err(TOO_LONG);
+                return Err(Refusal::RunTooLong);
             }
             if self.is_cancelled() {
                 break;
             }
-            self.beat += usize::from(taken > earlier);
-            let roll = self.roll(RollKind::Hit, [at.key(), taken], terms.chance());
-            self.report(at, EventKind::Shot { weapon, number: taken + 1, terms, roll });
+            if shot > first_shot {
+                self.beat += 1;
+            }
+            let roll = self.roll(RollKind::Hit, [at.key(), shot], terms.chance());
+            self.report(at, EventKind::Shot { weapon, number: shot + 1, terms, roll });
             if !roll.success {
                 continue;
             }
-            let critical = self.roll(RollKind::Critical, [at.key(), taken], critical_chance);
+            let critical = self.roll(RollKind::Critical, [at.key(), shot], critical_chance);
             if critical_chance > 0.0 {
                 self.report(at, EventKind::Critical { roll: critical });
             }
             if critical.success {
-                self.bring_down(at, FallCause::Critical)
+                self.bring_down(at, FallCause::Critical);
             } else {
-                self.worsen(at, terms.damage, FallCause::Hit)
+                self.worsen(at, terms.damage, FallCause::Hit);
             }
         }
         Ok(())
     }
 
-    /// One step of damage: a crack, a partial collapse, or a full one.
+    /// Takes a column from its `damage` to the next stage: a crack, a partial collapse, or a full collapse.
     fn worsen(&mut self, at: Coord, damage: u8, cause: FallCause) {
-        let hollow = self.siege.column(at).hollow;
-        let first_to_go =
+        let hollow = self.state.column(at).hollow;
+        let first_to_collapse =
             if cause == FallCause::CaveIn { hollow.iter().next_back() } else { hollow.iter().next() };
-        match (damage, first_to_go) {
+        match (damage, first_to_collapse) {
             (0, _) => {
                 self.report(at, EventKind::Crack);
-                hollow.iter().for_each(|floor| self.crack(at, floor));
+                for floor in hollow.iter() {
+                    self.crack(at, floor);
+                }
             }
             (1, Some(floor)) => {
-                self.report(at, EventKind::PartialCollapse { layer: self.siege.floors[floor] });
+                self.report(at, EventKind::PartialCollapse { layer: self.state.floors[floor] });
                 self.turn_to_rubble(at, floor);
             }
             _ => self.bring_down(at, cause),
         }
     }
 
-    fn demolish(&mut self, at: Coord, layer: &Id) -> Result<(), &'static str> {
-        let map = self.siege.map;
-        let floor = self.siege.floors.iter().position(|floor| map.layer(*floor).id() == layer);
-        let floor = floor.ok_or("only floors collapse")?;
-        if !self.siege.column(at).hollow.has(floor) {
-            return Err("only a hollow hex can be demolished");
+    fn demolish(&mut self, at: Coord, layer: &Id) -> Result<(), Refusal> {
+        let map = self.state.map;
+        let Some(floor) = self.state.floors.iter().position(|floor| map.layer(*floor).id() == layer) else {
+            return Err(Refusal::DemolishOffFloor);
+        };
+        if !self.state.column(at).hollow.contains(floor) {
+            return Err(Refusal::DemolishNotHollow);
         }
-        self.report(at, EventKind::Demolition { layer: self.siege.floors[floor] });
+        self.report(at, EventKind::Demolition { layer: self.state.floors[floor] });
         self.turn_to_rubble(at, floor);
         Ok(())
     }
 
     fn turn_to_rubble(&mut self, at: Coord, floor: usize) {
-        let before = self.siege.column(at);
-        self.destroy(at, floor, &self.siege.map.rules().siege.rubble_state);
+        let before = self.state.column(at);
+        self.destroy(at, floor, &self.state.map.rules().siege.rubble_state);
         // In a mod whose rubble is not undermined, the column passes to the owner of a lower floor.
-        let after = self.siege.column(at);
-        if let Some(change) = KeeperChange::between(self.siege, &before, &after) {
+        let after = self.state.column(at);
+        if let Some(change) = KeeperChange::between(self.state, &before, &after) {
             self.report(at, EventKind::KeeperChanged(change.into()));
         }
     }
 
-    fn set_state(&mut self, at: Coord, floor: usize, state: &Id) {
-        if let Some(state) = self.siege.map.rules().states.position(state.as_str()) {
-            self.siege.set_state(at, floor, state);
-            self.report(at, EventKind::FloorChanged { layer: self.siege.floors[floor], state });
+    fn set_floor_state(&mut self, at: Coord, floor: usize, state: &Id) {
+        if let Some(state) = self.state.map.rules().states.position(state.as_str()) {
+            self.state.set_state(at, floor, state);
+            self.report(at, EventKind::FloorChanged { layer: self.state.floors[floor], state });
         }
     }
 
     fn crack(&mut self, at: Coord, floor: usize) {
-        if let Some(state) = self.siege.column(at).states[floor] {
-            self.set_state(at, floor, &self.siege.map.rules().states[usize::from(state)].cracks_to);
+        let rules = self.state.map.rules();
+        if let Some(state) = self.state.column(at).states[floor] {
+            self.set_floor_state(at, floor, &rules.states[usize::from(state)].cracks_to);
         }
-        let rules = &self.siege.map.rules().siege;
         self.harm_objects(at, floor, |class, hp| match class {
-            Class::Building => hp.saturating_sub(rules.crack_building_damage).max(1),
-            Class::Unit => hp.saturating_sub(rules.crack_unit_damage).max(1),
-            _ => hp,
+            Class::Building => hp.saturating_sub(rules.siege.crack_building_damage).max(1),
+            Class::Unit => hp.saturating_sub(rules.siege.crack_unit_damage).max(1),
+            Class::Connection
+            | Class::Start
+            | Class::City
+            | Class::Label
+            | Class::Intended
+            | Class::Conflict => hp,
         });
     }
 
-    fn destroy(&mut self, at: Coord, floor: usize, becomes: &Id) {
-        self.set_state(at, floor, becomes);
+    fn destroy(&mut self, at: Coord, floor: usize, new_state: &Id) {
+        self.set_floor_state(at, floor, new_state);
         self.harm_objects(at, floor, |class, hp| match class {
             Class::Building | Class::Unit | Class::Connection => 0,
-            _ => hp,
+            Class::Start | Class::City | Class::Label | Class::Intended | Class::Conflict => hp,
         });
     }
 
-    /// Gives each surviving object with an end on `floor` the HP that `harm` says, where 0 is lost.
-    fn harm_objects(&mut self, at: Coord, floor: usize, harm: impl Fn(Class, u8) -> u8) {
-        let map = self.siege.map;
-        for (place, object) in map.objects.at(at).iter().enumerate() {
-            let before = self.siege.hit_points.get(&(at, place)).copied().unwrap_or(object.hp);
-            let hp = harm(object.class, before);
-            if hp < before && map.touches(object, self.siege.floors[floor]) {
-                self.siege.hit_points.insert((at, place), hp);
-                let object = if before == object.hp {
-                    Arc::clone(object)
-                } else {
-                    Arc::new(Object { hp: before, ..Object::clone(object) })
-                };
-                self.report(
-                    at,
-                    if hp == 0 { EventKind::Lost { object } } else { EventKind::Hurt { object, hp } },
-                );
+    /// Gives each surviving object with an end on `floor` the HP that `hp_after` says. An object with 0 HP is lost.
+    fn harm_objects(&mut self, at: Coord, floor: usize, hp_after: impl Fn(Class, u8) -> u8) {
+        let map = self.state.map;
+        for (index, object) in map.objects.at(at).iter().enumerate() {
+            let hp_before = self.state.hit_points.get(&(at, index)).copied().unwrap_or(object.hp);
+            let hp = hp_after(object.class, hp_before);
+            if hp >= hp_before || !map.touches(object, self.state.floors[floor]) {
+                continue;
             }
+            self.state.hit_points.insert((at, index), hp);
+            let object = if hp_before == object.hp {
+                Arc::clone(object)
+            } else {
+                Arc::new(Object { hp: hp_before, ..Object::clone(object) })
+            };
+            let kind = if hp == 0 { EventKind::Lost { object } } else { EventKind::Hurt { object, hp } };
+            self.report(at, kind);
         }
     }
 
-    /// A full collapse, and the cascade that follows, wave by wave.
+    /// Plays a full collapse and the cascade that follows it, wave by wave.
     fn bring_down(&mut self, at: Coord, cause: FallCause) {
-        let mut front = vec![self.fall(at, cause)];
-        for wave in 1.. {
-            let (beat, mut tested) = (self.beat, false);
+        let map = self.state.map;
+        let base_chance = map.rules().siege.cascade_chance;
+        let mut just_fallen = vec![(at, self.fall(at, cause))];
+        let mut wave = 0;
+        while !just_fallen.is_empty() {
+            wave += 1;
             self.beat += 1;
-            for (from, fallen) in std::mem::take(&mut front) {
+            let mut has_tested = false;
+            for (from, fallen) in std::mem::take(&mut just_fallen) {
                 if self.is_cancelled() {
                     return;
                 }
-                for next in self.siege.map.grid().neighbours(from) {
-                    let base = self.siege.map.rules().siege.cascade_chance;
-                    let Some(terms) = fallen.pull_on(&self.siege.column(next), base) else { continue };
-                    let roll = self.roll(
-                        RollKind::Cascade,
-                        [from.min(next).key(), from.max(next).key()],
-                        terms.chance(),
-                    );
-                    tested = true;
+                for next in map.grid().neighbours(from) {
+                    let Some(terms) = fallen.cascade_chance(&self.state.column(next), base_chance) else {
+                        continue;
+                    };
+                    let pair = [from.min(next).key(), from.max(next).key()];
+                    let roll = self.roll(RollKind::Cascade, pair, terms.chance());
+                    has_tested = true;
                     self.report(next, EventKind::CascadeTest { from, wave, terms, roll });
                     if roll.success {
-                        front.push(self.fall(next, FallCause::Cascade { from, wave }));
+                        just_fallen.push((next, self.fall(next, FallCause::Cascade { from, wave })));
                     }
                 }
             }
-            if !tested {
-                self.beat = beat;
-            }
-            if front.is_empty() {
-                break;
+            // A wave that tests no column takes no beat.
+            if !has_tested {
+                self.beat -= 1;
             }
         }
     }
 
-    /// Gives the column as it was just before.
-    fn fall(&mut self, at: Coord, cause: FallCause) -> (Coord, Column) {
-        let (column, old_breach) = (self.siege.column(at), self.breach(at));
+    /// Makes one column fall, and gives the column as it was just before.
+    fn fall(&mut self, at: Coord, cause: FallCause) -> Column {
+        let column = self.state.column(at);
+        let old_breach = self.breach(at);
         self.report(at, EventKind::Fall { cause });
         for floor in column.undermined.iter() {
-            self.destroy(at, floor, &self.siege.map.rules().siege.void_state);
+            self.destroy(at, floor, &self.state.map.rules().siege.void_state);
         }
         if let Some(breach) = self.breach(at).filter(|breach| Some(*breach) != old_breach) {
             self.report(at, EventKind::Breach(breach));
-            for object in survey::standing_objects(self.siege.map, at) {
+            for object in survey::standing_objects(self.state.map, at) {
                 self.report(at, EventKind::Sunk { object: Arc::clone(object) });
             }
         }
-        (at, column)
+        column
     }
 
     fn breach(&mut self, at: Coord) -> Option<survey::Breach> {
-        let void = Some(self.siege.column(at).void).filter(|void| !void.is_empty())?;
-        survey::breach_of(self.siege.map, |layer| void.iter().any(|floor| self.siege.floors[floor] == layer))
+        let void = self.state.column(at).void;
+        if void.is_empty() {
+            return None;
+        }
+        survey::breach_of(self.state.map, |layer| void.iter().any(|floor| self.state.floors[floor] == layer))
     }
 }

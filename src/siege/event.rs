@@ -1,10 +1,13 @@
-//! What happens in a siege, and how it reads.
+//! The events of a siege: what each changes on the map, and how it reads in a log.
+//!
+//! Applying a run's events to its map in order gives the map after the run. Logged events say what happened, and
+//! bookkeeping events carry the exact changes, which a log leaves out.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::chance::{CascadeChance, HitChance};
 use super::keeper_change::KeeperChange;
+use super::refusal::Refusal;
 use crate::grid::Coord;
 use crate::map::{LayerIndex, Map, Object, Paint, Plane};
 use crate::rules::{Effort, Rules};
@@ -14,14 +17,15 @@ use crate::text::percent;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Roll {
     pub chance: f64,
-    /// `None` where the outcome was forced.
+    /// The value is `None` where the outcome was forced.
     pub value: Option<f64>,
     pub success: bool,
 }
 
 impl std::fmt::Display for Roll {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (chance, sign) = (percent(self.chance), if self.success { "<" } else { "≥" });
+        let chance = percent(self.chance);
+        let sign = if self.success { "<" } else { "≥" };
         match self.value {
             Some(value) => write!(out, "rolled {} {sign} {chance}", percent(value)),
             None => write!(out, "forced, at {chance}"),
@@ -29,12 +33,12 @@ impl std::fmt::Display for Roll {
     }
 }
 
-/// Work that was done.
+/// An action that was done, or something that followed from one.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct CompletedAction {
     pub text: String,
     pub effort: Effort,
-    /// That of a march.
+    /// Only a march has a route.
     pub route: Vec<Spot>,
 }
 
@@ -43,7 +47,7 @@ pub(crate) enum FallCause {
     Hit,
     Critical,
     CaveIn,
-    /// The plan supposes that it falls.
+    /// The plan supposes that the column falls.
     Supposed,
     Cascade {
         from: Coord,
@@ -51,7 +55,7 @@ pub(crate) enum FallCause {
     },
 }
 
-/// Weapons and states are indices into the ruleset, layers into the map.
+/// What happened. A weapon or a state is an index into the ruleset.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum EventKind {
     Shot {
@@ -87,13 +91,13 @@ pub(crate) enum EventKind {
     Lost {
         object: Arc<Object>,
     },
-    /// A step that could not act, and the rule that stopped it.
+    /// A step could not be done at this hex.
     Refused {
-        rule: Cow<'static, str>,
+        refusal: Refusal,
     },
     Done(Arc<CompletedAction>),
     KeeperChanged(Arc<KeeperChange>),
-    /// The rest are bookkeeping, which a log leaves out. This one is an object that goes down with a breach, unhurt.
+    /// An object goes down with a breach, unhurt. This kind and the four after it are bookkeeping.
     Sunk {
         object: Arc<Object>,
     },
@@ -115,9 +119,9 @@ pub(crate) enum EventKind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Event {
-    /// The plan's step, from 0.
+    /// This is the index of the plan's step, counted from 0.
     pub step: usize,
-    /// Events of one beat happen together: one shot, or one wave of a cascade. From 1.
+    /// Events of one beat happen together: one shot, or one wave of a cascade. Beats are counted from 1.
     pub beat: usize,
     pub at: Coord,
     pub kind: EventKind,
@@ -138,14 +142,27 @@ impl Event {
                     map.objects.add(Object { hp: *hp, ..Object::clone(object) });
                 }
             }
-            EventKind::Lost { object } => _ = map.objects.remove_at(self.at, |other| *other == **object),
-            _ => {}
+            EventKind::Lost { object } => {
+                map.objects.remove_at(self.at, |other| *other == **object);
+            }
+            EventKind::Shot { .. }
+            | EventKind::Critical { .. }
+            | EventKind::Crack
+            | EventKind::PartialCollapse { .. }
+            | EventKind::Fall { .. }
+            | EventKind::CascadeTest { .. }
+            | EventKind::Demolition { .. }
+            | EventKind::Breach(_)
+            | EventKind::Refused { .. }
+            | EventKind::Done(_)
+            | EventKind::KeeperChanged(_)
+            | EventKind::Sunk { .. } => {}
         }
     }
 
-    /// Whether [`Event::apply`] does anything.
+    /// Says whether [`Event::apply`] does anything.
     pub fn changes_map(&self) -> bool {
-        use EventKind::*;
+        use EventKind::{FloorChanged, Hurt, Lost, Painted, Placed, Removed};
         matches!(
             self.kind,
             FloorChanged { .. } | Painted { .. } | Placed { .. } | Removed { .. } | Hurt { .. } | Lost { .. }
@@ -157,29 +174,27 @@ impl Event {
     }
 
     pub fn is_damage(&self) -> bool {
-        use EventKind::*;
+        use EventKind::{Crack, Demolition, Fall, PartialCollapse};
         matches!(self.kind, Crack | PartialCollapse { .. } | Fall { .. } | Demolition { .. })
     }
 
-    /// The turns and the cost of work.
+    /// Gives the turns and the cost of an action or a demolition.
     pub fn effort(&self, rules: &Rules) -> Option<Effort> {
-        match &self.kind {
-            EventKind::Done(action) => Some(action.effort),
-            EventKind::Demolition { .. } => Some(rules.efforts.demolish),
-            _ => None,
+        if let EventKind::Done(action) = &self.kind {
+            return Some(action.effort);
         }
+        matches!(self.kind, EventKind::Demolition { .. }).then_some(rules.efforts.demolish)
     }
 
     pub fn roll(&self) -> Option<Roll> {
-        match self.kind {
-            EventKind::Shot { roll, .. }
-            | EventKind::Critical { roll }
-            | EventKind::CascadeTest { roll, .. } => Some(roll),
-            _ => None,
-        }
+        use EventKind::{CascadeTest, Critical, Shot};
+        let (Shot { roll, .. } | Critical { roll } | CascadeTest { roll, .. }) = self.kind else {
+            return None;
+        };
+        Some(roll)
     }
 
-    /// Its name in `--json`. Bookkeeping has none.
+    /// Gives the name of the event's kind in `--json`. It is empty for bookkeeping.
     pub fn kind_name(&self) -> &'static str {
         match self.kind {
             EventKind::Shot { .. } => "shot",
@@ -195,7 +210,11 @@ impl Event {
             EventKind::Refused { .. } => "refused",
             EventKind::Done(_) => "done",
             EventKind::KeeperChanged(_) => "keeper",
-            _ => "",
+            EventKind::Sunk { .. }
+            | EventKind::FloorChanged { .. }
+            | EventKind::Painted { .. }
+            | EventKind::Placed { .. }
+            | EventKind::Removed { .. } => "",
         }
     }
 
@@ -230,23 +249,32 @@ impl Event {
             EventKind::Breach(breach) => format!("Breach: {breach}"),
             EventKind::Hurt { object, hp } => format!("{} drops to {hp} HP", object.title(rules)),
             EventKind::Lost { object } => format!("{} is lost", object.title(rules)),
-            EventKind::Refused { rule } => format!("Nothing happens: {rule}"),
+            EventKind::Refused { refusal } => format!("Nothing happens: {refusal}"),
             EventKind::Done(action) => action.text.clone(),
             EventKind::KeeperChanged(change) => change.describe(map),
-            _ => String::new(),
+            EventKind::Sunk { .. }
+            | EventKind::FloorChanged { .. }
+            | EventKind::Painted { .. }
+            | EventKind::Placed { .. }
+            | EventKind::Removed { .. } => String::new(),
         }
     }
 
-    /// Its chance and roll, or its turns and cost, or nothing.
+    /// Gives the event's chance and roll, or its turns and cost. It is empty for an event with neither.
     pub fn detail(&self, rules: &Rules) -> String {
-        let effort =
-            || self.effort(rules).filter(|effort| *effort != Effort::default()).map(|it| it.to_string());
-        self.roll().map(|roll| roll.to_string()).or_else(effort).unwrap_or_default()
+        if let Some(roll) = self.roll() {
+            return roll.to_string();
+        }
+        match self.effort(rules) {
+            Some(effort) if effort != Effort::default() => effort.to_string(),
+            Some(_) | None => String::new(),
+        }
     }
 
-    /// As a log in plain text has it.
+    /// Writes the event as a line of a log in plain text.
     pub fn line(&self, map: &Map) -> String {
-        let detail = Some(self.detail(map.rules())).filter(|it| !it.is_empty()).map(|it| format!(" ({it})"));
-        format!("{:<10} {}{}", self.at.to_string(), self.describe(map), detail.unwrap_or_default())
+        let line = format!("{:<10} {}", self.at.to_string(), self.describe(map));
+        let detail = self.detail(map.rules());
+        if detail.is_empty() { line } else { format!("{line} ({detail})") }
     }
 }

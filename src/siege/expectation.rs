@@ -1,16 +1,19 @@
-//! What a plan expects: of its one run, and of its odds. `analysis::verdict` judges them.
+//! What a plan expects of its one run and of its odds. `analysis::verdict` judges these expectations.
+//!
+//! A plan's file stores the names of the variants and fields here, so they are never renamed.
 
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Change;
-use super::{AttackVector, Target};
+use super::plan_error::{FieldError, PlanError, check_field};
+use super::{AttackVector, Target, attacking_player};
 use crate::error::Result;
 use crate::id::Id;
 use crate::map::{Class, Map};
-use crate::rules::Effort;
+use crate::rules::{Effort, Rules};
 use crate::text::{counted, percent, ron_line};
 
-/// What a siege costs its victim.
+/// A kind of thing that a siege costs its victim.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Loss {
     #[default]
@@ -23,8 +26,23 @@ pub(crate) enum Loss {
 impl Loss {
     pub const ALL: [Self; 4] = [Self::Columns, Self::Units, Self::Buildings, Self::Connections];
 
+    /// Gives the loss's index in [`Loss::ALL`].
+    pub(super) fn index(self) -> usize {
+        match self {
+            Self::Columns => 0,
+            Self::Units => 1,
+            Self::Buildings => 2,
+            Self::Connections => 3,
+        }
+    }
+
     pub fn plural(self) -> &'static str {
-        ["columns", "units", "buildings", "connections"][self as usize]
+        match self {
+            Self::Columns => "columns",
+            Self::Units => "units",
+            Self::Buildings => "buildings",
+            Self::Connections => "connections",
+        }
     }
 
     pub fn counted(self, count: usize) -> String {
@@ -32,37 +50,38 @@ impl Loss {
     }
 }
 
-/// What a figure must be over, and under.
+/// What a figure must be over, and what it must be under. Neither bound itself is allowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds(pub Option<f64>, pub Option<f64>);
 
 impl Bounds {
     pub fn hold(self, value: f64) -> bool {
-        self.0.is_none_or(|over| value > over) && self.1.is_none_or(|under| value < under)
+        let Self(over, under) = self;
+        over.is_none_or(|over| value > over) && under.is_none_or(|under| value < under)
+    }
+
+    /// Lists the bounds that are given, each with the name of its field.
+    fn given(self) -> impl Iterator<Item = (&'static str, f64)> {
+        let Self(over, under) = self;
+        [("over", over), ("under", under)].into_iter().filter_map(|(field, bound)| Some((field, bound?)))
     }
 
     fn describe(self, show: fn(f64) -> String) -> String {
-        let ends =
-            [self.0.map(|it| format!("over {}", show(it))), self.1.map(|it| format!("under {}", show(it)))];
-        Vec::from_iter(ends.into_iter().flatten()).join(" and ")
+        let bounds: Vec<_> = self.given().map(|(field, bound)| format!("{field} {}", show(bound))).collect();
+        bounds.join(" and ")
     }
 
-    fn check(self, most: f64) -> Check {
-        let Self(over, under) = self;
-        let wrong = [("over", over), ("under", under)]
-            .into_iter()
-            .find(|(_, it)| it.is_some_and(|it| !(0.0..=most).contains(&it)));
-        match wrong {
-            Some((field, _)) if most == 1.0 => Err((field, "a chance is from 0 to 1".into())),
-            Some((field, _)) => Err((field, "a mean is a number from 0 up".into())),
-            None if over.or(under).is_none() => Err(("under", "give `under`, `over` or both".into())),
-            None => Ok(()),
+    /// Checks that there is a bound, and that each bound is from 0 to `max`.
+    fn check(self, max: f64, out_of_range: PlanError) -> Result<(), FieldError> {
+        if let Some((field, _)) = self.given().find(|(_, bound)| !(0.0..=max).contains(bound)) {
+            return Err(FieldError::new(field, out_of_range));
         }
+        if self.given().next().is_none() {
+            return Err(FieldError::new("under", PlanError::MissingBounds));
+        }
+        Ok(())
     }
 }
-
-/// The field at fault, and why.
-type Check = Result<(), (&'static str, String)>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -127,7 +146,7 @@ pub(crate) enum Expectation {
         of: Loss,
         count: usize,
     },
-    /// The run makes these changes and no other, and its work takes this effort.
+    /// The run makes these changes and no other, and its steps take this effort.
     Outcome {
         #[serde(default)]
         effort: Effort,
@@ -154,12 +173,12 @@ impl Expectation {
         matches!(self, Self::Chance { .. } | Self::Mean { .. })
     }
 
-    /// The oldest format of plan that can hold this expectation.
-    pub(super) fn format(&self) -> u32 {
+    /// Gives the oldest format of plan that can hold this expectation.
+    pub(super) fn oldest_format(&self) -> u32 {
         if matches!(self, Self::Outcome { .. }) { 3 } else { 2 }
     }
 
-    /// The expectation as a plan's file holds it. Only an outcome takes more than one line.
+    /// Writes the expectation as a plan's file holds it. Only an outcome takes more than one line.
     pub(super) fn text(&self) -> Result<String> {
         let Self::Outcome { effort, changes } = self else { return ron_line(self) };
         let mut text = String::from("Outcome(");
@@ -183,11 +202,19 @@ impl Expectation {
             Self::Breach { at } | Self::Chance { at, .. } => Some(at),
             Self::Route { to, .. } | Self::NoRoute { to, .. } => Some(to),
             Self::NoBreach { at } => at.as_mut(),
-            _ => None,
+            Self::Lives { .. }
+            | Self::Dies { .. }
+            | Self::WayIn { .. }
+            | Self::NoWayIn { .. }
+            | Self::Done { .. }
+            | Self::Refused { .. }
+            | Self::Lost { .. }
+            | Self::Outcome { .. }
+            | Self::Mean { .. } => None,
         }
     }
 
-    pub fn describe(&self) -> String {
+    pub fn describe(&self, rules: &Rules) -> String {
         match self {
             Self::State { at, layer, is } => format!("{at} on {} is {}", layer.title(), is.title()),
             Self::Falls { at } => format!("{at} falls"),
@@ -201,9 +228,11 @@ impl Expectation {
             }
             Self::Route { unit, to, layer } => format!("{unit} can reach {to} on {}", layer.title()),
             Self::NoRoute { unit, to, layer } => format!("{unit} cannot reach {to} on {}", layer.title()),
-            Self::WayIn { city, attacker, by } => format!("{}: a way into {city} for {attacker}", by.name()),
+            Self::WayIn { city, attacker, by } => {
+                format!("{}: a way into {city} for {attacker}", by.name(rules))
+            }
             Self::NoWayIn { city, attacker, by } => {
-                format!("{}: no way into {city} for {attacker}", by.name())
+                format!("{}: no way into {city} for {attacker}", by.name(rules))
             }
             Self::Done { step } => format!("step {step} is done"),
             Self::Refused { step } => format!("step {step} is refused"),
@@ -218,41 +247,62 @@ impl Expectation {
             Self::Mean { of, over, under } => {
                 format!(
                     "{} {} lost on average",
-                    Bounds(*over, *under).describe(|it| it.to_string()),
+                    Bounds(*over, *under).describe(|mean| mean.to_string()),
                     of.plural()
                 )
             }
         }
     }
 
-    pub(super) fn check(&self, map: &Map, steps: usize) -> Check {
-        let field = |field, check: Result<(), String>| check.map_err(|cause| (field, cause));
-        let unit = |id| field("unit", map.require_object(Class::Unit, id).map(drop).map_err(String::from));
-        let layer = |id| field("layer", map.require_layer(id).map(drop).map_err(String::from));
-        let name = if matches!(self, Self::Route { .. } | Self::NoRoute { .. }) { "to" } else { "at" };
-        self.clone().target_mut().map_or(Ok(()), |at| field(name, at.hexes(map).map(drop)))?;
+    /// Finds the first field that does not fit `map`, or a plan of so many steps.
+    pub(super) fn check(&self, map: &Map, step_count: usize) -> Result<(), FieldError> {
+        let check_target = |field, target: &Target| check_field(field, target.hexes(map));
+        let check_unit = |id| check_field("unit", map.require_object(Class::Unit, id));
+        let check_layer = |id| check_field("layer", map.require_layer(id));
         match self {
-            Self::State { layer: id, is, .. } => layer(id).and(field(
-                "is",
-                map.rules().states.require("state", is.as_str()).map(drop).map_err(String::from),
-            )),
-            Self::Lives { unit: id } | Self::Dies { unit: id } => unit(id),
-            Self::UnitAt { unit: id, layer: on, .. }
-            | Self::Route { unit: id, layer: on, .. }
-            | Self::NoRoute { unit: id, layer: on, .. } => unit(id).and(layer(on)),
-            Self::WayIn { city, attacker, .. } | Self::NoWayIn { city, attacker, .. } => {
-                field("city", map.require_object(Class::City, city).map(drop).map_err(String::from))?;
-                field("attacker", super::travel::attacking_player(map, attacker).map(drop))
+            Self::State { at, layer, is } => {
+                check_target("at", at)?;
+                check_layer(layer)?;
+                check_field("is", map.rules().states.require("state", is.as_str()))
             }
-            Self::Done { step } | Self::Refused { step } if !(1..=steps).contains(step) => {
-                Err(("step", format!("the plan has {}", counted(steps, "step", "steps"))))
+            Self::Falls { at }
+            | Self::Stands { at }
+            | Self::Breach { at }
+            | Self::NoBreach { at: Some(at) } => check_target("at", at),
+            Self::Lives { unit } | Self::Dies { unit } => check_unit(unit),
+            Self::UnitAt { unit, at, layer } => {
+                check_target("at", at)?;
+                check_unit(unit)?;
+                check_layer(layer)
+            }
+            Self::Route { unit, to, layer } | Self::NoRoute { unit, to, layer } => {
+                check_target("to", to)?;
+                check_unit(unit)?;
+                check_layer(layer)
+            }
+            Self::WayIn { city, attacker, .. } | Self::NoWayIn { city, attacker, .. } => {
+                check_field("city", map.require_object(Class::City, city))?;
+                check_field("attacker", attacking_player(map, attacker))
+            }
+            Self::Done { step } | Self::Refused { step } if !(1..=step_count).contains(step) => {
+                Err(FieldError::new("step", PlanError::NoSuchStep { step_count }))
             }
             Self::Outcome { changes, .. } => {
-                field("changes", changes.iter().try_for_each(|change| change.check(map)))
+                for change in changes {
+                    check_field("changes", change.check(map))?;
+                }
+                Ok(())
             }
-            Self::Chance { over, under, .. } => Bounds(*over, *under).check(1.0),
-            Self::Mean { over, under, .. } => Bounds(*over, *under).check(f64::MAX),
-            _ => Ok(()),
+            Self::Chance { at, over, under } => {
+                check_target("at", at)?;
+                Bounds(*over, *under).check(1.0, PlanError::ChanceOutOfRange)
+            }
+            Self::Mean { over, under, .. } => {
+                Bounds(*over, *under).check(f64::MAX, PlanError::MeanOutOfRange)
+            }
+            Self::NoBreach { at: None } | Self::Done { .. } | Self::Refused { .. } | Self::Lost { .. } => {
+                Ok(())
+            }
         }
     }
 }

@@ -1,4 +1,6 @@
-//! A column's keeper is the owner of its highest undermined floor, whose techs protect all of it. Work that opens,
+//! The event that a column has passed to another keeper.
+//!
+//! A column's keeper is the owner of its highest undermined floor, whose techs protect all of it. A step that opens,
 //! closes or takes a floor can hand the column to someone else, and the log then says what that costs.
 
 use super::siege_state::{Column, SiegeState, supposed_techs};
@@ -10,38 +12,43 @@ use crate::text::percent;
 pub(crate) struct KeeperChange {
     pub from: PlayerId,
     pub to: PlayerId,
-    /// The floor by which the new keeper holds the column.
+    /// The new keeper holds the column by this floor.
     pub layer: LayerIndex,
-    /// The techs that stop protecting the column, and those that begin to.
+    /// These techs stop protecting the column.
     pub lost: Vec<Id>,
+    /// These techs begin to protect the column.
     pub gained: Vec<Id>,
-    /// The chance of a hit before, and after.
+    /// These are the chances of a hit before the change and after it.
     pub hit_chances: [f64; 2],
 }
 
 impl KeeperChange {
-    /// Compares a column before and after an action. One with no undermined floor has nothing to keep, and a first
+    /// Compares a column before and after an action. A column with no undermined floor has nothing to keep, and a first
     /// claim that brings no protection takes nothing from anyone, so neither counts as a change.
-    pub(super) fn between(siege: &SiegeState<'_>, before: &Column, after: &Column) -> Option<Self> {
-        let (from, to) = (before.keeper(siege.map)?, after.keeper(siege.map)?);
+    pub(super) fn between(state: &SiegeState<'_>, before: &Column, after: &Column) -> Option<Self> {
+        let map = state.map;
+        let from = before.keeper(map)?;
+        let to = after.keeper(map)?;
         if from == to {
             return None;
         }
         let only_known_to = |player: &PlayerId, other: &PlayerId| -> Vec<Id> {
-            let [known, known_to_other] =
-                [player, other].map(|id| supposed_techs(siege.map, siege.techs, id));
-            let techs = siege.map.rules().techs.iter();
+            let known = supposed_techs(map, state.techs, player);
+            let known_to_other = supposed_techs(map, state.techs, other);
+            let techs = map.rules().techs.iter();
             techs
                 .filter(|tech| tech.stops_cascade || tech.shoring.is_some() || tech.dampening.is_some())
                 .filter(|tech| known.contains(&tech.id) && !known_to_other.contains(&tech.id))
                 .map(|tech| tech.id.clone())
                 .collect()
         };
-        let (lost, gained) = (only_known_to(from, to), only_known_to(to, from));
+        let lost = only_known_to(from, to);
+        let gained = only_known_to(to, from);
         if from.is_none() && lost.is_empty() && gained.is_empty() {
             return None;
         }
-        let (old, new) = (siege.hit_chance_of(before)?, siege.hit_chance_of(after)?);
+        let old = state.hit_chance_of(before)?;
+        let new = state.hit_chance_of(after)?;
         Some(Self {
             from: from.clone(),
             to: to.clone(),

@@ -1,8 +1,16 @@
-//! Sieges: a map and a plan give a list of events, each with its cause, chance and roll. The timeline, the
-//! log and the odds are all views of that list.
+//! Sieges: a map and a plan give a list of events, each with its cause, chance and roll. The timeline, the log and the
+//! odds are all views of that list.
+//!
+//! A siege never changes the map that it is given. Every roll is a hash of its key, so a seed replays exactly on any
+//! machine and any number of threads.
+//!
+//! A [`Plan`] is a list of [`Step`]s. `engine` plays those that bring floors down, and `actions` all the others. A step
+//! that cannot be done gives a `Refusal`. `travel` finds routes, and `analysis` draws conclusions from runs.
 
 mod actions;
 mod analysis;
+mod attack_vector;
+mod attacker;
 mod chance;
 mod engine;
 mod event;
@@ -10,22 +18,31 @@ mod expectation;
 mod keeper_change;
 mod outcome;
 mod plan;
+mod plan_error;
+mod plan_file;
 mod plan_problems;
+mod refusal;
 mod siege_state;
 mod step;
+mod step_syntax;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod travel;
+mod verb;
 
 pub(crate) use analysis::*;
+pub(crate) use attack_vector::AttackVector;
+pub(crate) use attacker::attacking_player;
 pub(crate) use chance::ChanceTerm;
 pub(crate) use engine::Rolls;
 pub(crate) use event::{Event, EventKind, FallCause, Roll};
 pub(crate) use expectation::{Bounds, Expectation, Loss};
-pub(crate) use plan::{Plan, PlanFile};
+pub(crate) use plan::{MAX_RUNS, Plan};
+pub(crate) use plan_file::PlanFile;
 pub(crate) use plan_problems::{PlanPart, PlanProblem};
 pub(crate) use siege_state::{TechOverrides, hit_chance, supposed_techs};
-pub(crate) use step::{MAX_BARRAGE_RADIUS, MAX_SHOTS, Step, StepInput, Target, Verb};
+pub(crate) use step::{MAX_BARRAGE_RADIUS, MAX_SHOTS, Step, Target};
 pub(crate) use timeline::Timeline;
-pub(crate) use travel::{AttackVector, MAX_TURNS, Route, Traveller, WayIn, attacking_player, ways_in};
+pub(crate) use travel::{MAX_TURNS, Route, Traveller};
+pub(crate) use verb::{StepInput, Verb};

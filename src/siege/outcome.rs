@@ -3,12 +3,14 @@
 //! Hexes that undergo the same change are listed together, as spans along rows. A fall of any size therefore takes a
 //! few lines, and a comparison costs no more than the lists are long.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::Target;
+use super::plan_error::PlanError;
 use super::travel::times_drilled;
 use crate::error::Result;
 use crate::grid::{Coord, MAX_MAP_SIDE};
@@ -28,13 +30,11 @@ pub(crate) struct Span {
 }
 
 impl TryFrom<(u32, u32, u32)> for Span {
-    type Error = String;
+    type Error = PlanError;
 
-    fn try_from((column, row, length): (u32, u32, u32)) -> Result<Self, String> {
+    fn try_from((column, row, length): (u32, u32, u32)) -> Result<Self, PlanError> {
         if length == 0 || column.saturating_add(length) > MAX_MAP_SIDE {
-            return Err(format!(
-                "({column}, {row}, {length}) is not a column, a row and a length that fit a map"
-            ));
+            return Err(PlanError::InvalidSpan { column, row, length });
         }
         Ok(Self { first: Coord::new(column, row), length })
     }
@@ -47,7 +47,7 @@ impl From<Span> for (u32, u32, u32) {
 }
 
 impl Span {
-    /// The hex just past the span's last.
+    /// Gives the hex just past the span's last.
     fn end(self) -> Coord {
         Coord::new(self.first.column + self.length, self.first.row)
     }
@@ -85,7 +85,7 @@ fn normalised(mut spans: Vec<Span>) -> Vec<Span> {
     joined
 }
 
-/// The first hex that is in only one of two normalised lists.
+/// Finds the first hex that is in only one of two normalised lists.
 fn first_unshared_hex(one: &[Span], other: &[Span]) -> Option<Coord> {
     let shared = one.iter().zip(other).take_while(|(one, other)| one == other).count();
     match (one.get(shared), other.get(shared)) {
@@ -95,7 +95,7 @@ fn first_unshared_hex(one: &[Span], other: &[Span]) -> Option<Coord> {
 }
 
 /// One way in which a hex differs after a run. A unit or a city is named by its id, and any other object by its kind.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Effect {
     State(Id),
     Owner(Id),
@@ -111,6 +111,36 @@ pub(crate) enum Effect {
     Hp(Id, u8),
     /// The unit has drilled so many times.
     Drilled(Id, u32),
+}
+
+impl Effect {
+    /// A plan's file lists the effects on a layer in the order of this key, so the key never changes.
+    fn sort_key(&self) -> (u8, &Id, u32) {
+        match self {
+            Self::State(id) => (0, id, 0),
+            Self::Owner(id) => (1, id, 0),
+            Self::GainsExtra(id) => (2, id, 0),
+            Self::LosesResource(id) => (3, id, 0),
+            Self::DiscoveredBy(id) => (4, id, 0),
+            Self::Gone(id) => (5, id, 0),
+            Self::Arrives(id) => (6, id, 0),
+            Self::Sunk(id) => (7, id, 0),
+            Self::Hp(id, hp) => (8, id, u32::from(*hp)),
+            Self::Drilled(id, times) => (9, id, *times),
+        }
+    }
+}
+
+impl Ord for Effect {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.sort_key().cmp(&other.sort_key())
+    }
+}
+
+impl PartialOrd for Effect {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl fmt::Display for Effect {
@@ -141,7 +171,7 @@ pub(crate) struct Change {
     hexes: Vec<Span>,
 }
 
-/// The changes between two versions of a hex. A collapse also strips terrain and extras, which its state implies.
+/// Lists the changes between two versions of a hex. A collapse also strips terrain and extras, which its state implies.
 fn hex_effects(before: &Content, after: &Content) -> Vec<Effect> {
     let gained = |plane: Plane| {
         after[plane].members().filter(move |new| before[plane].members().all(|old| old != *new)).map(Id::new)
@@ -165,7 +195,7 @@ fn name_of(object: &Object) -> Id {
     if object.id.is_none() { object.kind.clone() } else { object.id.clone() }
 }
 
-/// What ends in the hole, if a column's breach is new or deeper than it was.
+/// Lists what ends in the hole, if a column's breach is new or deeper than it was.
 fn sunk_effects(before: &Map, after: &Map, at: Coord) -> Vec<(Id, Effect)> {
     if survey::breach(before, at) == survey::breach(after, at) {
         return Vec::new();
@@ -175,9 +205,10 @@ fn sunk_effects(before: &Map, after: &Map, at: Coord) -> Vec<(Id, Effect)> {
     objects.chain(extras).map(|name| (Id::new(SURFACE), Effect::Sunk(name))).collect()
 }
 
-/// The changes among the objects of one column, each with its layer.
+/// Lists the changes among the objects of one column, each with its layer.
 fn object_effects(before: &Map, after: &Map, at: Coord) -> Vec<(Id, Effect)> {
     let [before, after] = [before, after].map(|map| {
+        // An object's condition is its HP and the number of times that it has drilled.
         let mut conditions = BTreeMap::<_, BTreeSet<_>>::new();
         for object in map.objects.at(at) {
             let key = (object.layer.clone(), object.class, name_of(object));
@@ -197,7 +228,8 @@ fn object_effects(before: &Map, after: &Map, at: Coord) -> Vec<(Id, Effect)> {
         if earlier.is_none() {
             effects.push((layer.clone(), Effect::Arrives(name.clone())));
         }
-        let (old_hp, old_drillings) = earlier.and_then(|it| it.first().copied()).unwrap_or((FULL_HP, 0));
+        let (old_hp, old_drillings) =
+            earlier.and_then(|conditions| conditions.first().copied()).unwrap_or((FULL_HP, 0));
         for &(hp, drillings) in conditions {
             if hp != old_hp {
                 effects.push((layer.clone(), Effect::Hp(name.clone(), hp)));
@@ -213,7 +245,7 @@ fn object_effects(before: &Map, after: &Map, at: Coord) -> Vec<(Id, Effect)> {
 /// All that a run changes. Whatever is not listed stays as it was.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Outcome {
-    /// The turns and the cost of all the run's work.
+    /// This is the effort of all the run's steps together.
     pub effort: Effort,
     pub changes: Vec<Change>,
 }
@@ -236,7 +268,8 @@ impl Outcome {
             let mut effects = object_effects(before, after, at);
             effects.extend(sunk_effects(before, after, at));
             for (old, new) in before.layers().iter().zip(after.layers()) {
-                let (old_cell, new_cell) = (old.cell(at), new.cell(at));
+                let old_cell = old.cell(at);
+                let new_cell = new.cell(at);
                 if old_cell != new_cell {
                     let changed = hex_effects(&before.kind(old_cell).content, &after.kind(new_cell).content);
                     effects.extend(changed.into_iter().map(|effect| (new.id().clone(), effect)));
@@ -276,7 +309,8 @@ fn spans_by_effect(changes: &[Change]) -> SpansByEffect {
 }
 
 fn describe_hex(spans: &SpansByEffect, layer: &Id, at: Coord) -> String {
-    let here = spans.iter().filter(|((on, _), spans)| on == layer && spans.iter().any(|it| it.contains(at)));
+    let here =
+        spans.iter().filter(|((on, _), spans)| on == layer && spans.iter().any(|span| span.contains(at)));
     let effects: Vec<_> = here.map(|((_, effect), _)| effect.to_string()).collect();
     if effects.is_empty() { "nothing changes".into() } else { effects.join(" and ") }
 }
@@ -287,7 +321,7 @@ impl Change {
     }
 
     /// Says why the change cannot be on `map`, if it cannot.
-    pub(super) fn check(&self, map: &Map) -> Result<(), String> {
+    pub(super) fn check(&self, map: &Map) -> Result<(), PlanError> {
         map.require_layer(&self.layer)?;
         for span in &self.hexes {
             map.grid().check(Coord::new(span.end().column - 1, span.first.row))?;
@@ -295,12 +329,12 @@ impl Change {
         Ok(())
     }
 
-    /// Lets `stays` move each hex, and drops those that it refuses.
-    pub(super) fn retarget(&mut self, stays: impl Fn(&mut Target) -> bool) {
+    /// Calls `relocate` on each hex, which may move it, and drops the hexes for which it gives false.
+    pub(super) fn retarget(&mut self, relocate: impl Fn(&mut Target) -> bool) {
         let mut moved = Vec::new();
         for at in self.hexes.iter().flat_map(|span| span.hexes()) {
             let mut target = Target::Hex(at);
-            if stays(&mut target)
+            if relocate(&mut target)
                 && let Target::Hex(at) = target
             {
                 push_hex(&mut moved, at);
@@ -309,7 +343,7 @@ impl Change {
         self.hexes = normalised(moved);
     }
 
-    /// The change as a plan's file holds it, in lines short enough to be read in a diff.
+    /// Writes the change as a plan's file holds it, in lines short enough to be read in a diff.
     pub(super) fn lines(&self) -> Result<Vec<String>> {
         const SPANS_PER_LINE: usize = 6;
         let head =

@@ -1,91 +1,64 @@
-//! A siege plan, and its `.siege.ron` file.
-
-use std::path::{Path, PathBuf};
+//! A siege plan: its dice, the techs that it supposes, its steps, and what it expects of them.
+//!
+//! A plan names hexes, regions, units and players, but holds no map, and may name things that its map lacks.
+//! Expectations refer to steps by number, so steps are moved and removed only through the methods here.
 
 use serde::Deserialize;
 
-use super::{Expectation, MAX_BARRAGE_RADIUS, MAX_RUNS, MAX_SHOTS, Rolls, Step, Target, TechOverrides, Verb};
-use crate::error::{Error, Message, Result};
-use crate::file::{FileKind, Outputs};
-use crate::rules::full_path;
-use crate::text::Key::{Field, Item};
-use crate::text::{self, Comments, Restored, Source, Syntax, counted, ron_line, stored_path};
+use super::{Expectation, Rolls, Step, Target, TechOverrides};
+use crate::rules::Rules;
+use crate::text::{self, Comments, counted};
 
-/// The newest format. Each only added to the one before, so a plan is written in the oldest that holds it.
-const FORMAT: u32 = 3;
+pub(crate) const MAX_RUNS: u64 = 100_000_000;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Plan {
-    /// As they were read. A plan in use has neither.
+    /// The format is set only while a file is being read. A plan in use has none.
     pub format: Option<u32>,
+    /// The map's path is set only while a file is being read. A plan in use has none.
     pub map: Option<String>,
     pub description: String,
     pub seed: u64,
-    /// Which of the seed's runs is played, and judged by the expectations.
+    /// This one of the seed's runs is played, and judged by the expectations.
     pub run: u64,
     pub rolls: Rolls,
-    /// How many runs the odds are taken over.
+    /// The odds are taken over so many runs.
     pub runs: u64,
     #[serde(deserialize_with = "text::unique_keys")]
     pub techs: TechOverrides,
     pub steps: Vec<Step>,
     pub expect: Vec<Expectation>,
-    /// The comments of the file that it was read from.
+    /// These are the comments of the file that the plan was read from.
     #[serde(skip)]
     pub comments: Comments,
 }
 
 impl Default for Plan {
     fn default() -> Self {
-        let (description, rolls, techs, steps, expect) = Default::default();
         Self {
             format: None,
             map: None,
-            description,
+            description: String::new(),
             seed: 1,
             run: 0,
-            rolls,
+            rolls: Rolls::Keyed,
             runs: 10_000,
-            techs,
-            steps,
-            expect,
+            techs: TechOverrides::new(),
+            steps: Vec::new(),
+            expect: Vec::new(),
             comments: Comments::default(),
         }
     }
 }
 
 impl Plan {
-    /// Reads a plan's text, whichever map it names.
-    pub fn parse(text: &str) -> Result<Self> {
-        Self::parse_with_map(text).map(|(plan, _)| plan)
-    }
-
-    fn parse_with_map(text: &str) -> Result<(Self, String)> {
-        let source = Source::new(text, Syntax::Ron);
-        if source.has_word_field("width") {
-            return Err(source.error_at(&[], Message::new("this is a map, not a siege plan")));
-        }
-        let mut plan: Self = source.parse("plan", FORMAT)?;
-        let missing = |field| source.error_at(&[], Message::new(format!("a plan needs a `{field}`")));
-        plan.format.take().ok_or_else(|| missing("format"))?;
-        let map = plan.map.take().ok_or_else(|| missing("map"))?;
-        if !(1..=MAX_RUNS).contains(&plan.runs) {
-            return Err(source.error_at(
-                &[Field("runs")],
-                Message::new(format!("`runs` is from 1 to {}", crate::text::thousands(MAX_RUNS as usize))),
-            ));
-        }
-        plan.comments = Comments::of(text);
-        Ok((plan, map))
-    }
-
-    /// The same dice and techs, with other steps and no expectations.
+    /// Copies the plan with other steps and no expectations.
     pub fn with_steps(&self, steps: Vec<Step>) -> Self {
         Self { steps, expect: Vec::new(), ..self.clone() }
     }
 
-    /// The same dice and techs, and nothing else.
+    /// Copies the plan without its description, steps and expectations.
     pub fn cleared(&self) -> Self {
         Self { description: String::new(), ..self.with_steps(Vec::new()) }
     }
@@ -94,7 +67,7 @@ impl Plan {
         Self { seed: other.seed, run: other.run, rolls: other.rolls, ..self.clone() }
     }
 
-    /// Only what the odds depend on.
+    /// Copies only what the odds depend on, so that two such copies are equal if their odds are.
     pub fn for_odds(&self) -> Self {
         Self {
             description: String::new(),
@@ -122,160 +95,46 @@ impl Plan {
     /// Keeps the steps whose old indices are in `order`, in that order.
     fn reorder_steps(&mut self, order: &[usize]) {
         self.steps = order.iter().map(|old| self.steps[*old].clone()).collect();
-        self.expect.retain_mut(|expectation| match expectation {
-            Expectation::Done { step } | Expectation::Refused { step } => {
-                order.iter().position(|old| old + 1 == *step).map(|new| *step = new + 1).is_some()
-            }
-            _ => true,
+        self.expect.retain_mut(|expectation| {
+            let (Expectation::Done { step } | Expectation::Refused { step }) = expectation else {
+                return true;
+            };
+            let Some(new_index) = order.iter().position(|old| old + 1 == *step) else { return false };
+            *step = new_index + 1;
+            true
         });
     }
 
-    /// Lets `stays` move each target, and drops what it refuses. Says what was dropped.
-    pub fn retarget(&mut self, stays: impl Fn(&mut Target) -> bool) -> Vec<String> {
+    /// Calls `relocate` on every target, which may move it and says whether it still exists. Whatever has lost its
+    /// target is dropped, and the result describes each thing that was.
+    pub fn retarget(&mut self, rules: &Rules, relocate: impl Fn(&mut Target) -> bool) -> Vec<String> {
         let mut dropped = Vec::new();
-        for number in (0..self.steps.len()).rev() {
-            if !stays(&mut self.steps[number].at) {
-                dropped.insert(0, format!("the step “{}”", self.steps[number].describe()));
-                self.remove_step(number);
+        for index in (0..self.steps.len()).rev() {
+            if !relocate(&mut self.steps[index].at) {
+                dropped.insert(0, format!("the step “{}”", self.steps[index].describe()));
+                self.remove_step(index);
             }
         }
         self.expect.retain_mut(|expectation| {
-            let stays = expectation.target_mut().is_none_or(&stays);
-            dropped.extend((!stays).then(|| format!("the expectation “{}”", expectation.describe())));
+            let stays = expectation.target_mut().is_none_or(&relocate);
+            if !stays {
+                dropped.push(format!("the expectation “{}”", expectation.describe(rules)));
+            }
             stays
         });
         for expectation in &mut self.expect {
             let Expectation::Outcome { changes, .. } = expectation else { continue };
-            let mut cut_off = 0;
+            let mut lost_hexes = 0;
             for change in changes.iter_mut() {
-                let count = change.hex_count();
-                change.retarget(&stays);
-                cut_off += count - change.hex_count();
+                let count_before = change.hex_count();
+                change.retarget(&relocate);
+                lost_hexes += count_before - change.hex_count();
             }
             changes.retain(|change| change.hex_count() > 0);
-            if cut_off > 0 {
-                dropped.push(format!("{} of the pinned result", counted(cut_off, "change", "changes")));
+            if lost_hexes > 0 {
+                dropped.push(format!("{} of the pinned result", counted(lost_hexes, "change", "changes")));
             }
         }
         dropped
-    }
-
-    /// Adds the plan to `outputs`, with the way from its folder to `map`. The map's file may be yet to be written.
-    /// Gives a note on any comments that had to be left out.
-    pub fn write(&self, path: &Path, map: &Path, outputs: &mut Outputs) -> Result<Option<String>> {
-        let folder_of =
-            |file: &Path| full_path(std::path::absolute(file).unwrap_or_default().parent().unwrap_or(file));
-        let map = full_path(&folder_of(map).join(map.file_name().unwrap_or_default()));
-        let way = pathdiff::diff_paths(&map, folder_of(path)).unwrap_or(map);
-        let Restored { text, loss } = self.comments.restore(self.bare_text(&stored_path(&way))?);
-        outputs.add(path, FileKind::Plan, |out| out.write_all(text.as_bytes()))?;
-        Ok(loss)
-    }
-
-    #[cfg(test)]
-    pub fn save(&self, path: &Path, map: &Path) -> Result<()> {
-        Outputs::write_own(|outputs| self.write(path, map, outputs)).map(drop)
-    }
-
-    /// As its file holds it. `way` leads to its map.
-    pub fn text(&self, way: &str) -> Result<String> {
-        Ok(self.comments.restore(self.bare_text(way)?).text)
-    }
-
-    /// The text without its comments.
-    fn bare_text(&self, way: &str) -> Result<String> {
-        let usual = Self::default();
-        let list = |lines: Vec<String>| {
-            format!("[\n{}    ]", String::from_iter(lines.iter().map(|it| format!("        {it},\n"))))
-        };
-        let newer = [
-            ("description", self.description != usual.description, ron_line(&self.description)?),
-            ("run", self.run != usual.run, self.run.to_string()),
-            ("rolls", self.rolls != usual.rolls, format!("{:?}", self.rolls)),
-            ("runs", self.runs != usual.runs, self.runs.to_string()),
-        ];
-        let is_old =
-            |step: &Step| matches!(step.verb, Verb::Fire | Verb::Collapse | Verb::CaveIn | Verb::Demolish);
-        let is_old = self.steps.iter().all(is_old) && newer.iter().all(|it| !it.1);
-        let format = self.expect.iter().map(Expectation::format).fold(if is_old { 1 } else { 2 }, u32::max);
-        let first = [
-            ("format", true, format.to_string()),
-            ("map", true, ron_line(&way)?),
-            ("seed", true, self.seed.to_string()),
-        ];
-        let last = [
-            ("techs", !self.techs.is_empty(), ron_line(&self.techs)?),
-            ("steps", true, list(self.steps.iter().map(Step::text).collect::<Result<_>>()?)),
-            (
-                "expect",
-                !self.expect.is_empty(),
-                list(self.expect.iter().map(Expectation::text).collect::<Result<_>>()?),
-            ),
-        ];
-        let fields = first.into_iter().chain(newer).chain(last).filter(|(_, is_wanted, _)| *is_wanted);
-        Ok(format!(
-            "(\n{})\n",
-            String::from_iter(fields.map(|(name, _, value)| format!("    {name}: {value},\n")))
-        ))
-    }
-}
-
-/// A plan that has been read, but not yet held against its map.
-pub(crate) struct PlanFile {
-    pub map: PathBuf,
-    path: PathBuf,
-    text: String,
-    pub(super) plan: Plan,
-}
-
-impl PlanFile {
-    pub const EXTENSION: &str = ".siege.ron";
-
-    pub fn read(path: &Path) -> Result<Self> {
-        let text = text::read_short(path)?;
-        let (plan, way) = Plan::parse_with_map(&text).map_err(|error| error.in_file(path))?;
-        let map = path.with_file_name(way.replace('\\', "/"));
-        let file = Self { map, path: path.to_owned(), text, plan };
-        match file.map.is_file() {
-            true => Ok(file),
-            false => Err(file.fault(&[Field("map")], format!("there is no map at {}", file.map.display()))),
-        }
-    }
-
-    /// The plans in `folder`, by name.
-    pub fn all_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-        let paths = std::fs::read_dir(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
-        let is_plan = |path: &PathBuf| {
-            path.to_string_lossy().to_lowercase().ends_with(Self::EXTENSION) && !path.is_dir()
-        };
-        let mut plans: Vec<_> = paths.filter(is_plan).collect();
-        plans.sort();
-        Ok(plans)
-    }
-
-    /// The plans that lie beside `map` and name it, each with its description.
-    pub fn beside(map: &Path) -> Vec<(PathBuf, String)> {
-        let all = map.parent().and_then(|folder| Self::all_in(folder).ok()).unwrap_or_default();
-        let files = all.iter().filter_map(|path| Self::read(path).ok());
-        files.filter(|it| full_path(&it.map) == map).map(|it| (it.path, it.plan.description)).collect()
-    }
-
-    pub(super) fn fault(&self, path: &[text::Key<'_>], cause: String) -> Error {
-        Source::new(&self.text, Syntax::Ron).error_at(path, Message::new(cause)).in_file(&self.path)
-    }
-
-    /// The plan, whatever it names, if its steps keep to the limits. The editor lists what its map lacks as problems.
-    pub fn for_editor(self) -> Result<Plan> {
-        for (item, step) in self.plan.steps.iter().enumerate() {
-            for (field, value, limit) in
-                [("shots", step.shots, MAX_SHOTS), ("radius", step.radius, MAX_BARRAGE_RADIUS)]
-            {
-                if value > limit {
-                    let cause = format!("a step's `{field}` is at most {limit}, not {value}");
-                    return Err(self.fault(&[Field("steps"), Item(item), Field(field)], cause));
-                }
-            }
-        }
-        Ok(self.plan)
     }
 }

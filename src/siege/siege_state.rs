@@ -1,4 +1,7 @@
-//! A map as a siege sees it: columns of floors, read when they are first wanted, and put back in no time.
+//! A map as the engine sees it during one run: columns of floors, with the damage that the run has done so far.
+//!
+//! The map itself is never changed. A column is read from it when first wanted, and changes are kept in a sparse
+//! table with an undo list, so that starting the next run costs only what the last one changed.
 
 use std::collections::BTreeMap;
 
@@ -10,61 +13,76 @@ use crate::id::{Id, PlayerId};
 use crate::map::{Cell, LayerIndex, Map};
 use crate::rules::MAX_FLOORS;
 
-/// Techs that players are supposed to have in place of their own. `none` stands for unclaimed hexes.
+/// The techs that a plan supposes players to have in place of their own. The player `none` stands for unclaimed hexes.
 pub(crate) type TechOverrides = BTreeMap<PlayerId, Vec<Id>>;
 
-/// The techs that `player` has in a siege: those that they are supposed to, or else their own.
-pub(crate) fn supposed_techs<'a>(map: &'a Map, supposed: &'a TechOverrides, player: &PlayerId) -> &'a [Id] {
-    supposed.get(player).or_else(|| map.player(player).map(|it| &it.techs)).map_or(&[], Vec::as_slice)
+/// Gives the techs that `player` has in a siege: those in `overrides`, or else their own.
+pub(crate) fn supposed_techs<'a>(map: &'a Map, overrides: &'a TechOverrides, player: &PlayerId) -> &'a [Id] {
+    let own_techs = || map.player(player).map(|player| &player.techs);
+    overrides.get(player).or_else(own_techs).map_or(&[], Vec::as_slice)
 }
 
-/// One bit for each floor, from the top.
+/// A set of floors, which are counted from 0 at the top.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct FloorSet(u8);
 
 impl FloorSet {
     pub fn iter(self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..MAX_FLOORS).filter(move |floor| self.has(*floor))
+        (0..MAX_FLOORS).filter(move |floor| self.contains(*floor))
     }
 
-    pub fn has(self, floor: usize) -> bool {
+    pub fn contains(self, floor: usize) -> bool {
         self.0 >> floor & 1 == 1
     }
 
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
+
+    fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    fn insert_if(&mut self, floor: usize, is_member: bool) {
+        self.0 |= u8::from(is_member) << floor;
+    }
 }
 
+/// The floors of one hex. All fields after `base_chance` are derived from the first three.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Column {
-    /// Indices into the ruleset's states. An unknown state takes no part.
+    /// Each state is an index into the ruleset's states. A floor whose state is unknown takes no part.
     pub states: [Option<u16>; MAX_FLOORS],
-    /// As the map has them. A siege changes no owner.
+    /// The cells stay as the map has them, since they only give the owners and the engine changes none.
     cells: [Cell; MAX_FLOORS],
-    base: f64,
-    /// The rest follows from those above.
+    base_chance: f64,
     pub hollow: FloorSet,
     pub undermined: FloorSet,
     pub void: FloorSet,
     damage: u8,
-    keeper: Defences,
+    keeper_defences: Defences,
+    /// The foundations of the column's developed floors limit the base chance to this.
     foundation: f64,
 }
 
 impl Column {
-    /// The owner of the highest undermined floor, who may be nobody. `None` where no floor is undermined.
+    /// Gives the owner of the highest undermined floor, who may be nobody, or `None` where no floor is undermined.
     pub fn keeper<'a>(&self, map: &'a Map) -> Option<&'a PlayerId> {
-        Some(&map.kind(self.cells[self.undermined.iter().next()?]).owner)
+        let top_floor = self.undermined.iter().next()?;
+        Some(&map.kind(self.cells[top_floor]).owner)
     }
 
-    /// The chance that this column, as it was just before it fell, pulls `next` down. `None` where the two are not
-    /// structurally connected.
-    pub fn pull_on(&self, next: &Self, base: f64) -> Option<CascadeChance> {
-        (self.undermined.0 & next.hollow.0 != 0).then_some(CascadeChance {
+    /// Gives the chance that this column, as it was just before it fell, pulls `neighbour` down. Gives `None` where the
+    /// two are not structurally connected.
+    pub fn cascade_chance(&self, neighbour: &Self, base: f64) -> Option<CascadeChance> {
+        self.undermined.overlaps(neighbour.hollow).then_some(CascadeChance {
             base,
-            shoring: next.keeper.shoring,
-            is_stopped: self.keeper.stops_cascade || next.keeper.stops_cascade,
+            shoring: neighbour.keeper_defences.shoring,
+            is_stopped: self.keeper_defences.stops_cascade || neighbour.keeper_defences.stops_cascade,
         })
     }
 }
@@ -72,108 +90,127 @@ impl Column {
 pub(super) struct SiegeState<'a> {
     pub map: &'a Map,
     pub techs: &'a TechOverrides,
-    /// The layer of each floor.
+    /// Each floor has its layer here, from the top down.
     pub floors: Vec<LayerIndex>,
+    /// The defences of each cell's owner are worked out once.
     defences: FxHashMap<Cell, Defences>,
     columns: FxHashMap<Coord, Column>,
-    /// What each change replaced.
+    /// Each change adds the column that it replaced.
     undo: Vec<(Coord, Column)>,
-    /// How many each column has taken.
-    pub shots: FxHashMap<Coord, u64>,
-    /// By column and place in it. 0 for an object that is lost.
+    /// The number of shots that each column has taken is part of the key of its next roll.
+    pub shots_taken: FxHashMap<Coord, u64>,
+    /// Hurt objects are keyed by their column and their index among its objects. A lost object has 0 HP.
     pub hit_points: FxHashMap<(Coord, usize), u8>,
 }
 
 impl<'a> SiegeState<'a> {
     pub fn new(map: &'a Map, techs: &'a TechOverrides) -> Self {
-        let (defences, columns, undo, shots, hit_points) = Default::default();
-        Self { map, techs, floors: map.floors().collect(), defences, columns, undo, shots, hit_points }
+        Self {
+            map,
+            techs,
+            floors: map.floors().collect(),
+            defences: FxHashMap::default(),
+            columns: FxHashMap::default(),
+            undo: Vec::new(),
+            shots_taken: FxHashMap::default(),
+            hit_points: FxHashMap::default(),
+        }
     }
 
+    /// Takes back everything that a run has done.
     pub fn reset(&mut self) {
         self.columns.extend(self.undo.drain(..).rev());
-        self.shots.clear();
+        self.shots_taken.clear();
         self.hit_points.clear();
     }
 
-    /// As the map has it.
-    pub fn read(&mut self, at: Coord) -> Column {
-        let (map, mut column) = (self.map, Column::default());
+    /// Reads a column as the map has it, whatever the run has done to it.
+    pub fn column_on_map(&mut self, at: Coord) -> Column {
+        let map = self.map;
+        let mut column = Column::default();
         for (floor, layer) in self.floors.iter().enumerate() {
             column.cells[floor] = map.layer(*layer).cell(at);
-            column.states[floor] = map.kind(column.cells[floor]).state.and_then(|it| it.try_into().ok());
+            column.states[floor] =
+                map.kind(column.cells[floor]).state.and_then(|state| state.try_into().ok());
         }
         // A terrain that the ruleset lacks counts as the surface's default.
         let surface = map.layer(map.surface());
         let terrain = map.kind(surface.cell(at)).terrain.or(map.kind(surface.blank()).terrain);
-        column.base = terrain.map_or(0.0, |terrain| map.rules().terrains[terrain].hit_chance);
-        self.worked_out(column)
+        column.base_chance = terrain.map_or(0.0, |terrain| map.rules().terrains[terrain].hit_chance);
+        self.with_derived_fields(column)
     }
 
-    fn worked_out(&mut self, Column { states, cells, base, .. }: Column) -> Column {
-        let (map, supposed) = (self.map, self.techs);
-        let mut column = Column { states, cells, base, foundation: 1.0, ..Column::default() };
+    fn with_derived_fields(&mut self, Column { states, cells, base_chance, .. }: Column) -> Column {
+        let map = self.map;
+        let overrides = self.techs;
+        let mut column = Column { states, cells, base_chance, foundation: 1.0, ..Column::default() };
+        // The floors are read from the bottom up, so that the highest undermined one is left as the keeper's.
         for floor in (0..self.floors.len()).rev() {
             let Some(state) = states[floor].map(|state| &map.rules().states[usize::from(state)]) else {
                 continue;
             };
             column.damage = column.damage.max(state.damage);
-            column.hollow.0 |= u8::from(state.hollow) << floor;
-            column.undermined.0 |= u8::from(state.undermined) << floor;
-            column.void.0 |= u8::from(!state.undermined && state.id == map.rules().siege.void_state) << floor;
-            if state.undermined || state.developed {
-                let owner = *self.defences.entry(cells[floor]).or_insert_with(|| {
-                    let owner = &map.kind(cells[floor]).owner;
-                    Defences::of(supposed_techs(map, supposed, owner), map.rules())
-                });
-                column.keeper = if state.undermined { owner } else { column.keeper };
-                column.foundation =
-                    column.foundation.min(if state.developed { owner.foundation } else { 1.0 });
+            column.hollow.insert_if(floor, state.hollow);
+            column.undermined.insert_if(floor, state.undermined);
+            column.void.insert_if(floor, !state.undermined && state.id == map.rules().siege.void_state);
+            if !state.undermined && !state.developed {
+                continue;
+            }
+            let defences = *self.defences.entry(cells[floor]).or_insert_with(|| {
+                Defences::of(supposed_techs(map, overrides, &map.kind(cells[floor]).owner), map.rules())
+            });
+            if state.undermined {
+                column.keeper_defences = defences;
+            }
+            if state.developed {
+                column.foundation = column.foundation.min(defences.foundation);
             }
         }
         column
     }
 
+    /// Gives a column as the run has left it so far.
     pub fn column(&mut self, at: Coord) -> Column {
-        self.columns.get(&at).copied().unwrap_or_else(|| {
-            let column = self.read(at);
-            self.columns.insert(at, column);
-            column
-        })
+        if let Some(column) = self.columns.get(&at) {
+            return *column;
+        }
+        let column = self.column_on_map(at);
+        self.columns.insert(at, column);
+        column
     }
 
     pub fn set_state(&mut self, at: Coord, floor: usize, state: usize) {
         let mut column = self.column(at);
         self.undo.push((at, column));
         column.states[floor] = state.try_into().ok();
-        let column = self.worked_out(column);
+        let column = self.with_derived_fields(column);
         self.columns.insert(at, column);
     }
 
-    /// `None` for a column with no undermined floor.
+    /// Gives the chance that the next shot at a column hits, or `None` where no floor is undermined.
     pub fn hit_chance(&mut self, at: Coord) -> Option<HitChance> {
         let column = self.column(at);
         self.hit_chance_of(&column)
     }
 
     pub fn hit_chance_of(&self, column: &Column) -> Option<HitChance> {
-        let Column { base, undermined, damage, keeper, foundation, .. } = *column;
-        let (top, factors) = (undermined.iter().next()?, &self.map.rules().siege.hollow_factors);
-        let undermined_floors = undermined.0.count_ones() as usize;
+        let top_floor = column.undermined.iter().next()?;
+        let undermined_floors = column.undermined.len();
+        let factors = &self.map.rules().siege.hollow_factors;
         Some(HitChance {
-            base,
-            foundation: (foundation < base).then_some(foundation),
+            base: column.base_chance,
+            foundation: (column.foundation < column.base_chance).then_some(column.foundation),
             undermined_floors,
             hollow_factor: factors[undermined_floors.min(factors.len()) - 1],
-            dampening: keeper.dampening,
-            shoring: keeper.shoring,
-            keeper_layer: self.floors[top],
-            damage,
+            dampening: column.keeper_defences.dampening,
+            shoring: column.keeper_defences.shoring,
+            keeper_layer: self.floors[top_floor],
+            damage: column.damage,
         })
     }
 }
 
-/// The chance that the next shot at a column hits. `None` where nothing is undermined.
+/// Gives the chance that the next shot at a column of `map` hits, or `None` where no floor is undermined.
 pub(crate) fn hit_chance(map: &Map, techs: &TechOverrides, at: Coord) -> Option<HitChance> {
     SiegeState::new(map, techs).hit_chance(at)
 }

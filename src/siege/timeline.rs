@@ -1,10 +1,14 @@
 //! One run of a plan, which can be wound to any beat.
+//!
+//! The events are played once and shared between copies. Winding forwards applies only the events in between, but
+//! winding backwards starts again from the first beat.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::engine::play;
+use super::refusal::Refusal;
 use super::siege_state::SiegeState;
 use super::{Event, EventKind, Loss, Plan};
 use crate::dice::Dice;
@@ -17,15 +21,15 @@ use crate::text::counted;
 #[derive(Clone)]
 pub(crate) struct Timeline {
     start: Map,
-    /// Not a slice, which would be a second copy of what may be millions.
+    /// The events stay in their `Vec`, since a shared slice would be a second copy of what may be millions.
     events: Arc<Vec<Event>>,
-    /// The events that a log lists, by their place in `events`.
+    /// These are the indices of the events that a log lists.
     log: Arc<[usize]>,
-    /// Those that damaged each column.
+    /// Each column has the indices of the events that damaged it.
     damage: Arc<FxHashMap<Coord, Vec<usize>>>,
     beat: usize,
     losses: Losses,
-    /// `start`, with the events up to and including `beat`.
+    /// This is `start` with the events applied up to and including `beat`.
     current: Map,
 }
 
@@ -41,38 +45,49 @@ pub(crate) struct Losses {
 
 impl Losses {
     pub fn of(&self, loss: Loss) -> usize {
-        [self.fallen, self.units, self.buildings, self.connections][loss as usize]
+        match loss {
+            Loss::Columns => self.fallen,
+            Loss::Units => self.units,
+            Loss::Buildings => self.buildings,
+            Loss::Connections => self.connections,
+        }
     }
 
     pub(super) fn count(&mut self, event: &Event) {
-        *match &event.kind {
-            EventKind::Fall { .. } => &mut self.fallen,
-            EventKind::Breach(_) => &mut self.breaches,
-            EventKind::Lost { object } if object.class == Class::Unit => &mut self.units,
-            EventKind::Lost { object } if object.class == Class::Building => &mut self.buildings,
-            EventKind::Lost { .. } => &mut self.connections,
-            _ => return,
-        } += 1;
+        if let EventKind::Fall { .. } = event.kind {
+            self.fallen += 1;
+        } else if let EventKind::Breach(_) = event.kind {
+            self.breaches += 1;
+        } else if let EventKind::Lost { object } = &event.kind {
+            match object.class {
+                Class::Unit => self.units += 1,
+                Class::Building => self.buildings += 1,
+                Class::Connection => self.connections += 1,
+                Class::Start | Class::City | Class::Label | Class::Intended | Class::Conflict => {}
+            }
+        }
     }
 }
 
 impl std::fmt::Display for Losses {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{} fallen", counted(self.fallen, "column", "columns"))?;
-        [
+        for (count, one, many) in [
             (self.breaches, "breach", "breaches"),
             (self.units, "unit lost", "units lost"),
             (self.buildings, "building lost", "buildings lost"),
             (self.connections, "connection lost", "connections lost"),
-        ]
-        .into_iter()
-        .filter(|(count, ..)| *count > 0)
-        .try_for_each(|(count, one, many)| write!(out, ", {}", counted(count, one, many)))
+        ] {
+            if count > 0 {
+                write!(out, ", {}", counted(count, one, many))?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Timeline {
-    /// A timeline in which nothing happens.
+    /// Makes a timeline in which nothing happens.
     pub fn empty(map: &Map) -> Self {
         Self::of_events(map, Vec::new())
     }
@@ -81,8 +96,9 @@ impl Timeline {
     /// only when `progress` is cancelled.
     pub fn play_to(map: &Map, plan: &Plan, beat: usize, progress: &Progress) -> Result<Self> {
         let mut events = Vec::new();
-        let (mut siege, dice) = (SiegeState::new(map, &plan.techs), Dice::new(plan.seed).with(plan.run));
-        play(&mut siege, &plan.steps, dice, plan.rolls, progress, |event| events.push(event))?;
+        let mut state = SiegeState::new(map, &plan.techs);
+        let dice = Dice::new(plan.seed).with(plan.run);
+        play(&mut state, &plan.steps, dice, plan.rolls, progress, |event| events.push(event))?;
         let mut timeline = Self::of_events(map, events);
         while timeline.beat < beat.min(timeline.last_beat()) {
             progress.check_cancelled()?;
@@ -101,7 +117,7 @@ impl Timeline {
 
     /// Plays the plan and stands before its first beat.
     #[cfg(test)]
-    pub fn new(map: &Map, plan: &Plan) -> Self {
+    pub fn at_start(map: &Map, plan: &Plan) -> Self {
         Self::play_to(map, plan, 0, &Progress::default()).unwrap_or_else(|_| Self::empty(map))
     }
 
@@ -112,23 +128,22 @@ impl Timeline {
 
     fn of_events(map: &Map, events: Vec<Event>) -> Self {
         let mut damage = FxHashMap::<_, Vec<_>>::default();
-        let log = (0..events.len()).filter(|event| events[*event].is_logged()).collect();
-        for (place, event) in events.iter().enumerate().filter(|(_, event)| event.is_damage()) {
-            damage.entry(event.at).or_default().push(place);
+        let log = (0..events.len()).filter(|index| events[*index].is_logged()).collect();
+        for (index, event) in events.iter().enumerate().filter(|(_, event)| event.is_damage()) {
+            damage.entry(event.at).or_default().push(index);
         }
-        let (events, damage) = (events.into(), damage.into());
         Self {
             start: map.clone(),
-            events,
+            events: events.into(),
             log,
-            damage,
+            damage: damage.into(),
             beat: 0,
             losses: Losses::default(),
             current: map.clone(),
         }
     }
 
-    /// The events that damage a column, past and to come, by their place.
+    /// Lists the indices of the events that damage a column, both past and to come.
     pub fn damage_at(&self, at: Coord) -> &[usize] {
         self.damage.get(&at).map_or(&[], Vec::as_slice)
     }
@@ -137,19 +152,22 @@ impl Timeline {
         Arc::ptr_eq(&self.damage, &other.damage)
     }
 
-    /// The first rule that stops a step.
-    pub fn refusal(&self, step: usize) -> Option<&str> {
-        let events = &self.events[self.events.partition_point(|event| event.step < step)..];
-        events.iter().take_while(|event| event.step == step).find_map(|event| match &event.kind {
-            EventKind::Refused { rule } => Some(rule.as_ref()),
-            _ => None,
-        })
+    /// Finds the first refusal of the step with this index.
+    pub fn refusal(&self, step: usize) -> Option<&Refusal> {
+        let from_step = &self.events[self.events.partition_point(|event| event.step < step)..];
+        for event in from_step.iter().take_while(|event| event.step == step) {
+            if let EventKind::Refused { refusal } = &event.kind {
+                return Some(refusal);
+            }
+        }
+        None
     }
 
     pub fn start(&self) -> &Map {
         &self.start
     }
 
+    /// Gives the map as it is after the current beat.
     pub fn map(&self) -> &Map {
         &self.current
     }
@@ -158,11 +176,12 @@ impl Timeline {
         &self.events
     }
 
+    /// Lists the indices of the events that a log shows.
     pub fn log(&self) -> &[usize] {
         &self.log
     }
 
-    /// The events up to and including the beat that it stands on.
+    /// Lists the events up to and including the current beat.
     pub fn past_events(&self) -> &[Event] {
         &self.events[..self.count_through(self.beat)]
     }
@@ -179,14 +198,16 @@ impl Timeline {
         self.events.partition_point(|event| event.beat <= beat)
     }
 
-    /// The events of the beat that it stands on.
+    /// Lists the events of the current beat.
     pub fn current_events(&self) -> &[Event] {
         &self.events[self.count_through(self.beat.saturating_sub(1))..self.count_through(self.beat)]
     }
 
     pub fn seek(&mut self, beat: usize) {
         if beat < self.beat {
-            (self.current, self.beat, self.losses) = (self.start.clone(), 0, Losses::default());
+            self.current = self.start.clone();
+            self.beat = 0;
+            self.losses = Losses::default();
         }
         for event in &self.events[self.count_through(self.beat)..self.count_through(beat)] {
             event.apply(&mut self.current);
@@ -200,7 +221,7 @@ impl Timeline {
     }
 }
 
-/// Whether two are copies of one run, wound to the same beat.
+/// Two timelines are equal if they are copies of one run, wound to the same beat.
 impl PartialEq for Timeline {
     fn eq(&self, other: &Self) -> bool {
         self.is_same_run(other) && self.beat == other.beat

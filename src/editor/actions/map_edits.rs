@@ -99,7 +99,7 @@ impl Editor {
             return;
         }
         let tab = self.tab_mut();
-        losses.extend(plan.retarget(|target| match target {
+        losses.extend(plan.retarget(map.rules(), |target| match target {
             Target::Hex(at) => reshape.coord(*at, map.grid()).map(|new| *at = new).is_some(),
             region => region.hexes(&map).is_ok(),
         }));

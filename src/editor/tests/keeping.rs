@@ -305,7 +305,9 @@ fn a_plan_opens_with_what_its_map_lacks_listed_as_problems() {
     editor.choose(Chosen::Region("hall_end".into()));
     editor.delete_chosen();
     editor.settle();
-    assert!(editor.tab().current_plan_problems()[0].cause.contains("there is no region \"hall_end\""));
+    assert!(
+        editor.tab().current_plan_problems()[0].cause.to_string().contains("there is no region \"hall_end\"")
+    );
 
     project.rewrite("first-cave.siege.ron", "shots: 12", "shots: 4000000000");
     assert!(project.open("first-cave.siege.ron").failure().contains("line 8"));

@@ -1,4 +1,6 @@
-//! What a siege leaves behind.
+//! What a siege leaves behind: what was lost, what sank, which caves are cut off, and which new ways lead in.
+//!
+//! Only the events up to the timeline's current beat count.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,14 +8,14 @@ use rustc_hash::FxHashSet;
 
 use crate::error::Result;
 use crate::grid::Coord;
-use crate::map::{Class, LayerIndex, Map, Plane};
+use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::progress::Progress;
 use crate::rules::Effort;
-use crate::siege::{EventKind, Timeline};
-use crate::survey::{self, WalkGraph, groups};
+use crate::siege::{Event, EventKind, Timeline};
+use crate::survey::{self, Breach, Spot, WalkGraph, groups};
 use crate::text::counted;
 
-/// One line of it.
+/// One line of an aftermath, and the hexes that it is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Finding {
     pub text: String,
@@ -24,150 +26,77 @@ pub(crate) struct Finding {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Aftermath {
     pub lost: Vec<Finding>,
-    /// What stood on a hex of the surface when it was breached. It is unhurt.
+    /// These things stood on a hex of the surface when it was breached. They are unhurt.
     pub sunk: Vec<Finding>,
     pub cut_off: Vec<Finding>,
     pub ways_in: Vec<Finding>,
-    /// Of all its work together.
+    /// This is the effort of all the run's steps together.
     pub effort: Effort,
 }
 
-/// The caves that could be walked to from the surface `before`, and cannot `after`, each with its layer.
-pub(super) fn cut_off(before: &Map, after: &Map) -> Vec<(LayerIndex, Vec<Coord>)> {
-    let (grid, [was, is]) =
-        (after.grid(), [before, after].map(|map| WalkGraph::new(map).reached_from_surface()));
-    let of_layer = |layer: LayerIndex| {
-        let lost = grid.coords().filter(|at| was[layer][grid.index(*at)] && !is[layer][grid.index(*at)]);
-        groups(grid, lost.filter(|at| after.hex(layer, *at).passable).collect())
-            .map(move |cave| (layer, cave))
-    };
-    after.layer_indices().flat_map(of_layer).collect()
-}
-
-fn sunk_extras(map: &Map, at: Coord) -> impl Iterator<Item = Finding> {
-    let layer = map.surface();
-    survey::standing_extras(map, at).map(move |extra| Finding {
-        text: format!("{}, at {at} on {}", extra.name, map.layer(layer).kind.name),
-        layer,
-        hexes: vec![at],
-    })
-}
-
 impl Aftermath {
-    /// As far as the timeline has come.
     pub fn of(timeline: &Timeline) -> Self {
         Self::until_cancelled(timeline, &Progress::default()).unwrap_or_default()
     }
 
-    /// The same as [`Aftermath::of`], but it fails once `progress` is cancelled.
+    /// Does what [`Aftermath::of`] does, but fails once `progress` is cancelled.
     pub fn until_cancelled(timeline: &Timeline, progress: &Progress) -> Result<Self> {
-        let (before, after, mut this) = (timeline.start(), timeline.map(), Self::default());
-        let (rules, name) = (before.rules(), |layer: LayerIndex| &before.layer(layer).kind.name);
-        let (mut ore, mut breaches, mut changed) =
-            (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new(), FxHashSet::default());
-        let mut made = FxHashSet::default();
-        // A ravine that deepens takes the same things down again.
-        let (mut holes, mut sunk) = (FxHashSet::default(), FxHashSet::default());
-        for event in timeline.past_events() {
+        let before = timeline.start();
+        let after = timeline.map();
+        let mut aftermath = Self::default();
+        let mut changed_floors = FxHashSet::default();
+        let mut new_connections = FxHashSet::default();
+        // A ravine that deepens reports its breach, and what sinks into it, a second time.
+        let mut breaches = BTreeSet::new();
+        let mut sunk_objects = FxHashSet::default();
+        let mut lost_resources = BTreeMap::<_, Vec<_>>::new();
+        for event @ &Event { at, .. } in timeline.past_events() {
             progress.check_cancelled()?;
-            this.effort += event.effort(rules).unwrap_or_default();
-            let finding = |object: &crate::map::Object| {
-                let layer = before.layer_index(&object.layer).unwrap_or_default();
-                let owner = if object.owner.is_none() {
-                    String::new()
-                } else {
-                    format!(" of {}", before.owner_title(&object.owner))
-                };
-                let text = format!("{}{owner}, at {} on {}", object.title(rules), event.at, name(layer));
-                Finding { text, layer, hexes: vec![event.at] }
-            };
-            match &event.kind {
-                EventKind::Lost { object } => this.lost.push(finding(object)),
-                EventKind::Placed { object }
-                    if object.class == Class::Connection
-                        && after.objects.at(event.at).contains(object)
-                        && made.insert((event.at, &object.layer, &object.kind)) =>
-                {
-                    this.ways_in.push(finding(object));
+            aftermath.effort += event.effort(before.rules()).unwrap_or_default();
+            if let EventKind::Lost { object } = &event.kind {
+                aftermath.lost.push(object_finding(before, object, at));
+            } else if let EventKind::Placed { object } = &event.kind {
+                let remains = object.class == Class::Connection && after.objects.at(at).contains(object);
+                if remains && new_connections.insert((at, &object.layer, &object.kind)) {
+                    aftermath.ways_in.push(object_finding(before, object, at));
                 }
-                EventKind::Sunk { object } if sunk.insert((event.at, &object.kind, &object.id)) => {
-                    this.sunk.push(finding(object));
+            } else if let EventKind::Sunk { object } = &event.kind {
+                if sunk_objects.insert((at, &object.kind, &object.id)) {
+                    aftermath.sunk.push(object_finding(before, object, at));
                 }
-                EventKind::Breach(_) if holes.insert(event.at) => {
-                    this.sunk.extend(sunk_extras(after, event.at));
-                    if !after.hex(after.surface(), event.at).water {
-                        breaches.insert(event.at);
-                    }
+            } else if let EventKind::Breach(_) = event.kind {
+                if breaches.insert(at) {
+                    aftermath.sunk.extend(sunk_extras(after, at));
                 }
-                EventKind::FloorChanged { layer, .. } if changed.insert((*layer, event.at)) => {
-                    let [was, is] =
-                        [before, after].map(|map| &map.hex(*layer, event.at).content[Plane::Resource]);
-                    if let Some(resource) = rules.resources.find(was.as_str()).filter(|_| was != is) {
-                        ore.entry((&resource.name, *layer)).or_default().push(event.at);
-                    }
-                }
-                _ => {}
+            } else if let EventKind::FloorChanged { layer, .. } = event.kind
+                && changed_floors.insert((layer, at))
+                && let Some(resource) = lost_resource(before, after, (layer, at))
+            {
+                lost_resources.entry((resource, layer)).or_default().push(at);
             }
         }
-        for at in BTreeSet::from_iter(changed.iter().map(|(_, at)| *at)) {
-            let (left, city) = (
-                after.descent(at),
-                before.delving_city(at).map(|city| city.title(rules)).unwrap_or_default(),
-            );
-            let ends = before.descent(at).find(|upper| !left.contains(*upper)).map(|upper| upper.below());
-            this.lost.extend(ends.map(|layer| Finding {
-                text: format!("The descent of {city}, from {} down", name(layer)),
-                layer,
-                hexes: vec![at],
-            }));
+
+        let changed_columns: BTreeSet<_> = changed_floors.iter().map(|(_, at)| *at).collect();
+        aftermath.lost.extend(changed_columns.into_iter().filter_map(|at| lost_descent(before, after, at)));
+        for ((resource, layer), hexes) in lost_resources {
+            let size = counted(hexes.len(), "hex", "hexes");
+            let text = format!("{resource}: {size} on {}", layer_name(before, layer));
+            aftermath.lost.push(Finding { text, layer, hexes });
         }
-        this.lost.extend(ore.into_iter().map(|((ore, layer), hexes)| Finding {
-            text: format!("{ore}: {} on {}", counted(hexes.len(), "hex", "hexes"), name(layer)),
-            layer,
-            hexes,
-        }));
-        for hexes in groups(after.grid(), breaches) {
-            let opens = |floor: &LayerIndex| {
-                let mut around = hexes
-                    .iter()
-                    .filter(|at| after.is_breached(*floor, **at))
-                    .flat_map(|at| after.grid().neighbours(*at));
-                around.any(|next| after.hex(*floor, next).passable)
-            };
-            let floors: Vec<_> = after.floors().filter(opens).map(|floor| name(floor).as_str()).collect();
-            let is_deep = hexes.iter().any(|at| survey::breach(after, *at) != Some(survey::Breach::Ravine));
-            let (kind, size) =
-                (if is_deep { "sinkhole" } else { "ravine" }, counted(hexes.len(), "hex", "hexes"));
-            let text = format!("A {kind} of {size} at {} opens {}", hexes[0], floors.join(", "));
-            this.ways_in.extend((!floors.is_empty()).then_some(Finding {
-                text,
-                layer: after.surface(),
-                hexes,
-            }));
-        }
+        breaches.retain(|at| !after.hex(after.surface(), *at).water);
+        aftermath
+            .ways_in
+            .extend(groups(after.grid(), breaches).filter_map(|hexes| breach_finding(after, hexes)));
         progress.check_cancelled()?;
-        let caves = if before.is_copy_of(after) { Vec::new() } else { cut_off(before, after) };
-        this.cut_off.extend(caves.into_iter().map(|(layer, hexes)| {
-            let within =
-                hexes.iter().flat_map(|at| after.objects.at(*at)).filter(|it| after.touches(it, layer));
-            let within: Vec<_> = within
-                .filter(|it| matches!(it.class, Class::Unit | Class::Building))
-                .map(|it| it.title(rules))
-                .collect();
-            let within =
-                if within.is_empty() { String::new() } else { format!(", with {}", within.join(", ")) };
-            let text = format!(
-                "{} at {} on {}{within}",
-                counted(hexes.len(), "hex", "hexes"),
-                hexes[0],
-                name(layer)
-            );
-            Finding { text, layer, hexes }
-        }));
-        Ok(this)
+        if !before.is_copy_of(after) {
+            for (layer, hexes) in cut_off_caves(before, after) {
+                aftermath.cut_off.push(cut_off_finding(after, layer, hexes));
+            }
+        }
+        Ok(aftermath)
     }
 
-    /// Each with its heading, and its key in JSON.
+    /// Lists the four kinds of finding, each with its heading and its key in JSON.
     pub fn sections(&self) -> [(&'static str, &'static str, &[Finding]); 4] {
         [
             ("Lost", "lost", &self.lost),
@@ -176,4 +105,95 @@ impl Aftermath {
             ("New ways in", "ways_in", &self.ways_in),
         ]
     }
+}
+
+fn layer_name(map: &Map, layer: LayerIndex) -> &str {
+    &map.layer(layer).kind.name
+}
+
+fn object_finding(map: &Map, object: &Object, at: Coord) -> Finding {
+    let layer = map.layer_index(&object.layer).unwrap_or_default();
+    let owner = if object.owner.is_none() {
+        String::new()
+    } else {
+        format!(" of {}", map.owner_title(&object.owner))
+    };
+    let text = format!("{}{owner}, at {at} on {}", object.title(map.rules()), layer_name(map, layer));
+    Finding { text, layer, hexes: vec![at] }
+}
+
+fn sunk_extras(map: &Map, at: Coord) -> impl Iterator<Item = Finding> {
+    let layer = map.surface();
+    survey::standing_extras(map, at).map(move |extra| Finding {
+        text: format!("{}, at {at} on {}", extra.name, layer_name(map, layer)),
+        layer,
+        hexes: vec![at],
+    })
+}
+
+/// Gives the name of the resource that a hex had `before` and no longer has.
+fn lost_resource<'a>(before: &'a Map, after: &Map, (layer, at): Spot) -> Option<&'a str> {
+    let resource = &before.hex(layer, at).content[Plane::Resource];
+    if *resource == after.hex(layer, at).content[Plane::Resource] {
+        return None;
+    }
+    Some(&before.rules().resources.find(resource.as_str())?.name)
+}
+
+/// Reports a city's descent that no longer reaches as far down as it did.
+fn lost_descent(before: &Map, after: &Map, at: Coord) -> Option<Finding> {
+    let remaining = after.descent(at);
+    let layer = before.descent(at).find(|upper| !remaining.contains(*upper))?.below();
+    let city = before.delving_city(at)?.title(before.rules());
+    let text = format!("The descent of {city}, from {} down", layer_name(before, layer));
+    Some(Finding { text, layer, hexes: vec![at] })
+}
+
+/// Reports a connected group of breached hexes, if it leads into any cave.
+fn breach_finding(map: &Map, hexes: Vec<Coord>) -> Option<Finding> {
+    let is_opened = |floor: &LayerIndex| {
+        let breached = hexes.iter().filter(|at| map.is_breached(*floor, **at));
+        breached.flat_map(|at| map.grid().neighbours(*at)).any(|next| map.hex(*floor, next).passable)
+    };
+    let floors: Vec<_> = map.floors().filter(is_opened).map(|floor| layer_name(map, floor)).collect();
+    if floors.is_empty() {
+        return None;
+    }
+    let is_ravine = hexes.iter().all(|at| survey::breach(map, *at) == Some(Breach::Ravine));
+    let kind = if is_ravine { "ravine" } else { "sinkhole" };
+    let size = counted(hexes.len(), "hex", "hexes");
+    let text = format!("A {kind} of {size} at {} opens {}", hexes[0], floors.join(", "));
+    Some(Finding { text, layer: map.surface(), hexes })
+}
+
+/// Lists the caves that could be walked to from the surface `before` and cannot `after`, each with its layer.
+pub(super) fn cut_off_caves(before: &Map, after: &Map) -> Vec<(LayerIndex, Vec<Coord>)> {
+    let grid = after.grid();
+    let reached_before = WalkGraph::new(before).reached_from_surface();
+    let reached_after = WalkGraph::new(after).reached_from_surface();
+    let mut caves = Vec::new();
+    for layer in after.layer_indices() {
+        let is_cut_off = |at: &Coord| {
+            reached_before[layer][grid.index(*at)]
+                && !reached_after[layer][grid.index(*at)]
+                && after.hex(layer, *at).passable
+        };
+        caves.extend(groups(grid, grid.coords().filter(is_cut_off).collect()).map(|cave| (layer, cave)));
+    }
+    caves
+}
+
+fn cut_off_finding(map: &Map, layer: LayerIndex, hexes: Vec<Coord>) -> Finding {
+    let shut_in: Vec<_> = hexes
+        .iter()
+        .flat_map(|at| map.objects.at(*at))
+        .filter(|object| map.touches(object, layer) && matches!(object.class, Class::Unit | Class::Building))
+        .map(|object| object.title(map.rules()))
+        .collect();
+    let size = counted(hexes.len(), "hex", "hexes");
+    let mut text = format!("{size} at {} on {}", hexes[0], layer_name(map, layer));
+    if !shut_in.is_empty() {
+        text += &format!(", with {}", shut_in.join(", "));
+    }
+    Finding { text, layer, hexes }
 }

@@ -1,9 +1,9 @@
-//! Why a hex was damaged: each cause back to the shot, with its sum and its roll.
+//! Why a column was damaged: each cause back to the shot, with the terms of its chance and its roll.
+//!
+//! Only the events up to the timeline's current beat count.
 
 use crate::grid::Coord;
-use crate::siege::chance::ChanceTerm;
-use crate::siege::event::Roll;
-use crate::siege::{Event, EventKind, FallCause, Timeline};
+use crate::siege::{ChanceTerm, Event, EventKind, FallCause, Roll, Timeline};
 
 /// One cause of damage to one column.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,84 +11,78 @@ pub(crate) struct CauseLink {
     pub at: Coord,
     pub step: usize,
     pub beat: usize,
-    /// The column that pulled it down.
+    /// In a cascade, this is the column that pulled this one down.
     pub parent: Option<Coord>,
     pub text: String,
     pub terms: Vec<ChanceTerm>,
-    /// Each with what it was for.
+    /// Each roll comes with a label that says what it was for.
     pub rolls: Vec<(&'static str, Roll)>,
 }
 
-/// From `at` back to the column that was hit, as far as the timeline has come: each fall, by its place in the events.
-fn falls(timeline: &Timeline, at: Coord) -> impl Iterator<Item = usize> {
-    let (events, count) = (timeline.events(), timeline.past_events().len());
-    let last_before =
-        move |at, end: usize| timeline.damage_at(at).iter().rev().copied().find(|place| *place < end);
-    std::iter::successors(last_before(at, count), move |place| match events[*place].kind {
-        EventKind::Fall { cause: FallCause::Cascade { from, .. } } => last_before(from, *place),
-        _ => None,
+/// Lists the indices of events: the latest damage to `at`, then the fall that caused that, and so on back to the column
+/// that was hit.
+fn cascade_events(timeline: &Timeline, at: Coord) -> impl Iterator<Item = usize> {
+    let last_damage_before =
+        move |at, end: usize| timeline.damage_at(at).iter().rev().copied().find(|index| *index < end);
+    let latest = last_damage_before(at, timeline.past_events().len());
+    std::iter::successors(latest, move |&index| {
+        let EventKind::Fall { cause: FallCause::Cascade { from, .. } } = timeline.events()[index].kind else {
+            return None;
+        };
+        last_damage_before(from, index)
     })
 }
 
-/// `at`, the column that pulled it down, and so on.
+/// Lists `at`, the column that pulled it down, and so on. The list is empty if nothing has damaged `at`.
 pub(crate) fn cascade_path(timeline: &Timeline, at: Coord) -> impl Iterator<Item = Coord> {
-    falls(timeline, at).map(|place| timeline.events()[place].at)
+    cascade_events(timeline, at).map(|index| timeline.events()[index].at)
 }
 
-fn link(timeline: &Timeline, place: usize) -> CauseLink {
-    let (map, events) = (timeline.start(), timeline.events());
-    let Event { at, step, beat, .. } = events[place];
-    let mut link = CauseLink {
-        at,
-        step,
-        beat,
-        parent: None,
-        text: events[place].describe(map),
-        terms: Vec::new(),
-        rolls: Vec::new(),
-    };
-    // Its rolls come just before it.
-    let rolls =
-        events[..place].iter().rev().take_while(|it| (it.at, it.beat) == (at, beat) && it.roll().is_some());
-    for event in rolls {
-        match &event.kind {
-            EventKind::CascadeTest { from, terms, roll, .. } if roll.success => {
-                (link.parent, link.terms, link.rolls) =
-                    (Some(*from), terms.terms(), vec![("Gives way", *roll)]);
-                break;
-            }
-            EventKind::Critical { roll } => link.rolls.push(("Critical", *roll)),
-            EventKind::Shot { terms, roll, .. } => {
-                link.text = format!("{}. {}", event.describe(map), link.text);
-                link.terms = terms.terms(map, at);
-                link.rolls.insert(0, ("Hit", *roll));
-            }
-            _ => break,
-        }
-    }
-    link
-}
-
-/// The latest cause first. At the column where it began, every earlier damage is a cause too.
+/// Lists the causes of the damage to `at`, the latest first. At the column where it all began, every earlier damage is a
+/// cause too.
 pub(crate) fn cause_chain(timeline: &Timeline, at: Coord) -> impl Iterator<Item = CauseLink> {
-    let mut places: Vec<_> = falls(timeline, at).collect();
-    if let Some(&root) = places.last() {
-        places.extend(
-            timeline.damage_at(timeline.events()[root].at).iter().rev().filter(|place| **place < root),
-        );
+    let mut indices: Vec<_> = cascade_events(timeline, at).collect();
+    if let Some(&origin) = indices.last() {
+        let damage_at_origin = timeline.damage_at(timeline.events()[origin].at);
+        indices.extend(damage_at_origin.iter().rev().filter(|index| **index < origin));
     }
-    places.into_iter().map(|place| link(timeline, place))
+    indices.into_iter().map(|index| CauseLink::of_event(timeline, index))
 }
 
 impl CauseLink {
-    /// Its sum and its rolls, on one line.
+    fn of_event(timeline: &Timeline, index: usize) -> Self {
+        let map = timeline.start();
+        let events = timeline.events();
+        let Event { at, step, beat, .. } = events[index];
+        let text = events[index].describe(map);
+        let mut link = Self { at, step, beat, parent: None, text, terms: Vec::new(), rolls: Vec::new() };
+        // The rolls that led to an event come just before it.
+        for event in events[..index].iter().rev().take_while(|event| event.at == at && event.beat == beat) {
+            if let EventKind::Critical { roll } = &event.kind {
+                link.rolls.push(("Critical", *roll));
+            } else if let EventKind::Shot { terms, roll, .. } = &event.kind {
+                link.text = format!("{}. {}", event.describe(map), link.text);
+                link.terms = terms.terms(map, at);
+                link.rolls.insert(0, ("Hit", *roll));
+            } else {
+                if let EventKind::CascadeTest { from, terms, roll, .. } = &event.kind
+                    && roll.success
+                {
+                    link.parent = Some(*from);
+                    link.terms = terms.terms();
+                    link.rolls = vec![("Gives way", *roll)];
+                }
+                break;
+            }
+        }
+        link
+    }
+
+    /// Gives the terms that have an effect and the rolls, on one line.
     pub fn calculation(&self) -> String {
-        let terms = self
-            .terms
-            .iter()
-            .filter(|term| term.has_effect)
-            .map(|term| format!("{} {}", term.name, term.value));
-        let rolls = self.rolls.iter().map(|(name, roll)| format!("{}: {roll}", name.to_lowercase()));
-        Vec::from_iter(terms.chain(rolls)).join("; ")
+        let terms = self.terms.iter().filter(|term| term.has_effect);
+        let terms = terms.map(|term| format!("{} {}", term.name, term.value));
+        let rolls = self.rolls.iter().map(|(label, roll)| format!("{}: {roll}", label.to_lowercase()));
+        terms.chain(rolls).collect::<Vec<_>>().join("; ")
     }
 }

@@ -1,6 +1,6 @@
-//! The columns that are to be defended.
+//! The undermined columns that a player wants to defend: those of a city, or any that a user chooses.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -9,88 +9,92 @@ use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, Map, Object};
 
-/// Within so many hexes of a city, columns are its own whoever owns them.
-const PRECINCT: u32 = 2;
+/// The columns within so many hexes of a city count as its own, whoever owns them.
+const CITY_RADIUS: u32 = 2;
 
 fn is_undermined(map: &Map, at: Coord) -> bool {
     map.floors().any(|floor| map.hex(floor, at).undermined)
 }
 
+/// Lists the undermined columns of the whole map, sorted.
+pub(super) fn undermined_columns(map: &Map) -> Vec<Coord> {
+    let floors: Vec<_> = map.floors().collect();
+    map.grid().coords().filter(|at| floors.iter().any(|floor| map.hex(*floor, *at).undermined)).collect()
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct DefendedArea {
-    /// Who defends it.
+    /// This player defends the area.
     pub owner: PlayerId,
-    /// Undermined, and sorted.
+    /// The columns are all undermined, and are sorted.
     pub columns: Vec<Coord>,
 }
 
 impl DefendedArea {
-    /// It is defended by whoever keeps the most of it.
+    /// Makes an area of those `columns` that are undermined. Its owner is the player who keeps the most of them.
     pub fn of_columns(map: &Map, columns: impl IntoIterator<Item = Coord>) -> Self {
         let mut columns: Vec<_> = columns.into_iter().filter(|at| is_undermined(map, *at)).collect();
         columns.sort_unstable();
-        let mut kept = std::collections::BTreeMap::<_, usize>::new();
-        for top in
-            columns.iter().filter_map(|at| map.floors().map(|it| map.hex(it, *at)).find(|it| it.undermined))
-        {
-            *kept.entry(&top.owner).or_default() += 1;
+        let mut columns_kept = BTreeMap::<_, usize>::new();
+        for &at in &columns {
+            if let Some(top) = map.floors().map(|floor| map.hex(floor, at)).find(|hex| hex.undermined) {
+                *columns_kept.entry(&top.owner).or_default() += 1;
+            }
         }
-        let owner = kept.into_iter().max_by_key(|(owner, count)| (!owner.is_none(), *count));
-        Self { owner: owner.map(|(owner, _)| owner.clone()).unwrap_or_default(), columns }
+        let keeper = columns_kept.into_iter().max_by_key(|(keeper, count)| (!keeper.is_none(), *count));
+        Self { owner: keeper.map(|(keeper, _)| keeper.clone()).unwrap_or_default(), columns }
     }
 
-    /// Those of the whole map, sorted.
-    pub(super) fn undermined(map: &Map) -> Vec<Coord> {
-        let floors: Vec<_> = map.floors().collect();
-        map.grid().coords().filter(|at| floors.iter().any(|floor| map.hex(*floor, *at).undermined)).collect()
-    }
-
+    /// Gives the area of one city. It is empty if the map has no such city.
     pub fn of_city(map: &Map, id: &Id) -> Self {
-        Self::of_cities(map)
-            .into_iter()
-            .find(|(city, _)| city.id == *id)
-            .map(|(_, area)| area)
-            .unwrap_or_default()
+        let mut areas = Self::of_cities(map).into_iter();
+        areas.find(|(city, _)| city.id == *id).map(|(_, area)| area).unwrap_or_default()
     }
 
-    /// A city has the caves that its player owns, where it is the nearest city over that player's ground.
+    /// Gives each city the caves that its player owns, where it is the nearest city over that player's ground.
     pub fn of_cities(map: &Map) -> Vec<(Arc<Object>, Self)> {
         let cities = map.objects.iter().filter(|object| object.class == Class::City);
         let mut areas: Vec<_> = cities
-            .map(|it| (Arc::clone(it), Self { owner: it.owner.clone(), columns: Vec::new() }))
+            .map(|city| (Arc::clone(city), Self { owner: city.owner.clone(), columns: Vec::new() }))
             .collect();
         let mut frontier: VecDeque<_> =
-            areas.iter().enumerate().map(|(number, (city, _))| (city.at, number, 0)).collect();
+            areas.iter().enumerate().map(|(index, (city, _))| (city.at, index, 0)).collect();
         let mut seen: FxHashSet<_> = frontier.iter().map(|(at, ..)| *at).collect();
-        while let Some((at, number, distance)) = frontier.pop_front() {
-            let area = &mut areas[number].1;
+        while let Some((at, index, distance)) = frontier.pop_front() {
+            let (_, area) = &mut areas[index];
             let owns = |layer, at| !area.owner.is_none() && map.hex(layer, at).owner == area.owner;
-            let is_ours =
-                |next: &Coord| distance < PRECINCT || map.layer_indices().any(|layer| owns(layer, *next));
-            let fresh = map.grid().neighbours(at).filter(|next| is_ours(next) && seen.insert(*next));
-            frontier.extend(fresh.map(|next| (next, number, distance + 1)));
-            let is_held = map
-                .floors()
-                .any(|floor| map.hex(floor, at).undermined && (distance <= PRECINCT || owns(floor, at)));
-            area.columns.extend(is_held.then_some(at));
+            for next in map.grid().neighbours(at) {
+                let belongs = distance < CITY_RADIUS || map.layer_indices().any(|layer| owns(layer, next));
+                if belongs && seen.insert(next) {
+                    frontier.push_back((next, index, distance + 1));
+                }
+            }
+            let is_held =
+                |floor| map.hex(floor, at).undermined && (distance <= CITY_RADIUS || owns(floor, at));
+            if map.floors().any(is_held) {
+                area.columns.push(at);
+            }
         }
-        areas.iter_mut().for_each(|(_, area)| area.columns.sort_unstable());
+        for (_, area) in &mut areas {
+            area.columns.sort_unstable();
+        }
         areas
     }
 
-    pub(super) fn holds(&self, at: Coord) -> bool {
+    pub(super) fn contains(&self, at: Coord) -> bool {
         self.columns.binary_search(&at).is_ok()
     }
 
-    /// Its columns, and those within `reach` of them through undermined ones. Sorted.
-    pub(super) fn with_surroundings(&self, map: &Map, reach: u32) -> Vec<Coord> {
-        let (mut all, mut rim) = (FxHashSet::from_iter(self.columns.iter().copied()), self.columns.clone());
-        for _ in 0..reach {
+    /// Lists the area's columns and those within `margin` hexes of them through undermined columns, sorted.
+    pub(super) fn with_surroundings(&self, map: &Map, margin: u32) -> Vec<Coord> {
+        let mut columns: FxHashSet<_> = self.columns.iter().copied().collect();
+        let mut rim = self.columns.clone();
+        for _ in 0..margin {
             let around = rim.into_iter().flat_map(|at| map.grid().neighbours(at));
-            rim = around.filter(|next| is_undermined(map, *next) && all.insert(*next)).collect();
+            rim = around.filter(|next| is_undermined(map, *next) && columns.insert(*next)).collect();
         }
-        let mut all = Vec::from_iter(all);
-        all.sort_unstable();
-        all
+        let mut columns: Vec<_> = columns.into_iter().collect();
+        columns.sort_unstable();
+        columns
     }
 }

@@ -1,21 +1,30 @@
-//! What can be learnt from sieges: why a hex fell, what is left, the odds, the risk, and what would help.
+//! What can be learnt from sieges: why a hex fell, what is left, the odds, the risk, the ways in, and what would help.
+//!
+//! Every result here is the same on any number of threads.
 
 mod advice;
 mod aftermath;
 mod cause_chain;
 mod defended_area;
+mod many_runs;
 mod odds;
+mod pinning;
 mod risk;
 mod shots_needed;
+mod statistics;
 mod verdict;
+mod ways_in;
 
 pub(crate) use advice::{Advice, AdviceReport, Countermeasure, advice};
 pub(crate) use aftermath::Aftermath;
 pub(crate) use cause_chain::{CauseLink, cascade_path, cause_chain};
 pub(crate) use defended_area::DefendedArea;
 #[cfg(any(test, feature = "bench"))]
-pub(crate) use odds::Runner;
-pub(crate) use odds::{Estimate, Histogram, HistogramBar, MAX_RUNS, Odds, OddsComparison};
+pub(crate) use many_runs::Runner;
+pub(crate) use odds::{Odds, OddsComparison};
+pub(crate) use pinning::{pin_odds, pin_result};
 pub(crate) use risk::{Risk, Weakness, weaknesses};
 pub(crate) use shots_needed::{ShotsNeeded, shots_needed};
-pub(crate) use verdict::{Verdict, pin_odds, pin_result, verdicts};
+pub(crate) use statistics::{Estimate, Histogram, HistogramBar};
+pub(crate) use verdict::{Verdict, verdicts};
+pub(crate) use ways_in::{WayIn, ways_in};

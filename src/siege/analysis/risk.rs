@@ -1,14 +1,15 @@
-//! For every column at once, how much falls if it does.
+//! For every column at once, how many columns fall if it does.
 //!
-//! A run draws one number for each pair of neighbours, as the engine would. Pairs that pull each other down are joined
-//! into clusters. Shoring and rubble make some pull one way only, and those links are followed between the clusters.
+//! Risk does not use the engine, but it draws the same number for each pair of neighbours as the engine would, and a
+//! test holds the two together run for run. Pairs that pull each other down are joined into clusters. Shoring and rubble
+//! make some pairs pull one way only, and those links are followed between the clusters.
 
 use std::sync::Arc;
 
-use super::DefendedArea;
-use super::odds::over_runs;
+use super::defended_area::{DefendedArea, undermined_columns};
+use super::many_runs::sum_over_runs;
 use crate::dice::Dice;
-use crate::error::Result;
+use crate::error::{Cancelled, Result};
 use crate::grid::{Coord, UnionFind};
 use crate::map::{Map, Object};
 use crate::progress::Progress;
@@ -17,126 +18,183 @@ use crate::siege::engine::{cascade_dice, hit_chances};
 use crate::siege::siege_state::SiegeState;
 use crate::survey::{Heatmap, HeatmapScale};
 
-/// From a column to a later one. Small, because every run reads them all.
+/// A link from a column to a later one. It is small, because every run reads every link.
 #[derive(Clone, Copy)]
 struct Link {
     other: u32,
-    /// Places in [`Graph::chances`]: that it pulls the other down, and that the other pulls it.
+    /// These indices into [`CascadeGraph::chances`] give the chance that the column pulls the other down, and the chance
+    /// that the other pulls it down.
     pulls: [u16; 2],
 }
 
-struct Graph {
-    /// Undermined, and sorted.
+/// Undermined columns, and the links along which a cascade can pass between them.
+struct CascadeGraph {
+    /// The columns are sorted.
     columns: Vec<Coord>,
-    /// Each column's end in `links`.
-    ends: Vec<u32>,
+    /// Each column's links end at this index of `links`, and start where those of the column before it end.
+    link_ends: Vec<u32>,
     links: Vec<Link>,
+    /// Each distinct chance is listed once, and the first is 0.
     chances: Vec<f64>,
 }
 
-/// What one thread keeps from run to run.
+/// The buffers that one thread reuses from run to run. A cluster is named by the index of its root column.
 #[derive(Default)]
 struct Scratch {
-    one_way: Vec<(u32, u32)>,
-    roots: Vec<u32>,
-    weights: Vec<u32>,
-    /// By cluster: the last search that came to it.
-    visits: Vec<u32>,
+    /// Each pair is a column or a cluster, and one that it pulls down without being pulled down by it.
+    one_way_links: Vec<(u32, u32)>,
+    cluster_of_column: Vec<u32>,
+    /// Each cluster has the number of its columns that are counted.
+    cluster_weights: Vec<u32>,
+    /// Each cluster has the cluster from which a search last came to it.
+    last_visitor: Vec<u32>,
 }
 
-impl Graph {
-    fn new(map: &Map, techs: &TechOverrides, columns: Vec<Coord>, progress: &Progress) -> Result<Self> {
-        let (mut siege, base) = (SiegeState::new(map, techs), map.rules().siege.cascade_chance);
-        let (mut ends, mut links, mut chances) = (Vec::new(), Vec::new(), vec![0.0]);
-        for (number, &at) in columns.iter().enumerate() {
-            progress.check_cancelled()?;
-            // A later neighbour is within two rows, unless it is across the seam.
-            let (column, near) =
-                (siege.read(at), &columns[..columns.len().min(number + 2 * map.grid().width() as usize + 1)]);
-            for next in map.grid().neighbours(at).filter(|next| *next > at) {
-                let later = if next.row <= at.row + 1 { &near[number..] } else { &columns[number..] };
-                let Ok(other) = later.binary_search(&next) else { continue };
-                let next = siege.read(next);
-                let pulls = [column.pull_on(&next, base), next.pull_on(&column, base)].map(|pull| {
-                    let chance = pull.map_or(0.0, |pull| pull.chance());
-                    let known = chances.iter().position(|known| *known == chance);
-                    known.unwrap_or_else(|| (chances.len(), chances.push(chance)).0) as u16
-                });
-                links.extend((pulls != [0, 0]).then_some(Link { other: (number + other) as u32, pulls }));
-            }
-            ends.push(links.len() as u32);
+impl Scratch {
+    /// Adds to each cluster's weight the weights of all the clusters that it pulls down along one-way links.
+    fn follow_one_way_links(&mut self) {
+        let Self { one_way_links: links, cluster_of_column, cluster_weights, last_visitor } = self;
+        if links.is_empty() {
+            return;
         }
-        Ok(Self { columns, ends, links, chances })
+        for (from, to) in links.iter_mut() {
+            *from = cluster_of_column[*from as usize];
+            *to = cluster_of_column[*to as usize];
+        }
+        links.sort_unstable();
+        links.dedup();
+        last_visitor.clear();
+        last_visitor.resize(cluster_of_column.len(), u32::MAX);
+        let mut frontier = Vec::new();
+        let mut total_weights = Vec::new();
+        for links_of_start in links.chunk_by(|one, other| one.0 == other.0) {
+            let (start, _) = links_of_start[0];
+            let mut weight = 0;
+            frontier.push(start);
+            while let Some(cluster) = frontier.pop() {
+                if last_visitor[cluster as usize] == start {
+                    continue;
+                }
+                last_visitor[cluster as usize] = start;
+                weight += cluster_weights[cluster as usize];
+                let onwards = &links[links.partition_point(|(from, _)| *from < cluster)..];
+                frontier.extend(onwards.iter().take_while(|(from, _)| *from == cluster).map(|(_, to)| *to));
+            }
+            total_weights.push((start, weight));
+        }
+        for (cluster, weight) in total_weights {
+            cluster_weights[cluster as usize] = weight;
+        }
+    }
+}
+
+/// Gives the index of `chance` in `chances`, to which it is added if it is new.
+fn intern(chances: &mut Vec<f64>, chance: f64) -> u16 {
+    if let Some(index) = chances.iter().position(|known| *known == chance) {
+        return index as u16;
+    }
+    chances.push(chance);
+    (chances.len() - 1) as u16
+}
+
+impl CascadeGraph {
+    fn new(
+        map: &Map,
+        techs: &TechOverrides,
+        columns: Vec<Coord>,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let mut state = SiegeState::new(map, techs);
+        let base_chance = map.rules().siege.cascade_chance;
+        let mut link_ends = Vec::new();
+        let mut links = Vec::new();
+        let mut chances = vec![0.0];
+        for (index, &at) in columns.iter().enumerate() {
+            progress.check_cancelled()?;
+            let column = state.column_on_map(at);
+            // A later neighbour is within two rows' worth of columns, unless it is across the seam.
+            let later = &columns[index..];
+            let near = &later[..later.len().min(2 * map.grid().width() as usize + 1)];
+            for next in map.grid().neighbours(at).filter(|next| *next > at) {
+                let candidates = if next.row <= at.row + 1 { near } else { later };
+                let Ok(offset) = candidates.binary_search(&next) else { continue };
+                let neighbour = state.column_on_map(next);
+                let pulls = [
+                    column.cascade_chance(&neighbour, base_chance),
+                    neighbour.cascade_chance(&column, base_chance),
+                ]
+                .map(|terms| intern(&mut chances, terms.map_or(0.0, |terms| terms.chance())));
+                if pulls != [0, 0] {
+                    links.push(Link { other: (index + offset) as u32, pulls });
+                }
+            }
+            link_ends.push(links.len() as u32);
+        }
+        Ok(Self { columns, link_ends, links, chances })
     }
 
-    /// Adds to each column's total the weight of all that falls with it in one run.
-    fn run(&self, dice: Dice, weights: &[bool], scratch: &mut Scratch, totals: &mut [u64]) {
-        let Scratch { one_way, roots, weights: of_cluster, visits } = scratch;
-        let (mut groups, mut start) = (UnionFind::new(self.columns.len()), 0);
-        one_way.clear();
-        for ((one, at), &end) in (0..).zip(&self.columns).zip(&self.ends) {
+    /// Rolls every link once. Joins the columns that pull each other down, and lists the links that hold one way only.
+    fn roll_links(&self, dice: Dice, one_way_links: &mut Vec<(u32, u32)>) -> UnionFind {
+        let mut clusters = UnionFind::new(self.columns.len());
+        let mut start = 0;
+        one_way_links.clear();
+        for ((one, at), &end) in (0..).zip(&self.columns).zip(&self.link_ends) {
             let dice = dice.with(at.key());
-            for &Link { other, pulls } in
-                &self.links[std::mem::replace(&mut start, end) as usize..end as usize]
-            {
+            for &Link { other, pulls } in &self.links[start as usize..end as usize] {
                 let roll = dice.with(self.columns[other as usize].key()).roll();
                 match pulls.map(|chance| roll < self.chances[usize::from(chance)]) {
                     [false, false] => {}
-                    [true, true] => _ = groups.union(other as usize, one as usize),
-                    [true, false] => one_way.push((one, other)),
-                    [false, true] => one_way.push((other, one)),
+                    [true, true] => {
+                        clusters.union(other as usize, one as usize);
+                    }
+                    [true, false] => one_way_links.push((one, other)),
+                    [false, true] => one_way_links.push((other, one)),
                 }
             }
+            start = end;
         }
-        roots.clear();
-        roots.extend((0..self.columns.len()).map(|column| groups.root(column) as u32));
-        of_cluster.clear();
-        of_cluster.resize(roots.len(), 0);
-        roots.iter().zip(weights).for_each(|(root, weight)| of_cluster[*root as usize] += u32::from(*weight));
-        one_way.iter_mut().for_each(|(from, to)| (*from, *to) = (roots[*from as usize], roots[*to as usize]));
-        one_way.sort_unstable();
-        one_way.dedup();
-        visits.clear();
-        visits.resize(if one_way.is_empty() { 0 } else { roots.len() }, u32::MAX);
-        let (mut frontier, mut reached) = (Vec::new(), Vec::new());
-        for first in one_way.chunk_by(|one, other| one.0 == other.0).map(|links| links[0].0) {
-            let mut weight = 0;
-            frontier.push(first);
-            while let Some(cluster) = frontier.pop() {
-                if std::mem::replace(&mut visits[cluster as usize], first) != first {
-                    weight += of_cluster[cluster as usize];
-                    let onwards = one_way[one_way.partition_point(|link| link.0 < cluster)..].iter();
-                    frontier.extend(onwards.take_while(|link| link.0 == cluster).map(|link| link.1));
-                }
-            }
-            reached.push((first, weight));
-        }
-        reached.into_iter().for_each(|(cluster, weight)| of_cluster[cluster as usize] = weight);
-        totals
-            .iter_mut()
-            .zip(roots)
-            .for_each(|(total, root)| *total += u64::from(of_cluster[*root as usize]));
+        clusters
     }
 
-    /// By column, the mean number that fall with it, of those that `count`.
-    fn chains(
+    /// Plays one run, and adds to each column's total the number of counted columns that fall with it.
+    fn add_run(&self, dice: Dice, is_counted: &[bool], scratch: &mut Scratch, totals: &mut [u64]) {
+        let mut clusters = self.roll_links(dice, &mut scratch.one_way_links);
+        scratch.cluster_of_column.clear();
+        scratch.cluster_of_column.extend((0..self.columns.len()).map(|column| clusters.root(column) as u32));
+        scratch.cluster_weights.clear();
+        scratch.cluster_weights.resize(self.columns.len(), 0);
+        let weights = scratch.cluster_weights.as_mut_slice();
+        for (&cluster, &is_counted) in scratch.cluster_of_column.iter().zip(is_counted) {
+            weights[cluster as usize] += u32::from(is_counted);
+        }
+        scratch.follow_one_way_links();
+        let weights = scratch.cluster_weights.as_slice();
+        for (total, &cluster) in totals.iter_mut().zip(&scratch.cluster_of_column) {
+            *total += u64::from(weights[cluster as usize]);
+        }
+    }
+
+    /// Gives, for each column, the mean number of columns that fall with it and for which `is_counted` holds.
+    fn mean_cascade_sizes(
         &self,
-        count: impl Fn(Coord) -> bool,
+        is_counted: impl Fn(Coord) -> bool,
         seed: u64,
         runs: u64,
         progress: &Progress,
-    ) -> Result<Vec<f64>> {
-        let weights: Vec<_> = self.columns.iter().map(|at| count(*at)).collect();
-        let add = |scratch: &mut Scratch, totals: &mut Vec<u64>, run| {
-            totals.resize(weights.len(), 0);
-            self.run(cascade_dice(Dice::new(seed).with(run)), &weights, scratch, totals);
+    ) -> Result<Vec<f64>, Cancelled> {
+        let is_counted: Vec<_> = self.columns.iter().map(|at| is_counted(*at)).collect();
+        let add_run = |scratch: &mut Scratch, totals: &mut Vec<u64>, run| {
+            totals.resize(self.columns.len(), 0);
+            self.add_run(cascade_dice(Dice::new(seed).with(run)), &is_counted, scratch, totals);
         };
-        let merge = |mut one: Vec<u64>, other: Vec<u64>| {
-            one.resize(one.len().max(other.len()), 0);
-            one.iter_mut().zip(other).for_each(|(one, other)| *one += other);
-            one
+        let merge = |mut totals: Vec<u64>, others: Vec<u64>| {
+            totals.resize(totals.len().max(others.len()), 0);
+            for (total, other) in totals.iter_mut().zip(others) {
+                *total += other;
+            }
+            totals
         };
-        let totals = over_runs(0..runs, progress, Scratch::default, add, merge)?;
+        let totals = sum_over_runs(0..runs, progress, Scratch::default, add_run, merge)?;
         Ok(totals.into_iter().map(|total| total as f64 / runs as f64).collect())
     }
 }
@@ -144,65 +202,61 @@ impl Graph {
 #[derive(Debug)]
 pub(crate) struct Risk {
     pub runs: u64,
-    /// Every undermined column, sorted, with the mean number that fall when it does, itself included.
+    /// Every undermined column is listed, sorted, with the mean number that fall when it does, itself included.
     pub cascade_sizes: Vec<(Coord, f64)>,
 }
 
 impl Risk {
     pub const DEFAULT_RUNS: u64 = 256;
 
-    /// `runs` is given the number of undermined columns. Run for run, the dice are those of a plan with this `seed`.
+    /// `runs_for` chooses the number of runs from the number of undermined columns. Run for run, the dice are those of a
+    /// plan with this `seed`.
     pub fn of(
         map: &Map,
         techs: &TechOverrides,
         seed: u64,
-        runs: impl Fn(usize) -> u64,
+        runs_for: impl Fn(usize) -> u64,
         progress: &Progress,
     ) -> Result<Self> {
-        let graph = Graph::new(map, techs, DefendedArea::undermined(map), progress)?;
-        let runs = runs(graph.columns.len());
-        let chains = graph.chains(|_| true, seed, runs, progress)?;
-        Ok(Self { runs, cascade_sizes: graph.columns.into_iter().zip(chains).collect() })
+        let graph = CascadeGraph::new(map, techs, undermined_columns(map), progress)?;
+        let runs = runs_for(graph.columns.len());
+        let sizes = graph.mean_cascade_sizes(|_| true, seed, runs, progress)?;
+        Ok(Self { runs, cascade_sizes: graph.columns.into_iter().zip(sizes).collect() })
     }
 
     pub fn cascade_size(&self, at: Coord) -> Option<f64> {
-        self.cascade_sizes
-            .binary_search_by_key(&at, |(at, _)| *at)
-            .ok()
-            .map(|place| self.cascade_sizes[place].1)
+        let index = self.cascade_sizes.binary_search_by_key(&at, |(at, _)| *at).ok()?;
+        Some(self.cascade_sizes[index].1)
     }
 
     pub fn heatmap(self) -> Heatmap {
-        let most = self.cascade_sizes.iter().map(|(_, chain)| chain.ceil()).fold(1.0, f64::max);
-        Heatmap::new(
-            format!("Columns that fall with it, {} runs", self.runs),
-            HeatmapScale::Columns(most),
-            move |_, at| self.cascade_size(at),
-        )
+        let largest = self.cascade_sizes.iter().map(|(_, size)| size.ceil()).fold(1.0, f64::max);
+        let title = format!("Columns that fall with it, {} runs", self.runs);
+        Heatmap::new(title, HeatmapScale::Columns(largest), move |_, at| self.cascade_size(at))
     }
 
-    /// The `most` that bear the most load, largest first.
-    pub fn ranked(&self, most: usize) -> Vec<(Coord, f64)> {
+    /// Lists up to `limit` of the columns with the largest cascades, largest first.
+    pub fn ranked(&self, limit: usize) -> Vec<(Coord, f64)> {
         let order =
             |one: &(Coord, f64), other: &(Coord, f64)| other.1.total_cmp(&one.1).then(one.0.cmp(&other.0));
         let mut ranked = self.cascade_sizes.clone();
-        if most < ranked.len() {
-            ranked.select_nth_unstable_by(most, order);
-            ranked.truncate(most);
+        if limit < ranked.len() {
+            ranked.select_nth_unstable_by(limit, order);
+            ranked.truncate(limit);
         }
         ranked.sort_unstable_by(order);
         ranked
     }
 }
 
-/// The column at which a city's attacker gets the most for each shot.
+/// The column at which a city's attacker brings down the most for each shot.
 #[derive(Clone, Debug)]
 pub(crate) struct Weakness {
     pub city: Arc<Object>,
     pub at: Coord,
-    /// How many of the city's columns fall with it, on average.
+    /// So many of the city's columns fall with this one, on average.
     pub columns: f64,
-    /// How many shots it takes, on average, with no criticals.
+    /// The column takes so many shots on average, with no criticals.
     pub shots: f64,
 }
 
@@ -212,7 +266,7 @@ impl Weakness {
     }
 }
 
-/// Of each city that a shot can harm.
+/// Finds the weakness of each city that a shot can harm.
 pub(crate) fn weaknesses(
     map: &Map,
     techs: &TechOverrides,
@@ -220,24 +274,23 @@ pub(crate) fn weaknesses(
     runs: u64,
     progress: &Progress,
 ) -> Result<Vec<Weakness>> {
-    /// A cascade that strays farther from a city and comes back is too rare to matter.
-    const REACH: u32 = 12;
-    let mut found = Vec::new();
+    /// A cascade that strays more hexes than this from a city and comes back is too rare to matter.
+    const MARGIN: u32 = 12;
+    let mut weaknesses = Vec::new();
     for (city, area) in DefendedArea::of_cities(map) {
-        let (graph, mut siege) = (
-            Graph::new(map, techs, area.with_surroundings(map, REACH), progress)?,
-            SiegeState::new(map, techs),
-        );
-        let chains = graph.chains(|at| area.holds(at), seed, runs, progress)?;
-        let targets = graph.columns.into_iter().zip(chains).filter(|(_, columns)| *columns > 0.0).map(
-            |(at, columns)| {
-                (at, columns, hit_chances(&mut siege, at).iter().map(|chance| 1.0 / chance).sum::<f64>())
-            },
-        );
-        let best = targets
-            .filter(|it| it.2.is_finite())
-            .max_by(|one, other| (one.1 / one.2).total_cmp(&(other.1 / other.2)));
-        found.extend(best.map(|(at, columns, shots)| Weakness { city, at, columns, shots }));
+        let graph = CascadeGraph::new(map, techs, area.with_surroundings(map, MARGIN), progress)?;
+        let sizes = graph.mean_cascade_sizes(|at| area.contains(at), seed, runs, progress)?;
+        let mut state = SiegeState::new(map, techs);
+        let mut best: Option<Weakness> = None;
+        for (at, columns) in graph.columns.into_iter().zip(sizes).filter(|(_, columns)| *columns > 0.0) {
+            let shots: f64 = hit_chances(&mut state, at).iter().map(|chance| 1.0 / chance).sum();
+            // Of columns that are equally good, the last is chosen.
+            let beats = |best: &Weakness| (columns / shots).total_cmp(&(best.columns / best.shots)).is_ge();
+            if shots.is_finite() && best.as_ref().is_none_or(beats) {
+                best = Some(Weakness { city: Arc::clone(&city), at, columns, shots });
+            }
+        }
+        weaknesses.extend(best);
     }
-    Ok(found)
+    Ok(weaknesses)
 }

@@ -1,4 +1,5 @@
-//! How many shots a column takes to fall. It follows exactly from the chance of each hit, with no dice.
+//! How many shots a column takes to fall. The answer follows exactly from the chance of each hit, with no dice, and
+//! leaves out cascades from other columns.
 
 use crate::grid::Coord;
 use crate::id::Id;
@@ -11,7 +12,7 @@ use crate::siege::{MAX_SHOTS, Plan, StepInput};
 pub(crate) struct ShotsNeeded {
     pub at: Coord,
     pub weapon: Id,
-    /// For each of [`ShotsNeeded::CHANCES`]; `None` where no volley is long enough.
+    /// There is a number of shots for each of [`ShotsNeeded::CHANCES`], or `None` where no volley is long enough.
     pub shots: [Option<u32>; 2],
 }
 
@@ -19,7 +20,8 @@ impl ShotsNeeded {
     pub const CHANCES: [f64; 2] = [0.5, 0.9];
 
     pub fn describe(&self) -> String {
-        let (weapon, at) = (self.weapon.title(), self.at);
+        let weapon = self.weapon.title();
+        let at = self.at;
         match self.shots {
             [None, _] => format!("{weapon} cannot bring {at} down"),
             [Some(even), None] => format!("{weapon} at {at}: {even} shots for 50%, and never 90%"),
@@ -28,40 +30,42 @@ impl ShotsNeeded {
     }
 }
 
-/// The chance that a column has fallen after each shot.
-fn chances_by_shot(hits: Vec<f64>, critical: f64) -> impl Iterator<Item = f64> {
-    let mut standing: Vec<_> = (0..hits.len()).map(|stage| f64::from(stage == 0)).collect();
-    (0..if hits.is_empty() { 0 } else { MAX_SHOTS }).map(move |_| {
-        let mut arriving = 0.0;
-        for (share, hit) in standing.iter_mut().zip(&hits) {
-            (*share, arriving) = (*share * (1.0 - hit) + arriving, *share * hit * (1.0 - critical));
+/// Finds the fewest shots after which a column has fallen with the `wanted` chance. `hit_chances` has the chance of a hit
+/// at each stage of damage.
+fn shots_for_chance(wanted: f64, hit_chances: &[f64], critical_chance: f64) -> Option<u32> {
+    // Each stage has the chance that the column still stands, with that much damage.
+    let mut standing = vec![0.0; hit_chances.len()];
+    *standing.first_mut()? = 1.0;
+    for shot in 1..=MAX_SHOTS {
+        let mut from_stage_before = 0.0;
+        for (share, hit) in standing.iter_mut().zip(hit_chances) {
+            let to_next_stage = *share * hit * (1.0 - critical_chance);
+            *share = *share * (1.0 - hit) + from_stage_before;
+            from_stage_before = to_next_stage;
         }
-        1.0 - standing.iter().sum::<f64>()
-    })
-}
-
-/// For the first columns that the plan fires at, as they are before its first step.
-pub(crate) fn shots_needed(map: &Map, plan: &Plan) -> Vec<ShotsNeeded> {
-    const MAX_COLUMNS: usize = 12;
-    let (mut siege, mut all) = (SiegeState::new(map, &plan.techs), Vec::<ShotsNeeded>::new());
-    for step in plan.steps.iter().filter(|step| step.verb.takes(StepInput::Weapon)) {
-        let Some(weapon) = map.rules().weapons.find(step.weapon.as_str()) else { continue };
-        for &at in step.at.hexes(map).unwrap_or_default().iter().take(MAX_COLUMNS - all.len()) {
-            if all.iter().all(|other| (other.at, &other.weapon) != (at, &weapon.id)) {
-                let hits = hit_chances(&mut siege, at);
-                let needed = |wanted: f64| {
-                    (1..)
-                        .zip(chances_by_shot(hits.clone(), weapon.critical))
-                        .find(|it| it.1 >= wanted - 1e-12)
-                        .map(|it| it.0)
-                };
-                all.push(ShotsNeeded {
-                    at,
-                    weapon: weapon.id.clone(),
-                    shots: ShotsNeeded::CHANCES.map(needed),
-                });
-            }
+        if 1.0 - standing.iter().sum::<f64>() >= wanted - 1e-12 {
+            return Some(shot);
         }
     }
-    all
+    None
+}
+
+/// Works out the shots for the first few columns that the plan fires at, as they are before its first step.
+pub(crate) fn shots_needed(map: &Map, plan: &Plan) -> Vec<ShotsNeeded> {
+    const MAX_COLUMNS: usize = 12;
+    let mut state = SiegeState::new(map, &plan.techs);
+    let mut results: Vec<ShotsNeeded> = Vec::new();
+    for step in plan.steps.iter().filter(|step| step.verb.takes(StepInput::Weapon)) {
+        let Some(weapon) = map.rules().weapons.find(step.weapon.as_str()) else { continue };
+        for &at in step.at.hexes(map).unwrap_or_default().iter().take(MAX_COLUMNS - results.len()) {
+            if results.iter().any(|result| result.at == at && result.weapon == weapon.id) {
+                continue;
+            }
+            let hit_chances = hit_chances(&mut state, at);
+            let shots =
+                ShotsNeeded::CHANCES.map(|wanted| shots_for_chance(wanted, &hit_chances, weapon.critical));
+            results.push(ShotsNeeded { at, weapon: weapon.id.clone(), shots });
+        }
+    }
+    results
 }

@@ -1,18 +1,19 @@
-//! Judging what a plan expects, and writing down what it does as expectations.
+//! Judging what a plan expects against what it does: its one run, and its odds.
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::odds::{PreparedPlan, Runner, over_runs};
-use super::{Estimate, Odds};
+use super::many_runs::{PreparedPlan, Runner, sum_over_runs};
+use super::pinning::outcome_of;
+use super::{Estimate, Odds, WayIn, ways_in};
 use crate::error::{Error, Result};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map, Plane};
 use crate::progress::Progress;
 use crate::rules::Effort;
-use crate::siege::outcome::Outcome;
-use crate::siege::{Bounds, EventKind, Expectation, Loss, Plan, Target, Timeline, Traveller, ways_in};
+use crate::siege::outcome::Change;
+use crate::siege::{AttackVector, Bounds, EventKind, Expectation, Loss, Plan, Target, Timeline, Traveller};
 use crate::survey;
 use crate::text::turns;
 
@@ -24,240 +25,207 @@ pub(crate) struct Verdict {
     pub is_about_odds: bool,
 }
 
-struct Checker<'a> {
+#[derive(Debug, thiserror::Error)]
+#[error("{0} has no hexes")]
+struct EmptyTarget(Target);
+
+/// Whether a claim holds, and what is actually so.
+struct Observation {
+    holds: bool,
+    actual: String,
+}
+
+impl Observation {
+    fn new(holds: bool, actual: impl Into<String>) -> Self {
+        Self { holds, actual: actual.into() }
+    }
+
+    fn negated(self) -> Self {
+        Self { holds: !self.holds, ..self }
+    }
+}
+
+struct Judge<'a> {
     plan: &'a Plan,
     timeline: Timeline,
+    /// The odds are worked out when an expectation first needs them.
     odds: Option<Odds>,
-    /// By city and attacker, since one search finds all six vectors.
-    ways: BTreeMap<(Id, Id), Vec<crate::siege::WayIn>>,
+    /// The ways in are kept by city and attacker, since one search finds them for all six vectors.
+    ways_in: BTreeMap<(Id, Id), Vec<WayIn>>,
     progress: &'a Progress,
 }
 
-/// Whether it holds, and what is so.
-type Finding = (bool, String);
-
-impl Checker<'_> {
-    /// Judges each hex of a target. It is the first that fails that is reported.
-    fn each(&self, target: &Target, judge: impl Fn(Coord) -> Finding) -> Result<Finding, String> {
-        let mut findings = target.hexes(self.timeline.map())?.iter().map(|at| judge(*at));
-        findings
-            .clone()
-            .find(|(holds, _)| !holds)
-            .or_else(|| findings.next())
-            .ok_or_else(|| format!("{target} has no hexes"))
+impl Judge<'_> {
+    fn judge(&mut self, expectation: &Expectation) -> Result<Observation> {
+        expectation
+            .check(self.timeline.start(), self.plan.steps.len())
+            .map_err(|field| Error::new(field.error))?;
+        match expectation {
+            Expectation::State { at, layer, is } => self.has_state(at, layer, is),
+            Expectation::Falls { at } => self.at_each_hex(at, |at| self.falls(at)),
+            Expectation::Stands { at } => self.at_each_hex(at, |at| self.falls(at).negated()),
+            Expectation::Lives { unit } => Ok(self.lives(unit)),
+            Expectation::Dies { unit } => Ok(self.lives(unit).negated()),
+            Expectation::UnitAt { unit, at, layer } => self.ends_at(unit, at, layer),
+            Expectation::Breach { at } => self.at_each_hex(at, |at| self.is_breached(at)),
+            Expectation::NoBreach { at: Some(at) } => {
+                self.at_each_hex(at, |at| self.is_breached(at).negated())
+            }
+            Expectation::NoBreach { at: None } => Ok(self.opens_a_breach().negated()),
+            Expectation::Route { unit, to, layer } => self.has_route(unit, to, layer),
+            Expectation::NoRoute { unit, to, layer } => Ok(self.has_route(unit, to, layer)?.negated()),
+            Expectation::WayIn { city, attacker, by } => self.has_way_in(city, attacker, *by),
+            Expectation::NoWayIn { city, attacker, by } => {
+                Ok(self.has_way_in(city, attacker, *by)?.negated())
+            }
+            Expectation::Done { step } => Ok(self.is_done(step - 1)),
+            Expectation::Refused { step } => Ok(self.is_done(step - 1).negated()),
+            Expectation::Lost { of, count } => {
+                let lost = self.timeline.losses().of(*of);
+                Ok(Observation::new(lost == *count, of.counted(lost)))
+            }
+            Expectation::Outcome { effort, changes } => self.has_outcome(changes, *effort),
+            Expectation::Chance { at, over, under } => self.has_chance(at, Bounds(*over, *under)),
+            Expectation::Mean { of, over, under } => self.has_mean(*of, Bounds(*over, *under)),
+        }
     }
 
-    fn fate(&self, at: Coord, is_to_fall: bool) -> Finding {
-        let mut damage = self.timeline.damage_at(at).iter().map(|place| &self.timeline.events()[*place].kind);
-        let has_fallen = damage.any(|it| matches!(it, EventKind::Fall { .. }));
-        (has_fallen == is_to_fall, format!("{at} {}", if has_fallen { "falls" } else { "stands" }))
+    fn hexes<'a>(&'a self, target: &'a Target) -> Result<&'a [Coord]> {
+        target.hexes(self.timeline.map()).map_err(Error::new)
     }
 
-    fn breach(&self, at: Coord, is_wanted: bool) -> Finding {
-        let breach = survey::breach(self.timeline.map(), at);
-        (
-            breach.is_some() == is_wanted,
-            format!("at {at} there is {}", breach.map_or("no breach".into(), |it| it.to_string())),
-        )
+    /// Observes each hex of a target. Gives the first observation that fails, or else the first of all.
+    fn at_each_hex(&self, target: &Target, observe: impl Fn(Coord) -> Observation) -> Result<Observation> {
+        let hexes = self.hexes(target)?;
+        let Some(&first) = hexes.first() else { return Err(Error::new(EmptyTarget(target.clone()))) };
+        let failure = hexes.iter().map(|at| observe(*at)).find(|observation| !observation.holds);
+        Ok(failure.unwrap_or_else(|| observe(first)))
     }
 
-    fn whereabouts(&self, unit: &Id) -> String {
-        let found = self.timeline.map().require_object(Class::Unit, unit);
-        found.map_or("it is lost".into(), |it| {
-            format!("it is at {} on {}, with {} HP", it.at, it.layer.title(), it.hp)
-        })
-    }
-
-    fn route(&self, unit: &Id, to: &Target, layer: &Id) -> Result<Finding, String> {
+    fn has_state(&self, target: &Target, layer: &Id, expected: &Id) -> Result<Observation> {
         let map = self.timeline.map();
-        let Ok(unit) = map.require_object(Class::Unit, unit) else {
-            return Ok((false, self.whereabouts(unit)));
-        };
-        let layer = map.require_layer(layer)?;
-        let goals: Vec<_> = to.hexes(map)?.iter().map(|at| (layer, *at)).collect();
-        let traveller = Traveller::of(map, &self.plan.techs, unit)?;
-        if let Some(route) =
-            traveller.route(&goals, self.progress).map_err(|error| error.cause.to_string())?
-        {
-            return Ok((true, format!("a route of {}", turns(route.turns()))));
-        }
-        let cause = traveller.why_not(&goals, self.progress).map_err(|error| error.cause.to_string())?;
-        Ok((false, format!("there is no route: {cause}")))
-    }
-
-    fn chance(&self, at: &Target) -> Result<Estimate, String> {
-        let (map, plan) = (self.timeline.start(), self.plan.for_odds());
-        let hexes: BTreeSet<_> = at.hexes(map)?.iter().collect();
-        let add = |runner: &mut Runner<'_>, sum: &mut Estimate, run| {
-            sum.add(runner.run(run).fallen.iter().any(|at| hexes.contains(at)).into())
-        };
-        let prepared =
-            PreparedPlan::new(map, &plan, self.progress).map_err(|error| error.cause.to_string())?;
-        over_runs(0..plan.runs, self.progress, || prepared.runner(self.progress), add, Estimate::merge)
-            .map_err(|error| error.cause.to_string())
-    }
-
-    fn judge(&mut self, expectation: &Expectation) -> Result<Finding, String> {
-        use Expectation::*;
-        expectation.check(self.timeline.start(), self.plan.steps.len()).map_err(|(_, cause)| cause)?;
-        let (map, runs) = (self.timeline.map(), self.plan.runs);
-        let negated = |(holds, actual): Finding, is_negated: bool| (holds != is_negated, actual);
-        Ok(match expectation {
-            State { at, layer, is } => {
-                let layer = map.require_layer(layer)?;
-                self.each(at, |at| {
-                    let state = &map.hex(layer, at).content[Plane::State];
-                    (state == is, format!("{at} is {}", state.title()))
-                })?
-            }
-            Falls { at } | Stands { at } => {
-                self.each(at, |at| self.fate(at, matches!(expectation, Falls { .. })))?
-            }
-            Lives { unit } | Dies { unit } => negated(
-                (map.require_object(Class::Unit, unit).is_ok(), self.whereabouts(unit)),
-                matches!(expectation, Dies { .. }),
-            ),
-            UnitAt { unit, at, layer } => {
-                let hexes = at.hexes(map)?;
-                (
-                    map.require_object(Class::Unit, unit)
-                        .is_ok_and(|it| it.layer == *layer && hexes.contains(&it.at)),
-                    self.whereabouts(unit),
-                )
-            }
-            Breach { at } | NoBreach { at: Some(at) } => {
-                self.each(at, |at| self.breach(at, matches!(expectation, Breach { .. })))?
-            }
-            NoBreach { at: None } => {
-                let first = self.timeline.events().iter().find(|it| matches!(it.kind, EventKind::Breach(_)));
-                first.map_or((true, "no breach opens".into()), |event| self.breach(event.at, false))
-            }
-            Route { unit, to, layer } | NoRoute { unit, to, layer } => {
-                negated(self.route(unit, to, layer)?, matches!(expectation, NoRoute { .. }))
-            }
-            WayIn { city, attacker, by } | NoWayIn { city, attacker, by } => {
-                let ways = match self.ways.entry((city.clone(), attacker.clone())) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => new.insert(
-                        ways_in(map, &self.plan.techs, city, attacker, self.progress)
-                            .map_err(|error| error.cause.to_string())?,
-                    ),
-                };
-                let way = &ways[*by as usize];
-                let actual = format!("{}: {}", way.describe_length(), way.remarks.join("; "));
-                negated((way.route.is_some(), actual), matches!(expectation, NoWayIn { .. }))
-            }
-            Done { step } | Refused { step } => {
-                let refusal = self.timeline.refusal(step - 1);
-                let actual = refusal.map_or("it is done".into(), |rule| format!("it is refused: {rule}"));
-                negated((refusal.is_none(), actual), matches!(expectation, Refused { .. }))
-            }
-            Lost { of, count } => {
-                (self.timeline.losses().of(*of) == *count, of.counted(self.timeline.losses().of(*of)))
-            }
-            Outcome { effort, changes } => {
-                let actual =
-                    outcome(&self.timeline, self.progress).map_err(|error| error.cause.to_string())?;
-                match actual.first_difference(changes, *effort, map) {
-                    Some(difference) => (false, difference),
-                    None => (true, "it does".into()),
-                }
-            }
-            Chance { at, over, under } => {
-                let chance = self.chance(at)?;
-                let actual = format!(
-                    "{:.2}% ± {:.2} of {runs} runs",
-                    100.0 * chance.mean(),
-                    100.0 * chance.standard_error()
-                );
-                (Bounds(*over, *under).hold(chance.mean()), actual)
-            }
-            Mean { of, over, under } => {
-                let odds = self.odds.take().map_or_else(
-                    || Odds::of(self.timeline.start(), &self.plan.for_odds(), self.progress),
-                    Ok,
-                );
-                let mean =
-                    self.odds.insert(odds.map_err(|error| error.cause.to_string())?).histogram(*of).mean;
-                (Bounds(*over, *under).hold(mean.mean()), format!("{mean} in {runs} runs"))
-            }
+        let layer = map.require_layer(layer).map_err(Error::new)?;
+        self.at_each_hex(target, |at| {
+            let state = &map.hex(layer, at).content[Plane::State];
+            Observation::new(state == expected, format!("{at} is {}", state.title()))
         })
+    }
+
+    fn falls(&self, at: Coord) -> Observation {
+        let mut damage = self.timeline.damage_at(at).iter().map(|index| &self.timeline.events()[*index]);
+        let falls = damage.any(|event| matches!(event.kind, EventKind::Fall { .. }));
+        Observation::new(falls, format!("{at} {}", if falls { "falls" } else { "stands" }))
+    }
+
+    fn is_breached(&self, at: Coord) -> Observation {
+        match survey::breach(self.timeline.map(), at) {
+            Some(breach) => Observation::new(true, format!("at {at} there is {breach}")),
+            None => Observation::new(false, format!("at {at} there is no breach")),
+        }
+    }
+
+    fn opens_a_breach(&self) -> Observation {
+        match self.timeline.events().iter().find(|event| matches!(event.kind, EventKind::Breach(_))) {
+            Some(event) => self.is_breached(event.at),
+            None => Observation::new(false, "no breach opens"),
+        }
+    }
+
+    fn lives(&self, unit: &Id) -> Observation {
+        let Ok(unit) = self.timeline.map().require_object(Class::Unit, unit) else {
+            return Observation::new(false, "it is lost");
+        };
+        Observation::new(true, format!("it is at {} on {}, with {} HP", unit.at, unit.layer.title(), unit.hp))
+    }
+
+    fn ends_at(&self, id: &Id, target: &Target, layer: &Id) -> Result<Observation> {
+        let hexes = self.hexes(target)?;
+        let unit = self.timeline.map().require_object(Class::Unit, id);
+        let holds = unit.is_ok_and(|unit| unit.layer == *layer && hexes.contains(&unit.at));
+        Ok(Observation { holds, ..self.lives(id) })
+    }
+
+    fn has_route(&self, id: &Id, target: &Target, layer: &Id) -> Result<Observation> {
+        let map = self.timeline.map();
+        let Ok(unit) = map.require_object(Class::Unit, id) else { return Ok(self.lives(id)) };
+        let layer = map.require_layer(layer).map_err(Error::new)?;
+        let goals: Vec<_> = self.hexes(target)?.iter().map(|at| (layer, *at)).collect();
+        let traveller = Traveller::of(map, &self.plan.techs, unit).map_err(Error::new)?;
+        if let Some(route) = traveller.route(&goals, self.progress)? {
+            return Ok(Observation::new(true, format!("a route of {}", turns(route.turns()))));
+        }
+        let reason = traveller.why_no_route(&goals, self.progress)?;
+        Ok(Observation::new(false, format!("there is no route: {reason}")))
+    }
+
+    fn has_way_in(&mut self, city: &Id, attacker: &Id, vector: AttackVector) -> Result<Observation> {
+        let ways = match self.ways_in.entry((city.clone(), attacker.clone())) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                entry.insert(ways_in(self.timeline.map(), &self.plan.techs, city, attacker, self.progress)?)
+            }
+        };
+        let way = &ways[vector.index()];
+        Ok(Observation::new(
+            way.route.is_some(),
+            format!("{}: {}", way.describe_length(), way.remarks.join("; ")),
+        ))
+    }
+
+    fn is_done(&self, step_index: usize) -> Observation {
+        match self.timeline.refusal(step_index) {
+            Some(refusal) => Observation::new(false, format!("it is refused: {refusal}")),
+            None => Observation::new(true, "it is done"),
+        }
+    }
+
+    fn has_outcome(&self, changes: &[Change], effort: Effort) -> Result<Observation> {
+        let outcome = outcome_of(&self.timeline, self.progress)?;
+        Ok(match outcome.first_difference(changes, effort, self.timeline.map()) {
+            Some(difference) => Observation::new(false, difference),
+            None => Observation::new(true, "it does"),
+        })
+    }
+
+    /// Judges the chance that any column of the target falls.
+    fn has_chance(&self, target: &Target, bounds: Bounds) -> Result<Observation> {
+        let columns: BTreeSet<_> = self.hexes(target)?.iter().collect();
+        let runs = self.plan.runs;
+        let prepared = PreparedPlan::new(self.timeline.start(), &self.plan.for_odds(), self.progress)?;
+        let add_run = |runner: &mut Runner<'_>, sum: &mut Estimate, run| {
+            sum.add(runner.run(run).fallen.iter().any(|at| columns.contains(at)).into());
+        };
+        let new_runner = || prepared.runner(self.progress);
+        let chance = sum_over_runs(0..runs, self.progress, new_runner, add_run, Estimate::merge)?;
+        let actual =
+            format!("{:.2}% ± {:.2} of {runs} runs", 100.0 * chance.mean(), 100.0 * chance.standard_error());
+        Ok(Observation::new(bounds.hold(chance.mean()), actual))
+    }
+
+    fn has_mean(&mut self, loss: Loss, bounds: Bounds) -> Result<Observation> {
+        let odds = match &mut self.odds {
+            Some(odds) => odds,
+            unknown @ None => {
+                unknown.insert(Odds::of(self.timeline.start(), &self.plan.for_odds(), self.progress)?)
+            }
+        };
+        let estimate = odds.histogram(loss).mean;
+        Ok(Observation::new(bounds.hold(estimate.mean()), format!("{estimate} in {} runs", self.plan.runs)))
     }
 }
 
-/// One for each of the plan's expectations. One that names what the map no longer has fails.
+/// Judges each of the plan's expectations. One that names what the map lacks fails, with the error as what is actually
+/// so. The whole fails only when `progress` is cancelled.
 pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Vec<Verdict>> {
-    let mut checker = Checker {
-        plan,
-        timeline: Timeline::play(map, plan, progress)?,
-        odds: None,
-        ways: BTreeMap::new(),
-        progress,
-    };
-    let verdict = |expectation: &Expectation| {
-        let (holds, actual) = checker.judge(expectation).unwrap_or_else(|cause| (false, cause));
-        progress.check_cancelled()?;
-        Ok(Verdict {
-            holds,
-            expected: expectation.describe(),
-            actual,
-            is_about_odds: expectation.is_about_odds(),
-        })
-    };
-    plan.expect.iter().map(verdict).collect()
-}
-
-/// All that a run has changed, as far as its timeline has come.
-fn outcome(timeline: &Timeline, progress: &Progress) -> Result<Outcome> {
-    let mut effort = Effort::default();
-    let mut columns = Vec::new();
-    for event in timeline.past_events() {
-        effort += event.effort(timeline.start().rules()).unwrap_or_default();
-        if event.changes_map() {
-            columns.push(event.at);
-        }
-    }
-    columns.sort_unstable();
-    columns.dedup();
-    Outcome::between(timeline.start(), timeline.map(), &columns, effort, progress)
-}
-
-/// Expectations that hold for the plan's run, and of which one fails if the run ends in any other way.
-pub(crate) fn pin_result(map: &Map, plan: &Plan, progress: &Progress) -> Result<Vec<Expectation>> {
-    /// Half of what a plan's file may hold, so that a pinned plan always opens again.
-    const MAX_OUTCOME_MIB: usize = 8;
     let timeline = Timeline::play(map, plan, progress)?;
-    let losses = timeline.losses();
-    let mut pins: Vec<_> = Loss::ALL.map(|of| Expectation::Lost { of, count: losses.of(of) }).into();
-    if losses.breaches == 0 {
-        pins.push(Expectation::NoBreach { at: None });
+    let mut judge = Judge { plan, timeline, odds: None, ways_in: BTreeMap::new(), progress };
+    let mut verdicts = Vec::new();
+    for expectation in &plan.expect {
+        let Observation { holds, actual } =
+            judge.judge(expectation).unwrap_or_else(|error| Observation::new(false, error.cause.to_string()));
+        progress.check_cancelled()?;
+        let expected = expectation.describe(map.rules());
+        verdicts.push(Verdict { holds, expected, actual, is_about_odds: expectation.is_about_odds() });
     }
-    for (index, _) in plan.steps.iter().enumerate().filter(|(_, step)| !step.verb.is_attack()) {
-        let step = index + 1;
-        if timeline.refusal(index).is_some() {
-            pins.push(Expectation::Refused { step });
-        } else {
-            pins.push(Expectation::Done { step });
-        }
-    }
-    let Outcome { effort, changes } = outcome(&timeline, progress)?;
-    let pin = Expectation::Outcome { effort, changes };
-    if pin.text()?.len() > MAX_OUTCOME_MIB << 20 {
-        return Err(Error::message(format!(
-            "the changes of this run would take more than {MAX_OUTCOME_MIB} MiB of the plan"
-        )));
-    }
-    pins.push(pin);
-    Ok(pins)
-}
-
-/// Bounds that lie four standard errors from each mean, so that other dice keep them and other rules do not.
-pub(crate) fn pin_odds(odds: &Odds) -> Vec<Expectation> {
-    let pin = |of| {
-        let mean = odds.histogram(of).mean;
-        let [low, high] = [-4.0, 4.0].map(|errors| (mean.mean() + errors * mean.standard_error()) * 100.0);
-        let (over, under) = ((low.ceil() - 1.0) / 100.0, (high.floor() + 1.0) / 100.0);
-        Expectation::Mean { of, over: Some(over).filter(|over| *over >= 0.0), under: Some(under) }
-    };
-    Loss::ALL.map(pin).into()
+    Ok(verdicts)
 }

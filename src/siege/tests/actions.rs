@@ -26,7 +26,7 @@ fn each_action_is_refused_with_its_rule_and_changes_nothing() {
         (
             "works",
             r#"Excavate(at: (9, 4), layer: "l2"), Excavate(at: (9, 4), layer: "l3")"#,
-            "Lodge of level 4",
+            "excavating L3 takes a Mason Lodge of level 4",
         ),
         ("works", r#"Shore(at: (9, 4), layer: "l1")"#, "a unit on the hex on L1: Engineer"),
         ("works", r#"Shore(at: (10, 4), layer: "l1")"#, "raw or cracked"),
@@ -57,10 +57,11 @@ fn each_action_is_refused_with_its_rule_and_changes_nothing() {
         ("shaft", r#"CollapseShaft(at: (8, 4), layer: "surface", by: "raiders")"#, "held by Dwarves"),
     ];
     for (name, steps, rule) in cases {
-        let (map, mut plan) = (lesson(name), plan(steps));
+        let map = lesson(name);
+        let mut plan = plan(steps);
         let timeline = Timeline::play_uncancelled(&map, &plan);
         plan.steps.pop();
-        let refusal = timeline.refusal(plan.steps.len()).unwrap_or("it is done");
+        let refusal = refusal_text(&timeline, plan.steps.len());
         assert!(refusal.contains(rule), "{steps}: {refusal}");
         assert!(*timeline.map() == *Timeline::play_uncancelled(&map, &plan).map(), "{steps}");
     }
@@ -78,7 +79,7 @@ fn excavating_and_shoring_report_the_turns_of_the_source() {
         March(to: (9, 3), layer: "l1", unit: "mason"), Shore(at: (9, 3), layer: "l1")"#;
     let timeline = Timeline::play_uncancelled(&map, &plan(steps));
     let turns = timeline.events().iter().filter_map(|event| Some(event.effort(map.rules())?.turns));
-    assert_eq!(Vec::from_iter(turns), [(4, 6), (8, 10), (12, 15), (1, 1), (2, 3)]);
+    assert_eq!(turns.collect::<Vec<_>>(), [(4, 6), (8, 10), (12, 15), (1, 1), (2, 3)]);
     assert_eq!(Aftermath::of(&timeline).effort.turns, (27, 35));
     let dug = &timeline.map().hex(L3, at(9, 3)).content;
     assert_eq!(
@@ -99,7 +100,7 @@ fn shoring_mends_a_cracked_chamber_and_leaves_a_cave_natural() {
     }
 }
 
-/// A corridor from (0, 0) on L1, with a unit on its first hex.
+/// Makes a corridor from (0, 0) on L1, with a unit on its first hex.
 fn corridor(terrain: &str, length: u32, kind: &str) -> Map {
     let mut map = hall(&[], 0);
     map.paint(L1, (0..=length).map(|column| at(column, 0)), &Paint::put(Plane::Terrain, terrain));
@@ -124,7 +125,7 @@ fn a_march_takes_the_turns_of_its_ground_and_heat_hurts_the_unprotected() {
         );
         let walker = timeline.map().require_object(Class::Unit, &"walker".into()).ok();
         assert_eq!(
-            (Aftermath::of(&timeline).effort.turns.0, walker.map(|it| it.hp)),
+            (Aftermath::of(&timeline).effort.turns.0, walker.map(|unit| unit.hp)),
             (turns, hp),
             "{kind} in {terrain}"
         );
@@ -173,12 +174,15 @@ fn nobody_passes_a_breach_under_water() {
 
 #[test]
 fn a_reach_is_the_hexagon_of_its_moves_and_crosses_the_seam() {
-    let grid = Grid::new(12, 12, Default::default(), crate::grid::Wrap::Both).unwrap();
+    let grid = Grid::new(12, 12, Layout::default(), Wrap::Both).unwrap();
     let mut map = Map::new(grid, &Rules::built_in());
     place(&mut map, "walker", "scout", "none", "surface", at(0, 0));
-    let traveller =
-        Traveller::of(&map, &Default::default(), map.require_object(Class::Unit, &"walker".into()).unwrap())
-            .unwrap();
+    let traveller = Traveller::of(
+        &map,
+        &TechOverrides::new(),
+        map.require_object(Class::Unit, &"walker".into()).unwrap(),
+    )
+    .unwrap();
     assert_eq!(
         [0, 1, 2].map(|turns| traveller.reach(turns, &Progress::default()).unwrap().len()),
         [1, 19, 61]
@@ -190,20 +194,20 @@ fn each_way_in_has_its_turns() {
     let turns = |name: &str, attacker: &str, vector: AttackVector| {
         let ways = ways_in(
             &lesson(name),
-            &Default::default(),
+            &TechOverrides::new(),
             &"greyhold".into(),
             &attacker.into(),
             &Progress::default(),
         );
-        ways.unwrap()[vector as usize].route.as_ref().map(|route| route.turns().0)
+        ways.unwrap()[vector.index()].route.as_ref().map(|route| route.turns().0)
     };
-    // Three hexes of plain, three of hills at two moves each, and a third of a move on the city's road.
+    // The assault crosses three hexes of plain, three of hills at two moves each, and spends a third of a move on the city's road.
     assert_eq!(turns("shaft", "raider", AttackVector::Assault), Some(3 + 6 + 1));
-    // To the shaft on the first hill, down it, and three hexes along L1.
+    // The raider goes to the shaft on the first hill, down it, and three hexes along L1.
     assert_eq!(turns("shaft", "raider", AttackVector::Shaft), Some(5 + 1 + 3));
-    // Two hexes to the entrance, down it, and eight along L1.
+    // The raider goes two hexes to the entrance, down it, and eight along L1.
     assert_eq!(turns("tunnel", "raider", AttackVector::Tunnel), Some(2 + 1 + 8));
-    // Two hills, a dig of three turns, down it, and two hexes along L1.
+    // The sapper crosses two hills, digs for three turns, goes down, and walks two hexes along L1.
     assert_eq!(turns("sapper", "sapper", AttackVector::Sapper), Some(4 + 3 + 1 + 2));
     assert_eq!(
         [AttackVector::Tunnel, AttackVector::Sapper, AttackVector::Breach]
@@ -223,8 +227,9 @@ fn a_wounded_unit_has_no_way_in_through_heat_that_a_fresh_one_survives() {
         map.objects.add(on_surface(Class::Connection, "cavern_entrance", 0));
         map.objects.add(Object { id: "keep".into(), ..on_surface(Class::City, "none", 6) });
         map.objects.add(Object { id: "raider".into(), hp, ..on_surface(Class::Unit, "warrior", 0) });
-        let ways = ways_in(&map, &Default::default(), &"keep".into(), &"raider".into(), &Progress::default());
-        let way = &ways.unwrap()[AttackVector::Tunnel as usize];
+        let ways =
+            ways_in(&map, &TechOverrides::new(), &"keep".into(), &"raider".into(), &Progress::default());
+        let way = &ways.unwrap()[AttackVector::Tunnel.index()];
         assert_eq!(way.route.is_some(), survives, "{hp} HP: {:?}", way.remarks);
         assert_eq!(way.remarks == ["the heat would kill it"], !survives);
     }
@@ -236,8 +241,8 @@ fn a_drill_must_step_aside_to_breach_the_hex_that_it_stands_on() {
     map.objects.add(Object { id: "keep".into(), ..Object::new(Class::City, Id::NONE, "surface".into(), AT) });
     place(&mut map, "drill", "siege_drill", "none", "surface", AT);
     let turns = |map: &Map| {
-        let ways = ways_in(map, &Default::default(), &"keep".into(), &"drill".into(), &Progress::default());
-        ways.unwrap()[AttackVector::Drill as usize].route.as_ref().map(|route| route.turns().0)
+        let ways = ways_in(map, &TechOverrides::new(), &"keep".into(), &"drill".into(), &Progress::default());
+        ways.unwrap()[AttackVector::Drill.index()].route.as_ref().map(|route| route.turns().0)
     };
     assert_eq!(turns(&map), Some(1 + 2 + 1 + 1));
     map.paint(TOP, map.grid().neighbours(AT), &Paint::put(Plane::Terrain, "lake"));
@@ -245,7 +250,7 @@ fn a_drill_must_step_aside_to_breach_the_hex_that_it_stands_on() {
 }
 
 #[test]
-fn work_that_names_no_unit_falls_to_one_that_may_do_it() {
+fn an_action_that_names_no_unit_falls_to_one_that_may_do_it() {
     let mut map = hall(&[1, 2], 0);
     map.paint(L1, [AT], &Paint::put(Plane::Owner, "dwarves"));
     place(&mut map, "guest", "engineer", "elves", "l1", AT);
@@ -262,13 +267,17 @@ fn a_cave_that_nobody_owns_is_not_known_to_a_unit_that_nobody_owns() {
 #[test]
 fn a_run_stops_firing_at_its_limit() {
     let barrage = plan(r#"Barrage(at: (20, 20), radius: 10, weapon: "catapult", shots: 10000)"#);
-    let (map, mut shots, mut last) = (hall(&[1], 10), 0, None);
-    let (mut siege, dice) = (siege_state::SiegeState::new(&map, &barrage.techs), crate::dice::Dice::new(1));
-    engine::play(&mut siege, &barrage.steps, dice, Rolls::Never, &Progress::default(), |event| {
+    let map = hall(&[1], 10);
+    let mut shots = 0;
+    let mut last = None;
+    let mut state = siege_state::SiegeState::new(&map, &barrage.techs);
+    let dice = crate::dice::Dice::new(1);
+    engine::play(&mut state, &barrage.steps, dice, Rolls::Never, &Progress::default(), |event| {
         shots += usize::from(matches!(event.kind, EventKind::Shot { .. }));
         last = Some(event.kind);
     })
     .unwrap();
     assert_eq!(shots, 2_000_000);
-    assert!(matches!(last, Some(EventKind::Refused { rule }) if rule.contains("2,000,000")));
+    assert_eq!(last, Some(EventKind::Refused { refusal: Refusal::RunTooLong }));
+    assert!(Refusal::RunTooLong.to_string().contains("2,000,000"));
 }

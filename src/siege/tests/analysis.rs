@@ -1,4 +1,4 @@
-//! The lab's answers, on maps small enough to work them out by hand.
+//! The results of `siege::analysis`, on maps small enough to work them out exactly.
 
 use super::*;
 use crate::map::standard_layers::{L1, TOP};
@@ -17,7 +17,7 @@ fn a_chain_leads_back_to_the_shot_with_each_term() {
     let timeline = Timeline::play_uncancelled(&lesson("offence"), &plan);
     let links: Vec<_> = cause_chain(&timeline, Coord::new(9, 4)).collect();
     let path = links.iter().map(|link| (link.at.column, link.parent.map(|parent| parent.column)));
-    assert_eq!(Vec::from_iter(path), [(9, Some(8)), (8, Some(7)), (7, None), (7, None), (7, None)]);
+    assert_eq!(path.collect::<Vec<_>>(), [(9, Some(8)), (8, Some(7)), (7, None), (7, None), (7, None)]);
     assert_eq!([0, 2].map(|link| links[link].rolls[0].1.chance), [0.25 / 1.2, 0.4 * 0.7 / 1.2]);
     assert!(links[0].calculation().starts_with("Cascade 25%; Shoring ÷ 1.2"), "{}", links[0].calculation());
     assert!(
@@ -33,9 +33,9 @@ fn a_chain_leads_back_to_the_shot_with_each_term() {
 fn the_aftermath_lists_what_is_lost_cut_off_and_opened() {
     let texts = |name: &str, plan: &Plan| {
         let aftermath = Aftermath::of(&Timeline::play_uncancelled(&lesson(name), plan));
-        aftermath
-            .sections()
-            .map(|(.., findings)| Vec::from_iter(findings.iter().map(|it| (it.text.clone(), it.hexes.len()))))
+        aftermath.sections().map(|(.., findings)| {
+            findings.iter().map(|finding| (finding.text.clone(), finding.hexes.len())).collect::<Vec<_>>()
+        })
     };
     let [lost, _, cut_off, ways_in] = texts("defence", &plan(r#"Demolish(at: (7, 4), layer: "l1")"#));
     assert!(
@@ -44,7 +44,11 @@ fn the_aftermath_lists_what_is_lost_cut_off_and_opened() {
     );
     let [lost, _, cut_off, _] = texts("shaft", &plan(r#"Demolish(at: (8, 4), layer: "l1")"#));
     assert!(lost[0].0.starts_with("Mine Shaft"), "{lost:?}");
-    assert_eq!(Vec::from_iter(cut_off.iter().map(|it| it.1)), [1, 1], "the two galleries of the mine");
+    assert_eq!(
+        cut_off.iter().map(|(_, size)| *size).collect::<Vec<_>>(),
+        [1, 1],
+        "the two galleries of the mine"
+    );
     let [lost, ..] = texts("trap", &plan(r#"Demolish(at: (11, 4), layer: "l1")"#));
     assert_eq!(lost[1].0, "The descent of Greyhold, from L1 down");
     let [.., ways_in] = texts("offence", &Plan { rolls: Rolls::Never, ..plan("Collapse(at: (8, 4))") });
@@ -65,14 +69,14 @@ fn the_aftermath_lists_once_what_stood_on_a_hex_when_it_was_breached() {
     let steps = r#"March(to: (22, 20), layer: "surface", unit: "leaves_first"), Collapse(at: (20, 20)),
         March(to: (22, 20), layer: "surface", unit: "leaves_later"), March(to: (20, 20), layer: "surface", unit: "comes")"#;
     let timeline = Timeline::play_uncancelled(&map, &plan(steps));
-    let sunk = Vec::from_iter(Aftermath::of(&timeline).sunk.into_iter().map(|it| it.text));
+    let sunk: Vec<_> = Aftermath::of(&timeline).sunk.into_iter().map(|finding| finding.text).collect();
     assert_eq!(sunk, ["Fortress", "Keep", "Cannon"].map(|name| format!("{name}, at (20, 20) on Surface")));
     assert!(timeline.map().objects.iter().all(|object| object.hp == 100) && timeline.losses().units == 0);
 }
 
 #[test]
 fn the_shots_needed_are_those_of_the_binomial() {
-    // Three hits at 40%: 45.6% in 6 shots and 58.0% in 7; 88.1% in 11 and 91.7% in 12.
+    // The chance of three hits at 40% is 45.6% in 6 shots, 58.0% in 7, 88.1% in 11 and 91.7% in 12.
     let needed = |terrain: &str| {
         let mut map = hall(&[1], 0);
         map.paint(TOP, [AT], &Paint::put(Plane::Terrain, terrain));
@@ -88,11 +92,13 @@ fn a_barrage_goes_round_by_round_and_firing_until_it_falls_stops_there() {
             &hall(&[1], 1),
             &Plan { techs: [("none".into(), vec!["pillar_engineering".into()])].into(), ..worst_case(steps) },
         );
-        let numbers = timeline.events().iter().filter_map(|event| match event.kind {
-            EventKind::Shot { number, .. } => Some(number),
-            _ => None,
-        });
-        Vec::from_iter(numbers)
+        let mut numbers = Vec::new();
+        for event in timeline.events() {
+            if let EventKind::Shot { number, .. } = event.kind {
+                numbers.push(number);
+            }
+        }
+        numbers
     };
     assert_eq!(
         shots(r#"Barrage(at: (20, 20), radius: 2, weapon: "catapult", shots: 5)"#),
@@ -103,7 +109,8 @@ fn a_barrage_goes_round_by_round_and_firing_until_it_falls_stops_there() {
 
 #[test]
 fn a_comparison_is_on_the_same_dice() {
-    let (map, before) = (lesson("offence"), plan(r#"Collapse(at: "mouth")"#));
+    let map = lesson("offence");
+    let before = plan(r#"Collapse(at: "mouth")"#);
     let comparison = |after: &Plan| {
         OddsComparison::of(Some((&map, &before)), (&map, after), 0..2000, &Progress::default()).unwrap()
     };
@@ -122,11 +129,12 @@ fn a_comparison_is_on_the_same_dice() {
 
 #[test]
 fn advice_finds_the_tunnel_and_its_gain_is_that_of_the_rules() {
-    let (map, plan) = (lesson("offence"), plan(r#"Collapse(at: "mouth")"#));
+    let map = lesson("offence");
+    let plan = plan(r#"Collapse(at: "mouth")"#);
     let area = DefendedArea::of_columns(&map, [Coord::new(9, 4), Coord::new(10, 4)]);
     let report = advice(&map, &plan, &area, &Progress::default()).unwrap();
     let saves = |measure: Countermeasure| {
-        report.advice.iter().find(|it| it.measure == measure).map(|it| it.saves).unwrap()
+        report.advice.iter().find(|advice| advice.measure == measure).map(|advice| advice.saves).unwrap()
     };
     let [bare, shored] = [0.25_f64, 0.25 / 1.2].map(|chance| chance.powi(2) + chance.powi(3));
     for (gain, exact) in [
@@ -137,7 +145,7 @@ fn advice_finds_the_tunnel_and_its_gain_is_that_of_the_rules() {
         assert!((gain.mean() - exact).abs() < 4.0 * gain.standard_error(), "{gain:.4}, not {exact}");
     }
     let firebreak =
-        report.advice.iter().find(|it| matches!(it.measure, Countermeasure::Columns(..))).unwrap();
+        report.advice.iter().find(|advice| matches!(advice.measure, Countermeasure::Columns(..))).unwrap();
     assert_eq!(firebreak.measure, Countermeasure::Columns(Verb::Demolish, vec![Coord::new(8, 4)]));
     let (after, _) = firebreak.measure.applied_to(&map, &plan, &report.owner).unwrap();
     assert_eq!(
@@ -151,14 +159,14 @@ fn a_citys_weak_point_is_under_its_softest_ground() {
     let mut map = lesson("sapper");
     map.paint(TOP, map.grid().coords(), &Paint::put(Plane::Terrain, "mountains"));
     map.paint(TOP, [Coord::new(10, 5)], &Paint::put(Plane::Terrain, "plains"));
-    let found = weaknesses(&map, &Default::default(), 1, 256, &Progress::default()).unwrap();
+    let found = weaknesses(&map, &TechOverrides::new(), 1, 256, &Progress::default()).unwrap();
     assert_eq!((found[0].at, found[0].shots), (Coord::new(10, 5), 3.0 / 0.4));
 }
 
 #[test]
 fn what_is_pinned_holds_until_the_map_changes() {
-    let (mut map, mut plan) =
-        (lesson("offence"), Plan { runs: 2000, ..worst_case(r#"Collapse(at: "mouth")"#) });
+    let mut map = lesson("offence");
+    let mut plan = Plan { runs: 2000, ..worst_case(r#"Collapse(at: "mouth")"#) };
     plan.expect = [
         pin_result(&map, &plan, &Progress::default()).unwrap(),
         pin_odds(&Odds::of(&map, &plan.for_odds(), &Progress::default()).unwrap()),
@@ -166,15 +174,19 @@ fn what_is_pinned_holds_until_the_map_changes() {
     .concat();
     let failures = |map: &Map| {
         let verdicts = verdicts(map, &plan, &Progress::default()).unwrap();
-        Vec::from_iter(verdicts.into_iter().filter(|verdict| !verdict.holds).map(|verdict| verdict.expected))
+        verdicts
+            .into_iter()
+            .filter(|verdict| !verdict.holds)
+            .map(|verdict| verdict.expected)
+            .collect::<Vec<_>>()
     };
     assert_eq!(failures(&map), [""; 0]);
     map.paint(L1, [Coord::new(8, 4)], &Paint::put(Plane::State, "solid_rock"));
     let failures = failures(&map);
     assert!(
         failures.contains(&"1 unit lost".into())
-            && failures.iter().any(|it| it.ends_with("pinned, and no other"))
-            && failures.iter().any(|it| it.ends_with("columns lost on average")),
+            && failures.iter().any(|failure| failure.ends_with("pinned, and no other"))
+            && failures.iter().any(|failure| failure.ends_with("columns lost on average")),
         "{failures:?}"
     );
 }
@@ -192,7 +204,7 @@ fn expectations_follow_their_steps() {
 }
 
 #[test]
-fn odds_count_the_work_before_the_first_shot_in_every_run() {
+fn odds_count_the_steps_before_the_first_shot_in_every_run() {
     let map = lesson("offence");
     let plan = Plan {
         runs: 200,

@@ -5,9 +5,9 @@ use crate::map::standard_layers::{L1, TOP};
 use crate::map::{LayerIndex, Player};
 use crate::progress::Progress;
 
-/// One row, with a corridor along L1. A warrior of the orcs stands at the west end of the `layer`.
+/// Makes one row, with a corridor along L1. A warrior of the orcs stands at the west end of the `layer`.
 fn corridor(layer: &str) -> Map {
-    let grid = Grid::new(8, 1, Default::default(), Default::default()).unwrap();
+    let grid = Grid::new(8, 1, Layout::default(), Wrap::default()).unwrap();
     let mut map = Map::new(grid, &Rules::built_in());
     map.paint(L1, grid.coords(), &Paint::put(Plane::State, "raw_cavern"));
     map.metadata_mut().players.push(Player {
@@ -33,11 +33,11 @@ fn put(map: &mut Map, layer: LayerIndex, column: u32, plane: Plane, id: &str) {
     map.paint(layer, [at(column, 0)], &Paint::put(plane, id));
 }
 
-/// Why the raider cannot march to the east end of L1.
+/// Says why the raider cannot march to the east end of L1.
 fn refusal(map: &Map) -> String {
     let timeline =
         Timeline::play_uncancelled(map, &plan(r#"March(to: (7, 0), layer: "l1", unit: "raider")"#));
-    timeline.refusal(0).unwrap_or("it is done").into()
+    refusal_text(&timeline, 0)
 }
 
 #[test]
@@ -129,21 +129,21 @@ fn a_shut_way_in_and_a_failed_expectation_name_their_causes() {
     place(&mut map, "patrol", "warrior", "dwarves", "l1", at(3, 0));
     put(&mut map, TOP, 5, Plane::Terrain, "lake");
     let ways =
-        ways_in(&map, &Default::default(), &"keep".into(), &"orcs".into(), &Progress::default()).unwrap();
+        ways_in(&map, &TechOverrides::new(), &"keep".into(), &"orcs".into(), &Progress::default()).unwrap();
     assert_eq!(
-        ways[AttackVector::Assault as usize].remarks[1..],
+        ways[AttackVector::Assault.index()].remarks[1..],
         ["Lake blocks the way at (5, 0) on Surface"]
     );
     assert_eq!(
-        ways[AttackVector::Tunnel as usize].remarks[1..],
+        ways[AttackVector::Tunnel.index()].remarks[1..],
         ["Warrior of Dwarves blocks the way at (3, 0) on L1"]
     );
 
     put(&mut map, L1, 6, Plane::State, "solid_rock");
     let ways =
-        ways_in(&map, &Default::default(), &"keep".into(), &"orcs".into(), &Progress::default()).unwrap();
+        ways_in(&map, &TechOverrides::new(), &"keep".into(), &"orcs".into(), &Progress::default()).unwrap();
     assert_eq!(
-        ways[AttackVector::Sapper as usize].remarks[1..],
+        ways[AttackVector::Sapper.index()].remarks[1..],
         ["Demolitions Expert at (7, 0) on L1 cancels the dig"]
     );
 

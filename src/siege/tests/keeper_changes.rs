@@ -4,8 +4,8 @@ use super::*;
 use crate::map::Player;
 use crate::map::standard_layers::{L1, L2, TOP};
 
-/// A hall of the dwarves on L2 under a plain, with rock between. Nobody owns the surface.
-fn hold(rules: &std::sync::Arc<Rules>) -> Map {
+/// Makes a hall of the dwarves on L2 under a plain, with rock between. Nobody owns the surface.
+fn hold(rules: &Arc<Rules>) -> Map {
     let mut map = Map::new(Grid::default(), rules);
     map.paint(L2, [AT], &Paint::put(Plane::State, "raw_cavern"));
     map.paint(L2, [AT], &Paint::put(Plane::Owner, "dwarves"));
@@ -29,7 +29,7 @@ fn with_cave_above(mut map: Map, owner: &str) -> Map {
 fn keeper_lines(map: &Map, steps: &str) -> Vec<String> {
     let timeline = Timeline::play_uncancelled(map, &Plan { rolls: Rolls::Never, ..plan(steps) });
     assert_eq!(timeline.refusal(0), None, "{steps}");
-    let logged = timeline.log().iter().map(|place| &timeline.events()[*place]);
+    let logged = timeline.log().iter().map(|index| &timeline.events()[*index]);
     logged.filter(|event| event.kind_name() == "keeper").map(|event| event.describe(map)).collect()
 }
 
@@ -79,10 +79,7 @@ fn excavating_sealing_claiming_and_seizing_log_a_new_keeper_too() {
 
 #[test]
 fn a_demolition_changes_the_keeper_where_a_mod_makes_rubble_solid() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.mod.ron");
-    std::fs::write(&path, r#"(format: 2, states: [(id: "rubble", undermined: false)])"#).unwrap();
-    let map = with_cave_above(hold(&Rules::load(&[path]).unwrap()), "orcs");
+    let map = with_cave_above(hold(&modded(r#"states: [(id: "rubble", undermined: false)]"#)), "orcs");
     let lines = keeper_lines(&map, r#"Demolish(at: (20, 20), layer: "l1")"#);
     assert!(lines.len() == 1 && lines[0].contains("from Orcs to Dwarves, on L2"), "{lines:?}");
 }

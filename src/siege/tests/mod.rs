@@ -1,4 +1,5 @@
-//! What the collapse cases in `tests/` leave out: objects, breaches, beats, keys and the plan's file.
+//! The tests of sieges, and the maps and plans that they share. This file checks what the collapse cases in `tests/`
+//! leave out: objects, breaches, beats, the keys of rolls and the plan's file.
 
 mod actions;
 mod analysis;
@@ -8,9 +9,13 @@ mod keeper_changes;
 mod movement;
 mod pinned_results;
 mod properties;
+mod ruleset_names;
 
+use std::sync::Arc;
+
+use super::refusal::Refusal;
 use super::*;
-use crate::grid::{Coord, Grid};
+use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::id::Id;
 use crate::map::standard_layers::L1;
 use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane};
@@ -20,6 +25,7 @@ use crate::survey::{self, Breach};
 const AT: Coord = Coord::new(20, 20);
 const HERE: Target = Target::Hex(AT);
 
+/// Makes a map with a hexagonal cavern round [`AT`] on each of the `layers`.
 fn hall(layers: &[usize], radius: u32) -> Map {
     let mut map = Map::new(Grid::default(), &Rules::built_in());
     let grid = map.grid();
@@ -57,9 +63,33 @@ fn lesson(name: &str) -> Map {
     .unwrap()
 }
 
-/// From its steps, as a file has them.
+/// Loads the default ruleset with a mod that has these fields.
+fn modded(fields: &str) -> Arc<Rules> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.mod.ron");
+    std::fs::write(&path, format!("(format: 2, {fields})")).unwrap();
+    Rules::load(&[path]).unwrap()
+}
+
+fn refusal_text(timeline: &Timeline, step: usize) -> String {
+    timeline.refusal(step).map_or("it is done".into(), Refusal::to_string)
+}
+
+/// Makes a plan from its steps, as a file has them.
 fn plan(steps: &str) -> Plan {
     Plan::parse(&format!("(format: 2, map: \"\", steps: [{steps}])")).unwrap()
+}
+
+#[test]
+fn vectors_and_losses_know_their_places_in_their_lists() {
+    assert_eq!(AttackVector::ALL.map(AttackVector::index), [0, 1, 2, 3, 4, 5]);
+    assert_eq!(Loss::ALL.map(Loss::index), [0, 1, 2, 3]);
+}
+
+/// A run may keep millions of events, so a rare kind must not make every event larger.
+#[test]
+fn a_refusal_is_no_larger_than_a_shot() {
+    assert!(size_of::<Refusal>() <= size_of::<(chance::HitChance, Roll)>());
 }
 
 #[test]
@@ -79,7 +109,7 @@ fn cracks_hurt_and_collapses_kill_below_ground_only() {
     let mut survivors = |beat| {
         timeline.seek(beat);
         let mut survivors: Vec<_> =
-            timeline.map().objects.iter().map(|it| format!("{} {}", it.kind, it.hp)).collect();
+            timeline.map().objects.iter().map(|object| format!("{} {}", object.kind, object.hp)).collect();
         survivors.sort();
         survivors.join(", ")
     };
@@ -128,6 +158,10 @@ fn a_step_that_cannot_act_names_its_rule_and_changes_nothing() {
     ];
     let timeline = played(&map, steps, Rolls::Always);
     assert_eq!(timeline.events().iter().map(Event::kind_name).collect::<Vec<_>>(), ["refused"; 5]);
+    assert_eq!(
+        [0, 3, 4].map(|step| timeline.refusal(step).unwrap()),
+        [&Refusal::NotUndermined, &Refusal::DemolishNotHollow, &Refusal::DemolishOffFloor]
+    );
     assert!(*timeline.map() == map);
 }
 
@@ -148,10 +182,10 @@ fn other_steps_other_hexes_and_techs_leave_a_roll_as_it_was() {
     let techs = [("none".into(), vec!["stone_shoring".into()])].into();
     let plan = Plan { techs, steps: vec![fire(far, 9), fire(AT, 1), fire(AT, 2)], ..Plan::default() };
     assert_eq!(alone.len(), 3);
-    assert_eq!(rolls(&Timeline::new(&map, &plan)), alone);
+    assert_eq!(rolls(&Timeline::at_start(&map, &plan)), alone);
 }
 
-/// Opens a frozen plan, which must save unchanged, and gives the fault of each way to damage it.
+/// Opens a frozen plan, which must save unchanged, and checks the line and the message of each way to damage it.
 fn check_frozen(
     frozen: &str,
     map_name: &str,
@@ -159,7 +193,8 @@ fn check_frozen(
     damage: &[(&str, &str, usize, &str)],
 ) -> (Map, Plan) {
     let folder = tempfile::tempdir().unwrap();
-    let (path, map_path) = (folder.path().join("a.siege.ron"), folder.path().join(map_name));
+    let path = folder.path().join("a.siege.ron");
+    let map_path = folder.path().join(map_name);
     std::fs::write(&map_path, map_text).unwrap();
     let map = crate::file::parse_map(map_text, crate::text::Syntax::Ron, &Rules::built_in()).unwrap();
     let open = |text: &str| {
@@ -212,6 +247,6 @@ fn the_frozen_format_2_plan_has_every_step_and_expectation_and_saves_unchanged()
     ];
     let frozen = include_str!("../../../tests/frozen/format-2.siege.ron");
     let (_, plan) = check_frozen(frozen, "format-1.map.ron", FROZEN_MAP, &damage);
-    assert_eq!(Vec::from_iter(plan.steps.iter().map(|step| step.verb)), Verb::ALL);
+    assert_eq!(plan.steps.iter().map(|step| step.verb).collect::<Vec<_>>(), Verb::ALL);
     assert_eq!((plan.run, plan.rolls, plan.runs, plan.expect.len()), (3, Rolls::Always, 500, 18));
 }

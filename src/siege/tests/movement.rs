@@ -9,15 +9,15 @@ use crate::survey::{HexValue, LayerOverlay, Overlay, OverlaySource, WalkGraph};
 
 const HOLE: Coord = Coord::new(1, 0);
 
-/// One row of a terrain, so that there is no way round any hex.
-fn strip(terrain: &str, rules: &std::sync::Arc<Rules>) -> Map {
-    let mut map = Map::new(Grid::new(8, 1, Default::default(), Default::default()).unwrap(), rules);
+/// Makes one row of a terrain, so that there is no way round any hex.
+fn strip(terrain: &str, rules: &Arc<Rules>) -> Map {
+    let mut map = Map::new(Grid::new(8, 1, Layout::default(), Wrap::default()).unwrap(), rules);
     map.paint(TOP, map.grid().coords(), &Paint::put(Plane::Terrain, terrain));
     map
 }
 
-/// Hills with everything on them, over `floors` void floors at [`HOLE`].
-fn breached(floors: usize, rules: &std::sync::Arc<Rules>) -> Map {
+/// Makes hills with everything on them, over `floors` void floors at [`HOLE`].
+fn breached(floors: usize, rules: &Arc<Rules>) -> Map {
     let mut map = strip("hills", rules);
     for extra in ["road", "railroad", "river", "fortress", "mine"] {
         map.paint(TOP, [HOLE], &Paint::put(Plane::Extras, extra));
@@ -30,7 +30,7 @@ fn breached(floors: usize, rules: &std::sync::Arc<Rules>) -> Map {
     map
 }
 
-/// The turns that a unit takes from (0, 0) to a hex of the same row and layer, which its reach must agree with.
+/// Gives the turns that a unit takes from (0, 0) to a hex of the same row and layer, which its reach must agree with.
 fn turns_to(map: &Map, kind: &str, layer: LayerIndex, column: u32) -> u32 {
     let mut map = map.clone();
     let layer_id = map.layer(layer).id().clone();
@@ -40,7 +40,7 @@ fn turns_to(map: &Map, kind: &str, layer: LayerIndex, column: u32) -> u32 {
     let turns = Aftermath::of(&played(&map, vec![step], Rolls::Keyed)).effort.turns.0;
     let unit = map.require_object(Class::Unit, &"walker".into()).unwrap();
     let reach =
-        Traveller::of(&map, &Default::default(), unit).unwrap().reach(99, &Progress::default()).unwrap();
+        Traveller::of(&map, &TechOverrides::new(), unit).unwrap().reach(99, &Progress::default()).unwrap();
     assert!(reach.contains(&((layer, goal), turns)));
     turns
 }
@@ -64,12 +64,9 @@ fn entering_a_hole_costs_any_unit_three_moves_for_each_void_floor() {
 
 #[test]
 fn the_costs_of_holes_and_light_travel_are_data() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.mod.ron");
-    let text = r#"(format: 2, siege: (breach_move_cost: 5, filled_ravine_move_cost: 2),
-        units: [(id: "warrior", max_surface_move_cost: 0.5)])"#;
-    std::fs::write(&path, text).unwrap();
-    let modded = Rules::load(&[path]).unwrap();
+    let modded = modded(
+        r#"siege: (breach_move_cost: 5, filled_ravine_move_cost: 2), units: [(id: "warrior", max_surface_move_cost: 0.5)]"#,
+    );
     let filled = |floors, rules| {
         let mut map = breached(floors, rules);
         map.paint(TOP, [HOLE], &Paint::put(Plane::Extras, "rubble_fill"));
@@ -134,8 +131,8 @@ fn a_drill_is_spent_by_one_use_but_another_may_take_over() {
         March(to: (21, 20), layer: "l1", unit: "first")"#;
     let timeline = Timeline::play_uncancelled(&map, &plan(steps));
     assert_eq!(
-        [0, 1, 2].map(|step| timeline.refusal(step)),
-        [None, Some("Siege Drill is spent: it can march, but not drill"), None]
+        [0, 1, 2].map(|step| refusal_text(&timeline, step)),
+        ["it is done", "Siege Drill is spent: it can march, but not drill", "it is done"]
     );
     place(&mut map, "second", "siege_drill", "none", "surface", AT);
     assert_eq!(Timeline::play_uncancelled(&map, &plan(steps)).refusal(1), None);
@@ -144,8 +141,8 @@ fn a_drill_is_spent_by_one_use_but_another_may_take_over() {
 #[test]
 fn a_way_in_drills_no_more_often_than_its_drill_can() {
     let drilled_way = |map: &Map| {
-        let ways = ways_in(map, &Default::default(), &"keep".into(), &"drill".into(), &Progress::default());
-        ways.unwrap().swap_remove(AttackVector::Drill as usize)
+        let ways = ways_in(map, &TechOverrides::new(), &"keep".into(), &"drill".into(), &Progress::default());
+        ways.unwrap().swap_remove(AttackVector::Drill.index())
     };
     // The city lies over L2 alone, and a cave beside it goes through L1 and L2.
     let mut map = hall(&[2], 1);
@@ -155,7 +152,7 @@ fn a_way_in_drills_no_more_often_than_its_drill_can() {
     assert_eq!(drilled_way(&map).route, None);
 
     map.paint(L1, [AT], &Paint::put(Plane::State, "raw_cavern"));
-    // A step to the cave, two turns of drilling, a step down, and two along L1.
+    // The drill goes one hex to the cave, drills for two turns, goes down, and goes two hexes along L1.
     assert_eq!(drilled_way(&map).route.unwrap().turns(), (6, 6));
 
     map.paint(L1, [at(24, 20)], &Paint::put(Plane::State, "raw_cavern"));
@@ -174,6 +171,10 @@ fn shoring_mends_the_building_on_its_hex_and_no_other() {
         let mason = Object::new(Class::Unit, "engineer".into(), "l1".into(), AT);
         map.objects.add(Object { id: "mason".into(), hp: 40, ..mason });
         let timeline = Timeline::play_uncancelled(&map, &plan(r#"Shore(at: (20, 20), layer: "l1")"#));
-        assert_eq!(Vec::from_iter(timeline.map().objects.iter().map(|it| it.hp)), [100, 40, hp], "{state}");
+        assert_eq!(
+            timeline.map().objects.iter().map(|object| object.hp).collect::<Vec<_>>(),
+            [100, 40, hp],
+            "{state}"
+        );
     }
 }

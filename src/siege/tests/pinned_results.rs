@@ -7,7 +7,7 @@ use crate::progress::Progress;
 
 const FAR: Coord = Coord::new(40, 30);
 
-/// A hall of 91 columns on two floors with a unit in each, which all fall. The plan also caves in a far hex of rock.
+/// Makes a hall of 91 columns on two floors with a unit in each, which all fall. The plan also caves in a far hex of rock.
 fn great_fall() -> (Map, Plan) {
     let mut map = hall(&[1, 2], 5);
     let grid = map.grid();
@@ -58,7 +58,7 @@ fn a_pinned_result_fails_on_any_other_outcome_and_names_the_first_hex() {
 }
 
 #[test]
-fn a_pinned_result_holds_wounds_and_the_turns_of_work() {
+fn a_pinned_result_holds_wounds_and_the_turns_of_its_steps() {
     let mut map = hall(&[1], 1);
     place(&mut map, "miner", "warrior", "none", "l1", at(19, 20));
     let mut plan = plan(r#"March(to: (20, 20), layer: "l1", unit: "miner"), CaveIn(at: (20, 20))"#);
@@ -90,18 +90,23 @@ fn a_pinned_fall_takes_a_span_for_each_row_and_is_the_only_use_of_format_3() {
 fn a_pinned_result_follows_a_resize() {
     let (map, plan) = great_fall();
     let resized = |reshape: Reshape| {
-        let (map, mut plan) = (map.reshaped(reshape).unwrap(), plan.clone());
-        let dropped = plan.retarget(|target| match target {
-            Target::Hex(at) => reshape.coord(*at, map.grid()).map(|new| *at = new).is_some(),
+        let map = map.reshaped(reshape).unwrap();
+        let mut plan = plan.clone();
+        let dropped = plan.retarget(map.rules(), |target| match target {
+            Target::Hex(at) => {
+                let Some(new) = reshape.coord(*at, map.grid()) else { return false };
+                *at = new;
+                true
+            }
             Target::Region(_) => true,
         });
-        plan.expect.retain(|it| matches!(it, Expectation::Outcome { .. }));
+        plan.expect.retain(|expectation| matches!(expectation, Expectation::Outcome { .. }));
         assert_eq!((plan.expect.len(), failures(&map, &plan)), (1, Vec::new()));
         dropped
     };
     let unchanged = Reshape::none(map.grid());
     assert_eq!(resized(Reshape { margins: [3, 1, 0, 2], ..unchanged }), [""; 0]);
-    assert_eq!(resized(Reshape { shift: [-20, 0], wrap: crate::grid::Wrap::X, ..unchanged }), [""; 0]);
+    assert_eq!(resized(Reshape { shift: [-20, 0], wrap: Wrap::X, ..unchanged }), [""; 0]);
     // The top row of the hall has six columns, each with two floors and a unit.
     assert_eq!(
         resized(Reshape { margins: [0, -16, 0, 0], ..unchanged }),
@@ -120,5 +125,8 @@ fn the_frozen_format_3_plan_opens_and_saves_unchanged() {
     ];
     let frozen = include_str!("../../../tests/frozen/format-3.siege.ron");
     let (_, plan) = check_frozen(frozen, "format-1.map.ron", FROZEN_MAP, &damage);
-    assert_eq!(plan.expect[0].describe(), "the run makes the 12 changes pinned, and no other");
+    assert_eq!(
+        plan.expect[0].describe(&Rules::built_in()),
+        "the run makes the 12 changes pinned, and no other"
+    );
 }

@@ -1,233 +1,287 @@
-//! What must hold on any map.
+//! What must hold on any map, checked on random ones.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::TestRunner;
+
 use super::*;
-use crate::dice::Dice;
-use crate::map::LayerIndex;
-use crate::map::standard_layers::L1;
+use crate::grid::tests::seeded;
+use crate::map::Reshape;
+use crate::map::standard_layers::{L1, L2};
 use crate::progress::Progress;
 
+const FLOORS: [LayerIndex; 2] = [L1, L2];
+
+/// One hex of one floor of a [`Jumble`].
+#[derive(Clone, Debug)]
+struct JumbledHex {
+    state: &'static str,
+    owner: &'static str,
+    object: Option<(Class, &'static str)>,
+}
+
 /// Two floors of mixed states and owners, of whom one shores and one has pillars.
-fn jumble(seed: u64, width: u32, height: u32) -> (Map, Plan) {
-    const STATES: [&str; 8] = [
+#[derive(Clone, Debug)]
+struct Jumble {
+    grid: Grid,
+    seed: u64,
+    hexes: Vec<[JumbledHex; 2]>,
+}
+
+fn jumbles(width: u32, height: u32) -> impl Strategy<Value = Jumble> {
+    const STATES: &[&str] = &[
+        "solid_rock",
         "raw_cavern",
         "raw_cavern",
         "raw_cavern",
         "finished_cavern",
         "cracked",
         "rubble",
-        "solid_rock",
         "void",
     ];
-    const OWNERS: [&str; 8] = ["none", "none", "plain", "plain", "shored", "shored", "shored", "pillared"];
-    let layout = crate::grid::Layout::ALL[seed as usize % 4];
-    let mut map = Map::new(Grid::new(width, height, layout, Default::default()).unwrap(), &Rules::built_in());
-    for (layer, at) in map.grid().coords().flat_map(|at| [(1, at), (2, at)]) {
-        let dice = Dice::new(seed).with(at.key()).with(layer as u64);
-        map.paint(LayerIndex::new(layer), [at], &Paint::put(Plane::State, STATES[dice.with(0).below(8)]));
-        map.paint(LayerIndex::new(layer), [at], &Paint::put(Plane::Owner, OWNERS[dice.with(1).below(8)]));
-        let kind = [(Class::Unit, "warrior"), (Class::Building, "forge"), (Class::Connection, "mine_shaft")]
-            .get(dice.with(2).below(9));
-        kind.into_iter().for_each(|(class, kind)| {
-            map.objects.add(Object::new(
-                *class,
-                Id::new(kind),
-                map.layer(LayerIndex::new(layer)).id().clone(),
-                at,
-            ))
-        });
-    }
-    let techs = [("shored", "stone_shoring"), ("pillared", "pillar_engineering")];
-    (
-        map,
-        Plan {
-            seed,
-            techs: techs.map(|(player, tech)| (player.into(), vec![tech.into()])).into(),
-            ..Plan::default()
-        },
-    )
+    const OWNERS: &[&str] = &["none", "none", "plain", "plain", "shored", "shored", "shored", "pillared"];
+    const OBJECTS: &[(Class, &str)] =
+        &[(Class::Unit, "warrior"), (Class::Building, "forge"), (Class::Connection, "mine_shaft")];
+    let hex = (select(STATES), select(OWNERS), proptest::option::weighted(1.0 / 3.0, select(OBJECTS)))
+        .prop_map(|(state, owner, object)| JumbledHex { state, owner, object });
+    let hexes = proptest::collection::vec(proptest::array::uniform2(hex), (width * height) as usize);
+    (select(Layout::ALL.to_vec()), any::<u64>(), hexes).prop_map(move |(layout, seed, hexes)| Jumble {
+        grid: Grid::new(width, height, layout, Wrap::None).unwrap(),
+        seed,
+        hexes,
+    })
 }
 
-/// From the rules alone: the chance that `from` pulls `to` down.
-fn pull(map: &Map, from: Coord, to: Coord) -> f64 {
-    let state = |layer, at| map.hex(layer, at).content[Plane::State].as_str();
-    let is_undermined = |layer, at| !["solid_rock", "void"].contains(&state(layer, at));
-    let keeper = |at| {
-        (1..3)
-            .find(|layer| is_undermined(LayerIndex::new(*layer), at))
-            .map(|it| map.hex(LayerIndex::new(it), at).owner.as_str())
-    };
-    let is_joined = (1..3).any(|layer| {
-        is_undermined(LayerIndex::new(layer), from)
-            && is_undermined(LayerIndex::new(layer), to)
-            && state(LayerIndex::new(layer), to) != "rubble"
-    });
-    match [keeper(from), keeper(to)] {
-        keepers if !is_joined || keepers.contains(&Some("pillared")) => 0.0,
-        [_, Some("shored")] => 0.25 / 1.2,
-        _ => 0.25,
+impl Jumble {
+    fn map(&self) -> Map {
+        let mut map = Map::new(self.grid, &Rules::built_in());
+        for (at, column) in self.grid.coords().zip(&self.hexes) {
+            for (floor, hex) in FLOORS.into_iter().zip(column) {
+                map.paint(floor, [at], &Paint::put(Plane::State, hex.state));
+                map.paint(floor, [at], &Paint::put(Plane::Owner, hex.owner));
+                if let Some((class, kind)) = hex.object {
+                    map.objects.add(Object::new(class, kind.into(), map.layer(floor).id().clone(), at));
+                }
+            }
+        }
+        map
     }
+
+    /// Makes a plan with these steps, as a file has them, and with the owners' techs.
+    fn plan(&self, steps: &str) -> Plan {
+        let techs = [("shored", "stone_shoring"), ("pillared", "pillar_engineering")];
+        let techs = techs.map(|(player, tech)| (player.into(), vec![tech.into()])).into();
+        Plan { seed: self.seed, techs, ..plan(steps) }
+    }
+}
+
+/// Works out from the rules alone the chance that `from` pulls `to` down.
+fn pull_chance(map: &Map, from: Coord, to: Coord) -> f64 {
+    let state = |floor, at| map.hex(floor, at).content[Plane::State].as_str();
+    let is_undermined = |floor, at| !["solid_rock", "void"].contains(&state(floor, at));
+    let keeper = |at| {
+        let top_floor = FLOORS.into_iter().find(|floor| is_undermined(*floor, at))?;
+        Some(map.hex(top_floor, at).owner.as_str())
+    };
+    let is_joined = FLOORS
+        .into_iter()
+        .any(|floor| is_undermined(floor, from) && is_undermined(floor, to) && state(floor, to) != "rubble");
+    if !is_joined || [keeper(from), keeper(to)].contains(&Some("pillared")) {
+        0.0
+    } else if keeper(to) == Some("shored") {
+        0.25 / 1.2
+    } else {
+        0.25
+    }
+}
+
+/// Two neighbours of a map with at most eight columns. Each is one bit of a set of columns.
+struct Pair {
+    one: u8,
+    other: u8,
+    one_pulls: f64,
+    other_pulls: f64,
+}
+
+fn pairs_of(map: &Map) -> Vec<Pair> {
+    let grid = map.grid();
+    let mut pairs = Vec::new();
+    for one in grid.coords() {
+        for other in grid.neighbours(one).filter(|other| *other > one) {
+            pairs.push(Pair {
+                one: 1 << grid.index(one),
+                other: 1 << grid.index(other),
+                one_pulls: pull_chance(map, one, other),
+                other_pulls: pull_chance(map, other, one),
+            });
+        }
+    }
+    pairs
+}
+
+/// Gives the mean and the variance of the size of a cascade from `start`, over every way in which the pairs can roll.
+fn exact_cascade_size(pairs: &[Pair], start: u8) -> (f64, f64) {
+    /// A pair's roll is below both chances, between them, or above both. Each range has its least roll and its width.
+    const RANGES: [(f64, f64); 3] = [(0.0, 0.25 / 1.2), (0.25 / 1.2, 0.25 - 0.25 / 1.2), (0.25, 0.75)];
+    let mut mean = 0.0;
+    let mut mean_square = 0.0;
+    for case in 0..3_usize.pow(pairs.len() as u32) {
+        let ranges: Vec<_> =
+            (0..pairs.len() as u32).map(|pair| RANGES[case / 3_usize.pow(pair) % 3]).collect();
+        let mut fallen = start;
+        let mut fallen_before = 0;
+        while fallen != fallen_before {
+            fallen_before = fallen;
+            for (pair, &(roll, _)) in pairs.iter().zip(&ranges) {
+                if fallen & pair.one != 0 && roll < pair.one_pulls {
+                    fallen |= pair.other;
+                }
+                if fallen & pair.other != 0 && roll < pair.other_pulls {
+                    fallen |= pair.one;
+                }
+            }
+        }
+        let size = f64::from(fallen.count_ones());
+        let chance: f64 = ranges.iter().map(|(_, width)| width).product();
+        mean += chance * size;
+        mean_square += chance * size * size;
+    }
+    (mean, (mean_square - mean * mean).max(0.0))
 }
 
 #[test]
 fn risk_agrees_with_exact_enumeration() {
     const RUNS: u64 = 20_000;
-    /// A pair's roll is below both chances, between them, or above: the least of each span, and its width.
-    const SPANS: [(f64, f64); 3] = [(0.0, 0.25 / 1.2), (0.25 / 1.2, 0.25 - 0.25 / 1.2), (0.25, 0.75)];
-    let mut one_way_links = 0;
-    for seed in 0..12 {
-        let (map, plan) = jumble(seed, 3, 2);
-        let grid = map.grid();
-        let pairs = grid
-            .coords()
-            .flat_map(|at| grid.neighbours(at).filter(move |next| *next > at).map(move |next| (at, next)));
-        let pairs: Vec<_> = pairs
-            .map(|(a, b)| ([a, b].map(|at| 1_u8 << grid.index(at)), [pull(&map, a, b), pull(&map, b, a)]))
-            .collect();
-        one_way_links += pairs.iter().filter(|(_, [there, back])| there != back).count();
-        let risk = Risk::of(&map, &plan.techs, seed, |_| RUNS, &Progress::default()).unwrap();
-        for &(start, chain) in &risk.cascade_sizes {
-            let (mut mean, mut square) = (0.0, 0.0);
-            for case in 0..3_usize.pow(pairs.len() as u32) {
-                let spans: Vec<_> =
-                    (0..pairs.len() as u32).map(|pair| SPANS[case / 3_usize.pow(pair) % 3]).collect();
-                let (mut fallen, mut before) = (1_u8 << grid.index(start), 0);
-                while std::mem::replace(&mut before, fallen) != fallen {
-                    for (([a, b], [there, back]), (roll, _)) in pairs.iter().zip(&spans) {
-                        fallen |= if fallen & a != 0 && roll < there { *b } else { 0 }
-                            | if fallen & b != 0 && roll < back { *a } else { 0 };
-                    }
-                }
-                let (size, chance) =
-                    (f64::from(fallen.count_ones()), spans.iter().map(|span| span.1).product::<f64>());
-                (mean, square) = (mean + chance * size, square + chance * size * size);
-            }
-            let error = ((square - mean * mean).max(0.0) / RUNS as f64).sqrt();
-            assert!(
-                (chain - mean).abs() <= 4.0 * error + 1e-9,
-                "seed {seed} at {start}: {chain}, not {mean}"
-            );
+    let one_way_links = Cell::new(0);
+    let agrees = |jumble: Jumble| {
+        let map = jumble.map();
+        let pairs = pairs_of(&map);
+        one_way_links
+            .update(|count| count + pairs.iter().filter(|pair| pair.one_pulls != pair.other_pulls).count());
+        let risk =
+            Risk::of(&map, &jumble.plan("").techs, jumble.seed, |_| RUNS, &Progress::default()).unwrap();
+        for (start, size) in risk.cascade_sizes {
+            let (mean, variance) = exact_cascade_size(&pairs, 1 << map.grid().index(start));
+            let error = (variance / RUNS as f64).sqrt();
+            prop_assert!((size - mean).abs() <= 4.0 * error + 1e-9, "at {start}: {size}, not {mean}");
         }
-    }
-    assert!(one_way_links > 20);
+        Ok(())
+    };
+    TestRunner::new(seeded(12)).run(&jumbles(3, 2), agrees).unwrap();
+    assert!(one_way_links.get() > 20);
 }
 
 fn fallen(map: &Map, plan: &Plan) -> BTreeSet<Coord> {
-    let timeline = Timeline::new(map, plan);
-    timeline.events().iter().filter(|it| matches!(it.kind, EventKind::Fall { .. })).map(|it| it.at).collect()
+    let timeline = Timeline::at_start(map, plan);
+    let falls = timeline.events().iter().filter(|event| matches!(event.kind, EventKind::Fall { .. }));
+    falls.map(|event| event.at).collect()
 }
 
-fn collapse(plan: &Plan, at: Coord, run: u64) -> Plan {
-    Plan { run, ..plan.with_steps(vec![Step::new(Verb::Collapse, Target::Hex(at))]) }
-}
-
-#[test]
-fn risk_agrees_with_the_engine_run_for_run_and_across_the_seam() {
-    for seed in 0..4 {
-        let (map, plan) = jumble(seed, 8, 6);
-        let map = map
-            .reshaped(crate::map::Reshape {
-                wrap: crate::grid::Wrap::Both,
-                ..crate::map::Reshape::none(map.grid())
-            })
-            .unwrap();
-        for (at, chain) in
-            Risk::of(&map, &plan.techs, seed, |_| 16, &Progress::default()).unwrap().cascade_sizes
-        {
-            let total: usize = (0..16).map(|run| fallen(&map, &collapse(&plan, at, run)).len()).sum();
-            assert_eq!(chain * 16.0, total as f64, "seed {seed} at {at}");
-        }
-    }
-}
-
-const MIXED: &str = r#"Barrage(at: (4, 4), radius: 1, weapon: "cannon", shots: 2), Demolish(at: (2, 2), layer: "l1"),
+const STRIKES: &str = r#"Barrage(at: (4, 4), radius: 1, weapon: "cannon", shots: 2), Demolish(at: (2, 2), layer: "l1"),
     CaveIn(at: (6, 2)), Fire(at: (6, 2), weapon: "bombard", shots: 3), FireUntilFallen(at: (1, 6), weapon: "catapult")"#;
 
-#[test]
-fn the_odds_agree_with_the_event_log_run_for_run() {
-    for (seed, work) in (0..6).zip(["", r#", Trap(at: (3, 3), layer: "l1")"#].into_iter().cycle()) {
-        let (map, base) = jumble(seed, 9, 9);
-        let plan = Plan { runs: 60, ..base.with_steps(plan(&format!("{MIXED}{work}")).steps) };
-        let progress = Progress::default();
-        let (odds, mut runner) =
-            (Odds::of(&map, &plan, &progress).unwrap(), Runner::new(&map, &plan, &progress));
-        let logs: Vec<_> = (0..plan.runs)
-            .map(|run| Timeline::play_uncancelled(&map, &Plan { run, ..plan.clone() }))
-            .collect();
-        for (run, log) in (0..).zip(&logs) {
-            assert_eq!(runner.run(run).losses, log.losses());
-            assert_eq!(
-                BTreeSet::from_iter(runner.fallen.iter().copied()),
-                fallen(&map, &Plan { run, ..plan.clone() })
-            );
+proptest! {
+    #![proptest_config(seeded(4))]
+
+    #[test]
+    fn risk_agrees_with_the_engine_run_for_run_and_across_the_seam(jumble in jumbles(8, 6)) {
+        let map = jumble.map().reshaped(Reshape { wrap: Wrap::Both, ..Reshape::none(jumble.grid) }).unwrap();
+        let plan = jumble.plan("");
+        let risk = Risk::of(&map, &plan.techs, plan.seed, |_| 16, &Progress::default()).unwrap();
+        for (at, size) in risk.cascade_sizes {
+            let collapse = plan.with_steps(vec![Step::new(Verb::Collapse, Target::Hex(at))]);
+            let total: usize = (0..16).map(|run| fallen(&map, &Plan { run, ..collapse.clone() }).len()).sum();
+            prop_assert_eq!(size * 16.0, total as f64, "at {}", at);
         }
-        for (loss, (size, bin)) in Loss::ALL
-            .into_iter()
-            .flat_map(|loss| odds.histogram(loss).bins.iter().map(move |bin| (loss, bin)))
-        {
-            let runs: Vec<_> = (0..)
-                .zip(&logs)
-                .filter(|(_, log)| log.losses().of(loss) == *size)
-                .map(|(run, _)| run)
-                .collect();
-            assert_eq!((runs.len() as u64, runs[0]), (bin.runs, bin.first_run));
+    }
+
+    /// A plan with an action in it is played on a copy of the map, and a plan of strikes alone is not.
+    #[test]
+    fn the_odds_agree_with_the_event_log_run_for_run(jumble in jumbles(9, 9)) {
+        let map = jumble.map();
+        let progress = Progress::default();
+        for action in ["", r#", Trap(at: (3, 3), layer: "l1")"#] {
+            let plan = Plan { runs: 60, ..jumble.plan(&format!("{STRIKES}{action}")) };
+            let mut runner = Runner::new(&map, &plan, &progress);
+            let mut losses_by_run = Vec::new();
+            for run in 0..plan.runs {
+                let one_run = Plan { run, ..plan.clone() };
+                let losses = Timeline::play_uncancelled(&map, &one_run).losses();
+                prop_assert_eq!(runner.run(run).losses, losses);
+                prop_assert_eq!(runner.fallen.iter().copied().collect::<BTreeSet<_>>(), fallen(&map, &one_run));
+                losses_by_run.push(losses);
+            }
+            let odds = Odds::of(&map, &plan, &progress).unwrap();
+            for loss in Loss::ALL {
+                for (size, bin) in &odds.histogram(loss).bins {
+                    let runs: Vec<_> = (0..plan.runs).filter(|run| losses_by_run[*run as usize].of(loss) == *size).collect();
+                    prop_assert_eq!((runs.len() as u64, runs[0]), (bin.runs, bin.first_run));
+                }
+            }
         }
     }
 }
 
-#[test]
-fn one_thread_and_eight_give_the_same_log_odds_and_risk() {
-    let (map, base) = jumble(1, 12, 12);
-    let (plan, progress) = (Plan { runs: 999, ..base.with_steps(plan(MIXED).steps) }, Progress::default());
-    let [one, eight] = [1, 8].map(|threads| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            let risk = Risk::of(&map, &plan.techs, 1, |_| 99, &progress).unwrap();
-            (
-                Timeline::new(&map, &plan).events().to_vec(),
-                Odds::of(&map, &plan, &progress).unwrap(),
-                risk.cascade_sizes,
-            )
-        })
-    });
-    assert!(one == eight && one.0.len() > 20);
+proptest! {
+    #![proptest_config(seeded(1))]
+
+    #[test]
+    fn one_thread_and_eight_give_the_same_log_odds_and_risk(jumble in jumbles(12, 12)) {
+        let map = jumble.map();
+        let plan = Plan { runs: 999, ..jumble.plan(STRIKES) };
+        let progress = Progress::default();
+        let [one, eight] = [1, 8].map(|threads| {
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+                let events = Timeline::at_start(&map, &plan).events().to_vec();
+                let odds = Odds::of(&map, &plan, &progress).unwrap();
+                let risk = Risk::of(&map, &plan.techs, 1, |_| 99, &progress).unwrap();
+                (events, odds, risk.cascade_sizes)
+            })
+        });
+        prop_assert!(one == eight && one.0.len() > 20);
+    }
 }
 
-#[test]
-fn an_edit_far_away_changes_no_roll() {
-    for seed in 0..20 {
-        let (mut map, base) = jumble(seed, 20, 10);
-        for layer in [1, 2] {
-            map.paint(
-                LayerIndex::new(layer),
-                (0..10).map(|row| Coord::new(12, row)),
-                &Paint::put(Plane::State, "solid_rock"),
-            );
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn an_edit_far_away_changes_no_roll(jumble in jumbles(20, 10)) {
+        let mut map = jumble.map();
+        for floor in FLOORS {
+            map.paint(floor, (0..10).map(|row| Coord::new(12, row)), &Paint::put(Plane::State, "solid_rock"));
         }
-        let plan = base.with_steps(plan(MIXED).steps);
-        let before = Timeline::new(&map, &plan);
+        let plan = jumble.plan(STRIKES);
+        let before = Timeline::at_start(&map, &plan);
         map.paint(L1, map.grid().coords().filter(|at| at.column > 12), &Paint::put(Plane::State, "cracked"));
-        assert!(before.events() == Timeline::new(&map, &plan).events(), "seed {seed}");
+        let after = Timeline::at_start(&map, &plan);
+        prop_assert!(before.events() == after.events());
     }
 }
 
 #[test]
 fn shoring_and_pillars_never_enlarge_a_cascade() {
-    let mut smaller = 0;
-    for seed in 0..300 {
-        let (map, base) = jumble(seed, 7, 7);
-        let plan = collapse(&base, Coord::new(3, 3), 0);
+    let smaller_cascades = Cell::new(0);
+    let never_enlarges = |jumble: Jumble| {
+        let map = jumble.map();
+        let plan = jumble.plan("Collapse(at: (3, 3))");
         let before = fallen(&map, &plan);
-        for (player, tech) in ["none", "plain", "shored"]
-            .into_iter()
-            .flat_map(|it| [(it, "stone_shoring"), (it, "pillar_engineering")])
-        {
-            let mut plan = plan.clone();
-            plan.techs.entry(player.into()).or_default().push(tech.into());
-            let after = fallen(&map, &plan);
-            assert!(after.is_subset(&before), "seed {seed}: {tech} for {player}");
-            smaller += usize::from(after != before);
+        for player in ["none", "plain", "shored"] {
+            for tech in ["stone_shoring", "pillar_engineering"] {
+                let mut plan = plan.clone();
+                plan.techs.entry(player.into()).or_default().push(tech.into());
+                let after = fallen(&map, &plan);
+                prop_assert!(after.is_subset(&before), "{tech} for {player}");
+                if after != before {
+                    smaller_cascades.update(|count| count + 1);
+                }
+            }
         }
-    }
-    assert!(smaller > 100);
+        Ok(())
+    };
+    TestRunner::new(seeded(300)).run(&jumbles(7, 7), never_enlarges).unwrap();
+    assert!(smaller_cascades.get() > 100);
 }

@@ -1,82 +1,96 @@
-//! Why a traveller has no route.
+//! The search for what is in the way of a traveller that has no route.
 //!
-//! A second search may pass what stops the traveller, at a high price for each barrier. The barriers on the cheapest
-//! such route are the fewest that would have to go, and so are the cause to report. It runs from the goal back, since a
-//! goal that is shut in usually lies in a small cave.
+//! This second search may pass what stops the traveller, at a high cost for each barrier. The barriers on the cheapest
+//! such route are the fewest that would have to go, and so are the ones to report. The search runs from the goals
+//! back to the traveller, since a goal that is shut in usually lies in a small cave.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::digging::{check_diggable, check_unopposed, opponent};
+use super::moves::Direction;
+use super::no_route::{MissingRight, NoRoute, Obstacle, Place};
 use super::search_tree::SearchTree;
-use super::{AttackVector, MoveKind, Traveller, check_rock, check_unopposed, connection_kind};
-use crate::error::Result;
+use super::{MoveKind, Traveller, connections_down};
+use crate::error::Cancelled;
 use crate::map::{LayerIndex, Object, Plane};
 use crate::progress::Progress;
 use crate::rules::{ConnectionKind, Users};
+use crate::siege::AttackVector;
 use crate::survey::{self, Spot};
 
-/// A longer list of causes would not be read.
-const MAX_CAUSES: usize = 3;
+/// A longer list of obstacles would not be read.
+const MAX_OBSTACLES: usize = 3;
 
-/// Prices in the search, beside 1 for each hex. Any number of the lesser kind is preferred to one of the greater.
-const REMOVABLE: u64 = 1 << 24;
-const PERMANENT: u64 = 1 << 38;
+// A hex costs 1 in the search. These costs are so far apart that any number of hexes is preferred to one removable
+// barrier, and many removable barriers to one that is permanent.
+const REMOVABLE_COST: u64 = 1 << 24;
+const PERMANENT_COST: u64 = 1 << 38;
 
+/// What stops one move. It borrows from the map, so the search allocates nothing for it. The few that are reported
+/// become [`Obstacle`]s.
 #[derive(Clone, Copy)]
 enum Barrier<'a> {
-    /// A hostile unit or wall.
+    /// A hostile unit or wall is on the hex.
     Blocker(&'a Object),
-    /// A connection that the traveller has no right to use, with the layer of its upper end.
+    /// The traveller has no right to use this connection, whose upper end is on the given layer.
     Connection(&'a Object, &'a ConnectionKind, LayerIndex),
-    /// The descent of another player's city.
+    /// The descent belongs to this city of another player.
     Descent(&'a Object),
-    /// Ground that nobody can stand in as it is.
+    /// Nobody can stand in the ground as it is.
     Ground(Spot),
-    /// A breach that is filled, or under water.
+    /// The breach is filled, or under water.
     Breach(Spot),
-    /// A dig or a drilling that is barred or cancelled.
+    /// A dig or a drilling is barred or cancelled.
     Dig(Spot),
 }
 
 impl<'a> Traveller<'a> {
-    /// The cause for which none of `goals` can be reached.
-    pub fn why_not(&self, goals: &[Spot], progress: &Progress) -> Result<String> {
-        let Some(&first) = goals.first() else { return Ok("the region has no hexes".into()) };
-        if goals.iter().all(|goal| self.blocker(*goal).is_some() || self.ticks(*goal).is_none()) {
-            return Ok(match (self.blocker(first), self.barrier_on(first, true)) {
-                (Some(blocker), _) => format!("{} blocks the hex", blocker.title(self.map.rules())),
-                (None, Some(breach @ Barrier::Breach(_))) => self.describe(breach),
-                (None, _) => format!("it cannot stand in {}", self.map.ground_name(first.0, first.1)),
-            });
+    /// Finds why none of the `goals` can be reached.
+    pub fn why_no_route(&self, goals: &[Spot], progress: &Progress) -> Result<NoRoute, Cancelled> {
+        let Some(&first_goal) = goals.first() else { return Ok(NoRoute::NoGoals) };
+        if goals.iter().all(|goal| self.blocker(*goal).is_some() || self.ticks_to_enter(*goal).is_none()) {
+            return Ok(self.why_cannot_enter(first_goal));
         }
-        let causes = self.causes(goals, progress)?;
-        if causes.is_empty() {
-            let (layer, at) = (&self.map.layer(first.0).kind.name, first.1);
-            return Ok(format!(
-                "no tunnel, connection or breach leads from where it stands to {at} on {layer}"
-            ));
+        let obstacles = self.obstacles(goals, progress)?;
+        if obstacles.is_empty() {
+            return Ok(NoRoute::NoPassage { goal: Place::of(self.map, first_goal) });
         }
-        Ok(causes.join("; then "))
+        Ok(NoRoute::Obstructed(obstacles))
     }
 
-    /// The first few barriers between the traveller and `goals`. There are none where no passage exists at all.
-    pub(super) fn causes(&self, goals: &[Spot], progress: &Progress) -> Result<Vec<String>> {
+    fn why_cannot_enter(&self, goal: Spot) -> NoRoute {
+        if let Some(blocker) = self.blocker(goal) {
+            NoRoute::GoalOccupied { blocker: blocker.title(self.map.rules()) }
+        } else if let Some(breach @ Barrier::Breach(_)) = self.barrier_on(goal, true) {
+            NoRoute::Obstructed(vec![self.obstacle(breach)])
+        } else {
+            NoRoute::GoalImpassable { ground: self.ground_name(goal) }
+        }
+    }
+
+    /// Lists the first few obstacles between the traveller and the `goals`. There are none where no passage exists.
+    pub(in crate::siege) fn obstacles(
+        &self,
+        goals: &[Spot],
+        progress: &Progress,
+    ) -> Result<Vec<Obstacle>, Cancelled> {
         let mut barriers = self.fewest_barriers(goals, progress)?;
-        // A lake or a breach is one cause, however many of its hexes are crossed.
-        barriers.dedup_by(|next, last| match (*last, *next) {
-            (Barrier::Ground(one), Barrier::Ground(other)) => {
-                self.map.ground_name(one.0, one.1) == self.map.ground_name(other.0, other.1)
+        // A lake or a breach is one obstacle, however many of its hexes are crossed.
+        barriers.dedup_by(|next, last| {
+            if let (Barrier::Ground(one), Barrier::Ground(other)) = (*last, *next) {
+                return self.ground_name(one) == self.ground_name(other);
             }
-            (Barrier::Breach(_), Barrier::Breach(_)) => true,
-            _ => false,
+            matches!((*last, *next), (Barrier::Breach(_), Barrier::Breach(_)))
         });
-        let mut causes: Vec<_> = barriers.iter().take(MAX_CAUSES).map(|it| self.describe(*it)).collect();
-        causes.dedup();
-        Ok(causes)
+        let mut obstacles: Vec<_> =
+            barriers.iter().take(MAX_OBSTACLES).map(|barrier| self.obstacle(*barrier)).collect();
+        obstacles.dedup();
+        Ok(obstacles)
     }
 
-    /// The barriers on the route that has the fewest, in the order in which the traveller would meet them.
-    fn fewest_barriers(&self, goals: &[Spot], progress: &Progress) -> Result<Vec<Barrier<'a>>> {
+    /// Lists the barriers on the route that has the fewest, in the order in which the traveller would meet them.
+    fn fewest_barriers(&self, goals: &[Spot], progress: &Progress) -> Result<Vec<Barrier<'a>>, Cancelled> {
         let mut starts = self.starts.clone();
         starts.sort_unstable();
         let mut tree = SearchTree::default();
@@ -85,25 +99,26 @@ impl<'a> Traveller<'a> {
             tree.insert(goal, 0, None);
             frontier.push(Reverse((0, goal)));
         }
-        while let Some(Reverse((price, to))) = frontier.pop() {
+        while let Some(Reverse((cost, to))) = frontier.pop() {
             progress.check_cancelled()?;
             if starts.binary_search(&to).is_ok() {
                 return Ok(self.barriers_from(to, &tree));
             }
-            if price > tree.time(to) {
+            if cost > tree.cost(to) {
                 continue;
             }
-            let is_goal = price == 0;
+            let is_goal = cost == 0;
             for from in self.adjacent(to) {
-                if tree.time(from) <= price {
+                if tree.cost(from) <= cost {
                     continue;
                 }
                 let Some(barriers) = self.barriers_between(from, to, is_goal) else { continue };
-                let losses: u64 = barriers.into_iter().flatten().map(|barrier| self.price(barrier)).sum();
-                let price = price.saturating_add(losses + 1);
-                if price < tree.time(from) {
-                    tree.insert(from, price, Some((to, MoveKind::Walk)));
-                    frontier.push(Reverse((price, from)));
+                let barrier_costs: u64 =
+                    barriers.into_iter().flatten().map(|barrier| self.cost_of(barrier)).sum();
+                let cost = cost.saturating_add(barrier_costs + 1);
+                if cost < tree.cost(from) {
+                    tree.insert(from, cost, Some((to, MoveKind::Walk)));
+                    frontier.push(Reverse((cost, from)));
                 }
             }
         }
@@ -122,29 +137,31 @@ impl<'a> Traveller<'a> {
         barriers
     }
 
-    /// The hexes beside, above and below one.
+    /// Lists the spots beside, above and below a spot.
     fn adjacent(&self, (layer, at): Spot) -> impl Iterator<Item = Spot> {
-        let below = Some(layer.below()).filter(|below| self.map.has_layer(*below));
-        let upright = layer.above().into_iter().chain(below).map(move |layer| (layer, at));
-        self.map.grid().neighbours(at).map(move |next| (layer, next)).chain(upright)
+        let vertical =
+            layer.above().into_iter().chain(self.map.layer_below(layer)).map(move |layer| (layer, at));
+        self.map.grid().neighbours(at).map(move |next| (layer, next)).chain(vertical)
     }
 
-    /// What bars one move: on the way between two layers, and on the hex entered. `None` where there is no passage.
+    /// Finds what stops one move: first between the two layers, and then on the hex entered. Gives `None` where there
+    /// is no passage at all.
     fn barriers_between(&self, from: Spot, to: Spot, is_goal: bool) -> Option<[Option<Barrier<'a>>; 2]> {
         if self.map.hex(to.0, to.1).is_rock() && self.vector != Some(AttackVector::Sapper) {
             return None;
         }
-        let (upper, goes_down) = (from.min(to), from.0 < to.0);
-        let is_open = from.0 == to.0 || self.way_between(upper, goes_down).is_some();
-        let on_the_way = if is_open { None } else { Some(self.barrier_below(upper, goes_down)?) };
-        Some([on_the_way, self.barrier_on(to, is_goal)])
+        let upper = from.min(to);
+        let direction = if from.0 < to.0 { Direction::Down } else { Direction::Up };
+        let is_open = from.0 == to.0 || self.vertical_move(upper, direction).is_some();
+        let between_layers = if is_open { None } else { Some(self.barrier_below(upper, direction)?) };
+        Some([between_layers, self.barrier_on(to, is_goal)])
     }
 
     fn barrier_on(&self, spot @ (layer, at): Spot, is_goal: bool) -> Option<Barrier<'a>> {
-        // A way in may end on a hex that the enemy holds.
+        // An attacker's route may end on a hex that the enemy holds.
         if let Some(blocker) = self.blocker(spot).filter(|_| !is_goal || self.vector.is_none()) {
             Some(Barrier::Blocker(blocker))
-        } else if self.ticks(spot).is_some() || self.can_dig(spot) {
+        } else if self.ticks_to_enter(spot).is_some() || self.can_dig(spot) {
             None
         } else if self.map.hex(layer, at).is_rock() {
             Some(Barrier::Dig(spot))
@@ -155,44 +172,49 @@ impl<'a> Traveller<'a> {
         }
     }
 
-    /// What shuts the way between `upper` and the hex below it. `None` where there is no such way to shut.
-    fn barrier_below(&self, upper @ (layer, at): Spot, goes_down: bool) -> Option<Barrier<'a>> {
-        let (map, lower) = (self.map, (layer.below(), at));
-        if map.is_breached(lower.0, at) && self.may_leave_by(layer, Some(AttackVector::Breach)) {
+    /// Finds what shuts the way between `upper` and the hex below it. Gives `None` where there is no such way to shut.
+    fn barrier_below(&self, upper @ (layer, at): Spot, direction: Direction) -> Option<Barrier<'a>> {
+        let map = self.map;
+        let lower = (layer.below(), at);
+        if map.is_breached(layer.below(), at) && self.may_leave_by(layer, Some(AttackVector::Breach)) {
             return Some(Barrier::Breach(lower));
         }
-        for object in map.objects.at(at).iter().filter(|it| it.layer == *map.layer(layer).id()) {
-            if let Some(kind) = connection_kind(map, object)
-                && self.may_leave_by(layer, AttackVector::through(kind.users))
-            {
-                return Some(Barrier::Connection(object, kind, layer));
+        for (connection, kind) in connections_down(map, upper) {
+            if self.may_leave_by(layer, AttackVector::through(kind.users)) {
+                return Some(Barrier::Connection(connection, kind, layer));
             }
         }
         if map.descent(at).contains(layer) && self.may_leave_by(layer, None) {
             return map.delving_city(at).map(Barrier::Descent);
         }
-        let below = map.hex(lower.0, at);
-        let could_make_one = match self.vector {
-            Some(AttackVector::Sapper) => below.passable || below.is_rock(),
-            Some(AttackVector::Drill) => below.passable && self.drillings > 0,
-            _ => false,
+        let below = map.hex(layer.below(), at);
+        let could_make_a_way = match self.vector? {
+            AttackVector::Sapper => below.passable || below.is_rock(),
+            AttackVector::Drill => below.passable && self.max_drillings > 0,
+            AttackVector::Assault | AttackVector::Tunnel | AttackVector::Shaft | AttackVector::Breach => {
+                false
+            }
         };
-        let is_opposed = || check_unopposed(map, self.owner, upper).is_err();
-        (could_make_one && goes_down && layer >= map.surface())
-            .then(|| Barrier::Dig(if is_opposed() { upper } else { lower }))
+        if !could_make_a_way || direction == Direction::Up || layer < map.surface() {
+            return None;
+        }
+        let is_opposed_above = opponent(map, self.owner, upper).is_some();
+        Some(Barrier::Dig(if is_opposed_above { upper } else { lower }))
     }
 
-    /// An Engineer can bridge a river and clear rubble, but nobody can cross a chasm or a sea.
-    fn price(&self, barrier: Barrier<'_>) -> u64 {
-        match barrier {
-            Barrier::Ground(spot) if self.missing_bridge(spot).is_none() && !self.is_rubble(spot) => {
-                PERMANENT
-            }
-            _ => REMOVABLE,
+    /// Ground is a permanent barrier unless a builder could bridge it or clear it.
+    fn cost_of(&self, barrier: Barrier<'_>) -> u64 {
+        if let Barrier::Ground(spot) = barrier
+            && self.missing_bridge(spot).is_none()
+            && !self.is_rubble(spot)
+        {
+            PERMANENT_COST
+        } else {
+            REMOVABLE_COST
         }
     }
 
-    /// The name of the extra that would make a hex passable, if there is one.
+    /// Gives the name of the extra that would make a hex passable, if there is one.
     fn missing_bridge(&self, (layer, at): Spot) -> Option<&'a str> {
         let rules = self.map.rules();
         let terrain = &rules.terrains[self.map.hex(layer, at).terrain?];
@@ -206,67 +228,68 @@ impl<'a> Traveller<'a> {
         self.map.hex(layer, at).content[Plane::State] == self.map.rules().siege.rubble_state
     }
 
-    fn describe(&self, barrier: Barrier<'_>) -> String {
-        let (map, rules) = (self.map, self.map.rules());
-        let place = |(layer, at): Spot| format!("{at} on {}", map.layer(layer).kind.name);
+    fn ground_name(&self, (layer, at): Spot) -> String {
+        self.map.ground_name(layer, at)
+    }
+
+    fn obstacle(&self, barrier: Barrier<'_>) -> Obstacle {
+        let map = self.map;
+        let rules = map.rules();
         match barrier {
-            Barrier::Blocker(it) => {
-                let spot = (map.layer_index(&it.layer).unwrap_or_default(), it.at);
-                format!(
-                    "{} of {} blocks the way at {}",
-                    it.title(rules),
-                    map.owner_title(&it.owner),
-                    place(spot)
-                )
-            }
-            Barrier::Connection(it, kind, layer) => {
-                let upper = (layer, it.at);
-                format!("the {} at {} {}", it.title(rules), place(upper), self.missing_right(kind, upper))
-            }
-            Barrier::Descent(city) => {
-                format!("the descent of {} at {} is for its own units", city.title(rules), city.at)
-            }
+            Barrier::Blocker(blocker) => Obstacle::Enemy {
+                name: blocker.title(rules),
+                owner: map.owner_title(&blocker.owner),
+                place: Place::of(map, (map.layer_index(&blocker.layer).unwrap_or_default(), blocker.at)),
+            },
+            Barrier::Connection(connection, kind, layer) => Obstacle::Connection {
+                name: connection.title(rules),
+                place: Place::of(map, (layer, connection.at)),
+                missing_right: self.missing_right(kind, (layer, connection.at)),
+            },
+            Barrier::Descent(city) => Obstacle::ForeignDescent { city: city.title(rules), at: city.at },
             Barrier::Ground(spot) => {
-                let ground = map.ground_name(spot.0, spot.1);
+                let ground = self.ground_name(spot);
+                let place = Place::of(map, spot);
                 match self.missing_bridge(spot) {
-                    Some(bridge) => format!("the {ground} at {} has no {bridge}", place(spot)),
-                    None => format!("{ground} blocks the way at {}", place(spot)),
+                    Some(bridge) => Obstacle::Unbridged { ground, place, bridge: bridge.to_owned() },
+                    None => Obstacle::Impassable { ground, place },
                 }
             }
             Barrier::Breach((_, at)) if survey::is_filled(map, at) && !map.hex(map.surface(), at).water => {
-                format!("the ravine at {at} is filled, so only light units pass")
+                Obstacle::FilledRavine(at)
             }
-            Barrier::Breach((_, at)) => format!("the breach at {at} is under water"),
-            Barrier::Dig(spot) => check_unopposed(map, self.owner, spot).err().unwrap_or_else(|| {
-                format!("{}, at {}", check_rock(map, spot).err().unwrap_or("it cannot dig"), place(spot))
-            }),
+            Barrier::Breach((_, at)) => Obstacle::FloodedBreach(at),
+            Barrier::Dig(spot) => {
+                if let Err(opposed) = check_unopposed(map, self.owner, spot) {
+                    Obstacle::DigOpposed(opposed)
+                } else if let Err(reason) = check_diggable(map, spot) {
+                    Obstacle::Undiggable { reason, place: Place::of(map, spot) }
+                } else {
+                    Obstacle::CannotDig(Place::of(map, spot))
+                }
+            }
         }
     }
 
-    /// Ends a sentence about a connection that leads down from `upper`, and that the traveller may not use.
-    fn missing_right(&self, kind: &ConnectionKind, upper: Spot) -> String {
-        let (map, rules) = (self.map, self.map.rules());
+    /// Finds why the traveller may not use a connection that leads down from the given spot.
+    fn missing_right(&self, kind: &ConnectionKind, (layer, at): Spot) -> MissingRight {
+        let map = self.map;
         let player = map.owner_title(self.owner);
-        let either = |names: Vec<&str>, otherwise: &str| {
-            if names.is_empty() { otherwise.to_owned() } else { names.join(" or ") }
-        };
         match kind.users {
-            Users::Discoverers => format!("has not been discovered by {player}"),
-            Users::UndergroundMovement if !self.opens_shafts => {
-                let techs = rules.techs.iter().filter(|tech| tech.opens_shafts).map(|it| it.name.as_str());
-                let techs = either(techs.collect(), "a tech that the ruleset lacks");
-                format!("takes {techs}, which is unknown to {player}")
+            Users::Discoverers => MissingRight::Undiscovered { player },
+            Users::UndergroundMovement if !self.can_use_shafts => {
+                let techs = map.rules().techs.iter().filter(|tech| tech.opens_shafts);
+                MissingRight::NeedsTech { techs: techs.map(|tech| tech.name.clone()).collect(), player }
             }
             Users::UndergroundMovement => {
-                let holder = map.owner_title(&map.hex(upper.0, upper.1).owner);
-                format!("is held by {holder}, and must be seized first")
+                MissingRight::HeldByOther { holder: map.owner_title(&map.hex(layer, at).owner) }
             }
             Users::Sappers => {
-                let kinds = rules.units.iter().filter(|kind| kind.saps).map(|it| it.name.as_str());
-                format!("is only for a {}", either(kinds.collect(), "unit that the ruleset lacks"))
+                let kinds = map.rules().units.iter().filter(|kind| kind.saps);
+                MissingRight::OnlyForSappers { kinds: kinds.map(|kind| kind.name.clone()).collect() }
             }
-            Users::HeavyUnits => "is only for heavy units".into(),
-            Users::CityUnits => "is only for the units of a city above it".into(),
+            Users::HeavyUnits => MissingRight::OnlyForHeavyUnits,
+            Users::CityUnits => MissingRight::OnlyForCityUnits,
         }
     }
 }

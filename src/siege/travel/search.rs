@@ -1,99 +1,51 @@
-//! A traveller's quickest routes, and its reach.
+//! Dijkstra's search for a traveller's quickest route, and for all that it can reach in a given time.
+//!
+//! A drill can be used only so often, so the search keeps a separate tree for each number of drillings.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::moves::Move;
+use super::route::{Leg, Route, whole_turns};
 use super::search_tree::SearchTree;
-use super::{MoveKind, TURN, Ticks, Traveller};
-use crate::error::Result;
-use crate::map::Map;
+use super::{MoveKind, TICKS_PER_TURN, Ticks, Traveller};
+use crate::error::Cancelled;
 use crate::progress::Progress;
 use crate::survey::Spot;
-use crate::text::counted;
 
-pub(crate) const MAX_TURNS: u32 = 1000;
-
-/// One hex of a route. Its figures are sums from the start.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Leg {
-    pub spot: Spot,
-    pub way: MoveKind,
-    ticks: Ticks,
-    /// How many more turns the digging may take.
-    slack: u32,
-    /// HP lost.
-    pub heat: u32,
-    pub is_trapped: bool,
-}
-
-/// From the hex that it starts on.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Route {
-    pub legs: Vec<Leg>,
-}
-
-fn turns(ticks: Ticks) -> u32 {
-    ticks.div_ceil(TURN).try_into().unwrap_or(u32::MAX)
-}
-
-impl Route {
-    /// The fewest and the most.
-    pub fn turns(&self) -> (u32, u32) {
-        self.legs.last().map_or((0, 0), |end| (turns(end.ticks), turns(end.ticks).saturating_add(end.slack)))
-    }
-
-    pub fn heat(&self) -> u32 {
-        self.legs.last().map_or(0, |end| end.heat)
-    }
-
-    /// What there is to know beside its length.
-    pub fn remarks(&self, map: &Map) -> Vec<String> {
-        let remark = |Leg { spot: (_, at), way, is_trapped, .. }: &Leg| {
-            let way = match way {
-                MoveKind::Through(connection) => Some(format!("{} at {at}", connection.title(map.rules()))),
-                MoveKind::Seized => Some(format!("seizes the shaft at {at}")),
-                MoveKind::Discovered => Some(format!("the entrance at {at}, once it is discovered")),
-                MoveKind::Drilled => Some(format!("drills at {at}")),
-                MoveKind::Breach => Some(format!("the breach at {at}")),
-                MoveKind::Descent => Some(format!("the city's descent at {at}")),
-                MoveKind::Walk | MoveKind::Dug => None,
-            };
-            way.into_iter().chain(is_trapped.then(|| format!("a trap at {at}")))
-        };
-        let mut remarks: Vec<_> = self.legs.iter().flat_map(remark).collect();
-        remarks.dedup();
-        let digs = self.legs.iter().filter(|leg| leg.way == MoveKind::Dug).count();
-        remarks.extend((digs > 0).then(|| counted(digs, "dig", "digs")));
-        remarks.extend((self.heat() > 0).then(|| format!("heat costs {} HP", self.heat())));
-        remarks
-    }
-}
-
-/// A hex, and how many times the traveller has drilled on its way there.
+/// A spot, and how many times the traveller has drilled on its way there.
 type Node = (Spot, usize);
 
+struct SearchResult {
+    /// The trees are indexed by the number of drillings.
+    trees: Vec<SearchTree>,
+    reached_goal: Option<Node>,
+}
+
 impl Traveller<'_> {
-    /// Gives a tree for each number of drillings, and the goal that was reached. `goals` is sorted. With a vector, a
-    /// goal may be held by the enemy.
+    /// Searches until it reaches one of the `goals`, which are sorted, or has been everywhere within `time_limit`.
     fn search(
         &self,
         goals: &[Spot],
-        limit: Ticks,
+        time_limit: Ticks,
         progress: &Progress,
-    ) -> Result<(Vec<SearchTree>, Option<Node>)> {
-        let max_drillings = self.map.layers().len().min(self.drillings as usize);
+    ) -> Result<SearchResult, Cancelled> {
+        let max_drillings = self.map.layers().len().min(self.max_drillings as usize);
         let mut trees: Vec<_> = (0..=max_drillings).map(|_| SearchTree::default()).collect();
-        self.starts.iter().for_each(|start| trees[0].insert(*start, 0, None));
-        // Of routes that take as long, that with the fewest hexes comes first: a railroad takes no time.
-        let mut frontier: BinaryHeap<_> =
-            self.starts.iter().map(|start| Reverse((0, 0_u32, *start, 0_u8))).collect();
+        // Of routes that take the same time, the one with the fewest hexes comes first, since a hex may take no time.
+        let mut frontier = BinaryHeap::new();
+        for &start in &self.starts {
+            trees[0].insert(start, 0, None);
+            frontier.push(Reverse((0, 0_u32, start, 0_u8)));
+        }
         let mut moves = Vec::new();
         let is_goal = |spot: &Spot| goals.binary_search(spot).is_ok();
         while let Some(Reverse((now, hexes, spot, drillings))) = frontier.pop() {
-            let tree = &trees[usize::from(drillings)];
             if is_goal(&spot) {
-                return Ok((trees, Some((spot, drillings.into()))));
-            } else if now > tree.time(spot) {
+                return Ok(SearchResult { trees, reached_goal: Some((spot, drillings.into())) });
+            }
+            let tree = &trees[usize::from(drillings)];
+            if now > tree.cost(spot) {
                 continue;
             }
             if self.reports_progress {
@@ -102,54 +54,64 @@ impl Traveller<'_> {
                 progress.check_cancelled()?;
             }
             let has_walked = matches!(tree.parent(spot), Some((_, MoveKind::Walk)));
-            moves.extend(self.moves(spot, now, has_walked, |next| tree.time(next) > now));
-            for (next, way, then) in moves.drain(..) {
-                let drillings = drillings + u8::from(way == MoveKind::Drilled);
+            moves.extend(self.moves(spot, now, has_walked, |next| tree.cost(next) > now));
+            for Move { to, kind, arrival } in moves.drain(..) {
+                let drillings = drillings + u8::from(kind == MoveKind::Drilled);
                 let Some(tree) = trees.get_mut(usize::from(drillings)) else { continue };
-                let is_gain = then <= limit && then < tree.time(next);
-                if is_gain && (self.blocker(next).is_none() || self.vector.is_some() && is_goal(&next)) {
-                    tree.insert(next, then, Some((spot, way)));
-                    frontier.push(Reverse((then, hexes + 1, next, drillings)));
+                let is_quicker = arrival <= time_limit && arrival < tree.cost(to);
+                // An attacker's route may end on a hex that the enemy holds.
+                if is_quicker && (self.blocker(to).is_none() || self.vector.is_some() && is_goal(&to)) {
+                    tree.insert(to, arrival, Some((spot, kind)));
+                    frontier.push(Reverse((arrival, hexes + 1, to, drillings)));
                 }
             }
         }
-        Ok((trees, None))
+        Ok(SearchResult { trees, reached_goal: None })
     }
 
-    /// The quickest to any of `goals`.
-    pub fn route(&self, goals: &[Spot], progress: &Progress) -> Result<Option<Route>> {
+    /// Finds the quickest route to any of the `goals`.
+    pub fn route(&self, goals: &[Spot], progress: &Progress) -> Result<Option<Route>, Cancelled> {
         let mut goals = goals.to_vec();
         goals.sort_unstable();
-        let (trees, end) = self.search(&goals, Ticks::MAX, progress)?;
-        let previous = |&(spot, drillings): &Node| {
-            let (from, way) = trees[drillings].parent(spot)?;
-            Some((from, drillings - usize::from(way == MoveKind::Drilled)))
-        };
-        let nodes: Vec<_> = std::iter::successors(end, previous).collect();
-        let (mut burns, mut slack) = (0_u64, 0_u32);
-        let leg = |(spot, drillings): Node| {
-            let (ticks, from) = (trees[drillings].time(spot), trees[drillings].parent(spot));
-            let way = from.as_ref().map_or(MoveKind::Walk, |(_, way)| way.clone());
-            let (least, most) = self.effort(&way).turns;
-            let time = from.as_ref().and(self.ticks(spot)).unwrap_or(0);
-            burns = burns.saturating_add(time.saturating_mul(self.heat(spot).into()));
-            slack = slack.saturating_add(most.saturating_sub(least));
-            Leg {
-                spot,
-                way,
-                ticks,
-                slack,
-                heat: turns(burns),
-                is_trapped: from.is_some() && self.is_trap(spot),
-            }
-        };
-        Ok(end.map(|_| Route { legs: nodes.into_iter().rev().map(leg).collect() }))
+        let SearchResult { trees, reached_goal } = self.search(&goals, Ticks::MAX, progress)?;
+        Ok(reached_goal.map(|goal| self.route_to(goal, &trees)))
     }
 
-    /// Every hex that it can march to in so many turns, with the turns that each takes.
-    pub fn reach(&self, within: u32, progress: &Progress) -> Result<Vec<(Spot, u32)>> {
-        let (trees, _) = self.search(&[], Ticks::from(within) * TURN, progress)?;
-        let mut reach: Vec<_> = trees[0].times().map(|(spot, ticks)| (spot, turns(ticks))).collect();
+    fn route_to(&self, goal: Node, trees: &[SearchTree]) -> Route {
+        let previous = |&(spot, drillings): &Node| {
+            let (from, kind) = trees[drillings].parent(spot)?;
+            Some((from, drillings - usize::from(kind == MoveKind::Drilled)))
+        };
+        let nodes: Vec<_> = std::iter::successors(Some(goal), previous).collect();
+        let mut legs = Vec::with_capacity(nodes.len());
+        // Heat is a loss for each turn, so it is summed over ticks and divided as a time is.
+        let mut heat_ticks = 0_u64;
+        let mut extra_turns = 0_u32;
+        for (spot, drillings) in nodes.into_iter().rev() {
+            let parent = trees[drillings].parent(spot);
+            let is_start = parent.is_none();
+            let move_kind = parent.map_or(MoveKind::Walk, |(_, kind)| kind);
+            let ticks_here = if is_start { 0 } else { self.ticks_to_enter(spot).unwrap_or(0) };
+            heat_ticks = heat_ticks.saturating_add(ticks_here.saturating_mul(self.heat(spot).into()));
+            let (fewest_turns, most_turns) = self.effort(&move_kind).turns;
+            extra_turns = extra_turns.saturating_add(most_turns.saturating_sub(fewest_turns));
+            legs.push(Leg {
+                spot,
+                move_kind,
+                ticks: trees[drillings].cost(spot),
+                extra_turns,
+                heat: whole_turns(heat_ticks),
+                is_trapped: !is_start && self.is_trap(spot),
+            });
+        }
+        Route { legs }
+    }
+
+    /// Lists every spot that the traveller can march to within so many `turns`, sorted, with the turns that each takes.
+    pub fn reach(&self, turns: u32, progress: &Progress) -> Result<Vec<(Spot, u32)>, Cancelled> {
+        let result = self.search(&[], Ticks::from(turns) * TICKS_PER_TURN, progress)?;
+        let mut reach: Vec<_> =
+            result.trees[0].costs().map(|(spot, ticks)| (spot, whole_turns(ticks))).collect();
         reach.sort_unstable();
         Ok(reach)
     }

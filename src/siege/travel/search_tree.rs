@@ -1,92 +1,117 @@
-//! What a search has reached. It costs what it visits, and near hexes lie near in memory.
+//! The spots that a search has reached, each with its cost and the move that led to it.
+//!
+//! Spots are stored in chunks, so memory grows with what is visited and near hexes lie near in memory.
 
 use rustc_hash::FxHashMap;
 
-use super::{MoveKind, Ticks};
+use super::MoveKind;
 use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkCoord, Coord, slot};
 use crate::map::LayerIndex;
 use crate::survey::Spot;
 
-const NEVER: Ticks = Ticks::MAX;
+/// A spot that has not been reached has this cost.
+const UNREACHED: u64 = u64::MAX;
 
+/// A [`MoveKind`] in one byte.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Came {
+enum PackedMove {
     #[default]
     Start,
-    Walking,
-    Digging,
-    /// As [`SearchTree::rare_ways`] says.
-    Otherwise,
+    Walk,
+    Dug,
+    /// The move is in [`SearchTree::rare_moves`].
+    Rare,
 }
 
-/// Small, since a search may hold one for every hex of every layer.
+/// The spot from which another was reached. It is small, since a search may hold one for every hex of every layer.
 #[derive(Clone, Copy, Default)]
 struct Parent {
     column: u16,
     row: u16,
     layer: u8,
-    came: Came,
+    packed_move: PackedMove,
 }
 
-struct Patch {
-    times: [Ticks; CHUNK_AREA],
+struct Chunk {
+    costs: [u64; CHUNK_AREA],
     parents: [Parent; CHUNK_AREA],
 }
 
 #[derive(Default)]
 pub(super) struct SearchTree {
-    patches: FxHashMap<(LayerIndex, ChunkCoord), Box<Patch>>,
-    rare_ways: FxHashMap<Spot, MoveKind>,
-    count: usize,
+    chunks: FxHashMap<(LayerIndex, ChunkCoord), Box<Chunk>>,
+    rare_moves: FxHashMap<Spot, MoveKind>,
+    reached_count: usize,
 }
 
 impl SearchTree {
     pub fn len(&self) -> usize {
-        self.count
+        self.reached_count
     }
 
-    /// The latest time that there is, if it has not been reached.
-    pub fn time(&self, (layer, at): Spot) -> Ticks {
-        self.patches.get(&(layer, ChunkCoord::of(at))).map_or(NEVER, |patch| patch.times[slot(at)])
+    /// Gives the cost at which a spot was reached, or the greatest possible cost if it has not been.
+    pub fn cost(&self, (layer, at): Spot) -> u64 {
+        self.chunks.get(&(layer, ChunkCoord::of(at))).map_or(UNREACHED, |chunk| chunk.costs[slot(at)])
     }
 
-    /// From where it was reached, and how. A start has neither.
+    /// Gives the spot from which a spot was reached, and the move. A start has neither.
     pub fn parent(&self, spot @ (layer, at): Spot) -> Option<(Spot, MoveKind)> {
-        let Parent { column, row, layer, came } =
-            self.patches.get(&(layer, ChunkCoord::of(at)))?.parents[slot(at)];
-        let way = match came {
-            Came::Start => return None,
-            Came::Walking => MoveKind::Walk,
-            Came::Digging => MoveKind::Dug,
-            Came::Otherwise => self.rare_ways.get(&spot)?.clone(),
+        let parent = self.chunks.get(&(layer, ChunkCoord::of(at)))?.parents[slot(at)];
+        let kind = match parent.packed_move {
+            PackedMove::Start => return None,
+            PackedMove::Walk => MoveKind::Walk,
+            PackedMove::Dug => MoveKind::Dug,
+            PackedMove::Rare => self.rare_moves.get(&spot)?.clone(),
         };
-        Some(((LayerIndex::new(layer.into()), Coord::new(column.into(), row.into())), way))
+        let from =
+            (LayerIndex::new(parent.layer.into()), Coord::new(parent.column.into(), parent.row.into()));
+        Some((from, kind))
     }
 
-    pub fn insert(&mut self, spot @ (layer, at): Spot, time: Ticks, parent: Option<(Spot, MoveKind)>) {
-        let parent = parent.map_or_else(Parent::default, |((layer, from), way)| {
-            let came = match way {
-                MoveKind::Walk => Came::Walking,
-                MoveKind::Dug => Came::Digging,
-                way => (self.rare_ways.insert(spot, way), Came::Otherwise).1,
-            };
-            Parent { column: from.column as u16, row: from.row as u16, layer: layer.get() as u8, came }
-        });
-        let blank = || Box::new(Patch { times: [NEVER; _], parents: [Parent::default(); _] });
-        let patch = self.patches.entry((layer, ChunkCoord::of(at))).or_insert_with(blank);
-        self.count += usize::from(std::mem::replace(&mut patch.times[slot(at)], time) == NEVER);
-        patch.parents[slot(at)] = parent;
+    pub fn insert(&mut self, spot @ (layer, at): Spot, cost: u64, parent: Option<(Spot, MoveKind)>) {
+        let parent = match parent {
+            None => Parent::default(),
+            Some(((from_layer, from), kind)) => Parent {
+                column: from.column as u16,
+                row: from.row as u16,
+                layer: from_layer.get() as u8,
+                packed_move: self.pack(spot, kind),
+            },
+        };
+        let empty = || Box::new(Chunk { costs: [UNREACHED; _], parents: [Parent::default(); _] });
+        let chunk = self.chunks.entry((layer, ChunkCoord::of(at))).or_insert_with(empty);
+        if chunk.costs[slot(at)] == UNREACHED {
+            self.reached_count += 1;
+        }
+        chunk.costs[slot(at)] = cost;
+        chunk.parents[slot(at)] = parent;
     }
 
-    pub fn times(&self) -> impl Iterator<Item = (Spot, Ticks)> {
-        self.patches.iter().flat_map(|((layer, place), patch)| {
-            let at = |slot: u32| {
-                Coord::new(place.origin().column + slot % CHUNK_SIDE, place.origin().row + slot / CHUNK_SIDE)
+    fn pack(&mut self, spot: Spot, kind: MoveKind) -> PackedMove {
+        match kind {
+            MoveKind::Walk => PackedMove::Walk,
+            MoveKind::Dug => PackedMove::Dug,
+            MoveKind::Through(_)
+            | MoveKind::Descent
+            | MoveKind::Breach
+            | MoveKind::Seized
+            | MoveKind::Discovered
+            | MoveKind::Drilled => {
+                self.rare_moves.insert(spot, kind);
+                PackedMove::Rare
+            }
+        }
+    }
+
+    /// Lists each spot that has been reached with its cost, in no particular order.
+    pub fn costs(&self) -> impl Iterator<Item = (Spot, u64)> {
+        self.chunks.iter().flat_map(|(&(layer, chunk_coord), chunk)| {
+            let origin = chunk_coord.origin();
+            let at = move |slot: u32| {
+                Coord::new(origin.column + slot % CHUNK_SIDE, origin.row + slot / CHUNK_SIDE)
             };
-            (0..)
-                .zip(patch.times)
-                .filter(|(_, time)| *time != NEVER)
-                .map(move |(slot, time)| ((*layer, at(slot)), time))
+            let reached = (0..).zip(chunk.costs).filter(|(_, cost)| *cost != UNREACHED);
+            reached.map(move |(slot, cost)| ((layer, at(slot)), cost))
         })
     }
 }

@@ -6,6 +6,7 @@ use lucide_icons::Icon;
 
 use super::{ROW_HEIGHT, severity_colour, table};
 use crate::editor::Editor;
+use crate::rules::Rules;
 use crate::siege::{Plan, PlanPart, PlanProblem};
 use crate::survey::{Problem, Severity};
 use crate::ui::theme::Colours;
@@ -41,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     columns.into_iter().fold(table(ui), |table, column| table.column(column)).body(|body| {
         body.rows(ROW_HEIGHT, of_plan.len() + problems.len(), |mut row| {
             if let Some(problem) = of_plan.get(row.index()) {
-                if plan_row(&mut row, tab.document.plan(), problem) {
+                if plan_row(&mut row, tab.document.plan(), tab.document.map().rules(), problem) {
                     removed = Some(problem.part.clone());
                 }
                 return;
@@ -53,7 +54,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 _ = ui.label(sign(ui, problem)).on_hover_text(format!(
                     "{}: {}",
                     problem.validator.severity.id(),
-                    problem.validator.description
+                    problem.validator.describe(map.rules())
                 ))
             });
             let place =
@@ -121,13 +122,13 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
 }
 
 /// Says whether its fix was clicked.
-fn plan_row(row: &mut TableRow<'_, '_>, plan: &Plan, problem: &PlanProblem) -> bool {
+fn plan_row(row: &mut TableRow<'_, '_>, plan: &Plan, rules: &Rules, problem: &PlanProblem) -> bool {
     let (place, what, fix) = match &problem.part {
         PlanPart::Step(index) => {
             (format!("Plan, step {}", index + 1), plan.steps[*index].describe(), "Remove the step")
         }
         PlanPart::Expectation(index) => {
-            ("Plan, tests".into(), plan.expect[*index].describe(), "Remove the expectation")
+            ("Plan, tests".into(), plan.expect[*index].describe(rules), "Remove the expectation")
         }
         PlanPart::Techs(player) => {
             ("Plan, techs".into(), format!("The techs of {player}"), "Use the map’s techs")

@@ -156,7 +156,11 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<
                     (None, Some(_)) if tab.workspace() == Workspace::Siege => {
                         let why = "Click a damaged column to keep its causes in the inspector";
                         (
-                            if editor.is_aiming() { tab.siege.next.verb.help() } else { why }.into(),
+                            if editor.is_aiming() {
+                                tab.siege.next.verb.help(tab.document.map().rules())
+                            } else {
+                                why.into()
+                            },
                             colours.weak,
                         )
                     }

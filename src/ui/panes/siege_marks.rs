@@ -105,7 +105,13 @@ pub(super) fn show(
     let has_caption = previewed.is_none_or(|previewed| previewed == layer);
     if has_caption && tab.document.plan().steps.is_empty() {
         next.into_iter().for_each(|next| {
-            sight.plate(painter, foot, Align2::CENTER_BOTTOM, next.verb.help().into(), ON_MAP.text)
+            sight.plate(
+                painter,
+                foot,
+                Align2::CENTER_BOTTOM,
+                next.verb.help(timeline.map().rules()),
+                ON_MAP.text,
+            )
         });
     } else if let Some((text, colour)) =
         caption(tab, layer).filter(|_| has_caption && matches!(editor.page(), None | Some(LabPage::Plan)))

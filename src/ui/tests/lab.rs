@@ -57,7 +57,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
 
     user.click("Ways in");
     let is_open = |itinerary: usize| match user.tab().lab.routes[itinerary].value() {
-        Some((_, RouteResult::WaysIn(ways))) => ways[AttackVector::Breach as usize].route.is_some(),
+        Some((_, RouteResult::WaysIn(ways))) => ways[AttackVector::Breach.index()].route.is_some(),
         _ => panic!("no ways"),
     };
     assert_eq!([0, 1].map(is_open), [false, true]);
@@ -102,7 +102,7 @@ fn work_is_planned_by_clicking_and_a_step_can_be_edited() {
     assert!(user.reads("A trap is sprung") && user.reads("1 unit lost"));
     user.click("Edit step 1").set("Column", 6.0).press(Key::Escape);
     assert!(
-        user.tab().siege.timeline().refusal(0).unwrap().contains("someone owns")
+        user.tab().siege.timeline().refusal(0).unwrap().to_string().contains("someone owns")
             && !user.reads("1 unit lost")
     );
     assert!(user.chord(Modifiers::COMMAND, Key::Z).reads("1 unit lost"));

@@ -8,12 +8,13 @@ use lucide_icons::Icon;
 use super::step_form;
 use crate::editor::{Command, Dialog, Editor};
 use crate::id::Id;
+use crate::rules::Rules;
 use crate::siege::{PlanFile, PlanPart, Rolls, StepInput, Verb};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, command_icon, flat_icon, icon_button, offer, seed_field};
 
 /// All the verbs at a glance, in columns. Says whether one was chosen.
-fn action_list(ui: &mut Ui, chosen: &mut Option<Verb>) -> bool {
+fn action_list(ui: &mut Ui, chosen: &mut Option<Verb>, rules: &Rules) -> bool {
     let name = |verb: Option<Verb>| verb.map_or("Ask why", Verb::name);
     let (all, mut is_changed) =
         (Vec::from_iter([None].into_iter().chain(Verb::ALL.iter().copied().map(Some))), false);
@@ -22,7 +23,10 @@ fn action_list(ui: &mut Ui, chosen: &mut Option<Verb>) -> bool {
         grid.show(ui, |ui| {
             for row in 0..height {
                 for &verb in all[row..].iter().step_by(height) {
-                    let help = verb.map_or("A click adds no step, and only shows why a hex fell", Verb::help);
+                    let help = verb
+                        .map_or("A click adds no step, and only shows why a hex fell".into(), |verb| {
+                            verb.help(rules)
+                        });
                     is_changed |= ui.selectable_value(chosen, verb, name(verb)).on_hover_text(help).clicked();
                 }
                 ui.end_row();
@@ -41,7 +45,7 @@ pub(super) fn attack(ui: &mut Ui, editor: &mut Editor) {
         let siege = &mut editor.tab_mut().siege;
         let (mut verb, map) = (siege.aims.then_some(siege.next.verb), siege.timeline().map().clone());
         ui.label("Click to");
-        if action_list(ui, &mut verb) {
+        if action_list(ui, &mut verb, map.rules()) {
             let (old, new) = (siege.next.verb, verb.unwrap_or(siege.next.verb));
             let keeps_actor = old.needs_actor() == new.needs_actor()
                 && old.takes(StepInput::Unit) == new.takes(StepInput::Unit);

@@ -88,11 +88,11 @@ fn table(ui: &mut Ui, tab: &Tab, before: &[WayIn], after: &[WayIn]) -> Option<us
                 ui.painter().rect(
                     key,
                     2,
-                    ON_MAP.routes[way.vector as usize],
+                    ON_MAP.routes[way.vector.index()],
                     (1.0, ON_MAP.plate),
                     egui::StrokeKind::Outside,
                 );
-                ui.label(way.vector.name());
+                ui.label(way.vector.name(tab.document.map().rules()));
             });
             row.col(|ui| _ = ui.colored_label(colour(was), was.describe_length()));
             row.col(|ui| _ = ui.colored_label(changed, way.describe_length()));

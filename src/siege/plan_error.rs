@@ -1,0 +1,63 @@
+//! Why a plan's file cannot be read, or why a part of a plan does not fit its map.
+
+use std::path::PathBuf;
+
+use crate::grid::OutsideMap;
+use crate::map::UnknownLayer;
+use crate::text::{UnknownName, counted, thousands};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum PlanError {
+    #[error("this is a map, not a siege plan")]
+    IsAMap,
+    #[error("a plan needs a `{0}`")]
+    MissingField(&'static str),
+    #[error("`runs` is from 1 to {}", thousands(*max as usize))]
+    RunsOutOfRange { max: u64 },
+    #[error("there is no map at {}", .0.display())]
+    MissingMap(PathBuf),
+    #[error("a step's `{field}` is at most {max}, not {value}")]
+    FieldOverLimit { field: &'static str, max: u32, value: u32 },
+    #[error("a step has at most {max} shots, not {value}")]
+    TooManyShots { max: u32, value: u32 },
+    #[error("a step has at most {max} as its radius, not {value}")]
+    RadiusTooLarge { max: u32, value: u32 },
+    #[error("the plan has {}", counted(*step_count, "step", "steps"))]
+    NoSuchStep { step_count: usize },
+    #[error("a chance is from 0 to 1")]
+    ChanceOutOfRange,
+    #[error("a mean is a number from 0 up")]
+    MeanOutOfRange,
+    #[error("give `under`, `over` or both")]
+    MissingBounds,
+    #[error("({column}, {row}, {length}) is not a column, a row and a length that fit a map")]
+    InvalidSpan { column: u32, row: u32, length: u32 },
+    #[error(transparent)]
+    OutsideMap(#[from] OutsideMap),
+    #[error(transparent)]
+    UnknownLayer(#[from] UnknownLayer),
+    #[error(transparent)]
+    UnknownName(#[from] UnknownName),
+}
+
+/// An error in one field of a step or an expectation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct FieldError {
+    /// The field is named as it is in a plan's file.
+    pub field: &'static str,
+    pub error: PlanError,
+}
+
+impl FieldError {
+    pub(super) fn new(field: &'static str, error: impl Into<PlanError>) -> Self {
+        Self { field, error: error.into() }
+    }
+}
+
+/// Keeps only the error of a look-up, and names the field that it is about.
+pub(super) fn check_field<T>(
+    field: &'static str,
+    result: Result<T, impl Into<PlanError>>,
+) -> Result<(), FieldError> {
+    result.map(drop).map_err(|error| FieldError::new(field, error))
+}

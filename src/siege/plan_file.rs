@@ -1,0 +1,201 @@
+//! Reading and writing a plan's `.siege.ron` file.
+//!
+//! Each format only added to the one before it, so a plan is written in the oldest format that can hold it. A file
+//! names its map by a path relative to its own folder.
+
+use std::path::{Path, PathBuf};
+
+use super::plan_error::PlanError;
+use super::{Expectation, MAX_BARRAGE_RADIUS, MAX_RUNS, MAX_SHOTS, Plan, PlanPart, PlanProblem, Step, Verb};
+use crate::error::{Error, Result};
+use crate::file::{FileKind, Outputs};
+use crate::map::Map;
+use crate::rules::full_path;
+use crate::text::Key::{Field, Item};
+use crate::text::{self, Comments, Restored, Source, Syntax, ron_line, stored_path};
+
+/// This is the newest format of plan.
+const FORMAT: u32 = 3;
+
+/// Reads a plan's text. Gives the plan, and the path of its map as the text has it.
+fn parse_with_map_path(text: &str) -> Result<(Plan, String)> {
+    let source = Source::new(text, Syntax::Ron);
+    if source.has_word_field("width") {
+        return Err(source.error_at(&[], PlanError::IsAMap));
+    }
+    let mut plan: Plan = source.parse("plan", FORMAT)?;
+    let missing = |field| source.error_at(&[], PlanError::MissingField(field));
+    if plan.format.take().is_none() {
+        return Err(missing("format"));
+    }
+    let map_path = plan.map.take().ok_or_else(|| missing("map"))?;
+    if !(1..=MAX_RUNS).contains(&plan.runs) {
+        return Err(source.error_at(&[Field("runs")], PlanError::RunsOutOfRange { max: MAX_RUNS }));
+    }
+    plan.comments = Comments::of(text);
+    Ok((plan, map_path))
+}
+
+/// Writes a RON list that is the value of a top-level field, with one item on each line.
+fn list_text(items: impl Iterator<Item = Result<String>>) -> Result<String> {
+    let mut text = String::from("[\n");
+    for item in items {
+        text += &format!("        {},\n", item?);
+    }
+    Ok(text + "    ]")
+}
+
+impl Plan {
+    /// Reads a plan's text, whichever map it names.
+    pub fn parse(text: &str) -> Result<Self> {
+        parse_with_map_path(text).map(|(plan, _)| plan)
+    }
+
+    /// Adds the plan to `outputs`, with the path from its folder to `map`, whose file need not exist yet. Gives a
+    /// note on any comments that had to be left out.
+    pub fn write(&self, path: &Path, map: &Path, outputs: &mut Outputs) -> Result<Option<String>> {
+        let folder_of =
+            |file: &Path| full_path(std::path::absolute(file).unwrap_or_default().parent().unwrap_or(file));
+        let map = full_path(&folder_of(map).join(map.file_name().unwrap_or_default()));
+        let map_path = pathdiff::diff_paths(&map, folder_of(path)).unwrap_or(map);
+        let Restored { text, loss } =
+            self.comments.restore(self.text_without_comments(&stored_path(&map_path))?);
+        outputs.add(path, FileKind::Plan, |out| out.write_all(text.as_bytes()))?;
+        Ok(loss)
+    }
+
+    #[cfg(test)]
+    pub fn save(&self, path: &Path, map: &Path) -> Result<()> {
+        Outputs::write_own(|outputs| self.write(path, map, outputs)).map(drop)
+    }
+
+    /// Writes the plan as its file holds it, with `map_path` as the path to its map.
+    pub fn text(&self, map_path: &str) -> Result<String> {
+        Ok(self.comments.restore(self.text_without_comments(map_path)?).text)
+    }
+
+    /// Lists the settings that differ from their defaults, each with its text. Format 2 added all of them.
+    fn changed_settings(&self) -> Result<Vec<(&'static str, String)>> {
+        let default = Self::default();
+        let mut fields = Vec::new();
+        if self.description != default.description {
+            fields.push(("description", ron_line(&self.description)?));
+        }
+        if self.run != default.run {
+            fields.push(("run", self.run.to_string()));
+        }
+        if self.rolls != default.rolls {
+            fields.push(("rolls", format!("{:?}", self.rolls)));
+        }
+        if self.runs != default.runs {
+            fields.push(("runs", self.runs.to_string()));
+        }
+        Ok(fields)
+    }
+
+    fn text_without_comments(&self, map_path: &str) -> Result<String> {
+        let settings = self.changed_settings()?;
+        let is_in_format_1 =
+            |step: &Step| matches!(step.verb, Verb::Fire | Verb::Collapse | Verb::CaveIn | Verb::Demolish);
+        let base_format = if settings.is_empty() && self.steps.iter().all(is_in_format_1) { 1 } else { 2 };
+        let format = self.expect.iter().map(Expectation::oldest_format).fold(base_format, u32::max);
+
+        let mut fields = vec![
+            ("format", format.to_string()),
+            ("map", ron_line(&map_path)?),
+            ("seed", self.seed.to_string()),
+        ];
+        fields.extend(settings);
+        if !self.techs.is_empty() {
+            fields.push(("techs", ron_line(&self.techs)?));
+        }
+        fields.push(("steps", list_text(self.steps.iter().map(Step::text))?));
+        if !self.expect.is_empty() {
+            fields.push(("expect", list_text(self.expect.iter().map(Expectation::text))?));
+        }
+        let mut text = String::from("(\n");
+        for (name, value) in fields {
+            text += &format!("    {name}: {value},\n");
+        }
+        Ok(text + ")\n")
+    }
+}
+
+/// A plan that has been read, but not yet checked against its map.
+pub(crate) struct PlanFile {
+    pub map: PathBuf,
+    path: PathBuf,
+    /// The text is kept so that a later error can name its line.
+    text: String,
+    plan: Plan,
+}
+
+impl PlanFile {
+    pub const EXTENSION: &str = ".siege.ron";
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = text::read_short(path)?;
+        let (plan, map_path) = parse_with_map_path(&text).map_err(|error| error.in_file(path))?;
+        let map = path.with_file_name(map_path.replace('\\', "/"));
+        let file = Self { map, path: path.to_owned(), text, plan };
+        if !file.map.is_file() {
+            return Err(file.error_at(&[Field("map")], PlanError::MissingMap(file.map.clone())));
+        }
+        Ok(file)
+    }
+
+    /// Lists the plans in `folder`, sorted by name.
+    pub fn all_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+        let paths = std::fs::read_dir(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
+        let is_plan = |path: &PathBuf| {
+            path.to_string_lossy().to_lowercase().ends_with(Self::EXTENSION) && !path.is_dir()
+        };
+        let mut plans: Vec<_> = paths.filter(is_plan).collect();
+        plans.sort();
+        Ok(plans)
+    }
+
+    /// Lists the plans that lie beside `map` and name it, each with its description.
+    pub fn beside(map: &Path) -> Vec<(PathBuf, String)> {
+        let paths = map.parent().and_then(|folder| Self::all_in(folder).ok()).unwrap_or_default();
+        let files = paths.iter().filter_map(|path| Self::read(path).ok());
+        files
+            .filter(|file| full_path(&file.map) == map)
+            .map(|file| (file.path, file.plan.description))
+            .collect()
+    }
+
+    fn error_at(&self, keys: &[text::Key<'_>], cause: PlanError) -> Error {
+        Source::new(&self.text, Syntax::Ron).error_at(keys, cause).in_file(&self.path)
+    }
+
+    /// Gives the plan if its steps keep to the limits, whatever they name. The editor lists what the map lacks as
+    /// problems.
+    pub fn for_editor(self) -> Result<Plan> {
+        for (index, step) in self.plan.steps.iter().enumerate() {
+            for (field, value, max) in
+                [("shots", step.shots, MAX_SHOTS), ("radius", step.radius, MAX_BARRAGE_RADIUS)]
+            {
+                if value > max {
+                    let cause = PlanError::FieldOverLimit { field, max, value };
+                    return Err(self.error_at(&[Field("steps"), Item(index), Field(field)], cause));
+                }
+            }
+        }
+        Ok(self.plan)
+    }
+
+    /// Gives the plan if everything that it names exists on `map`.
+    pub fn for_map(self, map: &Map) -> Result<Plan> {
+        let Some(PlanProblem { part, field, cause }) = self.plan.problems(map).into_iter().next() else {
+            return Ok(self.plan);
+        };
+        Err(match part {
+            PlanPart::Step(index) => self.error_at(&[Field("steps"), Item(index), Field(field)], cause),
+            PlanPart::Expectation(index) => {
+                self.error_at(&[Field("expect"), Item(index), Field(field)], cause)
+            }
+            PlanPart::Techs(player) => self.error_at(&[Field("techs"), Field(player.as_str())], cause),
+        })
+    }
+}

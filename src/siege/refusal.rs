@@ -1,0 +1,187 @@
+//! Why a step of a plan could not be done. Each refusal is worded here, and only here or in the error that it wraps.
+//!
+//! A refusal holds the names that its message needs, as the map and the ruleset gave them at that moment, so it can be
+//! shown without the map. The engine's own refusals have no fields, and so cost no allocation over many runs.
+
+use std::fmt;
+
+use super::travel::{DigBlocked, NoRoute, TravellerError};
+use crate::error::Cancelled;
+use crate::id::Id;
+use crate::map::UnknownLayer;
+use crate::survey::EndBlockage;
+use crate::text::thousands;
+
+/// Where a worker must stand, in relation to the hex that it works on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WorkerPosition {
+    On,
+    Beside,
+    OnOrBeside,
+}
+
+impl fmt::Display for WorkerPosition {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::On => "on",
+            Self::Beside => "beside",
+            Self::OnOrBeside => "on or beside",
+        })
+    }
+}
+
+/// A kind of thing that a step needs, and that a mod may have removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum MissingRule {
+    #[error("the ruleset has no such weapon")]
+    Weapon,
+    #[error("the ruleset has no such connection")]
+    Connection,
+    #[error("the ruleset has no trap")]
+    Trap,
+    #[error("the ruleset has no seal")]
+    Seal,
+    #[error("the ruleset has no fill")]
+    Fill,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Refusal {
+    // The engine refuses shots, collapses and demolitions with these.
+    #[error("no floor here is undermined")]
+    NotUndermined,
+    #[error("no shot can harm this column")]
+    Invulnerable,
+    #[error("no roll succeeds")]
+    RollsForcedToFail,
+    #[error("no shot is fired")]
+    NoShots,
+    #[error("a run fires no more after {} shots, waves and actions", thousands(MAX_BEATS))]
+    RunTooLong,
+    #[error("only floors collapse")]
+    DemolishOffFloor,
+    #[error("only a hollow hex can be demolished")]
+    DemolishNotHollow,
+
+    // These refuse traps and seals.
+    #[error("a trap needs a hollow on a floor")]
+    TrapNotInHollow,
+    #[error("a trap needs a hex that someone owns")]
+    TrapUnowned,
+    #[error("there is a trap here already")]
+    AlreadyTrapped,
+    #[error("only a hollow can be sealed")]
+    SealNotHollow,
+    #[error("only its owner can seal a hex, and this has none")]
+    SealUnowned,
+    #[error(
+        "sealing takes {}, which is unknown to {player}",
+        tech.as_deref().unwrap_or("a tech that the ruleset lacks")
+    )]
+    SealNeedsTech { tech: Option<String>, player: String },
+    #[error("only an empty hex can be sealed")]
+    SealOccupied,
+    #[error("this layer has no rock to seal with")]
+    SealWithoutRock,
+
+    // These refuse excavating, shoring, clearing and filling.
+    #[error("only floors can be excavated")]
+    ExcavateOffFloor,
+    #[error("a player excavates only under land that they own")]
+    ExcavateUnderForeignLand,
+    #[error("excavating {layer} takes {}, which is unknown to {player}", tech.title())]
+    ExcavateNeedsTech { layer: String, tech: Id, player: String },
+    #[error("excavating {layer} takes {building} of level {level}")]
+    ExcavateNeedsBuilding { layer: String, building: String, level: u8 },
+    #[error("the floor above must be hollow")]
+    ExcavateUnderRock,
+    #[error("only a raw or cracked hollow can be shored")]
+    NothingToShore,
+    #[error("only rubble can be cleared")]
+    NothingToClear,
+    #[error("there is no ravine here")]
+    NothingToFill,
+    #[error("a sinkhole cannot be filled")]
+    FillSinkhole,
+    #[error("a ravine under water cannot be filled")]
+    FillUnderWater,
+    #[error("the ravine is filled already")]
+    AlreadyFilled,
+
+    // These refuse discovering and claiming.
+    #[error("there is no natural cave here")]
+    NothingToDiscover,
+    #[error("a unit discovers for its player, and this has none")]
+    DiscovererUnowned,
+    #[error("the cave has been discovered already")]
+    AlreadyDiscovered,
+    #[error("a claim needs a player")]
+    ClaimWithoutPlayer,
+    #[error("only a hollow can be claimed")]
+    ClaimNotHollow,
+    #[error("the hex has an owner already")]
+    AlreadyOwned,
+    #[error("a player claims only what they have discovered")]
+    ClaimUndiscovered,
+
+    // These refuse making and destroying connections and bridges.
+    #[error("{}", EndBlockage::NoLayerBelow)]
+    NoLayerBelow,
+    #[error("both ends must be passable, but {0}")]
+    EndBlocked(EndBlockage),
+    #[error("there is one here already")]
+    AlreadyConnected,
+    #[error("{drill} is spent: it can march, but not drill")]
+    DrillSpent { drill: String },
+    #[error("a builder must stand on a hex that their player owns")]
+    BuilderOnForeignGround,
+    #[error("a bridge needs {terrain}")]
+    NothingToBridge { terrain: String },
+    #[error("there is a bridge here already")]
+    AlreadyBridged,
+    #[error("no mine shaft leads down from this hex")]
+    NoShaft,
+    #[error("only its holder can collapse a shaft, and nobody holds its upper hex")]
+    ShaftUnowned,
+    #[error("the shaft is held by {holder}")]
+    ShaftHeldByOther { holder: String },
+    #[error("its lower end is no hollow on a floor")]
+    ShaftFootNotHollow,
+
+    // These refuse marches.
+    #[error("a march needs a unit")]
+    MarchWithoutUnit,
+    #[error("{unit} is not on the map")]
+    UnitMissing { unit: Id },
+    #[error(transparent)]
+    InvalidTraveller(Box<TravellerError>),
+    #[error(transparent)]
+    NoRoute(#[from] NoRoute),
+
+    // These can refuse many kinds of step.
+    #[error("it takes a unit {position} the hex on {layer}: {}{}", kinds.join(" or "), not_that(named))]
+    NoWorker { position: WorkerPosition, layer: String, kinds: Vec<String>, named: Id },
+    #[error(transparent)]
+    DigBlocked(#[from] DigBlocked),
+    #[error(transparent)]
+    MissingRule(#[from] MissingRule),
+    #[error(transparent)]
+    UnknownLayer(#[from] UnknownLayer),
+    /// A run that is cancelled fails as a whole, so no log shows this refusal.
+    #[error("{0}")]
+    Cancelled(#[from] Cancelled),
+}
+
+/// A run fires no more after so many beats, since shots times hexes can exceed any memory.
+pub(super) const MAX_BEATS: usize = 2_000_000;
+
+/// Ends the message of [`Refusal::NoWorker`], for a step that names its unit.
+fn not_that(named: &Id) -> String {
+    if named.is_none() { String::new() } else { format!(", and {named} is not that") }
+}
+
+impl From<TravellerError> for Refusal {
+    fn from(error: TravellerError) -> Self {
+        Self::InvalidTraveller(Box::new(error))
+    }
+}

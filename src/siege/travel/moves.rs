@@ -1,0 +1,167 @@
+//! The single moves that a traveller can make from a hex: to a neighbour, or to the layer above or below.
+
+use std::sync::Arc;
+
+use super::digging::{check_diggable, opponent};
+use super::{MoveKind, TICKS_PER_TURN, Ticks, Traveller, connections_down};
+use crate::map::{Class, LayerIndex, Object};
+use crate::rules::{Users, Weight};
+use crate::siege::AttackVector;
+use crate::survey::Spot;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Direction {
+    Up,
+    Down,
+}
+
+pub(super) struct Move {
+    pub to: Spot,
+    pub kind: MoveKind,
+    pub arrival: Ticks,
+}
+
+impl Traveller<'_> {
+    pub(super) fn can_dig(&self, spot: Spot) -> bool {
+        self.vector == Some(AttackVector::Sapper)
+            && check_diggable(self.map, spot).is_ok()
+            && opponent(self.map, self.owner, spot).is_none()
+    }
+
+    /// Says whether the traveller may go between `layer` and the one below in a way that belongs to `vector`. An
+    /// attacker is held to its own vector only at the surface.
+    pub(super) fn may_leave_by(&self, layer: LayerIndex, vector: Option<AttackVector>) -> bool {
+        layer != self.map.surface() || self.vector.is_none() || self.vector == vector
+    }
+
+    /// Finds how the traveller can get through a connection for `users`, which leads down from `upper`.
+    fn move_through(
+        &self,
+        connection: &Arc<Object>,
+        users: Users,
+        (layer, at): Spot,
+        direction: Direction,
+    ) -> Option<MoveKind> {
+        let map = self.map;
+        let has_right = match users {
+            Users::Discoverers => map.is_known_to(self.owner, layer.below(), at),
+            Users::UndergroundMovement => {
+                let holder = &map.hex(layer, at).owner;
+                self.can_use_shafts && (holder.is_none() || holder == self.owner)
+            }
+            Users::Sappers => self.kind.saps,
+            Users::HeavyUnits => self.kind.weight == Weight::Heavy,
+            Users::CityUnits => map
+                .objects
+                .at(at)
+                .iter()
+                .any(|object| object.class == Class::City && object.owner == *self.owner),
+        };
+        if has_right {
+            return Some(MoveKind::Through(Arc::clone(connection)));
+        }
+        // An attacker can win some of the rights that it lacks.
+        let is_attacker = self.vector.is_some();
+        match users {
+            Users::Discoverers => is_attacker.then_some(MoveKind::Discovered),
+            Users::UndergroundMovement => {
+                (is_attacker && self.can_use_shafts && direction == Direction::Down)
+                    .then_some(MoveKind::Seized)
+            }
+            Users::Sappers | Users::HeavyUnits | Users::CityUnits => None,
+        }
+    }
+
+    /// Finds how an attacker can make its own connection down from `upper`.
+    fn move_by_new_connection(&self, upper @ (layer, at): Spot) -> Option<MoveKind> {
+        let map = self.map;
+        let lower = (layer.below(), at);
+        let is_passable = || map.hex(layer.below(), at).passable;
+        let (is_possible, kind) = match self.vector? {
+            AttackVector::Sapper => (is_passable() || self.can_dig(lower), MoveKind::Dug),
+            AttackVector::Drill => (self.max_drillings > 0 && is_passable(), MoveKind::Drilled),
+            AttackVector::Assault | AttackVector::Tunnel | AttackVector::Shaft | AttackVector::Breach => {
+                return None;
+            }
+        };
+        let is_unopposed = |end| opponent(map, self.owner, end).is_none();
+        (is_possible && layer >= map.surface() && is_unopposed(upper) && is_unopposed(lower)).then_some(kind)
+    }
+
+    /// Finds the quickest move between `upper` and the hex below it.
+    pub(super) fn vertical_move(&self, upper @ (layer, at): Spot, direction: Direction) -> Option<MoveKind> {
+        let map = self.map;
+        if map.hex(layer.below(), at).void
+            && self.is_open_breach((layer.below(), at))
+            && self.may_leave_by(layer, Some(AttackVector::Breach))
+        {
+            return Some(MoveKind::Breach);
+        }
+        if map.delving_city(at).is_some_and(|city| city.owner == *self.owner)
+            && map.descent(at).contains(layer)
+            && self.may_leave_by(layer, None)
+        {
+            return Some(MoveKind::Descent);
+        }
+        // A connection that the traveller has the right to use is preferred to one whose right it must win.
+        let through_connection = connections_down(map, upper)
+            .filter(|(_, kind)| self.may_leave_by(layer, AttackVector::through(kind.users)))
+            .filter_map(|(connection, kind)| self.move_through(connection, kind.users, upper, direction))
+            .min_by_key(|kind| !matches!(kind, MoveKind::Through(_)));
+        if through_connection.is_some() || direction == Direction::Up {
+            return through_connection;
+        }
+        self.move_by_new_connection(upper)
+    }
+
+    /// Gives the time that stepping from a spot to its cheapest free neighbour and back takes.
+    fn ticks_to_step_aside(&self, spot @ (layer, at): Spot) -> Option<Ticks> {
+        let beside = self.map.grid().neighbours(at).map(|next| (layer, next));
+        let free = beside.filter(|next| self.blocker(*next).is_none());
+        Some(free.filter_map(|next| self.ticks_to_enter(next)).min()? + self.ticks_to_enter(spot)?)
+    }
+
+    /// Gives the time at which a move ends that begins at `now`, or `None` if it cannot be made.
+    #[inline]
+    fn arrival(&self, from: Spot, to: Spot, kind: &MoveKind, now: Ticks, has_walked: bool) -> Option<Ticks> {
+        let entering = self.ticks_to_enter(to);
+        let digging = || Ticks::from(self.effort(kind).turns.0) * TICKS_PER_TURN;
+        Some(match kind {
+            // A shaft is seized by ending a march on it, which uses up the rest of the turn.
+            MoveKind::Seized => now.next_multiple_of(TICKS_PER_TURN) + entering?,
+            // A drill works from the next hex, so one that has not come from there must step aside and back.
+            MoveKind::Drilled if !has_walked => now + self.ticks_to_step_aside(from)? + digging() + entering?,
+            // A sapper ends up in the tunnel that they dig, but must walk through a connection.
+            MoveKind::Dug if to.0 == from.0 => now + digging(),
+            MoveKind::Dug | MoveKind::Drilled => now + digging() + entering.unwrap_or(TICKS_PER_TURN),
+            MoveKind::Walk
+            | MoveKind::Through(_)
+            | MoveKind::Descent
+            | MoveKind::Breach
+            | MoveKind::Discovered => now + entering?,
+        })
+    }
+
+    /// Lists the moves from a spot at time `now` to each spot that `is_wanted`. `has_walked` says whether the traveller
+    /// came to the spot on foot from a neighbour.
+    pub(super) fn moves(
+        &self,
+        from @ (layer, at): Spot,
+        now: Ticks,
+        has_walked: bool,
+        is_wanted: impl Fn(Spot) -> bool + Copy,
+    ) -> impl Iterator<Item = Move> {
+        let neighbours = self.map.grid().neighbours(at).map(move |next| (layer, next));
+        let level = neighbours
+            .filter(move |to| is_wanted(*to))
+            .map(move |to| (to, if self.can_dig(to) { MoveKind::Dug } else { MoveKind::Walk }));
+        let above = layer.above().map(|above| (above, at)).filter(|to| is_wanted(*to));
+        let up = above.and_then(|to| Some((to, self.vertical_move(to, Direction::Up)?)));
+        let below = self.map.layer_below(layer).map(|below| (below, at)).filter(|to| is_wanted(*to));
+        let down = below.and_then(|to| Some((to, self.vertical_move(from, Direction::Down)?)));
+        level.chain(up).chain(down).filter_map(move |(to, kind)| {
+            let arrival = self.arrival(from, to, &kind, now, has_walked)?;
+            Some(Move { to, kind, arrival })
+        })
+    }
+}
