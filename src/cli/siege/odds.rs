@@ -1,4 +1,6 @@
-//! `doline siege --runs`
+//! What `doline siege --runs` prints, as text or as JSON: the odds of a plan, and how they differ from a baseline's.
+
+use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
@@ -6,91 +8,113 @@ use crate::cli::{print, print_json};
 use crate::error::Result;
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::siege::{Histogram, Loss, Odds, OddsComparison, Plan, shots_needed};
+use crate::siege::{Histogram, Loss, Odds, OddsComparison, Plan, ShotsNeeded, shots_needed};
 use crate::text::percent;
 
-/// How many of the likeliest columns the text lists. The JSON has them all.
-const LISTED: usize = 20;
+/// The text lists so many of the columns that are likeliest to fall. The JSON has them all.
+const MAX_LISTED: usize = 20;
 
-fn key(loss: Loss) -> &'static str {
+pub(super) fn show(baseline: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_json: bool) -> Result<()> {
+    let report = Report {
+        comparison: OddsComparison::of(baseline, (map, plan), 0..plan.runs, &Progress::default())?,
+        has_baseline: baseline.is_some(),
+        shots: shots_needed(map, plan),
+    };
+    if as_json { print_json(&report.json()) } else { print(|out| report.write_text(out)) }
+}
+
+struct Report {
+    comparison: OddsComparison,
+    has_baseline: bool,
+    shots: Vec<ShotsNeeded>,
+}
+
+fn json_key(loss: Loss) -> &'static str {
     if loss == Loss::Columns { "fallen" } else { loss.plural() }
 }
 
+fn histogram_json(histogram: &Histogram) -> Value {
+    let mut record = histogram.mean.json();
+    for percentile in Histogram::PERCENTILES {
+        record[format!("p{percentile}")] = histogram.percentile(percentile).into();
+    }
+    let (worst, worst_run) = histogram.worst();
+    record["worst"] = worst.into();
+    record["worst_run"] = worst_run.into();
+    let bins = histogram.bins.iter();
+    record["histogram"] =
+        bins.map(|(size, bin)| json!({"count": size, "runs": bin.runs, "run": bin.first_run})).collect();
+    record
+}
+
 fn odds_json(odds: &Odds) -> Value {
-    let hexes: Vec<_> = odds.hexes().iter().map(|(at, fall)| json!({"at": at, "fall": fall})).collect();
+    let hexes: Vec<_> = odds.hexes().iter().map(|(at, chance)| json!({"at": at, "fall": chance})).collect();
     let mut record = json!({"runs": odds.runs(), "hexes": hexes});
-    for (key, tally) in Loss::ALL.map(|loss| (key(loss), odds.histogram(loss))) {
-        record[key] = tally.mean.json();
-        Histogram::PERCENTILES
-            .into_iter()
-            .for_each(|it| record[key][format!("p{it}")] = tally.percentile(it).into());
-        (record[key]["worst"], record[key]["worst_run"]) = (tally.worst().0.into(), tally.worst().1.into());
-        let bins = tally
-            .bins
-            .iter()
-            .map(|(size, bin)| json!({"count": size, "runs": bin.runs, "run": bin.first_run}));
-        record[key]["histogram"] = bins.collect();
+    for loss in Loss::ALL {
+        record[json_key(loss)] = histogram_json(odds.histogram(loss));
     }
     record
 }
 
-pub(super) fn show(against: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_json: bool) -> Result<()> {
-    let comparison = OddsComparison::of(against, (map, plan), 0..plan.runs, &Progress::default())?;
-    let (odds, shots) = (&comparison.after, shots_needed(map, plan));
-    if as_json {
-        let mut record = odds_json(odds);
-        let shots = shots
-            .iter()
-            .map(|it| json!({"at": it.at, "weapon": it.weapon, "p50": it.shots[0], "p90": it.shots[1]}));
-        record["shots"] = shots.collect();
-        if against.is_some() {
-            record["against"] = odds_json(&comparison.before);
-            record["change"] =
-                Loss::ALL.iter().zip(comparison.changes).map(|(loss, it)| (key(*loss), it.json())).collect();
+impl Report {
+    fn json(&self) -> Value {
+        let mut record = odds_json(&self.comparison.after);
+        let shots_json = |needed: &ShotsNeeded| {
+            let [even, sure] = needed.shots;
+            json!({"at": needed.at, "weapon": needed.weapon, "p50": even, "p90": sure})
+        };
+        record["shots"] = self.shots.iter().map(shots_json).collect();
+        if self.has_baseline {
+            record["against"] = odds_json(&self.comparison.before);
+            let changes = Loss::ALL.into_iter().zip(self.comparison.changes);
+            record["change"] = changes.map(|(loss, change)| (json_key(loss), change.json())).collect();
         }
-        return print_json(&record);
+        record
     }
-    let mut hexes = Vec::from_iter(odds.hexes());
-    hexes.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-    print(|out| {
-        writeln!(
-            out,
-            "Columns fallen: {:.4} (mean and standard error of {})",
-            odds.histogram(Loss::Columns).mean,
-            plan.runs
-        )?;
-        for (at, fall) in hexes.iter().take(LISTED) {
-            let before = against.map(|_| format!(", against {}", percent(comparison.before.chance(*at))));
-            writeln!(
-                out,
-                "  {:<10} falls in {}{}",
-                at.to_string(),
-                percent(*fall),
-                before.unwrap_or_default()
-            )?;
-        }
-        if hexes.len() > LISTED {
-            writeln!(out, "  and {} more; --json lists them all", hexes.len() - LISTED)?;
-        }
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let OddsComparison { before, after, changes } = &self.comparison;
+        let fallen = after.histogram(Loss::Columns).mean;
+        writeln!(out, "Columns fallen: {fallen:.4} (mean and standard error of {})", after.runs())?;
+        self.write_likeliest_columns(out)?;
         writeln!(out, "{:<12}{:>16}{:>6}{:>6}{:>6}{:>7}", "Lost", "mean", "50%", "90%", "99%", "worst")?;
-        for (loss, tally) in Loss::ALL.map(|loss| (loss, odds.histogram(loss))) {
-            let ([median, most, nearly_all], (worst, run)) =
-                (Histogram::PERCENTILES.map(|it| tally.percentile(it)), tally.worst());
-            let mean = format!("{:.3}", tally.mean);
-            writeln!(
-                out,
-                "{:<12}{mean:>16}{median:>6}{most:>6}{nearly_all:>6}{worst:>7} (--run {run})",
-                loss.plural()
-            )?;
+        for loss in Loss::ALL {
+            let histogram = after.histogram(loss);
+            let name = loss.plural();
+            let mean = format!("{:.3}", histogram.mean);
+            let [p50, p90, p99] = Histogram::PERCENTILES.map(|percentile| histogram.percentile(percentile));
+            let (worst, run) = histogram.worst();
+            writeln!(out, "{name:<12}{mean:>16}{p50:>6}{p90:>6}{p99:>6}{worst:>7} (--run {run})")?;
         }
-        for (loss, change) in Loss::ALL.into_iter().zip(comparison.changes).filter(|_| against.is_some()) {
-            writeln!(
-                out,
-                "Change in {}: {change:+.3}, from {:.3}",
-                loss.plural(),
-                comparison.before.histogram(loss).mean
-            )?;
+        if self.has_baseline {
+            for (loss, change) in Loss::ALL.into_iter().zip(changes) {
+                writeln!(
+                    out,
+                    "Change in {}: {change:+.3}, from {:.3}",
+                    loss.plural(),
+                    before.histogram(loss).mean
+                )?;
+            }
         }
-        shots.iter().try_for_each(|it| writeln!(out, "{}", it.describe()))
-    })
+        for needed in &self.shots {
+            writeln!(out, "{}", needed.describe())?;
+        }
+        Ok(())
+    }
+
+    fn write_likeliest_columns(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut columns: Vec<_> = self.comparison.after.hexes().into_iter().collect();
+        columns.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+        for &(at, chance) in columns.iter().take(MAX_LISTED) {
+            write!(out, "  {:<10} falls in {}", at.to_string(), percent(chance))?;
+            if self.has_baseline {
+                write!(out, ", against {}", percent(self.comparison.before.chance(at)))?;
+            }
+            writeln!(out)?;
+        }
+        if columns.len() > MAX_LISTED {
+            writeln!(out, "  and {} more; --json lists them all", columns.len() - MAX_LISTED)?;
+        }
+        Ok(())
+    }
 }

@@ -1,4 +1,4 @@
-//! `doline risk`
+//! The command `doline risk`, which ranks columns by how many fall with them, and finds each city's weakest column.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use crate::cli::{print, print_json};
 use crate::error::Result;
 use crate::exchange::Opener;
 use crate::progress::Progress;
-use crate::siege::{MAX_RUNS, Risk, weaknesses};
+use crate::siege::{MAX_RUNS, Risk, Weakness, weaknesses};
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -30,17 +30,17 @@ pub(crate) struct Options {
 
 impl Options {
     pub(in crate::cli) fn run(self, opener: &Opener) -> Result<()> {
-        let ((map, plan), progress) = (super::open_map_or_plan(&self.map, opener)?, Progress::default());
+        let (map, plan) = super::open_map_or_plan(&self.map, opener)?;
+        let progress = Progress::default();
         let seed = self.seed.unwrap_or(plan.seed);
         let risk = Risk::of(&map, &plan.techs, seed, |_| self.runs, &progress)?;
         let ranked = risk.ranked(if self.top == 0 { usize::MAX } else { self.top });
-        let cities = weaknesses(&map, &plan.techs, seed, self.runs, &progress)?;
+        let weaknesses = weaknesses(&map, &plan.techs, seed, self.runs, &progress)?;
         if self.json {
-            let hexes: Vec<_> = ranked.iter().map(|(at, chain)| json!({"at": at, "chain": chain})).collect();
-            let cities = cities
-                .iter()
-                .map(|it| json!({"city": it.city.id, "at": it.at, "columns": it.columns, "shots": it.shots}));
-            return print_json(&json!({"runs": self.runs, "hexes": hexes, "cities": Vec::from_iter(cities)}));
+            let hexes: Vec<_> = ranked.iter().map(|(at, size)| json!({"at": at, "chain": size})).collect();
+            let city_json = |Weakness { city, at, columns, shots }: &Weakness| json!({"city": city.id, "at": at, "columns": columns, "shots": shots});
+            let cities: Vec<_> = weaknesses.iter().map(city_json).collect();
+            return print_json(&json!({"runs": self.runs, "hexes": hexes, "cities": cities}));
         }
         print(|out| {
             let columns = counted(risk.cascade_sizes.len(), "undermined column", "undermined columns");
@@ -49,10 +49,13 @@ impl Options {
                 "{columns}; how many fall with each, as the mean of {} runs (more --runs settle close ranks):",
                 self.runs
             )?;
-            ranked.iter().try_for_each(|(at, chain)| writeln!(out, "  {:<12} {chain:.1}", at.to_string()))?;
-            cities
-                .iter()
-                .try_for_each(|it| writeln!(out, "{}: {}", it.city.title(map.rules()), it.describe()))
+            for (at, size) in &ranked {
+                writeln!(out, "  {:<12} {size:.1}", at.to_string())?;
+            }
+            for weakness in &weaknesses {
+                writeln!(out, "{}: {}", weakness.city.title(map.rules()), weakness.describe())?;
+            }
+            Ok(())
         })
     }
 }

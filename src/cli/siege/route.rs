@@ -1,4 +1,6 @@
-//! `doline route`
+//! The command `doline route`, which finds the ways into cities, or one unit's route or reach.
+//!
+//! Given a plan with steps, it answers twice: for the map before the plan, and for the map after it.
 
 use std::path::PathBuf;
 
@@ -14,6 +16,7 @@ use crate::map::{Class, Map};
 use crate::progress::Progress;
 use crate::rules::SURFACE;
 use crate::siege::{MAX_TURNS, Plan, Route, Timeline, Traveller, attacking_player, ways_in};
+use crate::survey::Spot;
 use crate::text::{counted, turns};
 
 #[derive(clap::Args)]
@@ -44,120 +47,169 @@ pub(crate) struct Options {
     json: bool,
 }
 
-/// As lines of text, and as JSON.
-type Answer = (Vec<String>, Value);
+/// An answer in both of the forms in which it can be printed.
+struct Answer {
+    lines: Vec<String>,
+    json: Value,
+}
 
-fn route_json(map: &Map, route: Option<&Route>) -> Value {
-    route.map_or(Value::Null, |route| {
-        let hexes: Vec<_> = route.legs.iter().map(|leg| spot_json(map, leg.spot)).collect();
-        json!({"turns": route.turns(), "heat": route.heat(), "hexes": hexes})
-    })
+/// A city, and the player or the unit that attacks it.
+struct Attack {
+    city: Id,
+    attacker: Id,
+}
+
+enum Question {
+    WaysIn(Vec<Attack>),
+    March { unit: Id },
 }
 
 impl Options {
-    /// Each city with each attacker that is asked about.
-    fn attacks(&self, map: &Map) -> Result<Vec<(Id, Id)>, String> {
-        let cities = match &self.city {
-            Some(id) => vec![map.require_object(Class::City, &Id::new(id))?],
-            None => map.objects.iter().filter(|object| object.class == Class::City).collect(),
-        };
-        let attacker = self.attacker.as_deref().map(Id::new);
-        attacker.iter().try_for_each(|id| attacking_player(map, id).map(drop))?;
-        let attacks = cities.into_iter().flat_map(|city| {
-            let others = map
-                .metadata()
-                .players
-                .iter()
-                .map(|it| &it.id)
-                .filter(|id| attacker.is_none() && **id != city.owner)
-                .map(|id| &**id);
-            attacker.iter().chain(others).map(|attacker| (city.id.clone(), attacker.clone()))
-        });
-        let attacks = Some(Vec::from_iter(attacks)).filter(|attacks| !attacks.is_empty());
-        attacks.ok_or_else(|| {
-            "the map has no city with another player to attack it; --unit asks about one unit".into()
+    pub(in crate::cli) fn run(self, opener: &Opener) -> Result<()> {
+        let (map, plan) = super::open_map_or_plan(&self.map, opener)?;
+        let answer = self.answer_before_and_after(&map, &plan).map_err(|error| error.in_file(&self.map))?;
+        if self.json {
+            return print_json(&answer.json);
+        }
+        print(|out| {
+            for line in &answer.lines {
+                writeln!(out, "{line}")?;
+            }
+            Ok(())
         })
     }
 
-    fn ways_in(&self, map: &Map, plan: &Plan, attacks: &[(Id, Id)]) -> Result<Answer> {
-        let (mut lines, mut records) = (Vec::new(), Vec::new());
-        for (city, attacker) in attacks {
-            let ways = ways_in(map, &plan.techs, city, attacker, &Progress::default())?;
-            lines.push(format!("Into {city}, for {attacker}:"));
-            lines.extend(ways.iter().map(|it| {
-                format!("  {:<21}{:<16}{}", it.vector.name(), it.describe_length(), it.remarks.join("; "))
-            }));
-            let ways = ways.iter().map(|way| {
-                json!({"vector": format!("{:?}", way.vector).to_lowercase(), "route": route_json(map, way.route.as_ref()), "remarks": way.remarks})
-            });
-            records.push(json!({"city": city, "attacker": attacker, "ways": Vec::from_iter(ways)}));
+    fn answer_before_and_after(&self, map: &Map, plan: &Plan) -> Result<Answer> {
+        let question = self.question(map)?;
+        let before = self.answer(&question, map, plan)?;
+        if plan.steps.is_empty() {
+            return Ok(before);
         }
-        Ok((lines, json!({"attacks": records})))
+        let timeline = Timeline::play_uncancelled(map, plan);
+        let after = self.answer(&question, timeline.map(), plan)?;
+        let mut lines = vec!["Before the plan".to_owned()];
+        lines.extend(before.lines);
+        lines.push(String::new());
+        lines.push(format!("After it ({})", timeline.losses()));
+        lines.extend(after.lines);
+        let mut json = before.json;
+        json["after"] = after.json;
+        Ok(Answer { lines, json })
     }
 
-    fn march(&self, map: &Map, plan: &Plan, id: &Id) -> Result<Answer> {
-        let key = if self.to.is_some() { "route" } else { "reach" };
+    /// Reads the question from the options, and checks that the map has what it names.
+    fn question(&self, map: &Map) -> Result<Question> {
+        let Some(unit) = self.unit.as_deref().map(Id::new) else {
+            return Ok(Question::WaysIn(self.attacks(map)?));
+        };
+        map.require_object(Class::Unit, &unit).map_err(Error::new)?;
+        Ok(Question::March { unit })
+    }
+
+    /// Pairs each city that is asked about with each attacker that is.
+    fn attacks(&self, map: &Map) -> Result<Vec<Attack>> {
+        let cities = match &self.city {
+            Some(id) => vec![map.require_object(Class::City, &Id::new(id)).map_err(Error::new)?],
+            None => map.objects.iter().filter(|object| object.class == Class::City).collect(),
+        };
+        let named_attacker = self.attacker.as_deref().map(Id::new);
+        if let Some(attacker) = &named_attacker {
+            attacking_player(map, attacker).map_err(Error::new)?;
+        }
+        let mut attacks = Vec::new();
+        for city in cities {
+            let attack_by = |attacker| Attack { city: city.id.clone(), attacker };
+            if let Some(attacker) = &named_attacker {
+                attacks.push(attack_by(attacker.clone()));
+            } else {
+                let others = map.metadata().players.iter().filter(|player| player.id != city.owner);
+                attacks.extend(others.map(|player| attack_by(player.id.to_id())));
+            }
+        }
+        if attacks.is_empty() {
+            return Err(Error::message(
+                "the map has no city with another player to attack it; --unit asks about one unit",
+            ));
+        }
+        Ok(attacks)
+    }
+
+    fn answer(&self, question: &Question, map: &Map, plan: &Plan) -> Result<Answer> {
+        match question {
+            Question::WaysIn(attacks) => ways_in_answer(map, plan, attacks),
+            Question::March { unit } => self.march_answer(map, plan, unit),
+        }
+    }
+
+    fn march_answer(&self, map: &Map, plan: &Plan, id: &Id) -> Result<Answer> {
         let Ok(unit) = map.require_object(Class::Unit, id) else {
-            return Ok((vec![format!("{id} is lost")], json!({key: null})));
+            let key = if self.to.is_some() { "route" } else { "reach" };
+            return Ok(Answer { lines: vec![format!("{id} is lost")], json: json!({key: null}) });
         };
-        let (traveller, progress) =
-            (Traveller::of(map, &plan.techs, unit).map_err(Error::message)?, Progress::default());
-        let Some(to) = self.to else {
-            let reach = traveller.reach(self.turns.unwrap_or_default(), &progress)?;
-            let layers = reach.chunk_by(|one, other| one.0.0 == other.0.0);
-            let lines = layers.map(|it| {
-                format!("{}: {}", map.layers()[it[0].0.0].kind.name, counted(it.len(), "hex", "hexes"))
-            });
-            let hexes = reach.iter().map(
-                |((layer, at), turns)| json!({"layer": map.layer(*layer).id(), "at": at, "turns": turns}),
-            );
-            return Ok((lines.collect(), json!({key: Vec::from_iter(hexes)})));
-        };
+        let traveller = Traveller::of(map, &plan.techs, unit).map_err(Error::new)?;
+        let Some(to) = self.to else { return reach_answer(map, &traveller, self.turns.unwrap_or_default()) };
         let layer = map.require_layer(&Id::new(&self.layer)).map_err(Error::new)?;
-        let goal = (layer, map.grid().check(to).map_err(Error::new)?);
-        let Some(route) = traveller.route(&[goal], &progress)? else {
-            let cause = traveller.why_not(&[goal], &progress)?;
-            return Ok((vec![format!("No route: {cause}")], json!({key: null, "cause": cause})));
-        };
-        let mut lines = vec![[vec![turns(route.turns())], route.remarks(map)].concat().join("; ")];
-        for legs in route.legs.chunk_by(|one, other| one.spot.0 == other.spot.0) {
-            let hexes: Vec<_> = legs.iter().map(|leg| leg.spot.1.to_string()).collect();
-            lines.push(format!("  {}: {}", map.layers()[legs[0].spot.0].kind.name, hexes.join(" ")));
-        }
-        Ok((lines, json!({key: route_json(map, Some(&route))})))
+        let at = map.grid().check(to).map_err(Error::new)?;
+        route_answer(map, &traveller, (layer, at))
     }
+}
 
-    fn answer(&self, map: &Map, plan: &Plan) -> Result<Answer> {
-        let unit = self.unit.as_deref().map(Id::new);
-        let attacks = match &unit {
-            Some(id) => map.require_object(Class::Unit, id).map(|_| Vec::new()).map_err(Error::new)?,
-            None => self.attacks(map).map_err(Error::message)?,
-        };
-        let answer = |map| {
-            unit.as_ref().map_or_else(|| self.ways_in(map, plan, &attacks), |id| self.march(map, plan, id))
-        };
-        let ((mut lines, mut record), timeline) = (answer(map)?, Timeline::play_uncancelled(map, plan));
-        if !plan.steps.is_empty() {
-            let (later, after) = answer(timeline.map())?;
-            lines = [
-                vec!["Before the plan".into()],
-                lines,
-                vec![String::new(), format!("After it ({})", timeline.losses())],
-                later,
-            ]
-            .concat();
-            record["after"] = after;
-        }
-        Ok((lines, record))
-    }
+fn route_json(map: &Map, route: &Route) -> Value {
+    let hexes: Vec<_> = route.legs.iter().map(|leg| spot_json(map, leg.spot)).collect();
+    json!({"turns": route.turns(), "heat": route.heat(), "hexes": hexes})
+}
 
-    pub(in crate::cli) fn run(self, opener: &Opener) -> Result<()> {
-        let (map, plan) = super::open_map_or_plan(&self.map, opener)?;
-        let (lines, record) = self.answer(&map, &plan).map_err(|error| error.in_file(&self.map))?;
-        if self.json {
-            print_json(&record)
-        } else {
-            print(|out| lines.iter().try_for_each(|line| writeln!(out, "{line}")))
+fn ways_in_answer(map: &Map, plan: &Plan, attacks: &[Attack]) -> Result<Answer> {
+    let mut lines = Vec::new();
+    let mut attacks_json = Vec::new();
+    for Attack { city, attacker } in attacks {
+        lines.push(format!("Into {city}, for {attacker}:"));
+        let mut ways_json = Vec::new();
+        for way in ways_in(map, &plan.techs, city, attacker, &Progress::default())? {
+            let name = way.vector.name(map.rules());
+            lines.push(format!("  {name:<21}{:<16}{}", way.describe_length(), way.remarks.join("; ")));
+            let route = way.route.as_ref().map(|route| route_json(map, route));
+            ways_json.push(json!({"vector": way.vector.id(), "route": route, "remarks": way.remarks}));
         }
+        attacks_json.push(json!({"city": city, "attacker": attacker, "ways": ways_json}));
     }
+    Ok(Answer { lines, json: json!({"attacks": attacks_json}) })
+}
+
+fn reach_answer(map: &Map, traveller: &Traveller<'_>, max_turns: u32) -> Result<Answer> {
+    let reach = traveller.reach(max_turns, &Progress::default())?;
+    let mut lines = Vec::new();
+    for on_one_layer in reach.chunk_by(|((one, _), _), ((other, _), _)| one == other) {
+        let ((layer, _), _) = on_one_layer[0];
+        lines.push(format!(
+            "{}: {}",
+            map.layer(layer).kind.name,
+            counted(on_one_layer.len(), "hex", "hexes")
+        ));
+    }
+    let hexes: Vec<_> = reach
+        .iter()
+        .map(|((layer, at), turns)| json!({"layer": map.layer(*layer).id(), "at": at, "turns": turns}))
+        .collect();
+    Ok(Answer { lines, json: json!({"reach": hexes}) })
+}
+
+fn route_answer(map: &Map, traveller: &Traveller<'_>, goal: Spot) -> Result<Answer> {
+    let progress = Progress::default();
+    let Some(route) = traveller.route(&[goal], &progress)? else {
+        let reason = traveller.why_no_route(&[goal], &progress)?.to_string();
+        return Ok(Answer {
+            lines: vec![format!("No route: {reason}")],
+            json: json!({"route": null, "cause": reason}),
+        });
+    };
+    let mut summary = vec![turns(route.turns())];
+    summary.extend(route.remarks(map));
+    let mut lines = vec![summary.join("; ")];
+    for on_one_layer in route.legs.chunk_by(|one, other| one.spot.0 == other.spot.0) {
+        let (layer, _) = on_one_layer[0].spot;
+        let hexes: Vec<_> = on_one_layer.iter().map(|leg| leg.spot.1.to_string()).collect();
+        lines.push(format!("  {}: {}", map.layer(layer).kind.name, hexes.join(" ")));
+    }
+    Ok(Answer { lines, json: json!({"route": route_json(map, &route)}) })
 }

@@ -1,4 +1,4 @@
-//! `doline test`
+//! The command `doline test`, which judges the expectations of plans and reports them as text, JSON or JUnit XML.
 
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::exchange::junit::{self, TestCase, TestResult};
 use crate::exchange::siege_report::replay_command;
 use crate::file::{FileKind, Outputs, has_extension};
 use crate::progress::Progress;
-use crate::siege::{PlanFile, verdicts};
+use crate::siege::{PlanFile, Verdict, verdicts};
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -29,18 +29,21 @@ pub(crate) struct Options {
     json: bool,
 }
 
+/// One expectation of a plan.
 struct Case {
-    verdict: crate::siege::Verdict,
+    verdict: Verdict,
+    /// This command plays the run or the runs that were judged.
     replay: String,
 }
 
+/// The results of one plan.
 struct Suite {
     plan: PathBuf,
     cases: Result<Vec<Case>>,
     time: Duration,
 }
 
-/// It follows no link to a folder, which could lead round in a circle.
+/// Lists the plans in a folder and its subfolders. It follows no link to a folder, which could lead round in a circle.
 fn plans_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut plans = PlanFile::all_in(folder)?;
     for entry in std::fs::read_dir(folder)? {
@@ -53,7 +56,7 @@ fn plans_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(plans)
 }
 
-/// The JUnit class of a plan. A server such as Jenkins splits a class name at each dot into packages, so dots part
+/// Gives the JUnit class of a plan. A server such as Jenkins splits a class name at each dot into packages, so dots part
 /// the plan's folders and stand nowhere else.
 fn class_name(plan: &Path) -> String {
     let mut names = Vec::new();
@@ -73,7 +76,7 @@ impl Suite {
     fn run(path: PathBuf, opener: &Opener) -> Self {
         let start = Instant::now();
         let cases = super::open_plan(&path, opener).and_then(|(map, plan)| {
-            let case = |verdict: crate::siege::Verdict| Case {
+            let case = |verdict: Verdict| Case {
                 replay: replay_command(&path, &map, &plan, verdict.is_about_odds),
                 verdict,
             };
@@ -91,23 +94,35 @@ impl Suite {
     }
 
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (plan, count) = (self.plan.display(), counted(self.cases().len(), "expectation", "expectations"));
-        match (&self.cases, self.failures().count()) {
-            (Err(_), _) => writeln!(out, "ERROR {plan}"),
-            (_, 0) => writeln!(out, "ok    {plan}: {count}"),
-            (_, failed) => writeln!(out, "FAIL  {plan}: {failed} of {count}"),
-        }?;
-        self.failures().try_for_each(|Case { verdict, replay }| {
+        let plan = self.plan.display();
+        if self.cases.is_err() {
+            return writeln!(out, "ERROR {plan}");
+        }
+        let count = counted(self.cases().len(), "expectation", "expectations");
+        match self.failures().count() {
+            0 => writeln!(out, "ok    {plan}: {count}")?,
+            failed => writeln!(out, "FAIL  {plan}: {failed} of {count}")?,
+        }
+        for Case { verdict, replay } in self.failures() {
             writeln!(out, "  expected: {}", verdict.expected)?;
             writeln!(out, "    actual: {}", verdict.actual)?;
-            writeln!(out, "    replay: {replay}")
-        })
+            writeln!(out, "    replay: {replay}")?;
+        }
+        Ok(())
     }
 
     fn json(&self) -> Value {
-        let case = |Case { verdict, replay }: &Case| json!({"holds": verdict.holds, "expected": verdict.expected, "actual": verdict.actual, "replay": replay});
+        let case_json = |Case { verdict, replay }: &Case| {
+            json!({
+                "holds": verdict.holds,
+                "expected": verdict.expected,
+                "actual": verdict.actual,
+                "replay": replay,
+            })
+        };
+        let expectations: Vec<_> = self.cases().iter().map(case_json).collect();
         let error = self.cases.as_ref().err().map(Error::to_string);
-        json!({"file": self.plan.to_string_lossy(), "error": error, "expectations": Vec::from_iter(self.cases().iter().map(case))})
+        json!({"file": self.plan.to_string_lossy(), "error": error, "expectations": expectations})
     }
 
     fn junit(&self) -> junit::TestSuite {
@@ -133,14 +148,21 @@ impl Suite {
 
 impl Options {
     fn plans(&self) -> Result<Vec<PathBuf>> {
-        let under = |path: &PathBuf| match path.is_dir().then(|| plans_under(path)) {
-            None => Ok(vec![path.clone()]),
-            Some(Ok(plans)) if plans.is_empty() => {
-                Err(Error::message(format!("the folder holds no {}", PlanFile::EXTENSION)).in_file(path))
+        let mut plans = Vec::new();
+        for path in &self.paths {
+            if !path.is_dir() {
+                plans.push(path.clone());
+                continue;
             }
-            Some(plans) => plans.map_err(|error| Error::io(path, "read the folder", &error)),
-        };
-        Ok(self.paths.iter().map(under).collect::<Result<Vec<_>>>()?.concat())
+            let found = plans_under(path).map_err(|error| Error::io(path, "read the folder", &error))?;
+            if found.is_empty() {
+                return Err(
+                    Error::message(format!("the folder holds no {}", PlanFile::EXTENSION)).in_file(path)
+                );
+            }
+            plans.extend(found);
+        }
+        Ok(plans)
     }
 
     /// A plan that cannot be read does not stop the others.
@@ -155,7 +177,9 @@ impl Options {
             if !self.json {
                 print(|out| suite.write_text(out))?;
             }
-            suite.cases.as_ref().err().into_iter().for_each(|error| cli::report("error", error));
+            if let Err(error) = &suite.cases {
+                cli::report("error", error);
+            }
         }
         let unread = suites.iter().filter(|suite| suite.cases.is_err()).count();
         let failed = suites.iter().filter(|suite| suite.failures().next().is_some()).count();
@@ -165,18 +189,13 @@ impl Options {
             outputs.add(path, FileKind::Other, |out| junit::write(&junit_suites, out))?;
         }
         outputs.commit()?;
-        match self.json {
-            true => print_json(
-                &json!({"passed": passed, "failed": failed, "errors": unread, "plans": Vec::from_iter(suites.iter().map(Suite::json))}),
-            ),
-            false => print(|out| {
-                writeln!(
-                    out,
-                    "{}: {passed} passed, {failed} failed, {unread} unreadable",
-                    counted(suites.len(), "plan", "plans")
-                )
-            }),
-        }?;
+        if self.json {
+            let plans: Vec<_> = suites.iter().map(Suite::json).collect();
+            print_json(&json!({"passed": passed, "failed": failed, "errors": unread, "plans": plans}))?;
+        } else {
+            let count = counted(suites.len(), "plan", "plans");
+            print(|out| writeln!(out, "{count}: {passed} passed, {failed} failed, {unread} unreadable"))?;
+        }
         Ok(match (unread, failed) {
             (0, 0) => cli::ExitStatus::Success,
             (0, _) => cli::ExitStatus::ProblemsFound,

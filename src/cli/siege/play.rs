@@ -1,0 +1,197 @@
+//! The command `doline siege`, which plays a plan once or many times and writes whatever files are asked for.
+
+use std::path::{Path, PathBuf};
+
+use super::{is_plan, odds, open_map_or_plan, open_plan, single_run};
+use crate::cli;
+use crate::error::{Error, Result};
+use crate::exchange::picture::{Poster, siege_animation};
+use crate::exchange::siege_report::{self, PlanSource};
+use crate::exchange::{self, ExportOptions, Opener, check_extension, has_extension, siege_log};
+use crate::file::{FileKind, Outputs};
+use crate::grid::Coord;
+use crate::id::Id;
+use crate::map::Map;
+use crate::progress::Progress;
+use crate::siege::{MAX_RUNS, Odds, Plan, Rolls, Timeline};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ForcedRolls {
+    /// Every roll with a chance above 0 succeeds
+    Always,
+    /// Every roll fails
+    Never,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    plan: PathBuf,
+    /// Use this seed in place of the plan's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Play this one of the seed's runs, as the odds number them
+    #[arg(long, value_name = "N", conflicts_with = "runs")]
+    run: Option<u64>,
+    /// Force every roll
+    #[arg(long, ignore_case = true)]
+    rolls: Option<ForcedRolls>,
+    /// Give the odds over this many runs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS), conflicts_with = "output")]
+    runs: Option<u64>,
+    /// Compare the odds with those of another plan, on the same dice
+    #[arg(long, value_name = "PLAN", requires = "runs")]
+    against: Option<PathBuf>,
+    /// Explain the damage to one column, back to the shot
+    #[arg(long, value_name = "COLUMN,ROW", value_parser = Coord::parse, conflicts_with = "runs")]
+    why: Option<Coord>,
+    /// Save the map as the siege leaves it
+    #[arg(short, long, value_name = "MAP_AFTER")]
+    output: Option<PathBuf>,
+    /// Write a report with pictures, as one file
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
+    /// Draw the run as an animated .gif; or, as a .png, the map after it or the odds
+    #[arg(long, value_name = "FILE")]
+    picture: Option<PathBuf>,
+    /// The layer to draw [default: the first floor]
+    #[arg(long, value_name = "ID", requires = "picture")]
+    layer: Option<String>,
+    /// The picture's width in pixels, or a GIF's longer side
+    #[arg(long, value_name = "PX", requires = "picture", value_parser = clap::value_parser!(u32).range(64..))]
+    width: Option<u32>,
+    /// Write the log to a .txt or a .csv
+    #[arg(long, value_name = "FILE", conflicts_with = "runs")]
+    log: Option<PathBuf>,
+    /// Print JSON, for scripts
+    #[arg(long)]
+    json: bool,
+}
+
+impl Options {
+    pub(in crate::cli) fn run(self, opener: &Opener) -> Result<()> {
+        if let Some(path) = &self.report {
+            siege_report::check_name(path)?;
+        }
+        if let Some(path) = &self.log {
+            siege_log::check_name(path)?;
+        }
+        let (map, mut plan) = open_plan(&self.plan, opener)?;
+        let mut outputs = self.reserve_outputs()?;
+        if let Some(at) = self.why {
+            map.grid().check(at).map_err(|cause| Error::message(format!("--why: {cause}")))?;
+        }
+        self.override_dice(&mut plan);
+        if let Some(path) = &self.picture {
+            self.draw(&map, &plan, path, &mut outputs)?;
+        }
+        if let Some(path) = &self.report {
+            let source = PlanSource::File(self.plan.clone());
+            siege_report::save(&map, &plan, &source, path, &Progress::default(), &mut outputs)?;
+        }
+        if self.runs.is_some() {
+            self.play_many(&map, &plan, outputs, opener)
+        } else {
+            self.play_once(&map, &plan, outputs)
+        }
+    }
+
+    fn reserve_outputs(&self) -> Result<Outputs> {
+        let mut outputs = Outputs::for_command();
+        if let Some(path) = &self.output {
+            exchange::reserve(path, &mut outputs)?;
+        }
+        for path in [&self.report, &self.picture, &self.log].into_iter().flatten() {
+            outputs.reserve(path, FileKind::Other)?;
+        }
+        Ok(outputs)
+    }
+
+    fn override_dice(&self, plan: &mut Plan) {
+        plan.seed = self.seed.unwrap_or(plan.seed);
+        plan.run = self.run.unwrap_or(plan.run);
+        plan.runs = self.runs.unwrap_or(plan.runs);
+        plan.rolls = match self.rolls {
+            Some(ForcedRolls::Always) => Rolls::Always,
+            Some(ForcedRolls::Never) => Rolls::Never,
+            // Runs differ only by their dice, so asking for runs undoes the plan's own forcing.
+            None if self.runs.is_some() || self.run.is_some() => Rolls::Keyed,
+            None => plan.rolls,
+        };
+    }
+
+    fn draw(&self, map: &Map, plan: &Plan, path: &Path, outputs: &mut Outputs) -> Result<()> {
+        let layer = match &self.layer {
+            Some(id) => map.require_layer(&Id::new(id)).map_err(Error::new)?,
+            None => map.floors().next().unwrap_or(map.surface()),
+        };
+        check_extension(path, "picture", &[siege_animation::EXTENSION, ".png"])?;
+        let progress = Progress::default();
+        if has_extension(path, siege_animation::EXTENSION) {
+            if self.width.is_some_and(|width| width > siege_animation::MAX_SIDE) {
+                cli::report(
+                    "note",
+                    format_args!("a GIF is held to {} pixels a side", siege_animation::MAX_SIDE),
+                );
+            }
+            let side = self.width.unwrap_or(siege_animation::DEFAULT_SIDE);
+            return siege_animation::save(map, plan, layer, side, path, &progress, outputs);
+        }
+        let poster = Poster {
+            layers: vec![map.layer(layer).id().clone()],
+            width: self.width,
+            labels: true,
+            coordinates: true,
+            legend: true,
+            ..Poster::default()
+        };
+        if self.runs.is_some() {
+            poster.save(map, Some(&Odds::of(map, plan, &progress)?.heatmap()), path, outputs)
+        } else {
+            poster.save(Timeline::play_uncancelled(map, plan).map(), None, path, outputs)
+        }
+    }
+
+    fn play_many(&self, map: &Map, plan: &Plan, outputs: Outputs, opener: &Opener) -> Result<()> {
+        let baseline = match &self.against {
+            Some(path) => Some(open_baseline(path, plan, opener)?),
+            None => None,
+        };
+        outputs.commit()?;
+        if baseline.is_some() && !opener.rules.mods.is_empty() {
+            cli::report(
+                "note",
+                "--mod holds on both sides of --against, so the change does not show what the mod does. \
+                 To see that, name the mod in the `mods` of one map, and compare it with a copy that does not",
+            );
+        }
+        odds::show(baseline.as_ref().map(|(map, plan)| (map, plan)), map, plan, self.json)
+    }
+
+    fn play_once(&self, map: &Map, plan: &Plan, mut outputs: Outputs) -> Result<()> {
+        let timeline = Timeline::play_uncancelled(map, plan);
+        if let Some(path) = &self.log {
+            siege_log::save(&timeline, plan, path, &mut outputs)?;
+        }
+        match &self.output {
+            Some(path) => cli::commit_with_map(outputs, timeline.map(), path, ExportOptions::default())?,
+            None => outputs.commit()?,
+        }
+        single_run::show(&timeline, plan, self.why, self.json)
+    }
+}
+
+/// Opens what `--against` names. A map is attacked with the same `plan`, whose steps must all fit it.
+fn open_baseline(path: &Path, plan: &Plan, opener: &Opener) -> Result<(Map, Plan)> {
+    let (map, own_plan) = open_map_or_plan(path, opener)?;
+    if is_plan(path) {
+        return Ok((map, own_plan));
+    }
+    for (number, step) in (1..).zip(&plan.steps) {
+        if let Err(field) = step.check(&map) {
+            return Err(
+                Error::message(format!("step {number} does not fit it: {}", field.error)).in_file(path)
+            );
+        }
+    }
+    Ok((map, plan.clone()))
+}

@@ -1,0 +1,143 @@
+//! What `doline siege` prints about one run, as text or as JSON: its log, its aftermath, and the answer to `--why`.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::spot_json;
+use crate::cli::{print, print_json};
+use crate::error::Result;
+use crate::exchange::siege_log;
+use crate::grid::Coord;
+use crate::map::Map;
+use crate::siege::{Aftermath, CauseLink, Event, EventKind, Plan, Roll, Timeline, cause_chain};
+
+/// Prints a run. With a column in `why`, the text gives only the causes of that column's damage.
+pub(super) fn show(timeline: &Timeline, plan: &Plan, why: Option<Coord>, as_json: bool) -> Result<()> {
+    if as_json {
+        return print_json(&RunJson {
+            summary: summary_json(timeline, plan, why),
+            events: EventsJson(timeline),
+        });
+    }
+    match why {
+        Some(at) => print(|out| write_causes(timeline, at, out)),
+        None => print(|out| write_log_and_aftermath(timeline, plan, out)),
+    }
+}
+
+fn write_causes(timeline: &Timeline, at: Coord, out: &mut dyn Write) -> io::Result<()> {
+    let links: Vec<_> = cause_chain(timeline, at).collect();
+    if links.is_empty() {
+        return writeln!(out, "Nothing damages {at} in this run");
+    }
+    for link in links {
+        writeln!(out, "{:<10} {} (step {})", link.at.to_string(), link.text, link.step + 1)?;
+        let calculation = link.calculation();
+        if !calculation.is_empty() {
+            writeln!(out, "{:<10} {calculation}", "")?;
+        }
+    }
+    Ok(())
+}
+
+fn write_log_and_aftermath(timeline: &Timeline, plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
+    siege_log::write_text(timeline, plan, timeline.log(), out)?;
+    for (heading, _, findings) in Aftermath::of(timeline).sections() {
+        if !findings.is_empty() {
+            writeln!(out, "{heading}:")?;
+        }
+        for finding in findings {
+            writeln!(out, "  {}", finding.text)?;
+        }
+    }
+    writeln!(out, "{}", timeline.losses())
+}
+
+#[derive(serde::Serialize)]
+struct RunJson<'a> {
+    #[serde(flatten)]
+    summary: Value,
+    events: EventsJson<'a>,
+}
+
+/// The events are written one by one, since millions of them as JSON values would take ten times the memory of the run.
+struct EventsJson<'a>(&'a Timeline);
+
+impl serde::Serialize for EventsJson<'_> {
+    fn serialize<Out: serde::Serializer>(&self, out: Out) -> Result<Out::Ok, Out::Error> {
+        let Self(timeline) = self;
+        out.collect_seq(
+            timeline.log().iter().map(|index| event_json(&timeline.events()[*index], timeline.start())),
+        )
+    }
+}
+
+fn summary_json(timeline: &Timeline, plan: &Plan, why: Option<Coord>) -> Value {
+    let map = timeline.start();
+    let aftermath = Aftermath::of(timeline);
+    let mut summary = json!({"seed": plan.seed, "run": plan.run, "fallen": timeline.losses().fallen});
+    summary["aftermath"] = json!({"effort": aftermath.effort});
+    for (_, key, findings) in aftermath.sections() {
+        let findings = findings.iter().map(|finding| {
+            json!({"text": finding.text, "layer": map.layer(finding.layer).id(), "hexes": finding.hexes})
+        });
+        summary["aftermath"][key] = findings.collect();
+    }
+    if let Some(at) = why {
+        summary["why"] = cause_chain(timeline, at).map(|link| link_json(&link)).collect();
+    }
+    summary
+}
+
+fn roll_json(roll: Roll) -> Value {
+    json!({"chance": roll.chance, "value": roll.value, "success": roll.success})
+}
+
+fn link_json(link: &CauseLink) -> Value {
+    let rolls: Vec<_> = link.rolls.iter().map(|(_, roll)| roll_json(*roll)).collect();
+    json!({
+        "at": link.at,
+        "step": link.step + 1,
+        "beat": link.beat,
+        "parent": link.parent,
+        "text": link.text,
+        "terms": link.terms,
+        "rolls": rolls,
+    })
+}
+
+fn event_json(event: &Event, map: &Map) -> Value {
+    let mut record = json!({
+        "step": event.step + 1,
+        "beat": event.beat,
+        "at": event.at,
+        "kind": event.kind_name(),
+        "text": event.describe(map),
+    });
+    if let Some(roll) = event.roll() {
+        record["roll"] = roll_json(roll);
+    }
+    if let Some(effort) = event.effort(map.rules()) {
+        record["effort"] = json!(effort);
+    }
+    if let EventKind::CascadeTest { from, .. } = &event.kind {
+        record["from"] = json!(from);
+    }
+    if let EventKind::KeeperChanged(change) = &event.kind {
+        record["keeper"] = json!({
+            "from": change.from,
+            "to": change.to,
+            "layer": map.layer(change.layer).id(),
+            "lost": change.lost,
+            "gained": change.gained,
+            "hit_chances": change.hit_chances,
+        });
+    }
+    if let EventKind::Done(action) = &event.kind
+        && !action.route.is_empty()
+    {
+        record["route"] = action.route.iter().map(|spot| spot_json(map, *spot)).collect();
+    }
+    record
+}
