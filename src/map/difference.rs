@@ -11,12 +11,12 @@ use crate::dice::Dice;
 use crate::grid::Coord;
 use crate::id::Id;
 
-/// A layer's id, and a hex.
-pub(crate) type Place = (Id, Coord);
+/// One hex of one layer, which is named by its id.
+pub(crate) type LayerHex = (Id, Coord);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Change {
-    pub place: Option<Place>,
+    pub place: Option<LayerHex>,
     /// A plane, an object, or a field of the map.
     pub subject: String,
     /// The old value, or `None` if the subject was added.
@@ -62,7 +62,7 @@ impl std::fmt::Display for Change {
 
 /// What makes an object the same one in two maps: the id of a unit or a city, and the place and kind of anything
 /// else.
-pub(super) type Identity = (Class, Id, Option<(Place, Id)>);
+pub(super) type Identity = (Class, Id, Option<(LayerHex, Id)>);
 
 pub(super) fn objects_by_identity(map: &Map) -> BTreeMap<Identity, Vec<Object>> {
     let mut all = BTreeMap::<_, Vec<_>>::new();

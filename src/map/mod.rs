@@ -31,7 +31,7 @@ mod visibility;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use difference::{Change, Difference, Place};
+pub(crate) use difference::{Change, Difference, LayerHex};
 pub(crate) use edit::Edit;
 use hex_content::ContentTable;
 pub(crate) use hex_content::{Cell, Content, HexKind};

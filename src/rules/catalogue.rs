@@ -17,7 +17,7 @@ pub(crate) struct Catalogue<T> {
 
 /// What a patch did to a catalogue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Change {
+pub(super) enum PatchEffect {
     Added,
     Changed,
     Removed,
@@ -60,7 +60,10 @@ impl<T: Definition> Catalogue<T> {
 
     /// Applies a mod's patches in order, and returns the id and effect of each. A patch that cannot be applied
     /// gives its place in the list and the cause.
-    pub(super) fn apply(&mut self, patches: Vec<T::Patch>) -> Result<Vec<(Id, Change)>, (usize, PatchError)> {
+    pub(super) fn apply(
+        &mut self,
+        patches: Vec<T::Patch>,
+    ) -> Result<Vec<(Id, PatchEffect)>, (usize, PatchError)> {
         let mut changes = Vec::new();
         for (item, patch) in patches.into_iter().enumerate() {
             let id = T::target(&patch);
@@ -72,9 +75,9 @@ impl<T: Definition> Catalogue<T> {
                 if entry.is_removed() {
                     // The entry itself stays until the end, so that the positions of the others hold.
                     self.positions.remove(id.as_str());
-                    changes.push((id, Change::Removed));
+                    changes.push((id, PatchEffect::Removed));
                 } else {
-                    changes.push((id, Change::Changed));
+                    changes.push((id, PatchEffect::Changed));
                 }
                 continue;
             }
@@ -87,7 +90,7 @@ impl<T: Definition> Catalogue<T> {
             }
             self.positions.insert(id.as_str().into(), self.entries.len());
             self.entries.push(entry);
-            changes.push((id, Change::Added));
+            changes.push((id, PatchEffect::Added));
         }
         if self.positions.len() < self.entries.len() {
             self.drop_removed();

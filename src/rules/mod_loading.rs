@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::barren_habitats::Barren;
-use super::catalogue::Change;
+use super::catalogue::PatchEffect;
 use super::consistency_checks::{Check, Inconsistency, MAX_STANDARD_LAYERS, require};
 use super::definitions::*;
 use super::number_ranges::Ranged;
@@ -124,13 +124,13 @@ impl ModLoader<'_> {
             if !named.insert(id.clone()) {
                 self.warnings.push((path_to(item, "id"), ModWarning::RepeatedEntry { id: id.clone(), list }));
             }
-            if change == Change::Removed {
+            if change == PatchEffect::Removed {
                 // Removing an entry and then adding it is how a mod starts that entry afresh.
                 named.remove(&id);
                 self.removed.push(FileEntry { list, item, id });
                 continue;
             }
-            if change == Change::Added {
+            if change == PatchEffect::Added {
                 self.added.push(id.clone());
             }
             if let Some(entry) = catalogue.find_mut(id.as_str())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::values::{BASE, OURS, Sides, THEIRS, merge_set, merge_value};
-use crate::map::{HexKind, Map, Place, Plane};
+use crate::map::{HexKind, LayerHex, Map, Plane};
 use crate::rules::Rules;
 
 fn merged_mods(sides: Sides<'_, Map>) -> Vec<PathBuf> {
@@ -64,7 +64,7 @@ fn depends_on_defaults(hexes @ [base, ours, theirs]: Sides<'_, HexKind>) -> bool
 }
 
 /// The first hex whose merge depends on the defaults that a missing mod may set. The maps must have one size and layout.
-pub(super) fn hex_that_needs_mods(sides: Sides<'_, Map>) -> Option<Place> {
+pub(super) fn hex_that_needs_mods(sides: Sides<'_, Map>) -> Option<LayerHex> {
     let grid = sides[OURS].grid();
     if !sides.iter().any(|map| map.rules().lacks_mods) {
         return None;

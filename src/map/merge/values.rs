@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::id::{Id, PlayerId};
 use crate::map::difference::Details;
-use crate::map::{Class, Metadata, Object, Place, Player, Properties, Region};
+use crate::map::{Class, LayerHex, Metadata, Object, Player, Properties, Region};
 
 /// The most changes that one conflict lists. The rest are still in the other side's file.
 pub(super) const MAX_LISTED: usize = 10_000;
@@ -165,7 +165,7 @@ impl Conflicts {
 
 /// The object that marks a conflict. If `theirs` is too long for a line of the list of problems, the mark's name is
 /// cut short, and its property `theirs` holds all of it.
-pub(super) fn conflict_mark((layer, at): Place, kind: &str, theirs: &str) -> Object {
+pub(super) fn conflict_mark((layer, at): LayerHex, kind: &str, theirs: &str) -> Object {
     const MAX_LENGTH: usize = 160;
     let mut mark = Object::new(Class::Conflict, kind.into(), layer, at);
     let shown = &theirs[..theirs.floor_char_boundary(MAX_LENGTH)];
