@@ -27,8 +27,9 @@ fn a_map_that_tiled_has_opened_and_saved_comes_back_whole() {
         map["cities"] = json!([{"id": "a", "name": AWKWARD, "at": [0, 0], "properties": {"b": AWKWARD}}]);
         folder.write("a.json", map.to_string());
         for source in ["a.json", "ironhold.map.ron"].into_iter().take(1 + usize::from(layout == "odd-r")) {
+            // Each layout has its own name, since a TMX and a TMJ of one name must share their picture of tiles.
             folder.shell(&format!(
-                "$DOLINE convert {source} a.{ours}; tiled --export-map {theirs} a.{ours} b.{theirs}"
+                "$DOLINE convert {source} {layout}.{ours}; tiled --export-map {theirs} {layout}.{ours} b.{theirs}"
             ));
             folder.shell(&format!("$DOLINE convert {source} before.map.ron; $DOLINE convert b.{theirs} after.map.ron; diff before.map.ron after.map.ron"));
         }
