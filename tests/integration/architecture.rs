@@ -124,7 +124,7 @@ fn imports_run_one_way_within_each_folder_too() {
             uses.extend(fork.map(|fork| [module, &used].map(|name| name[..=fork].join("/"))));
         }
     }
-    assert!(uses.contains(&["editor/tab", "editor/document"].map(String::from)));
+    assert!(uses.contains(&["exchange/tiled/export", "exchange/tiled/model"].map(String::from)));
     // What leads nowhere, or is reached from nowhere, is on no circle.
     for _ in 0..all.len() {
         let [users, used] = [0, 1].map(|end| BTreeSet::from_iter(uses.iter().map(|it| it[end].clone())));
