@@ -30,8 +30,8 @@ impl Desk {
 
     /// By its label.
     pub fn command(&mut self, label: &str) {
-        let listing = Command::listings().find(|it| it.label == label).expect("no such command");
-        [listing.command, Command::Finish].into_iter().for_each(|command| self.0.run(command));
+        let item = Command::menu_items().find(|it| it.label == label).expect("no such command");
+        [item.command, Command::Finish].into_iter().for_each(|command| self.0.run(command));
     }
 
     pub fn drag(&mut self, from: [u32; 2], to: [u32; 2]) {

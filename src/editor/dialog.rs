@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::Editor;
-use super::commands::table::Command;
 use super::files::file_dialog_kind::FileDialogKind;
 use super::focus::TabId;
 use super::tabs::exchanges::Export;
@@ -16,8 +15,7 @@ use crate::map::{Metadata, Player, Properties, Reshape};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Dialog {
     Welcome,
-    /// With the command whose new key is awaited.
-    Keys(Option<Command>),
+    Keys,
     CommandSearch {
         search: String,
         row: usize,

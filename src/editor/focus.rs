@@ -60,3 +60,16 @@ pub(crate) enum Scrolling {
     Zooms,
     Pans,
 }
+
+impl Workspace {
+    pub const ALL: [Self; 3] = [Self::Paint, Self::Generate, Self::Siege];
+}
+
+impl LabPage {
+    pub const ALL: [Self; 7] =
+        [Self::Plan, Self::Aftermath, Self::Odds, Self::Compare, Self::Risk, Self::WaysIn, Self::Tests];
+}
+
+impl Scrolling {
+    pub const ALL: [Self; 3] = [Self::ByDevice, Self::Zooms, Self::Pans];
+}

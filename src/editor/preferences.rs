@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::commands::table::Command;
 use super::focus::{DockTab, Scrolling};
 use super::tabs::exchanges::Export;
 use crate::error::{Error, Result};
@@ -27,19 +26,15 @@ pub(crate) struct WindowSizes {
     pub percent: u16,
 }
 
+impl WindowSizes {
+    pub const MIN_PERCENT: u16 = 75;
+    pub const MAX_PERCENT: u16 = 300;
+}
+
 impl Default for WindowSizes {
     fn default() -> Self {
         Self { window: [1440, 900], left: 252, right: 244, dock: 206, percent: 100 }
     }
-}
-
-/// macOS keeps these for itself, as Cmd+H and Cmd+Tab.
-const KEYS_OF_MACOS: [&str; 2] = ["Ctrl+H", "Ctrl+Tab"];
-
-/// The keys that a command has until the user changes them.
-pub(crate) fn default_keys(command: Command, is_macos: bool) -> Vec<&'static str> {
-    let keys = command.listing().keys.iter().copied();
-    keys.filter(|keys| !(is_macos && KEYS_OF_MACOS.contains(keys))).collect()
 }
 
 /// Unknown fields are passed over, since several releases may share the file.
@@ -63,8 +58,8 @@ pub(crate) struct Preferences {
     /// else has changed them.
     pub known_files: BTreeMap<PathBuf, BTreeMap<PathBuf, Fingerprint>>,
     pub export_options: ExportOptions,
-    /// The commands whose keys the user has changed, by [`Command::id`].
-    keys: BTreeMap<String, Vec<String>>,
+    /// The commands whose keys the user has changed, by the names that `commands/key_bindings.rs` gives them.
+    pub keys: BTreeMap<String, Vec<String>>,
 }
 
 impl Default for Preferences {
@@ -129,27 +124,6 @@ impl Preferences {
             self.known_files.insert(map.clone(), files);
             self.exports.insert(map, export);
         }
-    }
-
-    pub fn keys(&self, command: Command) -> Vec<&str> {
-        let own = (!self.keys.is_empty()).then(|| self.keys.get(&command.id())).flatten();
-        own.map_or_else(
-            || default_keys(command, cfg!(target_os = "macos")),
-            |keys| keys.iter().map(String::as_str).collect(),
-        )
-    }
-
-    /// Makes `key` the command's one key, or leaves it with none. Gives the command that had the key before.
-    pub fn bind(&mut self, command: Command, key: Option<&str>) -> Option<Command> {
-        let others = Command::listings().map(|listing| listing.command).filter(|other| *other != command);
-        let robbed = key.and_then(|key| others.into_iter().find(|other| self.keys(*other).contains(&key)));
-        if let Some(robbed) = robbed {
-            let left =
-                self.keys(robbed).into_iter().filter(|other| Some(*other) != key).map(String::from).collect();
-            self.keys.insert(robbed.id(), left);
-        }
-        self.keys.insert(command.id(), key.into_iter().map(String::from).collect());
-        robbed
     }
 
     pub fn reset_keys(&mut self) {

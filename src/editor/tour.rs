@@ -1,10 +1,9 @@
 //! The tour. It only watches: each stop ends when the user has done what it says, in whatever way.
 
 use super::Editor;
-use super::commands::table::Command;
 use super::document::Document;
 use super::examples::Example;
-use super::focus::{LabPage, TabId, Workspace};
+use super::focus::{TabId, Workspace};
 use super::tabs::tab::Tab;
 use super::tools::toolbox::Toolbox;
 use crate::grid::Coord;
@@ -60,16 +59,6 @@ impl TourStage {
                 "That is Doline",
                 "Paint on the left and the collapse follows. Try Pillar Engineering, or the Odds.",
             ],
-        }
-    }
-
-    /// The control that it points at.
-    pub fn control(self) -> Option<Command> {
-        match self {
-            Self::Descend => Some(Command::Layer("l1")),
-            Self::Besiege => Some(Command::Workspace(Workspace::Siege)),
-            Self::End => Some(Command::Page(LabPage::Odds)),
-            _ => None,
         }
     }
 

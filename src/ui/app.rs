@@ -16,7 +16,7 @@ use super::panels::{self, LayerList, Minimap, Palette};
 use super::panes::Panes;
 use super::recipe;
 use super::theme::{self, Colours};
-use crate::editor::{Command, Dialog, Editor, LoadedMap, Wake, Workspace};
+use crate::editor::{Command, Dialog, Editor, LoadedMap, Wake, WindowSizes, Workspace};
 use crate::error::Result;
 use crate::rules::Rules;
 
@@ -245,7 +245,15 @@ impl eframe::App for App {
             context.set_theme(theme);
             ui.set_style(context.style_of(theme));
         }
-        context.set_zoom_factor(f32::from(self.editor.preferences().sizes.percent.clamp(75, 300)) / 100.0);
+        context.set_zoom_factor(
+            f32::from(
+                self.editor
+                    .preferences()
+                    .sizes
+                    .percent
+                    .clamp(WindowSizes::MIN_PERCENT, WindowSizes::MAX_PERCENT),
+            ) / 100.0,
+        );
         self.take_input(&context);
         // The time that the window lay idle is no part of an animation.
         self.editor.update(if self.was_animating { context.input(|input| input.stable_dt) } else { 0.0 });

@@ -34,10 +34,10 @@ fn is_pressed(shortcut: KeyboardShortcut, key: Key, held: Modifiers) -> bool {
 }
 
 fn bound(preferences: &Preferences, key: Key, modifiers: Modifiers) -> Option<(Command, &str)> {
-    Command::listings().find_map(|listing| {
-        let mut names = preferences.keys(listing.command).into_iter();
+    Command::menu_items().find_map(|item| {
+        let mut names = preferences.keys(item.command).into_iter();
         Some((
-            listing.command,
+            item.command,
             names.find(|name| parse(name).is_some_and(|shortcut| is_pressed(shortcut, key, modifiers)))?,
         ))
     })
@@ -127,7 +127,7 @@ mod tests {
     #[test]
     fn every_key_is_real_and_runs_one_command() {
         let all = || {
-            Command::listings().flat_map(|it| it.keys.iter().map(|keys| (parse(keys).expect(keys), *keys)))
+            Command::menu_items().flat_map(|it| it.keys.iter().map(|keys| (parse(keys).expect(keys), *keys)))
         };
         for (shortcut, keys) in all() {
             let hits =

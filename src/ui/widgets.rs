@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 
 use super::keyboard::shortcut_text;
 use super::theme::{Colours, icon_family};
-use crate::editor::{Command, Editor, TourStage};
+use crate::editor::{Command, Editor};
 use crate::id::PlayerId;
 use crate::map::{Map, Properties};
 
@@ -85,7 +85,7 @@ pub(super) fn button(ui: &mut Ui, label: &str, help: &str) -> bool {
 
 /// Draws the eye to the control that the tour speaks of.
 pub(super) fn point_out(response: &Response, editor: &Editor, command: Command) {
-    if editor.tour().and_then(TourStage::control) == Some(command) {
+    if editor.tour().and_then(Command::pointed_out_by) == Some(command) {
         ring(response, 2.5);
     }
 }
@@ -110,7 +110,7 @@ pub(super) fn command_control(
     let disabled_reason = editor.disabled_reason(command);
     let response = ui.add_enabled(disabled_reason.is_none(), button);
     point_out(&response, editor, command);
-    explain(response, [command.listing().label, command.help()], disabled_reason, || {
+    explain(response, [command.label(), command.help()], disabled_reason, || {
         shortcut_text(ui.ctx(), editor, command)
     })
 }
@@ -194,7 +194,7 @@ pub(super) fn menu_item(ui: &mut Ui, editor: &mut Editor, command: Command) {
         Command::Redo => history.next_redo(),
         _ => None,
     };
-    let label = command.listing().label;
+    let label = command.label();
     let text = step.map_or_else(|| label.to_owned(), |step| format!("{label}: {step}"));
     let button = Button::new((tick(editor.is_on(command) == Some(true)), text));
     if command_control(ui, editor, command, button.shortcut_text(shortcut_text(ui.ctx(), editor, command)))
@@ -205,9 +205,9 @@ pub(super) fn menu_item(ui: &mut Ui, editor: &mut Editor, command: Command) {
 }
 
 pub(super) fn command_list(ui: &mut Ui, editor: &mut Editor, wanted: fn(Command) -> bool) {
-    Command::listings()
-        .filter(|listing| wanted(listing.command))
-        .for_each(|listing| menu_item(ui, editor, listing.command));
+    Command::menu_items()
+        .filter(|item| wanted(item.command))
+        .for_each(|item| menu_item(ui, editor, item.command));
 }
 
 pub(super) fn player_choices(map: &Map) -> impl Iterator<Item = (PlayerId, String)> {

@@ -49,11 +49,6 @@ impl Editor {
         (self.for_system_clipboard, self.clipping) = (clipping.text.clone(), Some(clipping));
     }
 
-    /// Whether Copy and Cut are meant for the chosen object, and not for the selection.
-    pub fn copies_chosen(&self) -> bool {
-        self.deletes_chosen() && matches!(self.tab().chosen(), Some(Chosen::Object(_)))
-    }
-
     pub fn copy_chosen(&mut self) {
         if let Some(Chosen::Object(object)) = self.tab().chosen()
             && let Some(stamp) = Stamp::of_object(self.tab().document.map(), object)

@@ -161,13 +161,6 @@ impl Editor {
             .edit_plan("Remove what the map lacks from the plan", |plan| plan.remove(part));
     }
 
-    /// Whether Delete is meant for the chosen object, and not for the selection.
-    pub fn deletes_chosen(&self) -> bool {
-        self.tab().chosen().is_some()
-            && (self.tools.tool() == crate::editor::Tool::Objects
-                || self.tab().document.selection().is_empty())
-    }
-
     pub fn delete_chosen(&mut self) {
         let (tab, map) = (self.tab(), self.tab().document.map());
         let is_deleted = match tab.chosen().cloned() {

@@ -9,6 +9,7 @@ pub(crate) mod file_dialogs;
 pub(crate) mod layer_locks;
 pub(crate) mod map_edits;
 pub(crate) mod mods;
+pub(crate) mod navigation;
 pub(crate) mod opening;
 pub(crate) mod recipes;
 pub(crate) mod saving;

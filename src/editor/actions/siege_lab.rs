@@ -4,7 +4,7 @@ use crate::editor::Editor;
 use crate::editor::document::plan_file::SavedPlan;
 use crate::editor::files::file_dialog_kind::file_name;
 use crate::editor::focus::{DockTab, LabPage, Workspace};
-use crate::editor::workspaces::siege::lab::{AdviceTarget, RouteResult};
+use crate::editor::workspaces::siege::lab::RouteResult;
 use crate::editor::workspaces::siege::result_pinning::Pinning;
 use crate::grid::Coord;
 use crate::id::PlayerId;
@@ -66,19 +66,6 @@ impl Editor {
         let tab = self.tab_mut();
         tab.document.amend_plan("Replay a run", |plan| (plan.run, plan.rolls) = (run, Rolls::Keyed));
         tab.siege.play_from(0);
-    }
-
-    pub fn keep_baseline(&mut self) {
-        self.show_page(LabPage::Compare);
-        let tab = self.tab_mut();
-        tab.lab.baseline = Some((tab.document.map().clone(), tab.document.plan().clone()));
-        self.tell("Kept as A. Change a tech, the plan or the map, and that is B");
-    }
-
-    pub fn advise_selection(&mut self) {
-        self.show_page(LabPage::Risk);
-        let tab = self.tab_mut();
-        tab.lab.advice_target = Some(AdviceTarget::Columns(tab.document.selection().clone()));
     }
 
     pub fn take_advice(&mut self, measure: &Countermeasure, owner: &PlayerId) {

@@ -1,7 +1,443 @@
-//! The commands of the menus and the keys.
+//! The one table of commands. The menus, the keys, the tooltips, the command search and the manual all read it.
+//!
+//! A command is one row here and one function. The functions are in a file for each menu, unless they fit in the row.
+//! A row with arguments stands for a family of commands, such as one for each tool. Within a menu's group, commands
+//! are listed in the order of the table.
+//!
+//! Key bindings store a command under its `Debug` text, so no variant may be renamed.
 
-pub(crate) mod dispatch;
-pub(crate) mod help;
+pub(crate) mod command_info;
+pub(crate) mod edit_menu;
+pub(crate) mod file_menu;
+pub(crate) mod key_bindings;
+pub(crate) mod lab_menu;
+pub(crate) mod map_menu;
+pub(crate) mod menu_groups;
 pub(crate) mod menus;
-pub(crate) mod obstacles;
-pub(crate) mod table;
+pub(crate) mod preview_menu;
+pub(crate) mod select_menu;
+pub(crate) mod tools_menu;
+pub(crate) mod view_menu;
+
+use self::menu_groups as group;
+use command_info::{CommandInfo, GestureRule, command};
+use edit_menu::Turning;
+
+use super::Editor;
+use super::dialog::{Dialog, NewMap, TextPrompt};
+use super::files::file_dialog_kind::FileDialogKind;
+use super::focus::{DockTab, LabPage, Scrolling, Workspace};
+use super::jobs::JobKind;
+use super::tools::Tool;
+use crate::grid::Symmetry;
+use crate::survey::Overlay;
+
+macro_rules! commands {
+    ($($name:ident $(($($argument:ident: $type:ty),+) for $values:expr)? => $info:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Command {
+            $($name $(($($type),+))?,)*
+        }
+
+        impl Command {
+            #[expect(unused_parens, reason = "a family with one argument binds it in parentheses too")]
+            fn in_table_order() -> Vec<Self> {
+                let mut all = Vec::new();
+                $(commands!(@list all, $name $(($($argument),+) for $values)?);)*
+                all
+            }
+
+            fn info(self) -> CommandInfo {
+                match self {
+                    $(Self::$name $(($($argument),+))? => $info,)*
+                }
+            }
+        }
+    };
+    (@list $all:ident, $name:ident) => {
+        $all.extend([Self::$name])
+    };
+    (@list $all:ident, $name:ident ($($argument:ident),+) for $values:expr) => {
+        for ($($argument),+) in $values {
+            $all.push(Self::$name($($argument),+));
+        }
+    };
+}
+
+commands! {
+    // The File menu.
+    New => command(group::OPENING, "New map…", opens(Dialog::NewMap(NewMap::default()))).keys(&["Ctrl+N"])
+        .help("Start a blank map, in a tab of its own.");
+    Open => command(group::OPENING, "Open…", asks_for_file(FileDialogKind::Open)).keys(&["Ctrl+O"])
+        .help("Open a map, or a siege plan with its map.");
+    Save => command(group::SAVING, "Save", |editor| editor.save(editor.tab().id, false)).keys(&["Ctrl+S"])
+        .help("Write the map to its file, and the plan too if that has one.");
+    SaveAs => command(group::SAVING, "Save as…", file_menu::save_as).keys(&["Ctrl+Shift+S"])
+        .help("Write the map to another file, which is its own from then on.");
+    SavePlan => command(group::SAVING, "Save the siege plan as…", |editor| editor.ask_for_plan_file())
+        .help("Keep the steps, dice, techs and expectations in a file beside the map.")
+        .disabled_if(file_menu::no_plan_to_save);
+    Import => command(group::IMPORT, "Import from Tiled, Freeciv or Wesnoth…", asks_for_file(FileDialogKind::Import))
+        .help("Read another program’s map. Its file is never saved over.");
+    ImportPicture => command(group::IMPORT, "Import a picture as heights or caves…", asks_for_file(FileDialogKind::Relief))
+        .help("Make land or caves from a picture’s light and dark.");
+    TileMeanings => command(group::IMPORT, "Change what its tiles mean…", |editor| editor.ask_about_tiles())
+        .help("Say again what each tile of this Tiled map stands for.")
+        .disabled_if(file_menu::no_foreign_tiles);
+    Export(extension: &'static str) for file_menu::export_extensions() => file_menu::export(extension);
+    ExportPicture => command(group::EXPORT, "Export a picture…", |editor| editor.ask_for_picture())
+        .help("Draw one layer, or all, with labels and a legend if you like.");
+    ExportFilm => command(group::EXPORT, "Export the siege as a GIF…", file_menu::export_animation)
+        .help("Animate this run of the plan, on the layer in view.")
+        .disabled_if(preview_menu::plan_is_empty);
+    ExportLog => command(group::EXPORT, "Export the siege’s log…", file_menu::export_log)
+        .help("Write every event of this run, as text or CSV.")
+        .disabled_if(preview_menu::plan_is_empty);
+    ExportReport => command(group::EXPORT, "Export a siege report…", file_menu::export_report)
+        .help("Write one HTML file with pictures, odds and the log.")
+        .disabled_if(preview_menu::plan_is_empty);
+    ExportAgain => command(group::EXPORTING_AGAIN, "Export again", file_menu::export_again).keys(&["Ctrl+E"])
+        .help("Repeat the last export, to the same file.")
+        .disabled_if(file_menu::never_exported);
+    ExportOnSave => command(group::EXPORTING_AGAIN, "Export again on every save", file_menu::toggle_export_on_save)
+        .help("Keep the exported file in step with the map.")
+        .disabled_if(file_menu::never_exported)
+        .on_if(file_menu::exports_on_save);
+    EngineNames => command(group::EXPORTING_AGAIN, "Export to Tiled with names for engines", file_menu::toggle_engine_names)
+        .help("Name Doline’s properties in a Tiled map without the colon that Godot refuses.")
+        .on_if(|editor| editor.preferences().export_options.engine_names);
+    CompareWithFile => command(group::OTHER_COPIES, "Compare with a file…", asks_for_file(FileDialogKind::CompareWith))
+        .help("Colour and list all that differs from another copy.");
+    Merge => command(group::OTHER_COPIES, "Merge another copy…", asks_for_file(FileDialogKind::MergeBase))
+        .help("Take in the changes that another copy has made since a common one.");
+    Reload => command(group::RELOADING, "Reload from the disk", |editor| editor.reload(editor.tab().id, true))
+        .keys(&["Ctrl+R"])
+        .help("Read the map’s file again. Undo goes back.")
+        .disabled_if(file_menu::no_file);
+    Restore => command(group::RELOADING, "Restore unsaved work", |editor| editor.restore_recovery_copies())
+        .keys(&["Ctrl+Shift+R"])
+        .help("Bring back what was unsaved when Doline was stopped.")
+        .disabled_if(file_menu::nothing_to_restore);
+    Close => command(group::CLOSING, "Close the map", |editor| editor.close(editor.tab().id)).keys(&["Ctrl+W"])
+        .help("Close this tab, asking first about unsaved work.");
+    Quit => command(group::CLOSING, "Quit", |editor| editor.quit()).keys(&["Ctrl+Q"])
+        .help("Close every map, asking first about unsaved work.");
+
+    // The Edit menu.
+    Undo => command(group::HISTORY, "Undo", |editor| editor.undo()).keys(&["Ctrl+Z"])
+        .help("Take back the last change to the map or the plan.")
+        .disabled_if(edit_menu::nothing_to_undo)
+        .repeats();
+    Redo => command(group::HISTORY, "Redo", |editor| editor.redo()).keys(&["Ctrl+Y", "Ctrl+Shift+Z"])
+        .help("Make again what was just undone.")
+        .disabled_if(edit_menu::nothing_to_redo)
+        .repeats();
+    Cut => command(group::CLIPBOARD, "Cut", edit_menu::cut).keys(&["Ctrl+X"])
+        .help("Copy the selection and clear it.")
+        .disabled_if(edit_menu::nothing_to_cut);
+    Copy => command(group::CLIPBOARD, "Copy", edit_menu::copy).keys(&["Ctrl+C"])
+        .help("Copy the selection, for this window or another.")
+        .disabled_if(edit_menu::nothing_to_copy);
+    Paste => command(group::CLIPBOARD, "Paste", edit_menu::paste).keys(&["Ctrl+V"])
+        .help("Take up what was copied as a stamp, to put down with a click.")
+        .disabled_if(edit_menu::nothing_to_paste);
+    Delete => command(group::CLIPBOARD, "Delete", edit_menu::delete).keys(&["Delete", "Backspace"])
+        .help("Clear the selection, or remove the chosen object.")
+        .disabled_if(edit_menu::nothing_to_delete);
+    Turn(turning: Turning) for Turning::ALL => edit_menu::turn(turning);
+    // Ending the gesture comes before every command, and this one does no more.
+    Finish => command(group::GESTURE, "Finish the path", |_| {}).keys(&["Enter"])
+        .help("Keep the path whose points you have clicked.")
+        .disabled_if(edit_menu::no_gesture)
+        .silent_when_disabled();
+    Cancel => command(group::GESTURE, "Cancel, or let go", edit_menu::cancel).keys(&["Esc"])
+        .help("Go back one thing: the gesture, the stamp, the object, the selection.")
+        .disabled_if(edit_menu::nothing_to_cancel)
+        .silent_when_disabled()
+        .gesture(GestureRule::ContinuesIfUnderWay);
+
+    // The tools lead both the Select menu and the Tools menu.
+    Tool(tool: Tool) for Tool::ALL.iter().copied() => tools_menu::tool(tool);
+
+    // The Select menu.
+    SelectAll => command(group::SELECTION, "Select all", select_menu::select_all).keys(&["Ctrl+A"])
+        .help("Select every column.");
+    SelectNone => command(group::SELECTION, "Select nothing", select_menu::select_none).keys(&["Ctrl+Shift+A"])
+        .help("Let the tools work everywhere again.")
+        .disabled_if(select_menu::nothing_selected);
+    InvertSelection => command(group::SELECTION, "Invert the selection", select_menu::invert).keys(&["Ctrl+I"])
+        .help("Select all that is not selected.");
+    ThroughAll => command(group::SELECTION, "Through all layers", |editor| editor.tools.settings.through_all ^= true)
+        .keys(&["A"])
+        .help("Copy, move and clear whole columns, and not only this layer.")
+        .on_if(|editor| editor.tools.settings.through_all);
+    KeepStamp => command(group::SELECTION_USES, "Keep as a stamp…", opens(Dialog::Prompt(TextPrompt::StampName, String::new())))
+        .help("Add the selection to the Stamps tab, for any map.")
+        .disabled_if(select_menu::nothing_selected);
+    NameRegion => command(group::SELECTION_USES, "Name as a region…", opens(Dialog::Prompt(TextPrompt::RegionName, String::new())))
+        .help("Keep the selection in the map, where a siege plan can aim at it.")
+        .disabled_if(select_menu::nothing_selected);
+    Crop => command(group::SELECTION_USES, "Crop to the selection…", select_menu::crop)
+        .help("Cut the map down to the selection, after listing what would be lost.")
+        .disabled_if(select_menu::nothing_selected);
+    LockHexes => command(group::GENERATOR_LOCKS, "Lock against the generator", |editor| editor.lock_selection(true))
+        .help("Make the generator spare the selected hexes of this layer, or of all layers.")
+        .disabled_if(select_menu::nothing_selected);
+    UnlockHexes => command(group::GENERATOR_LOCKS, "Unlock for the generator", |editor| editor.lock_selection(false))
+        .help("Let the generator change the selected hexes again.")
+        .disabled_if(select_menu::nothing_selected);
+
+    // The Tools menu.
+    SmallerBrush => command(group::BRUSH_SIZE, "Smaller brush", tools_menu::smaller_brush).keys(&["["])
+        .help("Take one hex off the brush’s radius.")
+        .repeats()
+        .gesture(GestureRule::Continues);
+    LargerBrush => command(group::BRUSH_SIZE, "Larger brush", tools_menu::larger_brush).keys(&["]"])
+        .help("Add one hex to the brush’s radius.")
+        .repeats()
+        .gesture(GestureRule::Continues);
+    Symmetry(symmetry: Symmetry) for tools_menu::SYMMETRIES => tools_menu::symmetry(symmetry);
+    CentreSymmetry => command(group::SYMMETRY, "Centre on the selection or map", |editor| editor.tab_mut().centre_symmetry())
+        .help("Move the centre of symmetry to the selection, or with none, back to the map’s.");
+
+    // The View menu.
+    Workspace(workspace: Workspace) for Workspace::ALL => view_menu::workspace(workspace);
+    NextTab => command(group::WORKSPACES, "Next map", view_menu::next_tab).keys(&["Ctrl+Tab", "Ctrl+PageDown"])
+        .help("Bring the next open map to the front.")
+        .disabled_if(view_menu::only_one_tab);
+    ZoomIn => command(group::ZOOM, "Zoom in", view_menu::zoom_in).keys(&["Plus", "=", "Ctrl+Plus", "Ctrl+="])
+        .help("Look closer. The wheel zooms about the pointer.")
+        .repeats()
+        .gesture(GestureRule::Continues);
+    ZoomOut => command(group::ZOOM, "Zoom out", view_menu::zoom_out).keys(&["Minus", "Ctrl+Minus"])
+        .help("See more. The wheel zooms about the pointer.")
+        .repeats()
+        .gesture(GestureRule::Continues);
+    ResetZoom => command(group::ZOOM, "Zoom to 100%", |editor| editor.tab_mut().camera.reset_zoom()).keys(&["Ctrl+0"])
+        .help("Show hexes at their natural size.");
+    Fit => command(group::ZOOM, "Fit the map", |editor| editor.tab_mut().camera.fit()).keys(&["Ctrl+/"])
+        .help("Bring all of the map into view.");
+    GoToHex => command(group::ZOOM, "Go to a hex…", opens(Dialog::Prompt(TextPrompt::Hex, String::new())))
+        .keys(&["Ctrl+Shift+G"])
+        .help("Type a column and a row, and look at it.");
+    Scroll(right: i8, down: i8) for [(-1, 0), (1, 0), (0, -1), (0, 1)] => view_menu::scroll(right, down);
+    Scrolling(scrolling: Scrolling) for Scrolling::ALL => view_menu::scrolling(scrolling);
+    Grid => command(group::SHOWING, "Grid", view_menu::toggle(|preferences| &mut preferences.grid)).keys(&["Ctrl+G"])
+        .help("Outline every hex.")
+        .on_if(|editor| editor.preferences().grid);
+    ShowAbove => command(group::SHOWING, "Show the layers above", view_menu::toggle(|preferences| &mut preferences.shows_above))
+        .help("Let the sea, the heights and the caves above show through.")
+        .on_if(|editor| editor.preferences().shows_above);
+    ShowBelow => command(group::SHOWING, "Show the layer below", view_menu::toggle(|preferences| &mut preferences.shows_below))
+        .help("Hatch where the layer below is hollow.")
+        .on_if(|editor| editor.preferences().shows_below);
+    SideBySide => command(group::SHOWING, "All layers side by side", |editor| editor.tab_mut().view.side_by_side ^= true)
+        .keys(&["Ctrl+B"])
+        .help("Show every layer that is not hidden, of the map and of the preview.")
+        .on_if(|editor| editor.tab().view.side_by_side);
+    Trace => command(group::SHOWING, "Trace a picture…", asks_for_file(FileDialogKind::Trace))
+        .help("Lay a PNG or a JPEG over the map.");
+    StopTracing => command(group::SHOWING, "Stop tracing", view_menu::stop_tracing)
+        .help("Take the picture away.")
+        .disabled_if(view_menu::not_tracing);
+    Overlay(overlay: Option<Overlay>) for view_menu::OVERLAYS => view_menu::overlay(overlay);
+    Dock(dock: DockTab) for view_menu::DOCK_TABS => view_menu::dock(dock);
+    LeftPanel => command(group::PANELS, "Layers and palette", view_menu::toggle(|preferences| &mut preferences.left_panel))
+        .keys(&["F9"])
+        .help("Show this panel, or give its room to the map.")
+        .on_if(|editor| editor.preferences().left_panel);
+    RightPanel => command(group::PANELS, "Inspector", view_menu::toggle(|preferences| &mut preferences.right_panel))
+        .keys(&["F10"])
+        .help("Show this panel, or give its room to the map.")
+        .on_if(|editor| editor.preferences().right_panel);
+    Minimap => command(group::PANELS, "Minimap", view_menu::toggle(|preferences| &mut preferences.minimap))
+        .help("Show the whole layer under the inspector, when there is room.")
+        .on_if(|editor| editor.preferences().minimap);
+    LightTheme => command(group::INTERFACE, "Light theme", view_menu::toggle(|preferences| &mut preferences.light_theme))
+        .help("Dark text on light panels. The map looks the same.")
+        .on_if(|editor| editor.preferences().light_theme);
+    LargerInterface => command(group::INTERFACE, "Larger interface", view_menu::larger_interface)
+        .help("Enlarge all text and controls by a quarter.");
+    SmallerInterface => command(group::INTERFACE, "Smaller interface", view_menu::smaller_interface)
+        .help("Shrink all text and controls by a quarter.");
+
+    // The Map menu.
+    Layer(id: &'static str) for map_menu::layers_with_shortcuts() => map_menu::go_to_layer(id);
+    LayerUp => command(group::GOING_TO_LAYERS, "Go up a layer", map_menu::go_up).keys(&["PageUp"])
+        .help("Look at that layer, and paint on it.")
+        .disabled_if(map_menu::on_top_layer);
+    LayerDown => command(group::GOING_TO_LAYERS, "Go down a layer", map_menu::go_down).keys(&["PageDown"])
+        .help("Look at that layer, and paint on it.")
+        .disabled_if(map_menu::on_lowest_layer);
+    HideLayer => command(group::THIS_LAYER, "Hide this layer", map_menu::toggle_hidden)
+        .keys(&["Ctrl+H", "Ctrl+Shift+H"])
+        .help("Keep it out of sight, and out of reach of the tools.")
+        .on_if(|editor| editor.tab().is_hidden(editor.tab().layer()));
+    LockLayer => command(group::THIS_LAYER, "Lock this layer", map_menu::toggle_locked).keys(&["Ctrl+L"])
+        .help("Keep the tools from changing it.")
+        .on_if(|editor| editor.tab().view.locked.contains(editor.tab().layer_id()));
+    RemoveLayer => command(group::THIS_LAYER, "Remove this layer", |editor| editor.remove_layer())
+        .help("Take it out of the map, with all that stands on it.")
+        .disabled_if(map_menu::on_surface);
+    Players => command(group::WHOLE_MAP, "Players…", map_menu::edit_players)
+        .help("Add players, and give them colours, factions and techs.");
+    Reshape => command(group::WHOLE_MAP, "Resize, shift or wrap…", map_menu::reshape)
+        .help("Add or crop at any side, shift all, or join opposite edges.");
+    Properties => command(group::WHOLE_MAP, "Name and properties…", map_menu::edit_properties)
+        .help("Name and describe the map, and add keys and values of your own.");
+    Mods => command(group::MODS, "Mods…", opens(Dialog::Mods))
+        .help("List, order and remove the mods that this map names.");
+    AddMod => command(group::MODS, "Add a mod…", asks_for_file(FileDialogKind::Mod))
+        .help("Change this map’s rules with a .mod.ron, read again on every save.");
+
+    // The Preview menu.
+    Rewind => command(group::PLAYBACK, "Back to the start", |editor| editor.tab_mut().siege.seek(0)).keys(&["Home"])
+        .help("Show the map before the first step.")
+        .disabled_if(preview_menu::cannot_go_back);
+    StepBack => command(group::PLAYBACK, "Step back", preview_menu::step_back).keys(&[","])
+        .help("Go back one shot, action or wave.")
+        .disabled_if(preview_menu::cannot_go_back)
+        .repeats();
+    Play => command(group::PLAYBACK, "Play or pause", |editor| editor.tab_mut().siege.play_or_pause()).keys(&["K"])
+        .help("Run the siege one shot, action or wave at a time.")
+        .disabled_if(preview_menu::cannot_play);
+    StepForward => command(group::PLAYBACK, "Step forward", preview_menu::step_forward).keys(&["."])
+        .help("Go on one shot, action or wave.")
+        .disabled_if(preview_menu::cannot_go_on)
+        .repeats();
+    SkipToEnd => command(group::PLAYBACK, "Skip to the end", |editor| editor.tab_mut().siege.seek(usize::MAX))
+        .keys(&["End"])
+        .help("Show the map after the last step.")
+        .disabled_if(preview_menu::cannot_go_on);
+    NewSeed => command(group::PREVIEW_USES, "Roll again", preview_menu::roll_again).keys(&["N"])
+        .help("Throw new dice for the siege, the world or the tool.")
+        .disabled_if(preview_menu::no_dice)
+        .gesture(GestureRule::Continues);
+    ClearPlan => command(group::PREVIEW_USES, "Clear the plan", preview_menu::clear_plan)
+        .help("Remove every step, and the expectations about them.")
+        .disabled_if(preview_menu::plan_is_empty);
+    Apply => command(group::PREVIEW_USES, "Apply to map", preview_menu::apply).keys(&["Ctrl+Enter"])
+        .help("Make the map what the preview shows, in one undo step.")
+        .disabled_if(preview_menu::nothing_to_apply);
+    Gallery => command(group::GENERATOR, "Gallery of seeds", |editor| editor.generator().shows_gallery ^= true)
+        .keys(&["J"])
+        .help("See 24 seeds of this recipe at once.")
+        .disabled_if(preview_menu::not_generating)
+        .on_if(preview_menu::shows_gallery);
+    Pin => command(group::GENERATOR, "Pin this seed", preview_menu::toggle_pin).keys(&["Shift+J"])
+        .help("Keep this seed in the gallery, and in the recipe’s file.")
+        .disabled_if(preview_menu::not_generating)
+        .on_if(preview_menu::is_seed_pinned);
+    Alone => command(group::GENERATOR, "Show the chosen pass or field alone", |editor| editor.generator().shows_part_alone ^= true)
+        .help("See what one pass or noise field makes by itself.")
+        .disabled_if(preview_menu::no_part_chosen)
+        .on_if(preview_menu::shows_part_alone);
+    Compare => command(group::GENERATOR, "Show the map beside the preview", |editor| editor.tab_mut().toggle_map_beside_preview())
+        .keys(&["Ctrl+Shift+B"])
+        .help("Split the view, so that you can paint while the preview follows.")
+        .disabled_if(preview_menu::no_preview)
+        .on_if(|editor| editor.tab().shows_map());
+    StopGenerating => command(group::GENERATOR, "Stop generating", |editor| editor.jobs.stop(JobKind::Generator, editor.tab().id))
+        .help("Give up the world that is being made.")
+        .disabled_if(preview_menu::generator_is_idle);
+    OpenRecipe => command(group::RECIPE_FILES, "Open a recipe…", asks_for_file(FileDialogKind::Recipe))
+        .help("Use a .recipe.ron, read again on every save.");
+    SaveRecipe => command(group::RECIPE_FILES, "Save the recipe as…", preview_menu::save_recipe_as)
+        .help("Keep the sliders, passes and pins in a file that anyone can run.")
+        .disabled_if(preview_menu::not_generating);
+    RevertRecipe => command(group::RECIPE_FILES, "Revert the recipe", |editor| editor.generator().revert())
+        .help("Go back to the recipe as it was opened.")
+        .disabled_if(preview_menu::recipe_is_unchanged);
+
+    // The Lab menu.
+    Page(page: LabPage) for LabPage::ALL => lab_menu::page(page);
+    WorstRun => command(group::LAB_USES, "Replay the worst run", lab_menu::replay_worst_run)
+        .help("Play the run of the odds in which the most columns fell.")
+        .disabled_if(lab_menu::no_odds);
+    KeepBaseline => command(group::LAB_USES, "Keep this as A", lab_menu::keep_baseline)
+        .help("Remember the siege as it is, to compare your next change with.")
+        .disabled_if(preview_menu::plan_is_empty);
+    AdviseSelection => command(group::LAB_USES, "Advise on the selection", lab_menu::advise_on_selection)
+        .help("Find what would best save the selected columns.")
+        .disabled_if(select_menu::nothing_selected);
+    PinResult => command(group::PINNING, "Pin this result", |editor| editor.pin_result())
+        .help("Expect what this run did, from now on.")
+        .disabled_if(preview_menu::plan_is_empty);
+    PinOdds => command(group::PINNING, "Pin the odds", |editor| editor.pin_odds())
+        .help("Expect each mean to stay within four standard errors.")
+        .disabled_if(lab_menu::odds_are_unfinished);
+    PinWaysIn => command(group::PINNING, "Pin the ways in", |editor| editor.pin_ways_in())
+        .help("Expect these ways to stay open, and the others shut.")
+        .disabled_if(lab_menu::no_final_ways_in);
+
+    // The Help menu.
+    SearchCommands => command(group::HELP, "Search the commands…", opens(Dialog::CommandSearch { search: String::new(), row: 0 }))
+        .keys(&["Ctrl+Shift+P"])
+        .help("Find any command by a few of its words.");
+    Keys => command(group::HELP, "Keys and gestures", opens(Dialog::Keys)).keys(&["F1"])
+        .help("See every key, and change any.");
+    Tour => command(group::HELP, "Take the tour", |editor| editor.begin_tour())
+        .help("Paint a cave and bring it down, in about a minute.");
+    Welcome => command(group::HELP, "Welcome and examples", opens(Dialog::Welcome))
+        .help("Choose an example, or another way to begin.");
+}
+
+impl Command {
+    pub fn label(self) -> &'static str {
+        self.info().label
+    }
+
+    /// One sentence on what the command does, for its tooltip and the manual.
+    pub fn help(self) -> &'static str {
+        self.info().help
+    }
+
+    /// Whether holding the command's key repeats it.
+    pub fn repeats(self) -> bool {
+        self.info().repeats
+    }
+
+    /// Whether the gesture must be ended before the command runs.
+    pub(super) fn ends_gesture(self, editor: &Editor) -> bool {
+        match self.info().gesture {
+            GestureRule::Ends => true,
+            GestureRule::Continues => false,
+            GestureRule::ContinuesIfUnderWay => !editor.tools.is_busy(),
+        }
+    }
+
+    /// Runs the command, or says in the status bar why it cannot run.
+    pub(super) fn run(self, editor: &mut Editor) {
+        let info = self.info();
+        match (info.disabled_reason)(editor) {
+            None => {
+                editor.notice = None;
+                (info.run)(editor);
+            }
+            Some(_) if info.is_silent_when_disabled => {}
+            Some(reason) => editor.tell(reason),
+        }
+    }
+}
+
+impl Editor {
+    /// Why `command` cannot run now, if it cannot.
+    pub fn disabled_reason(&self, command: Command) -> Option<&'static str> {
+        (command.info().disabled_reason)(self)
+    }
+
+    /// Whether a command that switches or chooses something is in force. Other commands give `None`.
+    pub fn is_on(&self, command: Command) -> Option<bool> {
+        command.info().is_on.map(|is_on| is_on(self))
+    }
+}
+
+/// The function of a command that only opens a dialog.
+fn opens(dialog: Dialog) -> impl Fn(&mut Editor) {
+    move |editor| editor.dialogs.push(dialog.clone())
+}
+
+/// The function of a command that only asks for a file.
+fn asks_for_file(kind: FileDialogKind) -> impl Fn(&mut Editor) {
+    move |editor| editor.ask_for_file(kind)
+}

@@ -42,8 +42,8 @@ pub(crate) struct Tab {
     /// The column last clicked, which the inspector shows while the pointer is off the map.
     pub focus: Option<Coord>,
     pub flash: Option<Flash>,
-    /// By workspace: whether it shows the map, and not a preview alone.
-    pub shows_maps: [bool; 3],
+    /// The workspaces that show their preview alone, without the map beside it.
+    without_map: Vec<Workspace>,
     /// Whether another tab of the dock is in front of the workspace's own.
     pub covers_controls: bool,
     pub siege: SiegePreview,
@@ -85,7 +85,7 @@ impl Tab {
             preview_layer: None,
             focus: None,
             flash: None,
-            shows_maps: [true, false, true],
+            without_map: vec![Workspace::Generate],
             covers_controls: false,
             generator: None,
             view: ViewSettings::default(),
@@ -108,7 +108,15 @@ impl Tab {
     /// Whether the map itself is in view, and not only a preview.
     pub fn shows_map(&self) -> bool {
         // A comparison needs both panes.
-        self.shows_maps[self.workspace as usize] || self.lab.baseline_run.value().is_some()
+        !self.without_map.contains(&self.workspace) || self.lab.baseline_run.value().is_some()
+    }
+
+    pub fn toggle_map_beside_preview(&mut self) {
+        if self.without_map.contains(&self.workspace) {
+            self.without_map.retain(|workspace| *workspace != self.workspace);
+        } else {
+            self.without_map.push(self.workspace);
+        }
     }
 
     pub fn layer(&self) -> LayerIndex {
@@ -138,11 +146,14 @@ impl Tab {
         if self.shows_map() { self.layer_id() } else { self.previewed_layer() }
     }
 
-    pub fn next_layer(&self, down: bool) -> Option<&Id> {
+    pub fn listed_layer_above(&self) -> Option<&Id> {
         let map = self.listed_map();
-        let listed = map.layer_index(self.listed_layer())?;
-        let next = if down { listed.below() } else { listed.above()? };
-        Some(map.get_layer(next)?.id())
+        Some(map.layer(map.layer_index(self.listed_layer())?.above()?).id())
+    }
+
+    pub fn listed_layer_below(&self) -> Option<&Id> {
+        let map = self.listed_map();
+        Some(map.get_layer(map.layer_index(self.listed_layer())?.below())?.id())
     }
 
     /// The colours that take the place of the overlay on the map itself.

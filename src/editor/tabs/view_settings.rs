@@ -33,6 +33,20 @@ pub(crate) struct ViewSettings {
     pub locked: BTreeSet<Id>,
 }
 
+impl ViewSettings {
+    pub fn toggle_hidden(&mut self, layer: Id) {
+        if !self.hidden.remove(&layer) {
+            self.hidden.insert(layer);
+        }
+    }
+
+    pub fn toggle_locked(&mut self, layer: Id) {
+        if !self.locked.remove(&layer) {
+            self.locked.insert(layer);
+        }
+    }
+}
+
 /// Where a traced picture is kept, and how it lies over the map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TracingPlace {

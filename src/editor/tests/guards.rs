@@ -136,16 +136,3 @@ fn a_chosen_object_is_copied_and_cut_without_its_ground() {
     assert_eq!((units(&other), other.hollows().len()), (vec![("warrior".into(), Coord::new(5, 5))], 1));
     assert_eq!(other.map().objects.at((5, 5).into())[0].layer, "l1");
 }
-
-#[test]
-fn on_macos_no_command_needs_a_key_that_the_system_keeps() {
-    for listing in Command::listings() {
-        let keys = preferences::default_keys(listing.command, true);
-        assert_eq!(keys.is_empty(), listing.keys.is_empty(), "{}", listing.label);
-        assert!(
-            !["Ctrl+H", "Ctrl+Tab", "Ctrl+M"].iter().any(|kept| keys.contains(kept)),
-            "{}",
-            listing.label
-        );
-    }
-}

@@ -79,8 +79,7 @@ fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
             Command::Close | Command::Quit | Command::Tour | Command::Workspace(Workspace::Generate)
         )
     };
-    let commands: Vec<_> =
-        Command::listings().map(|listing| listing.command).filter(|it| !asks(*it)).collect();
+    let commands: Vec<_> = Command::menu_items().map(|item| item.command).filter(|it| !asks(*it)).collect();
     for (seed, grid) in (0..).zip(every_grid(14, 12)) {
         let mut editor = editor();
         editor.new_map(grid);
@@ -164,11 +163,11 @@ fn the_manual_lists_the_keys_of_the_table() {
             .to_owned();
     page += "\n## Gestures\n\n| to | do |\n| --- | --- |\n";
     page.extend(GESTURES.map(|(what, how)| format!("| {what} | {how} |\n")));
-    for menu in &MENUS {
+    for menu in menus() {
         page += &format!("\n## {}\n\n| command | keys | job |\n| --- | --- | --- |\n", menu.title);
-        for listing in menu.listings() {
-            let keys = Vec::from_iter(listing.keys.iter().map(|keys| format!("`{keys}`"))).join(", ");
-            page += &format!("| {} | {keys} | {} |\n", listing.label, listing.command.help());
+        for item in menu.items() {
+            let keys = Vec::from_iter(item.keys.iter().map(|keys| format!("`{keys}`"))).join(", ");
+            page += &format!("| {} | {keys} | {} |\n", item.label, item.command.help());
         }
     }
     crate::text::assert_generated("docs/keys.md", &page);

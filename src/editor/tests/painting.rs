@@ -42,7 +42,7 @@ fn a_filter_a_selection_and_a_lock_each_hold_a_stroke_back() {
 
 #[test]
 fn every_tool_that_paints_works_on_every_layer_and_in_every_copy_of_a_symmetry() {
-    let tools = Command::listings()
+    let tools = Command::menu_items()
         .filter_map(|it| if let Command::Tool(tool) = it.command { Some(tool) } else { None });
     let rules = Rules::built_in();
     for (tool, kind) in tools

@@ -41,7 +41,7 @@ pub fn terrain(id: &str) -> Ink {
 }
 
 /// How long a test waits for the editor before it fails. It is generous, since the machine may be loaded.
-pub(in crate::editor) const MAX_WAIT: std::time::Duration = std::time::Duration::from_secs(300);
+pub const MAX_WAIT: std::time::Duration = std::time::Duration::from_secs(300);
 
 impl Editor {
     /// Plays frames until all work is done and nothing moves.

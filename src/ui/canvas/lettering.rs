@@ -91,7 +91,7 @@ pub(in crate::ui) fn legend(painter: &Painter, rect: Rect, subject: &Subject<'_>
     let title = look
         .overlay
         .filter(|_| look.heat.is_none())
-        .map(|overlay| (None, Command::Overlay(Some(overlay)).listing().label.to_owned()));
+        .map(|overlay| (None, Command::Overlay(Some(overlay)).label().to_owned()));
     let unpartnered = (look.symmetry != Symmetry::Off).then(|| (Some(UNPARTNERED), "No partner".to_owned()));
     let entries = viewer
         .chain(title)

@@ -3,7 +3,7 @@
 use egui::{Atom, Button, Event, Grid, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui, vec2};
 
 use super::{Answer, buttons};
-use crate::editor::{Command, Editor, GESTURES, MENUS};
+use crate::editor::{Command, Editor, GESTURES, menus};
 use crate::ui::keyboard::{key_name, key_text, shortcut_text};
 use crate::ui::widgets::{button, command_control, heading, offer, primary};
 
@@ -20,7 +20,7 @@ pub(super) fn keys(ui: &mut Ui, editor: &mut Editor, awaited: &mut Option<Comman
         }
         robbed
             .into_iter()
-            .for_each(|other| editor.warn(format!("That key was taken from “{}”", other.listing().label)));
+            .for_each(|other| editor.warn(format!("That key was taken from “{}”", other.label())));
     }
     ui.set_width(620.0);
     ui.heading("Keys and gestures");
@@ -40,10 +40,10 @@ pub(super) fn keys(ui: &mut Ui, editor: &mut Editor, awaited: &mut Option<Comman
                     ui.strong(key_text(ui.ctx(), how));
                     ui.end_row();
                 }
-                for menu in &MENUS {
+                for menu in menus() {
                     heading(ui, menu.title);
                     ui.end_row();
-                    menu.listings().for_each(|listing| row(ui, editor, listing.command, awaited));
+                    menu.items().for_each(|item| row(ui, editor, item.command, awaited));
                 }
             });
         },
@@ -74,7 +74,7 @@ fn take_key(ui: &Ui) -> Option<(Key, Modifiers)> {
 }
 
 fn row(ui: &mut Ui, editor: &Editor, command: Command, awaited: &mut Option<Command>) {
-    let (label, keys) = (command.listing().label, editor.preferences().keys(command).join("   "));
+    let (label, keys) = (command.label(), editor.preferences().keys(command).join("   "));
     ui.label(label);
     let text = match keys.is_empty() {
         _ if *awaited == Some(command) => RichText::new("Press the new key…"),
@@ -105,39 +105,38 @@ pub(super) fn search(ui: &mut Ui, editor: &mut Editor, search: &mut String, row:
         ui.add(field).accessible_name("Command").on_hover_text("The arrow keys choose, and Enter runs it");
     field.request_focus();
     let words = search.to_lowercase();
-    let places = MENUS
+    let places = menus()
         .iter()
-        .flat_map(|menu| menu.groups.iter().map(|group| (group.title.unwrap_or(menu.title), group)));
-    let all = places.flat_map(|(place, group)| group.listings.iter().map(move |listing| (place, listing)));
+        .flat_map(|menu| menu.sections.iter().map(|group| (group.title.unwrap_or(menu.title), group)));
+    let all = places.flat_map(|(place, group)| group.items.iter().map(move |item| (place, item)));
     let mut found: Vec<_> = all
         .filter(|(place, it)| {
             words.split_whitespace().all(|word| format!("{place} {}", it.label).to_lowercase().contains(word))
         })
         .collect();
-    found.sort_by_key(|(_, listing)| !listing.label.to_lowercase().starts_with(words.trim()));
+    found.sort_by_key(|(_, item)| !item.label.to_lowercase().starts_with(words.trim()));
     *row = if field.changed() {
         0
     } else {
         (*row + usize::from(down)).saturating_sub(up.into()).min(found.len().saturating_sub(1))
     };
 
-    let mut chosen = found.get(*row).filter(|_| enter).map(|(_, listing)| listing.command);
+    let mut chosen = found.get(*row).filter(|_| enter).map(|(_, item)| item.command);
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.set_min_height(SHOWN as f32 * 26.0);
     if found.is_empty() {
         ui.weak("No command is called that.");
     }
-    for (number, (place, listing)) in
-        found.iter().enumerate().skip((*row + 1).saturating_sub(SHOWN)).take(SHOWN)
+    for (number, (place, item)) in found.iter().enumerate().skip((*row + 1).saturating_sub(SHOWN)).take(SHOWN)
     {
-        let keys = RichText::new(shortcut_text(ui.ctx(), editor, listing.command)).weak();
+        let keys = RichText::new(shortcut_text(ui.ctx(), editor, item.command)).weak();
         let button = Button::selectable(
             number == *row,
-            (listing.label, RichText::new(*place).small().weak(), Atom::grow(), keys),
+            (item.label, RichText::new(*place).small().weak(), Atom::grow(), keys),
         );
         let button = button.gap(10.0).min_size(vec2(ui.available_width(), 26.0));
-        chosen = chosen
-            .or(command_control(ui, editor, listing.command, button).clicked().then_some(listing.command));
+        chosen =
+            chosen.or(command_control(ui, editor, item.command, button).clicked().then_some(item.command));
     }
     chosen.map_or(Answer::Pending, |command| {
         editor.run(command);

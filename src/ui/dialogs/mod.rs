@@ -15,7 +15,7 @@ use egui::{Align, Context, Frame, Id, Key, Label, Layout, Modal, ScrollArea, Ui}
 use welcome::Welcome;
 
 use super::widgets::{button, offer, primary};
-use crate::editor::{Dialog, Editor, TabId, TextPrompt};
+use crate::editor::{Command, Dialog, Editor, TabId, TextPrompt};
 use crate::error::Error;
 use crate::file::Replacement;
 
@@ -30,17 +30,27 @@ enum Answer {
 pub(super) struct Dialogs {
     pub chooser: Chooser,
     welcome: Welcome,
+    /// The command whose new key the list of keys is waiting for.
+    awaited_key: Option<Command>,
     easel: sketch::Easel,
 }
 
 impl Dialogs {
     pub fn new() -> Self {
-        Self { chooser: Chooser::new(), welcome: Welcome::new(), easel: Default::default() }
+        Self {
+            chooser: Chooser::new(),
+            welcome: Welcome::new(),
+            awaited_key: None,
+            easel: Default::default(),
+        }
     }
 
     pub fn show(&mut self, context: &Context, editor: &mut Editor) {
         if !editor.dialogs.iter().any(|dialog| matches!(dialog, Dialog::ChooseFile { .. })) {
             self.chooser.reset();
+        }
+        if !editor.dialogs.contains(&Dialog::Keys) {
+            self.awaited_key = None;
         }
         if editor.dialogs.is_empty() {
             self.easel = Default::default();
@@ -55,7 +65,7 @@ impl Dialogs {
                 ui.spacing_mut().item_spacing.y = 8.0;
                 match &mut dialog {
                     Dialog::Welcome => self.welcome.show(ui, editor),
-                    Dialog::Keys(awaited) => keys::keys(ui, editor, awaited),
+                    Dialog::Keys => keys::keys(ui, editor, &mut self.awaited_key),
                     Dialog::Mods => mods::show(ui, editor),
                     Dialog::ImportExport(sketch) => self.easel.show(ui, editor, sketch),
                     Dialog::Notes => notes(ui, editor),
@@ -106,7 +116,7 @@ impl Dialogs {
         let dismissed = modal.backdrop_response.clicked()
             && matches!(
                 dialog,
-                Dialog::Welcome | Dialog::Keys(_) | Dialog::CommandSearch { .. } | Dialog::PlanStep(_)
+                Dialog::Welcome | Dialog::Keys | Dialog::CommandSearch { .. } | Dialog::PlanStep(_)
             )
             || !had_popup && context.input(|input| input.key_pressed(Key::Escape));
         match modal.inner {

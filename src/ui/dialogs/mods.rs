@@ -68,7 +68,7 @@ if crate::ui::widgets::offer(ui, flat_icon(picture), [verb, "They apply from the
             ui,
             editor,
             Command::AddMod,
-            egui::Button::new((icon(Icon::Plus), Command::AddMod.listing().label)),
+            egui::Button::new((icon(Icon::Plus), Command::AddMod.label())),
         );
         is_done
     });

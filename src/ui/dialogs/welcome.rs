@@ -139,7 +139,7 @@ fn beginnings(ui: &mut Ui, editor: &mut Editor) -> bool {
         let atoms = (icon(picture).color(colour), RichText::new(label).color(colour), egui::Atom::grow());
         Button::new(atoms).gap(10.0).min_size(vec2(BEGINNINGS_WIDTH, 38.0))
     };
-    let tour = wide(Icon::Compass, Command::Tour.listing().label, colours.on_accent).fill(colours.accent);
+    let tour = wide(Icon::Compass, Command::Tour.label(), colours.on_accent).fill(colours.accent);
     let tours = command_button(ui, editor, Command::Tour, tour).clicked();
     let words = ["Generate a world", "Start from land and caves that are made for you."];
     let generates = offer(ui, wide(Icon::Sparkles, words[0], colours.text), words, None).clicked();
@@ -148,7 +148,7 @@ fn beginnings(ui: &mut Ui, editor: &mut Editor) -> bool {
         editor.run(Command::Workspace(Workspace::Generate));
     }
     for (command, picture) in [(Command::New, Icon::FilePlus), (Command::Open, Icon::FolderOpen)] {
-        command_button(ui, editor, command, wide(picture, command.listing().label, colours.text));
+        command_button(ui, editor, command, wide(picture, command.label(), colours.text));
     }
     let recent = editor.preferences().recent.clone();
     ui.add_space(6.0);

@@ -75,18 +75,18 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
     }
     // Beside the lab's pages there is room only for the panels that bear on a siege, and for the one that is open.
     let (is_siege, open) = (workspace == Workspace::Siege, editor.dock());
-    let pages = Command::listings().filter(|listing| is_siege && matches!(listing.command, Command::Page(_)));
+    let pages = Command::menu_items().filter(|item| is_siege && matches!(item.command, Command::Page(_)));
     let is_compared = editor.tab().exchanges.compared_map.is_some();
     let has_room = |dock| match dock {
         _ if Some(dock) == open => true,
         DockTab::Changes => is_compared,
         _ => !is_siege || matches!(dock, DockTab::Problems | DockTab::Section),
     };
-    for listing in pages
-        .chain(Command::listings().filter(|it| matches!(it.command, Command::Dock(dock) if has_room(dock))))
+    for item in pages
+        .chain(Command::menu_items().filter(|it| matches!(it.command, Command::Dock(dock) if has_room(dock))))
     {
-        let mut text = RichText::new(listing.label);
-        if listing.command == Command::Dock(DockTab::Problems) {
+        let mut text = RichText::new(item.label);
+        if item.command == Command::Dock(DockTab::Problems) {
             let of_map = editor.tab().problems.value();
             let of_map =
                 of_map.map_or(&[][..], |(_, all)| &all[..all.partition_point(|it| it.intended.is_none())]);
@@ -95,11 +95,11 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
                 of_plan.first().map(|_| Severity::Error).or(of_map.first().map(|it| it.validator.severity));
             if let Some(worst) = worst {
                 let count = of_plan.len() + of_map.len();
-                text = RichText::new(format!("{} {count}", listing.label)).color(severity_colour(ui, worst));
+                text = RichText::new(format!("{} {count}", item.label)).color(severity_colour(ui, worst));
             }
         }
-        let button = Button::new(text).frame_when_inactive(editor.is_on(listing.command) == Some(true));
-        super::widgets::command_button(ui, editor, listing.command, button);
+        let button = Button::new(text).frame_when_inactive(editor.is_on(item.command) == Some(true));
+        super::widgets::command_button(ui, editor, item.command, button);
     }
     if workspace == Workspace::Paint
         && editor.dock().is_some()

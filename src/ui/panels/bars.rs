@@ -3,7 +3,7 @@
 use egui::{Align, Button, Label, Layout, MenuBar, ProgressBar, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, JobProgress, MENUS, Tool, ToolGroup, Workspace};
+use crate::editor::{Command, Editor, JobProgress, Tool, ToolGroup, Workspace, menus};
 use crate::ui::panes::Hover;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{
@@ -15,15 +15,14 @@ pub(in crate::ui) fn menu_bar(ui: &mut Ui, editor: &mut Editor) {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 7.0);
         ui.set_min_height(26.0);
         ui.spacing_mut().interact_size.y = 26.0;
-        for menu in &MENUS {
+        for menu in menus() {
             ui.menu_button(menu.title, |ui| {
-                for (number, group) in menu.groups.iter().enumerate() {
-                    if number > 0 && menu.groups[number - 1].title.is_none() {
+                for (number, group) in menu.sections.iter().enumerate() {
+                    if number > 0 && menu.sections[number - 1].title.is_none() {
                         ui.separator();
                     }
-                    let mut items = |ui: &mut Ui| {
-                        group.listings.iter().for_each(|listing| item(ui, editor, listing.command))
-                    };
+                    let mut items =
+                        |ui: &mut Ui| group.items.iter().for_each(|entry| item(ui, editor, entry.command));
                     match group.title {
                         Some(title) => {
                             _ = ui.menu_button((tick(false), title), items).response.accessible_name(title)
@@ -43,7 +42,7 @@ pub(in crate::ui) fn menu_bar(ui: &mut Ui, editor: &mut Editor) {
             (Workspace::Siege, Icon::Crosshair),
         ] {
             let command = Command::Workspace(workspace);
-            let button = Button::new((icon(picture), command.listing().label)).min_size(vec2(88.0, 26.0));
+            let button = Button::new((icon(picture), command.label())).min_size(vec2(88.0, 26.0));
             command_button(ui, editor, command, button);
         }
         ui.add_space(12.0);

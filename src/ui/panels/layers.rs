@@ -114,7 +114,7 @@ fn row(ui: &mut Ui, editor: &mut Editor, map: &Map, layer: LayerIndex, thumbnail
             editor.toggle_layer(&kind.id, lock);
         }
     }
-    let command = Command::listings()
+    let command = Command::menu_items()
         .map(|it| it.command)
         .find(|it| matches!(it, Command::Layer(id) if kind.id == *id));
     command.into_iter().for_each(|command| point_out(&response, editor, command));

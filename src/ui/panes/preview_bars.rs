@@ -28,7 +28,7 @@ pub(super) fn header(ui: &mut Ui, editor: &mut Editor) {
         );
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        command_button(ui, editor, Command::Apply, primary(ui, Command::Apply.listing().label));
+        command_button(ui, editor, Command::Apply, primary(ui, Command::Apply.label()));
         command_icon(ui, editor, Command::Compare, Icon::Columns2);
         if generates {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| gallery_pages(ui, editor));

@@ -55,7 +55,7 @@ fn of_tool(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
             RichText::new(if tool.info().uses_ink() {
                 ink.name(&map)
             } else {
-                Command::Tool(tool).listing().label.into()
+                Command::Tool(tool).label().into()
             })
             .strong(),
         );
@@ -139,7 +139,7 @@ fn turning(ui: &mut Ui, editor: &mut Editor) {
 
 fn symmetry(ui: &mut Ui, editor: &mut Editor, has_words: bool) {
     let current = editor.tools.settings.symmetry;
-    let text = if current == Symmetry::Off { "Symmetry" } else { Command::Symmetry(current).listing().label };
+    let text = if current == Symmetry::Off { "Symmetry" } else { Command::Symmetry(current).label() };
     let button = switch(
         current != Symmetry::Off,
         Icon::SquareCenterlineDashedHorizontal,

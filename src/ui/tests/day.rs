@@ -137,7 +137,7 @@ fn a_designer_makes_a_four_player_siege_map() {
 fn a_key_can_be_given_to_another_command() {
     let mut user = User::underground();
     user.press(Key::F1).0.get_by_label("Keys of Grid").click_accesskit();
-    assert!(matches!(user.wait().press(Key::E).editor().dialogs[..], [Dialog::Keys(None)]));
+    assert!(matches!(user.wait().press(Key::E).editor().dialogs[..], [Dialog::Keys]));
     user.press(Key::Escape).press(Key::E);
     assert_eq!(
         [Command::Grid, Command::Tool(crate::editor::Tool::Eraser)].map(|it| user.editor().is_on(it)),

@@ -14,7 +14,7 @@ fn read(path: &Path) -> Map {
 fn every_format_that_can_be_written_is_in_the_menu() {
     for format in FORMATS.iter().skip(1).filter(|format| !format.extensions.is_empty()) {
         assert!(
-            Command::listings().any(|it| it.command == Command::Export(format.extensions[0])),
+            Command::menu_items().any(|it| it.command == Command::Export(format.extensions[0])),
             "{:?}",
             format.extensions
         );

@@ -146,15 +146,14 @@ fn every_command_can_be_run_in_every_workspace_and_the_window_comes_to_rest() {
     for (workspace, pane) in [("Paint", MAP), ("Generate", PREVIEW), ("Siege", PREVIEW)] {
         let mut user = User::new();
         user.click("Ironhold");
-        for listing in Command::listings().filter(|it| !matches!(it.command, Command::Close | Command::Quit))
-        {
-            user.click(workspace).hover(pane, (15, 12)).0.state_mut().editor.run(listing.command);
+        for item in Command::menu_items().filter(|it| !matches!(it.command, Command::Close | Command::Quit)) {
+            user.click(workspace).hover(pane, (15, 12)).0.state_mut().editor.run(item.command);
             user.wait().press(Key::Escape).chord(Modifiers::COMMAND, Key::Slash);
             user.0.remove_cursor();
-            assert!(user.0.try_run().is_ok(), "{} keeps drawing frames", listing.label);
-            match listing.command {
+            assert!(user.0.try_run().is_ok(), "{} keeps drawing frames", item.label);
+            match item.command {
                 Command::SideBySide | Command::HideLayer | Command::Gallery => {
-                    user.0.state_mut().editor.run(listing.command)
+                    user.0.state_mut().editor.run(item.command)
                 }
                 Command::LargerInterface => user.0.state_mut().editor.run(Command::SmallerInterface),
                 _ => {}

@@ -160,7 +160,7 @@ impl Monkey {
             14 => key(pick(choice, Key::ALL)).into(),
             15 if choice.below(4) == 0 => vec![Event::Paste(text_of(self.user.map()))],
             _ if self.user.editor().dialogs.is_empty() => {
-                let command = pick(choice, &Vec::from_iter(Command::listings())).command;
+                let command = pick(choice, &Vec::from_iter(Command::menu_items())).command;
                 self.user.0.state_mut().editor.run(command);
                 Vec::new()
             }

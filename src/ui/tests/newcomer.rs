@@ -97,7 +97,7 @@ impl User {
             let name = node.label().unwrap_or_default();
             // A menu explains itself when it opens, a tooltip would cover a map, and a slider's number has the slider's.
             let is_plain = node.role() == Canvas
-                || crate::editor::MENUS.iter().any(|menu| menu.title == name)
+                || crate::editor::menus().iter().any(|menu| menu.title == name)
                 || node.role() == SpinButton
                     && self.0.query_all_by_role_and_label(Slider, &name).next().is_some();
             let lacks = [
@@ -130,10 +130,10 @@ fn every_control_has_a_name_a_tooltip_and_a_way_by_keyboard() {
         .press(Key::Escape)
         .click("Paint")
         .chord(Modifiers::COMMAND, Key::Slash);
-    for listing in Command::listings() {
+    for item in Command::menu_items() {
         use Command::*;
         let shows_controls = matches!(
-            listing.command,
+            item.command,
             Tool(_)
                 | Dock(_)
                 | Page(_)
@@ -144,8 +144,8 @@ fn every_control_has_a_name_a_tooltip_and_a_way_by_keyboard() {
                 | Workspace(_)
                 | Welcome
         );
-        if shows_controls || listing.label.ends_with('…') || listing.command == Keys {
-            user.0.state_mut().editor.run(listing.command);
+        if shows_controls || item.label.ends_with('…') || item.command == Keys {
+            user.0.state_mut().editor.run(item.command);
             user.wait().audit(faults).0.state_mut().editor.dialogs.clear();
         }
     }

@@ -59,7 +59,7 @@ mod tests {
     use std::sync::Arc;
 
     use crate::editor::Editor;
-    use crate::editor::commands::table::Command;
+    use crate::editor::commands::Command;
     use crate::grid::{Coord, Grid};
     use crate::map::standard_layers::{L1, L2, L3};
     use crate::map::{Paint, Plane};

@@ -58,7 +58,7 @@ fn section(ui: &mut Ui, name: &'static str, width: f32, contents: impl FnOnce(&m
 }
 
 fn named_button(ui: &mut Ui, editor: &mut Editor, command: Command) {
-    command_button(ui, editor, command, Button::new(command.listing().label));
+    command_button(ui, editor, command, Button::new(command.label()));
 }
 
 fn progress_bar(ui: &mut Ui, fraction: Option<f32>) {

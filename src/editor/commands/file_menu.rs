@@ -1,0 +1,83 @@
+//! The functions of the File menu's commands.
+
+use super::command_info::{CommandInfo, command};
+use super::{menu_groups as group, preview_menu};
+use crate::editor::Editor;
+use crate::editor::files::file_dialog_kind::FileDialogKind;
+
+/// One extension of each format that the Export menu offers, with the command's label and help.
+const EXPORTS: [(&str, &str, &str); 4] = [
+    (".tmx", "Export to Tiled…", "Write a map and a tileset that Tiled opens, and that come back whole."),
+    (".sav", "Export to Freeciv…", "Write the surface as a Freeciv scenario."),
+    (".json", "Export as JSON…", "Write the whole map for a game or a script to read."),
+    (".csv", "Export as CSV…", "Write a grid of ids for each plane, and a table of the objects."),
+];
+
+pub(super) fn export_extensions() -> impl Iterator<Item = &'static str> {
+    EXPORTS.into_iter().map(|(extension, ..)| extension)
+}
+
+pub(super) fn export(extension: &'static str) -> CommandInfo {
+    let (_, label, help) = EXPORTS.into_iter().find(|(other, ..)| *other == extension).unwrap_or_default();
+    let run = move |editor: &mut Editor| {
+        editor.ask_for_file(FileDialogKind::Export { tab: editor.tab().id, ending: extension });
+    };
+    command(group::EXPORT, label, run).help(help)
+}
+
+pub(super) fn save_as(editor: &mut Editor) {
+    editor.ask_for_file(FileDialogKind::SaveMap { tab: editor.tab().id, then_close: false });
+}
+
+pub(super) fn export_animation(editor: &mut Editor) {
+    editor.ask_for_file(FileDialogKind::Animation { tab: editor.tab().id });
+}
+
+pub(super) fn export_log(editor: &mut Editor) {
+    editor.ask_for_file(FileDialogKind::Log { tab: editor.tab().id });
+}
+
+pub(super) fn export_report(editor: &mut Editor) {
+    editor.ask_for_file(FileDialogKind::Report { tab: editor.tab().id });
+}
+
+pub(super) fn export_again(editor: &mut Editor) {
+    if let Some(export) = editor.tab().exchanges.last_export.clone() {
+        editor.export(editor.current, export);
+    }
+}
+
+pub(super) fn toggle_export_on_save(editor: &mut Editor) {
+    if let Some(export) = &mut editor.tab_mut().exchanges.last_export {
+        export.on_every_save ^= true;
+    }
+    editor.remember_export(editor.current);
+}
+
+pub(super) fn exports_on_save(editor: &Editor) -> bool {
+    editor.tab().exchanges.last_export.as_ref().is_some_and(|export| export.on_every_save)
+}
+
+pub(super) fn toggle_engine_names(editor: &mut Editor) {
+    editor.change_preferences(|preferences| preferences.export_options.engine_names ^= true);
+}
+
+pub(super) fn no_plan_to_save(editor: &Editor) -> Option<&'static str> {
+    if editor.tab().document.plan().expect.is_empty() { preview_menu::plan_is_empty(editor) } else { None }
+}
+
+pub(super) fn no_foreign_tiles(editor: &Editor) -> Option<&'static str> {
+    editor.tab().exchanges.foreign_tiles.is_none().then_some("This is for a Tiled map with tiles of its own")
+}
+
+pub(super) fn never_exported(editor: &Editor) -> Option<&'static str> {
+    editor.tab().exchanges.last_export.is_none().then_some("The map has not been exported yet")
+}
+
+pub(super) fn no_file(editor: &Editor) -> Option<&'static str> {
+    editor.tab().document.path.is_none().then_some("The map has no file")
+}
+
+pub(super) fn nothing_to_restore(editor: &Editor) -> Option<&'static str> {
+    editor.recovery_copies().is_empty().then_some("No unsaved work was left behind")
+}

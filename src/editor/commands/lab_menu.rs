@@ -1,0 +1,59 @@
+//! The functions of the Lab menu's commands.
+
+use super::command_info::{CommandInfo, command};
+use super::menu_groups as group;
+use crate::editor::Editor;
+use crate::editor::focus::LabPage;
+use crate::editor::workspaces::siege::lab::AdviceTarget;
+use crate::siege::Loss;
+
+pub(super) fn page(page: LabPage) -> CommandInfo {
+    let (label, keys, help) = match page {
+        LabPage::Plan => ("Plan", &["Shift+F1"], "What happens, step by step, and why?"),
+        LabPage::Aftermath => ("Aftermath", &["Shift+F2"], "What is lost, cut off and opened?"),
+        LabPage::Odds => ("Odds", &["Shift+F3"], "What usually happens?"),
+        LabPage::Compare => ("Compare", &["Shift+F4"], "What does this change do?"),
+        LabPage::Risk => ("Risk", &["Shift+F5"], "Where is the map weak, and what would help?"),
+        LabPage::WaysIn => ("Ways in", &["Shift+F6"], "How can a city be entered?"),
+        LabPage::Tests => ("Tests", &["Shift+F7"], "Does it still hold?"),
+    };
+    command(group::LAB_PAGES, label, move |editor| editor.show_page(page))
+        .keys(keys)
+        .help(help)
+        .on_if(move |editor| editor.page() == Some(page))
+}
+
+pub(super) fn replay_worst_run(editor: &mut Editor) {
+    if let Some(odds) = editor.tab().lab.odds.current() {
+        let (_, run) = odds.after.histogram(Loss::Columns).worst();
+        editor.replay(run);
+    }
+}
+
+pub(super) fn keep_baseline(editor: &mut Editor) {
+    editor.show_page(LabPage::Compare);
+    let tab = editor.tab_mut();
+    tab.lab.baseline = Some((tab.document.map().clone(), tab.document.plan().clone()));
+    editor.tell("Kept as A. Change a tech, the plan or the map, and that is B");
+}
+
+pub(super) fn advise_on_selection(editor: &mut Editor) {
+    editor.show_page(LabPage::Risk);
+    let tab = editor.tab_mut();
+    tab.lab.advice_target = Some(AdviceTarget::Columns(tab.document.selection().clone()));
+}
+
+pub(super) fn no_odds(editor: &Editor) -> Option<&'static str> {
+    editor.tab().lab.odds.current().is_none().then_some("Open the Odds of a plan first")
+}
+
+pub(super) fn odds_are_unfinished(editor: &Editor) -> Option<&'static str> {
+    let tab = editor.tab();
+    let are_finished =
+        tab.lab.odds.current().is_some_and(|odds| odds.after.runs() == tab.document.plan().runs);
+    (!are_finished).then_some("Open the Odds of a plan, and let them finish")
+}
+
+pub(super) fn no_final_ways_in(editor: &Editor) -> Option<&'static str> {
+    editor.final_ways_in().is_none().then_some("Open Ways in, with the preview at the end of the siege")
+}

@@ -1,0 +1,169 @@
+//! The functions of the Preview menu's commands, which serve the Generate and Siege workspaces.
+
+use std::hash::{BuildHasher, RandomState};
+
+use crate::editor::Editor;
+use crate::editor::files::file_dialog_kind::FileDialogKind;
+use crate::editor::focus::Workspace;
+use crate::editor::jobs::JobKind;
+use crate::editor::workspaces::generate::Generator;
+use crate::map::Map;
+
+pub(super) fn step_back(editor: &mut Editor) {
+    let preview = &mut editor.tab_mut().siege;
+    preview.seek(preview.timeline().beat() - 1);
+}
+
+pub(super) fn step_forward(editor: &mut Editor) {
+    let preview = &mut editor.tab_mut().siege;
+    preview.seek(preview.timeline().beat() + 1);
+}
+
+/// Rolls the dice of the tool while it is drawing, and otherwise those of the workspace.
+pub(super) fn roll_again(editor: &mut Editor) {
+    let seed = RandomState::new().hash_one(0) % 1_000_000;
+    let tab = &mut editor.tabs[editor.current];
+    if tab.document.draft.is_some() {
+        editor.tools.roll_again();
+        return;
+    }
+    match tab.workspace {
+        Workspace::Paint => editor.tools.roll_again(),
+        Workspace::Generate => editor.generator().spec.seed = seed,
+        Workspace::Siege => tab.document.edit_plan("Roll a new seed", |plan| {
+            plan.seed = seed;
+            plan.run = 0;
+        }),
+    }
+}
+
+pub(super) fn clear_plan(editor: &mut Editor) {
+    editor.tab_mut().document.edit_plan("Clear the plan", |plan| *plan = plan.cleared());
+}
+
+pub(super) fn apply(editor: &mut Editor) {
+    match editor.tab().workspace {
+        Workspace::Paint => {}
+        Workspace::Generate => apply_world(editor),
+        Workspace::Siege => apply_siege(editor),
+    }
+}
+
+fn apply_siege(editor: &mut Editor) {
+    let timeline = editor.tab().siege.timeline();
+    let losses = timeline.losses();
+    let map = timeline.map().clone();
+    // The map will hold what the steps did, and must not suffer them twice.
+    let plan = editor.tab().document.plan().cleared();
+    if editor.apply("Apply the siege", map, plan) {
+        editor.tell(format!("Applied to the map: {losses}"));
+    }
+}
+
+fn apply_world(editor: &mut Editor) {
+    let Some(world) = current_world(editor).cloned() else { return };
+    let plan = editor.tab().document.plan().clone();
+    if !editor.apply("Generate", world, plan) {
+        return;
+    }
+    let tab = editor.tab_mut();
+    tab.layer = tab.previewed_layer().clone();
+    editor.generator().warning = None;
+    editor.enter(Workspace::Paint);
+    editor.tell("The new world is on the map; Undo takes it back");
+}
+
+fn current_world(editor: &Editor) -> Option<&Map> {
+    let tab = editor.tab();
+    tab.generator.as_ref()?.current_world(tab.document.map())
+}
+
+pub(super) fn toggle_pin(editor: &mut Editor) {
+    let generator = editor.generator();
+    generator.toggle_pin(generator.spec.seed);
+}
+
+pub(super) fn save_recipe_as(editor: &mut Editor) {
+    editor.ask_for_file(FileDialogKind::SaveRecipe { tab: editor.tab().id, then_close: false });
+}
+
+pub(super) fn shows_gallery(editor: &Editor) -> bool {
+    editor.tab().generator.as_ref().is_some_and(|generator| generator.shows_gallery)
+}
+
+pub(super) fn is_seed_pinned(editor: &Editor) -> bool {
+    editor.tab().generator.as_ref().is_some_and(|generator| generator.pins.contains(&generator.spec.seed))
+}
+
+pub(super) fn shows_part_alone(editor: &Editor) -> bool {
+    editor.tab().generator.as_ref().is_some_and(|generator| generator.previewed_part().is_some())
+}
+
+pub(super) fn plan_is_empty(editor: &Editor) -> Option<&'static str> {
+    editor
+        .tab()
+        .document
+        .plan()
+        .steps
+        .is_empty()
+        .then_some("The plan is empty: click the siege preview to fire")
+}
+
+pub(super) fn cannot_play(editor: &Editor) -> Option<&'static str> {
+    if editor.tab().workspace == Workspace::Siege {
+        plan_is_empty(editor)
+    } else {
+        Some("This is for the Siege workspace")
+    }
+}
+
+pub(super) fn cannot_go_back(editor: &Editor) -> Option<&'static str> {
+    let timeline = editor.tab().siege.timeline();
+    cannot_play(editor).or((timeline.beat() == 0).then_some("This is the start"))
+}
+
+pub(super) fn cannot_go_on(editor: &Editor) -> Option<&'static str> {
+    let timeline = editor.tab().siege.timeline();
+    cannot_play(editor).or((timeline.beat() >= timeline.last_beat()).then_some("This is the end"))
+}
+
+pub(super) fn no_dice(editor: &Editor) -> Option<&'static str> {
+    let has_dice = editor.tab().workspace != Workspace::Paint || editor.tools.tool().info().is_random;
+    (!has_dice).then_some("This tool has no dice")
+}
+
+pub(super) fn no_preview(editor: &Editor) -> Option<&'static str> {
+    (editor.tab().workspace == Workspace::Paint).then_some("This is for Generate and Siege")
+}
+
+pub(super) fn nothing_to_apply(editor: &Editor) -> Option<&'static str> {
+    let tab = editor.tab();
+    match tab.workspace {
+        Workspace::Paint => no_preview(editor),
+        Workspace::Generate => current_world(editor).is_none().then_some("The world is not ready"),
+        Workspace::Siege => plan_is_empty(editor)
+            .or((!tab.siege.is_current(&tab.document)).then_some("The siege is still being worked out"))
+            .or((tab.siege.timeline().beat() == 0).then_some("Nothing has happened yet at this point")),
+    }
+}
+
+pub(super) fn not_generating(editor: &Editor) -> Option<&'static str> {
+    (editor.tab().workspace != Workspace::Generate).then_some("This is for the Generate workspace")
+}
+
+pub(super) fn no_part_chosen(editor: &Editor) -> Option<&'static str> {
+    let is_chosen = editor.tab().generator.as_ref().is_some_and(|generator| generator.chosen().is_some());
+    not_generating(editor).or((!is_chosen).then_some("Choose a pass or a field first"))
+}
+
+pub(super) fn recipe_is_unchanged(editor: &Editor) -> Option<&'static str> {
+    not_generating(editor).or_else(|| {
+        let is_edited = editor.tab().generator.as_ref().is_some_and(Generator::is_edited);
+        (!is_edited).then_some("The recipe has not been changed")
+    })
+}
+
+pub(super) fn generator_is_idle(editor: &Editor) -> Option<&'static str> {
+    let is_running = editor.jobs.is_running(JobKind::Generator, editor.tab().id);
+    not_generating(editor).or((!is_running).then_some("Nothing is being generated"))
+}

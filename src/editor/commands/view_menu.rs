@@ -1,0 +1,170 @@
+//! The functions of the View menu's commands.
+
+use super::command_info::{CommandInfo, GestureRule, command};
+use super::menu_groups as group;
+use crate::editor::Editor;
+use crate::editor::focus::{DockTab, Scrolling, Workspace};
+use crate::editor::preferences::{Preferences, WindowSizes};
+use crate::grid::Point;
+use crate::survey::Overlay;
+
+const ZOOM_FACTOR: f32 = 1.4;
+/// How far one press of an arrow key scrolls, in points.
+const SCROLL_DISTANCE: f32 = 60.0;
+/// How much the interface grows or shrinks at a time, in percent.
+const INTERFACE_INCREMENT: u16 = 25;
+
+pub(super) const OVERLAYS: [Option<Overlay>; 10] = [
+    None,
+    Some(Overlay::Networks),
+    Some(Overlay::Ownership),
+    Some(Overlay::Origin),
+    Some(Overlay::Yields),
+    Some(Overlay::MoveCost),
+    Some(Overlay::Defence),
+    Some(Overlay::HollowFloors),
+    Some(Overlay::Risk),
+    Some(Overlay::Changes),
+];
+
+/// The tab of a workspace's own controls has no command, since it comes with the workspace.
+pub(super) const DOCK_TABS: [DockTab; 7] = [
+    DockTab::Problems,
+    DockTab::Objects,
+    DockTab::Stamps,
+    DockTab::Section,
+    DockTab::Fairness,
+    DockTab::History,
+    DockTab::Changes,
+];
+
+pub(super) fn workspace(workspace: Workspace) -> CommandInfo {
+    let (label, keys, help) = match workspace {
+        Workspace::Paint => ("Paint", &["Ctrl+1"], "Draw the map by hand."),
+        Workspace::Generate => {
+            ("Generate", &["Ctrl+2"], "Make a world, or a part of one, from a recipe and a seed.")
+        }
+        Workspace::Siege => ("Siege", &["Ctrl+3"], "Fire on a copy of the map, and see what falls and why."),
+    };
+    command(group::WORKSPACES, label, move |editor| editor.enter(workspace))
+        .keys(keys)
+        .help(help)
+        .on_if(move |editor| editor.tab().workspace == workspace)
+}
+
+pub(super) fn scroll(right: i8, down: i8) -> CommandInfo {
+    let (label, keys) = match (right, down) {
+        (..0, _) => ("Scroll left", &["Left"]),
+        (1.., _) => ("Scroll right", &["Right"]),
+        (0, ..0) => ("Scroll up", &["Up"]),
+        (0, 0..) => ("Scroll down", &["Down"]),
+    };
+    let drag = -SCROLL_DISTANCE * Point::new(right.into(), down.into());
+    command(group::SCROLL, label, move |editor| editor.tab_mut().camera.pan(drag))
+        .keys(keys)
+        .help("Move the view a little. Space+drag and a middle drag move it freely.")
+        .repeats()
+        .gesture(GestureRule::Continues)
+}
+
+pub(super) fn scrolling(scrolling: Scrolling) -> CommandInfo {
+    let (label, help) = match scrolling {
+        Scrolling::ByDevice => (
+            "A wheel zooms, a trackpad pans",
+            "Windows and X11 report a trackpad as a wheel, so there both zoom.",
+        ),
+        Scrolling::Zooms => {
+            ("Scrolling always zooms", "Zoom about the pointer with a wheel or a trackpad alike.")
+        }
+        Scrolling::Pans => (
+            "Scrolling always pans",
+            "Pan with a trackpad or a wheel, sideways with Shift, and zoom with Ctrl.",
+        ),
+    };
+    let run =
+        move |editor: &mut Editor| editor.change_preferences(|preferences| preferences.scrolling = scrolling);
+    command(group::SCROLL, label, run)
+        .help(help)
+        .on_if(move |editor| editor.preferences().scrolling == scrolling)
+}
+
+pub(super) fn overlay(overlay: Option<Overlay>) -> CommandInfo {
+    let (label, help) = match overlay {
+        None => ("No overlay", "Show the map in its own colours."),
+        Some(Overlay::Networks) => ("Networks", "Give each connected cave a colour and a number."),
+        Some(Overlay::Ownership) => ("Ownership", "Colour each hex by who holds it."),
+        Some(Overlay::Origin) => ("Origin", "Tell natural caves from dug ones."),
+        Some(Overlay::Yields) => ("Yields", "Show what each hex gives."),
+        Some(Overlay::MoveCost) => ("Move cost", "Show what it costs to enter each hex."),
+        Some(Overlay::Defence) => ("Defence", "Show how well each hex shelters a unit."),
+        Some(Overlay::HollowFloors) => ("Hollow floors", "Count the hollow floors of each column."),
+        Some(Overlay::Risk) => {
+            ("Load-bearing hexes", "Show how many columns fall, on average, when each one does.")
+        }
+        Some(Overlay::Changes) => {
+            ("Changed hexes", "Show what differs from the file that the map is compared with.")
+        }
+    };
+    command(group::OVERLAY, label, move |editor| editor.tab_mut().view.overlay = overlay)
+        .help(help)
+        .on_if(move |editor| editor.tab().view.overlay == overlay)
+}
+
+pub(super) fn dock(dock: DockTab) -> CommandInfo {
+    let (label, keys, help): (_, &[_], _) = match dock {
+        DockTab::Workspace => ("Controls", &[], "The recipe, the seed and the sliders."),
+        DockTab::Problems => ("Problems", &["F2"], "What is wrong with the map, each with a fix."),
+        DockTab::Objects => ("Objects", &["F3"], "Every city, unit, connection, label and region."),
+        DockTab::Stamps => ("Stamps", &["F4"], "Pieces of map to put down, built in and your own."),
+        DockTab::Section => ("Section", &["F5"], "All layers along a line, seen from the side."),
+        DockTab::Fairness => ("Fairness", &["F6"], "What each start has within reach."),
+        DockTab::History => ("History", &["F7"], "Every undo step. Click one to go there."),
+        DockTab::Changes => ("Changes", &["F8"], "What differs from another file."),
+    };
+    let is_open = move |editor: &Editor| editor.dock() == Some(dock);
+    let toggle = move |editor: &mut Editor| editor.show_dock(if is_open(editor) { None } else { Some(dock) });
+    command(group::PANELS, label, toggle).keys(keys).help(help).on_if(is_open)
+}
+
+/// The function of a command that switches one preference on or off.
+pub(super) fn toggle(preference: fn(&mut Preferences) -> &mut bool) -> impl Fn(&mut Editor) {
+    move |editor| editor.change_preferences(|preferences| *preference(preferences) ^= true)
+}
+
+pub(super) fn next_tab(editor: &mut Editor) {
+    editor.select_tab((editor.current + 1) % editor.tabs.len());
+}
+
+pub(super) fn zoom_in(editor: &mut Editor) {
+    editor.tab_mut().camera.zoom(ZOOM_FACTOR, Point::ZERO);
+}
+
+pub(super) fn zoom_out(editor: &mut Editor) {
+    editor.tab_mut().camera.zoom(1.0 / ZOOM_FACTOR, Point::ZERO);
+}
+
+pub(super) fn stop_tracing(editor: &mut Editor) {
+    let view = &mut editor.tab_mut().view;
+    view.tracing = None;
+    view.awaited_tracing = None;
+}
+
+pub(super) fn larger_interface(editor: &mut Editor) {
+    let percent =
+        editor.preferences().sizes.percent.saturating_add(INTERFACE_INCREMENT).min(WindowSizes::MAX_PERCENT);
+    editor.change_preferences(|preferences| preferences.sizes.percent = percent);
+}
+
+pub(super) fn smaller_interface(editor: &mut Editor) {
+    let percent =
+        editor.preferences().sizes.percent.saturating_sub(INTERFACE_INCREMENT).max(WindowSizes::MIN_PERCENT);
+    editor.change_preferences(|preferences| preferences.sizes.percent = percent);
+}
+
+pub(super) fn only_one_tab(editor: &Editor) -> Option<&'static str> {
+    (editor.tabs().len() == 1).then_some("Only one map is open")
+}
+
+pub(super) fn not_tracing(editor: &Editor) -> Option<&'static str> {
+    editor.tab().view.tracing.is_none().then_some("No picture is being traced")
+}
