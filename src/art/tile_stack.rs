@@ -3,7 +3,7 @@
 use crate::colour::Colour;
 
 /// From the bottom up, until the first 0. An entry is a tile's slot plus one in its top 12 bits, over a tint
-/// of 7, 7 and 6 bits. `ui/canvas/hexes.wgsl` unpacks the same.
+/// of 7, 7 and 6 bits. `ui/render/hexes.wgsl` unpacks the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Stack {
     pub entries: [u32; 16],

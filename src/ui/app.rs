@@ -6,23 +6,23 @@ use std::time::Duration;
 
 use egui::{CentralPanel, Context, Frame, Panel, Theme, Ui, ViewportCommand};
 
-use super::canvas::Studio;
-use super::canvas::{Canvas, Graphics};
 use super::device_loss::DeviceLoss;
 use super::dialogs::Dialogs;
 use super::dock::Dock;
 use super::keyboard;
 use super::panels::{self, LayerList, Minimap, Palette};
-use super::panes::Panes;
 use super::recipe;
+use super::render::ArtCache;
+use super::render::{Canvas, Graphics};
 use super::theme::{self, Colours};
+use super::views::Panes;
 use crate::editor::{Command, Dialog, Editor, LoadedMap, Wake, WindowSizes, Workspace};
 use crate::error::Result;
 use crate::rules::Rules;
 
 pub(crate) struct App {
     pub(super) editor: Editor,
-    studio: Studio,
+    art: ArtCache,
     pub(super) panes: Panes,
     layers: LayerList,
     palette: Palette,
@@ -54,7 +54,7 @@ impl App {
         let mut editor = Editor::new(rules, home, wake);
         file.into_iter().for_each(|file| editor.receive(file));
         Self {
-            studio: Studio::new(
+            art: ArtCache::new(
                 creation.wgpu_render_state.as_ref().map(Graphics::new),
                 editor.tab().document.map(),
             ),
@@ -77,7 +77,7 @@ impl App {
     /// Whether some pane or picture is still to be filled in.
     #[cfg(test)]
     pub(super) fn is_drawing(&self) -> bool {
-        !self.studio.art.is_drawn() || self.studio.graphics.as_ref().is_some_and(|it| !it.is_complete)
+        !self.art.tiles.is_drawn() || self.art.graphics.as_ref().is_some_and(|it| !it.is_complete)
     }
 
     fn take_input(&mut self, context: &Context) {
@@ -104,7 +104,7 @@ impl App {
         Panel::bottom("status")
             .frame(colours.bar_frame())
             .show(ui, |ui| panels::status_bar(ui, &mut self.editor, self.panes.hover));
-        if self.studio.begin_frame(ui.ctx(), self.editor.tab().document.map()) {
+        if self.art.begin_frame(ui.ctx(), self.editor.tab().document.map()) {
             self.panes.forget();
             self.minimap.0.forget();
         }
@@ -138,7 +138,7 @@ impl App {
         }
         CentralPanel::default()
             .frame(Frame::new().fill(colours.table))
-            .show(ui, |ui| self.panes.show(ui, &mut self.editor, &mut self.studio, self.shielded));
+            .show(ui, |ui| self.panes.show(ui, &mut self.editor, &mut self.art, self.shielded));
         if ui.input(|input| input.pointer.any_released()) {
             self.editor.change_preferences(|it| {
                 (it.sizes.left, it.sizes.right, it.sizes.dock) = (sizes.left, sizes.right, sizes.dock)
@@ -147,8 +147,8 @@ impl App {
     }
 
     fn left_panel(&mut self, ui: &mut Ui) {
-        let (editor, studio) = (&mut self.editor, &mut self.studio);
-        self.layers.show(ui, editor, studio);
+        let (editor, art) = (&mut self.editor, &mut self.art);
+        self.layers.show(ui, editor, art);
         ui.separator();
         let (generates, shows_map) =
             (editor.tab().workspace() == Workspace::Generate, editor.tab().shows_map());
@@ -161,7 +161,7 @@ impl App {
             });
         }
         match !generates || shows_map && self.prefers_palette {
-            true => self.palette.show(ui, editor, studio),
+            true => self.palette.show(ui, editor, art),
             false => recipe::steps(ui, editor),
         }
     }
@@ -169,7 +169,7 @@ impl App {
     fn right_panel(&mut self, ui: &mut Ui) {
         /// In a lower panel the inspector needs all the room.
         const HEIGHT_FOR_MINIMAP: f32 = 470.0;
-        let (editor, studio) = (&mut self.editor, &mut self.studio);
+        let (editor, art) = (&mut self.editor, &mut self.art);
         let generator =
             editor.tab().generator.as_ref().filter(|_| editor.tab().workspace() == Workspace::Generate);
         match generator.map(|generator| generator.chosen().is_some()) {
@@ -182,10 +182,10 @@ impl App {
         if editor.preferences().minimap && ui.available_height() > HEIGHT_FOR_MINIMAP {
             let minimap =
                 Panel::bottom("minimap").frame(Frame::new()).resizable(false).show_separator_line(false);
-            minimap.show(ui, |ui| self.minimap.show(ui, editor, studio));
+            minimap.show(ui, |ui| self.minimap.show(ui, editor, art));
         }
         let column = self.panes.inspected(editor.tab());
-        panels::inspector(ui, editor, studio, column);
+        panels::inspector(ui, editor, art, column);
     }
 
     fn dock(&mut self, ui: &mut Ui, height: &mut u16) {
@@ -198,7 +198,7 @@ impl App {
         } else {
             dock.exact_size(32.0)
         };
-        let dock = dock.show(ui, |ui| self.dock.show(ui, &mut self.editor, &mut self.studio));
+        let dock = dock.show(ui, |ui| self.dock.show(ui, &mut self.editor, &mut self.art));
         self.panes.hover_elsewhere = dock.inner;
         *height = if is_open { dock.response.rect.height() as u16 } else { *height };
     }
@@ -264,7 +264,7 @@ impl eframe::App for App {
         // A dialog may have changed the map after the panes were drawn.
         self.editor.follow_changes();
         super::widgets::show_focus(&context);
-        self.studio.draw_aside(&context);
+        self.art.draw_aside(&context);
         self.end_frame(&context);
     }
 

@@ -1,18 +1,18 @@
 //! The window. It draws the editor's state and passes on what the user does; all else lives below it.
 
 mod app;
-mod canvas;
 mod device_loss;
 mod dialogs;
 mod dock;
 mod keyboard;
 mod panels;
-mod panes;
 mod platform;
 mod recipe;
+mod render;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod views;
 mod widgets;
 
 use std::cell::OnceCell;

@@ -269,6 +269,11 @@ pub(super) fn properties_editor(ui: &mut Ui, properties: &mut Properties) -> boo
     changed
 }
 
+/// Writes a whole number as it is, and any other with two decimals.
+pub(super) fn format_figure(value: f64) -> String {
+    if value.fract() == 0.0 { value.to_string() } else { format!("{value:.2}") }
+}
+
 /// A name at the left, and its value at the right.
 pub(super) fn term(ui: &mut Ui, name: RichText, value: RichText) {
     ui.horizontal(|ui| {

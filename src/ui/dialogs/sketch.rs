@@ -13,7 +13,7 @@ use crate::exchange::picture::{Arrangement, MAX_SIDE, Poster, Relief, ReliefKind
 use crate::exchange::{ForeignTiles, Mapping, TileMeaning};
 use crate::id::Id;
 use crate::text::counted;
-use crate::ui::canvas::upload;
+use crate::ui::render::upload_picture;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, choice, offer};
 
@@ -179,7 +179,7 @@ impl Easel {
                 let load = || {
                     (
                         sketched.picture.clone(),
-                        upload(
+                        upload_picture(
                             ui.ctx(),
                             [picture.width(), picture.height()].map(|side| side as usize),
                             picture.data(),

@@ -9,7 +9,7 @@ use super::Answer;
 use crate::art::{self, Scene, ShowThrough, TileCache};
 use crate::editor::{Command, EXAMPLES, Editor, Example, Job, JobKind, Workspace};
 use crate::grid::Grid;
-use crate::ui::canvas::upload;
+use crate::ui::render::upload_picture;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, command_button, explain, heading, icon, offer};
 
@@ -35,8 +35,9 @@ impl Welcome {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Answer {
         ui.set_width(BEGINNINGS_WIDTH + 20.0 + CARDS_ACROSS as f32 * (CARD.x + 8.0));
         ui.horizontal(|ui| {
-            let logo =
-                self.logo.get_or_insert_with(|| upload(ui.ctx(), [LOGO_SIDE; 2], &art::logo(LOGO_SIDE)));
+            let logo = self
+                .logo
+                .get_or_insert_with(|| upload_picture(ui.ctx(), [LOGO_SIDE; 2], &art::logo(LOGO_SIDE)));
             ui.add(Image::new((logo.id(), Vec2::splat(48.0))).alt_text("Doline’s mark"));
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
@@ -62,7 +63,7 @@ impl Welcome {
         if let Some(drawn) = self.drawing.as_ref().and_then(Job::poll) {
             let card = |(description, pixels, art): (_, Vec<u8>, _)| {
                 tiles = Some(art);
-                (description, upload(ui.ctx(), size, &pixels))
+                (description, upload_picture(ui.ctx(), size, &pixels))
             };
             self.cards.push(drawn.ok().map(card));
             self.drawing = None;

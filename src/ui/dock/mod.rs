@@ -16,7 +16,7 @@ use lucide_icons::Icon;
 
 pub(super) use lab::edit_step;
 
-use super::canvas::Studio;
+use super::render::ArtCache;
 use super::theme::Colours;
 use super::widgets::{choice, command_icon, icon_button};
 use crate::editor::{Command, Derived, DockTab, Editor, Workspace};
@@ -33,7 +33,7 @@ pub(super) struct Dock {
 
 impl Dock {
     /// Gives the hex that the pointer is on, where a tab shows hexes.
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) -> Option<Coord> {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache) -> Option<Coord> {
         let open = editor.dock();
         ui.horizontal(|ui| {
             tabs(ui, editor);
@@ -48,8 +48,8 @@ impl Dock {
                     DockTab::Workspace => generator::show(ui, editor),
                     DockTab::Problems => problems::show(ui, editor),
                     DockTab::Objects => objects::show(ui, editor),
-                    DockTab::Stamps => self.stamps.show(ui, editor, studio),
-                    DockTab::Section => hover = section::show(ui, editor, studio),
+                    DockTab::Stamps => self.stamps.show(ui, editor, art),
+                    DockTab::Section => hover = section::show(ui, editor, art),
                     DockTab::Fairness => fairness::show(ui, editor),
                     DockTab::History => history::show(ui, editor),
                     DockTab::Changes => changes::show(ui, editor),

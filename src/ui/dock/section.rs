@@ -10,10 +10,10 @@ use crate::editor::Editor;
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex, Map};
 use crate::rules::{Realm, Shape as Joining};
-use crate::ui::canvas::Studio;
-use crate::ui::canvas::Subject;
-use crate::ui::panes::previewed;
+use crate::ui::render::ArtCache;
+use crate::ui::render::LayerDrawing;
 use crate::ui::theme::{Colours, ON_MAP, colour};
+use crate::ui::views::previewed_map;
 use crate::ui::widgets::WHOLE_PICTURE;
 
 const NAMES_WIDTH: f32 = 76.0;
@@ -23,9 +23,9 @@ const SKY: Color32 = Color32::from_rgb(0x9d, 0xbf, 0xd4);
 const VOID: Color32 = Color32::from_rgb(6, 5, 8);
 
 /// In Generate and Siege it cuts the preview. Gives the column under the pointer.
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) -> Option<Coord> {
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache) -> Option<Coord> {
     let (tab, colours) = (editor.tab(), Colours::of(ui));
-    let map = previewed(tab).unwrap_or(tab.document.shown());
+    let map = previewed_map(tab).unwrap_or(tab.document.shown());
     let [from, to] = tab.section_line();
     let step = (from.unsigned_distance_to(to) as usize + 1).div_ceil(MAX_COLUMNS);
     let columns: Vec<_> = from.line_to(to).step_by(step).filter_map(|hex| map.grid().coord(hex)).collect();
@@ -50,7 +50,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) -> Opt
             font.clone(),
             name_colour,
         );
-        Subject::bare(editor, map, layer).with_scene(|scene| {
+        LayerDrawing::bare(editor, map, layer).with_scene(|scene| {
             let is_rock = |column: usize| {
                 columns.get(column).is_some_and(|at| {
                     let hex = map.kind(scene.cell(layer, *at));
@@ -69,12 +69,12 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) -> Opt
         });
     }
     for (band, &layer) in layers.iter().enumerate() {
-        Subject::bare(editor, map, layer).with_scene(|scene| {
+        LayerDrawing::bare(editor, map, layer).with_scene(|scene| {
             for (column, &at) in columns.iter().enumerate().filter(|(_, at)| !map.objects.at(**at).is_empty())
             {
                 things(
                     ui,
-                    studio,
+                    art,
                     scene,
                     (layer, at),
                     cell(column, band),
@@ -183,7 +183,7 @@ fn relief(painter: &Painter, map: &Map, at: Coord, sky: Rect, ground: Color32) {
 
 fn things(
     ui: &Ui,
-    studio: &mut Studio,
+    art: &mut ArtCache,
     scene: &Scene<'_>,
     (layer, at): (LayerIndex, Coord),
     rect: Rect,
@@ -210,7 +210,7 @@ fn things(
         .any(|it| !matches!(it.class, Class::Connection | Class::Label) && scene.shows(it))
     {
         let side = (rect.height() * 0.7).min(rect.width() * 1.3).max(8.0);
-        let picture = studio.hex(ui.ctx(), scene, at, SWATCH_SIDE);
+        let picture = art.hex_swatch(ui.ctx(), scene, at, SWATCH_SIDE);
         painter.image(
             picture,
             Rect::from_center_size(rect.center(), Vec2::splat(side)),

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use crate::editor::{Command, Dialog, Editor, Tool};
 use crate::map::Stamp;
-use crate::ui::canvas::Studio;
+use crate::ui::render::ArtCache;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, command_button, flat_icon, icon};
 
@@ -20,7 +20,7 @@ pub(super) struct Shelf {
 }
 
 impl Shelf {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache) {
         let library = editor.library();
         let stamps: Vec<_> =
             library.stamps.iter().map(|it| (Arc::clone(&it.stamp), it.file.clone())).collect();
@@ -29,7 +29,7 @@ impl Shelf {
         // One picture a frame, so that a large library holds none up.
         if let Some((stamp, _)) = stamps.iter().find(|(stamp, _)| self.picture(stamp).is_none()) {
             let (map, layer) = stamp.picture();
-            self.pictures.push((Arc::clone(stamp), studio.thumbnail(ui.ctx(), map, layer, PICTURE)));
+            self.pictures.push((Arc::clone(stamp), art.thumbnail(ui.ctx(), map, layer, PICTURE)));
             ui.ctx().request_repaint();
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

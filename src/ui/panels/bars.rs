@@ -4,8 +4,8 @@ use egui::{Align, Button, Label, Layout, MenuBar, ProgressBar, RichText, ScrollA
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor, JobProgress, Tool, ToolGroup, Workspace, menus};
-use crate::ui::panes::Hover;
 use crate::ui::theme::Colours;
+use crate::ui::views::HoveredHex;
 use crate::ui::widgets::{
     command_button, command_icon, flat_icon, icon, icon_button, menu_item, offer, tick,
 };
@@ -120,7 +120,7 @@ pub(in crate::ui) fn tool_strip(ui: &mut Ui, editor: &mut Editor) {
     );
 }
 
-pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<Hover>) {
+pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<HoveredHex>) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);

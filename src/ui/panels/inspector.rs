@@ -9,33 +9,33 @@ use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::siege::{ChanceTerm, TechOverrides, hit_chance};
 use crate::survey::{self, HexValue};
 use crate::text::percent;
-use crate::ui::canvas::Studio;
-use crate::ui::canvas::Subject;
-use crate::ui::panes::{Hover, previewed};
+use crate::ui::render::ArtCache;
+use crate::ui::render::LayerDrawing;
 use crate::ui::theme::Colours;
+use crate::ui::views::{HoveredHex, previewed_map};
 use crate::ui::widgets::{heading, term};
 
 const SWATCH_SIDE: f32 = 36.0;
 
-pub(in crate::ui) fn inspector(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio, at: Option<Hover>) {
+pub(in crate::ui) fn inspector(ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache, at: Option<HoveredHex>) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         super::chosen::show(ui, editor);
         let asked = at.filter(|it| it.in_preview && editor.tab().workspace() == Workspace::Siege);
         asked
             .into_iter()
             .for_each(|hover| _ = ui.scope(|ui| super::why::show(ui, editor.tab_mut(), hover.at)));
-        ui.scope(|ui| column(ui, editor, studio, at));
+        ui.scope(|ui| column(ui, editor, art, at));
     });
 }
 
-fn column(ui: &mut Ui, editor: &Editor, studio: &mut Studio, column: Option<Hover>) {
+fn column(ui: &mut Ui, editor: &Editor, art: &mut ArtCache, column: Option<HoveredHex>) {
     let tab = editor.tab();
-    let Some(Hover { at, in_preview }) = column else {
+    let Some(HoveredHex { at, in_preview }) = column else {
         heading(ui, "Column");
         ui.weak("Point at a hex to see every layer of it, and what a shot would do.");
         return;
     };
-    let preview = previewed(tab).filter(|_| in_preview);
+    let preview = previewed_map(tab).filter(|_| in_preview);
     heading(ui, &format!("Column {at}{}", if preview.is_some() { " in the preview" } else { "" }));
     let (map, own_techs) = (
         preview.unwrap_or(if editor.tools.is_busy() { tab.document.shown() } else { tab.document.map() }),
@@ -43,13 +43,13 @@ fn column(ui: &mut Ui, editor: &Editor, studio: &mut Studio, column: Option<Hove
     );
     for (layer, kind) in map.indexed_layers().map(|(index, layer)| (index, &layer.kind)) {
         ui.horizontal_top(|ui| {
-            let subject = Subject::bare(editor, map, layer);
-            subject.with_scene(|scene| {
+            let drawing = LayerDrawing::bare(editor, map, layer);
+            drawing.with_scene(|scene| {
                 ui.add(
-                    Image::new((studio.hex(ui.ctx(), scene, at, SWATCH_SIDE), Vec2::splat(SWATCH_SIDE)))
+                    Image::new((art.hex_swatch(ui.ctx(), scene, at, SWATCH_SIDE), Vec2::splat(SWATCH_SIDE)))
                         .alt_text(&kind.name),
                 );
-                match subject.reveals(at) {
+                match drawing.reveals(at) {
                     true => _ = ui.vertical(|ui| hex(ui, scene, layer, at, kind.id == *tab.layer_id())),
                     false => _ = ui.weak(format!("{} · not discovered", kind.name)),
                 }

@@ -8,8 +8,8 @@ use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor};
 use crate::map::{LayerIndex, Map};
-use crate::ui::canvas::Studio;
 use crate::ui::keyboard::shortcut_text;
+use crate::ui::render::ArtCache;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, command_icon, explain, heading, icon, point_out};
 
@@ -44,7 +44,7 @@ impl LayerList {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache) {
         ui.horizontal(|ui| {
             heading(ui, "Layers");
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -64,7 +64,7 @@ impl LayerList {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (layer, thumbnail) in map.layer_indices().zip(&mut self.thumbnails) {
                 let thumbnail =
-                    thumbnail.get_or_insert_with(|| studio.thumbnail(ui.ctx(), &map, layer, THUMBNAIL));
+                    thumbnail.get_or_insert_with(|| art.thumbnail(ui.ctx(), &map, layer, THUMBNAIL));
                 row(ui, editor, &map, layer, thumbnail);
             }
         });

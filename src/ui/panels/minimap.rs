@@ -4,17 +4,17 @@ use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use crate::editor::{Camera, Editor};
 use crate::grid::Point;
-use crate::ui::canvas::Studio;
-use crate::ui::canvas::{Canvas, Sight, Subject};
-use crate::ui::panes::previewed;
+use crate::ui::render::ArtCache;
+use crate::ui::render::{Canvas, LayerDrawing, Viewport};
 use crate::ui::theme::ON_MAP;
+use crate::ui::views::previewed_map;
 
 const TALLEST: f32 = 170.0;
 
 pub(in crate::ui) struct Minimap(pub Canvas);
 
 impl Minimap {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache) {
         let (grid, width) = (editor.tab().document.map().grid(), ui.available_width());
         let [low, high] = grid.bounds();
         let (rect, response) = ui.allocate_exact_size(
@@ -25,19 +25,19 @@ impl Minimap {
         let response = response.on_hover_text("Click or drag, to look there");
         let mut camera = Camera::default();
         camera.frame(grid, Point::new(rect.width(), rect.height()));
-        let sight = Sight::new(rect, camera, grid);
+        let viewport = Viewport::new(rect, camera, grid);
         if let Some(position) = response.interact_pointer_pos() {
-            editor.tab_mut().camera.look_at(camera.point(sight.in_pane(position)));
+            editor.tab_mut().camera.look_at(camera.point(viewport.offset_from_centre(position)));
         }
         let tab = editor.tab();
-        let map = previewed(tab).filter(|_| !tab.shows_map()).unwrap_or(tab.document.map());
-        let subject = Subject {
+        let map = previewed_map(tab).filter(|_| !tab.shows_map()).unwrap_or(tab.document.map());
+        let drawing = LayerDrawing {
             selection: Some(tab.document.selection()),
-            ..Subject::bare(editor, map, map.layer_index(tab.layer_id()).unwrap_or_default())
+            ..LayerDrawing::bare(editor, map, map.layer_index(tab.layer_id()).unwrap_or_default())
         };
-        self.0.draw_hexes(ui, studio, &subject, &sight);
+        self.0.draw_hexes(ui, art, &drawing, &viewport);
         let shift = grid.nearest_point(tab.camera.centre, camera.centre) - tab.camera.centre;
-        let [top_left, bottom_right] = tab.camera.corners().map(|corner| sight.screen(corner + shift));
+        let [top_left, bottom_right] = tab.camera.corners().map(|corner| viewport.to_screen(corner + shift));
         let in_view = Rect::from_min_max(top_left, bottom_right).expand(1.0);
         if !in_view.contains_rect(rect.shrink2(rect.size() * 0.05)) {
             ui.painter_at(rect).rect_stroke(in_view, 0, Stroke::new(1.5, ON_MAP.cursor), StrokeKind::Middle);

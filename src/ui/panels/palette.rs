@@ -10,7 +10,7 @@ use lucide_icons::Icon;
 
 use crate::editor::{Editor, Ink, PaletteSection, palette};
 use crate::map::{Class, Layer, LayerIndex, Map, Plane};
-use crate::ui::canvas::Studio;
+use crate::ui::render::ArtCache;
 use crate::ui::theme::{Colours, icon_family};
 use crate::ui::widgets::{WHOLE_PICTURE, heading};
 
@@ -27,7 +27,7 @@ pub(in crate::ui) struct Palette {
 }
 
 impl Palette {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache) {
         let field =
             TextEdit::singleline(&mut self.search).hint_text("Search the palette").margin(vec2(6.0, 4.0));
         let field = ui
@@ -61,7 +61,7 @@ impl Palette {
                             ui.scroll_to_rect(rect, None);
                         }
                         if (is_browsed || ui.is_rect_visible(rect))
-                            && tile(ui, studio, (&map, layer), ink, rect, *ink == held).clicked()
+                            && tile(ui, art, (&map, layer), ink, rect, *ink == held).clicked()
                         {
                             editor.choose_ink(ink.clone());
                         }
@@ -110,7 +110,7 @@ impl Palette {
 
 fn tile(
     ui: &mut Ui,
-    studio: &mut Studio,
+    art: &mut ArtCache,
     (map, layer): (&Map, LayerIndex),
     ink: &Ink,
     rect: Rect,
@@ -137,7 +137,7 @@ fn tile(
         let picture =
             Rect::from_center_size(response.rect.center_top() + vec2(0.0, 24.0), Vec2::splat(PICTURE_SIDE));
         ui.painter().image(
-            studio.ink(ui.ctx(), map, layer, ink, PICTURE_SIDE),
+            art.ink_swatch(ui.ctx(), map, layer, ink, PICTURE_SIDE),
             picture,
             WHOLE_PICTURE,
             Color32::WHITE,

@@ -6,11 +6,7 @@ use crate::editor::Editor;
 use crate::generate::Note;
 use crate::id::Id;
 use crate::survey::{Figures, LAYER_FIGURES, WORLD_FIGURES};
-use crate::ui::widgets::heading;
-
-pub(super) fn number(value: f64) -> String {
-    if value.fract() == 0.0 { value.to_string() } else { format!("{value:.2}") }
-}
+use crate::ui::widgets::{format_figure, heading};
 
 pub(super) fn table(ui: &mut Ui, figures: &Figures, layer: &Id) {
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -24,7 +20,7 @@ pub(super) fn table(ui: &mut Ui, figures: &Figures, layer: &Id) {
         for (key, help, value) in found {
             let row = ui.horizontal(|ui| {
                 ui.label(Id::new(key).title());
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.strong(number(value)));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.strong(format_figure(value)));
             });
             row.response.on_hover_text(*help);
         }

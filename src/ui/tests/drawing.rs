@@ -44,9 +44,11 @@ fn the_shader_draws_what_the_painter_does_in_every_layout() {
         let mut art = TileCache::new(user.map());
         for key in [Key::Num1, Key::Num2] {
             let pixel = photograph(user.press(key).chord(Modifiers::COMMAND, Key::Num0));
-            let (sight, scene) =
-                (user.sight(MAP), Scene::new(user.map(), user.tab().layer(), ShowThrough::ALL));
-            for at in sight.grid.coords().filter(|at| sight.rect.shrink(40.0).contains(sight.centre(*at))) {
+            let (viewport, scene) =
+                (user.viewport(MAP), Scene::new(user.map(), user.tab().layer(), ShowThrough::ALL));
+            for at in
+                viewport.grid.coords().filter(|at| viewport.rect.shrink(40.0).contains(viewport.centre(*at)))
+            {
                 let painted = swatch(&scene.stack(at, &mut art), &mut art, SIDE);
                 // Means over the middle of the hex, since the two filter their tiles differently.
                 let middle = || (12..52).flat_map(|y| (12..52).map(move |x| (x, y)));
@@ -55,7 +57,7 @@ fn the_shader_draws_what_the_painter_does_in_every_layout() {
                         (middle().map(|(x, y)| u32::from(colour(x, y)[channel])).sum::<u32>() / 1600) as u8
                     })
                 };
-                let drawn = mean(&|x, y| pixel(sight.centre(at) + vec2(x as f32 - 31.5, y as f32 - 31.5)));
+                let drawn = mean(&|x, y| pixel(viewport.centre(at) + vec2(x as f32 - 31.5, y as f32 - 31.5)));
                 let expected = mean(&|x, y| painted.as_chunks().0[y * SIDE + x]);
                 assert!(difference(&drawn, &expected) <= 5, "{layout:?} {at}: {drawn:?}, not {expected:?}");
             }

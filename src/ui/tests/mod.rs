@@ -22,7 +22,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, HarnessBuilder};
 
 use super::App;
-use super::canvas::Sight;
+use super::render::Viewport;
 use crate::editor::{Editor, Tab};
 use crate::grid::Coord;
 use crate::map::{LayerIndex, Map, Plane};
@@ -166,14 +166,14 @@ impl User {
         self.0.get_by_label(name).rect()
     }
 
-    fn sight(&self, pane: &str) -> Sight {
-        Sight::new(self.pane(pane), self.tab().camera, self.map().grid())
+    fn viewport(&self, pane: &str) -> Viewport {
+        Viewport::new(self.pane(pane), self.tab().camera, self.map().grid())
     }
 
     fn position(&self, pane: &str, at: (u32, u32)) -> Pos2 {
-        let (sight, at) = (self.sight(pane), Coord::from(at));
-        assert!(sight.rect.contains(sight.centre(at)), "{at} is out of view");
-        sight.centre(at)
+        let (viewport, at) = (self.viewport(pane), Coord::from(at));
+        assert!(viewport.rect.contains(viewport.centre(at)), "{at} is out of view");
+        viewport.centre(at)
     }
 
     fn hover(&mut self, pane: &str, at: (u32, u32)) -> &mut Self {

@@ -6,7 +6,7 @@ use std::time::Instant;
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
-use super::texture::Texture;
+use super::gpu_texture::Texture;
 use crate::art::{LINK_REACH, Scene, TileCache};
 use crate::grid::{CHUNK_SIDE, ChunkCoord, Coord, Grid};
 

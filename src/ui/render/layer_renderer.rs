@@ -4,11 +4,11 @@ use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait};
 use eframe::wgpu;
 use egui::{PaintCallbackInfo, Ui};
 
-use super::detail::{Detail, Seating, WINDOW_SIDE};
-use super::graphics::Graphics;
-use super::plain::{Plain, level_for};
-use super::subject::Snapshot;
-use super::{Sight, Subject};
+use super::flat_colour_texture::{Plain, level_for};
+use super::layer_drawing::Snapshot;
+use super::shared_gpu_state::Graphics;
+use super::stack_texture::{Detail, Seating, WINDOW_SIDE};
+use super::{LayerDrawing, Viewport};
 use crate::art::{DETAIL_FADE, Scene, TileCache};
 use crate::grid::{CHUNK_SIDE, Point};
 
@@ -48,7 +48,7 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(graphics: &Graphics, subject: &Subject<'_>, is_overview: bool) -> Self {
+    pub fn new(graphics: &Graphics, drawing: &LayerDrawing<'_>, is_overview: bool) -> Self {
         let gpu = &graphics.gpu;
         let view = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -56,11 +56,11 @@ impl Sheet {
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let shown = Snapshot::of(subject);
+        let shown = Snapshot::of(drawing);
         Self {
             view,
             detail: Detail::new(gpu),
-            plain: Plain::new(gpu, subject.map.grid(), if is_overview { level_for(0.0) } else { 0 }),
+            plain: Plain::new(gpu, drawing.map.grid(), if is_overview { level_for(0.0) } else { 0 }),
             shown,
             is_overview,
             bindings: None,
@@ -68,10 +68,10 @@ impl Sheet {
     }
 
     /// `radius` is that of a hex in pixels.
-    fn follow(&mut self, graphics: &Graphics, subject: &Subject<'_>, radius: f32) {
+    fn follow(&mut self, graphics: &Graphics, drawing: &LayerDrawing<'_>, radius: f32) {
         let Snapshot { map: old, look: old_look, selection: old_selection } =
-            std::mem::replace(&mut self.shown, Snapshot::of(subject));
-        let (Snapshot { map, look, selection }, grid) = (&self.shown, subject.map.grid());
+            std::mem::replace(&mut self.shown, Snapshot::of(drawing));
+        let (Snapshot { map, look, selection }, grid) = (&self.shown, drawing.map.grid());
         let first_level = if self.is_overview { level_for(radius) } else { 0 };
         if old.grid() != grid || first_level != self.plain.first_level {
             self.plain = Plain::new(&graphics.gpu, grid, first_level);
@@ -108,13 +108,13 @@ impl Sheet {
         ui: &Ui,
         graphics: &mut Graphics,
         art: &mut TileCache,
-        subject: &Subject<'_>,
+        drawing: &LayerDrawing<'_>,
         scene: &Scene<'_>,
-        sight: &Sight,
+        viewport: &Viewport,
     ) {
-        let (grid, camera, scale) = (sight.grid, sight.camera, ui.pixels_per_point());
-        self.follow(graphics, subject, camera.radius * scale);
-        let (lines, detail, deadline) = (sight.chunk_lines(), detail_share(sight), graphics.deadline());
+        let (grid, camera, scale) = (viewport.grid, viewport.camera, ui.pixels_per_point());
+        self.follow(graphics, drawing, camera.radius * scale);
+        let (lines, detail, deadline) = (viewport.chunk_lines(), detail_share(viewport), graphics.deadline());
         let (mut seating, mut complete) = (Seating::default(), true);
         if detail > 0.0 {
             (seating, complete) = self.detail.refresh(scene, art, &lines, deadline);
@@ -132,11 +132,11 @@ impl Sheet {
         }
         let view = View {
             centre: grid.nearest_point(camera.centre, Point::ZERO).into(),
-            pane_centre: (sight.rect.center() * scale).into(),
+            pane_centre: (viewport.rect.center() * scale).into(),
             size: [grid.width(), grid.height()],
             radius: camera.radius * scale,
             detail,
-            grid: if subject.grid_lines { ((camera.radius - 6.0) / 8.0).clamp(0.0, 1.0) } else { 0.0 },
+            grid: if drawing.grid_lines { ((camera.radius - 6.0) / 8.0).clamp(0.0, 1.0) } else { 0.0 },
             pointy: grid.layout().is_pointy().into(),
             shifts_odd: grid.layout().shifts_odd().into(),
             linear_target: graphics.gpu.target_format.is_srgb().into(),
@@ -147,8 +147,8 @@ impl Sheet {
             ready: seating.ready,
         };
         graphics.gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
-        let drawing = Drawing { pipeline: graphics.pipeline.clone(), bindings: self.bindings(graphics) };
-        ui.painter().add(Callback::new_paint_callback(sight.rect, drawing));
+        let call = PaintCall { pipeline: graphics.pipeline.clone(), bindings: self.bindings(graphics) };
+        ui.painter().add(Callback::new_paint_callback(viewport.rect, call));
     }
 
     fn bindings(&mut self, graphics: &Graphics) -> wgpu::BindGroup {
@@ -176,19 +176,19 @@ impl Sheet {
 
 /// From 0 for plain colour to 1 for stacks. In a very large pane detail ends sooner, where the hexes in view
 /// would no longer fit the window of stacks.
-fn detail_share(sight: &Sight) -> f32 {
-    let room = sight.grid.layout().spacing() * (WINDOW_SIDE - 2 * CHUNK_SIDE - 4) as f32;
+fn detail_share(viewport: &Viewport) -> f32 {
+    let room = viewport.grid.layout().spacing() * (WINDOW_SIDE - 2 * CHUNK_SIDE - 4) as f32;
     let start =
-        (Point::new(sight.rect.width(), sight.rect.height()) / room).max_element().max(DETAIL_FADE[0]);
-    ((sight.camera.radius - start) / (DETAIL_FADE[1] - DETAIL_FADE[0])).clamp(0.0, 1.0)
+        (Point::new(viewport.rect.width(), viewport.rect.height()) / room).max_element().max(DETAIL_FADE[0]);
+    ((viewport.camera.radius - start) / (DETAIL_FADE[1] - DETAIL_FADE[0])).clamp(0.0, 1.0)
 }
 
-struct Drawing {
+struct PaintCall {
     pipeline: wgpu::RenderPipeline,
     bindings: wgpu::BindGroup,
 }
 
-impl CallbackTrait for Drawing {
+impl CallbackTrait for PaintCall {
     fn paint(&self, _: PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, _: &CallbackResources) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);

@@ -6,7 +6,7 @@ use crate::editor::{Generator, RecipePart, Tab};
 use crate::generate::{RecipeItem, Scope};
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::ui::canvas::Sight;
+use crate::ui::render::Viewport;
 use crate::ui::theme::ON_MAP;
 
 /// More would cost a frame more than they tell.
@@ -14,22 +14,22 @@ const MAX_OUTLINED: usize = 20_000;
 
 fn outline(
     painter: &Painter,
-    sight: &Sight,
+    viewport: &Viewport,
     count: usize,
     hexes: impl Iterator<Item = Coord>,
     stroke: Stroke,
 ) {
     if count <= MAX_OUTLINED {
-        sight.outline(painter, hexes, stroke);
+        viewport.outline(painter, hexes, stroke);
     }
 }
 
-pub(super) fn locks(painter: &Painter, tab: &Tab, sight: &Sight, layer: &Id) {
+pub(super) fn locks(painter: &Painter, tab: &Tab, viewport: &Viewport, layer: &Id) {
     let regions = tab.document.map().metadata().regions.iter().filter(|region| Scope::is_lock(region));
     for region in regions.filter(|region| region.layer.is_none() || region.layer == *layer) {
         outline(
             painter,
-            sight,
+            viewport,
             region.hexes.len(),
             region.hexes.iter().copied(),
             Stroke::new(1.5, ON_MAP.partial),
@@ -37,9 +37,9 @@ pub(super) fn locks(painter: &Painter, tab: &Tab, sight: &Sight, layer: &Id) {
     }
 }
 
-pub(super) fn show(painter: &Painter, generator: &Generator, sight: &Sight) {
+pub(super) fn show(painter: &Painter, generator: &Generator, viewport: &Viewport) {
     if let Some(within) = &generator.spec.scope.within {
-        outline(painter, sight, within.len(), within.iter(), Stroke::new(1.5, ON_MAP.held));
+        outline(painter, viewport, within.len(), within.iter(), Stroke::new(1.5, ON_MAP.held));
     }
     let recipe = &generator.spec.recipe;
     let caption = match generator.previewed_part() {
@@ -56,7 +56,7 @@ pub(super) fn show(painter: &Painter, generator: &Generator, sight: &Sight) {
         }
         _ => None,
     };
-    caption
-        .into_iter()
-        .for_each(|text| sight.plate(painter, sight.rect.left_top(), Align2::LEFT_TOP, text, ON_MAP.focus));
+    caption.into_iter().for_each(|text| {
+        viewport.plate(painter, viewport.rect.left_top(), Align2::LEFT_TOP, text, ON_MAP.focus)
+    });
 }

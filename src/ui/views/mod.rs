@@ -1,11 +1,12 @@
 //! The middle of the window: the map being edited, and beside it the preview or the other layers.
 
-mod cursor;
+mod editing_marks;
+mod gallery_view;
+mod generator_marks;
 mod lab_marks;
 mod preview_bars;
-mod scope_marks;
 mod siege_marks;
-mod tool_options;
+mod tool_options_bar;
 
 use std::sync::Arc;
 
@@ -14,21 +15,21 @@ use egui::{
     vec2,
 };
 
-use super::canvas::Studio;
-use super::canvas::{Canvas, InputMode, Sight, Subject, legend};
-use super::recipe::GalleryPane;
+use super::render::ArtCache;
+use super::render::{Canvas, InputMode, LayerDrawing, Viewport, legend};
 use super::theme::{Colours, ON_MAP};
 use super::widgets::WHOLE_PICTURE;
 use crate::editor::{Command, Editor, PointerEvent, Tab, Workspace};
 use crate::grid::{Coord, Grid, Hex};
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
+use gallery_view::GalleryPane;
 
 const BAR_HEIGHT: f32 = 34.0;
 
 /// A hex under the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Hover {
+pub(super) struct HoveredHex {
     pub at: Coord,
     pub in_preview: bool,
 }
@@ -42,14 +43,14 @@ pub(super) struct Panes {
     gallery: GalleryPane,
     /// The picture being traced, with its texture.
     tracing: Option<(Arc<image::RgbaImage>, TextureHandle)>,
-    pub hover: Option<Hover>,
-    last_hover: Option<Hover>,
+    pub hover: Option<HoveredHex>,
+    last_hover: Option<HoveredHex>,
     /// A hex that the pointer is on in some panel.
     pub hover_elsewhere: Option<Coord>,
 }
 
 /// The map that the preview shows, if it has one yet.
-pub(super) fn previewed(tab: &Tab) -> Option<&Map> {
+pub(super) fn previewed_map(tab: &Tab) -> Option<&Map> {
     match tab.workspace() {
         Workspace::Paint => None,
         Workspace::Generate => tab.generator.as_ref()?.shown(),
@@ -93,18 +94,18 @@ fn preview_panes(tab: &Tab, map: &Map, area: Rect) -> Vec<(Id, Rect)> {
 }
 
 /// Frames one of several panes, and names its layer at the right, where no other caption goes.
-fn caption(ui: &Ui, sight: &Sight, name: String, is_current: bool) {
-    let (painter, colours) = (ui.painter_at(sight.rect), Colours::of(ui));
+fn caption(ui: &Ui, viewport: &Viewport, name: String, is_current: bool) {
+    let (painter, colours) = (ui.painter_at(viewport.rect), Colours::of(ui));
     let frame = if is_current { colours.accent } else { colours.line };
-    painter.rect_stroke(sight.rect, 0, (1.0, frame), egui::StrokeKind::Inside);
+    painter.rect_stroke(viewport.rect, 0, (1.0, frame), egui::StrokeKind::Inside);
     let ink = if is_current { ON_MAP.focus } else { ON_MAP.text };
-    sight.plate(&painter, sight.rect.right_top(), Align2::RIGHT_TOP, name, ink);
+    viewport.plate(&painter, viewport.rect.right_top(), Align2::RIGHT_TOP, name, ink);
 }
 
-fn tour_marks(painter: &egui::Painter, editor: &Editor, sight: &Sight, in_preview: bool) {
+fn tour_marks(painter: &egui::Painter, editor: &Editor, viewport: &Viewport, in_preview: bool) {
     let hexes = editor.tour().map_or(&[][..], |stop| stop.hexes(editor.tab().document.map(), in_preview));
-    sight.fill(painter, hexes.iter().copied(), ON_MAP.held.gamma_multiply(0.4));
-    sight.outline(painter, hexes.iter().copied(), Stroke::new(3.0, ON_MAP.held));
+    viewport.fill(painter, hexes.iter().copied(), ON_MAP.held.gamma_multiply(0.4));
+    viewport.outline(painter, hexes.iter().copied(), Stroke::new(3.0, ON_MAP.held));
 }
 
 impl Panes {
@@ -113,15 +114,16 @@ impl Panes {
     }
 
     /// The column for the inspector: under the pointer, else last clicked, else last under the pointer.
-    pub fn inspected(&self, tab: &Tab) -> Option<Hover> {
+    pub fn inspected(&self, tab: &Tab) -> Option<HoveredHex> {
         let in_preview = self.last_hover.is_some_and(|hover| hover.in_preview);
-        let hover = self.hover.or(tab.focus.map(|at| Hover { at, in_preview })).or(self.last_hover);
-        let hover = hover.map(|hover| Hover { in_preview: hover.in_preview || !tab.shows_map(), ..hover });
+        let hover = self.hover.or(tab.focus.map(|at| HoveredHex { at, in_preview })).or(self.last_hover);
+        let hover =
+            hover.map(|hover| HoveredHex { in_preview: hover.in_preview || !tab.shows_map(), ..hover });
         hover.filter(|hover| tab.document.map().grid().contains(hover.at))
     }
 
     /// All input comes before any drawing, so that every pane shows this frame's stroke and camera.
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, studio: &mut Studio, shielded: bool) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache, shielded: bool) {
         let (whole, workspace, grid) =
             (ui.max_rect(), editor.tab().workspace(), editor.tab().document.map().grid());
         let mode = InputMode { is_shielded: shielded, scrolling: editor.preferences().scrolling };
@@ -137,7 +139,7 @@ impl Panes {
         let [(options, header), (map_area, preview_rect)] =
             [top, middle].map(|it| it.split_left_right_at_x(divide));
         if options.is_positive() {
-            bar(ui, "options", options, |ui| tool_options::show(ui, editor, studio));
+            bar(ui, "options", options, |ui| tool_options_bar::show(ui, editor, art));
         }
         let is_kept_shown = editor.tab().lab.baseline_run.value().is_some_and(|(map, _)| map.grid() == grid);
         let layers =
@@ -147,7 +149,7 @@ impl Panes {
         let mut hover = on_map
             .and_then(|(_, hex)| grid.coord(hex))
             .or(self.hover_elsewhere.take())
-            .map(|at| Hover { at, in_preview: false });
+            .map(|at| HoveredHex { at, in_preview: false });
         let kept = editor.tab().lab.baseline_run.value().filter(|_| is_kept_shown);
         let kept_panes =
             kept.map_or_else(Vec::new, |(_, run)| preview_panes(editor.tab(), run.map(), map_area));
@@ -183,21 +185,21 @@ impl Panes {
         for (number, &(layer, rect)) in
             panes.iter().enumerate().filter(|(_, pane)| map.grid() == grid && map.has_layer(pane.0))
         {
-            let sight = Sight::new(rect, camera, grid);
-            self.draw_map(ui, editor, studio, (number, layer), &sight);
+            let viewport = Viewport::new(rect, camera, grid);
+            self.draw_map(ui, editor, art, (number, layer), &viewport);
             on_map
                 .filter(|it| it.0 == layer)
                 .into_iter()
-                .for_each(|(_, hex)| cursor::show(ui, editor, studio, &sight, layer, hex));
+                .for_each(|(_, hex)| editing_marks::show(ui, editor, art, &viewport, layer, hex));
         }
         for (number, (layer, rect)) in kept_panes.iter().enumerate() {
-            self.draw_kept(ui, editor, studio, (number, layer), &Sight::new(*rect, camera, grid));
+            self.draw_kept(ui, editor, art, (number, layer), &Viewport::new(*rect, camera, grid));
         }
         if preview_rect.is_positive() && !browses {
-            let panes = preview_panes(editor.tab(), previewed(editor.tab()).unwrap_or(map), preview_rect);
+            let panes = preview_panes(editor.tab(), previewed_map(editor.tab()).unwrap_or(map), preview_rect);
             self.previews.resize_with(panes.len(), Canvas::default);
             for (number, (layer, rect)) in panes.iter().enumerate() {
-                self.draw_preview(ui, editor, studio, (number, layer), &Sight::new(*rect, camera, grid));
+                self.draw_preview(ui, editor, art, (number, layer), &Viewport::new(*rect, camera, grid));
             }
             ui.painter().vline(divide, top.top()..=middle.bottom(), Stroke::new(2.0, Colours::of(ui).line));
         }
@@ -238,10 +240,16 @@ impl Panes {
     }
 
     /// A click in a layer's pane makes that the previewed layer.
-    fn handle_preview(&mut self, ui: &Ui, editor: &mut Editor, area: Rect, mode: InputMode) -> Option<Hover> {
+    fn handle_preview(
+        &mut self,
+        ui: &Ui,
+        editor: &mut Editor,
+        area: Rect,
+        mode: InputMode,
+    ) -> Option<HoveredHex> {
         let (tab, mut hover) = (editor.tab(), None);
         let grid = tab.document.map().grid();
-        let panes = preview_panes(tab, previewed(tab).unwrap_or(tab.document.map()), area);
+        let panes = preview_panes(tab, previewed_map(tab).unwrap_or(tab.document.map()), area);
         self.previews.resize_with(panes.len(), Canvas::default);
         for (canvas, (layer, rect)) in self.previews.iter_mut().zip(&panes) {
             let name = if panes.len() == 1 {
@@ -264,44 +272,44 @@ impl Panes {
             }
             hover = hover.or(handling.hover);
         }
-        Some(Hover { at: grid.coord(hover?)?, in_preview: true })
+        Some(HoveredHex { at: grid.coord(hover?)?, in_preview: true })
     }
 
     fn draw_map(
         &mut self,
         ui: &Ui,
         editor: &Editor,
-        studio: &mut Studio,
+        art: &mut ArtCache,
         (pane, layer): (usize, LayerIndex),
-        sight: &Sight,
+        viewport: &Viewport,
     ) {
-        let (tab, painter) = (editor.tab(), ui.painter_at(sight.rect));
+        let (tab, painter) = (editor.tab(), ui.painter_at(viewport.rect));
         let name = tab.document.shown().layer(layer).kind.name.clone();
         if tab.is_hidden(layer) {
-            return sight.plate(
+            return viewport.plate(
                 &painter,
-                sight.rect.center(),
+                viewport.rect.center(),
                 Align2::CENTER_CENTER,
                 format!("{name} is hidden"),
                 ON_MAP.text,
             );
         }
-        let mut subject = Subject::viewed(editor, tab.document.shown(), layer);
-        (subject.selection, subject.look.symmetry) =
+        let mut drawing = LayerDrawing::with_view_settings(editor, tab.document.shown(), layer);
+        (drawing.selection, drawing.look.symmetry) =
             (Some(tab.document.shown_selection()), editor.tools.settings.symmetry);
-        subject.look.heat = tab.heat(editor.page());
-        self.maps[pane].draw(ui, studio, &subject, sight);
-        self.draw_tracing(ui, tab, sight);
-        self.common_marks(ui, tab, tab.document.shown(), sight);
-        tour_marks(&painter, editor, sight, false);
-        cursor::standing_marks(&painter, editor, sight, layer);
-        scope_marks::locks(&painter, tab, sight, tab.document.shown().layer(layer).id());
-        lab_marks::show(&painter, editor, sight, layer, false);
+        drawing.look.heat = tab.heat(editor.page());
+        self.maps[pane].draw(ui, art, &drawing, viewport);
+        self.draw_tracing(ui, tab, viewport);
+        self.common_marks(ui, tab, tab.document.shown(), viewport);
+        tour_marks(&painter, editor, viewport, false);
+        editing_marks::standing_marks(&painter, editor, viewport, layer);
+        generator_marks::locks(&painter, tab, viewport, tab.document.shown().layer(layer).id());
+        lab_marks::show(&painter, editor, viewport, layer, false);
         if pane == 0 {
-            legend(&painter, sight.rect, &subject);
+            legend(&painter, viewport.rect, &drawing);
         }
         if self.maps.len() > 1 {
-            caption(ui, sight, name, layer == tab.layer());
+            caption(ui, viewport, name, layer == tab.layer());
         }
     }
 
@@ -310,29 +318,29 @@ impl Panes {
         &mut self,
         ui: &Ui,
         editor: &Editor,
-        studio: &mut Studio,
+        art: &mut ArtCache,
         (pane, layer): (usize, &Id),
-        sight: &Sight,
+        viewport: &Viewport,
     ) {
         let Some((_, kept)) =
-            editor.tab().lab.baseline_run.value().filter(|(map, _)| map.grid() == sight.grid)
+            editor.tab().lab.baseline_run.value().filter(|(map, _)| map.grid() == viewport.grid)
         else {
             return;
         };
-        let (map, painter) = (kept.map(), ui.painter_at(sight.rect));
+        let (map, painter) = (kept.map(), ui.painter_at(viewport.rect));
         let layer = map.layer_index(layer).unwrap_or_else(|| map.surface());
-        let mut subject = Subject::viewed(editor, map, layer);
-        subject.look.overlay = None;
-        self.maps[pane].draw(ui, studio, &subject, sight);
-        self.common_marks(ui, editor.tab(), map, sight);
-        lab_marks::causes(&painter, kept, sight, None);
-        lab_marks::show(&painter, editor, sight, layer, false);
+        let mut drawing = LayerDrawing::with_view_settings(editor, map, layer);
+        drawing.look.overlay = None;
+        self.maps[pane].draw(ui, art, &drawing, viewport);
+        self.common_marks(ui, editor.tab(), map, viewport);
+        lab_marks::causes(&painter, kept, viewport, None);
+        lab_marks::show(&painter, editor, viewport, layer, false);
         if self.maps.len() > 1 {
-            caption(ui, sight, map.layer(layer).kind.name.clone(), false);
+            caption(ui, viewport, map.layer(layer).kind.name.clone(), false);
         }
     }
 
-    fn draw_tracing(&mut self, ui: &Ui, tab: &Tab, sight: &Sight) {
+    fn draw_tracing(&mut self, ui: &Ui, tab: &Tab, viewport: &Viewport) {
         let tracing = tab.view.tracing.as_ref();
         self.tracing
             .take_if(|(loaded, _)| tracing.is_none_or(|tracing| !Arc::ptr_eq(loaded, &tracing.picture)));
@@ -342,10 +350,11 @@ impl Panes {
             let pixels = ColorImage::from_rgba_unmultiplied(size, &tracing.picture);
             (Arc::clone(&tracing.picture), ui.ctx().load_texture("", pixels, TextureOptions::LINEAR))
         });
-        let [low, high] = tracing.corners(sight.grid.bounds());
-        let shift = sight.grid.nearest_point((low + high) / 2.0, sight.camera.centre) - (low + high) / 2.0;
-        let rect = Rect::from_min_max(sight.screen(low + shift), sight.screen(high + shift));
-        ui.painter_at(sight.rect).image(
+        let [low, high] = tracing.corners(viewport.grid.bounds());
+        let shift =
+            viewport.grid.nearest_point((low + high) / 2.0, viewport.camera.centre) - (low + high) / 2.0;
+        let rect = Rect::from_min_max(viewport.to_screen(low + shift), viewport.to_screen(high + shift));
+        ui.painter_at(viewport.rect).image(
             texture.id(),
             rect,
             WHOLE_PICTURE,
@@ -357,64 +366,72 @@ impl Panes {
         &mut self,
         ui: &Ui,
         editor: &Editor,
-        studio: &mut Studio,
+        art: &mut ArtCache,
         (pane, id): (usize, &Id),
-        sight: &Sight,
+        viewport: &Viewport,
     ) {
-        let (tab, painter) = (editor.tab(), ui.painter_at(sight.rect));
+        let (tab, painter) = (editor.tab(), ui.painter_at(viewport.rect));
         let generator = tab.generator.as_ref().filter(|_| tab.workspace() == Workspace::Generate);
-        let Some(map) = previewed(tab).filter(|map| map.grid() == sight.grid) else {
+        let Some(map) = previewed_map(tab).filter(|map| map.grid() == viewport.grid) else {
             let failure = generator.and_then(|it| it.failure());
             let text = failure.map_or_else(|| "Working…".into(), |error| error.to_string());
-            return sight.plate(&painter, sight.rect.center(), Align2::CENTER_CENTER, text, ON_MAP.text);
+            return viewport.plate(
+                &painter,
+                viewport.rect.center(),
+                Align2::CENTER_CENTER,
+                text,
+                ON_MAP.text,
+            );
         };
         let layer = map.layer_index(id).unwrap_or_else(|| map.surface());
-        let mut subject = Subject::viewed(editor, map, layer);
+        let mut drawing = LayerDrawing::with_view_settings(editor, map, layer);
         // They were numbered on the map, and say nothing of the preview.
-        subject.look.networks = None;
-        subject.look.field = generator.and_then(|it| it.part_preview()?.field.clone());
+        drawing.look.networks = None;
+        drawing.look.field = generator.and_then(|it| it.part_preview()?.field.clone());
         // Alone, it also takes the colours that the map would have.
         let of_map =
             || tab.heat(editor.page()).filter(|_| tab.workspace() == Workspace::Siege && !tab.shows_map());
-        subject.look.heat = tab.lab.heat(editor.page(), true).or_else(of_map);
-        self.previews[pane].draw(ui, studio, &subject, sight);
-        if subject.look.heat.is_some() && pane == 0 {
-            legend(&painter, sight.rect, &subject);
+        drawing.look.heat = tab.lab.heat(editor.page(), true).or_else(of_map);
+        self.previews[pane].draw(ui, art, &drawing, viewport);
+        if drawing.look.heat.is_some() && pane == 0 {
+            legend(&painter, viewport.rect, &drawing);
         }
         if let Some(generator) = generator {
-            scope_marks::locks(&painter, tab, sight, id);
-            scope_marks::show(&painter, generator, sight);
+            generator_marks::locks(&painter, tab, viewport, id);
+            generator_marks::show(&painter, generator, viewport);
         }
-        self.common_marks(ui, tab, map, sight);
-        tour_marks(&painter, editor, sight, true);
+        self.common_marks(ui, tab, map, viewport);
+        tour_marks(&painter, editor, viewport, true);
         if tab.workspace() == Workspace::Siege {
             siege_marks::show(
                 &painter,
                 editor,
-                sight,
+                viewport,
                 layer,
                 self.hover.filter(|it| it.in_preview).map(|it| it.at),
             );
-            lab_marks::show(&painter, editor, sight, layer, true);
+            lab_marks::show(&painter, editor, viewport, layer, true);
         }
         if self.previews.len() > 1 {
-            caption(ui, sight, map.layer(layer).kind.name.clone(), id == tab.previewed_layer());
+            caption(ui, viewport, map.layer(layer).kind.name.clone(), id == tab.previewed_layer());
         }
     }
 
     /// What all panes show, so that the eye finds the same place in each.
-    fn common_marks(&self, ui: &Ui, tab: &Tab, map: &Map, sight: &Sight) {
-        let painter = ui.painter_at(sight.rect);
+    fn common_marks(&self, ui: &Ui, tab: &Tab, map: &Map, viewport: &Viewport) {
+        let painter = ui.painter_at(viewport.rect);
         if tab.workspace() == Workspace::Siege {
-            siege_marks::targets(&painter, tab, map, sight);
+            siege_marks::targets(&painter, tab, map, viewport);
         }
         match self.hover {
             Some(hover) => {
-                sight.outline(&painter, [hover.at], Stroke::new(1.0, ON_MAP.cursor.gamma_multiply(0.7)))
+                viewport.outline(&painter, [hover.at], Stroke::new(1.0, ON_MAP.cursor.gamma_multiply(0.7)))
             }
-            None => {
-                sight.outline(&painter, self.inspected(tab).map(|it| it.at), Stroke::new(1.5, ON_MAP.focus))
-            }
+            None => viewport.outline(
+                &painter,
+                self.inspected(tab).map(|it| it.at),
+                Stroke::new(1.5, ON_MAP.focus),
+            ),
         }
     }
 }

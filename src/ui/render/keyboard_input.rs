@@ -2,7 +2,7 @@
 
 use egui::{Event, EventFilter, Key, Response};
 
-use super::Sight;
+use super::Viewport;
 use crate::editor::{HeldKeys, PointerEvent};
 use crate::grid::{Coord, Hex};
 
@@ -14,7 +14,12 @@ pub(super) struct Caret {
 
 impl Caret {
     /// Adds what the tool should hear, and gives the hex that it stands on, if the pane has the keyboard.
-    pub fn read(&mut self, pane: &Response, sight: &mut Sight, heard: &mut Vec<PointerEvent>) -> Option<Hex> {
+    pub fn read(
+        &mut self,
+        pane: &Response,
+        viewport: &mut Viewport,
+        heard: &mut Vec<PointerEvent>,
+    ) -> Option<Hex> {
         if pane.ctx.input(|input| input.pointer.any_pressed()) {
             pane.surrender_focus();
         }
@@ -24,11 +29,11 @@ impl Caret {
         }
         let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
         pane.ctx.memory_mut(|memory| memory.set_focus_lock_filter(pane.id, arrows));
-        let grid = sight.grid;
+        let grid = viewport.grid;
         let mut at = self
             .at
             .filter(|at| grid.contains(*at))
-            .or(grid.coord(sight.hex_at(sight.rect.center())))
+            .or(grid.coord(viewport.hex_at(viewport.rect.center())))
             .unwrap_or_default();
         for event in pane.ctx.input(|input| input.events.clone()) {
             let Event::Key { key, pressed, modifiers, .. } = event else { continue };
@@ -52,7 +57,7 @@ impl Caret {
             let next = Coord::new(at.column.wrapping_add_signed(right), at.row.wrapping_add_signed(down));
             at = if grid.contains(next) { next } else { at };
             heard.extend(self.is_pressed.then(|| PointerEvent::Drag(grid.hex(at))));
-            sight.camera.bring_into_view(grid.centre(at));
+            viewport.camera.bring_into_view(grid.centre(at));
         }
         self.at = Some(at);
         Some(grid.hex(at))

@@ -3,7 +3,7 @@
 
 use egui::{CursorIcon, Event, Key, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Ui, Vec2};
 
-use super::Sight;
+use super::Viewport;
 use crate::editor::{HeldKeys, PointerEvent, Scrolling};
 use crate::grid::{Hex, Point};
 
@@ -36,11 +36,16 @@ fn point(offset: Vec2) -> Point {
 
 impl Grip {
     /// Moves the sight's camera, and gives what the tool should hear and the hex under the pointer.
-    pub fn read(&mut self, ui: &Ui, sight: &mut Sight, mode: InputMode) -> (Vec<PointerEvent>, Option<Hex>) {
+    pub fn read(
+        &mut self,
+        ui: &Ui,
+        viewport: &mut Viewport,
+        mode: InputMode,
+    ) -> (Vec<PointerEvent>, Option<Hex>) {
         let (events, position, space) =
             ui.input(|it| (it.events.clone(), it.pointer.hover_pos(), it.key_down(Key::Space)));
         let pans = space && !ui.ctx().text_edit_focused();
-        let area = sight.rect.shrink(GRIP_WIDTH);
+        let area = viewport.rect.shrink(GRIP_WIDTH);
         let is_ours = |position: &Pos2| {
             !mode.is_shielded
                 && area.contains(*position)
@@ -53,12 +58,12 @@ impl Grip {
                 (Event::PointerButton { pos, button, pressed: true, modifiers }, grip) if is_ours(&pos) => {
                     match (button, grip) {
                         (PointerButton::Secondary, _) => {
-                            heard.push(PointerEvent::Pick(sight.hex_at(pos)));
+                            heard.push(PointerEvent::Pick(viewport.hex_at(pos)));
                             *self = Self::Tool(button);
                         }
                         (PointerButton::Primary, Self::Loose) if !pans => {
                             heard.push(PointerEvent::Press(
-                                sight.hex_at(pos),
+                                viewport.hex_at(pos),
                                 HeldKeys { shift: modifiers.shift, control: modifiers.command },
                             ));
                             *self = Self::Tool(button);
@@ -70,17 +75,17 @@ impl Grip {
                     }
                 }
                 (Event::PointerMoved(pos), Self::Tool(_)) => {
-                    heard.push(PointerEvent::Drag(sight.hex_at(sight.rect.clamp(pos))))
+                    heard.push(PointerEvent::Drag(viewport.hex_at(viewport.rect.clamp(pos))))
                 }
                 (Event::PointerMoved(pos), Self::Pan { button, last }) => {
-                    sight.camera.pan(point(pos - last));
+                    viewport.camera.pan(point(pos - last));
                     *self = Self::Pan { button, last: pos };
                 }
                 (Event::PointerButton { pos, button, pressed: false, .. }, Self::Tool(held))
                     if button == held =>
                 {
                     heard.extend([
-                        PointerEvent::Drag(sight.hex_at(sight.rect.clamp(pos))),
+                        PointerEvent::Drag(viewport.hex_at(viewport.rect.clamp(pos))),
                         PointerEvent::Release,
                     ]);
                     *self = Self::Loose;
@@ -96,7 +101,7 @@ impl Grip {
                     *self = Self::Loose;
                 }
                 (event, _) => {
-                    hover.into_iter().for_each(|position| scroll(sight, &event, position, mode.scrolling))
+                    hover.into_iter().for_each(|position| scroll(viewport, &event, position, mode.scrolling))
                 }
             }
         }
@@ -109,15 +114,15 @@ impl Grip {
             return (heard, None);
         }
         let busy_elsewhere = *self == Self::Loose && ui.input(|input| input.pointer.primary_down());
-        (heard, hover.filter(|_| !busy_elsewhere).map(|position| sight.hex_at(position)))
+        (heard, hover.filter(|_| !busy_elsewhere).map(|position| viewport.hex_at(position)))
     }
 }
 
-fn scroll(sight: &mut Sight, event: &Event, position: Pos2, scrolling: Scrolling) {
+fn scroll(viewport: &mut Viewport, event: &Event, position: Pos2, scrolling: Scrolling) {
     const POINTS_PER_NOTCH: f32 = 50.0;
-    let about = sight.in_pane(position);
+    let about = viewport.offset_from_centre(position);
     match *event {
-        Event::Zoom(factor) if factor.is_finite() => sight.camera.zoom(factor, about),
+        Event::Zoom(factor) if factor.is_finite() => viewport.camera.zoom(factor, about),
         Event::MouseWheel { unit, delta, source, modifiers, .. } => {
             let notches = if unit == MouseWheelUnit::Point { delta / POINTS_PER_NOTCH } else { delta };
             let pans = match scrolling {
@@ -128,9 +133,9 @@ fn scroll(sight: &mut Sight, event: &Event, position: Pos2, scrolling: Scrolling
             if pans && !modifiers.command || notches.y == 0.0 {
                 let is_sideways = modifiers.shift && notches.x == 0.0;
                 let notches = if is_sideways { Vec2::new(notches.y, 0.0) } else { notches };
-                sight.camera.pan(point(notches * POINTS_PER_NOTCH));
+                viewport.camera.pan(point(notches * POINTS_PER_NOTCH));
             } else {
-                sight.camera.zoom(ZOOM_PER_NOTCH.powf(notches.y), about);
+                viewport.camera.zoom(ZOOM_PER_NOTCH.powf(notches.y), about);
             }
         }
         _ => {}

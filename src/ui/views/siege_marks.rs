@@ -9,19 +9,19 @@ use crate::map::{Class, LayerIndex};
 use crate::siege::{Event, EventKind, FallCause, Step, StepInput, Target, hit_chance};
 use crate::survey::is_sunk;
 use crate::text::{counted, percent};
-use crate::ui::canvas::Sight;
+use crate::ui::render::Viewport;
 use crate::ui::theme::ON_MAP;
 
 /// A crosshair on each hex that the plan aims at, and only a dot where that has fallen on the map `shown`.
-pub(super) fn targets(painter: &Painter, tab: &Tab, shown: &crate::map::Map, sight: &Sight) {
-    let (map, size) = (tab.document.map(), (0.55 * sight.camera.radius).max(5.0));
+pub(super) fn targets(painter: &Painter, tab: &Tab, shown: &crate::map::Map, viewport: &Viewport) {
+    let (map, size) = (tab.document.map(), (0.55 * viewport.camera.radius).max(5.0));
     let attacks = tab.document.plan().steps.iter().filter(|step| step.verb.is_structural());
     for barrage in attacks.clone().filter(|step| step.radius > 0).take(20) {
-        sight.outline(painter, barrage.hexes(map).iter().copied(), Stroke::new(1.2, ON_MAP.cursor));
+        viewport.outline(painter, barrage.hexes(map).iter().copied(), Stroke::new(1.2, ON_MAP.cursor));
     }
     let hexes = attacks.flat_map(|step| step.at.hexes(map).unwrap_or_default());
-    for at in hexes.filter(|at| sight.sees(**at)).take(MAX_MARKS) {
-        let centre = sight.centre(*at);
+    for at in hexes.filter(|at| viewport.sees(**at)).take(MAX_MARKS) {
+        let centre = viewport.centre(*at);
         if shown.grid().contains(*at) && is_sunk(shown, *at) {
             painter.circle_filled(centre, 0.3 * size, ON_MAP.cursor);
             continue;
@@ -48,7 +48,7 @@ fn severity(event: &Event) -> Option<(u8, Color32)> {
 pub(super) fn show(
     painter: &Painter,
     editor: &Editor,
-    sight: &Sight,
+    viewport: &Viewport,
     layer: LayerIndex,
     hover: Option<Coord>,
 ) {
@@ -67,14 +67,14 @@ pub(super) fn show(
         if let Some((_, (_, colour))) = marked().find(|(_, (other, _))| *other == level) {
             let hexes = marked().filter(|(_, (other, _))| *other == level).map(|(at, _)| at);
             let has_fallen = |at: &Coord| level < 3 && is_sunk(timeline.map(), *at);
-            sight.outline(
+            viewport.outline(
                 painter,
                 hexes.filter(|at| !has_fallen(at)).take(MAX_MARKS),
                 Stroke::new(1.5, colour),
             );
         }
     }
-    lab_marks::causes(painter, timeline, sight, hover.or(tab.focus));
+    lab_marks::causes(painter, timeline, viewport, hover.or(tab.focus));
     for event in timeline.past_events().iter().rev().take(MAX_MARKS) {
         if let EventKind::Done(deed) = &event.kind {
             let colour = if event.beat == timeline.beat() {
@@ -82,30 +82,30 @@ pub(super) fn show(
             } else {
                 ON_MAP.cursor.gamma_multiply(0.55)
             };
-            lab_marks::route(painter, sight, layer, &deed.route, colour);
+            lab_marks::route(painter, viewport, layer, &deed.route, colour);
         }
     }
     let marcher = next
         .filter(|next| next.verb.takes(StepInput::Unit))
         .and_then(|it| timeline.map().require_object(Class::Unit, &it.actor).ok());
-    sight.outline(painter, marcher.map(|unit| unit.at), Stroke::new(2.5, ON_MAP.held));
+    viewport.outline(painter, marcher.map(|unit| unit.at), Stroke::new(2.5, ON_MAP.held));
     for event in timeline
         .current_events()
         .iter()
         .filter(|event| event.is_logged())
-        .filter(|event| sight.sees(event.at))
+        .filter(|event| viewport.sees(event.at))
         .take(MAX_MARKS)
     {
-        animate(painter, sight, event, phase);
+        animate(painter, viewport, event, phase);
     }
 
-    let foot = sight.rect.center_bottom() - vec2(0.0, 10.0);
+    let foot = viewport.rect.center_bottom() - vec2(0.0, 10.0);
     // Side by side, only the previewed layer's pane has the caption.
     let previewed = timeline.map().layer_index(tab.previewed_layer());
     let has_caption = previewed.is_none_or(|previewed| previewed == layer);
     if has_caption && tab.document.plan().steps.is_empty() {
         next.into_iter().for_each(|next| {
-            sight.plate(
+            viewport.plate(
                 painter,
                 foot,
                 Align2::CENTER_BOTTOM,
@@ -116,13 +116,13 @@ pub(super) fn show(
     } else if let Some((text, colour)) =
         caption(tab, layer).filter(|_| has_caption && matches!(editor.page(), None | Some(LabPage::Plan)))
     {
-        sight.plate(painter, foot, Align2::CENTER_BOTTOM, text, colour);
+        viewport.plate(painter, foot, Align2::CENTER_BOTTOM, text, colour);
     }
     if let Some((at, next)) =
         hover.zip(next).filter(|(_, next)| next.verb.takes(StepInput::Weapon) && !tab.siege.is_playing())
     {
         let area = Step { at: Target::Hex(at), ..next.trimmed() };
-        sight.outline(
+        viewport.outline(
             painter,
             area.hexes(timeline.map()).iter().copied().filter(|_| area.radius > 0),
             Stroke::new(1.0, ON_MAP.cursor),
@@ -130,21 +130,21 @@ pub(super) fn show(
         let nothing = if is_sunk(timeline.map(), at) { "Fallen" } else { "No cave below" };
         let terms = hit_chance(timeline.map(), &tab.document.plan().techs, at);
         let text = terms.map_or(nothing.into(), |terms| format!("{} to hit", percent(terms.chance())));
-        let anchor = sight.centre(at) - vec2(0.0, sight.camera.radius + 6.0);
-        sight.plate(painter, anchor, Align2::CENTER_BOTTOM, text, ON_MAP.text);
+        let anchor = viewport.centre(at) - vec2(0.0, viewport.camera.radius + 6.0);
+        viewport.plate(painter, anchor, Align2::CENTER_BOTTOM, text, ON_MAP.text);
     }
 }
 
-fn animate(painter: &Painter, sight: &Sight, event: &Event, phase: f32) {
-    let (centre, radius, fading) = (sight.centre(event.at), sight.camera.radius.max(8.0), 1.0 - phase);
+fn animate(painter: &Painter, viewport: &Viewport, event: &Event, phase: f32) {
+    let (centre, radius, fading) = (viewport.centre(event.at), viewport.camera.radius.max(8.0), 1.0 - phase);
     if let Some((level, colour)) = severity(event) {
-        sight.fill(painter, [event.at], colour.gamma_multiply(0.85 * fading));
+        viewport.fill(painter, [event.at], colour.gamma_multiply(0.85 * fading));
         let reach = radius * (0.8 + phase * f32::from(level) * 0.5);
         painter.circle_stroke(centre, reach, Stroke::new(2.5, colour.gamma_multiply(fading)));
     }
     match event.kind {
         EventKind::Done(_) | EventKind::Refused { .. } => {
-            sight.fill(painter, [event.at], ON_MAP.held.gamma_multiply(0.7 * fading))
+            viewport.fill(painter, [event.at], ON_MAP.held.gamma_multiply(0.7 * fading))
         }
         EventKind::Shot { .. } => {
             painter.circle_filled(
@@ -154,8 +154,11 @@ fn animate(painter: &Painter, sight: &Sight, event: &Event, phase: f32) {
             );
         }
         // Not across a seam, where the two ends lie a map apart.
-        EventKind::CascadeTest { from, roll, .. } if sight.centre(from).distance(centre) < 2.0 * radius => {
-            let (start, colour) = (sight.centre(from), if roll.success { ON_MAP.fall } else { ON_MAP.held });
+        EventKind::CascadeTest { from, roll, .. }
+            if viewport.centre(from).distance(centre) < 2.0 * radius =>
+        {
+            let (start, colour) =
+                (viewport.centre(from), if roll.success { ON_MAP.fall } else { ON_MAP.held });
             let (way, stroke) = (centre - start, Stroke::new((radius / 9.0).clamp(1.2, 3.0), colour));
             if roll.success {
                 painter.arrow(start + way * 0.2, way * 0.65 * (3.0 * phase).min(1.0), stroke);

@@ -48,7 +48,7 @@ impl PartialEq for Look {
     }
 }
 
-pub(in crate::ui) struct Subject<'a> {
+pub(in crate::ui) struct LayerDrawing<'a> {
     pub map: &'a Map,
     pub look: Look,
     pub selection: Option<&'a HexSet>,
@@ -64,13 +64,13 @@ pub(super) struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn of(subject: &Subject<'_>) -> Self {
-        let selection = subject.selection.cloned().unwrap_or_else(|| HexSet::new(subject.map.grid()));
-        Self { map: subject.map.clone(), look: subject.look.clone(), selection }
+    pub fn of(drawing: &LayerDrawing<'_>) -> Self {
+        let selection = drawing.selection.cloned().unwrap_or_else(|| HexSet::new(drawing.map.grid()));
+        Self { map: drawing.map.clone(), look: drawing.look.clone(), selection }
     }
 
-    pub fn subject(&self) -> Subject<'_> {
-        Subject {
+    pub fn drawing(&self) -> LayerDrawing<'_> {
+        LayerDrawing {
             map: &self.map,
             look: self.look.clone(),
             selection: Some(&self.selection),
@@ -79,7 +79,7 @@ impl Snapshot {
     }
 }
 
-impl<'a> Subject<'a> {
+impl<'a> LayerDrawing<'a> {
     /// With nothing laid over it or showing through.
     pub fn bare(editor: &Editor, map: &'a Map, layer: LayerIndex) -> Self {
         let viewer = editor.tab().viewer().cloned();
@@ -98,13 +98,13 @@ impl<'a> Subject<'a> {
     }
 
     /// As the user has set the view.
-    pub fn viewed(editor: &Editor, map: &'a Map, layer: LayerIndex) -> Self {
-        let (tab, preferences, mut subject) =
+    pub fn with_view_settings(editor: &Editor, map: &'a Map, layer: LayerIndex) -> Self {
+        let (tab, preferences, mut drawing) =
             (editor.tab(), editor.preferences(), Self::bare(editor, map, layer));
         let shows = |layer: LayerIndex| {
             map.get_layer(layer).is_some_and(|layer| !tab.view.hidden.contains(layer.id()))
         };
-        subject.look.through = ShowThrough {
+        drawing.look.through = ShowThrough {
             surface: preferences.shows_above && shows(map.surface()),
             above: preferences.shows_above && layer.above().is_some_and(shows),
             below: preferences.shows_below && shows(layer.below()),
@@ -115,9 +115,9 @@ impl<'a> Subject<'a> {
             .into_iter()
             .flat_map(|(_, layers)| layers)
             .find(|(other, _)| *other == layer);
-        (subject.look.overlay, subject.look.networks) =
+        (drawing.look.overlay, drawing.look.networks) =
             (tab.view.overlay, numbered.map(|(_, numbers)| Arc::clone(numbers)));
-        Self { grid_lines: preferences.grid, ..subject }
+        Self { grid_lines: preferences.grid, ..drawing }
     }
 
     pub fn readings(&self) -> Option<Box<dyn OverlaySource + Sync + '_>> {

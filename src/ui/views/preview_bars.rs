@@ -3,7 +3,7 @@
 use egui::{Align, Button, Label, Layout, RichText, Slider, TextStyle, Ui};
 use lucide_icons::Icon;
 
-use super::previewed;
+use super::previewed_map;
 use crate::editor::{Command, Editor, Workspace};
 use crate::ui::widgets::{choice, command_button, command_icon, heading, icon, icon_button, offer, primary};
 
@@ -17,7 +17,7 @@ pub(super) fn header(ui: &mut Ui, editor: &mut Editor) {
     }
     let tab = editor.tab_mut();
     if tab.shows_map() {
-        let map = previewed(tab).unwrap_or(tab.document.map());
+        let map = previewed_map(tab).unwrap_or(tab.document.map());
         let layers = map.layers().iter().map(|layer| (Some(layer.id().clone()), layer.kind.name.clone()));
         let layers: Vec<_> = [(None, "Same layer".into())].into_iter().chain(layers).collect();
         choice(

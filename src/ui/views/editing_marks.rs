@@ -8,8 +8,8 @@ use crate::editor::{Chosen, DockTab, Editor, GestureTrail};
 use crate::grid::{Coord, Hex};
 use crate::map::LayerIndex;
 use crate::survey::connection_end_blockage;
-use crate::ui::canvas::Sight;
-use crate::ui::canvas::Studio;
+use crate::ui::render::ArtCache;
+use crate::ui::render::Viewport;
 use crate::ui::theme::ON_MAP;
 use crate::ui::widgets::WHOLE_PICTURE;
 
@@ -21,16 +21,16 @@ const MAX_OUTLINED: usize = 5000;
 pub(super) fn show(
     ui: &Ui,
     editor: &Editor,
-    studio: &mut Studio,
-    sight: &Sight,
+    art: &mut ArtCache,
+    viewport: &Viewport,
     layer: LayerIndex,
     hex: Hex,
 ) {
-    let (tab, tools, painter) = (editor.tab(), &editor.tools, ui.painter_at(sight.rect));
+    let (tab, tools, painter) = (editor.tab(), &editor.tools, ui.painter_at(viewport.rect));
     if layer != tab.layer() || tab.is_hidden(layer) {
         return;
     }
-    let (map, sight) = (tab.document.map(), sight.around(hex));
+    let (map, viewport) = (tab.document.map(), viewport.around(hex));
     let mut hexes = tools.footprint(tab, hex, ui.input(|input| input.modifiers.shift));
     hexes.truncate(MAX_OUTLINED);
     hexes.sort_unstable();
@@ -41,22 +41,23 @@ pub(super) fn show(
         && !tools.is_busy()
         && hexes.len() <= MAX_GHOSTS
     {
-        let picture = studio.ink(ui.ctx(), map, layer, &ink, GHOST_SIDE);
+        let picture = art.ink_swatch(ui.ctx(), map, layer, &ink, GHOST_SIDE);
         for at in hexes.iter().filter(|at| tools.settings.filter_admits(map, layer, **at)) {
-            let rect = Rect::from_center_size(sight.centre(*at), Vec2::splat(2.0 * sight.camera.radius));
+            let rect =
+                Rect::from_center_size(viewport.centre(*at), Vec2::splat(2.0 * viewport.camera.radius));
             painter.image(picture, rect, WHOLE_PICTURE, Color32::from_white_alpha(150));
         }
     }
-    sight.outline(&painter, hexes, Stroke::new(1.5, ON_MAP.cursor));
+    viewport.outline(&painter, hexes, Stroke::new(1.5, ON_MAP.cursor));
     if !tab.document.losses().is_empty() {
         let text = format!("Two clicks stamp here, and remove:\n{}", tab.document.losses().join("\n"));
-        sight.plate(&painter, sight.rect.left_top(), Align2::LEFT_TOP, text, ON_MAP.partial);
+        viewport.plate(&painter, viewport.rect.left_top(), Align2::LEFT_TOP, text, ON_MAP.partial);
     }
     let ends = tools.joined_layers(map, layer);
-    if let Some((ends, at)) = ends.zip(sight.grid.coord(hex)) {
+    if let Some((ends, at)) = ends.zip(viewport.grid.coord(hex)) {
         let (text, is_sound) = connection_ends(editor, ends, at);
-        let anchor = sight.centre(at) + vec2(sight.camera.radius + 12.0, 0.0);
-        sight.plate(
+        let anchor = viewport.centre(at) + vec2(viewport.camera.radius + 12.0, 0.0);
+        viewport.plate(
             &painter,
             anchor,
             Align2::LEFT_CENTER,
@@ -85,30 +86,30 @@ fn connection_ends(editor: &Editor, layers: RangeInclusive<LayerIndex>, at: Coor
 }
 
 /// Those that do not follow the pointer.
-pub(super) fn standing_marks(painter: &Painter, editor: &Editor, sight: &Sight, layer: LayerIndex) {
-    let (tab, layout) = (editor.tab(), sight.grid.layout());
+pub(super) fn standing_marks(painter: &Painter, editor: &Editor, viewport: &Viewport, layer: LayerIndex) {
+    let (tab, layout) = (editor.tab(), viewport.grid.layout());
     let on_screen =
-        |hexes: &[Hex]| hexes.iter().map(|hex| sight.screen(layout.centre(*hex))).collect::<Vec<_>>();
+        |hexes: &[Hex]| hexes.iter().map(|hex| viewport.to_screen(layout.centre(*hex))).collect::<Vec<_>>();
     if let Some(flash) = &tab.flash {
-        let hexes = flash.hexes.iter().copied().filter(|at| sight.grid.contains(*at));
-        sight.fill(painter, hexes, ON_MAP.focus.gamma_multiply(0.6 * flash.strength));
+        let hexes = flash.hexes.iter().copied().filter(|at| viewport.grid.contains(*at));
+        viewport.fill(painter, hexes, ON_MAP.focus.gamma_multiply(0.6 * flash.strength));
     }
     if editor.dock() == Some(DockTab::Section) {
         let ends = on_screen(&tab.section_line());
         painter.line(ends.clone(), Stroke::new(3.5, Color32::from_black_alpha(120)));
         painter.line(ends.clone(), Stroke::new(1.5, ON_MAP.focus));
-        for (end, name) in ends.into_iter().zip(["A", "B"]).filter(|(end, _)| sight.rect.contains(*end)) {
-            sight.plate(painter, end, Align2::CENTER_CENTER, name.into(), ON_MAP.focus);
+        for (end, name) in ends.into_iter().zip(["A", "B"]).filter(|(end, _)| viewport.rect.contains(*end)) {
+            viewport.plate(painter, end, Align2::CENTER_CENTER, name.into(), ON_MAP.focus);
         }
     }
     if let Some(Chosen::Object(object)) = tab.chosen().filter(|_| !editor.tools.is_busy())
         && tab.document.map().touches(object, layer)
     {
-        sight.outline(painter, [object.at], Stroke::new(2.5, ON_MAP.focus));
+        viewport.outline(painter, [object.at], Stroke::new(2.5, ON_MAP.focus));
     }
     if layer == tab.layer() {
         let touched = Some(tab.document.touched()).filter(|touched| touched.len() < MAX_OUTLINED);
-        sight.outline(
+        viewport.outline(
             painter,
             touched.into_iter().flatten().copied(),
             Stroke::new(1.2, ON_MAP.cursor.gamma_multiply(0.8)),

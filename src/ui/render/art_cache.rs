@@ -16,8 +16,8 @@ use crate::rules::Rules;
 
 const MAX_SWATCHES: usize = 2000;
 
-pub(in crate::ui) struct Studio {
-    pub art: TileCache,
+pub(in crate::ui) struct ArtCache {
+    pub tiles: TileCache,
     /// Those that the specimens were made under.
     rules: Arc<Rules>,
     /// `None` in a test that runs without a graphics driver.
@@ -28,14 +28,14 @@ pub(in crate::ui) struct Studio {
     specimens: FxHashMap<(Ink, Id, Option<Colour>), Stack>,
 }
 
-pub(in crate::ui) fn upload(context: &Context, size: [usize; 2], pixels: &[u8]) -> TextureHandle {
+pub(in crate::ui) fn upload_picture(context: &Context, size: [usize; 2], pixels: &[u8]) -> TextureHandle {
     context.load_texture("", ColorImage::from_rgba_premultiplied(size, pixels), TextureOptions::LINEAR)
 }
 
-impl Studio {
+impl ArtCache {
     pub fn new(graphics: Option<Graphics>, map: &Map) -> Self {
         let (swatches, specimens) = Default::default();
-        Self { art: TileCache::new(map), rules: Arc::clone(map.rules()), graphics, swatches, specimens }
+        Self { tiles: TileCache::new(map), rules: Arc::clone(map.rules()), graphics, swatches, specimens }
     }
 
     /// Gets ready for a frame that shows `map`. Says whether the art had to start again.
@@ -43,13 +43,13 @@ impl Studio {
         let is_handled = context.input(|input| input.pointer.any_down() || !input.events.is_empty());
         self.graphics.iter_mut().for_each(|graphics| graphics.begin_frame(is_handled));
         self.draw_aside(context);
-        let restarts = !self.art.suits(map);
+        let restarts = !self.tiles.suits(map);
         if restarts || !Arc::ptr_eq(&self.rules, map.rules()) {
             self.rules = Arc::clone(map.rules());
             self.specimens.clear();
         }
         if restarts {
-            self.art = TileCache::new(map);
+            self.tiles = TileCache::new(map);
             self.graphics.iter_mut().for_each(Graphics::forget_tiles);
         }
         if restarts || self.swatches.len() > MAX_SWATCHES {
@@ -64,25 +64,25 @@ impl Studio {
         // The window shows only once its first frame is drawn, so nothing competes with that one.
         match context.cumulative_frame_nr() {
             0 => context.request_repaint(),
-            _ => self.art.draw_in_background(move || context.request_repaint()),
+            _ => self.tiles.draw_in_background(move || context.request_repaint()),
         }
     }
 
     /// It is clear until its tiles have been drawn.
     fn swatch(&mut self, context: &Context, stack: Stack, side: f32) -> TextureId {
         let side = (side * context.pixels_per_point()).round() as usize;
-        let (stack, side) = if self.art.has_drawn(&stack) { (stack, side) } else { (Stack::default(), 1) };
-        let draw = || upload(context, [side; 2], &art::swatch(&stack, &mut self.art, side));
+        let (stack, side) = if self.tiles.has_drawn(&stack) { (stack, side) } else { (Stack::default(), 1) };
+        let draw = || upload_picture(context, [side; 2], &art::swatch(&stack, &mut self.tiles, side));
         self.swatches.entry((stack, side)).or_insert_with(draw).id()
     }
 
     /// One hex of a map, `side` points across.
-    pub fn hex(&mut self, context: &Context, scene: &Scene<'_>, at: Coord, side: f32) -> TextureId {
-        let stack = scene.stack(at, &mut self.art);
+    pub fn hex_swatch(&mut self, context: &Context, scene: &Scene<'_>, at: Coord, side: f32) -> TextureId {
+        let stack = scene.stack(at, &mut self.tiles);
         self.swatch(context, stack, side)
     }
 
-    pub fn ink(
+    pub fn ink_swatch(
         &mut self,
         context: &Context,
         map: &Map,
@@ -95,7 +95,7 @@ impl Studio {
         let key = (ink.clone(), map.layer(layer).id().clone(), colour);
         let stack = *self.specimens.entry(key).or_insert_with(|| {
             let (map, layer, at) = ink.specimen(map, layer);
-            Scene::new(&map, layer, ShowThrough::NONE).stack(at, &mut self.art)
+            Scene::new(&map, layer, ShowThrough::NONE).stack(at, &mut self.tiles)
         });
         self.swatch(context, stack, side)
     }
@@ -109,8 +109,12 @@ impl Studio {
         size: Vec2,
     ) -> TextureHandle {
         let size = [size.x, size.y].map(|side| (side * context.pixels_per_point()).round() as usize);
-        let mut other_art = (!self.art.suits(map)).then(|| TileCache::new(map));
+        let mut other_art = (!self.tiles.suits(map)).then(|| TileCache::new(map));
         let scene = Scene::new(map, layer, ShowThrough::NONE);
-        upload(context, size, &art::paint(&scene, other_art.as_mut().unwrap_or(&mut self.art), size))
+        upload_picture(
+            context,
+            size,
+            &art::paint(&scene, other_art.as_mut().unwrap_or(&mut self.tiles), size),
+        )
     }
 }

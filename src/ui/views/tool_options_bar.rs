@@ -12,11 +12,11 @@ use lucide_icons::Icon;
 use crate::editor::{Command, Editor, Filter, Ink, MAX_RADIUS, OptionsForm, ToolContext, Turning, palette};
 use crate::grid::Symmetry;
 use crate::map::{LayerIndex, Map, Plane};
-use crate::ui::canvas::Studio;
+use crate::ui::render::ArtCache;
 use crate::ui::widgets::{choice, command_icon, command_list, heading, icon};
 
 /// Symmetry and the filter change what every stroke does, so they are never scrolled out of sight.
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache) {
     let (map, layer, tool) = (editor.tab().document.map().clone(), editor.tab().layer(), editor.tools.tool());
     let has_words = ui.available_width() > 680.0;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
         if tool.info().uses_symmetry {
             symmetry(ui, editor, has_words);
         }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| of_tool(ui, editor, studio));
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| of_tool(ui, editor, art));
     });
 }
 
@@ -37,7 +37,7 @@ fn switch<'a>(is_on: bool, picture: Icon, words: Option<String>) -> Button<'a> {
     )
 }
 
-fn of_tool(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
+fn of_tool(ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache) {
     let height = ui.available_height();
     ScrollArea::horizontal().show(ui, |ui| {
         ui.set_min_height(height);
@@ -47,7 +47,7 @@ fn of_tool(ui: &mut Ui, editor: &mut Editor, studio: &mut Studio) {
         let ink = editor.tools.ink(&map, layer);
         if tool.info().uses_ink() {
             ui.add(
-                Image::new((studio.ink(ui.ctx(), &map, layer, &ink, 24.0), Vec2::splat(24.0)))
+                Image::new((art.ink_swatch(ui.ctx(), &map, layer, &ink, 24.0), Vec2::splat(24.0)))
                     .alt_text("The ink"),
             );
         }

@@ -9,7 +9,7 @@ use crate::ui::theme::ON_MAP;
 
 /// A map as one pane sees it.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::ui) struct Sight {
+pub(in crate::ui) struct Viewport {
     pub rect: Rect,
     pub camera: Camera,
     pub grid: Grid,
@@ -17,7 +17,7 @@ pub(in crate::ui) struct Sight {
     near: Option<Point>,
 }
 
-impl Sight {
+impl Viewport {
     pub fn new(rect: Rect, camera: Camera, grid: Grid) -> Self {
         Self { rect, camera, grid, near: None }
     }
@@ -27,21 +27,21 @@ impl Sight {
     }
 
     /// A position on screen, as the camera counts it.
-    pub fn in_pane(&self, position: Pos2) -> Point {
+    pub fn offset_from_centre(&self, position: Pos2) -> Point {
         let offset = position - self.rect.center();
         Point::new(offset.x, offset.y)
     }
 
     pub fn hex_at(&self, position: Pos2) -> Hex {
-        self.grid.layout().hex_at(self.camera.point(self.in_pane(position)))
+        self.grid.layout().hex_at(self.camera.point(self.offset_from_centre(position)))
     }
 
-    pub fn screen(&self, point: Point) -> Pos2 {
+    pub fn to_screen(&self, point: Point) -> Pos2 {
         self.rect.center() + Vec2::from(self.camera.position(point).to_array())
     }
 
     pub fn centre(&self, at: Coord) -> Pos2 {
-        self.screen(self.grid.nearest_point(self.grid.centre(at), self.near.unwrap_or(self.camera.centre)))
+        self.to_screen(self.grid.nearest_point(self.grid.centre(at), self.near.unwrap_or(self.camera.centre)))
     }
 
     pub fn sees(&self, at: Coord) -> bool {
@@ -52,7 +52,7 @@ impl Sight {
     pub fn chunk_lines(&self) -> [Vec<u32>; 2] {
         let (grid, chunk) = (self.grid, CHUNK_SIDE as i32);
         let [low, high] = [self.rect.min, self.rect.max]
-            .map(|corner| self.camera.point(self.in_pane(corner)) / grid.layout().spacing());
+            .map(|corner| self.camera.point(self.offset_from_centre(corner)) / grid.layout().spacing());
         [(0, grid.width() as i32, grid.wrap().x()), (1, grid.height() as i32, grid.wrap().y())].map(
             |(axis, side, wraps)| {
                 let (first, last) = (low[axis].floor() as i32 - 1, high[axis].ceil() as i32 + 1);

@@ -1,5 +1,5 @@
 // Draws a whole layer as one triangle. Each pixel finds its hex and composites that hex's stack of tiles, or
-// reads a plain colour when hexes are too small for detail. `graphics.rs` puts the constants in front of this.
+// reads a plain colour when hexes are too small for detail. `shared_gpu_state.rs` puts the constants in front of this.
 
 struct View {
     // The point of the map, in hex radii, that lies at the pixel `pane_centre`.
@@ -21,7 +21,7 @@ struct View {
     padding_c: u32,
     // How far the picture goes before it repeats, along an axis that wraps.
     period: vec2<f32>,
-    // As `Seating` in `detail.rs` describes.
+    // As `Seating` in `stack_texture.rs` describes.
     first_chunk: vec2<u32>,
     // One bit for each slot of the window of stacks: whether it holds the chunk in view.
     ready: array<vec4<u32>, 2>,

@@ -6,8 +6,8 @@ use std::thread::JoinHandle;
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
-use super::subject::Snapshot;
-use super::texture::Texture;
+use super::gpu_texture::Texture;
+use super::layer_drawing::Snapshot;
 use crate::art::{Scene, halved};
 use crate::grid::{CHUNK_SIDE, ChunkCoord, Coord, Grid};
 
@@ -80,7 +80,7 @@ impl Plain {
         if count > FEW_CHUNKS {
             let (texture, shown, strips) = (self.texture.clone(), shown.clone(), strips.clone());
             let work =
-                move || shown.subject().with_scene(|scene| upload(&texture, first_level, scene, &strips));
+                move || shown.drawing().with_scene(|scene| upload(&texture, first_level, scene, &strips));
             self.batch = std::thread::Builder::new().spawn(work).ok();
         }
         if self.batch.is_none() {

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Color32, FontId, Painter, Rect, vec2};
 
-use super::subject::UNPARTNERED;
-use super::{Sight, Subject};
+use super::layer_drawing::UNPARTNERED;
+use super::{LayerDrawing, Viewport};
 use crate::art::Scene;
 use crate::editor::Command;
 use crate::grid::Symmetry;
@@ -11,15 +11,16 @@ use crate::map::Class;
 use crate::ui::theme::{ON_MAP, colour};
 
 /// Labels and the names of cities, once hexes are large enough for them not to crowd.
-pub(super) fn names(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
+pub(super) fn names(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
     const MAX_NAMES: usize = 200;
-    let (map, radius) = (scene.map, sight.camera.radius);
+    let (map, radius) = (scene.map, viewport.camera.radius);
     if radius < 7.0 {
         return;
     }
-    let objects = sight.chunks().into_iter().flat_map(|place| map.objects.in_chunk(place));
-    let named = objects
-        .filter(|it| matches!(it.class, Class::Label | Class::City) && scene.shows(it) && sight.sees(it.at));
+    let objects = viewport.chunks().into_iter().flat_map(|place| map.objects.in_chunk(place));
+    let named = objects.filter(|it| {
+        matches!(it.class, Class::Label | Class::City) && scene.shows(it) && viewport.sees(it.at)
+    });
     let font = FontId::proportional((radius * 0.5 + 5.0).clamp(10.0, 16.0).round());
     let (mut named, mut taken) = (Vec::from_iter(named.take(MAX_NAMES)), Vec::<Rect>::new());
     // Of two names that would overlap, a city's stays.
@@ -27,7 +28,7 @@ pub(super) fn names(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
     for object in named {
         let galley = painter.layout(object.title(map.rules()), font.clone(), ON_MAP.text, 180.0);
         let drop = if object.class == Class::City { 0.8 * radius + galley.size().y / 2.0 } else { 0.0 };
-        let rect = Rect::from_center_size(sight.centre(object.at) + vec2(0.0, drop), galley.size());
+        let rect = Rect::from_center_size(viewport.centre(object.at) + vec2(0.0, drop), galley.size());
         if taken.iter().any(|other| other.intersects(rect)) {
             continue;
         }
@@ -38,44 +39,44 @@ pub(super) fn names(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
 }
 
 /// Rings round the starts and cities, where their own pictures are too small to find.
-pub(super) fn beacons(painter: &Painter, sight: &Sight, scene: &Scene<'_>) {
+pub(super) fn beacons(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
     const MAX_BEACONS: usize = 300;
-    if !(1.0..10.0).contains(&sight.camera.radius) {
+    if !(1.0..10.0).contains(&viewport.camera.radius) {
         return;
     }
-    let objects = sight.chunks().into_iter().flat_map(|place| scene.map.objects.in_chunk(place));
+    let objects = viewport.chunks().into_iter().flat_map(|place| scene.map.objects.in_chunk(place));
     for object in objects
         .filter(|it| matches!(it.class, Class::Start | Class::City) && scene.shows(it))
         .take(MAX_BEACONS)
     {
-        let (centre, owner) = (sight.centre(object.at), colour(scene.map.owner_colour(&object.owner)));
-        let radius = sight.camera.radius.max(3.0) + if object.class == Class::City { 3.0 } else { 0.0 };
+        let (centre, owner) = (viewport.centre(object.at), colour(scene.map.owner_colour(&object.owner)));
+        let radius = viewport.camera.radius.max(3.0) + if object.class == Class::City { 3.0 } else { 0.0 };
         painter.circle_stroke(centre, radius, (3.5, Color32::from_black_alpha(150)));
         painter.circle_stroke(centre, radius, (2.0, owner));
     }
 }
 
-pub(super) fn marks(painter: &Painter, sight: &Sight, subject: &Subject<'_>) {
+pub(super) fn marks(painter: &Painter, viewport: &Viewport, drawing: &LayerDrawing<'_>) {
     const MAX_MARKS: f32 = 2000.0;
-    let radius = sight.camera.radius;
-    let Some(readings) = subject
+    let radius = viewport.camera.radius;
+    let Some(readings) = drawing
         .readings()
-        .filter(|_| radius >= 12.0 && sight.rect.area() / (2.6 * radius * radius) < MAX_MARKS)
+        .filter(|_| radius >= 12.0 && viewport.rect.area() / (2.6 * radius * radius) < MAX_MARKS)
     else {
         return;
     };
     let font = FontId::proportional((radius * 0.55).clamp(9.0, 16.0).round());
-    let hexes = sight
+    let hexes = viewport
         .chunks()
         .into_iter()
-        .flat_map(|place| place.coords(sight.grid))
-        .filter(|at| subject.reveals(*at));
+        .flat_map(|place| place.coords(viewport.grid))
+        .filter(|at| drawing.reveals(*at));
     for (at, wash) in
-        hexes.filter_map(|at| Some((at, readings.colour(at)?))).filter(|(at, _)| sight.sees(*at))
+        hexes.filter_map(|at| Some((at, readings.colour(at)?))).filter(|(at, _)| viewport.sees(*at))
     {
         let ink = if colour(wash).intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE };
         painter.text(
-            sight.centre(at),
+            viewport.centre(at),
             Align2::CENTER_CENTER,
             readings.mark(at).unwrap_or_default(),
             font.clone(),
@@ -84,9 +85,9 @@ pub(super) fn marks(painter: &Painter, sight: &Sight, subject: &Subject<'_>) {
     }
 }
 
-pub(in crate::ui) fn legend(painter: &Painter, rect: Rect, subject: &Subject<'_>) {
+pub(in crate::ui) fn legend(painter: &Painter, rect: Rect, drawing: &LayerDrawing<'_>) {
     const LINE: f32 = 17.0;
-    let Subject { map, look, .. } = subject;
+    let LayerDrawing { map, look, .. } = drawing;
     let viewer = look.viewer.iter().map(|viewer| (None, format!("As {} know it", map.owner_title(viewer))));
     let title = look
         .overlay
@@ -95,7 +96,7 @@ pub(in crate::ui) fn legend(painter: &Painter, rect: Rect, subject: &Subject<'_>
     let unpartnered = (look.symmetry != Symmetry::Off).then(|| (Some(UNPARTNERED), "No partner".to_owned()));
     let entries = viewer
         .chain(title)
-        .chain(subject.readings().into_iter().flat_map(|it| it.legend()))
+        .chain(drawing.readings().into_iter().flat_map(|it| it.legend()))
         .chain(unpartnered);
     let lines: Vec<_> = entries
         .map(|(key, text)| (key, painter.layout_no_wrap(text, FontId::proportional(12.0), ON_MAP.text)))

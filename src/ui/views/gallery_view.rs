@@ -6,12 +6,11 @@ use std::sync::Arc;
 use egui::{Align2, Button, Color32, FontId, Rect, ScrollArea, TextureHandle, Ui, UiBuilder, Vec2, vec2};
 use lucide_icons::Icon;
 
-use super::figures;
 use crate::editor::{Editor, GalleryCard, Generator};
 use crate::id::Id;
-use crate::ui::canvas::upload;
+use crate::ui::render::upload_picture;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{WHOLE_PICTURE, icon};
+use crate::ui::widgets::{WHOLE_PICTURE, format_figure, icon};
 
 const CAPTION: f32 = 22.0;
 const MARGIN: f32 = 3.0;
@@ -113,7 +112,7 @@ impl GalleryPane {
         if !self.textures.get(&seed).is_some_and(|(shown, id, _)| Arc::ptr_eq(shown, card) && id == layer) {
             let (_, pixels) = card.pictures.iter().find(|(id, _)| id == layer)?;
             self.textures
-                .insert(seed, (Arc::clone(card), layer.clone(), upload(ui.ctx(), card.size, pixels)));
+                .insert(seed, (Arc::clone(card), layer.clone(), upload_picture(ui.ctx(), card.size, pixels)));
         }
         self.textures.get(&seed).map(|(.., texture)| texture)
     }
@@ -124,7 +123,7 @@ fn summary(painter: &egui::Painter, room: Rect, card: &GalleryCard, layer: &Id, 
     let telling = [("loops", "loops"), ("fairness", "fair"), ("chambers", "halls"), ("cascade", "cascade")];
     let parts: Vec<_> = telling
         .iter()
-        .filter_map(|(key, word)| Some(format!("{word} {}", figures::number(card.figures.get(layer, key)?))))
+        .filter_map(|(key, word)| Some(format!("{word} {}", format_figure(card.figures.get(layer, key)?))))
         .collect();
     let lines = (1..=parts.len())
         .rev()

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
-use super::detail::WINDOW_SIDE;
-use super::texture::Texture;
+use super::gpu_texture::Texture;
+use super::stack_texture::WINDOW_SIDE;
 use crate::art::{MIP_LEVELS, TILE_RADIUS, TILE_SIDE, TileCache};
 use crate::grid::CHUNK_SIDE;
 
