@@ -2,7 +2,8 @@
 
 use egui::{DragValue, Grid, Ui};
 
-use super::{Answer, confirm};
+use super::Answer;
+use super::buttons::confirm;
 use crate::editor::{Dialog, Editor, NewMap};
 use crate::grid::{Layout, MAX_MAP_SIDE, Wrap};
 use crate::ui::theme::Colours;

@@ -3,7 +3,8 @@
 use egui::{ScrollArea, TextEdit, Ui};
 use lucide_icons::Icon;
 
-use super::{Answer, confirm};
+use super::Answer;
+use super::buttons::confirm;
 use crate::colour::Colour;
 use crate::editor::Editor;
 use crate::id::Id;

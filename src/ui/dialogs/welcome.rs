@@ -6,7 +6,8 @@ use egui::{Align2, Button, Color32, FontId, Image, Rect, RichText, TextureHandle
 use lucide_icons::Icon;
 
 use super::Answer;
-use crate::art::{self, Scene, ShowThrough, TileCache};
+use crate::art;
+use crate::art::{Scene, ShowThrough, TileCache};
 use crate::editor::{Command, EXAMPLES, Editor, Example, Job, JobKind, Workspace};
 use crate::grid::Grid;
 use crate::ui::render::upload_picture;

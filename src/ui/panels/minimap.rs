@@ -4,8 +4,7 @@ use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use crate::editor::{Camera, Editor};
 use crate::grid::Point;
-use crate::ui::render::ArtCache;
-use crate::ui::render::{Canvas, LayerDrawing, Viewport};
+use crate::ui::render::{ArtCache, Canvas, LayerDrawing, Viewport};
 use crate::ui::theme::ON_MAP;
 use crate::ui::views::previewed_map;
 

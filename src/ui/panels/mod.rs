@@ -1,17 +1,21 @@
 //! The panels around the panes. One that has state of its own is a struct.
 
-mod banner;
-mod bars;
-mod chosen;
+mod banners;
 mod inspector;
-mod layers;
+mod layer_list;
+mod map_tabs;
+mod menu_bar;
 mod minimap;
 mod palette;
-mod why;
+mod status_bar;
+mod tool_strip;
+mod tour_banner;
 
-pub(super) use banner::banner;
-pub(super) use bars::{menu_bar, status_bar, tool_strip};
+pub(super) use banners::banner;
 pub(super) use inspector::inspector;
-pub(super) use layers::LayerList;
+pub(super) use layer_list::LayerList;
+pub(super) use menu_bar::menu_bar;
 pub(super) use minimap::Minimap;
 pub(super) use palette::Palette;
+pub(super) use status_bar::status_bar;
+pub(super) use tool_strip::tool_strip;

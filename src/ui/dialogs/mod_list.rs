@@ -5,7 +5,8 @@ use std::path::Path;
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::{Answer, buttons, default_button};
+use super::Answer;
+use super::buttons::{buttons, default_button};
 use crate::editor::{Command, Editor};
 use crate::map::Map;
 use crate::ui::theme::Colours;

@@ -6,7 +6,8 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Atom, Button, Frame, Key, Label, ScrollArea, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{Answer, buttons, cancel_button};
+use super::Answer;
+use super::buttons::{buttons, cancel_button};
 use crate::editor::{Editor, FileDialogKind};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{icon, icon_button, offer, primary};

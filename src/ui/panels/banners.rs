@@ -1,8 +1,8 @@
 //! A strip under the menus, for questions that can wait but must not be missed.
 
-use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Ui};
+use egui::{Frame, Label, Margin, Panel, RichText, Ui};
 
-use crate::editor::{Command, Dialog, Editor, TourStage, Workspace};
+use crate::editor::{Command, Dialog, Editor, Workspace};
 use crate::text::counted;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{button, primary};
@@ -18,32 +18,6 @@ fn strip(ui: &mut Ui, name: &'static str, text: String, [yes, no]: [[&str; 2]; 2
     Panel::top(name).frame(frame).show(ui, |ui| ui.horizontal(contents).inner).inner
 }
 
-fn tour(ui: &mut Ui, editor: &mut Editor, stop: TourStage) {
-    let ([title, text], colours) = (stop.words(), Colours::of(ui));
-    let contents = |ui: &mut Ui| {
-        let ends = match stop {
-            TourStage::End => {
-                ui.add(primary(ui, "Finish")).on_hover_text("Help has the tour, and more examples").clicked()
-            }
-            _ => button(ui, "Skip the tour", "Help has it, whenever you like"),
-        };
-        if ends {
-            editor.end_tour();
-        } else if stop != TourStage::End && button(ui, "Next", "Go on without doing this") {
-            editor.next_stop();
-        }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.label(format!("{} of {}", stop as usize + 1, TourStage::ALL.len()));
-            ui.label(RichText::new(title).size(17.0).strong());
-            ui.add(Label::new(RichText::new(text).size(15.0).strong()).truncate());
-        });
-    };
-    let frame = Frame::new().fill(colours.selected).inner_margin(Margin::symmetric(14, 7));
-    Panel::top("tour")
-        .frame(frame)
-        .show(ui, |ui| ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), contents)));
-}
-
 /// It stays until its cause is mended.
 fn complaint(ui: &mut Ui, name: &'static str, text: String) {
     let colours = Colours::of(ui);
@@ -56,7 +30,7 @@ fn complaint(ui: &mut Ui, name: &'static str, text: String) {
 }
 
 pub(in crate::ui) fn banner(ui: &mut Ui, editor: &mut Editor) {
-    editor.tour().into_iter().for_each(|stop| tour(ui, editor, stop));
+    editor.tour().into_iter().for_each(|stop| super::tour_banner::tour(ui, editor, stop));
     let generator =
         editor.tab().generator.as_ref().filter(|_| editor.tab().workspace() == Workspace::Generate);
     for (name, fault) in [("mod", editor.mod_error()), ("recipe", generator.and_then(|it| it.error.as_ref()))]

@@ -7,7 +7,8 @@ use egui::{
 use resvg::tiny_skia::Pixmap;
 use rustc_hash::FxHashMap;
 
-use super::{Answer, buttons, cancel_button, default_button};
+use super::Answer;
+use super::buttons::{buttons, cancel_button, default_button};
 use crate::editor::{Command, Editor, ImportExportSetup, Shared};
 use crate::exchange::picture::{Arrangement, MAX_SIDE, Poster, Relief, ReliefKind};
 use crate::exchange::{ForeignTiles, Mapping, TileMeaning};

@@ -1,34 +1,23 @@
 //! One column from top to bottom, and the chance that a shot harms it.
 
-use egui::{Image, RichText, ScrollArea, Ui, Vec2};
+use egui::{Image, RichText, Ui, Vec2};
 
+use super::hit_chance::chance;
 use crate::art::Scene;
 use crate::editor::{Editor, Workspace};
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex, Map, Object, Plane};
-use crate::siege::{ChanceTerm, TechOverrides, hit_chance};
-use crate::survey::{self, HexValue};
-use crate::text::percent;
-use crate::ui::render::ArtCache;
-use crate::ui::render::LayerDrawing;
+use crate::siege::TechOverrides;
+use crate::survey;
+use crate::survey::HexValue;
+use crate::ui::render::{ArtCache, LayerDrawing};
 use crate::ui::theme::Colours;
 use crate::ui::views::{HoveredHex, previewed_map};
-use crate::ui::widgets::{heading, term};
+use crate::ui::widgets::heading;
 
 const SWATCH_SIDE: f32 = 36.0;
 
-pub(in crate::ui) fn inspector(ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache, at: Option<HoveredHex>) {
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        super::chosen::show(ui, editor);
-        let asked = at.filter(|it| it.in_preview && editor.tab().workspace() == Workspace::Siege);
-        asked
-            .into_iter()
-            .for_each(|hover| _ = ui.scope(|ui| super::why::show(ui, editor.tab_mut(), hover.at)));
-        ui.scope(|ui| column(ui, editor, art, at));
-    });
-}
-
-fn column(ui: &mut Ui, editor: &Editor, art: &mut ArtCache, column: Option<HoveredHex>) {
+pub(super) fn column(ui: &mut Ui, editor: &Editor, art: &mut ArtCache, column: Option<HoveredHex>) {
     let tab = editor.tab();
     let Some(HoveredHex { at, in_preview }) = column else {
         heading(ui, "Column");
@@ -142,34 +131,4 @@ fn describe(map: &Map, object: &Object, layer: LayerIndex) -> String {
     }
     let owner = (!object.owner.is_none()).then(|| map.owner_title(&object.owner));
     [text].into_iter().chain(owner).chain(object.condition()).collect::<Vec<_>>().join(", ")
-}
-
-fn chance(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
-    heading(ui, "Chance of a hit");
-    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 16.0);
-    let colours = Colours::of(ui);
-    match survey::breach(map, at) {
-        Some(breach) => _ = ui.colored_label(colours.danger, format!("Breached: {breach}.")),
-        None if survey::is_sunk(map, at) => _ = ui.colored_label(colours.danger, "The surface has sunk."),
-        None => {}
-    }
-    let Some(terms) = hit_chance(map, techs, at) else {
-        ui.weak("No floor here is undermined, so a shot does nothing.");
-        return;
-    };
-    for ChanceTerm { name, value, has_effect } in terms.terms(map, at) {
-        let colour = if has_effect { colours.text } else { colours.weak };
-        term(ui, RichText::new(name).color(colour), RichText::new(value).color(colour));
-    }
-    term(
-        ui,
-        RichText::new("Each shot").strong(),
-        RichText::new(percent(terms.chance())).size(18.0).color(colours.accent),
-    );
-    let keeper = map.owner_title(&map.hex(terms.keeper_layer, at).owner);
-    let next = ["cracks it", "collapses a floor", "brings it all down"][usize::from(terms.damage.min(2))];
-    let layer = &map.layer(terms.keeper_layer).kind.name;
-    let next =
-        if terms.chance() > 0.0 { format!("The next hit {next}") } else { "No shot can harm it".into() };
-    ui.label(RichText::new(format!("{next}. Kept by {keeper}, on {layer}.")).small().weak());
 }

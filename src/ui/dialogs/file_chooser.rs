@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use egui::Ui;
 
-use super::browser::Browser;
-use super::{Answer, buttons};
+use super::Answer;
+use super::buttons::buttons;
+use super::file_browser::Browser;
 use crate::editor::{Editor, FileDialogKind, Job, JobKind, Jobs};
 
 /// With no dialog service, rfd answers as if the user had cancelled, but sooner than any user could.
