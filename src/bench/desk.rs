@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::editor::{Command, Editor, LoadedMap, PointerEvent};
+use crate::editor::{Command, Editor, FileRequest, HeldKeys, LoadedMap, PointerEvent, ToolRequest};
 use crate::map::{LayerIndex, Map};
 use crate::rules::Rules;
 
@@ -24,22 +24,36 @@ impl Desk {
         let rules = Rules::load(&[]).ok()?;
         let loaded = LoadedMap::read(map, &crate::exchange::Opener::new(&rules)).ok()?;
         let mut editor = Editor::new(rules, None, std::sync::Arc::new(|| {}));
-        editor.receive(Ok(loaded));
+        editor.send(FileRequest::ShowLoaded(Box::new(Ok(loaded))));
+        editor.run_requests();
         Some(Self(editor))
     }
 
-    /// By its label.
+    /// Runs the command that has this label.
     pub fn command(&mut self, label: &str) {
-        let item = Command::menu_items().find(|it| it.label == label).expect("no such command");
-        [item.command, Command::Finish].into_iter().for_each(|command| self.0.run(command));
+        let item = Command::menu_items().find(|item| item.label == label).expect("no such command");
+        self.0.send(item.command);
+        self.finish();
     }
 
     pub fn drag(&mut self, from: [u32; 2], to: [u32; 2]) {
         let [from, to] = [from, to].map(|[column, row]| self.map().grid().hex((column, row).into()));
-        [PointerEvent::Press(from, Default::default()), PointerEvent::Drag(to), PointerEvent::Release]
-            .into_iter()
-            .for_each(|pointer| self.0.point(pointer));
-        self.0.run(Command::Finish);
+        for event in
+            [PointerEvent::Press(from, HeldKeys::default()), PointerEvent::Drag(to), PointerEvent::Release]
+        {
+            self.0.send(ToolRequest::Pointer(event));
+        }
+        self.finish();
+    }
+
+    /// Runs the requests that have been sent, and waits until the gesture's result is in the map.
+    fn finish(&mut self) {
+        self.0.send(Command::Finish);
+        self.0.run_requests();
+        while self.0.has_waiting_requests() {
+            std::thread::yield_now();
+            self.0.run_requests();
+        }
     }
 
     pub fn click(&mut self, at: [u32; 2]) {

@@ -1,15 +1,16 @@
 //! The questions that the editor can put to the user. `ui` draws them.
+//!
+//! A dialog that edits something holds a working copy, which reaches the map only when the user confirms it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::Editor;
 use super::files::file_dialog_kind::FileDialogKind;
-use super::focus::TabId;
-use super::tabs::exchanges::Export;
+use super::files::file_write::FileWrite;
+use super::tab_id::TabId;
 use super::tabs::import_export_setup::ImportExportSetup;
 use crate::error::{Error, Result};
 use crate::file::Replacement;
-use crate::grid::{Coord, Grid, Layout, Wrap};
+use crate::grid::{Coord, Grid, GridError, Layout, Wrap};
 use crate::map::{Metadata, Player, Properties, Reshape};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,9 +21,10 @@ pub(crate) enum Dialog {
         search: String,
         row: usize,
     },
+    /// A question with the text that has been typed so far.
     Prompt(TextPrompt, String),
     Reshape(Reshape),
-    /// Working copies of the map's own fields, and of the layer's properties.
+    /// The map's own fields, and the current layer's properties.
     Properties(Box<Metadata>, Properties),
     DeleteStamp(PathBuf),
     DiscardRecoveryCopies,
@@ -30,20 +32,19 @@ pub(crate) enum Dialog {
     ImportExport(ImportExportSetup),
     /// All that the last import or export reported.
     Notes,
-    /// One of the plan's, by its place.
+    /// The step of the plan that has this index.
     PlanStep(usize),
     NewMap(NewMap),
-    /// A working copy, which reaches the map only when the user says so.
     Players(Vec<Player>),
     ChooseFile {
         purpose: FileDialogKind,
         folder: PathBuf,
         name: String,
     },
-    /// The request has written nothing, and waits for leave to replace the files.
+    /// Nothing has been written yet, and the user must agree to replace the files.
     Overwrite {
         tab: TabId,
-        request: Box<WriteRequest>,
+        write: Box<FileWrite>,
         files: Vec<Replacement>,
     },
     Unsaved(TabId),
@@ -52,32 +53,6 @@ pub(crate) enum Dialog {
         title: &'static str,
         error: Error,
     },
-}
-
-/// What the user has asked to have written, and where.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum WriteRequest {
-    Map { path: PathBuf, then_close: bool },
-    Plan(PathBuf),
-    Recipe { path: PathBuf, then_close: bool },
-    Export(Export),
-    Log(PathBuf),
-    Report(PathBuf),
-    Mapping(PathBuf),
-}
-
-impl WriteRequest {
-    pub fn path(&self) -> &Path {
-        match self {
-            Self::Map { path, .. }
-            | Self::Recipe { path, .. }
-            | Self::Plan(path)
-            | Self::Log(path)
-            | Self::Report(path)
-            | Self::Mapping(path) => path,
-            Self::Export(export) => &export.path,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,8 +71,8 @@ impl Default for NewMap {
 }
 
 impl NewMap {
-    pub fn grid(self) -> Result<Grid, String> {
-        Grid::new(self.width, self.height, self.layout, self.wrap).map_err(|error| error.to_string())
+    pub fn grid(self) -> Result<Grid, GridError> {
+        Grid::new(self.width, self.height, self.layout, self.wrap)
     }
 }
 
@@ -109,29 +84,17 @@ pub(crate) enum TextPrompt {
     Hex,
 }
 
-impl Editor {
-    fn hex_named(&self, text: &str) -> Result<Coord, String> {
-        self.tab()
-            .document
-            .map()
-            .grid()
-            .check(Coord::parse(text).map_err(|error| error.to_string())?)
-            .map_err(|error| error.to_string())
-    }
-
-    /// Why `text` will not do as the answer, if it will not.
-    pub fn objection(&self, question: TextPrompt, text: &str) -> Option<String> {
-        match question {
-            TextPrompt::Hex => self.hex_named(text).err(),
-            _ => text.trim().is_empty().then(|| "Give it a name".into()),
+impl TextPrompt {
+    /// Why `text` will not do as the answer on a map with this grid, if it will not.
+    pub fn objection(self, text: &str, grid: Grid) -> Option<String> {
+        match self {
+            Self::Hex => parse_hex(text, grid).err().map(|error| error.to_string()),
+            Self::StampName | Self::RegionName => text.trim().is_empty().then(|| "Give it a name".into()),
         }
     }
+}
 
-    pub fn take_answer(&mut self, question: TextPrompt, text: &str) {
-        match (question, self.hex_named(text)) {
-            (TextPrompt::StampName, _) => self.keep_selection_as_stamp(text.trim()),
-            (TextPrompt::RegionName, _) => self.name_selection_as_region(text.trim()),
-            (TextPrompt::Hex, at) => at.into_iter().for_each(|at| self.go_to(&crate::id::Id::NONE, at)),
-        }
-    }
+pub(crate) fn parse_hex(text: &str, grid: Grid) -> Result<Coord> {
+    let at = Coord::parse(text).map_err(Error::new)?;
+    grid.check(at).map_err(Error::new)
 }

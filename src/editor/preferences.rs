@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::focus::{DockTab, Scrolling};
+use super::dock_tab::DockTab;
 use super::tabs::exchanges::Export;
 use crate::error::{Error, Result};
 use crate::exchange::ExportOptions;
@@ -13,6 +13,20 @@ use crate::file::{FileKind, Fingerprint, KnownFiles, Outputs};
 use crate::text;
 
 const MAX_RECENT: usize = 10;
+
+/// What scrolling over a map does. With Ctrl it always zooms.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Scrolling {
+    /// A wheel zooms and a trackpad pans, where the system tells them apart.
+    #[default]
+    ByDevice,
+    Zooms,
+    Pans,
+}
+
+impl Scrolling {
+    pub const ALL: [Self; 3] = [Self::ByDevice, Self::Zooms, Self::Pans];
+}
 
 /// In points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

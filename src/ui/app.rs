@@ -210,7 +210,7 @@ impl App {
     }
 
     fn end_frame(&mut self, context: &Context) {
-        self.editor.for_system_clipboard.take().into_iter().for_each(|text| context.copy_text(text));
+        self.editor.take_clipboard_text().into_iter().for_each(|text| context.copy_text(text));
         self.window = Some((context.content_rect().size() * context.zoom_factor()).into())
             .map(|size: [f32; 2]| size.map(|side| side as u16));
         let editor = &self.editor;
@@ -258,11 +258,12 @@ impl eframe::App for App {
         // The time that the window lay idle is no part of an animation.
         self.editor.update(if self.was_animating { context.input(|input| input.stable_dt) } else { 0.0 });
         self.lay_out(ui);
+        self.editor.run_requests();
         self.dialogs.show(&context, &mut self.editor);
         self.editor
             .record_recipe_changes(context.text_edit_focused() || context.input(|it| it.pointer.any_down()));
         // A dialog may have changed the map after the panes were drawn.
-        self.editor.follow_changes();
+        self.editor.refresh();
         super::widgets::show_focus(&context);
         self.art.draw_aside(&context);
         self.end_frame(&context);

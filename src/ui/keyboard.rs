@@ -127,7 +127,9 @@ mod tests {
     #[test]
     fn every_key_is_real_and_runs_one_command() {
         let all = || {
-            Command::menu_items().flat_map(|it| it.keys.iter().map(|keys| (parse(keys).expect(keys), *keys)))
+            Command::menu_items().flat_map(|it| {
+                it.command.default_keys(false).into_iter().map(|keys| (parse(keys).expect(keys), keys))
+            })
         };
         for (shortcut, keys) in all() {
             let hits =

@@ -1,94 +1,77 @@
 //! Closing maps and quitting, with a question for each piece of unsaved work.
 
+use super::{autosave, switching_tabs};
 use crate::editor::Editor;
 use crate::editor::dialog::Dialog;
-use crate::editor::files::file_dialog_kind::FileDialogKind;
-use crate::editor::focus::TabId;
+use crate::editor::document::Document;
+use crate::editor::tab_id::TabId;
 use crate::editor::tabs::tab::Tab;
 
-impl Editor {
-    /// A recipe without a file is kept with the tab's state, if the map has a file to know that by.
-    pub fn keeps_state_of(&self, tab: &Tab) -> bool {
-        self.state_store.is_some() && tab.document.path.is_some()
+/// What must be asked before the tab is closed. A recipe without a file needs no question if the tab's state keeps it.
+fn question_before_closing(editor: &Editor, tab: &Tab) -> Option<Dialog> {
+    let is_recipe_kept = tab.recipe_file().is_none() && editor.files.keeps_state_of(tab);
+    if !is_recipe_kept && tab.has_unsaved_recipe() {
+        Some(Dialog::UnsavedRecipe(tab.id))
+    } else {
+        tab.document.is_modified().then_some(Dialog::Unsaved(tab.id))
     }
+}
 
-    /// What must be asked before the tab is closed.
-    fn question(&self, tab: &Tab) -> Option<Dialog> {
-        let generator = tab.generator.as_ref().filter(|it| it.file().is_some() || !self.keeps_state_of(tab));
-        if generator.is_some_and(|generator| generator.is_unsaved(tab.document.map())) {
-            Some(Dialog::UnsavedRecipe(tab.id))
-        } else {
-            tab.document.is_modified().then_some(Dialog::Unsaved(tab.id))
+fn first_unsaved_tab(editor: &Editor) -> Option<TabId> {
+    editor.tabs().iter().find(|tab| question_before_closing(editor, tab).is_some()).map(|tab| tab.id)
+}
+
+pub(crate) fn has_unsaved_work(editor: &Editor) -> bool {
+    first_unsaved_tab(editor).is_some()
+}
+
+/// Closes a tab, or asks about its unsaved work.
+pub(crate) fn close(editor: &mut Editor, id: TabId) {
+    let Some(tab) = editor.tabs.get(id) else { return };
+    if let Some(question) = question_before_closing(editor, tab) {
+        switching_tabs::select_tab(editor, id);
+        editor.dialogs.push(question);
+    } else {
+        close_without_saving(editor, id);
+    }
+}
+
+pub(crate) fn drop_recipe_and_close(editor: &mut Editor, id: TabId) {
+    let Some(tab) = editor.tabs.get_mut(id) else { return };
+    tab.generator = None;
+    tab.document.count_change();
+    close(editor, id);
+}
+
+/// A blank map takes the place of the last tab.
+pub(crate) fn close_without_saving(editor: &mut Editor, id: TabId) {
+    if editor.tabs.get(id).is_none() {
+        return;
+    }
+    if editor.tabs().len() == 1 {
+        switching_tabs::open_tab(editor, Document::blank(editor.rules()), Some(id));
+        if !editor.is_quitting {
+            editor.dialogs.push(Dialog::Welcome);
         }
+    } else {
+        autosave::store_tab_states(editor);
+        editor.tabs.remove(id);
+        switching_tabs::adapt_tools_to_tab(editor);
     }
+}
 
-    pub fn has_unsaved_work(&self) -> bool {
-        self.tabs.iter().any(|tab| self.question(tab).is_some())
+pub(crate) fn quit(editor: &mut Editor) {
+    editor.dialogs.retain(|dialog| matches!(dialog, Dialog::Failure { .. }));
+    editor.files.tasks.cancel_reads();
+    editor.is_quitting = true;
+    if editor.files.tasks.is_empty()
+        && let Some(tab) = next_tab_to_ask_about(editor)
+    {
+        close(editor, tab);
     }
+}
 
-    /// Asks first if there is unsaved work.
-    pub fn close(&mut self, tab: TabId) {
-        self.end_gesture();
-        match self.index_of(tab).and_then(|index| Some((index, self.question(&self.tabs[index])?))) {
-            Some((index, question)) => {
-                self.select_tab(index);
-                self.dialogs.push(question);
-            }
-            None => self.discard(tab),
-        }
-    }
-
-    /// The answer about the recipe of a map that is being closed.
-    pub fn settle_recipe(&mut self, tab: TabId, saves: bool) {
-        let Some(index) = self.index_of(tab) else { return };
-        let file = self.tabs[index].generator.as_ref().and_then(|generator| generator.file().cloned());
-        match (saves, file) {
-            (true, Some(file)) => return self.save_recipe(index, file, true),
-            (true, None) => return self.ask_for_file(FileDialogKind::SaveRecipe { tab, then_close: true }),
-            (false, _) => self.tabs[index].generator = None,
-        }
-        self.tabs[index].document.count_change();
-        self.close(tab);
-    }
-
-    pub fn discard(&mut self, tab: TabId) {
-        let Some(index) = self.index_of(tab) else { return };
-        if self.tabs.len() == 1 {
-            self.replace_tab(0, Self::blank_document(&self.rules));
-            return self.dialogs.extend((!self.quitting).then_some(Dialog::Welcome));
-        }
-        self.store_tab_states();
-        self.tabs.remove(index);
-        self.current -= usize::from(self.current > index || self.current == self.tabs.len());
-        self.tools.forget_anchor();
-        self.tools.settings.symmetry = self.tab().view.symmetry;
-    }
-
-    pub fn quit(&mut self) {
-        self.dialogs.retain(|dialog| matches!(dialog, Dialog::Failure { .. }));
-        self.cancel_opening();
-        self.quitting = true;
-        self.go_on_quitting();
-    }
-
-    /// Asks about each unsaved map in turn.
-    pub fn go_on_quitting(&mut self) {
-        if self.quitting
-            && self.dialogs.is_empty()
-            && self.tasks.is_empty()
-            && let Some(unsaved) = self.tabs.iter().find(|tab| self.question(tab).is_some())
-        {
-            self.close(unsaved.id);
-        }
-    }
-
-    /// Whether the user asked to quit, and nothing is left to ask or to write.
-    pub fn is_done(&self) -> bool {
-        self.quitting && self.tasks.is_empty() && !self.has_unsaved_work()
-    }
-
-    /// The user backed out of a dialog, and so out of whatever it was the first step of.
-    pub fn back_out(&mut self) {
-        (self.quitting, self.plan_awaits) = (false, None);
-    }
+/// While the editor is quitting, it asks about each unsaved tab in turn, whenever no other dialog is open.
+pub(crate) fn next_tab_to_ask_about(editor: &Editor) -> Option<TabId> {
+    if editor.is_quitting && editor.dialogs.is_empty() { first_unsaved_tab(editor) } else { None }
 }

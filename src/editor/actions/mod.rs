@@ -1,18 +1,29 @@
-//! What the editor does on the user’s behalf, where that involves more than one of its parts.
+//! What the editor does for the user, where that involves more than one of its parts.
+//!
+//! Commands and requests call these functions. None of them ends a gesture: the queue of requests has done that
+//! already for those that need it. A function that is given a `TabId` does nothing if that tab has been closed.
 
 pub(crate) mod autosave;
+pub(crate) mod chosen_files;
 pub(crate) mod clipboard;
 pub(crate) mod closing;
 pub(crate) mod exporting;
-pub(crate) mod external_changes;
 pub(crate) mod file_dialogs;
-pub(crate) mod layer_locks;
+pub(crate) mod generator_locks;
+pub(crate) mod importing;
 pub(crate) mod map_edits;
 pub(crate) mod mods;
 pub(crate) mod navigation;
+pub(crate) mod object_edits;
 pub(crate) mod opening;
+pub(crate) mod pinning;
 pub(crate) mod recipes;
+pub(crate) mod reloading;
+pub(crate) mod restoring;
 pub(crate) mod saving;
 pub(crate) mod siege_lab;
 pub(crate) mod stamps;
+pub(crate) mod switching_tabs;
+pub(crate) mod tour;
+pub(crate) mod undo_steps;
 pub(crate) mod writing;

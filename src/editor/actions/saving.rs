@@ -2,22 +2,58 @@
 
 use std::path::{Path, PathBuf};
 
-use super::opening::{FileOutcome, Saved};
+use super::{closing, exporting, file_dialogs, writing};
 use crate::editor::Editor;
-use crate::editor::dialog::WriteRequest;
+use crate::editor::document::history::Revision;
 use crate::editor::document::plan_file::SavedPlan;
+use crate::editor::files::Files;
 use crate::editor::files::file_dialog_kind::{FileDialogKind, file_name};
-use crate::editor::focus::TabId;
+use crate::editor::files::file_write::{AfterSaving, FileWrite};
+use crate::editor::files::outcome::FileOutcome;
+use crate::editor::files::saved_parts::SavedParts;
+use crate::editor::tab_id::TabId;
 use crate::editor::tabs::tab::Tab;
-use crate::error::{Error, Result};
-use crate::exchange::{self, ExportOptions};
-use crate::file::Outputs;
-use crate::map::Map;
+use crate::editor::workspaces::generate::Generator;
+use crate::error::Error;
+use crate::exchange::{self, Notes};
 use crate::rules::full_path;
 use crate::siege::PlanFile;
 
+/// Asks for a name if the map has no file that Doline can write.
+pub(crate) fn save(editor: &mut Editor, id: TabId, after: AfterSaving) {
+    let Some(tab) = editor.tabs.get(id) else { return };
+    match tab.document.own_path().cloned() {
+        Some(path) => save_map(editor, id, path, after),
+        None => file_dialogs::ask_for_file(editor, FileDialogKind::SaveMap { tab: id, after }),
+    }
+}
+
+/// Saves the map, and with it the plan and the recipe, where they have files and changes.
+pub(crate) fn save_map(editor: &mut Editor, id: TabId, path: PathBuf, after: AfterSaving) {
+    let Some(tab) = editor.tabs.get(id) else { return };
+    let map_path = full_path(&path);
+    if editor.tabs.with_file(&map_path).any(|other| other.id != id && other.has_work_in_no_file()) {
+        let cause = "another tab has this file open, with a map, a plan or a recipe that is not saved; save or close \
+                     that tab first";
+        return editor.fail("The map was not saved", Error::message(cause).in_file(&path));
+    }
+    let document = &tab.document;
+    let mut parts = SavedParts::none(id, after);
+    if let Some(old) = &document.plan_file {
+        if old.map != map_path {
+            parts.plan =
+                Some(SavedPlan::new(&plan_path_beside(&map_path, old), &map_path, document.plan().clone()));
+        } else if document.outdated_plan_file().is_some() {
+            parts.plan = Some(old.holding(document.plan().clone()));
+        }
+    }
+    parts.recipe = tab.generator.as_ref().and_then(Generator::outdated_file);
+    parts.map = Some((path.clone(), document.revision()));
+    start_saving(editor, FileWrite::Map { path, after }, parts);
+}
+
 /// The file for the copy of a plan that goes with a map which is saved under a new name. `cave-pillars.siege.ron` of
-/// the map `cave` becomes `copy-pillars.siege.ron`. It is never the plan of another map.
+/// the map `cave` becomes `copy-pillars.siege.ron`. The result is never the plan of another map.
 fn plan_path_beside(new_map: &Path, old: &SavedPlan) -> PathBuf {
     let old_name = file_name(&old.path);
     let old_stem =
@@ -25,236 +61,150 @@ fn plan_path_beside(new_map: &Path, old: &SavedPlan) -> PathBuf {
     let suffix =
         old_stem.strip_prefix(&exchange::stem(&old.map)).map_or(format!("-{old_stem}"), str::to_owned);
     let stem = exchange::stem(new_map) + &suffix;
-    let numbered = (2..).map(|number| format!("{stem}-{number}"));
     let names_new_map =
-        |path: &Path| PlanFile::read(path).is_ok_and(|it| full_path(&it.map) == full_path(new_map));
-    std::iter::once(stem.clone())
-        .chain(numbered)
-        .map(|stem| new_map.with_file_name(stem + PlanFile::EXTENSION))
-        .find(|path| !path.exists() || names_new_map(path))
-        .unwrap_or_default()
+        |path: &Path| PlanFile::read(path).is_ok_and(|file| full_path(&file.map) == full_path(new_map));
+    let mut path = new_map.with_file_name(format!("{stem}{}", PlanFile::EXTENSION));
+    let mut number = 1;
+    while path.exists() && !names_new_map(&path) {
+        number += 1;
+        path = new_map.with_file_name(format!("{stem}-{number}{}", PlanFile::EXTENSION));
+    }
+    path
 }
 
-impl Saved {
-    fn nothing(tab: &Tab, then_close: bool) -> Self {
-        Self {
-            tab: tab.id,
-            map: None,
-            plan: None,
-            recipe: None,
-            notes: Vec::new(),
-            failures: Vec::new(),
-            then_close,
-        }
+/// Saves the plan, and with it the map if that has changes, so that the two files agree.
+pub(crate) fn save_plan(editor: &mut Editor, id: TabId, path: &Path) {
+    let Some(Tab { document, .. }) = editor.tabs.get(id) else { return };
+    let plan = SavedPlan::new(path, &document.path.clone().unwrap_or_default(), document.plan().clone());
+    let write = FileWrite::Plan(plan.path.clone());
+    let mut parts = SavedParts::none(id, AfterSaving::KeepOpen);
+    parts.plan = Some(plan);
+    if document.is_map_modified() {
+        parts.map = document.own_path().map(|path| (path.clone(), document.revision()));
     }
+    start_saving(editor, write, parts);
+}
 
-    /// Adds each part that is to be saved to `outputs`. A failure of the map, or of the file at `wanted`, stops the
-    /// whole save. Any other part that fails is left out, and is named in `failures`.
-    fn write(
-        mut self,
-        map: &Map,
-        recipe_source: Option<&Path>,
-        wanted: &Path,
-        outputs: &mut Outputs,
-    ) -> Result<Self> {
-        if let Some((path, _)) = &self.map {
-            self.notes.extend(exchange::write(map, path, ExportOptions::default(), outputs)?);
-        }
-        if let Some(saved) = self.plan.take() {
-            match saved.plan.write(&saved.path, &saved.map, outputs) {
-                Ok(loss) => {
-                    self.notes.extend(loss);
-                    self.plan = Some(saved);
-                }
-                Err(error) if saved.path == wanted => return Err(error),
-                Err(error) => self.failures.push(error),
-            }
-        }
-        if let Some((path, recipe)) = self.recipe.take() {
-            match recipe.write(&path, recipe_source, outputs) {
-                Ok(loss) => {
-                    self.notes.extend(loss);
-                    self.recipe = Some((path, recipe));
-                }
-                Err(error) if path == wanted => return Err(error),
-                Err(error) => self.failures.push(error),
-            }
-        }
-        Ok(self)
-    }
+pub(crate) fn save_recipe(editor: &mut Editor, id: TabId, path: PathBuf, after: AfterSaving) {
+    let Some(tab) = editor.tabs.get(id) else { return };
+    let mut parts = SavedParts::none(id, after);
+    parts.recipe = tab.generator.as_ref().map(|generator| (path.clone(), generator.recipe_with_pins()));
+    start_saving(editor, FileWrite::Recipe { path, after }, parts);
+}
 
-    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        let map = self.map.iter().map(|(path, _)| path);
-        map.chain(self.plan.iter().map(|saved| &saved.path)).chain(self.recipe.iter().map(|(path, _)| path))
+pub(crate) fn save_recipe_and_close(editor: &mut Editor, id: TabId) {
+    let Some(tab) = editor.tabs.get(id) else { return };
+    let after = AfterSaving::Close;
+    match tab.recipe_file().cloned() {
+        Some(path) => save_recipe(editor, id, path, after),
+        None => file_dialogs::ask_for_file(editor, FileDialogKind::SaveRecipe { tab: id, after }),
     }
 }
 
-impl Tab {
-    fn has_scratch_plan(&self) -> bool {
-        let plan = self.document.plan();
-        self.document.plan_file.is_none() && !(plan.steps.is_empty() && plan.expect.is_empty())
-    }
+fn start_saving(editor: &mut Editor, write: FileWrite, parts: SavedParts) {
+    let Some(tab) = editor.tabs.get(parts.tab) else { return };
+    let map = tab.document.map().clone();
+    let recipe_source = tab.recipe_file().cloned();
+    let wanted = write.path().to_owned();
+    writing::start_writing(editor, parts.tab, write, move |_, outputs| {
+        Ok(FileOutcome::Saved(Box::new(parts.write(&map, recipe_source.as_deref(), &wanted, outputs)?)))
+    });
+}
 
-    /// Whether any of its map, plan and recipe is in no file of the user's.
-    pub fn has_work_in_no_file(&self) -> bool {
-        self.document.is_modified()
-            || self.has_scratch_plan()
-            || self.generator.as_ref().is_some_and(|generator| generator.is_unsaved(self.document.map()))
+pub(crate) fn finish_saving(editor: &mut Editor, saved: SavedParts) {
+    let message = saved.describe();
+    editor.tell(message.clone());
+    let SavedParts { tab: id, map, plan, recipe, notes, failures, after } = saved;
+    let map = map.map(|(path, revision)| (full_path(&path), revision));
+    if let Some(path) = map.as_ref().map(|(path, _)| path).or(plan.as_ref().map(|saved| &saved.path)) {
+        editor.preferences.change(|preferences| preferences.remember(path));
+    }
+    if let Some((path, _)) = &map {
+        take_file_from_other_tab(editor, path, id);
+    }
+    let Some(tab) = editor.tabs.get_mut(id) else { return };
+    if let Some(plan) = plan {
+        tab.document.mark_plan_saved(plan);
+    }
+    if let (Some((path, recipe)), Some(generator)) = (recipe, &mut tab.generator) {
+        let path = full_path(&path);
+        let on_disk = tab.document.known_files.get(&path);
+        generator.mark_saved(recipe, path, on_disk);
+        tab.document.count_change();
+    }
+    if let Some((path, revision)) = map {
+        finish_saving_map(editor, id, path, revision, &message);
+    }
+    report_notes(editor, id, notes, &message, after);
+    if !failures.is_empty() {
+        report_failures(editor, &failures, &message);
+    } else if after == AfterSaving::Close {
+        closing::close(editor, id);
+    } else if editor.files.plan_awaiting_map.take() == Some(id) && editor.tab().id == id {
+        file_dialogs::ask_for_plan_file(editor);
     }
 }
 
-impl Editor {
-    /// Asks for a name if the map has none that we can write to.
-    pub fn save(&mut self, tab: TabId, then_close: bool) {
-        let Some(index) = self.index_of(tab) else { return };
-        match self.tabs[index].document.own_path().cloned() {
-            Some(path) => self.save_map(index, path, then_close),
-            None => self.ask_for_file(FileDialogKind::SaveMap { tab, then_close }),
-        }
+fn finish_saving_map(editor: &mut Editor, id: TabId, path: PathBuf, revision: Revision, message: &str) {
+    let Some(tab) = editor.tabs.get_mut(id) else { return };
+    let on_disk = tab.document.known_files.get(&path);
+    tab.document.mark_map_saved_as(path, revision, on_disk);
+    tab.seen_on_disk = on_disk;
+    tab.conflicts = false;
+    let standing_export = tab.exchanges.last_export.clone().filter(|export| export.on_every_save);
+    let rest = describe_work_without_file(tab, &editor.files);
+    editor.tell(format!("{message}{rest}"));
+    exporting::remember_export(editor, id);
+    if let Some(export) = standing_export {
+        exporting::export(editor, id, export);
     }
+}
 
-    /// The other tab that has the file at `path` open, if one has.
-    fn other_tab_on(&self, path: &Path, tab: TabId) -> Option<&Tab> {
-        self.tabs.iter().find(|other| other.id != tab && other.document.path.as_deref() == Some(path))
+/// The sentence that follows "Saved" where the tab has a plan or a recipe that is in no file of the user's.
+fn describe_work_without_file(tab: &Tab, files: &Files) -> String {
+    let has_recipe = tab.recipe_file().is_none() && tab.has_unsaved_recipe();
+    let subject = match (tab.has_scratch_plan(), has_recipe) {
+        (false, false) => return String::new(),
+        (true, false) => "Its plan has no file, and is",
+        (false, true) => "Its recipe has no file, and is",
+        (true, true) => "Its plan and its recipe have no files, and are",
+    };
+    let place = if files.keeps_state_of(tab) { "kept for it in Doline’s folder" } else { "not saved" };
+    format!(". {subject} {place}")
+}
+
+/// Shows what the files could not carry, unless the last save has said the same.
+fn report_notes(editor: &mut Editor, id: TabId, notes: Notes, message: &str, after: AfterSaving) {
+    let Some(Tab { exchanges, .. }) = editor.tabs.get_mut(id) else { return };
+    if notes.is_empty() || notes == exchanges.notes_of_last_save {
+        return;
     }
-
-    /// Saves the map, and with it the plan and the recipe, where they have files and changes.
-    pub fn save_map(&mut self, index: usize, path: PathBuf, then_close: bool) {
-        let (tab, full) = (&self.tabs[index], full_path(&path));
-        if self.other_tab_on(&full, tab.id).is_some_and(Tab::has_work_in_no_file) {
-            let cause = "another tab has this file open, with a map, a plan or a recipe that is not saved; save or \
-                         close that tab first";
-            return self.fail("The map was not saved", Error::message(cause).in_file(&path));
-        }
-        let document = &tab.document;
-        let mut saved = Saved::nothing(tab, then_close);
-        if let Some(old) = &document.plan_file {
-            if old.map != full {
-                saved.plan =
-                    Some(SavedPlan::new(&plan_path_beside(&full, old), &full, document.plan().clone()));
-            } else if document.outdated_plan_file().is_some() {
-                saved.plan = Some(old.holding(document.plan().clone()));
-            }
-        }
-        saved.recipe = tab.generator.as_ref().and_then(|generator| generator.outdated_file());
-        saved.map = Some((path.clone(), document.revision()));
-        self.start_saving(index, WriteRequest::Map { path, then_close }, saved);
+    exchanges.notes_of_last_save.clone_from(&notes);
+    exchanges.report = Some((message.to_owned(), notes.clone()));
+    if after == AfterSaving::Close {
+        // The tab's own report is about to close with it, unread.
+        editor.fail("Not everything was saved", Error::message(notes.join("\n")));
     }
+}
 
-    /// Saves the plan, and with it the map if that has changes, so that the two files agree.
-    pub fn save_plan(&mut self, index: usize, path: PathBuf) {
-        let document = &self.tabs[index].document;
-        let mut saved = Saved::nothing(&self.tabs[index], false);
-        let map_path = document.path.clone().unwrap_or_default();
-        let plan = SavedPlan::new(&path, &map_path, document.plan().clone());
-        let request = WriteRequest::Plan(plan.path.clone());
-        saved.plan = Some(plan);
-        if document.is_map_modified() {
-            saved.map = document.own_path().map(|path| (path.clone(), document.revision()));
-        }
-        self.start_saving(index, request, saved);
-    }
+fn report_failures(editor: &mut Editor, failures: &[Error], message: &str) {
+    let causes: Vec<_> = failures.iter().map(Error::to_string).collect();
+    let causes = causes.join("\n");
+    let text = format!(
+        "{message}, but not:\n{causes}\nSave that under another name, or mend the cause and save again."
+    );
+    editor.warn(format!("{message}, but not all that goes with it"));
+    editor.fail("Not everything was saved", Error::message(text));
+}
 
-    pub fn save_recipe(&mut self, index: usize, path: PathBuf, then_close: bool) {
-        let mut saved = Saved::nothing(&self.tabs[index], then_close);
-        saved.recipe = self.tabs[index].generator.as_ref().map(|it| (path.clone(), it.recipe_with_pins()));
-        self.start_saving(index, WriteRequest::Recipe { path, then_close }, saved);
-    }
-
-    fn start_saving(&mut self, index: usize, request: WriteRequest, saved: Saved) {
-        let (map, wanted) = (self.tabs[index].document.map().clone(), request.path().to_owned());
-        let recipe_source = self.tabs[index].generator.as_ref().and_then(|it| it.file().cloned());
-        self.start_writing(index, request, move |_, outputs| {
-            Ok(FileOutcome::Saved(Box::new(saved.write(&map, recipe_source.as_deref(), &wanted, outputs)?)))
-        });
-    }
-
-    pub fn take_saved(&mut self, saved: Saved) {
-        let names = saved
-            .paths()
-            .enumerate()
-            .map(|(number, path)| if number == 0 { path.display().to_string() } else { file_name(path) });
-        let message = format!("Saved {}", Vec::from_iter(names).join(" and "));
-        self.tell(message.clone());
-        let Saved { tab, map, plan, recipe, notes, failures, then_close } = saved;
-        let map = map.map(|(path, revision)| (full_path(&path), revision));
-        if let Some(path) = map.as_ref().map(|(path, _)| path).or(plan.as_ref().map(|saved| &saved.path)) {
-            self.change_preferences(|preferences| preferences.remember(path));
-        }
-        // The map that another tab shows is no longer in that file.
-        if let Some(other) = map.as_ref().and_then(|(path, _)| self.other_tab_on(path, tab)).map(|it| it.id) {
-            self.give_up_file(other);
-        }
-        let Some(index) = self.index_of(tab) else { return };
-        let own = &mut self.tabs[index];
-        let known_files = own.document.known_files.clone();
-        if let Some(plan) = plan {
-            own.document.mark_plan_saved(plan);
-        }
-        if let Some(((path, recipe), generator)) = recipe.zip(own.generator.as_mut()) {
-            let path = full_path(&path);
-            generator.mark_saved(recipe, path.clone(), known_files.get(&path));
-            own.document.count_change();
-        }
-        if let Some((path, revision)) = map {
-            let on_disk = known_files.get(&path);
-            own.document.mark_map_saved_as(path, revision, on_disk);
-            (own.seen_on_disk, own.conflicts) = (on_disk, false);
-            self.tell(message.clone() + &self.whereabouts_of_the_rest(&self.tabs[index]));
-            self.remember_export(index);
-            if let Some(export) = self.tabs[index].exchanges.last_export.clone().filter(|it| it.on_every_save)
-            {
-                self.export(index, export);
-            }
-        }
-        // Each later save would give the same notes again.
-        if !notes.is_empty() && notes != self.tabs[index].exchanges.notes_of_last_save {
-            self.tabs[index].exchanges.notes_of_last_save.clone_from(&notes);
-            if then_close {
-                // The tab's own report would close with it, unread.
-                self.fail("Not everything was saved", Error::message(notes.join("\n")));
-            }
-            self.tabs[index].exchanges.report = Some((message.clone(), notes));
-        }
-        if !failures.is_empty() {
-            let causes = Vec::from_iter(failures.iter().map(Error::to_string)).join("\n");
-            let text = format!(
-                "{message}, but not:\n{causes}\nSave that under another name, or mend the cause and save again."
-            );
-            self.warn(format!("{message}, but not all that goes with it"));
-            self.fail("Not everything was saved", Error::message(text));
-        } else if then_close {
-            self.close(tab);
-        } else if self.plan_awaits.take() == Some(tab) && self.tab().id == tab {
-            self.ask_for_plan_file();
-        }
-    }
-
-    /// The sentence that follows "Saved" where the tab has a plan or a recipe that is in no file of the user's.
-    fn whereabouts_of_the_rest(&self, tab: &Tab) -> String {
-        let (document, has_plan) = (&tab.document, tab.has_scratch_plan());
-        let has_recipe =
-            tab.generator.as_ref().is_some_and(|it| it.file().is_none() && it.is_unsaved(document.map()));
-        let subject = match (has_plan, has_recipe) {
-            (false, false) => return String::new(),
-            (true, false) => "Its plan has no file, and is",
-            (false, true) => "Its recipe has no file, and is",
-            (true, true) => "Its plan and its recipe have no files, and are",
-        };
-        format!(
-            ". {subject} {}",
-            if self.keeps_state_of(tab) { "kept for it in Doline’s folder" } else { "not saved" }
-        )
-    }
-
-    /// Closes a tab whose file has been replaced. If it has gained changes meanwhile, it stays, without a file.
-    fn give_up_file(&mut self, tab: TabId) {
-        let Some(index) = self.index_of(tab) else { return };
-        let stays = self.tabs[index].has_work_in_no_file();
-        let document = &mut self.tabs[index].document;
-        (document.path, document.plan_file) = (None, None);
-        if !stays {
-            self.discard(tab);
-        }
+/// Closes the other tab whose file has just been replaced. If it has gained changes meanwhile, it stays, without a file.
+fn take_file_from_other_tab(editor: &mut Editor, path: &Path, saved: TabId) {
+    let Some(id) = editor.tabs.with_file(path).map(|tab| tab.id).find(|id| *id != saved) else { return };
+    let Some(other) = editor.tabs.get_mut(id) else { return };
+    let has_own_work = other.has_work_in_no_file();
+    other.document.path = None;
+    other.document.plan_file = None;
+    if !has_own_work {
+        closing::close_without_saving(editor, id);
     }
 }

@@ -1,124 +1,45 @@
-//! Named stamps: those built in, and the user's own, each a file.
+//! Adding a stamp to the user's library, and deleting one.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use include_dir::{Dir, include_dir};
-
+use super::navigation;
 use crate::editor::Editor;
-use crate::editor::focus::DockTab;
-use crate::error::{Error, Result};
-use crate::exchange::{self, has_extension};
-use crate::file::parse_map;
-use crate::map::{Map, Stamp};
-use crate::rules::Rules;
-use crate::text::Syntax;
+use crate::editor::dock_tab::DockTab;
+use crate::editor::files::outcome::FileOutcome;
+use crate::editor::files::stamp_library::save_stamp;
+use crate::editor::jobs::JobKind;
+use crate::error::Error;
+use crate::map::Stamp;
 
-static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/stamps");
-pub(crate) const EXTENSION: &str = ".stamp.ron";
-
-pub(crate) struct LibraryStamp {
-    pub stamp: Arc<Stamp>,
-    /// `None` for one that is built in.
-    pub file: Option<PathBuf>,
-}
-
-#[derive(Default)]
-pub(crate) struct StampLibrary {
-    pub stamps: Vec<LibraryStamp>,
-    pub unreadable: Vec<Error>,
-}
-
-pub(crate) fn read(path: &Path, rules: &Arc<Rules>) -> Result<Stamp> {
-    let mut stamp = Stamp::from_map(&exchange::Opener::new(rules).open(path)?.map)
-        .map_err(|cause| Error::message(cause).in_file(path))?;
-    if stamp.name.is_empty() {
-        stamp.name = path.file_name().unwrap_or_default().to_string_lossy().replace(EXTENSION, "");
-    }
-    Ok(stamp)
-}
-
-impl StampLibrary {
-    fn load(folder: Option<&Path>, rules: &Arc<Rules>) -> Self {
-        let listing =
-            folder.and_then(|folder| std::fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-        let own = listing
-            .map(|entry| entry.path())
-            .filter(|path| has_extension(path, EXTENSION))
-            .map(|path| (read(&path, rules), Some(path)));
-        let built_in = BUILT_IN.files().map(|file| {
-            let map = parse_map(file.contents_utf8().unwrap_or_default(), Syntax::Ron, rules);
-            (map.and_then(|map| Stamp::from_map(&map).map_err(Error::message)), None)
-        });
-        let mut library = Self::default();
-        for (stamp, file) in own.chain(built_in) {
-            match stamp {
-                Ok(stamp) => library.stamps.push(LibraryStamp { stamp: Arc::new(stamp), file }),
-                Err(error) => library.unreadable.push(error),
-            }
-        }
-        library.stamps.sort_by_key(|shelved| (shelved.file.is_none(), shelved.stamp.name.to_lowercase()));
-        library
-    }
-}
-
-/// A name that is taken gets a number, so that no stamp replaces another.
-fn save(map: &Map, folder: &Path) -> Result<PathBuf> {
-    let letters = map
-        .metadata()
-        .name
-        .chars()
-        .take(60)
-        .map(|letter| if letter.is_alphanumeric() { letter } else { '_' });
-    let stem: String = letters.flat_map(char::to_lowercase).collect();
-    std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
-    let path = |number| {
-        folder.join(if number == 1 {
-            format!("{stem}{EXTENSION}")
-        } else {
-            format!("{stem}_{number}{EXTENSION}")
-        })
+pub(crate) fn save_selection_as_stamp(editor: &mut Editor, name: &str) {
+    const FAILURE: &str = "The stamp was not saved";
+    let tab = editor.tab();
+    let map = tab.document.map();
+    let layers = editor.tools.settings.selected_layers(map, tab.layer());
+    let Some(mut stamp) = Stamp::copy_from(map, layers.collect(), &editor.tools.own_selection(tab)) else {
+        return;
     };
-    let path = (1..).map(path).find(|path| !path.exists()).unwrap_or_default();
-    exchange::save(map, &path).map(|_| path)
+    stamp.name = name.into();
+    let Some(folder) = editor.files.stamp_folder() else {
+        return editor.fail(FAILURE, Error::message("this system has no folder for Doline's own files"));
+    };
+    editor.files.tasks.start_write(Path::new(name), JobKind::Saving, move |_| {
+        Ok(match save_stamp(&stamp, &folder) {
+            Ok(path) => FileOutcome::StampSaved(path),
+            Err(error) => FileOutcome::Failed { title: FAILURE, error },
+        })
+    });
 }
 
-impl Editor {
-    fn stamp_folder(&self) -> Option<PathBuf> {
-        self.home.as_ref().map(|home| home.join("stamps"))
-    }
+pub(crate) fn finish_saving_stamp(editor: &mut Editor, path: &Path) {
+    editor.files.forget_stamp_library();
+    navigation::show_dock(editor, Some(DockTab::Stamps));
+    editor.tell(format!("Kept as {}", path.display()));
+}
 
-    pub fn library(&mut self) -> &StampLibrary {
-        let folder = self.stamp_folder();
-        self.library.get_or_insert_with(|| StampLibrary::load(folder.as_deref(), &self.rules))
-    }
-
-    pub fn keep_selection_as_stamp(&mut self, name: &str) {
-        let (tab, settings) = (self.tab(), &self.tools.settings);
-        let layers = settings.selected_layers(tab.document.map(), tab.layer());
-        let Some(mut stamp) =
-            Stamp::copy_from(tab.document.map(), layers.collect(), &self.tools.own_selection(tab))
-        else {
-            return;
-        };
-        stamp.name = name.into();
-        let folder = self
-            .stamp_folder()
-            .ok_or_else(|| Error::message("this system has no folder for Doline's own files"));
-        match folder.and_then(|folder| save(&stamp.to_map().map_err(Error::message)?, &folder)) {
-            Ok(path) => {
-                self.library = None;
-                self.show_dock(Some(DockTab::Stamps));
-                self.tell(format!("Kept as {}", path.display()));
-            }
-            Err(error) => self.fail("The stamp was not saved", error),
-        }
-    }
-
-    pub fn delete_stamp(&mut self, path: &Path) {
-        self.library = None;
-        if let Err(error) = std::fs::remove_file(path) {
-            self.fail("The stamp was not deleted", Error::io(path, "delete", &error));
-        }
+pub(crate) fn delete_stamp(editor: &mut Editor, path: &Path) {
+    editor.files.forget_stamp_library();
+    if let Err(error) = std::fs::remove_file(path) {
+        editor.fail("The stamp was not deleted", Error::io(path, "delete", &error));
     }
 }

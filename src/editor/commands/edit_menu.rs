@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::command_info::{CommandInfo, command};
 use super::{menu_groups as group, select_menu};
 use crate::editor::Editor;
-use crate::editor::focus::Chosen;
+use crate::editor::actions::{clipboard, object_edits};
 use crate::editor::tools::Tool;
 use crate::editor::tools::common::operation::OperationKind;
+use crate::editor::workspaces::paint::chosen_item::ChosenItem;
 use crate::grid::{HexTransform, Layout};
 
 /// Key bindings store the names of these variants.
@@ -42,7 +43,7 @@ pub(super) fn turn(turning: Turning) -> CommandInfo {
         Turning::TopToBottom => ("Flip top to bottom", &["Y"], FLIP),
     };
     let run = move |editor: &mut Editor| {
-        let tab = &mut editor.tabs[editor.current];
+        let tab = editor.tabs.current_mut();
         let transform = turning.transform(tab.document.map().grid().layout());
         editor.tools.turn(tab, transform);
     };
@@ -57,49 +58,49 @@ fn deletes_chosen(editor: &Editor) -> bool {
 
 /// Whether Copy and Cut are meant for the chosen object, and not for the selection.
 fn copies_chosen(editor: &Editor) -> bool {
-    deletes_chosen(editor) && matches!(editor.tab().chosen(), Some(Chosen::Object(_)))
+    deletes_chosen(editor) && matches!(editor.tab().chosen(), Some(ChosenItem::Object(_)))
 }
 
 pub(super) fn cut(editor: &mut Editor) {
     if copies_chosen(editor) {
-        editor.copy_chosen();
-        editor.delete_chosen();
+        clipboard::copy_chosen(editor);
+        object_edits::delete_chosen(editor);
     } else {
-        editor.tools.apply_to_selection(&mut editor.tabs[editor.current], OperationKind::CutSelection);
+        editor.tools.apply_to_selection(editor.tabs.current_mut(), OperationKind::CutSelection);
     }
 }
 
 pub(super) fn copy(editor: &mut Editor) {
     if copies_chosen(editor) {
-        editor.copy_chosen();
+        clipboard::copy_chosen(editor);
     } else {
-        editor.tools.apply_to_selection(&mut editor.tabs[editor.current], OperationKind::CopySelection);
+        editor.tools.apply_to_selection(editor.tabs.current_mut(), OperationKind::CopySelection);
     }
 }
 
 pub(super) fn delete(editor: &mut Editor) {
     if deletes_chosen(editor) {
-        editor.delete_chosen();
+        object_edits::delete_chosen(editor);
     } else {
-        editor.tools.apply_to_selection(&mut editor.tabs[editor.current], OperationKind::DeleteSelection);
+        editor.tools.apply_to_selection(editor.tabs.current_mut(), OperationKind::DeleteSelection);
     }
 }
 
 pub(super) fn paste(editor: &mut Editor) {
-    if let Some(clipping) = &editor.clipping {
-        editor.tools.take_up(Arc::clone(&clipping.stamp));
+    if let Some(stamp) = editor.clipboard.stamp() {
+        editor.tools.take_up(Arc::clone(stamp));
     }
 }
 
 /// Goes back one thing at a time: the gesture, the stamp, the chosen object, and then the selection.
 pub(super) fn cancel(editor: &mut Editor) {
-    let tab = &mut editor.tabs[editor.current];
+    let tab = editor.tabs.current_mut();
     if editor.tools.is_busy() {
         editor.tools.cancel(tab);
     } else if editor.tools.tool() == Tool::Stamp {
         editor.tools.set_tool(Tool::Brush);
     } else if tab.chosen().is_some() {
-        tab.chosen = None;
+        tab.paint.chosen = None;
     } else {
         select_menu::select_none(editor);
     }
@@ -137,7 +138,7 @@ fn nothing_to_turn(editor: &Editor) -> Option<&'static str> {
 }
 
 pub(super) fn nothing_to_paste(editor: &Editor) -> Option<&'static str> {
-    editor.clipping.is_none().then_some("Nothing has been copied in this window")
+    editor.clipboard.stamp().is_none().then_some("Nothing has been copied in this window")
 }
 
 pub(super) fn no_gesture(editor: &Editor) -> Option<&'static str> {

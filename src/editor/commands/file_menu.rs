@@ -3,7 +3,9 @@
 use super::command_info::{CommandInfo, command};
 use super::{menu_groups as group, preview_menu};
 use crate::editor::Editor;
+use crate::editor::actions::{exporting, file_dialogs};
 use crate::editor::files::file_dialog_kind::FileDialogKind;
+use crate::editor::files::file_write::AfterSaving;
 
 /// One extension of each format that the Export menu offers, with the command's label and help.
 const EXPORTS: [(&str, &str, &str); 4] = [
@@ -20,30 +22,33 @@ pub(super) fn export_extensions() -> impl Iterator<Item = &'static str> {
 pub(super) fn export(extension: &'static str) -> CommandInfo {
     let (_, label, help) = EXPORTS.into_iter().find(|(other, ..)| *other == extension).unwrap_or_default();
     let run = move |editor: &mut Editor| {
-        editor.ask_for_file(FileDialogKind::Export { tab: editor.tab().id, ending: extension });
+        file_dialogs::ask_for_file(editor, FileDialogKind::Export { tab: editor.tab().id, extension });
     };
     command(group::EXPORT, label, run).help(help)
 }
 
 pub(super) fn save_as(editor: &mut Editor) {
-    editor.ask_for_file(FileDialogKind::SaveMap { tab: editor.tab().id, then_close: false });
+    file_dialogs::ask_for_file(
+        editor,
+        FileDialogKind::SaveMap { tab: editor.tab().id, after: AfterSaving::KeepOpen },
+    );
 }
 
 pub(super) fn export_animation(editor: &mut Editor) {
-    editor.ask_for_file(FileDialogKind::Animation { tab: editor.tab().id });
+    file_dialogs::ask_for_file(editor, FileDialogKind::Animation { tab: editor.tab().id });
 }
 
 pub(super) fn export_log(editor: &mut Editor) {
-    editor.ask_for_file(FileDialogKind::Log { tab: editor.tab().id });
+    file_dialogs::ask_for_file(editor, FileDialogKind::Log { tab: editor.tab().id });
 }
 
 pub(super) fn export_report(editor: &mut Editor) {
-    editor.ask_for_file(FileDialogKind::Report { tab: editor.tab().id });
+    file_dialogs::ask_for_file(editor, FileDialogKind::Report { tab: editor.tab().id });
 }
 
 pub(super) fn export_again(editor: &mut Editor) {
     if let Some(export) = editor.tab().exchanges.last_export.clone() {
-        editor.export(editor.current, export);
+        exporting::export(editor, editor.tab().id, export);
     }
 }
 
@@ -51,7 +56,7 @@ pub(super) fn toggle_export_on_save(editor: &mut Editor) {
     if let Some(export) = &mut editor.tab_mut().exchanges.last_export {
         export.on_every_save ^= true;
     }
-    editor.remember_export(editor.current);
+    exporting::remember_export(editor, editor.tab().id);
 }
 
 pub(super) fn exports_on_save(editor: &Editor) -> bool {
@@ -59,7 +64,7 @@ pub(super) fn exports_on_save(editor: &Editor) -> bool {
 }
 
 pub(super) fn toggle_engine_names(editor: &mut Editor) {
-    editor.change_preferences(|preferences| preferences.export_options.engine_names ^= true);
+    editor.preferences.change(|preferences| preferences.export_options.engine_names ^= true);
 }
 
 pub(super) fn no_plan_to_save(editor: &Editor) -> Option<&'static str> {

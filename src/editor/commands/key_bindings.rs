@@ -12,7 +12,7 @@ impl Command {
         format!("{self:?}")
     }
 
-    fn default_keys(self, is_macos: bool) -> Vec<&'static str> {
+    pub fn default_keys(self, is_macos: bool) -> Vec<&'static str> {
         self.info().keys.iter().copied().filter(|key| !(is_macos && KEYS_OF_MACOS.contains(key))).collect()
     }
 }
@@ -57,7 +57,7 @@ mod tests {
     fn on_macos_no_command_needs_a_key_that_the_system_keeps() {
         for item in Command::menu_items() {
             let keys = item.command.default_keys(true);
-            assert_eq!(keys.is_empty(), item.keys.is_empty(), "{}", item.label);
+            assert_eq!(keys.is_empty(), item.command.default_keys(false).is_empty(), "{}", item.label);
             assert!(
                 !["Ctrl+H", "Ctrl+Tab", "Ctrl+M"].iter().any(|kept| keys.contains(kept)),
                 "{}",

@@ -3,8 +3,9 @@
 use super::command_info::{CommandInfo, command};
 use super::menu_groups as group;
 use crate::editor::Editor;
-use crate::editor::focus::LabPage;
+use crate::editor::actions::{navigation, siege_lab};
 use crate::editor::workspaces::siege::lab::AdviceTarget;
+use crate::editor::workspaces::siege::lab_page::LabPage;
 use crate::siege::Loss;
 
 pub(super) fn page(page: LabPage) -> CommandInfo {
@@ -17,43 +18,48 @@ pub(super) fn page(page: LabPage) -> CommandInfo {
         LabPage::WaysIn => ("Ways in", &["Shift+F6"], "How can a city be entered?"),
         LabPage::Tests => ("Tests", &["Shift+F7"], "Does it still hold?"),
     };
-    command(group::LAB_PAGES, label, move |editor| editor.show_page(page))
+    command(group::LAB_PAGES, label, move |editor| navigation::show_page(editor, page))
         .keys(keys)
         .help(help)
         .on_if(move |editor| editor.page() == Some(page))
 }
 
 pub(super) fn replay_worst_run(editor: &mut Editor) {
-    if let Some(odds) = editor.tab().lab.odds.current() {
+    if let Some(odds) = editor.tab().siege.lab.odds.current() {
         let (_, run) = odds.after.histogram(Loss::Columns).worst();
-        editor.replay(run);
+        siege_lab::replay(editor, run);
     }
 }
 
 pub(super) fn keep_baseline(editor: &mut Editor) {
-    editor.show_page(LabPage::Compare);
+    navigation::show_page(editor, LabPage::Compare);
     let tab = editor.tab_mut();
-    tab.lab.baseline = Some((tab.document.map().clone(), tab.document.plan().clone()));
+    tab.siege.lab.baseline = Some((tab.document.map().clone(), tab.document.plan().clone()));
     editor.tell("Kept as A. Change a tech, the plan or the map, and that is B");
 }
 
 pub(super) fn advise_on_selection(editor: &mut Editor) {
-    editor.show_page(LabPage::Risk);
+    navigation::show_page(editor, LabPage::Risk);
     let tab = editor.tab_mut();
-    tab.lab.advice_target = Some(AdviceTarget::Columns(tab.document.selection().clone()));
+    tab.siege.lab.advice_target = Some(AdviceTarget::Columns(tab.document.selection().clone()));
 }
 
 pub(super) fn no_odds(editor: &Editor) -> Option<&'static str> {
-    editor.tab().lab.odds.current().is_none().then_some("Open the Odds of a plan first")
+    editor.tab().siege.lab.odds.current().is_none().then_some("Open the Odds of a plan first")
 }
 
 pub(super) fn odds_are_unfinished(editor: &Editor) -> Option<&'static str> {
     let tab = editor.tab();
     let are_finished =
-        tab.lab.odds.current().is_some_and(|odds| odds.after.runs() == tab.document.plan().runs);
+        tab.siege.lab.odds.current().is_some_and(|odds| odds.after.runs() == tab.document.plan().runs);
     (!are_finished).then_some("Open the Odds of a plan, and let them finish")
 }
 
 pub(super) fn no_final_ways_in(editor: &Editor) -> Option<&'static str> {
-    editor.final_ways_in().is_none().then_some("Open Ways in, with the preview at the end of the siege")
+    editor
+        .tab()
+        .siege
+        .final_ways_in(editor.tab().document.plan())
+        .is_none()
+        .then_some("Open Ways in, with the preview at the end of the siege")
 }

@@ -3,6 +3,7 @@
 use super::command_info::{CommandInfo, command};
 use super::menu_groups as group;
 use crate::editor::Editor;
+use crate::editor::actions::navigation;
 use crate::editor::dialog::Dialog;
 use crate::editor::layer_shortcuts::layer_shortcuts;
 use crate::map::Reshape;
@@ -16,7 +17,7 @@ pub(super) fn go_to_layer(id: &'static str) -> CommandInfo {
     let label = shortcut.map_or("", |shortcut| &shortcut.label);
     let keys = shortcut.map_or(&[][..], |shortcut| std::slice::from_ref(&shortcut.key));
     let is_missing = move |editor: &Editor| editor.tab().document.map().layer_index(&id.into()).is_none();
-    command(group::GOING_TO_LAYERS, label, move |editor| editor.view_layer(&id.into()))
+    command(group::GOING_TO_LAYERS, label, move |editor| navigation::select_layer(editor, &id.into()))
         .keys(keys)
         .help("Look at that layer, and paint on it.")
         .disabled_if(move |editor| is_missing(editor).then_some("The map has no such layer"))
@@ -24,13 +25,13 @@ pub(super) fn go_to_layer(id: &'static str) -> CommandInfo {
 
 pub(super) fn go_up(editor: &mut Editor) {
     if let Some(layer) = editor.tab().listed_layer_above().cloned() {
-        editor.view_layer(&layer);
+        navigation::select_layer(editor, &layer);
     }
 }
 
 pub(super) fn go_down(editor: &mut Editor) {
     if let Some(layer) = editor.tab().listed_layer_below().cloned() {
-        editor.view_layer(&layer);
+        navigation::select_layer(editor, &layer);
     }
 }
 

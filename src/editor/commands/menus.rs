@@ -3,9 +3,10 @@
 use std::sync::LazyLock;
 
 use super::{Command, view_menu};
-use crate::editor::focus::{LabPage, Workspace};
 use crate::editor::layer_shortcuts::shortcut_to;
 use crate::editor::tour::TourStage;
+use crate::editor::workspaces::Workspace;
+use crate::editor::workspaces::siege::lab_page::LabPage;
 use crate::rules::Realm;
 use crate::survey::Overlay;
 
@@ -13,8 +14,6 @@ use crate::survey::Overlay;
 pub(crate) struct MenuItem {
     pub command: Command,
     pub label: &'static str,
-    /// The command's default keys.
-    pub keys: &'static [&'static str],
 }
 
 /// Items that stand together in a menu. With a title, they are a submenu.
@@ -40,7 +39,7 @@ pub(crate) fn menus() -> &'static [Menu] {
         let mut items = Vec::new();
         for command in Command::in_table_order() {
             let info = command.info();
-            items.push((info.group, MenuItem { command, label: info.label, keys: info.keys }));
+            items.push((info.group, MenuItem { command, label: info.label }));
         }
         items.sort_by_key(|(group, _)| (group.menu.position, group.position));
         let mut menus = Vec::new();

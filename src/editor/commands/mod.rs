@@ -24,11 +24,20 @@ use command_info::{CommandInfo, GestureRule, command};
 use edit_menu::Turning;
 
 use super::Editor;
+use super::actions::{
+    closing, exporting, file_dialogs, generator_locks, importing, map_edits, pinning, reloading, restoring,
+    saving, tour, undo_steps,
+};
 use super::dialog::{Dialog, NewMap, TextPrompt};
+use super::dock_tab::DockTab;
 use super::files::file_dialog_kind::FileDialogKind;
-use super::focus::{DockTab, LabPage, Scrolling, Workspace};
+use super::files::file_write::AfterSaving;
+use super::files::outcome::ReloadCause;
 use super::jobs::JobKind;
+use super::preferences::Scrolling;
 use super::tools::Tool;
+use super::workspaces::Workspace;
+use super::workspaces::siege::lab_page::LabPage;
 use crate::grid::Symmetry;
 use crate::survey::Overlay;
 
@@ -70,22 +79,22 @@ commands! {
         .help("Start a blank map, in a tab of its own.");
     Open => command(group::OPENING, "Open…", asks_for_file(FileDialogKind::Open)).keys(&["Ctrl+O"])
         .help("Open a map, or a siege plan with its map.");
-    Save => command(group::SAVING, "Save", |editor| editor.save(editor.tab().id, false)).keys(&["Ctrl+S"])
+    Save => command(group::SAVING, "Save", |editor| saving::save(editor, editor.tab().id, AfterSaving::KeepOpen)).keys(&["Ctrl+S"])
         .help("Write the map to its file, and the plan too if that has one.");
     SaveAs => command(group::SAVING, "Save as…", file_menu::save_as).keys(&["Ctrl+Shift+S"])
         .help("Write the map to another file, which is its own from then on.");
-    SavePlan => command(group::SAVING, "Save the siege plan as…", |editor| editor.ask_for_plan_file())
+    SavePlan => command(group::SAVING, "Save the siege plan as…", file_dialogs::ask_for_plan_file)
         .help("Keep the steps, dice, techs and expectations in a file beside the map.")
         .disabled_if(file_menu::no_plan_to_save);
     Import => command(group::IMPORT, "Import from Tiled, Freeciv or Wesnoth…", asks_for_file(FileDialogKind::Import))
         .help("Read another program’s map. Its file is never saved over.");
     ImportPicture => command(group::IMPORT, "Import a picture as heights or caves…", asks_for_file(FileDialogKind::Relief))
         .help("Make land or caves from a picture’s light and dark.");
-    TileMeanings => command(group::IMPORT, "Change what its tiles mean…", |editor| editor.ask_about_tiles())
+    TileMeanings => command(group::IMPORT, "Change what its tiles mean…", importing::ask_about_tiles)
         .help("Say again what each tile of this Tiled map stands for.")
         .disabled_if(file_menu::no_foreign_tiles);
     Export(extension: &'static str) for file_menu::export_extensions() => file_menu::export(extension);
-    ExportPicture => command(group::EXPORT, "Export a picture…", |editor| editor.ask_for_picture())
+    ExportPicture => command(group::EXPORT, "Export a picture…", exporting::set_up_picture)
         .help("Draw one layer, or all, with labels and a legend if you like.");
     ExportFilm => command(group::EXPORT, "Export the siege as a GIF…", file_menu::export_animation)
         .help("Animate this run of the plan, on the layer in view.")
@@ -110,25 +119,25 @@ commands! {
         .help("Colour and list all that differs from another copy.");
     Merge => command(group::OTHER_COPIES, "Merge another copy…", asks_for_file(FileDialogKind::MergeBase))
         .help("Take in the changes that another copy has made since a common one.");
-    Reload => command(group::RELOADING, "Reload from the disk", |editor| editor.reload(editor.tab().id, true))
+    Reload => command(group::RELOADING, "Reload from the disk", |editor| reloading::reload(editor, editor.tab().id, ReloadCause::UserAsked))
         .keys(&["Ctrl+R"])
         .help("Read the map’s file again. Undo goes back.")
         .disabled_if(file_menu::no_file);
-    Restore => command(group::RELOADING, "Restore unsaved work", |editor| editor.restore_recovery_copies())
+    Restore => command(group::RELOADING, "Restore unsaved work", restoring::restore_recovery_copies)
         .keys(&["Ctrl+Shift+R"])
         .help("Bring back what was unsaved when Doline was stopped.")
         .disabled_if(file_menu::nothing_to_restore);
-    Close => command(group::CLOSING, "Close the map", |editor| editor.close(editor.tab().id)).keys(&["Ctrl+W"])
+    Close => command(group::CLOSING, "Close the map", |editor| closing::close(editor, editor.tab().id)).keys(&["Ctrl+W"])
         .help("Close this tab, asking first about unsaved work.");
-    Quit => command(group::CLOSING, "Quit", |editor| editor.quit()).keys(&["Ctrl+Q"])
+    Quit => command(group::CLOSING, "Quit", closing::quit).keys(&["Ctrl+Q"])
         .help("Close every map, asking first about unsaved work.");
 
     // The Edit menu.
-    Undo => command(group::HISTORY, "Undo", |editor| editor.undo()).keys(&["Ctrl+Z"])
+    Undo => command(group::HISTORY, "Undo", undo_steps::undo).keys(&["Ctrl+Z"])
         .help("Take back the last change to the map or the plan.")
         .disabled_if(edit_menu::nothing_to_undo)
         .repeats();
-    Redo => command(group::HISTORY, "Redo", |editor| editor.redo()).keys(&["Ctrl+Y", "Ctrl+Shift+Z"])
+    Redo => command(group::HISTORY, "Redo", undo_steps::redo).keys(&["Ctrl+Y", "Ctrl+Shift+Z"])
         .help("Make again what was just undone.")
         .disabled_if(edit_menu::nothing_to_redo)
         .repeats();
@@ -180,10 +189,10 @@ commands! {
     Crop => command(group::SELECTION_USES, "Crop to the selection…", select_menu::crop)
         .help("Cut the map down to the selection, after listing what would be lost.")
         .disabled_if(select_menu::nothing_selected);
-    LockHexes => command(group::GENERATOR_LOCKS, "Lock against the generator", |editor| editor.lock_selection(true))
+    LockHexes => command(group::GENERATOR_LOCKS, "Lock against the generator", generator_locks::lock_selection)
         .help("Make the generator spare the selected hexes of this layer, or of all layers.")
         .disabled_if(select_menu::nothing_selected);
-    UnlockHexes => command(group::GENERATOR_LOCKS, "Unlock for the generator", |editor| editor.lock_selection(false))
+    UnlockHexes => command(group::GENERATOR_LOCKS, "Unlock for the generator", generator_locks::unlock_selection)
         .help("Let the generator change the selected hexes again.")
         .disabled_if(select_menu::nothing_selected);
 
@@ -276,7 +285,7 @@ commands! {
     LockLayer => command(group::THIS_LAYER, "Lock this layer", map_menu::toggle_locked).keys(&["Ctrl+L"])
         .help("Keep the tools from changing it.")
         .on_if(|editor| editor.tab().view.locked.contains(editor.tab().layer_id()));
-    RemoveLayer => command(group::THIS_LAYER, "Remove this layer", |editor| editor.remove_layer())
+    RemoveLayer => command(group::THIS_LAYER, "Remove this layer", map_edits::remove_layer)
         .help("Take it out of the map, with all that stands on it.")
         .disabled_if(map_menu::on_surface);
     Players => command(group::WHOLE_MAP, "Players…", map_menu::edit_players)
@@ -291,21 +300,21 @@ commands! {
         .help("Change this map’s rules with a .mod.ron, read again on every save.");
 
     // The Preview menu.
-    Rewind => command(group::PLAYBACK, "Back to the start", |editor| editor.tab_mut().siege.seek(0)).keys(&["Home"])
+    Rewind => command(group::PLAYBACK, "Back to the start", |editor| editor.tab_mut().siege.preview.seek(0)).keys(&["Home"])
         .help("Show the map before the first step.")
         .disabled_if(preview_menu::cannot_go_back);
     StepBack => command(group::PLAYBACK, "Step back", preview_menu::step_back).keys(&[","])
         .help("Go back one shot, action or wave.")
         .disabled_if(preview_menu::cannot_go_back)
         .repeats();
-    Play => command(group::PLAYBACK, "Play or pause", |editor| editor.tab_mut().siege.play_or_pause()).keys(&["K"])
+    Play => command(group::PLAYBACK, "Play or pause", |editor| editor.tab_mut().siege.preview.play_or_pause()).keys(&["K"])
         .help("Run the siege one shot, action or wave at a time.")
         .disabled_if(preview_menu::cannot_play);
     StepForward => command(group::PLAYBACK, "Step forward", preview_menu::step_forward).keys(&["."])
         .help("Go on one shot, action or wave.")
         .disabled_if(preview_menu::cannot_go_on)
         .repeats();
-    SkipToEnd => command(group::PLAYBACK, "Skip to the end", |editor| editor.tab_mut().siege.seek(usize::MAX))
+    SkipToEnd => command(group::PLAYBACK, "Skip to the end", |editor| editor.tab_mut().siege.preview.seek(usize::MAX))
         .keys(&["End"])
         .help("Show the map after the last step.")
         .disabled_if(preview_menu::cannot_go_on);
@@ -319,7 +328,7 @@ commands! {
     Apply => command(group::PREVIEW_USES, "Apply to map", preview_menu::apply).keys(&["Ctrl+Enter"])
         .help("Make the map what the preview shows, in one undo step.")
         .disabled_if(preview_menu::nothing_to_apply);
-    Gallery => command(group::GENERATOR, "Gallery of seeds", |editor| editor.generator().shows_gallery ^= true)
+    Gallery => command(group::GENERATOR, "Gallery of seeds", |editor| editor.tab_mut().generator_mut().shows_gallery ^= true)
         .keys(&["J"])
         .help("See 24 seeds of this recipe at once.")
         .disabled_if(preview_menu::not_generating)
@@ -328,7 +337,7 @@ commands! {
         .help("Keep this seed in the gallery, and in the recipe’s file.")
         .disabled_if(preview_menu::not_generating)
         .on_if(preview_menu::is_seed_pinned);
-    Alone => command(group::GENERATOR, "Show the chosen pass or field alone", |editor| editor.generator().shows_part_alone ^= true)
+    Alone => command(group::GENERATOR, "Show the chosen pass or field alone", |editor| editor.tab_mut().generator_mut().shows_part_alone ^= true)
         .help("See what one pass or noise field makes by itself.")
         .disabled_if(preview_menu::no_part_chosen)
         .on_if(preview_menu::shows_part_alone);
@@ -345,7 +354,7 @@ commands! {
     SaveRecipe => command(group::RECIPE_FILES, "Save the recipe as…", preview_menu::save_recipe_as)
         .help("Keep the sliders, passes and pins in a file that anyone can run.")
         .disabled_if(preview_menu::not_generating);
-    RevertRecipe => command(group::RECIPE_FILES, "Revert the recipe", |editor| editor.generator().revert())
+    RevertRecipe => command(group::RECIPE_FILES, "Revert the recipe", |editor| editor.tab_mut().generator_mut().revert())
         .help("Go back to the recipe as it was opened.")
         .disabled_if(preview_menu::recipe_is_unchanged);
 
@@ -360,13 +369,13 @@ commands! {
     AdviseSelection => command(group::LAB_USES, "Advise on the selection", lab_menu::advise_on_selection)
         .help("Find what would best save the selected columns.")
         .disabled_if(select_menu::nothing_selected);
-    PinResult => command(group::PINNING, "Pin this result", |editor| editor.pin_result())
+    PinResult => command(group::PINNING, "Pin this result", pinning::start_pinning_result)
         .help("Expect what this run did, from now on.")
         .disabled_if(preview_menu::plan_is_empty);
-    PinOdds => command(group::PINNING, "Pin the odds", |editor| editor.pin_odds())
+    PinOdds => command(group::PINNING, "Pin the odds", pinning::pin_odds)
         .help("Expect each mean to stay within four standard errors.")
         .disabled_if(lab_menu::odds_are_unfinished);
-    PinWaysIn => command(group::PINNING, "Pin the ways in", |editor| editor.pin_ways_in())
+    PinWaysIn => command(group::PINNING, "Pin the ways in", pinning::pin_ways_in)
         .help("Expect these ways to stay open, and the others shut.")
         .disabled_if(lab_menu::no_final_ways_in);
 
@@ -376,7 +385,7 @@ commands! {
         .help("Find any command by a few of its words.");
     Keys => command(group::HELP, "Keys and gestures", opens(Dialog::Keys)).keys(&["F1"])
         .help("See every key, and change any.");
-    Tour => command(group::HELP, "Take the tour", |editor| editor.begin_tour())
+    Tour => command(group::HELP, "Take the tour", tour::begin_tour)
         .help("Paint a cave and bring it down, in about a minute.");
     Welcome => command(group::HELP, "Welcome and examples", opens(Dialog::Welcome))
         .help("Choose an example, or another way to begin.");
@@ -439,5 +448,5 @@ fn opens(dialog: Dialog) -> impl Fn(&mut Editor) {
 
 /// The function of a command that only asks for a file.
 fn asks_for_file(kind: FileDialogKind) -> impl Fn(&mut Editor) {
-    move |editor| editor.ask_for_file(kind)
+    move |editor| file_dialogs::ask_for_file(editor, kind)
 }

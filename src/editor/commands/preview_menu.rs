@@ -3,33 +3,35 @@
 use std::hash::{BuildHasher, RandomState};
 
 use crate::editor::Editor;
+use crate::editor::actions::{file_dialogs, undo_steps};
 use crate::editor::files::file_dialog_kind::FileDialogKind;
-use crate::editor::focus::Workspace;
+use crate::editor::files::file_write::AfterSaving;
 use crate::editor::jobs::JobKind;
+use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::generate::Generator;
 use crate::map::Map;
 
 pub(super) fn step_back(editor: &mut Editor) {
-    let preview = &mut editor.tab_mut().siege;
+    let preview = &mut editor.tab_mut().siege.preview;
     preview.seek(preview.timeline().beat() - 1);
 }
 
 pub(super) fn step_forward(editor: &mut Editor) {
-    let preview = &mut editor.tab_mut().siege;
+    let preview = &mut editor.tab_mut().siege.preview;
     preview.seek(preview.timeline().beat() + 1);
 }
 
 /// Rolls the dice of the tool while it is drawing, and otherwise those of the workspace.
 pub(super) fn roll_again(editor: &mut Editor) {
     let seed = RandomState::new().hash_one(0) % 1_000_000;
-    let tab = &mut editor.tabs[editor.current];
+    let tab = editor.tabs.current_mut();
     if tab.document.draft.is_some() {
         editor.tools.roll_again();
         return;
     }
     match tab.workspace {
         Workspace::Paint => editor.tools.roll_again(),
-        Workspace::Generate => editor.generator().spec.seed = seed,
+        Workspace::Generate => tab.generator_mut().spec.seed = seed,
         Workspace::Siege => tab.document.edit_plan("Roll a new seed", |plan| {
             plan.seed = seed;
             plan.run = 0;
@@ -55,7 +57,7 @@ fn apply_siege(editor: &mut Editor) {
     let map = timeline.map().clone();
     // The map will hold what the steps did, and must not suffer them twice.
     let plan = editor.tab().document.plan().cleared();
-    if editor.apply("Apply the siege", map, plan) {
+    if undo_steps::apply(editor, "Apply the siege", map, plan) {
         editor.tell(format!("Applied to the map: {losses}"));
     }
 }
@@ -63,13 +65,13 @@ fn apply_siege(editor: &mut Editor) {
 fn apply_world(editor: &mut Editor) {
     let Some(world) = current_world(editor).cloned() else { return };
     let plan = editor.tab().document.plan().clone();
-    if !editor.apply("Generate", world, plan) {
+    if !undo_steps::apply(editor, "Generate", world, plan) {
         return;
     }
     let tab = editor.tab_mut();
     tab.layer = tab.previewed_layer().clone();
-    editor.generator().warning = None;
-    editor.enter(Workspace::Paint);
+    editor.tab_mut().generator_mut().warning = None;
+    editor.tab_mut().enter(Workspace::Paint);
     editor.tell("The new world is on the map; Undo takes it back");
 }
 
@@ -79,12 +81,15 @@ fn current_world(editor: &Editor) -> Option<&Map> {
 }
 
 pub(super) fn toggle_pin(editor: &mut Editor) {
-    let generator = editor.generator();
+    let generator = editor.tab_mut().generator_mut();
     generator.toggle_pin(generator.spec.seed);
 }
 
 pub(super) fn save_recipe_as(editor: &mut Editor) {
-    editor.ask_for_file(FileDialogKind::SaveRecipe { tab: editor.tab().id, then_close: false });
+    file_dialogs::ask_for_file(
+        editor,
+        FileDialogKind::SaveRecipe { tab: editor.tab().id, after: AfterSaving::KeepOpen },
+    );
 }
 
 pub(super) fn shows_gallery(editor: &Editor) -> bool {
@@ -142,7 +147,8 @@ pub(super) fn nothing_to_apply(editor: &Editor) -> Option<&'static str> {
         Workspace::Paint => no_preview(editor),
         Workspace::Generate => current_world(editor).is_none().then_some("The world is not ready"),
         Workspace::Siege => plan_is_empty(editor)
-            .or((!tab.siege.is_current(&tab.document)).then_some("The siege is still being worked out"))
+            .or((!tab.siege.preview.is_current(&tab.document))
+                .then_some("The siege is still being worked out"))
             .or((tab.siege.timeline().beat() == 0).then_some("Nothing has happened yet at this point")),
     }
 }

@@ -3,6 +3,7 @@
 use super::command_info::{CommandInfo, command};
 use super::menu_groups as group;
 use crate::editor::Editor;
+use crate::editor::actions::navigation;
 use crate::editor::tools::Tool;
 use crate::editor::tools::common::settings::MAX_RADIUS;
 use crate::editor::tools::common::tool_info::ToolGroup;
@@ -27,7 +28,7 @@ pub(super) fn tool(tool: Tool) -> CommandInfo {
     };
     let run = move |editor: &mut Editor| {
         if let Some(dock) = editor.tools.activate(tool) {
-            editor.show_dock(Some(dock));
+            navigation::show_dock(editor, Some(dock));
         }
     };
     command(group, info.label, run)

@@ -3,8 +3,10 @@
 use super::command_info::{CommandInfo, GestureRule, command};
 use super::menu_groups as group;
 use crate::editor::Editor;
-use crate::editor::focus::{DockTab, Scrolling, Workspace};
-use crate::editor::preferences::{Preferences, WindowSizes};
+use crate::editor::actions::{navigation, switching_tabs};
+use crate::editor::dock_tab::DockTab;
+use crate::editor::preferences::{Preferences, Scrolling, WindowSizes};
+use crate::editor::workspaces::Workspace;
 use crate::grid::Point;
 use crate::survey::Overlay;
 
@@ -46,7 +48,7 @@ pub(super) fn workspace(workspace: Workspace) -> CommandInfo {
         }
         Workspace::Siege => ("Siege", &["Ctrl+3"], "Fire on a copy of the map, and see what falls and why."),
     };
-    command(group::WORKSPACES, label, move |editor| editor.enter(workspace))
+    command(group::WORKSPACES, label, move |editor| editor.tab_mut().enter(workspace))
         .keys(keys)
         .help(help)
         .on_if(move |editor| editor.tab().workspace == workspace)
@@ -82,7 +84,7 @@ pub(super) fn scrolling(scrolling: Scrolling) -> CommandInfo {
         ),
     };
     let run =
-        move |editor: &mut Editor| editor.change_preferences(|preferences| preferences.scrolling = scrolling);
+        move |editor: &mut Editor| editor.preferences.change(|preferences| preferences.scrolling = scrolling);
     command(group::SCROLL, label, run)
         .help(help)
         .on_if(move |editor| editor.preferences().scrolling == scrolling)
@@ -122,17 +124,19 @@ pub(super) fn dock(dock: DockTab) -> CommandInfo {
         DockTab::Changes => ("Changes", &["F8"], "What differs from another file."),
     };
     let is_open = move |editor: &Editor| editor.dock() == Some(dock);
-    let toggle = move |editor: &mut Editor| editor.show_dock(if is_open(editor) { None } else { Some(dock) });
+    let toggle = move |editor: &mut Editor| {
+        navigation::show_dock(editor, if is_open(editor) { None } else { Some(dock) })
+    };
     command(group::PANELS, label, toggle).keys(keys).help(help).on_if(is_open)
 }
 
 /// The function of a command that switches one preference on or off.
 pub(super) fn toggle(preference: fn(&mut Preferences) -> &mut bool) -> impl Fn(&mut Editor) {
-    move |editor| editor.change_preferences(|preferences| *preference(preferences) ^= true)
+    move |editor| editor.preferences.change(|preferences| *preference(preferences) ^= true)
 }
 
 pub(super) fn next_tab(editor: &mut Editor) {
-    editor.select_tab((editor.current + 1) % editor.tabs.len());
+    switching_tabs::select_tab(editor, editor.tabs.next().id);
 }
 
 pub(super) fn zoom_in(editor: &mut Editor) {
@@ -152,13 +156,13 @@ pub(super) fn stop_tracing(editor: &mut Editor) {
 pub(super) fn larger_interface(editor: &mut Editor) {
     let percent =
         editor.preferences().sizes.percent.saturating_add(INTERFACE_INCREMENT).min(WindowSizes::MAX_PERCENT);
-    editor.change_preferences(|preferences| preferences.sizes.percent = percent);
+    editor.preferences.change(|preferences| preferences.sizes.percent = percent);
 }
 
 pub(super) fn smaller_interface(editor: &mut Editor) {
     let percent =
         editor.preferences().sizes.percent.saturating_sub(INTERFACE_INCREMENT).max(WindowSizes::MIN_PERCENT);
-    editor.change_preferences(|preferences| preferences.sizes.percent = percent);
+    editor.preferences.change(|preferences| preferences.sizes.percent = percent);
 }
 
 pub(super) fn only_one_tab(editor: &Editor) -> Option<&'static str> {

@@ -1,5 +1,6 @@
 //! An open map with its siege plan, their history and their files.
 
+pub(crate) mod clipping;
 pub(crate) mod history;
 pub(crate) mod plan_file;
 pub(crate) mod recipe_history;
@@ -7,13 +8,13 @@ pub(crate) mod recipe_history;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use clipping::Clipping;
 use history::{History, HistoryEntry, Revision};
 use plan_file::SavedPlan;
 use recipe_history::OtherRecipe;
 
-use super::actions::clipboard::Clipping;
 use crate::file::{Fingerprint, KnownFiles};
-use crate::grid::{Coord, HexSet};
+use crate::grid::{Coord, Grid, HexSet};
 use crate::map::{Edit, Map, Object};
 use crate::rules::Rules;
 use crate::siege::Plan;
@@ -83,6 +84,11 @@ impl Document {
             plan_file: None,
             known_files: KnownFiles::default(),
         }
+    }
+
+    /// A blank map of the usual size, with no plan.
+    pub fn blank(rules: &Arc<Rules>) -> Self {
+        Self::new(Map::new(Grid::default(), rules), Plan::default())
     }
 
     pub fn map(&self) -> &Map {

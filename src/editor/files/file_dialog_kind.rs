@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::editor::focus::TabId;
+use super::file_write::AfterSaving;
+use crate::editor::tab_id::TabId;
 use crate::exchange::picture::{Relief, siege_animation};
 use crate::exchange::{FORMATS, Format, has_extension, siege_log, siege_report};
 use crate::generate::Recipe;
@@ -22,11 +23,11 @@ pub(crate) enum FileDialogKind {
     Mod,
     SaveRecipe {
         tab: TabId,
-        then_close: bool,
+        after: AfterSaving,
     },
     SaveMap {
         tab: TabId,
-        then_close: bool,
+        after: AfterSaving,
     },
     SavePlan {
         tab: TabId,
@@ -40,7 +41,7 @@ pub(crate) enum FileDialogKind {
     /// The format is named by one of its endings.
     Export {
         tab: TabId,
-        ending: &'static str,
+        extension: &'static str,
     },
     Log {
         tab: TabId,
@@ -80,10 +81,10 @@ impl FileDialogKind {
             Self::Open | Self::CompareWith | Self::MergeBase | Self::MergeTheirs => maps.collect(),
             Self::Import => maps.filter(|ending| !ending.starts_with(".ron")).collect(),
             Self::SaveMap { .. } => [".map.ron"].into_iter().chain(Format::own_extensions()).collect(),
-            Self::Export { ending, .. } => FORMATS
+            Self::Export { extension, .. } => FORMATS
                 .iter()
                 .map(|it| it.extensions)
-                .find(|it| it.contains(&ending))
+                .find(|it| it.contains(&extension))
                 .unwrap_or_default()
                 .into(),
             Self::Animation { .. } => vec![siege_animation::EXTENSION],

@@ -119,6 +119,11 @@ pub(crate) struct Exchanges {
 }
 
 impl Exchanges {
+    /// Takes the tiles of a map that has just been read, with the meanings that it was read with.
+    pub fn set_foreign_tiles(&mut self, tiles: Option<Arc<ForeignTiles>>) {
+        self.foreign_tiles = tiles.map(|tiles| (Arc::clone(&tiles), tiles.mapping.clone()));
+    }
+
     pub fn follow(
         &mut self,
         document: &Document,

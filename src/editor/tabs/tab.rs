@@ -7,19 +7,20 @@ use super::exchanges::Exchanges;
 use super::view_settings::ViewSettings;
 use crate::editor::document::Document;
 use crate::editor::examples::Example;
-use crate::editor::focus::{Chosen, LabPage, TabId, Workspace};
-use crate::editor::jobs::Derived;
+use crate::editor::tab_id::TabId;
+use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::generate::Generator;
-use crate::editor::workspaces::paint::object_table::{ObjectQuery, ObjectRow};
-use crate::editor::workspaces::siege::lab::Lab;
-use crate::editor::workspaces::siege::preview::SiegePreview;
+use crate::editor::workspaces::paint::PaintWorkspace;
+use crate::editor::workspaces::paint::chosen_item::ChosenItem;
+use crate::editor::workspaces::siege::SiegeWorkspace;
+use crate::editor::workspaces::siege::lab_page::LabPage;
 use crate::file::Fingerprint;
-use crate::grid::{Coord, Hex, SymmetryArea};
+use crate::grid::{Coord, Hex, HexSet, SymmetryArea};
 use crate::id::{Id, PlayerId};
 use crate::map::{Edit, LayerIndex, Map, Object, Reshape};
 use crate::rules::SURFACE;
-use crate::siege::{Plan, PlanProblem};
-use crate::survey::{NetworkNumbers, Problem, StartReport};
+use crate::siege::PlanProblem;
+use crate::survey::Problem;
 
 /// Hexes to draw the eye to, such as those that an undo has just changed.
 pub(crate) struct Flash {
@@ -46,22 +47,12 @@ pub(crate) struct Tab {
     without_map: Vec<Workspace>,
     /// Whether another tab of the dock is in front of the workspace's own.
     pub covers_controls: bool,
-    pub siege: SiegePreview,
-    pub lab: Lab,
+    pub paint: PaintWorkspace,
+    pub siege: SiegeWorkspace,
     pub exchanges: Exchanges,
     /// Made when it is first wanted, so that it starts from the map as it is then.
     pub generator: Option<Generator>,
     pub view: ViewSettings,
-    pub chosen: Option<Chosen>,
-    /// Whether the chosen object is new, and its name should take the keyboard.
-    pub wants_name: bool,
-    pub problems: Derived<Vec<Problem>>,
-    pub plan_problems: Derived<Vec<PlanProblem>, Plan>,
-    pub fairness: Derived<Vec<StartReport>>,
-    pub query: ObjectQuery,
-    pub listing: Derived<Vec<ObjectRow>, ObjectQuery>,
-    /// Of each layer that is in view.
-    pub networks: Derived<Vec<(LayerIndex, Arc<NetworkNumbers>)>, Vec<LayerIndex>>,
     /// The state of the file when it was last looked at.
     pub seen_on_disk: Option<Fingerprint>,
     /// Whether both the map and its file have changed, and the user has not yet said which to keep.
@@ -73,8 +64,8 @@ impl Tab {
         document.remember_file_states();
         Self {
             id,
-            siege: SiegePreview::new(document.map()),
-            lab: Lab::new(),
+            paint: PaintWorkspace::default(),
+            siege: SiegeWorkspace::new(document.map()),
             exchanges: Exchanges::default(),
             seen_on_disk: document.on_disk,
             document,
@@ -89,15 +80,7 @@ impl Tab {
             covers_controls: false,
             generator: None,
             view: ViewSettings::default(),
-            chosen: None,
-            wants_name: false,
-            problems: Derived::default(),
-            plan_problems: Derived::default(),
-            fairness: Derived::default(),
-            networks: Derived::default(),
             conflicts: false,
-            query: ObjectQuery::default(),
-            listing: Derived::default(),
         }
     }
 
@@ -108,7 +91,7 @@ impl Tab {
     /// Whether the map itself is in view, and not only a preview.
     pub fn shows_map(&self) -> bool {
         // A comparison needs both panes.
-        !self.without_map.contains(&self.workspace) || self.lab.baseline_run.value().is_some()
+        !self.without_map.contains(&self.workspace) || self.siege.lab.baseline_run.value().is_some()
     }
 
     pub fn toggle_map_beside_preview(&mut self) {
@@ -117,6 +100,11 @@ impl Tab {
         } else {
             self.without_map.push(self.workspace);
         }
+    }
+
+    /// The generator is made when it is first wanted, so that it starts from the map as it is then.
+    pub fn generator_mut(&mut self) -> &mut Generator {
+        self.generator.get_or_insert_with(|| Generator::new(self.document.map()))
     }
 
     pub fn layer(&self) -> LayerIndex {
@@ -163,7 +151,7 @@ impl Tab {
             .changes
             .value()
             .filter(|_| self.view.overlay == Some(crate::survey::Overlay::Changes));
-        self.lab.heat(page, false).or_else(|| Some(Arc::clone(&changes?.1.heat)))
+        self.siege.lab.heat(page, false).or_else(|| Some(Arc::clone(&changes?.1.heat)))
     }
 
     pub fn is_hidden(&self, layer: LayerIndex) -> bool {
@@ -194,7 +182,7 @@ impl Tab {
 
     /// The parts of the plan that name what the map lacks, unless the plan has changed since they were found.
     pub fn current_plan_problems(&self) -> &[PlanProblem] {
-        match self.plan_problems.latest() {
+        match self.siege.plan_problems.latest() {
             Some((_, plan, Ok(problems))) if !problems.is_empty() && plan == self.document.plan() => problems,
             _ => &[],
         }
@@ -239,13 +227,13 @@ impl Tab {
     }
 
     /// Nothing, once an edit or an undo has taken it off the map.
-    pub fn chosen(&self) -> Option<&Chosen> {
+    pub fn chosen(&self) -> Option<&ChosenItem> {
         let map = self.document.map();
-        self.chosen.as_ref().filter(|chosen| match chosen {
-            Chosen::Object(object) => {
+        self.paint.chosen.as_ref().filter(|chosen| match chosen {
+            ChosenItem::Object(object) => {
                 map.grid().contains(object.at) && map.objects.at(object.at).contains(object)
             }
-            Chosen::Region(id) => map.metadata().regions.iter().any(|region| region.id == *id),
+            ChosenItem::Region(id) => map.metadata().regions.iter().any(|region| region.id == *id),
         })
     }
 
@@ -254,11 +242,12 @@ impl Tab {
         let (map, layer) = (self.document.map(), self.layer());
         let objects = at.into_iter().flat_map(|at| map.objects.at(at)).rev();
         let objects: Vec<_> = objects.filter(|it| !it.class.is_mark() && map.touches(it, layer)).collect();
-        let held = objects.iter().position(|it| self.chosen == Some(Chosen::Object(Arc::clone(it))));
+        let held =
+            objects.iter().position(|it| self.paint.chosen == Some(ChosenItem::Object(Arc::clone(it))));
         let object = objects
             .get(held.map_or(0, |held| (held + usize::from(again)) % objects.len()))
             .map(|it| Arc::clone(it));
-        self.chosen = object.clone().map(Chosen::Object);
+        self.paint.chosen = object.clone().map(ChosenItem::Object);
         object
     }
 
@@ -276,6 +265,34 @@ impl Tab {
         self.camera.close_in_on(self.document.map().grid().centre(at));
         self.reveal(at);
         self.flash_hexes([at]);
+    }
+
+    /// Shows an object or a region in the inspector, and goes to its place. A region's hexes are selected.
+    pub fn choose(&mut self, item: ChosenItem) {
+        let map = self.document.map().clone();
+        match &item {
+            ChosenItem::Object(object) => self.go_to(&object.layer, object.at),
+            ChosenItem::Region(id) => {
+                let Some(region) = map.metadata().regions.iter().find(|region| region.id == *id) else {
+                    return;
+                };
+                self.document.select(HexSet::of(map.grid(), region.hexes.iter().copied()));
+                if let Some(middle) = region.hexes.get(region.hexes.len() / 2) {
+                    self.go_to(&region.layer, *middle);
+                }
+            }
+        }
+        self.paint.chosen = Some(item);
+    }
+
+    /// `found_on` is the map that the problem was found on, which may be a little old.
+    pub fn go_to_problem(&mut self, problem: &Problem, found_on: &Map) {
+        if found_on.grid() == self.document.map().grid()
+            && let Some(first) = problem.hexes.first()
+        {
+            self.go_to(found_on.layer(problem.layer).id(), *first);
+            self.flash_hexes(problem.hexes.iter().copied());
+        }
     }
 
     pub fn flash_hexes(&mut self, hexes: impl IntoIterator<Item = Coord>) {

@@ -35,7 +35,7 @@ fn an_added_ending_never_overwrites_in_silence() {
     let path = folder.path().join("old.map.ron");
     std::fs::write(&path, "precious").unwrap();
     editor.file_chosen(
-        FileDialogKind::SaveMap { tab: editor.tab().id, then_close: false },
+        FileDialogKind::SaveMap { tab: editor.tab().id, after: AfterSaving::KeepOpen },
         &folder.path().join("old"),
         true,
     );
@@ -72,7 +72,7 @@ fn quitting_asks_about_each_unsaved_map_and_a_failed_save_stops_it() {
     editor.dab((2, 2));
     editor.run(Command::Quit);
     let Some(Dialog::Unsaved(first)) = editor.dialogs.pop() else { panic!() };
-    editor.save(first, true);
+    editor.request(FileRequest::SaveMapAndClose(first));
     editor.answer(&folder.path().join("nowhere/first"));
     assert!(editor.failure().contains("folder does not exist"));
     editor.settle();
@@ -80,7 +80,7 @@ fn quitting_asks_about_each_unsaved_map_and_a_failed_save_stops_it() {
 
     editor.run(Command::Quit);
     editor.dialogs.pop();
-    editor.save(first, true);
+    editor.request(FileRequest::SaveMapAndClose(first));
     editor.answer(&folder.path().join("first"));
     let Some(Dialog::Unsaved(second)) = editor.dialogs.pop() else { panic!() };
     assert!(!editor.is_done() && folder.path().join("first.map.ron").exists());
@@ -92,12 +92,11 @@ fn quitting_asks_about_each_unsaved_map_and_a_failed_save_stops_it() {
 fn a_saved_plan_opens_with_its_map_and_techs() {
     let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
     editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
-    suppose_tech(
-        &mut editor.tab_mut().document,
-        &["dwarves".into(), "none".into()],
-        &"pillar_engineering".into(),
-        true,
-    );
+    editor.request(PlanEdit::SetTech {
+        players: vec!["dwarves".into(), "none".into()],
+        tech: "pillar_engineering".into(),
+        is_known: true,
+    });
     editor.run(Command::SavePlan);
     // The map is asked for first, and then the plan.
     (0..2).for_each(|_| editor.answer(&folder.path().join("hold")));
@@ -137,7 +136,7 @@ fn a_change_on_disk_reloads_an_unchanged_map_and_asks_about_a_changed_one() {
     editor.dab((5, 5));
     rewrite(&mut editor, "Theirs again");
     assert!(editor.tab().conflicts && editor.map().metadata().name == "Theirs");
-    editor.keep_own_version(editor.tab().id);
+    editor.request(FileRequest::KeepOwnVersion);
     editor.run(Command::Save);
     editor.settle();
     assert!(matches!(editor.dialogs.pop(), Some(Dialog::Overwrite { files, .. }) if files[0].has_changed));
@@ -163,7 +162,7 @@ fn a_file_that_vanishes_leaves_its_map_unsaved_and_our_own_saves_raise_no_alarm(
     editor.look_at_files();
     assert!(
         editor.dialogs.is_empty()
-            && editor.tasks.is_empty()
+            && editor.files.tasks.is_empty()
             && std::fs::read(&path).unwrap() == editor.bytes()
     );
     std::fs::remove_file(&path).unwrap();
@@ -190,7 +189,11 @@ fn the_work_of_two_dead_editors_is_offered_once_and_a_living_one_is_left_alone()
     let path = home.path().join("named.map.ron");
     let (mut first, mut second) = (at_home(home.path()), at_home(home.path()));
     first.dab((1, 1));
-    first.file_chosen(FileDialogKind::SaveMap { tab: first.tab().id, then_close: false }, &path, true);
+    first.file_chosen(
+        FileDialogKind::SaveMap { tab: first.tab().id, after: AfterSaving::KeepOpen },
+        &path,
+        true,
+    );
     first.settle();
     let on_disk = first.bytes();
     first.dab((2, 2));
@@ -217,7 +220,7 @@ fn the_work_of_two_dead_editors_is_offered_once_and_a_living_one_is_left_alone()
     drop(next);
     let mut last = at_home(home.path());
     assert_eq!(last.recovery_copies().len(), 2, "restored work is safe from the first moment");
-    last.discard_recovery_copies();
+    last.request(FileRequest::DiscardRecoveryCopies);
     drop(last);
     assert!(at_home(home.path()).recovery_copies().is_empty());
 }
@@ -238,13 +241,20 @@ fn work_that_is_saved_or_undone_is_not_offered_back() {
 fn keys_layout_and_stamps_are_there_at_the_next_start() {
     let (home, brush) = (tempfile::tempdir().unwrap(), Command::Tool(Tool::Brush));
     let mut editor = at_home(home.path());
-    editor.change_preferences(|it| assert_eq!(it.bind(Command::Fit, Some("B")), Some(brush)));
+    assert_eq!(
+        editor.preferences.change(|preferences| preferences.bind(Command::Fit, Some("B"))),
+        Some(brush)
+    );
+    editor.settle();
     editor.perform(&[Command::SelectAll]);
-    (0..2).for_each(|_| editor.take_answer(TextPrompt::StampName, "../Зал \"1\""));
-    let mut next = at_home(home.path());
+    for _ in 0..2 {
+        editor.take_answer(TextPrompt::StampName, "../Зал \"1\"");
+    }
+    editor.settle();
+    let next = at_home(home.path());
     assert_eq!((next.preferences().keys(Command::Fit), next.preferences().keys(brush)), (vec!["B"], vec![]));
     assert_eq!(next.dock(), Some(DockTab::Stamps));
-    let library = next.library();
+    let library = next.stamp_library();
     let own: Vec<_> = library
         .stamps
         .iter()
@@ -299,9 +309,9 @@ fn a_reload_reads_tiles_by_the_mapping_that_was_given() {
     )
     .unwrap();
     let opener = crate::exchange::Opener { rules: Rules::built_in(), mapping: Some(mapping) };
-    editor.receive(crate::editor::LoadedMap::read(&path, &opener));
+    editor.request(FileRequest::ShowLoaded(Box::new(crate::editor::LoadedMap::read(&path, &opener))));
     std::fs::write(&path, text.replace("[1, 2, 0]", "[2, 1, 0]")).unwrap();
-    editor.reload(editor.tab().id, true);
+    editor.run(Command::Reload);
     editor.settle();
     let (stranger, mapping) = editor.tab().exchanges.foreign_tiles.clone().unwrap();
     for map in [editor.tab().document.map(), &stranger.build_map(&mapping).unwrap()] {
@@ -386,12 +396,13 @@ fn a_recipe_keeps_its_own_pins_and_kept_layers_and_is_not_thrown_away_with_a_bla
         editor.open(path);
     }
     assert!(editor.generator().spec.recipe.keeps(&"l1".into()));
-    editor.save_recipe(editor.current, other.clone(), false);
+    let tab = editor.tab().id;
+    crate::editor::actions::saving::save_recipe(&mut editor, tab, other.clone(), AfterSaving::KeepOpen);
     editor.settle();
     let saved = std::fs::read_to_string(&other).unwrap();
     assert!(saved.contains("pins: [2]") && saved.contains("kept: true"), "{saved}");
     let mut fresh = super::editor();
-    fresh.tabs[0] = Tab::new(TabId::default(), Editor::blank_document(&Rules::built_in()));
+    fresh.tabs = Tabs::new(Document::blank(&Rules::built_in()));
     fresh.open(&one);
     fresh.new_map(Grid::default());
     assert_eq!(fresh.tabs().len(), 2);
@@ -404,7 +415,7 @@ fn closing_asks_about_a_recipe_that_nothing_keeps() {
     editor.generator().toggle_pin(5);
     editor.run(Command::Quit);
     assert_eq!((editor.is_done(), editor.dialogs.pop()), (false, Some(Dialog::UnsavedRecipe(tab))));
-    editor.file_chosen(FileDialogKind::SaveRecipe { tab, then_close: true }, &path, true);
+    editor.file_chosen(FileDialogKind::SaveRecipe { tab, after: AfterSaving::Close }, &path, true);
     editor.settle();
     assert!(editor.is_done() && std::fs::read_to_string(path).unwrap().contains("pins: [5]"));
 
@@ -414,6 +425,6 @@ fn closing_asks_about_a_recipe_that_nothing_keeps() {
     editor.dab((1, 1));
     editor.run(Command::Close);
     assert_eq!(editor.dialogs.pop(), Some(Dialog::UnsavedRecipe(tab)));
-    editor.settle_recipe(tab, false);
+    editor.request(FileRequest::DropRecipeAndClose(tab));
     assert_eq!(editor.dialogs.pop(), Some(Dialog::Unsaved(tab)));
 }

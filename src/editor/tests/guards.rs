@@ -21,7 +21,7 @@ fn a_lock_holds_against_every_edit() {
     let edits: [&dyn Fn(&mut Editor); 9] = [
         &|editor| editor.run(Command::RemoveLayer),
         &|editor| {
-            editor.choose(Chosen::Object(Arc::clone(&shaft)));
+            editor.choose(ChosenItem::Object(Arc::clone(&shaft)));
             editor.run(Command::Delete);
         },
         &|editor| editor.change_object(&unit, Object { hp: 5, ..Object::clone(&unit) }, "hp"),
@@ -121,7 +121,7 @@ fn a_chosen_object_is_copied_and_cut_without_its_ground() {
     editor.run(Command::Tool(Tool::Objects));
     editor.dab((3, 3));
     editor.perform(&[Command::Copy]);
-    let text = editor.for_system_clipboard.take().unwrap();
+    let text = editor.take_clipboard_text().unwrap();
     editor.perform(&[Command::Cut, Command::Paste]);
     editor.dab((8, 8));
     let units =

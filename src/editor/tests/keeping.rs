@@ -291,7 +291,7 @@ fn a_plan_opens_with_what_its_map_lacks_listed_as_problems() {
     let project = Project::new();
     let mut editor = project.open("works.siege.ron");
     let mason = editor.map().require_object(Class::Unit, &"mason".into()).unwrap().clone();
-    editor.choose(Chosen::Object(mason));
+    editor.choose(ChosenItem::Object(mason));
     editor.perform(&[Command::Delete, Command::Save]);
     editor.quit_in_order();
     let editor = project.open("works.siege.ron");
@@ -302,7 +302,7 @@ fn a_plan_opens_with_what_its_map_lacks_listed_as_problems() {
 
     let mut editor = project.open("ironhold.siege.ron");
     assert_eq!(editor.tab().current_plan_problems(), []);
-    editor.choose(Chosen::Region("hall_end".into()));
+    editor.choose(ChosenItem::Region("hall_end".into()));
     editor.delete_chosen();
     editor.settle();
     assert!(
@@ -425,7 +425,7 @@ fn save_as_onto_the_file_of_another_tab_leaves_one_tab_and_loses_no_changes() {
 fn a_part_of_an_ending_that_a_system_dialog_adds_is_completed() {
     let (plan, recipe) = (
         FileDialogKind::SavePlan { tab: TabId(1) },
-        FileDialogKind::SaveRecipe { tab: TabId(1), then_close: false },
+        FileDialogKind::SaveRecipe { tab: TabId(1), after: AfterSaving::KeepOpen },
     );
     for (purpose, chosen, completed) in [
         (plan, "attack.ron", "attack.siege.ron"),
@@ -481,7 +481,7 @@ fn a_comment_that_is_lost_by_saving_on_closing_is_announced() {
     project.rewrite("first-cave.siege.ron", "steps: [", "steps: [\n// Aim well.");
     let mut editor = project.open("first-cave.siege.ron");
     editor.tab_mut().document.edit_plan("Delete", |plan| plan.steps.clear());
-    editor.save(editor.tab().id, true);
+    editor.request(FileRequest::SaveMapAndClose(editor.tab().id));
     editor.settle();
     let announces = |dialog: &Dialog| matches!(dialog, Dialog::Failure { error, .. } if error.cause.to_string().contains("Aim well"));
     assert!(editor.dialogs.iter().any(announces), "{:?}", editor.dialogs);
@@ -500,7 +500,7 @@ fn a_map_that_gains_a_missing_mod_on_the_disk_still_leaves_its_defaults_to_that_
     std::fs::write(project.path("a.map.ron"), ONE_CAVERN).unwrap();
     let mut editor = project.open("a.map.ron");
     project.rewrite("a.map.ron", "width", r#"mods: ["m.mod.ron"], width"#);
-    editor.reload(editor.tab().id, true);
+    editor.run(Command::Reload);
     editor.settle();
     editor.edit("Rename", |map| map.metadata_mut().name = "Vale".into());
     editor.perform(&[Command::Save]);
@@ -522,7 +522,7 @@ fn restored_work_means_the_same_without_the_mods_of_the_command_line() {
     drop(killed);
 
     let mut editor = project.editor();
-    editor.restore_recovery_copies();
+    editor.run(Command::Restore);
     editor.settle();
     assert_eq!(terrain_of_l1(&editor), "mushroom_forest");
 }

@@ -118,7 +118,7 @@ fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
                     4 => editor.take_answer(TextPrompt::RegionName, "a place"),
                     5 => editor.click_preview(at),
                     _ => {
-                        editor.end_gesture();
+                        editor.commit_gesture();
                         let problems = survey::problems(editor.map(), &Default::default()).unwrap();
                         if let Some(problem) = problems.get(below(2, problems.len())) {
                             editor.edit("Fix", |map| {
@@ -136,13 +136,13 @@ fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
             }
             editor.dialogs.clear();
             // Advice is worked out again after every change, and changes nothing itself.
-            editor.tab_mut().lab.advice_target.take_if(|_| below(12, 2) == 0);
+            editor.tab_mut().siege.lab.advice_target.take_if(|_| below(12, 2) == 0);
             // Now and then the next event comes before the work is done.
             if below(11, 4) > 0 {
                 editor.settle();
             }
         }
-        editor.end_gesture();
+        editor.commit_gesture();
         while editor.tab_mut().document.redo().is_some() {}
         let last = editor.bytes();
         assert_ne!(first, last);
@@ -166,7 +166,9 @@ fn the_manual_lists_the_keys_of_the_table() {
     for menu in menus() {
         page += &format!("\n## {}\n\n| command | keys | job |\n| --- | --- | --- |\n", menu.title);
         for item in menu.items() {
-            let keys = Vec::from_iter(item.keys.iter().map(|keys| format!("`{keys}`"))).join(", ");
+            let keys =
+                Vec::from_iter(item.command.default_keys(false).iter().map(|keys| format!("`{keys}`")))
+                    .join(", ");
             page += &format!("| {} | {keys} | {} |\n", item.label, item.command.help());
         }
     }

@@ -4,6 +4,7 @@ pub(crate) use std::collections::BTreeSet;
 pub(crate) use std::path::Path;
 pub(crate) use std::sync::Arc;
 
+pub(crate) use crate::editor::files::file_write::AfterSaving;
 pub(crate) use crate::editor::tools::eraser::EraseTarget;
 pub(crate) use crate::editor::*;
 use crate::file::write_map;
@@ -14,7 +15,7 @@ pub(crate) use crate::map::standard_layers::{L1, L2, TOP};
 pub(crate) use crate::map::{Class, LayerIndex, Map, Object, Plane, Player, Reshape};
 pub(crate) use crate::rules::Rules;
 pub(crate) use crate::siege::Plan;
-pub(crate) use crate::survey::{areas, networks};
+pub(crate) use crate::survey::{Overlay, areas, networks};
 pub(crate) use crate::text::Syntax;
 
 pub fn editor() -> Editor {
@@ -49,7 +50,7 @@ impl Editor {
         let started = std::time::Instant::now();
         loop {
             self.update(1.0);
-            self.follow_changes();
+            self.refresh();
             if !self.is_working() && !self.is_animating() {
                 return;
             }
@@ -59,8 +60,8 @@ impl Editor {
     }
 
     pub fn is_keeping_work_safe(&self) -> bool {
-        self.recovery.as_ref().is_some_and(Recovery::is_writing)
-            || self.state_store.as_ref().is_some_and(|store| store.is_writing())
+        self.files.recovery.as_ref().is_some_and(|recovery| recovery.is_writing())
+            || self.files.tab_states.as_ref().is_some_and(|states| states.store.is_writing())
     }
 
     pub fn map(&self) -> &Map {
@@ -137,10 +138,8 @@ impl Editor {
 
     /// Answers the question about replacing files with yes. Gives each file, and whether it had changed on the disk.
     pub fn agree_to_replace(&mut self) -> Vec<(std::path::PathBuf, bool)> {
-        let Some(Dialog::Overwrite { tab, request, files }) = self.dialogs.pop() else {
-            panic!("no question")
-        };
-        self.write_over(tab, *request, &files);
+        let Some(Dialog::Overwrite { tab, write, files }) = self.dialogs.pop() else { panic!("no question") };
+        self.request(FileRequest::Overwrite { tab, write: *write, files: files.clone() });
         self.settle();
         files.into_iter().map(|file| (file.path, file.has_changed)).collect()
     }

@@ -170,7 +170,7 @@ fn the_clipboards_text_carries_a_piece_to_another_window_with_its_objects() {
         source.perform(&[Command::Copy]);
         let mut other = on_l1(Grid::new(60, 40, layout, Wrap::None).unwrap());
         other.add_players(&["elves"]);
-        other.paste_text(&source.for_system_clipboard.take().unwrap().replace('\n', "\r\n"));
+        other.paste_text(&source.take_clipboard_text().unwrap().replace('\n', "\r\n"));
         // The second copy takes the start away from the first, and so needs a second click.
         for at in [(15, 15), (45, 20), (45, 20)] {
             other.dab(at);
@@ -279,7 +279,7 @@ fn an_object_on_a_locked_layer_is_not_deleted() {
     editor.select_layer(editor.map().layer_index(&hall.layer).unwrap());
     for is_locked in [true, false] {
         editor.perform(&[Command::LockLayer]);
-        editor.tab_mut().chosen = Some(Chosen::Object(Arc::clone(&hall)));
+        editor.tab_mut().paint.chosen = Some(ChosenItem::Object(Arc::clone(&hall)));
         editor.perform(&[Command::Delete]);
         assert_eq!(editor.map().objects.at(hall.at).contains(&hall), is_locked);
     }

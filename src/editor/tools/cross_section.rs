@@ -6,7 +6,7 @@ use super::common::behaviour::{Behaviour, ToolContext};
 use super::common::pen::Pen;
 use super::common::settings::Settings;
 use super::common::tool_info::{ToolGroup, ToolInfo, ToolKind};
-use crate::editor::focus::DockTab;
+use crate::editor::dock_tab::DockTab;
 use crate::editor::tabs::tab::Tab;
 use crate::grid::Hex;
 

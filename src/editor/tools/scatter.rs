@@ -9,7 +9,7 @@ use super::common::pen::Pen;
 use super::common::settings::Settings;
 use super::common::tool_info::ToolInfo;
 use crate::dice::Dice;
-use crate::editor::focus::DockTab;
+use crate::editor::dock_tab::DockTab;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ScatterTool {

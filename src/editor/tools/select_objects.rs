@@ -95,7 +95,7 @@ mod tests {
         let mut editor = ironhold();
         editor.use_tool(Tool::Objects, HeldKeys::default(), &[(13, 13), (12, 13)]);
         for name in ["G", "Gimel"] {
-            let Some(Chosen::Object(guard)) = editor.tab().chosen().cloned() else { panic!() };
+            let Some(ChosenItem::Object(guard)) = editor.tab().chosen().cloned() else { panic!() };
             editor.change_object(
                 &guard,
                 crate::map::Object { name: name.into(), ..(*guard).clone() },

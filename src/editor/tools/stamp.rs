@@ -10,7 +10,7 @@ use super::common::options_form::OptionsForm;
 use super::common::pen::Pen;
 use super::common::settings::Settings;
 use super::common::tool_info::{PointerInput, ToolGroup, ToolInfo, ToolKind};
-use crate::editor::focus::DockTab;
+use crate::editor::dock_tab::DockTab;
 use crate::editor::shared::Shared;
 use crate::grid::HexTransform;
 use crate::id::PlayerId;
@@ -146,7 +146,7 @@ mod tests {
         add_object(&mut editor, Class::City, "none", "surface", (24, 20));
         add_object(&mut editor, Class::Start, "none", "surface", (16, 20));
         let undercity = Arc::clone(
-            &editor.library().stamps.iter().find(|it| it.stamp.name == "Undercity").unwrap().stamp,
+            &editor.stamp_library().stamps.iter().find(|it| it.stamp.name == "Undercity").unwrap().stamp,
         );
         editor.run(Command::Layer("l3"));
         editor.take_up(undercity);

@@ -87,7 +87,7 @@ impl Dialogs {
                     Dialog::ChooseFile { purpose, folder, name } => {
                         self.chooser.show(ui, editor, *purpose, folder, name)
                     }
-                    Dialog::Overwrite { tab, request, files } => {
+                    Dialog::Overwrite { tab, write: request, files } => {
                         let title = if files.len() == 1 { "Replace the file?" } else { "Replace the files?" };
                         warn_and_confirm(ui, [title, &describe_replacements(files), "Replace"], || {
                             editor.write_over(*tab, request.as_ref().clone(), files);

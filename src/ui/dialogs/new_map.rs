@@ -53,7 +53,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, form: &mut NewMap) -> Answe
     if let Err(reason) = &grid {
         ui.colored_label(Colours::of(ui).warning, format!("Not possible: {reason}."));
     }
-    confirm(ui, "Create", grid.as_ref().err().map(String::as_str), || {
+    confirm(ui, "Create", grid.as_ref().err().map(ToString::to_string).as_deref(), || {
         editor.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
         grid.iter().for_each(|grid| editor.new_map(*grid));
     })

@@ -8,15 +8,15 @@ use egui_extras::Column;
 use lucide_icons::Icon;
 
 use super::{ROW_HEIGHT, table};
-use crate::editor::{Chosen, Editor};
+use crate::editor::{ChosenItem, Editor};
 use crate::survey::FAIRNESS_METRICS;
 use crate::ui::theme::{Colours, colour};
 use crate::ui::widgets::icon;
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
-    let fairness = editor.tab().fairness.value();
+    let fairness = editor.tab().paint.fairness.value();
     let Some((map, standings)) = fairness.filter(|(_, standings)| !standings.is_empty()) else {
-        super::latest(ui, &editor.tab().fairness)
+        super::latest(ui, &editor.tab().paint.fairness)
             .map(|_| ui.weak("Place starts from the palette, and they are compared here."));
         return;
     };
@@ -58,5 +58,5 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             clicked = clicked.take().or(row.response().clicked().then(|| Arc::clone(&standing.start)));
         });
     });
-    clicked.into_iter().for_each(|start| editor.choose(Chosen::Object(start)));
+    clicked.into_iter().for_each(|start| editor.choose(ChosenItem::Object(start)));
 }

@@ -87,7 +87,7 @@ fn tabs(ui: &mut Ui, editor: &mut Editor) {
     {
         let mut text = RichText::new(item.label);
         if item.command == Command::Dock(DockTab::Problems) {
-            let of_map = editor.tab().problems.value();
+            let of_map = editor.tab().paint.problems.value();
             let of_map =
                 of_map.map_or(&[][..], |(_, all)| &all[..all.partition_point(|it| it.intended.is_none())]);
             let of_plan = editor.tab().current_plan_problems();

@@ -10,8 +10,9 @@ use crate::ui::widgets::icon;
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let tab = editor.tab_mut();
-    let (rows, chosen) = (tab.listing.value().map_or(&[][..], |(_, rows)| rows), tab.chosen().cloned());
-    let (query, mut clicked) = (&mut tab.query, None);
+    let (rows, chosen) =
+        (tab.paint.object_rows.value().map_or(&[][..], |(_, rows)| rows), tab.chosen().cloned());
+    let (query, mut clicked) = (&mut tab.paint.object_query, None);
     let widths = [200.0, 90.0, 120.0, 90.0, 90.0].map(|width| Column::exact(width).clip(true));
     let table = widths
         .into_iter()

@@ -21,15 +21,20 @@ enum Wish {
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let tab = editor.tab();
     let (of_plan, mut removed) = (tab.current_plan_problems(), None);
-    let found = tab.problems.value().filter(|(_, problems)| !problems.is_empty() || !of_plan.is_empty());
+    let found =
+        tab.paint.problems.value().filter(|(_, problems)| !problems.is_empty() || !of_plan.is_empty());
     let Some((map, problems)) = found else {
-        super::latest(ui, &tab.problems)
+        super::latest(ui, &tab.paint.problems)
             .map(|_| ui.weak("No problems. They are listed here as you work, each with a fix."));
         return;
     };
     // A fix is made for the very map that its problem was found on.
     let (stale, mut wish) = (
-        tab.problems.current(tab.document.map(), &()).is_none().then_some("The map is being checked again"),
+        tab.paint
+            .problems
+            .current(tab.document.map(), &())
+            .is_none()
+            .then_some("The map is being checked again"),
         None,
     );
     let columns = [

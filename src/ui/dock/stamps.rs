@@ -21,7 +21,7 @@ pub(super) struct Shelf {
 
 impl Shelf {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache) {
-        let library = editor.library();
+        let library = editor.stamp_library();
         let stamps: Vec<_> =
             library.stamps.iter().map(|it| (Arc::clone(&it.stamp), it.file.clone())).collect();
         let unreadable = library.unreadable.clone();

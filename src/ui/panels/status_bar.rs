@@ -44,7 +44,7 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<
                         let why = "Click a damaged column to keep its causes in the inspector";
                         (
                             if editor.is_aiming() {
-                                tab.siege.next.verb.help(tab.document.map().rules())
+                                tab.siege.preview.next.verb.help(tab.document.map().rules())
                             } else {
                                 why.into()
                             },

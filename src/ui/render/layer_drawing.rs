@@ -110,6 +110,7 @@ impl<'a> LayerDrawing<'a> {
             below: preferences.shows_below && shows(layer.below()),
         };
         let numbered = tab
+            .paint
             .networks
             .value()
             .into_iter()

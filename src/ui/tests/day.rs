@@ -193,7 +193,11 @@ fn under_a_symmetry_each_player_gets_the_copy_in_their_own_corner() {
 
     user.press(Key::R).click("All layers").drag(MAP, (49, 9), (51, 11));
     user.command("keep as a stamp").type_in("Its name", "Keep");
-    assert_eq!(user.0.state_mut().editor.library().stamps[0].stamp.hex_count(), 9, "one copy of the four");
+    assert_eq!(
+        user.0.state_mut().editor.stamp_library().stamps[0].stamp.hex_count(),
+        9,
+        "one copy of the four"
+    );
     user.command("no symmetry").press(Key::Escape).press(Key::Escape).drag(MAP, (40, 9), (42, 11));
     assert!(user.drag(MAP, (41, 10), (50, 10)).reads("1 city, unit or other object was lost"));
 

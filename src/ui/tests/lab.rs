@@ -32,7 +32,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
     assert!(user.click("Aftermath").reads("Forge of Dwarves, at (11, 3) on L1"));
 
     user.click("Odds");
-    let odds = user.tab().lab.odds.latest().unwrap().after.clone();
+    let odds = user.tab().siege.lab.odds.latest().unwrap().after.clone();
     assert_eq!(odds.runs(), 10_000);
     assert_eq!(
         fallen(user.click("Replay the worst run").press(Key::End)),
@@ -48,7 +48,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
         .click("Keep this as A")
         .click("Pillar Engineering")
         .press(Key::End);
-    let contrast = user.tab().lab.odds.latest().unwrap();
+    let contrast = user.tab().siege.lab.odds.latest().unwrap();
     assert!(
         contrast.before == odds
             && contrast.after.histogram(Loss::Columns).worst().0 == 1
@@ -56,7 +56,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
     );
 
     user.click("Ways in");
-    let is_open = |itinerary: usize| match user.tab().lab.routes[itinerary].value() {
+    let is_open = |itinerary: usize| match user.tab().siege.lab.routes[itinerary].value() {
         Some((_, RouteResult::WaysIn(ways))) => ways[AttackVector::Breach.index()].route.is_some(),
         _ => panic!("no ways"),
     };
@@ -82,7 +82,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
 #[test]
 fn risk_follows_the_brush_and_advice_is_one_undo_step() {
     let (mut user, _folder) = tester("offence");
-    let columns = |user: &User| user.tab().lab.risk.value().unwrap().1.ranked.len();
+    let columns = |user: &User| user.tab().siege.lab.risk.value().unwrap().1.ranked.len();
     let before = columns(user.click("Risk"));
     user.hover(MAP, (2, 1)).button(PointerButton::Primary, true);
     assert_eq!(columns(&user), before + 1);
@@ -90,7 +90,7 @@ fn risk_follows_the_brush_and_advice_is_one_undo_step() {
 
     let map = user.map().clone();
     user.click("Advise Greyhold").click("Apply: Learn Pillar Engineering");
-    assert_eq!(user.tab().lab.risk.value().unwrap().1.ranked.last().unwrap().1, 1.0);
+    assert_eq!(user.tab().siege.lab.risk.value().unwrap().1.ranked.last().unwrap().1, 1.0);
     assert!(*user.map() != map && *user.chord(Modifiers::COMMAND, Key::Z).map() == map);
 }
 

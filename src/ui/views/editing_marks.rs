@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Align2, Color32, Painter, Rect, Stroke, Ui, Vec2, vec2};
 
-use crate::editor::{Chosen, DockTab, Editor, GestureTrail};
+use crate::editor::{ChosenItem, DockTab, Editor, GestureTrail};
 use crate::grid::{Coord, Hex};
 use crate::map::LayerIndex;
 use crate::survey::connection_end_blockage;
@@ -102,7 +102,7 @@ pub(super) fn standing_marks(painter: &Painter, editor: &Editor, viewport: &View
             viewport.plate(painter, end, Align2::CENTER_CENTER, name.into(), ON_MAP.focus);
         }
     }
-    if let Some(Chosen::Object(object)) = tab.chosen().filter(|_| !editor.tools.is_busy())
+    if let Some(ChosenItem::Object(object)) = tab.chosen().filter(|_| !editor.tools.is_busy())
         && tab.document.map().touches(object, layer)
     {
         viewport.outline(painter, [object.at], Stroke::new(2.5, ON_MAP.focus));

@@ -75,7 +75,7 @@ pub(super) fn route(
 }
 
 fn ways_in(painter: &Painter, editor: &Editor, viewport: &Viewport, layer: LayerIndex, in_preview: bool) {
-    let lab = &editor.tab().lab;
+    let lab = &editor.tab().siege.lab;
     let Some((_, RouteResult::WaysIn(ways))) = lab.routes[usize::from(in_preview)].value() else { return };
     let shown = ways
         .iter()
@@ -110,8 +110,12 @@ pub(super) fn show(
     in_preview: bool,
 ) {
     let (tab, Some(page)) = (editor.tab(), editor.page()) else { return };
-    viewport.outline(painter, tab.lab.marked.iter().copied().take(MAX_MARKS), Stroke::new(2.5, ON_MAP.held));
-    match (page, tab.lab.baseline_run.value()) {
+    viewport.outline(
+        painter,
+        tab.siege.lab.marked.iter().copied().take(MAX_MARKS),
+        Stroke::new(2.5, ON_MAP.held),
+    );
+    match (page, tab.siege.lab.baseline_run.value()) {
         (LabPage::WaysIn, _) => ways_in(painter, editor, viewport, layer, in_preview),
         (LabPage::Compare, Some((_, kept))) if in_preview => {
             difference(painter, viewport, tab.siege.timeline(), kept, "B")

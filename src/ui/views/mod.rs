@@ -141,7 +141,8 @@ impl Panes {
         if options.is_positive() {
             bar(ui, "options", options, |ui| tool_options_bar::show(ui, editor, art));
         }
-        let is_kept_shown = editor.tab().lab.baseline_run.value().is_some_and(|(map, _)| map.grid() == grid);
+        let is_kept_shown =
+            editor.tab().siege.lab.baseline_run.value().is_some_and(|(map, _)| map.grid() == grid);
         let layers =
             if map_area.is_positive() && !is_kept_shown { editor.tab().layers_in_view() } else { Vec::new() };
         let panes: Vec<_> = layers.iter().copied().zip(tiles(map_area, layers.len(), grid)).collect();
@@ -150,7 +151,7 @@ impl Panes {
             .and_then(|(_, hex)| grid.coord(hex))
             .or(self.hover_elsewhere.take())
             .map(|at| HoveredHex { at, in_preview: false });
-        let kept = editor.tab().lab.baseline_run.value().filter(|_| is_kept_shown);
+        let kept = editor.tab().siege.lab.baseline_run.value().filter(|_| is_kept_shown);
         let kept_panes =
             kept.map_or_else(Vec::new, |(_, run)| preview_panes(editor.tab(), run.map(), map_area));
         self.maps.resize_with(panes.len().max(kept_panes.len()), Canvas::default);
@@ -174,7 +175,7 @@ impl Panes {
         if bottom.is_positive() {
             bar(ui, "transport", bottom, |ui| preview_bars::transport(ui, editor));
         }
-        editor.follow_changes();
+        editor.refresh();
         if std::mem::replace(&mut self.hover, hover) != hover {
             ui.ctx().request_repaint();
         }
@@ -323,7 +324,7 @@ impl Panes {
         viewport: &Viewport,
     ) {
         let Some((_, kept)) =
-            editor.tab().lab.baseline_run.value().filter(|(map, _)| map.grid() == viewport.grid)
+            editor.tab().siege.lab.baseline_run.value().filter(|(map, _)| map.grid() == viewport.grid)
         else {
             return;
         };
@@ -391,7 +392,7 @@ impl Panes {
         // Alone, it also takes the colours that the map would have.
         let of_map =
             || tab.heat(editor.page()).filter(|_| tab.workspace() == Workspace::Siege && !tab.shows_map());
-        drawing.look.heat = tab.lab.heat(editor.page(), true).or_else(of_map);
+        drawing.look.heat = tab.siege.lab.heat(editor.page(), true).or_else(of_map);
         self.previews[pane].draw(ui, art, &drawing, viewport);
         if drawing.look.heat.is_some() && pane == 0 {
             legend(&painter, viewport.rect, &drawing);

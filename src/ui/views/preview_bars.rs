@@ -49,7 +49,7 @@ fn gallery_pages(ui: &mut Ui, editor: &mut Editor) {
 }
 
 pub(super) fn transport(ui: &mut Ui, editor: &mut Editor) {
-    let play = if editor.tab().siege.is_playing() { Icon::Pause } else { Icon::Play };
+    let play = if editor.tab().siege.preview.is_playing() { Icon::Pause } else { Icon::Play };
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
     for (command, icon) in [
         (Command::Rewind, Icon::SkipBack),
@@ -72,7 +72,7 @@ pub(super) fn transport(ui: &mut Ui, editor: &mut Editor) {
     {
         document.edit_plan("Back to the first run", |plan| plan.run = 0);
     }
-    let siege = &mut editor.tab_mut().siege;
+    let siege = &mut editor.tab_mut().siege.preview;
     let (mut beat, last) = (siege.timeline().beat(), siege.timeline().last_beat());
     ui.spacing_mut().slider_width = (ui.available_width() * 0.28).max(80.0);
     let slider = Slider::new(&mut beat, 0..=last.max(1)).show_value(false);

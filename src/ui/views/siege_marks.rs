@@ -52,8 +52,8 @@ pub(super) fn show(
     layer: LayerIndex,
     hover: Option<Coord>,
 ) {
-    let (tab, next) = (editor.tab(), Some(&editor.tab().siege.next).filter(|_| editor.is_aiming()));
-    let (timeline, phase) = (tab.siege.timeline(), tab.siege.phase());
+    let (tab, next) = (editor.tab(), Some(&editor.tab().siege.preview.next).filter(|_| editor.is_aiming()));
+    let (timeline, phase) = (tab.siege.timeline(), tab.siege.preview.phase());
     // Outlined, because damage below does not always show on the layer in view.
     for level in 1..=3 {
         let marked = || {
@@ -118,8 +118,9 @@ pub(super) fn show(
     {
         viewport.plate(painter, foot, Align2::CENTER_BOTTOM, text, colour);
     }
-    if let Some((at, next)) =
-        hover.zip(next).filter(|(_, next)| next.verb.takes(StepInput::Weapon) && !tab.siege.is_playing())
+    if let Some((at, next)) = hover
+        .zip(next)
+        .filter(|(_, next)| next.verb.takes(StepInput::Weapon) && !tab.siege.preview.is_playing())
     {
         let area = Step { at: Target::Hex(at), ..next.trimmed() };
         viewport.outline(

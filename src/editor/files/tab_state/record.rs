@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::editor::document::Document;
 use crate::editor::document::recipe_history::{RecipeSource, RecipeTuning};
-use crate::editor::focus::Workspace;
 use crate::editor::tabs::tab::Tab;
 use crate::editor::tabs::view_settings::TracingPlace;
+use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::generate::Generator;
 use crate::file::Fingerprint;
 use crate::generate::Recipe;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::areas;
 use super::operation::HeldKeys;
 use super::pen::Pen;
-use crate::editor::actions::clipboard::Clipping;
+use crate::editor::document::clipping::Clipping;
 use crate::grid::{Coord, Grid, Hex, HexSet, HexTransform, Isometry};
 use crate::id::PlayerId;
 use crate::map::Stamp;

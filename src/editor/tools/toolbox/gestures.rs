@@ -7,13 +7,13 @@ use super::turn_series::LastTurn;
 use super::{Drag, Gesture, Toolbox};
 use crate::editor::document::history::Revision;
 use crate::editor::document::{Document, Draft};
-use crate::editor::focus::Chosen;
 use crate::editor::tabs::tab::Tab;
 use crate::editor::tools::ToolOptions;
 use crate::editor::tools::common::behaviour::PressEffect;
 use crate::editor::tools::common::operation::{HeldKeys, Operation, OperationKind};
 use crate::editor::tools::common::settings::Settings;
 use crate::editor::tools::common::tool_info::PointerInput;
+use crate::editor::workspaces::paint::chosen_item::ChosenItem;
 use crate::grid::Hex;
 use crate::map::{Class, LayerIndex};
 
@@ -213,13 +213,13 @@ impl Toolbox {
         self.report.copied = copied;
         self.report.warning = operation.warning(&tab.document, &result);
         if let Some(moved) = result.chosen.take() {
-            tab.wants_name = false;
-            tab.chosen = Some(Chosen::Object(Arc::new(moved)));
+            tab.paint.wants_name = false;
+            tab.paint.chosen = Some(ChosenItem::Object(Arc::new(moved)));
         } else if let Some(tool) = operation.tool()
             && let Some(placed) = operation.options.of(tool).placed_object(&operation, &result)
         {
-            tab.wants_name = placed.class == Class::Label;
-            tab.chosen = Some(Chosen::Object(Arc::new(placed)));
+            tab.paint.wants_name = placed.class == Class::Label;
+            tab.paint.chosen = Some(ChosenItem::Object(Arc::new(placed)));
         }
         let name = operation.undo_name(tab.document.map()).unwrap_or_default();
         tab.document.commit(&name, result);

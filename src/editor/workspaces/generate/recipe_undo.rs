@@ -18,11 +18,18 @@ impl Generator {
         }
     }
 
-    /// Puts a tuning in use without making a step of it.
+    /// Puts a tuning in use. The next [`Generator::record_changes`] makes an undo step of it.
+    pub fn tune(&mut self, tuning: RecipeTuning) {
+        self.spec.recipe = tuning.recipe;
+        self.spec.seed = tuning.seed;
+        self.pins = tuning.pins;
+        self.spec.scope.keeps_holdings = tuning.keeps_holdings;
+        self.spec.scope.grows_sketch = tuning.grows_sketch;
+    }
+
+    /// Puts a tuning in use without making an undo step of it.
     pub fn set_tuning(&mut self, tuning: RecipeTuning) {
-        let RecipeTuning { recipe, seed, pins, keeps_holdings, grows_sketch } = tuning.clone();
-        (self.spec.recipe, self.spec.seed, self.pins) = (recipe, seed, pins);
-        (self.spec.scope.keeps_holdings, self.spec.scope.grows_sketch) = (keeps_holdings, grows_sketch);
+        self.tune(tuning.clone());
         self.recorded = tuning;
     }
 

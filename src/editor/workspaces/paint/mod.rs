@@ -1,3 +1,58 @@
-//! The Paint workspace.
+//! The Paint workspace: the chosen object, and the surveys of the map that the dock and the overlays show.
+//!
+//! The other workspaces show these too while the map is beside their preview.
 
+pub(crate) mod chosen_item;
 pub(crate) mod object_table;
+
+use std::sync::Arc;
+
+use chosen_item::ChosenItem;
+use object_table::{ObjectQuery, ObjectRow};
+
+use crate::editor::dock_tab::DockTab;
+use crate::editor::document::Document;
+use crate::editor::jobs::{Derived, JobKind, JobStarter};
+use crate::map::LayerIndex;
+use crate::survey::{self, NetworkNumbers, Problem, StartReport};
+
+#[derive(Default)]
+pub(crate) struct PaintWorkspace {
+    /// An edit or an undo may have taken this off the map. `Tab::chosen` checks that.
+    pub chosen: Option<ChosenItem>,
+    /// Whether the chosen object is new, and its name should take the keyboard.
+    pub wants_name: bool,
+    pub problems: Derived<Vec<Problem>>,
+    pub fairness: Derived<Vec<StartReport>>,
+    pub object_query: ObjectQuery,
+    pub object_rows: Derived<Vec<ObjectRow>, ObjectQuery>,
+    /// The numbers of the networks on each layer that is in view.
+    pub networks: Derived<Vec<(LayerIndex, Arc<NetworkNumbers>)>, Vec<LayerIndex>>,
+}
+
+impl PaintWorkspace {
+    /// `numbered_layers` are those whose networks are shown, if that overlay is on.
+    pub fn refresh(
+        &mut self,
+        document: &Document,
+        dock: Option<DockTab>,
+        numbered_layers: Option<Vec<LayerIndex>>,
+        jobs: &JobStarter<'_>,
+    ) {
+        let map = document.map();
+        let checks = jobs.with_kind(JobKind::MapCheck);
+        self.problems.refresh(map, &(), &checks, |map, (), progress| survey::problems(map, progress));
+
+        let query = (dock == Some(DockTab::Objects)).then(|| (map, self.object_query.clone()));
+        self.object_rows.refresh_or_clear(query, jobs, |map, query, _| Ok(object_table::rows(map, query)));
+
+        let compared = (dock == Some(DockTab::Fairness)).then_some((map, ()));
+        self.fairness
+            .refresh_or_clear(compared, &checks, |map, (), progress| survey::fairness(map, progress));
+
+        let numbered = numbered_layers.map(|layers| (document.shown(), layers));
+        self.networks.refresh_or_clear(numbered, jobs, |map, layers, _| {
+            Ok(layers.iter().map(|layer| (*layer, Arc::new(NetworkNumbers::of(map, *layer)))).collect())
+        });
+    }
+}

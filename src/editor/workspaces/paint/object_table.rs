@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::editor::focus::Chosen;
+use super::chosen_item::ChosenItem;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
@@ -19,7 +19,7 @@ pub(crate) struct ObjectQuery {
 }
 
 pub(crate) struct ObjectRow {
-    pub subject: Chosen,
+    pub subject: ChosenItem,
     pub cells: [String; OBJECT_COLUMNS.len()],
     /// Layers and hexes sort by their places, and not by their names.
     place: (Option<LayerIndex>, Option<Coord>),
@@ -48,12 +48,12 @@ pub(crate) fn rows(map: &Map, query: &ObjectQuery) -> Vec<ObjectRow> {
         let properties = object.properties.iter().map(|(key, value)| format!("{key}: {value}"));
         let details: Vec<_> = kind.into_iter().chain(object.condition()).chain(properties).collect();
         let cells = [object.title(map.rules()), object.class.name().into(), owner, details.join(", ")];
-        row(Chosen::Object(Arc::clone(object)), cells, &object.layer, Some(object.at))
+        row(ChosenItem::Object(Arc::clone(object)), cells, &object.layer, Some(object.at))
     });
     let regions = map.metadata().regions.iter().map(|region| {
         let cells =
             [region.title(), "Region".into(), String::new(), counted(region.hexes.len(), "hex", "hexes")];
-        row(Chosen::Region(region.id.clone()), cells, &region.layer, region.hexes.first().copied())
+        row(ChosenItem::Region(region.id.clone()), cells, &region.layer, region.hexes.first().copied())
     });
     let search = query.search.to_lowercase();
     let matches = |row: &ObjectRow| {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::lab_page::LabPage;
 use super::progressive_odds::ProgressiveOdds;
 use super::result_pinning::Pinning;
+use super::taking_advice::AppliedAdvice;
 use crate::editor::document::Document;
-use crate::editor::focus::LabPage;
-use crate::editor::jobs::{Derived, JobStarter};
+use crate::editor::jobs::{Derived, Job, JobStarter};
 use crate::error::{Error, Result};
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
@@ -124,6 +125,7 @@ pub(crate) struct Lab {
     pub shown_vector: Option<AttackVector>,
     pub verdicts: Derived<Vec<Verdict>, Plan>,
     pub pinning: Option<Pinning>,
+    pub taking_advice: Option<Job<AppliedAdvice>>,
     /// Hexes that a page points at.
     pub marked: Vec<Coord>,
 }
@@ -131,6 +133,13 @@ pub(crate) struct Lab {
 impl Lab {
     pub fn new() -> Self {
         Self { route_query: RouteQuery { turns: 8, ..RouteQuery::default() }, ..Self::default() }
+    }
+
+    /// The advice that was being carried out, once its job has ended.
+    pub fn take_applied_advice(&mut self) -> Option<AppliedAdvice> {
+        let result = self.taking_advice.as_ref()?.poll()?;
+        self.taking_advice = None;
+        result.ok()
     }
 
     /// `page` is the one in view, if any is.

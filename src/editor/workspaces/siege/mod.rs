@@ -1,6 +1,60 @@
-//! The Siege workspace.
+//! The Siege workspace: the preview that plays the plan, and the lab that studies it. Both work on copies of the map.
 
 pub(crate) mod lab;
+pub(crate) mod lab_page;
 pub(crate) mod preview;
 pub(crate) mod progressive_odds;
 pub(crate) mod result_pinning;
+pub(crate) mod taking_advice;
+
+use lab::{Lab, RouteResult};
+use lab_page::LabPage;
+use preview::SiegePreview;
+
+use crate::editor::document::Document;
+use crate::editor::jobs::{Derived, JobKind, JobStarter};
+use crate::map::Map;
+use crate::siege::{Plan, PlanProblem, Timeline, WayIn};
+
+pub(crate) struct SiegeWorkspace {
+    pub preview: SiegePreview,
+    pub lab: Lab,
+    /// The parts of the plan that name something which the map lacks.
+    pub plan_problems: Derived<Vec<PlanProblem>, Plan>,
+}
+
+impl SiegeWorkspace {
+    pub fn new(map: &Map) -> Self {
+        Self { preview: SiegePreview::new(map), lab: Lab::new(), plan_problems: Derived::default() }
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        self.preview.timeline()
+    }
+
+    /// Refreshes what can also be seen from other workspaces: the plan's problems, and the lab with its risk overlay.
+    pub fn refresh(
+        &mut self,
+        document: &Document,
+        page: Option<LabPage>,
+        shows_risk: bool,
+        jobs: &JobStarter<'_>,
+    ) {
+        self.plan_problems
+            .refresh(document.map(), document.plan(), jobs, |map, plan, _| Ok(plan.problems(map)));
+        self.lab.follow(page, shows_risk, document, self.preview.timeline(), &jobs.with_kind(JobKind::Lab));
+    }
+
+    /// The ways into the city at the end of the siege, if the preview stands there and they have been found.
+    pub fn final_ways_in(&self, plan: &Plan) -> Option<&[WayIn]> {
+        let timeline = self.timeline();
+        if timeline.beat() != timeline.last_beat() {
+            return None;
+        }
+        let [_, in_preview] = &self.lab.routes;
+        match in_preview.current(timeline.map(), &(self.lab.route_query.clone(), plan.techs.clone()))? {
+            RouteResult::WaysIn(ways) => Some(ways),
+            RouteResult::Reach(..) => None,
+        }
+    }
+}

@@ -3,9 +3,9 @@
 use crate::editor::document::Document;
 use crate::editor::jobs::{Job, JobStarter};
 use crate::grid::Coord;
-use crate::id::{Id, PlayerId};
+use crate::id::Id;
 use crate::map::{Class, Map};
-use crate::siege::{EventKind, Plan, Step, StepInput, Target, Timeline, Verb, supposed_techs};
+use crate::siege::{EventKind, Plan, Step, StepInput, Target, Timeline, Verb};
 use crate::survey::is_sunk;
 
 /// Enough that 99 volleys in 100 bring a plain down. A volley ends when its column falls.
@@ -173,23 +173,6 @@ impl SiegePreview {
             self.timeline = result.unwrap_or_else(|_| Timeline::empty(&self.source.0));
         }
     }
-}
-
-/// Gives `tech` to `players` for this siege, or takes it. The plan keeps only what differs from the map.
-pub(crate) fn suppose_tech(document: &mut Document, players: &[PlayerId], tech: &Id, known: bool) {
-    let map = document.map().clone();
-    document.edit_plan(&format!("Switch {}", tech.title()), |plan| {
-        for player in players {
-            let mut techs = supposed_techs(&map, &plan.techs, player).to_vec();
-            techs.retain(|other| other != tech);
-            techs.extend(known.then(|| tech.clone()));
-            plan.techs.remove(player);
-            let own = supposed_techs(&map, &plan.techs, player);
-            if own.len() != techs.len() || !own.iter().all(|tech| techs.contains(tech)) {
-                plan.techs.insert(player.clone(), techs);
-            }
-        }
-    });
 }
 
 #[cfg(test)]

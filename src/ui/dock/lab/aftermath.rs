@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         ui.weak("Make a plan first. What it destroys, cuts off and opens will be listed here.");
         return;
     }
-    let Some(aftermath) = super::latest(ui, &tab.lab.aftermath) else { return };
+    let Some(aftermath) = super::latest(ui, &tab.siege.lab.aftermath) else { return };
     let work =
         (aftermath.effort != Effort::default()).then(|| format!(". The work takes {}", aftermath.effort));
     ui.label(format!("{}{}.", tab.siege.timeline().losses(), work.unwrap_or_default()));
@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
             }
             super::lines(ui, title, findings.len(), |ui, row| {
                 let finding = &findings[row];
-                if super::line(ui, &finding.text, tab.lab.marked == finding.hexes).clicked() {
+                if super::line(ui, &finding.text, tab.siege.lab.marked == finding.hexes).clicked() {
                     clicked = Some((finding.layer, finding.hexes.clone()));
                 }
             });

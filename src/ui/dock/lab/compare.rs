@@ -32,7 +32,7 @@ fn table(ui: &mut Ui, runs: [&Timeline; 2], contrast: &OddsComparison) {
 }
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
-    if editor.tab().lab.baseline.is_none() {
+    if editor.tab().siege.lab.baseline.is_none() {
         heading(ui, "Compare");
         ui.label("Keep the siege as it is now as A. Then switch a tech, change the plan or edit the map: that is B.");
         ui.weak("Both are played on the same dice, so all that differs comes from your change.");
@@ -41,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     super::section(ui, "contrast", 440.0, |ui| {
         super::title_line(ui, "A against B", |ui| {
             if icon_button(ui, Icon::Trash2, "Forget A").clicked() {
-                editor.tab_mut().lab.baseline = None;
+                editor.tab_mut().siege.lab.baseline = None;
             }
             super::named_button(ui, editor, Command::KeepBaseline);
             odds::runs(ui, editor);
@@ -49,11 +49,11 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         let tab = editor.tab_mut();
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             if let Some((before, contrast)) =
-                super::latest(ui, &tab.lab.baseline_run).zip(tab.lab.odds.latest())
+                super::latest(ui, &tab.siege.lab.baseline_run).zip(tab.siege.lab.odds.latest())
             {
                 table(ui, [before, tab.siege.timeline()], contrast);
             }
-            ui.checkbox(&mut tab.lab.shows_difference, "Colour B by the change in each column's odds")
+            ui.checkbox(&mut tab.siege.lab.shows_difference, "Colour B by the change in each column's odds")
                 .on_hover_text("Where the change made a fall more likely, or less");
         });
     });
@@ -62,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         ui.colored_label(colours.accent, " B, narrow");
         ui.weak("A, wide ·");
     });
-    let Some(contrast) = tab.lab.odds.latest() else { return };
+    let Some(contrast) = tab.siege.lab.odds.latest() else { return };
     let series = [
         (contrast.after.histogram(Loss::Columns), colours.accent),
         (contrast.before.histogram(Loss::Columns), colours.weak),

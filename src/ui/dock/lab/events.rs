@@ -146,7 +146,7 @@ impl EventLog {
             });
         });
         if let Some((beat, at)) = clicked {
-            tab.siege.seek(beat);
+            tab.siege.preview.seek(beat);
             tab.reveal(at);
             self.followed.0 = beat;
         }

@@ -35,10 +35,10 @@ pub(super) fn runs(ui: &mut Ui, editor: &mut Editor) {
     ) {
         tab.document.edit_plan("Change the runs", |plan| plan.runs = runs);
     }
-    if tab.lab.odds.progress().is_some() && icon_button(ui, Icon::X, "Stop counting").clicked() {
-        tab.lab.odds.stop();
+    if tab.siege.lab.odds.progress().is_some() && icon_button(ui, Icon::X, "Stop counting").clicked() {
+        tab.siege.lab.odds.stop();
     }
-    super::progress_bar(ui, tab.lab.odds.progress());
+    super::progress_bar(ui, tab.siege.lab.odds.progress());
 }
 
 /// The first series is in front, with its error bars. Gives the run of the bar that was clicked.
@@ -117,7 +117,7 @@ pub(super) fn histogram(ui: &mut Ui, series: &[(&Histogram, Color32)], present: 
 
 impl OddsPage {
     fn figures(&mut self, ui: &mut Ui, editor: &Editor) {
-        let odds = &editor.tab().lab.odds;
+        let odds = &editor.tab().siege.lab.odds;
         let Some(contrast) = odds.latest() else {
             ui.weak("Working…");
             return;
@@ -160,7 +160,7 @@ impl OddsPage {
             _ = [Command::PinOdds, Command::WorstRun].map(|command| super::named_button(ui, editor, command));
         });
         let tab = editor.tab();
-        let Some(contrast) = tab.lab.odds.latest() else { return };
+        let Some(contrast) = tab.siege.lab.odds.latest() else { return };
         let series = [(contrast.after.histogram(self.loss), Colours::of(ui).accent)];
         if let Some(run) = histogram(ui, &series, tab.siege.timeline().losses().of(self.loss)) {
             editor.replay(run);

@@ -42,7 +42,7 @@ pub(super) fn attack(ui: &mut Ui, editor: &mut Editor) {
     ui.spacing_mut().combo_width = 156.0;
 
     Grid::new("attack").spacing([6.0, 4.0]).show(ui, |ui| {
-        let siege = &mut editor.tab_mut().siege;
+        let siege = &mut editor.tab_mut().siege.preview;
         let (mut verb, map) = (siege.aims.then_some(siege.next.verb), siege.timeline().map().clone());
         ui.label("Click to");
         if action_list(ui, &mut verb, map.rules()) {
@@ -183,7 +183,7 @@ fn step_line(ui: &mut Ui, editor: &mut Editor, number: usize) {
         (None, None) => (RichText::new(text).color(colours.text), "Click to play from here".into()),
     };
     if super::line(ui, text, is_playing).on_hover_text(hint).clicked() {
-        tab.siege.play_from(number);
+        tab.siege.preview.play_from(number);
     }
 }
 

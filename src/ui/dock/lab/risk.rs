@@ -9,7 +9,7 @@ use crate::siege::Countermeasure;
 use crate::ui::widgets::{command_button, icon_button};
 
 fn ranking(ui: &mut Ui, editor: &mut Editor) {
-    let (lab, mut clicked) = (&editor.tab().lab, None);
+    let (lab, mut clicked) = (&editor.tab().siege.lab, None);
     title_line(ui, "Load-bearing", |ui| {
         super::progress_bar(ui, lab.risk.progress().filter(|_| lab.risk.is_slow()))
     });
@@ -29,7 +29,7 @@ fn ranking(ui: &mut Ui, editor: &mut Editor) {
 fn cities(ui: &mut Ui, editor: &mut Editor) {
     title_line(ui, "Cities’ weak points", |_| ());
     let (tab, mut clicked, mut advised) = (editor.tab(), None, None);
-    let Some(cities) = latest(ui, &tab.lab.weaknesses) else { return };
+    let Some(cities) = latest(ui, &tab.siege.lab.weaknesses) else { return };
     if cities.is_empty() {
         ui.weak("No city has a cave that a shot can harm.");
     }
@@ -43,7 +43,7 @@ fn cities(ui: &mut Ui, editor: &mut Editor) {
                 ui.horizontal(|ui| {
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                         let is_advised =
-                            tab.lab.advice_target == Some(AdviceTarget::City(weakness.city.id.clone()));
+                            tab.siege.lab.advice_target == Some(AdviceTarget::City(weakness.city.id.clone()));
                         if ui
                             .add(Button::new("Advise").selected(is_advised))
                             .accessible_name(format!("Advise {name}"))
@@ -52,7 +52,7 @@ fn cities(ui: &mut Ui, editor: &mut Editor) {
                         {
                             advised = Some(AdviceTarget::City(weakness.city.id.clone()));
                         }
-                        clicked = clicked.or(line(ui, &name, tab.lab.marked == [weakness.at])
+                        clicked = clicked.or(line(ui, &name, tab.siege.lab.marked == [weakness.at])
                             .clicked()
                             .then_some(weakness.at));
                     })
@@ -62,19 +62,19 @@ fn cities(ui: &mut Ui, editor: &mut Editor) {
         },
     );
     clicked.into_iter().for_each(|at| editor.point_out(None, vec![at]));
-    advised.into_iter().for_each(|patient| editor.tab_mut().lab.advice_target = Some(patient));
+    advised.into_iter().for_each(|patient| editor.tab_mut().siege.lab.advice_target = Some(patient));
 }
 
 fn advice(ui: &mut Ui, editor: &mut Editor) {
     title_line(ui, "Advice", |ui| {
         command_button(ui, editor, Command::AdviseSelection, Button::new("For the selection"));
-        let lab = &mut editor.tab_mut().lab;
+        let lab = &mut editor.tab_mut().siege.lab;
         if lab.advice_target.is_some() && icon_button(ui, Icon::X, "Put the advice away").clicked() {
             lab.advice_target = None;
         }
         super::progress_bar(ui, lab.advice.progress());
     });
-    let (lab, mut clicked, mut taken) = (&editor.tab().lab, None, None);
+    let (lab, mut clicked, mut taken) = (&editor.tab().siege.lab, None, None);
     if lab.advice_target.is_none() {
         ui.weak("Choose a city, or select some hexes, to learn which few to seal or demolish, or which tech saves the most.");
         return;

@@ -2,7 +2,7 @@
 
 use egui::{Checkbox, ScrollArea, Ui};
 
-use crate::editor::{Editor, suppose_tech};
+use crate::editor::{Editor, PlanEdit};
 use crate::id::PlayerId;
 use crate::siege::supposed_techs;
 use crate::ui::widgets::choice;
@@ -15,7 +15,7 @@ pub(super) struct Techs {
 
 impl Techs {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let document = &mut editor.tab_mut().document;
+        let document = &editor.tab().document;
         let map = document.map().clone();
         let players = map.metadata().players.iter().map(|player| (player.id.clone(), player.title()));
         let keepers: Vec<_> = players.chain([(PlayerId::NONE, "Unclaimed caves".into())]).collect();
@@ -48,7 +48,11 @@ impl Techs {
                     .on_hover_text(format!("{} For this siege only.", tech.description))
                     .changed()
                 {
-                    suppose_tech(document, &chosen, &tech.id, known);
+                    editor.send(PlanEdit::SetTech {
+                        players: chosen.clone(),
+                        tech: tech.id.clone(),
+                        is_known: known,
+                    });
                 }
             }
         });

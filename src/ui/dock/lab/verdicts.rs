@@ -60,7 +60,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         ui.weak("Pin this result, the odds or the ways in. Each edit is then checked against them here, and by “doline test”.");
         return;
     }
-    let Some(verdicts) = super::latest(ui, &tab.lab.verdicts) else { return };
+    let Some(verdicts) = super::latest(ui, &tab.siege.lab.verdicts) else { return };
     let mut order: Vec<_> = (0..verdicts.len()).collect();
     order.sort_by_key(|number| verdicts[*number].holds);
     let failures = verdicts.iter().filter(|verdict| !verdict.holds).count();
@@ -91,8 +91,9 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         });
     });
     // The list may be that of the plan as it was a moment ago.
-    let gone =
-        removed.zip(tab.lab.verdicts.latest()).map(|(number, (_, plan, _))| plan.expect[number].clone());
+    let gone = removed
+        .zip(tab.siege.lab.verdicts.latest())
+        .map(|(number, (_, plan, _))| plan.expect[number].clone());
     if let Some(gone) = gone {
         editor
             .tab_mut()

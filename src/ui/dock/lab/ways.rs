@@ -15,7 +15,7 @@ use crate::ui::widgets::choice;
 fn question(ui: &mut Ui, editor: &mut Editor) {
     const MAX_CITIES: usize = 300;
     let tab = editor.tab_mut();
-    let (map, journey) = (tab.document.map(), &mut tab.lab.route_query);
+    let (map, journey) = (tab.document.map(), &mut tab.siege.lab.route_query);
     ui.horizontal(|ui| {
         if ui
             .selectable_label(journey.unit.is_none(), "Into a city")
@@ -82,7 +82,7 @@ fn table(ui: &mut Ui, tab: &Tab, before: &[WayIn], after: &[WayIn]) -> Option<us
             let colour = |way: &WayIn| if way.route.is_some() { colours.text } else { colours.weak };
             let changed =
                 if was.describe_length() == way.describe_length() { colour(way) } else { colours.accent };
-            row.set_selected(tab.lab.shown_vector == Some(way.vector));
+            row.set_selected(tab.siege.lab.shown_vector == Some(way.vector));
             row.col(|ui| {
                 let (key, _) = ui.allocate_exact_size(egui::vec2(14.0, 5.0), egui::Sense::hover());
                 ui.painter().rect(
@@ -106,11 +106,11 @@ fn table(ui: &mut Ui, tab: &Tab, before: &[WayIn], after: &[WayIn]) -> Option<us
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     super::section(ui, "journey", 216.0, |ui| question(ui, editor));
     let tab = editor.tab();
-    let Some(before) = super::latest(ui, &tab.lab.routes[0]) else { return };
-    match (before, super::latest(ui, &tab.lab.routes[1])) {
+    let Some(before) = super::latest(ui, &tab.siege.lab.routes[0]) else { return };
+    match (before, super::latest(ui, &tab.siege.lab.routes[1])) {
         (RouteResult::WaysIn(before), Some(RouteResult::WaysIn(after))) => {
             if let Some(vector) = table(ui, tab, before, after).map(|row| after[row].vector) {
-                let chosen = &mut editor.tab_mut().lab.shown_vector;
+                let chosen = &mut editor.tab_mut().siege.lab.shown_vector;
                 *chosen = Some(vector).filter(|_| *chosen != Some(vector));
             }
         }

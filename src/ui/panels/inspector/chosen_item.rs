@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::object_form::object;
 use super::region_form::region;
 use super::tracing_form::tracing;
-use crate::editor::{Chosen, Editor};
+use crate::editor::{ChosenItem, Editor};
 use crate::ui::widgets::{icon_button, title_line};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
@@ -14,16 +14,16 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
     let Some(chosen) = editor.tab().chosen().cloned() else { return };
     let map = editor.tab().document.map().clone();
     let title = match &chosen {
-        Chosen::Object(object) => format!("{} at {}", object.class.name(), object.at),
-        Chosen::Region(_) => "Region".into(),
+        ChosenItem::Object(object) => format!("{} at {}", object.class.name(), object.at),
+        ChosenItem::Region(_) => "Region".into(),
     };
     if title_line(ui, &title, |ui| icon_button(ui, Icon::Trash2, "Delete it").clicked()) {
         return editor.delete_chosen();
     }
     ui.spacing_mut().combo_width = ui.available_width() - 66.0;
     ui.push_id("chosen", |ui| match &chosen {
-        Chosen::Object(old) => object(ui, editor, &map, old),
-        Chosen::Region(id) => map
+        ChosenItem::Object(old) => object(ui, editor, &map, old),
+        ChosenItem::Region(id) => map
             .metadata()
             .regions
             .iter()

@@ -3,9 +3,9 @@
 use egui::{Grid, Ui};
 
 use super::form::kinds;
-use crate::editor::Editor;
+use crate::editor::{Editor, MapEdit};
 use crate::id::Id;
-use crate::map::{Class, Map, Object, Paint, Plane};
+use crate::map::{Class, Map, Object};
 use crate::ui::widgets::{choice, heading};
 
 /// One for the surface, and for a dwarf city one on each floor.
@@ -34,15 +34,7 @@ pub(super) fn slots(ui: &mut Ui, editor: &mut Editor, map: &Map, city: &Object) 
                     .on_hover_text("Dig out the hex under the city, so that it can be built in")
                     .clicked()
                 {
-                    editor.edit_cities("Hollow a city's floor", city, |map, city| {
-                        let paints = [
-                            (Plane::State, map.rules().siege.dug_state.clone()),
-                            (Plane::Owner, city.owner.to_id()),
-                        ];
-                        paints
-                            .into_iter()
-                            .for_each(|(plane, id)| map.paint(layer, [city.at], &Paint::Put(plane, id)))
-                    });
+                    editor.send(MapEdit::HollowCityFloor { city: Box::new(city.clone()), layer });
                 }
             } else if choice(
                 ui,
@@ -50,15 +42,7 @@ pub(super) fn slots(ui: &mut Ui, editor: &mut Editor, map: &Map, city: &Object) 
                 &mut kind,
                 choices,
             ) {
-                editor.edit_cities("Change a city's building", city, |map, city| {
-                    let building = Object {
-                        owner: city.owner.clone(),
-                        hp: map.max_hp(layer, city.at),
-                        ..Object::new(Class::Building, kind.clone(), id.clone(), city.at)
-                    };
-                    map.objects.remove_at(city.at, is_here);
-                    map.add_objects(Vec::from_iter((!building.kind.is_none()).then_some(building)));
-                });
+                editor.send(MapEdit::SetCityBuilding { city: Box::new(city.clone()), layer, kind });
             }
             ui.end_row();
         }

@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, tab: &mut Tab, at: Coord) {
         let button = ui.add(Button::new(RichText::new(text).color(colours.strong)).frame(false).wrap());
         if button.on_hover_text(format!("Step {}. Click to wind the preview to it", link.step + 1)).clicked()
         {
-            tab.siege.seek(link.beat);
+            tab.siege.preview.seek(link.beat);
             tab.reveal(link.at);
         }
         for it in link.terms.iter().filter(|term| term.has_effect) {

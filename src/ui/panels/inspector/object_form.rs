@@ -10,7 +10,7 @@ use crate::ui::widgets::{choice, player_choices, properties_editor};
 
 pub(super) fn object(ui: &mut Ui, editor: &mut Editor, map: &Map, old: &Object) {
     let (mut new, mut changed, rules) = (old.clone(), None, map.rules());
-    let wants_name = std::mem::take(&mut editor.tab_mut().wants_name);
+    let wants_name = std::mem::take(&mut editor.tab_mut().paint.wants_name);
     Grid::new("object").num_columns(2).min_col_width(50.0).show(ui, |ui| {
         let name = if old.class == Class::Label { "Text" } else { "Name" };
         field(ui, &mut changed, name, |ui| {

@@ -1,0 +1,62 @@
+//! Reading or writing the file that the user has chosen in a dialog.
+
+use std::path::Path;
+
+use super::{exporting, importing, opening, saving, writing};
+use crate::editor::Editor;
+use crate::editor::files::file_dialog_kind::FileDialogKind;
+use crate::editor::files::file_write::FileWrite;
+use crate::editor::tab_id::TabId;
+use crate::file::{Fingerprint, Replacement};
+
+/// `is_confirmed` says that the user has agreed to replace a file of exactly the `chosen` name.
+pub(crate) fn use_file(editor: &mut Editor, kind: FileDialogKind, chosen: &Path, is_confirmed: bool) {
+    let path = kind.completed(chosen);
+    let is_confirmed = is_confirmed && path == chosen;
+    let (tab, write) = match kind {
+        FileDialogKind::Open
+        | FileDialogKind::Import
+        | FileDialogKind::Trace
+        | FileDialogKind::Recipe
+        | FileDialogKind::Mod => {
+            return opening::open(editor, &path);
+        }
+        FileDialogKind::Relief => return importing::import_picture(editor, &path),
+        FileDialogKind::CompareWith => return importing::compare_with(editor, &path),
+        FileDialogKind::MergeBase => return importing::read_merge_base(editor, &path),
+        FileDialogKind::MergeTheirs => return importing::merge_with(editor, &path),
+        FileDialogKind::SaveMap { tab, after } => (tab, FileWrite::Map { path, after }),
+        FileDialogKind::SaveRecipe { tab, after } => (tab, FileWrite::Recipe { path, after }),
+        FileDialogKind::SavePlan { tab } => (tab, FileWrite::Plan(path)),
+        FileDialogKind::Log { tab } => (tab, FileWrite::Log(path)),
+        FileDialogKind::Report { tab } => (tab, FileWrite::Report(path)),
+        FileDialogKind::Picture { tab }
+        | FileDialogKind::Animation { tab }
+        | FileDialogKind::Export { tab, .. } => {
+            let Some(exported) = editor.tabs.get(tab) else { return };
+            (tab, FileWrite::Export(exporting::export_settings(exported, &path)))
+        }
+    };
+    let path = write.path().to_owned();
+    match Fingerprint::of(&path).map(|state| Replacement { path, state, has_changed: false }) {
+        Some(file) if !is_confirmed => writing::ask_to_replace(editor, tab, write, vec![file]),
+        existing => overwrite(editor, tab, write, existing.as_slice()),
+    }
+}
+
+/// Carries out `write`. The user has agreed to replace `files`, as they were when the question was put.
+pub(crate) fn overwrite(editor: &mut Editor, id: TabId, write: FileWrite, files: &[Replacement]) {
+    let Some(tab) = editor.tabs.get(id) else { return };
+    for file in files {
+        tab.document.known_files.set(&file.path, Some(file.state));
+    }
+    match write {
+        FileWrite::Map { path, after } => saving::save_map(editor, id, path, after),
+        FileWrite::Plan(path) => saving::save_plan(editor, id, &path),
+        FileWrite::Recipe { path, after } => saving::save_recipe(editor, id, path, after),
+        FileWrite::Export(export) => exporting::export(editor, id, export),
+        FileWrite::Log(path) => exporting::export_log(editor, id, path),
+        FileWrite::Report(path) => exporting::export_report(editor, id, path),
+        FileWrite::Mapping(_) => exporting::save_mapping(editor, id),
+    }
+}

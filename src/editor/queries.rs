@@ -1,0 +1,114 @@
+//! What the window can ask about the editor as a whole. The parts answer all other questions themselves.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Editor;
+use super::actions::closing;
+use super::dock_tab::DockTab;
+use super::files::recovery::RecoveryCopy;
+use super::files::stamp_library::StampLibrary;
+use super::jobs::Jobs;
+use super::preferences::Preferences;
+use super::tabs::tab::Tab;
+use super::tour::TourStage;
+use super::workspaces::Workspace;
+use super::workspaces::siege::lab_page::LabPage;
+use crate::error::Error;
+use crate::rules::Rules;
+
+impl Editor {
+    /// The tab in front.
+    pub fn tab(&self) -> &Tab {
+        self.tabs.current()
+    }
+
+    pub fn tabs(&self) -> &[Tab] {
+        self.tabs.all()
+    }
+
+    pub fn jobs(&self) -> &Jobs {
+        &self.jobs
+    }
+
+    pub fn preferences(&self) -> &Preferences {
+        self.preferences.current()
+    }
+
+    /// The rules for a map that names no mod.
+    pub fn rules(&self) -> &Arc<Rules> {
+        self.files.rulesets.general()
+    }
+
+    /// The mods of the command line, which apply to every map.
+    pub fn general_mods(&self) -> Vec<PathBuf> {
+        self.rules().mod_paths()
+    }
+
+    /// Why the current map's mods are not in use as they now are on the disk.
+    pub fn mod_error(&self) -> Option<&Error> {
+        self.files.rulesets.error_for(self.tab().document.map())
+    }
+
+    /// The unsaved work that an editor which was killed has left behind.
+    pub fn recovery_copies(&self) -> &[RecoveryCopy] {
+        self.files.recovery.as_ref().map_or(&[], |recovery| &recovery.recovery_copies)
+    }
+
+    pub fn stamp_library(&self) -> &StampLibrary {
+        self.files.stamp_library()
+    }
+
+    /// The tab of the dock that is open, if one is.
+    pub fn dock(&self) -> Option<DockTab> {
+        let preferred = self.preferences().dock.filter(|dock| *dock != DockTab::Workspace);
+        match self.tab().workspace {
+            Workspace::Paint => preferred,
+            Workspace::Generate | Workspace::Siege => {
+                preferred.filter(|_| self.tab().covers_controls).or(Some(DockTab::Workspace))
+            }
+        }
+    }
+
+    /// The page of the siege lab that is in view, if one is.
+    pub fn page(&self) -> Option<LabPage> {
+        let is_lab_in_view =
+            self.tab().workspace == Workspace::Siege && self.dock() == Some(DockTab::Workspace);
+        is_lab_in_view.then_some(self.tab().siege.lab.page)
+    }
+
+    /// Whether a click on the preview adds a step to the plan. Otherwise it asks why the hex fell.
+    pub fn is_aiming(&self) -> bool {
+        self.tab().workspace == Workspace::Siege
+            && self.tab().siege.preview.aims
+            && matches!(self.page(), None | Some(LabPage::Plan))
+    }
+
+    /// The stage of the tour, if the tour is on the map in front.
+    pub fn tour(&self) -> Option<TourStage> {
+        self.tour.filter(|tour| tour.tab == self.tab().id).map(|tour| tour.stage)
+    }
+
+    /// Whether background work will still change what is on screen.
+    pub fn is_working(&self) -> bool {
+        self.jobs.is_working(self.tab().id) || self.has_waiting_requests()
+    }
+
+    /// Whether something on screen is moving.
+    pub fn is_animating(&self) -> bool {
+        let tab = self.tab();
+        let preview = &tab.siege.preview;
+        tab.flash.is_some()
+            || tab.workspace == Workspace::Siege && (preview.is_playing() || preview.phase() < 1.0)
+    }
+
+    /// Whether the user has asked to quit, and nothing is left to ask or to write.
+    pub fn is_done(&self) -> bool {
+        self.is_quitting && !self.has_file_work() && !closing::has_unsaved_work(self)
+    }
+
+    /// Whether a file is being read or written, or the outcome of that may still be in the queue.
+    pub(super) fn has_file_work(&self) -> bool {
+        !self.files.tasks.is_empty() || self.has_waiting_requests()
+    }
+}

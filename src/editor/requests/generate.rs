@@ -1,0 +1,57 @@
+//! Requests to the Generate workspace: its recipe, its gallery, and the part of the recipe that is being looked at.
+
+use super::Timing;
+use crate::editor::Editor;
+use crate::editor::actions::recipes;
+use crate::editor::document::recipe_history::RecipeTuning;
+use crate::editor::workspaces::generate::RecipePart;
+use crate::generate::Recipe;
+
+pub(crate) enum GenerateRequest {
+    /// Replaces the recipe, the seed, the pins and what is kept. `Generator::tuning` gives a copy to change.
+    Tune(Box<RecipeTuning>),
+    ChooseBuiltInRecipe(Box<Recipe>),
+    SetSeed(u64),
+    TogglePin(u64),
+    OnlyInSelection(bool),
+    ChoosePart(Option<RecipePart>),
+    /// Chooses a part, closes the gallery, and sets whether the preview shows that part alone.
+    ShowPartAlone {
+        part: RecipePart,
+        is_alone: bool,
+    },
+    ShowGallery(bool),
+    SetGalleryPage(u64),
+    /// Takes the recipe in the changed file in place of the tuned one.
+    ReloadRecipe,
+    /// Keeps the tuned recipe, although its file has changed.
+    KeepTuning,
+}
+
+impl GenerateRequest {
+    /// A recipe is no part of a gesture's draft, so a gesture can go on while it changes.
+    pub(super) fn timing(&self, _: &Editor) -> Timing {
+        Timing::InOrder
+    }
+
+    pub(super) fn run(self, editor: &mut Editor) {
+        let generator = editor.tab_mut().generator_mut();
+        match self {
+            Self::Tune(tuning) => generator.tune(*tuning),
+            Self::ChooseBuiltInRecipe(recipe) => generator.take_built_in(*recipe),
+            Self::SetSeed(seed) => generator.spec.seed = seed,
+            Self::TogglePin(seed) => generator.toggle_pin(seed),
+            Self::OnlyInSelection(only) => generator.only_selection = only,
+            Self::ChoosePart(part) => generator.chosen = part,
+            Self::ShowPartAlone { part, is_alone } => {
+                generator.chosen = Some(part);
+                generator.shows_part_alone = is_alone;
+                generator.shows_gallery = false;
+            }
+            Self::ShowGallery(shows) => generator.shows_gallery = shows,
+            Self::SetGalleryPage(page) => generator.gallery.page = page,
+            Self::ReloadRecipe => recipes::reload_recipe(editor),
+            Self::KeepTuning => generator.conflicts = false,
+        }
+    }
+}

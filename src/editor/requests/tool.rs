@@ -1,0 +1,53 @@
+//! Requests about the tools: pointer events, inks, stamps and options.
+
+use std::sync::Arc;
+
+use super::Timing;
+use crate::editor::Editor;
+use crate::editor::actions::clipboard;
+use crate::editor::tools::ToolOptions;
+use crate::editor::tools::common::ink::Ink;
+use crate::editor::tools::common::settings::Settings;
+use crate::editor::tools::toolbox::gestures::PointerEvent;
+use crate::map::Stamp;
+
+pub(crate) enum ToolRequest {
+    Pointer(PointerEvent),
+    ChooseInk(Ink),
+    TakeUpStamp(Arc<Stamp>),
+    /// Takes up as a stamp the hexes in this text from the system's clipboard.
+    PasteText(String),
+    SetSettings(Box<Settings>),
+    SetOptions(Box<ToolOptions>),
+}
+
+impl ToolRequest {
+    pub(super) fn timing(&self, editor: &Editor) -> Timing {
+        match self {
+            Self::Pointer(event) if editor.tools.starts_gesture(*event) => Timing::AfterGesture,
+            Self::Pointer(_) | Self::SetSettings(_) | Self::SetOptions(_) => Timing::InOrder,
+            Self::ChooseInk(_) | Self::TakeUpStamp(_) | Self::PasteText(_) => Timing::AfterGesture,
+        }
+    }
+
+    pub(super) fn run(self, editor: &mut Editor) {
+        let tab = editor.tabs.current_mut();
+        match self {
+            Self::Pointer(event) => {
+                if let PointerEvent::Press(hex, _) | PointerEvent::Pick(hex) = event {
+                    tab.focus = tab.document.map().grid().coord(hex).or(tab.focus);
+                    editor.notice = None;
+                }
+                editor.tools.handle(tab, event);
+            }
+            Self::ChooseInk(ink) => {
+                editor.tools.choose_ink(tab.document.map(), tab.layer(), ink);
+                editor.notice = None;
+            }
+            Self::TakeUpStamp(stamp) => clipboard::take_up(editor, stamp),
+            Self::PasteText(text) => clipboard::paste_text(editor, &text),
+            Self::SetSettings(settings) => editor.tools.settings = *settings,
+            Self::SetOptions(options) => editor.tools.options = *options,
+        }
+    }
+}

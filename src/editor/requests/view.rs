@@ -1,0 +1,129 @@
+//! Requests that change what the user is looking at. None of them leaves an undo step.
+
+use super::Timing;
+use crate::editor::Editor;
+use crate::editor::actions::{navigation, switching_tabs, undo_steps};
+use crate::editor::dock_tab::DockTab;
+use crate::editor::jobs::JobKind;
+use crate::editor::tab_id::TabId;
+use crate::editor::tabs::camera::Camera;
+use crate::editor::tabs::view_settings::TracingPlace;
+use crate::editor::tour::Tour;
+use crate::editor::workspaces::paint::chosen_item::ChosenItem;
+use crate::editor::workspaces::paint::object_table::ObjectQuery;
+use crate::grid::Coord;
+use crate::id::{Id, PlayerId};
+use crate::map::Map;
+use crate::survey::{Overlay, Problem};
+
+pub(crate) enum ViewRequest {
+    SetCamera(Camera),
+    SelectTab(TabId),
+    /// Goes to a layer. One that only the generator's new world has is shown in the preview.
+    SelectLayer(Id),
+    /// Sets the layer that the preview shows. With `None`, it shows the layer that is being edited.
+    SetPreviewLayer(Option<Id>),
+    ToggleLayerLock(Id),
+    ToggleLayerHidden(Id),
+    /// Sets the column that the inspector shows while the pointer is off the map.
+    SetFocus(Option<Coord>),
+    GoTo {
+        layer: Id,
+        at: Coord,
+    },
+    /// `found_on` is the map that the problem was found on, which may be a little old.
+    GoToProblem {
+        problem: Box<Problem>,
+        found_on: Box<Map>,
+    },
+    /// Shows an object or a region in the inspector, and goes to its place.
+    Choose(ChosenItem),
+    /// Undoes or redoes until so many steps of the history are done.
+    GoToHistoryPosition(usize),
+    /// The inspector has given the keyboard to the name of the new object.
+    NameFieldFocused,
+    SetOverlay(Option<Overlay>),
+    /// Shows only what this player knows.
+    SetViewer(Option<PlayerId>),
+    SetTracingPlace(TracingPlace),
+    SetObjectQuery(ObjectQuery),
+    /// Opens a tab of the dock. `None` closes the dock, or goes back to the workspace's own controls.
+    ShowDock(Option<DockTab>),
+    /// Forgets the file that the map is compared with.
+    StopComparing,
+    /// Puts away the notes of the last import or export.
+    DismissReport,
+    /// Shows a line in the status bar.
+    Tell(String),
+    ClearNotice,
+    StopJobs(JobKind),
+    NextTourStage,
+    EndTour,
+}
+
+impl ViewRequest {
+    pub(super) fn timing(&self, _: &Editor) -> Timing {
+        match self {
+            Self::SetCamera(_) | Self::StopJobs(_) => Timing::Immediate,
+            Self::SelectTab(_)
+            | Self::SelectLayer(_)
+            | Self::ToggleLayerLock(_)
+            | Self::ToggleLayerHidden(_)
+            | Self::GoTo { .. }
+            | Self::GoToProblem { .. }
+            | Self::GoToHistoryPosition(_)
+            | Self::Choose(_) => Timing::AfterGesture,
+            Self::SetPreviewLayer(_)
+            | Self::SetFocus(_)
+            | Self::NameFieldFocused
+            | Self::SetOverlay(_)
+            | Self::SetViewer(_)
+            | Self::SetTracingPlace(_)
+            | Self::SetObjectQuery(_)
+            | Self::ShowDock(_)
+            | Self::StopComparing
+            | Self::DismissReport
+            | Self::Tell(_)
+            | Self::ClearNotice
+            | Self::NextTourStage
+            | Self::EndTour => Timing::InOrder,
+        }
+    }
+
+    pub(super) fn run(self, editor: &mut Editor) {
+        let tab = editor.tabs.current_mut();
+        match self {
+            Self::SetCamera(camera) => tab.camera = camera,
+            Self::SelectTab(id) => switching_tabs::select_tab(editor, id),
+            Self::SelectLayer(layer) => navigation::select_layer(editor, &layer),
+            Self::SetPreviewLayer(layer) => tab.preview_layer = layer,
+            Self::ToggleLayerLock(layer) => tab.view.toggle_locked(layer),
+            Self::ToggleLayerHidden(layer) => tab.view.toggle_hidden(layer),
+            Self::SetFocus(at) => tab.focus = at,
+            Self::GoTo { layer, at } => tab.go_to(&layer, at),
+            Self::GoToProblem { problem, found_on } => tab.go_to_problem(&problem, &found_on),
+            Self::Choose(item) => tab.choose(item),
+            Self::GoToHistoryPosition(steps_done) => undo_steps::go_to_history_position(editor, steps_done),
+            Self::NameFieldFocused => tab.paint.wants_name = false,
+            Self::SetOverlay(overlay) => tab.view.overlay = overlay,
+            Self::SetViewer(viewer) => tab.view.viewer = viewer,
+            Self::SetTracingPlace(place) => {
+                if let Some(tracing) = &mut tab.view.tracing {
+                    tracing.place = place;
+                }
+            }
+            Self::SetObjectQuery(query) => tab.paint.object_query = query,
+            Self::ShowDock(dock) => navigation::show_dock(editor, dock),
+            Self::StopComparing => {
+                tab.exchanges.compared_map = None;
+                tab.view.overlay.take_if(|overlay| *overlay == Overlay::Changes);
+            }
+            Self::DismissReport => tab.exchanges.report = None,
+            Self::Tell(text) => editor.tell(text),
+            Self::ClearNotice => editor.notice = None,
+            Self::StopJobs(kind) => editor.jobs.stop(kind, tab.id),
+            Self::NextTourStage => editor.tour = editor.tour.and_then(Tour::next),
+            Self::EndTour => editor.tour = None,
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Keeping a tab's workspaces in step with its document, and moving its animations on.
+
+use super::import_export_setup::ImportExportSetup;
+use super::tab::Tab;
+use crate::editor::dock_tab::DockTab;
+use crate::editor::jobs::{JobKind, JobStarter};
+use crate::editor::workspaces::Workspace;
+use crate::editor::workspaces::siege::lab_page::LabPage;
+use crate::survey::Overlay;
+
+/// How long hexes that have been pointed out take to fade.
+const FLASH_SECONDS: f32 = 0.5;
+
+impl Tab {
+    /// Starts the jobs for what is in view, and stops the others. `dock` and `page` are the ones that are open, and
+    /// `setup` is that of an open import or export dialog.
+    pub fn refresh(
+        &mut self,
+        dock: Option<DockTab>,
+        page: Option<LabPage>,
+        setup: Option<&ImportExportSetup>,
+        jobs: &JobStarter<'_>,
+    ) {
+        let overlay = self.view.overlay;
+        if self.workspace == Workspace::Siege {
+            self.siege.preview.follow(&self.document, &jobs.with_kind(JobKind::Siege));
+        } else {
+            self.siege.preview.suspend();
+        }
+        if self.workspace == Workspace::Generate
+            && let Some(generator) = &mut self.generator
+        {
+            generator.follow(&self.document, &jobs.with_kind(JobKind::Generator));
+        }
+        let numbered_layers = (overlay == Some(Overlay::Networks)).then(|| self.layers_in_view());
+        self.paint.refresh(&self.document, dock, numbered_layers, jobs);
+        let shows_changes = dock == Some(DockTab::Changes) || overlay == Some(Overlay::Changes);
+        self.exchanges.follow(&self.document, shows_changes, setup, jobs);
+        self.siege.refresh(&self.document, page, overlay == Some(Overlay::Risk), jobs);
+    }
+
+    pub fn animate(&mut self, seconds: f32) {
+        if let Some(flash) = &mut self.flash {
+            flash.strength -= seconds / FLASH_SECONDS;
+        }
+        self.flash.take_if(|flash| flash.strength <= 0.0);
+        self.siege.preview.play_on(seconds);
+    }
+}
