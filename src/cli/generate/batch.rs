@@ -1,4 +1,7 @@
-//! Making each world of a range of seeds, on all cores, and keeping those that qualify.
+//! Generates a world for each of a range of seeds, on all cores, and keeps those that meet the conditions.
+//!
+//! The results are in the order of the seeds, whatever the number of threads. Each map of a range is written as soon as it
+//! is made, so an error leaves the maps that were finished before it.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -19,40 +22,45 @@ use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
 use crate::survey::Figures;
 
-pub(super) const SEED_MARK: &str = "{seed}";
+pub(super) const SEED_PLACEHOLDER: &str = "{seed}";
 
-/// What a batch's files are called: `output` with each seed in it.
+/// The pattern for the names of a batch's files, which is `output` with a placeholder for the seed in it.
 pub(super) fn name_pattern(output: &Path) -> PathBuf {
-    if output.to_string_lossy().contains(SEED_MARK) {
+    if output.to_string_lossy().contains(SEED_PLACEHOLDER) {
         return output.to_owned();
     }
-    let ending = FORMATS.iter().flat_map(|format| format.extensions).find(|it| has_extension(output, it));
-    let Some(ending) = ending.filter(|_| !output.is_dir()) else {
-        return output.join(format!("{SEED_MARK}.map.ron"));
+    let extension = FORMATS
+        .iter()
+        .flat_map(|format| format.extensions)
+        .find(|extension| has_extension(output, extension));
+    let Some(extension) = extension.filter(|_| !output.is_dir()) else {
+        return output.join(format!("{SEED_PLACEHOLDER}.map.ron"));
     };
     let name = output.file_name().unwrap_or_default().to_string_lossy();
     let length =
-        ending.len() + if has_extension(output, &format!(".map{ending}")) { ".map".len() } else { 0 };
-    let (stem, ending) = name.split_at(name.floor_char_boundary(name.len().saturating_sub(length)));
-    output.with_file_name(format!("{stem}-{SEED_MARK}{ending}"))
+        extension.len() + if has_extension(output, &format!(".map{extension}")) { ".map".len() } else { 0 };
+    let (stem, extension) = name.split_at(name.floor_char_boundary(name.len().saturating_sub(length)));
+    output.with_file_name(format!("{stem}-{SEED_PLACEHOLDER}{extension}"))
 }
 
 pub(super) fn file_for_seed(pattern: &Path, seed: u64) -> PathBuf {
     match pattern.to_str() {
-        Some(pattern) => pattern.replace(SEED_MARK, &seed.to_string()).into(),
+        Some(pattern) => pattern.replace(SEED_PLACEHOLDER, &seed.to_string()).into(),
         None => pattern
             .iter()
             .map(|part| {
-                part.to_str().map_or(part.to_owned(), |it| it.replace(SEED_MARK, &seed.to_string()).into())
+                part.to_str()
+                    .map_or(part.to_owned(), |text| text.replace(SEED_PLACEHOLDER, &seed.to_string()).into())
             })
             .collect(),
     }
 }
 
 #[derive(Default)]
-pub(super) struct Results {
+pub(super) struct BatchResults {
+    /// One row for each world that met the conditions.
     pub rows: Vec<Row>,
-    pub tiles: Vec<WorldThumbnail>,
+    pub thumbnails: Vec<WorldThumbnail>,
     /// The world of a single seed with its file, which is written together with the command's other outputs.
     pub single_world: Option<(PathBuf, Map)>,
     /// Each of the generator's notes, with the number of worlds that had it. Worlds that did not qualify count too.
@@ -61,71 +69,39 @@ pub(super) struct Results {
 
 pub(super) struct Batch<'a> {
     pub base: &'a Map,
-    pub order: &'a WorldSpec,
-    /// It may hold [`SEED_MARK`].
+    pub spec: &'a WorldSpec,
+    /// The name of the maps' files, which may hold [`SEED_PLACEHOLDER`].
     pub output: Option<PathBuf>,
     /// Whether one seed was asked for. The worlds of a range are each written as soon as they are made.
     pub is_single: bool,
     pub conditions: Vec<Condition>,
     pub wants_figures: bool,
-    /// With the layers that it shows.
+    /// The contact sheet, with the layers that it shows.
     pub sheet: Option<(ContactSheet, Vec<LayerIndex>)>,
 }
 
 impl Batch<'_> {
-    fn make(
-        &self,
-        seed: u64,
-        draws: bool,
-        art: &mut Option<TileCache>,
-        outputs: &Outputs,
-    ) -> Result<Results> {
-        let progress = Progress::default();
-        let (map, notes) =
-            WorldSpec { seed, ..self.order.clone() }.generate_with_notes(self.base, &progress)?;
-        let notes = notes.into_iter().map(|note| (note, 1)).collect();
-        let figures =
-            (self.wants_figures || !self.conditions.is_empty()).then(|| Figures::of(&map, &progress));
-        let values: Vec<_> = figures.transpose()?.iter().flat_map(Figures::values).collect();
-        if !self.conditions.iter().all(|condition| condition.holds(&values)) {
-            return Ok(Results { notes, ..Results::default() });
-        }
-        let file = self.output.as_deref().map(|pattern| file_for_seed(pattern, seed));
-        if let Some(file) = file.as_deref().filter(|_| !self.is_single) {
-            crate::cli::commit_with_map(outputs.numbered_group(), &map, file, ExportOptions::default())?;
-        }
-        let sheet = self.sheet.as_ref().filter(|_| draws);
-        let tile = sheet.map(|(sheet, layers)| {
-            sheet.thumbnail(&map, seed, layers, art.get_or_insert_with(|| TileCache::new(&map)))
-        });
-        let single_world = file.clone().filter(|_| self.is_single).map(|file| (file, map));
-        Ok(Results {
-            rows: vec![Row { seed, file, values }],
-            tiles: Vec::from_iter(tile),
-            single_world,
-            notes,
-        })
-    }
-
-    /// In the order of the seeds, whatever the number of threads.
-    pub fn run(&self, seeds: RangeInclusive<u64>, outputs: &Outputs) -> Result<Results> {
-        // A thread that waits for a world's layers takes up another world, so a round bounds the memory in use.
-        const HEXES_IN_ROUND: usize = 1 << 20;
+    pub fn run(&self, mut seeds: RangeInclusive<u64>, outputs: &Outputs) -> Result<BatchResults> {
+        // A thread that waits for one world's layers takes up another world, so rounds bound the memory in use.
+        const HEXES_PER_ROUND: usize = 1 << 20;
         let threads = rayon::current_num_threads();
-        let round = (HEXES_IN_ROUND / self.base.grid().area()).clamp(threads, 32 * threads);
-        let count = seeds.end() - seeds.start() + 1;
-        let bar = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} worlds, {eta} left");
-        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let (mut all, mut seeds) = (Results::default(), seeds);
+        let round_size = (HEXES_PER_ROUND / self.base.grid().area()).clamp(threads, 32 * threads);
+        let bar = progress_bar(seeds.end() - seeds.start() + 1);
+        let mut all = BatchResults::default();
         while !seeds.is_empty() {
-            let (draws, these) = (all.tiles.len() < MAX_WORLDS, Vec::from_iter(seeds.by_ref().take(round)));
-            let made = these
-                .into_par_iter()
-                .map_init(|| None, |art, seed| self.make(seed, draws, art, outputs).inspect(|_| bar.inc(1)));
-            for world in made.collect::<Result<Vec<_>>>().inspect_err(|_| bar.finish_and_clear())? {
+            let wants_thumbnails = all.thumbnails.len() < MAX_WORLDS;
+            let round: Vec<_> = seeds.by_ref().take(round_size).collect();
+            let worlds = round.into_par_iter().map_init(
+                || None,
+                |tile_cache, seed| {
+                    let world = self.generate_one(seed, wants_thumbnails, tile_cache, outputs)?;
+                    bar.inc(1);
+                    Ok(world)
+                },
+            );
+            for world in worlds.collect::<Result<Vec<_>>>().inspect_err(|_| bar.finish_and_clear())? {
                 all.rows.extend(world.rows);
-                all.tiles.extend(world.tiles);
+                all.thumbnails.extend(world.thumbnails);
                 all.single_world = world.single_world;
                 for (note, count) in world.notes {
                     *all.notes.entry(note).or_default() += count;
@@ -133,7 +109,50 @@ impl Batch<'_> {
             }
         }
         bar.finish_and_clear();
-        all.tiles.truncate(MAX_WORLDS);
+        all.thumbnails.truncate(MAX_WORLDS);
         Ok(all)
     }
+
+    fn generate_one(
+        &self,
+        seed: u64,
+        wants_thumbnail: bool,
+        tile_cache: &mut Option<TileCache>,
+        outputs: &Outputs,
+    ) -> Result<BatchResults> {
+        let progress = Progress::default();
+        let (map, notes) =
+            WorldSpec { seed, ..self.spec.clone() }.generate_with_notes(self.base, &progress)?;
+        let notes = notes.into_iter().map(|note| (note, 1)).collect();
+        let mut results = BatchResults { notes, ..BatchResults::default() };
+        let mut values = Vec::new();
+        if self.wants_figures || !self.conditions.is_empty() {
+            values.extend(Figures::of(&map, &progress)?.values());
+        }
+        if !self.conditions.iter().all(|condition| condition.holds(&values)) {
+            return Ok(results);
+        }
+        if wants_thumbnail && let Some((sheet, layers)) = &self.sheet {
+            let tile_cache = tile_cache.get_or_insert_with(|| TileCache::new(&map));
+            results.thumbnails.push(sheet.thumbnail(&map, seed, layers, tile_cache));
+        }
+        let file = self.output.as_deref().map(|pattern| file_for_seed(pattern, seed));
+        if let Some(file) = &file {
+            if self.is_single {
+                results.single_world = Some((file.clone(), map));
+            } else {
+                crate::cli::commit_with_map(outputs.numbered_group(), &map, file, ExportOptions::default())?;
+            }
+        }
+        results.rows.push(Row { seed, file, values });
+        Ok(results)
+    }
+}
+
+/// A bar for `count` worlds, which is hidden if there is only one.
+fn progress_bar(count: u64) -> ProgressBar {
+    let bar = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} worlds, {eta} left");
+    bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    bar
 }

@@ -1,4 +1,4 @@
-//! The figures of many worlds, as CSV or JSON.
+//! Writes the figures of many worlds as a table in CSV or JSON.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::exchange::has_extension;
 use crate::text::csv_field;
 
+/// The figures of one world, in the order of their keys.
 pub(super) struct Row {
     pub seed: u64,
     pub file: Option<PathBuf>,
@@ -16,51 +17,55 @@ pub(super) struct Row {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Style {
+pub(super) enum TableFormat {
     Csv,
     Json,
 }
 
-impl Style {
+impl Row {
+    fn file_name(&self) -> Option<String> {
+        self.file.as_ref().map(|file| file.to_string_lossy().into_owned())
+    }
+}
+
+impl TableFormat {
+    /// The format that the extension of `path` asks for.
     pub fn of(path: &Path) -> Result<Self> {
-        let found = [(".csv", Self::Csv), (".json", Self::Json)]
-            .into_iter()
-            .find(|(ending, _)| has_extension(path, ending));
-        found
-            .map(|(_, style)| style)
-            .ok_or_else(|| Error::message("the name for figures must end in .csv or .json").in_file(path))
+        if has_extension(path, ".csv") {
+            Ok(Self::Csv)
+        } else if has_extension(path, ".json") {
+            Ok(Self::Json)
+        } else {
+            Err(Error::message("the name for figures must end in .csv or .json").in_file(path))
+        }
     }
 
     pub fn write(self, keys: &[String], rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
-        let file = |row: &Row| row.file.as_ref().map(|file| file.to_string_lossy().into_owned());
         match self {
-            Self::Csv => {
-                writeln!(
-                    out,
-                    "seed,file,{}",
-                    keys.iter().map(|key| csv_field(key)).collect::<Vec<_>>().join(",")
-                )?;
-                rows.iter().try_for_each(|row| {
-                    let values: Vec<_> = row.values.iter().map(f64::to_string).collect();
-                    writeln!(
-                        out,
-                        "{},{},{}",
-                        row.seed,
-                        csv_field(&file(row).unwrap_or_default()),
-                        values.join(",")
-                    )
-                })
-            }
-            Self::Json => {
-                let number =
-                    |value: &f64| if value.fract() == 0.0 { json!(*value as i64) } else { json!(value) };
-                let world = |row: &Row| {
-                    let figures: serde_json::Map<_, _> =
-                        keys.iter().cloned().zip(row.values.iter().map(number)).collect();
-                    json!({"seed": row.seed, "file": file(row), "figures": figures})
-                };
-                writeln!(out, "{}", json!({"worlds": rows.iter().map(world).collect::<Vec<_>>()}))
-            }
+            Self::Csv => write_csv(keys, rows, out),
+            Self::Json => write_json(keys, rows, out),
         }
     }
+}
+
+fn write_csv(keys: &[String], rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
+    let headings: Vec<_> = keys.iter().map(|key| csv_field(key)).collect();
+    writeln!(out, "seed,file,{}", headings.join(","))?;
+    for row in rows {
+        let file = row.file_name().unwrap_or_default();
+        let values: Vec<_> = row.values.iter().map(f64::to_string).collect();
+        writeln!(out, "{},{},{}", row.seed, csv_field(&file), values.join(","))?;
+    }
+    Ok(())
+}
+
+fn write_json(keys: &[String], rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
+    let number = |value: &f64| if value.fract() == 0.0 { json!(*value as i64) } else { json!(value) };
+    let world = |row: &Row| {
+        let figures: serde_json::Map<_, _> =
+            keys.iter().cloned().zip(row.values.iter().map(number)).collect();
+        json!({"seed": row.seed, "file": row.file_name(), "figures": figures})
+    };
+    let worlds: Vec<_> = rows.iter().map(world).collect();
+    writeln!(out, "{}", json!({"worlds": worlds}))
 }

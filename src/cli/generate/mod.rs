@@ -1,4 +1,7 @@
-//! `doline generate`
+//! The command `doline generate`: makes one world or a batch of them, and writes their maps, their figures and a
+//! contact sheet.
+//!
+//! The options are checked before any world is made. The doc comments on `Options` are the command's help text.
 
 mod batch;
 mod condition;
@@ -7,9 +10,9 @@ mod figures_table;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use batch::{Batch, Results};
+use batch::{Batch, BatchResults};
 use condition::Condition;
-use figures_table::Style;
+use figures_table::TableFormat;
 
 use super::report;
 use crate::error::{Error, Result};
@@ -20,10 +23,10 @@ use crate::file::{FileKind, Outputs};
 use crate::generate::{Recipe, Scope, WorldSpec, version_warning};
 use crate::grid::{Grid, HexSet, Layout, Wrap};
 use crate::id::Id;
-use crate::map::Map;
+use crate::map::{LayerIndex, Map};
 use crate::rules::SURFACE;
 use crate::survey::Figures;
-use crate::text::{counted, no_such};
+use crate::text::{UnknownName, counted};
 
 const MAX_SEEDS: u64 = 1_000_000;
 
@@ -42,7 +45,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Make a world for each seed from A to B, both included
-    #[arg(long, value_name = "A..B", value_parser = seeds, conflicts_with = "seed")]
+    #[arg(long, value_name = "A..B", value_parser = parse_seed_range, conflicts_with = "seed")]
     seeds: Option<RangeInclusive<u64>>,
     #[arg(long, value_name = "WxH", default_value = "96x64", value_parser = super::parse_size)]
     size: (u32, u32),
@@ -90,160 +93,74 @@ pub(crate) struct Options {
     save_recipe: Option<PathBuf>,
 }
 
-fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+fn parse_seed_range(text: &str) -> Result<RangeInclusive<u64>, String> {
     let number = |text: &str| text.trim_start_matches('=').trim().parse::<u64>().ok();
     let ends = text.split_once("..").and_then(|(first, last)| number(first).zip(number(last)));
-    match ends.ok_or("write the first and the last seed like 1..500")? {
-        (first, last) if last < first => Err("the last seed comes before the first".into()),
-        (first, last) if last - first >= MAX_SEEDS => {
-            Err(format!("one run makes at most {MAX_SEEDS} worlds"))
-        }
-        (first, last) => Ok(first..=last),
+    let (first, last) = ends.ok_or("write the first and the last seed like 1..500")?;
+    if last < first {
+        return Err("the last seed comes before the first".into());
     }
+    if last - first >= MAX_SEEDS {
+        return Err(format!("one run makes at most {MAX_SEEDS} worlds"));
+    }
+    Ok(first..=last)
+}
+
+/// Applies one `--set` to `recipe`, and checks the result.
+fn apply_change(recipe: &mut Recipe, change: &str, base: &Map) -> Result<()> {
+    let (key, value) = change.split_once('=').ok_or_else(|| Error::message("write it like openness=0.4"))?;
+    recipe.set(key, value).map_err(Error::new)?;
+    recipe.check(base.rules())
 }
 
 impl Options {
-    fn base(&self, opener: &Opener) -> Result<Map> {
-        match self.under.as_ref().or(self.again.as_ref()) {
-            Some(path) => super::open(path, opener),
-            None => Ok(Map::new(
-                Grid::new(self.size.0, self.size.1, self.layout, self.wrap).map_err(Error::message)?,
-                &opener.rules,
-            )),
-        }
-    }
-
-    fn order(&self, base: &Map) -> Result<WorldSpec> {
-        let record = self.again.as_ref().zip(base.metadata().generated.as_ref());
-        let mut recipe = match (&self.recipe, record, &self.again) {
-            (None, Some((path, record)), _) => {
-                version_warning(record).into_iter().for_each(|warning| report("warning", warning));
-                let recorded = Recipe::parse(&record.recipe, base.rules());
-                recorded.map_err(|error| {
-                    Error::message(format!("in the recipe that it records, {}", error.cause)).in_file(path)
-                })?
-            }
-            (None, None, Some(path)) => {
-                return Err(Error::message("it records no recipe; give one with --recipe").in_file(path));
-            }
-            (name, ..) => Recipe::load(name.as_deref().unwrap_or(Path::new(Recipe::DEFAULT)), base.rules())?,
-        };
-        for change in &self.changes {
-            let set = change
-                .split_once('=')
-                .ok_or("write it like openness=0.4".into())
-                .and_then(|(key, value)| recipe.set(key, value));
-            let checked =
-                set.and_then(|()| recipe.check(base.rules()).map_err(|error| error.cause.to_string()));
-            checked.map_err(|cause| Error::message(format!("--set {change}: {cause}")))?;
-        }
-        let only: Vec<_> = self.only.iter().map(|layer| Id::new(layer)).collect();
-        if let Some(unknown) = only.iter().find(|layer| recipe.layer(layer).is_none()) {
-            let known = recipe.layers.iter().map(|layer| layer.id.as_str());
-            return Err(Error::message(format!(
-                "--only: in the recipe {}",
-                no_such("layer", unknown.as_str(), known)
-            )));
-        }
-        if !only.is_empty() || self.under.is_some() {
-            recipe = recipe.keeping(|id| {
-                !only.is_empty() && !only.contains(id) || self.under.is_some() && *id == SURFACE
-            });
-        } else if self.again.is_some() {
-            for layer in recipe.layers.iter().filter(|layer| layer.kept) {
-                report(
-                    "note",
-                    format_args!("the recipe keeps {} as it is; --only names the layers to make", layer.id),
-                );
-            }
-        }
-        let within = self.within.as_deref().map(|id| {
-            let region = base
-                .require_region(&id.into())
-                .map_err(|cause| Error::message(format!("--within: {cause}")))?;
-            Ok::<_, Error>(HexSet::of(base.grid(), region.hexes.iter().copied()))
-        });
-        let seed = self.seed.or(record.map(|(_, record)| record.seed)).unwrap_or(1);
-        Ok(WorldSpec {
-            scope: Scope { within: within.transpose()?, ..Scope::default() },
-            ..WorldSpec::new(recipe, seed)
-        })
-    }
-
-    /// All that can be refused is refused here, before any world is made.
-    fn batch<'a>(
-        &self,
-        base: &'a Map,
-        order: &'a WorldSpec,
-        keys: &[String],
-        like: &Map,
-        count: usize,
-        outputs: &mut Outputs,
-    ) -> Result<Batch<'a>> {
-        let conditions = self.conditions.iter().map(|text| {
-            Condition::parse_all(text, keys)
-                .map_err(|cause| Error::message(format!("--where {text:?}: {cause}")))
-        });
-        let conditions = conditions.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-        let named =
-            self.sheet_layers.iter().map(|id| like.require_layer(&Id::new(id)).map_err(Error::message));
-        let named = Some(named.collect::<Result<Vec<_>>>()?).filter(|layers| !layers.is_empty());
-        let layers = named.unwrap_or_else(|| like.layer_indices().collect());
-        self.sheet.iter().try_for_each(|path| picture::check_name(path))?;
-        self.figures.iter().try_for_each(|path| Style::of(path).map(drop))?;
-        let output = self
-            .output
-            .as_ref()
-            .map(|path| if self.seeds.is_some() { batch::name_pattern(path) } else { path.clone() });
-        output.iter().try_for_each(|path| exchange::check_name_for_saving(path))?;
-        if let Some(folder) = output.as_deref().and_then(Path::parent).filter(|_| self.seeds.is_some()) {
-            if folder.to_string_lossy().contains(batch::SEED_MARK) {
-                return Err(Error::message("the seed belongs in the name of the file, not of its folder")
-                    .in_file(folder));
-            }
-            std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
-        }
-        for path in self.sheet.iter().chain(&self.figures) {
-            outputs.reserve(path, FileKind::Other)?;
-        }
-        if let Some(path) = output.as_deref().filter(|_| self.seeds.is_none()) {
-            exchange::reserve(&batch::file_for_seed(path, order.seed), outputs)?;
-        }
-        let sheet = self.sheet.as_ref().map(|_| (ContactSheet::new(like, count, layers.len()), layers));
-        Ok(Batch {
-            base,
-            order,
-            output,
-            is_single: self.seeds.is_none(),
-            conditions,
-            wants_figures: self.figures.is_some() || self.csv || self.json,
-            sheet,
-        })
-    }
-
     pub(super) fn run(self, opener: &Opener) -> Result<()> {
         if self.list {
             return super::print(|out| {
-                Recipe::built_in().try_for_each(|(name, it)| writeln!(out, "{name:<14}{}", it.description))
+                for (name, recipe) in Recipe::built_in() {
+                    writeln!(out, "{name:<14}{}", recipe.description)?;
+                }
+                Ok(())
             });
         }
-        let base = self.base(opener)?;
-        let order = self.order(&base)?;
+        let base = self.base_map(opener)?;
+        let spec = self.world_spec(&base)?;
         let mut outputs = Outputs::for_command();
         if let Some(path) = &self.save_recipe {
-            let loss = order.recipe.write(path, self.recipe.as_deref(), &mut outputs)?;
-            super::report_notes(path, loss.as_slice());
+            let lost_comments = spec.recipe.write(path, self.recipe.as_deref(), &mut outputs)?;
+            super::report_notes(path, lost_comments.as_slice());
         }
-        if self.output.is_none() && self.figures.is_none() && self.sheet.is_none() && !self.csv && !self.json
-        {
+        if self.output.is_none() && self.sheet.is_none() && !self.wants_figures() {
             return outputs.commit();
         }
-        let like = order.with_recipe_layers(&base);
-        let keys = Figures::keys(like.layers().iter().filter(|it| it.is_underground()).map(|it| it.id()));
-        let seeds = self.seeds.clone().unwrap_or(order.seed..=order.seed);
+        self.generate_worlds(&base, &spec, outputs)
+    }
+
+    fn generate_worlds(&self, base: &Map, spec: &WorldSpec, mut outputs: Outputs) -> Result<()> {
+        // The template has the size and the layers of every world of the batch.
+        let template = spec.with_recipe_layers(base);
+        let caves = template.layers().iter().filter(|layer| layer.is_underground());
+        let keys = Figures::keys(caves.map(|layer| layer.id()));
+        let seeds = self.seeds.clone().unwrap_or(spec.seed..=spec.seed);
         let count = seeds.clone().count();
-        let batch = self.batch(&base, &order, &keys, &like, count, &mut outputs)?;
-        let Results { rows, tiles, single_world, notes } = batch.run(seeds, &outputs)?;
+
+        let conditions = self.parse_conditions(&keys)?;
+        let sheet_layers = self.layers_on_sheet(&template)?;
+        let output = self.reserve_outputs(spec.seed, &mut outputs)?;
+        let batch = Batch {
+            base,
+            spec,
+            output,
+            is_single: self.seeds.is_none(),
+            conditions,
+            wants_figures: self.wants_figures(),
+            sheet: self
+                .sheet
+                .as_ref()
+                .map(|_| (ContactSheet::new(&template, count, sheet_layers.len()), sheet_layers)),
+        };
+        let BatchResults { rows, thumbnails, single_world, notes } = batch.run(seeds, &outputs)?;
+
         for (note, worlds) in notes {
             if count == 1 {
                 report("note", note);
@@ -252,11 +169,11 @@ impl Options {
             }
         }
         if let Some(path) = &self.figures {
-            let style = Style::of(path)?;
-            outputs.add(path, FileKind::Other, |out| style.write(&keys, &rows, out))?;
+            let format = TableFormat::of(path)?;
+            outputs.add(path, FileKind::Other, |out| format.write(&keys, &rows, out))?;
         }
         if let Some((path, (sheet, _))) = self.sheet.as_ref().zip(batch.sheet) {
-            sheet.save(&tiles, path, &mut outputs)?;
+            sheet.save(&thumbnails, path, &mut outputs)?;
             if rows.len() > MAX_WORLDS {
                 report("note", format_args!("the sheet shows the first {MAX_WORLDS} worlds"));
             }
@@ -268,7 +185,134 @@ impl Options {
         if !self.conditions.is_empty() {
             report("note", format_args!("kept {} of {}", rows.len(), counted(count, "world", "worlds")));
         }
-        let style = self.csv.then_some(Style::Csv).or(self.json.then_some(Style::Json));
-        style.map_or(Ok(()), |style| super::print(|out| style.write(&keys, &rows, out)))
+        if self.csv || self.json {
+            let format = if self.csv { TableFormat::Csv } else { TableFormat::Json };
+            super::print(|out| format.write(&keys, &rows, out))?;
+        }
+        Ok(())
     }
+
+    fn wants_figures(&self) -> bool {
+        self.figures.is_some() || self.csv || self.json
+    }
+
+    /// The map of `--under` or `--again`, or else a blank one.
+    fn base_map(&self, opener: &Opener) -> Result<Map> {
+        if let Some(path) = self.under.as_ref().or(self.again.as_ref()) {
+            return super::open(path, opener);
+        }
+        let (width, height) = self.size;
+        let grid = Grid::new(width, height, self.layout, self.wrap).map_err(Error::new)?;
+        Ok(Map::new(grid, &opener.rules))
+    }
+
+    fn world_spec(&self, base: &Map) -> Result<WorldSpec> {
+        let mut recipe = self.load_recipe(base)?;
+        for change in &self.changes {
+            apply_change(&mut recipe, change, base)
+                .map_err(|error| Error::message(format!("--set {change}: {}", error.cause)))?;
+        }
+        let recipe = self.with_kept_layers(recipe)?;
+        let mut scope = Scope::default();
+        if let Some(id) = &self.within {
+            let region = base
+                .require_region(&Id::new(id))
+                .map_err(|cause| Error::message(format!("--within: {cause}")))?;
+            scope.within = Some(HexSet::of(base.grid(), region.hexes.iter().copied()));
+        }
+        let record = self.again.as_ref().and(base.metadata().generated.as_ref());
+        let seed = self.seed.or(record.map(|record| record.seed)).unwrap_or(1);
+        Ok(WorldSpec { recipe, seed, scope })
+    }
+
+    /// The recipe of `--recipe`, or else the one that the map of `--again` records, or else the default.
+    fn load_recipe(&self, base: &Map) -> Result<Recipe> {
+        if let Some(name) = &self.recipe {
+            return Recipe::load(name, base.rules());
+        }
+        let Some(path) = &self.again else { return Recipe::load(Path::new(Recipe::DEFAULT), base.rules()) };
+        let Some(record) = &base.metadata().generated else {
+            return Err(Error::message("it records no recipe; give one with --recipe").in_file(path));
+        };
+        if let Some(warning) = version_warning(record) {
+            report("warning", warning);
+        }
+        Recipe::parse(&record.recipe, base.rules()).map_err(|error| {
+            Error::message(format!("in the recipe that it records, {}", error.cause)).in_file(path)
+        })
+    }
+
+    /// Marks the layers that `--only` and `--under` keep. Without those options, the recipe's own marks stay.
+    fn with_kept_layers(&self, recipe: Recipe) -> Result<Recipe> {
+        let only: Vec<_> = self.only.iter().map(|layer| Id::new(layer)).collect();
+        if let Some(unknown) = only.iter().find(|layer| recipe.layer(layer).is_none()) {
+            let known = recipe.layers.iter().map(|layer| layer.id.as_str());
+            let cause = UnknownName::new("layer", unknown.as_str(), known);
+            return Err(Error::message(format!("--only: in the recipe {cause}")));
+        }
+        if !only.is_empty() || self.under.is_some() {
+            let is_left_out = |id: &Id| !only.is_empty() && !only.contains(id);
+            return Ok(recipe.keeping(|id| is_left_out(id) || (self.under.is_some() && *id == SURFACE)));
+        }
+        if self.again.is_some() {
+            for layer in recipe.layers.iter().filter(|layer| layer.kept) {
+                report(
+                    "note",
+                    format_args!("the recipe keeps {} as it is; --only names the layers to make", layer.id),
+                );
+            }
+        }
+        Ok(recipe)
+    }
+
+    fn parse_conditions(&self, keys: &[String]) -> Result<Vec<Condition>> {
+        let mut conditions = Vec::new();
+        for text in &self.conditions {
+            let parsed = Condition::parse_all(text, keys);
+            conditions.extend(parsed.map_err(|cause| Error::message(format!("--where {text:?}: {cause}")))?);
+        }
+        Ok(conditions)
+    }
+
+    fn layers_on_sheet(&self, template: &Map) -> Result<Vec<LayerIndex>> {
+        if self.sheet_layers.is_empty() {
+            return Ok(template.layer_indices().collect());
+        }
+        self.sheet_layers.iter().map(|id| template.require_layer(&Id::new(id)).map_err(Error::new)).collect()
+    }
+
+    /// Checks the names of all outputs and reserves those that are known. Returns the pattern for the maps' names.
+    fn reserve_outputs(&self, seed: u64, outputs: &mut Outputs) -> Result<Option<PathBuf>> {
+        if let Some(path) = &self.sheet {
+            picture::check_name(path)?;
+        }
+        if let Some(path) = &self.figures {
+            TableFormat::of(path)?;
+        }
+        let is_range = self.seeds.is_some();
+        let pattern =
+            self.output.as_ref().map(|path| if is_range { batch::name_pattern(path) } else { path.clone() });
+        if let Some(pattern) = &pattern {
+            exchange::check_name_for_saving(pattern)?;
+            if is_range && let Some(folder) = pattern.parent() {
+                make_batch_folder(folder)?;
+            }
+        }
+        for path in self.sheet.iter().chain(&self.figures) {
+            outputs.reserve(path, FileKind::Other)?;
+        }
+        if !is_range && let Some(pattern) = &pattern {
+            exchange::reserve(&batch::file_for_seed(pattern, seed), outputs)?;
+        }
+        Ok(pattern)
+    }
+}
+
+fn make_batch_folder(folder: &Path) -> Result<()> {
+    if folder.to_string_lossy().contains(batch::SEED_PLACEHOLDER) {
+        return Err(
+            Error::message("the seed belongs in the name of the file, not of its folder").in_file(folder)
+        );
+    }
+    std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))
 }

@@ -1,26 +1,29 @@
-//! The kinds of named noise field. One may be built on those before it.
+//! The kinds of named noise field, with their parameters. `generate/noise.rs` computes their values.
+//!
+//! A field may be derived from the fields before it. The text in the table is what users read in the editor and the manual.
 
 use super::parameter::{IdKind, Parameter, RecipeItem, Value, kinds, parameters};
 use super::pass_kinds::SIZES;
 use crate::id::Id;
 
+/// Defines [`Field`], and gives each kind an `id`.
 macro_rules! fields {
-    ($($name:ident, $about:literal { $($parameters:tt)* })*) => {
-        kinds! { Field, "Field"; $($name, $about {
+    ($($name:ident, $description:literal { $($parameters:tt)* })*) => {
+        kinds! { Field, "Field"; $($name, $description {
             id: Id = Id::NONE, Name, "What passes and other fields call it";
             $($parameters)*
         })* }
 
         impl Field {
             pub fn id(&self) -> &Id {
-                match self { $(Self::$name(it) => &it.id,)* }
+                match self { $(Self::$name(field) => &field.id,)* }
             }
         }
     };
 }
 
 impl Field {
-    /// Whether it is made of other fields.
+    /// Whether the field is computed from other fields.
     pub fn is_derived(&self) -> bool {
         !matches!(self, Self::Perlin(_) | Self::Simplex(_) | Self::Worley(_))
     }
@@ -58,27 +61,5 @@ fields! {
         with: Id = Id::NONE, One(IdKind::Fields), "The second field";
         how: Id = Id::new("sum"), One(IdKind::Words(&["sum", "highest", "lowest", "product"])), "What is made of their values";
         weight: f64 = 1.0, Number(-4.0..=4.0), "What the second is multiplied by first";
-    }
-}
-
-/// Of plain noise, for one value of a field.
-const MAX_SAMPLES: u32 = 64;
-
-/// Refuses the last of `fields` if it is built on so much that it would take very long.
-pub(super) fn check_cost(fields: &[Field]) -> Result<(), String> {
-    let mut costs: Vec<u32> = Vec::new();
-    for field in fields {
-        let cost =
-            |id: &Id| fields.iter().zip(&costs).find(|(it, _)| it.id() == id).map_or(1, |(_, cost)| *cost);
-        costs.push(match field {
-            Field::Fractal(it) => it.octaves * cost(&it.of),
-            _ => 1 + field.sources().iter().map(cost).sum::<u32>(),
-        });
-    }
-    match costs.last() {
-        Some(cost) if *cost > MAX_SAMPLES => {
-            Err(format!("it is built of {cost} noises, but a field may have {MAX_SAMPLES}"))
-        }
-        _ => Ok(()),
     }
 }

@@ -1,12 +1,32 @@
-//! The values of a recipe, each described once: for its checks, its file, `--set`, the window and the manual.
+//! The values of a recipe. Each is described once, and that description serves its checks, its text in a file, `--set`,
+//! its control in the editor, and the manual.
 
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashSet;
+
 use crate::id::Id;
 use crate::rules::{Realm, Rules};
-use crate::text::no_such;
+use crate::text::UnknownName;
 
-/// What an id may name.
+/// Why a parameter's value is refused.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ParameterError {
+    #[error("{name} is {value}, but must be from {min} to {max}")]
+    OutOfRange { name: &'static str, value: f64, min: f64, max: f64 },
+    #[error("it needs an `{name}` of one word")]
+    NotOneWord { name: &'static str },
+    #[error("{name} is a number, not {text:?}")]
+    NotNumber { name: &'static str, text: String },
+    #[error("{name} is a whole number, not {text:?}")]
+    NotWholeNumber { name: &'static str, text: String },
+    #[error("{name} is true or false, not {text:?}")]
+    NotFlag { name: &'static str, text: String },
+    #[error(transparent)]
+    UnknownId(Box<UnknownName>),
+}
+
+/// The kinds of thing that an id in a recipe may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum IdKind {
     Terrains,
@@ -14,34 +34,43 @@ pub(crate) enum IdKind {
     Ores,
     Loot,
     Connections,
-    /// Biomes below ground, and terrains above.
+    /// Biomes on an underground layer, and terrains on the surface.
     Climates,
     Fields,
+    /// One of a fixed list of words.
     Words(&'static [&'static str]),
 }
 
-/// Where a value stands, which decides what it may name.
+/// The place of a parameter in its recipe, which decides what its ids may name.
 #[derive(Clone, Copy)]
 pub(crate) struct ParameterContext<'a> {
     pub rules: &'a Rules,
     pub realm: Realm,
-    /// The fields that it may read.
+    /// The fields that the parameter may name.
     pub fields: &'a [Id],
-    /// The names of all fields.
+    /// The names of all the recipe's fields.
     pub all_fields: &'a [Id],
 }
 
 impl IdKind {
-    pub fn choices(self, ParameterContext { rules, realm, fields, .. }: ParameterContext<'_>) -> Vec<Id> {
-        let resources = |ores: bool| {
-            let found = rules.resources.iter().filter(|it| !it.terrain.is_none() && rules.is_ore(it) == ores);
-            found.map(|resource| resource.id.clone()).collect()
+    /// Every id of this kind that is allowed in `context`.
+    pub fn choices(self, context: ParameterContext<'_>) -> Vec<Id> {
+        let ParameterContext { rules, realm, fields, .. } = context;
+        let resources = |wants_ores: bool| {
+            let underground = rules.resources.iter().filter(|resource| !resource.terrain.is_none());
+            underground
+                .filter(|resource| rules.is_ore(resource) == wants_ores)
+                .map(|resource| resource.id.clone())
+                .collect()
         };
         match self {
             Self::Climates if realm == Realm::Underground => rules.biomes.ids().cloned().collect(),
-            Self::Terrains | Self::Climates => {
-                rules.terrains.iter().filter(|it| it.realm == realm).map(|it| it.id.clone()).collect()
-            }
+            Self::Terrains | Self::Climates => rules
+                .terrains
+                .iter()
+                .filter(|terrain| terrain.realm == realm)
+                .map(|terrain| terrain.id.clone())
+                .collect(),
             Self::Extras => rules.extras.ids().cloned().collect(),
             Self::Ores => resources(true),
             Self::Loot => resources(false),
@@ -55,7 +84,7 @@ impl IdKind {
         self,
         mut ids: impl Iterator<Item = &'a Id>,
         context: ParameterContext<'_>,
-    ) -> Result<(), String> {
+    ) -> Result<(), ParameterError> {
         let what = match self {
             Self::Climates if context.realm == Realm::Underground => "biome",
             Self::Terrains if context.realm == Realm::Underground => "cave terrain",
@@ -68,99 +97,116 @@ impl IdKind {
             Self::Words(_) => "choice",
         };
         let choices = self.choices(context);
-        let known: rustc_hash::FxHashSet<_> = choices.iter().collect();
-        let unknown = ids.find(|id| !known.contains(id));
-        unknown.map_or(Ok(()), |id| Err(no_such(what, id.as_str(), choices.iter().map(Id::as_str))))
+        let known: FxHashSet<_> = choices.iter().collect();
+        match ids.find(|id| !known.contains(id)) {
+            Some(id) => {
+                let unknown = UnknownName::new(what, id.as_str(), choices.iter().map(Id::as_str));
+                Err(ParameterError::UnknownId(unknown.into()))
+            }
+            None => Ok(()),
+        }
     }
 }
 
+/// A mutable reference to the value of a parameter, with what that value may be.
 pub(crate) enum Value<'a> {
     Number(&'a mut f64, RangeInclusive<f64>),
     Whole(&'a mut u32, RangeInclusive<u32>),
     Flag(&'a mut bool),
-    /// What the thing itself is called.
+    /// The name of the field that the parameter belongs to.
     Name(&'a mut Id),
     One(&'a mut Id, IdKind),
+    /// An id that may also be `none`.
     Optional(&'a mut Id, IdKind),
     List(&'a mut Vec<Id>, IdKind),
-    /// Of [`IdKind::Climates`], where `none` leaves a hex as it is.
+    /// Rows of [`IdKind::Climates`], in which `none` leaves a hex as it is.
     Table(&'a mut Vec<Vec<Id>>),
 }
 
-fn within<T: PartialOrd + std::fmt::Display>(
-    name: &str,
-    value: &T,
+fn check_range<T: Copy + PartialOrd + Into<f64>>(
+    name: &'static str,
+    value: T,
     range: &RangeInclusive<T>,
-) -> Result<(), String> {
-    match range.contains(value) {
-        true => Ok(()),
-        false => Err(format!("{name} is {value}, but must be from {} to {}", range.start(), range.end())),
+) -> Result<(), ParameterError> {
+    if range.contains(&value) {
+        return Ok(());
     }
+    let (min, max) = (*range.start(), *range.end());
+    Err(ParameterError::OutOfRange { name, value: value.into(), min: min.into(), max: max.into() })
 }
 
+/// `text` as a RON string.
 pub(super) fn quoted(text: &str) -> String {
     ron::to_string(text).unwrap_or_default()
 }
 
-fn listed(ids: &[Id]) -> String {
+fn ron_list(ids: &[Id]) -> String {
     format!("[{}]", ids.iter().map(|id| quoted(id.as_str())).collect::<Vec<_>>().join(", "))
 }
 
-fn ids(text: &str) -> Vec<Id> {
+fn parse_ids(text: &str) -> Vec<Id> {
     text.split([',', ' ', '[', ']', '"']).filter(|word| !word.is_empty()).map(Id::new).collect()
 }
 
 pub(crate) struct Parameter<'a> {
+    /// The name that the parameter has in a file.
     pub name: &'static str,
+    /// The description that users read.
     pub help: &'static str,
     pub value: Value<'a>,
 }
 
 impl Parameter<'_> {
-    pub(super) fn check(&self, context: ParameterContext<'_>) -> Result<(), String> {
-        let given = |id: &&Id| !id.is_none();
+    pub(super) fn check(&self, context: ParameterContext<'_>) -> Result<(), ParameterError> {
+        let is_given = |id: &&Id| !id.is_none();
         match &self.value {
-            Value::Number(value, range) => within(self.name, *value, range),
-            Value::Whole(value, range) => within(self.name, *value, range),
+            Value::Number(value, range) => check_range(self.name, **value, range),
+            Value::Whole(value, range) => check_range(self.name, **value, range),
             Value::Flag(_) => Ok(()),
             Value::Name(id) if id.members().count() == 1 => Ok(()),
-            Value::Name(_) => Err(format!("it needs an `{}` of one word", self.name)),
-            Value::One(id, among) => among.check([&**id].into_iter(), context),
-            Value::Optional(id, among) => among.check([&**id].into_iter().filter(given), context),
-            Value::List(ids, among) => among.check(ids.iter(), context),
-            Value::Table(rows) => IdKind::Climates.check(rows.iter().flatten().filter(given), context),
+            Value::Name(_) => Err(ParameterError::NotOneWord { name: self.name }),
+            Value::One(id, kind) => kind.check([&**id].into_iter(), context),
+            Value::Optional(id, kind) => kind.check([&**id].into_iter().filter(is_given), context),
+            Value::List(ids, kind) => kind.check(ids.iter(), context),
+            Value::Table(rows) => IdKind::Climates.check(rows.iter().flatten().filter(is_given), context),
         }
     }
 
-    /// Takes a value as it is typed: a list has commas between its ids, and a table slashes between its rows.
-    pub fn set(&mut self, text: &str) -> Result<(), String> {
-        let (name, text) = (self.name, text.trim());
-        let refusal = |kind: &str| format!("{name} is {kind}, not {text:?}");
+    /// Sets the value from text as a user types it: a list has commas between its ids, and a table slashes between its rows.
+    pub fn set(&mut self, text: &str) -> Result<(), ParameterError> {
+        let name = self.name;
+        let text = text.trim();
         match &mut self.value {
-            Value::Number(value, _) => **value = text.parse().map_err(|_| refusal("a number"))?,
-            Value::Whole(value, _) => **value = text.parse().map_err(|_| refusal("a whole number"))?,
+            Value::Number(value, _) => {
+                **value = text.parse().map_err(|_| ParameterError::NotNumber { name, text: text.into() })?;
+            }
+            Value::Whole(value, _) => {
+                **value =
+                    text.parse().map_err(|_| ParameterError::NotWholeNumber { name, text: text.into() })?;
+            }
             Value::Flag(value) => {
-                **value = text.to_lowercase().parse().map_err(|_| refusal("true or false"))?
+                let parsed = text.to_lowercase().parse();
+                **value = parsed.map_err(|_| ParameterError::NotFlag { name, text: text.into() })?;
             }
             Value::Name(id) | Value::One(id, _) | Value::Optional(id, _) => {
-                **id = Id::new(text.trim_matches('"'))
+                **id = Id::new(text.trim_matches('"'));
             }
-            Value::List(list, _) => **list = ids(text),
-            Value::Table(rows) => **rows = text.split('/').map(ids).collect(),
+            Value::List(list, _) => **list = parse_ids(text),
+            Value::Table(rows) => **rows = text.split('/').map(parse_ids).collect(),
         }
         Ok(())
     }
 
-    /// As RON.
+    /// The value as RON.
     pub fn text(&self) -> String {
         match &self.value {
             Value::Number(value, _) => value.to_string(),
             Value::Whole(value, _) => value.to_string(),
             Value::Flag(value) => value.to_string(),
             Value::Name(id) | Value::One(id, _) | Value::Optional(id, _) => quoted(id.as_str()),
-            Value::List(ids, _) => listed(ids),
+            Value::List(ids, _) => ron_list(ids),
             Value::Table(rows) => {
-                format!("[{}]", rows.iter().map(|row| listed(row)).collect::<Vec<_>>().join(", "))
+                format!("[{}]", rows.iter().map(|row| ron_list(row)).collect::<Vec<_>>().join(", "))
             }
         }
     }
@@ -193,9 +239,10 @@ macro_rules! parameters {
     };
 }
 
-/// Defines an enum of such structs, each with a `roll`, that RON spells `Name(field: value, …)`.
+/// Defines one struct of parameters for each kind, each with a `roll`, and an enum of those structs. RON spells a value
+/// of the enum `Name(field: value, …)`, and may leave out any field.
 macro_rules! kinds {
-    ($(#[$attribute:meta])* $enum:ident, $record:literal; $($name:ident, $about:literal {
+    ($(#[$attribute:meta])* $enum:ident, $record:literal; $($name:ident, $description:literal {
         $($field:ident: $type:ty = $default:expr, $value:ident $(($limits:expr))?, $help:literal;)*
     })*) => {
         $(parameters! { $name {
@@ -216,8 +263,8 @@ macro_rules! kinds {
             fn from(record: Record) -> Self {
                 match record {
                     $(Record::$name { $($field,)* roll } => {
-                        let usual = $name::default();
-                        Self::$name($name { $($field: $field.unwrap_or(usual.$field),)* roll: roll.unwrap_or(0) })
+                        let default = $name::default();
+                        Self::$name($name { $($field: $field.unwrap_or(default.$field),)* roll: roll.unwrap_or(0) })
                     })*
                 }
             }
@@ -233,19 +280,19 @@ macro_rules! kinds {
             }
 
             fn description(&self) -> &'static str {
-                match self { $(Self::$name(_) => $about,)* }
+                match self { $(Self::$name(_) => $description,)* }
             }
 
             fn parameters(&mut self) -> Vec<Parameter<'_>> {
-                match self { $(Self::$name(it) => it.parameters(),)* }
+                match self { $(Self::$name(item) => item.parameters(),)* }
             }
 
             fn roll(&self) -> u32 {
-                match self { $(Self::$name(it) => it.roll,)* }
+                match self { $(Self::$name(item) => item.roll,)* }
             }
 
             fn roll_again(&mut self) {
-                match self { $(Self::$name(it) => it.roll = it.roll.wrapping_add(1),)* }
+                match self { $(Self::$name(item) => item.roll = item.roll.wrapping_add(1),)* }
             }
         }
     };
@@ -255,21 +302,27 @@ pub(super) use {kinds, parameters};
 
 /// A pass or a field.
 pub(crate) trait RecipeItem: Clone + PartialEq {
-    /// One of each kind, as it is when nothing is given.
+    /// One item of each kind, with default values.
     fn all() -> Vec<Self>;
+    /// The name of the item's kind, as a file spells it.
     fn kind(&self) -> &'static str;
     fn description(&self) -> &'static str;
     fn parameters(&mut self) -> Vec<Parameter<'_>>;
+    /// The number that gives this item other dice than it would have by default.
     fn roll(&self) -> u32;
     fn roll_again(&mut self);
 
-    /// The fields that it reads.
+    /// The fields that the item reads.
     fn sources(&self) -> Vec<Id> {
         let mut copy = self.clone();
-        let named = copy.parameters().into_iter().filter_map(|parameter| match parameter.value {
-            Value::One(id, IdKind::Fields) | Value::Optional(id, IdKind::Fields) => Some(id.clone()),
-            _ => None,
-        });
-        named.filter(|id| !id.is_none()).collect()
+        let mut sources = Vec::new();
+        for parameter in copy.parameters() {
+            if let Value::One(id, IdKind::Fields) | Value::Optional(id, IdKind::Fields) = parameter.value
+                && !id.is_none()
+            {
+                sources.push(id.clone());
+            }
+        }
+        sources
     }
 }

@@ -1,4 +1,7 @@
-//! The kinds of pass, with their parameters. `generate::passes` has what they do.
+//! The kinds of pass, with their parameters. `generate/passes` has what they do.
+//!
+//! The name of a pass is stored in recipes and keys its dice, so it must never change. The defaults are part of the
+//! recipe's format, and must not change either. The text in the table is what users read in the editor and the manual.
 
 use std::ops::RangeInclusive;
 
@@ -9,11 +12,14 @@ use crate::rules::Realm;
 pub(super) const SIZES: RangeInclusive<f64> = 1.0..=4096.0;
 const SHARES: RangeInclusive<f64> = 0.0..=1.0;
 const DENSITIES: RangeInclusive<f64> = 0.0..=20.0;
-const LENGTHS: RangeInclusive<u32> = Pass::SHORTEST_CHANNEL..=200;
+const LENGTHS: RangeInclusive<u32> = Pass::MIN_CHANNEL_LENGTH..=200;
+/// The default `terrain` of a `Patches` pass that is added to the surface. The default in the table is for caves.
+const DEFAULT_SURFACE_PATCH: &str = "forest";
 
+/// Defines [`Pass`], and gives each kind a `chance`. The pattern after `on` is the realms that the pass suits.
 macro_rules! passes {
-    ($($name:ident on $realm:pat, $about:literal { $($parameters:tt)* })*) => {
-        kinds! { Pass, "Pass"; $($name, $about {
+    ($($name:ident on $realm:pat, $description:literal { $($parameters:tt)* })*) => {
+        kinds! { Pass, "Pass"; $($name, $description {
             $($parameters)*
             chance: f64 = 1.0, Number(SHARES), "The share of seeds in which it runs";
         })* }
@@ -25,32 +31,36 @@ macro_rules! passes {
             }
 
             pub fn chance(&self) -> f64 {
-                match self { $(Self::$name(it) => it.chance,)* }
+                match self { $(Self::$name(pass) => pass.chance,)* }
             }
 
             pub fn set_chance(&mut self, chance: f64) {
-                match self { $(Self::$name(it) => it.chance = chance,)* }
+                match self { $(Self::$name(pass) => pass.chance = chance,)* }
             }
         }
     };
 }
 
 impl Pass {
-    pub const SHORTEST_CHANNEL: u32 = 12;
+    /// The least number of hexes in an underground river or a lava tube.
+    pub const MIN_CHANNEL_LENGTH: u32 = 12;
 
-    /// One of each kind that suits `realm`, with values that do.
+    /// One pass of each kind that suits `realm`, with default values that suit the realm too.
     pub fn all_for(realm: Realm) -> Vec<Self> {
-        let fitted = |pass| match pass {
-            Self::Patches(it) if realm == Realm::Surface => {
-                Self::Patches(Patches { terrain: "forest".into(), ..it })
+        let mut passes = Self::all();
+        passes.retain(|pass| pass.suits(realm));
+        for pass in &mut passes {
+            if let Self::Patches(patches) = pass
+                && realm == Realm::Surface
+            {
+                patches.terrain = Id::new(DEFAULT_SURFACE_PATCH);
             }
-            pass => pass,
-        };
-        Self::all().into_iter().filter(|pass| pass.suits(realm)).map(fitted).collect()
+        }
+        passes
     }
 }
 
-// In an order that works.
+// The editor and the manual list the passes in this order, which is one that works in a recipe.
 passes! {
     Seas on Surface, "Land, seas and lakes" {
         masses: u32 = 0, Whole(0..=12), "How many continents there are; 0 leaves it to the noise, and gives islands";

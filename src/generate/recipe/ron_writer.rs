@@ -1,24 +1,31 @@
-//! A recipe as text, one pass to a line.
+//! Writes a recipe as RON, with one pass on each line.
+//!
+//! A map stores this text, so any change to it changes the bytes of generated maps.
 
 use std::path::Path;
 
 use super::parameter::quoted;
-use super::{FORMAT, Parameter, Recipe, RecipeItem};
+use super::{FORMAT, Parameter, Recipe, RecipeFileError, RecipeItem};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
 use crate::text::{self, Comments, Restored};
 
-/// Every value is spelt out, so that the text means the same if a default changes; but not one that says nothing.
-fn spelt(parameters: Vec<Parameter<'_>>) -> String {
-    let pairs = parameters.iter().map(|parameter| (parameter.name, parameter.text()));
-    let telling = pairs.filter(|(name, text)| {
-        !matches!((*name, text.as_str()), ("roll", "0") | ("chance", "1") | ("field", "\"none\""))
-    });
-    telling.map(|(name, text)| format!("{name}: {text}")).collect::<Vec<_>>().join(", ")
+/// Every value is written, so that the text means the same if a default changes. Only a `roll`, a `chance` or a `field`
+/// that has no effect is left out.
+fn parameter_list(parameters: &[Parameter<'_>]) -> String {
+    let mut entries = Vec::new();
+    for parameter in parameters {
+        let text = parameter.text();
+        if !matches!((parameter.name, text.as_str()), ("roll", "0") | ("chance", "1") | ("field", "\"none\""))
+        {
+            entries.push(format!("{}: {text}", parameter.name));
+        }
+    }
+    entries.join(", ")
 }
 
-fn line(step: &mut impl RecipeItem, indent: usize) -> String {
-    format!("{:indent$}{}({}),", "", step.kind(), spelt(step.parameters()))
+fn item_line(item: &mut impl RecipeItem, indent: usize) -> String {
+    format!("{:indent$}{}({}),", "", item.kind(), parameter_list(&item.parameters()))
 }
 
 impl Recipe {
@@ -32,15 +39,17 @@ impl Recipe {
             lines.push(format!("    pins: {:?},", self.pins));
         }
         lines.extend([
-            format!("    settings: ({}),", spelt(self.settings.parameters())),
+            format!("    settings: ({}),", parameter_list(&self.settings.parameters())),
             "    fields: [".into(),
         ]);
-        lines.extend(self.fields.iter_mut().map(|field| line(field, 8)));
+        lines.extend(self.fields.iter_mut().map(|field| item_line(field, 8)));
         lines.extend(["    ],".into(), "    layers: [".into()]);
         for layer in &mut self.layers {
-            let (id, kept) = (quoted(layer.id.as_str()), if layer.kept { "kept: true, " } else { "" });
-            lines.push(format!("        (id: {id}, {kept}{}, passes: [", spelt(layer.parameters())));
-            lines.extend(layer.passes.iter_mut().map(|pass| line(pass, 12)));
+            let id = quoted(layer.id.as_str());
+            let kept = if layer.kept { "kept: true, " } else { "" };
+            lines
+                .push(format!("        (id: {id}, {kept}{}, passes: [", parameter_list(&layer.parameters())));
+            lines.extend(layer.passes.iter_mut().map(|pass| item_line(pass, 12)));
             lines.push("        ]),".into());
         }
         lines.extend(["    ],".into(), ")".into()]);
@@ -48,14 +57,12 @@ impl Recipe {
     }
 
     /// Adds the recipe to `outputs`, with the comments of the file that it came from, or else of the file that it
-    /// replaces. Gives a note on any comments that had to be left out.
+    /// replaces. Returns a note on any comments that had to be left out.
     ///
     /// Which layers one map keeps is no part of the file, so `kept` is written only where the old file had it.
     pub fn write(&self, path: &Path, source: Option<&Path>, outputs: &mut Outputs) -> Result<Option<String>> {
         if !path.to_string_lossy().to_lowercase().ends_with(Self::EXTENSION) {
-            return Err(
-                Error::message(format!("a recipe's name must end in {}", Self::EXTENSION)).in_file(path)
-            );
+            return Err(Error::new(RecipeFileError::WrongExtension).in_file(path));
         }
         let old_text =
             text::read_short(source.filter(|source| source.is_file()).unwrap_or(path)).unwrap_or_default();
@@ -71,12 +78,12 @@ impl Recipe {
         Outputs::write_own(|outputs| self.write(path, None, outputs)).map(drop)
     }
 
-    /// The whole recipe, with its pins and the layers that it keeps.
+    /// The text of the whole recipe, with its pins and the layers that it keeps.
     pub fn text(self) -> String {
         self.lines().join("\n") + "\n"
     }
 
-    /// On one line, as a map stores it.
+    /// The recipe on one line and without its pins, as a map stores it.
     pub(in crate::generate) fn record(&self) -> String {
         let lines = Self { pins: Vec::new(), ..self.clone() }.lines();
         lines.iter().map(|line| line.trim_start()).collect::<Vec<_>>().join(" ")

@@ -1,57 +1,99 @@
-//! Setting any value of a recipe by a key such as `openness`, `l2.ore.density` or `fields.halls.scale`.
+//! Sets any value of a recipe by a key, such as `openness`, `l2.ore.density` or `fields.halls.scale`.
+//!
+//! Keys ignore letter case. The layer `all` stands for every layer, and a pass such as `ore#2` for the second of its kind
+//! on a layer. After an error, some of the values that the key names may already have been set.
 
+use super::parameter::ParameterError;
 use super::{LayerRecipe, Parameter, Recipe, RecipeItem};
-use crate::text::no_such;
+use crate::text::UnknownName;
 
-const FIELDS: &str = "fields";
 const EVERY_LAYER: &str = "all";
 
-fn set_among(mut parameters: Vec<Parameter<'_>>, what: &str, name: &str, value: &str) -> Result<(), String> {
-    match parameters.iter_mut().find(|parameter| parameter.name == name) {
-        Some(parameter) => parameter.set(value),
-        None => Err(no_such(what, name, parameters.iter().map(|parameter| parameter.name))),
-    }
+/// Why a value cannot be set.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SetError {
+    #[error("a key is SETTING, LAYER.NAME, LAYER.PASS.NAME or fields.FIELD.NAME")]
+    MalformedKey,
+    #[error(transparent)]
+    UnknownName(#[from] UnknownName),
+    #[error(transparent)]
+    Value(#[from] ParameterError),
 }
 
 impl Recipe {
-    /// The result must still be checked.
-    pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+    /// Sets each value that `key` names. The recipe must be checked afterwards, since any value of the right type is
+    /// accepted.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), SetError> {
         let key = key.trim().to_lowercase();
-        match key.split('.').collect::<Vec<_>>()[..] {
-            [name] | ["settings", name] => set_among(self.settings.parameters(), "setting", name, value),
-            [FIELDS, id, name] => {
-                let unknown = no_such("field", id, self.fields.iter().map(|field| field.id().as_str()));
-                let field = self.fields.iter_mut().find(|field| *field.id() == id).ok_or(unknown)?;
-                set_among(field.parameters(), "parameter", name, value)
+        let parts: Vec<_> = key.split('.').collect();
+        match parts[..] {
+            [name] | ["settings", name] => set_parameter(self.settings.parameters(), "setting", name, value),
+            ["fields", id, name] => {
+                let Some(field) = self.fields.iter_mut().find(|field| *field.id() == id) else {
+                    let known = self.fields.iter().map(|field| field.id().as_str());
+                    return Err(UnknownName::new("field", id, known).into());
+                };
+                set_parameter(field.parameters(), "parameter", name, value)
             }
-            [layer, name] => self
-                .layers_called(layer)?
-                .into_iter()
-                .try_for_each(|it| set_among(it.parameters(), "parameter", name, value)),
-            [layer, pass, name] => {
-                let (kind, number) =
-                    pass.split_once('#').map_or((pass, None), |(kind, number)| (kind, Some(number)));
-                let mut layers = self.layers_called(layer)?;
-                let mut kinds: Vec<_> =
-                    layers.iter().flat_map(|layer| &layer.passes).map(RecipeItem::kind).collect();
-                kinds.sort_unstable();
-                kinds.dedup();
-                let chosen = layers.iter_mut().flat_map(|layer| {
-                    let alike = layer.passes.iter_mut().filter(|pass| pass.kind().eq_ignore_ascii_case(kind));
-                    (1..).zip(alike).filter(|(place, _)| number.is_none_or(|it| it.parse() == Ok(*place)))
-                });
-                let mut chosen = chosen.peekable();
-                chosen.peek().ok_or_else(|| no_such("pass", pass, kinds))?;
-                chosen.try_for_each(|(_, pass)| set_among(pass.parameters(), "parameter", name, value))
+            [layer, name] => {
+                for layer in self.layers_called(layer)? {
+                    set_parameter(layer.parameters(), "parameter", name, value)?;
+                }
+                Ok(())
             }
-            _ => Err("a key is SETTING, LAYER.NAME, LAYER.PASS.NAME or fields.FIELD.NAME".into()),
+            [layer, pass, name] => set_in_passes(self.layers_called(layer)?, pass, name, value),
+            _ => Err(SetError::MalformedKey),
         }
     }
 
-    fn layers_called(&mut self, name: &str) -> Result<Vec<&mut LayerRecipe>, String> {
-        let unknown = no_such("layer", name, self.layers.iter().map(|layer| layer.id.as_str()));
-        let layers: Vec<_> =
-            self.layers.iter_mut().filter(|layer| layer.id == name || name == EVERY_LAYER).collect();
-        if layers.is_empty() { Err(unknown) } else { Ok(layers) }
+    fn layers_called(&mut self, name: &str) -> Result<Vec<&mut LayerRecipe>, UnknownName> {
+        let is_meant = |layer: &LayerRecipe| layer.id == name || name == EVERY_LAYER;
+        if !self.layers.iter().any(is_meant) {
+            return Err(UnknownName::new("layer", name, self.layers.iter().map(|layer| layer.id.as_str())));
+        }
+        Ok(self.layers.iter_mut().filter(|layer| is_meant(layer)).collect())
+    }
+}
+
+/// `selector` is a kind of pass, which may be followed by `#` and a number.
+fn set_in_passes(
+    mut layers: Vec<&mut LayerRecipe>,
+    selector: &str,
+    name: &str,
+    value: &str,
+) -> Result<(), SetError> {
+    let (kind, wanted_number) = match selector.split_once('#') {
+        Some((kind, number)) => (kind, Some(number)),
+        None => (selector, None),
+    };
+    let mut is_found = false;
+    for layer in &mut layers {
+        let passes = layer.passes.iter_mut().filter(|pass| pass.kind().eq_ignore_ascii_case(kind));
+        for (number, pass) in (1..).zip(passes) {
+            if wanted_number.is_none_or(|wanted| wanted.parse() == Ok(number)) {
+                is_found = true;
+                set_parameter(pass.parameters(), "parameter", name, value)?;
+            }
+        }
+    }
+    if is_found {
+        return Ok(());
+    }
+    let mut kinds: Vec<_> = layers.iter().flat_map(|layer| &layer.passes).map(RecipeItem::kind).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    Err(UnknownName::new("pass", selector, kinds).into())
+}
+
+/// `what` is the word for a parameter in the message about an unknown name.
+fn set_parameter(
+    mut parameters: Vec<Parameter<'_>>,
+    what: &str,
+    name: &str,
+    value: &str,
+) -> Result<(), SetError> {
+    match parameters.iter_mut().find(|parameter| parameter.name == name) {
+        Some(parameter) => Ok(parameter.set(value)?),
+        None => Err(UnknownName::new(what, name, parameters.iter().map(|parameter| parameter.name)).into()),
     }
 }

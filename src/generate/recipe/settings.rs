@@ -1,11 +1,29 @@
-//! The simple controls on top of a recipe. Each scales the passes that it concerns.
+//! The settings of a recipe: simple controls, each of which scales all the passes that it concerns.
 
 use super::parameter::{IdKind, Parameter, Value, parameters};
 use crate::grid::Symmetry;
 use crate::id::Id;
 
-const SYMMETRIES: [&str; 7] =
-    ["none", "left_right", "top_bottom", "both_mirrors", "half_turn", "three_way", "six_way"];
+/// The stored name of each symmetry.
+const SYMMETRIES: [(&str, Symmetry); 7] = [
+    ("none", Symmetry::Off),
+    ("left_right", Symmetry::LeftRight),
+    ("top_bottom", Symmetry::TopBottom),
+    ("both_mirrors", Symmetry::BothMirrors),
+    ("half_turn", Symmetry::HalfTurn),
+    ("three_way", Symmetry::ThreeWay),
+    ("six_way", Symmetry::SixWay),
+];
+
+const SYMMETRY_NAMES: [&str; SYMMETRIES.len()] = {
+    let mut names = [""; SYMMETRIES.len()];
+    let mut index = 0;
+    while index < names.len() {
+        names[index] = SYMMETRIES[index].0;
+        index += 1;
+    }
+    names
+};
 
 parameters! {
     #[derive(serde::Deserialize)]
@@ -15,7 +33,7 @@ parameters! {
         mountains: f64 = 0.3, Number(0.0..=0.8), "The share of the land that is hills and mountains";
         players: u32 = 4, Whole(0..=32), "How many starts there are, at least";
         variety: f64 = 0.5, Number(0.0..=1.0), "How far each seed strays from the recipe's sizes and numbers";
-        symmetry: Id = Id::NONE, One(IdKind::Words(&SYMMETRIES)), "Gives each player a copy of the same ground";
+        symmetry: Id = Id::NONE, One(IdKind::Words(&SYMMETRY_NAMES)), "Gives each player a copy of the same ground";
         openness: f64 = 0.3, Number(0.15..=0.7), "The share of each floor that is hollow";
         passages: f64 = 0.5, Number(0.0..=1.0), "How many ways join the chambers, beyond the one that each needs";
         stacking: f64 = 0.35, Number(0.0..=1.0), "How much the chambers of one floor lie over those of the next";
@@ -30,8 +48,7 @@ parameters! {
 
 impl Settings {
     pub fn symmetry(&self) -> Symmetry {
-        use Symmetry::*;
-        let place = SYMMETRIES.iter().position(|word| self.symmetry == *word).unwrap_or_default();
-        [Off, LeftRight, TopBottom, BothMirrors, HalfTurn, ThreeWay, SixWay][place]
+        let known = SYMMETRIES.into_iter().find(|(name, _)| self.symmetry == *name);
+        known.map_or(Symmetry::Off, |(_, symmetry)| symmetry)
     }
 }
