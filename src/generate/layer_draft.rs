@@ -1,4 +1,8 @@
-//! One layer while it is being made: flat, and with a table of its own, so that layers can be made side by side.
+//! One layer while it is being generated.
+//!
+//! A draft keeps its cells in one flat vector, and has its own table of hex kinds, so that several layers can be
+//! generated in parallel. Its flags and its counts follow its cells as long as cells are changed only by
+//! [`LayerDraft::set`]. A draft knows nothing of symmetry or of fixed hexes: `PassContext` takes care of those.
 
 use std::collections::BTreeMap;
 
@@ -7,68 +11,93 @@ use super::sampling::SiteValues;
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{Cell, HexKind, LayerIndex, Map, Object, Paint, Plane, Player};
+use crate::rules::LayerKind;
 
 bitflags::bitflags! {
-    /// What passes ask about a hex.
+    /// The properties of a hex that passes ask about.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(super) struct HexFlags: u16 {
         const ROCK = 1;
         const HOLLOW = 1 << 1;
         const PASSABLE = 1 << 2;
-        /// It has the layer's usual ground, with at most some ore in it.
+        /// The hex has the layer's default ground, with at most some ore in it.
         const BARE = 1 << 3;
         const WATER = 1 << 4;
         const HOT = 1 << 5;
-        /// A bridge would cross it, or does.
+        /// The hex has a terrain that a bridge can cross, with or without the bridge.
         const RIVER = 1 << 6;
-        /// Its biome has no water.
+        /// The hex's biome allows no water.
         const DRY = 1 << 7;
-        /// Hills or mountains.
+        /// The hex is hills or mountains.
         const HIGH = 1 << 8;
 
-        /// It is not to be generated.
+        /// The hex is outside the scope, and must not change.
         const FIXED = 1 << 9;
-        /// Nothing is made here: at the map's rim, or where a symmetry gives no partner.
+        /// Nothing is placed on the hex, because it is at the map's edge or the symmetry gives it no partner.
         const RIM = 1 << 10;
-        /// Far from the sketch, so that only a passage may come through.
+        /// The hex is so far from the user's sketch that only a passage may go through it.
         const FAR_FROM_SKETCH = 1 << 11;
-        /// Rock that gives a pattern its shape, and is dug last.
+        /// The hex is rock that gives a pattern its shape, and is dug last.
         const FIRM = 1 << 12;
-        /// It must stay walkable.
+        /// The hex must stay walkable.
         const ANCHOR = 1 << 13;
-        /// In a sealed pocket, or its wall.
+        /// The hex is in a sealed pocket or in the pocket's wall.
         const SEALED = 1 << 14;
-        /// An object stands on it.
+        /// An object stands on the hex.
         const OCCUPIED = 1 << 15;
     }
 }
 
 impl HexFlags {
-    /// Those that are given to a hex, and do not follow from what it holds.
-    const MARKS: Self = Self::from_bits_retain(!(Self::FIXED.bits() - 1));
+    /// The flags that [`LayerDraft::mark`] sets. All others follow from the hex's content.
+    const MARKS: Self = Self::OUT_OF_BOUNDS
+        .union(Self::FAR_FROM_SKETCH)
+        .union(Self::FIRM)
+        .union(Self::ANCHOR)
+        .union(Self::OCCUPIED);
+    /// The flags of hexes on which no pass places anything.
     pub const OUT_OF_BOUNDS: Self = Self::FIXED.union(Self::RIM).union(Self::SEALED);
 
     fn of(hex: &HexKind, map: &Map, layer: LayerIndex) -> Self {
-        let (rules, kind) = (map.rules(), &map.layer(layer).kind);
+        let rules = map.rules();
+        let default_terrain = &map.layer(layer).kind.terrain;
         let terrain = hex.terrain.map(|terrain| &rules.terrains[terrain]);
-        let is_raw =
-            hex.content[Plane::State].is_none() || hex.content[Plane::State] == rules.siege.dug_state;
-        let flags = [
-            (Self::ROCK, hex.state.is_some() && !hex.undermined && !hex.void),
-            (Self::HOLLOW, hex.hollow),
-            (Self::PASSABLE, hex.passable),
-            (Self::BARE, is_raw && terrain.is_some_and(|it| it.id == kind.terrain || it.in_rock)),
-            (Self::WATER, hex.water),
-            (Self::HOT, terrain.is_some_and(|it| it.heat > 0)),
-            (Self::RIVER, hex.hollow && terrain.is_some_and(|it| !it.crossed_by.is_none())),
-            (Self::DRY, rules.biomes.find(hex.content[Plane::Biome].as_str()).is_some_and(|it| it.dry)),
-            (Self::HIGH, terrain.is_some_and(|it| it.defence_bonus >= rules.generator.hill_defence_bonus)),
-        ];
-        flags.into_iter().filter(|(_, holds)| *holds).map(|(it, _)| it).collect()
+        let state = &hex.content[Plane::State];
+        let is_raw = state.is_none() || *state == rules.siege.dug_state;
+        let has_default_ground =
+            terrain.is_some_and(|terrain| terrain.id == *default_terrain || terrain.in_rock);
+        let hill_bonus = rules.generator.hill_defence_bonus;
+
+        let mut flags = Self::empty();
+        flags.set(Self::ROCK, hex.state.is_some() && !hex.undermined && !hex.void);
+        flags.set(Self::HOLLOW, hex.hollow);
+        flags.set(Self::PASSABLE, hex.passable);
+        flags.set(Self::BARE, is_raw && has_default_ground);
+        flags.set(Self::WATER, hex.water);
+        flags.set(Self::HOT, terrain.is_some_and(|terrain| terrain.heat > 0));
+        flags.set(Self::RIVER, hex.hollow && terrain.is_some_and(|terrain| !terrain.crossed_by.is_none()));
+        flags.set(
+            Self::DRY,
+            rules.biomes.find(hex.content[Plane::Biome].as_str()).is_some_and(|biome| biome.dry),
+        );
+        flags.set(Self::HIGH, terrain.is_some_and(|terrain| terrain.defence_bonus >= hill_bonus));
+        flags
+    }
+
+    /// The flags that no hex on or beside a hex with these flags may have.
+    pub fn incompatible(self) -> Self {
+        let mut incompatible = Self::empty();
+        if self.contains(Self::WATER) {
+            incompatible |= Self::HOT | Self::DRY;
+        }
+        if self.contains(Self::HOT) {
+            incompatible |= Self::WATER;
+        }
+        incompatible
     }
 }
 
-/// A paint, with what it has made of each cell so far.
+/// A paint with a cache of its result for each cell. A brush may be used on only one draft.
 pub(super) struct Brush {
     paint: Paint,
     results: Vec<Option<Cell>>,
@@ -81,32 +110,35 @@ impl Brush {
 }
 
 pub(super) struct LayerDraft {
-    /// Only its table and its rules are used.
+    /// A copy of the map that interns this draft's kinds of hex. Its own cells are not kept up to date.
     pub kind_table: Map,
     pub index: LayerIndex,
     pub cells: Vec<Cell>,
     flags: Vec<HexFlags>,
     flags_by_cell: Vec<HexFlags>,
-    /// How many hexes are hollow, and how many water.
     pub hollow_count: usize,
     pub water_count: usize,
-    /// How many hexes may be generated.
+    /// The number of hexes that may be generated.
     pub free_count: usize,
-    /// How many are to be hollow in the end, and may be water.
+    /// The number of hexes that should be hollow in the end.
     pub hollow_target: usize,
+    /// The greatest number of hexes that may be water underground.
     pub max_water: usize,
-    /// How much each hex wants to be hollow or, on the surface, dry. Empty until a pass has said.
+    /// The field that gave the layer its shape: the rock's weakness underground, and the height above the sea on the
+    /// surface. It is empty until `Caverns` or `Seas` has run.
     pub shape_field: SiteValues,
-    /// How near each hex is to the sketch that is being grown, if one is.
+    /// Each hex's nearness to the user's sketch, if the caves grow from one.
     pub sketch: Option<SiteValues>,
-    /// The lower ends of the connections from above.
+    /// The lower ends of the connections from the layer above.
     pub entrances: Vec<Site>,
+    /// The objects that passes have added.
     pub objects: Vec<Object>,
+    /// The players that passes have added.
     pub players: Vec<Player>,
     /// How many times a hex has been given other content.
     pub change_count: usize,
     pub notes: Vec<Note>,
-    /// How near the extras of mods came to growing here, by their places in the ruleset.
+    /// How near each extra of a mod came to growing on this layer, by its position in the ruleset.
     pub growth: BTreeMap<usize, GrowthStage>,
 }
 
@@ -114,32 +146,28 @@ impl LayerDraft {
     pub fn read(map: &Map, layer: LayerIndex) -> Self {
         let grid = map.grid();
         let mut cells = vec![Cell::default(); grid.area()];
-        (0..)
-            .zip(cells.chunks_mut(grid.width() as usize))
-            .for_each(|(row, cells)| map.layer(layer).read_row(row, cells));
+        for (row, cells) in (0..).zip(cells.chunks_mut(grid.width() as usize)) {
+            map.layer(layer).read_row(row, cells);
+        }
         let flags_by_cell: Vec<_> = map.kinds().iter().map(|kind| HexFlags::of(kind, map, layer)).collect();
         let flags: Vec<_> = cells.iter().map(|cell| flags_by_cell[cell.index()]).collect();
-        let count = |wanted| flags.iter().filter(|it| it.contains(wanted)).count();
-        let (shape_field, sketch, entrances, objects, players) = Default::default();
-        let (hollow_count, water_count, kind_table) =
-            (count(HexFlags::HOLLOW), count(HexFlags::WATER), map.clone());
-        let (free_count, hollow_target, max_water) = (0, 0, 0);
+        let count = |wanted| flags.iter().filter(|flags| flags.contains(wanted)).count();
         Self {
-            kind_table,
+            kind_table: map.clone(),
             index: layer,
+            hollow_count: count(HexFlags::HOLLOW),
+            water_count: count(HexFlags::WATER),
             cells,
             flags,
             flags_by_cell,
-            hollow_count,
-            water_count,
-            free_count,
-            hollow_target,
-            max_water,
-            shape_field,
-            sketch,
-            entrances,
-            objects,
-            players,
+            free_count: 0,
+            hollow_target: 0,
+            max_water: 0,
+            shape_field: SiteValues::new(),
+            sketch: None,
+            entrances: Vec::new(),
+            objects: Vec::new(),
+            players: Vec::new(),
             change_count: 0,
             notes: Vec::new(),
             growth: BTreeMap::new(),
@@ -148,6 +176,11 @@ impl LayerDraft {
 
     pub fn id(&self) -> &Id {
         self.kind_table.layer(self.index).id()
+    }
+
+    /// The ruleset's definition of this layer.
+    pub fn layer_kind(&self) -> &LayerKind {
+        &self.kind_table.layer(self.index).kind
     }
 
     pub fn is_underground(&self) -> bool {
@@ -162,71 +195,80 @@ impl LayerDraft {
         self.kind_table.kind(self.cells[site])
     }
 
-    /// Whether it has any of `traits`.
+    /// Whether the hex has any of `flags`.
     #[inline]
     pub fn has(&self, site: Site, flags: HexFlags) -> bool {
         self.flags[site].intersects(flags)
     }
 
-    /// Whether it has any of `wanted`, and none of `unwanted`.
+    /// Whether the hex has any of `wanted`, and none of `unwanted`.
     #[inline]
     pub fn is(&self, site: Site, wanted: HexFlags, unwanted: HexFlags) -> bool {
         self.has(site, wanted) & !self.has(site, unwanted)
     }
 
+    /// Adds flags that stay when the hex's content changes.
     pub fn mark(&mut self, site: Site, marks: HexFlags) {
         self.flags[site] |= marks;
     }
 
     pub fn set(&mut self, site: Site, cell: Cell) {
-        let (old, new) = (self.flags[site], self.flags_by_cell[cell.index()]);
-        for (count, counted) in
-            [(&mut self.hollow_count, HexFlags::HOLLOW), (&mut self.water_count, HexFlags::WATER)]
-        {
-            *count = *count + usize::from(new.contains(counted)) - usize::from(old.contains(counted));
-        }
+        let old = self.flags[site];
+        let new = self.flags_by_cell[cell.index()];
+        let updated =
+            |count: usize, flag| count + usize::from(new.contains(flag)) - usize::from(old.contains(flag));
+        self.hollow_count = updated(self.hollow_count, HexFlags::HOLLOW);
+        self.water_count = updated(self.water_count, HexFlags::WATER);
         self.change_count += usize::from(self.cells[site] != cell);
-        (self.cells[site], self.flags[site]) = (cell, old & HexFlags::MARKS | new);
+        self.cells[site] = cell;
+        self.flags[site] = (old & HexFlags::MARKS) | new;
     }
 
-    /// What `brush` makes of a hex.
+    /// The cell that `brush` would turn a hex into. The hex itself does not change.
     #[inline]
     pub fn painted(&mut self, site: Site, brush: &mut Brush) -> Cell {
         let cell = self.cells[site];
-        brush.results.get(cell.index()).copied().flatten().unwrap_or_else(|| self.work_out(cell, brush))
+        match brush.results.get(cell.index()) {
+            Some(Some(result)) => *result,
+            Some(None) | None => self.paint_and_cache(cell, brush),
+        }
     }
 
     #[cold]
-    fn work_out(&mut self, cell: Cell, brush: &mut Brush) -> Cell {
+    fn paint_and_cache(&mut self, cell: Cell, brush: &mut Brush) -> Cell {
         let result = self.kind_table.painted(self.index, cell, &brush.paint);
-        let new_kinds = &self.kind_table.kinds()[self.flags_by_cell.len()..];
-        self.flags_by_cell
-            .extend(new_kinds.iter().map(|kind| HexFlags::of(kind, &self.kind_table, self.index)));
+        for kind in &self.kind_table.kinds()[self.flags_by_cell.len()..] {
+            self.flags_by_cell.push(HexFlags::of(kind, &self.kind_table, self.index));
+        }
         brush.results.resize(self.flags_by_cell.len(), None);
         brush.results[cell.index()] = Some(result);
         result
     }
 
-    /// The traits that a blank hex would have under `brush`.
+    /// The flags that a blank hex would have after `brush` has painted it.
     pub fn flags_of(&self, brush: &Brush) -> HexFlags {
-        let mut kind_table = self.kind_table.clone();
-        let cell = kind_table.painted(self.index, self.blank(), &brush.paint);
-        HexFlags::of(kind_table.kind(cell), &kind_table, self.index)
+        let mut table = self.kind_table.clone();
+        let cell = table.painted(self.index, self.blank(), &brush.paint);
+        HexFlags::of(table.kind(cell), &table, self.index)
     }
 
-    /// `map` must have the layers of the one that it was read from.
+    /// Replaces the layer in `map`, and adds the new objects and players. `map` must have the same layers as the map
+    /// that the draft was read from.
     pub fn write_to(self, map: &mut Map) {
-        let (mut translated, mut cells) = (vec![None; self.kind_table.kinds().len()], self.cells);
+        let mut cells_in_map = vec![None; self.kind_table.kinds().len()];
+        let mut cells = self.cells;
         for cell in &mut cells {
             let intern = || map.intern(self.index, self.kind_table.kind(*cell).content.clone());
-            *cell = *translated[cell.index()].get_or_insert_with(intern);
+            *cell = *cells_in_map[cell.index()].get_or_insert_with(intern);
         }
-        (0..)
-            .zip(cells.chunks(map.grid().width() as usize))
-            .for_each(|(row, cells)| map.set_row(self.index, row, cells));
+        for (row, cells) in (0..).zip(cells.chunks(map.grid().width() as usize)) {
+            map.set_row(self.index, row, cells);
+        }
         if !self.players.is_empty() {
             map.metadata_mut().players.extend(self.players);
         }
-        self.objects.into_iter().for_each(|object| map.objects.add(object));
+        for object in self.objects {
+            map.objects.add(object);
+        }
     }
 }

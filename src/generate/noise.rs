@@ -1,4 +1,7 @@
-//! Noise as a function of place, in hex widths. It repeats exactly where the map wraps, and so has no seam.
+//! Noise as a function of position.
+//!
+//! Along an axis on which the map wraps, every kind of noise repeats exactly, and so it has no seam. To make that
+//! possible, the size of its features along that axis is rounded to fit a whole number of times into the map.
 
 use noise::core::perlin::perlin_2d;
 use noise::core::simplex::simplex_2d;
@@ -9,15 +12,16 @@ use crate::dice::Dice;
 use crate::grid::{Grid, SQRT_3};
 use crate::id::Id;
 
-pub(super) type Place = [f64; 2];
+/// A position on the map, in hex widths.
+pub(super) type NoisePoint = [f64; 2];
 
-/// Random values on whole-numbered points.
+/// Random values at the points whose coordinates are whole numbers.
 pub(super) struct Lattice {
     dice: Dice,
     frequency: [f64; 2],
-    /// Keeps hexes off the points, where gradient noise is always 0.
+    /// This offset keeps hexes off the points, where gradient noise is always 0.
     offset: [f64; 2],
-    /// After how many points it repeats; 0 along an axis that does not wrap.
+    /// The number of points after which the values repeat, or 0 along an axis that does not wrap.
     period: [isize; 2],
 }
 
@@ -33,7 +37,8 @@ impl Lattice {
         Self { dice, frequency, offset, period: period.map(|points| points as isize) }
     }
 
-    fn point(&self, [x, y]: Place) -> Place {
+    /// Converts a position on the map to the coordinates of the lattice.
+    fn to_lattice(&self, [x, y]: NoisePoint) -> NoisePoint {
         [x * self.frequency[0] + self.offset[0], y * self.frequency[1] + self.offset[1]]
     }
 
@@ -45,16 +50,18 @@ impl Lattice {
             .bits()
     }
 
-    /// The distances to the nearest two of the points that are scattered one to a cell. The crate's Worley noise
-    /// gives only the first, which makes no cracks.
-    fn nearest_two(&self, place: Place) -> [f64; 2] {
-        let [x, y] = self.point(place);
+    /// The distances to the nearest two of the points that are scattered one to a cell. The Worley noise of the `noise`
+    /// crate gives only the first distance, and cracks need both.
+    fn nearest_two(&self, position: NoisePoint) -> [f64; 2] {
+        let [x, y] = self.to_lattice(position);
         let mut nearest = [f64::MAX; 2];
         for cell in 0..9 {
-            let (column, row) = (x.floor() as isize + cell % 3 - 1, y.floor() as isize + cell / 3 - 1);
+            let column = x.floor() as isize + cell % 3 - 1;
+            let row = y.floor() as isize + cell / 3 - 1;
             let jitter =
                 |shift: u32| 0.1 + 0.8 * f64::from((self.bits(column, row) >> shift) as u16) / 65536.0;
-            let (across, down) = (column as f64 + jitter(0) - x, row as f64 + jitter(16) - y);
+            let across = column as f64 + jitter(0) - x;
+            let down = row as f64 + jitter(16) - y;
             let square = across * across + down * down;
             nearest = [nearest[0].min(square), nearest[1].min(square.max(nearest[0]))];
         }
@@ -62,17 +69,19 @@ impl Lattice {
     }
 
     /// A simplex lattice is skewed and cannot repeat, so it fades into itself over the period instead.
-    fn simplex(&self, place: Place) -> f64 {
-        let (point, plain) = (self.point(place), Self { period: [0; 2], ..*self });
+    fn simplex(&self, position: NoisePoint) -> f64 {
+        let point = self.to_lattice(position);
+        let unwrapped = Self { period: [0; 2], ..*self };
         let copies = |axis: usize| {
             let period = self.period[axis] as f64;
             let within = if period > 0.0 { point[axis].rem_euclid(period) } else { point[axis] };
             let far = if period > 0.0 { (1.0 - (period - within) / period.min(2.0)).max(0.0) } else { 0.0 };
             [(within, 1.0 - far), (within - period, far)].into_iter().filter(|(_, weight)| *weight > 0.0)
         };
-        let (mut sum, mut squares) = (0.0, 0.0);
+        let mut sum = 0.0;
+        let mut squares = 0.0;
         for ((x, across), (y, down)) in copies(0).flat_map(|x| copies(1).map(move |y| (x, y))) {
-            sum += across * down * simplex_2d([x * 0.7, y * 0.7].into(), &plain).0;
+            sum += across * down * simplex_2d([x * 0.7, y * 0.7].into(), &unwrapped).0;
             squares += across * down * across * down;
         }
         sum / f64::sqrt(squares)
@@ -91,14 +100,16 @@ pub(super) enum Noise {
     Simplex(Lattice),
     Cells(Lattice),
     Cracks(Lattice),
+    /// Each term has a weight.
     Sum(Vec<(f64, Noise)>),
     Ridged(Box<Noise>),
-    /// The second and third push the first across and down, by so many hexes.
+    /// The second and third noises push the first across and down. The number is the strength, in hexes.
     Warped(Box<[Noise; 3]>, f64),
-    /// The second is multiplied by the weight.
+    /// The function combines the first noise with the second times the weight.
     Combined(Box<[Noise; 2]>, f64, fn(f64, f64) -> f64),
 }
 
+/// A sum of ever finer octaves. `octave` makes each from its number and from the size of its features.
 fn fractal(octaves: u32, roughness: f64, octave: impl Fn(u64, f64) -> Noise) -> Noise {
     let sizes =
         std::iter::successors(Some((1.0, 1.0)), |(weight, zoom)| Some((weight * roughness, zoom / 2.07)));
@@ -120,83 +131,92 @@ impl Noise {
 
     pub fn warped(self, grid: Grid, dice: Dice, scale: f64, strength: f64) -> Self {
         let [across, down] =
-            ["across", "down"].map(|way| Self::fractal_perlin(grid, dice.named(way), scale, 1));
+            ["across", "down"].map(|axis| Self::fractal_perlin(grid, dice.named(axis), scale, 1));
         Self::Warped(Box::new([self, across, down]), strength)
     }
 
-    /// The last of `fields` called `id`, with its features made `zoom` times as large.
-    pub fn named(fields: &[Field], id: &Id, grid: Grid, dice: Dice, zoom: f64) -> Self {
-        let Some(place) = fields.iter().position(|field| field.id() == id) else {
+    /// The noise of the field `id`, with its features made `zoom` times as large. An unknown field is 0 everywhere.
+    pub fn of_field(fields: &[Field], id: &Id, grid: Grid, dice: Dice, zoom: f64) -> Self {
+        let Some(index) = fields.iter().position(|field| field.id() == id) else {
             return Self::Sum(Vec::new());
         };
-        // A roll holds for all that the field is built on, but until then it is built on those very fields.
-        let dice =
-            Some(fields[place].roll()).filter(|roll| *roll > 0).map_or(dice, |roll| dice.with(roll.into()));
-        let source = |id: &Id| Self::named(&fields[..place], id, grid, dice, zoom);
-        let own = dice.named(id.as_str());
-        let lattice = |scale: f64, stretch| Lattice::new(grid, own, scale * zoom, stretch);
-        match &fields[place] {
-            Field::Perlin(it) => Self::Perlin(lattice(it.scale, it.stretch)),
-            Field::Simplex(it) => Self::Simplex(lattice(it.scale, it.stretch)),
-            Field::Worley(it) if it.cracks => Self::Cracks(lattice(it.scale, it.stretch)),
-            Field::Worley(it) => Self::Cells(lattice(it.scale, it.stretch)),
-            Field::Fractal(it) => fractal(it.octaves, it.roughness, |number, finer| {
-                let dice = if number == 0 { dice } else { own.with(number) };
-                Self::named(&fields[..place], &it.of, grid, dice, zoom * finer)
+        // Rolling a field again gives new dice to its sources too. With a roll of 0, it reads the same sources as passes do.
+        let roll = fields[index].roll();
+        let dice = if roll > 0 { dice.with(roll.into()) } else { dice };
+        let source = |id: &Id| Self::of_field(&fields[..index], id, grid, dice, zoom);
+        let own_dice = dice.named(id.as_str());
+        let lattice = |scale: f64, stretch| Lattice::new(grid, own_dice, scale * zoom, stretch);
+        match &fields[index] {
+            Field::Perlin(field) => Self::Perlin(lattice(field.scale, field.stretch)),
+            Field::Simplex(field) => Self::Simplex(lattice(field.scale, field.stretch)),
+            Field::Worley(field) if field.cracks => Self::Cracks(lattice(field.scale, field.stretch)),
+            Field::Worley(field) => Self::Cells(lattice(field.scale, field.stretch)),
+            Field::Fractal(field) => fractal(field.octaves, field.roughness, |number, finer| {
+                let dice = if number == 0 { dice } else { own_dice.with(number) };
+                Self::of_field(&fields[..index], &field.of, grid, dice, zoom * finer)
             }),
-            Field::Ridged(it) => Self::Ridged(Box::new(source(&it.of))),
-            Field::Warped(it) => source(&it.of).warped(grid, own, it.scale * zoom, it.strength * zoom),
-            Field::Combined(it) => {
-                let how: fn(f64, f64) -> f64 = match it.how.as_str() {
+            Field::Ridged(field) => Self::Ridged(Box::new(source(&field.of))),
+            Field::Warped(field) => {
+                source(&field.of).warped(grid, own_dice, field.scale * zoom, field.strength * zoom)
+            }
+            Field::Combined(field) => {
+                let how: fn(f64, f64) -> f64 = match field.how.as_str() {
                     "highest" => f64::max,
                     "lowest" => f64::min,
                     "product" => |one, other| 3.0 * one * other,
                     _ => |one, other| one + other,
                 };
-                Self::Combined(Box::new([source(&it.of), source(&it.with)]), it.weight, how)
+                Self::Combined(Box::new([source(&field.of), source(&field.with)]), field.weight, how)
             }
         }
     }
 
-    /// Around 0, and mostly within ±0.7.
-    pub fn at(&self, place: Place) -> f64 {
+    /// The value at a position. Values lie around 0, and mostly within ±0.7.
+    pub fn at(&self, position: NoisePoint) -> f64 {
         match self {
-            Self::Perlin(lattice) => perlin_2d(lattice.point(place).into(), lattice),
-            Self::Simplex(lattice) => lattice.simplex(place),
-            Self::Cells(lattice) => 0.85 - 2.0 * lattice.nearest_two(place)[0],
+            Self::Perlin(lattice) => perlin_2d(lattice.to_lattice(position).into(), lattice),
+            Self::Simplex(lattice) => lattice.simplex(position),
+            Self::Cells(lattice) => 0.85 - 2.0 * lattice.nearest_two(position)[0],
             Self::Cracks(lattice) => {
-                let [first, second] = lattice.nearest_two(place);
+                let [first, second] = lattice.nearest_two(position);
                 0.5 - 1.7 * (second - first)
             }
-            Self::Sum(terms) => terms.iter().map(|(weight, term)| weight * term.at(place)).sum(),
-            Self::Ridged(of) => 0.5 - 1.7 * of.at(place).abs(),
+            Self::Sum(terms) => terms.iter().map(|(weight, term)| weight * term.at(position)).sum(),
+            Self::Ridged(of) => 0.5 - 1.7 * of.at(position).abs(),
             Self::Warped(parts, strength) => {
                 let [of, across, down] = &**parts;
-                of.at([place[0] + strength * across.at(place), place[1] + strength * down.at(place)])
+                of.at([
+                    position[0] + strength * across.at(position),
+                    position[1] + strength * down.at(position),
+                ])
             }
-            Self::Combined(pair, weight, how) => how(pair[0].at(place), weight * pair[1].at(place)),
+            Self::Combined(pair, weight, how) => how(pair[0].at(position), weight * pair[1].at(position)),
         }
     }
 
-    /// What it is the sum of, each with its weight.
+    /// The terms of a sum with their weights. Any other noise is its own_dice only term.
     pub fn terms(&self) -> Vec<(f64, &Self)> {
-        match self {
-            Self::Sum(terms) => terms.iter().map(|(weight, term)| (*weight, term)).collect(),
-            _ => vec![(1.0, self)],
+        if let Self::Sum(terms) = self {
+            terms.iter().map(|(weight, term)| (*weight, term)).collect()
+        } else {
+            vec![(1.0, self)]
         }
     }
 
-    /// The size of its smallest features, in hexes.
-    pub fn finest(&self) -> f64 {
-        let least = |all: &mut dyn Iterator<Item = &Self>| all.map(Self::finest).fold(f64::MAX, f64::min);
+    /// The size of the smallest features, in hexes.
+    pub fn finest_feature(&self) -> f64 {
+        let finest_of =
+            |all: &mut dyn Iterator<Item = &Self>| all.map(Self::finest_feature).fold(f64::MAX, f64::min);
         match self {
-            Self::Perlin(it) | Self::Simplex(it) => 1.0 / it.frequency[0].max(it.frequency[1]),
-            Self::Cells(it) => 0.5 / it.frequency[0].max(it.frequency[1]),
-            Self::Cracks(it) => 0.15 / it.frequency[0].max(it.frequency[1]),
-            Self::Sum(terms) => least(&mut terms.iter().map(|(_, term)| term)),
-            Self::Ridged(of) => of.finest() / 3.0,
-            Self::Warped(parts, _) => least(&mut parts.iter()),
-            Self::Combined(pair, ..) => least(&mut pair.iter()),
+            Self::Perlin(lattice) | Self::Simplex(lattice) => {
+                1.0 / lattice.frequency[0].max(lattice.frequency[1])
+            }
+            Self::Cells(lattice) => 0.5 / lattice.frequency[0].max(lattice.frequency[1]),
+            Self::Cracks(lattice) => 0.15 / lattice.frequency[0].max(lattice.frequency[1]),
+            Self::Sum(terms) => finest_of(&mut terms.iter().map(|(_, term)| term)),
+            Self::Ridged(of) => of.finest_feature() / 3.0,
+            Self::Warped(parts, _) => finest_of(&mut parts.iter()),
+            Self::Combined(pair, ..) => finest_of(&mut pair.iter()),
         }
     }
 }

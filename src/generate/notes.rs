@@ -1,45 +1,199 @@
-//! What a user is told about a world: the passes that placed nothing, and the plants of mods that grew nowhere.
+//! What a user is told about a generated world: the passes that placed nothing, and the extras of mods that grew
+//! nowhere. A note is never an error, and the world is complete without what it names.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use crate::id::Id;
 
-/// The cause for a pass that furnishes caves, on a layer that has none when it runs.
-pub(super) const NO_CAVES: &str = "the layer has no caves yet; put it after Caverns";
-
-/// What came of one pass.
+/// The result of one pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Outcome {
     Placed,
-    /// The recipe asks for none, by a setting, a density or a share of 0.
+    /// The recipe asks for nothing, by a setting, a density or a share of 0.
     NoneWanted,
-    /// It was to place something, and could not for this reason.
-    Nothing(String),
+    /// The pass was meant to place something, and could not.
+    Nothing(Obstacle),
 }
 
 impl Outcome {
-    pub fn nothing(cause: impl Into<String>) -> Self {
-        Self::Nothing(cause.into())
-    }
-
-    /// `cause` is the reason if `is_placed` is false.
-    pub fn placed_or(is_placed: bool, cause: &str) -> Self {
-        if is_placed { Self::Placed } else { Self::nothing(cause) }
+    /// [`Outcome::Placed`] if `is_placed`, and otherwise a failure because of `obstacle`.
+    pub fn placed_or(is_placed: bool, obstacle: Obstacle) -> Self {
+        if is_placed { Self::Placed } else { Self::Nothing(obstacle) }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Why a pass placed nothing. Each message continues the sentence "The pass placed nothing: ".
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Obstacle {
+    // These concern several kinds of pass.
+    #[error("every hex of the layer is locked or kept")]
+    LayerFixed,
+    #[error("the layer has no caves yet; put it after Caverns")]
+    NoCaves,
+
+    // These concern the passes of the surface.
+    #[error("the setting `land` leaves no hex of the free part of the map under water")]
+    NoWater,
+    #[error("there is no land")]
+    NoLand,
+    #[error("the setting `mountains` is too low for so little free land")]
+    MountainsSettingTooLow,
+    #[error(
+        "its `share` is too small for this map, or the hexes at the poles are locked or have its terrain"
+    )]
+    PolesUnchanged,
+    #[error("there is no sea for a river to run to; put it after Seas")]
+    NoSea,
+    #[error("its `density` is too low for so little land")]
+    StreamDensityTooLow,
+    #[error("no way downhill to the sea was {min_length} hexes long")]
+    StreamsTooShort { min_length: usize },
+    #[error("no hex that it drew has a terrain with specials; raise its `share`")]
+    NoTerrainWithSpecials,
+    #[error("the ruleset allows a map at most {max} of {extra:?}")]
+    ExtraLimitReached { extra: Id, max: usize },
+    #[error("it found no free lowland on which a city could stand")]
+    NoLandForVillages,
+    #[error("it found no free lowland on which a city could stand, apart from other starts")]
+    NoLandForStarts,
+
+    // These concern `Climate`.
+    #[error("its `table` is empty")]
+    ClimateTableEmpty,
+    #[error("its `table` names only what the hexes have already, or dry biomes for wet chambers")]
+    ClimateUnchanged,
+    #[error("it covers only bare ground, and earlier passes have left none")]
+    NoBareGround,
+    #[error("biomes spread from chambers, and the layer has none with a bare floor")]
+    NoChamberForBiomes,
+
+    // These concern the passes that dig.
+    #[error("its shapes do not fit into the untouched rock")]
+    PatternDoesNotFit,
+    #[error(
+        "its `share` is too small, or earlier passes have used up the layer's hollow; put it before Caverns"
+    )]
+    NoHollowForPattern,
+    #[error("earlier passes have used up the layer's hollow, or left no rock to dig")]
+    NoHollowForCaverns,
+    #[error("the layer's hollow is smaller than {min_hollow} hexes")]
+    TooSmallForPockets { min_hollow: usize },
+    #[error("it found no rock thick enough to seal a pocket in")]
+    RockTooThin,
+    #[error("earlier passes have used up the layer's hollow; put it before Caverns")]
+    NoHollowForRuins,
+    #[error("no ruin of its `size` fits into the untouched rock and the layer's hollow")]
+    RuinDoesNotFit,
+
+    // These concern rivers, lava tubes and straits.
+    #[error("it found no free run of {min_length} hexes, clear of water, lava and other shapes")]
+    NoFreeChannel { min_length: u32 },
+    #[error("the layer's size and its `water_cap` leave no room for a run of {min_length} hexes")]
+    NoWaterForChannel { min_length: u32 },
+    #[error("the layer's hollow is too small for a run of {min_length} hexes")]
+    NoHollowForChannel { min_length: u32 },
+    #[error("the layer has fewer than two lakes of {min_size} hexes to join; put it after Lakes")]
+    TooFewLakes { min_size: usize },
+    #[error("no way between the lakes is free, or the layer's `water_cap` is used up")]
+    NoPathBetweenLakes,
+
+    // These concern lakes and patches.
+    #[error(
+        "its hexes have that terrain already, would have cut off a part of the cave, or would break the `water_cap`"
+    )]
+    AreasRejected,
+    #[error("no {min_size} of its hexes lay together; raise its `share` or its `scale`")]
+    AreasTooSmall { min_size: usize },
+    #[error("it covers only open {terrain}, and earlier passes have left none; put it before Climate")]
+    NoOpenGround { terrain: Id },
+    #[error("it covers only the bare floor of chambers, outside dry biomes, and there is none")]
+    NoFloorForPatches,
+    #[error("the caves have fewer than {min_hollow} free hexes")]
+    TooSmallForLakes { min_hollow: usize },
+    #[error(
+        "no chamber has bare floor that it may flood: water keeps off lava and dry biomes, and lava off water"
+    )]
+    NoFloorForLakes,
+    #[error("the layer's `water_cap` is used up")]
+    WaterCapReached,
+
+    // These concern the other passes that furnish caves.
+    #[error("the caves are smaller than one landmark")]
+    TooSmallForLandmark,
+    #[error(
+        "it found no bare floor {width} hexes across; lower its `radius`, or raise the `scale` of Caverns"
+    )]
+    NoFloorForLandmark { width: u32 },
+    #[error("it would have cut off a part of the cave, or broken the `water_cap`")]
+    LandmarkRejected,
+    #[error("it found no bare floor three hexes across, away from water and lava")]
+    NoFloorForChasm,
+    #[error("it would have cut off a part of the cave")]
+    ChasmRejected,
+    #[error("the layer is too small to spare any tunnel")]
+    TooSmallForCollapses,
+    #[error("it found no tunnel one hex wide")]
+    NoNarrowTunnel,
+    #[error("the tunnels that it drew have no way round; raise its `density` or the setting `passages`")]
+    NoDetour,
+    #[error("its list of `ores` is empty")]
+    NoOres,
+    #[error("it found no bare wall for a vein to start at")]
+    NoWallForVein,
+    #[error("no extra of the ruleset `grows` on this layer, in its biomes and on its terrains")]
+    NoHabitat,
+    #[error("the extras that could grow here found no hex to suit them; raise its `amount`")]
+    NothingGrew,
+
+    // These concern `Links`.
+    #[error("there is no layer above")]
+    NoLayerAbove,
+    #[error("the layer above has no ground that can be walked to")]
+    LayerAboveUnreachable,
+    #[error("the layer has its ways in already")]
+    AlreadyLinked,
+    #[error("no free hex lies under safe ground of the layer above")]
+    NoPlaceForEntrance,
+}
+
+/// What a note is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Topic {
-    /// A pass, by its place among those of its layer, counted from 0.
+    /// A pass. `number` is its position among the passes of its layer, counted from 0.
     Pass { layer: Id, number: usize, kind: &'static str },
-    /// An extra that a mod added, with habitats.
+    /// An extra to which a mod gave habitats.
     Growth(Id),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Something that the recipe or a mod asked for and that the world lacks.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Note {
     pub topic: Topic,
+    /// The reason, as the user reads it.
     pub cause: String,
+}
+
+impl Note {
+    /// Notes on passes come before notes on extras, and notes with one topic are in the order of their text.
+    fn sort_key(&self) -> (u8, &Id, usize, &str, &str) {
+        match &self.topic {
+            Topic::Pass { layer, number, kind } => (0, layer, *number, kind, &self.cause),
+            Topic::Growth(extra) => (1, extra, 0, "", &self.cause),
+        }
+    }
+}
+
+impl Ord for Note {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.sort_key().cmp(&other.sort_key())
+    }
+}
+
+impl PartialOrd for Note {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl fmt::Display for Note {
@@ -53,19 +207,40 @@ impl fmt::Display for Note {
     }
 }
 
-/// How near an extra came to growing. Each stage includes those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// How near an extra came to growing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum GrowthStage {
-    /// A `Growth` pass ran on one of its layers.
+    /// A `Growth` pass ran on one of the extra's layers.
     OnLayer,
+    /// The layer has one of the extra's biomes.
     InBiome,
+    /// A free hex of that biome has the terrain that the extra stands on.
     OnGround,
+    /// Such a hex also has the surroundings that the extra needs.
     InPlace,
     Grown,
 }
 
 impl GrowthStage {
-    /// Why an extra that got no further than this did not grow.
+    /// The number of conditions that were met. A stage includes all stages of a lower rank.
+    pub fn rank(self) -> u8 {
+        match self {
+            Self::OnLayer => 0,
+            Self::InBiome => 1,
+            Self::OnGround => 2,
+            Self::InPlace => 3,
+            Self::Grown => 4,
+        }
+    }
+
+    /// Becomes `other` if that is a further stage.
+    pub fn advance_to(&mut self, other: Self) {
+        if other.rank() > self.rank() {
+            *self = other;
+        }
+    }
+
+    /// Why an extra that got no further than this stage did not grow.
     pub fn obstacle(self) -> Option<&'static str> {
         match self {
             Self::OnLayer => {

@@ -1,8 +1,11 @@
-//! What a pass works on. All that it paints goes to every copy of the symmetry, and spares what is fixed.
+//! Everything that one pass works with, and the operations that most passes need.
+//!
+//! Whatever a pass paints through its [`PassContext`] goes to every copy that the symmetry makes of a hex, and never
+//! changes a fixed hex. `connectivity` adds the methods that keep the caves joined.
 
 use super::cave_tool_shapes::winding_path;
 use super::layer_draft::{Brush, HexFlags, LayerDraft};
-use super::notes::Outcome;
+use super::notes::{Obstacle, Outcome};
 use super::pathfinding::winding_cost;
 use super::recipe::Settings;
 use super::sampling::SiteValues;
@@ -13,29 +16,33 @@ use crate::id::Id;
 use crate::map::{Cell, Class, Object, Plane};
 use crate::rules::Rules;
 
+/// The middle of a setting's slider. A pass that no setting scales uses this value.
+pub(super) const NEUTRAL_SETTING: f64 = 0.5;
+
 pub(super) struct PassContext<'a> {
     pub world: &'a WorldContext<'a>,
     pub mesh: &'a Mesh,
     pub rules: &'a Rules,
     pub settings: &'a Settings,
+    /// The layer that the pass changes.
     pub draft: &'a mut LayerDraft,
-    /// By site, whether the surface is water, once it has its seas.
-    pub sea: &'a [bool],
-    /// Finished, for a layer's `Links` and what follows them.
+    /// Whether the surface is water at each site. It is empty until the surface's last `Seas` pass has run.
+    pub is_sea: &'a [bool],
+    /// The finished layer above. It is known only to a layer's `Links` pass and to the passes after it.
     pub above: Option<&'a LayerDraft>,
-    /// This pass's own.
+    /// The dice of this pass alone.
     pub dice: Dice,
-    /// The layer's count of changes when the pass began.
+    /// The draft's count of changes when the pass began.
     pub changes_before: usize,
 }
 
 impl PassContext<'_> {
-    /// Whether the pass has changed a hex so far. `cause` is the reason if it has not.
-    pub fn outcome(&self, cause: &str) -> Outcome {
-        Outcome::placed_or(self.draft.change_count > self.changes_before, cause)
+    /// [`Outcome::Placed`] if the pass has changed a hex so far, and otherwise a failure because of `obstacle`.
+    pub fn outcome(&self, obstacle: Obstacle) -> Outcome {
+        Outcome::placed_or(self.draft.change_count > self.changes_before, obstacle)
     }
 
-    /// Gives a hex and those of its copies that are like it another cell.
+    /// Gives `cell` to a hex, and to each of its copies that has the same content.
     pub fn replace(&mut self, site: Site, cell: Cell) {
         let old = self.draft.cells[site];
         for copy in self.world.all_copies(site) {
@@ -45,18 +52,32 @@ impl PassContext<'_> {
         }
     }
 
+    /// Paints one hex and its copies with `brush`.
     pub fn put(&mut self, site: Site, brush: &mut Brush) {
         let cell = self.draft.painted(site, brush);
         self.replace(site, cell);
     }
 
-    pub fn paint(&mut self, sites: impl IntoIterator<Item = Site>, plane: Plane, id: &Id) {
-        let mut brush = Brush::new(plane, id);
-        sites.into_iter().for_each(|site| self.put(site, &mut brush));
+    /// Paints each of `sites` and its copies with `brush`.
+    pub fn put_all(&mut self, sites: &[Site], brush: &mut Brush) {
+        for &site in sites {
+            self.put(site, brush);
+        }
     }
 
+    /// Puts `id` on one plane of each of `sites` and its copies.
+    pub fn paint(&mut self, sites: &[Site], plane: Plane, id: &Id) {
+        self.put_all(sites, &mut Brush::new(plane, id));
+    }
+
+    /// The brush that turns rock into a raw cave.
     pub fn dig_brush(&self) -> Brush {
         Brush::new(Plane::State, &self.rules.siege.dug_state)
+    }
+
+    /// The brush that turns a cave back into the layer's rock.
+    pub fn fill_brush(&self) -> Brush {
+        Brush::new(Plane::State, &self.draft.layer_kind().state)
     }
 
     /// Hollows those of `sites` that are rock.
@@ -68,18 +89,28 @@ impl PassContext<'_> {
         }
     }
 
+    /// Adds `marks` to a hex and its copies.
     pub fn mark(&mut self, site: Site, marks: HexFlags) {
-        self.world.all_copies(site).for_each(|copy| self.draft.mark(copy, marks));
+        for copy in self.world.all_copies(site) {
+            self.draft.mark(copy, marks);
+        }
+    }
+
+    /// Adds `marks` to every neighbour of each of `sites`.
+    pub fn mark_around(&mut self, sites: &[Site], marks: HexFlags) {
+        for &site in sites {
+            for next in self.mesh.around(site) {
+                self.mark(next, marks);
+            }
+        }
     }
 
     /// Keeps later passes from blurring the shape of `sites`.
     pub fn protect_walls(&mut self, sites: &[Site]) {
-        sites
-            .iter()
-            .flat_map(|site| self.mesh.around(*site))
-            .for_each(|next| self.mark(next, HexFlags::FIRM));
+        self.mark_around(sites, HexFlags::FIRM);
     }
 
+    /// Adds one object, without copies, and keeps its hex walkable.
     pub fn place_object(&mut self, class: Class, kind: &Id, layer: &Id, site: Site) -> &mut Object {
         self.draft.mark(site, HexFlags::ANCHOR | HexFlags::OCCUPIED);
         self.draft.objects.push_mut(Object::new(class, kind.clone(), layer.clone(), self.mesh.coord(site)))
@@ -89,38 +120,36 @@ impl PassContext<'_> {
         self.mesh.sites().filter(|site| test(*site)).collect()
     }
 
-    /// Whether a shape may be cut here.
+    /// Whether the hex is rock in which a shape may be cut.
     #[inline]
     pub fn is_free_rock(&self, site: Site) -> bool {
         self.draft.is(site, HexFlags::ROCK, HexFlags::OUT_OF_BOUNDS.union(HexFlags::FAR_FROM_SKETCH))
     }
 
-    /// Whether another terrain may be put here.
+    /// Whether the hex is bare ground that may be given another terrain.
     #[inline]
     pub fn is_free_ground(&self, site: Site) -> bool {
         self.draft.is(site, HexFlags::BARE, HexFlags::OUT_OF_BOUNDS.union(HexFlags::ANCHOR))
     }
 
+    /// The number of neighbours that have any of `flags`.
     #[inline]
     pub fn count_around(&self, site: Site, flags: HexFlags) -> u32 {
         self.mesh.ring(site, |next| self.draft.has(next, flags)).count()
     }
 
+    /// Whether the hex or one of its neighbours has any of `flags`.
     #[inline]
     pub fn touches(&self, site: Site, flags: HexFlags) -> bool {
-        self.mesh
-            .around(site)
-            .into_iter()
-            .fold(self.draft.has(site, flags), |found, next| found | self.draft.has(next, flags))
+        // The loop has no early exit, because a branch costs more here than the remaining reads.
+        let mut found = self.draft.has(site, flags);
+        for next in self.mesh.around(site) {
+            found |= self.draft.has(next, flags);
+        }
+        found
     }
 
-    /// What may not lie on or beside a hex that has `traits`.
-    pub fn incompatible_with(flags: HexFlags) -> HexFlags {
-        let foes = [(HexFlags::WATER, HexFlags::HOT | HexFlags::DRY), (HexFlags::HOT, HexFlags::WATER)];
-        foes.into_iter().filter(|(it, _)| flags.contains(*it)).map(|(_, foes)| foes).collect()
-    }
-
-    /// How many more hexes may have `traits`.
+    /// How many more hexes may be given `flags`. Only underground water has a limit.
     pub fn hexes_allowed(&self, flags: HexFlags) -> usize {
         let is_capped = flags.contains(HexFlags::WATER) && self.draft.is_underground();
         if is_capped { self.draft.max_water.saturating_sub(self.draft.water_count) } else { usize::MAX }
@@ -131,99 +160,106 @@ impl PassContext<'_> {
         self.draft.hollow_target.saturating_sub(self.draft.hollow_count)
     }
 
-    /// A size or a number of the recipe, as this seed has it.
+    /// A size or a number of the recipe, varied for this seed by the setting `variety`. `name` keys the dice.
     pub fn vary(&self, name: &str, value: f64) -> f64 {
-        value * self.world.vary(self.dice.named(name))
+        value * self.world.variation(self.dice.named(name))
     }
 
+    /// Fractal noise that belongs to this pass. `name` keys the dice.
     pub fn noise(&self, name: &str, scale: f64, octaves: u32) -> SiteValues {
         self.world.noise(self.dice.named(name), scale, octaves)
     }
 
-    /// By site, a cost of at least 1 over which the cheapest way meanders, and never runs straight for long.
+    /// A cost of at least 1 for each site, over which the cheapest path meanders and never runs straight for long.
     pub fn winding_costs(&self, scale: f64) -> Vec<u8> {
         let cost =
             |(site, noise)| winding_cost(noise) + self.world.dice_at(self.dice, site).below(4).pow(2) as u8;
         self.noise("bends", scale, 1).into_iter().enumerate().map(cost).collect()
     }
 
-    /// How many things to make in each copy, given how many suit a thousand hexes at a slider's middle. A slider
-    /// above 0 gives at least one.
-    pub fn wanted_count(&self, per_thousand: f64, slider: f64) -> usize {
+    /// How many things to make in each copy of the symmetry. `per_thousand` is the number in a thousand hexes when
+    /// `setting` is [`NEUTRAL_SETTING`]. The result is at least 1 if both are above 0 and any hex is free.
+    pub fn wanted_count(&self, per_thousand: f64, setting: f64) -> usize {
         let hexes = self.draft.free_count as f64 / self.world.copies as f64;
-        (self.vary("count", per_thousand) * 2.0 * slider * hexes / 1000.0).ceil() as usize
+        (self.vary("count", per_thousand) * 2.0 * setting * hexes / 1000.0).ceil() as usize
     }
 
-    /// The hexes that pass `test`, to draw lots from.
+    /// Prepares to pick among the sites that pass `test` now. High values of `field` are favoured, unless it is none.
     pub fn site_picker(&self, field: &Id, test: impl Fn(Site) -> bool) -> SitePicker {
-        SitePicker { sites: self.sites_where(test), favour: self.world.field(field) }
+        SitePicker { sites: self.sites_where(test), preference: self.world.field(field) }
     }
 
-    /// A hex about `distance` from another, in any direction. It is on the map, if a few tries find one that is.
+    /// A hex at `distance` from another, in a random direction. It is on the map if one of a few attempts is.
     pub fn hex_at_distance(&self, from: Hex, distance: u32, dice: Dice) -> Hex {
         let attempt = |number| {
-            let (distance, place) =
-                (distance as i32, dice.named("way").with(number).below(6 * distance.max(1) as usize));
-            let (side, along) = (place % 6, (place / 6) as i32);
-            from + Hex::NEIGHBORS_COORDS[side] * (distance - along)
+            let position = dice.named("way").with(number).below(6 * distance.max(1) as usize);
+            let side = position % 6;
+            let along = (position / 6) as i32;
+            from + Hex::NEIGHBORS_COORDS[side] * (distance as i32 - along)
                 + Hex::NEIGHBORS_COORDS[(side + 1) % 6] * along
         };
         (0..8).map(attempt).find(|hex| self.mesh.site(*hex).is_some()).unwrap_or_else(|| attempt(0))
     }
 
-    /// A winding way, one hex wide, as far as it `suits`.
+    /// A winding path through `points`, one hex wide. It ends before the first site that `is_allowed` rejects.
     pub fn winding_path(
         &self,
         points: &[Hex],
         winding: f32,
         dice: Dice,
-        suits: impl Fn(Site) -> bool,
+        is_allowed: impl Fn(Site) -> bool,
     ) -> Vec<Site> {
-        let way = winding_path(self.mesh.grid, points, winding, dice);
-        way.into_iter().map_while(|hex| self.mesh.site(hex).filter(|site| suits(*site))).collect()
+        let path = winding_path(self.mesh.grid, points, winding, dice);
+        path.into_iter().map_while(|hex| self.mesh.site(hex).filter(|site| is_allowed(*site))).collect()
     }
 }
 
+/// Picks random sites from a fixed list. A site can be picked more than once.
 pub(super) struct SitePicker {
     sites: Vec<Site>,
-    favour: Option<SiteValues>,
+    preference: Option<SiteValues>,
 }
 
 impl SitePicker {
-    /// With a field, the highest of several draws wins.
+    /// Gives `None` only if the list is empty. With a preferred field, the highest of several candidates wins.
     pub fn pick(&self, dice: Dice) -> Option<Site> {
-        const DRAWS: u64 = 6;
-        let draw = |number| self.sites.get(dice.named("lot").with(number).below(self.sites.len())).copied();
-        match &self.favour {
-            Some(favour) => {
-                (0..DRAWS).filter_map(draw).max_by(|one, other| favour[*one].total_cmp(&favour[*other]))
-            }
-            None => draw(0),
+        const CANDIDATES: u64 = 6;
+        let candidate =
+            |number| self.sites.get(dice.named("lot").with(number).below(self.sites.len())).copied();
+        match &self.preference {
+            Some(values) => (0..CANDIDATES)
+                .filter_map(candidate)
+                .max_by(|one, other| values[*one].total_cmp(&values[*other])),
+            None => candidate(0),
         }
     }
 }
 
-/// Hexes that are too near to one already chosen.
-pub(super) struct Exclusion(Vec<bool>);
+/// Keeps the things that a pass places apart, by excluding the hexes around each.
+pub(super) struct Exclusion {
+    is_excluded: Vec<bool>,
+}
 
 impl Exclusion {
     pub fn new(mesh: &Mesh) -> Self {
-        Self(vec![false; mesh.sites().len()])
+        Self { is_excluded: vec![false; mesh.sites().len()] }
     }
 
+    /// Excludes all hexes within `radius` of `site` and of its copies.
     pub fn reserve(&mut self, world: &WorldContext<'_>, site: Site, radius: u32) {
-        // A wider ring would only go round a wrapping map again.
+        // A greater radius would only go round a wrapping map again.
         let radius = radius.min(world.mesh.grid.width().max(world.mesh.grid.height()));
-        world
-            .all_copies(site)
-            .flat_map(|copy| world.mesh.within(copy, radius))
-            .for_each(|near| self.0[near] = true);
+        for copy in world.all_copies(site) {
+            for near in world.mesh.within(copy, radius) {
+                self.is_excluded[near] = true;
+            }
+        }
     }
 
-    /// Takes a hex if it has room, also from its own copies.
+    /// Reserves a site unless it is excluded or is within `radius` of its own copies. Returns whether it did.
     pub fn try_reserve(&mut self, world: &WorldContext<'_>, site: Site, radius: u32) -> bool {
         let is_apart = |copy: Site| copy == site || world.mesh.distance(site, copy) > radius;
-        let has_room = !self.0[site] && world.partners(site).all(is_apart);
+        let has_room = !self.is_excluded[site] && world.partners(site).all(is_apart);
         if has_room {
             self.reserve(world, site, radius);
         }

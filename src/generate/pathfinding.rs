@@ -1,4 +1,7 @@
-//! Cheapest ways across a map. Over a cost that follows noise, they wind as nature does.
+//! Cheapest paths across a map. Over costs that follow noise, the paths wind as natural ones do.
+//!
+//! A cost belongs to the hex that is entered, and a cost of 0 means that the hex cannot be entered. So the first path
+//! that reaches a hex is its cheapest, and neither search ever visits a hex twice.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -8,107 +11,119 @@ use rustc_hash::FxHashMap;
 
 use crate::grid::{Mesh, Site};
 
-/// The cost of a hex where noise has this value. Ways follow its zero line, which meanders.
+/// The cost of a hex at which noise has this value. Cheap paths follow the noise's zero line, which meanders.
 pub(super) fn winding_cost(noise: f32) -> u8 {
     1 + (noise.abs() * 36.0).min(40.0) as u8
 }
 
+/// How one hex is reached from its nearest source.
 #[derive(Clone, Copy, Default)]
-struct Reach {
-    /// The source's label plus one, or 0.
+struct Arrival {
+    /// The source's label plus one, or 0 if the hex is not reached.
     label: u32,
     cost: u32,
-    towards: u32,
+    /// The next site on the path back to the source.
+    previous: u32,
 }
 
-/// For every hex, the cheapest way to the nearest of many sources.
+/// The cheapest path from every hex to the nearest of many labelled sources, by Dijkstra's algorithm.
 pub(super) struct DistanceField {
-    reaches: Vec<Reach>,
-    /// Those reached that are no source, each after the one that it leads to.
+    arrivals: Vec<Arrival>,
+    /// The sites that were reached, without the sources. Each comes after the site that it was reached from.
     pub reached: Vec<u32>,
 }
 
 impl DistanceField {
-    /// `cost` is that of entering a hex, and 0 where the way is barred. No way goes on from a cost past `farthest`.
+    /// `sources` gives each source with its label. No path continues from a hex that costs more than `max_cost` to reach.
     pub fn new(
         mesh: &Mesh,
         sources: impl IntoIterator<Item = (Site, usize)>,
-        farthest: u32,
+        max_cost: u32,
         cost: impl Fn(Site) -> u8,
     ) -> Self {
-        let (mut reaches, mut reached) = (vec![Reach::default(); mesh.sites().len()], Vec::new());
-        // No step costs 256, so a ring of that many buckets is a priority queue.
-        let mut buckets = vec![Vec::new(); 256];
-        // A small table of its own, since it is read six times for each hex.
-        let mut is_seen = vec![false; reaches.len()];
+        /// Every step costs less than this, so a ring of this many buckets is a priority queue.
+        const BUCKETS: usize = 256;
+        let mut arrivals = vec![Arrival::default(); mesh.sites().len()];
+        let mut reached = Vec::new();
+        let mut buckets = vec![Vec::new(); BUCKETS];
+        // This table is separate from `arrivals` to keep it small, since it is read six times for each hex.
+        let mut is_seen = vec![false; arrivals.len()];
         for (site, label) in sources {
-            (reaches[site], is_seen[site]) =
-                (Reach { label: label as u32 + 1, cost: 0, towards: site as u32 }, true);
+            arrivals[site] = Arrival { label: label as u32 + 1, cost: 0, previous: site as u32 };
+            is_seen[site] = true;
             buckets[0].push((site as u32, label as u32 + 1));
         }
-        let (mut spent, mut waiting) = (0, buckets[0].len());
-        while waiting > 0 && spent <= farthest {
-            let mut bucket = std::mem::take(&mut buckets[spent as usize % 256]);
-            waiting -= bucket.len();
-            for (towards, label) in bucket.drain(..) {
-                for next in mesh.around(towards as Site) {
-                    // A cost belongs to the hex entered, so the first way to reach a hex is its cheapest.
-                    let step =
-                        if std::mem::replace(&mut is_seen[next], true) { 0 } else { u32::from(cost(next)) };
+        let mut spent = 0;
+        let mut queued_count = buckets[0].len();
+        while queued_count > 0 && spent <= max_cost {
+            let mut bucket = std::mem::take(&mut buckets[spent as usize % BUCKETS]);
+            queued_count -= bucket.len();
+            for (previous, label) in bucket.drain(..) {
+                for next in mesh.around(previous as Site) {
+                    if is_seen[next] {
+                        continue;
+                    }
+                    is_seen[next] = true;
+                    let step = u32::from(cost(next));
                     if step > 0 {
-                        reaches[next] = Reach { label, cost: spent + step, towards };
-                        buckets[(spent + step) as usize % 256].push((next as u32, label));
+                        arrivals[next] = Arrival { label, cost: spent + step, previous };
+                        buckets[(spent + step) as usize % BUCKETS].push((next as u32, label));
                         reached.push(next as u32);
-                        waiting += 1;
+                        queued_count += 1;
                     }
                 }
             }
-            buckets[spent as usize % 256] = bucket;
+            // The empty bucket goes back, so that its memory is used again.
+            buckets[spent as usize % BUCKETS] = bucket;
             spent += 1;
         }
-        Self { reaches, reached }
+        Self { arrivals, reached }
     }
 
-    /// The label of the nearest source, and the cost from it.
+    /// The label of the nearest source and the cost from it, if any source reaches `site`.
     pub fn nearest(&self, site: Site) -> Option<(usize, u32)> {
-        let Reach { label, cost, .. } = self.reaches[site];
+        let Arrival { label, cost, .. } = self.arrivals[site];
         Some(((label as usize).checked_sub(1)?, cost))
     }
 
-    /// From `site` to just before its source.
+    /// The path from `site` to its source, without the source. It is empty if no source reaches `site`.
     pub fn path_to_source(&self, mut site: Site) -> impl Iterator<Item = Site> {
         std::iter::from_fn(move || {
-            let reach = Some(self.reaches[site]).filter(|reach| reach.cost > 0)?;
-            Some(std::mem::replace(&mut site, reach.towards as Site))
+            let arrival = self.arrivals[site];
+            if arrival.cost == 0 {
+                return None;
+            }
+            Some(std::mem::replace(&mut site, arrival.previous as Site))
         })
     }
 }
 
-/// The hexes around one, cheapest first. It costs what it visits, whatever the map's size.
+/// An iterator over the sites that can be reached from one site, cheapest first, each with the cost of reaching it.
+/// Its time and memory depend on the number of sites visited, and not on the size of the map.
 pub(super) struct CheapestFirst<'a, Cost> {
     mesh: &'a Mesh,
     cost: Cost,
+    /// Each entry is a cost and a site.
     frontier: BinaryHeap<Reverse<(u32, u32)>>,
     came_from: FxHashMap<u32, u32>,
 }
 
 impl<'a, Cost: Fn(Site) -> u8> CheapestFirst<'a, Cost> {
-    pub fn new(mesh: &'a Mesh, from: Site, cost: Cost) -> Self {
-        let from = from as u32;
-        Self {
-            mesh,
-            cost,
-            frontier: [Reverse((0, from))].into(),
-            came_from: FxHashMap::from_iter([(from, from)]),
-        }
+    pub fn new(mesh: &'a Mesh, start: Site, cost: Cost) -> Self {
+        let start = start as u32;
+        let mut came_from = FxHashMap::default();
+        came_from.insert(start, start);
+        Self { mesh, cost, frontier: [Reverse((0, start))].into(), came_from }
     }
 
-    /// From the nearest hex that is a `goal` back to the start, ends included.
-    pub fn path_to(mut self, goal: impl Fn(Site) -> bool) -> Option<Vec<Site>> {
-        let (end, _) = self.find(|(site, _)| goal(*site))?;
-        let back =
-            |site: &Site| Some(self.came_from[&(*site as u32)] as Site).filter(|before| before != site);
-        Some(std::iter::successors(Some(end), back).collect())
+    /// The path from the nearest goal back to the start, including both.
+    pub fn path_to(mut self, is_goal: impl Fn(Site) -> bool) -> Option<Vec<Site>> {
+        let (goal, _) = self.find(|(site, _)| is_goal(*site))?;
+        let previous = |site: &Site| {
+            let previous = self.came_from[&(*site as u32)] as Site;
+            (previous != *site).then_some(previous)
+        };
+        Some(std::iter::successors(Some(goal), previous).collect())
     }
 }
 
@@ -118,10 +133,12 @@ impl<Cost: Fn(Site) -> u8> Iterator for CheapestFirst<'_, Cost> {
     fn next(&mut self) -> Option<Self::Item> {
         let Reverse((spent, site)) = self.frontier.pop()?;
         for next in self.mesh.around(site as Site) {
-            if let Entry::Vacant(way) = self.came_from.entry(next as u32) {
-                way.insert(site);
+            if let Entry::Vacant(entry) = self.came_from.entry(next as u32) {
+                entry.insert(site);
                 let step = u32::from((self.cost)(next));
-                self.frontier.extend((step > 0).then_some(Reverse((spent + step, next as u32))));
+                if step > 0 {
+                    self.frontier.push(Reverse((spent + step, next as u32)));
+                }
             }
         }
         Some((site as Site, spent))

@@ -1,6 +1,8 @@
-//! What all the passes of one world share.
+//! What all the passes of one world share: the mesh, the seed's dice, the symmetry and the recipe's noise fields.
+//!
+//! A symmetry divides the map into copies. A hex either has a partner in every other copy, or has none at all.
 
-use super::noise::{Noise, Place};
+use super::noise::{Noise, NoisePoint};
 use super::recipe::Recipe;
 use super::sampling::{self, SiteValues};
 use crate::dice::Dice;
@@ -13,97 +15,115 @@ pub(super) struct WorldContext<'a> {
     pub mesh: Mesh,
     pub recipe: &'a Recipe,
     pub dice: Dice,
-    /// How many copies of each hex the symmetry makes, itself included.
+    /// The number of copies that the symmetry makes of each hex, including the hex itself.
     pub copies: usize,
-    /// For each site in turn, its partners in the other copies.
+    /// The partners of each site in turn, which take `copies - 1` entries for each site.
     partners: Vec<u32>,
 }
 
 impl<'a> WorldContext<'a> {
     pub fn new(grid: Grid, recipe: &'a Recipe, seed: u64, symmetry: Symmetry) -> Self {
-        let (motions, mut partners) = (symmetry.motions(grid.into()), Vec::new());
-        for at in grid.coords().take_while(|_| motions.len() > 1) {
-            let found = motions[1..].iter().map(|motion| motion.coord(grid, at));
-            let is_whole = found.clone().all(|partner| partner.is_some());
-            partners.extend(
-                found.map(|it| it.filter(|_| is_whole).map_or(NO_PARTNER, |it| grid.index(it) as u32)),
-            );
+        let motions = symmetry.motions(grid.into());
+        let mut partners = Vec::new();
+        if motions.len() > 1 {
+            for at in grid.coords() {
+                let images = motions[1..].iter().map(|motion| motion.coord(grid, at));
+                if images.clone().all(|image| image.is_some()) {
+                    partners.extend(images.flatten().map(|image| grid.index(image) as u32));
+                } else {
+                    partners.extend(std::iter::repeat_n(NO_PARTNER, motions.len() - 1));
+                }
+            }
         }
         Self { mesh: Mesh::new(grid), recipe, dice: Dice::new(seed), copies: motions.len(), partners }
     }
 
-    /// In the order of the copies. A hex on an axis is among its own.
+    /// The images of a site in the other copies, in the order of the copies. A hex on an axis is its own partner.
     #[inline]
     pub fn partners(&self, site: Site) -> impl Iterator<Item = Site> + Clone {
-        let all = &self.partners[site * (self.copies - 1)..][..self.copies - 1];
-        all.iter().filter(|partner| **partner != NO_PARTNER).map(|partner| *partner as Site)
+        let entries = &self.partners[site * (self.copies - 1)..][..self.copies - 1];
+        entries.iter().filter(|partner| **partner != NO_PARTNER).map(|partner| *partner as Site)
     }
 
+    /// The site itself, followed by its partners.
     #[inline]
     pub fn all_copies(&self, site: Site) -> impl Iterator<Item = Site> + Clone {
         std::iter::once(site).chain(self.partners(site))
     }
 
+    /// Whether the site has a partner in every other copy.
     pub fn is_partnered(&self, site: Site) -> bool {
         self.partners(site).count() + 1 == self.copies
     }
 
-    /// Whether it is the one of its copies that speaks for them all.
+    /// Whether the site is the lowest of its copies, and so is the one that a pass handles for them all.
     #[inline]
     pub fn is_canonical(&self, site: Site) -> bool {
         self.partners(site).all(|partner| partner >= site)
     }
 
-    /// `dice` for one hex, and the same for its copies.
+    /// `dice` keyed for one hex, in the same way for all its copies.
     #[inline]
     pub fn dice_at(&self, dice: Dice, site: Site) -> Dice {
         dice.with(self.partners(site).fold(site, Site::min) as u64)
     }
 
-    /// A number near 1, by which this seed strays from the recipe.
-    pub fn vary(&self, dice: Dice) -> f64 {
-        let by = self.recipe.settings.variety * (2.0 * dice.named("stray").roll() - 1.0);
-        if by > 0.0 { 1.0 + by } else { 1.0 / (1.0 - by) }
+    /// A factor near 1 by which this seed differs from the recipe. The setting `variety` gives its range.
+    pub fn variation(&self, dice: Dice) -> f64 {
+        let change = self.recipe.settings.variety * (2.0 * dice.named("stray").roll() - 1.0);
+        if change > 0.0 { 1.0 + change } else { 1.0 / (1.0 - change) }
     }
 
-    /// The same in every copy, and smooth where they meet.
-    pub fn sample_raw(&self, finest: f64, value: impl Fn(Place) -> f64 + Sync) -> SiteValues {
-        self.symmetric(sampling::sample(self.mesh.grid, finest, value))
-    }
-
-    fn symmetric(&self, mut values: SiteValues) -> SiteValues {
-        for site in self.mesh.sites().take_while(|_| self.copies > 1).filter(|site| self.is_canonical(*site))
-        {
-            let mean = self.all_copies(site).map(|copy| values[copy]).sum::<f32>()
-                / self.all_copies(site).count() as f32;
-            self.all_copies(site).for_each(|copy| values[copy] = mean);
-        }
+    /// Samples any function at each site, without standardising it. `finest` is the size of its smallest features.
+    pub fn sample_raw(&self, finest: f64, value: impl Fn(NoisePoint) -> f64 + Sync) -> SiteValues {
+        let mut values = sampling::sample(self.mesh.grid, finest, value);
+        self.make_symmetric(&mut values);
         values
     }
 
+    /// Gives all copies of a hex their mean value, which keeps a field smooth where the copies meet.
+    fn make_symmetric(&self, values: &mut [f32]) {
+        if self.copies <= 1 {
+            return;
+        }
+        for site in self.mesh.sites().filter(|site| self.is_canonical(*site)) {
+            let sum: f32 = self.all_copies(site).map(|copy| values[copy]).sum();
+            let mean = sum / self.all_copies(site).count() as f32;
+            for copy in self.all_copies(site) {
+                values[copy] = mean;
+            }
+        }
+    }
+
+    /// The symmetric, standardised values of `noise` at each site.
     pub fn sample(&self, noise: &Noise) -> SiteValues {
-        // Each octave on a lattice of its own, so that only the finest is taken often.
-        let terms = noise.terms().into_iter().map(|(weight, term)| {
-            sampling::sample(self.mesh.grid, term.finest(), |place| weight * term.at(place))
+        // Each octave is sampled on a lattice of its own, so that only the finest is evaluated often.
+        let mut terms = noise.terms().into_iter().map(|(weight, term)| {
+            sampling::sample(self.mesh.grid, term.finest_feature(), |point| weight * term.at(point))
         });
-        let sum = terms.reduce(|mut sum, term| {
-            sum.iter_mut().zip(term).for_each(|(sum, value)| *sum += value);
-            sum
-        });
-        let mut values = self.symmetric(sum.unwrap_or_else(|| vec![0.0; self.mesh.sites().len()]));
+        let mut values = terms.next().unwrap_or_else(|| vec![0.0; self.mesh.sites().len()]);
+        for term in terms {
+            for (sum, value) in values.iter_mut().zip(term) {
+                *sum += value;
+            }
+        }
+        self.make_symmetric(&mut values);
         sampling::standardise(&mut values);
         values
     }
 
+    /// Fractal Perlin noise whose largest features are `scale` hexes across.
     pub fn noise(&self, dice: Dice, scale: f64, octaves: u32) -> SiteValues {
         self.sample(&Noise::fractal_perlin(self.mesh.grid, dice, scale, octaves))
     }
 
-    /// A field of the recipe, which is the same for every pass and layer.
+    /// The values of one of the recipe's fields, which are the same for every pass and layer. The id none gives `None`.
     pub fn field(&self, id: &Id) -> Option<SiteValues> {
+        if id.is_none() {
+            return None;
+        }
         let dice = self.dice.named("fields");
-        (!id.is_none()).then(|| {
-            self.sample(&Noise::named(&self.recipe.fields, id, self.mesh.grid, dice, self.vary(dice).sqrt()))
-        })
+        let zoom = self.variation(dice).sqrt();
+        Some(self.sample(&Noise::of_field(&self.recipe.fields, id, self.mesh.grid, dice, zoom)))
     }
 }

@@ -1,59 +1,56 @@
-//! Where the rock has given way: chasms, and collapsed tunnels.
+//! The `Chasms` pass: rifts that cross chambers and run on into the rock. A path round each rift is always left.
 
 use crate::generate::layer_draft::{Brush, HexFlags};
-use crate::generate::notes::{NO_CAVES, Outcome};
-use crate::generate::pass_context::{Exclusion, PassContext};
+use crate::generate::notes::{Obstacle, Outcome};
+use crate::generate::pass_context::{Exclusion, NEUTRAL_SETTING, PassContext};
 use crate::generate::recipe::pass_kinds::Chasms;
 use crate::id::Id;
 use crate::map::Plane;
 
 pub(super) fn chasms(context: &mut PassContext<'_>, pass: &Chasms) -> Outcome {
     let brush = Brush::new(Plane::Terrain, &pass.terrain);
-    let (foes, wanted) = (
-        PassContext::incompatible_with(context.draft.flags_of(&brush)) | HexFlags::WATER | HexFlags::HOT,
-        context.wanted_count(pass.density, 0.5),
-    );
-    let suits = |site| {
-        context.can_cover(site, foes)
-            || context.is_free_rock(site)
+    let incompatible = context.draft.flags_of(&brush).incompatible() | HexFlags::WATER | HexFlags::HOT;
+    let can_split = |site| {
+        context.can_cover(site, incompatible)
+            || (context.is_free_rock(site)
                 && !context.draft.has(site, HexFlags::FIRM)
-                && !context.touches(site, foes)
+                && !context.touches(site, incompatible))
     };
     let picker = context.site_picker(&Id::NONE, |site| {
         context.is_free_ground(site) && context.count_around(site, HexFlags::BARE) == 6
     });
+    let wanted = context.wanted_count(pass.density, NEUTRAL_SETTING);
     let mut exclusion = Exclusion::new(context.mesh);
-    let draws = (0..4 * wanted as u64)
-        .map(|number| context.dice.with(number))
-        .filter_map(|dice| Some((picker.pick(dice)?, dice)));
-    let mut rifts = Vec::new();
-    for (middle, dice) in
-        draws.filter(|(site, _)| exclusion.try_reserve(context.world, *site, pass.length)).take(wanted)
-    {
+    let middles = (0..4 * wanted as u64)
+        .map(|attempt| context.dice.with(attempt))
+        .filter_map(|dice| Some((picker.pick(dice)?, dice)))
+        .filter(|(site, _)| exclusion.try_reserve(context.world, *site, pass.length))
+        .take(wanted);
+    let mut sites = Vec::new();
+    for (middle, dice) in middles {
         let middle = context.mesh.hex(middle);
-        let tip = context.hex_at_distance(
-            middle,
-            (f64::from(pass.length) * (0.35 + 0.3 * dice.named("length").roll())) as u32,
-            dice,
-        );
+        let half_length = (f64::from(pass.length) * (0.35 + 0.3 * dice.named("length").roll())) as u32;
+        let tip = context.hex_at_distance(middle, half_length, dice);
         for (half, tip) in [(0, tip), (1, middle * 2 - tip)] {
-            let rift = context.winding_path(&[middle, tip], 0.45, dice.with(half), suits);
-            // It gapes in the middle.
+            let rift = context.winding_path(&[middle, tip], 0.45, dice.with(half), can_split);
+            // A rift is two hexes wide in its middle.
             let sides =
                 rift[..rift.len() * 2 / 3].iter().map(|site| context.mesh.around(*site)[dice.below(6)]);
-            rifts.extend(sides.filter(|site| suits(*site)).chain(rift.iter().copied()));
+            sites.extend(sides.filter(|site| can_split(*site)));
+            sites.extend(rift);
         }
     }
-    rifts.truncate(context.draft.hollow_target / 8 / context.world.copies);
-    context.dig(rifts.iter().copied(), &mut context.dig_brush());
-    let cause = if context.draft.hollow_count == 0 {
-        NO_CAVES
-    } else if rifts.is_empty() {
-        "it found no bare floor three hexes across, away from water and lava"
+    // The rifts take at most an eighth of the hollow.
+    sites.truncate(context.draft.hollow_target / 8 / context.world.copies);
+    context.dig(sites.iter().copied(), &mut context.dig_brush());
+    let obstacle = if context.draft.hollow_count == 0 {
+        Obstacle::NoCaves
+    } else if sites.is_empty() {
+        Obstacle::NoFloorForChasm
     } else {
-        "it would have cut off a part of the cave"
+        Obstacle::ChasmRejected
     };
-    let is_placed = context.obstruct_with(rifts, brush);
+    let is_placed = context.obstruct_with(sites, brush);
     context.fit_to_target();
-    Outcome::placed_or(is_placed, cause)
+    Outcome::placed_or(is_placed, obstacle)
 }

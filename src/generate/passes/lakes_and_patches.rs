@@ -1,153 +1,162 @@
-//! Terrains that spread over open ground: lakes, and patches.
+//! The `Lakes` and `Patches` passes, which both spread a terrain over open ground where a field is highest.
+//!
+//! Neither pass digs, and neither cuts a cave apart.
 
 use std::collections::BTreeMap;
 
 use crate::generate::layer_draft::{Brush, HexFlags};
-use crate::generate::notes::{NO_CAVES, Outcome};
-use crate::generate::pass_context::{Exclusion, PassContext};
+use crate::generate::notes::{Obstacle, Outcome};
+use crate::generate::pass_context::{Exclusion, NEUTRAL_SETTING, PassContext};
 use crate::generate::recipe::pass_kinds::{Lakes, Patches};
-use crate::generate::sampling::{share_of, top_sites};
+use crate::generate::sampling::{SiteValues, share_of, top_sites};
 use crate::grid::Site;
 use crate::map::Plane;
 
-/// A lake in a smaller cave could leave nowhere for a way down.
-const LEAST_HOLLOW: usize = 60;
-
-/// A lake or patch of fewer hexes is left out.
-const SMALLEST: usize = 4;
-
-/// Why a lake or patch was not painted although there was ground for it. `has_bodies` is whether any was large enough.
-fn why_unpainted(has_bodies: bool) -> String {
-    if has_bodies {
-        "its hexes have that terrain already, would have cut off a part of the cave, or would break the `water_cap`".into()
-    } else {
-        format!("no {SMALLEST} of its hexes lay together; raise its `share` or its `scale`")
-    }
-}
-
-/// Leaves out the specks.
-fn bodies(context: &PassContext<'_>, sites: Vec<Site>) -> Vec<Site> {
-    let mut is_chosen = vec![false; context.mesh.sites().len()];
-    sites.into_iter().for_each(|site| is_chosen[site] = true);
-    context
-        .mesh
-        .components(|site| is_chosen[site])
-        .iter()
-        .filter(|body| body.len() >= SMALLEST)
-        .flatten()
-        .copied()
-        .collect()
-}
+/// A lake in a smaller cave could leave no floor for a connection.
+const MIN_HOLLOW_FOR_LAKES: usize = 60;
+/// A lake or a patch of fewer hexes is left out.
+const MIN_AREA_SIZE: usize = 4;
 
 pub(super) fn patches(context: &mut PassContext<'_>, pass: &Patches) -> Outcome {
-    let noise = context
-        .world
-        .field(&pass.field)
-        .unwrap_or_else(|| context.noise("patches", context.vary("scale", pass.scale), 1));
+    let own_noise = || context.noise("patches", context.vary("scale", pass.scale), 1);
+    let noise = context.world.field(&pass.field).unwrap_or_else(own_noise);
     let brush = Brush::new(Plane::Terrain, &pass.terrain);
-    let foes = PassContext::incompatible_with(context.draft.flags_of(&brush));
-    // Only in the open, so that a patch fills a chamber and not its passages.
+    let incompatible = context.draft.flags_of(&brush).incompatible();
+    // A patch takes only open ground, so that it fills a chamber and not the passages around it.
     let open = context.sites_where(|site| {
         context.draft.is(site, HexFlags::BARE, HexFlags::DRY)
             && context.count_around(site, HexFlags::PASSABLE) >= 4
-            && context.can_cover(site, foes)
+            && context.can_cover(site, incompatible)
     });
-    let chosen =
-        top_sites(&open, share_of(open.len(), context.vary("share", pass.share)), |site| noise[site]);
-    let chosen = bodies(context, chosen);
-    let cause = if !open.is_empty() {
-        why_unpainted(!chosen.is_empty())
+    let count = share_of(open.len(), context.vary("share", pass.share));
+    let chosen = without_specks(context, &top_sites(&open, count, |site| noise[site]));
+    let obstacle = if !open.is_empty() {
+        obstacle_despite_ground(&chosen)
     } else if !context.draft.is_underground() {
-        let bare = &context.draft.kind_table.layer(context.draft.index).kind.terrain;
-        format!("it covers only open {bare}, and earlier passes have left none; put it before Climate")
+        Obstacle::NoOpenGround { terrain: context.draft.layer_kind().terrain.clone() }
     } else if context.draft.hollow_count == 0 {
-        NO_CAVES.into()
+        Obstacle::NoCaves
     } else {
-        "it covers only the bare floor of chambers, outside dry biomes, and there is none".into()
+        Obstacle::NoFloorForPatches
     };
-    Outcome::placed_or(context.obstruct_with(chosen, brush), &cause)
+    Outcome::placed_or(context.obstruct_with(chosen, brush), obstacle)
 }
 
-/// A flood spares a hex here and there all over the cave, so that the ledges left between them reach all of it.
-fn keep_landings(context: &mut PassContext<'_>) {
-    let (grid, mut exclusion) = (context.mesh.grid, Exclusion::new(context.mesh));
-    let spacing = (grid.width().max(grid.height()) / 3).min(24);
-    let banks = context.sites_where(|site| {
-        context.draft.has(site, HexFlags::HOLLOW)
-            && context.is_free_ground(site)
-            && context.touches(site, HexFlags::ROCK)
-    });
-    let landings: Vec<_> =
-        banks.into_iter().filter(|site| exclusion.try_reserve(context.world, *site, spacing)).collect();
-    landings.into_iter().for_each(|site| context.mark(site, HexFlags::ANCHOR));
-}
-
-/// The setting that scales lakes of this terrain.
-pub(super) fn slider(context: &PassContext<'_>, pass: &Lakes) -> f64 {
+/// The value of the setting that scales lakes of this pass's terrain.
+pub(super) fn lake_setting(context: &PassContext<'_>, pass: &Lakes) -> f64 {
     let flags = context.draft.flags_of(&Brush::new(Plane::Terrain, &pass.terrain));
     if flags.contains(HexFlags::WATER) {
         context.settings.water
     } else if flags.contains(HexFlags::HOT) {
         context.settings.lava
     } else {
-        0.5
+        NEUTRAL_SETTING
     }
 }
 
 pub(super) fn lakes(context: &mut PassContext<'_>, pass: &Lakes) -> Outcome {
-    let flags = context.draft.flags_of(&Brush::new(Plane::Terrain, &pass.terrain));
-    let slider = slider(context, pass);
-    // A sea cannot double as a pond can, so the slider closes the gap to the most that there can be.
-    let usual = if pass.share < 0.3 { context.vary("share", pass.share) } else { pass.share };
-    let share = (2.0 * slider * usual).min(usual + (0.9 - usual).max(0.0) * (slider - 0.5).max(0.0));
-    let depth = context.world.field(&pass.field).unwrap_or_else(|| {
-        let mut depth = context.noise("lakes", context.vary("scale", pass.scale), 1);
-        depth
-            .iter_mut()
-            .zip(&context.draft.shape_field)
-            .for_each(|(depth, weakness)| *depth += 1.2 * weakness.min(0.6));
-        depth
-    });
-    let least_room = match (pass.shores, pass.field.is_none()) {
-        (true, _) => 6,
-        (false, true) => 4,
-        (false, false) => 0,
-    };
-    let hollow = context
+    if context.draft.hollow_count == 0 {
+        return Outcome::Nothing(Obstacle::NoCaves);
+    }
+    let free_hollow = context
         .mesh
         .sites()
         .filter(|site| context.draft.is(*site, HexFlags::HOLLOW, HexFlags::FIXED))
         .count();
-    if context.draft.hollow_count == 0 {
-        return Outcome::nothing(NO_CAVES);
-    } else if hollow < LEAST_HOLLOW {
-        return Outcome::nothing(format!("the caves have fewer than {LEAST_HOLLOW} free hexes"));
-    } else if share > 0.5 && !pass.shores {
+    if free_hollow < MIN_HOLLOW_FOR_LAKES {
+        return Outcome::Nothing(Obstacle::TooSmallForLakes { min_hollow: MIN_HOLLOW_FOR_LAKES });
+    }
+    let share = flooded_share(context, pass);
+    if share > 0.5 && !pass.shores {
         keep_landings(context);
     }
+    let min_hollow_neighbours = if pass.shores {
+        6
+    } else if pass.field.is_none() {
+        4
+    } else {
+        0
+    };
+    let flags = context.draft.flags_of(&Brush::new(Plane::Terrain, &pass.terrain));
     let beds = context.sites_where(|site| {
         context.is_free_ground(site)
-            && context.count_around(site, HexFlags::HOLLOW) >= least_room
-            && context.can_cover(site, PassContext::incompatible_with(flags))
+            && context.count_around(site, HexFlags::HOLLOW) >= min_hollow_neighbours
+            && context.can_cover(site, flags.incompatible())
     });
-    let count = share_of(hollow, share).min(share_of(context.hexes_allowed(flags).min(hollow), 0.95));
+    let depth = context.world.field(&pass.field).unwrap_or_else(|| depth_noise(context, pass));
+    let count =
+        share_of(free_hollow, share).min(share_of(context.hexes_allowed(flags).min(free_hollow), 0.95));
+    let chosen = without_specks(context, &top_sites(&beds, count, |site| depth[site]));
+    let obstacle = if beds.is_empty() {
+        Obstacle::NoFloorForLakes
+    } else if context.hexes_allowed(flags) <= MIN_AREA_SIZE {
+        Obstacle::WaterCapReached
+    } else {
+        obstacle_despite_ground(&chosen)
+    };
     let mut brushes = BTreeMap::new();
     let flood = |context: &mut PassContext<'_>, site: Site| {
-        let biome = context.rules.biomes.find(context.draft.hex(site).content[Plane::Biome].as_str());
-        let own =
-            biome.map(|biome| &biome.lake).filter(|lake| !lake.is_none() && flags.contains(HexFlags::WATER));
-        let terrain = own.unwrap_or(&pass.terrain);
-        context
-            .put(site, brushes.entry(terrain.clone()).or_insert_with(|| Brush::new(Plane::Terrain, terrain)));
+        // A biome may have a terrain of its own for water, such as ice.
+        let terrain = match context.rules.biomes.find(context.draft.hex(site).content[Plane::Biome].as_str())
+        {
+            Some(biome) if !biome.lake.is_none() && flags.contains(HexFlags::WATER) => &biome.lake,
+            Some(_) | None => &pass.terrain,
+        };
+        let brush = brushes.entry(terrain.clone()).or_insert_with(|| Brush::new(Plane::Terrain, terrain));
+        context.put(site, brush);
     };
-    let chosen = bodies(context, top_sites(&beds, count, |site| depth[site]));
-    let cause = if beds.is_empty() {
-        "no chamber has bare floor that it may flood: water keeps off lava and dry biomes, and lava off water"
-            .into()
-    } else if context.hexes_allowed(flags) <= SMALLEST {
-        "the layer's `water_cap` is used up".into()
+    Outcome::placed_or(context.obstruct(chosen, flood, flags), obstacle)
+}
+
+/// The share of the hollow that the pass floods, after its setting and this seed's variation.
+fn flooded_share(context: &PassContext<'_>, pass: &Lakes) -> f64 {
+    let setting = lake_setting(context, pass);
+    let usual = if pass.share < 0.3 { context.vary("share", pass.share) } else { pass.share };
+    // A sea cannot double in size as a pond can, so a high setting moves it only towards a share of 0.9.
+    (2.0 * setting * usual).min(usual + (0.9 - usual).max(0.0) * (setting - 0.5).max(0.0))
+}
+
+/// The depth when the pass names no field. It is greatest in the middle of chambers.
+fn depth_noise(context: &PassContext<'_>, pass: &Lakes) -> SiteValues {
+    let mut depth = context.noise("lakes", context.vary("scale", pass.scale), 1);
+    for (depth, weakness) in depth.iter_mut().zip(&context.draft.shape_field) {
+        *depth += 1.2 * weakness.min(0.6);
+    }
+    depth
+}
+
+/// Keeps scattered hexes along the walls dry. The ledges that must then join them reach all of a flooded cave.
+fn keep_landings(context: &mut PassContext<'_>) {
+    let grid = context.mesh.grid;
+    let spacing = (grid.width().max(grid.height()) / 3).min(24);
+    let banks = context.sites_where(|site| {
+        context.draft.has(site, HexFlags::HOLLOW)
+            && context.is_free_ground(site)
+            && context.touches(site, HexFlags::ROCK)
+    });
+    let mut exclusion = Exclusion::new(context.mesh);
+    for site in banks {
+        if exclusion.try_reserve(context.world, site, spacing) {
+            context.mark(site, HexFlags::ANCHOR);
+        }
+    }
+}
+
+/// Those of `sites` that lie in connected groups of at least [`MIN_AREA_SIZE`], one group after another.
+fn without_specks(context: &PassContext<'_>, sites: &[Site]) -> Vec<Site> {
+    let mut is_chosen = vec![false; context.mesh.sites().len()];
+    for &site in sites {
+        is_chosen[site] = true;
+    }
+    let areas = context.mesh.components(|site| is_chosen[site]);
+    areas.iter().filter(|area| area.len() >= MIN_AREA_SIZE).flatten().copied().collect()
+}
+
+/// Why nothing would be painted although there was ground for it.
+fn obstacle_despite_ground(chosen: &[Site]) -> Obstacle {
+    if chosen.is_empty() {
+        Obstacle::AreasTooSmall { min_size: MIN_AREA_SIZE }
     } else {
-        why_unpainted(!chosen.is_empty())
-    };
-    Outcome::placed_or(context.obstruct(chosen, flood, flags), &cause)
+        Obstacle::AreasRejected
+    }
 }

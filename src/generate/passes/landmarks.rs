@@ -1,60 +1,61 @@
-//! Round places in the open.
+//! The `Landmarks` pass: round places in open chambers, such as towns and pits, each with an optional ring around it.
 
 use crate::generate::layer_draft::Brush;
-use crate::generate::notes::{NO_CAVES, Outcome};
-use crate::generate::pass_context::{Exclusion, PassContext};
+use crate::generate::notes::{Obstacle, Outcome};
+use crate::generate::pass_context::{Exclusion, NEUTRAL_SETTING, PassContext};
 use crate::generate::recipe::pass_kinds::Landmarks;
-use crate::grid::{Hex, Site};
+use crate::grid::Hex;
 use crate::id::Id;
 use crate::map::Plane;
 
-const TRIES: usize = 30;
+const ATTEMPTS_PER_LANDMARK: usize = 30;
 
 pub(super) fn landmarks(context: &mut PassContext<'_>, pass: &Landmarks) -> Outcome {
-    let [core, ring] = [&pass.terrain, &pass.ring].map(|id| Brush::new(Plane::Terrain, id));
-    let foes = PassContext::incompatible_with(context.draft.flags_of(&core) | context.draft.flags_of(&ring));
-    let (wanted, picker) = (
-        context.wanted_count(pass.density, 0.5),
-        context.site_picker(&Id::NONE, |site| context.is_free_ground(site)),
-    );
-    let extent = pass.radius + if pass.ring.is_none() { 1 } else { 3 };
-    // It would be all of so small a cave.
-    if context.draft.hollow_count <= Hex::range_count(extent) as usize {
-        return Outcome::nothing(if context.draft.hollow_count == 0 {
-            NO_CAVES
-        } else {
-            "the caves are smaller than one landmark"
-        });
+    let has_ring = !pass.ring.is_none();
+    let outer_radius = pass.radius + if has_ring { 3 } else { 1 };
+    if context.draft.hollow_count == 0 {
+        return Outcome::Nothing(Obstacle::NoCaves);
     }
-    let (mut exclusion, mut cores, mut rings) = (Exclusion::new(context.mesh), Vec::new(), Vec::new());
-    let draws = (0..(TRIES * wanted) as u64).filter_map(|number| picker.pick(context.dice.with(number)));
-    let is_open = |centre: &Site| {
-        context.mesh.within(*centre, extent.min(pass.radius + 2)).all(|site| context.can_cover(site, foes))
-    };
-    for centre in draws
-        .filter(is_open)
-        .filter(|site| exclusion.try_reserve(context.world, *site, 2 * extent + 4))
-        .take(wanted)
-    {
-        let (middle, dice) = (context.mesh.hex(centre), context.dice.with(centre as u64));
-        // The outermost hexes are ragged.
+    if context.draft.hollow_count <= Hex::range_count(outer_radius) as usize {
+        return Outcome::Nothing(Obstacle::TooSmallForLandmark);
+    }
+    let mesh = context.mesh;
+    let core_brush = Brush::new(Plane::Terrain, &pass.terrain);
+    let ring_brush = Brush::new(Plane::Terrain, &pass.ring);
+    let incompatible =
+        (context.draft.flags_of(&core_brush) | context.draft.flags_of(&ring_brush)).incompatible();
+    // A ring may be broken by walls, but all ground inside it must be open.
+    let open_radius = outer_radius.min(pass.radius + 2);
+    let wanted = context.wanted_count(pass.density, NEUTRAL_SETTING);
+    let picker = context.site_picker(&Id::NONE, |site| context.is_free_ground(site));
+    let mut exclusion = Exclusion::new(mesh);
+    let centres = (0..(ATTEMPTS_PER_LANDMARK * wanted) as u64)
+        .filter_map(|attempt| picker.pick(context.dice.with(attempt)))
+        .filter(|centre| mesh.within(*centre, open_radius).all(|site| context.can_cover(site, incompatible)))
+        .filter(|centre| exclusion.try_reserve(context.world, *centre, 2 * outer_radius + 4))
+        .take(wanted);
+    let mut core_sites = Vec::new();
+    let mut ring_sites = Vec::new();
+    for centre in centres {
+        let middle = mesh.hex(centre);
+        let dice = context.dice.with(centre as u64);
+        // Some of the outermost hexes are left out, which makes the edge ragged.
         let is_built = |hex: &Hex| {
             hex.unsigned_distance_to(middle) < pass.radius.max(1)
                 || dice.with(hex.x as u64).with(hex.y as u64).roll() < 0.65
         };
-        cores.extend(middle.range(pass.radius).filter(is_built).filter_map(|hex| context.mesh.site(hex)));
-        let around = middle.ring(extent).step_by(2).filter_map(|hex| context.mesh.site(hex));
-        rings.extend(around.filter(|site| !pass.ring.is_none() && context.can_cover(*site, foes)));
+        core_sites.extend(middle.range(pass.radius).filter(is_built).filter_map(|hex| mesh.site(hex)));
+        if has_ring {
+            let ring = middle.ring(outer_radius).step_by(2).filter_map(|hex| mesh.site(hex));
+            ring_sites.extend(ring.filter(|site| context.can_cover(*site, incompatible)));
+        }
     }
-    let cause = if cores.is_empty() {
-        let width = 2 * extent.min(pass.radius + 2) + 1;
-        format!(
-            "it found no bare floor {width} hexes across; lower its `radius`, or raise the `scale` of Caverns"
-        )
+    let obstacle = if core_sites.is_empty() {
+        Obstacle::NoFloorForLandmark { width: 2 * open_radius + 1 }
     } else {
-        "it would have cut off a part of the cave, or broken the `water_cap`".into()
+        Obstacle::LandmarkRejected
     };
-    let has_cores = context.obstruct_with(cores, core);
-    let has_rings = context.obstruct_with(rings, ring);
-    Outcome::placed_or(has_cores || has_rings, &cause)
+    let placed_cores = context.obstruct_with(core_sites, core_brush);
+    let placed_rings = context.obstruct_with(ring_sites, ring_brush);
+    Outcome::placed_or(placed_cores || placed_rings, obstacle)
 }

@@ -1,70 +1,106 @@
-//! Ways down to a layer from the one above. It is the last word on whether every cave can be reached.
+//! The `Links` pass: the connections that lead down to a layer from the one above.
+//!
+//! It runs once the layer above is finished, and makes the last repairs. Afterwards every new cave that is not sealed
+//! can be reached, unless no place at all suits a connection. No connection ends in water, in lava or in a pocket.
 
 use crate::generate::layer_draft::{Brush, HexFlags, LayerDraft};
-use crate::generate::notes::Outcome;
+use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::{Exclusion, PassContext};
 use crate::generate::pathfinding::CheapestFirst;
 use crate::generate::recipe::pass_kinds::Links;
 use crate::grid::Site;
 use crate::id::Id;
-use crate::map::{Class, Plane};
+use crate::map::Class;
 
 const UNSAFE: HexFlags = HexFlags::WATER.union(HexFlags::HOT).union(HexFlags::SEALED);
+const FLOOR_OR_ROCK: HexFlags = HexFlags::PASSABLE.union(HexFlags::ROCK);
 
-const EDGE_COST: u8 = 200;
-
-struct Shafts<'a> {
-    above: &'a LayerDraft,
-    kind: &'a Id,
-    /// By site, whether a walker from the surface gets there on the layer above.
-    reached: Vec<bool>,
-    dig_brush: Brush,
+pub(super) fn links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
+    let Some(above) = context.above else { return Outcome::Nothing(Obstacle::NoLayerAbove) };
+    let count_before = context.draft.entrances.len();
+    let mut placer = EntrancePlacer {
+        above,
+        kind: &pass.kind,
+        is_reachable_above: reachable_sites(context, above),
+        dig_brush: context.dig_brush(),
+    };
+    placer.place_near_starts(context);
+    placer.scatter(
+        context,
+        context.wanted_count(pass.density, context.settings.entrances) * context.world.copies,
+    );
+    placer.ensure_two_far_apart(context);
+    // Fitting looks at every hex, so it is done only if the passages to the entrances have made a difference.
+    if context.draft.hollow_count.abs_diff(context.draft.hollow_target) > context.draft.free_count / 200 {
+        context.fit_to_target();
+    }
+    placer.link_remaining_caves(context);
+    let obstacle = if !placer.is_reachable_above.contains(&true) {
+        Obstacle::LayerAboveUnreachable
+    } else if count_before > 0 {
+        Obstacle::AlreadyLinked
+    } else {
+        Obstacle::NoPlaceForEntrance
+    };
+    Outcome::placed_or(context.draft.entrances.len() > count_before, obstacle)
 }
 
-/// Where nothing leads down to the layer above yet, all of it will have to do.
-fn reached(context: &PassContext<'_>, above: &LayerDraft) -> Vec<bool> {
+/// Whether a walker from the surface can reach each site of the layer above. If nothing leads down to that layer, all
+/// of its floor counts.
+fn reachable_sites(context: &PassContext<'_>, above: &LayerDraft) -> Vec<bool> {
     let is_walkable = |site| above.is(site, HexFlags::PASSABLE, HexFlags::SEALED);
     let mut frontier: Vec<_> = above.entrances.iter().copied().filter(|site| is_walkable(*site)).collect();
-    // A layer that was made whole has been through this pass itself.
+    // A layer that was generated whole has been through this pass itself, so it needs no search.
     let is_all_linked = above.free_count == context.mesh.sites().len() && !above.objects.is_empty();
     if !above.is_underground() || frontier.is_empty() || is_all_linked {
         return context.mesh.sites().map(is_walkable).collect();
     }
-    let mut reached = vec![false; context.mesh.sites().len()];
+    let mut is_reachable = vec![false; context.mesh.sites().len()];
     while let Some(site) = frontier.pop() {
-        if is_walkable(site) && !std::mem::replace(&mut reached[site], true) {
+        if is_walkable(site) && !is_reachable[site] {
+            is_reachable[site] = true;
             frontier.extend(context.mesh.around(site));
         }
     }
-    reached
+    is_reachable
 }
 
-impl Shafts<'_> {
-    fn is_top(&self, context: &PassContext<'_>, site: Site) -> bool {
-        self.reached[site]
+struct EntrancePlacer<'a> {
+    above: &'a LayerDraft,
+    /// The kind of connection to place.
+    kind: &'a Id,
+    is_reachable_above: Vec<bool>,
+    dig_brush: Brush,
+}
+
+impl EntrancePlacer<'_> {
+    /// Whether an entrance at the site would be reachable and safe at both ends.
+    fn is_possible(&self, context: &PassContext<'_>, site: Site) -> bool {
+        self.is_reachable_above[site]
             && !self.above.has(site, UNSAFE)
             && !context.draft.has(site, UNSAFE | HexFlags::FIXED)
     }
 
-    /// Whether it can go here without crowding anything, on the floor or else in rock.
+    /// Whether an entrance is possible, shares neither hex with an object, and ends on a hex with one of `below`.
     fn is_good(&self, context: &PassContext<'_>, site: Site, below: HexFlags) -> bool {
-        self.is_top(context, site)
+        self.is_possible(context, site)
             && !self.above.has(site, HexFlags::OCCUPIED)
             && context.draft.is(site, below, HexFlags::OCCUPIED | HexFlags::RIM)
     }
 
-    /// One that ends in rock gets a passage to the nearest cave.
-    fn sink(&mut self, context: &mut PassContext<'_>, site: Site) {
+    /// Places an entrance and its copies. An entrance that ends in rock gets a passage to the nearest cave.
+    fn place(&mut self, context: &mut PassContext<'_>, site: Site) {
         if !context.draft.has(site, HexFlags::PASSABLE) {
-            let (dice, world) = (context.dice, context.world);
-            let search = CheapestFirst::new(context.mesh, site, |it| {
-                context.opening_cost(it, 2 + world.dice_at(dice, it).below(5) as u8)
-            });
-            let way = search.path_to(|it| context.draft.has(it, HexFlags::PASSABLE));
-            context.open_path(&way.unwrap_or(vec![site]), &mut self.dig_brush);
+            let cost = |next| {
+                context.opening_cost(next, 2 + context.world.dice_at(context.dice, next).below(5) as u8)
+            };
+            let path = CheapestFirst::new(context.mesh, site, cost)
+                .path_to(|next| context.draft.has(next, HexFlags::PASSABLE))
+                .unwrap_or_else(|| vec![site]);
+            context.open_path(&path, &mut self.dig_brush);
         }
         for copy in context.world.all_copies(site) {
-            if self.is_top(context, copy)
+            if self.is_possible(context, copy)
                 && context.draft.has(copy, HexFlags::PASSABLE)
                 && !context.draft.entrances.contains(&copy)
             {
@@ -74,167 +110,149 @@ impl Shafts<'_> {
         }
     }
 
-    /// Each player gets an entrance the same short walk away.
-    fn serve_starts(&mut self, context: &mut PassContext<'_>) {
-        const WALK: std::ops::RangeInclusive<u32> = 4..=5;
+    /// Gives each new start an entrance at about the same short walk from it.
+    fn place_near_starts(&mut self, context: &mut PassContext<'_>) {
+        const MIN_WALK: u32 = 4;
+        const MAX_WALK: u32 = 5;
         let above = self.above;
-        let starts = above.objects.iter().filter(|object| object.class == Class::Start);
-        for start in starts
-            .map(|start| context.mesh.grid.index(start.at))
-            .filter(|site| context.world.is_canonical(*site))
-        {
-            let cost = |site| {
-                u8::from(above.has(site, HexFlags::PASSABLE)) + u8::from(above.has(site, HexFlags::HIGH))
-            };
-            let near =
-                CheapestFirst::new(context.mesh, start, cost).take_while(|(_, steps)| steps <= WALK.end());
-            let merit = |(site, steps): &(Site, u32)| {
+        let walking_cost =
+            |site| u8::from(above.has(site, HexFlags::PASSABLE)) + u8::from(above.has(site, HexFlags::HIGH));
+        for start in above.objects.iter().filter(|object| object.class == Class::Start) {
+            let start = context.mesh.grid.index(start.at);
+            if !context.world.is_canonical(start) {
+                continue;
+            }
+            let merit = |&(site, walk): &(Site, u32)| {
                 (
-                    *steps.min(WALK.start()),
-                    context.draft.has(*site, HexFlags::PASSABLE),
-                    above.has(*site, HexFlags::HIGH),
+                    walk.min(MIN_WALK),
+                    context.draft.has(site, HexFlags::PASSABLE),
+                    above.has(site, HexFlags::HIGH),
                 )
             };
-            let best = near
-                .filter(|(site, _)| self.is_good(context, *site, HexFlags::PASSABLE | HexFlags::ROCK))
+            let best = CheapestFirst::new(context.mesh, start, walking_cost)
+                .take_while(|(_, walk)| *walk <= MAX_WALK)
+                .filter(|(site, _)| self.is_good(context, *site, FLOOR_OR_ROCK))
                 .max_by_key(merit);
-            best.into_iter().for_each(|(site, _)| self.sink(context, site));
+            if let Some((site, _)) = best {
+                self.place(context, site);
+            }
         }
     }
 
-    /// Over the network, well apart, and likelier in the hills.
+    /// Places entrances on existing floor until there are `wanted`. They lie well apart, and more often in the hills.
     fn scatter(&mut self, context: &mut PassContext<'_>, wanted: usize) {
+        /// How many times likelier an entrance is on high ground.
         const HILL_ODDS: u64 = 5;
         let spacing = ((context.draft.free_count / wanted.max(2)) as f64).sqrt() as u32 / 2;
         let mut exclusion = Exclusion::new(context.mesh);
-        context.draft.entrances.iter().for_each(|site| exclusion.reserve(context.world, *site, spacing));
-        let tops = context.mesh.sites().filter(|site| {
-            context.draft.has(*site, HexFlags::PASSABLE) && self.is_good(context, *site, HexFlags::PASSABLE)
-        });
-        let lot = |site: Site| {
-            context.dice.with(site as u64).bits()
-                / if self.above.has(site, HexFlags::HIGH) { HILL_ODDS } else { 1 }
-        };
-        let mut tops: Vec<_> = tops.map(|site| (lot(site), site)).collect();
-        let considered = tops.len().min(12 * wanted + 100);
-        if considered < tops.len() {
-            tops.select_nth_unstable(considered);
+        for &site in &context.draft.entrances {
+            exclusion.reserve(context.world, site, spacing);
         }
-        tops[..considered].sort_unstable();
-        let standing =
+        let is_candidate = |site: &Site| {
+            context.draft.has(*site, HexFlags::PASSABLE) && self.is_good(context, *site, HexFlags::PASSABLE)
+        };
+        // The candidates are tried from the lowest random key up.
+        let key = |site: Site| {
+            let bits = context.dice.with(site as u64).bits();
+            if self.above.has(site, HexFlags::HIGH) { bits / HILL_ODDS } else { bits }
+        };
+        let mut candidates: Vec<_> =
+            context.mesh.sites().filter(is_candidate).map(|site| (key(site), site)).collect();
+        let max_candidates = 12 * wanted + 100;
+        if candidates.len() > max_candidates {
+            candidates.select_nth_unstable(max_candidates);
+            candidates.truncate(max_candidates);
+        }
+        candidates.sort_unstable();
+        let fixed_count =
             context.draft.entrances.iter().filter(|site| context.draft.has(**site, HexFlags::FIXED)).count();
-        for &(_, site) in &tops[..considered] {
-            if context.draft.entrances.len() - standing < wanted
+        for (_, site) in candidates {
+            if context.draft.entrances.len() - fixed_count < wanted
                 && exclusion.try_reserve(context.world, site, spacing)
             {
-                self.sink(context, site);
+                self.place(context, site);
             }
         }
     }
 
-    /// So that two players can find the network, two of its ways in are far apart, even if one must be dug to.
-    fn spread(&mut self, context: &mut PassContext<'_>) {
-        let far = context.mesh.grid.width().max(context.mesh.grid.height()) / 4;
+    /// Makes sure that two entrances are far apart, so that two players can find the caves. This may take digging.
+    fn ensure_two_far_apart(&mut self, context: &mut PassContext<'_>) {
+        let mesh = context.mesh;
+        let far = mesh.grid.width().max(mesh.grid.height()) / 4;
         for _ in 0..2 {
-            let first = context.draft.entrances.first().copied();
+            let entrances = &context.draft.entrances;
             let distance =
-                |site: Site| first.map_or(far, |first| context.mesh.distance(first, site).min(far));
-            if context.draft.entrances.iter().skip(1).any(|site| distance(*site) == far) {
+                |site: Site| entrances.first().map_or(far, |first| mesh.distance(*first, site).min(far));
+            if entrances.iter().skip(1).any(|site| distance(*site) == far) {
                 return;
             }
-            let tops = context
-                .mesh
-                .sites()
-                .filter(|site| self.is_good(context, *site, HexFlags::PASSABLE | HexFlags::ROCK));
-            let merit = |site: &Site| {
+            let merit = |&site: &Site| {
                 (
-                    distance(*site),
-                    context.draft.has(*site, HexFlags::PASSABLE),
-                    context.dice.with(*site as u64).bits(),
+                    distance(site),
+                    context.draft.has(site, HexFlags::PASSABLE),
+                    context.dice.with(site as u64).bits(),
                 )
             };
-            let is_gain = |site: &Site| context.draft.entrances.len() < 2 || distance(*site) == far;
-            tops.max_by_key(merit).filter(is_gain).into_iter().for_each(|site| self.sink(context, site));
+            let best =
+                mesh.sites().filter(|site| self.is_good(context, *site, FLOOR_OR_ROCK)).max_by_key(merit);
+            if let Some(site) = best
+                && (entrances.len() < 2 || distance(site) == far)
+            {
+                self.place(context, site);
+            }
         }
     }
 
-    /// A cave that still has no way in is dug to one, or given one, or else filled.
-    fn repair(&mut self, context: &mut PassContext<'_>) {
-        // Or each cave would search the whole map in vain.
-        if context.draft.entrances.is_empty() && !context.mesh.sites().any(|site| self.is_top(context, site))
+    /// Digs from each cave that still has no entrance to a cave that has one, or to a new entrance. A cave from which
+    /// neither can be reached is filled.
+    fn link_remaining_caves(&mut self, context: &mut PassContext<'_>) {
+        /// The rim may be dug as a last resort, since the only land above may lie at the map's very edge.
+        const RIM_COST: u8 = 200;
+        // If no entrance is possible, each cave would search the whole map in vain.
+        if context.draft.entrances.is_empty()
+            && !context.mesh.sites().any(|site| self.is_possible(context, site))
         {
             return;
         }
-        let parts = context.walkable_parts();
-        let mut is_linked = vec![false; parts.count()];
-        context
-            .draft
-            .entrances
-            .iter()
-            .filter_map(|site| parts.of(*site))
-            .for_each(|part| is_linked[part] = true);
-        let mut fill =
-            Brush::new(Plane::State, &context.draft.kind_table.layer(context.draft.index).kind.state);
-        for (number, part) in parts.iter().enumerate() {
-            let is_new = || part.iter().any(|site| !context.draft.has(*site, HexFlags::FIXED));
+        let caves = context.walkable_components();
+        let mut is_linked = vec![false; caves.count()];
+        for cave in context.draft.entrances.iter().filter_map(|site| caves.of(*site)) {
+            is_linked[cave] = true;
+        }
+        let mut fill_brush = context.fill_brush();
+        for (number, cave) in caves.iter().enumerate() {
             if is_linked[number]
-                || !is_new()
-                || part.iter().any(|site| context.draft.entrances.contains(site))
+                || cave.iter().all(|site| context.draft.has(*site, HexFlags::FIXED))
+                || cave.iter().any(|site| context.draft.entrances.contains(site))
             {
                 continue;
             }
-            let is_open = |site| parts.of(site).is_some_and(|part| is_linked[part]);
-            // Land that lies only at the map's very edge must do, too.
-            let is_edge = |site| {
+            let is_in_linked_cave = |site| caves.of(site).is_some_and(|cave| is_linked[cave]);
+            let is_rim_rock = |site| {
                 context.draft.is(site, HexFlags::RIM, HexFlags::FIXED | HexFlags::SEALED | HexFlags::HOLLOW)
             };
-            let cost = |site| if is_edge(site) { EDGE_COST } else { context.opening_cost(site, 4) };
-            match CheapestFirst::new(context.mesh, part[0], cost)
-                .path_to(|site| is_open(site) || self.is_top(context, site))
-            {
-                Some(way) => {
-                    context.open_path(&way, &mut self.dig_brush);
-                    if !is_open(way[0]) {
-                        self.sink(context, way[0]);
-                    }
-                    is_linked[number] = true;
+            let cost = |site| if is_rim_rock(site) { RIM_COST } else { context.opening_cost(site, 4) };
+            let path = CheapestFirst::new(context.mesh, cave[0], cost)
+                .path_to(|site| is_in_linked_cave(site) || self.is_possible(context, site));
+            if let Some(path) = path {
+                context.open_path(&path, &mut self.dig_brush);
+                if !is_in_linked_cave(path[0]) {
+                    self.place(context, path[0]);
                 }
-                None if context.draft.entrances.is_empty() => {}
-                None => {
-                    for &site in part.iter() {
-                        if !context.draft.has(site, HexFlags::FIXED | HexFlags::ANCHOR) {
-                            let rock = context.draft.painted(site, &mut fill);
-                            context.draft.set(site, rock);
-                        }
-                    }
-                }
+                is_linked[number] = true;
+            } else if !context.draft.entrances.is_empty() {
+                fill_cave(context.draft, cave, &mut fill_brush);
             }
         }
     }
 }
 
-pub(super) fn links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
-    let Some(above) = context.above else { return Outcome::nothing("there is no layer above") };
-    let ways_before = context.draft.entrances.len();
-    let mut shafts =
-        Shafts { above, kind: &pass.kind, reached: reached(context, above), dig_brush: context.dig_brush() };
-    shafts.serve_starts(context);
-    shafts.scatter(
-        context,
-        context.wanted_count(pass.density, context.settings.entrances) * context.world.copies,
-    );
-    shafts.spread(context);
-    // Only when the passages to them have made a difference, since it takes a look at every hex.
-    if context.draft.hollow_count.abs_diff(context.draft.hollow_target) > context.draft.free_count / 200 {
-        context.fit_to_target();
+/// Turns a cave back into rock, without its copies, and except where it must stay.
+fn fill_cave(draft: &mut LayerDraft, cave: &[Site], fill_brush: &mut Brush) {
+    for &site in cave {
+        if !draft.has(site, HexFlags::FIXED | HexFlags::ANCHOR) {
+            let rock = draft.painted(site, fill_brush);
+            draft.set(site, rock);
+        }
     }
-    shafts.repair(context);
-    let cause = if !shafts.reached.contains(&true) {
-        "the layer above has no ground that can be walked to"
-    } else if ways_before > 0 {
-        "the layer has its ways in already"
-    } else {
-        "no free hex lies under safe ground of the layer above"
-    };
-    Outcome::placed_or(context.draft.entrances.len() > ways_before, cause)
 }

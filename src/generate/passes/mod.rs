@@ -1,4 +1,7 @@
-//! What each pass does.
+//! What each kind of pass does. `recipe/pass_kinds.rs` defines their parameters.
+//!
+//! A pass changes one layer through its `PassContext`, and returns whether it placed anything and, if not, why. It must
+//! not panic for any values that the recipe's checks accept, in any order of passes and on a map of any size.
 
 mod cave_patterns;
 mod caverns;
@@ -20,24 +23,27 @@ mod straits;
 mod streams;
 mod villages;
 
-use super::notes::Outcome;
+use super::notes::{Obstacle, Outcome};
 use super::pass_context::PassContext;
 use super::recipe::Pass;
 
 pub(super) fn run(pass: &Pass, context: &mut PassContext<'_>) -> Outcome {
-    match dispatch(pass, context) {
-        Outcome::Nothing(_) if is_switched_off(pass, context) => Outcome::NoneWanted,
-        Outcome::Nothing(_) if context.draft.free_count == 0 => {
-            Outcome::nothing("every hex of the layer is locked or kept")
-        }
-        outcome => outcome,
+    let outcome = dispatch(pass, context);
+    if !matches!(outcome, Outcome::Nothing(_)) {
+        outcome
+    } else if is_switched_off(pass, context) {
+        Outcome::NoneWanted
+    } else if context.draft.free_count == 0 {
+        Outcome::Nothing(Obstacle::LayerFixed)
+    } else {
+        outcome
     }
 }
 
 /// Whether the recipe itself asks for nothing of this pass.
 fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
     let settings = context.settings;
-    // A cave that grows from a sketch takes its shape from that, and not from a pattern.
+    // A cave that grows from a sketch takes its shape from the sketch, and not from a pattern.
     let pattern = |share: f64| if context.draft.sketch.is_some() { 0.0 } else { share };
     let amount = match pass {
         Pass::Seas(_) => 1.0 - settings.land,
@@ -58,7 +64,7 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
         Pass::Ramiform(pass) => pattern(pass.share),
         Pass::Pockets(pass) => pass.density * settings.pockets,
         Pass::Patches(pass) => pass.share,
-        Pass::Lakes(pass) => pass.share * lakes_and_patches::slider(context, pass),
+        Pass::Lakes(pass) => pass.share * lakes_and_patches::lake_setting(context, pass),
         Pass::Chasms(pass) => pass.density,
         Pass::Collapses(pass) => pass.density,
         Pass::Ore(pass) => pass.density * settings.ore,

@@ -1,9 +1,12 @@
-//! Puts each extra where the ruleset says that it grows.
+//! The `Growth` pass: puts each extra where the ruleset's habitats say that it grows.
+//!
+//! A hex gets at most one cover and one other extra, so that each can be seen. Extras that come earlier in the ruleset
+//! have the first chance at a hex.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::generate::layer_draft::{Brush, HexFlags};
-use crate::generate::notes::{GrowthStage, NO_CAVES, Outcome};
+use crate::generate::notes::{GrowthStage, Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Growth;
 use crate::grid::Site;
@@ -11,172 +14,209 @@ use crate::id::Id;
 use crate::map::{HexKind, Plane};
 use crate::rules::{Habitat, Place, Shape};
 
+/// The distance of a hex that is out of reach.
+const FAR: u8 = u8::MAX;
+
+/// One habitat of one extra, which some kind of hex on the layer suits.
 struct Niche<'a> {
     habitat: &'a Habitat,
+    /// The extra's position in the ruleset.
     extra: usize,
     is_cover: bool,
-    /// Which map of distances to read, and whether the thing must be within reach or out of it.
-    neighbours: Vec<(usize, bool)>,
+    neighbour_rules: Vec<NeighbourRule>,
 }
 
-/// How many steps each hex is from the terrain or ore `id`, as far as `reach`; past that, 255. It is empty if the
-/// layer has no such hex.
-fn distances(context: &PassContext<'_>, id: &Id, reach: u32) -> Vec<u8> {
-    let is_it = |kind: &HexKind| kind.content[Plane::Terrain] == *id || kind.content[Plane::Resource] == *id;
-    let steps: Vec<_> =
-        context.draft.kind_table.kinds().iter().map(|kind| if is_it(kind) { 0 } else { u8::MAX }).collect();
-    if !steps.contains(&0) {
-        return Vec::new();
-    }
-    let mut distances: Vec<_> = context.draft.cells.iter().map(|cell| steps[cell.index()]).collect();
-    let mut frontier = context.sites_where(|site| distances[site] == 0);
-    for step in 1..=reach as u8 {
-        let around = frontier.into_iter().flat_map(|site| context.mesh.around(site));
-        frontier = around
-            .filter(|next| {
-                distances[*next] == u8::MAX && {
-                    distances[*next] = step;
-                    true
+/// A terrain or an ore that must, or must not, lie within a habitat's reach.
+struct NeighbourRule {
+    /// The index of the map of distances to the terrain or the ore.
+    distance_map: usize,
+    must_be_near: bool,
+}
+
+/// The niches of a layer, with the maps of distances that they need.
+struct Niches<'a> {
+    list: Vec<Niche<'a>>,
+    distance_maps: Vec<Vec<u8>>,
+}
+
+impl<'a> Niches<'a> {
+    fn of_layer(context: &PassContext<'a>) -> Self {
+        let draft = &*context.draft;
+        let mut list = Vec::new();
+        // Each id that a habitat names has the index of its map, and the greatest reach that is asked of it.
+        let mut requests = BTreeMap::<&Id, (usize, u32)>::new();
+        for (extra, definition) in context.rules.extras.iter().enumerate() {
+            for habitat in definition.grows.iter().filter(|habitat| habitat.includes_layer(draft.id())) {
+                if !draft.kind_table.kinds().iter().any(|kind| has_ground_for(context, habitat, kind)) {
+                    continue;
                 }
-            })
-            .collect();
-    }
-    distances
-}
-
-fn suits(context: &PassContext<'_>, habitat: &Habitat, hex: &HexKind) -> bool {
-    let (terrain, usual) =
-        (&hex.content[Plane::Terrain], &context.draft.kind_table.layer(context.draft.index).kind.terrain);
-    hex.content[Plane::State] == context.rules.siege.dug_state
-        && hex.content[Plane::Extras].is_none()
-        && if habitat.on.is_empty() { terrain == usual } else { habitat.on.contains(terrain) }
-        && (habitat.biomes.is_empty() || habitat.biomes.contains(&hex.content[Plane::Biome]))
-}
-
-/// For each extra whose habitats come from a mod and include this layer, whether the layer has their biomes and
-/// ground. The built-in extras are left out, since no recipe is meant to grow them all.
-fn first_stages(context: &PassContext<'_>) -> BTreeMap<usize, GrowthStage> {
-    let rules = context.rules;
-    let of_mods = rules.mods.iter().flat_map(|applied| &applied.with_habitats);
-    let extras: BTreeSet<_> = of_mods.filter_map(|id| rules.extras.position(id.as_str())).collect();
-    let mut stages = BTreeMap::new();
-    if extras.is_empty() {
-        return stages;
-    }
-    let floor =
-        context.mesh.sites().filter(|site| context.draft.is(*site, HexFlags::HOLLOW, HexFlags::FIXED));
-    let cells: BTreeSet<_> = floor.map(|site| context.draft.cells[site].index()).collect();
-    for extra in extras {
-        let habitats =
-            rules.extras[extra].grows.iter().filter(|habitat| habitat.includes_layer(context.draft.id()));
-        let stage = |habitat: &Habitat, hex: &HexKind| {
-            if suits(context, habitat, hex) {
-                GrowthStage::OnGround
-            } else if habitat.biomes.is_empty() || habitat.biomes.contains(&hex.content[Plane::Biome]) {
-                GrowthStage::InBiome
-            } else {
-                GrowthStage::OnLayer
+                let mut neighbour_rules = Vec::new();
+                for (ids, must_be_near) in [(&habitat.near, true), (&habitat.away_from, false)] {
+                    for id in ids {
+                        let next_index = requests.len();
+                        let (distance_map, reach) = requests.entry(id).or_insert((next_index, 0));
+                        *reach = habitat.reach.max(*reach);
+                        neighbour_rules.push(NeighbourRule { distance_map: *distance_map, must_be_near });
+                    }
+                }
+                let is_cover = definition.look.shape == Shape::Cover;
+                list.push(Niche { habitat, extra, is_cover, neighbour_rules });
             }
+        }
+        let mut distance_maps = vec![Vec::new(); requests.len()];
+        for (id, (index, reach)) in requests {
+            distance_maps[index] = distances_to(context, id, reach);
+        }
+        Self { list, distance_maps }
+    }
+
+    /// Whether the surroundings of a hex meet a niche's `place`, `near` and `away_from`.
+    fn has_surroundings_for(&self, context: &PassContext<'_>, niche: &Niche<'_>, site: Site) -> bool {
+        let is_met = |rule: &NeighbourRule| {
+            let distance = self.distance_maps[rule.distance_map].get(site);
+            distance.is_some_and(|steps| u32::from(*steps) <= niche.habitat.reach) == rule.must_be_near
         };
-        let kinds = || cells.iter().map(|cell| &context.draft.kind_table.kinds()[*cell]);
-        if let Some(best) = habitats.flat_map(|habitat| kinds().map(move |hex| stage(habitat, hex))).max() {
-            stages.insert(extra, best);
+        if !niche.neighbour_rules.iter().all(is_met) {
+            return false;
         }
-    }
-    stages
-}
-
-/// A hex gets at most one cover and one other thing, so that each can be seen.
-pub(super) fn growth(context: &mut PassContext<'_>, pass: &Growth) -> Outcome {
-    let (rules, mut reaches, mut niches) = (context.rules, BTreeMap::<&Id, (usize, u32)>::new(), Vec::new());
-    for (number, extra) in rules.extras.iter().enumerate() {
-        for habitat in extra.grows.iter().filter(|habitat| habitat.includes_layer(context.draft.id())) {
-            if !context.draft.kind_table.kinds().iter().any(|kind| suits(context, habitat, kind)) {
-                continue;
-            }
-            let named = habitat
-                .near
-                .iter()
-                .map(|id| (id, true))
-                .chain(habitat.away_from.iter().map(|id| (id, false)));
-            let neighbours = named.map(|(id, is_wanted)| {
-                let fresh = (reaches.len(), 0);
-                let (map, reach) = reaches.entry(id).or_insert(fresh);
-                *reach = habitat.reach.max(*reach);
-                (*map, is_wanted)
-            });
-            niches.push(Niche {
-                habitat,
-                extra: number,
-                is_cover: extra.look.shape == Shape::Cover,
-                neighbours: neighbours.collect(),
-            });
-        }
-    }
-    let mut maps = vec![Vec::new(); reaches.len()];
-    reaches.into_iter().for_each(|(id, (map, reach))| maps[map] = distances(context, id, reach));
-    let by_cell: Vec<Vec<_>> = context
-        .draft
-        .kind_table
-        .kinds()
-        .iter()
-        .map(|kind| niches.iter().filter(|it| suits(context, it.habitat, kind)).collect())
-        .collect();
-    let mut brushes: Vec<_> = rules.extras.iter().map(|extra| Brush::new(Plane::Extras, &extra.id)).collect();
-    let (amount, lushness) = (2.0 * context.settings.growth * pass.amount, context.noise("lushness", 6.0, 1));
-    let lives = |context: &PassContext<'_>, niche: &Niche<'_>, site: Site| {
-        let is_placed = || match niche.habitat.place {
+        match niche.habitat.place {
             Place::Anywhere => true,
             Place::Open => context.count_around(site, HexFlags::HOLLOW) == 6,
             Place::Narrow => context.count_around(site, HexFlags::ROCK) >= 3,
-        };
-        niche.neighbours.iter().all(|(map, is_wanted)| {
-            maps[*map].get(site).is_some_and(|steps| u32::from(*steps) <= niche.habitat.reach) == *is_wanted
-        }) && is_placed()
+        }
+    }
+}
+
+pub(super) fn growth(context: &mut PassContext<'_>, pass: &Growth) -> Outcome {
+    let niches = Niches::of_layer(context);
+    let niches_for = |kind: &HexKind| -> Vec<_> {
+        niches.list.iter().filter(|niche| has_ground_for(context, niche.habitat, kind)).collect()
     };
-    let mut stages = first_stages(context);
+    let niches_by_cell: Vec<_> =
+        context.draft.kind_table.kinds().iter().map(|kind| niches_for(kind)).collect();
+    let mut brushes: Vec<_> =
+        context.rules.extras.iter().map(|extra| Brush::new(Plane::Extras, &extra.id)).collect();
+    let amount = 2.0 * context.settings.growth * pass.amount;
+    let lushness = context.noise("lushness", 6.0, 1);
+    let mut stages = stages_before_growth(context);
     for site in context.mesh.sites() {
-        if !context.draft.is(site, HexFlags::HOLLOW, HexFlags::FIXED | HexFlags::OCCUPIED)
-            || !context.world.is_canonical(site)
-        {
+        let is_free_floor = context.draft.is(site, HexFlags::HOLLOW, HexFlags::FIXED | HexFlags::OCCUPIED);
+        if !is_free_floor || !context.world.is_canonical(site) {
             continue;
         }
-        let (niches, dice) = (&by_cell[context.draft.cells[site].index()], context.dice.with(site as u64));
+        let candidates = &niches_by_cell[context.draft.cells[site].index()];
         if !stages.is_empty() {
-            for niche in niches {
+            for niche in candidates {
                 if let Some(stage @ GrowthStage::OnGround) = stages.get_mut(&niche.extra)
-                    && lives(context, niche, site)
+                    && niches.has_surroundings_for(context, niche, site)
                 {
                     *stage = GrowthStage::InPlace;
                 }
             }
         }
-        // Covers spread in mats, where other things are dotted about.
-        let mat =
+        // Covers follow noise and so spread in mats, while other extras are dotted about.
+        let dice = context.dice.with(site as u64);
+        let cover_roll =
             (0.5 + 1.3 * f64::from(lushness[site]) + 0.3 * (dice.with(0).roll() - 0.5)).clamp(0.0, 0.999);
-        for (is_cover, mut roll) in [(true, mat), (false, dice.roll())] {
-            let mut rivals = niches.iter().filter(|niche| niche.is_cover == is_cover);
-            let winner = rivals.find(|niche| {
-                roll -= if lives(context, niche, site) { amount * niche.habitat.chance } else { 0.0 };
-                roll < 0.0
-            });
-            if let Some(niche) = winner {
-                context.put(site, &mut brushes[niche.extra]);
-                stages.entry(niche.extra).and_modify(|stage| *stage = GrowthStage::Grown);
+        for (is_cover, mut roll) in [(true, cover_roll), (false, dice.roll())] {
+            for niche in candidates.iter().filter(|niche| niche.is_cover == is_cover) {
+                if niches.has_surroundings_for(context, niche, site) {
+                    roll -= amount * niche.habitat.chance;
+                }
+                if roll < 0.0 {
+                    context.put(site, &mut brushes[niche.extra]);
+                    stages.entry(niche.extra).and_modify(|stage| *stage = GrowthStage::Grown);
+                    break;
+                }
             }
         }
     }
     if amount > 0.0 {
         for (extra, stage) in stages {
-            let best = context.draft.growth.entry(extra).or_insert(stage);
-            *best = stage.max(*best);
+            context.draft.growth.entry(extra).or_insert(stage).advance_to(stage);
         }
     }
     context.outcome(if context.draft.hollow_count == 0 {
-        NO_CAVES
-    } else if niches.is_empty() {
-        "no extra of the ruleset `grows` on this layer, in its biomes and on its terrains"
+        Obstacle::NoCaves
+    } else if niches.list.is_empty() {
+        Obstacle::NoHabitat
     } else {
-        "the extras that could grow here found no hex to suit them; raise its `amount`"
+        Obstacle::NothingGrew
     })
+}
+
+/// Each site's distance from the terrain or the ore `id`, or [`FAR`] if that is more than `reach`. The result is empty
+/// if no kind of hex has `id`.
+fn distances_to(context: &PassContext<'_>, id: &Id, reach: u32) -> Vec<u8> {
+    let has_id = |kind: &HexKind| kind.content[Plane::Terrain] == *id || kind.content[Plane::Resource] == *id;
+    let initial_by_cell: Vec<_> =
+        context.draft.kind_table.kinds().iter().map(|kind| if has_id(kind) { 0 } else { FAR }).collect();
+    if !initial_by_cell.contains(&0) {
+        return Vec::new();
+    }
+    let mut distances: Vec<_> =
+        context.draft.cells.iter().map(|cell| initial_by_cell[cell.index()]).collect();
+    let mut frontier = context.sites_where(|site| distances[site] == 0);
+    for distance in 1..=reach as u8 {
+        for site in std::mem::take(&mut frontier) {
+            for next in context.mesh.around(site) {
+                if distances[next] == FAR {
+                    distances[next] = distance;
+                    frontier.push(next);
+                }
+            }
+        }
+    }
+    distances
+}
+
+fn is_in_biome(habitat: &Habitat, hex: &HexKind) -> bool {
+    habitat.biomes.is_empty() || habitat.biomes.contains(&hex.content[Plane::Biome])
+}
+
+/// Whether a kind of hex is raw cave without extras, and has a terrain and a biome of the habitat.
+fn has_ground_for(context: &PassContext<'_>, habitat: &Habitat, hex: &HexKind) -> bool {
+    let terrain = &hex.content[Plane::Terrain];
+    let has_terrain = || {
+        if habitat.on.is_empty() {
+            *terrain == context.draft.layer_kind().terrain
+        } else {
+            habitat.on.contains(terrain)
+        }
+    };
+    hex.content[Plane::State] == context.rules.siege.dug_state
+        && hex.content[Plane::Extras].is_none()
+        && has_terrain()
+        && is_in_biome(habitat, hex)
+}
+
+/// For each extra to which a mod gave a habitat on this layer, whether the layer has its biomes and its ground. The
+/// built-in extras are left out, since no recipe is meant to grow them all.
+fn stages_before_growth(context: &PassContext<'_>) -> BTreeMap<usize, GrowthStage> {
+    let rules = context.rules;
+    let draft = &*context.draft;
+    let ids_from_mods = rules.mods.iter().flat_map(|applied| &applied.with_habitats);
+    let extras: BTreeSet<_> = ids_from_mods.filter_map(|id| rules.extras.position(id.as_str())).collect();
+    let mut stages = BTreeMap::new();
+    if extras.is_empty() {
+        return stages;
+    }
+    let floor = context.mesh.sites().filter(|site| draft.is(*site, HexFlags::HOLLOW, HexFlags::FIXED));
+    let floor_cells: BTreeSet<_> = floor.map(|site| draft.cells[site].index()).collect();
+    for extra in extras {
+        for habitat in rules.extras[extra].grows.iter().filter(|habitat| habitat.includes_layer(draft.id())) {
+            for &cell in &floor_cells {
+                let hex = &draft.kind_table.kinds()[cell];
+                let stage = if has_ground_for(context, habitat, hex) {
+                    GrowthStage::OnGround
+                } else if is_in_biome(habitat, hex) {
+                    GrowthStage::InBiome
+                } else {
+                    GrowthStage::OnLayer
+                };
+                stages.entry(extra).or_insert(stage).advance_to(stage);
+            }
+        }
+    }
+    stages
 }

@@ -1,141 +1,156 @@
-//! What makes the surface playable: specials, villages and fair starts.
+//! The `Starts` pass: a start for each player who has none, and new players until the recipe has enough.
+//!
+//! The pass measures a sample of candidate sites. It takes each of the first few as a model, and chooses starts that
+//! are far apart and whose yields are like the model's. The best of these layouts wins. Starts that stay do not move.
 
 use rustc_hash::FxHashSet;
 
 use super::villages::is_habitable;
 use crate::generate::layer_draft::HexFlags;
-use crate::generate::notes::Outcome;
+use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
 use crate::generate::pathfinding::CheapestFirst;
 use crate::grid::Site;
 use crate::id::Id;
-use crate::map::Class;
+use crate::map::{Class, Object, Player};
 use crate::survey::{HexValue, REACH_TURNS};
 
-/// A place to start, with the yields that lie within reach of it.
+/// The number of candidates that are tried as a model.
+const MODELS: usize = 12;
+
+/// A possible start, with the total yields that lie within reach of it.
 #[derive(Clone, Copy)]
-struct Prospect {
+struct Candidate {
     site: Site,
     yields: f64,
 }
 
-/// It measures as the Fairness panel does.
-fn prospects(context: &PassContext<'_>, count: usize) -> Vec<Prospect> {
-    const PARTS: f64 = 6.0;
-    let worths: Vec<_> =
-        context.draft.kind_table.kinds().iter().map(|kind| HexValue::of(kind, context.rules)).collect();
-    let worth = |site: Site| &worths[context.draft.cells[site].index()];
-    let cost = |site| worth(site).move_cost.map_or(0, |cost| ((cost * PARTS).round() as u8).max(1));
+/// The sites of the new starts in one copy of the symmetry.
+#[derive(Default)]
+struct StartLayout {
+    sites: Vec<Site>,
+    score: f64,
+}
+
+pub(super) fn starts(context: &mut PassContext<'_>) -> Outcome {
+    let draft = &*context.draft;
+    let objects = draft.kind_table.objects.iter().map(AsRef::as_ref).chain(&draft.objects);
+    let existing: Vec<&Object> = objects.filter(|object| object.class == Class::Start).collect();
+    let existing_sites: Vec<_> = existing.iter().map(|start| context.mesh.grid.index(start.at)).collect();
+
+    let mut players: Vec<_> =
+        draft.kind_table.metadata().players.iter().chain(&draft.players).cloned().collect();
+    let first_new_player = players.len();
+    while players.len() < min_player_count(context) {
+        players.push(draft.kind_table.new_player(players.iter()));
+    }
+    let has_start = |player: &Player| existing.iter().any(|start| start.owner == player.id);
+    let waiting: Vec<_> = players.into_iter().enumerate().filter(|(_, player)| !has_start(player)).collect();
+    if waiting.is_empty() {
+        return Outcome::NoneWanted;
+    }
+
+    let count = waiting.len().div_ceil(context.world.copies);
+    let candidates = sample_candidates(context, 24 + 5 * count);
+    let layout = candidates
+        .iter()
+        .take(MODELS)
+        .map(|model| layout_like(context, &candidates, *model, count, &existing_sites))
+        .max_by(|one, other| one.score.total_cmp(&other.score))
+        .unwrap_or_default();
+
+    let world = context.world;
+    let layer = context.draft.id().clone();
+    for (site, (number, player)) in layout.sites.iter().flat_map(|site| world.all_copies(*site)).zip(waiting)
+    {
+        context.place_object(Class::Start, &Id::NONE, &layer, site).owner = player.id.clone();
+        if number >= first_new_player {
+            context.draft.players.push(player);
+        }
+    }
+    Outcome::placed_or(!layout.sites.is_empty(), Obstacle::NoLandForStarts)
+}
+
+/// The number of players that the map should have at least. Generating less than half of a map adds none.
+fn min_player_count(context: &PassContext<'_>) -> usize {
+    let copies = context.world.copies;
+    let is_small_part = context.draft.free_count * 2 < context.mesh.sites().len() && copies == 1;
+    if is_small_part { 0 } else { (context.settings.players as usize).next_multiple_of(copies) }
+}
+
+/// Picks `count` habitable sites, and measures their yields as the Fairness panel does.
+fn sample_candidates(context: &PassContext<'_>, count: usize) -> Vec<Candidate> {
+    /// The search counts in whole numbers, so a move is divided into this many parts.
+    const PARTS_PER_MOVE: f64 = 6.0;
+    let draft = &*context.draft;
+    let values_by_cell: Vec<_> =
+        draft.kind_table.kinds().iter().map(|kind| HexValue::of(kind, context.rules)).collect();
+    let value = |site: Site| &values_by_cell[draft.cells[site].index()];
+    let cost = |site| value(site).move_cost.map_or(0, |cost| ((cost * PARTS_PER_MOVE).round() as u8).max(1));
     let picker = context.site_picker(&Id::NONE, |site| {
         let is_apart = |copy: Site| context.mesh.distance(site, copy) > 6;
         is_habitable(context, site) && context.world.partners(site).all(is_apart)
     });
-    let sites = (0..count as u64).filter_map(|number| picker.pick(context.dice.with(number)));
-    let prospect = |site| {
-        let (mut yields, mut waters) = (0.0, FxHashSet::default());
-        for (site, _) in CheapestFirst::new(context.mesh, site, cost)
-            .take_while(|(_, spent)| f64::from(*spent) <= REACH_TURNS * PARTS)
-        {
-            let shore = context
-                .mesh
-                .around(site)
-                .into_iter()
-                .filter(|next| context.draft.has(*next, HexFlags::WATER) && waters.insert(*next));
-            yields += shore.chain([site]).map(|site| worth(site).yields.total()).sum::<f64>();
+    let measure = |start| {
+        let mut yields = 0.0;
+        let mut counted_waters = FxHashSet::default();
+        for (site, spent) in CheapestFirst::new(context.mesh, start, cost) {
+            if f64::from(spent) > REACH_TURNS * PARTS_PER_MOVE {
+                break;
+            }
+            let mut with_shore = 0.0;
+            for next in context.mesh.around(site) {
+                if draft.has(next, HexFlags::WATER) && counted_waters.insert(next) {
+                    with_shore += value(next).yields.total();
+                }
+            }
+            yields += with_shore + value(site).yields.total();
         }
-        Prospect { site, yields }
+        Candidate { site: start, yields }
     };
-    sites.map(prospect).collect()
+    (0..count as u64).filter_map(|number| picker.pick(context.dice.with(number))).map(measure).collect()
 }
 
-/// `count` prospects that are much like `model`, each as far as can be from those before and from `taken`.
-fn team(
+/// Chooses up to `count` candidates that are like `model`, each as far as it can be from `existing` and from those
+/// before it.
+fn layout_like(
     context: &PassContext<'_>,
-    prospects: &[Prospect],
-    model: Prospect,
+    candidates: &[Candidate],
+    model: Candidate,
     count: usize,
-    taken: &[Site],
-) -> (f64, Vec<Site>) {
-    let distance = |from: Site, to: Site| {
-        context
-            .world
-            .all_copies(to)
-            .filter(|it| *it != from || from != to)
-            .map(|to| context.mesh.distance(from, to))
-            .min()
+    existing: &[Site],
+) -> StartLayout {
+    // The distance from a site to itself is that to its nearest other copy, if it has one.
+    let distance_to_copies = |from: Site, to: Site| {
+        let copies = context.world.all_copies(to).filter(|copy| *copy != from || from != to);
+        copies.map(|copy| context.mesh.distance(from, copy)).min()
     };
-    let likeness = |other: &Prospect| {
+    // The eighth power of the ratio of yields makes a small difference count for much.
+    let likeness = |other: &Candidate| {
         let ratio = (other.yields.min(model.yields) + 1.0) / (other.yields.max(model.yields) + 1.0);
-        (0..3).fold(ratio, |it, _| it * it)
+        (0..3).fold(ratio, |power, _| power * power)
     };
-    let room = |it: &Prospect| {
-        taken.iter().chain([&it.site]).filter_map(|other| distance(it.site, *other)).min().unwrap_or(u32::MAX)
+    let initial_clearance = |candidate: &Candidate| {
+        let others = existing.iter().chain([&candidate.site]);
+        others.filter_map(|other| distance_to_copies(candidate.site, *other)).min().unwrap_or(u32::MAX)
     };
-    let mut rooms: Vec<_> = prospects.iter().map(room).collect();
-    let (mut worst, mut team) = (f64::MAX, Vec::new());
-    while team.len() < count {
-        let merits =
-            prospects.iter().zip(&rooms).map(|(it, room)| (f64::from(*room) * likeness(it), it.site));
-        let Some((merit, site)) =
-            merits.max_by(|one, other| one.0.total_cmp(&other.0)).filter(|it| it.0 > 0.0)
-        else {
-            break;
-        };
-        for (other, room) in prospects.iter().zip(&mut rooms) {
-            *room = if other.site == site { 0 } else { distance(other.site, site).unwrap_or(0).min(*room) };
+    let mut clearances: Vec<_> = candidates.iter().map(initial_clearance).collect();
+    let mut worst_merit = f64::MAX;
+    let mut sites = Vec::new();
+    while sites.len() < count {
+        let best = candidates
+            .iter()
+            .zip(&clearances)
+            .map(|(candidate, clearance)| (f64::from(*clearance) * likeness(candidate), candidate.site))
+            .max_by(|(one, _), (other, _)| one.total_cmp(other));
+        let Some((merit, site)) = best.filter(|(merit, _)| *merit > 0.0) else { break };
+        for (other, clearance) in candidates.iter().zip(&mut clearances) {
+            let distance =
+                if other.site == site { 0 } else { distance_to_copies(other.site, site).unwrap_or(0) };
+            *clearance = distance.min(*clearance);
         }
-        worst = worst.min(merit);
-        team.push(site);
+        worst_merit = worst_merit.min(merit);
+        sites.push(site);
     }
-    (worst * model.yields, team)
-}
-
-pub(super) fn starts(context: &mut PassContext<'_>) -> Outcome {
-    const MODELS: usize = 12;
-    let (map, copies) = (context.draft.kind_table.clone(), context.world.copies);
-    let standing: Vec<_> = map
-        .objects
-        .iter()
-        .map(AsRef::as_ref)
-        .chain(&context.draft.objects)
-        .filter(|it| it.class == Class::Start)
-        .cloned()
-        .collect();
-    let mut players: Vec<_> = map.metadata().players.iter().chain(&context.draft.players).cloned().collect();
-    let known = players.len();
-    // A patch of a map brings no new players.
-    let least = if context.draft.free_count * 2 < context.mesh.sites().len() && copies == 1 {
-        0
-    } else {
-        context.settings.players as usize
-    };
-    while players.len() < least.next_multiple_of(copies) {
-        players.push(map.new_player(players.iter()));
-    }
-    let waiting: Vec<_> = players
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| standing.iter().all(|start| start.owner != it.id))
-        .collect();
-    let count = waiting.len().div_ceil(copies);
-    let prospects = prospects(context, if count == 0 { 0 } else { 24 + 5 * count });
-    let taken: Vec<_> = standing.iter().map(|start| context.mesh.grid.index(start.at)).collect();
-    let teams = prospects.iter().take(MODELS).map(|model| team(context, &prospects, *model, count, &taken));
-    let (_, sites) = teams.max_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or_default();
-    let outcome = if count == 0 {
-        Outcome::NoneWanted
-    } else {
-        Outcome::placed_or(
-            !sites.is_empty(),
-            "it found no free lowland on which a city could stand, apart from other starts",
-        )
-    };
-    let layer = context.draft.id().clone();
-    for (site, (number, player)) in
-        sites.into_iter().flat_map(|site| context.world.all_copies(site)).zip(waiting)
-    {
-        context.place_object(Class::Start, &Id::NONE, &layer, site).owner = player.id.clone();
-        context.draft.players.extend((number >= known).then(|| player.clone()));
-    }
-    outcome
+    StartLayout { sites, score: worst_merit * model.yields }
 }

@@ -1,10 +1,13 @@
-//! Rivers and lava tubes, traced as paths so that each is one run.
+//! The `Rivers` and `LavaTubes` passes, which both lay channels underground.
+//!
+//! A channel is traced as one path, so it is unbroken and one hex wide. It touches no other water or lava, except where
+//! a tributary or a braid joins it.
 
 use rustc_hash::FxHashMap;
 
 use crate::dice::Dice;
 use crate::generate::layer_draft::{Brush, HexFlags};
-use crate::generate::notes::Outcome;
+use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::{PassContext, SitePicker};
 use crate::generate::recipe::Pass;
 use crate::generate::recipe::pass_kinds::{LavaTubes, Rivers};
@@ -13,191 +16,199 @@ use crate::grid::Site;
 use crate::id::Id;
 use crate::map::Plane;
 
-const TRIES: u64 = 16;
-/// The most of a layer's hollow that the channels of one pass may take.
+/// The number of attempts at one main channel. Side channels get fewer.
+const ATTEMPTS: u64 = 16;
+/// The greatest share of a layer's hollow that the channels of one pass may take.
 const MAX_SHARE: f64 = 0.3;
-
-struct Channels {
-    brush: Brush,
-    flags: HexFlags,
-    picker: SitePicker,
-    /// How many hexes this pass may still paint.
-    room: usize,
-}
-
-fn can_run(context: &PassContext<'_>, site: Site, flags: HexFlags) -> bool {
-    let unwanted = HexFlags::OUT_OF_BOUNDS | HexFlags::FAR_FROM_SKETCH | HexFlags::ANCHOR | HexFlags::FIRM;
-    context.world.all_copies(site).all(|copy| {
-        context.draft.is(copy, HexFlags::ROCK | HexFlags::BARE, unwanted)
-            && !context.touches(copy, PassContext::incompatible_with(flags))
-    })
-}
-
-/// Cuts a way short where it would touch itself, as it can across a seam, or one of its copies.
-fn untangled(context: &PassContext<'_>, mut way: Vec<Site>) -> Vec<Site> {
-    let mut places = FxHashMap::default();
-    let tangle = way.iter().enumerate().position(|(place, site)| {
-        context.world.partners(*site).for_each(|copy| _ = places.insert(copy, usize::MAX));
-        let near = context.mesh.around(*site).into_iter().chain([*site]).filter_map(|next| places.get(&next));
-        let touches = near.into_iter().any(|other| other.wrapping_add(1) != place || place == 0);
-        places.insert(*site, place);
-        touches
-    });
-    way.truncate(tangle.unwrap_or(way.len()));
-    way
-}
-
-impl Channels {
-    fn new(context: &PassContext<'_>, terrain: &Id) -> Self {
-        let brush = Brush::new(Plane::Terrain, terrain);
-        let flags = context.draft.flags_of(&brush);
-        let room = share_of(context.draft.hollow_target, MAX_SHARE)
-            .min(share_of(context.hexes_allowed(flags).min(context.draft.hollow_target), 0.75));
-        let picker = context.site_picker(&Id::NONE, |site| context.is_free_rock(site));
-        Self { brush, flags, picker, room: room / context.world.copies }
-    }
-
-    fn outcome(&self, context: &PassContext<'_>) -> Outcome {
-        let shortest = Pass::SHORTEST_CHANNEL;
-        if self.room >= shortest as usize {
-            context.outcome(&format!(
-                "it found no free run of {shortest} hexes, clear of water, lava and other shapes"
-            ))
-        } else if self.flags.contains(HexFlags::WATER) {
-            context.outcome(&format!(
-                "the layer's size and its `water_cap` leave no room for a run of {shortest} hexes"
-            ))
-        } else {
-            context.outcome(&format!("the layer's hollow is too small for a run of {shortest} hexes"))
-        }
-    }
-
-    /// Keeping a hex away from all others keeps each one run, and one hex wide.
-    fn is_clear(&self, context: &PassContext<'_>, site: Site) -> bool {
-        can_run(context, site, self.flags)
-            && !context.touches(site, HexFlags::WATER | HexFlags::HOT | HexFlags::RIVER)
-    }
-
-    fn lay(&mut self, context: &mut PassContext<'_>, way: &[Site]) {
-        self.room -= way.len();
-        way.iter().for_each(|site| context.put(*site, &mut self.brush));
-    }
-
-    /// Of several attempts, the first that is nearly as long as was wanted, or else the longest.
-    fn main_run(&mut self, context: &mut PassContext<'_>, length: u32, dice: Dice) -> Option<Vec<Site>> {
-        let span = (context.vary("length", length.into()) * (0.7 + 0.6 * dice.roll())) as u32;
-        let span = span.max(Pass::SHORTEST_CHANNEL);
-        let mut best = Vec::new();
-        for dice in (0..TRIES).map(|attempt| dice.with(attempt)) {
-            let from = context.mesh.hex(self.picker.pick(dice)?);
-            let mut way = untangled(
-                context,
-                context.winding_path(&[from, context.hex_at_distance(from, span, dice)], 0.9, dice, |site| {
-                    self.is_clear(context, site)
-                }),
-            );
-            way.truncate(self.room);
-            best = std::cmp::max_by_key(best, way, Vec::len);
-            if best.len() >= self.room.min(span as usize) {
-                break;
-            }
-        }
-        let best = Some(best).filter(|way| way.len() >= Pass::SHORTEST_CHANNEL as usize)?;
-        self.lay(context, &best);
-        Some(best)
-    }
-
-    /// Whether a side run may be laid: it touches `main` at `junctions` of its ends, by one hex, and nothing else.
-    fn is_side_run(
-        &self,
-        context: &PassContext<'_>,
-        way: &[Site],
-        main: &[Site],
-        junctions: &[usize],
-    ) -> bool {
-        let fits = |(place, site): (usize, &Site)| {
-            let joined = context.mesh.ring(*site, |next| main.contains(&next)).count();
-            can_run(context, *site, self.flags)
-                && context.count_around(*site, HexFlags::WATER | HexFlags::HOT | HexFlags::RIVER) == joined
-                && if junctions.contains(&place) { (1..=2).contains(&joined) } else { joined == 0 }
-        };
-        (4..=self.room).contains(&way.len())
-            && untangled(context, way.to_vec()).len() == way.len()
-            && way.iter().enumerate().all(fits)
-    }
-}
+const MIN_SIDE_CHANNEL_LENGTH: usize = 4;
+/// The number of hexes of a lava tube that one braid goes round.
+const BRAID_LENGTH: usize = 9;
+const LIQUID: HexFlags = HexFlags::WATER.union(HexFlags::HOT).union(HexFlags::RIVER);
 
 pub(super) fn lava_tubes(context: &mut PassContext<'_>, pass: &LavaTubes) -> Outcome {
-    const BRAID: usize = 9;
-    let mut tubes = Channels::new(context, &pass.terrain);
-    for dice in (0..context.wanted_count(pass.density, context.settings.lava) as u64).map({
-        let dice = context.dice;
-        move |it| dice.with(it)
-    }) {
-        let Some(tube) = tubes.main_run(context, pass.length, dice) else { continue };
-        for (number, stretch) in (0..).zip(tube[2..].chunks_exact(BRAID + 3)) {
+    let mut builder = ChannelBuilder::new(context, &pass.terrain);
+    for number in 0..context.wanted_count(pass.density, context.settings.lava) as u64 {
+        let dice = context.dice.with(number);
+        let Some(tube) = builder.find_main_channel(context, pass.length, dice) else { continue };
+        builder.lay(context, &tube);
+        for (number, stretch) in (0..).zip(tube[2..].chunks_exact(BRAID_LENGTH + 3)) {
             let dice = dice.named("braid").with(number);
-            let [from, middle, to] = [0, BRAID / 2, BRAID].map(|place| {
-                context
-                    .mesh
-                    .grid
-                    .nearest_copy(context.mesh.coord(stretch[0]), context.mesh.coord(stretch[place]))
-            });
-            let braid = (0..TRIES / 2).take_while(|_| dice.roll() < pass.braids).find_map(|attempt| {
-                let way = context.winding_path(
-                    &[from, context.hex_at_distance(middle, 4, dice.with(attempt)), to],
-                    0.3,
-                    dice,
-                    |_| true,
-                );
-                let is_apart = |site: &Site| !context.touches(*site, HexFlags::HOT | HexFlags::RIVER);
-                let (first, last) = (way.iter().position(is_apart)?, way.iter().rposition(is_apart)?);
-                let way = way.get(first.checked_sub(1)?..=last + 1)?.to_vec();
-                tubes.is_side_run(context, &way, &tube, &[0, way.len() - 1]).then_some(way)
-            });
-            braid.into_iter().for_each(|braid| tubes.lay(context, &braid));
+            if dice.roll() < pass.braids
+                && let Some(braid) = builder.find_braid(context, &tube, stretch, dice)
+            {
+                builder.lay(context, &braid);
+            }
         }
     }
-    let outcome = tubes.outcome(context);
-    context.reconnect_and_fit();
-    outcome
+    builder.finish(context)
 }
 
 pub(super) fn rivers(context: &mut PassContext<'_>, pass: &Rivers) -> Outcome {
-    let (mut rivers, mut springs, mut sumps) =
-        (Channels::new(context, &pass.terrain), Vec::new(), Vec::new());
-    for dice in (0..context.wanted_count(pass.density, context.settings.water) as u64).map({
-        let dice = context.dice;
-        move |it| dice.with(it)
-    }) {
-        let Some(river) = rivers.main_run(context, pass.length, dice) else { continue };
+    let mut builder = ChannelBuilder::new(context, &pass.terrain);
+    let mut springs = Vec::new();
+    let mut sumps = Vec::new();
+    for number in 0..context.wanted_count(pass.density, context.settings.water) as u64 {
+        let dice = context.dice.with(number);
+        let Some(river) = builder.find_main_channel(context, pass.length, dice) else { continue };
+        builder.lay(context, &river);
         springs.push(river[0]);
-        sumps.extend(river.last().copied());
-        for dice in (0..pass.tributaries).map(|number| dice.named("tributary").with(number.into())) {
-            let tributary = (0..TRIES / 4).map(|attempt| dice.with(attempt)).find_map(|dice| {
-                let mouth = context.mesh.hex(river[4 + dice.named("mouth").below(river.len() - 8)]);
-                let from = context.hex_at_distance(
-                    mouth,
-                    6 + dice.named("length").below(river.len() / 3) as u32,
-                    dice,
-                );
-                let mut way = context.winding_path(&[from, mouth], 0.9, dice, |_| true);
-                way.truncate(
-                    way.iter().position(|site| context.touches(*site, HexFlags::WATER | HexFlags::RIVER))?
-                        + 1,
-                );
-                rivers.is_side_run(context, &way, &river, &[way.len() - 1]).then_some(way)
-            });
-            if let Some(tributary) = tributary {
-                rivers.lay(context, &tributary);
+        sumps.push(river[river.len() - 1]);
+        for number in 0..pass.tributaries {
+            let dice = dice.named("tributary").with(number.into());
+            if let Some(tributary) = builder.find_tributary(context, &river, dice) {
+                builder.lay(context, &tributary);
                 springs.push(tributary[0]);
             }
         }
     }
-    for (ends, extra) in [(springs, &pass.source), (sumps, &pass.sink)] {
-        context.paint(ends, Plane::Extras, extra);
+    context.paint(&springs, Plane::Extras, &pass.source);
+    context.paint(&sumps, Plane::Extras, &pass.sink);
+    builder.finish(context)
+}
+
+/// Finds and lays the channels of one pass.
+struct ChannelBuilder {
+    brush: Brush,
+    /// The flags of a hex of the channel.
+    flags: HexFlags,
+    starts: SitePicker,
+    /// How many more hexes the pass may paint in each copy of the symmetry.
+    budget: usize,
+}
+
+impl ChannelBuilder {
+    fn new(context: &PassContext<'_>, terrain: &Id) -> Self {
+        let brush = Brush::new(Plane::Terrain, terrain);
+        let flags = context.draft.flags_of(&brush);
+        let target = context.draft.hollow_target;
+        let budget =
+            share_of(target, MAX_SHARE).min(share_of(context.hexes_allowed(flags).min(target), 0.75));
+        let starts = context.site_picker(&Id::NONE, |site| context.is_free_rock(site));
+        Self { brush, flags, starts, budget: budget / context.world.copies }
     }
-    let outcome = rivers.outcome(context);
-    context.reconnect_and_fit();
-    outcome
+
+    fn lay(&mut self, context: &mut PassContext<'_>, path: &[Site]) {
+        self.budget -= path.len();
+        context.put_all(path, &mut self.brush);
+    }
+
+    /// Joins the channels to the caves, and says whether any was laid.
+    fn finish(self, context: &mut PassContext<'_>) -> Outcome {
+        let min_length = Pass::MIN_CHANNEL_LENGTH;
+        let outcome = context.outcome(if self.budget >= min_length as usize {
+            Obstacle::NoFreeChannel { min_length }
+        } else if self.flags.contains(HexFlags::WATER) {
+            Obstacle::NoWaterForChannel { min_length }
+        } else {
+            Obstacle::NoHollowForChannel { min_length }
+        });
+        context.reconnect_and_fit();
+        outcome
+    }
+
+    /// Whether the hex and all its copies may become channel.
+    fn can_run_through(&self, context: &PassContext<'_>, site: Site) -> bool {
+        let unwanted =
+            HexFlags::OUT_OF_BOUNDS | HexFlags::FAR_FROM_SKETCH | HexFlags::ANCHOR | HexFlags::FIRM;
+        context.world.all_copies(site).all(|copy| {
+            context.draft.is(copy, HexFlags::ROCK | HexFlags::BARE, unwanted)
+                && !context.touches(copy, self.flags.incompatible())
+        })
+    }
+
+    /// The first attempt that is about as long as was wanted, or else the longest attempt if that is long enough.
+    fn find_main_channel(&self, context: &PassContext<'_>, length: u32, dice: Dice) -> Option<Vec<Site>> {
+        let span = (context.vary("length", length.into()) * (0.7 + 0.6 * dice.roll())) as u32;
+        let span = span.max(Pass::MIN_CHANNEL_LENGTH);
+        let is_clear = |site| self.can_run_through(context, site) && !context.touches(site, LIQUID);
+        let mut best = Vec::new();
+        for attempt in 0..ATTEMPTS {
+            let dice = dice.with(attempt);
+            let from = context.mesh.hex(self.starts.pick(dice)?);
+            let to = context.hex_at_distance(from, span, dice);
+            let mut path = context.winding_path(&[from, to], 0.9, dice, is_clear);
+            path.truncate(untangled_length(context, &path).min(self.budget));
+            if path.len() >= best.len() {
+                best = path;
+            }
+            if best.len() >= self.budget.min(span as usize) {
+                break;
+            }
+        }
+        (best.len() >= Pass::MIN_CHANNEL_LENGTH as usize).then_some(best)
+    }
+
+    /// A side channel that leaves `tube` near the start of `stretch` and joins it again.
+    fn find_braid(
+        &self,
+        context: &PassContext<'_>,
+        tube: &[Site],
+        stretch: &[Site],
+        dice: Dice,
+    ) -> Option<Vec<Site>> {
+        let mesh = context.mesh;
+        let [from, middle, to] = [0, BRAID_LENGTH / 2, BRAID_LENGTH]
+            .map(|index| mesh.grid.nearest_copy(mesh.coord(stretch[0]), mesh.coord(stretch[index])));
+        let is_apart = |site: &Site| !context.touches(*site, HexFlags::HOT | HexFlags::RIVER);
+        (0..ATTEMPTS / 2).find_map(|attempt| {
+            let bend = context.hex_at_distance(middle, 4, dice.with(attempt));
+            let path = context.winding_path(&[from, bend, to], 0.3, dice, |_| true);
+            let first_apart = path.iter().position(is_apart)?;
+            let last_apart = path.iter().rposition(is_apart)?;
+            let braid = path.get(first_apart.checked_sub(1)?..=last_apart + 1)?;
+            self.is_valid_side_channel(context, braid, tube, &[0, braid.len() - 1]).then(|| braid.to_vec())
+        })
+    }
+
+    /// A side channel from a new spring to `river`.
+    fn find_tributary(&self, context: &PassContext<'_>, river: &[Site], dice: Dice) -> Option<Vec<Site>> {
+        (0..ATTEMPTS / 4).find_map(|attempt| {
+            let dice = dice.with(attempt);
+            let mouth = context.mesh.hex(river[4 + dice.named("mouth").below(river.len() - 8)]);
+            let length = 6 + dice.named("length").below(river.len() / 3) as u32;
+            let spring = context.hex_at_distance(mouth, length, dice);
+            let mut path = context.winding_path(&[spring, mouth], 0.9, dice, |_| true);
+            let junction =
+                path.iter().position(|site| context.touches(*site, HexFlags::WATER | HexFlags::RIVER))?;
+            path.truncate(junction + 1);
+            self.is_valid_side_channel(context, &path, river, &[junction]).then_some(path)
+        })
+    }
+
+    /// Whether `path` may be laid. It must touch `main` at the indices in `junctions`, and no liquid anywhere else.
+    fn is_valid_side_channel(
+        &self,
+        context: &PassContext<'_>,
+        path: &[Site],
+        main: &[Site],
+        junctions: &[usize],
+    ) -> bool {
+        let fits = |(index, site): (usize, &Site)| {
+            let main_neighbours = context.mesh.ring(*site, |next| main.contains(&next)).count();
+            let allowed = if junctions.contains(&index) { 1..=2 } else { 0..=0 };
+            self.can_run_through(context, *site)
+                && context.count_around(*site, LIQUID) == main_neighbours
+                && allowed.contains(&main_neighbours)
+        };
+        (MIN_SIDE_CHANNEL_LENGTH..=self.budget).contains(&path.len())
+            && untangled_length(context, path) == path.len()
+            && path.iter().enumerate().all(fits)
+    }
+}
+
+/// The number of sites before a path first touches itself, as it can across a seam, or touches one of its copies.
+fn untangled_length(context: &PassContext<'_>, path: &[Site]) -> usize {
+    // A site of the path has the index of the site that may follow it. A site of a copy has `None`.
+    let mut successors = FxHashMap::default();
+    for (index, &site) in path.iter().enumerate() {
+        for copy in context.world.partners(site) {
+            successors.insert(copy, None);
+        }
+        let mut near = context.mesh.around(site).into_iter().chain([site]);
+        if near.any(|next| successors.get(&next).is_some_and(|successor| *successor != Some(index))) {
+            return index;
+        }
+        successors.insert(site, Some(index + 1));
+    }
+    path.len()
 }

@@ -1,8 +1,11 @@
-//! Land and sea, mountains, and the rivers between them.
+//! The `Seas` and `Ranges` passes, which give the surface its coasts and its mountains.
+//!
+//! Both choose hexes by the rank of a field, so that every seed has the shares of land and of mountains that the
+//! settings ask for. Next to fixed hexes the fields are bent, so that the new ground meets the old.
 
 use crate::generate::layer_draft::{Brush, HexFlags};
-use crate::generate::noise::{Noise, Place};
-use crate::generate::notes::Outcome;
+use crate::generate::noise::{Noise, NoisePoint};
+use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
 use crate::generate::pathfinding::DistanceField;
 use crate::generate::recipe::pass_kinds::{Ranges, Seas};
@@ -10,127 +13,73 @@ use crate::generate::sampling::{Quantiles, SiteValues};
 use crate::grid::{Point, SQRT_3, Site};
 use crate::map::Plane;
 
-pub(super) const LARGEST_LAKE: usize = 24;
-
-/// The map's size, in hex widths.
-fn extent(context: &PassContext<'_>) -> Point {
-    let grid = context.mesh.grid;
-    Point::new(grid.width() as f32, grid.height() as f32) * grid.layout().spacing() / SQRT_3
-}
-
-/// Far from one another.
-fn continent_centres(context: &PassContext<'_>, count: u32) -> Vec<Point> {
-    let (extent, mut centres) = (extent(context), Vec::<Point>::new());
-    let spread = if count == 1 { 0.2 } else { 0.64 };
-    for number in 0..count {
-        let candidates = (0..8).map(|attempt| {
-            let roll = |axis| {
-                context.dice.named("centre").with(number.into()).with(attempt).with(axis).roll() as f32
-            };
-            (0.5 + spread * (Point::new(roll(0), roll(1)) - 0.5)) * extent
-        });
-        let room = |point: &Point| centres.iter().map(|other| point.distance(*other) as u32).min();
-        centres.extend(candidates.max_by_key(room));
-    }
-    centres
-}
-
-/// High in the middle of each continent, and low between them and towards an edge that does not wrap.
-fn outline(context: &PassContext<'_>, pass: &Seas) -> SiteValues {
-    let (grid, extent, centres) =
-        (context.mesh.grid, extent(context), continent_centres(context, pass.masses));
-    let size = (extent.x * extent.y / centres.len().max(1) as f32).sqrt();
-    let [across, down] = ["across", "down"]
-        .map(|way| Noise::fractal_perlin(grid, context.dice.named(way), f64::from(size) / 2.0, 2));
-    let margin = (extent / 6.0).min(Point::splat(pass.scale as f32));
-    // With little sea, a frame of it would leave none for the middle.
-    let framing =
-        if pass.masses > 0 { 1.1 } else { (4.0 * (0.75 - context.settings.land as f32)).clamp(0.0, 1.1) };
-    let wraps = Point::new(f32::from(grid.wrap().x()), f32::from(grid.wrap().y()));
-    context.world.sample_raw(f64::from(margin.min_element()).min(f64::from(size) / 10.0), |place: Place| {
-        let point = Point::new(place[0] as f32, place[1] as f32);
-        let shore =
-            (1.0 - point.min(extent - 1.0 - point) / margin).clamp(Point::ZERO, Point::ONE) * (1.0 - wraps);
-        let pushed = point + 0.3 * size * Point::new(across.at(place) as f32, down.at(place) as f32);
-        let mut nearest = [f32::MAX; 2];
-        for centre in &centres {
-            let offset = grid.nearest_point(*centre * SQRT_3, pushed * SQRT_3) / SQRT_3 - pushed;
-            let distance =
-                if centres.len() == 1 { (offset / extent).length() } else { offset.length() / size };
-            nearest = [nearest[0].min(distance), nearest[1].min(distance.max(nearest[0]))];
-        }
-        let strait = (1.0 - (nearest[1] - nearest[0]) / 0.36).max(0.0);
-        let bulk =
-            if centres.is_empty() { 0.0 } else { -2.6 * nearest[0] * nearest[0] - 3.2 * strait * strait };
-        f64::from(bulk - framing * shore.length_squared())
-    })
-}
-
-/// Leans the hexes near fixed ones their way, so that a patch meets what is around it.
-fn meet_fixed(context: &PassContext<'_>, values: &mut [f32], flags: HexFlags, level: f32) {
-    const REACH: u32 = 5;
-    if context.draft.free_count == values.len() {
-        return;
-    }
-    let fixed = context.mesh.sites().filter(|site| context.draft.has(*site, HexFlags::FIXED));
-    let near = DistanceField::new(
-        context.mesh,
-        fixed.map(|site| (site, context.draft.has(site, flags).into())),
-        REACH - 1,
-        |_| 1,
-    );
-    for (site, (has, distance)) in
-        near.reached.iter().filter_map(|site| Some((*site as Site, near.nearest(*site as Site)?)))
-    {
-        let goal = level + if has == 1 { 0.25 } else { -0.25 };
-        values[site] += (goal - values[site]) * (1.0 - distance as f32 / (REACH + 1) as f32);
-    }
-}
+/// A larger body of water is a sea.
+pub(super) const MAX_LAKE_SIZE: usize = 24;
 
 pub(super) fn seas(context: &mut PassContext<'_>, pass: &Seas) -> Outcome {
-    let (mesh, scale) = (context.mesh, context.vary("scale", pass.scale));
     let mut height = context.world.field(&pass.field).unwrap_or_else(|| {
-        let noise = Noise::fractal_perlin(mesh.grid, context.dice.named("height"), scale, 3);
-        context.world.sample(&noise.warped(mesh.grid, context.dice, scale / 2.0, scale / 3.0))
+        let grid = context.mesh.grid;
+        let scale = context.vary("scale", pass.scale);
+        let noise = Noise::fractal_perlin(grid, context.dice.named("height"), scale, 3);
+        context.world.sample(&noise.warped(grid, context.dice, scale / 2.0, scale / 3.0))
     });
-    let ragged = context.noise("ragged", 3.4, 1);
-    for ((height, outline), ragged) in height.iter_mut().zip(outline(context, pass)).zip(ragged) {
-        *height += outline + 0.1 * ragged;
+    let raggedness = context.noise("ragged", 3.4, 1);
+    for ((height, outline), raggedness) in
+        height.iter_mut().zip(continent_outlines(context, pass)).zip(raggedness)
+    {
+        *height += outline + 0.1 * raggedness;
     }
     let in_play = context.sites_where(|site| !context.draft.has(site, HexFlags::RIM));
-    let land = context.settings.land.max(1.0 / in_play.len().max(1) as f64);
-    let shore = Quantiles::of(&in_play, |site| height[site]).threshold_of_top(land).max(-9.0);
-    meet_fixed(context, &mut height, HexFlags::PASSABLE, shore);
-    height.iter_mut().for_each(|height| *height -= shore);
-    let is_sea = |site: Site| height[site] < 0.0 || context.draft.has(site, HexFlags::RIM);
+    // At least one hex is land.
+    let land_share = context.settings.land.max(1.0 / in_play.len().max(1) as f64);
+    let sea_level = Quantiles::of(&in_play, |site| height[site]).threshold_of_top(land_share).max(-9.0);
+    blend_into_fixed(context, &mut height, HexFlags::PASSABLE, sea_level);
+    for height in &mut height {
+        *height -= sea_level;
+    }
+    paint_waters(context, pass, &height);
+    context.draft.shape_field = height;
+    context.outcome(Obstacle::NoWater)
+}
+
+/// Paints the hexes whose height is below 0 as lake, coast or deep sea.
+fn paint_waters(context: &mut PassContext<'_>, pass: &Seas, height: &[f32]) {
+    let (world, mesh) = (context.world, context.mesh);
     let waters = mesh.components(|site| {
         if context.draft.has(site, HexFlags::FIXED) {
             context.draft.has(site, HexFlags::WATER)
         } else {
-            is_sea(site)
+            height[site] < 0.0 || context.draft.has(site, HexFlags::RIM)
         }
     });
     let mut is_offshore = vec![false; height.len()];
     for site in mesh.sites().filter(|site| waters.of(*site).is_some()) {
         is_offshore[site] = mesh.around(site).iter().all(|next| waters.of(*next).is_some());
     }
-    let mut brushes = [&pass.coast, &pass.deep, &pass.inland].map(|id| Brush::new(Plane::Terrain, id));
+    let [mut coast, mut deep, mut inland] =
+        [&pass.coast, &pass.deep, &pass.inland].map(|id| Brush::new(Plane::Terrain, id));
+    // At the map's edge, a site stands in for its missing neighbours.
+    let is_at_edge = |site: &Site| mesh.around(*site).contains(site);
     for body in waters.iter() {
-        let is_lake =
-            body.len() <= LARGEST_LAKE && body.iter().all(|site| !mesh.around(*site).contains(site));
-        for &site in body.iter().filter(|site| context.world.is_canonical(**site)) {
-            let is_deep = mesh.around(site).iter().all(|next| is_offshore[*next]);
-            context.put(site, &mut brushes[if is_lake { 2 } else { is_deep.into() }]);
+        let is_lake = body.len() <= MAX_LAKE_SIZE && !body.iter().any(is_at_edge);
+        for &site in body.iter().filter(|site| world.is_canonical(**site)) {
+            let brush = if is_lake {
+                &mut inland
+            } else if mesh.around(site).iter().all(|next| is_offshore[*next]) {
+                &mut deep
+            } else {
+                &mut coast
+            };
+            context.put(site, brush);
         }
     }
-    context.draft.shape_field = height;
-    context.outcome("the setting `land` leaves no hex of the free part of the map under water")
 }
 
 pub(super) fn ranges(context: &mut PassContext<'_>, pass: &Ranges) -> Outcome {
-    let scale = context.vary("scale", pass.scale);
     let mut relief = context.world.field(&pass.field).unwrap_or_else(|| {
-        let (ridges, uplift) = (context.noise("ridges", scale, 2), context.noise("uplift", scale * 1.2, 1));
+        let scale = context.vary("scale", pass.scale);
+        let ridges = context.noise("ridges", scale, 2);
+        let uplift = context.noise("uplift", scale * 1.2, 1);
         ridges.into_iter().zip(uplift).map(|(ridge, uplift)| 0.4 * uplift - 1.7 * ridge.abs()).collect()
     });
     let land = context.sites_where(|site| context.draft.has(site, HexFlags::PASSABLE));
@@ -138,17 +87,92 @@ pub(super) fn ranges(context: &mut PassContext<'_>, pass: &Ranges) -> Outcome {
         let inland = context.draft.shape_field.get(site).map_or(0.0, |height| height.min(0.12));
         relief[site] += inland + 0.09 * context.world.dice_at(context.dice, site).roll() as f32;
     }
-    let has_land = !land.is_empty();
-    let mut ranks = Quantiles::of(&land, |site| relief[site]);
-    let [peaks, hills] = [0.4, 1.0].map(|share| ranks.threshold_of_top(share * context.settings.mountains));
-    meet_fixed(context, &mut relief, HexFlags::HIGH, hills.min(9.0) - 0.15);
-    let mut brushes = [&pass.foothills, &pass.peaks].map(|id| Brush::new(Plane::Terrain, id));
-    for site in land.into_iter().filter(|site| relief[*site] >= hills) {
-        context.put(site, &mut brushes[usize::from(relief[site] >= peaks)]);
+    let mut quantiles = Quantiles::of(&land, |site| relief[site]);
+    let peak_level = quantiles.threshold_of_top(0.4 * context.settings.mountains);
+    let hill_level = quantiles.threshold_of_top(context.settings.mountains);
+    blend_into_fixed(context, &mut relief, HexFlags::HIGH, hill_level.min(9.0) - 0.15);
+    let mut foothills = Brush::new(Plane::Terrain, &pass.foothills);
+    let mut peaks = Brush::new(Plane::Terrain, &pass.peaks);
+    for &site in land.iter().filter(|site| relief[**site] >= hill_level) {
+        context.put(site, if relief[site] >= peak_level { &mut peaks } else { &mut foothills });
     }
-    context.outcome(if has_land {
-        "the setting `mountains` is too low for so little free land"
-    } else {
-        "there is no land"
+    context.outcome(if land.is_empty() { Obstacle::NoLand } else { Obstacle::MountainsSettingTooLow })
+}
+
+/// The map's size, in hex widths.
+fn map_extent(context: &PassContext<'_>) -> Point {
+    let grid = context.mesh.grid;
+    Point::new(grid.width() as f32, grid.height() as f32) * grid.layout().spacing() / SQRT_3
+}
+
+/// `count` points that are far from one another.
+fn continent_centres(context: &PassContext<'_>, count: u32) -> Vec<Point> {
+    let extent = map_extent(context);
+    let spread = if count == 1 { 0.2 } else { 0.64 };
+    let mut centres = Vec::<Point>::new();
+    for number in 0..count {
+        let candidates = (0..8).map(|attempt| {
+            let dice = context.dice.named("centre").with(number.into()).with(attempt);
+            let roll = |axis| dice.with(axis).roll() as f32;
+            (0.5 + spread * (Point::new(roll(0), roll(1)) - 0.5)) * extent
+        });
+        let clearance = |point: &Point| centres.iter().map(|other| point.distance(*other) as u32).min();
+        if let Some(centre) = candidates.max_by_key(clearance) {
+            centres.push(centre);
+        }
+    }
+    centres
+}
+
+/// A height that is greatest in the middle of each continent. It falls between continents, and towards each edge of
+/// the map that does not wrap.
+fn continent_outlines(context: &PassContext<'_>, pass: &Seas) -> SiteValues {
+    let grid = context.mesh.grid;
+    let extent = map_extent(context);
+    let centres = continent_centres(context, pass.masses);
+    let size = (extent.x * extent.y / centres.len().max(1) as f32).sqrt();
+    let [across, down] = ["across", "down"]
+        .map(|axis| Noise::fractal_perlin(grid, context.dice.named(axis), f64::from(size) / 2.0, 2));
+    let margin = (extent / 6.0).min(Point::splat(pass.scale as f32));
+    // If there is little sea, a frame of it around the map would leave none for the middle.
+    let framing =
+        if pass.masses > 0 { 1.1 } else { (4.0 * (0.75 - context.settings.land as f32)).clamp(0.0, 1.1) };
+    let wraps = Point::new(f32::from(grid.wrap().x()), f32::from(grid.wrap().y()));
+    let finest_feature = f64::from(margin.min_element()).min(f64::from(size) / 10.0);
+    context.world.sample_raw(finest_feature, |position: NoisePoint| {
+        let point = Point::new(position[0] as f32, position[1] as f32);
+        let nearness_to_edge =
+            (1.0 - point.min(extent - 1.0 - point) / margin).clamp(Point::ZERO, Point::ONE) * (1.0 - wraps);
+        let warped = point + 0.3 * size * Point::new(across.at(position) as f32, down.at(position) as f32);
+        let mut nearest = [f32::MAX; 2];
+        for centre in &centres {
+            let offset = grid.nearest_point(*centre * SQRT_3, warped * SQRT_3) / SQRT_3 - warped;
+            let distance =
+                if centres.len() == 1 { (offset / extent).length() } else { offset.length() / size };
+            nearest = [nearest[0].min(distance), nearest[1].min(distance.max(nearest[0]))];
+        }
+        let strait = (1.0 - (nearest[1] - nearest[0]) / 0.36).max(0.0);
+        let bulk =
+            if centres.is_empty() { 0.0 } else { -2.6 * nearest[0] * nearest[0] - 3.2 * strait * strait };
+        f64::from(bulk - framing * nearness_to_edge.length_squared())
     })
+}
+
+/// Pulls the values near each fixed hex above `threshold` if that hex has `flags`, and otherwise below it.
+fn blend_into_fixed(context: &PassContext<'_>, values: &mut [f32], flags: HexFlags, threshold: f32) {
+    const REACH: u32 = 5;
+    const ABOVE: usize = 1;
+    const BELOW: usize = 0;
+    if context.draft.free_count == values.len() {
+        return;
+    }
+    let fixed = context.mesh.sites().filter(|site| context.draft.has(*site, HexFlags::FIXED));
+    let sources = fixed.map(|site| (site, if context.draft.has(site, flags) { ABOVE } else { BELOW }));
+    let distances = DistanceField::new(context.mesh, sources, REACH - 1, |_| 1);
+    for &site in &distances.reached {
+        let site = site as Site;
+        let Some((label, distance)) = distances.nearest(site) else { continue };
+        let goal = threshold + if label == ABOVE { 0.25 } else { -0.25 };
+        values[site] += (goal - values[site]) * (1.0 - distance as f32 / (REACH + 1) as f32);
+    }
 }

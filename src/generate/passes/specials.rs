@@ -1,24 +1,28 @@
-//! Each terrain's specials.
+//! The `Specials` pass: gives random hexes of the surface one of the special resources of their terrain.
 
 use crate::generate::layer_draft::Brush;
-use crate::generate::notes::Outcome;
+use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Specials;
 use crate::map::Plane;
+use crate::rules::Terrain;
 
 pub(super) fn specials(context: &mut PassContext<'_>, pass: &Specials) -> Outcome {
-    let (world, dice, rules) = (context.world, context.dice, context.rules);
-    let mut brushes: Vec<Vec<_>> = rules
-        .terrains
-        .iter()
-        .map(|it| it.specials.iter().map(|it| Brush::new(Plane::Resource, &it.resource)).collect())
-        .collect();
-    for site in context.mesh.sites().filter(|site| world.dice_at(dice, *site).roll() < pass.share) {
-        let Some(specials) = context.draft.hex(site).terrain.map(|terrain| &mut brushes[terrain]) else {
-            continue;
-        };
-        let which = world.dice_at(dice, site).named("which").below(specials.len());
-        specials.get_mut(which).into_iter().for_each(|brush| context.put(site, brush));
+    let brushes_of = |terrain: &Terrain| -> Vec<_> {
+        terrain.specials.iter().map(|special| Brush::new(Plane::Resource, &special.resource)).collect()
+    };
+    let mut brushes_by_terrain: Vec<_> = context.rules.terrains.iter().map(brushes_of).collect();
+    for site in context.mesh.sites() {
+        let dice = context.world.dice_at(context.dice, site);
+        if dice.roll() < pass.share
+            && let Some(terrain) = context.draft.hex(site).terrain
+        {
+            let brushes = &mut brushes_by_terrain[terrain];
+            let choice = dice.named("which").below(brushes.len());
+            if let Some(brush) = brushes.get_mut(choice) {
+                context.put(site, brush);
+            }
+        }
     }
-    context.outcome("no hex that it drew has a terrain with specials; raise its `share`")
+    context.outcome(Obstacle::NoTerrainWithSpecials)
 }

@@ -1,56 +1,49 @@
-//! Rivers between lakes.
+//! The `Straits` pass: rivers that join a layer's lakes into one web, as far as the layer's cap on water allows.
 
 use crate::generate::layer_draft::{Brush, HexFlags};
-use crate::generate::notes::Outcome;
+use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Straits;
 use crate::generate::sampling::share_of;
 use crate::map::Plane;
 
+const MIN_LAKE_SIZE: usize = 6;
+/// This extra cost makes a strait cut through rock rather than drown a passage or run along the map's edge.
+const AVOIDANCE_COST: u8 = 24;
+
 pub(super) fn straits(context: &mut PassContext<'_>, pass: &Straits) -> Outcome {
-    const SMALLEST_LAKE: usize = 6;
-    let (bends, mut brush) = (context.winding_costs(7.0), Brush::new(Plane::Terrain, &pass.terrain));
-    let (flags, waters) = (
-        context.draft.flags_of(&brush),
-        context.mesh.components(|site| context.draft.has(site, HexFlags::WATER)),
-    );
-    let lakes = context
-        .mesh
-        .components(|site| waters.of(site).is_some_and(|body| waters.get(body).len() >= SMALLEST_LAKE));
-    let cost = |site| match () {
-        () if !context.draft.is(
+    let costs = context.winding_costs(7.0);
+    let mut brush = Brush::new(Plane::Terrain, &pass.terrain);
+    let flags = context.draft.flags_of(&brush);
+    let waters = context.mesh.components(|site| context.draft.has(site, HexFlags::WATER));
+    let is_lake = |site| waters.of(site).is_some_and(|body| waters.get(body).len() >= MIN_LAKE_SIZE);
+    let lakes = context.mesh.components(is_lake);
+    let cost = |site| {
+        let is_free = context.draft.is(
             site,
             HexFlags::ROCK | HexFlags::BARE,
             HexFlags::OUT_OF_BOUNDS | HexFlags::ANCHOR,
-        ) =>
-        {
+        );
+        if !is_free || context.touches(site, flags.incompatible()) {
             0
-        }
-        () if context.touches(site, PassContext::incompatible_with(flags)) => 0,
-        // It would rather cut through rock than drown a passage.
-        () => {
-            bends[site]
-                + if context.draft.has(site, HexFlags::HOLLOW) || context.touches(site, HexFlags::RIM) {
-                    24
-                } else {
-                    0
-                }
+        } else if context.draft.has(site, HexFlags::HOLLOW) || context.touches(site, HexFlags::RIM) {
+            costs[site] + AVOIDANCE_COST
+        } else {
+            costs[site]
         }
     };
-    let ways = context.paths_between(&lakes, cost);
-    let loops = share_of(ways.loops.len(), 0.6 * context.settings.passages);
-    for way in ways.needed.iter().chain(&ways.loops[..loops]) {
-        if way.len() * context.world.copies <= context.hexes_allowed(flags) {
-            way.iter().for_each(|site| context.put(*site, &mut brush));
+    let paths = context.paths_between(&lakes, cost);
+    let loop_count = share_of(paths.loops.len(), 0.6 * context.settings.passages);
+    for path in paths.needed.iter().chain(&paths.loops[..loop_count]) {
+        if path.len() * context.world.copies <= context.hexes_allowed(flags) {
+            context.put_all(path, &mut brush);
         }
     }
-    let outcome = if lakes.count() < 2 {
-        context.outcome(&format!(
-            "the layer has fewer than two lakes of {SMALLEST_LAKE} hexes to join; put it after Lakes"
-        ))
+    let outcome = context.outcome(if lakes.count() < 2 {
+        Obstacle::TooFewLakes { min_size: MIN_LAKE_SIZE }
     } else {
-        context.outcome("no way between the lakes is free, or the layer's `water_cap` is used up")
-    };
+        Obstacle::NoPathBetweenLakes
+    });
     context.reconnect_and_fit();
     outcome
 }

@@ -1,83 +1,101 @@
-//! Rivers on the surface.
+//! The `Streams` pass: rivers on the surface.
+//!
+//! A river rises in the hills and takes the easiest path, through lakes, to the sea or to another river. It never runs
+//! uphill: a river that would have to climb rises below the climb instead.
 
-use super::seas_and_ranges::LARGEST_LAKE;
+use super::seas_and_ranges::MAX_LAKE_SIZE;
 use crate::generate::layer_draft::HexFlags;
-use crate::generate::notes::Outcome;
-use crate::generate::pass_context::PassContext;
+use crate::generate::notes::{Obstacle, Outcome};
+use crate::generate::pass_context::{NEUTRAL_SETTING, PassContext};
 use crate::generate::pathfinding::DistanceField;
 use crate::generate::recipe::pass_kinds::Streams;
 use crate::generate::sampling::share_of;
 use crate::grid::Site;
-use crate::map::Plane;
+use crate::id::Id;
+use crate::map::{HexKind, Plane};
+use crate::rules::Rules;
 
-/// Each rises in the hills and takes the easiest way, through lakes, to the sea or to another river. One that would
-/// have to climb rises below the climb instead.
+const MIN_LENGTH: usize = 5;
+/// Each river is the longest of the courses from this many springs.
+const SPRING_CANDIDATES: u64 = 3;
+const LOWLAND: u8 = 0;
+const HILLS: u8 = 1;
+/// The limit on levels keeps the cost of every hex within a byte.
+const MAX_LEVEL: u32 = 4;
+const COST_PER_LEVEL: u8 = 40;
+
+/// The height of a kind of hex in levels, or `None` if no river runs over it. Rivers avoid terrains that allow no
+/// cities, such as ice.
+fn level_of(kind: &HexKind, rules: &Rules) -> Option<u8> {
+    let terrain = &rules.terrains[kind.terrain?];
+    (!terrain.no_cities)
+        .then(|| (terrain.defence_bonus / rules.generator.hill_defence_bonus).min(MAX_LEVEL) as u8)
+}
+
 pub(super) fn streams(context: &mut PassContext<'_>, pass: &Streams) -> Outcome {
-    const SHORTEST: usize = 5;
-    const DRAWS: usize = 3;
-    let (mesh, bends) = (context.mesh, context.winding_costs(7.0));
-    let terrains = context
-        .draft
-        .kind_table
-        .kinds()
-        .iter()
-        .map(|kind| kind.terrain.map(|terrain| &context.rules.terrains[terrain]));
-    // No river runs over ice.
-    let levels: Vec<_> = terrains
-        .map(|it| {
-            it.filter(|it| !it.no_cities)
-                .map(|it| (it.defence_bonus / context.rules.generator.hill_defence_bonus).min(4) as u8)
-        })
-        .collect();
-    let level = |context: &PassContext<'_>, site: Site| {
-        levels.get(context.draft.cells[site].index()).copied().flatten()
-    };
-    let waters = mesh.components(|site| context.draft.has(site, HexFlags::WATER));
-    let least_sea = waters.iter().map(<[_]>::len).max().unwrap_or_default().min(LARGEST_LAKE + 1);
-    let seas = waters.iter().filter(|body| body.len() >= least_sea).flatten().map(|site| (*site, 0));
-    let basins = DistanceField::new(mesh, seas, u32::MAX, |site| match level(context, site) {
-        _ if context.draft.has(site, HexFlags::WATER) => 1,
-        Some(level) if !context.draft.has(site, HexFlags::FIXED) => bends[site] + 40 * level,
-        _ => 0,
+    let mesh = context.mesh;
+    let draft = &*context.draft;
+    let levels_by_cell: Vec<_> =
+        draft.kind_table.kinds().iter().map(|kind| level_of(kind, context.rules)).collect();
+    let level = |site: Site| levels_by_cell[draft.cells[site].index()];
+
+    // If all waters are as small as lakes, the largest serve as the sea.
+    let waters = mesh.components(|site| draft.has(site, HexFlags::WATER));
+    let min_sea_size = waters.iter().map(<[_]>::len).max().unwrap_or_default().min(MAX_LAKE_SIZE + 1);
+    let seas = waters.iter().filter(|body| body.len() >= min_sea_size).flatten().map(|site| (*site, 0));
+    let costs = context.winding_costs(7.0);
+    let basins = DistanceField::new(mesh, seas, u32::MAX, |site| {
+        if draft.has(site, HexFlags::WATER) {
+            1
+        } else if draft.has(site, HexFlags::FIXED) {
+            0
+        } else {
+            level(site).map_or(0, |level| costs[site] + COST_PER_LEVEL * level)
+        }
     });
-    let course = |spring: Site| {
+    let course_from = |spring: Site| {
         let mut course: Vec<_> = basins.path_to_source(spring).collect();
-        let climb = course.windows(2).rposition(|step| level(context, step[1]) > level(context, step[0]));
-        course.drain(..climb.map_or(0, |climb| climb + 1));
+        if let Some(last_climb) = course.windows(2).rposition(|step| level(step[1]) > level(step[0])) {
+            course.drain(..=last_climb);
+        }
         course
     };
-    let has_hills = mesh.sites().any(|site| level(context, site) == Some(1));
-    let springs = context.site_picker(&"none".into(), |site| level(context, site) == Some(has_hills.into()));
-    let wanted = share_of(context.wanted_count(pass.density, 0.5), context.settings.land / 0.6);
-    let courses = (0..3 * wanted as u64).filter_map(|number| {
-        let draws = (0..DRAWS as u64).filter_map(|draw| springs.pick(context.dice.with(number).with(draw)));
-        draws.map(course).max_by_key(Vec::len)
-    });
-    let (mut flows, mut made, mut rivers) = (vec![false; bends.len()], 0, Vec::new());
-    for mut course in courses {
-        let runs_into = |site: Site, next: Site| flows[next] && level(context, next) <= level(context, site);
-        let joins =
-            course.iter().position(|site| mesh.around(*site).iter().any(|next| runs_into(*site, *next)));
-        course.truncate(joins.map_or(course.len(), |joins| joins + 1));
-        course.retain(|site| !context.draft.has(*site, HexFlags::WATER));
-        if course.len() >= SHORTEST {
-            course
-                .iter()
-                .flat_map(|site| context.world.all_copies(*site))
-                .for_each(|site| flows[site] = true);
-            rivers.extend(course);
-            made += 1;
+
+    let spring_level = if mesh.sites().any(|site| level(site) == Some(HILLS)) { HILLS } else { LOWLAND };
+    let springs = context.site_picker(&Id::NONE, |site| level(site) == Some(spring_level));
+    let wanted = share_of(context.wanted_count(pass.density, NEUTRAL_SETTING), context.settings.land / 0.6);
+    let mut has_river = vec![false; costs.len()];
+    let mut river_sites = Vec::new();
+    let mut made = 0;
+    for attempt in 0..3 * wanted as u64 {
+        let dice = context.dice.with(attempt);
+        let candidates = (0..SPRING_CANDIDATES).filter_map(|number| springs.pick(dice.with(number)));
+        let Some(mut course) = candidates.map(course_from).max_by_key(Vec::len) else { continue };
+        let runs_into_river = |site: &Site| {
+            mesh.around(*site).iter().any(|next| has_river[*next] && level(*next) <= level(*site))
+        };
+        if let Some(junction) = course.iter().position(runs_into_river) {
+            course.truncate(junction + 1);
         }
+        course.retain(|site| !draft.has(*site, HexFlags::WATER));
+        if course.len() < MIN_LENGTH {
+            continue;
+        }
+        for copy in course.iter().flat_map(|site| context.world.all_copies(*site)) {
+            has_river[copy] = true;
+        }
+        river_sites.extend(course);
+        made += 1;
         if made == wanted {
             break;
         }
     }
-    context.paint(rivers, Plane::Extras, &pass.extra);
-    if waters.count() == 0 {
-        context.outcome("there is no sea for a river to run to; put it after Seas")
+    context.paint(&river_sites, Plane::Extras, &pass.extra);
+    context.outcome(if waters.count() == 0 {
+        Obstacle::NoSea
     } else if wanted == 0 {
-        context.outcome("its `density` is too low for so little land")
+        Obstacle::StreamDensityTooLow
     } else {
-        context.outcome(&format!("no way downhill to the sea was {SHORTEST} hexes long"))
-    }
+        Obstacle::StreamsTooShort { min_length: MIN_LENGTH }
+    })
 }
