@@ -1,11 +1,12 @@
-//! docs/caverns-guide.md against the ruleset, the art and the recipes.
+//! Checks docs/caverns-guide.md against the ruleset, the art and the recipes.
 
 use super::*;
 use crate::map::{LayerIndex, Plane};
 
 #[test]
 fn each_thing_in_the_guide_is_in_the_ruleset_with_words_and_art_and_is_generated() {
-    let (rules, page) = (Rules::built_in(), include_str!("../../../docs/caverns-guide.md"));
+    let rules = Rules::built_in();
+    let page = include_str!("../../../docs/caverns-guide.md");
     let rows = page.lines().filter_map(|line| line.split(" | ").nth(1));
     let ids: Vec<_> = rows.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
     assert!(ids.len() >= 60);

@@ -1,4 +1,7 @@
-//! The guarantees of docs/recipes.md, judged from ids alone, with a flood fill and neighbours of its own.
+//! Assertions for the guarantees that docs/recipes.md gives.
+//!
+//! They judge a world by its ids alone, with their own neighbours and flood fill, so that they share no code with the
+//! generator.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +10,7 @@ use crate::grid::{Coord, Grid, Layout};
 use crate::map::{Class, LayerIndex, Map, Plane};
 use crate::progress::Progress;
 
-/// Column and row.
+/// A column and a row.
 pub(super) type Place = (u32, u32);
 
 pub(super) fn neighbours(grid: Grid, (column, row): Place) -> impl Iterator<Item = Place> {
@@ -32,16 +35,19 @@ pub(super) fn neighbours(grid: Grid, (column, row): Place) -> impl Iterator<Item
     })
 }
 
-pub(super) fn groups(grid: Grid, mut left: BTreeSet<Place>) -> Vec<BTreeSet<Place>> {
-    let next_group = || {
-        let (mut group, mut frontier) = (BTreeSet::new(), vec![left.pop_first()?]);
+/// Splits some hexes into their connected groups.
+pub(super) fn groups(grid: Grid, mut remaining: BTreeSet<Place>) -> Vec<BTreeSet<Place>> {
+    let mut groups = Vec::new();
+    while let Some(first) = remaining.pop_first() {
+        let mut group = BTreeSet::new();
+        let mut frontier = vec![first];
         while let Some(place) = frontier.pop() {
             group.insert(place);
-            frontier.extend(neighbours(grid, place).filter(|next| left.remove(next)));
+            frontier.extend(neighbours(grid, place).filter(|next| remaining.remove(next)));
         }
-        Some(group)
-    };
-    std::iter::from_fn(next_group).collect()
+        groups.push(group);
+    }
+    groups
 }
 
 /// The hexes of `layer` that have any of `ids` on any plane.
@@ -67,16 +73,19 @@ pub(super) fn walkable(map: &Map, layer: LayerIndex) -> BTreeSet<Place> {
 }
 
 pub(super) fn places_of(map: &Map, class: Class, layer: LayerIndex) -> BTreeSet<Place> {
-    let objects = map.objects.iter().filter(|it| it.class == class && it.layer == *map.layer(layer).id());
+    let objects =
+        map.objects.iter().filter(|object| object.class == class && object.layer == *map.layer(layer).id());
     objects.map(|object| object.at.into()).collect()
 }
 
-/// Guarantees 4 and 8. Gives the number of sealed pockets.
+/// Asserts that every cave but the sealed pockets can be reached, and that no validator finds a problem. Returns the
+/// number of sealed pockets.
 pub(super) fn assert_playable(map: &Map, case: &str) -> usize {
-    let (mut reached, mut pockets) = (walkable(map, map.surface()), 0);
+    let mut reached = walkable(map, map.surface());
+    let mut pockets = 0;
     for layer in map.layers_under(map.surface()) {
-        let (floor, ways_in) =
-            (walkable(map, layer), places_of(map, Class::Connection, layer.above().unwrap()));
+        let floor = walkable(map, layer);
+        let ways_in = places_of(map, Class::Connection, layer.above().unwrap());
         assert!(
             ways_in.is_subset(&floor) && ways_in.is_subset(&reached),
             "{case}: a way into layer {layer:?} is blocked"
@@ -90,15 +99,16 @@ pub(super) fn assert_playable(map: &Map, case: &str) -> usize {
             "{case}: layer {layer:?} has a cave with no way in"
         );
         assert_eq!(sealed.len(), marks.len(), "{case}: layer {layer:?} has a pocket that is not sealed");
-        (reached, pockets) = (open.into_iter().flatten().collect(), pockets + sealed.len());
+        reached = open.into_iter().flatten().collect();
+        pockets += sealed.len();
     }
     let problems = crate::survey::problems(map, &Progress::default()).unwrap();
     let first = problems.iter().find(|problem| problem.intended.is_none());
-    assert_eq!(first.map(|it| (&it.message, it.layer, it.hexes.first())), None, "{case}");
+    assert_eq!(first.map(|problem| (&problem.message, problem.layer, problem.hexes.first())), None, "{case}");
     pockets
 }
 
-/// Where the guide puts each biome.
+/// The biomes that docs/caverns-guide.md gives to each layer.
 const BIOMES: [(&str, &[&str]); 4] = [
     ("l1", &["barren", "tower_cap", "fungiwood"]),
     ("l2", &["barren", "goblin_cap", "spore_tree", "tunnel_tube"]),
@@ -106,7 +116,7 @@ const BIOMES: [(&str, &[&str]); 4] = [
     ("sunless_sea", &["cap_shore", "spore_shore"]),
 ];
 
-/// Things, and the biomes, terrains or layers on one of which the guide has them.
+/// Each row has some ids, and the biomes, terrains or layers on one of which the guide puts them.
 const HABITATS: [(&[&str], &[&str]); 16] = [
     (&["plump_helmet"], &["tower_cap", "fungiwood", "goblin_cap", "sunless_sea"]),
     (&["cave_wheat"], &["fungiwood", "spore_tree", "tunnel_tube", "sunless_sea"]),
@@ -129,22 +139,25 @@ const HABITATS: [(&[&str], &[&str]); 16] = [
     ),
 ];
 
-/// Guarantees 6 and 7.
+/// Asserts that rivers and lava tubes are whole and apart, and that everything grows where the guide says.
 fn assert_natural(map: &Map, layer: LayerIndex, case: &str) {
-    let (grid, id, having) =
-        (map.grid(), map.layer(layer).id().as_str(), |ids: &[&str]| having(map, layer, ids));
+    let grid = map.grid();
+    let id = map.layer(layer).id().as_str();
+    let having = |ids: &[&str]| having(map, layer, ids);
     let beside = |places: &BTreeSet<Place>| {
         places.iter().flat_map(|place| neighbours(grid, *place)).collect::<BTreeSet<_>>()
     };
-    let (water, tubes) = (having(&WATERS), having(&["lava_tube"]));
+    let water = having(&WATERS);
+    let tubes = having(&["lava_tube"]);
     assert!(beside(&water).is_disjoint(&having(&["lava_tube", "magma"])), "{case}: water touches lava");
     assert!(groups(grid, tubes.clone()).iter().all(|tube| tube.len() >= 12), "{case}: a short tube");
     let is_wide = |place: &Place| {
         neighbours(grid, *place).filter(|next| tubes.contains(next)).collect::<BTreeSet<_>>().len() > 4
     };
     assert_eq!(tubes.iter().find(|place| is_wide(place)), None, "{case}: a wide tube");
-    let (springs, sumps, lakes) =
-        (having(&["spring"]), having(&["sump"]), having(&["cave_lake", "deep_water"]));
+    let springs = having(&["spring"]);
+    let sumps = having(&["sump"]);
+    let lakes = having(&["cave_lake", "deep_water"]);
     for river in groups(grid, having(&["underground_river"])) {
         let has_both_ends = !river.is_disjoint(&springs) && !river.is_disjoint(&sumps) && river.len() >= 12;
         assert!(
@@ -175,23 +188,24 @@ fn assert_natural(map: &Map, layer: LayerIndex, case: &str) {
     assert!(having(&["mese_crystals"]).is_subset(&having(&["magma"])), "{case}");
 }
 
-/// All that can be told from one world.
+/// Asserts every guarantee that can be judged from one world.
 pub(super) fn assert_guarantees(map: &Map, recipe: &Recipe, case: &str) {
-    let (grid, pockets) = (map.grid(), assert_playable(map, case));
+    let grid = map.grid();
+    let pockets = assert_playable(map, case);
     assert!(pockets == 0 || recipe.settings.pockets > 0.0, "{case}");
     let is_large = grid.width() >= 64 && grid.height() >= 48;
     for layer in map.layers_under(map.surface()) {
         let asked = recipe.layer(map.layer(layer).id()).unwrap();
         let case = &format!("{case}, {}", asked.id);
         assert_natural(map, layer, case);
-        let (hollow, water) =
-            (having(map, layer, &HOLLOW).len() as f64, having(map, layer, &WATERS).len() as f64);
+        let hollow = having(map, layer, &HOLLOW).len() as f64;
+        let water = having(map, layer, &WATERS).len() as f64;
         assert!(water <= asked.water_cap * hollow, "{case}: {water} of {hollow} are water");
         if !is_large {
             continue;
         }
-        let (share, wanted) =
-            (hollow / grid.area() as f64, (recipe.settings.openness * asked.openness).min(0.85));
+        let share = hollow / grid.area() as f64;
+        let wanted = (recipe.settings.openness * asked.openness).min(0.85);
         assert!((share - wanted).abs() <= 0.02, "{case}: {share} is hollow, not {wanted}");
         let ways_in = places_of(map, Class::Connection, layer.above().unwrap());
         for network in groups(grid, walkable(map, layer)).iter().filter(|network| network.len() >= 100) {

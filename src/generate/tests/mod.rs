@@ -1,8 +1,11 @@
-//! The generator, for many seeds and grids.
+//! Tests of the generator on many seeds and grids, and the helpers that they share.
+//!
+//! The environment variable `SEEDS` sets the number of worlds that the tests of many worlds generate.
 
 mod caverns_guide;
 mod guarantees;
 mod notes;
+mod random_recipes;
 mod recipes;
 mod scopes;
 mod surface;
@@ -10,6 +13,10 @@ mod surface;
 use std::path::Path;
 
 use guarantees::*;
+use proptest::prelude::{ProptestConfig, any, proptest};
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use rayon::prelude::*;
 
 use super::*;
 use crate::dice::Dice;
@@ -40,14 +47,34 @@ fn bytes(map: &Map) -> Vec<u8> {
     bytes
 }
 
-/// Each recipe on `usual` grids in turn, each with a seed of its own. `SEEDS` asks for another number.
-fn for_each_world(grids: &[Grid], usual: usize, adjust: fn(&mut Recipe, Dice)) {
-    let seeds = std::env::var("SEEDS").map_or(usual, |seeds| seeds.parse().unwrap());
+fn recipe_with_every_field() -> Recipe {
+    let mut recipe = Recipe::default();
+    for field in Field::all() {
+        recipe.add_field(field);
+    }
+    recipe
+}
+
+fn world_count(default: usize) -> usize {
+    std::env::var("SEEDS").map_or(default, |count| count.parse().unwrap())
+}
+
+fn proptest_config(default_cases: usize) -> ProptestConfig {
+    ProptestConfig {
+        cases: world_count(default_cases) as u32,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Generates each built-in recipe on each of `grids`, every time with another seed.
+fn assert_guarantees_on_each(grids: &[Grid]) {
+    let count = world_count(grids.len());
     for (number, (name, recipe)) in Recipe::built_in().enumerate() {
-        (number * seeds..(number + 1) * seeds).into_par_iter().for_each(|seed| {
-            let (grid, mut recipe) = (grids[seed % grids.len()], recipe.clone());
-            adjust(&mut recipe, Dice::new(seed as u64));
-            let case = format!("{name}, seed {seed}, {grid:?}, {:?}", recipe.settings);
+        (number * count..(number + 1) * count).into_par_iter().for_each(|seed| {
+            let grid = grids[seed % grids.len()];
+            let case = format!("{name}, seed {seed}, {grid:?}");
             assert_guarantees(&world(grid, &recipe, seed as u64), &recipe, &case);
         });
     }
@@ -55,18 +82,48 @@ fn for_each_world(grids: &[Grid], usual: usize, adjust: fn(&mut Recipe, Dice)) {
 
 #[test]
 fn every_recipe_keeps_the_guarantees_in_every_layout_and_wrap() {
-    for_each_world(&Vec::from_iter(every_grid(64, 48)), 16, |_, _| {});
+    assert_guarantees_on_each(&every_grid(64, 48).collect::<Vec<_>>());
 }
 
-#[test]
-fn every_recipe_keeps_the_guarantees_at_the_ends_of_its_sliders() {
-    for_each_world(&Vec::from_iter(every_grid(64, 48)), 5, |recipe, dice| {
-        for setting in recipe.settings.parameters() {
-            if let Value::Number(value, range) = setting.value {
-                *value = [*range.start(), *value, *range.end()][dice.named(setting.name).below(3)];
+/// Where a setting's slider stands.
+#[derive(Clone, Copy, Debug)]
+enum Slider {
+    Unchanged,
+    Lowest,
+    Highest,
+}
+
+proptest! {
+    #![proptest_config(proptest_config(5))]
+
+    #[test]
+    fn every_recipe_keeps_the_guarantees_at_the_ends_of_its_sliders(
+        cases in proptest::collection::vec(
+            (
+                any::<u64>(),
+                select(every_grid(64, 48).collect::<Vec<_>>()),
+                proptest::collection::vec(
+                    select(&[Slider::Unchanged, Slider::Lowest, Slider::Highest][..]),
+                    Recipe::default().settings.parameters().len(),
+                ),
+            ),
+            Recipe::built_in().count(),
+        ),
+    ) {
+        for ((name, mut recipe), (seed, grid, sliders)) in Recipe::built_in().zip(cases) {
+            for (setting, slider) in recipe.settings.parameters().into_iter().zip(sliders) {
+                if let Value::Number(value, range) = setting.value {
+                    *value = match slider {
+                        Slider::Unchanged => *value,
+                        Slider::Lowest => *range.start(),
+                        Slider::Highest => *range.end(),
+                    };
+                }
             }
+            let case = format!("{name}, seed {seed}, {grid:?}, {:?}", recipe.settings);
+            assert_guarantees(&world(grid, &recipe, seed), &recipe, &case);
         }
-    });
+    }
 }
 
 #[test]
@@ -77,7 +134,7 @@ fn every_recipe_keeps_the_guarantees_on_tiny_and_thin_maps() {
         [(1, 1), (1, 30), (30, 1), (3, 5), (33, 21)]
             .map(|(width, height)| Grid::new(width, height, Layout::OddR, Wrap::X).unwrap()),
     );
-    for_each_world(&grids, grids.len(), |_, _| {});
+    assert_guarantees_on_each(&grids);
 }
 
 #[test]
@@ -102,9 +159,9 @@ fn a_map_can_be_made_again_from_what_it_records() {
         recipe.settings.openness = 0.4321;
         let map = world(Grid::default(), &recipe, 7);
         let record = map.metadata().generated.clone().unwrap();
-        let order = WorldSpec::new(Recipe::parse(&record.recipe, map.rules()).unwrap(), record.seed);
-        assert!(bytes(&world(Grid::default(), &order.recipe, order.seed)) == bytes(&map));
-        assert!(order.generate(&map, &Progress::default()).unwrap() == map, "it must replace, and not add");
+        let spec = WorldSpec::new(Recipe::parse(&record.recipe, map.rules()).unwrap(), record.seed);
+        assert!(bytes(&world(Grid::default(), &spec.recipe, spec.seed)) == bytes(&map));
+        assert!(spec.generate(&map, &Progress::default()).unwrap() == map, "it must replace, and not add");
         assert!(version_warning(&record).is_none());
         assert!(version_warning(&Generated { version: 1, ..record }).unwrap().contains("version 1"));
     }
@@ -113,8 +170,9 @@ fn a_map_can_be_made_again_from_what_it_records() {
 #[test]
 fn changing_the_ore_or_rolling_it_again_moves_no_wall_and_no_entrance() {
     for (seed, (name, usual)) in (0..).zip(Recipe::built_in()) {
-        let (mut rich, mut rolled) = (usual.clone(), usual.clone());
+        let mut rich = usual.clone();
         rich.settings.ore = 1.0;
+        let mut rolled = usual.clone();
         rolled.set("all.ore.roll", "1").unwrap();
         let before = world(Grid::default(), &usual, seed);
         for after in [rich, rolled].map(|recipe| world(Grid::default(), &recipe, seed)) {
@@ -167,7 +225,9 @@ fn the_default_recipe_has_every_feature_and_more_ore_the_deeper_it_goes() {
 #[test]
 fn a_slider_at_0_gives_none_of_its_thing_and_pockets_come_on_request() {
     let mut recipe = recipe(Recipe::DEFAULT);
-    ["water", "lava", "ore", "growth"].iter().for_each(|key| recipe.set(key, "0").unwrap());
+    for key in ["water", "lava", "ore", "growth"] {
+        recipe.set(key, "0").unwrap();
+    }
     recipe.settings.pockets = 1.0;
     let map = world(usual_grid(), &recipe, 1);
     let things = ["underground_river", "cave_lake", "lava_tube", "deep_ore_vein", "cave_moss", "stalagmites"];
@@ -201,20 +261,18 @@ fn the_five_patterns_have_the_shapes_that_they_are_named_for() {
 
 #[test]
 fn a_pass_alone_shows_what_it_changed_and_a_cancelled_world_stops() {
-    let (order, base) =
-        (WorldSpec::new(recipe(Recipe::DEFAULT), 3), Map::new(usual_grid(), &Rules::built_in()));
-    let (layer, progress) = (Id::new("l2"), Progress::default());
-    let ore =
-        order.recipe.layer(&layer).unwrap().passes.iter().position(|pass| pass.kind() == "Ore").unwrap();
-    let (whole, alone) = (
-        order.generate(&base, &progress).unwrap(),
-        order.preview_pass(&base, &layer, ore, &progress).unwrap(),
-    );
+    let spec = WorldSpec::new(recipe(Recipe::DEFAULT), 3);
+    let base = Map::new(usual_grid(), &Rules::built_in());
+    let layer = Id::new("l2");
+    let progress = Progress::default();
+    let ore = spec.recipe.layer(&layer).unwrap().passes.iter().position(|pass| pass.kind() == "Ore").unwrap();
+    let whole = spec.generate(&base, &progress).unwrap();
+    let alone = spec.preview_pass(&base, &layer, ore, &progress).unwrap();
     let veins = having(&alone, L2, &["deep_ore_vein"]);
     assert_eq!(veins, having(&whole, L2, &["deep_ore_vein"]));
     assert!(having(&alone, L2, &HOLLOW).is_subset(&veins) && having(&alone, L1, &HOLLOW).is_empty());
     progress.cancel();
-    assert!(order.generate(&base, &progress).is_err());
+    assert!(spec.generate(&base, &progress).unwrap_err().is_cancelled());
 }
 
 #[test]
@@ -225,4 +283,19 @@ fn a_layer_whose_rock_is_a_hollow_is_generated_and_stays_hollow() {
     let base = Map::new(usual_grid(), &Rules::load(&[path]).unwrap());
     let map = WorldSpec::new(recipe("caverns"), 1).generate(&base, &Progress::default()).unwrap();
     assert!(map.grid().coords().all(|at| !map.hex(L1, at).is_rock()));
+}
+
+#[test]
+fn a_mod_decides_which_terrains_count_as_hills() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("steep.mod.ron");
+    std::fs::write(&path, "(format: 3, generator: (hill_defence_bonus: 200))").unwrap();
+    let is_high = |rules, terrain: &str| {
+        let draft = LayerDraft::read(&Map::new(Grid::default(), &rules), TOP);
+        let brush = layer_draft::Brush::new(crate::map::Plane::Terrain, &terrain.into());
+        draft.flags_of(&brush).contains(layer_draft::HexFlags::HIGH)
+    };
+    let steep = Rules::load(&[path]).unwrap();
+    assert!(is_high(Rules::built_in(), "hills") && !is_high(Rules::built_in(), "forest"));
+    assert!(is_high(steep.clone(), "mountains") && !is_high(steep, "hills"));
 }

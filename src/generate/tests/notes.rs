@@ -72,11 +72,11 @@ fn every_kind_of_pass_gets_a_note_on_a_layer_that_is_locked() {
         // A patch of a map brings no new players, so `Starts` has nothing to place.
         let passes: Vec<_> =
             Pass::all_for(realm).into_iter().filter(|pass| pass.kind() != "Starts").collect();
-        let mut order = WorldSpec::new(Recipe::default(), 1);
-        order.recipe.layers.push(LayerRecipe::new(layer.into(), passes.clone()));
-        order.recipe.settings.pockets = 0.5;
-        order.scope.within = Some(crate::grid::HexSet::new(grid));
-        let (_, notes) = order.generate_with_notes(&base, &Progress::default()).unwrap();
+        let mut spec = WorldSpec::new(Recipe::default(), 1);
+        spec.recipe.layers.push(LayerRecipe::new(layer.into(), passes.clone()));
+        spec.recipe.settings.pockets = 0.5;
+        spec.scope.within = Some(crate::grid::HexSet::new(grid));
+        let (_, notes) = spec.generate_with_notes(&base, &Progress::default()).unwrap();
         assert_eq!(notes.len(), passes.len(), "{notes:?}");
     }
 }

@@ -1,6 +1,7 @@
+//! Reading, checking and writing recipes, and the reference page that is generated from their parameters.
+
 use super::*;
-use crate::map::LayerIndex;
-use crate::map::standard_layers::L1;
+use crate::rules::Realm;
 
 #[test]
 fn the_frozen_recipes_open_whole_and_make_playable_worlds() {
@@ -8,7 +9,7 @@ fn the_frozen_recipes_open_whole_and_make_playable_worlds() {
     let first = Recipe::parse(include_str!("../../../tests/frozen/format-1.recipe.ron"), &rules).unwrap();
     assert_eq!(first.layers.iter().map(|layer| layer.passes.len()).collect::<Vec<_>>(), [5, 7, 8, 7]);
     assert!(
-        matches!(&first.layers[3].passes[2], Pass::Caverns(it) if (it.scale, it.roughness) == (12.0, 0.25))
+        matches!(&first.layers[3].passes[2], Pass::Caverns(pass) if (pass.scale, pass.roughness) == (12.0, 0.25))
     );
     let second = Recipe::parse(include_str!("../../../tests/frozen/format-2.recipe.ron"), &rules).unwrap();
     let kinds =
@@ -26,7 +27,8 @@ fn a_saved_recipe_is_read_back_the_same_whatever_its_name() {
     let path = folder.path().join("Пещеры.recipe.ron");
     assert_eq!(Recipe::built_in().count(), 7);
     for (_, mut recipe) in Recipe::built_in() {
-        (recipe.name, recipe.pins) = ("a \"b\"\n  \\ Some(c) // d".into(), vec![u64::MAX]);
+        recipe.name = "a \"b\"\n  \\ Some(c) // d".into();
+        recipe.pins = vec![u64::MAX];
         recipe.save(&path).unwrap();
         assert_eq!(Recipe::load(&path, &Rules::built_in()).unwrap(), recipe);
         let recorded = Recipe::parse(&recipe.record(), &Rules::built_in()).unwrap();
@@ -65,124 +67,52 @@ fn a_faulty_recipe_is_refused_at_its_line() {
     }
 }
 
-/// Any passes in any order, with their values at either end of what is allowed.
-#[test]
-fn no_recipe_that_passes_its_checks_panics_or_leaves_a_cave_cut_off() {
-    let rules = Rules::built_in();
-    let grids: Vec<_> = every_grid(40, 30).chain(every_grid(2, 6).step_by(5)).collect();
-    (0..std::env::var("SEEDS").map_or(200, |seeds| seeds.parse().unwrap())).into_par_iter().for_each(
-        |seed: u64| {
-            let (dice, mut recipe) = (Dice::new(seed), Recipe::default());
-            Field::all().into_iter().for_each(|field| recipe.add_field(field));
-            let fields = recipe.field_ids();
-            let scramble = |parameters: Vec<Parameter<'_>>, realm, dice: Dice| {
-                for Parameter { name, value, .. } in parameters
-                    .into_iter()
-                    .filter(|it| !["chance", "id", "of", "with", "kind"].contains(&it.name))
-                {
-                    let (dice, context) = (
-                        dice.named(name),
-                        ParameterContext { rules: &rules, realm, fields: &fields, all_fields: &fields },
-                    );
-                    let any = |among: IdKind, number| {
-                        Some(among.choices(context))
-                            .map(|all| all[dice.with(number).below(all.len())].clone())
-                            .unwrap()
-                    };
-                    match value {
-                        Value::Number(value, range) => {
-                            *value = [*range.start(), *value, *value, *range.end()][dice.below(4)]
-                        }
-                        Value::Whole(value, range) => {
-                            *value = [*range.start(), *value, *value, *range.end()][dice.below(4)]
-                        }
-                        Value::Flag(flag) => *flag = dice.below(2) == 1,
-                        Value::One(id, among) | Value::Optional(id, among) if dice.below(3) == 0 => {
-                            *id = any(among, 0)
-                        }
-                        Value::List(ids, among) => {
-                            *ids = (0..dice.below(3) as u64).map(|it| any(among, it)).collect()
-                        }
-                        Value::Table(rows) => {
-                            *rows = (0..dice.below(4) as u64)
-                                .map(|row| (0..row).map(|it| any(IdKind::Climates, row + it)).collect())
-                                .collect()
-                        }
-                        _ => {}
-                    }
-                }
-            };
-            scramble(recipe.settings.parameters(), crate::rules::Realm::Surface, dice);
-            (0..).zip(&mut recipe.fields).for_each(|(number, field)| {
-                scramble(field.parameters(), crate::rules::Realm::Surface, dice.with(number))
-            });
-            for kind in rules.layers.iter().filter(|kind| kind.standard) {
-                let (dice, all) = (dice.named(kind.id.as_str()), Pass::all_for(kind.realm));
-                let mut passes: Vec<_> =
-                    (0..8).map(|number| all[dice.with(number).below(all.len())].clone()).collect();
-                (100..)
-                    .zip(&mut passes)
-                    .for_each(|(number, pass)| scramble(pass.parameters(), kind.realm, dice.with(number)));
-                passes.extend(all.last().filter(|last| last.kind() == "Links").cloned());
-                recipe.layers.push(LayerRecipe::new(kind.id.clone(), passes));
-            }
-            let map = world(grids[seed as usize % grids.len()], &recipe, seed);
-            let problems = crate::survey::problems(&map, &Progress::default()).unwrap();
-            let is_linked = |layer: LayerIndex| {
-                !places_of(&map, Class::Connection, layer.above().unwrap_or(layer)).is_empty()
-            };
-            let faults = problems.iter().filter(|it| {
-                it.intended.is_none() && ["blocked_connection", "unreachable"].contains(&it.validator.id)
-            });
-            let fault = faults.into_iter().find(|it| L1.through(it.layer).all(is_linked));
-            assert_eq!(
-                fault.map(|it| (&it.message, it.layer, it.hexes[0])),
-                None,
-                "seed {seed}: {}",
-                recipe.record()
-            );
-        },
-    );
+/// The table of parameters for the reference page. Those that every item has are left out.
+fn parameter_table(parameters: &[Parameter<'_>]) -> String {
+    let mut rows = String::new();
+    for parameter in parameters.iter().filter(|parameter| !["roll", "chance", "id"].contains(&parameter.name))
+    {
+        let values = match &parameter.value {
+            Value::Number(_, range) => format!("{} to {}", range.start(), range.end()),
+            Value::Whole(_, range) => format!("{} to {}", range.start(), range.end()),
+            Value::One(_, IdKind::Words(words)) => words.join(", "),
+            Value::Flag(_)
+            | Value::Name(_)
+            | Value::One(..)
+            | Value::Optional(..)
+            | Value::List(..)
+            | Value::Table(_) => String::new(),
+        };
+        rows +=
+            &format!("| `{}` | `{}` | {values} | {} |\n", parameter.name, parameter.text(), parameter.help);
+    }
+    if rows.is_empty() {
+        return rows;
+    }
+    format!("\n| name | default | values | meaning |\n| --- | --- | --- | --- |\n{rows}")
 }
 
 #[test]
 fn the_manual_lists_every_setting_field_and_pass() {
-    let rows = |parameters: Vec<Parameter<'_>>| {
-        let shown = parameters.into_iter().filter(|it| !["roll", "chance", "id"].contains(&it.name));
-        let row = |it: Parameter<'_>| {
-            let range = match &it.value {
-                Value::Number(_, range) => format!("{} to {}", range.start(), range.end()),
-                Value::Whole(_, range) => format!("{} to {}", range.start(), range.end()),
-                Value::One(_, IdKind::Words(words)) => words.join(", "),
-                _ => String::new(),
-            };
-            format!("| `{}` | `{}` | {range} | {} |\n", it.name, it.text(), it.help)
-        };
-        let rows: String = shown.map(row).collect();
-        if rows.is_empty() {
-            rows
-        } else {
-            format!("\n| name | default | values | meaning |\n| --- | --- | --- | --- |\n{rows}")
-        }
-    };
     let mut page = "# Recipe reference\n\nEvery value that a [recipe](recipes.md) can hold. One that is left out has its default.\n".to_owned();
-    page += &format!("\n## Settings\n{}", rows(Recipe::default().settings.parameters()));
-    page +=
-        &format!("\n## Layers\n{}\n## Fields\n", rows(LayerRecipe::new(Id::NONE, Vec::new()).parameters()));
-    Field::all().iter_mut().for_each(|it| {
-        page += &format!("\n### {}\n\n{}.\n{}", it.kind(), it.description(), rows(it.parameters()))
-    });
+    page += "\n## Settings\n";
+    page += &parameter_table(&Recipe::default().settings.parameters());
+    page += "\n## Layers\n";
+    page += &parameter_table(&LayerRecipe::new(Id::NONE, Vec::new()).parameters());
+    page += "\n## Fields\n";
+    for mut field in Field::all() {
+        page += &format!("\n### {}\n\n{}.\n", field.kind(), field.description());
+        page += &parameter_table(&field.parameters());
+    }
     page += "\n## Passes\n\nThey are listed in an order that works.\n";
     for mut pass in Pass::all() {
-        let home = match [crate::rules::Realm::Surface, crate::rules::Realm::Underground]
-            .map(|realm| pass.suits(realm))
-        {
-            [true, true] => "Any layer",
-            [true, false] => "Surface",
-            _ => "Underground",
+        let layers = match (pass.suits(Realm::Surface), pass.suits(Realm::Underground)) {
+            (true, true) => "Any layer",
+            (true, false) => "Surface",
+            (false, _) => "Underground",
         };
-        page +=
-            &format!("\n### {}\n\n{home}. {}.\n{}", pass.kind(), pass.description(), rows(pass.parameters()));
+        page += &format!("\n### {}\n\n{layers}. {}.\n", pass.kind(), pass.description());
+        page += &parameter_table(&pass.parameters());
     }
     crate::text::assert_generated("docs/recipe-reference.md", &page);
 }

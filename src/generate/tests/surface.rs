@@ -1,3 +1,5 @@
+//! The surface of generated worlds, the seams of fields, the fairness of starts, and symmetry.
+
 use std::collections::BTreeSet;
 
 use super::*;
@@ -36,11 +38,12 @@ fn ice_lies_at_the_poles_jungle_at_the_equator_and_rivers_run_down_to_the_water(
             places.iter().map(|(_, row)| (2 * row + 1).abs_diff(64) as usize).sum::<usize>() / places.len()
         };
         assert!(latitude("glacier") > 56 && latitude("tundra") > 2 * latitude("jungle"));
-        // Water is let back up each river from its mouth, and may never go down.
+        // The search goes up each river from its mouth, and may never step down.
         let [rivers, hills, peaks] = ["river", "hills", "mountains"].map(|id| having(&map, TOP, &[id]));
         let height =
             |place: &Place| usize::from(hills.contains(place)) + 2 * usize::from(peaks.contains(place));
-        let (mut frontier, mut drained) = (Vec::from_iter(having(&map, TOP, &SEAS)), BTreeSet::new());
+        let mut frontier = having(&map, TOP, &SEAS).into_iter().collect::<Vec<_>>();
+        let mut drained = BTreeSet::new();
         while let Some(place) = frontier.pop() {
             frontier.extend(neighbours(grid, place).filter(|next| {
                 rivers.contains(next) && height(next) >= height(&place) && drained.insert(*next)
@@ -56,24 +59,24 @@ fn ice_lies_at_the_poles_jungle_at_the_equator_and_rivers_run_down_to_the_water(
 
 #[test]
 fn every_kind_of_field_is_as_smooth_across_a_seam_as_anywhere() {
-    let mut recipe = Recipe::default();
-    Field::all().into_iter().for_each(|field| recipe.add_field(field));
+    let recipe = recipe_with_every_field();
     for (seed, grid) in (0..).zip(every_grid(50, 44).filter(|grid| grid.wrap() == Wrap::Both)) {
         for id in recipe.field_ids() {
             let values = WorldSpec::new(recipe.clone(), seed)
                 .preview_field(&Map::new(grid, &Rules::built_in()), &id)
                 .unwrap();
-            // The mean step across each line between two columns, and between two rows. The last is the seam.
+            // `step` sums the differences between one column or row and the next. The last step is across the seam.
             for (lines, length, turn) in [(50, 44, false), (44, 50, true)] {
                 let value = |line: u32, place: u32| {
                     values[grid.index(if turn { Coord::new(place, line) } else { Coord::new(line, place) })]
                 };
                 let step = |line| {
                     (0..length)
-                        .map(|it| u32::from(value(line, it).abs_diff(value((line + 1) % lines, it))))
+                        .map(|place| u32::from(value(line, place).abs_diff(value((line + 1) % lines, place))))
                         .sum::<u32>()
                 };
-                let (roughest, seam) = ((0..lines - 1).map(step).max().unwrap(), step(lines - 1));
+                let roughest = (0..lines - 1).map(step).max().unwrap();
+                let seam = step(lines - 1);
                 assert!(roughest > length && 4 * seam < 5 * roughest, "{id} {grid:?}: {seam} and {roughest}");
             }
         }
@@ -99,7 +102,8 @@ fn starts_are_apart_and_fair_and_a_tournaments_are_alike() {
 
         let standings = fairness(&world(grid, &recipe("tournament"), seed), &Progress::default()).unwrap();
         assert!(
-            standings.len() == 4 && standings.iter().all(|it| it.figures[4..] == standings[0].figures[4..]),
+            standings.len() == 4
+                && standings.iter().all(|standing| standing.figures[4..] == standings[0].figures[4..]),
             "seed {seed}: {standings:?}"
         );
     }
@@ -107,7 +111,7 @@ fn starts_are_apart_and_fair_and_a_tournaments_are_alike() {
 
 #[test]
 fn every_symmetry_gives_each_copy_the_same_hexes_and_connections() {
-    use crate::grid::Symmetry::*;
+    use crate::grid::Symmetry::{BothMirrors, HalfTurn, LeftRight, SixWay, ThreeWay, TopBottom};
     let all = [
         ("left_right", LeftRight),
         ("top_bottom", TopBottom),
@@ -119,7 +123,8 @@ fn every_symmetry_gives_each_copy_the_same_hexes_and_connections() {
     for (seed, ((name, symmetry), grid)) in (0..).zip(all.into_iter().cycle().zip(every_grid(60, 56))) {
         let mut recipe = recipe("tournament");
         recipe.set("symmetry", name).unwrap();
-        let (map, motions) = (world(grid, &recipe, seed), symmetry.motions(grid.into()));
+        let map = world(grid, &recipe, seed);
+        let motions = symmetry.motions(grid.into());
         assert_playable(&map, name);
         assert_eq!(map.metadata().players.len(), 4_usize.next_multiple_of(motions.len()));
         for at in grid.coords() {
@@ -130,7 +135,7 @@ fn every_symmetry_gives_each_copy_the_same_hexes_and_connections() {
             };
             let column = |at| {
                 (
-                    Vec::from_iter((0..4).map(|layer| &map.hex(LayerIndex::new(layer), at).content)),
+                    (0..4).map(|layer| &map.hex(LayerIndex::new(layer), at).content).collect::<Vec<_>>(),
                     map.objects.at(at).len(),
                 )
             };
