@@ -1,14 +1,22 @@
-//! What the ruleset's looks come to for one kind of hex, before its neighbours are known.
+//! What the ruleset's looks add up to for one kind of hex on one layer, before its neighbours are known.
 
 use super::line_tiles::Line;
-use super::pictures::Picture;
+use super::pictures::{Picture, built_in};
 use crate::colour::Colour;
 use crate::id::PlayerId;
 use crate::map::{HexKind, Layer, Map, Plane};
-use crate::rules::{Look, Shape};
+use crate::rules::{Look, Rules, Shape};
 
 const UNKNOWN_COLOUR: Colour = Colour([0xb0, 0x6a, 0xa8]);
 
+/// The colour under a hex's marks. Where two grounds meet, the greater overlaps the lesser, so land overlaps sea.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Ground {
+    pub is_land: bool,
+    pub colour: Colour,
+}
+
+/// A liquid that joins the same liquid in neighbouring hexes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Pool {
     pub colour: Colour,
@@ -16,54 +24,54 @@ pub(super) struct Pool {
     pub glows: bool,
 }
 
-/// Something drawn over the ground.
+/// Something that is drawn over the ground, with its tint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mark {
     Picture(Picture, Colour),
-    /// It joins those neighbours that have the same mark.
+    /// A line joins those neighbours that have the same mark.
     Line(Line, Colour),
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Appearance {
-    /// `None` for rock. Of two grounds that meet, the greater overlaps the other.
-    pub ground: Option<(bool, Colour)>,
-    pub sea: bool,
+    /// Rock has no ground.
+    pub ground: Option<Ground>,
+    pub is_sea: bool,
     pub pool: Option<Pool>,
-    pub pit: bool,
+    pub is_pit: bool,
     pub marks: Vec<Mark>,
     pub owner: Option<Colour>,
-    /// Its colour from far away.
-    pub plain: Colour,
-    /// How it shows through from above.
+    /// The hex's colour from far away.
+    pub flat_colour: Colour,
+    /// The picture that stands for the hex when the surface shows through on a layer below.
     pub ghost: Option<Picture>,
 }
 
 impl Appearance {
     pub fn of(hex: &HexKind, has_city: bool, layer: &Layer, map: &Map, viewer: Option<&PlayerId>) -> Self {
         let rules = map.rules();
-        let unknown =
-            Look { pictures: vec!["unknown".into()], colour: Some(UNKNOWN_COLOUR), ..Look::default() };
+        let unknown = Look {
+            pictures: vec![built_in::UNKNOWN.into()],
+            colour: Some(UNKNOWN_COLOUR),
+            ..Look::default()
+        };
         let looks = |plane: Plane| -> Vec<&Look> {
             let is_hidden = |id: &str| plane == Plane::Extras && map.hides_extra_from(viewer, hex, id);
             let members = hex.content[plane].members().filter(|id| !is_hidden(id));
             members.map(|id| plane.entry(rules, id).map_or(&unknown, |entry| entry.look)).collect()
         };
-        let rock = layer.is_underground() && hex.state.is_some() && !hex.undermined && !hex.void;
-        let mut this = Self {
-            sea: hex.water && !layer.is_underground(),
-            plain: if rock { layer.kind.look.colour.unwrap_or_default() } else { layer.kind.ground },
-            ..Self::default()
-        };
-        let mut ground = layer.kind.ground;
-        // A biome grows only on a floor that has nothing else on it.
-        let bare = hex.hollow && hex.content[Plane::Terrain] == layer.kind.terrain;
+        let is_rock = layer.is_underground() && hex.state.is_some() && !hex.undermined && !hex.void;
+        let is_sea = hex.water && !layer.is_underground();
+
+        // A biome shows only on a floor that has nothing else on it, and a paved state hides even the floor.
+        let is_bare = hex.hollow && hex.content[Plane::Terrain] == layer.kind.terrain;
         let state = looks(Plane::State);
-        let dressed = state.iter().any(|look| look.colour.is_some());
-        let biome = if bare && !dressed { looks(Plane::Biome) } else { Vec::new() };
-        let terrain = if bare && (dressed || !biome.is_empty()) { Vec::new() } else { looks(Plane::Terrain) };
+        let is_paved = state.iter().any(|look| look.colour.is_some());
+        let biome = if is_bare && !is_paved { looks(Plane::Biome) } else { Vec::new() };
+        let terrain =
+            if is_bare && (is_paved || !biome.is_empty()) { Vec::new() } else { looks(Plane::Terrain) };
         let resource = looks(Plane::Resource);
-        let ore = resource.first().and_then(|look| look.colour);
+        let ore_colour = resource.first().and_then(|look| look.colour);
         let (covers, mut extras): (Vec<_>, Vec<_>) =
             looks(Plane::Extras).into_iter().partition(|look| look.shape == Shape::Cover);
         if has_city {
@@ -72,46 +80,65 @@ impl Appearance {
         }
         extras.sort_by_key(|look| look.shape.height());
         let (paving, damage): (Vec<_>, Vec<_>) =
-            state.into_iter().partition(|look| look.colour.is_some() || rock);
+            state.into_iter().partition(|look| look.colour.is_some() || is_rock);
 
+        let mut appearance = Self {
+            ground: (!is_rock).then_some(Ground { is_land: !is_sea, colour: layer.kind.ground }),
+            is_sea,
+            flat_colour: if is_rock { layer.kind.look.colour.unwrap_or_default() } else { layer.kind.ground },
+            ..Self::default()
+        };
         for look in [paving, covers, biome, terrain, damage, extras, resource].into_iter().flatten() {
-            let colour = look.colour.unwrap_or(Colour::WHITE);
-            let mut tint = Colour::WHITE;
-            match look.shape {
-                Shape::Flat if look.pictures.is_empty() && look.colour == ore => {}
-                Shape::Cover => {}
-                Shape::Flat => {
-                    ground = look.colour.unwrap_or(ground);
-                    this.plain = look.accent.or(look.colour).unwrap_or(this.plain);
-                }
-                Shape::Pool | Shape::Glowing => {
-                    let core = look.accent.unwrap_or(colour);
-                    this.pool = Some(Pool { colour, core, glows: look.shape == Shape::Glowing });
-                    this.plain = colour.towards(core, 35);
-                }
-                Shape::Pit => (this.pit, this.plain) = (true, colour),
-                Shape::Stream => this.add_line(Line::Stream, colour, 60),
-                Shape::Road => this.add_line(Line::Road, colour, 25),
-                Shape::Rail => this.add_line(Line::Rail, colour, 25),
-                Shape::Vein => {
-                    tint = ore.unwrap_or(colour);
-                    this.add_line(Line::Vein, tint, 55);
-                }
-            }
-            this.marks
-                .extend(look.pictures.iter().map(|name| Mark::Picture(Picture::named(name, rules), tint)));
-            this.ghost = this.ghost.or(Picture::find(&look.ghost, rules));
+            appearance.add_look(look, ore_colour, rules);
         }
-        this.ground = (!rock).then_some((!this.sea, ground));
-        let owner = &hex.owner;
-        this.owner = (!owner.is_none()).then(|| map.owner_colour(owner));
-        this.plain = this.owner.map_or(this.plain, |owner| this.plain.towards(owner, 25));
-        this
+        if !hex.owner.is_none() {
+            let owner = map.owner_colour(&hex.owner);
+            appearance.owner = Some(owner);
+            appearance.flat_colour = appearance.flat_colour.towards(owner, 25);
+        }
+        appearance
     }
 
-    /// From far away, the line is `percent` of the hex's colour.
+    /// Adds one look on top of those so far. `ore_colour` is the colour of the hex's resource, which tints a vein.
+    fn add_look(&mut self, look: &Look, ore_colour: Option<Colour>, rules: &Rules) {
+        let colour = look.colour.unwrap_or(Colour::WHITE);
+        let mut tint = Colour::WHITE;
+        match look.shape {
+            // The look of an ore only gives its colour to the vein.
+            Shape::Flat if look.pictures.is_empty() && look.colour == ore_colour => {}
+            Shape::Cover => {}
+            Shape::Flat => {
+                if let Some(ground) = &mut self.ground {
+                    ground.colour = look.colour.unwrap_or(ground.colour);
+                }
+                self.flat_colour = look.accent.or(look.colour).unwrap_or(self.flat_colour);
+            }
+            Shape::Pool | Shape::Glowing => {
+                let core = look.accent.unwrap_or(colour);
+                self.pool = Some(Pool { colour, core, glows: look.shape == Shape::Glowing });
+                self.flat_colour = colour.towards(core, 35);
+            }
+            Shape::Pit => {
+                self.is_pit = true;
+                self.flat_colour = colour;
+            }
+            Shape::Stream => self.add_line(Line::Stream, colour, 60),
+            Shape::Road => self.add_line(Line::Road, colour, 25),
+            Shape::Rail => self.add_line(Line::Rail, colour, 25),
+            Shape::Vein => {
+                tint = ore_colour.unwrap_or(colour);
+                self.add_line(Line::Vein, tint, 55);
+            }
+        }
+        for name in &look.pictures {
+            self.marks.push(Mark::Picture(Picture::named(name, rules), tint));
+        }
+        self.ghost = self.ghost.or(Picture::find(&look.ghost, rules));
+    }
+
+    /// Adds a line, which makes up `percent` of the hex's colour from far away.
     fn add_line(&mut self, line: Line, colour: Colour, percent: i32) {
         self.marks.push(Mark::Line(line, colour));
-        self.plain = self.plain.towards(colour, percent);
+        self.flat_colour = self.flat_colour.towards(colour, percent);
     }
 }

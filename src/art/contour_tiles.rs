@@ -7,7 +7,7 @@
 use std::f32::consts::TAU;
 use std::sync::OnceLock;
 
-use super::tile_geometry::{Mask, Pixels, pixel_points};
+use super::tile_geometry::{HexMask, Pixels, pixel_points};
 use crate::grid::{Hex, Layout, Point, SQRT_3};
 
 /// How bright the body of the rock is, which leaves room for a brighter rim under the same tint.
@@ -15,48 +15,66 @@ pub(super) const ROCK_BRIGHTNESS: f32 = 0.62;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Contour {
+    /// The colour of the ground of the chosen hexes.
     Ground,
-    /// Of the land. It hides the edge between the grounds of land and water.
+    /// The shore of the chosen hexes, which are land. It hides the edge between the grounds of land and water.
     Coast,
-    /// Of the open hexes: the rock around them, with its wall and the wall's shadow.
+    /// The rock around the chosen hexes, which are open, with its wall and the wall's shadow.
     Cave,
     Pool,
     PoolCore,
     Glow,
     Pit,
-    /// A shape on a layer above.
+    /// The outline of the caves on the layer above.
     Outline,
-    /// A shape on the layer below.
+    /// The hatching of the caves on the layer below.
     Hatch,
+    /// The shade of the sea above.
     Shade,
 }
 
 impl Contour {
-    pub const COUNT: usize = Self::Shade as usize + 1;
+    /// A number below 16 that no other contour has.
+    pub fn key(self) -> usize {
+        match self {
+            Self::Ground => 0,
+            Self::Coast => 1,
+            Self::Cave => 2,
+            Self::Pool => 3,
+            Self::PoolCore => 4,
+            Self::Glow => 5,
+            Self::Pit => 6,
+            Self::Outline => 7,
+            Self::Hatch => 8,
+            Self::Shade => 9,
+        }
+    }
 }
 
+/// What is known about one pixel of a tile before any hexes are chosen.
 struct Sample {
-    /// The share of each of the seven hexes.
+    /// The share that each of the seven hexes has in the field at this pixel.
     weights: [f32; 7],
-    /// The same a little towards the light, which casts the shadows.
+    /// The shares at a point a little nearer to the light. Their difference from `weights` casts the shadows.
     lit: [f32; 7],
-    /// From -1 to 1, for broken edges.
+    /// Noise from -1 to 1, which breaks up edges.
     grit: f32,
-    /// From -1 to 1, across diagonal stripes.
+    /// A wave from -1 to 1, which makes diagonal stripes.
     stripe: f32,
 }
 
-pub(super) struct Field(Vec<Sample>);
+/// One sample for each pixel of a tile. It is computed once for each orientation of hex.
+pub(super) struct ContourField(Vec<Sample>);
 
-impl Field {
+impl ContourField {
     pub fn of(layout: Layout) -> &'static Self {
-        static FIELDS: [OnceLock<Field>; 2] = [const { OnceLock::new() }; 2];
+        static FIELDS: [OnceLock<ContourField>; 2] = [const { OnceLock::new() }; 2];
         FIELDS[usize::from(layout.is_pointy())].get_or_init(|| Self::new(layout))
     }
 
     fn new(layout: Layout) -> Self {
-        let centres: [Point; 7] = std::array::from_fn(|place| {
-            Hex::NEIGHBORS_COORDS.get(place).map_or(Point::ZERO, |hex| layout.centre(*hex))
+        let centres: [Point; 7] = std::array::from_fn(|index| {
+            Hex::NEIGHBORS_COORDS.get(index).map_or(Point::ZERO, |hex| layout.centre(*hex))
         });
         // Whole numbers of waves along both axes of the lattice repeat from hex to hex.
         let (first, second) = (centres[0], centres[1]);
@@ -85,8 +103,8 @@ impl Field {
         Self(pixel_points().map(sample).collect())
     }
 
-    pub fn draw(&self, contour: Contour, mask: Mask) -> Pixels {
-        let chosen: [f32; 7] = std::array::from_fn(|place| f32::from(u8::from(mask.has(place))));
+    pub fn draw(&self, contour: Contour, mask: HexMask) -> Pixels {
+        let chosen: [f32; 7] = std::array::from_fn(|index| f32::from(u8::from(mask.has(index))));
         let sum =
             |weights: &[f32; 7]| weights.iter().zip(chosen).map(|(weight, chosen)| weight * chosen).sum();
         let pixel = |sample: &Sample| shade(contour, sum(&sample.weights), sum(&sample.lit), sample).0;
@@ -94,63 +112,74 @@ impl Field {
     }
 }
 
-/// Premultiplied.
+/// A premultiplied colour, whose channels are from 0 to 1.
 #[derive(Clone, Copy, Default)]
-struct Ink([f32; 4]);
+struct Rgba([f32; 4]);
 
-impl Ink {
-    fn then(self, [red, green, blue]: [f32; 3], cover: f32) -> Self {
+impl Rgba {
+    /// Paints a colour over this one, with the opacity `cover`.
+    fn overlay(self, [red, green, blue]: [f32; 3], cover: f32) -> Self {
         let over = [red, green, blue, 1.0];
         Self(std::array::from_fn(|channel| self.0[channel] + (over[channel] - self.0[channel]) * cover))
     }
 }
 
-/// 0 at `from`, easing to 1 at `to`.
-fn ramp(value: f32, from: f32, to: f32) -> f32 {
+/// Eases from 0 where `value` is `from` to 1 where it is `to`.
+fn smoothstep(value: f32, from: f32, to: f32) -> f32 {
     let part = ((value - from) / (to - from)).clamp(0.0, 1.0);
     part * part * (3.0 - 2.0 * part)
 }
 
-fn shade(contour: Contour, field: f32, lit: f32, sample: &Sample) -> Ink {
+/// The colour of one pixel. `field` is the field at the pixel, and `lit` is the field a little nearer to the light.
+fn shade(contour: Contour, field: f32, lit: f32, sample: &Sample) -> Rgba {
     const WHITE: [f32; 3] = [1.0; 3];
     const BLACK: [f32; 3] = [0.0; 3];
-    let over = |value: f32, level: f32| ramp(value, level - 0.014, level + 0.014);
+    let over = |value: f32, level: f32| smoothstep(value, level - 0.014, level + 0.014);
     let band = |value: f32, low: f32, high: f32| over(value, low) - over(value, high);
-    let ink = Ink::default();
+    let clear = Rgba::default();
     match contour {
-        Contour::Ground => ink.then(WHITE, ramp(field, 0.37, 0.45)),
-        Contour::Coast => ink
-            .then(
+        Contour::Ground => clear.overlay(WHITE, smoothstep(field, 0.37, 0.45)),
+        Contour::Coast => clear
+            .overlay(
                 [0.60, 0.79, 0.82],
-                (0.45 * ramp(field, 0.02, 0.16) + 0.55 * ramp(field, 0.2, 0.37)) * (1.0 - over(field, 0.52)),
+                (0.45 * smoothstep(field, 0.02, 0.16) + 0.55 * smoothstep(field, 0.2, 0.37))
+                    * (1.0 - over(field, 0.52)),
             )
-            .then([0.93, 0.97, 0.96], 0.55 * band(field, 0.33, 0.37))
-            .then([0.89, 0.83, 0.64], over(field, 0.49) * (1.0 - ramp(field, 0.62, 0.74)))
-            .then([0.25, 0.30, 0.30], 0.75 * band(field, 0.475, 0.515)),
+            .overlay([0.93, 0.97, 0.96], 0.55 * band(field, 0.33, 0.37))
+            .overlay([0.89, 0.83, 0.64], over(field, 0.49) * (1.0 - smoothstep(field, 0.62, 0.74)))
+            .overlay([0.25, 0.30, 0.30], 0.75 * band(field, 0.475, 0.515)),
         Contour::Cave => {
             let rough = field + 0.022 * sample.grit;
-            let rim = ramp(rough, 0.08, 0.36) * (0.62 + 3.0 * (lit - field)).clamp(0.25, 1.0);
-            ink.then(BLACK, 0.3 * (1.0 - ramp(field, 0.4, 0.86)))
-                .then(BLACK, 0.3 * (1.0 - ramp(lit, 0.48, 0.58)) * (1.0 - ramp(field, 0.7, 0.9)))
-                .then([ROCK_BRIGHTNESS + (1.0 - ROCK_BRIGHTNESS) * rim; 3], 1.0 - over(rough, 0.42))
-                .then([0.16; 3], band(rough, 0.39, 0.46))
+            let rim = smoothstep(rough, 0.08, 0.36) * (0.62 + 3.0 * (lit - field)).clamp(0.25, 1.0);
+            clear
+                .overlay(BLACK, 0.3 * (1.0 - smoothstep(field, 0.4, 0.86)))
+                .overlay(
+                    BLACK,
+                    0.3 * (1.0 - smoothstep(lit, 0.48, 0.58)) * (1.0 - smoothstep(field, 0.7, 0.9)),
+                )
+                .overlay([ROCK_BRIGHTNESS + (1.0 - ROCK_BRIGHTNESS) * rim; 3], 1.0 - over(rough, 0.42))
+                .overlay([0.16; 3], band(rough, 0.39, 0.46))
         }
-        Contour::Pool => ink.then([0.45; 3], over(field, 0.44)).then(WHITE, over(field, 0.5)),
-        Contour::PoolCore => ink.then(WHITE, 0.9 * ramp(field, 0.66, 0.97)),
-        Contour::Glow => ink.then(WHITE, 0.42 * ramp(field, 0.0, 0.55) * (1.0 - ramp(field, 0.42, 0.6))),
+        Contour::Pool => clear.overlay([0.45; 3], over(field, 0.44)).overlay(WHITE, over(field, 0.5)),
+        Contour::PoolCore => clear.overlay(WHITE, 0.9 * smoothstep(field, 0.66, 0.97)),
+        Contour::Glow => {
+            clear.overlay(WHITE, 0.42 * smoothstep(field, 0.0, 0.55) * (1.0 - smoothstep(field, 0.42, 0.6)))
+        }
         Contour::Pit => {
-            let rough = field + 0.07 * sample.grit * (1.0 - ramp(field, 0.8, 1.0)) * ramp(field, 0.0, 0.2);
+            let rough = field
+                + 0.07 * sample.grit * (1.0 - smoothstep(field, 0.8, 1.0)) * smoothstep(field, 0.0, 0.2);
             let far_wall = (0.5 + 3.5 * (lit - field)).clamp(0.2, 1.0);
-            ink.then(BLACK, 0.3 * ramp(rough, 0.15, 0.4))
-                .then([0.70, 0.62, 0.51], over(rough, 0.38))
-                .then([0.48, 0.39, 0.31].map(|channel| channel * far_wall), over(rough, 0.46))
-                .then([0.02, 0.02, 0.03], ramp(rough, 0.5, 0.78))
-                .then([0.08, 0.07, 0.09], band(rough, 0.35, 0.385))
+            clear
+                .overlay(BLACK, 0.3 * smoothstep(rough, 0.15, 0.4))
+                .overlay([0.70, 0.62, 0.51], over(rough, 0.38))
+                .overlay([0.48, 0.39, 0.31].map(|channel| channel * far_wall), over(rough, 0.46))
+                .overlay([0.02, 0.02, 0.03], smoothstep(rough, 0.5, 0.78))
+                .overlay([0.08, 0.07, 0.09], band(rough, 0.35, 0.385))
         }
-        Contour::Outline => ink.then(WHITE, 0.42 * band(field, 0.40, 0.45)),
-        Contour::Hatch => ink
-            .then(WHITE, 0.18 * over(field, 0.42) * ramp(sample.stripe, 0.45, 0.85))
-            .then(WHITE, 0.55 * band(field, 0.40, 0.45) * ramp(sample.stripe, -0.3, 0.1)),
-        Contour::Shade => ink.then(WHITE, 0.11 * ramp(field, 0.4, 0.6)),
+        Contour::Outline => clear.overlay(WHITE, 0.42 * band(field, 0.40, 0.45)),
+        Contour::Hatch => clear
+            .overlay(WHITE, 0.18 * over(field, 0.42) * smoothstep(sample.stripe, 0.45, 0.85))
+            .overlay(WHITE, 0.55 * band(field, 0.40, 0.45) * smoothstep(sample.stripe, -0.3, 0.1)),
+        Contour::Shade => clear.overlay(WHITE, 0.11 * smoothstep(field, 0.4, 0.6)),
     }
 }

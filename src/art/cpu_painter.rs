@@ -1,4 +1,4 @@
-//! Composites stacks without a GPU, for PNGs, thumbnails and the palette.
+//! Composites stacks of tiles without a GPU, for PNGs, thumbnails and the palette. All results are premultiplied RGBA.
 
 use rayon::prelude::*;
 
@@ -6,26 +6,30 @@ use super::tile_geometry::Pixels;
 use super::{DETAIL_FADE, MIP_LEVELS, Scene, Stack, TILE_RADIUS, TILE_SIDE, TileCache};
 use crate::grid::{Coord, Hex, Point, SQRT_3};
 
-/// Rows painted at a time, so that only their hexes' stacks are held.
-const BAND: usize = 256;
+/// The number of rows of pixels that are painted at a time. Only the stacks of their hexes are held in memory.
+const BAND_HEIGHT: usize = 256;
+/// A narrower picture is painted on one thread.
+const MIN_PARALLEL_WIDTH: usize = 256;
 
-/// Premultiplied, from 0 to 255.
-type Blend = [f32; 4];
+/// A premultiplied colour, whose channels are from 0 to 255.
+type BlendedPixel = [f32; 4];
 
-fn sample(pixels: &Pixels, side: usize, offset: Point) -> Blend {
-    let place = (offset * TILE_RADIUS / TILE_SIDE as f32 + 0.5) * side as f32 - 0.5;
-    let place = place.clamp(Point::ZERO, Point::splat(side as f32 - 1.001));
-    let (corner, part) = (place.y as usize * side + place.x as usize, place.fract());
-    let mix = |from: f32, to: f32, part: f32| from + (to - from) * part;
+/// The bilinear sample of a tile at `offset` radii from its centre.
+fn sample(pixels: &Pixels, side: usize, offset: Point) -> BlendedPixel {
+    let position = (offset * TILE_RADIUS / TILE_SIDE as f32 + 0.5) * side as f32 - 0.5;
+    let position = position.clamp(Point::ZERO, Point::splat(side as f32 - 1.001));
+    let corner = position.y as usize * side + position.x as usize;
+    let fraction = position.fract();
+    let mix = |from: f32, to: f32, fraction: f32| from + (to - from) * fraction;
     std::array::from_fn(|channel| {
         let row =
-            |start: usize| mix(pixels[start][channel].into(), pixels[start + 1][channel].into(), part.x);
-        mix(row(corner), row(corner + side), part.y)
+            |start: usize| mix(pixels[start][channel].into(), pixels[start + 1][channel].into(), fraction.x);
+        mix(row(corner), row(corner + side), fraction.y)
     })
 }
 
 /// The colour at `offset` radii from the centre of a hex that is drawn `radius` pixels large.
-fn composite(stack: &Stack, tiles: &[[Pixels; MIP_LEVELS]], offset: Point, radius: f32) -> Blend {
+fn composite(stack: &Stack, tiles: &[[Pixels; MIP_LEVELS]], offset: Point, radius: f32) -> BlendedPixel {
     let level = ((TILE_RADIUS / radius).log2().round().max(0.0) as usize).min(MIP_LEVELS - 1);
     stack.tiles().fold([0.0; 4], |under, (slot, tint)| {
         let over = sample(&tiles[slot][level], TILE_SIDE >> level, offset);
@@ -35,71 +39,78 @@ fn composite(stack: &Stack, tiles: &[[Pixels; MIP_LEVELS]], offset: Point, radiu
     })
 }
 
-/// The whole layer, fitted and centred, as premultiplied RGBA.
-pub(crate) fn paint(scene: &Scene<'_>, art: &mut TileCache, [width, height]: [usize; 2]) -> Vec<u8> {
+/// Paints the whole layer, scaled to fit and centred.
+pub(crate) fn paint(scene: &Scene<'_>, cache: &mut TileCache, [width, height]: [usize; 2]) -> Vec<u8> {
     let grid = scene.map.grid();
-    let ([low, high], size) = (grid.bounds(), Point::new(width as f32, height as f32));
+    let [low, high] = grid.bounds();
+    let size = Point::new(width as f32, height as f32);
     let radius = (size / (high - low)).min_element();
-    let (corner, pixel_size) = ((low + high - size / radius) / 2.0, 1.0 / radius);
+    let corner = (low + high - size / radius) / 2.0;
+    let pixel_size = 1.0 / radius;
     let point = |x: f32, y: f32| corner + Point::new(x, y) * pixel_size;
     let mut pixels = vec![[0_u8; 4]; width * height];
-    for (band, rows) in pixels.chunks_mut((BAND * width).max(1)).enumerate() {
-        let top = (band * BAND) as f32;
-        let [first, last] = grid.block_over([point(0.0, top), point(size.x, top + BAND as f32)]);
+    for (band, rows) in pixels.chunks_mut((BAND_HEIGHT * width).max(1)).enumerate() {
+        let top = (band * BAND_HEIGHT) as f32;
+        let [first, last] = grid.block_over([point(0.0, top), point(size.x, top + BAND_HEIGHT as f32)]);
         let block = || {
             (first.row..=last.row)
                 .flat_map(|row| (0..grid.width()).map(move |column| Coord::new(column, row)))
         };
         let in_block = |at| grid.index(at).wrapping_sub(grid.index(Coord::new(0, first.row)));
-        let (mut stacks, mut plains) = (Vec::new(), Vec::new());
+        let mut stacks = Vec::new();
+        let mut flat_colours = Vec::new();
         if radius >= DETAIL_FADE[1] {
-            stacks.extend(block().map(|at| scene.stack(at, art)));
+            stacks.extend(block().map(|at| scene.stack(at, cache)));
         } else if radius > 0.4 {
             // Each hex is sampled several times, so its colour is worth keeping.
-            plains.extend(block().map(|at| scene.flat_colour(at)));
+            flat_colours.extend(block().map(|at| scene.flat_colour(at)));
         }
-        let tiles = if stacks.is_empty() { &[] } else { art.draw_all() };
+        let tiles = if stacks.is_empty() { &[] } else { cache.draw_all() };
         let detailed = |x: f32, y: f32| {
             let point = point(x + 0.5, y + 0.5);
             let at = grid.coord_at(point)?;
             Some(
                 composite(stacks.get(in_block(at))?, tiles, point - grid.centre(at), radius)
-                    .map(|it| (it + 0.5) as u8),
+                    .map(|channel| (channel + 0.5) as u8),
             )
         };
-        // Tiles are smooth already; plain hexes are not.
-        let plain = |x: f32, y: f32| {
+        // Tiles have smooth edges already, but flat hexes need four samples for each pixel.
+        let flat = |x: f32, y: f32| {
             let mut sum = [2_u16; 4];
             for (right, down) in [(0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875)] {
                 let Some(at) = grid.coord_at(point(x + right, y + down)) else { continue };
                 let [red, green, blue] =
-                    plains.get(in_block(at)).copied().unwrap_or_else(|| scene.flat_colour(at)).0;
-                sum.iter_mut()
-                    .zip([red, green, blue, 255])
-                    .for_each(|(sum, channel)| *sum += u16::from(channel));
+                    flat_colours.get(in_block(at)).copied().unwrap_or_else(|| scene.flat_colour(at)).0;
+                for (sum, channel) in sum.iter_mut().zip([red, green, blue, 255]) {
+                    *sum += u16::from(channel);
+                }
             }
             sum.map(|channel| (channel / 4) as u8)
         };
         let paint_row = |(y, row): (usize, &mut [[u8; 4]])| {
             for (x, pixel) in row.iter_mut().enumerate() {
                 let (x, y) = (x as f32, top + y as f32);
-                *pixel = if stacks.is_empty() { plain(x, y) } else { detailed(x, y).unwrap_or_default() };
+                *pixel = if stacks.is_empty() { flat(x, y) } else { detailed(x, y).unwrap_or_default() };
             }
         };
         // A thumbnail is painted during a frame, and must not wait for threads that a job is using.
-        match width < BAND {
-            true => rows.chunks_mut(width).enumerate().for_each(paint_row),
-            false => rows.par_chunks_mut(width).enumerate().for_each(paint_row),
+        if width < MIN_PARALLEL_WIDTH {
+            for row in rows.chunks_mut(width).enumerate() {
+                paint_row(row);
+            }
+        } else {
+            rows.par_chunks_mut(width).enumerate().for_each(paint_row);
         }
     }
     pixels.into_flattened()
 }
 
-/// A hex that is `bleed` pixels too large, as premultiplied RGBA.
-fn hexagon(stack: &Stack, art: &mut TileCache, [width, height]: [usize; 2], bleed: f32) -> Vec<u8> {
-    let (layout, size) = (art.layout, Point::new(width as f32, height as f32));
-    let (tiles, radius) =
-        (if art.has_drawn(stack) { art.drawn_tiles() } else { art.draw_all() }, size.max_element() / 2.0);
+/// Paints one hex, which is made larger by `bleed` pixels on every side.
+fn hexagon(stack: &Stack, cache: &mut TileCache, [width, height]: [usize; 2], bleed: f32) -> Vec<u8> {
+    let layout = cache.layout;
+    let size = Point::new(width as f32, height as f32);
+    let radius = size.max_element() / 2.0;
+    let tiles = if cache.has_drawn(stack) { cache.drawn_tiles() } else { cache.draw_all() };
     let normals = Hex::NEIGHBORS_COORDS.map(|step| layout.centre(step) / SQRT_3);
     let pixel = |index: usize| {
         let offset = (Point::new((index % width) as f32, (index / width) as f32) + 0.5 - size / 2.0) / radius;
@@ -110,12 +121,12 @@ fn hexagon(stack: &Stack, art: &mut TileCache, [width, height]: [usize; 2], blee
     (0..width * height).flat_map(pixel).collect()
 }
 
-/// One hex alone in a square.
-pub(crate) fn swatch(stack: &Stack, art: &mut TileCache, side: usize) -> Vec<u8> {
-    hexagon(stack, art, [side; 2], 0.0)
+/// Paints one hex alone in a square.
+pub(crate) fn swatch(stack: &Stack, cache: &mut TileCache, side: usize) -> Vec<u8> {
+    hexagon(stack, cache, [side; 2], 0.0)
 }
 
-/// One that leaves no seam beside its like.
-pub(crate) fn seamless_tile(stack: &Stack, art: &mut TileCache, size: [u32; 2]) -> Vec<u8> {
-    hexagon(stack, art, size.map(|side| side as usize), 0.8)
+/// Paints one hex for a tileset, slightly too large so that it leaves no seam beside its neighbours.
+pub(crate) fn seamless_tile(stack: &Stack, cache: &mut TileCache, size: [u32; 2]) -> Vec<u8> {
+    hexagon(stack, cache, size.map(|side| side as usize), 0.8)
 }

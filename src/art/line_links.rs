@@ -10,6 +10,7 @@ use crate::grid::{Coord, Grid, Hex};
 /// The links of a hex depend on no hex that is farther away than this.
 pub(crate) const LINK_REACH: u32 = 4;
 
+/// The offset to the neighbour in `direction`, which counts modulo 6.
 fn step(direction: usize) -> Hex {
     Hex::NEIGHBORS_COORDS[direction % 6]
 }
@@ -124,12 +125,14 @@ impl Surroundings {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
-    use crate::dice::Dice;
     use crate::grid::tests::every_grid;
     use crate::grid::{HexSet, HexTransform};
 
-    /// The pairs of `hexes` that are drawn joined, by their places in the list, in each layout and direction.
+    /// Asserts which pairs of `hexes` are drawn joined, by their indices, in each layout, rotation and reflection.
     fn assert_joins(hexes: &[(i32, i32)], expected: &[(usize, usize)]) {
         for grid in every_grid(30, 30) {
             for sixths in 0..6 {
@@ -142,8 +145,13 @@ mod tests {
                     for (one, at) in coords.iter().enumerate() {
                         let links = line_links(grid, *at, |at| coords.contains(&at));
                         for direction in (0..6).filter(|direction| links >> direction & 1 == 1) {
-                            let other = coords.iter().position(|it| Some(*it) == grid.around(*at)[direction]);
-                            joined.extend(other.filter(|other| one < *other).map(|other| (one, other)));
+                            let other =
+                                coords.iter().position(|other| Some(*other) == grid.around(*at)[direction]);
+                            if let Some(other) = other
+                                && one < other
+                            {
+                                joined.push((one, other));
+                            }
                         }
                     }
                     joined.sort_unstable();
@@ -174,7 +182,7 @@ mod tests {
 
     #[test]
     fn roads_side_by_side_across_the_grain_stay_apart_too() {
-        let zigzag = |line: i32, length: i32| Vec::from_iter((0..length).map(|x| (x, line - x / 2)));
+        let zigzag = |line: i32, length: i32| (0..length).map(|x| (x, line - x / 2)).collect::<Vec<_>>();
         assert_joins(&[zigzag(0, 8), zigzag(1, 8)].concat(), &[chain(0..8), chain(8..16)].concat());
         assert_joins(&[zigzag(0, 7), zigzag(1, 7)].concat(), &[chain(0..7), chain(7..14)].concat());
     }
@@ -189,12 +197,26 @@ mod tests {
         assert_joins(&[row(0, 0..4), vec![(2, 1), (1, 2), (0, 3)]].concat(), &chain(0..7));
     }
 
-    #[test]
-    fn links_are_mutual_leave_no_hex_alone_and_depend_only_on_hexes_within_reach() {
-        for (seed, grid) in (0..).zip(every_grid(12, 12)) {
-            for share in [0.3, 0.6, 0.9] {
-                let roads = grid.coords().filter(|at| Dice::new(seed).with(at.key()).roll() < share);
-                let roads = HexSet::of(grid, roads);
+    const SIDE: u32 = 12;
+
+    /// Whether each hex of a grid has a road. Roads are sparse, common or nearly everywhere.
+    fn any_roads() -> impl Strategy<Value = Vec<bool>> {
+        let with_share = |share| prop::collection::vec(prop::bool::weighted(share), (SIDE * SIDE) as usize);
+        prop_oneof![with_share(0.3), with_share(0.6), with_share(0.9)]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 9,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn links_are_mutual_leave_no_hex_alone_and_depend_only_on_hexes_within_reach(has_road in any_roads()) {
+            for grid in every_grid(SIDE, SIDE) {
+                let roads = HexSet::of(grid, grid.coords().filter(|at| has_road[grid.index(*at)]));
                 let links = |from: Coord| {
                     line_links(grid, from, |at| {
                         assert!(grid.distance(from, at) <= LINK_REACH);
@@ -202,10 +224,11 @@ mod tests {
                     })
                 };
                 for at in roads.iter() {
-                    assert_eq!(links(at) != 0, grid.neighbours(at).any(|next| roads.contains(next)));
-                    for direction in (0..6).filter(|direction| links(at) >> direction & 1 == 1) {
+                    let own_links = links(at);
+                    prop_assert_eq!(own_links != 0, grid.neighbours(at).any(|next| roads.contains(next)));
+                    for direction in (0..6).filter(|direction| own_links >> direction & 1 == 1) {
                         let next = grid.around(at)[direction].unwrap();
-                        assert_eq!(links(next) >> ((direction + 3) % 6) & 1, 1, "{grid:?} {at}");
+                        prop_assert_eq!(links(next) >> ((direction + 3) % 6) & 1, 1, "{:?} {}", grid, at);
                     }
                 }
             }

@@ -1,10 +1,10 @@
-//! Tiles of things that run from hex to hex, and of borders.
+//! Tiles for roads, rivers and veins, which run from hex to hex, and for borders and washes.
 
 use std::collections::BTreeSet;
 
 use resvg::tiny_skia::{LineCap, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
 
-use super::tile_geometry::{Mask, Pixels, TILE_RADIUS, TILE_SIDE, pixel_points};
+use super::tile_geometry::{HexMask, Pixels, TILE_RADIUS, TILE_SIDE, pixel_points};
 use crate::grid::{Hex, Layout, Point};
 use crate::rules::Shape;
 
@@ -14,27 +14,40 @@ pub(super) enum Line {
     Road,
     Rail,
     Vein,
-    /// Along the edges of the mask's directions.
+    /// A solid line along the edges in the mask's directions.
     Selection,
+    /// A dashed line along the edges in the mask's directions.
     Border,
     /// A veil over the whole hex.
     Wash,
 }
 
 impl Line {
-    /// That of an extra with this shape.
+    /// The line that an extra with this shape is drawn as.
     pub fn of(shape: Shape) -> Option<Self> {
         match shape {
             Shape::Stream => Some(Self::Stream),
             Shape::Road => Some(Self::Road),
             Shape::Rail => Some(Self::Rail),
-            _ => None,
+            Shape::Flat | Shape::Cover | Shape::Pool | Shape::Glowing | Shape::Pit | Shape::Vein => None,
         }
     }
 
-    pub const COUNT: usize = Self::Wash as usize + 1;
+    /// A number below 16 that no other line has.
+    pub fn key(self) -> usize {
+        match self {
+            Self::Stream => 0,
+            Self::Road => 1,
+            Self::Rail => 2,
+            Self::Vein => 3,
+            Self::Selection => 4,
+            Self::Border => 5,
+            Self::Wash => 6,
+        }
+    }
 
-    /// From the bottom up: width in pixels, brightness, opacity, and the lengths of dash and gap.
+    /// The line's strokes from the bottom up. Each is a width in pixels, a brightness, an opacity, and the lengths of a
+    /// dash and a gap.
     fn strokes(self) -> &'static [(f32, u8, u8, Option<[f32; 2]>)] {
         match self {
             Self::Stream => &[(18.0, 120, 220, None), (13.0, 255, 255, None)],
@@ -46,24 +59,27 @@ impl Line {
     }
 }
 
-pub(super) fn draw(line: Line, mask: Mask, layout: Layout) -> Pixels {
+pub(super) fn draw(line: Line, mask: HexMask, layout: Layout) -> Pixels {
     match line {
         Line::Selection => border(mask, layout, 0.22, [0.0, 1.0]),
-        // Dashed, so that a blue one is not taken for a river.
+        // A border is dashed, so that a blue one is not taken for a river.
         Line::Border => border(mask, layout, 0.05, [0.24, 0.76]),
         Line::Wash => vec![[200; 4]; TILE_SIDE * TILE_SIDE],
-        _ => stroked(line, mask, layout).unwrap_or_else(|| vec![[0; 4]; TILE_SIDE * TILE_SIDE]),
+        Line::Stream | Line::Road | Line::Rail | Line::Vein => {
+            stroked(line, mask, layout).unwrap_or_else(|| vec![[0; 4]; TILE_SIDE * TILE_SIDE])
+        }
     }
 }
 
-fn stroked(line: Line, mask: Mask, layout: Layout) -> Option<Pixels> {
+fn stroked(line: Line, mask: HexMask, layout: Layout) -> Option<Pixels> {
     let middle_of_edge = |direction| layout.centre(Hex::NEIGHBORS_COORDS[direction]) * TILE_RADIUS / 2.0;
     let directions: Vec<usize> = mask.directions().collect();
     let mut path = PathBuilder::new();
     // Each curve crosses its edge at a right angle and runs on past it, so it joins the next hex's.
     let mut curve = |from: Point, to: Point, overshoot: f32| {
         let sway = if line == Line::Road || line == Line::Rail { 0.0 } else { 0.11 };
-        let (middle, heading) = ((from + to) / 4.0 + (to - from).perp() * sway, (to - from) / 7.0);
+        let middle = (from + to) / 4.0 + (to - from).perp() * sway;
+        let heading = (to - from) / 7.0;
         path.move_to(from.x * 1.2, from.y * 1.2);
         path.line_to(from.x, from.y);
         let (before, after) = (middle - heading, middle + heading);
@@ -89,7 +105,8 @@ fn stroked(line: Line, mask: Mask, layout: Layout) -> Option<Pixels> {
             }
         }
     }
-    let (path, mut pixmap) = (path.finish()?, Pixmap::new(TILE_SIDE as u32, TILE_SIDE as u32)?);
+    let path = path.finish()?;
+    let mut pixmap = Pixmap::new(TILE_SIDE as u32, TILE_SIDE as u32)?;
     for &(width, brightness, opacity, dashes) in line.strokes() {
         let mut paint = Paint::default();
         paint.set_color_rgba8(brightness, brightness, brightness, opacity);
@@ -107,18 +124,19 @@ fn stroked(line: Line, mask: Mask, layout: Layout) -> Option<Pixels> {
     Some(pixmap.data().as_chunks().0.to_vec())
 }
 
-/// `veil` is its opacity away from the edges, and `dash` the part of each edge that has a line.
-fn border(mask: Mask, layout: Layout, veil: f32, dash: [f32; 2]) -> Pixels {
+/// A line along the edges in the mask's directions. `veil` is the tile's opacity away from those edges, and `dash` is
+/// the part of each edge that has the line.
+fn border(mask: HexMask, layout: Layout, veil: f32, dash: [f32; 2]) -> Pixels {
     let edges: Vec<_> = mask.directions().map(|direction| layout.edge(Hex::ZERO, direction)).collect();
     let pixel = |point: Point| {
-        let pixels = |[start, end]: [f32; 2]| {
+        let pixels_to_edge = |[start, end]: [f32; 2]| {
             let distance = |[from, to]: &[Point; 2]| {
                 point.distance(from.lerp(*to, (point - *from).dot(*to - *from).clamp(start, end)))
             };
             edges.iter().map(distance).fold(2.0, f32::min) * TILE_RADIUS
         };
-        let (line, wash) =
-            ((5.0 - pixels(dash)).clamp(0.0, 0.9), veil + 0.25 * (1.0 - pixels([0.0, 1.0]) / 22.0).max(0.0));
+        let line = (5.0 - pixels_to_edge(dash)).clamp(0.0, 0.9);
+        let wash = veil + 0.25 * (1.0 - pixels_to_edge([0.0, 1.0]) / 22.0).max(0.0);
         [(line.max(wash) * 255.0) as u8; 4]
     };
     pixel_points().map(pixel).collect()

@@ -1,5 +1,8 @@
-//! How a hex looks. A [`Scene`] turns a hex and its neighbours into a short [`Stack`] of tinted tiles; the
-//! canvas's shader and the [`cpu_painter`] only composite stacks, and know no terrain.
+//! How a hex looks.
+//!
+//! A [`Scene`] turns a hex and its neighbours into a short [`Stack`] of tinted tiles, and a [`TileCache`] draws each tile
+//! when it is first needed. The canvas's shader and [`cpu_painter`] only composite stacks, and know nothing of terrains,
+//! so the screen and an exported picture look alike. From far away, a hex is one flat colour.
 
 mod appearance;
 mod contour_tiles;
@@ -9,6 +12,7 @@ mod line_tiles;
 mod pictures;
 mod sample_stacks;
 mod scene;
+mod stack_builder;
 #[cfg(test)]
 mod tests;
 mod tile_cache;
@@ -24,5 +28,5 @@ pub(crate) use tile_cache::{MIP_LEVELS, TileCache, halved};
 pub(crate) use tile_geometry::{TILE_RADIUS, TILE_SIDE};
 pub(crate) use tile_stack::Stack;
 
-/// Between these hex radii, in pixels, plain colour gives way to detail.
+/// Between these two radii of a hex, in pixels, flat colour fades into tiles.
 pub(crate) const DETAIL_FADE: [f32; 2] = [2.6, 4.0];

@@ -1,4 +1,7 @@
-//! One layer of a map, as stacks of tiles up close and as plain colour from afar.
+//! One layer of a map as it is drawn: as stacks of tiles up close, and as flat colours from far away.
+//!
+//! A scene caches the appearance of each kind of hex, which depends on the viewer. So `options.viewer` must be set before
+//! the scene is first used.
 
 use std::sync::OnceLock;
 
@@ -6,16 +9,17 @@ use super::appearance::{Appearance, Mark};
 use super::contour_tiles::{Contour, ROCK_BRIGHTNESS};
 use super::line_links::line_links;
 use super::line_tiles::Line;
-use super::pictures::Picture;
-use super::tile_cache::{Tile, TileCache};
-use super::tile_geometry::Mask;
+use super::pictures::built_in;
+use super::stack_builder::StackBuilder;
+use super::tile_cache::TileCache;
+use super::tile_geometry::HexMask;
 use super::tile_stack::Stack;
 use crate::colour::Colour;
-use crate::dice::Dice;
+
 use crate::grid::{Coord, HexSet};
 use crate::id::PlayerId;
 use crate::map::{Cell, Class, LayerIndex, Map, Object, Plane};
-use crate::rules::{Realm, Rules, Users};
+use crate::rules::{Realm, Users};
 
 const SEA_ABOVE: Colour = Colour([0x4a, 0x94, 0xd8]);
 const LAND_ABOVE: Colour = Colour([0xe8, 0xdc, 0xc0]);
@@ -26,12 +30,14 @@ const SELECTED: Colour = Colour([0x7c, 0xd4, 0xff]);
 const BREACH: Colour = Colour([0x0a, 0x08, 0x0c]);
 const CONNECTION: Colour = Colour([0xff, 0xf0, 0xc0]);
 
+/// Which other layers show faintly through the one that is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ShowThrough {
-    /// Its sea and its heights.
+    /// Whether the surface's sea and high ground show on a cave layer.
     pub surface: bool,
-    /// The caves of the layer above, and of the layer below.
+    /// Whether the caves of the layer above show as outlines.
     pub above: bool,
+    /// Whether the caves of the layer below show as hatching.
     pub below: bool,
 }
 
@@ -44,7 +50,7 @@ impl ShowThrough {
 /// What the editor lays over a scene, or takes out of it.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ViewOptions<'a> {
-    /// Shows only what this player knows.
+    /// If a player is given, the scene shows only what that player knows.
     pub viewer: Option<&'a PlayerId>,
     /// A colour for each hex, which must depend on its own column alone.
     pub wash: Option<&'a (dyn Fn(Coord) -> Option<Colour> + Sync)>,
@@ -55,94 +61,41 @@ pub(crate) struct Scene<'a> {
     pub map: &'a Map,
     layer: LayerIndex,
     pub options: ViewOptions<'a>,
-    /// By cell. A stroke looks at few kinds of hex, so each is worked out when it is first met.
+    /// The appearance of each cell. A brush stroke redraws few kinds of hex, so each is computed when it is first needed.
     appearances: Vec<OnceLock<Box<Appearance>>>,
-    /// The same, for hexes of the surface that have a city, and so its road.
+    /// The appearance of each cell on a hex that has a city, which brings extras such as a road.
     city_appearances: Vec<OnceLock<Box<Appearance>>>,
     /// The layers that show through.
     surface: Option<LayerIndex>,
     above: Option<LayerIndex>,
     below: Option<LayerIndex>,
-    /// Where this is the surface, the floor whose void opens it.
+    /// If the scene's layer is the surface, this is the floor whose void breaches it.
     breaching: Option<LayerIndex>,
 }
 
-/// A stack under construction.
-pub(super) struct Pile<'a> {
-    art: &'a mut TileCache,
-    rules: &'a Rules,
-    pub stack: Stack,
-    dice: Dice,
-    /// Whether the pictures that come next lie at the bottom of a breach.
-    is_sunken: bool,
-}
-
-impl<'a> Pile<'a> {
-    pub fn new(art: &'a mut TileCache, rules: &'a Rules, at: Coord) -> Self {
-        Self { art, rules, stack: Stack::default(), dice: Dice::new(at.key()), is_sunken: false }
-    }
-
-    fn contour(&mut self, contour: Contour, mask: Mask, tint: Colour) {
-        if mask != Mask::NONE || contour == Contour::Cave {
-            self.stack.push(self.art.slot(Tile::Contour(contour, mask)), tint);
-        }
-    }
-
-    pub fn line(&mut self, line: Line, mask: Mask, tint: Colour) {
-        self.stack.push(self.art.slot(Tile::Line(line, Mask(mask.0 & 0x3f))), tint);
-    }
-
-    fn picture(&mut self, picture: Picture, tint: Colour) {
-        let variant = self.dice.below(picture.variants);
-        let tile =
-            if self.is_sunken { Tile::Sunken(picture, variant) } else { Tile::Picture(picture, variant) };
-        self.stack.push(self.art.slot(tile), tint);
-    }
-
-    pub fn named(&mut self, name: &str, tint: Colour) {
-        self.picture(Picture::named(name, self.rules), tint);
-    }
-
-    pub fn object(&mut self, object: &Object, owner: Colour) {
-        match object.class {
-            Class::Start => return self.named("start", owner),
-            Class::City => {
-                self.named("city", Colour::WHITE);
-                return self.named("banner", owner);
-            }
-            Class::Label | Class::Intended | Class::Conflict => return,
-            Class::Unit => self.named("unit_base", owner),
-            Class::Building | Class::Connection => {}
-        }
-        match object.class.entry(self.rules, &object.kind) {
-            Some(entry) => entry.look.pictures.iter().for_each(|name| self.named(name, Colour::WHITE)),
-            None => self.named("unknown", Colour::WHITE),
-        }
-    }
-}
-
-/// The least value above `last` that `hexes` have.
-fn next_above<T: Ord + Copy>(hexes: &[Option<T>; 7], last: Option<T>) -> Option<T> {
-    hexes.iter().copied().filter(|value| *value > last).min().flatten()
+/// The different values that `hexes` have, in ascending order.
+fn distinct_values<T: Ord + Copy>(hexes: &[Option<T>; 7]) -> impl Iterator<Item = T> {
+    let least_above = |last: Option<T>| hexes.iter().copied().filter(|value| *value > last).min().flatten();
+    std::iter::successors(least_above(None), move |last| least_above(Some(*last)))
 }
 
 impl<'a> Scene<'a> {
     pub fn new(map: &'a Map, layer: LayerIndex, through: ShowThrough) -> Self {
-        let cave = |layer: &LayerIndex| map.get_layer(*layer).is_some_and(|layer| layer.is_underground());
+        let is_cave = |layer: &LayerIndex| map.get_layer(*layer).is_some_and(|layer| layer.is_underground());
         Self {
             map,
             layer,
             options: ViewOptions::default(),
             appearances: map.kinds().iter().map(|_| OnceLock::new()).collect(),
             city_appearances: map.kinds().iter().map(|_| OnceLock::new()).collect(),
-            surface: (through.surface && cave(&layer)).then(|| map.surface()),
-            above: layer.above().filter(|above| through.above && cave(above)),
-            below: Some(layer.below()).filter(|below| through.below && cave(below)),
+            surface: (through.surface && is_cave(&layer)).then(|| map.surface()),
+            above: layer.above().filter(|above| through.above && is_cave(above)),
+            below: Some(layer.below()).filter(|below| through.below && is_cave(below)),
             breaching: map.top_floor().filter(|_| layer == map.surface()),
         }
     }
 
-    /// What the viewer does not know is taken for rock.
+    /// The cell as the viewer sees it. A hex that the viewer does not know is the layer's blank cell.
     pub fn cell(&self, layer: LayerIndex, at: Coord) -> Cell {
         let cells = self.map.layer(layer);
         if self.options.viewer.is_none_or(|viewer| self.map.is_known_to(viewer, layer, at)) {
@@ -165,7 +118,12 @@ impl<'a> Scene<'a> {
     fn appearance(&self, layer: LayerIndex, at: Coord) -> &Appearance {
         let kind = &self.map.layer(layer).kind;
         let has_city = kind.realm == Realm::Surface
-            && self.map.objects.at(at).iter().any(|it| it.class == Class::City && it.layer == kind.id);
+            && self
+                .map
+                .objects
+                .at(at)
+                .iter()
+                .any(|object| object.class == Class::City && object.layer == kind.id);
         self.appearance_of(self.cell(layer, at), has_city)
     }
 
@@ -180,7 +138,7 @@ impl<'a> Scene<'a> {
     /// The hex's colour from far away, without its objects.
     pub fn flat_colour(&self, at: Coord) -> Colour {
         let ViewOptions { wash, selection, .. } = self.options;
-        let colour = self.undressed(at);
+        let colour = self.base_colour(at);
         let colour = wash.and_then(|wash| wash(at)).map_or(colour, |wash| colour.towards(wash, 75));
         if selection.is_some_and(|selection| selection.contains(at)) {
             colour.towards(SELECTED, 45)
@@ -189,212 +147,228 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn undressed(&self, at: Coord) -> Colour {
+    /// The hex's colour from far away, before any wash or selection.
+    fn base_colour(&self, at: Coord) -> Colour {
         let here = self.appearance_of(self.cell(self.layer, at), false);
-        if self.is_hole(at) {
+        if self.is_breached(at) {
             return BREACH;
         }
         match (here.ground, self.surface, self.below) {
-            (None, Some(surface), _) if self.map.hex(surface, at).water => here.plain.towards(SEA_ABOVE, 11),
-            (Some(_), _, Some(below)) if self.breaching.is_some() && self.is_undermined(below, at) => {
-                here.plain.towards(BELOW_SURFACE, 14)
+            (None, Some(surface), _) if self.map.hex(surface, at).water => {
+                here.flat_colour.towards(SEA_ABOVE, 11)
             }
-            _ => here.plain,
+            (Some(_), _, Some(below)) if self.breaching.is_some() && self.is_undermined(below, at) => {
+                here.flat_colour.towards(BELOW_SURFACE, 14)
+            }
+            _ => here.flat_colour,
         }
     }
 
     /// The colour that stands for an object from far away, if it shows on this layer.
     pub fn flat_object_colour(&self, object: &Object) -> Option<Colour> {
-        let shows = object.class != Class::Label && self.shows(object);
-        shows.then(|| {
-            if object.class == Class::Connection { CONNECTION } else { self.map.owner_colour(&object.owner) }
-        })
+        if object.class == Class::Label || !self.shows(object) {
+            None
+        } else if object.class == Class::Connection {
+            Some(CONNECTION)
+        } else {
+            Some(self.map.owner_colour(&object.owner))
+        }
     }
 
-    /// It depends on the column at `at` and its six neighbours, and for roads and rivers on the hexes within
-    /// [`super::LINK_REACH`].
-    pub fn stack(&self, at: Coord, art: &mut TileCache) -> Stack {
+    /// The tiles of one hex. They depend on the column at `at` and on its six neighbours, and for roads and rivers on
+    /// the hexes within [`super::LINK_REACH`].
+    pub fn stack(&self, at: Coord, cache: &mut TileCache) -> Stack {
         let around = self.map.grid().around(at);
-        // Past the map's edge, a hex is taken to go on as it is.
+        // Past the map's edge, a hex stands in for its missing neighbours.
         let places: [Coord; 7] =
-            std::array::from_fn(|place| around.get(place).copied().flatten().unwrap_or(at));
+            std::array::from_fn(|index| around.get(index).copied().flatten().unwrap_or(at));
         let hexes = places.map(|at| self.appearance(self.layer, at));
-        let here = hexes[Mask::CENTRE];
-        let mut pile = Pile::new(art, self.map.rules(), at);
+        let here = hexes[HexMask::CENTRE];
+        let mut builder = StackBuilder::new(cache, self.map.rules(), at);
 
-        self.grounds(&hexes, &mut pile);
-        let mut pits = Mask::of(&hexes, |hex| hex.pit);
-        // Rock is drawn over the floor and whatever lies on it, but under its own ore.
-        if here.ground.is_some() {
-            if here.pit {
-                pile.contour(Contour::Pit, std::mem::replace(&mut pits, Mask::NONE), Colour::WHITE);
-            }
-            self.marks(at, &hexes, &mut pile);
-        }
-        let open = Mask::of(&hexes, |hex| hex.ground.is_some());
-        if open != Mask::ALL {
-            let rock = self.map.layer(self.layer).kind.look.colour.unwrap_or_default();
-            pile.contour(Contour::Pit, std::mem::replace(&mut pits, Mask::NONE), Colour::WHITE);
-            pile.contour(
-                Contour::Cave,
-                open,
-                Colour(rock.0.map(|channel| (f32::from(channel) / ROCK_BRIGHTNESS) as u8)),
-            );
-        }
-        pile.contour(Contour::Pit, pits, Colour::WHITE);
-        if here.ground.is_none() {
-            self.marks(at, &hexes, &mut pile);
-        }
-        let (glows, mut last) = (
-            hexes
-                .map(|hex| hex.pool.filter(|pool| pool.glows).map(|pool| pool.colour.towards(pool.core, 30))),
-            None,
-        );
-        while let Some(glow) = next_above(&glows, last) {
-            pile.contour(Contour::Glow, Mask::of(&glows, |other| *other == Some(glow)), glow);
-            last = Some(glow);
-        }
-        self.other_layers(&places, here, &mut pile);
+        Self::add_grounds_and_pools(&hexes, &mut builder);
+        self.add_marks_pits_and_rock(at, &hexes, &mut builder);
+        Self::add_glows(&hexes, &mut builder);
+        self.add_other_layers(&places, here, &mut builder);
         if let Some(owner) = here.owner {
-            pile.line(Line::Border, Mask::of(&hexes, |hex| hex.owner != here.owner), owner);
+            builder.line(Line::Border, HexMask::of(&hexes, |hex| hex.owner != here.owner), owner);
         }
         if let Some(wash) = self.options.wash.and_then(|wash| wash(at)) {
-            pile.line(Line::Wash, Mask::NONE, wash);
+            builder.line(Line::Wash, HexMask::NONE, wash);
         }
-        if !self.map.objects.at(at).is_empty() {
-            self.descent(at, &mut pile);
-            self.map
-                .objects
-                .at(at)
-                .iter()
-                .filter(|object| self.shows(object))
-                .for_each(|object| self.object(object, &mut pile));
+        let objects = self.map.objects.at(at);
+        if !objects.is_empty() {
+            self.add_city_descent(at, &mut builder);
+            for object in objects.iter().filter(|object| self.shows(object)) {
+                self.add_object(object, &mut builder);
+            }
         }
         if let Some(selection) = self.options.selection.filter(|selection| selection.contains(at)) {
-            pile.line(
-                Line::Selection,
-                Mask::of(&places, |place| *place == at || !selection.contains(*place)),
-                SELECTED,
-            );
+            let edges = HexMask::of(&places, |place| *place == at || !selection.contains(*place));
+            builder.line(Line::Selection, edges, SELECTED);
         }
-        pile.stack
+        builder.stack
     }
 
-    fn grounds(&self, hexes: &[&Appearance; 7], pile: &mut Pile<'_>) {
+    fn add_grounds_and_pools(hexes: &[&Appearance; 7], builder: &mut StackBuilder<'_>) {
         let grounds = hexes.map(|hex| hex.ground);
-        let mut last = None;
-        while let Some(ground) = next_above(&grounds, last) {
-            let mask =
-                if last.is_none() { Mask::ALL } else { Mask::of(&grounds, |other| *other >= Some(ground)) };
-            pile.contour(Contour::Ground, mask, ground.1);
-            last = Some(ground);
+        for (number, ground) in distinct_values(&grounds).enumerate() {
+            // The lowest ground fills the whole hex.
+            let mask = if number == 0 {
+                HexMask::ALL
+            } else {
+                HexMask::of(&grounds, |other| *other >= Some(ground))
+            };
+            builder.contour(Contour::Ground, mask, ground.colour);
         }
-        let land = Mask::of(hexes, |hex| !hex.sea);
-        if land != Mask::ALL {
-            pile.contour(Contour::Coast, land, Colour::WHITE);
+        let land = HexMask::of(hexes, |hex| !hex.is_sea);
+        if land != HexMask::ALL {
+            builder.contour(Contour::Coast, land, Colour::WHITE);
         }
         let pools = hexes.map(|hex| hex.pool.map(|pool| (pool.colour, pool.core)));
-        let mut last = None;
-        while let Some(pool) = next_above(&pools, last) {
-            let mask = Mask::of(&pools, |other| *other == Some(pool));
-            pile.contour(Contour::Pool, mask, pool.0);
-            pile.contour(Contour::PoolCore, mask, pool.1);
-            last = Some(pool);
+        for (colour, core) in distinct_values(&pools) {
+            let mask = HexMask::of(&pools, |other| *other == Some((colour, core)));
+            builder.contour(Contour::Pool, mask, colour);
+            builder.contour(Contour::PoolCore, mask, core);
         }
     }
 
-    fn marks(&self, at: Coord, hexes: &[&Appearance; 7], pile: &mut Pile<'_>) {
-        for mark in &hexes[Mask::CENTRE].marks {
+    /// Rock is drawn over the floor and whatever lies on it, but under its own ore. A pit is drawn under the marks of
+    /// its own hex, and over those of its neighbours.
+    fn add_marks_pits_and_rock(&self, at: Coord, hexes: &[&Appearance; 7], builder: &mut StackBuilder<'_>) {
+        let here = hexes[HexMask::CENTRE];
+        let is_rock = here.ground.is_none();
+        let pits = HexMask::of(hexes, |hex| hex.is_pit);
+        if is_rock {
+            builder.contour(Contour::Pit, pits, Colour::WHITE);
+        } else if here.is_pit {
+            builder.contour(Contour::Pit, pits, Colour::WHITE);
+            self.add_marks(at, hexes, builder);
+        } else {
+            self.add_marks(at, hexes, builder);
+            builder.contour(Contour::Pit, pits, Colour::WHITE);
+        }
+        let open = HexMask::of(hexes, |hex| hex.ground.is_some());
+        if open != HexMask::ALL {
+            let rock = self.map.layer(self.layer).kind.look.colour.unwrap_or_default();
+            let tint = Colour(rock.0.map(|channel| (f32::from(channel) / ROCK_BRIGHTNESS) as u8));
+            builder.contour(Contour::Cave, open, tint);
+        }
+        if is_rock {
+            self.add_marks(at, hexes, builder);
+        }
+    }
+
+    fn add_glows(hexes: &[&Appearance; 7], builder: &mut StackBuilder<'_>) {
+        let glows = hexes
+            .map(|hex| hex.pool.filter(|pool| pool.glows).map(|pool| pool.colour.towards(pool.core, 30)));
+        for glow in distinct_values(&glows) {
+            builder.contour(Contour::Glow, HexMask::of(&glows, |other| *other == Some(glow)), glow);
+        }
+    }
+
+    fn add_marks(&self, at: Coord, hexes: &[&Appearance; 7], builder: &mut StackBuilder<'_>) {
+        for mark in &hexes[HexMask::CENTRE].marks {
             match *mark {
-                Mark::Picture(picture, tint) => pile.picture(picture, tint),
+                Mark::Picture(picture, tint) => builder.picture(picture, tint),
                 Mark::Line(line, tint) => {
                     let has_line = |at| self.appearance(self.layer, at).marks.contains(mark);
-                    let mut links = Mask(line_links(self.map.grid(), at, has_line));
-                    if line == Line::Stream && links.directions().count() < 2 {
-                        let mouth = Mask::of(hexes, |hex| hex.sea).directions().next();
-                        links.0 |= mouth.map_or(0, |direction| 1 << direction);
+                    let mut links = HexMask(line_links(self.map.grid(), at, has_line));
+                    // The end of a river runs into the sea beside it.
+                    if line == Line::Stream
+                        && links.directions().count() < 2
+                        && let Some(mouth) = HexMask::of(hexes, |hex| hex.is_sea).directions().next()
+                    {
+                        links.0 |= 1 << mouth;
                     }
-                    pile.line(line, links, tint);
+                    builder.line(line, links, tint);
                 }
             }
         }
     }
 
-    fn other_layers(&self, places: &[Coord; 7], here: &Appearance, pile: &mut Pile<'_>) {
-        let (map, at) = (self.map, places[Mask::CENTRE]);
-        let undermined = |layer: LayerIndex| Mask::of(places, |at| self.is_undermined(layer, *at));
+    fn add_other_layers(&self, places: &[Coord; 7], here: &Appearance, builder: &mut StackBuilder<'_>) {
+        let map = self.map;
+        let at = places[HexMask::CENTRE];
+        let undermined = |layer: LayerIndex| HexMask::of(places, |at| self.is_undermined(layer, *at));
         if let Some(surface) = self.surface {
-            pile.contour(Contour::Shade, Mask::of(places, |at| map.hex(surface, *at).water), SEA_ABOVE);
-            if let Some(ghost) =
-                self.appearance(surface, at).ghost.filter(|_| here.ground.is_none() && here.marks.len() < 2)
+            builder.contour(Contour::Shade, HexMask::of(places, |at| map.hex(surface, *at).water), SEA_ABOVE);
+            let is_plain_rock = here.ground.is_none() && here.marks.len() < 2;
+            if let Some(ghost) = self.appearance(surface, at).ghost
+                && is_plain_rock
             {
-                pile.picture(ghost, HEIGHTS_ABOVE);
+                builder.picture(ghost, HEIGHTS_ABOVE);
             }
         }
-        if let Some(above) = self.above.map(undermined).filter(|mask| *mask != Mask::ALL) {
-            pile.contour(Contour::Outline, above, LAND_ABOVE);
+        if let Some(above) = self.above.map(undermined).filter(|mask| *mask != HexMask::ALL) {
+            builder.contour(Contour::Outline, above, LAND_ABOVE);
         }
         if let Some(below) = self.below {
             let tint = if self.layer == map.surface() { BELOW_SURFACE } else { BELOW_FLOOR };
-            pile.contour(Contour::Hatch, undermined(below), tint);
+            builder.contour(Contour::Hatch, undermined(below), tint);
         }
         if let Some(floor) = self.breaching {
-            let breaches = Mask::of(places, |at| map.hex(floor, *at).void);
-            if !breaches.has(Mask::CENTRE) && map.floors().any(|floor| map.hex(floor, at).void) {
-                pile.named("sunk", Colour::WHITE);
+            let breaches = HexMask::of(places, |at| map.hex(floor, *at).void);
+            if !breaches.has(HexMask::CENTRE) && map.floors().any(|floor| map.hex(floor, at).void) {
+                builder.named_picture(built_in::SUNK, Colour::WHITE);
             }
-            pile.contour(Contour::Pit, breaches, Colour::WHITE);
-            if breaches.has(Mask::CENTRE) {
-                self.extras_in_breach(at, pile);
+            builder.contour(Contour::Pit, breaches, Colour::WHITE);
+            if breaches.has(HexMask::CENTRE) {
+                self.add_extras_in_breach(at, builder);
             }
         }
     }
 
-    /// A breach swallows its hex's marks, but a fill lies in it, and so does whatever stood there.
-    fn extras_in_breach(&self, at: Coord, pile: &mut Pile<'_>) {
-        let (map, hex) = (self.map, self.map.hex(self.layer, at));
+    /// A breach hides its hex's marks. Only a fill, and the extras that stood on the hex, are drawn in it.
+    fn add_extras_in_breach(&self, at: Coord, builder: &mut StackBuilder<'_>) {
+        let map = self.map;
+        let hex = map.hex(self.layer, at);
         let is_shown = |id: &&str| !map.hides_extra_from(self.options.viewer, hex, id);
         let extras = || {
             hex.content[Plane::Extras].members().filter(is_shown).filter_map(|id| map.rules().extras.find(id))
         };
-        // A sinkhole swallows the fill too.
+        // A sinkhole, which is open on more than one floor, hides the fill too.
         if map.open_floors(|floor| map.hex(floor, at).void).count() == 1 {
-            for name in extras().filter(|extra| extra.fills_ravine).flat_map(|fill| &fill.look.pictures) {
-                pile.named(name, Colour::WHITE);
+            for fill in extras().filter(|extra| extra.fills_ravine) {
+                builder.pictures_of(&fill.look);
             }
         }
-        pile.is_sunken = true;
-        for name in extras().filter(|extra| extra.stands).flat_map(|extra| &extra.look.pictures) {
-            pile.named(name, Colour::WHITE);
+        builder.is_sunken = true;
+        for extra in extras().filter(|extra| extra.stands) {
+            builder.pictures_of(&extra.look);
         }
-        pile.is_sunken = false;
+        builder.is_sunken = false;
     }
 
     /// Whether this is the surface, and the hex is breached.
-    fn is_hole(&self, at: Coord) -> bool {
+    fn is_breached(&self, at: Coord) -> bool {
         self.breaching.is_some_and(|floor| self.map.hex(floor, at).void)
     }
 
-    /// A city's own way down, which is stored nowhere.
-    fn descent(&self, at: Coord, pile: &mut Pile<'_>) {
-        let (map, uppers) = (self.map, self.map.descent(at));
+    /// Draws the lower end of a city's own way down, which is not stored as an object.
+    fn add_city_descent(&self, at: Coord, builder: &mut StackBuilder<'_>) {
+        let map = self.map;
         let is_known = self.options.viewer.is_none_or(|viewer| map.is_known_to(viewer, self.layer, at));
-        let kind = map.rules().connections.iter().find(|kind| kind.users == Users::CityUnits);
-        if let Some(kind) =
-            kind.filter(|_| is_known && self.layer.above().is_some_and(|above| uppers.contains(above)))
+        let comes_from_above = self.layer.above().is_some_and(|above| map.descent(at).contains(above));
+        if is_known
+            && comes_from_above
+            && let Some(kind) = map.rules().connections.iter().find(|kind| kind.users == Users::CityUnits)
         {
-            kind.look.pictures.iter().for_each(|name| pile.named(name, Colour::WHITE));
+            builder.pictures_of(&kind.look);
         }
     }
 
-    fn object(&self, object: &Object, pile: &mut Pile<'_>) {
-        pile.is_sunken =
-            matches!(object.class, Class::City | Class::Building | Class::Unit) && self.is_hole(object.at);
-        pile.object(object, self.map.owner_colour(&object.owner));
-        pile.is_sunken = false;
+    fn add_object(&self, object: &Object, builder: &mut StackBuilder<'_>) {
+        builder.is_sunken = matches!(object.class, Class::City | Class::Building | Class::Unit)
+            && self.is_breached(object.at);
+        builder.object(object, self.map.owner_colour(&object.owner));
+        builder.is_sunken = false;
         if object.class == Class::Connection {
-            let upper = *self.map.layer(self.layer).id() == object.layer;
-            pile.named(if upper { "leads_down" } else { "leads_up" }, Colour::WHITE);
+            let is_upper_end = *self.map.layer(self.layer).id() == object.layer;
+            builder.named_picture(
+                if is_upper_end { built_in::LEADS_DOWN } else { built_in::LEADS_UP },
+                Colour::WHITE,
+            );
         }
     }
 }
@@ -407,6 +381,7 @@ mod tests {
     use crate::id::Id;
     use crate::map::Paint;
     use crate::map::standard_layers::{L1, TOP};
+    use crate::rules::Rules;
 
     const AT: Coord = Coord::new(4, 4);
 
@@ -417,9 +392,10 @@ mod tests {
 
     /// How many pixels of a hex of the surface differ between two maps.
     fn pixels_changed(before: &Map, after: &Map, at: Coord) -> usize {
-        let mut art = TileCache::new(before);
-        let [before, after] = [before, after]
-            .map(|map| swatch(&Scene::new(map, TOP, ShowThrough::NONE).stack(at, &mut art), &mut art, 64));
+        let mut cache = TileCache::new(before);
+        let [before, after] = [before, after].map(|map| {
+            swatch(&Scene::new(map, TOP, ShowThrough::NONE).stack(at, &mut cache), &mut cache, 64)
+        });
         before.chunks(4).zip(after.chunks(4)).filter(|(before, after)| before != after).count()
     }
 

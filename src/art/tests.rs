@@ -1,4 +1,6 @@
-use super::pictures::Picture;
+//! Tests that every picture exists, that looks can be told apart, and that stacks cover their hexes.
+
+use super::pictures::{Picture, built_in};
 use super::*;
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::map::standard_layers::L1;
@@ -24,8 +26,8 @@ fn every_picture_that_the_ruleset_names_exists_and_draws_something() {
     ];
     let named =
         all.iter().flatten().flat_map(|look| look.pictures.iter().chain([&look.ghost])).map(String::as_str);
-    let fixed = ["sunk", "leads_down", "leads_up", "city", "banner", "start", "unit_base", "unknown", "logo"];
-    for name in named.filter(|name| !name.is_empty()).chain(fixed) {
+
+    for name in named.filter(|name| !name.is_empty()).chain(built_in::ALL) {
         let picture = Picture::find(name, &rules).unwrap_or_else(|| panic!("there is no picture {name}"));
         let inked = |variant| picture.draw(variant, &[]).iter().any(|pixel| pixel[3] > 0);
         assert!((0..picture.variants).any(inked), "{name} is blank");
@@ -35,7 +37,7 @@ fn every_picture_that_the_ruleset_names_exists_and_draws_something() {
 #[test]
 fn no_two_terrains_or_states_differ_by_colour_alone() {
     let rules = Rules::built_in();
-    let mut art = TileCache::new(&Map::new(Grid::default(), &rules));
+    let mut cache = TileCache::new(&Map::new(Grid::default(), &rules));
     let terrains = rules
         .terrains
         .iter()
@@ -52,7 +54,7 @@ fn no_two_terrains_or_states_differ_by_colour_alone() {
         let mut map = Map::new(Grid::new(1, 1, Layout::OddR, Wrap::None).unwrap(), &rules);
         map.paint(LayerIndex::new(layer), [Coord::default()], &Paint::Put(plane, id.clone()));
         let stack =
-            Scene::new(&map, LayerIndex::new(layer), ShowThrough::NONE).stack(Coord::default(), &mut art);
+            Scene::new(&map, LayerIndex::new(layer), ShowThrough::NONE).stack(Coord::default(), &mut cache);
         let shapes: Vec<_> = stack.tiles().map(|(slot, _)| slot).collect();
         assert_eq!(seen.insert(shapes, id), None, "{id}");
     }
@@ -65,11 +67,11 @@ fn every_hex_is_opaque_in_every_layout_and_a_breach_is_dark() {
         let (grid, centre) = (map.grid(), Coord::new(2, 2));
         map.paint(L1, grid.neighbours(centre), &Paint::put(Plane::Terrain, "lava_tube"));
         map.paint(L1, [centre], &Paint::put(Plane::State, "void"));
-        let mut art = TileCache::new(&map);
+        let mut cache = TileCache::new(&map);
         for layer in 0..2 {
             let scene = Scene::new(&map, LayerIndex::new(layer), ShowThrough::ALL);
             for at in grid.coords() {
-                let pixels = swatch(&scene.stack(at, &mut art), &mut art, 16);
+                let pixels = swatch(&scene.stack(at, &mut cache), &mut cache, 16);
                 let middle = &pixels[4 * (8 * 16 + 8)..][..4];
                 assert_eq!(middle[3], 255, "{layout:?} {at}");
                 assert!(at != centre || middle[..3].iter().all(|channel| *channel < 60), "{middle:?}");

@@ -1,4 +1,7 @@
-//! The tiles that stacks are made of, each drawn when it is first needed.
+//! The tiles that stacks are made of.
+//!
+//! A tile gets a slot when a stack first uses it, and keeps that slot for as long as the cache lives. Tiles are drawn in the
+//! order of their slots, either at once or on a background thread, so the drawn tiles are always the first slots.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
@@ -6,100 +9,113 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use rayon::prelude::*;
 
 use super::Stack;
-use super::contour_tiles::{Contour, Field};
+use super::contour_tiles::{Contour, ContourField};
 use super::line_tiles::{self, Line};
 use super::pictures::Picture;
-use super::tile_geometry::{Mask, Pixels, TILE_SIDE};
+use super::tile_geometry::{HexMask, Pixels, TILE_SIDE};
 use crate::grid::Layout;
 use crate::map::Map;
 use crate::rules::ModPicture;
 
-/// Each level is half as wide as the one before.
+/// The number of sizes in which each tile is kept. Each is half as wide as the one before.
 pub(crate) const MIP_LEVELS: usize = 5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Tile {
-    Contour(Contour, Mask),
-    Line(Line, Mask),
+    Contour(Contour, HexMask),
+    Line(Line, HexMask),
     Picture(Picture, usize),
     /// A picture as it looks at the bottom of a breach.
     Sunken(Picture, usize),
 }
 
 impl Tile {
-    fn draw(self, layout: Layout, of_mods: &[Arc<ModPicture>]) -> [Pixels; MIP_LEVELS] {
-        levels(match self {
-            Self::Contour(contour, mask) => Field::of(layout).draw(contour, mask),
+    fn draw(self, layout: Layout, mod_pictures: &[Arc<ModPicture>]) -> [Pixels; MIP_LEVELS] {
+        mip_levels(match self {
+            Self::Contour(contour, mask) => ContourField::of(layout).draw(contour, mask),
             Self::Line(line, mask) => line_tiles::draw(line, mask, layout),
-            Self::Picture(picture, variant) => picture.draw(variant, of_mods),
-            Self::Sunken(picture, variant) => sunken(&picture.draw(variant, of_mods)),
+            Self::Picture(picture, variant) => picture.draw(variant, mod_pictures),
+            Self::Sunken(picture, variant) => sunken(&picture.draw(variant, mod_pictures)),
         })
     }
 
-    /// A small number that is this tile's alone.
-    fn code(self) -> usize {
+    /// A small number that no other tile has.
+    fn key(self) -> usize {
         const MASKS: usize = 128;
-        const PICTURES: usize = (Contour::COUNT + Line::COUNT) * MASKS;
+        /// Contours and lines each have fewer kinds than this.
+        const MAX_KINDS: usize = 16;
+        const FIRST_LINE: usize = MAX_KINDS * MASKS;
+        const FIRST_PICTURE: usize = 2 * MAX_KINDS * MASKS;
         match self {
-            Self::Contour(contour, mask) => contour as usize * MASKS + usize::from(mask.0),
-            Self::Line(line, mask) => (Contour::COUNT + line as usize) * MASKS + usize::from(mask.0),
-            Self::Picture(picture, variant) => PICTURES + 2 * picture.code(variant),
-            Self::Sunken(picture, variant) => PICTURES + 2 * picture.code(variant) + 1,
+            Self::Contour(contour, mask) => contour.key() * MASKS + usize::from(mask.0),
+            Self::Line(line, mask) => FIRST_LINE + line.key() * MASKS + usize::from(mask.0),
+            Self::Picture(picture, variant) => FIRST_PICTURE + 2 * picture.key(variant),
+            Self::Sunken(picture, variant) => FIRST_PICTURE + 2 * picture.key(variant) + 1,
         }
     }
 }
 
-/// The tiles met so far for one orientation of hex and one ruleset's pictures. A tile keeps its slot for good.
+/// The tiles that have been used so far, for one orientation of hex and one ruleset's pictures.
 pub(crate) struct TileCache {
     pub(super) layout: Layout,
-    of_mods: Vec<Arc<ModPicture>>,
+    mod_pictures: Vec<Arc<ModPicture>>,
+    /// The slot of each tile, by [`Tile::key`].
     slots: Vec<Option<u16>>,
     tiles: Vec<Tile>,
     drawn: Vec<[Pixels; MIP_LEVELS]>,
-    /// The next ones, in order, from the thread that is drawing them.
-    coming: Option<Receiver<[Pixels; MIP_LEVELS]>>,
+    /// The tiles after those in `drawn`, in order, from the thread that is drawing them.
+    incoming: Option<Receiver<[Pixels; MIP_LEVELS]>>,
 }
 
 impl TileCache {
     pub fn new(map: &Map) -> Self {
-        let (layout, of_mods) = (map.grid().layout(), map.rules().pictures.clone());
-        let (slots, tiles, drawn, coming) = Default::default();
-        Self { layout, of_mods, slots, tiles, drawn, coming }
+        Self {
+            layout: map.grid().layout(),
+            mod_pictures: map.rules().pictures.clone(),
+            slots: Vec::new(),
+            tiles: Vec::new(),
+            drawn: Vec::new(),
+            incoming: None,
+        }
     }
 
+    /// Whether the cache's tiles are right for `map`.
     pub fn suits(&self, map: &Map) -> bool {
         self.layout.is_pointy() == map.grid().layout().is_pointy()
-            && self.of_mods.iter().map(Arc::as_ptr).eq(map.rules().pictures.iter().map(Arc::as_ptr))
+            && self.mod_pictures.iter().map(Arc::as_ptr).eq(map.rules().pictures.iter().map(Arc::as_ptr))
     }
 
     pub(super) fn slot(&mut self, tile: Tile) -> usize {
-        let code = tile.code();
-        if code >= self.slots.len() {
-            self.slots.resize(code + 1, None);
+        let key = tile.key();
+        if key >= self.slots.len() {
+            self.slots.resize(key + 1, None);
         }
-        usize::from(*self.slots[code].get_or_insert_with(|| {
+        usize::from(*self.slots[key].get_or_insert_with(|| {
             self.tiles.push(tile);
             self.tiles.len() as u16 - 1
         }))
     }
 
-    /// Every tile that has a slot, by slot and level.
+    /// Draws every tile that has a slot, and waits for that. Returns the tiles by slot and by level.
     pub fn draw_all(&mut self) -> &[[Pixels; MIP_LEVELS]] {
-        self.drawn.extend(self.coming.take().into_iter().flatten());
+        if let Some(incoming) = self.incoming.take() {
+            self.drawn.extend(incoming);
+        }
         if !self.is_drawn() {
-            let new =
-                self.tiles[self.drawn.len()..].par_iter().map(|tile| tile.draw(self.layout, &self.of_mods));
+            let new = self.tiles[self.drawn.len()..]
+                .par_iter()
+                .map(|tile| tile.draw(self.layout, &self.mod_pictures));
             self.drawn.extend(new.collect::<Vec<_>>());
         }
         &self.drawn
     }
 
-    /// Those that are drawn by now.
+    /// The tiles that have been drawn so far, by slot and by level.
     pub fn drawn_tiles(&self) -> &[[Pixels; MIP_LEVELS]] {
         &self.drawn
     }
 
-    /// How many have a slot.
+    /// The number of tiles that have a slot, whether or not they are drawn.
     pub fn slot_count(&self) -> usize {
         self.tiles.len()
     }
@@ -112,26 +128,29 @@ impl TileCache {
         self.is_drawn() || stack.tiles().all(|(slot, _)| slot < self.drawn.len())
     }
 
-    /// Takes in the tiles that another thread has finished, and sets it to those that are still wanted. `wake`
-    /// is called when it is done.
+    /// Collects the tiles that the background thread has finished, and starts a thread for any that remain. That thread
+    /// calls `wake` when it is done. This never waits.
     pub fn draw_in_background(&mut self, wake: impl FnOnce() + Send + 'static) {
-        while let Some(coming) = &self.coming {
-            match coming.try_recv() {
+        while let Some(incoming) = &self.incoming {
+            match incoming.try_recv() {
                 Ok(tile) => self.drawn.push(tile),
                 Err(TryRecvError::Empty) if !self.is_drawn() => return,
-                Err(_) => self.coming = None,
+                Err(TryRecvError::Empty | TryRecvError::Disconnected) => self.incoming = None,
             }
         }
         if !self.is_drawn() {
-            let (wanted, layout, of_mods) =
-                (self.tiles[self.drawn.len()..].to_vec(), self.layout, self.of_mods.clone());
-            let (sender, coming) = mpsc::channel();
-            self.coming = Some(coming);
-            // Not on rayon's threads, where it would queue behind a job. If it cannot start, the next call tries again.
+            let wanted = self.tiles[self.drawn.len()..].to_vec();
+            let layout = self.layout;
+            let mod_pictures = self.mod_pictures.clone();
+            let (sender, incoming) = mpsc::channel();
+            self.incoming = Some(incoming);
+            // On rayon's threads the drawing would queue behind a job. If the thread cannot start, the next call tries again.
             let _ = std::thread::Builder::new().spawn(move || {
-                let _ = wanted
-                    .into_iter()
-                    .try_for_each(|tile| sender.send(tile.draw(layout, &of_mods)).map_err(drop));
+                for tile in wanted {
+                    if sender.send(tile.draw(layout, &mod_pictures)).is_err() {
+                        break;
+                    }
+                }
                 drop(sender);
                 wake();
             });
@@ -153,20 +172,20 @@ fn sunken(pixels: &[[u8; 4]]) -> Pixels {
     tile
 }
 
-fn levels(mut pixels: Pixels) -> [Pixels; MIP_LEVELS] {
+fn mip_levels(mut pixels: Pixels) -> [Pixels; MIP_LEVELS] {
     std::array::from_fn(|level| {
         let smaller = halved(&pixels, TILE_SIDE >> level);
         std::mem::replace(&mut pixels, smaller)
     })
 }
 
-/// A picture `width` wide, at half its size. Both its sides must be even.
+/// Scales a picture that is `width` pixels wide to half its size. Both its sides must be even.
 pub(crate) fn halved(pixels: &[[u8; 4]], width: usize) -> Vec<[u8; 4]> {
     let mut smaller = Vec::with_capacity(pixels.len() / 4);
     for rows in pixels.chunks_exact(2 * width) {
         let (upper, lower) = rows.split_at(width);
         smaller.extend(upper.chunks_exact(2).zip(lower.chunks_exact(2)).map(|(upper, lower)| {
-            // Two channels at a time, each with room for its sum.
+            // Two channels are averaged at a time, each in 16 bits so that its sum fits.
             let four = [upper[0], upper[1], lower[0], lower[1]].map(u32::from_le_bytes);
             let mean = |shift: u32| {
                 let part = |pixel: usize| four[pixel] >> shift & 0x00ff_00ff;

@@ -2,29 +2,31 @@
 
 use crate::grid::Point;
 
+/// The width and the height of a tile, in pixels.
 pub(crate) const TILE_SIDE: usize = crate::rules::PICTURE_SIDE;
 /// The hex's radius in a tile. The margin keeps filtering from reaching the next tile of an atlas.
 pub(crate) const TILE_RADIUS: f32 = 60.0;
-/// Premultiplied RGBA, row by row.
+/// The pixels of a tile as premultiplied RGBA, row by row.
 pub(super) type Pixels = Vec<[u8; 4]>;
 
-/// A choice among a hex's neighbours (bits 0 to 5, by direction) and itself.
+/// A subset of a hex and its neighbours. Bits 0 to 5 are the neighbours by direction, and bit 6 is the hex itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Mask(pub u8);
+pub(super) struct HexMask(pub u8);
 
-impl Mask {
+impl HexMask {
     pub const CENTRE: usize = 6;
     pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(0x7f);
 
     pub fn of<T>(hexes: &[T; 7], test: impl Fn(&T) -> bool) -> Self {
-        Self(hexes.iter().enumerate().fold(0, |bits, (place, hex)| bits | u8::from(test(hex)) << place))
+        Self(hexes.iter().enumerate().fold(0, |bits, (index, hex)| bits | u8::from(test(hex)) << index))
     }
 
-    pub fn has(self, place: usize) -> bool {
-        self.0 >> place & 1 == 1
+    pub fn has(self, index: usize) -> bool {
+        self.0 >> index & 1 == 1
     }
 
+    /// The directions of the neighbours that are in the mask.
     pub fn directions(self) -> impl Iterator<Item = usize> {
         (0..6).filter(move |direction| self.has(*direction))
     }
