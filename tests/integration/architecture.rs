@@ -1,11 +1,14 @@
-//! The floors of docs/architecture.md.
+//! Checks that the imports in `src` follow the floors of docs/architecture.md, and that no folder has a cycle.
+//!
+//! The checks read the source as text. The check for cycles sees only `use` declarations that start a line, and leaves
+//! out modules of tests.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::support::project;
 
-/// From the bottom up. A module may use those of lower floors only.
+/// The top-level modules from the bottom floor up. A module may use only those on lower floors.
 const FLOORS: [&[&str]; 11] = [
     &["error", "id", "colour", "dice"],
     &["text", "progress", "grid"],
@@ -20,115 +23,184 @@ const FLOORS: [&[&str]; 11] = [
     &["lib", "main", "bench"],
 ];
 
-fn sources(path: &Path) -> Vec<PathBuf> {
-    match std::fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) => {
-            path.extension().filter(|ending| *ending == "rs").map(|_| path.to_owned()).into_iter().collect()
+/// The top-level modules that may name the crates of the window.
+const WINDOW_MODULES: [&str; 2] = ["ui", "bench"];
+const WINDOW_CRATES: [&str; 3] = ["egui::", "eframe::", "wgpu::"];
+
+/// The segments of a Rust path, such as `["map", "layer", "Layer"]`.
+type RustPath = Vec<String>;
+
+/// The paths that each module imports, as they are written.
+type Imports = BTreeMap<RustPath, Vec<RustPath>>;
+
+/// A module that uses one of its siblings, and that sibling. Both are written like `map/layer`.
+type Dependency = (String, String);
+
+fn rust_files(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            files.extend(rust_files(&path));
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            files.push(path);
         }
     }
+    files
+}
+
+/// The path from the crate's root of the module that a file holds.
+fn module_of(file: &Path) -> RustPath {
+    let relative = file.strip_prefix(project("src")).unwrap().with_extension("");
+    relative.iter().map(|part| part.to_str().unwrap().to_owned()).filter(|part| part != "mod").collect()
+}
+
+fn floor_of(module: &str) -> Option<usize> {
+    FLOORS.iter().position(|floor| floor.contains(&module))
+}
+
+/// Every name that follows `crate::` anywhere in `text`, alone or in braces.
+fn names_after_crate(text: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    for rest in text.split("crate::").skip(1) {
+        let end = if rest.starts_with('{') {
+            rest.find('}')
+        } else {
+            rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        };
+        names.extend(rest[..end.unwrap()].split(['{', ',', ' ']).filter(|name| !name.is_empty()));
+    }
+    names
 }
 
 #[test]
 fn modules_use_only_lower_floors_and_only_the_ui_uses_egui() {
-    let floor = |module: &str| FLOORS.iter().position(|floor| floor.contains(&module));
-    for path in sources(&project("src")) {
-        let module = Path::new(path.strip_prefix(project("src")).unwrap().iter().next().unwrap())
-            .file_stem()
-            .unwrap()
-            .to_str()
-            .unwrap();
-        let own_floor = floor(module).unwrap_or_else(|| panic!("{module} is on no floor"));
-        let text = std::fs::read_to_string(&path).unwrap();
-        for rest in text.split("crate::").skip(1) {
-            let end = if rest.starts_with('{') {
-                rest.find('}')
-            } else {
-                rest.find(|it: char| !it.is_alphanumeric())
-            };
-            for used in
-                rest[..end.unwrap()].split(['{', ',', ' ']).filter(|used| !used.is_empty() && *used != module)
-            {
-                assert!(floor(used).is_some_and(|floor| floor < own_floor), "{} uses {used}", path.display());
+    for file in rust_files(&project("src")) {
+        let module = module_of(&file).remove(0);
+        let own_floor = floor_of(&module).unwrap_or_else(|| panic!("{module} is on no floor"));
+        let text = std::fs::read_to_string(&file).unwrap();
+        for used in names_after_crate(&text) {
+            let is_lower = floor_of(used).is_some_and(|floor| floor < own_floor);
+            assert!(used == module || is_lower, "{} uses {used}", file.display());
+        }
+        if !WINDOW_MODULES.contains(&module.as_str()) {
+            for name in WINDOW_CRATES {
+                assert!(!text.contains(name), "{} uses {name}", file.display());
             }
         }
-        assert!(
-            ["ui", "bench"].contains(&module)
-                || !["egui::", "eframe::", "wgpu::"].iter().any(|name| text.contains(name)),
-            "{}",
-            path.display()
-        );
     }
 }
 
-/// A module, or an item in one, from the crate's root.
-type Name = Vec<String>;
-
-/// The paths of a `use` line, with its braces opened.
-fn imports(text: &str) -> Vec<Name> {
-    let (mut done, mut prefixes, mut path) = (Vec::new(), vec![Name::new()], Name::new());
-    for piece in text.split_inclusive([':', '{', '}', ',']).chain([","]) {
-        let word = piece.trim_end_matches([':', '{', '}', ',']).split_whitespace().next();
-        path.extend(word.map(String::from));
+/// The paths of one `use` declaration with its braces expanded, so that `a::{b, c}` gives `a::b` and `a::c`.
+fn expand_braces(declaration: &str) -> Vec<RustPath> {
+    const SEPARATORS: [char; 4] = [':', '{', '}', ','];
+    let mut paths = Vec::new();
+    // Each open brace has the path that stands before it.
+    let mut prefixes = vec![RustPath::new()];
+    let mut path = RustPath::new();
+    for piece in format!("{declaration},").split_inclusive(SEPARATORS) {
+        // Only the first word counts, which leaves out an `as` and the name after it.
+        if let Some(segment) = piece.trim_end_matches(SEPARATORS).split_whitespace().next() {
+            path.push(segment.to_owned());
+        }
         if piece.ends_with('{') {
             prefixes.push(path.clone());
-        } else if !piece.ends_with(':') && (piece.ends_with([',', '}'])) {
-            done.extend((Some(&path) != prefixes.last()).then(|| path.clone()));
-            prefixes.truncate(prefixes.len() - usize::from(piece.ends_with('}')));
-            path = prefixes[prefixes.len() - 1].clone();
+        } else if piece.ends_with([',', '}']) {
+            if Some(&path) != prefixes.last() {
+                paths.push(path);
+            }
+            if piece.ends_with('}') {
+                prefixes.pop();
+            }
+            path = prefixes.last().unwrap().clone();
         }
     }
-    done
+    paths
 }
 
-/// The module that defines what `path` names in `module`, if it is ours.
-fn home(all: &BTreeMap<Name, Vec<Name>>, module: &Name, path: &[String]) -> Option<Name> {
-    let mut here = module.clone();
-    for (place, word) in path.iter().enumerate() {
-        match word.as_str() {
-            "crate" => here.clear(),
-            "super" => _ = here.pop(),
-            _ if all.contains_key(&[&here[..], std::slice::from_ref(word)].concat()) => {
-                here.push(word.clone())
+fn read_imports() -> Imports {
+    let mut imports = Imports::new();
+    for file in rust_files(&project("src")) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let mut paths = Vec::new();
+        for keyword in ["\nuse ", "\npub(crate) use ", "\npub(super) use "] {
+            for rest in text.split(keyword).skip(1) {
+                paths.extend(expand_braces(rest.split(';').next().unwrap()));
             }
-            _ if place == 0 => return None,
-            _ => {
-                let passed_on = all
-                    .get(&here)?
-                    .iter()
-                    .find(|it| it.last() == Some(word) && (&here, &it[..]) != (module, path));
-                return passed_on.and_then(|it| home(all, &here, it)).or(Some(here));
+        }
+        imports.insert(module_of(&file), paths);
+    }
+    imports
+}
+
+/// The module that defines what `path` names when it is written in `module`, following any re-exports. It is `None` if
+/// the path leads to another crate.
+fn defining_module(imports: &Imports, module: &RustPath, path: &RustPath) -> Option<RustPath> {
+    let mut current = module.clone();
+    for (index, segment) in path.iter().enumerate() {
+        let mut child = current.clone();
+        child.push(segment.clone());
+        if segment == "crate" {
+            current.clear();
+        } else if segment == "super" {
+            current.pop();
+        } else if imports.contains_key(&child) {
+            current = child;
+        } else if index == 0 {
+            return None;
+        } else {
+            // The segment is an item, which `current` either defines or imports from somewhere else.
+            let is_this_import = |import: &RustPath| current == *module && import == path;
+            let re_export = imports
+                .get(&current)?
+                .iter()
+                .find(|import| import.last() == Some(segment) && !is_this_import(import));
+            let origin = re_export.and_then(|import| defining_module(imports, &current, import));
+            return origin.or(Some(current));
+        }
+    }
+    Some(current)
+}
+
+/// Each import, as a dependency between the two siblings in which the importing and the defining module lie. An import
+/// between a module and one of its own ancestors gives none.
+fn sibling_dependencies(imports: &Imports) -> BTreeSet<Dependency> {
+    let mut dependencies = BTreeSet::new();
+    for (module, paths) in imports {
+        if module.iter().any(|segment| segment == "tests") {
+            continue;
+        }
+        for used in paths.iter().filter_map(|path| defining_module(imports, module, path)) {
+            if let Some(depth) = module.iter().zip(&used).position(|(one, other)| one != other) {
+                dependencies.insert((module[..=depth].join("/"), used[..=depth].join("/")));
             }
         }
     }
-    Some(here)
+    dependencies
+}
+
+/// The dependencies that lie on a cycle, or between two cycles.
+fn cyclic_part(mut dependencies: BTreeSet<Dependency>) -> BTreeSet<Dependency> {
+    loop {
+        let count_before = dependencies.len();
+        let (users, used): (BTreeSet<_>, BTreeSet<_>) = dependencies.iter().cloned().unzip();
+        // A module that nothing uses, or that uses nothing, is on no cycle.
+        dependencies.retain(|(from, to)| used.contains(from) && users.contains(to));
+        if dependencies.len() == count_before {
+            return dependencies;
+        }
+    }
 }
 
 #[test]
 fn imports_run_one_way_within_each_folder_too() {
-    let read = |path: PathBuf| {
-        let name = path.strip_prefix(project("src")).unwrap().with_extension("");
-        let name =
-            Name::from_iter(name.iter().map(|it| it.to_str().unwrap().into()).filter(|it| it != "mod"));
-        let text = std::fs::read_to_string(&path).unwrap();
-        let lines = ["\nuse ", "\npub(crate) use ", "\npub(super) use "]
-            .into_iter()
-            .flat_map(|start| text.split(start).skip(1));
-        (name, Vec::from_iter(lines.flat_map(|rest| imports(rest.split(';').next().unwrap()))))
-    };
-    let all = BTreeMap::from_iter(sources(&project("src")).into_iter().map(read));
-    let mut uses = BTreeSet::new();
-    for (module, paths) in all.iter().filter(|(module, _)| !module.contains(&"tests".into())) {
-        for used in paths.iter().filter_map(|path| home(&all, module, path)) {
-            let fork = module.iter().zip(&used).position(|(one, other)| one != other);
-            uses.extend(fork.map(|fork| [module, &used].map(|name| name[..=fork].join("/"))));
-        }
-    }
-    assert!(uses.contains(&["exchange/tiled/export", "exchange/tiled/model"].map(String::from)));
-    // What leads nowhere, or is reached from nowhere, is on no circle.
-    for _ in 0..all.len() {
-        let [users, used] = [0, 1].map(|end| BTreeSet::from_iter(uses.iter().map(|it| it[end].clone())));
-        uses.retain(|[user, other]| users.contains(other) && used.contains(user));
-    }
-    assert!(uses.is_empty(), "{uses:#?}");
+    let mut dependencies = sibling_dependencies(&read_imports());
+    // The painter imports `Scene` in braces and through a re-export, so this shows that both are followed.
+    assert!(dependencies.contains(&("art/cpu_painter".into(), "art/scene".into())));
+    let cycles = cyclic_part(dependencies.clone());
+    assert!(cycles.is_empty(), "{cycles:#?}");
+
+    // The opposite dependency would make a cycle, and that must be found.
+    dependencies.insert(("art/scene".into(), "art/cpu_painter".into()));
+    assert!(!cyclic_part(dependencies).is_empty());
 }
