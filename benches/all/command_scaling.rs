@@ -6,7 +6,7 @@ use crate::support::{Bench, Cost, DOLINE, Result, figure, heading};
 
 const SIZES: [[u32; 2]; 3] = [[96, 64], [304, 202], [2048, 2048]];
 const SHAPES: [&str; 5] = ["caverns", "hall", "checkerboard", "spiral", "objects"];
-/// `a` is the map, and `b` the same after its plan.
+/// In these commands, `a` is the map, and `b` is the same map after its plan.
 const COMMANDS: [&str; 19] = [
     "siege a.siege.ron --rolls always -o b.map.ron",
     "siege a.siege.ron --runs 200",
@@ -32,19 +32,21 @@ const COMMANDS: [&str; 19] = [
 fn is_hollow(shape: &str, [column, row]: [u32; 2], [width, height]: [u32; 2]) -> bool {
     let ring = column.min(row).min(width - 1 - column).min(height - 1 - row);
     match shape {
-        // The most hexes that can each be a cave of their own.
+        // This has as many separate caves as a layer can hold.
         "checkerboard" => column % 3 == row % 2 * 2,
-        // Rings two apart, each cut just under its corner and joined there to the next.
+        // The rings are two apart, and each is cut just under its corner and joined there to the next.
         "spiral" => (ring % 2 == 0) != (column == ring && row == ring + 1),
         _ => true,
     }
 }
 
 /// The objects that every map gets, so that every command has something to work on.
-fn cast(size @ [width, height]: [u32; 2], shape: &str) -> String {
+fn common_objects(size @ [width, height]: [u32; 2], shape: &str) -> String {
     let mut units = String::new();
-    for index in (0..width * height).step_by(41).take(100_000).filter(|_| shape == "objects") {
-        let (owner, at) = (["blues", "reds"][index as usize % 2], (index % width, index / width));
+    let unit_count = if shape == "objects" { 100_000 } else { 0 };
+    for index in (0..width * height).step_by(41).take(unit_count) {
+        let owner = ["blues", "reds"][index as usize % 2];
+        let at = (index % width, index / width);
         let _ = writeln!(
             units,
             "(id: \"u{index}\", kind: \"warrior\", owner: \"{owner}\", layer: \"l1\", at: {at:?}),"
@@ -58,27 +60,28 @@ fn cast(size @ [width, height]: [u32; 2], shape: &str) -> String {
     )
 }
 
-/// Writes the map and its plan. For a generated one, it gives the cost of that.
+/// Writes the map and its plan. If the map is generated, this returns the cost of generating it.
 fn prepare(bench: &Bench, shape: &str, size @ [width, height]: [u32; 2]) -> Result<Option<Cost>> {
-    let (mut cost, cast) = (None, cast(size, shape));
+    let mut cost = None;
+    let objects = common_objects(size, shape);
     let map = if shape == "caverns" {
         cost = Some(bench.cost(DOLINE, &format!("generate --seed 1 --size {width}x{height} -o a.map.ron"))?);
-        // Its own players and their starts give way to the cast.
+        // The generated players and their starts are replaced by the common ones.
         let mut text = std::fs::read_to_string(bench.path("a.map.ron"))?;
         for list in ["players", "starts", "cities", "units"].map(|list| format!("\n    {list}: [")) {
             if let Some(start) = text.find(&list) {
                 text.replace_range(start..start + text[start..].find("\n    ],").ok_or("no end")? + 7, "");
             }
         }
-        text.replacen('(', &format!("({cast}"), 1)
+        text.replacen('(', &format!("({objects}"), 1)
     } else {
         let letter = |at| if is_hollow(shape, at, size) { '.' } else { '#' };
         let row =
-            |row| format!("\"{}\",\n", String::from_iter((0..width).map(|column| letter([column, row]))));
+            |row| format!("\"{}\",\n", (0..width).map(|column| letter([column, row])).collect::<String>());
         format!(
-            r##"(format: 1, width: {width}, height: {height}, {cast} connections: [(kind: "cavern_entrance", at: (0, 0))],
+            r##"(format: 1, width: {width}, height: {height}, {objects} connections: [(kind: "cavern_entrance", at: (0, 0))],
             layers: [(id: "surface"), (id: "l1", state: (legend: {{"#": "solid_rock", ".": "raw_cavern"}}, rows: [{}]))])"##,
-            String::from_iter((0..height).map(row))
+            (0..height).map(row).collect::<String>()
         )
     };
     std::fs::write(bench.path("a.map.ron"), map)?;
@@ -107,10 +110,12 @@ pub fn run(bench: &mut Bench) -> Result<()> {
                 costs.push(cost);
             }
         }
-        rows.iter_mut().zip(costs).for_each(|(row, costs)| row.push(costs));
+        for (row, costs) in rows.iter_mut().zip(costs) {
+            row.push(costs);
+        }
     }
     let cell = |cost: &Cost| format!("{:.0} / {:.0}", cost.milliseconds, cost.megabytes);
-    // The largest has 68 times the hexes of the one before it.
+    // The largest map has 68 times the hexes of the one before it.
     let growth = |costs: &[Cost]| {
         let ratios = |[_, small, large]: &[Cost; 3]| {
             [large.milliseconds / small.milliseconds, large.megabytes / small.megabytes]
@@ -120,9 +125,9 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     heading(&[&["ms / MB", "96×64", "304×202", "2048²"], &SHAPES[1..], &["steepest growth"]].concat());
     for (command, row) in ["generate"].iter().chain(&COMMANDS).zip(&rows) {
         let hard = row[1..].iter().map(|costs| costs.last().map(cell).unwrap_or_default());
-        let cells = Vec::from_iter(row[0].iter().map(cell).chain(hard)).join(" | ");
+        let cells = row[0].iter().map(cell).chain(hard).collect::<Vec<_>>().join(" | ");
         let [time, memory] =
-            [0, 1].map(|it| figure(row.iter().map(|costs| growth(costs)[it]).fold(0.0, f64::max)));
+            [0, 1].map(|index| figure(row.iter().map(|costs| growth(costs)[index]).fold(0.0, f64::max)));
         println!("| `{command}` | {cells} | {time} / {memory} |");
     }
     Ok(())

@@ -1,18 +1,19 @@
 //! Opening, saving and drawing one world, beside Tiled and its rasteriser on that world as TMX.
 
-use crate::support::{Bar, Bench, Cost, DOLINE, Result, figure, heading, median};
+use crate::support::{Bench, Cost, DOLINE, Result, Target, figure, heading, median};
 
 const TRIES: usize = 5;
 
-/// The two take turns, so that a busy machine slows both.
+/// Measures Doline and its peer, and prints a row. The two take turns, so that a busy machine slows both.
 fn compare(bench: &Bench, work: &str, ours: &str, [peer, theirs]: [&str; 2]) -> Result<[Cost; 2]> {
     let tries = (0..TRIES).map(|_| Ok([bench.cost(DOLINE, ours)?, bench.cost(peer, theirs)?]));
     let tries = tries.collect::<Result<Vec<_>>>()?;
     let costs = [0, 1].map(|side| Cost {
-        milliseconds: median(tries.iter().map(|it| it[side].milliseconds)),
-        megabytes: median(tries.iter().map(|it| it[side].megabytes)),
+        milliseconds: median(tries.iter().map(|costs| costs[side].milliseconds)),
+        megabytes: median(tries.iter().map(|costs| costs[side].megabytes)),
     });
-    let [ours, theirs] = costs.map(|it| format!("{} / {}", figure(it.milliseconds), figure(it.megabytes)));
+    let [ours, theirs] =
+        costs.map(|cost| format!("{} / {}", figure(cost.milliseconds), figure(cost.megabytes)));
     println!("| {work} | {ours} | {theirs} | {} |", figure(costs[1].milliseconds / costs[0].milliseconds));
     Ok(costs)
 }
@@ -27,13 +28,18 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     heading(&["on 1024×1024", "Doline, ms / MB", "Tiled, ms / MB", "times faster"]);
     let resave = ["tiled", "--export-map tmx world.tmx tiled.tmx"];
     let [ours, theirs] = compare(bench, "open and save", &format!("convert {world} out.map.ron"), resave)?;
-    bench.hold(
+    bench.check_target(
         "open and save 1024², faster than Tiled",
         theirs.milliseconds / ours.milliseconds,
         "×",
-        Bar::AtLeast(10.0),
+        Target::AtLeast(10.0),
     );
-    bench.hold("the same, of Tiled's peak memory", ours.megabytes / theirs.megabytes, "×", Bar::AtMost(0.5));
+    bench.check_target(
+        "the same, of Tiled's peak memory",
+        ours.megabytes / theirs.megabytes,
+        "×",
+        Target::AtMost(0.5),
+    );
     compare(bench, "open and save, both as TMX", "convert world.tmx out.tmx", resave)?;
 
     // Tiled scales by tiles, so its picture is made to come out as wide as ours.
@@ -48,6 +54,11 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         ["tmxrasterizer", &theirs],
     )?;
     let ratio = theirs.milliseconds / ours.milliseconds;
-    bench.hold("a 2048 px picture of 1024², faster than tmxrasterizer", ratio, "×", Bar::AtLeast(10.0));
+    bench.check_target(
+        "a 2048 px picture of 1024², faster than tmxrasterizer",
+        ratio,
+        "×",
+        Target::AtLeast(10.0),
+    );
     Ok(())
 }

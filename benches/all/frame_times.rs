@@ -3,27 +3,27 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use eframe::egui_wgpu::RenderState;
+use eframe::egui_wgpu::{RenderState, RendererOptions};
 use eframe::wgpu;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 
-use crate::support::{Bar, Bench, Result, heading, percentile, timed};
+use crate::support::{Bench, Result, Target, heading, percentile, timed};
 
 const SIDES: [u32; 2] = [64, 4096];
 const ROUNDS: usize = 5;
 const FRAMES: usize = 60;
-/// Of the map's pane, with every panel open.
+/// The centre of the map's pane, when every panel is open.
 const CENTRE: Pos2 = pos2(986.0, 460.0);
 const PANE_HEIGHT: f32 = 770.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Work {
+enum Gesture {
     Pan,
     Zoom,
     Stroke,
 }
 
-/// The whole editor, with nothing between it and the clock.
+/// The whole editor, driven one frame at a time without a real window.
 struct Window<App> {
     app: App,
     context: Context,
@@ -35,8 +35,10 @@ struct Window<App> {
 
 fn open(map: &Path) -> Result<Window<impl eframe::App + use<>>> {
     let context = Context::default();
-    let gpu =
-        egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup(), Default::default());
+    let gpu = egui_kittest::wgpu::create_render_state(
+        egui_kittest::wgpu::default_wgpu_setup(),
+        RendererOptions::default(),
+    );
     let mut creation = eframe::CreationContext::_new_kittest(context.clone());
     creation.wgpu_render_state = Some(gpu.clone());
     Ok(Window {
@@ -48,7 +50,7 @@ fn open(map: &Path) -> Result<Window<impl eframe::App + use<>>> {
     })
 }
 
-fn stroke_of(modifiers: Modifiers, key: Key) -> [Event; 2] {
+fn key_press(modifiers: Modifiers, key: Key) -> [Event; 2] {
     [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
 }
 
@@ -81,18 +83,18 @@ impl<App: eframe::App> Window<App> {
 
     /// Gives the times of the frames that follow, until work in the background has had time to end and be shown.
     fn press(&mut self, modifiers: Modifiers, key: Key) -> Vec<f64> {
-        [vec![self.frame(stroke_of(modifiers, key))], self.rest()].concat()
+        [vec![self.frame(key_press(modifiers, key))], self.rest()].concat()
     }
 
     /// One gesture round a circle, with the frames that begin and end it.
-    fn gesture(&mut self, work: Work, round: usize) -> Vec<f64> {
-        let button = if work == Work::Pan { PointerButton::Middle } else { PointerButton::Primary };
+    fn gesture(&mut self, gesture: Gesture, round: usize) -> Vec<f64> {
+        let button = if gesture == Gesture::Pan { PointerButton::Middle } else { PointerButton::Primary };
         let place = |frame: usize| {
             let angle = frame as f32 / FRAMES as f32 * std::f32::consts::TAU;
             CENTRE + egui::Vec2::angled(angle) * (280.0 + 10.0 * round as f32)
         };
-        if work == Work::Zoom {
-            // Sixteen times closer, and back.
+        if gesture == Gesture::Zoom {
+            // The view zooms in sixteen times, and out again.
             let step =
                 |frame| Event::Zoom(16_f32.powf(if frame < FRAMES / 2 { 2.0 } else { -2.0 } / FRAMES as f32));
             let pointer = Event::PointerMoved(place(7 * round));
@@ -108,8 +110,10 @@ impl<App: eframe::App> Window<App> {
 
     /// Runs a command through the command search.
     fn command(&mut self, words: &str) -> Vec<f64> {
-        self.frame(stroke_of(Modifiers::COMMAND | Modifiers::SHIFT, Key::P));
-        (0..3).for_each(|_| _ = self.frame([]));
+        self.frame(key_press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P));
+        for _ in 0..3 {
+            self.frame([]);
+        }
         self.frame([Event::Text(words.into())]);
         self.press(Modifiers::NONE, Key::Enter)
     }
@@ -118,7 +122,7 @@ impl<App: eframe::App> Window<App> {
         (0..FRAMES / 2).map(|_| self.frame([])).collect()
     }
 
-    /// From near one corner of the pane to near the other, bowed so that a lasso encloses something.
+    /// Drags from near one corner of the pane to near the other, along a curve so that a lasso encloses something.
     fn drag_across(&mut self) -> Vec<f64> {
         const STEPS: usize = 30;
         let place = |step: usize| {
@@ -139,13 +143,13 @@ impl<App: eframe::App> Window<App> {
     }
 }
 
-/// On L1, with a brush of radius 2. The open tab lists what the validators find.
+/// Opens a world on L1, with a brush of radius 2 and with the list of problems showing.
 fn world(bench: &Bench, side: u32) -> Result<Window<impl eframe::App + use<>>> {
     let mut window = open(&bench.path(&bench.world(side)?))?;
     window.rest();
-    [Key::Num2, Key::CloseBracket, Key::CloseBracket]
-        .into_iter()
-        .for_each(|key| _ = window.press(Modifiers::NONE, key));
+    for key in [Key::Num2, Key::CloseBracket, Key::CloseBracket] {
+        window.press(Modifiers::NONE, key);
+    }
     window.command("problems");
     Ok(window)
 }
@@ -168,7 +172,8 @@ pub fn every_tool(bench: &mut Bench) -> Result<()> {
         report(tool, window.drag_across());
         window.command("select nothing");
     }
-    ["through all layers", "select all"].into_iter().for_each(|command| _ = window.command(command));
+    window.command("through all layers");
+    window.command("select all");
     report("move everything", [window.drag_across(), window.command("undo")].concat());
     report("cut everything", window.command("cut"));
     report("paste it", [window.command("paste"), window.drag_across()].concat());
@@ -177,12 +182,15 @@ pub fn every_tool(bench: &mut Bench) -> Result<()> {
     let overlays = ["networks", "ownership", "origin", "yields", "move cost", "defence", "hollow floors"];
     report(
         "each overlay, with a stroke",
-        overlays.iter().flat_map(|it| [window.command(it), window.drag_across()].concat()).collect(),
+        overlays
+            .iter()
+            .flat_map(|overlay| [window.command(overlay), window.drag_across()].concat())
+            .collect(),
     );
     let tabs = ["no overlay", "objects", "section", "fairness", "history"];
     report(
         "each tab of the dock, with a stroke",
-        tabs.iter().flat_map(|it| [window.command(it), window.drag_across()].concat()).collect(),
+        tabs.iter().flat_map(|tab| [window.command(tab), window.drag_across()].concat()).collect(),
     );
     report("six ways, with a stroke", [window.command("six ways"), window.drag_across()].concat());
     report("side by side", window.command("all layers side"));
@@ -190,43 +198,56 @@ pub fn every_tool(bench: &mut Bench) -> Result<()> {
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    [false, true].into_iter().try_for_each(|sleeps| small_and_large(bench, sleeps))
+    for sleeps in [false, true] {
+        small_and_large(bench, sleeps)?;
+    }
+    Ok(())
 }
 
 fn small_and_large(bench: &mut Bench, sleeps: bool) -> Result<()> {
     let manner = if sleeps { "asleep between frames" } else { "awake between frames" };
     let mut windows = SIDES.into_iter().map(|side| world(bench, side)).collect::<Result<Vec<_>>>()?;
-    windows.iter_mut().for_each(|window| window.sleeps = sleeps);
+    for window in &mut windows {
+        window.sleeps = sleeps;
+    }
     heading(&[manner, "work", "64², mean / p99 ms", "4096², mean / p99 ms", "ratios"]);
-    let (mut slowest, mut steepest) = (0.0_f64, [0.0_f64; 2]);
-    for (name, work) in [("panning", Work::Pan), ("zooming", Work::Zoom), ("painting", Work::Stroke)] {
+    let mut slowest = 0.0_f64;
+    let mut steepest = [0.0_f64; 2];
+    for (name, gesture) in
+        [("panning", Gesture::Pan), ("zooming", Gesture::Zoom), ("painting", Gesture::Stroke)]
+    {
         for (view, key) in [("100%", Key::Num0), ("whole map", Key::Slash)] {
-            windows.iter_mut().for_each(|window| _ = window.press(Modifiers::COMMAND, key));
+            for window in &mut windows {
+                window.press(Modifiers::COMMAND, key);
+            }
             let mut times = [Vec::new(), Vec::new()];
             // The two maps take turns, so that a busy machine slows both. Round 0 draws the art, and is left out.
             for round in 0..=ROUNDS {
                 for (window, times) in windows.iter_mut().zip(&mut times) {
-                    times.extend(window.gesture(work, round).into_iter().filter(|_| round > 0));
+                    let frame_times = window.gesture(gesture, round);
+                    if round > 0 {
+                        times.extend(frame_times);
+                    }
                 }
             }
             let [small, large] =
                 times.map(|times| [times.iter().sum::<f64>() / times.len() as f64, percentile(times, 99)]);
-            let ratios = [0, 1].map(|it| large[it] / small[it]);
+            let ratios = [0, 1].map(|index| large[index] / small[index]);
             let [small_text, large_text, ratio_text] =
                 [small, large, ratios].map(|[mean, p99]| format!("{mean:.2} / {p99:.2}"));
             println!("| {view} | {name} | {small_text} | {large_text} | {ratio_text} |");
-            (slowest, steepest) =
-                (slowest.max(small[1]).max(large[1]), [0, 1].map(|it| steepest[it].max(ratios[it])));
+            slowest = slowest.max(small[1]).max(large[1]);
+            steepest = [0, 1].map(|index| steepest[index].max(ratios[index]));
         }
     }
-    bench.hold(
+    bench.check_target(
         &format!("our time in a frame, worst 99th percentile, {manner}"),
         slowest,
         " ms",
-        Bar::AtMost(2.0),
+        Target::AtMost(2.0),
     );
-    bench.hold("the same on 4096², of 64²", steepest[1], "×", Bar::AtMost(1.5));
-    bench.hold("its mean on 4096², of 64²", steepest[0], "×", Bar::AtMost(1.5));
+    bench.check_target("the same on 4096², of 64²", steepest[1], "×", Target::AtMost(1.5));
+    bench.check_target("its mean on 4096², of 64²", steepest[0], "×", Target::AtMost(1.5));
     println!();
     Ok(())
 }

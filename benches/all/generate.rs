@@ -4,20 +4,20 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::support::{Bar, Bench, Result, heading, percentile, timed};
+use crate::support::{Bench, Result, Target, heading, percentile, timed};
 
 const LARGE: [u32; 2] = [512, 1000];
 const RECIPES: [&str; 7] =
     ["caverns", "df_caverns", "tournament", "karst", "lost_kingdom", "volcanic", "great_halls"];
 
-/// Of seeds 1 to `seeds`, in milliseconds: the median and the longest.
+/// The median and the longest time for the seeds from 1 to `seeds`, in milliseconds.
 fn time(recipe: &str, size: [u32; 2], seeds: u64) -> [f64; 2] {
     let generate = doline::bench::generator(recipe, size).expect("no such recipe");
-    let times = Vec::from_iter((1..=seeds).map(|seed| timed(|| assert!(generate(seed))).0));
+    let times = (1..=seeds).map(|seed| timed(|| assert!(generate(seed))).0).collect::<Vec<_>>();
     [50, 100].map(|percent| percentile(times.iter().copied(), percent))
 }
 
-/// From the server's line that it is creating the map to its next, in milliseconds.
+/// The milliseconds that Freeciv's server takes to make a map, measured between two lines of its output.
 fn freeciv([width, height]: [u32; 2]) -> Option<f64> {
     let folder = tempfile::tempdir().ok()?;
     let settings = format!(
@@ -30,7 +30,7 @@ fn freeciv([width, height]: [u32; 2]) -> Option<f64> {
     command.args(["--bind", "127.0.0.1", "--Announce", "none", "--port", &port, "--read", "start.serv"]);
     command.current_dir(&folder).env_clear().env("HOME", folder.path()).env("USER", "bench");
     command.env("PATH", "/usr/games:/usr/local/bin:/usr/bin").stdin(Stdio::piped()).stdout(Stdio::piped());
-    // It refuses to run as root.
+    // The server refuses to run as root.
     #[cfg(unix)]
     if std::os::unix::fs::chown(&folder, Some(65_534), None).is_ok() {
         std::os::unix::process::CommandExt::uid(&mut command, 65_534);
@@ -41,7 +41,9 @@ fn freeciv([width, height]: [u32; 2]) -> Option<f64> {
         .find(|line| line.contains(&format!("Creating a map of size {width} x {height}")))
         .map(|_| Instant::now());
     let taken = lines.find(|line| line.contains("has been adjusted")).and(start).map(|start| start.elapsed());
-    let _ = (server.kill(), server.wait());
+    // The server may have ended already.
+    let _ = server.kill();
+    let _ = server.wait();
     Some(taken?.as_secs_f64() * 1000.0)
 }
 
@@ -54,22 +56,22 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         [preview, large, large / small]
     });
     let worst = |column: usize| times.iter().map(|row| row[column]).fold(0.0, f64::max);
-    bench.hold("the slowest recipe's preview, 96×64", worst(0), " ms", Bar::AtMost(16.7));
-    bench.hold("generate, time for 16 times the hexes", worst(2), "×", Bar::AtMost(24.0));
+    bench.check_target("the slowest recipe's preview, 96×64", worst(0), " ms", Target::AtMost(16.7));
+    bench.check_target("generate, time for 16 times the hexes", worst(2), "×", Target::AtMost(24.0));
     match freeciv(LARGE) {
         Some(peer) => {
             println!("\nfreeciv-server makes one layer in {peer:.0} ms.");
-            bench.hold(
+            bench.check_target(
                 "generate 512×1000, faster than freeciv-server",
                 peer / times[0][1],
                 "×",
-                Bar::AtLeast(40.0),
+                Target::AtLeast(40.0),
             );
         }
         None => println!("\nfreeciv-server did not run, so there is no ratio"),
     }
     let generate = doline::bench::generator(RECIPES[0], LARGE).ok_or("no such recipe")?;
     let gain = crate::siege::gain_of_two(7, || assert!(generate(1)))?;
-    bench.hold("generate, two cores faster than one", gain, "×", Bar::AtLeast(1.7));
+    bench.check_target("generate, two cores faster than one", gain, "×", Target::AtLeast(1.7));
     Ok(())
 }

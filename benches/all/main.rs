@@ -28,8 +28,8 @@ const PARTS: &[(&str, Part)] = &[
 
 fn main() -> Result<()> {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
-    match Vec::from_iter(words.iter().map(String::as_str))[..] {
-        // These are measured as processes of their own.
+    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        // The part `window` starts this program again with these words, to measure them as separate processes.
         #[cfg(target_os = "linux")]
         [real_window::EMPTY] => return real_window::empty(),
         #[cfg(target_os = "linux")]
@@ -37,14 +37,19 @@ fn main() -> Result<()> {
         _ => {}
     }
     if let Some(word) = words.iter().find(|word| PARTS.iter().all(|(name, _)| name != word)) {
-        return Err(format!("{word} is none of {:?}", Vec::from_iter(PARTS.iter().map(|it| it.0))).into());
+        return Err(format!(
+            "{word} is none of {:?}",
+            PARTS.iter().map(|(name, _)| name).collect::<Vec<_>>()
+        )
+        .into());
     }
     let mut bench = Bench::new()?;
-    for (name, part) in PARTS.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|it| it == name))
+    for (name, part) in
+        PARTS.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
     {
         println!("\n## {name}\n");
         part(&mut bench)?;
     }
-    bench.print_bars();
+    bench.print_targets();
     Ok(())
 }

@@ -12,16 +12,19 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask};
 use x11rb::rust_connection::RustConnection;
 
-use crate::support::{Bar, Bench, DOLINE, Result, figure, median, project};
+use crate::support::{Bench, DOLINE, Result, Target, figure, median, project};
 
 pub const EMPTY: &str = "child-empty";
 pub const STROKES: &str = "child-strokes";
 
+/// A child process that is killed when this is dropped.
 struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
+        // The process may have ended already.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }
 
@@ -44,7 +47,7 @@ fn wakings(process: u32, seconds: u64) -> Result<f64> {
     Ok(count()? - before)
 }
 
-/// Until it has shown all that it had to work out, or a minute has gone by.
+/// Waits until the window is idle, for at most a minute.
 fn settle(process: u32) -> Result<()> {
     for _ in 0..30 {
         if wakings(process, 2)? == 0.0 {
@@ -74,12 +77,15 @@ impl Screen {
         Ok(Self { name, connection, _server: server })
     }
 
-    /// With the milliseconds until its window shows, which eframe lets it do once the first frame is drawn.
+    /// Starts a program, and also returns the milliseconds until its window shows. eframe shows a window once the first
+    /// frame is drawn.
     fn open(&self, command: &mut Command) -> Result<(f64, Running)> {
         let start = Instant::now();
         let mut child = Running(command.env("DISPLAY", &self.name).env_remove("WAYLAND_DISPLAY").spawn()?);
         while !matches!(self.connection.poll_for_event()?, Some(Event::MapNotify(_))) {
-            child.0.try_wait()?.map_or(Ok(()), |_| Err("the window did not open"))?;
+            if child.0.try_wait()?.is_some() {
+                return Err("the window did not open".into());
+            }
             sleep(Duration::from_micros(500));
         }
         Ok((start.elapsed().as_secs_f64() * 1000.0, child))
@@ -101,7 +107,9 @@ pub fn empty() -> Result<()> {
 /// Prints the megabytes that a thousand strokes add, each of radius 2 and 60 hexes long.
 pub fn strokes(map: &Path) -> Result<()> {
     let mut desk = Desk::open(map).ok_or("no world")?;
-    ["Go to L1", "Larger brush", "Larger brush"].into_iter().for_each(|it| desk.command(it));
+    for command in ["Go to L1", "Larger brush", "Larger brush"] {
+        desk.command(command);
+    }
     let before = megabytes(std::process::id(), "VmRSS")?;
     for stroke in 0..1000 {
         let [column, row] = [stroke % 40 * 100, stroke / 40 * 160];
@@ -117,7 +125,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let Ok(screen) = Screen::start().inspect_err(|error| println!("Xvfb did not start: {error}")) else {
         return Ok(());
     };
-    let (this, example) = (std::env::current_exe()?, project("maps/ironhold.siege.ron"));
+    let this = std::env::current_exe()?;
+    let example = project("maps/ironhold.siege.ron");
     let once = |_| {
         Ok([
             screen.open(bench.command(&this).arg(EMPTY))?.0,
@@ -125,14 +134,24 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         ])
     };
     let tries = (0..TRIES).map(once).collect::<Result<Vec<_>>>()?;
-    let [empty, ours] = [0, 1].map(|side| median(tries.iter().map(|it| it[side])));
+    let [empty, ours] = [0, 1].map(|side| median(tries.iter().map(|times| times[side])));
     println!("To the first frame: {} ms, and {} ms for an empty window.", figure(ours), figure(empty));
-    bench.hold("start to first frame, of an empty eframe window", ours / empty, "×", Bar::AtMost(1.5));
+    bench.check_target(
+        "start to first frame, of an empty eframe window",
+        ours / empty,
+        "×",
+        Target::AtMost(1.5),
+    );
 
     let (_, editor) = screen.open(bench.command(DOLINE).arg(&example))?;
     settle(editor.0.id())?;
     println!("With the example it holds {} MB.", figure(megabytes(editor.0.id(), "VmRSS")?));
-    bench.hold("an idle window's wakings in 10 s", wakings(editor.0.id(), 10)?, "", Bar::AtMost(0.0));
+    bench.check_target(
+        "an idle window's wakings in 10 s",
+        wakings(editor.0.id(), 10)?,
+        "",
+        Target::AtMost(0.0),
+    );
     drop(editor);
 
     let world = bench.world(4096)?;
@@ -140,11 +159,11 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     settle(editor.0.id())?;
     let [peak, held] = [megabytes(editor.0.id(), "VmHWM")?, megabytes(editor.0.id(), "VmRSS")?];
     println!("4096² shows after {} ms, and it then holds {} MB.", figure(time), figure(held));
-    bench.hold("peak memory of the window on 4096²", peak, " MB", Bar::AtMost(700.0));
+    bench.check_target("peak memory of the window on 4096²", peak, " MB", Target::AtMost(700.0));
     drop(editor);
 
     let added =
         String::from_utf8(bench.command(&this).args([STROKES, &world]).output()?.stdout)?.trim().parse()?;
-    bench.hold("1,000 strokes of undo", added, " MB", Bar::AtMost(50.0));
+    bench.check_target("1,000 strokes of undo", added, " MB", Target::AtMost(50.0));
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Worlds to work on, clocks, and the table of bars.
+//! What the benchmarks share: worlds to work on, timers, and the table that compares results with their targets.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -8,7 +8,8 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 pub const DOLINE: &str = env!("CARGO_BIN_EXE_doline");
 
-pub enum Bar {
+/// The value that a measurement should reach.
+pub enum Target {
     AtLeast(f64),
     AtMost(f64),
 }
@@ -21,15 +22,16 @@ pub struct Cost {
 }
 
 pub struct Bench {
-    /// It keeps its worlds from one run to the next.
+    /// The scratch folder, which keeps its worlds from one run to the next.
     folder: PathBuf,
-    bars: Vec<String>,
+    target_rows: Vec<String>,
 }
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Runs `work`, and returns its time in milliseconds with its result.
 pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     let start = Instant::now();
     let result = work();
@@ -37,7 +39,7 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
 }
 
 pub fn percentile(values: impl IntoIterator<Item = f64>, percent: usize) -> f64 {
-    let mut values = Vec::from_iter(values);
+    let mut values = values.into_iter().collect::<Vec<_>>();
     values.sort_by(f64::total_cmp);
     values[(values.len() * percent / 100).min(values.len() - 1)]
 }
@@ -46,7 +48,7 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     percentile(values, 50)
 }
 
-/// To about three digits.
+/// Formats a number with about three significant digits.
 pub fn figure(value: f64) -> String {
     format!("{value:.*}", [10.0, 100.0].iter().filter(|step| value < **step).count())
 }
@@ -59,14 +61,14 @@ impl Bench {
     pub fn new() -> Result<Self> {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench");
         std::fs::create_dir_all(&folder)?;
-        Ok(Self { folder, bars: Vec::new() })
+        Ok(Self { folder, target_rows: Vec::new() })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(name)
     }
 
-    /// In the scratch folder, which is also its home.
+    /// A command that runs in the scratch folder, and keeps its settings there.
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.folder).env("QT_QPA_PLATFORM", "offscreen");
@@ -74,7 +76,8 @@ impl Bench {
         command
     }
 
-    /// GNU `time` gives the peak of its memory. An exit status of 1 is a finding, and no failure.
+    /// Runs a program under GNU `time`, which gives its peak memory. Doline's exit status 1 reports a finding, and so
+    /// does not count as a failure.
     pub fn cost(&self, program: &str, line: &str) -> Result<Cost> {
         let mut command = self.command("time");
         command.args(["-q", "-f", "%M", program]).args(line.split(' ')).stdout(Stdio::null());
@@ -99,18 +102,22 @@ impl Bench {
         Ok(name)
     }
 
-    pub fn hold(&mut self, work: &str, value: f64, unit: &str, bar: Bar) {
-        let (holds, words, bar) = match bar {
-            Bar::AtLeast(bar) => (value >= bar, "at least", bar),
-            Bar::AtMost(bar) => (value <= bar, "at most", bar),
+    /// Adds a measurement to the table of targets.
+    pub fn check_target(&mut self, work: &str, value: f64, unit: &str, target: Target) {
+        let (holds, words, limit) = match target {
+            Target::AtLeast(limit) => (value >= limit, "at least", limit),
+            Target::AtMost(limit) => (value <= limit, "at most", limit),
         };
         let verdict = if holds { "holds" } else { "**missed**" };
-        self.bars.push(format!("| {work} | {}{unit} | {words} {bar}{unit} | {verdict} |", figure(value)));
+        self.target_rows
+            .push(format!("| {work} | {}{unit} | {words} {limit}{unit} | {verdict} |", figure(value)));
     }
 
-    pub fn print_bars(&self) {
+    pub fn print_targets(&self) {
         println!("\n## bars\n");
         heading(&["work", "measured", "bar", ""]);
-        self.bars.iter().for_each(|row| println!("{row}"));
+        for row in &self.target_rows {
+            println!("{row}");
+        }
     }
 }

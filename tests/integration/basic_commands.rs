@@ -1,3 +1,5 @@
+//! The everyday use of `generate`, `convert`, `info` and `render`, and how they refuse bad input.
+
 use serde_json::json;
 
 use crate::support::Folder;
@@ -20,7 +22,8 @@ fn generating_under_a_map_keeps_its_surface() {
     let folder = Folder::new();
     folder.run("generate --seed 1 --size 40x30 --layout even-q --wrap x -o old.map.ron");
     folder.run("generate --seed 2 --under old.map.ron -o new.map.ron");
-    let (old, new) = (folder.json("info old.map.ron"), folder.json("info new.map.ron"));
+    let old = folder.json("info old.map.ron");
+    let new = folder.json("info new.map.ron");
     assert_eq!(
         (&new["layout"], &new["wrap"], &new["layers"][0]),
         (&json!("even-q"), &json!("x"), &old["layers"][0])

@@ -1,4 +1,4 @@
-//! `doline check`, and the fairness in `doline info`.
+//! The command `doline check`, and the figures of fairness that `doline info` prints.
 
 use crate::support::Folder;
 

@@ -12,7 +12,7 @@ fn cases() -> serde_json::Map<String, Value> {
 
 /// A layer's states, in the symbols of `expected.json`.
 fn state_rows(map: &Value, layer: &str) -> Value {
-    let layer = map["layers"].as_array().unwrap().iter().find(|it| it["id"] == layer).unwrap();
+    let layer = map["layers"].as_array().unwrap().iter().find(|entry| entry["id"] == layer).unwrap();
     let side = |name: &str| map[name].as_u64().unwrap() as usize;
     let Some(rows) = layer["state"]["rows"].as_array() else {
         return json!(vec!["#".repeat(side("width")); side("height")]);
@@ -60,7 +60,8 @@ fn every_case_gives_its_odds_within_four_standard_errors() {
             let fall = |odds: &Value| {
                 hexes(odds).iter().find(|hex| hex["at"] == *at).map_or(0.0, |hex| number(&hex["fall"]))
             };
-            let (exact, measured) = (fall(&expected), fall(&odds));
+            let exact = fall(&expected);
+            let measured = fall(&odds);
             let standard_error = (exact * (1.0 - exact) / RUNS).sqrt();
             assert!(
                 (measured - exact).abs() <= 4.0 * standard_error + 1e-9,
@@ -80,7 +81,8 @@ fn an_open_hall_gives_a_mean_cascade_of_18_64() {
     folder.write("hall.json", hall.to_string());
     folder.write("hall.siege.ron", r#"(format: 1, map: "hall.json", steps: [Collapse(at: (0, 0))])"#);
     let fallen = &folder.json("siege hall.siege.ron --runs 100000")["fallen"];
-    let (mean, standard_error) = (fallen["mean"].as_f64().unwrap(), fallen["stderr"].as_f64().unwrap());
+    let mean = fallen["mean"].as_f64().unwrap();
+    let standard_error = fallen["stderr"].as_f64().unwrap();
     assert!(standard_error < 0.1 && (mean - 18.64).abs() <= 4.0 * standard_error, "{fallen}");
 }
 

@@ -1,4 +1,4 @@
-//! Freeciv's files, both ways, against what its server finds in them.
+//! Importing and exporting Freeciv's files, judged by what Freeciv's own server finds in them.
 
 use std::path::Path;
 
@@ -21,7 +21,8 @@ fn every_scenario_imports_with_the_servers_terrain_and_river_counts() {
     if !have_scenarios() {
         return;
     }
-    let (folder, censuses) = (Folder::new(), read_json(&project("tests/cases/freeciv-census.json")));
+    let folder = Folder::new();
+    let censuses = read_json(&project("tests/cases/freeciv-census.json"));
     for (name, census) in censuses["scenarios"].as_object().unwrap() {
         let info = folder.json(&format!("info {SCENARIOS}/{name}"));
         let counts = &info["layers"][0]["counts"];
@@ -78,39 +79,40 @@ fn older_files_and_saved_games_import_with_the_servers_counts() {
 fn every_compression_is_read_and_refused_when_it_is_cut_short() {
     let folder = Folder::new().with("maps");
     folder.run("convert ironhold.map.ron a.sav");
-    for (program, ending) in [("gzip", "gz"), ("xz", "xz"), ("bzip2", "bz2"), ("zstd", "zst")]
+    for (program, extension) in [("gzip", "gz"), ("xz", "xz"), ("bzip2", "bz2"), ("zstd", "zst")]
         .into_iter()
-        .filter(|it| have_program(it.0))
+        .filter(|(program, _)| have_program(program))
     {
         folder.shell(&format!(
-            "{program} <a.sav >a.sav.{ending}; head -c 400 a.sav.{ending} >cut.sav.{ending}"
+            "{program} <a.sav >a.sav.{extension}; head -c 400 a.sav.{extension} >cut.sav.{extension}"
         ));
-        folder.run(&format!("diff a.sav a.sav.{ending}"));
+        folder.run(&format!("diff a.sav a.sav.{extension}"));
         assert!(
             folder
-                .refusal(&format!("info cut.sav.{ending}"))
+                .refusal(&format!("info cut.sav.{extension}"))
                 .contains(&format!("the {program} data is damaged or cut short"))
         );
     }
 }
 
-/// It plays to its second turn without a warning, and holds each hex beside the same others.
+/// Asserts that Freeciv's server plays an export to its second turn without a warning, and that each hex has the same
+/// content and the same neighbours there.
 fn assert_server_agrees(options: &str, shift: [i64; 2]) {
     let folder = Folder::new();
     folder.run(&format!("generate --seed 3 {options} -o a.json"));
     let mut map = read_json(&folder.path("a.json"));
-    (map["name"], map["labels"]) =
-        (json!("\"$a$\"\n*include \"b\""), json!([{"text": "\\\"$;#\n洞".repeat(20), "at": [1, 1]}]));
+    map["name"] = json!("\"$a$\"\n*include \"b\"");
+    map["labels"] = json!([{"text": "\\\"$;#\n洞".repeat(20), "at": [1, 1]}]);
     folder.write("a.json", map.to_string());
     let census = project("tests/tools/freeciv-census");
     let census = folder.shell(&format!(
         "$DOLINE convert a.json a.sav; python3 '{}' a.sav --start --tiles --adjacency",
         census.display()
     ));
-    let (census, map): (Value, _) =
-        (serde_json::from_str(&census).unwrap(), doline::Map::open(folder.path("a.json")).unwrap());
+    let census: Value = serde_json::from_str(&census).unwrap();
+    let map = doline::Map::open(folder.path("a.json")).unwrap();
     let (width, height) = map.size();
-    // Where the notes of the export say that each of our hexes has gone.
+    // This gives the tile that the export's notes say each of our hexes becomes.
     let tile_of = |(column, row): (u32, u32)| {
         let fit = |place: u32, axis: usize, side: u32| {
             (i64::from(place) + shift[axis])
@@ -139,15 +141,15 @@ fn assert_server_agrees(options: &str, shift: [i64; 2]) {
         let mut expected: Vec<_> = ["terrain", "resource", "extras"]
             .iter()
             .filter_map(|plane| hex.value(plane))
-            .flat_map(|it| it.split(' '))
+            .flat_map(|ids| ids.split(' '))
             .collect();
         theirs.sort();
         expected.sort();
         assert_eq!(theirs, expected, "{options} at {at:?}");
         let around = census["adjacency"][format!("{},{}", place[0], place[1])].as_array().unwrap();
         let neighbours: Vec<_> = map.neighbours(*at).map(tile_of).collect();
-        let is_same = neighbours.iter().all(|it| around.contains(it))
-            && around.iter().filter(|it| ours.contains(it)).count() == neighbours.len();
+        let is_same = neighbours.iter().all(|tile| around.contains(tile))
+            && around.iter().filter(|tile| ours.contains(tile)).count() == neighbours.len();
         assert!(is_same, "{options} at {at:?}: {around:?}, not {neighbours:?}");
     }
 }
@@ -157,7 +159,8 @@ fn the_server_plays_an_export_from_every_layout_and_odd_sizes() {
     if !have_program("freeciv-server") || !have_program("python3") {
         return;
     }
-    let (folder, census) = (Folder::new(), project("tests/tools/freeciv-census"));
+    let folder = Folder::new();
+    let census = project("tests/tools/freeciv-census");
     folder.write("bare.ron", r#"(format: 1, width: 5, height: 3, layers: [(id: "surface")])"#);
     folder.shell(&format!("$DOLINE convert bare.ron a.sav; python3 '{}' a.sav --start", census.display()));
     for (options, shift) in [
@@ -183,7 +186,7 @@ fn an_export_has_the_keys_without_which_freeciv_3_2_refuses_it() {
         ("[game]", r#"level="Easy""#),
     ] {
         let body = text.split_once(section).unwrap().1.split_once("\n[").unwrap().0;
-        assert!(body.lines().any(|it| it == line), "{section} lacks {line}");
+        assert!(body.lines().any(|written| written == line), "{section} lacks {line}");
     }
 }
 

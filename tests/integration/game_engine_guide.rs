@@ -1,4 +1,4 @@
-//! The manual's page for games. `.ci/run` also builds its Rust program, as a crate of its own.
+//! The programs in docs/engines.md, and the JSON schema. `.ci/run` builds the Rust program as a crate of its own.
 
 use crate::support::{Folder, available, have_program, project};
 
@@ -27,7 +27,7 @@ fn exported_json_fits_the_schema_and_a_stray_field_does_not() {
     let has_validator = std::process::Command::new(PYTHON)
         .args(["-c", "import jsonschema"])
         .output()
-        .is_ok_and(|it| it.status.success());
+        .is_ok_and(|output| output.status.success());
     if !available("Debian's python3-jsonschema", has_validator) {
         return;
     }

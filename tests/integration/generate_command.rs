@@ -1,3 +1,5 @@
+//! The command `doline generate`: ranges of seeds, conditions, figures, changes to recipes, and notes.
+
 use serde_json::{Value, json};
 
 use crate::support::Folder;
@@ -27,7 +29,7 @@ fn where_keeps_just_the_worlds_whose_figures_qualify() {
     let loops = |world: &Value| world["figures"]["l2.loops"].as_u64().unwrap();
     let mut sorted: Vec<_> = all.iter().map(loops).collect();
     sorted.sort_unstable();
-    let seeds = |worlds: Vec<Value>| Vec::from_iter(worlds.iter().map(|world| world["seed"].clone()));
+    let seeds = |worlds: Vec<Value>| worlds.iter().map(|world| world["seed"].clone()).collect::<Vec<_>>();
     let expected = seeds(all.iter().filter(|world| loops(world) > sorted[5]).cloned().collect());
     let kept = worlds(&folder, &format!("--seeds 1..12 --where l2.loops>{},networks=1 -o kept", sorted[5]));
     assert!(!expected.is_empty() && seeds(kept) == expected);

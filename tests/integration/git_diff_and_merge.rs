@@ -1,12 +1,13 @@
-//! `diff`, and `merge` as the real git's driver.
+//! The commands `doline diff` and `doline merge`, with the real git calling `merge` as its driver.
 
 use serde_json::json;
 
 use crate::support::{Folder, have_program, project};
 
-/// Set up as the manual says, with two branches that each make one replacement in the map.
+/// A repository that is set up as the manual says, with two branches that each make one replacement in the map.
 fn repository(name: &str, [ours, theirs]: [[&str; 2]; 2]) -> Folder {
-    let (folder, manual) = (Folder::new(), std::fs::read_to_string(project("docs/exchange.md")).unwrap());
+    let folder = Folder::new();
+    let manual = std::fs::read_to_string(project("docs/exchange.md")).unwrap();
     let setting_up = manual
         .split("```sh\n")
         .find(|block| block.starts_with("git config"))

@@ -23,7 +23,7 @@ fn assert_refused(name: &str, text: &str, limit: &str, words: &str) {
 
 fn packed(cells: impl Iterator<Item = u32>) -> String {
     let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
-    packer.write_all(&Vec::from_iter(cells.flat_map(u32::to_le_bytes))).unwrap();
+    packer.write_all(&cells.flat_map(u32::to_le_bytes).collect::<Vec<_>>()).unwrap();
     base64::prelude::BASE64_STANDARD.encode(packer.finish().unwrap())
 }
 
@@ -82,7 +82,7 @@ fn tiled_layers_that_combine_into_too_many_hexes_are_refused() {
     };
     let inside = format!(
         r#"<tileset firstgid="1"><properties><property name="doline:format" value="1"/></properties>{}</tileset>{}{}"#,
-        String::from_iter((0..2048).map(tile)),
+        (0..2048).map(tile).collect::<String>(),
         layer((0..1024 * 1024).map(|hex| 1 + hex % 1024)),
         layer((0..1024 * 1024).map(|hex| 1025 + hex / 1024)),
     );
@@ -110,7 +110,7 @@ fn scenario(side: usize, extras: &[String]) -> String {
         text += &format!("t{y:04}=\"{}\"\n", "g".repeat(side));
         for group in 0..6 {
             let digit = |x: usize| char::from_digit(((y * side + x) >> (4 * group) & 15) as u32, 16).unwrap();
-            text += &format!("e{group:02}_{y:04}=\"{}\"\n", String::from_iter((0..side).map(digit)));
+            text += &format!("e{group:02}_{y:04}=\"{}\"\n", (0..side).map(digit).collect::<String>());
         }
     }
     text
@@ -118,7 +118,7 @@ fn scenario(side: usize, extras: &[String]) -> String {
 
 #[test]
 fn a_freeciv_map_with_too_many_different_tiles_or_extras_is_refused() {
-    let names = |count| Vec::from_iter((0..count).map(|number| format!("x{number}")));
+    let names = |count| (0..count).map(|number| format!("x{number}")).collect::<Vec<_>>();
     assert_refused("a.sav", &scenario(2048, &names(24)), "65,536", "different tiles");
     assert_refused("a.sav", &scenario(2, &names(257)), "256", "kinds of extras");
     assert_refused("a.sav", &scenario(2, &["x".repeat(65)]), "64 bytes", "name");
@@ -126,7 +126,7 @@ fn a_freeciv_map_with_too_many_different_tiles_or_extras_is_refused() {
 
 #[test]
 fn a_wesnoth_scenario_with_too_many_different_codes_is_refused() {
-    let row = |y: usize| Vec::from_iter((0..200).map(|x| format!("G{}", y * 200 + x))).join(", ") + "\n";
-    let text = format!("[scenario]\nmap_data=\"{}\"\n[/scenario]", String::from_iter((0..200).map(row)));
+    let row = |y: usize| (0..200).map(|x| format!("G{}", y * 200 + x)).collect::<Vec<_>>().join(", ") + "\n";
+    let text = format!("[scenario]\nmap_data=\"{}\"\n[/scenario]", (0..200).map(row).collect::<String>());
     assert_refused("a.map", &text, "10,000", "codes");
 }

@@ -1,4 +1,4 @@
-//! Past each limit of docs/limits.md the refusal is clear, and comes before the memory is taken.
+//! Input past each limit of docs/limits.md must be refused clearly, and before the memory for it is taken.
 
 use std::io::Write;
 
@@ -7,16 +7,18 @@ use crate::support::{Folder, project};
 const MAP: &str = r#"format: 1, width: 2, height: 2, layers: [(id: "surface"), (id: "l1")]"#;
 
 /// Under a cap of 2 GiB, a command must be refused with each of `words`. The manual must state the first.
-fn refused(folder: &Folder, line: &str, words: &[&str]) {
+fn assert_refused(folder: &Folder, line: &str, words: &[&str]) {
     let said = folder.shell(&format!("ulimit -v 2097152; $DOLINE {line} 2>&1 || echo status $?"));
     assert!(said.ends_with("status 2\n") && said.len() < 600, "{line}: {said}");
-    let plain = |text: &str| text.replace(',', "");
-    words.iter().for_each(|word| assert!(plain(&said).contains(&plain(word)), "{line}: {said}"));
+    let without_commas = |text: &str| text.replace(',', "");
+    for word in words {
+        assert!(without_commas(&said).contains(&without_commas(word)), "{line}: {said}");
+    }
     let manual = std::fs::read_to_string(project("docs/limits.md")).unwrap();
     assert!(manual.contains(words[0]), "the manual does not state {}", words[0]);
 }
 
-fn refused_file(name: &str, text: String, words: &[&str]) {
+fn assert_file_refused(name: &str, text: String, words: &[&str]) {
     let folder = Folder::new();
     folder.write("a.map.ron", format!("({MAP})"));
     folder.write(name, text);
@@ -26,50 +28,54 @@ fn refused_file(name: &str, text: String, words: &[&str]) {
         Some("mod") => format!("info a.map.ron --mod {name}"),
         _ => format!("info {name}"),
     };
-    refused(&folder, &line, &[words, &[name]].concat());
+    assert_refused(&folder, &line, &[words, &[name]].concat());
 }
 
 #[test]
 fn a_map_past_a_limit() {
     let with = |field: &str, item: &str, count| format!("({MAP}, {field}: [{}])", item.repeat(count));
     let layers = format!("(format: 1, width: 4096, height: 4096, layers: [{}])", "(),".repeat(65));
-    refused_file("b.map.ron", layers, &["64", "layers"]);
-    refused_file("b.map.ron", format!("({})", MAP.replace("width: 2", "width: 4097")), &["4096", "width"]);
-    refused_file("b.map.ron", with("players", "(),", 10_001), &["10,000", "players"]);
+    assert_file_refused("b.map.ron", layers, &["64", "layers"]);
+    assert_file_refused(
+        "b.map.ron",
+        format!("({})", MAP.replace("width: 2", "width: 4097")),
+        &["4096", "width"],
+    );
+    assert_file_refused("b.map.ron", with("players", "(),", 10_001), &["10,000", "players"]);
     // No one list is too long, but together they are.
     let objects =
         with("units", "(),", 3_000_000).replace("])", &format!("], labels: [{}])", "(),".repeat(2_000_001)));
-    refused_file("b.map.ron", objects, &["5,000,000", "objects"]);
+    assert_file_refused("b.map.ron", objects, &["5,000,000", "objects"]);
     let rows =
         format!(r#"{{"format": 1, "layers": [{{"terrain": {{"rows": [{}""]}}}}]}}"#, r#""","#.repeat(4096));
-    refused_file("b.json", rows, &["4,096", "rows"]);
+    assert_file_refused("b.json", rows, &["4,096", "rows"]);
 }
 
 #[test]
 fn too_many_different_hexes() {
-    let symbols = Vec::from_iter(('0'..='9').chain('a'..='z'));
-    let legend = String::from_iter(symbols.iter().map(|symbol| format!("\"{symbol}\": \"x{symbol}\",")));
+    let symbols = ('0'..='9').chain('a'..='z').collect::<Vec<_>>();
+    let legend = symbols.iter().map(|symbol| format!("\"{symbol}\": \"x{symbol}\",")).collect::<String>();
     let plane = |(place, name): (u32, &str)| {
         let row = |row: usize| {
-            String::from_iter(
-                (0..1001).map(|column| symbols[(row * 1001 + column) / 36_usize.pow(place) % 36]),
-            )
+            (0..1001)
+                .map(|column| symbols[(row * 1001 + column) / 36_usize.pow(place) % 36])
+                .collect::<String>()
         };
-        format!("{name}: (legend: {{{legend}}}, rows: {:?}),", Vec::from_iter((0..1000).map(row)))
+        format!("{name}: (legend: {{{legend}}}, rows: {:?}),", (0..1000).map(row).collect::<Vec<_>>())
     };
-    let planes = String::from_iter((0..).zip(["terrain", "biome", "resource", "owner"]).map(plane));
+    let planes = (0..).zip(["terrain", "biome", "resource", "owner"]).map(plane).collect::<String>();
     let map = format!("(format: 1, width: 1001, height: 1000, layers: [(id: \"surface\", {planes})])");
-    refused_file("b.map.ron", map, &["1,000,000", "different hexes"]);
+    assert_file_refused("b.map.ron", map, &["1,000,000", "different hexes"]);
 }
 
 #[test]
 fn nesting_past_the_limit() {
     for (name, open) in [("b.map.ron", "("), ("b.json", "["), ("b.tmj", "{\"layers\":["), ("b.tmx", "<map>")]
     {
-        refused_file(name, open.repeat(100_000), &["64", "deep"]);
+        assert_file_refused(name, open.repeat(100_000), &["64", "deep"]);
     }
     for name in ["b.siege.ron", "b.recipe.ron", "b.mod.ron"] {
-        refused_file(name, "(a: Some([".repeat(100_000), &["64", "deep"]);
+        assert_file_refused(name, "(a: Some([".repeat(100_000), &["64", "deep"]);
     }
 }
 
@@ -80,17 +86,17 @@ fn a_file_past_the_limit_before_or_after_unpacking() {
     for (name, size) in [("b.map.ron", 1 << 30), ("b.siege.ron", 16 << 20), ("b.mod.ron", 16 << 20)] {
         std::fs::File::create(folder.path(name)).unwrap().set_len(size + 1).unwrap();
     }
-    refused(&folder, "info b.map.ron", &["1 GiB", "b.map.ron"]);
-    refused(&folder, "siege b.siege.ron", &["16 MiB", "b.siege.ron"]);
-    refused(&folder, "info a.map.ron --mod b.mod.ron", &["16 MiB", "b.mod.ron"]);
+    assert_refused(&folder, "info b.map.ron", &["1 GiB", "b.map.ron"]);
+    assert_refused(&folder, "siege b.siege.ron", &["16 MiB", "b.siege.ron"]);
+    assert_refused(&folder, "info a.map.ron --mod b.mod.ron", &["16 MiB", "b.mod.ron"]);
     folder.shell("ln -s /dev/zero endless.map.ron");
-    refused(&folder, "info endless.map.ron", &["16 MiB"]);
+    assert_refused(&folder, "info endless.map.ron", &["16 MiB"]);
 
     // Gzip's members follow one another, so a few megabytes stand for 3 GiB.
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     packer.write_all(&vec![b' '; 3 << 20]).unwrap();
     folder.write("b.map.ron.gz", packer.finish().unwrap().repeat(1024));
-    refused(&folder, "info b.map.ron.gz", &["1 GiB", "once unpacked"]);
+    assert_refused(&folder, "info b.map.ron.gz", &["1 GiB", "once unpacked"]);
     let said = folder.shell("ulimit -v 600000; $DOLINE info b.map.ron.gz 2>&1 || true");
     assert!(said.contains("1 GiB"), "{said}");
 }
@@ -103,12 +109,12 @@ fn other_programs_files_past_a_limit() {
         )
     };
     let layer = r#"<layer><data encoding="base64" compression="zlib"/></layer>"#;
-    refused_file("b.tmx", tmx(4096, layer.repeat(9)), &["8 tile layers"]);
-    refused_file("b.tmx", tmx(4097, layer.into()), &["4096"]);
-    refused_file("b.tmx", tmx(2, "<a/>".repeat(10_000_000)), &["10,000,000", "elements"]);
-    refused_file("b.sav", format!("[map]\na={}", "1,".repeat(5_000_001)), &["5,000,000", "values"]);
-    refused_file("b.map", "Gg, Gg, Gg\n".repeat(5000), &["4096", "height"]);
-    refused_file(
+    assert_file_refused("b.tmx", tmx(4096, layer.repeat(9)), &["8 tile layers"]);
+    assert_file_refused("b.tmx", tmx(4097, layer.into()), &["4096"]);
+    assert_file_refused("b.tmx", tmx(2, "<a/>".repeat(10_000_000)), &["10,000,000", "elements"]);
+    assert_file_refused("b.sav", format!("[map]\na={}", "1,".repeat(5_000_001)), &["5,000,000", "values"]);
+    assert_file_refused("b.map", "Gg, Gg, Gg\n".repeat(5000), &["4096", "height"]);
+    assert_file_refused(
         "b.map",
         format!("Gg, Gg, Gg\nGg, {} Gg, Gg\nGg, Gg, Gg", "a ".repeat(10_001)),
         &["10,000", "named places"],
@@ -118,17 +124,17 @@ fn other_programs_files_past_a_limit() {
 #[test]
 fn work_past_a_limit() {
     let plan = |fields: &str| format!("(format: 2, map: \"a.map.ron\", {fields})");
-    refused_file("b.siege.ron", plan("runs: 100000001, steps: []"), &["100,000,000"]);
-    refused_file(
+    assert_file_refused("b.siege.ron", plan("runs: 100000001, steps: []"), &["100,000,000"]);
+    assert_file_refused(
         "b.siege.ron",
         plan("steps: [Fire(at: (0, 0), weapon: \"cannon\", shots: 10001)]"),
         &["10,000"],
     );
     let barrage = "steps: [Barrage(at: (0, 0), weapon: \"cannon\", shots: 1, radius: 31)]";
-    refused_file("b.siege.ron", plan(barrage), &["30"]);
+    assert_file_refused("b.siege.ron", plan(barrage), &["30"]);
     let recipe =
         r#"(format: 2, fields: [Perlin(id: "a"), Fractal(id: "b", of: "a", octaves: 9)], layers: [])"#;
-    refused_file("b.recipe.ron", recipe.into(), &["8", "octaves"]);
+    assert_file_refused("b.recipe.ron", recipe.into(), &["8", "octaves"]);
 
     let folder = Folder::new().with("maps");
     for (line, word) in [
@@ -139,7 +145,7 @@ fn work_past_a_limit() {
         ("render ironhold.map.ron --width 16385 -o a.png", "16,384"),
         ("render ironhold.map.ron --sheet --width 4000000000 -o a.png", "16,384"),
     ] {
-        refused(&folder, line, &[word]);
+        assert_refused(&folder, line, &[word]);
     }
     let (_, note) = folder.outcome("siege lessons/trap.siege.ron --picture a.gif --width 99999", 0);
     assert!(note.contains("2048") && folder.read("a.gif")[6..8] == 2048_u16.to_le_bytes(), "{note}");

@@ -1,4 +1,4 @@
-//! What comes with an installed program.
+//! The commands that set up an installed program: `examples`, `completions` and `desktop`.
 
 use crate::support::{DOLINE, Folder, have_program, project};
 

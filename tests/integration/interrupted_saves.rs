@@ -1,4 +1,6 @@
-//! Kills, interrupts and closed pipes. `KILLS` asks for another number of kills.
+//! Saving and printing when the process is killed or interrupted, or its pipe is closed.
+//!
+//! The environment variable `KILLS` sets the number of kills.
 
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
@@ -24,7 +26,7 @@ fn with_large_map(side: u32) -> Folder {
     folder
 }
 
-/// Returns once its draft is there, unless it has ended first.
+/// Starts a save, and returns once its temporary file exists or the process has ended.
 fn saving(folder: &Folder, name: &str) -> Child {
     let mut command = Command::new(DOLINE);
     let mut child = command
@@ -42,15 +44,18 @@ fn saving(folder: &Folder, name: &str) -> Child {
 
 #[test]
 fn a_kill_at_any_moment_of_a_save_leaves_the_old_map_or_the_new() {
-    let (folder, kills) =
-        (with_large_map(1500), std::env::var("KILLS").map_or(200, |it| it.parse().unwrap()));
-    let (mut child, start) = (saving(&folder, "a.map.ron"), Instant::now());
+    let folder = with_large_map(1500);
+    let kills = std::env::var("KILLS").map_or(200, |count| count.parse().unwrap());
+    let mut child = saving(&folder, "a.map.ron");
+    let start = Instant::now();
     child.wait().unwrap();
-    let (length, new, mut interrupted) = (start.elapsed(), folder.read("a.map.ron"), 0);
+    let length = start.elapsed();
+    let new = folder.read("a.map.ron");
+    let mut interrupted = 0;
     for kill in 0..kills {
         folder.write("a.map.ron", OLD);
         let mut child = saving(&folder, "a.map.ron");
-        // Spread by the golden ratio, from the save's first moment to a little past its last.
+        // The golden ratio spreads the kills from the save's first moment to a little past its last.
         std::thread::sleep(length.mul_f64((f64::from(kill) * 0.618_034).fract() * 1.2));
         child.kill().unwrap();
         child.wait().unwrap();
@@ -69,9 +74,10 @@ fn ctrl_c_ends_quietly_and_leaves_no_half_written_file() {
     let child = saving(&folder, "a.csv");
     folder.shell(&format!("kill -INT {}", child.id()));
     let ended = child.wait_with_output().unwrap();
-    // A shell starts a job in the background with the signal ignored, and that is then heeded.
+    // A shell starts a background job with SIGINT ignored, and Doline then ignores it too.
     if ended.status.success() {
-        return eprintln!("skipped: the tests were started with Ctrl+C ignored");
+        eprintln!("skipped: the tests were started with Ctrl+C ignored");
+        return;
     }
     assert_eq!((ended.status.code(), ended.status.signal(), ended.stderr), (Some(130), None, Vec::new()));
     assert_eq!((folder.text("a.csv").as_str(), drafts(&folder).len()), ("old", 0));

@@ -6,12 +6,14 @@ use crate::support::{Folder, have_program, project};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let paths = std::fs::read_dir(project("docs")).unwrap().flatten().map(|file| file.path());
-    let paths =
-        paths.chain([project("README.md")]).filter(|path| path.extension().is_some_and(|it| it == "md"));
+    let paths = paths
+        .chain([project("README.md")])
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
-/// A page's blocks are one script, run where the project's maps are. Those for Cargo and for git have tests of their own.
+/// The shell blocks of a page run as one script, in a folder with the example maps. The blocks for Cargo and for git
+/// have tests of their own.
 #[test]
 fn every_command_in_the_manual_runs() {
     if !cfg!(unix) || !have_program("python3") {
@@ -20,10 +22,11 @@ fn every_command_in_the_manual_runs() {
     let mut count = 0;
     for (_, page) in pages() {
         let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-        let script =
-            String::from_iter(blocks.filter(|it| !it.starts_with("cargo ") && !it.starts_with("git ")));
+        let script = blocks
+            .filter(|block| !block.starts_with("cargo ") && !block.starts_with("git "))
+            .collect::<String>();
         count += script.matches("doline ").count();
-        // The same command, on as many seeds as show that it works.
+        // Fewer seeds are enough to show that a command works.
         let script = script.replace("1..500", "1..12").replace("1..24", "1..3");
         let folder = Folder::new();
         folder.shell(&format!(
@@ -35,7 +38,8 @@ fn every_command_in_the_manual_runs() {
 
 #[test]
 fn the_manual_names_every_command_and_flag() {
-    let (folder, manual) = (Folder::new(), String::from_iter(pages().into_iter().map(|(_, page)| page)));
+    let folder = Folder::new();
+    let manual = pages().into_iter().map(|(_, page)| page).collect::<String>();
     let help = folder.run("--help");
     let listed =
         help.split("Commands:\n").nth(1).unwrap().lines().map_while(|line| line.split_whitespace().next());
@@ -58,14 +62,13 @@ fn the_manual_names_every_command_and_flag() {
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let anchor = |title: &str| {
-        String::from_iter(
-            title
-                .trim_start_matches(['#', ' '])
-                .to_lowercase()
-                .chars()
-                .filter(|it| it.is_alphanumeric() || " -".contains(*it)),
-        )
-        .replace(' ', "-")
+        title
+            .trim_start_matches(['#', ' '])
+            .to_lowercase()
+            .chars()
+            .filter(|letter| letter.is_alphanumeric() || " -".contains(*letter))
+            .collect::<String>()
+            .replace(' ', "-")
     };
     for (path, page) in pages() {
         let links = page.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());

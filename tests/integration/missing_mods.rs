@@ -53,7 +53,7 @@ impl Mod {
                 let entries = (0..)
                     .zip(values)
                     .map(|(hex, value)| format!(r#""{hex}": "{}","#, value.unwrap_or("none")));
-                format!(r#"{name}: (legend: {{{}}}, rows: ["0123"]),"#, String::from_iter(entries))
+                format!(r#"{name}: (legend: {{{}}}, rows: ["0123"]),"#, entries.collect::<String>())
             });
         format!(
             r#"(format: 2, width: {HEXES}, height: 1, mods: ["../mods/a.mod.ron"],
@@ -97,7 +97,7 @@ fn any_edit() -> impl Strategy<Value = Edit> {
 impl Edit {
     fn apply(&self, the_mod: &Mod, mut planes: [Plane; 3], hex: usize) -> [Plane; 3] {
         let spelled_out =
-            the_mod.meaning(&planes)[self.plane].map(|value| Some(value).filter(|it| *it != "none"));
+            the_mod.meaning(&planes)[self.plane].map(|value| Some(value).filter(|id| *id != "none"));
         let mut values = if self.has_mod { spelled_out } else { planes[self.plane].unwrap_or_default() };
         values[hex] = Some(VALUES[self.plane][self.value.index(VALUES[self.plane].len())]);
         planes[self.plane] = Some(values);
@@ -159,14 +159,14 @@ proptest! {
         the_mod in any_mod(),
         planes in any_planes(),
         has_mod in any::<[bool; 3]>(),
-        ending in prop::sample::select(&["map.ron", "map.ron.gz", "json", "tmx"][..]),
+        extension in prop::sample::select(&["map.ron", "map.ron.gz", "json", "tmx"][..]),
     ) {
         let project = Project::new(&the_mod);
         project.save(&planes, "game/maps/a.map.ron", has_mod[0]);
         project.set_mod(has_mod[1]);
-        project.0.run(&format!("convert game/maps/a.map.ron b.{ending}"));
+        project.0.run(&format!("convert game/maps/a.map.ron b.{extension}"));
         project.set_mod(has_mod[2]);
-        project.0.run(&format!("convert b.{ending} game/c.map.ron"));
+        project.0.run(&format!("convert b.{extension} game/c.map.ron"));
         prop_assert_eq!(project.read("game/c.map.ron"), the_mod.meaning(&planes).map(|plane| plane.join(",")));
     }
 
@@ -181,7 +181,8 @@ proptest! {
         if !have_program("git") {
             return Ok(());
         }
-        let (project, name) = (Project::new(&the_mod), "game/maps/a.map.ron");
+        let project = Project::new(&the_mod);
+let name = "game/maps/a.map.ron";
         let driver = format!("\"$DOLINE\" merge %O %A %B -o %A{}", if has_path { " --path %P" } else { "" });
         project.0.shell(&format!(
             "git init -qb main; git config user.name a; git config user.email a@example.org

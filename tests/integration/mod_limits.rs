@@ -35,7 +35,7 @@ fn assert_refused(prologue: &str, content: &str, limit: &str) {
 /// Definitions `n0` to `n{levels}`. `level` makes each from its id and that of the next, and the last is `leaf`.
 fn chain(levels: usize, level: impl Fn(&str, &str) -> String, leaf: &str) -> String {
     let definitions: String =
-        (0..levels).map(|it| level(&format!("n{it}"), &format!("n{}", it + 1))).collect();
+        (0..levels).map(|number| level(&format!("n{number}"), &format!("n{}", number + 1))).collect();
     format!("<defs>{definitions}{}</defs>", leaf.replace("ID", &format!("n{levels}")))
 }
 
@@ -51,7 +51,8 @@ fn an_svg_that_is_too_much_work_to_draw_is_refused() {
         format!(r#"<filter id="f" {region}>{primitives}</filter><{SQUARE} filter="url(#f)" {attributes}/>"#)
     };
     let kernel = format!(r#"<feConvolveMatrix order="200" kernelMatrix="{}"/>"#, "1 ".repeat(40_000));
-    let scribble: String = (0..200_000).map(|it| format!("{} {} ", it * 37 % 128, it % 2 * 128)).collect();
+    let scribble: String =
+        (0..200_000).map(|number| format!("{} {} ", number * 37 % 128, number % 2 * 128)).collect();
     for content in [
         pattern(r#"patternUnits="userSpaceOnUse" width="200000" height="200000""#),
         pattern(r#"width="2000" height="2000""#),
@@ -164,7 +165,7 @@ fn an_image_inside_an_svg_is_never_decoded() {
 #[test]
 fn the_most_pictures_of_the_largest_size_load_and_are_drawn() {
     let units: String =
-        (1..128).map(|it| format!(r#"(id: "u{it}", look: (pictures: ["{it}.png"])),"#)).collect();
+        (1..128).map(|number| format!(r#"(id: "u{number}", look: (pictures: ["{number}.png"])),"#)).collect();
     let folder =
         with_mod(&format!(r#"terrains: [(id: "plains", look: (pictures: ["0.png"]))], units: [{units}]"#));
     let mut bytes = Vec::new();
@@ -186,7 +187,7 @@ fn every_list_of_a_mod_can_be_long() {
     const COUNT: usize = 50_000;
     let entries = |fields: &str| -> String {
         (0..COUNT)
-            .map(|it| format!("(id: \"entry_{it}\", {}),", fields.replace('#', &it.to_string())))
+            .map(|number| format!("(id: \"entry_{number}\", {}),", fields.replace('#', &number.to_string())))
             .collect()
     };
     let mut bodies = vec![
@@ -214,12 +215,13 @@ fn every_list_of_a_mod_can_be_long() {
 
 #[test]
 fn an_export_to_tiled_offers_only_so_many_tiles_that_the_map_does_not_use() {
-    let layers: Vec<_> = (1..64).map(|it| format!("id: \"cave_{it}\"")).collect();
+    let layers: Vec<_> = (1..64).map(|number| format!("id: \"cave_{number}\"")).collect();
     let kinds: String = layers
         .iter()
         .map(|id| format!(r#"({id}, depth: 5000, state: "solid_rock", terrain: "cavern"),"#))
         .collect();
-    let terrains: String = (0..5000).map(|it| format!(r#"(id: "ground_{it}", realm: Surface),"#)).collect();
+    let terrains: String =
+        (0..5000).map(|number| format!(r#"(id: "ground_{number}", realm: Surface),"#)).collect();
     let folder = with_mod(&format!("layers: [{kinds}], terrains: [{terrains}]"));
     let surface = r#"(id: "surface", terrain: (legend: {"g": "ground_4999"}, rows: ["g"]))"#;
     folder.write(

@@ -1,26 +1,24 @@
+//! Mods on the command line: the example mod, the order of mods, their pictures, and their warnings.
+
 use resvg::tiny_skia::Pixmap;
 
 use crate::support::Folder;
 
 const FROSTDEEP: &str = "--mod frostdeep/frostdeep.mod.ron --recipe frostdeep/frostdeep.recipe.ron";
 
-fn text(folder: &Folder, name: &str) -> String {
-    String::from_utf8(folder.read(name)).unwrap()
-}
-
 fn magenta_pixels(folder: &Folder) -> usize {
     folder.run("render format-2.map.ron --layer l1 --width 200 -o out.png");
     let picture = Pixmap::decode_png(&folder.read("out.png")).unwrap();
-    picture.pixels().iter().filter(|it| it.green() < 60 && it.red().min(it.blue()) > 150).count()
+    picture.pixels().iter().filter(|pixel| pixel.green() < 60 && pixel.red().min(pixel.blue()) > 150).count()
 }
 
 #[test]
 fn the_example_mod_adds_a_layer_a_biome_and_an_ore_and_its_map_finds_it_from_anywhere() {
     let folder = Folder::new().with("maps/mods");
     folder.run(&format!("generate {FROSTDEEP} --seeds 1..1 -o worlds"));
-    assert!(text(&folder, "worlds/1.map.ron").contains(r#"mods: ["../frostdeep/frostdeep.mod.ron"]"#));
+    assert!(folder.text("worlds/1.map.ron").contains(r#"mods: ["../frostdeep/frostdeep.mod.ron"]"#));
     folder.run("convert worlds/1.map.ron moved.json");
-    assert!(text(&folder, "moved.json").contains(r#""frostdeep/frostdeep.mod.ron""#));
+    assert!(folder.text("moved.json").contains(r#""frostdeep/frostdeep.mod.ron""#));
     let layer = &folder.json("info moved.json")["layers"][4];
     assert_eq!(layer["id"], "frostdeep");
     for (plane, id) in [("biome", "frost_fern"), ("resource", "starmetal"), ("extras", "rime_berry")] {
@@ -35,28 +33,28 @@ fn the_example_mod_adds_a_layer_a_biome_and_an_ore_and_its_map_finds_it_from_any
 fn the_frozen_map_and_mod_of_format_2_open_whole_and_the_mods_picture_is_drawn() {
     let folder = Folder::new().with("tests/frozen");
     folder.run("convert format-2.map.ron copy.map.ron");
-    assert_eq!(text(&folder, "copy.map.ron"), text(&folder, "format-2.map.ron"));
+    assert_eq!(folder.text("copy.map.ron"), folder.text("format-2.map.ron"));
     assert!(!folder.run("check format-2.map.ron --json").contains("unknown"));
     assert!(magenta_pixels(&folder) > 500);
 
     let mut picture = Pixmap::new(32, 32).unwrap();
     picture.fill(resvg::tiny_skia::Color::from_rgba8(255, 0, 255, 255));
     folder.write("small.PNG", picture.encode_png().unwrap());
-    folder.write("format-2.mod.ron", text(&folder, "format-2.mod.ron").replace("format-2.svg", "small.PNG"));
+    folder.write("format-2.mod.ron", folder.text("format-2.mod.ron").replace("format-2.svg", "small.PNG"));
     assert!(magenta_pixels(&folder) > 500);
 }
 
 #[test]
 fn a_map_outlives_its_mod_but_a_broken_mod_is_refused_at_its_line() {
     let folder = Folder::new().with("tests/frozen");
-    folder.write("format-2.mod.ron", text(&folder, "format-2.mod.ron").replace("\"warrior\"", "\"warior\""));
+    folder.write("format-2.mod.ron", folder.text("format-2.mod.ron").replace("\"warrior\"", "\"warior\""));
     let message = folder.refusal("info format-2.map.ron");
     assert!(message.contains("format-2.mod.ron, line 18") && message.contains("\"warrior\""), "{message}");
 
     std::fs::remove_file(folder.path("format-2.mod.ron")).unwrap();
     let (_, notes) = folder.outcome("convert format-2.map.ron copy.map.ron", 0);
     assert!(notes.contains("format-2.mod.ron"), "{notes}");
-    assert_eq!(text(&folder, "copy.map.ron"), text(&folder, "format-2.map.ron"));
+    assert_eq!(folder.text("copy.map.ron"), folder.text("format-2.map.ron"));
 }
 
 #[test]

@@ -170,7 +170,7 @@ fn a_junit_class_has_dots_only_between_folders() {
     folder.run("test ./lessons/v1.2.siege.ron ironhold.siege.ron --junit out.xml");
     let xml = folder.text("out.xml");
     let classes = xml.split("classname=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
-    assert_eq!(std::collections::BTreeSet::from_iter(classes), ["ironhold", "lessons.v1_2"].into());
+    assert_eq!(classes.collect::<std::collections::BTreeSet<_>>(), ["ironhold", "lessons.v1_2"].into());
 }
 
 #[test]

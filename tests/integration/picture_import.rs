@@ -13,7 +13,7 @@ fn a_picture_that_would_be_flat_is_stretched_over_its_own_range() {
         let (map, notes) = convert(line);
         let terrains = plane(&map, "surface", "terrain");
         assert!(
-            ["ocean", "grassland", "mountains"].iter().all(|id| terrains.iter().any(|it| it == id)),
+            ["ocean", "grassland", "mountains"].iter().all(|id| terrains.iter().any(|terrain| terrain == id)),
             "{line}"
         );
         assert!(notes.contains("stretched"), "{line}: {notes}");
@@ -26,7 +26,8 @@ fn a_picture_that_would_be_flat_is_stretched_over_its_own_range() {
     // Eight bits would not tell these apart, whether they are dark or bright.
     for base in [0, 40_000, 65_435] {
         save([0, 40, 70, 100].map(|height| base + height));
-        let (heights, caves) = (convert("a.png --as heights").0, convert("a.png --as caves").0);
+        let heights = convert("a.png --as heights").0;
+        let caves = convert("a.png --as caves").0;
         assert_eq!(plane(&heights, "surface", "terrain"), ["deep_ocean", "grassland", "hills", "glacier"]);
         assert_eq!(plane(&caves, "l1", "state"), ["solid_rock", "solid_rock", "raw_cavern", "raw_cavern"]);
     }

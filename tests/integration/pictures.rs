@@ -32,10 +32,10 @@ fn a_gif_has_a_frame_for_each_beat() {
     let frames = std::iter::from_fn(|| {
         film.read_next_frame()
             .unwrap()
-            .map(|frame| frame.buffer.iter().any(|it| Some(*it) != frame.transparent))
+            .map(|frame| frame.buffer.iter().any(|index| Some(*index) != frame.transparent))
     });
     let beats = events.as_array().unwrap().last().unwrap()["beat"].as_u64().unwrap();
-    assert_eq!(Vec::from_iter(frames), vec![true; beats as usize + 1]);
+    assert_eq!(frames.collect::<Vec<_>>(), vec![true; beats as usize + 1]);
 }
 
 #[test]
@@ -71,7 +71,9 @@ fn hebrew_and_arabic_labels_are_joined_and_run_from_right_to_left() {
         return;
     }
     let from_left = |letters: &str| labelled(&format!("\u{202d}{letters}\u{202c}"));
-    let (alef, bet, gimel) = ('\u{5d0}', '\u{5d1}', '\u{5d2}');
+    let alef = '\u{5d0}';
+    let bet = '\u{5d1}';
+    let gimel = '\u{5d2}';
     for (label, expected) in [
         (format!("{alef}{bet}{gimel}"), format!("{gimel}{bet}{alef}")),
         // Seen takes its initial form, lam and alef their ligature, and meem stands alone.

@@ -1,4 +1,4 @@
-//! The real window, under Xvfb.
+//! The real window, driven by xdotool under Xvfb.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -10,15 +10,17 @@ const ROCK: &str = r#"(format: 1, width: 20, height: 20, layers: [(id: "surface"
 const UNTIL_UNSAVED: &str = r"search --sync --name ^rock\*.*Doline$";
 const UNTIL_SAVED: &str = "search --sync --name ^rock[^*]*Doline$";
 
-/// Two that look for a free display at once may both take the same.
+/// Tests take turns, because two servers that look for a free display at once may both take the same one.
 static ONE_SERVER: std::sync::Mutex<()> = std::sync::Mutex::new(());
 
 /// A folder with `rock.map.ron` in it, if there is an X server to test on.
 fn prepare() -> Option<Folder> {
     let is_installed =
-        |program| Command::new("which").arg(program).output().is_ok_and(|it| it.status.success());
-    let folder = available("Xvfb and xdotool", ["xvfb-run", "xdotool"].into_iter().all(is_installed))
-        .then(Folder::new)?;
+        |program| Command::new("which").arg(program).output().is_ok_and(|output| output.status.success());
+    if !available("Xvfb and xdotool", ["xvfb-run", "xdotool"].into_iter().all(is_installed)) {
+        return None;
+    }
+    let folder = Folder::new();
     folder.write("rock.map.ron", ROCK);
     Some(folder)
 }

@@ -1,4 +1,4 @@
-//! The files that commit 13be72d wrote, with the results that it gave for them.
+//! The files that the first release wrote, at commit 13be72d, must still give the results that it gave.
 
 use serde_json::{Value, json};
 
@@ -24,8 +24,9 @@ fn its_plan_replays_roll_for_roll() {
     let expected = read_json(&folder.path("13be72d.results.json"));
     let run = folder.json("siege 13be72d.siege.ron -o after.map.ron");
     let events = run["events"].as_array().unwrap().iter().filter(|event| event.get("roll").is_some());
-    let rolls =
-        Value::from_iter(events.map(|it| json!({"at": it["at"], "kind": it["kind"], "roll": it["roll"]})));
+    let rolls = events
+        .map(|event| json!({"at": event["at"], "kind": event["kind"], "roll": event["roll"]}))
+        .collect::<Value>();
     assert_eq!((&rolls, &run["fallen"]), (&expected["rolls"], &expected["fallen"]));
     assert!(folder.read("after.map.ron") == folder.read("13be72d-after.map.ron"));
     assert_eq!(folder.json("siege 13be72d.siege.ron --runs 500")["fallen"]["mean"], expected["mean_fallen"]);

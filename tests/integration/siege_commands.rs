@@ -1,4 +1,4 @@
-//! The siege lab's commands.
+//! The commands `doline siege`, `test`, `risk`, `route` and `advise`, on the example maps.
 
 use serde_json::json;
 
@@ -52,7 +52,9 @@ fn users_text_stays_text_in_reports_logs_and_junit() {
     let folder = lessons();
     let hostile =
         |name| folder.text(name).replace("\"smith\"", "\"=<b>&\"").replace("\"Offence\"", "\"<script>\"");
-    ["offence.map.ron", "offence.siege.ron"].into_iter().for_each(|name| folder.write(name, hostile(name)));
+    for name in ["offence.map.ron", "offence.siege.ron"] {
+        folder.write(name, hostile(name));
+    }
     folder.run("siege offence.siege.ron --report report.html --log log.csv");
     folder.run("test offence.siege.ron --junit out.xml");
     let report = folder.text("report.html");
@@ -63,7 +65,7 @@ fn users_text_stays_text_in_reports_logs_and_junit() {
         roxmltree::Document::parse(&junit)
             .unwrap()
             .descendants()
-            .any(|it| it.attribute("name") == Some("=<b>& dies"))
+            .any(|node| node.attribute("name") == Some("=<b>& dies"))
     );
     assert!(!folder.text("log.csv").contains(",="));
 }

@@ -65,8 +65,8 @@ impl Replay {
 
     fn map_file(&self) -> String {
         let layer = |floor: usize| {
-            let row = |row| String::from_iter((0..WIDTH).map(|column| self.columns[&[column, row]][floor]));
-            let state = json!({"legend": {"#": "solid_rock", ".": "raw_cavern"}, "rows": Vec::from_iter((0..HEIGHT).map(row))});
+            let row = |row| (0..WIDTH).map(|column| self.columns[&[column, row]][floor]).collect::<String>();
+            let state = json!({"legend": {"#": "solid_rock", ".": "raw_cavern"}, "rows": (0..HEIGHT).map(row).collect::<Vec<_>>()});
             json!({"id": format!("l{}", floor + 1), "state": state})
         };
         let layers = json!([{"id": "surface"}, layer(0), layer(1)]);
@@ -122,7 +122,7 @@ impl Replay {
         }
     }
 
-    /// Gives the floors that were undermined just before.
+    /// Collapses a column. Returns it with the floors that were undermined just before.
     fn fall(&mut self, at: Hex) -> (Hex, [bool; 2]) {
         let undermined = self.undermined(at);
         self.columns.insert(at, self.columns[&at].map(|floor| if floor == '#' { '#' } else { 'v' }));

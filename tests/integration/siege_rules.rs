@@ -50,7 +50,7 @@ fn a_march_and_a_route_name_the_tech_that_a_shaft_takes() {
 #[test]
 fn a_sappers_tunnel_over_a_hold_is_logged_as_a_change_of_keeper() {
     let changes = events_of_kind(&cases().json("siege keeper_by_sapper.siege.ron"), "keeper");
-    let places = Vec::from_iter(changes.iter().map(|event| (event["step"].clone(), event["at"].clone())));
+    let places = changes.iter().map(|event| (event["step"].clone(), event["at"].clone())).collect::<Vec<_>>();
     assert_eq!(places, [(json!(4), json!([1, 0])), (json!(5), json!([2, 0]))]);
     // 40% × 0.7 ÷ 1.2 on one floor, and then 40% × 1.25 on two.
     let cost = "loses Stone Shoring, Pillar Engineering, Blast Dampening; the chance of a hit goes from 23.3% to 50%";
@@ -72,7 +72,8 @@ fn a_gun_goes_round_the_sinkhole_that_took_deepdelves_road() {
         ])"#,
     );
     let run = folder.json("siege a.siege.ron");
-    let holes = Vec::from_iter(events_of_kind(&run, "breach").into_iter().map(|event| event["at"].clone()));
+    let holes =
+        events_of_kind(&run, "breach").into_iter().map(|event| event["at"].clone()).collect::<Vec<_>>();
     let march = events_of_kind(&run, "done").remove(0);
     assert!(march["route"].as_array().unwrap().iter().all(|hex| !holes.contains(&hex["at"])), "{march}");
     let before = folder.json("route deepdelve.map.ron --unit second_gun --to 17,16");
@@ -114,6 +115,6 @@ fn plans_that_only_timed_play_could_answer_keep_their_results() {
             folder.text(&format!("{name}.released.txt")).replace("there is no route that it may use", cause);
         let log = folder.run(&format!("siege {name}.siege.ron"));
         let log = log.replace("Sunk:\n  c of Dwarves, at (29, 0) on Surface\n", "");
-        assert_eq!(Vec::from_iter(log.lines()), Vec::from_iter(released.lines()), "{name}");
+        assert_eq!(log.lines().collect::<Vec<_>>(), released.lines().collect::<Vec<_>>(), "{name}");
     }
 }

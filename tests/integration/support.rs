@@ -1,3 +1,6 @@
+//! The helpers that all integration tests share: a scratch folder in which to run `doline`, and checks for the other
+//! programs that some tests need.
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -5,6 +8,7 @@ use serde_json::Value;
 
 pub const DOLINE: &str = env!("CARGO_BIN_EXE_doline");
 
+/// The full path of a file or a folder of the repository.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
@@ -13,7 +17,7 @@ pub fn read_json(path: &Path) -> Value {
     serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
 }
 
-/// Whether a test may go on. What is absent skips it, except in CI.
+/// Returns `present`. A test that lacks something is skipped with a message, except in CI, where it fails.
 pub fn available(what: &str, present: bool) -> bool {
     if !present {
         assert!(std::env::var_os("CI").is_none(), "CI needs {what}");
@@ -29,19 +33,24 @@ pub fn have_program(name: &str) -> bool {
     available(name, folders.iter().any(|folder| folder.join(name).is_file()))
 }
 
-/// Other projects' files, which lie beside this one if anywhere.
+/// A path among the files of other projects, which are kept outside the repository. It is `None` if they are absent.
 pub fn shared(path: &str) -> Option<PathBuf> {
-    let path = Some(project("../shared/cases").join(path)).filter(|path| path.exists());
-    path.is_none().then(|| eprintln!("skipped: this test needs ../shared/cases"));
-    path
+    let path = project("../shared/cases").join(path);
+    if !path.exists() {
+        eprintln!("skipped: this test needs ../shared/cases");
+        return None;
+    }
+    Some(path)
 }
 
 fn copy_folder(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
     for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
-        match entry.path().is_dir() {
-            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
-            false => _ = std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap(),
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &target);
+        } else {
+            std::fs::copy(entry.path(), target).unwrap();
         }
     }
 }
@@ -70,7 +79,7 @@ impl Folder {
         String::from_utf8(self.read(name)).unwrap()
     }
 
-    /// The output of a shell's line that must succeed. It can call `$DOLINE`.
+    /// Runs a script in bash, asserts that it succeeds, and returns its output. The script can call `$DOLINE`.
     pub fn shell(&self, line: &str) -> String {
         let mut command = Command::new("bash");
         command
@@ -84,15 +93,12 @@ impl Folder {
             .unwrap();
         let [out, errors] =
             [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
-        assert!(
-            output.status.success(),
-            "{line}: {errors}{}",
-            String::from_iter(out.chars().rev().take(900).collect::<Vec<_>>().into_iter().rev())
-        );
+        let end_of_output = &out[out.floor_char_boundary(out.len().saturating_sub(900))..];
+        assert!(output.status.success(), "{line}: {errors}{end_of_output}");
         out
     }
 
-    /// Copies in all that a project folder holds.
+    /// Copies the contents of one of the repository's folders into this one.
     pub fn with(self, folder: &str) -> Self {
         copy_folder(&project(folder), self.0.path());
         self
@@ -108,8 +114,8 @@ impl Folder {
             .env_remove("WAYLAND_DISPLAY")
             .output()
             .unwrap();
-        let (out, errors) =
-            (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+        let out = String::from_utf8(output.stdout).unwrap();
+        let errors = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(code), "doline {line}: {errors}");
         (out, errors)
     }

@@ -2,7 +2,7 @@
 
 use crate::support::{Folder, project};
 
-/// A sample, and the command that reads it as `FILE`.
+/// Each sample file, with a command that reads it as `FILE`.
 const SAMPLES: [(&str, &str); 11] = [
     ("tests/frozen/format-1.map.ron", "info FILE --json"),
     ("tests/frozen/format-1.tmx", "info FILE --json"),
@@ -23,10 +23,16 @@ fn prepare() -> Folder {
     folder
 }
 
-/// Its text, and its name's endings.
+/// The text of a sample, and its extension, such as `map.ron`.
 fn sample(folder: &Folder, path: &'static str) -> (String, &'static str) {
     let text = std::fs::read_to_string(project(path)).unwrap_or_else(|_| folder.text(path));
-    (text, path.split_once('.').unwrap().1.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.'))
+    (
+        text,
+        path.split_once('.')
+            .unwrap()
+            .1
+            .trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.'),
+    )
 }
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -37,16 +43,17 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 fn however_a_file_was_saved_it_reads_the_same() {
     let folder = prepare();
     for (path, line) in SAMPLES {
-        let (text, ending) = sample(&folder, path);
+        let (text, extension) = sample(&folder, path);
         let read = |name: &str, bytes: &[u8]| {
             folder.write(name, bytes);
             let said = folder.shell(&format!("$DOLINE {}", line.replace("FILE", &format!("'{name}'"))));
             // Some formats name the map after its file.
             said.replace("Höhle à 2", "a")
         };
-        let (name, marked) = (format!("a.{ending}"), format!("\u{feff}{}", text.replace('\n', "\r\n")));
+        let name = format!("a.{extension}");
+        let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let clean = read(&name, text.as_bytes());
-        let commented = match ending {
+        let commented = match extension {
             "tmx" => format!("{text}<!-- (a \"note -->\n"),
             "sav" => format!("; (a \"note\n{text}"),
             "map" => format!("# (a \"note\n{text}"),
@@ -63,7 +70,11 @@ fn however_a_file_was_saved_it_reads_the_same() {
         ] {
             assert_eq!(read(&name, &bytes), clean, "{path} with {way}");
         }
-        assert_eq!(read(&format!("Höhle à 2.{}", ending.to_uppercase()), text.as_bytes()), clean, "{path}");
+        assert_eq!(
+            read(&format!("Höhle à 2.{}", extension.to_uppercase()), text.as_bytes()),
+            clean,
+            "{path}"
+        );
     }
 }
 
@@ -71,8 +82,8 @@ fn however_a_file_was_saved_it_reads_the_same() {
 fn text_in_another_encoding_is_refused_with_its_place_and_cause() {
     let folder = prepare();
     for (path, line) in SAMPLES {
-        let (text, ending) = sample(&folder, path);
-        let name = format!("a.{ending}");
+        let (text, extension) = sample(&folder, path);
+        let name = format!("a.{extension}");
         for (bytes, cause) in [
             (
                 utf16(&text, u16::to_le_bytes),
@@ -111,14 +122,15 @@ fn ids_are_read_in_any_letter_case() {
 fn a_git_conflict_gets_its_line_in_every_format() {
     let folder = prepare();
     for (path, line) in SAMPLES {
-        let (text, ending) = sample(&folder, path);
+        let (text, extension) = sample(&folder, path);
         for place in [0, text.lines().count() / 2] {
-            let mut lines = Vec::from_iter(text.lines());
+            let mut lines = text.lines().collect::<Vec<_>>();
             lines.splice(place..=place, ["<<<<<<< HEAD", lines[place], "=======", ">>>>>>> theirs"]);
-            folder.write(&format!("a.{ending}"), lines.join("\r\n"));
-            let said = folder.refusal(&line.replace("FILE", &format!("a.{ending}")));
+            folder.write(&format!("a.{extension}"), lines.join("\r\n"));
+            let said = folder.refusal(&line.replace("FILE", &format!("a.{extension}")));
             assert!(
-                said.contains(&format!("a.{ending}, line {}, ", place + 1)) && said.contains("git conflict"),
+                said.contains(&format!("a.{extension}, line {}, ", place + 1))
+                    && said.contains("git conflict"),
                 "{said}"
             );
         }

@@ -188,7 +188,7 @@ fn a_label_lies_on_the_tile_that_tiled_draws_under_it() {
         ("x", "even", [36, 31, 20]),
     ] {
         let cells =
-            Vec::from_iter((0..1600).map(|cell| if cell == 37 * 40 + 35 { "1" } else { "0" })).join(",");
+            (0..1600).map(|cell| if cell == 37 * 40 + 35 { "1" } else { "0" }).collect::<Vec<_>>().join(",");
         image::RgbaImage::from_pixel(width, height, [255; 4].into()).save(folder.path("white.png")).unwrap();
         let size = format!(r#"tilewidth="{width}" tileheight="{height}""#);
         let map = format!(
@@ -238,7 +238,7 @@ fn tile_objects_are_placed_by_their_tilesets_alignment() {
 fn a_polygon_becomes_a_region_of_the_hexes_whose_centres_it_holds() {
     let folder = cases();
     // It reaches to x = 230 and y = 190. Rows are 24 pixels apart from y = 16, and columns 32 from x = 16 or 32.
-    let expected = Value::from_iter((0..8).flat_map(|row| (0..7).map(move |column| json!([column, row]))));
+    let expected = (0..8).flat_map(|row| (0..7).map(move |column| json!([column, row]))).collect::<Value>();
     for name in forms(&folder, "polygon") {
         let region = &as_json(&folder, &name)["regions"][0];
         assert_eq!((&region["id"], &region["hexes"]), (&json!("lake"), &expected), "{name}");
@@ -258,8 +258,9 @@ fn lines_rectangles_and_ellipses_become_regions_but_a_box_around_one_hex_is_a_la
     for name in forms(&folder, "new") {
         assert_labels_in_place(&folder, &name, 1);
         let map = as_json(&folder, &name);
-        let hexes =
-            |id: &str| &map["regions"].as_array().unwrap().iter().find(|it| it["id"] == id).unwrap()["hexes"];
+        let hexes = |id: &str| {
+            &map["regions"].as_array().unwrap().iter().find(|region| region["id"] == id).unwrap()["hexes"]
+        };
         assert_eq!(*hexes("road"), json!([[0, 2], [1, 2], [2, 2], [2, 3]]), "{name}");
         assert_eq!(*hexes("wall"), json!([[0, 0], [1, 0], [2, 0]]), "{name}");
         assert_eq!(*hexes("turned"), json!([[0, 0], [0, 2]]), "{name}");

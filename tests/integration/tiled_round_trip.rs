@@ -1,4 +1,4 @@
-//! Tiled's maps, judged by the real Tiled.
+//! Exporting to Tiled and importing again, judged by the real Tiled where it is installed.
 
 use serde_json::{Value, json};
 
@@ -22,7 +22,8 @@ fn a_map_that_tiled_has_opened_and_saved_comes_back_whole() {
         folder
             .run(&format!("generate --recipe df_caverns --size 24x20 --wrap x --layout {layout} -o a.json"));
         let mut map = read_json(&folder.path("a.json"));
-        (map["name"], map["properties"]) = (json!(AWKWARD), json!({AWKWARD: AWKWARD}));
+        map["name"] = json!(AWKWARD);
+        map["properties"] = json!({AWKWARD: AWKWARD});
         map["labels"] = json!([{"text": AWKWARD, "layer": "l2", "at": [23, 19]}]);
         map["cities"] = json!([{"id": "a", "name": AWKWARD, "at": [0, 0], "properties": {"b": AWKWARD}}]);
         folder.write("a.json", map.to_string());
@@ -49,8 +50,9 @@ fn tiles_painted_and_objects_moved_in_tiled_come_back() {
         json!(tiles.iter().find(|tile| tile["type"] == kind).unwrap()["id"].as_u64().unwrap() + 1)
     };
     let l1 = &mut map["layers"][2]["layers"];
-    (l1[0]["data"][0], l1[1]["data"][1], l1[1]["data"][2]) =
-        (gid("lava_tube"), gid("cave_moss"), gid("mine_shaft"));
+    l1[0]["data"][0] = gid("lava_tube");
+    l1[1]["data"][1] = gid("cave_moss");
+    l1[1]["data"][2] = gid("mine_shaft");
     let objects = l1.as_array_mut().unwrap().last_mut().unwrap()["objects"].as_array_mut().unwrap();
     let sentry = objects.iter_mut().find(|object| object.to_string().contains("sentry")).unwrap();
     sentry["x"] = json!(sentry["x"].as_f64().unwrap() - 50.0);
@@ -84,7 +86,7 @@ fn tiled_draws_each_hex_where_doline_has_it() {
         let astray =
             ours.pixels().zip(theirs.pixels()).filter(|(one, other)| is_sand(one) != is_sand(other)).count();
         assert!(
-            astray < 130 && theirs.pixels().filter(|it| is_sand(it)).count() > 300,
+            astray < 130 && theirs.pixels().filter(|pixel| is_sand(pixel)).count() > 300,
             "{layout}: {astray} of 1600 pixels differ"
         );
     }
@@ -111,7 +113,7 @@ fn tiles_by_hex(folder: &Folder) -> (Value, Vec<(i64, i64, String)>) {
     let meanings: Vec<_> =
         extras.iter().flat_map(|extra| TERRAINS.map(|terrain| format!("{terrain}{extra}"))).collect();
     let lines =
-        String::from_iter(keys.iter().zip(&meanings).map(|(key, meaning)| format!("{key:?}: {meaning:?},")));
+        keys.iter().zip(&meanings).map(|(key, meaning)| format!("{key:?}: {meaning:?},")).collect::<String>();
     folder.write("exact.ron", format!("(format: 1, tiles: {{{lines}}})"));
     folder.shell("$DOLINE convert \"$(cat path)\" --mapping exact.ron a.json");
     let map = read_json(&folder.path("a.json"));
@@ -123,15 +125,17 @@ fn tiles_by_hex(folder: &Folder) -> (Value, Vec<(i64, i64, String)>) {
     let places = (0..map["height"].as_i64().unwrap())
         .flat_map(|y| (0..map["width"].as_i64().unwrap()).map(move |x| (x, y)));
     let hexes = places.filter(|(x, y)| value("terrain", *x, *y) != Some("inaccessible")).map(|(x, y)| {
-        let meaning =
-            Vec::from_iter(["terrain", "extras"].into_iter().filter_map(|plane| value(plane, x, y)))
-                .join(" ");
+        let meaning = ["terrain", "extras"]
+            .into_iter()
+            .filter_map(|plane| value(plane, x, y))
+            .collect::<Vec<_>>()
+            .join(" ");
         (
             x,
             y,
             keys.iter()
                 .zip(&meanings)
-                .find(|(_, it)| **it == meaning)
+                .find(|(_, known)| **known == meaning)
                 .map_or(String::new(), |(key, _)| key.to_string()),
         )
     });
@@ -140,9 +144,10 @@ fn tiles_by_hex(folder: &Folder) -> (Value, Vec<(i64, i64, String)>) {
 }
 
 #[test]
-fn every_strangers_map_has_its_cells_where_tileds_census_has_them() {
+fn every_third_party_map_has_its_cells_where_tileds_census_has_them() {
     let Some(cases) = shared("tiled") else { return };
-    let (folder, mut hashed) = (Folder::new(), 0);
+    let folder = Folder::new();
+    let mut hashed = 0;
     for name in std::fs::read_to_string(cases.join("MAPS.txt")).unwrap().lines() {
         let census = read_json(&cases.join(format!(
             "census/{}__{}.json",
@@ -166,12 +171,12 @@ fn every_strangers_map_has_its_cells_where_tileds_census_has_them() {
         let bounds = [ends(0).min(), ends(1).min(), ends(2).max(), ends(3).max()].map(Option::unwrap);
         let [left, top] = if census["infinite"] == 1 { [bounds[0], bounds[1]] } else { [0, 0] };
         let [columns, rows] = [
-            Vec::from_iter(hexes.iter().map(|it| it.0 + left)),
-            Vec::from_iter(hexes.iter().map(|it| it.1 + top)),
+            hexes.iter().map(|(x, ..)| x + left).collect::<Vec<_>>(),
+            hexes.iter().map(|(_, y, _)| y + top).collect::<Vec<_>>(),
         ];
         assert_eq!(
             [columns.iter().min(), rows.iter().min(), columns.iter().max(), rows.iter().max()]
-                .map(|it| *it.unwrap()),
+                .map(|bound| *bound.unwrap()),
             bounds,
             "{name}"
         );
@@ -189,9 +194,10 @@ fn every_strangers_map_has_its_cells_where_tileds_census_has_them() {
             };
             folder.write(
                 "cells",
-                String::from_iter(
-                    hexes.iter().map(|(x, y, key)| format!("{},{},{}\n", y + top, x + left, gid(key))),
-                ),
+                hexes
+                    .iter()
+                    .map(|(x, y, key)| format!("{},{},{}\n", y + top, x + left, gid(key)))
+                    .collect::<String>(),
             );
             // The hash takes in how a tile is flipped, and a hex does not.
             if layer["flags"] == json!({}) {
@@ -222,7 +228,7 @@ fn with_changed_warrior(change: impl Fn(&mut Value, &dyn Fn(&str) -> Value)) -> 
     };
     let objects = tiled["layers"][0]["layers"].as_array_mut().unwrap().last_mut().unwrap();
     let warrior =
-        objects["objects"].as_array_mut().unwrap().iter_mut().find(|it| it["gid"] == gid("warrior"));
+        objects["objects"].as_array_mut().unwrap().iter_mut().find(|object| object["gid"] == gid("warrior"));
     change(warrior.unwrap(), &gid);
     folder.write("a.tmj", tiled.to_string());
     let (_, notes) = folder.outcome("convert a.tmj b.json", 0);
@@ -234,7 +240,7 @@ fn first_unit(map: &Value) -> [&str; 3] {
 }
 
 fn property<'a>(object: &'a mut Value, name: &str) -> &'a mut Value {
-    object["properties"].as_array_mut().unwrap().iter_mut().find(|it| it["name"] == name).unwrap()
+    object["properties"].as_array_mut().unwrap().iter_mut().find(|property| property["name"] == name).unwrap()
 }
 
 #[test]
@@ -252,7 +258,7 @@ fn an_edited_property_counts_before_a_tile_that_was_not_replaced() {
     assert_eq!((first_unit(&map), notes.as_str()), (["a", "cannon", "red"], ""));
     // An export of the first release does not record its tiles, so there the properties always count.
     let (map, notes) = with_changed_warrior(|warrior, gid| {
-        warrior["properties"].as_array_mut().unwrap().retain(|it| it["name"] != "doline:tile");
+        warrior["properties"].as_array_mut().unwrap().retain(|property| property["name"] != "doline:tile");
         warrior["gid"] = gid("cannon");
     });
     assert_eq!(first_unit(&map), ["a", "warrior", "red"]);
@@ -281,7 +287,7 @@ fn pytiled_parser_reads_an_export() {
         let rows = census["tile_layers"]["l1 ground"].as_array().unwrap();
         let states =
             rows.iter().flat_map(|row| row.as_array().unwrap()).map(|tile| tile["state"].as_str().unwrap());
-        assert_eq!(Vec::from_iter(states), plane(&open(&folder, "a.json"), "l1", "state"), "{name}");
+        assert_eq!(states.collect::<Vec<_>>(), plane(&open(&folder, "a.json"), "l1", "state"), "{name}");
         let units = census["objects"].as_array().unwrap().iter().filter(|object| object["type"] == "unit");
         assert_eq!(units.count(), map["units"].as_array().unwrap().len(), "{name}");
     }
@@ -289,7 +295,11 @@ fn pytiled_parser_reads_an_export() {
 
 /// The name of every property in a Tiled map's JSON.
 fn property_names(json: &Value) -> Vec<&str> {
-    let own = json["properties"].as_array().into_iter().flatten().map(|it| it["name"].as_str().unwrap());
+    let own = json["properties"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|property| property["name"].as_str().unwrap());
     let lists = ["tilesets", "tiles", "layers", "objects"].into_iter().filter_map(|key| json[key].as_array());
     own.chain(lists.flatten().flat_map(property_names)).collect()
 }
@@ -324,7 +334,7 @@ fn properties_that_look_like_ours_survive_in_either_spelling() {
         "doline:doline_id",
         "doline_",
     ];
-    let properties = Value::from_iter(names.map(|name| (name, format!("my {name}"))));
+    let properties = names.map(|name| (name, format!("my {name}"))).into_iter().collect::<Value>();
     let map = json!({
         "format": 1, "width": 2, "height": 2, "properties": properties,
         "layers": [{"id": "surface", "properties": properties}],

@@ -11,19 +11,21 @@ fn every_map_opens_with_its_size_starts_and_caves_and_a_cave_can_be_besieged() {
     }
     let mut caves = Vec::new();
     for path in std::fs::read_dir(maps).unwrap().map(|entry| entry.unwrap().path()) {
-        let (text, map) = (std::fs::read_to_string(&path).unwrap(), doline::Map::open(&path).unwrap());
+        let text = std::fs::read_to_string(&path).unwrap();
+        let map = doline::Map::open(&path).unwrap();
         let rows: Vec<Vec<_>> = text
             .lines()
             .filter(|line| line.contains(','))
             .map(|line| line.split(',').map(str::trim).collect())
             .collect();
         assert_eq!(map.size(), (rows[0].len() as u32 - 2, rows.len() as u32 - 2), "{path:?}");
-        let (mut starts, mut hollows) = (0, 0);
+        let mut starts = 0;
+        let mut hollows = 0;
         for (column, row) in
             (0..map.size().1).flat_map(|row| (0..map.size().0).map(move |column| (column, row)))
         {
-            let (cell, below) =
-                (rows[row as usize + 1][column as usize + 1], map.hex("l1", (column, row)).unwrap());
+            let cell = rows[row as usize + 1][column as usize + 1];
+            let below = map.hex("l1", (column, row)).unwrap();
             starts += cell.split(' ').filter(|word| word.parse::<u8>().is_ok()).count();
             hollows += u32::from(below.is_hollow());
             let expected = [
@@ -48,7 +50,8 @@ fn every_map_opens_with_its_size_starts_and_caves_and_a_cave_can_be_besieged() {
         caves.push((hollows, path));
     }
     assert!(caves.len() > 100);
-    let (folder, (_, cave)) = (Folder::new(), caves.into_iter().max().unwrap());
+    let folder = Folder::new();
+    let (_, cave) = caves.into_iter().max().unwrap();
     std::fs::copy(cave, folder.path("cave.map")).unwrap();
     let at = &folder.json("risk cave.map --top 1")["hexes"][0]["at"];
     folder.write(
@@ -105,7 +108,8 @@ fn every_code_becomes_what_wesnoths_own_list_says_that_it_is() {
     if !available("Wesnoth's terrain.cfg (tests/tools/get-wesnoth)", list.is_file()) {
         return;
     }
-    let (folder, list) = (Folder::new(), std::fs::read_to_string(list).unwrap());
+    let folder = Folder::new();
+    let list = std::fs::read_to_string(list).unwrap();
     let terrains: Vec<_> = list.split("\n[terrain_type]").skip(1).collect();
     assert!(terrains.len() > 250);
     for terrain in terrains {
@@ -118,7 +122,7 @@ fn every_code_becomes_what_wesnoths_own_list_says_that_it_is() {
         let assert_has = |code: &str, neighbour: &str, layer: &str, any_of: &[&str]| {
             let ids = ids(&import_hex(&folder, code, neighbour), layer);
             assert!(
-                any_of.iter().any(|id| ids.iter().any(|it| it == id)),
+                any_of.iter().any(|id| ids.iter().any(|found| found == id)),
                 "{code} became {ids:?}, not {any_of:?}"
             );
         };
@@ -181,7 +185,7 @@ fn every_code_becomes_what_wesnoths_own_list_says_that_it_is() {
 #[test]
 fn unknown_codes_make_one_note() {
     let folder = Folder::new();
-    let row = Vec::from_iter((0..50).map(|number| format!("Gz{number}^Z{number}"))).join(", ") + "\n";
+    let row = (0..50).map(|number| format!("Gz{number}^Z{number}")).collect::<Vec<_>>().join(", ") + "\n";
     folder.write("a.map", row.repeat(3));
     let notes = notes_with(&open(&folder, "a.map"), "unknown");
     assert!(notes.len() == 1 && notes[0].len() < 800, "{notes:?}");
