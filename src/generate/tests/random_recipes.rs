@@ -27,10 +27,10 @@ fn change_parameters(parameters: Vec<Parameter<'_>>, choices: &[Choices], contex
         let id = |kind: IdKind, number: usize| id_choices[number].get(&kind.choices(context)).clone();
         match parameter.value {
             Value::Number(value, range) => {
-                *value = *choice.get(&[*value, *value, *range.start(), *range.end()])
+                *value = *choice.get(&[*value, *value, *range.start(), *range.end()]);
             }
             Value::Whole(value, range) => {
-                *value = *choice.get(&[*value, *value, *range.start(), *range.end()])
+                *value = *choice.get(&[*value, *value, *range.start(), *range.end()]);
             }
             Value::Flag(flag) => *flag = choice.index(2) == 1,
             Value::Name(_) => {}
