@@ -16,7 +16,10 @@ fn alternatives<'a>(thing: &str, names: impl Iterator<Item = &'a String>) -> Str
 }
 
 fn with_article(name: &str) -> String {
-    let starts_with_vowel = name.starts_with(|letter: char| "aeiou".contains(letter.to_ascii_lowercase()));
+    let lower_case = name.to_lowercase();
+    // Words such as "unit" start with a vowel letter, but not with a vowel sound.
+    let starts_with_vowel =
+        lower_case.starts_with(['a', 'e', 'i', 'o', 'u']) && !lower_case.starts_with("uni");
     format!("{} {name}", if starts_with_vowel { "an" } else { "a" })
 }
 
