@@ -13,7 +13,7 @@ use super::keyboard;
 use super::panels::{self, LayerList, Minimap, Palette};
 use super::recipe;
 use super::render::ArtCache;
-use super::render::{Canvas, Graphics};
+use super::render::{Canvas, SharedGpuState};
 use super::theme::{self, Colours};
 use super::views::Panes;
 use crate::editor::{Command, Dialog, Editor, LoadedMap, Wake, WindowSizes, Workspace};
@@ -55,7 +55,7 @@ impl App {
         file.into_iter().for_each(|file| editor.receive(file));
         Self {
             art: ArtCache::new(
-                creation.wgpu_render_state.as_ref().map(Graphics::new),
+                creation.wgpu_render_state.as_ref().map(SharedGpuState::new),
                 editor.tab().document.map(),
             ),
             editor,
@@ -265,7 +265,7 @@ impl eframe::App for App {
         // A dialog may have changed the map after the panes were drawn.
         self.editor.refresh();
         super::widgets::show_focus(&context);
-        self.art.draw_aside(&context);
+        self.art.draw_tiles_in_background(&context);
         self.end_frame(&context);
     }
 

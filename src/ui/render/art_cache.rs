@@ -1,11 +1,14 @@
-//! The art that the window draws with, and the small pictures that panels make from it.
+//! The tiles that the window draws with, and the swatches and thumbnails that panels make from them.
+//!
+//! The cache serves the map in front. It is reset when that map needs other art, and every canvas must then free
+//! its textures.
 
 use std::sync::Arc;
 
 use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions, Vec2};
 use rustc_hash::FxHashMap;
 
-use super::Graphics;
+use super::SharedGpuState;
 use crate::art::{self, Scene, ShowThrough, Stack, TileCache};
 use crate::colour::Colour;
 use crate::editor::Ink;
@@ -18,57 +21,68 @@ const MAX_SWATCHES: usize = 2000;
 
 pub(in crate::ui) struct ArtCache {
     pub tiles: TileCache,
-    /// Those that the specimens were made under.
+    /// The rules that `ink_stacks` were made under.
     rules: Arc<Rules>,
-    /// `None` in a test that runs without a graphics driver.
-    pub graphics: Option<Graphics>,
-    /// By side in pixels.
+    /// This is `None` in a test that runs without a graphics driver.
+    pub graphics: Option<SharedGpuState>,
+    /// The picture of each stack, by the stack and its side in pixels.
     swatches: FxHashMap<(Stack, usize), TextureHandle>,
-    /// By layer, and by colour where the ink is a player's.
-    specimens: FxHashMap<(Ink, Id, Option<Colour>), Stack>,
+    /// The sample stack of each ink, by the ink, the layer, and the colour if the ink is a player's.
+    ink_stacks: FxHashMap<(Ink, Id, Option<Colour>), Stack>,
 }
 
+/// Makes an egui texture of premultiplied RGBA pixels.
 pub(in crate::ui) fn upload_picture(context: &Context, size: [usize; 2], pixels: &[u8]) -> TextureHandle {
     context.load_texture("", ColorImage::from_rgba_premultiplied(size, pixels), TextureOptions::LINEAR)
 }
 
 impl ArtCache {
-    pub fn new(graphics: Option<Graphics>, map: &Map) -> Self {
-        let (swatches, specimens) = Default::default();
-        Self { tiles: TileCache::new(map), rules: Arc::clone(map.rules()), graphics, swatches, specimens }
+    pub fn new(graphics: Option<SharedGpuState>, map: &Map) -> Self {
+        Self {
+            tiles: TileCache::new(map),
+            rules: Arc::clone(map.rules()),
+            graphics,
+            swatches: FxHashMap::default(),
+            ink_stacks: FxHashMap::default(),
+        }
     }
 
-    /// Gets ready for a frame that shows `map`. Says whether the art had to start again.
+    /// Gets ready for a frame that shows `map`. Returns whether the cache was reset.
     pub fn begin_frame(&mut self, context: &Context, map: &Map) -> bool {
-        let is_handled = context.input(|input| input.pointer.any_down() || !input.events.is_empty());
-        self.graphics.iter_mut().for_each(|graphics| graphics.begin_frame(is_handled));
-        self.draw_aside(context);
-        let restarts = !self.tiles.suits(map);
-        if restarts || !Arc::ptr_eq(&self.rules, map.rules()) {
+        let has_input = context.input(|input| input.pointer.any_down() || !input.events.is_empty());
+        if let Some(graphics) = &mut self.graphics {
+            graphics.begin_frame(has_input);
+        }
+        self.draw_tiles_in_background(context);
+        let is_reset = !self.tiles.suits(map);
+        if is_reset || !Arc::ptr_eq(&self.rules, map.rules()) {
             self.rules = Arc::clone(map.rules());
-            self.specimens.clear();
+            self.ink_stacks.clear();
         }
-        if restarts {
+        if is_reset {
             self.tiles = TileCache::new(map);
-            self.graphics.iter_mut().for_each(Graphics::forget_tiles);
+            if let Some(graphics) = &mut self.graphics {
+                graphics.forget_tiles();
+            }
         }
-        if restarts || self.swatches.len() > MAX_SWATCHES {
+        if is_reset || self.swatches.len() > MAX_SWATCHES {
             self.swatches.clear();
         }
-        restarts
+        is_reset
     }
 
-    /// Has the tiles that are newly wanted drawn off the frame, and a frame shown when they are.
-    pub fn draw_aside(&mut self, context: &Context) {
+    /// Starts to draw the newly wanted tiles on another thread, which asks for a frame when they are ready.
+    pub fn draw_tiles_in_background(&mut self, context: &Context) {
         let context = context.clone();
         // The window shows only once its first frame is drawn, so nothing competes with that one.
-        match context.cumulative_frame_nr() {
-            0 => context.request_repaint(),
-            _ => self.tiles.draw_in_background(move || context.request_repaint()),
+        if context.cumulative_frame_nr() == 0 {
+            context.request_repaint();
+        } else {
+            self.tiles.draw_in_background(move || context.request_repaint());
         }
     }
 
-    /// It is clear until its tiles have been drawn.
+    /// Gives the picture of a stack, which is transparent until its tiles have been drawn.
     fn swatch(&mut self, context: &Context, stack: Stack, side: f32) -> TextureId {
         let side = (side * context.pixels_per_point()).round() as usize;
         let (stack, side) = if self.tiles.has_drawn(&stack) { (stack, side) } else { (Stack::default(), 1) };
@@ -76,12 +90,13 @@ impl ArtCache {
         self.swatches.entry((stack, side)).or_insert_with(draw).id()
     }
 
-    /// One hex of a map, `side` points across.
+    /// Gives the picture of one hex of a map, `side` points across.
     pub fn hex_swatch(&mut self, context: &Context, scene: &Scene<'_>, at: Coord, side: f32) -> TextureId {
         let stack = scene.stack(at, &mut self.tiles);
         self.swatch(context, stack, side)
     }
 
+    /// Gives the picture of a hex that is painted with `ink`, `side` points across.
     pub fn ink_swatch(
         &mut self,
         context: &Context,
@@ -93,14 +108,14 @@ impl ArtCache {
         let colour =
             if let Ink::Value(Plane::Owner, id) = ink { Some(map.owner_colour(&id.into())) } else { None };
         let key = (ink.clone(), map.layer(layer).id().clone(), colour);
-        let stack = *self.specimens.entry(key).or_insert_with(|| {
+        let stack = *self.ink_stacks.entry(key).or_insert_with(|| {
             let (map, layer, at) = ink.specimen(map, layer);
             Scene::new(&map, layer, ShowThrough::NONE).stack(at, &mut self.tiles)
         });
         self.swatch(context, stack, side)
     }
 
-    /// A whole layer, `size` points large.
+    /// Paints a whole layer, `size` points large.
     pub fn thumbnail(
         &mut self,
         context: &Context,

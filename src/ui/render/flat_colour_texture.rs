@@ -1,4 +1,6 @@
-//! The whole layer at one texel a hex, with its pyramid of smaller copies, for looking from far away.
+//! A whole layer at one texel for each hex, with its mip levels, which is what a canvas shows from far away.
+//!
+//! A row of chunks is tracked in one `u128`, so a map can be at most 128 chunks wide.
 
 use std::ops::Range;
 use std::thread::JoinHandle;
@@ -6,23 +8,23 @@ use std::thread::JoinHandle;
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
-use super::gpu_texture::Texture;
-use super::layer_drawing::Snapshot;
+use super::gpu_texture::GpuTexture;
+use super::layer_drawing::OwnedLayerDrawing;
 use crate::art::{Scene, halved};
 use crate::grid::{CHUNK_SIDE, ChunkCoord, Coord, Grid};
 
 /// On the last level a chunk is one texel.
 const LEVELS: usize = CHUNK_SIDE.ilog2() as usize + 1;
-/// So many chunks are uploaded within the frame. More go to another thread, in batches.
-const FEW_CHUNKS: usize = 4;
-const LARGEST_BATCH: usize = 1024;
+/// Up to this many chunks are uploaded within the frame. More go to another thread, in batches.
+const MAX_CHUNKS_IN_FRAME: usize = 4;
+const MAX_BATCH_CHUNKS: usize = 1024;
 
-/// Some chunks of one row of them.
+/// A run of chunks, as its columns and its row.
 type Strip = (Range<u32>, u32);
 
-pub(super) struct Plain {
-    pub texture: Texture,
-    /// The finest level that it holds.
+pub(super) struct FlatColourTexture {
+    pub texture: GpuTexture,
+    /// The finest mip level that the texture holds.
     pub first_level: usize,
     /// For each row of chunks, a bit for each that has changed since it was uploaded. A row has at most 128.
     stale: Vec<u128>,
@@ -30,35 +32,35 @@ pub(super) struct Plain {
     batch: Option<JoinHandle<()>>,
 }
 
-/// The finest level that the shader reads for hexes of this radius in pixels.
+/// Gives the finest mip level that the shader reads for hexes of this radius in pixels.
 pub(super) fn level_for(radius: f32) -> usize {
     ((1.0 / (1.6 * radius)).log2().max(0.0) as usize).min(LEVELS - 1)
 }
 
-impl Plain {
+impl FlatColourTexture {
     pub fn new(gpu: &RenderState, grid: Grid, first_level: usize) -> Self {
         let [across, down] = [grid.width(), grid.height()].map(|side| side.div_ceil(CHUNK_SIDE));
         let size = [across, down].map(|count| (count * CHUNK_SIDE) >> first_level);
-        let texture = Texture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, size, LEVELS - first_level);
-        let mut plain = Self { texture, first_level, stale: vec![0; down as usize], across, batch: None };
-        plain.clear();
-        plain
+        let texture = GpuTexture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, size, LEVELS - first_level);
+        let mut colours = Self { texture, first_level, stale: vec![0; down as usize], across, batch: None };
+        colours.mark_all_stale();
+        colours
     }
 
-    pub fn clear(&mut self) {
+    pub fn mark_all_stale(&mut self) {
         self.stale.fill(u128::MAX >> (u128::BITS - self.across));
     }
 
-    pub fn mark_stale(&mut self, place: ChunkCoord) {
-        self.stale[place.y as usize] |= 1 << place.x;
+    pub fn mark_stale(&mut self, chunk: ChunkCoord) {
+        self.stale[chunk.y as usize] |= 1 << chunk.x;
     }
 
-    /// With how many chunks they hold.
+    /// Takes one batch of stale chunks from `rows`. Returns its strips, and how many chunks they hold.
     fn take_strips(&mut self, rows: &[u32]) -> (Vec<Strip>, usize) {
         let (mut strips, mut count) = (Vec::new(), 0);
         for &y in rows {
             let stale = &mut self.stale[y as usize];
-            while *stale != 0 && count < LARGEST_BATCH {
+            while *stale != 0 && count < MAX_BATCH_CHUNKS {
                 let first = stale.trailing_zeros();
                 let end = first + (*stale >> first).trailing_ones();
                 *stale &= u128::MAX.checked_shl(end).unwrap_or(0);
@@ -70,14 +72,15 @@ impl Plain {
     }
 
     /// Goes on bringing some rows of chunks up to date, and says whether they are. `shown` is what `scene` shows.
-    pub fn refresh(&mut self, scene: &Scene<'_>, shown: &Snapshot, rows: &[u32]) -> bool {
-        // One batch at a time, so that an older one never lands on a newer.
+    pub fn refresh(&mut self, scene: &Scene<'_>, shown: &OwnedLayerDrawing, rows: &[u32]) -> bool {
+        // Only one batch runs at a time, so that an older one never overwrites a newer.
         self.batch.take_if(|batch| batch.is_finished());
         if self.batch.is_some() {
             return false;
         }
-        let ((strips, count), first_level) = (self.take_strips(rows), self.first_level);
-        if count > FEW_CHUNKS {
+        let (strips, count) = self.take_strips(rows);
+        let first_level = self.first_level;
+        if count > MAX_CHUNKS_IN_FRAME {
             let (texture, shown, strips) = (self.texture.clone(), shown.clone(), strips.clone());
             let work =
                 move || shown.drawing().with_scene(|scene| upload(&texture, first_level, scene, &strips));
@@ -86,30 +89,29 @@ impl Plain {
         if self.batch.is_none() {
             upload(&self.texture, first_level, scene, &strips);
         }
-        self.batch.is_none() && count < LARGEST_BATCH
+        self.batch.is_none() && count < MAX_BATCH_CHUNKS
     }
 }
 
-fn upload(texture: &Texture, first_level: usize, scene: &Scene<'_>, strips: &[Strip]) {
+fn upload(texture: &GpuTexture, first_level: usize, scene: &Scene<'_>, strips: &[Strip]) {
     for (across, y) in strips {
-        let (corner, width) =
-            (Coord::new(across.start * CHUNK_SIDE, y * CHUNK_SIDE), across.len() as u32 * CHUNK_SIDE);
+        let corner = Coord::new(across.start * CHUNK_SIDE, y * CHUNK_SIDE);
+        let width = across.len() as u32 * CHUNK_SIDE;
         let mut pixels = vec![[0; 4]; (width * CHUNK_SIDE) as usize];
-        for place in across.clone().map(|x| ChunkCoord { x, y: *y }) {
-            let hexes = place.coords(scene.map.grid()).map(|at| (at, scene.flat_colour(at)));
-            let objects = scene.map.objects.in_chunk(place).iter();
-            hexes.chain(objects.filter_map(|it| Some((it.at, scene.flat_object_colour(it)?)))).for_each(
-                |(at, colour)| {
-                    let [red, green, blue] = colour.0;
-                    pixels[((at.row - corner.row) * width + at.column - corner.column) as usize] =
-                        [red, green, blue, 255];
-                },
-            );
+        for chunk in across.clone().map(|x| ChunkCoord { x, y: *y }) {
+            let hexes = chunk.coords(scene.map.grid()).map(|at| (at, scene.flat_colour(at)));
+            let objects = scene.map.objects.in_chunk(chunk).iter();
+            let objects = objects.filter_map(|object| Some((object.at, scene.flat_object_colour(object)?)));
+            for (at, colour) in hexes.chain(objects) {
+                let [red, green, blue] = colour.0;
+                pixels[((at.row - corner.row) * width + at.column - corner.column) as usize] =
+                    [red, green, blue, 255];
+            }
         }
         for level in 0..LEVELS {
             if let Some(held) = level.checked_sub(first_level) {
                 let [corner, size] = [[corner.column, corner.row], [width, CHUNK_SIDE]]
-                    .map(|it| it.map(|it| it >> first_level));
+                    .map(|pair| pair.map(|hexes| hexes >> first_level));
                 texture.write(held, corner, size, pixels.as_flattened());
             }
             pixels = halved(&pixels, width as usize >> level);

@@ -1,16 +1,16 @@
-//! The few things that the canvas does with a texture.
+//! A 2D texture with mip levels, which any thread can write to.
 
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
 #[derive(Clone)]
-pub(super) struct Texture {
+pub(super) struct GpuTexture {
     texture: wgpu::Texture,
     pub view: wgpu::TextureView,
     queue: wgpu::Queue,
 }
 
-impl Texture {
+impl GpuTexture {
     pub fn new(
         gpu: &RenderState,
         format: wgpu::TextureFormat,
@@ -27,7 +27,11 @@ impl Texture {
             usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
         });
-        Self { view: texture.create_view(&Default::default()), texture, queue: gpu.queue.clone() }
+        Self {
+            view: texture.create_view(&wgpu::TextureViewDescriptor::default()),
+            texture,
+            queue: gpu.queue.clone(),
+        }
     }
 
     pub fn size(&self) -> [u32; 2] {

@@ -6,7 +6,7 @@ struct View {
     centre: vec2<f32>,
     pane_centre: vec2<f32>,
     size: vec2<i32>,
-    // In pixels.
+    // A hex's radius in pixels.
     radius: f32,
     // How much of the colour comes from the stacks, and how strong the grid is.
     detail: f32,
@@ -21,7 +21,7 @@ struct View {
     padding_c: u32,
     // How far the picture goes before it repeats, along an axis that wraps.
     period: vec2<f32>,
-    // As `Seating` in `stack_texture.rs` describes.
+    // This field is as `SlotMapping` in `stack_texture.rs` describes.
     first_chunk: vec2<u32>,
     // One bit for each slot of the window of stacks: whether it holds the chunk in view.
     ready: array<vec4<u32>, 2>,

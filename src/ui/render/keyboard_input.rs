@@ -1,4 +1,5 @@
-//! A pane that has the keyboard: the arrows move from hex to hex, and Enter stands for the pointer's button.
+//! Turns keys into pointer events while a canvas has the keyboard focus. The arrows move a cursor from hex to hex, and
+//! Enter stands for the primary button.
 
 use egui::{Event, EventFilter, Key, Response};
 
@@ -7,24 +8,27 @@ use crate::editor::{HeldKeys, PointerEvent};
 use crate::grid::{Coord, Hex};
 
 #[derive(Default)]
-pub(super) struct Caret {
+pub(super) struct KeyboardCursor {
     at: Option<Coord>,
     is_pressed: bool,
 }
 
-impl Caret {
-    /// Adds what the tool should hear, and gives the hex that it stands on, if the pane has the keyboard.
+impl KeyboardCursor {
+    /// Adds this frame's events to `tool_events`. Returns the cursor's hex, if the pane has the keyboard focus.
     pub fn read(
         &mut self,
         pane: &Response,
         viewport: &mut Viewport,
-        heard: &mut Vec<PointerEvent>,
+        tool_events: &mut Vec<PointerEvent>,
     ) -> Option<Hex> {
         if pane.ctx.input(|input| input.pointer.any_pressed()) {
             pane.surrender_focus();
         }
         if !pane.has_focus() {
-            heard.extend(std::mem::take(self).is_pressed.then_some(PointerEvent::Release));
+            if self.is_pressed {
+                tool_events.push(PointerEvent::Release);
+            }
+            *self = Self::default();
             return None;
         }
         let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
@@ -37,10 +41,11 @@ impl Caret {
             .unwrap_or_default();
         for event in pane.ctx.input(|input| input.events.clone()) {
             let Event::Key { key, pressed, modifiers, .. } = event else { continue };
+            #[expect(clippy::wildcard_enum_match_arm, reason = "egui has a variant for every key")]
             let (right, down) = match key {
                 Key::Enter if pressed != self.is_pressed => {
                     let held = HeldKeys { shift: modifiers.shift, control: modifiers.command };
-                    heard.push(if pressed {
+                    tool_events.push(if pressed {
                         PointerEvent::Press(grid.hex(at), held)
                     } else {
                         PointerEvent::Release
@@ -55,8 +60,12 @@ impl Caret {
                 _ => continue,
             };
             let next = Coord::new(at.column.wrapping_add_signed(right), at.row.wrapping_add_signed(down));
-            at = if grid.contains(next) { next } else { at };
-            heard.extend(self.is_pressed.then(|| PointerEvent::Drag(grid.hex(at))));
+            if grid.contains(next) {
+                at = next;
+            }
+            if self.is_pressed {
+                tool_events.push(PointerEvent::Drag(grid.hex(at)));
+            }
             viewport.camera.bring_into_view(grid.centre(at));
         }
         self.at = Some(at);

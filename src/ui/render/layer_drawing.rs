@@ -1,4 +1,4 @@
-//! What a pane draws.
+//! Describes what a canvas is to draw: a layer of a map, with its overlay, its selection and what shows through it.
 
 use std::sync::Arc;
 
@@ -10,12 +10,12 @@ use crate::id::PlayerId;
 use crate::map::{LayerIndex, Map};
 use crate::survey::{Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource, scale_colour};
 
-/// Hexes that a symmetry gives no partner.
+/// The colour of the hexes that a symmetry gives no partner.
 pub(in crate::ui) const UNPARTNERED: Colour = Colour([0x7a, 0x1c, 0x2c]);
 
 /// All that decides a layer's pixels, but for the map and the selection, whose changes are followed by chunk.
 #[derive(Clone)]
-pub(in crate::ui) struct Look {
+pub(in crate::ui) struct DrawingOptions {
     pub layer: LayerIndex,
     pub through: ShowThrough,
     pub viewer: Option<PlayerId>,
@@ -23,56 +23,56 @@ pub(in crate::ui) struct Look {
     pub networks: Option<Arc<NetworkNumbers>>,
     /// A noise field to show in place of the map, by hex.
     pub field: Option<Arc<Vec<u8>>>,
-    /// It takes the place of the overlay.
+    /// A heatmap takes the place of the overlay.
     pub heat: Option<Arc<Heatmap>>,
     pub symmetry: Symmetry,
-    pub arena: SymmetryArea,
+    pub symmetry_area: SymmetryArea,
 }
 
-impl PartialEq for Look {
+/// The large fields are compared by address, since this is done in every frame.
+impl PartialEq for DrawingOptions {
     fn eq(&self, other: &Self) -> bool {
-        let key = |it: &Self| {
-            (
-                it.layer,
-                it.through,
-                it.viewer.clone(),
-                it.overlay,
-                it.networks.as_ref().map(Arc::as_ptr),
-                it.field.as_ref().map(Arc::as_ptr),
-                it.heat.as_ref().map(Arc::as_ptr),
-                it.symmetry,
-                it.arena,
-            )
-        };
-        key(self) == key(other)
+        fn address<T>(value: Option<&Arc<T>>) -> Option<*const T> {
+            value.map(Arc::as_ptr)
+        }
+        let Self { layer, through, viewer, overlay, networks, field, heat, symmetry, symmetry_area } = self;
+        *layer == other.layer
+            && *through == other.through
+            && *viewer == other.viewer
+            && *overlay == other.overlay
+            && address(networks.as_ref()) == address(other.networks.as_ref())
+            && address(field.as_ref()) == address(other.field.as_ref())
+            && address(heat.as_ref()) == address(other.heat.as_ref())
+            && *symmetry == other.symmetry
+            && *symmetry_area == other.symmetry_area
     }
 }
 
 pub(in crate::ui) struct LayerDrawing<'a> {
     pub map: &'a Map,
-    pub look: Look,
+    pub options: DrawingOptions,
     pub selection: Option<&'a HexSet>,
     pub grid_lines: bool,
 }
 
-/// A subject that owns what it shows, to be kept or sent to another thread.
+/// A [`LayerDrawing`] that owns what it shows, to be kept or sent to another thread.
 #[derive(Clone)]
-pub(super) struct Snapshot {
+pub(super) struct OwnedLayerDrawing {
     pub map: Map,
-    pub look: Look,
+    pub options: DrawingOptions,
     pub selection: HexSet,
 }
 
-impl Snapshot {
+impl OwnedLayerDrawing {
     pub fn of(drawing: &LayerDrawing<'_>) -> Self {
         let selection = drawing.selection.cloned().unwrap_or_else(|| HexSet::new(drawing.map.grid()));
-        Self { map: drawing.map.clone(), look: drawing.look.clone(), selection }
+        Self { map: drawing.map.clone(), options: drawing.options.clone(), selection }
     }
 
     pub fn drawing(&self) -> LayerDrawing<'_> {
         LayerDrawing {
             map: &self.map,
-            look: self.look.clone(),
+            options: self.options.clone(),
             selection: Some(&self.selection),
             grid_lines: false,
         }
@@ -80,10 +80,10 @@ impl Snapshot {
 }
 
 impl<'a> LayerDrawing<'a> {
-    /// With nothing laid over it or showing through.
+    /// Describes a layer with nothing laid over it or showing through.
     pub fn bare(editor: &Editor, map: &'a Map, layer: LayerIndex) -> Self {
         let viewer = editor.tab().viewer().cloned();
-        let look = Look {
+        let options = DrawingOptions {
             layer,
             through: ShowThrough::NONE,
             viewer,
@@ -92,19 +92,20 @@ impl<'a> LayerDrawing<'a> {
             field: None,
             heat: None,
             symmetry: Symmetry::Off,
-            arena: editor.tab().arena(),
+            symmetry_area: editor.tab().arena(),
         };
-        Self { map, look, selection: None, grid_lines: false }
+        Self { map, options, selection: None, grid_lines: false }
     }
 
-    /// As the user has set the view.
+    /// Describes a layer with the overlay, the grid and the other layers that the user has switched on.
     pub fn with_view_settings(editor: &Editor, map: &'a Map, layer: LayerIndex) -> Self {
-        let (tab, preferences, mut drawing) =
-            (editor.tab(), editor.preferences(), Self::bare(editor, map, layer));
+        let tab = editor.tab();
+        let preferences = editor.preferences();
+        let mut drawing = Self::bare(editor, map, layer);
         let shows = |layer: LayerIndex| {
             map.get_layer(layer).is_some_and(|layer| !tab.view.hidden.contains(layer.id()))
         };
-        drawing.look.through = ShowThrough {
+        drawing.options.through = ShowThrough {
             surface: preferences.shows_above && shows(map.surface()),
             above: preferences.shows_above && layer.above().is_some_and(shows),
             below: preferences.shows_below && shows(layer.below()),
@@ -116,13 +117,14 @@ impl<'a> LayerDrawing<'a> {
             .into_iter()
             .flat_map(|(_, layers)| layers)
             .find(|(other, _)| *other == layer);
-        (drawing.look.overlay, drawing.look.networks) =
-            (tab.view.overlay, numbered.map(|(_, numbers)| Arc::clone(numbers)));
+        drawing.options.overlay = tab.view.overlay;
+        drawing.options.networks = numbered.map(|(_, numbers)| Arc::clone(numbers));
         Self { grid_lines: preferences.grid, ..drawing }
     }
 
-    pub fn readings(&self) -> Option<Box<dyn OverlaySource + Sync + '_>> {
-        let Look { layer, heat, networks, overlay, .. } = &self.look;
+    /// Gives the colours and numbers of the heatmap, or else of the overlay.
+    pub fn overlay_source(&self) -> Option<Box<dyn OverlaySource + Sync + '_>> {
+        let DrawingOptions { layer, heat, networks, overlay, .. } = &self.options;
         match heat {
             Some(heat) => Some(Box::new((heat.as_ref(), *layer))),
             None => Some(Box::new(LayerOverlay::new((*overlay)?, self.map, *layer, networks.as_deref()))),
@@ -131,33 +133,37 @@ impl<'a> LayerDrawing<'a> {
 
     /// Whether the viewer may be told about a hex.
     pub fn reveals(&self, at: Coord) -> bool {
-        let Some(viewer) = &self.look.viewer else { return true };
-        match self.look.overlay {
-            overlay if overlay == Some(Overlay::HollowFloors) || self.look.heat.is_some() => self
-                .map
+        let Some(viewer) = &self.options.viewer else { return true };
+        let covers_all_floors =
+            self.options.overlay == Some(Overlay::HollowFloors) || self.options.heat.is_some();
+        if covers_all_floors {
+            self.map
                 .floors()
-                .all(|it| !self.map.hex(it, at).hollow || self.map.is_known_to(viewer, it, at)),
-            _ => self.map.is_known_to(viewer, self.look.layer, at),
+                .all(|floor| !self.map.hex(floor, at).hollow || self.map.is_known_to(viewer, floor, at))
+        } else {
+            self.map.is_known_to(viewer, self.options.layer, at)
         }
     }
 
-    pub fn with_scene<T>(&self, look_at: impl FnOnce(&Scene<'_>) -> T) -> T {
-        let (grid, readings) = (self.map.grid(), self.readings());
-        let motions = self.look.symmetry.motions(self.look.arena);
-        let wash = |at| match &self.look.field {
+    /// Calls `use_scene` with the scene that `art` needs. The scene borrows from locals, so it cannot be returned.
+    pub fn with_scene<T>(&self, use_scene: impl FnOnce(&Scene<'_>) -> T) -> T {
+        let grid = self.map.grid();
+        let overlay_source = self.overlay_source();
+        let motions = self.options.symmetry.motions(self.options.symmetry_area);
+        let wash = |at| match &self.options.field {
             Some(field) => field.get(grid.index(at)).map(|value| scale_colour(*value)),
             None if motions[1..].iter().any(|motion| motion.coord(grid, at).is_none()) => Some(UNPARTNERED),
-            None => readings.as_ref()?.colour(at).filter(|_| self.reveals(at)),
+            None => overlay_source.as_ref()?.colour(at).filter(|_| self.reveals(at)),
         };
-        let mut scene = Scene::new(self.map, self.look.layer, self.look.through);
+        let mut scene = Scene::new(self.map, self.options.layer, self.options.through);
         scene.options = ViewOptions {
-            viewer: self.look.viewer.as_ref(),
+            viewer: self.options.viewer.as_ref(),
             wash: None,
-            selection: self.selection.filter(|it| !it.is_empty()),
+            selection: self.selection.filter(|selection| !selection.is_empty()),
         };
-        if readings.is_some() || self.look.field.is_some() || motions.len() > 1 {
+        if overlay_source.is_some() || self.options.field.is_some() || motions.len() > 1 {
             scene.options.wash = Some(&wash);
         }
-        look_at(&scene)
+        use_scene(&scene)
     }
 }

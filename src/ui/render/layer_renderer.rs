@@ -1,13 +1,13 @@
-//! One pane's layer on the GPU, kept in step with a map by uploading only what changed and is in view.
+//! Keeps one canvas's textures in step with a map, by uploading only what has changed and is in view, and draws them.
 
 use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait};
 use eframe::wgpu;
 use egui::{PaintCallbackInfo, Ui};
 
-use super::flat_colour_texture::{Plain, level_for};
-use super::layer_drawing::Snapshot;
-use super::shared_gpu_state::Graphics;
-use super::stack_texture::{Detail, Seating, WINDOW_SIDE};
+use super::flat_colour_texture::{FlatColourTexture, level_for};
+use super::layer_drawing::OwnedLayerDrawing;
+use super::shared_gpu_state::SharedGpuState;
+use super::stack_texture::{SlotMapping, StackTexture, WINDOW_SIDE};
 use super::{LayerDrawing, Viewport};
 use crate::art::{DETAIL_FADE, Scene, TileCache};
 use crate::grid::{CHUNK_SIDE, Point};
@@ -15,10 +15,10 @@ use crate::grid::{CHUNK_SIDE, Point};
 /// Past this many changed chunks it is quicker to start again than to compare them.
 const MAX_CHANGES: usize = 128;
 
-/// `View` in the shader.
+/// The fields and their layout must match `View` in `hexes.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct View {
+struct Uniforms {
     centre: [f32; 2],
     pane_centre: [f32; 2],
     size: [u32; 2],
@@ -35,69 +35,75 @@ struct View {
     ready: [u32; 8],
 }
 
-pub(super) struct Sheet {
-    view: wgpu::Buffer,
-    detail: Detail,
-    plain: Plain,
+pub(super) struct LayerRenderer {
+    uniforms: wgpu::Buffer,
+    stacks: StackTexture,
+    flat_colours: FlatColourTexture,
     /// What the textures show, but for the parts that they know to be stale.
-    shown: Snapshot,
-    /// Whether the pane never comes closer, and so needs no finer plain colour than it shows.
+    shown: OwnedLayerDrawing,
+    /// Whether the pane never comes closer, and so needs no finer flat colours than it shows.
     is_overview: bool,
-    /// With the two textures that can be replaced.
+    /// The bind group, with the two of its textures that can be replaced: the flat colours and the atlas.
     bindings: Option<(wgpu::BindGroup, [wgpu::TextureView; 2])>,
 }
 
-impl Sheet {
-    pub fn new(graphics: &Graphics, drawing: &LayerDrawing<'_>, is_overview: bool) -> Self {
+impl LayerRenderer {
+    pub fn new(graphics: &SharedGpuState, drawing: &LayerDrawing<'_>, is_overview: bool) -> Self {
         let gpu = &graphics.gpu;
-        let view = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        let uniforms = gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            size: size_of::<View>() as u64,
+            size: size_of::<Uniforms>() as u64,
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let shown = Snapshot::of(drawing);
+        let shown = OwnedLayerDrawing::of(drawing);
         Self {
-            view,
-            detail: Detail::new(gpu),
-            plain: Plain::new(gpu, drawing.map.grid(), if is_overview { level_for(0.0) } else { 0 }),
+            uniforms,
+            stacks: StackTexture::new(gpu),
+            flat_colours: FlatColourTexture::new(
+                gpu,
+                drawing.map.grid(),
+                if is_overview { level_for(0.0) } else { 0 },
+            ),
             shown,
             is_overview,
             bindings: None,
         }
     }
 
-    /// `radius` is that of a hex in pixels.
-    fn follow(&mut self, graphics: &Graphics, drawing: &LayerDrawing<'_>, radius: f32) {
-        let Snapshot { map: old, look: old_look, selection: old_selection } =
-            std::mem::replace(&mut self.shown, Snapshot::of(drawing));
-        let (Snapshot { map, look, selection }, grid) = (&self.shown, drawing.map.grid());
+    /// Compares `drawing` with what is shown, and marks the difference for upload. `radius` is that of a hex in pixels.
+    fn mark_changes_stale(&mut self, graphics: &SharedGpuState, drawing: &LayerDrawing<'_>, radius: f32) {
+        let OwnedLayerDrawing { map: old, options: old_options, selection: old_selection } =
+            std::mem::replace(&mut self.shown, OwnedLayerDrawing::of(drawing));
+        let OwnedLayerDrawing { map, options, selection } = &self.shown;
+        let grid = map.grid();
         let first_level = if self.is_overview { level_for(radius) } else { 0 };
-        if old.grid() != grid || first_level != self.plain.first_level {
-            self.plain = Plain::new(&graphics.gpu, grid, first_level);
-            return self.detail.clear();
+        if old.grid() != grid || first_level != self.flat_colours.first_level {
+            self.flat_colours = FlatColourTexture::new(&graphics.gpu, grid, first_level);
+            self.stacks.clear();
+            return;
         }
-        let (changes, reselected) = (map.changed_chunks(&old), selection.changed_chunks(&old_selection));
-        let alike = old_look == *look && old.metadata().players == map.metadata().players;
-        let Some(changes) = changes.filter(|_| alike) else {
-            self.detail.mark_all_stale(grid);
-            return self.plain.clear();
+        let changes = map.changed_chunks(&old);
+        let reselected = selection.changed_chunks(&old_selection);
+        let looks_the_same = old_options == *options && old.metadata().players == map.metadata().players;
+        let Some(changes) = changes.filter(|_| looks_the_same) else {
+            self.stacks.mark_all_stale(grid);
+            self.flat_colours.mark_all_stale();
+            return;
         };
-        changes
-            .iter()
-            .map(|change| change.place)
-            .chain(reselected.iter().copied())
-            .for_each(|place| self.plain.mark_stale(place));
+        for chunk in changes.iter().map(|change| change.place).chain(reselected.iter().copied()) {
+            self.flat_colours.mark_stale(chunk);
+        }
         if changes.len() + reselected.len() > MAX_CHANGES {
-            self.detail.mark_all_stale(grid);
-        } else if !self.detail.is_empty() {
-            changes
-                .into_iter()
-                .for_each(|change| self.detail.mark_stale(grid, map.changed_hexes(&old, change)));
-            for place in reselected {
-                self.detail.mark_stale(
+            self.stacks.mark_all_stale(grid);
+        } else if !self.stacks.is_empty() {
+            for change in changes {
+                self.stacks.mark_stale(grid, map.changed_hexes(&old, change));
+            }
+            for chunk in reselected {
+                self.stacks.mark_stale(
                     grid,
-                    place.coords(grid).filter(|at| selection.contains(*at) != old_selection.contains(*at)),
+                    chunk.coords(grid).filter(|at| selection.contains(*at) != old_selection.contains(*at)),
                 );
             }
         }
@@ -106,31 +112,35 @@ impl Sheet {
     pub fn paint(
         &mut self,
         ui: &Ui,
-        graphics: &mut Graphics,
-        art: &mut TileCache,
+        graphics: &mut SharedGpuState,
+        tiles: &mut TileCache,
         drawing: &LayerDrawing<'_>,
         scene: &Scene<'_>,
         viewport: &Viewport,
     ) {
-        let (grid, camera, scale) = (viewport.grid, viewport.camera, ui.pixels_per_point());
-        self.follow(graphics, drawing, camera.radius * scale);
-        let (lines, detail, deadline) = (viewport.chunk_lines(), detail_share(viewport), graphics.deadline());
-        let (mut seating, mut complete) = (Seating::default(), true);
+        let Viewport { grid, camera, .. } = *viewport;
+        let scale = ui.pixels_per_point();
+        self.mark_changes_stale(graphics, drawing, camera.radius * scale);
+        let lines = viewport.chunk_lines();
+        let detail = detail_share(viewport);
+        let deadline = graphics.deadline();
+        let mut mapping = SlotMapping::default();
+        let mut complete = true;
         if detail > 0.0 {
-            (seating, complete) = self.detail.refresh(scene, art, &lines, deadline);
-            graphics.upload_new_tiles(art);
+            (mapping, complete) = self.stacks.refresh(scene, tiles, &lines, deadline);
+            graphics.upload_new_tiles(tiles);
         } else {
             // From far away a stroke crosses many chunks, whose stacks are not worth following.
-            self.detail.clear();
+            self.stacks.clear();
         }
         if detail < 1.0 || !complete {
-            complete &= self.plain.refresh(scene, &self.shown, &lines[1]);
+            complete &= self.flat_colours.refresh(scene, &self.shown, &lines[1]);
         }
         if !complete {
             graphics.is_complete = false;
             ui.ctx().request_repaint();
         }
-        let view = View {
+        let uniforms = Uniforms {
             centre: grid.nearest_point(camera.centre, Point::ZERO).into(),
             pane_centre: (viewport.rect.center() * scale).into(),
             size: [grid.width(), grid.height()],
@@ -140,24 +150,24 @@ impl Sheet {
             pointy: grid.layout().is_pointy().into(),
             shifts_odd: grid.layout().shifts_odd().into(),
             linear_target: graphics.gpu.target_format.is_srgb().into(),
-            first_level: self.plain.first_level as u32,
+            first_level: self.flat_colours.first_level as u32,
             padding: [0; 3],
             period: grid.period().into(),
-            first_chunk: seating.first_chunk,
-            ready: seating.ready,
+            first_chunk: mapping.first_chunk,
+            ready: mapping.ready,
         };
-        graphics.gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
+        graphics.gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         let call = PaintCall { pipeline: graphics.pipeline.clone(), bindings: self.bindings(graphics) };
         ui.painter().add(Callback::new_paint_callback(viewport.rect, call));
     }
 
-    fn bindings(&mut self, graphics: &Graphics) -> wgpu::BindGroup {
-        let views = [self.plain.texture.view.clone(), graphics.atlas.view.clone()];
+    fn bindings(&mut self, graphics: &SharedGpuState) -> wgpu::BindGroup {
+        let views = [self.flat_colours.texture.view.clone(), graphics.atlas.view.clone()];
         self.bindings.take_if(|(_, bound)| *bound != views);
         let bind = || {
             let resources = [
-                self.view.as_entire_binding(),
-                wgpu::BindingResource::TextureView(&self.detail.texture.view),
+                self.uniforms.as_entire_binding(),
+                wgpu::BindingResource::TextureView(&self.stacks.texture.view),
                 wgpu::BindingResource::TextureView(&views[0]),
                 wgpu::BindingResource::TextureView(&views[1]),
                 wgpu::BindingResource::Sampler(&graphics.sampler),
@@ -174,8 +184,8 @@ impl Sheet {
     }
 }
 
-/// From 0 for plain colour to 1 for stacks. In a very large pane detail ends sooner, where the hexes in view
-/// would no longer fit the window of stacks.
+/// Gives the share of the colour that comes from stacks and not from flat colours, from 0 to 1. In a very large
+/// pane detail ends sooner, where the hexes in view would no longer fit the window of stacks.
 fn detail_share(viewport: &Viewport) -> f32 {
     let room = viewport.grid.layout().spacing() * (WINDOW_SIDE - 2 * CHUNK_SIDE - 4) as f32;
     let start =

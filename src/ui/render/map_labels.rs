@@ -1,4 +1,6 @@
-//! The words and numbers on a map: labels, cities, and an overlay's marks and legend.
+//! Draws the words and numbers on a map: labels, the names of cities, and an overlay's marks and legend.
+//!
+//! Each kind has a limit on its count, so that a crowded map costs a frame little.
 
 use egui::{Align2, Color32, FontId, Painter, Rect, vec2};
 
@@ -10,57 +12,61 @@ use crate::grid::Symmetry;
 use crate::map::Class;
 use crate::ui::theme::{ON_MAP, colour};
 
-/// Labels and the names of cities, once hexes are large enough for them not to crowd.
-pub(super) fn names(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
+/// Draws labels and the names of cities, once hexes are large enough for them not to crowd.
+pub(super) fn object_names(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
     const MAX_NAMES: usize = 200;
-    let (map, radius) = (scene.map, viewport.camera.radius);
+    let map = scene.map;
+    let radius = viewport.camera.radius;
     if radius < 7.0 {
         return;
     }
-    let objects = viewport.chunks().into_iter().flat_map(|place| map.objects.in_chunk(place));
-    let named = objects.filter(|it| {
-        matches!(it.class, Class::Label | Class::City) && scene.shows(it) && viewport.sees(it.at)
+    let objects = viewport.chunks().into_iter().flat_map(|chunk| map.objects.in_chunk(chunk));
+    let named = objects.filter(|object| {
+        matches!(object.class, Class::Label | Class::City) && scene.shows(object) && viewport.sees(object.at)
     });
     let font = FontId::proportional((radius * 0.5 + 5.0).clamp(10.0, 16.0).round());
-    let (mut named, mut taken) = (Vec::from_iter(named.take(MAX_NAMES)), Vec::<Rect>::new());
+    let mut named: Vec<_> = named.take(MAX_NAMES).collect();
+    let mut occupied: Vec<Rect> = Vec::new();
     // Of two names that would overlap, a city's stays.
     named.sort_by_key(|object| object.class != Class::City);
     for object in named {
         let galley = painter.layout(object.title(map.rules()), font.clone(), ON_MAP.text, 180.0);
         let drop = if object.class == Class::City { 0.8 * radius + galley.size().y / 2.0 } else { 0.0 };
         let rect = Rect::from_center_size(viewport.centre(object.at) + vec2(0.0, drop), galley.size());
-        if taken.iter().any(|other| other.intersects(rect)) {
+        if occupied.iter().any(|other| other.intersects(rect)) {
             continue;
         }
-        taken.push(rect.expand2(vec2(6.0, 1.0)));
+        occupied.push(rect.expand2(vec2(6.0, 1.0)));
         painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, ON_MAP.plate.gamma_multiply(0.75));
         painter.galley(rect.min, galley, ON_MAP.text);
     }
 }
 
-/// Rings round the starts and cities, where their own pictures are too small to find.
-pub(super) fn beacons(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
-    const MAX_BEACONS: usize = 300;
+/// Draws rings round the starts and cities, where their own pictures are too small to find.
+pub(super) fn owner_rings(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
+    const MAX_RINGS: usize = 300;
     if !(1.0..10.0).contains(&viewport.camera.radius) {
         return;
     }
-    let objects = viewport.chunks().into_iter().flat_map(|place| scene.map.objects.in_chunk(place));
+    let objects = viewport.chunks().into_iter().flat_map(|chunk| scene.map.objects.in_chunk(chunk));
     for object in objects
-        .filter(|it| matches!(it.class, Class::Start | Class::City) && scene.shows(it))
-        .take(MAX_BEACONS)
+        .filter(|object| matches!(object.class, Class::Start | Class::City) && scene.shows(object))
+        .take(MAX_RINGS)
     {
-        let (centre, owner) = (viewport.centre(object.at), colour(scene.map.owner_colour(&object.owner)));
+        let centre = viewport.centre(object.at);
+        let owner = colour(scene.map.owner_colour(&object.owner));
         let radius = viewport.camera.radius.max(3.0) + if object.class == Class::City { 3.0 } else { 0.0 };
         painter.circle_stroke(centre, radius, (3.5, Color32::from_black_alpha(150)));
         painter.circle_stroke(centre, radius, (2.0, owner));
     }
 }
 
-pub(super) fn marks(painter: &Painter, viewport: &Viewport, drawing: &LayerDrawing<'_>) {
+/// Draws the overlay's number or sign in each hex, once hexes are large enough to hold one.
+pub(super) fn overlay_marks(painter: &Painter, viewport: &Viewport, drawing: &LayerDrawing<'_>) {
     const MAX_MARKS: f32 = 2000.0;
     let radius = viewport.camera.radius;
-    let Some(readings) = drawing
-        .readings()
+    let Some(overlay_source) = drawing
+        .overlay_source()
         .filter(|_| radius >= 12.0 && viewport.rect.area() / (2.6 * radius * radius) < MAX_MARKS)
     else {
         return;
@@ -69,50 +75,54 @@ pub(super) fn marks(painter: &Painter, viewport: &Viewport, drawing: &LayerDrawi
     let hexes = viewport
         .chunks()
         .into_iter()
-        .flat_map(|place| place.coords(viewport.grid))
+        .flat_map(|chunk| chunk.coords(viewport.grid))
         .filter(|at| drawing.reveals(*at));
     for (at, wash) in
-        hexes.filter_map(|at| Some((at, readings.colour(at)?))).filter(|(at, _)| viewport.sees(*at))
+        hexes.filter_map(|at| Some((at, overlay_source.colour(at)?))).filter(|(at, _)| viewport.sees(*at))
     {
         let ink = if colour(wash).intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE };
         painter.text(
             viewport.centre(at),
             Align2::CENTER_CENTER,
-            readings.mark(at).unwrap_or_default(),
+            overlay_source.mark(at).unwrap_or_default(),
             font.clone(),
             ink,
         );
     }
 }
 
+/// Draws the key to the colours of `drawing` in the bottom left corner of `rect`.
 pub(in crate::ui) fn legend(painter: &Painter, rect: Rect, drawing: &LayerDrawing<'_>) {
     const LINE: f32 = 17.0;
-    let LayerDrawing { map, look, .. } = drawing;
-    let viewer = look.viewer.iter().map(|viewer| (None, format!("As {} know it", map.owner_title(viewer))));
-    let title = look
+    let LayerDrawing { map, options, .. } = drawing;
+    let viewer =
+        options.viewer.iter().map(|viewer| (None, format!("As {} know it", map.owner_title(viewer))));
+    let title = options
         .overlay
-        .filter(|_| look.heat.is_none())
+        .filter(|_| options.heat.is_none())
         .map(|overlay| (None, Command::Overlay(Some(overlay)).label().to_owned()));
-    let unpartnered = (look.symmetry != Symmetry::Off).then(|| (Some(UNPARTNERED), "No partner".to_owned()));
+    let unpartnered =
+        (options.symmetry != Symmetry::Off).then(|| (Some(UNPARTNERED), "No partner".to_owned()));
     let entries = viewer
         .chain(title)
-        .chain(drawing.readings().into_iter().flat_map(|it| it.legend()))
+        .chain(drawing.overlay_source().into_iter().flat_map(|source| source.legend()))
         .chain(unpartnered);
     let lines: Vec<_> = entries
-        .map(|(key, text)| (key, painter.layout_no_wrap(text, FontId::proportional(12.0), ON_MAP.text)))
+        .map(|(swatch, text)| (swatch, painter.layout_no_wrap(text, FontId::proportional(12.0), ON_MAP.text)))
         .collect();
-    let indent = |key: &Option<_>| if key.is_some() { LINE } else { 0.0 };
-    let Some(width) = lines.iter().map(|(key, text)| indent(key) + text.size().x).reduce(f32::max) else {
+    let indent = |swatch: &Option<_>| if swatch.is_some() { LINE } else { 0.0 };
+    let Some(width) = lines.iter().map(|(swatch, text)| indent(swatch) + text.size().x).reduce(f32::max)
+    else {
         return;
     };
     let plate = Align2::LEFT_BOTTOM
         .anchor_size(rect.left_bottom() + vec2(14.0, -12.0), vec2(width, LINE * lines.len() as f32));
     painter.rect_filled(plate.expand2(vec2(7.0, 4.0)), 5, ON_MAP.plate);
-    for (line, (key, text)) in lines.into_iter().enumerate() {
+    for (line, (swatch, text)) in lines.into_iter().enumerate() {
         let corner = plate.min + vec2(0.0, LINE * line as f32 + 2.0);
-        key.into_iter().for_each(|key| {
-            _ = painter.rect_filled(Rect::from_min_size(corner, vec2(12.0, 12.0)), 2, colour(key))
-        });
-        painter.galley(corner + vec2(indent(&key), -1.0), text, ON_MAP.text);
+        if let Some(swatch) = swatch {
+            painter.rect_filled(Rect::from_min_size(corner, vec2(12.0, 12.0)), 2, colour(swatch));
+        }
+        painter.galley(corner + vec2(indent(&swatch), -1.0), text, ON_MAP.text);
     }
 }

@@ -1,11 +1,11 @@
-//! What all panes share on the GPU: the pipeline, and the atlas of tiles.
+//! What all canvases share on the GPU: the pipeline, the atlas of tiles, and each frame's time for uploads.
 
 use std::time::{Duration, Instant};
 
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
-use super::gpu_texture::Texture;
+use super::gpu_texture::GpuTexture;
 use super::stack_texture::WINDOW_SIDE;
 use crate::art::{MIP_LEVELS, TILE_RADIUS, TILE_SIDE, TileCache};
 use crate::grid::CHUNK_SIDE;
@@ -14,25 +14,26 @@ use crate::grid::CHUNK_SIDE;
 const ATLAS_COLUMNS: u32 = 64;
 const SIDE: u32 = TILE_SIDE as u32;
 
-pub(in crate::ui) struct Graphics {
+pub(in crate::ui) struct SharedGpuState {
     pub(super) gpu: RenderState,
     pub(super) pipeline: wgpu::RenderPipeline,
     pub(super) sampler: wgpu::Sampler,
-    pub(super) atlas: Texture,
+    pub(super) atlas: GpuTexture,
     /// How many of the art's tiles the atlas holds.
     uploaded: usize,
-    /// How long this frame may spend on new chunks, and when that ends, once a pane has begun on them.
-    allowance: Duration,
+    /// How long this frame may spend on uploading chunks.
+    upload_budget: Duration,
+    /// When the budget runs out. The clock starts when the first canvas asks for it.
     deadline: Option<Instant>,
     /// Whether every pane of this frame showed all that it should.
     pub is_complete: bool,
 }
 
-fn atlas(gpu: &RenderState, rows: u32) -> Texture {
-    Texture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, [ATLAS_COLUMNS * SIDE, rows * SIDE], MIP_LEVELS)
+fn atlas(gpu: &RenderState, rows: u32) -> GpuTexture {
+    GpuTexture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, [ATLAS_COLUMNS * SIDE, rows * SIDE], MIP_LEVELS)
 }
 
-impl Graphics {
+impl SharedGpuState {
     pub fn new(gpu: &RenderState) -> Self {
         let source = format!(
             "const WINDOW_SIDE = {WINDOW_SIDE}u; const CHUNK_SIDE = {CHUNK_SIDE}u; const ATLAS_COLUMNS = {ATLAS_COLUMNS}u;
@@ -54,17 +55,17 @@ impl Graphics {
                 module,
                 entry_point: None,
                 buffers: &[],
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions::default(),
             },
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: None,
                 targets: &[Some(target)],
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions::default(),
             }),
-            primitive: Default::default(),
+            primitive: wgpu::PrimitiveState::default(),
             depth_stencil: None,
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState::default(),
             multiview_mask: None,
             cache: None,
         });
@@ -80,23 +81,25 @@ impl Graphics {
             sampler,
             atlas: atlas(gpu, 8),
             uploaded: 0,
-            allowance: Duration::ZERO,
+            upload_budget: Duration::ZERO,
             deadline: None,
             is_complete: true,
         }
     }
 
-    /// While the user's hand `is_moving`, keeping up with it matters more than filling in the map.
-    pub fn begin_frame(&mut self, is_moving: bool) {
-        self.allowance = Duration::from_micros(if is_moving { 200 } else { 4000 });
-        (self.deadline, self.is_complete) = (None, true);
+    /// Sets the frame's budget. It is small while the user gives input, when keeping up matters more than filling
+    /// in the map.
+    pub fn begin_frame(&mut self, has_input: bool) {
+        self.upload_budget = Duration::from_micros(if has_input { 200 } else { 4000 });
+        self.deadline = None;
+        self.is_complete = true;
     }
 
     pub(super) fn deadline(&mut self) -> Instant {
-        *self.deadline.get_or_insert_with(|| Instant::now() + self.allowance)
+        *self.deadline.get_or_insert_with(|| Instant::now() + self.upload_budget)
     }
 
-    /// For when the art starts again.
+    /// Has all tiles uploaded again. This must follow each replacement of the tile cache.
     pub fn forget_tiles(&mut self) {
         self.uploaded = 0;
     }
@@ -105,7 +108,8 @@ impl Graphics {
         let tiles = art.drawn_tiles();
         let rows = (tiles.len() as u32).div_ceil(ATLAS_COLUMNS);
         if rows * SIDE > self.atlas.size()[1] {
-            (self.atlas, self.uploaded) = (atlas(&self.gpu, rows.next_power_of_two()), 0);
+            self.atlas = atlas(&self.gpu, rows.next_power_of_two());
+            self.uploaded = 0;
         }
         for (slot, levels) in (0..).zip(tiles).skip(self.uploaded) {
             let corner = [slot % ATLAS_COLUMNS * SIDE, slot / ATLAS_COLUMNS * SIDE];

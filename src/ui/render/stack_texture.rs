@@ -1,4 +1,6 @@
-//! The stacks of the hexes in view. They lie in a window that wraps round, so panning uploads only the chunks
+//! The tile stacks of the hexes in view, as a texture.
+//!
+//! The texture is a window on the map that wraps round, so panning uploads only the chunks
 //! that come into view, and its size does not depend on the map's.
 
 use std::time::Instant;
@@ -6,11 +8,11 @@ use std::time::Instant;
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
-use super::gpu_texture::Texture;
+use super::gpu_texture::GpuTexture;
 use crate::art::{LINK_REACH, Scene, TileCache};
 use crate::grid::{CHUNK_SIDE, ChunkCoord, Coord, Grid};
 
-/// In hexes.
+/// The side of the window, in hexes.
 pub(super) const WINDOW_SIDE: u32 = 512;
 const SLOTS_ACROSS: u32 = WINDOW_SIDE / CHUNK_SIDE;
 const SLOTS: usize = (SLOTS_ACROSS * SLOTS_ACROSS) as usize;
@@ -22,13 +24,13 @@ type Block = [Coord; 2];
 #[derive(Clone, Copy)]
 struct Slot {
     holds: ChunkCoord,
-    /// The part of it that has changed since it was uploaded.
+    /// The part of the chunk that has changed since it was uploaded.
     stale: Option<Block>,
 }
 
 /// What the shader needs to find a hex's stack.
 #[derive(Default)]
-pub(super) struct Seating {
+pub(super) struct SlotMapping {
     /// Along each axis, chunks before this one are counted on from the last, so that the two sides of a seam
     /// never want the same slot.
     pub first_chunk: [u32; 2],
@@ -36,26 +38,26 @@ pub(super) struct Seating {
     pub ready: [u32; SLOTS / 32],
 }
 
-pub(super) struct Detail {
-    pub texture: Texture,
+pub(super) struct StackTexture {
+    pub texture: GpuTexture,
     slots: [Option<Slot>; SLOTS],
     /// How many tiles must be drawn before another try is worth making.
     awaited_tiles: usize,
 }
 
-fn whole(place: ChunkCoord, grid: Grid) -> Block {
-    let Coord { column, row } = place.origin();
+fn whole_chunk(chunk: ChunkCoord, grid: Grid) -> Block {
+    let Coord { column, row } = chunk.origin();
     [
-        place.origin(),
+        chunk.origin(),
         Coord::new((column + CHUNK_SIDE).min(grid.width()) - 1, (row + CHUNK_SIDE).min(grid.height()) - 1),
     ]
 }
 
-impl Detail {
+impl StackTexture {
     pub fn new(gpu: &RenderState) -> Self {
         let size = [WINDOW_SIDE * TEXELS_PER_STACK, WINDOW_SIDE];
         Self {
-            texture: Texture::new(gpu, wgpu::TextureFormat::Rgba32Uint, size, 1),
+            texture: GpuTexture::new(gpu, wgpu::TextureFormat::Rgba32Uint, size, 1),
             slots: [None; SLOTS],
             awaited_tiles: 0,
         }
@@ -69,9 +71,9 @@ impl Detail {
         self.slots.iter().all(Option::is_none)
     }
 
-    /// They stay in view until their turn comes, so that nothing flickers.
+    /// Marks every chunk for upload. A stale chunk stays in view until its turn comes, so that nothing flickers.
     pub fn mark_all_stale(&mut self, grid: Grid) {
-        self.slots.iter_mut().flatten().for_each(|slot| slot.stale = Some(whole(slot.holds, grid)));
+        self.slots.iter_mut().flatten().for_each(|slot| slot.stale = Some(whole_chunk(slot.holds, grid)));
     }
 
     /// Marks some hexes of one chunk, and those around them whose look can depend on them.
@@ -97,49 +99,59 @@ impl Detail {
     pub fn refresh(
         &mut self,
         scene: &Scene<'_>,
-        art: &mut TileCache,
+        tiles: &mut TileCache,
         lines: &[Vec<u32>; 2],
         deadline: Instant,
-    ) -> (Seating, bool) {
+    ) -> (SlotMapping, bool) {
         let grid = scene.map.grid();
         let counts = [grid.width(), grid.height()].map(|side| side.div_ceil(CHUNK_SIDE));
         let first_chunk = [0, 1]
             .map(|axis| lines[axis].first().copied().filter(|_| counts[axis] > SLOTS_ACROSS).unwrap_or(0));
-        let seat = |axis: usize, line: u32| {
+        let slot_line = |axis: usize, line: u32| {
             (line + if line < first_chunk[axis] { counts[axis] } else { 0 }) % SLOTS_ACROSS
         };
-        let (mut seating, mut complete, mut uploads) =
-            (Seating { first_chunk, ..Seating::default() }, true, 0);
-        let is_waiting = art.drawn_tiles().len() < self.awaited_tiles.min(art.slot_count());
-        for place in lines[1].iter().flat_map(|y| lines[0].iter().map(|x| ChunkCoord { x: *x, y: *y })) {
-            let seats = [seat(0, place.x), seat(1, place.y)];
-            let slot = (seats[1] * SLOTS_ACROSS + seats[0]) as usize;
-            let held = self.slots[slot].filter(|slot| slot.holds == place);
-            match held.map_or(Some(whole(place, grid)), |held| held.stale) {
+        let mut mapping = SlotMapping { first_chunk, ..SlotMapping::default() };
+        let mut complete = true;
+        let mut uploads = 0;
+        let is_waiting = tiles.drawn_tiles().len() < self.awaited_tiles.min(tiles.slot_count());
+        for chunk in lines[1].iter().flat_map(|y| lines[0].iter().map(|x| ChunkCoord { x: *x, y: *y })) {
+            let slot_coord = [slot_line(0, chunk.x), slot_line(1, chunk.y)];
+            let slot = (slot_coord[1] * SLOTS_ACROSS + slot_coord[0]) as usize;
+            let held = self.slots[slot].filter(|slot| slot.holds == chunk);
+            match held.map_or(Some(whole_chunk(chunk, grid)), |held| held.stale) {
                 Some(_) if is_waiting || uploads > 0 && Instant::now() > deadline => complete = false,
                 Some(block) => {
-                    match self.upload(scene, art, block, seats) {
-                        true => self.slots[slot] = Some(Slot { holds: place, stale: None }),
-                        false => (complete, self.awaited_tiles) = (false, art.slot_count()),
+                    if self.upload(scene, tiles, block, slot_coord) {
+                        self.slots[slot] = Some(Slot { holds: chunk, stale: None });
+                    } else {
+                        complete = false;
+                        self.awaited_tiles = tiles.slot_count();
                     }
                     uploads += 1;
                 }
                 None => {}
             }
-            seating.ready[slot / 32] |=
-                u32::from(self.slots[slot].is_some_and(|slot| slot.holds == place)) << (slot % 32);
+            mapping.ready[slot / 32] |=
+                u32::from(self.slots[slot].is_some_and(|slot| slot.holds == chunk)) << (slot % 32);
         }
-        (seating, complete)
+        (mapping, complete)
     }
 
-    /// Says whether it could. It cannot while a tile of the block is still being drawn.
-    fn upload(&self, scene: &Scene<'_>, art: &mut TileCache, [first, last]: Block, [x, y]: [u32; 2]) -> bool {
+    /// Uploads a block into the slot at `[x, y]`. Returns false, and uploads nothing, while a tile of it is still
+    /// being drawn.
+    fn upload(
+        &self,
+        scene: &Scene<'_>,
+        tiles: &mut TileCache,
+        [first, last]: Block,
+        [x, y]: [u32; 2],
+    ) -> bool {
         let hexes = (first.row..=last.row)
             .flat_map(|row| (first.column..=last.column).map(move |column| Coord::new(column, row)));
         let mut is_drawn = true;
         let stack = |at| {
-            let stack = scene.stack(at, art);
-            is_drawn &= art.has_drawn(&stack);
+            let stack = scene.stack(at, tiles);
+            is_drawn &= tiles.has_drawn(&stack);
             stack.entries
         };
         let stacks: Vec<_> = hexes.map(stack).collect();
@@ -148,6 +160,9 @@ impl Detail {
             y * CHUNK_SIDE + first.row % CHUNK_SIDE,
         ];
         let size = [(last.column - first.column + 1) * TEXELS_PER_STACK, last.row - first.row + 1];
-        is_drawn.then(|| self.texture.write(0, corner, size, bytemuck::cast_slice(&stacks))).is_some()
+        if is_drawn {
+            self.texture.write(0, corner, size, bytemuck::cast_slice(&stacks));
+        }
+        is_drawn
     }
 }

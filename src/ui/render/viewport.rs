@@ -1,4 +1,6 @@
-//! Between hexes and the screen, and the sparse marks that are drawn over a map.
+//! Converts between hexes and positions on screen, and draws fills, outlines and text over a map.
+//!
+//! On a wrapping map a hex has many copies on screen, but a mark is drawn on one of them only.
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use rustc_hash::FxHashSet;
@@ -22,11 +24,12 @@ impl Viewport {
         Self { rect, camera, grid, near: None }
     }
 
+    /// Gives a viewport that draws marks on the copies nearest to `hex`.
     pub fn around(self, hex: Hex) -> Self {
         Self { near: Some(self.grid.layout().centre(hex)), ..self }
     }
 
-    /// A position on screen, as the camera counts it.
+    /// Gives a position on screen relative to the pane's centre, which is how the camera takes it.
     pub fn offset_from_centre(&self, position: Pos2) -> Point {
         let offset = position - self.rect.center();
         Point::new(offset.x, offset.y)
@@ -48,7 +51,7 @@ impl Viewport {
         self.rect.expand(self.camera.radius).contains(self.centre(at))
     }
 
-    /// The columns and the rows of the chunks in view, from the top left, and on across any seam.
+    /// Lists the columns and the rows of the chunks in view, from the top left, and on across any seam.
     pub fn chunk_lines(&self) -> [Vec<u32>; 2] {
         let (grid, chunk) = (self.grid, CHUNK_SIDE as i32);
         let [low, high] = [self.rect.min, self.rect.max]
@@ -61,12 +64,12 @@ impl Viewport {
                 } else {
                     (first.clamp(0, side - 1), last.clamp(0, side - 1))
                 };
-                let next_chunk = |place: &i32| {
-                    let within = place.rem_euclid(side);
-                    Some(place + (chunk - within % chunk).min(side - within)).filter(|next| *next <= last)
+                let next_chunk = |line: &i32| {
+                    let within = line.rem_euclid(side);
+                    Some(line + (chunk - within % chunk).min(side - within)).filter(|next| *next <= last)
                 };
                 let lines = std::iter::successors(Some(first), next_chunk)
-                    .map(|place| (place.rem_euclid(side) / chunk) as u32);
+                    .map(|line| (line.rem_euclid(side) / chunk) as u32);
                 lines.take((side as u32).div_ceil(CHUNK_SIDE) as usize).collect()
             },
         )
@@ -89,8 +92,12 @@ impl Viewport {
         let mut mesh = Mesh::default();
         for at in hexes.into_iter().filter(|at| self.sees(*at)) {
             let first = mesh.vertices.len() as u32;
-            (0..6).for_each(|direction| mesh.colored_vertex(self.edge(at, direction)[0], colour));
-            (1..5).for_each(|corner| mesh.add_triangle(first, first + corner, first + corner + 1));
+            for direction in 0..6 {
+                mesh.colored_vertex(self.edge(at, direction)[0], colour);
+            }
+            for corner in 1..5 {
+                mesh.add_triangle(first, first + corner, first + corner + 1);
+            }
         }
         painter.add(mesh);
     }
@@ -112,7 +119,7 @@ impl Viewport {
         }
     }
 
-    /// Text on a dark plate, kept inside the pane.
+    /// Draws text on a dark plate, and keeps it inside the pane.
     pub fn plate(&self, painter: &Painter, anchor: Pos2, align: Align2, text: String, colour: Color32) {
         let padding = vec2(7.0, 3.0);
         let galley = painter.layout(text, FontId::proportional(13.0), colour, self.rect.width() - 40.0);

@@ -16,10 +16,10 @@ use egui::{
 };
 
 use super::render::ArtCache;
-use super::render::{Canvas, InputMode, LayerDrawing, Viewport, legend};
+use super::render::{Canvas, CanvasInput, InputMode, LayerDrawing, Viewport, legend};
 use super::theme::{Colours, ON_MAP};
 use super::widgets::WHOLE_PICTURE;
-use crate::editor::{Command, Editor, PointerEvent, Tab, Workspace};
+use crate::editor::{Camera, Command, Editor, PointerEvent, Tab, Workspace};
 use crate::grid::{Coord, Grid, Hex};
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
@@ -57,6 +57,21 @@ pub(super) fn previewed_map(tab: &Tab) -> Option<&Map> {
         Workspace::Siege => Some(tab.siege.timeline().map()),
     }
     .filter(|map| map.grid() == tab.document.map().grid())
+}
+
+fn interact(
+    canvas: &mut Canvas,
+    ui: &Ui,
+    name: &str,
+    rect: Rect,
+    grid: Grid,
+    camera: &mut Camera,
+    mode: InputMode,
+) -> CanvasInput {
+    let mut viewport = Viewport::new(rect, *camera, grid);
+    let input = canvas.interact(ui, name, &mut viewport, mode);
+    *camera = viewport.camera;
+    input
 }
 
 /// A strip of controls above or below a pane.
@@ -126,7 +141,7 @@ impl Panes {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache, shielded: bool) {
         let (whole, workspace, grid) =
             (ui.max_rect(), editor.tab().workspace(), editor.tab().document.map().grid());
-        let mode = InputMode { is_shielded: shielded, scrolling: editor.preferences().scrolling };
+        let mode = InputMode { is_blocked: shielded, scrolling: editor.preferences().scrolling };
         let (top, rest) = whole.split_top_bottom_at_y(whole.top() + BAR_HEIGHT);
         let (middle, bottom) = rest.split_top_bottom_at_y(
             rest.bottom() - if workspace == Workspace::Siege { BAR_HEIGHT } else { 0.0 },
@@ -161,7 +176,7 @@ impl Panes {
             } else {
                 format!("{} pane of A", layer.title())
             };
-            canvas.interact(ui, &name, *rect, grid, &mut editor.tab_mut().camera, mode);
+            interact(canvas, ui, &name, *rect, grid, &mut editor.tab_mut().camera, mode);
         }
         if preview_rect.is_positive() {
             bar(ui, "header", header, |ui| preview_bars::header(ui, editor));
@@ -223,8 +238,8 @@ impl Panes {
             } else {
                 format!("{} pane", map.layer(layer).kind.name)
             };
-            let handling = canvas.interact(ui, &name, rect, map.grid(), &mut editor.tab_mut().camera, mode);
-            for pointer in handling.pointer {
+            let handling = interact(canvas, ui, &name, rect, map.grid(), &mut editor.tab_mut().camera, mode);
+            for pointer in handling.events {
                 if matches!(pointer, PointerEvent::Press(..) | PointerEvent::Pick(_))
                     && layer != editor.tab().layer()
                 {
@@ -258,8 +273,8 @@ impl Panes {
             } else {
                 format!("{} preview pane", layer.title())
             };
-            let handling = canvas.interact(ui, &name, *rect, grid, &mut editor.tab_mut().camera, mode);
-            for pointer in handling.pointer {
+            let handling = interact(canvas, ui, &name, *rect, grid, &mut editor.tab_mut().camera, mode);
+            for pointer in handling.events {
                 let (PointerEvent::Press(hex, _) | PointerEvent::Pick(hex)) = pointer else { continue };
                 if panes.len() > 1 {
                     editor.tab_mut().preview_layer = None;
@@ -296,9 +311,9 @@ impl Panes {
             );
         }
         let mut drawing = LayerDrawing::with_view_settings(editor, tab.document.shown(), layer);
-        (drawing.selection, drawing.look.symmetry) =
+        (drawing.selection, drawing.options.symmetry) =
             (Some(tab.document.shown_selection()), editor.tools.settings.symmetry);
-        drawing.look.heat = tab.heat(editor.page());
+        drawing.options.heat = tab.heat(editor.page());
         self.maps[pane].draw(ui, art, &drawing, viewport);
         self.draw_tracing(ui, tab, viewport);
         self.common_marks(ui, tab, tab.document.shown(), viewport);
@@ -331,7 +346,7 @@ impl Panes {
         let (map, painter) = (kept.map(), ui.painter_at(viewport.rect));
         let layer = map.layer_index(layer).unwrap_or_else(|| map.surface());
         let mut drawing = LayerDrawing::with_view_settings(editor, map, layer);
-        drawing.look.overlay = None;
+        drawing.options.overlay = None;
         self.maps[pane].draw(ui, art, &drawing, viewport);
         self.common_marks(ui, editor.tab(), map, viewport);
         lab_marks::causes(&painter, kept, viewport, None);
@@ -387,14 +402,14 @@ impl Panes {
         let layer = map.layer_index(id).unwrap_or_else(|| map.surface());
         let mut drawing = LayerDrawing::with_view_settings(editor, map, layer);
         // They were numbered on the map, and say nothing of the preview.
-        drawing.look.networks = None;
-        drawing.look.field = generator.and_then(|it| it.part_preview()?.field.clone());
+        drawing.options.networks = None;
+        drawing.options.field = generator.and_then(|it| it.part_preview()?.field.clone());
         // Alone, it also takes the colours that the map would have.
         let of_map =
             || tab.heat(editor.page()).filter(|_| tab.workspace() == Workspace::Siege && !tab.shows_map());
-        drawing.look.heat = tab.siege.lab.heat(editor.page(), true).or_else(of_map);
+        drawing.options.heat = tab.lab.heat(editor.page(), true).or_else(of_map);
         self.previews[pane].draw(ui, art, &drawing, viewport);
-        if drawing.look.heat.is_some() && pane == 0 {
+        if drawing.options.heat.is_some() && pane == 0 {
             legend(&painter, viewport.rect, &drawing);
         }
         if let Some(generator) = generator {
