@@ -19,12 +19,12 @@ pub(super) fn icon(icon: Icon) -> RichText {
     RichText::new(icon.unicode()).family(icon_family()).size(15.0)
 }
 
-/// The small capitals above a part of a panel.
+/// Adds the small capitals above a part of a panel.
 pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).small().extra_letter_spacing(0.8).weak());
 }
 
-/// A heading, with `controls` at the right of its line.
+/// Adds a heading, with `controls` at the right of its line.
 pub(super) fn title_line<T>(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
     let line = ui.horizontal(|ui| {
         heading(ui, title);
@@ -34,6 +34,7 @@ pub(super) fn title_line<T>(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut
     line.inner
 }
 
+/// Makes the accented button for the main action of a bar or a dialog.
 pub(super) fn primary<'a>(ui: &Ui, text: &str) -> Button<'a> {
     let colours = Colours::of(ui);
     Button::new(RichText::new(text).color(colours.on_accent)).fill(colours.accent)
@@ -55,20 +56,20 @@ pub(super) fn explain(
         ui.set_max_width(ui.spacing().tooltip_width);
         ui.horizontal(|ui| {
             ui.strong(name);
-            Some(key())
-                .filter(|key| !key.is_empty())
-                .into_iter()
-                .for_each(|key| _ = ui.colored_label(Colours::of(ui).accent, key));
+            let key = key();
+            if !key.is_empty() {
+                ui.colored_label(Colours::of(ui).accent, key);
+            }
         });
         ui.weak(help);
-        disabled_reason
-            .into_iter()
-            .for_each(|disabled_reason| _ = ui.colored_label(Colours::of(ui).warning, disabled_reason));
+        if let Some(reason) = disabled_reason {
+            ui.colored_label(Colours::of(ui).warning, reason);
+        }
     };
     response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip)
 }
 
-/// Adds a control with its name and its help, which an `obstacle` disables.
+/// Adds a control with its name and its help, and disables it if there is a `disabled_reason`.
 pub(super) fn offer(
     ui: &mut Ui,
     control: impl Widget,
@@ -78,12 +79,12 @@ pub(super) fn offer(
     explain(ui.add_enabled(disabled_reason.is_none(), control), words, disabled_reason, String::new)
 }
 
-/// Says whether it was clicked.
+/// Adds a button with a tooltip, and returns whether it was clicked.
 pub(super) fn button(ui: &mut Ui, label: &str, help: &str) -> bool {
     ui.button(label).on_hover_text(help).clicked()
 }
 
-/// Draws the eye to the control that the tour speaks of.
+/// Rings a control if the tour speaks of its `command`.
 pub(super) fn point_out(response: &Response, editor: &Editor, command: Command) {
     if editor.tour().and_then(Command::pointed_out_by) == Some(command) {
         ring(response, 2.5);
@@ -100,7 +101,7 @@ fn ring(control: &Response, width: f32) {
     );
 }
 
-/// Adds a control that stands for `command`, and leaves it to the caller to run that.
+/// Adds a control that stands for `command`, and leaves it to the caller to send the command.
 pub(super) fn command_control(
     ui: &mut Ui,
     editor: &Editor,
@@ -115,15 +116,11 @@ pub(super) fn command_control(
     })
 }
 
-pub(super) fn command_button(
-    ui: &mut Ui,
-    editor: &mut Editor,
-    command: Command,
-    button: Button<'_>,
-) -> Response {
+/// Adds a button that sends `command`, and that looks pressed while the command is on.
+pub(super) fn command_button(ui: &mut Ui, editor: &Editor, command: Command, button: Button<'_>) -> Response {
     let response = command_control(ui, editor, command, button.selected(editor.is_on(command) == Some(true)));
     if response.clicked() {
-        editor.run(command);
+        editor.send(command);
     }
     response
 }
@@ -132,7 +129,7 @@ pub(super) fn flat_icon<'a>(picture: Icon) -> Button<'a> {
     Button::new(icon(picture)).frame_when_inactive(false).min_size(vec2(24.0, 22.0))
 }
 
-pub(super) fn command_icon(ui: &mut Ui, editor: &mut Editor, command: Command, picture: Icon) -> Response {
+pub(super) fn command_icon(ui: &mut Ui, editor: &Editor, command: Command, picture: Icon) -> Response {
     let is_on = editor.is_on(command) == Some(true);
     command_button(ui, editor, command, flat_icon(picture).frame_when_inactive(is_on))
 }
@@ -141,7 +138,7 @@ pub(super) fn icon_button(ui: &mut Ui, picture: Icon, name: &str) -> Response {
     ui.add(flat_icon(picture)).accessible_name(name).on_hover_text(name)
 }
 
-/// A drop-down list. Says whether the user chose something.
+/// Adds a drop-down list, and returns whether the user chose something.
 pub(super) fn choice<T: PartialEq, Label: Into<WidgetText> + Clone>(
     ui: &mut Ui,
     [name, help]: [&str; 2],
@@ -151,7 +148,7 @@ pub(super) fn choice<T: PartialEq, Label: Into<WidgetText> + Clone>(
     let choices: Vec<_> = choices.into_iter().collect();
     let current = choices.iter().find(|(choice, _)| choice == value).or(choices.first());
     let list = ComboBox::from_id_salt(name)
-        .selected_text(current.map_or_else(Default::default, |it| it.1.clone().into()));
+        .selected_text(current.map_or_else(WidgetText::default, |(_, label)| label.clone().into()));
     let mut chosen = false;
     let shown = list.truncate().show_ui(ui, |ui| {
         for (choice, label) in choices {
@@ -162,7 +159,8 @@ pub(super) fn choice<T: PartialEq, Label: Into<WidgetText> + Clone>(
     chosen
 }
 
-/// A text field, since a drag value would round a seed above 2⁵³. Gives the seed if the user typed a new one.
+/// Adds a field for a seed, and returns the seed if the user typed a new one. A drag value would round a seed above
+/// 2⁵³.
 pub(super) fn seed_field(ui: &mut Ui, seed: u64) -> Option<u64> {
     let id = ui.scope_id().with("seed");
     let typed =
@@ -182,17 +180,19 @@ pub(super) fn seed_field(ui: &mut Ui, seed: u64) -> Option<u64> {
     new
 }
 
-/// It takes its room even when it is off, so that labels line up.
+/// Makes a check mark, which takes its room even when it is off, so that labels line up.
 pub(super) fn tick(is_on: bool) -> RichText {
     if is_on { icon(Icon::Check) } else { icon(Icon::Check).color(egui::Color32::TRANSPARENT) }
 }
 
-pub(super) fn menu_item(ui: &mut Ui, editor: &mut Editor, command: Command) {
+pub(super) fn menu_item(ui: &mut Ui, editor: &Editor, command: Command) {
     let history = editor.tab().document.history();
-    let step = match command {
-        Command::Undo => history.next_undo(),
-        Command::Redo => history.next_redo(),
-        _ => None,
+    let step = if command == Command::Undo {
+        history.next_undo()
+    } else if command == Command::Redo {
+        history.next_redo()
+    } else {
+        None
     };
     let label = command.label();
     let text = step.map_or_else(|| label.to_owned(), |step| format!("{label}: {step}"));
@@ -200,14 +200,15 @@ pub(super) fn menu_item(ui: &mut Ui, editor: &mut Editor, command: Command) {
     if command_control(ui, editor, command, button.shortcut_text(shortcut_text(ui.ctx(), editor, command)))
         .clicked()
     {
-        editor.run(command);
+        editor.send(command);
     }
 }
 
-pub(super) fn command_list(ui: &mut Ui, editor: &mut Editor, wanted: fn(Command) -> bool) {
-    Command::menu_items()
-        .filter(|item| wanted(item.command))
-        .for_each(|item| menu_item(ui, editor, item.command));
+/// Adds a menu item for each command that is `wanted`.
+pub(super) fn command_list(ui: &mut Ui, editor: &Editor, wanted: fn(Command) -> bool) {
+    for item in Command::menu_items().filter(|item| wanted(item.command)) {
+        menu_item(ui, editor, item.command);
+    }
 }
 
 pub(super) fn player_choices(map: &Map) -> impl Iterator<Item = (PlayerId, String)> {
@@ -216,9 +217,10 @@ pub(super) fn player_choices(map: &Map) -> impl Iterator<Item = (PlayerId, Strin
         .chain(map.metadata().players.iter().map(|player| (player.id.clone(), player.title())))
 }
 
-/// A user's own keys and values. Says whether they were changed.
+/// Edits a user's own keys and values, and returns whether they were changed.
 pub(super) fn properties_editor(ui: &mut Ui, properties: &mut Properties) -> bool {
-    let (mut changed, key_width) = (false, (ui.available_width() * 0.35).min(140.0));
+    let mut changed = false;
+    let key_width = (ui.available_width() * 0.35).min(140.0);
     let id = ui.scope_id().with("new property");
     // A property is added below its list, so its value's field exists only in the next frame.
     let just_added: Option<String> = ui.data_mut(|data| data.remove_temp(id.with("added")));
@@ -274,7 +276,7 @@ pub(super) fn format_figure(value: f64) -> String {
     if value.fract() == 0.0 { value.to_string() } else { format!("{value:.2}") }
 }
 
-/// A name at the left, and its value at the right.
+/// Adds a line with a name at the left, and its value at the right.
 pub(super) fn term(ui: &mut Ui, name: RichText, value: RichText) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
