@@ -1,4 +1,4 @@
-//! Colours, type and spacing, named by their role.
+//! The window's colours, fonts and spacing in the dark and the light theme. Colours are named by their role.
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{
@@ -15,10 +15,10 @@ pub(super) fn colour(crate::colour::Colour([red, green, blue]): crate::colour::C
 }
 
 pub(super) struct Colours {
-    /// The menu and status bars.
+    /// The background of the menu bar and the status bar.
     pub bar: Color32,
     pub panel: Color32,
-    /// Behind a map.
+    /// The background behind a map.
     pub table: Color32,
     pub field: Color32,
     pub control: Color32,
@@ -80,7 +80,7 @@ pub(super) struct MapColours {
     pub partial: Color32,
     pub fall: Color32,
     pub held: Color32,
-    /// By attack vector.
+    /// The colour of each way in, by the index of its attack vector.
     pub routes: [Color32; 6],
 }
 
@@ -111,7 +111,8 @@ impl Colours {
 }
 
 pub(super) fn install(context: &Context) {
-    // A family of their own, because the built-in fonts have other icons at some of the same code points.
+    // The icons have a family of their own, because the built-in fonts have other icons at some of the same code
+    // points.
     let icons = InsertFontFamily { family: icon_family(), priority: FontPriority::Highest };
     context.add_font(FontInsert::new(
         "icons",
@@ -120,7 +121,7 @@ pub(super) fn install(context: &Context) {
     ));
     context.options_mut(|options| options.zoom_with_keyboard = false);
     for (theme, colours) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
-        context.style_mut_of(theme, |style| dress(style, colours));
+        context.style_mut_of(theme, |style| apply_style(style, colours));
     }
 }
 
@@ -128,7 +129,7 @@ pub(super) fn icon_family() -> FontFamily {
     FontFamily::Name("icons".into())
 }
 
-fn dress(style: &mut egui::Style, colours: &Colours) {
+fn apply_style(style: &mut egui::Style, colours: &Colours) {
     let sizes = [
         (TextStyle::Small, 11.0),
         (TextStyle::Body, 13.5),
@@ -138,23 +139,31 @@ fn dress(style: &mut egui::Style, colours: &Colours) {
     style.text_styles.extend(sizes.map(|(role, size)| (role, FontId::proportional(size))));
     style.interaction.selectable_labels = false;
     let spacing = &mut style.spacing;
-    (spacing.item_spacing, spacing.button_padding) = (vec2(8.0, 5.0), vec2(8.0, 3.0));
-    (spacing.interact_size.y, spacing.slider_rail_height, spacing.combo_height) = (22.0, 5.0, 360.0);
+    spacing.item_spacing = vec2(8.0, 5.0);
+    spacing.button_padding = vec2(8.0, 3.0);
+    spacing.interact_size.y = 22.0;
+    spacing.slider_rail_height = 5.0;
+    spacing.combo_height = 360.0;
 
-    (spacing.scroll.bar_width, spacing.scroll.foreground_color, spacing.tooltip_width) = (6.0, false, 340.0);
+    spacing.scroll.bar_width = 6.0;
+    spacing.scroll.foreground_color = false;
+    spacing.tooltip_width = 340.0;
 
     let visuals = &mut style.visuals;
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-        (colours.panel, colours.panel, colours.field);
-    (visuals.window_stroke, visuals.window_corner_radius) =
-        (Stroke::new(1.0, colours.line), CornerRadius::same(10));
-    (visuals.warn_fg_color, visuals.error_fg_color) = (colours.warning, colours.danger);
-    (visuals.weak_text_color, visuals.hyperlink_color) = (Some(colours.weak), colours.accent);
-    (visuals.selection.bg_fill, visuals.selection.stroke) =
-        (colours.selected, Stroke::new(1.0, colours.strong));
+    visuals.panel_fill = colours.panel;
+    visuals.window_fill = colours.panel;
+    visuals.extreme_bg_color = colours.field;
+    visuals.window_stroke = Stroke::new(1.0, colours.line);
+    visuals.window_corner_radius = CornerRadius::same(10);
+    visuals.warn_fg_color = colours.warning;
+    visuals.error_fg_color = colours.danger;
+    visuals.weak_text_color = Some(colours.weak);
+    visuals.hyperlink_color = colours.accent;
+    visuals.selection.bg_fill = colours.selected;
+    visuals.selection.stroke = Stroke::new(1.0, colours.strong);
     visuals.faint_bg_color = colours.control.gamma_multiply(0.35);
-    (visuals.slider_trailing_fill, visuals.handle_shape) =
-        (true, egui::style::HandleShape::Rect { aspect_ratio: 0.5 });
+    visuals.slider_trailing_fill = true;
+    visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.5 };
     let widgets = &mut visuals.widgets;
     for (widget, fill, text) in [
         (&mut widgets.noninteractive, colours.panel, colours.text),
@@ -163,9 +172,12 @@ fn dress(style: &mut egui::Style, colours: &Colours) {
         (&mut widgets.active, colours.selected, colours.strong),
         (&mut widgets.open, colours.hovered, colours.strong),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, text);
-        (widget.corner_radius, widget.expansion, widget.bg_stroke) =
-            (CornerRadius::same(4), 0.0, Stroke::NONE);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.fg_stroke.color = text;
+        widget.corner_radius = CornerRadius::same(4);
+        widget.expansion = 0.0;
+        widget.bg_stroke = Stroke::NONE;
     }
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, colours.line);
     widgets.active.bg_stroke = Stroke::new(1.0, colours.accent);
