@@ -1,8 +1,10 @@
-//! The command table's keys, as egui knows them.
+//! Finds the command that a key press stands for, and writes keys as the user sees them.
+//!
+//! The table of commands and the preferences hold keys as text, such as "Ctrl+Shift+S". "Ctrl" means Cmd on macOS.
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
-use crate::editor::{Command, Editor, Preferences};
+use crate::editor::{Command, Editor, Preferences, ToolRequest};
 
 fn parse(keys: &str) -> Option<KeyboardShortcut> {
     let mut parts = keys.rsplit('+');
@@ -24,16 +26,18 @@ fn is_sign(key: Key) -> bool {
     symbol.chars().count() == 1 && !symbol.chars().all(char::is_alphabetic)
 }
 
-/// Some keyboards need Shift for a digit or a sign, and AltGr for a bracket.
+/// Shift and AltGr are ignored with a digit or a sign, since some keyboards need them to type it.
 fn is_pressed(shortcut: KeyboardShortcut, key: Key, held: Modifiers) -> bool {
-    let (wanted, is_sign) = (shortcut.modifiers, is_sign(key));
+    let wanted = shortcut.modifiers;
+    let is_sign = is_sign(key);
     let (command, alt) = if is_sign && held.alt { (false, false) } else { (held.command, held.alt) };
     key == shortcut.logical_key
         && (command, alt) == (wanted.command, wanted.alt)
         && (is_sign || held.shift == wanted.shift)
 }
 
-fn bound(preferences: &Preferences, key: Key, modifiers: Modifiers) -> Option<(Command, &str)> {
+/// Finds the command that is bound to a key press, with the spelling of that binding.
+fn binding(preferences: &Preferences, key: Key, modifiers: Modifiers) -> Option<(Command, &str)> {
     Command::menu_items().find_map(|item| {
         let mut names = preferences.keys(item.command).into_iter();
         Some((
@@ -43,9 +47,9 @@ fn bound(preferences: &Preferences, key: Key, modifiers: Modifiers) -> Option<(C
     })
 }
 
-/// The command for a key press. A key of the row of digits stands for its digit, unless what it types has a command of
-/// its own: on AZERTY the unshifted `4` types an apostrophe.
-fn command_for(
+/// Finds the command for a key press. A key of the row of digits stands for its digit, unless what it types has a
+/// command of its own: on AZERTY the unshifted `4` types an apostrophe.
+fn command_for_key(
     preferences: &Preferences,
     key: Key,
     physical_key: Option<Key>,
@@ -54,20 +58,20 @@ fn command_for(
     let digit = physical_key.filter(|key| {
         key.name().bytes().all(|byte| byte.is_ascii_digit()) && !modifiers.shift && !modifiers.alt
     });
-    let found = bound(preferences, key, modifiers).or_else(|| bound(preferences, digit?, modifiers));
+    let found = binding(preferences, key, modifiers).or_else(|| binding(preferences, digit?, modifiers));
     found.map(|(command, _)| command)
 }
 
-/// A key press as the preferences write it, in the spelling of the command that has it, if one has.
+/// Writes a key press as the preferences do, in the spelling of the command that has it, if one has.
 pub(super) fn key_name(preferences: &Preferences, key: Key, modifiers: Modifiers) -> String {
     let held =
         [(modifiers.command, "Ctrl+"), (modifiers.shift, "Shift+"), (modifiers.alt && !is_sign(key), "Alt+")];
     let spelled =
         || held.into_iter().filter(|(held, _)| *held).map(|(_, name)| name).chain([key.name()]).collect();
-    bound(preferences, key, modifiers).map_or_else(spelled, |(_, name)| name.to_owned())
+    binding(preferences, key, modifiers).map_or_else(spelled, |(_, name)| name.to_owned())
 }
 
-/// How a command's first key is written on this system.
+/// Writes a command's first key as this system names it.
 pub(super) fn shortcut_text(context: &Context, editor: &Editor, command: Command) -> String {
     editor.preferences().keys(command).first().map_or_else(String::new, |keys| key_text(context, keys))
 }
@@ -85,39 +89,58 @@ fn is_for_typing(key: Key, modifiers: Modifiers) -> bool {
     !modifiers.command || modifiers.alt || edits
 }
 
-/// Runs the commands whose keys were pressed, and takes those presses from everything else.
-pub(super) fn run_commands(context: &Context, editor: &mut Editor) {
-    let (typing, mut events) =
-        (context.text_edit_focused(), context.input_mut(|input| std::mem::take(&mut input.events)));
-    let is_focused = context.memory(|memory| memory.focused().is_some());
-    events.retain(|event| {
-        let command = match *event {
-            _ if !editor.dialogs.is_empty() => None,
-            Event::Key { key, physical_key, modifiers, repeat, pressed: true, .. }
-                if !(typing && is_for_typing(key, modifiers)) =>
-            {
-                command_for(editor.preferences(), key, physical_key, modifiers)
-                    .filter(|it| !repeat || it.repeats())
-            }
-            Event::Copy if !typing => Some(Command::Copy),
-            Event::Cut if !typing => Some(Command::Cut),
-            Event::Paste(ref text) if !typing => {
-                editor.paste_text(text);
-                None
-            }
-            _ => None,
-        };
-        // Enter and the arrows are first for the control that has the keyboard.
-        command
-            .filter(|it| match it {
-                Command::Finish => editor.tools.is_busy() && !is_focused,
-                Command::Scroll(..) => !is_focused,
-                _ => true,
-            })
-            .map(|command| editor.run(command))
-            .is_none()
-    });
-    context.input_mut(|input| input.events = events);
+/// The state of the keyboard focus at the start of a frame.
+#[derive(Clone, Copy)]
+pub(super) struct KeyboardFocus {
+    is_in_text_field: bool,
+    is_on_control: bool,
+}
+
+impl KeyboardFocus {
+    pub fn of(context: &Context) -> Self {
+        Self {
+            is_in_text_field: context.text_edit_focused(),
+            is_on_control: context.memory(|memory| memory.focused().is_some()),
+        }
+    }
+}
+
+/// Sends the request that `event` stands for, if any. Returns true if it was a command, whose event no control may see.
+///
+/// The caller must run the request before it passes the next event, since a dialog that one key opens blocks the next.
+pub(super) fn handle_event(editor: &Editor, event: &Event, focus: KeyboardFocus) -> bool {
+    if !editor.dialogs.is_empty() {
+        return false;
+    }
+    if let Event::Paste(text) = event
+        && !focus.is_in_text_field
+    {
+        editor.send(ToolRequest::PasteText(text.clone()));
+    }
+    let Some(command) = command_for_event(editor.preferences(), event, focus) else { return false };
+    // Enter and the arrows are first for the control that has the keyboard.
+    let is_for_control = focus.is_on_control && matches!(command, Command::Finish | Command::Scroll(..));
+    let has_nothing_to_finish = command == Command::Finish && !editor.tools.is_busy();
+    if is_for_control || has_nothing_to_finish {
+        return false;
+    }
+    editor.send(command);
+    true
+}
+
+fn command_for_event(preferences: &Preferences, event: &Event, focus: KeyboardFocus) -> Option<Command> {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "egui has many other events")]
+    match *event {
+        Event::Key { key, physical_key, modifiers, repeat, pressed: true, .. }
+            if !(focus.is_in_text_field && is_for_typing(key, modifiers)) =>
+        {
+            command_for_key(preferences, key, physical_key, modifiers)
+                .filter(|command| !repeat || command.repeats())
+        }
+        Event::Copy if !focus.is_in_text_field => Some(Command::Copy),
+        Event::Cut if !focus.is_in_text_field => Some(Command::Cut),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -127,8 +150,8 @@ mod tests {
     #[test]
     fn every_key_is_real_and_runs_one_command() {
         let all = || {
-            Command::menu_items().flat_map(|it| {
-                it.command.default_keys(false).into_iter().map(|keys| (parse(keys).expect(keys), keys))
+            Command::menu_items().flat_map(|item| {
+                item.command.default_keys(false).into_iter().map(|keys| (parse(keys).expect(keys), keys))
             })
         };
         for (shortcut, keys) in all() {

@@ -1,4 +1,7 @@
-//! The window. It draws the editor's state and passes on what the user does; all else lives below it.
+//! The window. It draws the editor's state, and turns what the user does into requests to the editor.
+//!
+//! `app` runs a frame. `views` fills the middle of the window, and draws maps with `render`. `panels` and `dock`
+//! lie around it, and `dialogs` on top. No part but `app` can change the editor.
 
 mod app;
 mod device_loss;
@@ -30,10 +33,10 @@ use crate::{art, cli, logging};
 pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
     const ICON_SIDE: u32 = 128;
     // A recipe or a mod opens on a blank map.
-    let accessory = file.filter(|file| {
+    let recipe_or_mod = file.filter(|file| {
         (FileDialogKind::Recipe.suits(file) || FileDialogKind::Mod.suits(file)) && file.exists()
     });
-    let loaded = file.filter(|_| accessory.is_none()).map(|file| LoadedMap::read(file, &opener));
+    let loaded = file.filter(|_| recipe_or_mod.is_none()).map(|file| LoadedMap::read(file, &opener));
     if let Some(Err(error)) = &loaded {
         if file.is_some_and(|file| !file.exists()) {
             return Err(error.clone());
@@ -55,16 +58,18 @@ pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
         logging::show_warnings();
         let mut app = App::new(creation, opener.rules, home, loaded);
         device_loss.get_or_init(|| app.device_loss.clone());
-        accessory.into_iter().for_each(|file| app.editor.open(file));
+        if let Some(file) = recipe_or_mod {
+            app.open(file.to_owned());
+        }
         Ok(Box::new(app))
     });
     let options = eframe::NativeOptions {
         viewport,
         event_loop_builder: platform::event_loop_hook(),
-        ..Default::default()
+        ..eframe::NativeOptions::default()
     };
     platform::leave_console();
-    let ending = catch_unwind(AssertUnwindSafe(|| eframe::run_native("Doline", options, create)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| eframe::run_native("Doline", options, create)));
     platform::rejoin_console();
     if let Some(cause) = device_loss.get().and_then(|loss| loss.cause()) {
         let message = format!(
@@ -74,7 +79,7 @@ pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
         rfd::MessageDialog::new().set_title("Doline").set_description(format!("Doline: {message}.")).show();
         return Err(Error::message(message));
     }
-    ending.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|error| {
+    outcome.unwrap_or_else(|panic| resume_unwind(panic)).map_err(|error| {
         let lack = if matches!(error, eframe::Error::Wgpu(_)) { "a graphics driver" } else { "a display" };
         Error::message(format!(
             "the editor needs {lack}, though the commands in `doline --help` do not ({error}); RUST_LOG=warn shows more"

@@ -39,7 +39,7 @@ impl Viewport {
         self.grid.layout().hex_at(self.camera.point(self.offset_from_centre(position)))
     }
 
-    pub fn to_screen(&self, point: Point) -> Pos2 {
+    pub fn to_screen(self, point: Point) -> Pos2 {
         self.rect.center() + Vec2::from(self.camera.position(point).to_array())
     }
 

@@ -1,4 +1,4 @@
-//! What the tool under the pointer would do, and the other marks of editing.
+//! Marks what the tool would do at the pointer, the gesture under way, the chosen object and the cross-section's line.
 
 use std::ops::RangeInclusive;
 
@@ -8,17 +8,17 @@ use crate::editor::{ChosenItem, DockTab, Editor, GestureTrail};
 use crate::grid::{Coord, Hex};
 use crate::map::LayerIndex;
 use crate::survey::connection_end_blockage;
-use crate::ui::render::ArtCache;
-use crate::ui::render::Viewport;
+use crate::ui::render::{ArtCache, Viewport};
 use crate::ui::theme::ON_MAP;
 use crate::ui::widgets::WHOLE_PICTURE;
 
-/// Ghosts are drawn from one picture of this size, in points.
+/// A ghost is a faint picture of the ink on a hex that a click would paint. All are scaled from this size, in points.
 const GHOST_SIDE: f32 = 96.0;
 const MAX_GHOSTS: usize = 130;
 const MAX_OUTLINED: usize = 5000;
 
-pub(super) fn show(
+/// Shows what a click at `hex` would do.
+pub(in crate::ui::views) fn tool_cursor(
     ui: &Ui,
     editor: &Editor,
     art: &mut ArtCache,
@@ -26,16 +26,20 @@ pub(super) fn show(
     layer: LayerIndex,
     hex: Hex,
 ) {
-    let (tab, tools, painter) = (editor.tab(), &editor.tools, ui.painter_at(viewport.rect));
+    let tab = editor.tab();
+    let tools = &editor.tools;
+    let painter = ui.painter_at(viewport.rect);
     if layer != tab.layer() || tab.is_hidden(layer) {
         return;
     }
-    let (map, viewport) = (tab.document.map(), viewport.around(hex));
+    let map = tab.document.map();
+    let viewport = viewport.around(hex);
     let mut hexes = tools.footprint(tab, hex, ui.input(|input| input.modifiers.shift));
     hexes.truncate(MAX_OUTLINED);
     hexes.sort_unstable();
     hexes.dedup();
-    let (ink, tool) = (tools.ink(map, layer), tools.tool());
+    let ink = tools.ink(map, layer);
+    let tool = tools.tool();
     if tool.info().uses_ink()
         && tools.behaviour().previews_ink()
         && !tools.is_busy()
@@ -55,39 +59,48 @@ pub(super) fn show(
     }
     let ends = tools.joined_layers(map, layer);
     if let Some((ends, at)) = ends.zip(viewport.grid.coord(hex)) {
-        let (text, is_sound) = connection_ends(editor, ends, at);
+        let (text, is_passable) = connection_ends(editor, ends, at);
         let anchor = viewport.centre(at) + vec2(viewport.camera.radius + 12.0, 0.0);
         viewport.plate(
             &painter,
             anchor,
             Align2::LEFT_CENTER,
             text,
-            if is_sound { ON_MAP.text } else { ON_MAP.partial },
+            if is_passable { ON_MAP.text } else { ON_MAP.partial },
         );
     }
 }
 
-/// A line for each layer that a click would join, and whether all can be stood on.
+/// Gives a line of text for each layer that a click would join, and whether a unit could stand on all of them.
 fn connection_ends(editor: &Editor, layers: RangeInclusive<LayerIndex>, at: Coord) -> (String, bool) {
-    let (map, placing, mut is_sound) = (editor.tab().document.map(), &editor.tools.settings.placing, true);
-    let lines = layers.start().through(*layers.end()).map(|layer| {
-        let remark = match connection_end_blockage(map, layer, at) {
-            _ if placing.would_hollow(map, layer, at) => ", will be hollowed",
-            Some(_) => {
-                is_sound = false;
-                ", blocked"
-            }
-            None => "",
+    let map = editor.tab().document.map();
+    let placing = &editor.tools.settings.placing;
+    let mut is_passable = true;
+    let mut lines = Vec::new();
+    for layer in layers.start().through(*layers.end()) {
+        let remark = if placing.would_hollow(map, layer, at) {
+            ", will be hollowed"
+        } else if connection_end_blockage(map, layer, at).is_some() {
+            is_passable = false;
+            ", blocked"
+        } else {
+            ""
         };
         let way = if layer == *layers.start() { "From" } else { "Down to" };
-        format!("{way} {}: {}{remark}", map.layer(layer).kind.name, map.ground_name(layer, at))
-    });
-    (lines.collect::<Vec<_>>().join("\n"), is_sound)
+        lines.push(format!("{way} {}: {}{remark}", map.layer(layer).kind.name, map.ground_name(layer, at)));
+    }
+    (lines.join("\n"), is_passable)
 }
 
-/// Those that do not follow the pointer.
-pub(super) fn standing_marks(painter: &Painter, editor: &Editor, viewport: &Viewport, layer: LayerIndex) {
-    let (tab, layout) = (editor.tab(), viewport.grid.layout());
+/// Draws the marks that do not follow the pointer.
+pub(in crate::ui::views) fn fixed_marks(
+    painter: &Painter,
+    editor: &Editor,
+    viewport: &Viewport,
+    layer: LayerIndex,
+) {
+    let tab = editor.tab();
+    let layout = viewport.grid.layout();
     let on_screen =
         |hexes: &[Hex]| hexes.iter().map(|hex| viewport.to_screen(layout.centre(*hex))).collect::<Vec<_>>();
     if let Some(flash) = &tab.flash {
@@ -108,12 +121,14 @@ pub(super) fn standing_marks(painter: &Painter, editor: &Editor, viewport: &View
         viewport.outline(painter, [object.at], Stroke::new(2.5, ON_MAP.focus));
     }
     if layer == tab.layer() {
-        let touched = Some(tab.document.touched()).filter(|touched| touched.len() < MAX_OUTLINED);
-        viewport.outline(
-            painter,
-            touched.into_iter().flatten().copied(),
-            Stroke::new(1.2, ON_MAP.cursor.gamma_multiply(0.8)),
-        );
+        let touched = tab.document.touched();
+        if touched.len() < MAX_OUTLINED {
+            viewport.outline(
+                painter,
+                touched.iter().copied(),
+                Stroke::new(1.2, ON_MAP.cursor.gamma_multiply(0.8)),
+            );
+        }
         match editor.tools.trail() {
             GestureTrail::None => {}
             GestureTrail::Line(points) => {

@@ -1,0 +1,55 @@
+//! The bar above the preview and the gallery: which layer to show, the gallery's pages, and Apply.
+
+use egui::{Align, Button, Layout, Ui, vec2};
+use lucide_icons::Icon;
+
+use crate::editor::{Command, Editor, GenerateRequest, ViewRequest, Workspace};
+use crate::ui::views::previewed_map;
+use crate::ui::widgets::{choice, command_button, command_icon, heading, icon, icon_button, primary};
+
+pub(in crate::ui::views) fn show(ui: &mut Ui, editor: &Editor) {
+    let is_generating = editor.tab().workspace() == Workspace::Generate;
+    if is_generating {
+        command_button(ui, editor, Command::Gallery, Button::new((icon(Icon::LayoutGrid), "Gallery")));
+    } else {
+        heading(ui, "Preview");
+    }
+    if editor.tab().shows_map() {
+        layer_list(ui, editor);
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        command_button(ui, editor, Command::Apply, primary(ui, Command::Apply.label()));
+        command_icon(ui, editor, Command::Compare, Icon::Columns2);
+        if is_generating {
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| gallery_pages(ui, editor));
+        }
+    });
+}
+
+fn layer_list(ui: &mut Ui, editor: &Editor) {
+    let tab = editor.tab();
+    let map = previewed_map(tab).unwrap_or(tab.document.map());
+    let layers = map.layers().iter().map(|layer| (Some(layer.id().clone()), layer.kind.name.clone()));
+    let choices = [(None, "Same layer".into())].into_iter().chain(layers);
+    let mut layer = tab.preview_layer.clone();
+    choice(ui, ["Layer in the preview", "Watch one layer while you paint another"], &mut layer, choices);
+    if layer != tab.preview_layer {
+        editor.send(ViewRequest::SetPreviewLayer(layer));
+    }
+}
+
+fn gallery_pages(ui: &mut Ui, editor: &Editor) {
+    ui.set_clip_rect(ui.max_rect().expand2(vec2(0.0, 4.0)));
+    let Some(generator) = editor.tab().generator.as_ref().filter(|generator| generator.shows_gallery) else {
+        return;
+    };
+    let gallery = &generator.gallery;
+    if icon_button(ui, Icon::ChevronLeft, "Earlier seeds").clicked() {
+        editor.send(GenerateRequest::SetGalleryPage(gallery.page.saturating_sub(1)));
+    }
+    let seeds = gallery.page_seeds();
+    ui.label(format!("{} to {}", seeds.start(), seeds.end()));
+    if icon_button(ui, Icon::ChevronRight, "Later seeds").clicked() {
+        editor.send(GenerateRequest::SetGalleryPage(gallery.page.saturating_add(1)));
+    }
+}

@@ -1,0 +1,9 @@
+//! The marks that the views draw over a map: outlines, arrows and captions.
+//!
+//! Marks are egui shapes, made again in every frame, so those that could be many have a limit on their count.
+
+pub(super) mod editing_marks;
+pub(super) mod generator_marks;
+pub(super) mod lab_marks;
+pub(super) mod shared_marks;
+pub(super) mod siege_marks;

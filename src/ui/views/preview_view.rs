@@ -1,0 +1,132 @@
+//! The view of what the workspace would make of the map: the generator's new world, or the siege as far as it has
+//! played.
+
+use egui::{Align2, Rect, Stroke, Ui};
+
+use super::bars::{self, BAR_HEIGHT};
+use super::marks::{generator_marks, lab_marks, shared_marks, siege_marks};
+use super::view::{DrawPhase, HoveredHex, InputPhase, View};
+use super::{layer_grid, previewed_map};
+use crate::editor::{Editor, Generator, PointerEvent, SiegeRequest, ViewRequest, Workspace};
+use crate::id::Id;
+use crate::ui::render::{ArtCache, Canvas, LayerDrawing, legend};
+use crate::ui::theme::{Colours, ON_MAP};
+
+#[derive(Default)]
+pub(super) struct PreviewView {
+    /// There is one canvas for each layer in view.
+    canvases: Vec<Canvas>,
+}
+
+impl View for PreviewView {
+    fn name(&self) -> &'static str {
+        "Preview pane"
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, editor: &Editor, _: &mut ArtCache) {
+        bars::preview_header(ui, editor);
+    }
+
+    /// A click in a layer's cell makes that the previewed layer.
+    fn take_input(&mut self, ui: &mut Ui, editor: &Editor, rect: Rect, input: &mut InputPhase) {
+        let tab = editor.tab();
+        let cells = layer_grid::preview_cells(tab, previewed_map(tab).unwrap_or(tab.document.map()), rect);
+        self.canvases.resize_with(cells.len(), Canvas::default);
+        let mut pointer = None;
+        for (index, (layer, cell)) in cells.iter().enumerate() {
+            let name =
+                if cells.len() == 1 { self.name().into() } else { format!("{} preview pane", layer.title()) };
+            let canvas_input = input.interact(ui, &mut self.canvases[index], &name, *cell);
+            for event in canvas_input.events {
+                let (PointerEvent::Press(hex, _) | PointerEvent::Pick(hex)) = event else { continue };
+                if cells.len() > 1 {
+                    editor.send(ViewRequest::SetPreviewLayer(None));
+                    editor.send(ViewRequest::SelectLayer(layer.clone()));
+                }
+                let at = input.grid.coord(hex);
+                if matches!(event, PointerEvent::Pick(_)) {
+                    editor.send(ViewRequest::SetFocus(at));
+                } else if let Some(at) = at {
+                    editor.send(SiegeRequest::ClickPreview(at));
+                }
+            }
+            pointer = pointer.or(canvas_input.hover);
+        }
+        let hover =
+            pointer.and_then(|hex| input.grid.coord(hex)).map(|at| HoveredHex { at, in_preview: true });
+        input.hover = input.hover.or(hover);
+    }
+
+    fn draw(&mut self, ui: &Ui, editor: &Editor, art: &mut ArtCache, rect: Rect, phase: &DrawPhase) {
+        let tab = editor.tab();
+        // The cells are found again, since a new world or another layer may have come since the input.
+        let cells = layer_grid::preview_cells(tab, previewed_map(tab).unwrap_or(tab.document.shown()), rect);
+        self.canvases.resize_with(cells.len(), Canvas::default);
+        for (index, cell) in cells.iter().enumerate() {
+            self.draw_cell(ui, editor, art, index, cell, phase);
+        }
+        let edge = Stroke::new(2.0, Colours::of(ui).line);
+        ui.painter().vline(rect.left(), rect.top() - BAR_HEIGHT..=rect.bottom(), edge);
+    }
+
+    fn forget_textures(&mut self) {
+        for canvas in &mut self.canvases {
+            canvas.forget();
+        }
+    }
+}
+
+impl PreviewView {
+    fn draw_cell(
+        &mut self,
+        ui: &Ui,
+        editor: &Editor,
+        art: &mut ArtCache,
+        index: usize,
+        (layer_id, cell): &(Id, Rect),
+        phase: &DrawPhase,
+    ) {
+        let viewport = &phase.viewport(*cell);
+        let painter = ui.painter_at(*cell);
+        let tab = editor.tab();
+        let is_siege = tab.workspace() == Workspace::Siege;
+        let generator = tab.generator.as_ref().filter(|_| tab.workspace() == Workspace::Generate);
+        let Some(map) = previewed_map(tab).filter(|map| map.grid() == phase.grid) else {
+            let failure = generator.and_then(Generator::failure);
+            let text = failure.map_or_else(|| "Working…".into(), |error| error.to_string());
+            viewport.plate(&painter, cell.center(), Align2::CENTER_CENTER, text, ON_MAP.text);
+            return;
+        };
+        let layer = map.layer_index(layer_id).unwrap_or_else(|| map.surface());
+        let mut drawing = LayerDrawing::with_view_settings(editor, map, layer);
+        // The networks were numbered on the map, and say nothing of the preview.
+        drawing.options.networks = None;
+        drawing.options.field = generator.and_then(|generator| generator.part_preview()?.field.clone());
+        // A siege's preview that is shown alone also takes the colours that the map would have.
+        let heat_of_map = || tab.heat(editor.page()).filter(|_| is_siege && !tab.shows_map());
+        drawing.options.heat = tab.siege.lab.heat(editor.page(), true).or_else(heat_of_map);
+        self.canvases[index].draw(ui, art, &drawing, viewport);
+        if drawing.options.heat.is_some() && index == 0 {
+            legend(&painter, *cell, &drawing);
+        }
+        if let Some(generator) = generator {
+            generator_marks::locked_regions(&painter, tab, viewport, layer_id);
+            generator_marks::scope_and_caption(&painter, generator, viewport);
+        }
+        shared_marks::targets_and_hover(&painter, tab, map, viewport, phase);
+        shared_marks::tour_hexes(&painter, editor, viewport, true);
+        if is_siege {
+            let hover = phase.hover.filter(|hover| hover.in_preview).map(|hover| hover.at);
+            siege_marks::playback(&painter, editor, viewport, layer, hover);
+            lab_marks::open_page(&painter, editor, viewport, layer, true);
+        }
+        if self.canvases.len() > 1 {
+            layer_grid::frame_cell(
+                ui,
+                viewport,
+                map.layer(layer).kind.name.clone(),
+                layer_id == tab.previewed_layer(),
+            );
+        }
+    }
+}
