@@ -1,7 +1,8 @@
 //! The tiles that stacks are made of.
 //!
-//! A tile gets a slot when a stack first uses it, and keeps that slot for as long as the cache lives. Tiles are drawn in the
-//! order of their slots, either at once or on a background thread, so the drawn tiles are always the first slots.
+//! A tile gets a slot when a stack first uses it, and keeps that slot for as long as the cache lives. Tiles are drawn
+//! in the order of their slots, either at once or on a background thread, so the drawn tiles are always the first
+//! slots.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
@@ -144,7 +145,8 @@ impl TileCache {
             let mod_pictures = self.mod_pictures.clone();
             let (sender, incoming) = mpsc::channel();
             self.incoming = Some(incoming);
-            // On rayon's threads the drawing would queue behind a job. If the thread cannot start, the next call tries again.
+            // On rayon's threads the drawing would queue behind a job. If the thread cannot start, the next call tries
+            // again.
             let _ = std::thread::Builder::new().spawn(move || {
                 for tile in wanted {
                     if sender.send(tile.draw(layout, &mod_pictures)).is_err() {

@@ -140,7 +140,8 @@ impl Noise {
         let Some(index) = fields.iter().position(|field| field.id() == id) else {
             return Self::Sum(Vec::new());
         };
-        // Rolling a field again gives new dice to its sources too. With a roll of 0, it reads the same sources as passes do.
+        // Rolling a field again gives new dice to its sources too. With a roll of 0, it reads the same sources as
+        // passes do.
         let roll = fields[index].roll();
         let dice = if roll > 0 { dice.with(roll.into()) } else { dice };
         let source = |id: &Id| Self::of_field(&fields[..index], id, grid, dice, zoom);

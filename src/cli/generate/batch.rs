@@ -1,7 +1,7 @@
 //! Generates a world for each of a range of seeds, on all cores, and keeps those that meet the conditions.
 //!
-//! The results are in the order of the seeds, whatever the number of threads. Each map of a range is written as soon as it
-//! is made, so an error leaves the maps that were finished before it.
+//! The results are in the order of the seeds, whatever the number of threads. Each map of a range is written as soon as
+//! it is made, so an error leaves the maps that were finished before it.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;

@@ -1,6 +1,7 @@
 //! The kinds of named noise field, with their parameters. `generate/noise.rs` computes their values.
 //!
-//! A field may be derived from the fields before it. The text in the table is what users read in the editor and the manual.
+//! A field may be derived from the fields before it. The text in the table is what users read in the editor and the
+//! manual.
 
 use super::parameter::{IdKind, Parameter, RecipeItem, Value, kinds, parameters};
 use super::pass_kinds::SIZES;

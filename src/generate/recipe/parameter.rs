@@ -172,7 +172,8 @@ impl Parameter<'_> {
         }
     }
 
-    /// Sets the value from text as a user types it: a list has commas between its ids, and a table slashes between its rows.
+    /// Sets the value from text as a user types it: a list has commas between its ids, and a table slashes between its
+    /// rows.
     pub fn set(&mut self, text: &str) -> Result<(), ParameterError> {
         let name = self.name;
         let text = text.trim();
