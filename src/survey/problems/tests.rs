@@ -58,7 +58,7 @@ const MISTAKES: &[Mistake] = {
     &[
         ("merge_conflict", |map| {
             add(map, L1, Conflict, "hex", |mark| {
-                mark.properties = [("state".into(), "raw_cavern".into())].into()
+                mark.properties = [("state".into(), "raw_cavern".into())].into();
             });
         }),
         ("unknown_id", |map| put(map, TOP, &[(Terrain, "moon_dust")])),
@@ -78,7 +78,7 @@ const MISTAKES: &[Mistake] = {
             });
         }),
         ("building_without_slot", |map| {
-            add(map, L1, Building, "temple", |object| object.at = Coord::new(6, 5))
+            add(map, L1, Building, "temple", |object| object.at = Coord::new(6, 5));
         }),
         ("building_without_tech", |map| {
             map.paint(L2, [Coord::new(6, 5)], &Paint::put(State, "finished_cavern"));
