@@ -1,176 +1,23 @@
-//! Tests of the editor with no window: before, gestures and commands, after.
+//! Tests of the editor without its window. Each sends gestures and commands, and looks at what they leave.
+//!
+//! The tests of a single tool are in that tool's file.
 
-mod files;
-mod guards;
-mod keeping;
+mod changes_on_disk;
+mod crash_recovery;
+mod layers_and_players;
+mod locks;
+mod manual_of_keys;
+mod mod_defaults;
 mod painting;
+mod plan_files;
+mod preferences;
 pub(crate) mod prelude;
-mod selecting;
-mod turning;
-
-use prelude::*;
-
-use crate::dice::Dice;
-use crate::siege::Rolls;
-use crate::survey;
-
-#[test]
-fn the_preview_works_on_a_copy_and_applying_it_is_one_step() {
-    let mut editor = editor();
-    editor.run(Command::Layer("l1"));
-    editor.tools.settings.radius = 1;
-    editor.dab((5, 5));
-    let carved = editor.bytes();
-    editor.run(Command::Workspace(Workspace::Siege));
-    editor.tab_mut().document.edit_plan("Force the rolls", |plan| plan.rolls = Rolls::Always);
-    editor.click_preview(Coord::new(5, 5));
-    editor.settle();
-    assert_eq!((editor.tab().siege.timeline().losses().fallen, editor.bytes() == carved), (7, true));
-
-    // In the middle of a stroke, the preview already has the wider hall.
-    editor.tools.settings.radius = 2;
-    editor.point(PointerEvent::Press(editor.hex((5, 5)), HeldKeys::default()));
-    editor.settle();
-    assert_eq!(editor.tab().siege.timeline().losses().fallen, 19);
-    editor.run(Command::Cancel);
-    editor.settle();
-
-    editor.run(Command::Apply);
-    let document = &editor.tab().document;
-    assert!(document.map().hex(L1, Coord::new(4, 5)).void && document.plan().steps.is_empty());
-    editor.run(Command::Undo);
-    assert_eq!((editor.bytes() == carved, editor.tab().document.plan().steps.len()), (true, 1));
-}
-
-#[test]
-fn layers_come_and_go_without_retargeting_a_connection_in_silence() {
-    let mut editor = editor();
-    let shaft_on = |editor: &mut Editor, layer| {
-        editor.run(Command::Layer(layer));
-        editor.choose_ink(Ink::Object(Class::Connection, "mine_shaft".into()));
-        editor.dab((2, 2));
-    };
-    shaft_on(&mut editor, "l1");
-    editor.run(Command::LayerDown);
-    editor.run(Command::RemoveLayer);
-    assert_eq!(editor.tab().document.map().objects.iter().count(), 0);
-    shaft_on(&mut editor, "l1");
-    editor.add_layer(&"l2".into());
-    assert_eq!(editor.notice.unwrap().text, "The new layer is now the lower end of 1 connection");
-}
-
-#[test]
-fn a_removed_player_leaves_nothing_behind() {
-    let mut editor = editor();
-    editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
-    let (map, dwarves) = (editor.tab().document.map().clone(), Id::new("dwarves"));
-    editor
-        .set_players(map.metadata().players.iter().filter(|player| *player.id != dwarves).cloned().collect());
-    assert!(!String::from_utf8(editor.bytes()).unwrap().contains("\"dwarves\""));
-    let hall = editor.tab().document.map().hex(L1, Coord::new(17, 13));
-    assert_eq!(hall.content[Plane::State], "developed_chamber");
-}
-
-#[test]
-fn after_random_commands_undoing_all_and_redoing_all_gives_the_same_bytes() {
-    let asks = |command| {
-        matches!(
-            command,
-            Command::Close | Command::Quit | Command::Tour | Command::Workspace(Workspace::Generate)
-        )
-    };
-    let commands: Vec<_> = Command::menu_items().map(|item| item.command).filter(|it| !asks(*it)).collect();
-    for (seed, grid) in (0..).zip(every_grid(14, 12)) {
-        let mut editor = editor();
-        editor.new_map(grid);
-        let first = editor.bytes();
-        for turn in 0..1000 {
-            let (dice, map, layer) = (Dice::new(seed).with(turn), editor.map().clone(), editor.tab().layer());
-            let below = |part: u64, limit: usize| dice.with(part).below(limit);
-            let at = map.grid().coord_of_index(below(1, map.grid().area()));
-            let hex = map.grid().hex(at) + Hex::new(below(3, 3) as i32 - 1, below(4, 3) as i32 - 1);
-            let inks: Vec<_> = palette(&map, layer).into_iter().flat_map(|shelf| shelf.inks).collect();
-            let ink = inks[below(2, inks.len())].clone();
-            match dice.below(24) {
-                0..4 => editor.point(PointerEvent::Press(
-                    hex,
-                    HeldKeys { shift: below(2, 4) == 0, control: below(5, 6) == 0 },
-                )),
-                4..8 => editor.point(PointerEvent::Drag(hex)),
-                8 | 9 => editor.point(PointerEvent::Release),
-                10 => editor.point([PointerEvent::Hover(Some(hex)), PointerEvent::Pick(hex)][below(2, 2)]),
-                11 => editor.choose_ink(ink),
-                12 => match below(6, 8) {
-                    0 => editor.add_layer(&map.rules().layers[below(2, 9)].id.clone()),
-                    1 => editor.add_players(&["a", "b", "c"][..below(2, 4)]),
-                    2 => {
-                        let margins = [7, 8, 9, 10].map(|part| below(part, 4) as i32 - 1);
-                        editor.reshape(Reshape {
-                            margins,
-                            shift: [below(2, 3) as i32, -1],
-                            wrap: Wrap::ALL[below(5, 4)],
-                        });
-                    }
-                    3 => {
-                        editor.tools.settings.filter =
-                            (below(5, 3) == 0).then_some(Filter { only_on: false, ink })
-                    }
-                    4 => editor.take_answer(TextPrompt::RegionName, "a place"),
-                    5 => editor.click_preview(at),
-                    _ => {
-                        editor.commit_gesture();
-                        let problems = survey::problems(editor.map(), &Default::default()).unwrap();
-                        if let Some(problem) = problems.get(below(2, problems.len())) {
-                            editor.edit("Fix", |map| {
-                                if below(5, 3) == 0 {
-                                    problem.toggle_intended(map)
-                                } else {
-                                    problem.apply_fix(map)
-                                }
-                            });
-                        }
-                    }
-                },
-                13 => (editor.tab_mut().view.locked, editor.tab_mut().view.hidden) = Default::default(),
-                _ => editor.run(commands[below(2, commands.len())]),
-            }
-            editor.dialogs.clear();
-            // Advice is worked out again after every change, and changes nothing itself.
-            editor.tab_mut().siege.lab.advice_target.take_if(|_| below(12, 2) == 0);
-            // Now and then the next event comes before the work is done.
-            if below(11, 4) > 0 {
-                editor.settle();
-            }
-        }
-        editor.commit_gesture();
-        while editor.tab_mut().document.redo().is_some() {}
-        let last = editor.bytes();
-        assert_ne!(first, last);
-        let reopened =
-            crate::file::parse_map(std::str::from_utf8(&last).unwrap(), Syntax::Ron, &Rules::built_in());
-        assert!(reopened.unwrap() == *editor.map(), "{grid:?}");
-        while editor.tab_mut().document.undo().is_some() {}
-        assert_eq!(editor.bytes(), first, "{grid:?}");
-        while editor.tab_mut().document.redo().is_some() {}
-        assert_eq!(editor.bytes(), last, "{grid:?}");
-    }
-}
-
-#[test]
-fn the_manual_lists_the_keys_of_the_table() {
-    let mut page =
-        "# Keys\n\nCmd stands for Ctrl on macOS, which keeps `Cmd+H` and `Cmd+Tab` for itself. Help → Keys and gestures shows this list in the editor, and changes it.\n"
-            .to_owned();
-    page += "\n## Gestures\n\n| to | do |\n| --- | --- |\n";
-    page.extend(GESTURES.map(|(what, how)| format!("| {what} | {how} |\n")));
-    for menu in menus() {
-        page += &format!("\n## {}\n\n| command | keys | job |\n| --- | --- | --- |\n", menu.title);
-        for item in menu.items() {
-            let keys =
-                Vec::from_iter(item.command.default_keys(false).iter().map(|keys| format!("`{keys}`")))
-                    .join(", ");
-            page += &format!("| {} | {keys} | {} |\n", item.label, item.command.help());
-        }
-    }
-    crate::text::assert_generated("docs/keys.md", &page);
-}
+mod project_folder;
+mod recipes;
+mod resizing;
+mod saving_and_opening;
+mod selections_and_clipboard;
+mod siege_preview;
+mod tab_state;
+mod turns_and_flips;
+mod undo_of_random_input;

@@ -1,6 +1,7 @@
-//! The brush and its kin, with filters, locks and symmetry.
+//! What all the painting tools share: cancelling, filters, symmetry, radii and owners.
 
-use super::*;
+use super::prelude::*;
+use crate::map::Paint;
 
 #[test]
 fn a_cancelled_or_idle_stroke_leaves_no_step() {
@@ -117,21 +118,36 @@ fn symmetry_keeps_its_centre_through_a_resize_until_it_is_centred_again() {
 }
 
 #[test]
-fn a_player_sees_what_they_own_or_have_found_and_every_breach() {
-    let mut editor = on_l1(Grid::default());
-    editor.add_players(&["a", "b"]);
-    editor.drag(&[(1, 1), (4, 1)]);
-    for (ink, column) in [
-        (Ink::Value(Plane::Owner, "a".into()), 1),
-        (Ink::Value(Plane::Discovered, "a".into()), 2),
-        (Ink::Value(Plane::Owner, "b".into()), 3),
-        (state("void"), 4),
-    ] {
-        editor.choose_ink(ink);
-        editor.dab((column, 1));
+fn each_kind_of_ink_keeps_its_own_radius() {
+    let mut editor = editor();
+    editor.add_players(&["a"]);
+    let (territory, road) = (Ink::Value(Plane::Owner, "a".into()), Ink::Value(Plane::Extras, "road".into()));
+    editor.tools.settings.radius = 2;
+    editor.choose_ink(territory.clone());
+    editor.tools.settings.radius = 7;
+    editor.choose_ink(road.clone());
+    editor.drag(&[(10, 20), (19, 20)]);
+    assert_eq!(editor.hexes_with(&road).len(), 10);
+    editor.select_layer(L1);
+    assert_eq!(editor.tools.settings.radius, 2);
+    editor.choose_ink(territory);
+    assert_eq!(editor.tools.settings.radius, 7);
+}
+
+#[test]
+fn an_object_goes_to_the_owner_of_its_hex_before_the_nearest_start() {
+    let mut editor = editor();
+    editor.add_players(&["near", "landlord"]);
+    editor.edit("Set up", |map| {
+        map.objects.add(Object {
+            owner: "near".into(),
+            ..Object::new(Class::Start, Id::NONE, "surface".into(), (5, 5).into())
+        });
+        map.paint(TOP, [Coord::new(6, 5)], &Paint::put(Plane::Owner, "landlord"));
+    });
+    editor.choose_ink(Ink::Object(Class::Unit, "warrior".into()));
+    for (at, owner) in [((6, 5), "landlord"), ((7, 5), "near")] {
+        editor.dab(at);
+        assert_eq!(editor.map().objects.at(at.into())[0].owner, owner);
     }
-    let known = |player: &str| {
-        [1, 2, 3, 4].map(|column| editor.map().is_known_to(&player.into(), L1, Coord::new(column, 1)))
-    };
-    assert_eq!([known("a"), known("b")], [[true, true, false, true], [false, false, true, true]]);
 }

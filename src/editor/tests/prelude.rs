@@ -151,6 +151,36 @@ impl Editor {
 }
 
 impl Editor {
+    pub fn plan(&self) -> &Plan {
+        self.tab().document.plan()
+    }
+
+    pub fn fire_at(&mut self, at: (u32, u32)) {
+        self.run(Command::Workspace(Workspace::Siege));
+        self.click_preview(at.into());
+        self.settle();
+    }
+
+    pub fn openness(&mut self) -> &mut f64 {
+        &mut self.generator().spec.recipe.settings.openness
+    }
+
+    /// As a frame of the window does after the slider has been let go.
+    pub fn tune(&mut self, openness: f64) {
+        *self.openness() = openness;
+        self.record_recipe_changes(false);
+    }
+
+    pub fn said(&self) -> &str {
+        &self.notice.as_ref().unwrap().text
+    }
+
+    pub fn quit_in_order(mut self) {
+        self.run(Command::Quit);
+        assert!(self.is_done(), "{:?}", self.dialogs);
+        self.shut_down().unwrap();
+    }
+
     pub fn selected(&self) -> BTreeSet<Coord> {
         self.tab().document.selection().iter().collect()
     }

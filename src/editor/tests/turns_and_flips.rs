@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::*;
+use super::prelude::*;
 
 const CLOCKWISE: Command = Command::Turn(Turning::Clockwise);
 const ANTICLOCKWISE: Command = Command::Turn(Turning::Anticlockwise);

@@ -1,9 +1,7 @@
-//! Selections, the clipboard, stamps and resizing.
+//! Selecting hexes, and moving, copying and pasting them.
 
-use super::*;
-use crate::map::LayerIndex;
-use crate::siege::Target;
-use crate::survey::networks;
+use super::prelude::*;
+use crate::map::Paint;
 
 const CLOCKWISE: Command = Command::Turn(Turning::Clockwise);
 /// No two of its distances are alike, and it has no symmetry.
@@ -12,7 +10,7 @@ const MARKS: [&str; 4] = ["cracked", "rubble", "finished_cavern", "void"];
 
 impl Editor {
     /// Paints the shape about a hex, and selects it.
-    fn draw_shape(&mut self, at: (u32, u32)) {
+    pub(super) fn draw_shape(&mut self, at: (u32, u32)) {
         let hexes = SHAPE.map(|offset| self.map().grid().coord(self.hex(at) + offset).unwrap().into());
         for (at, mark) in hexes.into_iter().zip(MARKS) {
             self.hold(Tool::Brush, state(mark));
@@ -21,11 +19,11 @@ impl Editor {
         hexes.into_iter().for_each(|at| _ = self.use_tool(Tool::Rectangle, SHIFT, &[at]));
     }
 
-    fn marks(&self) -> [Coord; 4] {
+    pub(super) fn marks(&self) -> [Coord; 4] {
         MARKS.map(|mark| *self.hexes_with(&state(mark)).first().unwrap())
     }
 
-    fn distances(&self) -> Vec<u32> {
+    pub(super) fn distances(&self) -> Vec<u32> {
         let marks = self.marks();
         marks.iter().flat_map(|from| marks.map(|to| self.map().grid().distance(*from, to))).collect()
     }
@@ -208,79 +206,25 @@ fn the_frozen_format_1_stamp_has_its_shape_and_its_layer() {
 }
 
 #[test]
-fn growing_any_side_keeps_every_network_and_moves_every_object_and_target() {
-    for (layout, side, by) in Layout::ALL
-        .into_iter()
-        .flat_map(|layout| (0..8).map(move |case| (layout, case / 2, case as i32 % 2 + 1)))
-    {
-        let mut editor = on_l1(Grid::new(30, 24, layout, Wrap::None).unwrap());
-        editor.hold(Tool::Scatter, state("raw_cavern"));
-        (editor.tools.settings.radius, editor.tools.options.scatter.density) = (30, 0.4);
-        editor.dab((15, 12));
-        editor.hold(Tool::Brush, Ink::Object(Class::Unit, "scout".into()));
-        editor.dab((7, 9));
-        editor.run(Command::Workspace(Workspace::Siege));
-        editor.click_preview(Coord::new(7, 9));
-        let (sizes, mut reshape) = (networks(editor.map(), L1), Reshape::none(editor.map().grid()));
-        reshape.margins[side] = by;
-        editor.reshape(reshape);
-        let at = Coord::new(7 + reshape.margins[0] as u32, 9 + reshape.margins[1] as u32);
-        assert_eq!(networks(editor.map(), L1), sizes, "{layout:?} {reshape:?}");
-        assert_eq!(
-            (editor.map().objects.at(at).len(), &editor.tab().document.plan().steps[0].at),
-            (1, &Target::Hex(at))
-        );
-    }
-}
+fn a_chosen_object_is_copied_and_cut_without_its_ground() {
+    let mut editor = editor();
+    editor.edit("Paint", |map| map.paint(TOP, [Coord::new(3, 3)], &Paint::put(Plane::Terrain, "hills")));
+    add_object(&mut editor, Class::Unit, "warrior", "surface", (3, 3));
+    editor.run(Command::Tool(Tool::Objects));
+    editor.dab((3, 3));
+    editor.perform(&[Command::Copy]);
+    let text = editor.take_clipboard_text().unwrap();
+    editor.perform(&[Command::Cut, Command::Paste]);
+    editor.dab((8, 8));
+    let units =
+        |editor: &Editor| Vec::from_iter(editor.map().objects.iter().map(|it| (it.kind.to_string(), it.at)));
+    assert_eq!(units(&editor), [("warrior".into(), Coord::new(8, 8))]);
+    assert_eq!(editor.hexes_with(&terrain("hills")), [Coord::new(3, 3)].into());
 
-#[test]
-fn a_shift_goes_round_a_wrapping_map_and_a_crop_lists_what_it_cuts_off() {
-    for grid in every_grid(12, 10).filter(|grid| grid.wrap() == Wrap::Both) {
-        let mut editor = on_l1(grid);
-        editor.draw_shape((10, 8));
-        let distances = editor.distances();
-        editor.reshape(Reshape { shift: [3, 5], ..Reshape::none(grid) });
-        assert_eq!((editor.marks()[0], editor.distances()), (Coord::new(1, 3), distances));
-        editor.reshape(Reshape { margins: [1, 1, 0, 0], ..Reshape::none(grid) });
-        assert!(editor.notice.unwrap().text.contains("needs an even"));
-    }
-    let mut editor = ironhold();
-    let bytes = editor.bytes();
-    editor.reshape(Reshape { margins: [0, 0, 0, -5], ..Reshape::none(editor.map().grid()) });
-    assert!(editor.notice.as_ref().unwrap().text.contains("Bombard at (16, 19) on Surface"));
-    editor.run(Command::Undo);
-    assert_eq!(editor.bytes(), bytes);
-}
-
-#[test]
-fn a_move_spares_labels_and_the_shafts_of_a_locked_layer_and_tells_what_it_pushes_off_the_map() {
-    let mut editor = ironhold();
-    let on_l1 = |editor: &Editor| {
-        editor.map().objects.iter().filter(|it| editor.map().touches(it, L1)).cloned().collect::<Vec<_>>()
-    };
-    let before = on_l1(&editor);
-    editor.perform(&[Command::LockLayer, Command::ThroughAll]);
-    editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(10, 3), (21, 16)]);
-    editor.drag(&[(15, 10), (15, 14)]);
-    assert!(on_l1(&editor) == before && editor.notice.is_some());
-
-    editor.perform(&[Command::Undo, Command::LockLayer, Command::SelectNone]);
-    editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(14, 11), (18, 15)]);
-    editor.drag(&[(16, 13), (21, 13)]);
-    assert!(editor.map().objects.at(Coord::new(21, 13)).iter().any(|it| it.name == "Great Hall"));
-    editor.drag(&[(21, 13), (29, 13)]);
-    assert!(editor.notice.unwrap().text.starts_with("10 hexes went off the map"));
-}
-
-#[test]
-fn an_object_on_a_locked_layer_is_not_deleted() {
-    let mut editor = ironhold();
-    let hall = editor.map().objects.iter().find(|it| it.name == "Great Hall").cloned().unwrap();
-    editor.select_layer(editor.map().layer_index(&hall.layer).unwrap());
-    for is_locked in [true, false] {
-        editor.perform(&[Command::LockLayer]);
-        editor.tab_mut().paint.chosen = Some(ChosenItem::Object(Arc::clone(&hall)));
-        editor.perform(&[Command::Delete]);
-        assert_eq!(editor.map().objects.at(hall.at).contains(&hall), is_locked);
-    }
+    let mut other = on_l1(Grid::default());
+    other.dab((5, 5));
+    other.paste_text(&text);
+    other.dab((5, 5));
+    assert_eq!((units(&other), other.hollows().len()), (vec![("warrior".into(), Coord::new(5, 5))], 1));
+    assert_eq!(other.map().objects.at((5, 5).into())[0].layer, "l1");
 }

@@ -1,9 +1,9 @@
-//! What keeps an edit from doing more than the user meant: locks, radii, owners, and a stamp's second click.
+//! Locked layers are safe from every edit, and locked hexes from the generator.
 
-use super::*;
+use super::prelude::*;
 use crate::generate::Scope;
-use crate::map::standard_layers::TOP;
-use crate::map::{Object, Paint};
+use crate::map::Paint;
+use crate::siege::Rolls;
 
 #[test]
 fn a_lock_holds_against_every_edit() {
@@ -79,60 +79,34 @@ fn the_generator_is_locked_out_of_one_layer_or_of_all() {
 }
 
 #[test]
-fn each_kind_of_ink_keeps_its_own_radius() {
-    let mut editor = editor();
-    editor.add_players(&["a"]);
-    let (territory, road) = (Ink::Value(Plane::Owner, "a".into()), Ink::Value(Plane::Extras, "road".into()));
-    editor.tools.settings.radius = 2;
-    editor.choose_ink(territory.clone());
-    editor.tools.settings.radius = 7;
-    editor.choose_ink(road.clone());
-    editor.drag(&[(10, 20), (19, 20)]);
-    assert_eq!(editor.hexes_with(&road).len(), 10);
-    editor.select_layer(L1);
-    assert_eq!(editor.tools.settings.radius, 2);
-    editor.choose_ink(territory);
-    assert_eq!(editor.tools.settings.radius, 7);
+fn a_move_spares_labels_and_the_shafts_of_a_locked_layer_and_tells_what_it_pushes_off_the_map() {
+    let mut editor = ironhold();
+    let on_l1 = |editor: &Editor| {
+        editor.map().objects.iter().filter(|it| editor.map().touches(it, L1)).cloned().collect::<Vec<_>>()
+    };
+    let before = on_l1(&editor);
+    editor.perform(&[Command::LockLayer, Command::ThroughAll]);
+    editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(10, 3), (21, 16)]);
+    editor.drag(&[(15, 10), (15, 14)]);
+    assert!(on_l1(&editor) == before && editor.notice.is_some());
+
+    editor.perform(&[Command::Undo, Command::LockLayer, Command::SelectNone]);
+    editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(14, 11), (18, 15)]);
+    editor.drag(&[(16, 13), (21, 13)]);
+    assert!(editor.map().objects.at(Coord::new(21, 13)).iter().any(|it| it.name == "Great Hall"));
+    editor.drag(&[(21, 13), (29, 13)]);
+    assert!(editor.notice.unwrap().text.starts_with("10 hexes went off the map"));
 }
 
 #[test]
-fn an_object_goes_to_the_owner_of_its_hex_before_the_nearest_start() {
-    let mut editor = editor();
-    editor.add_players(&["near", "landlord"]);
-    editor.edit("Set up", |map| {
-        map.objects.add(Object {
-            owner: "near".into(),
-            ..Object::new(Class::Start, Id::NONE, "surface".into(), (5, 5).into())
-        });
-        map.paint(TOP, [Coord::new(6, 5)], &Paint::put(Plane::Owner, "landlord"));
-    });
-    editor.choose_ink(Ink::Object(Class::Unit, "warrior".into()));
-    for (at, owner) in [((6, 5), "landlord"), ((7, 5), "near")] {
-        editor.dab(at);
-        assert_eq!(editor.map().objects.at(at.into())[0].owner, owner);
+fn an_object_on_a_locked_layer_is_not_deleted() {
+    let mut editor = ironhold();
+    let hall = editor.map().objects.iter().find(|it| it.name == "Great Hall").cloned().unwrap();
+    editor.select_layer(editor.map().layer_index(&hall.layer).unwrap());
+    for is_locked in [true, false] {
+        editor.perform(&[Command::LockLayer]);
+        editor.tab_mut().paint.chosen = Some(ChosenItem::Object(Arc::clone(&hall)));
+        editor.perform(&[Command::Delete]);
+        assert_eq!(editor.map().objects.at(hall.at).contains(&hall), is_locked);
     }
-}
-
-#[test]
-fn a_chosen_object_is_copied_and_cut_without_its_ground() {
-    let mut editor = editor();
-    editor.edit("Paint", |map| map.paint(TOP, [Coord::new(3, 3)], &Paint::put(Plane::Terrain, "hills")));
-    add_object(&mut editor, Class::Unit, "warrior", "surface", (3, 3));
-    editor.run(Command::Tool(Tool::Objects));
-    editor.dab((3, 3));
-    editor.perform(&[Command::Copy]);
-    let text = editor.take_clipboard_text().unwrap();
-    editor.perform(&[Command::Cut, Command::Paste]);
-    editor.dab((8, 8));
-    let units =
-        |editor: &Editor| Vec::from_iter(editor.map().objects.iter().map(|it| (it.kind.to_string(), it.at)));
-    assert_eq!(units(&editor), [("warrior".into(), Coord::new(8, 8))]);
-    assert_eq!(editor.hexes_with(&terrain("hills")), [Coord::new(3, 3)].into());
-
-    let mut other = on_l1(Grid::default());
-    other.dab((5, 5));
-    other.paste_text(&text);
-    other.dab((5, 5));
-    assert_eq!((units(&other), other.hollows().len()), (vec![("warrior".into(), Coord::new(5, 5))], 1));
-    assert_eq!(other.map().objects.at((5, 5).into())[0].layer, "l1");
 }

@@ -1,0 +1,105 @@
+//! The generator's recipe is undone, saved and reloaded like the rest of a tab's work.
+
+use super::prelude::*;
+use super::project_folder::Project;
+use crate::editor::tabs::Tabs;
+
+#[test]
+fn edits_of_a_recipe_are_steps_of_the_history() {
+    let mut editor = on_l1(Grid::new(24, 16, Layout::OddR, Wrap::None).unwrap());
+    editor.perform(&[Command::Workspace(Workspace::Generate), Command::Apply]);
+    let (world, usual) = (editor.bytes(), *editor.openness());
+    for openness in [0.2, 0.3, 0.41] {
+        *editor.openness() = openness;
+        editor.record_recipe_changes(true);
+    }
+    editor.record_recipe_changes(false);
+    editor.generator().toggle_pin(3);
+    editor.perform(&[Command::Undo]);
+    assert_eq!((editor.said(), editor.steps()), ("Undone: Pin a seed", 2));
+    editor.perform(&[Command::Undo]);
+    assert_eq!(editor.said(), "Undone: Change the recipe’s openness");
+    assert_eq!((*editor.openness(), editor.bytes() == world), (usual, true));
+    editor.perform(&[Command::Redo, Command::Redo]);
+    assert_eq!((*editor.openness(), editor.generator().pins.len()), (0.41, 1));
+}
+
+#[test]
+fn undoing_the_choice_of_a_recipe_brings_back_the_old_one_with_its_file() {
+    let project = Project::new();
+    let path = project.path("a.recipe.ron");
+    std::fs::write(&path, include_str!("../../../assets/recipes/karst.recipe.ron")).unwrap();
+    let mut editor = project.open("a.recipe.ron");
+    editor.tune(0.41);
+    editor.generator().take_built_in(crate::generate::Recipe::built_in().next().unwrap().1);
+    assert_eq!(editor.generator().file(), None);
+    editor.run(Command::Undo);
+    assert_eq!((*editor.openness(), editor.generator().file()), (0.41, Some(&path)));
+}
+
+#[test]
+fn a_recipe_that_changes_on_disk_while_it_is_tuned_asks_which_to_keep() {
+    let project = Project::new();
+    let text = r#"(format: 2, settings: (openness: 0.3), layers: [(id: "l1", passes: [Caverns()])])"#;
+    std::fs::write(project.path("a.recipe.ron"), text).unwrap();
+    let mut editor = project.open("first-cave.map.ron");
+    editor.open(&project.path("a.recipe.ron"));
+    editor.tune(0.41);
+    project.rewrite("a.recipe.ron", "(format", "// A note.\n(format");
+    editor.look_at_files();
+    assert_eq!((*editor.openness(), editor.generator().conflicts), (0.41, false));
+    project.rewrite("a.recipe.ron", "0.3", "0.55");
+    editor.look_at_files();
+    assert_eq!((*editor.openness(), editor.generator().conflicts), (0.41, true));
+
+    editor.reload_recipe();
+    assert_eq!((*editor.openness(), editor.generator().conflicts), (0.55, false));
+    editor.perform(&[Command::Undo, Command::Save]);
+    assert!(editor.said().ends_with("first-cave.map.ron and a.recipe.ron"), "{}", editor.said());
+    let saved = project.text("a.recipe.ron");
+    assert!(saved.starts_with("// A note.\n") && saved.contains("openness: 0.41"), "{saved}");
+}
+
+#[test]
+fn a_recipe_keeps_its_own_pins_and_kept_layers_and_is_not_thrown_away_with_a_blank_map() {
+    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
+    let [one, other] = ["a.recipe.ron", "b.recipe.ron"].map(|name| folder.path().join(name));
+    let text =
+        |pin| format!(r#"(format: 2, pins: [{pin}], layers: [(id: "l1", kept: true, passes: [Caverns()])])"#);
+    for (pin, path) in [(1, &one), (2, &other)] {
+        std::fs::write(path, text(pin)).unwrap();
+        editor.open(path);
+    }
+    assert!(editor.generator().spec.recipe.keeps(&"l1".into()));
+    let tab = editor.tab().id;
+    crate::editor::actions::saving::save_recipe(&mut editor, tab, other.clone(), AfterSaving::KeepOpen);
+    editor.settle();
+    let saved = std::fs::read_to_string(&other).unwrap();
+    assert!(saved.contains("pins: [2]") && saved.contains("kept: true"), "{saved}");
+    let mut fresh = super::prelude::editor();
+    fresh.tabs = Tabs::new(Document::blank(&Rules::built_in()));
+    fresh.open(&one);
+    fresh.new_map(Grid::default());
+    assert_eq!(fresh.tabs().len(), 2);
+}
+
+#[test]
+fn closing_asks_about_a_recipe_that_nothing_keeps() {
+    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
+    let (tab, path) = (editor.tab().id, folder.path().join("mine.recipe.ron"));
+    editor.generator().toggle_pin(5);
+    editor.run(Command::Quit);
+    assert_eq!((editor.is_done(), editor.dialogs.pop()), (false, Some(Dialog::UnsavedRecipe(tab))));
+    editor.file_chosen(FileDialogKind::SaveRecipe { tab, after: AfterSaving::Close }, &path, true);
+    editor.settle();
+    assert!(editor.is_done() && std::fs::read_to_string(path).unwrap().contains("pins: [5]"));
+
+    editor.back_out();
+    let tab = editor.tab().id;
+    editor.generator().spec.recipe.name = "Tuned".into();
+    editor.dab((1, 1));
+    editor.run(Command::Close);
+    assert_eq!(editor.dialogs.pop(), Some(Dialog::UnsavedRecipe(tab)));
+    editor.request(FileRequest::DropRecipeAndClose(tab));
+    assert_eq!(editor.dialogs.pop(), Some(Dialog::Unsaved(tab)));
+}
