@@ -72,9 +72,10 @@ pub(crate) use tabs::camera::Camera;
 pub(crate) use tabs::import_export_setup::ImportExportSetup;
 pub(crate) use tabs::tab::Tab;
 pub(crate) use tools::common::behaviour::ToolContext;
-pub(crate) use tools::common::ink::{Ink, PaletteSection, palette};
+pub(crate) use tools::common::ink::Ink;
 pub(crate) use tools::common::operation::HeldKeys;
 pub(crate) use tools::common::options_form::OptionsForm;
+pub(crate) use tools::common::palette::{PaletteSection, palette};
 pub(crate) use tools::common::settings::{Filter, MAX_RADIUS, Settings};
 pub(crate) use tools::common::tool_info::ToolGroup;
 pub(crate) use tools::toolbox::GestureTrail;
@@ -86,8 +87,9 @@ pub(crate) use workspaces::generate::seed_gallery::GalleryCard;
 pub(crate) use workspaces::generate::{Generator, RecipePart};
 pub(crate) use workspaces::paint::chosen_item::ChosenItem;
 pub(crate) use workspaces::paint::object_table::OBJECT_COLUMNS;
-pub(crate) use workspaces::siege::lab::{AdviceTarget, RouteResult};
+pub(crate) use workspaces::siege::lab::AdviceTarget;
 pub(crate) use workspaces::siege::lab_page::LabPage;
+pub(crate) use workspaces::siege::route_query::RouteResult;
 
 /// A line for the status bar, which stays until the user does something else.
 #[derive(Clone, Debug, PartialEq, Eq)]

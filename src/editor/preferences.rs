@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::dock_tab::DockTab;
-use super::tabs::exchanges::Export;
+use super::tabs::export::Export;
 use crate::error::{Error, Result};
 use crate::exchange::ExportOptions;
 use crate::file::{FileKind, Fingerprint, KnownFiles, Outputs};

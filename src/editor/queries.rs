@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Editor;
 use super::actions::closing;
 use super::dock_tab::DockTab;
-use super::files::recovery::RecoveryCopy;
+use super::files::recovery_copy::RecoveryCopy;
 use super::files::stamp_library::StampLibrary;
 use super::jobs::Jobs;
 use super::preferences::Preferences;

@@ -4,7 +4,7 @@ use crate::editor::Editor;
 use crate::editor::files::outcome::FileOutcome;
 use crate::editor::files::tab_state::record::TabState;
 use crate::editor::jobs::JobKind;
-use crate::editor::tabs::view_settings::Tracing;
+use crate::editor::tabs::traced_picture::Tracing;
 use crate::error::Result;
 
 /// Starts writing whatever has changed, in the background.

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use crate::editor::Editor;
 use crate::editor::dialog::Dialog;
-use crate::editor::files::file_dialog_kind::{FileDialogKind, file_name};
+use crate::editor::files::file_dialog_kind::FileDialogKind;
+use crate::editor::files::file_name::file_name;
 use crate::editor::files::file_write::AfterSaving;
 use crate::rules::full_path;
 

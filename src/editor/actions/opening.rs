@@ -11,7 +11,7 @@ use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::files::loaded_map::LoadedMap;
 use crate::editor::files::outcome::{FileOutcome, NOT_OPENED};
 use crate::editor::files::stamp_library::{STAMP_EXTENSION, read_stamp};
-use crate::editor::tabs::view_settings::Tracing;
+use crate::editor::tabs::traced_picture::Tracing;
 use crate::exchange::{ForeignTiles, Notes, Opener, has_extension};
 use crate::siege::Plan;
 

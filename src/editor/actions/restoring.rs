@@ -7,7 +7,7 @@ use super::{autosave, switching_tabs};
 use crate::editor::Editor;
 use crate::editor::document::Document;
 use crate::editor::files::outcome::FileOutcome;
-use crate::editor::files::recovery::RecoveryCopy;
+use crate::editor::files::recovery_copy::RecoveryCopy;
 use crate::editor::tabs::tab::Tab;
 
 /// Does nothing while files are being read, since those may be the same copies.

@@ -1,6 +1,7 @@
 //! An open map with its siege plan, their history and their files.
 
 pub(crate) mod clipping;
+pub(crate) mod draft;
 pub(crate) mod history;
 pub(crate) mod plan_file;
 pub(crate) mod recipe_history;
@@ -8,33 +9,17 @@ pub(crate) mod recipe_history;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clipping::Clipping;
+use draft::Draft;
 use history::{History, HistoryEntry, Revision};
 use plan_file::SavedPlan;
 use recipe_history::OtherRecipe;
 
 use crate::file::{Fingerprint, KnownFiles};
 use crate::grid::{Coord, Grid, HexSet};
-use crate::map::{Edit, Map, Object};
+use crate::map::{Edit, Map};
 use crate::rules::Rules;
 use crate::siege::Plan;
 use crate::text::Comments;
-
-/// The map and the selection as a gesture in progress would leave them.
-#[derive(Clone)]
-pub(crate) struct Draft {
-    pub map: Map,
-    pub selection: HexSet,
-    /// Some of the hexes that it has drawn on, to be outlined.
-    pub touched: Vec<Coord>,
-    /// Whether the filter kept it off some hex that it was to draw on.
-    pub was_filtered: bool,
-    pub taken: Option<Clipping>,
-    /// The object that it has moved.
-    pub chosen: Option<Object>,
-    /// The objects that a stamp would remove, as lines of text.
-    pub losses: Vec<String>,
-}
 
 pub(crate) struct Document {
     map: Map,

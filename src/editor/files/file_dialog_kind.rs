@@ -134,7 +134,3 @@ impl FileDialogKind {
         path
     }
 }
-
-pub(crate) fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
-}

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::editor::tabs::exchanges::Export;
+use crate::editor::tabs::export::Export;
 use crate::exchange::has_extension;
 use crate::exchange::picture::siege_animation;
 

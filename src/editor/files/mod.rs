@@ -2,10 +2,12 @@
 //! folder with its stamps, tab states and recovery copies.
 
 pub(crate) mod file_dialog_kind;
+pub(crate) mod file_name;
 pub(crate) mod file_write;
 pub(crate) mod loaded_map;
 pub(crate) mod outcome;
 pub(crate) mod recovery;
+pub(crate) mod recovery_copy;
 pub(crate) mod rulesets;
 pub(crate) mod saved_parts;
 pub(crate) mod stamp_library;

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::file_write::FileWrite;
 use super::loaded_map::LoadedMap;
-use super::recovery::RecoveryCopy;
+use super::recovery_copy::RecoveryCopy;
 use super::saved_parts::SavedParts;
 use crate::editor::document::Document;
 use crate::editor::tab_id::TabId;
-use crate::editor::tabs::exchanges::{ComparedMap, Export};
-use crate::editor::tabs::view_settings::Tracing;
+use crate::editor::tabs::compared_map::ComparedMap;
+use crate::editor::tabs::export::Export;
+use crate::editor::tabs::traced_picture::Tracing;
 use crate::error::Error;
 use crate::exchange::Notes;
 use crate::exchange::picture::ReliefPicture;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file_dialog_kind::file_name;
+use super::file_name::file_name;
 use super::file_write::AfterSaving;
 use crate::editor::document::history::Revision;
 use crate::editor::document::plan_file::SavedPlan;

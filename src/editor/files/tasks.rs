@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::sync::mpsc::Receiver;
 
-use super::file_dialog_kind::file_name;
+use super::file_name::file_name;
 use super::outcome::{FileOutcome, NOT_OPENED, NOT_SAVED};
 use crate::editor::jobs::{Job, JobKind, Jobs};
 use crate::error::Result;

@@ -3,7 +3,8 @@
 use super::Timing;
 use crate::editor::Editor;
 use crate::editor::actions::siege_lab;
-use crate::editor::workspaces::siege::lab::{AdviceTarget, RouteQuery};
+use crate::editor::workspaces::siege::lab::AdviceTarget;
+use crate::editor::workspaces::siege::route_query::RouteQuery;
 use crate::editor::workspaces::siege::taking_advice::AppliedAdvice;
 use crate::grid::Coord;
 use crate::id::PlayerId;

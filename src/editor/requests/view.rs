@@ -7,7 +7,7 @@ use crate::editor::dock_tab::DockTab;
 use crate::editor::jobs::JobKind;
 use crate::editor::tab_id::TabId;
 use crate::editor::tabs::camera::Camera;
-use crate::editor::tabs::view_settings::TracingPlace;
+use crate::editor::tabs::traced_picture::TracingPlace;
 use crate::editor::tour::Tour;
 use crate::editor::workspaces::paint::chosen_item::ChosenItem;
 use crate::editor::workspaces::paint::object_table::ObjectQuery;

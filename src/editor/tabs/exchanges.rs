@@ -1,105 +1,16 @@
 //! What an open map knows of other files: its last export, its rival, and an import being set up.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
+use super::compared_map::{Changes, ComparedMap};
+use super::export::Export;
 use super::import_export_setup::{ImportExportSetup, SetupPreview};
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, JobStarter};
 use crate::editor::shared::Shared;
-use crate::error::Result;
-use crate::exchange::picture::{Poster, siege_animation, write_png};
-use crate::exchange::{self, ExportOptions, ForeignTiles, Notes, has_extension};
-use crate::file::Outputs;
-use crate::map::{Change, Difference, Map};
-use crate::progress::Progress;
-use crate::siege::Plan;
-use crate::survey::{Heatmap, Overlay};
-
-/// One that can be made again.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Export {
-    pub path: PathBuf,
-    /// For a picture. A GIF takes its first layer.
-    pub poster: Poster,
-    pub on_every_save: bool,
-}
-
-impl Export {
-    pub fn write(
-        &self,
-        map: &Map,
-        plan: &Plan,
-        rival: Option<&ComparedMap>,
-        options: ExportOptions,
-        progress: &Progress,
-        outputs: &mut Outputs,
-    ) -> Result<Notes> {
-        if has_extension(&self.path, siege_animation::EXTENSION) {
-            let layer =
-                self.poster.layers.first().and_then(|id| map.layer_index(id)).unwrap_or(map.surface());
-            siege_animation::save(
-                map,
-                plan,
-                layer,
-                siege_animation::DEFAULT_SIDE,
-                &self.path,
-                progress,
-                outputs,
-            )?;
-        } else if has_extension(&self.path, ".png") {
-            let picture = self.poster.draw(map, ComparedMap::heat_for(&self.poster, rival, map).as_ref())?;
-            progress.check_cancelled()?;
-            write_png(&picture, &self.path, outputs)?;
-        } else {
-            return exchange::write(map, &self.path, options, outputs);
-        }
-        Ok(Notes::new())
-    }
-}
-
-/// A file that the map is compared with.
-pub(crate) struct ComparedMap {
-    pub name: String,
-    pub map: Map,
-}
-
-impl ComparedMap {
-    fn heat(&self, difference: Difference, map: &Map) -> Heatmap {
-        Heatmap::of_difference(format!("Since {}", self.name), difference, map)
-    }
-
-    pub fn heat_for(poster: &Poster, rival: Option<&Self>, map: &Map) -> Option<Heatmap> {
-        rival
-            .filter(|_| poster.overlay == Some(Overlay::Changes))
-            .map(|rival| rival.heat(Difference::new(&rival.map, map), map))
-    }
-}
-
-pub(crate) struct Changes {
-    pub heat: Arc<Heatmap>,
-    /// The first few thousand.
-    pub listed: Vec<Change>,
-    pub is_whole: bool,
-}
-
-impl Changes {
-    fn of(map: &Map, rival: &ComparedMap) -> Self {
-        const MAX_LISTED: usize = 5000;
-        let difference = Difference::new(&rival.map, map);
-        let listed: Vec<_> = difference
-            .field_and_object_changes()
-            .iter()
-            .cloned()
-            .chain(difference.planes())
-            .take(MAX_LISTED)
-            .collect();
-        Self { is_whole: listed.len() < MAX_LISTED, listed, heat: Arc::new(rival.heat(difference, map)) }
-    }
-}
+use crate::exchange::picture::Poster;
+use crate::exchange::{self, ForeignTiles, Notes};
+use crate::map::Map;
 
 /// What a tab knows of other files.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use resvg::tiny_skia::Pixmap;
 
-use super::exchanges::ComparedMap;
+use super::compared_map::ComparedMap;
 use crate::editor::shared::Shared;
 use crate::error::Result;
 use crate::exchange::picture::{Arrangement, Poster, Relief, ReliefKind, ReliefPicture};

@@ -3,10 +3,15 @@
 //! There is always at least one tab, and exactly one is in front.
 
 pub(crate) mod camera;
+pub(crate) mod choosing_and_revealing;
+pub(crate) mod compared_map;
 pub(crate) mod exchanges;
+pub(crate) mod export;
 pub(crate) mod import_export_setup;
+pub(crate) mod layers_in_view;
 pub(crate) mod refresh;
 pub(crate) mod tab;
+pub(crate) mod traced_picture;
 pub(crate) mod undo;
 pub(crate) mod unsaved_work;
 pub(crate) mod view_settings;

@@ -11,16 +11,14 @@ use crate::editor::tab_id::TabId;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::generate::Generator;
 use crate::editor::workspaces::paint::PaintWorkspace;
-use crate::editor::workspaces::paint::chosen_item::ChosenItem;
 use crate::editor::workspaces::siege::SiegeWorkspace;
 use crate::editor::workspaces::siege::lab_page::LabPage;
 use crate::file::Fingerprint;
-use crate::grid::{Coord, Hex, HexSet, SymmetryArea};
+use crate::grid::{Coord, Hex, SymmetryArea};
 use crate::id::{Id, PlayerId};
-use crate::map::{Edit, LayerIndex, Map, Object, Reshape};
+use crate::map::Reshape;
 use crate::rules::SURFACE;
 use crate::siege::PlanProblem;
-use crate::survey::Problem;
 
 /// Hexes to draw the eye to, such as those that an undo has just changed.
 pub(crate) struct Flash {
@@ -107,43 +105,6 @@ impl Tab {
         self.generator.get_or_insert_with(|| Generator::new(self.document.map()))
     }
 
-    pub fn layer(&self) -> LayerIndex {
-        let map = self.document.map();
-        map.layer_index(&self.layer).unwrap_or_else(|| map.surface())
-    }
-
-    pub fn layer_id(&self) -> &Id {
-        self.document.map().layer(self.layer()).id()
-    }
-
-    pub fn previewed_layer(&self) -> &Id {
-        self.preview_layer.as_ref().unwrap_or_else(|| self.layer_id())
-    }
-
-    /// The map whose layers are listed: the new world, where that is all that is in view.
-    pub fn listed_map(&self) -> &Map {
-        let world = self
-            .generator
-            .as_ref()
-            .and_then(|it| it.world.value())
-            .filter(|_| self.workspace == Workspace::Generate && !self.shows_map());
-        world.map_or(self.document.map(), |(_, (world, _))| world)
-    }
-
-    pub fn listed_layer(&self) -> &Id {
-        if self.shows_map() { self.layer_id() } else { self.previewed_layer() }
-    }
-
-    pub fn listed_layer_above(&self) -> Option<&Id> {
-        let map = self.listed_map();
-        Some(map.layer(map.layer_index(self.listed_layer())?.above()?).id())
-    }
-
-    pub fn listed_layer_below(&self) -> Option<&Id> {
-        let map = self.listed_map();
-        Some(map.get_layer(map.layer_index(self.listed_layer())?.below())?.id())
-    }
-
     /// The colours that take the place of the overlay on the map itself.
     pub fn heat(&self, page: Option<LabPage>) -> Option<Arc<crate::survey::Heatmap>> {
         let changes = self
@@ -152,32 +113,6 @@ impl Tab {
             .value()
             .filter(|_| self.view.overlay == Some(crate::survey::Overlay::Changes));
         self.siege.lab.heat(page, false).or_else(|| Some(Arc::clone(&changes?.1.heat)))
-    }
-
-    pub fn is_hidden(&self, layer: LayerIndex) -> bool {
-        self.document.map().get_layer(layer).is_some_and(|layer| self.view.hidden.contains(layer.id()))
-    }
-
-    /// What is hidden cannot be changed either.
-    pub fn is_locked(&self, layer: LayerIndex) -> bool {
-        self.is_hidden(layer) || self.view.locked.contains(self.document.map().layer(layer).id())
-    }
-
-    /// The layers of `map` that have a pane, where `current` is the one being looked at.
-    fn layers_with_panes(&self, map: &Map, current: LayerIndex) -> Vec<LayerIndex> {
-        let is_shown =
-            |layer: &LayerIndex| self.view.side_by_side && !self.view.hidden.contains(map.layer(*layer).id());
-        map.layer_indices().filter(|layer| *layer == current || is_shown(layer)).collect()
-    }
-
-    /// The layers of the map itself that have a pane.
-    pub fn layers_in_view(&self) -> Vec<LayerIndex> {
-        self.layers_with_panes(self.document.map(), self.layer())
-    }
-
-    /// The layers that have a pane in a preview of `map`.
-    pub fn previewed_layers(&self, map: &Map) -> Vec<LayerIndex> {
-        self.layers_with_panes(map, map.layer_index(self.previewed_layer()).unwrap_or_else(|| map.surface()))
     }
 
     /// The parts of the plan that name what the map lacks, unless the plan has changed since they were found.
@@ -224,88 +159,5 @@ impl Tab {
     /// The player whose knowledge the view is held to.
     pub fn viewer(&self) -> Option<&PlayerId> {
         self.view.viewer.as_ref().filter(|viewer| self.document.map().player(viewer).is_some())
-    }
-
-    /// Nothing, once an edit or an undo has taken it off the map.
-    pub fn chosen(&self) -> Option<&ChosenItem> {
-        let map = self.document.map();
-        self.paint.chosen.as_ref().filter(|chosen| match chosen {
-            ChosenItem::Object(object) => {
-                map.grid().contains(object.at) && map.objects.at(object.at).contains(object)
-            }
-            ChosenItem::Region(id) => map.metadata().regions.iter().any(|region| region.id == *id),
-        })
-    }
-
-    /// Chooses the top object of a hex; or the one already chosen there; or, if it is clicked `again`, the next.
-    pub fn choose_at(&mut self, at: Option<Coord>, again: bool) -> Option<Arc<Object>> {
-        let (map, layer) = (self.document.map(), self.layer());
-        let objects = at.into_iter().flat_map(|at| map.objects.at(at)).rev();
-        let objects: Vec<_> = objects.filter(|it| !it.class.is_mark() && map.touches(it, layer)).collect();
-        let held =
-            objects.iter().position(|it| self.paint.chosen == Some(ChosenItem::Object(Arc::clone(it))));
-        let object = objects
-            .get(held.map_or(0, |held| (held + usize::from(again)) % objects.len()))
-            .map(|it| Arc::clone(it));
-        self.paint.chosen = object.clone().map(ChosenItem::Object);
-        object
-    }
-
-    /// Selects a column, and brings it into view.
-    pub fn reveal(&mut self, at: Coord) {
-        self.focus = Some(at);
-        self.camera.bring_into_view(self.document.map().grid().centre(at));
-    }
-
-    /// Close enough to see what is there. The layer stays if the map has no such.
-    pub fn go_to(&mut self, layer: &Id, at: Coord) {
-        if self.document.map().layer_index(layer).is_some() {
-            self.layer = layer.clone();
-        }
-        self.camera.close_in_on(self.document.map().grid().centre(at));
-        self.reveal(at);
-        self.flash_hexes([at]);
-    }
-
-    /// Shows an object or a region in the inspector, and goes to its place. A region's hexes are selected.
-    pub fn choose(&mut self, item: ChosenItem) {
-        let map = self.document.map().clone();
-        match &item {
-            ChosenItem::Object(object) => self.go_to(&object.layer, object.at),
-            ChosenItem::Region(id) => {
-                let Some(region) = map.metadata().regions.iter().find(|region| region.id == *id) else {
-                    return;
-                };
-                self.document.select(HexSet::of(map.grid(), region.hexes.iter().copied()));
-                if let Some(middle) = region.hexes.get(region.hexes.len() / 2) {
-                    self.go_to(&region.layer, *middle);
-                }
-            }
-        }
-        self.paint.chosen = Some(item);
-    }
-
-    /// `found_on` is the map that the problem was found on, which may be a little old.
-    pub fn go_to_problem(&mut self, problem: &Problem, found_on: &Map) {
-        if found_on.grid() == self.document.map().grid()
-            && let Some(first) = problem.hexes.first()
-        {
-            self.go_to(found_on.layer(problem.layer).id(), *first);
-            self.flash_hexes(problem.hexes.iter().copied());
-        }
-    }
-
-    pub fn flash_hexes(&mut self, hexes: impl IntoIterator<Item = Coord>) {
-        const MAX_HEXES: usize = 4000;
-        let hexes: Vec<_> = hexes.into_iter().take(MAX_HEXES).collect();
-        self.flash = (hexes.len() < MAX_HEXES).then_some(Flash { hexes, strength: 1.0 });
-    }
-
-    pub fn flash_changes(&mut self, edit: &Edit) {
-        const MAX_CHUNKS: usize = 64;
-        let changes = edit.after.changed_chunks(&edit.before).filter(|changes| changes.len() <= MAX_CHUNKS);
-        self.flash_hexes(
-            changes.into_iter().flatten().flat_map(|change| edit.after.changed_hexes(&edit.before, change)),
-        );
     }
 }

@@ -1,16 +1,9 @@
 //! How a map is being looked at. None of it is in the map's file or its history; `tab_state` keeps it.
 
 use std::collections::BTreeSet;
-use std::hash::BuildHasher;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, Result};
-use crate::exchange::picture::read_image;
-use crate::file::{FileKind, Outputs};
-use crate::grid::{Grid, Hex, Point, Symmetry, SymmetryArea};
+use super::traced_picture::{Tracing, TracingPlace};
+use crate::grid::{Grid, Hex, Symmetry, SymmetryArea};
 use crate::id::{Id, PlayerId};
 use crate::survey::Overlay;
 
@@ -44,67 +37,5 @@ impl ViewSettings {
         if !self.locked.remove(&layer) {
             self.locked.insert(layer);
         }
-    }
-}
-
-/// Where a traced picture is kept, and how it lies over the map.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct TracingPlace {
-    pub file: PathBuf,
-    pub opacity: f32,
-    /// 1 fits it to the map.
-    pub scale: f32,
-    /// From the map's centre, in hex radii.
-    pub offset: [f32; 2],
-}
-
-/// A picture laid over the map, to be traced.
-pub(crate) struct Tracing {
-    pub picture: Arc<image::RgbaImage>,
-    pub place: TracingPlace,
-}
-
-/// Keeps a copy of a traced picture in `folder`, so that it outlives the user's own file.
-fn keep_copy(picture: &image::RgbaImage, folder: &Path) -> Result<PathBuf> {
-    let hash = rustc_hash::FxBuildHasher.hash_one((picture.dimensions(), picture.as_raw()));
-    let copy = folder.join(format!("{hash:016x}.png"));
-    std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
-    Outputs::write_own(|outputs| {
-        outputs.add(&copy, FileKind::Other, |out| {
-            picture
-                .write_with_encoder(image::codecs::png::PngEncoder::new(out))
-                .map_err(std::io::Error::other)
-        })
-    })?;
-    Ok(copy)
-}
-
-impl Tracing {
-    /// `home` is Doline's own folder. Where no copy can be kept in it, the map remembers the file at `path`.
-    pub fn read(path: &Path, home: Option<&Path>) -> Result<Self> {
-        let file = crate::rules::full_path(path);
-        let mut tracing =
-            Self::read_again(TracingPlace { file, opacity: 0.4, scale: 1.0, offset: [0.0; 2] })?;
-        if let Some(Ok(copy)) = home.map(|home| keep_copy(&tracing.picture, &home.join("traced"))) {
-            tracing.place.file = copy;
-        }
-        Ok(tracing)
-    }
-
-    pub fn read_again(place: TracingPlace) -> Result<Self> {
-        /// Every graphics driver takes a texture this large.
-        const MAX_MAP_SIDE: u32 = 2048;
-        let mut picture = image::DynamicImage::from(read_image(&place.file)?);
-        if picture.width().max(picture.height()) > MAX_MAP_SIDE {
-            picture = picture.thumbnail(MAX_MAP_SIDE, MAX_MAP_SIDE);
-        }
-        Ok(Self { picture: Arc::new(picture.into_rgba8()), place })
-    }
-
-    /// Its top left and bottom right corners, over a map with these.
-    pub fn corners(&self, [low, high]: [Point; 2]) -> [Point; 2] {
-        let size = Point::new(self.picture.width() as f32, self.picture.height() as f32);
-        let half = size * ((high - low) / size).min_element() * self.place.scale / 2.0;
-        [-half, half].map(|corner| (low + high) / 2.0 + Point::from_array(self.place.offset) + corner)
     }
 }

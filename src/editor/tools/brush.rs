@@ -8,7 +8,7 @@ use super::common::operation::Operation;
 use super::common::pen::Pen;
 use super::common::tool_info::ToolInfo;
 use super::common::warnings::blocked_connection_warning;
-use crate::editor::document::Draft;
+use crate::editor::document::draft::Draft;
 use crate::map::{Class, Object};
 
 #[derive(Clone, Debug, Default, PartialEq)]

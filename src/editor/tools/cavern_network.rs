@@ -12,7 +12,7 @@ use super::common::settings::Settings;
 use super::common::tool_info::{PointerInput, ToolGroup, ToolInfo, ToolKind};
 use super::common::warnings::filter_warning;
 use crate::dice::Dice;
-use crate::editor::document::Draft;
+use crate::editor::document::draft::Draft;
 use crate::editor::layer_shortcuts::shortcut_to;
 use crate::generate::NetworkShape;
 use crate::grid::Coord;

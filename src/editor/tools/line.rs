@@ -9,7 +9,7 @@ use super::common::operation::Operation;
 use super::common::pen::Pen;
 use super::common::tool_info::ToolInfo;
 use super::common::warnings::filter_warning;
-use crate::editor::document::Draft;
+use crate::editor::document::draft::Draft;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct LineTool;

@@ -5,14 +5,15 @@ use std::ops::RangeInclusive;
 use lucide_icons::Icon;
 
 use super::common::behaviour::{Behaviour, ToolContext};
-use super::common::ink::{Ink, PlacementOptions};
+use super::common::ink::Ink;
 use super::common::operation::Operation;
 use super::common::options_form::OptionsForm;
 use super::common::pen::Pen;
+use super::common::placement::PlacementOptions;
 use super::common::settings::Settings;
 use super::common::tool_info::{PointerInput, ToolGroup, ToolInfo, ToolKind};
 use super::common::warnings::{blocked_connection_warning, filter_warning};
-use crate::editor::document::Draft;
+use crate::editor::document::draft::Draft;
 use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map};
 

@@ -11,7 +11,7 @@ use super::common::pen::Pen;
 use super::common::settings::Settings;
 use super::common::tool_info::ToolInfo;
 use super::common::warnings::filter_warning;
-use crate::editor::document::Draft;
+use crate::editor::document::draft::Draft;
 use crate::grid::{Coord, Grid, Hex};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use super::common::settings::Settings;
 use super::common::tool_info::{PointerInput, ToolGroup, ToolInfo};
 use super::common::warnings::filter_warning;
 use crate::dice::Dice;
-use crate::editor::document::Draft;
+use crate::editor::document::draft::Draft;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{LayerIndex, Map, Paint, Plane};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::editor::document::Document;
 use crate::editor::document::recipe_history::{RecipeSource, RecipeTuning};
 use crate::editor::tabs::tab::Tab;
-use crate::editor::tabs::view_settings::TracingPlace;
+use crate::editor::tabs::traced_picture::TracingPlace;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::generate::Generator;
 use crate::file::Fingerprint;

@@ -7,7 +7,7 @@ use super::store::StateStore;
 use crate::editor::document::plan_file::SavedPlan;
 use crate::editor::tab_id::TabId;
 use crate::editor::tabs::tab::Tab;
-use crate::editor::tabs::view_settings::TracingPlace;
+use crate::editor::tabs::traced_picture::TracingPlace;
 use crate::rules::full_path;
 use crate::siege::{Plan, PlanFile};
 

@@ -9,7 +9,7 @@ use super::pen::Pen;
 use super::settings::Settings;
 use super::tool_info::ToolInfo;
 use crate::editor::dock_tab::DockTab;
-use crate::editor::document::Draft;
+use crate::editor::document::draft::Draft;
 use crate::editor::tabs::tab::Tab;
 use crate::grid::{Coord, Hex};
 use crate::map::{LayerIndex, Map, Object};

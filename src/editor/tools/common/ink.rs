@@ -1,9 +1,10 @@
 //! What a tool puts down, and the palette of it that each layer offers.
 
-use crate::grid::{Coord, Grid, HexSet, Wrap};
-use crate::id::{Id, PlayerId};
-use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane};
-use crate::rules::{Definition, Entry, Habitat, Realm, Shape};
+use super::placement::{PlacementOptions, make_room};
+use crate::grid::{Coord, HexSet};
+use crate::id::Id;
+use crate::map::{Class, LayerIndex, Map, Paint, Plane};
+use crate::rules::{Entry, Realm};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ink {
@@ -37,57 +38,6 @@ impl InkKind {
     }
 }
 
-/// How objects are placed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct PlacementOptions {
-    /// `None` until the user chooses, which stands for the first player.
-    pub owner: Option<PlayerId>,
-    /// Whether a connection leads up from the layer, where it could lead either way.
-    pub upwards: bool,
-    /// Whether a connection that ends in rock hollows it.
-    pub hollows_ends: bool,
-}
-
-impl Default for PlacementOptions {
-    fn default() -> Self {
-        Self { owner: None, upwards: false, hollows_ends: true }
-    }
-}
-
-impl PlacementOptions {
-    /// Unless the user has chosen an owner, a thing goes to the owner of its hex, or else to the player who starts
-    /// nearest to it.
-    pub fn near(self, map: &Map, ink: &Ink, layer: LayerIndex, at: Option<Coord>) -> Self {
-        let at = at.filter(|_| matches!(ink, Ink::Object(Class::City | Class::Building | Class::Unit, _)));
-        let nearest = |at| {
-            let starts =
-                map.objects.iter().filter(|it| it.class == Class::Start && map.player(&it.owner).is_some());
-            starts.min_by_key(|start| map.grid().distance(start.at, at)).map(|start| start.owner.clone())
-        };
-        let landowner = |at| Some(map.player(&map.hex(layer, at).owner)?.id.clone());
-        let owner = self.owner.clone().or_else(|| at.and_then(landowner)).or_else(|| at.and_then(nearest));
-        Self { owner, ..self }
-    }
-
-    pub fn owner(&self, map: &Map) -> PlayerId {
-        let chosen = self.owner.clone().filter(|id| id.is_none() || map.player(id).is_some());
-        chosen.or_else(|| map.metadata().players.first().map(|player| player.id.clone())).unwrap_or_default()
-    }
-
-    /// The layer of the upper end of a connection placed on `layer`. `None` on a map of one layer.
-    pub fn upper_end(&self, map: &Map, layer: LayerIndex) -> Option<LayerIndex> {
-        let down = Some(layer).filter(|layer| map.has_layer(layer.below()));
-        if self.upwards { layer.above().or(down) } else { down.or(layer.above()) }
-    }
-
-    pub fn would_hollow(&self, map: &Map, layer: LayerIndex, at: Coord) -> bool {
-        let end = map.layer(layer);
-        self.hollows_ends
-            && end.is_underground()
-            && map.hex(layer, at).content[Plane::State] == end.kind.state
-    }
-}
-
 impl Ink {
     /// What the brush holds when a layer is first met.
     pub fn first(map: &Map, layer: LayerIndex) -> Self {
@@ -100,7 +50,7 @@ impl Ink {
         }
     }
 
-    fn entry<'a>(&self, map: &'a Map) -> Option<Entry<'a>> {
+    pub(super) fn entry<'a>(&self, map: &'a Map) -> Option<Entry<'a>> {
         match self {
             Self::Value(plane, id) => plane.entry(map.rules(), id.as_str()),
             Self::Object(class, kind) => class.entry(map.rules(), kind),
@@ -231,155 +181,4 @@ impl Ink {
         });
         objects.map(|object| Self::Object(object.class, object.kind.clone())).chain(values).collect()
     }
-
-    /// A tiny map that shows this ink at its best, with the layer and hex to look at.
-    pub fn specimen(&self, like: &Map, layer: LayerIndex) -> (Map, LayerIndex, Coord) {
-        let grid = Grid::new(3, 3, like.grid().layout(), Wrap::None).unwrap_or_default();
-        let mut map = Map::with_layers(grid, like.rules(), like.layers().iter().map(|layer| layer.id()));
-        map.metadata_mut().players.clone_from(&like.metadata().players);
-        let (rules, centre) = (like.rules(), Coord::new(1, 1));
-        let mut shape = self.entry(like).map_or(Shape::Flat, |entry| entry.look.shape);
-        if let Self::Value(Plane::Resource, id) = self
-            && rules.resources.find(id.as_str()).is_some_and(|ore| rules.is_ore(ore))
-        {
-            shape = Shape::Vein;
-        }
-        if map.layer(layer).is_underground() && shape != Shape::Vein {
-            map.paint(layer, grid.coords(), &Paint::Put(Plane::State, rules.siege.dug_state.clone()));
-        }
-        if let Self::Value(Plane::Extras, id) = self
-            && let Some(ground) =
-                rules.extras.find(id.as_str()).and_then(|extra| extra.grows.first()?.on.first())
-        {
-            map.paint(layer, grid.coords(), &Paint::Put(Plane::Terrain, ground.clone()));
-        }
-        let around = grid.around(centre);
-        let hexes: Vec<_> = match (self, shape) {
-            (Self::Object(..) | Self::Value(Plane::Owner | Plane::Discovered, _), _) | (_, Shape::Pit) => {
-                vec![centre]
-            }
-            (_, Shape::Flat | Shape::Cover) => grid.coords().collect(),
-            _ => [around[0], Some(centre), around[3]].into_iter().flatten().collect(),
-        };
-        self.put(&mut map, layer, hexes, &PlacementOptions::default());
-        (map, layer, centre)
-    }
-}
-
-/// Clears the way for a new object and gives it, unless it is there already. A hex holds one of each class, but
-/// any number of different units.
-fn make_room(
-    map: &mut Map,
-    class: Class,
-    kind: &Id,
-    mut layer: LayerIndex,
-    at: Coord,
-    placing: &PlacementOptions,
-) -> Option<Object> {
-    if class == Class::Connection {
-        layer = placing.upper_end(map, layer)?;
-        let dig = Paint::Put(Plane::State, map.rules().siege.dug_state.clone());
-        for end in [layer, layer.below()] {
-            if placing.would_hollow(map, end, at) {
-                map.paint(end, [at], &dig);
-            }
-        }
-    }
-    let mut object = Object::new(class, kind.clone(), map.layer(layer).id().clone(), at);
-    match class {
-        Class::Building => (object.owner, object.hp) = (placing.owner(map), map.max_hp(layer, at)),
-        Class::Start | Class::City | Class::Unit => object.owner = placing.owner(map),
-        Class::Connection | Class::Label | Class::Intended | Class::Conflict => {}
-    }
-    let rival = |other: &Object| other.class == class && other.layer == object.layer;
-    if map
-        .objects
-        .at(at)
-        .iter()
-        .any(|other| rival(other) && other.kind == *kind && other.owner == object.owner)
-    {
-        return None;
-    }
-    map.objects.remove_at(at, |other| class != Class::Unit && rival(other));
-    Some(object)
-}
-
-pub(crate) struct PaletteSection {
-    pub title: &'static str,
-    pub inks: Vec<Ink>,
-}
-
-/// What can be put on `layer`. No shelf is empty.
-pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<PaletteSection> {
-    fn ids<T: Definition>(all: &[T], keep: impl Fn(&T) -> bool) -> Vec<Id> {
-        all.iter().filter(|it| keep(it)).map(|it| it.entry().id.clone()).collect()
-    }
-    let (rules, kind) = (map.rules(), &map.layer(layer).kind);
-    let (realm, below) = (kind.realm, kind.realm == Realm::Underground);
-    let values = |title, plane, ids: Vec<Id>| PaletteSection {
-        title,
-        inks: ids.into_iter().map(|id| Ink::Value(plane, id)).collect(),
-    };
-    let objects = |title, class, ids: Vec<Id>| PaletteSection {
-        title,
-        inks: ids.into_iter().map(|id| Ink::Object(class, id)).collect(),
-    };
-    let is_a_state = |terrain: &Id| rules.states.iter().any(|state| state.terrain == *terrain);
-    let mut biomes: Vec<_> = rules.biomes.iter().filter(|_| below).collect();
-    biomes.sort_by_key(|biome| !biome.layers.contains(&kind.id));
-    let is_native = |habitat: &Habitat| {
-        let is_here =
-            |id: &Id| rules.biomes.find(id.as_str()).is_none_or(|biome| biome.layers.contains(&kind.id));
-        habitat.includes_layer(&kind.id) && (habitat.biomes.is_empty() || habitat.biomes.iter().any(is_here))
-    };
-    let mut growths: Vec<_> =
-        rules.extras.iter().filter(|it| it.realm == realm && !it.grows.is_empty()).collect();
-    growths.sort_by_key(|extra| !extra.grows.iter().any(is_native));
-    let players = &map.metadata().players;
-    let owners = players.iter().map(|player| player.id.to_id()).chain(players.first().map(|_| Id::NONE));
-    let marks = [Class::Start, Class::City, Class::Label]
-        .into_iter()
-        .filter(|class| *class != Class::City || realm == Realm::Surface);
-    let shelves = [
-        values("State", Plane::State, ids(&rules.states, |_| below)),
-        values(
-            "Terrain",
-            Plane::Terrain,
-            ids(&rules.terrains, |it| it.realm == realm && !is_a_state(&it.id)),
-        ),
-        objects(
-            "Connections",
-            Class::Connection,
-            rules
-                .placeable_connections()
-                .filter(|_| map.layers().len() > 1)
-                .map(|it| it.id.clone())
-                .collect(),
-        ),
-        values("Ore", Plane::Resource, ids(&rules.resources, |it| below && rules.is_ore(it))),
-        values(
-            "Loot",
-            Plane::Resource,
-            ids(&rules.resources, |it| below && !it.terrain.is_none() && !rules.is_ore(it)),
-        ),
-        values("Extras", Plane::Extras, ids(&rules.extras, |it| it.realm == realm && it.grows.is_empty())),
-        values(
-            "Specials",
-            Plane::Resource,
-            ids(&rules.resources, |it| realm == Realm::Surface && it.terrain.is_none()),
-        ),
-        values("Biomes", Plane::Biome, biomes.into_iter().map(|biome| biome.id.clone()).collect()),
-        values("Growths", Plane::Extras, growths.into_iter().map(|extra| extra.id.clone()).collect()),
-        PaletteSection { title: "Scenario", inks: marks.map(|class| Ink::Object(class, Id::NONE)).collect() },
-        values("Territory", Plane::Owner, owners.clone().collect()),
-        values(
-            "Origin",
-            Plane::Origin,
-            ["natural", "excavated"].into_iter().filter(|_| below).map(Id::new).collect(),
-        ),
-        values("Discovery", Plane::Discovered, owners.filter(|_| below).collect()),
-        objects("Buildings", Class::Building, ids(&rules.buildings, |_| true)),
-        objects("Units", Class::Unit, ids(&rules.units, |_| true)),
-    ];
-    shelves.into_iter().filter(|shelf| !shelf.inks.is_empty()).collect()
 }

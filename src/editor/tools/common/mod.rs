@@ -3,9 +3,12 @@
 pub(crate) mod areas;
 pub(crate) mod behaviour;
 pub(crate) mod ink;
+pub(crate) mod ink_sample;
 pub(crate) mod operation;
 pub(crate) mod options_form;
+pub(crate) mod palette;
 pub(crate) mod pen;
+pub(crate) mod placement;
 pub(crate) mod selection_edits;
 pub(crate) mod settings;
 pub(crate) mod tool_info;

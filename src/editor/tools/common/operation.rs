@@ -5,7 +5,7 @@
 
 use super::ink::Ink;
 use super::settings::Settings;
-use crate::editor::document::Draft;
+use crate::editor::document::draft::Draft;
 use crate::editor::shared::Shared;
 use crate::editor::tools::{Tool, ToolOptions};
 use crate::grid::{Hex, HexTransform, SymmetryArea};

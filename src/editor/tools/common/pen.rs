@@ -6,9 +6,10 @@
 use std::sync::Arc;
 
 use super::areas;
-use super::ink::{Ink, PlacementOptions};
+use super::ink::Ink;
 use super::operation::Operation;
-use crate::editor::document::Draft;
+use super::placement::PlacementOptions;
+use crate::editor::document::draft::Draft;
 use crate::grid::{Coord, Grid, Hex, HexSet, Isometry};
 use crate::id::PlayerId;
 use crate::map::{Class, LayerIndex, Map, Object, PasteOptions, Stamp};

@@ -1,7 +1,8 @@
 //! The settings that several tools share. A tool's own options are in its file.
 
-use super::ink::{Ink, PlacementOptions};
+use super::ink::Ink;
 use super::options_form::OptionsForm;
+use super::placement::PlacementOptions;
 use crate::grid::{Coord, Symmetry};
 use crate::id::PlayerId;
 use crate::map::{Class, LayerIndex, LayerRange, Map};

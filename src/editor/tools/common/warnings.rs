@@ -1,7 +1,7 @@
 //! Warnings about a finished gesture that several tools give.
 
 use super::operation::Operation;
-use crate::editor::document::Draft;
+use crate::editor::document::draft::Draft;
 use crate::map::Class;
 use crate::survey::connection_end_blockage;
 

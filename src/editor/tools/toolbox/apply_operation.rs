@@ -1,6 +1,7 @@
 //! Computing the result of an operation, and naming its undo step.
 
-use crate::editor::document::{Document, Draft};
+use crate::editor::document::Document;
+use crate::editor::document::draft::Draft;
 use crate::editor::tools::common::behaviour::ToolContext;
 use crate::editor::tools::common::operation::{Operation, OperationKind};
 use crate::editor::tools::common::pen::Pen;

@@ -4,7 +4,8 @@
 //! were asked for meanwhile are skipped, except the newest.
 
 use super::apply_operation::PartialResult;
-use crate::editor::document::{Document, Draft};
+use crate::editor::document::Document;
+use crate::editor::document::draft::Draft;
 use crate::editor::jobs::{Job, JobKind, Jobs};
 use crate::editor::tools::common::operation::Operation;
 

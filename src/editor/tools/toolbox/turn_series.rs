@@ -4,7 +4,8 @@
 //! selection therefore leaves no trail, what it covered or pushed off the map comes back, and turns that add up to
 //! nothing change nothing.
 
-use crate::editor::document::{Document, Draft};
+use crate::editor::document::Document;
+use crate::editor::document::draft::Draft;
 use crate::editor::tools::common::operation::{Operation, OperationKind};
 
 /// The last turn that was committed.

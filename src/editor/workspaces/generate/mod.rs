@@ -1,10 +1,10 @@
 //! The Generate workspace's recipe, and its world, made again whenever a setting or the map changes.
 
+pub(crate) mod recipe_source;
 pub(crate) mod recipe_undo;
 pub(crate) mod seed_gallery;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use seed_gallery::Gallery;
@@ -13,7 +13,6 @@ use crate::editor::document::Document;
 use crate::editor::document::recipe_history::{RecipeSource, RecipeTuning};
 use crate::editor::jobs::{Derived, JobKind, JobStarter};
 use crate::error::Error;
-use crate::file::Fingerprint;
 use crate::generate::{Note, Recipe, WorldSpec, version_warning};
 use crate::id::Id;
 use crate::map::Map;
@@ -116,79 +115,6 @@ impl Generator {
             part_preview: Derived::default(),
             gallery: Gallery::default(),
         }
-    }
-
-    /// The layers that are being kept stay so, beside those that the recipe keeps.
-    pub fn take_recipe(&mut self, mut recipe: Recipe) {
-        self.source.pins = recipe.pins.drain(..).collect();
-        self.pins.extend(&self.source.pins);
-        let old = &self.spec.recipe;
-        self.spec.recipe = recipe.clone().keeping(|id| old.keeps(id) || recipe.keeps(id));
-        self.source.recipe = recipe.keeping(|_| false);
-        (self.error, self.warning, self.conflicts) = (None, None, false);
-    }
-
-    pub fn take_built_in(&mut self, recipe: Recipe) {
-        // A file's pins are its own.
-        if self.source.file.is_some() {
-            self.pins.clear();
-        }
-        let old_source = std::mem::take(&mut self.source);
-        self.replaced_source.get_or_insert(old_source);
-        self.chosen = None;
-        self.take_recipe(recipe);
-    }
-
-    pub fn revert(&mut self) {
-        let mut recipe = self.source.recipe.clone();
-        recipe.pins.extend(&self.source.pins);
-        self.take_recipe(recipe);
-    }
-
-    /// The recipe as its file is to hold it.
-    pub fn recipe_with_pins(&self) -> Recipe {
-        let mut recipe = self.spec.recipe.clone();
-        recipe.pins = self.pins.iter().copied().collect();
-        recipe
-    }
-
-    /// The recipe's file with what it should hold, if it has a file that lacks some change.
-    pub fn outdated_file(&self) -> Option<(PathBuf, Recipe)> {
-        let path = self.file().filter(|_| self.is_edited() || self.pins != self.source.pins)?;
-        Some((path.clone(), self.recipe_with_pins()))
-    }
-
-    /// Records that the file at `path` now holds `recipe`. Changes made since that was taken stay unsaved.
-    pub fn mark_saved(&mut self, mut recipe: Recipe, path: PathBuf, on_disk: Option<Fingerprint>) {
-        self.source.pins = recipe.pins.drain(..).collect();
-        self.source.recipe = recipe.keeping(|_| false);
-        (self.source.file, self.error, self.conflicts) = (Some((path, on_disk)), None, false);
-    }
-
-    pub fn is_edited(&self) -> bool {
-        self.spec.recipe.clone().keeping(|_| false) != self.source.recipe
-    }
-
-    /// Whether `map` records this recipe, or it is the one that a map without a record starts with.
-    pub fn is_recorded_in(&self, map: &Map) -> bool {
-        let recorded = match &map.metadata().generated {
-            Some(record) => Recipe::parse_unchecked(&record.recipe).ok(),
-            None => Recipe::built_in().next().map(|(_, recipe)| recipe),
-        };
-        recorded.is_some_and(|it| it.keeping(|_| false) == self.spec.recipe.clone().keeping(|_| false))
-    }
-
-    /// Whether it has pins or edits that neither its file nor the record in `map` keeps.
-    pub fn is_unsaved(&self, map: &Map) -> bool {
-        !self.pins.is_subset(&self.source.pins) || self.is_edited() && !self.is_recorded_in(map)
-    }
-
-    pub fn holds_work(&self) -> bool {
-        self.is_edited() || !self.pins.is_empty() || self.source.file.is_some()
-    }
-
-    pub fn file(&self) -> Option<&PathBuf> {
-        self.source.file.as_ref().map(|(path, _)| path)
     }
 
     pub fn toggle_pin(&mut self, seed: u64) {

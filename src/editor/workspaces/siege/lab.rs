@@ -5,102 +5,25 @@ use std::sync::Arc;
 use super::lab_page::LabPage;
 use super::progressive_odds::ProgressiveOdds;
 use super::result_pinning::Pinning;
+use super::risk_survey::RiskSurvey;
+use super::route_query::{RouteQuery, RouteResult};
 use super::taking_advice::AppliedAdvice;
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, Job, JobStarter};
-use crate::error::{Error, Result};
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
-use crate::map::{Class, Map};
-use crate::progress::Progress;
+use crate::map::Map;
 use crate::siege::{
-    self, AdviceReport, Aftermath, AttackVector, DefendedArea, Plan, Risk, TechOverrides, Timeline,
-    Traveller, Verdict, WayIn, Weakness,
+    self, AdviceReport, Aftermath, AttackVector, DefendedArea, Plan, Risk, TechOverrides, Timeline, Verdict,
+    Weakness,
 };
-use crate::survey::{Heatmap, HeatmapScale};
+use crate::survey::Heatmap;
 
 /// What advice is wanted for.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum AdviceTarget {
     City(Id),
     Columns(HexSet),
-}
-
-pub(crate) struct RiskSurvey {
-    pub heat: Arc<Heatmap>,
-    pub ranked: Vec<(Coord, f64)>,
-}
-
-impl RiskSurvey {
-    fn of(map: &Map, (techs, seed): &(TechOverrides, u64), progress: &Progress) -> Result<Self> {
-        const LISTED: usize = 100;
-        /// A large map gets fewer runs, so that the overlay keeps up with the brush.
-        const COLUMN_RUNS: u64 = 6_000_000;
-        let runs = |columns: usize| (COLUMN_RUNS / columns.max(1) as u64).clamp(16, 4 * Risk::DEFAULT_RUNS);
-        let risk = Risk::of(map, techs, *seed, runs, progress)?;
-        Ok(Self { ranked: risk.ranked(LISTED), heat: Arc::new(risk.heatmap()) })
-    }
-}
-
-/// What the page of ways asks.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct RouteQuery {
-    pub city: Id,
-    pub attacker: Id,
-    /// With one, it asks for that unit's reach instead.
-    pub unit: Option<Id>,
-    pub turns: u32,
-}
-
-pub(crate) enum RouteResult {
-    WaysIn(Vec<WayIn>),
-    /// With the number of hexes on each layer.
-    Reach(Arc<Heatmap>, Vec<usize>),
-}
-
-impl RouteQuery {
-    /// Until the user chooses, it is about the first city, and the first other player.
-    fn fit(&mut self, map: &Map) {
-        let first = |class| map.objects.iter().find(|object| object.class == class);
-        let city = map.require_object(Class::City, &self.city).ok().or_else(|| first(Class::City));
-        self.city = city.map(|city| city.id.clone()).unwrap_or_default();
-        if siege::attacking_player(map, &self.attacker).is_err() {
-            let mut others =
-                map.metadata().players.iter().filter(|it| city.is_none_or(|city| city.owner != it.id));
-            self.attacker = others.next().map(|player| player.id.to_id()).unwrap_or_default();
-        }
-        if let Some(unit) = self.unit.as_mut().filter(|unit| map.require_object(Class::Unit, unit).is_err()) {
-            *unit = first(Class::Unit).map(|unit| unit.id.clone()).unwrap_or_default();
-        }
-    }
-
-    fn itinerary(
-        map: &Map,
-        (this, techs): &(Self, TechOverrides),
-        progress: &Progress,
-    ) -> Result<RouteResult> {
-        let Some(id) = &this.unit else {
-            if this.city.is_none() || this.attacker.is_none() {
-                return Err(Error::message("This needs a city, and another player to attack it"));
-            }
-            return siege::ways_in(map, techs, &this.city, &this.attacker, progress).map(RouteResult::WaysIn);
-        };
-        let unit =
-            map.require_object(Class::Unit, id).map_err(|_| Error::message("The unit is not on the map"))?;
-        let reach = Traveller::of(map, techs, unit).map_err(Error::message)?.reach(this.turns, progress)?;
-        let counts = map
-            .layer_indices()
-            .map(|layer| reach.iter().filter(|(spot, _)| spot.0 == layer).count())
-            .collect();
-        let turns =
-            move |layer, at| Some(reach[reach.binary_search_by_key(&(layer, at), |it| it.0).ok()?].1.into());
-        let heat = Heatmap::new(
-            format!("Reach of {}", unit.title(map.rules())),
-            HeatmapScale::Turns(this.turns),
-            turns,
-        );
-        Ok(RouteResult::Reach(Arc::new(heat), counts))
-    }
 }
 
 #[derive(Default)]

@@ -5,11 +5,14 @@ pub(crate) mod lab_page;
 pub(crate) mod preview;
 pub(crate) mod progressive_odds;
 pub(crate) mod result_pinning;
+pub(crate) mod risk_survey;
+pub(crate) mod route_query;
 pub(crate) mod taking_advice;
 
-use lab::{Lab, RouteResult};
+use lab::Lab;
 use lab_page::LabPage;
 use preview::SiegePreview;
+use route_query::RouteResult;
 
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, JobKind, JobStarter};

@@ -1,0 +1,7 @@
+//! The name by which messages call a file.
+
+use std::path::Path;
+
+pub(crate) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}

@@ -1,0 +1,57 @@
+//! An export to a file, with all that is needed to repeat it.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::compared_map::ComparedMap;
+use crate::error::Result;
+use crate::exchange::picture::{Poster, siege_animation, write_png};
+use crate::exchange::{self, ExportOptions, Notes, has_extension};
+use crate::file::Outputs;
+use crate::map::Map;
+use crate::progress::Progress;
+use crate::siege::Plan;
+
+/// One that can be made again.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Export {
+    pub path: PathBuf,
+    /// For a picture. A GIF takes its first layer.
+    pub poster: Poster,
+    pub on_every_save: bool,
+}
+
+impl Export {
+    pub fn write(
+        &self,
+        map: &Map,
+        plan: &Plan,
+        rival: Option<&ComparedMap>,
+        options: ExportOptions,
+        progress: &Progress,
+        outputs: &mut Outputs,
+    ) -> Result<Notes> {
+        if has_extension(&self.path, siege_animation::EXTENSION) {
+            let layer =
+                self.poster.layers.first().and_then(|id| map.layer_index(id)).unwrap_or(map.surface());
+            siege_animation::save(
+                map,
+                plan,
+                layer,
+                siege_animation::DEFAULT_SIDE,
+                &self.path,
+                progress,
+                outputs,
+            )?;
+        } else if has_extension(&self.path, ".png") {
+            let picture = self.poster.draw(map, ComparedMap::heat_for(&self.poster, rival, map).as_ref())?;
+            progress.check_cancelled()?;
+            write_png(&picture, &self.path, outputs)?;
+        } else {
+            return exchange::write(map, &self.path, options, outputs);
+        }
+        Ok(Notes::new())
+    }
+}

@@ -1,0 +1,95 @@
+//! Placing objects: who owns a new one, which layers a connection joins, and what a new object replaces.
+
+use super::ink::Ink;
+use crate::grid::Coord;
+use crate::id::{Id, PlayerId};
+use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane};
+
+/// How objects are placed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PlacementOptions {
+    /// `None` until the user chooses, which stands for the first player.
+    pub owner: Option<PlayerId>,
+    /// Whether a connection leads up from the layer, where it could lead either way.
+    pub upwards: bool,
+    /// Whether a connection that ends in rock hollows it.
+    pub hollows_ends: bool,
+}
+
+impl Default for PlacementOptions {
+    fn default() -> Self {
+        Self { owner: None, upwards: false, hollows_ends: true }
+    }
+}
+
+impl PlacementOptions {
+    /// Unless the user has chosen an owner, a thing goes to the owner of its hex, or else to the player who starts
+    /// nearest to it.
+    pub fn near(self, map: &Map, ink: &Ink, layer: LayerIndex, at: Option<Coord>) -> Self {
+        let at = at.filter(|_| matches!(ink, Ink::Object(Class::City | Class::Building | Class::Unit, _)));
+        let nearest = |at| {
+            let starts =
+                map.objects.iter().filter(|it| it.class == Class::Start && map.player(&it.owner).is_some());
+            starts.min_by_key(|start| map.grid().distance(start.at, at)).map(|start| start.owner.clone())
+        };
+        let landowner = |at| Some(map.player(&map.hex(layer, at).owner)?.id.clone());
+        let owner = self.owner.clone().or_else(|| at.and_then(landowner)).or_else(|| at.and_then(nearest));
+        Self { owner, ..self }
+    }
+
+    pub fn owner(&self, map: &Map) -> PlayerId {
+        let chosen = self.owner.clone().filter(|id| id.is_none() || map.player(id).is_some());
+        chosen.or_else(|| map.metadata().players.first().map(|player| player.id.clone())).unwrap_or_default()
+    }
+
+    /// The layer of the upper end of a connection placed on `layer`. `None` on a map of one layer.
+    pub fn upper_end(&self, map: &Map, layer: LayerIndex) -> Option<LayerIndex> {
+        let down = Some(layer).filter(|layer| map.has_layer(layer.below()));
+        if self.upwards { layer.above().or(down) } else { down.or(layer.above()) }
+    }
+
+    pub fn would_hollow(&self, map: &Map, layer: LayerIndex, at: Coord) -> bool {
+        let end = map.layer(layer);
+        self.hollows_ends
+            && end.is_underground()
+            && map.hex(layer, at).content[Plane::State] == end.kind.state
+    }
+}
+
+/// Clears the way for a new object and gives it, unless it is there already. A hex holds one of each class, but
+/// any number of different units.
+pub(super) fn make_room(
+    map: &mut Map,
+    class: Class,
+    kind: &Id,
+    mut layer: LayerIndex,
+    at: Coord,
+    placing: &PlacementOptions,
+) -> Option<Object> {
+    if class == Class::Connection {
+        layer = placing.upper_end(map, layer)?;
+        let dig = Paint::Put(Plane::State, map.rules().siege.dug_state.clone());
+        for end in [layer, layer.below()] {
+            if placing.would_hollow(map, end, at) {
+                map.paint(end, [at], &dig);
+            }
+        }
+    }
+    let mut object = Object::new(class, kind.clone(), map.layer(layer).id().clone(), at);
+    match class {
+        Class::Building => (object.owner, object.hp) = (placing.owner(map), map.max_hp(layer, at)),
+        Class::Start | Class::City | Class::Unit => object.owner = placing.owner(map),
+        Class::Connection | Class::Label | Class::Intended | Class::Conflict => {}
+    }
+    let rival = |other: &Object| other.class == class && other.layer == object.layer;
+    if map
+        .objects
+        .at(at)
+        .iter()
+        .any(|other| rival(other) && other.kind == *kind && other.owner == object.owner)
+    {
+        return None;
+    }
+    map.objects.remove_at(at, |other| class != Class::Unit && rival(other));
+    Some(object)
+}

@@ -1,0 +1,26 @@
+//! How much falls with each column, as the Risk page and the risk overlay show it.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::grid::Coord;
+use crate::map::Map;
+use crate::progress::Progress;
+use crate::siege::{Risk, TechOverrides};
+use crate::survey::Heatmap;
+
+pub(crate) struct RiskSurvey {
+    pub heat: Arc<Heatmap>,
+    pub ranked: Vec<(Coord, f64)>,
+}
+
+impl RiskSurvey {
+    pub fn of(map: &Map, (techs, seed): &(TechOverrides, u64), progress: &Progress) -> Result<Self> {
+        const LISTED: usize = 100;
+        /// A large map gets fewer runs, so that the overlay keeps up with the brush.
+        const COLUMN_RUNS: u64 = 6_000_000;
+        let runs = |columns: usize| (COLUMN_RUNS / columns.max(1) as u64).clamp(16, 4 * Risk::DEFAULT_RUNS);
+        let risk = Risk::of(map, techs, *seed, runs, progress)?;
+        Ok(Self { ranked: risk.ranked(LISTED), heat: Arc::new(risk.heatmap()) })
+    }
+}
