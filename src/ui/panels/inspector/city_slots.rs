@@ -1,55 +1,60 @@
-//! The building slots of the chosen city.
+//! The building slots of the chosen city. Each city has one on the surface, and a dwarf city has one on each floor too.
 
-use egui::{Grid, Ui};
+use egui::Ui;
 
-use super::form::kinds;
+use super::form::{grid, kind_choices};
 use crate::editor::{Editor, MapEdit};
 use crate::id::Id;
-use crate::map::{Class, Map, Object};
-use crate::ui::widgets::{choice, heading};
+use crate::map::{Class, LayerIndex, Object};
+use crate::ui::widgets::{button, choice, heading};
 
-/// One for the surface, and for a dwarf city one on each floor.
-pub(super) fn slots(ui: &mut Ui, editor: &mut Editor, map: &Map, city: &Object) {
-    let (at, delves) = (city.at, map.delving_city(city.at).is_some());
+pub(super) fn show(ui: &mut Ui, editor: &Editor, city: &Object) {
+    let map = editor.tab().document.map();
+    let reaches_underground = map.delving_city(city.at).is_some();
     heading(ui, "Building slots");
-    Grid::new("slots").num_columns(2).min_col_width(50.0).show(ui, |ui| {
-        for layer in [map.surface()].into_iter().chain(map.floors().filter(|_| delves)) {
-            let (id, name) = (map.layer(layer).id(), &map.layer(layer).kind.name);
-            let is_here = |it: &Object| it.class == Class::Building && it.layer == *id;
-            let mut kind = map
-                .objects
-                .at(at)
-                .iter()
-                .find(|it| is_here(it))
-                .map(|it| it.kind.clone())
-                .unwrap_or_default();
-            let choices = [(Id::NONE, "Empty".into())].into_iter().chain(kinds(&map.rules().buildings));
-            ui.weak(name);
-            if let Some(tech) = map.missing_tech(&city.owner, layer).filter(|_| kind.is_none()) {
-                ui.weak(format!("Needs {}", tech.title()))
-                    .on_hover_text("Techs are given under Map, Players");
-            } else if map.layer(layer).is_underground() && !map.hex(layer, at).hollow {
-                if ui
-                    .button(format!("Hollow {name}"))
-                    .on_hover_text("Dig out the hex under the city, so that it can be built in")
-                    .clicked()
-                {
-                    editor.send(MapEdit::HollowCityFloor { city: Box::new(city.clone()), layer });
-                }
-            } else if choice(
-                ui,
-                [&format!("Building on {name}"), "What the city has built on this layer"],
-                &mut kind,
-                choices,
-            ) {
-                editor.send(MapEdit::SetCityBuilding { city: Box::new(city.clone()), layer, kind });
+    grid("slots").show(ui, |ui| {
+        slot_row(ui, editor, city, map.surface());
+        if reaches_underground {
+            for floor in map.floors() {
+                slot_row(ui, editor, city, floor);
             }
-            ui.end_row();
         }
     });
-    ui.small(match map.descent(at).last() {
+    ui.small(match map.descent(city.at).next_back() {
         Some(upper) => format!("Its own descent leads down to {}.", map.layer(upper.below()).kind.name),
-        None if delves => "It gets a descent when the floor under it is hollow.".into(),
+        None if reaches_underground => "It gets a descent when the floor under it is hollow.".into(),
         None => "Only a dwarf player’s city reaches below ground.".into(),
     });
+}
+
+/// Shows the tech that a slot needs, or a button that digs the slot out, or the choice of its building.
+fn slot_row(ui: &mut Ui, editor: &Editor, city: &Object, layer: LayerIndex) {
+    let map = editor.tab().document.map();
+    let layer_name = &map.layer(layer).kind.name;
+    let objects = map.objects.at(city.at);
+    let building = objects
+        .iter()
+        .find(|object| object.class == Class::Building && object.layer == *map.layer(layer).id());
+    let mut kind = building.map_or(Id::NONE, |building| building.kind.clone());
+    ui.weak(layer_name);
+    if kind.is_none()
+        && let Some(tech) = map.missing_tech(&city.owner, layer)
+    {
+        ui.weak(format!("Needs {}", tech.title())).on_hover_text("Techs are given under Map, Players");
+    } else if map.layer(layer).is_underground() && !map.hex(layer, city.at).hollow {
+        if button(
+            ui,
+            &format!("Hollow {layer_name}"),
+            "Dig out the hex under the city, so that it can be built in",
+        ) {
+            editor.send(MapEdit::HollowCityFloor { city: Box::new(city.clone()), layer });
+        }
+    } else {
+        let name = format!("Building on {layer_name}");
+        let choices = [(Id::NONE, "Empty".into())].into_iter().chain(kind_choices(&map.rules().buildings));
+        if choice(ui, [&name, "What the city has built on this layer"], &mut kind, choices) {
+            editor.send(MapEdit::SetCityBuilding { city: Box::new(city.clone()), layer, kind });
+        }
+    }
+    ui.end_row();
 }

@@ -1,22 +1,52 @@
-//! What the forms of the inspector share.
+//! The grid of labelled rows that the inspector's forms are made of.
 
-use egui::Ui;
+use egui::{Grid, Ui};
 
 use crate::id::Id;
+use crate::map::Properties;
 use crate::rules::Definition;
+use crate::ui::widgets::properties_editor;
 
-/// A row of a form. Notes its name in `changed` if `control` says that the user changed it.
-pub(super) fn field<'a>(
-    ui: &mut Ui,
-    changed: &mut Option<&'a str>,
-    name: &'a str,
-    control: impl FnOnce(&mut Ui) -> bool,
-) {
-    ui.weak(name);
-    *changed = changed.or(control(ui).then_some(name));
-    ui.end_row();
+/// The grid of a form, with labels in its first column and controls in its second.
+pub(super) fn grid(id: &str) -> Grid {
+    Grid::new(id).num_columns(2).min_col_width(50.0)
 }
 
-pub(super) fn kinds<T: Definition>(all: &[T]) -> Vec<(Id, String)> {
-    all.iter().map(|it| (it.entry().id.clone(), it.entry().name.to_owned())).collect()
+/// The width that is left for a control beside its label.
+pub(super) fn control_width(ui: &Ui) -> f32 {
+    ui.available_width() - 66.0
+}
+
+/// Draws the rows of a form, and remembers the first one that the user changed in this frame.
+#[derive(Default)]
+pub(super) struct Form {
+    changed_field: Option<&'static str>,
+}
+
+impl Form {
+    /// Draws one row. `control` returns whether the user changed its value.
+    pub fn row(&mut self, ui: &mut Ui, label: &'static str, control: impl FnOnce(&mut Ui) -> bool) {
+        ui.weak(label);
+        if control(ui) {
+            self.changed_field.get_or_insert(label);
+        }
+        ui.end_row();
+    }
+
+    /// Draws the editor of the user's own properties, which belongs below the grid.
+    pub fn properties(&mut self, ui: &mut Ui, properties: &mut Properties) {
+        if properties_editor(ui, properties) {
+            self.changed_field.get_or_insert("properties");
+        }
+    }
+
+    /// The name of the field that was changed, as the name of its undo step has it.
+    pub fn changed_field(&self) -> Option<String> {
+        self.changed_field.map(str::to_lowercase)
+    }
+}
+
+/// The ids and names of some of the ruleset's definitions, for a drop-down list.
+pub(super) fn kind_choices<T: Definition>(definitions: &[T]) -> Vec<(Id, String)> {
+    definitions.iter().map(Definition::entry).map(|entry| (entry.id.clone(), entry.name.to_owned())).collect()
 }

@@ -10,32 +10,33 @@ use crate::text::percent;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{heading, term};
 
-pub(super) fn chance(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
+pub(super) fn show(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
     heading(ui, "Chance of a hit");
-    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 16.0);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.spacing_mut().interact_size.y = 16.0;
     let colours = Colours::of(ui);
-    match survey::breach(map, at) {
-        Some(breach) => _ = ui.colored_label(colours.danger, format!("Breached: {breach}.")),
-        None if survey::is_sunk(map, at) => _ = ui.colored_label(colours.danger, "The surface has sunk."),
-        None => {}
+    if let Some(breach) = survey::breach(map, at) {
+        ui.colored_label(colours.danger, format!("Breached: {breach}."));
+    } else if survey::is_sunk(map, at) {
+        ui.colored_label(colours.danger, "The surface has sunk.");
     }
-    let Some(terms) = hit_chance(map, techs, at) else {
+    let Some(hit) = hit_chance(map, techs, at) else {
         ui.weak("No floor here is undermined, so a shot does nothing.");
         return;
     };
-    for ChanceTerm { name, value, has_effect } in terms.terms(map, at) {
+    for ChanceTerm { name, value, has_effect } in hit.terms(map, at) {
         let colour = if has_effect { colours.text } else { colours.weak };
         term(ui, RichText::new(name).color(colour), RichText::new(value).color(colour));
     }
-    term(
-        ui,
-        RichText::new("Each shot").strong(),
-        RichText::new(percent(terms.chance())).size(18.0).color(colours.accent),
-    );
-    let keeper = map.owner_title(&map.hex(terms.keeper_layer, at).owner);
-    let next = ["cracks it", "collapses a floor", "brings it all down"][usize::from(terms.damage.min(2))];
-    let layer = &map.layer(terms.keeper_layer).kind.name;
-    let next =
-        if terms.chance() > 0.0 { format!("The next hit {next}") } else { "No shot can harm it".into() };
-    ui.label(RichText::new(format!("{next}. Kept by {keeper}, on {layer}.")).small().weak());
+    let total = RichText::new(percent(hit.chance())).size(18.0).color(colours.accent);
+    term(ui, RichText::new("Each shot").strong(), total);
+    let effect = match hit.damage {
+        0 => "The next hit cracks it",
+        1 => "The next hit collapses a floor",
+        _ => "The next hit brings it all down",
+    };
+    let outlook = if hit.chance() > 0.0 { effect } else { "No shot can harm it" };
+    let keeper = map.owner_title(&map.hex(hit.keeper_layer, at).owner);
+    let layer = &map.layer(hit.keeper_layer).kind.name;
+    ui.label(RichText::new(format!("{outlook}. Kept by {keeper}, on {layer}.")).small().weak());
 }

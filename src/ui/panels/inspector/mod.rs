@@ -1,4 +1,6 @@
-//! The inspector: the panel at the right that describes the chosen item and the column under the pointer.
+//! The inspector: the panel at the right that describes the chosen item and one column of the map.
+//!
+//! Its forms edit a copy of the item, and send the copy to the editor in each frame in which a field has changed.
 
 mod chosen_item;
 mod city_slots;
@@ -16,13 +18,20 @@ use crate::editor::{Editor, Workspace};
 use crate::ui::render::ArtCache;
 use crate::ui::views::HoveredHex;
 
-pub(in crate::ui) fn inspector(ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache, at: Option<HoveredHex>) {
+pub(in crate::ui) fn inspector(
+    ui: &mut Ui,
+    editor: &Editor,
+    art: &mut ArtCache,
+    inspected: Option<HoveredHex>,
+) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        tracing_form::show(ui, editor);
         chosen_item::show(ui, editor);
-        let asked = at.filter(|it| it.in_preview && editor.tab().workspace() == Workspace::Siege);
-        asked
-            .into_iter()
-            .for_each(|hover| _ = ui.scope(|ui| damage_causes::show(ui, editor.tab_mut(), hover.at)));
-        ui.scope(|ui| column::column(ui, editor, art, at));
+        if let Some(HoveredHex { at, in_preview: true }) = inspected
+            && editor.tab().workspace() == Workspace::Siege
+        {
+            ui.scope(|ui| damage_causes::show(ui, editor, at));
+        }
+        ui.scope(|ui| column::show(ui, editor, art, inspected));
     });
 }

@@ -1,44 +1,27 @@
 //! The form that edits the chosen object.
 
-use egui::{DragValue, Grid, TextEdit, Ui};
+use egui::{DragValue, TextEdit, Ui};
 
-use super::city_slots::slots;
-use super::form::{field, kinds};
-use crate::editor::Editor;
-use crate::map::{Class, FULL_HP, Map, Object};
-use crate::ui::widgets::{choice, player_choices, properties_editor};
+use super::form::{Form, grid, kind_choices};
+use crate::editor::{Editor, MapEdit, ViewRequest};
+use crate::id::Id;
+use crate::map::{Class, FULL_HP, Object};
+use crate::rules::Rules;
+use crate::ui::widgets::{choice, player_choices};
 
-pub(super) fn object(ui: &mut Ui, editor: &mut Editor, map: &Map, old: &Object) {
-    let (mut new, mut changed, rules) = (old.clone(), None, map.rules());
-    let wants_name = std::mem::take(&mut editor.tab_mut().paint.wants_name);
-    Grid::new("object").num_columns(2).min_col_width(50.0).show(ui, |ui| {
-        let name = if old.class == Class::Label { "Text" } else { "Name" };
-        field(ui, &mut changed, name, |ui| {
-            let hint = Object { name: String::new(), ..old.clone() }.title(rules);
-            let response = ui
-                .add(TextEdit::singleline(&mut new.name).hint_text(hint))
-                .accessible_name(name)
-                .on_hover_text("What lists and pictures call it");
-            if wants_name {
-                response.request_focus();
-            }
-            response.changed()
-        });
-        let kinds = match old.class {
-            Class::Building => kinds(&rules.buildings),
-            Class::Unit => kinds(&rules.units),
-            Class::Connection => kinds(&rules.connections),
-            _ => Vec::new(),
-        };
+pub(super) fn show(ui: &mut Ui, editor: &Editor, old: &Object) {
+    let map = editor.tab().document.map();
+    let mut new = old.clone();
+    let mut form = Form::default();
+    grid("object").show(ui, |ui| {
+        let label = if old.class == Class::Label { "Text" } else { "Name" };
+        form.row(ui, label, |ui| name_field(ui, editor, label, &mut new));
+        let kinds = kinds_for(old, map.rules());
         if !kinds.is_empty() {
-            let unknown =
-                old.class.entry(rules, &old.kind).is_none().then(|| (old.kind.clone(), old.kind.title()));
-            field(ui, &mut changed, "Kind", |ui| {
-                choice(ui, ["Its kind", "What it is"], &mut new.kind, kinds.into_iter().chain(unknown))
-            });
+            form.row(ui, "Kind", |ui| choice(ui, ["Its kind", "What it is"], &mut new.kind, kinds));
         }
         if !matches!(old.class, Class::Label | Class::Connection) {
-            field(ui, &mut changed, "Owner", |ui| {
+            form.row(ui, "Owner", |ui| {
                 choice(
                     ui,
                     ["Its owner", "The player that it belongs to"],
@@ -47,28 +30,57 @@ pub(super) fn object(ui: &mut Ui, editor: &mut Editor, map: &Map, old: &Object) 
                 )
             });
         }
-        let number = |ui: &mut Ui, name, value, most| {
-            ui.add(DragValue::new(value).range(1..=most).clamp_existing_to_range(false).speed(0.2))
-                .accessible_name(name)
-                .on_hover_text(format!("From 1 to {most}"))
-                .changed()
-        };
-        let levels = rules
-            .buildings
-            .find(old.kind.as_str())
-            .filter(|_| old.class == Class::Building)
-            .map_or(1, |it| it.highest_level());
-        if levels > 1 || old.level != 1 {
-            field(ui, &mut changed, "Level", |ui| number(ui, "Its level", &mut new.level, levels));
+        let building = map.rules().buildings.find(old.kind.as_str()).filter(|_| old.class == Class::Building);
+        let max_level = building.map_or(1, |building| building.highest_level());
+        if max_level > 1 || old.level != 1 {
+            form.row(ui, "Level", |ui| number_field(ui, "Its level", &mut new.level, max_level));
         }
         if matches!(old.class, Class::Building | Class::Unit) {
-            field(ui, &mut changed, "HP", |ui| number(ui, "Its HP", &mut new.hp, FULL_HP));
+            form.row(ui, "HP", |ui| number_field(ui, "Its HP", &mut new.hp, FULL_HP));
         }
     });
     if old.class == Class::City {
-        slots(ui, editor, map, old);
+        super::city_slots::show(ui, editor, old);
     }
-    if let Some(field) = changed.or(properties_editor(ui, &mut new.properties).then_some("properties")) {
-        editor.change_object(old, new, &field.to_lowercase());
+    form.properties(ui, &mut new.properties);
+    if let Some(field) = form.changed_field() {
+        editor.send(MapEdit::ChangeObject { old: Box::new(old.clone()), new: Box::new(new), field });
     }
+}
+
+/// Returns whether the name was changed. The field takes the keyboard when a new object asks to be named.
+fn name_field(ui: &mut Ui, editor: &Editor, label: &str, object: &mut Object) -> bool {
+    let tab = editor.tab();
+    let default_title = Object { name: String::new(), ..object.clone() }.title(tab.document.map().rules());
+    let response = ui
+        .add(TextEdit::singleline(&mut object.name).hint_text(default_title))
+        .accessible_name(label)
+        .on_hover_text("What lists and pictures call it");
+    if tab.paint.wants_name {
+        response.request_focus();
+        editor.send(ViewRequest::NameFieldFocused);
+    }
+    response.changed()
+}
+
+/// The kinds that an object can be changed to. Its own kind is among them even if the ruleset lacks it.
+fn kinds_for(object: &Object, rules: &Rules) -> Vec<(Id, String)> {
+    let mut kinds = match object.class {
+        Class::Building => kind_choices(&rules.buildings),
+        Class::Unit => kind_choices(&rules.units),
+        Class::Connection => kind_choices(&rules.connections),
+        Class::Start | Class::City | Class::Label | Class::Intended | Class::Conflict => Vec::new(),
+    };
+    if !kinds.is_empty() && object.class.entry(rules, &object.kind).is_none() {
+        kinds.push((object.kind.clone(), object.kind.title()));
+    }
+    kinds
+}
+
+/// Returns whether the number was changed. A number that is out of range stays so until the user changes it.
+fn number_field(ui: &mut Ui, name: &str, value: &mut u8, max: u8) -> bool {
+    ui.add(DragValue::new(value).range(1..=max).clamp_existing_to_range(false).speed(0.2))
+        .accessible_name(name)
+        .on_hover_text(format!("From 1 to {max}"))
+        .changed()
 }

@@ -1,54 +1,53 @@
 //! The form that edits the chosen region.
 
-use egui::{Grid, Ui};
+use egui::{Button, Ui};
 
-use super::form::field;
-use crate::editor::Editor;
+use super::form::{Form, grid};
+use crate::editor::{Editor, MapEdit};
+use crate::grid::HexSet;
 use crate::id::Id;
-use crate::map::{Map, Region};
+use crate::map::Region;
 use crate::text::counted;
-use crate::ui::widgets::{choice, properties_editor};
+use crate::ui::widgets::{choice, offer};
 
-pub(super) fn region(ui: &mut Ui, editor: &mut Editor, map: &Map, old: &Region) {
-    let (mut new, mut changed, selection) = (old.clone(), None, editor.tab().document.selection());
-    Grid::new("region").num_columns(2).min_col_width(50.0).show(ui, |ui| {
-        field(ui, &mut changed, "Name", |ui| {
+pub(super) fn show(ui: &mut Ui, editor: &Editor, old: &Region) {
+    let document = &editor.tab().document;
+    let mut new = old.clone();
+    let mut form = Form::default();
+    grid("region").show(ui, |ui| {
+        form.row(ui, "Name", |ui| {
             ui.text_edit_singleline(&mut new.name)
                 .accessible_name("Name")
                 .on_hover_text("What lists call it")
                 .changed()
         });
-        field(ui, &mut changed, "Id", |ui| {
-            (ui.label(old.id.as_str()).on_hover_text("What a siege plan calls it"), false).1
+        form.row(ui, "Id", |ui| {
+            ui.label(old.id.as_str()).on_hover_text("What a siege plan calls it");
+            false
         });
-        let layers = map.layers().iter().map(|layer| (layer.id().clone(), layer.kind.name.as_str()));
-        field(ui, &mut changed, "Layer", |ui| {
-            choice(
-                ui,
-                ["Its layer", "The layer that the region lies on"],
-                &mut new.layer,
-                [(Id::NONE, "All")].into_iter().chain(layers),
-            )
+        form.row(ui, "Layer", |ui| {
+            let layers =
+                document.map().layers().iter().map(|layer| (layer.id().clone(), layer.kind.name.as_str()));
+            let choices = [(Id::NONE, "All")].into_iter().chain(layers);
+            choice(ui, ["Its layer", "The layer that the region lies on"], &mut new.layer, choices)
         });
-        field(ui, &mut changed, "Area", |ui| {
-            let words = [
-                "Use the selection",
-                &format!("In place of its {}", counted(old.hexes.len(), "hex", "hexes")),
-            ];
-            let pressed = crate::ui::widgets::offer(
-                ui,
-                egui::Button::new(words[0]),
-                words,
-                selection.is_empty().then_some("Nothing is selected"),
-            )
-            .clicked();
-            if pressed {
-                new.hexes = std::collections::BTreeSet::from_iter(selection.iter()).into_iter().collect();
-            }
-            pressed
-        });
+        form.row(ui, "Area", |ui| use_selection_button(ui, document.selection(), &mut new));
     });
-    if let Some(field) = changed.or(properties_editor(ui, &mut new.properties).then_some("properties")) {
-        editor.change_region(new, &field.to_lowercase());
+    form.properties(ui, &mut new.properties);
+    if let Some(field) = form.changed_field() {
+        editor.send(MapEdit::ChangeRegion { region: Box::new(new), field });
     }
+}
+
+/// Returns whether the button was pressed, in which case the region's hexes are now those of the selection.
+fn use_selection_button(ui: &mut Ui, selection: &HexSet, region: &mut Region) -> bool {
+    const LABEL: &str = "Use the selection";
+    let help = format!("In place of its {}", counted(region.hexes.len(), "hex", "hexes"));
+    let disabled_reason = selection.is_empty().then_some("Nothing is selected");
+    let is_pressed = offer(ui, Button::new(LABEL), [LABEL, &help], disabled_reason).clicked();
+    if is_pressed {
+        region.hexes = selection.iter().collect();
+        region.hexes.sort_unstable();
+    }
+    is_pressed
 }
