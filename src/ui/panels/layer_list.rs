@@ -1,4 +1,7 @@
-//! The stack of layers, each with its thumbnail.
+//! The list of the map's layers, each with its thumbnail and its buttons to lock and to hide it.
+//!
+//! Thumbnails show the map without the draft of a stroke, so that painting never waits for one. At most one outdated
+//! thumbnail is drawn again in a frame.
 
 use std::collections::BTreeSet;
 
@@ -6,56 +9,41 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Align2, Button, Color32, FontId, Layout, Rect, ScrollArea, TextureHandle, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor};
-use crate::map::{LayerIndex, Map};
+use crate::editor::{Command, Editor, MapEdit, ViewRequest};
+use crate::id::Id;
+use crate::map::{Layer, LayerIndex, Map};
 use crate::ui::keyboard::shortcut_text;
 use crate::ui::render::ArtCache;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, command_icon, explain, heading, icon, point_out};
 
-const THUMBNAIL: Vec2 = vec2(48.0, 30.0);
+const THUMBNAIL_SIZE: Vec2 = vec2(48.0, 30.0);
 const ROW_HEIGHT: f32 = 36.0;
 
 #[derive(Default)]
 pub(in crate::ui) struct LayerList {
-    /// By layer.
+    /// The thumbnail of each layer, or `None` if it must be drawn in this frame.
     thumbnails: Vec<Option<TextureHandle>>,
-    /// The layers whose thumbnails are out of date. One is made again each frame.
+    /// The layers whose thumbnails are out of date.
     stale: BTreeSet<LayerIndex>,
-    /// What they were made from.
-    pictured: Option<Map>,
+    /// The map as it was in the last frame.
+    previous_map: Option<Map>,
 }
 
 impl LayerList {
-    /// A stroke's draft is left out, so that painting never waits for a thumbnail.
-    fn follow(&mut self, map: &Map) {
-        let alike =
-            self.pictured.replace(map.clone()).filter(|old| old.metadata().players == map.metadata().players);
-        match alike.and_then(|old| map.changed_chunks(&old)) {
-            None => (self.thumbnails, self.stale) = (vec![None; map.layers().len()], BTreeSet::new()),
-            Some(changes) => {
-                let breaches =
-                    map.top_floor().filter(|floor| changes.iter().any(|change| change.layer == Some(*floor)));
-                self.stale.extend(breaches.map(|_| map.surface()));
-                for layer in changes.iter().filter_map(|change| change.layer) {
-                    self.stale.insert(layer);
-                }
-            }
-        }
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, art: &mut ArtCache) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, art: &mut ArtCache) {
         ui.horizontal(|ui| {
             heading(ui, "Layers");
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
-                add_menu(ui, editor);
+                let menu = ui.menu_button(icon(Icon::Plus), |ui| layers_to_add(ui, editor));
+                menu.response.accessible_name("Add a layer").on_hover_text("Add a layer");
                 command_icon(ui, editor, Command::ShowBelow, Icon::ArrowDownToLine);
                 command_icon(ui, editor, Command::ShowAbove, Icon::ArrowUpToLine);
             });
         });
-        let map = editor.tab().listed_map().clone();
-        self.follow(&map);
+        let map = editor.tab().listed_map();
+        self.mark_changed_layers(map);
         if let Some(layer) = self.stale.pop_last() {
             self.thumbnails[layer] = None;
             ui.ctx().request_repaint();
@@ -64,77 +52,136 @@ impl LayerList {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (layer, thumbnail) in map.layer_indices().zip(&mut self.thumbnails) {
                 let thumbnail =
-                    thumbnail.get_or_insert_with(|| art.thumbnail(ui.ctx(), &map, layer, THUMBNAIL));
-                row(ui, editor, &map, layer, thumbnail);
+                    thumbnail.get_or_insert_with(|| art.thumbnail(ui.ctx(), map, layer, THUMBNAIL_SIZE));
+                layer_row(ui, editor, map.layer(layer), thumbnail);
             }
         });
     }
+
+    fn mark_changed_layers(&mut self, map: &Map) {
+        let previous = self.previous_map.replace(map.clone());
+        // The players' colours are in every thumbnail.
+        let comparable = previous.filter(|previous| previous.metadata().players == map.metadata().players);
+        let Some(changes) = comparable.and_then(|previous| map.changed_chunks(&previous)) else {
+            self.thumbnails = vec![None; map.layers().len()];
+            self.stale.clear();
+            return;
+        };
+        for layer in changes.iter().filter_map(|change| change.layer) {
+            self.stale.insert(layer);
+            // A breach of the top floor shows on the surface.
+            if map.top_floor() == Some(layer) {
+                self.stale.insert(map.surface());
+            }
+        }
+    }
 }
 
-fn row(ui: &mut Ui, editor: &mut Editor, map: &Map, layer: LayerIndex, thumbnail: &TextureHandle) {
-    let is_current = map.layer(layer).id() == editor.tab().listed_layer();
-    let (kind, colours) = (&map.layer(layer).kind, Colours::of(ui));
-    let button = Button::selectable(is_current, "").min_size(vec2(ui.available_width(), ROW_HEIGHT));
-    let response = ui.add(button);
-    let (rect, painter) = (response.rect, ui.painter_at(response.rect));
-    let picture = Rect::from_min_size(rect.min + vec2(4.0, 3.0), THUMBNAIL);
-    painter.image(thumbnail.id(), picture, WHOLE_PICTURE, Color32::WHITE);
-    let text = picture.right_center() + vec2(8.0, 1.0);
-    for (align, words, size, colour) in [
-        (Align2::LEFT_BOTTOM, &kind.name, 13.5, colours.strong),
-        (Align2::LEFT_TOP, &kind.description, 11.0, colours.weak),
-    ] {
-        let mut line = LayoutJob::simple_singleline(words.clone(), FontId::proportional(size), colour);
-        line.wrap = TextWrapping::truncate_at_width(rect.right() - 46.0 - text.x);
-        let line = painter.layout_job(line);
-        painter.galley(align.anchor_size(text, line.size()).min, line, colour);
-    }
-    let view = &editor.tab().view;
-    let (is_locked, is_hidden) = (view.locked.contains(&kind.id), view.hidden.contains(&kind.id));
-    for (place, lock, is_set, [set, unset], verbs) in [
-        (24.0, true, is_locked, [Icon::Lock, Icon::LockOpen], ["Unlock", "Lock"]),
-        (47.0, false, is_hidden, [Icon::EyeOff, Icon::Eye], ["Show", "Hide"]),
-    ] {
-        let picture = if is_set {
-            icon(set).color(colours.accent)
-        } else {
-            icon(unset).color(colours.weak.gamma_multiply(0.7))
-        };
-        let (name, corner) = (
-            format!("{} {}", verbs[usize::from(!is_set)], kind.name),
-            rect.right_center() - vec2(place, 11.0),
-        );
-        let button = ui.place(
-            Rect::from_min_size(corner, vec2(22.0, 22.0)),
-            Button::new(picture.size(14.0)).frame(false),
-        );
-        let command = if lock { Command::LockLayer } else { Command::HideLayer };
-        let key = || if is_current { shortcut_text(ui.ctx(), editor, command) } else { String::new() };
-        if explain(button, [&name, command.help()], None, key).clicked() {
-            editor.toggle_layer(&kind.id, lock);
-        }
+fn layer_row(ui: &mut Ui, editor: &Editor, layer: &Layer, thumbnail: &TextureHandle) {
+    let kind = &layer.kind;
+    let is_current = layer.id() == editor.tab().listed_layer();
+    let response =
+        ui.add(Button::selectable(is_current, "").min_size(vec2(ui.available_width(), ROW_HEIGHT)));
+    paint_row(ui, response.rect, layer, thumbnail);
+    for toggle in [LayerToggle::lock(editor, &kind.id), LayerToggle::hide(editor, &kind.id)] {
+        toggle.show(ui, editor, layer, response.rect);
     }
     let command = Command::menu_items()
-        .map(|it| it.command)
-        .find(|it| matches!(it, Command::Layer(id) if kind.id == *id));
-    command.into_iter().for_each(|command| point_out(&response, editor, command));
-    let key = || command.map(|command| shortcut_text(ui.ctx(), editor, command)).unwrap_or_default();
-    if explain(response, [&format!("Layer {}", kind.name), &kind.description], None, key).clicked() {
-        editor.view_layer(&kind.id);
+        .map(|item| item.command)
+        .find(|command| matches!(command, Command::Layer(id) if kind.id == *id));
+    if let Some(command) = command {
+        point_out(&response, editor, command);
+    }
+    let shortcut = || command.map(|command| shortcut_text(ui.ctx(), editor, command)).unwrap_or_default();
+    if explain(response, [&format!("Layer {}", kind.name), &kind.description], None, shortcut).clicked() {
+        editor.send(ViewRequest::SelectLayer(kind.id.clone()));
     }
 }
 
-fn add_menu(ui: &mut Ui, editor: &mut Editor) {
-    let map = editor.tab().document.map().clone();
-    let menu = ui.menu_button(icon(Icon::Plus), |ui| {
-        let mut missing =
-            map.rules().layers.iter().filter(|kind| map.layer_index(&kind.id).is_none()).peekable();
-        if missing.peek().is_none() {
-            ui.weak("The map has every layer of the ruleset");
+/// Paints a layer's thumbnail, name and description over its row.
+fn paint_row(ui: &Ui, row: Rect, layer: &Layer, thumbnail: &TextureHandle) {
+    let colours = Colours::of(ui);
+    let painter = ui.painter_at(row);
+    let picture = Rect::from_min_size(row.min + vec2(4.0, 3.0), THUMBNAIL_SIZE);
+    painter.image(thumbnail.id(), picture, WHOLE_PICTURE, Color32::WHITE);
+    let anchor = picture.right_center() + vec2(8.0, 1.0);
+    for (align, text, size, colour) in [
+        (Align2::LEFT_BOTTOM, &layer.kind.name, 13.5, colours.strong),
+        (Align2::LEFT_TOP, &layer.kind.description, 11.0, colours.weak),
+    ] {
+        let mut job = LayoutJob::simple_singleline(text.clone(), FontId::proportional(size), colour);
+        job.wrap = TextWrapping::truncate_at_width(row.right() - 46.0 - anchor.x);
+        let galley = painter.layout_job(job);
+        painter.galley(align.anchor_size(anchor, galley.size()).min, galley, colour);
+    }
+}
+
+/// One of the two small buttons at the right of a layer's row.
+struct LayerToggle {
+    is_on: bool,
+    picture: Icon,
+    /// The word for what a click does.
+    verb: &'static str,
+    /// The distance from the button's left edge to the row's right edge.
+    inset: f32,
+    /// The command that does the same to the current layer.
+    command: Command,
+    request: fn(Id) -> ViewRequest,
+}
+
+impl LayerToggle {
+    fn lock(editor: &Editor, layer: &Id) -> Self {
+        let is_on = editor.tab().view.locked.contains(layer);
+        let (picture, verb) = if is_on { (Icon::Lock, "Unlock") } else { (Icon::LockOpen, "Lock") };
+        Self {
+            is_on,
+            picture,
+            verb,
+            inset: 24.0,
+            command: Command::LockLayer,
+            request: ViewRequest::ToggleLayerLock,
         }
-        for kind in missing.filter(|kind| ui.button(&kind.name).on_hover_text(&kind.description).clicked()) {
-            editor.add_layer(&kind.id);
+    }
+
+    fn hide(editor: &Editor, layer: &Id) -> Self {
+        let is_on = editor.tab().view.hidden.contains(layer);
+        let (picture, verb) = if is_on { (Icon::EyeOff, "Show") } else { (Icon::Eye, "Hide") };
+        Self {
+            is_on,
+            picture,
+            verb,
+            inset: 47.0,
+            command: Command::HideLayer,
+            request: ViewRequest::ToggleLayerHidden,
         }
-    });
-    menu.response.accessible_name("Add a layer").on_hover_text("Add a layer");
+    }
+
+    fn show(&self, ui: &mut Ui, editor: &Editor, layer: &Layer, row: Rect) {
+        let colours = Colours::of(ui);
+        let colour = if self.is_on { colours.accent } else { colours.weak.gamma_multiply(0.7) };
+        let rect = Rect::from_min_size(row.right_center() - vec2(self.inset, 11.0), vec2(22.0, 22.0));
+        let response = ui.place(rect, Button::new(icon(self.picture).color(colour).size(14.0)).frame(false));
+        let name = format!("{} {}", self.verb, layer.kind.name);
+        let shortcut = || {
+            let is_current = layer.id() == editor.tab().listed_layer();
+            if is_current { shortcut_text(ui.ctx(), editor, self.command) } else { String::new() }
+        };
+        if explain(response, [&name, self.command.help()], None, shortcut).clicked() {
+            editor.send((self.request)(layer.id().clone()));
+        }
+    }
+}
+
+/// Lists the layers that the ruleset has and the map lacks.
+fn layers_to_add(ui: &mut Ui, editor: &Editor) {
+    let map = editor.tab().document.map();
+    let mut missing = map.rules().layers.iter().filter(|kind| map.layer_index(&kind.id).is_none()).peekable();
+    if missing.peek().is_none() {
+        ui.weak("The map has every layer of the ruleset");
+    }
+    for kind in missing {
+        if ui.button(&kind.name).on_hover_text(&kind.description).clicked() {
+            editor.send(MapEdit::AddLayer(kind.id.clone()));
+        }
+    }
 }
