@@ -15,7 +15,7 @@ use super::dock::Dock;
 use super::keyboard::{self, KeyboardFocus};
 use super::panels::{self, LayerList, Minimap, Palette};
 use super::recipe;
-use super::render::{ArtCache, Canvas, SharedGpuState};
+use super::render::{ArtCache, SharedGpuState};
 use super::theme::{self, Colours};
 use super::views::Panes;
 use crate::editor::{
@@ -71,7 +71,7 @@ impl App {
             palette: Palette::default(),
             prefers_palette: false,
             dock: Dock::default(),
-            minimap: Minimap(Canvas::overview()),
+            minimap: Minimap::new(),
             window_size: None,
             dialogs: Dialogs::new(),
             title: String::new(),
@@ -133,20 +133,20 @@ impl App {
     fn lay_out(&mut self, ui: &mut Ui) {
         let colours = Colours::of(ui);
         let mut sizes = self.editor.preferences().sizes;
-        Panel::top("menu").frame(colours.bar_frame()).show(ui, |ui| panels::menu_bar(ui, &mut self.editor));
+        Panel::top("menu").frame(colours.bar_frame()).show(ui, |ui| panels::menu_bar(ui, &self.editor));
         self.editor.run_requests();
-        panels::banner(ui, &mut self.editor);
+        panels::banners(ui, &self.editor);
         self.editor.run_requests();
         let status = Panel::bottom("status").frame(colours.bar_frame());
-        status.show(ui, |ui| panels::status_bar(ui, &mut self.editor, self.panes.hover()));
+        status.show(ui, |ui| panels::status_bar(ui, &self.editor, self.panes.hover()));
         self.editor.run_requests();
         if self.art.begin_frame(ui.ctx(), self.editor.tab().document.map()) {
             self.panes.forget_textures();
-            self.minimap.0.forget();
+            self.minimap.forget();
         }
         let tools =
             Panel::left("tools").frame(colours.bar_frame().inner_margin(5)).exact_size(44.0).resizable(false);
-        tools.show(ui, |ui| panels::tool_strip(ui, &mut self.editor));
+        tools.show(ui, |ui| panels::tool_strip(ui, &self.editor));
         self.editor.run_requests();
         // The lab's pages need the width more than the palette needs the height.
         let is_siege = self.editor.tab().workspace() == Workspace::Siege;
@@ -183,7 +183,7 @@ impl App {
     }
 
     fn left_panel(&mut self, ui: &mut Ui) {
-        self.layers.show(ui, &mut self.editor, &mut self.art);
+        self.layers.show(ui, &self.editor, &mut self.art);
         self.editor.run_requests();
         ui.separator();
         let is_generating = self.editor.tab().workspace() == Workspace::Generate;
@@ -197,7 +197,7 @@ impl App {
             });
         }
         if !is_generating || shows_map && self.prefers_palette {
-            self.palette.show(ui, &mut self.editor, &mut self.art);
+            self.palette.show(ui, &self.editor, &mut self.art);
         } else {
             recipe::steps(ui, &mut self.editor);
         }

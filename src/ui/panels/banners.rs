@@ -1,109 +1,150 @@
-//! A strip under the menus, for questions that can wait but must not be missed.
+//! The banners under the menu bar, for errors and questions that can wait but must not be missed.
+//!
+//! Banners have no state. Each is drawn for as long as its cause holds in the editor, and several can show at once.
+
+use std::time::Duration;
 
 use egui::{Frame, Label, Margin, Panel, RichText, Ui};
 
-use crate::editor::{Command, Dialog, Editor, Workspace};
+use crate::editor::{
+    Command, Dialog, DialogRequest, Editor, FileRequest, GenerateRequest, ViewRequest, Workspace,
+};
 use crate::text::counted;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{button, primary};
 
-/// Gives whether the first button was pressed, and whether the second.
-fn strip(ui: &mut Ui, name: &'static str, text: String, [yes, no]: [[&str; 2]; 2]) -> (bool, bool) {
-    let frame = Frame::new().fill(Colours::of(ui).selected).inner_margin(Margin::symmetric(12, 6));
-    let contents = |ui: &mut Ui| {
-        let pressed = (ui.add(primary(ui, yes[0])).on_hover_text(yes[1]).clicked(), button(ui, no[0], no[1]));
-        ui.add(Label::new(RichText::new(text).strong()).truncate());
-        pressed
-    };
-    Panel::top(name).frame(frame).show(ui, |ui| ui.horizontal(contents).inner).inner
+/// A button of a question banner.
+#[derive(Clone, Copy)]
+enum Pressed {
+    Primary,
+    Secondary,
 }
 
-/// It stays until its cause is mended.
-fn complaint(ui: &mut Ui, name: &'static str, text: String) {
+pub(in crate::ui) fn banners(ui: &mut Ui, editor: &Editor) {
+    if let Some(stage) = editor.tour() {
+        super::tour_banner::show(ui, editor, stage);
+    }
+    mod_and_recipe_errors(ui, editor);
+    recovery_offer(ui, editor);
+    import_export_notes(ui, editor);
+    recipe_conflict(ui, editor);
+    map_conflict(ui, editor);
+}
+
+fn mod_and_recipe_errors(ui: &mut Ui, editor: &Editor) {
+    let tab = editor.tab();
+    let generator = tab.generator.as_ref().filter(|_| tab.workspace() == Workspace::Generate);
+    let recipe_error = generator.and_then(|generator| generator.error.as_ref());
+    for (id, error) in [("mod", editor.mod_error()), ("recipe", recipe_error)] {
+        if let Some(error) = error {
+            error_banner(ui, id, format!("{error}. The last good version stays in use."));
+        }
+    }
+    if let Some(warning) = generator.and_then(|generator| generator.warning.as_ref()) {
+        error_banner(ui, "version", format!("Note: {warning}."));
+    }
+}
+
+fn recovery_offer(ui: &mut Ui, editor: &Editor) {
+    let copies = editor.recovery_copies();
+    if copies.is_empty() {
+        return;
+    }
+    let descriptions: Vec<_> =
+        copies.iter().map(|copy| format!("{}, from {} ago", copy.name(), describe_age(copy.age()))).collect();
+    let text = format!("Doline was stopped with unsaved work: {}.", descriptions.join("; "));
+    let buttons = [["Restore", Command::Restore.help()], ["Discard…", "Delete the copies of that work"]];
+    match question_banner(ui, "recovery", text, buttons) {
+        Some(Pressed::Primary) => editor.send(Command::Restore),
+        Some(Pressed::Secondary) => editor.send(DialogRequest::Open(Box::new(Dialog::DiscardRecoveryCopies))),
+        None => {}
+    }
+}
+
+fn describe_age(age: Duration) -> String {
+    let minutes = age.as_secs() as usize / 60;
+    let hours = minutes / 60;
+    if minutes == 0 {
+        "a moment".into()
+    } else if hours < 2 {
+        counted(minutes, "minute", "minutes")
+    } else if hours < 48 {
+        counted(hours, "hour", "hours")
+    } else {
+        counted(hours / 24, "day", "days")
+    }
+}
+
+fn import_export_notes(ui: &mut Ui, editor: &Editor) {
+    let Some((title, notes)) = &editor.tab().exchanges.report else { return };
+    let text = format!("{title}: {}.", notes.join("; "));
+    let buttons = [["Got it", "Put these notes away"], ["Show all", "Read them as a list"]];
+    match question_banner(ui, "notes", text, buttons) {
+        Some(Pressed::Primary) => editor.send(ViewRequest::DismissReport),
+        Some(Pressed::Secondary) => editor.send(DialogRequest::Open(Box::new(Dialog::Notes))),
+        None => {}
+    }
+}
+
+fn recipe_conflict(ui: &mut Ui, editor: &Editor) {
+    let Some(generator) = editor.tab().generator.as_ref().filter(|generator| generator.conflicts) else {
+        return;
+    };
+    let Some(name) = generator.file().and_then(|file| file.file_name()) else { return };
+    let text = format!("{} has changed on the disk, and you have tuned the recipe here.", name.display());
+    let buttons = [
+        ["Read the file", "Use the recipe in the file. Undo brings your tuning back"],
+        ["Keep my tuning", "Save will ask before it replaces the file"],
+    ];
+    match question_banner(ui, "recipe conflict", text, buttons) {
+        Some(Pressed::Primary) => editor.send(GenerateRequest::ReloadRecipe),
+        Some(Pressed::Secondary) => editor.send(GenerateRequest::KeepTuning),
+        None => {}
+    }
+}
+
+fn map_conflict(ui: &mut Ui, editor: &Editor) {
+    let tab = editor.tab();
+    if !tab.conflicts {
+        return;
+    }
+    let text =
+        format!("{} has changed on the disk, and you have unsaved changes to it.", tab.document.name());
+    let buttons =
+        [["Reload", Command::Reload.help()], ["Keep mine", "Save will ask before it replaces the file"]];
+    match question_banner(ui, "conflict", text, buttons) {
+        Some(Pressed::Primary) => editor.send(Command::Reload),
+        Some(Pressed::Secondary) => editor.send(FileRequest::KeepOwnVersion),
+        None => {}
+    }
+}
+
+/// Draws a banner with a primary and a secondary button, each of which is given as its label and its tooltip.
+fn question_banner(ui: &mut Ui, id: &'static str, text: String, buttons: [[&str; 2]; 2]) -> Option<Pressed> {
+    let [[primary_label, primary_help], [secondary_label, secondary_help]] = buttons;
+    let frame = Frame::new().fill(Colours::of(ui).selected).inner_margin(Margin::symmetric(12, 6));
+    let mut pressed = None;
+    Panel::top(id).frame(frame).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            if ui.add(primary(ui, primary_label)).on_hover_text(primary_help).clicked() {
+                pressed = Some(Pressed::Primary);
+            }
+            if button(ui, secondary_label, secondary_help) {
+                pressed = Some(Pressed::Secondary);
+            }
+            ui.add(Label::new(RichText::new(text).strong()).truncate());
+        });
+    });
+    pressed
+}
+
+/// Draws a banner without buttons, which the user can only remove by mending its cause.
+fn error_banner(ui: &mut Ui, id: &'static str, text: String) {
     let colours = Colours::of(ui);
     let frame = Frame::new()
         .fill(colours.bar.lerp_to_gamma(colours.danger, 0.22))
         .inner_margin(Margin::symmetric(12, 6));
-    Panel::top(name)
+    Panel::top(id)
         .frame(frame)
         .show(ui, |ui| ui.add(Label::new(RichText::new(text).strong()).selectable(true)));
-}
-
-pub(in crate::ui) fn banner(ui: &mut Ui, editor: &mut Editor) {
-    editor.tour().into_iter().for_each(|stop| super::tour_banner::tour(ui, editor, stop));
-    let generator =
-        editor.tab().generator.as_ref().filter(|_| editor.tab().workspace() == Workspace::Generate);
-    for (name, fault) in [("mod", editor.mod_error()), ("recipe", generator.and_then(|it| it.error.as_ref()))]
-    {
-        fault
-            .into_iter()
-            .for_each(|fault| complaint(ui, name, format!("{fault}. The last good version stays in use.")));
-    }
-    if let Some(warning) = generator.and_then(|it| it.warning.as_ref()) {
-        complaint(ui, "version", format!("Note: {warning}."));
-    }
-    if !editor.recovery_copies().is_empty() {
-        let described = editor.recovery_copies().iter().map(|copy| {
-            let age = match copy.age().as_secs() as usize / 60 {
-                0 => "a moment".into(),
-                minutes @ ..120 => counted(minutes, "minute", "minutes"),
-                minutes @ ..2880 => counted(minutes / 60, "hour", "hours"),
-                minutes => counted(minutes / 1440, "day", "days"),
-            };
-            format!("{}, from {age} ago", copy.name())
-        });
-        let text =
-            format!("Doline was stopped with unsaved work: {}.", described.collect::<Vec<_>>().join("; "));
-        match strip(
-            ui,
-            "recovery",
-            text,
-            [["Restore", Command::Restore.help()], ["Discard…", "Delete the copies of that work"]],
-        ) {
-            (true, _) => editor.run(Command::Restore),
-            (_, true) => editor.dialogs.push(Dialog::DiscardRecoveryCopies),
-            _ => {}
-        }
-    }
-    if let Some((title, notes)) = &editor.tab().exchanges.report {
-        match strip(
-            ui,
-            "notes",
-            format!("{title}: {}.", notes.join("; ")),
-            [["Got it", "Put these notes away"], ["Show all", "Read them as a list"]],
-        ) {
-            (true, _) => editor.tab_mut().exchanges.report = None,
-            (_, true) => editor.dialogs.push(Dialog::Notes),
-            _ => {}
-        }
-    }
-    let changed_recipe = editor.tab().generator.as_ref().filter(|it| it.conflicts).and_then(|it| it.file());
-    if let Some(name) = changed_recipe.and_then(|file| file.file_name()) {
-        let text = format!("{} has changed on the disk, and you have tuned the recipe here.", name.display());
-        let buttons = [
-            ["Read the file", "Use the recipe in the file. Undo brings your tuning back"],
-            ["Keep my tuning", "Save will ask before it replaces the file"],
-        ];
-        match strip(ui, "recipe conflict", text, buttons) {
-            (true, _) => editor.reload_recipe(),
-            (_, true) => editor.generator().conflicts = false,
-            _ => {}
-        }
-    }
-    if editor.tab().conflicts {
-        let text = format!(
-            "{} has changed on the disk, and you have unsaved changes to it.",
-            editor.tab().document.name()
-        );
-        match strip(
-            ui,
-            "conflict",
-            text,
-            [["Reload", Command::Reload.help()], ["Keep mine", "Save will ask before it replaces the file"]],
-        ) {
-            (true, _) => editor.run(Command::Reload),
-            (_, true) => editor.keep_own_version(editor.tab().id),
-            _ => {}
-        }
-    }
 }

@@ -1,4 +1,7 @@
-//! The panels around the panes. One that has state of its own is a struct.
+//! The bars, banners and side panels around the panes.
+//!
+//! A panel only reads the editor, and sends requests for what the user does. A panel that keeps something from frame to
+//! frame, such as a search or a texture, is a struct that `App` owns. The others are functions.
 
 mod banners;
 mod inspector;
@@ -11,7 +14,7 @@ mod status_bar;
 mod tool_strip;
 mod tour_banner;
 
-pub(super) use banners::banner;
+pub(super) use banners::banners;
 pub(super) use inspector::inspector;
 pub(super) use layer_list::LayerList;
 pub(super) use menu_bar::menu_bar;

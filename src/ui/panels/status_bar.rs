@@ -3,78 +3,97 @@
 use egui::{Align, Label, Layout, ProgressBar, RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, JobProgress, Workspace};
+use crate::editor::{Command, Editor, JobProgress, ViewRequest, Workspace};
 use crate::ui::theme::Colours;
 use crate::ui::views::HoveredHex;
-use crate::ui::widgets::{command_icon, flat_icon, offer};
+use crate::ui::widgets::{command_control, command_icon, flat_icon, offer};
 
-pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &mut Editor, hover: Option<HoveredHex>) {
+/// A job gets a progress bar after this many seconds, because the bar of a quicker job would only flicker.
+const PROGRESS_DELAY: f64 = 0.25;
+
+pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &Editor, hover: Option<HoveredHex>) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
-            for (command, picture) in
-                [(Command::RightPanel, Icon::PanelRight), (Command::LeftPanel, Icon::PanelLeft)]
-            {
-                if crate::ui::widgets::command_control(ui, editor, command, flat_icon(picture)).clicked() {
-                    editor.run(command);
-                }
-            }
-            ui.spacing_mut().item_spacing.x = spacing;
-            command_icon(ui, editor, Command::Fit, Icon::Maximize);
-            command_icon(ui, editor, Command::ZoomIn, Icon::Plus);
-            let (tab, percent) = (editor.tab(), editor.tab().camera.percent());
-            let grid = tab.document.map().grid();
-            ui.weak(format!("{percent:.*}%", usize::from(percent < 10.0)));
-            command_icon(ui, editor, Command::ZoomOut, Icon::Minus);
+            panel_toggles(ui, editor);
+            zoom_controls(ui, editor);
+            let document = &editor.tab().document;
+            let grid = document.map().grid();
             ui.weak(format!("{} × {}", grid.width(), grid.height()));
-            // Before what changes with the pointer, or its button would move away as the pointer came.
-            progress(ui, editor);
-            hover.into_iter().for_each(|hover| _ = ui.label(hover.at.to_string()));
-            if let selected @ 1.. = editor.tab().document.shown_selection().len() {
+            // The progress bar is placed before the hovered hex's coordinates. Otherwise its Stop button would move
+            // as the pointer left the map to press it.
+            job_progress(ui, editor);
+            if let Some(hover) = hover {
+                ui.label(hover.at.to_string());
+            }
+            let selected = document.shown_selection().len();
+            if selected > 0 {
                 ui.label(format!("{selected} selected"));
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                let (tab, colours) = (editor.tab(), Colours::of(ui));
-                let (text, colour) = match (&editor.notice, hover.filter(|hover| hover.in_preview)) {
-                    (Some(notice), _) => (
-                        notice.text.clone(),
-                        if notice.is_warning { colours.warning } else { colours.strong },
-                    ),
-                    (None, Some(_)) if tab.workspace() == Workspace::Siege => {
-                        let why = "Click a damaged column to keep its causes in the inspector";
-                        (
-                            if editor.is_aiming() {
-                                tab.siege.preview.next.verb.help(tab.document.map().rules())
-                            } else {
-                                why.into()
-                            },
-                            colours.weak,
-                        )
-                    }
-                    (None, None) if tab.shows_map() => (editor.tools.hint(tab), colours.weak),
-                    _ => ("This is a preview: “Apply to map” keeps it".into(), colours.weak),
-                };
-                ui.add(Label::new(RichText::new(text).color(colour)).truncate());
+                ui.add(Label::new(message(ui, editor, hover)).truncate());
             });
         });
     });
 }
 
-fn progress(ui: &mut Ui, editor: &mut Editor) {
-    /// Quicker work would only make it flicker.
-    const PATIENCE: f64 = 0.25;
-    let (id, now) = (ui.scope_id().with("progress"), ui.input(|input| input.time));
-    let Some(JobProgress { label, fraction, kind }) = editor.jobs().progress(editor.tab().id) else {
-        return ui.data_mut(|data| data.remove::<f64>(id));
+fn panel_toggles(ui: &mut Ui, editor: &Editor) {
+    let spacing = ui.spacing().item_spacing.x;
+    ui.spacing_mut().item_spacing.x = 0.0;
+    for (command, picture) in [(Command::RightPanel, Icon::PanelRight), (Command::LeftPanel, Icon::PanelLeft)]
+    {
+        if command_control(ui, editor, command, flat_icon(picture)).clicked() {
+            editor.send(command);
+        }
+    }
+    ui.spacing_mut().item_spacing.x = spacing;
+}
+
+fn zoom_controls(ui: &mut Ui, editor: &Editor) {
+    command_icon(ui, editor, Command::Fit, Icon::Maximize);
+    command_icon(ui, editor, Command::ZoomIn, Icon::Plus);
+    let percent = editor.tab().camera.percent();
+    let decimals = usize::from(percent < 10.0);
+    ui.weak(format!("{percent:.decimals$}%"));
+    command_icon(ui, editor, Command::ZoomOut, Icon::Minus);
+}
+
+/// The editor's notice if it has one, and otherwise a hint about what a click would do.
+fn message(ui: &Ui, editor: &Editor, hover: Option<HoveredHex>) -> RichText {
+    let colours = Colours::of(ui);
+    if let Some(notice) = &editor.notice {
+        let colour = if notice.is_warning { colours.warning } else { colours.strong };
+        return RichText::new(&notice.text).color(colour);
+    }
+    let tab = editor.tab();
+    let is_over_preview = hover.is_some_and(|hover| hover.in_preview);
+    let hint = if is_over_preview && editor.is_aiming() {
+        RichText::new(tab.siege.preview.next.verb.help(tab.document.map().rules()))
+    } else if is_over_preview && tab.workspace() == Workspace::Siege {
+        RichText::new("Click a damaged column to keep its causes in the inspector")
+    } else if !is_over_preview && tab.shows_map() {
+        RichText::new(editor.tools.hint(tab))
+    } else {
+        RichText::new("This is a preview: “Apply to map” keeps it")
     };
-    if now < ui.data_mut(|data| *data.get_temp_mut_or(id, now)) + PATIENCE {
+    hint.color(colours.weak)
+}
+
+fn job_progress(ui: &mut Ui, editor: &Editor) {
+    let start_id = ui.scope_id().with("progress");
+    let Some(JobProgress { label, fraction, kind }) = editor.jobs().progress(editor.tab().id) else {
+        ui.data_mut(|data| data.remove::<f64>(start_id));
+        return;
+    };
+    let now = ui.input(|input| input.time);
+    let start = ui.data_mut(|data| *data.get_temp_mut_or(start_id, now));
+    if now < start + PROGRESS_DELAY {
         return;
     }
     let disabled_reason = (!kind.can_be_stopped()).then_some("A map is always written to its end");
     if offer(ui, flat_icon(Icon::X), ["Stop", "Give up this work"], disabled_reason).clicked() {
-        editor.stop_jobs(kind);
+        editor.send(ViewRequest::StopJobs(kind));
     }
-    // Work that cannot tell how far it has come gets a bar that fills again and again.
+    // A job that cannot tell how far it has come gets a bar that fills once a second.
     let bar =
         ProgressBar::new(fraction.unwrap_or(now.fract() as f32)).desired_width(110.0).desired_height(8.0);
     ui.add(bar).accessible_name(&label);
