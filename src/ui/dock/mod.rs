@@ -1,20 +1,20 @@
 //! The dock under the panes, and its tabs.
 
-mod changes;
-mod fairness;
-mod generator;
-mod history;
-mod lab;
-mod objects;
-mod problems;
-mod section;
-mod stamps;
+mod cross_section;
+mod generator_controls;
+mod map_changes;
+mod object_table;
+mod problem_list;
+mod siege_lab;
+mod stamp_library;
+mod start_fairness;
+mod undo_history;
 
 use egui::{Align, Button, Layout, RichText, Ui};
 use egui_extras::TableBuilder;
 use lucide_icons::Icon;
 
-pub(super) use lab::edit_step;
+pub(super) use siege_lab::edit_step;
 
 use super::render::ArtCache;
 use super::theme::Colours;
@@ -27,8 +27,8 @@ const ROW_HEIGHT: f32 = 23.0;
 
 #[derive(Default)]
 pub(super) struct Dock {
-    lab: lab::LabDock,
-    stamps: stamps::Shelf,
+    lab: siege_lab::LabDock,
+    stamps: stamp_library::Shelf,
 }
 
 impl Dock {
@@ -45,14 +45,14 @@ impl Dock {
                 let mut hover = None;
                 match open? {
                     DockTab::Workspace if let Some(page) = editor.page() => self.lab.show(ui, editor, page),
-                    DockTab::Workspace => generator::show(ui, editor),
-                    DockTab::Problems => problems::show(ui, editor),
-                    DockTab::Objects => objects::show(ui, editor),
+                    DockTab::Workspace => generator_controls::show(ui, editor),
+                    DockTab::Problems => problem_list::show(ui, editor),
+                    DockTab::Objects => object_table::show(ui, editor),
                     DockTab::Stamps => self.stamps.show(ui, editor, art),
-                    DockTab::Section => hover = section::show(ui, editor, art),
-                    DockTab::Fairness => fairness::show(ui, editor),
-                    DockTab::History => history::show(ui, editor),
-                    DockTab::Changes => changes::show(ui, editor),
+                    DockTab::Section => hover = cross_section::show(ui, editor, art),
+                    DockTab::Fairness => start_fairness::show(ui, editor),
+                    DockTab::History => undo_history::show(ui, editor),
+                    DockTab::Changes => map_changes::show(ui, editor),
                 }
                 ui.take_available_space();
                 hover

@@ -1,11 +1,11 @@
 //! The Generate workspace's own panels: the recipe's steps, their parameters and the figures.
 
-mod figures;
-mod parameters;
-mod part;
-mod steps;
+mod parameter_controls;
+mod part_parameters;
+mod pass_and_field_list;
+mod world_figures;
 
-pub(super) use figures::show as figures;
-pub(super) use parameters::control;
-pub(super) use part::show as part;
-pub(super) use steps::show as steps;
+pub(super) use parameter_controls::control;
+pub(super) use part_parameters::show as part;
+pub(super) use pass_and_field_list::show as steps;
+pub(super) use world_figures::show as figures;

@@ -3,7 +3,7 @@
 use egui::{Grid, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::odds;
+use super::odds_page;
 use crate::editor::{Command, Editor};
 use crate::siege::{Loss, OddsComparison, Timeline};
 use crate::ui::theme::Colours;
@@ -16,7 +16,7 @@ fn table(ui: &mut Ui, runs: [&Timeline; 2], contrast: &OddsComparison) {
             .map(|head| ui.label(RichText::new(head).small().weak()));
         ui.end_row();
         for (loss, change) in Loss::ALL.into_iter().zip(contrast.changes) {
-            ui.label(odds::title(loss));
+            ui.label(odds_page::title(loss));
             _ = runs.map(|run| ui.label(run.losses().of(loss).to_string()));
             _ = [&contrast.before, &contrast.after]
                 .map(|odds| ui.label(format!("{:.2}", odds.histogram(loss).mean.mean())));
@@ -44,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
                 editor.tab_mut().siege.lab.baseline = None;
             }
             super::named_button(ui, editor, Command::KeepBaseline);
-            odds::runs(ui, editor);
+            odds_page::runs(ui, editor);
         });
         let tab = editor.tab_mut();
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
@@ -67,7 +67,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
         (contrast.after.histogram(Loss::Columns), colours.accent),
         (contrast.before.histogram(Loss::Columns), colours.weak),
     ];
-    if let Some(run) = odds::histogram(ui, &series, tab.siege.timeline().losses().fallen) {
+    if let Some(run) = odds_page::histogram(ui, &series, tab.siege.timeline().losses().fallen) {
         editor.replay(run);
     }
 }

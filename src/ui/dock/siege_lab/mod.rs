@@ -1,19 +1,19 @@
 //! The dock of the Siege workspace: one page for each question that the lab answers.
 
-mod aftermath;
-mod compare;
-mod events;
-mod odds;
-mod plan;
-mod risk;
+mod aftermath_page;
+mod comparison_page;
+mod event_log;
+mod expectations_page;
+mod odds_page;
+mod plan_steps;
+mod risk_page;
 mod step_form;
-mod techs;
-mod verdicts;
-mod ways;
+mod tech_checkboxes;
+mod ways_in_page;
 
 use egui::{Button, Frame, Margin, Panel, ProgressBar, Response, ScrollArea, Ui, WidgetText};
 
-pub(in crate::ui) use plan::edit_step;
+pub(in crate::ui) use plan_steps::edit_step;
 
 use super::latest;
 use crate::editor::{Command, Editor, LabPage};
@@ -21,10 +21,10 @@ use crate::ui::widgets::{command_button, title_line};
 
 #[derive(Default)]
 pub(super) struct LabDock {
-    techs: techs::Techs,
-    plan: plan::PlanList,
-    log: events::EventLog,
-    odds: odds::OddsPage,
+    techs: tech_checkboxes::Techs,
+    plan: plan_steps::PlanList,
+    log: event_log::EventLog,
+    odds: odds_page::OddsPage,
 }
 
 impl LabDock {
@@ -32,20 +32,20 @@ impl LabDock {
         let width = ui.available_width();
         match page {
             LabPage::Plan => {
-                section(ui, "attack", 226.0, |ui| plan::attack(ui, editor));
+                section(ui, "attack", 226.0, |ui| plan_steps::attack(ui, editor));
                 section(ui, "techs", 190.0, |ui| self.techs.show(ui, editor));
                 section(ui, "plan", (width * 0.25).clamp(150.0, 380.0), |ui| self.plan.show(ui, editor));
                 self.log.show(ui, editor);
             }
-            LabPage::Aftermath => aftermath::show(ui, editor),
+            LabPage::Aftermath => aftermath_page::show(ui, editor),
             LabPage::Odds => self.odds.show(ui, editor),
             LabPage::Compare => {
                 section(ui, "techs", 190.0, |ui| self.techs.show(ui, editor));
-                compare::show(ui, editor);
+                comparison_page::show(ui, editor);
             }
-            LabPage::Risk => risk::show(ui, editor),
-            LabPage::WaysIn => ways::show(ui, editor),
-            LabPage::Tests => verdicts::show(ui, editor),
+            LabPage::Risk => risk_page::show(ui, editor),
+            LabPage::WaysIn => ways_in_page::show(ui, editor),
+            LabPage::Tests => expectations_page::show(ui, editor),
         }
     }
 }
