@@ -51,6 +51,7 @@ pub(crate) use commands::menus::{GESTURES, Menu, MenuSection, menus};
 pub(crate) use dialog::{Dialog, NewMap, TextPrompt};
 pub(crate) use dock_tab::DockTab;
 pub(crate) use document::Document;
+pub(crate) use document::recipe_history::RecipeTuning;
 pub(crate) use examples::{EXAMPLES, Example};
 pub(crate) use files::file_dialog_kind::FileDialogKind;
 pub(crate) use files::loaded_map::LoadedMap;
@@ -86,10 +87,10 @@ pub(crate) use workspaces::Workspace;
 pub(crate) use workspaces::generate::seed_gallery::GalleryCard;
 pub(crate) use workspaces::generate::{Generator, RecipePart};
 pub(crate) use workspaces::paint::chosen_item::ChosenItem;
-pub(crate) use workspaces::paint::object_table::OBJECT_COLUMNS;
+pub(crate) use workspaces::paint::object_table::{OBJECT_COLUMNS, ObjectQuery};
 pub(crate) use workspaces::siege::lab::AdviceTarget;
 pub(crate) use workspaces::siege::lab_page::LabPage;
-pub(crate) use workspaces::siege::route_query::RouteResult;
+pub(crate) use workspaces::siege::route_query::{RouteQuery, RouteResult};
 
 /// A line for the status bar, which stays until the user does something else.
 #[derive(Clone, Debug, PartialEq, Eq)]

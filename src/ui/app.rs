@@ -199,7 +199,7 @@ impl App {
         if !is_generating || shows_map && self.prefers_palette {
             self.palette.show(ui, &self.editor, &mut self.art);
         } else {
-            recipe::steps(ui, &mut self.editor);
+            recipe::pass_and_field_list(ui, &self.editor);
         }
     }
 
@@ -211,11 +211,11 @@ impl App {
             && editor.tab().workspace() == Workspace::Generate
         {
             if generator.chosen().is_some() {
-                recipe::part(ui, editor);
+                recipe::part_parameters(ui, editor);
                 return;
             }
             if self.panes.hover().is_none() && !editor.tab().shows_map() {
-                recipe::figures(ui, editor);
+                recipe::world_figures(ui, editor);
                 return;
             }
         }

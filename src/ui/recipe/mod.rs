@@ -1,11 +1,24 @@
-//! The Generate workspace's own panels: the recipe's steps, their parameters and the figures.
+//! The side panels of the Generate workspace: the recipe's passes and fields, their parameters, and the figures of
+//! the previewed world.
+//!
+//! A panel edits a copy of the generator's tuning, and hands it to [`send_tuning`] at the end of the frame.
 
 mod parameter_controls;
 mod part_parameters;
 mod pass_and_field_list;
 mod world_figures;
 
-pub(super) use parameter_controls::control;
-pub(super) use part_parameters::show as part;
-pub(super) use pass_and_field_list::show as steps;
-pub(super) use world_figures::show as figures;
+pub(super) use parameter_controls::parameter_control;
+pub(super) use part_parameters::show as part_parameters;
+pub(super) use pass_and_field_list::show as pass_and_field_list;
+pub(super) use world_figures::show as world_figures;
+
+use crate::editor::{Editor, GenerateRequest, Generator, RecipeTuning};
+
+/// Sends an edited copy of the generator's tuning, if it differs from the original.
+pub(super) fn send_tuning(editor: &Editor, generator: &Generator, tuning: RecipeTuning) {
+    if tuning != generator.tuning() {
+        // The copy is older than the panel's other requests, so it would undo them if it ran after them.
+        editor.send_first(GenerateRequest::Tune(Box::new(tuning)));
+    }
+}

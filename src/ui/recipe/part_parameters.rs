@@ -1,103 +1,133 @@
-//! The parameters of the chosen layer, pass or field.
+//! The right panel of the Generate workspace while a layer, a pass or a field of the recipe is chosen.
+//!
+//! It shows that part's parameters. A pass or a field can also be moved or removed, and the choice then follows it.
 
 use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::control;
-use crate::editor::{Editor, RecipePart};
-use crate::generate::{Parameter, ParameterContext, RecipeItem};
+use super::{parameter_control, send_tuning};
+use crate::editor::{Editor, GenerateRequest, RecipePart};
+use crate::generate::{Parameter, ParameterContext, Recipe, RecipeItem};
+use crate::id::Id;
 use crate::rules::Realm;
-use crate::ui::widgets::{flat_icon, icon_button, title_line};
+use crate::text::spaced;
+use crate::ui::widgets::{flat_icon, icon_button, offer, title_line};
 
 const LABEL_WIDTH: f32 = 76.0;
 
-/// Says whether it is to be closed.
-fn title(ui: &mut Ui, text: &str) -> bool {
-    title_line(ui, text, |ui| icon_button(ui, Icon::X, "Close the parameters").clicked())
+pub(in crate::ui) fn show(ui: &mut Ui, editor: &Editor) {
+    let Some(generator) = &editor.tab().generator else { return };
+    let Some(part) = generator.chosen() else { return };
+    let mut tuning = generator.tuning();
+    let recipe = &mut tuning.recipe;
+    let rules = editor.tab().document.map().rules();
+    let fields = recipe.field_ids();
+    let context = ParameterContext { rules, realm: Realm::Underground, fields: &fields, all_fields: &fields };
+    let chosen = match part {
+        RecipePart::Layer(layer) => edit_layer(ui, recipe, layer, context),
+        RecipePart::Pass(layer, index) => edit_pass(ui, recipe, layer, *index, context),
+        RecipePart::Field(index) => edit_field(ui, recipe, *index, context),
+    };
+    send_tuning(editor, generator, tuning);
+    if chosen.as_ref() != Some(part) {
+        editor.send(GenerateRequest::ChoosePart(chosen));
+    }
 }
 
-fn controls(ui: &mut Ui, parameters: Vec<Parameter<'_>>, context: ParameterContext<'_>) {
-    ScrollArea::vertical().id_salt("part").auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().slider_width = (ui.available_width() - LABEL_WIDTH - 72.0).max(30.0);
-        parameters.into_iter().for_each(|parameter| control(ui, parameter, context, LABEL_WIDTH));
-    });
-}
-
-/// Gives its place in `steps` afterwards, unless it was removed or closed.
-fn step<T: RecipeItem>(
+/// Shows a layer's own parameters, and returns the part that is chosen afterwards.
+fn edit_layer(
     ui: &mut Ui,
-    steps: &mut Vec<T>,
-    mut place: usize,
-    name: &str,
+    recipe: &mut Recipe,
+    id: &Id,
+    context: ParameterContext<'_>,
+) -> Option<RecipePart> {
+    let layer = recipe.layers.iter_mut().find(|layer| layer.id == *id)?;
+    let kind = context.rules.layers.find(id.as_str())?;
+    let is_closed = title_with_close_button(ui, &kind.name);
+    parameter_list(ui, layer.parameters(), context);
+    if is_closed { None } else { Some(RecipePart::Layer(id.clone())) }
+}
+
+/// Shows a pass's parameters, and returns the part that is chosen afterwards.
+fn edit_pass(
+    ui: &mut Ui,
+    recipe: &mut Recipe,
+    layer_id: &Id,
+    index: usize,
+    context: ParameterContext<'_>,
+) -> Option<RecipePart> {
+    let layer = recipe.layers.iter_mut().find(|layer| layer.id == *layer_id)?;
+    let kind = context.rules.layers.find(layer_id.as_str())?;
+    let title = format!("{} on {}", spaced(layer.passes[index].kind()), kind.name);
+    let context = ParameterContext { realm: kind.realm, ..context };
+    let new_index = edit_item(ui, &mut layer.passes, index, &title, context)?;
+    Some(RecipePart::Pass(layer_id.clone(), new_index))
+}
+
+/// Shows a field's parameters, and returns the part that is chosen afterwards.
+fn edit_field(
+    ui: &mut Ui,
+    recipe: &mut Recipe,
+    index: usize,
+    context: ParameterContext<'_>,
+) -> Option<RecipePart> {
+    let title = format!("{} field", recipe.fields[index].kind());
+    // A field can be built only on the fields before it.
+    let context = ParameterContext { fields: &context.all_fields[..index], ..context };
+    let new_index = edit_item(ui, &mut recipe.fields, index, &title, context)?;
+    if new_index == index {
+        let new_id = recipe.fields[index].id().clone();
+        recipe.rename_field_references(&context.all_fields[index], &new_id);
+    }
+    Some(RecipePart::Field(new_index))
+}
+
+/// Shows a pass or a field. Returns its index in `items` afterwards, or `None` if it was removed or closed.
+fn edit_item<T: RecipeItem>(
+    ui: &mut Ui,
+    items: &mut Vec<T>,
+    mut index: usize,
+    title: &str,
     context: ParameterContext<'_>,
 ) -> Option<usize> {
-    let is_closed = title(ui, name);
-    ui.weak(steps[place].description());
+    let is_closed = title_with_close_button(ui, title);
+    ui.weak(items[index].description());
     let buttons = ui.horizontal(|ui| {
-        for (picture, verb, to) in [
-            (Icon::ArrowUp, "Move it earlier", place.wrapping_sub(1)),
-            (Icon::ArrowDown, "Move it later", place + 1),
-        ] {
-            let disabled_reason = (to >= steps.len()).then_some("It can go no farther");
-            if crate::ui::widgets::offer(
-                ui,
-                flat_icon(picture),
-                [verb, "They apply from the top down"],
-                disabled_reason,
-            )
-            .clicked()
+        let earlier = index.checked_sub(1);
+        let later = Some(index + 1).filter(|later| *later < items.len());
+        for (picture, name, destination) in
+            [(Icon::ArrowUp, "Move it earlier", earlier), (Icon::ArrowDown, "Move it later", later)]
+        {
+            let disabled_reason = destination.is_none().then_some("It can go no farther");
+            if offer(ui, flat_icon(picture), [name, "They apply from the top down"], disabled_reason)
+                .clicked()
+                && let Some(to) = destination
             {
-                steps.swap(std::mem::replace(&mut place, to), to);
+                items.swap(index, to);
+                index = to;
             }
         }
         icon_button(ui, Icon::Trash2, "Remove it from the recipe").clicked()
     });
-    if buttons.inner {
-        steps.remove(place);
+    let is_removed = buttons.inner;
+    if is_removed {
+        items.remove(index);
         return None;
     }
-    controls(ui, steps[place].parameters(), context);
-    Some(place).filter(|_| !is_closed)
+    parameter_list(ui, items[index].parameters(), context);
+    if is_closed { None } else { Some(index) }
 }
 
-pub(in crate::ui) fn show(ui: &mut Ui, editor: &mut Editor) {
-    let rules = editor.tab().document.map().rules().clone();
-    let generator = editor.generator();
-    let Some(part) = generator.chosen().cloned() else { return };
-    let (recipe, kind) = (&mut generator.spec.recipe, |id: &crate::id::Id| rules.layers.find(id.as_str()));
-    let fields = recipe.field_ids();
-    let context =
-        ParameterContext { rules: &rules, realm: Realm::Underground, fields: &fields, all_fields: &fields };
-    generator.chosen = match &part {
-        RecipePart::Field(place) => {
-            let name = format!("{} field", recipe.fields[*place].kind());
-            let after = step(
-                ui,
-                &mut recipe.fields,
-                *place,
-                &name,
-                ParameterContext { fields: &fields[..*place], ..context },
-            );
-            if after == Some(*place) {
-                recipe.rename_field_references(&fields[*place], &recipe.fields[*place].id().clone());
-            }
-            after.map(RecipePart::Field)
+/// Returns whether the close button was clicked.
+fn title_with_close_button(ui: &mut Ui, title: &str) -> bool {
+    title_line(ui, title, |ui| icon_button(ui, Icon::X, "Close the parameters").clicked())
+}
+
+fn parameter_list(ui: &mut Ui, parameters: Vec<Parameter<'_>>, context: ParameterContext<'_>) {
+    ScrollArea::vertical().id_salt("part").auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().slider_width = (ui.available_width() - LABEL_WIDTH - 72.0).max(30.0);
+        for parameter in parameters {
+            parameter_control(ui, parameter, context, LABEL_WIDTH);
         }
-        RecipePart::Layer(id) | RecipePart::Pass(id, _) => {
-            let Some((layer, kind)) = recipe.layers.iter_mut().find(|layer| layer.id == *id).zip(kind(id))
-            else {
-                return generator.chosen = None;
-            };
-            if let RecipePart::Pass(_, place) = part {
-                let name = format!("{} on {}", crate::text::spaced(layer.passes[place].kind()), kind.name);
-                let context = ParameterContext { realm: kind.realm, ..context };
-                step(ui, &mut layer.passes, place, &name, context)
-                    .map(|place| RecipePart::Pass(id.clone(), place))
-            } else {
-                let is_closed = title(ui, &kind.name);
-                controls(ui, layer.parameters(), context);
-                Some(part.clone()).filter(|_| !is_closed)
-            }
-        }
-    };
+    });
 }
