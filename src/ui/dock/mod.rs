@@ -27,7 +27,7 @@ const ROW_HEIGHT: f32 = 23.0;
 
 #[derive(Default)]
 pub(super) struct Dock {
-    lab: siege_lab::LabDock,
+    lab: siege_lab::SiegeLabPages,
     stamps: stamp_library::Shelf,
 }
 

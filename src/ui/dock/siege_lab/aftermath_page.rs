@@ -1,41 +1,51 @@
-//! What has been lost, cut off and opened, as far as the preview has come.
+//! The Aftermath page, which lists what the siege has destroyed, sunk, cut off and opened, up to the preview's beat.
 
 use egui::Ui;
 
-use crate::editor::Editor;
+use super::page_widgets::{list_row, scrolling_list};
+use crate::editor::{Editor, SiegeRequest};
 use crate::rules::Effort;
+use crate::ui::dock::latest;
 use crate::ui::widgets::heading;
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
-    const NOTHING: [&str; 4] = [
-        "No unit, building, connection or ore is lost.",
-        "Nothing has sunk into a breach.",
-        "Every cave that could be walked to still can.",
-        "There is no new way below ground.",
-    ];
-    let (tab, mut clicked) = (editor.tab(), None);
+/// Each section of the aftermath shows its text here when it has no findings.
+const EMPTY_SECTION_TEXTS: [&str; 4] = [
+    "No unit, building, connection or ore is lost.",
+    "Nothing has sunk into a breach.",
+    "Every cave that could be walked to still can.",
+    "There is no new way below ground.",
+];
+
+pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+    let tab = editor.tab();
     if tab.document.plan().steps.is_empty() {
         ui.weak("Make a plan first. What it destroys, cuts off and opens will be listed here.");
         return;
     }
-    let Some(aftermath) = super::latest(ui, &tab.siege.lab.aftermath) else { return };
-    let work =
-        (aftermath.effort != Effort::default()).then(|| format!(". The work takes {}", aftermath.effort));
-    ui.label(format!("{}{}.", tab.siege.timeline().losses(), work.unwrap_or_default()));
+    let lab = &tab.siege.lab;
+    let Some(aftermath) = latest(ui, &lab.aftermath) else { return };
+    let losses = tab.siege.timeline().losses();
+    ui.label(if aftermath.effort == Effort::default() {
+        format!("{losses}.")
+    } else {
+        format!("{losses}. The work takes {}.", aftermath.effort)
+    });
     ui.columns_const(|columns: &mut [Ui; 4]| {
-        for ((ui, (title, _, findings)), nothing) in columns.iter_mut().zip(aftermath.sections()).zip(NOTHING)
-        {
+        let sections = aftermath.sections().into_iter().zip(EMPTY_SECTION_TEXTS);
+        for (ui, ((title, _, findings), empty_text)) in columns.iter_mut().zip(sections) {
             heading(ui, title);
             if findings.is_empty() {
-                ui.weak(nothing);
+                ui.weak(empty_text);
             }
-            super::lines(ui, title, findings.len(), |ui, row| {
+            scrolling_list(ui, title, findings.len(), |ui, row| {
                 let finding = &findings[row];
-                if super::line(ui, &finding.text, tab.siege.lab.marked == finding.hexes).clicked() {
-                    clicked = Some((finding.layer, finding.hexes.clone()));
+                if list_row(ui, &finding.text, lab.marked == finding.hexes).clicked() {
+                    editor.send(SiegeRequest::PointOut {
+                        layer: Some(finding.layer),
+                        hexes: finding.hexes.clone(),
+                    });
                 }
             });
         }
     });
-    clicked.into_iter().for_each(|(layer, hexes)| editor.point_out(Some(layer), hexes));
 }

@@ -1,73 +1,92 @@
-//! Two sieges on the same dice: A as it was kept, and B as things are now.
+//! The Compare page, which shows two sieges on the same dice. A is the baseline that the user kept, and B is the
+//! siege as it is now.
 
-use egui::{Grid, RichText, ScrollArea, Ui};
+use egui::{Grid, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::odds_page;
-use crate::editor::{Command, Editor};
+use super::loss_histogram;
+use super::odds_page::{loss_title, run_count_controls};
+use super::page_widgets::{labelled_command_button, left_section, small_label};
+use crate::editor::{Command, Editor, SiegeRequest};
 use crate::siege::{Loss, OddsComparison, Timeline};
+use crate::ui::dock::latest;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{heading, icon_button};
+use crate::ui::widgets::{heading, icon_button, title_line};
 
-fn table(ui: &mut Ui, runs: [&Timeline; 2], contrast: &OddsComparison) {
+pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+    let siege = &editor.tab().siege;
+    if siege.lab.baseline.is_none() {
+        heading(ui, "Compare");
+        ui.label("Keep the siege as it is now as A. Then switch a tech, change the plan or edit the map: that is B.");
+        ui.weak("Both are played on the same dice, so all that differs comes from your change.");
+        labelled_command_button(ui, editor, Command::KeepBaseline);
+        return;
+    }
+    left_section(ui, "contrast", 440.0, |ui| figures_section(ui, editor));
+    let colours = Colours::of(ui);
+    title_line(ui, "Columns lost in a run", |ui| {
+        ui.colored_label(colours.accent, " B, narrow");
+        ui.weak("A, wide ·");
+    });
+    let Some(comparison) = siege.lab.odds.latest() else { return };
+    let series = [
+        (comparison.after.histogram(Loss::Columns), colours.accent),
+        (comparison.before.histogram(Loss::Columns), colours.weak),
+    ];
+    loss_histogram::show(ui, editor, &series, siege.timeline().losses().fallen);
+}
+
+fn figures_section(ui: &mut Ui, editor: &Editor) {
+    title_line(ui, "A against B", |ui| {
+        if icon_button(ui, Icon::Trash2, "Forget A").clicked() {
+            editor.send(SiegeRequest::ForgetBaseline);
+        }
+        labelled_command_button(ui, editor, Command::KeepBaseline);
+        run_count_controls(ui, editor);
+    });
+    let siege = &editor.tab().siege;
+    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        if let Some(baseline_run) = latest(ui, &siege.lab.baseline_run)
+            && let Some(comparison) = siege.lab.odds.latest()
+        {
+            loss_table(ui, [baseline_run, siege.timeline()], comparison);
+        }
+        let mut shows_difference = siege.lab.shows_difference;
+        let checkbox = ui
+            .checkbox(&mut shows_difference, "Colour B by the change in each column's odds")
+            .on_hover_text("Where the change made a fall more likely, or less");
+        if checkbox.changed() {
+            editor.send(SiegeRequest::ShowDifference(shows_difference));
+        }
+    });
+}
+
+/// `runs` holds the previewed run of A and that of B.
+fn loss_table(ui: &mut Ui, runs: [&Timeline; 2], comparison: &OddsComparison) {
     let colours = Colours::of(ui);
     Grid::new("compare").spacing([14.0, 0.0]).min_col_width(24.0).min_row_height(20.0).show(ui, |ui| {
-        _ = ["Lost", "Run A", "Run B", "Mean A", "Mean B", "B less A"]
-            .map(|head| ui.label(RichText::new(head).small().weak()));
+        for heading in ["Lost", "Run A", "Run B", "Mean A", "Mean B", "B less A"] {
+            small_label(ui, heading);
+        }
         ui.end_row();
-        for (loss, change) in Loss::ALL.into_iter().zip(contrast.changes) {
-            ui.label(odds_page::title(loss));
-            _ = runs.map(|run| ui.label(run.losses().of(loss).to_string()));
-            _ = [&contrast.before, &contrast.after]
-                .map(|odds| ui.label(format!("{:.2}", odds.histogram(loss).mean.mean())));
-            let colour = match change.mean() {
-                mean if mean.abs() <= 2.0 * change.standard_error() => colours.weak,
-                mean if mean > 0.0 => colours.danger,
-                _ => colours.strong,
+        for (loss, change) in Loss::ALL.into_iter().zip(comparison.changes) {
+            ui.label(loss_title(loss));
+            for run in runs {
+                ui.label(run.losses().of(loss).to_string());
+            }
+            for odds in [&comparison.before, &comparison.after] {
+                ui.label(format!("{:.2}", odds.histogram(loss).mean.mean()));
+            }
+            let is_within_noise = change.mean().abs() <= 2.0 * change.standard_error();
+            let colour = if is_within_noise {
+                colours.weak
+            } else if change.mean() > 0.0 {
+                colours.danger
+            } else {
+                colours.strong
             };
             ui.colored_label(colour, format!("{change:+}"));
             ui.end_row();
         }
     });
-}
-
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
-    if editor.tab().siege.lab.baseline.is_none() {
-        heading(ui, "Compare");
-        ui.label("Keep the siege as it is now as A. Then switch a tech, change the plan or edit the map: that is B.");
-        ui.weak("Both are played on the same dice, so all that differs comes from your change.");
-        return super::named_button(ui, editor, Command::KeepBaseline);
-    }
-    super::section(ui, "contrast", 440.0, |ui| {
-        super::title_line(ui, "A against B", |ui| {
-            if icon_button(ui, Icon::Trash2, "Forget A").clicked() {
-                editor.tab_mut().siege.lab.baseline = None;
-            }
-            super::named_button(ui, editor, Command::KeepBaseline);
-            odds_page::runs(ui, editor);
-        });
-        let tab = editor.tab_mut();
-        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
-            if let Some((before, contrast)) =
-                super::latest(ui, &tab.siege.lab.baseline_run).zip(tab.siege.lab.odds.latest())
-            {
-                table(ui, [before, tab.siege.timeline()], contrast);
-            }
-            ui.checkbox(&mut tab.siege.lab.shows_difference, "Colour B by the change in each column's odds")
-                .on_hover_text("Where the change made a fall more likely, or less");
-        });
-    });
-    let (tab, colours) = (editor.tab(), Colours::of(ui));
-    super::title_line(ui, "Columns lost in a run", |ui| {
-        ui.colored_label(colours.accent, " B, narrow");
-        ui.weak("A, wide ·");
-    });
-    let Some(contrast) = tab.siege.lab.odds.latest() else { return };
-    let series = [
-        (contrast.after.histogram(Loss::Columns), colours.accent),
-        (contrast.before.histogram(Loss::Columns), colours.weak),
-    ];
-    if let Some(run) = odds_page::histogram(ui, &series, tab.siege.timeline().losses().fallen) {
-        editor.replay(run);
-    }
 }

@@ -1,18 +1,24 @@
-//! The siege's log. A click on a line winds the preview to it.
+//! The Events section of the Plan page: the siege's log, with a filter. A click on an event winds the preview to it.
+//!
+//! The log is filtered again only when the run or the filter changes, and only the rows in view are drawn.
 
-use egui::{Label, RichText, TextEdit, Ui};
+use egui::{Color32, Label, RichText, TextEdit, Ui};
 use egui_extras::Column;
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, Tab};
+use super::page_widgets::small_label;
+use crate::editor::{Command, Editor, SiegeRequest, ViewRequest};
+use crate::exchange::siege_log;
 use crate::siege::{Event, EventKind, Timeline};
+use crate::text::counted;
+use crate::ui::dock::table;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{choice, command_icon, icon_button};
+use crate::ui::widgets::{choice, command_icon, icon_button, title_line};
 
 const ROW_HEIGHT: f32 = 20.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Sieve {
+enum EventCategory {
     #[default]
     All,
     Damage,
@@ -21,7 +27,7 @@ enum Sieve {
     Work,
 }
 
-impl Sieve {
+impl EventCategory {
     const CHOICES: [(Self, &str); 5] = [
         (Self::All, "All"),
         (Self::Damage, "Damage"),
@@ -30,7 +36,7 @@ impl Sieve {
         (Self::Work, "Work"),
     ];
 
-    fn keeps(self, event: &Event) -> bool {
+    fn includes(self, event: &Event) -> bool {
         match self {
             Self::All => true,
             Self::Damage => event.is_damage() || matches!(event.kind, EventKind::Breach(_)),
@@ -44,111 +50,144 @@ impl Sieve {
     }
 }
 
+#[derive(Clone, Default, PartialEq)]
+struct EventFilter {
+    category: EventCategory,
+    search: String,
+}
+
+/// The events of one run that pass one filter.
+struct FilteredLog {
+    timeline: Timeline,
+    filter: EventFilter,
+    /// These index `timeline.events()`.
+    indices: Vec<usize>,
+}
+
+impl FilteredLog {
+    fn new(timeline: &Timeline, filter: &EventFilter) -> Self {
+        let search = filter.search.trim().to_lowercase();
+        let passes = |event: &Event| {
+            filter.category.includes(event)
+                && (search.is_empty() || event.line(timeline.start()).to_lowercase().contains(&search))
+        };
+        let indices =
+            timeline.log().iter().copied().filter(|index| passes(&timeline.events()[*index])).collect();
+        Self { timeline: timeline.clone(), filter: filter.clone(), indices }
+    }
+}
+
+/// The table scrolls to the present event whenever either of these changes.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct ScrollKey {
+    beat: usize,
+    row_count: usize,
+}
+
 #[derive(Default)]
 pub(super) struct EventLog {
-    /// The beat and length that it last scrolled for.
-    followed: (usize, usize),
-    filter: (Sieve, String),
-    /// The lines of this run that pass this filter.
-    kept: Option<(Timeline, (Sieve, String), Vec<usize>)>,
+    scrolled_for: ScrollKey,
+    filter: EventFilter,
+    filtered: Option<FilteredLog>,
 }
 
 impl EventLog {
-    fn sift(&mut self, timeline: &Timeline) {
-        if !self
-            .kept
-            .as_ref()
-            .is_some_and(|(old, filter, _)| old.is_same_run(timeline) && *filter == self.filter)
-        {
-            let (sieve, words) = (self.filter.0, self.filter.1.trim().to_lowercase());
-            let keeps = |event: &Event| {
-                sieve.keeps(event)
-                    && (words.is_empty() || event.line(timeline.start()).to_lowercase().contains(&words))
-            };
-            let lines = timeline.log().iter().copied().filter(|line| keeps(&timeline.events()[*line]));
-            self.kept = Some((timeline.clone(), self.filter.clone(), lines.collect()));
-        }
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let mut copies = false;
-        super::title_line(ui, "Events", |ui| {
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor) {
+        let is_copy_clicked = title_line(ui, "Events", |ui| {
             command_icon(ui, editor, Command::ExportLog, Icon::Download);
-            copies = icon_button(ui, Icon::Copy, "Copy these lines").clicked();
-            ui.spacing_mut().combo_width = 74.0;
-            choice(ui, ["Kind of event", "List only these"], &mut self.filter.0, Sieve::CHOICES);
-            let words = TextEdit::singleline(&mut self.filter.1).hint_text("Filter…");
-            ui.add(words.desired_width(ui.available_width().min(170.0) - 10.0))
-                .accessible_name("Filter the events")
-                .on_hover_text("List only lines with these words");
+            let copy = icon_button(ui, Icon::Copy, "Copy these lines");
+            filter_controls(ui, &mut self.filter);
+            copy.clicked()
         });
-        self.sift(editor.tab().siege.timeline());
-        if let Some((timeline, _, lines)) = self.kept.as_ref().filter(|_| copies) {
-            let mut text = Vec::new();
-            if crate::exchange::siege_log::write_text(
-                timeline,
-                editor.tab().document.plan(),
-                lines,
-                &mut text,
-            )
-            .is_ok()
-            {
-                ui.ctx().copy_text(String::from_utf8_lossy(&text).into_owned());
-                editor.tell(format!("Copied {}", crate::text::counted(lines.len(), "event", "events")));
-            }
+        let timeline = editor.tab().siege.timeline();
+        self.filtered.take_if(|log| !log.timeline.is_same_run(timeline) || log.filter != self.filter);
+        let log = self.filtered.get_or_insert_with(|| FilteredLog::new(timeline, &self.filter));
+        if is_copy_clicked {
+            copy_to_clipboard(ui, editor, log);
         }
-        self.table(ui, editor.tab_mut());
-    }
-
-    fn table(&mut self, ui: &mut Ui, tab: &mut Tab) {
-        let (timeline, colours) = (tab.siege.timeline(), Colours::of(ui));
-        let (log, beat) = (self.kept.as_ref().map_or(&[][..], |(.., lines)| lines), timeline.beat());
-        if log.is_empty() {
+        if log.indices.is_empty() {
             ui.weak(if timeline.log().is_empty() {
                 "Every shot, roll and fall will be listed here."
             } else {
                 "No event passes the filter."
             });
-            return ui.take_available_space();
+            ui.take_available_space();
+        } else {
+            event_table(ui, editor, &log.indices, &mut self.scrolled_for);
         }
-        let is_wide = ui.available_width() > 520.0;
-        let mut table = crate::ui::dock::table(ui)
-            .column(Column::auto().at_least(if is_wide { 64.0 } else { 48.0 }))
-            .column(Column::remainder().clip(true))
-            .columns(Column::exact(190.0), usize::from(is_wide));
-        if std::mem::replace(&mut self.followed, (beat, log.len())) != (beat, log.len()) {
-            let present = log.partition_point(|event| timeline.events()[*event].beat <= beat);
-            // An animated scroll that is still under way would carry the log past the new beat.
-            table = table.animate_scrolling(false).scroll_to_row(present.saturating_sub(1), None);
-        }
-        let mut clicked = None;
-        table.body(|body| {
-            body.rows(ROW_HEIGHT, log.len(), |mut row| {
-                let event = &timeline.events()[log[row.index()]];
-                let colour = match event.kind {
-                    _ if event.beat > beat => colours.weak.gamma_multiply(0.7),
-                    EventKind::Fall { .. } | EventKind::Breach(_) | EventKind::Lost { .. } => colours.danger,
-                    EventKind::Refused { .. } | EventKind::KeeperChanged(_) => colours.warning,
-                    _ if event.is_damage() => colours.warning,
-                    _ if event.beat < beat && event.roll().is_some_and(|roll| !roll.success) => colours.weak,
-                    _ => colours.text,
-                };
-                row.set_selected(event.beat == beat);
-                row.col(|ui| _ = ui.label(RichText::new(event.at.to_string()).small().weak()));
-                let [text, detail] =
-                    [event.describe(timeline.start()), event.detail(timeline.start().rules())];
-                let text = if is_wide || detail.is_empty() { text } else { format!("{text} · {detail}") };
-                row.col(|ui| _ = ui.add(Label::new(RichText::new(text).color(colour)).truncate()));
-                if is_wide {
-                    row.col(|ui| _ = ui.label(RichText::new(detail).small().weak()));
-                }
-                clicked = clicked.or(row.response().clicked().then_some((event.beat, event.at)));
+    }
+}
+
+fn filter_controls(ui: &mut Ui, filter: &mut EventFilter) {
+    ui.spacing_mut().combo_width = 74.0;
+    choice(ui, ["Kind of event", "List only these"], &mut filter.category, EventCategory::CHOICES);
+    let search = TextEdit::singleline(&mut filter.search).hint_text("Filter…");
+    ui.add(search.desired_width(ui.available_width().min(170.0) - 10.0))
+        .accessible_name("Filter the events")
+        .on_hover_text("List only lines with these words");
+}
+
+fn copy_to_clipboard(ui: &Ui, editor: &Editor, log: &FilteredLog) {
+    let mut text = Vec::new();
+    if siege_log::write_text(&log.timeline, editor.tab().document.plan(), &log.indices, &mut text).is_ok() {
+        ui.ctx().copy_text(String::from_utf8_lossy(&text).into_owned());
+        editor.send(ViewRequest::Tell(format!("Copied {}", counted(log.indices.len(), "event", "events"))));
+    }
+}
+
+fn event_table(ui: &mut Ui, editor: &Editor, indices: &[usize], scrolled_for: &mut ScrollKey) {
+    let timeline = editor.tab().siege.timeline();
+    let beat = timeline.beat();
+    let colours = Colours::of(ui);
+    // A wide table gives each event's detail a column of its own.
+    let is_wide = ui.available_width() > 520.0;
+    let mut table = table(ui)
+        .column(Column::auto().at_least(if is_wide { 64.0 } else { 48.0 }))
+        .column(Column::remainder().clip(true))
+        .columns(Column::exact(190.0), usize::from(is_wide));
+    let scroll_key = ScrollKey { beat, row_count: indices.len() };
+    if *scrolled_for != scroll_key {
+        *scrolled_for = scroll_key;
+        let played = indices.partition_point(|index| timeline.events()[*index].beat <= beat);
+        // An animated scroll that is still under way would carry the log past the new beat.
+        table = table.animate_scrolling(false).scroll_to_row(played.saturating_sub(1), None);
+    }
+    table.body(|body| {
+        body.rows(ROW_HEIGHT, indices.len(), |mut row| {
+            let event = &timeline.events()[indices[row.index()]];
+            let summary = event.describe(timeline.start());
+            let detail = event.detail(timeline.start().rules());
+            let text = if is_wide || detail.is_empty() { summary } else { format!("{summary} · {detail}") };
+            row.set_selected(event.beat == beat);
+            row.col(|ui| small_label(ui, event.at.to_string()));
+            row.col(|ui| {
+                ui.add(Label::new(RichText::new(text).color(event_colour(event, beat, colours))).truncate());
             });
+            if is_wide {
+                row.col(|ui| small_label(ui, detail));
+            }
+            if row.response().clicked() {
+                editor.send(SiegeRequest::ShowEvent { beat: event.beat, at: event.at });
+                // The clicked row is in view already, so the table must not scroll away from it.
+                scrolled_for.beat = event.beat;
+            }
         });
-        if let Some((beat, at)) = clicked {
-            tab.siege.preview.seek(beat);
-            tab.reveal(at);
-            self.followed.0 = beat;
-        }
+    });
+}
+
+/// Events after `beat` are faint, and so are earlier rolls that failed. The others are coloured by their harm.
+fn event_colour(event: &Event, beat: usize, colours: &Colours) -> Color32 {
+    if event.beat > beat {
+        colours.weak.gamma_multiply(0.7)
+    } else if matches!(event.kind, EventKind::Fall { .. } | EventKind::Breach(_) | EventKind::Lost { .. }) {
+        colours.danger
+    } else if event.is_damage()
+        || matches!(event.kind, EventKind::Refused { .. } | EventKind::KeeperChanged(_))
+    {
+        colours.warning
+    } else if event.beat < beat && event.roll().is_some_and(|roll| !roll.success) {
+        colours.weak
+    } else {
+        colours.text
     }
 }

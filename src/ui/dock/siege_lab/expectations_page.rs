@@ -1,103 +1,108 @@
-//! What the plan expects, against what it does.
+//! The Tests page, which sets what the plan expects beside what it does, with the failures first.
 
-use egui::{Align, DragValue, Label, Layout, RichText, Ui};
+use egui::{Align, Button, DragValue, Label, Layout, RichText, Ui};
 use egui_extras::Column;
 use lucide_icons::Icon;
 
-use super::{named_button, step_form};
-use crate::editor::{Command, Editor};
+use super::page_widgets::labelled_command_button;
+use super::step_form;
+use crate::editor::{Command, Editor, PlanEdit};
 use crate::grid::Coord;
-use crate::siege::{Expectation, Target};
+use crate::map::Map;
+use crate::siege::Target;
+use crate::ui::dock::{latest, table};
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{icon, icon_button};
+use crate::ui::widgets::{button, command_button, icon, icon_button};
 
-/// An expectation that no result can be pinned for, since its limit is the user's to choose.
-fn limit(ui: &mut Ui, editor: &mut Editor) {
-    let (id, document) = (ui.scope_id().with("limit"), &mut editor.tab_mut().document);
-    let first = || {
-        document
-            .map()
-            .metadata()
-            .regions
-            .first()
-            .map_or(Target::Hex(Coord::default()), |it| Target::Region(it.id.clone()))
-    };
-    let kept =
-        ui.data(|data| data.get_temp::<(Target, f64)>(id)).filter(|(at, _)| at.hexes(document.map()).is_ok());
-    let (mut at, mut percent) = kept.unwrap_or_else(|| (first(), 5.0));
-    let expects = crate::ui::widgets::button(ui, "Expect that", "Add this limit to the plan’s expectations");
-    step_form::target(ui, &mut at, document.map());
+pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+    ui.horizontal(|ui| {
+        labelled_command_button(ui, editor, Command::PinResult);
+        ui.separator();
+        chance_limit_form(ui, editor);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            command_button(ui, editor, Command::ExportReport, Button::new("Report…"));
+            command_button(ui, editor, Command::SavePlan, Button::new("Save as…"));
+        });
+    });
+    if editor.tab().document.plan().expect.is_empty() {
+        ui.weak("Pin this result, the odds or the ways in. Each edit is then checked against them here, and by “doline test”.");
+    } else {
+        verdict_table(ui, editor);
+    }
+}
+
+/// Adds the form for a limit on a target's chance of falling. The user must choose this limit, so it cannot be pinned
+/// from a result like the other expectations.
+fn chance_limit_form(ui: &mut Ui, editor: &Editor) {
+    let id = ui.scope_id().with("limit");
+    let map = editor.tab().document.map();
+    let entered = ui.data(|data| data.get_temp::<(Target, f64)>(id)).filter(|(at, _)| at.hexes(map).is_ok());
+    let (mut at, mut percent) = entered.unwrap_or_else(|| (default_target(map), 5.0));
+    let is_submitted = button(ui, "Expect that", "Add this limit to the plan’s expectations");
+    step_form::target_controls(ui, &mut at, map);
     ui.label("falls in under");
     ui.add(DragValue::new(&mut percent).range(0.01..=100.0).suffix("%").speed(0.2))
         .accessible_name("Percent of runs")
         .on_hover_text("The share of runs in which it may fall");
-    if expects {
-        let under = Some((percent * 100.0).round() / 10_000.0);
-        document.edit_plan("Expect a chance", |plan| {
-            plan.expect.push(Expectation::Chance { at: at.clone(), over: None, under })
-        });
+    if is_submitted {
+        let share = (percent * 100.0).round() / 10_000.0;
+        editor.send(PlanEdit::ExpectChanceUnder { at: at.clone(), share });
     }
     ui.data_mut(|data| data.insert_temp(id, (at, percent)));
 }
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
-    ui.horizontal(|ui| {
-        named_button(ui, editor, Command::PinResult);
-        ui.separator();
-        limit(ui, editor);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            crate::ui::widgets::command_button(
-                ui,
-                editor,
-                Command::ExportReport,
-                egui::Button::new("Report…"),
-            );
-            crate::ui::widgets::command_button(ui, editor, Command::SavePlan, egui::Button::new("Save as…"));
-        });
-    });
-    let (tab, colours, mut removed) = (editor.tab(), Colours::of(ui), None);
-    if tab.document.plan().expect.is_empty() {
-        ui.weak("Pin this result, the odds or the ways in. Each edit is then checked against them here, and by “doline test”.");
-        return;
+fn default_target(map: &Map) -> Target {
+    match map.metadata().regions.first() {
+        Some(region) => Target::Region(region.id.clone()),
+        None => Target::Hex(Coord::default()),
     }
-    let Some(verdicts) = super::latest(ui, &tab.siege.lab.verdicts) else { return };
-    let mut order: Vec<_> = (0..verdicts.len()).collect();
-    order.sort_by_key(|number| verdicts[*number].holds);
+}
+
+fn verdict_table(ui: &mut Ui, editor: &Editor) {
+    let check = &editor.tab().siege.lab.verdicts;
+    let Some(verdicts) = latest(ui, check) else { return };
+    let colours = Colours::of(ui);
+    let mut failures_first: Vec<_> = verdicts.iter().enumerate().collect();
+    failures_first.sort_by_key(|(_, verdict)| verdict.holds);
     let failures = verdicts.iter().filter(|verdict| !verdict.holds).count();
-    let summary = match failures {
-        0 => RichText::new(format!("Expected: all {} hold", verdicts.len())).weak(),
-        _ => RichText::new(format!("Expected: {failures} of {} fail", verdicts.len())).color(colours.danger),
+    let summary = if failures == 0 {
+        RichText::new(format!("Expected: all {} hold", verdicts.len())).weak()
+    } else {
+        RichText::new(format!("Expected: {failures} of {} fail", verdicts.len())).color(colours.danger)
     };
-    let half = (ui.available_width() - 90.0) / 2.0;
-    let table =
-        crate::ui::dock::table(ui).column(Column::exact(20.0)).columns(Column::exact(half).clip(true), 2);
-    let table = table.column(Column::exact(26.0)).header(18.0, |mut row| {
-        _ = [RichText::default(), summary, RichText::new("Actual").weak()]
-            .map(|head| row.col(|ui| _ = ui.label(head.small())));
+    let text_width = (ui.available_width() - 90.0) / 2.0;
+    let table = table(ui)
+        .column(Column::exact(20.0))
+        .columns(Column::exact(text_width).clip(true), 2)
+        .column(Column::exact(26.0));
+    let table = table.header(18.0, |mut row| {
+        for heading in [RichText::default(), summary, RichText::new("Actual").weak()] {
+            row.col(|ui| {
+                ui.label(heading.small());
+            });
+        }
     });
     table.body(|body| {
-        body.rows(22.0, order.len(), |mut row| {
-            let (number, verdict) = (order[row.index()], &verdicts[order[row.index()]]);
+        body.rows(22.0, failures_first.len(), |mut row| {
+            let (index, verdict) = failures_first[row.index()];
             let (mark, colour) =
                 if verdict.holds { (Icon::Check, colours.text) } else { (Icon::CircleX, colours.danger) };
-            row.col(|ui| _ = ui.label(icon(mark).color(colour)));
+            row.col(|ui| {
+                ui.label(icon(mark).color(colour));
+            });
             for text in [&verdict.expected, &verdict.actual] {
-                row.col(|ui| _ = ui.add(Label::new(RichText::new(text).color(colour)).truncate()));
+                row.col(|ui| {
+                    ui.add(Label::new(RichText::new(text).color(colour)).truncate());
+                });
             }
             row.col(|ui| {
-                removed =
-                    removed.or(icon_button(ui, Icon::X, "Remove the expectation").clicked().then_some(number))
+                // The verdicts may be a moment old, so `index` counts in the plan that they were made for.
+                if icon_button(ui, Icon::X, "Remove the expectation").clicked()
+                    && let Some((_, checked_plan, _)) = check.latest()
+                {
+                    editor.send(PlanEdit::RemoveExpectation(checked_plan.expect[index].clone()));
+                }
             });
         });
     });
-    // The list may be that of the plan as it was a moment ago.
-    let gone = removed
-        .zip(tab.siege.lab.verdicts.latest())
-        .map(|(number, (_, plan, _))| plan.expect[number].clone());
-    if let Some(gone) = gone {
-        editor
-            .tab_mut()
-            .document
-            .edit_plan("Remove an expectation", |plan| plan.expect.retain(|other| *other != gone));
-    }
 }

@@ -1,4 +1,4 @@
-//! The inputs of a step, as rows of a grid.
+//! The controls for a siege step's place and inputs, as rows of a two-column grid. They edit the caller's copy.
 
 use egui::{DragValue, Ui};
 
@@ -8,17 +8,19 @@ use crate::siege::{MAX_BARRAGE_RADIUS, MAX_SHOTS, Step, StepInput, Target};
 use crate::text::percent;
 use crate::ui::widgets::choice;
 
-/// A longer list is of no use, and a unit can be clicked instead.
+/// A list of more units than this is of no use, and the user can click a unit instead.
 const MAX_UNITS: usize = 300;
 
+/// Returns the map's units with their labels. A `chosen` unit that is not among them comes first.
 pub(super) fn unit_choices<'a>(map: &'a Map, chosen: &'a Id) -> impl Iterator<Item = (Id, String)> {
-    let units = map.objects.iter().filter(|object| object.class == Class::Unit).take(MAX_UNITS);
-    let units: Vec<_> = units.collect();
-    let stray = Some(chosen).filter(|id| !id.is_none() && units.iter().all(|unit| unit.id != **id));
+    let units: Vec<_> =
+        map.objects.iter().filter(|object| object.class == Class::Unit).take(MAX_UNITS).collect();
+    let is_unlisted = !chosen.is_none() && units.iter().all(|unit| unit.id != *chosen);
+    let unlisted = is_unlisted.then(|| (chosen.clone(), chosen.to_string()));
     let listed = units
         .into_iter()
         .map(|unit| (unit.id.clone(), format!("{} at {}", unit.title(map.rules()), unit.at)));
-    stray.map(|id| (id.clone(), id.to_string())).into_iter().chain(listed)
+    unlisted.into_iter().chain(listed)
 }
 
 fn row(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui)) {
@@ -27,21 +29,29 @@ fn row(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui)) {
     ui.end_row();
 }
 
-/// All but its place.
-pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
-    let (rules, verb) = (map.rules(), step.verb);
+/// Adds the rows for the step's target and, if its verb takes one, its layer.
+pub(super) fn place_rows(ui: &mut Ui, step: &mut Step, map: &Map) {
+    row(ui, "At", |ui| target_controls(ui, &mut step.at, map));
+    if step.verb.takes(StepInput::Layer) {
+        let layers = map.layers().iter().map(|layer| (layer.id().clone(), layer.kind.name.as_str()));
+        row(ui, "Layer", |ui| {
+            choice(ui, ["Layer", "Where the work is done"], &mut step.layer, layers);
+        });
+    }
+}
+
+/// Adds a row for each input of the step's verb, except the layer, which [`place_rows`] shows.
+pub(super) fn input_rows(ui: &mut Ui, step: &mut Step, map: &Map) {
+    let rules = map.rules();
+    let verb = step.verb;
     for input in verb.inputs() {
         match input {
             StepInput::Layer => {}
             StepInput::Weapon => row(ui, "Weapon", |ui| {
                 let critical = rules.weapons.find(step.weapon.as_str()).map_or(0.0, |weapon| weapon.critical);
+                let help = format!("{} of its hits are critical", percent(critical));
                 let weapons = rules.weapons.iter().map(|weapon| (weapon.id.clone(), weapon.name.as_str()));
-                choice(
-                    ui,
-                    ["Weapon", &format!("{} of its hits are critical", percent(critical))],
-                    &mut step.weapon,
-                    weapons,
-                );
+                choice(ui, ["Weapon", &help], &mut step.weapon, weapons);
             }),
             StepInput::Shots => row(ui, "Shots", |ui| {
                 let shots = DragValue::new(&mut step.shots)
@@ -73,17 +83,13 @@ pub(super) fn inputs(ui: &mut Ui, step: &mut Step, map: &Map) {
     }
 }
 
-pub(super) fn target(ui: &mut Ui, target: &mut Target, map: &Map) {
-    let hex =
-        Target::Hex(target.hexes(map).ok().and_then(|hexes| hexes.first().copied()).unwrap_or_default());
+/// Adds a choice between one hex and each region, and for a hex its column and row.
+pub(super) fn target_controls(ui: &mut Ui, target: &mut Target, map: &Map) {
+    let first_hex = target.hexes(map).ok().and_then(|hexes| hexes.first().copied()).unwrap_or_default();
     let regions =
         map.metadata().regions.iter().map(|region| (Target::Region(region.id.clone()), region.title()));
-    choice(
-        ui,
-        ["Target", "One hex, or all of a region"],
-        target,
-        [(hex, "A hex".into())].into_iter().chain(regions),
-    );
+    let targets = [(Target::Hex(first_hex), "A hex".into())].into_iter().chain(regions);
+    choice(ui, ["Target", "One hex, or all of a region"], target, targets);
     if let Target::Hex(at) = target {
         for (value, side, name) in
             [(&mut at.column, map.grid().width(), "Column"), (&mut at.row, map.grid().height(), "Row")]
@@ -91,13 +97,5 @@ pub(super) fn target(ui: &mut Ui, target: &mut Target, map: &Map) {
             let field = DragValue::new(value).range(0..=side - 1).clamp_existing_to_range(false).speed(0.1);
             ui.add(field).accessible_name(name).on_hover_text(name);
         }
-    }
-}
-
-pub(super) fn place(ui: &mut Ui, step: &mut Step, map: &Map) {
-    row(ui, "At", |ui| target(ui, &mut step.at, map));
-    if step.verb.takes(StepInput::Layer) {
-        let layers = map.layers().iter().map(|layer| (layer.id().clone(), layer.kind.name.as_str()));
-        row(ui, "Layer", |ui| _ = choice(ui, ["Layer", "Where the work is done"], &mut step.layer, layers));
     }
 }

@@ -1,134 +1,144 @@
-//! The ways into a city, or a unit's reach, before the siege and where the preview stands.
+//! The Ways in page: the routes into a city, or one unit's reach, both before the siege and at the preview's beat.
 
-use egui::{DragValue, Grid, Label, RichText, Ui};
+use egui::{DragValue, Grid, Label, RichText, Sense, StrokeKind, Ui};
 use egui_extras::Column;
 
+use super::page_widgets::{labelled_command_button, left_section, list_row, scrolling_list, small_label};
 use super::step_form::unit_choices;
-use crate::editor::{Command, Editor, RouteResult, Tab};
+use crate::editor::{Command, Editor, RouteQuery, RouteResult, SiegeRequest, ViewRequest};
 use crate::id::Id;
-use crate::map::{Class, LayerIndex};
+use crate::map::{Class, LayerIndex, Map};
 use crate::siege::{MAX_TURNS, WayIn};
 use crate::text::counted;
+use crate::ui::dock::{latest, table};
 use crate::ui::theme::{Colours, ON_MAP};
-use crate::ui::widgets::choice;
+use crate::ui::widgets::{choice, title_line};
 
-fn question(ui: &mut Ui, editor: &mut Editor) {
-    const MAX_CITIES: usize = 300;
-    let tab = editor.tab_mut();
-    let (map, journey) = (tab.document.map(), &mut tab.siege.lab.route_query);
-    ui.horizontal(|ui| {
-        if ui
-            .selectable_label(journey.unit.is_none(), "Into a city")
-            .on_hover_text("The quickest route by each kind of attack")
-            .clicked()
-        {
-            journey.unit = None;
+const MAX_CITIES: usize = 300;
+
+pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+    left_section(ui, "journey", 216.0, |ui| query_form(ui, editor));
+    let [before, after] = &editor.tab().siege.lab.routes;
+    let Some(before) = latest(ui, before) else { return };
+    let Some(after) = latest(ui, after) else { return };
+    match (before, after) {
+        (RouteResult::WaysIn(before), RouteResult::WaysIn(after)) => ways_in_table(ui, editor, before, after),
+        (RouteResult::Reach(_, before), RouteResult::Reach(_, after)) => {
+            reach_list(ui, editor, before, after);
         }
-        if ui
-            .selectable_label(journey.unit.is_some(), "A unit’s reach")
-            .on_hover_text("All that one unit can march to")
-            .clicked()
-        {
-            journey.unit.get_or_insert(Id::NONE);
+        // The query has just changed its kind, and only one of the two jobs has answered.
+        (RouteResult::WaysIn(_), RouteResult::Reach(..))
+        | (RouteResult::Reach(..), RouteResult::WaysIn(_)) => {}
+    }
+}
+
+fn query_form(ui: &mut Ui, editor: &Editor) {
+    let tab = editor.tab();
+    let mut query = tab.siege.lab.route_query.clone();
+    ui.horizontal(|ui| {
+        let into_city = ui
+            .selectable_label(query.unit.is_none(), "Into a city")
+            .on_hover_text("The quickest route by each kind of attack");
+        if into_city.clicked() {
+            query.unit = None;
+        }
+        let reach = ui
+            .selectable_label(query.unit.is_some(), "A unit’s reach")
+            .on_hover_text("All that one unit can march to");
+        if reach.clicked() && query.unit.is_none() {
+            query.unit = Some(Id::NONE);
         }
     });
     ui.spacing_mut().combo_width = 140.0;
-    Grid::new("journey").show(ui, |ui| {
-        if let Some(unit) = &mut journey.unit {
-            let units: Vec<_> = unit_choices(map, unit).collect();
-            ui.label("Unit");
-            choice(ui, ["Unit", "Whose reach is shown"], unit, units);
-            ui.end_row();
-            ui.label("Turns");
-            ui.add(DragValue::new(&mut journey.turns).range(1..=MAX_TURNS).speed(0.1))
-                .accessible_name("Turns")
-                .on_hover_text("How long it may march");
-        } else {
-            let cities = map.objects.iter().filter(|object| object.class == Class::City).take(MAX_CITIES);
-            ui.label("City");
-            choice(
-                ui,
-                ["City", "The city to get into"],
-                &mut journey.city,
-                cities.map(|city| (city.id.clone(), city.title(map.rules()))),
-            );
-            ui.end_row();
-            let players = map.metadata().players.iter().map(|player| (player.id.to_id(), player.title()));
-            ui.label("Attacker");
-            choice(
-                ui,
-                ["Attacker", "A player, or one unit"],
-                &mut journey.attacker,
-                players.chain(unit_choices(map, &Id::NONE)),
-            );
-        }
-    });
-    if journey.unit.is_none() {
-        super::named_button(ui, editor, Command::PinWaysIn);
+    Grid::new("journey").show(ui, |ui| query_rows(ui, &mut query, tab.document.map()));
+    let asks_for_city = query.unit.is_none();
+    if query != tab.siege.lab.route_query {
+        editor.send(SiegeRequest::SetRouteQuery(query));
+    }
+    if asks_for_city {
+        labelled_command_button(ui, editor, Command::PinWaysIn);
     }
 }
 
-/// Gives the row that was clicked.
-fn table(ui: &mut Ui, tab: &Tab, before: &[WayIn], after: &[WayIn]) -> Option<usize> {
-    let (colours, mut clicked) = (Colours::of(ui), None);
-    let table = crate::ui::dock::table(ui).column(Column::exact(150.0)).columns(Column::exact(96.0), 2);
-    let heads = ["Click one to see it alone", "Before", "In the preview", "Who, and how"];
-    let table = table.column(Column::remainder().clip(true)).header(18.0, |mut row| {
-        _ = heads.map(|head| row.col(|ui| _ = ui.label(RichText::new(head).small().weak())));
+fn query_rows(ui: &mut Ui, query: &mut RouteQuery, map: &Map) {
+    if let Some(unit) = &mut query.unit {
+        let units: Vec<_> = unit_choices(map, unit).collect();
+        ui.label("Unit");
+        choice(ui, ["Unit", "Whose reach is shown"], unit, units);
+        ui.end_row();
+        ui.label("Turns");
+        ui.add(DragValue::new(&mut query.turns).range(1..=MAX_TURNS).speed(0.1))
+            .accessible_name("Turns")
+            .on_hover_text("How long it may march");
+    } else {
+        let cities = map.objects.iter().filter(|object| object.class == Class::City).take(MAX_CITIES);
+        let cities = cities.map(|city| (city.id.clone(), city.title(map.rules())));
+        ui.label("City");
+        choice(ui, ["City", "The city to get into"], &mut query.city, cities);
+        ui.end_row();
+        let players = map.metadata().players.iter().map(|player| (player.id.to_id(), player.title()));
+        ui.label("Attacker");
+        let words = ["Attacker", "A player, or one unit"];
+        choice(ui, words, &mut query.attacker, players.chain(unit_choices(map, &Id::NONE)));
+    }
+}
+
+/// `before` and `after` have one way for each attack vector, in the same order.
+fn ways_in_table(ui: &mut Ui, editor: &Editor, before: &[WayIn], after: &[WayIn]) {
+    let tab = editor.tab();
+    let colours = Colours::of(ui);
+    let length_colour = |way: &WayIn| if way.route.is_some() { colours.text } else { colours.weak };
+    let table = table(ui)
+        .column(Column::exact(150.0))
+        .columns(Column::exact(96.0), 2)
+        .column(Column::remainder().clip(true));
+    let table = table.header(18.0, |mut row| {
+        for heading in ["Click one to see it alone", "Before", "In the preview", "Who, and how"] {
+            row.col(|ui| small_label(ui, heading));
+        }
     });
     table.body(|body| {
         body.rows(21.0, after.len(), |mut row| {
-            let (was, way) = (&before[row.index()], &after[row.index()]);
-            let colour = |way: &WayIn| if way.route.is_some() { colours.text } else { colours.weak };
-            let changed =
-                if was.describe_length() == way.describe_length() { colour(way) } else { colours.accent };
-            row.set_selected(tab.siege.lab.shown_vector == Some(way.vector));
+            let old_way = &before[row.index()];
+            let way = &after[row.index()];
+            let old_length = old_way.describe_length();
+            let length = way.describe_length();
+            let colour = if length == old_length { length_colour(way) } else { colours.accent };
+            let is_shown_alone = tab.siege.lab.shown_vector == Some(way.vector);
+            row.set_selected(is_shown_alone);
             row.col(|ui| {
-                let (key, _) = ui.allocate_exact_size(egui::vec2(14.0, 5.0), egui::Sense::hover());
-                ui.painter().rect(
-                    key,
-                    2,
-                    ON_MAP.routes[way.vector.index()],
-                    (1.0, ON_MAP.plate),
-                    egui::StrokeKind::Outside,
-                );
+                let (swatch, _) = ui.allocate_exact_size(egui::vec2(14.0, 5.0), Sense::hover());
+                let route_colour = ON_MAP.routes[way.vector.index()];
+                ui.painter().rect(swatch, 2, route_colour, (1.0, ON_MAP.plate), StrokeKind::Outside);
                 ui.label(way.vector.name(tab.document.map().rules()));
             });
-            row.col(|ui| _ = ui.colored_label(colour(was), was.describe_length()));
-            row.col(|ui| _ = ui.colored_label(changed, way.describe_length()));
-            row.col(|ui| _ = ui.add(Label::new(RichText::new(way.remarks.join("; ")).weak()).truncate()));
-            clicked = clicked.or(row.response().clicked().then_some(row.index()));
+            row.col(|ui| {
+                ui.colored_label(length_colour(old_way), old_length);
+            });
+            row.col(|ui| {
+                ui.colored_label(colour, length);
+            });
+            row.col(|ui| {
+                ui.add(Label::new(RichText::new(way.remarks.join("; ")).weak()).truncate());
+            });
+            if row.response().clicked() {
+                editor.send(SiegeRequest::ShowVector(if is_shown_alone { None } else { Some(way.vector) }));
+            }
         });
     });
-    clicked
 }
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
-    super::section(ui, "journey", 216.0, |ui| question(ui, editor));
+/// `before` and `after` count the hexes in reach on each layer.
+fn reach_list(ui: &mut Ui, editor: &Editor, before: &[usize], after: &[usize]) {
     let tab = editor.tab();
-    let Some(before) = super::latest(ui, &tab.siege.lab.routes[0]) else { return };
-    match (before, super::latest(ui, &tab.siege.lab.routes[1])) {
-        (RouteResult::WaysIn(before), Some(RouteResult::WaysIn(after))) => {
-            if let Some(vector) = table(ui, tab, before, after).map(|row| after[row].vector) {
-                let chosen = &mut editor.tab_mut().siege.lab.shown_vector;
-                *chosen = Some(vector).filter(|_| *chosen != Some(vector));
-            }
+    let layers = tab.document.map().layers();
+    title_line(ui, "Hexes in reach, before the siege and in the preview", |_| ());
+    scrolling_list(ui, "reach", layers.len().min(before.len()).min(after.len()), |ui, row| {
+        let layer = LayerIndex::new(row);
+        let name = &layers[layer].kind.name;
+        let text = format!("{name}: {}, then {}", counted(before[layer], "hex", "hexes"), after[layer]);
+        if list_row(ui, text, layer == tab.layer()).clicked() {
+            editor.send(ViewRequest::SelectLayer(layers[layer].id().clone()));
         }
-        (RouteResult::Reach(_, before), Some(RouteResult::Reach(_, after))) => {
-            let (layers, mut clicked) = (tab.document.map().layers(), None);
-            super::title_line(ui, "Hexes in reach, before the siege and in the preview", |_| ());
-            super::lines(ui, "reach", layers.len().min(before.len()).min(after.len()), |ui, line| {
-                let layer = LayerIndex::new(line);
-                let text = format!(
-                    "{}: {}, then {}",
-                    layers[layer].kind.name,
-                    counted(before[layer], "hex", "hexes"),
-                    after[layer]
-                );
-                clicked = clicked.or(super::line(ui, text, layer == tab.layer()).clicked().then_some(layer));
-            });
-            clicked.into_iter().for_each(|layer| editor.select_layer(layer));
-        }
-        _ => {}
-    }
+    });
 }
