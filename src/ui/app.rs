@@ -239,7 +239,7 @@ impl App {
         } else {
             dock.exact_size(32.0)
         };
-        let dock = dock.show(ui, |ui| self.dock.show(ui, &mut self.editor, &mut self.art));
+        let dock = dock.show(ui, |ui| self.dock.show(ui, &self.editor, &mut self.art));
         self.editor.run_requests();
         self.panes.hover_in_panel = dock.inner;
         if is_open {

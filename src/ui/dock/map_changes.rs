@@ -1,50 +1,53 @@
-//! What differs from the file that the map is compared with. A click goes to the place.
+//! The Changes tab, which lists how the map differs from another file. A click on a change goes to its place.
 
 use egui::{Button, Label, Ui};
 use egui_extras::Column;
 
-use super::{ROW_HEIGHT, table};
-use crate::editor::{Command, Editor};
-use crate::survey::Overlay;
+use super::{ROW_HEIGHT, clickable_table};
+use crate::editor::{Command, Editor, Tab, ViewRequest};
 use crate::text::counted;
-use crate::ui::widgets::command_button;
+use crate::ui::widgets::{button, command_button};
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
+pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+    let tab = editor.tab();
     ui.horizontal(|ui| {
         command_button(ui, editor, Command::CompareWithFile, Button::new("Choose a file…"));
-        let tab = editor.tab_mut();
-        if tab.exchanges.compared_map.is_some()
-            && crate::ui::widgets::button(ui, "Stop comparing", "Forget the other file")
-        {
-            tab.exchanges.compared_map = None;
-            tab.view.overlay.take_if(|overlay| *overlay == Overlay::Changes);
+        if tab.exchanges.compared_map.is_some() && button(ui, "Stop comparing", "Forget the other file") {
+            editor.send(ViewRequest::StopComparing);
         }
-        ui.weak(match (&tab.exchanges.compared_map, tab.exchanges.changes.value()) {
-            (None, _) => "Compare the map with a file, such as its own as it was last saved.".into(),
-            (_, None) => "Comparing…".into(),
-            (Some(rival), Some((_, changes))) => {
-                let count = counted(changes.listed.len(), "change", "changes");
-                format!("{}{count} since {}", if changes.is_whole { "" } else { "The first " }, rival.0.name)
-            }
-        });
+        ui.weak(summary(tab));
     });
-    let (Some((_, changes)), mut clicked) = (editor.tab().exchanges.changes.value(), None) else { return };
-    table(ui).column(Column::exact(150.0).clip(true)).column(Column::remainder().clip(true)).body(|body| {
+    let Some((_, changes)) = tab.exchanges.changes.value() else { return };
+    let table =
+        clickable_table(ui).column(Column::exact(150.0).clip(true)).column(Column::remainder().clip(true));
+    table.body(|body| {
         body.rows(ROW_HEIGHT, changes.listed.len(), |mut row| {
             let change = &changes.listed[row.index()];
             row.col(|ui| {
-                _ = ui.weak(
-                    change
-                        .place
-                        .as_ref()
-                        .map_or("The whole map".into(), |(layer, at)| format!("{} {at}", layer.title())),
-                )
+                ui.weak(match &change.place {
+                    Some((layer, at)) => format!("{} {at}", layer.title()),
+                    None => "The whole map".into(),
+                });
             });
-            row.col(|ui| _ = ui.add(Label::new(change.abridged().to_string()).truncate()));
-            clicked = clicked.take().or(change.place.clone().filter(|_| row.response().clicked()));
+            row.col(|ui| {
+                ui.add(Label::new(change.abridged().to_string()).truncate());
+            });
+            if row.response().clicked()
+                && let Some((layer, at)) = &change.place
+                && tab.document.map().grid().contains(*at)
+            {
+                editor.send(ViewRequest::GoTo { layer: layer.clone(), at: *at });
+            }
         });
     });
-    if let Some((layer, at)) = clicked.filter(|(_, at)| editor.tab().document.map().grid().contains(*at)) {
-        editor.go_to(&layer, at);
-    }
+}
+
+fn summary(tab: &Tab) -> String {
+    let Some(compared) = &tab.exchanges.compared_map else {
+        return "Compare the map with a file, such as its own as it was last saved.".into();
+    };
+    let Some((_, changes)) = tab.exchanges.changes.value() else { return "Comparing…".into() };
+    let prefix = if changes.is_whole { "" } else { "The first " };
+    let count = counted(changes.listed.len(), "change", "changes");
+    format!("{prefix}{count} since {}", compared.0.name)
 }

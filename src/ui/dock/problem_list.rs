@@ -1,167 +1,157 @@
-//! The list of problems. A click goes to the place, and a button applies the fix.
+//! The Problems tab, which lists the problems of the siege plan and then those of the map.
+//!
+//! A click on a map's problem goes to its place, and a button applies its fix. A fix suits only the very map that its
+//! problem was found on, so the buttons are disabled while the map is being checked again.
 
-use egui::{Button, Label, RichText, Ui};
+use egui::{Button, Checkbox, Label, RichText, Ui};
 use egui_extras::{Column, TableRow};
 use lucide_icons::Icon;
 
-use super::{ROW_HEIGHT, severity_colour, table};
-use crate::editor::Editor;
-use crate::rules::Rules;
-use crate::siege::{Plan, PlanPart, PlanProblem};
+use super::{ROW_HEIGHT, clickable_table, severity_colour, value_or_status};
+use crate::editor::{Editor, MapEdit, PlanEdit, ViewRequest};
+use crate::map::Map;
+use crate::siege::{PlanPart, PlanProblem};
 use crate::survey::{Problem, Severity};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{icon, offer};
 
-enum Wish {
-    Visit,
-    Fix,
-    Intend,
-}
+const FIX_HELP: &str = "Mend it, in one undo step";
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
+pub(super) fn show(ui: &mut Ui, editor: &Editor) {
     let tab = editor.tab();
-    let (of_plan, mut removed) = (tab.current_plan_problems(), None);
-    let found =
-        tab.paint.problems.value().filter(|(_, problems)| !problems.is_empty() || !of_plan.is_empty());
-    let Some((map, problems)) = found else {
-        super::latest(ui, &tab.paint.problems)
-            .map(|_| ui.weak("No problems. They are listed here as you work, each with a fix."));
+    let plan_problems = tab.current_plan_problems();
+    let check = &tab.paint.problems;
+    let found = check.value().filter(|(_, problems)| !problems.is_empty() || !plan_problems.is_empty());
+    let Some((found_on, map_problems)) = found else {
+        if value_or_status(ui, check).is_some() {
+            ui.weak("No problems. They are listed here as you work, each with a fix.");
+        }
         return;
     };
-    // A fix is made for the very map that its problem was found on.
-    let (stale, mut wish) = (
-        tab.paint
-            .problems
-            .current(tab.document.map(), &())
-            .is_none()
-            .then_some("The map is being checked again"),
-        None,
-    );
-    let columns = [
-        Column::exact(18.0),
-        Column::exact(130.0),
-        Column::remainder().clip(true),
-        Column::exact(190.0),
-        Column::exact(84.0),
-    ];
-    columns.into_iter().fold(table(ui), |table, column| table.column(column)).body(|body| {
-        body.rows(ROW_HEIGHT, of_plan.len() + problems.len(), |mut row| {
-            if let Some(problem) = of_plan.get(row.index()) {
-                if plan_row(&mut row, tab.document.plan(), tab.document.map().rules(), problem) {
-                    removed = Some(problem.part.clone());
-                }
-                return;
+    let is_stale = check.current(tab.document.map(), &()).is_none();
+    let disabled_reason = is_stale.then_some("The map is being checked again");
+    let table = clickable_table(ui)
+        .column(Column::exact(18.0))
+        .column(Column::exact(130.0))
+        .column(Column::remainder().clip(true))
+        .column(Column::exact(190.0))
+        .column(Column::exact(84.0));
+    table.body(|body| {
+        body.rows(ROW_HEIGHT, plan_problems.len() + map_problems.len(), |mut row| {
+            if let Some(problem) = plan_problems.get(row.index()) {
+                plan_problem_row(&mut row, editor, problem);
+            } else {
+                let problem = &map_problems[row.index() - plan_problems.len()];
+                map_problem_row(&mut row, editor, problem, found_on, disabled_reason);
             }
-            let problem = &problems[row.index() - of_plan.len()];
-            let mut want =
-                |wanted: bool, what| wish = wish.take().or(wanted.then(|| (what, problem.clone())));
-            row.col(|ui| {
-                _ = ui.label(sign(ui, problem)).on_hover_text(format!(
-                    "{}: {}",
-                    problem.validator.severity.id(),
-                    problem.validator.describe(map.rules())
-                ))
-            });
-            let place =
-                problem.hexes.first().map(|at| format!("{} {at}", map.layer(problem.layer).kind.name));
-            row.col(|ui| _ = ui.weak(place.unwrap_or_else(|| "The whole map".into())));
-            let message = RichText::new(&problem.message);
-            row.col(|ui| {
-                _ = ui.add(
-                    Label::new(if problem.intended.is_some() { message.weak() } else { message }).truncate(),
-                )
-            });
-            row.col(|ui| {
-                if let Some(fix) = problem.fix.as_ref().filter(|_| problem.intended.is_none()) {
-                    want(
-                        offer(
-                            ui,
-                            Button::new(&fix.label).small().truncate(),
-                            [&fix.label, "Mend it, in one undo step"],
-                            stale,
-                        )
-                        .clicked(),
-                        Wish::Fix,
-                    );
-                }
-            });
-            row.col(|ui| {
-                if let Some(dismissal) = &problem.dismissal {
-                    return want(
-                        offer(
-                            ui,
-                            Button::new(&dismissal.label).small(),
-                            [&dismissal.label, "Leave the map as it is"],
-                            stale,
-                        )
-                        .clicked(),
-                        Wish::Intend,
-                    );
-                }
-                let mut intended = problem.intended.is_some();
-                let checkbox = egui::Checkbox::new(&mut intended, "Intended");
-                want(
-                    offer(ui, checkbox, ["Intended", "It is meant to be so, and does not count"], stale)
-                        .changed(),
-                    Wish::Intend,
-                );
-            });
-            want(row.response().clicked(), Wish::Visit);
         });
     });
-    if let Some(part) = removed {
-        return editor.remove_from_plan(&part);
+}
+
+fn map_problem_row(
+    row: &mut TableRow<'_, '_>,
+    editor: &Editor,
+    problem: &Problem,
+    found_on: &Map,
+    disabled_reason: Option<&str>,
+) {
+    let is_intended = problem.intended.is_some();
+    row.col(|ui| {
+        let validator = &problem.validator;
+        let help = format!("{}: {}", validator.severity.id(), validator.describe(found_on.rules()));
+        ui.label(status_icon(ui, problem)).on_hover_text(help);
+    });
+    row.col(|ui| {
+        ui.weak(match problem.hexes.first() {
+            Some(at) => format!("{} {at}", found_on.layer(problem.layer).kind.name),
+            None => "The whole map".into(),
+        });
+    });
+    row.col(|ui| {
+        let message = RichText::new(&problem.message);
+        ui.add(Label::new(if is_intended { message.weak() } else { message }).truncate());
+    });
+    let mut edit = None;
+    row.col(|ui| {
+        let Some(fix) = problem.fix.as_ref().filter(|_| !is_intended) else { return };
+        let button = Button::new(&fix.label).small().truncate();
+        if offer(ui, button, [&fix.label, FIX_HELP], disabled_reason).clicked() {
+            edit = Some(MapEdit::FixProblem(Box::new(problem.clone())));
+        }
+    });
+    row.col(|ui| {
+        if intended_control(ui, problem, disabled_reason) {
+            edit = Some(MapEdit::ToggleIntended(Box::new(problem.clone())));
+        }
+    });
+    if edit.is_some() || row.response().clicked() {
+        editor.send(ViewRequest::GoToProblem {
+            problem: Box::new(problem.clone()),
+            found_on: Box::new(found_on.clone()),
+        });
     }
-    let Some((wish, problem)) = wish else { return };
-    editor.go_to_problem(&problem, &map.clone());
-    match (wish, &problem.fix) {
-        (Wish::Fix, Some(fix)) => {
-            editor.edit(&fix.label, |map| problem.apply_fix(map));
-        }
-        (Wish::Intend, _) => {
-            let name = problem.dismissal.as_ref().map_or("Mark a problem", |it| &it.label);
-            editor.edit(name, |map| problem.toggle_intended(map));
-        }
-        _ => {}
+    if let Some(edit) = edit {
+        editor.send(edit);
     }
 }
 
-/// Says whether its fix was clicked.
-fn plan_row(row: &mut TableRow<'_, '_>, plan: &Plan, rules: &Rules, problem: &PlanProblem) -> bool {
-    let (place, what, fix) = match &problem.part {
+/// Shows the problem's own button for dismissing it, or else an "Intended" checkbox. Returns whether it was used.
+fn intended_control(ui: &mut Ui, problem: &Problem, disabled_reason: Option<&str>) -> bool {
+    if let Some(dismissal) = &problem.dismissal {
+        let button = Button::new(&dismissal.label).small();
+        return offer(ui, button, [&dismissal.label, "Leave the map as it is"], disabled_reason).clicked();
+    }
+    let mut is_intended = problem.intended.is_some();
+    let checkbox = Checkbox::new(&mut is_intended, "Intended");
+    offer(ui, checkbox, ["Intended", "It is meant to be so, and does not count"], disabled_reason).changed()
+}
+
+fn plan_problem_row(row: &mut TableRow<'_, '_>, editor: &Editor, problem: &PlanProblem) {
+    let document = &editor.tab().document;
+    let plan = document.plan();
+    let (place, description, fix) = match &problem.part {
         PlanPart::Step(index) => {
             (format!("Plan, step {}", index + 1), plan.steps[*index].describe(), "Remove the step")
         }
         PlanPart::Expectation(index) => {
-            ("Plan, tests".into(), plan.expect[*index].describe(rules), "Remove the expectation")
+            let description = plan.expect[*index].describe(document.map().rules());
+            ("Plan, tests".into(), description, "Remove the expectation")
         }
         PlanPart::Techs(player) => {
             ("Plan, techs".into(), format!("The techs of {player}"), "Use the map’s techs")
         }
     };
     row.col(|ui| {
-        let sign = icon(Icon::CircleX).color(severity_colour(ui, Severity::Error));
-        ui.label(sign).on_hover_text("error: a part of the siege plan that does not fit the map");
+        ui.label(severity_icon(ui, Severity::Error))
+            .on_hover_text("error: a part of the siege plan that does not fit the map");
     });
     row.col(|ui| {
         ui.weak(place);
     });
     row.col(|ui| {
-        ui.add(Label::new(format!("{what}: {}", problem.cause)).truncate());
+        ui.add(Label::new(format!("{description}: {}", problem.cause)).truncate());
     });
-    let mut is_clicked = false;
     row.col(|ui| {
-        is_clicked = offer(ui, Button::new(fix).small(), [fix, "Mend it, in one undo step"], None).clicked();
+        if offer(ui, Button::new(fix).small(), [fix, FIX_HELP], None).clicked() {
+            editor.send(PlanEdit::RemoveUnfitPart(problem.part.clone()));
+        }
     });
     // A problem of the plan cannot be marked as intended.
     row.col(|_| {});
-    is_clicked
 }
 
-fn sign(ui: &Ui, problem: &Problem) -> RichText {
-    match problem.validator.severity {
-        _ if problem.intended.is_some() => icon(Icon::Check).color(Colours::of(ui).weak),
-        severity => icon(if severity == Severity::Error { Icon::CircleX } else { Icon::TriangleAlert })
-            .color(severity_colour(ui, severity)),
+fn status_icon(ui: &Ui, problem: &Problem) -> RichText {
+    if problem.intended.is_some() {
+        icon(Icon::Check).color(Colours::of(ui).weak)
+    } else {
+        severity_icon(ui, problem.validator.severity)
     }
+}
+
+fn severity_icon(ui: &Ui, severity: Severity) -> RichText {
+    let picture = match severity {
+        Severity::Error => Icon::CircleX,
+        Severity::Warning => Icon::TriangleAlert,
+    };
+    icon(picture).color(severity_colour(ui, severity))
 }

@@ -1,4 +1,4 @@
-//! The starts side by side, with their outliers flagged.
+//! The Fairness tab, which compares the players' starts in a table and flags the figures far from the median.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -7,56 +7,60 @@ use egui::{Label, RichText, Ui};
 use egui_extras::Column;
 use lucide_icons::Icon;
 
-use super::{ROW_HEIGHT, table};
-use crate::editor::{ChosenItem, Editor};
+use super::{ROW_HEIGHT, clickable_table, value_or_status};
+use crate::editor::{ChosenItem, Editor, ViewRequest};
 use crate::survey::FAIRNESS_METRICS;
 use crate::ui::theme::{Colours, colour};
 use crate::ui::widgets::icon;
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
-    let fairness = editor.tab().paint.fairness.value();
-    let Some((map, standings)) = fairness.filter(|(_, standings)| !standings.is_empty()) else {
-        super::latest(ui, &editor.tab().paint.fairness)
-            .map(|_| ui.weak("Place starts from the palette, and they are compared here."));
+pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+    let fairness = &editor.tab().paint.fairness;
+    let Some((map, standings)) = fairness.value().filter(|(_, standings)| !standings.is_empty()) else {
+        if value_or_status(ui, fairness).is_some() {
+            ui.weak("Place starts from the palette, and they are compared here.");
+        }
         return;
     };
-    let (warning, mut clicked) = (Colours::of(ui).warning, None);
-    let table = table(ui)
+    let table = clickable_table(ui)
         .column(Column::exact(170.0).clip(true))
         .columns(Column::remainder(), FAIRNESS_METRICS.len());
     let table = table.header(ROW_HEIGHT, |mut header| {
-        header.col(|ui| _ = ui.weak("Start"));
-        FAIRNESS_METRICS
-            .iter()
-            .for_each(|measure| _ = header.col(|ui| _ = ui.weak(measure.name).on_hover_text(measure.help)));
+        header.col(|ui| {
+            ui.weak("Start");
+        });
+        for metric in &FAIRNESS_METRICS {
+            header.col(|ui| {
+                ui.weak(metric.name).on_hover_text(metric.help);
+            });
+        }
     });
     table.body(|body| {
         body.rows(ROW_HEIGHT, standings.len(), |mut row| {
             let standing = &standings[row.index()];
+            let start = &standing.start;
             row.col(|ui| {
-                ui.label(icon(Icon::Flag).color(colour(map.owner_colour(&standing.start.owner))));
-                ui.add(
-                    Label::new(format!("{} {}", map.owner_title(&standing.start.owner), standing.start.at))
-                        .truncate(),
-                );
+                ui.label(icon(Icon::Flag).color(colour(map.owner_colour(&start.owner))));
+                ui.add(Label::new(format!("{} {}", map.owner_title(&start.owner), start.at)).truncate());
             });
             for figure in standing.figures {
-                row.col(|ui| match figure.outlier {
-                    None => _ = ui.label(figure.to_string()),
-                    Some(way) => {
-                        let (picture, word) = if way == Ordering::Less {
-                            (Icon::ArrowDown, "below")
-                        } else {
-                            (Icon::ArrowUp, "above")
-                        };
-                        ui.label(RichText::new(figure.to_string()).color(warning));
-                        ui.label(icon(picture).color(warning))
-                            .on_hover_text(format!("More than a quarter {word} the median"));
-                    }
-                });
+                row.col(|ui| figure_cell(ui, figure.to_string(), figure.outlier));
             }
-            clicked = clicked.take().or(row.response().clicked().then(|| Arc::clone(&standing.start)));
+            if row.response().clicked() {
+                editor.send(ViewRequest::Choose(ChosenItem::Object(Arc::clone(start))));
+            }
         });
     });
-    clicked.into_iter().for_each(|start| editor.choose(ChosenItem::Object(start)));
+}
+
+/// `outlier` says on which side of the median the figure lies, if it is far from the median.
+fn figure_cell(ui: &mut Ui, text: String, outlier: Option<Ordering>) {
+    let Some(side) = outlier else {
+        ui.label(text);
+        return;
+    };
+    let (arrow, word) =
+        if side == Ordering::Less { (Icon::ArrowDown, "below") } else { (Icon::ArrowUp, "above") };
+    let warning = Colours::of(ui).warning;
+    ui.label(RichText::new(text).color(warning));
+    ui.label(icon(arrow).color(warning)).on_hover_text(format!("More than a quarter {word} the median"));
 }

@@ -1,25 +1,30 @@
-//! The undo steps, newest first. A click goes back or forward to one.
+//! The History tab, which lists the undo steps with the newest first. A click goes back or forward to a step.
 
 use egui::{RichText, Ui};
 use egui_extras::Column;
 
-use super::{ROW_HEIGHT, table};
-use crate::editor::Editor;
+use super::{ROW_HEIGHT, clickable_table};
+use crate::editor::{Editor, ViewRequest};
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor) {
+pub(super) fn show(ui: &mut Ui, editor: &Editor) {
     let history = editor.tab().document.history();
-    let ((done, all), mut clicked) = (history.position(), None);
-    table(ui).column(Column::exact(40.0)).column(Column::remainder().clip(true)).body(|body| {
-        body.rows(ROW_HEIGHT, all + 1, |mut row| {
-            let steps = all - row.index();
-            let name = RichText::new(
-                steps.checked_sub(1).and_then(|step| history.name(step)).unwrap_or("The beginning"),
-            );
-            row.set_selected(steps == done);
-            row.col(|ui| _ = ui.weak(steps.to_string()));
-            row.col(|ui| _ = ui.label(if steps > done { name.weak().italics() } else { name }));
-            clicked = clicked.or(row.response().clicked().then_some(steps));
+    let (done, total) = history.position();
+    clickable_table(ui).column(Column::exact(40.0)).column(Column::remainder().clip(true)).body(|body| {
+        body.rows(ROW_HEIGHT, total + 1, |mut row| {
+            // A row stands for the document after this many steps.
+            let position = total - row.index();
+            let name = position.checked_sub(1).and_then(|step| history.name(step));
+            let name = RichText::new(name.unwrap_or("The beginning"));
+            row.set_selected(position == done);
+            row.col(|ui| {
+                ui.weak(position.to_string());
+            });
+            row.col(|ui| {
+                ui.label(if position > done { name.weak().italics() } else { name });
+            });
+            if row.response().clicked() {
+                editor.send(ViewRequest::GoToHistoryPosition(position));
+            }
         });
     });
-    clicked.into_iter().for_each(|steps| editor.travel_to(steps));
 }

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::page_widgets::{list_row, scrolling_list};
 use crate::editor::{Editor, SiegeRequest};
 use crate::rules::Effort;
-use crate::ui::dock::latest;
+use crate::ui::dock::value_or_status;
 use crate::ui::widgets::heading;
 
 /// Each section of the aftermath shows its text here when it has no findings.
@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor) {
         return;
     }
     let lab = &tab.siege.lab;
-    let Some(aftermath) = latest(ui, &lab.aftermath) else { return };
+    let Some(aftermath) = value_or_status(ui, &lab.aftermath) else { return };
     let losses = tab.siege.timeline().losses();
     ui.label(if aftermath.effort == Effort::default() {
         format!("{losses}.")

@@ -9,7 +9,7 @@ use super::odds_page::{loss_title, run_count_controls};
 use super::page_widgets::{labelled_command_button, left_section, small_label};
 use crate::editor::{Command, Editor, SiegeRequest};
 use crate::siege::{Loss, OddsComparison, Timeline};
-use crate::ui::dock::latest;
+use crate::ui::dock::value_or_status;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{heading, icon_button, title_line};
 
@@ -46,7 +46,7 @@ fn figures_section(ui: &mut Ui, editor: &Editor) {
     });
     let siege = &editor.tab().siege;
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
-        if let Some(baseline_run) = latest(ui, &siege.lab.baseline_run)
+        if let Some(baseline_run) = value_or_status(ui, &siege.lab.baseline_run)
             && let Some(comparison) = siege.lab.odds.latest()
         {
             loss_table(ui, [baseline_run, siege.timeline()], comparison);

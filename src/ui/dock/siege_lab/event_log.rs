@@ -11,7 +11,7 @@ use crate::editor::{Command, Editor, SiegeRequest, ViewRequest};
 use crate::exchange::siege_log;
 use crate::siege::{Event, EventKind, Timeline};
 use crate::text::counted;
-use crate::ui::dock::table;
+use crate::ui::dock::clickable_table;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, command_icon, icon_button, title_line};
 
@@ -141,7 +141,7 @@ fn event_table(ui: &mut Ui, editor: &Editor, indices: &[usize], scrolled_for: &m
     let colours = Colours::of(ui);
     // A wide table gives each event's detail a column of its own.
     let is_wide = ui.available_width() > 520.0;
-    let mut table = table(ui)
+    let mut table = clickable_table(ui)
         .column(Column::auto().at_least(if is_wide { 64.0 } else { 48.0 }))
         .column(Column::remainder().clip(true))
         .columns(Column::exact(190.0), usize::from(is_wide));

@@ -10,7 +10,7 @@ use crate::editor::{Command, Editor, PlanEdit};
 use crate::grid::Coord;
 use crate::map::Map;
 use crate::siege::Target;
-use crate::ui::dock::{latest, table};
+use crate::ui::dock::{clickable_table, value_or_status};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{button, command_button, icon, icon_button};
 
@@ -60,7 +60,7 @@ fn default_target(map: &Map) -> Target {
 
 fn verdict_table(ui: &mut Ui, editor: &Editor) {
     let check = &editor.tab().siege.lab.verdicts;
-    let Some(verdicts) = latest(ui, check) else { return };
+    let Some(verdicts) = value_or_status(ui, check) else { return };
     let colours = Colours::of(ui);
     let mut failures_first: Vec<_> = verdicts.iter().enumerate().collect();
     failures_first.sort_by_key(|(_, verdict)| verdict.holds);
@@ -71,7 +71,7 @@ fn verdict_table(ui: &mut Ui, editor: &Editor) {
         RichText::new(format!("Expected: {failures} of {} fail", verdicts.len())).color(colours.danger)
     };
     let text_width = (ui.available_width() - 90.0) / 2.0;
-    let table = table(ui)
+    let table = clickable_table(ui)
         .column(Column::exact(20.0))
         .columns(Column::exact(text_width).clip(true), 2)
         .column(Column::exact(26.0));

@@ -8,7 +8,7 @@ use crate::editor::{AdviceTarget, Command, Editor, SiegeRequest};
 use crate::grid::Coord;
 use crate::id::PlayerId;
 use crate::siege::{Advice, Countermeasure, Weakness};
-use crate::ui::dock::latest;
+use crate::ui::dock::value_or_status;
 use crate::ui::widgets::{command_button, icon_button, offer, title_line};
 
 pub(super) fn show(ui: &mut Ui, editor: &Editor) {
@@ -29,7 +29,7 @@ fn pointing_row(ui: &mut Ui, editor: &Editor, text: String, hexes: &[Coord]) {
 fn load_bearing_section(ui: &mut Ui, editor: &Editor) {
     let lab = &editor.tab().siege.lab;
     title_line(ui, "Load-bearing", |ui| progress_bar(ui, lab.risk.progress().filter(|_| lab.risk.is_slow())));
-    let Some(risk) = latest(ui, &lab.risk) else { return };
+    let Some(risk) = value_or_status(ui, &lab.risk) else { return };
     if risk.ranked.is_empty() {
         ui.weak("No floor is undermined, so nothing can fall.");
     }
@@ -41,7 +41,7 @@ fn load_bearing_section(ui: &mut Ui, editor: &Editor) {
 
 fn weak_points_section(ui: &mut Ui, editor: &Editor) {
     title_line(ui, "Cities’ weak points", |_| ());
-    let Some(weaknesses) = latest(ui, &editor.tab().siege.lab.weaknesses) else { return };
+    let Some(weaknesses) = value_or_status(ui, &editor.tab().siege.lab.weaknesses) else { return };
     if weaknesses.is_empty() {
         ui.weak("No city has a cave that a shot can harm.");
     }
@@ -83,7 +83,7 @@ fn advice_section(ui: &mut Ui, editor: &Editor) {
         ui.weak("Choose a city, or select some hexes, to learn which few to seal or demolish, or which tech saves the most.");
         return;
     }
-    let Some(report) = latest(ui, &lab.advice) else { return };
+    let Some(report) = value_or_status(ui, &lab.advice) else { return };
     ui.add(Label::new(report.describe()).truncate());
     if report.advice.is_empty() {
         ui.weak("No tech, and no few hexes, would surely save any.");

@@ -10,7 +10,7 @@ use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map};
 use crate::siege::{MAX_TURNS, WayIn};
 use crate::text::counted;
-use crate::ui::dock::{latest, table};
+use crate::ui::dock::{clickable_table, value_or_status};
 use crate::ui::theme::{Colours, ON_MAP};
 use crate::ui::widgets::{choice, title_line};
 
@@ -19,8 +19,8 @@ const MAX_CITIES: usize = 300;
 pub(super) fn show(ui: &mut Ui, editor: &Editor) {
     left_section(ui, "journey", 216.0, |ui| query_form(ui, editor));
     let [before, after] = &editor.tab().siege.lab.routes;
-    let Some(before) = latest(ui, before) else { return };
-    let Some(after) = latest(ui, after) else { return };
+    let Some(before) = value_or_status(ui, before) else { return };
+    let Some(after) = value_or_status(ui, after) else { return };
     match (before, after) {
         (RouteResult::WaysIn(before), RouteResult::WaysIn(after)) => ways_in_table(ui, editor, before, after),
         (RouteResult::Reach(_, before), RouteResult::Reach(_, after)) => {
@@ -88,7 +88,7 @@ fn ways_in_table(ui: &mut Ui, editor: &Editor, before: &[WayIn], after: &[WayIn]
     let tab = editor.tab();
     let colours = Colours::of(ui);
     let length_colour = |way: &WayIn| if way.route.is_some() { colours.text } else { colours.weak };
-    let table = table(ui)
+    let table = clickable_table(ui)
         .column(Column::exact(150.0))
         .columns(Column::exact(96.0), 2)
         .column(Column::remainder().clip(true));
