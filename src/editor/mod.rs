@@ -47,13 +47,14 @@ use crate::rules::Rules;
 
 pub(crate) use commands::Command;
 pub(crate) use commands::edit_menu::Turning;
-pub(crate) use commands::menus::{GESTURES, Menu, MenuSection, menus};
+pub(crate) use commands::menus::{GESTURES, Menu, MenuItem, MenuSection, menus};
 pub(crate) use dialog::{Dialog, NewMap, TextPrompt};
 pub(crate) use dock_tab::DockTab;
 pub(crate) use document::Document;
 pub(crate) use document::recipe_history::RecipeTuning;
 pub(crate) use examples::{EXAMPLES, Example};
 pub(crate) use files::file_dialog_kind::FileDialogKind;
+pub(crate) use files::file_write::FileWrite;
 pub(crate) use files::loaded_map::LoadedMap;
 pub(crate) use jobs::{Derived, Job, JobKind, JobProgress, Jobs, Wake};
 pub(crate) use preferences::{Preferences, Scrolling, WindowSizes};

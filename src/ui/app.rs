@@ -305,7 +305,7 @@ impl eframe::App for App {
         // The time that the window lay idle is no part of an animation.
         self.editor.update(if self.was_animating { context.input(|input| input.stable_dt) } else { 0.0 });
         self.lay_out(ui);
-        self.dialogs.show(&context, &mut self.editor);
+        self.dialogs.show(&context, &self.editor);
         self.editor.run_requests();
         let is_still_editing = context.text_edit_focused() || context.input(|input| input.pointer.any_down());
         self.editor.record_recipe_changes(is_still_editing);

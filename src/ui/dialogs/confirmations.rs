@@ -1,17 +1,37 @@
-//! The questions that come before work is lost or a file is replaced.
+//! The questions that come before unsaved work is lost, or a file is replaced or deleted.
+
+use std::path::Path;
 
 use egui::Ui;
 
-use super::Answer;
-use super::buttons::{buttons, cancel_button, confirm, default_button};
-use crate::editor::{Editor, TabId};
+use super::DialogStatus;
+use super::buttons::{self, cancel_button, default_button};
+use crate::editor::{Editor, FileRequest, FileWrite, TabId};
 use crate::file::Replacement;
 use crate::ui::widgets::button;
 
-pub(super) fn describe_replacements(files: &[Replacement]) -> String {
-    const MAX_LISTED: usize = 6;
+/// The question about replacing files names this many, and counts the rest.
+const MAX_LISTED_FILES: usize = 6;
+
+pub(super) fn overwrite(
+    ui: &mut Ui,
+    editor: &Editor,
+    tab: TabId,
+    write: &FileWrite,
+    files: &[Replacement],
+) -> DialogStatus {
+    ui.heading(if files.len() == 1 { "Replace the file?" } else { "Replace the files?" });
+    ui.label(describe_replacements(files));
+    let status = buttons::confirm(ui, "Replace", None);
+    if status == DialogStatus::Done {
+        editor.send(FileRequest::Overwrite { tab, write: write.clone(), files: files.to_vec() });
+    }
+    status
+}
+
+fn describe_replacements(files: &[Replacement]) -> String {
     let mut lines = Vec::new();
-    for file in files.iter().take(MAX_LISTED) {
+    for file in files.iter().take(MAX_LISTED_FILES) {
         let state = if file.has_changed {
             "has been changed on the disk by something else"
         } else {
@@ -19,38 +39,58 @@ pub(super) fn describe_replacements(files: &[Replacement]) -> String {
         };
         lines.push(format!("{} {state}.", file.path.display()));
     }
-    if files.len() > MAX_LISTED {
-        lines.push(format!("There are {} more.", files.len() - MAX_LISTED));
+    if files.len() > MAX_LISTED_FILES {
+        lines.push(format!("There are {} more.", files.len() - MAX_LISTED_FILES));
     }
     lines.join("\n")
 }
 
-pub(super) fn unsaved_map(ui: &mut Ui, editor: &mut Editor, tab: TabId) -> Answer {
-    let name = editor.tabs().iter().find(|it| it.id == tab).map(|tab| tab.document.name());
-    let question = format!("Save the changes to {}?", name.unwrap_or_default());
-    save_or_lose(ui, &question, |saves| if saves { editor.save(tab, true) } else { editor.discard(tab) })
-}
-
-pub(super) fn save_or_lose(ui: &mut Ui, question: &str, answer: impl FnOnce(bool)) -> Answer {
-    ui.heading(question);
-    ui.label("If you don’t, they are lost.");
-    match buttons(ui, |ui| {
-        (
-            default_button(ui, "Save", None),
-            cancel_button(ui),
-            button(ui, "Don’t save", "Close the map, and lose the changes"),
-        )
-    }) {
-        (_, true, _) => return Answer::Cancelled,
-        (_, _, true) => answer(false),
-        (true, ..) => answer(true),
-        _ => return Answer::Pending,
+pub(super) fn delete_stamp(ui: &mut Ui, editor: &Editor, path: &Path) -> DialogStatus {
+    ui.heading("Delete the stamp?");
+    ui.label(format!("{} will be deleted from the disk.", path.display()));
+    let status = buttons::confirm(ui, "Delete", None);
+    if status == DialogStatus::Done {
+        editor.send(FileRequest::DeleteStamp(path.to_owned()));
     }
-    Answer::Done
+    status
 }
 
-pub(super) fn warn_and_confirm(ui: &mut Ui, [title, text, verb]: [&str; 3], act: impl FnOnce()) -> Answer {
-    ui.heading(title);
-    ui.label(text);
-    confirm(ui, verb, None, act)
+pub(super) fn discard_recovery_copies(ui: &mut Ui, editor: &Editor) -> DialogStatus {
+    ui.heading("Discard the unsaved work?");
+    ui.label("It cannot be brought back.");
+    let status = buttons::confirm(ui, "Discard", None);
+    if status == DialogStatus::Done {
+        editor.send(FileRequest::DiscardRecoveryCopies);
+    }
+    status
+}
+
+pub(super) fn unsaved_map(ui: &mut Ui, editor: &Editor, id: TabId) -> DialogStatus {
+    let name = editor.tabs().iter().find(|tab| tab.id == id).map(|tab| tab.document.name());
+    ui.heading(format!("Save the changes to {}?", name.unwrap_or_default()));
+    save_or_discard(ui, editor, FileRequest::SaveMapAndClose(id), FileRequest::CloseWithoutSaving(id))
+}
+
+pub(super) fn unsaved_recipe(ui: &mut Ui, editor: &Editor, id: TabId) -> DialogStatus {
+    ui.heading("Save the recipe and its pins?");
+    save_or_discard(ui, editor, FileRequest::SaveRecipeAndClose(id), FileRequest::DropRecipeAndClose(id))
+}
+
+/// Offers Save, Cancel and Don't save, and sends the request that belongs to the answer.
+fn save_or_discard(ui: &mut Ui, editor: &Editor, save: FileRequest, discard: FileRequest) -> DialogStatus {
+    ui.label("If you don’t, they are lost.");
+    buttons::row(ui, |ui| {
+        let saves = default_button(ui, "Save", None);
+        let cancels = cancel_button(ui);
+        let discards = button(ui, "Don’t save", "Close the map, and lose the changes");
+        if cancels {
+            return DialogStatus::Cancelled;
+        }
+        if discards {
+            editor.send(discard);
+        } else if saves {
+            editor.send(save);
+        }
+        DialogStatus::done_if(saves || discards)
+    })
 }

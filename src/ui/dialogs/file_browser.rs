@@ -1,46 +1,49 @@
 //! Doline's own file dialog, for systems that offer none.
+//!
+//! A folder is listed once, on the window's thread, when it is entered. The list leaves out hidden entries and names
+//! that are not Unicode.
 
 use std::path::{Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Atom, Button, Frame, Key, Label, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Atom, Button, Frame, Key, Label, Response, ScrollArea, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::Answer;
-use super::buttons::{buttons, cancel_button};
-use crate::editor::{Editor, FileDialogKind};
+use super::DialogStatus;
+use super::buttons::{self, cancel_button};
+use crate::editor::{Editor, FileDialogKind, FileRequest};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{icon, icon_button, offer, primary};
 
 const ROW_HEIGHT: f32 = 24.0;
+const LIST_HEIGHT: f32 = 11.0 * ROW_HEIGHT;
 
-struct Entry {
+struct FolderEntry {
     is_file: bool,
     name: String,
 }
 
-pub(super) struct Browser {
-    purpose: FileDialogKind,
+pub(super) struct FileBrowser {
+    kind: FileDialogKind,
     folder: PathBuf,
-    /// Folders first. An error is the reason why the folder cannot be listed.
-    entries: Result<Vec<Entry>, String>,
-    /// A name in the folder, or a whole path.
+    entries: std::io::Result<Vec<FolderEntry>>,
+    /// The text of the name field, which is a name in the folder or a whole path.
     name: String,
     /// Whether the name field should take the keyboard, with its text selected.
     wants_focus: bool,
-    /// The last name that was tried in vain.
-    missing: Option<String>,
+    /// The last name that the user tried to open and that does not exist.
+    missing_name: Option<String>,
 }
 
-impl Browser {
-    pub fn new(purpose: FileDialogKind, folder: &Path, name: &str) -> Self {
+impl FileBrowser {
+    pub fn new(kind: FileDialogKind, folder: &Path, name: &str) -> Self {
         let mut browser = Self {
-            purpose,
+            kind,
             folder: PathBuf::new(),
             entries: Ok(Vec::new()),
             name: name.into(),
             wants_focus: true,
-            missing: None,
+            missing_name: None,
         };
         browser.enter(folder);
         browser
@@ -48,109 +51,109 @@ impl Browser {
 
     fn enter(&mut self, folder: &Path) {
         self.folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        self.entries = list_folder(folder, self.kind);
         self.wants_focus = true;
-        self.entries = std::fs::read_dir(folder).map_err(|error| error.to_string()).map(|listing| {
-            let paths = listing
-                .flatten()
-                .map(|entry| entry.path())
-                .filter(|path| path.is_dir() || self.purpose.suits(path));
-            let entries = paths.filter_map(|path| {
-                Some(Entry { is_file: !path.is_dir(), name: path.file_name()?.to_str()?.into() })
-            });
-            let mut entries: Vec<_> = entries.filter(|entry| !entry.name.starts_with('.')).collect();
-            entries.sort_by_cached_key(|entry| (entry.is_file, entry.name.to_lowercase()));
-            entries
-        });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Answer {
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor) -> DialogStatus {
         ui.set_width(560.0);
-        let home = directories::UserDirs::new().map(|folders| folders.home_dir().to_owned());
-        ui.horizontal(|ui| {
-            let up = self
-                .folder
-                .parent()
-                .map(Path::to_owned)
-                .filter(|_| icon_button(ui, Icon::ArrowUp, "Up a folder").clicked());
-            let home = home.clone().filter(|_| icon_button(ui, Icon::House, "Home folder").clicked());
-            up.or(home).into_iter().for_each(|folder| self.enter(&folder));
-            ui.add(Label::new(self.folder.display().to_string()).truncate());
-        });
-        let list = Frame::new().fill(Colours::of(ui).field).corner_radius(6).inner_margin(6);
-        let double_clicked = list.show(ui, |ui| self.list(ui)).inner;
-        let entered = self.name_field(ui);
-        if self.missing.as_ref() == Some(&self.name) {
+        ui.horizontal(|ui| self.folder_bar(ui));
+        let frame = Frame::new().fill(Colours::of(ui).field).corner_radius(6).inner_margin(6);
+        let is_double_clicked = frame.show(ui, |ui| self.entry_list(ui)).inner;
+        let is_entered = self.name_field(ui);
+        if self.missing_name.as_ref() == Some(&self.name) {
             ui.colored_label(Colours::of(ui).warning, "There is no file of that name.");
         }
-        let verb = if self.purpose.reads() { "Open" } else { "Save" };
-        let named = !self.name.trim().is_empty();
-        let (pressed, cancelled) = buttons(ui, |ui| {
-            let button = offer(
-                ui,
-                primary(ui, verb),
-                [verb, "Or press Enter"],
-                (!named).then_some("Choose a file, or type its name"),
-            );
-            (button.clicked(), cancel_button(ui))
-        });
-        if !named || !(pressed || entered || double_clicked) {
-            return if cancelled { Answer::Cancelled } else { Answer::Pending };
-        }
-        let path = match (self.name.trim().strip_prefix("~/"), home) {
+        let label = if self.kind.reads() { "Open" } else { "Save" };
+        let has_name = !self.name.trim().is_empty();
+        let disabled_reason = (!has_name).then_some("Choose a file, or type its name");
+        buttons::row(ui, |ui| {
+            let is_pressed =
+                offer(ui, primary(ui, label), [label, "Or press Enter"], disabled_reason).clicked();
+            let cancels = cancel_button(ui);
+            if has_name && (is_pressed || is_entered || is_double_clicked) {
+                self.accept_name(editor)
+            } else if cancels {
+                DialogStatus::Cancelled
+            } else {
+                DialogStatus::Open
+            }
+        })
+    }
+
+    /// Enters the folder that the name field names, or chooses the file that it names.
+    fn accept_name(&mut self, editor: &Editor) -> DialogStatus {
+        let name = self.name.trim();
+        let path = match (name.strip_prefix("~/"), home_folder()) {
             (Some(rest), Some(home)) => home.join(rest),
-            _ => self.folder.join(self.name.trim()),
+            _ => self.folder.join(name),
         };
         if path.is_dir() {
             self.name.clear();
             self.enter(&path);
-            return Answer::Pending;
+            return DialogStatus::Open;
         }
-        if self.purpose.reads() && !path.exists() {
-            (self.missing, self.wants_focus) = (Some(self.name.clone()), true);
-            return Answer::Pending;
+        if self.kind.reads() && !path.exists() {
+            self.missing_name = Some(self.name.clone());
+            self.wants_focus = true;
+            return DialogStatus::Open;
         }
-        editor.file_chosen(self.purpose, &path, false);
-        Answer::Done
+        editor.send(FileRequest::FileChosen { kind: self.kind, path, is_confirmed: false });
+        DialogStatus::Done
     }
 
-    /// Says whether a file was double-clicked.
-    fn list(&mut self, ui: &mut Ui) -> bool {
-        ui.set_min_size(vec2(ui.available_width(), 11.0 * ROW_HEIGHT));
+    fn folder_bar(&mut self, ui: &mut Ui) {
+        let parent = self.folder.parent().map(Path::to_owned);
+        for (folder, picture, name) in
+            [(parent, Icon::ArrowUp, "Up a folder"), (home_folder(), Icon::House, "Home folder")]
+        {
+            if let Some(folder) = folder
+                && icon_button(ui, picture, name).clicked()
+            {
+                self.enter(&folder);
+            }
+        }
+        ui.add(Label::new(self.folder.display().to_string()).truncate());
+    }
+
+    /// Returns whether a file was double-clicked.
+    fn entry_list(&mut self, ui: &mut Ui) -> bool {
+        ui.set_min_size(vec2(ui.available_width(), LIST_HEIGHT));
         ui.spacing_mut().item_spacing.y = 0.0;
         let entries = match &self.entries {
-            Ok(entries) if !entries.is_empty() => entries,
-            Ok(_) => return (ui.weak("Nothing here for Doline."), false).1,
-            Err(reason) => return (ui.weak(format!("This folder cannot be read: {reason}")), false).1,
+            Ok(entries) => entries,
+            Err(error) => {
+                ui.weak(format!("This folder cannot be read: {error}"));
+                return false;
+            }
         };
-        let (mut folder, mut double_clicked) = (None, false);
-        let area =
-            ScrollArea::vertical().id_salt(&self.folder).max_height(11.0 * ROW_HEIGHT).auto_shrink(false);
+        if entries.is_empty() {
+            ui.weak("Nothing here for Doline.");
+            return false;
+        }
+        let mut clicked_folder = None;
+        let mut is_double_clicked = false;
+        let area = ScrollArea::vertical().id_salt(&self.folder).max_height(LIST_HEIGHT).auto_shrink(false);
         area.show_rows(ui, ROW_HEIGHT, entries.len(), |ui, rows| {
-            for Entry { is_file, name } in &entries[rows] {
-                let atoms =
-                    (icon(if *is_file { Icon::File } else { Icon::Folder }), name.as_str(), Atom::grow());
-                let button = Button::selectable(*name == self.name, atoms)
-                    .min_size(vec2(ui.available_width(), ROW_HEIGHT));
-                let response = ui.add(button.truncate()).accessible_name(name).on_hover_text(if *is_file {
-                    "A double click chooses it"
-                } else {
-                    "Go into this folder"
-                });
-                match (response.clicked(), is_file) {
-                    (true, true) => {
-                        double_clicked = response.double_clicked() && self.name == *name;
-                        (self.name, self.wants_focus) = (name.clone(), true);
-                    }
-                    (true, false) => folder = Some(self.folder.join(name)),
-                    _ => {}
+            for entry in &entries[rows] {
+                let is_selected = entry.name == self.name;
+                let response = entry_button(ui, entry, is_selected);
+                if response.clicked() && entry.is_file {
+                    is_double_clicked = response.double_clicked() && is_selected;
+                    self.name.clone_from(&entry.name);
+                    self.wants_focus = true;
+                } else if response.clicked() {
+                    clicked_folder = Some(self.folder.join(&entry.name));
                 }
             }
         });
-        folder.into_iter().for_each(|folder| self.enter(&folder));
-        double_clicked
+        if let Some(folder) = clicked_folder {
+            self.enter(&folder);
+        }
+        is_double_clicked
     }
 
-    /// Says whether Enter was pressed in it.
+    /// Returns whether Enter was pressed in the field.
     fn name_field(&mut self, ui: &mut Ui) -> bool {
         let field =
             TextEdit::singleline(&mut self.name).hint_text("A name, or a whole path").margin(vec2(6.0, 5.0));
@@ -160,14 +163,44 @@ impl Browser {
             .response
             .accessible_name("File name")
             .on_hover_text("A name in this folder, or a whole path");
-        // A new dialog's first frame only measures it, and cannot hold the keyboard.
+        // A new dialog's first frame only measures it, and no control can take the keyboard in that frame.
         if self.wants_focus && !ui.is_sizing_pass() {
             self.wants_focus = false;
             response.request_focus();
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()));
-            output.state.cursor.set_char_range(Some(all));
+            let whole_text = CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()));
+            output.state.cursor.set_char_range(Some(whole_text));
             output.state.store(ui.ctx(), response.id);
         }
         response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
     }
+}
+
+fn entry_button(ui: &mut Ui, entry: &FolderEntry, is_selected: bool) -> Response {
+    let (picture, help) = if entry.is_file {
+        (Icon::File, "A double click chooses it")
+    } else {
+        (Icon::Folder, "Go into this folder")
+    };
+    let button = Button::selectable(is_selected, (icon(picture), entry.name.as_str(), Atom::grow()))
+        .min_size(vec2(ui.available_width(), ROW_HEIGHT));
+    ui.add(button.truncate()).accessible_name(&entry.name).on_hover_text(help)
+}
+
+/// Lists the subfolders, and after them the files that suit `kind`, each in alphabetical order.
+fn list_folder(folder: &Path, kind: FileDialogKind) -> std::io::Result<Vec<FolderEntry>> {
+    let mut entries = Vec::new();
+    for entry in std::fs::read_dir(folder)?.flatten() {
+        let Ok(name) = entry.file_name().into_string() else { continue };
+        let path = entry.path();
+        let is_file = !path.is_dir();
+        if !name.starts_with('.') && (!is_file || kind.suits(&path)) {
+            entries.push(FolderEntry { is_file, name });
+        }
+    }
+    entries.sort_by_cached_key(|entry| (entry.is_file, entry.name.to_lowercase()));
+    Ok(entries)
+}
+
+fn home_folder() -> Option<PathBuf> {
+    directories::UserDirs::new().map(|folders| folders.home_dir().to_owned())
 }

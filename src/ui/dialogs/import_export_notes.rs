@@ -2,17 +2,21 @@
 
 use egui::{Label, ScrollArea, Ui};
 
-use super::Answer;
-use super::buttons::{buttons, default_button};
-use crate::editor::Editor;
+use super::{DialogStatus, buttons};
+use crate::editor::{Editor, ViewRequest};
 
-pub(super) fn notes(ui: &mut Ui, editor: &mut Editor) -> Answer {
-    let Some((title, notes)) = &editor.tab().exchanges.report else { return Answer::Done };
+pub(super) fn show(ui: &mut Ui, editor: &Editor) -> DialogStatus {
+    let Some((title, notes)) = &editor.tab().exchanges.report else { return DialogStatus::Done };
     ui.set_width(560.0);
     ui.heading(title);
     ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
-        notes.iter().for_each(|note| _ = ui.add(Label::new(format!("•  {note}")).selectable(true)));
+        for note in notes {
+            ui.add(Label::new(format!("•  {note}")).selectable(true));
+        }
     });
-    let is_read = buttons(ui, |ui| default_button(ui, "OK", None));
-    editor.tab_mut().exchanges.report.take_if(|_| is_read).map_or(Answer::Pending, |_| Answer::Done)
+    let status = buttons::close(ui, "OK");
+    if status == DialogStatus::Done {
+        editor.send(ViewRequest::DismissReport);
+    }
+    status
 }

@@ -2,51 +2,49 @@
 
 use egui::{Grid, ScrollArea, TextEdit, Ui};
 
-use super::Answer;
-use super::buttons::confirm;
-use crate::editor::Editor;
+use super::{DialogStatus, buttons};
+use crate::editor::{Editor, MapEdit};
 use crate::map::{Metadata, Properties};
 use crate::ui::widgets::{heading, properties_editor};
 
-pub(super) fn properties(
+pub(super) fn show(
     ui: &mut Ui,
-    editor: &mut Editor,
-    about: &mut Metadata,
+    editor: &Editor,
+    metadata: &mut Metadata,
     of_layer: &mut Properties,
-) -> Answer {
+) -> DialogStatus {
     ui.set_width(460.0);
     ui.heading("Name and properties");
-    let layer = editor.tab().layer();
+    let tab = editor.tab();
+    let layer_name = &tab.document.map().layer(tab.layer()).kind.name;
     ScrollArea::vertical().max_height(ui.ctx().content_rect().height() * 0.65).show(ui, |ui| {
         Grid::new("form").num_columns(2).spacing([14.0, 8.0]).show(ui, |ui| {
-            let fields = [
-                ("Name", TextEdit::singleline(&mut about.name)),
-                ("Author", TextEdit::singleline(&mut about.author)),
-                ("Description", TextEdit::multiline(&mut about.description)),
-            ];
-            for (name, field) in fields {
-                let label = ui.label(name);
-                ui.add(field.desired_width(f32::INFINITY))
-                    .labelled_by(label.id)
-                    .on_hover_text("It is saved in the map’s file");
-                ui.end_row();
-            }
+            text_row(ui, "Name", TextEdit::singleline(&mut metadata.name));
+            text_row(ui, "Author", TextEdit::singleline(&mut metadata.author));
+            text_row(ui, "Description", TextEdit::multiline(&mut metadata.description));
         });
-        for (title, properties) in [
-            ("the map", &mut about.properties),
-            (&editor.tab().document.map().layer(layer).kind.name, of_layer),
-        ] {
-            heading(ui, &format!("Properties of {title}"));
-            ui.push_id(title, |ui| properties_editor(ui, properties));
-        }
+        properties_section(ui, "the map", &mut metadata.properties);
+        properties_section(ui, layer_name, of_layer);
     });
-    confirm(ui, "OK", None, || {
-        editor.edit("Change the name and properties", |map| {
-            // The rest may have been reloaded since the dialog opened.
-            let Metadata { name, author, description, properties, .. } = about.clone();
-            *map.metadata_mut() =
-                Metadata { name, author, description, properties, ..map.metadata().clone() };
-            map.layer_mut(layer).properties = of_layer.clone().into();
+    let status = buttons::confirm(ui, "OK", None);
+    if status == DialogStatus::Done {
+        editor.send(MapEdit::SetProperties {
+            metadata: Box::new(metadata.clone()),
+            of_layer: of_layer.clone(),
         });
-    })
+    }
+    status
+}
+
+fn text_row(ui: &mut Ui, label: &str, field: TextEdit<'_>) {
+    let label = ui.label(label);
+    ui.add(field.desired_width(f32::INFINITY))
+        .labelled_by(label.id)
+        .on_hover_text("It is saved in the map’s file");
+    ui.end_row();
+}
+
+fn properties_section(ui: &mut Ui, owner: &str, properties: &mut Properties) {
+    heading(ui, &format!("Properties of {owner}"));
+    ui.push_id(owner, |ui| properties_editor(ui, properties));
 }

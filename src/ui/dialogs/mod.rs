@@ -1,4 +1,7 @@
-//! The editor's dialogs. Only the top one is drawn.
+//! The modal dialogs. The editor holds them as a stack of `Dialog` values, and only the top one is drawn.
+//!
+//! What the user has entered lives in the `Dialog` value. Each frame draws a copy of that value, and sends the copy
+//! back if it has changed. [`Dialogs`] keeps only what the editor need not know, such as textures.
 
 mod buttons;
 mod command_search;
@@ -15,128 +18,129 @@ mod new_map;
 mod players;
 mod reshape_map;
 mod text_prompt;
+mod tile_meanings;
 mod welcome;
 
-use egui::{Context, Frame, Id, Key, Modal};
+use egui::{Context, Frame, Id, Key, Modal, Ui};
 
-use crate::editor::{Command, Dialog, Editor};
-use confirmations::{describe_replacements, save_or_lose, unsaved_map, warn_and_confirm};
-use file_chooser::Chooser;
-use welcome::Welcome;
+use crate::editor::{Command, Dialog, DialogRequest, Editor};
+use file_chooser::FileChooser;
+use import_export::ImportExportDialog;
+use welcome::WelcomeDialog;
 
-/// What became of a dialog this frame.
+/// The state of a dialog after it has been drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Answer {
-    Pending,
+enum DialogStatus {
+    Open,
     Done,
+    /// The dialog closes, and whatever it was the first question of, such as quitting, is given up.
     Cancelled,
 }
 
+impl DialogStatus {
+    fn done_if(is_done: bool) -> Self {
+        if is_done { Self::Done } else { Self::Open }
+    }
+}
+
 pub(super) struct Dialogs {
-    pub chooser: Chooser,
-    welcome: Welcome,
-    /// The command whose new key the list of keys is waiting for.
-    awaited_key: Option<Command>,
-    easel: import_export::Easel,
+    pub chooser: FileChooser,
+    welcome: WelcomeDialog,
+    /// The command whose new key the dialog of key bindings is waiting for.
+    rebinding: Option<Command>,
+    import_export: ImportExportDialog,
 }
 
 impl Dialogs {
     pub fn new() -> Self {
         Self {
-            chooser: Chooser::new(),
-            welcome: Welcome::new(),
-            awaited_key: None,
-            easel: Default::default(),
+            chooser: FileChooser::new(),
+            welcome: WelcomeDialog::default(),
+            rebinding: None,
+            import_export: ImportExportDialog::default(),
         }
     }
 
-    pub fn show(&mut self, context: &Context, editor: &mut Editor) {
-        if !editor.dialogs.iter().any(|dialog| matches!(dialog, Dialog::ChooseFile { .. })) {
-            self.chooser.reset();
-        }
-        if !editor.dialogs.contains(&Dialog::Keys) {
-            self.awaited_key = None;
-        }
-        if editor.dialogs.is_empty() {
-            self.easel = Default::default();
-        }
-        // Taken off the stack while it is drawn, so that what it opens goes on top of it.
-        let Some(mut dialog) = editor.dialogs.pop() else { return };
-        let (depth, had_popup) = (editor.dialogs.len(), context.any_popup_open());
+    pub fn show(&mut self, context: &Context, editor: &Editor) {
+        self.forget_closed(&editor.dialogs);
+        let Some(top) = editor.dialogs.last() else { return };
+        let mut dialog = top.clone();
+        let had_popup = context.any_popup_open();
         let frame = Frame::window(&context.global_style()).inner_margin(22);
-        let modal =
-            Modal::new(Id::unique(std::mem::discriminant(&dialog))).frame(frame).show(context, |ui| {
-                ui.set_width(400.0);
-                ui.spacing_mut().item_spacing.y = 8.0;
-                match &mut dialog {
-                    Dialog::Welcome => self.welcome.show(ui, editor),
-                    Dialog::Keys => key_bindings::keys(ui, editor, &mut self.awaited_key),
-                    Dialog::Mods => mod_list::show(ui, editor),
-                    Dialog::ImportExport(sketch) => self.easel.show(ui, editor, sketch),
-                    Dialog::Notes => import_export_notes::notes(ui, editor),
-                    Dialog::PlanStep(number) => {
-                        let is_gone = super::dock::edit_step(ui, editor, number);
-                        if buttons::buttons(ui, |ui| buttons::default_button(ui, "Done", None)) || is_gone {
-                            Answer::Done
-                        } else {
-                            Answer::Pending
-                        }
-                    }
-                    Dialog::NewMap(form) => new_map::show(ui, editor, form),
-                    Dialog::Players(players) => players::show(ui, editor, players),
-                    Dialog::ChooseFile { purpose, folder, name } => {
-                        self.chooser.show(ui, editor, *purpose, folder, name)
-                    }
-                    Dialog::Overwrite { tab, write: request, files } => {
-                        let title = if files.len() == 1 { "Replace the file?" } else { "Replace the files?" };
-                        warn_and_confirm(ui, [title, &describe_replacements(files), "Replace"], || {
-                            editor.write_over(*tab, request.as_ref().clone(), files);
-                        })
-                    }
-                    Dialog::DeleteStamp(path) => {
-                        let text = format!("{} will be deleted from the disk.", path.display());
-                        warn_and_confirm(ui, ["Delete the stamp?", &text, "Delete"], || {
-                            editor.delete_stamp(path)
-                        })
-                    }
-                    Dialog::DiscardRecoveryCopies => warn_and_confirm(
-                        ui,
-                        ["Discard the unsaved work?", "It cannot be brought back.", "Discard"],
-                        || editor.discard_recovery_copies(),
-                    ),
-                    Dialog::CommandSearch { search, row } => command_search::search(ui, editor, search, row),
-                    Dialog::Prompt(question, text) => text_prompt::ask(ui, editor, *question, text),
-                    Dialog::Reshape(reshape) => reshape_map::reshape(ui, editor, reshape),
-                    Dialog::Properties(about, of_layer) => {
-                        map_properties::properties(ui, editor, about, of_layer)
-                    }
-                    Dialog::Unsaved(tab) => unsaved_map(ui, editor, *tab),
-                    Dialog::UnsavedRecipe(tab) => {
-                        save_or_lose(ui, "Save the recipe and its pins?", |saves| {
-                            editor.settle_recipe(*tab, saves)
-                        })
-                    }
-                    Dialog::Failure { title, error } => failure::failure(ui, title, error),
-                }
-            });
-        // A stray click outside closes only what holds nothing of the user's.
-        let dismissed = modal.backdrop_response.clicked()
-            && matches!(
-                dialog,
-                Dialog::Welcome | Dialog::Keys | Dialog::CommandSearch { .. } | Dialog::PlanStep(_)
-            )
-            || !had_popup && context.input(|input| input.key_pressed(Key::Escape));
-        match modal.inner {
-            Answer::Pending if !dismissed => {
-                return editor.dialogs.insert(depth.min(editor.dialogs.len()), dialog);
-            }
-            Answer::Done => {}
-            Answer::Pending | Answer::Cancelled => editor.back_out(),
+        let modal = Modal::new(Id::unique(std::mem::discriminant(top))).frame(frame).show(context, |ui| {
+            ui.set_width(400.0);
+            ui.spacing_mut().item_spacing.y = 8.0;
+            self.contents(ui, editor, &mut dialog)
+        });
+        let is_clicked_away = modal.backdrop_response.clicked() && closes_on_outside_click(top);
+        // While a drop-down list is open, Escape closes the list only.
+        let is_escaped = !had_popup && context.input(|input| input.key_pressed(Key::Escape));
+        let is_dismissed = is_clicked_away || is_escaped;
+        let status = if modal.inner == DialogStatus::Open && is_dismissed {
+            DialogStatus::Cancelled
+        } else {
+            modal.inner
+        };
+        // These requests must run first, because one that the dialog has sent may put another dialog on top.
+        match status {
+            DialogStatus::Open if dialog == *top => {}
+            DialogStatus::Open => editor.send_first(DialogRequest::ReplaceTop(Box::new(dialog))),
+            DialogStatus::Done => editor.send_first(DialogRequest::CloseTop),
+            DialogStatus::Cancelled => editor.send_first(DialogRequest::CancelTop),
         }
-        // One file may lead straight to the question for another.
-        if matches!(dialog, Dialog::ChooseFile { .. }) {
+        // The choice of one file may lead straight to the choice of another, with no frame in between.
+        if status != DialogStatus::Open && matches!(top, Dialog::ChooseFile { .. }) {
             self.chooser.reset();
         }
-        context.request_repaint();
     }
+
+    /// Drops the state of the dialogs that are no longer on the stack.
+    fn forget_closed(&mut self, stack: &[Dialog]) {
+        if !stack.iter().any(|dialog| matches!(dialog, Dialog::ChooseFile { .. })) {
+            self.chooser.reset();
+        }
+        if !stack.contains(&Dialog::Keys) {
+            self.rebinding = None;
+        }
+        if stack.is_empty() {
+            self.import_export = ImportExportDialog::default();
+        }
+    }
+
+    fn contents(&mut self, ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> DialogStatus {
+        match dialog {
+            Dialog::Welcome => self.welcome.show(ui, editor),
+            Dialog::Keys => key_bindings::show(ui, editor, &mut self.rebinding),
+            Dialog::CommandSearch { search, row } => command_search::show(ui, editor, search, row),
+            Dialog::Prompt(prompt, text) => text_prompt::show(ui, editor, *prompt, text),
+            Dialog::NewMap(form) => new_map::show(ui, editor, form),
+            Dialog::Reshape(reshape) => reshape_map::show(ui, editor, reshape),
+            Dialog::Properties(metadata, of_layer) => map_properties::show(ui, editor, metadata, of_layer),
+            Dialog::Players(players) => players::show(ui, editor, players),
+            Dialog::Mods => mod_list::show(ui, editor),
+            Dialog::ImportExport(setup) => self.import_export.show(ui, editor, setup),
+            Dialog::Notes => import_export_notes::show(ui, editor),
+            Dialog::PlanStep(index) => {
+                let is_removed = super::dock::edit_step(ui, editor, index);
+                let status = buttons::close(ui, "Done");
+                if is_removed { DialogStatus::Done } else { status }
+            }
+            Dialog::ChooseFile { purpose, folder, name } => {
+                self.chooser.show(ui, editor, *purpose, folder, name)
+            }
+            Dialog::Overwrite { tab, write, files } => {
+                confirmations::overwrite(ui, editor, *tab, write, files)
+            }
+            Dialog::DeleteStamp(path) => confirmations::delete_stamp(ui, editor, path),
+            Dialog::DiscardRecoveryCopies => confirmations::discard_recovery_copies(ui, editor),
+            Dialog::Unsaved(tab) => confirmations::unsaved_map(ui, editor, *tab),
+            Dialog::UnsavedRecipe(tab) => confirmations::unsaved_recipe(ui, editor, *tab),
+            Dialog::Failure { title, error } => failure::show(ui, title, error),
+        }
+    }
+}
+
+/// A stray click must not lose input or answer a question, so it closes only the dialogs that have neither.
+fn closes_on_outside_click(dialog: &Dialog) -> bool {
+    matches!(dialog, Dialog::Welcome | Dialog::Keys | Dialog::CommandSearch { .. } | Dialog::PlanStep(_))
 }

@@ -1,23 +1,14 @@
-//! The size and shape of a new map.
+//! The dialog that asks for the size, the hex layout and the wrapping of a new map.
 
 use egui::{DragValue, Grid, Ui};
 
-use super::Answer;
-use super::buttons::confirm;
-use crate::editor::{Dialog, Editor, NewMap};
+use super::{DialogStatus, buttons};
+use crate::editor::{Editor, FileRequest, NewMap};
 use crate::grid::{Layout, MAX_MAP_SIDE, Wrap};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::choice;
 
-const LAYOUTS: [&str; 4] = [
-    "Pointy tops, odd rows shifted",
-    "Pointy tops, even rows shifted",
-    "Flat tops, odd columns shifted",
-    "Flat tops, even columns shifted",
-];
-pub(super) const WRAPS: [&str; 4] = ["None", "East to west", "North to south", "Both ways"];
-
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor, form: &mut NewMap) -> Answer {
+pub(super) fn show(ui: &mut Ui, editor: &Editor, form: &mut NewMap) -> DialogStatus {
     ui.heading("New map");
     ui.spacing_mut().combo_width = 260.0;
     Grid::new("form").spacing([16.0, 8.0]).show(ui, |ui| {
@@ -34,27 +25,51 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, form: &mut NewMap) -> Answe
         });
         ui.end_row();
         ui.label("Layout");
+        let layouts = Layout::ALL.map(|layout| (layout, layout_label(layout)));
         choice(
             ui,
             ["Hex layout", "How the hexes stand, and how they are numbered"],
             &mut form.layout,
-            Layout::ALL.into_iter().zip(LAYOUTS),
+            layouts,
         );
         ui.end_row();
-        ui.label("Wrap");
-        choice(
-            ui,
-            ["Wrapping", "Which edges of the map are joined"],
-            &mut form.wrap,
-            Wrap::ALL.into_iter().zip(WRAPS),
-        );
+        wrap_row(ui, &mut form.wrap);
     });
     let grid = form.grid();
-    if let Err(reason) = &grid {
-        ui.colored_label(Colours::of(ui).warning, format!("Not possible: {reason}."));
+    let error = grid.as_ref().err().map(ToString::to_string);
+    if let Some(error) = &error {
+        ui.colored_label(Colours::of(ui).warning, format!("Not possible: {error}."));
     }
-    confirm(ui, "Create", grid.as_ref().err().map(ToString::to_string).as_deref(), || {
-        editor.dialogs.retain(|dialog| *dialog != Dialog::Welcome);
-        grid.iter().for_each(|grid| editor.new_map(*grid));
-    })
+    let status = buttons::confirm(ui, "Create", error.as_deref());
+    if status == DialogStatus::Done
+        && let Ok(grid) = grid
+    {
+        editor.send(FileRequest::NewMap(grid));
+    }
+    status
+}
+
+/// Draws the label and the drop-down list for a map's wrapping, as two cells of a grid.
+pub(super) fn wrap_row(ui: &mut Ui, wrap: &mut Wrap) {
+    ui.label("Wrap");
+    let choices = Wrap::ALL.map(|wrap| (wrap, wrap_label(wrap)));
+    choice(ui, ["Wrapping", "Which edges of the map are joined"], wrap, choices);
+}
+
+fn layout_label(layout: Layout) -> &'static str {
+    match layout {
+        Layout::OddR => "Pointy tops, odd rows shifted",
+        Layout::EvenR => "Pointy tops, even rows shifted",
+        Layout::OddQ => "Flat tops, odd columns shifted",
+        Layout::EvenQ => "Flat tops, even columns shifted",
+    }
+}
+
+fn wrap_label(wrap: Wrap) -> &'static str {
+    match wrap {
+        Wrap::None => "None",
+        Wrap::X => "East to west",
+        Wrap::Y => "North to south",
+        Wrap::Both => "Both ways",
+    }
 }

@@ -1,89 +1,113 @@
-//! The map's players, with their colours and techs.
+//! The dialog that edits the map's players, with their colours, factions and techs. Nothing changes before OK.
 
-use egui::{ScrollArea, TextEdit, Ui};
+use egui::{Label, RichText, ScrollArea, TextEdit, Ui};
 use lucide_icons::Icon;
 
-use super::Answer;
-use super::buttons::confirm;
+use super::{DialogStatus, buttons};
 use crate::colour::Colour;
-use crate::editor::Editor;
+use crate::editor::{Editor, MapEdit};
 use crate::id::Id;
-use crate::map::Player;
+use crate::map::{Map, Player};
+use crate::rules::Rules;
 use crate::ui::widgets::{choice, icon, icon_button, properties_editor};
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor, players: &mut Vec<Player>) -> Answer {
+pub(super) fn show(ui: &mut Ui, editor: &Editor, players: &mut Vec<Player>) -> DialogStatus {
     ui.set_width(520.0);
     ui.heading("Players");
+    let original_players = &editor.tab().document.map().metadata().players;
+    // A player's default colour depends on the list of players, so colours are read from a map with the edited list.
     let mut map = editor.tab().document.map().clone();
-    let listed = std::mem::replace(&mut map.metadata_mut().players, players.clone());
+    map.metadata_mut().players.clone_from(players);
     let mut removed = None;
-    // Of one height, so that the buttons stay put as players come and go.
+    // The list has a fixed height, so that the buttons stay put as players come and go.
     let height = (ui.ctx().content_rect().height() * 0.6).min(560.0);
-    let has_grown = players.len() > listed.len();
-    ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false).stick_to_bottom(has_grown).show(ui, |ui| {
+    let list = ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false);
+    list.stick_to_bottom(players.len() > original_players.len()).show(ui, |ui| {
         if players.is_empty() {
-            ui.weak("A player owns territory, units and buildings. Their techs protect the caves that they keep.");
+            ui.weak(
+                "A player owns territory, units and buildings. Their techs protect the caves that they keep.",
+            );
         }
-        for (number, player) in players.iter_mut().enumerate() {
-            ui.push_id(number, |ui| {
+        for (index, player) in players.iter_mut().enumerate() {
+            ui.push_id(index, |ui| {
                 ui.horizontal(|ui| {
-                    let Colour(mut colour) = map.owner_colour(&player.id);
-                    if ui.color_edit_button_srgb(&mut colour).accessible_name("Colour").on_hover_text("That of their borders, flags and units").changed() {
-                        player.colour = Some(Colour(colour));
-                    }
-                    ui.add(TextEdit::singleline(&mut player.name).hint_text(player.id.title()))
-                        .accessible_name("Name").on_hover_text(format!("Files and plans call them “{}”", player.id));
-                    let factions =
-                        map.rules().factions.iter().map(|faction| (faction.id.clone(), faction.name.clone()));
-                    let unknown = map
-                        .rules()
-                        .factions
-                        .find(player.faction.as_str())
-                        .is_none()
-                        .then(|| player.faction.clone());
-                    let others = [Id::NONE]
-                        .into_iter()
-                        .chain(unknown.filter(|id| !id.is_none()))
-                        .map(|id| (id.clone(), if id.is_none() { "No faction".into() } else { id.title() }));
-                    choice(ui, ["Faction", "Only a dwarf player’s cities reach below ground"], &mut player.faction, factions.chain(others));
-                    removed = removed
-                        .or(icon_button(ui, Icon::Trash2, "Remove the player").clicked().then_some(number));
-                });
-                ui.horizontal_wrapped(|ui| {
-                    ui.spacing_mut().item_spacing.y = 2.0;
-                    for tech in map.rules().techs.iter() {
-                        let mut known = player.techs.contains(&tech.id);
-                        if ui.checkbox(&mut known, &tech.name).on_hover_text(&tech.description).changed() {
-                            player.techs.retain(|other| *other != tech.id);
-                            player.techs.extend(known.then(|| tech.id.clone()));
-                        }
+                    colour_and_name(ui, &map, player);
+                    faction_choice(ui, map.rules(), &mut player.faction);
+                    if icon_button(ui, Icon::Trash2, "Remove the player").clicked() {
+                        removed = Some(index);
                     }
                 });
+                ui.horizontal_wrapped(|ui| tech_checkboxes(ui, map.rules(), player));
                 properties_editor(ui, &mut player.properties);
             });
             ui.separator();
         }
     });
-    if let Some(number) = removed {
-        // A colour that followed from a place in the list must not change with it.
-        players[number..].iter_mut().for_each(|player| player.colour = Some(map.owner_colour(&player.id)));
-        players.remove(number);
+    if let Some(index) = removed {
+        // The later players move up in the list, and must keep the default colours that they had.
+        for player in &mut players[index..] {
+            player.colour = Some(map.owner_colour(&player.id));
+        }
+        players.remove(index);
     }
     ui.horizontal(|ui| {
-        if ui
-            .button((icon(Icon::Plus), "Add a player"))
-            .accessible_name("Add a player")
-            .on_hover_text("The palette then offers their territory")
-            .clicked()
-        {
-            players.push(map.new_player(players.iter().chain(&listed)));
+        let add_button = ui.button((icon(Icon::Plus), "Add a player")).accessible_name("Add a player");
+        if add_button.on_hover_text("The palette then offers their territory").clicked() {
+            players.push(map.new_player(players.iter().chain(original_players)));
         }
-        let gone: Vec<_> =
-            listed.iter().filter(|old| players.iter().all(|it| it.id != old.id)).map(Player::title).collect();
-        if !gone.is_empty() {
-            let text = format!("All that is held by {} will be unclaimed.", gone.join(", "));
-            ui.add(egui::Label::new(egui::RichText::new(text).color(ui.visuals().warn_fg_color)).truncate());
-        }
+        removal_warning(ui, original_players, players);
     });
-    confirm(ui, "OK", None, || editor.set_players(players.clone()))
+    let status = buttons::confirm(ui, "OK", None);
+    if status == DialogStatus::Done {
+        editor.send(MapEdit::SetPlayers(players.clone()));
+    }
+    status
+}
+
+fn colour_and_name(ui: &mut Ui, map: &Map, player: &mut Player) {
+    let Colour(mut colour) = map.owner_colour(&player.id);
+    let colour_button = ui.color_edit_button_srgb(&mut colour).accessible_name("Colour");
+    if colour_button.on_hover_text("That of their borders, flags and units").changed() {
+        player.colour = Some(Colour(colour));
+    }
+    ui.add(TextEdit::singleline(&mut player.name).hint_text(player.id.title()))
+        .accessible_name("Name")
+        .on_hover_text(format!("Files and plans call them “{}”", player.id));
+}
+
+/// The player's own faction is among the choices even if the ruleset lacks it.
+fn faction_choice(ui: &mut Ui, rules: &Rules, faction: &mut Id) {
+    let mut choices: Vec<_> =
+        rules.factions.iter().map(|known| (known.id.clone(), known.name.clone())).collect();
+    choices.push((Id::NONE, "No faction".into()));
+    if !faction.is_none() && rules.factions.find(faction.as_str()).is_none() {
+        choices.push((faction.clone(), faction.title()));
+    }
+    choice(ui, ["Faction", "Only a dwarf player’s cities reach below ground"], faction, choices);
+}
+
+fn tech_checkboxes(ui: &mut Ui, rules: &Rules, player: &mut Player) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    for tech in rules.techs.iter() {
+        let mut is_known = player.techs.contains(&tech.id);
+        if ui.checkbox(&mut is_known, &tech.name).on_hover_text(&tech.description).changed() {
+            if is_known {
+                player.techs.push(tech.id.clone());
+            } else {
+                player.techs.retain(|known| *known != tech.id);
+            }
+        }
+    }
+}
+
+fn removal_warning(ui: &mut Ui, original_players: &[Player], players: &[Player]) {
+    let removed: Vec<_> = original_players
+        .iter()
+        .filter(|original| players.iter().all(|player| player.id != original.id))
+        .map(Player::title)
+        .collect();
+    if !removed.is_empty() {
+        let text = format!("All that is held by {} will be unclaimed.", removed.join(", "));
+        ui.add(Label::new(RichText::new(text).color(ui.visuals().warn_fg_color)).truncate());
+    }
 }

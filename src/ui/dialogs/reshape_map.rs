@@ -1,25 +1,20 @@
-//! Dialogs about the map as a whole: its frame, and its name and properties.
+//! The dialog that resizes, shifts or wraps the map, and lists what the change would cut off.
 
-use egui::{DragValue, Grid, ScrollArea, Ui};
+use egui::{DragValue, Grid, Label, ScrollArea, TextStyle, Ui};
 
-use super::Answer;
-use super::buttons::confirm;
-use super::new_map::WRAPS;
-use crate::editor::Editor;
-use crate::grid::{MAX_MAP_SIDE, Wrap};
+use super::new_map::wrap_row;
+use super::{DialogStatus, buttons};
+use crate::editor::{Editor, MapEdit};
+use crate::grid::MAX_MAP_SIDE;
 use crate::map::Reshape;
+use crate::text::counted;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::choice;
 
-pub(super) fn reshape(ui: &mut Ui, editor: &mut Editor, reshape: &mut Reshape) -> Answer {
-    const MAX_LISTED: usize = 4;
+/// The list of what is cut off shows this many rows at a time.
+const VISIBLE_LOSSES: f32 = 4.0;
+
+pub(super) fn show(ui: &mut Ui, editor: &Editor, reshape: &mut Reshape) -> DialogStatus {
     ui.heading("Resize, shift or wrap");
-    let number = |ui: &mut Ui, name: &str, value: &mut i32| {
-        let label = ui.label(name);
-        ui.add(DragValue::new(value).range(-(MAX_MAP_SIDE as i32)..=MAX_MAP_SIDE as i32).speed(0.2))
-            .labelled_by(label.id)
-            .on_hover_text("In hexes. Drag, or click to type");
-    };
     Grid::new("form").spacing([14.0, 8.0]).min_col_width(60.0).show(ui, |ui| {
         let [left, top, right, bottom] = &mut reshape.margins;
         let [across, down] = &mut reshape.shift;
@@ -28,48 +23,61 @@ pub(super) fn reshape(ui: &mut Ui, editor: &mut Editor, reshape: &mut Reshape) -
             [("Add top", top), ("Add bottom", bottom)],
             [("Shift right", across), ("Shift down", down)],
         ] {
-            row.into_iter().for_each(|(name, value)| number(ui, name, value));
+            for (label, hexes) in row {
+                distance_field(ui, label, hexes);
+            }
             ui.end_row();
         }
-        ui.label("Wrap");
-        choice(
-            ui,
-            ["Wrapping", "Which edges of the map are joined"],
-            &mut reshape.wrap,
-            Wrap::ALL.into_iter().zip(WRAPS),
-        );
+        wrap_row(ui, &mut reshape.wrap);
     });
     ui.weak("A negative number crops, or shifts the other way. Every hex keeps its neighbours.");
-    let (map, warning) = (editor.tab().document.map(), Colours::of(ui).warning);
-    let (old, grid, losses) = (map.grid(), reshape.grid(map.grid()), map.losses(*reshape));
-    match &grid {
-        Ok(new) => ui.strong(format!(
-            "{} × {} becomes {} × {}, {}",
-            old.width(),
-            old.height(),
-            new.width(),
-            new.height(),
-            new.layout().id()
-        )),
-        Err(reason) => ui.colored_label(warning, format!("Not possible: {reason}.")),
+    let map = editor.tab().document.map();
+    let old = map.grid();
+    let new = reshape.grid(old);
+    match &new {
+        Ok(new) => {
+            let layout = new.layout().id();
+            ui.strong(format!(
+                "{} × {} becomes {} × {}, {layout}",
+                old.width(),
+                old.height(),
+                new.width(),
+                new.height()
+            ))
+        }
+        Err(error) => ui.colored_label(Colours::of(ui).warning, format!("Not possible: {error}.")),
     };
-    // It takes its room even when it is empty, so that the fields do not jump from under the pointer.
-    match losses.len() {
-        0 => ui.weak("No object or region is cut off."),
-        count => ui.colored_label(
-            warning,
-            format!("This cuts off {}:", crate::text::counted(count, "thing", "things")),
-        ),
-    };
-    let line = ui.text_style_height(&egui::TextStyle::Body);
-    let height = MAX_LISTED as f32 * (line + 8.0);
-    ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false).show_rows(
-        ui,
-        line,
-        losses.len(),
-        |ui, rows| {
-            losses[rows].iter().for_each(|loss| _ = ui.add(egui::Label::new(loss).truncate()));
-        },
-    );
-    confirm(ui, "Apply", grid.as_ref().err().map(ToString::to_string).as_deref(), || editor.reshape(*reshape))
+    loss_list(ui, &map.losses(*reshape));
+    let error = new.err().map(|error| error.to_string());
+    let status = buttons::confirm(ui, "Apply", error.as_deref());
+    if status == DialogStatus::Done {
+        editor.send(MapEdit::Reshape(*reshape));
+    }
+    status
+}
+
+fn distance_field(ui: &mut Ui, label: &str, hexes: &mut i32) {
+    let label = ui.label(label);
+    let max = MAX_MAP_SIDE as i32;
+    ui.add(DragValue::new(hexes).range(-max..=max).speed(0.2))
+        .labelled_by(label.id)
+        .on_hover_text("In hexes. Drag, or click to type");
+}
+
+/// The list takes its room even when it is empty, so that the fields do not jump from under the pointer.
+fn loss_list(ui: &mut Ui, losses: &[String]) {
+    if losses.is_empty() {
+        ui.weak("No object or region is cut off.");
+    } else {
+        let count = counted(losses.len(), "thing", "things");
+        ui.colored_label(Colours::of(ui).warning, format!("This cuts off {count}:"));
+    }
+    let row_height = ui.text_style_height(&TextStyle::Body);
+    let height = VISIBLE_LOSSES * (row_height + 8.0);
+    let area = ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false);
+    area.show_rows(ui, row_height, losses.len(), |ui, rows| {
+        for loss in &losses[rows] {
+            ui.add(Label::new(loss).truncate());
+        }
+    });
 }

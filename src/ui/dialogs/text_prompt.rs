@@ -1,34 +1,43 @@
-//! The dialog that asks for one line of text.
+//! The dialog that asks for one line of text: the name of a stamp or a region, or a hex to go to.
 
-use egui::Ui;
+use egui::{TextEdit, Ui};
 
-use super::Answer;
-use super::buttons::confirm;
-use crate::editor::{Editor, TextPrompt};
+use super::{DialogStatus, buttons};
+use crate::editor::{DialogRequest, Editor, TextPrompt, ToolRequest};
 
-pub(super) fn ask(ui: &mut Ui, editor: &mut Editor, question: TextPrompt, text: &mut String) -> Answer {
-    let (title, hint, verb) = match question {
+pub(super) fn show(ui: &mut Ui, editor: &Editor, prompt: TextPrompt, text: &mut String) -> DialogStatus {
+    let (title, hint, button_label) = match prompt {
         TextPrompt::StampName => ("Keep the selection as a stamp", "Its name", "Keep"),
         TextPrompt::RegionName => ("Name the selection as a region", "Its name", "Name it"),
         TextPrompt::Hex => ("Go to a hex", "Column, row", "Go"),
     };
     ui.heading(title);
     let field = ui
-        .add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY))
+        .add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY))
         .accessible_name(hint)
         .on_hover_text("Type it, and press Enter");
-    let objection = editor.objection(question, text);
     if !field.lost_focus() && ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
-    match (&objection, question) {
-        (Some(objection), _) if !text.is_empty() => _ = ui.weak(objection),
-        (_, TextPrompt::Hex) => {}
-        _ => {
-            _ = ui
-                .checkbox(&mut editor.tools.settings.through_all, "Through all layers")
-                .on_hover_text("Whole columns, and not only this layer")
-        }
+    let objection = prompt.objection(text, editor.tab().document.map().grid());
+    if let Some(objection) = &objection
+        && !text.is_empty()
+    {
+        ui.weak(objection);
+    } else if matches!(prompt, TextPrompt::StampName | TextPrompt::RegionName) {
+        through_all_layers_checkbox(ui, editor);
     }
-    confirm(ui, verb, objection.as_deref(), || editor.take_answer(question, text))
+    let status = buttons::confirm(ui, button_label, objection.as_deref());
+    if status == DialogStatus::Done {
+        editor.send(DialogRequest::AnswerPrompt(prompt, text.clone()));
+    }
+    status
+}
+
+fn through_all_layers_checkbox(ui: &mut Ui, editor: &Editor) {
+    let mut settings = editor.tools.settings.clone();
+    let checkbox = ui.checkbox(&mut settings.through_all, "Through all layers");
+    if checkbox.on_hover_text("Whole columns, and not only this layer").changed() {
+        editor.send(ToolRequest::SetSettings(Box::new(settings)));
+    }
 }

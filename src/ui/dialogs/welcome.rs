@@ -1,170 +1,192 @@
-//! Where to begin: an example, a generated world, a blank map or a file.
+//! The welcome dialog, which offers the tour, a generated world, a blank map, the recent files and the examples.
+//!
+//! The examples' pictures are drawn in the background, one after another, and are kept until the window closes.
 
 use std::sync::Arc;
 
-use egui::{Align2, Button, Color32, FontId, Image, Rect, RichText, TextureHandle, Ui, Vec2, vec2};
+use egui::{
+    Align2, Atom, Button, Color32, Context, FontId, Image, Rect, Response, RichText, TextureHandle, Ui, Vec2,
+    vec2,
+};
 use lucide_icons::Icon;
 
-use super::Answer;
-use crate::art;
-use crate::art::{Scene, ShowThrough, TileCache};
-use crate::editor::{Command, EXAMPLES, Editor, Example, Job, JobKind, Workspace};
+use super::DialogStatus;
+use crate::art::{self, Scene, ShowThrough, TileCache};
+use crate::editor::{Command, EXAMPLES, Editor, Example, FileRequest, Job, JobKind, Workspace};
+use crate::error::Result;
 use crate::grid::Grid;
+use crate::rules::Rules;
 use crate::ui::render::upload_picture;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, command_button, explain, heading, icon, offer};
 
-const PICTURE: Vec2 = vec2(212.0, 140.0);
-const CARD: Vec2 = vec2(224.0, 194.0);
-const CARDS_ACROSS: usize = 3;
-const BEGINNINGS_WIDTH: f32 = 210.0;
+const PICTURE_SIZE: Vec2 = vec2(212.0, 140.0);
+/// Pictures are drawn twice as large as they are shown, so that the hexes have their art and not only their colours.
+const PICTURE_PIXELS: [usize; 2] = [2 * PICTURE_SIZE.x as usize, 2 * PICTURE_SIZE.y as usize];
+const CARD_SIZE: Vec2 = vec2(224.0, 194.0);
+const CARDS_PER_ROW: usize = 3;
+const START_COLUMN_WIDTH: f32 = 210.0;
 const LOGO_SIDE: usize = 96;
-const MAX_RECENT: usize = 6;
+const MAX_RECENT_FILES: usize = 6;
 
-pub(super) struct Welcome {
+#[derive(Default)]
+pub(super) struct WelcomeDialog {
     logo: Option<TextureHandle>,
-    /// Each example's description and picture, as far as they have been drawn.
-    cards: Vec<Option<(String, TextureHandle)>>,
-    drawing: Option<Job<(String, Vec<u8>, TileCache)>>,
+    /// The previews that are finished, in the order of `EXAMPLES`. An example that could not be read has `None`.
+    previews: Vec<Option<ExamplePreview>>,
+    /// The job that is drawing the next preview.
+    job: Option<Job<DrawnExample>>,
 }
 
-impl Welcome {
-    pub fn new() -> Self {
-        Self { logo: None, cards: Vec::new(), drawing: None }
-    }
+struct ExamplePreview {
+    description: String,
+    picture: TextureHandle,
+}
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) -> Answer {
-        ui.set_width(BEGINNINGS_WIDTH + 20.0 + CARDS_ACROSS as f32 * (CARD.x + 8.0));
-        ui.horizontal(|ui| {
-            let logo = self
-                .logo
-                .get_or_insert_with(|| upload_picture(ui.ctx(), [LOGO_SIDE; 2], &art::logo(LOGO_SIDE)));
-            ui.add(Image::new((logo.id(), Vec2::splat(48.0))).alt_text("Doline’s mark"));
-            ui.vertical(|ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                ui.label(RichText::new("Doline").size(26.0).strong());
-                ui.weak("Paint a mountain, hollow it out, and see what brings it down.");
-            });
-        });
+struct DrawnExample {
+    description: String,
+    pixels: Vec<u8>,
+    /// The tiles that were drawn for this example, which the next one can use again.
+    tiles: TileCache,
+}
+
+impl WelcomeDialog {
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor) -> DialogStatus {
+        ui.set_width(START_COLUMN_WIDTH + 20.0 + CARDS_PER_ROW as f32 * (CARD_SIZE.x + 8.0));
+        ui.horizontal(|ui| self.title(ui));
         ui.add_space(6.0);
-        self.prepare_cards(ui, editor);
-        let both = ui.horizontal_top(|ui| {
-            let has_begun = ui.vertical(|ui| beginnings(ui, editor)).inner;
+        self.draw_previews(ui.ctx(), editor);
+        let columns = ui.horizontal_top(|ui| {
+            let has_started = ui.vertical(|ui| start_column(ui, editor)).inner;
             ui.add_space(12.0);
-            ui.vertical(|ui| self.examples(ui, editor)).inner || has_begun
+            let has_opened_example = ui.vertical(|ui| self.example_cards(ui, editor)).inner;
+            has_started || has_opened_example
         });
-        if both.inner { Answer::Done } else { Answer::Pending }
+        DialogStatus::done_if(columns.inner)
     }
 
-    fn prepare_cards(&mut self, ui: &Ui, editor: &Editor) {
-        // Twice as large as they are shown, so that the hexes have their art and not only their colours.
-        let size = [PICTURE.x, PICTURE.y].map(|side| 2 * side as usize);
-        // Each job hands its tiles on to the next.
-        let mut tiles: Option<TileCache> = None;
-        if let Some(drawn) = self.drawing.as_ref().and_then(Job::poll) {
-            let card = |(description, pixels, art): (_, Vec<u8>, _)| {
-                tiles = Some(art);
-                (description, upload_picture(ui.ctx(), size, &pixels))
-            };
-            self.cards.push(drawn.ok().map(card));
-            self.drawing = None;
+    fn title(&mut self, ui: &mut Ui) {
+        let logo =
+            self.logo.get_or_insert_with(|| upload_picture(ui.ctx(), [LOGO_SIDE; 2], &art::logo(LOGO_SIDE)));
+        ui.add(Image::new((logo.id(), Vec2::splat(48.0))).alt_text("Doline’s mark"));
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.label(RichText::new("Doline").size(26.0).strong());
+            ui.weak("Paint a mountain, hollow it out, and see what brings it down.");
+        });
+    }
+
+    /// Takes in the preview that has been finished, if there is one, and starts the job for the next.
+    fn draw_previews(&mut self, context: &Context, editor: &Editor) {
+        let mut tiles = None;
+        if let Some(job) = &self.job {
+            let Some(result) = job.poll() else { return };
+            self.job = None;
+            if let Ok(drawn) = result {
+                let picture = upload_picture(context, PICTURE_PIXELS, &drawn.pixels);
+                self.previews.push(Some(ExamplePreview { description: drawn.description, picture }));
+                tiles = Some(drawn.tiles);
+            } else {
+                self.previews.push(None);
+            }
         }
-        if let Some(example) = EXAMPLES.get(self.cards.len()).filter(|_| self.drawing.is_none()) {
+        if let Some(&example) = EXAMPLES.get(self.previews.len()) {
             let rules = Arc::clone(editor.rules());
-            self.drawing = Some(editor.jobs().starter(JobKind::Housekeeping).start(move |_| {
-                let map = example.map(&rules)?;
-                let scene = Scene::new(
-                    &map,
-                    map.layer_index(&example.layer.into()).unwrap_or_default(),
-                    ShowThrough::NONE,
-                );
-                let mut art = tiles.filter(|art| art.suits(&map)).unwrap_or_else(|| TileCache::new(&map));
-                Ok((map.metadata().description.clone(), art::paint(&scene, &mut art, size), art))
-            }));
+            let starter = editor.jobs().starter(JobKind::Housekeeping);
+            self.job = Some(starter.start(move |_| draw_example(example, &rules, tiles)));
         }
     }
 
-    /// Says whether one was opened.
-    fn examples(&self, ui: &mut Ui, editor: &mut Editor) -> bool {
+    /// Returns whether an example was opened.
+    fn example_cards(&self, ui: &mut Ui, editor: &Editor) -> bool {
         heading(ui, "Watch a siege");
-        let mut chosen = None;
-        for (row, examples) in EXAMPLES.chunks(CARDS_ACROSS).enumerate() {
+        let mut has_opened = false;
+        let mut previews = self.previews.iter();
+        for row in EXAMPLES.chunks(CARDS_PER_ROW) {
             ui.horizontal(|ui| {
-                for (place, example) in (row * CARDS_ACROSS..).zip(examples) {
-                    chosen = chosen.or(card(ui, *example, self.cards.get(place).and_then(Option::as_ref)));
+                for &example in row {
+                    let preview = previews.next().and_then(Option::as_ref);
+                    if example_card(ui, example, preview).clicked() {
+                        editor.send(FileRequest::OpenExample(example));
+                        has_opened = true;
+                    }
                 }
             });
         }
-        let open = |example: Example| {
-            editor.open_example(example, example.plans().into_iter().next().unwrap_or_default().1)
-        };
-        chosen.map(open).is_some()
+        has_opened
     }
 }
 
-/// Gives its example if it is clicked.
-fn card(ui: &mut Ui, example: Example, drawn: Option<&(String, TextureHandle)>) -> Option<Example> {
-    let (button, colours) = (ui.add(Button::new("").min_size(CARD).corner_radius(7)), Colours::of(ui));
-    let (frame, painter) =
-        (Rect::from_min_size(button.rect.min + Vec2::splat(6.0), PICTURE), ui.painter_at(button.rect));
-    painter.rect_filled(frame, 4, colours.table);
-    drawn
-        .into_iter()
-        .for_each(|(_, picture)| _ = painter.image(picture.id(), frame, WHOLE_PICTURE, Color32::WHITE));
-    for (drop, text, size, colour) in
+fn draw_example(example: Example, rules: &Arc<Rules>, tiles: Option<TileCache>) -> Result<DrawnExample> {
+    let map = example.map(rules)?;
+    let layer = map.layer_index(&example.layer.into()).unwrap_or_default();
+    let scene = Scene::new(&map, layer, ShowThrough::NONE);
+    let mut tiles = tiles.filter(|tiles| tiles.suits(&map)).unwrap_or_else(|| TileCache::new(&map));
+    let pixels = art::paint(&scene, &mut tiles, PICTURE_PIXELS);
+    Ok(DrawnExample { description: map.metadata().description.clone(), pixels, tiles })
+}
+
+fn example_card(ui: &mut Ui, example: Example, preview: Option<&ExamplePreview>) -> Response {
+    let colours = Colours::of(ui);
+    let response = ui.add(Button::new("").min_size(CARD_SIZE).corner_radius(7));
+    let picture_rect = Rect::from_min_size(response.rect.min + Vec2::splat(6.0), PICTURE_SIZE);
+    let painter = ui.painter_at(response.rect);
+    painter.rect_filled(picture_rect, 4, colours.table);
+    if let Some(preview) = preview {
+        painter.image(preview.picture.id(), picture_rect, WHOLE_PICTURE, Color32::WHITE);
+    }
+    for (offset, text, size, colour) in
         [(6.0, example.name, 14.5, colours.strong), (25.0, example.purpose, 12.0, colours.weak)]
     {
-        painter.text(
-            frame.left_bottom() + vec2(2.0, drop),
-            Align2::LEFT_TOP,
-            text,
-            FontId::proportional(size),
-            colour,
-        );
+        let position = picture_rect.left_bottom() + vec2(2.0, offset);
+        painter.text(position, Align2::LEFT_TOP, text, FontId::proportional(size), colour);
     }
-    explain(
-        button,
-        [example.name, drawn.map_or(example.purpose, |(description, _)| description)],
-        None,
-        String::new,
-    )
-    .clicked()
-    .then_some(example)
+    let help = preview.map_or(example.purpose, |preview| &preview.description);
+    explain(response, [example.name, help], None, String::new)
 }
 
-/// Says whether the user has begun.
-fn beginnings(ui: &mut Ui, editor: &mut Editor) -> bool {
-    ui.set_width(BEGINNINGS_WIDTH);
+/// Returns whether the user started the tour or a generated world. The other buttons leave the welcome dialog open,
+/// since they may still be cancelled or fail.
+fn start_column(ui: &mut Ui, editor: &Editor) -> bool {
+    const GENERATE: &str = "Generate a world";
+    ui.set_width(START_COLUMN_WIDTH);
     heading(ui, "Start");
     let colours = Colours::of(ui);
-    let wide = |picture, label: &str, colour| {
-        let atoms = (icon(picture).color(colour), RichText::new(label).color(colour), egui::Atom::grow());
-        Button::new(atoms).gap(10.0).min_size(vec2(BEGINNINGS_WIDTH, 38.0))
-    };
-    let tour = wide(Icon::Compass, Command::Tour.label(), colours.on_accent).fill(colours.accent);
-    let tours = command_button(ui, editor, Command::Tour, tour).clicked();
-    let words = ["Generate a world", "Start from land and caves that are made for you."];
-    let generates = offer(ui, wide(Icon::Sparkles, words[0], colours.text), words, None).clicked();
+    let tour_button =
+        wide_button(Icon::Compass, Command::Tour.label(), colours.on_accent).fill(colours.accent);
+    let starts_tour = command_button(ui, editor, Command::Tour, tour_button).clicked();
+    let generate_button = wide_button(Icon::Sparkles, GENERATE, colours.text);
+    let help = "Start from land and caves that are made for you.";
+    let generates = offer(ui, generate_button, [GENERATE, help], None).clicked();
     if generates {
-        editor.new_map(Grid::default());
-        editor.run(Command::Workspace(Workspace::Generate));
+        editor.send(FileRequest::NewMap(Grid::default()));
+        editor.send(Command::Workspace(Workspace::Generate));
     }
     for (command, picture) in [(Command::New, Icon::FilePlus), (Command::Open, Icon::FolderOpen)] {
-        command_button(ui, editor, command, wide(picture, command.label(), colours.text));
+        command_button(ui, editor, command, wide_button(picture, command.label(), colours.text));
     }
-    let recent = editor.preferences().recent.clone();
     ui.add_space(6.0);
+    recent_files(ui, editor);
+    starts_tour || generates
+}
+
+fn wide_button<'a>(picture: Icon, label: &str, colour: Color32) -> Button<'a> {
+    let contents = (icon(picture).color(colour), RichText::new(label).color(colour), Atom::grow());
+    Button::new(contents).gap(10.0).min_size(vec2(START_COLUMN_WIDTH, 38.0))
+}
+
+fn recent_files(ui: &mut Ui, editor: &Editor) {
     heading(ui, "Recent");
+    let recent = &editor.preferences().recent;
     if recent.is_empty() {
         ui.weak("Maps that you open or save will be listed here.");
     }
     ui.spacing_mut().item_spacing.y = 2.0;
-    for path in recent.iter().take(MAX_RECENT) {
+    for path in recent.iter().take(MAX_RECENT_FILES) {
         let button =
             Button::new(path.file_name().unwrap_or_default().to_string_lossy()).frame_when_inactive(false);
         if ui.add(button.truncate()).on_hover_text(path.display().to_string()).clicked() {
-            editor.open(path);
+            editor.send(FileRequest::Open(path.clone()));
         }
     }
-    generates || tours
 }
