@@ -23,7 +23,8 @@ use crate::text::Key::{self, Field, Item};
 use crate::text::{Source, Syntax};
 
 /// Format 2 brought `remove`, habitats, pictures in files, efforts, and what units can do. Format 3 brought
-/// the costs of breaches and of travelling light, the uses of a drill, and extras that stand or come with a city.
+/// the costs of breaches and of travelling light, the uses of a drill, extras that stand or come with a city, and the
+/// generator's threshold for hills.
 const FORMAT: u32 = 3;
 /// Further warnings about one mod are only counted.
 const MAX_WARNINGS: usize = 20;

@@ -167,6 +167,7 @@ fn the_frozen_mod_of_format_3_opens_whole() {
     assert_eq!(rules.units.find("ranger").unwrap().max_surface_move_cost, Some(0.5));
     let siege = &rules.siege;
     assert_eq!((siege.breach_move_cost, siege.filled_ravine_move_cost, siege.drill_uses), (4.0, 2.0, 3));
+    assert_eq!(rules.generator.hill_defence_bonus, 50);
 }
 
 #[test]
