@@ -40,21 +40,3 @@ pub(crate) enum ParseError {
     #[error("there is no wrap {:?}; use one of {}", .0, Wrap::ALL.map(Wrap::id).join(", "))]
     Wrap(String),
 }
-
-impl From<GridError> for String {
-    fn from(error: GridError) -> Self {
-        error.to_string()
-    }
-}
-
-impl From<OutsideMap> for String {
-    fn from(error: OutsideMap) -> Self {
-        error.to_string()
-    }
-}
-
-impl From<ParseError> for String {
-    fn from(error: ParseError) -> Self {
-        error.to_string()
-    }
-}

@@ -373,9 +373,3 @@ impl Map {
         })
     }
 }
-
-impl From<UnknownLayer> for String {
-    fn from(error: UnknownLayer) -> Self {
-        error.to_string()
-    }
-}

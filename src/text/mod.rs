@@ -23,7 +23,7 @@ pub(crate) use files_read::{files_read, note_file_read};
 pub(crate) use read_file::{MAX_BYTES, read, read_beginning, read_bytes, read_short, unpack};
 pub(crate) use scanner::{Key, Limit, LimitExceeded, MAX_NESTING};
 pub(crate) use unique_keys::unique_keys;
-pub(crate) use wording::{UnknownName, counted, no_such, percent, spaced, thousands, turns};
+pub(crate) use wording::{UnknownName, counted, percent, spaced, thousands, turns};
 
 use crate::error::{Error, Position, Result};
 

@@ -41,11 +41,6 @@ impl UnknownName {
     }
 }
 
-/// The message of an [`UnknownName`].
-pub(crate) fn no_such<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    UnknownName::new(what, name, known).to_string()
-}
-
 /// A count with its noun, such as "1 hex" or "2 hexes".
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
@@ -72,10 +67,4 @@ pub(crate) fn turns((least, most): (u32, u32)) -> String {
 /// A chance as a percentage, with a decimal only where it has one.
 pub(crate) fn percent(chance: f64) -> String {
     format!("{}%", (chance * 1000.0).round() / 10.0)
-}
-
-impl From<UnknownName> for String {
-    fn from(error: UnknownName) -> Self {
-        error.to_string()
-    }
 }
