@@ -122,7 +122,7 @@ impl App {
         let focus = KeyboardFocus::of(context);
         let mut events = context.input_mut(|input| std::mem::take(&mut input.events));
         events.retain(|event| {
-            let is_used = keyboard::handle_event(&self.editor, event, focus);
+            let is_used = keyboard::handle_event(self.editor.context(), event, focus);
             self.editor.run_requests();
             !is_used
         });
@@ -133,12 +133,14 @@ impl App {
     fn lay_out(&mut self, ui: &mut Ui) {
         let colours = Colours::of(ui);
         let mut sizes = self.editor.preferences().sizes;
-        Panel::top("menu").frame(colours.bar_frame()).show(ui, |ui| panels::menu_bar(ui, &self.editor));
+        Panel::top("menu")
+            .frame(colours.bar_frame())
+            .show(ui, |ui| panels::menu_bar(ui, self.editor.context()));
         self.editor.run_requests();
-        panels::banners(ui, &self.editor);
+        panels::banners(ui, self.editor.context());
         self.editor.run_requests();
         let status = Panel::bottom("status").frame(colours.bar_frame());
-        status.show(ui, |ui| panels::status_bar(ui, &self.editor, self.panes.hover()));
+        status.show(ui, |ui| panels::status_bar(ui, self.editor.context(), self.panes.hover()));
         self.editor.run_requests();
         if self.art.begin_frame(ui.ctx(), self.editor.tab().document.map()) {
             self.panes.forget_textures();
@@ -146,7 +148,7 @@ impl App {
         }
         let tools =
             Panel::left("tools").frame(colours.bar_frame().inner_margin(5)).exact_size(44.0).resizable(false);
-        tools.show(ui, |ui| panels::tool_strip(ui, &self.editor));
+        tools.show(ui, |ui| panels::tool_strip(ui, self.editor.context()));
         self.editor.run_requests();
         // The lab's pages need the width more than the palette needs the height.
         let is_siege = self.editor.tab().workspace() == Workspace::Siege;
@@ -170,10 +172,10 @@ impl App {
             self.editor.run_requests();
         }
         CentralPanel::default().frame(Frame::new().fill(colours.table)).show(ui, |ui| {
-            self.panes.take_input(ui, &self.editor, &mut self.art, self.is_input_blocked);
+            self.panes.take_input(ui, self.editor.context(), &mut self.art, self.is_input_blocked);
             self.editor.run_requests();
             self.editor.refresh();
-            self.panes.draw(ui, &self.editor, &mut self.art);
+            self.panes.draw(ui, self.editor.context(), &mut self.art);
         });
         if ui.input(|input| input.pointer.any_released()) && sizes != self.editor.preferences().sizes {
             let WindowSizes { left, right, dock, .. } = sizes;
@@ -183,7 +185,7 @@ impl App {
     }
 
     fn left_panel(&mut self, ui: &mut Ui) {
-        self.layers.show(ui, &self.editor, &mut self.art);
+        self.layers.show(ui, self.editor.context(), &mut self.art);
         self.editor.run_requests();
         ui.separator();
         let is_generating = self.editor.tab().workspace() == Workspace::Generate;
@@ -197,16 +199,16 @@ impl App {
             });
         }
         if !is_generating || shows_map && self.prefers_palette {
-            self.palette.show(ui, &self.editor, &mut self.art);
+            self.palette.show(ui, self.editor.context(), &mut self.art);
         } else {
-            recipe::pass_and_field_list(ui, &self.editor);
+            recipe::pass_and_field_list(ui, self.editor.context());
         }
     }
 
     fn right_panel(&mut self, ui: &mut Ui) {
         /// In a panel that is less tall than this, the inspector needs all the room.
         const MIN_HEIGHT_FOR_MINIMAP: f32 = 470.0;
-        let editor = &mut self.editor;
+        let editor = self.editor.context();
         if let Some(generator) = &editor.tab().generator
             && editor.tab().workspace() == Workspace::Generate
         {
@@ -239,7 +241,7 @@ impl App {
         } else {
             dock.exact_size(32.0)
         };
-        let dock = dock.show(ui, |ui| self.dock.show(ui, &self.editor, &mut self.art));
+        let dock = dock.show(ui, |ui| self.dock.show(ui, self.editor.context(), &mut self.art));
         self.editor.run_requests();
         self.panes.hover_in_panel = dock.inner;
         if is_open {
@@ -305,7 +307,7 @@ impl eframe::App for App {
         // The time that the window lay idle is no part of an animation.
         self.editor.update(if self.was_animating { context.input(|input| input.stable_dt) } else { 0.0 });
         self.lay_out(ui);
-        self.dialogs.show(&context, &self.editor);
+        self.dialogs.show(&context, self.editor.context());
         self.editor.run_requests();
         let is_still_editing = context.text_edit_focused() || context.input(|input| input.pointer.any_down());
         self.editor.record_recipe_changes(is_still_editing);

@@ -4,7 +4,7 @@
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
-use crate::editor::{Command, Editor, Preferences, ToolRequest};
+use crate::editor::{Command, EditorContext, Preferences, ToolRequest};
 
 fn parse(keys: &str) -> Option<KeyboardShortcut> {
     let mut parts = keys.rsplit('+');
@@ -72,7 +72,7 @@ pub(super) fn key_name(preferences: &Preferences, key: Key, modifiers: Modifiers
 }
 
 /// Writes a command's first key as this system names it.
-pub(super) fn shortcut_text(context: &Context, editor: &Editor, command: Command) -> String {
+pub(super) fn shortcut_text(context: &Context, editor: EditorContext<'_>, command: Command) -> String {
     editor.preferences().keys(command).first().map_or_else(String::new, |keys| key_text(context, keys))
 }
 
@@ -108,7 +108,7 @@ impl KeyboardFocus {
 /// Sends the request that `event` stands for, if any. Returns true if it was a command, whose event no control may see.
 ///
 /// The caller must run the request before it passes the next event, since a dialog that one key opens blocks the next.
-pub(super) fn handle_event(editor: &Editor, event: &Event, focus: KeyboardFocus) -> bool {
+pub(super) fn handle_event(editor: EditorContext<'_>, event: &Event, focus: KeyboardFocus) -> bool {
     if !editor.dialogs.is_empty() {
         return false;
     }

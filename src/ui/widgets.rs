@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 
 use super::keyboard::shortcut_text;
 use super::theme::{Colours, icon_family};
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, EditorContext};
 use crate::id::PlayerId;
 use crate::map::{Map, Properties};
 
@@ -85,7 +85,7 @@ pub(super) fn button(ui: &mut Ui, label: &str, help: &str) -> bool {
 }
 
 /// Rings a control if the tour speaks of its `command`.
-pub(super) fn point_out(response: &Response, editor: &Editor, command: Command) {
+pub(super) fn point_out(response: &Response, editor: EditorContext<'_>, command: Command) {
     if editor.tour().and_then(Command::pointed_out_by) == Some(command) {
         ring(response, 2.5);
     }
@@ -104,7 +104,7 @@ fn ring(control: &Response, width: f32) {
 /// Adds a control that stands for `command`, and leaves it to the caller to send the command.
 pub(super) fn command_control(
     ui: &mut Ui,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     command: Command,
     button: Button<'_>,
 ) -> Response {
@@ -117,7 +117,12 @@ pub(super) fn command_control(
 }
 
 /// Adds a button that sends `command`, and that looks pressed while the command is on.
-pub(super) fn command_button(ui: &mut Ui, editor: &Editor, command: Command, button: Button<'_>) -> Response {
+pub(super) fn command_button(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    command: Command,
+    button: Button<'_>,
+) -> Response {
     let response = command_control(ui, editor, command, button.selected(editor.is_on(command) == Some(true)));
     if response.clicked() {
         editor.send(command);
@@ -129,7 +134,12 @@ pub(super) fn flat_icon<'a>(picture: Icon) -> Button<'a> {
     Button::new(icon(picture)).frame_when_inactive(false).min_size(vec2(24.0, 22.0))
 }
 
-pub(super) fn command_icon(ui: &mut Ui, editor: &Editor, command: Command, picture: Icon) -> Response {
+pub(super) fn command_icon(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    command: Command,
+    picture: Icon,
+) -> Response {
     let is_on = editor.is_on(command) == Some(true);
     command_button(ui, editor, command, flat_icon(picture).frame_when_inactive(is_on))
 }
@@ -185,7 +195,7 @@ pub(super) fn tick(is_on: bool) -> RichText {
     if is_on { icon(Icon::Check) } else { icon(Icon::Check).color(egui::Color32::TRANSPARENT) }
 }
 
-pub(super) fn menu_item(ui: &mut Ui, editor: &Editor, command: Command) {
+pub(super) fn menu_item(ui: &mut Ui, editor: EditorContext<'_>, command: Command) {
     let history = editor.tab().document.history();
     let step = if command == Command::Undo {
         history.next_undo()
@@ -205,7 +215,7 @@ pub(super) fn menu_item(ui: &mut Ui, editor: &Editor, command: Command) {
 }
 
 /// Adds a menu item for each command that is `wanted`.
-pub(super) fn command_list(ui: &mut Ui, editor: &Editor, wanted: fn(Command) -> bool) {
+pub(super) fn command_list(ui: &mut Ui, editor: EditorContext<'_>, wanted: fn(Command) -> bool) {
     for item in Command::menu_items().filter(|item| wanted(item.command)) {
         menu_item(ui, editor, item.command);
     }

@@ -74,6 +74,18 @@ fn names_after_crate(text: &str) -> Vec<&str> {
 }
 
 #[test]
+fn in_the_window_only_the_app_holds_the_editor() {
+    for file in rust_files(&project("src/ui")) {
+        let module = module_of(&file);
+        let text = std::fs::read_to_string(&file).unwrap();
+        let names_editor = text.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == "Editor");
+        if !module.contains(&"tests".to_owned()) {
+            assert_eq!(names_editor, module == ["ui", "app"], "{}", file.display());
+        }
+    }
+}
+
+#[test]
 fn modules_use_only_lower_floors_and_only_the_ui_uses_egui() {
     for file in rust_files(&project("src")) {
         let module = module_of(&file).remove(0);

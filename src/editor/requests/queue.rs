@@ -20,15 +20,20 @@ pub(crate) struct RequestQueue {
     waiting: VecDeque<Request>,
 }
 
-impl Editor {
-    /// Asks for a change, which [`Editor::run_requests`] makes.
-    pub fn send(&self, request: impl Into<Request>) {
-        self.requests.sent.borrow_mut().push_back(request.into());
+impl RequestQueue {
+    pub fn push_back(&self, request: Request) {
+        self.sent.borrow_mut().push_back(request);
     }
 
-    /// Sends a request that runs before the others that have been sent since the queue last ran.
-    pub fn send_first(&self, request: impl Into<Request>) {
-        self.requests.sent.borrow_mut().push_front(request.into());
+    pub fn push_front(&self, request: Request) {
+        self.sent.borrow_mut().push_front(request);
+    }
+}
+
+impl Editor {
+    /// Asks for a change, which [`Editor::run_requests`] makes.
+    pub fn send(&mut self, request: impl Into<Request>) {
+        self.requests.push_back(request.into());
     }
 
     /// Runs all the requests that can run without waiting.

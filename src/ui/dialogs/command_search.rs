@@ -3,7 +3,7 @@
 use egui::{Atom, Button, Key, Modifiers, RichText, TextEdit, Ui, vec2};
 
 use super::DialogStatus;
-use crate::editor::{Editor, MenuItem, menus};
+use crate::editor::{EditorContext, MenuItem, menus};
 use crate::ui::keyboard::shortcut_text;
 use crate::ui::widgets::command_control;
 
@@ -19,7 +19,7 @@ struct FoundCommand {
 /// `selected_row` counts among the commands that are found, and names the one that Enter runs.
 pub(super) fn show(
     ui: &mut Ui,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     search: &mut String,
     selected_row: &mut usize,
 ) -> DialogStatus {

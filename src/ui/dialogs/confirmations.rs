@@ -6,7 +6,7 @@ use egui::Ui;
 
 use super::DialogStatus;
 use super::buttons::{self, cancel_button, default_button};
-use crate::editor::{Editor, FileRequest, FileWrite, TabId};
+use crate::editor::{EditorContext, FileRequest, FileWrite, TabId};
 use crate::file::Replacement;
 use crate::ui::widgets::button;
 
@@ -15,7 +15,7 @@ const MAX_LISTED_FILES: usize = 6;
 
 pub(super) fn overwrite(
     ui: &mut Ui,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     tab: TabId,
     write: &FileWrite,
     files: &[Replacement],
@@ -45,7 +45,7 @@ fn describe_replacements(files: &[Replacement]) -> String {
     lines.join("\n")
 }
 
-pub(super) fn delete_stamp(ui: &mut Ui, editor: &Editor, path: &Path) -> DialogStatus {
+pub(super) fn delete_stamp(ui: &mut Ui, editor: EditorContext<'_>, path: &Path) -> DialogStatus {
     ui.heading("Delete the stamp?");
     ui.label(format!("{} will be deleted from the disk.", path.display()));
     let status = buttons::confirm(ui, "Delete", None);
@@ -55,7 +55,7 @@ pub(super) fn delete_stamp(ui: &mut Ui, editor: &Editor, path: &Path) -> DialogS
     status
 }
 
-pub(super) fn discard_recovery_copies(ui: &mut Ui, editor: &Editor) -> DialogStatus {
+pub(super) fn discard_recovery_copies(ui: &mut Ui, editor: EditorContext<'_>) -> DialogStatus {
     ui.heading("Discard the unsaved work?");
     ui.label("It cannot be brought back.");
     let status = buttons::confirm(ui, "Discard", None);
@@ -65,19 +65,24 @@ pub(super) fn discard_recovery_copies(ui: &mut Ui, editor: &Editor) -> DialogSta
     status
 }
 
-pub(super) fn unsaved_map(ui: &mut Ui, editor: &Editor, id: TabId) -> DialogStatus {
+pub(super) fn unsaved_map(ui: &mut Ui, editor: EditorContext<'_>, id: TabId) -> DialogStatus {
     let name = editor.tabs().iter().find(|tab| tab.id == id).map(|tab| tab.document.name());
     ui.heading(format!("Save the changes to {}?", name.unwrap_or_default()));
     save_or_discard(ui, editor, FileRequest::SaveMapAndClose(id), FileRequest::CloseWithoutSaving(id))
 }
 
-pub(super) fn unsaved_recipe(ui: &mut Ui, editor: &Editor, id: TabId) -> DialogStatus {
+pub(super) fn unsaved_recipe(ui: &mut Ui, editor: EditorContext<'_>, id: TabId) -> DialogStatus {
     ui.heading("Save the recipe and its pins?");
     save_or_discard(ui, editor, FileRequest::SaveRecipeAndClose(id), FileRequest::DropRecipeAndClose(id))
 }
 
 /// Offers Save, Cancel and Don't save, and sends the request that belongs to the answer.
-fn save_or_discard(ui: &mut Ui, editor: &Editor, save: FileRequest, discard: FileRequest) -> DialogStatus {
+fn save_or_discard(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    save: FileRequest,
+    discard: FileRequest,
+) -> DialogStatus {
     ui.label("If you don’t, they are lost.");
     buttons::row(ui, |ui| {
         let saves = default_button(ui, "Save", None);

@@ -11,7 +11,7 @@ use lucide_icons::Icon;
 
 use super::DialogStatus;
 use super::buttons::{self, cancel_button};
-use crate::editor::{Editor, FileDialogKind, FileRequest};
+use crate::editor::{EditorContext, FileDialogKind, FileRequest};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{icon, icon_button, offer, primary};
 
@@ -55,7 +55,7 @@ impl FileBrowser {
         self.wants_focus = true;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor) -> DialogStatus {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>) -> DialogStatus {
         ui.set_width(560.0);
         ui.horizontal(|ui| self.folder_bar(ui));
         let frame = Frame::new().fill(Colours::of(ui).field).corner_radius(6).inner_margin(6);
@@ -82,7 +82,7 @@ impl FileBrowser {
     }
 
     /// Enters the folder that the name field names, or chooses the file that it names.
-    fn accept_name(&mut self, editor: &Editor) -> DialogStatus {
+    fn accept_name(&mut self, editor: EditorContext<'_>) -> DialogStatus {
         let name = self.name.trim();
         let path = match (name.strip_prefix("~/"), home_folder()) {
             (Some(rest), Some(home)) => home.join(rest),

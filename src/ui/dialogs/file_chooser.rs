@@ -10,7 +10,7 @@ use egui::Ui;
 
 use super::file_browser::FileBrowser;
 use super::{DialogStatus, buttons};
-use crate::editor::{Editor, FileDialogKind, FileRequest, Job, JobKind, Jobs};
+use crate::editor::{EditorContext, FileDialogKind, FileRequest, Job, JobKind, Jobs};
 use crate::ui::widgets::button;
 
 /// Where there is no dialog service, rfd answers as if the user had cancelled, but sooner than any user could.
@@ -46,7 +46,7 @@ impl FileChooser {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        editor: &Editor,
+        editor: EditorContext<'_>,
         kind: FileDialogKind,
         folder: &Path,
         name: &str,

@@ -12,7 +12,7 @@ use resvg::tiny_skia::Pixmap;
 use super::DialogStatus;
 use super::buttons::{self, cancel_button, default_button};
 use super::tile_meanings::TileMeaningList;
-use crate::editor::{Command, Editor, FileRequest, ImportExportSetup, Shared};
+use crate::editor::{Command, EditorContext, FileRequest, ImportExportSetup, Shared};
 use crate::exchange::picture::{Arrangement, MAX_SIDE, Poster, Relief, ReliefKind};
 use crate::ui::render::upload_picture;
 use crate::ui::theme::Colours;
@@ -29,7 +29,12 @@ pub(super) struct ImportExportDialog {
 }
 
 impl ImportExportDialog {
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, setup: &mut ImportExportSetup) -> DialogStatus {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        editor: EditorContext<'_>,
+        setup: &mut ImportExportSetup,
+    ) -> DialogStatus {
         let (title, button_label, options_width) = match setup {
             ImportExportSetup::Picture(..) => ("Export a picture", "Export…", 270.0),
             ImportExportSetup::Relief(..) => ("Import a picture", "Apply", 290.0),
@@ -65,7 +70,7 @@ impl ImportExportDialog {
     }
 
     /// Shows the newest preview, which may be that of earlier options.
-    fn preview(&mut self, ui: &mut Ui, editor: &Editor) {
+    fn preview(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         let (frame, _) = ui.allocate_exact_size(PREVIEW_SIZE, Sense::hover());
         ui.painter().rect_filled(frame, 6, Colours::of(ui).field);
         match editor.tab().exchanges.setup_preview.latest() {
@@ -96,7 +101,12 @@ impl ImportExportDialog {
     }
 }
 
-fn apply_or_cancel(ui: &mut Ui, editor: &Editor, setup: &ImportExportSetup, label: &str) -> DialogStatus {
+fn apply_or_cancel(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    setup: &ImportExportSetup,
+    label: &str,
+) -> DialogStatus {
     const KEEP: &str = "Apply, and keep for next time";
     let tab = editor.tab();
     let preview = tab.exchanges.setup_preview.current(tab.document.map(), setup);
@@ -123,7 +133,7 @@ fn apply_or_cancel(ui: &mut Ui, editor: &Editor, setup: &ImportExportSetup, labe
     if cancels { DialogStatus::Cancelled } else { DialogStatus::Open }
 }
 
-fn picture_options(ui: &mut Ui, editor: &Editor, poster: &mut Poster) {
+fn picture_options(ui: &mut Ui, editor: EditorContext<'_>, poster: &mut Poster) {
     for (arrangement, label) in [
         (Arrangement::Layer, "This layer"),
         (Arrangement::Sheet, "All layers, side by side"),
@@ -158,7 +168,7 @@ fn picture_options(ui: &mut Ui, editor: &Editor, poster: &mut Poster) {
     });
 }
 
-fn relief_options(ui: &mut Ui, editor: &Editor, relief: &mut Relief) {
+fn relief_options(ui: &mut Ui, editor: EditorContext<'_>, relief: &mut Relief) {
     for (kind, label) in [
         (ReliefKind::Heights, "Heights: dark is sea, bright is mountain"),
         (ReliefKind::Caves, "Caves: bright is hollow, dark is rock"),

@@ -3,9 +3,9 @@
 use egui::{Label, ScrollArea, Ui};
 
 use super::{DialogStatus, buttons};
-use crate::editor::{Editor, ViewRequest};
+use crate::editor::{EditorContext, ViewRequest};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) -> DialogStatus {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) -> DialogStatus {
     let Some((title, notes)) = &editor.tab().exchanges.report else { return DialogStatus::Done };
     ui.set_width(560.0);
     ui.heading(title);

@@ -3,12 +3,12 @@
 use egui::{Button, Event, Grid, Key, Modifiers, RichText, ScrollArea, Ui};
 
 use super::{DialogStatus, buttons};
-use crate::editor::{Command, Editor, GESTURES, PreferenceRequest, ViewRequest, menus};
+use crate::editor::{Command, EditorContext, GESTURES, PreferenceRequest, ViewRequest, menus};
 use crate::ui::keyboard::{key_name, key_text};
 use crate::ui::widgets::{button, heading, offer, primary};
 
 /// `rebinding` is the command whose new key is the next one that is pressed.
-pub(super) fn show(ui: &mut Ui, editor: &Editor, rebinding: &mut Option<Command>) -> DialogStatus {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, rebinding: &mut Option<Command>) -> DialogStatus {
     if let Some(command) = *rebinding
         && let Some((key, modifiers)) = take_key_press(ui)
     {
@@ -52,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor, rebinding: &mut Option<Command>
 }
 
 /// Escape leaves the command's keys as they are, and Backspace leaves the command with none.
-fn rebind(editor: &Editor, command: Command, key: Key, modifiers: Modifiers) {
+fn rebind(editor: EditorContext<'_>, command: Command, key: Key, modifiers: Modifiers) {
     if key == Key::Escape {
         editor.send(ViewRequest::ClearNotice);
     } else {
@@ -77,7 +77,7 @@ fn is_modifier(key: Key) -> bool {
     ["Shift", "Control", "Alt", "Super"].iter().any(|name| key.name().starts_with(name))
 }
 
-fn command_row(ui: &mut Ui, editor: &Editor, command: Command, rebinding: &mut Option<Command>) {
+fn command_row(ui: &mut Ui, editor: EditorContext<'_>, command: Command, rebinding: &mut Option<Command>) {
     let label = command.label();
     let keys = editor.preferences().keys(command).join("   ");
     let is_rebinding = *rebinding == Some(command);

@@ -3,13 +3,13 @@
 use egui::{Grid, ScrollArea, TextEdit, Ui};
 
 use super::{DialogStatus, buttons};
-use crate::editor::{Editor, MapEdit};
+use crate::editor::{EditorContext, MapEdit};
 use crate::map::{Metadata, Properties};
 use crate::ui::widgets::{heading, properties_editor};
 
 pub(super) fn show(
     ui: &mut Ui,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     metadata: &mut Metadata,
     of_layer: &mut Properties,
 ) -> DialogStatus {

@@ -23,7 +23,7 @@ mod welcome;
 
 use egui::{Context, Frame, Id, Key, Modal, Ui};
 
-use crate::editor::{Command, Dialog, DialogRequest, Editor};
+use crate::editor::{Command, Dialog, DialogRequest, EditorContext};
 use file_chooser::FileChooser;
 use import_export::ImportExportDialog;
 use welcome::WelcomeDialog;
@@ -61,7 +61,7 @@ impl Dialogs {
         }
     }
 
-    pub fn show(&mut self, context: &Context, editor: &Editor) {
+    pub fn show(&mut self, context: &Context, editor: EditorContext<'_>) {
         self.forget_closed(&editor.dialogs);
         let Some(top) = editor.dialogs.last() else { return };
         let mut dialog = top.clone();
@@ -107,7 +107,7 @@ impl Dialogs {
         }
     }
 
-    fn contents(&mut self, ui: &mut Ui, editor: &Editor, dialog: &mut Dialog) -> DialogStatus {
+    fn contents(&mut self, ui: &mut Ui, editor: EditorContext<'_>, dialog: &mut Dialog) -> DialogStatus {
         match dialog {
             Dialog::Welcome => self.welcome.show(ui, editor),
             Dialog::Keys => key_bindings::show(ui, editor, &mut self.rebinding),

@@ -7,14 +7,14 @@ use lucide_icons::Icon;
 
 use super::DialogStatus;
 use super::buttons::{self, default_button};
-use crate::editor::{Command, Editor, MapEdit};
+use crate::editor::{Command, EditorContext, MapEdit};
 use crate::map::Map;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{command_button, flat_icon, icon, icon_button, offer};
 
 const LIST_HEIGHT: f32 = 220.0;
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) -> DialogStatus {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) -> DialogStatus {
     ui.set_width(520.0);
     ui.heading("Mods");
     ui.weak("They apply from the top down, and are read again whenever their files are saved.");
@@ -44,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor) -> DialogStatus {
 }
 
 /// Draws the buttons and the label of the map's mod at `index`, from the right to the left.
-fn mod_row(ui: &mut Ui, editor: &Editor, index: usize) {
+fn mod_row(ui: &mut Ui, editor: EditorContext<'_>, index: usize) {
     let map = editor.tab().document.map();
     let mods = &map.metadata().mods;
     let path = &mods[index];

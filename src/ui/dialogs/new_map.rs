@@ -3,12 +3,12 @@
 use egui::{DragValue, Grid, Ui};
 
 use super::{DialogStatus, buttons};
-use crate::editor::{Editor, FileRequest, NewMap};
+use crate::editor::{EditorContext, FileRequest, NewMap};
 use crate::grid::{Layout, MAX_MAP_SIDE, Wrap};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::choice;
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor, form: &mut NewMap) -> DialogStatus {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, form: &mut NewMap) -> DialogStatus {
     ui.heading("New map");
     ui.spacing_mut().combo_width = 260.0;
     Grid::new("form").spacing([16.0, 8.0]).show(ui, |ui| {

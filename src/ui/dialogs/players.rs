@@ -5,13 +5,13 @@ use lucide_icons::Icon;
 
 use super::{DialogStatus, buttons};
 use crate::colour::Colour;
-use crate::editor::{Editor, MapEdit};
+use crate::editor::{EditorContext, MapEdit};
 use crate::id::Id;
 use crate::map::{Map, Player};
 use crate::rules::Rules;
 use crate::ui::widgets::{choice, icon, icon_button, properties_editor};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor, players: &mut Vec<Player>) -> DialogStatus {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, players: &mut Vec<Player>) -> DialogStatus {
     ui.set_width(520.0);
     ui.heading("Players");
     let original_players = &editor.tab().document.map().metadata().players;

@@ -4,7 +4,7 @@ use egui::{DragValue, Grid, Label, ScrollArea, TextStyle, Ui};
 
 use super::new_map::wrap_row;
 use super::{DialogStatus, buttons};
-use crate::editor::{Editor, MapEdit};
+use crate::editor::{EditorContext, MapEdit};
 use crate::grid::MAX_MAP_SIDE;
 use crate::map::Reshape;
 use crate::text::counted;
@@ -13,7 +13,7 @@ use crate::ui::theme::Colours;
 /// The list of what is cut off shows this many rows at a time.
 const VISIBLE_LOSSES: f32 = 4.0;
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor, reshape: &mut Reshape) -> DialogStatus {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, reshape: &mut Reshape) -> DialogStatus {
     ui.heading("Resize, shift or wrap");
     Grid::new("form").spacing([14.0, 8.0]).min_col_width(60.0).show(ui, |ui| {
         let [left, top, right, bottom] = &mut reshape.margins;

@@ -3,9 +3,14 @@
 use egui::{TextEdit, Ui};
 
 use super::{DialogStatus, buttons};
-use crate::editor::{DialogRequest, Editor, TextPrompt, ToolRequest};
+use crate::editor::{DialogRequest, EditorContext, TextPrompt, ToolRequest};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor, prompt: TextPrompt, text: &mut String) -> DialogStatus {
+pub(super) fn show(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    prompt: TextPrompt,
+    text: &mut String,
+) -> DialogStatus {
     let (title, hint, button_label) = match prompt {
         TextPrompt::StampName => ("Keep the selection as a stamp", "Its name", "Keep"),
         TextPrompt::RegionName => ("Name the selection as a region", "Its name", "Name it"),
@@ -34,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor, prompt: TextPrompt, text: &mut 
     status
 }
 
-fn through_all_layers_checkbox(ui: &mut Ui, editor: &Editor) {
+fn through_all_layers_checkbox(ui: &mut Ui, editor: EditorContext<'_>) {
     let mut settings = editor.tools.settings.clone();
     let checkbox = ui.checkbox(&mut settings.through_all, "Through all layers");
     if checkbox.on_hover_text("Whole columns, and not only this layer").changed() {

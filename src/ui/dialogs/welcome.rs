@@ -12,7 +12,7 @@ use lucide_icons::Icon;
 
 use super::DialogStatus;
 use crate::art::{self, Scene, ShowThrough, TileCache};
-use crate::editor::{Command, EXAMPLES, Editor, Example, FileRequest, Job, JobKind, Workspace};
+use crate::editor::{Command, EXAMPLES, EditorContext, Example, FileRequest, Job, JobKind, Workspace};
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::rules::Rules;
@@ -51,7 +51,7 @@ struct DrawnExample {
 }
 
 impl WelcomeDialog {
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor) -> DialogStatus {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>) -> DialogStatus {
         ui.set_width(START_COLUMN_WIDTH + 20.0 + CARDS_PER_ROW as f32 * (CARD_SIZE.x + 8.0));
         ui.horizontal(|ui| self.title(ui));
         ui.add_space(6.0);
@@ -77,7 +77,7 @@ impl WelcomeDialog {
     }
 
     /// Takes in the preview that has been finished, if there is one, and starts the job for the next.
-    fn draw_previews(&mut self, context: &Context, editor: &Editor) {
+    fn draw_previews(&mut self, context: &Context, editor: EditorContext<'_>) {
         let mut tiles = None;
         if let Some(job) = &self.job {
             let Some(result) = job.poll() else { return };
@@ -98,7 +98,7 @@ impl WelcomeDialog {
     }
 
     /// Returns whether an example was opened.
-    fn example_cards(&self, ui: &mut Ui, editor: &Editor) -> bool {
+    fn example_cards(&self, ui: &mut Ui, editor: EditorContext<'_>) -> bool {
         heading(ui, "Watch a siege");
         let mut has_opened = false;
         let mut previews = self.previews.iter();
@@ -147,7 +147,7 @@ fn example_card(ui: &mut Ui, example: Example, preview: Option<&ExamplePreview>)
 
 /// Returns whether the user started the tour or a generated world. The other buttons leave the welcome dialog open,
 /// since they may still be cancelled or fail.
-fn start_column(ui: &mut Ui, editor: &Editor) -> bool {
+fn start_column(ui: &mut Ui, editor: EditorContext<'_>) -> bool {
     const GENERATE: &str = "Generate a world";
     ui.set_width(START_COLUMN_WIDTH);
     heading(ui, "Start");
@@ -175,7 +175,7 @@ fn wide_button<'a>(picture: Icon, label: &str, colour: Color32) -> Button<'a> {
     Button::new(contents).gap(10.0).min_size(vec2(START_COLUMN_WIDTH, 38.0))
 }
 
-fn recent_files(ui: &mut Ui, editor: &Editor) {
+fn recent_files(ui: &mut Ui, editor: EditorContext<'_>) {
     heading(ui, "Recent");
     let recent = &editor.preferences().recent;
     if recent.is_empty() {

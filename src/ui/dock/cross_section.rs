@@ -9,7 +9,7 @@ use egui::{
 };
 
 use crate::art::Scene;
-use crate::editor::{Editor, ViewRequest};
+use crate::editor::{EditorContext, ViewRequest};
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex, Map};
 use crate::rules::{Realm, Shape as TerrainShape};
@@ -32,7 +32,7 @@ struct SectionCell {
 }
 
 /// Shows the cross-section, and returns the column under the pointer.
-pub(super) fn show(ui: &mut Ui, editor: &Editor, art: &mut ArtCache) -> Option<Coord> {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) -> Option<Coord> {
     let tab = editor.tab();
     let colours = Colours::of(ui);
     let map = previewed_map(tab).unwrap_or(tab.document.shown());

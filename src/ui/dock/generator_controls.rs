@@ -3,7 +3,7 @@
 use egui::{Checkbox, ComboBox, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, GenerateRequest, Generator, RecipeTuning};
+use crate::editor::{Command, EditorContext, GenerateRequest, Generator, RecipeTuning};
 use crate::generate::{ParameterContext, Recipe};
 use crate::rules::{Realm, SURFACE};
 use crate::ui::recipe::{parameter_control, send_tuning};
@@ -14,7 +14,7 @@ const LABEL_WIDTH: f32 = 72.0;
 /// Each column of sliders has a title, and takes the next so many of the recipe's settings.
 const SLIDER_COLUMNS: [(&str, usize); 3] = [("World", 5), ("Caves", 5), ("In the caves", 4)];
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let Some(generator) = &editor.tab().generator else { return };
     let rules = editor.tab().document.map().rules();
     let mut tuning = generator.tuning();
@@ -55,7 +55,7 @@ fn recipe_title(generator: &Generator) -> String {
     if generator.is_edited() { name + "*" } else { name }
 }
 
-fn recipe_row(ui: &mut Ui, editor: &Editor, generator: &Generator) {
+fn recipe_row(ui: &mut Ui, editor: EditorContext<'_>, generator: &Generator) {
     let list =
         ComboBox::from_id_salt("recipe").selected_text(recipe_title(generator)).width(144.0).truncate();
     let shown = ui.allocate_ui(egui::vec2(146.0, 22.0), |ui| {
@@ -74,7 +74,7 @@ fn recipe_row(ui: &mut Ui, editor: &Editor, generator: &Generator) {
     command_icon(ui, editor, Command::RevertRecipe, Icon::RotateCcw);
 }
 
-fn seed_row(ui: &mut Ui, editor: &Editor, seed: &mut u64) {
+fn seed_row(ui: &mut Ui, editor: EditorContext<'_>, seed: &mut u64) {
     ui.label("Seed");
     ui.add_space(4.0);
     if let Some(typed) = seed_field(ui, *seed) {
@@ -90,7 +90,12 @@ fn seed_row(ui: &mut Ui, editor: &Editor, seed: &mut u64) {
     command_icon(ui, editor, Command::Pin, Icon::Pin);
 }
 
-fn scope_checkboxes(ui: &mut Ui, editor: &Editor, generator: &Generator, tuning: &mut RecipeTuning) {
+fn scope_checkboxes(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    generator: &Generator,
+    tuning: &mut RecipeTuning,
+) {
     ui.spacing_mut().item_spacing.y = 1.0;
     if let Some(surface) = tuning.recipe.layers.iter_mut().find(|layer| layer.id == SURFACE) {
         ui.checkbox(&mut surface.kept, "Keep the surface").on_hover_text("Make only the caves beneath it");

@@ -4,11 +4,11 @@ use egui::{Button, Label, Ui};
 use egui_extras::Column;
 
 use super::{ROW_HEIGHT, clickable_table};
-use crate::editor::{Command, Editor, Tab, ViewRequest};
+use crate::editor::{Command, EditorContext, Tab, ViewRequest};
 use crate::text::counted;
 use crate::ui::widgets::{button, command_button};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     ui.horizontal(|ui| {
         command_button(ui, editor, Command::CompareWithFile, Button::new("Choose a file…"));

@@ -21,7 +21,7 @@ pub(super) use siege_lab::edit_step;
 
 use super::render::ArtCache;
 use super::theme::Colours;
-use crate::editor::{Derived, DockTab, Editor};
+use crate::editor::{Derived, DockTab, EditorContext};
 use crate::grid::Coord;
 use crate::survey::Severity;
 
@@ -35,7 +35,7 @@ pub(super) struct Dock {
 
 impl Dock {
     /// Shows the dock. Returns the hex under the pointer, if the open tab shows hexes.
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, art: &mut ArtCache) -> Option<Coord> {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) -> Option<Coord> {
         tab_bar::show(ui, editor);
         let open = editor.dock()?;
         let page = editor.page();

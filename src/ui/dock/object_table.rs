@@ -7,10 +7,10 @@ use egui_extras::Column;
 use lucide_icons::Icon;
 
 use super::{ROW_HEIGHT, clickable_table};
-use crate::editor::{Editor, OBJECT_COLUMNS, ObjectQuery, ViewRequest};
+use crate::editor::{EditorContext, OBJECT_COLUMNS, ObjectQuery, ViewRequest};
 use crate::ui::widgets::icon;
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     let objects = tab.paint.object_rows.value().map_or(&[][..], |(_, rows)| rows);
     let chosen = tab.chosen();

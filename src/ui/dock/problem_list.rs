@@ -8,7 +8,7 @@ use egui_extras::{Column, TableRow};
 use lucide_icons::Icon;
 
 use super::{ROW_HEIGHT, clickable_table, severity_colour, value_or_status};
-use crate::editor::{Editor, MapEdit, PlanEdit, ViewRequest};
+use crate::editor::{EditorContext, MapEdit, PlanEdit, ViewRequest};
 use crate::map::Map;
 use crate::siege::{PlanPart, PlanProblem};
 use crate::survey::{Problem, Severity};
@@ -17,7 +17,7 @@ use crate::ui::widgets::{icon, offer};
 
 const FIX_HELP: &str = "Mend it, in one undo step";
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     let plan_problems = tab.current_plan_problems();
     let check = &tab.paint.problems;
@@ -50,7 +50,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor) {
 
 fn map_problem_row(
     row: &mut TableRow<'_, '_>,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     problem: &Problem,
     found_on: &Map,
     disabled_reason: Option<&str>,
@@ -106,7 +106,7 @@ fn intended_control(ui: &mut Ui, problem: &Problem, disabled_reason: Option<&str
     offer(ui, checkbox, ["Intended", "It is meant to be so, and does not count"], disabled_reason).changed()
 }
 
-fn plan_problem_row(row: &mut TableRow<'_, '_>, editor: &Editor, problem: &PlanProblem) {
+fn plan_problem_row(row: &mut TableRow<'_, '_>, editor: EditorContext<'_>, problem: &PlanProblem) {
     let document = &editor.tab().document;
     let plan = document.plan();
     let (place, description, fix) = match &problem.part {

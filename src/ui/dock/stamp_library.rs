@@ -8,7 +8,7 @@ use std::sync::Arc;
 use egui::{Align2, Button, Color32, FontId, Rect, Response, ScrollArea, TextureHandle, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Dialog, DialogRequest, Editor, Tool, ToolRequest};
+use crate::editor::{Command, Dialog, DialogRequest, EditorContext, Tool, ToolRequest};
 use crate::map::Stamp;
 use crate::text::counted;
 use crate::ui::render::ArtCache;
@@ -24,7 +24,7 @@ pub(super) struct StampCards {
 }
 
 impl StampCards {
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, art: &mut ArtCache) {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) {
         let library = editor.stamp_library();
         self.thumbnails
             .retain(|(drawn, _)| library.stamps.iter().any(|entry| Arc::ptr_eq(&entry.stamp, drawn)));
@@ -80,12 +80,12 @@ impl StampCards {
 }
 
 /// Whether the stamp tool is in use with this very stamp.
-fn is_held(editor: &Editor, stamp: &Arc<Stamp>) -> bool {
+fn is_held(editor: EditorContext<'_>, stamp: &Arc<Stamp>) -> bool {
     let held = editor.tools.options.stamp.held.as_ref();
     editor.tools.tool() == Tool::Stamp && held.is_some_and(|held| Arc::ptr_eq(&held.0, stamp))
 }
 
-fn delete_button(ui: &mut Ui, editor: &Editor, card: Rect, stamp: &Stamp, file: &Path) {
+fn delete_button(ui: &mut Ui, editor: EditorContext<'_>, card: Rect, stamp: &Stamp, file: &Path) {
     let corner = Align2::RIGHT_TOP.align_size_within_rect(vec2(30.0, 24.0), card);
     let name = format!("Delete {}", stamp.name);
     if ui.place(corner, flat_icon(Icon::Trash2)).accessible_name(&name).on_hover_text(name).clicked() {

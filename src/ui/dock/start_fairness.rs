@@ -8,12 +8,12 @@ use egui_extras::Column;
 use lucide_icons::Icon;
 
 use super::{ROW_HEIGHT, clickable_table, value_or_status};
-use crate::editor::{ChosenItem, Editor, ViewRequest};
+use crate::editor::{ChosenItem, EditorContext, ViewRequest};
 use crate::survey::FAIRNESS_METRICS;
 use crate::ui::theme::{Colours, colour};
 use crate::ui::widgets::icon;
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let fairness = &editor.tab().paint.fairness;
     let Some((map, standings)) = fairness.value().filter(|(_, standings)| !standings.is_empty()) else {
         if value_or_status(ui, fairness).is_some() {

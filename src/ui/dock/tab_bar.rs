@@ -4,18 +4,18 @@ use egui::{Align, Button, Layout, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::severity_colour;
-use crate::editor::{Command, DockTab, Editor, Tab, ViewRequest, Workspace};
+use crate::editor::{Command, DockTab, EditorContext, Tab, ViewRequest, Workspace};
 use crate::survey::Severity;
 use crate::ui::widgets::{choice, command_button, command_icon, icon_button};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.horizontal(|ui| {
         tab_buttons(ui, editor);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| view_controls(ui, editor));
     });
 }
 
-fn tab_buttons(ui: &mut Ui, editor: &Editor) {
+fn tab_buttons(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.spacing_mut().item_spacing.x = 2.0;
     let workspace = editor.tab().workspace();
     if workspace == Workspace::Generate {
@@ -46,7 +46,7 @@ fn tab_buttons(ui: &mut Ui, editor: &Editor) {
 }
 
 /// The open tab always has a button. Beside the lab's pages there is room only for the tabs that bear on a siege.
-fn has_button(editor: &Editor, dock: DockTab) -> bool {
+fn has_button(editor: EditorContext<'_>, dock: DockTab) -> bool {
     if editor.dock() == Some(dock) {
         return true;
     }
@@ -75,7 +75,7 @@ fn label_with_problem_count(ui: &Ui, tab: &Tab, label: &str) -> RichText {
     RichText::new(format!("{label} {count}")).color(severity_colour(ui, worst))
 }
 
-fn view_controls(ui: &mut Ui, editor: &Editor) {
+fn view_controls(ui: &mut Ui, editor: EditorContext<'_>) {
     command_icon(ui, editor, Command::Grid, Icon::Hexagon);
     command_icon(ui, editor, Command::SideBySide, Icon::LayoutGrid);
     let tab = editor.tab();

@@ -7,7 +7,7 @@ use std::time::Duration;
 use egui::{Frame, Label, Margin, Panel, RichText, Ui};
 
 use crate::editor::{
-    Command, Dialog, DialogRequest, Editor, FileRequest, GenerateRequest, ViewRequest, Workspace,
+    Command, Dialog, DialogRequest, EditorContext, FileRequest, GenerateRequest, ViewRequest, Workspace,
 };
 use crate::text::counted;
 use crate::ui::theme::Colours;
@@ -20,7 +20,7 @@ enum Pressed {
     Secondary,
 }
 
-pub(in crate::ui) fn banners(ui: &mut Ui, editor: &Editor) {
+pub(in crate::ui) fn banners(ui: &mut Ui, editor: EditorContext<'_>) {
     if let Some(stage) = editor.tour() {
         super::tour_banner::show(ui, editor, stage);
     }
@@ -31,7 +31,7 @@ pub(in crate::ui) fn banners(ui: &mut Ui, editor: &Editor) {
     map_conflict(ui, editor);
 }
 
-fn mod_and_recipe_errors(ui: &mut Ui, editor: &Editor) {
+fn mod_and_recipe_errors(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     let generator = tab.generator.as_ref().filter(|_| tab.workspace() == Workspace::Generate);
     let recipe_error = generator.and_then(|generator| generator.error.as_ref());
@@ -45,7 +45,7 @@ fn mod_and_recipe_errors(ui: &mut Ui, editor: &Editor) {
     }
 }
 
-fn recovery_offer(ui: &mut Ui, editor: &Editor) {
+fn recovery_offer(ui: &mut Ui, editor: EditorContext<'_>) {
     let copies = editor.recovery_copies();
     if copies.is_empty() {
         return;
@@ -75,7 +75,7 @@ fn describe_age(age: Duration) -> String {
     }
 }
 
-fn import_export_notes(ui: &mut Ui, editor: &Editor) {
+fn import_export_notes(ui: &mut Ui, editor: EditorContext<'_>) {
     let Some((title, notes)) = &editor.tab().exchanges.report else { return };
     let text = format!("{title}: {}.", notes.join("; "));
     let buttons = [["Got it", "Put these notes away"], ["Show all", "Read them as a list"]];
@@ -86,7 +86,7 @@ fn import_export_notes(ui: &mut Ui, editor: &Editor) {
     }
 }
 
-fn recipe_conflict(ui: &mut Ui, editor: &Editor) {
+fn recipe_conflict(ui: &mut Ui, editor: EditorContext<'_>) {
     let Some(generator) = editor.tab().generator.as_ref().filter(|generator| generator.conflicts) else {
         return;
     };
@@ -103,7 +103,7 @@ fn recipe_conflict(ui: &mut Ui, editor: &Editor) {
     }
 }
 
-fn map_conflict(ui: &mut Ui, editor: &Editor) {
+fn map_conflict(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     if !tab.conflicts {
         return;

@@ -9,7 +9,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Align2, Button, Color32, FontId, Layout, Rect, ScrollArea, TextureHandle, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, MapEdit, ViewRequest};
+use crate::editor::{Command, EditorContext, MapEdit, ViewRequest};
 use crate::id::Id;
 use crate::map::{Layer, LayerIndex, Map};
 use crate::ui::keyboard::shortcut_text;
@@ -31,7 +31,7 @@ pub(in crate::ui) struct LayerList {
 }
 
 impl LayerList {
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, art: &mut ArtCache) {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) {
         ui.horizontal(|ui| {
             heading(ui, "Layers");
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -77,7 +77,7 @@ impl LayerList {
     }
 }
 
-fn layer_row(ui: &mut Ui, editor: &Editor, layer: &Layer, thumbnail: &TextureHandle) {
+fn layer_row(ui: &mut Ui, editor: EditorContext<'_>, layer: &Layer, thumbnail: &TextureHandle) {
     let kind = &layer.kind;
     let is_current = layer.id() == editor.tab().listed_layer();
     let response =
@@ -130,7 +130,7 @@ struct LayerToggle {
 }
 
 impl LayerToggle {
-    fn lock(editor: &Editor, layer: &Id) -> Self {
+    fn lock(editor: EditorContext<'_>, layer: &Id) -> Self {
         let is_on = editor.tab().view.locked.contains(layer);
         let (picture, verb) = if is_on { (Icon::Lock, "Unlock") } else { (Icon::LockOpen, "Lock") };
         Self {
@@ -143,7 +143,7 @@ impl LayerToggle {
         }
     }
 
-    fn hide(editor: &Editor, layer: &Id) -> Self {
+    fn hide(editor: EditorContext<'_>, layer: &Id) -> Self {
         let is_on = editor.tab().view.hidden.contains(layer);
         let (picture, verb) = if is_on { (Icon::EyeOff, "Show") } else { (Icon::Eye, "Hide") };
         Self {
@@ -156,7 +156,7 @@ impl LayerToggle {
         }
     }
 
-    fn show(&self, ui: &mut Ui, editor: &Editor, layer: &Layer, row: Rect) {
+    fn show(&self, ui: &mut Ui, editor: EditorContext<'_>, layer: &Layer, row: Rect) {
         let colours = Colours::of(ui);
         let colour = if self.is_on { colours.accent } else { colours.weak.gamma_multiply(0.7) };
         let rect = Rect::from_min_size(row.right_center() - vec2(self.inset, 11.0), vec2(22.0, 22.0));
@@ -173,7 +173,7 @@ impl LayerToggle {
 }
 
 /// Lists the layers that the ruleset has and the map lacks.
-fn layers_to_add(ui: &mut Ui, editor: &Editor) {
+fn layers_to_add(ui: &mut Ui, editor: EditorContext<'_>) {
     let map = editor.tab().document.map();
     let mut missing = map.rules().layers.iter().filter(|kind| map.layer_index(&kind.id).is_none()).peekable();
     if missing.peek().is_none() {

@@ -4,11 +4,11 @@ use egui::style::ScrollAnimation;
 use egui::{Button, Rect, RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Editor, FileRequest, TabId, ViewRequest};
+use crate::editor::{EditorContext, FileRequest, TabId, ViewRequest};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::icon_button;
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     for tab in editor.tabs() {
         let document = &tab.document;
         let is_current = tab.id == editor.tab().id;

@@ -3,10 +3,10 @@
 use egui::{Button, MenuBar, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, FileRequest, Menu, MenuSection, Workspace, menus};
+use crate::editor::{Command, EditorContext, FileRequest, Menu, MenuSection, Workspace, menus};
 use crate::ui::widgets::{command_button, command_icon, icon, menu_item, tick};
 
-pub(in crate::ui) fn menu_bar(ui: &mut Ui, editor: &Editor) {
+pub(in crate::ui) fn menu_bar(ui: &mut Ui, editor: EditorContext<'_>) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 7.0;
@@ -33,7 +33,7 @@ pub(in crate::ui) fn menu_bar(ui: &mut Ui, editor: &Editor) {
     });
 }
 
-fn menu_contents(ui: &mut Ui, editor: &Editor, menu: &Menu) {
+fn menu_contents(ui: &mut Ui, editor: EditorContext<'_>, menu: &Menu) {
     let mut needs_separator = false;
     for section in &menu.sections {
         if needs_separator {
@@ -49,7 +49,7 @@ fn menu_contents(ui: &mut Ui, editor: &Editor, menu: &Menu) {
     }
 }
 
-fn section_items(ui: &mut Ui, editor: &Editor, section: &MenuSection) {
+fn section_items(ui: &mut Ui, editor: EditorContext<'_>, section: &MenuSection) {
     for item in &section.items {
         menu_item(ui, editor, item.command);
         if item.command == Command::Open {
@@ -58,7 +58,7 @@ fn section_items(ui: &mut Ui, editor: &Editor, section: &MenuSection) {
     }
 }
 
-fn recent_files(ui: &mut Ui, editor: &Editor) {
+fn recent_files(ui: &mut Ui, editor: EditorContext<'_>) {
     let recent = &editor.preferences().recent;
     if recent.is_empty() {
         ui.weak("Maps that you open or save are listed here");

@@ -4,7 +4,7 @@
 
 use egui::{Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
-use crate::editor::{Camera, Editor, ViewRequest};
+use crate::editor::{Camera, EditorContext, ViewRequest};
 use crate::grid::Point;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing, Viewport};
 use crate::ui::theme::ON_MAP;
@@ -27,7 +27,7 @@ impl Minimap {
         self.canvas.forget();
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, art: &mut ArtCache) {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) {
         let tab = editor.tab();
         let grid = tab.document.map().grid();
         let [low, high] = grid.bounds();

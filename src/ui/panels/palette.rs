@@ -9,7 +9,7 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use crate::editor::{Editor, Ink, PaletteSection, ToolRequest, palette};
+use crate::editor::{EditorContext, Ink, PaletteSection, ToolRequest, palette};
 use crate::map::{Class, Layer, LayerIndex, Map, Plane};
 use crate::rules::Realm;
 use crate::ui::render::ArtCache;
@@ -48,7 +48,7 @@ impl SearchResult {
 }
 
 impl Palette {
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, art: &mut ArtCache) {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) {
         let map = editor.tab().document.map();
         let layer = editor.tab().layer();
         self.search_field(ui, editor);
@@ -93,7 +93,7 @@ impl Palette {
         );
     }
 
-    fn search_field(&mut self, ui: &mut Ui, editor: &Editor) {
+    fn search_field(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         let field =
             TextEdit::singleline(&mut self.search).hint_text("Search the palette").margin(vec2(6.0, 4.0));
         let response = ui
@@ -156,7 +156,7 @@ fn matching_sections(map: &Map, layer: LayerIndex, search: &str) -> Vec<PaletteS
 /// palette has scores of them.
 fn swatch(
     ui: &Ui,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     art: &mut ArtCache,
     layer: LayerIndex,
     ink: &Ink,

@@ -3,7 +3,7 @@
 use egui::{Align, Label, Layout, ProgressBar, RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, JobProgress, ViewRequest, Workspace};
+use crate::editor::{Command, EditorContext, JobProgress, ViewRequest, Workspace};
 use crate::ui::theme::Colours;
 use crate::ui::views::HoveredHex;
 use crate::ui::widgets::{command_control, command_icon, flat_icon, offer};
@@ -11,7 +11,7 @@ use crate::ui::widgets::{command_control, command_icon, flat_icon, offer};
 /// A job gets a progress bar after this many seconds, because the bar of a quicker job would only flicker.
 const PROGRESS_DELAY: f64 = 0.25;
 
-pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &Editor, hover: Option<HoveredHex>) {
+pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: EditorContext<'_>, hover: Option<HoveredHex>) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             panel_toggles(ui, editor);
@@ -36,7 +36,7 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: &Editor, hover: Option<Hove
     });
 }
 
-fn panel_toggles(ui: &mut Ui, editor: &Editor) {
+fn panel_toggles(ui: &mut Ui, editor: EditorContext<'_>) {
     let spacing = ui.spacing().item_spacing.x;
     ui.spacing_mut().item_spacing.x = 0.0;
     for (command, picture) in [(Command::RightPanel, Icon::PanelRight), (Command::LeftPanel, Icon::PanelLeft)]
@@ -48,7 +48,7 @@ fn panel_toggles(ui: &mut Ui, editor: &Editor) {
     ui.spacing_mut().item_spacing.x = spacing;
 }
 
-fn zoom_controls(ui: &mut Ui, editor: &Editor) {
+fn zoom_controls(ui: &mut Ui, editor: EditorContext<'_>) {
     command_icon(ui, editor, Command::Fit, Icon::Maximize);
     command_icon(ui, editor, Command::ZoomIn, Icon::Plus);
     let percent = editor.tab().camera.percent();
@@ -58,7 +58,7 @@ fn zoom_controls(ui: &mut Ui, editor: &Editor) {
 }
 
 /// The editor's notice if it has one, and otherwise a hint about what a click would do.
-fn message(ui: &Ui, editor: &Editor, hover: Option<HoveredHex>) -> RichText {
+fn message(ui: &Ui, editor: EditorContext<'_>, hover: Option<HoveredHex>) -> RichText {
     let colours = Colours::of(ui);
     if let Some(notice) = &editor.notice {
         let colour = if notice.is_warning { colours.warning } else { colours.strong };
@@ -78,7 +78,7 @@ fn message(ui: &Ui, editor: &Editor, hover: Option<HoveredHex>) -> RichText {
     hint.color(colours.weak)
 }
 
-fn job_progress(ui: &mut Ui, editor: &Editor) {
+fn job_progress(ui: &mut Ui, editor: EditorContext<'_>) {
     let start_id = ui.scope_id().with("progress");
     let Some(JobProgress { label, fraction, kind }) = editor.jobs().progress(editor.tab().id) else {
         ui.data_mut(|data| data.remove::<f64>(start_id));

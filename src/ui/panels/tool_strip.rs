@@ -3,14 +3,14 @@
 use egui::scroll_area::ScrollBarVisibility;
 use egui::{Button, ScrollArea, Separator, Ui, vec2};
 
-use crate::editor::{Command, Editor, Tool, ToolGroup};
+use crate::editor::{Command, EditorContext, Tool, ToolGroup};
 use crate::ui::widgets::{command_button, icon};
 
 /// The groups of tools from top to bottom. A separator stands between two sections.
 const SECTIONS: [&[ToolGroup]; 3] =
     [&[ToolGroup::Painting], &[ToolGroup::Caves], &[ToolGroup::Selecting, ToolGroup::Inspecting]];
 
-pub(in crate::ui) fn tool_strip(ui: &mut Ui, editor: &Editor) {
+pub(in crate::ui) fn tool_strip(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().button_padding.x = 8.0;
     ScrollArea::vertical().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {

@@ -2,11 +2,11 @@
 
 use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Ui};
 
-use crate::editor::{Editor, TourStage, ViewRequest};
+use crate::editor::{EditorContext, TourStage, ViewRequest};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{button, primary};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor, stage: TourStage) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, stage: TourStage) {
     let frame = Frame::new().fill(Colours::of(ui).selected).inner_margin(Margin::symmetric(14, 7));
     Panel::top("tour").frame(frame).show(ui, |ui| {
         ui.horizontal(|ui| {
@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor, stage: TourStage) {
     });
 }
 
-fn buttons(ui: &mut Ui, editor: &Editor, stage: TourStage) {
+fn buttons(ui: &mut Ui, editor: EditorContext<'_>, stage: TourStage) {
     if stage == TourStage::End {
         if ui.add(primary(ui, "Finish")).on_hover_text("Help has the tour, and more examples").clicked() {
             editor.send(ViewRequest::EndTour);

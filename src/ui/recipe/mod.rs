@@ -13,10 +13,10 @@ pub(super) use part_parameters::show as part_parameters;
 pub(super) use pass_and_field_list::show as pass_and_field_list;
 pub(super) use world_figures::show as world_figures;
 
-use crate::editor::{Editor, GenerateRequest, Generator, RecipeTuning};
+use crate::editor::{EditorContext, GenerateRequest, Generator, RecipeTuning};
 
 /// Sends an edited copy of the generator's tuning, if it differs from the original.
-pub(super) fn send_tuning(editor: &Editor, generator: &Generator, tuning: RecipeTuning) {
+pub(super) fn send_tuning(editor: EditorContext<'_>, generator: &Generator, tuning: RecipeTuning) {
     if tuning != generator.tuning() {
         // The copy is older than the panel's other requests, so it would undo them if it ran after them.
         editor.send_first(GenerateRequest::Tune(Box::new(tuning)));

@@ -6,7 +6,7 @@ use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::{parameter_control, send_tuning};
-use crate::editor::{Editor, GenerateRequest, RecipePart};
+use crate::editor::{EditorContext, GenerateRequest, RecipePart};
 use crate::generate::{Parameter, ParameterContext, Recipe, RecipeItem};
 use crate::id::Id;
 use crate::rules::Realm;
@@ -15,7 +15,7 @@ use crate::ui::widgets::{flat_icon, icon_button, offer, title_line};
 
 const LABEL_WIDTH: f32 = 76.0;
 
-pub(in crate::ui) fn show(ui: &mut Ui, editor: &Editor) {
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let Some(generator) = &editor.tab().generator else { return };
     let Some(part) = generator.chosen() else { return };
     let mut tuning = generator.tuning();

@@ -6,13 +6,13 @@ use egui::{Align, Atom, AtomExt, Button, Layout, RichText, ScrollArea, Ui, vec2}
 use lucide_icons::Icon;
 
 use super::send_tuning;
-use crate::editor::{Editor, GenerateRequest, Generator, RecipePart};
+use crate::editor::{EditorContext, GenerateRequest, Generator, RecipePart};
 use crate::generate::{Field, LayerRecipe, Pass, Recipe, RecipeItem, Topic};
 use crate::rules::{LayerKind, Realm};
 use crate::text::spaced;
 use crate::ui::widgets::{button, flat_icon, heading, icon, icon_button};
 
-pub(in crate::ui) fn show(ui: &mut Ui, editor: &Editor) {
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     let Some(generator) = &tab.generator else { return };
     let mut tuning = generator.tuning();
@@ -29,7 +29,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: &Editor) {
 }
 
 struct PartList<'a> {
-    editor: &'a Editor,
+    editor: EditorContext<'a>,
     generator: &'a Generator,
     /// The copy of the generator's recipe that the rows edit.
     recipe: &'a mut Recipe,

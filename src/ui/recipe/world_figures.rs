@@ -3,13 +3,13 @@
 
 use egui::{Align, Layout, ScrollArea, Ui};
 
-use crate::editor::Editor;
+use crate::editor::EditorContext;
 use crate::generate::Note;
 use crate::id::Id;
 use crate::survey::{Figures, LAYER_FIGURES, WORLD_FIGURES};
 use crate::ui::widgets::{format_figure, heading};
 
-pub(in crate::ui) fn show(ui: &mut Ui, editor: &Editor) {
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     if let Some(generator) = &tab.generator
         && let Some((_, figures)) = generator.figures.value()

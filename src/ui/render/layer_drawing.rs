@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::art::{Scene, ShowThrough, ViewOptions};
 use crate::colour::Colour;
-use crate::editor::Editor;
+use crate::editor::EditorContext;
 use crate::grid::{Coord, HexSet, Symmetry, SymmetryArea};
 use crate::id::PlayerId;
 use crate::map::{LayerIndex, Map};
@@ -81,7 +81,7 @@ impl OwnedLayerDrawing {
 
 impl<'a> LayerDrawing<'a> {
     /// Describes a layer with nothing laid over it or showing through.
-    pub fn bare(editor: &Editor, map: &'a Map, layer: LayerIndex) -> Self {
+    pub fn bare(editor: EditorContext<'_>, map: &'a Map, layer: LayerIndex) -> Self {
         let viewer = editor.tab().viewer().cloned();
         let options = DrawingOptions {
             layer,
@@ -98,7 +98,7 @@ impl<'a> LayerDrawing<'a> {
     }
 
     /// Describes a layer with the overlay, the grid and the other layers that the user has switched on.
-    pub fn with_view_settings(editor: &Editor, map: &'a Map, layer: LayerIndex) -> Self {
+    pub fn with_view_settings(editor: EditorContext<'_>, map: &'a Map, layer: LayerIndex) -> Self {
         let tab = editor.tab();
         let preferences = editor.preferences();
         let mut drawing = Self::bare(editor, map, layer);

@@ -5,7 +5,7 @@ use egui::{Rect, Ui};
 use super::marks::{lab_marks, shared_marks};
 use super::view::{DrawPhase, InputPhase, View};
 use super::{bars, layer_grid};
-use crate::editor::{Editor, Tab};
+use crate::editor::{EditorContext, Tab};
 use crate::id::Id;
 use crate::siege::Timeline;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing};
@@ -29,11 +29,11 @@ impl View for BaselineView {
         "Pane of A"
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, editor: &Editor, art: &mut ArtCache) {
+    fn toolbar(&mut self, ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) {
         bars::tool_options(ui, editor, art);
     }
 
-    fn take_input(&mut self, ui: &mut Ui, editor: &Editor, rect: Rect, input: &mut InputPhase) {
+    fn take_input(&mut self, ui: &mut Ui, editor: EditorContext<'_>, rect: Rect, input: &mut InputPhase) {
         let tab = editor.tab();
         self.cells =
             baseline(tab).map_or_else(Vec::new, |run| layer_grid::preview_cells(tab, run.map(), rect));
@@ -48,7 +48,7 @@ impl View for BaselineView {
         }
     }
 
-    fn draw(&mut self, ui: &Ui, editor: &Editor, art: &mut ArtCache, _: Rect, phase: &DrawPhase) {
+    fn draw(&mut self, ui: &Ui, editor: EditorContext<'_>, art: &mut ArtCache, _: Rect, phase: &DrawPhase) {
         let Some(run) = baseline(editor.tab()).filter(|run| run.map().grid() == phase.grid) else { return };
         let map = run.map();
         for (canvas, (layer, cell)) in self.canvases.iter_mut().zip(&self.cells) {

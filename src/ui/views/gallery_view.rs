@@ -10,7 +10,7 @@ use lucide_icons::Icon;
 
 use super::bars;
 use super::view::{DrawPhase, InputPhase, View};
-use crate::editor::{Editor, GalleryCard, GenerateRequest, Generator};
+use crate::editor::{EditorContext, GalleryCard, GenerateRequest, Generator};
 use crate::id::Id;
 use crate::ui::render::{ArtCache, upload_picture};
 use crate::ui::theme::Colours;
@@ -32,11 +32,11 @@ impl View for GalleryView {
         "gallery"
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, editor: &Editor, _: &mut ArtCache) {
+    fn toolbar(&mut self, ui: &mut Ui, editor: EditorContext<'_>, _: &mut ArtCache) {
         bars::preview_header(ui, editor);
     }
 
-    fn take_input(&mut self, ui: &mut Ui, editor: &Editor, rect: Rect, input: &mut InputPhase) {
+    fn take_input(&mut self, ui: &mut Ui, editor: EditorContext<'_>, rect: Rect, input: &mut InputPhase) {
         let Some(generator) = &editor.tab().generator else { return };
         let seeds = generator.gallery.seeds(&generator.pins);
         self.textures.retain(|seed, _| seeds.contains(seed));
@@ -57,11 +57,11 @@ impl View for GalleryView {
     }
 
     /// The cards are egui's widgets, which were painted as they took their input.
-    fn draw(&mut self, _: &Ui, _: &Editor, _: &mut ArtCache, _: Rect, _: &DrawPhase) {}
+    fn draw(&mut self, _: &Ui, _: EditorContext<'_>, _: &mut ArtCache, _: Rect, _: &DrawPhase) {}
 }
 
 impl GalleryView {
-    fn card(&mut self, ui: &mut Ui, editor: &Editor, generator: &Generator, seed: u64, size: Vec2) {
+    fn card(&mut self, ui: &mut Ui, editor: EditorContext<'_>, generator: &Generator, seed: u64, size: Vec2) {
         let colours = Colours::of(ui);
         let layer = editor.tab().previewed_layer();
         let button = Button::selectable(seed == generator.spec.seed, "").min_size(size);

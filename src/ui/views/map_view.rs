@@ -7,7 +7,7 @@ use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui}
 use super::marks::{editing_marks, generator_marks, lab_marks, shared_marks};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
 use super::{bars, layer_grid};
-use crate::editor::{Editor, PointerEvent, Tab, ToolRequest, ViewRequest};
+use crate::editor::{EditorContext, PointerEvent, Tab, ToolRequest, ViewRequest};
 use crate::grid::Hex;
 use crate::map::LayerIndex;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing, Viewport, legend};
@@ -31,12 +31,12 @@ impl View for MapView {
         "Map pane"
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, editor: &Editor, art: &mut ArtCache) {
+    fn toolbar(&mut self, ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) {
         bars::tool_options(ui, editor, art);
     }
 
     /// A click in a layer's cell makes that the current layer.
-    fn take_input(&mut self, ui: &mut Ui, editor: &Editor, rect: Rect, input: &mut InputPhase) {
+    fn take_input(&mut self, ui: &mut Ui, editor: EditorContext<'_>, rect: Rect, input: &mut InputPhase) {
         let map = editor.tab().document.map();
         let layers = editor.tab().layers_in_view();
         self.cells = layers.iter().copied().zip(layer_grid::cells(rect, layers.len(), input.grid)).collect();
@@ -69,7 +69,7 @@ impl View for MapView {
         }
     }
 
-    fn draw(&mut self, ui: &Ui, editor: &Editor, art: &mut ArtCache, _: Rect, phase: &DrawPhase) {
+    fn draw(&mut self, ui: &Ui, editor: EditorContext<'_>, art: &mut ArtCache, _: Rect, phase: &DrawPhase) {
         let map = editor.tab().document.shown();
         for index in 0..self.cells.len() {
             let (layer, cell) = self.cells[index];
@@ -98,7 +98,14 @@ impl View for MapView {
 }
 
 impl MapView {
-    fn draw_cell(&mut self, ui: &Ui, editor: &Editor, art: &mut ArtCache, index: usize, phase: &DrawPhase) {
+    fn draw_cell(
+        &mut self,
+        ui: &Ui,
+        editor: EditorContext<'_>,
+        art: &mut ArtCache,
+        index: usize,
+        phase: &DrawPhase,
+    ) {
         let (layer, cell) = self.cells[index];
         let viewport = &phase.viewport(cell);
         let painter = ui.painter_at(cell);

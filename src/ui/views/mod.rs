@@ -18,11 +18,11 @@ pub(super) use panes::Panes;
 pub(super) use previewed_map::previewed_map;
 pub(super) use view::HoveredHex;
 
-use crate::editor::{Command, Editor, Workspace};
+use crate::editor::{Command, EditorContext, Workspace};
 use view::ViewType;
 
 /// Chooses the view of the left pane. With `None` the pane is closed, and the other takes its room.
-fn left_view(editor: &Editor) -> Option<ViewType> {
+fn left_view(editor: EditorContext<'_>) -> Option<ViewType> {
     if !editor.tab().shows_map() {
         None
     } else if baseline_view::baseline(editor.tab()).is_some() {
@@ -33,7 +33,7 @@ fn left_view(editor: &Editor) -> Option<ViewType> {
 }
 
 /// Chooses the view of the right pane. With `None` the pane is closed, and the other takes its room.
-fn right_view(editor: &Editor) -> Option<ViewType> {
+fn right_view(editor: EditorContext<'_>) -> Option<ViewType> {
     let shows_gallery = editor.is_on(Command::Gallery) == Some(true);
     match editor.tab().workspace() {
         Workspace::Paint => None,

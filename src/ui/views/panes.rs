@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::bars::{self, BAR_HEIGHT};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View, ViewType};
 use super::{left_view, right_view};
-use crate::editor::{Editor, PointerEvent, Tab, ToolRequest, ViewRequest, Workspace};
+use crate::editor::{EditorContext, PointerEvent, Tab, ToolRequest, ViewRequest, Workspace};
 use crate::grid::{Coord, Grid};
 use crate::ui::render::{ArtCache, InputMode};
 
@@ -71,7 +71,13 @@ impl Panes {
     }
 
     /// Runs the first phase, which fills all of `ui`. `is_blocked` says that a menu or a dialog takes the clicks.
-    pub fn take_input(&mut self, ui: &mut Ui, editor: &Editor, art: &mut ArtCache, is_blocked: bool) {
+    pub fn take_input(
+        &mut self,
+        ui: &mut Ui,
+        editor: EditorContext<'_>,
+        art: &mut ArtCache,
+        is_blocked: bool,
+    ) {
         let tab = editor.tab();
         let whole = ui.max_rect();
         let playback_height = if tab.workspace() == Workspace::Siege { BAR_HEIGHT } else { 0.0 };
@@ -121,7 +127,7 @@ impl Panes {
     }
 
     /// Runs the second phase, in the layout that the first one made.
-    pub fn draw(&mut self, ui: &Ui, editor: &Editor, art: &mut ArtCache) {
+    pub fn draw(&mut self, ui: &Ui, editor: EditorContext<'_>, art: &mut ArtCache) {
         let phase = DrawPhase {
             grid: self.grid,
             camera: editor.tab().camera,

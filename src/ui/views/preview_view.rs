@@ -7,7 +7,7 @@ use super::bars::{self, BAR_HEIGHT};
 use super::marks::{generator_marks, lab_marks, shared_marks, siege_marks};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
 use super::{layer_grid, previewed_map};
-use crate::editor::{Editor, Generator, PointerEvent, SiegeRequest, ViewRequest, Workspace};
+use crate::editor::{EditorContext, Generator, PointerEvent, SiegeRequest, ViewRequest, Workspace};
 use crate::id::Id;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing, legend};
 use crate::ui::theme::{Colours, ON_MAP};
@@ -23,12 +23,12 @@ impl View for PreviewView {
         "Preview pane"
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, editor: &Editor, _: &mut ArtCache) {
+    fn toolbar(&mut self, ui: &mut Ui, editor: EditorContext<'_>, _: &mut ArtCache) {
         bars::preview_header(ui, editor);
     }
 
     /// A click in a layer's cell makes that the previewed layer.
-    fn take_input(&mut self, ui: &mut Ui, editor: &Editor, rect: Rect, input: &mut InputPhase) {
+    fn take_input(&mut self, ui: &mut Ui, editor: EditorContext<'_>, rect: Rect, input: &mut InputPhase) {
         let tab = editor.tab();
         let cells = layer_grid::preview_cells(tab, previewed_map(tab).unwrap_or(tab.document.map()), rect);
         self.canvases.resize_with(cells.len(), Canvas::default);
@@ -57,7 +57,14 @@ impl View for PreviewView {
         input.hover = input.hover.or(hover);
     }
 
-    fn draw(&mut self, ui: &Ui, editor: &Editor, art: &mut ArtCache, rect: Rect, phase: &DrawPhase) {
+    fn draw(
+        &mut self,
+        ui: &Ui,
+        editor: EditorContext<'_>,
+        art: &mut ArtCache,
+        rect: Rect,
+        phase: &DrawPhase,
+    ) {
         let tab = editor.tab();
         // The cells are found again, since a new world or another layer may have come since the input.
         let cells = layer_grid::preview_cells(tab, previewed_map(tab).unwrap_or(tab.document.shown()), rect);
@@ -80,7 +87,7 @@ impl PreviewView {
     fn draw_cell(
         &mut self,
         ui: &Ui,
-        editor: &Editor,
+        editor: EditorContext<'_>,
         art: &mut ArtCache,
         index: usize,
         (layer_id, cell): &(Id, Rect),

@@ -7,7 +7,7 @@ use std::any::TypeId;
 
 use egui::{Rect, Ui};
 
-use crate::editor::{Camera, Editor};
+use crate::editor::{Camera, EditorContext};
 use crate::grid::{Coord, Grid, Hex};
 use crate::ui::render::{ArtCache, Canvas, CanvasInput, InputMode, Viewport};
 
@@ -17,13 +17,13 @@ pub(super) trait View {
     fn name(&self) -> &'static str;
 
     /// Fills the bar above the view. It comes just before [`View::take_input`].
-    fn toolbar(&mut self, ui: &mut Ui, editor: &Editor, art: &mut ArtCache);
+    fn toolbar(&mut self, ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache);
 
     /// Adds the view's widgets within `rect`, and sends the requests that the user's input calls for.
-    fn take_input(&mut self, ui: &mut Ui, editor: &Editor, rect: Rect, input: &mut InputPhase);
+    fn take_input(&mut self, ui: &mut Ui, editor: EditorContext<'_>, rect: Rect, input: &mut InputPhase);
 
     /// Paints the view within `rect`, once the requests of all views have run.
-    fn draw(&mut self, ui: &Ui, editor: &Editor, art: &mut ArtCache, rect: Rect, phase: &DrawPhase);
+    fn draw(&mut self, ui: &Ui, editor: EditorContext<'_>, art: &mut ArtCache, rect: Rect, phase: &DrawPhase);
 
     /// Frees the textures that were made from the [`ArtCache`], which has been reset.
     fn forget_textures(&mut self) {}

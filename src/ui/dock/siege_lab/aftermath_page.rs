@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::page_widgets::{list_row, scrolling_list};
-use crate::editor::{Editor, SiegeRequest};
+use crate::editor::{EditorContext, SiegeRequest};
 use crate::rules::Effort;
 use crate::ui::dock::value_or_status;
 use crate::ui::widgets::heading;
@@ -16,7 +16,7 @@ const EMPTY_SECTION_TEXTS: [&str; 4] = [
     "There is no new way below ground.",
 ];
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     if tab.document.plan().steps.is_empty() {
         ui.weak("Make a plan first. What it destroys, cuts off and opens will be listed here.");

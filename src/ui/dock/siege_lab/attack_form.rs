@@ -4,13 +4,13 @@ use egui::{ComboBox, Grid, Ui};
 use lucide_icons::Icon;
 
 use super::step_form;
-use crate::editor::{Command, Editor, PlanEdit, SiegeRequest};
+use crate::editor::{Command, EditorContext, PlanEdit, SiegeRequest};
 use crate::id::Id;
 use crate::rules::Rules;
 use crate::siege::{Rolls, Step, StepInput, Verb};
 use crate::ui::widgets::{choice, command_icon, seed_field, title_line};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     title_line(ui, "Attack", |_| ());
     ui.spacing_mut().combo_width = 156.0;
     Grid::new("attack").spacing([6.0, 4.0]).show(ui, |ui| {
@@ -20,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor) {
     });
 }
 
-fn next_step_rows(ui: &mut Ui, editor: &Editor) {
+fn next_step_rows(ui: &mut Ui, editor: EditorContext<'_>) {
     let siege = &editor.tab().siege;
     let map = siege.timeline().map();
     let mut step = siege.preview.next.clone();
@@ -70,7 +70,7 @@ fn verb_list(ui: &mut Ui, chosen: &mut Option<Verb>, rules: &Rules) {
     list.response.accessible_name("Action").on_hover_text("What a click on the preview does");
 }
 
-fn dice_controls(ui: &mut Ui, editor: &Editor) {
+fn dice_controls(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.spacing_mut().item_spacing.x = 2.0;
     ui.spacing_mut().combo_width = 60.0;
     let plan = editor.tab().document.plan();

@@ -7,13 +7,13 @@ use lucide_icons::Icon;
 use super::loss_histogram;
 use super::odds_page::{loss_title, run_count_controls};
 use super::page_widgets::{labelled_command_button, left_section, small_label};
-use crate::editor::{Command, Editor, SiegeRequest};
+use crate::editor::{Command, EditorContext, SiegeRequest};
 use crate::siege::{Loss, OddsComparison, Timeline};
 use crate::ui::dock::value_or_status;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{heading, icon_button, title_line};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let siege = &editor.tab().siege;
     if siege.lab.baseline.is_none() {
         heading(ui, "Compare");
@@ -36,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor) {
     loss_histogram::show(ui, editor, &series, siege.timeline().losses().fallen);
 }
 
-fn figures_section(ui: &mut Ui, editor: &Editor) {
+fn figures_section(ui: &mut Ui, editor: EditorContext<'_>) {
     title_line(ui, "A against B", |ui| {
         if icon_button(ui, Icon::Trash2, "Forget A").clicked() {
             editor.send(SiegeRequest::ForgetBaseline);

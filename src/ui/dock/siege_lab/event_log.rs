@@ -7,7 +7,7 @@ use egui_extras::Column;
 use lucide_icons::Icon;
 
 use super::page_widgets::small_label;
-use crate::editor::{Command, Editor, SiegeRequest, ViewRequest};
+use crate::editor::{Command, EditorContext, SiegeRequest, ViewRequest};
 use crate::exchange::siege_log;
 use crate::siege::{Event, EventKind, Timeline};
 use crate::text::counted;
@@ -92,7 +92,7 @@ pub(super) struct EventLog {
 }
 
 impl EventLog {
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor) {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         let is_copy_clicked = title_line(ui, "Events", |ui| {
             command_icon(ui, editor, Command::ExportLog, Icon::Download);
             let copy = icon_button(ui, Icon::Copy, "Copy these lines");
@@ -127,7 +127,7 @@ fn filter_controls(ui: &mut Ui, filter: &mut EventFilter) {
         .on_hover_text("List only lines with these words");
 }
 
-fn copy_to_clipboard(ui: &Ui, editor: &Editor, log: &FilteredLog) {
+fn copy_to_clipboard(ui: &Ui, editor: EditorContext<'_>, log: &FilteredLog) {
     let mut text = Vec::new();
     if siege_log::write_text(&log.timeline, editor.tab().document.plan(), &log.indices, &mut text).is_ok() {
         ui.ctx().copy_text(String::from_utf8_lossy(&text).into_owned());
@@ -135,7 +135,7 @@ fn copy_to_clipboard(ui: &Ui, editor: &Editor, log: &FilteredLog) {
     }
 }
 
-fn event_table(ui: &mut Ui, editor: &Editor, indices: &[usize], scrolled_for: &mut ScrollKey) {
+fn event_table(ui: &mut Ui, editor: EditorContext<'_>, indices: &[usize], scrolled_for: &mut ScrollKey) {
     let timeline = editor.tab().siege.timeline();
     let beat = timeline.beat();
     let colours = Colours::of(ui);

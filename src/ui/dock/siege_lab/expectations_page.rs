@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 
 use super::page_widgets::labelled_command_button;
 use super::step_form;
-use crate::editor::{Command, Editor, PlanEdit};
+use crate::editor::{Command, EditorContext, PlanEdit};
 use crate::grid::Coord;
 use crate::map::Map;
 use crate::siege::Target;
@@ -14,7 +14,7 @@ use crate::ui::dock::{clickable_table, value_or_status};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{button, command_button, icon, icon_button};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.horizontal(|ui| {
         labelled_command_button(ui, editor, Command::PinResult);
         ui.separator();
@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor) {
 
 /// Adds the form for a limit on a target's chance of falling. The user must choose this limit, so it cannot be pinned
 /// from a result like the other expectations.
-fn chance_limit_form(ui: &mut Ui, editor: &Editor) {
+fn chance_limit_form(ui: &mut Ui, editor: EditorContext<'_>) {
     let id = ui.scope_id().with("limit");
     let map = editor.tab().document.map();
     let entered = ui.data(|data| data.get_temp::<(Target, f64)>(id)).filter(|(at, _)| at.hexes(map).is_ok());
@@ -58,7 +58,7 @@ fn default_target(map: &Map) -> Target {
     }
 }
 
-fn verdict_table(ui: &mut Ui, editor: &Editor) {
+fn verdict_table(ui: &mut Ui, editor: EditorContext<'_>) {
     let check = &editor.tab().siege.lab.verdicts;
     let Some(verdicts) = value_or_status(ui, check) else { return };
     let colours = Colours::of(ui);

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, RichText, Ui};
 use egui_plot::{AxisHints, Bar, BarChart, Line, LineStyle, Plot, Text, VLine};
 
-use crate::editor::{Editor, SiegeRequest};
+use crate::editor::{EditorContext, SiegeRequest};
 use crate::siege::{Histogram, HistogramBar};
 use crate::text::percent;
 use crate::ui::theme::Colours;
@@ -13,7 +13,12 @@ const MIN_BAR_WIDTH: f32 = 8.0;
 
 /// Plots each series in its colour. The first is in front, and only it has error bars and can be clicked. A dashed
 /// line marks `previewed_loss`, which is the loss in the run that the preview shows.
-pub(super) fn show(ui: &mut Ui, editor: &Editor, series: &[(&Histogram, Color32)], previewed_loss: usize) {
+pub(super) fn show(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    series: &[(&Histogram, Color32)],
+    previewed_loss: usize,
+) {
     let largest_loss = series.iter().map(|(histogram, _)| histogram.worst().0).max().unwrap_or_default();
     let max_bars = (ui.available_width() / MIN_BAR_WIDTH).max(8.0) as usize / series.len().max(1);
     let sizes_per_bar = (largest_loss + 1).div_ceil(max_bars);

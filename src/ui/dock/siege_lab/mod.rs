@@ -22,7 +22,7 @@ use egui::Ui;
 
 pub(in crate::ui) use step_dialog::edit_step;
 
-use crate::editor::{Editor, LabPage};
+use crate::editor::{EditorContext, LabPage};
 use page_widgets::left_section;
 
 const TECHS_WIDTH: f32 = 190.0;
@@ -36,7 +36,7 @@ pub(super) struct SiegeLabPages {
 }
 
 impl SiegeLabPages {
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, page: LabPage) {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>, page: LabPage) {
         match page {
             LabPage::Plan => {
                 let steps_width = (ui.available_width() * 0.25).clamp(150.0, 380.0);

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::loss_histogram;
 use super::page_widgets::{labelled_command_button, left_section, progress_bar, small_label};
-use crate::editor::{Command, Editor, PlanEdit, SiegeRequest};
+use crate::editor::{Command, EditorContext, PlanEdit, SiegeRequest};
 use crate::id::Id;
 use crate::siege::{Histogram, Loss};
 use crate::ui::theme::Colours;
@@ -20,7 +20,7 @@ pub(super) struct OddsPage {
 }
 
 impl OddsPage {
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor) {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         let tab = editor.tab();
         if tab.document.plan().steps.is_empty() {
             ui.weak(
@@ -42,7 +42,7 @@ impl OddsPage {
         loss_histogram::show(ui, editor, &series, tab.siege.timeline().losses().of(self.plotted));
     }
 
-    fn loss_table(&mut self, ui: &mut Ui, editor: &Editor) {
+    fn loss_table(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         let odds = &editor.tab().siege.lab.odds;
         let Some(comparison) = odds.latest() else {
             ui.weak("Working…");
@@ -78,7 +78,7 @@ pub(super) fn loss_title(loss: Loss) -> String {
 }
 
 /// Adds the choice of how many runs to count. While they are being counted, it adds a stop button and a progress bar.
-pub(super) fn run_count_controls(ui: &mut Ui, editor: &Editor) {
+pub(super) fn run_count_controls(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     let mut runs = tab.document.plan().runs;
     let counts = BTreeSet::from([1000, 10_000, 100_000, 1_000_000, runs]);

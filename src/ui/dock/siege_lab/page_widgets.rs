@@ -2,7 +2,7 @@
 
 use egui::{Atom, Button, Frame, Margin, Panel, ProgressBar, Response, RichText, ScrollArea, Ui, WidgetText};
 
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, EditorContext};
 use crate::ui::widgets::command_button;
 
 const LIST_ROW_HEIGHT: f32 = 22.0;
@@ -16,7 +16,7 @@ pub(super) fn left_section(ui: &mut Ui, id: &'static str, width: f32, contents: 
 }
 
 /// Adds a button that bears the command's own label.
-pub(super) fn labelled_command_button(ui: &mut Ui, editor: &Editor, command: Command) {
+pub(super) fn labelled_command_button(ui: &mut Ui, editor: EditorContext<'_>, command: Command) {
     command_button(ui, editor, command, Button::new(command.label()));
 }
 

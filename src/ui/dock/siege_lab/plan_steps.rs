@@ -6,7 +6,7 @@ use egui::{Align, Frame, Layout, Panel, Popup, RichText, ScrollArea, TextEdit, T
 use lucide_icons::Icon;
 
 use super::page_widgets::{list_row, scrolling_list};
-use crate::editor::{Command, Dialog, DialogRequest, Editor, FileRequest, PlanEdit, SiegeRequest};
+use crate::editor::{Command, Dialog, DialogRequest, EditorContext, FileRequest, PlanEdit, SiegeRequest};
 use crate::siege::{PlanFile, PlanPart};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{command_icon, icon_button, title_line};
@@ -18,7 +18,7 @@ pub(super) struct PlanSteps {
 }
 
 impl PlanSteps {
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor) {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         title_line(ui, "Plan", |ui| {
             command_icon(ui, editor, Command::ClearPlan, Icon::Trash2);
             command_icon(ui, editor, Command::SavePlan, Icon::Save);
@@ -43,7 +43,7 @@ impl PlanSteps {
     }
 
     /// Lists the plans beside the map's file, or an example's own plans while the example has no file.
-    fn plans_menu(&mut self, ui: &mut Ui, editor: &Editor) {
+    fn plans_menu(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         let tab = editor.tab();
         let map_path = tab.document.path.as_deref();
         let plan_files =
@@ -72,7 +72,7 @@ impl PlanSteps {
     }
 }
 
-fn description_field(ui: &mut Ui, editor: &Editor) {
+fn description_field(ui: &mut Ui, editor: EditorContext<'_>) {
     let mut text = editor.tab().document.plan().description.clone();
     let field = TextEdit::multiline(&mut text)
         .hint_text("Say what this plan shows…")
@@ -94,7 +94,7 @@ fn description_field(ui: &mut Ui, editor: &Editor) {
     }
 }
 
-fn step_row(ui: &mut Ui, editor: &Editor, index: usize) {
+fn step_row(ui: &mut Ui, editor: EditorContext<'_>, index: usize) {
     let tab = editor.tab();
     let Some(step) = tab.document.plan().steps.get(index) else { return };
     if icon_button(ui, Icon::Pencil, &format!("Edit step {}", index + 1)).clicked() {

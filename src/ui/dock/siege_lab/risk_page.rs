@@ -4,14 +4,14 @@ use egui::{Align, Button, Label, Layout, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::page_widgets::{left_section, list_row, progress_bar, scrolling_list};
-use crate::editor::{AdviceTarget, Command, Editor, SiegeRequest};
+use crate::editor::{AdviceTarget, Command, EditorContext, SiegeRequest};
 use crate::grid::Coord;
 use crate::id::PlayerId;
 use crate::siege::{Advice, Countermeasure, Weakness};
 use crate::ui::dock::value_or_status;
 use crate::ui::widgets::{command_button, icon_button, offer, title_line};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     left_section(ui, "ranking", 210.0, |ui| load_bearing_section(ui, editor));
     let cities_width = (ui.available_width() * 0.4).clamp(230.0, 420.0);
     left_section(ui, "cities", cities_width, |ui| weak_points_section(ui, editor));
@@ -19,14 +19,14 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor) {
 }
 
 /// Adds a row of a list that outlines `hexes` on the map when it is clicked.
-fn pointing_row(ui: &mut Ui, editor: &Editor, text: String, hexes: &[Coord]) {
+fn pointing_row(ui: &mut Ui, editor: EditorContext<'_>, text: String, hexes: &[Coord]) {
     let is_marked = !hexes.is_empty() && editor.tab().siege.lab.marked == hexes;
     if list_row(ui, text, is_marked).clicked() {
         editor.send(SiegeRequest::PointOut { layer: None, hexes: hexes.to_vec() });
     }
 }
 
-fn load_bearing_section(ui: &mut Ui, editor: &Editor) {
+fn load_bearing_section(ui: &mut Ui, editor: EditorContext<'_>) {
     let lab = &editor.tab().siege.lab;
     title_line(ui, "Load-bearing", |ui| progress_bar(ui, lab.risk.progress().filter(|_| lab.risk.is_slow())));
     let Some(risk) = value_or_status(ui, &lab.risk) else { return };
@@ -39,7 +39,7 @@ fn load_bearing_section(ui: &mut Ui, editor: &Editor) {
     });
 }
 
-fn weak_points_section(ui: &mut Ui, editor: &Editor) {
+fn weak_points_section(ui: &mut Ui, editor: EditorContext<'_>) {
     title_line(ui, "Cities’ weak points", |_| ());
     let Some(weaknesses) = value_or_status(ui, &editor.tab().siege.lab.weaknesses) else { return };
     if weaknesses.is_empty() {
@@ -56,7 +56,7 @@ fn weak_points_section(ui: &mut Ui, editor: &Editor) {
     });
 }
 
-fn city_row(ui: &mut Ui, editor: &Editor, weakness: &Weakness) {
+fn city_row(ui: &mut Ui, editor: EditorContext<'_>, weakness: &Weakness) {
     let tab = editor.tab();
     let name = weakness.city.title(tab.document.map().rules());
     let target = Some(AdviceTarget::City(weakness.city.id.clone()));
@@ -70,7 +70,7 @@ fn city_row(ui: &mut Ui, editor: &Editor, weakness: &Weakness) {
     pointing_row(ui, editor, name, &[weakness.at]);
 }
 
-fn advice_section(ui: &mut Ui, editor: &Editor) {
+fn advice_section(ui: &mut Ui, editor: EditorContext<'_>) {
     let lab = &editor.tab().siege.lab;
     title_line(ui, "Advice", |ui| {
         command_button(ui, editor, Command::AdviseSelection, Button::new("For the selection"));
@@ -97,7 +97,7 @@ fn advice_section(ui: &mut Ui, editor: &Editor) {
     });
 }
 
-fn advice_row(ui: &mut Ui, editor: &Editor, advice: &Advice, owner: &PlayerId) {
+fn advice_row(ui: &mut Ui, editor: EditorContext<'_>, advice: &Advice, owner: &PlayerId) {
     let name = advice.measure.describe();
     let disabled_reason = editor.tab().siege.lab.advice.progress().map(|_| "It is being worked out again");
     let words = [&format!("Apply: {name}"), "Do it, in one undo step"];

@@ -5,11 +5,11 @@
 use egui::{Button, Grid, Ui};
 
 use super::step_form;
-use crate::editor::{Editor, PlanEdit};
+use crate::editor::{EditorContext, PlanEdit};
 use crate::ui::widgets::{button, offer};
 
 /// Shows the step at `index`, which follows the step when the user moves it. Returns whether the step is gone.
-pub(in crate::ui) fn edit_step(ui: &mut Ui, editor: &Editor, index: &mut usize) -> bool {
+pub(in crate::ui) fn edit_step(ui: &mut Ui, editor: EditorContext<'_>, index: &mut usize) -> bool {
     let document = &editor.tab().document;
     let steps = &document.plan().steps;
     let Some(original) = steps.get(*index) else { return true };

@@ -2,7 +2,7 @@
 
 use egui::{Checkbox, ScrollArea, Ui};
 
-use crate::editor::{Editor, PlanEdit};
+use crate::editor::{EditorContext, PlanEdit};
 use crate::id::PlayerId;
 use crate::siege::supposed_techs;
 use crate::ui::widgets::{choice, title_line};
@@ -14,7 +14,7 @@ pub(super) struct TechCheckboxes {
 }
 
 impl TechCheckboxes {
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor) {
+    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         let document = &editor.tab().document;
         let map = document.map();
         let players = map.metadata().players.iter().map(|player| (player.id.clone(), player.title()));

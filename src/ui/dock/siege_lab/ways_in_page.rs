@@ -5,7 +5,7 @@ use egui_extras::Column;
 
 use super::page_widgets::{labelled_command_button, left_section, list_row, scrolling_list, small_label};
 use super::step_form::unit_choices;
-use crate::editor::{Command, Editor, RouteQuery, RouteResult, SiegeRequest, ViewRequest};
+use crate::editor::{Command, EditorContext, RouteQuery, RouteResult, SiegeRequest, ViewRequest};
 use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map};
 use crate::siege::{MAX_TURNS, WayIn};
@@ -16,7 +16,7 @@ use crate::ui::widgets::{choice, title_line};
 
 const MAX_CITIES: usize = 300;
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     left_section(ui, "journey", 216.0, |ui| query_form(ui, editor));
     let [before, after] = &editor.tab().siege.lab.routes;
     let Some(before) = value_or_status(ui, before) else { return };
@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor) {
     }
 }
 
-fn query_form(ui: &mut Ui, editor: &Editor) {
+fn query_form(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     let mut query = tab.siege.lab.route_query.clone();
     ui.horizontal(|ui| {
@@ -84,7 +84,7 @@ fn query_rows(ui: &mut Ui, query: &mut RouteQuery, map: &Map) {
 }
 
 /// `before` and `after` have one way for each attack vector, in the same order.
-fn ways_in_table(ui: &mut Ui, editor: &Editor, before: &[WayIn], after: &[WayIn]) {
+fn ways_in_table(ui: &mut Ui, editor: EditorContext<'_>, before: &[WayIn], after: &[WayIn]) {
     let tab = editor.tab();
     let colours = Colours::of(ui);
     let length_colour = |way: &WayIn| if way.route.is_some() { colours.text } else { colours.weak };
@@ -129,7 +129,7 @@ fn ways_in_table(ui: &mut Ui, editor: &Editor, before: &[WayIn], after: &[WayIn]
 }
 
 /// `before` and `after` count the hexes in reach on each layer.
-fn reach_list(ui: &mut Ui, editor: &Editor, before: &[usize], after: &[usize]) {
+fn reach_list(ui: &mut Ui, editor: EditorContext<'_>, before: &[usize], after: &[usize]) {
     let tab = editor.tab();
     let layers = tab.document.map().layers();
     title_line(ui, "Hexes in reach, before the siege and in the preview", |_| ());

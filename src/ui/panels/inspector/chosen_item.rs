@@ -4,10 +4,10 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::{form, object_form, region_form};
-use crate::editor::{ChosenItem, Editor, MapEdit};
+use crate::editor::{ChosenItem, EditorContext, MapEdit};
 use crate::ui::widgets::{icon_button, title_line};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let Some(chosen) = editor.tab().chosen() else { return };
     let title = match chosen {
         ChosenItem::Object(object) => format!("{} at {}", object.class.name(), object.at),

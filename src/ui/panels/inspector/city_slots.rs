@@ -3,12 +3,12 @@
 use egui::Ui;
 
 use super::form::{grid, kind_choices};
-use crate::editor::{Editor, MapEdit};
+use crate::editor::{EditorContext, MapEdit};
 use crate::id::Id;
 use crate::map::{Class, LayerIndex, Object};
 use crate::ui::widgets::{button, choice, heading};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor, city: &Object) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, city: &Object) {
     let map = editor.tab().document.map();
     let reaches_underground = map.delving_city(city.at).is_some();
     heading(ui, "Building slots");
@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor, city: &Object) {
 }
 
 /// Shows the tech that a slot needs, or a button that digs the slot out, or the choice of its building.
-fn slot_row(ui: &mut Ui, editor: &Editor, city: &Object, layer: LayerIndex) {
+fn slot_row(ui: &mut Ui, editor: EditorContext<'_>, city: &Object, layer: LayerIndex) {
     let map = editor.tab().document.map();
     let layer_name = &map.layer(layer).kind.name;
     let objects = map.objects.at(city.at);

@@ -5,7 +5,7 @@
 use egui::{Image, RichText, Ui, Vec2};
 
 use crate::art::Scene;
-use crate::editor::{Editor, Workspace};
+use crate::editor::{EditorContext, Workspace};
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::siege::TechOverrides;
@@ -17,7 +17,12 @@ use crate::ui::widgets::heading;
 
 const SWATCH_SIDE: f32 = 36.0;
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor, art: &mut ArtCache, inspected: Option<HoveredHex>) {
+pub(super) fn show(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    art: &mut ArtCache,
+    inspected: Option<HoveredHex>,
+) {
     let tab = editor.tab();
     let Some(HoveredHex { at, in_preview }) = inspected else {
         heading(ui, "Column");

@@ -4,7 +4,7 @@
 
 use egui::{Button, RichText, Ui};
 
-use crate::editor::{Editor, SiegeRequest};
+use crate::editor::{EditorContext, SiegeRequest};
 use crate::grid::Coord;
 use crate::siege::{ChanceTerm, cause_chain};
 use crate::ui::theme::Colours;
@@ -14,7 +14,7 @@ use crate::ui::widgets::{heading, term};
 const MAX_LINKS: usize = 40;
 
 /// Draws nothing for a column that is not damaged.
-pub(super) fn show(ui: &mut Ui, editor: &Editor, at: Coord) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, at: Coord) {
     let links: Vec<_> = cause_chain(editor.tab().siege.timeline(), at).collect();
     if links.is_empty() {
         return;

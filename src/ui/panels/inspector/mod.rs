@@ -14,13 +14,13 @@ mod tracing_form;
 
 use egui::{ScrollArea, Ui};
 
-use crate::editor::{Editor, Workspace};
+use crate::editor::{EditorContext, Workspace};
 use crate::ui::render::ArtCache;
 use crate::ui::views::HoveredHex;
 
 pub(in crate::ui) fn inspector(
     ui: &mut Ui,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     art: &mut ArtCache,
     inspected: Option<HoveredHex>,
 ) {

@@ -3,13 +3,13 @@
 use egui::{DragValue, TextEdit, Ui};
 
 use super::form::{Form, grid, kind_choices};
-use crate::editor::{Editor, MapEdit, ViewRequest};
+use crate::editor::{EditorContext, MapEdit, ViewRequest};
 use crate::id::Id;
 use crate::map::{Class, FULL_HP, Object};
 use crate::rules::Rules;
 use crate::ui::widgets::{choice, player_choices};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor, old: &Object) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, old: &Object) {
     let map = editor.tab().document.map();
     let mut new = old.clone();
     let mut form = Form::default();
@@ -49,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor, old: &Object) {
 }
 
 /// Returns whether the name was changed. The field takes the keyboard when a new object asks to be named.
-fn name_field(ui: &mut Ui, editor: &Editor, label: &str, object: &mut Object) -> bool {
+fn name_field(ui: &mut Ui, editor: EditorContext<'_>, label: &str, object: &mut Object) -> bool {
     let tab = editor.tab();
     let default_title = Object { name: String::new(), ..object.clone() }.title(tab.document.map().rules());
     let response = ui

@@ -3,14 +3,14 @@
 use egui::{Button, Ui};
 
 use super::form::{Form, grid};
-use crate::editor::{Editor, MapEdit};
+use crate::editor::{EditorContext, MapEdit};
 use crate::grid::HexSet;
 use crate::id::Id;
 use crate::map::Region;
 use crate::text::counted;
 use crate::ui::widgets::{choice, offer};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor, old: &Region) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, old: &Region) {
     let document = &editor.tab().document;
     let mut new = old.clone();
     let mut form = Form::default();

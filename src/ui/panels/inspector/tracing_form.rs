@@ -4,10 +4,10 @@ use egui::{DragValue, Grid, Slider, Ui};
 use lucide_icons::Icon;
 
 use super::form::control_width;
-use crate::editor::{Command, Editor, ViewRequest};
+use crate::editor::{Command, EditorContext, ViewRequest};
 use crate::ui::widgets::{command_icon, title_line};
 
-pub(super) fn show(ui: &mut Ui, editor: &Editor) {
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let Some(tracing) = &editor.tab().view.tracing else { return };
     title_line(ui, "Traced picture", |ui| command_icon(ui, editor, Command::StopTracing, Icon::X));
     let mut place = tracing.place.clone();

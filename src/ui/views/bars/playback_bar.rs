@@ -3,10 +3,10 @@
 use egui::{Color32, Label, RichText, Slider, TextStyle, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, PlanEdit, SiegeRequest};
+use crate::editor::{Command, EditorContext, PlanEdit, SiegeRequest};
 use crate::ui::widgets::{command_icon, icon, offer};
 
-pub(in crate::ui::views) fn show(ui: &mut Ui, editor: &Editor) {
+pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let preview = &editor.tab().siege.preview;
     let play = if preview.is_playing() { Icon::Pause } else { Icon::Play };
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);

@@ -3,11 +3,11 @@
 use egui::{Align, Button, Layout, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, GenerateRequest, ViewRequest, Workspace};
+use crate::editor::{Command, EditorContext, GenerateRequest, ViewRequest, Workspace};
 use crate::ui::views::previewed_map;
 use crate::ui::widgets::{choice, command_button, command_icon, heading, icon, icon_button, primary};
 
-pub(in crate::ui::views) fn show(ui: &mut Ui, editor: &Editor) {
+pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let is_generating = editor.tab().workspace() == Workspace::Generate;
     if is_generating {
         command_button(ui, editor, Command::Gallery, Button::new((icon(Icon::LayoutGrid), "Gallery")));
@@ -26,7 +26,7 @@ pub(in crate::ui::views) fn show(ui: &mut Ui, editor: &Editor) {
     });
 }
 
-fn layer_list(ui: &mut Ui, editor: &Editor) {
+fn layer_list(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     let map = previewed_map(tab).unwrap_or(tab.document.map());
     let layers = map.layers().iter().map(|layer| (Some(layer.id().clone()), layer.kind.name.clone()));
@@ -38,7 +38,7 @@ fn layer_list(ui: &mut Ui, editor: &Editor) {
     }
 }
 
-fn gallery_pages(ui: &mut Ui, editor: &Editor) {
+fn gallery_pages(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.set_clip_rect(ui.max_rect().expand2(vec2(0.0, 4.0)));
     let Some(generator) = editor.tab().generator.as_ref().filter(|generator| generator.shows_gallery) else {
         return;

@@ -10,8 +10,8 @@ use egui::{
 use lucide_icons::Icon;
 
 use crate::editor::{
-    Command, Editor, Filter, Ink, MAX_RADIUS, OptionsForm, Settings, ToolContext, ToolOptions, ToolRequest,
-    Turning, palette,
+    Command, EditorContext, Filter, Ink, MAX_RADIUS, OptionsForm, Settings, ToolContext, ToolOptions,
+    ToolRequest, Turning, palette,
 };
 use crate::grid::Symmetry;
 use crate::map::{LayerIndex, Map, Plane};
@@ -19,7 +19,7 @@ use crate::ui::render::ArtCache;
 use crate::ui::widgets::{choice, command_icon, command_list, heading, icon};
 
 /// The controls edit copies of the settings and the options, which are sent if they have changed.
-pub(in crate::ui::views) fn show(ui: &mut Ui, editor: &Editor, art: &mut ArtCache) {
+pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) {
     let tools = &editor.tools;
     let info = tools.tool().info();
     let mut settings = tools.settings.clone();
@@ -66,7 +66,7 @@ fn toggle_button<'a>(is_on: bool, picture: Icon, label: Option<String>) -> Butto
 /// Adds the ink and the controls that belong to the current tool.
 fn tool_controls(
     ui: &mut Ui,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     art: &mut ArtCache,
     settings: &mut Settings,
     options: &mut ToolOptions,
@@ -142,7 +142,7 @@ impl OptionsForm for Form<'_> {
     }
 }
 
-fn turn_buttons(ui: &mut Ui, editor: &Editor) {
+fn turn_buttons(ui: &mut Ui, editor: EditorContext<'_>) {
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
     for (turning, picture) in [
         (Turning::Anticlockwise, Icon::RotateCcw),
@@ -155,7 +155,7 @@ fn turn_buttons(ui: &mut Ui, editor: &Editor) {
     ui.spacing_mut().item_spacing.x = spacing;
 }
 
-fn symmetry_menu(ui: &mut Ui, editor: &Editor, has_labels: bool) {
+fn symmetry_menu(ui: &mut Ui, editor: EditorContext<'_>, has_labels: bool) {
     let current = editor.tools.settings.symmetry;
     let text = if current == Symmetry::Off { "Symmetry" } else { Command::Symmetry(current).label() };
     let button = toggle_button(

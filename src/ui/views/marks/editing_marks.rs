@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Align2, Color32, Painter, Rect, Stroke, Ui, Vec2, vec2};
 
-use crate::editor::{ChosenItem, DockTab, Editor, GestureTrail};
+use crate::editor::{ChosenItem, DockTab, EditorContext, GestureTrail};
 use crate::grid::{Coord, Hex};
 use crate::map::LayerIndex;
 use crate::survey::connection_end_blockage;
@@ -20,7 +20,7 @@ const MAX_OUTLINED: usize = 5000;
 /// Shows what a click at `hex` would do.
 pub(in crate::ui::views) fn tool_cursor(
     ui: &Ui,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     art: &mut ArtCache,
     viewport: &Viewport,
     layer: LayerIndex,
@@ -72,7 +72,11 @@ pub(in crate::ui::views) fn tool_cursor(
 }
 
 /// Gives a line of text for each layer that a click would join, and whether a unit could stand on all of them.
-fn connection_ends(editor: &Editor, layers: RangeInclusive<LayerIndex>, at: Coord) -> (String, bool) {
+fn connection_ends(
+    editor: EditorContext<'_>,
+    layers: RangeInclusive<LayerIndex>,
+    at: Coord,
+) -> (String, bool) {
     let map = editor.tab().document.map();
     let placing = &editor.tools.settings.placing;
     let mut is_passable = true;
@@ -95,7 +99,7 @@ fn connection_ends(editor: &Editor, layers: RangeInclusive<LayerIndex>, at: Coor
 /// Draws the marks that do not follow the pointer.
 pub(in crate::ui::views) fn fixed_marks(
     painter: &Painter,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     viewport: &Viewport,
     layer: LayerIndex,
 ) {

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Painter, Shape, Stroke};
 
-use crate::editor::{Editor, LabPage, RouteResult};
+use crate::editor::{EditorContext, LabPage, RouteResult};
 use crate::grid::Coord;
 use crate::map::LayerIndex;
 use crate::siege::{EventKind, FallCause, Timeline, cascade_path};
@@ -77,7 +77,13 @@ pub(super) fn route(
     }
 }
 
-fn ways_in(painter: &Painter, editor: &Editor, viewport: &Viewport, layer: LayerIndex, in_preview: bool) {
+fn ways_in(
+    painter: &Painter,
+    editor: EditorContext<'_>,
+    viewport: &Viewport,
+    layer: LayerIndex,
+    in_preview: bool,
+) {
     let lab = &editor.tab().siege.lab;
     let Some((_, RouteResult::WaysIn(ways))) = lab.routes[usize::from(in_preview)].value() else { return };
     let shown = ways
@@ -109,7 +115,7 @@ fn falls_only_in(painter: &Painter, viewport: &Viewport, this: &Timeline, other:
 /// Draws the marks of the lab's page that is open.
 pub(in crate::ui::views) fn open_page(
     painter: &Painter,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     viewport: &Viewport,
     layer: LayerIndex,
     in_preview: bool,

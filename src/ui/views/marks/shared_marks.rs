@@ -3,7 +3,7 @@
 use egui::{Painter, Stroke};
 
 use super::siege_marks;
-use crate::editor::{Editor, Tab, Workspace};
+use crate::editor::{EditorContext, Tab, Workspace};
 use crate::map::Map;
 use crate::ui::render::Viewport;
 use crate::ui::theme::ON_MAP;
@@ -32,7 +32,7 @@ pub(in crate::ui::views) fn targets_and_hover(
 /// Highlights the hexes that the tour speaks of.
 pub(in crate::ui::views) fn tour_hexes(
     painter: &Painter,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     viewport: &Viewport,
     in_preview: bool,
 ) {

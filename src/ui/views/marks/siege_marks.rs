@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Painter, Stroke, Vec2, vec2};
 
 use super::lab_marks::{self, MAX_MARKS};
-use crate::editor::{Editor, LabPage, Tab};
+use crate::editor::{EditorContext, LabPage, Tab};
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex, Map};
 use crate::siege::{Event, EventKind, FallCause, Step, StepInput, Target, Timeline, hit_chance};
@@ -88,7 +88,7 @@ impl Damage {
 /// Draws the siege up to the present beat, and what a click at `hover` would add to it.
 pub(in crate::ui::views) fn playback(
     painter: &Painter,
-    editor: &Editor,
+    editor: EditorContext<'_>,
     viewport: &Viewport,
     layer: LayerIndex,
     hover: Option<Coord>,
