@@ -68,12 +68,10 @@ impl FileTasks {
     pub fn take_outcomes(&mut self) -> Vec<FileOutcome> {
         let mut outcomes = Vec::new();
         for task in std::mem::take(&mut self.running) {
-            if task.job.is_stopped() {
-                continue;
-            }
             match task.job.poll() {
                 None => self.running.push(task),
                 Some(Ok(outcome)) => outcomes.push(outcome),
+                Some(Err(error)) if error.is_cancelled() => {}
                 Some(Err(error)) => {
                     let title = if task.is_read { NOT_OPENED } else { NOT_SAVED };
                     outcomes.push(FileOutcome::Failed { title, error });

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use crate::error::{Cancelled, Error, Result};
 use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -13,7 +13,7 @@ enum JobError {
     #[error("the work stopped unexpectedly")]
     ThreadDied,
     #[error("Stopped. Change anything to go on")]
-    StoppedByUser,
+    StoppedByUser(#[source] Cancelled),
 }
 
 /// The state that a job's handle shares with the registry. It lives as long as the handle.
@@ -50,7 +50,7 @@ impl<T> Job<T> {
     /// the handle after this has returned a result.
     pub fn poll(&self) -> Option<Result<T>> {
         if self.is_stopped() {
-            return Some(Err(Error::new(JobError::StoppedByUser)));
+            return Some(Err(Error::new(JobError::StoppedByUser(Cancelled))));
         }
         match self.result.try_recv() {
             Ok(result) => Some(result),
