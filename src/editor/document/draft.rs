@@ -11,12 +11,13 @@ use crate::map::{Map, Object};
 pub(crate) struct Draft {
     pub map: Map,
     pub selection: HexSet,
-    /// Some of the hexes that it has drawn on, to be outlined.
+    /// Some of the hexes that the gesture has drawn on, for the window to outline.
     pub touched: Vec<Coord>,
-    /// Whether the filter kept it off some hex that it was to draw on.
+    /// Whether the filter kept the gesture off some hex that it was to draw on.
     pub was_filtered: bool,
-    pub taken: Option<Clipping>,
-    /// The object that it has moved.
+    /// The piece of map that the gesture has copied, cut or taken up as a stamp.
+    pub copied: Option<Clipping>,
+    /// The object that the gesture has moved, in its new place.
     pub chosen: Option<Object>,
     /// The objects that a stamp would remove, as lines of text.
     pub losses: Vec<String>,

@@ -1,50 +1,91 @@
-//! Undo and redo, as far back as a memory budget allows.
+//! The undo history of a document: a list of steps, with a position in it.
+//!
+//! A step holds the map and the plan both before and after it. Maps share their unchanged chunks, so a step costs only
+//! what it changed. An undone step is stored inverted, so that undo and redo both go to a step's `after` side.
+//!
+//! A new step drops the undone ones. Past a memory budget the oldest steps are dropped, but never the newest.
 
 use std::collections::VecDeque;
 
 use super::plan_file::SavedPlan;
 use super::recipe_history::OtherRecipe;
 use crate::grid::HexSet;
-use crate::map::Edit;
+use crate::map::{Edit, Map};
 use crate::siege::Plan;
 
 const BUDGET_BYTES: usize = 512 << 20;
 
-/// Names one state of a document's map. Undoing back to a state gives its revision back.
+/// A revision names one state of a document's map. Undoing back to a state gives its revision back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Revision(pub(super) u64);
 
-/// One gesture. The pairs hold what was there before it and after it.
+/// A value on the two sides of a step.
+#[derive(Clone, Default)]
+pub(crate) struct BeforeAndAfter<T> {
+    pub before: T,
+    pub after: T,
+}
+
+impl<T: Clone> BeforeAndAfter<T> {
+    pub fn unchanged(value: T) -> Self {
+        Self { before: value.clone(), after: value }
+    }
+
+    fn invert(&mut self) {
+        std::mem::swap(&mut self.before, &mut self.after);
+    }
+}
+
+/// The file of the plan on the other side of a step. It holds `None` if that plan has no file.
+pub(crate) struct OtherPlanFile(pub Option<SavedPlan>);
+
+/// One step of the history, such as a stroke or a command.
 pub(crate) struct HistoryEntry {
     pub edit: Edit,
-    pub plans: [Plan; 2],
-    pub revisions: [Revision; 2],
-    /// Only where the step changed the selection, as a move does.
-    pub selections: Option<[HexSet; 2]>,
-    /// Only where it opened another plan: the file of the plan that is not now in use.
-    pub other_plan_file: Option<Option<SavedPlan>>,
-    /// Only where it changed the recipe.
+    pub plan: BeforeAndAfter<Plan>,
+    pub revision: BeforeAndAfter<Revision>,
+    /// Only a step that changed the selection has this, as a move does.
+    pub selection: Option<BeforeAndAfter<HexSet>>,
+    /// Only a step that opened another plan has this. Undo and redo swap it with the file in use.
+    pub other_plan_file: Option<OtherPlanFile>,
+    /// Only a step that changed the recipe has this.
     pub other_recipe: Option<Box<OtherRecipe>>,
 }
 
 impl HistoryEntry {
+    /// A step that changes nothing, for the caller to fill in.
+    pub fn unchanged(name: &str, map: &Map, plan: &Plan, revision: Revision) -> Self {
+        Self {
+            edit: Edit::new(name, map.clone(), map.clone()),
+            plan: BeforeAndAfter::unchanged(plan.clone()),
+            revision: BeforeAndAfter::unchanged(revision),
+            selection: None,
+            other_plan_file: None,
+            other_recipe: None,
+        }
+    }
+
     fn invert(&mut self) {
         self.edit.invert();
-        self.plans.reverse();
-        self.revisions.reverse();
-        self.selections.iter_mut().for_each(|pair| pair.reverse());
+        self.plan.invert();
+        self.revision.invert();
+        if let Some(selection) = &mut self.selection {
+            selection.invert();
+        }
     }
 
     fn bytes(&self) -> usize {
-        self.edit.bytes() + self.plans.iter().map(|plan| size_of_val(plan.steps.as_slice())).sum::<usize>()
+        let bytes_of = |plan: &Plan| size_of_val(plan.steps.as_slice());
+        self.edit.bytes() + bytes_of(&self.plan.before) + bytes_of(&self.plan.after)
     }
 }
 
 pub(crate) struct History {
-    /// Oldest first, each with its size.
+    /// The steps that can be undone, oldest first, each with its size in bytes.
     done: VecDeque<(HistoryEntry, usize)>,
-    /// Inverted, and the next to redo last.
+    /// The steps that can be redone, each inverted. The next to redo is the last.
     undone: Vec<(HistoryEntry, usize)>,
+    /// The size of all the steps together.
     bytes: usize,
     budget: usize,
 }
@@ -59,7 +100,7 @@ impl History {
     /// Tells each step that would bring back a plan's file what that file now holds.
     pub fn update_plan_file(&mut self, saved: &SavedPlan) {
         for (step, _) in self.done.iter_mut().chain(&mut self.undone) {
-            if let Some(Some(other)) = &mut step.other_plan_file
+            if let Some(OtherPlanFile(Some(other))) = &mut step.other_plan_file
                 && other.path == saved.path
             {
                 other.clone_from(saved);
@@ -67,7 +108,7 @@ impl History {
         }
     }
 
-    /// The newest step is kept however large it is.
+    /// Adds a step, and drops the undone ones. The new step is kept however large it is.
     pub fn push(&mut self, step: HistoryEntry) {
         self.bytes -= self.undone.drain(..).map(|(_, bytes)| bytes).sum::<usize>();
         let bytes = step.bytes();
@@ -80,33 +121,34 @@ impl History {
         self.done.push_back((step, bytes));
     }
 
-    /// Gives the step whose "after" is now the document.
+    /// Returns the inverted step, whose `after` side the document must now take.
     pub fn undo(&mut self) -> Option<&mut HistoryEntry> {
-        let mut entry = self.done.pop_back()?;
-        entry.0.invert();
-        self.undone.push(entry);
+        let (mut step, bytes) = self.done.pop_back()?;
+        step.invert();
+        self.undone.push((step, bytes));
         self.undone.last_mut().map(|(step, _)| step)
     }
 
+    /// Returns the step whose `after` side the document must now take.
     pub fn redo(&mut self) -> Option<&mut HistoryEntry> {
-        let mut entry = self.undone.pop()?;
-        entry.0.invert();
-        self.done.push_back(entry);
+        let (mut step, bytes) = self.undone.pop()?;
+        step.invert();
+        self.done.push_back((step, bytes));
         self.done.back_mut().map(|(step, _)| step)
     }
 
     /// The step that was last undone, or with `was_undone` false the one that was last done or redone.
-    pub fn last_travelled(&mut self, was_undone: bool) -> Option<&mut HistoryEntry> {
+    pub fn last_moved(&mut self, was_undone: bool) -> Option<&mut HistoryEntry> {
         let entry = if was_undone { self.undone.last_mut() } else { self.done.back_mut() };
         entry.map(|(step, _)| step)
     }
 
-    /// How many steps are done, and how many there are with those undone.
+    /// The number of steps that are done, and the number of all steps, done and undone.
     pub fn position(&self) -> (usize, usize) {
         (self.done.len(), self.done.len() + self.undone.len())
     }
 
-    /// Counted from the oldest.
+    /// The name of a step. Steps are counted from the oldest, and on through the undone ones.
     pub fn name(&self, step: usize) -> Option<&str> {
         let undone = || self.undone.iter().rev().nth(step - self.done.len());
         self.done.get(step).or_else(undone).map(|(step, _)| step.edit.name.as_str())
@@ -126,7 +168,7 @@ mod tests {
     use super::*;
     use crate::grid::{Coord, Grid};
     use crate::map::standard_layers::TOP;
-    use crate::map::{Map, Paint, Plane};
+    use crate::map::{Paint, Plane};
     use crate::rules::Rules;
 
     #[test]
@@ -139,16 +181,18 @@ mod tests {
                 other_plan_file: None,
                 other_recipe: None,
                 edit: Edit::new(name, before, after),
-                plans: Default::default(),
-                revisions: Default::default(),
-                selections: None,
+                plan: BeforeAndAfter::default(),
+                revision: BeforeAndAfter::default(),
+                selection: None,
             }
         };
         for (budget, kept) in [(0, vec!["c"]), (2 * step("").bytes(), vec!["c", "b"])] {
             let mut history = History { budget, ..History::default() };
-            ["a", "b", "c"].into_iter().for_each(|name| history.push(step(name)));
+            for name in ["a", "b", "c"] {
+                history.push(step(name));
+            }
             let undone: Vec<_> =
-                std::iter::from_fn(|| history.undo().map(|it| it.edit.name.clone())).collect();
+                std::iter::from_fn(|| history.undo().map(|step| step.edit.name.clone())).collect();
             assert_eq!(undone, kept);
         }
     }

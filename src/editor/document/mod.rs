@@ -1,4 +1,9 @@
-//! An open map with its siege plan, their history and their files.
+//! An open map with its siege plan and its selection, their undo history, and the files that they belong to.
+//!
+//! The map and the plan are private, and each edit of them becomes a step of the history. A gesture that is under way
+//! works on a [`Draft`], which is shown in their place until it is committed or dropped.
+//!
+//! The selection always has the map's grid. Selecting is no step by itself, and comments are no part of the history.
 
 pub(crate) mod clipping;
 pub(crate) mod draft;
@@ -10,7 +15,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use draft::Draft;
-use history::{History, HistoryEntry, Revision};
+use history::{BeforeAndAfter, History, HistoryEntry, OtherPlanFile, Revision};
 use plan_file::SavedPlan;
 use recipe_history::OtherRecipe;
 
@@ -24,22 +29,24 @@ use crate::text::Comments;
 pub(crate) struct Document {
     map: Map,
     plan: Plan,
-    /// Columns, shared by all layers.
+    /// The selection is a set of columns, so all layers share it.
     selection: HexSet,
     pub draft: Option<Draft>,
     history: History,
     revision: Revision,
-    newest: Revision,
-    saved: Option<Revision>,
-    /// The file that it was read from or last saved to.
+    /// The highest revision so far. No revision is given to two states.
+    newest_revision: Revision,
+    /// The revision that is in the map's file, if any is.
+    saved_revision: Option<Revision>,
+    /// The file that the map was read from or last saved to.
     pub path: Option<PathBuf>,
-    /// Whether that file is another program's.
+    /// Whether the map's file is in another program's format.
     pub is_imported: bool,
-    /// The state of that file when it was read or written.
+    /// The state of the map's file when it was last read or written.
     pub on_disk: Option<Fingerprint>,
     /// The plan's file and what that holds. A plan without one is the map's scratch plan, which `tab_state` keeps.
     pub plan_file: Option<SavedPlan>,
-    /// The files that were read or written for it, which a save or an export may replace without a question.
+    /// The files that were read or written for this document. A save or an export may replace them without asking.
     pub known_files: KnownFiles,
     /// The scratch plan, while a plan from a file is in use in its place.
     set_aside_plan: Option<Plan>,
@@ -50,7 +57,7 @@ pub(crate) struct Document {
 
 impl Document {
     pub fn new(map: Map, plan: Plan) -> Self {
-        let (history, revision) = Default::default();
+        let revision = Revision::default();
         Self {
             selection: HexSet::new(map.grid()),
             map,
@@ -59,10 +66,10 @@ impl Document {
             set_aside_plan: None,
             change_count: 0,
             draft: None,
-            history,
+            history: History::default(),
             revision,
-            newest: revision,
-            saved: Some(revision),
+            newest_revision: revision,
+            saved_revision: Some(revision),
             on_disk: None,
             path: None,
             is_imported: false,
@@ -93,6 +100,7 @@ impl Document {
         self.draft.as_ref().map_or(&self.selection, |draft| &draft.selection)
     }
 
+    /// The hexes that the gesture under way wants outlined.
     pub fn touched(&self) -> &[Coord] {
         self.draft.as_ref().map_or(&[], |draft| &draft.touched)
     }
@@ -102,7 +110,7 @@ impl Document {
         self.draft.as_ref().map_or(&[], |draft| &draft.losses)
     }
 
-    /// Selecting is no undo step.
+    /// Replaces the selection, which makes no undo step.
     pub fn select(&mut self, selection: HexSet) {
         self.selection = selection;
     }
@@ -119,10 +127,10 @@ impl Document {
         self.revision
     }
 
-    /// Its file's name without the endings, or else the map's own name.
+    /// The name of the map's file without its extensions, or else the map's own name.
     pub fn name(&self) -> String {
-        let own = || self.map.metadata().name.lines().next().unwrap_or("Untitled").to_owned();
-        self.path.as_deref().map_or_else(own, crate::exchange::stem)
+        let own_name = || self.map.metadata().name.lines().next().unwrap_or("Untitled").to_owned();
+        self.path.as_deref().map_or_else(own_name, crate::exchange::stem)
     }
 
     /// The file that Save writes to.
@@ -130,10 +138,11 @@ impl Document {
         self.path.as_ref().filter(|_| !self.is_imported)
     }
 
+    /// Whether the map or the plan has changes that closing the document would lose.
     pub fn is_modified(&self) -> bool {
-        let holds_anything = !self.plan.steps.is_empty() || !self.plan.expect.is_empty();
-        let has_homeless_plan = self.path.is_none() && holds_anything && self.plan != self.given_plan;
-        self.is_map_modified() || self.outdated_plan_file().is_some() || has_homeless_plan
+        let has_plan = !self.plan.steps.is_empty() || !self.plan.expect.is_empty();
+        let is_plan_kept_nowhere = self.path.is_none() && has_plan && self.plan != self.given_plan;
+        self.is_map_modified() || self.outdated_plan_file().is_some() || is_plan_kept_nowhere
     }
 
     /// The plan that has no file, whether or not it is in use.
@@ -141,7 +150,7 @@ impl Document {
         if self.plan_file.is_none() { Some(&self.plan) } else { self.set_aside_plan.as_ref() }
     }
 
-    /// It grows with each change to the map, the plan or the recipe, and with each save.
+    /// This number grows with each change to the map, the plan or the recipe, and with each save.
     pub fn change_count(&self) -> u64 {
         self.change_count
     }
@@ -151,7 +160,7 @@ impl Document {
     }
 
     pub fn is_map_modified(&self) -> bool {
-        Some(self.revision) != self.saved
+        Some(self.revision) != self.saved_revision
     }
 
     /// The plan's file, if the plan has changes that are not in it.
@@ -159,29 +168,32 @@ impl Document {
         self.plan_file.as_ref().filter(|saved| saved.plan != self.plan)
     }
 
-    /// The maps of its history get theirs when they come back.
+    /// Puts the map under other rules. The maps in the history keep their old rules until an undo or a redo brings them back.
     pub fn set_rules(&mut self, rules: &Arc<Rules>) {
         self.map = self.map.with_rules(rules);
     }
 
     pub fn mark_saved(&mut self, revision: Revision) {
-        self.saved = Some(revision);
+        self.saved_revision = Some(revision);
         self.count_change();
     }
 
     pub fn mark_map_saved_as(&mut self, path: PathBuf, revision: Revision, on_disk: Option<Fingerprint>) {
         // A plan's file that still names the map's old file is no longer this plan's.
         self.plan_file.take_if(|saved| saved.map != path);
-        (self.path, self.on_disk, self.is_imported) = (Some(path), on_disk, false);
+        self.path = Some(path);
+        self.on_disk = on_disk;
+        self.is_imported = false;
         self.mark_saved(revision);
     }
 
     pub fn mark_plan_saved(&mut self, mut saved: SavedPlan) {
         saved.on_disk = self.known_files.get(&saved.path);
         self.history.update_plan_file(&saved);
-        if self.plan_file.replace(saved).is_none() {
+        if self.plan_file.is_none() {
             self.set_aside_plan = None;
         }
+        self.plan_file = Some(saved);
         self.count_change();
     }
 
@@ -195,19 +207,20 @@ impl Document {
         }
     }
 
-    /// No state of it is now the one in its file.
+    /// Records that no revision of the map is the one in its file.
     pub fn mark_unsaved(&mut self) {
-        self.saved = None;
+        self.saved_revision = None;
         self.count_change();
     }
 
+    /// A draft that changes nothing yet.
     pub fn as_draft(&self) -> Draft {
         Draft {
             map: self.map.clone(),
             selection: self.selection.clone(),
             touched: Vec::new(),
             was_filtered: false,
-            taken: None,
+            copied: None,
             chosen: None,
             losses: Vec::new(),
         }
@@ -225,11 +238,13 @@ impl Document {
 
     /// Replaces the plan of a document that has just been opened, with no step of the history.
     pub fn start_with_plan(&mut self, plan: Plan, file: Option<SavedPlan>) {
-        (self.plan, self.plan_file) = (plan, file);
+        self.plan = plan;
+        self.plan_file = file;
         self.remember_file_states();
     }
 
-    /// Undo brings back the old plan with its own file, so that neither is ever saved over the other's.
+    /// Replaces the plan with another, as one step. Undo brings back the old plan with its own file, so that neither plan
+    /// is ever saved over the other's file.
     pub fn open_plan(&mut self, plan: Plan, file: Option<SavedPlan>) {
         if let Some(saved) = &file {
             self.known_files.set(&saved.path, saved.on_disk);
@@ -240,18 +255,15 @@ impl Document {
             (Some(_), Some(_)) => {}
         }
         self.count_change();
-        let other_plan_file = Some(std::mem::replace(&mut self.plan_file, file));
+        let other_plan_file = Some(OtherPlanFile(std::mem::replace(&mut self.plan_file, file)));
         if plan == self.plan {
             self.plan.comments = plan.comments;
         } else {
-            self.history.push(HistoryEntry {
-                edit: Edit::new("Open a plan", self.map.clone(), self.map.clone()),
-                plans: [std::mem::replace(&mut self.plan, plan.clone()), plan],
-                revisions: [self.revision; 2],
-                selections: None,
-                other_plan_file,
-                other_recipe: None,
-            });
+            let mut step = HistoryEntry::unchanged("Open a plan", &self.map, &self.plan, self.revision);
+            step.plan.after = plan.clone();
+            step.other_plan_file = other_plan_file;
+            self.plan = plan;
+            self.history.push(step);
         }
         if let Some(saved) = &self.plan_file {
             self.history.update_plan_file(saved);
@@ -261,22 +273,17 @@ impl Document {
     /// Adds a step that has changed only the recipe, which the tab's generator holds.
     pub fn record_recipe_step(&mut self, name: &str, before: OtherRecipe) {
         self.count_change();
-        self.history.push(HistoryEntry {
-            edit: Edit::new(name, self.map.clone(), self.map.clone()),
-            plans: [self.plan.clone(), self.plan.clone()],
-            revisions: [self.revision; 2],
-            selections: None,
-            other_plan_file: None,
-            other_recipe: Some(Box::new(before)),
-        });
+        let mut step = HistoryEntry::unchanged(name, &self.map, &self.plan, self.revision);
+        step.other_recipe = Some(Box::new(before));
+        self.history.push(step);
     }
 
     /// The recipe to swap with the one in use, if the step that was just undone or redone changed the recipe.
-    pub fn travelled_recipe(&mut self, was_undone: bool) -> Option<&mut OtherRecipe> {
-        self.history.last_travelled(was_undone)?.other_recipe.as_deref_mut()
+    pub fn recipe_of_last_move(&mut self, was_undone: bool) -> Option<&mut OtherRecipe> {
+        self.history.last_moved(was_undone)?.other_recipe.as_deref_mut()
     }
 
-    /// Comments are no part of the history: they are those of the file as it was last read.
+    /// Sets the map's comments, with no step of the history. They are always those of the file as it was last read.
     pub fn set_comments(&mut self, comments: Comments) {
         self.map.comments = comments;
     }
@@ -285,63 +292,85 @@ impl Document {
         self.amend(name, |_, plan| change(plan));
     }
 
-    /// A change that joins the last step if that has this name, as typing should.
+    /// Makes a change that joins the last step if that step has the same name, as the letters of a typed word should.
     pub fn amend(&mut self, name: &str, change: impl FnOnce(&mut Map, &mut Plan)) {
-        let (mut map, mut plan) = (self.map.clone(), self.plan.clone());
+        let mut map = self.map.clone();
+        let mut plan = self.plan.clone();
         change(&mut map, &mut plan);
-        let ends_at_save = Some(self.revision) == self.saved && map != self.map;
-        if self.history.next_undo() == Some(name) && !ends_at_save {
+        let would_rewrite_saved_step = Some(self.revision) == self.saved_revision && map != self.map;
+        if self.history.next_undo() == Some(name) && !would_rewrite_saved_step {
             self.undo();
         }
         self.apply(name, map, plan);
     }
 
+    /// Makes a step that replaces the map and the plan. A map of another size or layout clears the selection.
     pub fn apply(&mut self, name: &str, map: Map, plan: Plan) {
         let selection =
             if map.grid() == self.map.grid() { self.selection.clone() } else { HexSet::new(map.grid()) };
         self.record(name, map, plan, selection);
     }
 
-    /// The one door for change. What changes nothing but the selection leaves no step.
+    /// Every edit of the map or the plan ends here. A change to nothing but the selection leaves no step.
     fn record(&mut self, name: &str, map: Map, plan: Plan, selection: HexSet) {
-        let (before, revision_before) = (self.map.clone(), self.revision);
-        let selections = [std::mem::replace(&mut self.selection, selection.clone()), selection];
-        if map != self.map {
-            self.newest.0 += 1;
-            (self.map, self.revision) = (map, self.newest);
-        } else if plan == self.plan {
+        let old_selection = std::mem::replace(&mut self.selection, selection.clone());
+        let is_map_changed = map != self.map;
+        if !is_map_changed && plan == self.plan {
             return;
         }
+        let old_map = self.map.clone();
+        let old_revision = self.revision;
+        if is_map_changed {
+            self.newest_revision.0 += 1;
+            self.revision = self.newest_revision;
+            self.map = map;
+        }
+        let old_plan = std::mem::replace(&mut self.plan, plan.clone());
+        let is_selection_changed = old_selection != selection;
         self.history.push(HistoryEntry {
-            edit: Edit::new(name, before, self.map.clone()),
-            plans: [std::mem::replace(&mut self.plan, plan.clone()), plan],
-            revisions: [revision_before, self.revision],
-            selections: Some(selections).filter(|[before, after]| before != after),
+            edit: Edit::new(name, old_map, self.map.clone()),
+            plan: BeforeAndAfter { before: old_plan, after: plan },
+            revision: BeforeAndAfter { before: old_revision, after: self.revision },
+            selection: is_selection_changed
+                .then_some(BeforeAndAfter { before: old_selection, after: selection }),
             other_plan_file: None,
             other_recipe: None,
         });
         self.count_change();
     }
 
-    /// Gives the edit that it made.
+    /// Returns the edit that undoing made to the map, or `None` if there was nothing to undo.
     pub fn undo(&mut self) -> Option<Edit> {
-        self.travel(History::undo)
+        self.move_in_history(History::undo)
     }
 
+    /// Returns the edit that redoing made to the map, or `None` if there was nothing to redo.
     pub fn redo(&mut self) -> Option<Edit> {
-        self.travel(History::redo)
+        self.move_in_history(History::redo)
     }
 
-    fn travel(&mut self, step: fn(&mut History) -> Option<&mut HistoryEntry>) -> Option<Edit> {
-        let step = step(&mut self.history)?;
-        step.other_plan_file.iter_mut().for_each(|other| std::mem::swap(other, &mut self.plan_file));
-        step.selections.iter().for_each(|[_, after]| self.selection = after.clone());
-        let (mut map, mut plan) = (step.edit.after.clone(), step.plans[1].clone());
+    fn move_in_history(
+        &mut self,
+        undo_or_redo: fn(&mut History) -> Option<&mut HistoryEntry>,
+    ) -> Option<Edit> {
+        let step = undo_or_redo(&mut self.history)?;
+        if let Some(selection) = &step.selection {
+            self.selection = selection.after.clone();
+        }
+        let mut map = step.edit.after.clone();
         map.comments = self.map.comments.clone();
-        if step.other_plan_file.is_none() {
+        self.map = map;
+
+        // Comments belong to a file, so they change only when the plan's file does.
+        let mut plan = step.plan.after.clone();
+        if let Some(OtherPlanFile(other)) = &mut step.other_plan_file {
+            std::mem::swap(other, &mut self.plan_file);
+        } else {
             plan.comments = self.plan.comments.clone();
         }
-        (self.map, self.plan, self.revision) = (map, plan, step.revisions[1]);
+        self.plan = plan;
+
+        self.revision = step.revision.after;
         self.change_count += 1;
         Some(step.edit.clone())
     }

@@ -11,6 +11,7 @@ use crate::generate::Recipe;
 pub(crate) struct RecipeTuning {
     pub recipe: Recipe,
     pub seed: u64,
+    /// The seeds that the user has pinned in the gallery.
     pub pins: BTreeSet<u64>,
     pub keeps_holdings: bool,
     pub grows_sketch: bool,

@@ -65,19 +65,19 @@ impl Pen<'_> {
     pub fn capture_stamp(&mut self) {
         self.draft.selection = HexSet::of(self.grid, areas::rectangle(self.grid, self.operation.ends()));
         let stamp = self.stamp_of(&self.draft.selection);
-        self.draft.taken = stamp.map(|stamp| Clipping { stamp: Arc::new(stamp), text: None });
+        self.draft.copied = stamp.map(|stamp| Clipping { stamp: Arc::new(stamp), text: None });
     }
 
     pub fn copy_selection(&mut self) {
         let own = self.own_part_of_selection().and_then(|own| self.stamp_of(&own));
         let stamp = own.or_else(|| self.stamp_of(&self.base.selection));
-        self.draft.taken = stamp.map(Clipping::for_clipboard);
+        self.draft.copied = stamp.map(Clipping::for_clipboard);
     }
 
     pub fn cut_selection(&mut self) {
         let Some(whole) = self.delete_selection() else { return };
         let own = self.own_part_of_selection().and_then(|own| self.stamp_of_unlocked_layers(&own));
-        self.draft.taken = Some(Clipping::for_clipboard(own.unwrap_or(whole)));
+        self.draft.copied = Some(Clipping::for_clipboard(own.unwrap_or(whole)));
     }
 
     /// Returns what was deleted.

@@ -204,7 +204,7 @@ impl Toolbox {
         if self.holds_back(&operation, &result, &tab.document) {
             return;
         }
-        let copied = result.taken.take();
+        let copied = result.copied.take();
         if operation.kind == OperationKind::CaptureStamp {
             if let Some(clipping) = copied {
                 self.take_up(clipping.stamp);

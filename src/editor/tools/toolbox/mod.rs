@@ -129,7 +129,7 @@ impl Toolbox {
         let realm = map.layer(layer).kind.realm;
         match self.inks.iter().find(|(other, _)| *other == realm) {
             Some((_, ink)) if !ink.names_missing_player(map) => ink.clone(),
-            Some(_) | None => Ink::first(map, layer),
+            Some(_) | None => Ink::default_for(map, layer),
         }
     }
 
