@@ -1,14 +1,22 @@
-//! What a tool puts down, and the palette of it that each layer offers.
+//! An ink is what a tool puts down: a value of one of a hex's planes, or a kind of object.
+//!
+//! An ink holds only ids, so it can outlive the map, the rules or the player that it was chosen for.
 
 use super::placement::{PlacementOptions, make_room};
+use std::collections::BTreeSet;
+
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map, Paint, Plane};
 use crate::rules::{Entry, Realm};
 
+/// The ink of the Origin plane that marks a hollow as natural. A hex stores no origin for such a hollow.
+pub(super) const NATURAL: &str = "natural";
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ink {
     Value(Plane, Id),
+    /// An object of a class. The id is its kind, or none for a class that has no kinds.
     Object(Class, Id),
 }
 
@@ -28,7 +36,7 @@ pub(crate) enum InkKind {
 impl InkKind {
     pub fn of(ink: &Ink, map: &Map) -> Self {
         let is_line =
-            |id: &Id| map.rules().extras.find(id.as_str()).is_some_and(|it| it.look.shape.is_line());
+            |id: &Id| map.rules().extras.find(id.as_str()).is_some_and(|extra| extra.look.shape.is_line());
         match ink {
             Ink::Value(Plane::State | Plane::Terrain, _) => Self::Ground,
             Ink::Value(Plane::Extras, id) if is_line(id) => Self::Line,
@@ -39,15 +47,17 @@ impl InkKind {
 }
 
 impl Ink {
-    /// What the brush holds when a layer is first met.
-    pub fn first(map: &Map, layer: LayerIndex) -> Self {
-        let (rules, kind) = (map.rules(), &map.layer(layer).kind);
-        let mut unlike_blank =
-            rules.terrains.iter().filter(|it| it.realm == kind.realm && it.id != kind.terrain);
-        match kind.realm {
-            Realm::Underground => Self::Value(Plane::State, rules.siege.dug_state.clone()),
-            _ => Self::Value(Plane::Terrain, unlike_blank.next().map_or(&kind.terrain, |it| &it.id).clone()),
+    /// The ink that a layer has until the user chooses one for it.
+    pub fn default_for(map: &Map, layer: LayerIndex) -> Self {
+        let rules = map.rules();
+        let kind = &map.layer(layer).kind;
+        if kind.realm == Realm::Underground {
+            return Self::Value(Plane::State, rules.siege.dug_state.clone());
         }
+        // The terrain that the blank layer is made of would paint nothing.
+        let other =
+            rules.terrains.iter().find(|terrain| terrain.realm == kind.realm && terrain.id != kind.terrain);
+        Self::Value(Plane::Terrain, other.map_or(&kind.terrain, |terrain| &terrain.id).clone())
     }
 
     pub(super) fn entry<'a>(&self, map: &'a Map) -> Option<Entry<'a>> {
@@ -84,7 +94,7 @@ impl Ink {
                 "A dwarf city has a slot on each floor, and a descent to those that are hollow."
             }
             Self::Object(Class::Label, _) => "A few words on the map.",
-            _ => self.entry(map).map_or("", |entry| entry.description),
+            Self::Value(..) | Self::Object(..) => self.entry(map).map_or("", |entry| entry.description),
         }
     }
 
@@ -103,6 +113,7 @@ impl Ink {
         matches!(self, Self::Object(..))
     }
 
+    /// Puts the ink on these hexes of a layer.
     pub fn put(
         &self,
         map: &mut Map,
@@ -112,7 +123,7 @@ impl Ink {
     ) {
         match self {
             Self::Value(Plane::Discovered, id) if id.is_none() => {
-                map.paint(layer, hexes, &Paint::Reset(Plane::Discovered))
+                map.paint(layer, hexes, &Paint::Reset(Plane::Discovered));
             }
             // Rock has no origin, and nothing to discover.
             Self::Value(plane @ (Plane::Origin | Plane::Discovered), id) => {
@@ -121,7 +132,7 @@ impl Ink {
             }
             Self::Value(plane, id) => map.paint(layer, hexes, &Paint::Put(*plane, id.clone())),
             Self::Object(class, kind) => {
-                let hexes = std::collections::BTreeSet::from_iter(hexes);
+                let hexes: BTreeSet<_> = hexes.into_iter().collect();
                 let objects = hexes
                     .into_iter()
                     .filter_map(|at| make_room(map, *class, kind, layer, at, placing))
@@ -131,54 +142,66 @@ impl Ink {
         }
     }
 
-    /// As [`Ink::put`], and quicker for many hexes.
+    /// Does the same as [`Ink::put`], and is quicker for many hexes.
     pub fn put_set(&self, map: &mut Map, layer: LayerIndex, hexes: &HexSet, placing: &PlacementOptions) {
-        match self {
-            Self::Value(plane, id) if *plane < Plane::Origin => {
-                map.paint_set(layer, hexes, &Paint::Put(*plane, id.clone()))
-            }
-            _ => self.put(map, layer, hexes.iter(), placing),
+        // These two planes go only on hollows, so each hex must be looked at.
+        if let Self::Value(plane, id) = self
+            && !matches!(plane, Plane::Origin | Plane::Discovered)
+        {
+            map.paint_set(layer, hexes, &Paint::Put(*plane, id.clone()));
+        } else {
+            self.put(map, layer, hexes.iter(), placing);
         }
     }
 
+    /// Whether a hex has this ink already.
     pub fn is_on(&self, map: &Map, layer: LayerIndex, at: Coord) -> bool {
         let hex = map.hex(layer, at);
         match self {
             Self::Value(Plane::Origin, id) => {
-                hex.undermined && (*id == "natural") == hex.content[Plane::Origin].is_none()
+                hex.undermined && (*id == NATURAL) == hex.content[Plane::Origin].is_none()
             }
             Self::Value(plane, id) => {
-                hex.content[*plane] == *id
-                    || plane.is_set() && hex.content[*plane].members().any(|it| *id == it)
+                let value = &hex.content[*plane];
+                value == id || (plane.is_set() && value.members().any(|member| *id == member))
             }
-            Self::Object(class, kind) => map
-                .objects
-                .at(at)
-                .iter()
-                .any(|it| (it.class, &it.kind) == (*class, kind) && map.touches(it, layer)),
+            Self::Object(class, kind) => {
+                let mut objects = map.objects.at(at).iter();
+                objects.any(|object| {
+                    object.class == *class && object.kind == *kind && map.touches(object, layer)
+                })
+            }
         }
     }
 
     /// Everything that the picker finds on a hex, the most prominent first.
     pub fn found_at(map: &Map, layer: LayerIndex, at: Coord) -> Vec<Self> {
-        let (content, kind) = (&map.hex(layer, at).content, &map.layer(layer).kind);
-        let objects =
-            map.objects.at(at).iter().rev().filter(|it| map.touches(it, layer) && !it.class.is_mark());
-        let bare_floor = kind.realm == Realm::Underground && content[Plane::Terrain] == kind.terrain;
-        let planes = match kind.realm {
-            Realm::Underground => {
-                [Plane::Extras, Plane::Resource, Plane::Terrain, Plane::State, Plane::Biome]
+        let mut inks = Vec::new();
+        for object in map.objects.at(at).iter().rev() {
+            if map.touches(object, layer) && !object.class.is_mark() {
+                inks.push(Self::Object(object.class, object.kind.clone()));
             }
-            _ => [Plane::Terrain, Plane::Extras, Plane::Resource, Plane::State, Plane::Biome],
+        }
+        let content = &map.hex(layer, at).content;
+        let kind = &map.layer(layer).kind;
+        let is_underground = kind.realm == Realm::Underground;
+        let is_bare_floor = is_underground && content[Plane::Terrain] == kind.terrain;
+        let planes = if is_underground {
+            [Plane::Extras, Plane::Resource, Plane::Terrain, Plane::State, Plane::Biome, Plane::Owner]
+        } else {
+            [Plane::Terrain, Plane::Extras, Plane::Resource, Plane::State, Plane::Biome, Plane::Owner]
         };
-        let planes =
-            planes.into_iter().chain([Plane::Owner]).filter(|it| *it != Plane::Terrain || !bare_floor);
-        let values = planes.flat_map(|plane| match plane.is_set() {
-            true => content[plane].members().map(|id| Self::Value(plane, id.into())).collect(),
-            false => Vec::from_iter(
-                (!content[plane].is_none()).then(|| Self::Value(plane, content[plane].clone())),
-            ),
-        });
-        objects.map(|object| Self::Object(object.class, object.kind.clone())).chain(values).collect()
+        for plane in planes {
+            if plane == Plane::Terrain && is_bare_floor {
+                continue;
+            }
+            let value = &content[plane];
+            if plane.is_set() {
+                inks.extend(value.members().map(|id| Self::Value(plane, id.into())));
+            } else if !value.is_none() {
+                inks.push(Self::Value(plane, value.clone()));
+            }
+        }
+        inks
     }
 }

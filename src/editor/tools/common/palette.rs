@@ -1,86 +1,110 @@
 //! The inks that a layer offers, in the sections of the palette.
 
-use super::ink::Ink;
+use super::ink::{Ink, NATURAL};
 use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map, Plane};
-use crate::rules::{Definition, Habitat, Realm};
+use crate::rules::{Definition, Habitat, Realm, Rules};
 
 pub(crate) struct PaletteSection {
     pub title: &'static str,
     pub inks: Vec<Ink>,
 }
 
-/// What can be put on `layer`. No shelf is empty.
-pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<PaletteSection> {
-    fn ids<T: Definition>(all: &[T], keep: impl Fn(&T) -> bool) -> Vec<Id> {
-        all.iter().filter(|it| keep(it)).map(|it| it.entry().id.clone()).collect()
+impl PaletteSection {
+    fn of_values(title: &'static str, plane: Plane, ids: Vec<Id>) -> Self {
+        Self { title, inks: ids.into_iter().map(|id| Ink::Value(plane, id)).collect() }
     }
-    let (rules, kind) = (map.rules(), &map.layer(layer).kind);
-    let (realm, below) = (kind.realm, kind.realm == Realm::Underground);
-    let values = |title, plane, ids: Vec<Id>| PaletteSection {
-        title,
-        inks: ids.into_iter().map(|id| Ink::Value(plane, id)).collect(),
-    };
-    let objects = |title, class, ids: Vec<Id>| PaletteSection {
-        title,
-        inks: ids.into_iter().map(|id| Ink::Object(class, id)).collect(),
-    };
-    let is_a_state = |terrain: &Id| rules.states.iter().any(|state| state.terrain == *terrain);
-    let mut biomes: Vec<_> = rules.biomes.iter().filter(|_| below).collect();
-    biomes.sort_by_key(|biome| !biome.layers.contains(&kind.id));
-    let is_native = |habitat: &Habitat| {
-        let is_here =
-            |id: &Id| rules.biomes.find(id.as_str()).is_none_or(|biome| biome.layers.contains(&kind.id));
-        habitat.includes_layer(&kind.id) && (habitat.biomes.is_empty() || habitat.biomes.iter().any(is_here))
+
+    fn of_objects(title: &'static str, class: Class, kinds: Vec<Id>) -> Self {
+        Self { title, inks: kinds.into_iter().map(|kind| Ink::Object(class, kind)).collect() }
+    }
+}
+
+/// The inks that can be put on `layer`. No section is empty.
+pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<PaletteSection> {
+    let rules = map.rules();
+    let kind = &map.layer(layer).kind;
+    let realm = kind.realm;
+    let is_surface = realm == Realm::Surface;
+    let underground_only = |ids: Vec<Id>| if realm == Realm::Underground { ids } else { Vec::new() };
+
+    let states = ids(&rules.states, |_| true);
+    let is_terrain_of_a_state = |terrain: &Id| rules.states.iter().any(|state| state.terrain == *terrain);
+    let terrains =
+        ids(&rules.terrains, |terrain| terrain.realm == realm && !is_terrain_of_a_state(&terrain.id));
+    let ores = ids(&rules.resources, |resource| rules.is_ore(resource));
+    let loot = ids(&rules.resources, |resource| !resource.terrain.is_none() && !rules.is_ore(resource));
+    let extras = ids(&rules.extras, |extra| extra.realm == realm && extra.grows.is_empty());
+    let specials = ids(&rules.resources, |resource| is_surface && resource.terrain.is_none());
+    let origins = vec![Id::new(NATURAL), Id::new("excavated")];
+    let scenario_classes = [Class::Start, Class::City, Class::Label]
+        .into_iter()
+        .filter(|class| *class != Class::City || is_surface);
+
+    let sections = [
+        PaletteSection::of_values("State", Plane::State, underground_only(states)),
+        PaletteSection::of_values("Terrain", Plane::Terrain, terrains),
+        PaletteSection::of_objects("Connections", Class::Connection, connections(map)),
+        PaletteSection::of_values("Ore", Plane::Resource, underground_only(ores)),
+        PaletteSection::of_values("Loot", Plane::Resource, underground_only(loot)),
+        PaletteSection::of_values("Extras", Plane::Extras, extras),
+        PaletteSection::of_values("Specials", Plane::Resource, specials),
+        PaletteSection::of_values("Biomes", Plane::Biome, underground_only(biomes(rules, &kind.id))),
+        PaletteSection::of_values("Growths", Plane::Extras, growths(rules, realm, &kind.id)),
+        PaletteSection {
+            title: "Scenario",
+            inks: scenario_classes.map(|class| Ink::Object(class, Id::NONE)).collect(),
+        },
+        PaletteSection::of_values("Territory", Plane::Owner, players_and_nobody(map)),
+        PaletteSection::of_values("Origin", Plane::Origin, underground_only(origins)),
+        PaletteSection::of_values("Discovery", Plane::Discovered, underground_only(players_and_nobody(map))),
+        PaletteSection::of_objects("Buildings", Class::Building, ids(&rules.buildings, |_| true)),
+        PaletteSection::of_objects("Units", Class::Unit, ids(&rules.units, |_| true)),
+    ];
+    sections.into_iter().filter(|section| !section.inks.is_empty()).collect()
+}
+
+fn ids<T: Definition>(definitions: &[T], is_wanted: impl Fn(&T) -> bool) -> Vec<Id> {
+    definitions
+        .iter()
+        .filter(|definition| is_wanted(definition))
+        .map(|definition| definition.entry().id.clone())
+        .collect()
+}
+
+fn connections(map: &Map) -> Vec<Id> {
+    if map.layers().len() <= 1 {
+        return Vec::new();
+    }
+    map.rules().placeable_connections().map(|connection| connection.id.clone()).collect()
+}
+
+/// All biomes, with those that belong on `layer` first.
+fn biomes(rules: &Rules, layer: &Id) -> Vec<Id> {
+    let mut biomes: Vec<_> = rules.biomes.iter().collect();
+    biomes.sort_by_key(|biome| !biome.layers.contains(layer));
+    biomes.into_iter().map(|biome| biome.id.clone()).collect()
+}
+
+/// The extras that grow in `realm`, with those that grow on `layer` first.
+fn growths(rules: &Rules, realm: Realm, layer: &Id) -> Vec<Id> {
+    let is_biome_here =
+        |id: &Id| rules.biomes.find(id.as_str()).is_none_or(|biome| biome.layers.contains(layer));
+    let is_habitat_here = |habitat: &Habitat| {
+        habitat.includes_layer(layer)
+            && (habitat.biomes.is_empty() || habitat.biomes.iter().any(is_biome_here))
     };
     let mut growths: Vec<_> =
-        rules.extras.iter().filter(|it| it.realm == realm && !it.grows.is_empty()).collect();
-    growths.sort_by_key(|extra| !extra.grows.iter().any(is_native));
-    let players = &map.metadata().players;
-    let owners = players.iter().map(|player| player.id.to_id()).chain(players.first().map(|_| Id::NONE));
-    let marks = [Class::Start, Class::City, Class::Label]
-        .into_iter()
-        .filter(|class| *class != Class::City || realm == Realm::Surface);
-    let shelves = [
-        values("State", Plane::State, ids(&rules.states, |_| below)),
-        values(
-            "Terrain",
-            Plane::Terrain,
-            ids(&rules.terrains, |it| it.realm == realm && !is_a_state(&it.id)),
-        ),
-        objects(
-            "Connections",
-            Class::Connection,
-            rules
-                .placeable_connections()
-                .filter(|_| map.layers().len() > 1)
-                .map(|it| it.id.clone())
-                .collect(),
-        ),
-        values("Ore", Plane::Resource, ids(&rules.resources, |it| below && rules.is_ore(it))),
-        values(
-            "Loot",
-            Plane::Resource,
-            ids(&rules.resources, |it| below && !it.terrain.is_none() && !rules.is_ore(it)),
-        ),
-        values("Extras", Plane::Extras, ids(&rules.extras, |it| it.realm == realm && it.grows.is_empty())),
-        values(
-            "Specials",
-            Plane::Resource,
-            ids(&rules.resources, |it| realm == Realm::Surface && it.terrain.is_none()),
-        ),
-        values("Biomes", Plane::Biome, biomes.into_iter().map(|biome| biome.id.clone()).collect()),
-        values("Growths", Plane::Extras, growths.into_iter().map(|extra| extra.id.clone()).collect()),
-        PaletteSection { title: "Scenario", inks: marks.map(|class| Ink::Object(class, Id::NONE)).collect() },
-        values("Territory", Plane::Owner, owners.clone().collect()),
-        values(
-            "Origin",
-            Plane::Origin,
-            ["natural", "excavated"].into_iter().filter(|_| below).map(Id::new).collect(),
-        ),
-        values("Discovery", Plane::Discovered, owners.filter(|_| below).collect()),
-        objects("Buildings", Class::Building, ids(&rules.buildings, |_| true)),
-        objects("Units", Class::Unit, ids(&rules.units, |_| true)),
-    ];
-    shelves.into_iter().filter(|shelf| !shelf.inks.is_empty()).collect()
+        rules.extras.iter().filter(|extra| extra.realm == realm && !extra.grows.is_empty()).collect();
+    growths.sort_by_key(|extra| !extra.grows.iter().any(is_habitat_here));
+    growths.into_iter().map(|extra| extra.id.clone()).collect()
+}
+
+/// The ids of the players, and then the id of nobody, which erases. A map without players offers neither.
+fn players_and_nobody(map: &Map) -> Vec<Id> {
+    let mut ids: Vec<_> = map.metadata().players.iter().map(|player| player.id.to_id()).collect();
+    if !ids.is_empty() {
+        ids.push(Id::NONE);
+    }
+    ids
 }

@@ -8,7 +8,7 @@ use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane};
 /// How objects are placed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PlacementOptions {
-    /// `None` until the user chooses, which stands for the first player.
+    /// The owner that the user has chosen, if any.
     pub owner: Option<PlayerId>,
     /// Whether a connection leads up from the layer, where it could lead either way.
     pub upwards: bool,
@@ -23,31 +23,31 @@ impl Default for PlacementOptions {
 }
 
 impl PlacementOptions {
-    /// Unless the user has chosen an owner, a thing goes to the owner of its hex, or else to the player who starts
-    /// nearest to it.
+    /// The options for an object at `at`. Unless the user has chosen an owner, the object goes to the owner of its hex, or
+    /// else to the player who starts nearest to it.
     pub fn near(self, map: &Map, ink: &Ink, layer: LayerIndex, at: Option<Coord>) -> Self {
-        let at = at.filter(|_| matches!(ink, Ink::Object(Class::City | Class::Building | Class::Unit, _)));
-        let nearest = |at| {
-            let starts =
-                map.objects.iter().filter(|it| it.class == Class::Start && map.player(&it.owner).is_some());
-            starts.min_by_key(|start| map.grid().distance(start.at, at)).map(|start| start.owner.clone())
-        };
-        let landowner = |at| Some(map.player(&map.hex(layer, at).owner)?.id.clone());
-        let owner = self.owner.clone().or_else(|| at.and_then(landowner)).or_else(|| at.and_then(nearest));
-        Self { owner, ..self }
+        let can_be_owned = matches!(ink, Ink::Object(Class::City | Class::Building | Class::Unit, _));
+        if self.owner.is_some() || !can_be_owned {
+            return self;
+        }
+        let Some(at) = at else { return self };
+        let landowner = map.player(&map.hex(layer, at).owner).map(|player| player.id.clone());
+        Self { owner: landowner.or_else(|| owner_of_nearest_start(map, at)), ..self }
     }
 
+    /// The chosen owner, or the first player if none is chosen or the chosen one is not on the map.
     pub fn owner(&self, map: &Map) -> PlayerId {
         let chosen = self.owner.clone().filter(|id| id.is_none() || map.player(id).is_some());
         chosen.or_else(|| map.metadata().players.first().map(|player| player.id.clone())).unwrap_or_default()
     }
 
-    /// The layer of the upper end of a connection placed on `layer`. `None` on a map of one layer.
+    /// The layer of the upper end of a connection that is placed on `layer`. It is `None` on a map of one layer.
     pub fn upper_end(&self, map: &Map, layer: LayerIndex) -> Option<LayerIndex> {
-        let down = Some(layer).filter(|layer| map.has_layer(layer.below()));
-        if self.upwards { layer.above().or(down) } else { down.or(layer.above()) }
+        let downwards = Some(layer).filter(|layer| map.has_layer(layer.below()));
+        if self.upwards { layer.above().or(downwards) } else { downwards.or(layer.above()) }
     }
 
+    /// Whether a connection that ends on this hex would dig it out.
     pub fn would_hollow(&self, map: &Map, layer: LayerIndex, at: Coord) -> bool {
         let end = map.layer(layer);
         self.hollows_ends
@@ -56,7 +56,15 @@ impl PlacementOptions {
     }
 }
 
-/// Clears the way for a new object and gives it, unless it is there already. A hex holds one of each class, but
+fn owner_of_nearest_start(map: &Map, at: Coord) -> Option<PlayerId> {
+    let starts = map
+        .objects
+        .iter()
+        .filter(|object| object.class == Class::Start && map.player(&object.owner).is_some());
+    starts.min_by_key(|start| map.grid().distance(start.at, at)).map(|start| start.owner.clone())
+}
+
+/// Clears the way for a new object and returns it, unless it is there already. A hex holds one object of each class, but
 /// any number of different units.
 pub(super) fn make_room(
     map: &mut Map,
@@ -77,19 +85,18 @@ pub(super) fn make_room(
     }
     let mut object = Object::new(class, kind.clone(), map.layer(layer).id().clone(), at);
     match class {
-        Class::Building => (object.owner, object.hp) = (placing.owner(map), map.max_hp(layer, at)),
+        Class::Building => {
+            object.owner = placing.owner(map);
+            object.hp = map.max_hp(layer, at);
+        }
         Class::Start | Class::City | Class::Unit => object.owner = placing.owner(map),
         Class::Connection | Class::Label | Class::Intended | Class::Conflict => {}
     }
-    let rival = |other: &Object| other.class == class && other.layer == object.layer;
-    if map
-        .objects
-        .at(at)
-        .iter()
-        .any(|other| rival(other) && other.kind == *kind && other.owner == object.owner)
-    {
+    let has_same_slot = |other: &Object| other.class == class && other.layer == object.layer;
+    let is_same = |other: &Object| has_same_slot(other) && other.kind == *kind && other.owner == object.owner;
+    if map.objects.at(at).iter().any(|other| is_same(other)) {
         return None;
     }
-    map.objects.remove_at(at, |other| class != Class::Unit && rival(other));
+    map.objects.remove_at(at, |other| class != Class::Unit && has_same_slot(other));
     Some(object)
 }
