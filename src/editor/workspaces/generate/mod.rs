@@ -1,4 +1,7 @@
-//! The Generate workspace's recipe, and its world, made again whenever a setting or the map changes.
+//! The Generate workspace: a recipe with its seed, and the world that they make from the tab's map.
+//!
+//! Jobs make the world again whenever a setting or the map changes, and the old world stays in view meanwhile. Nothing
+//! here changes the map. The recipe is tuned in place, and `recipe_undo` makes undo steps of the changes afterwards.
 
 pub(crate) mod recipe_source;
 pub(crate) mod recipe_undo;
@@ -12,25 +15,28 @@ use seed_gallery::Gallery;
 use crate::editor::document::Document;
 use crate::editor::document::recipe_history::{RecipeSource, RecipeTuning};
 use crate::editor::jobs::{Derived, JobKind, JobStarter};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::generate::{Note, Recipe, WorldSpec, version_warning};
 use crate::id::Id;
 use crate::map::Map;
+use crate::progress::Progress;
 use crate::rules::SURFACE;
 use crate::survey::Figures;
 
-/// Something of the recipe that can be chosen, to be edited or shown alone.
+/// A part of the recipe that the user can choose, in order to edit it or to see it alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum RecipePart {
     Layer(Id),
+    /// A pass, by the id of its layer and its index in that layer.
     Pass(Id, usize),
+    /// A field, by its index in the recipe.
     Field(usize),
 }
 
-/// A part, shown alone.
+/// What one pass or one field gives by itself.
 pub(crate) struct PartPreview {
     pub map: Map,
-    /// By hex, from low to high, where the part is a field.
+    /// The field's value at each hex, from 0 to 255, if the part is a field.
     pub field: Option<Arc<Vec<u8>>>,
 }
 
@@ -39,7 +45,7 @@ pub(crate) struct Generator {
     pub source: RecipeSource,
     /// The tuning as the history last saw it.
     pub recorded: RecipeTuning,
-    /// The source that the user has given up for another since then.
+    /// The source that the user has replaced with another since the history last saw the recipe.
     replaced_source: Option<RecipeSource>,
     /// Whether the user is still making the change that the newest step holds.
     has_open_step: bool,
@@ -49,7 +55,9 @@ pub(crate) struct Generator {
     pub error: Option<Error>,
     /// Why the recipe that the map records does not give the map.
     pub warning: Option<String>,
+    /// Whether only the selected columns are generated.
     pub only_selection: bool,
+    /// The seeds that the user has pinned in the gallery.
     pub pins: BTreeSet<u64>,
     pub chosen: Option<RecipePart>,
     pub shows_part_alone: bool,
@@ -60,34 +68,56 @@ pub(crate) struct Generator {
     pub gallery: Gallery,
 }
 
+/// The recipe that `map` records, or else the default one. The text warns that the recipe may not give this map.
+fn starting_recipe(map: &Map) -> (Recipe, Option<String>) {
+    let default = Recipe::built_in().next().map(|(_, recipe)| recipe).unwrap_or_default();
+    let Some(record) = &map.metadata().generated else { return (default, None) };
+    match Recipe::parse_unchecked(&record.recipe) {
+        Ok(mut recipe) => {
+            // Version 1 recorded only the layers that it made.
+            if record.version == 1 && recipe.layer(&SURFACE.into()).is_none() {
+                recipe.layers.splice(0..0, default.layer(&SURFACE.into()).cloned());
+            }
+            (recipe, version_warning(record))
+        }
+        Err(error) => {
+            (default, Some(format!("the recipe that this map records cannot be read: {}", error.cause)))
+        }
+    }
+}
+
+fn is_surface_used(map: &Map) -> bool {
+    let surface = map.layer(map.surface());
+    map.grid().coords().any(|at| surface.cell(at) != surface.blank())
+        || map.objects.iter().any(|object| object.layer == SURFACE)
+}
+
+impl PartPreview {
+    fn generate(base: &Map, (spec, part): &(WorldSpec, RecipePart), progress: &Progress) -> Result<Self> {
+        match part {
+            RecipePart::Pass(layer, pass) => {
+                Ok(Self { map: spec.preview_pass(base, layer, *pass, progress)?, field: None })
+            }
+            RecipePart::Field(field) => {
+                let values = spec.preview_field(base, spec.recipe.fields[*field].id())?;
+                Ok(Self { map: spec.with_recipe_layers(base).blank_copy(), field: Some(Arc::new(values)) })
+            }
+            RecipePart::Layer(_) => Ok(Self { map: base.clone(), field: None }),
+        }
+    }
+}
+
 impl Generator {
     /// The seed for a map that records none.
     pub const FIRST_SEED: u64 = 1;
 
-    /// With the recipe and seed that made `map`, or else the default. A surface that holds anything is kept.
+    /// Starts with the recipe and the seed that made `map`, or else with the defaults. A surface that holds anything is kept.
     pub fn new(map: &Map) -> Self {
-        let usual = Recipe::built_in().next().map(|(_, recipe)| recipe).unwrap_or_default();
-        let record = map.metadata().generated.as_ref();
-        let (mut recipe, warning) = match record.map(|record| Recipe::parse_unchecked(&record.recipe)) {
-            Some(Ok(recorded)) => (recorded, record.and_then(version_warning)),
-            Some(Err(error)) => (
-                usual.clone(),
-                Some(format!("the recipe that this map records cannot be read: {}", error.cause)),
-            ),
-            None => (usual.clone(), None),
-        };
-        // Version 1 recorded only the layers that it made.
-        if recipe.layer(&SURFACE.into()).is_none() && record.is_some_and(|record| record.version == 1) {
-            recipe.layers.splice(0..0, usual.layer(&SURFACE.into()).cloned());
-        }
-        let surface = map.layer(map.surface());
-        let keeps_surface = map.grid().coords().any(|at| surface.cell(at) != surface.blank())
-            || map.objects.iter().any(|object| object.layer == SURFACE);
+        let (recipe, warning) = starting_recipe(map);
+        let seed = map.metadata().generated.as_ref().map_or(Self::FIRST_SEED, |record| record.seed);
+        let keeps_surface = is_surface_used(map);
         let original = recipe.keeping(|_| false);
-        let mut spec = WorldSpec::new(
-            original.clone().keeping(|id| keeps_surface && *id == SURFACE),
-            record.map_or(Self::FIRST_SEED, |it| it.seed),
-        );
+        let mut spec = WorldSpec::new(original.clone().keeping(|id| keeps_surface && *id == SURFACE), seed);
         spec.scope.keeps_holdings = true;
         let recorded = RecipeTuning {
             recipe: spec.recipe.clone(),
@@ -123,7 +153,7 @@ impl Generator {
         }
     }
 
-    /// Nothing, once it has gone from the recipe.
+    /// The chosen part, unless it has gone from the recipe.
     pub fn chosen(&self) -> Option<&RecipePart> {
         let recipe = &self.spec.recipe;
         self.chosen.as_ref().filter(|part| match part {
@@ -145,15 +175,17 @@ impl Generator {
             .filter(|_| self.previewed_part().is_some())
     }
 
-    /// What the preview shows, which stays while the next is under way.
+    /// The map that the preview shows. It stays while the next one is being made.
     pub fn shown(&self) -> Option<&Map> {
         self.part_preview()
             .map(|part_preview| &part_preview.map)
             .or(self.world.value().map(|(_, (world, _))| world))
     }
 
+    /// Why the last world could not be made.
     pub fn failure(&self) -> Option<&Error> {
-        self.world.latest()?.2.as_ref().err()
+        let (_, _, result) = self.world.latest()?;
+        result.as_ref().err()
     }
 
     /// The world, if it is the one that `base` and the settings now ask for.
@@ -166,51 +198,34 @@ impl Generator {
         self.world.value().map_or(&[], |(_, (_, notes))| notes)
     }
 
-    pub fn rest(&mut self) {
-        (self.world, self.figures, self.part_preview) = Default::default();
-        self.gallery.rest();
+    /// Stops the jobs and frees their results, for when the workspace goes out of view.
+    pub fn clear_previews(&mut self) {
+        self.world.clear();
+        self.figures.clear();
+        self.part_preview.clear();
+        self.gallery.clear();
     }
 
-    pub fn follow(&mut self, document: &Document, jobs: &JobStarter<'_>) {
+    /// Starts the jobs that bring the world, its figures, the previewed part and the gallery up to date.
+    pub fn refresh(&mut self, document: &Document, jobs: &JobStarter<'_>) {
         let base = document.map();
-        self.spec.scope.within =
-            Some(document.selection()).filter(|it| self.only_selection && !it.is_empty()).cloned();
+        let selection = document.selection();
+        self.spec.scope.within = (self.only_selection && !selection.is_empty()).then(|| selection.clone());
         self.world
             .refresh(base, &self.spec, jobs, |base, spec, progress| spec.generate_with_notes(base, progress));
-        match self.world.value() {
-            Some((_, (world, _))) => {
-                self.figures.refresh(world, &(), &jobs.with_kind(JobKind::Minor), |world, (), progress| {
-                    Figures::of(world, progress)
-                })
-            }
-            None => self.figures.clear(),
-        }
-        match self.previewed_part().cloned() {
-            None => self.part_preview.clear(),
-            Some(part) => self.part_preview.refresh(
-                base,
-                &(self.spec.clone(), part),
-                jobs,
-                |base, (spec, part), progress| {
-                    Ok(match part {
-                        RecipePart::Pass(layer, pass) => {
-                            PartPreview { map: spec.preview_pass(base, layer, *pass, progress)?, field: None }
-                        }
-                        RecipePart::Field(field) => {
-                            let values = spec.preview_field(base, spec.recipe.fields[*field].id())?;
-                            PartPreview {
-                                map: spec.with_recipe_layers(base).blank_copy(),
-                                field: Some(Arc::new(values)),
-                            }
-                        }
-                        RecipePart::Layer(_) => PartPreview { map: base.clone(), field: None },
-                    })
-                },
-            ),
-        }
-        match self.shows_gallery {
-            true => self.gallery.follow(base, &self.spec, &self.pins, jobs),
-            false => self.gallery.pause(),
+
+        let world = self.world.value().map(|(_, (world, _))| (world, ()));
+        self.figures.refresh_or_clear(world, &jobs.with_kind(JobKind::Minor), |world, (), progress| {
+            Figures::of(world, progress)
+        });
+
+        let part = self.previewed_part().map(|part| (base, (self.spec.clone(), part.clone())));
+        self.part_preview.refresh_or_clear(part, jobs, PartPreview::generate);
+
+        if self.shows_gallery {
+            self.gallery.refresh(base, &self.spec, &self.pins, jobs);
+        } else {
+            self.gallery.pause();
         }
     }
 }

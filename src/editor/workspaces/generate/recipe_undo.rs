@@ -1,11 +1,25 @@
-//! Making steps of the history out of the changes that the window's controls make to a recipe.
+//! Making undo steps out of the changes to a recipe.
 //!
-//! The controls change the generator's own copy of the recipe. It is compared with the tuning that the history has
-//! last seen, after each frame and before each command.
+//! Requests change the generator's own copy of the recipe. That copy is compared with the tuning that the history last
+//! saw, after each frame and before each request that ends a gesture.
 
 use super::Generator;
 use crate::editor::document::Document;
 use crate::editor::document::recipe_history::{OtherRecipe, RecipeTuning};
+use crate::generate::Recipe;
+
+/// The name of the setting in which two recipes differ, if they differ in exactly one.
+fn only_changed_setting(old: &Recipe, new: &Recipe) -> Option<String> {
+    if old.settings == new.settings {
+        return None;
+    }
+    let mut before = old.settings.clone();
+    let mut after = new.settings.clone();
+    let pairs = before.parameters().into_iter().zip(after.parameters());
+    let changed: Vec<_> = pairs.filter(|(old, new)| old.text() != new.text()).collect();
+    let [(setting, _)] = changed.as_slice() else { return None };
+    Some(setting.name.replace('_', " "))
+}
 
 impl Generator {
     pub fn tuning(&self) -> RecipeTuning {
@@ -35,19 +49,12 @@ impl Generator {
 
     /// The name of the change that the history has not seen yet, if there is one.
     fn unrecorded_change(&self) -> Option<String> {
-        let (old, spec) = (&self.recorded, &self.spec);
+        let old = &self.recorded;
+        let spec = &self.spec;
         let name = if self.replaced_source.is_some() {
             "Choose a recipe"
-        } else if old.recipe.settings != spec.recipe.settings {
-            let (mut before, mut after) = (old.recipe.settings.clone(), spec.recipe.settings.clone());
-            let pairs = before.parameters().into_iter().zip(after.parameters());
-            let changed = Vec::from_iter(pairs.filter(|(old, new)| old.text() != new.text()));
-            match changed.as_slice() {
-                [(setting, _)] => {
-                    return Some(format!("Change the recipe’s {}", setting.name.replace('_', " ")));
-                }
-                _ => "Change the recipe",
-            }
+        } else if let Some(setting) = only_changed_setting(&old.recipe, &spec.recipe) {
+            return Some(format!("Change the recipe’s {setting}"));
         } else if old.recipe != spec.recipe {
             "Change the recipe"
         } else if old.pins != self.pins {
@@ -68,10 +75,10 @@ impl Generator {
     /// changes of the same name join this step.
     pub fn record_changes(&mut self, document: &mut Document, is_under_way: bool) {
         if let Some(name) = self.unrecorded_change() {
-            let joins = self.has_open_step
+            let joins_last_step = self.has_open_step
                 && self.replaced_source.is_none()
                 && document.history().next_undo() == Some(&name);
-            if joins {
+            if joins_last_step {
                 self.recorded = self.tuning();
                 document.count_change();
             } else {
@@ -79,7 +86,9 @@ impl Generator {
             }
             self.has_open_step = true;
         }
-        self.has_open_step &= is_under_way;
+        if !is_under_way {
+            self.has_open_step = false;
+        }
     }
 
     pub fn record_step(&mut self, document: &mut Document, name: &str) {
@@ -89,13 +98,14 @@ impl Generator {
             .record_recipe_step(name, OtherRecipe { tuning: before, source: self.replaced_source.take() });
     }
 
-    /// Undoes or redoes a step.
-    pub fn swap(&mut self, other: &mut OtherRecipe) {
+    /// Undoes or redoes a step, by swapping the recipe in use with the one that the step holds.
+    pub fn swap_recipe(&mut self, other: &mut OtherRecipe) {
         let tuning = std::mem::replace(&mut other.tuning, self.tuning());
         self.set_tuning(tuning);
         if let Some(source) = &mut other.source {
             std::mem::swap(source, &mut self.source);
-            (self.error, self.conflicts) = (None, false);
+            self.error = None;
+            self.conflicts = false;
         }
     }
 }

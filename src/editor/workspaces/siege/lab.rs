@@ -1,4 +1,6 @@
-//! The siege lab's pages, and the work that each keeps in step with the map and the plan while it is open.
+//! The siege lab: the state of its pages, and the jobs that keep the open page in step with the map and the plan.
+//!
+//! A page that is not open has no job and holds no results. The risk survey also runs while the risk overlay is on.
 
 use std::sync::Arc;
 
@@ -19,11 +21,22 @@ use crate::siege::{
 };
 use crate::survey::Heatmap;
 
-/// What advice is wanted for.
+/// The part of the map that the advice is to defend.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum AdviceTarget {
     City(Id),
     Columns(HexSet),
+}
+
+impl AdviceTarget {
+    fn area_on(&self, map: &Map) -> DefendedArea {
+        match self {
+            Self::City(id) => DefendedArea::of_city(map, id),
+            Self::Columns(columns) => {
+                DefendedArea::of_columns(map, columns.iter().filter(|at| map.grid().contains(*at)))
+            }
+        }
+    }
 }
 
 #[derive(Default)]
@@ -33,14 +46,16 @@ pub(crate) struct Lab {
     pub odds: ProgressiveOdds,
     /// The map and the plan that the present ones are compared with.
     pub baseline: Option<(Map, Plan)>,
+    /// The baseline's plan, played with the dice of the present plan.
     pub baseline_run: Derived<Timeline, Plan>,
+    /// Whether the Compare page colours the preview by the change in the odds.
     pub shows_difference: bool,
     pub risk: Derived<RiskSurvey, (TechOverrides, u64)>,
     pub weaknesses: Derived<Vec<Weakness>, (TechOverrides, u64)>,
     pub advice_target: Option<AdviceTarget>,
     pub advice: Derived<AdviceReport, (Plan, AdviceTarget)>,
     pub route_query: RouteQuery,
-    /// The last map that the journey was fitted to.
+    /// The map and the route query as they were when the query was last fitted to the map.
     fitted: Option<(Map, RouteQuery)>,
     /// Before the siege, and where the preview stands.
     pub routes: [Derived<RouteResult, (RouteQuery, TechOverrides)>; 2],
@@ -49,7 +64,7 @@ pub(crate) struct Lab {
     pub verdicts: Derived<Vec<Verdict>, Plan>,
     pub pinning: Option<Pinning>,
     pub taking_advice: Option<Job<AppliedAdvice>>,
-    /// Hexes that a page points at.
+    /// The hexes that a page points out on the map.
     pub marked: Vec<Coord>,
 }
 
@@ -65,8 +80,8 @@ impl Lab {
         result.ok()
     }
 
-    /// `page` is the one in view, if any is.
-    pub fn follow(
+    /// Starts the jobs of `page`, which is the one in view, and stops those of the other pages.
+    pub fn refresh(
         &mut self,
         page: Option<LabPage>,
         shows_risk: bool,
@@ -74,79 +89,98 @@ impl Lab {
         timeline: &Timeline,
         jobs: &JobStarter<'_>,
     ) {
-        let (map, plan, is) = (document.map(), document.plan(), |wanted| page == Some(wanted));
-        let (dice, odds_plan) = (|| (plan.techs.clone(), plan.seed), || plan.for_odds());
-        let aftermath = is(LabPage::Aftermath).then(|| (timeline.map(), timeline.clone()));
+        let aftermath = (page == Some(LabPage::Aftermath)).then(|| (timeline.map(), timeline.clone()));
         self.aftermath.refresh_or_clear(aftermath, jobs, |_, timeline, progress| {
             Aftermath::until_cancelled(timeline, progress)
         });
-        let baseline = self.baseline.as_ref().filter(|_| is(LabPage::Compare));
-        match is(LabPage::Odds) && !plan.steps.is_empty() || baseline.is_some() {
-            true => self.odds.follow(baseline, document.shown(), plan, jobs),
-            false => self.odds.rest(),
+        self.refresh_odds(page, document, jobs);
+        self.refresh_risk(page == Some(LabPage::Risk), shows_risk, document, jobs);
+        self.refresh_routes(page == Some(LabPage::WaysIn), document, timeline, jobs);
+        let tested = (page == Some(LabPage::Tests)).then(|| (document.map(), document.plan().clone()));
+        self.verdicts.refresh_or_clear(tested, jobs, siege::verdicts);
+    }
+
+    /// The Odds page and the Compare page share the odds.
+    fn refresh_odds(&mut self, page: Option<LabPage>, document: &Document, jobs: &JobStarter<'_>) {
+        let plan = document.plan();
+        let baseline = self.baseline.as_ref().filter(|_| page == Some(LabPage::Compare));
+        if baseline.is_some() || (page == Some(LabPage::Odds) && !plan.steps.is_empty()) {
+            self.odds.refresh(baseline, document.shown(), plan, jobs);
+        } else {
+            self.odds.clear();
         }
-        let baseline = baseline.map(|(map, own)| (map, own.with_dice_of(plan)));
-        self.baseline_run.refresh_or_clear(baseline, jobs, Timeline::play);
-        self.risk.refresh_or_clear(
-            (shows_risk || is(LabPage::Risk)).then(|| (document.shown(), dice())),
-            jobs,
-            RiskSurvey::of,
-        );
-        self.weaknesses.refresh_or_clear(
-            is(LabPage::Risk).then(|| (map, dice())),
-            jobs,
-            |map, (techs, seed), progress| {
-                siege::weaknesses(map, techs, *seed, 4 * Risk::DEFAULT_RUNS, progress)
-            },
-        );
-        let advice_target = self
-            .advice_target
-            .clone()
-            .filter(|_| is(LabPage::Risk))
-            .map(|advice_target| (map, (odds_plan(), advice_target)));
-        self.advice.refresh_or_clear(advice_target, jobs, |map, (plan, advice_target), progress| {
-            let ward = match advice_target {
-                AdviceTarget::City(id) => DefendedArea::of_city(map, id),
-                AdviceTarget::Columns(columns) => {
-                    DefendedArea::of_columns(map, columns.iter().filter(|at| map.grid().contains(*at)))
-                }
-            };
-            siege::advice(map, plan, &ward, progress)
+        let baseline_run = baseline.map(|(map, baseline_plan)| (map, baseline_plan.with_dice_of(plan)));
+        self.baseline_run.refresh_or_clear(baseline_run, jobs, Timeline::play);
+    }
+
+    fn refresh_risk(
+        &mut self,
+        is_open: bool,
+        shows_overlay: bool,
+        document: &Document,
+        jobs: &JobStarter<'_>,
+    ) {
+        let map = document.map();
+        let plan = document.plan();
+        let techs_and_seed = || (plan.techs.clone(), plan.seed);
+
+        let surveyed = (is_open || shows_overlay).then(|| (document.shown(), techs_and_seed()));
+        self.risk.refresh_or_clear(surveyed, jobs, RiskSurvey::of);
+
+        let searched = is_open.then(|| (map, techs_and_seed()));
+        self.weaknesses.refresh_or_clear(searched, jobs, |map, (techs, seed), progress| {
+            siege::weaknesses(map, techs, *seed, 4 * Risk::DEFAULT_RUNS, progress)
         });
-        if is(LabPage::WaysIn)
-            && !self
-                .fitted
-                .as_ref()
-                .is_some_and(|(old, route_query)| old.is_copy_of(map) && *route_query == self.route_query)
-        {
+
+        let target = self.advice_target.as_ref().filter(|_| is_open);
+        let defended = target.map(|target| (map, (plan.for_odds(), target.clone())));
+        self.advice.refresh_or_clear(defended, jobs, |map, (plan, target), progress| {
+            siege::advice(map, plan, &target.area_on(map), progress)
+        });
+    }
+
+    fn refresh_routes(
+        &mut self,
+        is_open: bool,
+        document: &Document,
+        timeline: &Timeline,
+        jobs: &JobStarter<'_>,
+    ) {
+        let map = document.map();
+        if is_open && !self.is_route_query_fitted_to(map) {
             self.route_query.fit(map);
             self.fitted = Some((map.clone(), self.route_query.clone()));
         }
-        for (itinerary, map) in self.routes.iter_mut().zip([map, timeline.map()]) {
-            itinerary.refresh_or_clear(
-                is(LabPage::WaysIn).then(|| (map, (self.route_query.clone(), plan.techs.clone()))),
-                jobs,
-                RouteQuery::itinerary,
-            );
+        for (routes, map) in self.routes.iter_mut().zip([map, timeline.map()]) {
+            let wanted = is_open.then(|| (map, (self.route_query.clone(), document.plan().techs.clone())));
+            routes.refresh_or_clear(wanted, jobs, |map, (query, techs), progress| {
+                query.answer(map, techs, progress)
+            });
         }
-        self.verdicts.refresh_or_clear(
-            is(LabPage::Tests).then(|| (map, plan.clone())),
-            jobs,
-            siege::verdicts,
-        );
     }
 
-    /// The colours for the map's pane, or for the preview's.
+    fn is_route_query_fitted_to(&self, map: &Map) -> bool {
+        self.fitted
+            .as_ref()
+            .is_some_and(|(old_map, query)| old_map.is_copy_of(map) && *query == self.route_query)
+    }
+
+    /// The heatmap that the open `page` lays over the map's pane, or with `in_preview` over the preview's.
     pub fn heat(&self, page: Option<LabPage>, in_preview: bool) -> Option<Arc<Heatmap>> {
-        match page {
-            Some(LabPage::Odds) if !in_preview => self.odds.heat(),
-            Some(LabPage::Compare) if in_preview && self.shows_difference => self.odds.heat(),
-            Some(LabPage::WaysIn) => match self.routes[usize::from(in_preview)].value()? {
-                (_, RouteResult::Reach(heat, _)) => Some(heat),
-                _ => None,
-            },
-            _ => self.risk.value().map(|(_, risk)| &risk.heat).filter(|_| !in_preview),
+        if page == Some(LabPage::WaysIn) {
+            let (_, result) = self.routes[usize::from(in_preview)].value()?;
+            return match result {
+                RouteResult::Reach(heatmap, _) => Some(Arc::clone(heatmap)),
+                RouteResult::WaysIn(_) => None,
+            };
         }
-        .cloned()
+        if in_preview {
+            let shows_difference = page == Some(LabPage::Compare) && self.shows_difference;
+            if shows_difference { self.odds.heat().cloned() } else { None }
+        } else if page == Some(LabPage::Odds) {
+            self.odds.heat().cloned()
+        } else {
+            self.risk.value().map(|(_, risk)| Arc::clone(&risk.heat))
+        }
     }
 }

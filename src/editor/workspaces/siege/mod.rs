@@ -45,7 +45,7 @@ impl SiegeWorkspace {
     ) {
         self.plan_problems
             .refresh(document.map(), document.plan(), jobs, |map, plan, _| Ok(plan.problems(map)));
-        self.lab.follow(page, shows_risk, document, self.preview.timeline(), &jobs.with_kind(JobKind::Lab));
+        self.lab.refresh(page, shows_risk, document, self.preview.timeline(), &jobs.with_kind(JobKind::Lab));
     }
 
     /// The ways into the city at the end of the siege, if the preview stands there and they have been found.

@@ -1,4 +1,7 @@
-//! The siege pane's copy of the map: the plan played on it, run again after every change.
+//! The siege preview: the plan played on a copy of the map, and played again after every change to either.
+//!
+//! A job makes the timeline, and the old timeline stays in view meanwhile. At most one job runs, and it may finish
+//! although it is stale, so that the preview keeps moving during a stroke.
 
 use crate::editor::document::Document;
 use crate::editor::jobs::{Job, JobStarter};
@@ -8,25 +11,25 @@ use crate::map::{Class, Map};
 use crate::siege::{EventKind, Plan, Step, StepInput, Target, Timeline, Verb};
 use crate::survey::is_sunk;
 
-/// Enough that 99 volleys in 100 bring a plain down. A volley ends when its column falls.
-const FIRST_SHOTS: u32 = 20;
+/// The shots in a new volley. With these, 99 volleys in 100 bring a plain down, and a volley ends when its column falls.
+const DEFAULT_SHOTS: u32 = 20;
 
 pub(crate) struct SiegePreview {
-    /// What a click adds to the plan, but for its place.
+    /// The step that a click adds to the plan. The click gives it its hex and its layer.
     pub next: Step,
     /// Whether a click adds a step at all.
     pub aims: bool,
     timeline: Timeline,
-    /// What the timeline, or the job that will replace it, was run from.
+    /// The map and the plan that the running job plays, or else those that the timeline was played from.
     source: (Map, Plan),
     job: Option<Job<Timeline>>,
     /// Whether the run of `source` was cancelled before it gave its timeline.
     was_suspended: bool,
-    /// The step to play from, once it has been run.
+    /// The step to start the animation from, once the timeline is up to date.
     awaited_step: Option<usize>,
-    playing: bool,
-    /// Seconds since it came to its beat.
-    age: f32,
+    is_playing: bool,
+    /// The seconds since the timeline came to its present beat.
+    beat_seconds: f32,
 }
 
 impl SiegePreview {
@@ -36,7 +39,7 @@ impl SiegePreview {
         Self {
             next: Step {
                 weapon,
-                shots: FIRST_SHOTS,
+                shots: DEFAULT_SHOTS,
                 radius: 1,
                 ..Step::new(Verb::Fire, Target::Hex(Coord::default()))
             },
@@ -46,8 +49,8 @@ impl SiegePreview {
             job: None,
             was_suspended: false,
             awaited_step: None,
-            playing: false,
-            age: f32::INFINITY,
+            is_playing: false,
+            beat_seconds: f32::INFINITY,
         }
     }
 
@@ -55,49 +58,60 @@ impl SiegePreview {
         &self.timeline
     }
 
-    /// Cancels a run that is under way. The next [`SiegePreview::follow`] starts it again.
+    /// Cancels a run that is under way. The next [`SiegePreview::refresh`] starts it again.
     pub fn suspend(&mut self) {
-        self.was_suspended |= self.job.take().is_some();
+        if self.job.is_some() {
+            self.job = None;
+            self.was_suspended = true;
+        }
     }
 
     pub fn is_playing(&self) -> bool {
-        self.playing
+        self.is_playing
     }
 
-    fn follows(&self, document: &Document) -> bool {
+    /// Whether the document as it is now has been played, or is being played.
+    fn has_source(&self, document: &Document) -> bool {
         let (map, plan) = &self.source;
         !self.was_suspended && plan == document.plan() && map.is_copy_of(document.shown())
     }
 
     /// Whether the timeline shows the document as it is now.
     pub fn is_current(&self, document: &Document) -> bool {
-        self.job.is_none() && self.follows(document)
+        self.job.is_none() && self.has_source(document)
     }
 
     /// How far the present beat's animation has come, from 0 to 1.
     pub fn phase(&self) -> f32 {
-        let eventful = |happening: &EventKind| !matches!(happening, EventKind::Shot { .. });
-        let seconds =
-            if self.timeline.current_events().iter().any(|it| eventful(&it.kind)) { 0.8 } else { 0.25 };
-        (self.age / seconds).min(1.0)
+        const SECONDS_FOR_SHOTS: f32 = 0.25;
+        const SECONDS_FOR_OTHER_EVENTS: f32 = 0.8;
+        let has_only_shots =
+            self.timeline.current_events().iter().all(|event| matches!(event.kind, EventKind::Shot { .. }));
+        let seconds = if has_only_shots { SECONDS_FOR_SHOTS } else { SECONDS_FOR_OTHER_EVENTS };
+        (self.beat_seconds / seconds).min(1.0)
     }
 
     /// Adds the next step at `at` to the plan, and plays it. A click on a ruin only asks why it fell, and one on a
     /// unit chooses who is to march.
     pub fn aim(&mut self, document: &mut Document, layer: &Id, at: Coord) {
-        let (map, next) = (self.timeline.map(), &mut self.next);
-        if !map.grid().contains(at)
-            || next.verb.is_attack()
-                && next.verb != Verb::Barrage
-                && is_sunk(map, at)
-                && !self.timeline.damage_at(at).is_empty()
-        {
+        let map = self.timeline.map();
+        if !map.grid().contains(at) {
+            return;
+        }
+        let next = &mut self.next;
+        let attacks_one_hex = next.verb.is_attack() && next.verb != Verb::Barrage;
+        if attacks_one_hex && is_sunk(map, at) && !self.timeline.damage_at(at).is_empty() {
             return;
         }
         if next.verb.needs_actor() && next.verb.takes(StepInput::Unit) {
-            let unit = map.objects.at(at).iter().find(|it| it.class == Class::Unit && it.layer == *layer);
-            unit.iter().for_each(|unit| next.actor = unit.id.clone());
-            if unit.is_some() || next.actor.is_none() {
+            let objects = map.objects.at(at);
+            if let Some(unit) =
+                objects.iter().find(|object| object.class == Class::Unit && object.layer == *layer)
+            {
+                next.actor = unit.id.clone();
+                return;
+            }
+            if next.actor.is_none() {
                 return;
             }
         }
@@ -111,63 +125,65 @@ impl SiegePreview {
     }
 
     pub fn seek(&mut self, beat: usize) {
-        self.playing = false;
+        self.is_playing = false;
         self.go_to(beat);
     }
 
     fn go_to(&mut self, beat: usize) {
         self.timeline.seek(beat);
-        self.age = 0.0;
+        self.beat_seconds = 0.0;
     }
 
-    /// At the end, playing starts again.
+    /// Pauses the animation, or plays it from the next beat. From the last beat it starts over.
     pub fn play_or_pause(&mut self) {
-        self.playing = !self.playing;
-        if self.playing {
+        self.is_playing = !self.is_playing;
+        if self.is_playing {
             self.go_to(self.timeline.beat() % self.timeline.last_beat().max(1) + 1);
         }
     }
 
-    pub fn follow(&mut self, document: &Document, jobs: &JobStarter<'_>) {
-        self.collect();
-        if self.job.is_none() && !self.follows(document) {
-            self.run(document, jobs);
+    /// Takes in a finished timeline, and plays the plan again if the document has changed.
+    pub fn refresh(&mut self, document: &Document, jobs: &JobStarter<'_>) {
+        self.take_finished_timeline();
+        if self.job.is_none() && !self.has_source(document) {
+            self.start_job(document, jobs);
         }
         if self.is_current(document)
             && let Some(step) = self.awaited_step.take()
             && let Some(beat) =
-                self.timeline.events().iter().find(|event| event.step >= step).map(|it| it.beat)
+                self.timeline.events().iter().find(|event| event.step >= step).map(|event| event.beat)
         {
-            self.playing = true;
+            self.is_playing = true;
             self.go_to(beat);
         }
     }
 
-    pub fn play_on(&mut self, seconds: f32) {
-        self.age += seconds;
-        if self.playing && self.phase() >= 1.0 {
-            self.playing = self.timeline.beat() < self.timeline.last_beat();
-            if self.playing {
+    /// Moves the animation on by `seconds`.
+    pub fn animate(&mut self, seconds: f32) {
+        self.beat_seconds += seconds;
+        if self.is_playing && self.phase() >= 1.0 {
+            self.is_playing = self.timeline.beat() < self.timeline.last_beat();
+            if self.is_playing {
                 self.go_to(self.timeline.beat() + 1);
             }
         }
     }
 
-    /// A preview that stood at the end stays at the end, so that an edit shows its whole effect.
-    fn run(&mut self, document: &Document, jobs: &JobStarter<'_>) {
-        // Other dice are another story, in which the same beat means nothing.
+    /// Starts the job that plays the plan. A preview that stood at the end stays there, to show an edit's whole effect.
+    fn start_job(&mut self, document: &Document, jobs: &JobStarter<'_>) {
+        // Other dice give other events, among which the old beat means nothing.
         let dice = |plan: &Plan| (plan.rolls, plan.seed, plan.run);
-        let is_retold = dice(&self.source.1) != dice(document.plan());
+        let has_other_dice = dice(&self.source.1) != dice(document.plan());
         self.source = (document.shown().clone(), document.plan().clone());
         self.was_suspended = false;
         let (map, plan) = self.source.clone();
-        let at_end =
-            (is_retold || self.timeline.beat() == self.timeline.last_beat()) && self.awaited_step.is_none();
+        let at_end = (has_other_dice || self.timeline.beat() == self.timeline.last_beat())
+            && self.awaited_step.is_none();
         let beat = if at_end { usize::MAX } else { self.timeline.beat() };
         self.job = Some(jobs.start(move |progress| Timeline::play_to(&map, &plan, beat, progress)));
     }
 
-    fn collect(&mut self) {
+    fn take_finished_timeline(&mut self) {
         if let Some(result) = self.job.as_ref().and_then(Job::poll) {
             self.job = None;
             self.timeline = result.unwrap_or_else(|_| Timeline::empty(&self.source.0));
@@ -180,15 +196,17 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
+    use crate::editor::tests::prelude::MAX_WAIT;
+    use crate::editor::{Editor, JobKind, Jobs, TabId};
     use crate::error::Result;
-    use crate::grid::Grid;
+    use crate::grid::{Grid, Layout, Wrap};
     use crate::map::Object;
     use crate::rules::Rules;
 
     #[test]
     fn stopping_a_long_siege_ends_its_thread() {
         // Each march searches a million hexes, so the whole plan would take hours.
-        let grid = Grid::new(1024, 1024, Default::default(), Default::default()).unwrap();
+        let grid = Grid::new(1024, 1024, Layout::default(), Wrap::default()).unwrap();
         let mut map = Map::new(grid, &Rules::built_in());
         let scout = Object::new(Class::Unit, "scout".into(), "surface".into(), Coord::default());
         map.objects.add(Object { id: "scout".into(), ..scout });
@@ -198,22 +216,24 @@ mod tests {
         };
         let steps = (0..50_000).flat_map(|_| [march(1023), march(0)]).collect();
 
-        let mut editor = crate::editor::Editor::new(Rules::built_in(), None, Arc::new(|| ()));
+        let mut editor = Editor::new(Rules::built_in(), None, Arc::new(|| ()));
         editor.new_map(grid);
         let document = &mut editor.tab_mut().document;
         document.apply("March", map.clone(), Plan::default().with_steps(steps));
 
         // The job's thread holds a copy of the registry’s `wake`, and so of `sender`, until it ends.
         let (sender, receiver) = std::sync::mpsc::channel();
-        let jobs = crate::editor::Jobs::new(Arc::new(move || _ = sender.send(())));
+        let jobs = Jobs::new(Arc::new(move || {
+            let _ = sender.send(());
+        }));
         let mut preview = SiegePreview::new(&map);
-        let (kind, tab) = (crate::editor::JobKind::Siege, crate::editor::TabId::default());
-        preview.follow(document, &jobs.starter(kind));
+        let kind = JobKind::Siege;
+        let tab = TabId::default();
+        preview.refresh(document, &jobs.starter(kind));
         assert!(jobs.is_running(kind, tab));
         jobs.stop(kind, tab);
         drop(jobs);
-        let mut messages =
-            std::iter::repeat_with(|| receiver.recv_timeout(std::time::Duration::from_secs(300)));
+        let mut messages = std::iter::repeat_with(|| receiver.recv_timeout(MAX_WAIT));
         assert_eq!(messages.find_map(Result::err), Some(std::sync::mpsc::RecvTimeoutError::Disconnected));
     }
 }

@@ -1,4 +1,6 @@
-//! A plan's odds, run in ever larger batches so that they can be shown as they sharpen.
+//! A plan's odds, counted in ever larger batches of runs so that a rough result can be shown at once.
+//!
+//! Each batch is one job, which adds its runs to those counted so far. A change to the map or the plan starts again.
 
 use std::sync::Arc;
 
@@ -7,10 +9,14 @@ use crate::map::Map;
 use crate::siege::{OddsComparison, Plan, ShotsNeeded, shots_needed};
 use crate::survey::Heatmap;
 
-const FIRST_BATCH: u64 = 250;
-const LARGEST_BATCH: u64 = 64_000;
+const MIN_BATCH_RUNS: u64 = 250;
+const MAX_BATCH_RUNS: u64 = 64_000;
 
 type Siege = (Map, Plan);
+
+fn is_same_siege((map, plan): &Siege, (other_map, other_plan): &Siege) -> bool {
+    map.is_copy_of(other_map) && plan == other_plan
+}
 
 struct CountedOdds {
     odds: OddsComparison,
@@ -20,9 +26,9 @@ struct CountedOdds {
 
 #[derive(Default)]
 pub(crate) struct ProgressiveOdds {
-    /// What it is compared with, and the siege itself.
+    /// The baseline, if the odds are being compared with one, and the siege itself.
     source: Option<(Option<Siege>, Siege)>,
-    /// It stays in view until the first batch of a new source is there.
+    /// The last result. It stays in view until the first batch of a new source has been counted.
     latest: Option<CountedOdds>,
     /// How many runs of this source are counted.
     runs: u64,
@@ -48,56 +54,73 @@ impl ProgressiveOdds {
         self.latest.as_ref().map(|latest| &latest.heat)
     }
 
+    /// The share of the runs that are counted, while more are being counted.
     pub fn progress(&self) -> Option<f32> {
         let (_, (_, plan)) = self.source.as_ref().filter(|_| self.job.is_some())?;
         Some(self.runs as f32 / plan.runs as f32)
     }
 
-    /// Until something changes.
+    /// Counts no more runs until the map or the plan changes.
     pub fn stop(&mut self) {
-        (self.job, self.is_stopped) = (None, true);
+        self.job = None;
+        self.is_stopped = true;
     }
 
-    pub fn rest(&mut self) {
+    /// Stops the job and forgets the odds.
+    pub fn clear(&mut self) {
         *self = Self::default();
     }
 
-    pub fn follow(&mut self, baseline: Option<&Siege>, map: &Map, plan: &Plan, jobs: &JobStarter<'_>) {
-        let (baseline, siege) =
-            (baseline.map(|(map, plan)| (map.clone(), plan.for_odds())), (map.clone(), plan.for_odds()));
-        if self.job.as_ref().is_some_and(Job::is_stopped) {
-            self.stop();
-        }
-        if let Some(result) = self.job.as_ref().and_then(Job::poll) {
-            (self.job, self.is_stopped, self.latest) = (None, result.is_err(), result.ok());
-            self.runs = self.latest().map_or(0, |odds| odds.after.runs());
-        }
-        let is_same = |one: &Siege, other: &Siege| one.0.is_copy_of(&other.0) && one.1 == other.1;
-        let (is_current, is_same_kind) =
-            self.source.as_ref().map_or((false, false), |(old_baseline, old)| {
-                let is_same_kind = old_baseline.is_some() == baseline.is_some();
-                (
-                    is_same_kind
-                        && is_same(old, &siege)
-                        && old_baseline.iter().zip(&baseline).all(|(a, b)| is_same(a, b)),
-                    is_same_kind,
-                )
-            });
-        if !is_current {
-            let latest = self.latest.take().filter(|_| is_same_kind);
-            *self = Self { source: Some((baseline.clone(), siege.clone())), latest, ..Self::default() };
+    /// Takes in a finished batch, and starts the next.
+    pub fn refresh(&mut self, baseline: Option<&Siege>, map: &Map, plan: &Plan, jobs: &JobStarter<'_>) {
+        let baseline = baseline.map(|(map, plan)| (map.clone(), plan.for_odds()));
+        let siege = (map.clone(), plan.for_odds());
+        self.take_finished_batch();
+        if !self.has_source(baseline.as_ref(), &siege) {
+            self.start_again(baseline.clone(), siege.clone());
         }
         if self.job.is_some() || self.is_stopped || self.runs >= plan.runs {
             return;
         }
-        let runs = self.runs..plan.runs.min(self.runs + self.runs.clamp(FIRST_BATCH, LARGEST_BATCH));
+        let batch_size = self.runs.clamp(MIN_BATCH_RUNS, MAX_BATCH_RUNS);
+        let runs = self.runs..plan.runs.min(self.runs + batch_size);
         let so_far = self.current().cloned().unwrap_or_default();
         let done = self.runs as f32 / plan.runs as f32;
         self.job = Some(jobs.with_share(done..done).start(move |progress| {
-            let (before, (map, plan)) = (baseline.as_ref().map(|(map, plan)| (map, plan)), &siege);
+            let before = baseline.as_ref().map(|(map, plan)| (map, plan));
+            let (map, plan) = &siege;
             let odds = so_far.merge(OddsComparison::of(before, (map, plan), runs, progress)?);
             let heat = Arc::new(if before.is_some() { odds.heatmap() } else { odds.after.heatmap() });
             Ok(CountedOdds { odds, shots: shots_needed(map, plan), heat })
         }));
+    }
+
+    fn take_finished_batch(&mut self) {
+        if self.job.as_ref().is_some_and(Job::is_stopped) {
+            self.stop();
+        }
+        if let Some(result) = self.job.as_ref().and_then(Job::poll) {
+            self.job = None;
+            self.is_stopped = result.is_err();
+            self.latest = result.ok();
+            self.runs = self.latest().map_or(0, |odds| odds.after.runs());
+        }
+    }
+
+    fn has_source(&self, baseline: Option<&Siege>, siege: &Siege) -> bool {
+        let Some((old_baseline, old_siege)) = &self.source else { return false };
+        let is_same_baseline = match (old_baseline, baseline) {
+            (Some(old), Some(new)) => is_same_siege(old, new),
+            (None, None) => true,
+            (Some(_), None) | (None, Some(_)) => false,
+        };
+        is_same_baseline && is_same_siege(old_siege, siege)
+    }
+
+    fn start_again(&mut self, baseline: Option<Siege>, siege: Siege) {
+        // A comparison cannot stand in for plain odds, nor plain odds for a comparison.
+        let is_same_kind = self.source.as_ref().is_some_and(|(old, _)| old.is_some() == baseline.is_some());
+        let latest = if is_same_kind { self.latest.take() } else { None };
+        *self = Self { source: Some((baseline, siege)), latest, ..Self::default() };
     }
 }

@@ -1,4 +1,6 @@
-//! "Pin this result" plays the plan again, which may take long. So it is a job, and the user can stop it.
+//! The job behind "Pin this result", which turns the result of a plan into expectations of that plan.
+//!
+//! Pinning plays the plan again, which may take long. So it is a job, and the user can stop it.
 
 use crate::editor::jobs::{Job, JobStarter};
 use crate::error::Result;
@@ -7,6 +9,7 @@ use crate::progress::Progress;
 use crate::siege::{self, Expectation, Plan};
 
 pub(crate) struct Pins {
+    /// The expectations that describe the present result.
     pub new: Vec<Expectation>,
     /// The plan's earlier pins of a result that no longer hold.
     pub outdated: Vec<Expectation>,
@@ -21,25 +24,25 @@ pub(crate) struct Pinning {
 impl Pinning {
     pub fn start(map: &Map, plan: &Plan, jobs: &JobStarter<'_>) -> Self {
         let source = (map.clone(), plan.clone());
-        let (map, plan) = source.clone();
+        let map = map.clone();
+        let plan = plan.clone();
         Self { source, job: jobs.start(move |progress| find_pins(&map, plan, progress)) }
     }
 }
 
 /// Whether "Pin this result" writes such an expectation, or did so in an earlier release.
 fn is_pin_of_a_result(expectation: &Expectation) -> bool {
-    use Expectation::*;
     matches!(
         expectation,
-        Outcome { .. }
-            | Lost { .. }
-            | Done { .. }
-            | Refused { .. }
-            | NoBreach { at: None }
-            | State { .. }
-            | Lives { .. }
-            | Dies { .. }
-            | UnitAt { .. }
+        Expectation::Outcome { .. }
+            | Expectation::Lost { .. }
+            | Expectation::Done { .. }
+            | Expectation::Refused { .. }
+            | Expectation::NoBreach { at: None }
+            | Expectation::State { .. }
+            | Expectation::Lives { .. }
+            | Expectation::Dies { .. }
+            | Expectation::UnitAt { .. }
     )
 }
 
@@ -63,6 +66,7 @@ mod tests {
     use crate::grid::{Coord, Grid};
     use crate::map::standard_layers::{L1, L2, L3};
     use crate::map::{Paint, Plane};
+    use crate::progress::Progress;
     use crate::rules::Rules;
     use crate::siege::{Step, Target, Verb, verdicts};
 
@@ -75,11 +79,11 @@ mod tests {
         let hollow = |editor: &mut Editor, layer| {
             editor.edit("Dig", |map| map.paint(layer, [at], &Paint::put(Plane::State, "raw_cavern")));
         };
-        let holding = |editor: &mut Editor| {
+        let which_pins_hold = |editor: &mut Editor| {
             editor.settle();
             let document = &editor.tab().document;
-            let verdicts = verdicts(document.map(), document.plan(), &Default::default()).unwrap();
-            Vec::from_iter(verdicts.iter().map(|verdict| verdict.holds))
+            let verdicts = verdicts(document.map(), document.plan(), &Progress::default()).unwrap();
+            verdicts.iter().map(|verdict| verdict.holds).collect::<Vec<_>>()
         };
         hollow(&mut editor, L1);
         let cave_in = Step::new(Verb::CaveIn, Target::Hex(at));
@@ -87,17 +91,17 @@ mod tests {
 
         editor.run(Command::PinResult);
         editor.stop_jobs(crate::editor::JobKind::Lab);
-        assert_eq!(holding(&mut editor), [true; 0]);
+        assert_eq!(which_pins_hold(&mut editor), [true; 0]);
         editor.run(Command::PinResult);
         hollow(&mut editor, L2);
-        assert_eq!(holding(&mut editor), [true; 0]);
+        assert_eq!(which_pins_hold(&mut editor), [true; 0]);
 
         // Four counts of losses, no breach, and the outcome.
         editor.run(Command::PinResult);
-        assert_eq!(holding(&mut editor), [true; 6]);
+        assert_eq!(which_pins_hold(&mut editor), [true; 6]);
         hollow(&mut editor, L3);
-        assert_eq!(holding(&mut editor), [true, true, true, true, true, false]);
+        assert_eq!(which_pins_hold(&mut editor), [true, true, true, true, true, false]);
         editor.run(Command::PinResult);
-        assert_eq!(holding(&mut editor), [true; 6]);
+        assert_eq!(which_pins_hold(&mut editor), [true; 6]);
     }
 }

@@ -11,16 +11,17 @@ use crate::survey::Heatmap;
 
 pub(crate) struct RiskSurvey {
     pub heat: Arc<Heatmap>,
+    /// The riskiest columns, worst first, each with the mean number of columns that its fall takes.
     pub ranked: Vec<(Coord, f64)>,
 }
 
 impl RiskSurvey {
     pub fn of(map: &Map, (techs, seed): &(TechOverrides, u64), progress: &Progress) -> Result<Self> {
-        const LISTED: usize = 100;
-        /// A large map gets fewer runs, so that the overlay keeps up with the brush.
+        const MAX_RANKED: usize = 100;
+        /// The budget for columns times runs. A large map gets fewer runs, so that the overlay keeps up with the brush.
         const COLUMN_RUNS: u64 = 6_000_000;
         let runs = |columns: usize| (COLUMN_RUNS / columns.max(1) as u64).clamp(16, 4 * Risk::DEFAULT_RUNS);
         let risk = Risk::of(map, techs, *seed, runs, progress)?;
-        Ok(Self { ranked: risk.ranked(LISTED), heat: Arc::new(risk.heatmap()) })
+        Ok(Self { ranked: risk.ranked(MAX_RANKED), heat: Arc::new(risk.heatmap()) })
     }
 }

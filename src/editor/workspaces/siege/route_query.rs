@@ -9,63 +9,71 @@ use crate::progress::Progress;
 use crate::siege::{self, TechOverrides, Traveller, WayIn};
 use crate::survey::{Heatmap, HeatmapScale};
 
-/// What the page of ways asks.
+/// The query names objects and players by their ids.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct RouteQuery {
     pub city: Id,
     pub attacker: Id,
-    /// With one, it asks for that unit's reach instead.
+    /// With a unit, the query asks how far that unit gets in `turns`, and not for the ways into the city.
     pub unit: Option<Id>,
     pub turns: u32,
 }
 
 pub(crate) enum RouteResult {
     WaysIn(Vec<WayIn>),
-    /// With the number of hexes on each layer.
+    /// The turns that a unit needs to each hex, and the number of hexes that it reaches on each layer.
     Reach(Arc<Heatmap>, Vec<usize>),
 }
 
 impl RouteQuery {
-    /// Until the user chooses, it is about the first city, and the first other player.
+    /// Replaces whatever `map` lacks with its first city, its first unit, and the first player who does not own the city.
     pub fn fit(&mut self, map: &Map) {
         let first = |class| map.objects.iter().find(|object| object.class == class);
         let city = map.require_object(Class::City, &self.city).ok().or_else(|| first(Class::City));
         self.city = city.map(|city| city.id.clone()).unwrap_or_default();
         if siege::attacking_player(map, &self.attacker).is_err() {
-            let mut others =
-                map.metadata().players.iter().filter(|it| city.is_none_or(|city| city.owner != it.id));
-            self.attacker = others.next().map(|player| player.id.to_id()).unwrap_or_default();
+            let attacker =
+                map.metadata().players.iter().find(|player| city.is_none_or(|city| city.owner != player.id));
+            self.attacker = attacker.map(|player| player.id.to_id()).unwrap_or_default();
         }
-        if let Some(unit) = self.unit.as_mut().filter(|unit| map.require_object(Class::Unit, unit).is_err()) {
+        if let Some(unit) = &mut self.unit
+            && map.require_object(Class::Unit, unit).is_err()
+        {
             *unit = first(Class::Unit).map(|unit| unit.id.clone()).unwrap_or_default();
         }
     }
 
-    pub fn itinerary(
+    pub fn answer(&self, map: &Map, techs: &TechOverrides, progress: &Progress) -> Result<RouteResult> {
+        if let Some(unit) = &self.unit {
+            return self.reach_of(unit, map, techs, progress);
+        }
+        if self.city.is_none() || self.attacker.is_none() {
+            return Err(Error::message("This needs a city, and another player to attack it"));
+        }
+        let ways = siege::ways_in(map, techs, &self.city, &self.attacker, progress)?;
+        Ok(RouteResult::WaysIn(ways))
+    }
+
+    fn reach_of(
+        &self,
+        unit: &Id,
         map: &Map,
-        (this, techs): &(Self, TechOverrides),
+        techs: &TechOverrides,
         progress: &Progress,
     ) -> Result<RouteResult> {
-        let Some(id) = &this.unit else {
-            if this.city.is_none() || this.attacker.is_none() {
-                return Err(Error::message("This needs a city, and another player to attack it"));
-            }
-            return siege::ways_in(map, techs, &this.city, &this.attacker, progress).map(RouteResult::WaysIn);
+        let unit = map
+            .require_object(Class::Unit, unit)
+            .map_err(|_| Error::message("The unit is not on the map"))?;
+        let reach = Traveller::of(map, techs, unit).map_err(Error::message)?.reach(self.turns, progress)?;
+        let count_on = |layer| reach.iter().filter(|((reached_layer, _), _)| *reached_layer == layer).count();
+        let counts = map.layer_indices().map(count_on).collect();
+        let turns_to = move |layer, at| {
+            let index = reach.binary_search_by_key(&(layer, at), |(place, _)| *place).ok()?;
+            let (_, turns) = reach[index];
+            Some(turns.into())
         };
-        let unit =
-            map.require_object(Class::Unit, id).map_err(|_| Error::message("The unit is not on the map"))?;
-        let reach = Traveller::of(map, techs, unit).map_err(Error::message)?.reach(this.turns, progress)?;
-        let counts = map
-            .layer_indices()
-            .map(|layer| reach.iter().filter(|(spot, _)| spot.0 == layer).count())
-            .collect();
-        let turns =
-            move |layer, at| Some(reach[reach.binary_search_by_key(&(layer, at), |it| it.0).ok()?].1.into());
-        let heat = Heatmap::new(
-            format!("Reach of {}", unit.title(map.rules())),
-            HeatmapScale::Turns(this.turns),
-            turns,
-        );
-        Ok(RouteResult::Reach(Arc::new(heat), counts))
+        let title = format!("Reach of {}", unit.title(map.rules()));
+        let heatmap = Heatmap::new(title, HeatmapScale::Turns(self.turns), turns_to);
+        Ok(RouteResult::Reach(Arc::new(heatmap), counts))
     }
 }
