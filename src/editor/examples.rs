@@ -1,4 +1,4 @@
-//! The examples that the welcome screen offers.
+//! The examples that the welcome screen offers. Their maps and plans are built into the program.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::text::Syntax;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Example {
     pub name: &'static str,
-    /// The layer that shows it best.
+    /// The id of the layer, in the example's own file, that shows the example best.
     pub layer: &'static str,
     pub purpose: &'static str,
 }
@@ -31,7 +31,7 @@ impl Example {
     pub const TUTORIAL: Self =
         Self { name: "First Cave", layer: "surface", purpose: "A small cave to learn on" };
 
-    /// What the names of its files begin with.
+    /// The text that the names of the example's files begin with.
     fn stem(self) -> String {
         self.name.to_lowercase().replace(' ', "-")
     }
@@ -40,9 +40,9 @@ impl Example {
         parse_map(text(format!("{}.map.ron", self.stem())), Syntax::Ron, rules)
     }
 
-    /// With their files' names, the one that it opens on first.
+    /// The example's plans, each with the name of its file. The example opens on the first.
     pub fn plans(self) -> Vec<(String, Plan)> {
-        let mut names = Vec::from_iter(files().into_iter().filter_map(|(path, _)| path.to_str()));
+        let mut names: Vec<_> = files().into_iter().filter_map(|(path, _)| path.to_str()).collect();
         names.retain(|name| name.starts_with(&self.stem()) && name.ends_with(PlanFile::EXTENSION));
         names.sort_by_key(|name| (name.len(), *name));
         names.into_iter().filter_map(|name| Some((name.into(), Plan::parse(text(name)).ok()?))).collect()

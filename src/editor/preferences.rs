@@ -1,4 +1,6 @@
 //! What the editor remembers from one run to the next.
+//!
+//! The preferences are one RON file in Doline's own folder. It stores the names of the fields and the variants here.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -28,7 +30,7 @@ impl Scrolling {
     pub const ALL: [Self; 3] = [Self::ByDevice, Self::Zooms, Self::Pans];
 }
 
-/// In points.
+/// The sizes of the window and its panels, in points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct WindowSizes {
@@ -36,7 +38,7 @@ pub(crate) struct WindowSizes {
     pub left: u16,
     pub right: u16,
     pub dock: u16,
-    /// Of the whole interface.
+    /// The scale of the whole interface.
     pub percent: u16,
 }
 
@@ -55,10 +57,13 @@ impl Default for WindowSizes {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Preferences {
+    /// The files that were last opened or saved, newest first.
     pub recent: Vec<PathBuf>,
     pub light_theme: bool,
     pub grid: bool,
+    /// Whether the layer above the current one shows through.
     pub shows_above: bool,
+    /// Whether the layer below the current one shows through.
     pub shows_below: bool,
     pub minimap: bool,
     pub left_panel: bool,
@@ -66,7 +71,7 @@ pub(crate) struct Preferences {
     pub scrolling: Scrolling,
     pub dock: Option<DockTab>,
     pub sizes: WindowSizes,
-    /// The last of each recent map.
+    /// The last export of each recent map.
     pub exports: BTreeMap<PathBuf, Export>,
     /// The files of each recent map as they were last read or written, so that the next export knows whether something
     /// else has changed them.
@@ -78,9 +83,8 @@ pub(crate) struct Preferences {
 
 impl Default for Preferences {
     fn default() -> Self {
-        let (recent, sizes, keys, exports) = Default::default();
         Self {
-            recent,
+            recent: Vec::new(),
             light_theme: false,
             grid: true,
             shows_above: true,
@@ -90,9 +94,9 @@ impl Default for Preferences {
             right_panel: true,
             scrolling: Scrolling::default(),
             dock: None,
-            sizes,
-            keys,
-            exports,
+            sizes: WindowSizes::default(),
+            keys: BTreeMap::new(),
+            exports: BTreeMap::new(),
             known_files: BTreeMap::new(),
             export_options: ExportOptions::default(),
         }
@@ -120,8 +124,8 @@ impl Preferences {
         })
     }
 
-    /// A path that is not Unicode cannot be written down, and is left out.
-    pub fn remember(&mut self, path: &Path) {
+    /// Puts a file first among the recent ones. A path that is not Unicode cannot be stored, and is left out.
+    pub fn add_recent(&mut self, path: &Path) {
         if path.to_str().is_some() {
             self.recent.retain(|other| other != path);
             self.recent.insert(0, path.to_owned());
@@ -129,6 +133,7 @@ impl Preferences {
         }
     }
 
+    /// Records the last export of a map, and forgets those of maps that are no longer recent.
     pub fn remember_export(&mut self, map: PathBuf, export: Export, known_files: &KnownFiles) {
         self.exports.retain(|map, _| self.recent.contains(map));
         self.known_files.retain(|map, _| self.recent.contains(map));

@@ -16,12 +16,12 @@ pub(crate) fn keep_work_safe(editor: &mut Editor) {
         editor.warn(format!("Preferences were not kept: {error}"));
     }
     if let Some(states) = &mut editor.files.tab_states
-        && let Err(error) = states.store.follow(&housekeeping)
+        && let Err(error) = states.store.refresh(&housekeeping)
     {
         editor.warn(format!("The map’s scratch plan, locks and view are not being kept: {error}"));
     }
     if let Some(recovery) = &mut editor.files.recovery
-        && let Err(error) = recovery.follow(editor.tabs.all(), &housekeeping)
+        && let Err(error) = recovery.refresh(editor.tabs.all(), &housekeeping)
     {
         editor.warn(format!("Unsaved work is not being kept safe: {error}"));
     }

@@ -11,7 +11,7 @@ use crate::file::{Fingerprint, Replacement};
 
 /// `is_confirmed` says that the user has agreed to replace a file of exactly the `chosen` name.
 pub(crate) fn use_file(editor: &mut Editor, kind: FileDialogKind, chosen: &Path, is_confirmed: bool) {
-    let path = kind.completed(chosen);
+    let path = kind.with_extension_added(chosen);
     let is_confirmed = is_confirmed && path == chosen;
     let (tab, write) = match kind {
         FileDialogKind::Open

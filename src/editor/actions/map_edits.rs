@@ -86,7 +86,7 @@ pub(crate) fn reshape(editor: &mut Editor, reshape: Reshape) {
     if map.grid() != tab.document.map().grid() {
         let area = tab.arena();
         let moved = SymmetryArea { origin: area.origin + reshape.origin(map.grid()), ..area };
-        tab.view.arenas.push((map.grid(), moved));
+        tab.view.symmetry_areas.push((map.grid(), moved));
     }
     tab.document.apply(NAME, map, plan);
     tab.focus = None;

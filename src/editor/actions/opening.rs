@@ -55,7 +55,7 @@ pub(crate) fn show_loaded(editor: &mut Editor, loaded: LoadedMap) {
     let LoadedMap { document, notes, foreign_tiles } = loaded;
     editor.close_welcome();
     if let Some(path) = document.plan_file.as_ref().map(|saved| &saved.path).or(document.path.as_ref()) {
-        editor.preferences.change(|preferences| preferences.remember(path));
+        editor.preferences.change(|preferences| preferences.add_recent(path));
     }
     let Some(open_tab) = editor.tabs().iter().find(|tab| tab.document.path == document.path) else {
         switching_tabs::add_tab(editor, document);

@@ -68,7 +68,7 @@ fn read_again(editor: &mut Editor, id: TabId, cause: ReloadCause) {
     in_file.pins.clear();
     let is_tuned = generator.is_edited() && generator.spec.recipe.clone().keeping(|_| false) != in_file;
     if cause == ReloadCause::UserAsked || !is_tuned {
-        generator.take_recipe(recipe);
+        generator.use_recipe(recipe);
         if generator.tuning() != generator.recorded {
             generator.record_step(document, "Read the recipe again");
         }

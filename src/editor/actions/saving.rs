@@ -45,7 +45,7 @@ pub(crate) fn save_map(editor: &mut Editor, id: TabId, path: PathBuf, after: Aft
             parts.plan =
                 Some(SavedPlan::new(&plan_path_beside(&map_path, old), &map_path, document.plan().clone()));
         } else if document.outdated_plan_file().is_some() {
-            parts.plan = Some(old.holding(document.plan().clone()));
+            parts.plan = Some(old.with_plan(document.plan().clone()));
         }
     }
     parts.recipe = tab.generator.as_ref().and_then(Generator::outdated_file);
@@ -118,7 +118,7 @@ pub(crate) fn finish_saving(editor: &mut Editor, saved: SavedParts) {
     let SavedParts { tab: id, map, plan, recipe, notes, failures, after } = saved;
     let map = map.map(|(path, revision)| (full_path(&path), revision));
     if let Some(path) = map.as_ref().map(|(path, _)| path).or(plan.as_ref().map(|saved| &saved.path)) {
-        editor.preferences.change(|preferences| preferences.remember(path));
+        editor.preferences.change(|preferences| preferences.add_recent(path));
     }
     if let Some((path, _)) = &map {
         take_file_from_other_tab(editor, path, id);

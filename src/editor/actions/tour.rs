@@ -30,7 +30,7 @@ pub(crate) fn advance_tour(editor: &mut Editor) {
             let tab = editor.tab_mut();
             let map = tab.document.map();
             tab.camera
-                .aim_at(TourStage::Fire.hexes(map, true).iter().map(|at| map.grid().centre(*at)), MARGIN);
+                .fit_points(TourStage::Fire.hexes(map, true).iter().map(|at| map.grid().centre(*at)), MARGIN);
         }
         editor.jobs.wake()();
     }

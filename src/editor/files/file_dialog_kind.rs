@@ -1,4 +1,4 @@
-//! What a file is being chosen for, and how its name must end.
+//! What a file dialog is for: its title, whether it reads or writes, and the extensions of its files.
 
 use std::path::{Path, PathBuf};
 
@@ -38,7 +38,7 @@ pub(crate) enum FileDialogKind {
     Animation {
         tab: TabId,
     },
-    /// The format is named by one of its endings.
+    /// `extension` is any one of the extensions of the format to export.
     Export {
         tab: TabId,
         extension: &'static str,
@@ -74,17 +74,17 @@ impl FileDialogKind {
         }
     }
 
-    /// How the names of its files may end. A name that ends otherwise is given the first.
+    /// The extensions that its files may have. A name to write to that has none of them is given the first.
     pub fn extensions(self) -> Vec<&'static str> {
-        let maps = Format::readable_extensions().filter(|ending| !Relief::EXTENSIONS.contains(ending));
+        let maps = Format::readable_extensions().filter(|extension| !Relief::EXTENSIONS.contains(extension));
         match self {
             Self::Open | Self::CompareWith | Self::MergeBase | Self::MergeTheirs => maps.collect(),
-            Self::Import => maps.filter(|ending| !ending.starts_with(".ron")).collect(),
+            Self::Import => maps.filter(|extension| !extension.starts_with(".ron")).collect(),
             Self::SaveMap { .. } => [".map.ron"].into_iter().chain(Format::own_extensions()).collect(),
             Self::Export { extension, .. } => FORMATS
                 .iter()
-                .map(|it| it.extensions)
-                .find(|it| it.contains(&extension))
+                .map(|format| format.extensions)
+                .find(|extensions| extensions.contains(&extension))
                 .unwrap_or_default()
                 .into(),
             Self::Animation { .. } => vec![siege_animation::EXTENSION],
@@ -98,10 +98,12 @@ impl FileDialogKind {
         }
     }
 
+    /// Whether `path` has one of the dialog's extensions.
     pub fn suits(self, path: &Path) -> bool {
-        self.extensions().iter().any(|ending| has_extension(path, ending))
+        self.extensions().iter().any(|extension| has_extension(path, extension))
     }
 
+    /// Whether the chosen file is read, and not written.
     pub fn reads(self) -> bool {
         matches!(
             self,
@@ -117,20 +119,21 @@ impl FileDialogKind {
         )
     }
 
-    /// The chosen path with an ending that suits the purpose. A part of that ending is not repeated: the user may have
-    /// typed `attack.siege`, and a system's dialog adds only the last part, as in `attack.ron`.
-    pub fn completed(self, path: &Path) -> PathBuf {
+    /// The chosen path with an extension that suits the dialog. A part of that extension is not repeated: the user may
+    /// have typed `attack.siege`, and a system's dialog adds only the last part, as in `attack.ron`.
+    pub fn with_extension_added(self, path: &Path) -> PathBuf {
         let mut path = path.to_owned();
-        if !self.reads() && !self.suits(&path) {
-            let ending = self.extensions()[0];
-            if ending.ends_with(".ron") && has_extension(&path, ".ron") {
-                path.set_extension("");
-            }
-            if [".map", ".siege", ".recipe"].iter().any(|half| has_extension(&path, half)) {
-                path.set_extension("");
-            }
-            path.as_mut_os_string().push(ending);
+        if self.reads() || self.suits(&path) {
+            return path;
         }
+        let extension = self.extensions()[0];
+        if extension.ends_with(".ron") && has_extension(&path, ".ron") {
+            path.set_extension("");
+        }
+        if [".map", ".siege", ".recipe"].iter().any(|first_part| has_extension(&path, first_part)) {
+            path.set_extension("");
+        }
+        path.as_mut_os_string().push(extension);
         path
     }
 }

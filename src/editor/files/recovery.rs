@@ -1,8 +1,9 @@
-//! Copies of unsaved work, and finding those that an editor which died has left.
+//! Keeping a copy of each tab's unsaved work, in case the editor dies.
 //!
-//! Each editor has a folder of its own, and holds a lock on a file in it. The system lets go of the lock
-//! however the process ends, so a folder whose lock can be taken is an orphan. A copy is a map file whose first
-//! line, a comment, says what it is a copy of.
+//! Each editor has a folder of its own, and holds a lock on a file in it. The system lets go of the lock however the
+//! process ends, so a folder whose lock can be taken has been abandoned, and its copies are offered to the user.
+//!
+//! One job writes one copy at a time, with a pause between writes. A copy may therefore be a little behind its tab.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -20,26 +21,29 @@ use crate::file::{FileKind, Outputs, write_map};
 use crate::text::Syntax;
 
 /// The least time from the end of one write to the start of the next.
-const PAUSE: Duration = Duration::from_secs(1);
+const MIN_PAUSE: Duration = Duration::from_secs(1);
 
-/// A tab as it was when it was last looked at.
+/// A tab as it was when it was last checked for unsaved work.
 struct CheckedTab {
     change_count: u64,
-    /// The state in its copy. `None` for a tab with no unsaved work, which has no copy.
+    /// The state that is in the tab's copy. A tab with no unsaved work has no copy, and `None` here.
     copied: Option<TabState>,
 }
 
 fn has_unsaved_work(tab: &Tab) -> bool {
-    tab.document.is_modified() || tab.generator.as_ref().is_some_and(|it| it.is_unsaved(tab.document.map()))
+    tab.document.is_modified() || tab.has_unsaved_recipe()
 }
 
 pub(crate) struct Recovery {
+    /// The folder that holds the folders of all editors.
     root: PathBuf,
-    /// Made when it is first needed.
-    own: Option<(PathBuf, File)>,
-    seen: BTreeMap<TabId, CheckedTab>,
+    /// This editor's folder with its locked file. It is made when the first copy is written.
+    own_folder: Option<(PathBuf, File)>,
+    checked: BTreeMap<TabId, CheckedTab>,
     writing: Option<Job<()>>,
-    rested: Instant,
+    /// The next write waits until this time.
+    next_write: Instant,
+    /// The copies that dead editors have left, newest first.
     pub recovery_copies: Vec<RecoveryCopy>,
 }
 
@@ -52,54 +56,61 @@ impl Recovery {
         recovery_copies.sort_by_key(RecoveryCopy::age);
         Self {
             root,
-            own: None,
-            seen: BTreeMap::new(),
+            own_folder: None,
+            checked: BTreeMap::new(),
             writing: None,
-            rested: Instant::now(),
+            next_write: Instant::now(),
             recovery_copies,
         }
     }
 
-    fn file(&mut self, tab: TabId) -> Result<PathBuf> {
-        let make = || {
-            fs::create_dir_all(&self.root)?;
-            let folder = tempfile::Builder::new().prefix("editor-").tempdir_in(&self.root)?.keep();
-            let lock = File::create(folder.join(LOCK_FILE))?;
-            lock.lock().map(|()| (folder, lock))
+    /// Makes a folder for this editor's copies, and takes its lock.
+    fn make_own_folder(&self) -> std::io::Result<(PathBuf, File)> {
+        fs::create_dir_all(&self.root)?;
+        let folder = tempfile::Builder::new().prefix("editor-").tempdir_in(&self.root)?.keep();
+        let lock = File::create(folder.join(LOCK_FILE))?;
+        lock.lock()?;
+        Ok((folder, lock))
+    }
+
+    fn file_for(&mut self, tab: TabId) -> Result<PathBuf> {
+        let own = match self.own_folder.take() {
+            Some(own) => own,
+            None => self
+                .make_own_folder()
+                .map_err(|error| Error::io(&self.root, "keep a copy of unsaved work", &error))?,
         };
-        let own = self
-            .own
-            .take()
-            .map_or_else(make, Ok)
-            .map_err(|error| Error::io(&self.root, "keep a copy of unsaved work", &error))?;
-        Ok(self.own.insert(own).0.join(format!("{}.map.ron", tab.0)))
+        let (folder, _) = self.own_folder.insert(own);
+        Ok(folder.join(format!("{}.map.ron", tab.0)))
     }
 
     /// Writes one copy at a time, and removes those whose work has been saved or given up.
-    pub fn follow(&mut self, tabs: &[Tab], jobs: &JobStarter<'_>) -> Result<()> {
+    pub fn refresh(&mut self, tabs: &[Tab], jobs: &JobStarter<'_>) -> Result<()> {
         if let Some(job) = &self.writing {
             let Some(result) = job.poll() else { return Ok(()) };
-            (self.writing, self.rested) = (None, Instant::now() + PAUSE);
+            self.writing = None;
+            self.next_write = Instant::now() + MIN_PAUSE;
             result?;
         }
-        let closed: Vec<_> = self.seen.extract_if(.., |id, _| tabs.iter().all(|tab| tab.id != *id)).collect();
-        for (id, seen) in closed {
-            self.remove_copy(id, &seen)?;
+        let closed: Vec<_> =
+            self.checked.extract_if(.., |id, _| tabs.iter().all(|tab| tab.id != *id)).collect();
+        for (id, checked) in closed {
+            self.remove_copy(id, &checked)?;
         }
         for tab in tabs {
             let change_count = tab.document.change_count();
-            let is_current = |seen: &CheckedTab| {
-                seen.change_count == change_count
-                    && seen.copied.as_ref().is_none_or(|state| state.has_setup_of(tab))
+            let is_current = |checked: &CheckedTab| {
+                checked.change_count == change_count
+                    && checked.copied.as_ref().is_none_or(|state| state.has_setup_of(tab))
             };
-            if self.seen.get(&tab.id).is_some_and(is_current) {
+            if self.checked.get(&tab.id).is_some_and(is_current) {
                 continue;
             }
             if has_unsaved_work(tab) {
                 return self.start_copying(tab, jobs);
             }
-            if let Some(seen) = self.seen.insert(tab.id, CheckedTab { change_count, copied: None }) {
-                self.remove_copy(tab.id, &seen)?;
+            if let Some(checked) = self.checked.insert(tab.id, CheckedTab { change_count, copied: None }) {
+                self.remove_copy(tab.id, &checked)?;
             }
         }
         Ok(())
@@ -111,36 +122,38 @@ impl Recovery {
             if let Some(job) = self.writing.take() {
                 job.wait()?;
             }
-            self.rested = Instant::now();
-            self.follow(tabs, jobs)?;
+            self.next_write = Instant::now();
+            self.refresh(tabs, jobs)?;
             if self.writing.is_none() {
                 return Ok(());
             }
         }
     }
 
-    fn remove_copy(&mut self, tab: TabId, seen: &CheckedTab) -> Result<()> {
-        if seen.copied.is_some() {
-            let _ = fs::remove_file(self.file(tab)?);
+    fn remove_copy(&mut self, tab: TabId, checked: &CheckedTab) -> Result<()> {
+        if checked.copied.is_some() {
+            let _ = fs::remove_file(self.file_for(tab)?);
         }
         Ok(())
     }
 
     fn start_copying(&mut self, tab: &Tab, jobs: &JobStarter<'_>) -> Result<()> {
         let header = CopyHeader::of(tab)?;
-        self.seen.insert(
+        self.checked.insert(
             tab.id,
             CheckedTab { change_count: tab.document.change_count(), copied: header.state.clone() },
         );
-        let (file, mut map, start) = (self.file(tab.id)?, tab.document.map().clone(), self.rested);
+        let file = self.file_for(tab.id)?;
+        let mut map = tab.document.map().clone();
+        let start = self.next_write;
         self.writing = Some(jobs.start(move |progress| {
             while Instant::now() < start {
                 progress.report(0, 1)?;
                 std::thread::sleep(Duration::from_millis(20));
             }
-            // The editor that restores it may be started with other mods.
-            let named = map.metadata().mods.clone();
-            mods::make_defaults_explicit(&mut map, &named);
+            // The editor that restores the copy may be started with other mods.
+            let named_mods = map.metadata().mods.clone();
+            mods::make_defaults_explicit(&mut map, &named_mods);
             Outputs::write_own(|outputs| {
                 outputs.add(&file, FileKind::Map, |out| {
                     writeln!(out, "// {}", serde_json::to_string(&header)?)?;
@@ -151,27 +164,29 @@ impl Recovery {
         Ok(())
     }
 
-    /// Restored work is never without a copy: its file becomes the new tab's.
+    /// Makes a restored copy the copy of its new tab, so that the work is never without one.
     pub fn adopt(&mut self, copy: &RecoveryCopy, tab: &Tab) {
-        if self.file(tab.id).is_ok_and(|file| fs::rename(&copy.file, file).is_ok()) {
+        if self.file_for(tab.id).is_ok_and(|file| fs::rename(&copy.file, file).is_ok()) {
             let copied = Some(TabState::of(tab));
-            self.seen.insert(tab.id, CheckedTab { change_count: tab.document.change_count(), copied });
+            self.checked.insert(tab.id, CheckedTab { change_count: tab.document.change_count(), copied });
         }
         self.recovery_copies.retain(|other| other.file != copy.file);
     }
 
     pub fn discard_recovery_copies(&mut self) {
-        self.recovery_copies.drain(..).for_each(|copy| _ = fs::remove_file(copy.file));
+        for copy in self.recovery_copies.drain(..) {
+            let _ = fs::remove_file(copy.file);
+        }
     }
 
-    /// For an orderly end only. It is not `Drop`, because a panic must leave the copies behind.
+    /// Removes this editor's copies at an orderly end. `Drop` does not do this, because a panic must leave them behind.
     pub fn clear(&mut self) {
         if let Some(job) = self.writing.take() {
             job.cancel();
             let _ = job.wait();
         }
-        self.seen.clear();
-        if let Some((folder, lock)) = self.own.take() {
+        self.checked.clear();
+        if let Some((folder, lock)) = self.own_folder.take() {
             drop(lock);
             let _ = fs::remove_dir_all(folder);
         }

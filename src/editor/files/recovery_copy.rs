@@ -23,6 +23,7 @@ use crate::siege::Plan;
 /// The file in an editor's folder that the editor keeps locked while it lives.
 pub(super) const LOCK_FILE: &str = "lock";
 
+/// All that a copy holds beside the map. Copies store the names of these fields.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct CopyHeader {
@@ -30,6 +31,7 @@ pub(super) struct CopyHeader {
     path: Option<PathBuf>,
     is_imported: bool,
     on_disk: Option<Fingerprint>,
+    /// The text of the plan in use.
     plan: String,
     plan_file: Option<SavedPlan<String>>,
     /// Whether only the plan or the recipe was unsaved.
@@ -40,20 +42,20 @@ pub(super) struct CopyHeader {
 impl CopyHeader {
     pub fn of(tab: &Tab) -> Result<Self> {
         let document = &tab.document;
-        // JSON cannot hold any other.
-        let is_text = |path: &PathBuf| path.to_str().is_some();
+        // JSON cannot hold a path that is not Unicode.
+        let is_unicode = |path: &PathBuf| path.to_str().is_some();
         let plan_file =
-            document.plan_file.as_ref().filter(|saved| is_text(&saved.path) && is_text(&saved.map));
+            document.plan_file.as_ref().filter(|saved| is_unicode(&saved.path) && is_unicode(&saved.map));
         Ok(Self {
             name: document.name(),
-            path: document.path.clone().filter(is_text),
+            path: document.path.clone().filter(is_unicode),
             is_imported: document.is_imported,
             is_map_saved: !document.is_map_modified(),
             state: Some(TabState::of(tab)),
             on_disk: document.on_disk,
             plan: document.plan().text("")?,
             plan_file: plan_file
-                .map(|saved| saved.plan.text("").map(|text| saved.holding(text)))
+                .map(|saved| saved.plan.text("").map(|text| saved.with_plan(text)))
                 .transpose()?,
         })
     }
@@ -65,7 +67,7 @@ pub(crate) struct RecoveryCopy {
     pub(super) file: PathBuf,
     header: CopyHeader,
     written: Option<SystemTime>,
-    /// Held so that no other editor offers the same work.
+    /// The dead editor's lock is held, so that no other editor offers the same work.
     _lock: Arc<File>,
 }
 
@@ -78,23 +80,24 @@ impl RecoveryCopy {
         self.written.and_then(|written| written.elapsed().ok()).unwrap_or_default()
     }
 
-    /// The copies of older releases have none.
+    /// The state of the tab that was copied. The copies of older releases have none.
     pub fn state(&self) -> Option<&TabState> {
         self.header.state.as_ref()
     }
 
     pub fn read(&self, rules: &Arc<Rules>) -> Result<Document> {
         let mut map = Opener::new(rules).open(&self.file)?.map;
-        // The first comment is the note.
+        // The first comment is the header.
         map.comments = map.comments.without_first();
         let mut document = Document::new(map, Plan::parse(&self.header.plan).unwrap_or_default());
-        (document.path, document.on_disk) = (self.header.path.clone(), self.header.on_disk);
+        document.path = self.header.path.clone();
+        document.on_disk = self.header.on_disk;
         document.is_imported = self.header.is_imported;
         document.plan_file = self
             .header
             .plan_file
             .as_ref()
-            .and_then(|saved| Some(saved.holding(Plan::parse(&saved.plan).ok()?)));
+            .and_then(|saved| Some(saved.with_plan(Plan::parse(&saved.plan).ok()?)));
         if !self.header.is_map_saved || document.path.is_none() {
             document.mark_unsaved();
         }
@@ -102,35 +105,30 @@ impl RecoveryCopy {
     }
 }
 
+fn time_of_last_change(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).ok()?.modified().ok()
+}
+
+/// Reads the header of the copy in `file`. A copy whose header is damaged is still offered, under a general name.
+fn read_copy(file: PathBuf, lock: &Arc<File>) -> Option<RecoveryCopy> {
+    let line = BufReader::new(File::open(&file).ok()?).lines().next()?.ok()?;
+    let header = line.strip_prefix("// ").and_then(|header| serde_json::from_str(header).ok());
+    let header = header.unwrap_or_else(|| CopyHeader { name: "a map".into(), ..CopyHeader::default() });
+    Some(RecoveryCopy { written: time_of_last_change(&file), file, header, _lock: Arc::clone(lock) })
+}
+
+/// The copies in one editor's folder, or `None` if that editor is alive. An old folder without copies is removed.
 pub(super) fn abandoned_copies_in(folder: &Path) -> Option<Vec<RecoveryCopy>> {
-    let lock = Arc::new(
-        File::options()
-            .write(true)
-            .open(folder.join(LOCK_FILE))
-            .ok()
-            .filter(|lock| lock.try_lock().is_ok())?,
-    );
-    let files = fs::read_dir(folder)
-        .ok()?
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(|path| has_extension(path, ".map.ron"));
-    let copy = |file: PathBuf| {
-        let line = BufReader::new(File::open(&file).ok()?).lines().next()?.ok()?;
-        let header = line.strip_prefix("// ").and_then(|header| serde_json::from_str(header).ok());
-        let header = header.unwrap_or_else(|| CopyHeader { name: "a map".into(), ..CopyHeader::default() });
-        Some(RecoveryCopy {
-            written: fs::metadata(&file).and_then(|it| it.modified()).ok(),
-            file,
-            header,
-            _lock: Arc::clone(&lock),
-        })
-    };
-    let files: Vec<_> = files.collect();
-    // An empty folder may also be that of an editor which is about to take its lock.
-    let age = fs::metadata(folder).and_then(|it| it.modified()).ok()?.elapsed().unwrap_or_default();
-    if files.is_empty() && age > Duration::from_secs(60) {
+    /// A younger empty folder may be that of an editor which is about to take its lock.
+    const MIN_AGE_TO_REMOVE: Duration = Duration::from_secs(60);
+    let lock = File::options().write(true).open(folder.join(LOCK_FILE)).ok()?;
+    lock.try_lock().ok()?;
+    let lock = Arc::new(lock);
+    let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+    let files: Vec<_> = paths.filter(|path| has_extension(path, ".map.ron")).collect();
+    let age = time_of_last_change(folder)?.elapsed().unwrap_or_default();
+    if files.is_empty() && age > MIN_AGE_TO_REMOVE {
         let _ = fs::remove_dir_all(folder);
     }
-    Some(files.into_iter().filter_map(copy).collect())
+    Some(files.into_iter().filter_map(|file| read_copy(file, &lock)).collect())
 }

@@ -13,28 +13,33 @@ pub(crate) struct ComparedMap {
 }
 
 impl ComparedMap {
-    fn heat(&self, difference: Difference, map: &Map) -> Heatmap {
+    fn heatmap(&self, difference: Difference, map: &Map) -> Heatmap {
         Heatmap::of_difference(format!("Since {}", self.name), difference, map)
     }
 
-    pub fn heat_for(poster: &Poster, rival: Option<&Self>, map: &Map) -> Option<Heatmap> {
-        rival
-            .filter(|_| poster.overlay == Some(Overlay::Changes))
-            .map(|rival| rival.heat(Difference::new(&rival.map, map), map))
+    /// The heatmap of the changes since `compared`, if the poster asks for that overlay.
+    pub fn heatmap_for(poster: &Poster, compared: Option<&Self>, map: &Map) -> Option<Heatmap> {
+        if poster.overlay != Some(Overlay::Changes) {
+            return None;
+        }
+        let compared = compared?;
+        Some(compared.heatmap(Difference::new(&compared.map, map), map))
     }
 }
 
+/// How a map differs from the one that it is compared with.
 pub(crate) struct Changes {
     pub heat: Arc<Heatmap>,
-    /// The first few thousand.
+    /// The first few thousand changes.
     pub listed: Vec<Change>,
+    /// Whether `listed` holds all the changes.
     pub is_whole: bool,
 }
 
 impl Changes {
-    pub fn of(map: &Map, rival: &ComparedMap) -> Self {
+    pub fn of(map: &Map, compared: &ComparedMap) -> Self {
         const MAX_LISTED: usize = 5000;
-        let difference = Difference::new(&rival.map, map);
+        let difference = Difference::new(&compared.map, map);
         let listed: Vec<_> = difference
             .field_and_object_changes()
             .iter()
@@ -42,6 +47,10 @@ impl Changes {
             .chain(difference.planes())
             .take(MAX_LISTED)
             .collect();
-        Self { is_whole: listed.len() < MAX_LISTED, listed, heat: Arc::new(rival.heat(difference, map)) }
+        Self {
+            is_whole: listed.len() < MAX_LISTED,
+            listed,
+            heat: Arc::new(compared.heatmap(difference, map)),
+        }
     }
 }

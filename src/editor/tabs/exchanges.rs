@@ -1,4 +1,4 @@
-//! What an open map knows of other files: its last export, its rival, and an import being set up.
+//! What a tab remembers of its imports, exports, comparisons and merges.
 
 use std::sync::Arc;
 
@@ -12,20 +12,21 @@ use crate::exchange::picture::Poster;
 use crate::exchange::{self, ForeignTiles, Notes};
 use crate::map::Map;
 
-/// What a tab knows of other files.
+/// None of this is in the document or its history.
 #[derive(Default)]
 pub(crate) struct Exchanges {
-    /// What was last imported or exported, and what that changed, until the user puts it away.
+    /// The title and the notes of the last import or export, until the user dismisses them.
     pub report: Option<(String, Notes)>,
     pub notes_of_last_save: Notes,
     pub last_export: Option<Export>,
     /// How the next picture is drawn.
     pub poster: Poster,
+    /// The tiles of a map that was imported from another program's tileset, and the meaning given to each.
     pub foreign_tiles: Option<(Arc<ForeignTiles>, exchange::Mapping)>,
     pub compared_map: Option<Shared<ComparedMap>>,
     pub changes: Derived<Changes, Shared<ComparedMap>>,
     pub setup_preview: Derived<SetupPreview, ImportExportSetup>,
-    /// That of a merge whose other side is being chosen.
+    /// The common ancestor in a merge, while the user chooses the other changed copy.
     pub merge_base: Option<Map>,
 }
 
@@ -35,17 +36,18 @@ impl Exchanges {
         self.foreign_tiles = tiles.map(|tiles| (Arc::clone(&tiles), tiles.mapping.clone()));
     }
 
-    pub fn follow(
+    /// Keeps the list of changes and the preview of `setup` up to date, while each is in view.
+    pub fn refresh(
         &mut self,
         document: &Document,
         shows_changes: bool,
-        sketch: Option<&ImportExportSetup>,
+        setup: Option<&ImportExportSetup>,
         jobs: &JobStarter<'_>,
     ) {
-        let rival =
-            self.compared_map.clone().filter(|_| shows_changes).map(|rival| (document.shown(), rival));
-        self.changes.refresh_or_clear(rival, jobs, |map, rival, _| Ok(Changes::of(map, &rival.0)));
-        let sketch = sketch.map(|sketch| (document.map(), sketch.clone()));
-        self.setup_preview.refresh_or_clear(sketch, jobs, |map, sketch, _| sketch.drawn(map));
+        let compared =
+            self.compared_map.clone().filter(|_| shows_changes).map(|compared| (document.shown(), compared));
+        self.changes.refresh_or_clear(compared, jobs, |map, compared, _| Ok(Changes::of(map, &compared.0)));
+        let setup = setup.map(|setup| (document.map(), setup.clone()));
+        self.setup_preview.refresh_or_clear(setup, jobs, |map, setup, _| setup.preview(map));
     }
 }

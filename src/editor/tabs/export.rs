@@ -13,22 +13,23 @@ use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::Plan;
 
-/// One that can be made again.
+/// The preferences store the last export of each recent map, under these field names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Export {
     pub path: PathBuf,
-    /// For a picture. A GIF takes its first layer.
+    /// How a picture is drawn. A GIF uses only the poster's first layer.
     pub poster: Poster,
     pub on_every_save: bool,
 }
 
 impl Export {
+    /// Writes the format that the path's extension names. Returns notes on what that format could not hold.
     pub fn write(
         &self,
         map: &Map,
         plan: &Plan,
-        rival: Option<&ComparedMap>,
+        compared: Option<&ComparedMap>,
         options: ExportOptions,
         progress: &Progress,
         outputs: &mut Outputs,
@@ -46,7 +47,8 @@ impl Export {
                 outputs,
             )?;
         } else if has_extension(&self.path, ".png") {
-            let picture = self.poster.draw(map, ComparedMap::heat_for(&self.poster, rival, map).as_ref())?;
+            let picture =
+                self.poster.draw(map, ComparedMap::heatmap_for(&self.poster, compared, map).as_ref())?;
             progress.check_cancelled()?;
             write_png(&picture, &self.path, outputs)?;
         } else {

@@ -11,12 +11,15 @@ use crate::exchange::picture::{Arrangement, Poster, Relief, ReliefKind, ReliefPi
 use crate::exchange::{ForeignTiles, Mapping};
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
+use crate::survey::Heatmap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ImportExportSetup {
+    /// A picture to export, with the map that its overlay of changes is measured from.
     Picture(Poster, Option<Shared<ComparedMap>>),
-    /// With the layer in view.
+    /// A picture to import as heights or caves, with the layer that is in view.
     Relief(Shared<ReliefPicture>, Relief, LayerIndex),
+    /// Another program's tiles, with the meaning that the user gives to each.
     Tiles(Shared<ForeignTiles>, Mapping),
 }
 
@@ -28,45 +31,60 @@ pub(crate) struct SetupPreview {
 }
 
 impl ImportExportSetup {
-    /// Of a picture, where `current` is the one in view.
+    /// The layers that a poster with this arrangement names. `current` is the layer in view.
     pub fn layers_for(arrangement: Arrangement, current: &Id) -> Vec<Id> {
-        Vec::from_iter((arrangement == Arrangement::Layer).then(|| current.clone()))
+        if arrangement == Arrangement::Layer { vec![current.clone()] } else { Vec::new() }
     }
 
-    pub fn drawn(&self, base: &Map) -> Result<SetupPreview> {
-        const WIDTH: u32 = 900;
-        let (mut map, mut poster, mut heat) = (base.clone(), Poster::default(), None);
-        let mut note = None;
+    /// Carries the setup out on a copy of `base`, and draws the result.
+    pub fn preview(&self, base: &Map) -> Result<SetupPreview> {
         match self {
-            Self::Picture(own, rival) => {
-                (poster, heat) =
-                    (own.clone(), ComparedMap::heat_for(own, rival.as_ref().map(|it| &*it.0), base))
+            Self::Picture(poster, compared) => {
+                let compared = compared.as_ref().map(|compared| &*compared.0);
+                let heatmap = ComparedMap::heatmap_for(poster, compared, base);
+                SetupPreview::draw(base.clone(), poster.clone(), heatmap.as_ref())
             }
-            Self::Relief(picture, relief, layer) => {
-                let layer =
-                    Some(*layer).filter(|it| map.has_layer(*it)).and_then(|it| Relief::cave_layer(&map, it));
-                note = relief.apply(&picture.0, &mut map, layer.unwrap_or_default())?;
-                poster.layers.extend(
-                    layer.filter(|_| relief.kind == ReliefKind::Caves).map(|it| map.layer(it).id().clone()),
-                );
-            }
-            Self::Tiles(stranger, mapping) => {
-                map = stranger.0.build_map(mapping)?.with_rules(base.rules());
-                let is_used = |layer: &LayerIndex| {
-                    *layer == map.surface() || !crate::file::legends(&map, *layer).is_empty()
-                };
-                poster.layers =
-                    map.layer_indices().filter(is_used).map(|layer| map.layer(layer).id().clone()).collect();
-                poster.arrangement =
-                    if poster.layers.len() > 1 { Arrangement::Sheet } else { Arrangement::Layer };
-            }
+            Self::Relief(picture, relief, layer) => preview_relief(base, &picture.0, relief, *layer),
+            Self::Tiles(tiles, mapping) => preview_tiles(base, &tiles.0, mapping),
         }
-        // A tall map would make the picture too high.
-        let width = WIDTH.min(4 * WIDTH * map.grid().width() / map.grid().height()).max(1);
-        Poster { width: Some(width), ..poster }.draw(&map, heat.as_ref()).map(|picture| SetupPreview {
-            map,
-            picture: Shared(Arc::new(picture)),
-            note,
-        })
     }
+}
+
+impl SetupPreview {
+    fn draw(map: Map, poster: Poster, heatmap: Option<&Heatmap>) -> Result<Self> {
+        const MAX_WIDTH: u32 = 900;
+        // A tall map gets a narrower picture, so that the picture does not grow too high.
+        let width = MAX_WIDTH.min(4 * MAX_WIDTH * map.grid().width() / map.grid().height()).max(1);
+        let picture = Poster { width: Some(width), ..poster }.draw(&map, heatmap)?;
+        Ok(Self { map, picture: Shared(Arc::new(picture)), note: None })
+    }
+}
+
+fn preview_relief(
+    base: &Map,
+    picture: &ReliefPicture,
+    relief: &Relief,
+    layer_in_view: LayerIndex,
+) -> Result<SetupPreview> {
+    let mut map = base.clone();
+    let cave_layer =
+        if map.has_layer(layer_in_view) { Relief::cave_layer(&map, layer_in_view) } else { None };
+    let note = relief.apply(picture, &mut map, cave_layer.unwrap_or_default())?;
+    let mut poster = Poster::default();
+    if relief.kind == ReliefKind::Caves
+        && let Some(layer) = cave_layer
+    {
+        poster.layers.push(map.layer(layer).id().clone());
+    }
+    Ok(SetupPreview { note, ..SetupPreview::draw(map, poster, None)? })
+}
+
+fn preview_tiles(base: &Map, tiles: &ForeignTiles, mapping: &Mapping) -> Result<SetupPreview> {
+    let map = tiles.build_map(mapping)?.with_rules(base.rules());
+    let is_used =
+        |layer: &LayerIndex| *layer == map.surface() || !crate::file::legends(&map, *layer).is_empty();
+    let layers: Vec<_> =
+        map.layer_indices().filter(is_used).map(|layer| map.layer(layer).id().clone()).collect();
+    let arrangement = if layers.len() > 1 { Arrangement::Sheet } else { Arrangement::Layer };
+    SetupPreview::draw(map, Poster { layers, arrangement, ..Poster::default() }, None)
 }

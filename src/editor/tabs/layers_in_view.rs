@@ -6,6 +6,7 @@ use crate::id::Id;
 use crate::map::{LayerIndex, Map};
 
 impl Tab {
+    /// The layer that is being edited. It is the surface if an undo has taken that layer away.
     pub fn layer(&self) -> LayerIndex {
         let map = self.document.map();
         map.layer_index(&self.layer).unwrap_or_else(|| map.surface())
@@ -19,16 +20,19 @@ impl Tab {
         self.preview_layer.as_ref().unwrap_or_else(|| self.layer_id())
     }
 
-    /// The map whose layers are listed: the new world, where that is all that is in view.
+    /// The map whose layers are listed. That is the generated world while the map itself is not in view.
     pub fn listed_map(&self) -> &Map {
-        let world = self
-            .generator
-            .as_ref()
-            .and_then(|it| it.world.value())
-            .filter(|_| self.workspace == Workspace::Generate && !self.shows_map());
-        world.map_or(self.document.map(), |(_, (world, _))| world)
+        if self.workspace == Workspace::Generate
+            && !self.shows_map()
+            && let Some(generator) = &self.generator
+            && let Some((_, (world, _))) = generator.world.value()
+        {
+            return world;
+        }
+        self.document.map()
     }
 
+    /// The layer that is marked in the list of layers.
     pub fn listed_layer(&self) -> &Id {
         if self.shows_map() { self.layer_id() } else { self.previewed_layer() }
     }
@@ -47,7 +51,7 @@ impl Tab {
         self.document.map().get_layer(layer).is_some_and(|layer| self.view.hidden.contains(layer.id()))
     }
 
-    /// What is hidden cannot be changed either.
+    /// Whether edits of the layer are refused. A hidden layer counts as locked.
     pub fn is_locked(&self, layer: LayerIndex) -> bool {
         self.is_hidden(layer) || self.view.locked.contains(self.document.map().layer(layer).id())
     }

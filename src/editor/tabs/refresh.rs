@@ -23,19 +23,19 @@ impl Tab {
     ) {
         let overlay = self.view.overlay;
         if self.workspace == Workspace::Siege {
-            self.siege.preview.follow(&self.document, &jobs.with_kind(JobKind::Siege));
+            self.siege.preview.refresh(&self.document, &jobs.with_kind(JobKind::Siege));
         } else {
             self.siege.preview.suspend();
         }
         if self.workspace == Workspace::Generate
             && let Some(generator) = &mut self.generator
         {
-            generator.follow(&self.document, &jobs.with_kind(JobKind::Generator));
+            generator.refresh(&self.document, &jobs.with_kind(JobKind::Generator));
         }
         let numbered_layers = (overlay == Some(Overlay::Networks)).then(|| self.layers_in_view());
         self.paint.refresh(&self.document, dock, numbered_layers, jobs);
         let shows_changes = dock == Some(DockTab::Changes) || overlay == Some(Overlay::Changes);
-        self.exchanges.follow(&self.document, shows_changes, setup, jobs);
+        self.exchanges.refresh(&self.document, shows_changes, setup, jobs);
         self.siege.refresh(&self.document, page, overlay == Some(Overlay::Risk), jobs);
     }
 
@@ -44,6 +44,6 @@ impl Tab {
             flash.strength -= seconds / FLASH_SECONDS;
         }
         self.flash.take_if(|flash| flash.strength <= 0.0);
-        self.siege.preview.play_on(seconds);
+        self.siege.preview.animate(seconds);
     }
 }

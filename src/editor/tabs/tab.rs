@@ -1,4 +1,7 @@
-//! One open document, and how the user is looking at it.
+//! One open document, with its workspaces and the way that the user is looking at it.
+//!
+//! Only the document has an undo history. The rest of a tab may therefore name a layer, a player or an object that an
+//! undo has taken away, and each accessor checks for that.
 
 use std::sync::Arc;
 
@@ -19,22 +22,23 @@ use crate::id::{Id, PlayerId};
 use crate::map::Reshape;
 use crate::rules::SURFACE;
 use crate::siege::PlanProblem;
+use crate::survey::{Heatmap, Overlay};
 
 /// Hexes to draw the eye to, such as those that an undo has just changed.
 pub(crate) struct Flash {
     pub hexes: Vec<Coord>,
-    /// From 1 down to 0.
+    /// The strength fades from 1 to 0.
     pub strength: f32,
 }
 
 pub(crate) struct Tab {
     pub id: TabId,
     pub document: Document,
-    /// That which it was opened from, if it was.
+    /// The example that the tab was opened from, if any.
     pub example: Option<Example>,
     pub camera: Camera,
     pub workspace: Workspace,
-    /// By id, because undo can take a layer away.
+    /// The layer that is being edited. It is held by its id, because an undo can take a layer away.
     pub layer: Id,
     /// The layer that the preview shows, where that is not the one being edited.
     pub preview_layer: Option<Id>,
@@ -48,10 +52,10 @@ pub(crate) struct Tab {
     pub paint: PaintWorkspace,
     pub siege: SiegeWorkspace,
     pub exchanges: Exchanges,
-    /// Made when it is first wanted, so that it starts from the map as it is then.
+    /// This is `None` until [`Tab::generator_mut`] is first called.
     pub generator: Option<Generator>,
     pub view: ViewSettings,
-    /// The state of the file when it was last looked at.
+    /// The state of the map's file when it was last checked.
     pub seen_on_disk: Option<Fingerprint>,
     /// Whether both the map and its file have changed, and the user has not yet said which to keep.
     pub conflicts: bool,
@@ -105,14 +109,16 @@ impl Tab {
         self.generator.get_or_insert_with(|| Generator::new(self.document.map()))
     }
 
-    /// The colours that take the place of the overlay on the map itself.
-    pub fn heat(&self, page: Option<LabPage>) -> Option<Arc<crate::survey::Heatmap>> {
-        let changes = self
-            .exchanges
-            .changes
-            .value()
-            .filter(|_| self.view.overlay == Some(crate::survey::Overlay::Changes));
-        self.siege.lab.heat(page, false).or_else(|| Some(Arc::clone(&changes?.1.heat)))
+    /// The heatmap that takes the place of the overlay on the map itself.
+    pub fn heat(&self, page: Option<LabPage>) -> Option<Arc<Heatmap>> {
+        if let Some(heatmap) = self.siege.lab.heat(page, false) {
+            return Some(heatmap);
+        }
+        if self.view.overlay != Some(Overlay::Changes) {
+            return None;
+        }
+        let (_, changes) = self.exchanges.changes.value()?;
+        Some(Arc::clone(&changes.heat))
     }
 
     /// The parts of the plan that name what the map lacks, unless the plan has changed since they were found.
@@ -123,9 +129,14 @@ impl Tab {
         }
     }
 
+    /// The part of the map about whose centre symmetry mirrors and turns.
     pub fn arena(&self) -> SymmetryArea {
         let grid = self.document.map().grid();
-        self.view.arenas.iter().rfind(|(other, _)| *other == grid).map_or(grid.into(), |(_, arena)| *arena)
+        self.view
+            .symmetry_areas
+            .iter()
+            .rfind(|(other, _)| *other == grid)
+            .map_or(grid.into(), |(_, area)| *area)
     }
 
     /// Centres symmetry on the selection, or with none on the whole map.
@@ -137,26 +148,28 @@ impl Tab {
                 origin: grid.hex(block[0]),
             })
         });
-        self.view.arenas.push((grid, part.unwrap_or(grid.into())));
+        self.view.symmetry_areas.push((grid, part.unwrap_or(grid.into())));
     }
 
-    /// The line that the user drew, or else one along the row that was last clicked, or aimed at.
+    /// The ends of the cross-section. Unless the user has drawn a line, the section runs along the row of the last click,
+    /// or else of the plan's first target, or else through the middle of the map.
     pub fn section_line(&self) -> [Hex; 2] {
         const HALF_LENGTH: i32 = 40;
         let grid = self.document.map().grid();
-        let aimed_at =
-            || self.document.plan().steps.first()?.at.hexes(self.document.map()).ok()?.first().copied();
-        let at = self
-            .focus
-            .or_else(aimed_at)
-            .filter(|at| grid.contains(*at))
-            .unwrap_or(Coord::new(grid.width() / 2, grid.height() / 2));
-        let end =
-            |by: i32| grid.hex(Coord::new(at.column.saturating_add_signed(by).min(grid.width() - 1), at.row));
+        let first_target = || {
+            let step = self.document.plan().steps.first()?;
+            step.at.hexes(self.document.map()).ok()?.first().copied()
+        };
+        let middle = Coord::new(grid.width() / 2, grid.height() / 2);
+        let centre = self.focus.or_else(first_target).filter(|at| grid.contains(*at)).unwrap_or(middle);
+        let end = |offset: i32| {
+            let column = centre.column.saturating_add_signed(offset).min(grid.width() - 1);
+            grid.hex(Coord::new(column, centre.row))
+        };
         self.view.section.unwrap_or([-HALF_LENGTH, HALF_LENGTH].map(end))
     }
 
-    /// The player whose knowledge the view is held to.
+    /// The player whose knowledge limits the view, if that player is still on the map.
     pub fn viewer(&self) -> Option<&PlayerId> {
         self.view.viewer.as_ref().filter(|viewer| self.document.map().player(viewer).is_some())
     }

@@ -18,9 +18,9 @@ use crate::grid::Point;
 pub(crate) struct TracingPlace {
     pub file: PathBuf,
     pub opacity: f32,
-    /// 1 fits it to the map.
+    /// At a scale of 1 the picture fits the map.
     pub scale: f32,
-    /// From the map's centre, in hex radii.
+    /// The picture's offset from the map's centre, in hex radii.
     pub offset: [f32; 2],
 }
 
@@ -46,7 +46,8 @@ fn keep_copy(picture: &image::RgbaImage, folder: &Path) -> Result<PathBuf> {
 }
 
 impl Tracing {
-    /// `home` is Doline's own folder. Where no copy can be kept in it, the map remembers the file at `path`.
+    /// Reads a picture that the user has chosen, and keeps a copy of it in `home`, which is Doline's own folder. If no copy
+    /// can be kept, the tab remembers the file at `path`.
     pub fn read(path: &Path, home: Option<&Path>) -> Result<Self> {
         let file = crate::rules::full_path(path);
         let mut tracing =
@@ -57,20 +58,22 @@ impl Tracing {
         Ok(tracing)
     }
 
+    /// Reads the picture of a place that is known already.
     pub fn read_again(place: TracingPlace) -> Result<Self> {
         /// Every graphics driver takes a texture this large.
-        const MAX_MAP_SIDE: u32 = 2048;
+        const MAX_PICTURE_SIDE: u32 = 2048;
         let mut picture = image::DynamicImage::from(read_image(&place.file)?);
-        if picture.width().max(picture.height()) > MAX_MAP_SIDE {
-            picture = picture.thumbnail(MAX_MAP_SIDE, MAX_MAP_SIDE);
+        if picture.width().max(picture.height()) > MAX_PICTURE_SIDE {
+            picture = picture.thumbnail(MAX_PICTURE_SIDE, MAX_PICTURE_SIDE);
         }
         Ok(Self { picture: Arc::new(picture.into_rgba8()), place })
     }
 
-    /// Its top left and bottom right corners, over a map with these.
+    /// The picture's top left and bottom right corners, given those of the map.
     pub fn corners(&self, [low, high]: [Point; 2]) -> [Point; 2] {
         let size = Point::new(self.picture.width() as f32, self.picture.height() as f32);
-        let half = size * ((high - low) / size).min_element() * self.place.scale / 2.0;
-        [-half, half].map(|corner| (low + high) / 2.0 + Point::from_array(self.place.offset) + corner)
+        let half_size = size * ((high - low) / size).min_element() * self.place.scale / 2.0;
+        [-half_size, half_size]
+            .map(|corner| (low + high) / 2.0 + Point::from_array(self.place.offset) + corner)
     }
 }

@@ -19,8 +19,8 @@ impl Tab {
 
     fn show_history_move(&mut self, edit: Edit, was_undone: bool) -> String {
         self.flash_changes(&edit);
-        if let Some(other_recipe) = self.document.travelled_recipe(was_undone) {
-            self.generator.get_or_insert_with(|| Generator::new(&edit.after)).swap(other_recipe);
+        if let Some(other_recipe) = self.document.recipe_of_last_move(was_undone) {
+            self.generator.get_or_insert_with(|| Generator::new(&edit.after)).swap_recipe(other_recipe);
         }
         edit.name
     }

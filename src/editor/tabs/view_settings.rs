@@ -1,4 +1,4 @@
-//! How a map is being looked at. None of it is in the map's file or its history; `tab_state` keeps it.
+//! How the user is looking at a map. None of this is in the map's file or its history; `tab_state` stores it.
 
 use std::collections::BTreeSet;
 
@@ -10,19 +10,23 @@ use crate::survey::Overlay;
 #[derive(Default)]
 pub(crate) struct ViewSettings {
     pub overlay: Option<Overlay>,
-    /// Shows only what this player knows.
+    /// The view shows only what this player knows.
     pub viewer: Option<PlayerId>,
+    /// Whether each layer that is not hidden has a pane of its own.
     pub side_by_side: bool,
     /// The ends of the cross-section's line.
     pub section: Option<[Hex; 2]>,
     pub tracing: Option<Tracing>,
-    /// The picture that the map was left with, while that is being read.
+    /// The traced picture that the map was last closed with, while its file is being read.
     pub awaited_tracing: Option<TracingPlace>,
     /// The map's own symmetry. The tools have it while the map is in front.
     pub symmetry: Symmetry,
-    /// What symmetry is about, for each grid that the map has had, where that is not all of it. Newest last.
-    pub arenas: Vec<(Grid, SymmetryArea)>,
+    /// The part of the map on which symmetry is centred, for each grid that the map has had, so that undoing a resize
+    /// finds the old centre. The last entry for a grid counts. A grid with no entry uses the whole map.
+    pub symmetry_areas: Vec<(Grid, SymmetryArea)>,
+    /// The ids of the hidden layers.
     pub hidden: BTreeSet<Id>,
+    /// The ids of the locked layers.
     pub locked: BTreeSet<Id>,
 }
 

@@ -12,7 +12,7 @@ impl Tab {
         self.preview_layer = None;
         self.covers_controls = false;
         if let Some(generator) = &mut self.generator {
-            generator.rest();
+            generator.clear_previews();
         }
         match workspace {
             Workspace::Paint => {}
@@ -21,7 +21,7 @@ impl Tab {
                 // The map's pane is about to be halved, and the place being worked on should stay in it.
                 let grid = self.document.map().grid();
                 if let Some(at) = self.focus.filter(|at| grid.contains(*at)) {
-                    self.camera.keep_near(grid.centre(at));
+                    self.camera.centre_if_in_view(grid.centre(at));
                 }
             }
         }
@@ -53,6 +53,6 @@ impl Tab {
         self.siege.preview.play_from(0);
         let targets =
             self.document.plan().steps.iter().flat_map(|step| step.at.hexes(map).unwrap_or_default());
-        self.camera.aim_at(targets.map(|at| map.grid().centre(*at)), MARGIN);
+        self.camera.fit_points(targets.map(|at| map.grid().centre(*at)), MARGIN);
     }
 }

@@ -150,6 +150,6 @@ fn a_part_of_an_ending_that_a_system_dialog_adds_is_completed() {
         (plan, "v1.2", "v1.2.siege.ron"),
         (recipe, "karst.RON", "karst.recipe.ron"),
     ] {
-        assert_eq!(purpose.completed(Path::new(chosen)), Path::new(completed));
+        assert_eq!(purpose.with_extension_added(Path::new(chosen)), Path::new(completed));
     }
 }

@@ -1,4 +1,6 @@
 //! A tab's state as it is stored: all that belongs to a map and is not in the map's file.
+//!
+//! The names of the fields here are those in the stored JSON, so they must not change.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -50,7 +52,7 @@ impl PlanState {
     }
 }
 
-/// JSON cannot hold any other path.
+/// JSON can hold a path only if it is Unicode.
 fn is_unicode(path: &impl AsRef<std::path::Path>) -> bool {
     path.as_ref().to_str().is_some()
 }
@@ -71,7 +73,7 @@ pub(crate) struct RecipeState {
 }
 
 impl RecipeState {
-    /// `None` where the map's own record gives the same recipe, so that a map which is generated again outside the
+    /// Returns `None` if the map's own record gives the same recipe, so that a map which is generated again outside the
     /// editor comes back with its new one.
     pub fn of(tab: &Tab) -> Option<Self> {
         let map = tab.document.map();
@@ -85,8 +87,8 @@ impl RecipeState {
         {
             return None;
         }
-        let (RecipeTuning { seed, keeps_holdings, grows_sketch, .. }, source) =
-            (generator.tuning(), &generator.source);
+        let RecipeTuning { seed, keeps_holdings, grows_sketch, .. } = generator.tuning();
+        let source = &generator.source;
         let file = generator.file().filter(is_unicode).cloned();
         let mut source_recipe = source.recipe.clone();
         source_recipe.pins.extend(&source.pins);
@@ -102,11 +104,8 @@ impl RecipeState {
     }
 
     pub fn restore(&self, tab: &mut Tab) {
-        let (Ok(mut recipe), Ok(mut source)) =
-            (Recipe::parse_unchecked(&self.tuned), Recipe::parse_unchecked(&self.source))
-        else {
-            return;
-        };
+        let Ok(mut recipe) = Recipe::parse_unchecked(&self.tuned) else { return };
+        let Ok(mut source) = Recipe::parse_unchecked(&self.source) else { return };
         let mut generator = Generator::new(tab.document.map());
         let Self { seed, keeps_holdings, grows_sketch, .. } = *self;
         let pins = recipe.pins.drain(..).collect();
@@ -138,13 +137,10 @@ impl GridRecord {
     }
 
     fn grid(&self) -> Option<Grid> {
-        Grid::new(
-            self.size[0],
-            self.size[1],
-            Layout::parse(&self.layout).ok()?,
-            Wrap::parse(&self.wrap).ok()?,
-        )
-        .ok()
+        let [width, height] = self.size;
+        let layout = Layout::parse(&self.layout).ok()?;
+        let wrap = Wrap::parse(&self.wrap).ok()?;
+        Grid::new(width, height, layout, wrap).ok()
     }
 }
 
@@ -155,32 +151,37 @@ pub(crate) struct Setup {
     locked: BTreeSet<Id>,
     hidden: BTreeSet<Id>,
     symmetry: Symmetry,
-    /// The map's grid, the part of it that symmetry is about, and the axial place of that part.
+    /// The map's grid, the part of it on which symmetry is centred, and the axial coordinates of that part's origin.
     symmetry_area: Option<(GridRecord, GridRecord, [i32; 2])>,
     pub tracing: Option<TracingPlace>,
 }
 
 impl Setup {
     pub fn of(tab: &Tab) -> Self {
-        let (view, grid, arena) = (&tab.view, tab.document.map().grid(), tab.arena());
-        let area = || (GridRecord::of(grid), GridRecord::of(arena.grid), arena.origin.to_array());
+        let view = &tab.view;
+        let grid = tab.document.map().grid();
+        let area = tab.arena();
+        let area_record = || (GridRecord::of(grid), GridRecord::of(area.grid), area.origin.to_array());
         let tracing = view.tracing.as_ref().map(|tracing| &tracing.place).or(view.awaited_tracing.as_ref());
         Self {
             locked: view.locked.clone(),
             hidden: view.hidden.clone(),
             symmetry: view.symmetry,
-            symmetry_area: (arena != grid.into()).then(area),
+            symmetry_area: (area != grid.into()).then(area_record),
             tracing: tracing.filter(|place| is_unicode(&place.file)).cloned(),
         }
     }
 
     pub fn restore(&self, tab: &mut Tab) {
         let view = &mut tab.view;
-        (view.locked, view.hidden, view.symmetry) = (self.locked.clone(), self.hidden.clone(), self.symmetry);
+        view.locked = self.locked.clone();
+        view.hidden = self.hidden.clone();
+        view.symmetry = self.symmetry;
         if let Some((whole, part, origin)) = &self.symmetry_area
-            && let Some((whole, grid)) = whole.grid().zip(part.grid())
+            && let Some(whole) = whole.grid()
+            && let Some(grid) = part.grid()
         {
-            view.arenas.push((whole, SymmetryArea { grid, origin: Hex::from_array(*origin) }));
+            view.symmetry_areas.push((whole, SymmetryArea { grid, origin: Hex::from_array(*origin) }));
         }
     }
 }
@@ -201,13 +202,14 @@ pub(crate) struct Viewpoint {
 
 impl Viewpoint {
     pub fn of(tab: &Tab) -> Self {
-        let (view, grid) = (&tab.view, tab.document.map().grid());
+        let view = &tab.view;
+        let grid = tab.document.map().grid();
         let camera = tab.camera.chosen_place();
         Self {
             workspace: tab.workspace,
             layer: tab.layer_id().clone(),
             camera: camera.map(|(centre, radius)| ([grid.width(), grid.height()], centre.to_array(), radius)),
-            // The map that it was compared with is not kept.
+            // The overlay of changes needs the compared map, which is not stored.
             overlay: view.overlay.filter(|overlay| *overlay != Overlay::Changes),
             viewer: view.viewer.clone(),
             side_by_side: view.side_by_side,
@@ -217,18 +219,20 @@ impl Viewpoint {
 
     pub fn restore(&self, tab: &mut Tab) {
         let grid = tab.document.map().grid();
-        (tab.workspace, tab.layer) = (self.workspace, self.layer.clone());
+        tab.workspace = self.workspace;
+        tab.layer = self.layer.clone();
         if self.workspace == Workspace::Generate && tab.generator.is_none() {
             tab.generator = Some(Generator::new(tab.document.map()));
         }
-        if let Some((_, centre, radius)) =
-            self.camera.filter(|(size, ..)| *size == [grid.width(), grid.height()])
+        if let Some((size, centre, radius)) = self.camera
+            && size == [grid.width(), grid.height()]
         {
             tab.camera.go_to_place(Point::from_array(centre), radius);
         }
         let view = &mut tab.view;
-        (view.overlay, view.viewer, view.side_by_side) =
-            (self.overlay, self.viewer.clone(), self.side_by_side);
+        view.overlay = self.overlay;
+        view.viewer = self.viewer.clone();
+        view.side_by_side = self.side_by_side;
         let section = self.section.map(|ends| ends.map(Hex::from_array));
         view.section = section.filter(|ends| ends.iter().all(|end| grid.coord(*end).is_some()));
     }

@@ -34,9 +34,11 @@ impl TabState {
 
     /// Updates the parts that change without a step of the history. Says whether any had changed.
     fn update_view(&mut self, tab: &Tab) -> bool {
-        let (setup, viewpoint) = (Setup::of(tab), Viewpoint::of(tab));
+        let setup = Setup::of(tab);
+        let viewpoint = Viewpoint::of(tab);
         let has_changed = setup != self.setup || viewpoint != self.viewpoint;
-        (self.setup, self.viewpoint) = (setup, viewpoint);
+        self.setup = setup;
+        self.viewpoint = viewpoint;
         has_changed
     }
 
@@ -84,13 +86,14 @@ impl TabState {
 }
 
 impl KeptState {
-    /// `None` for a map without a file.
+    /// Returns `None` for a map without a file.
     pub fn of(tab: &Tab) -> Option<Self> {
-        let (path, change_count) = (tab.document.path.clone()?, tab.document.change_count());
+        let path = tab.document.path.clone()?;
+        let change_count = tab.document.change_count();
         Some(Self { tab: tab.id, path, change_count, state: TabState::of(tab) })
     }
 
-    /// The same, with the plan of another state until the tab next changes.
+    /// Replaces the kept plan with that of another state, until the tab next changes.
     pub fn with_plan_of(mut self, other: TabState) -> Self {
         self.state.plan = other.plan;
         self
