@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use doline::bench::Desk;
+use doline::bench::HeadlessEditor;
 
 use crate::support::{Bench, Result, Target, figure, heading, median, timed};
 
@@ -25,13 +25,13 @@ fn plain_loops(count: usize) -> [f64; 2] {
     ]
 }
 
-fn measure(bench: &mut Bench, work: &str, desk: &mut Desk, at: [u32; 2]) {
+fn measure(bench: &mut Bench, work: &str, editor: &mut HeadlessEditor, at: [u32; 2]) {
     let mut hexes = 0;
     let once = |_| {
-        let edit = timed(|| desk.click(at)).0;
-        let edited = desk.snapshot();
-        let undo = timed(|| desk.command("Undo")).0;
-        hexes = hexes.max(desk.hexes_unlike(&edited));
+        let edit = timed(|| editor.click(at)).0;
+        let edited = editor.snapshot();
+        let undo = timed(|| editor.command("Undo")).0;
+        hexes = hexes.max(editor.hexes_changed_since(&edited));
         // The result is kept, as the history would keep it, so that no try reuses the memory of the last.
         ([edit, undo], edited)
     };
@@ -65,15 +65,15 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         "over new memory, ms",
         "ratios",
     ]);
-    let mut desk = Desk::open(&bench.path(&bench.world(1024)?)).ok_or("no world")?;
+    let mut editor = HeadlessEditor::open(&bench.path(&bench.world(1024)?)).ok_or("no world")?;
     for command in ["Go to L1", "Select all", "Copy", "Select nothing", "Go to L2", "Paste"] {
-        desk.command(command);
+        editor.command(command);
     }
-    measure(bench, "paste a layer", &mut desk, [512, 512]);
+    measure(bench, "paste a layer", &mut editor, [512, 512]);
 
-    let mut desk = Desk::open(&bench.path(&bench.world(2048)?)).ok_or("no world")?;
-    desk.command("Fill");
-    let sea = desk.largest_sea().ok_or("no sea")?;
-    measure(bench, "fill a sea", &mut desk, sea);
+    let mut editor = HeadlessEditor::open(&bench.path(&bench.world(2048)?)).ok_or("no world")?;
+    editor.command("Fill");
+    let sea = editor.largest_sea().ok_or("no sea")?;
+    measure(bench, "fill a sea", &mut editor, sea);
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use doline::bench::Desk;
+use doline::bench::HeadlessEditor;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask};
@@ -106,16 +106,16 @@ pub fn empty() -> Result<()> {
 
 /// Prints the megabytes that a thousand strokes add, each of radius 2 and 60 hexes long.
 pub fn strokes(map: &Path) -> Result<()> {
-    let mut desk = Desk::open(map).ok_or("no world")?;
+    let mut editor = HeadlessEditor::open(map).ok_or("no world")?;
     for command in ["Go to L1", "Larger brush", "Larger brush"] {
-        desk.command(command);
+        editor.command(command);
     }
     let before = megabytes(std::process::id(), "VmRSS")?;
     for stroke in 0..1000 {
         let [column, row] = [stroke % 40 * 100, stroke / 40 * 160];
-        desk.drag([column, row], [column + 40, row + 40]);
+        editor.drag([column, row], [column + 40, row + 40]);
     }
-    assert_eq!(desk.undo_steps(), 1000);
+    assert_eq!(editor.undo_steps(), 1000);
     println!("{}", megabytes(std::process::id(), "VmRSS")? - before);
     Ok(())
 }

@@ -1,12 +1,12 @@
-//! The editor, with its window and without.
+//! Driving the editor from a benchmark, with its window or without.
 
 use std::path::Path;
 
 use crate::editor::{Command, Editor, FileRequest, HeldKeys, LoadedMap, PointerEvent, ToolRequest};
-use crate::map::{LayerIndex, Map};
+use crate::map::{LayerIndex, Map, Plane};
 use crate::rules::Rules;
 
-/// The editor on one map.
+/// The editor's window, with the map at this path open.
 pub fn app(creation: &eframe::CreationContext<'_>, map: &Path) -> Option<impl eframe::App + use<>> {
     let rules = Rules::load(&[]).ok()?;
     let loaded = LoadedMap::read(map, &crate::exchange::Opener::new(&rules)).ok()?;
@@ -14,12 +14,12 @@ pub fn app(creation: &eframe::CreationContext<'_>, map: &Path) -> Option<impl ef
 }
 
 /// The editor without its window. Each call returns once its work is in the map.
-pub struct Desk(Editor);
+pub struct HeadlessEditor(Editor);
 
-/// A map as it was.
+/// The editor's map at one moment, to be compared with a later one.
 pub struct Snapshot(Map);
 
-impl Desk {
+impl HeadlessEditor {
     pub fn open(map: &Path) -> Option<Self> {
         let rules = Rules::load(&[]).ok()?;
         let loaded = LoadedMap::read(map, &crate::exchange::Opener::new(&rules)).ok()?;
@@ -68,8 +68,10 @@ impl Desk {
         Snapshot(self.map().clone())
     }
 
-    pub fn hexes_unlike(&self, Snapshot(other): &Snapshot) -> usize {
-        let changes = self.map().changed_chunks(other).into_iter().flatten().filter(|it| it.layer.is_some());
+    /// Counts the hexes, over all layers, that differ from the snapshot.
+    pub fn hexes_changed_since(&self, Snapshot(other): &Snapshot) -> usize {
+        let changes =
+            self.map().changed_chunks(other).into_iter().flatten().filter(|change| change.layer.is_some());
         changes.map(|change| self.map().changed_hexes(other, change).count()).sum()
     }
 
@@ -77,10 +79,9 @@ impl Desk {
         self.0.tab().document.history().position().0
     }
 
-    /// A hex of the surface's largest deep sea.
+    /// A hex of the largest deep sea on the surface of a world that was made under the built-in rules.
     pub fn largest_sea(&self) -> Option<[u32; 2]> {
-        let is_sea =
-            |at| self.map().hex(LayerIndex::TOP, at).content[crate::map::Plane::Terrain] == "deep_ocean";
+        let is_sea = |at| self.map().hex(LayerIndex::TOP, at).content[Plane::Terrain] == "deep_ocean";
         let at = crate::survey::areas(self.map().grid(), is_sea).max_by_key(Vec::len)?[0];
         Some([at.column, at.row])
     }

@@ -1,4 +1,6 @@
-//! What `benches/` times and `tests/fuzz` feeds. It is no part of the API.
+//! The entry points for the benchmarks in `benches/` and the fuzzer in `tests/fuzz`.
+//!
+//! They are public only because those are other crates, and are no part of the API.
 
 #[cfg(feature = "window")]
 mod editor_driver;
@@ -6,6 +8,6 @@ mod fuzzed_readers;
 mod workloads;
 
 #[cfg(feature = "window")]
-pub use editor_driver::{Desk, Snapshot, app};
+pub use editor_driver::{HeadlessEditor, Snapshot, app};
 pub use fuzzed_readers::feed;
 pub use workloads::{generator, odds, risk};
