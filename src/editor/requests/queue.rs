@@ -92,25 +92,25 @@ mod tests {
 
     #[test]
     fn requests_that_follow_a_large_gesture_run_after_its_result_in_their_order() {
-        let mut editor = on_l1(Grid::new(300, 300, Layout::OddR, Wrap::None).unwrap());
-        editor.hold(Tool::Fill, state("raw_cavern"));
+        let mut editor = editor_on_l1(Grid::new(300, 300, Layout::OddR, Wrap::None).unwrap());
+        editor.choose_tool_and_ink(Tool::Fill, state("raw_cavern"));
         editor.send(ToolRequest::Pointer(PointerEvent::Press(editor.hex((5, 5)), HeldKeys::default())));
         editor.send(Command::Tool(Tool::Eraser));
         editor.send(ToolRequest::Pointer(PointerEvent::Press(editor.hex((5, 5)), HeldKeys::default())));
         editor.send(Command::Finish);
         editor.settle();
-        assert_eq!((editor.hollows().len(), editor.steps()), (300 * 300 - 1, 2));
+        assert_eq!((editor.hollows().len(), editor.undo_steps()), (300 * 300 - 1, 2));
     }
 
     #[test]
     fn a_stroke_goes_on_through_a_zoom_and_is_ended_by_an_edit() {
-        let mut editor = on_l1(Grid::default());
+        let mut editor = editor_on_l1(Grid::default());
         editor.point(PointerEvent::Press(editor.hex((2, 2)), HeldKeys::default()));
         editor.run(Command::ZoomIn);
         editor.point(PointerEvent::Drag(editor.hex((4, 2))));
-        assert_eq!((editor.hollows().len(), editor.steps()), (3, 0));
+        assert_eq!((editor.hollows().len(), editor.undo_steps()), (3, 0));
         editor.add_players(&["a"]);
         editor.point(PointerEvent::Drag(editor.hex((9, 2))));
-        assert_eq!((editor.hollows().len(), editor.steps()), (3, 2));
+        assert_eq!((editor.hollows().len(), editor.undo_steps()), (3, 2));
     }
 }

@@ -21,7 +21,7 @@ fn a_change_on_disk_reloads_an_unchanged_map_and_asks_about_a_changed_one() {
         ("Theirs", false)
     );
 
-    editor.dab((5, 5));
+    editor.click((5, 5));
     rewrite(&mut editor, "Theirs again");
     assert!(editor.tab().conflicts && editor.map().metadata().name == "Theirs");
     editor.request(FileRequest::KeepOwnVersion);
@@ -30,11 +30,11 @@ fn a_change_on_disk_reloads_an_unchanged_map_and_asks_about_a_changed_one() {
     assert!(matches!(editor.dialogs.pop(), Some(Dialog::Overwrite { files, .. }) if files[0].has_changed));
     assert!(std::fs::read_to_string(&path).unwrap().contains("Theirs again"));
 
-    let mine = editor.bytes();
-    editor.perform(&[Command::Reload]);
+    let mine = editor.map_bytes();
+    editor.run_and_settle(&[Command::Reload]);
     assert_eq!(editor.map().metadata().name, "Theirs again");
     editor.run(Command::Undo);
-    assert!(editor.bytes() == mine && editor.tab().document.is_modified());
+    assert!(editor.map_bytes() == mine && editor.tab().document.is_modified());
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_file_that_vanishes_leaves_its_map_unsaved_and_our_own_saves_raise_no_alarm(
     let path = folder.path().join("gone.map.ron");
     let mut editor = saved_editor(&path);
     for column in 2..6 {
-        editor.dab((column, 2));
+        editor.click((column, 2));
         editor.run(Command::Save);
     }
     editor.settle();
@@ -51,7 +51,7 @@ fn a_file_that_vanishes_leaves_its_map_unsaved_and_our_own_saves_raise_no_alarm(
     assert!(
         editor.dialogs.is_empty()
             && editor.files.tasks.is_empty()
-            && std::fs::read(&path).unwrap() == editor.bytes()
+            && std::fs::read(&path).unwrap() == editor.map_bytes()
     );
     std::fs::remove_file(&path).unwrap();
     editor.look_at_files();
@@ -60,7 +60,8 @@ fn a_file_that_vanishes_leaves_its_map_unsaved_and_our_own_saves_raise_no_alarm(
 
 #[test]
 fn a_reload_reads_tiles_by_the_mapping_that_was_given() {
-    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
+    let mut editor = editor();
+    let folder = tempfile::tempdir().unwrap();
     let [path, mapping] = ["theirs.tmj", "given.mapping.ron"].map(|name| folder.path().join(name));
     let text = include_str!("../../../tests/frozen/format-1.tmj");
     std::fs::write(&path, text).unwrap();
@@ -74,8 +75,8 @@ fn a_reload_reads_tiles_by_the_mapping_that_was_given() {
     std::fs::write(&path, text.replace("[1, 2, 0]", "[2, 1, 0]")).unwrap();
     editor.run(Command::Reload);
     editor.settle();
-    let (stranger, mapping) = editor.tab().exchanges.foreign_tiles.clone().unwrap();
-    for map in [editor.tab().document.map(), &stranger.build_map(&mapping).unwrap()] {
+    let (tiles, mapping) = editor.tab().exchanges.foreign_tiles.clone().unwrap();
+    for map in [editor.tab().document.map(), &tiles.build_map(&mapping).unwrap()] {
         let terrain =
             |column| map.hex(map.surface(), Coord::new(column, 0)).content[Plane::Terrain].to_string();
         assert_eq!([0, 1].map(terrain), ["desert", "plains"]);

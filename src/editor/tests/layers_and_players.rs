@@ -8,7 +8,7 @@ fn layers_come_and_go_without_retargeting_a_connection_in_silence() {
     let shaft_on = |editor: &mut Editor, layer| {
         editor.run(Command::Layer(layer));
         editor.choose_ink(Ink::Object(Class::Connection, "mine_shaft".into()));
-        editor.dab((2, 2));
+        editor.click((2, 2));
     };
     shaft_on(&mut editor, "l1");
     editor.run(Command::LayerDown);
@@ -23,17 +23,18 @@ fn layers_come_and_go_without_retargeting_a_connection_in_silence() {
 fn a_removed_player_leaves_nothing_behind() {
     let mut editor = editor();
     editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
-    let (map, dwarves) = (editor.tab().document.map().clone(), Id::new("dwarves"));
+    let map = editor.map().clone();
+    let dwarves = Id::new("dwarves");
     editor
         .set_players(map.metadata().players.iter().filter(|player| *player.id != dwarves).cloned().collect());
-    assert!(!String::from_utf8(editor.bytes()).unwrap().contains("\"dwarves\""));
+    assert!(!String::from_utf8(editor.map_bytes()).unwrap().contains("\"dwarves\""));
     let hall = editor.tab().document.map().hex(L1, Coord::new(17, 13));
     assert_eq!(hall.content[Plane::State], "developed_chamber");
 }
 
 #[test]
 fn a_player_sees_what_they_own_or_have_found_and_every_breach() {
-    let mut editor = on_l1(Grid::default());
+    let mut editor = editor_on_l1(Grid::default());
     editor.add_players(&["a", "b"]);
     editor.drag(&[(1, 1), (4, 1)]);
     for (ink, column) in [
@@ -43,7 +44,7 @@ fn a_player_sees_what_they_own_or_have_found_and_every_breach() {
         (state("void"), 4),
     ] {
         editor.choose_ink(ink);
-        editor.dab((column, 1));
+        editor.click((column, 1));
     }
     let known = |player: &str| {
         [1, 2, 3, 4].map(|column| editor.map().is_known_to(&player.into(), L1, Coord::new(column, 1)))

@@ -7,7 +7,7 @@ use crate::siege::Rolls;
 
 #[test]
 fn a_lock_holds_against_every_edit() {
-    let mut editor = on_l1(Grid::new(16, 12, Layout::OddR, Wrap::None).unwrap());
+    let mut editor = editor_on_l1(Grid::new(16, 12, Layout::OddR, Wrap::None).unwrap());
     editor.add_players(&["a"]);
     editor.edit("Dig", |map| {
         map.paint(L1, [Coord::new(4, 4)], &Paint::put(Plane::State, "raw_cavern"));
@@ -16,8 +16,8 @@ fn a_lock_holds_against_every_edit() {
     let shaft = add_object(&mut editor, Class::Connection, "mine_shaft", "surface", (4, 4));
     let unit = add_object(&mut editor, Class::Unit, "warrior", "l1", (4, 4));
     editor.tab_mut().document.edit_plan("Force the rolls", |plan| plan.rolls = Rolls::Always);
-    editor.perform(&[Command::LockLayer]);
-    let before = editor.bytes();
+    editor.run_and_settle(&[Command::LockLayer]);
+    let before = editor.map_bytes();
     let edits: [&dyn Fn(&mut Editor); 9] = [
         &|editor| editor.run(Command::RemoveLayer),
         &|editor| {
@@ -28,21 +28,23 @@ fn a_lock_holds_against_every_edit() {
         &|editor| editor.change_object(&shaft, Object { name: "Up".into(), ..Object::clone(&shaft) }, "name"),
         &|editor| editor.set_players(Vec::new()),
         &|editor| editor.reshape(Reshape { margins: [-6, 0, 0, 0], ..Reshape::none(editor.map().grid()) }),
-        &|editor| _ = editor.edit("Mend a problem", |map| map.clear(L1, [Coord::new(4, 4)])),
-        &|editor| editor.perform(&[Command::Workspace(Workspace::Generate), Command::Apply]),
+        &|editor| {
+            editor.edit("Mend a problem", |map| map.clear(L1, [Coord::new(4, 4)]));
+        },
+        &|editor| editor.run_and_settle(&[Command::Workspace(Workspace::Generate), Command::Apply]),
         &|editor| {
             editor.run(Command::Workspace(Workspace::Siege));
             editor.click_preview(Coord::new(4, 4));
             editor.settle();
-            editor.perform(&[Command::Apply]);
+            editor.run_and_settle(&[Command::Apply]);
         },
     ];
     for (number, edit) in edits.into_iter().enumerate() {
         editor.notice = None;
         edit(&mut editor);
-        assert!(editor.bytes() == before, "edit {number} passed the lock");
+        assert!(editor.map_bytes() == before, "edit {number} passed the lock");
         assert!(
-            editor.notice.as_ref().is_some_and(|it| it.is_warning && it.text.contains("locked")),
+            editor.notice.as_ref().is_some_and(|notice| notice.is_warning && notice.text.contains("locked")),
             "edit {number}"
         );
     }
@@ -55,7 +57,7 @@ fn a_lock_holds_against_every_edit() {
 
 #[test]
 fn the_generator_is_locked_out_of_one_layer_or_of_all() {
-    let mut editor = on_l1(Grid::default());
+    let mut editor = editor_on_l1(Grid::default());
     let locked = |editor: &Editor| {
         ["surface", "l1", "l2", "l3"].map(|layer| Scope::default().locked(editor.map(), &layer.into()).len())
     };
@@ -65,35 +67,41 @@ fn the_generator_is_locked_out_of_one_layer_or_of_all() {
         editor.tab_mut().document.select(hexes);
     };
     select(&mut editor, 2);
-    editor.perform(&[Command::Layer("l2"), Command::LockHexes]);
+    editor.run_and_settle(&[Command::Layer("l2"), Command::LockHexes]);
     select(&mut editor, 3);
-    editor.perform(&[Command::Layer("l3"), Command::LockHexes]);
+    editor.run_and_settle(&[Command::Layer("l3"), Command::LockHexes]);
     assert_eq!(locked(&editor), [0, 0, 2, 3]);
     select(&mut editor, 1);
-    editor.perform(&[Command::ThroughAll, Command::LockHexes]);
+    editor.run_and_settle(&[Command::ThroughAll, Command::LockHexes]);
     assert_eq!(locked(&editor), [1, 1, 2, 3]);
-    editor.perform(&[Command::ThroughAll, Command::UnlockHexes]);
+    editor.run_and_settle(&[Command::ThroughAll, Command::UnlockHexes]);
     assert_eq!(locked(&editor), [1, 1, 2, 2]);
-    editor.perform(&[Command::SelectAll, Command::ThroughAll, Command::UnlockHexes]);
+    editor.run_and_settle(&[Command::SelectAll, Command::ThroughAll, Command::UnlockHexes]);
     assert_eq!(editor.map().metadata().regions, []);
 }
 
 #[test]
 fn a_move_spares_labels_and_the_shafts_of_a_locked_layer_and_tells_what_it_pushes_off_the_map() {
     let mut editor = ironhold();
-    let on_l1 = |editor: &Editor| {
-        editor.map().objects.iter().filter(|it| editor.map().touches(it, L1)).cloned().collect::<Vec<_>>()
+    let objects_on_l1 = |editor: &Editor| {
+        editor
+            .map()
+            .objects
+            .iter()
+            .filter(|object| editor.map().touches(object, L1))
+            .cloned()
+            .collect::<Vec<_>>()
     };
-    let before = on_l1(&editor);
-    editor.perform(&[Command::LockLayer, Command::ThroughAll]);
-    editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(10, 3), (21, 16)]);
+    let before = objects_on_l1(&editor);
+    editor.run_and_settle(&[Command::LockLayer, Command::ThroughAll]);
+    editor.select_with(Tool::Rectangle, HeldKeys::default(), &[(10, 3), (21, 16)]);
     editor.drag(&[(15, 10), (15, 14)]);
-    assert!(on_l1(&editor) == before && editor.notice.is_some());
+    assert!(objects_on_l1(&editor) == before && editor.notice.is_some());
 
-    editor.perform(&[Command::Undo, Command::LockLayer, Command::SelectNone]);
-    editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(14, 11), (18, 15)]);
+    editor.run_and_settle(&[Command::Undo, Command::LockLayer, Command::SelectNone]);
+    editor.select_with(Tool::Rectangle, HeldKeys::default(), &[(14, 11), (18, 15)]);
     editor.drag(&[(16, 13), (21, 13)]);
-    assert!(editor.map().objects.at(Coord::new(21, 13)).iter().any(|it| it.name == "Great Hall"));
+    assert!(editor.map().objects.at(Coord::new(21, 13)).iter().any(|object| object.name == "Great Hall"));
     editor.drag(&[(21, 13), (29, 13)]);
     assert!(editor.notice.unwrap().text.starts_with("10 hexes went off the map"));
 }
@@ -101,12 +109,12 @@ fn a_move_spares_labels_and_the_shafts_of_a_locked_layer_and_tells_what_it_pushe
 #[test]
 fn an_object_on_a_locked_layer_is_not_deleted() {
     let mut editor = ironhold();
-    let hall = editor.map().objects.iter().find(|it| it.name == "Great Hall").cloned().unwrap();
+    let hall = editor.map().objects.iter().find(|object| object.name == "Great Hall").cloned().unwrap();
     editor.select_layer(editor.map().layer_index(&hall.layer).unwrap());
     for is_locked in [true, false] {
-        editor.perform(&[Command::LockLayer]);
+        editor.run_and_settle(&[Command::LockLayer]);
         editor.tab_mut().paint.chosen = Some(ChosenItem::Object(Arc::clone(&hall)));
-        editor.perform(&[Command::Delete]);
+        editor.run_and_settle(&[Command::Delete]);
         assert_eq!(editor.map().objects.at(hall.at).contains(&hall), is_locked);
     }
 }

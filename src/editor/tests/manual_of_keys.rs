@@ -12,9 +12,9 @@ fn the_manual_lists_the_keys_of_the_table() {
     for menu in menus() {
         page += &format!("\n## {}\n\n| command | keys | job |\n| --- | --- | --- |\n", menu.title);
         for item in menu.items() {
-            let keys =
-                Vec::from_iter(item.command.default_keys(false).iter().map(|keys| format!("`{keys}`")))
-                    .join(", ");
+            let keys: Vec<_> =
+                item.command.default_keys(false).iter().map(|keys| format!("`{keys}`")).collect();
+            let keys = keys.join(", ");
             page += &format!("| {} | {keys} | {} |\n", item.label, item.command.help());
         }
     }

@@ -1,7 +1,7 @@
 //! A map means the same after it has been reloaded or recovered under other mods.
 
 use super::prelude::*;
-use super::project_folder::{Project, keep_safe};
+use super::project_folder::{Project, wait_for_autosave};
 
 const MUSHROOM_MOD: &str = r#"(format: 1, layers: [(id: "l1", terrain: "mushroom_forest")])"#;
 const ONE_CAVERN: &str = r#"(format: 2, width: 2, height: 2, layers: [(id: "surface"), (id: "l1", state: (legend: {".": "raw_cavern"}, rows: ["..", ".."]))])"#;
@@ -19,7 +19,7 @@ fn a_map_that_gains_a_missing_mod_on_the_disk_still_leaves_its_defaults_to_that_
     editor.run(Command::Reload);
     editor.settle();
     editor.edit("Rename", |map| map.metadata_mut().name = "Vale".into());
-    editor.perform(&[Command::Save]);
+    editor.run_and_settle(&[Command::Save]);
     std::fs::write(project.path("m.mod.ron"), MUSHROOM_MOD).unwrap();
     assert_eq!(terrain_of_l1(&project.open("a.map.ron")), "mushroom_forest");
 }
@@ -34,7 +34,7 @@ fn restored_work_means_the_same_without_the_mods_of_the_command_line() {
     killed.open(&project.path("a.map.ron"));
     killed.settle();
     killed.edit("Rename", |map| map.metadata_mut().name = "Vale".into());
-    keep_safe(&mut killed);
+    wait_for_autosave(&mut killed);
     drop(killed);
 
     let mut editor = project.editor();

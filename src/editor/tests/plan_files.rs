@@ -6,12 +6,14 @@ use super::prelude::*;
 use super::project_folder::{Project, saved_editor};
 use crate::siege::{PlanFile, PlanPart};
 
-/// An editor on `a`, whose seed it has changed from 1 to 7. The seed of `b` is 2.
+/// Writes the plans `a` with seed 1 and `b` with seed 2. The editor has opened `a`, and changed its seed to 7.
 fn with_two_plans(folder: &Path) -> (Editor, [PathBuf; 2]) {
-    let (map, plans) =
-        (folder.join("m.map.ron"), ["a.siege.ron", "b.siege.ron"].map(|name| folder.join(name)));
+    let map = folder.join("m.map.ron");
+    let plans = ["a.siege.ron", "b.siege.ron"].map(|name| folder.join(name));
     let mut editor = saved_editor(&map);
-    (1..).zip(&plans).for_each(|(seed, path)| Plan { seed, ..Plan::default() }.save(path, &map).unwrap());
+    for (seed, path) in (1..).zip(&plans) {
+        Plan { seed, ..Plan::default() }.save(path, &map).unwrap();
+    }
     editor.open(&plans[0]);
     editor.settle();
     editor.tab_mut().document.edit_plan("Seed", |plan| plan.seed = 7);
@@ -24,7 +26,8 @@ fn seed_in(path: &Path) -> u64 {
 
 #[test]
 fn a_saved_plan_opens_with_its_map_and_techs() {
-    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
+    let mut editor = editor();
+    let folder = tempfile::tempdir().unwrap();
     editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
     editor.request(PlanEdit::SetTech {
         players: vec!["dwarves".into(), "none".into()],
@@ -33,11 +36,15 @@ fn a_saved_plan_opens_with_its_map_and_techs() {
     });
     editor.run(Command::SavePlan);
     // The map is asked for first, and then the plan.
-    (0..2).for_each(|_| editor.answer(&folder.path().join("hold")));
+    editor.choose_file(&folder.path().join("hold"));
+    editor.choose_file(&folder.path().join("hold"));
     let mut other = super::prelude::editor();
     other.open(&folder.path().join("hold.siege.ron"));
     other.settle();
-    assert_eq!((other.tab().document.plan(), other.bytes()), (editor.tab().document.plan(), editor.bytes()));
+    assert_eq!(
+        (other.tab().document.plan(), other.map_bytes()),
+        (editor.tab().document.plan(), editor.map_bytes())
+    );
     assert_eq!(other.tab().siege.timeline().losses().fallen, 1, "pillars stop the cascade");
 }
 
@@ -48,9 +55,9 @@ fn undoing_the_opening_of_a_plan_brings_back_the_old_one_with_its_own_file() {
     let tab = editor.tab().id;
     editor.open(&plans[1]);
     editor.settle();
-    editor.perform(&[Command::Undo, Command::Save]);
+    editor.run_and_settle(&[Command::Undo, Command::Save]);
     assert_eq!(plans.each_ref().map(|path| seed_in(path)), [7, 2]);
-    editor.perform(&[Command::Redo]);
+    editor.run_and_settle(&[Command::Redo]);
     assert!(editor.tab().document.plan().seed == 2 && !editor.tab().document.is_modified());
     editor.open(&plans[0]);
     editor.settle();
@@ -66,7 +73,7 @@ fn a_plan_that_was_changed_outside_is_not_saved_over_unasked() {
     let folder = tempfile::tempdir().unwrap();
     let (mut editor, [path, _]) = with_two_plans(folder.path());
     Plan { seed: 300, ..Plan::default() }.save(&path, &folder.path().join("m.map.ron")).unwrap();
-    editor.perform(&[Command::Save]);
+    editor.run_and_settle(&[Command::Save]);
     assert!(seed_in(&path) == 300 && editor.tab().document.is_modified());
     assert_eq!(editor.agree_to_replace(), [(path.clone(), true)]);
     assert!(seed_in(&path) == 7 && !editor.tab().document.is_modified());
@@ -77,7 +84,7 @@ fn save_as_takes_the_plan_with_the_map_and_leaves_the_old_files_alone() {
     let folder = tempfile::tempdir().unwrap();
     let (mut editor, [old, _]) = with_two_plans(folder.path());
     editor.run(Command::SaveAs);
-    editor.answer(&folder.path().join("new"));
+    editor.choose_file(&folder.path().join("new"));
     let copy = folder.path().join("new-a.siege.ron");
     assert_eq!([seed_in(&old), seed_in(&copy)], [1, 7]);
     assert!(crate::siege::PlanFile::read(&copy).unwrap().map.ends_with("new.map.ron"));
@@ -85,7 +92,7 @@ fn save_as_takes_the_plan_with_the_map_and_leaves_the_old_files_alone() {
 
     editor.tab_mut().document.edit_plan("Seed", |plan| plan.seed = 8);
     assert!(editor.tab().document.is_modified());
-    editor.perform(&[Command::Save]);
+    editor.run_and_settle(&[Command::Save]);
     assert_eq!([seed_in(&old), seed_in(&copy)], [1, 8]);
 }
 
@@ -103,18 +110,22 @@ fn a_plan_for_a_map_without_a_file_is_unsaved_work() {
 fn saving_a_plan_saves_its_map_and_a_report_of_an_unsaved_map_says_so() {
     let project = Project::new();
     let mut editor = project.open("first-cave.siege.ron");
-    editor.dab((0, 0));
+    editor.click((0, 0));
     editor.run(Command::ExportReport);
-    editor.answer(&project.path("report"));
+    editor.choose_file(&project.path("report"));
     assert!(
-        editor.said().contains("The map was not saved")
+        editor.notice_text().contains("The map was not saved")
             && project.text("report.html").contains("The map was not saved")
     );
     editor.run(Command::SavePlan);
-    editor.answer(&project.path("attack.ron"));
-    assert!(editor.said().contains("first-cave.map.ron and attack.siege.ron"), "{}", editor.said());
+    editor.choose_file(&project.path("attack.ron"));
+    assert!(
+        editor.notice_text().contains("first-cave.map.ron and attack.siege.ron"),
+        "{}",
+        editor.notice_text()
+    );
     assert!(!editor.tab().document.is_modified());
-    assert_eq!(project.text("first-cave.map.ron").into_bytes(), editor.bytes());
+    assert_eq!(project.text("first-cave.map.ron").into_bytes(), editor.map_bytes());
 }
 
 #[test]
@@ -124,10 +135,10 @@ fn a_read_only_plan_is_named_and_the_map_is_saved_without_a_false_conflict() {
     let mut permissions = project.path("first-cave.siege.ron").metadata().unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(project.path("first-cave.siege.ron"), permissions).unwrap();
-    editor.dab((0, 0));
+    editor.click((0, 0));
     editor.fire_at((3, 3));
-    editor.perform(&[Command::Save]);
-    let message = editor.failure();
+    editor.run_and_settle(&[Command::Save]);
+    let message = editor.take_failure();
     assert!(
         message.contains("first-cave.map.ron, but not")
             && message.contains("siege.ron: cannot save: the file is read-only")
@@ -143,17 +154,16 @@ fn comments_stay_with_a_plans_steps_and_a_loss_is_announced_once() {
     let before = project.text("first-cave.siege.ron");
     let mut editor = project.open("first-cave.siege.ron");
     editor.fire_at((3, 3));
-    editor.perform(&[Command::Save]);
+    editor.run_and_settle(&[Command::Save]);
     let after = project.text("first-cave.siege.ron");
-    assert_eq!(
-        Vec::from_iter(after.lines().filter(|line| !line.contains("(3, 3)"))).len(),
-        before.lines().count()
-    );
+    assert_eq!(after.lines().filter(|line| !line.contains("(3, 3)")).count(), before.lines().count());
     assert!(after.contains("40%: 0.917.\n        Chance(at: \"target\""), "{after}");
 
     for is_announced in [true, false] {
-        editor.tab_mut().document.edit_plan("Remove an expectation", |plan| _ = plan.expect.pop());
-        editor.perform(&[Command::Save]);
+        editor.tab_mut().document.edit_plan("Remove an expectation", |plan| {
+            plan.expect.pop();
+        });
+        editor.run_and_settle(&[Command::Save]);
         let report = editor.tab_mut().exchanges.report.take();
         assert_eq!(
             report.is_some_and(|(_, notes)| notes[0].contains("“// Three hits or more")),
@@ -168,11 +178,11 @@ fn a_plan_opens_with_what_its_map_lacks_listed_as_problems() {
     let mut editor = project.open("works.siege.ron");
     let mason = editor.map().require_object(Class::Unit, &"mason".into()).unwrap().clone();
     editor.choose(ChosenItem::Object(mason));
-    editor.perform(&[Command::Delete, Command::Save]);
+    editor.run_and_settle(&[Command::Delete, Command::Save]);
     editor.quit_in_order();
     let editor = project.open("works.siege.ron");
-    let parts =
-        Vec::from_iter(editor.tab().current_plan_problems().iter().map(|problem| problem.part.clone()));
+    let parts: Vec<_> =
+        editor.tab().current_plan_problems().iter().map(|problem| problem.part.clone()).collect();
     let marches = [0, 8, 10, 12].map(PlanPart::Step);
     assert_eq!(parts, [&marches[..], &[PlanPart::Expectation(3)]].concat());
 
@@ -186,7 +196,7 @@ fn a_plan_opens_with_what_its_map_lacks_listed_as_problems() {
     );
 
     project.rewrite("first-cave.siege.ron", "shots: 12", "shots: 4000000000");
-    assert!(project.open("first-cave.siege.ron").failure().contains("line 8"));
+    assert!(project.open("first-cave.siege.ron").take_failure().contains("line 8"));
     assert!(PlanFile::read(&project.path("works.siege.ron")).unwrap().for_map(editor.map()).is_err());
 }
 
@@ -194,7 +204,7 @@ fn a_plan_opens_with_what_its_map_lacks_listed_as_problems() {
 fn clearing_or_applying_a_plan_takes_its_description_too() {
     for command in [Command::ClearPlan, Command::Apply] {
         let mut editor = Project::new().open("first-cave.siege.ron");
-        editor.perform(&[command]);
+        editor.run_and_settle(&[command]);
         assert_eq!((editor.plan().description.as_str(), editor.plan().seed), ("", 148));
     }
 }
@@ -206,9 +216,9 @@ fn save_as_through_a_linked_folder_keeps_the_plan_in_its_file() {
     std::os::unix::fs::symlink(project.path(""), project.path("link")).unwrap();
     let mut editor = project.open("first-cave.siege.ron");
     editor.run(Command::SaveAs);
-    editor.answer(&project.path("link/copy.map.ron"));
+    editor.choose_file(&project.path("link/copy.map.ron"));
     editor.tab_mut().document.edit_plan("Seed", |plan| plan.seed = 808);
-    editor.perform(&[Command::Save]);
+    editor.run_and_settle(&[Command::Save]);
     assert!(project.text("copy.siege.ron").contains("seed: 808"));
 }
 
@@ -222,8 +232,8 @@ fn undoing_to_a_plan_that_its_file_no_longer_holds_leaves_it_unsaved() {
     let file = editor.tab().document.plan_file.clone();
     editor.tab_mut().document.open_plan(first.clone(), file);
     editor.tab_mut().document.edit_plan("Seed", |plan| plan.seed = 909);
-    editor.perform(&[Command::Save]);
-    editor.perform(&[Command::Undo; 4]);
+    editor.run_and_settle(&[Command::Save]);
+    editor.run_and_settle(&[Command::Undo; 4]);
     assert_eq!(editor.plan().seed, first.seed);
     assert!(editor.tab().document.is_modified());
 }

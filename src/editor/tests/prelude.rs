@@ -18,6 +18,7 @@ pub(crate) use crate::siege::Plan;
 pub(crate) use crate::survey::{Overlay, areas, networks};
 pub(crate) use crate::text::Syntax;
 
+/// An editor on a blank map, with no dialog open and no folder of its own.
 pub fn editor() -> Editor {
     let mut editor = Editor::new(Rules::built_in(), None, Arc::new(|| ()));
     editor.dialogs.clear();
@@ -26,7 +27,7 @@ pub fn editor() -> Editor {
 
 pub const SHIFT: HeldKeys = HeldKeys { shift: true, control: false };
 
-pub fn on_l1(grid: Grid) -> Editor {
+pub fn editor_on_l1(grid: Grid) -> Editor {
     let mut editor = editor();
     editor.new_map(grid);
     editor.select_layer(L1);
@@ -72,7 +73,8 @@ impl Editor {
         self.map().grid().hex(at.into())
     }
 
-    pub fn perform(&mut self, commands: &[Command]) {
+    /// Runs commands that must be enabled, and waits for the jobs of each.
+    pub fn run_and_settle(&mut self, commands: &[Command]) {
         for command in commands {
             assert_eq!(self.disabled_reason(*command), None, "{command:?}");
             self.run(*command);
@@ -80,27 +82,29 @@ impl Editor {
         }
     }
 
-    pub fn hold(&mut self, tool: Tool, ink: Ink) {
+    pub fn choose_tool_and_ink(&mut self, tool: Tool, ink: Ink) {
         self.choose_ink(ink);
         self.tools.set_tool(tool);
     }
 
-    pub fn drag_holding(&mut self, held: HeldKeys, way: &[(u32, u32)]) {
-        self.point(PointerEvent::Press(self.hex(way[0]), held));
-        way.iter().for_each(|at| self.point(PointerEvent::Drag(self.hex(*at))));
+    pub fn drag_holding(&mut self, held: HeldKeys, hexes: &[(u32, u32)]) {
+        self.point(PointerEvent::Press(self.hex(hexes[0]), held));
+        for at in hexes {
+            self.point(PointerEvent::Drag(self.hex(*at)));
+        }
         self.point(PointerEvent::Release);
         self.settle();
     }
 
-    pub fn drag(&mut self, way: &[(u32, u32)]) {
-        self.drag_holding(HeldKeys::default(), way);
+    pub fn drag(&mut self, hexes: &[(u32, u32)]) {
+        self.drag_holding(HeldKeys::default(), hexes);
     }
 
-    pub fn dab(&mut self, at: (u32, u32)) {
+    pub fn click(&mut self, at: (u32, u32)) {
         self.drag(&[at]);
     }
 
-    /// Of the current layer, as the user sees it.
+    /// The hexes of the current layer that have `ink`, as the user sees them.
     pub fn hexes_with(&self, ink: &Ink) -> BTreeSet<Coord> {
         let map = self.tab().document.shown();
         map.grid().coords().filter(|at| ink.is_on(map, self.tab().layer(), *at)).collect()
@@ -110,7 +114,7 @@ impl Editor {
         self.hexes_with(&state("raw_cavern"))
     }
 
-    pub fn steps(&self) -> usize {
+    pub fn undo_steps(&self) -> usize {
         self.tab().document.history().position().0
     }
 
@@ -122,13 +126,15 @@ impl Editor {
         );
     }
 
-    pub fn bytes(&self) -> Vec<u8> {
+    /// The map as its file would hold it.
+    pub fn map_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         write_map(self.tab().document.map(), Syntax::Ron, &mut bytes).unwrap();
         bytes
     }
 
-    pub fn answer(&mut self, path: &Path) {
+    /// Answers the file dialog that is on top with `path`.
+    pub fn choose_file(&mut self, path: &Path) {
         let Some(Dialog::ChooseFile { purpose, .. }) = self.dialogs.pop() else {
             panic!("no file was asked for")
         };
@@ -144,7 +150,8 @@ impl Editor {
         files.into_iter().map(|file| (file.path, file.has_changed)).collect()
     }
 
-    pub fn failure(&mut self) -> String {
+    /// Closes the error dialog that is on top, and returns its message.
+    pub fn take_failure(&mut self) -> String {
         let Some(Dialog::Failure { error, .. }) = self.dialogs.pop() else { panic!("nothing failed") };
         error.to_string()
     }
@@ -155,6 +162,7 @@ impl Editor {
         self.tab().document.plan()
     }
 
+    /// Adds a volley at a hex to the plan, by a click on the siege preview.
     pub fn fire_at(&mut self, at: (u32, u32)) {
         self.run(Command::Workspace(Workspace::Siege));
         self.click_preview(at.into());
@@ -165,13 +173,13 @@ impl Editor {
         &mut self.generator().spec.recipe.settings.openness
     }
 
-    /// As a frame of the window does after the slider has been let go.
-    pub fn tune(&mut self, openness: f64) {
+    /// Sets the openness, as a frame of the window does after its slider has been let go.
+    pub fn set_openness(&mut self, openness: f64) {
         *self.openness() = openness;
         self.record_recipe_changes(false);
     }
 
-    pub fn said(&self) -> &str {
+    pub fn notice_text(&self) -> &str {
         &self.notice.as_ref().unwrap().text
     }
 
@@ -185,18 +193,20 @@ impl Editor {
         self.tab().document.selection().iter().collect()
     }
 
-    pub fn use_tool(&mut self, tool: Tool, held: HeldKeys, way: &[(u32, u32)]) -> usize {
+    /// Drags a selecting tool, and returns the number of hexes that are then selected.
+    pub fn select_with(&mut self, tool: Tool, held: HeldKeys, hexes: &[(u32, u32)]) -> usize {
         self.run(Command::Tool(tool));
-        self.drag_holding(held, way);
+        self.drag_holding(held, hexes);
         self.selected().len()
     }
 }
 
 pub fn add_object(editor: &mut Editor, class: Class, kind: &str, layer: &str, at: (u32, u32)) -> Arc<Object> {
     editor.edit("Add", |map| map.add_objects(vec![Object::new(class, kind.into(), layer.into(), at.into())]));
-    Arc::clone(editor.map().objects.at(at.into()).iter().find(|it| it.class == class).unwrap())
+    Arc::clone(editor.map().objects.at(at.into()).iter().find(|object| object.class == class).unwrap())
 }
 
+/// An editor on the Ironhold example, in the Paint workspace.
 pub fn ironhold() -> Editor {
     let mut editor = editor();
     editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
@@ -204,12 +214,12 @@ pub fn ironhold() -> Editor {
     editor
 }
 
-/// On L1, a cave of four bare hexes and one of lava tube in row 2, and a separate cave of two bare hexes.
-pub fn with_two_caves() -> Editor {
-    let mut editor = on_l1(Grid::default());
+/// An editor whose L1 has a cave of four bare hexes and one of lava tube in row 2, and a separate cave of two bare hexes.
+pub fn editor_with_two_caves() -> Editor {
+    let mut editor = editor_on_l1(Grid::default());
     editor.drag(&[(2, 2), (6, 2)]);
     editor.drag(&[(20, 20), (21, 20)]);
     editor.choose_ink(terrain("lava_tube"));
-    editor.dab((2, 2));
+    editor.click((2, 2));
     editor
 }

@@ -30,7 +30,7 @@ impl Project {
     }
 
     pub fn editor(&self) -> Editor {
-        let mut editor = at_home(&self.path("home"));
+        let mut editor = editor_with_home(&self.path("home"));
         editor.dialogs.clear();
         editor
     }
@@ -43,19 +43,22 @@ impl Project {
     }
 }
 
+/// An editor whose map has one stroke, and has been saved at `path`.
 pub fn saved_editor(path: &Path) -> Editor {
     let mut editor = editor();
-    editor.dab((1, 1));
+    editor.click((1, 1));
     editor.run(Command::Save);
-    editor.answer(path);
+    editor.choose_file(path);
     editor
 }
 
-pub fn at_home(home: &Path) -> Editor {
+/// An editor that has `home` as Doline's own folder.
+pub fn editor_with_home(home: &Path) -> Editor {
     Editor::new(Rules::built_in(), Some(home.to_owned()), Arc::new(|| ()))
 }
 
-pub fn keep_safe(editor: &mut Editor) {
+/// Waits until the recovery copies and the tab states are on the disk.
+pub fn wait_for_autosave(editor: &mut Editor) {
     editor.settle();
     let started = std::time::Instant::now();
     while editor.is_keeping_work_safe() {

@@ -6,21 +6,22 @@ use crate::editor::tabs::Tabs;
 
 #[test]
 fn edits_of_a_recipe_are_steps_of_the_history() {
-    let mut editor = on_l1(Grid::new(24, 16, Layout::OddR, Wrap::None).unwrap());
-    editor.perform(&[Command::Workspace(Workspace::Generate), Command::Apply]);
-    let (world, usual) = (editor.bytes(), *editor.openness());
+    let mut editor = editor_on_l1(Grid::new(24, 16, Layout::OddR, Wrap::None).unwrap());
+    editor.run_and_settle(&[Command::Workspace(Workspace::Generate), Command::Apply]);
+    let world = editor.map_bytes();
+    let usual = *editor.openness();
     for openness in [0.2, 0.3, 0.41] {
         *editor.openness() = openness;
         editor.record_recipe_changes(true);
     }
     editor.record_recipe_changes(false);
     editor.generator().toggle_pin(3);
-    editor.perform(&[Command::Undo]);
-    assert_eq!((editor.said(), editor.steps()), ("Undone: Pin a seed", 2));
-    editor.perform(&[Command::Undo]);
-    assert_eq!(editor.said(), "Undone: Change the recipe’s openness");
-    assert_eq!((*editor.openness(), editor.bytes() == world), (usual, true));
-    editor.perform(&[Command::Redo, Command::Redo]);
+    editor.run_and_settle(&[Command::Undo]);
+    assert_eq!((editor.notice_text(), editor.undo_steps()), ("Undone: Pin a seed", 2));
+    editor.run_and_settle(&[Command::Undo]);
+    assert_eq!(editor.notice_text(), "Undone: Change the recipe’s openness");
+    assert_eq!((*editor.openness(), editor.map_bytes() == world), (usual, true));
+    editor.run_and_settle(&[Command::Redo, Command::Redo]);
     assert_eq!((*editor.openness(), editor.generator().pins.len()), (0.41, 1));
 }
 
@@ -30,7 +31,7 @@ fn undoing_the_choice_of_a_recipe_brings_back_the_old_one_with_its_file() {
     let path = project.path("a.recipe.ron");
     std::fs::write(&path, include_str!("../../../assets/recipes/karst.recipe.ron")).unwrap();
     let mut editor = project.open("a.recipe.ron");
-    editor.tune(0.41);
+    editor.set_openness(0.41);
     editor.generator().take_built_in(crate::generate::Recipe::built_in().next().unwrap().1);
     assert_eq!(editor.generator().file(), None);
     editor.run(Command::Undo);
@@ -44,7 +45,7 @@ fn a_recipe_that_changes_on_disk_while_it_is_tuned_asks_which_to_keep() {
     std::fs::write(project.path("a.recipe.ron"), text).unwrap();
     let mut editor = project.open("first-cave.map.ron");
     editor.open(&project.path("a.recipe.ron"));
-    editor.tune(0.41);
+    editor.set_openness(0.41);
     project.rewrite("a.recipe.ron", "(format", "// A note.\n(format");
     editor.look_at_files();
     assert_eq!((*editor.openness(), editor.generator().conflicts), (0.41, false));
@@ -54,15 +55,20 @@ fn a_recipe_that_changes_on_disk_while_it_is_tuned_asks_which_to_keep() {
 
     editor.reload_recipe();
     assert_eq!((*editor.openness(), editor.generator().conflicts), (0.55, false));
-    editor.perform(&[Command::Undo, Command::Save]);
-    assert!(editor.said().ends_with("first-cave.map.ron and a.recipe.ron"), "{}", editor.said());
+    editor.run_and_settle(&[Command::Undo, Command::Save]);
+    assert!(
+        editor.notice_text().ends_with("first-cave.map.ron and a.recipe.ron"),
+        "{}",
+        editor.notice_text()
+    );
     let saved = project.text("a.recipe.ron");
     assert!(saved.starts_with("// A note.\n") && saved.contains("openness: 0.41"), "{saved}");
 }
 
 #[test]
 fn a_recipe_keeps_its_own_pins_and_kept_layers_and_is_not_thrown_away_with_a_blank_map() {
-    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
+    let mut editor = editor();
+    let folder = tempfile::tempdir().unwrap();
     let [one, other] = ["a.recipe.ron", "b.recipe.ron"].map(|name| folder.path().join(name));
     let text =
         |pin| format!(r#"(format: 2, pins: [{pin}], layers: [(id: "l1", kept: true, passes: [Caverns()])])"#);
@@ -85,8 +91,10 @@ fn a_recipe_keeps_its_own_pins_and_kept_layers_and_is_not_thrown_away_with_a_bla
 
 #[test]
 fn closing_asks_about_a_recipe_that_nothing_keeps() {
-    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
-    let (tab, path) = (editor.tab().id, folder.path().join("mine.recipe.ron"));
+    let mut editor = editor();
+    let folder = tempfile::tempdir().unwrap();
+    let tab = editor.tab().id;
+    let path = folder.path().join("mine.recipe.ron");
     editor.generator().toggle_pin(5);
     editor.run(Command::Quit);
     assert_eq!((editor.is_done(), editor.dialogs.pop()), (false, Some(Dialog::UnsavedRecipe(tab))));
@@ -97,7 +105,7 @@ fn closing_asks_about_a_recipe_that_nothing_keeps() {
     editor.back_out();
     let tab = editor.tab().id;
     editor.generator().spec.recipe.name = "Tuned".into();
-    editor.dab((1, 1));
+    editor.click((1, 1));
     editor.run(Command::Close);
     assert_eq!(editor.dialogs.pop(), Some(Dialog::UnsavedRecipe(tab)));
     editor.request(FileRequest::DropRecipeAndClose(tab));

@@ -5,17 +5,18 @@ use super::project_folder::Project;
 
 #[test]
 fn undoing_back_to_the_saved_state_is_clean_and_gives_the_same_bytes() {
-    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
-    editor.dab((3, 3));
+    let mut editor = editor();
+    let folder = tempfile::tempdir().unwrap();
+    editor.click((3, 3));
     editor.run(Command::Save);
-    editor.answer(&folder.path().join("Пещера one"));
+    editor.choose_file(&folder.path().join("Пещера one"));
     let path = folder.path().join("Пещера one.map.ron");
     let saved = std::fs::read(&path).unwrap();
     assert_eq!(
         (editor.tab().document.name().as_str(), editor.tab().document.is_modified()),
         ("Пещера one", false)
     );
-    editor.dab((9, 9));
+    editor.click((9, 9));
     assert!(editor.tab().document.is_modified());
     editor.run(Command::Undo);
     assert!(!editor.tab().document.is_modified());
@@ -24,13 +25,14 @@ fn undoing_back_to_the_saved_state_is_clean_and_gives_the_same_bytes() {
     assert_eq!(std::fs::read(&path).unwrap(), saved);
     // Another edit in the same place in history is not the saved one.
     editor.run(Command::Undo);
-    editor.dab((4, 4));
+    editor.click((4, 4));
     assert!(editor.tab().document.is_modified());
 }
 
 #[test]
-fn an_added_ending_never_overwrites_in_silence() {
-    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
+fn an_added_extension_never_overwrites_in_silence() {
+    let mut editor = editor();
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("old.map.ron");
     std::fs::write(&path, "precious").unwrap();
     editor.file_chosen(
@@ -45,9 +47,11 @@ fn an_added_ending_never_overwrites_in_silence() {
 
 #[test]
 fn a_bad_file_gets_its_line_and_cause_and_leaves_the_open_map_alone() {
-    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
-    editor.dab((3, 3));
-    let (before, good) = (editor.bytes(), include_str!("../../../tests/frozen/format-1.map.ron"));
+    let mut editor = editor();
+    let folder = tempfile::tempdir().unwrap();
+    editor.click((3, 3));
+    let before = editor.map_bytes();
+    let good = include_str!("../../../tests/frozen/format-1.map.ron");
     let cut_short = good.lines().take(20).collect::<Vec<_>>().join("\n");
     for (text, line, cause) in [
         (good.replace("format: 1,\n", "format: 99,\n"), "line 2,", "newer Doline"),
@@ -57,30 +61,31 @@ fn a_bad_file_gets_its_line_and_cause_and_leaves_the_open_map_alone() {
         std::fs::write(folder.path().join("bad.map.ron"), text).unwrap();
         editor.open(&folder.path().join("bad.map.ron"));
         editor.settle();
-        let message = editor.failure();
+        let message = editor.take_failure();
         assert!([line, cause, "bad.map.ron"].iter().all(|part| message.contains(part)), "{message}");
-        assert_eq!((editor.tabs().len(), editor.bytes() == before), (1, true));
+        assert_eq!((editor.tabs().len(), editor.map_bytes() == before), (1, true));
     }
 }
 
 #[test]
 fn quitting_asks_about_each_unsaved_map_and_a_failed_save_stops_it() {
-    let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
-    editor.dab((1, 1));
+    let mut editor = editor();
+    let folder = tempfile::tempdir().unwrap();
+    editor.click((1, 1));
     editor.new_map(Grid::default());
-    editor.dab((2, 2));
+    editor.click((2, 2));
     editor.run(Command::Quit);
     let Some(Dialog::Unsaved(first)) = editor.dialogs.pop() else { panic!() };
     editor.request(FileRequest::SaveMapAndClose(first));
-    editor.answer(&folder.path().join("nowhere/first"));
-    assert!(editor.failure().contains("folder does not exist"));
+    editor.choose_file(&folder.path().join("nowhere/first"));
+    assert!(editor.take_failure().contains("folder does not exist"));
     editor.settle();
     assert!(!editor.is_done() && editor.dialogs.is_empty() && editor.tabs().len() == 2);
 
     editor.run(Command::Quit);
     editor.dialogs.pop();
     editor.request(FileRequest::SaveMapAndClose(first));
-    editor.answer(&folder.path().join("first"));
+    editor.choose_file(&folder.path().join("first"));
     let Some(Dialog::Unsaved(second)) = editor.dialogs.pop() else { panic!() };
     assert!(!editor.is_done() && folder.path().join("first.map.ron").exists());
     editor.discard(second);
@@ -94,17 +99,17 @@ fn an_export_asks_before_it_replaces_edits_or_an_unrelated_picture() {
     std::fs::write(&tiles, "a user's picture").unwrap();
     let mut editor = project.open("first-cave.map.ron");
     editor.run(Command::Export(".tmx"));
-    editor.answer(&map);
+    editor.choose_file(&map);
     assert!(!map.exists() && project.text("art.tiles.png") == "a user's picture");
     assert_eq!(editor.agree_to_replace(), [(tiles, false)]);
-    editor.perform(&[Command::ExportAgain]);
+    editor.run_and_settle(&[Command::ExportAgain]);
     editor.quit_in_order();
 
     let mut editor = project.open("first-cave.map.ron");
-    editor.perform(&[Command::ExportAgain]);
+    editor.run_and_settle(&[Command::ExportAgain]);
     assert_eq!(editor.dialogs, []);
     project.rewrite("art.tmx", "</map>", "<!-- edited --></map>");
-    editor.perform(&[Command::ExportAgain]);
+    editor.run_and_settle(&[Command::ExportAgain]);
     assert!(project.text("art.tmx").contains("edited"));
     assert_eq!(editor.agree_to_replace(), [(map, true)]);
     assert!(!project.text("art.tmx").contains("edited"));
@@ -115,41 +120,39 @@ fn save_as_onto_the_file_of_another_tab_leaves_one_tab_and_loses_no_changes() {
     let project = Project::new();
     let mut editor = project.open("first-cave.map.ron");
     editor.select_layer(L1);
-    editor.dab((0, 0));
+    editor.click((0, 0));
     editor.open(&project.path("trap.map.ron"));
     editor.settle();
     let save_as = |editor: &mut Editor| {
         editor.run(Command::SaveAs);
-        editor.answer(&project.path("first-cave.map.ron"));
+        editor.choose_file(&project.path("first-cave.map.ron"));
         editor.agree_to_replace();
     };
     save_as(&mut editor);
-    assert!(editor.failure().contains("another tab has this file open"));
+    assert!(editor.take_failure().contains("another tab has this file open"));
 
-    editor.perform(&[Command::NextTab, Command::Undo]);
+    editor.run_and_settle(&[Command::NextTab, Command::Undo]);
     editor.fire_at((3, 3));
     editor.run(Command::NextTab);
     save_as(&mut editor);
-    assert!(editor.failure().contains("another tab has this file open"), "its plan is in no file");
+    assert!(editor.take_failure().contains("another tab has this file open"), "its plan is in no file");
 
-    editor.perform(&[Command::NextTab, Command::Undo, Command::NextTab]);
+    editor.run_and_settle(&[Command::NextTab, Command::Undo, Command::NextTab]);
     save_as(&mut editor);
     assert_eq!((editor.tabs().len(), editor.tab().document.name().as_str()), (1, "first-cave"));
     assert_eq!(project.text("first-cave.map.ron"), project.text("trap.map.ron"));
 }
 
 #[test]
-fn a_part_of_an_ending_that_a_system_dialog_adds_is_completed() {
-    let (plan, recipe) = (
-        FileDialogKind::SavePlan { tab: TabId(1) },
-        FileDialogKind::SaveRecipe { tab: TabId(1), after: AfterSaving::KeepOpen },
-    );
-    for (purpose, chosen, completed) in [
+fn a_part_of_an_extension_that_a_system_dialog_adds_is_completed() {
+    let plan = FileDialogKind::SavePlan { tab: TabId(1) };
+    let recipe = FileDialogKind::SaveRecipe { tab: TabId(1), after: AfterSaving::KeepOpen };
+    for (kind, chosen, completed) in [
         (plan, "attack.ron", "attack.siege.ron"),
         (plan, "attack.siege", "attack.siege.ron"),
         (plan, "v1.2", "v1.2.siege.ron"),
         (recipe, "karst.RON", "karst.recipe.ron"),
     ] {
-        assert_eq!(purpose.with_extension_added(Path::new(chosen)), Path::new(completed));
+        assert_eq!(kind.with_extension_added(Path::new(chosen)), Path::new(completed));
     }
 }

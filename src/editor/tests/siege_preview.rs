@@ -8,13 +8,13 @@ fn the_preview_works_on_a_copy_and_applying_it_is_one_step() {
     let mut editor = editor();
     editor.run(Command::Layer("l1"));
     editor.tools.settings.radius = 1;
-    editor.dab((5, 5));
-    let carved = editor.bytes();
+    editor.click((5, 5));
+    let carved = editor.map_bytes();
     editor.run(Command::Workspace(Workspace::Siege));
     editor.tab_mut().document.edit_plan("Force the rolls", |plan| plan.rolls = Rolls::Always);
     editor.click_preview(Coord::new(5, 5));
     editor.settle();
-    assert_eq!((editor.tab().siege.timeline().losses().fallen, editor.bytes() == carved), (7, true));
+    assert_eq!((editor.tab().siege.timeline().losses().fallen, editor.map_bytes() == carved), (7, true));
 
     // In the middle of a stroke, the preview already has the wider hall.
     editor.tools.settings.radius = 2;
@@ -28,5 +28,5 @@ fn the_preview_works_on_a_copy_and_applying_it_is_one_step() {
     let document = &editor.tab().document;
     assert!(document.map().hex(L1, Coord::new(4, 5)).void && document.plan().steps.is_empty());
     editor.run(Command::Undo);
-    assert_eq!((editor.bytes() == carved, editor.tab().document.plan().steps.len()), (true, 1));
+    assert_eq!((editor.map_bytes() == carved, editor.tab().document.plan().steps.len()), (true, 1));
 }

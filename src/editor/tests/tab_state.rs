@@ -1,7 +1,7 @@
 //! A map comes back with all that is not in its file: its scratch plan, its recipe, its locks and the view.
 
 use super::prelude::*;
-use super::project_folder::{Project, keep_safe};
+use super::project_folder::{Project, wait_for_autosave};
 
 /// Sets up all that is no part of a map's file, and gives a test of whether another editor has the same.
 fn set_up_everything(editor: &mut Editor, project: &Project) -> impl Fn(&mut Editor) + use<> {
@@ -11,14 +11,14 @@ fn set_up_everything(editor: &mut Editor, project: &Project) -> impl Fn(&mut Edi
     editor.settle();
     std::fs::remove_file(picture).unwrap();
     editor.tab_mut().view.tracing.as_mut().unwrap().place.scale = 2.0;
-    editor.tune(0.41);
+    editor.set_openness(0.41);
     editor.generator().toggle_pin(5);
     for column in 4..7 {
         editor.fire_at((column, 6));
     }
     let corners = crate::grid::HexSet::of(editor.map().grid(), [(2, 2).into(), (7, 7).into()]);
     editor.tab_mut().document.select(corners);
-    editor.perform(&[
+    editor.run_and_settle(&[
         Command::CentreSymmetry,
         Command::Symmetry(Symmetry::HalfTurn),
         Command::Layer("surface"),
@@ -27,12 +27,13 @@ fn set_up_everything(editor: &mut Editor, project: &Project) -> impl Fn(&mut Edi
         Command::Overlay(Some(Overlay::Ownership)),
         Command::ZoomIn,
     ]);
-    let (plan, arena, camera) =
-        (editor.plan().clone(), editor.tab().arena(), editor.tab().camera.chosen_place());
-    assert!(plan.steps.len() == 3 && arena != editor.map().grid().into() && camera.is_some());
+    let plan = editor.plan().clone();
+    let area = editor.tab().arena();
+    let camera = editor.tab().camera.chosen_place();
+    assert!(plan.steps.len() == 3 && area != editor.map().grid().into() && camera.is_some());
     move |other: &mut Editor| {
         let tab = other.tab();
-        assert_eq!((tab.document.plan(), tab.arena(), tab.camera.chosen_place()), (&plan, arena, camera));
+        assert_eq!((tab.document.plan(), tab.arena(), tab.camera.chosen_place()), (&plan, area, camera));
         assert_eq!(
             (tab.workspace(), tab.layer(), tab.view.overlay),
             (Workspace::Siege, L1, Some(Overlay::Ownership))
@@ -50,14 +51,14 @@ fn a_map_comes_back_as_it_was_left() {
     let before = project.text("first-cave.map.ron");
     let mut editor = project.open("first-cave.map.ron");
     let assert_the_same = set_up_everything(&mut editor, &project);
-    editor.perform(&[Command::Save]);
+    editor.run_and_settle(&[Command::Save]);
     assert!(
         editor
-            .said()
+            .notice_text()
             .ends_with("Its plan and its recipe have no files, and are kept for it in Doline’s folder")
     );
-    editor.perform(&[Command::Close]);
-    editor.perform(&[Command::Symmetry(Symmetry::Off)]);
+    editor.run_and_settle(&[Command::Close]);
+    editor.run_and_settle(&[Command::Symmetry(Symmetry::Off)]);
     editor.open(&project.path("first-cave.map.ron"));
     editor.settle();
     assert_the_same(&mut editor);
@@ -77,11 +78,11 @@ fn all_work_on_a_map_without_a_file_is_recovered_after_a_kill() {
     // Looking around is no work, so the copy is made again only by the next real change.
     editor.generator().spec.seed = 77;
     editor.record_recipe_changes(false);
-    keep_safe(&mut editor);
+    wait_for_autosave(&mut editor);
     drop(editor);
 
     let mut next = project.editor();
-    next.perform(&[Command::Restore]);
+    next.run_and_settle(&[Command::Restore]);
     assert_the_same(&mut next);
     assert_eq!(next.generator().spec.seed, 77);
     assert!(next.map().comments.is_empty());
@@ -91,7 +92,7 @@ fn all_work_on_a_map_without_a_file_is_recovered_after_a_kill() {
 fn a_stored_state_of_format_1_still_opens() {
     let project = Project::new();
     let mut editor = project.open("first-cave.map.ron");
-    editor.perform(&[Command::LockLayer]);
+    editor.run_and_settle(&[Command::LockLayer]);
     editor.quit_in_order();
     let file = std::fs::read_dir(project.path("home/maps")).unwrap().next().unwrap().unwrap().path();
     std::fs::write(file, include_str!("../../../tests/frozen/format-1.state.json")).unwrap();
@@ -110,7 +111,7 @@ fn a_scratch_plan_outlives_a_discarded_edit_and_a_plan_from_a_file() {
     let mut editor = project.open("first-cave.map.ron");
     editor.fire_at((9, 6));
     let scratch = editor.plan().clone();
-    editor.perform(&[Command::Apply]);
+    editor.run_and_settle(&[Command::Apply]);
     assert!(editor.plan().steps.is_empty());
     editor.discard(editor.tab().id);
     editor.quit_in_order();
@@ -120,6 +121,6 @@ fn a_scratch_plan_outlives_a_discarded_edit_and_a_plan_from_a_file() {
     editor.quit_in_order();
     let mut editor = project.open("first-cave.map.ron");
     assert_eq!(editor.plan().seed, 148, "the plan that was in use comes back from its file");
-    editor.perform(&[Command::Undo]);
+    editor.run_and_settle(&[Command::Undo]);
     assert_eq!((editor.plan(), editor.tab().document.plan_file.is_none()), (&scratch, true));
 }

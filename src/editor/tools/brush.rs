@@ -83,10 +83,10 @@ mod tests {
     #[test]
     fn a_fast_drag_gives_a_connected_line_and_one_step() {
         for layout in Layout::ALL {
-            let mut editor = on_l1(Grid::new(40, 40, layout, Wrap::None).unwrap());
+            let mut editor = editor_on_l1(Grid::new(40, 40, layout, Wrap::None).unwrap());
             editor.drag(&[(2, 3), (33, 28)]);
             let length = editor.map().grid().distance((2, 3).into(), (33, 28).into()) as usize + 1;
-            assert_eq!((networks(editor.map(), L1), editor.steps()), (vec![length], 1));
+            assert_eq!((networks(editor.map(), L1), editor.undo_steps()), (vec![length], 1));
         }
     }
 
@@ -94,7 +94,7 @@ mod tests {
     fn a_wide_brush_covers_all_within_its_radius_of_its_way_across_seams_too() {
         for grid in every_grid(12, 10) {
             let [thin, wide] = [0, 2].map(|radius| {
-                let mut editor = on_l1(grid);
+                let mut editor = editor_on_l1(grid);
                 editor.tools.settings.radius = radius;
                 editor.drag(&[(0, 1), (6, 4), (6, 8)]);
                 editor.hollows()
@@ -112,16 +112,17 @@ mod tests {
     #[test]
     fn a_connection_lands_where_it_is_let_go_hollows_its_ends_and_is_erased_from_either() {
         for (upwards, upper, lower) in [(false, "l1", 2), (true, "surface", 1)] {
-            let mut editor = on_l1(Grid::default());
-            editor.hold(Tool::Brush, Ink::Object(Class::Connection, "mine_shaft".into()));
+            let mut editor = editor_on_l1(Grid::default());
+            editor.choose_tool_and_ink(Tool::Brush, Ink::Object(Class::Connection, "mine_shaft".into()));
             editor.tools.settings.placing.upwards = upwards;
             editor.drag(&[(3, 3), (4, 3)]);
-            let placed: Vec<_> = editor.map().objects.iter().map(|it| (it.layer.as_str(), it.at)).collect();
+            let placed: Vec<_> =
+                editor.map().objects.iter().map(|object| (object.layer.as_str(), object.at)).collect();
             assert_eq!(placed, [(upper, Coord::new(4, 3))]);
             assert!(editor.map().hex(LayerIndex::new(lower), Coord::new(4, 3)).hollow);
             editor.tools.options.eraser.target = EraseTarget::Objects;
             editor.run(Command::Tool(Tool::Eraser));
-            editor.dab((4, 3));
+            editor.click((4, 3));
             assert_eq!((editor.map().objects.iter().count(), editor.hollows().len()), (0, 1));
         }
     }

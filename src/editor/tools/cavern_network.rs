@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn a_network_is_shown_before_the_click_can_be_rolled_again_and_is_committed_as_shown() {
-        let mut editor = on_l1(Grid::default());
+        let mut editor = editor_on_l1(Grid::default());
         editor.run(Command::Tool(Tool::Network));
         let hover = |editor: &mut Editor| {
             editor.point(PointerEvent::Hover(Some(editor.hex((30, 24)))));
@@ -103,11 +103,14 @@ mod tests {
             editor.hollows()
         };
         let first = hover(&mut editor);
-        assert!(first.len() > 30 && editor.steps() == 0);
+        assert!(first.len() > 30 && editor.undo_steps() == 0);
         editor.run(Command::NewSeed);
         let second = hover(&mut editor);
         assert_ne!(first, second);
-        editor.dab((30, 24));
-        assert_eq!((hover(&mut editor), networks(editor.map(), L1).len(), editor.steps()), (second, 1, 1));
+        editor.click((30, 24));
+        assert_eq!(
+            (hover(&mut editor), networks(editor.map(), L1).len(), editor.undo_steps()),
+            (second, 1, 1)
+        );
     }
 }

@@ -52,12 +52,12 @@ mod tests {
 
     #[test]
     fn a_drag_sets_the_line_and_a_click_keeps_it() {
-        let mut editor = on_l1(Grid::default());
+        let mut editor = editor_on_l1(Grid::default());
         editor.run(Command::Tool(Tool::Section));
         editor.drag(&[(2, 3), (5, 9), (8, 3)]);
-        editor.dab((1, 1));
+        editor.click((1, 1));
         assert_eq!(editor.tab().section_line(), [editor.hex((2, 3)), editor.hex((8, 3))]);
         assert_eq!(editor.dock(), Some(DockTab::Section));
-        assert_eq!(editor.steps(), 0);
+        assert_eq!(editor.undo_steps(), 0);
     }
 }

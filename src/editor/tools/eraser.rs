@@ -88,7 +88,7 @@ mod tests {
 
     #[test]
     fn erasing_one_plane_leaves_the_others() {
-        let mut editor = on_l1(Grid::default());
+        let mut editor = editor_on_l1(Grid::default());
         editor.add_players(&["a"]);
         let territory = Ink::Value(Plane::Owner, "a".into());
         for ink in [state("raw_cavern"), territory.clone()] {
@@ -96,9 +96,9 @@ mod tests {
             editor.drag(&[(2, 2), (4, 2)]);
         }
         editor.run(Command::Tool(Tool::Eraser));
-        editor.dab((2, 2));
+        editor.click((2, 2));
         editor.tools.options.eraser.target = EraseTarget::Plane(Plane::Owner);
-        editor.dab((3, 2));
+        editor.click((3, 2));
         assert_eq!(editor.hollows(), [Coord::new(3, 2), Coord::new(4, 2)].into());
         assert_eq!(editor.hexes_with(&territory), [Coord::new(4, 2)].into());
     }

@@ -73,25 +73,21 @@ mod tests {
         for (layout, step) in
             Layout::ALL.into_iter().flat_map(|layout| Hex::NEIGHBORS_COORDS.map(|step| (layout, step)))
         {
-            let mut editor = on_l1(Grid::new(24, 24, layout, Wrap::Both).unwrap());
+            let mut editor = editor_on_l1(Grid::new(24, 24, layout, Wrap::Both).unwrap());
             let start = editor.hex((0, 0));
-            [
-                PointerEvent::Press(start - step * 3, HeldKeys::default()),
-                PointerEvent::Drag(start + step * 3),
-                PointerEvent::Release,
-            ]
-            .into_iter()
-            .for_each(|it| editor.point(it));
-            editor.dab((12, 12));
-            editor.hold(Tool::Fill, state("rubble"));
-            editor.dab((0, 0));
+            editor.point(PointerEvent::Press(start - step * 3, HeldKeys::default()));
+            editor.point(PointerEvent::Drag(start + step * 3));
+            editor.point(PointerEvent::Release);
+            editor.click((12, 12));
+            editor.choose_tool_and_ink(Tool::Fill, state("rubble"));
+            editor.click((0, 0));
             assert_eq!(
                 (editor.hollows(), editor.hexes_with(&state("rubble")).len()),
                 ([Coord::new(12, 12)].into(), 7)
             );
             editor.run(Command::Undo);
             editor.tools.options.fill.replaces_all = true;
-            editor.dab((0, 0));
+            editor.click((0, 0));
             assert_eq!(editor.hexes_with(&state("rubble")).len(), 8);
         }
     }

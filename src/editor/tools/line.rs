@@ -54,8 +54,8 @@ mod tests {
     fn a_line_keeps_only_its_last_shape_and_shift_draws_from_the_last_stroke() {
         let row =
             |columns: std::ops::RangeInclusive<u32>| columns.map(|column| Coord::new(column, 4)).collect();
-        let mut editor = on_l1(Grid::default());
-        editor.hold(Tool::Line, state("raw_cavern"));
+        let mut editor = editor_on_l1(Grid::default());
+        editor.choose_tool_and_ink(Tool::Line, state("raw_cavern"));
         editor.drag(&[(2, 4), (9, 20), (6, 4)]);
         assert_eq!(editor.hollows(), row(2..=6));
         editor.tools.set_tool(Tool::Brush);

@@ -45,7 +45,7 @@ mod tests {
         let rules = Rules::built_in();
         let map = Map::with_layers(Grid::default(), &rules, rules.layers.iter().map(|layer| &layer.id));
         for layer in map.layer_indices() {
-            for ink in palette(&map, layer).into_iter().flat_map(|shelf| shelf.inks) {
+            for ink in palette(&map, layer).into_iter().flat_map(|section| section.inks) {
                 let (specimen, layer, at) = ink.specimen(&map, layer);
                 let is_unseen = ink == terrain("cavern") || matches!(ink, Ink::Value(Plane::Origin, _));
                 assert!(ink.is_on(&specimen, layer, at), "{ink:?} on layer {layer:?}");
@@ -59,10 +59,11 @@ mod tests {
 
     #[test]
     fn picking_again_takes_the_next_thing() {
-        let (mut editor, ore) = (on_l1(Grid::default()), Ink::Value(Plane::Resource, "gold_ore".into()));
-        editor.hold(Tool::Brush, ore.clone());
+        let mut editor = editor_on_l1(Grid::default());
+        let ore = Ink::Value(Plane::Resource, "gold_ore".into());
+        editor.choose_tool_and_ink(Tool::Brush, ore.clone());
         editor.drag(&[(3, 3), (4, 3)]);
-        let picks = [(); 4].map(|()| {
+        let picks = std::array::from_fn::<_, 4, _>(|_| {
             editor.point(PointerEvent::Pick(editor.hex((3, 3))));
             editor.point(PointerEvent::Release);
             editor.tools.ink(editor.map(), L1)

@@ -84,7 +84,7 @@ mod tests {
     fn the_share_of_painted_hexes_is_the_density() {
         for layout in Layout::ALL {
             let [scattered, covered] = [Tool::Scatter, Tool::Brush].map(|tool| {
-                let mut editor = on_l1(Grid::new(50, 50, layout, Wrap::None).unwrap());
+                let mut editor = editor_on_l1(Grid::new(50, 50, layout, Wrap::None).unwrap());
                 editor.tools.set_tool(tool);
                 editor.tools.settings.radius = 32;
                 editor.tools.options.scatter.density = 0.2;

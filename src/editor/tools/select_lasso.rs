@@ -86,11 +86,11 @@ mod tests {
     #[test]
     fn an_open_loop_is_closed_and_its_inside_is_selected() {
         for layout in Layout::ALL {
-            let mut editor = on_l1(Grid::new(20, 20, layout, Wrap::None).unwrap());
+            let mut editor = editor_on_l1(Grid::new(20, 20, layout, Wrap::None).unwrap());
             let corner = editor.hex((8, 8));
             let triangle = [Hex::ZERO, Hex::new(4, 0), Hex::new(0, 4)]
                 .map(|offset| editor.map().grid().coord(corner + offset).unwrap().into());
-            assert_eq!(editor.use_tool(Tool::Lasso, HeldKeys::default(), &triangle), 5 + 4 + 3 + 2 + 1);
+            assert_eq!(editor.select_with(Tool::Lasso, HeldKeys::default(), &triangle), 5 + 4 + 3 + 2 + 1);
         }
     }
 }

@@ -52,7 +52,10 @@ mod tests {
     use crate::editor::tests::prelude::*;
 
     #[test]
-    fn it_takes_one_cave_with_all_its_terrains() {
-        assert_eq!(with_two_caves().use_tool(Tool::WholeNetwork, HeldKeys::default(), &[(4, 2)]), 4 + 1);
+    fn select_network_takes_one_cave_with_all_its_terrains() {
+        assert_eq!(
+            editor_with_two_caves().select_with(Tool::WholeNetwork, HeldKeys::default(), &[(4, 2)]),
+            4 + 1
+        );
     }
 }

@@ -93,18 +93,14 @@ mod tests {
     #[test]
     fn an_object_is_chosen_dragged_edited_and_deleted() {
         let mut editor = ironhold();
-        editor.use_tool(Tool::Objects, HeldKeys::default(), &[(13, 13), (12, 13)]);
+        editor.select_with(Tool::Objects, HeldKeys::default(), &[(13, 13), (12, 13)]);
         for name in ["G", "Gimel"] {
             let Some(ChosenItem::Object(guard)) = editor.tab().chosen().cloned() else { panic!() };
-            editor.change_object(
-                &guard,
-                crate::map::Object { name: name.into(), ..(*guard).clone() },
-                "name",
-            );
+            editor.change_object(&guard, Object { name: name.into(), ..(*guard).clone() }, "name");
         }
         let guard = &editor.map().objects.at(Coord::new(12, 13))[0];
-        assert_eq!((guard.id.as_str(), guard.name.as_str(), editor.steps()), ("gate_guard", "Gimel", 2));
-        editor.perform(&[Command::Delete]);
+        assert_eq!((guard.id.as_str(), guard.name.as_str(), editor.undo_steps()), ("gate_guard", "Gimel", 2));
+        editor.run_and_settle(&[Command::Delete]);
         assert!(editor.map().objects.at(Coord::new(12, 13)).is_empty());
     }
 
@@ -117,6 +113,6 @@ mod tests {
         editor.run(Command::Symmetry(Symmetry::BothMirrors));
         editor.run(Command::Tool(Tool::Objects));
         editor.drag(&[(2, 4), (1, 4)]);
-        assert_eq!(Vec::from_iter(editor.map().objects.iter().map(|it| it.at.column)), [1, 7]);
+        assert_eq!(editor.map().objects.iter().map(|unit| unit.at.column).collect::<Vec<_>>(), [1, 7]);
     }
 }

@@ -46,8 +46,8 @@ mod tests {
 
     #[test]
     fn a_drag_selects_its_block_and_a_plain_click_selects_nothing() {
-        let mut editor = on_l1(Grid::default());
-        assert_eq!(editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(5, 4), (2, 2)]), 4 * 3);
-        assert_eq!(editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(9, 9)]), 0);
+        let mut editor = editor_on_l1(Grid::default());
+        assert_eq!(editor.select_with(Tool::Rectangle, HeldKeys::default(), &[(5, 4), (2, 2)]), 4 * 3);
+        assert_eq!(editor.select_with(Tool::Rectangle, HeldKeys::default(), &[(9, 9)]), 0);
     }
 }

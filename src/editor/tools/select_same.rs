@@ -47,7 +47,7 @@ mod tests {
     use crate::editor::tests::prelude::*;
 
     #[test]
-    fn it_takes_the_bare_floor_of_both_caves() {
-        assert_eq!(with_two_caves().use_tool(Tool::Same, HeldKeys::default(), &[(4, 2)]), 4 + 2);
+    fn select_same_takes_the_bare_floor_of_both_caves() {
+        assert_eq!(editor_with_two_caves().select_with(Tool::Same, HeldKeys::default(), &[(4, 2)]), 4 + 2);
     }
 }

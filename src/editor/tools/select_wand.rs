@@ -47,7 +47,7 @@ mod tests {
     use crate::editor::tests::prelude::*;
 
     #[test]
-    fn it_stops_at_another_terrain_and_at_rock() {
-        assert_eq!(with_two_caves().use_tool(Tool::Wand, HeldKeys::default(), &[(4, 2)]), 4);
+    fn the_wand_stops_at_another_terrain_and_at_rock() {
+        assert_eq!(editor_with_two_caves().select_with(Tool::Wand, HeldKeys::default(), &[(4, 2)]), 4);
     }
 }

@@ -115,15 +115,15 @@ mod tests {
 
     #[test]
     fn a_shaft_goes_through_several_floors_and_tells_at_once_of_a_river() {
-        let mut editor = on_l1(Grid::default());
+        let mut editor = editor_on_l1(Grid::default());
         editor.select_layer(L2);
         editor.choose_ink(terrain("underground_river"));
-        editor.dab((9, 9));
-        editor.perform(&[Command::Layer("surface"), Command::Tool(Tool::Shaft)]);
+        editor.click((9, 9));
+        editor.run_and_settle(&[Command::Layer("surface"), Command::Tool(Tool::Shaft)]);
         editor.tools.options.shaft.lowest_layer = "l2".into();
-        editor.dab((4, 4));
+        editor.click((4, 4));
         let shafts: Vec<_> =
-            editor.map().objects.iter().map(|it| format!("{} {}", it.kind, it.layer)).collect();
+            editor.map().objects.iter().map(|shaft| format!("{} {}", shaft.kind, shaft.layer)).collect();
         assert_eq!(
             (shafts, &editor.notice),
             (vec!["mine_shaft l1".to_owned(), "mine_shaft surface".into()], &None)
@@ -132,7 +132,7 @@ mod tests {
             [1, 2, 3].map(|floor| editor.map().hex(LayerIndex::new(floor), Coord::new(4, 4)).hollow),
             [true, true, false]
         );
-        editor.dab((9, 9));
+        editor.click((9, 9));
         assert!(editor.notice.unwrap().text.ends_with("it ends in Underground River on L2"));
     }
 }

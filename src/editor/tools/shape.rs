@@ -99,7 +99,7 @@ mod tests {
                 (ShapeKind::Ring, (29, 25), 24),
                 (ShapeKind::Rectangle, (21, 27), 15),
             ] {
-                let mut editor = on_l1(Grid::new(50, 50, layout, Wrap::None).unwrap());
+                let mut editor = editor_on_l1(Grid::new(50, 50, layout, Wrap::None).unwrap());
                 editor.tools.set_tool(Tool::Shape);
                 editor.tools.options.shape.kind = kind;
                 editor.drag(&[(25, 25), (1, 1), to]);

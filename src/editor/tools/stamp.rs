@@ -146,7 +146,13 @@ mod tests {
         add_object(&mut editor, Class::City, "none", "surface", (24, 20));
         add_object(&mut editor, Class::Start, "none", "surface", (16, 20));
         let undercity = Arc::clone(
-            &editor.stamp_library().stamps.iter().find(|it| it.stamp.name == "Undercity").unwrap().stamp,
+            &editor
+                .stamp_library()
+                .stamps
+                .iter()
+                .find(|entry| entry.stamp.name == "Undercity")
+                .unwrap()
+                .stamp,
         );
         editor.run(Command::Layer("l3"));
         editor.take_up(undercity);
@@ -157,30 +163,32 @@ mod tests {
             ["Start at (16, 20) on Surface", "City at (24, 20) on Surface"]
         );
 
-        let before = editor.bytes();
+        let before = editor.map_bytes();
         for at in [(20, 20), (21, 20), (20, 20)] {
-            editor.dab(at);
-            assert!(editor.bytes() == before && editor.notice.as_ref().unwrap().text.contains("Click again"));
+            editor.click(at);
+            assert!(
+                editor.map_bytes() == before && editor.notice.as_ref().unwrap().text.contains("Click again")
+            );
         }
-        editor.dab((20, 20));
+        editor.click((20, 20));
         assert_eq!(editor.map().objects.at((16, 20).into()), []);
-        let steps = editor.steps();
-        editor.dab((45, 35));
-        assert_eq!(editor.steps(), steps + 1, "a stamp that removes nothing takes one click");
+        let steps = editor.undo_steps();
+        editor.click((45, 35));
+        assert_eq!(editor.undo_steps(), steps + 1, "a stamp that removes nothing takes one click");
     }
 
     #[test]
     fn rock_in_a_stamp_overwrites_or_is_transparent() {
         for (is_transparent, left) in [(false, 1), (true, 9)] {
-            let mut editor = on_l1(Grid::default());
-            editor.dab((3, 3));
-            editor.use_tool(Tool::Rectangle, HeldKeys::default(), &[(2, 2), (4, 4)]);
-            editor.perform(&[Command::Copy]);
-            editor.hold(Tool::Fill, state("raw_cavern"));
-            editor.dab((2, 2));
+            let mut editor = editor_on_l1(Grid::default());
+            editor.click((3, 3));
+            editor.select_with(Tool::Rectangle, HeldKeys::default(), &[(2, 2), (4, 4)]);
+            editor.run_and_settle(&[Command::Copy]);
+            editor.choose_tool_and_ink(Tool::Fill, state("raw_cavern"));
+            editor.click((2, 2));
             editor.tools.settings.rock_is_transparent = is_transparent;
-            editor.perform(&[Command::Paste]);
-            editor.dab((3, 3));
+            editor.run_and_settle(&[Command::Paste]);
+            editor.click((3, 3));
             assert_eq!(editor.hollows().len(), left);
         }
     }

@@ -117,7 +117,7 @@ mod tests {
             let found =
                 [2, 10, 20, 25].map(|column| editor.map().hex(TOP, Coord::new(column, 5)).content.clone());
             editor.run(Command::Undo);
-            found.map(|it| format!("{} {}", it[Plane::Terrain], it[Plane::Resource]))
+            found.map(|content| format!("{} {}", content[Plane::Terrain], content[Plane::Resource]))
         };
         for (ink, at, radius) in [
             (terrain("ocean"), (10, 5), 0),
@@ -127,7 +127,7 @@ mod tests {
         ] {
             editor.tools.settings.radius = radius;
             editor.choose_ink(ink);
-            editor.dab(at);
+            editor.click(at);
         }
         // Open sea has no land beside it, and the swamp no sea.
         assert_eq!(

@@ -146,13 +146,16 @@ mod tests {
 
     #[test]
     fn a_path_goes_through_its_points_and_escape_takes_it_back() {
-        let (mut editor, points) = (on_l1(Grid::default()), [(5, 5), (30, 10), (20, 40)]);
-        editor.hold(Tool::Path, terrain("lava_tube"));
+        let mut editor = editor_on_l1(Grid::default());
+        let points = [(5, 5), (30, 10), (20, 40)];
+        editor.choose_tool_and_ink(Tool::Path, terrain("lava_tube"));
         for ending in [Command::Cancel, Command::Finish] {
-            points.into_iter().for_each(|at| editor.dab(at));
-            assert!(editor.hollows().len() > 50 && editor.steps() == 0);
-            editor.perform(&[ending]);
-            assert_eq!(editor.steps(), usize::from(ending == Command::Finish));
+            for at in points {
+                editor.click(at);
+            }
+            assert!(editor.hollows().len() > 50 && editor.undo_steps() == 0);
+            editor.run_and_settle(&[ending]);
+            assert_eq!(editor.undo_steps(), usize::from(ending == Command::Finish));
         }
         assert!(
             networks(editor.map(), L1).len() == 1
@@ -165,15 +168,18 @@ mod tests {
         for (seed, bridges, river_first) in
             (0..10).flat_map(|seed| [(seed, true, true), (seed, true, false), (seed, false, false)])
         {
-            let mut editor = on_l1(Grid::default());
-            (editor.tools.options.path.builds_bridges, editor.tools.settings.seed) = (bridges, seed);
+            let mut editor = editor_on_l1(Grid::default());
+            editor.tools.options.path.builds_bridges = bridges;
+            editor.tools.settings.seed = seed;
             let mut paths = [
                 (state("raw_cavern"), [(5, 24), (58, 24)]),
                 (terrain("underground_river"), [(32, 2), (32, 45)]),
             ];
-            paths.rotate_left(river_first.into());
+            if river_first {
+                paths.reverse();
+            }
             for (ink, ends) in paths {
-                editor.hold(Tool::Path, ink);
+                editor.choose_tool_and_ink(Tool::Path, ink);
                 editor.drag(&ends);
             }
             let mut ways = areas(editor.map().grid(), |at| editor.map().hex(L1, at).passable);
