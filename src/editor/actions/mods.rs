@@ -37,7 +37,7 @@ pub(crate) fn reload_changed_mods(editor: &mut Editor) -> bool {
         None => editor.notice = None,
         Some([]) => editor.tell(format!("{} was read again", file.display())),
         Some(warnings) => {
-            editor.warn(format!("{} was read again, but {}", file.display(), warnings.join("; ")))
+            editor.warn(format!("{} was read again, but {}", file.display(), warnings.join("; ")));
         }
     }
     true

@@ -86,7 +86,7 @@ pub(crate) fn delete_chosen(editor: &mut Editor) {
             undo_steps::edit(editor, &name, |map| map.objects.remove(&object))
         }
         Some(ChosenItem::Region(id)) => undo_steps::edit(editor, "Delete a region", |map| {
-            map.metadata_mut().regions.retain(|region| region.id != id)
+            map.metadata_mut().regions.retain(|region| region.id != id);
         }),
     };
     if is_deleted {

@@ -125,7 +125,7 @@ pub(super) fn dock(dock: DockTab) -> CommandInfo {
     };
     let is_open = move |editor: &Editor| editor.dock() == Some(dock);
     let toggle = move |editor: &mut Editor| {
-        navigation::show_dock(editor, if is_open(editor) { None } else { Some(dock) })
+        navigation::show_dock(editor, if is_open(editor) { None } else { Some(dock) });
     };
     command(group::PANELS, label, toggle).keys(keys).help(help).on_if(is_open)
 }

@@ -42,10 +42,10 @@ impl DialogRequest {
                 editor.back_out();
             }
             Self::AnswerPrompt(TextPrompt::StampName, name) => {
-                stamps::save_selection_as_stamp(editor, name.trim())
+                stamps::save_selection_as_stamp(editor, name.trim());
             }
             Self::AnswerPrompt(TextPrompt::RegionName, name) => {
-                object_edits::name_selection_as_region(editor, name.trim())
+                object_edits::name_selection_as_region(editor, name.trim());
             }
             Self::AnswerPrompt(TextPrompt::Hex, text) => {
                 if let Ok(at) = parse_hex(&text, editor.tab().document.map().grid()) {

@@ -80,7 +80,7 @@ impl FileRequest {
                 opening::open_example(editor, example, plan.unwrap_or_default());
             }
             Self::FileChosen { kind, path, is_confirmed } => {
-                chosen_files::use_file(editor, kind, &path, is_confirmed)
+                chosen_files::use_file(editor, kind, &path, is_confirmed);
             }
             Self::Overwrite { tab, write, files } => chosen_files::overwrite(editor, tab, write, &files),
             Self::Close(tab) => closing::close(editor, tab),

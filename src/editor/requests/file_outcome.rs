@@ -34,7 +34,7 @@ impl FileOutcome {
             Self::Opened(loaded) => opening::show_loaded(editor, *loaded),
             Self::Reloaded { tab, loaded, cause } => reloading::finish_reload(editor, tab, *loaded, cause),
             Self::ReloadFailed(error) => {
-                editor.warn(format!("The file has changed, but cannot be read: {error}"))
+                editor.warn(format!("The file has changed, but cannot be read: {error}"));
             }
             Self::Restored { document, copy } => restoring::finish_restoring(editor, *document, &copy),
             Self::StampRead(stamp) => clipboard::take_up(editor, stamp),
@@ -50,7 +50,7 @@ impl FileOutcome {
             Self::Exported { tab, export, notes } => exporting::finish_export(editor, tab, *export, notes),
             Self::Written(message) => editor.tell(message),
             Self::NeedsConfirmation { tab, write, files } => {
-                writing::ask_to_replace(editor, tab, *write, files)
+                writing::ask_to_replace(editor, tab, *write, files);
             }
             Self::Failed { title, error } => editor.fail(title, error),
         }

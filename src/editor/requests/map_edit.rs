@@ -54,7 +54,7 @@ impl MapEdit {
     pub(super) fn run(self, editor: &mut Editor) {
         match self {
             Self::SetProperties { metadata, of_layer } => {
-                map_edits::set_properties(editor, *metadata, of_layer)
+                map_edits::set_properties(editor, *metadata, of_layer);
             }
             Self::SetMods(paths) => {
                 undo_steps::edit(editor, "Change the mods", |map| map.metadata_mut().mods = paths);
@@ -67,7 +67,7 @@ impl MapEdit {
             Self::DeleteChosen => object_edits::delete_chosen(editor),
             Self::HollowCityFloor { city, layer } => object_edits::hollow_city_floor(editor, &city, layer),
             Self::SetCityBuilding { city, layer, kind } => {
-                object_edits::set_city_building(editor, &city, layer, &kind)
+                object_edits::set_city_building(editor, &city, layer, &kind);
             }
             Self::FixProblem(problem) => {
                 if let Some(fix) = &problem.fix {

@@ -56,7 +56,7 @@ impl PlanEdit {
             Self::SetRuns(runs) => document.edit_plan("Change the runs", |plan| plan.runs = runs),
             Self::BackToFirstRun => document.edit_plan("Back to the first run", |plan| plan.run = 0),
             Self::SetDescription(text) => {
-                document.amend_plan("Describe the plan", |plan| plan.description = text)
+                document.amend_plan("Describe the plan", |plan| plan.description = text);
             }
             Self::ReplaceStep { index, step } if index < step_count => {
                 document.amend_plan(&format!("Edit step {}", index + 1), |plan| plan.steps[index] = step);

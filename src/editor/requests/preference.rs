@@ -41,7 +41,7 @@ impl PreferenceRequest {
                 preferences.sizes = WindowSizes { left, right, dock, ..preferences.sizes };
             }),
             Self::SetWindowSize(size) => {
-                editor.preferences.change(|preferences| preferences.sizes.window = size)
+                editor.preferences.change(|preferences| preferences.sizes.window = size);
             }
         }
     }

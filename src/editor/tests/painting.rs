@@ -32,7 +32,7 @@ fn a_filter_a_selection_and_a_lock_each_hold_a_stroke_back() {
     };
     let filter = |only_on| {
         move |editor: &mut Editor| {
-            editor.tools.settings.filter = Some(Filter { only_on, ink: terrain("cavern") })
+            editor.tools.settings.filter = Some(Filter { only_on, ink: terrain("cavern") });
         }
     };
     assert_eq!([painted(&filter(true)), painted(&filter(false))], [vec![3, 4, 5], vec![1, 2, 6, 7]]);

@@ -71,7 +71,7 @@ impl Behaviour for NetworkTool {
         let is_rock = |at: &Coord| base.hex(layer, *at).content[Plane::State] == base.layer(layer).kind.state;
         let dig = Paint::Put(Plane::State, base.rules().siege.dug_state.clone());
         pen.for_each_copy(layer, &hexes, |map, hexes, _| {
-            map.paint(layer, hexes.into_iter().filter(is_rock), &dig)
+            map.paint(layer, hexes.into_iter().filter(is_rock), &dig);
         });
     }
 
