@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::xml::{self, XmlWriter, attribute};
+use super::xml_writer::{self, XmlWriter, attribute};
 
 pub(crate) struct TestSuite {
     pub name: String,
@@ -35,7 +35,7 @@ fn write_result(xml: &mut XmlWriter<'_>, result: &TestResult) -> io::Result<()> 
         TestResult::Passed => {}
         TestResult::Failed { message, details } => {
             let failure = xml.create_element("failure").with_attribute(attribute("message", message));
-            failure.write_text_content(xml::text(details))?;
+            failure.write_text_content(xml_writer::text(details))?;
         }
         TestResult::Error { message } => {
             xml.create_element("error").with_attribute(attribute("message", message)).write_empty()?;
@@ -57,9 +57,9 @@ fn write_suite(xml: &mut XmlWriter<'_>, suite: &TestSuite) -> io::Result<()> {
         for case in &suite.cases {
             let attributes = [attribute("classname", &suite.class_name), attribute("name", &case.name)];
             xml.create_element("testcase").with_attributes(attributes).write_inner_content(|xml| {
-                xml::stay_on_line(xml)?;
+                xml_writer::stay_on_line(xml)?;
                 write_result(xml, &case.result)?;
-                xml::stay_on_line(xml)
+                xml_writer::stay_on_line(xml)
             })?;
         }
         Ok(())
@@ -68,7 +68,7 @@ fn write_suite(xml: &mut XmlWriter<'_>, suite: &TestSuite) -> io::Result<()> {
 }
 
 pub(crate) fn write(suites: &[TestSuite], out: &mut dyn Write) -> io::Result<()> {
-    xml::write_document(out, 2, |xml| {
+    xml_writer::write_document(out, 2, |xml| {
         let root = xml.create_element("testsuites").with_attribute(attribute("name", "doline"));
         root.write_inner_content(|xml| {
             for suite in suites {

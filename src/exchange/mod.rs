@@ -18,7 +18,7 @@ mod tests;
 mod tile_meaning;
 mod tiled;
 mod wesnoth;
-mod xml;
+mod xml_writer;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};

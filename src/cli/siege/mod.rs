@@ -5,7 +5,7 @@ mod odds;
 mod play;
 pub(super) mod risk;
 pub(super) mod route;
-mod single_run;
+mod single_run_output;
 pub(super) mod test;
 
 use std::path::Path;

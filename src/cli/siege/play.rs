@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{is_plan, odds, open_map_or_plan, open_plan, single_run};
+use super::{is_plan, odds, open_map_or_plan, open_plan, single_run_output};
 use crate::cli;
 use crate::error::{Error, Result};
 use crate::exchange::picture::{Poster, siege_animation};
@@ -176,7 +176,7 @@ impl Options {
             Some(path) => cli::commit_with_map(outputs, timeline.map(), path, ExportOptions::default())?,
             None => outputs.commit()?,
         }
-        single_run::show(&timeline, plan, self.why, self.json)
+        single_run_output::show(&timeline, plan, self.why, self.json)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Timing;
 use crate::editor::Editor;
-use crate::editor::actions::{object_edits, stamps};
+use crate::editor::actions::{object_edits, saving_stamps};
 use crate::editor::dialog::{Dialog, TextPrompt, parse_hex};
 use crate::id::Id;
 
@@ -42,7 +42,7 @@ impl DialogRequest {
                 editor.back_out();
             }
             Self::AnswerPrompt(TextPrompt::StampName, name) => {
-                stamps::save_selection_as_stamp(editor, name.trim());
+                saving_stamps::save_selection_as_stamp(editor, name.trim());
             }
             Self::AnswerPrompt(TextPrompt::RegionName, name) => {
                 object_edits::name_selection_as_region(editor, name.trim());

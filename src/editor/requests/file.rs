@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Timing;
 use crate::editor::Editor;
 use crate::editor::actions::{
-    chosen_files, closing, exporting, importing, opening, saving, stamps, switching_tabs,
+    chosen_files, closing, exporting, importing, opening, saving, saving_stamps, switching_tabs,
 };
 use crate::editor::examples::Example;
 use crate::editor::files::file_dialog_kind::FileDialogKind;
@@ -90,7 +90,7 @@ impl FileRequest {
             Self::DropRecipeAndClose(tab) => closing::drop_recipe_and_close(editor, tab),
             Self::ApplySetup { setup, result } => importing::apply_setup(editor, *setup, *result),
             Self::SaveMapping => exporting::save_mapping(editor, editor.tab().id),
-            Self::DeleteStamp(path) => stamps::delete_stamp(editor, &path),
+            Self::DeleteStamp(path) => saving_stamps::delete_stamp(editor, &path),
             Self::DiscardRecoveryCopies => {
                 if let Some(recovery) = &mut editor.files.recovery {
                     recovery.discard_recovery_copies();

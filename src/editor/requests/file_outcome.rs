@@ -3,7 +3,7 @@
 use super::Timing;
 use crate::editor::Editor;
 use crate::editor::actions::{
-    clipboard, exporting, importing, opening, reloading, restoring, saving, stamps, writing,
+    clipboard, exporting, importing, opening, reloading, restoring, saving, saving_stamps, writing,
 };
 use crate::editor::files::file_write::AfterSaving;
 use crate::editor::files::outcome::FileOutcome;
@@ -38,7 +38,7 @@ impl FileOutcome {
             }
             Self::Restored { document, copy } => restoring::finish_restoring(editor, *document, &copy),
             Self::StampRead(stamp) => clipboard::take_up(editor, stamp),
-            Self::StampSaved(path) => stamps::finish_saving_stamp(editor, &path),
+            Self::StampSaved(path) => saving_stamps::finish_saving_stamp(editor, &path),
             Self::TracingRead(tab, tracing) => {
                 if let Some(tab) = editor.tabs.get_mut(tab) {
                     tab.view.tracing = Some(tracing);

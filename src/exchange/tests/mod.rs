@@ -4,8 +4,8 @@
 
 mod art_snapshots;
 mod damaged_files;
+mod diff_and_merge;
 mod importing;
-mod merging;
 
 use super::*;
 use crate::dice::Dice;

@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, BytesText, Event};
 
 use super::model::{Data, Document, Layer, Object, Tileset};
 use super::properties::Properties;
-use crate::exchange::xml::{self, XmlWriter};
+use crate::exchange::xml_writer::{self, XmlWriter};
 use crate::text::markup;
 
 /// Escapes line breaks and tabs too, since a parser takes a bare one in an attribute for a space.
@@ -161,8 +161,8 @@ fn write_layer(xml: &mut XmlWriter<'_>, layer: &Layer) -> io::Result<()> {
         ],
     );
     if layer.data.is_some() {
-        opening.push_attribute(xml::attribute("width", layer.width));
-        opening.push_attribute(xml::attribute("height", layer.height));
+        opening.push_attribute(xml_writer::attribute("width", layer.width));
+        opening.push_attribute(xml_writer::attribute("height", layer.height));
     }
     let objects = layer.objects.as_deref().unwrap_or_default();
     let is_empty = layer.properties.values.is_empty()
@@ -204,7 +204,7 @@ pub(super) fn write_map(map: &Document, out: &mut dyn Write) -> io::Result<()> {
             ("nextobjectid", &map.nextobjectid),
         ],
     );
-    xml::write_document(out, 0, |xml| {
+    xml_writer::write_document(out, 0, |xml| {
         write_element(xml, opening, false, |xml| {
             write_properties(xml, &map.properties)?;
             for tileset in &map.tilesets {

@@ -3,10 +3,10 @@
 //! A [`Traveller`] reads the map as it is and changes nothing, so a route that digs or drills does not see its own
 //! tunnels. There is no combat: a hostile unit or wall blocks its hex.
 
-mod barriers;
 mod digging;
 mod moves;
 mod no_route;
+mod no_route_explanation;
 mod route;
 mod search;
 mod search_tree;
