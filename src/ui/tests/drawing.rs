@@ -11,7 +11,9 @@ use crate::siege::Plan;
 fn on_world(grid: Grid) -> User {
     let (mut user, rules) = (User::with(Harness::builder().wgpu()), Rules::built_in());
     let recipe = Recipe::load(Path::new(Recipe::DEFAULT), &rules).unwrap();
-    let world = WorldSpec::new(recipe, 1).generate(&Map::new(grid, &rules), &Default::default()).unwrap();
+    let world = WorldSpec::new(recipe, 1)
+        .generate(&Map::new(grid, &rules), &crate::progress::Progress::default())
+        .unwrap();
     user.press(Key::Escape).0.state_mut().editor.add_tab(Document::new(world, Plan::default()));
     user.wait().0.state_mut().editor.run(Command::Grid);
     user

@@ -151,12 +151,10 @@ fn every_command_can_be_run_in_every_workspace_and_the_window_comes_to_rest() {
             user.wait().press(Key::Escape).chord(Modifiers::COMMAND, Key::Slash);
             user.0.remove_cursor();
             assert!(user.0.try_run().is_ok(), "{} keeps drawing frames", item.label);
-            match item.command {
-                Command::SideBySide | Command::HideLayer | Command::Gallery => {
-                    user.0.state_mut().editor.run(item.command)
-                }
-                Command::LargerInterface => user.0.state_mut().editor.run(Command::SmallerInterface),
-                _ => {}
+            if matches!(item.command, Command::SideBySide | Command::HideLayer | Command::Gallery) {
+                user.0.state_mut().editor.run(item.command);
+            } else if item.command == Command::LargerInterface {
+                user.0.state_mut().editor.run(Command::SmallerInterface);
             }
             user.wait();
         }

@@ -84,8 +84,10 @@ fn a_lost_graphics_device_closes_the_window_and_keeps_the_work() {
         return;
     }
     let home = tempfile::tempdir().unwrap();
-    let gpu =
-        egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup(), Default::default());
+    let gpu = egui_kittest::wgpu::create_render_state(
+        egui_kittest::wgpu::default_wgpu_setup(),
+        eframe::egui_wgpu::RendererOptions::default(),
+    );
     let renderer = egui_kittest::wgpu::WgpuTestRenderer::from_render_state(gpu.clone());
     let mut user = User::at_home(Harness::builder().renderer(renderer), Some(home.path()));
     user.press(Key::Escape).press(Key::Num2).dab((5, 5)).dab((9, 9));

@@ -70,7 +70,12 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
         .choose_file(&path);
     let saved = PlanFile::read(&path).unwrap().for_map(user.map()).unwrap();
     assert!(saved == *user.tab().document.plan() && user.reads("Expected: all"));
-    assert!(verdicts(user.map(), &saved, &Default::default()).unwrap().iter().all(|verdict| verdict.holds));
+    assert!(
+        verdicts(user.map(), &saved, &crate::progress::Progress::default())
+            .unwrap()
+            .iter()
+            .all(|verdict| verdict.holds)
+    );
     user.click("Export a siege report…").choose_file(&folder.path().join("case.html"));
     assert!(
         std::fs::read_to_string(folder.path().join("case.html")).unwrap().contains("case.siege.ron --seed 5")

@@ -94,8 +94,9 @@ fn a_modder_makes_a_pack_of_cavern_worlds() {
     let rules = Rules::load(&[mod_file]).unwrap();
     let recipe = Recipe::load(&sent, &rules).unwrap();
     assert_eq!(recipe.pins, [3, 8, 12]);
-    let theirs =
-        WorldSpec::new(recipe, 8).generate(&Map::new(after.grid(), &rules), &Default::default()).unwrap();
+    let theirs = WorldSpec::new(recipe, 8)
+        .generate(&Map::new(after.grid(), &rules), &crate::progress::Progress::default())
+        .unwrap();
     assert!(hollow(&theirs) == hollow(&after) && ore(&theirs) == ore(&after));
 }
 

@@ -84,11 +84,10 @@ impl Monkey {
     fn restrain(&mut self, dice: Dice) {
         let editor = &mut self.user.0.state_mut().editor;
         editor.back_out();
-        editor.dialogs.retain(|dialog| match dialog {
-            Dialog::NewMap(new) => new.width.max(new.height) <= 70,
-            Dialog::Reshape(it) => it.margins.iter().all(|margin| *margin <= 20),
-            _ => true,
-        });
+        editor
+            .dialogs
+            .retain(|dialog| !matches!(dialog, Dialog::NewMap(new) if new.width.max(new.height) > 70));
+        editor.dialogs.retain(|dialog| !matches!(dialog, Dialog::Reshape(reshape) if reshape.margins.iter().any(|margin| *margin > 20)));
         let chooses = |dialog: &mut Dialog| matches!(dialog, Dialog::ChooseFile { .. });
         for dialog in Vec::from_iter(editor.dialogs.extract_if(.., chooses)) {
             let Dialog::ChooseFile { purpose, .. } = dialog else { continue };
@@ -205,9 +204,11 @@ impl Monkey {
             editor.select_tab(tab);
             let (text, steps) =
                 (text_of(editor.tab().document.map()), editor.tab().document.history().position().0);
-            [Command::Undo, Command::Redo]
-                .into_iter()
-                .for_each(|command| (0..steps).for_each(|_| editor.run(command)));
+            for command in [Command::Undo, Command::Redo] {
+                for _ in 0..steps {
+                    editor.run(command);
+                }
+            }
             assert!(text_of(editor.tab().document.map()) == text);
         }
     }

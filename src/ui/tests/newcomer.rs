@@ -150,7 +150,9 @@ fn every_control_has_a_name_a_tooltip_and_a_way_by_keyboard() {
         }
     }
     let run = |user: &mut User, commands: &[Command]| {
-        commands.iter().for_each(|command| user.0.state_mut().editor.run(*command));
+        for command in commands {
+            user.0.state_mut().editor.run(*command);
+        }
         user.wait();
     };
     run(&mut user, &[Command::SelectNone, Command::Workspace(Workspace::Generate), Command::Gallery]);
