@@ -1,17 +1,17 @@
 //! Tests that drive the whole app as a user does: by labels, keys and the pointer.
 
-mod day;
-mod drawing;
-mod exchange;
+mod designers_day;
 mod generator_notes;
-mod handling;
-mod input;
-mod lab;
-mod modding;
-mod monkey;
+mod import_and_export;
+mod input_devices;
+mod modders_day;
 mod newcomer;
+mod paint_siege_and_reopen;
+mod pointer_keys_and_dialogs;
+mod random_input;
+mod shader_against_painter;
 mod snapshots;
-mod story;
+mod testers_day;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
