@@ -27,7 +27,7 @@ use crate::rules::Rules;
 pub(crate) struct App {
     pub(super) editor: Editor,
     art: ArtCache,
-    pub(super) panes: Panes,
+    panes: Panes,
     layers: LayerList,
     palette: Palette,
     /// Whether the left panel shows the palette and not the recipe, when the Generate workspace shows the map too.

@@ -57,7 +57,8 @@ impl FlatColourTexture {
 
     /// Takes one batch of stale chunks from `rows`. Returns its strips, and how many chunks they hold.
     fn take_strips(&mut self, rows: &[u32]) -> (Vec<Strip>, usize) {
-        let (mut strips, mut count) = (Vec::new(), 0);
+        let mut strips = Vec::new();
+        let mut count = 0;
         for &y in rows {
             let stale = &mut self.stale[y as usize];
             while *stale != 0 && count < MAX_BATCH_CHUNKS {
@@ -81,7 +82,9 @@ impl FlatColourTexture {
         let (strips, count) = self.take_strips(rows);
         let first_level = self.first_level;
         if count > MAX_CHUNKS_IN_FRAME {
-            let (texture, shown, strips) = (self.texture.clone(), shown.clone(), strips.clone());
+            let texture = self.texture.clone();
+            let shown = shown.clone();
+            let strips = strips.clone();
             let work =
                 move || shown.drawing().with_scene(|scene| upload(&texture, first_level, scene, &strips));
             self.batch = std::thread::Builder::new().spawn(work).ok();

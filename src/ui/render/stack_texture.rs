@@ -1,7 +1,7 @@
 //! The tile stacks of the hexes in view, as a texture.
 //!
-//! The texture is a window on the map that wraps round, so panning uploads only the chunks
-//! that come into view, and its size does not depend on the map's.
+//! The texture is a window on the map that wraps round, so panning uploads only the chunks that come into view,
+//! and its size does not depend on the map's.
 
 use std::time::Instant;
 
@@ -73,7 +73,9 @@ impl StackTexture {
 
     /// Marks every chunk for upload. A stale chunk stays in view until its turn comes, so that nothing flickers.
     pub fn mark_all_stale(&mut self, grid: Grid) {
-        self.slots.iter_mut().flatten().for_each(|slot| slot.stale = Some(whole_chunk(slot.holds, grid)));
+        for slot in self.slots.iter_mut().flatten() {
+            slot.stale = Some(whole_chunk(slot.holds, grid));
+        }
     }
 
     /// Marks some hexes of one chunk, and those around them whose look can depend on them.

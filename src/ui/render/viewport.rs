@@ -53,26 +53,13 @@ impl Viewport {
 
     /// Lists the columns and the rows of the chunks in view, from the top left, and on across any seam.
     pub fn chunk_lines(&self) -> [Vec<u32>; 2] {
-        let (grid, chunk) = (self.grid, CHUNK_SIDE as i32);
+        let grid = self.grid;
         let [low, high] = [self.rect.min, self.rect.max]
             .map(|corner| self.camera.point(self.offset_from_centre(corner)) / grid.layout().spacing());
-        [(0, grid.width() as i32, grid.wrap().x()), (1, grid.height() as i32, grid.wrap().y())].map(
-            |(axis, side, wraps)| {
-                let (first, last) = (low[axis].floor() as i32 - 1, high[axis].ceil() as i32 + 1);
-                let (first, last) = if wraps {
-                    (first, last.min(first + side - 1))
-                } else {
-                    (first.clamp(0, side - 1), last.clamp(0, side - 1))
-                };
-                let next_chunk = |line: &i32| {
-                    let within = line.rem_euclid(side);
-                    Some(line + (chunk - within % chunk).min(side - within)).filter(|next| *next <= last)
-                };
-                let lines = std::iter::successors(Some(first), next_chunk)
-                    .map(|line| (line.rem_euclid(side) / chunk) as u32);
-                lines.take((side as u32).div_ceil(CHUNK_SIDE) as usize).collect()
-            },
-        )
+        [
+            chunks_along_axis(low.x, high.x, grid.width(), grid.wrap().x()),
+            chunks_along_axis(low.y, high.y, grid.height(), grid.wrap().y()),
+        ]
     }
 
     pub fn chunks(&self) -> Vec<ChunkCoord> {
@@ -129,4 +116,24 @@ impl Viewport {
         painter.rect_filled(plate, 5, ON_MAP.plate);
         painter.galley(plate.min + padding, galley, colour);
     }
+}
+
+/// Lists the chunks that cover the hexes from `low` to `high`, and one more hex each way, on an axis of `length` hexes.
+fn chunks_along_axis(low: f32, high: f32, length: u32, wraps: bool) -> Vec<u32> {
+    let side = length as i32;
+    let chunk = CHUNK_SIDE as i32;
+    let first = low.floor() as i32 - 1;
+    let last = high.ceil() as i32 + 1;
+    let (first, last) = if wraps {
+        (first, last.min(first + side - 1))
+    } else {
+        (first.clamp(0, side - 1), last.clamp(0, side - 1))
+    };
+    let start_of_next_chunk = |line: &i32| {
+        let within = line.rem_euclid(side);
+        Some(line + (chunk - within % chunk).min(side - within)).filter(|next| *next <= last)
+    };
+    let chunks = std::iter::successors(Some(first), start_of_next_chunk)
+        .map(|line| (line.rem_euclid(side) / chunk) as u32);
+    chunks.take(length.div_ceil(CHUNK_SIDE) as usize).collect()
 }
