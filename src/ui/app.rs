@@ -144,7 +144,7 @@ impl App {
         self.editor.run_requests();
         if self.art.begin_frame(ui.ctx(), self.editor.tab().document.map()) {
             self.panes.forget_textures();
-            self.minimap.forget();
+            self.minimap.forget_textures();
         }
         let tools =
             Panel::left("tools").frame(colours.bar_frame().inner_margin(5)).exact_size(44.0).resizable(false);

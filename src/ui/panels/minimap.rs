@@ -23,8 +23,8 @@ impl Minimap {
     }
 
     /// Drops what has been drawn, so that the next frame draws it afresh.
-    pub fn forget(&mut self) {
-        self.canvas.forget();
+    pub fn forget_textures(&mut self) {
+        self.canvas.forget_textures();
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) {

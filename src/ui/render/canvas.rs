@@ -70,7 +70,7 @@ impl Canvas {
     }
 
     /// Frees the textures. The stacks in them name tiles, so this must follow each reset of the [`ArtCache`].
-    pub fn forget(&mut self) {
+    pub fn forget_textures(&mut self) {
         self.renderer = None;
     }
 }

@@ -69,7 +69,7 @@ impl View for BaselineView {
 
     fn forget_textures(&mut self) {
         for canvas in &mut self.canvases {
-            canvas.forget();
+            canvas.forget_textures();
         }
     }
 

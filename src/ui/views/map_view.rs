@@ -88,7 +88,7 @@ impl View for MapView {
 
     fn forget_textures(&mut self) {
         for canvas in &mut self.canvases {
-            canvas.forget();
+            canvas.forget_textures();
         }
     }
 

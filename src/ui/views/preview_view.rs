@@ -78,7 +78,7 @@ impl View for PreviewView {
 
     fn forget_textures(&mut self) {
         for canvas in &mut self.canvases {
-            canvas.forget();
+            canvas.forget_textures();
         }
     }
 }
