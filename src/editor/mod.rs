@@ -29,7 +29,6 @@ mod tabs;
 pub(crate) mod tests;
 mod tools;
 mod tour;
-mod unconverted;
 mod workspaces;
 
 use std::path::PathBuf;
@@ -146,15 +145,15 @@ impl Editor {
     }
 
     /// The tab in front.
-    pub fn tab_mut(&mut self) -> &mut Tab {
+    fn tab_mut(&mut self) -> &mut Tab {
         self.tabs.current_mut()
     }
 
-    pub fn tell(&mut self, text: impl Into<String>) {
+    fn tell(&mut self, text: impl Into<String>) {
         self.notice = Some(Notice { text: text.into(), is_warning: false });
     }
 
-    pub fn warn(&mut self, text: impl Into<String>) {
+    fn warn(&mut self, text: impl Into<String>) {
         self.notice = Some(Notice { text: text.into(), is_warning: true });
     }
 
@@ -165,7 +164,7 @@ impl Editor {
     }
 
     /// Gives up quitting, and saving a plan after its map.
-    pub fn back_out(&mut self) {
+    fn back_out(&mut self) {
         self.is_quitting = false;
         self.files.plan_awaiting_map = None;
     }

@@ -64,7 +64,7 @@ fn long_work_shows_in_the_status_bar_and_stops_there() {
     let (mut user, folder) = (User::new(), tempfile::tempdir().unwrap());
     user.click("Ironhold").press(Key::End);
     let editor = &mut user.0.state_mut().editor;
-    editor.tab_mut().document.edit_plan("", |plan| plan.runs = 100_000_000);
+    editor.tab_to_set_up().document.edit_plan("", |plan| plan.runs = 100_000_000);
     let report = folder.path().join("long.html");
     editor.file_chosen(crate::editor::FileDialogKind::Report { tab: editor.tab().id }, &report, false);
     editor.run(Command::Page(crate::editor::LabPage::Odds));

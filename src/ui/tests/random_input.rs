@@ -83,7 +83,7 @@ impl Monkey {
     /// It stays in its own folder, makes no map so large that it takes all day, and never quits.
     fn restrain(&mut self, dice: Dice) {
         let editor = &mut self.user.0.state_mut().editor;
-        editor.back_out();
+        editor.cancel_quitting_and_saving();
         editor
             .dialogs
             .retain(|dialog| !matches!(dialog, Dialog::NewMap(new) if new.width.max(new.height) > 70));

@@ -21,7 +21,7 @@ fn on_world(grid: Grid) -> User {
 
 /// The pane's pixels once all is uploaded, with the pointer and its marks out of the way.
 fn photograph(user: &mut User) -> impl Fn(Pos2) -> [u8; 4] + use<> {
-    user.0.state_mut().editor.tab_mut().focus = Some(Coord::new(u32::MAX, 0));
+    user.0.state_mut().editor.tab_to_set_up().focus = Some(Coord::new(u32::MAX, 0));
     user.0.remove_cursor();
     user.wait_for_last_frame();
     let picture = user.0.render().unwrap();
@@ -79,7 +79,12 @@ fn edits_leave_the_same_pixels_as_drawing_afresh_near_and_far() {
     {
         user.press(Key::Num2).press(Key::CloseBracket);
         if zoomed_in {
-            user.chord(Modifiers::COMMAND, Key::Num0).0.state_mut().editor.tab_mut().reveal(from.into());
+            user.chord(Modifiers::COMMAND, Key::Num0)
+                .0
+                .state_mut()
+                .editor
+                .tab_to_set_up()
+                .reveal(from.into());
         }
         let before = photograph(user.wait());
         let edited = photograph(user.choose_ink("lava tube").drag(MAP, from, to));
@@ -106,7 +111,7 @@ fn a_wrapping_map_goes_on_across_its_seam_with_its_selection() {
         .0
         .state_mut()
         .editor
-        .tab_mut()
+        .tab_to_set_up()
         .reveal(Coord::new(0, 20));
     let pixel = photograph(user.wait().choose_ink("magma").drag(MAP, (517, 20), (2, 20)));
     let middle = |user: &User, column| user.position(MAP, (column, 20));
