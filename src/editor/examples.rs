@@ -15,21 +15,21 @@ pub(crate) struct Example {
     pub name: &'static str,
     /// The id of the layer, in the example's own file, that shows the example best.
     pub layer: &'static str,
-    pub purpose: &'static str,
+    pub summary: &'static str,
 }
 
 pub(crate) const EXAMPLES: [Example; 6] = [
-    Example { name: "Ironhold", layer: "l1", purpose: "A sound hold with one flaw" },
-    Example { name: "Deepdelve", layer: "l1", purpose: "One hall bears a whole quarter" },
-    Example { name: "Border Dispute", layer: "l1", purpose: "Two realms over one cavern" },
-    Example { name: "Four Crowns", layer: "surface", purpose: "A fair map for four players" },
-    Example { name: "Full Stack", layer: "l3", purpose: "From the Ether to the Underworld" },
+    Example { name: "Ironhold", layer: "l1", summary: "A sound hold with one flaw" },
+    Example { name: "Deepdelve", layer: "l1", summary: "One hall bears a whole quarter" },
+    Example { name: "Border Dispute", layer: "l1", summary: "Two realms over one cavern" },
+    Example { name: "Four Crowns", layer: "surface", summary: "A fair map for four players" },
+    Example { name: "Full Stack", layer: "l3", summary: "From the Ether to the Underworld" },
     Example::TUTORIAL,
 ];
 
 impl Example {
     pub const TUTORIAL: Self =
-        Self { name: "First Cave", layer: "surface", purpose: "A small cave to learn on" };
+        Self { name: "First Cave", layer: "surface", summary: "A small cave to learn on" };
 
     /// The text that the names of the example's files begin with.
     fn stem(self) -> String {

@@ -20,21 +20,21 @@ use crate::siege::Timeline;
 
 pub(crate) fn set_up_picture(editor: &mut Editor) {
     let tab = editor.tab();
-    let mut poster = Poster { overlay: tab.view.overlay, ..tab.exchanges.poster.clone() };
+    let mut poster = Poster { overlay: tab.view.overlay, ..tab.import_export.poster.clone() };
     poster.layers = ImportExportSetup::layers_for(poster.arrangement, tab.layer_id());
-    let setup = ImportExportSetup::Picture(poster, tab.exchanges.compared_map.clone());
+    let setup = ImportExportSetup::Picture(poster, tab.import_export.compared_map.clone());
     editor.dialogs.push(Dialog::ImportExport(setup));
 }
 
 /// The export that a tab's settings give for the file at `path`.
 pub(crate) fn export_settings(tab: &Tab, path: &Path) -> Export {
-    let mut poster = tab.exchanges.poster.clone();
+    let mut poster = tab.import_export.poster.clone();
     if has_extension(path, siege_animation::EXTENSION) {
         poster.layers = vec![tab.previewed_layer().clone()];
     }
     let path = full_path(path);
     let on_every_save =
-        tab.exchanges.last_export.as_ref().is_some_and(|last| last.on_every_save && last.path == path);
+        tab.import_export.last_export.as_ref().is_some_and(|last| last.on_every_save && last.path == path);
     Export { path, poster, on_every_save }
 }
 
@@ -42,7 +42,7 @@ pub(crate) fn export(editor: &mut Editor, id: TabId, export: Export) {
     let Some(tab) = editor.tabs.get(id) else { return };
     let map = tab.document.map().clone();
     let plan = tab.document.plan().clone();
-    let compared_map = tab.exchanges.compared_map.clone().map(|shared| shared.0);
+    let compared_map = tab.import_export.compared_map.clone().map(|shared| shared.0);
     let options = editor.preferences().export_options;
     writing::start_writing(editor, id, FileWrite::Export(export.clone()), move |progress, outputs| {
         let notes = export.write(&map, &plan, compared_map.as_deref(), options, progress, outputs)?;
@@ -57,13 +57,14 @@ pub(crate) fn finish_export(editor: &mut Editor, id: TabId, export: Export, note
         tab.document.on_disk = tab.document.known_files.get(&export.path);
         tab.seen_on_disk = tab.document.on_disk;
     }
-    let exchanges = &mut tab.exchanges;
+    let import_export = &mut tab.import_export;
     let message = format!("Exported {}", export.path.display());
-    let has_new_notes = !notes.is_empty() && exchanges.last_export.as_ref() != Some(&export);
-    exchanges.report = has_new_notes.then(|| (format!("Exported {}", file_name(&export.path)), notes));
+    let has_new_notes = !notes.is_empty() && import_export.last_export.as_ref() != Some(&export);
+    import_export.report = has_new_notes.then(|| (format!("Exported {}", file_name(&export.path)), notes));
     // An export that follows every save stays the one to repeat, whatever else is exported in passing.
-    if !exchanges.last_export.as_ref().is_some_and(|last| last.on_every_save && last.path != export.path) {
-        exchanges.last_export = Some(export);
+    if !import_export.last_export.as_ref().is_some_and(|last| last.on_every_save && last.path != export.path)
+    {
+        import_export.last_export = Some(export);
     }
     remember_export(editor, id);
     editor.tell(message);
@@ -72,7 +73,7 @@ pub(crate) fn finish_export(editor: &mut Editor, id: TabId, export: Export, note
 /// Puts the tab's last export in the preferences, so that Export again still works after the map has been closed.
 pub(crate) fn remember_export(editor: &mut Editor, id: TabId) {
     if let Some(tab) = editor.tabs.get(id)
-        && let (Some(path), Some(export)) = (tab.document.path.clone(), tab.exchanges.last_export.clone())
+        && let (Some(path), Some(export)) = (tab.document.path.clone(), tab.import_export.last_export.clone())
     {
         editor
             .preferences
@@ -110,7 +111,7 @@ pub(crate) fn export_report(editor: &mut Editor, id: TabId, path: PathBuf) {
 
 /// Saves the meanings of an imported map's tiles beside that map.
 pub(crate) fn save_mapping(editor: &mut Editor, id: TabId) {
-    let Some((tiles, mapping)) = editor.tabs.get(id).and_then(|tab| tab.exchanges.foreign_tiles.clone())
+    let Some((tiles, mapping)) = editor.tabs.get(id).and_then(|tab| tab.import_export.foreign_tiles.clone())
     else {
         return;
     };

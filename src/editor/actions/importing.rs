@@ -64,7 +64,7 @@ pub(crate) fn read_merge_base(editor: &mut Editor, path: &Path) {
 
 /// Merges in the copy at `path`, whose base has been read before.
 pub(crate) fn merge_with(editor: &mut Editor, path: &Path) {
-    let Some(base) = editor.tab_mut().exchanges.merge_base.take() else {
+    let Some(base) = editor.tab_mut().import_export.merge_base.take() else {
         return read_merge_base(editor, path);
     };
     let ours = editor.tab().document.map().clone();
@@ -92,12 +92,12 @@ pub(crate) fn finish_import(editor: &mut Editor, id: TabId, imported: Imported) 
             )));
         }
         Imported::ComparedMap(compared) => {
-            tab.exchanges.compared_map = Some(Shared::new(compared));
+            tab.import_export.compared_map = Some(Shared::new(compared));
             tab.view.overlay = Some(Overlay::Changes);
             navigation::show_dock(editor, Some(DockTab::Changes));
         }
         Imported::MergeBase(base) => {
-            tab.exchanges.merge_base = Some(base);
+            tab.import_export.merge_base = Some(base);
             file_dialogs::ask_for_file(editor, FileDialogKind::MergeTheirs);
         }
         Imported::Merged { ours, merged, conflicts } => {
@@ -123,7 +123,7 @@ fn apply_merge(editor: &mut Editor, merged: Map, conflicts: usize) {
 }
 
 pub(crate) fn ask_about_tiles(editor: &mut Editor) {
-    if let Some((tiles, mapping)) = editor.tab().exchanges.foreign_tiles.clone() {
+    if let Some((tiles, mapping)) = editor.tab().import_export.foreign_tiles.clone() {
         editor.dialogs.push(Dialog::ImportExport(ImportExportSetup::Tiles(Shared(tiles), mapping)));
     }
 }
@@ -132,7 +132,7 @@ pub(crate) fn ask_about_tiles(editor: &mut Editor) {
 pub(crate) fn apply_setup(editor: &mut Editor, setup: ImportExportSetup, result: Map) {
     match setup {
         ImportExportSetup::Picture(poster, _) => {
-            editor.tab_mut().exchanges.poster = poster;
+            editor.tab_mut().import_export.poster = poster;
             file_dialogs::ask_for_file(editor, FileDialogKind::Picture { tab: editor.tab().id });
         }
         ImportExportSetup::Relief(..) => {
@@ -140,7 +140,7 @@ pub(crate) fn apply_setup(editor: &mut Editor, setup: ImportExportSetup, result:
         }
         ImportExportSetup::Tiles(Shared(tiles), mapping) => {
             if undo_steps::edit(editor, "Change the tiles’ meanings", |map| *map = result) {
-                editor.tab_mut().exchanges.foreign_tiles = Some((tiles, mapping));
+                editor.tab_mut().import_export.foreign_tiles = Some((tiles, mapping));
             }
         }
     }

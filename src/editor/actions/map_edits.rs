@@ -84,7 +84,7 @@ pub(crate) fn reshape(editor: &mut Editor, reshape: Reshape) {
     losses.extend(plan.retarget(map.rules(), |target| move_target(target, reshape, &map)));
     // The symmetry stays centred on what was drawn with it.
     if map.grid() != tab.document.map().grid() {
-        let area = tab.arena();
+        let area = tab.symmetry_area();
         let moved = SymmetryArea { origin: area.origin + reshape.origin(map.grid()), ..area };
         tab.view.symmetry_areas.push((map.grid(), moved));
     }

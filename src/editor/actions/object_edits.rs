@@ -61,7 +61,7 @@ fn edit_city_and_copies(
     if !map.has_layer(layer) {
         return;
     }
-    let isometries = editor.tools.settings.symmetry.motions(editor.tab().arena());
+    let isometries = editor.tools.settings.symmetry.motions(editor.tab().symmetry_area());
     let hexes: BTreeSet<_> =
         isometries.iter().filter_map(|isometry| isometry.coord(map.grid(), city.at)).collect();
     let objects = hexes.into_iter().flat_map(|at| map.objects.at(at));

@@ -82,7 +82,7 @@ fn set_up_opened_tab(editor: &mut Editor, notes: Notes, foreign_tiles: Option<Ar
     let preferences = editor.preferences.current();
     let tab = editor.tabs.current_mut();
     if let Some(map_path) = &tab.document.path {
-        tab.exchanges.last_export = preferences.exports.get(map_path).cloned();
+        tab.import_export.last_export = preferences.exports.get(map_path).cloned();
         for (path, state) in preferences.known_files.get(map_path).into_iter().flatten() {
             if tab.document.known_files.get(path).is_none() {
                 tab.document.known_files.set(path, Some(*state));
@@ -90,10 +90,10 @@ fn set_up_opened_tab(editor: &mut Editor, notes: Notes, foreign_tiles: Option<Ar
         }
     }
     if !notes.is_empty() {
-        tab.exchanges.report = Some((format!("Opened {}", tab.document.name()), notes));
+        tab.import_export.report = Some((format!("Opened {}", tab.document.name()), notes));
     }
     let is_guessed = foreign_tiles.as_ref().is_some_and(|tiles| tiles.is_guessed);
-    tab.exchanges.set_foreign_tiles(foreign_tiles);
+    tab.import_export.set_foreign_tiles(foreign_tiles);
     if is_guessed {
         importing::ask_about_tiles(editor);
     }

@@ -77,7 +77,7 @@ fn read_again(editor: &mut Editor, id: TabId, cause: ReloadCause) {
         generator.pins.extend(&recipe.pins);
         generator.mark_saved(recipe, path.clone(), on_disk);
     } else {
-        generator.conflicts = true;
+        generator.conflicts_with_file = true;
         generator.error = None;
         return;
     }

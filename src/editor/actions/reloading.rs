@@ -28,7 +28,7 @@ fn check_map_file(editor: &mut Editor, id: TabId) {
         return;
     }
     tab.seen_on_disk = on_disk;
-    tab.conflicts = false;
+    tab.conflicts_with_file = false;
     if on_disk == tab.document.on_disk {
         return;
     }
@@ -37,7 +37,7 @@ fn check_map_file(editor: &mut Editor, id: TabId) {
         let name = tab.document.name();
         editor.warn(format!("The file of {name} is gone from the disk; Save writes it again"));
     } else if tab.document.is_modified() {
-        tab.conflicts = true;
+        tab.conflicts_with_file = true;
     } else {
         reload(editor, id, ReloadCause::FileChanged);
     }
@@ -47,7 +47,7 @@ pub(crate) fn reload(editor: &mut Editor, id: TabId, cause: ReloadCause) {
     let Some(tab) = editor.tabs.get(id) else { return };
     let Some(path) = tab.document.path.clone() else { return };
     let rules = Arc::clone(editor.rules());
-    let mapping = tab.exchanges.foreign_tiles.as_ref().map(|(tiles, _)| tiles.file.clone());
+    let mapping = tab.import_export.foreign_tiles.as_ref().map(|(tiles, _)| tiles.file.clone());
     editor.files.tasks.start_read(&path.clone(), move || {
         let opener = Opener { rules, mapping: mapping.filter(|file| file.is_file()) };
         match (LoadedMap::read(&path, &opener), cause) {
@@ -63,11 +63,11 @@ pub(crate) fn finish_reload(editor: &mut Editor, id: TabId, loaded: LoadedMap, c
     let Some(tab) = editor.tabs.get_mut(id) else { return };
     let read = loaded.document;
     tab.seen_on_disk = read.on_disk;
-    tab.conflicts = cause == ReloadCause::FileChanged && tab.document.is_modified();
-    if tab.conflicts {
+    tab.conflicts_with_file = cause == ReloadCause::FileChanged && tab.document.is_modified();
+    if tab.conflicts_with_file {
         return;
     }
-    tab.exchanges.set_foreign_tiles(loaded.foreign_tiles);
+    tab.import_export.set_foreign_tiles(loaded.foreign_tiles);
     let document = &mut tab.document;
     let mut map = read.map().clone();
     if map.metadata().mods == document.map().metadata().mods {

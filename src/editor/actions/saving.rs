@@ -151,8 +151,8 @@ fn finish_saving_map(editor: &mut Editor, id: TabId, path: PathBuf, revision: Re
     let on_disk = tab.document.known_files.get(&path);
     tab.document.mark_map_saved_as(path, revision, on_disk);
     tab.seen_on_disk = on_disk;
-    tab.conflicts = false;
-    let standing_export = tab.exchanges.last_export.clone().filter(|export| export.on_every_save);
+    tab.conflicts_with_file = false;
+    let standing_export = tab.import_export.last_export.clone().filter(|export| export.on_every_save);
     let rest = describe_work_without_file(tab, &editor.files);
     editor.tell(format!("{message}{rest}"));
     exporting::remember_export(editor, id);
@@ -176,12 +176,12 @@ fn describe_work_without_file(tab: &Tab, files: &Files) -> String {
 
 /// Shows what the files could not carry, unless the last save has said the same.
 fn report_notes(editor: &mut Editor, id: TabId, notes: Notes, message: &str, after: AfterSaving) {
-    let Some(Tab { exchanges, .. }) = editor.tabs.get_mut(id) else { return };
-    if notes.is_empty() || notes == exchanges.notes_of_last_save {
+    let Some(Tab { import_export, .. }) = editor.tabs.get_mut(id) else { return };
+    if notes.is_empty() || notes == import_export.notes_of_last_save {
         return;
     }
-    exchanges.notes_of_last_save.clone_from(&notes);
-    exchanges.report = Some((message.to_owned(), notes.clone()));
+    import_export.notes_of_last_save.clone_from(&notes);
+    import_export.report = Some((message.to_owned(), notes.clone()));
     if after == AfterSaving::Close {
         // The tab's own report is about to close with it, unread.
         editor.fail("Not everything was saved", Error::message(notes.join("\n")));

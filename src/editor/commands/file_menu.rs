@@ -47,20 +47,20 @@ pub(super) fn export_report(editor: &mut Editor) {
 }
 
 pub(super) fn export_again(editor: &mut Editor) {
-    if let Some(export) = editor.tab().exchanges.last_export.clone() {
+    if let Some(export) = editor.tab().import_export.last_export.clone() {
         exporting::export(editor, editor.tab().id, export);
     }
 }
 
 pub(super) fn toggle_export_on_save(editor: &mut Editor) {
-    if let Some(export) = &mut editor.tab_mut().exchanges.last_export {
+    if let Some(export) = &mut editor.tab_mut().import_export.last_export {
         export.on_every_save ^= true;
     }
     exporting::remember_export(editor, editor.tab().id);
 }
 
 pub(super) fn exports_on_save(editor: &Editor) -> bool {
-    editor.tab().exchanges.last_export.as_ref().is_some_and(|export| export.on_every_save)
+    editor.tab().import_export.last_export.as_ref().is_some_and(|export| export.on_every_save)
 }
 
 pub(super) fn toggle_engine_names(editor: &mut Editor) {
@@ -72,11 +72,16 @@ pub(super) fn no_plan_to_save(editor: &Editor) -> Option<&'static str> {
 }
 
 pub(super) fn no_foreign_tiles(editor: &Editor) -> Option<&'static str> {
-    editor.tab().exchanges.foreign_tiles.is_none().then_some("This is for a Tiled map with tiles of its own")
+    editor
+        .tab()
+        .import_export
+        .foreign_tiles
+        .is_none()
+        .then_some("This is for a Tiled map with tiles of its own")
 }
 
 pub(super) fn never_exported(editor: &Editor) -> Option<&'static str> {
-    editor.tab().exchanges.last_export.is_none().then_some("The map has not been exported yet")
+    editor.tab().import_export.last_export.is_none().then_some("The map has not been exported yet")
 }
 
 pub(super) fn no_file(editor: &Editor) -> Option<&'static str> {

@@ -106,7 +106,7 @@ impl Document {
     }
 
     /// What the stamp that is being previewed would remove.
-    pub fn losses(&self) -> &[String] {
+    pub fn stamp_losses(&self) -> &[String] {
         self.draft.as_ref().map_or(&[], |draft| &draft.losses)
     }
 

@@ -96,7 +96,7 @@ impl FileRequest {
                     recovery.discard_recovery_copies();
                 }
             }
-            Self::KeepOwnVersion => editor.tab_mut().conflicts = false,
+            Self::KeepOwnVersion => editor.tab_mut().conflicts_with_file = false,
             Self::UseNewestRules => editor.files.rulesets.apply_to(&mut editor.tabs),
         }
     }

@@ -51,7 +51,7 @@ impl GenerateRequest {
             Self::ShowGallery(shows) => generator.shows_gallery = shows,
             Self::SetGalleryPage(page) => generator.gallery.page = page,
             Self::ReloadRecipe => recipes::reload_recipe(editor),
-            Self::KeepTuning => generator.conflicts = false,
+            Self::KeepTuning => generator.conflicts_with_file = false,
         }
     }
 }

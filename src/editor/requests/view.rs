@@ -115,10 +115,10 @@ impl ViewRequest {
             Self::SetObjectQuery(query) => tab.paint.object_query = query,
             Self::ShowDock(dock) => navigation::show_dock(editor, dock),
             Self::StopComparing => {
-                tab.exchanges.compared_map = None;
+                tab.import_export.compared_map = None;
                 tab.view.overlay.take_if(|overlay| *overlay == Overlay::Changes);
             }
-            Self::DismissReport => tab.exchanges.report = None,
+            Self::DismissReport => tab.import_export.report = None,
             Self::Tell(text) => editor.tell(text),
             Self::ClearNotice => editor.notice = None,
             Self::StopJobs(kind) => editor.jobs.stop(kind, tab.id),

@@ -29,7 +29,7 @@ impl ComparedMap {
 
 /// How a map differs from the one that it is compared with.
 pub(crate) struct Changes {
-    pub heat: Arc<Heatmap>,
+    pub heatmap: Arc<Heatmap>,
     /// The first few thousand changes.
     pub listed: Vec<Change>,
     /// Whether `listed` holds all the changes.
@@ -50,7 +50,7 @@ impl Changes {
         Self {
             is_whole: listed.len() < MAX_LISTED,
             listed,
-            heat: Arc::new(compared.heatmap(difference, map)),
+            heatmap: Arc::new(compared.heatmap(difference, map)),
         }
     }
 }

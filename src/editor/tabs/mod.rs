@@ -5,9 +5,9 @@
 pub(crate) mod camera;
 pub(crate) mod choosing_and_revealing;
 pub(crate) mod compared_map;
-pub(crate) mod exchanges;
 pub(crate) mod export;
 pub(crate) mod import_export_setup;
+pub(crate) mod import_export_state;
 pub(crate) mod layers_in_view;
 pub(crate) mod refresh;
 pub(crate) mod tab;

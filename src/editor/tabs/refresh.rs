@@ -35,7 +35,7 @@ impl Tab {
         let numbered_layers = (overlay == Some(Overlay::Networks)).then(|| self.layers_in_view());
         self.paint.refresh(&self.document, dock, numbered_layers, jobs);
         let shows_changes = dock == Some(DockTab::Changes) || overlay == Some(Overlay::Changes);
-        self.exchanges.refresh(&self.document, shows_changes, setup, jobs);
+        self.import_export.refresh(&self.document, shows_changes, setup, jobs);
         self.siege.refresh(&self.document, page, overlay == Some(Overlay::Risk), jobs);
     }
 

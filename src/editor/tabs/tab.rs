@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::camera::Camera;
-use super::exchanges::Exchanges;
+use super::import_export_state::ImportExportState;
 use super::view_settings::ViewSettings;
 use crate::editor::document::Document;
 use crate::editor::examples::Example;
@@ -51,14 +51,14 @@ pub(crate) struct Tab {
     pub covers_controls: bool,
     pub paint: PaintWorkspace,
     pub siege: SiegeWorkspace,
-    pub exchanges: Exchanges,
+    pub import_export: ImportExportState,
     /// This is `None` until [`Tab::generator_mut`] is first called.
     pub generator: Option<Generator>,
     pub view: ViewSettings,
     /// The state of the map's file when it was last checked.
     pub seen_on_disk: Option<Fingerprint>,
     /// Whether both the map and its file have changed, and the user has not yet said which to keep.
-    pub conflicts: bool,
+    pub conflicts_with_file: bool,
 }
 
 impl Tab {
@@ -68,7 +68,7 @@ impl Tab {
             id,
             paint: PaintWorkspace::default(),
             siege: SiegeWorkspace::new(document.map()),
-            exchanges: Exchanges::default(),
+            import_export: ImportExportState::default(),
             seen_on_disk: document.on_disk,
             document,
             example: None,
@@ -82,7 +82,7 @@ impl Tab {
             covers_controls: false,
             generator: None,
             view: ViewSettings::default(),
-            conflicts: false,
+            conflicts_with_file: false,
         }
     }
 
@@ -110,15 +110,15 @@ impl Tab {
     }
 
     /// The heatmap that takes the place of the overlay on the map itself.
-    pub fn heat(&self, page: Option<LabPage>) -> Option<Arc<Heatmap>> {
-        if let Some(heatmap) = self.siege.lab.heat(page, false) {
+    pub fn heatmap(&self, page: Option<LabPage>) -> Option<Arc<Heatmap>> {
+        if let Some(heatmap) = self.siege.lab.heatmap(page, false) {
             return Some(heatmap);
         }
         if self.view.overlay != Some(Overlay::Changes) {
             return None;
         }
-        let (_, changes) = self.exchanges.changes.value()?;
-        Some(Arc::clone(&changes.heat))
+        let (_, changes) = self.import_export.changes.value()?;
+        Some(Arc::clone(&changes.heatmap))
     }
 
     /// The parts of the plan that name what the map lacks, unless the plan has changed since they were found.
@@ -130,7 +130,7 @@ impl Tab {
     }
 
     /// The part of the map about whose centre symmetry mirrors and turns.
-    pub fn arena(&self) -> SymmetryArea {
+    pub fn symmetry_area(&self) -> SymmetryArea {
         let grid = self.document.map().grid();
         self.view
             .symmetry_areas

@@ -23,7 +23,7 @@ fn a_change_on_disk_reloads_an_unchanged_map_and_asks_about_a_changed_one() {
 
     editor.click((5, 5));
     rewrite(&mut editor, "Theirs again");
-    assert!(editor.tab().conflicts && editor.map().metadata().name == "Theirs");
+    assert!(editor.tab().conflicts_with_file && editor.map().metadata().name == "Theirs");
     editor.request(FileRequest::KeepOwnVersion);
     editor.run(Command::Save);
     editor.settle();
@@ -75,7 +75,7 @@ fn a_reload_reads_tiles_by_the_mapping_that_was_given() {
     std::fs::write(&path, text.replace("[1, 2, 0]", "[2, 1, 0]")).unwrap();
     editor.run(Command::Reload);
     editor.settle();
-    let (tiles, mapping) = editor.tab().exchanges.foreign_tiles.clone().unwrap();
+    let (tiles, mapping) = editor.tab().import_export.foreign_tiles.clone().unwrap();
     for map in [editor.tab().document.map(), &tiles.build_map(&mapping).unwrap()] {
         let terrain =
             |column| map.hex(map.surface(), Coord::new(column, 0)).content[Plane::Terrain].to_string();

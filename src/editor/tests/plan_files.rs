@@ -145,7 +145,7 @@ fn a_read_only_plan_is_named_and_the_map_is_saved_without_a_false_conflict() {
     );
     editor.look_at_files();
     let document = &editor.tab().document;
-    assert!(!document.is_map_modified() && document.is_modified() && !editor.tab().conflicts);
+    assert!(!document.is_map_modified() && document.is_modified() && !editor.tab().conflicts_with_file);
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn comments_stay_with_a_plans_steps_and_a_loss_is_announced_once() {
             plan.expect.pop();
         });
         editor.run_and_settle(&[Command::Save]);
-        let report = editor.tab_mut().exchanges.report.take();
+        let report = editor.tab_mut().import_export.report.take();
         assert_eq!(
             report.is_some_and(|(_, notes)| notes[0].contains("“// Three hits or more")),
             is_announced

@@ -48,13 +48,13 @@ fn a_recipe_that_changes_on_disk_while_it_is_tuned_asks_which_to_keep() {
     editor.set_openness(0.41);
     project.rewrite("a.recipe.ron", "(format", "// A note.\n(format");
     editor.look_at_files();
-    assert_eq!((*editor.openness(), editor.generator().conflicts), (0.41, false));
+    assert_eq!((*editor.openness(), editor.generator().conflicts_with_file), (0.41, false));
     project.rewrite("a.recipe.ron", "0.3", "0.55");
     editor.look_at_files();
-    assert_eq!((*editor.openness(), editor.generator().conflicts), (0.41, true));
+    assert_eq!((*editor.openness(), editor.generator().conflicts_with_file), (0.41, true));
 
     editor.reload_recipe();
-    assert_eq!((*editor.openness(), editor.generator().conflicts), (0.55, false));
+    assert_eq!((*editor.openness(), editor.generator().conflicts_with_file), (0.55, false));
     editor.run_and_settle(&[Command::Undo, Command::Save]);
     assert!(
         editor.notice_text().ends_with("first-cave.map.ron and a.recipe.ron"),

@@ -28,12 +28,15 @@ fn set_up_everything(editor: &mut Editor, project: &Project) -> impl Fn(&mut Edi
         Command::ZoomIn,
     ]);
     let plan = editor.plan().clone();
-    let area = editor.tab().arena();
+    let area = editor.tab().symmetry_area();
     let camera = editor.tab().camera.chosen_place();
     assert!(plan.steps.len() == 3 && area != editor.map().grid().into() && camera.is_some());
     move |other: &mut Editor| {
         let tab = other.tab();
-        assert_eq!((tab.document.plan(), tab.arena(), tab.camera.chosen_place()), (&plan, area, camera));
+        assert_eq!(
+            (tab.document.plan(), tab.symmetry_area(), tab.camera.chosen_place()),
+            (&plan, area, camera)
+        );
         assert_eq!(
             (tab.workspace(), tab.layer(), tab.view.overlay),
             (Workspace::Siege, L1, Some(Overlay::Ownership))
@@ -100,7 +103,7 @@ fn a_stored_state_of_format_1_still_opens() {
     assert_eq!((next.plan().steps.len(), next.tab().layer(), next.tab().is_locked(TOP)), (2, L1, true));
     assert_eq!((*next.openness(), next.generator().spec.seed), (0.41, 77));
     assert_eq!(
-        (next.tools.settings.symmetry, next.tab().arena().origin),
+        (next.tools.settings.symmetry, next.tab().symmetry_area().origin),
         (Symmetry::HalfTurn, Hex::new(1, 2))
     );
 }

@@ -46,11 +46,11 @@ mod tests {
         let map = Map::with_layers(Grid::default(), &rules, rules.layers.iter().map(|layer| &layer.id));
         for layer in map.layer_indices() {
             for ink in palette(&map, layer).into_iter().flat_map(|section| section.inks) {
-                let (specimen, layer, at) = ink.specimen(&map, layer);
+                let (sample, layer, at) = ink.sample_map(&map, layer);
                 let is_unseen = ink == terrain("cavern") || matches!(ink, Ink::Value(Plane::Origin, _));
-                assert!(ink.is_on(&specimen, layer, at), "{ink:?} on layer {layer:?}");
+                assert!(ink.is_on(&sample, layer, at), "{ink:?} on layer {layer:?}");
                 assert!(
-                    is_unseen || Ink::found_at(&specimen, layer, at).contains(&ink),
+                    is_unseen || Ink::found_at(&sample, layer, at).contains(&ink),
                     "{ink:?} on layer {layer:?}"
                 );
             }

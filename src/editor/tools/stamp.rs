@@ -159,7 +159,7 @@ mod tests {
         editor.point(PointerEvent::Hover(Some(editor.hex((20, 20)))));
         editor.settle();
         assert_eq!(
-            editor.tab().document.losses(),
+            editor.tab().document.stamp_losses(),
             ["Start at (16, 20) on Surface", "City at (24, 20) on Surface"]
         );
 

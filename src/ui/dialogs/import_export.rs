@@ -73,7 +73,7 @@ impl ImportExportDialog {
     fn preview(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         let (frame, _) = ui.allocate_exact_size(PREVIEW_SIZE, Sense::hover());
         ui.painter().rect_filled(frame, 6, Colours::of(ui).field);
-        match editor.tab().exchanges.setup_preview.latest() {
+        match editor.tab().import_export.setup_preview.latest() {
             Some((.., Ok(preview))) => {
                 let texture = self.texture(ui.ctx(), &preview.picture);
                 let scale = ((PREVIEW_SIZE - Vec2::splat(12.0)) / texture.resolution_vec2()).min_elem();
@@ -109,7 +109,7 @@ fn apply_or_cancel(
 ) -> DialogStatus {
     const KEEP: &str = "Apply, and keep for next time";
     let tab = editor.tab();
-    let preview = tab.exchanges.setup_preview.current(tab.document.map(), setup);
+    let preview = tab.import_export.setup_preview.current(tab.document.map(), setup);
     let disabled_reason = preview.is_none().then_some("The preview is not ready");
     let applies = default_button(ui, label, disabled_reason);
     let mut saves_mapping = false;
@@ -188,7 +188,7 @@ fn relief_options(ui: &mut Ui, editor: EditorContext<'_>, relief: &mut Relief) {
     ui.checkbox(&mut relief.is_inverted, "Take dark for bright")
         .on_hover_text("For a sketch in dark ink on white");
     ui.weak("The picture is stretched over the whole map. Where it is clear, the map stays as it is.");
-    if let Some((.., Ok(preview))) = editor.tab().exchanges.setup_preview.latest()
+    if let Some((.., Ok(preview))) = editor.tab().import_export.setup_preview.latest()
         && let Some(note) = &preview.note
     {
         ui.separator();

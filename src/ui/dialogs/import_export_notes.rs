@@ -6,7 +6,7 @@ use super::{DialogStatus, buttons};
 use crate::editor::{EditorContext, ViewRequest};
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) -> DialogStatus {
-    let Some((title, notes)) = &editor.tab().exchanges.report else { return DialogStatus::Done };
+    let Some((title, notes)) = &editor.tab().import_export.report else { return DialogStatus::Done };
     ui.set_width(560.0);
     ui.heading(title);
     ScrollArea::vertical().max_height(380.0).show(ui, |ui| {

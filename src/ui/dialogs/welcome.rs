@@ -136,12 +136,12 @@ fn example_card(ui: &mut Ui, example: Example, preview: Option<&ExamplePreview>)
         painter.image(preview.picture.id(), picture_rect, WHOLE_PICTURE, Color32::WHITE);
     }
     for (offset, text, size, colour) in
-        [(6.0, example.name, 14.5, colours.strong), (25.0, example.purpose, 12.0, colours.weak)]
+        [(6.0, example.name, 14.5, colours.strong), (25.0, example.summary, 12.0, colours.weak)]
     {
         let position = picture_rect.left_bottom() + vec2(2.0, offset);
         painter.text(position, Align2::LEFT_TOP, text, FontId::proportional(size), colour);
     }
-    let help = preview.map_or(example.purpose, |preview| &preview.description);
+    let help = preview.map_or(example.summary, |preview| &preview.description);
     explain(response, [example.name, help], None, String::new)
 }
 

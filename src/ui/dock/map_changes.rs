@@ -12,12 +12,12 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     ui.horizontal(|ui| {
         command_button(ui, editor, Command::CompareWithFile, Button::new("Choose a file…"));
-        if tab.exchanges.compared_map.is_some() && button(ui, "Stop comparing", "Forget the other file") {
+        if tab.import_export.compared_map.is_some() && button(ui, "Stop comparing", "Forget the other file") {
             editor.send(ViewRequest::StopComparing);
         }
         ui.weak(summary(tab));
     });
-    let Some((_, changes)) = tab.exchanges.changes.value() else { return };
+    let Some((_, changes)) = tab.import_export.changes.value() else { return };
     let table =
         clickable_table(ui).column(Column::exact(150.0).clip(true)).column(Column::remainder().clip(true));
     table.body(|body| {
@@ -43,10 +43,10 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
 }
 
 fn summary(tab: &Tab) -> String {
-    let Some(compared) = &tab.exchanges.compared_map else {
+    let Some(compared) = &tab.import_export.compared_map else {
         return "Compare the map with a file, such as its own as it was last saved.".into();
     };
-    let Some((_, changes)) = tab.exchanges.changes.value() else { return "Comparing…".into() };
+    let Some((_, changes)) = tab.import_export.changes.value() else { return "Comparing…".into() };
     let prefix = if changes.is_whole { "" } else { "The first " };
     let count = counted(changes.listed.len(), "change", "changes");
     format!("{prefix}{count} since {}", compared.0.name)

@@ -52,7 +52,7 @@ fn has_button(editor: EditorContext<'_>, dock: DockTab) -> bool {
     }
     match dock {
         DockTab::Problems | DockTab::Section => true,
-        DockTab::Changes => editor.tab().exchanges.compared_map.is_some(),
+        DockTab::Changes => editor.tab().import_export.compared_map.is_some(),
         DockTab::Workspace | DockTab::Objects | DockTab::Stamps | DockTab::Fairness | DockTab::History => {
             editor.tab().workspace() != Workspace::Siege
         }

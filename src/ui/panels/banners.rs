@@ -76,7 +76,7 @@ fn describe_age(age: Duration) -> String {
 }
 
 fn import_export_notes(ui: &mut Ui, editor: EditorContext<'_>) {
-    let Some((title, notes)) = &editor.tab().exchanges.report else { return };
+    let Some((title, notes)) = &editor.tab().import_export.report else { return };
     let text = format!("{title}: {}.", notes.join("; "));
     let buttons = [["Got it", "Put these notes away"], ["Show all", "Read them as a list"]];
     match question_banner(ui, "notes", text, buttons) {
@@ -87,7 +87,8 @@ fn import_export_notes(ui: &mut Ui, editor: EditorContext<'_>) {
 }
 
 fn recipe_conflict(ui: &mut Ui, editor: EditorContext<'_>) {
-    let Some(generator) = editor.tab().generator.as_ref().filter(|generator| generator.conflicts) else {
+    let Some(generator) = editor.tab().generator.as_ref().filter(|generator| generator.conflicts_with_file)
+    else {
         return;
     };
     let Some(name) = generator.file().and_then(|file| file.file_name()) else { return };
@@ -105,7 +106,7 @@ fn recipe_conflict(ui: &mut Ui, editor: EditorContext<'_>) {
 
 fn map_conflict(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
-    if !tab.conflicts {
+    if !tab.conflicts_with_file {
         return;
     }
     let text =

@@ -109,7 +109,7 @@ impl ArtCache {
             if let Ink::Value(Plane::Owner, id) = ink { Some(map.owner_colour(&id.into())) } else { None };
         let key = (ink.clone(), map.layer(layer).id().clone(), colour);
         let stack = *self.ink_stacks.entry(key).or_insert_with(|| {
-            let (map, layer, at) = ink.specimen(map, layer);
+            let (map, layer, at) = ink.sample_map(map, layer);
             Scene::new(&map, layer, ShowThrough::NONE).stack(at, &mut self.tiles)
         });
         self.swatch(context, stack, side)

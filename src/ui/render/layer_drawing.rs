@@ -24,7 +24,7 @@ pub(in crate::ui) struct DrawingOptions {
     /// A noise field to show in place of the map, by hex.
     pub field: Option<Arc<Vec<u8>>>,
     /// A heatmap takes the place of the overlay.
-    pub heat: Option<Arc<Heatmap>>,
+    pub heatmap: Option<Arc<Heatmap>>,
     pub symmetry: Symmetry,
     pub symmetry_area: SymmetryArea,
 }
@@ -35,14 +35,15 @@ impl PartialEq for DrawingOptions {
         fn address<T>(value: Option<&Arc<T>>) -> Option<*const T> {
             value.map(Arc::as_ptr)
         }
-        let Self { layer, through, viewer, overlay, networks, field, heat, symmetry, symmetry_area } = self;
+        let Self { layer, through, viewer, overlay, networks, field, heatmap, symmetry, symmetry_area } =
+            self;
         *layer == other.layer
             && *through == other.through
             && *viewer == other.viewer
             && *overlay == other.overlay
             && address(networks.as_ref()) == address(other.networks.as_ref())
             && address(field.as_ref()) == address(other.field.as_ref())
-            && address(heat.as_ref()) == address(other.heat.as_ref())
+            && address(heatmap.as_ref()) == address(other.heatmap.as_ref())
             && *symmetry == other.symmetry
             && *symmetry_area == other.symmetry_area
     }
@@ -90,9 +91,9 @@ impl<'a> LayerDrawing<'a> {
             overlay: None,
             networks: None,
             field: None,
-            heat: None,
+            heatmap: None,
             symmetry: Symmetry::Off,
-            symmetry_area: editor.tab().arena(),
+            symmetry_area: editor.tab().symmetry_area(),
         };
         Self { map, options, selection: None, grid_lines: false }
     }
@@ -124,9 +125,9 @@ impl<'a> LayerDrawing<'a> {
 
     /// Gives the colours and numbers of the heatmap, or else of the overlay.
     pub fn overlay_source(&self) -> Option<Box<dyn OverlaySource + Sync + '_>> {
-        let DrawingOptions { layer, heat, networks, overlay, .. } = &self.options;
-        match heat {
-            Some(heat) => Some(Box::new((heat.as_ref(), *layer))),
+        let DrawingOptions { layer, heatmap, networks, overlay, .. } = &self.options;
+        match heatmap {
+            Some(heatmap) => Some(Box::new((heatmap.as_ref(), *layer))),
             None => Some(Box::new(LayerOverlay::new((*overlay)?, self.map, *layer, networks.as_deref()))),
         }
     }
@@ -135,7 +136,7 @@ impl<'a> LayerDrawing<'a> {
     pub fn reveals(&self, at: Coord) -> bool {
         let Some(viewer) = &self.options.viewer else { return true };
         let covers_all_floors =
-            self.options.overlay == Some(Overlay::HollowFloors) || self.options.heat.is_some();
+            self.options.overlay == Some(Overlay::HollowFloors) || self.options.heatmap.is_some();
         if covers_all_floors {
             self.map
                 .floors()

@@ -99,7 +99,7 @@ pub(in crate::ui) fn legend(painter: &Painter, rect: Rect, drawing: &LayerDrawin
         options.viewer.iter().map(|viewer| (None, format!("As {} know it", map.owner_title(viewer))));
     let title = options
         .overlay
-        .filter(|_| options.heat.is_none())
+        .filter(|_| options.heatmap.is_none())
         .map(|overlay| (None, Command::Overlay(Some(overlay)).label().to_owned()));
     let unpartnered =
         (options.symmetry != Symmetry::Off).then(|| (Some(UNPARTNERED), "No partner".to_owned()));

@@ -89,7 +89,7 @@ fn a_map_is_compared_with_a_file_and_merged_with_another() {
         .choose_file(&theirs);
     user.chord(Modifiers::COMMAND, Key::Z).chord(Modifiers::COMMAND, Key::Z).choose_ink("rubble").dab((3, 3));
     assert!(user.command("compare with a file").choose_file(&base).reads("state: solid_rock -> rubble"));
-    assert!(user.dab((5, 5)).reads("2 changes since base.json") && user.tab().heat(None).is_some());
+    assert!(user.dab((5, 5)).reads("2 changes since base.json") && user.tab().heatmap(None).is_some());
     assert!(user.command("merge another").choose_file(&base).choose_file(&theirs).reads("A merge kept ours"));
     assert_eq!(user.hollows(1), [Coord::new(9, 9)]);
     assert_eq!(user.click("Take theirs").hollows(1).len(), 2);

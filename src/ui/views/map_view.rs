@@ -120,7 +120,7 @@ impl MapView {
         let mut drawing = LayerDrawing::with_view_settings(editor, map, layer);
         drawing.selection = Some(tab.document.shown_selection());
         drawing.options.symmetry = editor.tools.settings.symmetry;
-        drawing.options.heat = tab.heat(editor.page());
+        drawing.options.heatmap = tab.heatmap(editor.page());
         self.canvases[index].draw(ui, art, &drawing, viewport);
         self.draw_tracing(ui, tab, viewport);
         shared_marks::targets_and_hover(&painter, tab, map, viewport, phase);

@@ -110,10 +110,10 @@ impl PreviewView {
         drawing.options.networks = None;
         drawing.options.field = generator.and_then(|generator| generator.part_preview()?.field.clone());
         // A siege's preview that is shown alone also takes the colours that the map would have.
-        let heat_of_map = || tab.heat(editor.page()).filter(|_| is_siege && !tab.shows_map());
-        drawing.options.heat = tab.siege.lab.heat(editor.page(), true).or_else(heat_of_map);
+        let heatmap_of_map = || tab.heatmap(editor.page()).filter(|_| is_siege && !tab.shows_map());
+        drawing.options.heatmap = tab.siege.lab.heatmap(editor.page(), true).or_else(heatmap_of_map);
         self.canvases[index].draw(ui, art, &drawing, viewport);
-        if drawing.options.heat.is_some() && index == 0 {
+        if drawing.options.heatmap.is_some() && index == 0 {
             legend(&painter, *cell, &drawing);
         }
         if let Some(generator) = generator {

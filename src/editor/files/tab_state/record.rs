@@ -160,7 +160,7 @@ impl Setup {
     pub fn of(tab: &Tab) -> Self {
         let view = &tab.view;
         let grid = tab.document.map().grid();
-        let area = tab.arena();
+        let area = tab.symmetry_area();
         let area_record = || (GridRecord::of(grid), GridRecord::of(area.grid), area.origin.to_array());
         let tracing = view.tracing.as_ref().map(|tracing| &tracing.place).or(view.awaited_tracing.as_ref());
         Self {

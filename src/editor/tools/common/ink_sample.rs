@@ -9,7 +9,7 @@ use crate::rules::Shape;
 impl Ink {
     /// A map of three by three hexes that shows this ink, with the layer and the hex to look at. It has the rules, the
     /// layers and the players of `like`.
-    pub fn specimen(&self, like: &Map, layer: LayerIndex) -> (Map, LayerIndex, Coord) {
+    pub fn sample_map(&self, like: &Map, layer: LayerIndex) -> (Map, LayerIndex, Coord) {
         let grid = Grid::new(3, 3, like.grid().layout(), Wrap::None).unwrap_or_default();
         let mut map = Map::with_layers(grid, like.rules(), like.layers().iter().map(|layer| layer.id()));
         map.metadata_mut().players.clone_from(&like.metadata().players);

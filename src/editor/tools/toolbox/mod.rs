@@ -238,7 +238,7 @@ impl Toolbox {
         let hexes = areas::stroke(grid, &self.first_points(tab, hex, shift), radius);
         let symmetry = if self.tool.info().uses_symmetry { self.settings.symmetry } else { Symmetry::Off };
         let mut footprint = Vec::new();
-        for isometry in symmetry.motions(tab.arena()) {
+        for isometry in symmetry.motions(tab.symmetry_area()) {
             footprint.extend(hexes.iter().filter_map(|at| isometry.coord(grid, *at)));
         }
         footprint
@@ -254,7 +254,7 @@ impl Toolbox {
             ink: self.ink(map, tab.layer()),
             settings: self.settings.clone(),
             options: self.options.clone(),
-            symmetry_area: tab.arena(),
+            symmetry_area: tab.symmetry_area(),
             locked: map.layer_indices().map(|layer| tab.is_locked(layer)).collect(),
         }
     }

@@ -18,7 +18,7 @@ impl Toolbox {
 
     /// The selection, without the copies that a symmetry has made of it.
     pub fn own_selection(&self, tab: &Tab) -> HexSet {
-        let isometries = self.settings.symmetry.motions(tab.arena());
+        let isometries = self.settings.symmetry.motions(tab.symmetry_area());
         let selection = tab.document.selection();
         own_part(tab.document.map().grid(), selection, &isometries, self.grabbed_hex(tab))
             .unwrap_or_else(|| selection.clone())

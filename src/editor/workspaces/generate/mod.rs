@@ -50,7 +50,7 @@ pub(crate) struct Generator {
     /// Whether the user is still making the change that the newest step holds.
     has_open_step: bool,
     /// Whether both the recipe and its file have changed, and the user has not yet said which to keep.
-    pub conflicts: bool,
+    pub conflicts_with_file: bool,
     /// Why the file's newest text is not in use.
     pub error: Option<Error>,
     /// Why the recipe that the map records does not give the map.
@@ -132,7 +132,7 @@ impl Generator {
             recorded,
             replaced_source: None,
             has_open_step: false,
-            conflicts: false,
+            conflicts_with_file: false,
             error: None,
             warning,
             only_selection: false,

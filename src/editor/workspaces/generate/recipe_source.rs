@@ -19,7 +19,7 @@ impl Generator {
         self.source.recipe = recipe.keeping(|_| false);
         self.error = None;
         self.warning = None;
-        self.conflicts = false;
+        self.conflicts_with_file = false;
     }
 
     pub fn take_built_in(&mut self, recipe: Recipe) {
@@ -59,7 +59,7 @@ impl Generator {
         self.source.recipe = recipe.keeping(|_| false);
         self.source.file = Some((path, on_disk));
         self.error = None;
-        self.conflicts = false;
+        self.conflicts_with_file = false;
     }
 
     /// Whether the recipe differs from its source.

@@ -105,7 +105,7 @@ impl Generator {
         if let Some(source) = &mut other.source {
             std::mem::swap(source, &mut self.source);
             self.error = None;
-            self.conflicts = false;
+            self.conflicts_with_file = false;
         }
     }
 }

@@ -166,7 +166,7 @@ impl Lab {
     }
 
     /// The heatmap that the open `page` lays over the map's pane, or with `in_preview` over the preview's.
-    pub fn heat(&self, page: Option<LabPage>, in_preview: bool) -> Option<Arc<Heatmap>> {
+    pub fn heatmap(&self, page: Option<LabPage>, in_preview: bool) -> Option<Arc<Heatmap>> {
         if page == Some(LabPage::WaysIn) {
             let (_, result) = self.routes[usize::from(in_preview)].value()?;
             return match result {
@@ -176,11 +176,11 @@ impl Lab {
         }
         if in_preview {
             let shows_difference = page == Some(LabPage::Compare) && self.shows_difference;
-            if shows_difference { self.odds.heat().cloned() } else { None }
+            if shows_difference { self.odds.heatmap().cloned() } else { None }
         } else if page == Some(LabPage::Odds) {
-            self.odds.heat().cloned()
+            self.odds.heatmap().cloned()
         } else {
-            self.risk.value().map(|(_, risk)| Arc::clone(&risk.heat))
+            self.risk.value().map(|(_, risk)| Arc::clone(&risk.heatmap))
         }
     }
 }

@@ -21,7 +21,7 @@ fn is_same_siege((map, plan): &Siege, (other_map, other_plan): &Siege) -> bool {
 struct CountedOdds {
     odds: OddsComparison,
     shots: Vec<ShotsNeeded>,
-    heat: Arc<Heatmap>,
+    heatmap: Arc<Heatmap>,
 }
 
 #[derive(Default)]
@@ -50,8 +50,8 @@ impl ProgressiveOdds {
         self.latest.as_ref().map_or(&[], |latest| &latest.shots)
     }
 
-    pub fn heat(&self) -> Option<&Arc<Heatmap>> {
-        self.latest.as_ref().map(|latest| &latest.heat)
+    pub fn heatmap(&self) -> Option<&Arc<Heatmap>> {
+        self.latest.as_ref().map(|latest| &latest.heatmap)
     }
 
     /// The share of the runs that are counted, while more are being counted.
@@ -90,8 +90,8 @@ impl ProgressiveOdds {
             let before = baseline.as_ref().map(|(map, plan)| (map, plan));
             let (map, plan) = &siege;
             let odds = so_far.merge(OddsComparison::of(before, (map, plan), runs, progress)?);
-            let heat = Arc::new(if before.is_some() { odds.heatmap() } else { odds.after.heatmap() });
-            Ok(CountedOdds { odds, shots: shots_needed(map, plan), heat })
+            let heatmap = Arc::new(if before.is_some() { odds.heatmap() } else { odds.after.heatmap() });
+            Ok(CountedOdds { odds, shots: shots_needed(map, plan), heatmap })
         }));
     }
 

@@ -10,7 +10,7 @@ use crate::siege::{Risk, TechOverrides};
 use crate::survey::Heatmap;
 
 pub(crate) struct RiskSurvey {
-    pub heat: Arc<Heatmap>,
+    pub heatmap: Arc<Heatmap>,
     /// The riskiest columns, worst first, each with the mean number of columns that its fall takes.
     pub ranked: Vec<(Coord, f64)>,
 }
@@ -22,6 +22,6 @@ impl RiskSurvey {
         const COLUMN_RUNS: u64 = 6_000_000;
         let runs = |columns: usize| (COLUMN_RUNS / columns.max(1) as u64).clamp(16, 4 * Risk::DEFAULT_RUNS);
         let risk = Risk::of(map, techs, *seed, runs, progress)?;
-        Ok(Self { ranked: risk.ranked(MAX_RANKED), heat: Arc::new(risk.heatmap()) })
+        Ok(Self { ranked: risk.ranked(MAX_RANKED), heatmap: Arc::new(risk.heatmap()) })
     }
 }

@@ -85,7 +85,7 @@ fn ways_in(
     in_preview: bool,
 ) {
     let lab = &editor.tab().siege.lab;
-    let Some((_, RouteResult::WaysIn(ways))) = lab.routes[usize::from(in_preview)].value() else { return };
+    let Some((_, RouteResult::WaysIn(ways))) = lab.routes.of_pane(in_preview).value() else { return };
     let shown = ways
         .iter()
         .zip(ON_MAP.routes)

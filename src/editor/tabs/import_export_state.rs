@@ -14,7 +14,7 @@ use crate::map::Map;
 
 /// None of this is in the document or its history.
 #[derive(Default)]
-pub(crate) struct Exchanges {
+pub(crate) struct ImportExportState {
     /// The title and the notes of the last import or export, until the user dismisses them.
     pub report: Option<(String, Notes)>,
     pub notes_of_last_save: Notes,
@@ -30,7 +30,7 @@ pub(crate) struct Exchanges {
     pub merge_base: Option<Map>,
 }
 
-impl Exchanges {
+impl ImportExportState {
     /// Takes the tiles of a map that has just been read, with the meanings that it was read with.
     pub fn set_foreign_tiles(&mut self, tiles: Option<Arc<ForeignTiles>>) {
         self.foreign_tiles = tiles.map(|tiles| (Arc::clone(&tiles), tiles.mapping.clone()));
