@@ -88,7 +88,7 @@ pub(crate) use workspaces::Workspace;
 pub(crate) use workspaces::generate::seed_gallery::GalleryCard;
 pub(crate) use workspaces::generate::{Generator, RecipePart};
 pub(crate) use workspaces::paint::chosen_item::ChosenItem;
-pub(crate) use workspaces::paint::object_table::{OBJECT_COLUMNS, ObjectQuery};
+pub(crate) use workspaces::paint::object_table::{ObjectColumn, ObjectQuery};
 pub(crate) use workspaces::siege::lab::AdviceTarget;
 pub(crate) use workspaces::siege::lab_page::LabPage;
 pub(crate) use workspaces::siege::route_query::{RouteQuery, RouteResult};

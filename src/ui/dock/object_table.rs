@@ -7,7 +7,7 @@ use egui_extras::Column;
 use lucide_icons::Icon;
 
 use super::{ROW_HEIGHT, clickable_table};
-use crate::editor::{EditorContext, OBJECT_COLUMNS, ObjectQuery, ViewRequest};
+use crate::editor::{EditorContext, ObjectColumn, ObjectQuery, ViewRequest};
 use crate::ui::widgets::icon;
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
@@ -20,10 +20,10 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     }
     let mut query = tab.paint.object_query.clone();
     let table = table.column(Column::remainder().clip(true)).header(ROW_HEIGHT + 3.0, |mut header| {
-        for column in 0..OBJECT_COLUMNS.len() {
+        for column in ObjectColumn::ALL {
             header.col(|ui| {
                 sort_button(ui, &mut query, column);
-                if column + 1 == OBJECT_COLUMNS.len() {
+                if column == ObjectColumn::Details {
                     search_field(ui, &mut query.search, objects.len());
                 }
             });
@@ -38,21 +38,21 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
         }
         body.rows(ROW_HEIGHT, objects.len(), |mut row| {
             let object = &objects[row.index()];
-            row.set_selected(chosen == Some(&object.subject));
-            for cell in &object.cells {
+            row.set_selected(chosen == Some(&object.item));
+            for column in ObjectColumn::ALL {
                 row.col(|ui| {
-                    ui.add(Label::new(cell).truncate());
+                    ui.add(Label::new(object.cell(column)).truncate());
                 });
             }
             if row.response().clicked() {
-                editor.send(ViewRequest::Choose(object.subject.clone()));
+                editor.send(ViewRequest::Choose(object.item.clone()));
             }
         });
     });
 }
 
-fn sort_button(ui: &mut Ui, query: &mut ObjectQuery, column: usize) {
-    let name = OBJECT_COLUMNS[column];
+fn sort_button(ui: &mut Ui, query: &mut ObjectQuery, column: ObjectColumn) {
+    let name = column.title();
     let is_sorted = query.sorted_by == column;
     let arrow = icon(if query.descending { Icon::ChevronDown } else { Icon::ChevronUp });
     let button = if is_sorted { Button::new((name, arrow)) } else { Button::new(name) };

@@ -56,11 +56,11 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
     );
 
     user.click("Ways in");
-    let is_open = |itinerary: usize| match user.tab().siege.lab.routes[itinerary].value() {
+    let is_open = |in_preview: bool| match user.tab().siege.lab.routes.of_pane(in_preview).value() {
         Some((_, RouteResult::WaysIn(ways))) => ways[AttackVector::Breach.index()].route.is_some(),
         _ => panic!("no ways"),
     };
-    assert_eq!([0, 1].map(is_open), [false, true]);
+    assert_eq!([false, true].map(is_open), [false, true]);
 
     let path = folder.path().join("case.siege.ron");
     user.click("Pin the ways in")

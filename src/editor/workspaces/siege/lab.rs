@@ -8,7 +8,7 @@ use super::lab_page::LabPage;
 use super::progressive_odds::ProgressiveOdds;
 use super::result_pinning::Pinning;
 use super::risk_survey::RiskSurvey;
-use super::route_query::{RouteQuery, RouteResult};
+use super::route_query::{RouteQuery, RouteResult, Routes};
 use super::taking_advice::AppliedAdvice;
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, Job, JobStarter};
@@ -57,8 +57,7 @@ pub(crate) struct Lab {
     pub route_query: RouteQuery,
     /// The map and the route query as they were when the query was last fitted to the map.
     fitted: Option<(Map, RouteQuery)>,
-    /// Before the siege, and where the preview stands.
-    pub routes: [Derived<RouteResult, (RouteQuery, TechOverrides)>; 2],
+    pub routes: Routes,
     /// The way in that is drawn alone.
     pub shown_vector: Option<AttackVector>,
     pub verdicts: Derived<Vec<Verdict>, Plan>,
@@ -151,12 +150,8 @@ impl Lab {
             self.route_query.fit(map);
             self.fitted = Some((map.clone(), self.route_query.clone()));
         }
-        for (routes, map) in self.routes.iter_mut().zip([map, timeline.map()]) {
-            let wanted = is_open.then(|| (map, (self.route_query.clone(), document.plan().techs.clone())));
-            routes.refresh_or_clear(wanted, jobs, |map, (query, techs), progress| {
-                query.answer(map, techs, progress)
-            });
-        }
+        let key = is_open.then(|| (self.route_query.clone(), document.plan().techs.clone()));
+        self.routes.refresh(key, map, timeline.map(), jobs);
     }
 
     fn is_route_query_fitted_to(&self, map: &Map) -> bool {
@@ -168,7 +163,7 @@ impl Lab {
     /// The heatmap that the open `page` lays over the map's pane, or with `in_preview` over the preview's.
     pub fn heatmap(&self, page: Option<LabPage>, in_preview: bool) -> Option<Arc<Heatmap>> {
         if page == Some(LabPage::WaysIn) {
-            let (_, result) = self.routes[usize::from(in_preview)].value()?;
+            let (_, result) = self.routes.of_pane(in_preview).value()?;
             return match result {
                 RouteResult::Reach(heatmap, _) => Some(Arc::clone(heatmap)),
                 RouteResult::WaysIn(_) => None,

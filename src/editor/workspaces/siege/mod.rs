@@ -54,7 +54,7 @@ impl SiegeWorkspace {
         if timeline.beat() != timeline.last_beat() {
             return None;
         }
-        let [_, in_preview] = &self.lab.routes;
+        let in_preview = &self.lab.routes.in_preview;
         match in_preview.current(timeline.map(), &(self.lab.route_query.clone(), plan.techs.clone()))? {
             RouteResult::WaysIn(ways) => Some(ways),
             RouteResult::Reach(..) => None,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::editor::jobs::{Derived, JobStarter};
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::map::{Class, Map};
@@ -25,6 +26,36 @@ pub(crate) enum RouteResult {
     Reach(Arc<Heatmap>, Vec<usize>),
 }
 
+/// All that an answer depends on beside the map.
+type RouteKey = (RouteQuery, TechOverrides);
+
+/// The answers to one query on the two maps that the Siege workspace shows.
+#[derive(Default)]
+pub(crate) struct Routes {
+    pub before_siege: Derived<RouteResult, RouteKey>,
+    /// The answer on the map as it is at the preview's present beat.
+    pub in_preview: Derived<RouteResult, RouteKey>,
+}
+
+impl Routes {
+    /// The answer for the map's pane, or with `in_preview` for the preview's.
+    pub fn of_pane(&self, in_preview: bool) -> &Derived<RouteResult, RouteKey> {
+        if in_preview { &self.in_preview } else { &self.before_siege }
+    }
+
+    /// Answers the query in `key` on both maps. With no key, it stops the jobs and frees the answers.
+    pub fn refresh(&mut self, key: Option<RouteKey>, map: &Map, previewed: &Map, jobs: &JobStarter<'_>) {
+        for (answer, map) in [(&mut self.before_siege, map), (&mut self.in_preview, previewed)] {
+            match &key {
+                Some(key) => answer.refresh(map, key, jobs, |map, (query, techs), progress| {
+                    query.answer(map, techs, progress)
+                }),
+                None => answer.clear(),
+            }
+        }
+    }
+}
+
 impl RouteQuery {
     /// Replaces whatever `map` lacks with its first city, its first unit, and the first player who does not own the city.
     pub fn fit(&mut self, map: &Map) {
@@ -43,7 +74,7 @@ impl RouteQuery {
         }
     }
 
-    pub fn answer(&self, map: &Map, techs: &TechOverrides, progress: &Progress) -> Result<RouteResult> {
+    fn answer(&self, map: &Map, techs: &TechOverrides, progress: &Progress) -> Result<RouteResult> {
         if let Some(unit) = &self.unit {
             return self.reach_of(unit, map, techs, progress);
         }

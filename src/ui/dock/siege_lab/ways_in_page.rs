@@ -18,7 +18,8 @@ const MAX_CITIES: usize = 300;
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     left_section(ui, "journey", 216.0, |ui| query_form(ui, editor));
-    let [before, after] = &editor.tab().siege.lab.routes;
+    let before = &editor.tab().siege.lab.routes.before_siege;
+    let after = &editor.tab().siege.lab.routes.in_preview;
     let Some(before) = value_or_status(ui, before) else { return };
     let Some(after) = value_or_status(ui, after) else { return };
     match (before, after) {
