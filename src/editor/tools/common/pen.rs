@@ -135,7 +135,10 @@ impl<'a> Pen<'a> {
                 return;
             }
         }
-        let placing = placing.near(&self.base.map, ink, layer, hexes.first().copied());
+        let placing = match ink {
+            Ink::Object(class, _) => placing.near(&self.base.map, *class, layer, hexes.first().copied()),
+            Ink::Value(..) => placing,
+        };
         self.for_each_copy(layer, hexes, |map, hexes, copy| {
             let (ink, placing) = copy.adapt(map, ink, &placing);
             ink.put(map, layer, hexes, &placing);

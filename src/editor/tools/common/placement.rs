@@ -1,6 +1,5 @@
 //! Placing objects: who owns a new one, which layers a connection joins, and what a new object replaces.
 
-use super::ink::Ink;
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane};
@@ -23,11 +22,11 @@ impl Default for PlacementOptions {
 }
 
 impl PlacementOptions {
-    /// The options for an object at `at`. Unless the user has chosen an owner, the object goes to the owner of its hex, or
+    /// The options for an object at `at`. Unless the user has chosen an owner, it goes to the owner of its hex, or
     /// else to the player who starts nearest to it.
-    pub fn near(self, map: &Map, ink: &Ink, layer: LayerIndex, at: Option<Coord>) -> Self {
-        let can_be_owned = matches!(ink, Ink::Object(Class::City | Class::Building | Class::Unit, _));
-        if self.owner.is_some() || !can_be_owned {
+    pub fn near(self, map: &Map, class: Class, layer: LayerIndex, at: Option<Coord>) -> Self {
+        let goes_to_local_player = matches!(class, Class::City | Class::Building | Class::Unit);
+        if self.owner.is_some() || !goes_to_local_player {
             return self;
         }
         let Some(at) = at else { return self };
