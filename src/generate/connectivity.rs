@@ -11,8 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layer_draft::{Brush, HexFlags};
 use super::pass_context::PassContext;
-use super::pathfinding::DistanceField;
-use crate::grid::{Components, Site, UnionFind};
+use crate::grid::{Components, DistanceField, Site, UnionFind};
 use crate::map::Plane;
 
 const BRIDGE_COST: u8 = 40;

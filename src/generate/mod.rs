@@ -11,13 +11,12 @@
 
 mod cave_tool_shapes;
 mod connectivity;
+mod field_noise;
 mod layer_draft;
-mod noise;
 mod notes;
 mod pass_context;
 mod pass_runner;
 mod passes;
-mod pathfinding;
 mod recipe;
 mod sampling;
 mod scope;

@@ -6,12 +6,11 @@
 use super::cave_tool_shapes::winding_path;
 use super::layer_draft::{Brush, HexFlags, LayerDraft};
 use super::notes::{Obstacle, Outcome};
-use super::pathfinding::winding_cost;
 use super::recipe::Settings;
 use super::sampling::SiteValues;
 use super::world_context::WorldContext;
 use crate::dice::Dice;
-use crate::grid::{Hex, Mesh, Site};
+use crate::grid::{Hex, Mesh, Site, winding_cost};
 use crate::id::Id;
 use crate::map::{Cell, Class, Object, Plane};
 use crate::rules::Rules;

@@ -4,8 +4,7 @@
 
 use rayon::prelude::*;
 
-use super::noise::NoisePoint;
-use crate::grid::{Grid, SQRT_3};
+use crate::grid::{Grid, NoisePoint, SQRT_3};
 
 /// A value for each site.
 pub(super) type SiteValues = Vec<f32>;

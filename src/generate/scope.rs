@@ -5,11 +5,10 @@
 use rayon::prelude::*;
 
 use super::layer_draft::{Brush, HexFlags, LayerDraft};
-use super::pathfinding::{DistanceField, winding_cost};
 use super::recipe::LayerRecipe;
 use super::sampling::share_of;
 use super::world_context::WorldContext;
-use crate::grid::{HexSet, Site};
+use crate::grid::{DistanceField, HexSet, Site, winding_cost};
 use crate::id::Id;
 use crate::map::{Class, Content, Map, Object, Plane, Region};
 

@@ -2,11 +2,11 @@
 //!
 //! A symmetry divides the map into copies. A hex either has a partner in every other copy, or has none at all.
 
-use super::noise::{Noise, NoisePoint};
+use super::field_noise::noise_of_field;
 use super::recipe::Recipe;
 use super::sampling::{self, SiteValues};
 use crate::dice::Dice;
-use crate::grid::{Grid, Mesh, Site, Symmetry};
+use crate::grid::{Grid, Mesh, Noise, NoisePoint, Site, Symmetry};
 use crate::id::Id;
 
 const NO_PARTNER: u32 = u32::MAX;
@@ -124,6 +124,6 @@ impl<'a> WorldContext<'a> {
         }
         let dice = self.dice.named("fields");
         let zoom = self.variation(dice).sqrt();
-        Some(self.sample(&Noise::of_field(&self.recipe.fields, id, self.mesh.grid, dice, zoom)))
+        Some(self.sample(&noise_of_field(&self.recipe.fields, id, self.mesh.grid, dice, zoom)))
     }
 }

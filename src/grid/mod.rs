@@ -1,4 +1,4 @@
-//! Hex geometry on top of `hexx`: layouts, wrapping, sets of hexes, and storage in shared chunks.
+//! Hex geometry on top of `hexx`: layouts, wrapping, sets of hexes, paths, noise, and storage in shared chunks.
 //!
 //! Geometry is done in axial coordinates ([`Hex`]), which may lie off the map. Storage, files and users see a column
 //! and a row ([`Coord`]). A [`Grid`] converts between the two. Each side of a grid is from 1 to [`MAX_MAP_SIDE`]
@@ -9,6 +9,8 @@ mod error;
 mod flood_fill;
 mod hex_set;
 mod mesh;
+mod noise;
+mod pathfinding;
 mod symmetry;
 mod transform;
 mod union_find;
@@ -21,6 +23,8 @@ pub(crate) use hex_set::{HexSet, Run};
 pub(crate) use hexx::Hex;
 use hexx::{HexLayout, HexOrientation, OffsetHexMode};
 pub(crate) use mesh::{Components, Mesh, Site};
+pub(crate) use noise::{Lattice, Noise, NoisePoint, fractal};
+pub(crate) use pathfinding::{CheapestFirst, DistanceField, winding_cost};
 use serde::{Deserialize, Serialize};
 pub(crate) use symmetry::{Isometry, Symmetry, SymmetryArea};
 pub(crate) use transform::{Centroid, HexTransform};

@@ -10,10 +10,9 @@ use crate::generate::cave_tool_shapes::winding_path;
 use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::{Exclusion, PassContext};
-use crate::generate::pathfinding::{CheapestFirst, DistanceField};
 use crate::generate::recipe::pass_kinds::{Anastomotic, Branchwork, Network, Ramiform, Spongework};
 use crate::generate::sampling::{share_of, top_sites};
-use crate::grid::{Hex, Site};
+use crate::grid::{CheapestFirst, DistanceField, Hex, Site};
 use crate::id::Id;
 
 /// Whether a pattern may cut the hex. A pattern keeps clear of the walls of earlier ones.

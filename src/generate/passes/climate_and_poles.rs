@@ -6,10 +6,9 @@
 use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
-use crate::generate::pathfinding::DistanceField;
 use crate::generate::recipe::pass_kinds::{Climate, Poles};
 use crate::generate::sampling::{Quantiles, share_of, top_sites};
-use crate::grid::Site;
+use crate::grid::{DistanceField, Site};
 use crate::id::Id;
 use crate::map::Plane;
 

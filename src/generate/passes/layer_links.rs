@@ -6,9 +6,8 @@
 use crate::generate::layer_draft::{Brush, HexFlags, LayerDraft};
 use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::{Exclusion, PassContext};
-use crate::generate::pathfinding::CheapestFirst;
 use crate::generate::recipe::pass_kinds::Links;
-use crate::grid::Site;
+use crate::grid::{CheapestFirst, Site};
 use crate::id::Id;
 use crate::map::Class;
 

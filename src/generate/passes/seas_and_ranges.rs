@@ -4,13 +4,11 @@
 //! settings ask for. Next to fixed hexes the fields are bent, so that the new ground meets the old.
 
 use crate::generate::layer_draft::{Brush, HexFlags};
-use crate::generate::noise::{Noise, NoisePoint};
 use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
-use crate::generate::pathfinding::DistanceField;
 use crate::generate::recipe::pass_kinds::{Ranges, Seas};
 use crate::generate::sampling::{Quantiles, SiteValues};
-use crate::grid::{Point, SQRT_3, Site};
+use crate::grid::{DistanceField, Noise, NoisePoint, Point, SQRT_3, Site};
 use crate::map::Plane;
 
 /// A larger body of water is a sea.

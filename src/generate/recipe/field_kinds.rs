@@ -1,4 +1,4 @@
-//! The kinds of named noise field, with their parameters. `generate/noise.rs` computes their values.
+//! The kinds of named noise field, with their parameters. `generate/field_noise.rs` computes their values.
 //!
 //! A field may be derived from the fields before it. The text in the table is what users read in the editor and the
 //! manual.

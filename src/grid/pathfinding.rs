@@ -9,10 +9,10 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::{Mesh, Site};
+use super::{Mesh, Site};
 
 /// The cost of a hex at which noise has this value. Cheap paths follow the noise's zero line, which meanders.
-pub(super) fn winding_cost(noise: f32) -> u8 {
+pub(crate) fn winding_cost(noise: f32) -> u8 {
     1 + (noise.abs() * 36.0).min(40.0) as u8
 }
 
@@ -27,7 +27,7 @@ struct Arrival {
 }
 
 /// The cheapest path from every hex to the nearest of many labelled sources, by Dijkstra's algorithm.
-pub(super) struct DistanceField {
+pub(crate) struct DistanceField {
     arrivals: Vec<Arrival>,
     /// The sites that were reached, without the sources. Each comes after the site that it was reached from.
     pub reached: Vec<u32>,
@@ -100,7 +100,7 @@ impl DistanceField {
 
 /// An iterator over the sites that can be reached from one site, cheapest first, each with the cost of reaching it.
 /// Its time and memory depend on the number of sites visited, and not on the size of the map.
-pub(super) struct CheapestFirst<'a, Cost> {
+pub(crate) struct CheapestFirst<'a, Cost> {
     mesh: &'a Mesh,
     cost: Cost,
     /// Each entry is a cost and a site.

@@ -7,16 +7,14 @@ use noise::core::perlin::perlin_2d;
 use noise::core::simplex::simplex_2d;
 use noise::permutationtable::NoiseHasher;
 
-use super::recipe::{Field, RecipeItem};
+use super::{Grid, SQRT_3};
 use crate::dice::Dice;
-use crate::grid::{Grid, SQRT_3};
-use crate::id::Id;
 
 /// A position on the map, in hex widths.
-pub(super) type NoisePoint = [f64; 2];
+pub(crate) type NoisePoint = [f64; 2];
 
 /// Random values at the points whose coordinates are whole numbers.
-pub(super) struct Lattice {
+pub(crate) struct Lattice {
     dice: Dice,
     frequency: [f64; 2],
     /// This offset keeps hexes off the points, where gradient noise is always 0.
@@ -26,7 +24,7 @@ pub(super) struct Lattice {
 }
 
 impl Lattice {
-    fn new(grid: Grid, dice: Dice, scale: f64, stretch: f64) -> Self {
+    pub fn new(grid: Grid, dice: Dice, scale: f64, stretch: f64) -> Self {
         let extent = (grid.period() / SQRT_3).to_array().map(f64::from);
         let sizes = [scale * stretch.sqrt(), scale / stretch.sqrt()];
         let period = [0, 1]
@@ -95,7 +93,7 @@ impl NoiseHasher for Lattice {
     }
 }
 
-pub(super) enum Noise {
+pub(crate) enum Noise {
     Perlin(Lattice),
     Simplex(Lattice),
     Cells(Lattice),
@@ -110,7 +108,7 @@ pub(super) enum Noise {
 }
 
 /// A sum of ever finer octaves. `octave` makes each from its number and from the size of its features.
-fn fractal(octaves: u32, roughness: f64, octave: impl Fn(u64, f64) -> Noise) -> Noise {
+pub(crate) fn fractal(octaves: u32, roughness: f64, octave: impl Fn(u64, f64) -> Noise) -> Noise {
     let sizes =
         std::iter::successors(Some((1.0, 1.0)), |(weight, zoom)| Some((weight * roughness, zoom / 2.07)));
     Noise::Sum(
@@ -133,43 +131,6 @@ impl Noise {
         let [across, down] =
             ["across", "down"].map(|axis| Self::fractal_perlin(grid, dice.named(axis), scale, 1));
         Self::Warped(Box::new([self, across, down]), strength)
-    }
-
-    /// The noise of the field `id`, with its features made `zoom` times as large. An unknown field is 0 everywhere.
-    pub fn of_field(fields: &[Field], id: &Id, grid: Grid, dice: Dice, zoom: f64) -> Self {
-        let Some(index) = fields.iter().position(|field| field.id() == id) else {
-            return Self::Sum(Vec::new());
-        };
-        // Rolling a field again gives new dice to its sources too. With a roll of 0, it reads the same sources as
-        // passes do.
-        let roll = fields[index].roll();
-        let dice = if roll > 0 { dice.with(roll.into()) } else { dice };
-        let source = |id: &Id| Self::of_field(&fields[..index], id, grid, dice, zoom);
-        let own_dice = dice.named(id.as_str());
-        let lattice = |scale: f64, stretch| Lattice::new(grid, own_dice, scale * zoom, stretch);
-        match &fields[index] {
-            Field::Perlin(field) => Self::Perlin(lattice(field.scale, field.stretch)),
-            Field::Simplex(field) => Self::Simplex(lattice(field.scale, field.stretch)),
-            Field::Worley(field) if field.cracks => Self::Cracks(lattice(field.scale, field.stretch)),
-            Field::Worley(field) => Self::Cells(lattice(field.scale, field.stretch)),
-            Field::Fractal(field) => fractal(field.octaves, field.roughness, |number, finer| {
-                let dice = if number == 0 { dice } else { own_dice.with(number) };
-                Self::of_field(&fields[..index], &field.of, grid, dice, zoom * finer)
-            }),
-            Field::Ridged(field) => Self::Ridged(Box::new(source(&field.of))),
-            Field::Warped(field) => {
-                source(&field.of).warped(grid, own_dice, field.scale * zoom, field.strength * zoom)
-            }
-            Field::Combined(field) => {
-                let how: fn(f64, f64) -> f64 = match field.how.as_str() {
-                    "highest" => f64::max,
-                    "lowest" => f64::min,
-                    "product" => |one, other| 3.0 * one * other,
-                    _ => |one, other| one + other,
-                };
-                Self::Combined(Box::new([source(&field.of), source(&field.with)]), field.weight, how)
-            }
-        }
     }
 
     /// The value at a position. Values lie around 0, and mostly within ±0.7.
@@ -195,7 +156,7 @@ impl Noise {
         }
     }
 
-    /// The terms of a sum with their weights. Any other noise is its own_dice only term.
+    /// The terms of a sum with their weights. Any other noise is its only term.
     pub fn terms(&self) -> Vec<(f64, &Self)> {
         if let Self::Sum(terms) = self {
             terms.iter().map(|(weight, term)| (*weight, term)).collect()
