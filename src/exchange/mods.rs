@@ -4,12 +4,12 @@
 //! "general" mods are those that the user applies to every map, for example with `--mod`.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::Error;
 use crate::map::{Map, Plane};
-use crate::rules::{Mod, Rules, full_path};
+use crate::rules::{Mod, Rules, full_path, resolve_path};
 use crate::text;
 
 fn folder_of(file: &Path) -> PathBuf {
@@ -20,16 +20,7 @@ fn folder_of(file: &Path) -> PathBuf {
 /// Makes the paths that were read from `file` absolute.
 fn make_absolute(file: &Path, named: &mut [PathBuf]) {
     for path in named {
-        // Each `..` is resolved here, because a missing file has no canonical path.
-        let mut absolute = folder_of(file);
-        for part in path.components() {
-            if part == Component::ParentDir {
-                absolute.pop();
-            } else {
-                absolute.push(part);
-            }
-        }
-        *path = full_path(&absolute);
+        *path = resolve_path(file, path);
     }
 }
 
@@ -116,19 +107,20 @@ pub(crate) fn make_defaults_explicit(map: &mut Map, named: &[PathBuf]) {
 /// general mod that added an id that the map uses.
 pub(super) fn for_storing_in(file: &Path, map: &Map) -> Map {
     let mut named = map.metadata().mods.clone();
-    let is_nameable = |applied: &&Mod| super::has_extension(&applied.path, Mod::EXTENSION);
-    let others: Vec<_> = map
-        .rules()
-        .mods
-        .iter()
-        .filter(is_nameable)
-        .filter(|applied| !named.contains(&applied.path))
-        .collect();
+    let rules = map.rules();
+    let mut others = rules.mod_paths();
+    others.retain(|path| super::has_extension(path, Mod::EXTENSION) && !named.contains(path));
     if !others.is_empty() {
-        let used = ids_in_use(map);
-        let needed =
-            others.iter().filter(|applied| applied.added.iter().any(|id| used.contains(id.as_str())));
-        named.extend(needed.map(|applied| applied.path.clone()));
+        let mut unexplained = ids_in_use(map);
+        for id in rules.mods_with_needs(&named).iter().flat_map(|applied| &applied.added) {
+            unexplained.remove(id.as_str());
+        }
+        for path in others {
+            let brought = rules.mods_with_needs(std::slice::from_ref(&path));
+            if brought.iter().flat_map(|applied| &applied.added).any(|id| unexplained.contains(id.as_str())) {
+                named.push(path);
+            }
+        }
     }
     let mut map = map.clone();
     make_defaults_explicit(&mut map, &named);

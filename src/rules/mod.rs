@@ -12,7 +12,10 @@ mod effort;
 mod habitat;
 mod integer_errors;
 mod look;
+mod mod_files;
 mod mod_loading;
+mod mod_needs;
+mod mod_order;
 #[cfg(test)]
 mod number_range_tests;
 mod number_ranges;
@@ -20,7 +23,7 @@ mod pictures;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use catalogue::Catalogue;
@@ -28,11 +31,12 @@ pub(crate) use definitions::*;
 pub(crate) use effort::Effort;
 pub(crate) use habitat::{Habitat, Place};
 pub(crate) use look::{Look, Shape};
+pub(crate) use mod_files::ModFile;
+pub(crate) use mod_needs::{Need, Version};
 pub(crate) use pictures::{MAX_VARIANTS, ModPicture, PICTURE_SIDE, Svg};
 
 use crate::error::Result;
 use crate::id::Id;
-use crate::text;
 
 /// The most layers that may be floors. A siege keeps each column's floors in an array of this size.
 pub(crate) const MAX_FLOORS: usize = 8;
@@ -70,6 +74,15 @@ pub(crate) struct Rules {
 pub(crate) struct Mod {
     pub path: PathBuf,
     pub name: String,
+    pub version: Option<Version>,
+    pub author: String,
+    pub description: String,
+    /// Whether the mod was asked for. Otherwise it is here only because another mod needs it.
+    pub is_listed: bool,
+    pub needs: Vec<Need>,
+    pub recipes: Vec<ModFile>,
+    pub stamps: Vec<ModFile>,
+    pub scripts: Vec<ModFile>,
     /// The ids that the mod added to the ruleset.
     pub added: Vec<Id>,
     /// The extras whose habitats the mod gave.
@@ -80,6 +93,11 @@ pub(crate) struct Mod {
 
 impl Mod {
     pub const EXTENSION: &str = ".mod.ron";
+
+    /// The mod's recipes, stamps and scripts.
+    pub fn files(&self) -> impl Iterator<Item = &ModFile> {
+        self.recipes.iter().chain(&self.stamps).chain(&self.scripts)
+    }
 }
 
 /// The canonical, absolute path of a file. It is the same before and after the file is created.
@@ -94,8 +112,22 @@ pub(crate) fn full_path(path: &Path) -> PathBuf {
     }
 }
 
+/// The full path of the file that `file` names as `written`, which is relative to the folder of `file`.
+pub(crate) fn resolve_path(file: &Path, written: &Path) -> PathBuf {
+    let mut absolute = full_path(file).parent().map_or_else(PathBuf::new, full_path);
+    // Each `..` is resolved here, because a missing file has no canonical path.
+    for part in Path::new(&written.to_string_lossy().replace('\\', "/")).components() {
+        if part == Component::ParentDir {
+            absolute.pop();
+        } else {
+            absolute.push(part);
+        }
+    }
+    full_path(&absolute)
+}
+
 impl Rules {
-    /// The built-in rules, changed by each of `mods` in turn.
+    /// The built-in rules, changed by each of `mods` in turn. The mods that one needs come before it.
     pub fn load(mods: &[PathBuf]) -> Result<Arc<Self>> {
         Self::load_noting_files(mods, &mut |_| {})
     }
@@ -108,16 +140,43 @@ impl Rules {
             .apply_mod(include_str!("../../assets/default.mod.ron"), Path::new(""), on_read)
             .map_err(|error| error.in_file(Path::new("default.mod.ron")))?;
         for path in mods {
-            let full = full_path(path);
-            on_read(&full);
-            let applied = rules.apply_mod(&text::read_short(path)?, &full, on_read);
-            rules.mods.push(applied.map_err(|error| error.in_file(path))?);
+            rules.apply_listed_mod(path, on_read)?;
         }
         Ok(Arc::new(rules))
     }
 
+    /// The mods that were asked for, without those that they need. Loading them gives this ruleset again.
     pub fn mod_paths(&self) -> Vec<PathBuf> {
-        self.mods.iter().map(|applied| applied.path.clone()).collect()
+        self.mods.iter().filter(|applied| applied.is_listed).map(|applied| applied.path.clone()).collect()
+    }
+
+    /// Every file that the ruleset was read from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for applied in &self.mods {
+            files.push(applied.path.clone());
+            files.extend(applied.files().map(|file| file.path.clone()));
+        }
+        files.extend(self.pictures.iter().map(|picture| PathBuf::from(&picture.name)));
+        files
+    }
+
+    pub fn mod_recipe(&self, name: &str) -> Option<&ModFile> {
+        self.last_file_called(name, |applied| &applied.recipes)
+    }
+
+    pub fn mod_stamp(&self, name: &str) -> Option<&ModFile> {
+        self.last_file_called(name, |applied| &applied.stamps)
+    }
+
+    pub fn mod_script(&self, name: &str) -> Option<&ModFile> {
+        self.last_file_called(name, |applied| &applied.scripts)
+    }
+
+    /// The file called `name`, in any case, of the last mod that has one in its `list`.
+    fn last_file_called(&self, name: &str, list: fn(&Mod) -> &Vec<ModFile>) -> Option<&ModFile> {
+        let name = Id::new(name);
+        self.mods.iter().rev().flat_map(list).find(|file| file.name == name)
     }
 
     pub fn floors(&self) -> impl Iterator<Item = &LayerKind> {

@@ -4,7 +4,7 @@
 //! in any order. Each error and warning is given the line of the mod that caused it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -14,6 +14,8 @@ use super::barren_habitats::Barren;
 use super::catalogue::PatchEffect;
 use super::consistency_checks::{Check, Inconsistency, MAX_STANDARD_LAYERS, require};
 use super::definitions::*;
+use super::mod_files::{self, ModFileReader};
+use super::mod_needs::{self, Version, WrittenNeed};
 use super::number_ranges::Ranged;
 use super::pictures::{self, MAX_PICTURES, MAX_VARIANTS, ModPicture, PictureError};
 use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, integer_errors};
@@ -24,16 +26,29 @@ use crate::text::{Source, Syntax};
 
 /// Format 2 brought `remove`, habitats, pictures in files, efforts, and what units can do. Format 3 brought
 /// the costs of breaches and of travelling light, the uses of a drill, extras that stand or come with a city, and the
-/// generator's threshold for hills.
+/// generator's threshold for hills. It also brought a mod's version, its needs, and its recipes, stamps and scripts.
 const FORMAT: u32 = 3;
 /// Further warnings about one mod are only counted.
 const MAX_WARNINGS: usize = 20;
 
 #[derive(Deserialize)]
 #[serde(rename = "Mod", deny_unknown_fields)]
-struct ModFile {
+struct ModRecord {
     format: u32,
     name: Option<String>,
+    version: Option<Version>,
+    #[serde(default)]
+    author: String,
+    #[serde(default)]
+    description: String,
+    #[serde(default)]
+    needs: Vec<WrittenNeed>,
+    #[serde(default)]
+    recipes: Vec<String>,
+    #[serde(default)]
+    stamps: Vec<String>,
+    #[serde(default)]
+    scripts: Vec<String>,
     layers: Option<Vec<LayerPatch>>,
     states: Option<Vec<StatePatch>>,
     terrains: Option<Vec<TerrainPatch>>,
@@ -265,9 +280,26 @@ impl Rules {
         path: &Path,
         on_read: &mut dyn FnMut(&Path),
     ) -> Result<Mod> {
-        let source = &Source::new(text, Syntax::Ron);
-        let file: ModFile =
+        self.apply_mod_after_needs(text, path, &[], on_read)
+    }
+
+    /// Applies the mods that a mod needs, and then the mod. `waiting` holds the mods that wait because they need it.
+    pub(super) fn apply_mod_after_needs(
+        &mut self,
+        text: &str,
+        path: &Path,
+        waiting: &[PathBuf],
+        on_read: &mut dyn FnMut(&Path),
+    ) -> Result<Mod> {
+        let source = &Source::new(text, Syntax::Ron).with_limits(&[mod_needs::NEEDS, mod_files::FILES]);
+        let file: ModRecord =
             source.parse("mod", FORMAT).map_err(|error| integer_errors::explain(text, error))?;
+        let needs = self.apply_needs(file.needs, source, path, waiting, on_read)?;
+        let bytes_read = self.mods.iter().flat_map(Mod::files).map(|file| file.text.len()).sum();
+        let mut reader = ModFileReader { source, folder: path.parent().unwrap_or(path), on_read, bytes_read };
+        let recipes = reader.read_list("recipes", &[".recipe.ron"], &file.recipes)?;
+        let stamps = reader.read_list("stamps", &[".stamp.ron"], &file.stamps)?;
+        let scripts = reader.read_list("scripts", &[".lua", ".luau"], &file.scripts)?;
         let folder = if file.format > 1 { path.parent() } else { None };
         let mut loader = ModLoader {
             source,
@@ -311,6 +343,14 @@ impl Rules {
         Ok(Mod {
             path: path.to_owned(),
             name: file.name.unwrap_or_else(file_name),
+            version: file.version,
+            author: file.author,
+            description: file.description,
+            is_listed: false,
+            needs,
+            recipes,
+            stamps,
+            scripts,
             added: loader.added,
             with_habitats: with_habitats.into_keys().collect(),
             warnings,

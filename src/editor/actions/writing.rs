@@ -19,10 +19,8 @@ use crate::progress::Progress;
 fn open_files(tabs: &Tabs) -> BTreeSet<PathBuf> {
     let mut files = BTreeSet::new();
     for tab in tabs.all() {
-        let rules = tab.document.map().rules();
         files.extend(tab.document.path.clone());
-        files.extend(rules.mod_paths());
-        files.extend(rules.pictures.iter().map(|picture| PathBuf::from(&picture.name)));
+        files.extend(tab.document.map().rules().files());
     }
     files
 }

@@ -30,8 +30,7 @@ fn as_seen_now(path: &Path) -> SeenFile {
 
 impl Ruleset {
     fn new(named: Vec<PathBuf>, rules: Arc<Rules>) -> Self {
-        let mut files: Vec<_> = rules.mod_paths().iter().map(|path| as_seen_now(path)).collect();
-        files.extend(rules.pictures.iter().map(|picture| as_seen_now(Path::new(&picture.name))));
+        let files = rules.files().iter().map(|path| as_seen_now(path)).collect();
         Self { named, rules, files, error: None }
     }
 
