@@ -8,6 +8,7 @@ mod map_reader;
 mod map_records;
 mod map_writer;
 mod outputs;
+mod stamps;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,7 @@ pub(crate) use map_reader::{parse_map, parse_map_with_mods};
 pub(crate) use map_records::PlayerRecord;
 pub(crate) use map_writer::{legends, write_map};
 pub(crate) use outputs::{Outputs, Replacement};
+pub(crate) use stamps::{STAMP_EXTENSION, built_in_stamps, parse_stamp, stamp_names, stamp_text};
 
 /// The newest map format. Raise it, and freeze an example in `tests/frozen`, whenever a field is added.
 const FORMAT: u32 = 3;

@@ -10,9 +10,10 @@ use crate::editor::examples::Example;
 use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::files::loaded_map::LoadedMap;
 use crate::editor::files::outcome::{FileOutcome, NOT_OPENED};
-use crate::editor::files::stamp_library::{STAMP_EXTENSION, read_stamp};
+use crate::editor::files::stamp_library::read_stamp;
 use crate::editor::tabs::traced_picture::Tracing;
 use crate::exchange::{ForeignTiles, Notes, Opener, has_extension};
+use crate::file::STAMP_EXTENSION;
 use crate::siege::Plan;
 
 /// Opens a map, a plan, a recipe, a mod, a stamp or a picture to trace, as the file's name says.

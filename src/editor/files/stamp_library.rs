@@ -3,17 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use include_dir::{Dir, include_dir};
-
 use crate::error::{Error, Result};
 use crate::exchange::{self, Opener, has_extension};
-use crate::file::parse_map;
+use crate::file::{STAMP_EXTENSION, built_in_stamps, parse_stamp};
 use crate::map::Stamp;
 use crate::rules::Rules;
-use crate::text::Syntax;
-
-static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/stamps");
-pub(crate) const STAMP_EXTENSION: &str = ".stamp.ron";
 
 pub(crate) struct LibraryStamp {
     pub stamp: Arc<Stamp>,
@@ -38,9 +32,8 @@ impl StampLibrary {
                 }
             }
         }
-        for file in BUILT_IN.files() {
-            let map = parse_map(file.contents_utf8().unwrap_or_default(), Syntax::Ron, rules);
-            library.add(map.and_then(|map| Stamp::from_map(&map).map_err(Error::new)), None);
+        for (_, text) in built_in_stamps() {
+            library.add(parse_stamp(text, rules), None);
         }
         library.stamps.sort_by_key(|entry| (entry.file.is_none(), entry.stamp.name.to_lowercase()));
         library
