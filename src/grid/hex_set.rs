@@ -80,6 +80,14 @@ impl HexSet {
         is_new
     }
 
+    pub fn remove(&mut self, at: Coord) {
+        if self.contains(at) {
+            self.chunks.get_mut(ChunkCoord::of(at), ChunkBits::default)[(at.row % CHUNK_SIDE) as usize] &=
+                !(1 << (at.column % CHUNK_SIDE));
+            self.count -= 1;
+        }
+    }
+
     /// Builds a set from the bits of each chunk. Bits that lie off the map are ignored.
     pub fn by_chunk(grid: Grid, bits: impl Fn(ChunkCoord) -> ChunkBits) -> Self {
         let mut set = Self::new(grid);

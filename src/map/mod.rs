@@ -42,6 +42,7 @@ pub(crate) use layer_index::{LayerIndex, LayerRange};
 pub(crate) use merge::checked_merge;
 #[cfg(test)]
 pub(crate) use merge::merge;
+pub(crate) use object_edits::generated_id;
 pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Properties, Region};
 pub(crate) use paint::Paint;
 pub(crate) use plane::Plane;

@@ -8,7 +8,7 @@ use crate::grid::Coord;
 use crate::id::Id;
 
 /// An id for a unit or a city, which differs from one `attempt` to the next.
-fn generated_id(object: &Object, attempt: u64) -> Id {
+pub(crate) fn generated_id(object: &Object, attempt: u64) -> Id {
     let dice = Dice::new(object.at.key()).named(object.layer.as_str()).named(object.owner.as_str());
     let stem = if object.class == Class::City { "city" } else { object.kind.as_str() };
     Id::new(&format!("{stem}_{:06x}", dice.with(attempt).below(1 << 24)))
