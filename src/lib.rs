@@ -24,6 +24,7 @@ mod logging;
 mod map;
 mod progress;
 mod rules;
+mod script;
 mod siege;
 mod survey;
 mod text;

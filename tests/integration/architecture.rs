@@ -15,7 +15,7 @@ const FLOORS: [&[&str]; 11] = [
     &["rules", "logging"],
     &["map"],
     &["survey", "art", "file"],
-    &["siege"],
+    &["siege", "script"],
     &["generate"],
     &["exchange"],
     &["editor", "cli", "api"],

@@ -1,0 +1,253 @@
+//! Listing, adding, changing and removing objects, of which labels are one class.
+//!
+//! A script sees an object as a read-only table of its fields, and the map finds the object again by those fields.
+
+use std::rc::Rc;
+
+use mlua::{Lua, Result, Table, Value};
+
+use super::sets::set_of;
+use crate::grid::{ChunkCoord, Coord};
+use crate::id::{Id, PlayerId};
+use crate::map::{Class, FULL_HP, Map, Object, Properties};
+use crate::script::ScriptError;
+use crate::script::luau::arguments::{self, Colon, Options, bad_argument, optional, unknown, whole_in};
+use crate::script::luau::host::Host;
+use crate::script::luau::object_index::object_bytes;
+
+const CLASSES: [(&str, Class); 6] = [
+    ("start", Class::Start),
+    ("city", Class::City),
+    ("building", Class::Building),
+    ("connection", Class::Connection),
+    ("unit", Class::Unit),
+    ("label", Class::Label),
+];
+const FIELDS: [&str; 11] =
+    ["class", "kind", "id", "name", "owner", "layer", "column", "row", "level", "hp", "properties"];
+/// The steps for making a table of an object, or an object of a table.
+const OBJECT_STEPS: usize = 40;
+
+fn class_of(value: &Value) -> Result<Class> {
+    let id = arguments::id(value, "the class")?;
+    let found = CLASSES.into_iter().find(|(name, _)| id == *name).map(|(_, class)| class);
+    found.ok_or_else(|| unknown("class", id.as_str(), CLASSES.map(|(name, _)| name)))
+}
+
+pub(super) fn properties_table(lua: &Lua, properties: &Properties) -> Result<Table> {
+    let table =
+        lua.create_table_from(properties.iter().map(|(key, value)| (key.as_str(), value.as_str())))?;
+    table.set_readonly(true);
+    Ok(table)
+}
+
+/// Changes `properties` by a table of them. A value of false removes its key.
+pub(super) fn change_properties(host: &Host, properties: &mut Properties, changes: &Value) -> Result<()> {
+    for entry in arguments::table(changes, "the properties")?.pairs::<Value, Value>() {
+        let (key, value) = entry?;
+        let key = arguments::name(&key, "the key of a property")?;
+        if value.as_boolean() == Some(false) {
+            properties.remove(&key);
+        } else {
+            let value = arguments::property_value(&value)?;
+            host.budget.spend(8 + (key.len() + value.len()) / 8)?;
+            properties.insert(key, value);
+        }
+    }
+    Ok(())
+}
+
+fn table_of(lua: &Lua, host: &Host, object: &Object) -> Result<Table> {
+    host.budget.spend(OBJECT_STEPS + 4 * object.properties.len())?;
+    let class = CLASSES.into_iter().find(|(_, class)| *class == object.class).map_or("", |(name, _)| name);
+    let table = lua.create_table_from([
+        ("class", class),
+        ("kind", object.kind.as_str()),
+        ("id", object.id.as_str()),
+        ("name", &object.name),
+        ("owner", object.owner.as_str()),
+        ("layer", object.layer.as_str()),
+    ])?;
+    table.raw_set("column", object.at.column)?;
+    table.raw_set("row", object.at.row)?;
+    table.raw_set("level", object.level)?;
+    table.raw_set("hp", object.hp)?;
+    table.raw_set("properties", properties_table(lua, &object.properties)?)?;
+    table.set_readonly(true);
+    Ok(table)
+}
+
+/// `object` with the fields that `fields` gives.
+fn with_fields(host: &Host, mut object: Object, fields: &Options) -> Result<Object> {
+    host.budget.spend(OBJECT_STEPS)?;
+    let id = |field: &str, what| optional(fields.get(field), |value| arguments::id(value, what));
+    let byte = |field: &str, what, range| {
+        optional(fields.get(field), |value| Ok(whole_in(value, what, range)? as u8))
+    };
+    let or_old = |field: &str, old: u32| {
+        if fields.get(field).is_nil() { Value::Number(old.into()) } else { fields.get(field).clone() }
+    };
+    object.class = optional(fields.get("class"), class_of)?.unwrap_or(object.class);
+    object.kind = id("kind", "the kind")?.unwrap_or(object.kind);
+    object.id = id("id", "the id")?.unwrap_or(object.id);
+    object.owner = id("owner", "the owner")?.map_or(object.owner, PlayerId::from);
+    object.name =
+        optional(fields.get("name"), |name| arguments::text(name, "the name"))?.unwrap_or(object.name);
+    object.layer =
+        optional(fields.get("layer"), |layer| Ok(host.layer_id(host.layer(layer)?)))?.unwrap_or(object.layer);
+    object.at = host.coord(&or_old("column", object.at.column), &or_old("row", object.at.row))?;
+    object.level = byte("level", "the level", 0..=u8::MAX.into())?.unwrap_or(object.level);
+    object.hp = byte("hp", "the HP", 1..=FULL_HP.into())?.unwrap_or(object.hp);
+    optional(fields.get("properties"), |changes| change_properties(host, &mut object.properties, changes))?;
+    Ok(object)
+}
+
+/// An object from a table that has at least its class, layer, column and row.
+fn object_of(host: &Host, table: &Value) -> Result<Object> {
+    arguments::table(table, "the object")?;
+    let fields = Options::read(table, &FIELDS)?;
+    let (class, layer) = (class_of(fields.get("class"))?, host.layer(fields.get("layer"))?);
+    let at = host.coord(fields.get("column"), fields.get("row"))?;
+    let mut object = Object::new(class, Id::NONE, host.layer_id(layer), at);
+    if class == Class::Building {
+        object.hp = host.map().max_hp(layer, at);
+    }
+    with_fields(host, object, &fields)
+}
+
+fn check_kind(map: &Map, class: Class, kind: &Id) -> Result<()> {
+    let rules = map.rules();
+    let checked = match class {
+        Class::Building => rules.buildings.require("building", kind.as_str()).map(drop),
+        Class::Connection => rules.connections.require("connection", kind.as_str()).map(drop),
+        Class::Unit => rules.units.require("unit", kind.as_str()).map(drop),
+        Class::Start | Class::City | Class::Label | Class::Intended | Class::Conflict => Ok(()),
+    };
+    Ok(checked.map_err(ScriptError::from)?)
+}
+
+/// Refuses what is wrong with `new`, unless it was already so with `old`.
+fn check(host: &Host, new: &Object, old: Option<&Object>) -> Result<()> {
+    let map = host.map();
+    if old.is_none_or(|old| (old.class, &old.kind) != (new.class, &new.kind)) {
+        check_kind(&map, new.class, &new.kind)?;
+    }
+    if !new.owner.is_none() && old.is_none_or(|old| old.owner != new.owner) {
+        map.require_player(&new.owner).map_err(ScriptError::from)?;
+    }
+    if new.class == Class::Connection && map.layer_index(&new.layer) == Some(map.bottom_layer()) {
+        return Err(ScriptError::NothingBelow(new.layer.clone()).into());
+    }
+    let keeps_id = old.is_some_and(|old| old.id == new.id);
+    if !new.id.is_none() && !keeps_id && host.object_index().is_taken(&new.id) {
+        return Err(ScriptError::IdTaken(new.id.clone()).into());
+    }
+    drop(map);
+    host.map_to_change(host.layer_index(&new.layer)).map(drop)
+}
+
+/// The steps for shifting the other objects of a chunk when one is added or removed.
+fn shifting_steps(map: &Map, at: Coord) -> usize {
+    map.objects.in_chunk(ChunkCoord::of(at)).len() / 64
+}
+
+/// Adds an object that has been checked. A unit or a city that has no id gets one.
+fn insert(lua: &Lua, host: &Host, mut object: Object) -> Result<Table> {
+    host.budget.keep(lua, object_bytes(&object))?;
+    let mut index = host.object_index();
+    let attempts = index.add(&mut object)?;
+    let mut map = host.map_to_change(host.layer_index(&object.layer))?;
+    host.budget.spend(4 * attempts + shifting_steps(&map, object.at))?;
+    if object.class == Class::Start {
+        // The player's old start is looked for among all objects.
+        host.budget.spend(index.count / 4)?;
+        map.add_objects(vec![object.clone()]);
+    } else {
+        map.objects.add(object.clone());
+    }
+    table_of(lua, host, &object)
+}
+
+/// The object of the map that `table` describes.
+fn existing(host: &Host, table: &Value) -> Result<Object> {
+    let object = object_of(host, table)?;
+    let exists = host.map().objects.at(object.at).binary_search_by(|other| (**other).cmp(&object)).is_ok();
+    if exists { Ok(object) } else { Err(ScriptError::NoSuchObject.into()) }
+}
+
+fn remove(host: &Host, object: &Object) -> Result<()> {
+    let mut index = host.object_index();
+    let mut map = host.map_to_change(host.layer_index(&object.layer))?;
+    host.budget.spend(shifting_steps(&map, object.at))?;
+    map.objects.remove(object);
+    index.remove(object);
+    Ok(())
+}
+
+fn change(lua: &Lua, host: &Rc<Host>, (_, table, changes): (Colon, Value, Value)) -> Result<Table> {
+    let old = existing(host, &table)?;
+    if changes.is_nil() {
+        return Err(bad_argument("the changes", "a table", &changes));
+    }
+    let new = with_fields(host, old.clone(), &Options::read(&changes, &FIELDS)?)?;
+    check(host, &new, Some(&old))?;
+    remove(host, &old)?;
+    insert(lua, host, new)
+}
+
+fn list(lua: &Lua, host: &Rc<Host>, (_, filter): (Colon, Value)) -> Result<Table> {
+    let filter = Options::read(&filter, &["class", "kind", "id", "owner", "layer", "within"])?;
+    let id = |field: &str, what| optional(filter.get(field), |value| arguments::id(value, what));
+    let class = optional(filter.get("class"), class_of)?;
+    let (kind, own_id, owner) = (id("kind", "the kind")?, id("id", "the id")?, id("owner", "the owner")?);
+    let layer = optional(filter.get("layer"), |layer| Ok(host.layer_id(host.readable_layer(layer)?)))?;
+    let within = optional(filter.get("within"), |within| set_of(within, "`within`"))?;
+    let is = |wanted: &Option<Id>, id: &Id| wanted.as_ref().is_none_or(|wanted| wanted == id);
+
+    let map = host.map();
+    let mut found = Vec::new();
+    host.budget.spend(host.chunk_count())?;
+    for place in ChunkCoord::all(host.grid) {
+        let objects = map.objects.in_chunk(place);
+        if objects.is_empty() || within.as_ref().is_some_and(|within| within.bits(place) == [0; _]) {
+            continue;
+        }
+        host.budget.spend(objects.len())?;
+        found.extend(objects.iter().filter(|object| {
+            class.map_or(!object.class.is_mark(), |class| class == object.class)
+                && is(&kind, &object.kind)
+                && is(&own_id, &object.id)
+                && is(&owner, &object.owner)
+                && is(&layer, &object.layer)
+                && within.as_ref().is_none_or(|within| within.contains(object.at))
+                && map.layer_index(&object.layer).is_some_and(|layer| host.may_read(layer))
+        }));
+    }
+    found.sort();
+    let list = lua.create_table()?;
+    for object in found {
+        list.raw_push(table_of(lua, host, object)?)?;
+    }
+    Ok(list)
+}
+
+pub(super) fn install(lua: &Lua, host: &Rc<Host>, map: &Table) -> Result<()> {
+    type LabelArguments = (Colon, Value, Value, Value, Value);
+    host.define(lua, map, "objects", list)?;
+    host.define(lua, map, "add_object", |lua, host, (_, table): (Colon, Value)| {
+        let object = object_of(host, &table)?;
+        check(host, &object, None)?;
+        insert(lua, host, object)
+    })?;
+    host.define(lua, map, "change_object", change)?;
+    host.define(lua, map, "remove_object", |_, host, (_, table): (Colon, Value)| {
+        remove(host, &existing(host, &table)?)
+    })?;
+    host.define(lua, map, "label", |lua, host, (_, layer, column, row, text): LabelArguments| {
+        let layer = host.layer_id(host.layer(&layer)?);
+        let label = Object::new(Class::Label, Id::NONE, layer, host.coord(&column, &row)?);
+        let label = Object { name: arguments::text(&text, "the label's text")?, ..label };
+        check(host, &label, None)?;
+        insert(lua, host, label)
+    })
+}

@@ -1,0 +1,130 @@
+//! The planes of a hex as a script sees them: what it can read, and what a value that it sets does.
+
+use mlua::{Result, Value};
+
+use super::arguments::{self, unknown};
+use crate::id::Id;
+use crate::map::{Cell, HexKind, LayerIndex, Map, Paint, Plane};
+use crate::script::ScriptError;
+
+type Test = fn(&HexKind) -> bool;
+
+/// The facts that follow from a hex's planes. A script reads them as planes whose values are true or false.
+const FACTS: [(&str, Test); 5] = [
+    ("hollow", |hex| hex.hollow),
+    ("passable", |hex| hex.passable),
+    ("water", |hex| hex.water),
+    ("rock", HexKind::is_rock),
+    ("undermined", |hex| hex.undermined),
+];
+
+#[derive(Clone, Copy)]
+pub(super) enum Readable {
+    Plane(Plane),
+    Fact(&'static str, Test),
+}
+
+impl Readable {
+    fn named(name: &[u8]) -> Option<Self> {
+        let plane = Plane::ALL.into_iter().find(|plane| plane.id().as_bytes() == name);
+        let fact = || FACTS.into_iter().find(|(fact, _)| fact.as_bytes() == name);
+        plane.map(Self::Plane).or_else(|| fact().map(|(name, test)| Self::Fact(name, test)))
+    }
+
+    pub fn read(value: &Value) -> Result<Self> {
+        if let Some(found) = value.as_string().and_then(|name| Self::named(&name.as_bytes())) {
+            return Ok(found);
+        }
+        let id = arguments::id(value, "the plane")?;
+        let known = Plane::ALL.map(Plane::id).into_iter().chain(FACTS.map(|(name, _)| name));
+        Self::named(id.as_str().as_bytes()).ok_or_else(|| unknown("plane", id.as_str(), known))
+    }
+
+    pub fn stored(self) -> Result<Plane> {
+        match self {
+            Self::Plane(plane) => Ok(plane),
+            Self::Fact(name, _) => Err(ScriptError::DerivedPlane(name).into()),
+        }
+    }
+}
+
+/// The value of a plane. The terrain of a hex may follow from its state without being stored.
+pub(super) fn value_of<'a>(map: &'a Map, hex: &'a HexKind, plane: Plane) -> &'a Id {
+    match hex.terrain {
+        Some(terrain) if plane == Plane::Terrain => &map.rules().terrains[terrain].id,
+        _ => &hex.content[plane],
+    }
+}
+
+/// The ids that the ruleset, or the map's list of players, offers for a plane.
+pub(super) fn known_ids(map: &Map, plane: Plane) -> Vec<&str> {
+    let rules = map.rules();
+    match plane {
+        Plane::State => rules.states.ids().map(Id::as_str).collect(),
+        Plane::Terrain => rules.terrains.ids().map(Id::as_str).collect(),
+        Plane::Biome => rules.biomes.ids().map(Id::as_str).collect(),
+        Plane::Resource => rules.resources.ids().map(Id::as_str).collect(),
+        Plane::Extras => rules.extras.ids().map(Id::as_str).collect(),
+        Plane::Owner | Plane::Discovered => {
+            map.metadata().players.iter().map(|player| player.id.as_str()).collect()
+        }
+        Plane::Origin => vec!["natural", "excavated"],
+    }
+}
+
+/// Refuses an id that is not known. One that the map already holds is accepted, so that a script can copy hexes
+/// whose mod is missing.
+pub(super) fn check_id(map: &Map, plane: Plane, id: &str) -> Result<()> {
+    if id == "none" || plane.entry(map.rules(), id).is_some() {
+        return Ok(());
+    }
+    let known = known_ids(map, plane);
+    let is_held = || map.kinds().iter().any(|hex| hex.content[plane].members().any(|member| member == id));
+    if known.contains(&id) || is_held() {
+        return Ok(());
+    }
+    let what = match plane {
+        Plane::Owner | Plane::Discovered => "player",
+        Plane::Extras => "extra",
+        Plane::State | Plane::Terrain | Plane::Biome | Plane::Resource | Plane::Origin => plane.id(),
+    };
+    Err(unknown(what, id, known))
+}
+
+/// What setting one value on one plane does.
+pub(super) struct Assignment {
+    plane: Plane,
+    /// The whole new value, unless the assignment only adds to a set or takes from it.
+    value: Option<Id>,
+    paints: Vec<Paint>,
+}
+
+impl Assignment {
+    /// Parses an id or "none", and for a set a list of ids, or of `+id` and `-id`.
+    pub fn parse(map: &Map, plane: Plane, text: &str) -> Result<Self> {
+        let text = Id::new(text);
+        let is_relative = text.as_str().starts_with(['+', '-']);
+        if !plane.is_set() && (is_relative || text.members().count() > 1) {
+            return Err(ScriptError::NotASet(plane.id()).into());
+        }
+        let mut paints = Vec::new();
+        if text.is_none() || plane.is_set() && !is_relative {
+            paints.push(Paint::Reset(plane));
+        }
+        for word in text.members() {
+            let id = word.strip_prefix(['+', '-']).unwrap_or(word);
+            check_id(map, plane, id)?;
+            let paint = if word.starts_with('-') { Paint::Remove } else { Paint::Put };
+            paints.push(paint(plane, Id::new(id)));
+        }
+        Ok(Self { plane, value: (!is_relative).then(|| Id::set(text.members())), paints })
+    }
+
+    /// What `cell` becomes. Setting the value that a hex already has leaves it as it is.
+    pub fn apply(&self, map: &mut Map, layer: LayerIndex, cell: Cell) -> Cell {
+        if self.value.as_ref() == Some(value_of(map, map.kind(cell), self.plane)) {
+            return cell;
+        }
+        self.paints.iter().fold(cell, |cell, paint| map.painted(layer, cell, paint))
+    }
+}
