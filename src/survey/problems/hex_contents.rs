@@ -2,7 +2,7 @@
 
 use super::Inspection;
 use crate::id::Id;
-use crate::map::{Class, HexKind, LayerIndex, Paint, Plane};
+use crate::map::{Class, HexKind, Paint, Plane};
 use crate::rules::{Extra, LayerKind, Rules};
 use crate::survey::{Breach, breach};
 
@@ -12,13 +12,11 @@ fn extras<'a>(hex: &'a HexKind, rules: &'a Rules) -> impl Iterator<Item = &'a Ex
 }
 
 /// Reports each area for which `misplaced` gives an id and a message. The fix removes that id from `plane`.
-fn report_misplaced(
-    inspection: &mut Inspection<'_>,
-    plane: Plane,
-    misplaced: impl Fn(&HexKind, LayerIndex) -> Option<(Id, String)>,
-) {
+fn report_misplaced(inspection: &mut Inspection<'_>, plane: Plane, misplaced: MisplacedTest) {
+    let map = inspection.map;
     for layer in inspection.layers() {
-        for ((id, message), hexes) in inspection.areas(layer, |hex| misplaced(hex, layer)) {
+        let test = |hex| misplaced(hex, &map.layer(layer).kind, map.rules());
+        for ((id, message), hexes) in inspection.areas(layer, test) {
             let label = format!("Remove the {}", plane.name(inspection.map.rules(), id.as_str()));
             inspection.report(layer, hexes, message).fix_by_painting(label, layer, Paint::Remove(plane, id));
         }
@@ -58,29 +56,45 @@ pub(super) fn unknown_id(inspection: &mut Inspection<'_>) {
     }
 }
 
+/// A test of one plane of a hex. It gives the id that does not belong there, and a message.
+type MisplacedTest = fn(&HexKind, &LayerKind, &Rules) -> Option<(Id, String)>;
+
+/// The first id that any validator of one hex would ask to remove, with its plane.
+pub(crate) fn misplaced_id(hex: &HexKind, layer: &LayerKind, rules: &Rules) -> Option<(Plane, Id)> {
+    let tests: [(Plane, MisplacedTest); 5] = [
+        (Plane::Terrain, wrong_terrain),
+        (Plane::Resource, wrong_resource),
+        (Plane::Biome, wrong_biome),
+        (Plane::Extras, wrong_extra),
+        (Plane::Extras, clashing_extra),
+    ];
+    tests.into_iter().find_map(|(plane, test)| Some((plane, test(hex, layer, rules)?.0)))
+}
+
 pub(super) fn misplaced_terrain(inspection: &mut Inspection<'_>) {
-    let map = inspection.map;
-    report_misplaced(inspection, Plane::Terrain, |hex, layer| {
-        let terrain = map.rules().terrains.find(hex.content[Plane::Terrain].as_str())?;
-        let layer = &map.layer(layer).kind;
-        let fits_state = hex.state.is_none() || hex.hollow || terrain.in_rock && !hex.undermined && !hex.void;
-        let message = if terrain.realm != layer.realm {
-            format!("{} does not belong on {}", terrain.name, layer.name)
-        } else if !fits_state {
-            format!("{} needs a hollow", terrain.name)
-        } else {
-            return None;
-        };
-        Some((terrain.id.clone(), message))
-    });
+    report_misplaced(inspection, Plane::Terrain, wrong_terrain);
+}
+
+fn wrong_terrain(hex: &HexKind, layer: &LayerKind, rules: &Rules) -> Option<(Id, String)> {
+    let terrain = rules.terrains.find(hex.content[Plane::Terrain].as_str())?;
+    let fits_state = hex.state.is_none() || hex.hollow || terrain.in_rock && !hex.undermined && !hex.void;
+    let message = if terrain.realm != layer.realm {
+        format!("{} does not belong on {}", terrain.name, layer.name)
+    } else if !fits_state {
+        format!("{} needs a hollow", terrain.name)
+    } else {
+        return None;
+    };
+    Some((terrain.id.clone(), message))
 }
 
 pub(super) fn clashing_extras(inspection: &mut Inspection<'_>) {
-    let rules = inspection.map.rules();
-    report_misplaced(inspection, Plane::Extras, |hex, _| {
-        let extra = extras(hex, rules).find(|extra| hex.has_extra(&extra.excludes))?;
-        Some((extra.id.clone(), format!("{} and {} cannot share a hex", extra.name, extra.excludes.title())))
-    });
+    report_misplaced(inspection, Plane::Extras, clashing_extra);
+}
+
+fn clashing_extra(hex: &HexKind, _: &LayerKind, rules: &Rules) -> Option<(Id, String)> {
+    let extra = extras(hex, rules).find(|extra| hex.has_extra(&extra.excludes))?;
+    Some((extra.id.clone(), format!("{} and {} cannot share a hex", extra.name, extra.excludes.title())))
 }
 
 /// Says why an extra does not belong on its hex, as the end of a sentence that starts with the extra's name.
@@ -106,39 +120,41 @@ fn why_misplaced(extra: &Extra, hex: &HexKind, layer: &LayerKind, rules: &Rules)
 }
 
 pub(super) fn misplaced_extra(inspection: &mut Inspection<'_>) {
-    let map = inspection.map;
-    report_misplaced(inspection, Plane::Extras, |hex, layer| {
-        extras(hex, map.rules()).find_map(|extra| {
-            let reason = why_misplaced(extra, hex, &map.layer(layer).kind, map.rules())?;
-            Some((extra.id.clone(), format!("{} {reason}", extra.name)))
-        })
-    });
+    report_misplaced(inspection, Plane::Extras, wrong_extra);
+}
+
+fn wrong_extra(hex: &HexKind, layer: &LayerKind, rules: &Rules) -> Option<(Id, String)> {
+    extras(hex, rules).find_map(|extra| {
+        let reason = why_misplaced(extra, hex, layer, rules)?;
+        Some((extra.id.clone(), format!("{} {reason}", extra.name)))
+    })
 }
 
 pub(super) fn misplaced_resource(inspection: &mut Inspection<'_>) {
-    let rules = inspection.map.rules();
-    report_misplaced(inspection, Plane::Resource, |hex, _| {
-        let resource = rules.resources.find(hex.content[Plane::Resource].as_str())?;
-        let terrain = hex.terrain.map(|terrain| &rules.terrains[terrain]);
-        let is_terrain_unknown = terrain.is_none() && !hex.content[Plane::Terrain].is_none();
-        if is_terrain_unknown || terrain.is_some_and(|terrain| terrain.can_hold(resource)) {
-            return None;
-        }
-        let ground = terrain.map_or("bare rock", |terrain| &terrain.name);
-        Some((resource.id.clone(), format!("{} is not found on {ground}", resource.name)))
-    });
+    report_misplaced(inspection, Plane::Resource, wrong_resource);
+}
+
+fn wrong_resource(hex: &HexKind, _: &LayerKind, rules: &Rules) -> Option<(Id, String)> {
+    let resource = rules.resources.find(hex.content[Plane::Resource].as_str())?;
+    let terrain = hex.terrain.map(|terrain| &rules.terrains[terrain]);
+    let is_terrain_unknown = terrain.is_none() && !hex.content[Plane::Terrain].is_none();
+    if is_terrain_unknown || terrain.is_some_and(|terrain| terrain.can_hold(resource)) {
+        return None;
+    }
+    let ground = terrain.map_or("bare rock", |terrain| &terrain.name);
+    Some((resource.id.clone(), format!("{} is not found on {ground}", resource.name)))
 }
 
 pub(super) fn misplaced_biome(inspection: &mut Inspection<'_>) {
-    let map = inspection.map;
-    report_misplaced(inspection, Plane::Biome, |hex, layer| {
-        let biome = map.rules().biomes.find(hex.content[Plane::Biome].as_str())?;
-        let layer = &map.layer(layer).kind;
-        if biome.layers.is_empty() || biome.layers.contains(&layer.id) {
-            return None;
-        }
-        Some((biome.id.clone(), format!("{} does not grow on {}", biome.name, layer.name)))
-    });
+    report_misplaced(inspection, Plane::Biome, wrong_biome);
+}
+
+fn wrong_biome(hex: &HexKind, layer: &LayerKind, rules: &Rules) -> Option<(Id, String)> {
+    let biome = rules.biomes.find(hex.content[Plane::Biome].as_str())?;
+    if biome.layers.is_empty() || biome.layers.contains(&layer.id) {
+        return None;
+    }
+    Some((biome.id.clone(), format!("{} does not grow on {}", biome.name, layer.name)))
 }
 
 pub(super) fn misplaced_fill(inspection: &mut Inspection<'_>) {

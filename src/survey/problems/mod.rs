@@ -10,6 +10,8 @@ mod objects;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use hex_contents::misplaced_id;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
