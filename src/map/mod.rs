@@ -47,7 +47,7 @@ pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Properties, Re
 pub(crate) use paint::Paint;
 pub(crate) use plane::Plane;
 pub(crate) use reshape::Reshape;
-pub(crate) use stamp::{PasteOptions, Stamp};
+pub(crate) use stamp::{PasteOptions, Stamp, StampParts};
 
 use crate::grid::{Chunks, Coord, Grid};
 use crate::id::Id;

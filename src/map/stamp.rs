@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Class, LayerIndex, Map, Object, Plane, UnknownLayer};
+use super::{Cell, Class, Content, LayerIndex, Map, Object, Plane, UnknownLayer};
 use crate::grid::{
     Centroid, Coord, Grid, GridError, Hex, HexSet, HexTransform, MAX_MAP_SIDE, Point, Run, Wrap,
 };
@@ -61,6 +61,18 @@ pub(crate) struct PasteOptions<'a> {
     pub may_change: &'a dyn Fn(LayerIndex) -> bool,
     /// Whether the stamp's untouched rock leaves the hexes under it as they are.
     pub rock_is_transparent: bool,
+}
+
+/// A stamp taken apart, for code that puts it down in a way of its own.
+#[derive(Default)]
+pub(crate) struct StampParts {
+    /// The offset of each of the stamp's hexes from its origin.
+    pub offsets: Vec<Hex>,
+    pub contents: Vec<Content>,
+    /// Each layer of the map that gets ground, with a position in `contents` for each offset.
+    pub layers: Vec<(LayerIndex, Vec<usize>)>,
+    /// Each object, with the layer of the map that it goes on, and its offset.
+    pub objects: Vec<(LayerIndex, Hex, Object)>,
 }
 
 /// Where a shape begins on an axis that wraps: after its widest gap, which may be the one over the seam.
@@ -187,19 +199,16 @@ impl Stamp {
         }
     }
 
-    /// Pairs each of the stamp's layers with the layer of `map` that it is pasted on.
-    fn targets(&self, map: &Map, options: &PasteOptions<'_>) -> Vec<(LayerIndex, LayerIndex)> {
+    /// Pairs each of the stamp's layers with the layer of `map` that it is pasted on. `chosen` is the layer that a
+    /// stamp of one layer goes to.
+    fn targets(&self, map: &Map, chosen: LayerIndex) -> Vec<(LayerIndex, LayerIndex)> {
         let target = |layer: LayerIndex| {
             let kind = &self.source.layers[layer].kind;
-            let follows = self.layers.len() == 1
-                && (map.layers[options.layer].kind.realm == kind.realm || !self.has_ground);
-            if follows { Some(options.layer) } else { map.layer_index(&kind.id) }
+            let follows =
+                self.layers.len() == 1 && (map.layers[chosen].kind.realm == kind.realm || !self.has_ground);
+            if follows { Some(chosen) } else { map.layer_index(&kind.id) }
         };
-        self.layers
-            .iter()
-            .filter_map(|layer| Some((*layer, target(*layer)?)))
-            .filter(|(_, target)| (options.may_change)(*target))
-            .collect()
+        self.layers.iter().filter_map(|layer| Some((*layer, target(*layer)?))).collect()
     }
 
     /// Calls `land` with each part of `run` that is still a run when it is pasted, and with the hex where that part
@@ -290,27 +299,76 @@ impl Stamp {
         }
     }
 
-    pub fn paste(&self, map: &mut Map, options: &PasteOptions<'_>) {
-        let source = &self.source;
-        let targets = self.targets(map, options);
+    /// Each object that is pasted on `targets`, with the layer that it then stands on.
+    fn objects_for(&self, targets: &[(LayerIndex, LayerIndex)]) -> Vec<(LayerIndex, &Object)> {
         let mut objects = Vec::new();
-        for &(from, to) in &targets {
-            if self.has_ground {
-                self.paste_ground(map, (from, to), options);
-            }
-            for object in self.objects().filter(|object| source.touches(object, from)) {
+        for &(from, to) in targets {
+            for object in self.objects().filter(|object| self.source.touches(object, from)) {
                 // A connection touches two layers, but is pasted once: with its upper layer, if the stamp has that.
-                let comes_down = object.layer != *source.layers[from].id();
+                let comes_down = object.layer != *self.source.layers[from].id();
                 let taken_above = comes_down && targets.iter().any(|(other, _)| other.below() == from);
-                if taken_above {
-                    continue;
-                }
                 let layer = if comes_down { to.above() } else { Some(to) };
-                if let Some((layer, at)) = layer.zip((options.place)(self.offset(object.at))) {
-                    let layer = map.layers[layer].id().clone();
-                    let owner = (options.owner)(&object.owner);
-                    objects.push(Object { at, layer, owner, ..Object::clone(object) });
-                }
+                objects.extend(layer.filter(|_| !taken_above).map(|layer| (layer, &**object)));
+            }
+        }
+        objects
+    }
+
+    /// Every layer of `map` that the stamp changes or leads down to, when it is put on the layer `chosen`.
+    pub fn layers_reached(&self, map: &Map, chosen: LayerIndex) -> Vec<LayerIndex> {
+        let targets = self.targets(map, chosen);
+        let mut layers: Vec<_> = targets.iter().map(|(_, to)| *to).collect();
+        for (layer, _) in
+            self.objects_for(&targets).into_iter().filter(|(_, object)| object.class == Class::Connection)
+        {
+            layers.push(layer);
+            layers.extend(map.layer_below(layer));
+        }
+        layers
+    }
+
+    /// What the stamp puts on `map` when it is put on the layer `chosen`.
+    pub fn parts(&self, map: &Map, chosen: LayerIndex) -> StampParts {
+        let targets = self.targets(map, chosen);
+        let cells_of = |layer: LayerIndex| {
+            self.runs
+                .iter()
+                .flat_map(|run| run.coords())
+                .map(|at| self.source.layers[layer].cell(at).index())
+                .collect()
+        };
+        let placed = |(layer, object): (LayerIndex, &Object)| {
+            (
+                layer,
+                self.offset(object.at),
+                Object { layer: map.layers[layer].id().clone(), ..object.clone() },
+            )
+        };
+        StampParts {
+            offsets: self.offsets().collect(),
+            contents: self.source.kinds().iter().map(|kind| kind.content.clone()).collect(),
+            layers: targets
+                .iter()
+                .filter(|_| self.has_ground)
+                .map(|(from, to)| (*to, cells_of(*from)))
+                .collect(),
+            objects: self.objects_for(&targets).into_iter().map(placed).collect(),
+        }
+    }
+
+    pub fn paste(&self, map: &mut Map, options: &PasteOptions<'_>) {
+        let mut targets = self.targets(map, options.layer);
+        targets.retain(|(_, target)| (options.may_change)(*target));
+        if self.has_ground {
+            for &target in &targets {
+                self.paste_ground(map, target, options);
+            }
+        }
+        let mut objects = Vec::new();
+        for (layer, object) in self.objects_for(&targets) {
+            if let Some(at) = (options.place)(self.offset(object.at)) {
+                let layer = map.layers[layer].id().clone();
+                objects.push(Object { at, layer, owner: (options.owner)(&object.owner), ..object.clone() });
             }
         }
         objects.retain(|new| {
