@@ -1,0 +1,97 @@
+//! All that a pass needs of fields and of other layers. It is gathered before the pass runs, so that the pass itself
+//! touches only its own layer.
+//!
+//! A mask and a weight are the same for all copies of a symmetry, and a weight is never below 0.
+
+use std::sync::Arc;
+
+use super::fields::{FieldReader, InputValues, holds};
+use super::layer_draft::{HexFlags, LayerDraft};
+use super::owners::Owners;
+use super::pass_needs::{PassNeeds, has_owners};
+use super::recipe::Pass;
+use super::sampling::SiteValues;
+use super::world_context::WorldContext;
+use crate::error::Cancelled;
+use crate::grid::Site;
+use crate::map::{LayerIndex, Map};
+use crate::progress::Progress;
+
+#[derive(Default)]
+pub(super) struct PassInputs {
+    /// The values of the pass's formulas and fields.
+    pub values: InputValues,
+    /// Whether the pass may work at each site, by its mask and its weight. It is `None` if the pass has neither.
+    pub mask: Option<Vec<bool>>,
+    pub owners: Owners,
+    /// Whether each site is locked or at the rim on a layer to which the pass hands things over. It may be empty.
+    pub is_barred_elsewhere: Vec<bool>,
+    /// For a script: a map with the pass's own layer, and with the layers that it reads.
+    pub map: Option<Map>,
+}
+
+impl PassInputs {
+    /// `layers` must have every layer that `needs` names.
+    pub fn gather(
+        world: &WorldContext<'_>,
+        (pass, needs): (&Pass, &PassNeeds),
+        own: &LayerDraft,
+        layers: &[Option<&LayerDraft>],
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let mut inputs = Self::default();
+        if !needs.inputs.is_empty() {
+            inputs.values = FieldReader::new(world, layers, own.index, progress).read(&needs.inputs)?;
+            inputs.combine_mask_and_weight(world);
+        }
+        if has_owners(pass, world.recipe)
+            && let Some(surface) = layers[own.kind_table.surface()]
+        {
+            inputs.owners = Owners::of(world, surface);
+        }
+        if let Pass::Script(script) = pass {
+            let reads = script.reads.iter().filter_map(|id| own.kind_table.layer_index(id));
+            inputs.map = Some(map_of(own, reads, layers));
+        } else if !needs.hands_over_to.is_empty() {
+            let others: Vec<_> = needs.hands_over_to.iter().filter_map(|layer| layers[*layer]).collect();
+            let is_barred =
+                |site| others.iter().any(|other| other.has(site, HexFlags::FIXED | HexFlags::RIM));
+            inputs.is_barred_elsewhere = world.mesh.sites().map(is_barred).collect();
+        }
+        Ok(inputs)
+    }
+
+    fn combine_mask_and_weight(&mut self, world: &WorldContext<'_>) {
+        for (_, values) in self.values.iter_mut().filter(|(name, _)| ["mask", "weight"].contains(name)) {
+            let least =
+                |site| world.all_copies(site).map(|copy| values[copy]).fold(f32::MAX, f32::min).max(0.0);
+            let even: SiteValues = world.mesh.sites().map(least).collect();
+            let mask = self.mask.get_or_insert_with(|| vec![true; even.len()]);
+            for (is_allowed, value) in mask.iter_mut().zip(&even) {
+                *is_allowed &= holds(*value);
+            }
+            *values = even.into();
+        }
+    }
+
+    #[inline]
+    pub fn allows(&self, site: Site) -> bool {
+        self.mask.as_ref().is_none_or(|mask| mask[site])
+    }
+
+    pub fn weight(&self) -> Option<&Arc<SiteValues>> {
+        self.values.get("weight")
+    }
+}
+
+/// A map that holds `own` and each layer of `reads` as they now are.
+fn map_of(own: &LayerDraft, reads: impl Iterator<Item = LayerIndex>, layers: &[Option<&LayerDraft>]) -> Map {
+    let mut shown: Vec<_> = reads.chain([own.index]).collect();
+    shown.sort_unstable();
+    shown.dedup();
+    let mut map = own.kind_table.clone();
+    for layer in shown.into_iter().filter_map(|layer| layers[layer]) {
+        layer.copy_to(&mut map);
+    }
+    map
+}
