@@ -1,0 +1,255 @@
+//! Changes many hexes at once, and leaves out each change that would break a guarantee. The general passes change
+//! hexes only through [`PassContext::repaint`].
+//!
+//! A change is left out if its hex is locked or sealed, has no partner under the symmetry, lies under an object that
+//! could not stand on it, or is part of a river or a lava tube. It is taken back if water would touch lava or pass its
+//! cap, or if a river or a lava tube would be too short, or a tube too wide. A change is taken back with all its copies.
+//! Whether the caves are still joined is left to `repair`.
+
+use super::layer_draft::HexFlags;
+use super::notes::Obstacle;
+use super::pass_context::PassContext;
+use super::recipe::Pass;
+use crate::grid::Site;
+use crate::map::Cell;
+
+/// A hex of a lava tube that has more neighbours in the tube makes it more than two wide.
+const MAX_TUBE_NEIGHBOURS: u32 = 4;
+
+/// The result of [`PassContext::repaint`].
+#[derive(Default)]
+pub(super) struct Repainted {
+    /// The sites that now have what was asked for, each once.
+    pub sites: Vec<Site>,
+    pub left_out_count: usize,
+    /// Why the first change that was left out was left out.
+    pub obstacle: Option<Obstacle>,
+}
+
+fn is_tube(flags: HexFlags) -> bool {
+    flags.contains(HexFlags::HOT | HexFlags::PASSABLE | HexFlags::HOLLOW)
+}
+
+/// Whether the flags are those of a river or of a lava tube.
+pub(super) fn is_channel(flags: HexFlags) -> bool {
+    flags.contains(HexFlags::RIVER) || is_tube(flags)
+}
+
+/// The changes of one call while they are checked.
+struct Trial<'a, 'b> {
+    context: &'a mut PassContext<'b>,
+    before: Vec<Cell>,
+    sites: Vec<Site>,
+    /// Whether each site is among `sites`, and has not been taken back.
+    is_accepted: Vec<bool>,
+    obstacle: Option<Obstacle>,
+    taken_back_count: usize,
+}
+
+impl PassContext<'_> {
+    /// Why the hex cannot become `cell`, whatever its neighbours are.
+    pub fn refusal(&self, site: Site, cell: Cell) -> Option<Obstacle> {
+        let draft = &*self.draft;
+        let is_locked = |copy| draft.has(copy, HexFlags::FIXED | HexFlags::SEALED);
+        if !self.world.is_partnered(site) || self.world.all_copies(site).any(is_locked) {
+            return Some(Obstacle::HexesLocked);
+        }
+        let (old, new) = (draft.hex(site), draft.kind_table.kind(cell));
+        let is_other_terrain = new.terrain != old.terrain;
+        let bars_cities =
+            is_other_terrain && new.terrain.is_some_and(|terrain| self.rules.terrains[terrain].no_cities);
+        if (!new.passable || bars_cities)
+            && self.world.all_copies(site).any(|copy| draft.has(copy, HexFlags::OCCUPIED))
+        {
+            return Some(Obstacle::HexesOccupied);
+        }
+        (is_other_terrain && is_channel(draft.flags(site))).then_some(Obstacle::ChannelInTheWay)
+    }
+
+    /// Whether the hex could become `cell` while its neighbours stay as they are.
+    pub fn can_take(&self, site: Site, cell: Cell) -> bool {
+        let flags = self.draft.flags_of_cell(cell);
+        self.refusal(site, cell).is_none() && !self.clashes_with_neighbours(site, flags)
+    }
+
+    /// Whether a hex with `flags` would be water beside lava or beside a dry biome, or the other way round.
+    fn clashes_with_neighbours(&self, site: Site, flags: HexFlags) -> bool {
+        let mut unwanted = flags.incompatible();
+        if flags.contains(HexFlags::DRY) {
+            unwanted |= HexFlags::WATER;
+        }
+        !unwanted.is_empty()
+            && (flags.contains(HexFlags::DRY | HexFlags::WATER) || self.count_around(site, unwanted) > 0)
+    }
+
+    /// Gives each site its cell, as far as the guarantees allow. `changes` must hold every copy of each site. Of two
+    /// changes to one site, the first counts.
+    pub fn repaint(&mut self, changes: impl IntoIterator<Item = (Site, Cell)>) -> Repainted {
+        let before = self.draft.cells.clone();
+        let is_accepted = vec![false; before.len()];
+        let mut trial = Trial {
+            context: self,
+            before,
+            sites: Vec::new(),
+            is_accepted,
+            obstacle: None,
+            taken_back_count: 0,
+        };
+        let max_water = trial.context.draft.max_water.max(trial.context.draft.water_count);
+        let mut refused_count = 0;
+        let mut is_seen = trial.is_accepted.clone();
+        for (site, cell) in changes {
+            if std::mem::replace(&mut is_seen[site], true) {
+                continue;
+            }
+            if let Some(obstacle) = trial.context.refusal(site, cell) {
+                trial.obstacle.get_or_insert(obstacle);
+                refused_count += 1;
+            } else {
+                trial.context.draft.set(site, cell);
+                trial.is_accepted[site] = true;
+                trial.sites.push(site);
+            }
+        }
+        // Taking one change back can break another guarantee, so the checks run until all of them pass.
+        loop {
+            let count_before = trial.taken_back_count;
+            trial.part_water_from_lava();
+            if trial.context.draft.is_underground() {
+                trial.keep_water_under(max_water);
+                trial.narrow_tubes();
+                trial.remove_short_channels();
+            } else {
+                trial.keep_extras_under_limits();
+            }
+            if trial.taken_back_count == count_before {
+                break;
+            }
+        }
+        trial.finish(refused_count)
+    }
+
+    /// Keeps the passes that dig and furnish caves from changing these hexes. A passage may still be dug through rock.
+    pub fn protect(&mut self, sites: &[Site]) {
+        for &site in sites {
+            let is_rock = self.draft.has(site, HexFlags::ROCK);
+            self.draft.mark(
+                site,
+                if is_rock { HexFlags::PASSAGES_ONLY | HexFlags::FIRM } else { HexFlags::ANCHOR },
+            );
+        }
+    }
+}
+
+impl Trial<'_, '_> {
+    /// The flags that the hex has gained by its change.
+    fn gained(&self, site: Site) -> HexFlags {
+        let draft = &self.context.draft;
+        draft.flags_of_cell(draft.cells[site]).difference(draft.flags_of_cell(self.before[site]))
+    }
+
+    fn is_new_channel(&self, site: Site) -> bool {
+        let draft = &self.context.draft;
+        is_channel(draft.flags(site)) && !is_channel(draft.flags_of_cell(self.before[site]))
+    }
+
+    fn take_back(&mut self, site: Site, obstacle: Obstacle) {
+        self.obstacle.get_or_insert(obstacle);
+        for copy in self.context.world.all_copies(site) {
+            if std::mem::take(&mut self.is_accepted[copy]) {
+                self.context.draft.set(copy, self.before[copy]);
+                self.taken_back_count += 1;
+            }
+        }
+    }
+
+    fn part_water_from_lava(&mut self) {
+        let liquid = HexFlags::WATER | HexFlags::HOT | HexFlags::DRY;
+        let mut doubtful: Vec<_> =
+            self.sites.iter().copied().filter(|site| self.gained(*site).intersects(liquid)).collect();
+        while let Some(site) = doubtful.pop() {
+            let context = &self.context;
+            if self.gained(site).intersects(liquid)
+                && context.clashes_with_neighbours(site, context.draft.flags(site))
+            {
+                self.take_back(site, Obstacle::WaterBesideLava);
+                doubtful.extend(self.context.mesh.around(site));
+            }
+        }
+    }
+
+    fn keep_water_under(&mut self, max_water: usize) {
+        for index in (0..self.sites.len()).rev() {
+            if self.context.draft.water_count <= max_water {
+                return;
+            }
+            if self.gained(self.sites[index]).contains(HexFlags::WATER) {
+                self.take_back(self.sites[index], Obstacle::WaterCapReached);
+            }
+        }
+    }
+
+    /// The last changes go first, since a path lists its middle line before its sides.
+    fn narrow_tubes(&mut self) {
+        for index in (0..self.sites.len()).rev() {
+            let site = self.sites[index];
+            let PassContext { mesh, draft, .. } = &*self.context;
+            let is_in_tube = |site: Site| is_tube(draft.flags(site));
+            let is_wide =
+                |site: Site| is_in_tube(site) && mesh.ring(site, is_in_tube).count() > MAX_TUBE_NEIGHBOURS;
+            if is_in_tube(site)
+                && self.is_new_channel(site)
+                && (is_wide(site) || mesh.around(site).into_iter().any(is_wide))
+            {
+                self.take_back(site, Obstacle::TubeTooWide);
+            }
+        }
+    }
+
+    fn remove_short_channels(&mut self) {
+        if !self.sites.iter().any(|site| self.is_new_channel(*site)) {
+            return;
+        }
+        let min_length = Pass::MIN_CHANNEL_LENGTH;
+        let channels = self.context.mesh.components(|site| is_channel(self.context.draft.flags(site)));
+        for &site in channels.iter().filter(|channel| channel.len() < min_length as usize).flatten() {
+            if self.is_new_channel(site) {
+                self.take_back(site, Obstacle::ChannelTooShort { min_length });
+            }
+        }
+    }
+
+    fn keep_extras_under_limits(&mut self) {
+        for extra in self.context.rules.extras.iter() {
+            let Some(max) = extra.most.map(|max| max as usize) else { continue };
+            let kinds = self.context.draft.kind_table.kinds();
+            let has_extra: Vec<_> = kinds.iter().map(|kind| kind.has_extra(&extra.id)).collect();
+            let mut count = self.context.draft.cells.iter().filter(|cell| has_extra[cell.index()]).count();
+            for index in (0..self.sites.len()).rev() {
+                let site = self.sites[index];
+                if count > max
+                    && has_extra[self.context.draft.cells[site].index()]
+                    && !has_extra[self.before[site].index()]
+                {
+                    let count_before = self.taken_back_count;
+                    self.take_back(site, Obstacle::ExtraLimitReached { extra: extra.id.clone(), max });
+                    count = count.saturating_sub(self.taken_back_count - count_before);
+                }
+            }
+        }
+    }
+
+    fn finish(mut self, refused_count: usize) -> Repainted {
+        self.sites.retain(|site| self.is_accepted[*site]);
+        let draft = &mut *self.context.draft;
+        let shape = |cell| draft.flags_of_cell(cell) & (HexFlags::HOLLOW | HexFlags::PASSABLE);
+        if self.sites.iter().any(|site| shape(draft.cells[*site]) != shape(self.before[*site])) {
+            draft.mark_reshaped();
+        }
+        Repainted {
+            sites: self.sites,
+            left_out_count: refused_count + self.taken_back_count,
+            obstacle: self.obstacle,
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Restores a layer's guarantees after general passes and passes with masks have reshaped it.
+//!
+//! Caves are joined by digging where that is possible. Caves that a barrier divides, such as a rift from edge to edge,
+//! get entrances of their own, so that the barrier stays whole. Only a cave that can have none gets a causeway.
+
+use super::layer_draft::HexFlags;
+use super::pass_context::PassContext;
+use super::passes::layer_links;
+use crate::grid::Site;
+
+/// A smaller cave that cannot be joined to the others is filled, unless something in it must stay.
+const MIN_SEPARATE_CAVE: usize = 20;
+
+pub(super) fn repair(context: &mut PassContext<'_>) {
+    if std::mem::take(&mut context.draft.needs_joining) {
+        context.connect_caves(0);
+        fill_scraps(context);
+        context.fit_to_target();
+    }
+    if context.draft.needs_linking {
+        layer_links::link_reshaped_caves(context);
+    }
+}
+
+fn fill_scraps(context: &mut PassContext<'_>) {
+    let caves = context.walkable_components();
+    let largest = caves.iter().map(<[_]>::len).max().unwrap_or_default();
+    let must_stay = HexFlags::ANCHOR | HexFlags::FIXED | HexFlags::RIVER | HexFlags::HOT;
+    let mut fill_brush = context.fill_brush();
+    for cave in caves.iter().filter(|cave| cave.len() < largest.min(MIN_SEPARATE_CAVE)) {
+        let mut copies = cave.iter().flat_map(|site| context.world.all_copies(*site));
+        if !copies.any(|site| context.draft.has(site, must_stay)) {
+            context.put_all(cave, &mut fill_brush);
+        }
+    }
+}
+
+impl PassContext<'_> {
+    /// Makes each of `sites` and its copies walkable, whatever they hold. Rock is dug, a river is bridged, and anything
+    /// else becomes bare floor.
+    pub fn force_floor(&mut self, sites: &[Site]) {
+        let mut dig_brush = self.dig_brush();
+        for &site in sites {
+            if !self.draft.has(site, HexFlags::PASSABLE | HexFlags::ROCK | HexFlags::RIVER) {
+                self.replace(site, self.draft.blank());
+            }
+        }
+        self.open_path(sites, &mut dig_brush);
+    }
+}
