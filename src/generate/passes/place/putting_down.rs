@@ -1,0 +1,230 @@
+//! Puts a `Place` pass's thing at each of its places and at their copies: first the stamp, then the paint, then the
+//! pass's own objects. What belongs on other layers is left for them.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::choosing::ChosenPlace;
+use super::fitting::Thing;
+use crate::generate::layer_changes::LayerChanges;
+use crate::generate::layer_draft::HexFlags;
+use crate::generate::notes::Obstacle;
+use crate::generate::pass_context::PassContext;
+use crate::grid::{Hex, Site};
+use crate::id::{Id, PlayerId};
+use crate::map::{Class, Content, LayerIndex, Object, Plane};
+
+/// One copy of one place.
+struct Instance<'a> {
+    place: &'a ChosenPlace,
+    /// Which copy of the symmetry it is.
+    copy: usize,
+    owner: PlayerId,
+}
+
+impl Instance<'_> {
+    fn image_of(&self, context: &PassContext<'_>, site: Site) -> Option<Site> {
+        context.world.all_copies(site).nth(self.copy)
+    }
+
+    /// The site at an offset of the stamp.
+    fn site_at(&self, context: &PassContext<'_>, offset: Hex) -> Option<Site> {
+        let site = context.mesh.site(context.mesh.hex(self.place.site) + self.place.turn.apply(offset))?;
+        self.image_of(context, site)
+    }
+}
+
+/// Returns how many things are there afterwards, and why a part of one was left out, if any was.
+pub(super) fn put_down(
+    context: &mut PassContext<'_>,
+    thing: &mut Thing<'_>,
+    places: &[ChosenPlace],
+    wanted: usize,
+) -> (usize, Option<Obstacle>) {
+    let pass = thing.pass;
+    let own_layer = context.draft.index;
+    let instances = instances(context, thing, places);
+    let mut changes = stamp_changes(context, thing, &instances);
+    let mut refusal = changes.remove(&own_layer).and_then(|own| own.apply(context).obstacle().cloned());
+    let painted = paint_spots(context, thing, &instances, &mut refusal);
+    let is_paint_alone = thing.columns.is_empty() && !thing.ink.is_empty();
+
+    let mut objects = Vec::new();
+    let mut placed = 0;
+    for instance in &instances {
+        let Some(spot) = instance.site_at(context, thing.object_offset) else { continue };
+        if is_paint_alone && !painted.contains(&spot) {
+            continue;
+        }
+        placed += 1;
+        objects.extend(own_objects(context, thing, instance, spot, placed));
+        if !pass.connection.is_none() {
+            changes.entry(own_layer.below()).or_default().landings.push(spot);
+        }
+        if !pass.region.is_none() {
+            let id = if wanted.max(instances.len()) == 1 {
+                pass.region.clone()
+            } else {
+                Id::new(&format!("{}_{placed}", pass.region))
+            };
+            let place = instance.place;
+            let covered = thing
+                .footprint(context, place.site, place.turn)
+                .into_iter()
+                .chain(context.mesh.within(place.site, pass.radius));
+            let sites: Vec<_> = covered.filter_map(|site| instance.image_of(context, site)).collect();
+            context.add_region(&id, &sites);
+        }
+    }
+    let (_, object_refusal) = context.add_objects(objects);
+    context.left_for_others.extend(changes);
+    (placed, refusal.or(object_refusal))
+}
+
+fn instances<'a>(
+    context: &PassContext<'_>,
+    thing: &Thing<'_>,
+    places: &'a [ChosenPlace],
+) -> Vec<Instance<'a>> {
+    let (world, owners) = (context.world, &context.inputs.owners);
+    let named_owner = &thing.pass.owner;
+    let mut instances = Vec::new();
+    for place in places {
+        for (copy, _) in world.distinct_copies(place.site) {
+            let owner = match place.start {
+                Some(start) if named_owner.is_none() => {
+                    owners.starts[owners.copy_of_start(world, start, copy)].player.clone()
+                }
+                Some(_) | None => owners.owner(world, named_owner, place.site, copy),
+            };
+            instances.push(Instance { place, copy, owner });
+        }
+    }
+    instances
+}
+
+/// A hex of a stamp, for a new owner. What belongs to nobody was dug by nobody, and so is natural.
+fn content_for(content: &Content, owner: &PlayerId) -> Content {
+    let mut content = content.clone();
+    for plane in Plane::ALL.into_iter().filter(|plane| plane.names_players()) {
+        if !content[plane].is_none() {
+            content[plane] = owner.to_id();
+        }
+    }
+    if owner.is_none() {
+        content[Plane::Origin] = Id::NONE;
+    }
+    content
+}
+
+fn stamp_changes(
+    context: &PassContext<'_>,
+    thing: &Thing<'_>,
+    instances: &[Instance<'_>],
+) -> BTreeMap<LayerIndex, LayerChanges> {
+    let stamp = &thing.stamp;
+    let mut by_layer: BTreeMap<_, LayerChanges> = BTreeMap::new();
+    for (layer, contents) in &stamp.layers {
+        let changes = by_layer.entry(*layer).or_default();
+        changes.is_sealed = !thing.pass.joined;
+        let mut positions = FxHashMap::default();
+        for instance in instances {
+            for (offset, content) in stamp.offsets.iter().zip(contents) {
+                let Some(site) = instance.site_at(context, *offset) else { continue };
+                let position = *positions.entry((*content, &instance.owner)).or_insert_with(|| {
+                    changes.contents.push(content_for(&stamp.contents[*content], &instance.owner));
+                    changes.contents.len() - 1
+                });
+                changes.hexes.push((site, position));
+                changes.protected.push(site);
+            }
+        }
+        changes.is_stamp = true;
+    }
+    for instance in instances {
+        for (layer, offset, object) in
+            stamp.objects.iter().filter(|(.., object)| object.class != Class::Start)
+        {
+            let Some(site) = instance.site_at(context, *offset) else { continue };
+            let owner = if object.owner.is_none() { PlayerId::NONE } else { instance.owner.clone() };
+            let placed = Object { at: context.mesh.coord(site), id: Id::NONE, owner, ..object.clone() };
+            by_layer.entry(*layer).or_default().objects.push(placed);
+            if object.class == Class::Connection {
+                by_layer.entry(layer.below()).or_default().landings.push(site);
+            }
+        }
+    }
+    by_layer
+}
+
+/// Paints the hexes within the pass's radius of each place, and returns those that were painted.
+fn paint_spots(
+    context: &mut PassContext<'_>,
+    thing: &mut Thing<'_>,
+    instances: &[Instance<'_>],
+    refusal: &mut Option<Obstacle>,
+) -> FxHashSet<Site> {
+    let pass = thing.pass;
+    let nobody = PlayerId::NONE;
+    let mut changes = Vec::new();
+    for instance in instances {
+        let owner = if pass.radius > 0 { &instance.owner } else { &nobody };
+        if thing.ink.is_empty() && owner.is_none() {
+            continue;
+        }
+        for site in context.mesh.within(instance.place.site, pass.radius) {
+            let Some(image) = instance.image_of(context, site) else { continue };
+            let old = context.draft.cells[image];
+            changes.extend(thing.ink.on(context.draft, old, owner).map(|cell| (image, cell)));
+        }
+    }
+    if changes.is_empty() {
+        return FxHashSet::default();
+    }
+    let repainted = context.repaint(changes);
+    if thing.ink.shapes_ground {
+        context.protect(&repainted.sites);
+    } else if pass.radius == 0 {
+        // What is counted must stay, so no pass may fill or flood the hex.
+        for &site in &repainted.sites {
+            if context.draft.has(site, HexFlags::HOLLOW) {
+                context.draft.mark(site, HexFlags::ANCHOR);
+            }
+        }
+    }
+    if !pass.joined {
+        context.seal_enclosed(&repainted.sites);
+    }
+    let painted: FxHashSet<_> = repainted.sites.into_iter().collect();
+    if instances.iter().any(|instance| !painted.contains(&instance.place.site)) && refusal.is_none() {
+        *refusal = repainted.obstacle;
+    }
+    painted
+}
+
+/// The objects that the pass itself names, for the thing with this `number`.
+fn own_objects(
+    context: &PassContext<'_>,
+    thing: &Thing<'_>,
+    instance: &Instance<'_>,
+    spot: Site,
+    number: usize,
+) -> Vec<Object> {
+    let pass = thing.pass;
+    let player =
+        if instance.owner.is_none() { String::new() } else { context.inputs.owners.title(&instance.owner) };
+    let text = pass.label.replace("{n}", &number.to_string()).replace("{player}", &player);
+    let new = |class, kind: &Id| {
+        Object::new(class, kind.clone(), context.draft.id().clone(), context.mesh.coord(spot))
+    };
+    let mut objects = Vec::new();
+    for (class, kind) in &thing.objects {
+        let name = if *class == Class::City { text.clone() } else { String::new() };
+        objects.push(Object { owner: instance.owner.clone(), name, ..new(*class, kind) });
+    }
+    if !pass.city && !text.trim().is_empty() {
+        objects.push(Object { name: text, ..new(Class::Label, &Id::NONE) });
+    }
+    objects
+}
