@@ -5,10 +5,12 @@ use std::ops::RangeInclusive;
 
 use super::ScriptError;
 
-#[derive(Clone, Debug, PartialEq)]
+/// A recipe's file gives a value without naming its type. A whole number is tried before any other number.
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+#[serde(untagged, expecting = "a script's value must be a number, true, false or a text")]
 pub(crate) enum ScriptValue {
-    Number(f64),
     Whole(i64),
+    Number(f64),
     Flag(bool),
     Text(String),
 }

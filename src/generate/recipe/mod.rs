@@ -1,9 +1,11 @@
-//! A recipe: the settings, the noise fields and each layer's passes, as a `.recipe.ron` file holds them.
+//! A recipe: the settings, the fields and each layer's passes, as a `.recipe.ron` file holds them.
 //!
 //! A `Recipe` value may be invalid, since the editor changes it freely and a mod can remove what it names. It is checked
 //! against a ruleset whenever it is run. The names of passes, fields and parameters are stored in files and in maps.
 
-mod field_kinds;
+mod field_graph;
+pub(super) mod field_kinds;
+mod named_files;
 mod parameter;
 pub(super) mod pass_kinds;
 mod ron_writer;
@@ -11,22 +13,29 @@ mod set_by_key;
 mod settings;
 mod validation;
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+pub(super) use field_graph::FieldGraph;
 pub(crate) use field_kinds::Field;
-pub(crate) use parameter::{IdKind, Parameter, ParameterContext, RecipeItem, Value};
+pub(crate) use named_files::NamedFileKind;
+pub(super) use named_files::ParsedFiles;
+pub(crate) use parameter::{IdKind, Parameter, ParameterContext, RecipeItem, Value, check_formula};
 pub(crate) use pass_kinds::Pass;
 use serde::Deserialize;
 pub(crate) use settings::Settings;
+pub(super) use validation::CheckedRecipe;
 
+use super::formula::FormulaText;
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::rules::Rules;
-
 use crate::text::{self, Source, Syntax};
 
-/// The version of the file's format. Format 2 only added to format 1: fields, passes, and parameters with defaults.
-const FORMAT: u32 = 2;
+/// The newest version of the file's format. Each version has only added to the one before. Format 2 brought noise fields
+/// and more passes. Format 3 brought formulas, the other fields, masks, weights, the general passes, files and mods.
+const FORMAT: u32 = 3;
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -108,11 +117,17 @@ pub(crate) struct Recipe {
     /// The seeds that the recipe's author liked.
     #[serde(default)]
     pub pins: Vec<u64>,
+    /// The mods that the recipe needs.
+    #[serde(default)]
+    pub mods: Vec<PathBuf>,
     #[serde(default)]
     pub settings: Settings,
     #[serde(default)]
     pub fields: Vec<Field>,
     pub layers: Vec<LayerRecipe>,
+    /// The text of scripts, stamps and pictures, by the names that the passes and fields give them.
+    #[serde(default)]
+    pub files: BTreeMap<String, Arc<str>>,
 }
 
 /// The file's `format`, which is required but is not kept, so that it never makes two recipes unequal.
@@ -136,11 +151,11 @@ impl Recipe {
     }
 
     /// Loads the built-in recipe called `name`, or else the file at that path.
-    pub fn load(name: &Path, rules: &Rules) -> Result<Self> {
+    pub fn load(name: &Path, rules: &Arc<Rules>) -> Result<Self> {
         let built_in = BUILT_IN.iter().find(|(built_in, _)| name.as_os_str().eq_ignore_ascii_case(built_in));
         let recipe = match built_in {
             Some((_, text)) => Self::parse(text, rules),
-            None if name.exists() => Self::parse(&text::read_short(name)?, rules),
+            None if name.exists() => Self::parse_in(&text::read_short(name)?, name.parent(), rules),
             None => Err(Error::new(RecipeFileError::NotFound)),
         };
         recipe.map_err(|error| error.in_file(name))
@@ -151,15 +166,28 @@ impl Recipe {
     }
 
     /// Parses and checks a recipe. An error has the position of its cause in `text`.
-    pub fn parse(text: &str, rules: &Rules) -> Result<Self> {
-        let recipe = Self::parse_unchecked(text)?;
+    pub fn parse(text: &str, rules: &Arc<Rules>) -> Result<Self> {
+        Self::parse_in(text, None, rules)
+    }
+
+    /// The same as [`Recipe::parse`], for a recipe that may name files in `folder`.
+    pub fn parse_in(text: &str, folder: Option<&Path>, rules: &Arc<Rules>) -> Result<Self> {
+        let mut recipe = Self::parse_unchecked(text)?;
+        if let Some(folder) = folder {
+            recipe.read_files(folder)?;
+        }
         validation::validate(&recipe, rules)
             .map_err(|error| Source::new(text, Syntax::Ron).error_at(&error.path, error.cause))?;
         Ok(recipe)
     }
 
     /// Checks a recipe that has no text. An error names the pass or the field that causes it.
-    pub fn check(&self, rules: &Rules) -> Result<()> {
+    pub fn check(&self, rules: &Arc<Rules>) -> Result<()> {
+        self.checked(rules).map(drop)
+    }
+
+    /// The same as [`Recipe::check`], and gives what the checks have worked out.
+    pub(super) fn checked(&self, rules: &Arc<Rules>) -> Result<CheckedRecipe> {
         validation::validate(self, rules).map_err(|error| Error::new(error.with_named_place(self)))
     }
 
@@ -188,15 +216,20 @@ impl Recipe {
         self
     }
 
-    /// Adds a field under a new name. A field that is derived from others reads the last field so far.
+    /// Adds a field under a new name. A field that is derived from others reads the last field that suits it.
     pub fn add_field(&mut self, mut field: Field) {
         let ids = self.field_ids();
         let name = Id::from_name(field.kind(), "field", |id| ids.contains(id));
+        let last_noise = self.fields.iter().rfind(|field| field.is_noise_kind()).or(self.fields.last());
         for parameter in field.parameters() {
             if let Value::Name(id) = parameter.value {
                 *id = name.clone();
             } else if let Value::One(id, IdKind::Fields) = parameter.value {
-                *id = ids.last().cloned().unwrap_or_default();
+                *id = last_noise.map(Field::id).cloned().unwrap_or_default();
+            } else if let Value::Formula(formula) = parameter.value
+                && parameter.name == "of"
+            {
+                *formula = ids.last().map(FormulaText::of_field).unwrap_or_default();
             }
         }
         self.fields.push(field);
@@ -204,12 +237,27 @@ impl Recipe {
 
     /// Makes every pass and field that reads the field `old` read `new` instead.
     pub fn rename_field_references(&mut self, old: &Id, new: &Id) {
+        if old == new {
+            return;
+        }
+        let old_ids: Vec<_> =
+            self.field_ids().into_iter().filter(|id| id != new).chain([old.clone()]).collect();
         let passes =
             self.layers.iter_mut().flat_map(|layer| &mut layer.passes).flat_map(RecipeItem::parameters);
         for parameter in passes.chain(self.fields.iter_mut().flat_map(RecipeItem::parameters)) {
-            if let Value::One(id, IdKind::Fields) | Value::Optional(id, IdKind::Fields) = parameter.value
-                && id == old
+            let ids = if let Value::One(id, IdKind::Fields) | Value::Optional(id, IdKind::Fields) =
+                parameter.value
             {
+                std::slice::from_mut(id)
+            } else if let Value::List(ids, IdKind::Fields) = parameter.value {
+                ids
+            } else {
+                if let Value::Formula(formula) = parameter.value {
+                    formula.rename_field(old, new, &old_ids);
+                }
+                continue;
+            };
+            for id in ids.iter_mut().filter(|id| *id == old) {
                 *id = new.clone();
             }
         }
@@ -217,11 +265,13 @@ impl Recipe {
 
     /// Gives a pass new dice, and also each field that only this pass reads.
     pub fn roll_again(&mut self, layer: usize, pass: usize) {
-        let read_by_passes = self.layers.iter().flat_map(|layer| &layer.passes).flat_map(RecipeItem::sources);
+        let ids = self.field_ids();
+        let read_by_passes =
+            self.layers.iter().flat_map(|layer| &layer.passes).flat_map(|pass| pass.sources(&ids));
         let all_reads: Vec<_> =
-            read_by_passes.chain(self.fields.iter().flat_map(RecipeItem::sources)).collect();
+            read_by_passes.chain(self.fields.iter().flat_map(|field| field.sources(&ids))).collect();
         let pass = &mut self.layers[layer].passes[pass];
-        let sources = pass.sources();
+        let sources = pass.sources(&ids);
         for field in &mut self.fields {
             let read_count = all_reads.iter().filter(|id| *id == field.id()).count();
             if sources.contains(field.id()) && read_count == 1 {

@@ -1,13 +1,20 @@
 //! The values of a recipe. Each is described once, and that description serves its checks, its text in a file, `--set`,
 //! its control in the editor, and the manual.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
+use super::NamedFileKind;
+use crate::generate::formula::{Expression, FormulaError, FormulaText};
 use crate::id::Id;
 use crate::rules::{Realm, Rules};
+use crate::script::ScriptValue;
 use crate::text::UnknownName;
+
+/// The most letters in a text, such as a label.
+const MAX_TEXT_LENGTH: usize = 200;
 
 /// Why a parameter's value is refused.
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +29,12 @@ pub(crate) enum ParameterError {
     NotWholeNumber { name: &'static str, text: String },
     #[error("{name} is true or false, not {text:?}")]
     NotFlag { name: &'static str, text: String },
+    #[error("{name} has more than {MAX_TEXT_LENGTH} letters")]
+    TooLong { name: &'static str },
+    #[error("in the formula of `{name}`: {cause}")]
+    Formula { name: &'static str, cause: FormulaError },
+    #[error("set each of a script's values by its own name, as in l3.script.size=9")]
+    ValuesSetAtOnce,
     #[error(transparent)]
     UnknownId(Box<UnknownName>),
 }
@@ -29,11 +42,17 @@ pub(crate) enum ParameterError {
 /// The kinds of thing that an id in a recipe may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum IdKind {
+    States,
     Terrains,
+    Biomes,
+    Resources,
     Extras,
     Ores,
     Loot,
     Connections,
+    Units,
+    Buildings,
+    Layers,
     /// Biomes on an underground layer, and terrains on the surface.
     Climates,
     Fields,
@@ -46,16 +65,14 @@ pub(crate) enum IdKind {
 pub(crate) struct ParameterContext<'a> {
     pub rules: &'a Rules,
     pub realm: Realm,
-    /// The fields that the parameter may name.
+    /// The names of the recipe's fields.
     pub fields: &'a [Id],
-    /// The names of all the recipe's fields.
-    pub all_fields: &'a [Id],
 }
 
 impl IdKind {
     /// Every id of this kind that is allowed in `context`.
     pub fn choices(self, context: ParameterContext<'_>) -> Vec<Id> {
-        let ParameterContext { rules, realm, fields, .. } = context;
+        let ParameterContext { rules, realm, fields } = context;
         let resources = |wants_ores: bool| {
             let underground = rules.resources.iter().filter(|resource| !resource.terrain.is_none());
             underground
@@ -71,6 +88,13 @@ impl IdKind {
                 .filter(|terrain| terrain.realm == realm)
                 .map(|terrain| terrain.id.clone())
                 .collect(),
+            Self::States if realm == Realm::Underground => rules.states.ids().cloned().collect(),
+            Self::States => Vec::new(),
+            Self::Biomes => rules.biomes.ids().cloned().collect(),
+            Self::Resources => rules.resources.ids().cloned().collect(),
+            Self::Units => rules.units.ids().cloned().collect(),
+            Self::Buildings => rules.buildings.ids().cloned().collect(),
+            Self::Layers => rules.layers.ids().cloned().collect(),
             Self::Extras => rules.extras.ids().cloned().collect(),
             Self::Ores => resources(true),
             Self::Loot => resources(false),
@@ -93,7 +117,13 @@ impl IdKind {
             Self::Ores => "ore",
             Self::Loot => "loot",
             Self::Connections => "connection",
-            Self::Fields => "earlier field",
+            Self::States => "state for this layer called",
+            Self::Biomes => "biome",
+            Self::Resources => "resource",
+            Self::Units => "unit",
+            Self::Buildings => "building",
+            Self::Layers => "layer",
+            Self::Fields => "field",
             Self::Words(_) => "choice",
         };
         let choices = self.choices(context);
@@ -121,6 +151,15 @@ pub(crate) enum Value<'a> {
     List(&'a mut Vec<Id>, IdKind),
     /// Rows of [`IdKind::Climates`], in which `none` leaves a hex as it is.
     Table(&'a mut Vec<Vec<Id>>),
+    /// An id that the author makes up, or `none`.
+    Word(&'a mut Id),
+    Text(&'a mut String),
+    Formula(&'a mut FormulaText),
+    /// The name of a script, a stamp or a picture, or nothing.
+    File(&'a mut String, NamedFileKind),
+    Files(&'a mut Vec<String>, NamedFileKind),
+    /// The values that are given to a script in place of the defaults that it declares.
+    ScriptValues(&'a mut BTreeMap<String, ScriptValue>),
 }
 
 fn check_range<T: Copy + PartialOrd + Into<f64>>(
@@ -144,6 +183,21 @@ fn ron_list(ids: &[Id]) -> String {
     format!("[{}]", ids.iter().map(|id| quoted(id.as_str())).collect::<Vec<_>>().join(", "))
 }
 
+fn ron_map(values: &BTreeMap<String, ScriptValue>) -> String {
+    let entry = |(name, value): (&String, &ScriptValue)| match value {
+        ScriptValue::Number(number) => format!("{}: {number:?}", quoted(name)),
+        ScriptValue::Whole(number) => format!("{}: {number}", quoted(name)),
+        ScriptValue::Flag(flag) => format!("{}: {flag}", quoted(name)),
+        ScriptValue::Text(text) => format!("{}: {}", quoted(name), quoted(text)),
+    };
+    format!("{{{}}}", values.iter().map(entry).collect::<Vec<_>>().join(", "))
+}
+
+/// Checks a formula as a recipe's checks do.
+pub(crate) fn check_formula(text: &FormulaText, context: ParameterContext<'_>) -> Result<(), FormulaError> {
+    text.parse(context.fields)?.map_or(Ok(()), |expression| expression.check(context.rules))
+}
+
 fn parse_ids(text: &str) -> Vec<Id> {
     text.split([',', ' ', '[', ']', '"']).filter(|word| !word.is_empty()).map(Id::new).collect()
 }
@@ -162,9 +216,15 @@ impl Parameter<'_> {
         match &self.value {
             Value::Number(value, range) => check_range(self.name, **value, range),
             Value::Whole(value, range) => check_range(self.name, **value, range),
-            Value::Flag(_) => Ok(()),
+            // Files and a script's values are checked when the files have been parsed.
+            Value::Flag(_) | Value::File(..) | Value::Files(..) | Value::ScriptValues(_) => Ok(()),
+            Value::Word(id) if id.members().count() <= 1 => Ok(()),
+            Value::Text(text) if text.chars().count() <= MAX_TEXT_LENGTH => Ok(()),
+            Value::Text(_) => Err(ParameterError::TooLong { name: self.name }),
+            Value::Formula(text) => check_formula(text, context)
+                .map_err(|cause| ParameterError::Formula { name: self.name, cause }),
             Value::Name(id) if id.members().count() == 1 => Ok(()),
-            Value::Name(_) => Err(ParameterError::NotOneWord { name: self.name }),
+            Value::Name(_) | Value::Word(_) => Err(ParameterError::NotOneWord { name: self.name }),
             Value::One(id, kind) => kind.check([&**id].into_iter(), context),
             Value::Optional(id, kind) => kind.check([&**id].into_iter().filter(is_given), context),
             Value::List(ids, kind) => kind.check(ids.iter(), context),
@@ -189,7 +249,11 @@ impl Parameter<'_> {
                 let parsed = text.to_lowercase().parse();
                 **value = parsed.map_err(|_| ParameterError::NotFlag { name, text: text.into() })?;
             }
-            Value::Name(id) | Value::One(id, _) | Value::Optional(id, _) => {
+            Value::Text(value) | Value::File(value, _) => text.clone_into(value),
+            Value::Formula(formula) => **formula = FormulaText::new(text),
+            Value::Files(names, _) => **names = text.split(',').map(|name| name.trim().to_owned()).collect(),
+            Value::ScriptValues(_) => return Err(ParameterError::ValuesSetAtOnce),
+            Value::Name(id) | Value::Word(id) | Value::One(id, _) | Value::Optional(id, _) => {
                 **id = Id::new(text.trim_matches('"'));
             }
             Value::List(list, _) => **list = parse_ids(text),
@@ -204,7 +268,15 @@ impl Parameter<'_> {
             Value::Number(value, _) => value.to_string(),
             Value::Whole(value, _) => value.to_string(),
             Value::Flag(value) => value.to_string(),
-            Value::Name(id) | Value::One(id, _) | Value::Optional(id, _) => quoted(id.as_str()),
+            Value::Name(id) | Value::Word(id) | Value::One(id, _) | Value::Optional(id, _) => {
+                quoted(id.as_str())
+            }
+            Value::Text(text) | Value::File(text, _) => quoted(text),
+            Value::Formula(formula) => quoted(&formula.0),
+            Value::Files(names, _) => {
+                format!("[{}]", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", "))
+            }
+            Value::ScriptValues(values) => ron_map(values),
             Value::List(ids, _) => ron_list(ids),
             Value::Table(rows) => {
                 format!("[{}]", rows.iter().map(|row| ron_list(row)).collect::<Vec<_>>().join(", "))
@@ -313,17 +385,27 @@ pub(crate) trait RecipeItem: Clone + PartialEq {
     fn roll(&self) -> u32;
     fn roll_again(&mut self);
 
-    /// The fields that the item reads.
-    fn sources(&self) -> Vec<Id> {
+    /// Each formula of the item and each field that it names, with the name of its parameter. `fields` are the names
+    /// of the recipe's fields. A formula that is empty or cannot be read is left out.
+    fn expressions(&self, fields: &[Id]) -> Vec<(&'static str, Expression)> {
         let mut copy = self.clone();
-        let mut sources = Vec::new();
-        for parameter in copy.parameters() {
-            if let Value::One(id, IdKind::Fields) | Value::Optional(id, IdKind::Fields) = parameter.value
+        let mut expressions = Vec::new();
+        for Parameter { name, value, .. } in copy.parameters() {
+            if let Value::Formula(text) = &value {
+                expressions.extend(text.parse(fields).ok().flatten().map(|expression| (name, expression)));
+            } else if let Value::One(id, IdKind::Fields) | Value::Optional(id, IdKind::Fields) = &value
                 && !id.is_none()
             {
-                sources.push(id.clone());
+                expressions.push((name, Expression::Field(Id::clone(id))));
+            } else if let Value::List(ids, IdKind::Fields) = &value {
+                expressions.extend(ids.iter().map(|id| (name, Expression::Field(id.clone()))));
             }
         }
-        sources
+        expressions
+    }
+
+    /// The fields that the item reads directly.
+    fn sources(&self, fields: &[Id]) -> Vec<Id> {
+        self.expressions(fields).iter().flat_map(|(_, expression)| expression.fields()).cloned().collect()
     }
 }

@@ -3,11 +3,15 @@
 //! The name of a pass is stored in recipes and keys its dice, so it must never change. The defaults are part of the
 //! recipe's format, and must not change either. The text in the table is what users read in the editor and the manual.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use super::NamedFileKind;
 use super::parameter::{IdKind, Parameter, RecipeItem, Value, kinds, parameters};
+use crate::generate::formula::FormulaText;
 use crate::id::Id;
 use crate::rules::Realm;
+use crate::script::ScriptValue;
 
 pub(super) const SIZES: RangeInclusive<f64> = 1.0..=4096.0;
 const SHARES: RangeInclusive<f64> = 0.0..=1.0;
@@ -16,11 +20,13 @@ const LENGTHS: RangeInclusive<u32> = Pass::MIN_CHANNEL_LENGTH..=200;
 /// The default `terrain` of a `Patches` pass that is added to the surface. The default in the table is for caves.
 const DEFAULT_SURFACE_PATCH: &str = "forest";
 
-/// Defines [`Pass`], and gives each kind a `chance`. The pattern after `on` is the realms that the pass suits.
+/// Defines [`Pass`], and gives each kind a `mask`, a `weight` and a `chance`. The pattern after `on` is the realms that the pass suits.
 macro_rules! passes {
     ($($name:ident on $realm:pat, $description:literal { $($parameters:tt)* })*) => {
         kinds! { Pass, "Pass"; $($name, $description {
             $($parameters)*
+            mask: FormulaText = FormulaText::EMPTY, Formula, "Where it may work; everywhere, if it is empty";
+            weight: FormulaText = FormulaText::EMPTY, Formula, "Where it is likelier to work; never where this is 0 or less";
             chance: f64 = 1.0, Number(SHARES), "The share of seeds in which it runs";
         })* }
 
@@ -34,6 +40,10 @@ macro_rules! passes {
                 match self { $(Self::$name(pass) => pass.chance,)* }
             }
 
+            pub fn has_mask_or_weight(&self) -> bool {
+                match self { $(Self::$name(pass) => !pass.mask.is_empty() || !pass.weight.is_empty(),)* }
+            }
+
             pub fn set_chance(&mut self, chance: f64) {
                 match self { $(Self::$name(pass) => pass.chance = chance,)* }
             }
@@ -41,7 +51,104 @@ macro_rules! passes {
     };
 }
 
+/// Defines [`Pass`] from the passes that each make one kind of thing, and from the general ones. Every general pass
+/// suits any layer and has a `name` and `late`, and one that paints has a parameter for each plane.
+macro_rules! all_passes {
+    (
+        special { $($special:tt)* }
+        painting { $($painter:ident, $painter_description:literal { $($painter_parameters:tt)* })* }
+        other { $($other:ident, $other_description:literal { $($other_parameters:tt)* })* }
+    ) => {
+        all_passes! { @general { $($special)* }
+            $($painter, $painter_description {
+                $($painter_parameters)*
+                state: Id = Id::NONE, Optional(IdKind::States), "The state that it paints";
+                terrain: Id = Id::NONE, Optional(IdKind::Terrains), "The terrain that it paints";
+                resource: Id = Id::NONE, Optional(IdKind::Resources), "The ore, loot or special that it paints";
+                biome: Id = Id::NONE, Optional(IdKind::Biomes), "The biome that it paints";
+                extras: Vec<Id> = Vec::new(), List(IdKind::Extras), "The extras that it adds";
+                erase: Vec<Id> = Vec::new(), List(IdKind::Words(&["terrain", "resource", "biome", "extras", "owner"])), "The planes that it clears first";
+                owner: Id = Id::NONE, Word, "A player's id, or `nearest` for the player with the nearest start";
+                region: Id = Id::NONE, Word, "The id of a region to make of its hexes";
+            })*
+            $($other, $other_description { $($other_parameters)* })*
+        }
+
+        $(impl $painter {
+            pub fn paints(&self) -> Paints<'_> {
+                Paints {
+                    state: &self.state,
+                    terrain: &self.terrain,
+                    resource: &self.resource,
+                    biome: &self.biome,
+                    extras: &self.extras,
+                    erase: &self.erase,
+                    owner: &self.owner,
+                    region: &self.region,
+                }
+            }
+        })*
+
+        impl Pass {
+            /// What the pass paints, if it is a general pass that does.
+            pub fn paints(&self) -> Option<Paints<'_>> {
+                $(if let Self::$painter(pass) = self { return Some(pass.paints()) })*
+                None
+            }
+        }
+    };
+    (@general { $($special:tt)* } $($name:ident, $description:literal { $($parameters:tt)* })*) => {
+        passes! { $($special)* $($name on _, $description {
+            name: Id = Id::NONE, Word, "What lists and `--set` call it. It also keys its dice";
+            $($parameters)*
+            late: bool = false, Flag, "Whether it waits until every layer is finished";
+        })* }
+
+        impl Pass {
+            /// Whether the pass is one of those that do whatever their parameters say.
+            pub fn is_general(&self) -> bool {
+                matches!(self, $(Self::$name(_))|*)
+            }
+
+            /// The name that the recipe gives to the pass, if any.
+            pub fn name(&self) -> Option<&Id> {
+                $(if let Self::$name(pass) = self { return Some(&pass.name).filter(|name| !name.is_none()) })*
+                None
+            }
+
+            pub fn is_late(&self) -> bool {
+                $(if let Self::$name(pass) = self { return pass.late })*
+                false
+            }
+        }
+    };
+}
+
+/// The parameters that all painting passes have.
+#[derive(Clone, Copy)]
+pub(crate) struct Paints<'a> {
+    pub state: &'a Id,
+    pub terrain: &'a Id,
+    pub resource: &'a Id,
+    pub biome: &'a Id,
+    pub extras: &'a [Id],
+    pub erase: &'a [Id],
+    pub owner: &'a Id,
+    pub region: &'a Id,
+}
+
 impl Pass {
+    /// The other layers on which the pass runs as well.
+    pub fn through(&self) -> &[Id] {
+        if let Self::Paint(pass) = self {
+            &pass.through
+        } else if let Self::Script(pass) = self {
+            &pass.through
+        } else {
+            &[]
+        }
+    }
+
     /// The least number of hexes in an underground river or a lava tube.
     pub const MIN_CHANNEL_LENGTH: u32 = 12;
 
@@ -61,7 +168,7 @@ impl Pass {
 }
 
 // The editor and the manual list the passes in this order, which is one that works in a recipe.
-passes! {
+all_passes! { special {
     Seas on Surface, "Land, seas and lakes" {
         masses: u32 = 0, Whole(0..=12), "How many continents there are; 0 leaves it to the noise, and gives islands";
         scale: f64 = 24.0, Number(SIZES), "The size of bays and islands, in hexes";
@@ -201,4 +308,46 @@ passes! {
         kind: Id = Id::new("cavern_entrance"), One(IdKind::Connections), "What they are";
         density: f64 = 1.2, Number(DENSITIES), "How many in a thousand hexes";
     }
-}
+} painting {
+    Paint, "Any planes, wherever its mask holds" {
+        share: f64 = 1.0, Number(SHARES), "The chance of each hex, which the weight multiplies";
+        through: Vec<Id> = Vec::new(), List(IdKind::Layers), "The other layers that it paints";
+        protects: bool = true, Flag, "Whether the passes that dig and furnish caves leave its ground alone";
+    }
+    Path, "Paths from one set to another, or rays from a set" {
+        from: FormulaText = FormulaText::EMPTY, Formula, "Where they begin: each separate part of this set has its own";
+        to: FormulaText = FormulaText::EMPTY, Formula, "Where they end. The same as `from` joins its parts, and an empty one gives rays";
+        rays: u32 = 5, Whole(1..=24), "How many rays leave each part";
+        length: u32 = 20, Whole(1..=1000), "How long a ray is, at most";
+        width: u32 = 1, Whole(1..=16), "Their width, in hexes";
+        winding: f64 = 0.5, Number(SHARES), "How far they stray from straight";
+        protects: bool = true, Flag, "Whether the passes that dig and furnish caves leave its ground alone";
+    }
+    Place, "Stamps, objects, labels, regions or spots of paint, by number" {
+        stamp: String = String::new(), File(NamedFileKind::Stamp), "The stamp that it puts down";
+        unit: Id = Id::NONE, Optional(IdKind::Units), "The unit that it puts down";
+        building: Id = Id::NONE, Optional(IdKind::Buildings), "The building that it puts down";
+        connection: Id = Id::NONE, Optional(IdKind::Connections), "The connection that it puts down, to the layer below";
+        city: bool = false, Flag, "Whether it founds a city";
+        label: String = String::new(), Text, "A label, or the city's name, in which {n} is its number and {player} its owner";
+        count: u32 = 1, Whole(0..=1000), "How many it places";
+        density: f64 = 0.0, Number(0.0..=1000.0), "How many in a thousand hexes of its mask, in place of the count";
+        per: Id = Id::new("map"), One(IdKind::Words(&["map", "player", "area"])), "What the count is for: the map, each player, or each separate part of its mask";
+        nearest: FormulaText = FormulaText::EMPTY, Formula, "A set that they lie as near to as they can";
+        farthest: FormulaText = FormulaText::EMPTY, Formula, "A set that they lie as far from as they can";
+        highest: FormulaText = FormulaText::EMPTY, Formula, "A value: they lie where it is highest";
+        spacing: u32 = 1, Whole(1..=1000), "The least distance between two";
+        turn: Id = Id::NONE, One(IdKind::Words(&["none", "random", "60", "120", "180", "240", "300"])), "How a stamp is turned, in degrees clockwise";
+        joined: bool = true, Flag, "Whether a hollow that it makes is joined to the caves, and not sealed";
+        radius: u32 = 0, Whole(0..=32), "How far its paint and its region reach from each place";
+    }
+} other {
+    Script, "Whatever a script does" {
+        file: String = String::new(), File(NamedFileKind::Script), "A .lua file, or the name of a mod's script";
+        values: BTreeMap<String, ScriptValue> = BTreeMap::new(), ScriptValues, "The values that the script declares";
+        reads: Vec<Id> = Vec::new(), List(IdKind::Layers), "The other layers that the script reads";
+        fields: Vec<Id> = Vec::new(), List(IdKind::Fields), "The fields that the script reads";
+        stamps: Vec<String> = Vec::new(), Files(NamedFileKind::Stamp), "The stamps that the script puts down";
+        through: Vec<Id> = Vec::new(), List(IdKind::Layers), "The other layers on which it runs";
+    }
+} }

@@ -5,61 +5,121 @@
 use std::path::Path;
 
 use super::parameter::quoted;
-use super::{FORMAT, Parameter, Recipe, RecipeFileError, RecipeItem};
+use super::{FORMAT, Field, Parameter, Recipe, RecipeFileError, RecipeItem};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
+use crate::rules::Rules;
 use crate::text::{self, Comments, Restored};
 
-/// Every value is written, so that the text means the same if a default changes. Only a `roll`, a `chance` or a `field`
-/// that has no effect is left out.
-fn parameter_list(parameters: &[Parameter<'_>]) -> String {
+/// The texts of a value that names nothing.
+const EMPTY_VALUES: [&str; 5] = ["\"none\"", "\"\"", "[]", "{}", "false"];
+
+/// Every value is written, so that the text means the same if a default changes. Only a `roll`, a `chance`, a `field`, a
+/// `mask` or a `weight` that has no effect is left out, and the `unused` parameters.
+fn parameter_list(parameters: &[Parameter<'_>], unused: &[&str]) -> String {
     let mut entries = Vec::new();
-    for parameter in parameters {
+    for parameter in parameters.iter().filter(|parameter| !unused.contains(&parameter.name)) {
         let text = parameter.text();
-        if !matches!((parameter.name, text.as_str()), ("roll", "0") | ("chance", "1") | ("field", "\"none\""))
-        {
+        let has_no_effect = matches!(
+            (parameter.name, text.as_str()),
+            ("roll", "0") | ("chance", "1") | ("field", "\"none\"") | ("mask" | "weight", "\"\"")
+        );
+        if !has_no_effect {
             entries.push(format!("{}: {text}", parameter.name));
         }
     }
     entries.join(", ")
 }
 
-fn item_line(item: &mut impl RecipeItem, indent: usize) -> String {
-    format!("{:indent$}{}({}),", "", item.kind(), parameter_list(&item.parameters()))
+/// The parameters that are empty, in `item` and by default.
+fn unused_parameters<T: RecipeItem>(item: &mut T) -> Vec<&'static str> {
+    let Some(mut default) = T::all().into_iter().find(|default| default.kind() == item.kind()) else {
+        return Vec::new();
+    };
+    let pairs = item.parameters().into_iter().zip(default.parameters());
+    let is_unused = |(own, default): &(Parameter<'_>, Parameter<'_>)| {
+        own.text() == default.text() && EMPTY_VALUES.contains(&own.text().as_str())
+    };
+    pairs.filter(is_unused).map(|(own, _)| own.name).collect()
+}
+
+/// The kinds that came with format 3 have many parameters, of which most are empty. `is_short` leaves those out.
+fn item_line(item: &mut impl RecipeItem, indent: usize, is_short: bool) -> String {
+    let unused = if is_short { unused_parameters(item) } else { Vec::new() };
+    format!("{:indent$}{}({}),", "", item.kind(), parameter_list(&item.parameters(), &unused))
 }
 
 impl Recipe {
+    /// The oldest format, of those that are written, that can hold the recipe.
+    fn format(&self) -> u32 {
+        let ids = self.field_ids();
+        let is_new_field = |(number, field): (usize, &Field)| {
+            !field.is_noise_kind() || field.sources(&ids).iter().any(|source| ids[number..].contains(source))
+        };
+        let mut passes = self.layers.iter().flat_map(|layer| &layer.passes);
+        let is_new = !self.mods.is_empty()
+            || self.fields.iter().enumerate().any(is_new_field)
+            || passes.any(|pass| pass.is_general() || pass.has_mask_or_weight());
+        if is_new { FORMAT } else { 2 }
+    }
+
     fn lines(mut self) -> Vec<String> {
-        let mut lines =
-            vec!["(".into(), format!("    format: {FORMAT},"), format!("    name: {},", quoted(&self.name))];
+        let mut lines = vec![
+            "(".into(),
+            format!("    format: {},", self.format()),
+            format!("    name: {},", quoted(&self.name)),
+        ];
         if !self.description.is_empty() {
             lines.push(format!("    description: {},", quoted(&self.description)));
         }
         if !self.pins.is_empty() {
             lines.push(format!("    pins: {:?},", self.pins));
         }
+        if !self.mods.is_empty() {
+            let paths: Vec<_> = self.mods.iter().map(|path| quoted(&text::stored_path(path))).collect();
+            lines.push(format!("    mods: [{}],", paths.join(", ")));
+        }
         lines.extend([
-            format!("    settings: ({}),", parameter_list(&self.settings.parameters())),
+            format!("    settings: ({}),", parameter_list(&self.settings.parameters(), &[])),
             "    fields: [".into(),
         ]);
-        lines.extend(self.fields.iter_mut().map(|field| item_line(field, 8)));
+        for field in &mut self.fields {
+            let is_short = !field.is_noise_kind();
+            lines.push(item_line(field, 8, is_short));
+        }
         lines.extend(["    ],".into(), "    layers: [".into()]);
         for layer in &mut self.layers {
             let id = quoted(layer.id.as_str());
             let kept = if layer.kept { "kept: true, " } else { "" };
-            lines
-                .push(format!("        (id: {id}, {kept}{}, passes: [", parameter_list(&layer.parameters())));
-            lines.extend(layer.passes.iter_mut().map(|pass| item_line(pass, 12)));
+            lines.push(format!(
+                "        (id: {id}, {kept}{}, passes: [",
+                parameter_list(&layer.parameters(), &[])
+            ));
+            for pass in &mut layer.passes {
+                let is_short = pass.is_general();
+                lines.push(item_line(pass, 12, is_short));
+            }
             lines.push("        ]),".into());
         }
-        lines.extend(["    ],".into(), ")".into()]);
+        lines.push("    ],".into());
+        let named = self.named();
+        self.files.retain(|name, _| named.contains_key(name));
+        if !self.files.is_empty() {
+            lines.push("    files: {".into());
+            lines.extend(
+                self.files.iter().map(|(name, text)| format!("        {}: {},", quoted(name), quoted(text))),
+            );
+            lines.push("    },".into());
+        }
+        lines.push(")".into());
         lines
     }
 
     /// Adds the recipe to `outputs`, with the comments of the file that it came from, or else of the file that it
     /// replaces. Returns a note on any comments that had to be left out.
     ///
-    /// Which layers one map keeps is no part of the file, so `kept` is written only where the old file had it.
+    /// Which layers one map keeps is no part of the file, so `kept` is written only where the old file had it. A script,
+    /// a stamp or a picture is written into the recipe unless the same file lies beside it.
     pub fn write(&self, path: &Path, source: Option<&Path>, outputs: &mut Outputs) -> Result<Option<String>> {
         if !path.to_string_lossy().to_lowercase().ends_with(Self::EXTENSION) {
             return Err(Error::new(RecipeFileError::WrongExtension).in_file(path));
@@ -67,7 +127,9 @@ impl Recipe {
         let old_text =
             text::read_short(source.filter(|source| source.is_file()).unwrap_or(path)).unwrap_or_default();
         let old = Self::parse_unchecked(&old_text).unwrap_or_default();
-        let new_text = self.clone().keeping(|id| old.keeps(id) && self.keeps(id)).text();
+        let mut stored = self.clone().keeping(|id| old.keeps(id) && self.keeps(id));
+        stored.drop_files_found_in(path.parent().unwrap_or(Path::new("")));
+        let new_text = stored.text();
         let Restored { text, loss } = Comments::of(&old_text).restore(new_text);
         outputs.add(path, FileKind::Recipe, |out| out.write_all(text.as_bytes()))?;
         Ok(loss)
@@ -83,9 +145,9 @@ impl Recipe {
         self.lines().join("\n") + "\n"
     }
 
-    /// The recipe on one line and without its pins, as a map stores it.
-    pub(in crate::generate) fn record(&self) -> String {
-        let lines = Self { pins: Vec::new(), ..self.clone() }.lines();
+    /// The recipe on one line, as a map stores it.
+    pub(in crate::generate) fn record(&self, rules: &Rules) -> String {
+        let lines = self.for_recording(rules).lines();
         lines.iter().map(|line| line.trim_start()).collect::<Vec<_>>().join(" ")
     }
 }

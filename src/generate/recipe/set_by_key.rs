@@ -1,10 +1,13 @@
 //! Sets any value of a recipe by a key, such as `openness`, `l2.ore.density` or `fields.halls.scale`.
 //!
 //! Keys ignore letter case. The layer `all` stands for every layer, and a pass such as `ore#2` for the second of its kind
-//! on a layer. After an error, some of the values that the key names may already have been set.
+//! on a layer. A general pass also goes by its `name`, and a script's values are set like the pass's own.
+//! After an error, some of the values that the key names may already have been set.
 
 use super::parameter::ParameterError;
-use super::{LayerRecipe, Parameter, Recipe, RecipeItem};
+use super::{LayerRecipe, Parameter, Pass, Recipe, RecipeItem};
+use crate::id::Id;
+use crate::script::ScriptValue;
 use crate::text::UnknownName;
 
 const EVERY_LAYER: &str = "all";
@@ -55,7 +58,7 @@ impl Recipe {
     }
 }
 
-/// `selector` is a kind of pass, which may be followed by `#` and a number.
+/// `selector` is the kind or the name of a pass, which may be followed by `#` and a number.
 fn set_in_passes(
     mut layers: Vec<&mut LayerRecipe>,
     selector: &str,
@@ -68,21 +71,42 @@ fn set_in_passes(
     };
     let mut is_found = false;
     for layer in &mut layers {
-        let passes = layer.passes.iter_mut().filter(|pass| pass.kind().eq_ignore_ascii_case(kind));
+        let is_meant = |pass: &Pass| {
+            pass.kind().eq_ignore_ascii_case(kind) || pass.name().is_some_and(|name| *name == kind)
+        };
+        let passes = layer.passes.iter_mut().filter(|pass| is_meant(pass));
         for (number, pass) in (1..).zip(passes) {
             if wanted_number.is_none_or(|wanted| wanted.parse() == Ok(number)) {
                 is_found = true;
-                set_parameter(pass.parameters(), "parameter", name, value)?;
+                set_in_pass(pass, name, value)?;
             }
         }
     }
     if is_found {
         return Ok(());
     }
-    let mut kinds: Vec<_> = layers.iter().flat_map(|layer| &layer.passes).map(RecipeItem::kind).collect();
+    let passes = layers.iter().flat_map(|layer| &layer.passes);
+    let mut kinds: Vec<_> = passes.map(|pass| pass.name().map_or(pass.kind(), Id::as_str)).collect();
     kinds.sort_unstable();
     kinds.dedup();
     Err(UnknownName::new("pass", selector, kinds).into())
+}
+
+/// A name that a `Script` pass does not have is taken as one of the script's values. So is one that the pass has set.
+fn set_in_pass(pass: &mut Pass, name: &str, text: &str) -> Result<(), SetError> {
+    let is_parameter = pass.parameters().iter().any(|parameter| parameter.name == name);
+    if let Pass::Script(script) = pass
+        && (!is_parameter || script.values.contains_key(name))
+    {
+        let text = text.trim();
+        let value = (text.parse().ok().map(ScriptValue::Whole))
+            .or_else(|| text.parse().ok().filter(|number: &f64| number.is_finite()).map(ScriptValue::Number))
+            .or_else(|| text.to_lowercase().parse().ok().map(ScriptValue::Flag));
+        script.values.retain(|known, _| !known.eq_ignore_ascii_case(name));
+        script.values.insert(name.to_owned(), value.unwrap_or_else(|| ScriptValue::Text(text.to_owned())));
+        return Ok(());
+    }
+    set_parameter(pass.parameters(), "parameter", name, text)
 }
 
 /// `what` is the word for a parameter in the message about an unknown name.

@@ -1,12 +1,22 @@
 //! The checks that a recipe must pass before it is run. They stop at the first error.
 //!
-//! Passes rely on these checks: every number is in its range, every id is in the ruleset, and a field reads only
-//! earlier fields. The limits on passes and fields bound the time that a world can take.
+//! Passes rely on these checks: every number is in its range, every id is in the ruleset, every file can be read, and
+//! nothing waits for itself. The limits on passes and fields bound the time that a world can take.
 
+use std::sync::Arc;
+
+use super::field_graph::FieldCircle;
+use super::named_files::NamedFileError;
 use super::parameter::ParameterError;
-use super::{Field, LayerRecipe, Parameter, ParameterContext, Recipe, RecipeItem};
+use super::{
+    Field, FieldGraph, LayerRecipe, Parameter, ParameterContext, ParsedFiles, Pass, Recipe, RecipeItem,
+};
+use crate::generate::schedule::{PassCircle, Schedule};
+use crate::grid::Grid;
 use crate::id::Id;
+use crate::map::Map;
 use crate::rules::{Realm, Rules};
+use crate::script::ScriptError;
 use crate::text::{Key, UnknownName};
 
 const MAX_PASSES: usize = 64;
@@ -21,6 +31,20 @@ pub(super) enum InvalidRecipe {
     Parameter(ParameterError),
     #[error(transparent)]
     UnknownLayer(UnknownName),
+    #[error(transparent)]
+    File(NamedFileError),
+    #[error(transparent)]
+    ScriptValues(ScriptError),
+    #[error(transparent)]
+    FieldCircle(FieldCircle),
+    #[error(transparent)]
+    PassCircle(PassCircle),
+    #[error("a Fractal can only be made of noise, and {0:?} is not noise")]
+    FractalOfOtherField(Id),
+    #[error("it goes through {0:?}, and the recipe has no such layer")]
+    ThroughMissingLayer(Id),
+    #[error("two passes of this layer are called {0:?}")]
+    DuplicateName(Id),
     #[error("a recipe has at most {MAX_FIELDS} fields")]
     TooManyFields,
     #[error("the field {0:?} is given twice")]
@@ -61,7 +85,9 @@ impl LocatedError {
 
     /// The cause, together with the name of the pass or the field of `recipe` that it is in.
     pub fn with_named_place(self, recipe: &Recipe) -> InvalidRecipe {
-        if let [Key::Field("layers"), Key::Item(layer), Key::Field("passes"), Key::Item(pass), ..] =
+        if matches!(self.cause, InvalidRecipe::PassCircle(_) | InvalidRecipe::FieldCircle(_)) {
+            self.cause
+        } else if let [Key::Field("layers"), Key::Item(layer), Key::Field("passes"), Key::Item(pass), ..] =
             self.path[..]
         {
             let layer = &recipe.layers[layer];
@@ -78,90 +104,166 @@ impl LocatedError {
     }
 }
 
-pub(super) fn validate(recipe: &Recipe, rules: &Rules) -> Result<(), LocatedError> {
-    // Parameters borrow their values mutably, so the checks work on a copy.
-    let mut copy = recipe.clone();
-    let ids = recipe.field_ids();
-    let context = ParameterContext { rules, realm: Realm::Surface, fields: &ids, all_fields: &ids };
-    check_parameters(&copy.settings.parameters(), context)
-        .map_err(|error| error.under(&[Key::Field("settings")]))?;
-    if ids.len() > MAX_FIELDS {
-        return Err(LocatedError::at(Key::Field("fields"), InvalidRecipe::TooManyFields));
-    }
-    for (number, field) in copy.fields.iter_mut().enumerate() {
-        let earlier = &ids[..number];
-        check_parameters(&field.parameters(), ParameterContext { fields: earlier, ..context })
-            .map_err(|error| error.under(&[Key::Field("fields"), Key::Item(number)]))?;
-        let refuse = |cause| Err(LocatedError::at(Key::Item(number), cause).under(&[Key::Field("fields")]));
-        if earlier.contains(field.id()) {
-            return refuse(InvalidRecipe::DuplicateField(field.id().clone()));
-        }
-        let count = noise_count_of_last(&recipe.fields[..=number]);
-        if count > MAX_NOISES {
-            return refuse(InvalidRecipe::TooManyNoises { count });
-        }
-    }
-    for (number, layer) in copy.layers.iter_mut().enumerate() {
-        check_layer(layer, &recipe.layers[..number], context)
-            .map_err(|error| error.under(&[Key::Field("layers"), Key::Item(number)]))?;
-    }
-    Ok(())
+/// What the checks have worked out about a valid recipe.
+pub(in crate::generate) struct CheckedRecipe {
+    pub files: ParsedFiles,
+    pub fields: FieldGraph,
 }
 
-fn check_layer(
-    layer: &mut LayerRecipe,
-    earlier: &[LayerRecipe],
-    context: ParameterContext<'_>,
+/// A recipe while it is checked, with the files that have been parsed so far.
+struct Validator<'a> {
+    recipe: &'a Recipe,
+    rules: &'a Arc<Rules>,
+    field_ids: &'a [Id],
+    files: ParsedFiles,
+}
+
+pub(super) fn validate(recipe: &Recipe, rules: &Arc<Rules>) -> Result<CheckedRecipe, LocatedError> {
+    // Parameters borrow their values mutably, so the checks work on a copy.
+    let mut copy = recipe.clone();
+    let field_ids = &recipe.field_ids();
+    let mut validator = Validator { recipe, rules, field_ids, files: ParsedFiles::default() };
+    recipe
+        .check_size_of_files()
+        .map_err(|cause| LocatedError::at(Key::Field("files"), InvalidRecipe::File(cause)))?;
+    validator
+        .check_parameters(&copy.settings.parameters(), Realm::Surface)
+        .map_err(|error| error.under(&[Key::Field("settings")]))?;
+    let fields =
+        validator.check_fields(&mut copy.fields).map_err(|error| error.under(&[Key::Field("fields")]))?;
+    for (number, layer) in copy.layers.iter_mut().enumerate() {
+        validator
+            .check_layer(layer, &recipe.layers[..number])
+            .map_err(|error| error.under(&[Key::Field("layers"), Key::Item(number)]))?;
+    }
+    let checked = CheckedRecipe { files: validator.files, fields };
+    check_order_of_work(recipe, &checked, rules)?;
+    Ok(checked)
+}
+
+/// Looks for passes that wait for one another on a new map.
+fn check_order_of_work(
+    recipe: &Recipe,
+    checked: &CheckedRecipe,
+    rules: &Arc<Rules>,
 ) -> Result<(), LocatedError> {
-    let kind = context.rules.layers.require("layer", layer.id.as_str());
-    let kind =
-        kind.map_err(|cause| LocatedError::at(Key::Field("id"), InvalidRecipe::UnknownLayer(cause)))?;
-    let context = ParameterContext { realm: kind.realm, ..context };
-    if earlier.iter().any(|other| other.id == layer.id) {
-        return Err(LocatedError::at(Key::Field("id"), InvalidRecipe::DuplicateLayer(layer.id.clone())));
+    let mut map = Map::new(Grid::default(), rules);
+    for layer in &recipe.layers {
+        map.add_layer(&layer.id);
     }
-    if layer.passes.len() > MAX_PASSES {
-        return Err(LocatedError::at(Key::Field("passes"), InvalidRecipe::TooManyPasses));
+    let Err(circle) = Schedule::new(recipe, checked, &map) else { return Ok(()) };
+    let path = [
+        Key::Field("layers"),
+        Key::Item(circle.first.layer),
+        Key::Field("passes"),
+        Key::Item(circle.first.number),
+    ];
+    Err(LocatedError { path: path.to_vec(), cause: InvalidRecipe::PassCircle(circle) })
+}
+
+impl Validator<'_> {
+    fn check_fields(&mut self, fields: &mut [Field]) -> Result<FieldGraph, LocatedError> {
+        if fields.len() > MAX_FIELDS {
+            return Err(LocatedError { path: Vec::new(), cause: InvalidRecipe::TooManyFields });
+        }
+        let refuse = |number, cause| LocatedError::at(Key::Item(number), cause);
+        for (number, field) in fields.iter_mut().enumerate() {
+            self.check_parameters(&field.parameters(), Realm::Surface)
+                .map_err(|error| error.under(&[Key::Item(number)]))?;
+            if self.field_ids[..number].contains(field.id()) {
+                return Err(refuse(number, InvalidRecipe::DuplicateField(field.id().clone())));
+            }
+        }
+        let graph = FieldGraph::new(fields)
+            .map_err(|circle| refuse(circle.first, InvalidRecipe::FieldCircle(circle)))?;
+        // One value of a field of noise is computed from so many plain noises.
+        let mut noise_counts = vec![0; fields.len()];
+        for &number in &graph.order {
+            let of_sources: u32 = graph.sources[number].iter().map(|source| noise_counts[*source]).sum();
+            let count = if let Field::Fractal(fractal) = &fields[number] {
+                if !graph.is_noise[number] {
+                    return Err(refuse(number, InvalidRecipe::FractalOfOtherField(fractal.of.clone())));
+                }
+                fractal.octaves * of_sources
+            } else if graph.is_noise[number] {
+                1 + of_sources
+            } else {
+                0
+            };
+            if count > MAX_NOISES {
+                return Err(refuse(number, InvalidRecipe::TooManyNoises { count }));
+            }
+            noise_counts[number] = count;
+        }
+        Ok(graph)
     }
-    check_parameters(&layer.parameters(), context)?;
-    for (number, pass) in layer.passes.iter_mut().enumerate() {
-        let path = [Key::Field("passes"), Key::Item(number)];
-        if !pass.suits(context.realm) {
+
+    fn check_layer(&mut self, layer: &mut LayerRecipe, earlier: &[LayerRecipe]) -> Result<(), LocatedError> {
+        let kind = self.rules.layers.require("layer", layer.id.as_str());
+        let realm = kind
+            .map_err(|cause| LocatedError::at(Key::Field("id"), InvalidRecipe::UnknownLayer(cause)))?
+            .realm;
+        if earlier.iter().any(|other| other.id == layer.id) {
+            return Err(LocatedError::at(Key::Field("id"), InvalidRecipe::DuplicateLayer(layer.id.clone())));
+        }
+        if layer.passes.len() > MAX_PASSES {
+            return Err(LocatedError::at(Key::Field("passes"), InvalidRecipe::TooManyPasses));
+        }
+        self.check_parameters(&layer.parameters(), realm)?;
+        let mut names = Vec::new();
+        for (number, pass) in layer.passes.iter_mut().enumerate() {
+            let path = [Key::Field("passes"), Key::Item(number)];
+            self.check_pass(pass, realm).map_err(|error| error.under(&path))?;
+            let Some(name) = pass.name().cloned() else { continue };
+            if names.contains(&name) {
+                return Err(
+                    LocatedError::at(Key::Field("name"), InvalidRecipe::DuplicateName(name)).under(&path)
+                );
+            }
+            names.push(name);
+        }
+        Ok(())
+    }
+
+    fn check_pass(&mut self, pass: &mut Pass, realm: Realm) -> Result<(), LocatedError> {
+        if !pass.suits(realm) {
             let cause = if pass.suits(Realm::Surface) {
                 InvalidRecipe::SurfacePassUnderground { kind: pass.kind() }
             } else {
                 InvalidRecipe::UndergroundPassElsewhere { kind: pass.kind() }
             };
-            return Err(LocatedError { path: path.to_vec(), cause });
+            return Err(LocatedError { path: Vec::new(), cause });
         }
-        check_parameters(&pass.parameters(), context).map_err(|error| error.under(&path))?;
-    }
-    Ok(())
-}
-
-fn check_parameters(parameters: &[Parameter<'_>], context: ParameterContext<'_>) -> Result<(), LocatedError> {
-    for parameter in parameters {
-        if let Err(cause) = parameter.check(context) {
-            return Err(LocatedError::at(Key::Field(parameter.name), InvalidRecipe::Parameter(cause)));
+        self.check_parameters(&pass.parameters(), realm)?;
+        for id in pass.through().to_vec() {
+            let kind = self.rules.layers.find(id.as_str()).filter(|_| self.recipe.layer(&id).is_some());
+            let missing =
+                || LocatedError::at(Key::Field("through"), InvalidRecipe::ThroughMissingLayer(id.clone()));
+            let other_realm = kind.ok_or_else(missing)?.realm;
+            if other_realm != realm {
+                self.check_parameters(&pass.parameters(), other_realm)?;
+            }
         }
+        if let Pass::Script(pass) = pass
+            && let Some(script) = self.files.scripts.get(&pass.file)
+            && let Err(error) = script.complete_values(&pass.values)
+        {
+            return Err(LocatedError::at(Key::Field("values"), InvalidRecipe::ScriptValues(error)));
+        }
+        Ok(())
     }
-    Ok(())
-}
 
-/// The number of noises that one value of the last of `fields` is computed from.
-fn noise_count_of_last(fields: &[Field]) -> u32 {
-    let mut counts: Vec<u32> = Vec::new();
-    for field in fields {
-        let count_of = |id: &Id| {
-            let earlier = fields.iter().zip(&counts).find(|(earlier, _)| earlier.id() == id);
-            earlier.map_or(1, |(_, count)| *count)
-        };
-        let count = if let Field::Fractal(fractal) = field {
-            fractal.octaves * count_of(&fractal.of)
-        } else {
-            1 + field.sources().iter().map(count_of).sum::<u32>()
-        };
-        counts.push(count);
+    fn check_parameters(&mut self, parameters: &[Parameter<'_>], realm: Realm) -> Result<(), LocatedError> {
+        let context = ParameterContext { rules: self.rules, realm, fields: self.field_ids };
+        for parameter in parameters {
+            let refuse = |cause| LocatedError::at(Key::Field(parameter.name), cause);
+            parameter.check(context).map_err(|cause| refuse(InvalidRecipe::Parameter(cause)))?;
+            for (kind, name) in parameter.value.named_files() {
+                self.files
+                    .add(self.recipe, kind, &name, self.rules)
+                    .map_err(|cause| refuse(InvalidRecipe::File(cause)))?;
+            }
+        }
+        Ok(())
     }
-    counts.last().copied().unwrap_or_default()
 }
