@@ -6,12 +6,18 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
+use super::generated_regions;
+use super::layer_changes::LayerChanges;
 use super::notes::{GrowthStage, Note};
 use super::sampling::SiteValues;
+use super::schedule::PassPosition;
 use crate::grid::Site;
 use crate::id::Id;
-use crate::map::{Cell, HexKind, LayerIndex, Map, Object, Paint, Plane, Player};
+use crate::map::{Cell, Content, HexKind, LayerIndex, Map, Object, Paint, Plane, Player, Region};
 use crate::rules::LayerKind;
+use crate::survey::misplaced_id;
 
 bitflags::bitflags! {
     /// The properties of a hex that passes ask about.
@@ -35,8 +41,8 @@ bitflags::bitflags! {
         const FIXED = 1 << 9;
         /// Nothing is placed on the hex, because it is at the map's edge or the symmetry gives it no partner.
         const RIM = 1 << 10;
-        /// The hex is so far from the user's sketch that only a passage may go through it.
-        const FAR_FROM_SKETCH = 1 << 11;
+        /// Only a passage may go through the hex, because it is far from the user's sketch or is a protected wall.
+        const PASSAGES_ONLY = 1 << 11;
         /// The hex is rock that gives a pattern its shape, and is dug last.
         const FIRM = 1 << 12;
         /// The hex must stay walkable.
@@ -51,7 +57,7 @@ bitflags::bitflags! {
 impl HexFlags {
     /// The flags that [`LayerDraft::mark`] sets. All others follow from the hex's content.
     const MARKS: Self = Self::OUT_OF_BOUNDS
-        .union(Self::FAR_FROM_SKETCH)
+        .union(Self::PASSAGES_ONLY)
         .union(Self::FIRM)
         .union(Self::ANCHOR)
         .union(Self::OCCUPIED);
@@ -135,6 +141,20 @@ pub(super) struct LayerDraft {
     pub objects: Vec<Object>,
     /// The players that passes have added.
     pub players: Vec<Player>,
+    /// The regions that passes have added.
+    pub regions: Vec<Region>,
+    /// The sites that stamps cover.
+    pub stamped: FxHashSet<Site>,
+    /// What this layer's passes have left for other layers.
+    pub handovers: BTreeMap<(PassPosition, LayerIndex), LayerChanges>,
+    /// Whether the caves may have come apart, or changed their size, since they were last repaired.
+    pub needs_joining: bool,
+    /// Whether some cave may lack the entrances that it should have.
+    pub needs_linking: bool,
+    /// The kind of connection that `Links` has placed. It is none until that pass has run.
+    pub link_kind: Id,
+    /// What scripts have printed.
+    pub printed: Vec<String>,
     /// How many times a hex has been given other content.
     pub change_count: usize,
     pub notes: Vec<Note>,
@@ -168,6 +188,13 @@ impl LayerDraft {
             entrances: Vec::new(),
             objects: Vec::new(),
             players: Vec::new(),
+            regions: Vec::new(),
+            stamped: FxHashSet::default(),
+            handovers: BTreeMap::new(),
+            needs_joining: false,
+            needs_linking: false,
+            link_kind: Id::NONE,
+            printed: Vec::new(),
             change_count: 0,
             notes: Vec::new(),
             growth: BTreeMap::new(),
@@ -195,6 +222,27 @@ impl LayerDraft {
         self.kind_table.kind(self.cells[site])
     }
 
+    /// The objects that stand on this layer: those of the map that stay, and those that passes have added.
+    pub fn objects_on_layer(&self) -> impl Iterator<Item = &Object> {
+        let all = self.kind_table.objects.iter().map(AsRef::as_ref).chain(&self.objects);
+        all.filter(|object| object.layer == *self.id())
+    }
+
+    pub fn flags(&self, site: Site) -> HexFlags {
+        self.flags[site]
+    }
+
+    /// The flags that follow from a cell's content.
+    pub fn flags_of_cell(&self, cell: Cell) -> HexFlags {
+        self.flags_by_cell[cell.index()]
+    }
+
+    /// Asks for a repair, after hexes have been dug, filled or blocked without regard to the caves.
+    pub fn mark_reshaped(&mut self) {
+        self.needs_joining = true;
+        self.needs_linking = true;
+    }
+
     /// Whether the hex has any of `flags`.
     #[inline]
     pub fn has(&self, site: Site, flags: HexFlags) -> bool {
@@ -210,6 +258,10 @@ impl LayerDraft {
     /// Adds flags that stay when the hex's content changes.
     pub fn mark(&mut self, site: Site, marks: HexFlags) {
         self.flags[site] |= marks;
+    }
+
+    pub fn unmark(&mut self, site: Site, marks: HexFlags) {
+        self.flags[site].remove(marks);
     }
 
     pub fn set(&mut self, site: Site, cell: Cell) {
@@ -236,13 +288,41 @@ impl LayerDraft {
 
     #[cold]
     fn paint_and_cache(&mut self, cell: Cell, brush: &mut Brush) -> Cell {
-        let result = self.kind_table.painted(self.index, cell, &brush.paint);
-        for kind in &self.kind_table.kinds()[self.flags_by_cell.len()..] {
-            self.flags_by_cell.push(HexFlags::of(kind, &self.kind_table, self.index));
-        }
+        let result = self.cell_after(cell, &brush.paint);
         brush.results.resize(self.flags_by_cell.len(), None);
         brush.results[cell.index()] = Some(result);
         result
+    }
+
+    fn add_flags_of_new_cells(&mut self) {
+        for kind in &self.kind_table.kinds()[self.flags_by_cell.len()..] {
+            self.flags_by_cell.push(HexFlags::of(kind, &self.kind_table, self.index));
+        }
+    }
+
+    pub fn cell_after(&mut self, cell: Cell, paint: &Paint) -> Cell {
+        let result = self.kind_table.painted(self.index, cell, paint);
+        self.add_flags_of_new_cells();
+        result
+    }
+
+    pub fn cell_of(&mut self, content: Content) -> Cell {
+        let cell = self.kind_table.intern(self.index, content);
+        self.add_flags_of_new_cells();
+        cell
+    }
+
+    /// The cell without the ids that do not belong on it, and those ids.
+    pub fn without_misplaced(&mut self, mut cell: Cell) -> (Cell, Vec<(Plane, Id)>) {
+        let mut removed = Vec::new();
+        while let Some(misplaced) =
+            misplaced_id(self.kind_table.kind(cell), self.layer_kind(), self.kind_table.rules())
+            && !removed.contains(&misplaced)
+        {
+            cell = self.cell_after(cell, &Paint::Remove(misplaced.0, misplaced.1.clone()));
+            removed.push(misplaced);
+        }
+        (cell, removed)
     }
 
     /// The flags that a blank hex would have after `brush` has painted it.
@@ -252,23 +332,27 @@ impl LayerDraft {
         HexFlags::of(table.kind(cell), &table, self.index)
     }
 
-    /// Replaces the layer in `map`, and adds the new objects and players. `map` must have the same layers as the map
-    /// that the draft was read from.
-    pub fn write_to(self, map: &mut Map) {
+    /// Replaces the layer in `map` by `cells`, which are cells of this draft.
+    pub fn write_cells(&self, cells: &[Cell], map: &mut Map) {
         let mut cells_in_map = vec![None; self.kind_table.kinds().len()];
-        let mut cells = self.cells;
-        for cell in &mut cells {
-            let intern = || map.intern(self.index, self.kind_table.kind(*cell).content.clone());
-            *cell = *cells_in_map[cell.index()].get_or_insert_with(intern);
+        let mut row_in_map = vec![Cell::default(); map.grid().width() as usize];
+        for (row, cells) in (0..).zip(cells.chunks(row_in_map.len())) {
+            for (cell, in_map) in cells.iter().zip(&mut row_in_map) {
+                let intern = || map.intern(self.index, self.kind_table.kind(*cell).content.clone());
+                *in_map = *cells_in_map[cell.index()].get_or_insert_with(intern);
+            }
+            map.set_row(self.index, row, &row_in_map);
         }
-        for (row, cells) in (0..).zip(cells.chunks(map.grid().width() as usize)) {
-            map.set_row(self.index, row, cells);
-        }
+    }
+
+    /// Replaces the layer in `map`, and adds the new objects, players and regions. `map` must have the same layers as the
+    /// map that the draft was read from.
+    pub fn copy_to(&self, map: &mut Map) {
+        self.write_cells(&self.cells, map);
         if !self.players.is_empty() {
-            map.metadata_mut().players.extend(self.players);
+            map.metadata_mut().players.extend_from_slice(&self.players);
         }
-        for object in self.objects {
-            map.objects.add(object);
-        }
+        map.add_objects(self.objects.clone());
+        generated_regions::add(map, self.id(), self.regions.clone());
     }
 }

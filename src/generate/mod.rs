@@ -1,6 +1,6 @@
 //! The world generator: a recipe and a seed make a map.
 //!
-//! A [`Recipe`] gives each layer an ordered list of passes, which may read named noise fields. [`WorldSpec::generate`]
+//! A [`Recipe`] gives each layer an ordered list of passes, which may read named fields and formulas. [`WorldSpec::generate`]
 //! copies each layer into a flat draft, clears the part that the [`Scope`] allows, runs the passes, and writes the
 //! drafts back.
 //!
@@ -11,35 +11,52 @@
 
 mod cave_tool_shapes;
 mod connectivity;
-mod field_noise;
+mod fields;
+mod formula;
+mod generated_regions;
+mod ink;
+mod layer_changes;
 mod layer_draft;
+mod masking;
 mod notes;
+mod owners;
 mod pass_context;
+mod pass_inputs;
+mod pass_needs;
 mod pass_runner;
 mod passes;
 mod recipe;
+mod repainting;
+mod repair;
 mod sampling;
+mod schedule;
 mod scope;
 #[cfg(test)]
 mod tests;
 mod world_context;
 
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
 pub(crate) use cave_tool_shapes::{NetworkShape, cavern_network, winding_path};
+use fields::{FAR, FieldReader};
+use formula::Expression;
+pub(crate) use formula::{FormulaText, vocabulary};
 use layer_draft::LayerDraft;
 pub(crate) use notes::{Note, Topic};
-use pass_runner::PassRunner;
+use pass_runner::{Observer, PassRunner, PassTrace};
 pub(crate) use recipe::{
-    Field, IdKind, LayerRecipe, Parameter, ParameterContext, Pass, Recipe, RecipeItem, Value,
+    Field, IdKind, LayerRecipe, NamedFileKind, Parameter, ParameterContext, Pass, Recipe, RecipeItem, Value,
+    check_formula,
 };
+use schedule::{PassPosition, Schedule};
 pub(crate) use scope::Scope;
 use world_context::WorldContext;
 
-use crate::error::Result;
-use crate::grid::{Grid, Symmetry};
+use crate::error::{Error, Result};
+use crate::grid::Symmetry;
 use crate::id::Id;
-use crate::map::{Generated, LayerIndex, Map};
+use crate::map::{Generated, Map};
 use crate::progress::Progress;
 use crate::rules::{Mod, Rules};
 
@@ -69,11 +86,18 @@ impl WorldSpec {
         Self { recipe, seed, scope: Scope::default() }
     }
 
-    fn world_context(&self, grid: Grid) -> WorldContext<'_> {
+    /// Checks the recipe against the rules of `base`.
+    fn world_context(&self, base: &Map) -> Result<WorldContext<'_>> {
         // The hexes around a selection and those of a sketch were not drawn to fit the recipe's symmetry.
         let ignores_symmetry = self.scope.within.is_some() || self.scope.grows_sketch;
         let symmetry = if ignores_symmetry { Symmetry::Off } else { self.recipe.settings.symmetry() };
-        WorldContext::new(grid, &self.recipe, self.seed, symmetry)
+        Ok(WorldContext::new(
+            base.grid(),
+            &self.recipe,
+            self.recipe.checked(base.rules())?,
+            self.seed,
+            symmetry,
+        ))
     }
 
     /// A copy of `base` that has every layer that the world will have.
@@ -94,11 +118,11 @@ impl WorldSpec {
 
     /// The same as [`WorldSpec::generate`], with a note for each thing that was asked for and could not be placed.
     pub fn generate_with_notes(&self, base: &Map, progress: &Progress) -> Result<(Map, Vec<Note>)> {
-        let (mut map, drafts) = self.run_passes(base, None, progress)?;
+        let (mut map, drafts) = self.run_passes(&self.world_context(base)?, base, None, progress)?;
         let notes = collect_notes(&drafts, base.rules());
-        for draft in drafts {
+        for draft in &drafts {
             if self.recipe.generated_layer(draft.id()).is_some() {
-                draft.write_to(&mut map);
+                draft.copy_to(&mut map);
             }
         }
         // Generating within a selection is an ordinary edit, because no recipe could reproduce the whole map.
@@ -112,7 +136,7 @@ impl WorldSpec {
     fn record_in(&self, map: &mut Map, base: &Map) {
         let metadata = map.metadata_mut();
         metadata.generated =
-            Some(Generated { version: VERSION, seed: self.seed, recipe: self.recipe.record() });
+            Some(Generated { version: VERSION, seed: self.seed, recipe: self.recipe.record(base.rules()) });
         for path in base.rules().mod_paths() {
             let is_mod_file = path.to_string_lossy().to_lowercase().ends_with(Mod::EXTENSION);
             if is_mod_file && !base.metadata().mods.contains(&path) {
@@ -121,63 +145,70 @@ impl WorldSpec {
         }
     }
 
-    /// A map that is blank except for what one pass of `layer` changes.
+    /// A map that is blank except for what one pass of `layer` changes, on that layer and on any other.
     pub fn preview_pass(&self, base: &Map, layer: &Id, pass: usize, progress: &Progress) -> Result<Map> {
-        let draft_after = |pass_count: usize| -> Result<_> {
-            let (map, drafts) = self.run_passes(base, Some((layer, pass_count)), progress)?;
-            Ok((map, drafts.into_iter().find(|draft| draft.id() == layer)))
-        };
-        let (_, before) = draft_after(pass)?;
-        let (map, after) = draft_after(pass + 1)?;
-        let mut preview = map.blank_copy();
-        if let Some((before, mut after)) = before.zip(after) {
-            // The second run repeats the first before it goes on, so equal cells mean equal content.
-            let blank = after.blank();
-            for (new, old) in after.cells.iter_mut().zip(&before.cells) {
-                if new == old {
-                    *new = blank;
-                }
+        let layer = self.recipe.layers.iter().position(|own| own.id == *layer);
+        let wanted = layer.map(|layer| PassPosition { layer, number: pass });
+        let preview = Mutex::new(self.with_recipe_layers(base).blank_copy());
+        let observer = |trace: &PassTrace<'_>| {
+            if Some(trace.position) != wanted {
+                return;
             }
-            after.objects.drain(..before.objects.len());
-            after.write_to(&mut preview);
+            let PassTrace { draft, cells_before, .. } = trace;
+            let changed = |(new, old): (&_, &_)| if new == old { draft.blank() } else { *new };
+            let cells: Vec<_> = draft.cells.iter().zip(*cells_before).map(changed).collect();
+            let mut preview = preview.lock().unwrap_or_else(PoisonError::into_inner);
+            draft.write_cells(&cells, &mut preview);
+            preview.add_objects(draft.objects.iter().skip(trace.object_count_before).cloned().collect());
+            preview.metadata_mut().players.extend_from_slice(&draft.players);
+        };
+        self.run_passes(&self.world_context(base)?, base, Some(&observer), progress)?;
+        Ok(preview.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The values of one of the recipe's fields by `Grid::index`, from 0 to 255. The mean of noise is 128, and any other
+    /// field is stretched over the whole range. A field that reads layers sees the finished world from `layer`.
+    pub fn preview_field(&self, base: &Map, id: &Id, layer: &Id, progress: &Progress) -> Result<Vec<u8>> {
+        let world = self.world_context(base)?;
+        let graph = &world.checked.fields;
+        if graph.position(id).is_some_and(|number| graph.is_noise[number]) {
+            let values = world.noise_field(id).into_iter();
+            return Ok(values
+                .map(|value| (128.0 + value / sampling::FIELD_DEVIATION * 56.0) as u8)
+                .collect());
         }
-        Ok(preview)
+        let (map, drafts) = self.run_passes(&world, base, None, progress)?;
+        let layers: Vec<_> = drafts.iter().map(Some).collect();
+        let layer = map.layer_index(layer).unwrap_or(map.surface());
+        let values = FieldReader::new(&world, &layers, layer, progress)
+            .read(&[("", Expression::Field(id.clone()))])?;
+        Ok(values.get("").map(|values| stretched(values)).unwrap_or_default())
     }
 
-    /// The values of one of the recipe's fields by [`Grid::index`], scaled so that the mean is 128.
-    pub fn preview_field(&self, base: &Map, id: &Id) -> Result<Vec<u8>> {
-        self.recipe.check(base.rules())?;
-        let values = self.world_context(base.grid()).field(id).unwrap_or_default();
-        Ok(values.into_iter().map(|value| (128.0 + value / sampling::FIELD_DEVIATION * 56.0) as u8).collect())
-    }
-
-    /// Gives the map without the objects that are replaced, and a draft of each of its layers.
-    ///
-    /// `stop` is a layer and a number of passes. Only that many passes of the layer run, and none of the layers below.
+    /// Gives the map without the objects and regions that are replaced, and a draft of each of its layers.
     fn run_passes(
         &self,
+        world: &WorldContext<'_>,
         base: &Map,
-        stop: Option<(&Id, usize)>,
+        observer: Option<Observer<'_>>,
         progress: &Progress,
     ) -> Result<(Map, Vec<LayerDraft>)> {
-        self.recipe.check(base.rules())?;
         let mut map = self.with_recipe_layers(base);
-        let world = self.world_context(map.grid());
-        let mut drafts = self.scope.cleared_drafts(&mut map, &world);
-        let stop = stop.and_then(|(id, pass_count)| Some((map.layer_index(id)?, pass_count)));
-        let passes = map.indexed_layers().map(|(index, layer)| self.passes_to_run(index, layer.id(), stop));
-        PassRunner::new(&world, passes.collect(), progress).run_all(&mut drafts, map.surface())?;
+        let schedule = Schedule::new(&self.recipe, &world.checked, &map).map_err(Error::new)?;
+        let is_generated = |layer: &Id| self.recipe.generated_layer(layer).is_some();
+        generated_regions::remove_replaced(&mut map, is_generated, self.scope.within.as_ref());
+        let mut drafts = self.scope.cleared_drafts(&mut map, world);
+        PassRunner::new(world, &schedule, observer, progress).run_all(&mut drafts, map.surface())?;
         Ok((map, drafts))
     }
+}
 
-    fn passes_to_run(&self, index: LayerIndex, id: &Id, stop: Option<(LayerIndex, usize)>) -> &[Pass] {
-        let Some(layer) = self.recipe.generated_layer(id) else { return &[] };
-        match stop {
-            Some((last, _)) if index > last => &[],
-            Some((last, count)) if index == last => &layer.passes[..count.min(layer.passes.len())],
-            Some(_) | None => &layer.passes,
-        }
-    }
+/// The values, stretched from 0 to 255. A distance to what cannot be reached counts as the highest.
+fn stretched(values: &[f32]) -> Vec<u8> {
+    let reachable = || values.iter().copied().filter(|value| *value < FAR);
+    let low = reachable().fold(0.0, f32::min);
+    let high = reachable().fold(low + f32::MIN_POSITIVE, f32::max);
+    values.iter().map(|value| ((value - low) / (high - low) * 255.0) as u8).collect()
 }
 
 /// The notes of each layer from the top down, followed by those of the extras that grew on no layer.
@@ -192,7 +223,11 @@ fn collect_notes(drafts: &[LayerDraft], rules: &Rules) -> Vec<Note> {
     }
     for (extra, stage) in stages {
         if let Some(obstacle) = stage.obstacle() {
-            notes.push(Note { topic: Topic::Growth(rules.extras[extra].id.clone()), cause: obstacle.into() });
+            notes.push(Note {
+                topic: Topic::Growth(rules.extras[extra].id.clone()),
+                result: "grew nowhere".into(),
+                cause: obstacle.into(),
+            });
         }
     }
     notes

@@ -14,12 +14,36 @@ pub(super) enum Outcome {
     NoneWanted,
     /// The pass was meant to place something, and could not.
     Nothing(Obstacle),
+    /// The pass was meant to place a certain number of things. `obstacle` says why it placed another number.
+    Counted {
+        placed: usize,
+        wanted: usize,
+        obstacle: Option<Obstacle>,
+    },
+    /// The pass placed all its things, but left out a part of one.
+    Incomplete(Obstacle),
 }
 
 impl Outcome {
     /// [`Outcome::Placed`] if `is_placed`, and otherwise a failure because of `obstacle`.
     pub fn placed_or(is_placed: bool, obstacle: Obstacle) -> Self {
         if is_placed { Self::Placed } else { Self::Nothing(obstacle) }
+    }
+
+    pub fn counted(placed: usize, wanted: usize, obstacle: Option<Obstacle>) -> Self {
+        if wanted == 0 && placed == 0 {
+            return Self::NoneWanted;
+        }
+        Self::Counted { placed, wanted, obstacle: obstacle.filter(|_| placed != wanted) }
+    }
+
+    /// Why the pass did not do all that it was meant to.
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        match self {
+            Self::Placed | Self::NoneWanted => None,
+            Self::Nothing(obstacle) | Self::Incomplete(obstacle) => Some(obstacle),
+            Self::Counted { obstacle, .. } => obstacle.as_ref(),
+        }
     }
 }
 
@@ -31,6 +55,63 @@ pub(super) enum Obstacle {
     LayerFixed,
     #[error("the layer has no caves yet; put it after Caverns")]
     NoCaves,
+
+    #[error("its `mask` and its `weight` hold nowhere")]
+    MaskIsEmpty,
+
+    // These concern the general passes.
+    #[error("it names nothing to put down")]
+    NothingChosen,
+    #[error("its `share` and its `weight` are too low for so few hexes")]
+    ShareTooLow,
+    #[error("hexes are locked or sealed, or have no partner under the symmetry")]
+    HexesLocked,
+    #[error("objects stand in the way")]
+    HexesOccupied,
+    #[error("a river or a lava tube is in the way, and must stay whole")]
+    ChannelInTheWay,
+    #[error("water may not touch lava or a dry biome")]
+    WaterBesideLava,
+    #[error("a lava tube is at most two hexes wide")]
+    TubeTooWide,
+    #[error("a river or a lava tube is at least {min_length} hexes long")]
+    ChannelTooShort { min_length: u32 },
+    #[error("what it paints does not belong on this layer, or on what its hexes hold")]
+    InkMisplaced,
+    #[error("its hexes have that paint already")]
+    AlreadyPainted,
+    #[error("its `from` is not given")]
+    NoBeginning,
+    #[error("its `{name}` holds nowhere")]
+    SetIsEmpty { name: &'static str },
+    #[error("no way is open that it can paint within its `mask`")]
+    NoWayForPath,
+    #[error("the surface has no starts yet; put it after Starts")]
+    NoStarts,
+    #[error(
+        "no room is wide enough for its stamp, clear of the edge, of locks, of rivers and lava, and of other stamps"
+    )]
+    StampDoesNotFit,
+    #[error("its stamp would overlap its own copy")]
+    StampMeetsItsCopy,
+    #[error("its `mask` has no room for more at its `spacing`")]
+    TooClose,
+    #[error("there is no ground that its objects can stand on; paint a `state` to dig for them")]
+    NoGroundForObject,
+    #[error("a city stands on the surface")]
+    CityOffSurface,
+    #[error("there is no layer below for a connection to lead to")]
+    NoLayerBelow,
+    #[error("only the pass Starts places starts")]
+    StartsArePlacedByStarts,
+    #[error("the owner of a building lacks the tech for its floor")]
+    OwnerLacksTech,
+    #[error("the symmetry makes {copies} of each")]
+    RoundedUpForSymmetry { copies: usize },
+    #[error("it gave up looking for room, or reached the limit of {max_places} places")]
+    SearchTooLong { max_places: usize },
+    #[error("its script changed nothing within its `mask`")]
+    ScriptChangedNothing,
 
     // These concern the passes of the surface.
     #[error("the setting `land` leaves no hex of the free part of the map under water")]
@@ -170,16 +251,32 @@ pub(crate) enum Topic {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Note {
     pub topic: Topic,
+    /// What happened, as the user reads it, such as "placed 2 of 6".
+    pub result: String,
     /// The reason, as the user reads it.
     pub cause: String,
 }
 
 impl Note {
+    /// The note that a pass's outcome deserves. `other_layer` is the layer that it worked on, unless that is its own.
+    pub(super) fn of_pass(topic: Topic, other_layer: Option<&Id>, outcome: &Outcome) -> Option<Self> {
+        let cause = outcome.obstacle()?.to_string();
+        let mut result = match outcome {
+            Outcome::Counted { placed, wanted, .. } => format!("placed {placed} of {wanted}"),
+            Outcome::Incomplete(_) => "left a part out".to_owned(),
+            Outcome::Placed | Outcome::NoneWanted | Outcome::Nothing(_) => "placed nothing".to_owned(),
+        };
+        if let Some(layer) = other_layer {
+            result += &format!(" on {layer}");
+        }
+        Some(Self { topic, result, cause })
+    }
+
     /// Notes on passes come before notes on extras, and notes with one topic are in the order of their text.
-    fn sort_key(&self) -> (u8, &Id, usize, &str, &str) {
+    fn sort_key(&self) -> (u8, &Id, usize, &str, &str, &str) {
         match &self.topic {
-            Topic::Pass { layer, number, kind } => (0, layer, *number, kind, &self.cause),
-            Topic::Growth(extra) => (1, extra, 0, "", &self.cause),
+            Topic::Pass { layer, number, kind } => (0, layer, *number, kind, &self.cause, &self.result),
+            Topic::Growth(extra) => (1, extra, 0, "", &self.cause, &self.result),
         }
     }
 }
@@ -200,9 +297,9 @@ impl fmt::Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.topic {
             Topic::Pass { layer, number, kind } => {
-                write!(out, "{kind} (pass {} on {layer}) placed nothing: {}", number + 1, self.cause)
+                write!(out, "{kind} (pass {} on {layer}) {}: {}", number + 1, self.result, self.cause)
             }
-            Topic::Growth(extra) => write!(out, "{extra:?} grew nowhere: {}", self.cause),
+            Topic::Growth(extra) => write!(out, "{extra:?} {}: {}", self.result, self.cause),
         }
     }
 }

@@ -4,15 +4,19 @@
 //! changes a fixed hex. `connectivity` adds the methods that keep the caves joined.
 
 use super::cave_tool_shapes::winding_path;
+use super::fields::FAR;
+use super::layer_changes::LayerChanges;
 use super::layer_draft::{Brush, HexFlags, LayerDraft};
 use super::notes::{Obstacle, Outcome};
+use super::pass_inputs::PassInputs;
 use super::recipe::Settings;
-use super::sampling::SiteValues;
+use super::sampling::{self, SiteValues};
 use super::world_context::WorldContext;
 use crate::dice::Dice;
 use crate::grid::{Hex, Mesh, Site, winding_cost};
 use crate::id::Id;
-use crate::map::{Cell, Class, Object, Plane};
+use crate::map::{Cell, Class, LayerIndex, Object, Plane, Region};
+use crate::progress::Progress;
 use crate::rules::Rules;
 
 /// The middle of a setting's slider. A pass that no setting scales uses this value.
@@ -33,6 +37,10 @@ pub(super) struct PassContext<'a> {
     pub dice: Dice,
     /// The draft's count of changes when the pass began.
     pub changes_before: usize,
+    pub inputs: &'a PassInputs,
+    pub progress: &'a Progress,
+    /// What the pass has made for other layers.
+    pub left_for_others: Vec<(LayerIndex, LayerChanges)>,
 }
 
 impl PassContext<'_> {
@@ -115,6 +123,39 @@ impl PassContext<'_> {
         self.draft.objects.push_mut(Object::new(class, kind.clone(), layer.clone(), self.mesh.coord(site)))
     }
 
+    /// Makes a region of `sites` on this layer, unless `id` is none or there are no sites.
+    pub fn add_region(&mut self, id: &Id, sites: &[Site]) {
+        if id.is_none() || sites.is_empty() {
+            return;
+        }
+        let mut hexes: Vec<_> = sites.iter().map(|site| self.mesh.coord(*site)).collect();
+        hexes.sort_unstable();
+        hexes.dedup();
+        self.draft.regions.push(Region {
+            id: id.clone(),
+            layer: self.draft.id().clone(),
+            hexes,
+            ..Region::default()
+        });
+    }
+
+    /// The values of the field `id`, which the pass names in its parameter `field`. The id none gives `None`. Every
+    /// field has the mean and the deviation of noise here.
+    pub fn field(&self, id: &Id) -> Option<SiteValues> {
+        let graph = &self.world.checked.fields;
+        let is_noise = graph.is_noise[graph.position(id)?];
+        let mut values = self.inputs.values.get("field")?.to_vec();
+        if !is_noise {
+            let highest = values.iter().copied().filter(|value| *value < FAR).fold(0.0, f32::max);
+            for value in &mut values {
+                *value = value.min(highest + 1.0);
+            }
+            self.world.make_symmetric(&mut values);
+            sampling::standardise(&mut values);
+        }
+        Some(values)
+    }
+
     pub fn sites_where(&self, test: impl Fn(Site) -> bool) -> Vec<Site> {
         self.mesh.sites().filter(|site| test(*site)).collect()
     }
@@ -122,7 +163,7 @@ impl PassContext<'_> {
     /// Whether the hex is rock in which a shape may be cut.
     #[inline]
     pub fn is_free_rock(&self, site: Site) -> bool {
-        self.draft.is(site, HexFlags::ROCK, HexFlags::OUT_OF_BOUNDS.union(HexFlags::FAR_FROM_SKETCH))
+        self.draft.is(site, HexFlags::ROCK, HexFlags::OUT_OF_BOUNDS.union(HexFlags::PASSAGES_ONLY))
     }
 
     /// Whether the hex is bare ground that may be given another terrain.
@@ -185,7 +226,7 @@ impl PassContext<'_> {
 
     /// Prepares to pick among the sites that pass `test` now. High values of `field` are favoured, unless it is none.
     pub fn site_picker(&self, field: &Id, test: impl Fn(Site) -> bool) -> SitePicker {
-        SitePicker { sites: self.sites_where(test), preference: self.world.field(field) }
+        SitePicker { sites: self.sites_where(test), preference: self.field(field) }
     }
 
     /// A hex at `distance` from another, in a random direction. It is on the map if one of a few attempts is.
@@ -242,6 +283,10 @@ pub(super) struct Exclusion {
 impl Exclusion {
     pub fn new(mesh: &Mesh) -> Self {
         Self { is_excluded: vec![false; mesh.sites().len()] }
+    }
+
+    pub fn excludes(&self, site: Site) -> bool {
+        self.is_excluded[site]
     }
 
     /// Excludes all hexes within `radius` of `site` and of its copies.

@@ -1,101 +1,260 @@
-//! Runs the passes of all layers, in parallel where they do not depend on one another.
+//! Runs the steps of a [`Schedule`], with the layers in parallel where they do not depend on one another.
 //!
-//! A layer's passes always run in the recipe's order. The work has three phases:
-//!
-//! 1. The surface runs up to its last `Seas` pass, because the caves need to know where the sea is.
-//! 2. All layers run in parallel, each up to its first `Links` pass.
-//! 3. The underground layers finish from the top down, because `Links` reads the finished layer above.
+//! The work goes in rounds. Between two rounds no layer is being worked on, and the first step of each layer that can
+//! go on reads what it needs of the others. In the round, each such layer runs that step and all that follow it, up to
+//! one that must wait or that reads another layer. So what a step sees never depends on timing.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use super::layer_changes::LayerChanges;
 use super::layer_draft::{HexFlags, LayerDraft};
 use super::notes::{Note, Outcome, Topic};
 use super::pass_context::PassContext;
-use super::passes;
+use super::pass_inputs::PassInputs;
 use super::recipe::{Pass, RecipeItem};
+use super::schedule::{PassPosition, Schedule, Step, Work, count_through_seas, first_links};
 use super::world_context::WorldContext;
-use crate::error::Cancelled;
-use crate::map::LayerIndex;
+use super::{passes, repair};
+use crate::dice::Dice;
+use crate::error::Result;
+use crate::map::{Cell, LayerIndex};
 use crate::progress::Progress;
+
+/// What one pass has just done to one layer. A pass that reaches several layers has one of these for each.
+pub(super) struct PassTrace<'a> {
+    pub position: PassPosition,
+    /// The layer's cells before the pass.
+    pub cells_before: &'a [Cell],
+    /// The number of the draft's objects before the pass.
+    pub object_count_before: usize,
+    pub draft: &'a LayerDraft,
+}
+
+/// A function that is shown every pass that runs. It is called from several threads, in no fixed order.
+pub(super) type Observer<'a> = &'a (dyn Fn(&PassTrace<'_>) + Sync);
+
+/// What a step has taken from other layers.
+#[derive(Default)]
+struct Gathered {
+    inputs: Option<PassInputs>,
+    handover: Option<LayerChanges>,
+}
+
+/// The layer that a step works on, and what it sees of the others.
+struct Surroundings<'a> {
+    draft: &'a mut LayerDraft,
+    is_sea: &'a [bool],
+    above: Option<&'a LayerDraft>,
+}
 
 pub(super) struct PassRunner<'a> {
     world: &'a WorldContext<'a>,
-    /// The passes to run on each layer of the map.
-    passes: Vec<&'a [Pass]>,
+    schedule: &'a Schedule<'a>,
+    observer: Option<Observer<'a>>,
     started_count: AtomicUsize,
     progress: &'a Progress,
 }
 
 impl<'a> PassRunner<'a> {
-    pub fn new(world: &'a WorldContext<'a>, passes: Vec<&'a [Pass]>, progress: &'a Progress) -> Self {
-        Self { world, passes, started_count: AtomicUsize::new(0), progress }
+    pub fn new(
+        world: &'a WorldContext<'a>,
+        schedule: &'a Schedule<'a>,
+        observer: Option<Observer<'a>>,
+        progress: &'a Progress,
+    ) -> Self {
+        Self { world, schedule, observer, started_count: AtomicUsize::new(0), progress }
     }
 
-    pub fn run_all(&self, drafts: &mut [LayerDraft], surface: LayerIndex) -> Result<(), Cancelled> {
-        let last_seas = self.passes[surface].iter().rposition(|pass| matches!(pass, Pass::Seas(_)));
-        let after_seas = last_seas.map_or(0, |last| last + 1);
-        self.run_range(0..after_seas, &mut drafts[surface], &[], None)?;
-        let is_sea: Vec<_> =
-            self.world.mesh.sites().map(|site| drafts[surface].has(site, HexFlags::WATER)).collect();
+    pub fn run_all(&self, drafts: &mut [LayerDraft], surface: LayerIndex) -> Result<()> {
+        let seas_end = count_through_seas(&self.schedule.layers[surface]);
+        let mut done = vec![0; drafts.len()];
+        let mut is_sea = Vec::new();
+        loop {
+            if is_sea.is_empty() && done[surface] == seas_end {
+                is_sea =
+                    self.world.mesh.sites().map(|site| drafts[surface].has(site, HexFlags::WATER)).collect();
+            }
+            let mut batches: Vec<_> = (0..drafts.len()).map(|layer| self.next_batch(layer, &done)).collect();
+            if is_sea.is_empty() {
+                batches[surface].end = batches[surface].end.min(seas_end);
+            }
+            if batches.iter().all(Range::is_empty) {
+                return self.run_late_steps(drafts, &is_sea);
+            }
+            self.run_round(&batches, drafts, &is_sea)?;
+            done = batches.iter().map(|batch| batch.end).collect();
+        }
+    }
 
-        drafts.par_iter_mut().with_max_len(1).try_for_each(|draft| {
-            let start = if draft.index == surface { after_seas } else { 0 };
-            self.run_range(start..self.first_links(draft.index), draft, &is_sea, None)
-        })?;
+    /// The steps that a layer runs in the next round.
+    fn next_batch(&self, layer: usize, done: &[usize]) -> Range<usize> {
+        let first = done[layer];
+        let can_run = |(offset, step): &(usize, &Step<'_>)| {
+            step.open_wait(done).is_none() && (*offset == 0 || !needs_all_layers(step))
+        };
+        first..first + self.schedule.layers[layer][first..].iter().enumerate().take_while(can_run).count()
+    }
 
-        for layer in surface.below().until(LayerIndex::new(drafts.len())) {
+    fn run_round(&self, batches: &[Range<usize>], drafts: &mut [LayerDraft], is_sea: &[bool]) -> Result<()> {
+        let mut gathered = Vec::new();
+        for (layer, batch) in batches.iter().enumerate().filter(|(_, batch)| !batch.is_empty()) {
+            let step = &self.schedule.layers[layer][batch.start];
+            gathered.push(self.gather(step, LayerIndex::new(layer), drafts)?);
+        }
+        let mut idle = Vec::new();
+        let mut working = Vec::new();
+        for (draft, batch) in drafts.iter_mut().zip(batches) {
+            if batch.is_empty() {
+                idle.push(Some(&*draft));
+            } else {
+                idle.push(None);
+                working.push(draft);
+            }
+        }
+        let run_batch = |(draft, mut gathered): (&mut LayerDraft, Gathered)| {
+            let steps = &self.schedule.layers[draft.index];
+            let links = first_links(steps);
+            for number in batches[draft.index].clone() {
+                let above = draft.index.above().filter(|_| number >= links).and_then(|above| idle[above]);
+                self.run_step(
+                    &steps[number],
+                    std::mem::take(&mut gathered),
+                    Surroundings { draft, is_sea, above },
+                )?;
+            }
+            Ok(())
+        };
+        // The results are collected in order, so that the same error is reported however the threads ran.
+        let results: Vec<Result<()>> =
+            working.into_par_iter().zip(gathered).with_max_len(1).map(run_batch).collect();
+        results.into_iter().collect()
+    }
+
+    fn run_late_steps(&self, drafts: &mut [LayerDraft], is_sea: &[bool]) -> Result<()> {
+        for (layer, step) in &self.schedule.late {
+            let gathered = self.gather(step, *layer, drafts)?;
+            // The ways down to the next layer exist by now, and must stay walkable.
+            let exits = drafts.get(layer.below().get()).map(|below| below.entrances.clone());
             let (upper, lower) = drafts.split_at_mut(layer.get());
-            let remaining = self.first_links(layer)..self.passes[layer].len();
-            self.run_range(remaining, &mut lower[0], &is_sea, upper.last())?;
+            for site in exits.into_iter().flatten() {
+                lower[0].mark(site, HexFlags::ANCHOR | HexFlags::OCCUPIED);
+            }
+            self.run_step(
+                step,
+                gathered,
+                Surroundings { draft: &mut lower[0], is_sea, above: upper.last() },
+            )?;
         }
         Ok(())
     }
 
-    /// The position of a layer's first `Links` pass, or the number of its passes if it has none.
-    fn first_links(&self, layer: LayerIndex) -> usize {
-        let passes = self.passes[layer];
-        passes.iter().position(|pass| matches!(pass, Pass::Links(_))).unwrap_or(passes.len())
+    /// Takes what a step needs of other layers.
+    fn gather(&self, step: &Step<'_>, layer: LayerIndex, drafts: &mut [LayerDraft]) -> Result<Gathered> {
+        let mut gathered = Gathered::default();
+        match &step.work {
+            Work::Pass { pass, needs, .. } if needs.needs_all_layers => {
+                let layers: Vec<_> = drafts.iter().map(Some).collect();
+                gathered.inputs = Some(PassInputs::gather(
+                    self.world,
+                    (pass, needs),
+                    &drafts[layer],
+                    &layers,
+                    self.progress,
+                )?);
+            }
+            Work::Handover { position, from, .. } => {
+                gathered.handover = drafts[*from].handovers.remove(&(*position, layer))
+            }
+            Work::Pass { .. } | Work::Repair => {}
+        }
+        Ok(gathered)
     }
 
-    fn run_range(
-        &self,
-        numbers: Range<usize>,
-        draft: &mut LayerDraft,
-        is_sea: &[bool],
-        above: Option<&LayerDraft>,
-    ) -> Result<(), Cancelled> {
+    /// The dice of a pass, before its `roll`. The key counts only passes of the same kind, and none at all for a pass
+    /// with a name, so adding or removing another pass leaves these dice alone.
+    fn dice_of(&self, pass: &Pass, position: PassPosition) -> Dice {
+        let layer = &self.world.recipe.layers[position.layer];
+        let dice = self.world.dice.named(layer.id.as_str()).named(pass.kind());
+        let is_alike = |other: &&Pass| other.kind() == pass.kind() && other.name().is_none();
+        match pass.name() {
+            Some(name) => dice.named(name.as_str()),
+            None => dice.with(layer.passes[..position.number].iter().filter(is_alike).count() as u64),
+        }
+    }
+
+    fn run_step(&self, step: &Step<'_>, gathered: Gathered, surroundings: Surroundings<'_>) -> Result<()> {
+        let Surroundings { draft, is_sea, above } = surroundings;
         let world = self.world;
-        let passes = self.passes[draft.index];
-        let rules = draft.kind_table.rules().clone();
-        let total = self.passes.iter().map(|passes| passes.len()).sum();
-        for number in numbers {
-            self.progress.report(self.started_count.fetch_add(1, Ordering::Relaxed), total)?;
-            let pass = &passes[number];
-            // The key counts only passes of the same kind, so adding or removing another pass leaves these dice alone.
-            let earlier = passes[..number].iter().filter(|other| other.kind() == pass.kind()).count();
-            let dice = world.dice.named(draft.id().as_str()).named(pass.kind()).with(earlier as u64);
+        let total = self.schedule.layers.iter().map(Vec::len).sum::<usize>() + self.schedule.late.len();
+        self.progress.report(self.started_count.fetch_add(1, Ordering::Relaxed), total)?;
+
+        let mut dice = world.dice.named(draft.id().as_str()).named("repair");
+        let mut inputs = PassInputs::default();
+        if let Work::Pass { pass, position, needs } = &step.work {
+            dice = self.dice_of(pass, *position);
             if dice.named("runs").roll() >= pass.chance() {
-                continue;
+                return Ok(());
             }
-            let mut context = PassContext {
-                world,
-                mesh: &world.mesh,
-                rules: &rules,
-                settings: &world.recipe.settings,
-                changes_before: draft.change_count,
-                draft,
-                is_sea,
-                above,
-                dice: dice.with(pass.roll().into()),
+            dice = dice.with(pass.roll().into());
+            if !pass.through().is_empty() {
+                dice = dice.named(draft.id().as_str());
+            }
+            let mut layers = vec![None; self.schedule.layers.len()];
+            layers[draft.index] = Some(&*draft);
+            inputs = match gathered.inputs {
+                Some(inputs) => inputs,
+                None => PassInputs::gather(world, (pass, needs), draft, &layers, self.progress)?,
             };
-            if let Outcome::Nothing(reason) = passes::run(pass, &mut context) {
-                let topic = Topic::Pass { layer: draft.id().clone(), number, kind: pass.kind() };
-                draft.notes.push(Note { topic, cause: reason.to_string() });
+        }
+        let cells_before = if self.observer.is_some() { draft.cells.clone() } else { Vec::new() };
+        let object_count_before = draft.objects.len();
+        let rules = draft.kind_table.rules().clone();
+        let mut context = PassContext {
+            world,
+            mesh: &world.mesh,
+            rules: &rules,
+            settings: &world.recipe.settings,
+            changes_before: draft.change_count,
+            draft,
+            is_sea,
+            above,
+            dice,
+            inputs: &inputs,
+            progress: self.progress,
+            left_for_others: Vec::new(),
+        };
+        let (pass, position, outcome) = match step.work {
+            Work::Pass { pass, position, .. } => (pass, position, passes::run(pass, &mut context)?),
+            Work::Handover { pass, position, .. } => (
+                pass,
+                position,
+                gathered.handover.map_or(Outcome::NoneWanted, |changes| changes.apply(&mut context)),
+            ),
+            Work::Repair => {
+                repair::repair(&mut context);
+                return Ok(());
             }
+        };
+        let handovers = context.left_for_others;
+        draft.handovers.extend(handovers.into_iter().map(|(layer, changes)| ((position, layer), changes)));
+        let own_layer = &world.recipe.layers[position.layer].id;
+        let topic = Topic::Pass { layer: own_layer.clone(), number: position.number, kind: pass.kind() };
+        let other_layer = Some(draft.id()).filter(|id| *id != own_layer);
+        draft.notes.extend(Note::of_pass(topic, other_layer, &outcome));
+        if let Some(observer) = self.observer {
+            observer(&PassTrace { position, cells_before: &cells_before, object_count_before, draft });
         }
         Ok(())
+    }
+}
+
+fn needs_all_layers(step: &Step<'_>) -> bool {
+    match &step.work {
+        Work::Pass { needs, .. } => needs.needs_all_layers,
+        Work::Handover { .. } => true,
+        Work::Repair => false,
     }
 }

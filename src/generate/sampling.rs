@@ -98,6 +98,11 @@ impl Quantiles {
         Self(members.iter().step_by(stride(members.len())).map(|member| value(*member)).collect())
     }
 
+    pub fn into_sorted(mut self) -> Vec<f32> {
+        self.0.sort_unstable_by(f32::total_cmp);
+        self.0
+    }
+
     /// The least value among the highest `share` of the values. It is infinite if that share is none or all of them.
     pub fn threshold_of_top(&mut self, share: f64) -> f32 {
         match self.0.len().saturating_sub(share_of(self.0.len(), share)) {

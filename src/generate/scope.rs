@@ -217,7 +217,7 @@ fn surround_sketch(draft: &mut LayerDraft, world: &WorldContext<'_>) {
     for site in world.mesh.sites() {
         match distances.nearest(site) {
             Some((_, cost)) => nearness[site] = 1.0 - cost as f32 / MAX_COST as f32,
-            None => draft.mark(site, HexFlags::FAR_FROM_SKETCH),
+            None => draft.mark(site, HexFlags::PASSAGES_ONLY),
         }
     }
     draft.sketch = Some(nearness);
@@ -234,7 +234,7 @@ fn set_targets(draft: &mut LayerDraft, recipe: &LayerRecipe, world: &WorldContex
     let mut free_count = sites().filter(|site| !is_fixed(site) && world.is_partnered(*site)).count();
     let target;
     if draft.sketch.is_some() {
-        let out_of_reach = HexFlags::OUT_OF_BOUNDS | HexFlags::FAR_FROM_SKETCH;
+        let out_of_reach = HexFlags::OUT_OF_BOUNDS | HexFlags::PASSAGES_ONLY;
         let rock_near_sketch = sites().filter(|site| draft.is(*site, HexFlags::ROCK, out_of_reach)).count();
         target = draft.hollow_count + share_of(rock_near_sketch, (1.5 * share).min(0.9));
         free_count = free_count.min(((target - fixed_hollow) as f64 / share) as usize);

@@ -1,9 +1,11 @@
-//! What all the passes of one world share: the mesh, the seed's dice, the symmetry and the recipe's noise fields.
+//! What all the passes of one world share: the mesh, the seed's dice, the symmetry and the recipe's fields.
 //!
 //! A symmetry divides the map into copies. A hex either has a partner in every other copy, or has none at all.
 
-use super::field_noise::noise_of_field;
-use super::recipe::Recipe;
+use std::sync::{Arc, OnceLock};
+
+use super::fields::noise_of_field;
+use super::recipe::{CheckedRecipe, Recipe};
 use super::sampling::{self, SiteValues};
 use crate::dice::Dice;
 use crate::grid::{Grid, Mesh, Noise, NoisePoint, Site, Symmetry};
@@ -14,6 +16,9 @@ const NO_PARTNER: u32 = u32::MAX;
 pub(super) struct WorldContext<'a> {
     pub mesh: Mesh,
     pub recipe: &'a Recipe,
+    pub checked: CheckedRecipe,
+    /// The points, lines and rings that have been drawn, by the positions of their fields in the recipe.
+    pub shapes: Vec<OnceLock<Arc<SiteValues>>>,
     pub dice: Dice,
     /// The number of copies that the symmetry makes of each hex, including the hex itself.
     pub copies: usize,
@@ -22,7 +27,13 @@ pub(super) struct WorldContext<'a> {
 }
 
 impl<'a> WorldContext<'a> {
-    pub fn new(grid: Grid, recipe: &'a Recipe, seed: u64, symmetry: Symmetry) -> Self {
+    pub fn new(
+        grid: Grid,
+        recipe: &'a Recipe,
+        checked: CheckedRecipe,
+        seed: u64,
+        symmetry: Symmetry,
+    ) -> Self {
         let motions = symmetry.motions(grid.into());
         let mut partners = Vec::new();
         if motions.len() > 1 {
@@ -35,7 +46,16 @@ impl<'a> WorldContext<'a> {
                 }
             }
         }
-        Self { mesh: Mesh::new(grid), recipe, dice: Dice::new(seed), copies: motions.len(), partners }
+        let shapes = vec![OnceLock::new(); recipe.fields.len()];
+        Self {
+            mesh: Mesh::new(grid),
+            recipe,
+            checked,
+            shapes,
+            dice: Dice::new(seed),
+            copies: motions.len(),
+            partners,
+        }
     }
 
     /// The images of a site in the other copies, in the order of the copies. A hex on an axis is its own partner.
@@ -49,6 +69,32 @@ impl<'a> WorldContext<'a> {
     #[inline]
     pub fn all_copies(&self, site: Site) -> impl Iterator<Item = Site> + Clone {
         std::iter::once(site).chain(self.partners(site))
+    }
+
+    /// Each copy of a site with its number, except for those that fall on an earlier copy.
+    pub fn distinct_copies(&self, site: Site) -> impl Iterator<Item = (usize, Site)> {
+        let copies = self.all_copies(site);
+        copies
+            .clone()
+            .enumerate()
+            .filter(move |(number, copy)| !copies.clone().take(*number).any(|earlier| earlier == *copy))
+    }
+
+    /// The value 1 at each of `sites` and its copies, and 0 elsewhere.
+    pub fn set_of(&self, sites: impl IntoIterator<Item = Site>) -> SiteValues {
+        let mut values = vec![0.0; self.mesh.sites().len()];
+        for copy in sites.into_iter().flat_map(|site| self.all_copies(site)) {
+            values[copy] = 1.0;
+        }
+        values
+    }
+
+    /// Gives all copies of a hex the value of the one that comes first in reading order.
+    pub fn copied_from_first(&self, mut values: SiteValues) -> SiteValues {
+        for site in self.mesh.sites() {
+            values[site] = values[self.partners(site).fold(site, Site::min)];
+        }
+        values
     }
 
     /// Whether the site has a partner in every other copy.
@@ -82,7 +128,7 @@ impl<'a> WorldContext<'a> {
     }
 
     /// Gives all copies of a hex their mean value, which keeps a field smooth where the copies meet.
-    fn make_symmetric(&self, values: &mut [f32]) {
+    pub fn make_symmetric(&self, values: &mut [f32]) {
         if self.copies <= 1 {
             return;
         }
@@ -117,13 +163,10 @@ impl<'a> WorldContext<'a> {
         self.sample(&Noise::fractal_perlin(self.mesh.grid, dice, scale, octaves))
     }
 
-    /// The values of one of the recipe's fields, which are the same for every pass and layer. The id none gives `None`.
-    pub fn field(&self, id: &Id) -> Option<SiteValues> {
-        if id.is_none() {
-            return None;
-        }
+    /// The values of one of the recipe's fields that is made of noise alone. They are the same for every pass and layer.
+    pub fn noise_field(&self, id: &Id) -> SiteValues {
         let dice = self.dice.named("fields");
         let zoom = self.variation(dice).sqrt();
-        Some(self.sample(&noise_of_field(&self.recipe.fields, id, self.mesh.grid, dice, zoom)))
+        self.sample(&noise_of_field(&self.recipe.fields, id, self.mesh.grid, dice, zoom))
     }
 }

@@ -243,7 +243,7 @@ pub(super) fn spongework(context: &mut PassContext<'_>, pass: &Spongework) -> Ou
     const MIN_PORE_SIZE: usize = 4;
     let wanted = hollow_goal(context, pass.share) - context.draft.hollow_count;
     let own_noise = || context.noise("sponges", context.vary("scale", pass.scale), 2);
-    let softness = context.world.field(&pass.field).unwrap_or_else(own_noise);
+    let softness = context.field(&pass.field).unwrap_or_else(own_noise);
     let rock = context.sites_where(|site| is_untouched(context, site));
     let sponge = top_sites(&rock, (wanted as f64 / POROSITY) as usize, |site| softness[site]);
     let grain = context.noise("pores", 1.7, 1);

@@ -96,7 +96,7 @@ fn dig_chambers(context: &mut PassContext<'_>, pass: &Caverns, chambers: &Compon
 /// How readily each hex becomes hollow.
 fn rock_weakness(context: &PassContext<'_>, pass: &Caverns) -> SiteValues {
     let draft = &*context.draft;
-    let mut weakness = context.world.field(&pass.field).unwrap_or_else(|| chamber_noise(context, pass));
+    let mut weakness = context.field(&pass.field).unwrap_or_else(|| chamber_noise(context, pass));
     let pores = context.noise("pores", 3.4, 1);
     let roughness = 0.7 * pass.roughness as f32;
     let is_floor = draft.layer_kind().floor;

@@ -19,7 +19,7 @@ const MIN_AREA_SIZE: usize = 4;
 
 pub(super) fn patches(context: &mut PassContext<'_>, pass: &Patches) -> Outcome {
     let own_noise = || context.noise("patches", context.vary("scale", pass.scale), 1);
-    let noise = context.world.field(&pass.field).unwrap_or_else(own_noise);
+    let noise = context.field(&pass.field).unwrap_or_else(own_noise);
     let brush = Brush::new(Plane::Terrain, &pass.terrain);
     let incompatible = context.draft.flags_of(&brush).incompatible();
     // A patch takes only open ground, so that it fills a chamber and not the passages around it.
@@ -83,7 +83,7 @@ pub(super) fn lakes(context: &mut PassContext<'_>, pass: &Lakes) -> Outcome {
             && context.count_around(site, HexFlags::HOLLOW) >= min_hollow_neighbours
             && context.can_cover(site, flags.incompatible())
     });
-    let depth = context.world.field(&pass.field).unwrap_or_else(|| depth_noise(context, pass));
+    let depth = context.field(&pass.field).unwrap_or_else(|| depth_noise(context, pass));
     let count =
         share_of(free_hollow, share).min(share_of(context.hexes_allowed(flags).min(free_hollow), 0.95));
     let chosen = without_specks(context, &top_sites(&beds, count, |site| depth[site]));

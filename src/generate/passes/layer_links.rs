@@ -17,12 +17,11 @@ const FLOOR_OR_ROCK: HexFlags = HexFlags::PASSABLE.union(HexFlags::ROCK);
 pub(super) fn links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
     let Some(above) = context.above else { return Outcome::Nothing(Obstacle::NoLayerAbove) };
     let count_before = context.draft.entrances.len();
-    let mut placer = EntrancePlacer {
-        above,
-        kind: &pass.kind,
-        is_reachable_above: reachable_sites(context, above),
-        dig_brush: context.dig_brush(),
-    };
+    context.draft.link_kind = pass.kind.clone();
+    let mut placer = EntrancePlacer::new(context, above, &pass.kind);
+    if context.draft.needs_linking {
+        placer.lay_causeways(context);
+    }
     placer.place_near_starts(context);
     placer.scatter(
         context,
@@ -42,6 +41,17 @@ pub(super) fn links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
         Obstacle::NoPlaceForEntrance
     };
     Outcome::placed_or(context.draft.entrances.len() > count_before, obstacle)
+}
+
+/// Gives entrances to the caves that general passes or masks have made or parted. It does nothing before `Links` has run.
+pub(in crate::generate) fn link_reshaped_caves(context: &mut PassContext<'_>) {
+    let kind = context.draft.link_kind.clone();
+    let Some(above) = context.above.filter(|_| !kind.is_none()) else { return };
+    let mut placer = EntrancePlacer::new(context, above, &kind);
+    placer.lay_causeways(context);
+    placer.link_remaining_caves(context);
+    placer.give_large_caves_two_entrances(context);
+    context.draft.needs_linking = false;
 }
 
 /// Whether a walker from the surface can reach each site of the layer above. If nothing leads down to that layer, all
@@ -72,7 +82,16 @@ struct EntrancePlacer<'a> {
     dig_brush: Brush,
 }
 
-impl EntrancePlacer<'_> {
+impl<'a> EntrancePlacer<'a> {
+    fn new(context: &PassContext<'_>, above: &'a LayerDraft, kind: &'a Id) -> Self {
+        Self {
+            above,
+            kind,
+            is_reachable_above: reachable_sites(context, above),
+            dig_brush: context.dig_brush(),
+        }
+    }
+
     /// Whether an entrance at the site would be reachable and safe at both ends.
     fn is_possible(&self, context: &PassContext<'_>, site: Site) -> bool {
         self.is_reachable_above[site]
@@ -198,6 +217,70 @@ impl EntrancePlacer<'_> {
                 && (entrances.len() < 2 || distance(site) == far)
             {
                 self.place(context, site);
+            }
+        }
+    }
+
+    /// Makes a way over chasms, lakes or magma from each cave that could otherwise have no way in.
+    fn lay_causeways(&self, context: &mut PassContext<'_>) {
+        /// A causeway is laid only where digging cannot go round it.
+        const CAUSEWAY_COST: u8 = 250;
+        let caves = context.walkable_components();
+        let can_enter = |context: &PassContext<'_>, site| {
+            self.is_possible(context, site) && context.draft.has(site, FLOOR_OR_ROCK)
+        };
+        let mut has_way_in: Vec<_> =
+            caves.iter().map(|cave| cave.iter().any(|site| can_enter(context, *site))).collect();
+        for cave in context.draft.entrances.iter().filter_map(|site| caves.of(*site)) {
+            has_way_in[cave] = true;
+        }
+        if !has_way_in.contains(&true) {
+            return;
+        }
+        for (number, cave) in caves.iter().enumerate() {
+            if has_way_in[number] || cave.iter().all(|site| context.draft.has(*site, HexFlags::FIXED)) {
+                continue;
+            }
+            let cost = |site| match context.opening_cost(site, 2) {
+                0 if !context.draft.has(site, HexFlags::OUT_OF_BOUNDS) => CAUSEWAY_COST,
+                cost => cost,
+            };
+            let is_goal =
+                |site| caves.of(site).map_or_else(|| can_enter(context, site), |cave| has_way_in[cave]);
+            if let Some(path) = CheapestFirst::new(context.mesh, cave[0], cost).path_to(is_goal) {
+                context.force_floor(&path);
+                has_way_in[number] = true;
+            }
+        }
+    }
+
+    /// Adds entrances to each large cave whose own are not far apart, as far from the others as they can be.
+    fn give_large_caves_two_entrances(&mut self, context: &mut PassContext<'_>) {
+        const LARGE_CAVE: usize = 100;
+        let mesh = context.mesh;
+        let far = mesh.grid.width().max(mesh.grid.height()) / 4;
+        let caves = context.walkable_components();
+        for (number, cave) in caves.iter().enumerate().filter(|(_, cave)| cave.len() >= LARGE_CAVE) {
+            for _ in 0..2 {
+                let own: Vec<_> = context
+                    .draft
+                    .entrances
+                    .iter()
+                    .copied()
+                    .filter(|site| caves.of(*site) == Some(number))
+                    .collect();
+                let reach = |site: Site| {
+                    own.iter().map(|other| mesh.distance(*other, site)).max().unwrap_or_default()
+                };
+                if own.iter().any(|site| reach(*site) >= far) {
+                    break;
+                }
+                let span = own.iter().map(|site| reach(*site)).max().unwrap_or_default();
+                let good =
+                    cave.iter().copied().filter(|site| self.is_good(context, *site, HexFlags::PASSABLE));
+                if let Some(site) = good.max_by_key(|site| reach(*site)).filter(|site| reach(*site) > span) {
+                    self.place(context, site);
+                }
             }
         }
     }

@@ -10,26 +10,40 @@ mod climate_and_poles;
 mod collapses;
 mod lakes_and_patches;
 mod landmarks;
-mod layer_links;
+pub(super) mod layer_links;
 mod ore_veins;
+mod paint;
+mod path;
+mod place;
 mod plant_growth;
 mod player_starts;
 mod pockets;
 mod rivers_and_lava_tubes;
 mod ruins;
+mod script;
 mod seas_and_ranges;
 mod specials;
 mod straits;
 mod streams;
 mod villages;
 
+use super::masking;
 use super::notes::{Obstacle, Outcome};
 use super::pass_context::PassContext;
 use super::recipe::Pass;
+use crate::error::Result;
 
-pub(super) fn run(pass: &Pass, context: &mut PassContext<'_>) -> Outcome {
-    let outcome = dispatch(pass, context);
-    if !matches!(outcome, Outcome::Nothing(_)) {
+/// Fails only if it is cancelled, or if a script fails.
+pub(super) fn run(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
+    let is_mask_empty = context.inputs.mask.as_ref().is_some_and(|mask| !mask.contains(&true));
+    let outcome = if is_mask_empty && !matches!(pass, Pass::Place(_) | Pass::Links(_)) {
+        Outcome::Nothing(Obstacle::MaskIsEmpty)
+    } else if pass.is_general() {
+        dispatch(pass, context)?
+    } else {
+        masking::within_mask(pass, context, |context| dispatch(pass, context))?
+    };
+    Ok(if !matches!(outcome, Outcome::Nothing(_)) {
         outcome
     } else if is_switched_off(pass, context) {
         Outcome::NoneWanted
@@ -37,7 +51,7 @@ pub(super) fn run(pass: &Pass, context: &mut PassContext<'_>) -> Outcome {
         Outcome::Nothing(Obstacle::LayerFixed)
     } else {
         outcome
-    }
+    })
 }
 
 /// Whether the recipe itself asks for nothing of this pass.
@@ -69,13 +83,20 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
         Pass::Collapses(pass) => pass.density,
         Pass::Ore(pass) => pass.density * settings.ore,
         Pass::Growth(pass) => pass.amount * settings.growth,
-        Pass::Climate(_) | Pass::Starts(_) | Pass::Caverns(_) | Pass::Links(_) => 1.0,
+        Pass::Paint(pass) => pass.share,
+        Pass::Climate(_)
+        | Pass::Starts(_)
+        | Pass::Caverns(_)
+        | Pass::Links(_)
+        | Pass::Path(_)
+        | Pass::Place(_)
+        | Pass::Script(_) => 1.0,
     };
     amount == 0.0
 }
 
-fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Outcome {
-    match pass {
+fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
+    Ok(match pass {
         Pass::Seas(pass) => seas_and_ranges::seas(context, pass),
         Pass::Ranges(pass) => seas_and_ranges::ranges(context, pass),
         Pass::Streams(pass) => streams::streams(context, pass),
@@ -103,5 +124,9 @@ fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Outcome {
         Pass::Ore(pass) => ore_veins::ore(context, pass),
         Pass::Growth(pass) => plant_growth::growth(context, pass),
         Pass::Links(pass) => layer_links::links(context, pass),
-    }
+        Pass::Paint(pass) => paint::paint(context, pass),
+        Pass::Path(pass) => path::path(context, pass),
+        Pass::Place(pass) => place::place(context, pass)?,
+        Pass::Script(pass) => script::script(context, pass)?,
+    })
 }

@@ -108,8 +108,7 @@ impl ChannelBuilder {
 
     /// Whether the hex and all its copies may become channel.
     fn can_run_through(&self, context: &PassContext<'_>, site: Site) -> bool {
-        let unwanted =
-            HexFlags::OUT_OF_BOUNDS | HexFlags::FAR_FROM_SKETCH | HexFlags::ANCHOR | HexFlags::FIRM;
+        let unwanted = HexFlags::OUT_OF_BOUNDS | HexFlags::PASSAGES_ONLY | HexFlags::ANCHOR | HexFlags::FIRM;
         context.world.all_copies(site).all(|copy| {
             context.draft.is(copy, HexFlags::ROCK | HexFlags::BARE, unwanted)
                 && !context.touches(copy, self.flags.incompatible())

@@ -15,7 +15,7 @@ use crate::map::Plane;
 pub(super) const MAX_LAKE_SIZE: usize = 24;
 
 pub(super) fn seas(context: &mut PassContext<'_>, pass: &Seas) -> Outcome {
-    let mut height = context.world.field(&pass.field).unwrap_or_else(|| {
+    let mut height = context.field(&pass.field).unwrap_or_else(|| {
         let grid = context.mesh.grid;
         let scale = context.vary("scale", pass.scale);
         let noise = Noise::fractal_perlin(grid, context.dice.named("height"), scale, 3);
@@ -74,7 +74,7 @@ fn paint_waters(context: &mut PassContext<'_>, pass: &Seas, height: &[f32]) {
 }
 
 pub(super) fn ranges(context: &mut PassContext<'_>, pass: &Ranges) -> Outcome {
-    let mut relief = context.world.field(&pass.field).unwrap_or_else(|| {
+    let mut relief = context.field(&pass.field).unwrap_or_else(|| {
         let scale = context.vary("scale", pass.scale);
         let ridges = context.noise("ridges", scale, 2);
         let uplift = context.noise("uplift", scale * 1.2, 1);

@@ -13,6 +13,8 @@ use crate::progress::Progress;
 /// A column and a row.
 pub(super) type Place = (u32, u32);
 
+pub(super) type Places = BTreeSet<Place>;
+
 pub(super) fn neighbours(grid: Grid, (column, row): Place) -> impl Iterator<Item = Place> {
     let (is_pointy, shifted) = match grid.layout() {
         Layout::OddR => (true, row % 2 == 1),
@@ -33,6 +35,14 @@ pub(super) fn neighbours(grid: Grid, (column, row): Place) -> impl Iterator<Item
             grid.wrap().y(),
         ))
     })
+}
+
+/// Some hexes, and all within `radius` of them.
+pub(super) fn within(grid: Grid, places: &Places, radius: u32) -> Places {
+    let grown = |places: Places, _| {
+        places.iter().flat_map(|place| neighbours(grid, *place).chain([*place])).collect()
+    };
+    (0..radius).fold(places.clone(), grown)
 }
 
 /// Splits some hexes into their connected groups.

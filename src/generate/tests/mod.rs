@@ -3,13 +3,17 @@
 //! The environment variable `SEEDS` sets the number of worlds that the tests of many worlds generate.
 
 mod caverns_guide;
+mod formulas;
+mod general_passes;
 mod guarantees;
 mod notes;
+mod order_of_work;
 mod random_recipes;
 mod recipes;
 mod scopes;
 mod surface;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use guarantees::*;
@@ -21,7 +25,7 @@ use rayon::prelude::*;
 use super::*;
 use crate::dice::Dice;
 use crate::grid::tests::every_grid;
-use crate::grid::{Coord, Layout, Wrap};
+use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::map::standard_layers::{L1, L2, L3, TOP};
 use crate::map::{Class, LayerIndex};
 use crate::rules::Rules;
@@ -35,6 +39,23 @@ fn world(grid: Grid, recipe: &Recipe, seed: u64) -> Map {
     WorldSpec::new(recipe.clone(), seed)
         .generate(&Map::new(grid, &Rules::built_in()), &Progress::default())
         .unwrap()
+}
+
+/// A recipe of format 3 with these entries.
+fn parsed(entries: &str) -> Recipe {
+    Recipe::parse(&format!("(format: 3, {entries})"), &Rules::built_in()).unwrap()
+}
+
+/// The map, generated again from the recipe and the seed that it records.
+fn made_again(map: &Map) -> Map {
+    let record = map.metadata().generated.as_ref().unwrap();
+    let spec = WorldSpec::new(Recipe::parse(&record.recipe, map.rules()).unwrap(), record.seed);
+    spec.generate(map, &Progress::default()).unwrap()
+}
+
+/// The hexes of a region, which are none if the map lacks it.
+fn region(map: &Map, id: &str) -> Places {
+    map.require_region(&id.into()).iter().flat_map(|region| &region.hexes).map(|at| (*at).into()).collect()
 }
 
 fn usual_grid() -> Grid {

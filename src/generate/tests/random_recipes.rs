@@ -8,18 +8,24 @@ use super::*;
 use crate::rules::Realm;
 
 /// These parameters keep their defaults, so that every pass runs and every field and connection is valid.
-const UNCHANGED: [&str; 5] = ["chance", "id", "of", "with", "kind"];
+const UNCHANGED: [&str; 7] = ["chance", "id", "of", "with", "kind", "through", "reads"];
+
+/// No formula reads a lower layer, so that no recipe has a circle.
+const FORMULAS: [&str; 8] =
+    ["perlin", "line", "ring or points", "x", "hollow", "distance(starts) < 6", "walk(edge)", "above.water"];
+const STAMPS: [&str; 4] = ["", "undercity", "grotto", "lost_vault"];
 
 /// The random choices for one parameter. As they shrink, the parameter goes back to its default.
 type Choices = [Index; 4];
 
 fn any_choices() -> impl Strategy<Value = Vec<Choices>> {
-    // The settings have the most parameters.
-    vec(any::<Choices>(), Recipe::default().settings.parameters().len())
+    let most_parameters = Pass::all().iter_mut().map(|pass| pass.parameters().len()).max().unwrap();
+    vec(any::<Choices>(), most_parameters)
 }
 
 fn change_parameters(parameters: Vec<Parameter<'_>>, choices: &[Choices], context: ParameterContext<'_>) {
     assert!(parameters.len() <= choices.len());
+    let is_pass = parameters.iter().any(|parameter| parameter.name == "mask");
     for (parameter, [choice, id_choices @ ..]) in parameters.into_iter().zip(choices) {
         if UNCHANGED.contains(&parameter.name) {
             continue;
@@ -33,9 +39,19 @@ fn change_parameters(parameters: Vec<Parameter<'_>>, choices: &[Choices], contex
                 *value = *choice.get(&[*value, *value, *range.start(), *range.end()]);
             }
             Value::Flag(flag) => *flag = choice.index(2) == 1,
-            Value::Name(_) => {}
+            Value::Formula(formula) if is_pass && choice.index(3) == 2 => {
+                *formula = FormulaText::new(FORMULAS[id_choices[0].index(FORMULAS.len())])
+            }
+            Value::File(name, NamedFileKind::Stamp) => *name = choice.get(&STAMPS).to_string(),
+            Value::Name(_)
+            | Value::Word(_)
+            | Value::Text(_)
+            | Value::Formula(_)
+            | Value::File(..)
+            | Value::Files(..)
+            | Value::ScriptValues(_) => {}
             Value::One(value, kind) | Value::Optional(value, kind) => {
-                if choice.index(3) == 2 {
+                if choice.index(3) == 2 && !kind.choices(context).is_empty() {
                     *value = id(kind, 0);
                 }
             }
@@ -61,8 +77,7 @@ fn any_recipe() -> impl Strategy<Value = Recipe> {
         move |(setting_choices, field_choices, layer_choices)| {
             let mut recipe = recipe_with_every_field();
             let fields = recipe.field_ids();
-            let context =
-                |realm| ParameterContext { rules: &rules, realm, fields: &fields, all_fields: &fields };
+            let context = |realm| ParameterContext { rules: &rules, realm, fields: &fields };
             change_parameters(recipe.settings.parameters(), &setting_choices, context(Realm::Surface));
             for (field, choices) in recipe.fields.iter_mut().zip(&field_choices) {
                 change_parameters(field.parameters(), choices, context(Realm::Surface));
@@ -110,7 +125,7 @@ proptest! {
                 problem.message,
                 problem.layer,
                 problem.hexes[0],
-                recipe.record()
+                recipe.record(map.rules())
             );
         }
     }

@@ -31,7 +31,7 @@ fn a_saved_recipe_is_read_back_the_same_whatever_its_name() {
         recipe.pins = vec![u64::MAX];
         recipe.save(&path).unwrap();
         assert_eq!(Recipe::load(&path, &Rules::built_in()).unwrap(), recipe);
-        let recorded = Recipe::parse(&recipe.record(), &Rules::built_in()).unwrap();
+        let recorded = Recipe::parse(&recipe.record(&Rules::built_in()), &Rules::built_in()).unwrap();
         recipe.pins.clear();
         assert_eq!(recorded, recipe);
     }
@@ -48,11 +48,11 @@ fn a_faulty_recipe_is_refused_at_its_line() {
         ("layers: [(id: \"l9\", passes: [])]".into(), "no layer \"l9\""),
         ("layers: [(id: \"surface\", passes: [Caverns()])]".into(), "pass for underground"),
         (on_l1("Caverns(scale: 0)"), "scale is 0"),
-        (on_l1("Caverns(field: \"halls\")"), "no earlier field \"halls\""),
+        (on_l1("Caverns(field: \"halls\")"), "no field \"halls\""),
         (on_l1("Caverns(size: 3)"), "size"),
         (on_l1("Cavern()"), "Caverns"),
         (on_l1("Ore(ores: [\"iron\"])"), "the nearest is \"iron_ore\""),
-        (fields("Ridged(id: \"b\", of: \"b\")"), "no earlier field \"b\""),
+        (fields("Ridged(id: \"b\", of: \"b\")"), "in a circle: b → b"),
         (fields("Simplex(id: \"A\")"), "given twice"),
         (fields("Simplex()"), "needs an `id`"),
         (
@@ -67,11 +67,16 @@ fn a_faulty_recipe_is_refused_at_its_line() {
     }
 }
 
+fn is_weight_of_pass(parameter: &Parameter<'_>) -> bool {
+    parameter.name == "weight" && matches!(parameter.value, Value::Formula(_))
+}
+
 /// The table of parameters for the reference page. Those that every item has are left out.
 fn parameter_table(parameters: &[Parameter<'_>]) -> String {
     let mut rows = String::new();
-    for parameter in parameters.iter().filter(|parameter| !["roll", "chance", "id"].contains(&parameter.name))
-    {
+    for parameter in parameters.iter().filter(|parameter| {
+        !["roll", "chance", "id", "mask"].contains(&parameter.name) && !is_weight_of_pass(parameter)
+    }) {
         let values = match &parameter.value {
             Value::Number(_, range) => format!("{} to {}", range.start(), range.end()),
             Value::Whole(_, range) => format!("{} to {}", range.start(), range.end()),
@@ -81,7 +86,13 @@ fn parameter_table(parameters: &[Parameter<'_>]) -> String {
             | Value::One(..)
             | Value::Optional(..)
             | Value::List(..)
-            | Value::Table(_) => String::new(),
+            | Value::Table(_)
+            | Value::Word(_)
+            | Value::Text(_)
+            | Value::Formula(_)
+            | Value::File(..)
+            | Value::Files(..)
+            | Value::ScriptValues(_) => String::new(),
         };
         rows +=
             &format!("| `{}` | `{}` | {values} | {} |\n", parameter.name, parameter.text(), parameter.help);
@@ -99,12 +110,19 @@ fn the_manual_lists_every_setting_field_and_pass() {
     page += &parameter_table(&Recipe::default().settings.parameters());
     page += "\n## Layers\n";
     page += &parameter_table(&LayerRecipe::new(Id::NONE, Vec::new()).parameters());
+    page += "\n## Formulas\n";
+    for (title, phrases) in vocabulary(None) {
+        page += &format!("\n| {} | meaning |\n| --- | --- |\n", title.to_lowercase());
+        for phrase in phrases {
+            page += &format!("| `{}` | {} |\n", phrase.text, phrase.help);
+        }
+    }
     page += "\n## Fields\n";
     for mut field in Field::all() {
         page += &format!("\n### {}\n\n{}.\n", field.kind(), field.description());
         page += &parameter_table(&field.parameters());
     }
-    page += "\n## Passes\n\nThey are listed in an order that works.\n";
+    page += "\n## Passes\n\nThey are listed in an order that works. Each also has a `mask`, a `weight`, a `chance` and a `roll`.\n";
     for mut pass in Pass::all() {
         let layers = match (pass.suits(Realm::Surface), pass.suits(Realm::Underground)) {
             (true, true) => "Any layer",

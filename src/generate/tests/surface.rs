@@ -61,9 +61,14 @@ fn ice_lies_at_the_poles_jungle_at_the_equator_and_rivers_run_down_to_the_water(
 fn every_kind_of_field_is_as_smooth_across_a_seam_as_anywhere() {
     let recipe = recipe_with_every_field();
     for (seed, grid) in (0..).zip(every_grid(50, 44).filter(|grid| grid.wrap() == Wrap::Both)) {
-        for id in recipe.field_ids() {
+        for id in recipe.fields.iter().filter(|field| field.is_noise_kind()).map(Field::id) {
             let values = WorldSpec::new(recipe.clone(), seed)
-                .preview_field(&Map::new(grid, &Rules::built_in()), &id)
+                .preview_field(
+                    &Map::new(grid, &Rules::built_in()),
+                    id,
+                    &"surface".into(),
+                    &Progress::default(),
+                )
                 .unwrap();
             // `step` sums the differences between one column or row and the next. The last step is across the seam.
             for (lines, length, turn) in [(50, 44, false), (44, 50, true)] {

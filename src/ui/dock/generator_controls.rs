@@ -29,7 +29,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
             ui.horizontal(|ui| seed_row(ui, editor, &mut tuning.seed));
             scope_checkboxes(ui, editor, generator, &mut tuning);
         });
-        let context = ParameterContext { rules, realm: Realm::Surface, fields: &[], all_fields: &[] };
+        let context = ParameterContext { rules, realm: Realm::Surface, fields: &[] };
         let mut settings = tuning.recipe.settings.parameters().into_iter();
         for (title, count) in SLIDER_COLUMNS {
             ui.vertical(|ui| {

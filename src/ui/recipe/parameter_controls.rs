@@ -45,9 +45,13 @@ pub(in crate::ui) fn parameter_control(
             }
             Value::Whole(number, range) => ui.add(Slider::new(number, range).clamping(SliderClamping::Edits)),
             Value::Flag(flag) => ui.checkbox(flag, ""),
-            Value::Name(id) => name_field(ui, id, context.all_fields),
+            Value::Name(id) => name_field(ui, id, context.fields),
             Value::One(id, kind) => id_drop_down(ui, name, id, &kind.choices(context)),
             Value::Optional(id, kind) => id_drop_down(ui, name, id, &choices_or_none(kind)),
+            Value::Word(id) => name_field(ui, id, &[]),
+            Value::Text(text) | Value::File(text, _) => ui.text_edit_singleline(text),
+            Value::Formula(formula) => ui.text_edit_singleline(&mut formula.0),
+            Value::Files(..) | Value::ScriptValues(_) => return None,
             Value::List(ids, kind) => return Some(LargeValue::List(ids, kind)),
             Value::Table(rows) => return Some(LargeValue::Table(rows)),
         };

@@ -22,7 +22,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let recipe = &mut tuning.recipe;
     let rules = editor.tab().document.map().rules();
     let fields = recipe.field_ids();
-    let context = ParameterContext { rules, realm: Realm::Underground, fields: &fields, all_fields: &fields };
+    let context = ParameterContext { rules, realm: Realm::Underground, fields: &fields };
     let chosen = match part {
         RecipePart::Layer(layer) => edit_layer(ui, recipe, layer, context),
         RecipePart::Pass(layer, index) => edit_pass(ui, recipe, layer, *index, context),
@@ -72,12 +72,10 @@ fn edit_field(
     context: ParameterContext<'_>,
 ) -> Option<RecipePart> {
     let title = format!("{} field", recipe.fields[index].kind());
-    // A field can be built only on the fields before it.
-    let context = ParameterContext { fields: &context.all_fields[..index], ..context };
     let new_index = edit_item(ui, &mut recipe.fields, index, &title, context)?;
     if new_index == index {
         let new_id = recipe.fields[index].id().clone();
-        recipe.rename_field_references(&context.all_fields[index], &new_id);
+        recipe.rename_field_references(&context.fields[index], &new_id);
     }
     Some(RecipePart::Field(new_index))
 }

@@ -122,7 +122,8 @@ impl PartList<'_> {
     fn fields(&mut self, ui: &mut Ui) {
         let has_fields = !self.recipe.fields.is_empty();
         // A derived field needs another field to be built on.
-        let kinds = || Field::all().into_iter().filter(|field| has_fields || !field.is_derived()).collect();
+        let kinds =
+            || Field::all().into_iter().filter(|field| has_fields || !field.needs_another()).collect();
         if let Some(field) = heading_with_add_menu(ui, "Noise fields", "Add a field", kinds) {
             self.recipe.add_field(field);
             self.choose(Some(RecipePart::Field(self.recipe.fields.len() - 1)));

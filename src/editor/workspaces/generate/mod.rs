@@ -99,7 +99,8 @@ impl PartPreview {
                 Ok(Self { map: spec.preview_pass(base, layer, *pass, progress)?, field: None })
             }
             RecipePart::Field(field) => {
-                let values = spec.preview_field(base, spec.recipe.fields[*field].id())?;
+                let values =
+                    spec.preview_field(base, spec.recipe.fields[*field].id(), &SURFACE.into(), progress)?;
                 Ok(Self { map: spec.with_recipe_layers(base).blank_copy(), field: Some(Arc::new(values)) })
             }
             RecipePart::Layer(_) => Ok(Self { map: base.clone(), field: None }),

@@ -74,7 +74,7 @@ impl Generator {
             None => Recipe::built_in().next().map(|(_, recipe)| recipe),
         };
         recorded.is_some_and(|recorded| {
-            recorded.keeping(|_| false) == self.spec.recipe.clone().keeping(|_| false)
+            recorded.keeping(|_| false) == self.spec.recipe.for_recording(map.rules()).keeping(|_| false)
         })
     }
 
