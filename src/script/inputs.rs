@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::ScriptValue;
+use super::{ScriptValue, Variables};
 use crate::dice::Dice;
 use crate::grid::HexSet;
 use crate::map::{LayerIndex, Stamp};
@@ -34,6 +34,9 @@ pub(crate) struct Inputs {
     /// These stamps hide the built-in ones and the mods' ones of the same names.
     pub stamps: BTreeMap<String, Arc<Stamp>>,
     pub access: Access,
+    /// With this, the script is a line of the console. It starts with these globals, and if it is an expression, its
+    /// value is printed.
+    pub console: Option<Variables>,
 }
 
 impl Inputs {
@@ -47,6 +50,7 @@ impl Inputs {
             fields: BTreeMap::new(),
             stamps: BTreeMap::new(),
             access: Access::Everything,
+            console: None,
         }
     }
 }

@@ -17,6 +17,8 @@ mod luau;
 mod output;
 #[cfg(all(test, feature = "scripts"))]
 mod tests;
+mod validators;
+mod variables;
 
 pub(crate) use declared_value::{DeclaredValue, ScriptValue};
 pub(crate) use error::ScriptError;
@@ -24,6 +26,8 @@ pub(crate) use header::{Purpose, Script};
 pub(crate) use inputs::{Access, Inputs};
 use limits::Limits;
 pub(crate) use output::{Finding, Output};
+pub(crate) use validators::{DEFAULT_SEED, all_problems, mod_scripts};
+pub(crate) use variables::Variables;
 
 use crate::error::Result;
 use crate::map::Map;

@@ -1,7 +1,6 @@
 //! What a script gives besides the changed map.
 
-use std::collections::BTreeSet;
-
+use super::Variables;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::survey::Severity;
@@ -22,6 +21,6 @@ pub(crate) struct Output {
     /// There is one entry for each call of `print`.
     pub printed: Vec<String>,
     pub findings: Vec<Finding>,
-    /// The names of the stamps that the script asked for.
-    pub stamps_used: BTreeSet<Id>,
+    /// The globals that a line of the console leaves for the next.
+    pub variables: Variables,
 }

@@ -23,6 +23,6 @@ pub(crate) use hex_value::HexValue;
 pub(crate) use id_counts::{id_counts, unknown_ids};
 pub(crate) use networks::{NetworkNumbers, areas, flood, groups, networks};
 pub(crate) use overlay::{LayerOverlay, Overlay, OverlaySource, scale_colour};
-pub(crate) use problems::{Problem, Severity, UNREACHABLE, misplaced_id, problems};
+pub(crate) use problems::{Problem, Severity, UNREACHABLE, misplaced_id, problems, problems_with};
 pub(crate) use walk_graph::{Spot, WalkGraph};
 pub(crate) use world_figures::{Figures, LAYER_FIGURES, WORLD_FIGURES};

@@ -21,7 +21,7 @@ impl FromLua for Colon {
     }
 }
 
-fn as_number(value: &Value) -> Option<f64> {
+pub(super) fn as_number(value: &Value) -> Option<f64> {
     value.as_number().or_else(|| value.as_integer().map(|number| number as f64))
 }
 

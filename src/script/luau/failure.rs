@@ -45,7 +45,8 @@ impl Failure {
                 break;
             }
         }
-        if words == "stack overflow" || words == "C stack overflow" {
+        // Luau gives the last of these when the stack has no room left for the handler of an overflow.
+        if ["stack overflow", "C stack overflow", "error in error handling"].contains(&words) {
             return Self { line, cause: ScriptError::StackOverflow };
         }
         Self { line, cause: ScriptError::Luau(words.to_owned()) }

@@ -55,7 +55,7 @@ pub(super) fn check(script: &Script) -> Result<()> {
 /// Runs the script on this thread, and returns its output and the changed map.
 fn run_here(script: &Script, map: Map, inputs: Inputs, budget: Budget) -> (Output, Result<Map, Failure>) {
     let host = Rc::new(Host::new(map, inputs, budget));
-    let result = sandbox::execute(script, &host, api::install);
+    let result = sandbox::execute(script, &host);
     (host.output.take(), result.map(|()| host.map().clone()))
 }
 

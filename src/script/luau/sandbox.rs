@@ -5,8 +5,9 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Function, Lua, LuaOptions, LuaString, StdLib, Table, Value, VmState};
+use mlua::{Function, Lua, LuaOptions, LuaString, MultiValue, StdLib, Table, Value, VmState};
 
+use super::api;
 use super::failure::{Failure, LIBRARY_CHUNK, SCRIPT_CHUNK, current_line};
 use super::host::Host;
 use super::rewriting::rewrite;
@@ -99,18 +100,21 @@ fn install_library(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
     Ok(shared)
 }
 
-/// Adds the globals of Doline's own. The table is the one that `library.lua` shares with the host.
-type InstallApi = fn(&Lua, &Rc<Host>, &Table) -> mlua::Result<()>;
-
-fn try_execute(script: &Script, host: &Rc<Host>, install_api: InstallApi) -> Result<(), Failure> {
-    let bytecode = compile(&script.text)?;
+fn try_execute(script: &Script, host: &Rc<Host>) -> Result<(), Failure> {
+    let console = host.inputs.console.as_ref();
+    let expression = console.and_then(|_| compile(&format!("return {}", script.text)).ok());
+    let bytecode = expression.map_or_else(|| compile(&script.text), Ok)?;
     let libraries =
         StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::BIT | StdLib::MATH;
     let lua = Lua::new_with(libraries, LuaOptions::default())?;
     let protected_call: Function = lua.globals().get("xpcall")?;
     replace_math(&lua)?;
-    install_api(&lua, host, &install_library(&lua, host)?)?;
+    api::install(&lua, host, &install_library(&lua, host)?)?;
+    let print: Function = lua.globals().get("print")?;
     lua.sandbox(true)?;
+    if let Some(variables) = console {
+        api::restore_variables(&lua, host, variables)?;
+    }
     let main = load(&lua, SCRIPT_CHUNK, &bytecode)?;
 
     // The handler runs before the stack unwinds, which is the only time at which the line is known.
@@ -123,16 +127,22 @@ fn try_execute(script: &Script, host: &Rc<Host>, install_api: InstallApi) -> Res
     let budget = Rc::clone(&host.budget);
     lua.set_memory_limit(budget.limits.bytes)?;
     lua.set_interrupt(move |_| budget.spend(1).map(|()| VmState::Continue));
-    let failure = match protected_call.call::<(bool, Value)>((main, handler)) {
-        Ok((true, _)) => return Ok(()),
-        Ok((false, error)) => Failure::of_value(&error),
-        Err(error) => Failure::from(error),
-    };
-    Err(Failure { line: failure.line.or(line.get()), ..failure })
+    let (is_ok, results) = protected_call.call::<(bool, MultiValue)>((main, handler))?;
+    if !is_ok {
+        let failure = Failure::of_value(results.front().unwrap_or(&Value::Nil));
+        return Err(Failure { line: failure.line.or(line.get()), ..failure });
+    }
+    if console.is_some() {
+        if !results.is_empty() {
+            print.call::<()>(results)?;
+        }
+        host.output.borrow_mut().variables = api::save_variables(&lua);
+    }
+    Ok(())
 }
 
-pub(super) fn execute(script: &Script, host: &Rc<Host>, install_api: InstallApi) -> Result<(), Failure> {
-    let failure = try_execute(script, host, install_api).err();
+pub(super) fn execute(script: &Script, host: &Rc<Host>) -> Result<(), Failure> {
+    let failure = try_execute(script, host).err();
     if failure.as_ref().is_some_and(Failure::is_out_of_memory) {
         host.budget.out_of_memory();
     }

@@ -175,7 +175,7 @@ fn objects_players_regions_and_properties_can_be_changed_and_saved() {
 #[test]
 fn a_stamp_covers_what_stamp_hexes_says() {
     let mut map = Map::new(Grid::new(40, 40, Layout::OddR, Wrap::None).unwrap(), &Rules::built_in());
-    let output = run_on(
+    run_on(
         &mut map,
         "local options = { turn = 1, flip = true }
          local planned, is_whole = map:stamp_hexes('grotto', 20, 20, options)
@@ -184,7 +184,6 @@ fn a_stamp_covers_what_stamp_hexes_says() {
          local hollow = map:find('l2', 'hollow')
          assert(#hollow > 10 and #(hollow - planned) == 0 and planned ~= map:stamp_hexes('grotto', 20, 20))",
     );
-    assert_eq!(output.stamps_used, ["grotto".into()].into());
     assert_fails("map:stamp('groto', 'l1', 1, 1)", "the nearest is \"grotto\"");
 }
 

@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{areas, ruleset_names};
+use crate::dice::Dice;
 use crate::error::Result;
 use crate::grid::Coord;
 use crate::id::Id;
@@ -170,6 +171,11 @@ pub(crate) const VALIDATORS: &[Validator] = &[
     warning("misplaced_biome", hex_contents::misplaced_biome, "A biome on a layer where it does not grow"),
 ];
 
+/// The findings of scripts are listed under these two, which have no work of their own.
+const SCRIPT_ERROR: &Validator = &error("script_error", |_| {}, "An error that a mod’s script has found");
+const SCRIPT_WARNING: &Validator =
+    &warning("script_warning", |_| {}, "A warning that a mod’s script has given");
+
 /// This is the id of the validator whose rule a sealed pocket breaks on purpose.
 pub(crate) const UNREACHABLE: &str = "unreachable";
 
@@ -204,6 +210,25 @@ pub(crate) struct Problem {
 }
 
 impl Problem {
+    /// A finding of the script called `script`.
+    pub fn of_script(
+        script: &Id,
+        severity: Severity,
+        message: String,
+        layer: LayerIndex,
+        hexes: Vec<Coord>,
+    ) -> Self {
+        let validator = match severity {
+            Severity::Error => SCRIPT_ERROR,
+            Severity::Warning => SCRIPT_WARNING,
+        };
+        // Only its words tell a finding without a place from the script's others.
+        let words = Dice::new(0).named(&message).below(1 << 24);
+        let subject =
+            if hexes.is_empty() { Id::new(&format!("{script}_{words:06x}")) } else { script.clone() };
+        Self { validator, message, layer, hexes, subject, fix: None, dismissal: None, intended: None }
+    }
+
     /// Applies the fix, if there is one. `map` must be the map on which the problem was found.
     pub fn apply_fix(&self, map: &mut Map) {
         if let Some(fix) = &self.fix {
@@ -355,6 +380,11 @@ impl<'a> Inspection<'a> {
 
 /// Runs every validator. Errors come before warnings, and intended problems come last.
 pub(crate) fn problems(map: &Map, progress: &Progress) -> Result<Vec<Problem>> {
+    problems_with(map, Vec::new(), progress)
+}
+
+/// Does the same as [`problems`], and sorts in the findings of scripts.
+pub(crate) fn problems_with(map: &Map, findings: Vec<Problem>, progress: &Progress) -> Result<Vec<Problem>> {
     let cell_counts = map.layer_indices().map(|layer| map.count_kinds(layer)).collect();
     let mut inspection = Inspection { map, validator: &VALIDATORS[0], cell_counts, problems: Vec::new() };
     for (done, validator) in VALIDATORS.iter().enumerate() {
@@ -362,6 +392,7 @@ pub(crate) fn problems(map: &Map, progress: &Progress) -> Result<Vec<Problem>> {
         inspection.validator = validator;
         (validator.run)(&mut inspection);
     }
+    inspection.problems.extend(findings);
     inspection.find_intended_marks();
     let mut problems = inspection.problems;
     problems.sort_by_key(|problem| (problem.intended.is_some(), problem.validator.severity.rank()));

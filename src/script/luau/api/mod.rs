@@ -4,6 +4,7 @@
 //! in a fixed order. Stored recipes rely on the results, the keys of the dice included, so they must never change.
 
 mod chance;
+mod console;
 mod geometry;
 mod hexes;
 mod objects;
@@ -16,6 +17,8 @@ mod stamps;
 use std::rc::Rc;
 
 use mlua::{IntoLua, Lua, Result, Table, Value};
+
+pub(super) use console::{restore_variables, save_variables};
 
 use super::arguments::{self, unknown};
 use super::host::Host;

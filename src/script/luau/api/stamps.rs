@@ -9,7 +9,7 @@ use mlua::{Lua, Result, Table, Value};
 
 use super::sets::Hexes;
 use crate::file::limits::OBJECTS;
-use crate::file::{parse_stamp, stamp_names, stamp_text};
+use crate::file::{STAMP_EXTENSION, parse_stamp, stamp_names, stamp_text};
 use crate::grid::{Coord, Hex, HexSet, HexTransform};
 use crate::id::{Id, PlayerId};
 use crate::map::{PasteOptions, Stamp};
@@ -24,17 +24,20 @@ const OPTIONS: [&str; 4] = ["turn", "flip", "owner", "transparent"];
 #[derive(Default)]
 struct Stamps(RefCell<BTreeMap<Id, Arc<Stamp>>>);
 
+/// Whether a script means the stamp that a recipe calls `file`. It may leave out the folder and the extension.
+fn is_named(file: &str, name: &Id) -> bool {
+    let file = file.to_lowercase();
+    let stem = file.rsplit('/').next().and_then(|last| last.strip_suffix(STAMP_EXTENSION));
+    *name == file.as_str() || stem == Some(name.as_str())
+}
+
 impl Stamps {
     fn find(&self, lua: &Lua, host: &Host, name: &Value) -> Result<Arc<Stamp>> {
         let name = arguments::id(name, "the stamp")?;
-        let known =
-            host.inputs.stamps.get(name.as_str()).cloned().or_else(|| self.0.borrow().get(&name).cloned());
-        let stamp = match known {
-            Some(stamp) => stamp,
-            None => self.parse(lua, host, &name)?,
-        };
-        host.output.borrow_mut().stamps_used.insert(name);
-        Ok(stamp)
+        host.budget.spend(4 * host.inputs.stamps.len())?;
+        let given = host.inputs.stamps.iter().find(|(file, _)| is_named(file, &name));
+        let known = given.map(|(_, stamp)| Arc::clone(stamp)).or_else(|| self.0.borrow().get(&name).cloned());
+        known.map_or_else(|| self.parse(lua, host, &name), Ok)
     }
 
     fn parse(&self, lua: &Lua, host: &Host, name: &Id) -> Result<Arc<Stamp>> {
