@@ -10,7 +10,8 @@ use crate::error::Result;
 use crate::exchange::Opener;
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::survey::{Problem, Severity, problems};
+use crate::script::all_problems;
+use crate::survey::{Problem, Severity};
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -36,7 +37,7 @@ impl Options {
                     continue;
                 }
             };
-            let problems = problems(&map, &Progress::default())?;
+            let problems = all_problems(&map, |_| true, &Progress::default())?;
             if count(&problems, Severity::Error) > 0 && status != ExitStatus::BadInput {
                 status = ExitStatus::ProblemsFound;
             }

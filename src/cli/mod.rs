@@ -10,6 +10,7 @@ mod generate;
 mod info;
 mod merge;
 mod render;
+mod run;
 mod setup;
 mod siege;
 
@@ -57,6 +58,8 @@ pub(crate) enum Command {
     Diff(diff::Options),
     /// Merge two changed copies of a map; exit 1 on a conflict, where ours is kept
     Merge(merge::Options),
+    /// Run a Luau script over maps; exit 1 if it reports anything
+    Run(run::Options),
     /// Play a siege plan once, or many times for its odds
     Siege(siege::Options),
     /// Rank the load-bearing hexes, and find each city's weak point
@@ -104,6 +107,7 @@ impl Command {
             Self::Render(options) => options.run(opener),
             Self::Diff(options) => return options.run(opener),
             Self::Merge(options) => return options.run(opener),
+            Self::Run(options) => return options.run(opener),
             Self::Siege(options) => options.run(opener),
             Self::Risk(options) => options.run(opener),
             Self::Advise(options) => options.run(opener),

@@ -29,6 +29,8 @@ mod pictures;
 #[cfg(feature = "window")]
 mod real_window;
 mod released_files;
+#[cfg(feature = "scripts")]
+mod scripts;
 mod siege_commands;
 mod siege_log_replay;
 mod siege_rules;

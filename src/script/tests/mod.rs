@@ -4,6 +4,7 @@ mod api;
 mod budgets;
 mod determinism;
 mod header;
+mod manual;
 
 use super::*;
 use crate::dice::Dice;
