@@ -7,6 +7,7 @@ mod generate;
 mod large_edits;
 #[cfg(target_os = "linux")]
 mod real_window;
+mod scripts;
 mod siege;
 mod support;
 
@@ -21,6 +22,7 @@ const PARTS: &[(&str, Part)] = &[
     #[cfg(target_os = "linux")]
     ("window", real_window::run),
     ("generate", generate::run),
+    ("scripts", scripts::run),
     ("siege", siege::run),
     ("tools", frame_times::every_tool),
     ("scaling", command_scaling::run),

@@ -6,12 +6,14 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use crate::dice::Dice;
 use crate::exchange::Opener;
 use crate::generate::{Recipe, WorldSpec};
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::map::{Map, Paint, Plane, Reshape};
 use crate::progress::Progress;
 use crate::rules::Rules;
+use crate::script::{self, Inputs, Script};
 use crate::siege::{Loss, Odds, Plan, PlanFile, Risk, Runner, Step, Target, Verb};
 
 fn world_maker(recipe: &str, [width, height]: [u32; 2]) -> Option<impl Fn(u64) -> Option<Map> + use<>> {
@@ -25,6 +27,17 @@ fn world_maker(recipe: &str, [width, height]: [u32; 2]) -> Option<impl Fn(u64) -
 pub fn generator(recipe: &str, size: [u32; 2]) -> Option<impl Fn(u64) -> bool + use<>> {
     let make_world = world_maker(recipe, size)?;
     Some(move |seed| make_world(seed).is_some())
+}
+
+/// The closure runs a script on a copy of a square world of the default recipe, and says whether that worked.
+pub fn script_runner(side: u32) -> Option<impl Fn(&str) -> bool> {
+    let world = world_maker(Recipe::DEFAULT, [side; 2])?(1)?;
+    Some(move |text: &str| {
+        let run = |script| {
+            script::run(&script, &mut world.clone(), Inputs::new(Dice::new(1)), &Progress::default())
+        };
+        Script::parse("bench", text.into()).and_then(run).is_ok()
+    })
 }
 
 /// Puts `map` in the corner of a square map with this `side`, whose top floor is hollow everywhere else.
