@@ -8,6 +8,7 @@ use super::files::file_dialog_kind::FileDialogKind;
 use super::files::file_write::FileWrite;
 use super::tab_id::TabId;
 use super::tabs::import_export_setup::ImportExportSetup;
+use super::tabs::scripts::ScriptForm;
 use crate::error::{Error, Result};
 use crate::file::Replacement;
 use crate::grid::{Coord, Grid, GridError, Layout, Wrap};
@@ -29,6 +30,7 @@ pub(crate) enum Dialog {
     DeleteStamp(PathBuf),
     DiscardRecoveryCopies,
     Mods,
+    RunScript(Box<ScriptForm>),
     ImportExport(ImportExportSetup),
     /// All that the last import or export reported.
     Notes,

@@ -14,4 +14,7 @@ pub(crate) enum DockTab {
     Fairness,
     History,
     Changes,
+    /// Older releases could not read this name, so the preferences store it as `shows_console`.
+    #[serde(skip)]
+    Console,
 }

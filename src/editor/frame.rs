@@ -9,6 +9,7 @@ use super::actions::{autosave, clipboard, closing, mods, pinning, reloading};
 use super::dialog::Dialog;
 use super::jobs::JobKind;
 use super::requests::file::FileRequest;
+use super::requests::script::ScriptRequest;
 use super::requests::siege::SiegeRequest;
 use crate::error::Result;
 
@@ -24,6 +25,10 @@ impl Editor {
         clipboard::take_tool_report(self);
         for outcome in self.files.tasks.take_outcomes() {
             self.send(outcome);
+        }
+        self.tab_mut().scripts.poll();
+        if self.tab().scripts.ended.is_some() && !self.has_waiting_requests() {
+            self.send(ScriptRequest::Finish);
         }
         self.run_requests();
 
@@ -64,7 +69,7 @@ impl Editor {
             .find_map(|dialog| if let Dialog::ImportExport(setup) = dialog { Some(setup) } else { None });
         let tab = self.tabs.current_mut();
         let jobs = self.jobs.starter(JobKind::Minor).for_tab(tab.id);
-        tab.refresh(dock, page, setup, &jobs);
+        tab.refresh(dock, page, setup, self.preferences.current(), &jobs);
     }
 
     /// Text that the window must put on the system's clipboard.

@@ -2,7 +2,7 @@
 //!
 //! The preferences are one RON file in Doline's own folder. It stores the names of the fields and the variants here.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -69,7 +69,11 @@ pub(crate) struct Preferences {
     pub left_panel: bool,
     pub right_panel: bool,
     pub scrolling: Scrolling,
-    pub dock: Option<DockTab>,
+    /// These two are read and written through [`Preferences::open_dock`] and [`Preferences::set_open_dock`].
+    dock: Option<DockTab>,
+    shows_console: bool,
+    /// The files of the mods whose scripts the user has allowed.
+    mods_with_allowed_scripts: BTreeSet<String>,
     pub sizes: WindowSizes,
     /// The last export of each recent map.
     pub exports: BTreeMap<PathBuf, Export>,
@@ -94,6 +98,8 @@ impl Default for Preferences {
             right_panel: true,
             scrolling: Scrolling::default(),
             dock: None,
+            shows_console: false,
+            mods_with_allowed_scripts: BTreeSet::new(),
             sizes: WindowSizes::default(),
             keys: BTreeMap::new(),
             exports: BTreeMap::new(),
@@ -142,6 +148,28 @@ impl Preferences {
             files.retain(|path, _| path.to_str().is_some());
             self.known_files.insert(map.clone(), files);
             self.exports.insert(map, export);
+        }
+    }
+
+    pub fn open_dock(&self) -> Option<DockTab> {
+        if self.shows_console { Some(DockTab::Console) } else { self.dock }
+    }
+
+    pub fn set_open_dock(&mut self, dock: Option<DockTab>) {
+        self.shows_console = dock == Some(DockTab::Console);
+        self.dock = dock.filter(|_| !self.shows_console);
+    }
+
+    pub fn allows_scripts_of(&self, mod_file: &Path) -> bool {
+        self.mods_with_allowed_scripts.contains(&*mod_file.to_string_lossy())
+    }
+
+    pub fn allow_scripts_of(&mut self, mod_file: &Path, is_allowed: bool) {
+        let name = mod_file.to_string_lossy().into_owned();
+        if is_allowed {
+            self.mods_with_allowed_scripts.insert(name);
+        } else {
+            self.mods_with_allowed_scripts.remove(&name);
         }
     }
 

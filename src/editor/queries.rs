@@ -4,18 +4,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Editor;
-use super::actions::closing;
+use super::actions::{closing, scripts};
 use super::dock_tab::DockTab;
 use super::files::recovery_copy::RecoveryCopy;
 use super::files::stamp_library::StampLibrary;
 use super::jobs::Jobs;
 use super::preferences::Preferences;
+use super::tabs::scripts::ScriptForm;
 use super::tabs::tab::Tab;
 use super::tour::TourStage;
 use super::workspaces::Workspace;
 use super::workspaces::siege::lab_page::LabPage;
 use crate::error::Error;
+use crate::id::Id;
 use crate::rules::Rules;
+use crate::script::{Purpose, Script, mod_scripts};
 
 impl Editor {
     /// The tab in front.
@@ -50,6 +53,28 @@ impl Editor {
         self.files.rulesets.error_for(self.tab().document.map())
     }
 
+    /// Why the script of a form cannot run now, if it cannot.
+    pub fn objection_to_script(&self, form: &ScriptForm) -> Option<&'static str> {
+        scripts::objection(self, form)
+    }
+
+    /// The mods' scripts that are commands, each with its name, title and description.
+    pub fn script_commands(&self) -> Vec<(Id, String, String)> {
+        let mut commands = Vec::new();
+        for (applied, file) in mod_scripts(self.tab().document.map().rules()) {
+            let (title, description) = match Script::of_mod_file(file) {
+                Ok(script) if !script.is_for(Purpose::Command) => continue,
+                Ok(script) if script.description.is_empty() => {
+                    (script.title, format!("A script of {}", applied.name))
+                }
+                Ok(script) => (script.title, script.description),
+                Err(error) => (file.name.title(), error.to_string()),
+            };
+            commands.push((file.name.clone(), title + "…", description));
+        }
+        commands
+    }
+
     /// The unsaved work that an editor which was killed has left behind.
     pub fn recovery_copies(&self) -> &[RecoveryCopy] {
         self.files.recovery.as_ref().map_or(&[], |recovery| &recovery.recovery_copies)
@@ -61,7 +86,7 @@ impl Editor {
 
     /// The tab of the dock that is open, if one is.
     pub fn dock(&self) -> Option<DockTab> {
-        let preferred = self.preferences().dock.filter(|dock| *dock != DockTab::Workspace);
+        let preferred = self.preferences().open_dock().filter(|dock| *dock != DockTab::Workspace);
         match self.tab().workspace {
             Workspace::Paint => preferred,
             Workspace::Generate | Workspace::Siege => {
@@ -91,7 +116,7 @@ impl Editor {
 
     /// Whether background work will still change what is on screen.
     pub fn is_working(&self) -> bool {
-        self.jobs.is_working(self.tab().id) || self.has_waiting_requests()
+        self.jobs.is_working(self.tab().id) || self.tab().scripts.is_busy() || self.has_waiting_requests()
     }
 
     /// Whether something on screen is moving.

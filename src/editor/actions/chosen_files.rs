@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{exporting, importing, opening, saving, writing};
+use super::{exporting, importing, opening, saving, scripts, writing};
 use crate::editor::Editor;
 use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::files::file_write::FileWrite;
@@ -21,6 +21,7 @@ pub(crate) fn use_file(editor: &mut Editor, kind: FileDialogKind, chosen: &Path,
         | FileDialogKind::Mod => {
             return opening::open(editor, &path);
         }
+        FileDialogKind::Script => return scripts::open_script(editor, &path),
         FileDialogKind::Relief => return importing::import_picture(editor, &path),
         FileDialogKind::CompareWith => return importing::compare_with(editor, &path),
         FileDialogKind::MergeBase => return importing::read_merge_base(editor, &path),

@@ -22,6 +22,7 @@ pub(crate) mod reloading;
 pub(crate) mod restoring;
 pub(crate) mod saving;
 pub(crate) mod saving_stamps;
+pub(crate) mod scripts;
 pub(crate) mod siege_lab;
 pub(crate) mod switching_tabs;
 pub(crate) mod tour;

@@ -25,7 +25,7 @@ pub(crate) fn select_layer(editor: &mut Editor, id: &Id) {
 pub(crate) fn show_dock(editor: &mut Editor, dock: Option<DockTab>) {
     let dock = dock.filter(|dock| *dock != DockTab::Workspace);
     editor.tab_mut().covers_controls = dock.is_some();
-    editor.preferences.change(|preferences| preferences.dock = dock);
+    editor.preferences.change(|preferences| preferences.set_open_dock(dock));
 }
 
 pub(crate) fn show_page(editor: &mut Editor, page: LabPage) {

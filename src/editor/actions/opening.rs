@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{autosave, importing, mods, recipes, siege_lab, switching_tabs};
+use super::{autosave, importing, mods, recipes, scripts, siege_lab, switching_tabs};
 use crate::editor::Editor;
 use crate::editor::document::Document;
 use crate::editor::examples::Example;
@@ -16,7 +16,7 @@ use crate::exchange::{ForeignTiles, Notes, Opener, has_extension};
 use crate::file::STAMP_EXTENSION;
 use crate::siege::Plan;
 
-/// Opens a map, a plan, a recipe, a mod, a stamp or a picture to trace, as the file's name says.
+/// Opens a map, a plan, a recipe, a mod, a script, a stamp or a picture to trace, as the file's name says.
 pub(crate) fn open(editor: &mut Editor, path: &Path) {
     let file = path.to_owned();
     let rules = Arc::clone(editor.rules());
@@ -27,6 +27,8 @@ pub(crate) fn open(editor: &mut Editor, path: &Path) {
         recipes::open_recipe(editor, path);
     } else if FileDialogKind::Mod.suits(path) {
         mods::add_mod(editor, path);
+    } else if FileDialogKind::Script.suits(path) {
+        scripts::open_script(editor, path);
     } else if FileDialogKind::Trace.suits(path) {
         tasks.start_read(path, move || {
             Ok(FileOutcome::TracingRead(tab, Tracing::read(&file, home.as_deref())?))

@@ -68,6 +68,7 @@ pub(super) const GOING_TO_LAYERS: MenuGroup = MAP_MENU.group(1);
 pub(super) const THIS_LAYER: MenuGroup = MAP_MENU.group(2);
 pub(super) const WHOLE_MAP: MenuGroup = MAP_MENU.group(3);
 pub(super) const MODS: MenuGroup = MAP_MENU.group(4);
+pub(super) const SCRIPTS: MenuGroup = MAP_MENU.submenu(5, "Scripts");
 
 const PREVIEW_MENU: MenuTitle = MenuTitle { position: 7, text: "Preview" };
 pub(super) const PLAYBACK: MenuGroup = PREVIEW_MENU.group(1);

@@ -26,7 +26,7 @@ use edit_menu::Turning;
 use super::Editor;
 use super::actions::{
     closing, exporting, file_dialogs, generator_locks, importing, map_edits, pinning, reloading, restoring,
-    saving, tour, undo_steps,
+    saving, scripts, tour, undo_steps,
 };
 use super::dialog::{Dialog, NewMap, TextPrompt};
 use super::dock_tab::DockTab;
@@ -298,6 +298,11 @@ commands! {
         .help("List, order and remove the mods that this map names.");
     AddMod => command(group::MODS, "Add a mod…", asks_for_file(FileDialogKind::Mod))
         .help("Change this map’s rules with a .mod.ron, read again on every save.");
+    RunScriptFile => command(group::SCRIPTS, "Run a script file…", asks_for_file(FileDialogKind::Script))
+        .help("Change the map with a .lua file, in one undo step.");
+    RunScriptAgain => command(group::SCRIPTS, "Run the last script again", scripts::run_again).keys(&["Shift+F9"])
+        .help("Read its file anew, and run it with the same values.")
+        .disabled_if(|editor| editor.tab().scripts.last.is_none().then_some("No script has been run on this map"));
 
     // The Preview menu.
     Rewind => command(group::PLAYBACK, "Back to the start", |editor| editor.tab_mut().siege.preview.seek(0)).keys(&["Home"])

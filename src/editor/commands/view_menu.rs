@@ -30,7 +30,7 @@ pub(super) const OVERLAYS: [Option<Overlay>; 10] = [
 ];
 
 /// The tab of a workspace's own controls has no command, since it comes with the workspace.
-pub(super) const DOCK_TABS: [DockTab; 7] = [
+pub(super) const DOCK_TABS: [DockTab; 8] = [
     DockTab::Problems,
     DockTab::Objects,
     DockTab::Stamps,
@@ -38,6 +38,7 @@ pub(super) const DOCK_TABS: [DockTab; 7] = [
     DockTab::Fairness,
     DockTab::History,
     DockTab::Changes,
+    DockTab::Console,
 ];
 
 pub(super) fn workspace(workspace: Workspace) -> CommandInfo {
@@ -122,12 +123,16 @@ pub(super) fn dock(dock: DockTab) -> CommandInfo {
         DockTab::Fairness => ("Fairness", &["F6"], "What each start has within reach."),
         DockTab::History => ("History", &["F7"], "Every undo step. Click one to go there."),
         DockTab::Changes => ("Changes", &["F8"], "What differs from another file."),
+        DockTab::Console => {
+            ("Console", &["F9"], "Try a line of Luau on the map, and read what scripts print.")
+        }
     };
     let is_open = move |editor: &Editor| editor.dock() == Some(dock);
     let toggle = move |editor: &mut Editor| {
         navigation::show_dock(editor, if is_open(editor) { None } else { Some(dock) });
     };
-    command(group::PANELS, label, toggle).keys(keys).help(help).on_if(is_open)
+    let group = if dock == DockTab::Console { group::SCRIPTS } else { group::PANELS };
+    command(group, label, toggle).keys(keys).help(help).on_if(is_open)
 }
 
 /// The function of a command that switches one preference on or off.

@@ -8,6 +8,7 @@ use crate::exchange::picture::{Relief, siege_animation};
 use crate::exchange::{FORMATS, Format, has_extension, siege_log, siege_report};
 use crate::generate::Recipe;
 use crate::rules::Mod;
+use crate::script::Script;
 use crate::siege::PlanFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +22,7 @@ pub(crate) enum FileDialogKind {
     Trace,
     Recipe,
     Mod,
+    Script,
     SaveRecipe {
         tab: TabId,
         after: AfterSaving,
@@ -65,6 +67,7 @@ impl FileDialogKind {
             Self::Trace => "Choose a picture to trace",
             Self::Recipe => "Open a recipe",
             Self::Mod => "Add a mod to the map",
+            Self::Script => "Run a script",
             Self::SaveRecipe { .. } => "Save the recipe",
             Self::SaveMap { .. } => "Save the map",
             Self::SavePlan { .. } => "Save the siege plan",
@@ -91,6 +94,7 @@ impl FileDialogKind {
             Self::SavePlan { .. } => vec![PlanFile::EXTENSION],
             Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::EXTENSION],
             Self::Mod => vec![Mod::EXTENSION],
+            Self::Script => vec![Script::EXTENSION],
             Self::Picture { .. } => vec![".png"],
             Self::Log { .. } => siege_log::EXTENSIONS.into(),
             Self::Report { .. } => vec![siege_report::EXTENSION],
@@ -116,6 +120,7 @@ impl FileDialogKind {
                 | Self::Trace
                 | Self::Recipe
                 | Self::Mod
+                | Self::Script
         )
     }
 

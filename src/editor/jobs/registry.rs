@@ -20,6 +20,7 @@ pub(crate) enum JobKind {
     Saving,
     /// Reads a file, or writes a picture or a report.
     File,
+    Script,
     Generator,
     Siege,
     Lab,
@@ -34,7 +35,7 @@ impl JobKind {
     /// The status bar shows the kind with the lowest rank, and never one without a rank.
     fn rank(self) -> Option<u8> {
         match self {
-            Self::Saving | Self::File => Some(0),
+            Self::Saving | Self::File | Self::Script => Some(0),
             Self::Generator => Some(1),
             Self::Siege => Some(2),
             Self::Lab => Some(3),
@@ -45,6 +46,7 @@ impl JobKind {
 
     fn label(self) -> &'static str {
         match self {
+            Self::Script => "Running the script",
             Self::Generator => "Generating",
             Self::Siege => "Playing the siege",
             Self::Lab => "Studying the siege",

@@ -14,6 +14,7 @@ pub(crate) mod map_edit;
 pub(crate) mod plan_edit;
 pub(crate) mod preference;
 pub(crate) mod queue;
+pub(crate) mod script;
 pub(crate) mod siege;
 pub(crate) mod tool;
 pub(crate) mod view;
@@ -24,6 +25,7 @@ use generate::GenerateRequest;
 use map_edit::MapEdit;
 use plan_edit::PlanEdit;
 use preference::PreferenceRequest;
+use script::ScriptRequest;
 use siege::SiegeRequest;
 use tool::ToolRequest;
 use view::ViewRequest;
@@ -79,6 +81,7 @@ requests! {
     Plan(PlanEdit),
     Siege(SiegeRequest),
     Generate(GenerateRequest),
+    Script(ScriptRequest),
     File(FileRequest),
     FileTaskEnded(FileOutcome),
     Dialog(DialogRequest),

@@ -10,6 +10,8 @@ pub(crate) mod import_export_setup;
 pub(crate) mod import_export_state;
 pub(crate) mod layers_in_view;
 pub(crate) mod refresh;
+pub(crate) mod script_consent;
+pub(crate) mod scripts;
 pub(crate) mod tab;
 pub(crate) mod traced_picture;
 pub(crate) mod undo;

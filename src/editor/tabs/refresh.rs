@@ -4,6 +4,7 @@ use super::import_export_setup::ImportExportSetup;
 use super::tab::Tab;
 use crate::editor::dock_tab::DockTab;
 use crate::editor::jobs::{JobKind, JobStarter};
+use crate::editor::preferences::Preferences;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::siege::lab_page::LabPage;
 use crate::survey::Overlay;
@@ -19,6 +20,7 @@ impl Tab {
         dock: Option<DockTab>,
         page: Option<LabPage>,
         setup: Option<&ImportExportSetup>,
+        preferences: &Preferences,
         jobs: &JobStarter<'_>,
     ) {
         let overlay = self.view.overlay;
@@ -27,13 +29,20 @@ impl Tab {
         } else {
             self.siege.preview.suspend();
         }
+        let allowed_mods = self.allowed_mods(preferences);
+        self.find_awaited_scripts(&allowed_mods);
         if self.workspace == Workspace::Generate
             && let Some(generator) = &mut self.generator
         {
-            generator.refresh(&self.document, &jobs.with_kind(JobKind::Generator));
+            // Every job that could run the recipe's scripts starts here.
+            if self.scripts.awaited.is_empty() {
+                generator.refresh(&self.document, &jobs.with_kind(JobKind::Generator));
+            } else {
+                generator.clear_previews();
+            }
         }
         let numbered_layers = (overlay == Some(Overlay::Networks)).then(|| self.layers_in_view());
-        self.paint.refresh(&self.document, dock, numbered_layers, jobs);
+        self.paint.refresh(&self.document, dock, numbered_layers, &allowed_mods, jobs);
         let shows_changes = dock == Some(DockTab::Changes) || overlay == Some(Overlay::Changes);
         self.import_export.refresh(&self.document, shows_changes, setup, jobs);
         self.siege.refresh(&self.document, page, overlay == Some(Overlay::Risk), jobs);

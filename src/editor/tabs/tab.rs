@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::camera::Camera;
 use super::import_export_state::ImportExportState;
+use super::scripts::TabScripts;
 use super::view_settings::ViewSettings;
 use crate::editor::document::Document;
 use crate::editor::examples::Example;
@@ -52,6 +53,7 @@ pub(crate) struct Tab {
     pub paint: PaintWorkspace,
     pub siege: SiegeWorkspace,
     pub import_export: ImportExportState,
+    pub scripts: TabScripts,
     /// This is `None` until [`Tab::generator_mut`] is first called.
     pub generator: Option<Generator>,
     pub view: ViewSettings,
@@ -69,6 +71,7 @@ impl Tab {
             paint: PaintWorkspace::default(),
             siege: SiegeWorkspace::new(document.map()),
             import_export: ImportExportState::default(),
+            scripts: TabScripts::default(),
             seen_on_disk: document.on_disk,
             document,
             example: None,

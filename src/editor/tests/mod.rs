@@ -17,6 +17,8 @@ mod project_folder;
 mod recipes;
 mod resizing;
 mod saving_and_opening;
+#[cfg(feature = "scripts")]
+mod scripts;
 mod selections_and_clipboard;
 mod siege_preview;
 mod tab_state;

@@ -5,6 +5,7 @@
 pub(crate) mod chosen_item;
 pub(crate) mod object_table;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use chosen_item::ChosenItem;
@@ -14,6 +15,7 @@ use crate::editor::dock_tab::DockTab;
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, JobKind, JobStarter};
 use crate::map::LayerIndex;
+use crate::script;
 use crate::survey::{self, NetworkNumbers, Problem, StartReport};
 
 #[derive(Default)]
@@ -22,7 +24,8 @@ pub(crate) struct PaintWorkspace {
     pub chosen: Option<ChosenItem>,
     /// Whether the chosen object is new, and its name should take the keyboard.
     pub wants_name: bool,
-    pub problems: Derived<Vec<Problem>>,
+    /// The key is the files of the mods whose validators may run.
+    pub problems: Derived<Vec<Problem>, Vec<PathBuf>>,
     pub fairness: Derived<Vec<StartReport>>,
     pub object_query: ObjectQuery,
     pub object_rows: Derived<Vec<ObjectRow>, ObjectQuery>,
@@ -37,11 +40,14 @@ impl PaintWorkspace {
         document: &Document,
         dock: Option<DockTab>,
         numbered_layers: Option<Vec<LayerIndex>>,
+        allowed_mods: &[PathBuf],
         jobs: &JobStarter<'_>,
     ) {
         let map = document.map();
         let checks = jobs.with_kind(JobKind::MapCheck);
-        self.problems.refresh(map, &(), &checks, |map, (), progress| survey::problems(map, progress));
+        self.problems.refresh(map, &allowed_mods.to_vec(), &checks, |map, allowed_mods, progress| {
+            script::all_problems(map, |applied| allowed_mods.contains(&applied.path), progress)
+        });
 
         let query = (dock == Some(DockTab::Objects)).then(|| (map, self.object_query.clone()));
         self.object_rows.refresh_or_clear(query, jobs, |map, query, _| Ok(object_table::rows(map, query)));
