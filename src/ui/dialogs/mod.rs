@@ -17,6 +17,7 @@ mod mod_list;
 mod new_map;
 mod players;
 mod reshape_map;
+mod run_script;
 mod text_prompt;
 mod tile_meanings;
 mod welcome;
@@ -119,6 +120,7 @@ impl Dialogs {
             Dialog::Players(players) => players::show(ui, editor, players),
             Dialog::Mods => mod_list::show(ui, editor),
             Dialog::ImportExport(setup) => self.import_export.show(ui, editor, setup),
+            Dialog::RunScript(form) => run_script::show(ui, editor, form),
             Dialog::Notes => import_export_notes::show(ui, editor),
             Dialog::PlanStep(index) => {
                 let is_removed = super::dock::edit_step(ui, editor, index);

@@ -7,8 +7,8 @@ use lucide_icons::Icon;
 
 use super::DialogStatus;
 use super::buttons::{self, default_button};
-use crate::editor::{Command, EditorContext, MapEdit};
-use crate::map::Map;
+use crate::editor::{Command, EditorContext, MapEdit, ScriptRequest};
+use crate::rules::Mod;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{command_button, flat_icon, icon, icon_button, offer};
 
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) -> DialogStatus {
         let mut command_line_mods = editor.general_mods();
         command_line_mods.retain(|path| !map_mods.contains(path));
         for path in &command_line_mods {
-            mod_label(ui, map, path, " · from the command line");
+            mod_label(ui, editor, path, " · from the command line");
         }
         if map_mods.is_empty() && command_line_mods.is_empty() {
             ui.label("This map has the built-in rules alone. A mod is a .mod.ron that adds to them or changes them.");
@@ -66,11 +66,12 @@ fn mod_row(ui: &mut Ui, editor: EditorContext<'_>, index: usize) {
             editor.send(MapEdit::SetMods(reordered));
         }
     }
-    mod_label(ui, map, path, "");
+    mod_label(ui, editor, path, "");
 }
 
 /// Draws a mod's name above its path. `suffix` follows the name of a mod that is in use.
-fn mod_label(ui: &mut Ui, map: &Map, path: &Path, suffix: &str) {
+fn mod_label(ui: &mut Ui, editor: EditorContext<'_>, path: &Path, suffix: &str) {
+    let map = editor.tab().document.map();
     let applied = map.rules().mods.iter().find(|applied| applied.path == path);
     let name = match applied {
         Some(applied) => applied.name.clone(),
@@ -86,5 +87,17 @@ fn mod_label(ui: &mut Ui, map: &Map, path: &Path, suffix: &str) {
             ui.add(Label::new(RichText::new(name + suffix).strong()).truncate());
         }
         ui.add(Label::new(RichText::new(path.display().to_string()).small().weak()).truncate());
+        if let Some(applied) = applied.filter(|applied| !applied.scripts.is_empty()) {
+            allow_scripts_checkbox(ui, editor, applied);
+        }
     });
+}
+
+pub(super) fn allow_scripts_checkbox(ui: &mut Ui, editor: EditorContext<'_>, applied: &Mod) {
+    let mut is_allowed = editor.preferences().allows_scripts_of(&applied.path);
+    let checkbox = ui.checkbox(&mut is_allowed, format!("Allow the scripts of {}", applied.name));
+    let names: Vec<_> = applied.scripts.iter().map(|file| file.name.as_str()).collect();
+    if checkbox.on_hover_text(format!("Let these run on every map: {}", names.join(", "))).changed() {
+        editor.send(ScriptRequest::AllowMod { path: applied.path.clone(), is_allowed });
+    }
 }

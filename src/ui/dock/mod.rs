@@ -3,6 +3,7 @@
 //! Each tab is one file here, and the Siege workspace's pages are in `siege_lab`. A tab reads the editor and sends
 //! requests. It keeps only what belongs to the window, such as textures and the filter of a list.
 
+mod console;
 mod cross_section;
 mod generator_controls;
 mod map_changes;
@@ -29,6 +30,7 @@ const ROW_HEIGHT: f32 = 23.0;
 
 #[derive(Default)]
 pub(super) struct Dock {
+    console: console::Console,
     siege_lab: siege_lab::SiegeLabPages,
     stamps: stamp_library::StampCards,
 }
@@ -54,6 +56,7 @@ impl Dock {
                 DockTab::Section => hovered = cross_section::show(ui, editor, art),
                 DockTab::Fairness => start_fairness::show(ui, editor),
                 DockTab::History => undo_history::show(ui, editor),
+                DockTab::Console => self.console.show(ui, editor),
                 DockTab::Changes => map_changes::show(ui, editor),
             }
             ui.take_available_space();

@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
         }
         return;
     };
-    let is_stale = check.current(tab.document.map(), &()).is_none();
+    let is_stale = !found_on.is_copy_of(tab.document.map());
     let disabled_reason = is_stale.then_some("The map is being checked again");
     let table = clickable_table(ui)
         .column(Column::exact(18.0))

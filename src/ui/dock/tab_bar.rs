@@ -52,6 +52,7 @@ fn has_button(editor: EditorContext<'_>, dock: DockTab) -> bool {
     }
     match dock {
         DockTab::Problems | DockTab::Section => true,
+        DockTab::Console => !editor.tab().scripts.console.is_empty(),
         DockTab::Changes => editor.tab().import_export.compared_map.is_some(),
         DockTab::Workspace | DockTab::Objects | DockTab::Stamps | DockTab::Fairness | DockTab::History => {
             editor.tab().workspace() != Workspace::Siege

@@ -7,7 +7,8 @@ use std::time::Duration;
 use egui::{Frame, Label, Margin, Panel, RichText, Ui};
 
 use crate::editor::{
-    Command, Dialog, DialogRequest, EditorContext, FileRequest, GenerateRequest, ViewRequest, Workspace,
+    Command, Dialog, DialogRequest, EditorContext, FileRequest, GenerateRequest, ScriptQuestion,
+    ScriptRequest, ViewRequest, Workspace,
 };
 use crate::text::counted;
 use crate::ui::theme::Colours;
@@ -26,6 +27,7 @@ pub(in crate::ui) fn banners(ui: &mut Ui, editor: EditorContext<'_>) {
     }
     mod_and_recipe_errors(ui, editor);
     recovery_offer(ui, editor);
+    script_question(ui, editor);
     import_export_notes(ui, editor);
     recipe_conflict(ui, editor);
     map_conflict(ui, editor);
@@ -58,6 +60,38 @@ fn recovery_offer(ui: &mut Ui, editor: EditorContext<'_>) {
         Some(Pressed::Primary) => editor.send(Command::Restore),
         Some(Pressed::Secondary) => editor.send(DialogRequest::Open(Box::new(Dialog::DiscardRecoveryCopies))),
         None => {}
+    }
+}
+
+fn script_question(ui: &mut Ui, editor: EditorContext<'_>) {
+    let Some(question) = editor.tab().script_question(editor.preferences()) else { return };
+    let (holder, names, holds_up_preview): (_, Vec<_>, _) = match question {
+        ScriptQuestion::Mod { asking, holds_up_preview } => {
+            let names = asking.scripts.iter().map(|file| file.name.as_str());
+            (format!("The mod “{}”", asking.name), names.collect(), holds_up_preview)
+        }
+        ScriptQuestion::Recipe(scripts) => {
+            ("The recipe".to_owned(), scripts.iter().map(|script| script.name.as_str()).collect(), true)
+        }
+    };
+    let waiting = if holds_up_preview { "The preview waits" } else { "None of them runs" };
+    let text = format!("{holder} has scripts: {}. {waiting} until you allow them.", names.join(", "));
+    let buttons = [
+        ["Allow", "Let them run. A script can change the map, but has no files or network"],
+        ["Not now", "Go on without them"],
+    ];
+    match (question_banner(ui, "scripts", text, buttons), question) {
+        (None, _) => {}
+        (Some(Pressed::Primary), ScriptQuestion::Mod { asking, .. }) => {
+            editor.send(ScriptRequest::AllowMod { path: asking.path.clone(), is_allowed: true });
+        }
+        (Some(Pressed::Primary), ScriptQuestion::Recipe(scripts)) => {
+            editor.send(ScriptRequest::AllowRecipeScripts(scripts.to_vec()));
+        }
+        (Some(Pressed::Secondary), ScriptQuestion::Mod { asking, holds_up_preview: false }) => {
+            editor.send(ScriptRequest::PostponeMod(asking.path.clone()));
+        }
+        (Some(Pressed::Secondary), _) => editor.send(Command::Workspace(Workspace::Paint)),
     }
 }
 

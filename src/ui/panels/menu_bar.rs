@@ -3,8 +3,10 @@
 use egui::{Button, MenuBar, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, EditorContext, FileRequest, Menu, MenuSection, Workspace, menus};
-use crate::ui::widgets::{command_button, command_icon, icon, menu_item, tick};
+use crate::editor::{
+    Command, EditorContext, FileRequest, Menu, MenuSection, ScriptRequest, Workspace, menus,
+};
+use crate::ui::widgets::{command_button, command_icon, icon, menu_item, offer, tick};
 
 pub(in crate::ui) fn menu_bar(ui: &mut Ui, editor: EditorContext<'_>) {
     MenuBar::new().ui(ui, |ui| {
@@ -55,7 +57,26 @@ fn section_items(ui: &mut Ui, editor: EditorContext<'_>, section: &MenuSection) 
         if item.command == Command::Open {
             ui.menu_button((tick(false), "Open recent"), |ui| recent_files(ui, editor));
         }
+        if item.command == Command::RunScriptAgain {
+            mod_scripts(ui, editor);
+        }
     }
+}
+
+fn mod_scripts(ui: &mut Ui, editor: EditorContext<'_>) {
+    const MAX_HEIGHT: f32 = 400.0;
+    let commands = editor.script_commands();
+    if commands.is_empty() {
+        return;
+    }
+    ui.separator();
+    ScrollArea::vertical().max_height(MAX_HEIGHT).show(ui, |ui| {
+        for (name, title, help) in commands {
+            if offer(ui, Button::new((tick(false), &title)), [&title, &help], None).clicked() {
+                editor.send(ScriptRequest::OpenModScript(name));
+            }
+        }
+    });
 }
 
 fn recent_files(ui: &mut Ui, editor: EditorContext<'_>) {

@@ -9,6 +9,8 @@ mod newcomer;
 mod paint_siege_and_reopen;
 mod pointer_keys_and_dialogs;
 mod random_input;
+#[cfg(feature = "scripts")]
+mod scripts;
 mod shader_against_painter;
 mod snapshots;
 mod testers_day;

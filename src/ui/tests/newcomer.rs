@@ -78,7 +78,7 @@ fn long_work_shows_in_the_status_bar_and_stops_there() {
 
 impl User {
     /// Notes each control in view that has no name, no tooltip, or no way to it by keyboard.
-    fn audit(&mut self, faults: &mut BTreeSet<String>) -> &mut Self {
+    pub(super) fn audit(&mut self, faults: &mut BTreeSet<String>) -> &mut Self {
         use Role::*;
         let roles = [
             Button,

@@ -1,0 +1,34 @@
+//! A user allows a mod's scripts, runs one, and tries a line in the console.
+
+use super::*;
+
+#[test]
+fn a_mods_script_is_allowed_and_run_and_the_console_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    write("m.mod.ron", r#"(format: 3, name: "Moats", scripts: ["ditch.lua", "nag.lua"])"#);
+    write("nag.lua", "-- @for validator\nreport.warning('Too quiet')");
+    write(
+        "ditch.lua",
+        "-- @title Dig a ditch\n-- @value length 2 1..9 How long it is\n-- @value wet true\n-- @value kind \"a\"\n\
+         for column = 1, values.length do map:set(layer, 'state', column, 0, 'raw_cavern') end",
+    );
+    let faults = &mut Default::default();
+    let mut user = User::underground();
+    user.command("add a mod").choose_file(&folder.path().join("m.mod.ron")).press(Key::F2);
+    assert!(user.reads("The mod “Moats” has scripts: ditch, nag") && !user.reads("Too quiet"));
+    assert!(user.audit(faults).click("Allow").reads("Too quiet"));
+
+    user.command("dig a ditch").audit(faults).set("Length", 5.0).click("Run");
+    assert_eq!(user.hollows(1).len(), 5);
+
+    user.command("console").audit(faults).0.get_by_label("Line of Luau").focus();
+    user.wait().0.event(Event::Text("#map:find(layer, 'hollow') * 1001".into()));
+    assert!(user.wait().press(Key::Enter).reads("5005"));
+    user.press(Key::ArrowUp).0.event(Event::Text(" + 1".into()));
+    assert!(user.wait().press(Key::Enter).reads("5006"));
+
+    user.command("mods…").audit(faults).click("Allow the scripts of Moats").click("Done").press(Key::F2);
+    assert!(!user.reads("Too quiet"));
+    assert!(faults.is_empty(), "{faults:#?}");
+}
