@@ -27,6 +27,7 @@ pub(crate) fn open_recipe(editor: &mut Editor, path: &Path) {
     generator.source.file = Some((path, on_disk));
     tab.record_recipe_changes(false);
     tab.enter(Workspace::Generate);
+    tab.allow_scripts_of_recipe_file();
 }
 
 /// Reads each recipe whose file has changed. One that had an error is also read again after a mod has changed, which
@@ -83,5 +84,8 @@ fn read_again(editor: &mut Editor, id: TabId, cause: ReloadCause) {
     }
     document.known_files.set(&path, on_disk);
     document.count_change();
+    if let Some(tab) = editor.tabs.get_mut(id) {
+        tab.allow_scripts_of_recipe_file();
+    }
     editor.tell(format!("{} was read again", path.display()));
 }

@@ -61,6 +61,14 @@ impl Tab {
         }
     }
 
+    /// Allows the scripts of the recipe as it was just read from a file that the user opened.
+    pub fn allow_scripts_of_recipe_file(&mut self) {
+        let Some(generator) = self.generator.as_ref().filter(|generator| generator.file().is_some()) else {
+            return;
+        };
+        self.allow_recipe_scripts(generator.source.recipe.scripts(self.document.map().rules()));
+    }
+
     /// The next thing to ask the user, if there is any.
     pub fn script_question(&self, preferences: &Preferences) -> Option<ScriptQuestion<'_>> {
         let awaited = &self.scripts.awaited;

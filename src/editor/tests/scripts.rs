@@ -80,7 +80,7 @@ fn the_console_shows_values_keeps_data_and_respects_the_selection_and_locks() {
     editor.enter("map:fill(layer, 'state', ring, 'raw_cavern')");
     assert_eq!((editor.hollows().len(), editor.undo_steps()), (7, 1));
     assert!(editor.enter("map:fill(layer, 'state', ring, 'rubbel')").contains("the nearest is \"rubble\""));
-    let selected = editor.select_with(Tool::SelectRectangle, HeldKeys::default(), &[(1, 1), (3, 2)]);
+    let selected = editor.select_with(Tool::Rectangle, HeldKeys::default(), &[(1, 1), (3, 2)]);
     assert_eq!(editor.enter("#area"), selected.to_string());
 
     editor.tab_to_set_up().view.locked.insert("l1".into());

@@ -62,18 +62,17 @@ impl Assignments {
         let mut map = host.map_to_change(Some(layer))?;
         let cache = &mut self.0[plane.index()];
         let spelling = value.as_string().map(mlua::LuaString::as_bytes);
-        let cached = match spelling.as_deref().and_then(|spelling| cache.get_mut(spelling)) {
-            Some(cached) => cached,
-            None => {
-                let text = optional(value, |value| arguments::name(value, "the value"))?.unwrap_or_default();
-                if !cache.contains_key(text.as_bytes()) {
-                    host.budget.spend(CACHE_MISS_STEPS)?;
-                    host.budget.keep(lua, CACHE_ENTRY_BYTES + 8 * text.len())?;
-                }
-                let assignment = Assignment::parse(&map, plane, &text)?;
-                let entry = cache.entry(text.into_bytes().into());
-                entry.or_insert(CachedAssignment { assignment, results: FxHashMap::default() })
+        let cached = if let Some(cached) = spelling.as_deref().and_then(|spelling| cache.get_mut(spelling)) {
+            cached
+        } else {
+            let text = optional(value, |value| arguments::name(value, "the value"))?.unwrap_or_default();
+            if !cache.contains_key(text.as_bytes()) {
+                host.budget.spend(CACHE_MISS_STEPS)?;
+                host.budget.keep(lua, CACHE_ENTRY_BYTES + 8 * text.len())?;
             }
+            let assignment = Assignment::parse(&map, plane, &text)?;
+            let entry = cache.entry(text.into_bytes().into());
+            entry.or_insert(CachedAssignment { assignment, results: FxHashMap::default() })
         };
         for at in hexes {
             cached.apply(lua, host, &mut map, layer, at)?;
