@@ -1,14 +1,13 @@
-//! The pictures in `assets/art`, and those that mods bring. Each is a row of square variants.
+//! The pictures in `assets/art`, and those that mods bring. Each has one or more square variants.
 //!
 //! Drawing never fails: an unknown name gives the placeholder, and a picture that cannot be drawn gives clear pixels.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use include_dir::{Dir, include_dir};
 use resvg::tiny_skia::Pixmap;
 
 use super::tile_geometry::{Pixels, TILE_SIDE};
-use crate::rules::{MAX_VARIANTS, ModPicture, Rules, Svg};
+use crate::rules::{BUILT_IN_ART, MAX_VARIANTS, ModPictures, Rules, Svg};
 
 /// The names of the pictures that the code itself draws. The ruleset names all the others.
 pub(super) mod built_in {
@@ -29,8 +28,6 @@ pub(super) mod built_in {
     pub const ALL: [&str; 9] = [UNKNOWN, START, CITY, BANNER, UNIT_BASE, SUNK, LEADS_DOWN, LEADS_UP, LOGO];
 }
 
-static FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
-
 struct Drawing {
     name: &'static str,
     svg: &'static str,
@@ -48,53 +45,73 @@ static DRAWINGS: LazyLock<Vec<Drawing>> = LazyLock::new(|| {
             variants: (width / TILE_SIDE).clamp(1, MAX_VARIANTS),
         })
     };
-    let mut drawings: Vec<_> = FOLDER.files().filter_map(drawing).collect();
+    let mut drawings: Vec<_> = BUILT_IN_ART.files().filter_map(drawing).collect();
     drawings.sort_by_key(|drawing| drawing.name);
     drawings
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Picture {
-    /// An index into the built-in pictures, followed by the pictures of mods.
-    index: usize,
-    pub variants: usize,
+pub(super) enum Picture {
+    /// An index into the built-in pictures.
+    BuiltIn(usize),
+    /// The number of a picture in [`ModPictures`].
+    Modded(usize),
 }
 
 impl Picture {
     fn find_built_in(name: &str) -> Option<Self> {
-        let index = DRAWINGS.binary_search_by_key(&name, |drawing| drawing.name).ok()?;
-        Some(Self { index, variants: DRAWINGS[index].variants })
+        DRAWINGS.binary_search_by_key(&name, |drawing| drawing.name).ok().map(Self::BuiltIn)
     }
 
+    /// The picture called `name`. A mod's picture comes first, because it may replace a built-in one.
     pub fn find(name: &str, rules: &Rules) -> Option<Self> {
-        Self::find_built_in(name).or_else(|| {
-            let index = rules.pictures.iter().position(|picture| picture.name == name)?;
-            Some(Self { index: DRAWINGS.len() + index, variants: rules.pictures[index].variants.len() })
-        })
+        rules.pictures.find(name).map(Self::Modded).or_else(|| Self::find_built_in(name))
     }
 
     /// The picture called `name`, or else the placeholder.
     pub fn named(name: &str, rules: &Rules) -> Self {
-        Self::find(name, rules)
-            .or_else(|| Self::find_built_in(built_in::UNKNOWN))
-            .unwrap_or(Self { index: 0, variants: 1 })
+        Self::find(name, rules).or_else(|| Self::find(built_in::UNKNOWN, rules)).unwrap_or(Self::BuiltIn(0))
     }
 
-    /// A small number that no other variant of any picture has.
-    pub fn key(self, variant: usize) -> usize {
-        self.index * MAX_VARIANTS + variant
+    pub fn variant_count(self, rules: &Rules) -> usize {
+        match self {
+            Self::BuiltIn(drawing) => DRAWINGS[drawing].variants,
+            Self::Modded(picture) => rules.pictures.variants_of(picture).len(),
+        }
     }
 
-    pub fn draw(self, variant: usize, mod_pictures: &[Arc<ModPicture>]) -> Pixels {
-        let Some(index) = self.index.checked_sub(DRAWINGS.len()) else {
-            return self.draw_built_in(variant, TILE_SIDE);
-        };
-        pixels_or_clear(mod_pictures.get(index).and_then(|picture| picture.variants.get(variant)), TILE_SIDE)
+    /// The variant at `index`, which must be below [`Self::variant_count`].
+    pub fn variant(self, index: usize, rules: &Rules) -> Variant {
+        match self {
+            Self::BuiltIn(drawing) => Variant(drawing * MAX_VARIANTS + index),
+            Self::Modded(picture) => {
+                Variant(first_modded_variant() + rules.pictures.variants_of(picture)[index])
+            }
+        }
+    }
+}
+
+/// One variant of one picture, as a small number. Each built-in picture has [`MAX_VARIANTS`] numbers, and the variants
+/// of mods follow those.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Variant(pub usize);
+
+fn first_modded_variant() -> usize {
+    DRAWINGS.len() * MAX_VARIANTS
+}
+
+impl Variant {
+    pub fn draw(self, mod_pictures: &ModPictures) -> Pixels {
+        match self.0.checked_sub(first_modded_variant()) {
+            Some(modded) => pixels_or_clear(mod_pictures.draw(modded).as_ref(), TILE_SIDE),
+            None => self.draw_built_in(TILE_SIDE),
+        }
     }
 
-    fn draw_built_in(self, variant: usize, side: usize) -> Pixels {
-        let svg = DRAWINGS.get(self.index).and_then(|drawing| Svg::parse_trusted(drawing.svg).ok());
-        pixels_or_clear(svg.and_then(|svg| svg.draw(variant, side)).as_ref(), side)
+    fn draw_built_in(self, side: usize) -> Pixels {
+        let svg =
+            DRAWINGS.get(self.0 / MAX_VARIANTS).and_then(|drawing| Svg::parse_trusted(drawing.svg).ok());
+        pixels_or_clear(svg.and_then(|svg| svg.draw(self.0 % MAX_VARIANTS, side)).as_ref(), side)
     }
 }
 
@@ -105,5 +122,6 @@ fn pixels_or_clear(picture: Option<&Pixmap>, side: usize) -> Pixels {
 
 /// Doline's logo, as premultiplied RGBA.
 pub(crate) fn logo(side: usize) -> Vec<u8> {
-    Picture::named(built_in::LOGO, &Rules::default()).draw_built_in(0, side).into_flattened()
+    let rules = Rules::default();
+    Picture::named(built_in::LOGO, &rules).variant(0, &rules).draw_built_in(side).into_flattened()
 }

@@ -40,9 +40,8 @@ impl<'a> StackBuilder<'a> {
     }
 
     pub fn picture(&mut self, picture: Picture, tint: Colour) {
-        let variant = self.dice.below(picture.variants);
-        let tile =
-            if self.is_sunken { Tile::Sunken(picture, variant) } else { Tile::Picture(picture, variant) };
+        let variant = picture.variant(self.dice.below(picture.variant_count(self.rules)), self.rules);
+        let tile = if self.is_sunken { Tile::Sunken(variant) } else { Tile::Picture(variant) };
         self.stack.push(self.cache.slot(tile), tint);
     }
 

@@ -29,8 +29,9 @@ fn every_picture_that_the_ruleset_names_exists_and_draws_something() {
 
     for name in named.filter(|name| !name.is_empty()).chain(built_in::ALL) {
         let picture = Picture::find(name, &rules).unwrap_or_else(|| panic!("there is no picture {name}"));
-        let inked = |variant| picture.draw(variant, &[]).iter().any(|pixel| pixel[3] > 0);
-        assert!((0..picture.variants).any(inked), "{name} is blank");
+        let inked =
+            |variant| picture.variant(variant, &rules).draw(&rules.pictures).iter().any(|pixel| pixel[3] > 0);
+        assert!((0..picture.variant_count(&rules)).any(inked), "{name} is blank");
     }
 }
 

@@ -12,11 +12,11 @@ use rayon::prelude::*;
 use super::Stack;
 use super::contour_tiles::{Contour, ContourField};
 use super::line_tiles::{self, Line};
-use super::pictures::Picture;
+use super::pictures::Variant;
 use super::tile_geometry::{HexMask, Pixels, TILE_SIDE};
 use crate::grid::Layout;
 use crate::map::Map;
-use crate::rules::ModPicture;
+use crate::rules::ModPictures;
 
 /// The number of sizes in which each tile is kept. Each is half as wide as the one before.
 pub(crate) const MIP_LEVELS: usize = 5;
@@ -25,18 +25,18 @@ pub(crate) const MIP_LEVELS: usize = 5;
 pub(super) enum Tile {
     Contour(Contour, HexMask),
     Line(Line, HexMask),
-    Picture(Picture, usize),
+    Picture(Variant),
     /// A picture as it looks at the bottom of a breach.
-    Sunken(Picture, usize),
+    Sunken(Variant),
 }
 
 impl Tile {
-    fn draw(self, layout: Layout, mod_pictures: &[Arc<ModPicture>]) -> [Pixels; MIP_LEVELS] {
+    fn draw(self, layout: Layout, mod_pictures: &ModPictures) -> [Pixels; MIP_LEVELS] {
         mip_levels(match self {
             Self::Contour(contour, mask) => ContourField::of(layout).draw(contour, mask),
             Self::Line(line, mask) => line_tiles::draw(line, mask, layout),
-            Self::Picture(picture, variant) => picture.draw(variant, mod_pictures),
-            Self::Sunken(picture, variant) => sunken(&picture.draw(variant, mod_pictures)),
+            Self::Picture(variant) => variant.draw(mod_pictures),
+            Self::Sunken(variant) => sunken(&variant.draw(mod_pictures)),
         })
     }
 
@@ -50,8 +50,8 @@ impl Tile {
         match self {
             Self::Contour(contour, mask) => contour.key() * MASKS + usize::from(mask.0),
             Self::Line(line, mask) => FIRST_LINE + line.key() * MASKS + usize::from(mask.0),
-            Self::Picture(picture, variant) => FIRST_PICTURE + 2 * picture.key(variant),
-            Self::Sunken(picture, variant) => FIRST_PICTURE + 2 * picture.key(variant) + 1,
+            Self::Picture(variant) => FIRST_PICTURE + 2 * variant.0,
+            Self::Sunken(variant) => FIRST_PICTURE + 2 * variant.0 + 1,
         }
     }
 }
@@ -59,8 +59,8 @@ impl Tile {
 /// The tiles that have been used so far, for one orientation of hex and one ruleset's pictures.
 pub(crate) struct TileCache {
     pub(super) layout: Layout,
-    mod_pictures: Vec<Arc<ModPicture>>,
-    /// The slot of each tile, by [`Tile::key`].
+    mod_pictures: Arc<ModPictures>,
+    /// The slot of each tile, by [`Tile::key`]. The limit on the pictures of mods keeps the keys below 25,000.
     slots: Vec<Option<u16>>,
     tiles: Vec<Tile>,
     drawn: Vec<[Pixels; MIP_LEVELS]>,
@@ -72,7 +72,7 @@ impl TileCache {
     pub fn new(map: &Map) -> Self {
         Self {
             layout: map.grid().layout(),
-            mod_pictures: map.rules().pictures.clone(),
+            mod_pictures: Arc::clone(&map.rules().pictures),
             slots: Vec::new(),
             tiles: Vec::new(),
             drawn: Vec::new(),
@@ -82,8 +82,10 @@ impl TileCache {
 
     /// Whether the cache's tiles are right for `map`.
     pub fn suits(&self, map: &Map) -> bool {
+        let pictures = &map.rules().pictures;
         self.layout.is_pointy() == map.grid().layout().is_pointy()
-            && self.mod_pictures.iter().map(Arc::as_ptr).eq(map.rules().pictures.iter().map(Arc::as_ptr))
+            && (Arc::ptr_eq(&self.mod_pictures, pictures)
+                || self.mod_pictures.is_empty() && pictures.is_empty())
     }
 
     pub(super) fn slot(&mut self, tile: Tile) -> usize {
@@ -142,7 +144,7 @@ impl TileCache {
         if !self.is_drawn() {
             let wanted = self.tiles[self.drawn.len()..].to_vec();
             let layout = self.layout;
-            let mod_pictures = self.mod_pictures.clone();
+            let mod_pictures = Arc::clone(&self.mod_pictures);
             let (sender, incoming) = mpsc::channel();
             self.incoming = Some(incoming);
             // On rayon's threads the drawing would queue behind a job. If the thread cannot start, the next call tries

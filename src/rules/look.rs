@@ -27,7 +27,7 @@ pub(crate) enum Shape {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Look {
-    /// The pictures from the bottom up, as names in `assets/art` or as files in a mod's folder.
+    /// The pictures from the bottom up, as names in `assets/art`, files in a mod's folder, or tiles of its sheets.
     pub pictures: Vec<String>,
     pub colour: Option<Colour>,
     /// The core of a pool, and the colour of the hex from far away.

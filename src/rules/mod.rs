@@ -33,7 +33,7 @@ pub(crate) use habitat::{Habitat, Place};
 pub(crate) use look::{Look, Shape};
 pub(crate) use mod_files::ModFile;
 pub(crate) use mod_needs::{Need, Version};
-pub(crate) use pictures::{MAX_VARIANTS, ModPicture, PICTURE_SIDE, Svg};
+pub(crate) use pictures::{BUILT_IN_ART, MAX_VARIANTS, ModPictures, PICTURE_SIDE, Svg};
 
 use crate::error::Result;
 use crate::id::Id;
@@ -62,7 +62,7 @@ pub(crate) struct Rules {
     pub siege: SiegeRules,
     pub efforts: Efforts,
     pub generator: GeneratorRules,
-    pub pictures: Vec<Arc<ModPicture>>,
+    pub pictures: Arc<ModPictures>,
     /// The mods in the order that they were applied, without the built-in one.
     pub mods: Vec<Mod>,
     /// Whether a mod that the map names is missing or at fault. The defaults of the layers are then only guesses.
@@ -157,7 +157,7 @@ impl Rules {
             files.push(applied.path.clone());
             files.extend(applied.files().map(|file| file.path.clone()));
         }
-        files.extend(self.pictures.iter().map(|picture| PathBuf::from(&picture.name)));
+        files.extend(self.pictures.files().iter().cloned());
         files
     }
 

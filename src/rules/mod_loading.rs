@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
@@ -17,7 +16,7 @@ use super::definitions::*;
 use super::mod_files::{self, ModFileReader};
 use super::mod_needs::{self, Version, WrittenNeed};
 use super::number_ranges::Ranged;
-use super::pictures::{self, MAX_PICTURES, MAX_VARIANTS, ModPicture, PictureError};
+use super::pictures::{PictureLoader, PictureWarning, Sheet};
 use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, integer_errors};
 use crate::error::{Error, Result};
 use crate::id::Id;
@@ -26,7 +25,8 @@ use crate::text::{Source, Syntax};
 
 /// Format 2 brought `remove`, habitats, pictures in files, efforts, and what units can do. Format 3 brought
 /// the costs of breaches and of travelling light, the uses of a drill, extras that stand or come with a city, and the
-/// generator's threshold for hills. It also brought a mod's version, its needs, and its recipes, stamps and scripts.
+/// generator's threshold for hills. It also brought a mod's version, its needs, its sheets, and its recipes,
+/// stamps and scripts.
 const FORMAT: u32 = 3;
 /// Further warnings about one mod are only counted.
 const MAX_WARNINGS: usize = 20;
@@ -49,6 +49,11 @@ struct ModRecord {
     stamps: Vec<String>,
     #[serde(default)]
     scripts: Vec<String>,
+    #[serde(default)]
+    sheets: Vec<Sheet>,
+    /// The mod's own picture for each built-in one that it replaces.
+    #[serde(default)]
+    pictures: BTreeMap<String, String>,
     layers: Option<Vec<LayerPatch>>,
     states: Option<Vec<StatePatch>>,
     terrains: Option<Vec<TerrainPatch>>,
@@ -69,12 +74,6 @@ struct ModRecord {
 /// Why a mod is refused, apart from its syntax, its numbers and the consistency of the ruleset.
 #[derive(Debug, thiserror::Error)]
 enum ModError {
-    #[error("the picture {name:?} lies outside the mod's folder")]
-    PictureOutsideFolder { name: String },
-    #[error("mods may bring {MAX_PICTURES} pictures in all")]
-    TooManyPictures,
-    #[error("cannot read the picture {name:?}: {source}")]
-    UnreadablePicture { name: String, source: PictureError },
     #[error("{removed:?} cannot go while the `{field}` of {entry:?} names it")]
     RemovedButNamedByEntry { removed: Id, entry: Id, field: &'static str },
     #[error("{removed:?} cannot go while the siege's `{field}` names it")]
@@ -86,8 +85,8 @@ enum ModError {
 enum ModWarning {
     #[error("{id:?} is already in `{list}`; where the two entries differ, this one wins")]
     RepeatedEntry { id: Id, list: &'static str },
-    #[error("the picture {name:?} has {count} variants, and only the first {MAX_VARIANTS} are used")]
-    UnusedVariants { name: String, count: usize },
+    #[error(transparent)]
+    Picture(PictureWarning),
     #[error("{extra:?} can never grow in this habitat: {reason}")]
     BarrenHabitat { extra: Id, reason: Barren },
 }
@@ -108,17 +107,13 @@ fn check_ranges(source: &Source<'_>, path: &[Key<'_>], part: &impl Ranged) -> Re
 /// The state of one mod while it is applied to a ruleset.
 struct ModLoader<'a> {
     source: &'a Source<'a>,
-    /// The folder that holds the mod's pictures. It is `None` for format 1, which cannot bring pictures in files.
-    folder: Option<&'a Path>,
-    /// Is called with each file just before it is read.
-    on_read: &'a mut dyn FnMut(&Path),
-    pictures: Vec<Arc<ModPicture>>,
+    pictures: PictureLoader<'a>,
     /// The entries that the mod adds or changes.
     given: Vec<FileEntry>,
     removed: Vec<FileEntry>,
     added: Vec<Id>,
     /// The warnings, each with the path to its place in the file.
-    warnings: Vec<(Vec<Key<'static>>, ModWarning)>,
+    warnings: Vec<(Vec<Key<'a>>, ModWarning)>,
 }
 
 impl ModLoader<'_> {
@@ -155,12 +150,7 @@ impl ModLoader<'_> {
                 check_ranges(source, &[Field(list), Item(item)], entry)?;
                 let look = entry.look_mut();
                 for name in look.pictures.iter_mut().chain([&mut look.ghost]) {
-                    let warning = self
-                        .load_picture(name)
-                        .map_err(|error| source.error_at(&path_to(item, "look"), error))?;
-                    if let Some(warning) = warning {
-                        self.warnings.push((path_to(item, "look"), warning));
-                    }
+                    self.pictures.load(name, &path_to(item, "look"))?;
                 }
                 self.given.push(FileEntry { list, item, id });
             }
@@ -168,31 +158,13 @@ impl ModLoader<'_> {
         Ok(())
     }
 
-    /// Reads the file that `name` stands for, if it is new, and puts its whole path in `name`. Returns a warning if
-    /// a part of the picture is not used.
-    fn load_picture(&mut self, name: &mut String) -> Result<Option<ModWarning>, ModError> {
-        let is_loaded = |name: &str| self.pictures.iter().any(|picture| picture.name == name);
-        let Some(folder) = self.folder.filter(|_| pictures::names_a_file(name) && !is_loaded(name)) else {
-            return Ok(None);
-        };
-        let path = pictures::path_in(folder, name)
-            .ok_or_else(|| ModError::PictureOutsideFolder { name: name.clone() })?;
-        let mut warning = None;
-        if !is_loaded(&path.to_string_lossy()) {
-            if self.pictures.len() == MAX_PICTURES {
-                return Err(ModError::TooManyPictures);
-            }
-            (self.on_read)(&path);
-            let picture = pictures::read(&path)
-                .map_err(|source| ModError::UnreadablePicture { name: name.clone(), source })?;
-            if picture.variants_in_file > MAX_VARIANTS {
-                warning =
-                    Some(ModWarning::UnusedVariants { name: name.clone(), count: picture.variants_in_file });
-            }
-            self.pictures.push(Arc::new(picture));
+    /// Finishes the pictures, once every look has been loaded.
+    fn finish_pictures(&mut self) -> Result<()> {
+        self.pictures.cut_sheets()?;
+        for (path, warning) in self.pictures.warnings.drain(..) {
+            self.warnings.push((path, ModWarning::Picture(warning)));
         }
-        *name = path.to_string_lossy().into_owned();
-        Ok(warning)
+        Ok(())
     }
 
     /// Warns of each habitat in which nothing can grow, among those that the mod gives. `with_habitats` has
@@ -300,12 +272,13 @@ impl Rules {
         let recipes = reader.read_list("recipes", &[".recipe.ron"], &file.recipes)?;
         let stamps = reader.read_list("stamps", &[".stamp.ron"], &file.stamps)?;
         let scripts = reader.read_list("scripts", &[".lua", ".luau"], &file.scripts)?;
-        let folder = if file.format > 1 { path.parent() } else { None };
+        let mut pictures =
+            PictureLoader::new(source, path, file.format, on_read, std::mem::take(&mut self.pictures));
+        pictures.declare_sheets(&file.sheets)?;
+        pictures.replace_built_ins(&file.pictures)?;
         let mut loader = ModLoader {
             source,
-            folder,
-            on_read,
-            pictures: self.pictures.clone(),
+            pictures,
             given: Vec::new(),
             removed: Vec::new(),
             added: Vec::new(),
@@ -336,9 +309,10 @@ impl Rules {
         check_ranges(source, &[Field("generator")], &self.generator)?;
         self.layers.sort_by_key(|layer| layer.depth);
         self.check_consistency(&loader)?;
+        loader.finish_pictures()?;
         loader.warn_of_barren_habitats(self, &with_habitats);
         let warnings = loader.located_warnings(path);
-        self.pictures = loader.pictures;
+        self.pictures = loader.pictures.pictures;
         let file_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Mod {
             path: path.to_owned(),

@@ -9,7 +9,6 @@ use resvg::usvg::filtra_types::Primitive;
 use resvg::usvg::{self, ClipPath, Group, Mask, Node, Paint};
 
 use super::error::{MAX_PIXELS, PictureError};
-use super::variant::PICTURE_SIDE;
 
 const BYTES_PER_PIXEL: f64 = 4.0;
 /// Setting up one edge of an outline takes about as long as this many pixels.
@@ -17,21 +16,22 @@ const EDGE_COST: f64 = 32.0;
 /// A pixel that is painted with a pattern reads this many pixels of its tile.
 const BICUBIC_SAMPLES: usize = 16;
 
-/// Refuses a picture that is too much work to draw under each of the `transforms` in turn.
+/// Refuses a picture that is too much work to draw on a canvas of this size under each of the `transforms` in turn.
+/// Otherwise returns the work.
 pub(super) fn check(
     tree: &usvg::Tree,
+    [width, height]: [f32; 2],
     transforms: impl Iterator<Item = Transform>,
-) -> Result<(), PictureError> {
-    let side = PICTURE_SIDE as f32;
+) -> Result<u64, PictureError> {
     let mut cost = Cost(0.0);
     // resvg lets a filter reach two sides beyond the picture.
-    let reach = Rect::from_xywh(-2.0 * side, -2.0 * side, 5.0 * side, 5.0 * side);
-    if let Some((bounds, filter_bounds)) = Rect::from_xywh(0.0, 0.0, side, side).zip(reach) {
+    let reach = Rect::from_xywh(-2.0 * width, -2.0 * height, 5.0 * width, 5.0 * height);
+    if let Some((bounds, filter_bounds)) = Rect::from_xywh(0.0, 0.0, width, height).zip(reach) {
         for transform in transforms {
             cost.children(tree.root(), Canvas { bounds, filter_bounds, transform })?;
         }
     }
-    Ok(())
+    Ok(cost.0 as u64)
 }
 
 /// The surface that is being drawn on.
