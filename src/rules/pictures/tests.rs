@@ -230,3 +230,13 @@ fn a_bad_sheet_or_tile_is_refused_at_its_line() {
         Rules::load(&[folder.path("old.mod.ron")]).unwrap_err().to_string().contains("needs `format: 3`")
     );
 }
+
+#[test]
+fn the_example_mod_draws_with_all_200_tiles_of_its_sheet_and_no_two_are_alike() {
+    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/maps/mods/sundered-deep/sundered-deep.mod.ron");
+    let rules = Rules::load(&[example.into()]).unwrap();
+    assert_eq!(rules.warnings(), [""; 0]);
+    let tiles =
+        (0..rules.pictures.variants.len()).map(|variant| rules.pictures.draw(variant).unwrap().take());
+    assert_eq!(tiles.collect::<std::collections::BTreeSet<_>>().len(), 200);
+}
