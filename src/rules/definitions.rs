@@ -169,6 +169,8 @@ definition! { State, StatePatch {
     building: BuildingRule,
     /// The terrain that follows from the state, and is never stored.
     terrain: Id,
+    /// The factor by which the state holds up the roof of a hollow floor.
+    support: Option<f64>,
 } }
 
 /// A worker's job on a terrain: it adds `gain`, or turns the terrain `into` another.
@@ -210,6 +212,8 @@ definition! { Terrain, TerrainPatch {
     no_cities: bool,
     /// The base chance that a siege hit here damages the floors below.
     hit_chance: f64,
+    /// The factor by which the terrain holds up the roof of a hollow floor.
+    support: Option<f64>,
     irrigation: Work,
     mining: Work,
     road: Work,
@@ -240,6 +244,8 @@ impl Terrain {
 definition! { Resource, ResourcePatch {
     /// Ore and loot make their hex this terrain. A surface special has none.
     terrain: Id,
+    /// The hex's yields in place of its terrain's own, unless that terrain lists the resource among its specials.
+    yields: Option<Yields>,
 } }
 
 /// Which of a terrain's jobs makes an extra, and so gives its gain.
@@ -282,6 +288,8 @@ definition! { Extra, ExtraPatch {
     traps: bool,
     /// Whether the extra marks sealed rock, which cannot be dug.
     bars_digging: bool,
+    /// The factor by which the extra holds up the roof of a hollow floor.
+    support: Option<f64>,
     /// How many hexes of a map may have the extra.
     most: Option<u32>,
     /// Where the generator puts the extra.
@@ -331,8 +339,20 @@ impl Tech {
     }
 }
 
+/// How a shot spreads to the columns around its target. With a radius of 0 it does not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Splash {
+    pub radius: u32,
+    /// Each of those columns rolls at this share of the chance that a direct shot at it would have.
+    pub share: f64,
+}
+
 definition! { Weapon, WeaponPatch {
     critical: f64,
+    /// The number that multiplies the chance of a hit.
+    power: Option<f64>,
+    splash: Splash,
 } }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -371,6 +391,8 @@ definition! { BuildingKind, BuildingPatch {
     stands_alone: bool,
     /// Whether the building keeps hostile units off its hex.
     blocks: bool,
+    /// The factor by which the building holds up the roof of a hollow floor.
+    support: Option<f64>,
 } }
 
 impl BuildingKind {

@@ -20,6 +20,7 @@ mod mod_order;
 mod number_range_tests;
 mod number_ranges;
 mod pictures;
+mod roof_strength;
 #[cfg(test)]
 mod tests;
 
@@ -62,6 +63,8 @@ pub(crate) struct Rules {
     pub siege: SiegeRules,
     pub efforts: Efforts,
     pub generator: GeneratorRules,
+    /// Whether any entry has a `support`. A siege looks for support only if so.
+    pub has_support: bool,
     pub pictures: Arc<ModPictures>,
     /// The mods in the order that they were applied, without the built-in one.
     pub mods: Vec<Mod>,
@@ -194,15 +197,7 @@ impl Rules {
 
     /// Warnings about what is allowed but unwise.
     pub fn warnings(&self) -> Vec<String> {
-        /// The threshold of bond percolation on the triangular lattice, above which a cascade need not die out.
-        const RUNAWAY_CHANCE: f64 = 0.3473;
-        let chance = self.siege.cascade_chance;
-        let mut warnings = Vec::new();
-        if chance > RUNAWAY_CHANCE {
-            warnings.push(format!(
-        "the cascade chance {chance} is above {RUNAWAY_CHANCE}: one fall can take a cavern of any size"
-    ));
-        }
+        let mut warnings = Vec::from_iter(self.runaway_warning());
         warnings.extend(self.mods.iter().flat_map(|applied| applied.warnings.iter().cloned()));
         warnings
     }

@@ -26,7 +26,7 @@ use crate::text::{Source, Syntax};
 /// Format 2 brought `remove`, habitats, pictures in files, efforts, and what units can do. Format 3 brought
 /// the costs of breaches and of travelling light, the uses of a drill, extras that stand or come with a city, and the
 /// generator's threshold for hills. It also brought a mod's version, its needs, its sheets, and its recipes,
-/// stamps and scripts.
+/// stamps and scripts; and support, a weapon's power and splash, and a resource's yields.
 const FORMAT: u32 = 3;
 /// Further warnings about one mod are only counted.
 const MAX_WARNINGS: usize = 20;
@@ -89,6 +89,8 @@ enum ModWarning {
     Picture(PictureWarning),
     #[error("{extra:?} can never grow in this habitat: {reason}")]
     BarrenHabitat { extra: Id, reason: Barren },
+    #[error("the `support` of {id:?} has no effect, since only what is on a hollow floor holds a roof")]
+    IdleSupport { id: Id },
 }
 
 /// An entry of a mod file.
@@ -178,6 +180,16 @@ impl ModLoader<'_> {
                     let path = vec![Field("extras"), Item(*item), Field("grows"), Item(number)];
                     self.warnings.push((path, ModWarning::BarrenHabitat { extra: id.clone(), reason }));
                 }
+            }
+        }
+    }
+
+    /// Warns of each entry of the mod that has a `support`, but is never on a hollow floor.
+    fn warn_of_idle_support(&mut self, rules: &Rules) {
+        for FileEntry { list, item, id } in &self.given {
+            if rules.has_idle_support(list, id.as_str()) {
+                let path = vec![Field(list), Item(*item), Field("support")];
+                self.warnings.push((path, ModWarning::IdleSupport { id: id.clone() }));
             }
         }
     }
@@ -308,8 +320,10 @@ impl Rules {
         check_ranges(source, &[Field("efforts")], &self.efforts)?;
         check_ranges(source, &[Field("generator")], &self.generator)?;
         self.layers.sort_by_key(|layer| layer.depth);
+        self.has_support = self.gives_any_support();
         self.check_consistency(&loader)?;
         loader.finish_pictures()?;
+        loader.warn_of_idle_support(self);
         loader.warn_of_barren_habitats(self, &with_habitats);
         let warnings = loader.located_warnings(path);
         self.pictures = loader.pictures.pictures;

@@ -14,6 +14,8 @@ use crate::text::thousands;
 const MAX_AMOUNT: i32 = 1_000_000;
 /// The limit on a move's cost or a factor.
 const MAX_FACTOR: i32 = 1_000_000_000;
+/// The limit on the radius of a splash, at which one shot rolls at 217 columns.
+const MAX_SPLASH_RADIUS: i32 = 8;
 
 const CHANCE: RangeInclusive<i32> = 0..=1;
 const PERCENT: RangeInclusive<i32> = 0..=100;
@@ -145,6 +147,7 @@ impl Ranged for State {
         if let BuildingRule::One(percent) = self.building {
             within("building", percent, PERCENT)?;
         }
+        factor("support", self.support.unwrap_or(1.0))?;
         within("damage", self.damage, 0..=2)
     }
 }
@@ -156,12 +159,19 @@ impl Ranged for Terrain {
         // More than 100% a turn has a meaning, since a hex may be crossed in part of a turn.
         within("heat", self.heat, 0..=1000)?;
         within("hit_chance", self.hit_chance, CHANCE)?;
+        factor("support", self.support.unwrap_or(1.0))?;
         inside(Field("yields"), &self.yields)?;
         inside(Field("specials"), &self.specials)?;
         inside(Field("irrigation"), &self.irrigation)?;
         inside(Field("mining"), &self.mining)?;
         inside(Field("road"), &self.road)?;
         inside(Field("transform"), &self.transform)
+    }
+}
+
+impl Ranged for Resource {
+    fn check_ranges(&self) -> Checked {
+        inside(Field("yields"), &self.yields.unwrap_or_default())
     }
 }
 
@@ -172,6 +182,7 @@ impl Ranged for Extra {
         within("production_bonus", self.production_bonus, BONUS)?;
         within("defence_bonus", self.defence_bonus, AMOUNT)?;
         within("move_cost", self.move_cost.unwrap_or_default(), MOVE_COST)?;
+        factor("support", self.support.unwrap_or(1.0))?;
         within("most", self.most.unwrap_or_default(), 0..=MAX_FACTOR)?;
         inside(Field("gain"), &self.gain)?;
         inside(Field("grows"), &self.grows)
@@ -181,13 +192,22 @@ impl Ranged for Extra {
 impl Ranged for Tech {
     fn check_ranges(&self) -> Checked {
         factor("shoring", self.shoring.unwrap_or(1.0))?;
-        within("dampening", self.dampening.unwrap_or_default(), CHANCE)?;
+        within("dampening", self.dampening.unwrap_or_default(), 0..=MAX_FACTOR)?;
         within("foundation", self.foundation.unwrap_or_default(), CHANCE)
+    }
+}
+
+impl Ranged for Splash {
+    fn check_ranges(&self) -> Checked {
+        within("radius", self.radius, 0..=MAX_SPLASH_RADIUS)?;
+        within("share", self.share, CHANCE)
     }
 }
 
 impl Ranged for Weapon {
     fn check_ranges(&self) -> Checked {
+        factor("power", self.power.unwrap_or(1.0))?;
+        inside(Field("splash"), &self.splash)?;
         within("critical", self.critical, CHANCE)
     }
 }
@@ -201,6 +221,7 @@ impl Ranged for UnitKind {
 
 impl Ranged for BuildingKind {
     fn check_ranges(&self) -> Checked {
+        factor("support", self.support.unwrap_or(1.0))?;
         within("levels", self.levels, LEVEL)
     }
 }
@@ -259,4 +280,4 @@ macro_rules! without_numbers {
     )*};
 }
 
-without_numbers!(Resource, Biome, ConnectionKind, Faction);
+without_numbers!(Biome, ConnectionKind, Faction);

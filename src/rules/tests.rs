@@ -168,6 +168,62 @@ fn the_frozen_mod_of_format_3_opens_whole() {
     let siege = &rules.siege;
     assert_eq!((siege.breach_move_cost, siege.filled_ravine_move_cost, siege.drill_uses), (4.0, 2.0, 3));
     assert_eq!(rules.generator.hill_defence_bonus, 50);
+
+    assert!(rules.has_support && !Rules::built_in().has_support);
+    assert_eq!(rules.states.find("finished_cavern").unwrap().support, Some(1.25));
+    assert_eq!(rules.terrains.find("lava_tube").unwrap().support, Some(1.5));
+    assert_eq!(rules.extras.find("stone_piers").unwrap().support, Some(2.0));
+    assert_eq!(rules.buildings.find("buttress").unwrap().support, Some(3.0));
+    let mortar = rules.weapons.find("mortar").unwrap();
+    assert_eq!((mortar.power, mortar.splash), (Some(1.2), Splash { radius: 1, share: 0.5 }));
+    let tech = rules.techs.find("thin_roofs").unwrap();
+    assert_eq!((tech.shoring, tech.dampening), (Some(0.8), Some(1.5)));
+    let gold = Yields { production: 1, gold: 4, ..Yields::default() };
+    assert_eq!(rules.resources.find("gold_ore").unwrap().yields, Some(gold));
+}
+
+/// The built-in rules, changed by a mod with these fields, and that mod's own warnings.
+fn with_fields(fields: &str) -> (Rules, Vec<String>) {
+    let mut rules = Rules::clone(&Rules::built_in());
+    let text = format!("(format: 3,\n{fields})");
+    let warnings = rules.apply_mod(&text, Path::new("a.mod.ron"), &mut |_| {}).unwrap().warnings;
+    (rules, warnings)
+}
+
+#[test]
+fn the_warning_of_a_runaway_counts_support_and_techs() {
+    let warning = |fields: &str| with_fields(fields).0.warnings().concat();
+    let cracked = r#"states: [(id: "cracked", support: 0.8)]"#;
+    assert_eq!(warning(cracked), "");
+    let both = warning(&format!(r#"{cracked}, techs: [(id: "haste", shoring: 0.625)]"#));
+    assert!(both.starts_with("with Cracked and Haste, the cascade chance 0.25 rises to 0.5,"), "{both}");
+    for list in ["terrains", "extras", "buildings"] {
+        assert!(
+            warning(&format!(r#"{list}: [(id: "rot", support: 0.1)]"#)).contains("rises to 1,"),
+            "{list}"
+        );
+    }
+
+    // A high chance is safe only if every hollow state holds it down.
+    let strong = |ids: &[&str]| {
+        let states: String = ids.iter().map(|id| format!("(id: {id:?}, support: 2),")).collect();
+        warning(&format!("siege: (cascade_chance: 0.5), states: [{states}]"))
+    };
+    let hollow = ["raw_cavern", "finished_cavern", "developed_chamber", "cracked", "cracked_chamber"];
+    assert_eq!(strong(&hollow), "");
+    assert!(strong(&hollow[1..]).starts_with("the cascade chance 0.5 is above"));
+}
+
+#[test]
+fn support_that_is_never_on_a_hollow_floor_gets_a_warning() {
+    for (list, id) in [("states", "rubble"), ("terrains", "hills"), ("extras", "fortress")] {
+        let (_, warnings) = with_fields(&format!("{list}: [(id: {id:?}, support: 2)]"));
+        assert!(
+            warnings.concat().contains(&format!("the `support` of {id:?} has no effect")),
+            "{warnings:?}"
+        );
+    }
+    assert!(with_fields(r#"extras: [(id: "piers", support: 2)]"#).1.is_empty());
 }
 
 #[test]

@@ -76,7 +76,8 @@ impl HexValue {
         };
         let special =
             terrain.specials.iter().find(|special| special.resource == hex.content[Plane::Resource]);
-        let mut yields = special.map_or(terrain.yields, |special| special.yields);
+        let of_resource = || rules.resources.find(hex.content[Plane::Resource].as_str())?.yields;
+        let mut yields = special.map(|special| special.yields).or_else(of_resource).unwrap_or(terrain.yields);
         let mut move_cost = terrain.move_cost;
         let mut defence_percent = terrain.defence_bonus.saturating_add(OPEN_GROUND_DEFENCE);
         let extras = || {
