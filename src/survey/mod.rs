@@ -12,6 +12,7 @@ mod networks;
 mod overlay;
 mod problems;
 pub(crate) mod ruleset_names;
+mod support;
 mod walk_graph;
 mod world_figures;
 
@@ -24,5 +25,6 @@ pub(crate) use id_counts::{id_counts, unknown_ids};
 pub(crate) use networks::{NetworkNumbers, areas, flood, groups, networks};
 pub(crate) use overlay::{LayerOverlay, Overlay, OverlaySource, scale_colour};
 pub(crate) use problems::{Problem, Severity, UNREACHABLE, misplaced_id, problems, problems_with};
+pub(crate) use support::{column_support, floor_support, support_in_state};
 pub(crate) use walk_graph::{Spot, WalkGraph};
 pub(crate) use world_figures::{Figures, LAYER_FIGURES, WORLD_FIGURES};

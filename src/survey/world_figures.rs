@@ -2,10 +2,10 @@
 //!
 //! `detour` and `cascade` are estimated from fixed samples, so the same map always gives the same figures.
 
-use super::{Severity, StartReport, UNREACHABLE, fairness, problems};
+use super::{Severity, StartReport, UNREACHABLE, column_support, fairness, problems};
 use crate::dice::Dice;
 use crate::error::Result;
-use crate::grid::{Mesh, Site, UnionFind};
+use crate::grid::{Mesh, Site, UnionFind, add_reached_weights};
 use crate::id::Id;
 use crate::map::{Class, HexKind, LayerIndex, Map};
 use crate::progress::Progress;
@@ -132,7 +132,7 @@ fn world_figures(map: &Map, mesh: &Mesh, progress: &Progress) -> Result<[f64; WO
         count_of_severity(Severity::Warning) as f64,
         ratio(columns_with(2), area),
         ratio(columns_with(3), area),
-        mean_cascade(mesh, &floors, map.rules().siege.cascade_chance),
+        mean_cascade(map, mesh, &floors),
     ])
 }
 
@@ -249,30 +249,45 @@ fn detour(mesh: &Mesh, passable: &[bool], network: &[Site]) -> f64 {
 }
 
 /// Estimates how many columns fall when one does. One roll for each pair of neighbours gives every column's cascade
-/// at once, since a cascade takes the whole of its cluster.
-fn mean_cascade(mesh: &Mesh, floors: &[Vec<bool>], chance: f64) -> f64 {
+/// at once, since a cascade takes the whole of its cluster, and the weaker clusters that this pulls down.
+fn mean_cascade(map: &Map, mesh: &Mesh, floors: &[Vec<bool>]) -> f64 {
     const COLUMNS_SAMPLED: usize = 60_000;
     const MAX_RUNS: usize = 64;
     let columns: Vec<_> =
         mesh.sites().filter(|site| floors.iter().any(|is_hollow| is_hollow[*site])).collect();
     let runs = COLUMNS_SAMPLED.div_ceil(columns.len().max(1)).min(MAX_RUNS);
+    let mut chances = vec![0.0; mesh.sites().len()];
+    for &site in &columns {
+        chances[site] = map.rules().siege.cascade_chance / column_support(map, mesh.coord(site));
+    }
     let mut fallen = 0;
     for run in 0..runs as u64 {
         let mut clusters = UnionFind::new(mesh.sites().len());
+        let mut one_way_links = Vec::new();
         for &site in &columns {
             for (direction, next) in (0..3).zip(mesh.around(site)) {
-                if Dice::new(run).with(site as u64 * 3 + direction).roll() < chance
-                    && floors.iter().any(|is_hollow| is_hollow[site] && is_hollow[next])
-                {
-                    clusters.union(site, next);
+                let roll = Dice::new(run).with(site as u64 * 3 + direction).roll();
+                let is_joined = floors.iter().any(|is_hollow| is_hollow[site] && is_hollow[next]);
+                match [next, site].map(|pulled| is_joined && roll < chances[pulled]) {
+                    [false, false] => {}
+                    [true, true] => {
+                        clusters.union(site, next);
+                    }
+                    [true, false] => one_way_links.push((site as u32, next as u32)),
+                    [false, true] => one_way_links.push((next as u32, site as u32)),
                 }
             }
         }
-        let mut sizes = vec![0_usize; mesh.sites().len()];
+        for (from, to) in &mut one_way_links {
+            *from = clusters.root(*from as usize) as u32;
+            *to = clusters.root(*to as usize) as u32;
+        }
+        let mut sizes = vec![0; mesh.sites().len()];
         for &site in &columns {
             sizes[clusters.root(site)] += 1;
         }
-        fallen += sizes.into_iter().map(|size| size * size).sum::<usize>();
+        add_reached_weights(&mut one_way_links, &mut sizes);
+        fallen += columns.iter().map(|site| sizes[clusters.root(*site)] as usize).sum::<usize>();
     }
     ratio(fallen, runs * columns.len())
 }
