@@ -12,10 +12,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::actions;
+use super::chance::{HitChance, Impact};
 use super::event::{Event, EventKind, FallCause, Roll};
 use super::keeper_change::KeeperChange;
 use super::refusal::{MAX_BEATS, MissingRule, Refusal};
 use super::siege_state::{Column, SiegeState, TechOverrides};
+use super::step::splashed_columns;
 use super::verb::{ActionKind, StrikeKind, VerbKind};
 use super::{MAX_SHOTS, Step};
 use crate::dice::Dice;
@@ -82,10 +84,11 @@ pub(super) fn play(
             progress,
             step_index: 0,
             beat: 0,
+            splashes: 0,
         };
         return run.play(steps, state.map);
     }
-    let mut engine = Engine { state, sink, dice, rolls, progress, step_index: 0, beat: 0 };
+    let mut engine = Engine { state, sink, dice, rolls, progress, step_index: 0, beat: 0, splashes: 0 };
     for step in steps {
         if let VerbKind::Strike(kind) = step.verb.kind() {
             engine.strike(kind, step);
@@ -107,6 +110,7 @@ struct RunOnCopy<'a, Sink> {
     progress: &'a Progress,
     step_index: usize,
     beat: usize,
+    splashes: usize,
 }
 
 /// An engine whose sink collects the events of one strike or action.
@@ -153,9 +157,11 @@ impl<Sink: FnMut(Event)> RunOnCopy<'_, Sink> {
             progress: self.progress,
             step_index: self.step_index,
             beat: self.beat,
+            splashes: self.splashes,
         };
         let result = run(&mut engine);
         self.beat = engine.beat;
+        self.splashes = engine.splashes;
         let repainted = repainted_columns(&mut state, &events);
         self.shots_taken = state.shots_taken;
 
@@ -190,7 +196,7 @@ fn repainted_columns(state: &mut SiegeState<'_>, events: &[Event]) -> BTreeMap<C
 
 /// Lists the chance of each hit in turn that it takes to bring a column down, if none is critical. The list ends in 0
 /// if the column never falls.
-pub(super) fn hit_chances(state: &mut SiegeState<'_>, at: Coord) -> Vec<f64> {
+pub(super) fn hit_chances(state: &mut SiegeState<'_>, at: Coord, impact: Impact) -> Vec<f64> {
     /// The hits are limited, since a mod can have a state that cracks to itself.
     const MAX_HITS: usize = 8;
     let progress = &Progress::default();
@@ -202,15 +208,34 @@ pub(super) fn hit_chances(state: &mut SiegeState<'_>, at: Coord) -> Vec<f64> {
         progress,
         step_index: 0,
         beat: 0,
+        splashes: 0,
     };
     let mut chances = Vec::new();
     for hit in 0..=MAX_HITS {
         let Some(terms) = engine.state.hit_chance(at) else { break };
         engine.worsen(at, terms.damage, FallCause::Hit);
-        chances.push(if hit < MAX_HITS { terms.chance() } else { 0.0 });
+        chances.push(if hit < MAX_HITS { terms.chance(impact) } else { 0.0 });
     }
     state.reset();
     chances
+}
+
+/// What becomes of the rest of a volley once its own column has no undermined floor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum VolleyEnd {
+    /// The volley goes on for as long as its splash can harm another column.
+    WithItsSplash,
+    WithItsColumn,
+}
+
+/// One shot, as it reaches one column.
+#[derive(Clone, Copy)]
+struct Shot {
+    /// This is an index into the ruleset's weapons.
+    weapon: usize,
+    aimed_at: Coord,
+    /// The column has taken so many shots before this one.
+    earlier_shots: u64,
 }
 
 struct Engine<'a, 'map, Sink> {
@@ -221,12 +246,18 @@ struct Engine<'a, 'map, Sink> {
     progress: &'a Progress,
     step_index: usize,
     beat: usize,
+    /// Splash has reached a column so many times. Each counts as a beat does towards the limit of a run.
+    splashes: usize,
 }
 
 impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
     /// Every long loop of the engine ends early once this is true, and [`play`] then fails.
     fn is_cancelled(&self) -> bool {
         self.progress.check_cancelled().is_err()
+    }
+
+    fn is_too_long(&self) -> bool {
+        self.beat + self.splashes > MAX_BEATS
     }
 
     fn report(&mut self, at: Coord, kind: EventKind) {
@@ -280,7 +311,9 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         let hexes = step.hexes(self.state.map);
         match kind {
             StrikeKind::Fire => {
-                self.attempt_each(&hexes, |engine, at| engine.fire(at, &step.weapon, step.shots));
+                self.attempt_each(&hexes, |engine, at| {
+                    engine.fire(at, &step.weapon, step.shots, VolleyEnd::WithItsSplash)
+                });
             }
             StrikeKind::FireUntilFallen => {
                 self.attempt_each(&hexes, |engine, at| engine.fire_until_fallen(at, &step.weapon));
@@ -305,14 +338,16 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
             if self.is_cancelled() {
                 return;
             }
-            if round > 0 && self.beat > MAX_BEATS {
+            if round > 0 && self.is_too_long() {
                 self.refuse(standing[0], Refusal::RunTooLong);
                 return;
             }
             standing.retain(|&at| {
                 let stands = self.state.hit_chance(at).is_some();
                 if stands {
-                    self.attempt(at, |engine| engine.fire(at, &step.weapon, step.shots.min(1)));
+                    self.attempt(at, |engine| {
+                        engine.fire(at, &step.weapon, step.shots.min(1), VolleyEnd::WithItsColumn)
+                    });
                 }
                 stands
             });
@@ -343,56 +378,89 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
 
     fn fire_until_fallen(&mut self, at: Coord, weapon: &Id) -> Result<(), Refusal> {
         if let Some(terms) = self.state.hit_chance(at) {
-            if terms.chance() == 0.0 {
+            if terms.chance(Impact::PLAIN) == 0.0 {
                 return Err(Refusal::Invulnerable);
             }
             if self.rolls == Rolls::Never {
                 return Err(Refusal::RollsForcedToFail);
             }
         }
-        self.fire(at, weapon, MAX_SHOTS)
+        self.fire(at, weapon, MAX_SHOTS, VolleyEnd::WithItsColumn)
     }
 
-    fn fire(&mut self, at: Coord, weapon: &Id, shots: u32) -> Result<(), Refusal> {
+    fn fire(&mut self, at: Coord, weapon: &Id, shots: u32, end: VolleyEnd) -> Result<(), Refusal> {
         let weapons = &self.state.map.rules().weapons;
         let weapon = weapons.position(weapon.as_str()).ok_or(MissingRule::Weapon)?;
-        let critical_chance = weapons[weapon].critical;
         let shots_taken = self.state.shots_taken.entry(at).or_default();
         let first_shot = *shots_taken;
         *shots_taken += u64::from(shots);
         if shots == 0 {
             return Err(Refusal::NoShots);
         }
-        for shot in first_shot..first_shot + u64::from(shots) {
-            let Some(terms) = self.state.hit_chance(at) else {
-                // Once the column has fallen, the rest of a volley is not worth a line each.
-                return if shot == first_shot { Err(Refusal::NotUndermined) } else { Ok(()) };
-            };
-            if self.beat > MAX_BEATS {
+        let splashed = splashed_columns(self.state.map.grid(), at, &weapons[weapon]);
+        for earlier_shots in first_shot..first_shot + u64::from(shots) {
+            let terms = self.state.hit_chance(at);
+            if terms.is_none() && (end == VolleyEnd::WithItsColumn || !self.is_any_undermined(&splashed)) {
+                // Once nothing is left to harm, the rest of a volley is not worth a line each.
+                return if earlier_shots == first_shot { Err(Refusal::NotUndermined) } else { Ok(()) };
+            }
+            if self.is_too_long() {
                 return Err(Refusal::RunTooLong);
             }
             if self.is_cancelled() {
                 break;
             }
-            if shot > first_shot {
+            if earlier_shots > first_shot {
                 self.beat += 1;
             }
-            let roll = self.roll(RollKind::Hit, [at.key(), shot], terms.chance());
-            self.report(at, EventKind::Shot { weapon, number: shot + 1, terms, roll });
-            if !roll.success {
-                continue;
+            let beat = self.beat;
+            if let Some(terms) = terms {
+                self.roll_hit(at, Shot { weapon, aimed_at: at, earlier_shots }, terms);
             }
-            let critical = self.roll(RollKind::Critical, [at.key(), shot], critical_chance);
-            if critical_chance > 0.0 {
-                self.report(at, EventKind::Critical { roll: critical });
-            }
-            if critical.success {
-                self.bring_down(at, FallCause::Critical);
-            } else {
-                self.worsen(at, terms.damage, FallCause::Hit);
-            }
+            self.splash(&splashed, weapon, at, beat);
         }
         Ok(())
+    }
+
+    fn is_any_undermined(&mut self, columns: &[Coord]) -> bool {
+        columns.iter().any(|at| !self.state.column(*at).undermined.is_empty())
+    }
+
+    /// Rolls at each of the `splashed` columns in turn, as the rolls before have left it. The shot began in `beat`.
+    fn splash(&mut self, splashed: &[Coord], weapon: usize, aimed_at: Coord, mut beat: usize) {
+        for &at in splashed {
+            self.splashes += 1;
+            let shots_taken = self.state.shots_taken.entry(at).or_default();
+            let earlier_shots = *shots_taken;
+            *shots_taken += 1;
+            let Some(terms) = self.state.hit_chance(at) else { continue };
+            // The waves of a cascade have their beats to themselves, so the rest of the splash takes a new one.
+            if self.beat != beat {
+                self.beat += 1;
+                beat = self.beat;
+            }
+            self.roll_hit(at, Shot { weapon, aimed_at, earlier_shots }, terms);
+        }
+    }
+
+    /// Rolls for a hit on one column and then for a critical, and plays all that follows from them.
+    fn roll_hit(&mut self, at: Coord, Shot { weapon, aimed_at, earlier_shots }: Shot, terms: HitChance) {
+        let kind = &self.state.map.rules().weapons[weapon];
+        let key = [at.key(), earlier_shots];
+        let roll = self.roll(RollKind::Hit, key, terms.chance(Impact::on(at, aimed_at, kind)));
+        self.report(at, EventKind::Shot { weapon, aimed_at, number: earlier_shots + 1, terms, roll });
+        if !roll.success {
+            return;
+        }
+        let critical = self.roll(RollKind::Critical, key, kind.critical);
+        if kind.critical > 0.0 {
+            self.report(at, EventKind::Critical { roll: critical });
+        }
+        if critical.success {
+            self.bring_down(at, FallCause::Critical);
+        } else {
+            self.worsen(at, terms.damage, FallCause::Hit);
+        }
     }
 
     /// Takes a column from its `damage` to the next stage: a crack, a partial collapse, or a full collapse.

@@ -58,8 +58,11 @@ pub(crate) enum FallCause {
 /// What happened. A weapon or a state is an index into the ruleset.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum EventKind {
+    /// A shot rolls at a column. That column is only splashed if the shot was aimed at another.
     Shot {
         weapon: usize,
+        aimed_at: Coord,
+        /// This counts the shots that the column has taken, from 1.
         number: u64,
         terms: HitChance,
         roll: Roll,
@@ -223,12 +226,14 @@ impl Event {
         let layer_name = |layer: &LayerIndex| &map.layer(*layer).kind.name;
         let either = |roll: &Roll, success, failure| if roll.success { success } else { failure };
         match &self.kind {
-            EventKind::Shot { weapon, number, roll, .. } => {
-                format!(
-                    "{} shot {number} {}",
-                    rules.weapons[*weapon].name,
-                    either(roll, "hits", "does no harm")
-                )
+            EventKind::Shot { weapon, aimed_at, number, roll, .. } => {
+                let weapon = &rules.weapons[*weapon].name;
+                let result = either(roll, "hits", "does no harm");
+                if *aimed_at == self.at {
+                    format!("{weapon} shot {number} {result}")
+                } else {
+                    format!("{weapon} splash from {aimed_at} {result}, as shot {number} here")
+                }
             }
             EventKind::Critical { roll } => either(roll, "Critical hit", "Not a critical").into(),
             EventKind::Crack => "Crack: every hollow floor cracks".into(),

@@ -3,6 +3,7 @@
 //! A column's keeper is the owner of its highest undermined floor, whose techs protect all of it. A step that opens,
 //! closes or takes a floor can hand the column to someone else, and the log then says what that costs.
 
+use super::chance::Impact;
 use super::siege_state::{Column, SiegeState, supposed_techs};
 use crate::id::{Id, PlayerId};
 use crate::map::{LayerIndex, Map};
@@ -55,7 +56,7 @@ impl KeeperChange {
             layer: new.keeper_layer,
             lost,
             gained,
-            hit_chances: [old.chance(), new.chance()],
+            hit_chances: [old, new].map(|terms| terms.chance(Impact::PLAIN)),
         })
     }
 

@@ -34,7 +34,7 @@ mod verb;
 pub(crate) use analysis::*;
 pub(crate) use attack_vector::AttackVector;
 pub(crate) use attacker::attacking_player;
-pub(crate) use chance::ChanceTerm;
+pub(crate) use chance::{ChanceTerm, Impact};
 pub(crate) use engine::Rolls;
 pub(crate) use event::{Event, EventKind, FallCause, Roll};
 pub(crate) use expectation::{Bounds, Expectation, Loss};

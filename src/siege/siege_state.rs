@@ -12,6 +12,7 @@ use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{Cell, LayerIndex, Map};
 use crate::rules::MAX_FLOORS;
+use crate::survey::support_in_state;
 
 /// The techs that a plan supposes players to have in place of their own. The player `none` stands for unclaimed hexes.
 pub(crate) type TechOverrides = BTreeMap<PlayerId, Vec<Id>>;
@@ -39,8 +40,8 @@ impl FloorSet {
         self.0 == 0
     }
 
-    fn len(self) -> usize {
-        self.0.count_ones() as usize
+    fn len(self) -> u8 {
+        self.0.count_ones() as u8
     }
 
     fn overlaps(self, other: Self) -> bool {
@@ -57,7 +58,7 @@ impl FloorSet {
 pub(super) struct Column {
     /// Each state is an index into the ruleset's states. A floor whose state is unknown takes no part.
     pub states: [Option<u16>; MAX_FLOORS],
-    /// The cells stay as the map has them, since they only give the owners and the engine changes none.
+    /// The cells stay as the map has them, since the engine changes no owner.
     cells: [Cell; MAX_FLOORS],
     base_chance: f64,
     pub hollow: FloorSet,
@@ -67,6 +68,9 @@ pub(super) struct Column {
     keeper_defences: Defences,
     /// The foundations of the column's developed floors limit the base chance to this.
     foundation: f64,
+    /// This is the least support among the hollow floors, or 1 if there is none.
+    support: f64,
+    weakest_floor: Option<u8>,
 }
 
 impl Column {
@@ -79,11 +83,15 @@ impl Column {
     /// Gives the chance that this column, as it was just before it fell, pulls `neighbour` down. Gives `None` where the
     /// two are not structurally connected.
     pub fn cascade_chance(&self, neighbour: &Self, base: f64) -> Option<CascadeChance> {
-        self.undermined.overlaps(neighbour.hollow).then_some(CascadeChance {
-            base,
-            shoring: neighbour.keeper_defences.shoring,
-            is_stopped: self.keeper_defences.stops_cascade || neighbour.keeper_defences.stops_cascade,
-        })
+        let mut terms = neighbour.chance_to_give_way(base);
+        terms.is_stopped |= self.keeper_defences.stops_cascade;
+        self.undermined.overlaps(neighbour.hollow).then_some(terms)
+    }
+
+    /// Gives the chance that this column is pulled down by a connected neighbour whose keeper does not stop cascades.
+    pub fn chance_to_give_way(&self, base: f64) -> CascadeChance {
+        let Defences { shoring, stops_cascade, .. } = self.keeper_defences;
+        CascadeChance { base, shoring, support: self.support, is_stopped: stops_cascade }
     }
 }
 
@@ -137,13 +145,18 @@ impl<'a> SiegeState<'a> {
         let surface = map.layer(map.surface());
         let terrain = map.kind(surface.cell(at)).terrain.or(map.kind(surface.blank()).terrain);
         column.base_chance = terrain.map_or(0.0, |terrain| map.rules().terrains[terrain].hit_chance);
-        self.with_derived_fields(column)
+        self.with_derived_fields(at, column)
     }
 
-    fn with_derived_fields(&mut self, Column { states, cells, base_chance, .. }: Column) -> Column {
+    fn with_derived_fields(
+        &mut self,
+        at: Coord,
+        Column { states, cells, base_chance, .. }: Column,
+    ) -> Column {
         let map = self.map;
         let overrides = self.techs;
-        let mut column = Column { states, cells, base_chance, foundation: 1.0, ..Column::default() };
+        let mut column =
+            Column { states, cells, base_chance, foundation: 1.0, support: 1.0, ..Column::default() };
         // The floors are read from the bottom up, so that the highest undermined one is left as the keeper's.
         for floor in (0..self.floors.len()).rev() {
             let Some(state) = states[floor].map(|state| &map.rules().states[usize::from(state)]) else {
@@ -166,7 +179,23 @@ impl<'a> SiegeState<'a> {
                 column.foundation = column.foundation.min(defences.foundation);
             }
         }
+        if map.rules().has_support {
+            self.find_weakest_floor(at, &mut column);
+        }
         column
+    }
+
+    /// Sets the support of a column from its floors' present states. Of floors that are equally weak, the highest counts.
+    fn find_weakest_floor(&self, at: Coord, column: &mut Column) {
+        for floor in column.hollow.iter() {
+            let Some(state) = column.states[floor] else { continue };
+            let state = &self.map.rules().states[usize::from(state)];
+            let support = support_in_state(self.map, self.floors[floor], at, state);
+            if column.weakest_floor.is_none() || support < column.support {
+                column.support = support;
+                column.weakest_floor = Some(floor as u8);
+            }
+        }
     }
 
     /// Gives a column as the run has left it so far.
@@ -183,7 +212,7 @@ impl<'a> SiegeState<'a> {
         let mut column = self.column(at);
         self.undo.push((at, column));
         column.states[floor] = state.try_into().ok();
-        let column = self.with_derived_fields(column);
+        let column = self.with_derived_fields(at, column);
         self.columns.insert(at, column);
     }
 
@@ -201,9 +230,11 @@ impl<'a> SiegeState<'a> {
             base: column.base_chance,
             foundation: (column.foundation < column.base_chance).then_some(column.foundation),
             undermined_floors,
-            hollow_factor: factors[undermined_floors.min(factors.len()) - 1],
+            hollow_factor: factors[usize::from(undermined_floors).min(factors.len()) - 1],
             dampening: column.keeper_defences.dampening,
             shoring: column.keeper_defences.shoring,
+            support: column.support,
+            weakest_floor: column.weakest_floor,
             keeper_layer: self.floors[top_floor],
             damage: column.damage,
         })

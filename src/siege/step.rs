@@ -10,13 +10,27 @@ use serde::Serialize;
 
 use super::plan_error::{FieldError, PlanError, check_field};
 use super::verb::{StepInput, Verb};
-use crate::grid::Coord;
+use crate::grid::{Coord, Grid};
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, Map};
+use crate::rules::Weapon;
 use crate::text::counted;
 
 pub(crate) const MAX_SHOTS: u32 = 10_000;
 pub(crate) const MAX_BARRAGE_RADIUS: u32 = 30;
+
+/// Lists the other columns that a shot at `at` splashes, in reading order. The splash crosses a seam, but reaches no column
+/// twice.
+pub(super) fn splashed_columns(grid: Grid, at: Coord, weapon: &Weapon) -> Vec<Coord> {
+    if weapon.splash.radius == 0 {
+        return Vec::new();
+    }
+    let within_radius = grid.hex(at).range(weapon.splash.radius).filter_map(|hex| grid.coord(hex));
+    let mut columns: Vec<_> = within_radius.filter(|other| *other != at).collect();
+    columns.sort_unstable();
+    columns.dedup();
+    columns
+}
 
 /// Where a step acts: on one hex, or on each hex of a region in turn.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -104,6 +118,17 @@ impl Step {
                 ring.into_iter().flat_map(|at| grid.neighbours(at)).filter(|at| area.insert(*at)).collect();
         }
         area.into_iter().collect()
+    }
+
+    /// Lists the hexes that the step's shots reach with their splash. The list is empty unless its weapon has splash.
+    pub fn splash_area(&self, map: &Map) -> Vec<Coord> {
+        let mut step = self.trimmed();
+        let radius = map.rules().weapons.find(step.weapon.as_str()).map_or(0, |weapon| weapon.splash.radius);
+        if radius == 0 {
+            return Vec::new();
+        }
+        step.radius += radius;
+        step.hexes(map).into_owned()
     }
 
     pub fn describe(&self) -> String {

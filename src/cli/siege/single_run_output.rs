@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::exchange::siege_log;
 use crate::grid::Coord;
 use crate::map::Map;
-use crate::siege::{Aftermath, CauseLink, Event, EventKind, Plan, Roll, Timeline, cause_chain};
+use crate::siege::{Aftermath, CauseLink, Event, EventKind, Impact, Plan, Roll, Timeline, cause_chain};
 
 /// Prints a run. With a column in `why`, the text gives only the causes of that column's damage.
 pub(super) fn show(timeline: &Timeline, plan: &Plan, why: Option<Coord>, as_json: bool) -> Result<()> {
@@ -107,6 +107,13 @@ fn link_json(link: &CauseLink) -> Value {
     })
 }
 
+/// Adds a factor of a chance to `record`, unless it is 1.
+fn add_factor(record: &mut Value, key: &str, factor: f64) {
+    if factor != 1.0 {
+        record[key] = json!(factor);
+    }
+}
+
 fn event_json(event: &Event, map: &Map) -> Value {
     let mut record = json!({
         "step": event.step + 1,
@@ -121,8 +128,17 @@ fn event_json(event: &Event, map: &Map) -> Value {
     if let Some(effort) = event.effort(map.rules()) {
         record["effort"] = json!(effort);
     }
-    if let EventKind::CascadeTest { from, .. } = &event.kind {
+    if let EventKind::Shot { weapon, aimed_at, terms, .. } = &event.kind {
+        let impact = Impact::on(event.at, *aimed_at, &map.rules().weapons[*weapon]);
+        add_factor(&mut record, "support", terms.support);
+        add_factor(&mut record, "power", impact.power);
+        if let Some(share) = impact.splash_share {
+            record["splash"] = json!({"from": aimed_at, "share": share});
+        }
+    }
+    if let EventKind::CascadeTest { from, terms, .. } = &event.kind {
         record["from"] = json!(from);
+        add_factor(&mut record, "support", terms.support);
     }
     if let EventKind::KeeperChanged(change) = &event.kind {
         record["keeper"] = json!({

@@ -3,7 +3,7 @@
 //! Only the events up to the timeline's current beat count.
 
 use crate::grid::Coord;
-use crate::siege::{ChanceTerm, Event, EventKind, FallCause, Roll, Timeline};
+use crate::siege::{ChanceTerm, Event, EventKind, FallCause, Impact, Roll, Timeline};
 
 /// One cause of damage to one column.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,9 +60,9 @@ impl CauseLink {
         for event in events[..index].iter().rev().take_while(|event| event.at == at && event.beat == beat) {
             if let EventKind::Critical { roll } = &event.kind {
                 link.rolls.push(("Critical", *roll));
-            } else if let EventKind::Shot { terms, roll, .. } = &event.kind {
+            } else if let EventKind::Shot { weapon, aimed_at, terms, roll, .. } = &event.kind {
                 link.text = format!("{}. {}", event.describe(map), link.text);
-                link.terms = terms.terms(map, at);
+                link.terms = terms.terms(map, at, Impact::on(at, *aimed_at, &map.rules().weapons[*weapon]));
                 link.rolls.insert(0, ("Hit", *roll));
             } else {
                 if let EventKind::CascadeTest { from, terms, roll, .. } = &event.kind

@@ -1,8 +1,8 @@
 //! For every column at once, how many columns fall if it does.
 //!
 //! Risk does not use the engine, but it draws the same number for each pair of neighbours as the engine would, and a
-//! test holds the two together run for run. Pairs that pull each other down are joined into clusters. Shoring and rubble
-//! make some pairs pull one way only, and those links are followed between the clusters.
+//! test holds the two together run for run. Pairs that pull each other down are joined into clusters. Shoring, support and
+//! rubble make some pairs pull one way only, and those links are followed between the clusters.
 
 use std::sync::Arc;
 
@@ -10,10 +10,11 @@ use super::defended_area::{DefendedArea, undermined_columns};
 use super::many_runs::sum_over_runs;
 use crate::dice::Dice;
 use crate::error::{Cancelled, Result};
-use crate::grid::{Coord, UnionFind};
+use crate::grid::{Coord, UnionFind, add_reached_weights};
 use crate::map::{Map, Object};
 use crate::progress::Progress;
 use crate::siege::TechOverrides;
+use crate::siege::chance::Impact;
 use crate::siege::engine::{cascade_dice, hit_chances};
 use crate::siege::siege_state::SiegeState;
 use crate::survey::{Heatmap, HeatmapScale};
@@ -22,9 +23,8 @@ use crate::survey::{Heatmap, HeatmapScale};
 #[derive(Clone, Copy)]
 struct Link {
     other: u32,
-    /// These indices into [`CascadeGraph::chances`] give the chance that the column pulls the other down, and the chance
-    /// that the other pulls it down.
-    pulls: [u16; 2],
+    /// These say whether the column can pull the other down, and whether the other can pull it down.
+    pulls: [bool; 2],
 }
 
 /// Undermined columns, and the links along which a cascade can pass between them.
@@ -34,7 +34,7 @@ struct CascadeGraph {
     /// Each column's links end at this index of `links`, and start where those of the column before it end.
     link_ends: Vec<u32>,
     links: Vec<Link>,
-    /// Each distinct chance is listed once, and the first is 0.
+    /// Each column has the chance that it gives way, which is the same for every neighbour that can pull it down.
     chances: Vec<f64>,
 }
 
@@ -46,55 +46,6 @@ struct Scratch {
     cluster_of_column: Vec<u32>,
     /// Each cluster has the number of its columns that are counted.
     cluster_weights: Vec<u32>,
-    /// Each cluster has the cluster from which a search last came to it.
-    last_visitor: Vec<u32>,
-}
-
-impl Scratch {
-    /// Adds to each cluster's weight the weights of all the clusters that it pulls down along one-way links.
-    fn follow_one_way_links(&mut self) {
-        let Self { one_way_links: links, cluster_of_column, cluster_weights, last_visitor } = self;
-        if links.is_empty() {
-            return;
-        }
-        for (from, to) in links.iter_mut() {
-            *from = cluster_of_column[*from as usize];
-            *to = cluster_of_column[*to as usize];
-        }
-        links.sort_unstable();
-        links.dedup();
-        last_visitor.clear();
-        last_visitor.resize(cluster_of_column.len(), u32::MAX);
-        let mut frontier = Vec::new();
-        let mut total_weights = Vec::new();
-        for links_of_start in links.chunk_by(|one, other| one.0 == other.0) {
-            let (start, _) = links_of_start[0];
-            let mut weight = 0;
-            frontier.push(start);
-            while let Some(cluster) = frontier.pop() {
-                if last_visitor[cluster as usize] == start {
-                    continue;
-                }
-                last_visitor[cluster as usize] = start;
-                weight += cluster_weights[cluster as usize];
-                let onwards = &links[links.partition_point(|(from, _)| *from < cluster)..];
-                frontier.extend(onwards.iter().take_while(|(from, _)| *from == cluster).map(|(_, to)| *to));
-            }
-            total_weights.push((start, weight));
-        }
-        for (cluster, weight) in total_weights {
-            cluster_weights[cluster as usize] = weight;
-        }
-    }
-}
-
-/// Gives the index of `chance` in `chances`, to which it is added if it is new.
-fn intern(chances: &mut Vec<f64>, chance: f64) -> u16 {
-    if let Some(index) = chances.iter().position(|known| *known == chance) {
-        return index as u16;
-    }
-    chances.push(chance);
-    (chances.len() - 1) as u16
 }
 
 impl CascadeGraph {
@@ -108,10 +59,11 @@ impl CascadeGraph {
         let base_chance = map.rules().siege.cascade_chance;
         let mut link_ends = Vec::new();
         let mut links = Vec::new();
-        let mut chances = vec![0.0];
+        let mut chances = Vec::with_capacity(columns.len());
         for (index, &at) in columns.iter().enumerate() {
             progress.check_cancelled()?;
             let column = state.column_on_map(at);
+            chances.push(column.chance_to_give_way(base_chance).chance());
             // A later neighbour is within two rows' worth of columns, unless it is across the seam.
             let later = &columns[index..];
             let near = &later[..later.len().min(2 * map.grid().width() as usize + 1)];
@@ -123,8 +75,8 @@ impl CascadeGraph {
                     column.cascade_chance(&neighbour, base_chance),
                     neighbour.cascade_chance(&column, base_chance),
                 ]
-                .map(|terms| intern(&mut chances, terms.map_or(0.0, |terms| terms.chance())));
-                if pulls != [0, 0] {
+                .map(|terms| terms.is_some_and(|terms| terms.chance() > 0.0));
+                if pulls != [false, false] {
                     links.push(Link { other: (index + offset) as u32, pulls });
                 }
             }
@@ -138,11 +90,12 @@ impl CascadeGraph {
         let mut clusters = UnionFind::new(self.columns.len());
         let mut start = 0;
         one_way_links.clear();
-        for ((one, at), &end) in (0..).zip(&self.columns).zip(&self.link_ends) {
+        for ((one, at), &end) in (0_u32..).zip(&self.columns).zip(&self.link_ends) {
             let dice = dice.with(at.key());
+            let own_chance = self.chances[one as usize];
             for &Link { other, pulls } in &self.links[start as usize..end as usize] {
                 let roll = dice.with(self.columns[other as usize].key()).roll();
-                match pulls.map(|chance| roll < self.chances[usize::from(chance)]) {
+                match [pulls[0] & (roll < self.chances[other as usize]), pulls[1] & (roll < own_chance)] {
                     [false, false] => {}
                     [true, true] => {
                         clusters.union(other as usize, one as usize);
@@ -167,8 +120,11 @@ impl CascadeGraph {
         for (&cluster, &is_counted) in scratch.cluster_of_column.iter().zip(is_counted) {
             weights[cluster as usize] += u32::from(is_counted);
         }
-        scratch.follow_one_way_links();
-        let weights = scratch.cluster_weights.as_slice();
+        for (from, to) in &mut scratch.one_way_links {
+            *from = scratch.cluster_of_column[*from as usize];
+            *to = scratch.cluster_of_column[*to as usize];
+        }
+        add_reached_weights(&mut scratch.one_way_links, weights);
         for (total, &cluster) in totals.iter_mut().zip(&scratch.cluster_of_column) {
             *total += u64::from(weights[cluster as usize]);
         }
@@ -256,7 +212,7 @@ pub(crate) struct Weakness {
     pub at: Coord,
     /// So many of the city's columns fall with this one, on average.
     pub columns: f64,
-    /// The column takes so many shots on average, with no criticals.
+    /// The column takes so many shots on average, at a power of 1 and with no criticals.
     pub shots: f64,
 }
 
@@ -283,7 +239,8 @@ pub(crate) fn weaknesses(
         let mut state = SiegeState::new(map, techs);
         let mut best: Option<Weakness> = None;
         for (at, columns) in graph.columns.into_iter().zip(sizes).filter(|(_, columns)| *columns > 0.0) {
-            let shots: f64 = hit_chances(&mut state, at).iter().map(|chance| 1.0 / chance).sum();
+            let shots: f64 =
+                hit_chances(&mut state, at, Impact::PLAIN).iter().map(|chance| 1.0 / chance).sum();
             // Of columns that are equally good, the last is chosen.
             let beats = |best: &Weakness| (columns / shots).total_cmp(&(best.columns / best.shots)).is_ge();
             if shots.is_finite() && best.as_ref().is_none_or(beats) {

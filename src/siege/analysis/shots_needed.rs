@@ -6,7 +6,7 @@ use crate::id::Id;
 use crate::map::Map;
 use crate::siege::engine::hit_chances;
 use crate::siege::siege_state::SiegeState;
-use crate::siege::{MAX_SHOTS, Plan, StepInput};
+use crate::siege::{Impact, MAX_SHOTS, Plan, StepInput};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ShotsNeeded {
@@ -14,6 +14,8 @@ pub(crate) struct ShotsNeeded {
     pub weapon: Id,
     /// There is a number of shots for each of [`ShotsNeeded::CHANCES`], or `None` where no volley is long enough.
     pub shots: [Option<u32>; 2],
+    /// A weapon with splash may need fewer, since a splashed neighbour can pull the column down.
+    pub has_splash: bool,
 }
 
 impl ShotsNeeded {
@@ -22,11 +24,12 @@ impl ShotsNeeded {
     pub fn describe(&self) -> String {
         let weapon = self.weapon.title();
         let at = self.at;
-        match self.shots {
+        let text = match self.shots {
             [None, _] => format!("{weapon} cannot bring {at} down"),
             [Some(even), None] => format!("{weapon} at {at}: {even} shots for 50%, and never 90%"),
             [Some(even), Some(sure)] => format!("{weapon} at {at}: {even} shots for 50%, {sure} for 90%"),
-        }
+        };
+        if self.has_splash { text + ", by direct hits alone" } else { text }
     }
 }
 
@@ -61,10 +64,15 @@ pub(crate) fn shots_needed(map: &Map, plan: &Plan) -> Vec<ShotsNeeded> {
             if results.iter().any(|result| result.at == at && result.weapon == weapon.id) {
                 continue;
             }
-            let hit_chances = hit_chances(&mut state, at);
+            let hit_chances = hit_chances(&mut state, at, Impact::direct(weapon));
             let shots =
                 ShotsNeeded::CHANCES.map(|wanted| shots_for_chance(wanted, &hit_chances, weapon.critical));
-            results.push(ShotsNeeded { at, weapon: weapon.id.clone(), shots });
+            results.push(ShotsNeeded {
+                at,
+                weapon: weapon.id.clone(),
+                shots,
+                has_splash: weapon.splash.radius > 0,
+            });
         }
     }
     results

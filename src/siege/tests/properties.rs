@@ -57,7 +57,11 @@ fn jumbles(width: u32, height: u32) -> impl Strategy<Value = Jumble> {
 
 impl Jumble {
     fn map(&self) -> Map {
-        let mut map = Map::new(self.grid, &Rules::built_in());
+        self.map_under(&Rules::built_in())
+    }
+
+    fn map_under(&self, rules: &Arc<Rules>) -> Map {
+        let mut map = Map::new(self.grid, rules);
         for (at, column) in self.grid.coords().zip(&self.hexes) {
             for (floor, hex) in FLOORS.into_iter().zip(column) {
                 map.paint(floor, [at], &Paint::put(Plane::State, hex.state));
@@ -180,6 +184,12 @@ fn fallen(map: &Map, plan: &Plan) -> BTreeSet<Coord> {
     falls.map(|event| event.at).collect()
 }
 
+/// Support of all sorts, with cracked floors so weak that a cascade runs far, and often one way only.
+const UNEVEN_SUPPORT: &str = r#"
+    states: [(id: "finished_cavern", support: 1.5), (id: "raw_cavern", support: 0.7), (id: "cracked", support: 0.2)],
+    buildings: [(id: "forge", support: 3)],
+    weapons: [(id: "cannon", power: 1.5, splash: (radius: 1, share: 0.5))]"#;
+
 const STRIKES: &str = r#"Barrage(at: (4, 4), radius: 1, weapon: "cannon", shots: 2), Demolish(at: (2, 2), layer: "l1"),
     CaveIn(at: (6, 2)), Fire(at: (6, 2), weapon: "bombard", shots: 3), FireUntilFallen(at: (1, 6), weapon: "catapult")"#;
 
@@ -188,14 +198,26 @@ proptest! {
 
     #[test]
     fn risk_agrees_with_the_engine_run_for_run_and_across_the_seam(jumble in jumbles(8, 6)) {
-        let map = jumble.map().reshaped(Reshape { wrap: Wrap::Both, ..Reshape::none(jumble.grid) }).unwrap();
-        let plan = jumble.plan("");
-        let risk = Risk::of(&map, &plan.techs, plan.seed, |_| 16, &Progress::default()).unwrap();
-        for (at, size) in risk.cascade_sizes {
-            let collapse = plan.with_steps(vec![Step::new(Verb::Collapse, Target::Hex(at))]);
-            let total: usize = (0..16).map(|run| fallen(&map, &Plan { run, ..collapse.clone() }).len()).sum();
-            prop_assert_eq!(size * 16.0, total as f64, "at {}", at);
+        for rules in [Rules::built_in(), modded(UNEVEN_SUPPORT)] {
+            let map = jumble.map_under(&rules).reshaped(Reshape { wrap: Wrap::Both, ..Reshape::none(jumble.grid) }).unwrap();
+            let plan = jumble.plan("");
+            let risk = Risk::of(&map, &plan.techs, plan.seed, |_| 16, &Progress::default()).unwrap();
+            for (at, size) in risk.cascade_sizes {
+                let collapse = plan.with_steps(vec![Step::new(Verb::Collapse, Target::Hex(at))]);
+                let total: usize = (0..16).map(|run| fallen(&map, &Plan { run, ..collapse.clone() }).len()).sum();
+                prop_assert_eq!(size * 16.0, total as f64, "at {}", at);
+            }
         }
+    }
+
+    /// A plan of strikes alone works out support from its own record of the damage, and any other from a copy of the map.
+    #[test]
+    fn support_and_splash_give_the_same_events_on_a_copy_of_the_map(jumble in jumbles(9, 9)) {
+        let map = jumble.map_under(&modded(UNEVEN_SUPPORT));
+        let events = |steps: &str| Timeline::at_start(&map, &jumble.plan(steps)).events().to_vec();
+        let alone = events(STRIKES);
+        let on_a_copy = events(&format!(r#"{STRIKES}, Trap(at: (3, 3), layer: "l1")"#));
+        prop_assert!(alone.len() > 20 && on_a_copy.starts_with(&alone));
     }
 
     /// A plan with an action in it is played on a copy of the map, and a plan of strikes alone is not.

@@ -22,7 +22,7 @@ fn messages_follow_a_mod_that_renames_things() {
 
     map.paint(L1, [AT], &Paint::put(Plane::State, "developed_chamber"));
     map.paint(L1, [AT], &Paint::put(Plane::Owner, "dwarves"));
-    let terms = hit_chance(&map, &TechOverrides::new(), AT).unwrap().terms(&map, AT);
+    let terms = hit_chance(&map, &TechOverrides::new(), AT).unwrap().terms(&map, AT, Impact::PLAIN);
     assert_eq!(terms[1].name, "Bedrock caps it");
 }
 

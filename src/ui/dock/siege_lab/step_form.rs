@@ -4,8 +4,9 @@ use egui::{DragValue, Ui};
 
 use crate::id::Id;
 use crate::map::{Class, Map};
+use crate::rules::Weapon;
 use crate::siege::{MAX_BARRAGE_RADIUS, MAX_SHOTS, Step, StepInput, Target};
-use crate::text::percent;
+use crate::text::{counted, percent};
 use crate::ui::widgets::choice;
 
 /// A list of more units than this is of no use, and the user can click a unit instead.
@@ -21,6 +22,18 @@ pub(super) fn unit_choices<'a>(map: &'a Map, chosen: &'a Id) -> impl Iterator<It
         .into_iter()
         .map(|unit| (unit.id.clone(), format!("{} at {}", unit.title(map.rules()), unit.at)));
     unlisted.into_iter().chain(listed)
+}
+
+fn describe_weapon(weapon: &Weapon) -> String {
+    let mut text = format!("{} of its hits are critical", percent(weapon.critical));
+    if let Some(power) = weapon.power {
+        text += &format!(". Its power is {power}");
+    }
+    if weapon.splash.radius > 0 {
+        let radius = counted(weapon.splash.radius as usize, "hex", "hexes");
+        text += &format!(". It splashes within {radius}, at {} of the chance", percent(weapon.splash.share));
+    }
+    text
 }
 
 fn row(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui)) {
@@ -48,8 +61,8 @@ pub(super) fn input_rows(ui: &mut Ui, step: &mut Step, map: &Map) {
         match input {
             StepInput::Layer => {}
             StepInput::Weapon => row(ui, "Weapon", |ui| {
-                let critical = rules.weapons.find(step.weapon.as_str()).map_or(0.0, |weapon| weapon.critical);
-                let help = format!("{} of its hits are critical", percent(critical));
+                let help =
+                    describe_weapon(rules.weapons.find(step.weapon.as_str()).unwrap_or(&Weapon::default()));
                 let weapons = rules.weapons.iter().map(|weapon| (weapon.id.clone(), weapon.name.as_str()));
                 choice(ui, ["Weapon", &help], &mut step.weapon, weapons);
             }),

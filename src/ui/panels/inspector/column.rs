@@ -83,6 +83,13 @@ fn hex_description(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord,
     if !hex.content[Plane::Origin].is_none() {
         details.push("excavated".to_owned());
     }
+    // Support would give away a secret extra to a viewing player.
+    if let Some(support) = survey::floor_support(map, layer, at)
+        && support != 1.0
+        && scene.options.viewer.is_none()
+    {
+        details.push(format!("support\u{a0}{}", support as f32));
+    }
     if !hex.owner.is_none() {
         details.push(format!("held by {}", map.owner_title(&hex.owner)));
     }

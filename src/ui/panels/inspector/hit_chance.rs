@@ -4,11 +4,14 @@ use egui::{RichText, Ui};
 
 use crate::grid::Coord;
 use crate::map::Map;
-use crate::siege::{ChanceTerm, TechOverrides, hit_chance};
+use crate::siege::{ChanceTerm, Impact, TechOverrides, hit_chance};
 use crate::survey;
 use crate::text::percent;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{heading, term};
+
+/// At most so many weapons with a power or a splash get lines of their own.
+const MAX_WEAPONS: usize = 6;
 
 pub(super) fn show(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
     heading(ui, "Chance of a hit");
@@ -24,18 +27,31 @@ pub(super) fn show(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
         ui.weak("No floor here is undermined, so a shot does nothing.");
         return;
     };
-    for ChanceTerm { name, value, has_effect } in hit.terms(map, at) {
+    for ChanceTerm { name, value, has_effect } in hit.terms(map, at, Impact::PLAIN) {
         let colour = if has_effect { colours.text } else { colours.weak };
         term(ui, RichText::new(name).color(colour), RichText::new(value).color(colour));
     }
-    let total = RichText::new(percent(hit.chance())).size(18.0).color(colours.accent);
+    let total = RichText::new(percent(hit.chance(Impact::PLAIN))).size(18.0).color(colours.accent);
     term(ui, RichText::new("Each shot").strong(), total);
+    let special =
+        map.rules().weapons.iter().filter(|weapon| weapon.power.is_some() || weapon.splash.radius > 0);
+    for weapon in special.take(MAX_WEAPONS) {
+        let line = |ui: &mut Ui, name: String, impact| {
+            term(ui, RichText::new(name), RichText::new(percent(hit.chance(impact))));
+        };
+        if let Some(power) = weapon.power {
+            line(ui, format!("{}, power {power}", weapon.name), Impact::direct(weapon));
+        }
+        if weapon.splash.radius > 0 {
+            line(ui, format!("{} splash", weapon.name), Impact::splash(weapon));
+        }
+    }
     let effect = match hit.damage {
         0 => "The next hit cracks it",
         1 => "The next hit collapses a floor",
         _ => "The next hit brings it all down",
     };
-    let outlook = if hit.chance() > 0.0 { effect } else { "No shot can harm it" };
+    let outlook = if hit.chance(Impact::PLAIN) > 0.0 { effect } else { "No shot can harm it" };
     let keeper = map.owner_title(&map.hex(hit.keeper_layer, at).owner);
     let layer = &map.layer(hit.keeper_layer).kind.name;
     ui.label(RichText::new(format!("{outlook}. Kept by {keeper}, on {layer}.")).small().weak());

@@ -6,7 +6,7 @@ use super::lab_marks::{self, MAX_MARKS};
 use crate::editor::{EditorContext, LabPage, Tab};
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex, Map};
-use crate::siege::{Event, EventKind, FallCause, Step, StepInput, Target, Timeline, hit_chance};
+use crate::siege::{Event, EventKind, FallCause, Impact, Step, StepInput, Target, Timeline, hit_chance};
 use crate::survey::is_sunk;
 use crate::text::{counted, percent};
 use crate::ui::render::Viewport;
@@ -19,6 +19,10 @@ pub(super) fn targets(painter: &Painter, tab: &Tab, shown: &Map, viewport: &View
     let attacks = tab.document.plan().steps.iter().filter(|step| step.verb.is_structural());
     for barrage in attacks.clone().filter(|step| step.radius > 0).take(20) {
         viewport.outline(painter, barrage.hexes(map).iter().copied(), Stroke::new(1.2, ON_MAP.cursor));
+    }
+    let splash_areas = attacks.clone().map(|step| step.splash_area(map)).filter(|area| !area.is_empty());
+    for area in splash_areas.take(20) {
+        viewport.outline(painter, area, Stroke::new(1.0, ON_MAP.cursor.gamma_multiply(0.55)));
     }
     let hexes = attacks.flat_map(|step| step.at.hexes(map).unwrap_or_default());
     for at in hexes.filter(|at| viewport.sees(**at)).take(MAX_MARKS) {
@@ -158,8 +162,12 @@ fn aim(painter: &Painter, tab: &Tab, viewport: &Viewport, next: &Step, at: Coord
     if shot.radius > 0 {
         viewport.outline(painter, shot.hexes(map).iter().copied(), Stroke::new(1.0, ON_MAP.cursor));
     }
+    let splash_area = shot.splash_area(map);
+    viewport.fill(painter, splash_area.iter().copied(), ON_MAP.cursor.gamma_multiply(0.18));
+    viewport.outline(painter, splash_area, Stroke::new(1.0, ON_MAP.cursor));
+    let impact = map.rules().weapons.find(shot.weapon.as_str()).map_or(Impact::PLAIN, Impact::direct);
     let text = match hit_chance(map, &tab.document.plan().techs, at) {
-        Some(terms) => format!("{} to hit", percent(terms.chance())),
+        Some(terms) => format!("{} to hit", percent(terms.chance(impact))),
         None if is_sunk(map, at) => "Fallen".into(),
         None => "No cave below".into(),
     };
@@ -181,12 +189,9 @@ fn animate(painter: &Painter, viewport: &Viewport, event: &Event, phase: f32) {
     if matches!(event.kind, EventKind::Done(_) | EventKind::Refused { .. }) {
         viewport.fill(painter, [event.at], ON_MAP.held.gamma_multiply(0.7 * fading));
     }
-    if matches!(event.kind, EventKind::Shot { .. }) {
-        painter.circle_filled(
-            centre,
-            radius * (0.2 + 0.5 * phase),
-            ON_MAP.cursor.gamma_multiply(0.8 * fading),
-        );
+    if let EventKind::Shot { aimed_at, .. } = event.kind {
+        let size = if aimed_at == event.at { radius } else { 0.5 * radius };
+        painter.circle_filled(centre, size * (0.2 + 0.5 * phase), ON_MAP.cursor.gamma_multiply(0.8 * fading));
     }
     // A test across a seam is not drawn, since its two ends lie a map apart.
     if let EventKind::CascadeTest { from, roll, .. } = event.kind
