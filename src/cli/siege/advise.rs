@@ -60,9 +60,15 @@ impl Options {
 }
 
 fn advice_json(Advice { measure, saves, cuts_off }: &Advice) -> Value {
-    let (key, subject) = match measure {
-        Countermeasure::Tech(tech) => ("tech".into(), json!(tech)),
-        Countermeasure::Columns(verb, columns) => (verb.name().to_lowercase(), json!(columns)),
-    };
-    json!({key: subject, "text": measure.describe(), "saves": saves.json(), "cuts_off": cuts_off})
+    let mut record = json!({"text": measure.describe(), "saves": saves.json(), "cuts_off": cuts_off});
+    match measure {
+        Countermeasure::Tech(tech) => record["tech"] = json!(tech),
+        Countermeasure::Columns(verb, columns) => record[verb.name().to_lowercase()] = json!(columns),
+        Countermeasure::Support(reinforcement, columns) => {
+            let (key, id) = reinforcement.key_and_id();
+            record[key] = json!(id);
+            record["support"] = json!(columns);
+        }
+    }
+    record
 }

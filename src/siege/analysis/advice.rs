@@ -1,4 +1,5 @@
-//! Which countermeasures would save the most columns of a defended area: a tech, or sealing or demolishing a few columns.
+//! Which countermeasures would save the most columns of a defended area: a tech, sealing or demolishing a few columns,
+//! or reinforcing some.
 //!
 //! Countermeasures are chosen on one set of runs and their gain is measured on another, so that luck in the choosing
 //! does not flatter them. Columns are chosen greedily from those that fall most often, so the best set may be missed.
@@ -10,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::aftermath::cut_off_caves;
 use super::many_runs::{Runner, sum_over_runs};
+use super::reinforcement::Reinforcement;
 use super::{DefendedArea, Estimate, Odds};
 use crate::dice::Dice;
 use crate::error::{Cancelled, Error, Result};
@@ -22,11 +24,12 @@ use crate::text::counted;
 
 const CHOOSING_RUNS: Range<u64> = 0..1500;
 const MEASURING_RUNS: Range<u64> = CHOOSING_RUNS.end..CHOOSING_RUNS.end + 20_000;
-/// At most so many columns are tried for a firebreak.
+/// At most so many columns are tried for each sort of measure.
 const MAX_CANDIDATES: usize = 48;
 /// At most so many columns are examined to find the candidates that the rules allow.
 const MAX_EXAMINED: usize = 20 * MAX_CANDIDATES;
-const MAX_FIREBREAK_COLUMNS: usize = 3;
+/// A measure on chosen columns has at most so many.
+const MAX_CHOSEN_COLUMNS: usize = 3;
 
 #[derive(Debug, thiserror::Error)]
 #[error("no floor there is undermined, so nothing can fall")]
@@ -38,6 +41,8 @@ pub(crate) enum Countermeasure {
     Tech(Id),
     /// The defender seals or demolishes every hollow floor of these columns, as a firebreak.
     Columns(Verb, Vec<Coord>),
+    /// The defender holds up the roofs of these columns.
+    Support(Reinforcement, Vec<Coord>),
 }
 
 #[derive(Clone, Debug)]
@@ -82,10 +87,16 @@ impl Countermeasure {
     pub fn describe(&self) -> String {
         match self {
             Self::Tech(tech) => format!("Learn {}", tech.title()),
-            Self::Columns(verb, columns) => {
-                let columns: Vec<_> = columns.iter().map(Coord::to_string).collect();
-                format!("{} {}", verb.name(), columns.join(", "))
-            }
+            Self::Columns(verb, columns) => format!("{} {}", verb.name(), describe_columns(columns)),
+            Self::Support(reinforcement, columns) => reinforcement.describe(&describe_columns(columns)),
+        }
+    }
+
+    /// Lists the columns that the measure changes.
+    pub fn columns(&self) -> &[Coord] {
+        match self {
+            Self::Tech(_) => &[],
+            Self::Columns(_, columns) | Self::Support(_, columns) => columns,
         }
     }
 
@@ -97,15 +108,30 @@ impl Countermeasure {
             Self::Columns(verb, columns) => {
                 Some((with_firebreak(map, plan, owner, *verb, columns)?, plan.clone()))
             }
+            Self::Support(reinforcement, columns) => {
+                let mut map = map.clone();
+                let all_gain = columns
+                    .iter()
+                    .all(|at| map.grid().contains(*at) && reinforcement.apply(&mut map, owner, *at));
+                all_gain.then(|| (map, plan.clone()))
+            }
         }
     }
 
     fn given_up_columns(&self) -> &[Coord] {
         match self {
-            Self::Tech(_) => &[],
+            Self::Tech(_) | Self::Support(..) => &[],
             Self::Columns(_, columns) => columns,
         }
     }
+}
+
+/// Names a few columns, and only counts more.
+fn describe_columns(columns: &[Coord]) -> String {
+    if columns.len() > MAX_CHOSEN_COLUMNS {
+        return counted(columns.len(), "column", "columns");
+    }
+    columns.iter().map(Coord::to_string).collect::<Vec<_>>().join(", ")
 }
 
 /// Gives a player the tech on the map, and in the plan too if that overrides their techs. An owner who is no player can
@@ -144,6 +170,9 @@ fn with_firebreak(map: &Map, plan: &Plan, owner: &PlayerId, verb: Verb, columns:
     if is_refused { None } else { Some(timeline.map().clone()) }
 }
 
+/// Makes one sort of countermeasure on the given columns.
+type MeasureOn<'a> = &'a (dyn Fn(Vec<Coord>) -> Countermeasure + Sync);
+
 /// Tries countermeasures for one area against one threat.
 struct Advisor<'a> {
     map: &'a Map,
@@ -151,7 +180,7 @@ struct Advisor<'a> {
     area: &'a DefendedArea,
     /// Each attack is a list of steps, and the runs take the attacks in turn.
     attacks: Vec<Vec<Step>>,
-    /// No firebreak is made on a column that the plan aims at, since an attacker would just aim elsewhere.
+    /// No column is chosen that the plan aims at, since an attacker would just aim elsewhere.
     aimed_at: FxHashSet<Coord>,
     progress: &'a Progress,
 }
@@ -182,13 +211,13 @@ impl<'a> Advisor<'a> {
         sum_over_runs(MEASURING_RUNS, self.progress, || self.runner(), add_run, Estimate::merge)
     }
 
-    /// Lists the columns that fall most often, of those on which the defender could use `verb`.
-    fn candidates(&self, odds: &Odds, verb: Verb) -> Vec<Coord> {
+    /// Lists the columns that fall most often, of those on which the defender could take a measure.
+    fn candidates(&self, odds: &Odds, measure_on: MeasureOn<'_>) -> Vec<Coord> {
         let mut columns: Vec<_> =
             odds.hexes().into_iter().filter(|(at, _)| !self.aimed_at.contains(at)).collect();
         columns.sort_by(|(_, one), (_, other)| other.total_cmp(one));
         let is_allowed =
-            |at: &Coord| with_firebreak(self.map, self.plan, &self.area.owner, verb, &[*at]).is_some();
+            |at: &Coord| measure_on(vec![*at]).applied_to(self.map, self.plan, &self.area.owner).is_some();
         columns
             .into_iter()
             .map(|(at, _)| at)
@@ -198,11 +227,12 @@ impl<'a> Advisor<'a> {
             .collect()
     }
 
-    /// Sums the columns that are lost with a firebreak over the choosing runs. Gives `None` if it cannot be made.
-    fn losses_with_firebreak(&self, odds: &Odds, verb: Verb, columns: &[Coord]) -> Option<i64> {
+    /// Sums the columns that are lost with a measure over the choosing runs. Gives `None` if it cannot be taken.
+    fn losses_with(&self, odds: &Odds, measure: &Countermeasure) -> Option<i64> {
         self.progress.check_cancelled().ok()?;
-        let map = with_firebreak(self.map, self.plan, &self.area.owner, verb, columns)?;
-        let mut runner = Runner::new(&map, self.plan, self.progress);
+        let (map, plan) = measure.applied_to(self.map, self.plan, &self.area.owner)?;
+        let columns = measure.given_up_columns();
+        let mut runner = Runner::new(&map, &plan, self.progress);
         let lost: i64 = CHOOSING_RUNS.map(|run| self.columns_lost(&mut runner, run, columns)).sum();
         // A column that is given up counts as often as it would have fallen, so that giving it up gains nothing.
         let given_up: f64 =
@@ -210,23 +240,48 @@ impl<'a> Advisor<'a> {
         Some(lost + (given_up * CHOOSING_RUNS.end as f64).round() as i64)
     }
 
-    /// Builds a firebreak column by column, each time adding the one that helps most. Lists it at each length.
-    fn firebreaks(&self, odds: &Odds, verb: Verb) -> Result<Vec<Countermeasure>, Cancelled> {
-        let candidates = self.candidates(odds, verb);
+    /// Builds a measure column by column, each time adding the one that helps most. Lists it at each length.
+    fn on_best_columns(
+        &self,
+        odds: &Odds,
+        measure_on: MeasureOn<'_>,
+    ) -> Result<Vec<Countermeasure>, Cancelled> {
+        let candidates = self.candidates(odds, measure_on);
         let mut chosen = Vec::new();
         let mut measures = Vec::new();
         let mut least_losses = i64::MAX;
-        for _ in 0..MAX_FIREBREAK_COLUMNS {
+        for _ in 0..MAX_CHOSEN_COLUMNS {
             let trial = |at: &Coord| {
                 let columns = [&chosen[..], &[*at]].concat();
-                Some((self.losses_with_firebreak(odds, verb, &columns)?, *at))
+                Some((self.losses_with(odds, &measure_on(columns))?, *at))
             };
             let best = candidates.par_iter().filter(|at| !chosen.contains(*at)).filter_map(trial).min();
             self.progress.check_cancelled()?;
             let Some((losses, at)) = best.filter(|(losses, _)| *losses < least_losses) else { break };
             least_losses = losses;
             chosen.push(at);
-            measures.push(Countermeasure::Columns(verb, chosen.clone()));
+            measures.push(measure_on(chosen.clone()));
+        }
+        Ok(measures)
+    }
+
+    /// Lists the measures with one reinforcement: on the few best columns, and on all of the area that it can hold up.
+    fn reinforcements(
+        &self,
+        odds: &Odds,
+        reinforcement: &Reinforcement,
+    ) -> Result<Vec<Countermeasure>, Cancelled> {
+        let measure_on = |columns| Countermeasure::Support(reinforcement.clone(), columns);
+        let mut measures = self.on_best_columns(odds, &measure_on)?;
+        let mut map = self.map.clone();
+        let mut columns = self.area.columns.clone();
+        columns.retain(|at| reinforcement.apply(&mut map, &self.area.owner, *at));
+        let is_the_same = |measure: &Countermeasure| {
+            measure.columns().len() == columns.len()
+                && measure.columns().iter().all(|at| columns.contains(at))
+        };
+        if !columns.is_empty() && !measures.iter().any(is_the_same) {
+            measures.push(measure_on(columns));
         }
         Ok(measures)
     }
@@ -246,7 +301,7 @@ impl<'a> Advisor<'a> {
             return Ok(None);
         }
         let cuts_off = match measure {
-            Countermeasure::Tech(_) => 0,
+            Countermeasure::Tech(_) | Countermeasure::Support(..) => 0,
             Countermeasure::Columns(..) => {
                 cut_off_caves(self.map, &map).iter().map(|(_, cave)| cave.len()).sum()
             }
@@ -291,7 +346,10 @@ pub(crate) fn advice(
         map.rules().techs.iter().filter(|tech| tech.is_passive() && !known_techs.contains(&tech.id));
     let mut measures: Vec<_> = new_techs.map(|tech| Countermeasure::Tech(tech.id.clone())).collect();
     for verb in [Verb::Seal, Verb::Demolish] {
-        measures.extend(advisor.firebreaks(&odds, verb)?);
+        measures.extend(advisor.on_best_columns(&odds, &|columns| Countermeasure::Columns(verb, columns))?);
+    }
+    for reinforcement in Reinforcement::strongest_of(map.rules()) {
+        measures.extend(advisor.reinforcements(&odds, &reinforcement)?);
     }
     let mut advice = Vec::new();
     for measure in measures {

@@ -9,6 +9,7 @@ mod defended_area;
 mod many_runs;
 mod odds;
 mod pinning;
+mod reinforcement;
 mod risk;
 mod shots_needed;
 mod statistics;
@@ -23,6 +24,8 @@ pub(crate) use defended_area::DefendedArea;
 pub(crate) use many_runs::Runner;
 pub(crate) use odds::{Odds, OddsComparison};
 pub(crate) use pinning::{pin_odds, pin_result};
+#[cfg(test)]
+pub(crate) use reinforcement::Reinforcement;
 pub(crate) use risk::{Risk, Weakness, weaknesses};
 pub(crate) use shots_needed::{ShotsNeeded, shots_needed};
 pub(crate) use statistics::{Estimate, Histogram, HistogramBar};

@@ -7,7 +7,7 @@ use super::page_widgets::{left_section, list_row, progress_bar, scrolling_list};
 use crate::editor::{AdviceTarget, Command, EditorContext, SiegeRequest};
 use crate::grid::Coord;
 use crate::id::PlayerId;
-use crate::siege::{Advice, Countermeasure, Weakness};
+use crate::siege::{Advice, Weakness};
 use crate::ui::dock::value_or_status;
 use crate::ui::widgets::{command_button, icon_button, offer, title_line};
 
@@ -104,7 +104,5 @@ fn advice_row(ui: &mut Ui, editor: EditorContext<'_>, advice: &Advice, owner: &P
     if offer(ui, Button::new("Apply").small(), words, disabled_reason).clicked() {
         editor.send(SiegeRequest::TakeAdvice { measure: advice.measure.clone(), owner: owner.clone() });
     }
-    let hexes =
-        if let Countermeasure::Columns(_, columns) = &advice.measure { columns.as_slice() } else { &[] };
-    pointing_row(ui, editor, format!("{name}: {}", advice.describe_gain()), hexes);
+    pointing_row(ui, editor, format!("{name}: {}", advice.describe_gain()), advice.measure.columns());
 }
