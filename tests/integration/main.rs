@@ -35,6 +35,7 @@ mod siege_commands;
 mod siege_log_replay;
 mod siege_rules;
 mod support;
+mod support_and_splash;
 mod text_encodings_and_comments;
 mod tiled_import;
 mod tiled_round_trip;

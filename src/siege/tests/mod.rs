@@ -7,6 +7,7 @@ mod blocked_routes;
 mod cancelling;
 mod keeper_changes;
 mod movement;
+mod open_rules;
 mod pinned_results;
 mod properties;
 mod ruleset_names;
