@@ -17,6 +17,23 @@ pub fn gain_of_two(tries: usize, work: impl Fn() + Sync) -> Result<f64> {
     Ok(median(tries.iter().map(|[one, two]| one / two)))
 }
 
+/// Support that is uneven and weak makes many links pull one way only, and lets most cascades run away.
+fn risk_with_uneven_support(bench: &mut Bench) -> Result<()> {
+    let path = bench.path("uneven.mod.ron");
+    let extras = r#"(id: "rot", support: 0.3), (id: "damp", support: 0.6), (id: "props", support: 1.5)"#;
+    std::fs::write(&path, format!("(format: 3, extras: [{extras}])"))?;
+    let (small, _) = time(5, doline::bench::risk_with_extras(&path, 128).ok_or("no hall")?);
+    let (large, _) = time(3, doline::bench::risk_with_extras(&path, 512).ok_or("no hall")?);
+    println!("| `risk` on a hall of 512² with uneven support, 16 runs | {large:.0} |");
+    bench.check_target(
+        "risk with uneven support, time for 16 times the hexes",
+        large / small,
+        "×",
+        Target::AtMost(24.0),
+    );
+    Ok(())
+}
+
 pub fn run(bench: &mut Bench) -> Result<()> {
     let odds = |side| doline::bench::odds(&project("maps/ironhold.siege.ron"), side).ok_or("no plan");
     let usual = odds(None)?;
@@ -43,6 +60,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         at_once.0, each.0
     );
     println!("| `risk` on 1024² | {:.0} |", larger.0);
+    risk_with_uneven_support(bench)?;
 
     bench.check_target("10,000 runs of 10 shots", alone.0, " ms", Target::AtMost(100.0));
     bench.check_target("the same inside 2048², of that time", inside.0 / alone.0, "×", Target::AtMost(1.5));

@@ -10,4 +10,4 @@ mod workloads;
 #[cfg(feature = "window")]
 pub use editor_driver::{HeadlessEditor, Snapshot, app};
 pub use fuzzed_readers::feed;
-pub use workloads::{generator, odds, risk, script_runner};
+pub use workloads::{generator, odds, risk, risk_with_extras, script_runner};

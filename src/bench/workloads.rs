@@ -90,3 +90,21 @@ pub fn risk(side: u32) -> Option<impl Fn(bool) -> Option<f64>> {
         Some(fallen as f64 / Risk::DEFAULT_RUNS as f64)
     })
 }
+
+/// The closure surveys the risk of an open hall, each hex of which has one of the extras that `mod_file` adds, at random.
+/// It returns the largest mean cascade.
+pub fn risk_with_extras(mod_file: &Path, side: u32) -> Option<impl Fn() -> Option<f64> + use<>> {
+    let rules = Rules::load(&[mod_file.to_owned()]).ok()?;
+    let mut map = Map::new(Grid::new(side, side, Layout::default(), Wrap::default()).ok()?, &rules);
+    let floor = map.top_floor()?;
+    map.paint(floor, map.grid().coords(), &Paint::Put(Plane::State, rules.siege.dug_state.clone()));
+    let extras = &rules.mods.first()?.added;
+    for (index, extra) in extras.iter().enumerate() {
+        let hexes = map.grid().coords().filter(|at| Dice::new(at.key()).below(extras.len()) == index);
+        map.paint(floor, hexes, &Paint::Put(Plane::Extras, extra.clone()));
+    }
+    Some(move || {
+        let risk = Risk::of(&map, &Plan::default().techs, 1, |_| 16, &Progress::default()).ok()?;
+        Some(risk.ranked(1).first()?.1)
+    })
+}
