@@ -12,16 +12,18 @@ pub(crate) enum FileKind {
     Recipe,
     Mod,
     Mapping,
+    Pack,
     /// A picture, a table, a report, or a file that is not Doline's.
     Other,
 }
 
 /// The extensions that settle a file's kind. A plain `.ron` or `.json` does not.
-const EXTENSIONS: [(&str, FileKind); 16] = [
+const EXTENSIONS: [(&str, FileKind); 17] = [
     (".siege.ron", FileKind::Plan),
     (".recipe.ron", FileKind::Recipe),
     (".mod.ron", FileKind::Mod),
     (".mapping.ron", FileKind::Mapping),
+    (text::pack::EXTENSION, FileKind::Pack),
     (".map.ron", FileKind::Map),
     (".stamp.ron", FileKind::Map),
     (".ron.gz", FileKind::Map),
@@ -87,6 +89,7 @@ impl FileKind {
             Self::Recipe => "a recipe",
             Self::Mod => "a mod",
             Self::Mapping => "a mapping",
+            Self::Pack => "a pack",
             Self::Other => "a report, a table or a picture",
         }
     }

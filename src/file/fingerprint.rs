@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::full_path;
+use crate::text::pack;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Fingerprint {
@@ -16,8 +17,9 @@ pub(crate) struct Fingerprint {
 }
 
 impl Fingerprint {
-    /// The present state of a file, or `None` if it does not exist.
+    /// The present state of a file, or `None` if it does not exist. A file in a pack has the pack's state.
     pub fn of(path: &Path) -> Option<Self> {
+        let path = pack::containing(path).unwrap_or(path);
         std::fs::metadata(path).ok().map(|file| Self { modified: file.modified().ok(), bytes: file.len() })
     }
 }

@@ -17,14 +17,14 @@ use crate::id::Id;
 use crate::map::{Cell, Class, Content, Legend, Map, Metadata, Plane};
 use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::Key::{Field, Item};
-use crate::text::{Comments, LimitExceeded, Source, Syntax, counted};
+use crate::text::{Comments, LimitExceeded, Source, Syntax, counted, pack};
 
 /// Why the records of a map file make no map.
 #[derive(Debug, thiserror::Error)]
 enum MapFileError {
     #[error("every map needs the layer \"surface\"")]
     NoSurface,
-    #[error("the name of a mod ends in {}", Mod::EXTENSION)]
+    #[error("the name of a mod ends in {} or {}", Mod::EXTENSION, pack::EXTENSION)]
     NotAModName,
     #[error("each of the {list} needs an `id`")]
     MissingId { list: &'static str },
@@ -72,7 +72,7 @@ pub(crate) fn parse_map_with_mods(
     if !record.layers.iter().any(|layer| layer.id == SURFACE) {
         return Err(source.error_at(&[Field("layers")], MapFileError::NoSurface));
     }
-    if let Some(item) = record.mods.iter().position(|path| !path.to_lowercase().ends_with(Mod::EXTENSION)) {
+    if let Some(item) = record.mods.iter().position(|path| !Mod::has_name_of_one(path.as_ref())) {
         return Err(source.error_at(&[Field("mods"), Item(item)], MapFileError::NotAModName));
     }
     let mut mods: Vec<_> = record.mods.iter().map(|path| PathBuf::from(path.replace('\\', "/"))).collect();

@@ -84,6 +84,8 @@ enum SaveError {
     ReservedExtension { extension: &'static str, kind: FileKind },
     #[error("cannot save: it is a folder or a device, not a file")]
     NotAFile,
+    #[error("cannot save: nothing is written into a pack; save it elsewhere, and then pack that")]
+    InsidePack,
     #[error("cannot save: the file is read-only")]
     ReadOnly,
     #[error("cannot save: the file is {}, which would be lost; choose another name", .0.noun())]
@@ -204,6 +206,9 @@ impl Outputs {
 
     /// Gives the full path of the file that a new claim would replace, if it may.
     fn admit(&self, claim: &Claim) -> Result<PathBuf> {
+        if text::pack::containing(&claim.path).is_some() {
+            return Err(SaveError::InsidePack.for_file(&claim.path));
+        }
         let target =
             drafts::target_of(&claim.path).map_err(|error| SaveError::Io(error).for_file(&claim.path))?;
         if let Some(other) = self.claims.get(&target) {

@@ -7,12 +7,15 @@ mod comments;
 mod escape;
 mod files_read;
 mod outline;
+pub(crate) mod pack;
+mod pack_manifest;
 mod read_file;
 mod scanner;
 mod unique_keys;
 mod wording;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use serde::Deserialize;
@@ -20,7 +23,10 @@ use serde::Deserialize;
 pub(crate) use comments::{Comments, Restored};
 pub(crate) use escape::{EscapedLines, csv_field, markup};
 pub(crate) use files_read::{files_read, note_file_read};
-pub(crate) use read_file::{MAX_BYTES, read, read_beginning, read_bytes, read_short, unpack};
+pub(crate) use pack_manifest::{Manifest, PackPart};
+pub(crate) use read_file::{
+    MAX_BYTES, exists, file_size, is_file, read, read_beginning, read_bytes, read_short, unpack,
+};
 pub(crate) use scanner::{Key, Limit, LimitExceeded, MAX_NESTING};
 pub(crate) use unique_keys::unique_keys;
 pub(crate) use wording::{UnknownName, counted, percent, spaced, thousands, turns};
@@ -148,6 +154,11 @@ impl<'a> Source<'a> {
     /// Whether the document has this field at its top, with any value.
     pub fn has_field(&self, field: &str) -> bool {
         scanner::locate(&self.text, &[Key::Field(field)]).exact
+    }
+
+    /// The bytes of the text that hold the value which `path` leads to, if there is such a value.
+    pub fn range_of(&self, path: &[Key<'_>]) -> Option<Range<usize>> {
+        scanner::range_at(&self.text, path)
     }
 
     /// An error at the value that `path` leads to, or as near to it as the file goes.

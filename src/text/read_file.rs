@@ -1,13 +1,15 @@
 //! Reading a file as text: unpacking it, decoding it and unifying its line ends.
 //!
 //! A file may be packed with gzip, xz, bzip2 or zstd, and may be UTF-8, or UTF-16 with a byte order mark. The text
-//! that comes out has only LF line ends. Sizes are checked before their memory is taken.
+//! that comes out has only LF line ends. Sizes are checked before their memory is taken. A path may lead into a
+//! [`pack`].
 
 use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::Path;
 
 use super::files_read::note_file_read;
+use super::pack;
 use crate::error::{Error, Position, Result};
 
 /// The limit on the size of a map, before and after it is unpacked.
@@ -62,6 +64,25 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     bytes_up_to(path, MAX_BYTES)
 }
 
+/// The size of a file on the disk or in a pack. It is `None` for a folder or a device.
+pub(crate) fn file_size(path: &Path) -> io::Result<Option<u64>> {
+    if let Some(pack) = pack::containing(path) {
+        let size = pack::with_file(pack, path, |contents| Some(contents.len() as u64));
+        return size.map_err(|error| io::Error::other(error.cause));
+    }
+    std::fs::metadata(path).map(|metadata| metadata.is_file().then_some(metadata.len()))
+}
+
+/// Does what [`Path::is_file`] does, and looks into packs too.
+pub(crate) fn is_file(path: &Path) -> bool {
+    matches!(file_size(path), Ok(Some(_)))
+}
+
+/// Does what [`Path::exists`] does, and looks into packs too.
+pub(crate) fn exists(path: &Path) -> bool {
+    file_size(path).is_ok()
+}
+
 /// Reads enough of a file to tell what kind it is. A file that cannot be read gives empty text.
 pub(crate) fn read_beginning(path: &Path) -> String {
     const LENGTH: u64 = 1 << 20;
@@ -78,6 +99,11 @@ pub(crate) fn read_beginning(path: &Path) -> String {
 }
 
 fn bytes_up_to(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    if let Some(pack) = pack::containing(path) {
+        let copy = |contents: &[u8]| (contents.len() as u64 <= max_bytes).then(|| contents.to_vec());
+        return pack::with_file(pack, path, copy)?
+            .ok_or_else(|| Error::new(ReadError::TooLarge { max_bytes }).in_file(path));
+    }
     note_file_read(path);
     let unreadable = |error| Error::io(path, "read the file", &error);
     let metadata = std::fs::metadata(path).map_err(unreadable)?;

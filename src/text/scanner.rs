@@ -162,6 +162,26 @@ pub(super) fn word_at<'a>(text: &'a str, path: &[Key<'_>]) -> Option<&'a str> {
     (exact && kind == TokenKind::Word).then(|| &text[range])
 }
 
+/// The range of the word, string or list that `path` leads to.
+pub(super) fn range_at(text: &str, path: &[Key<'_>]) -> Option<Range<usize>> {
+    let Located { offset, exact } = locate(text, path);
+    if !exact {
+        return None;
+    }
+    let mut depth = 0_usize;
+    for (kind, token) in (Tokens { text, offset }) {
+        match kind {
+            TokenKind::Open => depth += 1,
+            TokenKind::Close => depth = depth.checked_sub(1)?,
+            TokenKind::Comma | TokenKind::Colon | TokenKind::Word | TokenKind::Quoted => {}
+        }
+        if depth == 0 {
+            return Some(offset..token.end);
+        }
+    }
+    None
+}
+
 pub(super) fn is_cut_short(text: &str) -> bool {
     let nesting = |(kind, _)| i64::from(kind == TokenKind::Open) - i64::from(kind == TokenKind::Close);
     Tokens::new(text).map(nesting).sum::<i64>() > 0
