@@ -19,12 +19,14 @@ mod mod_order;
 #[cfg(test)]
 mod number_range_tests;
 mod number_ranges;
+mod paths;
 mod pictures;
 mod roof_strength;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Component, Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use catalogue::Catalogue;
@@ -34,10 +36,12 @@ pub(crate) use habitat::{Habitat, Place};
 pub(crate) use look::{Look, Shape};
 pub(crate) use mod_files::ModFile;
 pub(crate) use mod_needs::{Need, Version};
+pub(crate) use paths::{full_mod_path, full_path, relative_path, resolve_mod_path, resolve_path};
 pub(crate) use pictures::{BUILT_IN_ART, MAX_VARIANTS, ModPictures, PICTURE_SIDE, Svg};
 
 use crate::error::Result;
 use crate::id::Id;
+use crate::text::{Limit, pack};
 
 /// The most layers that may be floors. A siege keeps each column's floors in an array of this size.
 pub(crate) const MAX_FLOORS: usize = 8;
@@ -75,7 +79,10 @@ pub(crate) struct Rules {
 /// A mod that has been applied.
 #[derive(Clone, Debug)]
 pub(crate) struct Mod {
+    /// The full path that the mod is known by. For the mod that a pack opens as, it is the pack's.
     pub path: PathBuf,
+    /// The full path of the mod's text, which may lead into a pack.
+    pub file: PathBuf,
     pub name: String,
     pub version: Option<Version>,
     pub author: String,
@@ -86,6 +93,8 @@ pub(crate) struct Mod {
     pub recipes: Vec<ModFile>,
     pub stamps: Vec<ModFile>,
     pub scripts: Vec<ModFile>,
+    /// Every file that the mod names: its pictures, recipes, stamps and scripts.
+    pub named_files: BTreeSet<PathBuf>,
     /// The ids that the mod added to the ruleset.
     pub added: Vec<Id>,
     /// The extras whose habitats the mod gave.
@@ -96,37 +105,20 @@ pub(crate) struct Mod {
 
 impl Mod {
     pub const EXTENSION: &str = ".mod.ron";
+    /// The limit on the `mods` of a plan or a recipe.
+    pub const MAX_NAMED: Limit =
+        Limit { lists: &["mods"], is_shared: false, max: 1000, holder: "a plan or a recipe", items: "mods" };
+
+    /// Whether a map, a plan or a recipe may name `path` as a mod.
+    pub fn has_name_of_one(path: &Path) -> bool {
+        let name = path.to_string_lossy().to_lowercase();
+        name.ends_with(Self::EXTENSION) || name.ends_with(pack::EXTENSION)
+    }
 
     /// The mod's recipes, stamps and scripts.
     pub fn files(&self) -> impl Iterator<Item = &ModFile> {
         self.recipes.iter().chain(&self.stamps).chain(&self.scripts)
     }
-}
-
-/// The canonical, absolute path of a file. It is the same before and after the file is created.
-pub(crate) fn full_path(path: &Path) -> PathBuf {
-    if let Ok(full) = path.canonicalize() {
-        return full;
-    }
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    match (absolute.parent().and_then(|folder| folder.canonicalize().ok()), absolute.file_name()) {
-        (Some(folder), Some(name)) => folder.join(name),
-        _ => absolute,
-    }
-}
-
-/// The full path of the file that `file` names as `written`, which is relative to the folder of `file`.
-pub(crate) fn resolve_path(file: &Path, written: &Path) -> PathBuf {
-    let mut absolute = full_path(file).parent().map_or_else(PathBuf::new, full_path);
-    // Each `..` is resolved here, because a missing file has no canonical path.
-    for part in Path::new(&written.to_string_lossy().replace('\\', "/")).components() {
-        if part == Component::ParentDir {
-            absolute.pop();
-        } else {
-            absolute.push(part);
-        }
-    }
-    full_path(&absolute)
 }
 
 impl Rules {
@@ -157,7 +149,7 @@ impl Rules {
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
         for applied in &self.mods {
-            files.push(applied.path.clone());
+            files.push(applied.file.clone());
             files.extend(applied.files().map(|file| file.path.clone()));
         }
         files.extend(self.pictures.files().iter().cloned());

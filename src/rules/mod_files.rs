@@ -76,7 +76,7 @@ impl ModFileReader<'_> {
                 return Err(refuse(ModFileError::RepeatedName { list, name }));
             }
             (self.on_read)(&path);
-            if !path.is_file() {
+            if !text::is_file(&path) {
                 return Err(refuse(ModFileError::Missing(written.clone())));
             }
             let text = text::read_short(&path)?;

@@ -3,7 +3,7 @@
 //! The mod's patches are applied first, and the whole ruleset is checked afterwards, so entries may name one another
 //! in any order. Each error and warning is given the line of the mod that caused it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -16,6 +16,7 @@ use super::definitions::*;
 use super::mod_files::{self, ModFileReader};
 use super::mod_needs::{self, Version, WrittenNeed};
 use super::number_ranges::Ranged;
+use super::paths::full_mod_path;
 use super::pictures::{PictureLoader, PictureWarning, Sheet};
 use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, integer_errors};
 use crate::error::{Error, Result};
@@ -279,6 +280,12 @@ impl Rules {
         let file: ModRecord =
             source.parse("mod", FORMAT).map_err(|error| integer_errors::explain(text, error))?;
         let needs = self.apply_needs(file.needs, source, path, waiting, on_read)?;
+        let mut named_files = BTreeSet::new();
+        let on_read = &mut |file: &Path| {
+            if named_files.insert(file.to_owned()) {
+                on_read(file);
+            }
+        };
         let bytes_read = self.mods.iter().flat_map(Mod::files).map(|file| file.text.len()).sum();
         let mut reader = ModFileReader { source, folder: path.parent().unwrap_or(path), on_read, bytes_read };
         let recipes = reader.read_list("recipes", &[".recipe.ron"], &file.recipes)?;
@@ -329,7 +336,8 @@ impl Rules {
         self.pictures = loader.pictures.pictures;
         let file_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Mod {
-            path: path.to_owned(),
+            path: full_mod_path(path),
+            file: path.to_owned(),
             name: file.name.unwrap_or_else(file_name),
             version: file.version,
             author: file.author,
@@ -342,6 +350,7 @@ impl Rules {
             added: loader.added,
             with_habitats: with_habitats.into_keys().collect(),
             warnings,
+            named_files,
         })
     }
 

@@ -96,6 +96,8 @@ impl<'de> Visitor<'de> for NeedVisitor {
 pub(super) enum NeedError {
     #[error("it needs the mod {}, which is missing", .0.display())]
     Missing(PathBuf),
+    #[error("it needs the mod {}, which is not in its pack", .0.display())]
+    NotInPack(PathBuf),
     #[error("it needs version {least} or later of {name:?}, which has version {found}")]
     TooOld { name: String, least: Version, found: Version },
     #[error("it needs version {least} or later of {name:?}, which has no `version`")]

@@ -6,15 +6,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::mod_needs::{MAX_DEPTH, MAX_NEEDED_MODS, Need, NeedError, WrittenNeed};
-use super::{Mod, Rules, full_path, resolve_path};
+use super::paths::{full_mod_path, full_path, resolve_mod_path};
+use super::{Mod, Rules};
 use crate::error::Result;
 use crate::text::Key::{Field, Item};
-use crate::text::{self, Source};
+use crate::text::{self, PackPart, Source, pack};
 
 impl Rules {
     /// Applies a mod that was asked for.
     pub(super) fn apply_listed_mod(&mut self, path: &Path, on_read: &mut dyn FnMut(&Path)) -> Result<()> {
-        let full = full_path(path);
+        let full = full_mod_path(path);
         if let Some(needed) = self.mods.iter_mut().find(|applied| applied.path == full && !applied.is_listed)
         {
             needed.is_listed = true;
@@ -32,6 +33,7 @@ impl Rules {
         waiting: &[PathBuf],
         on_read: &mut dyn FnMut(&Path),
     ) -> Result<Mod> {
+        let path = &PackPart::Mod.file_at(path)?;
         let text = text::read_short(path)?;
         self.apply_mod_after_needs(&text, &full_path(path), waiting, on_read)
             .map_err(|error| error.in_file(path))
@@ -46,11 +48,15 @@ impl Rules {
         waiting: &[PathBuf],
         on_read: &mut dyn FnMut(&Path),
     ) -> Result<Vec<Need>> {
-        let waiting = [waiting, &[file.to_owned()]].concat();
+        let waiting = [waiting, &[full_mod_path(file)]].concat();
         let mut needs = Vec::new();
         for (item, WrittenNeed(need)) in written.into_iter().enumerate() {
             let refuse = |error| source.error_at(&[Field("needs"), Item(item)], error);
-            let need = Need { path: resolve_path(file, &need.path), ..need };
+            let path = resolve_mod_path(file, &need.path);
+            if pack::containing(file).is_some() && !text::is_file(&path) {
+                return Err(refuse(NeedError::NotInPack(need.path)));
+            }
+            let need = Need { path, ..need };
             if self.find_mod(&need.path).is_none() {
                 on_read(&need.path);
                 self.check_can_apply(&need.path, &waiting).map_err(refuse)?;
@@ -74,7 +80,7 @@ impl Rules {
             Err(NeedError::TooDeep)
         } else if self.mods.iter().filter(|applied| !applied.is_listed).count() >= MAX_NEEDED_MODS {
             Err(NeedError::TooMany)
-        } else if needed.is_file() {
+        } else if text::is_file(needed) {
             Ok(())
         } else {
             Err(NeedError::Missing(needed.to_owned()))

@@ -56,8 +56,7 @@ pub(in crate::rules) fn path_in(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 pub(super) fn read(path: &Path, kind: FileKind, limits: SizeLimits) -> Result<Contents, PictureError> {
-    let file = std::fs::metadata(path)?;
-    if !file.is_file() || file.len() > limits.file_bytes {
+    if crate::text::file_size(path)?.is_none_or(|size| size > limits.file_bytes) {
         return Err(PictureError::NotASmallFile { max_bytes: limits.file_bytes });
     }
     let unreadable = |error: crate::error::Error| PictureError::Unreadable(error.cause);

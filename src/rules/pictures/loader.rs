@@ -73,7 +73,7 @@ pub(in crate::rules) struct PictureLoader<'a> {
     source: &'a Source<'a>,
     mod_path: &'a Path,
     format: u32,
-    /// Is called with each file just before it is read.
+    /// Is called with each file that the mod names, before it is read.
     on_read: &'a mut dyn FnMut(&Path),
     /// The pictures of the earlier mods, and those of this one so far.
     pub pictures: Arc<ModPictures>,
@@ -174,10 +174,10 @@ impl<'a> PictureLoader<'a> {
     fn load_file(&mut self, name: &str, kind: FileKind, place: &[Key<'a>]) -> Result<String, LoadError> {
         let path = self.path_of(name)?;
         let full_name = path.to_string_lossy().into_owned();
+        (self.on_read)(&path);
         if self.pictures.find(&full_name).is_some() {
             return Ok(full_name);
         }
-        (self.on_read)(&path);
         let row = file::read_row(&path, kind)
             .map_err(|source| LoadError::UnreadablePicture { name: name.to_owned(), source })?;
         self.note_file(path, row.pixels_read)?;
