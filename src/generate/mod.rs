@@ -46,8 +46,8 @@ use layer_draft::LayerDraft;
 pub(crate) use notes::{Note, Topic};
 use pass_runner::{Observer, PassRunner, PassTrace};
 pub(crate) use recipe::{
-    Field, IdKind, LayerRecipe, NamedFileKind, Parameter, ParameterContext, Pass, Recipe, RecipeItem, Value,
-    check_formula,
+    Field, FoundRecipe, IdKind, LayerRecipe, NamedFileKind, Parameter, ParameterContext, Pass, Recipe,
+    RecipeItem, Value, check_formula,
 };
 use schedule::{PassPosition, Schedule};
 pub(crate) use scope::Scope;
@@ -138,8 +138,7 @@ impl WorldSpec {
         metadata.generated =
             Some(Generated { version: VERSION, seed: self.seed, recipe: self.recipe.record(base.rules()) });
         for path in base.rules().mod_paths() {
-            let is_mod_file = path.to_string_lossy().to_lowercase().ends_with(Mod::EXTENSION);
-            if is_mod_file && !base.metadata().mods.contains(&path) {
+            if Mod::has_name_of_one(&path) && !base.metadata().mods.contains(&path) {
                 metadata.mods.push(path);
             }
         }

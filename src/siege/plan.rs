@@ -3,6 +3,8 @@
 //! A plan names hexes, regions, units and players, but holds no map, and may name things that its map lacks.
 //! Expectations refer to steps by number, so steps are moved and removed only through the methods here.
 
+use std::path::PathBuf;
+
 use serde::Deserialize;
 
 use super::{Expectation, Rolls, Step, Target, TechOverrides};
@@ -18,6 +20,8 @@ pub(crate) struct Plan {
     pub format: Option<u32>,
     /// The map's path is set only while a file is being read. A plan in use has none.
     pub map: Option<String>,
+    /// These mods apply after the map's own. Their paths are full ones, and are relative only in the plan's file.
+    pub mods: Vec<PathBuf>,
     pub description: String,
     pub seed: u64,
     /// This one of the seed's runs is played, and judged by the expectations.
@@ -39,6 +43,7 @@ impl Default for Plan {
         Self {
             format: None,
             map: None,
+            mods: Vec::new(),
             description: String::new(),
             seed: 1,
             run: 0,

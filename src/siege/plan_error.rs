@@ -16,6 +16,10 @@ pub(crate) enum PlanError {
     RunsOutOfRange { max: u64 },
     #[error("there is no map at {}", .0.display())]
     MissingMap(PathBuf),
+    #[error("it needs the mod {}, which is missing", .0.display())]
+    MissingMod(PathBuf),
+    #[error("the name of a mod ends in .mod.ron or .doline")]
+    NotAModName,
     #[error("a step's `{field}` is at most {max}, not {value}")]
     FieldOverLimit { field: &'static str, max: u32, value: u32 },
     #[error("a step has at most {max} shots, not {value}")]

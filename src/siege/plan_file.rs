@@ -1,25 +1,25 @@
 //! Reading and writing a plan's `.siege.ron` file.
 //!
 //! Each format only added to the one before it, so a plan is written in the oldest format that can hold it. A file
-//! names its map by a path relative to its own folder.
+//! names its map and its mods by paths relative to its own folder.
 
 use std::path::{Path, PathBuf};
 
 use super::plan_error::PlanError;
 use super::{Expectation, MAX_BARRAGE_RADIUS, MAX_RUNS, MAX_SHOTS, Plan, PlanPart, PlanProblem, Step, Verb};
 use crate::error::{Error, Result};
-use crate::file::{FileKind, Outputs};
+use crate::file::{FileKind, Outputs, has_extension};
 use crate::map::Map;
-use crate::rules::full_path;
+use crate::rules::{Mod, full_path, relative_path, resolve_mod_path, resolve_path};
 use crate::text::Key::{Field, Item};
-use crate::text::{self, Comments, Restored, Source, Syntax, ron_line, stored_path};
+use crate::text::{self, Comments, PackPart, Restored, Source, Syntax, pack, ron_line, stored_path};
 
 /// This is the newest format of plan.
 const FORMAT: u32 = 3;
 
 /// Reads a plan's text. Gives the plan, and the path of its map as the text has it.
 fn parse_with_map_path(text: &str) -> Result<(Plan, String)> {
-    let source = Source::new(text, Syntax::Ron);
+    let source = Source::new(text, Syntax::Ron).with_limits(&[Mod::MAX_NAMED]);
     if source.has_word_field("width") {
         return Err(source.error_at(&[], PlanError::IsAMap));
     }
@@ -58,8 +58,10 @@ impl Plan {
             |file: &Path| full_path(std::path::absolute(file).unwrap_or_default().parent().unwrap_or(file));
         let map = full_path(&folder_of(map).join(map.file_name().unwrap_or_default()));
         let map_path = pathdiff::diff_paths(&map, folder_of(path)).unwrap_or(map);
+        let mods = self.mods.iter().map(|named| relative_path(path, named)).collect();
+        let stored = Self { mods, ..self.clone() };
         let Restored { text, loss } =
-            self.comments.restore(self.text_without_comments(&stored_path(&map_path))?);
+            self.comments.restore(stored.text_without_comments(&stored_path(&map_path))?);
         outputs.add(path, FileKind::Plan, |out| out.write_all(text.as_bytes()))?;
         Ok(loss)
     }
@@ -98,13 +100,16 @@ impl Plan {
         let is_in_format_1 =
             |step: &Step| matches!(step.verb, Verb::Fire | Verb::Collapse | Verb::CaveIn | Verb::Demolish);
         let base_format = if settings.is_empty() && self.steps.iter().all(is_in_format_1) { 1 } else { 2 };
-        let format = self.expect.iter().map(Expectation::oldest_format).fold(base_format, u32::max);
+        let mods_format = if self.mods.is_empty() { 1 } else { 3 };
+        let format =
+            self.expect.iter().map(Expectation::oldest_format).fold(base_format.max(mods_format), u32::max);
 
-        let mut fields = vec![
-            ("format", format.to_string()),
-            ("map", ron_line(&map_path)?),
-            ("seed", self.seed.to_string()),
-        ];
+        let mut fields = vec![("format", format.to_string()), ("map", ron_line(&map_path)?)];
+        if !self.mods.is_empty() {
+            let mods: Vec<_> = self.mods.iter().map(|path| stored_path(path)).collect();
+            fields.push(("mods", ron_line(&mods)?));
+        }
+        fields.push(("seed", self.seed.to_string()));
         fields.extend(settings);
         if !self.techs.is_empty() {
             fields.push(("techs", ron_line(&self.techs)?));
@@ -133,15 +138,43 @@ pub(crate) struct PlanFile {
 impl PlanFile {
     pub const EXTENSION: &str = ".siege.ron";
 
+    /// Reads a plan's file, or the plan of a pack.
     pub fn read(path: &Path) -> Result<Self> {
+        let path = &PackPart::Plan.file_at(path)?;
         let text = text::read_short(path)?;
         let (plan, map_path) = parse_with_map_path(&text).map_err(|error| error.in_file(path))?;
-        let map = path.with_file_name(map_path.replace('\\', "/"));
-        let file = Self { map, path: path.to_owned(), text, plan };
-        if !file.map.is_file() {
+        let map = if pack::containing(path).is_some() {
+            resolve_path(path, map_path.as_ref())
+        } else {
+            path.with_file_name(map_path.replace('\\', "/"))
+        };
+        let mut file = Self { map, path: path.to_owned(), text, plan };
+        if !text::is_file(&file.map) {
             return Err(file.error_at(&[Field("map")], PlanError::MissingMap(file.map.clone())));
         }
+        for (item, written) in std::mem::take(&mut file.plan.mods).iter().enumerate() {
+            let place = [Field("mods"), Item(item)];
+            let full = resolve_mod_path(path, written);
+            if !Mod::has_name_of_one(written) {
+                return Err(file.error_at(&place, PlanError::NotAModName));
+            }
+            if !text::is_file(&full) {
+                return Err(file.error_at(&place, PlanError::MissingMod(full)));
+            }
+            if !file.plan.mods.contains(&full) {
+                file.plan.mods.push(full);
+            }
+        }
         Ok(file)
+    }
+
+    /// Whether `path` is that of a plan, or of a pack that holds one.
+    pub fn is_at(path: &Path) -> bool {
+        PackPart::Plan.file_at(path).is_ok_and(|file| has_extension(&file, Self::EXTENSION))
+    }
+
+    pub fn mods(&self) -> &[PathBuf] {
+        &self.plan.mods
     }
 
     /// Lists the plans in `folder`, sorted by name.

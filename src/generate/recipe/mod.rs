@@ -5,6 +5,7 @@
 
 mod field_graph;
 pub(super) mod field_kinds;
+mod finding;
 mod named_files;
 mod parameter;
 pub(super) mod pass_kinds;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 
 pub(super) use field_graph::FieldGraph;
 pub(crate) use field_kinds::Field;
+pub(crate) use finding::FoundRecipe;
 pub(crate) use named_files::NamedFileKind;
 pub(super) use named_files::ParsedFiles;
 pub(crate) use parameter::{IdKind, Parameter, ParameterContext, RecipeItem, Value, check_formula};
@@ -30,8 +32,8 @@ pub(super) use validation::CheckedRecipe;
 use super::formula::FormulaText;
 use crate::error::{Error, Result};
 use crate::id::Id;
-use crate::rules::Rules;
-use crate::text::{self, Source, Syntax};
+use crate::rules::{Mod, Rules};
+use crate::text::{Source, Syntax};
 
 /// The newest version of the file's format. Each version has only added to the one before. Format 2 brought noise fields
 /// and more passes. Format 3 brought formulas, the other fields, masks, weights, the general passes, files and mods.
@@ -47,11 +49,9 @@ macro_rules! built_in {
 const BUILT_IN: [(&str, &str); 7] =
     built_in!["caverns", "df_caverns", "tournament", "karst", "lost_kingdom", "volcanic", "great_halls"];
 
-/// Why a recipe's file cannot be read or written.
+/// Why a recipe's file cannot be written.
 #[derive(Debug, thiserror::Error)]
 enum RecipeFileError {
-    #[error("there is no such file, and the built-in recipes are: {}", BUILT_IN.map(|(name, _)| name).join(", "))]
-    NotFound,
     #[error("a recipe's name must end in {}", Recipe::EXTENSION)]
     WrongExtension,
 }
@@ -117,7 +117,7 @@ pub(crate) struct Recipe {
     /// The seeds that the recipe's author liked.
     #[serde(default)]
     pub pins: Vec<u64>,
-    /// The mods that the recipe needs.
+    /// The mods that the recipe needs. Their paths are full ones, and are relative only in the recipe's file.
     #[serde(default)]
     pub mods: Vec<PathBuf>,
     #[serde(default)]
@@ -150,19 +150,13 @@ impl Recipe {
         BUILT_IN.into_iter().filter_map(|(name, text)| Some((name, Self::parse_unchecked(text).ok()?)))
     }
 
-    /// Loads the built-in recipe called `name`, or else the file at that path.
+    /// Loads the recipe that [`FoundRecipe::find`] finds. `rules` should have the mods that it names.
     pub fn load(name: &Path, rules: &Arc<Rules>) -> Result<Self> {
-        let built_in = BUILT_IN.iter().find(|(built_in, _)| name.as_os_str().eq_ignore_ascii_case(built_in));
-        let recipe = match built_in {
-            Some((_, text)) => Self::parse(text, rules),
-            None if name.exists() => Self::parse_in(&text::read_short(name)?, name.parent(), rules),
-            None => Err(Error::new(RecipeFileError::NotFound)),
-        };
-        recipe.map_err(|error| error.in_file(name))
+        FoundRecipe::find(name, rules)?.load(rules)
     }
 
     pub fn parse_unchecked(text: &str) -> Result<Self> {
-        Source::new(text, Syntax::Ron).parse("recipe", FORMAT)
+        Source::new(text, Syntax::Ron).with_limits(&[Mod::MAX_NAMED]).parse("recipe", FORMAT)
     }
 
     /// Parses and checks a recipe. An error has the position of its cause in `text`.

@@ -79,7 +79,7 @@ impl NamedFileKind {
 
     /// The file's contents as a recipe stores them, which for a picture is in Base64.
     pub fn read(self, path: &Path) -> Result<Arc<str>> {
-        if path.metadata().is_ok_and(|metadata| metadata.len() > MAX_STORED_BYTES as u64) {
+        if text::file_size(path).is_ok_and(|size| size > Some(MAX_STORED_BYTES as u64)) {
             return Err(Error::new(NamedFileError::TooLarge).in_file(path));
         }
         Ok(match self {
@@ -192,7 +192,7 @@ impl Recipe {
     pub fn read_files(&mut self, folder: &Path) -> Result<()> {
         for (name, kind) in self.named() {
             let path = folder.join(&name);
-            if kind.is_file(&name) && is_inside_folder(&name) && path.is_file() {
+            if kind.is_file(&name) && is_inside_folder(&name) && text::is_file(&path) {
                 self.files.insert(name, kind.read(&path)?);
                 self.check_size_of_files().map_err(|error| Error::new(error).in_file(&path))?;
             }

@@ -8,7 +8,7 @@ use super::parameter::quoted;
 use super::{FORMAT, Field, Parameter, Recipe, RecipeFileError, RecipeItem};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
-use crate::rules::Rules;
+use crate::rules::{Rules, relative_path};
 use crate::text::{self, Comments, Restored};
 
 /// The texts of a value that names nothing.
@@ -129,6 +129,7 @@ impl Recipe {
         let old = Self::parse_unchecked(&old_text).unwrap_or_default();
         let mut stored = self.clone().keeping(|id| old.keeps(id) && self.keeps(id));
         stored.drop_files_found_in(path.parent().unwrap_or(Path::new("")));
+        stored.mods = self.mods.iter().map(|named| relative_path(path, named)).collect();
         let new_text = stored.text();
         let Restored { text, loss } = Comments::of(&old_text).restore(new_text);
         outputs.add(path, FileKind::Recipe, |out| out.write_all(text.as_bytes()))?;
