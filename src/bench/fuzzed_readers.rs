@@ -16,7 +16,7 @@ use crate::progress::Progress;
 use crate::rules::Rules;
 use crate::siege::{Plan, PlanFile, verdicts};
 use crate::survey;
-use crate::text::Syntax;
+use crate::text::{Manifest, PackPart, Syntax};
 
 const MAP: &str = include_str!("../../maps/lessons/works.map.ron");
 const PLAN: &str = include_str!("../../maps/lessons/works.siege.ron");
@@ -79,6 +79,12 @@ fn try_file(reader: &str, path: &Path, rules: &Arc<Rules>) -> Result<()> {
             verdicts(&parse_map(MAP, Syntax::Ron, &rules)?, &Plan::parse(PLAN)?, &Progress::default())?;
             generate(Recipe::load(Recipe::DEFAULT.as_ref(), &rules)?, &rules)
         }
+        "pack" => match Manifest::read(path)?.main_part() {
+            PackPart::Mod => try_file("mod", path, rules),
+            PackPart::Recipe => try_file("recipe", path, rules),
+            PackPart::Map => try_file("map", path, rules),
+            PackPart::Plan => try_file("map", &PlanFile::read(path)?.map, rules),
+        },
         _ => use_map(&Opener::new(rules).open(path)?.map),
     }
 }
@@ -92,6 +98,7 @@ pub fn feed(reader: &str, bytes: &[u8], folder: &Path) -> bool {
         "plan" => "a.siege.ron",
         "recipe" => "a.recipe.ron",
         "mod" => "a.mod.ron",
+        "pack" => "a.doline",
         "freeciv" => "a.sav",
         "wesnoth" => "a.map",
         "tiled" => "a.tmx",

@@ -10,6 +10,7 @@ mod freeciv;
 pub(crate) mod junit;
 pub(crate) mod mods;
 mod native_format;
+pub(crate) mod pack;
 pub(crate) mod picture;
 pub(crate) mod siege_log;
 pub(crate) mod siege_report;
@@ -35,7 +36,7 @@ use crate::file::{FileKind, Outputs};
 use crate::map::Map;
 use crate::rules::Rules;
 use crate::survey;
-use crate::text::{self, Syntax};
+use crate::text::{self, PackPart, Syntax};
 
 /// Sentences for the user about what a reader or a writer changed, or could not carry.
 pub(crate) type Notes = Vec<String>;
@@ -47,6 +48,8 @@ enum FileNameError {
     WrongExtension { noun: &'static str, extensions: Vec<&'static str> },
     #[error("a name that ends in {extension} is for {}, not a map", kind.noun())]
     NotAMap { extension: &'static str, kind: FileKind },
+    #[error("a map in a pack has a name that ends in .ron")]
+    ForeignMapInPack,
     #[error("Doline reads maps whose names end in {}", extensions.join(", "))]
     NoReader { extensions: Vec<&'static str> },
     #[error("Doline writes maps whose names end in {}", extensions.join(", "))]
@@ -119,7 +122,7 @@ const fn own_format(extensions: &'static [&'static str], read: Reader, write: Wr
     Format { extensions, also_reads: &[], is_own: true, read: Some(read), write: Some(write) }
 }
 
-pub(crate) const FORMATS: [Format; 7] = [
+pub(crate) const FORMATS: [Format; 8] = [
     own_format(&[".ron", ".ron.gz"], native_format::read_ron, |map, path, _, outputs| {
         native_format::write(map, Syntax::Ron, path, outputs)
     }),
@@ -136,6 +139,7 @@ pub(crate) const FORMATS: [Format; 7] = [
     foreign_format(&[], &[".map", ".cfg"], Some(wesnoth::read), None),
     foreign_format(&[".csv"], &[], None, Some(|map, path, _, outputs| csv::write(map, path, outputs))),
     foreign_format(&[], &picture::Relief::EXTENSIONS, Some(picture::read), None),
+    foreign_format(&[], &[text::pack::EXTENSION], Some(read_pack), None),
 ];
 
 /// Refuses a name that has none of the `extensions`. `noun` names the kind of file, such as "log".
@@ -183,15 +187,24 @@ impl Format {
 /// overwritten by one.
 fn refuse_other_documents(path: &Path) -> Result<()> {
     if let Some((extension, kind)) = FileKind::of_name(path)
-        && kind != FileKind::Map
+        && !matches!(kind, FileKind::Map | FileKind::Pack)
     {
         return Err(Error::new(FileNameError::NotAMap { extension, kind }).in_file(path));
     }
     Ok(())
 }
 
+fn read_pack(path: &Path, opener: &Opener) -> Result<OpenedMap> {
+    let file = PackPart::Map.file_in(path)?;
+    native_format::read_ron(&file, opener).map_err(|error| error.in_file(&file))
+}
+
 fn reader(path: &Path) -> Result<Reader> {
     refuse_other_documents(path)?;
+    // Other formats name further files, which could lie outside the pack.
+    if text::pack::containing(path).is_some() && !has_extension(path, ".ron") {
+        return Err(Error::new(FileNameError::ForeignMapInPack).in_file(path));
+    }
     for format in &FORMATS {
         if let Some(read) = format.read
             && format.all_extensions().any(|extension| has_extension(path, extension))
@@ -208,10 +221,22 @@ impl Opener {
         Self { rules: Arc::clone(rules), mapping: None }
     }
 
+    /// Opens a map with the `further` mods too, such as those of a plan. They apply after the map's own.
+    pub fn open_with_mods(&self, path: &Path, further: &[PathBuf]) -> Result<OpenedMap> {
+        let opened = self.open(path)?;
+        let rules = opened.map.rules();
+        if opened.mod_error.is_some() || further.iter().all(|path| rules.find_mod(path).is_some()) {
+            return Ok(opened);
+        }
+        // The map is read again, since the further mods may give its layers other defaults.
+        let paths = mods::paths_to_apply(&opened.map.metadata().mods, further);
+        Self { rules: mods::load_before(&paths, &self.rules)?, ..self.clone() }.open(path)
+    }
+
     pub fn open(&self, path: &Path) -> Result<OpenedMap> {
         let read = reader(path)?;
         let mut opened = read(path, self).map_err(|error| error.in_file(path))?;
-        for missing in opened.map.metadata().mods.iter().filter(|named| !named.exists()) {
+        for missing in opened.map.metadata().mods.iter().filter(|named| !text::exists(named)) {
             opened.notes.push(format!("its mod {} is missing", missing.display()));
         }
         let unknown = survey::unknown_ids(&opened.map).into_iter().collect::<Vec<_>>().join(", ");

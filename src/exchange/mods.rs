@@ -7,10 +7,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::map::{Map, Plane};
-use crate::rules::{Mod, Rules, full_path, resolve_path};
-use crate::text;
+use crate::rules::{Mod, Rules, full_path, relative_path, resolve_mod_path};
+use crate::text::{self, PackPart};
 
 fn folder_of(file: &Path) -> PathBuf {
     let file = full_path(file);
@@ -20,14 +20,25 @@ fn folder_of(file: &Path) -> PathBuf {
 /// Makes the paths that were read from `file` absolute.
 fn make_absolute(file: &Path, named: &mut [PathBuf]) {
     for path in named {
-        *path = resolve_path(file, path);
+        *path = resolve_mod_path(file, path);
     }
 }
 
 /// Returns the mods to apply to a map, in order: those of its own that exist, and then the `general` ones.
 pub(crate) fn paths_to_apply(named: &[PathBuf], general: &[PathBuf]) -> Vec<PathBuf> {
-    let own = named.iter().filter(|path| path.is_file());
+    let own = named.iter().filter(|path| text::is_file(path));
     own.chain(general.iter().filter(|path| !named.contains(path))).cloned().collect()
+}
+
+/// Returns the ruleset of the mods `named`, which must all exist, and then of the `general` ones.
+pub(crate) fn load_before(named: &[PathBuf], general: &Arc<Rules>) -> Result<Arc<Rules>> {
+    let general_mods = general.mod_paths();
+    let mut paths: Vec<_> = named.iter().filter(|path| !general_mods.contains(path)).cloned().collect();
+    if paths.is_empty() {
+        return Ok(Arc::clone(general));
+    }
+    paths.extend(general_mods);
+    Rules::load(&paths)
 }
 
 /// Returns the ruleset for the map in `file`, and makes the paths in `named` absolute. If the map's mods cannot be
@@ -69,7 +80,7 @@ pub(crate) fn unify_paths(before: &mut Map, before_file: &Path, after: &Map, aft
     let mut mods = before.metadata().mods.clone();
     for (old, new) in mods.iter_mut().zip(&after.metadata().mods) {
         if old != new && spelling(old, before_file) == spelling(new, after_file) {
-            let texts = text::read_short(old).ok().zip(text::read_short(new).ok());
+            let texts = text_of_mod(old).zip(text_of_mod(new));
             if texts.is_none_or(|(old_text, new_text)| old_text == new_text) {
                 old.clone_from(new);
             }
@@ -80,6 +91,10 @@ pub(crate) fn unify_paths(before: &mut Map, before_file: &Path, after: &Map, aft
         *before = before.with_rules(after.rules());
     }
     before.metadata_mut().mods = mods;
+}
+
+fn text_of_mod(path: &Path) -> Option<String> {
+    PackPart::Mod.file_at(path).and_then(|file| text::read_short(&file)).ok()
 }
 
 fn ids_in_use(map: &Map) -> BTreeSet<&str> {
@@ -109,7 +124,7 @@ pub(super) fn for_storing_in(file: &Path, map: &Map) -> Map {
     let mut named = map.metadata().mods.clone();
     let rules = map.rules();
     let mut others = rules.mod_paths();
-    others.retain(|path| super::has_extension(path, Mod::EXTENSION) && !named.contains(path));
+    others.retain(|path| Mod::has_name_of_one(path) && !named.contains(path));
     if !others.is_empty() {
         let mut unexplained = ids_in_use(map);
         for id in rules.mods_with_needs(&named).iter().flat_map(|applied| &applied.added) {
@@ -125,9 +140,7 @@ pub(super) fn for_storing_in(file: &Path, map: &Map) -> Map {
     let mut map = map.clone();
     make_defaults_explicit(&mut map, &named);
     if !named.is_empty() {
-        let folder = folder_of(file);
-        let relative = |path: PathBuf| pathdiff::diff_paths(&path, &folder).unwrap_or(path);
-        map.metadata_mut().mods = named.into_iter().map(relative).collect();
+        map.metadata_mut().mods = named.iter().map(|path| relative_path(file, path)).collect();
     }
     map
 }

@@ -57,8 +57,9 @@ pub(crate) fn replay_command(file: &Path, map: &Map, plan: &Plan, as_odds: bool)
             words.push(format!("--rolls {:?}", plan.rolls).to_lowercase());
         }
     }
-    let mods = map.rules().mod_paths().into_iter().filter(|path| !map.metadata().mods.contains(path));
-    words.extend(mods.map(|path| format!("--mod {}", quoted(&path))));
+    let mut mods = map.rules().mod_paths();
+    mods.retain(|path| !map.metadata().mods.contains(path) && !plan.mods.contains(path));
+    words.extend(mods.iter().map(|path| format!("--mod {}", quoted(path))));
     words.join(" ")
 }
 

@@ -197,7 +197,7 @@ impl<'a> Import<'a> {
         let mut seen = BTreeSet::new();
         players.retain(|player| !player.id.is_none() && seen.insert(player.id.clone()));
         let mut mods: Vec<PathBuf> = self.json(properties, "mods")?;
-        mods.retain(|path| crate::exchange::has_extension(path, Mod::EXTENSION));
+        mods.retain(|path| Mod::has_name_of_one(path));
         Ok(Metadata {
             name: if format.is_some() { text("name") } else { crate::exchange::stem(path) },
             author: text("author"),
