@@ -1,4 +1,4 @@
-//! `doline check`: lists the problems of maps, as text or as JSON.
+//! `doline check`: lists the problems of maps, as text or as JSON. `check_documents` checks the other kinds of file.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -6,29 +6,42 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::ExitStatus;
+use super::check_documents::{Inputs, Report};
 use crate::error::Result;
 use crate::exchange::Opener;
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::script::all_problems;
 use crate::survey::{Problem, Severity};
-use crate::text::counted;
+use crate::text::{self, counted};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    #[arg(required = true, value_name = "MAP")]
-    maps: Vec<PathBuf>,
+    /// Maps, mods, recipes, plans, stamps, scripts, packs, and folders to look for them in
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// Print JSON, for scripts
     #[arg(long)]
     json: bool,
 }
 
 impl Options {
-    /// A map that cannot be read does not stop the others from being checked.
+    /// A file that cannot be read does not stop the others from being checked.
     pub(super) fn run(self, opener: &Opener) -> Result<ExitStatus> {
         let mut status = ExitStatus::Success;
         let mut records = Vec::new();
-        for path in &self.maps {
+        let inputs = Inputs::find(&self.paths);
+        let reports = inputs.check_documents(opener);
+        for error in
+            inputs.errors.iter().chain(reports.iter().filter_map(|report| report.outcome.as_ref().err()))
+        {
+            super::report("error", error);
+            status = ExitStatus::BadInput;
+        }
+        if !self.json {
+            super::print(|out| reports.iter().try_for_each(|report| report.describe(out)))?;
+        }
+        for path in &inputs.maps {
             let map = match open(path, opener) {
                 Ok(map) => map,
                 Err(error) => {
@@ -48,7 +61,11 @@ impl Options {
             }
         }
         if self.json {
-            super::print_json(&json!({"maps": records}))?;
+            let mut result = json!({"maps": records});
+            if !reports.is_empty() {
+                result["files"] = reports.iter().map(Report::as_json).collect();
+            }
+            super::print_json(&result)?;
         }
         Ok(status)
     }
@@ -57,7 +74,7 @@ impl Options {
 fn open(path: &Path, opener: &Opener) -> Result<Map> {
     let opened = super::open_with_valid_mods(path, opener)?;
     // Unless a mod is missing, the only note on one of Doline's own files is about unknown ids, which are problems too.
-    let lacks_mod = opened.map.metadata().mods.iter().any(|named| !named.exists());
+    let lacks_mod = opened.map.metadata().mods.iter().any(|named| !text::exists(named));
     if opened.is_imported || lacks_mod {
         super::report_notes(path, &opened.notes);
     }

@@ -4,11 +4,13 @@
 //! none. The doc comments on clap's types are the text of `--help`.
 
 mod check;
+mod check_documents;
 mod convert;
 mod diff;
 mod generate;
 mod info;
 mod merge;
+mod pack;
 mod render;
 mod run;
 mod setup;
@@ -24,13 +26,15 @@ use crate::error::{Error, Result};
 use crate::exchange::{self, ExportOptions, OpenedMap, Opener};
 use crate::file::Outputs;
 use crate::map::Map;
+use crate::rules::Rules;
+use crate::siege::{Plan, PlanFile};
 use crate::text::EscapedLines;
 
 /// An editor for stacked hex maps: a surface, the caverns beneath it, and the sieges that bring them down.
 #[derive(Parser)]
 #[command(name = "doline", version)]
 pub(crate) struct Arguments {
-    /// A map or a siege plan to open in the editor
+    /// A map, a siege plan or a pack to open in the editor
     pub file: Option<PathBuf>,
     /// Change the ruleset with this mod; several apply in order
     #[arg(long = "mod", value_name = "FILE", global = true)]
@@ -48,7 +52,7 @@ pub(crate) enum Command {
     Generate(generate::Options),
     /// Show a map's size, layers, counts and networks
     Info(info::Options),
-    /// List the problems of maps; exit 1 if any has an error
+    /// List the problems of maps, mods, recipes, plans, stamps, packs and folders; exit 1 if any has an error
     Check(check::Options),
     /// Write a map in the format that OUT's extension names
     Convert(convert::Options),
@@ -70,6 +74,10 @@ pub(crate) enum Command {
     Route(siege::route::Options),
     /// Hold plans to their expectations; exit 1 if any fails
     Test(siege::test::Options),
+    /// Put a mod, a map, a plan or a recipe into one file, with all that it needs
+    Pack(pack::Pack),
+    /// Write the files of a pack into a folder
+    Unpack(pack::Unpack),
     /// Write the example maps, plans and mod into a folder
     Examples(setup::Examples),
     /// Print the script that makes a shell complete these commands
@@ -113,6 +121,8 @@ impl Command {
             Self::Advise(options) => options.run(opener),
             Self::Route(options) => options.run(opener),
             Self::Test(options) => return options.run(opener),
+            Self::Pack(options) => options.run(opener),
+            Self::Unpack(options) => options.run(),
             Self::Examples(options) => options.run(),
             Self::Completions(options) => options.run(),
             Self::Desktop(options) => options.run(),
@@ -132,25 +142,51 @@ fn report_notes(path: &Path, notes: &[String]) {
     }
 }
 
-/// Opens a map, and fails if a mod that it names has an error.
-fn open_with_valid_mods(path: &Path, opener: &Opener) -> Result<OpenedMap> {
-    let mut opened = opener.open(path)?;
+/// Fails if a mod that the map names has an error.
+fn with_valid_mods(mut opened: OpenedMap) -> Result<OpenedMap> {
     match opened.mod_error.take() {
         Some(error) => Err(error),
         None => Ok(opened),
     }
 }
 
-/// Opens a map, and prints its notes and the warnings of its mods.
-fn open_with_details(path: &Path, opener: &Opener) -> Result<OpenedMap> {
-    let opened = open_with_valid_mods(path, opener)?;
-    report_notes(path, &opened.notes);
-    // The warnings of the mods on the command line have been printed already.
+/// Opens a map, and fails if a mod that it names has an error.
+fn open_with_valid_mods(path: &Path, opener: &Opener) -> Result<OpenedMap> {
+    with_valid_mods(opener.open(path)?)
+}
+
+/// Prints the warnings of `rules`. Those of the mods on the command line have been printed already.
+fn report_mod_warnings(rules: &Rules, opener: &Opener) {
     let printed = opener.rules.warnings();
-    for warning in opened.map.rules().warnings().iter().filter(|warning| !printed.contains(warning)) {
+    for warning in rules.warnings().iter().filter(|warning| !printed.contains(warning)) {
         report("warning", warning);
     }
+}
+
+/// Prints the notes on a map that was opened, and the warnings of its mods. Fails if one of those has an error.
+fn reported(opened: OpenedMap, path: &Path, opener: &Opener) -> Result<OpenedMap> {
+    let opened = with_valid_mods(opened)?;
+    report_notes(path, &opened.notes);
+    report_mod_warnings(opened.map.rules(), opener);
     Ok(opened)
+}
+
+/// Opens a map, and prints its notes and the warnings of its mods.
+fn open_with_details(path: &Path, opener: &Opener) -> Result<OpenedMap> {
+    reported(opener.open(path)?, path, opener)
+}
+
+/// Does what [`open`] does, and applies the `further` mods of a plan or a recipe too.
+fn open_with_mods(path: &Path, further: &[PathBuf], opener: &Opener) -> Result<Map> {
+    Ok(reported(opener.open_with_mods(path, further)?, path, opener)?.map)
+}
+
+/// Opens a plan and its map. Fails if the plan names anything that the map lacks.
+fn open_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
+    let file = PlanFile::read(path)?;
+    let map = open_with_mods(&file.map, file.mods(), opener)?;
+    let plan = file.for_map(&map)?;
+    Ok((map, plan))
 }
 
 fn open(path: &Path, opener: &Opener) -> Result<Map> {

@@ -7,8 +7,10 @@ mod batch;
 mod condition;
 mod figures_table;
 
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use batch::{Batch, BatchResults};
 use condition::Condition;
@@ -18,13 +20,13 @@ use super::report;
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::picture::contact_sheet::{ContactSheet, MAX_WORLDS};
-use crate::exchange::{self, ExportOptions, picture};
+use crate::exchange::{self, ExportOptions, mods, picture};
 use crate::file::{FileKind, Outputs};
-use crate::generate::{Recipe, Scope, WorldSpec, version_warning};
+use crate::generate::{FoundRecipe, Recipe, Scope, WorldSpec, version_warning};
 use crate::grid::{Grid, HexSet, Layout, Wrap};
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
-use crate::rules::SURFACE;
+use crate::rules::{Rules, SURFACE};
 use crate::survey::Figures;
 use crate::text::{UnknownName, counted};
 
@@ -32,11 +34,11 @@ const MAX_SEEDS: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// A built-in recipe, or a .recipe.ron [default: caverns]
+    /// A built-in recipe, a mod's recipe, a .recipe.ron or a pack [default: caverns]
     #[arg(long, value_name = "NAME|FILE")]
     recipe: Option<PathBuf>,
-    /// List the built-in recipes
-    #[arg(long, exclusive = true)]
+    /// List the built-in recipes, and those of each --mod
+    #[arg(long, conflicts_with_all = ["recipe", "changes", "seed", "seeds", "base", "output", "figures", "csv", "json", "sheet", "save_recipe"])]
     list: bool,
     /// Change a value of the recipe, like openness=0.4 or l2.ore.density=5
     #[arg(long = "set", value_name = "KEY=VALUE")]
@@ -113,15 +115,27 @@ fn apply_change(recipe: &mut Recipe, change: &str, base: &Map) -> Result<()> {
     recipe.check(base.rules())
 }
 
+fn list_recipes(rules: &Rules, out: &mut dyn Write) -> io::Result<()> {
+    for (name, recipe) in Recipe::built_in() {
+        writeln!(out, "{name:<14}{}", recipe.description)?;
+    }
+    for applied in rules.mods.iter().filter(|applied| !applied.recipes.is_empty()) {
+        writeln!(out)?;
+        writeln!(out, "{}:", applied.name)?;
+        for file in &applied.recipes {
+            match Recipe::parse_unchecked(&file.text) {
+                Ok(recipe) => writeln!(out, "{:<13} {}", file.name, recipe.description)?,
+                Err(error) => writeln!(out, "{:<13} cannot be read: {error}", file.name)?,
+            }
+        }
+    }
+    Ok(())
+}
+
 impl Options {
     pub(super) fn run(self, opener: &Opener) -> Result<()> {
         if self.list {
-            return super::print(|out| {
-                for (name, recipe) in Recipe::built_in() {
-                    writeln!(out, "{name:<14}{}", recipe.description)?;
-                }
-                Ok(())
-            });
+            return super::print(|out| list_recipes(&opener.rules, out));
         }
         let base = self.base_map(opener)?;
         let spec = self.world_spec(&base)?;
@@ -196,14 +210,28 @@ impl Options {
         self.figures.is_some() || self.csv || self.json
     }
 
-    /// The map of `--under` or `--again`, or else a blank one.
+    /// The map of `--under` or `--again`, or else a blank one. It is under the recipe's mods too.
     fn base_map(&self, opener: &Opener) -> Result<Map> {
         if let Some(path) = self.under.as_ref().or(self.again.as_ref()) {
-            return super::open(path, opener);
+            let opened = super::open_with_valid_mods(path, opener)?;
+            if let Some(name) = &self.recipe {
+                // The recipe may be one that the map's own mods bring.
+                let rules = opened.map.rules();
+                let lacking = FoundRecipe::find(name, rules)?.mods_lacking_in(rules);
+                if !lacking.is_empty() {
+                    return super::open_with_mods(path, &lacking, opener);
+                }
+            }
+            return Ok(super::reported(opened, path, opener)?.map);
+        }
+        let mut rules = Arc::clone(&opener.rules);
+        if let Some(name) = &self.recipe {
+            rules = mods::load_before(&FoundRecipe::find(name, &rules)?.mods_lacking_in(&rules), &rules)?;
+            super::report_mod_warnings(&rules, opener);
         }
         let (width, height) = self.size;
         let grid = Grid::new(width, height, self.layout, self.wrap).map_err(Error::new)?;
-        Ok(Map::new(grid, &opener.rules))
+        Ok(Map::new(grid, &rules))
     }
 
     fn world_spec(&self, base: &Map) -> Result<WorldSpec> {

@@ -14,26 +14,18 @@ pub(crate) use play::Options;
 use serde_json::{Value, json};
 
 use crate::error::Result;
-use crate::exchange::{Opener, has_extension};
+use crate::exchange::Opener;
 use crate::map::Map;
 use crate::siege::{Plan, PlanFile};
 use crate::survey::Spot;
 
-fn is_plan(path: &Path) -> bool {
-    has_extension(path, PlanFile::EXTENSION)
-}
-
-/// Opens a plan and its map. Fails if the plan names anything that the map lacks.
-fn open_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
-    let file = PlanFile::read(path)?;
-    let map = super::open(&file.map, opener)?;
-    let plan = file.for_map(&map)?;
-    Ok((map, plan))
-}
-
 /// Opens a plan and its map, or a map with an empty plan.
 fn open_map_or_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
-    if is_plan(path) { open_plan(path, opener) } else { Ok((super::open(path, opener)?, Plan::default())) }
+    if PlanFile::is_at(path) {
+        super::open_plan(path, opener)
+    } else {
+        Ok((super::open(path, opener)?, Plan::default()))
+    }
 }
 
 fn spot_json(map: &Map, (layer, at): Spot) -> Value {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{is_plan, odds, open_map_or_plan, open_plan, single_run_output};
+use super::{odds, single_run_output};
 use crate::cli;
 use crate::error::{Error, Result};
 use crate::exchange::picture::{Poster, siege_animation};
@@ -13,7 +13,7 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::siege::{MAX_RUNS, Odds, Plan, Rolls, Timeline};
+use crate::siege::{MAX_RUNS, Odds, Plan, PlanFile, Rolls, Timeline};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum ForcedRolls {
@@ -75,7 +75,7 @@ impl Options {
         if let Some(path) = &self.log {
             siege_log::check_name(path)?;
         }
-        let (map, mut plan) = open_plan(&self.plan, opener)?;
+        let (map, mut plan) = cli::open_plan(&self.plan, opener)?;
         let mut outputs = self.reserve_outputs()?;
         if let Some(at) = self.why {
             map.grid().check(at).map_err(|cause| Error::message(format!("--why: {cause}")))?;
@@ -182,10 +182,10 @@ impl Options {
 
 /// Opens what `--against` names. A map is attacked with the same `plan`, whose steps must all fit it.
 fn open_baseline(path: &Path, plan: &Plan, opener: &Opener) -> Result<(Map, Plan)> {
-    let (map, own_plan) = open_map_or_plan(path, opener)?;
-    if is_plan(path) {
-        return Ok((map, own_plan));
+    if PlanFile::is_at(path) {
+        return cli::open_plan(path, opener);
     }
+    let map = cli::open_with_mods(path, &plan.mods, opener)?;
     for (number, step) in (1..).zip(&plan.steps) {
         if let Err(field) = step.check(&map) {
             return Err(

@@ -75,7 +75,7 @@ fn class_name(plan: &Path) -> String {
 impl Suite {
     fn run(path: PathBuf, opener: &Opener) -> Self {
         let start = Instant::now();
-        let cases = super::open_plan(&path, opener).and_then(|(map, plan)| {
+        let cases = cli::open_plan(&path, opener).and_then(|(map, plan)| {
             let case = |verdict: Verdict| Case {
                 replay: replay_command(&path, &map, &plan, verdict.is_about_odds),
                 verdict,
