@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Editor;
 use super::actions::{closing, scripts};
 use super::dock_tab::DockTab;
+use super::files::mod_stamps::ModStamps;
 use super::files::recovery_copy::RecoveryCopy;
 use super::files::stamp_library::StampLibrary;
 use super::jobs::Jobs;
@@ -50,7 +51,7 @@ impl Editor {
 
     /// Why the current map's mods are not in use as they now are on the disk.
     pub fn mod_error(&self) -> Option<&Error> {
-        self.files.rulesets.error_for(self.tab().document.map())
+        self.files.rulesets.error_for(&self.tab().document)
     }
 
     /// Why the script of a form cannot run now, if it cannot.
@@ -82,6 +83,11 @@ impl Editor {
 
     pub fn stamp_library(&self) -> &StampLibrary {
         self.files.stamp_library()
+    }
+
+    /// The stamps that the current map's mods bring.
+    pub fn mod_stamps(&self) -> &[ModStamps] {
+        self.files.rulesets.stamps_for(&self.tab().document)
     }
 
     /// The tab of the dock that is open, if one is.

@@ -27,6 +27,7 @@ pub(crate) use app::App;
 use crate::editor::{FileDialogKind, LoadedMap, Preferences};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
+use crate::text::pack;
 use crate::{art, cli, logging};
 
 /// Opens the window, on `file` if there is one, and returns when it is closed.
@@ -34,7 +35,9 @@ pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
     const ICON_SIDE: u32 = 128;
     // A recipe or a mod opens on a blank map.
     let recipe_or_mod = file.filter(|file| {
-        (FileDialogKind::Recipe.suits(file) || FileDialogKind::Mod.suits(file)) && file.exists()
+        (FileDialogKind::Recipe.suits(file) || FileDialogKind::Mod.suits(file))
+            && !pack::is_pack(file)
+            && file.exists()
     });
     let loaded = file.filter(|_| recipe_or_mod.is_none()).map(|file| LoadedMap::read(file, &opener));
     if let Some(Err(error)) = &loaded {

@@ -2,18 +2,21 @@
 
 use std::path::Path;
 
-use super::{exporting, importing, opening, saving, scripts, writing};
+use super::{exporting, importing, mods, opening, packing, recipes, saving, scripts, writing};
 use crate::editor::Editor;
 use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::files::file_write::FileWrite;
 use crate::editor::tab_id::TabId;
 use crate::file::{Fingerprint, Replacement};
+use crate::text::pack;
 
 /// `is_confirmed` says that the user has agreed to replace a file of exactly the `chosen` name.
 pub(crate) fn use_file(editor: &mut Editor, kind: FileDialogKind, chosen: &Path, is_confirmed: bool) {
     let path = kind.with_extension_added(chosen);
     let is_confirmed = is_confirmed && path == chosen;
     let (tab, write) = match kind {
+        FileDialogKind::Mod if pack::is_pack(&path) => return mods::add_mod(editor, &path),
+        FileDialogKind::Recipe if pack::is_pack(&path) => return recipes::open_recipe(editor, &path),
         FileDialogKind::Open
         | FileDialogKind::Import
         | FileDialogKind::Trace
@@ -31,6 +34,12 @@ pub(crate) fn use_file(editor: &mut Editor, kind: FileDialogKind, chosen: &Path,
         FileDialogKind::SavePlan { tab } => (tab, FileWrite::Plan(path)),
         FileDialogKind::Log { tab } => (tab, FileWrite::Log(path)),
         FileDialogKind::Report { tab } => (tab, FileWrite::Report(path)),
+        FileDialogKind::Pack { tab, only_mod: None } => (tab, FileWrite::Pack { path, only_mod: None }),
+        FileDialogKind::Pack { tab, only_mod: Some(index) } => {
+            let applied = editor.tabs.get(tab).and_then(|tab| tab.document.map().rules().mods.get(index));
+            let Some(applied) = applied else { return };
+            (tab, FileWrite::Pack { path, only_mod: Some(applied.path.clone()) })
+        }
         FileDialogKind::Picture { tab }
         | FileDialogKind::Animation { tab }
         | FileDialogKind::Export { tab, .. } => {
@@ -58,6 +67,7 @@ pub(crate) fn overwrite(editor: &mut Editor, id: TabId, write: FileWrite, files:
         FileWrite::Export(export) => exporting::export(editor, id, export),
         FileWrite::Log(path) => exporting::export_log(editor, id, path),
         FileWrite::Report(path) => exporting::export_report(editor, id, path),
+        FileWrite::Pack { path, only_mod } => packing::pack(editor, id, path, only_mod),
         FileWrite::Mapping(_) => exporting::save_mapping(editor, id),
     }
 }

@@ -1,6 +1,6 @@
 //! Asking the user for a file, with a folder and a name to begin from.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::editor::Editor;
 use crate::editor::dialog::Dialog;
@@ -8,6 +8,7 @@ use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::files::file_name::file_name;
 use crate::editor::files::file_write::AfterSaving;
 use crate::rules::full_path;
+use crate::text::pack;
 
 pub(crate) fn ask_for_file(editor: &mut Editor, kind: FileDialogKind) {
     let tab = editor.tab();
@@ -15,7 +16,10 @@ pub(crate) fn ask_for_file(editor: &mut Editor, kind: FileDialogKind) {
     let map_file = tab.document.own_path();
     let save_map = FileDialogKind::SaveMap { tab: tab.id, after: AfterSaving::KeepOpen };
     let recent_map = editor.preferences().recent.iter().find(|path| save_map.suits(path));
-    let folder = match recipe_file.or(map_file).or(recent_map).and_then(|path| path.parent()) {
+    let opened_pack = tab.document.path.as_deref().and_then(pack::containing);
+    let nearest_file =
+        recipe_file.or(map_file).map(PathBuf::as_path).or(opened_pack).or(recent_map.map(PathBuf::as_path));
+    let folder = match nearest_file.and_then(Path::parent) {
         Some(folder) if folder.is_dir() => folder.to_owned(),
         Some(_) | None => full_path(Path::new(".")),
     };
@@ -25,6 +29,10 @@ pub(crate) fn ask_for_file(editor: &mut Editor, kind: FileDialogKind) {
         file_name(file)
     } else if let (FileDialogKind::SaveMap { .. }, Some(file)) = (kind, map_file) {
         file_name(file)
+    } else if let FileDialogKind::Pack { only_mod: Some(index), .. } = kind
+        && let Some(applied) = tab.document.map().rules().mods.get(index)
+    {
+        file_name(&applied.file).split('.').next().unwrap_or_default().to_owned() + pack::EXTENSION
     } else {
         tab.document.name().replace(['/', '\\', ':'], "-") + kind.extensions()[0]
     };

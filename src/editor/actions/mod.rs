@@ -16,6 +16,7 @@ pub(crate) mod mods;
 pub(crate) mod navigation;
 pub(crate) mod object_edits;
 pub(crate) mod opening;
+pub(crate) mod packing;
 pub(crate) mod pinning;
 pub(crate) mod recipes;
 pub(crate) mod reloading;

@@ -6,12 +6,16 @@ use super::undo_steps;
 use crate::editor::Editor;
 use crate::editor::files::rulesets::RulesReload;
 use crate::error::Error;
-use crate::rules::full_path;
+use crate::rules::full_mod_path;
+use crate::text::{self, PackPart};
 
 pub(crate) fn add_mod(editor: &mut Editor, path: &Path) {
-    let path = full_path(path);
-    if let Err(error) = std::fs::metadata(&path) {
+    let path = full_mod_path(path);
+    if let Err(error) = text::file_size(&path) {
         return editor.fail("The mod cannot be opened", Error::io(&path, "read the file", &error));
+    }
+    if let Err(error) = PackPart::Mod.file_at(&path) {
+        return editor.fail("The mod cannot be opened", error);
     }
     editor.close_welcome();
     if !editor.tab().document.map().metadata().mods.contains(&path) {

@@ -12,20 +12,23 @@ use crate::editor::files::loaded_map::LoadedMap;
 use crate::editor::files::outcome::{FileOutcome, NOT_OPENED};
 use crate::editor::files::stamp_library::read_stamp;
 use crate::editor::tabs::traced_picture::Tracing;
+use crate::editor::workspaces::Workspace;
 use crate::exchange::{ForeignTiles, Notes, Opener, has_extension};
 use crate::file::STAMP_EXTENSION;
+use crate::generate::Recipe;
+use crate::rules::Mod;
 use crate::siege::Plan;
 
-/// Opens a map, a plan, a recipe, a mod, a script, a stamp or a picture to trace, as the file's name says.
+/// Opens a map, a plan, a recipe, a mod, a pack, a script, a stamp or a picture to trace, as the file's name says.
 pub(crate) fn open(editor: &mut Editor, path: &Path) {
     let file = path.to_owned();
     let rules = Arc::clone(editor.rules());
     let tab = editor.tab().id;
     let home = editor.files.home.clone();
     let tasks = &mut editor.files.tasks;
-    if FileDialogKind::Recipe.suits(path) {
+    if has_extension(path, Recipe::EXTENSION) {
         recipes::open_recipe(editor, path);
-    } else if FileDialogKind::Mod.suits(path) {
+    } else if has_extension(path, Mod::EXTENSION) {
         mods::add_mod(editor, path);
     } else if FileDialogKind::Script.suits(path) {
         scripts::open_script(editor, path);
@@ -55,10 +58,14 @@ pub(crate) fn open_example(editor: &mut Editor, example: Example, plan: Plan) {
 
 /// A map that is open already keeps its tab. It is replaced only if its file has changed and nothing would be lost.
 pub(crate) fn show_loaded(editor: &mut Editor, loaded: LoadedMap) {
-    let LoadedMap { document, notes, foreign_tiles } = loaded;
+    let LoadedMap { document, notes, foreign_tiles, recipe, pack } = loaded;
     editor.close_welcome();
-    if let Some(path) = document.plan_file.as_ref().map(|saved| &saved.path).or(document.path.as_ref()) {
+    let plan_path = document.plan_file.as_ref().map(|saved| &saved.path);
+    if let Some(path) = pack.as_ref().or(plan_path).or(document.path.as_ref()) {
         editor.preferences.change(|preferences| preferences.add_recent(path));
+    }
+    if document.path.is_none() {
+        return show_new_map(editor, document, recipe);
     }
     let Some(open_tab) = editor.tabs().iter().find(|tab| tab.document.path == document.path) else {
         switching_tabs::add_tab(editor, document);
@@ -77,6 +84,18 @@ pub(crate) fn show_loaded(editor: &mut Editor, loaded: LoadedMap) {
     } else if has_changes {
         editor.warn("That map is open already, with changes that are not saved");
     }
+}
+
+/// Shows the blank map that a packed mod or recipe opens as.
+fn show_new_map(editor: &mut Editor, document: Document, recipe: Option<Recipe>) {
+    switching_tabs::add_tab(editor, document);
+    editor.tell("This new map has the pack’s mods. Map → Mods… shows what they bring");
+    let Some(recipe) = recipe else { return };
+    let tab = editor.tab_mut();
+    let generator = tab.generator_mut();
+    generator.use_recipe(recipe);
+    generator.set_tuning(generator.tuning());
+    tab.enter(Workspace::Generate);
 }
 
 /// Gives the tab that was just opened its stored state, its last export, and what came with its map.

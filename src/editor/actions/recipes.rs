@@ -1,33 +1,110 @@
 //! Opening a recipe's file, and reading it again when it changes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::undo_steps;
 use crate::editor::Editor;
+use crate::editor::document::Document;
 use crate::editor::files::outcome::ReloadCause;
+use crate::editor::files::watcher::SeenFile;
 use crate::editor::tab_id::TabId;
 use crate::editor::tabs::tab::Tab;
 use crate::editor::workspaces::Workspace;
+use crate::error::Result;
+use crate::exchange::mods;
 use crate::file::Fingerprint;
-use crate::generate::Recipe;
-use crate::rules::full_path;
+use crate::generate::{FoundRecipe, Recipe};
+use crate::map::Map;
+use crate::rules::{Rules, full_path};
+use crate::text::pack;
 
+const NOT_OPENED: &str = "The recipe cannot be opened";
+
+/// Opens a recipe's file, and follows it from then on. The recipe of a pack is only a starting point, like a built-in one.
 pub(crate) fn open_recipe(editor: &mut Editor, path: &Path) {
     let path = full_path(path);
     let on_disk = Fingerprint::of(&path);
-    let recipe = match Recipe::load(&path, editor.tab().document.map().rules()) {
-        Ok(recipe) => recipe,
-        Err(error) => return editor.fail("The recipe cannot be opened", error),
-    };
+    let found = FoundRecipe::find(&path, editor.tab().document.map().rules());
+    let is_followed = found.as_ref().is_ok_and(|found| pack::containing(&found.path).is_none());
+    let file = is_followed.then(|| (path.clone(), on_disk));
+    match found.and_then(|found| use_recipe_with_mods(editor, &found, file)) {
+        Ok(true) if is_followed => {
+            editor.tab().document.known_files.set(&path, on_disk);
+            editor.tell(format!("{} is followed: save it, and the preview changes", path.display()));
+        }
+        Ok(_) => {}
+        Err(error) => editor.fail(NOT_OPENED, error),
+    }
+}
+
+/// Takes the recipe that one of the map's mods has at `path`. Saving it never changes the mod's file unasked.
+pub(crate) fn choose_mod_recipe(editor: &mut Editor, path: &Path) {
+    let rules = Arc::clone(editor.tab().document.map().rules());
+    for applied in &rules.mods {
+        if let Some(file) = applied.recipes.iter().find(|file| file.path == path) {
+            let found = FoundRecipe::of_mod(applied, file);
+            if let Err(error) = found.and_then(|found| use_recipe_with_mods(editor, &found, None)) {
+                editor.fail(NOT_OPENED, error);
+            }
+            return;
+        }
+    }
+}
+
+/// The document's map with the `added` mods too, and under their rules.
+fn map_with_mods(editor: &Editor, document: &Document, added: &[PathBuf]) -> Result<Map> {
+    let named = [&document.named_mods(), added].concat();
+    let rules = Rules::load(&mods::paths_to_apply(&named, &editor.general_mods()))?;
+    let mut map = document.map().with_rules(&mods::marked_if_incomplete(&named, rules));
+    map.metadata_mut().mods.extend_from_slice(added);
+    Ok(map)
+}
+
+/// Puts a recipe in use and adds its mods to the map, as one undo step. Returns false if a lock is in the way.
+fn use_recipe_with_mods(editor: &mut Editor, found: &FoundRecipe, file: Option<SeenFile>) -> Result<bool> {
+    let document = &editor.tab().document;
+    let mut lacking = found.mods_lacking_in(document.map().rules());
+    lacking.retain(|path| !document.named_mods().contains(path));
+    let map = if lacking.is_empty() { None } else { Some(map_with_mods(editor, document, &lacking)?) };
+    let recipe = found.load(map.as_ref().unwrap_or(document.map()).rules())?;
+    let plan = document.plan().clone();
+
     editor.close_welcome();
-    editor.tell(format!("{} is followed: save it, and the preview changes", path.display()));
+    editor.tab_mut().record_recipe_changes(false);
+    if let Some(map) = map
+        && !undo_steps::apply(editor, "Open a recipe with its mods", map, plan)
+    {
+        return Ok(false);
+    }
     let tab = editor.tab_mut();
-    tab.document.known_files.set(&path, on_disk);
     let generator = tab.generator_mut();
     generator.take_built_in(recipe);
-    generator.source.file = Some((path, on_disk));
-    tab.record_recipe_changes(false);
+    generator.source.file = file;
+    match &mut tab.generator {
+        Some(generator) if !lacking.is_empty() => generator.record_with_last_step(&mut tab.document),
+        Some(_) | None => tab.record_recipe_changes(false),
+    }
     tab.enter(Workspace::Generate);
     tab.allow_scripts_of_recipe_file();
+    Ok(true)
+}
+
+/// Adds to the map each mod that the recipe's file has begun to name, as an undo step.
+fn add_newly_named_mods(editor: &mut Editor, id: TabId) -> Result<()> {
+    let Some(Tab { generator: Some(generator), document, .. }) = editor.tabs.get(id) else { return Ok(()) };
+    let Some(path) = generator.file() else { return Ok(()) };
+    let mut added = FoundRecipe::read(path)?.mods_lacking_in(document.map().rules());
+    added
+        .retain(|path| !generator.source.recipe.mods.contains(path) && !document.named_mods().contains(path));
+    if added.is_empty() {
+        return Ok(());
+    }
+    let map = map_with_mods(editor, document, &added)?;
+    if let Some(Tab { document, .. }) = editor.tabs.get_mut(id) {
+        document.apply("Add the recipe’s mods", map, document.plan().clone());
+    }
+    Ok(())
 }
 
 /// Reads each recipe whose file has changed. One that had an error is also read again after a mod has changed, which
@@ -54,16 +131,18 @@ pub(crate) fn reload_recipe(editor: &mut Editor) {
 
 /// Unless the user has asked, a file that disagrees with their tuning is not used, and raises a question.
 fn read_again(editor: &mut Editor, id: TabId, cause: ReloadCause) {
+    let mods_added = add_newly_named_mods(editor, id);
     let Some(Tab { generator: Some(generator), document, .. }) = editor.tabs.get_mut(id) else { return };
     let Some(path) = generator.file().cloned() else { return };
     let on_disk = Fingerprint::of(&path);
-    let recipe = match Recipe::load(&path, editor.files.rulesets.rules_for(document.map())) {
-        Ok(recipe) => recipe,
-        Err(error) => {
-            generator.error = Some(error);
-            return;
-        }
-    };
+    let recipe =
+        match mods_added.and_then(|()| Recipe::load(&path, editor.files.rulesets.rules_for(document))) {
+            Ok(recipe) => recipe,
+            Err(error) => {
+                generator.error = Some(error);
+                return;
+            }
+        };
     generator.record_changes(document, false);
     let mut in_file = recipe.clone().keeping(|_| false);
     in_file.pins.clear();

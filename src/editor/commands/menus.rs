@@ -66,7 +66,10 @@ pub(crate) const GESTURES: [(&str, &str); 10] = [
     ("Take up a stamp", "Right drag"),
     ("Draw a line from the last stroke", "Shift+click"),
     ("Add to, subtract from or intersect a selection", "Shift, Ctrl, or both"),
-    ("Open a map, a plan, a recipe, a mod, a script, a stamp or a picture", "Drop its file on the window"),
+    (
+        "Open a map, a plan, a recipe, a mod, a pack, a script, a stamp or a picture",
+        "Drop its file on the window",
+    ),
 ];
 
 impl Command {

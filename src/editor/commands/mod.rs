@@ -25,8 +25,8 @@ use edit_menu::Turning;
 
 use super::Editor;
 use super::actions::{
-    closing, exporting, file_dialogs, generator_locks, importing, map_edits, pinning, reloading, restoring,
-    saving, scripts, tour, undo_steps,
+    closing, exporting, file_dialogs, generator_locks, importing, map_edits, packing, pinning, reloading,
+    restoring, saving, scripts, tour, undo_steps,
 };
 use super::dialog::{Dialog, NewMap, TextPrompt};
 use super::dock_tab::DockTab;
@@ -78,7 +78,7 @@ commands! {
     New => command(group::OPENING, "New map…", opens(Dialog::NewMap(NewMap::default()))).keys(&["Ctrl+N"])
         .help("Start a blank map, in a tab of its own.");
     Open => command(group::OPENING, "Open…", asks_for_file(FileDialogKind::Open)).keys(&["Ctrl+O"])
-        .help("Open a map, or a siege plan with its map.");
+        .help("Open a map, a siege plan with its map, or a pack.");
     Save => command(group::SAVING, "Save", |editor| saving::save(editor, editor.tab().id, AfterSaving::KeepOpen)).keys(&["Ctrl+S"])
         .help("Write the map to its file, and the plan too if that has one.");
     SaveAs => command(group::SAVING, "Save as…", file_menu::save_as).keys(&["Ctrl+Shift+S"])
@@ -86,6 +86,11 @@ commands! {
     SavePlan => command(group::SAVING, "Save the siege plan as…", file_dialogs::ask_for_plan_file)
         .help("Keep the steps, dice, techs and expectations in a file beside the map.")
         .disabled_if(file_menu::no_plan_to_save);
+    Pack => command(group::SAVING, "Pack the map…", packing::ask_to_pack_map)
+        .help("Put the map, its plan and its mods into one file to send.");
+    PackMod => command(group::SAVING, "Pack a mod…", packing::ask_to_pack_mod)
+        .help("Put a mod, with all that it needs and brings, into one file to send.")
+        .disabled_if(packing::no_mod_in_use);
     Import => command(group::IMPORT, "Import from Tiled, Freeciv or Wesnoth…", asks_for_file(FileDialogKind::Import))
         .help("Read another program’s map. Its file is never saved over.");
     ImportPicture => command(group::IMPORT, "Import a picture as heights or caves…", asks_for_file(FileDialogKind::Relief))
@@ -297,7 +302,7 @@ commands! {
     Mods => command(group::MODS, "Mods…", opens(Dialog::Mods))
         .help("List, order and remove the mods that this map names.");
     AddMod => command(group::MODS, "Add a mod…", asks_for_file(FileDialogKind::Mod))
-        .help("Change this map’s rules with a .mod.ron, read again on every save.");
+        .help("Change this map’s rules with a .mod.ron or a packed mod, read again on every save.");
     RunScriptFile => command(group::SCRIPTS, "Run a script file…", asks_for_file(FileDialogKind::Script))
         .help("Change the map with a .lua file, in one undo step.");
     RunScriptAgain => command(group::SCRIPTS, "Run the last script again", scripts::run_again).keys(&["Shift+F9"])

@@ -40,7 +40,7 @@ pub(crate) struct Document {
     saved_revision: Option<Revision>,
     /// The file that the map was read from or last saved to.
     pub path: Option<PathBuf>,
-    /// Whether the map's file is in another program's format.
+    /// Whether the map's file is in another program's format or in a pack, so that Save must not write to it.
     pub is_imported: bool,
     /// The state of the map's file when it was last read or written.
     pub on_disk: Option<Fingerprint>,
@@ -131,6 +131,12 @@ impl Document {
     pub fn name(&self) -> String {
         let own_name = || self.map.metadata().name.lines().next().unwrap_or("Untitled").to_owned();
         self.path.as_deref().map_or_else(own_name, crate::exchange::stem)
+    }
+
+    /// The mods that the map names, and then those that only the plan names.
+    pub fn named_mods(&self) -> Vec<PathBuf> {
+        let of_map = &self.map.metadata().mods;
+        of_map.iter().chain(self.plan.mods.iter().filter(|path| !of_map.contains(path))).cloned().collect()
     }
 
     /// The file that Save writes to.
@@ -276,6 +282,13 @@ impl Document {
         let mut step = HistoryEntry::unchanged(name, &self.map, &self.plan, self.revision);
         step.other_recipe = Some(Box::new(before));
         self.history.push(step);
+    }
+
+    /// Makes the change of a recipe a part of the step that has just been made.
+    pub fn add_recipe_to_last_step(&mut self, before: OtherRecipe) {
+        if let Some(step) = self.history.last_moved(false) {
+            step.other_recipe = Some(Box::new(before));
+        }
     }
 
     /// The recipe to swap with the one in use, if the step that was just undone or redone changed the recipe.

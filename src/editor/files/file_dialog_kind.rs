@@ -10,6 +10,7 @@ use crate::generate::Recipe;
 use crate::rules::Mod;
 use crate::script::Script;
 use crate::siege::PlanFile;
+use crate::text::pack;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileDialogKind {
@@ -51,12 +52,17 @@ pub(crate) enum FileDialogKind {
     Report {
         tab: TabId,
     },
+    /// The map is packed, or else only the mod at this index in its ruleset.
+    Pack {
+        tab: TabId,
+        only_mod: Option<usize>,
+    },
 }
 
 impl FileDialogKind {
     pub fn title(self) -> &'static str {
         match self {
-            Self::Open => "Open a map or a siege plan",
+            Self::Open => "Open a map, a siege plan or a pack",
             Self::Import => "Import a map from Tiled, Freeciv or Wesnoth",
             Self::Relief => "Import a picture as heights or caves",
             Self::CompareWith => "Compare the map with a file",
@@ -74,6 +80,8 @@ impl FileDialogKind {
             Self::Picture { .. } => "Export a picture",
             Self::Log { .. } => "Export the siege’s log",
             Self::Report { .. } => "Export a siege report",
+            Self::Pack { only_mod: None, .. } => "Pack the map",
+            Self::Pack { only_mod: Some(_), .. } => "Pack the mod",
         }
     }
 
@@ -82,7 +90,9 @@ impl FileDialogKind {
         let maps = Format::readable_extensions().filter(|extension| !Relief::EXTENSIONS.contains(extension));
         match self {
             Self::Open | Self::CompareWith | Self::MergeBase | Self::MergeTheirs => maps.collect(),
-            Self::Import => maps.filter(|extension| !extension.starts_with(".ron")).collect(),
+            Self::Import => maps
+                .filter(|extension| !extension.starts_with(".ron") && *extension != pack::EXTENSION)
+                .collect(),
             Self::SaveMap { .. } => [".map.ron"].into_iter().chain(Format::own_extensions()).collect(),
             Self::Export { extension, .. } => FORMATS
                 .iter()
@@ -92,8 +102,10 @@ impl FileDialogKind {
                 .into(),
             Self::Animation { .. } => vec![siege_animation::EXTENSION],
             Self::SavePlan { .. } => vec![PlanFile::EXTENSION],
-            Self::Recipe | Self::SaveRecipe { .. } => vec![Recipe::EXTENSION],
-            Self::Mod => vec![Mod::EXTENSION],
+            Self::Recipe => vec![Recipe::EXTENSION, pack::EXTENSION],
+            Self::SaveRecipe { .. } => vec![Recipe::EXTENSION],
+            Self::Mod => vec![Mod::EXTENSION, pack::EXTENSION],
+            Self::Pack { .. } => vec![pack::EXTENSION],
             Self::Script => vec![Script::EXTENSION],
             Self::Picture { .. } => vec![".png"],
             Self::Log { .. } => siege_log::EXTENSIONS.into(),

@@ -21,6 +21,7 @@ pub(crate) enum FileWrite {
     Log(PathBuf),
     Report(PathBuf),
     Mapping(PathBuf),
+    Pack { path: PathBuf, only_mod: Option<PathBuf> },
 }
 
 impl FileWrite {
@@ -28,6 +29,7 @@ impl FileWrite {
         match self {
             Self::Map { path, .. }
             | Self::Recipe { path, .. }
+            | Self::Pack { path, .. }
             | Self::Plan(path)
             | Self::Log(path)
             | Self::Report(path)
@@ -43,7 +45,12 @@ impl FileWrite {
             Self::Export(export) => {
                 has_extension(&export.path, ".png") || has_extension(&export.path, siege_animation::EXTENSION)
             }
-            Self::Map { .. } | Self::Plan(_) | Self::Recipe { .. } | Self::Log(_) | Self::Mapping(_) => false,
+            Self::Map { .. }
+            | Self::Plan(_)
+            | Self::Recipe { .. }
+            | Self::Log(_)
+            | Self::Mapping(_)
+            | Self::Pack { .. } => false,
         }
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod file_dialog_kind;
 pub(crate) mod file_name;
 pub(crate) mod file_write;
 pub(crate) mod loaded_map;
+pub(crate) mod mod_stamps;
 pub(crate) mod outcome;
 pub(crate) mod recovery;
 pub(crate) mod recovery_copy;

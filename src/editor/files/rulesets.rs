@@ -1,18 +1,21 @@
-//! The ruleset of each open map, kept in step with the mods that the map names and with their files.
+//! The ruleset of each open map, kept in step with the mods that the map and its plan name, and with their files.
 //!
 //! While a mod cannot be read, the last ruleset that could be read stays in use. Changing a map's rules is no edit:
 //! its hexes stay as they are.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::mod_stamps::ModStamps;
 use super::watcher::SeenFile;
+use crate::editor::document::Document;
 use crate::editor::tabs::Tabs;
 use crate::error::Error;
 use crate::exchange::mods::{marked_if_incomplete, paths_to_apply};
 use crate::file::Fingerprint;
-use crate::map::Map;
 use crate::rules::Rules;
+use crate::text;
 
 /// The rules for all the maps that name one list of mods.
 struct Ruleset {
@@ -22,6 +25,8 @@ struct Ruleset {
     /// Every file that was read or looked for.
     files: Vec<SeenFile>,
     error: Option<Error>,
+    /// The mods' stamps are parsed when they are first wanted.
+    stamps: OnceCell<Vec<ModStamps>>,
 }
 
 fn as_seen_now(path: &Path) -> SeenFile {
@@ -31,19 +36,20 @@ fn as_seen_now(path: &Path) -> SeenFile {
 impl Ruleset {
     fn new(named: Vec<PathBuf>, rules: Arc<Rules>) -> Self {
         let files = rules.files().iter().map(|path| as_seen_now(path)).collect();
-        Self { named, rules, files, error: None }
+        Self { named, rules, files, error: None, stamps: OnceCell::new() }
     }
 
     fn load(&mut self, general_mods: &[PathBuf]) {
         let mut paths = paths_to_apply(&self.named, general_mods);
         // A mod that was in use and has gone must give an error, although one that was never there does not.
         let in_use = self.rules.mod_paths().into_iter();
-        paths.extend(in_use.filter(|path| self.named.contains(path) && !path.is_file()));
+        paths.extend(in_use.filter(|path| self.named.contains(path) && !text::is_file(path)));
         self.files = self.named.iter().map(|path| as_seen_now(path)).collect();
         match Rules::load_noting_files(&paths, &mut |path| self.files.push(as_seen_now(path))) {
             Ok(rules) => {
                 self.rules = marked_if_incomplete(&self.named, rules);
                 self.error = None;
+                self.stamps.take();
             }
             Err(error) => self.error = Some(error),
         }
@@ -80,17 +86,23 @@ impl Rulesets {
         std::iter::once(&self.general).chain(&self.with_mods)
     }
 
-    fn find(&self, map: &Map) -> Option<&Ruleset> {
-        self.all().find(|ruleset| ruleset.named == map.metadata().mods)
+    fn find(&self, document: &Document) -> Option<&Ruleset> {
+        let named = document.named_mods();
+        self.all().find(|ruleset| ruleset.named == named)
     }
 
-    /// The newest rules for a map, which the map itself may not have been given yet.
-    pub fn rules_for<'a>(&'a self, map: &'a Map) -> &'a Arc<Rules> {
-        self.find(map).map_or(map.rules(), |ruleset| &ruleset.rules)
+    /// The newest rules for a document, which its map may not have been given yet.
+    pub fn rules_for<'a>(&'a self, document: &'a Document) -> &'a Arc<Rules> {
+        self.find(document).map_or(document.map().rules(), |ruleset| &ruleset.rules)
     }
 
-    pub fn error_for(&self, map: &Map) -> Option<&Error> {
-        self.find(map)?.error.as_ref()
+    pub fn error_for(&self, document: &Document) -> Option<&Error> {
+        self.find(document)?.error.as_ref()
+    }
+
+    pub fn stamps_for(&self, document: &Document) -> &[ModStamps] {
+        self.find(document)
+            .map_or(&[], |ruleset| ruleset.stamps.get_or_init(|| ModStamps::all_of(&ruleset.rules)))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &SeenFile> {
@@ -100,12 +112,12 @@ impl Rulesets {
     /// Loads each list of mods that a map has begun to name, and forgets those that no map names. Returns the
     /// warnings of the last one that it loaded.
     pub fn load_named_by(&mut self, tabs: &Tabs) -> Vec<String> {
-        let maps = || tabs.all().iter().map(|tab| tab.document.map());
-        self.with_mods.retain(|ruleset| maps().any(|map| map.metadata().mods == ruleset.named));
+        let documents = || tabs.all().iter().map(|tab| &tab.document);
+        self.with_mods.retain(|ruleset| documents().any(|document| document.named_mods() == ruleset.named));
         let mut warnings = Vec::new();
-        for map in maps() {
-            if self.find(map).is_none() {
-                let mut ruleset = Ruleset::new(map.metadata().mods.clone(), Arc::clone(map.rules()));
+        for document in documents() {
+            if self.find(document).is_none() {
+                let mut ruleset = Ruleset::new(document.named_mods(), Arc::clone(document.map().rules()));
                 ruleset.load(&self.general.rules.mod_paths());
                 warnings = ruleset.rules.warnings();
                 self.with_mods.push(ruleset);
@@ -131,15 +143,12 @@ impl Rulesets {
     }
 
     pub fn has_newer_rules_for(&self, tabs: &Tabs) -> bool {
-        tabs.all()
-            .iter()
-            .map(|tab| tab.document.map())
-            .any(|map| !Arc::ptr_eq(map.rules(), self.rules_for(map)))
+        tabs.all().iter().any(|tab| !Arc::ptr_eq(tab.document.map().rules(), self.rules_for(&tab.document)))
     }
 
     pub fn apply_to(&self, tabs: &mut Tabs) {
         for tab in tabs.all_mut() {
-            let rules = Arc::clone(self.rules_for(tab.document.map()));
+            let rules = Arc::clone(self.rules_for(&tab.document));
             if !Arc::ptr_eq(tab.document.map().rules(), &rules) {
                 tab.document.set_rules(&rules);
             }

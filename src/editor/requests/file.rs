@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Timing;
 use crate::editor::Editor;
 use crate::editor::actions::{
-    chosen_files, closing, exporting, importing, opening, saving, saving_stamps, switching_tabs,
+    chosen_files, closing, exporting, file_dialogs, importing, opening, saving, saving_stamps, switching_tabs,
 };
 use crate::editor::examples::Example;
 use crate::editor::files::file_dialog_kind::FileDialogKind;
@@ -20,7 +20,7 @@ use crate::grid::Grid;
 use crate::map::Map;
 
 pub(crate) enum FileRequest {
-    /// Opens a map, a plan, a recipe, a mod, a stamp or a picture to trace, as the file's name says.
+    /// Opens a map, a plan, a recipe, a mod, a pack, a stamp or a picture to trace, as the file's name says.
     Open(PathBuf),
     /// Shows the file that was named on the command line, which has been read already.
     ShowLoaded(Box<Result<LoadedMap>>),
@@ -54,6 +54,8 @@ pub(crate) enum FileRequest {
     },
     /// Saves the meanings of an imported map's tiles beside that map.
     SaveMapping,
+    /// Asks for the name of a pack for the mod at this index in the map's ruleset.
+    PackMod(usize),
     DeleteStamp(PathBuf),
     DiscardRecoveryCopies,
     /// Keeps the open map, although its file has changed. The next save still asks before it replaces the file.
@@ -90,6 +92,10 @@ impl FileRequest {
             Self::DropRecipeAndClose(tab) => closing::drop_recipe_and_close(editor, tab),
             Self::ApplySetup { setup, result } => importing::apply_setup(editor, *setup, *result),
             Self::SaveMapping => exporting::save_mapping(editor, editor.tab().id),
+            Self::PackMod(index) => {
+                let kind = FileDialogKind::Pack { tab: editor.tab().id, only_mod: Some(index) };
+                file_dialogs::ask_for_file(editor, kind);
+            }
             Self::DeleteStamp(path) => saving_stamps::delete_stamp(editor, &path),
             Self::DiscardRecoveryCopies => {
                 if let Some(recovery) = &mut editor.files.recovery {

@@ -1,5 +1,7 @@
 //! Requests to the Generate workspace: its recipe, its gallery, and the part of the recipe that is being looked at.
 
+use std::path::PathBuf;
+
 use super::Timing;
 use crate::editor::Editor;
 use crate::editor::actions::recipes;
@@ -11,6 +13,8 @@ pub(crate) enum GenerateRequest {
     /// Replaces the recipe, the seed, the pins and what is kept. `Generator::tuning` gives a copy to change.
     Tune(Box<RecipeTuning>),
     ChooseBuiltInRecipe(Box<Recipe>),
+    /// Takes the recipe that one of the map's mods has at this path.
+    ChooseModRecipe(PathBuf),
     SetSeed(u64),
     TogglePin(u64),
     OnlyInSelection(bool),
@@ -29,9 +33,13 @@ pub(crate) enum GenerateRequest {
 }
 
 impl GenerateRequest {
-    /// A recipe is no part of a gesture's draft, so a gesture can go on while it changes.
+    /// A recipe is no part of a gesture's draft, so a gesture can go on while it changes. Adding its mods changes the map.
     pub(super) fn timing(&self, _: &Editor) -> Timing {
-        Timing::InOrder
+        if matches!(self, Self::ChooseModRecipe(_) | Self::ReloadRecipe) {
+            Timing::AfterGesture
+        } else {
+            Timing::InOrder
+        }
     }
 
     pub(super) fn run(self, editor: &mut Editor) {
@@ -39,6 +47,7 @@ impl GenerateRequest {
         match self {
             Self::Tune(tuning) => generator.tune(*tuning),
             Self::ChooseBuiltInRecipe(recipe) => generator.take_built_in(*recipe),
+            Self::ChooseModRecipe(path) => recipes::choose_mod_recipe(editor, &path),
             Self::SetSeed(seed) => generator.spec.seed = seed,
             Self::TogglePin(seed) => generator.toggle_pin(seed),
             Self::OnlyInSelection(only) => generator.only_selection = only,

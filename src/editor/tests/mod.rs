@@ -9,6 +9,7 @@ mod layers_and_players;
 mod locks;
 mod manual_of_keys;
 mod mod_defaults;
+mod packs;
 mod painting;
 mod plan_files;
 mod preferences;

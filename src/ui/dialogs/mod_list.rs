@@ -1,13 +1,15 @@
 //! The dialog that lists, orders and removes the map's mods. Each change is made at once, as an undo step of its own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::DialogStatus;
 use super::buttons::{self, default_button};
-use crate::editor::{Command, EditorContext, MapEdit, ScriptRequest};
+use crate::editor::{Command, EditorContext, FileRequest, MapEdit, ScriptRequest};
+use crate::file::Fingerprint;
+use crate::map::Map;
 use crate::rules::Mod;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{command_button, flat_icon, icon, icon_button, offer};
@@ -24,12 +26,17 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) -> DialogStatus {
         for index in 0..map_mods.len() {
             ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Min), |ui| mod_row(ui, editor, index)));
         }
-        let mut command_line_mods = editor.general_mods();
-        command_line_mods.retain(|path| !map_mods.contains(path));
-        for path in &command_line_mods {
-            mod_label(ui, editor, path, " · from the command line");
+        let mut is_empty = map_mods.is_empty();
+        for (path, reason) in other_mods(editor) {
+            is_empty = false;
+            ui.horizontal(|ui| {
+                ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+                    pack_button(ui, editor, &path);
+                    mod_label(ui, editor, &path, reason);
+                })
+            });
         }
-        if map_mods.is_empty() && command_line_mods.is_empty() {
+        if is_empty {
             ui.label("This map has the built-in rules alone. A mod is a .mod.ron that adds to them or changes them.");
         }
         if let Some(error) = editor.mod_error() {
@@ -66,25 +73,83 @@ fn mod_row(ui: &mut Ui, editor: EditorContext<'_>, index: usize) {
             editor.send(MapEdit::SetMods(reordered));
         }
     }
+    pack_button(ui, editor, path);
     mod_label(ui, editor, path, "");
 }
 
-/// Draws a mod's name above its path. `suffix` follows the name of a mod that is in use.
+/// The mods that apply although the map does not name them, each with the words that say why.
+fn other_mods(editor: EditorContext<'_>) -> Vec<(PathBuf, &'static str)> {
+    let document = &editor.tab().document;
+    let needed = document.map().rules().mods.iter().filter(|applied| !applied.is_listed);
+    let all = (document.plan().mods.iter().map(|path| (path.clone(), " · from the plan")))
+        .chain(editor.general_mods().into_iter().map(|path| (path, " · from the command line")))
+        .chain(needed.map(|applied| (applied.path.clone(), " · needed by another mod")));
+    let mut others = Vec::new();
+    for (path, reason) in all {
+        if !document.map().metadata().mods.contains(&path) && others.iter().all(|(other, _)| *other != path) {
+            others.push((path, reason));
+        }
+    }
+    others
+}
+
+fn pack_button(ui: &mut Ui, editor: EditorContext<'_>, path: &Path) {
+    let index = editor.tab().document.map().rules().mods.iter().position(|applied| applied.path == path);
+    let texts = ["Pack the mod…", "Put it, with all that it needs and brings, into one file to send"];
+    let response = offer(ui, flat_icon(Icon::Package), texts, index.is_none().then_some("It is not in use"));
+    if response.clicked()
+        && let Some(index) = index
+    {
+        editor.send(FileRequest::PackMod(index));
+    }
+}
+
+/// The lines that describe a mod: its version and author, its description, what it needs and what it brings.
+fn details(applied: &Mod, map: &Map) -> Vec<String> {
+    let version = applied.version.as_ref().map(|version| format!("Version {version}"));
+    let author = (!applied.author.is_empty()).then(|| format!("By {}", applied.author));
+    let mut lines =
+        vec![version.into_iter().chain(author).collect::<Vec<_>>().join(" · "), applied.description.clone()];
+    let mut needs = Vec::new();
+    for need in &applied.needs {
+        let name = map.rules().find_mod(&need.path).map_or("", |needed| &needed.name);
+        needs
+            .push(need.at_least.as_ref().map_or(name.to_owned(), |least| format!("{name} {least} or later")));
+    }
+    if !needs.is_empty() {
+        lines.push(format!("Needs: {}", needs.join(", ")));
+    }
+    for (title, files) in
+        [("Recipes", &applied.recipes), ("Stamps", &applied.stamps), ("Scripts", &applied.scripts)]
+    {
+        if !files.is_empty() {
+            let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
+            lines.push(format!("{title}: {}", names.join(", ")));
+        }
+    }
+    lines.retain(|line| !line.is_empty());
+    lines
+}
+
+/// Draws a mod's name above its details and its path. `suffix` follows the name of a mod that is in use.
 fn mod_label(ui: &mut Ui, editor: EditorContext<'_>, path: &Path, suffix: &str) {
     let map = editor.tab().document.map();
-    let applied = map.rules().mods.iter().find(|applied| applied.path == path);
+    let applied = map.rules().find_mod(path);
     let name = match applied {
         Some(applied) => applied.name.clone(),
         None => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
     };
     ui.with_layout(Layout::top_down(Align::Min), |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        if !path.is_file() {
+        if Fingerprint::of(path).is_none() {
             ui.colored_label(Colours::of(ui).warning, format!("{name} · missing"));
         } else if applied.is_none() {
             ui.colored_label(Colours::of(ui).warning, format!("{name} · not in use"));
         } else {
             ui.add(Label::new(RichText::new(name + suffix).strong()).truncate());
+        }
+        for line in applied.map(|applied| details(applied, map)).unwrap_or_default() {
+            ui.add(Label::new(RichText::new(line).small()).truncate());
         }
         ui.add(Label::new(RichText::new(path.display().to_string()).small().weak()).truncate());
         if let Some(applied) = applied.filter(|applied| !applied.scripts.is_empty()) {

@@ -65,6 +65,7 @@ fn recipe_row(ui: &mut Ui, editor: EditorContext<'_>, generator: &Generator) {
                     editor.send(GenerateRequest::ChooseBuiltInRecipe(Box::new(recipe)));
                 }
             }
+            mod_recipes(ui, editor);
         })
     });
     let help = format!("The recipe. {}", generator.spec.recipe.description);
@@ -72,6 +73,22 @@ fn recipe_row(ui: &mut Ui, editor: EditorContext<'_>, generator: &Generator) {
     command_icon(ui, editor, Command::OpenRecipe, Icon::FolderOpen);
     command_icon(ui, editor, Command::SaveRecipe, Icon::Save);
     command_icon(ui, editor, Command::RevertRecipe, Icon::RotateCcw);
+}
+
+/// Lists the recipes of each of the map's mods, under the mod's name.
+fn mod_recipes(ui: &mut Ui, editor: EditorContext<'_>) {
+    for applied in
+        editor.tab().document.map().rules().mods.iter().filter(|applied| !applied.recipes.is_empty())
+    {
+        ui.separator();
+        heading(ui, &applied.name);
+        for file in &applied.recipes {
+            let help = format!("A recipe of the mod {}", applied.name);
+            if ui.selectable_label(false, file.name.title()).on_hover_text(help).clicked() {
+                editor.send(GenerateRequest::ChooseModRecipe(file.path.clone()));
+            }
+        }
+    }
 }
 
 fn seed_row(ui: &mut Ui, editor: EditorContext<'_>, seed: &mut u64) {

@@ -13,7 +13,7 @@ use crate::map::Stamp;
 use crate::text::counted;
 use crate::ui::render::ArtCache;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{WHOLE_PICTURE, command_button, flat_icon, icon};
+use crate::ui::widgets::{WHOLE_PICTURE, command_button, flat_icon, heading, icon};
 
 const THUMBNAIL_SIZE: Vec2 = vec2(104.0, 88.0);
 const CARD_SIZE: Vec2 = vec2(116.0, 130.0);
@@ -26,12 +26,13 @@ pub(super) struct StampCards {
 impl StampCards {
     pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) {
         let library = editor.stamp_library();
-        self.thumbnails
-            .retain(|(drawn, _)| library.stamps.iter().any(|entry| Arc::ptr_eq(&entry.stamp, drawn)));
-        if let Some(entry) = library.stamps.iter().find(|entry| self.thumbnail(&entry.stamp).is_none()) {
-            let (map, layer) = entry.stamp.picture();
+        let of_mods = editor.mod_stamps().iter().flat_map(|group| &group.stamps);
+        let mut stamps = of_mods.chain(library.stamps.iter().map(|entry| &entry.stamp));
+        self.thumbnails.retain(|(drawn, _)| stamps.clone().any(|stamp| Arc::ptr_eq(stamp, drawn)));
+        if let Some(stamp) = stamps.find(|stamp| self.thumbnail(stamp).is_none()) {
+            let (map, layer) = stamp.picture();
             let thumbnail = art.thumbnail(ui.ctx(), map, layer, THUMBNAIL_SIZE);
-            self.thumbnails.push((Arc::clone(&entry.stamp), thumbnail));
+            self.thumbnails.push((Arc::clone(stamp), thumbnail));
             ui.ctx().request_repaint();
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -51,7 +52,25 @@ impl StampCards {
             for error in &library.unreadable {
                 ui.colored_label(Colours::of(ui).warning, error.to_string());
             }
+            self.show_mod_stamps(ui, editor);
         });
+    }
+
+    /// Shows the stamps of each of the map's mods, under the mod's name.
+    fn show_mod_stamps(&self, ui: &mut Ui, editor: EditorContext<'_>) {
+        for group in editor.mod_stamps() {
+            heading(ui, &group.mod_name);
+            ui.horizontal_wrapped(|ui| {
+                for stamp in &group.stamps {
+                    if self.card(ui, stamp, is_held(editor, stamp)).clicked() {
+                        editor.send(ToolRequest::TakeUpStamp(Arc::clone(stamp)));
+                    }
+                }
+            });
+            for error in &group.unreadable {
+                ui.colored_label(Colours::of(ui).warning, error.to_string());
+            }
+        }
     }
 
     fn thumbnail(&self, stamp: &Arc<Stamp>) -> Option<&TextureHandle> {

@@ -59,7 +59,9 @@ impl Monkey {
         let home = tempfile::tempdir().unwrap();
         for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen")).unwrap().flatten()
         {
-            std::fs::copy(file.path(), home.path().join(file.file_name())).unwrap();
+            if file.path().is_file() {
+                std::fs::copy(file.path(), home.path().join(file.file_name())).unwrap();
+            }
         }
         // The files hold letters that the window takes from the system's fonts, which the harness lacks.
         let builder = Harness::builder().allow_missing_glyphs();

@@ -98,6 +98,13 @@ impl Generator {
             .record_recipe_step(name, OtherRecipe { tuning: before, source: self.replaced_source.take() });
     }
 
+    /// Records the choice of a recipe as a part of the step that has just been made.
+    pub fn record_with_last_step(&mut self, document: &mut Document) {
+        let tuning = self.tuning();
+        let before = std::mem::replace(&mut self.recorded, tuning);
+        document.add_recipe_to_last_step(OtherRecipe { tuning: before, source: self.replaced_source.take() });
+    }
+
     /// Undoes or redoes a step, by swapping the recipe in use with the one that the step holds.
     pub fn swap_recipe(&mut self, other: &mut OtherRecipe) {
         let tuning = std::mem::replace(&mut other.tuning, self.tuning());
