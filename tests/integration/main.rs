@@ -20,10 +20,12 @@ mod installation;
 mod interrupted_saves;
 mod manual;
 mod missing_mods;
+mod mod_files_and_needs;
 #[cfg(target_os = "linux")]
 mod mod_limits;
 mod mods;
 mod overwrite_protection;
+mod packs;
 mod picture_import;
 mod pictures;
 #[cfg(feature = "window")]

@@ -1,0 +1,1 @@
+map:set("surface", "terrain", 0, 0, "hills")
