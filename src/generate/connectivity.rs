@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layer_draft::{Brush, HexFlags};
+use super::layer_draft::{Brush, CaveArea, HexFlags};
 use super::pass_context::PassContext;
 use crate::grid::{Components, DistanceField, Site, UnionFind};
 use crate::map::Plane;
@@ -170,6 +170,7 @@ impl PassContext<'_> {
     /// Brings the number of hollow hexes to the layer's target, by widening the caves where the rock is weakest or
     /// narrowing them where it is strongest. It does nothing before `Caverns` has run.
     pub fn fit_to_target(&mut self) {
+        CaveArea::update_targets(self.draft);
         let weakness = std::mem::take(&mut self.draft.shape_field);
         if !weakness.is_empty() {
             let rank = |site: Site| ((weakness[site] * 1e6) as i32, site as u32);
@@ -187,7 +188,9 @@ impl PassContext<'_> {
     fn widen(&mut self, rank: impl Fn(Site) -> WeaknessRank) {
         let mut is_seen = vec![false; self.mesh.sites().len()];
         let mut is_new_wall = |context: &Self, site: Site| {
-            context.is_free_rock(site) && !std::mem::replace(&mut is_seen[site], true)
+            context.is_free_rock(site)
+                && CaveArea::allows(context.draft, site)
+                && !std::mem::replace(&mut is_seen[site], true)
         };
         let mut walls = Vec::new();
         for site in
@@ -246,6 +249,7 @@ impl PassContext<'_> {
         let can_fill = |context: &Self, site: Site| {
             let is_partner = |next: &Site| context.world.partners(site).any(|partner| partner == *next);
             is_needless(context, site)
+                && CaveArea::allows(context.draft, site)
                 && !context.touches(site, HexFlags::RIVER)
                 && !context.mesh.around(site).iter().any(is_partner)
         };

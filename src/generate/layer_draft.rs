@@ -115,6 +115,16 @@ impl Brush {
     }
 }
 
+/// The part of a layer to which masks have confined its caves. `cave_area` keeps it up to date.
+pub(super) struct CaveArea {
+    pub is_inside: Vec<bool>,
+    /// The share of the area that is to be hollow.
+    pub share: f64,
+    /// The draft's `hollow_target` and `max_water` for the whole layer.
+    pub layer_target: usize,
+    pub layer_max_water: usize,
+}
+
 pub(super) struct LayerDraft {
     /// A copy of the map that interns this draft's kinds of hex. Its own cells are not kept up to date.
     pub kind_table: Map,
@@ -133,6 +143,8 @@ pub(super) struct LayerDraft {
     /// The field that gave the layer its shape: the rock's weakness underground, and the height above the sea on the
     /// surface. It is empty until `Caverns` or `Seas` has run.
     pub shape_field: SiteValues,
+    /// The part of the layer that has caves, if every `Caverns` pass has had a mask.
+    pub cave_area: Option<CaveArea>,
     /// Each hex's nearness to the user's sketch, if the caves grow from one.
     pub sketch: Option<SiteValues>,
     /// The lower ends of the connections from the layer above.
@@ -153,6 +165,10 @@ pub(super) struct LayerDraft {
     pub needs_linking: bool,
     /// The kind of connection that `Links` has placed. It is none until that pass has run.
     pub link_kind: Id,
+    /// Where `Links` allows entrances, if it has a mask.
+    pub link_mask: Option<Vec<bool>>,
+    /// Whether any pass has asked for a repair.
+    pub was_reshaped: bool,
     /// What scripts have printed.
     pub printed: Vec<String>,
     /// How many times a hex has been given other content.
@@ -184,6 +200,7 @@ impl LayerDraft {
             hollow_target: 0,
             max_water: 0,
             shape_field: SiteValues::new(),
+            cave_area: None,
             sketch: None,
             entrances: Vec::new(),
             objects: Vec::new(),
@@ -194,6 +211,8 @@ impl LayerDraft {
             needs_joining: false,
             needs_linking: false,
             link_kind: Id::NONE,
+            link_mask: None,
+            was_reshaped: false,
             printed: Vec::new(),
             change_count: 0,
             notes: Vec::new(),
@@ -239,6 +258,7 @@ impl LayerDraft {
 
     /// Asks for a repair, after hexes have been dug, filled or blocked without regard to the caves.
     pub fn mark_reshaped(&mut self) {
+        self.was_reshaped = true;
         self.needs_joining = true;
         self.needs_linking = true;
     }

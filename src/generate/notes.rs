@@ -6,6 +6,9 @@ use std::fmt;
 
 use crate::id::Id;
 
+/// What a pass counts, in the singular and in the plural.
+pub(super) type Things = [&'static str; 2];
+
 /// The result of one pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Outcome {
@@ -19,6 +22,14 @@ pub(super) enum Outcome {
         placed: usize,
         wanted: usize,
         obstacle: Option<Obstacle>,
+    },
+    /// A special pass tried for a number of things. Such a number is only an aim, so `obstacle` makes a note only if
+    /// none was placed.
+    Tallied {
+        placed: usize,
+        wanted: usize,
+        things: Things,
+        obstacle: Obstacle,
     },
     /// The pass placed all its things, but left out a part of one.
     Incomplete(Obstacle),
@@ -37,12 +48,18 @@ impl Outcome {
         Self::Counted { placed, wanted, obstacle: obstacle.filter(|_| placed != wanted) }
     }
 
+    /// Whether the pass placed nothing, for a reason that may be no more than a setting of 0 or a locked layer.
+    pub fn is_nothing(&self) -> bool {
+        matches!(self, Self::Nothing(_) | Self::Tallied { placed: 0, .. })
+    }
+
     /// Why the pass did not do all that it was meant to.
     pub fn obstacle(&self) -> Option<&Obstacle> {
         match self {
             Self::Placed | Self::NoneWanted => None,
             Self::Nothing(obstacle) | Self::Incomplete(obstacle) => Some(obstacle),
             Self::Counted { obstacle, .. } => obstacle.as_ref(),
+            Self::Tallied { placed, obstacle, .. } => Some(obstacle).filter(|_| *placed == 0),
         }
     }
 }
@@ -130,6 +147,10 @@ pub(super) enum Obstacle {
     StreamDensityTooLow,
     #[error("no way downhill to the sea was {min_length} hexes long")]
     StreamsTooShort { min_length: usize },
+    #[error(
+        "no way of {min_length} hexes runs downhill to the sea within its `mask`, which must reach the coast"
+    )]
+    StreamsLeaveMask { min_length: usize },
     #[error("no hex that it drew has a terrain with specials; raise its `share`")]
     NoTerrainWithSpecials,
     #[error("the ruleset allows a map at most {max} of {extra:?}")]
@@ -138,6 +159,8 @@ pub(super) enum Obstacle {
     NoLandForVillages,
     #[error("it found no free lowland on which a city could stand, apart from other starts")]
     NoLandForStarts,
+    #[error("its `mask` has too little free lowland, so the other players start outside it")]
+    StartsOutsideMask,
 
     // These concern `Climate`.
     #[error("its `table` is empty")]
@@ -166,6 +189,8 @@ pub(super) enum Obstacle {
     NoHollowForRuins,
     #[error("no ruin of its `size` fits into the untouched rock and the layer's hollow")]
     RuinDoesNotFit,
+    #[error("the layer's hollow is used up")]
+    HollowUsedUp,
 
     // These concern rivers, lava tubes and straits.
     #[error("it found no free run of {min_length} hexes, clear of water, lava and other shapes")]
@@ -236,6 +261,8 @@ pub(super) enum Obstacle {
     AlreadyLinked,
     #[error("no free hex lies under safe ground of the layer above")]
     NoPlaceForEntrance,
+    #[error("no cave can be entered within its `mask`, so the ways in lie outside it")]
+    EntrancesOutsideMask,
 }
 
 /// What a note is about.
@@ -243,6 +270,8 @@ pub(super) enum Obstacle {
 pub(crate) enum Topic {
     /// A pass. `number` is its position among the passes of its layer, counted from 0.
     Pass { layer: Id, number: usize, kind: &'static str },
+    /// The size of a layer's caves.
+    Layer(Id),
     /// An extra to which a mod gave habitats.
     Growth(Id),
 }
@@ -264,7 +293,9 @@ impl Note {
         let mut result = match outcome {
             Outcome::Counted { placed, wanted, .. } => format!("placed {placed} of {wanted}"),
             Outcome::Incomplete(_) => "left a part out".to_owned(),
-            Outcome::Placed | Outcome::NoneWanted | Outcome::Nothing(_) => "placed nothing".to_owned(),
+            Outcome::Placed | Outcome::NoneWanted | Outcome::Nothing(_) | Outcome::Tallied { .. } => {
+                "placed nothing".to_owned()
+            }
         };
         if let Some(layer) = other_layer {
             result += &format!(" on {layer}");
@@ -272,11 +303,30 @@ impl Note {
         Some(Self { topic, result, cause })
     }
 
-    /// Notes on passes come before notes on extras, and notes with one topic are in the order of their text.
+    /// The note for a layer whose caves were reshaped, and could not be brought back to the size that was asked for.
+    pub(super) fn of_hollow_share(layer: &Id, hollow: f64, wanted: f64) -> Option<Self> {
+        const TOLERANCE: f64 = 0.02;
+        if (hollow - wanted).abs() <= TOLERANCE {
+            return None;
+        }
+        let cause = if hollow > wanted {
+            "its passes have dug more than the caves can give back; dig less, or raise its `openness`"
+        } else {
+            "its passes have filled or kept more rock than the caves can make up for; keep less, or lower its `openness`"
+        };
+        Some(Self {
+            topic: Topic::Layer(layer.clone()),
+            result: format!("is {:.0}% hollow, and not {:.0}%", 100.0 * hollow, 100.0 * wanted),
+            cause: cause.to_owned(),
+        })
+    }
+
+    /// Notes on passes come before those on layers and on extras, and notes with one topic are in the order of their text.
     fn sort_key(&self) -> (u8, &Id, usize, &str, &str, &str) {
         match &self.topic {
             Topic::Pass { layer, number, kind } => (0, layer, *number, kind, &self.cause, &self.result),
-            Topic::Growth(extra) => (1, extra, 0, "", &self.cause, &self.result),
+            Topic::Layer(layer) => (1, layer, 0, "", &self.cause, &self.result),
+            Topic::Growth(extra) => (2, extra, 0, "", &self.cause, &self.result),
         }
     }
 }
@@ -299,6 +349,7 @@ impl fmt::Display for Note {
             Topic::Pass { layer, number, kind } => {
                 write!(out, "{kind} (pass {} on {layer}) {}: {}", number + 1, self.result, self.cause)
             }
+            Topic::Layer(layer) => write!(out, "{layer} {}: {}", self.result, self.cause),
             Topic::Growth(extra) => write!(out, "{extra:?} {}: {}", self.result, self.cause),
         }
     }

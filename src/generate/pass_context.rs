@@ -7,7 +7,7 @@ use super::cave_tool_shapes::winding_path;
 use super::fields::FAR;
 use super::layer_changes::LayerChanges;
 use super::layer_draft::{Brush, HexFlags, LayerDraft};
-use super::notes::{Obstacle, Outcome};
+use super::notes::{Obstacle, Outcome, Things};
 use super::pass_inputs::PassInputs;
 use super::recipe::Settings;
 use super::sampling::{self, SiteValues};
@@ -44,9 +44,22 @@ pub(super) struct PassContext<'a> {
 }
 
 impl PassContext<'_> {
+    /// Whether the pass has changed a hex so far.
+    pub fn has_changed(&self) -> bool {
+        self.draft.change_count > self.changes_before
+    }
+
+    /// The outcome of a special pass that has made `placed` of `wanted` things in each copy of the symmetry. Things
+    /// that changed no hex do not count.
+    pub fn tally(&self, [placed, wanted]: [usize; 2], things: Things, obstacle: Obstacle) -> Outcome {
+        let placed = if self.has_changed() { placed.max(1) } else { 0 };
+        let copies = self.world.copies;
+        Outcome::Tallied { placed: placed * copies, wanted: wanted * copies, things, obstacle }
+    }
+
     /// [`Outcome::Placed`] if the pass has changed a hex so far, and otherwise a failure because of `obstacle`.
     pub fn outcome(&self, obstacle: Obstacle) -> Outcome {
-        Outcome::placed_or(self.draft.change_count > self.changes_before, obstacle)
+        Outcome::placed_or(self.has_changed(), obstacle)
     }
 
     /// Gives `cell` to a hex, and to each of its copies that has the same content.
@@ -217,16 +230,26 @@ impl PassContext<'_> {
         self.noise("bends", scale, 1).into_iter().enumerate().map(cost).collect()
     }
 
-    /// How many things to make in each copy of the symmetry. `per_thousand` is the number in a thousand hexes when
-    /// `setting` is [`NEUTRAL_SETTING`]. The result is at least 1 if both are above 0 and any hex is free.
+    /// How many things to make in each copy of the symmetry. `per_thousand` is the number in a thousand hexes of the
+    /// mask when `setting` is [`NEUTRAL_SETTING`]. The result is at least 1 if both are above 0 and any hex is free.
     pub fn wanted_count(&self, per_thousand: f64, setting: f64) -> usize {
-        let hexes = self.draft.free_count as f64 / self.world.copies as f64;
+        let hexes = self.masked_count() as f64 / self.world.copies as f64;
         (self.vary("count", per_thousand) * 2.0 * setting * hexes / 1000.0).ceil() as usize
     }
 
-    /// Prepares to pick among the sites that pass `test` now. High values of `field` are favoured, unless it is none.
+    /// Prepares to pick among the sites within the mask that pass `test` now, in proportion to their weights. High
+    /// values of `field` are favoured, unless it is none.
     pub fn site_picker(&self, field: &Id, test: impl Fn(Site) -> bool) -> SitePicker {
-        SitePicker { sites: self.sites_where(test), preference: self.field(field) }
+        let sites = self.sites_where(|site| self.inputs.allows(site) && test(site));
+        let mut picker = SitePicker { preference: self.field(field), ..SitePicker::among(sites) };
+        if let Some(weight) = self.inputs.weight() {
+            let mut sum = 0.0;
+            for &site in &picker.sites {
+                sum += f64::from(weight[site]);
+                picker.summed_weights.push(sum);
+            }
+        }
+        picker
     }
 
     /// A hex at `distance` from another, in a random direction. It is on the map if one of a few attempts is.
@@ -257,15 +280,33 @@ impl PassContext<'_> {
 /// Picks random sites from a fixed list. A site can be picked more than once.
 pub(super) struct SitePicker {
     sites: Vec<Site>,
+    /// The sum of the weights up to and including each site. It is empty if all sites are equally likely.
+    summed_weights: Vec<f64>,
     preference: Option<SiteValues>,
 }
 
 impl SitePicker {
+    /// A picker for which all of `sites` are equally likely.
+    pub fn among(sites: Vec<Site>) -> Self {
+        Self { sites, summed_weights: Vec::new(), preference: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sites.is_empty()
+    }
+
+    fn draw(&self, dice: Dice) -> Option<Site> {
+        let position = match self.summed_weights.split_last() {
+            Some((total, others)) => others.partition_point(|sum| *sum <= dice.roll() * total),
+            None => dice.below(self.sites.len()),
+        };
+        self.sites.get(position).copied()
+    }
+
     /// Gives `None` only if the list is empty. With a preferred field, the highest of several candidates wins.
     pub fn pick(&self, dice: Dice) -> Option<Site> {
         const CANDIDATES: u64 = 6;
-        let candidate =
-            |number| self.sites.get(dice.named("lot").with(number).below(self.sites.len())).copied();
+        let candidate = |number| self.draw(dice.named("lot").with(number));
         match &self.preference {
             Some(values) => (0..CANDIDATES)
                 .filter_map(candidate)

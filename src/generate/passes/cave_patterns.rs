@@ -23,8 +23,11 @@ fn is_untouched(context: &PassContext<'_>, site: Site) -> bool {
 /// The number of hollow hexes at which a pattern has had its `share`. An eighth of the hollow is left for passages.
 fn hollow_goal(context: &PassContext<'_>, share: f64) -> usize {
     let draft = &*context.draft;
-    let wanted =
-        if draft.sketch.is_some() { 0 } else { share_of(draft.hollow_target, context.vary("share", share)) };
+    let wanted = if draft.sketch.is_some() {
+        0
+    } else {
+        share_of(context.masked_hollow(), context.vary("share", share))
+    };
     draft.hollow_count + wanted.min(context.remaining_hollow().saturating_sub(draft.hollow_target / 8))
 }
 
@@ -243,7 +246,8 @@ pub(super) fn spongework(context: &mut PassContext<'_>, pass: &Spongework) -> Ou
     const MIN_PORE_SIZE: usize = 4;
     let wanted = hollow_goal(context, pass.share) - context.draft.hollow_count;
     let own_noise = || context.noise("sponges", context.vary("scale", pass.scale), 2);
-    let softness = context.field(&pass.field).unwrap_or_else(own_noise);
+    let mut softness = context.field(&pass.field).unwrap_or_else(own_noise);
+    context.favour(&mut softness);
     let rock = context.sites_where(|site| is_untouched(context, site));
     let sponge = top_sites(&rock, (wanted as f64 / POROSITY) as usize, |site| softness[site]);
     let grain = context.noise("pores", 1.7, 1);

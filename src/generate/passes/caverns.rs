@@ -63,7 +63,7 @@ pub(super) fn caverns(context: &mut PassContext<'_>, pass: &Caverns) -> Outcome 
             *weakness -= 0.15 * warrens as f32;
         }
     }
-    context.draft.shape_field = weakness;
+    context.set_shape_field(weakness);
     context.fit_to_target();
     context.outcome(Obstacle::NoHollowForCaverns)
 }
@@ -97,6 +97,7 @@ fn dig_chambers(context: &mut PassContext<'_>, pass: &Caverns, chambers: &Compon
 fn rock_weakness(context: &PassContext<'_>, pass: &Caverns) -> SiteValues {
     let draft = &*context.draft;
     let mut weakness = context.field(&pass.field).unwrap_or_else(|| chamber_noise(context, pass));
+    context.favour(&mut weakness);
     let pores = context.noise("pores", 3.4, 1);
     let roughness = 0.7 * pass.roughness as f32;
     let is_floor = draft.layer_kind().floor;

@@ -27,7 +27,9 @@ pub(super) fn chasms(context: &mut PassContext<'_>, pass: &Chasms) -> Outcome {
         .filter(|(site, _)| exclusion.try_reserve(context.world, *site, pass.length))
         .take(wanted);
     let mut sites = Vec::new();
+    let mut first_positions = Vec::new();
     for (middle, dice) in middles {
+        first_positions.push(sites.len());
         let middle = context.mesh.hex(middle);
         let half_length = (f64::from(pass.length) * (0.35 + 0.3 * dice.named("length").roll())) as u32;
         let tip = context.hex_at_distance(middle, half_length, dice);
@@ -43,14 +45,15 @@ pub(super) fn chasms(context: &mut PassContext<'_>, pass: &Chasms) -> Outcome {
     // The rifts take at most an eighth of the hollow.
     sites.truncate(context.draft.hollow_target / 8 / context.world.copies);
     context.dig(sites.iter().copied(), &mut context.dig_brush());
-    let obstacle = if context.draft.hollow_count == 0 {
-        Obstacle::NoCaves
-    } else if sites.is_empty() {
-        Obstacle::NoFloorForChasm
+    let made = first_positions.iter().filter(|position| **position < sites.len()).count();
+    let has_sites = !sites.is_empty();
+    let obstacle =
+        if context.draft.hollow_count == 0 { Obstacle::NoCaves } else { Obstacle::NoFloorForChasm };
+    let outcome = if !context.obstruct_with(sites, brush) && has_sites {
+        Outcome::Nothing(Obstacle::ChasmRejected)
     } else {
-        Obstacle::ChasmRejected
+        context.tally([made, wanted], ["chasm", "chasms"], obstacle)
     };
-    let is_placed = context.obstruct_with(sites, brush);
     context.fit_to_target();
-    Outcome::placed_or(is_placed, obstacle)
+    outcome
 }

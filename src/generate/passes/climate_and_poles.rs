@@ -22,8 +22,11 @@ fn latitude(context: &PassContext<'_>, site: Site) -> f32 {
 pub(super) fn poles(context: &mut PassContext<'_>, pass: &Poles) -> Outcome {
     let edge_noise = context.noise("edge", 9.0, 2);
     let raggedness = 7.0 / context.mesh.grid.height().max(8) as f32;
-    let coldness = |site| latitude(context, site) + raggedness * edge_noise[site];
-    let sites = context.sites_where(|site| !context.draft.has(site, HexFlags::RIM));
+    let mut favour = vec![0.0; edge_noise.len()];
+    context.favour(&mut favour);
+    let coldness = |site| latitude(context, site) + raggedness * edge_noise[site] + favour[site];
+    let sites =
+        context.sites_where(|site| context.inputs.allows(site) && !context.draft.has(site, HexFlags::RIM));
     let ice = top_sites(&sites, share_of(sites.len(), context.vary("share", pass.share)), coldness);
     context.paint(&ice, Plane::Terrain, &pass.terrain);
     context.outcome(Obstacle::PolesUnchanged)
@@ -44,7 +47,7 @@ pub(super) fn climate(context: &mut PassContext<'_>, pass: &Climate) -> Outcome 
     let shared_dice = context.world.dice.with(pass.roll.into());
     let mut heat = context.world.noise(shared_dice.named("heat"), pass.scale, 2);
     let mut moisture = context.world.noise(shared_dice.named("moisture"), pass.scale, 2);
-    let plots = if is_underground {
+    let mut plots = if is_underground {
         cave_plots(context, pass.reach)
     } else {
         let plots = surface_plots(context);
@@ -59,6 +62,12 @@ pub(super) fn climate(context: &mut PassContext<'_>, pass: &Climate) -> Outcome 
         }
         plots
     };
+    if context.inputs.weight().is_some() {
+        // A hex, or a whole chamber, is certain to get a climate only where the weight is highest.
+        let weights = context.weights();
+        let roll = |site| context.world.dice_at(context.dice.named("weight"), site).roll();
+        plots.retain(|plot| roll(plot.climate_site) < weights.over_highest(plot.site));
+    }
     let obstacle = if pass.table.iter().all(Vec::is_empty) {
         Obstacle::ClimateTableEmpty
     } else if !plots.is_empty() {

@@ -24,27 +24,33 @@ pub(super) fn collapses(context: &mut PassContext<'_>, pass: &Collapses) -> Outc
     let max_count = context.draft.free_count / MIN_HEXES_PER_COLLAPSE / context.world.copies;
     let wanted = context.wanted_count(pass.density, NEUTRAL_SETTING).min(max_count);
     let mut exclusion = Exclusion::new(context.mesh);
-    let centres = (0..3 * wanted as u64)
+    let centres: Vec<_> = (0..3 * wanted as u64)
         .filter_map(|attempt| picker.pick(context.dice.with(attempt)))
         .filter(|site| exclusion.try_reserve(context.world, *site, SPACING))
-        .take(wanted);
+        .take(wanted)
+        .collect();
     let mut sites = Vec::new();
-    for site in centres {
+    for &site in &centres {
         // A collapse is two hexes long if the tunnel is.
         if let Some(next) = context.mesh.around(site).into_iter().find(|next| is_narrow_tunnel(*next)) {
             sites.push(next);
         }
         sites.push(site);
     }
-    let obstacle = if context.draft.hollow_count == 0 {
+    let has_caves = context.draft.hollow_count > 0;
+    let rubble = Brush::new(Plane::State, &context.rules.siege.rubble_state);
+    if !context.obstruct_with(sites, rubble) && !centres.is_empty() {
+        return Outcome::Nothing(Obstacle::NoDetour);
+    }
+    let made = centres.iter().filter(|site| !context.draft.has(**site, HexFlags::HOLLOW)).count();
+    let obstacle = if !has_caves {
         Obstacle::NoCaves
     } else if wanted == 0 {
         Obstacle::TooSmallForCollapses
-    } else if sites.is_empty() {
+    } else if made == centres.len() {
         Obstacle::NoNarrowTunnel
     } else {
         Obstacle::NoDetour
     };
-    let rubble = Brush::new(Plane::State, &context.rules.siege.rubble_state);
-    Outcome::placed_or(context.obstruct_with(sites, rubble), obstacle)
+    context.tally([made, wanted], ["collapse", "collapses"], obstacle)
 }

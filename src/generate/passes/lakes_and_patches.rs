@@ -19,7 +19,8 @@ const MIN_AREA_SIZE: usize = 4;
 
 pub(super) fn patches(context: &mut PassContext<'_>, pass: &Patches) -> Outcome {
     let own_noise = || context.noise("patches", context.vary("scale", pass.scale), 1);
-    let noise = context.field(&pass.field).unwrap_or_else(own_noise);
+    let mut noise = context.field(&pass.field).unwrap_or_else(own_noise);
+    context.favour(&mut noise);
     let brush = Brush::new(Plane::Terrain, &pass.terrain);
     let incompatible = context.draft.flags_of(&brush).incompatible();
     // A patch takes only open ground, so that it fills a chamber and not the passages around it.
@@ -63,7 +64,9 @@ pub(super) fn lakes(context: &mut PassContext<'_>, pass: &Lakes) -> Outcome {
         .sites()
         .filter(|site| context.draft.is(*site, HexFlags::HOLLOW, HexFlags::FIXED))
         .count();
-    if free_hollow < MIN_HOLLOW_FOR_LAKES {
+    // The floor outside a mask stays dry, and has room for connections.
+    let hollow = if context.is_masked() { context.draft.hollow_count } else { free_hollow };
+    if hollow < MIN_HOLLOW_FOR_LAKES {
         return Outcome::Nothing(Obstacle::TooSmallForLakes { min_hollow: MIN_HOLLOW_FOR_LAKES });
     }
     let share = flooded_share(context, pass);
@@ -83,7 +86,8 @@ pub(super) fn lakes(context: &mut PassContext<'_>, pass: &Lakes) -> Outcome {
             && context.count_around(site, HexFlags::HOLLOW) >= min_hollow_neighbours
             && context.can_cover(site, flags.incompatible())
     });
-    let depth = context.field(&pass.field).unwrap_or_else(|| depth_noise(context, pass));
+    let mut depth = context.field(&pass.field).unwrap_or_else(|| depth_noise(context, pass));
+    context.favour(&mut depth);
     let count =
         share_of(free_hollow, share).min(share_of(context.hexes_allowed(flags).min(free_hollow), 0.95));
     let chosen = without_specks(context, &top_sites(&beds, count, |site| depth[site]));

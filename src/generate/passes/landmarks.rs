@@ -36,7 +36,9 @@ pub(super) fn landmarks(context: &mut PassContext<'_>, pass: &Landmarks) -> Outc
         .take(wanted);
     let mut core_sites = Vec::new();
     let mut ring_sites = Vec::new();
+    let mut made = 0;
     for centre in centres {
+        made += 1;
         let middle = mesh.hex(centre);
         let dice = context.dice.with(centre as u64);
         // Some of the outermost hexes are left out, which makes the edge ragged.
@@ -50,12 +52,11 @@ pub(super) fn landmarks(context: &mut PassContext<'_>, pass: &Landmarks) -> Outc
             ring_sites.extend(ring.filter(|site| context.can_cover(*site, incompatible)));
         }
     }
-    let obstacle = if core_sites.is_empty() {
-        Obstacle::NoFloorForLandmark { width: 2 * open_radius + 1 }
-    } else {
-        Obstacle::LandmarkRejected
-    };
     let placed_cores = context.obstruct_with(core_sites, core_brush);
     let placed_rings = context.obstruct_with(ring_sites, ring_brush);
-    Outcome::placed_or(placed_cores || placed_rings, obstacle)
+    if made > 0 && !placed_cores && !placed_rings {
+        return Outcome::Nothing(Obstacle::LandmarkRejected);
+    }
+    let obstacle = Obstacle::NoFloorForLandmark { width: 2 * open_radius + 1 };
+    context.tally([made, wanted], ["landmark", "landmarks"], obstacle)
 }

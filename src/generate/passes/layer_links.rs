@@ -18,15 +18,14 @@ pub(super) fn links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
     let Some(above) = context.above else { return Outcome::Nothing(Obstacle::NoLayerAbove) };
     let count_before = context.draft.entrances.len();
     context.draft.link_kind = pass.kind.clone();
+    context.draft.link_mask = context.inputs.mask.clone().filter(|_| context.is_masked());
     let mut placer = EntrancePlacer::new(context, above, &pass.kind);
     if context.draft.needs_linking {
         placer.lay_causeways(context);
     }
     placer.place_near_starts(context);
-    placer.scatter(
-        context,
-        context.wanted_count(pass.density, context.settings.entrances) * context.world.copies,
-    );
+    let wanted = context.wanted_count(pass.density, context.settings.entrances) * context.world.copies;
+    placer.scatter(context, wanted);
     placer.ensure_two_far_apart(context);
     // Fitting looks at every hex, so it is done only if the passages to the entrances have made a difference.
     if context.draft.hollow_count.abs_diff(context.draft.hollow_target) > context.draft.free_count / 200 {
@@ -40,7 +39,17 @@ pub(super) fn links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
     } else {
         Obstacle::NoPlaceForEntrance
     };
-    Outcome::placed_or(context.draft.entrances.len() > count_before, obstacle)
+    let new = &context.draft.entrances[count_before..];
+    if !new.is_empty() && !new.iter().any(|site| is_in_mask(context, *site)) {
+        return Outcome::counted(0, new.len(), Some(Obstacle::EntrancesOutsideMask));
+    }
+    let wanted = wanted.saturating_sub(count_before).max(new.len());
+    Outcome::Tallied { placed: new.len(), wanted, things: ["entrance", "entrances"], obstacle }
+}
+
+/// Whether the mask of the layer's `Links` pass holds at the site. It counts in later repairs too.
+fn is_in_mask(context: &PassContext<'_>, site: Site) -> bool {
+    context.draft.link_mask.as_ref().is_none_or(|mask| mask[site])
 }
 
 /// Gives entrances to the caves that general passes or masks have made or parted. It does nothing before `Links` has run.
@@ -99,9 +108,10 @@ impl<'a> EntrancePlacer<'a> {
             && !context.draft.has(site, UNSAFE | HexFlags::FIXED)
     }
 
-    /// Whether an entrance is possible, shares neither hex with an object, and ends on a hex with one of `below`.
+    /// Whether an entrance is possible, lies in the mask, shares neither hex with an object, and ends on a hex with one of `below`.
     fn is_good(&self, context: &PassContext<'_>, site: Site, below: HexFlags) -> bool {
         self.is_possible(context, site)
+            && is_in_mask(context, site)
             && !self.above.has(site, HexFlags::OCCUPIED)
             && context.draft.is(site, below, HexFlags::OCCUPIED | HexFlags::RIM)
     }
@@ -161,7 +171,7 @@ impl<'a> EntrancePlacer<'a> {
     fn scatter(&mut self, context: &mut PassContext<'_>, wanted: usize) {
         /// How many times likelier an entrance is on high ground.
         const HILL_ODDS: u64 = 5;
-        let spacing = ((context.draft.free_count / wanted.max(2)) as f64).sqrt() as u32 / 2;
+        let spacing = ((context.masked_count() / wanted.max(2)) as f64).sqrt() as u32 / 2;
         let mut exclusion = Exclusion::new(context.mesh);
         for &site in &context.draft.entrances {
             exclusion.reserve(context.world, site, spacing);
@@ -170,8 +180,13 @@ impl<'a> EntrancePlacer<'a> {
             context.draft.has(*site, HexFlags::PASSABLE) && self.is_good(context, *site, HexFlags::PASSABLE)
         };
         // The candidates are tried from the lowest random key up.
+        let weights = context.inputs.weight().map(|_| context.weights());
         let key = |site: Site| {
-            let bits = context.dice.with(site as u64).bits();
+            let mut bits = context.dice.with(site as u64).bits();
+            if let Some(weights) = &weights {
+                // The key is made smaller first, so that it has room to grow where the weight is low.
+                bits = ((bits >> 24) as f64 / weights.over_highest(site)) as u64;
+            }
             if self.above.has(site, HexFlags::HIGH) { bits / HILL_ODDS } else { bits }
         };
         let mut candidates: Vec<_> =
@@ -314,8 +329,12 @@ impl<'a> EntrancePlacer<'a> {
                 context.draft.is(site, HexFlags::RIM, HexFlags::FIXED | HexFlags::SEALED | HexFlags::HOLLOW)
             };
             let cost = |site| if is_rim_rock(site) { RIM_COST } else { context.opening_cost(site, 4) };
-            let path = CheapestFirst::new(context.mesh, cave[0], cost)
-                .path_to(|site| is_in_linked_cave(site) || self.is_possible(context, site));
+            let can_enter = |site| self.is_possible(context, site);
+            let mut path = CheapestFirst::new(context.mesh, cave[0], cost)
+                .path_to(|site| is_in_linked_cave(site) || (can_enter(site) && is_in_mask(context, site)));
+            if path.is_none() && context.draft.link_mask.is_some() {
+                path = CheapestFirst::new(context.mesh, cave[0], cost).path_to(can_enter);
+            }
             if let Some(path) = path {
                 context.open_path(&path, &mut self.dig_brush);
                 if !is_in_linked_cave(path[0]) {

@@ -36,14 +36,14 @@ use crate::error::Result;
 /// Fails only if it is cancelled, or if a script fails.
 pub(super) fn run(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
     let is_mask_empty = context.inputs.mask.as_ref().is_some_and(|mask| !mask.contains(&true));
-    let outcome = if is_mask_empty && !matches!(pass, Pass::Place(_) | Pass::Links(_)) {
+    let outcome = if is_mask_empty && !matches!(pass, Pass::Place(_) | Pass::Starts(_) | Pass::Links(_)) {
         Outcome::Nothing(Obstacle::MaskIsEmpty)
     } else if pass.is_general() {
         dispatch(pass, context)?
     } else {
         masking::within_mask(pass, context, |context| dispatch(pass, context))?
     };
-    Ok(if !matches!(outcome, Outcome::Nothing(_)) {
+    Ok(if !outcome.is_nothing() {
         outcome
     } else if is_switched_off(pass, context) {
         Outcome::NoneWanted

@@ -1,7 +1,7 @@
 //! The `Ore` pass: veins that start at the wall of a cave.
 //!
 //! A vein runs through rock and bare floor alike, so that a player who sees it in a cave can follow it into the wall.
-//! The pass moves no wall. On a layer without caves, veins start anywhere in the rock.
+//! The pass moves no wall. On a layer without caves, or in a mask without any, veins start anywhere in the rock.
 
 use crate::dice::Dice;
 use crate::generate::layer_draft::{Brush, HexFlags};
@@ -20,20 +20,23 @@ pub(super) fn ore(context: &mut PassContext<'_>, pass: &Ore) -> Outcome {
     if pass.ores.is_empty() {
         return Outcome::Nothing(Obstacle::NoOres);
     }
-    let has_caves = context.draft.hollow_count > 0;
     let is_at_wall = |site| context.is_free_ground(site) && context.touches(site, HexFlags::ROCK);
-    let outcrops = context.site_picker(&pass.field, |site| {
-        if has_caves { is_at_wall(site) } else { context.is_free_rock(site) }
-    });
+    let mut outcrops = context.site_picker(&pass.field, is_at_wall);
+    if context.draft.hollow_count == 0 || (outcrops.is_empty() && context.is_masked()) {
+        outcrops = context.site_picker(&pass.field, |site| context.is_free_rock(site));
+    }
     let mut brushes: Vec<_> = pass.ores.iter().map(|ore| Brush::new(Plane::Resource, ore)).collect();
-    for number in 0..context.wanted_count(pass.density, context.settings.ore) as u64 {
+    let wanted = context.wanted_count(pass.density, context.settings.ore);
+    let mut made = 0;
+    for number in 0..wanted as u64 {
         let dice = context.dice.with(number);
         let Some(outcrop) = outcrops.pick(dice) else { break };
         let length = pass.length.div_ceil(2) + dice.named("length").below(pass.length as usize) as u32;
         let vein = trace_vein(context, outcrop, length, dice);
+        made += usize::from(!vein.is_empty());
         context.put_all(&vein, &mut brushes[dice.named("ore").below(pass.ores.len())]);
     }
-    context.outcome(Obstacle::NoWallForVein)
+    context.tally([made, wanted], ["vein", "veins"], Obstacle::NoWallForVein)
 }
 
 fn trace_vein(context: &PassContext<'_>, outcrop: Site, length: u32, dice: Dice) -> Vec<Site> {

@@ -98,6 +98,7 @@ pub(super) fn growth(context: &mut PassContext<'_>, pass: &Growth) -> Outcome {
         context.rules.extras.iter().map(|extra| Brush::new(Plane::Extras, &extra.id)).collect();
     let amount = 2.0 * context.settings.growth * pass.amount;
     let lushness = context.noise("lushness", 6.0, 1);
+    let weights = context.weights();
     let mut stages = stages_before_growth(context);
     for site in context.mesh.sites() {
         let is_free_floor = context.draft.is(site, HexFlags::HOLLOW, HexFlags::FIXED | HexFlags::OCCUPIED);
@@ -114,6 +115,7 @@ pub(super) fn growth(context: &mut PassContext<'_>, pass: &Growth) -> Outcome {
                 }
             }
         }
+        let amount = amount * weights.over_mean(site);
         // Covers follow noise and so spread in mats, while other extras are dotted about.
         let dice = context.dice.with(site as u64);
         let cover_roll =

@@ -2,13 +2,14 @@
 //!
 //! The pass measures a sample of candidate sites. It takes each of the first few as a model, and chooses starts that
 //! are far apart and whose yields are like the model's. The best of these layouts wins. Starts that stay do not move.
+//! Players for whom the mask has no room start outside it.
 
 use rustc_hash::FxHashSet;
 
 use super::villages::is_habitable;
 use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::{Obstacle, Outcome};
-use crate::generate::pass_context::PassContext;
+use crate::generate::pass_context::{PassContext, SitePicker};
 use crate::grid::{CheapestFirst, Site};
 use crate::id::Id;
 use crate::map::{Class, Object, Player};
@@ -22,6 +23,8 @@ const MODELS: usize = 12;
 struct Candidate {
     site: Site,
     yields: f64,
+    /// What the pass's weight multiplies the candidate's merit by.
+    favour: f64,
 }
 
 /// The sites of the new starts in one copy of the symmetry.
@@ -50,24 +53,54 @@ pub(super) fn starts(context: &mut PassContext<'_>) -> Outcome {
     }
 
     let count = waiting.len().div_ceil(context.world.copies);
-    let candidates = sample_candidates(context, 24 + 5 * count);
-    let layout = candidates
-        .iter()
-        .take(MODELS)
-        .map(|model| layout_like(context, &candidates, *model, count, &existing_sites))
-        .max_by(|one, other| one.score.total_cmp(&other.score))
-        .unwrap_or_default();
+    let mut sites = best_layout(
+        context,
+        &context.site_picker(&Id::NONE, |site| can_start_at(context, site)),
+        count,
+        &existing_sites,
+    );
+    let count_in_mask = sites.len();
+    if sites.len() < count && context.is_masked() {
+        let is_outside = |site| !context.inputs.allows(site) && can_start_at(context, site);
+        let taken = [existing_sites, sites.clone()].concat();
+        sites.extend(best_layout(
+            context,
+            &SitePicker::among(context.sites_where(is_outside)),
+            count - sites.len(),
+            &taken,
+        ));
+    }
 
+    let wanted = waiting.len();
     let world = context.world;
     let layer = context.draft.id().clone();
-    for (site, (number, player)) in layout.sites.iter().flat_map(|site| world.all_copies(*site)).zip(waiting)
-    {
+    for (site, (number, player)) in sites.iter().flat_map(|site| world.all_copies(*site)).zip(waiting) {
         context.place_object(Class::Start, &Id::NONE, &layer, site).owner = player.id.clone();
         if number >= first_new_player {
             context.draft.players.push(player);
         }
     }
-    Outcome::placed_or(!layout.sites.is_empty(), Obstacle::NoLandForStarts)
+    let players_in = |count: usize| (count * world.copies).min(wanted);
+    if count_in_mask < sites.len() {
+        return Outcome::counted(players_in(count_in_mask), wanted, Some(Obstacle::StartsOutsideMask));
+    }
+    let obstacle = Obstacle::NoLandForStarts;
+    Outcome::Tallied { placed: players_in(sites.len()), wanted, things: ["start", "starts"], obstacle }
+}
+
+fn can_start_at(context: &PassContext<'_>, site: Site) -> bool {
+    let is_apart = |copy: Site| context.mesh.distance(site, copy) > 6;
+    is_habitable(context, site) && context.world.partners(site).all(is_apart)
+}
+
+/// Up to `count` of the sites of `picker`, far from one another and from `existing`.
+fn best_layout(context: &PassContext<'_>, picker: &SitePicker, count: usize, existing: &[Site]) -> Vec<Site> {
+    let candidates = sample_candidates(context, picker, 24 + 5 * count);
+    let layouts = candidates
+        .iter()
+        .take(MODELS)
+        .map(|model| layout_like(context, &candidates, *model, count, existing));
+    layouts.max_by(|one, other| one.score.total_cmp(&other.score)).unwrap_or_default().sites
 }
 
 /// The number of players that the map should have at least. Generating less than half of a map adds none.
@@ -77,8 +110,8 @@ fn min_player_count(context: &PassContext<'_>) -> usize {
     if is_small_part { 0 } else { (context.settings.players as usize).next_multiple_of(copies) }
 }
 
-/// Picks `count` habitable sites, and measures their yields as the Fairness panel does.
-fn sample_candidates(context: &PassContext<'_>, count: usize) -> Vec<Candidate> {
+/// Picks `count` sites, and measures their yields as the Fairness panel does.
+fn sample_candidates(context: &PassContext<'_>, picker: &SitePicker, count: usize) -> Vec<Candidate> {
     /// The search counts in whole numbers, so a move is divided into this many parts.
     const PARTS_PER_MOVE: f64 = 6.0;
     let draft = &*context.draft;
@@ -86,10 +119,7 @@ fn sample_candidates(context: &PassContext<'_>, count: usize) -> Vec<Candidate> 
         draft.kind_table.kinds().iter().map(|kind| HexValue::of(kind, context.rules)).collect();
     let value = |site: Site| &values_by_cell[draft.cells[site].index()];
     let cost = |site| value(site).move_cost.map_or(0, |cost| ((cost * PARTS_PER_MOVE).round() as u8).max(1));
-    let picker = context.site_picker(&Id::NONE, |site| {
-        let is_apart = |copy: Site| context.mesh.distance(site, copy) > 6;
-        is_habitable(context, site) && context.world.partners(site).all(is_apart)
-    });
+    let weights = context.weights();
     let measure = |start| {
         let mut yields = 0.0;
         let mut counted_waters = FxHashSet::default();
@@ -105,7 +135,8 @@ fn sample_candidates(context: &PassContext<'_>, count: usize) -> Vec<Candidate> 
             }
             yields += with_shore + value(site).yields.total();
         }
-        Candidate { site: start, yields }
+        let favour = if context.inputs.allows(start) { weights.over_highest(start).sqrt() } else { 1.0 };
+        Candidate { site: start, yields, favour }
     };
     (0..count as u64).filter_map(|number| picker.pick(context.dice.with(number))).map(measure).collect()
 }
@@ -140,7 +171,9 @@ fn layout_like(
         let best = candidates
             .iter()
             .zip(&clearances)
-            .map(|(candidate, clearance)| (f64::from(*clearance) * likeness(candidate), candidate.site))
+            .map(|(candidate, clearance)| {
+                (f64::from(*clearance) * likeness(candidate) * candidate.favour, candidate.site)
+            })
             .max_by(|(one, _), (other, _)| one.total_cmp(other));
         let Some((merit, site)) = best.filter(|(merit, _)| *merit > 0.0) else { break };
         for (other, clearance) in candidates.iter().zip(&mut clearances) {

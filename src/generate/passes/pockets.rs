@@ -47,8 +47,9 @@ pub(super) fn pockets(context: &mut PassContext<'_>, pass: &Pockets) -> Outcome 
             break;
         }
     }
+    let outcome = context.tally([made, wanted], ["pocket", "pockets"], Obstacle::RockTooThin);
     context.fit_to_target();
-    Outcome::placed_or(made > 0, Obstacle::RockTooThin)
+    outcome
 }
 
 /// The sites of a pocket, if there is enough solid rock around `centre` and its copies.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::dice::Dice;
 use crate::generate::layer_draft::{Brush, HexFlags};
-use crate::generate::notes::{Obstacle, Outcome};
+use crate::generate::notes::{Obstacle, Outcome, Things};
 use crate::generate::pass_context::{PassContext, SitePicker};
 use crate::generate::recipe::Pass;
 use crate::generate::recipe::pass_kinds::{LavaTubes, Rivers};
@@ -27,10 +27,13 @@ const LIQUID: HexFlags = HexFlags::WATER.union(HexFlags::HOT).union(HexFlags::RI
 
 pub(super) fn lava_tubes(context: &mut PassContext<'_>, pass: &LavaTubes) -> Outcome {
     let mut builder = ChannelBuilder::new(context, &pass.terrain);
-    for number in 0..context.wanted_count(pass.density, context.settings.lava) as u64 {
+    let wanted = context.wanted_count(pass.density, context.settings.lava);
+    let mut made = 0;
+    for number in 0..wanted as u64 {
         let dice = context.dice.with(number);
         let Some(tube) = builder.find_main_channel(context, pass.length, dice) else { continue };
         builder.lay(context, &tube);
+        made += 1;
         for (number, stretch) in (0..).zip(tube[2..].chunks_exact(BRAID_LENGTH + 3)) {
             let dice = dice.named("braid").with(number);
             if dice.roll() < pass.braids
@@ -40,14 +43,15 @@ pub(super) fn lava_tubes(context: &mut PassContext<'_>, pass: &LavaTubes) -> Out
             }
         }
     }
-    builder.finish(context)
+    builder.finish(context, [made, wanted], ["tube", "tubes"])
 }
 
 pub(super) fn rivers(context: &mut PassContext<'_>, pass: &Rivers) -> Outcome {
     let mut builder = ChannelBuilder::new(context, &pass.terrain);
     let mut springs = Vec::new();
     let mut sumps = Vec::new();
-    for number in 0..context.wanted_count(pass.density, context.settings.water) as u64 {
+    let wanted = context.wanted_count(pass.density, context.settings.water);
+    for number in 0..wanted as u64 {
         let dice = context.dice.with(number);
         let Some(river) = builder.find_main_channel(context, pass.length, dice) else { continue };
         builder.lay(context, &river);
@@ -63,7 +67,7 @@ pub(super) fn rivers(context: &mut PassContext<'_>, pass: &Rivers) -> Outcome {
     }
     context.paint(&springs, Plane::Extras, &pass.source);
     context.paint(&sumps, Plane::Extras, &pass.sink);
-    builder.finish(context)
+    builder.finish(context, [sumps.len(), wanted], ["river", "rivers"])
 }
 
 /// Finds and lays the channels of one pass.
@@ -92,16 +96,17 @@ impl ChannelBuilder {
         context.put_all(path, &mut self.brush);
     }
 
-    /// Joins the channels to the caves, and says whether any was laid.
-    fn finish(self, context: &mut PassContext<'_>) -> Outcome {
+    /// Joins the channels to the caves, and says how many of those that were wanted were laid.
+    fn finish(self, context: &mut PassContext<'_>, counts: [usize; 2], things: Things) -> Outcome {
         let min_length = Pass::MIN_CHANNEL_LENGTH;
-        let outcome = context.outcome(if self.budget >= min_length as usize {
+        let obstacle = if self.budget >= min_length as usize {
             Obstacle::NoFreeChannel { min_length }
         } else if self.flags.contains(HexFlags::WATER) {
             Obstacle::NoWaterForChannel { min_length }
         } else {
             Obstacle::NoHollowForChannel { min_length }
-        });
+        };
+        let outcome = context.tally(counts, things, obstacle);
         context.reconnect_and_fit();
         outcome
     }

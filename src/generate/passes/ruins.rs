@@ -55,8 +55,14 @@ pub(super) fn ruins(context: &mut PassContext<'_>, pass: &Ruins) -> Outcome {
         }
     }
     let has_hollow_left = context.remaining_hollow() >= context.draft.hollow_target / 8;
-    let outcome =
-        context.outcome(if has_hollow_left { Obstacle::RuinDoesNotFit } else { Obstacle::NoHollowForRuins });
+    let obstacle = if has_hollow_left {
+        Obstacle::RuinDoesNotFit
+    } else if made > 0 {
+        Obstacle::HollowUsedUp
+    } else {
+        Obstacle::NoHollowForRuins
+    };
+    let outcome = context.tally([made, wanted], ["ruin", "ruins"], obstacle);
     context.reconnect_and_fit();
     outcome
 }

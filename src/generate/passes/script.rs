@@ -55,7 +55,11 @@ pub(super) fn script(context: &mut PassContext<'_>, pass: &Script) -> Result<Out
     Ok(match outcome {
         Outcome::NoneWanted if has_changed_more => Outcome::Placed,
         Outcome::NoneWanted => Outcome::Nothing(Obstacle::ScriptChangedNothing),
-        Outcome::Placed | Outcome::Nothing(_) | Outcome::Counted { .. } | Outcome::Incomplete(_) => outcome,
+        Outcome::Placed
+        | Outcome::Nothing(_)
+        | Outcome::Counted { .. }
+        | Outcome::Tallied { .. }
+        | Outcome::Incomplete(_) => outcome,
     })
 }
 

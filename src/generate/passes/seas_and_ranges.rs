@@ -1,7 +1,8 @@
 //! The `Seas` and `Ranges` passes, which give the surface its coasts and its mountains.
 //!
 //! Both choose hexes by the rank of a field, so that every seed has the shares of land and of mountains that the
-//! settings ask for. Next to fixed hexes the fields are bent, so that the new ground meets the old.
+//! settings ask for. Next to fixed hexes the fields are bent, so that the new ground meets the old. The
+//! same rounds off the edge of a mask, within which the shares are then taken again.
 
 use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::{Obstacle, Outcome};
@@ -27,16 +28,23 @@ pub(super) fn seas(context: &mut PassContext<'_>, pass: &Seas) -> Outcome {
     {
         *height += outline + 0.1 * raggedness;
     }
-    let in_play = context.sites_where(|site| !context.draft.has(site, HexFlags::RIM));
+    context.favour_lowest(&mut height);
+    let in_play =
+        context.sites_where(|site| context.inputs.allows(site) && !context.draft.has(site, HexFlags::RIM));
     // At least one hex is land.
     let land_share = context.settings.land.max(1.0 / in_play.len().max(1) as f64);
-    let sea_level = Quantiles::of(&in_play, |site| height[site]).threshold_of_top(land_share).max(-9.0);
+    let level_of =
+        |height: &[f32]| Quantiles::of(&in_play, |site| height[site]).threshold_of_top(land_share).max(-9.0);
+    let mut sea_level = level_of(&height);
     blend_into_fixed(context, &mut height, HexFlags::PASSABLE, sea_level);
+    if context.is_masked() {
+        sea_level = level_of(&height);
+    }
     for height in &mut height {
         *height -= sea_level;
     }
     paint_waters(context, pass, &height);
-    context.draft.shape_field = height;
+    context.set_shape_field(height);
     context.outcome(Obstacle::NoWater)
 }
 
@@ -80,15 +88,23 @@ pub(super) fn ranges(context: &mut PassContext<'_>, pass: &Ranges) -> Outcome {
         let uplift = context.noise("uplift", scale * 1.2, 1);
         ridges.into_iter().zip(uplift).map(|(ridge, uplift)| 0.4 * uplift - 1.7 * ridge.abs()).collect()
     });
-    let land = context.sites_where(|site| context.draft.has(site, HexFlags::PASSABLE));
+    context.favour(&mut relief);
+    let land = context
+        .sites_where(|site| context.inputs.allows(site) && context.draft.has(site, HexFlags::PASSABLE));
     for &site in &land {
         let inland = context.draft.shape_field.get(site).map_or(0.0, |height| height.min(0.12));
         relief[site] += inland + 0.09 * context.world.dice_at(context.dice, site).roll() as f32;
     }
-    let mut quantiles = Quantiles::of(&land, |site| relief[site]);
-    let peak_level = quantiles.threshold_of_top(0.4 * context.settings.mountains);
-    let hill_level = quantiles.threshold_of_top(context.settings.mountains);
+    let mountains = context.settings.mountains;
+    let levels_of = |relief: &[f32]| {
+        let mut quantiles = Quantiles::of(&land, |site| relief[site]);
+        (quantiles.threshold_of_top(0.4 * mountains), quantiles.threshold_of_top(mountains))
+    };
+    let (mut peak_level, mut hill_level) = levels_of(&relief);
     blend_into_fixed(context, &mut relief, HexFlags::HIGH, hill_level.min(9.0) - 0.15);
+    if context.is_masked() {
+        (peak_level, hill_level) = levels_of(&relief);
+    }
     let mut foothills = Brush::new(Plane::Terrain, &pass.foothills);
     let mut peaks = Brush::new(Plane::Terrain, &pass.peaks);
     for &site in land.iter().filter(|site| relief[**site] >= hill_level) {
@@ -161,7 +177,7 @@ fn blend_into_fixed(context: &PassContext<'_>, values: &mut [f32], flags: HexFla
     const REACH: u32 = 5;
     const ABOVE: usize = 1;
     const BELOW: usize = 0;
-    if context.draft.free_count == values.len() {
+    if context.draft.free_count == values.len() && !context.is_masked() {
         return;
     }
     let fixed = context.mesh.sites().filter(|site| context.draft.has(*site, HexFlags::FIXED));

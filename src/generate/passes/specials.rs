@@ -12,9 +12,10 @@ pub(super) fn specials(context: &mut PassContext<'_>, pass: &Specials) -> Outcom
         terrain.specials.iter().map(|special| Brush::new(Plane::Resource, &special.resource)).collect()
     };
     let mut brushes_by_terrain: Vec<_> = context.rules.terrains.iter().map(brushes_of).collect();
+    let weights = context.weights();
     for site in context.mesh.sites() {
         let dice = context.world.dice_at(context.dice, site);
-        if dice.roll() < pass.share
+        if dice.roll() < pass.share * weights.over_mean(site)
             && let Some(terrain) = context.draft.hex(site).terrain
         {
             let brushes = &mut brushes_by_terrain[terrain];

@@ -12,7 +12,14 @@ const MIN_LAKE_SIZE: usize = 6;
 const AVOIDANCE_COST: u8 = 24;
 
 pub(super) fn straits(context: &mut PassContext<'_>, pass: &Straits) -> Outcome {
-    let costs = context.winding_costs(7.0);
+    let mut costs = context.winding_costs(7.0);
+    if context.inputs.weight().is_some() {
+        let weights = context.weights();
+        for (site, cost) in costs.iter_mut().enumerate() {
+            *cost =
+                ((f64::from(*cost) / weights.over_highest(site)) as u8).clamp(1, u8::MAX - AVOIDANCE_COST);
+        }
+    }
     let mut brush = Brush::new(Plane::Terrain, &pass.terrain);
     let flags = context.draft.flags_of(&brush);
     let waters = context.mesh.components(|site| context.draft.has(site, HexFlags::WATER));
@@ -34,16 +41,19 @@ pub(super) fn straits(context: &mut PassContext<'_>, pass: &Straits) -> Outcome 
     };
     let paths = context.paths_between(&lakes, cost);
     let loop_count = share_of(paths.loops.len(), 0.6 * context.settings.passages);
+    let mut made = 0;
     for path in paths.needed.iter().chain(&paths.loops[..loop_count]) {
         if path.len() * context.world.copies <= context.hexes_allowed(flags) {
             context.put_all(path, &mut brush);
+            made += 1;
         }
     }
-    let outcome = context.outcome(if lakes.count() < 2 {
+    let obstacle = if lakes.count() < 2 {
         Obstacle::TooFewLakes { min_size: MIN_LAKE_SIZE }
     } else {
         Obstacle::NoPathBetweenLakes
-    });
+    };
+    let outcome = context.tally([made, paths.needed.len() + loop_count], ["strait", "straits"], obstacle);
     context.reconnect_and_fit();
     outcome
 }

@@ -1,7 +1,7 @@
 //! The `Streams` pass: rivers on the surface.
 //!
 //! A river rises in the hills and takes the easiest path, through lakes, to the sea or to another river. It never runs
-//! uphill: a river that would have to climb rises below the climb instead.
+//! uphill: a river that would have to climb rises below the climb instead. Its whole course lies within the mask.
 
 use super::seas_and_ranges::MAX_LAKE_SIZE;
 use crate::generate::layer_draft::HexFlags;
@@ -60,7 +60,8 @@ pub(super) fn streams(context: &mut PassContext<'_>, pass: &Streams) -> Outcome 
         course
     };
 
-    let spring_level = if mesh.sites().any(|site| level(site) == Some(HILLS)) { HILLS } else { LOWLAND };
+    let has_hills = mesh.sites().any(|site| level(site) == Some(HILLS) && context.inputs.allows(site));
+    let spring_level = if has_hills { HILLS } else { LOWLAND };
     let springs = context.site_picker(&Id::NONE, |site| level(site) == Some(spring_level));
     let wanted = share_of(context.wanted_count(pass.density, NEUTRAL_SETTING), context.settings.land / 0.6);
     let mut has_river = vec![false; costs.len()];
@@ -90,11 +91,14 @@ pub(super) fn streams(context: &mut PassContext<'_>, pass: &Streams) -> Outcome 
         }
     }
     context.paint(&river_sites, Plane::Extras, &pass.extra);
-    context.outcome(if waters.count() == 0 {
+    let obstacle = if waters.count() == 0 {
         Obstacle::NoSea
     } else if wanted == 0 {
         Obstacle::StreamDensityTooLow
+    } else if context.is_masked() {
+        Obstacle::StreamsLeaveMask { min_length: MIN_LENGTH }
     } else {
         Obstacle::StreamsTooShort { min_length: MIN_LENGTH }
-    })
+    };
+    context.tally([made, wanted], ["river", "rivers"], obstacle)
 }

@@ -32,9 +32,10 @@ pub(super) fn villages(context: &mut PassContext<'_>, pass: &Villages) -> Outcom
         .take(wanted)
         .collect();
     context.paint(&sites, Plane::Extras, &pass.extra);
-    context.outcome(if allowed_per_copy == 0 {
+    let obstacle = if allowed_per_copy == 0 {
         Obstacle::ExtraLimitReached { extra: pass.extra.clone(), max }
     } else {
         Obstacle::NoLandForVillages
-    })
+    };
+    context.tally([sites.len(), wanted], ["village", "villages"], obstacle)
 }
