@@ -147,6 +147,11 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// The colour from far away of any hex that is `cell`.
+    pub fn flat_colour_of(&self, cell: Cell) -> Colour {
+        self.appearance_of(cell, false).flat_colour
+    }
+
     /// The hex's colour from far away, before any wash or selection.
     fn base_colour(&self, at: Coord) -> Colour {
         let here = self.appearance_of(self.cell(self.layer, at), false);

@@ -9,6 +9,7 @@
 //! order of a hash map. The names of passes and layers, and every string that is given to `Dice::named`, are part of
 //! the keys: changing one changes every stored world. So does changing the order of floating-point operations.
 
+mod cave_area;
 mod cave_tool_shapes;
 mod connectivity;
 mod fields;
@@ -28,11 +29,13 @@ mod passes;
 mod recipe;
 mod repainting;
 mod repair;
+mod reports;
 mod sampling;
 mod schedule;
 mod scope;
 #[cfg(test)]
 mod tests;
+mod thumbnails;
 mod world_context;
 
 use std::collections::BTreeMap;
@@ -46,11 +49,14 @@ use layer_draft::LayerDraft;
 pub(crate) use notes::{Note, Topic};
 use pass_runner::{Observer, PassRunner, PassTrace};
 pub(crate) use recipe::{
-    Field, FoundRecipe, IdKind, LayerRecipe, NamedFileKind, Parameter, ParameterContext, Pass, Recipe,
+    Field, FoundRecipe, IdKind, LayerRecipe, NamedFileKind, Parameter, ParameterContext, Pass, Reads, Recipe,
     RecipeItem, Value, check_formula,
 };
+pub(crate) use reports::PassReport;
+use reports::ReportCollector;
 use schedule::{PassPosition, Schedule};
 pub(crate) use scope::Scope;
+pub(crate) use thumbnails::Thumbnail;
 use world_context::WorldContext;
 
 use crate::error::{Error, Result};
@@ -79,6 +85,14 @@ pub(crate) struct WorldSpec {
     pub recipe: Recipe,
     pub seed: u64,
     pub scope: Scope,
+}
+
+/// A world, with all that the generator has to say about it.
+pub(crate) struct ReportedWorld {
+    pub map: Map,
+    pub notes: Vec<Note>,
+    /// One report for each pass, in the recipe's order.
+    pub reports: Vec<PassReport>,
 }
 
 impl WorldSpec {
@@ -118,7 +132,28 @@ impl WorldSpec {
 
     /// The same as [`WorldSpec::generate`], with a note for each thing that was asked for and could not be placed.
     pub fn generate_with_notes(&self, base: &Map, progress: &Progress) -> Result<(Map, Vec<Note>)> {
-        let (mut map, drafts) = self.run_passes(&self.world_context(base)?, base, None, progress)?;
+        self.generate_observed(base, None, progress)
+    }
+
+    /// The same as [`WorldSpec::generate_with_notes`], with what each pass has placed. It takes a little longer.
+    pub fn generate_with_reports(
+        &self,
+        base: &Map,
+        wants_thumbnails: bool,
+        progress: &Progress,
+    ) -> Result<ReportedWorld> {
+        let collector = ReportCollector::new(wants_thumbnails);
+        let (map, notes) = self.generate_observed(base, Some(&|trace| collector.observe(trace)), progress)?;
+        Ok(ReportedWorld { map, notes, reports: collector.into_reports(&self.recipe) })
+    }
+
+    fn generate_observed(
+        &self,
+        base: &Map,
+        observer: Option<Observer<'_>>,
+        progress: &Progress,
+    ) -> Result<(Map, Vec<Note>)> {
+        let (mut map, drafts) = self.run_passes(&self.world_context(base)?, base, observer, progress)?;
         let notes = collect_notes(&drafts, base.rules());
         for draft in &drafts {
             if self.recipe.generated_layer(draft.id()).is_some() {
@@ -168,20 +203,55 @@ impl WorldSpec {
     /// The values of one of the recipe's fields by `Grid::index`, from 0 to 255. The mean of noise is 128, and any other
     /// field is stretched over the whole range. A field that reads layers sees the finished world from `layer`.
     pub fn preview_field(&self, base: &Map, id: &Id, layer: &Id, progress: &Progress) -> Result<Vec<u8>> {
+        let mut previews =
+            self.preview_fields(base, std::slice::from_ref(id), layer, progress, |values| values)?;
+        Ok(previews.pop().unwrap_or_default())
+    }
+
+    /// A small picture of each of the recipe's fields, as [`WorldSpec::preview_field`] gives it.
+    pub fn field_thumbnails(
+        &self,
+        base: &Map,
+        layer: &Id,
+        progress: &Progress,
+    ) -> Result<Vec<(Id, Thumbnail)>> {
+        let ids = self.recipe.field_ids();
+        let draw = |values: Vec<u8>| Thumbnail::of_field(base.grid(), &values);
+        let thumbnails = self.preview_fields(base, &ids, layer, progress, draw)?;
+        Ok(ids.into_iter().zip(thumbnails).collect())
+    }
+
+    /// Gives what `convert` makes of the values of each field. The passes run once, and only if some field is not noise.
+    fn preview_fields<T>(
+        &self,
+        base: &Map,
+        ids: &[Id],
+        layer: &Id,
+        progress: &Progress,
+        convert: impl Fn(Vec<u8>) -> T,
+    ) -> Result<Vec<T>> {
         let world = self.world_context(base)?;
         let graph = &world.checked.fields;
-        if graph.position(id).is_some_and(|number| graph.is_noise[number]) {
-            let values = world.noise_field(id).into_iter();
-            return Ok(values
-                .map(|value| (128.0 + value / sampling::FIELD_DEVIATION * 56.0) as u8)
-                .collect());
-        }
-        let (map, drafts) = self.run_passes(&world, base, None, progress)?;
+        let is_noise = |id: &Id| graph.position(id).is_some_and(|number| graph.is_noise[number]);
+        let (map, drafts) = if ids.iter().all(is_noise) {
+            (base.clone(), Vec::new())
+        } else {
+            self.run_passes(&world, base, None, progress)?
+        };
         let layers: Vec<_> = drafts.iter().map(Some).collect();
-        let layer = map.layer_index(layer).unwrap_or(map.surface());
-        let values = FieldReader::new(&world, &layers, layer, progress)
-            .read(&[("", Expression::Field(id.clone()))])?;
-        Ok(values.get("").map(|values| stretched(values)).unwrap_or_default())
+        let mut reader =
+            FieldReader::new(&world, &layers, map.layer_index(layer).unwrap_or(map.surface()), progress);
+        let mut previews = Vec::new();
+        for id in ids {
+            let inputs = reader.read(&[("", Expression::Field(id.clone()))])?;
+            let values = inputs.get("").map_or(&[][..], |values| values);
+            previews.push(convert(if is_noise(id) {
+                values.iter().map(|value| (128.0 + value / sampling::FIELD_DEVIATION * 56.0) as u8).collect()
+            } else {
+                stretched(values)
+            }));
+        }
+        Ok(previews)
     }
 
     /// Gives the map without the objects and regions that are replaced, and a draft of each of its layers.
@@ -216,6 +286,14 @@ fn collect_notes(drafts: &[LayerDraft], rules: &Rules) -> Vec<Note> {
     let mut stages = BTreeMap::new();
     for draft in drafts {
         notes.extend_from_slice(&draft.notes);
+        if draft.was_reshaped && draft.is_underground() && !draft.shape_field.is_empty() {
+            let share = |count: usize| count as f64 / draft.cells.len() as f64;
+            notes.extend(Note::of_hollow_share(
+                draft.id(),
+                share(draft.hollow_count),
+                share(draft.hollow_target),
+            ));
+        }
         for (&extra, &stage) in &draft.growth {
             stages.entry(extra).or_insert(stage).advance_to(stage);
         }

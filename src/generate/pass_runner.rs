@@ -25,7 +25,13 @@ use crate::progress::Progress;
 
 /// What one pass has just done to one layer. A pass that reaches several layers has one of these for each.
 pub(super) struct PassTrace<'a> {
+    pub pass: &'a Pass,
     pub position: PassPosition,
+    /// Whether the pass ran on another layer, and has only handed things over to this one.
+    pub is_handover: bool,
+    pub outcome: &'a Outcome,
+    /// What the pass's script has printed.
+    pub printed: &'a [String],
     /// The layer's cells before the pass.
     pub cells_before: &'a [Cell],
     /// The number of the draft's objects before the pass.
@@ -211,6 +217,7 @@ impl<'a> PassRunner<'a> {
         }
         let cells_before = if self.observer.is_some() { draft.cells.clone() } else { Vec::new() };
         let object_count_before = draft.objects.len();
+        let printed_before = draft.printed.len();
         let rules = draft.kind_table.rules().clone();
         let mut context = PassContext {
             world,
@@ -245,7 +252,16 @@ impl<'a> PassRunner<'a> {
         let other_layer = Some(draft.id()).filter(|id| *id != own_layer);
         draft.notes.extend(Note::of_pass(topic, other_layer, &outcome));
         if let Some(observer) = self.observer {
-            observer(&PassTrace { position, cells_before: &cells_before, object_count_before, draft });
+            observer(&PassTrace {
+                pass,
+                position,
+                is_handover: step.pass().is_none(),
+                outcome: &outcome,
+                printed: &draft.printed[printed_before..],
+                cells_before: &cells_before,
+                object_count_before,
+                draft,
+            });
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod finding;
 mod named_files;
 mod parameter;
 pub(super) mod pass_kinds;
+mod reads;
 mod ron_writer;
 mod set_by_key;
 mod settings;
@@ -25,6 +26,7 @@ pub(crate) use named_files::NamedFileKind;
 pub(super) use named_files::ParsedFiles;
 pub(crate) use parameter::{IdKind, Parameter, ParameterContext, RecipeItem, Value, check_formula};
 pub(crate) use pass_kinds::Pass;
+pub(crate) use reads::Reads;
 use serde::Deserialize;
 pub(crate) use settings::Settings;
 pub(super) use validation::CheckedRecipe;
@@ -196,6 +198,21 @@ impl Recipe {
 
     pub fn field_ids(&self) -> Vec<Id> {
         self.fields.iter().map(|field| field.id().clone()).collect()
+    }
+
+    /// The ids that the general passes paint or put down, in the recipe's order. One may come several times.
+    pub fn placed_ids(&self) -> Vec<&Id> {
+        let mut ids = Vec::new();
+        for pass in self.layers.iter().flat_map(|layer| &layer.passes) {
+            if let Some(paints) = pass.paints() {
+                ids.extend([paints.terrain, paints.resource, paints.biome].into_iter().chain(paints.extras));
+            }
+            if let Pass::Place(place) = pass {
+                ids.extend([&place.unit, &place.building, &place.connection]);
+            }
+        }
+        ids.retain(|id| !id.is_none());
+        ids
     }
 
     pub fn keeps(&self, layer: &Id) -> bool {

@@ -215,6 +215,12 @@ impl Recipe {
         }
     }
 
+    /// Drops each file that `earlier` named and this recipe does not, so that it is not saved with the recipe.
+    pub fn drop_files_no_longer_named(&mut self, earlier: &Self) {
+        let (named, was_named) = (self.named(), earlier.named());
+        self.files.retain(|name, _| named.contains_key(name) || !was_named.contains_key(name));
+    }
+
     fn text_of(&self, kind: NamedFileKind, name: &str, rules: &Rules) -> Result<Arc<str>, NamedFileError> {
         if let Some(text) = self.files.get(name) {
             return Ok(Arc::clone(text));

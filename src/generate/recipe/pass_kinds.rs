@@ -138,6 +138,11 @@ pub(crate) struct Paints<'a> {
 }
 
 impl Pass {
+    /// What the window calls the pass: its name, or else its kind.
+    pub fn title(&self) -> String {
+        self.name().map_or_else(|| crate::text::spaced(self.kind()), Id::title)
+    }
+
     /// The other layers on which the pass runs as well.
     pub fn through(&self) -> &[Id] {
         if let Self::Paint(pass) = self {

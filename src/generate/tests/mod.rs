@@ -6,6 +6,7 @@ mod caverns_guide;
 mod formulas;
 mod general_passes;
 mod guarantees;
+mod masks_and_weights;
 mod notes;
 mod order_of_work;
 mod random_recipes;
