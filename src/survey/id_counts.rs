@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map, Plane};
+use crate::rules::Rules;
 
 /// Counts, for each plane of a layer, the hexes that have each id. Each member of a set is counted on its own.
 pub(crate) fn id_counts(map: &Map, layer: LayerIndex) -> BTreeMap<Plane, BTreeMap<String, usize>> {
@@ -26,6 +28,35 @@ pub(crate) fn id_counts(map: &Map, layer: LayerIndex) -> BTreeMap<Plane, BTreeMa
         }
     }
     counts_by_plane
+}
+
+/// The ids that [`hexes_and_objects_by_id`] can count.
+pub(crate) fn countable_ids(rules: &Rules) -> Vec<&Id> {
+    let of_planes = (rules.states.ids().chain(rules.terrains.ids()).chain(rules.biomes.ids()))
+        .chain(rules.resources.ids())
+        .chain(rules.extras.ids());
+    of_planes.chain(rules.units.ids()).chain(rules.buildings.ids()).chain(rules.connections.ids()).collect()
+}
+
+/// Counts the hexes of a layer that have each of the ruleset's ids on any plane, and the units, buildings and
+/// connections of each kind. A connection counts on the layer of its upper end.
+pub(super) fn hexes_and_objects_by_id(map: &Map, layer: LayerIndex) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::<String, usize>::new();
+    for (kind, hex_count) in map.kinds_on(layer) {
+        let planes = Plane::ALL.into_iter().filter(|plane| plane.is_ruled() && *plane != Plane::Terrain);
+        let mut ids: BTreeSet<_> = planes.flat_map(|plane| kind.content[plane].members()).collect();
+        // A terrain may follow from the hex's state without being stored.
+        ids.extend(kind.terrain.map(|terrain| map.rules().terrains[terrain].id.as_str()));
+        for id in ids {
+            *counts.entry(id.to_owned()).or_default() += hex_count;
+        }
+    }
+    for object in map.objects.iter().filter(|object| object.layer == *map.layer(layer).id()) {
+        if matches!(object.class, Class::Unit | Class::Building | Class::Connection) {
+            *counts.entry(object.kind.to_string()).or_default() += 1;
+        }
+    }
+    counts
 }
 
 /// Lists what a freshly read map names that the ruleset lacks, each in the form `terrain "moon_dust"`.

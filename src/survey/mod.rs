@@ -21,7 +21,7 @@ pub(crate) use connection_ends::{EndBlockage, connection_end_blockage};
 pub(crate) use fairness::{FAIRNESS_METRICS, REACH_TURNS, StartReport, fairness};
 pub(crate) use heatmap::{Heatmap, HeatmapScale};
 pub(crate) use hex_value::HexValue;
-pub(crate) use id_counts::{id_counts, unknown_ids};
+pub(crate) use id_counts::{countable_ids, id_counts, unknown_ids};
 pub(crate) use networks::{NetworkNumbers, areas, flood, groups, networks};
 pub(crate) use overlay::{LayerOverlay, Overlay, OverlaySource, scale_colour};
 pub(crate) use problems::{Problem, Severity, UNREACHABLE, misplaced_id, problems, problems_with};

@@ -2,6 +2,9 @@
 //!
 //! `detour` and `cascade` are estimated from fixed samples, so the same map always gives the same figures.
 
+use std::collections::BTreeMap;
+
+use super::id_counts::hexes_and_objects_by_id;
 use super::{Severity, StartReport, UNREACHABLE, column_support, fairness, problems};
 use crate::dice::Dice;
 use crate::error::Result;
@@ -49,6 +52,8 @@ pub(crate) const LAYER_FIGURES: [(&str, &str); 12] = [
 pub(crate) struct Figures {
     pub world: [f64; WORLD_FIGURES.len()],
     pub layers: Vec<(Id, [f64; LAYER_FIGURES.len()])>,
+    /// For each layer, the surface included, how many hexes and objects have each id.
+    counts: Vec<(Id, BTreeMap<String, usize>)>,
 }
 
 fn ratio(part: usize, whole: usize) -> f64 {
@@ -90,6 +95,12 @@ impl Figures {
         Some(values[index_in(&LAYER_FIGURES)?])
     }
 
+    /// The number of hexes that have `id` and of objects of that kind, on one layer or else in the whole world.
+    pub fn count(&self, layer: Option<&Id>, id: &Id) -> usize {
+        let layers = self.counts.iter().filter(|(other, _)| layer.is_none_or(|layer| layer == other));
+        layers.filter_map(|(_, counts)| counts.get(id.as_str())).sum()
+    }
+
     pub fn of(map: &Map, progress: &Progress) -> Result<Self> {
         let mesh = Mesh::new(map.grid());
         let world = rounded(world_figures(map, &mesh, progress)?);
@@ -98,7 +109,10 @@ impl Figures {
             progress.report(layer.get(), map.layers().len())?;
             layers.push((map.layer(layer).id().clone(), rounded(layer_figures(map, &mesh, layer))));
         }
-        Ok(Self { world, layers })
+        let counts = map
+            .layer_indices()
+            .map(|layer| (map.layer(layer).id().clone(), hexes_and_objects_by_id(map, layer)));
+        Ok(Self { world, layers, counts: counts.collect() })
     }
 }
 

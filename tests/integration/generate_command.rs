@@ -95,6 +95,8 @@ fn bad_options_are_refused_before_any_world_is_made() {
         ("--seeds 1..2 --set l1.ore.ores=irn_ore", "\"iron_ore\""),
         ("--seeds 1..2 --where fairnes>0.5", "the nearest is \"fairness\""),
         ("--seeds 1..2 --where loops", "comparison"),
+        ("--seeds 1..2 --where l3.gem_or>1", "the nearest is \"l3.gem_ore\""),
+        ("--seeds 1..2 --count l9.gem_ore", "no layer"),
         ("--seeds 1..2 --sheet sheet.gif", ".png"),
         ("--seeds 1..2 --figures figures.txt", ".csv"),
         ("--seeds 1..2 --only l9", "no layer"),
@@ -119,4 +121,47 @@ fn a_pass_that_places_nothing_gets_a_note_with_the_cause() {
     assert!(said.lines().count() == 1 && said.starts_with("note: in 3 of 3 worlds, Patches"), "{said}");
     assert_eq!(notes("--recipe landmark.recipe.ron --set l1.landmarks.radius=1"), "");
     assert_eq!(notes("--recipe landmark.recipe.ron --set l1.landmarks.density=0"), "");
+}
+
+#[test]
+fn where_and_count_take_any_id_of_the_rules_or_of_a_mod() {
+    let folder = Folder::new();
+    folder.write("a.mod.ron", r#"(format: 3, extras: [(id: "idol")])"#);
+    folder.write(
+        "a.recipe.ron",
+        r#"(format: 3, layers: [
+            (id: "l1", passes: [Caverns(), Links(), Place(extras: ["idol"], count: 3, mask: "passable")]),
+            (id: "l2", passes: [Caverns(), Links(), Place(extras: ["idol"], unit: "engineer", count: 4, mask: "passable")]),
+        ])"#,
+    );
+    let options = "--mod a.mod.ron --recipe a.recipe.ron";
+    let kept =
+        worlds(&folder, &format!("{options} --count L2.idol,engineer,l1.cavern_entrance --where idol>=7"));
+    let figures = &kept[0]["figures"];
+    assert_eq!([&figures["idol"], &figures["l2.idol"], &figures["engineer"]], [7, 4, 4]);
+    assert_eq!(figures["l1.cavern_entrance"], figures["l2.entrances"]);
+    assert!(worlds(&folder, &format!("{options} --where l1.idol>3")).is_empty());
+}
+
+#[test]
+fn report_gives_every_pass_a_line_and_notes_merge_over_their_numbers() {
+    let folder = Folder::new();
+    folder.write(
+        "a.recipe.ron",
+        r#"(format: 3, layers: [(id: "l1", passes: [
+            Caverns(), Place(name: "camps", label: "Camp", count: 500, spacing: 3, mask: "passable and above.passable"),
+        ])])"#,
+    );
+    let (report, notes) = folder.outcome(&format!("{SMALL} --recipe a.recipe.ron --seeds 1..6 --report"), 0);
+    let lines: Vec<_> = report.lines().collect();
+    assert!(
+        lines.len() == 6 * 4 && lines[0] == "# seed 1" && lines[3] == "    reads layer above",
+        "{report}"
+    );
+    assert!(lines[1].starts_with("Caverns (pass 1 on l1): ") && lines[1].ends_with(" hexes"), "{report}");
+    let placed = lines.iter().filter_map(|line| line.strip_prefix("Place \"camps\" (pass 2 on l1): "));
+    let placed: Vec<u32> = placed.map(|line| line.split(' ').next().unwrap().parse().unwrap()).collect();
+    let range = format!("{} to {}", placed.iter().min().unwrap(), placed.iter().max().unwrap());
+    let expected = format!("note: in 6 of 6 worlds, Place (pass 2 on l1) placed {range} of 500: ");
+    assert!(notes.lines().count() == 1 && notes.starts_with(&expected), "{notes}");
 }

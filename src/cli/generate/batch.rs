@@ -3,21 +3,22 @@
 //! The results are in the order of the seeds, whatever the number of threads. Each map of a range is written as soon as
 //! it is made, so an error leaves the maps that were finished before it.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
+use super::columns::Columns;
 use super::condition::Condition;
 use super::figures_table::Row;
+use super::note_counts::NoteCounts;
 use crate::art::TileCache;
 use crate::error::Result;
 use crate::exchange::picture::contact_sheet::{ContactSheet, MAX_WORLDS, WorldThumbnail};
 use crate::exchange::{ExportOptions, FORMATS, has_extension};
 use crate::file::Outputs;
-use crate::generate::{Note, WorldSpec};
+use crate::generate::{Note, PassReport, ReportedWorld, WorldSpec};
 use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
 use crate::survey::Figures;
@@ -63,8 +64,18 @@ pub(super) struct BatchResults {
     pub thumbnails: Vec<WorldThumbnail>,
     /// The world of a single seed with its file, which is written together with the command's other outputs.
     pub single_world: Option<(PathBuf, Map)>,
-    /// Each of the generator's notes, with the number of worlds that had it. Worlds that did not qualify count too.
-    pub notes: BTreeMap<Note, usize>,
+    /// The generator's notes. Worlds that did not qualify count too.
+    pub notes: NoteCounts,
+}
+
+/// What one seed gives. A world that does not qualify has only its notes.
+#[derive(Default)]
+struct WorldResults {
+    row: Option<Row>,
+    thumbnail: Option<WorldThumbnail>,
+    single_world: Option<(PathBuf, Map)>,
+    notes: Vec<Note>,
+    reports: Vec<PassReport>,
 }
 
 pub(super) struct Batch<'a> {
@@ -74,8 +85,11 @@ pub(super) struct Batch<'a> {
     pub output: Option<PathBuf>,
     /// Whether one seed was asked for. The worlds of a range are each written as soon as they are made.
     pub is_single: bool,
+    pub columns: &'a Columns<'a>,
     pub conditions: Vec<Condition>,
     pub wants_figures: bool,
+    /// Whether to print what each pass has placed in each world that qualifies.
+    pub wants_reports: bool,
     /// The contact sheet, with the layers that it shows.
     pub sheet: Option<(ContactSheet, Vec<LayerIndex>)>,
 }
@@ -100,11 +114,14 @@ impl Batch<'_> {
                 },
             );
             for world in worlds.collect::<Result<Vec<_>>>().inspect_err(|_| bar.finish_and_clear())? {
-                all.rows.extend(world.rows);
-                all.thumbnails.extend(world.thumbnails);
+                if let Some(row) = world.row.as_ref().filter(|_| self.wants_reports) {
+                    bar.suspend(|| self.print_reports(row.seed, &world.reports))?;
+                }
+                all.rows.extend(world.row);
+                all.thumbnails.extend(world.thumbnail);
                 all.single_world = world.single_world;
-                for (note, count) in world.notes {
-                    *all.notes.entry(note).or_default() += count;
+                for note in world.notes {
+                    all.notes.add(note);
                 }
             }
         }
@@ -113,28 +130,44 @@ impl Batch<'_> {
         Ok(all)
     }
 
+    fn print_reports(&self, seed: u64, reports: &[PassReport]) -> Result<()> {
+        crate::cli::print(|out| {
+            if !self.is_single {
+                writeln!(out, "# seed {seed}")?;
+            }
+            for report in reports {
+                writeln!(out, "{report}")?;
+            }
+            Ok(())
+        })
+    }
+
     fn generate_one(
         &self,
         seed: u64,
         wants_thumbnail: bool,
         tile_cache: &mut Option<TileCache>,
         outputs: &Outputs,
-    ) -> Result<BatchResults> {
+    ) -> Result<WorldResults> {
         let progress = Progress::default();
-        let (map, notes) =
-            WorldSpec { seed, ..self.spec.clone() }.generate_with_notes(self.base, &progress)?;
-        let notes = notes.into_iter().map(|note| (note, 1)).collect();
-        let mut results = BatchResults { notes, ..BatchResults::default() };
+        let spec = WorldSpec { seed, ..self.spec.clone() };
+        let ReportedWorld { map, notes, reports } = if self.wants_reports {
+            spec.generate_with_reports(self.base, false, &progress)?
+        } else {
+            let (map, notes) = spec.generate_with_notes(self.base, &progress)?;
+            ReportedWorld { map, notes, reports: Vec::new() }
+        };
+        let mut results = WorldResults { notes, ..WorldResults::default() };
         let mut values = Vec::new();
         if self.wants_figures || !self.conditions.is_empty() {
-            values.extend(Figures::of(&map, &progress)?.values());
+            values = self.columns.values(&Figures::of(&map, &progress)?);
         }
         if !self.conditions.iter().all(|condition| condition.holds(&values)) {
             return Ok(results);
         }
         if wants_thumbnail && let Some((sheet, layers)) = &self.sheet {
             let tile_cache = tile_cache.get_or_insert_with(|| TileCache::new(&map));
-            results.thumbnails.push(sheet.thumbnail(&map, seed, layers, tile_cache));
+            results.thumbnail = Some(sheet.thumbnail(&map, seed, layers, tile_cache));
         }
         let file = self.output.as_deref().map(|pattern| file_for_seed(pattern, seed));
         if let Some(file) = &file {
@@ -144,7 +177,8 @@ impl Batch<'_> {
                 crate::cli::commit_with_map(outputs.numbered_group(), &map, file, ExportOptions::default())?;
             }
         }
-        results.rows.push(Row { seed, file, values });
+        results.reports = reports;
+        results.row = Some(Row { seed, file, values });
         Ok(results)
     }
 }

@@ -1,5 +1,6 @@
 //! The conditions of `--where`, which a world's figures must meet for the world to be kept.
 
+use super::columns::Columns;
 use crate::text::UnknownName;
 
 #[derive(Debug, thiserror::Error)]
@@ -33,32 +34,22 @@ pub(super) struct Condition {
 }
 
 impl Condition {
-    /// Parses comparisons that are separated by `and`, `&&` or commas. `keys` are the names of all figures.
-    pub fn parse_all(text: &str, keys: &[String]) -> Result<Vec<Self>, ConditionError> {
+    /// Parses comparisons that are separated by `and`, `&&` or commas. Each id that they count is added to `columns`.
+    pub fn parse_all(text: &str, columns: &mut Columns<'_>) -> Result<Vec<Self>, ConditionError> {
         text.to_lowercase()
             .replace(" and ", ",")
             .replace("&&", ",")
             .split(',')
-            .map(|part| Self::parse(part, keys))
+            .map(|part| Self::parse(part, columns))
             .collect()
     }
 
-    fn parse(text: &str, keys: &[String]) -> Result<Self, ConditionError> {
+    fn parse(text: &str, columns: &mut Columns<'_>) -> Result<Self, ConditionError> {
         let found =
             COMPARISONS.iter().find_map(|(sign, comparison)| Some((text.split_once(sign)?, *comparison)));
         let ((key, limit), comparison) = found.ok_or(ConditionError::NoComparison)?;
-        let (key, limit) = (key.trim(), limit.trim());
-        // A layer's figure without its layer stands for that of every layer.
-        let is_meant =
-            |known: &str| known == key || known.rsplit_once('.').is_some_and(|(_, name)| name == key);
-        let figures: Vec<_> = (0..keys.len()).filter(|index| is_meant(&keys[*index])).collect();
-        if figures.is_empty() {
-            return Err(ConditionError::UnknownFigure(UnknownName::new(
-                "figure",
-                key,
-                keys.iter().map(String::as_str),
-            )));
-        }
+        let limit = limit.trim();
+        let figures = columns.find_or_add(key).map_err(ConditionError::UnknownFigure)?;
         let number = limit.parse().ok().filter(|limit: &f64| limit.is_finite());
         let limit = number.ok_or_else(|| ConditionError::NotNumber(limit.to_owned()))?;
         Ok(Self { figures, comparison, limit })

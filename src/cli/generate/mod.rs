@@ -4,8 +4,10 @@
 //! The options are checked before any world is made. The doc comments on `Options` are the command's help text.
 
 mod batch;
+mod columns;
 mod condition;
 mod figures_table;
+mod note_counts;
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
@@ -13,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use batch::{Batch, BatchResults};
+use columns::Columns;
 use condition::Condition;
 use figures_table::TableFormat;
 
@@ -27,7 +30,6 @@ use crate::grid::{Grid, HexSet, Layout, Wrap};
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
 use crate::rules::{Rules, SURFACE};
-use crate::survey::Figures;
 use crate::text::{UnknownName, counted};
 
 const MAX_SEEDS: u64 = 1_000_000;
@@ -38,7 +40,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "NAME|FILE")]
     recipe: Option<PathBuf>,
     /// List the built-in recipes, and those of each --mod
-    #[arg(long, conflicts_with_all = ["recipe", "changes", "seed", "seeds", "base", "output", "figures", "csv", "json", "sheet", "save_recipe"])]
+    #[arg(long, conflicts_with_all = ["recipe", "changes", "seed", "seeds", "base", "output", "figures", "csv", "json", "sheet", "save_recipe", "report"])]
     list: bool,
     /// Change a value of the recipe, like openness=0.4 or l2.ore.density=5
     #[arg(long = "set", value_name = "KEY=VALUE")]
@@ -69,11 +71,17 @@ pub(crate) struct Options {
     /// Make only the columns of this region of the map
     #[arg(long, value_name = "REGION", requires = "base")]
     within: Option<String>,
-    /// Keep only worlds whose figures qualify, like "fairness>=0.8 and l1.loops>20"
+    /// Keep only worlds whose figures qualify, like "fairness>=0.8 and l1.loops>20". Any id is a figure: "l3.gem_ore>=20"
     #[arg(long = "where", value_name = "CONDITION")]
     conditions: Vec<String>,
+    /// Add the count of an id to the figures, in the whole world or on one layer, like gem_ore or l3.gem_ore
+    #[arg(long = "count", value_name = "ID", value_delimiter = ',')]
+    counts: Vec<String>,
+    /// Print what each pass placed, what it reads, and what its script printed
+    #[arg(long, conflicts_with_all = ["csv", "json"])]
+    report: bool,
     /// The map's file. With --seeds: a folder, or a name in which {seed} stands for the seed
-    #[arg(short, long, value_name = "OUT", required_unless_present_any = ["list", "figures", "csv", "json", "sheet", "save_recipe"])]
+    #[arg(short, long, value_name = "OUT", required_unless_present_any = ["list", "figures", "csv", "json", "sheet", "save_recipe", "report"])]
     output: Option<PathBuf>,
     /// Write the figures of the worlds to a .csv or a .json
     #[arg(long, value_name = "FILE")]
@@ -144,7 +152,7 @@ impl Options {
             let lost_comments = spec.recipe.write(path, self.recipe.as_deref(), &mut outputs)?;
             super::report_notes(path, lost_comments.as_slice());
         }
-        if self.output.is_none() && self.sheet.is_none() && !self.wants_figures() {
+        if self.output.is_none() && self.sheet.is_none() && !self.wants_figures() && !self.report {
             return outputs.commit();
         }
         self.generate_worlds(&base, &spec, outputs)
@@ -153,12 +161,14 @@ impl Options {
     fn generate_worlds(&self, base: &Map, spec: &WorldSpec, mut outputs: Outputs) -> Result<()> {
         // The template has the size and the layers of every world of the batch.
         let template = spec.with_recipe_layers(base);
-        let caves = template.layers().iter().filter(|layer| layer.is_underground());
-        let keys = Figures::keys(caves.map(|layer| layer.id()));
+        let mut columns = Columns::standard(&template);
+        for key in &self.counts {
+            columns.find_or_add(key).map_err(|cause| Error::message(format!("--count: {cause}")))?;
+        }
         let seeds = self.seeds.clone().unwrap_or(spec.seed..=spec.seed);
         let count = seeds.clone().count();
 
-        let conditions = self.parse_conditions(&keys)?;
+        let conditions = self.parse_conditions(&mut columns)?;
         let sheet_layers = self.layers_on_sheet(&template)?;
         let output = self.reserve_outputs(spec.seed, &mut outputs)?;
         let batch = Batch {
@@ -166,7 +176,9 @@ impl Options {
             spec,
             output,
             is_single: self.seeds.is_none(),
+            columns: &columns,
             conditions,
+            wants_reports: self.report,
             wants_figures: self.wants_figures(),
             sheet: self
                 .sheet
@@ -175,7 +187,7 @@ impl Options {
         };
         let BatchResults { rows, thumbnails, single_world, notes } = batch.run(seeds, &outputs)?;
 
-        for (note, worlds) in notes {
+        for (note, worlds) in notes.texts() {
             if count == 1 {
                 report("note", note);
             } else {
@@ -184,7 +196,7 @@ impl Options {
         }
         if let Some(path) = &self.figures {
             let format = TableFormat::of(path)?;
-            outputs.add(path, FileKind::Other, |out| format.write(&keys, &rows, out))?;
+            outputs.add(path, FileKind::Other, |out| format.write(&columns.keys, &rows, out))?;
         }
         if let Some((path, (sheet, _))) = self.sheet.as_ref().zip(batch.sheet) {
             sheet.save(&thumbnails, path, &mut outputs)?;
@@ -201,7 +213,7 @@ impl Options {
         }
         if self.csv || self.json {
             let format = if self.csv { TableFormat::Csv } else { TableFormat::Json };
-            super::print(|out| format.write(&keys, &rows, out))?;
+            super::print(|out| format.write(&columns.keys, &rows, out))?;
         }
         Ok(())
     }
@@ -293,10 +305,10 @@ impl Options {
         Ok(recipe)
     }
 
-    fn parse_conditions(&self, keys: &[String]) -> Result<Vec<Condition>> {
+    fn parse_conditions(&self, columns: &mut Columns<'_>) -> Result<Vec<Condition>> {
         let mut conditions = Vec::new();
         for text in &self.conditions {
-            let parsed = Condition::parse_all(text, keys);
+            let parsed = Condition::parse_all(text, columns);
             conditions.extend(parsed.map_err(|cause| Error::message(format!("--where {text:?}: {cause}")))?);
         }
         Ok(conditions)
