@@ -5,7 +5,7 @@
 
 use super::Editor;
 use super::actions::tour::advance_tour;
-use super::actions::{autosave, clipboard, closing, mods, pinning, reloading};
+use super::actions::{autosave, clipboard, closing, mods, pinning, recipes, reloading};
 use super::dialog::Dialog;
 use super::jobs::JobKind;
 use super::requests::file::FileRequest;
@@ -36,6 +36,7 @@ impl Editor {
         if !self.has_file_work() && self.files.watcher.take_has_changed() {
             reloading::check_files(self);
         }
+        recipes::follow_named_files(self);
         self.files.watch(&self.tabs);
         mods::load_named_mods(self);
         if !self.has_waiting_requests() && self.files.rulesets.has_newer_rules_for(&self.tabs) {

@@ -25,6 +25,7 @@ pub(crate) fn use_file(editor: &mut Editor, kind: FileDialogKind, chosen: &Path,
             return opening::open(editor, &path);
         }
         FileDialogKind::Script => return scripts::open_script(editor, &path),
+        FileDialogKind::NamedFile { tab, kind } => return recipes::attach_file(editor, tab, kind, &path),
         FileDialogKind::Relief => return importing::import_picture(editor, &path),
         FileDialogKind::CompareWith => return importing::compare_with(editor, &path),
         FileDialogKind::MergeBase => return importing::read_merge_base(editor, &path),

@@ -12,7 +12,9 @@ use crate::text::pack;
 
 pub(crate) fn ask_for_file(editor: &mut Editor, kind: FileDialogKind) {
     let tab = editor.tab();
-    let recipe_file = tab.recipe_file().filter(|file| kind.suits(file) && kind != FileDialogKind::Open);
+    let is_for_recipe = matches!(kind, FileDialogKind::NamedFile { .. });
+    let recipe_file =
+        tab.recipe_file().filter(|file| is_for_recipe || (kind.suits(file) && kind != FileDialogKind::Open));
     let map_file = tab.document.own_path();
     let save_map = FileDialogKind::SaveMap { tab: tab.id, after: AfterSaving::KeepOpen };
     let recent_map = editor.preferences().recent.iter().find(|path| save_map.suits(path));

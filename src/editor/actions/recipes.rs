@@ -14,7 +14,7 @@ use crate::editor::workspaces::Workspace;
 use crate::error::Result;
 use crate::exchange::mods;
 use crate::file::Fingerprint;
-use crate::generate::{FoundRecipe, Recipe};
+use crate::generate::{FoundRecipe, NamedFileKind, Recipe};
 use crate::map::Map;
 use crate::rules::{Rules, full_path};
 use crate::text::pack;
@@ -118,9 +118,56 @@ pub(crate) fn reload_changed_recipes(editor: &mut Editor, have_mods_changed: boo
         let on_disk = Fingerprint::of(path);
         let has_changed = on_disk != *seen;
         *seen = on_disk;
-        if has_changed || have_mods_changed && generator.error.is_some() {
+        let changed_files = generator.take_changed_files();
+        let may_be_mended = generator.error.is_some() && (have_mods_changed || !changed_files.is_empty());
+        if let Some(path) = changed_files.first() {
+            read_named_files(editor, id, path);
+        }
+        if has_changed || may_be_mended {
             read_again(editor, id, ReloadCause::FileChanged);
         }
+    }
+}
+
+/// Keeps the list of each recipe's scripts, stamps and pictures up to date for the watcher.
+pub(crate) fn follow_named_files(editor: &mut Editor) {
+    for id in editor.tabs.ids() {
+        if let Some(generator) = editor.tabs.get_mut(id).and_then(|tab| tab.generator.as_mut()) {
+            generator.update_followed_files();
+        }
+    }
+}
+
+/// `changed` is one of the files that have changed, which the message names.
+fn read_named_files(editor: &mut Editor, id: TabId, changed: &Path) {
+    let Some(Tab { generator: Some(generator), document, .. }) = editor.tabs.get_mut(id) else { return };
+    match generator.read_named_files(document) {
+        Ok(true) => {
+            if let Some(tab) = editor.tabs.get_mut(id) {
+                tab.allow_scripts_of_recipe_file();
+            }
+            editor.tell(format!("{} was read again", changed.display()));
+        }
+        Ok(false) => {}
+        Err(error) => generator.error = Some(error),
+    }
+}
+
+/// Gives the chosen pass or field a script, a stamp or a picture from the disk, as an undo step.
+pub(crate) fn attach_file(editor: &mut Editor, id: TabId, kind: NamedFileKind, path: &Path) {
+    let Some(tab) = editor.tabs.get_mut(id) else { return };
+    tab.record_recipe_changes(false);
+    match tab.generator_mut().attach_file(kind, path) {
+        Ok(name) => {
+            tab.record_recipe_changes(false);
+            if kind == NamedFileKind::Script {
+                // Choosing a script is the user's consent to run it.
+                let rules = Arc::clone(tab.document.map().rules());
+                let script = tab.generator_mut().spec.recipe.script(&name, &rules);
+                tab.allow_recipe_scripts(script.into_iter().collect());
+            }
+        }
+        Err(error) => editor.fail("The file cannot be added to the recipe", error),
     }
 }
 
@@ -140,6 +187,7 @@ fn read_again(editor: &mut Editor, id: TabId, cause: ReloadCause) {
             Ok(recipe) => recipe,
             Err(error) => {
                 generator.error = Some(error);
+                generator.follow_files_of_faulty_recipe();
                 return;
             }
         };

@@ -6,7 +6,7 @@ use super::file_write::AfterSaving;
 use crate::editor::tab_id::TabId;
 use crate::exchange::picture::{Relief, siege_animation};
 use crate::exchange::{FORMATS, Format, has_extension, siege_log, siege_report};
-use crate::generate::Recipe;
+use crate::generate::{NamedFileKind, Recipe};
 use crate::rules::Mod;
 use crate::script::Script;
 use crate::siege::PlanFile;
@@ -24,6 +24,11 @@ pub(crate) enum FileDialogKind {
     Recipe,
     Mod,
     Script,
+    /// A script, a stamp or a picture for the chosen part of a tab's recipe.
+    NamedFile {
+        tab: TabId,
+        kind: NamedFileKind,
+    },
     SaveRecipe {
         tab: TabId,
         after: AfterSaving,
@@ -74,6 +79,7 @@ impl FileDialogKind {
             Self::Recipe => "Open a recipe",
             Self::Mod => "Add a mod to the map",
             Self::Script => "Run a script",
+            Self::NamedFile { .. } => "Choose a file for the recipe",
             Self::SaveRecipe { .. } => "Save the recipe",
             Self::SaveMap { .. } => "Save the map",
             Self::SavePlan { .. } => "Save the siege plan",
@@ -107,6 +113,7 @@ impl FileDialogKind {
             Self::Mod => vec![Mod::EXTENSION, pack::EXTENSION],
             Self::Pack { .. } => vec![pack::EXTENSION],
             Self::Script => vec![Script::EXTENSION],
+            Self::NamedFile { kind, .. } => kind.extensions().into(),
             Self::Picture { .. } => vec![".png"],
             Self::Log { .. } => siege_log::EXTENSIONS.into(),
             Self::Report { .. } => vec![siege_report::EXTENSION],
@@ -131,6 +138,7 @@ impl FileDialogKind {
                 | Self::MergeTheirs
                 | Self::Trace
                 | Self::Recipe
+                | Self::NamedFile { .. }
                 | Self::Mod
                 | Self::Script
         )

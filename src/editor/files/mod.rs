@@ -86,6 +86,7 @@ impl Files {
         for tab in tabs.all() {
             files.extend(tab.document.path.clone().map(|path| (path, tab.seen_on_disk)));
             files.extend(tab.generator.as_ref().and_then(|generator| generator.source.file.clone()));
+            files.extend(tab.generator.iter().flat_map(|generator| generator.followed_files.clone()));
         }
         files.extend(self.rulesets.files().cloned());
         self.watcher.set_files(files);

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use super::Timing;
 use crate::editor::Editor;
-use crate::editor::actions::recipes;
+use crate::editor::actions::{file_dialogs, recipes};
 use crate::editor::document::recipe_history::RecipeTuning;
+use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::workspaces::generate::RecipePart;
-use crate::generate::Recipe;
+use crate::generate::{NamedFileKind, Recipe};
 
 pub(crate) enum GenerateRequest {
     /// Replaces the recipe, the seed, the pins and what is kept. `Generator::tuning` gives a copy to change.
@@ -24,6 +25,8 @@ pub(crate) enum GenerateRequest {
         part: RecipePart,
         is_alone: bool,
     },
+    /// Asks for a script, a stamp or a picture for the chosen part.
+    ChooseFile(NamedFileKind),
     ShowGallery(bool),
     SetGalleryPage(u64),
     /// Takes the recipe in the changed file in place of the tuned one.
@@ -45,7 +48,10 @@ impl GenerateRequest {
     pub(super) fn run(self, editor: &mut Editor) {
         let generator = editor.tab_mut().generator_mut();
         match self {
-            Self::Tune(tuning) => generator.tune(*tuning),
+            Self::Tune(mut tuning) => {
+                tuning.recipe.drop_files_no_longer_named(&generator.spec.recipe);
+                generator.tune(*tuning);
+            }
             Self::ChooseBuiltInRecipe(recipe) => generator.take_built_in(*recipe),
             Self::ChooseModRecipe(path) => recipes::choose_mod_recipe(editor, &path),
             Self::SetSeed(seed) => generator.spec.seed = seed,
@@ -56,6 +62,10 @@ impl GenerateRequest {
                 generator.chosen = Some(part);
                 generator.shows_part_alone = is_alone;
                 generator.shows_gallery = false;
+            }
+            Self::ChooseFile(kind) => {
+                let tab = editor.tab().id;
+                file_dialogs::ask_for_file(editor, FileDialogKind::NamedFile { tab, kind });
             }
             Self::ShowGallery(shows) => generator.shows_gallery = shows,
             Self::SetGalleryPage(page) => generator.gallery.page = page,

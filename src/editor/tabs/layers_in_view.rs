@@ -25,9 +25,9 @@ impl Tab {
         if self.workspace == Workspace::Generate
             && !self.shows_map()
             && let Some(generator) = &self.generator
-            && let Some((_, (world, _))) = generator.world.value()
+            && let Some((_, world)) = generator.world.value()
         {
-            return world;
+            return &world.map;
         }
         self.document.map()
     }

@@ -29,6 +29,7 @@ impl Tab {
         } else {
             self.siege.preview.suspend();
         }
+        let layer = self.previewed_layer().clone();
         let allowed_mods = self.allowed_mods(preferences);
         self.find_awaited_scripts(&allowed_mods);
         if self.workspace == Workspace::Generate
@@ -36,7 +37,7 @@ impl Tab {
         {
             // Every job that could run the recipe's scripts starts here.
             if self.scripts.awaited.is_empty() {
-                generator.refresh(&self.document, &jobs.with_kind(JobKind::Generator));
+                generator.refresh(&self.document, &layer, &jobs.with_kind(JobKind::Generator));
             } else {
                 generator.clear_previews();
             }

@@ -111,3 +111,28 @@ fn closing_asks_about_a_recipe_that_nothing_keeps() {
     editor.request(FileRequest::DropRecipeAndClose(tab));
     assert_eq!(editor.dialogs.pop(), Some(Dialog::Unsaved(tab)));
 }
+
+#[test]
+fn the_files_that_a_recipe_names_are_followed_and_its_tuning_stays() {
+    let project = Project::new();
+    let stamp = crate::file::stamp_text("grotto", &Rules::built_in()).unwrap();
+    std::fs::write(project.path("a.stamp.ron"), &*stamp).unwrap();
+    let text = r#"(format: 3, layers: [(id: "l1", passes: [Place(stamp: "a.stamp.ron")])])"#;
+    std::fs::write(project.path("a.recipe.ron"), text).unwrap();
+    let mut editor = project.open("a.recipe.ron");
+    let is_marked =
+        |editor: &mut Editor| editor.generator().spec.recipe.files["a.stamp.ron"].starts_with("// Mine");
+    editor.set_openness(0.41);
+    project.rewrite("a.stamp.ron", "", "// Mine\n");
+    editor.look_at_files();
+    assert!(is_marked(&mut editor) && *editor.openness() == 0.41 && !editor.generator().conflicts_with_file);
+    editor.run_and_settle(&[Command::Undo]);
+    assert!(!is_marked(&mut editor) && *editor.openness() == 0.41);
+
+    project.rewrite("a.recipe.ron", "a.stamp", "b.stamp");
+    editor.look_at_files();
+    assert!(editor.generator().error.is_some());
+    std::fs::write(project.path("b.stamp.ron"), &*stamp).unwrap();
+    editor.look_at_files();
+    assert!(editor.generator().error.is_none(), "making the missing file mends the recipe");
+}

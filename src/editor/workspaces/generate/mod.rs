@@ -3,6 +3,7 @@
 //! Jobs make the world again whenever a setting or the map changes, and the old world stays in view meanwhile. Nothing
 //! here changes the map. The recipe is tuned in place, and `recipe_undo` makes undo steps of the changes afterwards.
 
+mod named_files;
 pub(crate) mod recipe_source;
 pub(crate) mod recipe_undo;
 pub(crate) mod seed_gallery;
@@ -14,17 +15,25 @@ use seed_gallery::Gallery;
 
 use crate::editor::document::Document;
 use crate::editor::document::recipe_history::{RecipeSource, RecipeTuning};
+use crate::editor::files::watcher::SeenFile;
 use crate::editor::jobs::{Derived, JobKind, JobStarter};
 use crate::error::{Error, Result};
-use crate::generate::{Note, Recipe, WorldSpec, version_warning};
+use crate::generate::{
+    Note, PassReport, Recipe, RecipeItem, ReportedWorld, Thumbnail, WorldSpec, version_warning,
+};
 use crate::id::Id;
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::rules::SURFACE;
 use crate::survey::Figures;
 
+/// On a map of more hexes, fields get no thumbnails, since those take another run of the passes.
+const MAX_AREA_FOR_FIELD_THUMBNAILS: usize = 1 << 20;
+
+type FieldThumbnails = Vec<(Id, Arc<Thumbnail>)>;
+
 /// A part of the recipe that the user can choose, in order to edit it or to see it alone.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum RecipePart {
     Layer(Id),
     /// A pass, by the id of its layer and its index in that layer.
@@ -53,6 +62,10 @@ pub(crate) struct Generator {
     pub conflicts_with_file: bool,
     /// Why the file's newest text is not in use.
     pub error: Option<Error>,
+    /// The scripts, stamps and pictures that the recipe names in its file's folder.
+    pub followed_files: Vec<SeenFile>,
+    /// The names of the files that the file's newest text needs, while that text is not in use.
+    files_of_faulty_recipe: Vec<String>,
     /// Why the recipe that the map records does not give the map.
     pub warning: Option<String>,
     /// Whether only the selected columns are generated.
@@ -62,9 +75,11 @@ pub(crate) struct Generator {
     pub chosen: Option<RecipePart>,
     pub shows_part_alone: bool,
     pub shows_gallery: bool,
-    pub world: Derived<(Map, Vec<Note>), WorldSpec>,
+    pub world: Derived<ReportedWorld, WorldSpec>,
     pub figures: Derived<Figures>,
-    part_preview: Derived<PartPreview, (WorldSpec, RecipePart)>,
+    /// The keys of these two end in the layer in view, from which fields are seen.
+    part_preview: Derived<PartPreview, (WorldSpec, RecipePart, Id)>,
+    field_thumbnails: Derived<FieldThumbnails, (WorldSpec, Id)>,
     pub gallery: Gallery,
 }
 
@@ -93,14 +108,18 @@ fn is_surface_used(map: &Map) -> bool {
 }
 
 impl PartPreview {
-    fn generate(base: &Map, (spec, part): &(WorldSpec, RecipePart), progress: &Progress) -> Result<Self> {
+    fn generate(
+        base: &Map,
+        (spec, part, layer_in_view): &(WorldSpec, RecipePart, Id),
+        progress: &Progress,
+    ) -> Result<Self> {
         match part {
             RecipePart::Pass(layer, pass) => {
                 Ok(Self { map: spec.preview_pass(base, layer, *pass, progress)?, field: None })
             }
             RecipePart::Field(field) => {
                 let values =
-                    spec.preview_field(base, spec.recipe.fields[*field].id(), &SURFACE.into(), progress)?;
+                    spec.preview_field(base, spec.recipe.fields[*field].id(), layer_in_view, progress)?;
                 Ok(Self { map: spec.with_recipe_layers(base).blank_copy(), field: Some(Arc::new(values)) })
             }
             RecipePart::Layer(_) => Ok(Self { map: base.clone(), field: None }),
@@ -135,6 +154,8 @@ impl Generator {
             has_open_step: false,
             conflicts_with_file: false,
             error: None,
+            followed_files: Vec::new(),
+            files_of_faulty_recipe: Vec::new(),
             warning,
             only_selection: false,
             pins: BTreeSet::new(),
@@ -144,6 +165,7 @@ impl Generator {
             world: Derived::default(),
             figures: Derived::default(),
             part_preview: Derived::default(),
+            field_thumbnails: Derived::default(),
             gallery: Gallery::default(),
         }
     }
@@ -180,7 +202,7 @@ impl Generator {
     pub fn shown(&self) -> Option<&Map> {
         self.part_preview()
             .map(|part_preview| &part_preview.map)
-            .or(self.world.value().map(|(_, (world, _))| world))
+            .or(self.world.value().map(|(_, world)| &world.map))
     }
 
     /// Why the last world could not be made.
@@ -191,12 +213,33 @@ impl Generator {
 
     /// The world, if it is the one that `base` and the settings now ask for.
     pub fn current_world(&self, base: &Map) -> Option<&Map> {
-        self.world.current(base, &self.spec).map(|(world, _)| world)
+        self.world.current(base, &self.spec).map(|world| &world.map)
     }
 
     /// The generator's notes on the world in the preview.
     pub fn notes(&self) -> &[Note] {
-        self.world.value().map_or(&[], |(_, (_, notes))| notes)
+        self.world.value().map_or(&[], |(_, world)| &world.notes)
+    }
+
+    /// What a pass placed in the world in the preview. There is none while that world has another pass in its place.
+    pub fn report(&self, part: &RecipePart) -> Option<&PassReport> {
+        let RecipePart::Pass(layer, number) = part else { return None };
+        let kind = self.spec.recipe.layer(layer)?.passes.get(*number)?.kind();
+        let (_, world) = self.world.value()?;
+        world
+            .reports
+            .iter()
+            .find(|report| (&report.layer, report.number, report.kind) == (layer, *number, kind))
+    }
+
+    /// A small picture of a field, or of what a pass has changed on the first layer that it reached.
+    pub fn thumbnail(&self, part: &RecipePart) -> Option<&Arc<Thumbnail>> {
+        let RecipePart::Field(number) = part else {
+            return self.report(part)?.results.iter().find_map(|result| result.thumbnail.as_ref());
+        };
+        let id = self.spec.recipe.fields.get(*number)?.id();
+        let (_, thumbnails) = self.field_thumbnails.value()?;
+        thumbnails.iter().find(|(other, _)| other == id).map(|(_, thumbnail)| thumbnail)
     }
 
     /// Stops the jobs and frees their results, for when the workspace goes out of view.
@@ -204,29 +247,48 @@ impl Generator {
         self.world.clear();
         self.figures.clear();
         self.part_preview.clear();
+        self.field_thumbnails.clear();
         self.gallery.clear();
     }
 
-    /// Starts the jobs that bring the world, its figures, the previewed part and the gallery up to date.
-    pub fn refresh(&mut self, document: &Document, jobs: &JobStarter<'_>) {
+    /// Starts the jobs that bring the world, its figures, the previewed part and the gallery up to date. `layer` is
+    /// the layer in view.
+    pub fn refresh(&mut self, document: &Document, layer: &Id, jobs: &JobStarter<'_>) {
         let base = document.map();
         let selection = document.selection();
         self.spec.scope.within = (self.only_selection && !selection.is_empty()).then(|| selection.clone());
-        self.world
-            .refresh(base, &self.spec, jobs, |base, spec, progress| spec.generate_with_notes(base, progress));
+        self.world.refresh(base, &self.spec, jobs, |base, spec, progress| {
+            spec.generate_with_reports(base, true, progress)
+        });
 
-        let world = self.world.value().map(|(_, (world, _))| (world, ()));
+        let world = self.world.value().map(|(_, world)| (&world.map, ()));
         self.figures.refresh_or_clear(world, &jobs.with_kind(JobKind::Minor), |world, (), progress| {
             Figures::of(world, progress)
         });
 
-        let part = self.previewed_part().map(|part| (base, (self.spec.clone(), part.clone())));
+        let part = self.previewed_part().map(|part| (base, (self.spec.clone(), part.clone(), layer.clone())));
         self.part_preview.refresh_or_clear(part, jobs, PartPreview::generate);
+
+        self.refresh_field_thumbnails(layer, &jobs.with_kind(JobKind::Minor));
 
         if self.shows_gallery {
             self.gallery.refresh(base, &self.spec, &self.pins, jobs);
         } else {
             self.gallery.pause();
         }
+    }
+
+    /// The thumbnails follow the last world that was made, so that they never run a recipe that the preview has not.
+    fn refresh_field_thumbnails(&mut self, layer: &Id, jobs: &JobStarter<'_>) {
+        let made = self.world.latest().filter(|(base, spec, world)| {
+            world.is_ok()
+                && !spec.recipe.fields.is_empty()
+                && base.grid().area() <= MAX_AREA_FOR_FIELD_THUMBNAILS
+        });
+        let wanted = made.map(|(base, spec, _)| (base, (spec.clone(), layer.clone())));
+        self.field_thumbnails.refresh_or_clear(wanted, jobs, |base, (spec, layer), progress| {
+            let thumbnails = spec.field_thumbnails(base, layer, progress)?;
+            Ok(thumbnails.into_iter().map(|(id, thumbnail)| (id, thumbnail.into())).collect())
+        });
     }
 }
