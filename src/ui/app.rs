@@ -32,6 +32,7 @@ pub(crate) struct App {
     palette: Palette,
     /// Whether the left panel shows the palette and not the recipe, when the Generate workspace shows the map too.
     prefers_palette: bool,
+    recipe_thumbnails: recipe::ThumbnailTextures,
     dock: Dock,
     minimap: Minimap,
     pub(super) dialogs: Dialogs,
@@ -70,6 +71,7 @@ impl App {
             layers: LayerList::default(),
             palette: Palette::default(),
             prefers_palette: false,
+            recipe_thumbnails: recipe::ThumbnailTextures::default(),
             dock: Dock::default(),
             minimap: Minimap::new(),
             window_size: None,
@@ -201,7 +203,7 @@ impl App {
         if !is_generating || shows_map && self.prefers_palette {
             self.palette.show(ui, self.editor.context(), &mut self.art);
         } else {
-            recipe::pass_and_field_list(ui, self.editor.context());
+            recipe::pass_and_field_list(ui, self.editor.context(), &mut self.recipe_thumbnails);
         }
     }
 
@@ -213,7 +215,7 @@ impl App {
             && editor.tab().workspace() == Workspace::Generate
         {
             if generator.chosen().is_some() {
-                recipe::part_parameters(ui, editor);
+                recipe::part_parameters(ui, editor, &mut self.recipe_thumbnails);
                 return;
             }
             if self.panes.hover().is_none() && !editor.tab().shows_map() {

@@ -36,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
                 ui.set_width(column_width.min(LABEL_WIDTH + 296.0));
                 heading(ui, title);
                 for setting in settings.by_ref().take(count) {
-                    parameter_control(ui, setting, context, LABEL_WIDTH);
+                    parameter_control(ui, editor, setting, context, LABEL_WIDTH);
                 }
             });
         }

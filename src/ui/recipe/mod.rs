@@ -3,13 +3,19 @@
 //!
 //! A panel edits a copy of the generator's tuning, and hands it to [`send_tuning`] at the end of the frame.
 
+mod file_controls;
+mod formula_control;
+mod number_controls;
 mod parameter_controls;
+mod parameter_groups;
 mod part_parameters;
+mod part_summary;
 mod pass_and_field_list;
 mod world_figures;
 
 pub(super) use parameter_controls::parameter_control;
 pub(super) use part_parameters::show as part_parameters;
+pub(super) use part_summary::ThumbnailTextures;
 pub(super) use pass_and_field_list::show as pass_and_field_list;
 pub(super) use world_figures::show as world_figures;
 

@@ -1,25 +1,46 @@
 //! The control for each type of value that a recipe's parameter can have.
-//!
-//! Merely showing a slider leaves its value as it is, even one outside its range, so that it changes no world.
 
-use egui::{
-    ComboBox, DragValue, Label, Response, RichText, ScrollArea, Slider, SliderClamping, TextEdit, Ui,
-};
+use std::collections::BTreeMap;
+
+use egui::{Align, ComboBox, Label, Layout, Response, RichText, ScrollArea, TextEdit, Ui};
 use lucide_icons::Icon;
 
-use crate::generate::{IdKind, Parameter, ParameterContext, Value};
+use super::file_controls::{file_drop_down, file_list};
+use super::formula_control::{formula_field, phrase_menu};
+use super::number_controls::{number_control, whole_number_control};
+use crate::editor::EditorContext;
+use crate::generate::{FormulaText, IdKind, NamedFileKind, Parameter, ParameterContext, Value};
 use crate::id::Id;
+use crate::script::{DeclaredValue, ScriptValue};
 use crate::ui::widgets::{icon, icon_button};
 
 /// A value whose control is too large for its label's line, and goes under it.
 enum LargeValue<'a> {
-    List(&'a mut Vec<Id>, IdKind),
     Table(&'a mut Vec<Vec<Id>>),
+    /// A formula, with the phrase that has just been chosen for it and with its label.
+    Formula(&'a mut FormulaText, Option<String>, egui::Id),
+    List(&'a mut Vec<Id>, IdKind),
+    Files(&'a mut Vec<String>, NamedFileKind),
 }
 
-/// Adds a parameter's label, which is `label_width` wide, and the control for its value.
+/// Adds a label that takes `width`, or more if it is longer.
+fn label_of_width(ui: &mut Ui, name: &str, help: &str, width: f32) -> egui::Id {
+    let start = ui.cursor().left();
+    let label = ui.add(Label::new(Id::new(name).title()).extend()).on_hover_text(help);
+    ui.add_space((start + width - ui.cursor().left()).max(0.0));
+    label.id
+}
+
+/// The width of a text field that lines up with the sliders.
+fn field_width(ui: &Ui) -> f32 {
+    ui.spacing().slider_width + 44.0
+}
+
+/// Adds a parameter's label, which is `label_width` wide, and the control for its value. A script's values have
+/// [`script_value_controls`].
 pub(in crate::ui) fn parameter_control(
     ui: &mut Ui,
+    editor: EditorContext<'_>,
     parameter: Parameter<'_>,
     context: ParameterContext<'_>,
     label_width: f32,
@@ -28,54 +49,118 @@ pub(in crate::ui) fn parameter_control(
     let choices_or_none =
         |kind: IdKind| -> Vec<Id> { [Id::NONE].into_iter().chain(kind.choices(context)).collect() };
     let line = ui.horizontal(|ui| {
-        let start = ui.cursor().left();
-        let label = ui.add(Label::new(Id::new(name).title()).extend()).on_hover_text(help);
-        ui.add_space((start + label_width - ui.cursor().left()).max(0.0));
+        let label = label_of_width(ui, name, help, label_width);
         let response = match value {
-            Value::Number(number, range) => {
-                let is_wide = range.end() - range.start() > 10.0;
-                let slider = Slider::new(number, range)
-                    .logarithmic(is_wide)
-                    .smallest_positive(0.05)
-                    .clamping(SliderClamping::Edits);
-                ui.add(slider.min_decimals(if is_wide { 1 } else { 2 }).max_decimals(2))
-            }
-            Value::Whole(number, range) if *range.end() > 1000 => {
-                ui.add(DragValue::new(number).range(range).speed(0.05))
-            }
-            Value::Whole(number, range) => ui.add(Slider::new(number, range).clamping(SliderClamping::Edits)),
+            Value::Number(number, range) => number_control(ui, number, range),
+            Value::Whole(number, range) => whole_number_control(ui, number, range),
             Value::Flag(flag) => ui.checkbox(flag, ""),
-            Value::Name(id) => name_field(ui, id, context.fields),
+            Value::Name(id) => word_field(ui, name, id, |text, old| {
+                Id::from_name(text, "field", |other| other != old && context.fields.contains(other))
+            }),
+            Value::Word(id) => word_field(ui, name, id, |text, _| {
+                if Id::new(text).is_none() { Id::NONE } else { Id::from_name(text, name, |_| false) }
+            }),
             Value::One(id, kind) => id_drop_down(ui, name, id, &kind.choices(context)),
             Value::Optional(id, kind) => id_drop_down(ui, name, id, &choices_or_none(kind)),
-            Value::Word(id) => name_field(ui, id, &[]),
-            Value::Text(text) | Value::File(text, _) => ui.text_edit_singleline(text),
-            Value::Formula(formula) => ui.text_edit_singleline(&mut formula.0),
-            Value::Files(..) | Value::ScriptValues(_) => return None,
+            Value::Text(text) => ui.add(TextEdit::singleline(text).desired_width(field_width(ui))),
+            Value::File(file, kind) => file_drop_down(ui, editor, name, file, kind),
+            Value::Formula(formula) => {
+                let menu =
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| phrase_menu(ui, name, context));
+                return Some(LargeValue::Formula(formula, menu.inner, label));
+            }
+            // An empty list is only the button that adds to it, which fits on the label's line.
+            Value::List(ids, kind) if ids.is_empty() => {
+                id_list(ui, name, ids, &kind.choices(context));
+                return None;
+            }
+            Value::Files(files, kind) if files.is_empty() => {
+                file_list(ui, editor, name, files, kind);
+                return None;
+            }
             Value::List(ids, kind) => return Some(LargeValue::List(ids, kind)),
+            Value::Files(files, kind) => return Some(LargeValue::Files(files, kind)),
             Value::Table(rows) => return Some(LargeValue::Table(rows)),
+            Value::ScriptValues(_) => return None,
         };
-        response.labelled_by(label.id).on_hover_text(help);
+        response.labelled_by(label).on_hover_text(help);
         None
     });
     ui.push_id(name, |ui| match line.inner {
         Some(LargeValue::List(ids, kind)) => {
             ui.horizontal_wrapped(|ui| id_list(ui, name, ids, &kind.choices(context)));
         }
+        Some(LargeValue::Files(files, kind)) => {
+            ui.horizontal_wrapped(|ui| file_list(ui, editor, name, files, kind));
+        }
+        Some(LargeValue::Formula(formula, phrase, label)) => {
+            formula_field(ui, formula, phrase, (label, help), context)
+        }
         Some(LargeValue::Table(rows)) => climate_table(ui, rows, &choices_or_none(IdKind::Climates)),
         None => ui.add_space(-ui.spacing().item_spacing.y),
     });
 }
 
-/// Adds a text field for a noise field's name. The name changes only when the text field loses the keyboard, so that
-/// no half-typed name can clash with one that is `taken`.
-fn name_field(ui: &mut Ui, name: &mut Id, taken: &[Id]) -> Response {
-    let key = ui.scope_id().with(name.as_str());
-    let mut text = ui.data(|data| data.get_temp(key)).unwrap_or_else(|| name.to_string());
+/// Adds a control for each value that a script declares. `given` holds those that the recipe sets, and each of them that
+/// the script does not declare gets a button to remove it.
+pub(super) fn script_value_controls(
+    ui: &mut Ui,
+    declared_values: &[DeclaredValue],
+    given: &mut BTreeMap<String, ScriptValue>,
+    label_width: f32,
+) {
+    for declared in declared_values {
+        let key = given
+            .keys()
+            .find(|key| key.eq_ignore_ascii_case(&declared.name))
+            .unwrap_or(&declared.name)
+            .clone();
+        let accepted = given.get(&key).and_then(|value| declared.accept(value).ok());
+        let mut value = accepted.unwrap_or_else(|| declared.default.clone());
+        let help = if declared.help.is_empty() {
+            format!("It is {}", declared.expected())
+        } else {
+            declared.help.clone()
+        };
+        let line = ui.horizontal(|ui| {
+            let label = label_of_width(ui, &declared.name, &help, label_width);
+            let range = declared.range.clone();
+            let response = match &mut value {
+                ScriptValue::Number(number) => number_control(ui, number, range),
+                ScriptValue::Whole(number) => {
+                    whole_number_control(ui, number, *range.start() as i64..=*range.end() as i64)
+                }
+                ScriptValue::Flag(flag) => ui.checkbox(flag, ""),
+                ScriptValue::Text(text) => ui.add(TextEdit::singleline(text).desired_width(field_width(ui))),
+            };
+            response.labelled_by(label).on_hover_text(&help).changed()
+        });
+        if line.inner {
+            given.insert(key, value);
+        }
+    }
+    given.retain(|name, _| {
+        if declared_values.iter().any(|declared| declared.name.eq_ignore_ascii_case(name)) {
+            return true;
+        }
+        let line = ui.horizontal(|ui| {
+            label_of_width(ui, name, "The script does not declare it", label_width);
+            icon_button(ui, Icon::X, &format!("Remove {name}")).clicked()
+        });
+        !line.inner
+    });
+}
+
+/// Adds a text field for an id that the user makes up. The id changes only when the field loses the keyboard, so that no
+/// half-typed one can clash with another. `parse` is given the text and the old id.
+fn word_field(ui: &mut Ui, parameter: &str, word: &mut Id, parse: impl FnOnce(&str, &Id) -> Id) -> Response {
+    let key = ui.scope_id().with((parameter, word.as_str()));
+    let stored = || if word.is_none() { String::new() } else { word.to_string() };
+    let mut text = ui.data(|data| data.get_temp(key)).unwrap_or_else(stored);
     let response =
-        ui.add(TextEdit::singleline(&mut text).id(key).desired_width(ui.spacing().slider_width + 44.0));
-    if response.lost_focus() && Id::new(&text) != *name {
-        *name = Id::from_name(&text, "field", |other| other != name && taken.contains(other));
+        ui.add(TextEdit::singleline(&mut text).id(key).hint_text("None").desired_width(field_width(ui)));
+    if response.lost_focus() && Id::new(&text) != *word {
+        *word = parse(&text, word);
     }
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(key, text));

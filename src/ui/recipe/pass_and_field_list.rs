@@ -1,22 +1,28 @@
-//! The left panel of the Generate workspace, which lists the previewed layer's passes and the recipe's noise fields.
+//! The left panel of the Generate workspace, which lists the previewed layer's passes and the recipe's fields.
 //!
-//! A row chooses its part, shows it alone or rolls it again. `part_parameters` shows the chosen part's parameters.
+//! A row has a thumbnail and says what its pass placed. It chooses its part, shows it alone or rolls it again. `part_parameters` shows the chosen part's parameters.
 
-use egui::{Align, Atom, AtomExt, Button, Layout, RichText, ScrollArea, Ui, vec2};
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align, Align2, Button, FontId, Layout, Rect, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
+use super::part_summary::{ThumbnailTextures, summary_lines};
 use super::send_tuning;
 use crate::editor::{EditorContext, GenerateRequest, Generator, RecipePart};
-use crate::generate::{Field, LayerRecipe, Pass, Recipe, RecipeItem, Topic};
+use crate::generate::{Field, LayerRecipe, Note, Pass, Recipe, RecipeItem, Topic};
 use crate::rules::{LayerKind, Realm};
 use crate::text::spaced;
+use crate::ui::theme::Colours;
 use crate::ui::widgets::{button, flat_icon, heading, icon, icon_button};
 
-pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+const ROW_HEIGHT: f32 = 28.0;
+const THUMBNAIL_SIZE: egui::Vec2 = vec2(36.0, 24.0);
+
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>, textures: &mut ThumbnailTextures) {
     let tab = editor.tab();
     let Some(generator) = &tab.generator else { return };
     let mut tuning = generator.tuning();
-    let mut list = PartList { editor, generator, recipe: &mut tuning.recipe };
+    let mut list = PartList { editor, generator, recipe: &mut tuning.recipe, textures };
     ScrollArea::vertical().id_salt("steps").auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
         if let Some(kind) = tab.document.map().rules().layers.find(tab.previewed_layer().as_str()) {
@@ -33,11 +39,13 @@ struct PartList<'a> {
     generator: &'a Generator,
     /// The copy of the generator's recipe that the rows edit.
     recipe: &'a mut Recipe,
+    textures: &'a mut ThumbnailTextures,
 }
 
 /// What the row of a pass or a field says.
 struct RowText<'a> {
     name: &'a str,
+    /// The small text under the name.
     detail: &'a str,
     description: &'a str,
     is_on: bool,
@@ -65,7 +73,7 @@ impl PartList<'_> {
         ui.horizontal(|ui| self.layer_row(ui, layer, kind));
         let is_kept = self.recipe.layers[layer].kept;
         for index in 0..self.recipe.layers[layer].passes.len() {
-            let row = ui.add_enabled_ui(!is_kept, |ui| ui.horizontal(|ui| self.pass_row(ui, layer, index)));
+            let row = ui.add_enabled_ui(!is_kept, |ui| row_layout(ui, |ui| self.pass_row(ui, layer, index)));
             row.response.on_disabled_hover_text("The layer is being kept as it is");
         }
     }
@@ -103,7 +111,7 @@ impl PartList<'_> {
     fn pass_row(&mut self, ui: &mut Ui, layer: usize, index: usize) {
         let part = RecipePart::Pass(self.recipe.layers[layer].id.clone(), index);
         let pass = &mut self.recipe.layers[layer].passes[index];
-        let name = spaced(pass.kind());
+        let name = pass.title();
         let mut is_on = pass.chance() > 0.0;
         let checkbox = ui
             .checkbox(&mut is_on, "")
@@ -112,8 +120,10 @@ impl PartList<'_> {
         if checkbox.changed() {
             pass.set_chance(is_on.into());
         }
+        let amount = self.generator.report(&part).map(|report| report.results[0].amount.clone());
+        let detail: Vec<_> = amount.into_iter().chain(pass_detail(pass)).collect();
         let text =
-            RowText { name: &name, detail: &pass_detail(pass), description: pass.description(), is_on };
+            RowText { name: &name, detail: &detail.join(" · "), description: pass.description(), is_on };
         if self.part_row(ui, part, &text) {
             self.recipe.roll_again(layer, index);
         }
@@ -124,21 +134,19 @@ impl PartList<'_> {
         // A derived field needs another field to be built on.
         let kinds =
             || Field::all().into_iter().filter(|field| has_fields || !field.needs_another()).collect();
-        if let Some(field) = heading_with_add_menu(ui, "Noise fields", "Add a field", kinds) {
+        if let Some(field) = heading_with_add_menu(ui, "Fields", "Add a field", kinds) {
             self.recipe.add_field(field);
             self.choose(Some(RecipePart::Field(self.recipe.fields.len() - 1)));
         }
         if !has_fields {
-            ui.weak(
-                "Each pass has noise of its own. Add a field to shape one, or to share it between passes.",
-            );
+            ui.weak("Noise, shapes and formulas for passes to share.");
         }
         for index in 0..self.recipe.fields.len() {
             let field = &self.recipe.fields[index];
             let name = field.id().title();
             let text =
                 RowText { name: &name, detail: field.kind(), description: field.description(), is_on: true };
-            let is_rolled = ui.horizontal(|ui| self.part_row(ui, RecipePart::Field(index), &text)).inner;
+            let is_rolled = row_layout(ui, |ui| self.part_row(ui, RecipePart::Field(index), &text));
             if is_rolled {
                 self.recipe.fields[index].roll_again();
             }
@@ -146,7 +154,7 @@ impl PartList<'_> {
     }
 
     /// Fills the rest of the row of a pass or a field. Returns whether its button for rolling again was clicked.
-    fn part_row(&self, ui: &mut Ui, part: RecipePart, text: &RowText<'_>) -> bool {
+    fn part_row(&mut self, ui: &mut Ui, part: RecipePart, text: &RowText<'_>) -> bool {
         let name = text.name;
         let is_chosen = self.generator.chosen() == Some(&part);
         let is_alone = self.generator.previewed_part() == Some(&part);
@@ -161,27 +169,54 @@ impl PartList<'_> {
             {
                 self.editor.send(GenerateRequest::ShowPartAlone { part: part.clone(), is_alone: !is_alone });
             }
-            if let Some(cause) = why_nothing_placed(self.generator, &part) {
+            if let Some(note) = note_on(self.generator, &part) {
                 let warning = Button::new(icon(Icon::TriangleAlert).color(ui.visuals().warn_fg_color));
                 let warning = ui
                     .add(warning.frame_when_inactive(false))
-                    .accessible_name(format!("{name} placed nothing"))
-                    .on_hover_text(format!("It placed nothing: {cause}"));
+                    .accessible_name(format!("{name} {}", note.result))
+                    .on_hover_text(format!("It {}: {}", note.result, note.cause));
                 if warning.clicked() {
                     // The right panel lists the notes while no part of the recipe is chosen.
                     self.choose(None);
                 }
             }
-            let title = if text.is_on { RichText::new(name) } else { RichText::new(name).weak() };
-            let detail = RichText::new(text.detail).small().weak().atom_shrink(true);
-            let label = Button::selectable(is_chosen, (title, detail, Atom::grow()));
-            let label = ui.add_sized([ui.available_width(), 22.0], label.truncate());
-            if label.accessible_name(name).on_hover_text(text.description).clicked() {
+            let button = ui.add_sized([ui.available_width(), ROW_HEIGHT], Button::selectable(is_chosen, ""));
+            let picture = Rect::from_min_size(button.rect.min + vec2(2.0, 2.0), THUMBNAIL_SIZE);
+            self.textures.paint(ui, picture, self.generator.thumbnail(&part));
+            paint_text(ui, button.rect.with_min_x(picture.right() + 6.0), text);
+            let mut help = vec![text.description.to_owned()];
+            // Finding what a part reads parses formulas, which is too slow for every row in every frame.
+            if button.hovered() || button.has_focus() {
+                help.extend(summary_lines(self.generator, &part));
+            }
+            if button.accessible_name(name).on_hover_text(help.join("\n")).clicked() {
                 self.toggle_chosen(part);
             }
             is_rolled
         });
         row.inner
+    }
+}
+
+/// Lays out one row from left to right, with its controls in the middle of its height.
+fn row_layout<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), contents).inner
+}
+
+/// Paints a row's name over its detail, in `room`.
+fn paint_text(ui: &Ui, room: Rect, text: &RowText<'_>) {
+    let colours = Colours::of(ui);
+    let name_colour = if text.is_on { colours.text } else { colours.weak };
+    let anchor = room.left_center() + vec2(0.0, 1.5);
+    for (align, line, size, colour) in [
+        (Align2::LEFT_BOTTOM, text.name, 13.0, name_colour),
+        (Align2::LEFT_TOP, text.detail, 10.5, colours.weak),
+    ] {
+        let mut job = LayoutJob::simple_singleline(line.to_owned(), FontId::proportional(size), colour);
+        job.wrap = TextWrapping::truncate_at_width(room.width());
+        let galley = ui.painter().layout_job(job);
+        ui.painter().galley(align.anchor_size(anchor, galley.size()).min, galley, colour);
     }
 }
 
@@ -221,38 +256,43 @@ fn starting_passes(realm: Realm) -> Vec<Pass> {
     Pass::all().into_iter().filter(is_basic).collect()
 }
 
-/// Inserts `new` where its kind stands in [`Pass::all`], which is an order that works. Returns its index.
+/// Inserts `new` where its kind stands in [`Pass::all`], which is an order that works. A general pass may stand anywhere, so
+/// only the others count. Returns its index.
 fn insert_in_usual_order(passes: &mut Vec<Pass>, new: Pass) -> usize {
     let usual_order = Pass::all();
     let rank = |pass: &Pass| usual_order.iter().position(|other| other.kind() == pass.kind());
-    let index = passes.iter().position(|pass| rank(pass) > rank(&new)).unwrap_or(passes.len());
+    let is_later = |pass: &Pass| !pass.is_general() && rank(pass) > rank(&new);
+    let index = passes.iter().position(is_later).unwrap_or(passes.len());
     passes.insert(index, new);
     index
 }
 
-/// Returns the cause, if `part` is a pass that placed nothing in the previewed world.
-fn why_nothing_placed<'a>(generator: &'a Generator, part: &RecipePart) -> Option<&'a str> {
+/// Returns the first note on the previewed world that is about `part`.
+fn note_on<'a>(generator: &'a Generator, part: &RecipePart) -> Option<&'a Note> {
     for note in generator.notes() {
         if let Topic::Pass { layer, number, .. } = &note.topic
             && *part == RecipePart::Pass(layer.clone(), *number)
         {
-            return Some(note.cause.as_str());
+            return Some(note);
         }
     }
     None
 }
 
-/// Returns the name of what a pass places, for the kinds that a layer often has several of.
-fn pass_detail(pass: &Pass) -> String {
-    if let Pass::Lakes(lakes) = pass {
-        lakes.terrain.title()
+/// Returns the kind of a pass that goes by its name, or the name of what a pass places, for the kinds that a layer often
+/// has several of.
+fn pass_detail(pass: &Pass) -> Option<String> {
+    if pass.name().is_some() {
+        Some(spaced(pass.kind()))
+    } else if let Pass::Lakes(lakes) = pass {
+        Some(lakes.terrain.title())
     } else if let Pass::Patches(patches) = pass {
-        patches.terrain.title()
+        Some(patches.terrain.title())
     } else if let Pass::Landmarks(landmarks) = pass {
-        landmarks.terrain.title()
+        Some(landmarks.terrain.title())
     } else if let Pass::Villages(villages) = pass {
-        villages.extra.title()
+        Some(villages.extra.title())
     } else {
-        String::new()
+        None
     }
 }

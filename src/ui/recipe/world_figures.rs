@@ -1,13 +1,14 @@
 //! The right panel of the Generate workspace while no part of the recipe is chosen: the generator's notes on the
-//! previewed world, and the world's figures.
+//! previewed world, the counts of the recipe's and the mods' own ids, and the world's figures.
 
-use egui::{Align, Layout, ScrollArea, Ui};
+use egui::{Align, Layout, RichText, ScrollArea, Ui};
 
 use crate::editor::EditorContext;
-use crate::generate::Note;
+use crate::generate::{Note, Recipe};
 use crate::id::Id;
+use crate::rules::Rules;
 use crate::survey::{Figures, LAYER_FIGURES, WORLD_FIGURES};
-use crate::ui::widgets::{format_figure, heading};
+use crate::ui::widgets::{format_figure, heading, term};
 
 pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
@@ -16,6 +17,10 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             note_list(ui, generator.notes());
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.spacing_mut().interact_size.y = 17.0;
+            let ids = counted_ids(&generator.spec.recipe, tab.document.map().rules(), figures);
+            count_table(ui, figures, &ids, tab.previewed_layer());
             figure_table(ui, figures, tab.previewed_layer());
         });
     } else {
@@ -39,9 +44,34 @@ fn note_list(ui: &mut Ui, notes: &[Note]) {
     ui.add_space(6.0);
 }
 
+/// The ids that general passes place, and then those that mods add and the world has.
+fn counted_ids<'a>(recipe: &'a Recipe, rules: &'a Rules, figures: &Figures) -> Vec<&'a Id> {
+    const MAX_LISTED: usize = 40;
+    let of_mods =
+        rules.mods.iter().flat_map(|applied| &applied.added).filter(|id| figures.count(None, id) > 0);
+    let mut ids = Vec::new();
+    for id in recipe.placed_ids().into_iter().chain(of_mods) {
+        if ids.len() < MAX_LISTED && !ids.contains(&id) {
+            ids.push(id);
+        }
+    }
+    ids
+}
+
+fn count_table(ui: &mut Ui, figures: &Figures, ids: &[&Id], layer: &Id) {
+    if ids.is_empty() {
+        return;
+    }
+    heading(ui, &format!("Counts on {}, and in all", layer.title()));
+    for id in ids {
+        let counts = format!("{} of {}", figures.count(Some(layer), id), figures.count(None, id));
+        let row = ui.scope(|ui| term(ui, RichText::new(id.title()), RichText::new(counts).strong()));
+        row.response.on_hover_text(format!("Hexes or objects. `--where` calls them {layer}.{id} and {id}"));
+    }
+    ui.add_space(6.0);
+}
+
 fn figure_table(ui: &mut Ui, figures: &Figures, layer: &Id) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ui.spacing_mut().interact_size.y = 17.0;
     for (title, keys) in [(layer.title(), &LAYER_FIGURES[..]), ("The world".into(), &WORLD_FIGURES[..])] {
         let mut found =
             keys.iter().filter_map(|(key, help)| Some((key, help, figures.get(layer, key)?))).peekable();

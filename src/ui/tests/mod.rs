@@ -9,6 +9,7 @@ mod newcomer;
 mod paint_siege_and_reopen;
 mod pointer_keys_and_dialogs;
 mod random_input;
+mod recipe_controls;
 #[cfg(feature = "scripts")]
 mod scripts;
 mod shader_against_painter;

@@ -157,6 +157,17 @@ fn every_control_has_a_name_a_tooltip_and_a_way_by_keyboard() {
     };
     run(&mut user, &[Command::SelectNone, Command::Workspace(Workspace::Generate), Command::Gallery]);
     user.audit(faults).click("Lava tubes").audit(faults).click("Climate").audit(faults);
+    for (kind, groups) in [
+        ("Place", &["Planes", "Where", "Owner and region", "More"][..]),
+        ("Script", &["Given to the script"]),
+    ] {
+        user.0.get_by_label("Add a pass").click();
+        user.wait().0.get_by_label(kind).click_accesskit();
+        for group in groups {
+            user.wait().0.get_by_label(group).click_accesskit();
+        }
+        user.wait().audit(faults).press(Key::Escape);
+    }
     run(
         &mut user,
         &[Command::Workspace(Workspace::Paint), Command::Tool(Tool::Brush), Command::Dock(DockTab::Problems)],

@@ -4,7 +4,7 @@
 use egui::{Align2, Painter, Stroke};
 
 use crate::editor::{Generator, RecipePart, Tab};
-use crate::generate::{RecipeItem, Scope};
+use crate::generate::Scope;
 use crate::grid::{Coord, Symmetry};
 use crate::id::Id;
 use crate::ui::render::Viewport;
@@ -46,7 +46,7 @@ pub(in crate::ui::views) fn scope_and_caption(painter: &Painter, generator: &Gen
     let recipe = &generator.spec.recipe;
     let caption = match generator.previewed_part() {
         Some(RecipePart::Pass(layer, pass)) => recipe.layer(layer).map(|layer_recipe| {
-            format!("{} on {}, alone", crate::text::spaced(layer_recipe.passes[*pass].kind()), layer.title())
+            format!("{} on {}, alone", layer_recipe.passes[*pass].title(), layer.title())
         }),
         Some(RecipePart::Field(field)) => {
             Some(format!("{}, alone: dark is low, and bright is high", recipe.fields[*field].id().title()))
