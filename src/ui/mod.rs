@@ -10,7 +10,6 @@ mod dock;
 mod keyboard;
 mod panels;
 mod platform;
-mod recipe;
 mod render;
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use crate::editor::{Command, EditorContext, GenerateRequest, Generator, RecipeTuning};
 use crate::generate::{ParameterContext, Recipe};
 use crate::rules::{Realm, SURFACE};
-use crate::ui::recipe::{parameter_control, send_tuning};
+use crate::ui::panels::recipe::{parameter_control, send_tuning};
 use crate::ui::widgets::{command_icon, heading, icon_button, offer, seed_field};
 
 const FIRST_COLUMN_WIDTH: f32 = 236.0;

@@ -10,6 +10,7 @@ mod map_tabs;
 mod menu_bar;
 mod minimap;
 mod palette;
+pub(super) mod recipe;
 mod status_bar;
 mod tool_strip;
 mod tour_banner;

@@ -13,16 +13,16 @@ mod part_summary;
 mod pass_and_field_list;
 mod world_figures;
 
-pub(super) use parameter_controls::parameter_control;
-pub(super) use part_parameters::show as part_parameters;
-pub(super) use part_summary::ThumbnailTextures;
-pub(super) use pass_and_field_list::show as pass_and_field_list;
-pub(super) use world_figures::show as world_figures;
+pub(in crate::ui) use parameter_controls::parameter_control;
+pub(in crate::ui) use part_parameters::show as part_parameters;
+pub(in crate::ui) use part_summary::ThumbnailTextures;
+pub(in crate::ui) use pass_and_field_list::show as pass_and_field_list;
+pub(in crate::ui) use world_figures::show as world_figures;
 
 use crate::editor::{EditorContext, GenerateRequest, Generator, RecipeTuning};
 
 /// Sends an edited copy of the generator's tuning, if it differs from the original.
-pub(super) fn send_tuning(editor: EditorContext<'_>, generator: &Generator, tuning: RecipeTuning) {
+pub(in crate::ui) fn send_tuning(editor: EditorContext<'_>, generator: &Generator, tuning: RecipeTuning) {
     if tuning != generator.tuning() {
         // The copy is older than the panel's other requests, so it would undo them if it ran after them.
         editor.send_first(GenerateRequest::Tune(Box::new(tuning)));
