@@ -37,13 +37,13 @@ fn a_fault_in_what_a_mod_needs_or_lists_is_refused_at_its_line() {
     for (old, new, line, cause) in [
         ("\"2.1\"", "\"2.11\"", 7, "version 2.11 or later of \"Base\", which has version 2.10.1"),
         (
-            "\"../format-3.mod.ron\"",
-            "(path: \"../format-3.mod.ron\", at_least: \"1\")",
+            "\"../format-1.mod.ron\"",
+            "(path: \"../format-1.mod.ron\", at_least: \"1\")",
             7,
             "has no `version`",
         ),
-        ("\"../format-3.mod.ron\"", "\"gone.mod.ron\"", 7, "gone.mod.ron, which is missing"),
-        ("\"../format-3.mod.ron\"", "\"kit.mod.ron\"", 7, "circle: kit.mod.ron needs kit.mod.ron"),
+        ("\"../format-1.mod.ron\"", "\"gone.mod.ron\"", 7, "gone.mod.ron, which is missing"),
+        ("\"../format-1.mod.ron\"", "\"kit.mod.ron\"", 7, "circle: kit.mod.ron needs kit.mod.ron"),
         ("\"1.10\"", "\"one\"", 4, "\"one\" is no version"),
         ("\"kit.recipe.ron\"", "\"../format-1.recipe.ron\"", 8, "outside the mod's folder"),
         ("\"kit.recipe.ron\"", "\"base.mod.ron\"", 8, "ends in .recipe.ron"),

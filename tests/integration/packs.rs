@@ -69,8 +69,8 @@ fn a_pack_is_the_same_wherever_its_files_lie_and_says_nothing_of_that() {
     let tidy = Folder::new().with("tests/frozen");
     tidy.run("pack format-3-kit/kit.mod.ron -o a.doline");
     let absolute = Folder::new().with("tests/frozen");
-    let far_mod = absolute.path("format-3.mod.ron").to_string_lossy().replace('\\', "/");
-    let text = absolute.text("format-3-kit/kit.mod.ron").replace("../format-3.mod.ron", &far_mod);
+    let far_mod = absolute.path("format-1.mod.ron").to_string_lossy().replace('\\', "/");
+    let text = absolute.text("format-3-kit/kit.mod.ron").replace("../format-1.mod.ron", &far_mod);
     absolute.write("format-3-kit/kit.mod.ron", text.replace('\n', "\r\n"));
     absolute.run("pack format-3-kit/kit.mod.ron -o a.doline");
     assert!(tidy.read("a.doline") == absolute.read("a.doline"));
@@ -98,9 +98,9 @@ fn the_frozen_pack_makes_a_world_from_its_first_recipe() {
 #[test]
 fn a_packed_plan_plays_as_it_did_and_its_map_can_be_taken_out() {
     let author = Folder::new().with("tests/frozen");
-    author.run("pack format-3-kit/kit.siege.ron --mod format-3.mod.ron -o ticket.doline");
+    author.run("pack format-3-kit/kit.siege.ron --mod format-1.mod.ron -o ticket.doline");
     let friend = send(&author, "ticket.doline");
-    let played = author.json("siege format-3-kit/kit.siege.ron --mod format-3.mod.ron");
+    let played = author.json("siege format-3-kit/kit.siege.ron --mod format-1.mod.ron");
     assert_eq!(friend.json("siege ticket.doline"), played);
     for line in ["test ticket.doline", "risk ticket.doline", "convert ticket.doline a.map.ron"] {
         friend.run(line);
