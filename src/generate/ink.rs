@@ -12,15 +12,16 @@ use super::recipe::pass_kinds::Paints;
 use super::repainting::Repainted;
 use crate::grid::Site;
 use crate::id::{Id, PlayerId};
-use crate::map::{Cell, Paint, Plane};
-use crate::rules::Rules;
+use crate::map::{Cell, Content, Paint, Plane};
+use crate::rules::{Habitat, Rules};
 
 /// An ink keeps its results for one draft, and may be used on no other.
 pub(super) struct Ink {
     paints: Vec<Paint>,
     /// Whether the ink makes the ground itself, by a state or by a terrain that is not ore.
     pub shapes_ground: bool,
-    /// Whether the ink is a resource that brings its own terrain, and so may replace only rock and bare floor.
+    /// Whether the ink is a resource that brings its own terrain, and so may replace only rock and bare floor. It
+    /// replaces another resource only if it erases that.
     needs_bare_ground: bool,
     results: FxHashMap<(Cell, PlayerId), Option<Cell>>,
 }
@@ -77,6 +78,20 @@ impl Ink {
         if self.needs_bare_ground && !is_bare && terrain_of(cell) != terrain_of(painted) {
             return None;
         }
+        let (old, new) = (&draft.kind_table.kind(cell).content, &draft.kind_table.kind(painted).content);
+        let replaces_resource =
+            !old[Plane::Resource].is_none() && old[Plane::Resource] != new[Plane::Resource];
+        if self.needs_bare_ground
+            && replaces_resource
+            && !self.paints.contains(&Paint::Reset(Plane::Resource))
+        {
+            return None;
+        }
+        if old[Plane::Biome] != new[Plane::Biome] {
+            for plant in foreign_plants(old, &new[Plane::Biome], draft.kind_table.rules()) {
+                painted = draft.cell_after(painted, &Paint::Remove(Plane::Extras, plant));
+            }
+        }
         if !owner.is_none() {
             painted = draft.cell_after(painted, &Paint::Put(Plane::Owner, owner.to_id()));
         }
@@ -84,6 +99,14 @@ impl Ink {
         let is_own = |(plane, id): &(Plane, Id)| self.paints.contains(&Paint::Put(*plane, id.clone()));
         (!removed.iter().any(is_own)).then_some(settled)
     }
+}
+
+/// The extras of a hex that grow only in other biomes than `biome`.
+fn foreign_plants(content: &Content, biome: &Id, rules: &Rules) -> Vec<Id> {
+    let is_foreign = |habitat: &Habitat| !habitat.biomes.is_empty() && !habitat.biomes.contains(biome);
+    let extras = content[Plane::Extras].members().filter_map(|id| rules.extras.find(id));
+    let plants = extras.filter(|extra| !extra.grows.is_empty() && extra.grows.iter().all(is_foreign));
+    plants.map(|plant| plant.id.clone()).collect()
 }
 
 impl PassContext<'_> {

@@ -110,6 +110,7 @@ impl PassContext<'_> {
             }
             if object.class != Class::Label {
                 self.draft.mark(site, HexFlags::ANCHOR | HexFlags::OCCUPIED);
+                self.draft.guarded.insert(site);
             }
             self.draft.objects.push(object);
         }
@@ -123,6 +124,7 @@ impl PassContext<'_> {
             self.draft.mark_reshaped();
         }
         self.draft.mark(site, HexFlags::ANCHOR | HexFlags::OCCUPIED);
+        self.draft.guarded.insert(site);
         self.draft.entrances.push(site);
     }
 

@@ -157,6 +157,8 @@ pub(super) struct LayerDraft {
     pub regions: Vec<Region>,
     /// The sites that stamps cover.
     pub stamped: FxHashSet<Site>,
+    /// The sites on which general passes have put objects.
+    pub guarded: FxHashSet<Site>,
     /// What this layer's passes have left for other layers.
     pub handovers: BTreeMap<(PassPosition, LayerIndex), LayerChanges>,
     /// Whether the caves may have come apart, or changed their size, since they were last repaired.
@@ -207,6 +209,7 @@ impl LayerDraft {
             players: Vec::new(),
             regions: Vec::new(),
             stamped: FxHashSet::default(),
+            guarded: FxHashSet::default(),
             handovers: BTreeMap::new(),
             needs_joining: false,
             needs_linking: false,

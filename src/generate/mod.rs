@@ -160,6 +160,9 @@ impl WorldSpec {
                 draft.copy_to(&mut map);
             }
         }
+        if self.recipe.layers.iter().flat_map(|layer| &layer.passes).any(Pass::is_general) {
+            repair::drop_impossible_excavation(&mut map, &drafts);
+        }
         // Generating within a selection is an ordinary edit, because no recipe could reproduce the whole map.
         if self.scope.within.is_none() {
             self.record_in(&mut map, base);

@@ -91,8 +91,8 @@ pub(super) enum Obstacle {
     WaterBesideLava,
     #[error("a lava tube is at most two hexes wide")]
     TubeTooWide,
-    #[error("a river or a lava tube is at least {min_length} hexes long")]
-    ChannelTooShort { min_length: u32 },
+    #[error("a lava tube is at least {min_length} hexes long")]
+    TubeTooShort { min_length: u32 },
     #[error("what it paints does not belong on this layer, or on what its hexes hold")]
     InkMisplaced,
     #[error("its hexes have that paint already")]
@@ -109,8 +109,8 @@ pub(super) enum Obstacle {
         "no room is wide enough for its stamp, clear of the edge, of locks, of rivers and lava, and of other stamps"
     )]
     StampDoesNotFit,
-    #[error("its stamp would overlap its own copy")]
-    StampMeetsItsCopy,
+    #[error("it would overlap its own copy under the symmetry")]
+    MeetsItsCopy,
     #[error("its `mask` has no room for more at its `spacing`")]
     TooClose,
     #[error("there is no ground that its objects can stand on; paint a `state` to dig for them")]

@@ -66,10 +66,20 @@ impl PassContext<'_> {
     pub fn replace(&mut self, site: Site, cell: Cell) {
         let old = self.draft.cells[site];
         for copy in self.world.all_copies(site) {
-            if self.draft.cells[copy] == old && !self.draft.has(copy, HexFlags::FIXED) {
+            let is_barred =
+                self.draft.has(copy, HexFlags::FIXED | HexFlags::OCCUPIED) && self.must_stay(copy, cell);
+            if self.draft.cells[copy] == old && !is_barred {
                 self.draft.set(copy, cell);
             }
         }
+    }
+
+    /// Whether a hex is fixed, or would strand an object of a general pass if it became `cell`. The objects of special
+    /// passes have no such guard, since that would change the worlds of stored recipes.
+    #[cold]
+    fn must_stay(&self, site: Site, cell: Cell) -> bool {
+        self.draft.has(site, HexFlags::FIXED)
+            || self.draft.guarded.contains(&site) && self.would_strand_object(site, cell)
     }
 
     /// Paints one hex and its copies with `brush`.

@@ -3,7 +3,7 @@
 //!
 //! A change is left out if its hex is locked or sealed, has no partner under the symmetry, lies under an object that
 //! could not stand on it, or is part of a river or a lava tube. It is taken back if water would touch lava or pass its
-//! cap, or if a river or a lava tube would be too short, or a tube too wide. A change is taken back with all its copies.
+//! cap, or if a lava tube would be too short or too wide. A change is taken back with all its copies.
 //! Whether the caves are still joined is left to `repair`.
 
 use super::layer_draft::HexFlags;
@@ -22,7 +22,7 @@ pub(super) struct Repainted {
     /// The sites that now have what was asked for, each once.
     pub sites: Vec<Site>,
     pub left_out_count: usize,
-    /// Why the first change that was left out was left out.
+    /// Why a change was left out: the first that was refused, or the first that was taken back if those are more.
     pub obstacle: Option<Obstacle>,
 }
 
@@ -56,14 +56,20 @@ impl PassContext<'_> {
         }
         let (old, new) = (draft.hex(site), draft.kind_table.kind(cell));
         let is_other_terrain = new.terrain != old.terrain;
-        let bars_cities =
-            is_other_terrain && new.terrain.is_some_and(|terrain| self.rules.terrains[terrain].no_cities);
-        if (!new.passable || bars_cities)
-            && self.world.all_copies(site).any(|copy| draft.has(copy, HexFlags::OCCUPIED))
-        {
+        if self.world.all_copies(site).any(|copy| self.would_strand_object(copy, cell)) {
             return Some(Obstacle::HexesOccupied);
         }
         (is_other_terrain && is_channel(draft.flags(site))).then_some(Obstacle::ChannelInTheWay)
+    }
+
+    /// Whether the hex has an object that might not be able to stand on `cell`.
+    pub fn would_strand_object(&self, site: Site, cell: Cell) -> bool {
+        if !self.draft.has(site, HexFlags::OCCUPIED) {
+            return false;
+        }
+        let new = self.draft.kind_table.kind(cell);
+        let new_terrain = new.terrain.filter(|_| new.terrain != self.draft.hex(site).terrain);
+        !new.passable || new_terrain.is_some_and(|terrain| self.rules.terrains[terrain].no_cities)
     }
 
     /// Whether the hex could become `cell` while its neighbours stay as they are.
@@ -97,13 +103,14 @@ impl PassContext<'_> {
         };
         let max_water = trial.context.draft.max_water.max(trial.context.draft.water_count);
         let mut refused_count = 0;
+        let mut first_refusal = None;
         let mut is_seen = trial.is_accepted.clone();
         for (site, cell) in changes {
             if std::mem::replace(&mut is_seen[site], true) {
                 continue;
             }
             if let Some(obstacle) = trial.context.refusal(site, cell) {
-                trial.obstacle.get_or_insert(obstacle);
+                first_refusal.get_or_insert(obstacle);
                 refused_count += 1;
             } else {
                 trial.context.draft.set(site, cell);
@@ -118,13 +125,16 @@ impl PassContext<'_> {
             if trial.context.draft.is_underground() {
                 trial.keep_water_under(max_water);
                 trial.narrow_tubes();
-                trial.remove_short_channels();
+                trial.remove_short_tubes();
             } else {
                 trial.keep_extras_under_limits();
             }
             if trial.taken_back_count == count_before {
                 break;
             }
+        }
+        if refused_count > trial.taken_back_count {
+            trial.obstacle = first_refusal;
         }
         trial.finish(refused_count)
     }
@@ -148,9 +158,9 @@ impl Trial<'_, '_> {
         draft.flags_of_cell(draft.cells[site]).difference(draft.flags_of_cell(self.before[site]))
     }
 
-    fn is_new_channel(&self, site: Site) -> bool {
+    fn is_new_tube(&self, site: Site) -> bool {
         let draft = &self.context.draft;
-        is_channel(draft.flags(site)) && !is_channel(draft.flags_of_cell(self.before[site]))
+        is_tube(draft.flags(site)) && !is_tube(draft.flags_of_cell(self.before[site]))
     }
 
     fn take_back(&mut self, site: Site, obstacle: Obstacle) {
@@ -197,24 +207,21 @@ impl Trial<'_, '_> {
             let is_in_tube = |site: Site| is_tube(draft.flags(site));
             let is_wide =
                 |site: Site| is_in_tube(site) && mesh.ring(site, is_in_tube).count() > MAX_TUBE_NEIGHBOURS;
-            if is_in_tube(site)
-                && self.is_new_channel(site)
-                && (is_wide(site) || mesh.around(site).into_iter().any(is_wide))
-            {
+            if self.is_new_tube(site) && (is_wide(site) || mesh.around(site).into_iter().any(is_wide)) {
                 self.take_back(site, Obstacle::TubeTooWide);
             }
         }
     }
 
-    fn remove_short_channels(&mut self) {
-        if !self.sites.iter().any(|site| self.is_new_channel(*site)) {
+    fn remove_short_tubes(&mut self) {
+        if !self.sites.iter().any(|site| self.is_new_tube(*site)) {
             return;
         }
         let min_length = Pass::MIN_CHANNEL_LENGTH;
-        let channels = self.context.mesh.components(|site| is_channel(self.context.draft.flags(site)));
-        for &site in channels.iter().filter(|channel| channel.len() < min_length as usize).flatten() {
-            if self.is_new_channel(site) {
-                self.take_back(site, Obstacle::ChannelTooShort { min_length });
+        let tubes = self.context.mesh.components(|site| is_tube(self.context.draft.flags(site)));
+        for &site in tubes.iter().filter(|tube| tube.len() < min_length as usize).flatten() {
+            if self.is_new_tube(site) {
+                self.take_back(site, Obstacle::TubeTooShort { min_length });
             }
         }
     }

@@ -1,12 +1,14 @@
 //! Restores a layer's guarantees after general passes and passes with masks have reshaped it.
 //!
 //! Caves are joined by digging where that is possible. Caves that a barrier divides, such as a rift from edge to edge,
-//! get entrances of their own, so that the barrier stays whole. Only a cave that can have none gets a causeway.
+//! get entrances of their own, so that the barrier stays whole. Only a cave that cannot have them gets a causeway.
 
-use super::layer_draft::HexFlags;
+use super::layer_draft::{HexFlags, LayerDraft};
 use super::pass_context::PassContext;
 use super::passes::layer_links;
 use crate::grid::Site;
+use crate::map::{Map, Paint, Plane};
+use crate::survey::is_impossible_excavation;
 
 /// A smaller cave that cannot be joined to the others is filled, unless something in it must stay.
 const MIN_SEPARATE_CAVE: usize = 20;
@@ -32,6 +34,23 @@ fn fill_scraps(context: &mut PassContext<'_>) {
         if !copies.any(|site| context.draft.has(site, must_stay)) {
             context.put_all(cave, &mut fill_brush);
         }
+    }
+}
+
+/// Makes natural each generated hex that is marked as excavated and could not have been dug. That depends on the layers
+/// above, so it is done last, on the finished `map`.
+pub(super) fn drop_impossible_excavation(map: &mut Map, drafts: &[LayerDraft]) {
+    if map.kinds().iter().all(|kind| kind.content[Plane::Origin].is_none()) {
+        return;
+    }
+    for draft in drafts.iter().filter(|draft| draft.is_underground()) {
+        let generated =
+            map.grid().coords().enumerate().filter(|(site, _)| !draft.has(*site, HexFlags::FIXED));
+        let hexes: Vec<_> = generated
+            .map(|(_, at)| at)
+            .filter(|at| is_impossible_excavation(map, draft.index, *at))
+            .collect();
+        map.paint(draft.index, hexes, &Paint::Reset(Plane::Origin));
     }
 }
 

@@ -58,7 +58,7 @@ fn opposite_ends(world: &WorldContext<'_>, field: &Line, dice: Dice) -> [Hex; 2]
         (grid.height(), grid.width(), grid.wrap().y())
     };
     // A line keeps out of the corners, where it would cut off only a scrap.
-    let along_edge = |name| ((0.15 + 0.7 * dice.named(name).roll()) * f64::from(breadth)) as i32;
+    let along_edge = |name| ((0.25 + 0.5 * dice.named(name).roll()) * f64::from(breadth)) as i32;
     let last =
         if wraps { [length as i32, along_edge("from")] } else { [length as i32 - 1, along_edge("to")] };
     [[0, along_edge("from")], last]

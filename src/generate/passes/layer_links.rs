@@ -238,8 +238,6 @@ impl<'a> EntrancePlacer<'a> {
 
     /// Makes a way over chasms, lakes or magma from each cave that could otherwise have no way in.
     fn lay_causeways(&self, context: &mut PassContext<'_>) {
-        /// A causeway is laid only where digging cannot go round it.
-        const CAUSEWAY_COST: u8 = 250;
         let caves = context.walkable_components();
         let can_enter = |context: &PassContext<'_>, site| {
             self.is_possible(context, site) && context.draft.has(site, FLOOR_OR_ROCK)
@@ -256,10 +254,7 @@ impl<'a> EntrancePlacer<'a> {
             if has_way_in[number] || cave.iter().all(|site| context.draft.has(*site, HexFlags::FIXED)) {
                 continue;
             }
-            let cost = |site| match context.opening_cost(site, 2) {
-                0 if !context.draft.has(site, HexFlags::OUT_OF_BOUNDS) => CAUSEWAY_COST,
-                cost => cost,
-            };
+            let cost = |site| causeway_cost(context, site);
             let is_goal =
                 |site| caves.of(site).map_or_else(|| can_enter(context, site), |cave| has_way_in[cave]);
             if let Some(path) = CheapestFirst::new(context.mesh, cave[0], cost).path_to(is_goal) {
@@ -269,25 +264,26 @@ impl<'a> EntrancePlacer<'a> {
         }
     }
 
-    /// Adds entrances to each large cave whose own are not far apart, as far from the others as they can be.
+    /// Adds entrances to each large cave whose own are not far apart. They go on its floor, as far from the others as
+    /// they can, or else at the end of a new passage.
     fn give_large_caves_two_entrances(&mut self, context: &mut PassContext<'_>) {
         const LARGE_CAVE: usize = 100;
+        const TRIES_ON_FLOOR: usize = 2;
         let mesh = context.mesh;
         let far = mesh.grid.width().max(mesh.grid.height()) / 4;
         let caves = context.walkable_components();
         for (number, cave) in caves.iter().enumerate().filter(|(_, cave)| cave.len() >= LARGE_CAVE) {
-            for _ in 0..2 {
-                let own: Vec<_> = context
-                    .draft
-                    .entrances
-                    .iter()
-                    .copied()
-                    .filter(|site| caves.of(*site) == Some(number))
-                    .collect();
+            for attempt in 0..=TRIES_ON_FLOOR {
+                let entrances = context.draft.entrances.iter().copied();
+                let own: Vec<_> = entrances.filter(|site| caves.of(*site) == Some(number)).collect();
                 let reach = |site: Site| {
                     own.iter().map(|other| mesh.distance(*other, site)).max().unwrap_or_default()
                 };
-                if own.iter().any(|site| reach(*site) >= far) {
+                if own.is_empty() || own.iter().any(|site| reach(*site) >= far) {
+                    break;
+                }
+                if attempt == TRIES_ON_FLOOR {
+                    self.dig_to_new_entrance(context, own[0], |site| reach(site) >= far);
                     break;
                 }
                 let span = own.iter().map(|site| reach(*site)).max().unwrap_or_default();
@@ -297,6 +293,26 @@ impl<'a> EntrancePlacer<'a> {
                     self.place(context, site);
                 }
             }
+        }
+    }
+
+    /// Digs from `start` to the nearest site that suits an entrance and that `is_wanted` accepts, and places one there.
+    /// If digging leads to none, a causeway may.
+    fn dig_to_new_entrance(
+        &mut self,
+        context: &mut PassContext<'_>,
+        start: Site,
+        is_wanted: impl Fn(Site) -> bool,
+    ) {
+        let is_goal = |site| self.is_good(context, site, FLOOR_OR_ROCK) && is_wanted(site);
+        let digging_cost =
+            |site| context.opening_cost(site, 4 + context.world.dice_at(context.dice, site).below(5) as u8);
+        let path = CheapestFirst::new(context.mesh, start, digging_cost).path_to(is_goal).or_else(|| {
+            CheapestFirst::new(context.mesh, start, |site| causeway_cost(context, site)).path_to(is_goal)
+        });
+        if let Some(path) = path {
+            context.force_floor(&path);
+            self.place(context, path[0]);
         }
     }
 
@@ -345,6 +361,16 @@ impl<'a> EntrancePlacer<'a> {
                 fill_cave(context.draft, cave, &mut fill_brush);
             }
         }
+    }
+}
+
+/// The cost of making a hex walkable by any means. A chasm, a lake or magma costs so much that it is crossed only where
+/// digging cannot go round it.
+fn causeway_cost(context: &PassContext<'_>, site: Site) -> u8 {
+    const CAUSEWAY_COST: u8 = 250;
+    match context.opening_cost(site, 2) {
+        0 if !context.draft.has(site, HexFlags::OUT_OF_BOUNDS) => CAUSEWAY_COST,
+        cost => cost,
     }
 }
 

@@ -11,7 +11,9 @@ use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Path;
+use crate::generate::repainting::is_channel;
 use crate::grid::{Centroid, Components, DistanceField, SQRT_3, Site};
+use crate::id::PlayerId;
 
 /// No step costs more than this, however low its weight is.
 const MAX_COST: f32 = 250.0;
@@ -38,11 +40,20 @@ pub(super) fn path(context: &mut PassContext<'_>, pass: &Path) -> Outcome {
     let mut is_open = Vec::new();
     for site in context.mesh.sites() {
         let is_blocked_end = is_end(site) && !context.draft.has(site, HexFlags::PASSABLE | HexFlags::ROCK);
-        is_open.push(inputs.allows(site) && !is_blocked_end && context.can_take_ink(site, &mut ink));
+        let would_spoil_stamp = !pass.terrain.is_none() && context.draft.stamped.contains(&site);
+        is_open.push(
+            inputs.allows(site)
+                && !is_blocked_end
+                && !would_spoil_stamp
+                && context.can_take_ink(site, &mut ink),
+        );
     }
 
+    let blank = context.draft.blank();
+    let on_blank = ink.on(context.draft, blank, &PlayerId::NONE);
+    let makes_channel = on_blank.is_some_and(|cell| is_channel(context.draft.flags_of_cell(cell)));
     let found = match to {
-        None => rays(context, pass, &parts, &is_open),
+        None => rays(context, pass, &parts, &is_open, makes_channel),
         Some(to) if context.mesh.sites().all(|site| holds(to[site]) == holds(from[site])) => {
             between_parts(context, &parts, &step_costs(context, pass, &is_open))
         }
@@ -123,13 +134,21 @@ fn between_parts(context: &PassContext<'_>, parts: &Components, costs: &[u8]) ->
     Found { paths, wanted }
 }
 
-/// Rays at even angles from the middle of each part. A ray begins where it leaves its part.
-fn rays(context: &PassContext<'_>, pass: &Path, parts: &Components, is_open: &[bool]) -> Found {
+/// Rays at even angles from the middle of each part. A ray begins where it leaves its part. With `keep_apart`, a ray
+/// ends before it would touch another, past its first hex.
+fn rays(
+    context: &PassContext<'_>,
+    pass: &Path,
+    parts: &Components,
+    is_open: &[bool],
+    keep_apart: bool,
+) -> Found {
     /// A ray that is cut short is tried again so many times, each time bent another way.
-    const ATTEMPTS: u64 = 4;
+    const ATTEMPTS: u64 = 8;
     let mesh = context.mesh;
     let (grid, layout) = (mesh.grid, mesh.grid.layout());
     let mut found = Found { paths: Vec::new(), wanted: 0 };
+    let mut is_on_ray = vec![false; is_open.len()];
     for part in first_copies(context, parts) {
         let hexes = || part.iter().map(|site| grid.nearest_copy(mesh.coord(part[0]), mesh.coord(*site)));
         let Some(middle) = Centroid::of(hexes()).map(|centroid| centroid.nearest_hex(layout)) else {
@@ -149,9 +168,11 @@ fn rays(context: &PassContext<'_>, pass: &Path, parts: &Components, is_open: &[b
                 let ray_dice = dice.with(ray as u64).with(attempt);
                 let mut line = context.winding_path(&[middle, end], pass.winding as f32, ray_dice, |_| true);
                 line.drain(..line.iter().rposition(is_in_part).map_or(0, |last| last + 1));
-                line.truncate(
-                    line.iter().take(pass.length as usize).take_while(|site| is_open[**site]).count(),
-                );
+                let is_free = |(index, site): &(usize, &Site)| {
+                    let touches_ray = *index > 0 && mesh.around(**site).iter().any(|next| is_on_ray[*next]);
+                    is_open[**site] && !is_on_ray[**site] && !touches_ray
+                };
+                line.truncate(line.iter().enumerate().take(pass.length as usize).take_while(is_free).count());
                 if line.len() > best.len() {
                     best = line;
                 }
@@ -160,6 +181,9 @@ fn rays(context: &PassContext<'_>, pass: &Path, parts: &Components, is_open: &[b
                 }
             }
             found.wanted += 1;
+            for copy in best.iter().flat_map(|site| context.world.all_copies(*site)) {
+                is_on_ray[copy] = keep_apart;
+            }
             found.paths.push(best);
         }
     }

@@ -213,6 +213,7 @@ fn renaming_a_field_renames_it_in_formulas_and_nowhere_else() {
     );
     recipe.set("fields.magma.id", "deep-heat").unwrap();
     recipe.rename_field_references(&"magma".into(), &"deep-heat".into());
-    assert!(recipe.clone().text().contains("'deep-heat' > 0 and terrain is magma or -'deep-heat'"));
+    let Field::Formula(field) = &recipe.fields[1] else { panic!() };
+    assert_eq!(field.value.0, "'deep-heat' > 0 and terrain is magma or -'deep-heat'");
     recipe.check(&Rules::built_in()).unwrap();
 }

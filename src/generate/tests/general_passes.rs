@@ -39,7 +39,7 @@ fn crowded_recipe() -> Recipe {
             (
                 "l1",
                 "Links",
-                r#"Paint(terrain: "cave_lake", mask: "ring and hollow"), Place(stamp: "grotto", count: 2)"#,
+                r#"Paint(terrain: "cave_lake", mask: "ring and hollow"), Place(stamp: "pillared_hall", count: 2)"#,
             ),
             (
                 "l1",
@@ -202,6 +202,9 @@ fn paint_leaves_out_what_would_break_a_guarantee_and_says_why() {
     }
     let flood = caverns_with("", &[("l1", "Links", r#"Paint(terrain: "cave_lake", mask: "passable")"#)]);
     assert_guarantees(&world(usual_grid(), &flood, 1), &flood, "flood");
+    let regrown =
+        caverns_with("", &[("l1", "", r#"Paint(biome: "barren", resource: "gem_ore", mask: "hollow")"#)]);
+    assert_guarantees(&world(usual_grid(), &regrown, 1), &regrown, "plants under a new biome and a new ore");
     let villages = caverns_with("", &[("surface", "", r#"Paint(extras: ["village"])"#)]);
     assert_eq!(having(&world(usual_grid(), &villages, 1), TOP, &["village"]).len(), 500);
 }
@@ -379,7 +382,7 @@ end";
     };
     recipe.set("l2.script.reads", "").unwrap();
     assert!(
-        error(&recipe).contains("stripes.lua:4") && error(&recipe).contains("reads"),
+        error(&recipe).contains("stripes.lua, line 4") && error(&recipe).contains("reads"),
         "{}",
         error(&recipe)
     );

@@ -125,7 +125,7 @@ proptest! {
                 problem.message,
                 problem.layer,
                 problem.hexes[0],
-                recipe.record(map.rules())
+                recipe.clone().text()
             );
         }
     }

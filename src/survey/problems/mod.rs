@@ -10,6 +10,7 @@ mod objects;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use caves::is_impossible_excavation;
 pub(crate) use hex_contents::misplaced_id;
 
 use std::collections::BTreeMap;

@@ -211,7 +211,11 @@ impl Chooser<'_, '_> {
         // Sealed hollows need a wall between them.
         let min_spacing = if pass.joined { 1 } else { 2 * pass.radius + 3 };
         let mut obstacle = Obstacle::TooClose;
-        if !self.exclusion.excludes(site) {
+        let has_owner = self.is_per_player || !pass.owner.is_none();
+        if has_owner && context.world.distinct_copies(site).count() < context.world.copies {
+            // A thing on an axis of the symmetry could go to only one of the players who share that axis.
+            obstacle = Obstacle::MeetsItsCopy;
+        } else if !self.exclusion.excludes(site) {
             for turn in self.turns(context, site).map(HexTransform::clockwise) {
                 if let Some(refusal) = self.thing.refusal(context, site, turn) {
                     obstacle = refusal;

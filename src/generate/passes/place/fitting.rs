@@ -165,7 +165,7 @@ impl<'a> Thing<'a> {
         let mut copies =
             self.footprint(context, site, turn).into_iter().flat_map(|column| world.all_copies(column));
         if !copies.all(|copy| covered.insert(copy)) {
-            return Some(Obstacle::StampMeetsItsCopy);
+            return Some(Obstacle::MeetsItsCopy);
         }
         // A stamp of objects alone needs ground for them.
         let lacks_ground = |(layer, offset, object): &(_, Hex, crate::map::Object)| {
