@@ -12,6 +12,8 @@ mod order_of_work;
 mod random_recipes;
 mod recipes;
 mod scopes;
+#[cfg(feature = "scripts")]
+mod sundered_deep;
 mod surface;
 
 use std::collections::BTreeSet;
