@@ -2,7 +2,7 @@
 //!
 //! Each function prepares its inputs, and returns a closure that does only the work to be timed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -16,16 +16,20 @@ use crate::rules::Rules;
 use crate::script::{self, Inputs, Script};
 use crate::siege::{Loss, Odds, Plan, PlanFile, Risk, Runner, Step, Target, Verb};
 
-fn world_maker(recipe: &str, [width, height]: [u32; 2]) -> Option<impl Fn(u64) -> Option<Map> + use<>> {
-    let rules = Rules::load(&[]).ok()?;
+fn world_maker(
+    recipe: &str,
+    mods: &[PathBuf],
+    [width, height]: [u32; 2],
+) -> Option<impl Fn(u64) -> Option<Map> + use<>> {
+    let rules = Rules::load(mods).ok()?;
     let base = Map::new(Grid::new(width, height, Layout::default(), Wrap::default()).ok()?, &rules);
     let recipe = Recipe::load(recipe.as_ref(), &rules).ok()?;
     Some(move |seed| WorldSpec::new(recipe.clone(), seed).generate(&base, &Progress::default()).ok())
 }
 
-/// The closure makes one world of a built-in recipe from a seed, and says whether that worked.
-pub fn generator(recipe: &str, size: [u32; 2]) -> Option<impl Fn(u64) -> bool + use<>> {
-    let make_world = world_maker(recipe, size)?;
+/// The closure makes one world of a recipe from a seed, and says whether that worked.
+pub fn generator(recipe: &str, mods: &[PathBuf], size: [u32; 2]) -> Option<impl Fn(u64) -> bool + use<>> {
+    let make_world = world_maker(recipe, mods, size)?;
     Some(move |seed| make_world(seed).is_some())
 }
 
@@ -69,7 +73,7 @@ pub fn odds(plan: &Path, side: Option<u32>) -> Option<impl Fn() -> Option<f64> +
 /// The closure returns the sum of the mean cascades of all columns of a generated world. Given `true`, it uses the risk
 /// survey, which finds them all at once. Given `false`, it makes each column fall in a siege of its own.
 pub fn risk(side: u32) -> Option<impl Fn(bool) -> Option<f64>> {
-    let make_world = world_maker(Recipe::DEFAULT, [side; 2])?;
+    let make_world = world_maker(Recipe::DEFAULT, &[], [side; 2])?;
     let map = make_world(1)?;
     let plan = Plan::default();
     Some(move |at_once: bool| {
