@@ -21,6 +21,35 @@ fn the_frozen_recipes_open_whole_and_make_playable_worlds() {
     }
 }
 
+#[cfg(feature = "scripts")]
+#[test]
+fn the_frozen_recipe_of_format_3_opens_whole_and_gives_its_golden_world() {
+    let rules = Rules::built_in();
+    let recipe = Recipe::parse(include_str!("../../../tests/frozen/format-3.recipe.ron"), &rules).unwrap();
+    assert_eq!(Recipe::parse(&recipe.clone().text(), &rules).unwrap(), recipe);
+    assert_eq!(recipe.fields.iter().filter(|field| !field.is_noise_kind()).count(), 10);
+    let map = world(Grid::default(), &recipe, 1);
+    assert_playable(&map, &recipe.name);
+    let hash = Dice::new(0).named(&String::from_utf8(bytes(&map)).unwrap()).bits() as u32;
+    assert_eq!(hash, 1_277_469_247, "a stored recipe must give the same world for good");
+}
+
+#[test]
+fn a_recipe_is_written_in_format_3_only_if_it_needs_that() {
+    for (entries, format) in [
+        (
+            r#"fields: [Perlin(id: "a"), Ridged(id: "b", of: "a")], layers: [(id: "l1", passes: [Caverns(mask: "")])]"#,
+            2,
+        ),
+        (r#"fields: [Ridged(id: "b", of: "a"), Perlin(id: "a")], layers: []"#, 3),
+        (r#"fields: [Ring(id: "a")], layers: []"#, 3),
+        (r#"layers: [(id: "l1", passes: [Caverns(weight: "x")])]"#, 3),
+        (r#"layers: [(id: "l1", passes: [Paint()])]"#, 3),
+    ] {
+        assert!(parsed(entries).text().contains(&format!("format: {format},")), "{entries}");
+    }
+}
+
 #[test]
 fn a_saved_recipe_is_read_back_the_same_whatever_its_name() {
     let folder = tempfile::tempdir().unwrap();
