@@ -157,6 +157,10 @@ pub(super) struct LayerDraft {
     pub regions: Vec<Region>,
     /// The sites that stamps cover.
     pub stamped: FxHashSet<Site>,
+    /// Each plant that grew by what lay near it: its site, and its position among the ruleset's extras.
+    pub plants_with_neighbours: Vec<(Site, usize)>,
+    /// Whether a general pass has changed hexes since the last repair.
+    pub is_repainted: bool,
     /// The sites on which general passes have put objects.
     pub guarded: FxHashSet<Site>,
     /// What this layer's passes have left for other layers.
@@ -209,6 +213,8 @@ impl LayerDraft {
             players: Vec::new(),
             regions: Vec::new(),
             stamped: FxHashSet::default(),
+            plants_with_neighbours: Vec::new(),
+            is_repainted: false,
             guarded: FxHashSet::default(),
             handovers: BTreeMap::new(),
             needs_joining: false,

@@ -249,6 +249,7 @@ impl Trial<'_, '_> {
     fn finish(mut self, refused_count: usize) -> Repainted {
         self.sites.retain(|site| self.is_accepted[*site]);
         let draft = &mut *self.context.draft;
+        draft.is_repainted = true;
         let shape = |cell| draft.flags_of_cell(cell) & (HexFlags::HOLLOW | HexFlags::PASSABLE);
         if self.sites.iter().any(|site| shape(draft.cells[*site]) != shape(self.before[*site])) {
             draft.mark_reshaped();

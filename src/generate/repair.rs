@@ -5,7 +5,7 @@
 
 use super::layer_draft::{HexFlags, LayerDraft};
 use super::pass_context::PassContext;
-use super::passes::layer_links;
+use super::passes::{layer_links, plant_growth};
 use crate::grid::Site;
 use crate::map::{Map, Paint, Plane};
 use crate::survey::is_impossible_excavation;
@@ -18,6 +18,9 @@ pub(super) fn repair(context: &mut PassContext<'_>) {
         context.connect_caves(0);
         fill_scraps(context);
         context.fit_to_target();
+    }
+    if std::mem::take(&mut context.draft.is_repainted) {
+        plant_growth::remove_stranded_plants(context);
     }
     if context.draft.needs_linking {
         layer_links::link_reshaped_caves(context);

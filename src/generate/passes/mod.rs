@@ -15,7 +15,7 @@ mod ore_veins;
 mod paint;
 mod path;
 mod place;
-mod plant_growth;
+pub(super) mod plant_growth;
 mod player_starts;
 mod pockets;
 mod rivers_and_lava_tubes;

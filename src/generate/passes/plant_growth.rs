@@ -11,7 +11,7 @@ use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Growth;
 use crate::grid::Site;
 use crate::id::Id;
-use crate::map::{HexKind, Plane};
+use crate::map::{HexKind, Paint, Plane};
 use crate::rules::{Habitat, Place, Shape};
 
 /// The distance of a hex that is out of reach.
@@ -127,6 +127,9 @@ pub(super) fn growth(context: &mut PassContext<'_>, pass: &Growth) -> Outcome {
                 }
                 if roll < 0.0 {
                     context.put(site, &mut brushes[niche.extra]);
+                    if !niche.neighbour_rules.is_empty() {
+                        context.draft.plants_with_neighbours.push((site, niche.extra));
+                    }
                     stages.entry(niche.extra).and_modify(|stage| *stage = GrowthStage::Grown);
                     break;
                 }
@@ -145,6 +148,29 @@ pub(super) fn growth(context: &mut PassContext<'_>, pass: &Growth) -> Outcome {
     } else {
         Obstacle::NothingGrew
     })
+}
+
+/// Removes each plant that has grown by what lay near it, and for which a later pass has changed that.
+pub(in crate::generate) fn remove_stranded_plants<'a>(context: &mut PassContext<'a>) {
+    let rules = context.rules;
+    let mut distance_maps = BTreeMap::new();
+    for (site, extra) in context.draft.plants_with_neighbours.clone() {
+        let extra = &rules.extras[extra];
+        let mut is_near = |id: &'a Id, reach| {
+            let distances =
+                distance_maps.entry((id, reach)).or_insert_with(|| distances_to(context, id, reach));
+            distances.get(site).is_some_and(|distance| *distance != FAR)
+        };
+        let still_suits = |habitat: &'a Habitat| {
+            habitat.near.iter().all(|id| is_near(id, habitat.reach))
+                && !habitat.away_from.iter().any(|id| is_near(id, habitat.reach))
+        };
+        if !extra.grows.iter().filter(|habitat| habitat.includes_layer(context.draft.id())).any(still_suits) {
+            let old = context.draft.cells[site];
+            let bare = context.draft.cell_after(old, &Paint::Remove(Plane::Extras, extra.id.clone()));
+            context.replace(site, bare);
+        }
+    }
 }
 
 /// Each site's distance from the terrain or the ore `id`, or [`FAR`] if that is more than `reach`. The result is empty
