@@ -26,7 +26,7 @@ pub(crate) use sample_stacks::{Motif, motif_stack, sample_hex_stack};
 pub(crate) use scene::{Scene, ShowThrough, ViewOptions};
 pub(crate) use tile_cache::{MIP_LEVELS, TileCache, halved};
 pub(crate) use tile_geometry::{TILE_RADIUS, TILE_SIDE};
-pub(crate) use tile_stack::Stack;
+pub(crate) use tile_stack::{BANK_SLOTS, Stack};
 
 /// Between these two radii of a hex, in pixels, flat colour fades into tiles.
 pub(crate) const DETAIL_FADE: [f32; 2] = [2.6, 4.0];

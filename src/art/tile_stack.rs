@@ -2,13 +2,18 @@
 
 use crate::colour::Colour;
 
+/// An entry has too few bits for every slot, so slots are counted in banks of this many.
+pub(crate) const BANK_SLOTS: usize = 2048;
+
 /// Up to 16 tinted tiles from the bottom up, which end at the first entry of 0.
 ///
-/// An entry has a tile's slot plus one in its top 12 bits, and below that a tint of 7, 7 and 6 bits for red, green and
-/// blue. The shader `hexes.wgsl` unpacks the same layout.
+/// An entry has the tile's place in its bank, plus one, in its top 12 bits, and below that a tint of 7, 7 and 6 bits for
+/// red, green and blue. The shader `hexes.wgsl` unpacks the same layout.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Stack {
-    pub entries: [u32; 16],
+    entries: [u32; 16],
+    /// The bank of each entry.
+    banks: [u8; 16],
     height: usize,
 }
 
@@ -17,15 +22,31 @@ impl Stack {
     pub(super) fn push(&mut self, slot: usize, Colour([red, green, blue]): Colour) {
         let scaled = |channel: u8, max: u32| (u32::from(channel) * max + 127) / 255;
         self.height = (self.height + 1).min(self.entries.len());
-        self.entries[self.height - 1] =
-            (slot as u32 + 1) << 20 | scaled(red, 127) << 13 | scaled(green, 127) << 6 | scaled(blue, 63);
+        self.entries[self.height - 1] = ((slot % BANK_SLOTS) as u32 + 1) << 20
+            | scaled(red, 127) << 13
+            | scaled(green, 127) << 6
+            | scaled(blue, 63);
+        self.banks[self.height - 1] = (slot / BANK_SLOTS) as u8;
+    }
+
+    /// Four texels of entries, and then one that has their banks, from its lowest byte up.
+    pub fn texels(&self) -> [[u32; 4]; 5] {
+        let (entries, banks) = (self.entries.as_chunks().0, self.banks.as_chunks().0);
+        [
+            entries[0],
+            entries[1],
+            entries[2],
+            entries[3],
+            [0, 1, 2, 3].map(|part| u32::from_le_bytes(banks[part])),
+        ]
     }
 
     /// Each tile's slot, and what its channels are multiplied by.
     pub(super) fn tiles(&self) -> impl Iterator<Item = (usize, [f32; 4])> {
-        self.entries[..self.height].iter().map(|entry| {
+        self.entries[..self.height].iter().zip(self.banks).map(|(entry, bank)| {
             let channel = |shift: u32, max: u32| (entry >> shift & max) as f32 / max as f32;
-            ((entry >> 20) as usize - 1, [channel(13, 127), channel(6, 127), channel(0, 63), 1.0])
+            let slot = usize::from(bank) * BANK_SLOTS + (entry >> 20) as usize - 1;
+            (slot, [channel(13, 127), channel(6, 127), channel(0, 63), 1.0])
         })
     }
 }

@@ -33,6 +33,7 @@ mod real_window;
 mod released_files;
 #[cfg(feature = "scripts")]
 mod scripts;
+mod sheets;
 mod siege_commands;
 mod siege_log_replay;
 mod siege_rules;

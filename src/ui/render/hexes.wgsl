@@ -30,7 +30,7 @@ struct View {
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var stacks: texture_2d<u32>;
 @group(0) @binding(2) var plain: texture_2d<f32>;
-@group(0) @binding(3) var atlas: texture_2d<f32>;
+@group(0) @binding(3) var atlas: texture_2d_array<f32>;
 @group(0) @binding(4) var smooth_sampler: sampler;
 
 const SQRT_3: f32 = 1.7320508;
@@ -117,18 +117,24 @@ fn stack_colour(place: Place) -> vec4<f32> {
     let in_tile = clamp(place.offset * TILE_RADIUS + TILE_SIDE / 2.0, vec2(margin), vec2(TILE_SIDE - margin));
     let atlas_size = vec2<f32>(textureDimensions(atlas));
     var colour = vec4<f32>(0.0);
+    let first = texel.x * TEXELS_PER_STACK;
+    var banks = textureLoad(stacks, vec2<u32>(first + 4u, texel.y), 0);
     for (var part = 0u; part < 4u; part++) {
-        var entries = textureLoad(stacks, vec2<u32>(texel.x * 4u + part, texel.y), 0);
+        var entries = textureLoad(stacks, vec2<u32>(first + part, texel.y), 0);
+        var bank = banks.x;
+        banks = banks.yzwx;
         for (var left = 4u; left > 0u; left--) {
             let entry = entries.x;
             if entry == 0u {
                 return colour;
             }
             entries = entries.yzwx;
-            let slot = (entry >> 20u) - 1u;
-            let corner = vec2<f32>(f32(slot % ATLAS_COLUMNS), f32(slot / ATLAS_COLUMNS)) * TILE_SIDE;
+            let slot = (bank & 255u) * BANK_SLOTS + (entry >> 20u) - 1u;
+            bank >>= 8u;
+            let row = slot / PAGE_COLUMNS;
+            let corner = vec2<f32>(f32(slot % PAGE_COLUMNS), f32(row % PAGE_ROWS)) * TILE_SIDE;
             let tint = vec3<f32>(vec3<u32>(entry >> 13u & 127u, entry >> 6u & 127u, entry & 63u));
-            let tile = textureSampleLevel(atlas, smooth_sampler, (corner + in_tile) / atlas_size, level);
+            let tile = textureSampleLevel(atlas, smooth_sampler, (corner + in_tile) / atlas_size, row / PAGE_ROWS, level);
             colour = tile * vec4<f32>(tint / vec3<f32>(127.0, 127.0, 63.0), 1.0) + colour * (1.0 - tile.a);
         }
     }

@@ -6,12 +6,17 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
 use super::gpu_texture::GpuTexture;
-use super::stack_texture::WINDOW_SIDE;
-use crate::art::{MIP_LEVELS, TILE_RADIUS, TILE_SIDE, TileCache};
+use super::stack_texture::{TEXELS_PER_STACK, WINDOW_SIDE};
+use crate::art::{BANK_SLOTS, MIP_LEVELS, TILE_RADIUS, TILE_SIDE, TileCache};
 use crate::grid::CHUNK_SIDE;
 
-/// 64 by 64 tiles are as many as a stack can name, and fill the largest texture that every driver has.
-const ATLAS_COLUMNS: u32 = 64;
+/// The atlas is an array of pages, each with this many columns and rows of tiles. Every driver allows 256 pages, which
+/// hold more tiles than any ruleset has.
+const PAGE_COLUMNS: u32 = 32;
+const PAGE_ROWS: u32 = 8;
+const PAGE_TILES: u32 = PAGE_COLUMNS * PAGE_ROWS;
+/// The atlas doubles when it is full, but grows by no more than this many pages at a time.
+const MAX_GROWTH: u32 = 8;
 const SIDE: u32 = TILE_SIDE as u32;
 
 pub(in crate::ui) struct SharedGpuState {
@@ -29,14 +34,16 @@ pub(in crate::ui) struct SharedGpuState {
     pub is_complete: bool,
 }
 
-fn atlas(gpu: &RenderState, rows: u32) -> GpuTexture {
-    GpuTexture::new(gpu, wgpu::TextureFormat::Rgba8Unorm, [ATLAS_COLUMNS * SIDE, rows * SIDE], MIP_LEVELS)
+fn atlas(gpu: &RenderState, pages: u32) -> GpuTexture {
+    let size = [PAGE_COLUMNS * SIDE, PAGE_ROWS * SIDE];
+    GpuTexture::with_pages(gpu, wgpu::TextureFormat::Rgba8Unorm, size, pages, MIP_LEVELS)
 }
 
 impl SharedGpuState {
     pub fn new(gpu: &RenderState) -> Self {
         let source = format!(
-            "const WINDOW_SIDE = {WINDOW_SIDE}u; const CHUNK_SIDE = {CHUNK_SIDE}u; const ATLAS_COLUMNS = {ATLAS_COLUMNS}u;
+            "const WINDOW_SIDE = {WINDOW_SIDE}u; const CHUNK_SIDE = {CHUNK_SIDE}u; const BANK_SLOTS = {BANK_SLOTS}u;
+             const TEXELS_PER_STACK = {TEXELS_PER_STACK}u; const PAGE_COLUMNS = {PAGE_COLUMNS}u; const PAGE_ROWS = {PAGE_ROWS}u;
              const TILE_SIDE = {TILE_SIDE}f; const TILE_RADIUS = {TILE_RADIUS}f; const LAST_LEVEL = {}f; {}",
             MIP_LEVELS - 1,
             include_str!("hexes.wgsl")
@@ -79,7 +86,7 @@ impl SharedGpuState {
             gpu: gpu.clone(),
             pipeline,
             sampler,
-            atlas: atlas(gpu, 8),
+            atlas: atlas(gpu, 2),
             uploaded: 0,
             upload_budget: Duration::ZERO,
             deadline: None,
@@ -106,15 +113,16 @@ impl SharedGpuState {
 
     pub(super) fn upload_new_tiles(&mut self, art: &TileCache) {
         let tiles = art.drawn_tiles();
-        let rows = (tiles.len() as u32).div_ceil(ATLAS_COLUMNS);
-        if rows * SIDE > self.atlas.size()[1] {
-            self.atlas = atlas(&self.gpu, rows.next_power_of_two());
+        // Room is made for the tiles that are still being drawn too, so that the atlas is seldom filled again.
+        let pages = (art.slot_count() as u32).div_ceil(PAGE_TILES);
+        if pages > self.atlas.pages() {
+            self.atlas = atlas(&self.gpu, pages.next_power_of_two().min(pages.next_multiple_of(MAX_GROWTH)));
             self.uploaded = 0;
         }
         for (slot, levels) in (0..).zip(tiles).skip(self.uploaded) {
-            let corner = [slot % ATLAS_COLUMNS * SIDE, slot / ATLAS_COLUMNS * SIDE];
+            let corner = [slot % PAGE_COLUMNS * SIDE, slot / PAGE_COLUMNS % PAGE_ROWS * SIDE];
             for (level, pixels) in levels.iter().enumerate() {
-                self.atlas.write(level, corner, [SIDE; 2], pixels.as_flattened());
+                self.atlas.write_page(slot / PAGE_TILES, level, corner, [SIDE; 2], pixels.as_flattened());
             }
         }
         self.uploaded = tiles.len();

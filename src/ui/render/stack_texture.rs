@@ -16,7 +16,7 @@ use crate::grid::{CHUNK_SIDE, ChunkCoord, Coord, Grid};
 pub(super) const WINDOW_SIDE: u32 = 512;
 const SLOTS_ACROSS: u32 = WINDOW_SIDE / CHUNK_SIDE;
 const SLOTS: usize = (SLOTS_ACROSS * SLOTS_ACROSS) as usize;
-const TEXELS_PER_STACK: u32 = 4;
+pub(super) const TEXELS_PER_STACK: u32 = 5;
 
 /// The first and last hex of a rectangle.
 type Block = [Coord; 2];
@@ -154,9 +154,9 @@ impl StackTexture {
         let stack = |at| {
             let stack = scene.stack(at, tiles);
             is_drawn &= tiles.has_drawn(&stack);
-            stack.entries
+            stack.texels()
         };
-        let stacks: Vec<_> = hexes.map(stack).collect();
+        let stacks: Vec<[[u32; 4]; TEXELS_PER_STACK as usize]> = hexes.map(stack).collect();
         let corner = [
             (x * CHUNK_SIDE + first.column % CHUNK_SIDE) * TEXELS_PER_STACK,
             y * CHUNK_SIDE + first.row % CHUNK_SIDE,

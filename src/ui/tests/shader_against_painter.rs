@@ -67,6 +67,44 @@ fn the_shader_draws_what_the_painter_does_in_every_layout() {
     }
 }
 
+/// The tiles fill more than two banks of a stack's entries, and many pages of the atlas.
+#[test]
+fn the_shader_draws_each_of_thousands_of_pictures_in_its_own_hex() {
+    const SIDE: u32 = 65;
+    if !has_graphics() {
+        return;
+    }
+    let colour =
+        |at: Coord| [at.column as u8 * 3, at.row as u8 * 3, ((at.column * 7 + at.row * 3) % 16) as u8 * 16];
+    let folder = tempfile::tempdir().unwrap();
+    let sheet = image::RgbImage::from_fn(SIDE, SIDE, |x, y| colour(Coord::new(x, y)).into());
+    sheet.save(folder.path().join("a.png")).unwrap();
+    let terrain = |tile| format!(r#"(id: "t{tile}", realm: Surface, look: (pictures: ["a:{tile}"])),"#);
+    let terrains: String = (0..SIDE * SIDE).map(terrain).collect();
+    let sheet = r#"(id: "a", file: "a.png", tile_width: 1, pixel_art: true)"#;
+    let mod_file = folder.path().join("a.mod.ron");
+    std::fs::write(&mod_file, format!("(format: 3, sheets: [{sheet}], terrains: [{terrains}])")).unwrap();
+    let grid = Grid::new(SIDE, SIDE, Layout::OddR, Wrap::None).unwrap();
+    let mut map = Map::new(grid, &Rules::load(std::slice::from_ref(&mod_file)).unwrap());
+    map.metadata_mut().mods = vec![mod_file];
+    for at in grid.coords() {
+        let paint = crate::map::Paint::put(Plane::Terrain, format!("t{}", grid.index(at)).as_str());
+        map.paint(map.surface(), [at], &paint);
+    }
+
+    let mut user = User::with(Harness::builder().wgpu());
+    user.press(Key::Escape).0.state_mut().editor.add_tab(Document::new(map, Plan::default()));
+    user.wait().0.state_mut().editor.run(Command::Grid);
+    let pixel = photograph(user.press(Key::Num1));
+    let viewport = user.viewport(MAP);
+    let is_in_view = |at: &Coord| viewport.rect.shrink(40.0).contains(viewport.centre(*at));
+    let in_view: Vec<_> = grid.coords().filter(is_in_view).collect();
+    assert!(in_view.len() > 3000, "{}", in_view.len());
+    for at in in_view {
+        assert!(difference(&pixel(viewport.centre(at)), &colour(at)) <= 1, "{at}");
+    }
+}
+
 #[test]
 fn edits_leave_the_same_pixels_as_drawing_afresh_near_and_far() {
     if !has_graphics() {
