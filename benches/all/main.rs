@@ -5,6 +5,7 @@ mod files_against_tiled;
 mod frame_times;
 mod generate;
 mod large_edits;
+mod mod_pictures;
 #[cfg(target_os = "linux")]
 mod real_window;
 mod scripts;
@@ -24,6 +25,7 @@ const PARTS: &[(&str, Part)] = &[
     ("generate", generate::run),
     ("scripts", scripts::run),
     ("siege", siege::run),
+    ("sheets", mod_pictures::run),
     ("tools", frame_times::every_tool),
     ("scaling", command_scaling::run),
 ];
