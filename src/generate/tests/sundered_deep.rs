@@ -101,6 +101,7 @@ fn assert_each_player_has_a_ready_hold(map: &Map) {
         };
         let counts = [Class::City, Class::Building, Class::Unit].map(|class| owned(class).len());
         assert_eq!(counts, [1, 5, 2], "{}", start.owner);
+        assert_eq!(owned(Class::City)[0].name, format!("Hold of {}", map.owner_title(&start.owner)));
         let city = Place::from(owned(Class::City)[0].at);
         assert!(distance(map, city, start.at.into()) <= 3, "{} is far from the hold", start.owner);
         assert!([L1, L2].iter().all(|floor| having(map, *floor, &["developed_chamber"]).contains(&city)));

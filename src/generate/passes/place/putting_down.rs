@@ -142,13 +142,16 @@ fn stamp_changes(
         }
         changes.is_stamp = true;
     }
-    for instance in instances {
+    for (number, instance) in (1..).zip(instances) {
         for (layer, offset, object) in
             stamp.objects.iter().filter(|(.., object)| object.class != Class::Start)
         {
             let Some(site) = instance.site_at(context, *offset) else { continue };
             let owner = if object.owner.is_none() { PlayerId::NONE } else { instance.owner.clone() };
-            let placed = Object { at: context.mesh.coord(site), id: Id::NONE, owner, ..object.clone() };
+            let mut placed = Object { at: context.mesh.coord(site), id: Id::NONE, owner, ..object.clone() };
+            if object.class == Class::City && !thing.pass.label.is_empty() {
+                placed.name = label_text(context, thing, instance, number);
+            }
             by_layer.entry(*layer).or_default().objects.push(placed);
             if object.class == Class::Connection {
                 by_layer.entry(layer.below()).or_default().landings.push(site);
@@ -203,6 +206,18 @@ fn paint_spots(
     painted
 }
 
+/// The pass's `label`, for the thing with this `number`.
+fn label_text(
+    context: &PassContext<'_>,
+    thing: &Thing<'_>,
+    instance: &Instance<'_>,
+    number: usize,
+) -> String {
+    let player =
+        if instance.owner.is_none() { String::new() } else { context.inputs.owners.title(&instance.owner) };
+    thing.pass.label.replace("{n}", &number.to_string()).replace("{player}", &player)
+}
+
 /// The objects that the pass itself names, for the thing with this `number`.
 fn own_objects(
     context: &PassContext<'_>,
@@ -212,9 +227,7 @@ fn own_objects(
     number: usize,
 ) -> Vec<Object> {
     let pass = thing.pass;
-    let player =
-        if instance.owner.is_none() { String::new() } else { context.inputs.owners.title(&instance.owner) };
-    let text = pass.label.replace("{n}", &number.to_string()).replace("{player}", &player);
+    let text = label_text(context, thing, instance, number);
     let new = |class, kind: &Id| {
         Object::new(class, kind.clone(), context.draft.id().clone(), context.mesh.coord(spot))
     };
@@ -223,7 +236,8 @@ fn own_objects(
         let name = if *class == Class::City { text.clone() } else { String::new() };
         objects.push(Object { owner: instance.owner.clone(), name, ..new(*class, kind) });
     }
-    if !pass.city && !text.trim().is_empty() {
+    let has_city = pass.city || thing.stamp.objects.iter().any(|(.., object)| object.class == Class::City);
+    if !has_city && !text.trim().is_empty() {
         objects.push(Object { name: text, ..new(Class::Label, &Id::NONE) });
     }
     objects
