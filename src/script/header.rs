@@ -53,6 +53,12 @@ pub(crate) struct Script {
     pub values: Vec<DeclaredValue>,
 }
 
+/// The bracket that ends the block comment which `line` opens, if it opens one: `]=]` for `--[=[`.
+fn end_of_block_comment(line: &str) -> Option<String> {
+    let (level, _) = line.trim_start().strip_prefix("--[")?.split_once('[')?;
+    level.bytes().all(|byte| byte == b'=').then(|| format!("]{level}]"))
+}
+
 impl Script {
     pub const EXTENSION: &str = ".lua";
 
@@ -84,9 +90,17 @@ impl Script {
         if text.len() > MAX_SCRIPT_BYTES {
             return Err(script.error(None, ScriptError::TooLong));
         }
+        // The bracket that ends the block comment which the line is in. Nothing in such a comment is read.
+        let mut block_end = None::<String>;
         for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
-            let comment = line.trim().strip_prefix("--").filter(|comment| !comment.starts_with('['));
-            let Some(comment) = comment else { break };
+            block_end = block_end.or_else(|| end_of_block_comment(line));
+            if let Some(end) = &block_end {
+                if line.contains(end) {
+                    block_end = None;
+                }
+                continue;
+            }
+            let Some(comment) = line.trim().strip_prefix("--") else { break };
             let read = script.read_comment(comment.trim_matches('-').trim());
             read.map_err(|cause| script.error(Some(index + 1), cause))?;
         }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const HEADER: &str = "--!strict\n-- Digs a maze.\n-- @title The Maze\n\n-- @for pass, Command\n-- It winds.\n\
+const HEADER: &str = "--!strict\n--[=[ A licence ]]\n@notes ]=]\n-- Digs a maze.\n-- @title The Maze\n\n-- @for pass, Command\n-- It winds.\n\
     -- @value size 9 3..30 How wide a cell is\n-- @value share 0.5 0..1\n-- @value lit true Whether it glows\n\
     -- @value wall \"solid rock\" What the walls are\nprint(values.size, values.share, values.lit, values.wall)\n\
     -- @value late 1 1..2";
