@@ -32,13 +32,15 @@ use crate::{art, cli, logging};
 /// Opens the window, on `file` if there is one, and returns when it is closed.
 pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
     const ICON_SIDE: u32 = 128;
-    // A recipe or a mod opens on a blank map.
-    let recipe_or_mod = file.filter(|file| {
-        (FileDialogKind::Recipe.suits(file) || FileDialogKind::Mod.suits(file))
+    // A recipe, a mod or a script opens on a blank map.
+    let for_blank_map = file.filter(|file| {
+        [FileDialogKind::Recipe, FileDialogKind::Mod, FileDialogKind::Script]
+            .iter()
+            .any(|kind| kind.suits(file))
             && !pack::is_pack(file)
             && file.exists()
     });
-    let loaded = file.filter(|_| recipe_or_mod.is_none()).map(|file| LoadedMap::read(file, &opener));
+    let loaded = file.filter(|_| for_blank_map.is_none()).map(|file| LoadedMap::read(file, &opener));
     if let Some(Err(error)) = &loaded {
         if file.is_some_and(|file| !file.exists()) {
             return Err(error.clone());
@@ -60,7 +62,7 @@ pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
         logging::show_warnings();
         let mut app = App::new(creation, opener.rules, home, loaded);
         device_loss.get_or_init(|| app.device_loss.clone());
-        if let Some(file) = recipe_or_mod {
+        if let Some(file) = for_blank_map {
             app.open(file.to_owned());
         }
         Ok(Box::new(app))
