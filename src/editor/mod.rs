@@ -47,7 +47,7 @@ use crate::rules::Rules;
 
 pub(crate) use commands::Command;
 pub(crate) use commands::edit_menu::Turning;
-pub(crate) use commands::menus::{GESTURES, Menu, MenuItem, MenuSection, menus};
+pub(crate) use commands::menus::{GESTURES, Menu, MenuSection, menus};
 pub(crate) use context::EditorContext;
 pub(crate) use dialog::{Dialog, NewMap, TextPrompt};
 pub(crate) use dock_tab::DockTab;
