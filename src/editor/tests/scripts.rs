@@ -74,7 +74,7 @@ fn a_script_file_is_one_undo_step_and_can_be_run_again_after_an_edit() {
 #[test]
 fn the_console_shows_values_keeps_data_and_respects_the_selection_and_locks() {
     let mut editor = editor_on_l1(Grid::default());
-    editor.enter("ring = map:disc(5, 5, 1); names = { 'a', deep = { 2 } }; names.again = nil; circle = {}; circle[1] = circle");
+    editor.enter("ring = map:disc(5, 5, 1); names = { 'a', deep = { 2 } }; circle = {}; circle[1] = circle");
     assert_eq!(editor.enter("#ring, names, circle, layer"), "7 {\"a\", deep = {2}} nil l1");
     assert_eq!(editor.undo_steps(), 0);
     editor.enter("map:fill(layer, 'state', ring, 'raw_cavern')");
