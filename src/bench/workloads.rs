@@ -35,7 +35,7 @@ pub fn generator(recipe: &str, mods: &[PathBuf], size: [u32; 2]) -> Option<impl 
 
 /// The closure runs a script on a copy of a square world of the default recipe, and says whether that worked.
 pub fn script_runner(side: u32) -> Option<impl Fn(&str) -> bool> {
-    let world = world_maker(Recipe::DEFAULT, [side; 2])?(1)?;
+    let world = world_maker(Recipe::DEFAULT, &[], [side; 2])?(1)?;
     Some(move |text: &str| {
         let run = |script| {
             script::run(&script, &mut world.clone(), Inputs::new(Dice::new(1)), &Progress::default())
