@@ -38,7 +38,7 @@ fn median(work: impl Fn() -> bool) -> f64 {
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let generate = doline::bench::generator("caverns", [SIDE; 2]).ok_or("no such recipe")?;
+    let generate = doline::bench::generator("caverns", &[], [SIDE; 2]).ok_or("no such recipe")?;
     let run_script = doline::bench::script_runner(SIDE).ok_or("the world was not made")?;
     let generating = median(|| generate(1));
     heading(&["on 1024×1024", "median ms", "share of generating"]);
