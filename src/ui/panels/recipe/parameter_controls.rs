@@ -94,7 +94,7 @@ pub(in crate::ui) fn parameter_control(
             ui.horizontal_wrapped(|ui| file_list(ui, editor, name, files, kind));
         }
         Some(LargeValue::Formula(formula, phrase, label)) => {
-            formula_field(ui, formula, phrase, (label, help), context)
+            formula_field(ui, formula, phrase, (label, help), context);
         }
         Some(LargeValue::Table(rows)) => climate_table(ui, rows, &choices_or_none(IdKind::Climates)),
         None => ui.add_space(-ui.spacing().item_spacing.y),
