@@ -29,6 +29,15 @@ pub(super) struct LayerChanges {
 }
 
 impl LayerChanges {
+    /// Does the same as [`LayerChanges::apply`], but spares the stamps that have come to the layer since these changes were made.
+    pub fn apply_handed_over(mut self, context: &mut PassContext<'_>) -> Outcome {
+        let count_before = self.hexes.len();
+        self.hexes.retain(|(site, _)| !context.draft.stamped.contains(site));
+        let has_lost_hexes = self.hexes.len() < count_before;
+        let outcome = self.apply(context);
+        if has_lost_hexes { Outcome::Incomplete(Obstacle::StampInTheWay) } else { outcome }
+    }
+
     /// Puts everything down, and says how many of the hexes and objects had room.
     pub fn apply(self, context: &mut PassContext<'_>) -> Outcome {
         let draft = &mut *context.draft;
@@ -91,7 +100,8 @@ impl PassContext<'_> {
             let site = self.mesh.grid.index(object.at);
             let table = &self.draft.kind_table;
             let is_building = object.class == Class::Building;
-            let refusal = if self.draft.has(site, HexFlags::FIXED) {
+            let leads_to_lock = object.class == Class::Connection && self.inputs.is_barred_elsewhere(site);
+            let refusal = if self.draft.has(site, HexFlags::FIXED) || leads_to_lock {
                 Some(Obstacle::HexesLocked)
             } else if is_building && table.missing_tech(&object.owner, self.draft.index).is_some() {
                 Some(Obstacle::OwnerLacksTech)
@@ -118,7 +128,7 @@ impl PassContext<'_> {
     }
 
     /// Makes a hex walkable for the lower end of a connection.
-    fn make_landing(&mut self, site: Site) {
+    pub fn make_landing(&mut self, site: Site) {
         if self.draft.is_underground() && !self.draft.has(site, HexFlags::PASSABLE) {
             self.force_floor(&[site]);
             self.draft.mark_reshaped();

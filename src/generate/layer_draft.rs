@@ -90,6 +90,15 @@ impl HexFlags {
         flags
     }
 
+    pub fn is_tube(self) -> bool {
+        self.contains(Self::HOT | Self::PASSABLE | Self::HOLLOW)
+    }
+
+    /// Whether the flags are those of a river or of a lava tube.
+    pub fn is_channel(self) -> bool {
+        self.contains(Self::RIVER) || self.is_tube()
+    }
+
     /// The flags that no hex on or beside a hex with these flags may have.
     pub fn incompatible(self) -> Self {
         let mut incompatible = Self::empty();
@@ -153,6 +162,8 @@ pub(super) struct LayerDraft {
     pub objects: Vec<Object>,
     /// The players that passes have added.
     pub players: Vec<Player>,
+    /// The players as scripts have changed them.
+    pub changed_players: Vec<Player>,
     /// The regions that passes have added.
     pub regions: Vec<Region>,
     /// The sites that stamps cover.
@@ -211,6 +222,7 @@ impl LayerDraft {
             entrances: Vec::new(),
             objects: Vec::new(),
             players: Vec::new(),
+            changed_players: Vec::new(),
             regions: Vec::new(),
             stamped: FxHashSet::default(),
             plants_with_neighbours: Vec::new(),
@@ -254,6 +266,24 @@ impl LayerDraft {
     pub fn objects_on_layer(&self) -> impl Iterator<Item = &Object> {
         let all = self.kind_table.objects.iter().map(AsRef::as_ref).chain(&self.objects);
         all.filter(|object| object.layer == *self.id())
+    }
+
+    /// The map's players and those that this layer's passes have added, with the changes of its scripts.
+    pub fn all_players(&self) -> Vec<Player> {
+        let players = self.kind_table.metadata().players.iter().chain(&self.players);
+        let latest = |player: &Player| {
+            self.changed_players.iter().rfind(|changed| changed.id == player.id).unwrap_or(player).clone()
+        };
+        players.map(latest).collect()
+    }
+
+    /// Whether a stamp must keep off the hex: it is out of bounds, or in another stamp, a river, a lava tube or a barrier
+    /// that a pass has painted.
+    pub fn bars_stamps(&self, site: Site) -> bool {
+        self.has(site, HexFlags::OUT_OF_BOUNDS)
+            || self.flags(site).is_channel()
+            || self.is(site, HexFlags::ANCHOR, HexFlags::PASSABLE)
+            || self.stamped.contains(&site)
     }
 
     pub fn flags(&self, site: Site) -> HexFlags {
@@ -378,8 +408,8 @@ impl LayerDraft {
     /// map that the draft was read from.
     pub fn copy_to(&self, map: &mut Map) {
         self.write_cells(&self.cells, map);
-        if !self.players.is_empty() {
-            map.metadata_mut().players.extend_from_slice(&self.players);
+        if !self.players.is_empty() || !self.changed_players.is_empty() {
+            map.metadata_mut().players = self.all_players();
         }
         map.add_objects(self.objects.clone());
         generated_regions::add(map, self.id(), self.regions.clone());

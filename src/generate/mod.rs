@@ -108,7 +108,7 @@ impl WorldSpec {
         Ok(WorldContext::new(
             base.grid(),
             &self.recipe,
-            self.recipe.checked(base.rules())?,
+            self.recipe.checked(base.rules())?.into(),
             self.seed,
             symmetry,
         ))

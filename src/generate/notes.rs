@@ -73,8 +73,16 @@ pub(super) enum Obstacle {
     #[error("the layer has no caves yet; put it after Caverns")]
     NoCaves,
 
-    #[error("its `mask` and its `weight` hold nowhere")]
+    #[error("its `mask` holds nowhere, or only where a `weight` is 0")]
     MaskIsEmpty,
+    #[error(
+        "its `mask` holds on no hex together with all of that hex's copies; a general pass can be `symmetric: false`"
+    )]
+    MaskIsNotSymmetric,
+    #[error("the map has no player {0:?} at this point")]
+    UnknownOwner(Id),
+    #[error("an earlier stamp is in the way")]
+    StampInTheWay,
 
     // These concern the general passes.
     #[error("it names nothing to put down")]
@@ -125,7 +133,9 @@ pub(super) enum Obstacle {
     OwnerLacksTech,
     #[error("the symmetry makes {copies} of each")]
     RoundedUpForSymmetry { copies: usize },
-    #[error("it gave up looking for room, or reached the limit of {max_places} places")]
+    #[error(
+        "it gave up looking for room, or reached the limit of {max_places} places or of the hexes that they may cover"
+    )]
     SearchTooLong { max_places: usize },
     #[error("its script changed nothing within its `mask`")]
     ScriptChangedNothing,
@@ -269,7 +279,7 @@ pub(super) enum Obstacle {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Topic {
     /// A pass. `number` is its position among the passes of its layer, counted from 0.
-    Pass { layer: Id, number: usize, kind: &'static str },
+    Pass { layer: Id, number: usize, kind: &'static str, name: Option<Id> },
     /// The size of a layer's caves.
     Layer(Id),
     /// An extra to which a mod gave habitats.
@@ -324,7 +334,7 @@ impl Note {
     /// Notes on passes come before those on layers and on extras, and notes with one topic are in the order of their text.
     fn sort_key(&self) -> (u8, &Id, usize, &str, &str, &str) {
         match &self.topic {
-            Topic::Pass { layer, number, kind } => (0, layer, *number, kind, &self.cause, &self.result),
+            Topic::Pass { layer, number, kind, .. } => (0, layer, *number, kind, &self.cause, &self.result),
             Topic::Layer(layer) => (1, layer, 0, "", &self.cause, &self.result),
             Topic::Growth(extra) => (2, extra, 0, "", &self.cause, &self.result),
         }
@@ -346,8 +356,9 @@ impl PartialOrd for Note {
 impl fmt::Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.topic {
-            Topic::Pass { layer, number, kind } => {
-                write!(out, "{kind} (pass {} on {layer}) {}: {}", number + 1, self.result, self.cause)
+            Topic::Pass { layer, number, kind, name } => {
+                let name = name.as_ref().map(|name| format!(" {name:?}")).unwrap_or_default();
+                write!(out, "{kind}{name} (pass {} on {layer}) {}: {}", number + 1, self.result, self.cause)
             }
             Topic::Layer(layer) => write!(out, "{layer} {}: {}", self.result, self.cause),
             Topic::Growth(extra) => write!(out, "{extra:?} {}: {}", self.result, self.cause),

@@ -3,17 +3,15 @@
 //! Under a symmetry, the copy of a thing goes to the player whose start is the same copy of its owner's start.
 
 use super::layer_draft::LayerDraft;
-use super::pass_needs::NEAREST_PLAYER;
+use super::pass_needs::{NEAREST_PLAYER, NEXT_PLAYER};
 use super::world_context::WorldContext;
 use crate::grid::{DistanceField, Site};
 use crate::id::{Id, PlayerId};
-use crate::map::Class;
+use crate::map::{Class, Player};
 
 pub(super) struct Start {
     pub site: Site,
     pub player: PlayerId,
-    /// The player's name.
-    pub title: String,
 }
 
 #[derive(Default)]
@@ -21,24 +19,22 @@ pub(super) struct Owners {
     /// The starts that have a player, in reading order.
     pub starts: Vec<Start>,
     distances: Option<DistanceField>,
+    players: Vec<Player>,
 }
 
 impl Owners {
     pub fn of(world: &WorldContext<'_>, surface: &LayerDraft) -> Self {
-        let players = || surface.kind_table.metadata().players.iter().chain(&surface.players);
         let mut starts = Vec::new();
         for start in surface
             .objects_on_layer()
             .filter(|object| object.class == Class::Start && !object.owner.is_none())
         {
-            let player = players().find(|player| player.id == start.owner);
-            let title = player.map_or_else(|| start.owner.title(), crate::map::Player::title);
-            starts.push(Start { site: world.mesh.grid.index(start.at), player: start.owner.clone(), title });
+            starts.push(Start { site: world.mesh.grid.index(start.at), player: start.owner.clone() });
         }
         starts.sort_by_key(|start| start.site);
         let sources = starts.iter().enumerate().map(|(number, start)| (start.site, number));
         let distances = Some(DistanceField::new(&world.mesh, sources, u32::MAX, |_| 1));
-        Self { starts, distances }
+        Self { starts, distances, players: surface.all_players() }
     }
 
     /// The number of the start that is nearest to a site, and its distance.
@@ -54,22 +50,37 @@ impl Owners {
             .unwrap_or(number)
     }
 
+    pub fn has_start(&self, player: &PlayerId) -> bool {
+        self.starts.iter().any(|start| start.player == *player)
+    }
+
+    /// Whether the parameter `owner` names one player, and there is none of that id.
+    pub fn is_unknown(&self, owner: &Id) -> bool {
+        let is_one_player = !owner.is_none() && *owner != NEAREST_PLAYER && *owner != NEXT_PLAYER;
+        is_one_player && self.players.iter().all(|player| *player.id != *owner)
+    }
+
     /// The owner of the given copy of a thing at `site`, for a pass whose parameter is `owner`.
     pub fn owner(&self, world: &WorldContext<'_>, owner: &Id, site: Site, copy: usize) -> PlayerId {
-        let start = if *owner == NEAREST_PLAYER {
-            self.nearest_start(site).map(|(number, _)| number)
+        let player_of = |start| self.starts[self.copy_of_start(world, start, copy)].player.clone();
+        let nearest = || self.nearest_start(site).map(|(start, _)| player_of(start)).unwrap_or_default();
+        if *owner == NEAREST_PLAYER {
+            nearest()
+        } else if *owner == NEXT_PLAYER {
+            let nearest = nearest();
+            let position = self.players.iter().position(|player| player.id == nearest);
+            position
+                .map(|position| self.players[(position + 1) % self.players.len()].id.clone())
+                .unwrap_or_default()
         } else {
-            self.starts.iter().position(|start| *start.player == *owner)
-        };
-        match start {
-            Some(number) => self.starts[self.copy_of_start(world, number, copy)].player.clone(),
-            None if *owner == NEAREST_PLAYER => PlayerId::NONE,
-            None => owner.into(),
+            self.starts
+                .iter()
+                .position(|start| *start.player == *owner)
+                .map_or_else(|| owner.into(), player_of)
         }
     }
 
-    pub fn title(&self, player: &PlayerId) -> String {
-        let start = self.starts.iter().find(|start| start.player == *player);
-        start.map_or_else(|| player.title(), |start| start.title.clone())
+    pub fn title(&self, id: &PlayerId) -> String {
+        self.players.iter().find(|player| player.id == *id).map_or_else(|| id.title(), Player::title)
     }
 }

@@ -62,6 +62,10 @@ impl PassContext<'_> {
         Outcome::placed_or(self.has_changed(), obstacle)
     }
 
+    pub fn empty_mask_obstacle(&self) -> Obstacle {
+        if self.world.copies > 1 { Obstacle::MaskIsNotSymmetric } else { Obstacle::MaskIsEmpty }
+    }
+
     /// Gives `cell` to a hex, and to each of its copies that has the same content.
     pub fn replace(&mut self, site: Site, cell: Cell) {
         let old = self.draft.cells[site];

@@ -24,8 +24,8 @@ pub(super) struct PassInputs {
     /// Whether the pass may work at each site, by its mask and its weight. It is `None` if the pass has neither.
     pub mask: Option<Vec<bool>>,
     pub owners: Owners,
-    /// Whether each site is locked or at the rim on a layer to which the pass hands things over. It may be empty.
-    pub is_barred_elsewhere: Vec<bool>,
+    /// Whether each site has no room, on a layer to which the pass hands things over. It may be empty.
+    is_barred_elsewhere: Vec<bool>,
     /// For a script: a map with the pass's own layer, and with the layers that it reads.
     pub map: Option<Map>,
 }
@@ -41,21 +41,26 @@ impl PassInputs {
     ) -> Result<Self, Cancelled> {
         let mut inputs = Self::default();
         if !needs.inputs.is_empty() {
-            inputs.values = FieldReader::new(world, layers, own.index, progress).read(&needs.inputs)?;
-            inputs.combine_mask_and_weight(world);
+            inputs.values = FieldReader::new(world, layers, own.index, progress)
+                .read_in(world.seen_by(pass), &needs.inputs)?;
+            inputs.combine_mask_and_weight(world.seen_by(pass));
         }
-        if has_owners(pass, world.recipe)
+        if has_owners(pass)
             && let Some(surface) = layers[own.kind_table.surface()]
         {
             inputs.owners = Owners::of(world, surface);
         }
         if let Pass::Script(script) = pass {
             let reads = script.reads.iter().filter_map(|id| own.kind_table.layer_index(id));
-            inputs.map = Some(map_of(own, reads, layers));
-        } else if !needs.hands_over_to.is_empty() {
-            let others: Vec<_> = needs.hands_over_to.iter().filter_map(|layer| layers[*layer]).collect();
-            let is_barred =
-                |site| others.iter().any(|other| other.has(site, HexFlags::FIXED | HexFlags::RIM));
+            inputs.map = Some(map_of(own, reads, layers, &inputs.owners));
+        }
+        let others: Vec<_> = needs.hands_over_to.iter().filter_map(|layer| layers[*layer]).collect();
+        if !others.is_empty() {
+            let has_stamp = matches!(pass, Pass::Place(place) if !place.stamp.is_empty());
+            let bars = |other: &LayerDraft, site| {
+                if has_stamp { other.bars_stamps(site) } else { other.has(site, HexFlags::FIXED) }
+            };
+            let is_barred = |site| others.iter().any(|other| bars(other, site));
             inputs.is_barred_elsewhere = world.mesh.sites().map(is_barred).collect();
         }
         Ok(inputs)
@@ -79,13 +84,23 @@ impl PassInputs {
         self.mask.as_ref().is_none_or(|mask| mask[site])
     }
 
+    pub fn is_barred_elsewhere(&self, site: Site) -> bool {
+        self.is_barred_elsewhere.get(site) == Some(&true)
+    }
+
     pub fn weight(&self) -> Option<&Arc<SiteValues>> {
         self.values.get("weight")
     }
 }
 
-/// A map that holds `own` and each layer of `reads` as they now are.
-fn map_of(own: &LayerDraft, reads: impl Iterator<Item = LayerIndex>, layers: &[Option<&LayerDraft>]) -> Map {
+/// A map that holds `own` and each layer of `reads` as they now are. Its players are those who have a start, so that
+/// the script sees the same ones when a world is made again.
+fn map_of(
+    own: &LayerDraft,
+    reads: impl Iterator<Item = LayerIndex>,
+    layers: &[Option<&LayerDraft>],
+    owners: &Owners,
+) -> Map {
     let mut shown: Vec<_> = reads.chain([own.index]).collect();
     shown.sort_unstable();
     shown.dedup();
@@ -93,5 +108,8 @@ fn map_of(own: &LayerDraft, reads: impl Iterator<Item = LayerIndex>, layers: &[O
     for layer in shown.into_iter().filter_map(|layer| layers[layer]) {
         layer.copy_to(&mut map);
     }
+    let mut players = layers[map.surface()].map(LayerDraft::all_players).unwrap_or_default();
+    players.retain(|player| owners.has_start(&player.id));
+    map.metadata_mut().players = players;
     map
 }

@@ -7,11 +7,14 @@ use crate::map::{Class, LayerIndex, Map};
 
 /// The `owner` that stands for the player with the nearest start.
 pub(super) const NEAREST_PLAYER: &str = "nearest";
+/// The `owner` that stands for the player who comes after the nearest one in the map's list.
+pub(super) const NEXT_PLAYER: &str = "next";
 
 /// The part of a layer that is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum LayerPart {
     Hexes,
+    /// The starts and their players.
     Starts,
     /// All objects but starts and connections.
     Objects,
@@ -32,7 +35,7 @@ impl LayerPart {
         let places_objects = matches!(pass, Pass::Place(_) | Pass::Script(_));
         match self {
             Self::Hexes => !matches!(pass, Pass::Starts(_)),
-            Self::Starts => matches!(pass, Pass::Starts(_)),
+            Self::Starts => matches!(pass, Pass::Starts(_) | Pass::Script(_)),
             Self::Objects => places_objects,
             Self::Entrances => matches!(pass, Pass::Links(_)),
         }
@@ -66,7 +69,7 @@ impl PassNeeds {
             graph.needed_for(&inputs, |_| false).iter().any(|field| recipe.fields[*field].is_shape());
         let may_draw_from_layers = has_shape && !needs.reads.is_empty();
 
-        if has_owners(pass, recipe) {
+        if has_owners(pass) {
             needs.reads.push((map.surface(), LayerPart::Starts));
         }
         if let Pass::Script(script) = pass {
@@ -100,12 +103,9 @@ impl PassNeeds {
 }
 
 /// Whether the pass gives things to players, and so must know their starts.
-pub(super) fn has_owners(pass: &Pass, recipe: &Recipe) -> bool {
-    if matches!(pass, Pass::Script(_)) {
-        // The copies of a script's objects go to other players.
-        return !recipe.settings.symmetry.is_none();
-    }
-    pass.paints().is_some_and(|paints| !paints.owner.is_none())
+pub(super) fn has_owners(pass: &Pass) -> bool {
+    matches!(pass, Pass::Script(_))
+        || pass.paints().is_some_and(|paints| !paints.owner.is_none())
         || matches!(pass, Pass::Place(place) if place.per == "player")
 }
 

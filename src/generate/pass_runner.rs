@@ -220,7 +220,7 @@ impl<'a> PassRunner<'a> {
         let printed_before = draft.printed.len();
         let rules = draft.kind_table.rules().clone();
         let mut context = PassContext {
-            world,
+            world: step.work.pass_or_origin().map_or(world, |pass| world.seen_by(pass)),
             mesh: &world.mesh,
             rules: &rules,
             settings: &world.recipe.settings,
@@ -238,17 +238,26 @@ impl<'a> PassRunner<'a> {
             Work::Handover { pass, position, .. } => (
                 pass,
                 position,
-                gathered.handover.map_or(Outcome::NoneWanted, |changes| changes.apply(&mut context)),
+                gathered
+                    .handover
+                    .map_or(Outcome::NoneWanted, |changes| changes.apply_handed_over(&mut context)),
             ),
             Work::Repair => {
                 repair::repair(&mut context);
                 return Ok(());
             }
         };
+        // A pass that is cancelled may stop short without saying so.
+        self.progress.check_cancelled()?;
         let handovers = context.left_for_others;
         draft.handovers.extend(handovers.into_iter().map(|(layer, changes)| ((position, layer), changes)));
         let own_layer = &world.recipe.layers[position.layer].id;
-        let topic = Topic::Pass { layer: own_layer.clone(), number: position.number, kind: pass.kind() };
+        let topic = Topic::Pass {
+            layer: own_layer.clone(),
+            number: position.number,
+            kind: pass.kind(),
+            name: pass.name().cloned(),
+        };
         let other_layer = Some(draft.id()).filter(|id| *id != own_layer);
         draft.notes.extend(Note::of_pass(topic, other_layer, &outcome));
         if let Some(observer) = self.observer {

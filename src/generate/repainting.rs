@@ -24,15 +24,8 @@ pub(super) struct Repainted {
     pub left_out_count: usize,
     /// Why a change was left out: the first that was refused, or the first that was taken back if those are more.
     pub obstacle: Option<Obstacle>,
-}
-
-fn is_tube(flags: HexFlags) -> bool {
-    flags.contains(HexFlags::HOT | HexFlags::PASSABLE | HexFlags::HOLLOW)
-}
-
-/// Whether the flags are those of a river or of a lava tube.
-pub(super) fn is_channel(flags: HexFlags) -> bool {
-    flags.contains(HexFlags::RIVER) || is_tube(flags)
+    /// The limit that cut the changes short, if one did. A user cannot see that in the map, and so must be told.
+    pub reached_limit: Option<Obstacle>,
 }
 
 /// The changes of one call while they are checked.
@@ -43,6 +36,7 @@ struct Trial<'a, 'b> {
     /// Whether each site is among `sites`, and has not been taken back.
     is_accepted: Vec<bool>,
     obstacle: Option<Obstacle>,
+    reached_limit: Option<Obstacle>,
     taken_back_count: usize,
 }
 
@@ -59,7 +53,7 @@ impl PassContext<'_> {
         if self.world.all_copies(site).any(|copy| self.would_strand_object(copy, cell)) {
             return Some(Obstacle::HexesOccupied);
         }
-        (is_other_terrain && is_channel(draft.flags(site))).then_some(Obstacle::ChannelInTheWay)
+        (is_other_terrain && draft.flags(site).is_channel()).then_some(Obstacle::ChannelInTheWay)
     }
 
     /// Whether the hex has an object that might not be able to stand on `cell`.
@@ -99,6 +93,7 @@ impl PassContext<'_> {
             sites: Vec::new(),
             is_accepted,
             obstacle: None,
+            reached_limit: None,
             taken_back_count: 0,
         };
         let max_water = trial.context.draft.max_water.max(trial.context.draft.water_count);
@@ -160,10 +155,13 @@ impl Trial<'_, '_> {
 
     fn is_new_tube(&self, site: Site) -> bool {
         let draft = &self.context.draft;
-        is_tube(draft.flags(site)) && !is_tube(draft.flags_of_cell(self.before[site]))
+        draft.flags(site).is_tube() && !draft.flags_of_cell(self.before[site]).is_tube()
     }
 
     fn take_back(&mut self, site: Site, obstacle: Obstacle) {
+        if matches!(obstacle, Obstacle::WaterCapReached | Obstacle::ExtraLimitReached { .. }) {
+            self.reached_limit = Some(obstacle.clone());
+        }
         self.obstacle.get_or_insert(obstacle);
         for copy in self.context.world.all_copies(site) {
             if std::mem::take(&mut self.is_accepted[copy]) {
@@ -188,13 +186,15 @@ impl Trial<'_, '_> {
         }
     }
 
+    /// The water that is farthest along each lake or river goes first, so that what stays of it is in one piece.
     fn keep_water_under(&mut self, max_water: usize) {
-        for index in (0..self.sites.len()).rev() {
-            if self.context.draft.water_count <= max_water {
-                return;
-            }
-            if self.gained(self.sites[index]).contains(HexFlags::WATER) {
-                self.take_back(self.sites[index], Obstacle::WaterCapReached);
+        if self.context.draft.water_count <= max_water {
+            return;
+        }
+        let waters = self.context.mesh.components(|site| self.gained(site).contains(HexFlags::WATER));
+        for &site in (0..waters.count()).rev().flat_map(|number| waters.get(number).iter().rev()) {
+            if self.context.draft.water_count > max_water {
+                self.take_back(site, Obstacle::WaterCapReached);
             }
         }
     }
@@ -204,7 +204,7 @@ impl Trial<'_, '_> {
         for index in (0..self.sites.len()).rev() {
             let site = self.sites[index];
             let PassContext { mesh, draft, .. } = &*self.context;
-            let is_in_tube = |site: Site| is_tube(draft.flags(site));
+            let is_in_tube = |site: Site| draft.flags(site).is_tube();
             let is_wide =
                 |site: Site| is_in_tube(site) && mesh.ring(site, is_in_tube).count() > MAX_TUBE_NEIGHBOURS;
             if self.is_new_tube(site) && (is_wide(site) || mesh.around(site).into_iter().any(is_wide)) {
@@ -218,7 +218,7 @@ impl Trial<'_, '_> {
             return;
         }
         let min_length = Pass::MIN_CHANNEL_LENGTH;
-        let tubes = self.context.mesh.components(|site| is_tube(self.context.draft.flags(site)));
+        let tubes = self.context.mesh.components(|site| self.context.draft.flags(site).is_tube());
         for &site in tubes.iter().filter(|tube| tube.len() < min_length as usize).flatten() {
             if self.is_new_tube(site) {
                 self.take_back(site, Obstacle::TubeTooShort { min_length });
@@ -258,6 +258,7 @@ impl Trial<'_, '_> {
             sites: self.sites,
             left_out_count: refused_count + self.taken_back_count,
             obstacle: self.obstacle,
+            reached_limit: self.reached_limit,
         }
     }
 }

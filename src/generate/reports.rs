@@ -90,6 +90,11 @@ fn changes(trace: &PassTrace<'_>) -> String {
     let draft = trace.draft;
     let hexes = draft.cells.iter().zip(trace.cells_before).filter(|(new, old)| new != old).count();
     let objects = draft.objects.len().saturating_sub(trace.object_count_before);
+    let region =
+        trace.pass.paints().and_then(|paints| draft.regions.last().filter(|last| last.id == *paints.region));
+    if let Some(region) = region.filter(|_| hexes + objects == 0) {
+        return format!("a region of {}", counted(region.hexes.len(), "hex", "hexes"));
+    }
     match (hexes, objects) {
         (0, 0) => "no hex changed".to_owned(),
         (_, 0) => counted(hexes, "hex", "hexes"),
@@ -126,19 +131,17 @@ impl PassReport {
     }
 }
 
-/// One line for the pass, and under it indented lines for other layers, for what it reads and for what it printed.
-impl fmt::Display for PassReport {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.kind)?;
-        if let Some(name) = &self.name {
-            write!(out, " {name:?}")?;
-        }
-        let mut lines: Vec<_> = self.result_lines().collect();
+impl PassReport {
+    /// One line for the pass, and under it indented lines for other layers, for what it reads and for what it printed.
+    pub fn lines(&self) -> Vec<String> {
+        let mut details: Vec<_> = self.result_lines().collect();
         if !self.reads.is_empty() {
-            lines.push(format!("reads {}", self.reads));
+            details.push(format!("reads {}", self.reads));
         }
-        lines.extend(self.printed().cloned());
-        write!(out, " (pass {} on {}): {}", self.number + 1, self.layer, lines.join("\n    "))
+        details.extend(self.printed().cloned());
+        let name = self.name.as_ref().map(|name| format!(" {name:?}")).unwrap_or_default();
+        let mut start = format!("{}{name} (pass {} on {}): ", self.kind, self.number + 1, self.layer);
+        details.iter().map(|detail| std::mem::replace(&mut start, "    ".to_owned()) + detail).collect()
     }
 }
 

@@ -52,6 +52,16 @@ pub(super) enum Work<'a> {
     Repair,
 }
 
+impl<'a> Work<'a> {
+    /// The pass that runs, or whose work is handed over.
+    pub fn pass_or_origin(&self) -> Option<&'a Pass> {
+        match self {
+            Self::Pass { pass, .. } | Self::Handover { pass, .. } => Some(pass),
+            Self::Repair => None,
+        }
+    }
+}
+
 /// A step cannot start until so many steps of another layer are done.
 #[derive(Clone)]
 pub(super) struct Wait {

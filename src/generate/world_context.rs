@@ -5,7 +5,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::fields::noise_of_field;
-use super::recipe::{CheckedRecipe, Recipe};
+use super::recipe::{CheckedRecipe, Pass, Recipe};
 use super::sampling::{self, SiteValues};
 use crate::dice::Dice;
 use crate::grid::{Grid, Mesh, Noise, NoisePoint, Site, Symmetry};
@@ -16,7 +16,7 @@ const NO_PARTNER: u32 = u32::MAX;
 pub(super) struct WorldContext<'a> {
     pub mesh: Mesh,
     pub recipe: &'a Recipe,
-    pub checked: CheckedRecipe,
+    pub checked: Arc<CheckedRecipe>,
     /// The points, lines and rings that have been drawn, by the positions of their fields in the recipe.
     pub shapes: Vec<OnceLock<Arc<SiteValues>>>,
     pub dice: Dice,
@@ -24,13 +24,15 @@ pub(super) struct WorldContext<'a> {
     pub copies: usize,
     /// The partners of each site in turn, which take `copies - 1` entries for each site.
     partners: Vec<u32>,
+    /// The same world without its symmetry, if it has one that some pass ignores.
+    without_symmetry: Option<Box<Self>>,
 }
 
 impl<'a> WorldContext<'a> {
     pub fn new(
         grid: Grid,
         recipe: &'a Recipe,
-        checked: CheckedRecipe,
+        checked: Arc<CheckedRecipe>,
         seed: u64,
         symmetry: Symmetry,
     ) -> Self {
@@ -46,6 +48,10 @@ impl<'a> WorldContext<'a> {
                 }
             }
         }
+        let mut passes = recipe.layers.iter().flat_map(|layer| &layer.passes);
+        let is_ignored = motions.len() > 1 && !passes.all(Pass::is_symmetric);
+        let without_symmetry =
+            is_ignored.then(|| Self::new(grid, recipe, Arc::clone(&checked), seed, Symmetry::Off).into());
         let shapes = vec![OnceLock::new(); recipe.fields.len()];
         Self {
             mesh: Mesh::new(grid),
@@ -55,7 +61,13 @@ impl<'a> WorldContext<'a> {
             dice: Dice::new(seed),
             copies: motions.len(),
             partners,
+            without_symmetry,
         }
+    }
+
+    /// The world as `pass` sees it.
+    pub fn seen_by(&self, pass: &Pass) -> &Self {
+        self.without_symmetry.as_deref().filter(|_| !pass.is_symmetric()).unwrap_or(self)
     }
 
     /// The images of a site in the other copies, in the order of the copies. A hex on an axis is its own partner.

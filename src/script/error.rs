@@ -47,7 +47,9 @@ pub(crate) enum ScriptError {
     OffMap { column: i64, row: i64, last: Coord },
     #[error("a validator cannot change the map")]
     ReadOnly,
-    #[error("a pass can change only its own layer, with that layer's objects and regions")]
+    #[error(
+        "a pass can change only its own layer, with that layer's objects and regions, and on the surface the players that there are"
+    )]
     NotOwnLayer,
     #[error("this pass cannot read the layer {0:?}; name the layer in the pass's `reads`")]
     UnreadableLayer(Id),

@@ -162,6 +162,6 @@ fn report_gives_every_pass_a_line_and_notes_merge_over_their_numbers() {
     let placed = lines.iter().filter_map(|line| line.strip_prefix("Place \"camps\" (pass 2 on l1): "));
     let placed: Vec<u32> = placed.map(|line| line.split(' ').next().unwrap().parse().unwrap()).collect();
     let range = format!("{} to {}", placed.iter().min().unwrap(), placed.iter().max().unwrap());
-    let expected = format!("note: in 6 of 6 worlds, Place (pass 2 on l1) placed {range} of 500: ");
+    let expected = format!("note: in 6 of 6 worlds, Place \"camps\" (pass 2 on l1) placed {range} of 500: ");
     assert!(notes.lines().count() == 1 && notes.starts_with(&expected), "{notes}");
 }

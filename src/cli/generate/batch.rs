@@ -135,8 +135,8 @@ impl Batch<'_> {
             if !self.is_single {
                 writeln!(out, "# seed {seed}")?;
             }
-            for report in reports {
-                writeln!(out, "{report}")?;
+            for line in reports.iter().flat_map(PassReport::lines) {
+                writeln!(out, "{line}")?;
             }
             Ok(())
         })

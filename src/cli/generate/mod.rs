@@ -32,6 +32,7 @@ use crate::map::{LayerIndex, Map};
 use crate::rules::{Rules, SURFACE};
 use crate::text::{UnknownName, counted};
 
+const DEFAULT_SIZE: (u32, u32) = (96, 64);
 const MAX_SEEDS: u64 = 1_000_000;
 
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "NAME|FILE")]
     recipe: Option<PathBuf>,
     /// List the built-in recipes, and those of each --mod
-    #[arg(long, conflicts_with_all = ["recipe", "changes", "seed", "seeds", "base", "output", "figures", "csv", "json", "sheet", "save_recipe", "report"])]
+    #[arg(long, conflicts_with_all = ["recipe", "changes", "seed", "seeds", "base", "output", "figures", "csv", "json", "sheet", "save_recipe", "report", "counts"])]
     list: bool,
     /// Change a value of the recipe, like openness=0.4 or l2.ore.density=5
     #[arg(long = "set", value_name = "KEY=VALUE")]
@@ -51,14 +52,16 @@ pub(crate) struct Options {
     /// Make a world for each seed from A to B, both included
     #[arg(long, value_name = "A..B", value_parser = parse_seed_range, conflicts_with = "seed")]
     seeds: Option<RangeInclusive<u64>>,
-    #[arg(long, value_name = "WxH", default_value = "96x64", value_parser = super::parse_size)]
-    size: (u32, u32),
-    /// odd-r, even-r, odd-q or even-q
-    #[arg(long, default_value = "odd-r", value_parser = Layout::parse)]
-    layout: Layout,
-    /// none, x, y or xy
-    #[arg(long, default_value = "none", value_parser = Wrap::parse)]
-    wrap: Wrap,
+    /// [default: the recipe's, or else 96x64]
+    #[arg(long, value_name = "WxH", value_parser = super::parse_size)]
+    size: Option<(u32, u32)>,
+    /// odd-r, even-r, odd-q or even-q [default: the recipe's, or else odd-r]
+
+    #[arg(long,  value_parser = Layout::parse)]
+    layout: Option<Layout>,
+    /// none, x, y or xy [default: the recipe's, or else none]
+    #[arg(long,  value_parser = Wrap::parse)]
+    wrap: Option<Wrap>,
     /// Keep this map's surface, and make the caves beneath it
     #[arg(long, value_name = "MAP", group = "base", conflicts_with_all = ["size", "layout", "wrap"])]
     under: Option<PathBuf>,
@@ -211,15 +214,20 @@ impl Options {
         if !self.conditions.is_empty() {
             report("note", format_args!("kept {} of {}", rows.len(), counted(count, "world", "worlds")));
         }
-        if self.csv || self.json {
-            let format = if self.csv { TableFormat::Csv } else { TableFormat::Json };
+        if self.prints_figures() {
+            let format = if self.json { TableFormat::Json } else { TableFormat::Csv };
             super::print(|out| format.write(&columns.keys, &rows, out))?;
         }
         Ok(())
     }
 
     fn wants_figures(&self) -> bool {
-        self.figures.is_some() || self.csv || self.json
+        self.figures.is_some() || self.prints_figures()
+    }
+
+    /// Counts that have nowhere else to go are printed as CSV.
+    fn prints_figures(&self) -> bool {
+        self.csv || self.json || !self.counts.is_empty() && self.figures.is_none()
     }
 
     /// The map of `--under` or `--again`, or else a blank one. It is under the recipe's mods too.
@@ -237,12 +245,17 @@ impl Options {
             return Ok(super::reported(opened, path, opener)?.map);
         }
         let mut rules = Arc::clone(&opener.rules);
+        let mut usual =
+            Grid::new(DEFAULT_SIZE.0, DEFAULT_SIZE.1, Layout::OddR, Wrap::None).map_err(Error::new)?;
         if let Some(name) = &self.recipe {
-            rules = mods::load_before(&FoundRecipe::find(name, &rules)?.mods_lacking_in(&rules), &rules)?;
+            let found = FoundRecipe::find(name, &rules)?;
+            rules = mods::load_before(&found.mods_lacking_in(&rules), &rules)?;
             super::report_mod_warnings(&rules, opener);
+            usual = found.load(&rules)?.grid_or(usual).map_err(Error::new)?;
         }
-        let (width, height) = self.size;
-        let grid = Grid::new(width, height, self.layout, self.wrap).map_err(Error::new)?;
+        let (width, height) = self.size.unwrap_or((usual.width(), usual.height()));
+        let layout = self.layout.unwrap_or(usual.layout());
+        let grid = Grid::new(width, height, layout, self.wrap.unwrap_or(usual.wrap())).map_err(Error::new)?;
         Ok(Map::new(grid, &rules))
     }
 

@@ -59,8 +59,9 @@ impl LoadedMap {
     /// A blank map that has the recipe's mods.
     fn blank_for(found: &FoundRecipe, opener: &Opener) -> Result<Self> {
         let rules = mods::load_before(&found.mods, &opener.rules)?;
-        let recipe = Some(found.load(&rules)?);
-        Ok(Self { recipe, ..Self::blank(Map::new(Grid::default(), &rules), found.mods.clone()) })
+        let recipe = found.load(&rules)?;
+        let grid = recipe.grid_or(Grid::default()).map_err(crate::error::Error::new)?;
+        Ok(Self { recipe: Some(recipe), ..Self::blank(Map::new(grid, &rules), found.mods.clone()) })
     }
 
     fn read_map_or_plan(path: &Path, opener: &Opener) -> Result<Self> {

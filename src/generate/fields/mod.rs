@@ -75,13 +75,23 @@ impl<'a> FieldReader<'a> {
     }
 
     pub fn read(&mut self, inputs: &[(&'static str, Expression)]) -> Result<InputValues, Cancelled> {
+        self.read_in(self.world, inputs)
+    }
+
+    /// The same as [`FieldReader::read`], but `inputs` themselves follow the symmetry of `world`. Fields always follow
+    /// the recipe's.
+    pub fn read_in(
+        &mut self,
+        world: &'a WorldContext<'a>,
+        inputs: &[(&'static str, Expression)],
+    ) -> Result<InputValues, Cancelled> {
         let graph = &self.world.checked.fields;
         for number in graph.needed_for(inputs, |field| self.fields[field].is_some()) {
             if self.fields[number].is_none() {
                 self.fields[number] = Some(self.compute_field(number)?);
             }
         }
-        self.evaluate_all(inputs)
+        Self { world, fields: self.fields.clone(), ..*self }.evaluate_all(inputs)
     }
 
     fn evaluate_all(&self, inputs: &[(&'static str, Expression)]) -> Result<InputValues, Cancelled> {

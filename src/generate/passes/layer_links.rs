@@ -15,6 +15,29 @@ const UNSAFE: HexFlags = HexFlags::WATER.union(HexFlags::HOT).union(HexFlags::SE
 const FLOOR_OR_ROCK: HexFlags = HexFlags::PASSABLE.union(HexFlags::ROCK);
 
 pub(super) fn links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
+    without_dead_entrances(context, |context| place_links(context, pass))
+}
+
+/// Runs `work` while the layer lacks the connections that a general pass has led down from a place that cannot be
+/// reached, such as a sealed pocket. Those are no way in.
+fn without_dead_entrances<T>(
+    context: &mut PassContext<'_>,
+    work: impl FnOnce(&mut PassContext<'_>) -> T,
+) -> T {
+    let Some(above) = context.above.filter(|_| !context.draft.guarded.is_empty()) else {
+        return work(context);
+    };
+    let is_reachable = reachable_sites(context, above);
+    let entrances = std::mem::take(&mut context.draft.entrances).into_iter();
+    let (dead, alive): (Vec<_>, Vec<_>) =
+        entrances.partition(|site| !is_reachable[*site] && context.draft.guarded.contains(site));
+    context.draft.entrances = alive;
+    let result = work(context);
+    context.draft.entrances.extend(dead);
+    result
+}
+
+fn place_links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
     let Some(above) = context.above else { return Outcome::Nothing(Obstacle::NoLayerAbove) };
     let count_before = context.draft.entrances.len();
     context.draft.link_kind = pass.kind.clone();
@@ -57,9 +80,11 @@ pub(in crate::generate) fn link_reshaped_caves(context: &mut PassContext<'_>) {
     let kind = context.draft.link_kind.clone();
     let Some(above) = context.above.filter(|_| !kind.is_none()) else { return };
     let mut placer = EntrancePlacer::new(context, above, &kind);
-    placer.lay_causeways(context);
-    placer.link_remaining_caves(context);
-    placer.give_large_caves_two_entrances(context);
+    without_dead_entrances(context, |context| {
+        placer.lay_causeways(context);
+        placer.link_remaining_caves(context);
+        placer.give_large_caves_two_entrances(context);
+    });
     context.draft.needs_linking = false;
 }
 

@@ -36,8 +36,12 @@ use crate::error::Result;
 /// Fails only if it is cancelled, or if a script fails.
 pub(super) fn run(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
     let is_mask_empty = context.inputs.mask.as_ref().is_some_and(|mask| !mask.contains(&true));
+    let unknown_owner =
+        pass.paints().map(|paints| paints.owner).filter(|owner| context.inputs.owners.is_unknown(owner));
     let outcome = if is_mask_empty && !matches!(pass, Pass::Place(_) | Pass::Starts(_) | Pass::Links(_)) {
-        Outcome::Nothing(Obstacle::MaskIsEmpty)
+        Outcome::Nothing(context.empty_mask_obstacle())
+    } else if let Some(owner) = unknown_owner {
+        Outcome::Nothing(Obstacle::UnknownOwner(owner.clone()))
     } else if pass.is_general() {
         dispatch(pass, context)?
     } else {

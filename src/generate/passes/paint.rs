@@ -23,5 +23,8 @@ pub(super) fn paint(context: &mut PassContext<'_>, pass: &Paint) -> Outcome {
         context.protect(&repainted.sites);
     }
     context.add_region(&pass.region, &repainted.sites);
+    if let Some(limit) = repainted.reached_limit.filter(|_| !repainted.sites.is_empty()) {
+        return Outcome::Incomplete(limit);
+    }
     Outcome::placed_or(!repainted.sites.is_empty(), repainted.obstacle.unwrap_or(Obstacle::ShareTooLow))
 }

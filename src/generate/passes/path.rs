@@ -11,10 +11,11 @@ use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Path;
-use crate::generate::repainting::is_channel;
 use crate::grid::{Centroid, Components, DistanceField, SQRT_3, Site};
 use crate::id::PlayerId;
 
+/// The rays of one pass may try so many steps for each hex of the map. The rest are left out.
+const MAX_RAY_STEPS_PER_HEX: usize = 20;
 /// No step costs more than this, however low its weight is.
 const MAX_COST: f32 = 250.0;
 
@@ -51,7 +52,7 @@ pub(super) fn path(context: &mut PassContext<'_>, pass: &Path) -> Outcome {
 
     let blank = context.draft.blank();
     let on_blank = ink.on(context.draft, blank, &PlayerId::NONE);
-    let makes_channel = on_blank.is_some_and(|cell| is_channel(context.draft.flags_of_cell(cell)));
+    let makes_channel = on_blank.is_some_and(|cell| context.draft.flags_of_cell(cell).is_channel());
     let found = match to {
         None => rays(context, pass, &parts, &is_open, makes_channel),
         Some(to) if context.mesh.sites().all(|site| holds(to[site]) == holds(from[site])) => {
@@ -75,6 +76,9 @@ pub(super) fn path(context: &mut PassContext<'_>, pass: &Path) -> Outcome {
     let placed = found.paths.iter().filter(|path| path.iter().any(|site| painted.contains(site))).count();
     let obstacle =
         repainted.obstacle.filter(|_| placed < found.paths.len()).unwrap_or(Obstacle::NoWayForPath);
+    if let Some(limit) = repainted.reached_limit.filter(|_| placed == found.wanted) {
+        return Outcome::Incomplete(limit);
+    }
     Outcome::counted(placed, found.wanted, Some(obstacle))
 }
 
@@ -148,6 +152,8 @@ fn rays(
     let mesh = context.mesh;
     let (grid, layout) = (mesh.grid, mesh.grid.layout());
     let mut found = Found { paths: Vec::new(), wanted: 0 };
+    let length = pass.length.min(grid.width() + grid.height());
+    let mut steps_left = MAX_RAY_STEPS_PER_HEX * is_open.len().max(10_000);
     let mut is_on_ray = vec![false; is_open.len()];
     for part in first_copies(context, parts) {
         let hexes = || part.iter().map(|site| grid.nearest_copy(mesh.coord(part[0]), mesh.coord(*site)));
@@ -161,10 +167,13 @@ fn rays(
         let dice = context.dice.with(part[0] as u64);
         for ray in 0..(pass.rays as usize).div_ceil(own_copies) {
             let direction = direction_at(dice.roll() + ray as f64 / f64::from(pass.rays));
-            let end =
-                layout.hex_at(layout.centre(middle) + direction * SQRT_3 * (radius + pass.length) as f32);
+            let end = layout.hex_at(layout.centre(middle) + direction * SQRT_3 * (radius + length) as f32);
             let mut best = Vec::new();
             for attempt in 0..ATTEMPTS {
+                steps_left = steps_left.saturating_sub((radius + length) as usize);
+                if steps_left == 0 || context.progress.check_cancelled().is_err() {
+                    break;
+                }
                 let ray_dice = dice.with(ray as u64).with(attempt);
                 let mut line = context.winding_path(&[middle, end], pass.winding as f32, ray_dice, |_| true);
                 line.drain(..line.iter().rposition(is_in_part).map_or(0, |last| last + 1));
@@ -172,11 +181,11 @@ fn rays(
                     let touches_ray = *index > 0 && mesh.around(**site).iter().any(|next| is_on_ray[*next]);
                     is_open[**site] && !is_on_ray[**site] && !touches_ray
                 };
-                line.truncate(line.iter().enumerate().take(pass.length as usize).take_while(is_free).count());
+                line.truncate(line.iter().enumerate().take(length as usize).take_while(is_free).count());
                 if line.len() > best.len() {
                     best = line;
                 }
-                if best.len() == pass.length as usize {
+                if best.len() == length as usize {
                     break;
                 }
             }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
 use crate::generate::layer_changes::LayerChanges;
@@ -15,7 +15,7 @@ use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Script;
 use crate::grid::{HexSet, Site};
 use crate::id::Id;
-use crate::map::{Class, Map, Object};
+use crate::map::{Class, Map, Object, Region};
 use crate::script::{self, Access, Inputs};
 
 pub(super) fn script(context: &mut PassContext<'_>, pass: &Script) -> Result<Outcome> {
@@ -25,24 +25,18 @@ pub(super) fn script(context: &mut PassContext<'_>, pass: &Script) -> Result<Out
         return Ok(Outcome::Nothing(Obstacle::NothingChosen));
     };
     let mut after = before.clone();
-    let output = script::run(script, &mut after, inputs_of(context, pass, before), context.progress)?;
+    let output = script::run(script, &mut after, inputs_of(context, pass, script, before), context.progress)?;
     context.draft.printed.extend(output.printed.into_iter().map(|line| format!("{}: {line}", script.name)));
 
     let mut changes = changed_hexes(context, before, &after);
     let removed_count = take_over_objects(context, before, &after, &mut changes);
-    let old_regions = &before.metadata().regions;
-    let is_new = |(number, region): &(usize, &_)| old_regions.get(*number) != Some(*region);
-    let regions: Vec<_> = after
-        .metadata()
-        .regions
-        .iter()
-        .enumerate()
-        .filter(is_new)
-        .map(|(_, region)| region.clone())
-        .collect();
-    let has_changed_more = removed_count > 0 || !regions.is_empty();
-    context.draft.regions.retain(|old| regions.iter().all(|new| new.id != old.id));
-    context.draft.regions.extend(regions);
+    let has_changed_regions = take_over_regions(context, before, &after);
+    let has_changed_players = after.metadata().players != before.metadata().players;
+    if has_changed_players {
+        context.draft.changed_players.extend_from_slice(&after.metadata().players);
+    }
+    let entrance_count = take_over_entrances(context, before, &after);
+    let has_changed_more = removed_count + entrance_count > 0 || has_changed_regions || has_changed_players;
 
     let count_before = context.draft.objects.len();
     let outcome = changes.apply(context);
@@ -70,11 +64,11 @@ fn is_in_area(context: &PassContext<'_>, site: Site) -> bool {
         && !context.draft.has(site, HexFlags::FIXED)
 }
 
-fn inputs_of(context: &PassContext<'_>, pass: &Script, map: &Map) -> Inputs {
+fn inputs_of(context: &PassContext<'_>, pass: &Script, script: &script::Script, map: &Map) -> Inputs {
     let mesh = context.mesh;
     let values = &context.inputs.values;
     let mut inputs = Inputs::new(context.dice);
-    inputs.values.clone_from(&pass.values);
+    inputs.values = pass.typed_values(script);
     inputs.layer = Some(context.draft.index);
     if !mesh.sites().all(|site| is_in_area(context, site)) {
         let sites = mesh.sites().filter(|site| is_in_area(context, *site));
@@ -115,6 +109,67 @@ fn changed_hexes(context: &PassContext<'_>, before: &Map, after: &Map) -> LayerC
         }
     }
     changes
+}
+
+/// Takes over the regions that the script has made, changed or removed, within its area and with their copies. The map's
+/// own regions stay as they are. Returns whether any changed.
+fn take_over_regions(context: &mut PassContext<'_>, before: &Map, after: &Map) -> bool {
+    let by_id = |map: &Map| -> FxHashMap<_, _> {
+        map.metadata().regions.iter().map(|region| (region.id.clone(), region.clone())).collect()
+    };
+    let (old, new, own) = (by_id(before), by_id(after), by_id(&context.draft.kind_table));
+    let count_before = context.draft.regions.len();
+    context
+        .draft
+        .regions
+        .retain(|region| own.contains_key(&region.id) || old.get(&region.id) == new.get(&region.id));
+    let mut has_changed = context.draft.regions.len() < count_before;
+    for region in after
+        .metadata()
+        .regions
+        .iter()
+        .filter(|region| !own.contains_key(&region.id) && old.get(&region.id) != Some(region))
+    {
+        let sites = region
+            .hexes
+            .iter()
+            .map(|at| context.mesh.grid.index(*at))
+            .filter(|site| is_in_area(context, *site));
+        let mut hexes: Vec<_> = sites
+            .flat_map(|site| context.world.all_copies(site))
+            .map(|site| context.mesh.coord(site))
+            .collect();
+        hexes.sort_unstable();
+        hexes.dedup();
+        if !hexes.is_empty() {
+            context.draft.regions.push(Region { hexes, ..region.clone() });
+            has_changed = true;
+        }
+    }
+    has_changed
+}
+
+/// Takes over the connections that the script has led down to its layer from walkable ground, and returns their number.
+fn take_over_entrances(context: &mut PassContext<'_>, before: &Map, after: &Map) -> usize {
+    let Some(above) = context.draft.index.above() else { return 0 };
+    let world = context.world;
+    let mut entrances: FxHashSet<_> = context.draft.entrances.iter().copied().collect();
+    let count_before = entrances.len();
+    let is_new = |object: &&Arc<Object>| {
+        object.layer == *after.layer(above).id() && !before.objects.at(object.at).contains(object)
+    };
+    for connection in after.objects.iter().filter(is_new) {
+        let site = context.mesh.grid.index(connection.at);
+        for (copy, image) in world.distinct_copies(site) {
+            let at = context.mesh.coord(image);
+            if is_in_area(context, image) && after.hex(above, at).passable && entrances.insert(image) {
+                context.make_landing(image);
+                let owner = context.inputs.owners.owner(world, &connection.owner, site, copy);
+                context.draft.objects.push(Object { at, owner, ..Object::clone(connection) });
+            }
+        }
+    }
+    entrances.len() - count_before
 }
 
 /// Removes the generated objects that the script has removed or changed, and lists the new ones with their copies in

@@ -7,6 +7,7 @@ mod field_graph;
 pub(super) mod field_kinds;
 mod finding;
 mod named_files;
+mod new_map_grid;
 mod parameter;
 pub(super) mod pass_kinds;
 mod reads;
@@ -122,6 +123,11 @@ pub(crate) struct Recipe {
     /// The mods that the recipe needs. Their paths are full ones, and are relative only in the recipe's file.
     #[serde(default)]
     pub mods: Vec<PathBuf>,
+    /// This and the next three are for a new map that is made for the recipe.
+    pub width: Option<u32>,
+    pub height: Option<u32>,
+    pub layout: Option<String>,
+    pub wrap: Option<String>,
     #[serde(default)]
     pub settings: Settings,
     #[serde(default)]

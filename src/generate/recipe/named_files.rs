@@ -4,7 +4,7 @@
 //! mod's script or stamp, or of a built-in stamp. A recipe keeps the text of each file that it has read in
 //! [`Recipe::files`], so that making a world reads no file. The record in a map holds the text of all that is named.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 use std::path::{Component, Path};
 use std::sync::Arc;
@@ -64,6 +64,15 @@ impl NamedFileKind {
 
     fn is_file(self, name: &str) -> bool {
         self == Self::Picture || self.extensions().iter().any(|end| name.to_lowercase().ends_with(end))
+    }
+
+    /// The key of a named file in [`Recipe::files`]. A mod may have a script and a stamp of one name.
+    fn key(self, name: &str) -> String {
+        match self {
+            Self::Script if !self.is_file(name) => format!("script {name}"),
+            Self::Stamp if !self.is_file(name) => format!("stamp {name}"),
+            Self::Script | Self::Stamp | Self::Picture => name.to_owned(),
+        }
     }
 
     /// The names that the mods and Doline itself bring.
@@ -169,17 +178,21 @@ impl Value<'_> {
 
 impl Recipe {
     /// Each script, stamp and picture that a pass or a field names, once.
-    pub(super) fn named(&self) -> BTreeMap<String, NamedFileKind> {
+    pub(super) fn named(&self) -> Vec<(String, NamedFileKind)> {
         let mut passes: Vec<_> = self.layers.iter().flat_map(|layer| &layer.passes).cloned().collect();
         let mut fields = self.fields.clone();
         let parameters = passes
             .iter_mut()
             .flat_map(RecipeItem::parameters)
             .chain(fields.iter_mut().flat_map(RecipeItem::parameters));
-        parameters
-            .flat_map(|parameter| parameter.value.named_files())
-            .map(|(kind, name)| (name, kind))
-            .collect()
+        let named = parameters.flat_map(|parameter| parameter.value.named_files());
+        let by_key: BTreeMap<_, _> = named.map(|(kind, name)| (kind.key(&name), (name, kind))).collect();
+        by_key.into_values().collect()
+    }
+
+    /// The keys under which [`Recipe::files`] holds what the recipe names.
+    pub(super) fn keys_of_files(&self) -> BTreeSet<String> {
+        self.named().iter().map(|(name, kind)| kind.key(name)).collect()
     }
 
     /// The names of the files that the recipe looks for in its folder.
@@ -217,12 +230,12 @@ impl Recipe {
 
     /// Drops each file that `earlier` named and this recipe does not, so that it is not saved with the recipe.
     pub fn drop_files_no_longer_named(&mut self, earlier: &Self) {
-        let (named, was_named) = (self.named(), earlier.named());
-        self.files.retain(|name, _| named.contains_key(name) || !was_named.contains_key(name));
+        let (named, was_named) = (self.keys_of_files(), earlier.keys_of_files());
+        self.files.retain(|key, _| named.contains(key) || !was_named.contains(key));
     }
 
     fn text_of(&self, kind: NamedFileKind, name: &str, rules: &Rules) -> Result<Arc<str>, NamedFileError> {
-        if let Some(text) = self.files.get(name) {
+        if let Some(text) = self.files.get(&kind.key(name)) {
             return Ok(Arc::clone(text));
         }
         if kind.is_file(name) {
@@ -256,11 +269,20 @@ impl Recipe {
         names.filter_map(|(name, _)| self.script(&name, rules)).collect()
     }
 
-    /// The recipe as a map records it: with the text of all that it names, and without its pins and its mods.
+    /// The recipe as a map records it: with the text of all that it names, and without its pins, its mods and its grid.
     pub fn for_recording(&self, rules: &Rules) -> Self {
         let named = self.named().into_iter();
         let files =
-            named.filter_map(|(name, kind)| Some((name.clone(), self.text_of(kind, &name, rules).ok()?)));
-        Self { pins: Vec::new(), mods: Vec::new(), files: files.collect(), ..self.clone() }
+            named.filter_map(|(name, kind)| Some((kind.key(&name), self.text_of(kind, &name, rules).ok()?)));
+        Self {
+            pins: Vec::new(),
+            mods: Vec::new(),
+            width: None,
+            height: None,
+            layout: None,
+            wrap: None,
+            files: files.collect(),
+            ..self.clone()
+        }
     }
 }

@@ -52,7 +52,7 @@ macro_rules! passes {
 }
 
 /// Defines [`Pass`] from the passes that each make one kind of thing, and from the general ones. Every general pass
-/// suits any layer and has a `name` and `late`, and one that paints has a parameter for each plane.
+/// suits any layer and has a `name`, `symmetric` and `late`, and one that paints has a parameter for each plane.
 macro_rules! all_passes {
     (
         special { $($special:tt)* }
@@ -68,7 +68,7 @@ macro_rules! all_passes {
                 biome: Id = Id::NONE, Optional(IdKind::Biomes), "The biome that it paints";
                 extras: Vec<Id> = Vec::new(), List(IdKind::Extras), "The extras that it adds";
                 erase: Vec<Id> = Vec::new(), List(IdKind::Words(&["terrain", "resource", "biome", "extras", "owner"])), "The planes that it clears first";
-                owner: Id = Id::NONE, Word, "A player's id, or `nearest` for the player with the nearest start";
+                owner: Id = Id::NONE, Word, "A player's id, `nearest` for the player with the nearest start, or `next` for the player after that one";
                 region: Id = Id::NONE, Word, "The id of a region to make of its hexes";
             })*
             $($other, $other_description { $($other_parameters)* })*
@@ -101,6 +101,7 @@ macro_rules! all_passes {
         passes! { $($special)* $($name on _, $description {
             name: Id = Id::NONE, Word, "What lists and `--set` call it. It also keys its dice";
             $($parameters)*
+            symmetric: bool = true, Flag, "Whether the recipe's symmetry copies what it does";
             late: bool = false, Flag, "Whether it waits until every layer is finished";
         })* }
 
@@ -116,12 +117,30 @@ macro_rules! all_passes {
                 None
             }
 
+            pub fn is_symmetric(&self) -> bool {
+                $(if let Self::$name(pass) = self { return pass.symmetric })*
+                true
+            }
+
             pub fn is_late(&self) -> bool {
                 $(if let Self::$name(pass) = self { return pass.late })*
                 false
             }
         }
     };
+}
+
+impl Script {
+    /// The pass's values in the types that `script` declares, since `--set` can only guess a value's type from its text.
+    pub fn typed_values(&self, script: &crate::script::Script) -> BTreeMap<String, ScriptValue> {
+        let typed = |(name, value): (&String, &ScriptValue)| {
+            let declared = script.declared(name).ok().filter(|declared| declared.accept(value).is_err());
+            let parsed =
+                declared.and_then(|declared| declared.parse(value.to_string().trim_matches('"')).ok());
+            (name.clone(), parsed.unwrap_or_else(|| value.clone()))
+        };
+        self.values.iter().map(typed).collect()
+    }
 }
 
 /// The parameters that all painting passes have.

@@ -58,6 +58,7 @@ impl Recipe {
         };
         let mut passes = self.layers.iter().flat_map(|layer| &layer.passes);
         let is_new = !self.mods.is_empty()
+            || self.states_grid()
             || self.fields.iter().enumerate().any(is_new_field)
             || passes.any(|pass| pass.is_general() || pass.has_mask_or_weight());
         if is_new { FORMAT } else { 2 }
@@ -79,6 +80,10 @@ impl Recipe {
             let paths: Vec<_> = self.mods.iter().map(|path| quoted(&text::stored_path(path))).collect();
             lines.push(format!("    mods: [{}],", paths.join(", ")));
         }
+        lines.extend(self.width.map(|width| format!("    width: {width},")));
+        lines.extend(self.height.map(|height| format!("    height: {height},")));
+        lines.extend(self.layout.as_deref().map(|layout| format!("    layout: {},", quoted(layout))));
+        lines.extend(self.wrap.as_deref().map(|wrap| format!("    wrap: {},", quoted(wrap))));
         lines.extend([
             format!("    settings: ({}),", parameter_list(&self.settings.parameters(), &[])),
             "    fields: [".into(),
@@ -102,8 +107,8 @@ impl Recipe {
             lines.push("        ]),".into());
         }
         lines.push("    ],".into());
-        let named = self.named();
-        self.files.retain(|name, _| named.contains_key(name));
+        let keys = self.keys_of_files();
+        self.files.retain(|key, _| keys.contains(key));
         if !self.files.is_empty() {
             lines.push("    files: {".into());
             lines.extend(

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::field_graph::FieldCircle;
 use super::named_files::NamedFileError;
+use super::new_map_grid::NewGridError;
 use super::parameter::ParameterError;
 use super::{
     Field, FieldGraph, LayerRecipe, Parameter, ParameterContext, ParsedFiles, Pass, Recipe, RecipeItem,
@@ -33,6 +34,8 @@ pub(super) enum InvalidRecipe {
     UnknownLayer(UnknownName),
     #[error(transparent)]
     File(NamedFileError),
+    #[error(transparent)]
+    Grid(NewGridError),
     #[error(transparent)]
     ScriptValues(ScriptError),
     #[error(transparent)]
@@ -122,6 +125,15 @@ pub(super) fn validate(recipe: &Recipe, rules: &Arc<Rules>) -> Result<CheckedRec
     // Parameters borrow their values mutably, so the checks work on a copy.
     let mut copy = recipe.clone();
     let field_ids = &recipe.field_ids();
+    if let Err(cause) = recipe.grid_or(Grid::default()) {
+        let key = match cause {
+            NewGridError::Layout(_) => "layout",
+            NewGridError::Wrap(_) => "wrap",
+            NewGridError::Impossible(_) if recipe.width.is_some() => "width",
+            NewGridError::Impossible(_) => "height",
+        };
+        return Err(LocatedError::at(Key::Field(key), InvalidRecipe::Grid(cause)));
+    }
     let mut validator = Validator { recipe, rules, field_ids, files: ParsedFiles::default() };
     recipe
         .check_size_of_files()
@@ -246,7 +258,7 @@ impl Validator<'_> {
         }
         if let Pass::Script(pass) = pass
             && let Some(script) = self.files.scripts.get(&pass.file)
-            && let Err(error) = script.complete_values(&pass.values)
+            && let Err(error) = script.complete_values(&pass.typed_values(script))
         {
             return Err(LocatedError::at(Key::Field("values"), InvalidRecipe::ScriptValues(error)));
         }

@@ -133,7 +133,7 @@ fn reported(recipe: Recipe) -> (Map, String, String) {
     let base = Map::new(usual_grid(), &Rules::built_in());
     let world = WorldSpec::new(recipe, 1).generate_with_reports(&base, true, &Progress::default()).unwrap();
     let notes: Vec<_> = world.notes.iter().map(Note::to_string).collect();
-    let reports: Vec<_> = world.reports.iter().map(PassReport::to_string).collect();
+    let reports: Vec<_> = world.reports.iter().flat_map(PassReport::lines).collect();
     (world.map, notes.join("\n"), reports.join("\n"))
 }
 

@@ -9,6 +9,7 @@ mod guarantees;
 mod masks_and_weights;
 mod notes;
 mod order_of_work;
+mod players_and_scripts;
 mod random_recipes;
 mod recipes;
 mod scopes;

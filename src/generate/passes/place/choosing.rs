@@ -14,12 +14,15 @@ use crate::generate::notes::Obstacle;
 use crate::generate::pass_context::{Exclusion, PassContext};
 use crate::generate::recipe::pass_kinds::Place;
 use crate::generate::sampling::{SiteValues, share_of};
-use crate::grid::{HexTransform, Site};
+use crate::grid::{Hex, HexTransform, Site};
 
 /// The most places of one pass, without their copies.
 const MAX_PLACES: usize = 100_000;
 /// The search for room ends when it has looked at each hex of the map so many times on average.
 const MAX_CHECKS_PER_HEX: usize = 400;
+
+/// The places of one pass may cover each hex of the map so many times on average.
+const MAX_COVERS_PER_HEX: usize = 8;
 
 pub(super) struct ChosenPlace {
     pub site: Site,
@@ -147,8 +150,11 @@ pub(super) fn choose_places(
 
 impl Chooser<'_, '_> {
     fn has_given_up(&self, context: &PassContext<'_>) -> bool {
+        let hexes = context.mesh.sites().len().max(10_000);
+        let covered_by_each = self.thing.columns.len() + Hex::range_count(self.thing.pass.radius) as usize;
         self.places.len() == MAX_PLACES
-            || self.thing.checked_count > MAX_CHECKS_PER_HEX * context.mesh.sites().len().max(10_000)
+            || self.places.len() * covered_by_each > MAX_COVERS_PER_HEX * hexes
+            || self.thing.checked_count > MAX_CHECKS_PER_HEX * hexes
     }
 
     /// The group of each different copy of a place at `site`.

@@ -7,7 +7,6 @@ use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::Obstacle;
 use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Place;
-use crate::generate::repainting::is_channel;
 use crate::grid::{Hex, HexTransform, Site};
 use crate::id::{Id, PlayerId};
 use crate::map::{Cell, Class, StampParts};
@@ -124,7 +123,7 @@ impl<'a> Thing<'a> {
             if self.occupied.contains(&(spot, *class)) {
                 return Some(Obstacle::HexesOccupied);
             }
-            if *class == Class::Connection && is_barred_elsewhere(context, spot) {
+            if *class == Class::Connection && context.inputs.is_barred_elsewhere(spot) {
                 return Some(Obstacle::HexesLocked);
             }
             if let Some(obstacle) = context.ground_refusal(*class, ground) {
@@ -142,14 +141,7 @@ impl<'a> Thing<'a> {
     ) -> Option<Obstacle> {
         let (world, draft) = (context.world, &*context.draft);
         let middle = context.mesh.hex(site);
-        // A stamp keeps off other stamps, rivers and lava tubes, and barriers that a pass has painted.
-        let is_taken = |copy: Site| {
-            draft.has(copy, HexFlags::OUT_OF_BOUNDS)
-                || is_barred_elsewhere(context, copy)
-                || is_channel(draft.flags(copy))
-                || draft.is(copy, HexFlags::ANCHOR, HexFlags::PASSABLE)
-                || draft.stamped.contains(&copy)
-        };
+        let is_taken = |copy: Site| draft.bars_stamps(copy) || context.inputs.is_barred_elsewhere(copy);
         for (offset, cell) in &self.columns {
             self.checked_count += 1;
             let Some(column) = context.mesh.site(middle + turn.apply(*offset)) else {
@@ -189,8 +181,4 @@ impl<'a> Thing<'a> {
             mesh.within(site, self.pass.radius + 1).chain(columns.flat_map(|column| mesh.around(column)));
         !context.draft.is_underground() || near.all(is_rock)
     }
-}
-
-fn is_barred_elsewhere(context: &PassContext<'_>, site: Site) -> bool {
-    context.inputs.is_barred_elsewhere.get(site) == Some(&true)
 }

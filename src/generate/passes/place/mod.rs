@@ -25,7 +25,7 @@ pub(super) fn place(context: &mut PassContext<'_>, pass: &Place) -> Result<Outco
     let obstacle = if placed > chosen.wanted {
         Obstacle::RoundedUpForSymmetry { copies: context.world.copies }
     } else {
-        refusal.clone().or(chosen.obstacle).unwrap_or(Obstacle::MaskIsEmpty)
+        refusal.clone().or(chosen.obstacle).unwrap_or(context.empty_mask_obstacle())
     };
     Ok(match refusal {
         Some(refusal) if placed == chosen.wanted => Outcome::Incomplete(refusal),

@@ -9,7 +9,7 @@ use mlua::{Lua, Result, Table, Value};
 use super::sets::set_of;
 use crate::grid::{ChunkCoord, Coord};
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, FULL_HP, Map, Object, Properties};
+use crate::map::{Class, FULL_HP, LayerIndex, Map, Object, Properties};
 use crate::script::ScriptError;
 use crate::script::luau::arguments::{self, Colon, Options, bad_argument, optional, unknown, whole_in};
 use crate::script::luau::host::Host;
@@ -143,7 +143,15 @@ fn check(host: &Host, new: &Object, old: Option<&Object>) -> Result<()> {
         return Err(ScriptError::IdTaken(new.id.clone()).into());
     }
     drop(map);
-    host.map_to_change(host.layer_index(&new.layer)).map(drop)
+    host.map_to_change(layer_gaining(host, new)).map(drop)
+}
+
+/// The layer that a new object counts as a change to. A pass may lead a connection down to its layer from one that it reads.
+fn layer_gaining(host: &Host, object: &Object) -> Option<LayerIndex> {
+    let layer = host.layer_index(&object.layer)?;
+    let comes_down =
+        object.class == Class::Connection && host.may_read(layer) && host.inputs.layer == Some(layer.below());
+    Some(if comes_down { layer.below() } else { layer })
 }
 
 /// The steps for shifting the other objects of a chunk when one is added or removed.
@@ -156,7 +164,8 @@ fn insert(lua: &Lua, host: &Host, mut object: Object) -> Result<Table> {
     host.budget.keep(lua, object_bytes(&object))?;
     let mut index = host.object_index();
     let attempts = index.add(&mut object)?;
-    let mut map = host.map_to_change(host.layer_index(&object.layer))?;
+    let layer = layer_gaining(host, &object);
+    let mut map = host.map_to_change(layer)?;
     host.budget.spend(4 * attempts + shifting_steps(&map, object.at))?;
     if object.class == Class::Start {
         // The player's old start is looked for among all objects.

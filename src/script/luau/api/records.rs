@@ -47,7 +47,9 @@ fn player(lua: &Lua, host: &Rc<Host>, (_, id): (Colon, Value)) -> Result<Table> 
 fn set_player(lua: &Lua, host: &Rc<Host>, (_, id, fields): (Colon, Value, Value)) -> Result<()> {
     let id = PlayerId::from(arguments::new_id(&id, "the player's id")?);
     let fields = Options::read(&fields, &["name", "faction", "techs", "properties"])?;
-    let mut map = host.map_to_change(None)?;
+    // The players belong to the surface, where their starts are. A pass there may change them, but can add none.
+    let layer = host.map().player(&id).map(|_| host.map().surface());
+    let mut map = host.map_to_change(layer)?;
     let players = &map.metadata().players;
     host.budget.spend(40 + players.len() / 8)?;
     let position = players.iter().position(|player| player.id == id);

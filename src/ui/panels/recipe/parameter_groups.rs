@@ -57,7 +57,7 @@ const OF_GENERAL_PASSES: [Group; 7] = [
     Group {
         title: "More",
         help: "Other layers, its time and its dice",
-        names: &["through", "protects", "joined", "late", "chance", "roll"],
+        names: &["through", "protects", "joined", "symmetric", "late", "chance", "roll"],
         open_for: &[],
     },
 ];
