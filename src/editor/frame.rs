@@ -70,7 +70,7 @@ impl Editor {
             .find_map(|dialog| if let Dialog::ImportExport(setup) = dialog { Some(setup) } else { None });
         let tab = self.tabs.current_mut();
         let jobs = self.jobs.starter(JobKind::Minor).for_tab(tab.id);
-        tab.refresh(dock, page, setup, self.preferences.current(), &jobs);
+        tab.refresh(dock, page, setup, &self.preferences.current().mods_with_allowed_scripts, &jobs);
     }
 
     /// Text that the window must put on the system's clipboard.

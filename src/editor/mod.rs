@@ -7,6 +7,7 @@
 //! a job, plays a siege or syncs a file on the window's thread, until [`Editor::shut_down`].
 
 mod actions;
+mod allowed_scripts;
 mod clipboard;
 mod commands;
 mod context;
@@ -14,6 +15,7 @@ mod dialog;
 mod dock_tab;
 mod document;
 mod examples;
+mod file_name;
 mod files;
 mod frame;
 mod jobs;
@@ -22,6 +24,7 @@ mod preference_store;
 mod preferences;
 mod queries;
 mod requests;
+mod seen_file;
 mod shared;
 mod tab_id;
 mod tabs;

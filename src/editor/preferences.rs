@@ -2,11 +2,12 @@
 //!
 //! The preferences are one RON file in Doline's own folder. It stores the names of the fields and the variants here.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::allowed_scripts::AllowedScripts;
 use super::dock_tab::DockTab;
 use super::tabs::export::Export;
 use crate::error::{Error, Result};
@@ -72,8 +73,7 @@ pub(crate) struct Preferences {
     /// These two are read and written through [`Preferences::open_dock`] and [`Preferences::set_open_dock`].
     dock: Option<DockTab>,
     shows_console: bool,
-    /// The files of the mods whose scripts the user has allowed.
-    mods_with_allowed_scripts: BTreeSet<String>,
+    pub mods_with_allowed_scripts: AllowedScripts,
     pub sizes: WindowSizes,
     /// The last export of each recent map.
     pub exports: BTreeMap<PathBuf, Export>,
@@ -99,7 +99,7 @@ impl Default for Preferences {
             scrolling: Scrolling::default(),
             dock: None,
             shows_console: false,
-            mods_with_allowed_scripts: BTreeSet::new(),
+            mods_with_allowed_scripts: AllowedScripts::default(),
             sizes: WindowSizes::default(),
             keys: BTreeMap::new(),
             exports: BTreeMap::new(),
@@ -158,19 +158,6 @@ impl Preferences {
     pub fn set_open_dock(&mut self, dock: Option<DockTab>) {
         self.shows_console = dock == Some(DockTab::Console);
         self.dock = dock.filter(|_| !self.shows_console);
-    }
-
-    pub fn allows_scripts_of(&self, mod_file: &Path) -> bool {
-        self.mods_with_allowed_scripts.contains(&*mod_file.to_string_lossy())
-    }
-
-    pub fn allow_scripts_of(&mut self, mod_file: &Path, is_allowed: bool) {
-        let name = mod_file.to_string_lossy().into_owned();
-        if is_allowed {
-            self.mods_with_allowed_scripts.insert(name);
-        } else {
-            self.mods_with_allowed_scripts.remove(&name);
-        }
     }
 
     pub fn reset_keys(&mut self) {

@@ -9,9 +9,12 @@
 //! order of a hash map. The names of passes and layers, and every string that is given to `Dice::named`, are part of
 //! the keys: changing one changes every stored world. So does changing the order of floating-point operations.
 
+mod applying_changes;
 mod cave_area;
 mod cave_tool_shapes;
 mod connectivity;
+mod exclusion;
+mod field_noise;
 mod fields;
 mod formula;
 mod generated_regions;
@@ -23,7 +26,6 @@ mod notes;
 mod owners;
 mod pass_context;
 mod pass_inputs;
-mod pass_needs;
 mod pass_runner;
 mod passes;
 mod recipe;
@@ -31,7 +33,6 @@ mod repainting;
 mod repair;
 mod reports;
 mod sampling;
-mod schedule;
 mod scope;
 #[cfg(test)]
 mod tests;
@@ -48,13 +49,13 @@ pub(crate) use formula::{FormulaText, vocabulary};
 use layer_draft::LayerDraft;
 pub(crate) use notes::{Note, Topic};
 use pass_runner::{Observer, PassRunner, PassTrace};
+use recipe::schedule::{PassPosition, Schedule};
 pub(crate) use recipe::{
     Field, FoundRecipe, IdKind, LayerRecipe, NamedFileKind, Parameter, ParameterContext, Pass, Reads, Recipe,
     RecipeItem, Value, check_formula,
 };
 pub(crate) use reports::PassReport;
 use reports::ReportCollector;
-use schedule::{PassPosition, Schedule};
 pub(crate) use scope::Scope;
 pub(crate) use thumbnails::Thumbnail;
 use world_context::WorldContext;

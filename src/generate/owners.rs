@@ -3,7 +3,7 @@
 //! Under a symmetry, the copy of a thing goes to the player whose start is the same copy of its owner's start.
 
 use super::layer_draft::LayerDraft;
-use super::pass_needs::{NEAREST_PLAYER, NEXT_PLAYER};
+use super::recipe::pass_needs::{NEAREST_PLAYER, NEXT_PLAYER};
 use super::world_context::WorldContext;
 use crate::grid::{DistanceField, Site};
 use crate::id::{Id, PlayerId};

@@ -14,8 +14,8 @@ use super::layer_draft::{HexFlags, LayerDraft};
 use super::notes::{Note, Outcome, Topic};
 use super::pass_context::PassContext;
 use super::pass_inputs::PassInputs;
+use super::recipe::schedule::{PassPosition, Schedule, Step, Work, count_through_seas, first_links};
 use super::recipe::{Pass, RecipeItem};
-use super::schedule::{PassPosition, Schedule, Step, Work, count_through_seas, first_links};
 use super::world_context::WorldContext;
 use super::{passes, repair};
 use crate::dice::Dice;
@@ -172,7 +172,7 @@ impl<'a> PassRunner<'a> {
                 )?);
             }
             Work::Handover { position, from, .. } => {
-                gathered.handover = drafts[*from].handovers.remove(&(*position, layer))
+                gathered.handover = drafts[*from].handovers.remove(&(*position, layer));
             }
             Work::Pass { .. } | Work::Repair => {}
         }

@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::notes::{Obstacle, Outcome};
 use super::pass_runner::PassTrace;
+use super::recipe::schedule::PassPosition;
 use super::recipe::{LayerRecipe, Pass, Reads, Recipe, RecipeItem};
-use super::schedule::PassPosition;
 use super::thumbnails::Thumbnail;
 use crate::id::Id;
 use crate::map::LayerIndex;

@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::fields::noise_of_field;
+use super::field_noise::noise_of_field;
 use super::recipe::{CheckedRecipe, Pass, Recipe};
 use super::sampling::{self, SiteValues};
 use crate::dice::Dice;

@@ -15,7 +15,8 @@ mod luau;
 #[path = "without_luau.rs"]
 mod luau;
 mod output;
-#[cfg(all(test, feature = "scripts"))]
+#[cfg(test)]
+#[cfg(feature = "scripts")]
 mod tests;
 mod validators;
 mod variables;

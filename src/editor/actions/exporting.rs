@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::writing;
 use crate::editor::Editor;
 use crate::editor::dialog::Dialog;
-use crate::editor::files::file_name::file_name;
+use crate::editor::file_name::file_name;
 use crate::editor::files::file_write::FileWrite;
 use crate::editor::files::outcome::FileOutcome;
 use crate::editor::tab_id::TabId;

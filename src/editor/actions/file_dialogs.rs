@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::editor::Editor;
 use crate::editor::dialog::Dialog;
+use crate::editor::file_name::file_name;
 use crate::editor::files::file_dialog_kind::FileDialogKind;
-use crate::editor::files::file_name::file_name;
 use crate::editor::files::file_write::AfterSaving;
 use crate::rules::full_path;
 use crate::text::pack;

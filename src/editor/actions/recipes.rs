@@ -7,7 +7,7 @@ use super::undo_steps;
 use crate::editor::Editor;
 use crate::editor::document::Document;
 use crate::editor::files::outcome::ReloadCause;
-use crate::editor::files::watcher::SeenFile;
+use crate::editor::seen_file::SeenFile;
 use crate::editor::tab_id::TabId;
 use crate::editor::tabs::tab::Tab;
 use crate::editor::workspaces::Workspace;

@@ -77,7 +77,8 @@ pub(crate) fn run_again(editor: &mut Editor) {
 
 /// Why the script of a form cannot run now, if it cannot.
 pub(crate) fn objection(editor: &Editor, form: &ScriptForm) -> Option<&'static str> {
-    if form.of_mod.as_ref().is_some_and(|path| !editor.preferences().allows_scripts_of(path)) {
+    if form.of_mod.as_ref().is_some_and(|path| !editor.preferences().mods_with_allowed_scripts.has_mod(path))
+    {
         return Some("You have not allowed the scripts of this mod");
     }
     editor.tab().scripts.is_busy().then_some(BUSY)

@@ -3,7 +3,7 @@
 use super::{navigation, undo_steps};
 use crate::editor::Editor;
 use crate::editor::document::plan_file::SavedPlan;
-use crate::editor::files::file_name::file_name;
+use crate::editor::file_name::file_name;
 use crate::editor::jobs::JobKind;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::siege::taking_advice::{self, AppliedAdvice};

@@ -2,7 +2,6 @@
 //! folder with its stamps, tab states and recovery copies.
 
 pub(crate) mod file_dialog_kind;
-pub(crate) mod file_name;
 pub(crate) mod file_write;
 pub(crate) mod loaded_map;
 pub(crate) mod mod_stamps;

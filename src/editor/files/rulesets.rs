@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::mod_stamps::ModStamps;
-use super::watcher::SeenFile;
 use crate::editor::document::Document;
+use crate::editor::seen_file::SeenFile;
 use crate::editor::tabs::Tabs;
 use crate::error::Error;
 use crate::exchange::mods::{marked_if_incomplete, paths_to_apply};

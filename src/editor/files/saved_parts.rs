@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file_name::file_name;
 use super::file_write::AfterSaving;
 use crate::editor::document::history::Revision;
 use crate::editor::document::plan_file::SavedPlan;
+use crate::editor::file_name::file_name;
 use crate::editor::tab_id::TabId;
 use crate::error::{Error, Result};
 use crate::exchange::{self, ExportOptions, Notes};

@@ -6,8 +6,8 @@
 use std::path::Path;
 use std::sync::mpsc::Receiver;
 
-use super::file_name::file_name;
 use super::outcome::{FileOutcome, NOT_OPENED, NOT_SAVED};
+use crate::editor::file_name::file_name;
 use crate::editor::jobs::{Job, JobKind, Jobs};
 use crate::error::Result;
 use crate::progress::Progress;

@@ -3,18 +3,15 @@
 //! The watcher polls on a thread of its own, so that an idle window draws nothing. Polling also works on shared
 //! folders, where systems send no events.
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::editor::jobs::Wake;
+use crate::editor::seen_file::SeenFile;
 use crate::file::Fingerprint;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(700);
-
-/// A file, with the state that the editor last saw it in. The state is `None` for a file that was missing.
-pub(crate) type SeenFile = (PathBuf, Option<Fingerprint>);
 
 #[derive(Default)]
 struct WatchedFiles {

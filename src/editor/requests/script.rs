@@ -47,7 +47,9 @@ impl ScriptRequest {
             Self::ClearConsole => editor.tab_mut().scripts.console.clear(),
             Self::Finish => scripts::finish(editor),
             Self::AllowMod { path, is_allowed } => {
-                editor.preferences.change(|preferences| preferences.allow_scripts_of(&path, is_allowed));
+                editor
+                    .preferences
+                    .change(|preferences| preferences.mods_with_allowed_scripts.set(&path, is_allowed));
                 // The user has just answered, so the banner does not ask again.
                 editor.tab_mut().scripts.postponed_mods.insert(path);
             }

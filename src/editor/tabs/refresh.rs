@@ -2,9 +2,9 @@
 
 use super::import_export_setup::ImportExportSetup;
 use super::tab::Tab;
+use crate::editor::allowed_scripts::AllowedScripts;
 use crate::editor::dock_tab::DockTab;
 use crate::editor::jobs::{JobKind, JobStarter};
-use crate::editor::preferences::Preferences;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::siege::lab_page::LabPage;
 use crate::survey::Overlay;
@@ -20,7 +20,7 @@ impl Tab {
         dock: Option<DockTab>,
         page: Option<LabPage>,
         setup: Option<&ImportExportSetup>,
-        preferences: &Preferences,
+        allowed: &AllowedScripts,
         jobs: &JobStarter<'_>,
     ) {
         let overlay = self.view.overlay;
@@ -30,7 +30,7 @@ impl Tab {
             self.siege.preview.suspend();
         }
         let layer = self.previewed_layer().clone();
-        let allowed_mods = self.allowed_mods(preferences);
+        let allowed_mods = self.allowed_mods(allowed);
         self.find_awaited_scripts(&allowed_mods);
         if self.workspace == Workspace::Generate
             && let Some(generator) = &mut self.generator

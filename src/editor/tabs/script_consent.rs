@@ -7,7 +7,7 @@
 use std::path::PathBuf;
 
 use super::tab::Tab;
-use crate::editor::preferences::Preferences;
+use crate::editor::allowed_scripts::AllowedScripts;
 use crate::editor::workspaces::Workspace;
 use crate::rules::Mod;
 use crate::script::Script;
@@ -30,9 +30,9 @@ impl Tab {
     }
 
     /// The files of the map's mods whose scripts may run.
-    pub fn allowed_mods(&self, preferences: &Preferences) -> Vec<PathBuf> {
+    pub fn allowed_mods(&self, allowed: &AllowedScripts) -> Vec<PathBuf> {
         let paths = self.mods().iter().map(|applied| &applied.path);
-        paths.filter(|path| preferences.allows_scripts_of(path)).cloned().collect()
+        paths.filter(|path| allowed.has_mod(path)).cloned().collect()
     }
 
     fn recipe_scripts(&self) -> Vec<Script> {
@@ -70,12 +70,12 @@ impl Tab {
     }
 
     /// The next thing to ask the user, if there is any.
-    pub fn script_question(&self, preferences: &Preferences) -> Option<ScriptQuestion<'_>> {
+    pub fn script_question(&self, allowed: &AllowedScripts) -> Option<ScriptQuestion<'_>> {
         let awaited = &self.scripts.awaited;
         for asking in self.mods() {
             let holds_up_preview = awaited.iter().any(|script| has_script(asking, script));
             let is_open = holds_up_preview || !self.scripts.postponed_mods.contains(&asking.path);
-            if is_open && !asking.scripts.is_empty() && !preferences.allows_scripts_of(&asking.path) {
+            if is_open && !asking.scripts.is_empty() && !allowed.has_mod(&asking.path) {
                 return Some(ScriptQuestion::Mod { asking, holds_up_preview });
             }
         }

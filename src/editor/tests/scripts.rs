@@ -41,7 +41,7 @@ impl Editor {
     }
 
     fn is_asked_about_scripts(&self) -> bool {
-        self.tab().script_question(self.preferences()).is_some()
+        self.tab().script_question(&self.preferences().mods_with_allowed_scripts).is_some()
     }
 }
 
@@ -166,7 +166,9 @@ fn a_recipe_runs_only_the_scripts_that_the_user_opened_or_allowed() {
     editor.settle();
     editor.ask_script(ScriptRequest::AllowMod { path: project.path("m.mod.ron"), is_allowed: true });
     editor.run_and_settle(&[Command::Workspace(Workspace::Generate), Command::Gallery]);
-    let Some(ScriptQuestion::Recipe(scripts)) = editor.tab().script_question(editor.preferences()) else {
+    let Some(ScriptQuestion::Recipe(scripts)) =
+        editor.tab().script_question(&editor.preferences().mods_with_allowed_scripts)
+    else {
         panic!("the recorded script was not asked about")
     };
     let scripts = scripts.to_vec();

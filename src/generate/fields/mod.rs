@@ -8,13 +8,12 @@
 
 mod geometry;
 mod layer_tests;
-mod noise;
 mod operations;
 mod shapes;
+mod warping;
 
 use std::sync::Arc;
 
-pub(super) use noise::noise_of_field;
 pub(super) use operations::{FAR, distances_to, thickened};
 pub(super) use shapes::direction_at;
 
@@ -119,8 +118,8 @@ impl<'a> FieldReader<'a> {
             Field::Ridged(_) => {
                 input("of").iter().map(|value| operations::limited(0.5 - 1.7 * value.abs())).collect()
             }
-            Field::Warped(field) => noise::warped(world, &input("of"), field, dice),
-            Field::Combined(field) => noise::combined(&input("of"), &input("with"), field),
+            Field::Warped(field) => warping::warped(world, &input("of"), field, dice),
+            Field::Combined(field) => warping::combined(&input("of"), &input("with"), field),
             Field::Points(field) => shapes::points(world, field, &inputs, dice),
             Field::Line(field) => shapes::lines(world, field, &inputs, dice),
             Field::Ring(field) => shapes::ring(world, field, &input("around"), dice),

@@ -37,7 +37,7 @@ pub(super) fn applied(operator: Operator, mut left: SiteValues, right: &[f32]) -
         Operator::Multiply => apply(values, right, |one, other| one * other),
         Operator::Divide => apply(values, right, |one, other| if other == 0.0 { 0.0 } else { one / other }),
         Operator::Remainder => {
-            apply(values, right, |one, other| if other == 0.0 { 0.0 } else { one.rem_euclid(other) })
+            apply(values, right, |one, other| if other == 0.0 { 0.0 } else { one.rem_euclid(other) });
         }
     }
     left

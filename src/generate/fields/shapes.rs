@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 use super::{InputValues, holds, thickened};
 use crate::dice::Dice;
 use crate::generate::cave_tool_shapes::winding_path;
-use crate::generate::pass_context::Exclusion;
+use crate::generate::exclusion::Exclusion;
 use crate::generate::recipe::field_kinds::{Line, Points, Ring};
 use crate::generate::sampling::SiteValues;
 use crate::generate::world_context::WorldContext;

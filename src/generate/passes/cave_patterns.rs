@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 
 use crate::dice::Dice;
 use crate::generate::cave_tool_shapes::winding_path;
+use crate::generate::exclusion::Exclusion;
 use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::{Obstacle, Outcome};
-use crate::generate::pass_context::{Exclusion, PassContext};
+use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::{Anastomotic, Branchwork, Network, Ramiform, Spongework};
 use crate::generate::sampling::{share_of, top_sites};
 use crate::grid::{CheapestFirst, DistanceField, Hex, Site};

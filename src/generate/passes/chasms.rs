@@ -1,8 +1,9 @@
 //! The `Chasms` pass: rifts that cross chambers and run on into the rock. A path round each rift is always left.
 
+use crate::generate::exclusion::Exclusion;
 use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::{Obstacle, Outcome};
-use crate::generate::pass_context::{Exclusion, NEUTRAL_SETTING, PassContext};
+use crate::generate::pass_context::{NEUTRAL_SETTING, PassContext};
 use crate::generate::recipe::pass_kinds::Chasms;
 use crate::id::Id;
 use crate::map::Plane;

@@ -1,8 +1,9 @@
 //! The `Collapses` pass: rubble in narrow tunnels. The rubble stays only where there is a path round it.
 
+use crate::generate::exclusion::Exclusion;
 use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::{Obstacle, Outcome};
-use crate::generate::pass_context::{Exclusion, NEUTRAL_SETTING, PassContext};
+use crate::generate::pass_context::{NEUTRAL_SETTING, PassContext};
 use crate::generate::recipe::pass_kinds::Collapses;
 use crate::grid::Site;
 use crate::id::Id;

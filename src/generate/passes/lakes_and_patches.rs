@@ -4,9 +4,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::generate::exclusion::Exclusion;
 use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::{Obstacle, Outcome};
-use crate::generate::pass_context::{Exclusion, NEUTRAL_SETTING, PassContext};
+use crate::generate::pass_context::{NEUTRAL_SETTING, PassContext};
 use crate::generate::recipe::pass_kinds::{Lakes, Patches};
 use crate::generate::sampling::{SiteValues, share_of, top_sites};
 use crate::grid::Site;

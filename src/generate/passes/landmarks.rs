@@ -1,8 +1,9 @@
 //! The `Landmarks` pass: round places in open chambers, such as towns and pits, each with an optional ring around it.
 
+use crate::generate::exclusion::Exclusion;
 use crate::generate::layer_draft::Brush;
 use crate::generate::notes::{Obstacle, Outcome};
-use crate::generate::pass_context::{Exclusion, NEUTRAL_SETTING, PassContext};
+use crate::generate::pass_context::{NEUTRAL_SETTING, PassContext};
 use crate::generate::recipe::pass_kinds::Landmarks;
 use crate::grid::Hex;
 use crate::id::Id;

@@ -3,9 +3,10 @@
 //! It runs once the layer above is finished, and makes the last repairs. Afterwards every new cave that is not sealed
 //! can be reached, unless no place at all suits a connection. No connection ends in water, in lava or in a pocket.
 
+use crate::generate::exclusion::Exclusion;
 use crate::generate::layer_draft::{Brush, HexFlags, LayerDraft};
 use crate::generate::notes::{Obstacle, Outcome};
-use crate::generate::pass_context::{Exclusion, PassContext};
+use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Links;
 use crate::grid::{CheapestFirst, Site};
 use crate::id::Id;

@@ -1,8 +1,9 @@
 //! The `Villages` pass: villages that lie well apart on lowland, up to the ruleset's limit for one map.
 
+use crate::generate::exclusion::Exclusion;
 use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::{Obstacle, Outcome};
-use crate::generate::pass_context::{Exclusion, NEUTRAL_SETTING, PassContext};
+use crate::generate::pass_context::{NEUTRAL_SETTING, PassContext};
 use crate::generate::recipe::pass_kinds::Villages;
 use crate::grid::Site;
 use crate::id::Id;

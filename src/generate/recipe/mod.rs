@@ -3,15 +3,19 @@
 //! A `Recipe` value may be invalid, since the editor changes it freely and a mod can remove what it names. It is checked
 //! against a ruleset whenever it is run. The names of passes, fields and parameters are stored in files and in maps.
 
+mod checked_recipe;
 mod field_graph;
 pub(super) mod field_kinds;
 mod finding;
+mod named_file_kind;
 mod named_files;
 mod new_map_grid;
 mod parameter;
 pub(super) mod pass_kinds;
+pub(super) mod pass_needs;
 mod reads;
 mod ron_writer;
+pub(super) mod schedule;
 mod set_by_key;
 mod settings;
 mod validation;
@@ -20,17 +24,17 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(super) use checked_recipe::CheckedRecipe;
 pub(super) use field_graph::FieldGraph;
 pub(crate) use field_kinds::Field;
 pub(crate) use finding::FoundRecipe;
-pub(crate) use named_files::NamedFileKind;
+pub(crate) use named_file_kind::NamedFileKind;
 pub(super) use named_files::ParsedFiles;
 pub(crate) use parameter::{IdKind, Parameter, ParameterContext, RecipeItem, Value, check_formula};
 pub(crate) use pass_kinds::Pass;
 pub(crate) use reads::Reads;
 use serde::Deserialize;
 pub(crate) use settings::Settings;
-pub(super) use validation::CheckedRecipe;
 
 use super::formula::FormulaText;
 use crate::error::{Error, Result};

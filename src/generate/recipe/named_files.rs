@@ -12,7 +12,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::{Recipe, RecipeItem, Value};
+use super::{NamedFileKind, Recipe, RecipeItem, Value};
 use crate::error::{Cause, Error, Result};
 use crate::id::Id;
 use crate::map::Stamp;
@@ -24,13 +24,6 @@ use crate::text::{self, UnknownName};
 const MAX_STORED_BYTES: usize = 6 << 20;
 const MAX_PICTURE_SIDE: u32 = 4096;
 const MAX_STAMP_HEXES: usize = 16_384;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum NamedFileKind {
-    Script,
-    Stamp,
-    Picture,
-}
 
 /// Why a file that a recipe names cannot be used.
 #[derive(Debug, thiserror::Error)]

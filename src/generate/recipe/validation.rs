@@ -9,10 +9,11 @@ use super::field_graph::FieldCircle;
 use super::named_files::NamedFileError;
 use super::new_map_grid::NewGridError;
 use super::parameter::ParameterError;
+use super::schedule::{PassCircle, Schedule};
 use super::{
-    Field, FieldGraph, LayerRecipe, Parameter, ParameterContext, ParsedFiles, Pass, Recipe, RecipeItem,
+    CheckedRecipe, Field, FieldGraph, LayerRecipe, Parameter, ParameterContext, ParsedFiles, Pass, Recipe,
+    RecipeItem,
 };
-use crate::generate::schedule::{PassCircle, Schedule};
 use crate::grid::Grid;
 use crate::id::Id;
 use crate::map::Map;
@@ -33,11 +34,11 @@ pub(super) enum InvalidRecipe {
     #[error(transparent)]
     UnknownLayer(UnknownName),
     #[error(transparent)]
-    File(NamedFileError),
+    File(Box<NamedFileError>),
     #[error(transparent)]
     Grid(NewGridError),
     #[error(transparent)]
-    ScriptValues(ScriptError),
+    ScriptValues(Box<ScriptError>),
     #[error(transparent)]
     FieldCircle(FieldCircle),
     #[error(transparent)]
@@ -107,12 +108,6 @@ impl LocatedError {
     }
 }
 
-/// What the checks have worked out about a valid recipe.
-pub(in crate::generate) struct CheckedRecipe {
-    pub files: ParsedFiles,
-    pub fields: FieldGraph,
-}
-
 /// A recipe while it is checked, with the files that have been parsed so far.
 struct Validator<'a> {
     recipe: &'a Recipe,
@@ -137,7 +132,7 @@ pub(super) fn validate(recipe: &Recipe, rules: &Arc<Rules>) -> Result<CheckedRec
     let mut validator = Validator { recipe, rules, field_ids, files: ParsedFiles::default() };
     recipe
         .check_size_of_files()
-        .map_err(|cause| LocatedError::at(Key::Field("files"), InvalidRecipe::File(cause)))?;
+        .map_err(|cause| LocatedError::at(Key::Field("files"), InvalidRecipe::File(cause.into())))?;
     validator
         .check_parameters(&copy.settings.parameters(), Realm::Surface)
         .map_err(|error| error.under(&[Key::Field("settings")]))?;
@@ -260,7 +255,7 @@ impl Validator<'_> {
             && let Some(script) = self.files.scripts.get(&pass.file)
             && let Err(error) = script.complete_values(&pass.typed_values(script))
         {
-            return Err(LocatedError::at(Key::Field("values"), InvalidRecipe::ScriptValues(error)));
+            return Err(LocatedError::at(Key::Field("values"), InvalidRecipe::ScriptValues(error.into())));
         }
         Ok(())
     }
@@ -273,7 +268,7 @@ impl Validator<'_> {
             for (kind, name) in parameter.value.named_files() {
                 self.files
                     .add(self.recipe, kind, &name, self.rules)
-                    .map_err(|cause| refuse(InvalidRecipe::File(cause)))?;
+                    .map_err(|cause| refuse(InvalidRecipe::File(cause.into())))?;
             }
         }
         Ok(())

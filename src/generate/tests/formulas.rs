@@ -3,6 +3,9 @@
 use super::*;
 use crate::map::{Paint, Plane};
 
+/// A test of a column and a row.
+type HexTest = fn(i32, i32) -> bool;
+
 /// The hexes at which `mask` holds on a blank surface.
 fn hexes_where(grid: Grid, fields: &str, mask: &str, seed: u64) -> Places {
     let text = format!(
@@ -18,7 +21,7 @@ fn all_where(grid: Grid, test: impl Fn(Place) -> bool) -> Places {
 #[test]
 fn signs_bind_as_they_do_in_arithmetic() {
     let grid = Grid::new(9, 7, Layout::OddR, Wrap::None).unwrap();
-    let cases: [(&str, fn(i32, i32) -> bool); 12] = [
+    let cases: [(&str, HexTest); 12] = [
         ("column + row * 2 == 7", |column, row| column + row * 2 == 7),
         ("(column + row) * 2 = 8", |column, row| column + row == 4),
         ("10 - column - row > 3", |column, row| column + row < 7),

@@ -40,7 +40,7 @@ fn change_parameters(parameters: Vec<Parameter<'_>>, choices: &[Choices], contex
             }
             Value::Flag(flag) => *flag = choice.index(2) == 1,
             Value::Formula(formula) if is_pass && choice.index(3) == 2 => {
-                *formula = FormulaText::new(FORMULAS[id_choices[0].index(FORMULAS.len())])
+                *formula = FormulaText::new(FORMULAS[id_choices[0].index(FORMULAS.len())]);
             }
             Value::File(name, NamedFileKind::Stamp) => *name = choice.get(&STAMPS).to_string(),
             Value::Name(_)

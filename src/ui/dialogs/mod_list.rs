@@ -159,7 +159,7 @@ fn mod_label(ui: &mut Ui, editor: EditorContext<'_>, path: &Path, suffix: &str) 
 }
 
 pub(super) fn allow_scripts_checkbox(ui: &mut Ui, editor: EditorContext<'_>, applied: &Mod) {
-    let mut is_allowed = editor.preferences().allows_scripts_of(&applied.path);
+    let mut is_allowed = editor.preferences().mods_with_allowed_scripts.has_mod(&applied.path);
     let checkbox = ui.checkbox(&mut is_allowed, format!("Allow the scripts of {}", applied.name));
     let names: Vec<_> = applied.scripts.iter().map(|file| file.name.as_str()).collect();
     if checkbox.on_hover_text(format!("Let these run on every map: {}", names.join(", "))).changed() {

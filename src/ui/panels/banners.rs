@@ -64,7 +64,9 @@ fn recovery_offer(ui: &mut Ui, editor: EditorContext<'_>) {
 }
 
 fn script_question(ui: &mut Ui, editor: EditorContext<'_>) {
-    let Some(question) = editor.tab().script_question(editor.preferences()) else { return };
+    let Some(question) = editor.tab().script_question(&editor.preferences().mods_with_allowed_scripts) else {
+        return;
+    };
     let (holder, names, holds_up_preview): (_, Vec<_>, _) = match question {
         ScriptQuestion::Mod { asking, holds_up_preview } => {
             let names = asking.scripts.iter().map(|file| file.name.as_str());

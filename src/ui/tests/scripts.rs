@@ -13,7 +13,7 @@ fn a_mods_script_is_allowed_and_run_and_the_console_answers() {
         "-- @title Dig a ditch\n-- @value length 2 1..9 How long it is\n-- @value wet true\n-- @value kind \"a\"\n\
          for column = 1, values.length do map:set(layer, 'state', column, 0, 'raw_cavern') end",
     );
-    let faults = &mut Default::default();
+    let faults = &mut std::collections::BTreeSet::new();
     let mut user = User::underground();
     user.command("add a mod").choose_file(&folder.path().join("m.mod.ron")).press(Key::F2);
     assert!(user.reads("The mod “Moats” has scripts: ditch, nag") && !user.reads("Too quiet"));

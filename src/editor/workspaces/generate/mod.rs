@@ -15,8 +15,8 @@ use seed_gallery::Gallery;
 
 use crate::editor::document::Document;
 use crate::editor::document::recipe_history::{RecipeSource, RecipeTuning};
-use crate::editor::files::watcher::SeenFile;
 use crate::editor::jobs::{Derived, JobKind, JobStarter};
+use crate::editor::seen_file::SeenFile;
 use crate::error::{Error, Result};
 use crate::generate::{
     Note, PassReport, Recipe, RecipeItem, ReportedWorld, Thumbnail, WorldSpec, version_warning,

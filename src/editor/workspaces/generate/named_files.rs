@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Generator, RecipePart};
 use crate::editor::document::Document;
-use crate::editor::files::file_name::file_name;
+use crate::editor::file_name::file_name;
 use crate::error::Result;
 use crate::file::Fingerprint;
 use crate::generate::{NamedFileKind, Pass, Recipe, RecipeItem, Value};

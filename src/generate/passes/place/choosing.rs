@@ -8,10 +8,11 @@ use std::collections::BinaryHeap;
 
 use super::fitting::Thing;
 use crate::error::Cancelled;
+use crate::generate::exclusion::Exclusion;
 use crate::generate::fields::{FAR, distances_to, holds};
 use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::Obstacle;
-use crate::generate::pass_context::{Exclusion, PassContext};
+use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Place;
 use crate::generate::sampling::{SiteValues, share_of};
 use crate::grid::{Hex, HexTransform, Site};

@@ -1,18 +1,18 @@
 //! What a pass reads of the layers, and which other layers it puts things on. The order of work follows from these.
 
-use super::formula::{Expression, LayerName, LayerTest};
-use super::recipe::{CheckedRecipe, Pass, Recipe, RecipeItem};
+use super::{CheckedRecipe, Pass, Recipe, RecipeItem};
+use crate::generate::formula::{Expression, LayerName, LayerTest};
 use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map};
 
 /// The `owner` that stands for the player with the nearest start.
-pub(super) const NEAREST_PLAYER: &str = "nearest";
+pub(in crate::generate) const NEAREST_PLAYER: &str = "nearest";
 /// The `owner` that stands for the player who comes after the nearest one in the map's list.
-pub(super) const NEXT_PLAYER: &str = "next";
+pub(in crate::generate) const NEXT_PLAYER: &str = "next";
 
 /// The part of a layer that is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum LayerPart {
+pub(in crate::generate) enum LayerPart {
     Hexes,
     /// The starts and their players.
     Starts,
@@ -43,7 +43,7 @@ impl LayerPart {
 }
 
 #[derive(Default)]
-pub(super) struct PassNeeds {
+pub(in crate::generate) struct PassNeeds {
     /// The formulas and fields that are computed before the pass runs.
     pub inputs: Vec<(&'static str, Expression)>,
     /// What the pass reads of layers other than its own.
@@ -103,7 +103,7 @@ impl PassNeeds {
 }
 
 /// Whether the pass gives things to players, and so must know their starts.
-pub(super) fn has_owners(pass: &Pass) -> bool {
+pub(in crate::generate) fn has_owners(pass: &Pass) -> bool {
     matches!(pass, Pass::Script(_))
         || pass.paints().is_some_and(|paints| !paints.owner.is_none())
         || matches!(pass, Pass::Place(place) if place.per == "player")

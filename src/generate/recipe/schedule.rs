@@ -13,15 +13,15 @@
 
 use std::sync::Arc;
 
-use super::generated_regions::answers_to;
 use super::pass_needs::{LayerPart, PassNeeds};
-use super::recipe::{CheckedRecipe, Pass, Recipe, RecipeItem};
+use super::{CheckedRecipe, Pass, Recipe, RecipeItem};
+use crate::generate::generated_regions::answers_to;
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
 
 /// Where a pass stands in its recipe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct PassPosition {
+pub(in crate::generate) struct PassPosition {
     /// The position of the pass's layer among those of the recipe.
     pub layer: usize,
     pub number: usize,
@@ -30,13 +30,13 @@ pub(super) struct PassPosition {
 /// Passes that each wait for the next.
 #[derive(Debug, thiserror::Error)]
 #[error("passes wait for one another in a circle: {}. Give one of them `late: true`, or move it after Links", path.join("; "))]
-pub(super) struct PassCircle {
+pub(in crate::generate) struct PassCircle {
     pub first: PassPosition,
     path: Vec<String>,
 }
 
 #[derive(Clone)]
-pub(super) enum Work<'a> {
+pub(in crate::generate) enum Work<'a> {
     Pass {
         pass: &'a Pass,
         position: PassPosition,
@@ -64,7 +64,7 @@ impl<'a> Work<'a> {
 
 /// A step cannot start until so many steps of another layer are done.
 #[derive(Clone)]
-pub(super) struct Wait {
+pub(in crate::generate) struct Wait {
     pub layer: LayerIndex,
     pub step_count: usize,
     /// The words before the layer's id in a message, such as "reads".
@@ -72,7 +72,7 @@ pub(super) struct Wait {
 }
 
 #[derive(Clone)]
-pub(super) struct Step<'a> {
+pub(in crate::generate) struct Step<'a> {
     pub work: Work<'a>,
     pub waits: Vec<Wait>,
 }
@@ -126,12 +126,12 @@ fn first_pass(steps: &[Step<'_>], test: impl Fn(&Pass) -> bool) -> usize {
     steps.iter().position(|step| step.pass().is_some_and(&test)).unwrap_or(steps.len())
 }
 
-pub(super) fn first_links(steps: &[Step<'_>]) -> usize {
+pub(in crate::generate) fn first_links(steps: &[Step<'_>]) -> usize {
     first_pass(steps, |pass| matches!(pass, Pass::Links(_)))
 }
 
 /// The number of the surface's steps after which the sea is known.
-pub(super) fn count_through_seas(steps: &[Step<'_>]) -> usize {
+pub(in crate::generate) fn count_through_seas(steps: &[Step<'_>]) -> usize {
     count_through_last(steps, |step| matches!(step.pass(), Some(Pass::Seas(_))))
 }
 
@@ -169,7 +169,7 @@ impl Stage {
 }
 
 #[derive(Clone)]
-pub(super) struct Schedule<'a> {
+pub(in crate::generate) struct Schedule<'a> {
     /// The steps of each layer of the map.
     pub layers: Vec<Vec<Step<'a>>>,
     pub late: Vec<(LayerIndex, Step<'a>)>,
