@@ -305,7 +305,7 @@ commands! {
         .help("Change this map’s rules with a .mod.ron or a packed mod, read again on every save.");
     RunScriptFile => command(group::SCRIPTS, "Run a script file…", asks_for_file(FileDialogKind::Script))
         .help("Change the map with a .lua file, in one undo step.");
-    RunScriptAgain => command(group::SCRIPTS, "Run the last script again", scripts::run_again).keys(&["Shift+F9"])
+    RunScriptAgain => command(group::SCRIPTS, "Run the last script again", scripts::run_again).keys(&["Shift+F12"])
         .help("Read its file anew, and run it with the same values.")
         .disabled_if(|editor| editor.tab().scripts.last.is_none().then_some("No script has been run on this map"));
 

@@ -124,7 +124,7 @@ pub(super) fn dock(dock: DockTab) -> CommandInfo {
         DockTab::History => ("History", &["F7"], "Every undo step. Click one to go there."),
         DockTab::Changes => ("Changes", &["F8"], "What differs from another file."),
         DockTab::Console => {
-            ("Console", &["F9"], "Try a line of Luau on the map, and read what scripts print.")
+            ("Console", &["F12"], "Try a line of Luau on the map, and read what scripts print.")
         }
     };
     let is_open = move |editor: &Editor| editor.dock() == Some(dock);

@@ -64,6 +64,11 @@ fn place_links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
         Obstacle::NoPlaceForEntrance
     };
     let new = &context.draft.entrances[count_before..];
+    let are_placed_by_recipe =
+        context.draft.entrances.iter().any(|site| context.draft.guarded.contains(site));
+    if new.is_empty() && are_placed_by_recipe {
+        return Outcome::NoneWanted;
+    }
     if !new.is_empty() && !new.iter().any(|site| is_in_mask(context, *site)) {
         return Outcome::counted(0, new.len(), Some(Obstacle::EntrancesOutsideMask));
     }

@@ -100,7 +100,10 @@ impl PreviewView {
         let generator = tab.generator.as_ref().filter(|_| tab.workspace() == Workspace::Generate);
         let Some(map) = previewed_map(tab).filter(|map| map.grid() == phase.grid) else {
             let failure = generator.and_then(Generator::failure);
-            let text = failure.map_or_else(|| "Working…".into(), |error| error.to_string());
+            let is_waiting = generator.is_some() && !tab.scripts.awaited.is_empty();
+            let status =
+                if is_waiting { "The recipe runs scripts that you have not allowed" } else { "Working…" };
+            let text = failure.map_or_else(|| status.into(), |error| error.to_string());
             viewport.plate(&painter, cell.center(), Align2::CENTER_CENTER, text, ON_MAP.text);
             return;
         };
