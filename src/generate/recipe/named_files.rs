@@ -199,6 +199,14 @@ impl Recipe {
         for (name, kind) in self.named() {
             let path = folder.join(&name);
             if kind.is_file(&name) && is_inside_folder(&name) && text::is_file(&path) {
+                // A link could bring any file of the user's into a map or a pack that is then sent away.
+                let real_folder = folder.join(".").canonicalize();
+                if path
+                    .canonicalize()
+                    .is_ok_and(|real| real_folder.is_ok_and(|folder| !real.starts_with(folder)))
+                {
+                    return Err(Error::new(NamedFileError::OutsideFolder { name }));
+                }
                 self.files.insert(name, kind.read(&path)?);
                 self.check_size_of_files().map_err(|error| Error::new(error).in_file(&path))?;
             }
