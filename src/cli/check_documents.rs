@@ -276,7 +276,12 @@ impl Checker<'_> {
 fn check_recipe(found: &FoundRecipe, general: &Arc<Rules>) -> Result<Vec<String>> {
     let rules = mods::load_before(&found.mods_lacking_in(general), general)?;
     for script in found.load(&rules)?.scripts(&rules) {
-        script.check()?;
+        script.check().map_err(|error| {
+            let beside_recipe = found.path.with_file_name(&script.name);
+            let file =
+                if crate::text::is_file(&beside_recipe) { Some(beside_recipe) } else { error.file.clone() };
+            Error { file, ..error }
+        })?;
     }
     Ok(Vec::new())
 }

@@ -34,6 +34,12 @@ impl Pack {
             input = Manifest::read(&input)?.main_part().file_in(&input)?;
         }
         let names = self.write(&input, opener, &mut outputs)?;
+        if matches!(FileKind::of_name(&input), Some((_, FileKind::Mod | FileKind::Recipe))) {
+            let reports = super::check_documents::Inputs::find(&[input]).check_documents(opener);
+            for error in reports.into_iter().filter_map(|report| report.outcome.err()) {
+                super::report("warning", error);
+            }
+        }
         outputs.commit()?;
         if self.json {
             return super::print_json(&json!({"file": self.output.to_string_lossy(), "files": names}));

@@ -135,9 +135,25 @@ impl Outcome {
     }
 }
 
-fn make_folder_of(path: &Path) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))
+/// The folders that a run has made for its outputs. Those that are still empty when the run ends are removed again.
+#[derive(Default)]
+struct NewFolders(Vec<PathBuf>);
+
+impl NewFolders {
+    fn make_folder_of(&mut self, path: &Path) -> Result<()> {
+        let folder = path.parent().unwrap_or(path);
+        self.0.extend(folder.ancestors().take_while(|folder| !folder.exists()).map(Path::to_owned));
+        std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))
+    }
+}
+
+impl Drop for NewFolders {
+    fn drop(&mut self) {
+        for folder in &self.0 {
+            // This fails for a folder that holds an output, which is to stay.
+            let _ = std::fs::remove_dir(folder);
+        }
+    }
 }
 
 fn print_lines(printed: &[String]) -> Result<()> {
@@ -171,7 +187,8 @@ impl Options {
         if let Some(pattern) = output.to_str().filter(|pattern| pattern.contains(NAME_PLACEHOLDER)) {
             return Ok(pattern.replace(NAME_PLACEHOLDER, &exchange::stem(input)).into());
         }
-        if output.is_dir() || output.extension().is_none() {
+        let ends_as_folder = output.to_string_lossy().ends_with(std::path::is_separator);
+        if output.is_dir() || ends_as_folder || output.extension().is_none() {
             return Ok(match input.file_name().filter(|_| is_own_format(input)) {
                 Some(name) => output.join(name),
                 None => output.join(exchange::stem(input) + ".map.ron"),
@@ -184,7 +201,11 @@ impl Options {
     }
 
     /// The file for each map's result. Each is announced, so that a bad name is refused before any script runs.
-    fn reserve_outputs(&self, outputs: &mut Outputs) -> Result<Vec<Option<PathBuf>>> {
+    fn reserve_outputs(
+        &self,
+        folders: &mut NewFolders,
+        outputs: &mut Outputs,
+    ) -> Result<Vec<Option<PathBuf>>> {
         let inputs: BTreeSet<_> = self.maps.iter().map(|path| full_path(path)).collect();
         let mut paths = Vec::new();
         for input in &self.maps {
@@ -196,6 +217,9 @@ impl Options {
                 // `-o` with the very name of the one map says as much as `--in-place` does.
                 if !self.in_place && self.output.as_ref() != Some(path) && inputs.contains(&full_path(path)) {
                     return Err(Error::new(RunError::ReplacesMap).in_file(path));
+                }
+                if self.output.as_ref().is_some_and(|output| output != path) {
+                    folders.make_folder_of(path)?;
                 }
                 exchange::reserve(path, outputs)?;
             }
@@ -236,8 +260,10 @@ impl Options {
 
     pub(super) fn run(self, opener: &Opener) -> Result<ExitStatus> {
         let script_file = self.script_file()?;
+        // The folders are declared first, so that they are dropped after the drafts in them.
+        let mut folders = NewFolders::default();
         let mut outputs = Outputs::for_command();
-        let targets = self.reserve_outputs(&mut outputs)?;
+        let targets = self.reserve_outputs(&mut folders, &mut outputs)?;
         let mut outcomes = Vec::new();
         let mut notes = Vec::new();
         for (input, target) in self.maps.iter().zip(targets) {
@@ -253,9 +279,6 @@ impl Options {
             let output = self.run_on(&script, &mut map, input)?;
             let written = target.filter(|_| !self.in_place || map != opened.map);
             if let Some(path) = &written {
-                if self.output.as_ref().is_some_and(|output| output != path) {
-                    make_folder_of(path)?;
-                }
                 notes.push((
                     path.clone(),
                     exchange::write(&map, path, ExportOptions::default(), &mut outputs)?,

@@ -14,7 +14,7 @@ use crate::id::Id;
 use crate::rules::{LayerKind, Realm, Rules};
 
 /// The word that a file or a brush may use for the origin of a natural hollow, which a map stores as none.
-const NATURAL_ORIGIN: &str = "natural";
+pub(crate) const NATURAL_ORIGIN: &str = "natural";
 
 /// The symbols that a file used for one plane, in its order. They are kept so that saving changes little.
 pub(crate) type Legend = Vec<(char, Id)>;

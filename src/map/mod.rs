@@ -35,7 +35,7 @@ pub(crate) use difference::{Change, Difference, LayerHex};
 pub(crate) use edit::Edit;
 use hex_content::ContentTable;
 pub(crate) use hex_content::{Cell, Content, HexKind};
-pub(crate) use layer::{Layer, Legend};
+pub(crate) use layer::{Layer, Legend, NATURAL_ORIGIN};
 #[cfg(test)]
 pub(crate) use layer_index::standard_layers;
 pub(crate) use layer_index::{LayerIndex, LayerRange};

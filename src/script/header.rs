@@ -111,6 +111,7 @@ impl Script {
     }
 
     fn read_comment(&mut self, comment: &str) -> Result<(), ScriptError> {
+        const TAGS: [&str; 3] = ["@title", "@for", "@value"];
         let (word, rest) = first_word(comment);
         match word.to_lowercase().as_str() {
             "@title" => rest.clone_into(&mut self.title),
@@ -120,9 +121,13 @@ impl Script {
                 }
             }
             "@value" => self.declare(DeclaredValue::of_declaration(rest)?)?,
-            tag if tag.starts_with('@') => {
-                return Err(UnknownName::new("tag", tag, ["@title", "@for", "@value"]).into());
+            tag if tag.starts_with('@')
+                && TAGS.iter().any(|known| strsim::damerau_levenshtein(tag, known) <= 1) =>
+            {
+                return Err(UnknownName::new("tag", tag, TAGS).into());
             }
+            // Any other tag, such as `@author`, is meant for people or for other tools.
+            tag if tag.starts_with('@') => {}
             // A comment such as `--!strict` is meant for Luau's own tools.
             word if word.is_empty() || word.starts_with('!') => {}
             _ => {

@@ -111,3 +111,17 @@ fn a_script_without_end_is_stopped_under_a_cap_of_two_gib() {
     assert!(folder.refusal("run bad.lua a.map.ron").contains("1 MiB"));
     assert_eq!(folder.text("a.map.ron"), MAP);
 }
+
+#[test]
+fn new_folders_are_made_for_outputs_and_other_tags_are_ignored() {
+    let folder = folder();
+    folder.write("origin.lua", "-- @author Ada\n---@param x number\nprint(map:get('l1', 'origin', 0, 0))");
+    assert!(folder.run("run origin.lua a.map.ron b.map.ron -o new/v1.2/").starts_with("natural\n"));
+    assert!(folder.path("new/v1.2/b.map.ron").is_file());
+
+    folder.write("broken.lua", "x = = 2");
+    folder.refusal("run broken.lua a.map.ron b.map.ron -o other/v1");
+    assert!(!folder.path("other").exists());
+    folder.write("m.mod.ron", r#"(format: 3, scripts: ["broken.lua"])"#);
+    assert!(folder.outcome("pack m.mod.ron -o m.doline", 0).1.contains("broken.lua, line 1"));
+}

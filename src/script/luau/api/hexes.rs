@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::sets::{Hexes, set_of};
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
-use crate::map::{Cell, HexKind, LayerIndex, Map, Plane};
+use crate::map::{Cell, HexKind, LayerIndex, Map, NATURAL_ORIGIN, Plane};
 use crate::script::luau::arguments::{self, Colon, optional};
 use crate::script::luau::host::Host;
 use crate::script::luau::planes::{Assignment, Readable, check_id, known_ids, value_of};
@@ -91,6 +91,9 @@ fn get(
     let map = host.map();
     let hex = map.hex(layer, at);
     match readable {
+        Readable::Plane(Plane::Origin) if hex.content[Plane::Origin].is_none() => {
+            lua.create_string(NATURAL_ORIGIN).map(Value::String)
+        }
         Readable::Plane(plane) => lua.create_string(value_of(&map, hex, plane).as_str()).map(Value::String),
         Readable::Fact(_, test) => Ok(Value::Boolean(test(hex))),
     }
@@ -102,7 +105,7 @@ fn kinds_holding(map: &Map, plane: Plane, wanted: Option<&str>) -> Result<Vec<bo
     for id in wanted.unwrap_or_default().split_whitespace().map(Id::new) {
         check_id(map, plane, id.as_str())?;
         // A map stores the origin of a natural hollow as none.
-        ids.push(if plane == Plane::Origin && id == "natural" { Id::NONE } else { id });
+        ids.push(if plane == Plane::Origin && id == NATURAL_ORIGIN { Id::NONE } else { id });
     }
     let matches = |hex: &HexKind| {
         let value = value_of(map, hex, plane);
