@@ -54,7 +54,10 @@ fn a_formula_shows_its_error_and_only_valid_text_reaches_the_recipe() {
     user.0.get_by_label_contains("Fields").click();
     user.wait().activate("west").press(Key::Enter);
     assert!(user.recipe_has("row < 1 and west") && user.reads("3 hexes"));
-    assert!(user.chord(Modifiers::COMMAND, Key::Z).reads("6 hexes"));
+    assert!(!user.0.ctx.text_edit_focused(), "Enter leaves the field");
+    assert!(!egui::Popup::is_any_open(&user.0.ctx), "choosing a phrase closes the menu");
+    assert!(user.chord(Modifiers::COMMAND, Key::Z).recipe_has("west and row < 2"));
+    assert!(user.reads("6 hexes"));
 }
 
 #[cfg(feature = "scripts")]
