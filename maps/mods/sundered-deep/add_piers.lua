@@ -1,7 +1,7 @@
 -- Puts stone piers under the open halls of a map that was made without them.
 -- @title Add stone piers
 -- @value spacing 3 2..8 The least distance between two piers
-for _, floor in { "l1", "l2", "l3" } do
+for _, floor in map:layers() do
 	local free = map:find(floor, "hollow"):shrink(2) * map:find(floor, "terrain", "cavern") * area
 	free -= map:find(floor, "extras", "stone_pier"):grow(values.spacing - 1)
 	for column, row in free:copy() do
