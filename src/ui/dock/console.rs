@@ -43,7 +43,7 @@ impl Console {
 
     fn field(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         let id = egui::Id::unique("console entry");
-        if ui.memory(|memory| memory.has_focus(id)) && self.take_keys(ui, editor) {
+        if ui.memory(|memory| memory.has_focus(id)) && self.take_arrows(ui, editor) {
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
             state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.text.chars().count()))));
             state.store(ui.ctx(), id);
@@ -58,19 +58,21 @@ impl Console {
         if ui.add(field).accessible_name("Line of Luau").on_hover_text(HELP).changed() {
             self.steps_back = 0;
         }
-    }
-
-    /// Acts on Enter, Up and Down before the field can. Returns whether the text was replaced.
-    fn take_keys(&mut self, ui: &Ui, editor: EditorContext<'_>) -> bool {
-        let scripts = &editor.tab().scripts;
-        // `consume_key` would take Shift+Enter too.
-        let take =
-            |key| ui.input_mut(|input| !input.modifiers.shift && input.consume_key(Modifiers::NONE, key));
-        if take(Key::Enter) && !self.text.trim().is_empty() && !scripts.is_busy() {
+        // Enter is read after the field, which may have received the end of the line in the same frame.
+        let is_entered = ui.memory(|memory| memory.has_focus(id))
+            && ui.input(|input| !input.modifiers.shift && input.key_pressed(Key::Enter));
+        if is_entered && !self.text.trim().is_empty() && !editor.tab().scripts.is_busy() {
             editor.send(ScriptRequest::RunConsoleEntry(std::mem::take(&mut self.text).trim().to_owned()));
             self.steps_back = 0;
-            return true;
         }
+    }
+
+    /// Acts on Up and Down before the field can. Returns whether the text was replaced.
+    fn take_arrows(&mut self, ui: &Ui, editor: EditorContext<'_>) -> bool {
+        let scripts = &editor.tab().scripts;
+        // With Shift the arrows select text, and `consume_key` would take those too.
+        let take =
+            |key| ui.input_mut(|input| !input.modifiers.shift && input.consume_key(Modifiers::NONE, key));
         // In a new entry of several lines, the arrows move the caret.
         if self.steps_back == 0 && self.text.contains('\n') {
             return false;

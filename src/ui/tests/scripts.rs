@@ -27,6 +27,12 @@ fn a_mods_script_is_allowed_and_run_and_the_console_answers() {
     assert!(user.wait().press(Key::Enter).reads("5005"));
     user.press(Key::ArrowUp).0.event(Event::Text(" + 1".into()));
     assert!(user.wait().press(Key::Enter).reads("5006"));
+    // On a slow machine the end of a line and Enter arrive in one frame.
+    user.0.event(Event::Text("700".into()));
+    let modifiers = Modifiers::NONE;
+    let enter = Event::Key { key: Key::Enter, physical_key: None, pressed: true, repeat: false, modifiers };
+    user.wait().0.input_mut().events.extend([Event::Text("0 + 7".into()), enter]);
+    assert!(user.wait().press(Key::Enter).reads("7007"));
 
     user.command("mods…").audit(faults).click("Allow the scripts of Moats").click("Done").press(Key::F2);
     assert!(!user.reads("Too quiet"));
