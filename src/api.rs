@@ -2,6 +2,7 @@
 //!
 //! Everything here is promised to stay, so it is small and read-only, and it exposes none of the crate's inner types.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::exchange::Opener;
@@ -9,6 +10,7 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{self, HexKind, LayerIndex, Plane};
 use crate::rules::Rules;
+use crate::value;
 
 /// Why a map could not be opened. It prints as the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +31,8 @@ pub struct OpenError(crate::error::Error);
 pub struct Map {
     map: map::Map,
     notes: Vec<String>,
+    /// The text of each value of a property that is not a text itself, so that it can be lent.
+    texts: BTreeMap<value::Value, String>,
 }
 
 fn unless_none(id: &Id) -> Option<&str> {
@@ -42,8 +46,19 @@ impl Map {
             Rules::load(&[]).and_then(|rules| Opener::new(&rules).open(path.as_ref())).map_err(OpenError)?;
         match opened.mod_error {
             Some(error) => Err(OpenError(error)),
-            None => Ok(Self { map: opened.map, notes: opened.notes }),
+            None => Ok(Self::new(opened.map, opened.notes)),
         }
+    }
+
+    fn new(map: map::Map, notes: Vec<String>) -> Self {
+        let values = map.all_properties().flat_map(BTreeMap::values);
+        let texts =
+            values.filter(|value| !value.is_text()).map(|value| (value.clone(), value.to_json())).collect();
+        Self { map, notes, texts }
+    }
+
+    fn text_of<'a>(&'a self, value: &'a value::Value) -> Option<&'a str> {
+        value.as_str().or_else(|| self.texts.get(value).map(String::as_str))
     }
 
     /// Notes on what the reader changed or had to leave out.
@@ -73,7 +88,7 @@ impl Map {
 
     /// The value of a custom property of the map.
     pub fn property(&self, key: &str) -> Option<&str> {
-        self.map.metadata().properties.get(key).map(String::as_str)
+        self.text_of(self.map.metadata().properties.get(key)?)
     }
 
     /// The ids of the layers, from the top down.
@@ -95,7 +110,7 @@ impl Map {
 
     /// The map's starts, cities, buildings, connections, units and labels, in no set order.
     pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
-        self.map.objects.iter().filter(|object| !object.class.is_mark()).map(|object| Object(object))
+        self.map.objects.iter().filter(|object| !object.class.is_mark()).map(|object| Object(object, self))
     }
 }
 
@@ -123,7 +138,7 @@ impl<'a> Hex<'a> {
 
 /// Something that stands on a hex.
 #[derive(Clone, Copy, Debug)]
-pub struct Object<'a>(&'a map::Object);
+pub struct Object<'a>(&'a map::Object, &'a Map);
 
 impl<'a> Object<'a> {
     /// The list of a map file that holds the object: `starts`, `cities`, `buildings`, `connections`, `units` or
@@ -174,6 +189,6 @@ impl<'a> Object<'a> {
 
     /// The value of a custom property of the object.
     pub fn property(self, key: &str) -> Option<&'a str> {
-        self.0.properties.get(key).map(String::as_str)
+        self.1.text_of(self.0.properties.get(key)?)
     }
 }

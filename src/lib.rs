@@ -30,6 +30,7 @@ mod survey;
 mod text;
 #[cfg(feature = "window")]
 mod ui;
+mod value;
 
 use std::process::ExitCode;
 

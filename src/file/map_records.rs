@@ -122,7 +122,7 @@ impl LayerRecord<'_> {
 pub(super) struct PlaneRecord<'a> {
     /// From one character to an id, to a set of ids with spaces between, or to "none".
     #[serde(deserialize_with = "entries_in_order")]
-    #[schemars(with = "Properties")]
+    #[schemars(with = "std::collections::BTreeMap<String, String>")]
     pub legend: Vec<(String, Id)>,
     /// One string a row, one character a hex.
     #[serde(borrow)]

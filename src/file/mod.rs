@@ -22,11 +22,13 @@ pub(crate) use outputs::{Outputs, Replacement};
 pub(crate) use stamps::{STAMP_EXTENSION, built_in_stamps, parse_stamp, stamp_names, stamp_text};
 
 /// The newest map format. Raise it, and freeze an example in `tests/frozen`, whenever a field is added.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 
 /// The oldest format that can hold `map`. A map is written in that, so that older readers take it too.
 fn format_for(map: &crate::map::Map) -> u32 {
-    if map.objects.iter().any(|object| object.class == crate::map::Class::Conflict) {
+    if map.all_properties().flat_map(|properties| properties.values()).any(|value| !value.is_text()) {
+        4
+    } else if map.objects.iter().any(|object| object.class == crate::map::Class::Conflict) {
         3
     } else if map.metadata().mods.is_empty() {
         1

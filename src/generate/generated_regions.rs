@@ -23,7 +23,7 @@ pub(super) fn answers_to(region: &Id, name: &Id) -> bool {
 /// Removes the regions that were made on a layer that `is_generated` accepts, if they lie wholly `within` the scope.
 pub(super) fn remove_replaced(map: &mut Map, is_generated: impl Fn(&Id) -> bool, within: Option<&HexSet>) {
     let is_replaced = |region: &Region| {
-        region.properties.get(MADE_ON).is_some_and(|layer| is_generated(&Id::new(layer)))
+        region.properties.get(MADE_ON).is_some_and(|layer| is_generated(&Id::new(&layer.text())))
             && within.is_none_or(|within| region.hexes.iter().all(|at| within.contains(*at)))
     };
     if map.metadata().regions.iter().any(is_replaced) {
@@ -46,7 +46,7 @@ pub(super) fn add(map: &mut Map, layer: &Id, regions: Vec<Region>) {
             region.id = Id::new(&format!("{stem}_{number}"));
         }
         taken.insert(region.id.clone());
-        region.properties.insert(MADE_ON.into(), layer.to_string());
+        region.properties.insert(MADE_ON.into(), layer.to_string().into());
         map.metadata_mut().regions.push(region);
     }
 }

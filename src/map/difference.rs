@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::{Class, Content, HexKind, Map, Object, Plane, Player, Properties, Region};
+use super::{Class, Content, HexKind, Map, Object, Plane, Player, Properties, Region, Value};
 use crate::dice::Dice;
 use crate::grid::Coord;
 use crate::id::Id;
@@ -90,7 +90,7 @@ pub(super) trait Details {
     fn details(&self) -> String;
 }
 
-impl Details for String {
+impl Details for Value {
     fn details(&self) -> String {
         format!("{self:?}")
     }

@@ -43,7 +43,7 @@ pub(crate) use merge::checked_merge;
 #[cfg(test)]
 pub(crate) use merge::merge;
 pub(crate) use object_edits::generated_id;
-pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Properties, Region};
+pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Region};
 pub(crate) use paint::Paint;
 pub(crate) use plane::Plane;
 pub(crate) use reshape::Reshape;
@@ -53,6 +53,7 @@ use crate::grid::{Chunks, Coord, Grid};
 use crate::id::Id;
 use crate::rules::{Rules, SURFACE};
 use crate::text::{Comments, UnknownName};
+pub(crate) use crate::value::{Properties, Value};
 
 /// What a map was generated from.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -192,6 +193,16 @@ impl Map {
 
     pub fn metadata_mut(&mut self) -> &mut Metadata {
         Arc::make_mut(&mut self.metadata)
+    }
+
+    /// The properties of the map, and of each of its layers, players, regions and objects.
+    pub fn all_properties(&self) -> impl Iterator<Item = &Properties> {
+        let Metadata { properties, players, regions, .. } = &*self.metadata;
+        std::iter::once(properties)
+            .chain(self.layers.iter().map(|layer| &*layer.properties))
+            .chain(players.iter().map(|player| &player.properties))
+            .chain(regions.iter().map(|region| &region.properties))
+            .chain(self.objects.iter().map(|object| &object.properties))
     }
 
     pub fn layers(&self) -> &[Layer] {

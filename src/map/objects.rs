@@ -3,17 +3,13 @@
 //! Objects are kept in the same copy-on-write chunks as hexes. Each chunk is sorted, so the objects of a column are
 //! found by binary search.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::colour::Colour;
 use crate::grid::{ChunkCoord, Chunks, Coord, Grid, Run};
 use crate::id::{Id, PlayerId};
 use crate::rules::{Entry, Rules};
-
-/// A user's own keys and values. Stamps, conflicts and imports keep their notes here too, and a unit that has drilled
-/// keeps its `times_drilled`.
-pub(crate) type Properties = BTreeMap<String, String>;
+use crate::value::Properties;
 
 pub(crate) const FULL_HP: u8 = 100;
 

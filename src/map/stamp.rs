@@ -411,24 +411,25 @@ impl Stamp {
         if !self.has_ground {
             metadata.properties.insert(GROUND_PROPERTY.into(), "no".into());
         }
-        metadata.properties.insert(LAYERS_PROPERTY.into(), layers.join(" "));
+        metadata.properties.insert(LAYERS_PROPERTY.into(), layers.join(" ").into());
         metadata
             .properties
-            .insert(SHAPE_PROPERTY.into(), String::from_utf8_lossy(&shape.join(&b' ')).into_owned());
+            .insert(SHAPE_PROPERTY.into(), String::from_utf8_lossy(&shape.join(&b' ')).as_ref().into());
         Ok(map)
     }
 
     pub fn from_map(map: &Map) -> Result<Self, StampError> {
         let (grid, properties) = (map.grid, &map.metadata.properties);
         let layers = match properties.get(LAYERS_PROPERTY) {
-            Some(ids) => Id::set(Id::new(ids).members())
+            Some(ids) => Id::set(Id::new(&ids.text()).members())
                 .members()
                 .map(|id| map.require_layer(&id.into()))
                 .collect::<Result<_, _>>()?,
             None => map.layer_indices().collect(),
         };
+        let shape = properties.get(SHAPE_PROPERTY).map(|shape| shape.text());
         let rows: Option<Vec<_>> =
-            properties.get(SHAPE_PROPERTY).map(|shape| shape.split_whitespace().map(str::as_bytes).collect());
+            shape.as_ref().map(|shape| shape.split_whitespace().map(str::as_bytes).collect());
         if rows.as_ref().is_some_and(|rows| {
             rows.len() != grid.height() as usize || rows.iter().any(|row| row.len() != grid.width() as usize)
         }) {
@@ -438,7 +439,7 @@ impl Stamp {
             |at: &Coord| rows.as_ref().is_none_or(|rows| rows[at.row as usize][at.column as usize] != b'-');
         let stamp = Self::copy_from(map, layers, &HexSet::of(grid, grid.coords().filter(is_in)))
             .ok_or(StampError::Empty)?;
-        let has_ground = properties.get(GROUND_PROPERTY).is_none_or(|value| value != "no");
+        let has_ground = properties.get(GROUND_PROPERTY).is_none_or(|value| *value != "no");
         Ok(Self { name: map.metadata.name.clone(), has_ground, ..stamp })
     }
 

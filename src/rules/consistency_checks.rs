@@ -5,6 +5,11 @@ use crate::text::UnknownName;
 
 /// A new map has every standard layer, and a map has at most this many layers.
 pub(super) const MAX_STANDARD_LAYERS: usize = 64;
+/// The most fields that a ruleset may have, and the most members of one enum or of one field's `on`.
+pub(super) const MAX_FIELDS: usize = 1000;
+pub(super) const MAX_MEMBERS: usize = 1000;
+/// The most planes that mods may add to a ruleset.
+pub(super) const MAX_PLANES: usize = 32;
 
 /// A way in which a ruleset contradicts itself.
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +42,34 @@ pub(super) enum Inconsistency {
     HollowRubble,
     #[error("void cannot be undermined")]
     UnderminedVoid,
+    #[error("`{0}` takes from 1 to {MAX_MEMBERS} ids")]
+    WrongMemberCount(&'static str),
+    #[error("{0:?} cannot be in an enum; each value is one word, other than \"none\"")]
+    InvalidMember(Id),
+    #[error("{0:?} is in the enum twice")]
+    RepeatedMember(Id),
+    #[error("only the kinds `Integer` and `Float` have a `min` and a `max`")]
+    RangeWithoutNumber,
+    #[error("`min` and `max` must be finite")]
+    BoundNotFinite,
+    #[error("the `min` and `max` of an `Integer` must be whole numbers")]
+    BoundNotWhole,
+    #[error("`max` is less than `min`")]
+    ReversedRange,
+    #[error("the kind `Enum` needs an `enum`, and no other kind has one")]
+    WrongEnum,
+    #[error("a hex, a path or a reference has no `default`, since it belongs to one map")]
+    DefaultOnOneMap,
+    #[error("the `default` does not fit: {0}")]
+    WrongDefault(ValueError),
+    #[error("these values lack the `default` of the field {0:?}")]
+    DefaultRemoved(Id),
+    #[error("a ruleset has at most {MAX_FIELDS} fields")]
+    TooManyFields,
+    #[error("mods can add at most {MAX_PLANES} planes")]
+    TooManyPlanes,
+    #[error("every layer already has {0:?}, so a plane needs another id")]
+    ReservedPlane(Id),
 }
 
 /// The result of a check. A failure names the field that is wrong.
@@ -46,12 +79,17 @@ pub(super) fn require(condition: bool, field: &'static str, otherwise: Inconsist
     if condition { Ok(()) } else { Err((field, otherwise)) }
 }
 
-fn unknown_id(field: &'static str, unknown: UnknownName) -> (&'static str, Inconsistency) {
+pub(super) fn unknown_id(field: &'static str, unknown: UnknownName) -> (&'static str, Inconsistency) {
     (field, Inconsistency::UnknownId(Box::new(unknown)))
 }
 
 /// Checks that the `id` in `field` is none, or is in `catalogue`.
-fn check_id<T: Definition>(field: &'static str, catalogue: &Catalogue<T>, what: &str, id: &Id) -> Check {
+pub(super) fn check_id<T: Definition>(
+    field: &'static str,
+    catalogue: &Catalogue<T>,
+    what: &str,
+    id: &Id,
+) -> Check {
     if !id.is_none() {
         catalogue.require(what, id.as_str()).map_err(|unknown| unknown_id(field, unknown))?;
     }

@@ -10,6 +10,7 @@ use super::habitat::Habitat;
 use super::look::Look;
 use crate::colour::Colour;
 use crate::id::Id;
+use crate::value::Value;
 
 /// Defines a struct, and beside it the patch that a mod writes: the same fields, each optional.
 macro_rules! patchable {
@@ -405,6 +406,71 @@ definition! { Faction, FactionPatch {
     /// Whether the faction's cities reach down through the floors.
     delves: bool,
 } }
+
+definition! {
+    /// A list of ids, from which a field or a plane takes its values.
+    Enum, EnumPatch {
+        values: Vec<Id>,
+    }
+}
+
+/// What a field holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum FieldKind {
+    Integer,
+    Float,
+    #[default]
+    Text,
+    LongText,
+    Boolean,
+    #[serde(alias = "Color")]
+    Colour,
+    Enum,
+    Hex,
+    Path,
+    Object,
+    Region,
+    Player,
+}
+
+definition! {
+    /// A property that a mod declares. Its value is kept in `properties`, under the field's id.
+    Field, FieldPatch {
+        /// What has the field: words of `FIELD_HOLDERS`, and kinds of object.
+        on: Vec<Id>,
+        kind: FieldKind,
+        min: Option<f64>,
+        max: Option<f64>,
+        /// The enum of a field whose kind is `Enum`.
+        r#enum: Id,
+        /// Whether the field holds a list of values of its kind.
+        list: bool,
+        /// The value of whatever has none of its own. It is never written into a map.
+        default: Option<Value>,
+        /// Whether it is a problem to have neither a value nor a default.
+        required: bool,
+    }
+}
+
+/// What a mod's plane holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) enum PlaneKind {
+    #[default]
+    Integer,
+    Float,
+    Enum,
+}
+
+definition! {
+    /// A plane that a mod adds to every layer.
+    PlaneDefinition, PlanePatch {
+        kind: PlaneKind,
+        min: Option<f64>,
+        max: Option<f64>,
+        /// The enum of a plane whose kind is `Enum`.
+        r#enum: Id,
+    }
+}
 
 patchable! {
     /// The numbers and states of a siege that belong to no one thing.

@@ -7,8 +7,10 @@
 mod barren_habitats;
 mod catalogue;
 mod consistency_checks;
+mod data_checks;
 mod definitions;
 mod effort;
+mod field_values;
 mod habitat;
 mod integer_errors;
 mod look;
@@ -32,6 +34,7 @@ use std::sync::Arc;
 pub(crate) use catalogue::Catalogue;
 pub(crate) use definitions::*;
 pub(crate) use effort::Effort;
+pub(crate) use field_values::ValueError;
 pub(crate) use habitat::{Habitat, Place};
 pub(crate) use look::{Look, Shape};
 pub(crate) use mod_files::ModFile;
@@ -64,6 +67,10 @@ pub(crate) struct Rules {
     pub units: Catalogue<UnitKind>,
     pub buildings: Catalogue<BuildingKind>,
     pub factions: Catalogue<Faction>,
+    pub enums: Catalogue<Enum>,
+    pub fields: Catalogue<Field>,
+    /// The planes that mods add to those that every hex has.
+    pub planes: Catalogue<PlaneDefinition>,
     pub siege: SiegeRules,
     pub efforts: Efforts,
     pub generator: GeneratorRules,

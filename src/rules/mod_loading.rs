@@ -18,7 +18,7 @@ use super::mod_needs::{self, Version, WrittenNeed};
 use super::number_ranges::Ranged;
 use super::paths::full_mod_path;
 use super::pictures::{PictureLoader, PictureWarning, Sheet};
-use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, integer_errors};
+use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, data_checks, integer_errors};
 use crate::error::{Error, Result};
 use crate::id::Id;
 use crate::text::Key::{self, Field, Item};
@@ -27,8 +27,9 @@ use crate::text::{Source, Syntax};
 /// Format 2 brought `remove`, habitats, pictures in files, efforts, and what units can do. Format 3 brought
 /// the costs of breaches and of travelling light, the uses of a drill, extras that stand or come with a city, and the
 /// generator's threshold for hills. It also brought a mod's version, its needs, its sheets, and its recipes,
-/// stamps and scripts; and support, a weapon's power and splash, and a resource's yields.
-const FORMAT: u32 = 3;
+/// stamps and scripts; and support, a weapon's power and splash, and a resource's yields. Format 4 brought enums,
+/// fields and planes.
+const FORMAT: u32 = 4;
 /// Further warnings about one mod are only counted.
 const MAX_WARNINGS: usize = 20;
 
@@ -67,6 +68,9 @@ struct ModRecord {
     units: Option<Vec<UnitPatch>>,
     buildings: Option<Vec<BuildingPatch>>,
     factions: Option<Vec<FactionPatch>>,
+    enums: Option<Vec<EnumPatch>>,
+    fields: Option<Vec<FieldPatch>>,
+    planes: Option<Vec<PlanePatch>>,
     siege: Option<SiegePatch>,
     efforts: Option<EffortsPatch>,
     generator: Option<GeneratorPatch>,
@@ -320,6 +324,9 @@ impl Rules {
         loader.apply_list("units", &mut self.units, file.units)?;
         loader.apply_list("buildings", &mut self.buildings, file.buildings)?;
         loader.apply_list("factions", &mut self.factions, file.factions)?;
+        loader.apply_list("enums", &mut self.enums, file.enums)?;
+        loader.apply_list("fields", &mut self.fields, file.fields)?;
+        loader.apply_list("planes", &mut self.planes, file.planes)?;
         file.siege.unwrap_or_default().apply(&mut self.siege);
         file.efforts.unwrap_or_default().apply(&mut self.efforts);
         file.generator.unwrap_or_default().apply(&mut self.generator);
@@ -354,6 +361,21 @@ impl Rules {
         })
     }
 
+    fn check_declared_data(&self, loader: &ModLoader<'_>) -> Result<()> {
+        loader.check_given("enums", &self.enums, data_checks::check_enum)?;
+        loader.check_all("fields", &self.fields, |entry| self.check_field(entry))?;
+        loader.check_given("fields", &self.fields, |entry| self.check_field_holders(entry))?;
+        loader.check_all("planes", &self.planes, |entry| self.check_plane(entry))?;
+        // A change to an enum can take away the default of a field that the mod never mentions.
+        loader.check_given("enums", &self.enums, |changed| {
+            for field in self.fields.iter().filter(|field| field.r#enum == changed.id) {
+                let fits = field.default.as_ref().is_none_or(|default| field.check(default, self).is_ok());
+                require(fits, "values", Inconsistency::DefaultRemoved(field.id.clone()))?;
+            }
+            Ok(())
+        })
+    }
+
     fn check_consistency(&self, loader: &ModLoader<'_>) -> Result<()> {
         if self.layers.find(SURFACE).is_none() {
             return Err(loader.source.error_at(&[Field("layers")], Inconsistency::SurfaceRemoved));
@@ -377,6 +399,7 @@ impl Rules {
         // just grows there no more.
         loader.check_given("extras", &self.extras, |entry| self.check_habitats(entry))?;
         loader.check_given("biomes", &self.biomes, |entry| self.check_biome_layers(entry))?;
+        self.check_declared_data(loader)?;
         let Err((field, error)) = self.check_siege() else { return Ok(()) };
         Err(match loader.removal_behind(&error) {
             Some(removal) => loader.error_at_entry(

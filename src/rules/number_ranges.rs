@@ -269,9 +269,9 @@ impl Ranged for Efforts {
     }
 }
 
-/// Declares the entries that hold no number.
+/// Declares the entries that hold no number with a fixed range.
 macro_rules! without_numbers {
-    ($($name:ident),*) => {$(
+    ($($name:ty),*) => {$(
         impl Ranged for $name {
             fn check_ranges(&self) -> Checked {
                 Ok(())
@@ -280,4 +280,4 @@ macro_rules! without_numbers {
     )*};
 }
 
-without_numbers!(Biome, ConnectionKind, Faction);
+without_numbers!(Biome, ConnectionKind, Faction, Enum, super::Field, PlaneDefinition);

@@ -244,12 +244,18 @@ pub(super) fn properties_editor(ui: &mut Ui, properties: &mut Properties) -> boo
             if just_added.as_ref() == Some(key) {
                 ui.memory_mut(|memory| memory.request_focus(value_id));
             }
-            let field = TextEdit::singleline(value).id(value_id).desired_width(ui.available_width() - 44.0);
-            changed |= ui
+            let mut text = value.to_string();
+            let field =
+                TextEdit::singleline(&mut text).id(value_id).desired_width(ui.available_width() - 44.0);
+            let is_edited = ui
                 .add(field)
                 .accessible_name(format!("Value of {key}"))
                 .on_hover_text("Any text. It is kept and exported as it is")
                 .changed();
+            if is_edited {
+                *value = text.into();
+                changed = true;
+            }
             icon_button(ui, Icon::X, &format!("Remove {key}")).clicked()
         });
         changed |= row.inner;

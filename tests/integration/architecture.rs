@@ -10,7 +10,7 @@ use crate::support::project;
 
 /// The top-level modules from the bottom floor up. A module may use only those on lower floors.
 const FLOORS: [&[&str]; 11] = [
-    &["error", "id", "colour", "dice"],
+    &["error", "id", "colour", "dice", "value"],
     &["text", "progress", "grid"],
     &["rules", "logging"],
     &["map"],

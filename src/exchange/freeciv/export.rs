@@ -216,9 +216,9 @@ impl<'a> Objects<'a> {
         for ([x, y], properties) in &self.starts {
             let property = |name: &str| properties.and_then(|properties| properties.get(name));
             let excluded = property(EXCLUDED_NATIONS);
-            let nations = excluded.or(property(NATIONS)).map_or("", String::as_str);
+            let nations = excluded.or(property(NATIONS)).map(|nations| nations.text()).unwrap_or_default();
             let exclude = if excluded.is_some() { "TRUE" } else { "FALSE" };
-            lines += &format!("{x},{y},{exclude},{}\n", quoted(nations, MAX_TEXT_BYTES, counts));
+            lines += &format!("{x},{y},{exclude},{}\n", quoted(&nations, MAX_TEXT_BYTES, counts));
         }
         lines += "}\n";
         lines

@@ -306,8 +306,9 @@ fn a_conflict_loses_nothing_of_ours_and_holds_what_theirs_had() {
         let (mut merged, conflicts) = merge([&base, &ours, &edited(&base, &[theirs])]);
         let record = conflicts
             .iter()
-            .flat_map(|conflict| conflict.properties.values().chain([&conflict.name]))
-            .cloned()
+            .flat_map(|conflict| {
+                conflict.properties.values().map(ToString::to_string).chain([conflict.name.clone()])
+            })
             .collect::<String>();
         assert!(held.iter().all(|piece| record.contains(piece)), "{record}");
         for conflict in &conflicts {

@@ -56,7 +56,7 @@ fn hostile(seed: u64) -> Map {
         dice
     };
     let properties = |dice: Dice| {
-        [(hostile_text(dice), hostile_text(dice.with(9))), ("doline:name".into(), String::new())].into()
+        [(hostile_text(dice), hostile_text(dice.with(9)).into()), ("doline:name".into(), "".into())].into()
     };
     let metadata = map.metadata_mut();
     metadata.name = hostile_text(roll());

@@ -4,6 +4,8 @@
 //! prefix `doline_`. Each map and each tileset has one spelling, which its `format` property shows. In memory the
 //! prefix always has the colon.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -14,14 +16,17 @@ const ENGINE_PREFIX: &str = "doline_";
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Value", into = "Value")]
 pub(super) struct Properties {
-    pub values: crate::map::Properties,
+    pub values: BTreeMap<String, String>,
     /// How many of the user's properties had another type than string in the file.
     pub typed_count: usize,
 }
 
 impl From<crate::map::Properties> for Properties {
     fn from(values: crate::map::Properties) -> Self {
-        Self { values, typed_count: 0 }
+        Self {
+            values: values.into_iter().map(|(name, value)| (name, value.to_string())).collect(),
+            typed_count: 0,
+        }
     }
 }
 
@@ -83,7 +88,7 @@ impl Properties {
                 Some(rest) if rest.starts_with(PREFIX) => rest,
                 Some(_) => continue,
             };
-            properties.insert(name.to_owned(), value.clone());
+            properties.insert(name.to_owned(), value.as_str().into());
         }
         properties
     }

@@ -25,7 +25,7 @@ fn merge_content(sides @ [_, ours, theirs]: Sides<'_, Content>) -> (Content, Pro
             let sets = values.map(|value| value.members().collect::<Vec<_>>());
             content[plane] = Id::set(merge_set(sets.each_ref().map(Vec::as_slice)));
         } else {
-            lost.insert(plane.id().into(), theirs.stored(plane).to_string());
+            lost.insert(plane.id().into(), theirs.stored(plane).into());
         }
     }
     // State, terrain and ore make sense only together, so where one conflicts, all stay ours.
@@ -33,7 +33,7 @@ fn merge_content(sides @ [_, ours, theirs]: Sides<'_, Content>) -> (Content, Pro
     if ground.iter().any(|plane| lost.contains_key(plane.id())) {
         for plane in ground.into_iter().filter(|plane| ours.stored(*plane) != theirs.stored(*plane)) {
             content[plane] = ours.stored(plane).clone();
-            lost.insert(plane.id().into(), theirs.stored(plane).to_string());
+            lost.insert(plane.id().into(), theirs.stored(plane).into());
         }
     }
     (content, lost)

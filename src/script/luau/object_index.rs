@@ -16,7 +16,7 @@ pub(super) struct ObjectIndex {
 
 /// About how much memory properties take. Even one needs a whole node of the tree.
 pub(super) fn properties_bytes(properties: &Properties) -> usize {
-    properties.iter().map(|(key, value)| 600 + key.len() + value.len()).sum()
+    properties.iter().map(|(key, value)| 600 + key.len() + value.bytes()).sum()
 }
 
 /// About how much memory an object takes.

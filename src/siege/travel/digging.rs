@@ -21,7 +21,7 @@ pub(crate) enum DigBlocked {
 }
 
 pub(in crate::siege) fn times_drilled(unit: &Object) -> u32 {
-    unit.properties.get(TIMES_DRILLED).and_then(|times| times.trim().parse().ok()).unwrap_or(0)
+    unit.properties.get(TIMES_DRILLED).and_then(|times| times.text().trim().parse().ok()).unwrap_or(0)
 }
 
 pub(in crate::siege) fn drillings_left(map: &Map, unit: &Object) -> u32 {
@@ -31,7 +31,7 @@ pub(in crate::siege) fn drillings_left(map: &Map, unit: &Object) -> u32 {
 /// Copies a unit with one more drilling counted.
 pub(in crate::siege) fn after_drilling(unit: &Object) -> Object {
     let mut used = unit.clone();
-    used.properties.insert(TIMES_DRILLED.into(), (times_drilled(unit) + 1).to_string());
+    used.properties.insert(TIMES_DRILLED.into(), (times_drilled(unit) + 1).to_string().into());
     used
 }
 

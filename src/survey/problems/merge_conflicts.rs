@@ -29,7 +29,7 @@ fn resolution(label: &str, marks: &[Arc<Object>], winner: Winner) -> Fix {
                 }
                 for (plane, id) in &mark.properties {
                     if let Some(plane) = Plane::named(plane) {
-                        content[plane] = Id::new(id);
+                        content[plane] = Id::new(&id.text());
                     }
                 }
             });

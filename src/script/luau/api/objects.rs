@@ -36,7 +36,7 @@ fn class_of(value: &Value) -> Result<Class> {
 
 pub(super) fn properties_table(lua: &Lua, properties: &Properties) -> Result<Table> {
     let table =
-        lua.create_table_from(properties.iter().map(|(key, value)| (key.as_str(), value.as_str())))?;
+        lua.create_table_from(properties.iter().map(|(key, value)| (key.as_str(), value.to_string())))?;
     table.set_readonly(true);
     Ok(table)
 }
@@ -51,7 +51,7 @@ pub(super) fn change_properties(host: &Host, properties: &mut Properties, change
         } else {
             let value = arguments::property_value(&value)?;
             host.budget.spend(8 + (key.len() + value.len()) / 8)?;
-            properties.insert(key, value);
+            properties.insert(key, value.into());
         }
     }
     Ok(())

@@ -171,7 +171,10 @@ fn property(_: &Lua, host: &Rc<Host>, (_, key, layer): (Colon, Value, Value)) ->
     let key = arguments::name(&key, "the key")?;
     let layer = optional(&layer, |layer| host.readable_layer(layer))?;
     let map = host.map();
-    Ok(layer.map_or(&map.metadata().properties, |layer| &map.layer(layer).properties).get(&key).cloned())
+    Ok(layer
+        .map_or(&map.metadata().properties, |layer| &map.layer(layer).properties)
+        .get(&key)
+        .map(ToString::to_string))
 }
 
 fn set_property(
@@ -190,7 +193,7 @@ fn set_property(
         None => &mut map.metadata_mut().properties,
     };
     match value {
-        Some(value) => properties.insert(key, value),
+        Some(value) => properties.insert(key, value.into()),
         None => properties.remove(&key),
     };
     Ok(())
