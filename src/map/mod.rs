@@ -18,11 +18,13 @@ mod layer;
 mod layer_index;
 mod merge;
 mod object_edits;
+mod object_set;
 mod objects;
 mod paint;
 mod plane;
 mod players;
 mod reshape;
+mod stacks;
 mod stamp;
 #[cfg(test)]
 mod tests;
@@ -43,6 +45,7 @@ pub(crate) use merge::checked_merge;
 #[cfg(test)]
 pub(crate) use merge::merge;
 pub(crate) use object_edits::generated_id;
+pub(crate) use object_set::ObjectSet;
 pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Region};
 pub(crate) use paint::Paint;
 pub(crate) use plane::Plane;

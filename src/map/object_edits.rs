@@ -1,6 +1,8 @@
 //! Adding objects to a map and removing them, so that ids stay unique and each player keeps one start.
 
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Class, LayerIndex, Map, Object};
 use crate::dice::Dice;
@@ -28,33 +30,43 @@ impl Map {
     /// A unit or a city whose id is missing or taken gets a new one, made from its kind, its owner and its position,
     /// so that two people who edit copies of one map do not pick the same id. A player's start replaces their old
     /// one.
-    pub fn add_objects(&mut self, mut objects: Vec<Object>) {
+    pub fn add_objects(&mut self, objects: Vec<Object>) {
+        self.add_and_list_objects(objects);
+    }
+
+    /// Does the same as [`Map::add_objects`], and returns the objects with their ids, in their order. Of several starts
+    /// for one player, only the first is added.
+    pub fn add_and_list_objects(&mut self, mut objects: Vec<Object>) -> Vec<Arc<Object>> {
         let is_owned_start = |object: &Object| object.class == Class::Start && !object.owner.is_none();
         let mut players_with_start = FxHashSet::default();
         objects.retain(|object| !is_owned_start(object) || players_with_start.insert(object.owner.clone()));
-        let mut taken = FxHashSet::default();
-        if objects.iter().any(|object| object.class.has_id()) {
-            taken.extend(self.objects.iter().map(|object| object.id.clone()));
-            taken.insert(Id::NONE);
+        let mut old_starts = Vec::new();
+        if !players_with_start.is_empty() {
+            let is_replaced = |old: &Object| is_owned_start(old) && players_with_start.contains(&old.owner);
+            old_starts.extend(self.objects.iter().filter(|old| is_replaced(old)).cloned());
         }
-        for mut object in objects {
-            if object.class.has_id() {
-                let mut attempt = 0;
-                while !taken.insert(object.id.clone()) {
-                    object.id = generated_id(&object, attempt);
-                    attempt += 1;
-                }
+        self.give_free_ids(&mut objects);
+        let added: Vec<_> = objects.into_iter().map(Arc::new).collect();
+        self.objects.replace(&old_starts, &added);
+        added
+    }
+
+    /// Gives a new id to each unit or city of `objects` whose id is missing or taken.
+    fn give_free_ids(&self, objects: &mut [Object]) {
+        if !objects.iter().any(|object| object.class.has_id()) {
+            return;
+        }
+        let mut taken: FxHashSet<_> = self.objects.iter().map(|object| object.id.clone()).collect();
+        taken.insert(Id::NONE);
+        // The units of one stack all try the same ids, so each goes on from where the last one stopped.
+        let mut attempts = FxHashMap::default();
+        for object in objects.iter_mut().filter(|object| object.class.has_id()) {
+            while !taken.insert(object.id.clone()) {
+                let stack = (object.at, object.layer.clone(), object.kind.clone(), object.owner.clone());
+                let attempt = attempts.entry(stack).or_insert(0);
+                object.id = generated_id(object, *attempt);
+                *attempt += 1;
             }
-            if is_owned_start(&object) {
-                let is_old_start =
-                    |other: &Object| other.class == Class::Start && other.owner == object.owner;
-                let hexes: Vec<_> =
-                    self.objects.iter().filter(|other| is_old_start(other)).map(|other| other.at).collect();
-                for at in hexes {
-                    self.objects.remove_at(at, is_old_start);
-                }
-            }
-            self.objects.add(object);
         }
     }
 

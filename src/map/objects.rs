@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::colour::Colour;
 use crate::grid::{ChunkCoord, Chunks, Coord, Grid, Run};
 use crate::id::{Id, PlayerId};
@@ -129,6 +131,15 @@ impl Class {
         matches!(self, Self::Intended | Self::Conflict)
     }
 
+    /// The name to show for a kind of this class, which the ruleset may lack. A class without kinds gives its own name.
+    pub fn kind_name(self, rules: &Rules, kind: &Id) -> String {
+        match self.entry(rules, kind) {
+            Some(entry) => entry.name.to_owned(),
+            None if kind.is_none() => self.name().to_owned(),
+            None => kind.title(),
+        }
+    }
+
     pub fn entry<'a>(self, rules: &'a Rules, kind: &Id) -> Option<Entry<'a>> {
         match self {
             Self::Building => rules.buildings.entry(kind.as_str()),
@@ -189,6 +200,28 @@ impl Object {
         }
     }
 
+    /// Whether the user may give the object an owner. A player has one start, so a start is given one only if it
+    /// `is_alone`, and not together with other objects.
+    pub fn takes_owner(&self, is_alone: bool) -> bool {
+        matches!(self.class, Class::City | Class::Building | Class::Unit)
+            || self.class == Class::Start && is_alone
+    }
+
+    pub fn has_hp(&self) -> bool {
+        matches!(self.class, Class::Building | Class::Unit)
+    }
+
+    /// The highest level that the object may be given, or `None` if it has no level to change.
+    pub fn highest_level(&self, rules: &Rules) -> Option<u8> {
+        let mut highest = 1;
+        if self.class == Class::Building
+            && let Some(building) = rules.buildings.find(self.kind.as_str())
+        {
+            highest = building.highest_level();
+        }
+        (highest > 1 || self.level != 1).then_some(highest)
+    }
+
     /// Phrases for the object's level and its HP, where they differ from the defaults.
     pub fn condition(&self) -> impl Iterator<Item = String> {
         let level = (self.level != 1).then(|| format!("level {}", self.level));
@@ -210,6 +243,19 @@ impl Object {
             Class::Building | Class::Connection | Class::Unit | Class::Conflict => self.kind.title(),
         }
     }
+}
+
+/// `objects` less one that equals each of `removed`. Both lists must be sorted.
+pub(super) fn without(objects: &[Arc<Object>], removed: &[Arc<Object>]) -> Vec<Arc<Object>> {
+    let mut removed = removed.iter().peekable();
+    let mut kept = Vec::new();
+    for object in objects {
+        while removed.next_if(|other| !Arc::ptr_eq(other, object) && *other < object).is_some() {}
+        if removed.next_if(|other| *other == object).is_none() {
+            kept.push(Arc::clone(object));
+        }
+    }
+    kept
 }
 
 /// All the objects of a map, by position.
@@ -259,6 +305,24 @@ impl Objects {
         let place = ChunkCoord::of(object.at);
         if let Ok(index) = self.in_chunk(place).binary_search_by(|other| (**other).cmp(object)) {
             self.0.get_mut(place, Vec::new).remove(index);
+        }
+    }
+
+    /// Removes one object that equals each of `removed`, and then adds `added`. Each chunk is rebuilt once, so this is
+    /// far quicker for many objects than [`Objects::remove`] and [`Objects::add`].
+    pub fn replace(&mut self, removed: &[Arc<Object>], added: &[Arc<Object>]) {
+        let mut by_chunk: FxHashMap<ChunkCoord, [Vec<Arc<Object>>; 2]> = FxHashMap::default();
+        for (list, objects) in [removed, added].into_iter().enumerate() {
+            for run in objects.chunk_by(|one, next| ChunkCoord::of(one.at) == ChunkCoord::of(next.at)) {
+                by_chunk.entry(ChunkCoord::of(run[0].at)).or_default()[list].extend_from_slice(run);
+            }
+        }
+        for (place, [mut removed, added]) in by_chunk {
+            removed.sort();
+            let mut chunk = without(self.in_chunk(place), &removed);
+            chunk.extend(added);
+            chunk.sort();
+            self.0.put(place, chunk);
         }
     }
 
