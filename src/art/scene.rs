@@ -16,7 +16,7 @@ use super::tile_geometry::HexMask;
 use super::tile_stack::Stack;
 use crate::colour::Colour;
 
-use crate::grid::{Coord, HexSet};
+use crate::grid::{ChunkCoord, Coord, HexSet};
 use crate::id::PlayerId;
 use crate::map::{Cell, Class, LayerIndex, Map, Object, Plane};
 use crate::rules::{Realm, Users};
@@ -115,6 +115,16 @@ impl<'a> Scene<'a> {
             && self.options.viewer.is_none_or(|viewer| self.map.shows_object_to(viewer, object, self.layer))
     }
 
+    /// Each hex of a chunk that shows more than one unit, with their number.
+    pub fn unit_counts(&self, chunk: ChunkCoord) -> impl Iterator<Item = (Coord, usize)> {
+        let columns = self.map.objects.in_chunk(chunk).chunk_by(|one, next| one.at == next.at);
+        let counts = columns.filter(|column| column.len() > 1).map(|column| {
+            let units = column.iter().filter(|object| object.class == Class::Unit && self.shows(object));
+            (column[0].at, units.count())
+        });
+        counts.filter(|(_, count)| *count > 1)
+    }
+
     fn appearance(&self, layer: LayerIndex, at: Coord) -> &Appearance {
         let kind = &self.map.layer(layer).kind;
         let has_city = kind.realm == Realm::Surface
@@ -204,7 +214,10 @@ impl<'a> Scene<'a> {
         let objects = self.map.objects.at(at);
         if !objects.is_empty() {
             self.add_city_descent(at, &mut builder);
-            for object in objects.iter().filter(|object| self.shows(object)) {
+            // Of a stack of units only the top one is drawn, and a number is written beside it.
+            let top_unit = objects.iter().rfind(|object| object.class == Class::Unit && self.shows(object));
+            let others = objects.iter().filter(|object| object.class != Class::Unit && self.shows(object));
+            for object in others.chain(top_unit) {
                 self.add_object(object, &mut builder);
             }
         }

@@ -65,6 +65,7 @@ impl Canvas {
         map_labels::overlay_marks(&painter, viewport, drawing);
         drawing.with_scene(|scene| {
             map_labels::owner_rings(&painter, viewport, scene);
+            map_labels::stack_counts(&painter, viewport, scene);
             map_labels::object_names(&painter, viewport, scene);
         });
     }

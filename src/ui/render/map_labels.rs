@@ -1,4 +1,4 @@
-//! Draws the words and numbers on a map: labels, the names of cities, and an overlay's marks and legend.
+//! Draws the words and numbers on a map: labels, the names of cities, the counts of stacks, and an overlay's marks and legend.
 //!
 //! Each kind has a limit on its count, so that a crowded map costs a frame little.
 
@@ -39,6 +39,25 @@ pub(super) fn object_names(painter: &Painter, viewport: &Viewport, scene: &Scene
         occupied.push(rect.expand2(vec2(6.0, 1.0)));
         painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, ON_MAP.plate.gamma_multiply(0.75));
         painter.galley(rect.min, galley, ON_MAP.text);
+    }
+}
+
+/// Draws the number of units on each hex that has several, once hexes are large enough to carry one.
+pub(super) fn stack_counts(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
+    const MAX_COUNTS: usize = 400;
+    let radius = viewport.camera.radius;
+    if radius < 7.0 {
+        return;
+    }
+    let font = FontId::proportional((radius * 0.42).clamp(9.0, 16.0).round());
+    let counts = viewport.chunks().into_iter().flat_map(|chunk| scene.unit_counts(chunk));
+    for (at, count) in counts.filter(|(at, _)| viewport.sees(*at)).take(MAX_COUNTS) {
+        let galley = painter.layout_no_wrap(count.to_string(), font.clone(), ON_MAP.text);
+        let centre = viewport.centre(at) + vec2(0.5, -0.5) * radius;
+        let size = galley.size();
+        let badge = Rect::from_center_size(centre, vec2((size.x + 6.0).max(size.y + 1.0), size.y + 1.0));
+        painter.rect(badge, size.y, ON_MAP.plate, (1.0, ON_MAP.text), egui::StrokeKind::Outside);
+        painter.galley(centre - size / 2.0, galley, ON_MAP.text);
     }
 }
 
