@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Class, Content, LayerIndex, Map, Object, Plane, UnknownLayer};
+use super::{Cell, Class, Content, LayerIndex, Map, Object, ObjectSet, Plane, UnknownLayer};
 use crate::grid::{
     Centroid, Coord, Grid, GridError, Hex, HexSet, HexTransform, MAX_MAP_SIDE, Point, Run, Wrap,
 };
@@ -138,17 +138,16 @@ impl Stamp {
         unwrapped(self.source.grid, self.start, at) - self.origin
     }
 
-    /// One object of `map`, without the ground that it stands on.
-    pub fn of_object(map: &Map, object: &Object) -> Option<Self> {
+    /// Some objects of `map`, without the ground that they stand on.
+    pub fn of_objects(map: &Map, objects: &ObjectSet) -> Option<Self> {
         let mut source = map.blank_copy();
         source.metadata_mut().players.clone_from(&map.metadata.players);
-        source.objects.add(object.clone());
-        let stamp = Self::copy_from(
-            &source,
-            vec![map.layer_index(&object.layer)?],
-            &HexSet::of(map.grid, [object.at]),
-        )?;
-        Some(Self { name: object.title(&map.rules), has_ground: false, ..stamp })
+        source.objects.replace(&[], objects);
+        let is_used =
+            |layer: &LayerIndex| objects.iter().any(|object| object.layer == *map.layers[*layer].id());
+        let hexes = HexSet::of(map.grid, objects.iter().map(|object| object.at));
+        let stamp = Self::copy_from(&source, map.layer_indices().filter(is_used).collect(), &hexes)?;
+        Some(Self { name: objects.title(map), has_ground: false, ..stamp })
     }
 
     pub fn offsets(&self) -> impl Iterator<Item = Hex> {

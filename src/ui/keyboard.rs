@@ -124,7 +124,7 @@ pub(super) fn handle_event(editor: EditorContext<'_>, event: &Event, focus: Keyb
     if is_for_control || has_nothing_to_finish {
         return false;
     }
-    editor.send(command);
+    editor.send(editor.command_in_context(command));
     true
 }
 

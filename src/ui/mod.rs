@@ -8,6 +8,7 @@ mod device_loss;
 mod dialogs;
 mod dock;
 mod keyboard;
+mod object_menus;
 mod panels;
 mod platform;
 mod render;

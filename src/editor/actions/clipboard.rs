@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::editor::Editor;
 use crate::editor::document::clipping::Clipping;
-use crate::editor::workspaces::paint::chosen_item::ChosenItem;
+use crate::editor::tools::common::operation::HeldKeys;
+use crate::editor::tools::toolbox::gestures::PointerEvent;
+use crate::grid::Hex;
 use crate::map::Stamp;
 use crate::text::counted;
 
@@ -30,18 +32,30 @@ fn put_on_clipboard(editor: &mut Editor, clipping: Clipping) {
     editor.clipboard.set(clipping);
 }
 
-pub(crate) fn copy_chosen(editor: &mut Editor) {
-    if let Some(ChosenItem::Object(object)) = editor.tab().chosen()
-        && let Some(stamp) = Stamp::of_object(editor.tab().document.map(), object)
-    {
-        put_on_clipboard(editor, Clipping::for_clipboard(stamp));
+/// Takes up what was last copied in this window.
+pub(crate) fn paste(editor: &mut Editor) {
+    if let Some(stamp) = editor.clipboard.stamp() {
+        editor.tools.take_up_pasted(Arc::clone(stamp));
+    }
+}
+
+/// Takes up what was last copied in this window, and clicks with it on `hex`.
+pub(crate) fn paste_at(editor: &mut Editor, hex: Hex) {
+    if editor.clipboard.stamp().is_some() {
+        paste(editor);
+        for event in [PointerEvent::Press(hex, HeldKeys::default()), PointerEvent::Release] {
+            editor.tools.handle(editor.tabs.current_mut(), event);
+        }
     }
 }
 
 /// Takes up as a stamp the hexes in `text`, which is from the system's clipboard.
 pub(crate) fn paste_text(editor: &mut Editor, text: &str) {
     match editor.clipboard.stamp_in(text, editor.tab().document.map().rules()) {
-        Ok(stamp) => take_up(editor, stamp),
+        Ok(stamp) => {
+            editor.tools.take_up_pasted(stamp);
+            editor.notice = None;
+        }
         Err(_) if !text.contains("layers") => editor.warn("The clipboard holds text, and no hexes"),
         Err(error) => editor.warn(format!("The clipboard cannot be pasted: {error}")),
     }

@@ -24,6 +24,7 @@ pub(crate) mod restoring;
 pub(crate) mod saving;
 pub(crate) mod saving_stamps;
 pub(crate) mod scripts;
+pub(crate) mod selected_objects;
 pub(crate) mod siege_lab;
 pub(crate) mod switching_tabs;
 pub(crate) mod tour;

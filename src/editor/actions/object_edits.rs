@@ -3,20 +3,24 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::undo_steps;
+use super::{selected_objects, undo_steps};
 use crate::editor::Editor;
+use crate::editor::tools::common::operation::ObjectAction;
 use crate::editor::workspaces::paint::chosen_item::ChosenItem;
 use crate::id::Id;
-use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane, Region};
+use crate::map::{Class, LayerIndex, Map, Object, ObjectSet, Paint, Plane, Region};
 
 /// Changes of one `field`, such as the letters of a name, join into one undo step.
 pub(crate) fn change_object(editor: &mut Editor, old: &Object, new: Object, field: &str) {
-    let is_changed = undo_steps::amend(editor, &format!("Change the {field} at {}", old.at), |map| {
-        map.objects.remove(old);
-        map.objects.add(new.clone());
-    });
-    if is_changed {
-        editor.tab_mut().paint.chosen = Some(ChosenItem::Object(Arc::new(new)));
+    let name = format!("Change the {field} at {}", old.at);
+    let new = Arc::new(new);
+    let mut map = editor.tab().document.map().clone();
+    if !map.objects.at(old.at).iter().any(|object| **object == *old) {
+        return;
+    }
+    map.objects.replace(&[Arc::new(old.clone())], std::slice::from_ref(&new));
+    if undo_steps::locks_allow(editor, &name, &map) {
+        editor.tab_mut().document.edit_objects(&name, map, ObjectSet::from_iter([new]), true);
     }
 }
 
@@ -73,24 +77,14 @@ fn edit_city_and_copies(
     });
 }
 
+/// Deletes the selected objects, or else the chosen region.
 pub(crate) fn delete_chosen(editor: &mut Editor) {
-    let tab = editor.tab();
-    let map = tab.document.map();
-    let is_deleted = match tab.chosen().cloned() {
-        None => false,
-        Some(ChosenItem::Object(object)) => {
-            if map.layer_indices().any(|layer| tab.is_locked(layer) && map.touches(&object, layer)) {
-                return editor.warn("It is on a layer that is locked or hidden, or leads to one");
-            }
-            let name = format!("Delete {}", object.title(map.rules()));
-            undo_steps::edit(editor, &name, |map| map.objects.remove(&object))
-        }
-        Some(ChosenItem::Region(id)) => undo_steps::edit(editor, "Delete a region", |map| {
-            map.metadata_mut().regions.retain(|region| region.id != id);
-        }),
+    let Some(ChosenItem::Region(id)) = editor.tab().chosen() else {
+        return selected_objects::act(editor, ObjectAction::Delete);
     };
-    if is_deleted {
-        editor.tab_mut().paint.chosen = None;
+    let delete = |map: &mut Map| map.metadata_mut().regions.retain(|region| region.id != id);
+    if undo_steps::edit(editor, "Delete a region", delete) {
+        editor.tab_mut().set_chosen(None);
     }
 }
 
@@ -103,6 +97,6 @@ pub(crate) fn name_selection_as_region(editor: &mut Editor, name: &str) {
     hexes.sort_unstable();
     let region = Region { id: id.clone(), name: name.into(), layer, hexes, ..Region::default() };
     if undo_steps::edit(editor, "Name a region", |map| map.metadata_mut().regions.push(region)) {
-        editor.tab_mut().paint.chosen = Some(ChosenItem::Region(id));
+        editor.tab_mut().set_chosen(Some(ChosenItem::Region(id)));
     }
 }

@@ -1,14 +1,12 @@
 //! The functions of the Edit menu's commands.
 
-use std::sync::Arc;
-
 use super::command_info::{CommandInfo, command};
+use super::object_commands::means_objects;
 use super::{menu_groups as group, select_menu};
 use crate::editor::Editor;
-use crate::editor::actions::{clipboard, object_edits};
+use crate::editor::actions::{clipboard, object_edits, selected_objects};
 use crate::editor::tools::Tool;
-use crate::editor::tools::common::operation::OperationKind;
-use crate::editor::workspaces::paint::chosen_item::ChosenItem;
+use crate::editor::tools::common::operation::{ObjectAction, OperationKind};
 use crate::grid::{HexTransform, Layout};
 
 /// Key bindings store the names of these variants.
@@ -34,8 +32,8 @@ impl Turning {
 }
 
 pub(super) fn turn(turning: Turning) -> CommandInfo {
-    const TURN: &str = "Turn the stamp or the selection by 60°.";
-    const FLIP: &str = "Mirror the stamp or the selection.";
+    const TURN: &str = "Turn the stamp, the selection or the selected objects by 60°.";
+    const FLIP: &str = "Mirror the stamp, the selection or the selected objects.";
     let (label, keys, help) = match turning {
         Turning::Clockwise => ("Turn clockwise", &["Z"], TURN),
         Turning::Anticlockwise => ("Turn anticlockwise", &["Shift+Z"], TURN),
@@ -43,39 +41,38 @@ pub(super) fn turn(turning: Turning) -> CommandInfo {
         Turning::TopToBottom => ("Flip top to bottom", &["Y"], FLIP),
     };
     let run = move |editor: &mut Editor| {
-        let tab = editor.tabs.current_mut();
-        let transform = turning.transform(tab.document.map().grid().layout());
-        editor.tools.turn(tab, transform);
+        let transform = turning.transform(editor.tab().document.map().grid().layout());
+        if turns_objects(editor) {
+            selected_objects::act(editor, ObjectAction::Turn(transform));
+        } else {
+            editor.tools.turn(editor.tabs.current_mut(), transform);
+        }
     };
     command(group::TURNING, label, run).keys(keys).help(help).disabled_if(nothing_to_turn)
 }
 
-/// Whether Delete is meant for the chosen object or region, and not for the selection.
-fn deletes_chosen(editor: &Editor) -> bool {
-    let tab = editor.tab();
-    tab.chosen().is_some() && (editor.tools.tool() == Tool::Objects || tab.document.selection().is_empty())
+fn turns_objects(editor: &Editor) -> bool {
+    editor.tools.tool() == Tool::Objects && means_objects(editor)
 }
 
-/// Whether Copy and Cut are meant for the chosen object, and not for the selection.
-fn copies_chosen(editor: &Editor) -> bool {
-    deletes_chosen(editor) && matches!(editor.tab().chosen(), Some(ChosenItem::Object(_)))
+/// Whether Delete is meant for the selected objects or the chosen region, and not for the selection.
+fn deletes_chosen(editor: &Editor) -> bool {
+    let tab = editor.tab();
+    tab.has_chosen() && (editor.tools.tool() == Tool::Objects || tab.document.selection().is_empty())
+}
+
+/// Runs `action` if the command is meant for the selected objects, and else `on_hexes`.
+fn apply(editor: &mut Editor, action: ObjectAction, on_hexes: OperationKind) {
+    let kind = if means_objects(editor) { OperationKind::EditObjects(action) } else { on_hexes };
+    editor.tools.apply_to_selection(editor.tabs.current_mut(), kind);
 }
 
 pub(super) fn cut(editor: &mut Editor) {
-    if copies_chosen(editor) {
-        clipboard::copy_chosen(editor);
-        object_edits::delete_chosen(editor);
-    } else {
-        editor.tools.apply_to_selection(editor.tabs.current_mut(), OperationKind::CutSelection);
-    }
+    apply(editor, ObjectAction::Cut, OperationKind::CutSelection);
 }
 
 pub(super) fn copy(editor: &mut Editor) {
-    if copies_chosen(editor) {
-        clipboard::copy_chosen(editor);
-    } else {
-        editor.tools.apply_to_selection(editor.tabs.current_mut(), OperationKind::CopySelection);
-    }
+    apply(editor, ObjectAction::Copy, OperationKind::CopySelection);
 }
 
 pub(super) fn delete(editor: &mut Editor) {
@@ -87,20 +84,22 @@ pub(super) fn delete(editor: &mut Editor) {
 }
 
 pub(super) fn paste(editor: &mut Editor) {
-    if let Some(stamp) = editor.clipboard.stamp() {
-        editor.tools.take_up(Arc::clone(stamp));
-    }
+    clipboard::paste(editor);
 }
 
-/// Goes back one thing at a time: the gesture, the stamp, the chosen object, and then the selection.
+/// Goes back one thing at a time: the gesture, the stamp, the selected objects, and then the selection.
 pub(super) fn cancel(editor: &mut Editor) {
     let tab = editor.tabs.current_mut();
     if editor.tools.is_busy() {
         editor.tools.cancel(tab);
     } else if editor.tools.tool() == Tool::Stamp {
-        editor.tools.set_tool(Tool::Brush);
-    } else if tab.chosen().is_some() {
-        tab.paint.chosen = None;
+        editor.tools.set_tool(if editor.tools.options.stamp.pastes_objects {
+            Tool::Objects
+        } else {
+            Tool::Brush
+        });
+    } else if tab.has_chosen() {
+        tab.set_chosen(None);
     } else {
         select_menu::select_none(editor);
     }
@@ -122,11 +121,11 @@ fn selection_cannot_change(editor: &Editor) -> Option<&'static str> {
 }
 
 pub(super) fn nothing_to_cut(editor: &Editor) -> Option<&'static str> {
-    if copies_chosen(editor) { None } else { selection_cannot_change(editor) }
+    if means_objects(editor) { None } else { selection_cannot_change(editor) }
 }
 
 pub(super) fn nothing_to_copy(editor: &Editor) -> Option<&'static str> {
-    if copies_chosen(editor) { None } else { select_menu::nothing_selected(editor) }
+    if means_objects(editor) { None } else { select_menu::nothing_selected(editor) }
 }
 
 pub(super) fn nothing_to_delete(editor: &Editor) -> Option<&'static str> {
@@ -134,7 +133,7 @@ pub(super) fn nothing_to_delete(editor: &Editor) -> Option<&'static str> {
 }
 
 fn nothing_to_turn(editor: &Editor) -> Option<&'static str> {
-    if editor.tools.holds_stamp() { None } else { selection_cannot_change(editor) }
+    if editor.tools.holds_stamp() || turns_objects(editor) { None } else { selection_cannot_change(editor) }
 }
 
 pub(super) fn nothing_to_paste(editor: &Editor) -> Option<&'static str> {
@@ -147,6 +146,6 @@ pub(super) fn no_gesture(editor: &Editor) -> Option<&'static str> {
 
 pub(super) fn nothing_to_cancel(editor: &Editor) -> Option<&'static str> {
     let holds_something =
-        editor.tools.is_busy() || editor.tools.tool() == Tool::Stamp || editor.tab().chosen().is_some();
+        editor.tools.is_busy() || editor.tools.tool() == Tool::Stamp || editor.tab().has_chosen();
     if holds_something { None } else { select_menu::nothing_selected(editor) }
 }

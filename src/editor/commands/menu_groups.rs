@@ -40,13 +40,15 @@ const EDIT_MENU: MenuTitle = MenuTitle { position: 2, text: "Edit" };
 pub(super) const HISTORY: MenuGroup = EDIT_MENU.group(1);
 pub(super) const CLIPBOARD: MenuGroup = EDIT_MENU.group(2);
 pub(super) const TURNING: MenuGroup = EDIT_MENU.group(3);
-pub(super) const GESTURE: MenuGroup = EDIT_MENU.group(4);
+pub(super) const MOVING_OBJECTS: MenuGroup = EDIT_MENU.submenu(4, "Move the objects");
+pub(super) const GESTURE: MenuGroup = EDIT_MENU.group(5);
 
 const SELECT_MENU: MenuTitle = MenuTitle { position: 3, text: "Select" };
 pub(super) const SELECTING_TOOLS: MenuGroup = SELECT_MENU.group(1);
 pub(super) const SELECTION: MenuGroup = SELECT_MENU.group(2);
-pub(super) const SELECTION_USES: MenuGroup = SELECT_MENU.group(3);
-pub(super) const GENERATOR_LOCKS: MenuGroup = SELECT_MENU.group(4);
+pub(super) const SELECTING_OBJECTS: MenuGroup = SELECT_MENU.submenu(3, "Objects");
+pub(super) const SELECTION_USES: MenuGroup = SELECT_MENU.group(4);
+pub(super) const GENERATOR_LOCKS: MenuGroup = SELECT_MENU.group(5);
 
 const TOOLS_MENU: MenuTitle = MenuTitle { position: 4, text: "Tools" };
 pub(super) const PAINTING_TOOLS: MenuGroup = TOOLS_MENU.group(1);

@@ -56,10 +56,12 @@ pub(crate) fn menus() -> &'static [Menu] {
 }
 
 /// What the pointer and the keyboard can do beside commands, for the list of keys.
-pub(crate) const GESTURES: [(&str, &str); 10] = [
+pub(crate) const GESTURES: [(&str, &str); 12] = [
     ("Pan", "Space+drag, middle drag, or a trackpad's scroll"),
     ("Zoom about the pointer", "Wheel, Ctrl+scroll, or pinch"),
     ("Pick what is on a hex", "Right click; again for the next thing"),
+    ("Open the menu of a hex", "Shift+right click, or the Menu key; with Select objects, a right click"),
+    ("Add to or toggle the selected objects", "Shift or Ctrl, with a click or a drag"),
     ("Ask why a column of the siege preview fell", "Point at it; a right click holds the answer"),
     ("Go from control to control", "Tab, Shift+Tab; Enter presses"),
     ("Use a tool without a pointer", "Tab to the map; arrows move, Enter presses"),

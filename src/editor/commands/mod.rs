@@ -14,6 +14,7 @@ pub(crate) mod lab_menu;
 pub(crate) mod map_menu;
 pub(crate) mod menu_groups;
 pub(crate) mod menus;
+pub(crate) mod object_commands;
 pub(crate) mod preview_menu;
 pub(crate) mod select_menu;
 pub(crate) mod tools_menu;
@@ -147,25 +148,29 @@ commands! {
         .disabled_if(edit_menu::nothing_to_redo)
         .repeats();
     Cut => command(group::CLIPBOARD, "Cut", edit_menu::cut).keys(&["Ctrl+X"])
-        .help("Copy the selection and clear it.")
+        .help("Copy the selection or the selected objects, and clear them.")
         .disabled_if(edit_menu::nothing_to_cut);
     Copy => command(group::CLIPBOARD, "Copy", edit_menu::copy).keys(&["Ctrl+C"])
-        .help("Copy the selection, for this window or another.")
+        .help("Copy the selection or the selected objects, for this window or another.")
         .disabled_if(edit_menu::nothing_to_copy);
     Paste => command(group::CLIPBOARD, "Paste", edit_menu::paste).keys(&["Ctrl+V"])
         .help("Take up what was copied as a stamp, to put down with a click.")
         .disabled_if(edit_menu::nothing_to_paste);
+    Duplicate => command(group::CLIPBOARD, "Duplicate", object_commands::duplicate).keys(&["Ctrl+D"])
+        .help("Make a copy of each selected object. Units join their stacks, and other objects go one hex aside.")
+        .disabled_if(object_commands::no_objects_selected);
     Delete => command(group::CLIPBOARD, "Delete", edit_menu::delete).keys(&["Delete", "Backspace"])
-        .help("Clear the selection, or remove the chosen object.")
+        .help("Clear the selection, or remove the selected objects.")
         .disabled_if(edit_menu::nothing_to_delete);
     Turn(turning: Turning) for Turning::ALL => edit_menu::turn(turning);
+    Nudge(right: i8, down: i8) for [(-1, 0), (1, 0), (0, -1), (0, 1)] => object_commands::nudge(right, down);
     // Ending the gesture comes before every command, and this one does no more.
     Finish => command(group::GESTURE, "Finish the path", |_| {}).keys(&["Enter"])
         .help("Keep the path whose points you have clicked.")
         .disabled_if(edit_menu::no_gesture)
         .silent_when_disabled();
     Cancel => command(group::GESTURE, "Cancel, or let go", edit_menu::cancel).keys(&["Esc"])
-        .help("Go back one thing: the gesture, the stamp, the object, the selection.")
+        .help("Go back one thing: the gesture, the stamp, the objects, the selection.")
         .disabled_if(edit_menu::nothing_to_cancel)
         .silent_when_disabled()
         .gesture(GestureRule::ContinuesIfUnderWay);
@@ -175,16 +180,27 @@ commands! {
 
     // The Select menu.
     SelectAll => command(group::SELECTION, "Select all", select_menu::select_all).keys(&["Ctrl+A"])
-        .help("Select every column.");
+        .help("Select every column, or with the Select objects tool every object.");
     SelectNone => command(group::SELECTION, "Select nothing", select_menu::select_none).keys(&["Ctrl+Shift+A"])
         .help("Let the tools work everywhere again.")
-        .disabled_if(select_menu::nothing_selected);
+        .disabled_if(select_menu::no_hex_or_object_selected);
     InvertSelection => command(group::SELECTION, "Invert the selection", select_menu::invert).keys(&["Ctrl+I"])
         .help("Select all that is not selected.");
     ThroughAll => command(group::SELECTION, "Through all layers", |editor| editor.tools.settings.through_all ^= true)
         .keys(&["A"])
         .help("Copy, move and clear whole columns, and not only this layer.")
         .on_if(|editor| editor.tools.settings.through_all);
+    SelectAllObjects => command(group::SELECTING_OBJECTS, "All objects", object_commands::select_all)
+        .help("Select the objects of this layer, or of all layers.");
+    SelectObjectsOfKind => command(group::SELECTING_OBJECTS, "All of the same kind", object_commands::select_same_kind)
+        .help("Select those of this layer, or of all layers, that have the kind of a selected one.")
+        .disabled_if(object_commands::no_objects_selected);
+    SelectObjectsOfOwner => command(group::SELECTING_OBJECTS, "All of the same owner", object_commands::select_same_owner)
+        .help("Select those of this layer, or of all layers, that have the owner of a selected one.")
+        .disabled_if(object_commands::no_objects_selected);
+    SelectObjectsOnHexes => command(group::SELECTING_OBJECTS, "All on the selected hexes", object_commands::select_on_selected_hexes)
+        .help("Select what stands inside a lasso or any other selection.")
+        .disabled_if(select_menu::nothing_selected);
     KeepStamp => command(group::SELECTION_USES, "Keep as a stamp…", opens(Dialog::Prompt(TextPrompt::StampName, String::new())))
         .help("Add the selection to the Stamps tab, for any map.")
         .disabled_if(select_menu::nothing_selected);
@@ -443,6 +459,19 @@ impl Editor {
     /// Why `command` cannot run now, if it cannot.
     pub fn disabled_reason(&self, command: Command) -> Option<&'static str> {
         (command.info().disabled_reason)(self)
+    }
+
+    /// The command that a key for `command` runs now. The keys that scroll move the objects that the object tool holds.
+    pub fn command_in_context(&self, command: Command) -> Command {
+        if let Command::Scroll(right, down) = command
+            && self.tools.tool() == Tool::Objects
+            && !self.tools.is_busy()
+            && self.tab().shows_map()
+            && object_commands::means_objects(self)
+        {
+            return Command::Nudge(right, down);
+        }
+        command
     }
 
     /// Whether a command that switches or chooses something is in force. Other commands give `None`.

@@ -4,7 +4,7 @@
 
 use super::clipping::Clipping;
 use crate::grid::{Coord, HexSet};
-use crate::map::{Map, Object};
+use crate::map::{Map, ObjectSet};
 
 /// The map and the selection as a gesture in progress would leave them.
 #[derive(Clone)]
@@ -17,8 +17,12 @@ pub(crate) struct Draft {
     pub was_filtered: bool,
     /// The piece of map that the gesture has copied, cut or taken up as a stamp.
     pub copied: Option<Clipping>,
-    /// The object that the gesture has moved, in its new place.
-    pub chosen: Option<Object>,
+    /// The objects that the gesture leaves selected. With `None`, those that were selected stay so if they are still there.
+    pub selected_objects: Option<ObjectSet>,
+    /// The name of the undo step, where it depends on the result.
+    pub undo_name: Option<String>,
+    /// What the user should be told of the objects that the gesture could not change.
+    pub warning: Option<String>,
     /// The objects that a stamp would remove, as lines of text.
     pub losses: Vec<String>,
 }

@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use super::plan_file::SavedPlan;
 use super::recipe_history::OtherRecipe;
 use crate::grid::HexSet;
-use crate::map::{Edit, Map};
+use crate::map::{Edit, Map, Object, ObjectSet};
 use crate::siege::Plan;
 
 const BUDGET_BYTES: usize = 512 << 20;
@@ -46,6 +46,8 @@ pub(crate) struct HistoryEntry {
     pub revision: BeforeAndAfter<Revision>,
     /// Only a step that changed the selection has this, as a move does.
     pub selection: Option<BeforeAndAfter<HexSet>>,
+    /// Only a step that changed the selected objects has this.
+    pub selected_objects: Option<BeforeAndAfter<ObjectSet>>,
     /// Only a step that opened another plan has this. Undo and redo swap it with the file in use.
     pub other_plan_file: Option<OtherPlanFile>,
     /// Only a step that changed the recipe has this.
@@ -60,6 +62,7 @@ impl HistoryEntry {
             plan: BeforeAndAfter::unchanged(plan.clone()),
             revision: BeforeAndAfter::unchanged(revision),
             selection: None,
+            selected_objects: None,
             other_plan_file: None,
             other_recipe: None,
         }
@@ -72,11 +75,18 @@ impl HistoryEntry {
         if let Some(selection) = &mut self.selection {
             selection.invert();
         }
+        if let Some(objects) = &mut self.selected_objects {
+            objects.invert();
+        }
     }
 
     fn bytes(&self) -> usize {
         let bytes_of = |plan: &Plan| size_of_val(plan.steps.as_slice());
-        self.edit.bytes() + bytes_of(&self.plan.before) + bytes_of(&self.plan.after)
+        let objects = self.selected_objects.as_ref().map_or(0, |objects| objects.before.len());
+        self.edit.bytes()
+            + bytes_of(&self.plan.before)
+            + bytes_of(&self.plan.after)
+            + objects * size_of::<Object>()
     }
 }
 
@@ -184,6 +194,7 @@ mod tests {
                 plan: BeforeAndAfter::default(),
                 revision: BeforeAndAfter::default(),
                 selection: None,
+                selected_objects: None,
             }
         };
         for (budget, kept) in [(0, vec!["c"]), (2 * step("").bytes(), vec!["c", "b"])] {

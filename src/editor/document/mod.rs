@@ -3,7 +3,8 @@
 //! The map and the plan are private, and each edit of them becomes a step of the history. A gesture that is under way
 //! works on a [`Draft`], which is shown in their place until it is committed or dropped.
 //!
-//! The selection always has the map's grid. Selecting is no step by itself, and comments are no part of the history.
+//! The selection always has the map's grid, and the selected objects are always on the map. Selecting is no step by itself,
+//! and comments are no part of the history.
 
 pub(crate) mod clipping;
 pub(crate) mod draft;
@@ -21,7 +22,7 @@ use recipe_history::OtherRecipe;
 
 use crate::file::{Fingerprint, KnownFiles};
 use crate::grid::{Coord, Grid, HexSet};
-use crate::map::{Edit, Map};
+use crate::map::{Edit, Map, ObjectSet};
 use crate::rules::Rules;
 use crate::siege::Plan;
 use crate::text::Comments;
@@ -31,6 +32,7 @@ pub(crate) struct Document {
     plan: Plan,
     /// The selection is a set of columns, so all layers share it.
     selection: HexSet,
+    selected_objects: ObjectSet,
     pub draft: Option<Draft>,
     history: History,
     revision: Revision,
@@ -65,6 +67,7 @@ impl Document {
             plan,
             set_aside_plan: None,
             change_count: 0,
+            selected_objects: ObjectSet::default(),
             draft: None,
             history: History::default(),
             revision,
@@ -113,6 +116,23 @@ impl Document {
     /// Replaces the selection, which makes no undo step.
     pub fn select(&mut self, selection: HexSet) {
         self.selection = selection;
+    }
+
+    pub fn selected_objects(&self) -> &ObjectSet {
+        &self.selected_objects
+    }
+
+    /// The selected objects as the user sees them, in the middle of a marquee or a move too.
+    pub fn shown_objects(&self) -> &ObjectSet {
+        self.draft
+            .as_ref()
+            .and_then(|draft| draft.selected_objects.as_ref())
+            .unwrap_or(&self.selected_objects)
+    }
+
+    /// Selects those of `objects` that are on the map, which makes no undo step.
+    pub fn select_objects(&mut self, objects: &ObjectSet) {
+        self.selected_objects = objects.still_on(&self.map);
     }
 
     pub fn plan(&self) -> &Plan {
@@ -227,13 +247,32 @@ impl Document {
             touched: Vec::new(),
             was_filtered: false,
             copied: None,
-            chosen: None,
+            selected_objects: None,
+            undo_name: None,
+            warning: None,
             losses: Vec::new(),
         }
     }
 
     pub fn commit(&mut self, name: &str, draft: Draft) {
-        self.record(name, draft.map, self.plan.clone(), draft.selection);
+        self.record(name, draft.map, self.plan.clone(), draft.selection, draft.selected_objects);
+    }
+
+    /// Makes a step that leaves `selected` selected, all of which must be on `map`. A step that `is_gradual` joins the
+    /// last one, if that has the same name and nothing else has been selected since.
+    pub fn edit_objects(&mut self, name: &str, map: Map, selected: ObjectSet, is_gradual: bool) {
+        let may_join = is_gradual && Some(self.revision) != self.saved_revision;
+        if may_join
+            && let Some(step) = self.history.last_moved(false)
+            && step.edit.name == name
+            && step
+                .selected_objects
+                .as_ref()
+                .is_some_and(|left| left.after.is_copy_of(&self.selected_objects))
+        {
+            self.undo();
+        }
+        self.record(name, map, self.plan.clone(), self.selection.clone(), Some(selected));
     }
 
     pub fn edit_plan(&mut self, name: &str, change: impl FnOnce(&mut Plan)) {
@@ -321,11 +360,15 @@ impl Document {
     pub fn apply(&mut self, name: &str, map: Map, plan: Plan) {
         let selection =
             if map.grid() == self.map.grid() { self.selection.clone() } else { HexSet::new(map.grid()) };
-        self.record(name, map, plan, selection);
+        self.record(name, map, plan, selection, None);
     }
 
     /// Every edit of the map or the plan ends here. A change to nothing but the selection leaves no step.
-    fn record(&mut self, name: &str, map: Map, plan: Plan, selection: HexSet) {
+    ///
+    /// Unless `objects` are given, the selected objects that the edit has left alone stay selected.
+    fn record(&mut self, name: &str, map: Map, plan: Plan, selection: HexSet, objects: Option<ObjectSet>) {
+        let objects = objects.unwrap_or_else(|| self.selected_objects.after_edit(&self.map, &map));
+        let old_objects = std::mem::replace(&mut self.selected_objects, objects.clone());
         let old_selection = std::mem::replace(&mut self.selection, selection.clone());
         let is_map_changed = map != self.map;
         if !is_map_changed && plan == self.plan {
@@ -346,6 +389,8 @@ impl Document {
             revision: BeforeAndAfter { before: old_revision, after: self.revision },
             selection: is_selection_changed
                 .then_some(BeforeAndAfter { before: old_selection, after: selection }),
+            selected_objects: (!objects.is_copy_of(&old_objects))
+                .then_some(BeforeAndAfter { before: old_objects, after: objects }),
             other_plan_file: None,
             other_recipe: None,
         });
@@ -370,6 +415,10 @@ impl Document {
         if let Some(selection) = &step.selection {
             self.selection = selection.after.clone();
         }
+        self.selected_objects = match &step.selected_objects {
+            Some(objects) => objects.after.clone(),
+            None => self.selected_objects.after_edit(&self.map, &step.edit.after),
+        };
         let mut map = step.edit.after.clone();
         map.comments = self.map.comments.clone();
         self.map = map;

@@ -11,6 +11,7 @@ pub(crate) mod file;
 pub(crate) mod file_outcome;
 pub(crate) mod generate;
 pub(crate) mod map_edit;
+pub(crate) mod objects;
 pub(crate) mod plan_edit;
 pub(crate) mod preference;
 pub(crate) mod queue;
@@ -23,6 +24,7 @@ use dialog::DialogRequest;
 use file::FileRequest;
 use generate::GenerateRequest;
 use map_edit::MapEdit;
+use objects::ObjectRequest;
 use plan_edit::PlanEdit;
 use preference::PreferenceRequest;
 use script::ScriptRequest;
@@ -78,6 +80,7 @@ requests! {
     Tool(ToolRequest),
     View(ViewRequest),
     Map(MapEdit),
+    Objects(ObjectRequest),
     Plan(PlanEdit),
     Siege(SiegeRequest),
     Generate(GenerateRequest),

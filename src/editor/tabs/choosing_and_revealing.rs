@@ -1,44 +1,43 @@
 //! Choosing an object or a region in a tab, and bringing places of the map to the user's attention.
 
-use std::sync::Arc;
-
 use super::tab::{Flash, Tab};
 use crate::editor::workspaces::paint::chosen_item::ChosenItem;
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
-use crate::map::{Edit, Map, Object};
+use crate::map::{Edit, Map, ObjectSet};
 use crate::survey::Problem;
 
 impl Tab {
-    /// The chosen object or region, unless an edit or an undo has taken it off the map.
-    pub fn chosen(&self) -> Option<&ChosenItem> {
-        let map = self.document.map();
-        self.paint.chosen.as_ref().filter(|chosen| match chosen {
-            ChosenItem::Object(object) => {
-                map.grid().contains(object.at) && map.objects.at(object.at).contains(object)
-            }
-            ChosenItem::Region(id) => map.metadata().regions.iter().any(|region| region.id == *id),
-        })
+    /// The only selected object, or with no object selected the chosen region, unless an edit has taken that away.
+    pub fn chosen(&self) -> Option<ChosenItem> {
+        let selected = self.document.selected_objects();
+        if !selected.is_empty() {
+            return selected.only().cloned().map(ChosenItem::Object);
+        }
+        let id = self.paint.chosen_region.as_ref()?;
+        let is_on_map = self.document.map().metadata().regions.iter().any(|region| region.id == *id);
+        is_on_map.then(|| ChosenItem::Region(id.clone()))
     }
 
-    /// Chooses the top object of a hex, and returns it. If an object there is chosen already, it stays so, unless the
-    /// click `is_repeated`: then the next object below it is chosen.
-    pub fn choose_at(&mut self, at: Option<Coord>, is_repeated: bool) -> Option<Arc<Object>> {
-        let map = self.document.map();
-        let layer = self.layer();
-        let from_top = at.into_iter().flat_map(|at| map.objects.at(at)).rev();
-        let objects: Vec<_> =
-            from_top.filter(|object| !object.class.is_mark() && map.touches(object, layer)).collect();
-        let is_chosen =
-            |object: &Arc<Object>| self.paint.chosen == Some(ChosenItem::Object(Arc::clone(object)));
-        let index = match objects.iter().position(|object| is_chosen(object)) {
-            Some(chosen) if is_repeated => (chosen + 1) % objects.len(),
-            Some(chosen) => chosen,
-            None => 0,
-        };
-        let object = objects.get(index).map(|object| Arc::clone(object));
-        self.paint.chosen = object.clone().map(ChosenItem::Object);
-        object
+    /// Whether the inspector has any object or region to edit.
+    pub fn has_chosen(&self) -> bool {
+        !self.document.selected_objects().is_empty() || self.chosen().is_some()
+    }
+
+    /// Makes one object or region, or nothing, all that the inspector edits.
+    pub fn set_chosen(&mut self, item: Option<ChosenItem>) {
+        self.select_objects(&ObjectSet::default());
+        match item {
+            Some(ChosenItem::Object(object)) => self.select_objects(&ObjectSet::from_iter([object])),
+            Some(ChosenItem::Region(id)) => self.paint.chosen_region = Some(id),
+            None => {}
+        }
+    }
+
+    /// Selects those of `objects` that are on the map, and lets go of any region.
+    pub fn select_objects(&mut self, objects: &ObjectSet) {
+        self.document.select_objects(objects);
+        self.paint.chosen_region = None;
     }
 
     /// Shows a column in the inspector, and brings it into view.
@@ -72,7 +71,7 @@ impl Tab {
                 }
             }
         }
-        self.paint.chosen = Some(item);
+        self.set_chosen(Some(item));
     }
 
     /// Goes to a problem's hexes. `found_on` is the map that the problem was found on, which may be a few edits old.

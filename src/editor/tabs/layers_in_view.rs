@@ -56,6 +56,11 @@ impl Tab {
         self.is_hidden(layer) || self.view.locked.contains(self.document.map().layer(layer).id())
     }
 
+    /// For each layer, whether it is locked or hidden.
+    pub fn locked_layers(&self) -> Vec<bool> {
+        self.document.map().layer_indices().map(|layer| self.is_locked(layer)).collect()
+    }
+
     /// The layers of `map` that have a pane, where `current` is the one being looked at.
     fn layers_with_panes(&self, map: &Map, current: LayerIndex) -> Vec<LayerIndex> {
         let is_shown =

@@ -113,7 +113,7 @@ fn an_object_on_a_locked_layer_is_not_deleted() {
     editor.select_layer(editor.map().layer_index(&hall.layer).unwrap());
     for is_locked in [true, false] {
         editor.run_and_settle(&[Command::LockLayer]);
-        editor.tab_mut().paint.chosen = Some(ChosenItem::Object(Arc::clone(&hall)));
+        editor.tab_mut().set_chosen(Some(ChosenItem::Object(Arc::clone(&hall))));
         editor.run_and_settle(&[Command::Delete]);
         assert_eq!(editor.map().objects.at(hall.at).contains(&hall), is_locked);
     }

@@ -6,10 +6,11 @@ use super::common::behaviour::{Behaviour, ToolContext};
 use super::common::ink::Ink;
 use super::common::operation::Operation;
 use super::common::pen::Pen;
+use super::common::placement::PlacementOptions;
 use super::common::tool_info::ToolInfo;
 use super::common::warnings::blocked_connection_warning;
 use crate::editor::document::draft::Draft;
-use crate::map::{Class, Object};
+use crate::map::{Class, Map, Object};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct BrushTool;
@@ -27,7 +28,9 @@ impl Behaviour for BrushTool {
 
     fn hint(&self, context: ToolContext<'_>) -> String {
         let ink = context.ink.name(context.map);
-        if context.ink.is_object() {
+        if matches!(context.ink, Ink::Object(Class::Unit, _)) {
+            format!("Click to place {ink}, again to stack another · right click picks")
+        } else if context.ink.is_object() {
             format!("Click to place {ink} · right click picks")
         } else {
             format!(
@@ -39,7 +42,10 @@ impl Behaviour for BrushTool {
     fn apply(&self, pen: &mut Pen<'_>) {
         if pen.operation.ink.is_object() {
             // An object follows the pointer until the button is let go.
-            pen.paint(pen.grid.coord(pen.operation.ends()[1]).as_slice());
+            let operation = pen.operation;
+            let placing = PlacementOptions { stacks_units: true, ..operation.settings.placing.clone() };
+            let at = pen.grid.coord(operation.ends()[1]);
+            pen.paint_with(operation.layer, at.as_slice(), &operation.ink, placing);
         } else {
             pen.paint(&pen.stroke());
         }
@@ -65,13 +71,15 @@ impl Behaviour for BrushTool {
         }
     }
 
-    fn placed_object(&self, operation: &Operation, result: &Draft) -> Option<Object> {
+    /// The object is the new one, or else the one that was there already and kept a new one from being placed.
+    fn placed_object(&self, operation: &Operation, before: &Map, result: &Draft) -> Option<Object> {
         let Ink::Object(class, kind) = &operation.ink else { return None };
-        let map = &result.map;
-        let on_hex = map.objects.at(map.grid().coord(operation.ends()[1])?);
-        let placed = on_hex.iter().find(|object| {
-            object.class == *class && object.kind == *kind && map.touches(object, operation.layer)
-        })?;
+        let at = before.grid().coord(operation.ends()[1])?;
+        let of_ink = result
+            .map
+            .stack(operation.layer, at)
+            .filter(|object| object.class == *class && object.kind == *kind);
+        let placed = of_ink.min_by_key(|object| before.objects.at(at).binary_search(object).is_ok())?;
         Some(Object::clone(placed))
     }
 }

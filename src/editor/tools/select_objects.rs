@@ -1,27 +1,34 @@
-//! The object tool chooses an object for the inspector, and drags it to another hex.
+//! The object tool selects objects by clicks and marquees, and drags the selected ones to other hexes.
+//!
+//! A drag that begins on an object moves, and any other drag draws a marquee. With Shift or Ctrl, every drag is a marquee.
 
 use std::sync::Arc;
 
 use lucide_icons::Icon;
 
 use super::common::behaviour::{Behaviour, PressEffect, ToolContext};
+use super::common::operation::HeldKeys;
+use super::common::options_form::OptionsForm;
 use super::common::pen::Pen;
+use super::common::settings::Settings;
 use super::common::tool_info::{ToolGroup, ToolInfo, ToolKind};
 use crate::editor::tabs::tab::Tab;
-use crate::grid::Coord;
-use crate::map::Object;
+use crate::grid::{Coord, Grid, Hex};
+use crate::map::{Object, ObjectSet};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ObjectsTool {
-    /// The object that the last press took hold of.
-    dragged: Option<Arc<Object>>,
+    /// Whether the last press was on an object.
+    is_on_object: bool,
+    /// Whether the last press was on the hex where the gesture before it had ended.
+    is_repeated: bool,
 }
 
 impl Behaviour for ObjectsTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Select objects",
-            help: "Choose a city, unit or connection, to edit or move it.",
+            help: "Click or drag round cities, units and other objects, to edit or move them.",
             keys: &["O"],
             icon: Icon::MousePointer2,
             group: ToolGroup::Selecting,
@@ -31,59 +38,101 @@ impl Behaviour for ObjectsTool {
     }
 
     fn hint(&self, _: ToolContext<'_>) -> String {
-        "Click an object to edit it on the right, again for the next · drag to move it · Delete removes it"
+        "Click or drag round objects · Shift adds, Ctrl toggles · drag or arrows move them · right click for more"
             .into()
     }
 
-    /// The object's partners under a symmetry move with it.
     fn apply(&self, pen: &mut Pen<'_>) {
-        let grid = pen.grid;
-        let (Some(dragged), Some(destination)) = (&self.dragged, grid.coord(pen.operation.ends()[1])) else {
-            return;
-        };
-        let objects = &mut pen.draft.map.objects;
-        let mut moved = Vec::new();
-        for (copy, isometry) in pen.isometries.iter().enumerate() {
-            let (Some(from), Some(to)) =
-                (isometry.coord(grid, dragged.at), isometry.coord(grid, destination))
-            else {
-                continue;
-            };
-            let is_wanted = |object: &&Arc<Object>| {
-                if copy == 0 { *object == dragged } else { is_partner(object, dragged) }
-            };
-            // Each object is taken off the map at once, because two copies may share one partner.
-            if let Some(object) = objects.at(from).iter().find(is_wanted).cloned() {
-                objects.remove(&object);
-                moved.push(Object { at: to, ..Object::clone(&object) });
-            }
-        }
-        pen.draft.chosen = moved.first().cloned();
-        for object in moved {
-            objects.add(object);
+        let operation = pen.operation;
+        let selected = &operation.selected_objects;
+        let [from, to] = operation.ends();
+        let pressed = pen.grid.coord(from);
+        let stack: Vec<_> =
+            pressed.map_or_else(Vec::new, |at| pen.base.map.stack(operation.layer, at).collect());
+        if operation.points.len() == 1 {
+            pen.draft.selected_objects = Some(self.after_click(selected, &stack, operation.held));
+        } else if self.draws_marquee(operation.held) {
+            let enclosed = enclosed_objects(pen);
+            pen.draft.selected_objects = Some(match operation.held {
+                HeldKeys { control: true, .. } => selected.symmetric_difference(&enclosed),
+                HeldKeys { shift: true, .. } => selected.union(&enclosed),
+                HeldKeys { .. } => enclosed,
+            });
+        } else {
+            let holds_selected = stack.iter().any(|object| selected.contains(object));
+            let dragged = if holds_selected { selected.clone() } else { set_of(stack.first().copied()) };
+            let moved = pen.object_group(&dragged).shift(to - from);
+            pen.keep_edited_objects(moved);
         }
     }
 
-    fn undo_name(&self, context: ToolContext<'_>) -> Option<String> {
-        Some(format!("Move {}", self.dragged.as_ref()?.title(context.map.rules())))
+    fn options(&mut self, form: &mut dyn OptionsForm, settings: &mut Settings, _: ToolContext<'_>) {
+        let help = "A marquee takes the objects of every layer that is not locked or hidden";
+        form.checkbox("All layers", help, &mut settings.through_all);
     }
 
     fn press(&mut self, tab: &mut Tab, at: Option<Coord>, is_repeated: bool) -> PressEffect {
-        self.dragged = tab.choose_at(at, is_repeated);
-        if self.dragged.is_some() && !tab.is_locked(tab.layer()) {
-            PressEffect::StartGesture
+        self.is_on_object = at.is_some_and(|at| tab.document.map().stack(tab.layer(), at).next().is_some());
+        self.is_repeated = is_repeated;
+        if tab.is_hidden(tab.layer()) { PressEffect::Nothing } else { PressEffect::StartGesture }
+    }
+
+    /// A press may yet become a drag of all that is selected, so it must not show what a click would select.
+    fn previews_press(&self) -> bool {
+        false
+    }
+
+    fn draws_marquee(&self, held: HeldKeys) -> bool {
+        !self.is_on_object || held != HeldKeys::default()
+    }
+}
+
+impl ObjectsTool {
+    /// The objects that are selected after a click on `stack`, which is listed from the top down.
+    fn after_click(&self, selected: &ObjectSet, stack: &[&Arc<Object>], held: HeldKeys) -> ObjectSet {
+        let first_selected = stack.iter().position(|object| selected.contains(object));
+        if held == HeldKeys::default() {
+            let index = match first_selected {
+                Some(index) if self.is_repeated && selected.len() == 1 => (index + 1) % stack.len(),
+                Some(index) => index,
+                None => 0,
+            };
+            return set_of(stack.get(index).copied());
+        }
+        // Shift goes on down a stack until all of it is selected, and Ctrl lets go of it at once.
+        let next = stack.iter().copied().find(|object| !selected.contains(object));
+        if next.is_none() || held.control && first_selected.is_some() {
+            selected.difference(&stack.iter().copied().cloned().collect())
         } else {
-            PressEffect::Nothing
+            selected.union(&set_of(next))
         }
     }
 }
 
-/// Whether `object` could be the copy of `dragged` under a symmetry.
-fn is_partner(object: &Object, dragged: &Object) -> bool {
-    object.at != dragged.at
-        && object.class == dragged.class
-        && object.kind == dragged.kind
-        && object.layer == dragged.layer
+fn set_of(object: Option<&Arc<Object>>) -> ObjectSet {
+    object.cloned().into_iter().collect()
+}
+
+/// The objects in the block of columns and rows between the ends of the drag.
+fn enclosed_objects(pen: &Pen<'_>) -> ObjectSet {
+    let operation = pen.operation;
+    let map = &pen.base.map;
+    let layers = operation.settings.layers_of_objects(map, operation.layer, &operation.locked);
+    let is_inside = block_between(pen.grid, operation.ends());
+    map.objects_on(&layers).filter(|object| is_inside(object.at)).cloned().collect()
+}
+
+/// Gives the test for the hexes of a block, whose corners may lie off the map or past a seam.
+fn block_between(grid: Grid, corners: [Hex; 2]) -> impl Fn(Coord) -> bool {
+    let [one, other] = corners.map(|corner| grid.offset(corner));
+    let spans = move |axis: usize, line: u32, side: u32, wraps: bool| {
+        let past_start = line as i32 - one[axis].min(other[axis]);
+        let past_start = if wraps { past_start.rem_euclid(side as i32) } else { past_start };
+        (0..=(one[axis] - other[axis]).abs()).contains(&past_start)
+    };
+    move |at| {
+        spans(0, at.column, grid.width(), grid.wrap().x()) && spans(1, at.row, grid.height(), grid.wrap().y())
+    }
 }
 
 #[cfg(test)]
@@ -95,7 +144,7 @@ mod tests {
         let mut editor = ironhold();
         editor.select_with(Tool::Objects, HeldKeys::default(), &[(13, 13), (12, 13)]);
         for name in ["G", "Gimel"] {
-            let Some(ChosenItem::Object(guard)) = editor.tab().chosen().cloned() else { panic!() };
+            let Some(ChosenItem::Object(guard)) = editor.tab().chosen() else { panic!() };
             editor.change_object(&guard, Object { name: name.into(), ..(*guard).clone() }, "name");
         }
         let guard = &editor.map().objects.at(Coord::new(12, 13))[0];

@@ -3,7 +3,10 @@
 //! The selection does not confine a stamp, since it is often what the stamp was copied from. A stamp can remove
 //! objects on layers that are out of view, so its preview names them, and it then takes a second click.
 
+use std::cell::RefCell;
+
 use lucide_icons::Icon;
+use rustc_hash::FxHashMap;
 
 use super::common::behaviour::{Behaviour, ToolContext};
 use super::common::options_form::OptionsForm;
@@ -14,7 +17,7 @@ use crate::editor::dock_tab::DockTab;
 use crate::editor::shared::Shared;
 use crate::grid::HexTransform;
 use crate::id::PlayerId;
-use crate::map::{Map, Stamp};
+use crate::map::{Map, ObjectSet, Stamp};
 use crate::text::counted;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +27,8 @@ pub(crate) struct StampTool {
     pub transform: HexTransform,
     /// The player who gets all that has an owner in the stamp. With `None`, the owners stay as they were copied.
     pub owner: Option<PlayerId>,
+    /// Whether the stamp is objects from the clipboard, which are put down once and are then selected.
+    pub pastes_objects: bool,
 }
 
 impl Behaviour for StampTool {
@@ -42,7 +47,9 @@ impl Behaviour for StampTool {
     }
 
     fn hint(&self, _: ToolContext<'_>) -> String {
-        if self.held.is_some() {
+        if self.pastes_objects {
+            "Click to put them down, Shift+click to go on · Z turns · X and Y flip · Esc lets go".into()
+        } else if self.held.is_some() {
             "Click to put it down · Z and Shift+Z turn · X and Y flip · Esc lets go".into()
         } else {
             "Copy a selection, right drag on the map, or choose from the Stamps tab".into()
@@ -61,18 +68,21 @@ impl Behaviour for StampTool {
                     .coord(grid, at)
                     .filter(|at| operation.settings.filter_admits(base, operation.layer, *at))
             };
+            // Finding a counterpart reads all of the map's objects, so it is done once for each player.
+            let known = RefCell::new(FxHashMap::from_iter([(PlayerId::NONE, PlayerId::NONE)]));
             let owner = |copied: &PlayerId| {
-                if copied.is_none() {
-                    PlayerId::NONE
-                } else {
-                    copy.counterpart(base, &self.new_owner(copied, base, &operation.settings))
-                }
+                let find = || copy.counterpart(base, &self.new_owner(copied, base, &operation.settings));
+                known.borrow_mut().entry(copied.clone()).or_insert_with(find).clone()
             };
             pen.paste(stamp, &place, &owner);
             pen.touch(stamp.offsets().filter_map(place));
         }
         pen.restore_locked_objects();
         pen.draft.losses = describe_lost_objects(base, &pen.draft.map);
+        if self.pastes_objects {
+            pen.draft.selected_objects = Some(ObjectSet::added(base, &pen.draft.map));
+            pen.draft.undo_name = Some(format!("Paste {}", stamp.name).trim_end().to_owned());
+        }
     }
 
     fn undo_name(&self, _: ToolContext<'_>) -> Option<String> {
@@ -91,7 +101,9 @@ impl Behaviour for StampTool {
                 self.owner = owner;
             }
         }
-        settings.transparency_option(form);
+        if !self.pastes_objects {
+            settings.transparency_option(form);
+        }
     }
 
     fn activate(&mut self, _: &mut Settings) -> Option<DockTab> {
@@ -115,7 +127,7 @@ fn describe_lost_objects(before: &Map, after: &Map) -> Vec<String> {
     let changes = after.changed_chunks(before).unwrap_or_default();
     for change in changes.iter().filter(|change| change.layer.is_none()) {
         for object in before.objects.in_chunk(change.place) {
-            if object.class.is_mark() || after.objects.at(object.at).contains(object) {
+            if object.class.is_mark() || after.objects.at(object.at).binary_search(object).is_ok() {
                 continue;
             }
             if lines.len() < MAX_NAMED {

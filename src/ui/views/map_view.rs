@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui};
 
-use super::marks::{editing_marks, generator_marks, lab_marks, shared_marks};
+use super::hex_menu::HexMenu;
+use super::marks::{editing_marks, generator_marks, lab_marks, object_marks, shared_marks};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
 use super::{bars, layer_grid};
-use crate::editor::{EditorContext, PointerEvent, Tab, ToolRequest, ViewRequest};
+use crate::editor::{EditorContext, PointerEvent, Tab, ViewRequest};
 use crate::grid::Hex;
 use crate::map::LayerIndex;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing, Viewport, legend};
@@ -24,6 +25,7 @@ pub(super) struct MapView {
     pointer: Option<(LayerIndex, Hex)>,
     /// The picture being traced, with its texture.
     tracing: Option<(Arc<image::RgbaImage>, TextureHandle)>,
+    menu: HexMenu,
 }
 
 impl View for MapView {
@@ -42,6 +44,7 @@ impl View for MapView {
         self.cells = layers.iter().copied().zip(layer_grid::cells(rect, layers.len(), input.grid)).collect();
         self.canvases.resize_with(self.cells.len(), Canvas::default);
         self.pointer = None;
+        self.menu.show(ui, editor);
         let mut current_layer = editor.tab().layer();
         for (index, &(layer, cell)) in self.cells.iter().enumerate() {
             let name = if layers.len() == 1 {
@@ -56,7 +59,11 @@ impl View for MapView {
                     editor.send(ViewRequest::SelectLayer(map.layer(layer).id().clone()));
                     current_layer = layer;
                 }
-                editor.send(ToolRequest::Pointer(event));
+                self.menu.pass_on(ui, editor, event);
+            }
+            if let Some(hex) = canvas_input.hover.filter(|_| layer == current_layer) {
+                let viewport = Viewport::new(cell, input.camera, input.grid);
+                self.menu.take_key(ui, editor, hex, viewport.to_screen(input.grid.layout().centre(hex)));
             }
             self.pointer = self.pointer.or(canvas_input.hover.map(|hex| (layer, hex)));
         }
@@ -125,6 +132,7 @@ impl MapView {
         self.draw_tracing(ui, tab, viewport);
         shared_marks::targets_and_hover(&painter, tab, map, viewport, phase);
         shared_marks::tour_hexes(&painter, editor, viewport, false);
+        object_marks::selected_objects(&painter, editor, viewport, layer);
         editing_marks::fixed_marks(&painter, editor, viewport, layer);
         generator_marks::locked_regions(&painter, tab, viewport, map.layer(layer).id());
         lab_marks::open_page(&painter, editor, viewport, layer, false);

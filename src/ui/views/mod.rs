@@ -6,6 +6,7 @@
 mod bars;
 mod baseline_view;
 mod gallery_view;
+mod hex_menu;
 mod layer_grid;
 mod map_view;
 mod marks;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::ink::Ink;
-use super::operation::Operation;
+use super::operation::{HeldKeys, Operation};
 use super::options_form::OptionsForm;
 use super::pen::Pen;
 use super::settings::Settings;
@@ -84,6 +84,16 @@ pub(crate) trait Behaviour {
         false
     }
 
+    /// Whether a press shows the result of a click before the button is let go.
+    fn previews_press(&self) -> bool {
+        true
+    }
+
+    /// Whether the window draws a box between the ends of the drag that is under way.
+    fn draws_marquee(&self, _held: HeldKeys) -> bool {
+        false
+    }
+
     /// The layers that a click would join, for a tool that builds connections without an ink.
     fn joined_layers(&self, _map: &Map, _layer: LayerIndex) -> Option<RangeInclusive<LayerIndex>> {
         None
@@ -95,7 +105,7 @@ pub(crate) trait Behaviour {
     }
 
     /// The object that a finished gesture has put down, which the inspector then offers to edit.
-    fn placed_object(&self, _operation: &Operation, _result: &Draft) -> Option<Object> {
+    fn placed_object(&self, _operation: &Operation, _before: &Map, _result: &Draft) -> Option<Object> {
         None
     }
 }

@@ -9,7 +9,7 @@ use crate::editor::document::draft::Draft;
 use crate::editor::shared::Shared;
 use crate::editor::tools::{Tool, ToolOptions};
 use crate::grid::{Hex, HexTransform, SymmetryArea};
-use crate::map::LayerIndex;
+use crate::map::{LayerIndex, ObjectSet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum OperationKind {
@@ -26,6 +26,23 @@ pub(crate) enum OperationKind {
     CopySelection,
     CutSelection,
     DeleteSelection,
+    EditObjects(ObjectAction),
+}
+
+/// What a command does to the selected objects.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ObjectAction {
+    /// Moves the first object by so many columns and rows, and the others with it.
+    Nudge {
+        right: i8,
+        down: i8,
+    },
+    /// Turns or flips the objects about their middle.
+    Turn(HexTransform),
+    Duplicate,
+    Copy,
+    Cut,
+    Delete,
 }
 
 /// The modifier keys that were held when a gesture began.
@@ -48,6 +65,8 @@ pub(crate) struct Operation {
     pub symmetry_area: SymmetryArea,
     /// For each layer, whether it is locked or hidden.
     pub locked: Vec<bool>,
+    /// The objects that were selected before the gesture.
+    pub selected_objects: ObjectSet,
 }
 
 impl Operation {

@@ -81,14 +81,10 @@ impl<'a> Pen<'a> {
         };
         let changes = map.changed_chunks(base).unwrap_or_default();
         for change in changes.into_iter().filter(|change| change.layer.is_none()) {
-            let changed: Vec<_> =
-                map.objects.in_chunk(change.place).iter().filter(is_locked).cloned().collect();
-            for object in &changed {
-                map.objects.remove(object);
-            }
-            for object in base.objects.in_chunk(change.place).iter().filter(is_locked) {
-                map.objects.add(Object::clone(object));
-            }
+            let [changed, original] = [&*map, base].map(|map| {
+                map.objects.in_chunk(change.place).iter().filter(is_locked).cloned().collect::<Vec<_>>()
+            });
+            map.objects.replace(&changed, &original);
         }
     }
 
@@ -139,8 +135,14 @@ impl<'a> Pen<'a> {
             Ink::Object(class, _) => placing.near(&self.base.map, *class, layer, hexes.first().copied()),
             Ink::Value(..) => placing,
         };
+        let mut stacked_on = Vec::new();
         self.for_each_copy(layer, hexes, |map, hexes, copy| {
-            let (ink, placing) = copy.adapt(map, ink, &placing);
+            let (ink, mut placing) = copy.adapt(map, ink, &placing);
+            if placing.stacks_units {
+                // Two copies may fall on one hex, which gets only one unit for the click.
+                placing.stacks_units = !hexes.iter().any(|at| stacked_on.contains(at));
+                stacked_on.extend_from_slice(&hexes);
+            }
             ink.put(map, layer, hexes, &placing);
         });
     }

@@ -13,11 +13,13 @@ pub(crate) struct PlacementOptions {
     pub upwards: bool,
     /// Whether a connection that ends in rock hollows it.
     pub hollows_ends: bool,
+    /// Whether a unit is added to a hex that has one of its kind and owner already.
+    pub stacks_units: bool,
 }
 
 impl Default for PlacementOptions {
     fn default() -> Self {
-        Self { owner: None, upwards: false, hollows_ends: true }
+        Self { owner: None, upwards: false, hollows_ends: true, stacks_units: false }
     }
 }
 
@@ -64,7 +66,7 @@ fn owner_of_nearest_start(map: &Map, at: Coord) -> Option<PlayerId> {
 }
 
 /// Clears the way for a new object and returns it, unless it is there already. A hex holds one object of each class, but
-/// any number of different units.
+/// any number of units.
 pub(super) fn make_room(
     map: &mut Map,
     class: Class,
@@ -93,7 +95,8 @@ pub(super) fn make_room(
     }
     let has_same_slot = |other: &Object| other.class == class && other.layer == object.layer;
     let is_same = |other: &Object| has_same_slot(other) && other.kind == *kind && other.owner == object.owner;
-    if map.objects.at(at).iter().any(|other| is_same(other)) {
+    let is_stacked = class == Class::Unit && placing.stacks_units;
+    if !is_stacked && map.objects.at(at).iter().any(|other| is_same(other)) {
         return None;
     }
     map.objects.remove_at(at, |other| class != Class::Unit && has_same_slot(other));

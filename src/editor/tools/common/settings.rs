@@ -65,6 +65,11 @@ impl Settings {
         if self.through_all { map.layer_indices() } else { current.through(current) }
     }
 
+    /// The layers whose objects a marquee takes: `current`, or through all layers each that is not `locked`.
+    pub fn layers_of_objects(&self, map: &Map, current: LayerIndex, locked: &[bool]) -> Vec<LayerIndex> {
+        self.selected_layers(map, current).filter(|layer| !self.through_all || !locked[*layer]).collect()
+    }
+
     /// Lists the options of a tool that selects.
     pub fn selection_options(&mut self, form: &mut dyn OptionsForm) {
         form.checkbox("All layers", "Copy, move and clear whole columns", &mut self.through_all);

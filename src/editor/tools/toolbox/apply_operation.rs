@@ -31,6 +31,7 @@ impl Operation {
             OperationKind::DeleteSelection => {
                 pen.delete_selection();
             }
+            OperationKind::EditObjects(action) => pen.act_on_objects(*action),
         }
         pen.restore_locked_objects();
         pen.draft
@@ -41,7 +42,9 @@ impl Operation {
         const MAX_STROKE_HEXES: i32 = 600;
         // A paste may follow a copy at once, and needs the copy to be on the clipboard by then.
         const MAX_SELECTED_HEXES: usize = 10_000;
+        const MAX_SELECTED_OBJECTS: usize = 1000;
         match self.kind {
+            OperationKind::EditObjects(_) => self.selected_objects.len() < MAX_SELECTED_OBJECTS,
             OperationKind::UseTool(_) => {
                 let legs = self.points[points_drawn.saturating_sub(1)..].windows(2);
                 let length: i32 = legs.map(|leg| leg[0].distance_to(leg[1])).sum();
@@ -56,13 +59,15 @@ impl Operation {
         }
     }
 
-    /// Returns `None` for an operation that changes no more than the selection.
+    /// Returns `None` for an operation that changes no more than the selection, or whose result names its step.
     pub fn undo_name(&self, map: &Map) -> Option<String> {
         match self.kind {
             OperationKind::UseTool(tool) => {
                 self.options.of(tool).undo_name(ToolContext { map, layer: self.layer, ink: &self.ink })
             }
-            OperationKind::CaptureStamp | OperationKind::CopySelection => None,
+            OperationKind::CaptureStamp | OperationKind::CopySelection | OperationKind::EditObjects(_) => {
+                None
+            }
             OperationKind::MoveSelection => Some("Move the selection".into()),
             OperationKind::TurnSelection { .. } => Some("Turn the selection".into()),
             OperationKind::CutSelection => Some("Cut".into()),
@@ -83,7 +88,8 @@ impl Operation {
             OperationKind::CaptureStamp
             | OperationKind::CopySelection
             | OperationKind::CutSelection
-            | OperationKind::DeleteSelection => None,
+            | OperationKind::DeleteSelection
+            | OperationKind::EditObjects(_) => None,
         }
     }
 }

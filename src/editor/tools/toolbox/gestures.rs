@@ -9,14 +9,13 @@ use crate::editor::document::Document;
 use crate::editor::document::draft::Draft;
 use crate::editor::document::history::Revision;
 use crate::editor::tabs::tab::Tab;
-use crate::editor::tools::ToolOptions;
 use crate::editor::tools::common::behaviour::PressEffect;
 use crate::editor::tools::common::operation::{HeldKeys, Operation, OperationKind};
 use crate::editor::tools::common::settings::Settings;
 use crate::editor::tools::common::tool_info::PointerInput;
-use crate::editor::workspaces::paint::chosen_item::ChosenItem;
+use crate::editor::tools::{Tool, ToolOptions};
 use crate::grid::Hex;
-use crate::map::{Class, LayerIndex};
+use crate::map::{Class, LayerIndex, ObjectSet};
 
 /// What the pointer does, in hexes that may lie off the map or past a seam.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +127,7 @@ impl Toolbox {
                 let ends = [drag.points[0], drag.points[drag.points.len() - 1]];
                 let needs_draft = if drag.kind == use_tool {
                     !self.behaviour().show_drag(tab, ends)
+                        && (drag.points.len() > 1 || self.behaviour().previews_press())
                 } else {
                     drag.points.len() > 1
                 };
@@ -212,18 +212,25 @@ impl Toolbox {
             return;
         }
         self.report.copied = copied;
-        self.report.warning = operation.warning(&tab.document, &result);
-        if let Some(moved) = result.chosen.take() {
-            tab.paint.wants_name = false;
-            tab.paint.chosen = Some(ChosenItem::Object(Arc::new(moved)));
-        } else if let Some(tool) = operation.tool()
-            && let Some(placed) = operation.options.of(tool).placed_object(&operation, &result)
+        self.report.warning = result.warning.take().or_else(|| operation.warning(&tab.document, &result));
+        tab.paint.wants_name = false;
+        if let Some(tool) = operation.tool()
+            && let Some(placed) =
+                operation.options.of(tool).placed_object(&operation, tab.document.map(), &result)
         {
             tab.paint.wants_name = placed.class == Class::Label;
-            tab.paint.chosen = Some(ChosenItem::Object(Arc::new(placed)));
+            result.selected_objects = Some(ObjectSet::from_iter([Arc::new(placed)]));
         }
-        let name = operation.undo_name(tab.document.map()).unwrap_or_default();
-        tab.document.commit(&name, result);
+        if result.selected_objects.is_some() {
+            tab.paint.chosen_region = None;
+        }
+        let name = result.undo_name.take().or_else(|| operation.undo_name(tab.document.map()));
+        tab.document.commit(&name.unwrap_or_default(), result);
+        let has_pasted_objects =
+            operation.tool() == Some(Tool::Stamp) && operation.options.stamp.pastes_objects;
+        if has_pasted_objects && !operation.held.shift {
+            self.activate(Tool::Objects);
+        }
         self.last_turn = LastTurn::of(&operation, &tab.document);
         if operation.tool().is_some_and(|tool| tool.info().is_random) {
             self.settings.seed += 1;

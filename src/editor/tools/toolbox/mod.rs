@@ -59,6 +59,8 @@ pub(crate) enum GestureTrail<'a> {
     None,
     Line(&'a [Hex]),
     Dots(&'a [Hex]),
+    /// A box round the block of columns and rows that has these corners.
+    Marquee([Hex; 2]),
 }
 
 /// What a finished gesture has to tell the editor.
@@ -171,8 +173,16 @@ impl Toolbox {
     pub fn take_up(&mut self, stamp: Arc<Stamp>) {
         self.options.stamp.held = Some(Shared(stamp));
         self.options.stamp.transform = HexTransform::default();
+        self.options.stamp.pastes_objects = false;
         self.tool = Tool::Stamp;
         self.anchor = None;
+    }
+
+    /// Takes up what is on the clipboard. Objects without their ground are put down once, and are then selected.
+    pub fn take_up_pasted(&mut self, stamp: Arc<Stamp>) {
+        let is_objects = !stamp.has_ground;
+        self.take_up(stamp);
+        self.options.stamp.pastes_objects = is_objects;
     }
 
     pub fn holds_stamp(&self) -> bool {
@@ -204,6 +214,11 @@ impl Toolbox {
             Some(Gesture::PlacingWaypoints(points)) => GestureTrail::Dots(points),
             Some(Gesture::Dragging(drag)) if drag.input() == PointerInput::Outline => {
                 GestureTrail::Line(&drag.points)
+            }
+            Some(Gesture::Dragging(Drag { kind: OperationKind::UseTool(_), points, held }))
+                if points.len() > 1 && self.behaviour().draws_marquee(*held) =>
+            {
+                GestureTrail::Marquee([points[0], points[points.len() - 1]])
             }
             Some(Gesture::Dragging(_)) | None => GestureTrail::None,
         }
@@ -255,7 +270,8 @@ impl Toolbox {
             settings: self.settings.clone(),
             options: self.options.clone(),
             symmetry_area: tab.symmetry_area(),
-            locked: map.layer_indices().map(|layer| tab.is_locked(layer)).collect(),
+            locked: tab.locked_layers(),
+            selected_objects: tab.document.selected_objects().clone(),
         }
     }
 }

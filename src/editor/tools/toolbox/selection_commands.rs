@@ -3,9 +3,10 @@
 use super::{Drag, Toolbox};
 use crate::editor::shared::Shared;
 use crate::editor::tabs::tab::Tab;
+use crate::editor::tools::common::object_group::ObjectGroup;
 use crate::editor::tools::common::operation::{HeldKeys, Operation, OperationKind};
 use crate::editor::tools::common::selection_edits::own_part;
-use crate::grid::{Hex, HexSet, HexTransform};
+use crate::grid::{Coord, Hex, HexSet, HexTransform};
 
 impl Toolbox {
     /// The hex where the user last took hold of the selection, or else the selection's first hex.
@@ -25,10 +26,32 @@ impl Toolbox {
     }
 
     fn selection_operation(&self, tab: &Tab, kind: OperationKind) -> Operation {
-        self.operation(tab, Drag { kind, points: vec![self.grabbed_hex(tab)], held: HeldKeys::default() })
+        let grabbed = if matches!(kind, OperationKind::EditObjects(_)) {
+            tab.document.map().grid().hex(self.grabbed_object_hex(tab))
+        } else {
+            self.grabbed_hex(tab)
+        };
+        self.operation(tab, Drag { kind, points: vec![grabbed], held: HeldKeys::default() })
     }
 
-    /// Copies, cuts or deletes the selection, as `kind` says.
+    /// The hex where the last gesture ended, or else that of the first selected object.
+    fn grabbed_object_hex(&self, tab: &Tab) -> Coord {
+        let last = self.anchor.and_then(|hex| tab.document.map().grid().coord(hex));
+        last.or(tab.document.selected_objects().first().map(|object| object.at)).unwrap_or_default()
+    }
+
+    /// The objects that an edit of the selected ones would reach.
+    pub fn object_group<'a>(&self, tab: &'a Tab) -> ObjectGroup<'a> {
+        ObjectGroup::new(
+            tab.document.map(),
+            tab.document.selected_objects(),
+            &tab.locked_layers(),
+            &self.settings.symmetry.motions(tab.symmetry_area()),
+            self.grabbed_object_hex(tab),
+        )
+    }
+
+    /// Copies, cuts or deletes the selection, or edits the selected objects, as `kind` says.
     pub fn apply_to_selection(&mut self, tab: &mut Tab, kind: OperationKind) {
         self.worker.commit(self.selection_operation(tab, kind));
         self.poll(tab);

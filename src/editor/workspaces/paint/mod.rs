@@ -1,19 +1,20 @@
-//! The Paint workspace: the chosen object, and the surveys of the map that the dock and the overlays show.
+//! The Paint workspace: the chosen region, and the surveys of the map that the dock and the overlays show.
 //!
 //! The other workspaces show these too while the map is beside their preview.
 
 pub(crate) mod chosen_item;
+pub(crate) mod object_summary;
 pub(crate) mod object_table;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use chosen_item::ChosenItem;
 use object_table::{ObjectQuery, ObjectRow};
 
 use crate::editor::dock_tab::DockTab;
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, JobKind, JobStarter};
+use crate::id::Id;
 use crate::map::LayerIndex;
 use crate::script;
 use crate::survey::{self, NetworkNumbers, Problem, StartReport};
@@ -21,7 +22,7 @@ use crate::survey::{self, NetworkNumbers, Problem, StartReport};
 #[derive(Default)]
 pub(crate) struct PaintWorkspace {
     /// An edit or an undo may have taken this off the map. `Tab::chosen` checks that.
-    pub chosen: Option<ChosenItem>,
+    pub chosen_region: Option<Id>,
     /// Whether the chosen object is new, and its name should take the keyboard.
     pub wants_name: bool,
     /// The key is the files of the mods whose validators may run.

@@ -1,4 +1,4 @@
-//! The rows of the table of objects and regions, searched and sorted.
+//! The rows of the table of objects and regions, filtered, searched and sorted.
 //!
 //! Marks, such as those of merge conflicts, are not listed. A job makes the rows, since a map may have very many.
 
@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::chosen_item::ChosenItem;
 use crate::grid::Coord;
-use crate::map::{LayerIndex, Map, Object, Region};
+use crate::id::{Id, PlayerId};
+use crate::map::{Class, LayerIndex, Map, Object, Region};
 use crate::text::counted;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,30 +15,66 @@ pub(crate) enum ObjectColumn {
     #[default]
     Name,
     Class,
+    Kind,
     Owner,
     Layer,
     Hex,
+    Hp,
     Details,
 }
 
 impl ObjectColumn {
     /// The columns from left to right.
-    pub const ALL: [Self; 6] = [Self::Name, Self::Class, Self::Owner, Self::Layer, Self::Hex, Self::Details];
+    pub const ALL: [Self; 8] =
+        [Self::Name, Self::Class, Self::Kind, Self::Owner, Self::Layer, Self::Hex, Self::Hp, Self::Details];
 
     pub fn title(self) -> &'static str {
         match self {
             Self::Name => "Name",
             Self::Class => "Class",
+            Self::Kind => "Kind",
             Self::Owner => "Owner",
             Self::Layer => "Layer",
             Self::Hex => "Hex",
+            Self::Hp => "HP",
             Self::Details => "Details",
         }
     }
 }
 
+/// The values that a listed row must have. `None` admits any.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ObjectFilter {
+    pub class: Option<Class>,
+    /// Whether only regions are listed, which have no class.
+    pub only_regions: bool,
+    pub kind: Option<Id>,
+    pub owner: Option<PlayerId>,
+    pub layer: Option<Id>,
+}
+
+impl ObjectFilter {
+    fn admits_object(&self, map: &Map, object: &Object) -> bool {
+        let is_on = |id: &Id| map.layer_index(id).is_some_and(|layer| map.touches(object, layer));
+        !self.only_regions
+            && self.class.is_none_or(|class| class == object.class)
+            && self.kind.as_ref().is_none_or(|kind| *kind == object.kind)
+            && self.owner.as_ref().is_none_or(|owner| *owner == object.owner)
+            && self.layer.as_ref().is_none_or(is_on)
+    }
+
+    /// A region that names no layer lies on all of them.
+    fn admits_region(&self, region: &Region) -> bool {
+        self.class.is_none()
+            && self.kind.is_none()
+            && self.owner.is_none()
+            && self.layer.as_ref().is_none_or(|layer| region.layer.is_none() || region.layer == *layer)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ObjectQuery {
+    pub filter: ObjectFilter,
     /// A row is listed if each of these words is in one of its cells, in any case.
     pub search: String,
     pub sorted_by: ObjectColumn,
@@ -48,9 +85,11 @@ pub(crate) struct ObjectRow {
     pub item: ChosenItem,
     name: String,
     class: &'static str,
+    kind: String,
     owner: String,
     layer_name: String,
     hex_text: String,
+    hp_text: String,
     details: String,
     /// The layer and the hex sort by their places on the map, and not by their text.
     layer: Option<LayerIndex>,
@@ -60,17 +99,21 @@ pub(crate) struct ObjectRow {
 impl ObjectRow {
     fn of_object(map: &Map, object: &Arc<Object>) -> Self {
         let mut details = Vec::new();
-        // An object without a name has its kind as its title already.
-        if !object.name.is_empty() && !object.kind.is_none() {
-            details.push(object.kind.title());
+        if object.level != 1 {
+            details.push(format!("level {}", object.level));
         }
-        details.extend(object.condition());
         details.extend(object.properties.iter().map(|(key, value)| format!("{key}: {value}")));
         let layer = map.layer_index(&object.layer);
         Self {
             item: ChosenItem::Object(Arc::clone(object)),
             name: object.title(map.rules()),
             class: object.class.name(),
+            kind: if object.kind.is_none() {
+                String::new()
+            } else {
+                object.class.kind_name(map.rules(), &object.kind)
+            },
+            hp_text: if object.has_hp() { object.hp.to_string() } else { String::new() },
             owner: if object.owner.is_none() { String::new() } else { map.owner_title(&object.owner) },
             layer_name: layer_name(map, layer),
             hex_text: object.at.to_string(),
@@ -87,6 +130,8 @@ impl ObjectRow {
             item: ChosenItem::Region(region.id.clone()),
             name: region.title(),
             class: "Region",
+            kind: String::new(),
+            hp_text: String::new(),
             owner: String::new(),
             layer_name: layer_name(map, layer),
             hex_text: hex.map_or_else(String::new, |at| at.to_string()),
@@ -96,13 +141,23 @@ impl ObjectRow {
         }
     }
 
+    /// The row's object, unless it is a region's.
+    pub fn object(&self) -> Option<&Arc<Object>> {
+        match &self.item {
+            ChosenItem::Object(object) => Some(object),
+            ChosenItem::Region(_) => None,
+        }
+    }
+
     pub fn cell(&self, column: ObjectColumn) -> &str {
         match column {
             ObjectColumn::Name => &self.name,
             ObjectColumn::Class => self.class,
+            ObjectColumn::Kind => &self.kind,
             ObjectColumn::Owner => &self.owner,
             ObjectColumn::Layer => &self.layer_name,
             ObjectColumn::Hex => &self.hex_text,
+            ObjectColumn::Hp => &self.hp_text,
             ObjectColumn::Details => &self.details,
         }
     }
@@ -122,16 +177,30 @@ pub(crate) fn rows(map: &Map, query: &ObjectQuery) -> Vec<ObjectRow> {
     let objects = map
         .objects
         .iter()
-        .filter(|object| !object.class.is_mark())
+        .filter(|object| !object.class.is_mark() && query.filter.admits_object(map, object))
         .map(|object| ObjectRow::of_object(map, object));
-    let regions = map.metadata().regions.iter().map(|region| ObjectRow::of_region(map, region));
+    let regions = map
+        .metadata()
+        .regions
+        .iter()
+        .filter(|region| query.filter.admits_region(region))
+        .map(|region| ObjectRow::of_region(map, region));
     let search = query.search.to_lowercase();
     let is_found = |row: &ObjectRow| search.split_whitespace().all(|word| row.contains(word));
     let mut rows: Vec<_> = objects.chain(regions).filter(is_found).collect();
     match query.sorted_by {
         ObjectColumn::Layer => rows.sort_by_key(|row| (row.layer, row.hex)),
         ObjectColumn::Hex => rows.sort_by_key(|row| row.hex),
-        column @ (ObjectColumn::Name | ObjectColumn::Class | ObjectColumn::Owner | ObjectColumn::Details) => {
+        ObjectColumn::Hp => {
+            rows.sort_by_key(|row| {
+                (row.object().filter(|object| object.has_hp()).map(|object| object.hp), row.hex)
+            });
+        }
+        column @ (ObjectColumn::Name
+        | ObjectColumn::Class
+        | ObjectColumn::Kind
+        | ObjectColumn::Owner
+        | ObjectColumn::Details) => {
             rows.sort_by_cached_key(|row| (row.cell(column).to_lowercase(), row.layer, row.hex));
         }
     }

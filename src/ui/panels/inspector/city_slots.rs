@@ -2,10 +2,11 @@
 
 use egui::Ui;
 
-use super::form::{grid, kind_choices};
+use super::form::grid;
 use crate::editor::{EditorContext, MapEdit};
 use crate::id::Id;
 use crate::map::{Class, LayerIndex, Object};
+use crate::ui::object_menus::kinds_of;
 use crate::ui::widgets::{button, choice, heading};
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, city: &Object) {
@@ -51,7 +52,7 @@ fn slot_row(ui: &mut Ui, editor: EditorContext<'_>, city: &Object, layer: LayerI
         }
     } else {
         let name = format!("Building on {layer_name}");
-        let choices = [(Id::NONE, "Empty".into())].into_iter().chain(kind_choices(&map.rules().buildings));
+        let choices = [(Id::NONE, "Empty".into())].into_iter().chain(kinds_of(Class::Building, map.rules()));
         if choice(ui, [&name, "What the city has built on this layer"], &mut kind, choices) {
             editor.send(MapEdit::SetCityBuilding { city: Box::new(city.clone()), layer, kind });
         }

@@ -2,9 +2,7 @@
 
 use egui::{Grid, Ui};
 
-use crate::id::Id;
 use crate::map::Properties;
-use crate::rules::Definition;
 use crate::ui::widgets::properties_editor;
 
 /// The grid of a form, with labels in its first column and controls in its second.
@@ -44,9 +42,4 @@ impl Form {
     pub fn changed_field(&self) -> Option<String> {
         self.changed_field.map(str::to_lowercase)
     }
-}
-
-/// The ids and names of some of the ruleset's definitions, for a drop-down list.
-pub(super) fn kind_choices<T: Definition>(definitions: &[T]) -> Vec<(Id, String)> {
-    definitions.iter().map(Definition::entry).map(|entry| (entry.id.clone(), entry.name.to_owned())).collect()
 }

@@ -1,86 +1,189 @@
-//! The form that edits the chosen object.
+//! The form that edits the selected objects together. A value in which they differ shows as "Mixed".
+//!
+//! A row is shown if any of the objects has its value, and a change goes to all that do.
 
-use egui::{DragValue, TextEdit, Ui};
+use egui::{Button, ComboBox, DragValue, TextEdit, Ui};
 
-use super::form::{Form, grid, kind_choices};
-use crate::editor::{EditorContext, MapEdit, ViewRequest};
-use crate::id::Id;
+use super::form::{Form, grid};
+use crate::editor::{
+    Common, EditorContext, MAX_COUNT, MapEdit, ObjectChange, ObjectRequest, ObjectSummary, ViewRequest,
+};
 use crate::map::{Class, FULL_HP, Object};
-use crate::rules::Rules;
-use crate::ui::widgets::{choice, player_choices};
+use crate::ui::object_menus::{ListedValue, stack_items};
+use crate::ui::widgets::{heading, offer};
 
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, old: &Object) {
-    let map = editor.tab().document.map();
-    let mut new = old.clone();
-    let mut form = Form::default();
-    grid("object").show(ui, |ui| {
-        let label = if old.class == Class::Label { "Text" } else { "Name" };
-        form.row(ui, label, |ui| name_field(ui, editor, label, &mut new));
-        let kinds = kinds_for(old, map.rules());
-        if !kinds.is_empty() {
-            form.row(ui, "Kind", |ui| choice(ui, ["Its kind", "What it is"], &mut new.kind, kinds));
+const MIXED: &str = "Mixed";
+
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSummary) {
+    let selected = editor.tab().document.selected_objects();
+    if summary.counts.len() > 1 {
+        kind_buttons(ui, editor, summary);
+    }
+    grid("object").show(ui, |ui| rows(ui, editor, summary));
+    if let Some(old) = selected.only() {
+        if old.class == Class::City {
+            super::city_slots::show(ui, editor, old);
         }
-        if !matches!(old.class, Class::Label | Class::Connection) {
-            form.row(ui, "Owner", |ui| {
-                choice(
-                    ui,
-                    ["Its owner", "The player that it belongs to"],
-                    &mut new.owner,
-                    player_choices(map),
-                )
+        let mut new = Object::clone(old);
+        let mut form = Form::default();
+        form.properties(ui, &mut new.properties);
+        if let Some(field) = form.changed_field() {
+            editor.send(MapEdit::ChangeObject {
+                old: Box::new(Object::clone(old)),
+                new: Box::new(new),
+                field,
             });
         }
-        let building = map.rules().buildings.find(old.kind.as_str()).filter(|_| old.class == Class::Building);
-        let max_level = building.map_or(1, |building| building.highest_level());
-        if max_level > 1 || old.level != 1 {
-            form.row(ui, "Level", |ui| number_field(ui, "Its level", &mut new.level, max_level));
-        }
-        if matches!(old.class, Class::Building | Class::Unit) {
-            form.row(ui, "HP", |ui| number_field(ui, "Its HP", &mut new.hp, FULL_HP));
-        }
-    });
-    if old.class == Class::City {
-        super::city_slots::show(ui, editor, old);
     }
-    form.properties(ui, &mut new.properties);
-    if let Some(field) = form.changed_field() {
-        editor.send(MapEdit::ChangeObject { old: Box::new(old.clone()), new: Box::new(new), field });
+    stack(ui, editor, summary);
+}
+
+fn rows(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSummary) {
+    let document = &editor.tab().document;
+    let row = |ui: &mut Ui, label: &str, control: &dyn Fn(&mut Ui) -> Option<ObjectChange>| {
+        ui.weak(label);
+        if let Some(change) = control(ui) {
+            editor.send(ObjectRequest::Change(change));
+        }
+        ui.end_row();
+    };
+    let list = |ui: &mut Ui, words: [&str; 2], value| list_field(ui, editor, summary, words, value);
+    let label = if summary.class == Common::Same(Class::Label) { "Text" } else { "Name" };
+    row(ui, label, &|ui| name_field(ui, editor, label, &summary.name));
+    for class in summary.kinds.keys().copied() {
+        let (label, name) = if summary.kinds.len() == 1 {
+            ("Kind", "Its kind".to_owned())
+        } else {
+            (class.name(), format!("Kind of the {}", class.plural()))
+        };
+        row(ui, label, &|ui| list(ui, [&name, "What it is"], ListedValue::Kind(class)));
+    }
+    if summary.owner.first().is_some() {
+        row(ui, "Owner", &|ui| list(ui, ["Its owner", "The player that it belongs to"], ListedValue::Owner));
+    }
+    row(ui, "Layer", &|ui| list(ui, ["Its layer", "The layer that it stands on"], ListedValue::Layer));
+    let number = |ui: &mut Ui, name: &str, value: &Common<u8>, max: u8| {
+        let help = format!("From 1 to {max}");
+        let new = number_field(ui, [name, &help], value.same().copied().map(u32::from), max.into())?;
+        u8::try_from(new).ok()
+    };
+    if summary.level.first().is_some() {
+        row(ui, "Level", &|ui| {
+            number(ui, "Its level", &summary.level, summary.highest_level).map(ObjectChange::Level)
+        });
+    }
+    if summary.hp.first().is_some() {
+        row(ui, "HP", &|ui| number(ui, "Its HP", &summary.hp, FULL_HP).map(ObjectChange::Hp));
+    }
+    if let Some(unit) = document.selected_objects().first().filter(|_| summary.is_one_stack) {
+        let count = document.map().like_units(unit).count() as u32;
+        let words = [
+            "Its count",
+            "How many units of this kind and owner stand on the hex. Each is a unit of its own",
+        ];
+        row(ui, "Count", &|ui| number_field(ui, words, Some(count), MAX_COUNT).map(ObjectChange::Count));
     }
 }
 
-/// Returns whether the name was changed. The field takes the keyboard when a new object asks to be named.
-fn name_field(ui: &mut Ui, editor: EditorContext<'_>, label: &str, object: &mut Object) -> bool {
+/// Says how many of each kind are selected. A button keeps only its kind, or with Ctrl drops it.
+fn kind_buttons(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSummary) {
+    const MAX_KINDS: usize = 12;
+    let document = &editor.tab().document;
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
+        for ((class, kind), count) in summary.counts.iter().take(MAX_KINDS) {
+            let label = format!("{count} × {}", class.kind_name(document.map().rules(), kind));
+            let help = "Keep only these selected. With Ctrl, keep all but these";
+            if offer(ui, Button::new(&label).small(), [&label, help], None).clicked() {
+                let drops = ui.input(|input| input.modifiers.command);
+                let selected = document.selected_objects().iter();
+                let kept =
+                    selected.filter(|object| (object.class == *class && object.kind == *kind) != drops);
+                editor.send(ObjectRequest::Select(kept.cloned().collect()));
+            }
+        }
+        if summary.counts.len() > MAX_KINDS {
+            ui.weak(format!("and {} more", summary.counts.len() - MAX_KINDS));
+        }
+    });
+}
+
+/// Lists all that shares a hex with the selected objects, if they are on one hex.
+fn stack(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSummary) {
+    const MAX_HEIGHT: f32 = 130.0;
+    let map = editor.tab().document.map();
+    let selected = editor.tab().document.selected_objects();
+    let layer = summary.layer.same().and_then(|id| map.layer_index(id));
+    let (Some(layer), Some(first), Some(last)) = (layer, selected.first(), selected.last()) else { return };
+    if first.at != last.at {
+        return;
+    }
+    let stack: Vec<_> = map.stack(layer, first.at).collect();
+    if stack.len() > 1 {
+        heading(ui, "On this hex");
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            stack_items(ui, editor, &stack, MAX_HEIGHT);
+        });
+    }
+}
+
+/// The field takes the keyboard when a new object asks to be named.
+fn name_field(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    label: &str,
+    name: &Common<String>,
+) -> Option<ObjectChange> {
     let tab = editor.tab();
-    let default_title = Object { name: String::new(), ..object.clone() }.title(tab.document.map().rules());
+    let hint = match tab.document.selected_objects().only() {
+        Some(object) => {
+            Object { name: String::new(), ..Object::clone(object) }.title(tab.document.map().rules())
+        }
+        None if name.same().is_none() => MIXED.into(),
+        None => "None".into(),
+    };
+    let mut name = name.same().cloned().unwrap_or_default();
     let response = ui
-        .add(TextEdit::singleline(&mut object.name).hint_text(default_title))
+        .add(TextEdit::singleline(&mut name).hint_text(hint))
         .accessible_name(label)
         .on_hover_text("What lists and pictures call it");
     if tab.paint.wants_name {
         response.request_focus();
         editor.send(ViewRequest::NameFieldFocused);
     }
-    response.changed()
+    response.changed().then_some(ObjectChange::Name(name))
 }
 
-/// The kinds that an object can be changed to. Its own kind is among them even if the ruleset lacks it.
-fn kinds_for(object: &Object, rules: &Rules) -> Vec<(Id, String)> {
-    let mut kinds = match object.class {
-        Class::Building => kind_choices(&rules.buildings),
-        Class::Unit => kind_choices(&rules.units),
-        Class::Connection => kind_choices(&rules.connections),
-        Class::Start | Class::City | Class::Label | Class::Intended | Class::Conflict => Vec::new(),
-    };
-    if !kinds.is_empty() && object.class.entry(rules, &object.kind).is_none() {
-        kinds.push((object.kind.clone(), object.kind.title()));
+fn list_field(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    summary: &ObjectSummary,
+    [name, help]: [&str; 2],
+    value: ListedValue,
+) -> Option<ObjectChange> {
+    let map = editor.tab().document.map();
+    let (current, text) = value.current(map, summary).unzip();
+    let text = text.map_or_else(|| egui::RichText::new(MIXED).italics().weak(), egui::RichText::new);
+    let mut chosen = None;
+    let list = ComboBox::from_id_salt(name).selected_text(text).truncate().show_ui(ui, |ui| {
+        for (change, label) in value.choices(map) {
+            if ui.selectable_label(current.as_ref() == Some(&change), label).clicked() {
+                chosen = Some(change);
+            }
+        }
+    });
+    list.response.accessible_name(name).on_hover_text(help);
+    chosen
+}
+
+/// `value` is `None` if it is mixed. A number that is out of range stays so until the user changes it.
+fn number_field(ui: &mut Ui, [name, help]: [&str; 2], value: Option<u32>, max: u32) -> Option<u32> {
+    let mut number = value.unwrap_or(0);
+    let mut field = DragValue::new(&mut number).range(1..=max).clamp_existing_to_range(false).speed(0.2);
+    if value.is_none() {
+        field = field.custom_formatter(|_, _| MIXED.into());
     }
-    kinds
-}
-
-/// Returns whether the number was changed. A number that is out of range stays so until the user changes it.
-fn number_field(ui: &mut Ui, name: &str, value: &mut u8, max: u8) -> bool {
-    ui.add(DragValue::new(value).range(1..=max).clamp_existing_to_range(false).speed(0.2))
-        .accessible_name(name)
-        .on_hover_text(format!("From 1 to {max}"))
-        .changed()
+    let is_changed = ui.add(field).accessible_name(name).on_hover_text(help).changed();
+    (is_changed && number > 0).then_some(number)
 }

@@ -10,7 +10,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use crate::editor::{
-    Command, EditorContext, Filter, Ink, MAX_RADIUS, OptionsForm, Settings, ToolContext, ToolOptions,
+    Command, EditorContext, Filter, Ink, MAX_RADIUS, OptionsForm, Settings, Tool, ToolContext, ToolOptions,
     ToolRequest, Turning, palette,
 };
 use crate::grid::Symmetry;
@@ -97,7 +97,7 @@ fn tool_controls(
     if info.is_random {
         command_icon(ui, editor, Command::NewSeed, Icon::Dice5);
     }
-    if info.pastes || info.selects() {
+    if info.pastes || info.selects() || tool == Tool::Objects {
         turn_buttons(ui, editor);
     }
 }

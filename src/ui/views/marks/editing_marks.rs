@@ -1,10 +1,10 @@
-//! Marks what the tool would do at the pointer, the gesture under way, the chosen object and the cross-section's line.
+//! Marks what the tool would do at the pointer, the gesture under way and the cross-section's line.
 
 use std::ops::RangeInclusive;
 
 use egui::{Align2, Color32, Painter, Rect, Stroke, Ui, Vec2, vec2};
 
-use crate::editor::{ChosenItem, DockTab, EditorContext, GestureTrail};
+use crate::editor::{DockTab, EditorContext, GestureTrail};
 use crate::grid::{Coord, Hex};
 use crate::map::LayerIndex;
 use crate::survey::connection_end_blockage;
@@ -119,11 +119,6 @@ pub(in crate::ui::views) fn fixed_marks(
             viewport.plate(painter, end, Align2::CENTER_CENTER, name.into(), ON_MAP.focus);
         }
     }
-    if let Some(ChosenItem::Object(object)) = tab.chosen().filter(|_| !editor.tools.is_busy())
-        && tab.document.map().touches(object, layer)
-    {
-        viewport.outline(painter, [object.at], Stroke::new(2.5, ON_MAP.focus));
-    }
     if layer == tab.layer() {
         let touched = tab.document.touched();
         if touched.len() < MAX_OUTLINED {
@@ -138,6 +133,7 @@ pub(in crate::ui::views) fn fixed_marks(
             GestureTrail::Line(points) => {
                 painter.line(on_screen(points), Stroke::new(1.5, ON_MAP.cursor));
             }
+            GestureTrail::Marquee(corners) => super::object_marks::marquee(painter, viewport, corners),
             GestureTrail::Dots(points) => {
                 for point in on_screen(points) {
                     painter.circle(point, 4.0, ON_MAP.focus, (1.0, Color32::BLACK));

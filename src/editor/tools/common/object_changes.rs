@@ -1,0 +1,115 @@
+//! Giving one value, such as an owner, to all the selected objects that can have it.
+//!
+//! Under a symmetry the partners get the value too, and a partner's owner is the counterpart of the new one. A name
+//! is given only to what is selected.
+
+use std::sync::Arc;
+
+use super::object_group::{EditedObjects, Member, ObjectGroup};
+use crate::grid::Coord;
+use crate::id::{Id, PlayerId};
+use crate::map::{Class, Object};
+
+/// The inspector's count makes a stack of at most so many like units.
+pub(crate) const MAX_COUNT: u32 = 999;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ObjectChange {
+    Name(String),
+    /// Gives the kind to the objects of this class.
+    Kind(Class, Id),
+    Owner(PlayerId),
+    Layer(Id),
+    /// Moves the first object to this hex, and the others with it.
+    Hex(Coord),
+    Level(u8),
+    Hp(u8),
+    /// Adds or removes units, until the hex of the first selected unit has so many of its kind and owner.
+    Count(u32),
+}
+
+impl ObjectChange {
+    /// Whether the value is typed or dragged, so that a run of changes should be one undo step.
+    pub fn is_gradual(&self) -> bool {
+        match self {
+            Self::Name(_) | Self::Level(_) | Self::Hp(_) | Self::Count(_) => true,
+            Self::Kind(..) | Self::Owner(_) | Self::Layer(_) | Self::Hex(_) => false,
+        }
+    }
+}
+
+impl ObjectGroup<'_> {
+    pub fn change(&self, change: &ObjectChange) -> EditedObjects {
+        let copy_of = |member: &Member| Object::clone(&member.object);
+        match change {
+            ObjectChange::Name(name) => self.rewrite("Name", |member| {
+                member.is_selected.then(|| Object { name: name.clone(), ..copy_of(member) })
+            }),
+            ObjectChange::Kind(class, kind) => self.rewrite("Change the kind of", |member| {
+                (member.object.class == *class).then(|| Object { kind: kind.clone(), ..copy_of(member) })
+            }),
+            ObjectChange::Owner(owner) => self.change_owner(owner),
+            ObjectChange::Layer(layer) => self.change_layer(layer),
+            ObjectChange::Hex(at) => self.change_hex(*at),
+            ObjectChange::Level(level) => self.rewrite("Change the level of", |member| {
+                let highest = member.object.highest_level(self.map.rules())?;
+                Some(Object { level: (*level).clamp(1, highest.max(1)), ..copy_of(member) })
+            }),
+            ObjectChange::Hp(hp) => self.rewrite("Change the HP of", |member| {
+                member.object.has_hp().then(|| Object { hp: *hp, ..copy_of(member) })
+            }),
+            ObjectChange::Count(count) => self.change_count((*count).clamp(1, MAX_COUNT) as usize),
+        }
+    }
+
+    fn change_owner(&self, owner: &PlayerId) -> EditedObjects {
+        let mut counterparts = rustc_hash::FxHashMap::default();
+        self.rewrite("Change the owner of", |Member { object, copy, .. }| {
+            let owner = counterparts.entry(copy.number).or_insert_with(|| copy.counterpart(self.map, owner));
+            let takes_owner = object.takes_owner(self.selected.len() == 1);
+            takes_owner.then(|| Object { owner: owner.clone(), ..Object::clone(object) })
+        })
+    }
+
+    fn change_layer(&self, id: &Id) -> EditedObjects {
+        if let Err(error) = self.map.require_layer(id) {
+            return self.refuse(format!("Not possible: {error}"));
+        }
+        self.rewrite("Change the layer of", |member| {
+            Some(Object { layer: id.clone(), ..Object::clone(&member.object) })
+        })
+    }
+
+    fn change_hex(&self, at: Coord) -> EditedObjects {
+        let grid = self.map.grid();
+        if let Err(error) = grid.check(at) {
+            return self.refuse(format!("Not possible: {error}"));
+        }
+        let first = self.own().next().map_or(at, |object| object.at);
+        self.shift(grid.hex(at) - grid.hex(first))
+    }
+
+    /// New units are copies of the selected one, but for its name. Units without a name are the first to be removed.
+    fn change_count(&self, count: usize) -> EditedObjects {
+        let mut removed = Vec::new();
+        let mut added = Vec::new();
+        let mut copies_done = Vec::new();
+        for Member { object: unit, copy, .. } in &self.members {
+            if unit.class != Class::Unit || copies_done.contains(&copy.number) {
+                continue;
+            }
+            copies_done.push(copy.number);
+            let mut others: Vec<_> = self.map.like_units(unit).filter(|other| *other != unit).collect();
+            others.sort_by_key(|other| (other.name.is_empty(), !self.selected.contains(other)));
+            removed.extend(others.iter().skip(count - 1).map(|other| Arc::clone(other)));
+            let copy = Object { id: Id::NONE, name: String::new(), ..Object::clone(unit) };
+            added.extend(std::iter::repeat_n(copy, (count - 1).saturating_sub(others.len())));
+        }
+        let mut map = self.map.clone();
+        map.objects.replace(&removed, &[]);
+        map.add_objects(added);
+        // This is a new set even if it is equal to the old, which tells the document that the step is about it.
+        let selected = self.selected.still_on(&map).iter().cloned().collect();
+        EditedObjects { undo_name: "Change the count of a stack".into(), ..self.result("", map, selected) }
+    }
+}
