@@ -8,6 +8,7 @@ mod driver;
 mod layers_and_players;
 mod locks;
 mod manual_of_keys;
+mod many_objects;
 mod mod_defaults;
 mod packs;
 mod painting;

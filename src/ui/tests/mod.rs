@@ -4,6 +4,7 @@ mod designers_day;
 mod generator_notes;
 mod import_and_export;
 mod input_devices;
+mod many_objects;
 mod modders_day;
 mod newcomer;
 mod paint_siege_and_reopen;
