@@ -133,6 +133,18 @@ impl Value {
         if let Self::List(items) = self { Some(items) } else { None }
     }
 
+    /// The name of the value's type, as the manual has it.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::Text(_) => "string",
+            Self::Integer(_) => "integer",
+            Self::Float(_) => "float",
+            Self::Boolean(_) => "boolean",
+            Self::List(_) => "list",
+            Self::Map(_) => "map",
+        }
+    }
+
     pub fn is_text(&self) -> bool {
         matches!(self, Self::Text(_))
     }

@@ -56,7 +56,7 @@ fn paste(text: &str, rules: &Arc<Rules>) -> Result<()> {
     let options = PasteOptions {
         layer: LayerIndex::new(1),
         place: &|offset| grid.coord(Hex::new(2, 3) + offset),
-        is_filtered: false,
+        unfiltered: None,
         owner: &PlayerId::clone,
         may_change: &|_| true,
         rock_is_transparent: text.len().is_multiple_of(2),

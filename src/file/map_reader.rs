@@ -92,11 +92,14 @@ pub(crate) fn parse_map_with_mods(
             map.require_layer(&region.layer).map_err(|error| source.error_at(&path_to("layer"), error))?;
         }
     }
-    let MapRecord { name, author, description, generated, properties, players, regions, .. } = record;
+    let MapRecord {
+        name, author, description, generated, properties, property_types, players, regions, ..
+    } = record;
     let players = players.into_iter().map(Into::into).collect();
     let regions = regions.into_iter().map(Into::into).collect();
     *map.metadata_mut() =
-        Metadata { name, author, description, players, regions, generated, mods, properties };
+        Metadata { name, author, description, players, regions, generated, mods, properties, property_types };
+    map.normalise_field_keys();
     map.comments = Comments::of(text);
     Ok(map)
 }

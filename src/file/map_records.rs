@@ -41,6 +41,10 @@ pub(super) struct MapRecord<'a> {
     pub generated: Option<Generated>,
     #[serde(default, deserialize_with = "unique_keys")]
     pub properties: Properties,
+    /// Since format 4: by a property's key, the type that it had in Tiled, such as "color" or "class Rules".
+    #[serde(default, deserialize_with = "unique_keys")]
+    #[schemars(with = "std::collections::BTreeMap<String, String>")]
+    pub property_types: Properties,
     #[serde(default)]
     pub players: Vec<PlayerRecord>,
     /// From the top down. One of them is "surface".
@@ -211,7 +215,7 @@ impl From<RegionRecord> for Region {
     }
 }
 
-/// Units and cities need an `id`; buildings, units and connections a `kind`; labels a `text`.
+/// Units and cities need an `id`, and so does what a field refers to; buildings, units and connections a `kind`; labels a `text`.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Object", deny_unknown_fields)]
 pub(super) struct ObjectRecord {

@@ -68,6 +68,11 @@ fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<
         printer.value_unless(mods.is_empty(), "mods", &mods)?;
         printer.value_unless(metadata.generated.is_none(), "generated", &metadata.generated)?;
         printer.value_unless(metadata.properties.is_empty(), "properties", &metadata.properties)?;
+        printer.value_unless(
+            metadata.property_types.is_empty(),
+            "property_types",
+            &metadata.property_types,
+        )?;
         printer.lines("players", metadata.players.iter().cloned().map(PlayerRecord::from))?;
         printer.list("layers", |printer| {
             map.layer_indices()

@@ -26,7 +26,7 @@ const FORMAT: u32 = 4;
 
 /// The oldest format that can hold `map`. A map is written in that, so that older readers take it too.
 fn format_for(map: &crate::map::Map) -> u32 {
-    if map.all_properties().flat_map(|properties| properties.values()).any(|value| !value.is_text()) {
+    if map.has_typed_values() || !map.metadata().property_types.is_empty() {
         4
     } else if map.objects.iter().any(|object| object.class == crate::map::Class::Conflict) {
         3

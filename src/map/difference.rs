@@ -75,7 +75,9 @@ pub(super) fn objects_by_identity(map: &Map) -> BTreeMap<Identity, Vec<Object>> 
 impl Object {
     pub(super) fn identity(&self) -> Identity {
         let has_id = self.class.has_id();
-        (self.class, self.id.clone(), (!has_id).then(|| ((self.layer.clone(), self.at), self.kind.clone())))
+        // A building is still the same one after it has been given an id for a reference.
+        let id = if has_id || self.class.is_mark() { self.id.clone() } else { Id::NONE };
+        (self.class, id, (!has_id).then(|| ((self.layer.clone(), self.at), self.kind.clone())))
     }
 
     /// A few words that say which object this is, such as "unit scout_1".
@@ -167,6 +169,9 @@ fn fields(map: &Map, folder: &Path) -> BTreeMap<String, String> {
     ]);
     for (key, value) in &metadata.properties {
         fields.insert(format!("property {key:?}"), format!("{value:?}"));
+    }
+    for (key, kind) in &metadata.property_types {
+        fields.insert(format!("type of the property {key:?}"), kind.to_string());
     }
     let mut add_record = |name: String, summary: String, properties: &Properties| {
         for (key, value) in properties {

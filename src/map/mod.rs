@@ -16,6 +16,7 @@ mod edit;
 mod hex_content;
 mod layer;
 mod layer_index;
+mod links;
 mod merge;
 mod object_edits;
 mod object_set;
@@ -23,6 +24,7 @@ mod objects;
 mod paint;
 mod plane;
 mod players;
+mod records;
 mod reshape;
 mod stacks;
 mod stamp;
@@ -41,14 +43,15 @@ pub(crate) use layer::{Layer, Legend, NATURAL_ORIGIN};
 #[cfg(test)]
 pub(crate) use layer_index::standard_layers;
 pub(crate) use layer_index::{LayerIndex, LayerRange};
+pub(crate) use links::{Relinking, Targets, generated_id, hexes_of, moved_item};
 pub(crate) use merge::checked_merge;
 #[cfg(test)]
 pub(crate) use merge::merge;
-pub(crate) use object_edits::generated_id;
 pub(crate) use object_set::ObjectSet;
 pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Region};
 pub(crate) use paint::Paint;
 pub(crate) use plane::Plane;
+pub(crate) use records::{Holder, PropertyChange, Record};
 pub(crate) use reshape::Reshape;
 pub(crate) use stamp::{PasteOptions, Stamp, StampParts};
 
@@ -82,6 +85,8 @@ pub(crate) struct Metadata {
     /// paths.
     pub mods: Vec<PathBuf>,
     pub properties: Properties,
+    /// By the key of a property, what its value does not show of the type that it had in Tiled.
+    pub property_types: Properties,
 }
 
 /// The id of a layer that the map lacks.
@@ -198,14 +203,15 @@ impl Map {
         Arc::make_mut(&mut self.metadata)
     }
 
-    /// The properties of the map, and of each of its layers, players, regions and objects.
-    pub fn all_properties(&self) -> impl Iterator<Item = &Properties> {
+    /// Whether any property of anything on the map is more than a text.
+    pub fn has_typed_values(&self) -> bool {
+        let is_typed = |properties: &Properties| properties.values().any(|value| !value.is_text());
         let Metadata { properties, players, regions, .. } = &*self.metadata;
-        std::iter::once(properties)
-            .chain(self.layers.iter().map(|layer| &*layer.properties))
-            .chain(players.iter().map(|player| &player.properties))
-            .chain(regions.iter().map(|region| &region.properties))
-            .chain(self.objects.iter().map(|object| &object.properties))
+        is_typed(properties)
+            || self.layers.iter().any(|layer| is_typed(&layer.properties))
+            || players.iter().any(|player| is_typed(&player.properties))
+            || regions.iter().any(|region| is_typed(&region.properties))
+            || self.objects.iter().any(|object| is_typed(&object.properties))
     }
 
     pub fn layers(&self) -> &[Layer] {

@@ -4,17 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::links::generated_id;
 use super::{Class, LayerIndex, Map, Object};
-use crate::dice::Dice;
 use crate::grid::Coord;
 use crate::id::Id;
-
-/// An id for a unit or a city, which differs from one `attempt` to the next.
-pub(crate) fn generated_id(object: &Object, attempt: u64) -> Id {
-    let dice = Dice::new(object.at.key()).named(object.layer.as_str()).named(object.owner.as_str());
-    let stem = if object.class == Class::City { "city" } else { object.kind.as_str() };
-    Id::new(&format!("{stem}_{:06x}", dice.with(attempt).below(1 << 24)))
-}
 
 impl Map {
     /// Returns hexes to their layer's default, and removes the objects on them.
@@ -45,6 +38,7 @@ impl Map {
             let is_replaced = |old: &Object| is_owned_start(old) && players_with_start.contains(&old.owner);
             old_starts.extend(self.objects.iter().filter(|old| is_replaced(old)).cloned());
         }
+        self.relink_copies(&mut objects);
         self.give_free_ids(&mut objects);
         let added: Vec<_> = objects.into_iter().map(Arc::new).collect();
         self.objects.replace(&old_starts, &added);

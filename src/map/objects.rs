@@ -174,7 +174,7 @@ pub(crate) struct Object {
     pub layer: Id,
     pub class: Class,
     pub kind: Id,
-    /// The id of a unit or a city. Other objects have none.
+    /// The id of a unit or a city. Another object has one only if a field refers to it.
     pub id: Id,
     /// A label's text, or the name of anything else.
     pub name: String,

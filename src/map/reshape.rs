@@ -1,10 +1,12 @@
 //! Growing, cropping and shifting a map.
 //!
-//! Every hex keeps its neighbours, so a move by an odd number of staggered lines changes the map's layout. Objects
-//! and regions move with their hexes, and those that are cut off are dropped.
+//! Every hex keeps its neighbours, so a move by an odd number of staggered lines changes the map's layout. Objects,
+//! regions and the hexes of fields move with their ground, and those that are cut off are dropped.
 
 use std::sync::Arc;
 
+use super::links::{hexes_of, moved_item};
+use super::records::Record;
 use super::{Cell, Map, Object, Objects};
 use crate::grid::{Chunks, Coord, Grid, GridError, Hex, Wrap};
 
@@ -91,10 +93,11 @@ impl Map {
             region.hexes = region.hexes.iter().filter_map(|at| reshape.coord(*at, grid)).collect();
             was_empty || !region.hexes.is_empty()
         });
+        map.rewrite_links(|_, field, item| moved_item(field, item, |at| reshape.coord(at, grid)));
         Ok(map)
     }
 
-    /// Describes each object and region that `reshape` would cut off.
+    /// Describes each object, region and value of a field that `reshape` would cut off.
     pub fn losses(&self, reshape: Reshape) -> Vec<String> {
         let Ok(grid) = reshape.grid(self.grid) else { return Vec::new() };
         let is_lost = |at: &Coord| reshape.coord(*at, grid).is_none();
@@ -110,6 +113,16 @@ impl Map {
         for region in self.metadata.regions.iter().filter(|region| region.hexes.iter().any(is_lost)) {
             let extent = if region.hexes.iter().all(is_lost) { "All" } else { "Part" };
             losses.push(format!("{extent} of the region {}", region.title()));
+        }
+        for (record, properties) in self.records().filter(|_| !self.rules.fields.is_empty()) {
+            let is_holder_lost = matches!(&record, Record::Object(object) if is_lost(&object.at));
+            for (field, item) in record.holder().items(&self.rules, properties).filter(|_| !is_holder_lost) {
+                let hexes = hexes_of(field, item);
+                if hexes.iter().any(is_lost) {
+                    let extent = if hexes.iter().all(is_lost) { "" } else { "Part of " };
+                    losses.push(format!("{extent}{} of {}", field.name, record.title(&self.rules)));
+                }
+            }
         }
         losses
     }

@@ -7,11 +7,14 @@
 
 use std::sync::Arc;
 
+use super::links::{Relinking, hexes_of, moved_item};
 use super::{Cell, Class, Content, LayerIndex, Map, Object, ObjectSet, Plane, UnknownLayer};
 use crate::grid::{
     Centroid, Coord, Grid, GridError, Hex, HexSet, HexTransform, MAX_MAP_SIDE, Point, Run, Wrap,
 };
 use crate::id::{Id, PlayerId};
+use crate::rules::{Field, FieldKind};
+use crate::value::Value;
 
 /// The map properties that give a stored stamp's layers and shape. Without them, the stamp is all of the map.
 const LAYERS_PROPERTY: &str = "stamp_layers";
@@ -54,8 +57,8 @@ pub(crate) struct PasteOptions<'a> {
     pub layer: LayerIndex,
     /// Gives the hex of the map for each offset from the stamp's origin, or `None` to leave that hex out.
     pub place: &'a dyn Fn(Hex) -> Option<Coord>,
-    /// Whether `place` may leave out hexes in the middle of the map.
-    pub is_filtered: bool,
+    /// Where a filter makes `place` leave out hexes in the middle of the map, this is `place` without the filter.
+    pub unfiltered: Option<&'a dyn Fn(Hex) -> Option<Coord>>,
     /// Gives the new owner for each old one.
     pub owner: &'a dyn Fn(&PlayerId) -> PlayerId,
     pub may_change: &'a dyn Fn(LayerIndex) -> bool,
@@ -73,6 +76,8 @@ pub(crate) struct StampParts {
     pub layers: Vec<(LayerIndex, Vec<usize>)>,
     /// Each object, with the layer of the map that it goes on, and its offset.
     pub objects: Vec<(LayerIndex, Hex, Object)>,
+    /// The grid that the hexes in the objects' fields are on.
+    pub source_grid: Grid,
 }
 
 /// Where a shape begins on an axis that wraps: after its widest gap, which may be the one over the seam.
@@ -198,6 +203,29 @@ impl Stamp {
         }
     }
 
+    /// The offset of a hex that a field of one of the stamp's objects holds, unless that hex is off the source.
+    fn linked_offset(&self, object: &Object, hex: Coord) -> Option<Hex> {
+        let grid = self.source.grid;
+        grid.contains(hex)
+            .then(|| self.offset(object.at) + grid.nearest_copy(object.at, hex) - grid.hex(object.at))
+    }
+
+    /// Moves a hex or a path that lies wholly within the stamp, and whose holder is on `layer`. Gives `None` for any
+    /// other item of a field. A holder on no one layer counts as being on the surface.
+    pub fn carry_link(
+        &self,
+        (layer, field, item): (&Id, &Field, &Value),
+        place: &dyn Fn(Hex) -> Option<Coord>,
+    ) -> Option<Value> {
+        let layer = self.source.layer_index(layer).unwrap_or(self.source.surface());
+        let hexes = hexes_of(field, item);
+        let is_inside = |at: &Coord| self.source.grid.contains(*at) && self.hexes.contains(*at);
+        if hexes.is_empty() || !self.layers.contains(&layer) || !hexes.iter().all(is_inside) {
+            return None;
+        }
+        moved_item(field, item, |at| place(self.offset(at)))
+    }
+
     /// Pairs each of the stamp's layers with the layer of `map` that it is pasted on. `chosen` is the layer that a
     /// stamp of one layer goes to.
     fn targets(&self, map: &Map, chosen: LayerIndex) -> Vec<(LayerIndex, LayerIndex)> {
@@ -215,7 +243,7 @@ impl Stamp {
     fn for_each_pasted_run(&self, run: Run, options: &PasteOptions<'_>, land: &mut impl FnMut(Run, Coord)) {
         const MIN_RUN_LENGTH: u32 = 8;
         let place = |step: u32| (options.place)(self.offset(run.at(step)));
-        if run.length < MIN_RUN_LENGTH || options.is_filtered {
+        if run.length < MIN_RUN_LENGTH || options.unfiltered.is_some() {
             for step in 0..run.length {
                 if let Some(to) = place(step) {
                     land(Run { start: run.at(step), length: 1 }, to);
@@ -344,6 +372,7 @@ impl Stamp {
             )
         };
         StampParts {
+            source_grid: self.source.grid,
             offsets: self.offsets().collect(),
             contents: self.source.kinds().iter().map(|kind| kind.content.clone()).collect(),
             layers: targets
@@ -367,7 +396,16 @@ impl Stamp {
         for (layer, object) in self.objects_for(&targets) {
             if let Some(at) = (options.place)(self.offset(object.at)) {
                 let layer = map.layers[layer].id().clone();
-                objects.push(Object { at, layer, owner: (options.owner)(&object.owner), ..object.clone() });
+                let mut copy = Object { at, layer, owner: (options.owner)(&object.owner), ..object.clone() };
+                let hex = |hex| options.unfiltered.unwrap_or(options.place)(self.linked_offset(object, hex)?);
+                let new_owner = copy.owner.clone();
+                // Where all of a stamp goes to one player, an object's enemy must not become its owner.
+                let reference = |kind, id: &Id| {
+                    let player = (kind == FieldKind::Player).then(|| (options.owner)(&id.into()))?;
+                    (player != new_owner || *id == *object.owner).then(|| player.to_id())
+                };
+                copy.relink(&map.rules, Relinking { hex: &hex, reference: &reference });
+                objects.push(copy);
             }
         }
         objects.retain(|new| {
@@ -379,7 +417,16 @@ impl Stamp {
     /// A map that is just large enough for the stamp, and from which [`Stamp::from_map`] gives it back.
     pub fn to_map(&self) -> Result<Map, GridError> {
         let (source, layout) = (&self.source, self.source.grid.layout());
-        let points = || self.offsets().map(|offset| layout.centre(offset));
+        // The hexes that the objects' fields hold may lie outside the stamp's shape.
+        let mut linked = Vec::new();
+        for (_, object) in self.objects_for(&self.targets(source, self.layers[0])) {
+            for (field, item) in object.holder().items(&source.rules, &object.properties) {
+                linked.extend(
+                    hexes_of(field, item).into_iter().filter_map(|at| self.linked_offset(object, at)),
+                );
+            }
+        }
+        let points = || self.offsets().chain(linked.iter().copied()).map(|offset| layout.centre(offset));
         let [low, high] = [points().fold(Point::MAX, Point::min), points().fold(Point::MIN, Point::max)];
         let sides = ((high - low) / layout.spacing()).ceil().as_uvec2() + 3;
         let grid = Grid::new(sides.x.min(MAX_MAP_SIDE), sides.y.min(MAX_MAP_SIDE), layout, Wrap::None)?;
@@ -392,7 +439,7 @@ impl Stamp {
             &PasteOptions {
                 layer: self.layers[0],
                 place: &place,
-                is_filtered: false,
+                unfiltered: None,
                 owner: &owner,
                 may_change: &|_| true,
                 rock_is_transparent: false,

@@ -142,6 +142,51 @@ impl Field {
         if self.list { value.as_list().unwrap_or_default() } else { std::slice::from_ref(value) }
     }
 
+    /// Whether a required field would lack a value, if its holder's own were `value`. An empty text or list is none.
+    pub fn is_missing(&self, value: Option<&Value>) -> bool {
+        value.or(self.default.as_ref()).is_none_or(|value| {
+            let leads_nowhere = self.kind.is_reference() && value.as_id().is_some_and(|id| id.is_none());
+            leads_nowhere || *value == "" || value.as_list().is_some_and(<[Value]>::is_empty)
+        })
+    }
+
+    /// A value that the field takes, as Doline writes it: a `Float` has a fraction, and an id or a colour is in lower case.
+    pub fn normalised(&self, value: Value) -> Value {
+        let item = |item: &Value| match (item.as_str(), item.as_number()) {
+            (Some(text), _) if !matches!(self.kind, FieldKind::Text | FieldKind::LongText) => {
+                (&Id::new(text)).into()
+            }
+            (_, Some(number)) if self.kind == FieldKind::Float => Value::float(number).unwrap_or_default(),
+            _ => item.clone(),
+        };
+        if self.list { Value::List(self.items(&value).iter().map(item).collect()) } else { item(&value) }
+    }
+
+    /// The value that was likely meant by one that the field does not take: `30` for `"30"`, the maximum for a number
+    /// above it, or a list of one for a single item.
+    pub fn nearest_value(&self, value: &Value, rules: &Rules) -> Option<Value> {
+        let mend = |item: &Value| {
+            let retyped = item.as_str().map_or_else(|| item.to_string().into(), Value::from_typed);
+            let number = item.as_number().or(retyped.as_number()).and_then(|number| {
+                let number = number.max(self.min.unwrap_or(f64::MIN)).min(self.max.unwrap_or(f64::MAX));
+                if self.kind == FieldKind::Integer {
+                    Some(Value::Integer(number.round() as i64))
+                } else {
+                    Value::float(number).ok()
+                }
+            });
+            [Some(item.clone()), Some(retyped), number]
+                .into_iter()
+                .flatten()
+                .find(|new| self.check_item(new, rules).is_ok())
+        };
+        if !self.list {
+            return mend(value);
+        }
+        let items = value.as_list().and_then(|items| items.iter().map(mend).collect());
+        items.or_else(|| Some(vec![mend(value)?])).map(Value::List)
+    }
+
     /// Checks the type and the range of a whole value.
     pub fn check(&self, value: &Value, rules: &Rules) -> Result<(), ValueError> {
         if self.list && value.as_list().is_none() {

@@ -201,6 +201,15 @@ impl Rules {
         warnings
     }
 
+    /// The built-in rules with a field of every kind.
+    #[cfg(test)]
+    pub fn with_fields() -> Arc<Self> {
+        const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/format-4-fields.mod.ron");
+        static RULES: std::sync::LazyLock<Arc<Rules>> =
+            std::sync::LazyLock::new(|| Rules::load(&[PATH.into()]).unwrap());
+        Arc::clone(&RULES)
+    }
+
     #[cfg(test)]
     pub fn built_in() -> Arc<Self> {
         static RULES: std::sync::LazyLock<Arc<Rules>> =

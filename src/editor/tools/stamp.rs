@@ -62,11 +62,11 @@ impl Behaviour for StampTool {
         let base = &pen.base.map;
         let grid = pen.grid;
         for copy in pen.copies() {
+            let unfiltered = |offset| {
+                copy.isometry.coord(grid, grid.coord(operation.ends()[1] + self.transform.apply(offset))?)
+            };
             let place = |offset| {
-                let at = grid.coord(operation.ends()[1] + self.transform.apply(offset))?;
-                copy.isometry
-                    .coord(grid, at)
-                    .filter(|at| operation.settings.filter_admits(base, operation.layer, *at))
+                unfiltered(offset).filter(|at| operation.settings.filter_admits(base, operation.layer, *at))
             };
             // Finding a counterpart reads all of the map's objects, so it is done once for each player.
             let known = RefCell::new(FxHashMap::from_iter([(PlayerId::NONE, PlayerId::NONE)]));
@@ -74,7 +74,7 @@ impl Behaviour for StampTool {
                 let find = || copy.counterpart(base, &self.new_owner(copied, base, &operation.settings));
                 known.borrow_mut().entry(copied.clone()).or_insert_with(find).clone()
             };
-            pen.paste(stamp, &place, &owner);
+            pen.paste(stamp, [&place, &unfiltered], &owner);
             pen.touch(stamp.offsets().filter_map(place));
         }
         pen.restore_locked_objects();

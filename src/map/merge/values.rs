@@ -143,6 +143,7 @@ impl Conflicts {
                 .collect(),
             generated: self.field("the recipe", sides.map(|side| &side.generated)),
             mods: merge_set(sides.map(|side| side.mods.as_slice())),
+            property_types: self.properties(sides.map(|side| &side.property_types)),
             properties: self.properties(sides.map(|side| &side.properties)),
         }
     }
@@ -152,6 +153,7 @@ impl Conflicts {
         Object {
             layer,
             at,
+            id: self.field("", sides.map(|side| &side.id)),
             kind: self.field("", sides.map(|side| &side.kind)),
             name: self.field("", sides.map(|side| &side.name)),
             owner: self.field("", sides.map(|side| &side.owner)),

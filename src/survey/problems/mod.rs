@@ -4,6 +4,7 @@
 //! which they were found.
 
 mod caves;
+mod fields;
 mod hex_contents;
 mod merge_conflicts;
 mod objects;
@@ -128,6 +129,13 @@ pub(crate) const VALIDATORS: &[Validator] = &[
         "too_many",
         hex_contents::too_many,
         "More of an extra than a map may have, as with over {extra limit}",
+    ),
+    error("field_value", fields::field_value, "A value of the wrong type for its field, or out of its range"),
+    error("field_required", fields::field_required, "A required field with no value and no default"),
+    error(
+        "dangling_link",
+        fields::dangling_link,
+        "A field that refers to a missing object, region or player, or to a hex off the map",
     ),
     warning(UNREACHABLE, caves::unreachable, "A cave that cannot be walked to from the surface"),
     warning(

@@ -97,6 +97,20 @@ const MISTAKES: &[Mistake] = {
             put(map, TOP, &[(Terrain, "hills"), (Extras, "river"), (Extras, "mine"), (Extras, "irrigation")]);
         }),
         ("too_many", |map| map.paint(TOP, map.grid().coords().take(501), &Paint::put(Extras, "village"))),
+        ("field_value", |map| {
+            *map = map.with_rules(&Rules::with_fields());
+            map.metadata_mut().properties.insert("turn_limit".into(), "30".into());
+        }),
+        ("field_required", |map| {
+            *map = map.with_rules(&Rules::with_fields());
+            add(map, TOP, Unit, "cannon", |_| ());
+        }),
+        ("dangling_link", |map| {
+            *map = map.with_rules(&Rules::with_fields());
+            add(map, TOP, Unit, "scout", |scout| {
+                scout.properties = [("protects".into(), "king".into())].into()
+            });
+        }),
         ("unreachable", |map| map.paint(L1, [Coord::new(20, 10)], &Paint::put(State, "raw_cavern"))),
         ("unprotected", |map| {
             put(map, L1, &[(Owner, "none")]);
@@ -137,6 +151,7 @@ fn each_mistake_is_found_alone_and_its_fix_mends_it() {
         problems[0].apply_fix(&mut map);
         let left: &[_] = match *rule {
             "unknown_id" => &["unknown_id"],
+            "field_required" => &["field_required"],
             "unknown_player" => &["no_start"],
             _ => &[],
         };

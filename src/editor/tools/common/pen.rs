@@ -166,17 +166,18 @@ impl<'a> Pen<'a> {
     }
 
     /// Pastes a stamp. `place` gives the hex for each of its offsets, and `owner` the player for each of its owners.
+    /// `unfiltered` is `place` without the filter, which does not hold back the hexes of fields.
     pub fn paste(
         &mut self,
         stamp: &Stamp,
-        place: &dyn Fn(Hex) -> Option<Coord>,
+        [place, unfiltered]: [&dyn Fn(Hex) -> Option<Coord>; 2],
         owner: &dyn Fn(&PlayerId) -> PlayerId,
     ) {
         let operation = self.operation;
         let options = PasteOptions {
             layer: operation.layer,
             place,
-            is_filtered: operation.settings.filter.is_some(),
+            unfiltered: operation.settings.filter.is_some().then_some(unfiltered),
             owner,
             may_change: &|layer: LayerIndex| !operation.locked[layer],
             rock_is_transparent: operation.settings.rock_is_transparent,

@@ -106,12 +106,21 @@ impl Pen<'_> {
         for (_, stamp) in &pieces {
             stamp.cut_from(&mut self.draft.map);
         }
-        let mut selection = HexSet::new(grid);
-        for (mirroring, stamp) in pieces.iter().rev() {
+        let mut moves = Vec::new();
+        for (mirroring, stamp) in &pieces {
             let transform = mirroring.inverse().then(transform).then(*mirroring);
             let origin = stamp.origin_after(transform, *mirroring) + mirroring.apply(to - from);
-            let place = |offset| grid.coord(origin + transform.apply(offset));
-            self.paste(stamp, &place, &PlayerId::clone);
+            moves.push((stamp, move |offset| grid.coord(origin + transform.apply(offset))));
+        }
+        // The objects that move are off the map now, and bring their own hexes and paths when they are pasted.
+        self.draft.map.rewrite_links(|layer, field, item| {
+            let carried =
+                moves.iter().find_map(|(stamp, place)| stamp.carry_link((layer, field, item), place));
+            carried.or_else(|| Some(item.clone()))
+        });
+        let mut selection = HexSet::new(grid);
+        for (stamp, place) in moves.into_iter().rev() {
+            self.paste(stamp, [&place, &place], &PlayerId::clone);
             for at in stamp.offsets().filter_map(place) {
                 selection.insert(at);
             }

@@ -106,7 +106,7 @@ fn paste(
     let options = PasteOptions {
         layer,
         place: &place,
-        is_filtered: false,
+        unfiltered: None,
         owner: &owner,
         may_change: &may_change,
         rock_is_transparent,
