@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::exchange::Opener;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{self, HexKind, LayerIndex, Plane};
+use crate::map::{self, HexKind, Holder, LayerIndex, Plane};
 use crate::rules::Rules;
 use crate::value;
 
@@ -51,7 +51,8 @@ impl Map {
     }
 
     fn new(map: map::Map, notes: Vec<String>) -> Self {
-        let values = map.all_properties().flat_map(BTreeMap::values);
+        let defaults = map.rules().fields.iter().filter_map(|field| field.default.as_ref());
+        let values = map.records().flat_map(|(_, properties)| properties.values()).chain(defaults);
         let texts =
             values.filter(|value| !value.is_text()).map(|value| (value.clone(), value.to_json())).collect();
         Self { map, notes, texts }
@@ -86,9 +87,58 @@ impl Map {
         self.map.grid().wrap().id()
     }
 
-    /// The value of a custom property of the map.
+    /// The value of a custom property of the map, as text. Any value that is not a string is written as JSON.
     pub fn property(&self, key: &str) -> Option<&str> {
-        self.text_of(self.map.metadata().properties.get(key)?)
+        self.text_of(self.value(key)?.0)
+    }
+
+    /// The value of a custom property of the map, with its type. A field that has no value gives its default.
+    pub fn value(&self, key: &str) -> Option<Value<'_>> {
+        self.value_of(Holder::Map, &self.map.metadata().properties, key)
+    }
+
+    /// The value of a property of a layer, as [`Map::value`] gives the map's.
+    pub fn layer_value(&self, layer: &str, key: &str) -> Option<Value<'_>> {
+        let layer = self.map.layers().iter().find(|other| *other.id() == layer)?;
+        self.value_of(Holder::Layer, &layer.properties, key)
+    }
+
+    /// The ids of the players.
+    pub fn players(&self) -> impl Iterator<Item = &str> {
+        self.map.metadata().players.iter().map(|player| player.id.as_str())
+    }
+
+    /// The value of a property of a player, as [`Map::value`] gives the map's.
+    pub fn player_value(&self, player: &str, key: &str) -> Option<Value<'_>> {
+        self.value_of(Holder::Player, &self.map.player(&player.into())?.properties, key)
+    }
+
+    /// The ids of the regions.
+    pub fn regions(&self) -> impl Iterator<Item = &str> {
+        self.map.metadata().regions.iter().map(|region| region.id.as_str())
+    }
+
+    /// The hexes of a region, which are none if the map lacks it.
+    pub fn region_hexes(&self, region: &str) -> impl Iterator<Item = (u32, u32)> + use<'_> {
+        self.map
+            .require_region(&region.into())
+            .into_iter()
+            .flat_map(|region| &region.hexes)
+            .map(|at| (*at).into())
+    }
+
+    /// The value of a property of a region, as [`Map::value`] gives the map's.
+    pub fn region_value(&self, region: &str, key: &str) -> Option<Value<'_>> {
+        self.value_of(Holder::Region, &self.map.require_region(&region.into()).ok()?.properties, key)
+    }
+
+    fn value_of<'a>(
+        &'a self,
+        holder: Holder<'_>,
+        properties: &'a map::Properties,
+        key: &str,
+    ) -> Option<Value<'a>> {
+        holder.value(self.map.rules(), properties, key).map(Value)
     }
 
     /// The ids of the layers, from the top down.
@@ -157,7 +207,7 @@ impl<'a> Object<'a> {
         self.0.at.into()
     }
 
-    /// The id of a unit or a city.
+    /// The id of a unit or a city, or of another object that a field refers to.
     pub fn id(self) -> Option<&'a str> {
         unless_none(&self.0.id)
     }
@@ -187,8 +237,71 @@ impl<'a> Object<'a> {
         self.0.hp.into()
     }
 
-    /// The value of a custom property of the object.
+    /// The value of a custom property of the object, as text. Any value that is not a string is written as JSON.
     pub fn property(self, key: &str) -> Option<&'a str> {
-        self.1.text_of(self.0.properties.get(key)?)
+        self.1.text_of(self.value(key)?.0)
+    }
+
+    /// The value of a custom property of the object, with its type. A field that has no value gives its default.
+    pub fn value(self, key: &str) -> Option<Value<'a>> {
+        self.1.value_of(self.0.holder(), &self.0.properties, key)
+    }
+}
+
+/// The value of a property. Each method gives `None`, or nothing, for a value of another type.
+///
+/// ```
+/// let map = doline::Map::open("tests/frozen/format-4-fields.map.ron")?;
+/// assert_eq!(map.value("turn_limit").and_then(|value| value.as_i64()), Some(30));
+/// let gun = map.objects().find(|object| object.id() == Some("gun")).expect("the map has it");
+/// let patrol: Vec<_> = gun.value("patrol").iter().flat_map(|path| path.items()).filter_map(|hex| hex.as_hex()).collect();
+/// assert_eq!(patrol, [(1, 1), (3, 1), (3, 2)]);
+/// # Ok::<(), doline::OpenError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Value<'a>(&'a value::Value);
+
+impl<'a> Value<'a> {
+    /// A string, which may be a colour as `#rrggbb`, a member of an enum, or the id that a reference leads to.
+    pub fn as_str(self) -> Option<&'a str> {
+        self.0.as_str()
+    }
+
+    /// An integer.
+    pub fn as_i64(self) -> Option<i64> {
+        self.0.as_integer()
+    }
+
+    /// A float or an integer.
+    pub fn as_f64(self) -> Option<f64> {
+        self.0.as_number()
+    }
+
+    /// A boolean.
+    pub fn as_bool(self) -> Option<bool> {
+        self.0.as_boolean()
+    }
+
+    /// A hex, which is a list of its column and its row.
+    pub fn as_hex(self) -> Option<(u32, u32)> {
+        self.0.as_hex().map(Into::into)
+    }
+
+    /// The items of a list, or the hexes of a path.
+    pub fn items(self) -> impl Iterator<Item = Self> {
+        self.0.as_list().unwrap_or_default().iter().map(Self)
+    }
+
+    /// The keys and values of a map, in the order of the keys.
+    pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
+        let entries = if let value::Value::Map(entries) = self.0 { Some(entries) } else { None };
+        entries.into_iter().flatten().map(|(key, value)| (key.as_str(), Self(value)))
+    }
+}
+
+/// A value prints as [`Map::property`] gives it.
+impl std::fmt::Display for Value<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(out)
     }
 }

@@ -36,7 +36,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-pub use api::{Hex, Map, Object, OpenError};
+pub use api::{Hex, Map, Object, OpenError, Value};
 
 use crate::error::{Error, Result};
 

@@ -27,6 +27,9 @@ pub(crate) struct Options {
     /// In a Tiled map, name Doline's properties without a colon, which Godot refuses
     #[arg(long)]
     engine_names: bool,
+    /// Write out the default of each field that has no value, for an engine that reads no mods
+    #[arg(long)]
+    defaults: bool,
     /// Read IN, a picture, as this
     #[arg(long = "as", value_name = "KIND", ignore_case = true)]
     relief: Option<ReliefKind>,
@@ -77,7 +80,7 @@ impl Options {
 
     pub(super) fn run(self, opener: &Opener) -> Result<()> {
         let mut outputs = Outputs::for_command();
-        let options = ExportOptions { engine_names: self.engine_names };
+        let options = ExportOptions { engine_names: self.engine_names, defaults: self.defaults };
         exchange::reserve(&self.output, &mut outputs)?;
         if let Some(path) = &self.save_mapping {
             outputs.reserve(path, FileKind::Mapping)?;

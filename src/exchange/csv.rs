@@ -1,15 +1,19 @@
 //! Exports a map as CSV files: one for each plane of each layer, one for the objects, and one that lists them all.
 //!
-//! There is no import. The layout, the wrap, players, regions and properties are left out.
+//! There is no import. The layout, the wrap, players and regions are left out. A map with typed data also gets a column
+//! for each field of its objects, and a file of all properties.
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::Notes;
+use rustc_hash::FxHashSet;
+
+use super::{Notes, csv_properties};
 use crate::error::Result;
 use crate::file::{FileKind, Outputs, legends};
 use crate::id::Id;
-use crate::map::{Cell, LayerIndex, Map, Plane};
+use crate::map::{Cell, Holder, LayerIndex, Map, Plane};
+use crate::rules::Field;
 use crate::text::{self, counted, csv_field};
 
 const OBJECTS_HEADER: &str = "list,layer,column,row,id,kind,name,owner,level,hp";
@@ -26,9 +30,19 @@ fn write_plane(map: &Map, layer: LayerIndex, plane: Plane, out: &mut dyn Write) 
 }
 
 fn write_objects(map: &Map, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{OBJECTS_HEADER}")?;
+    let rules = map.rules();
+    let holders: FxHashSet<_> = map.objects.iter().map(|object| (object.class, &object.kind)).collect();
+    let is_used =
+        |field: &&Field| holders.iter().any(|(class, kind)| Holder::Object(*class, kind).has(field));
+    let fields: Vec<_> = rules.fields.iter().filter(is_used).map(|field| field.id.as_str()).collect();
+    write!(out, "{OBJECTS_HEADER}")?;
+    for field in &fields {
+        let is_taken = OBJECTS_HEADER.split(',').any(|column| column == *field);
+        write!(out, ",{}{}", if is_taken { "properties." } else { "" }, csv_field(field))?;
+    }
+    writeln!(out)?;
     for object in map.objects.iter().filter(|object| !object.class.is_mark()) {
-        writeln!(
+        write!(
             out,
             "{},{},{},{},{},{},{},{},{},{}",
             object.class.plural(),
@@ -42,6 +56,11 @@ fn write_objects(map: &Map, out: &mut dyn Write) -> io::Result<()> {
             object.level,
             object.hp
         )?;
+        for field in &fields {
+            let value = object.holder().value(rules, &object.properties, field);
+            write!(out, ",{}", value.map(csv_properties::cell).unwrap_or_default())?;
+        }
+        writeln!(out)?;
     }
     Ok(())
 }
@@ -76,6 +95,15 @@ pub(super) fn write(map: &Map, path: &Path, outputs: &mut Outputs) -> Result<Not
     }
     outputs.add_companion(&objects_path, is_earlier_export, |out| write_objects(map, out))?;
     listed.push([String::new(), "objects".into(), objects_name]);
+    let mut left_out = "the wrap, players, regions or properties";
+    if csv_properties::has_typed_data(map) {
+        let name = format!("{stem}.properties.csv");
+        outputs.add_companion(&path.with_file_name(&name), is_earlier_export, |out| {
+            csv_properties::write(map, out)
+        })?;
+        listed.push([String::new(), "properties".into(), name]);
+        left_out = "the wrap, or more of players and regions than their properties";
+    }
     outputs.add(path, FileKind::Other, |out| {
         writeln!(out, "layer,plane,file")?;
         for row in &listed {
@@ -85,9 +113,6 @@ pub(super) fn write(map: &Map, path: &Path, outputs: &mut Outputs) -> Result<Not
     })?;
     Ok(vec![
         format!("it lists {} beside it", counted(listed.len(), "file", "files")),
-        format!(
-            "CSV does not carry the layout ({}), the wrap, players, regions or properties",
-            map.grid().layout().id()
-        ),
+        format!("CSV does not carry the layout ({}), {left_out}", map.grid().layout().id()),
     ])
 }

@@ -5,6 +5,7 @@
 //! reader or a writer had to change or leave out is returned as [`Notes`], and is never an error.
 
 mod csv;
+mod csv_properties;
 pub(crate) mod examples;
 mod freeciv;
 pub(crate) mod junit;
@@ -95,6 +96,8 @@ type Writer = fn(&Map, &Path, ExportOptions, &mut Outputs) -> Result<Notes>;
 pub(crate) struct ExportOptions {
     /// Whether Doline's own properties in a Tiled map get names without a colon, which some game engines refuse.
     pub engine_names: bool,
+    /// Whether each field that has no value is written with its default, for a reader that has no mods.
+    pub defaults: bool,
 }
 
 /// A file format for maps, with its reader and its writer.
@@ -276,7 +279,8 @@ pub(crate) fn reserve(path: &Path, outputs: &mut Outputs) -> Result<()> {
 
 /// Adds the map to `outputs`, in the format that the extension of `path` names.
 pub(crate) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mut Outputs) -> Result<Notes> {
-    writer(path)?(map, path, options, outputs).map_err(|error| error.in_file(path))
+    let filled = options.defaults.then(|| map.with_defaults());
+    writer(path)?(filled.as_ref().unwrap_or(map), path, options, outputs).map_err(|error| error.in_file(path))
 }
 
 /// Writes a map that Doline keeps for itself, such as a stamp of the library.

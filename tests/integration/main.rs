@@ -42,4 +42,5 @@ mod support_and_splash;
 mod text_encodings_and_comments;
 mod tiled_import;
 mod tiled_round_trip;
+mod typed_properties;
 mod wesnoth;

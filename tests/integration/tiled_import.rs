@@ -318,12 +318,13 @@ fn a_terrain_set_says_what_its_tiles_are() {
 }
 
 #[test]
-fn one_note_says_that_the_types_of_properties_were_lost() {
+fn properties_keep_their_types() {
     let folder = cases();
     for name in forms(&folder, "typed") {
         let map = open(&folder, &name);
         assert_eq!(map.property("turns"), Some("30"), "{name}");
-        assert_eq!(notes_with(&map, "types of properties were lost").len(), 1, "{name}");
+        assert_eq!(map.value("turns").and_then(doline::Value::as_i64), Some(30), "{name}");
+        assert_eq!(map.property("rules"), Some(r#"{"gold":5,"who":"elves"}"#), "{name}");
+        assert_eq!(notes_with(&map, "types").len(), 0, "{name}");
     }
-    assert_eq!(notes_with(&open(&folder, "wang.tmx"), "types").len(), 0);
 }

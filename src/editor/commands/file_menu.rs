@@ -63,6 +63,10 @@ pub(super) fn exports_on_save(editor: &Editor) -> bool {
     editor.tab().import_export.last_export.as_ref().is_some_and(|export| export.on_every_save)
 }
 
+pub(super) fn toggle_defaults(editor: &mut Editor) {
+    editor.preferences.change(|preferences| preferences.export_options.defaults ^= true);
+}
+
 pub(super) fn toggle_engine_names(editor: &mut Editor) {
     editor.preferences.change(|preferences| preferences.export_options.engine_names ^= true);
 }

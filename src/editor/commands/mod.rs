@@ -121,6 +121,9 @@ commands! {
     EngineNames => command(group::EXPORTING_AGAIN, "Export to Tiled with names for engines", file_menu::toggle_engine_names)
         .help("Name Doline’s properties in a Tiled map without the colon that Godot refuses.")
         .on_if(|editor| editor.preferences().export_options.engine_names);
+    ExportDefaults => command(group::EXPORTING_AGAIN, "Export with the defaults of fields", file_menu::toggle_defaults)
+        .help("Write out each field that has no value of its own, for an engine that reads no mods.")
+        .on_if(|editor| editor.preferences().export_options.defaults);
     CompareWithFile => command(group::OTHER_COPIES, "Compare with a file…", asks_for_file(FileDialogKind::CompareWith))
         .help("Colour and list all that differs from another copy.");
     Merge => command(group::OTHER_COPIES, "Merge another copy…", asks_for_file(FileDialogKind::MergeBase))

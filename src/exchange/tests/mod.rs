@@ -5,6 +5,7 @@
 mod art_snapshots;
 mod damaged_files;
 mod diff_and_merge;
+mod fields;
 mod importing;
 
 use super::*;

@@ -12,6 +12,7 @@ use super::error::ExportError;
 use super::geometry::Geometry;
 use super::model::{self, Document, Layer};
 use super::properties::Properties;
+use super::references;
 use super::tileset_export::{TileSubject, TilesetBuilder};
 use super::{FORMAT, layer_data, objects};
 use crate::error::{Error, Result};
@@ -19,7 +20,7 @@ use crate::exchange::TileMeaning;
 use crate::file::{PlayerRecord, legends};
 use crate::grid::{Coord, Point};
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, LayerIndex, Map, Paint, Plane};
+use crate::map::{Class, Holder, LayerIndex, Map, Paint, Plane};
 use crate::rules::Realm;
 use crate::text::stored_path;
 
@@ -172,7 +173,7 @@ fn group(map: &Map, index: LayerIndex, geometry: Geometry, tiles: &mut TilesetBu
     }
     let symbols: BTreeMap<_, _> =
         legends(map, index).into_iter().map(|(plane, legend)| (plane.id(), legend)).collect();
-    let properties = Properties::from_user_properties(&own.properties)
+    let properties = Properties::from_user_properties(&own.properties, Holder::Layer, map)
         .with("layer", own.id())
         .with("symbols", json(&symbols));
     Ok(Layer {
@@ -231,7 +232,7 @@ pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
         tiles.finish(image, geometry).ok_or_else(|| Error::new(ExportError::CannotDrawTiles))?;
     let mods: Vec<_> = metadata.mods.iter().map(|path| stored_path(path)).collect();
     let players: Vec<_> = metadata.players.iter().cloned().map(PlayerRecord::from).collect();
-    let properties = Properties::from_user_properties(&metadata.properties)
+    let properties = Properties::from_user_properties(&metadata.properties, Holder::Map, map)
         .with("format", FORMAT)
         .with("name", &metadata.name)
         .with("author", &metadata.author)
@@ -239,8 +240,12 @@ pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
         .with("wrap", grid.wrap().id())
         .with("players", json(&players))
         .with("mods", json(&mods))
+        .with(
+            "types",
+            Some(&metadata.property_types).filter(|types| !types.is_empty()).map(json).unwrap_or_default(),
+        )
         .with("generated", metadata.generated.as_ref().map(json).unwrap_or_default());
-    let document = Document {
+    let mut document = Document {
         kind: "map".into(),
         version: "1.8".into(),
         // Some readers need this, and take it for the release of Tiled whose files this one is like.
@@ -261,5 +266,6 @@ pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
         layers,
         ..Document::default()
     };
+    references::to_numbers(&mut document);
     Ok((document, sheet))
 }

@@ -19,7 +19,7 @@ use super::properties::Properties;
 use super::shapes::{self, Rasterizer};
 use super::tileset_export::GROUND_PLANES;
 use super::tileset_import::Catalog;
-use super::{FORMAT, layer_data, objects};
+use super::{FORMAT, layer_data, objects, references};
 use crate::error::{Error, Position, Result};
 use crate::exchange::{NoteCounts, Notes, OpenedMap, Opener, mods};
 use crate::file::{PlayerRecord, limits};
@@ -207,6 +207,7 @@ impl<'a> Import<'a> {
             generated: self.json(properties, "generated")?,
             mods,
             properties: properties.user_properties(),
+            property_types: self.json(properties, "types")?,
         })
     }
 
@@ -398,12 +399,22 @@ impl<'a> Import<'a> {
     }
 }
 
-/// Counts the user's properties on the map, its layers and its objects that were not strings.
-fn count_typed_properties(document: &Document, flat_layers: &[FlatLayer<'_>]) -> usize {
-    let objects = flat_layers.iter().flat_map(|flat| flat.layer.objects.iter().flatten());
-    let properties =
-        flat_layers.iter().map(|flat| &flat.layer.properties).chain(objects.map(|object| &object.properties));
-    properties.chain([&document.properties]).map(|properties| properties.typed_count).sum()
+/// Notes in `types` what the values of the map, of its exported groups and of its objects do not show of their types.
+fn note_types(
+    document: &Document,
+    layers: &[FlatLayer<'_>],
+    rules: &Rules,
+    types: &mut crate::map::Properties,
+) {
+    document.properties.note_types(rules, types);
+    for FlatLayer { layer, .. } in layers {
+        if layer.properties.doline("layer").is_some() {
+            layer.properties.note_types(rules, types);
+        }
+        for object in layer.objects.iter().flatten() {
+            object.properties.note_types(rules, types);
+        }
+    }
 }
 
 /// Paints a tile that Doline exported. Ground that was painted in a group of another realm goes to its own layer.
@@ -438,6 +449,7 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
     if document.properties.marks_engine_names() {
         document.change_properties(Properties::decode_engine_names);
     }
+    references::to_ids(&mut document);
     let (catalog, unread_tilesets) = Catalog::load(std::mem::take(&mut document.tilesets), path);
     let mut notes = Notes::new();
     notes.extend(unread_tilesets);
@@ -452,13 +464,10 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
     import.check_size(&flat_layers)?;
     let area = import.area(&flat_layers, &mut notes)?;
     let mut map = import.blank_map(area.grid, &rules, &flat_layers)?;
+    note_types(&document, &flat_layers, &rules, &mut metadata.property_types);
     *map.metadata_mut() = metadata;
 
     let mut counts = NoteCounts::default();
-    counts.add(
-        "the types of properties were lost, and their values are now text",
-        count_typed_properties(&document, &flat_layers),
-    );
     let mut importer = objects::Importer::default();
     let mut guesser = Guesser::new(&rules)?;
     // Objects keep their ids in the order that they were made, and what Tiled hides lies under the rest.
@@ -466,6 +475,7 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
     flat_layers.sort_by_key(|flat| flat.inherited.is_visible);
     let layers = import.add_tiles(&mut map, area, &flat_layers, &mut importer, &mut guesser, &mut counts)?;
     notes.extend(counts.notes());
+    map.normalise_field_keys();
     if layers.is_empty() {
         return Ok(OpenedMap { mod_error, ..OpenedMap::imported(map, notes) });
     }

@@ -14,11 +14,13 @@ mod model;
 mod objects;
 mod properties;
 mod read_xml;
+mod references;
 mod shapes;
 mod terrain_sets;
 mod thumbnails;
 mod tileset_export;
 mod tileset_import;
+mod typed_property;
 mod write_xml;
 
 use std::path::Path;

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::properties::Properties;
 use super::terrain_sets::{Terrain, WangSet};
+use crate::id::Id;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -43,7 +44,7 @@ pub(super) struct Document {
 
 impl Document {
     /// Calls `change` on the properties of the map, of its layers and of its objects, but not of its tilesets.
-    pub fn change_properties(&mut self, change: fn(&mut Properties)) {
+    pub fn change_properties(&mut self, mut change: impl FnMut(&mut Properties)) {
         change(&mut self.properties);
         let mut layers: Vec<_> = self.layers.iter_mut().collect();
         while let Some(layer) = layers.pop() {
@@ -52,6 +53,17 @@ impl Document {
                 change(&mut object.properties);
             }
             layers.extend(&mut layer.layers);
+        }
+    }
+
+    /// Calls `change` on each object, in the order of the file.
+    pub fn change_objects(&mut self, change: &mut dyn FnMut(&mut Object)) {
+        let mut layers: Vec<_> = self.layers.iter_mut().rev().collect();
+        while let Some(layer) = layers.pop() {
+            for object in layer.objects.iter_mut().flatten() {
+                change(object);
+            }
+            layers.extend(layer.layers.iter_mut().rev());
         }
     }
 }
@@ -289,6 +301,9 @@ pub(super) struct Object {
     pub polyline: Vec<Vertex>,
     #[serde(skip_serializing)]
     pub template: String,
+    /// The id that an import has given the object, because a property refers to it.
+    #[serde(skip)]
+    pub given_id: Option<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<Text>,
     #[serde(skip_serializing_if = "is_default")]

@@ -12,7 +12,7 @@ use super::tileset_export::{TileSubject, TilesetBuilder, class_name, with_identi
 use crate::exchange::NoteCounts;
 use crate::grid::{Coord, Grid, Layout, MAX_MAP_SIDE, Point, Wrap};
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, FULL_HP, Map, Object, Region};
+use crate::map::{Class, FULL_HP, Holder, Map, Object, Region};
 
 const REGION: &str = "region";
 /// The properties that say what an object is. Its tile has them too.
@@ -31,9 +31,10 @@ pub(super) fn export(
 ) -> model::Object {
     let unless_default =
         |value: u8, default: u8| if value == default { String::new() } else { value.to_string() };
-    let properties = with_identity(object, Properties::from_user_properties(&object.properties))
-        .with("level", unless_default(object.level, 1))
-        .with("hp", unless_default(object.hp, FULL_HP));
+    let properties =
+        with_identity(object, Properties::from_user_properties(&object.properties, object.holder(), map))
+            .with("level", unless_default(object.level, 1))
+            .with("hp", unless_default(object.hp, FULL_HP));
     let centre = geometry.centre(map.grid(), object.at);
     let kind = class_name(object.class).into();
     let name = object.name.clone();
@@ -79,7 +80,7 @@ pub(super) fn export(
 pub(super) fn export_region(region: &Region, map: &Map, geometry: Geometry) -> model::Object {
     let hexes =
         region.hexes.iter().map(|at| format!("{},{}", at.column, at.row)).collect::<Vec<_>>().join(" ");
-    let properties = Properties::from_user_properties(&region.properties)
+    let properties = Properties::from_user_properties(&region.properties, Holder::Region, map)
         .with("id", &region.id)
         .with("layer", &region.layer)
         .with("hexes", hexes)
@@ -98,7 +99,7 @@ pub(super) fn export_region(region: &Region, map: &Map, geometry: Geometry) -> m
     }
 }
 
-fn is_exported_region(source: &model::Object) -> bool {
+pub(super) fn is_exported_region(source: &model::Object) -> bool {
     source.kind == REGION && source.properties.doline("id").is_some()
 }
 
@@ -186,7 +187,12 @@ impl Importer {
         counts.add("hexes of regions lay off the map, and were left out", hexes.len() - moved.len());
         let layer =
             Some(Id::new(own("layer"))).filter(|id| map.layer_index(id).is_some()).unwrap_or_default();
-        let id = self.free_id(REGION, Id::new(own("id")), REGION, counts);
+        let id = self.free_id(
+            REGION,
+            source.given_id.clone().unwrap_or_else(|| Id::new(own("id"))),
+            REGION,
+            counts,
+        );
         map.metadata_mut().regions.push(Region {
             id,
             name: source.name.clone(),
@@ -206,7 +212,7 @@ impl Importer {
         counts: &mut NoteCounts,
     ) {
         let name = if source.name.is_empty() { &source.kind } else { &source.name };
-        let stem = Id::from_name(name, REGION, |_| false);
+        let stem = source.given_id.clone().unwrap_or_else(|| Id::from_name(name, REGION, |_| false));
         let id = self.free_id(REGION, stem.clone(), stem.as_str(), &mut NoteCounts::default());
         counts.add("shapes became regions", 1);
         map.metadata_mut().regions.push(Region {
@@ -246,7 +252,7 @@ impl Importer {
             return;
         };
         counts.add("objects became labels", usize::from(class == Class::Label && source.text.is_none()));
-        let mut id = Id::new(own("id"));
+        let mut id = source.given_id.clone().unwrap_or_else(|| Id::new(own("id")));
         if matches!(class, Class::Unit | Class::City) {
             id = self.free_id(
                 class_name(class),
@@ -254,7 +260,7 @@ impl Importer {
                 if kind.is_none() { class_name(class) } else { kind.as_str() },
                 counts,
             );
-        } else if is_replaced {
+        } else if is_replaced && source.given_id.is_none() {
             id = Id::NONE;
         }
         let level = own("level").parse().unwrap_or(1);

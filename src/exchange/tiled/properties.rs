@@ -7,90 +7,128 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::Value as Json;
+
+use super::typed_property::{Property, needs_backup, restored, type_of_field};
+use crate::map::{self, Holder, Map, Value};
+use crate::rules::Rules;
 
 pub(super) const PREFIX: &str = "doline:";
 const ENGINE_PREFIX: &str = "doline_";
 
-/// The properties of one element of a Tiled map. Every value is taken as text.
+/// Doline's own property that holds, as JSON, those of the user's values that Tiled might drop.
+const BACKUP: &str = "values";
+
+/// The properties of one element of a Tiled map.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Value", into = "Value")]
+#[serde(from = "Json", into = "Json")]
 pub(super) struct Properties {
+    /// Every property, as text.
     pub values: BTreeMap<String, String>,
-    /// How many of the user's properties had another type than string in the file.
-    pub typed_count: usize,
+    /// Those of the properties that are more than plain strings.
+    pub typed: BTreeMap<String, Property>,
 }
 
-impl From<crate::map::Properties> for Properties {
-    fn from(values: crate::map::Properties) -> Self {
-        Self {
-            values: values.into_iter().map(|(name, value)| (name, value.to_string())).collect(),
-            typed_count: 0,
-        }
-    }
-}
-
-impl From<Value> for Properties {
-    fn from(json: Value) -> Self {
-        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+impl From<Json> for Properties {
+    fn from(json: Json) -> Self {
         let mut properties = Self::default();
-        let mut add = |name: String, kind: Option<&str>, value: &Value| {
-            let is_typed = kind.map_or(!value.is_string(), |kind| kind != "string");
-            properties.insert(name, text(value), is_typed);
-        };
         match json {
-            Value::Array(list) => {
-                for property in &list {
-                    add(text(&property["name"]), property["type"].as_str(), &property["value"]);
+            Json::Array(list) => {
+                for entry in &list {
+                    let name = entry["name"].as_str().map_or_else(|| entry["name"].to_string(), String::from);
+                    properties.insert(name, Property::from_json_entry(entry, 0));
                 }
             }
             // Before Tiled 1.2, properties were a table by their names.
-            Value::Object(table) => {
+            Json::Object(table) => {
                 for (name, value) in table {
-                    add(name, None, &value);
+                    properties.insert(name, Property::from_json(None, &value, 0));
                 }
             }
-            Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => {}
+            Json::Null | Json::Bool(_) | Json::Number(_) | Json::String(_) => {}
         }
         properties
     }
 }
 
-impl From<Properties> for Value {
+impl From<Properties> for Json {
     fn from(properties: Properties) -> Self {
-        properties
-            .values
-            .into_iter()
-            .map(|(name, value)| serde_json::json!({"name": name, "type": "string", "value": value}))
-            .collect()
+        let entry = |(name, property): (&String, Property)| {
+            let mut entry = serde_json::json!({"name": name});
+            if let (Json::Object(entry), Json::Object(rest)) = (&mut entry, property.to_json_entry()) {
+                entry.extend(rest);
+            }
+            entry
+        };
+        properties.iter().map(entry).collect()
     }
 }
 
 impl Properties {
-    pub fn insert(&mut self, name: String, value: String, is_typed: bool) {
-        self.typed_count += usize::from(is_typed && !name.starts_with(PREFIX));
-        self.values.insert(name, value);
+    pub fn insert(&mut self, name: String, property: Property) {
+        self.values.insert(name.clone(), property.text());
+        if property.type_name() == "string" && property.custom_type.is_empty() {
+            self.typed.remove(&name);
+        } else {
+            self.typed.insert(name, property);
+        }
+    }
+
+    /// Every property with its type, by name.
+    pub fn iter(&self) -> impl Iterator<Item = (&String, Property)> {
+        self.values.iter().map(|(name, text)| {
+            (name, self.typed.get(name).cloned().unwrap_or_else(|| Property::from_text("string", text)))
+        })
     }
 
     /// Converts the user's properties. A name that looks like one of Doline's own gets the prefix once more.
-    pub fn from_user_properties(own: &crate::map::Properties) -> Self {
-        let mut properties = Self::from(own.clone());
+    pub fn from_user_properties(own: &map::Properties, holder: Holder<'_>, map: &Map) -> Self {
+        let types = &map.metadata().property_types;
+        let mut properties = Self::default();
+        for (name, value) in own {
+            let known = holder.field(map.rules(), name).map(type_of_field);
+            let known = known.or_else(|| types.get(name).map(Value::to_string)).unwrap_or_default();
+            properties.insert(name.clone(), Property::of(value, &known, name, types));
+        }
         properties.rename(|name| if name.starts_with(PREFIX) { format!("{PREFIX}{name}") } else { name });
-        properties
+        let backup: BTreeMap<_, _> = own.iter().filter(|(_, value)| needs_backup(value)).collect();
+        if backup.is_empty() {
+            return properties;
+        }
+        properties.with(BACKUP, serde_json::to_string(&backup).unwrap_or_default())
+    }
+
+    /// The user's properties, by the names that they have in Doline.
+    fn of_user(&self) -> impl Iterator<Item = (&str, Property)> {
+        self.iter().filter_map(|(name, property)| match name.strip_prefix(PREFIX) {
+            None => Some((name.as_str(), property)),
+            Some(rest) => rest.starts_with(PREFIX).then_some((rest, property)),
+        })
     }
 
     /// Returns the user's properties, and so undoes [`Self::from_user_properties`].
-    pub fn user_properties(&self) -> crate::map::Properties {
-        let mut properties = crate::map::Properties::new();
-        for (name, value) in &self.values {
-            let name = match name.strip_prefix(PREFIX) {
-                None => name,
-                Some(rest) if rest.starts_with(PREFIX) => rest,
-                Some(_) => continue,
+    pub fn user_properties(&self) -> map::Properties {
+        let backup: map::Properties =
+            self.doline(BACKUP).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
+        let mut properties = map::Properties::new();
+        for (name, property) in self.of_user() {
+            let value = match backup.get(name) {
+                Some(backup) => restored(property.value(), backup),
+                None => property.value(),
             };
-            properties.insert(name.to_owned(), value.as_str().into());
+            properties.insert(name.to_owned(), value);
         }
         properties
+    }
+
+    /// Notes in `types` what the user's values do not show of their types. A field needs no note.
+    pub fn note_types(&self, rules: &Rules, types: &mut map::Properties) {
+        if self.typed.is_empty() {
+            return;
+        }
+        for (name, property) in self.of_user().filter(|(name, _)| rules.fields.find(name).is_none()) {
+            property.note_types(name, types);
+        }
     }
 
     /// Adds one of Doline's own properties, unless its value is empty.
@@ -110,6 +148,8 @@ impl Properties {
     fn rename(&mut self, new_name: impl Fn(String) -> String) {
         let values = std::mem::take(&mut self.values);
         self.values = values.into_iter().map(|(name, value)| (new_name(name), value)).collect();
+        let typed = std::mem::take(&mut self.typed);
+        self.typed = typed.into_iter().map(|(name, property)| (new_name(name), property)).collect();
     }
 
     /// Whether these are the properties of a map or a tileset that was exported with names for engines.

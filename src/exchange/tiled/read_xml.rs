@@ -9,8 +9,10 @@ use roxmltree::Node;
 use super::model::{Chunk, Data, Document, Layer, Object, Text, Tile, Tileset, Vertex};
 use super::properties::Properties;
 use super::terrain_sets::{Terrain, WangSet, WangTile};
+use super::typed_property::{Content, Property};
 use crate::error::{Error, Position, Result};
 use crate::text::{MAX_NESTING, thousands};
+use crate::value::MAX_DEPTH;
 
 /// Each element costs the parser some hundred bytes.
 const MAX_ELEMENTS: usize = 10_000_000;
@@ -119,19 +121,30 @@ fn kind(node: Node<'_, '_>) -> String {
     node.attribute("type").or(node.attribute("class")).unwrap_or_default().into()
 }
 
-fn properties(node: Node<'_, '_>) -> Properties {
-    let value = |property: Node<'_, '_>| {
-        if property.first_element_child().is_none() {
-            return property.attribute("value").or(property.text()).unwrap_or_default().to_owned();
+/// Reads a `<property>` or an `<item>` that lies inside `depth` classes and lists.
+fn property(node: Node<'_, '_>, depth: usize) -> Property {
+    let kind = node.attribute("type").unwrap_or("string");
+    let content = match kind {
+        "class" | "list" if depth >= MAX_DEPTH => {
+            let texts: Vec<_> = node.descendants().filter_map(|inner| inner.attribute("value")).collect();
+            Content::Plain(texts.join(" ").into())
         }
-        // The property is a class, and the values of its members may say what a tile is.
-        let members: Vec<_> = property.descendants().filter_map(|member| member.attribute("value")).collect();
-        members.join(" ")
+        "class" => Content::Class(named_properties(node, depth + 1).collect()),
+        "list" => Content::List(children(node, "item").map(|item| property(item, depth + 1)).collect()),
+        _ => Property::from_text(kind, node.attribute("value").or(node.text()).unwrap_or_default()).content,
     };
+    Property { content, custom_type: string(node, "propertytype") }
+}
+
+fn named_properties(node: Node<'_, '_>, depth: usize) -> impl Iterator<Item = (String, Property)> {
+    let elements = children(node, "properties").flat_map(|list| children(list, "property"));
+    elements.map(move |element| (string(element, "name"), property(element, depth)))
+}
+
+fn properties(node: Node<'_, '_>) -> Properties {
     let mut properties = Properties::default();
-    for property in children(node, "properties").flat_map(|list| children(list, "property")) {
-        let is_typed = property.attribute("type").is_some_and(|kind| kind != "string");
-        properties.insert(string(property, "name"), value(property), is_typed);
+    for (name, property) in named_properties(node, 0) {
+        properties.insert(name, property);
     }
     properties
 }

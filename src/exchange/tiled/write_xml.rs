@@ -9,6 +9,7 @@ use quick_xml::events::{BytesStart, BytesText, Event};
 
 use super::model::{Data, Document, Layer, Object, Tileset};
 use super::properties::Properties;
+use super::typed_property::{Content, Property};
 use crate::exchange::xml_writer::{self, XmlWriter};
 use crate::text::markup;
 
@@ -60,15 +61,37 @@ fn write_properties(xml: &mut XmlWriter<'_>, properties: &Properties) -> io::Res
         return Ok(());
     }
     write_element(xml, tag("properties", &[]), false, |xml| {
-        for (name, value) in &properties.values {
-            // Readers skip a property that lacks either attribute, or fail on it, so an empty one is written too.
-            let mut property = tag("property", &[]);
-            push_attribute(&mut property, "name", name);
-            push_attribute(&mut property, "value", value);
-            xml.write_event(Event::Empty(property))?;
-        }
-        Ok(())
+        properties.iter().try_for_each(|(name, property)| write_property(xml, Some(name), &property))
     })
+}
+
+/// Writes a `<property>`, or without a name the `<item>` of a list.
+fn write_property(xml: &mut XmlWriter<'_>, name: Option<&str>, property: &Property) -> io::Result<()> {
+    let mut opening = tag(if name.is_some() { "property" } else { "item" }, &[]);
+    // Readers skip a property that lacks its name or its value, or fail on it, so an empty one is written too.
+    if let Some(name) = name {
+        push_attribute(&mut opening, "name", name);
+    }
+    if property.type_name() != "string" {
+        push_attribute(&mut opening, "type", property.type_name());
+    }
+    if !property.custom_type.is_empty() {
+        push_attribute(&mut opening, "propertytype", &property.custom_type);
+    }
+    if let Content::Class(members) = &property.content {
+        return write_element(xml, opening, members.is_empty(), |xml| {
+            write_element(xml, tag("properties", &[]), false, |xml| {
+                members.iter().try_for_each(|(name, member)| write_property(xml, Some(name), member))
+            })
+        });
+    }
+    if let Content::List(items) = &property.content {
+        return write_element(xml, opening, items.is_empty(), |xml| {
+            items.iter().try_for_each(|item| write_property(xml, None, item))
+        });
+    }
+    push_attribute(&mut opening, "value", &property.text());
+    xml.write_event(Event::Empty(opening))
 }
 
 fn write_tileset(xml: &mut XmlWriter<'_>, set: &Tileset) -> io::Result<()> {
