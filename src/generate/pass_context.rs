@@ -13,11 +13,11 @@ use super::recipe::Settings;
 use super::sampling::{self, SiteValues};
 use super::world_context::WorldContext;
 use crate::dice::Dice;
-use crate::grid::{Hex, Mesh, Site, winding_cost};
+use crate::grid::{Coord, Hex, Mesh, Site, winding_cost};
 use crate::id::Id;
-use crate::map::{Cell, Class, LayerIndex, Object, Plane, Region};
+use crate::map::{Cell, Class, Holder, LayerIndex, Object, Plane, Properties, Region, Relinking};
 use crate::progress::Progress;
-use crate::rules::Rules;
+use crate::rules::{FieldKind, Rules};
 
 /// The middle of a setting's slider. A pass that no setting scales uses this value.
 pub(super) const NEUTRAL_SETTING: f64 = 0.5;
@@ -148,6 +148,26 @@ impl PassContext<'_> {
     pub fn place_object(&mut self, class: Class, kind: &Id, layer: &Id, site: Site) -> &mut Object {
         self.draft.mark(site, HexFlags::ANCHOR | HexFlags::OCCUPIED);
         self.draft.objects.push_mut(Object::new(class, kind.clone(), layer.clone(), self.mesh.coord(site)))
+    }
+
+    /// The properties of something at `site` as its `copy` under the symmetry has them, if they have any link.
+    pub fn relinked_for_copy(
+        &self,
+        holder: Holder<'_>,
+        properties: &Properties,
+        site: Site,
+        copy: usize,
+    ) -> Option<Properties> {
+        let grid = self.mesh.grid;
+        let hex = |at: Coord| {
+            // A hex that is off the map stays, so that it is listed as a problem.
+            let Ok(at) = grid.check(at) else { return Some(at) };
+            self.world.all_copies(grid.index(at)).nth(copy).map(|image| self.mesh.coord(image))
+        };
+        let reference = |kind, id: &Id| {
+            (kind == FieldKind::Player).then(|| self.inputs.owners.owner(self.world, id, site, copy).to_id())
+        };
+        holder.relinked(self.rules, properties, Relinking { hex: &hex, reference: &reference })
     }
 
     /// Makes a region of `sites` on this layer, unless `id` is none or there are no sites.

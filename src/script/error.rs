@@ -41,6 +41,10 @@ pub(crate) enum ScriptError {
     TooMany { holder: &'static str, max: usize, items: &'static str },
     #[error("{what} must be {expected}, but is {given}")]
     BadArgument { what: &'static str, expected: String, given: String },
+    #[error(transparent)]
+    InvalidValue(crate::value::InvalidValue),
+    #[error("the field `{field}` does not take that: {cause}")]
+    WrongFieldValue { field: Id, cause: crate::rules::ValueError },
     #[error("call the map's functions with a colon, as in `map:get(…)`")]
     MissingColon,
     #[error("hex ({column}, {row}) is off the map, which runs from (0, 0) to {last}")]

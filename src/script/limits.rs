@@ -13,6 +13,8 @@ pub(super) const MAX_FINDINGS: usize = 10_000;
 pub(super) const MAX_NAME_BYTES: usize = 1000;
 /// The longest line of output, message, label or value of a property, in bytes.
 pub(super) const MAX_TEXT_BYTES: usize = 65_536;
+/// The most memory that one list or map among the properties may take.
+pub(super) const MAX_VALUE_BYTES: usize = 16 * MIB;
 
 /// The budget of one run.
 #[derive(Clone, Copy, Debug)]

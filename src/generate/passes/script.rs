@@ -15,7 +15,8 @@ use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Script;
 use crate::grid::{HexSet, Site};
 use crate::id::Id;
-use crate::map::{Class, Map, Object, Region};
+use crate::map::{Class, Map, Object, Region, Relinking};
+use crate::rules::FieldKind;
 use crate::script::{self, Access, Inputs};
 
 pub(super) fn script(context: &mut PassContext<'_>, pass: &Script) -> Result<Outcome> {
@@ -199,11 +200,15 @@ fn take_over_objects(
     context.draft.objects = kept;
 
     let mut first_copies = FxHashMap::default();
-    for object in after
-        .objects
-        .iter()
-        .filter(|object| object.layer == layer && !before.objects.at(object.at).contains(object))
-    {
+    let is_new =
+        |object: &&Arc<Object>| object.layer == layer && !before.objects.at(object.at).contains(object);
+    let new_objects = || after.objects.iter().filter(is_new);
+    // The copies of new objects that refer to one another refer to the copies, which so need ids of their own.
+    let referred: FxHashSet<_> =
+        new_objects().flat_map(|object| object.referred_objects(context.rules)).collect();
+    let linked: FxHashSet<_> =
+        new_objects().map(|object| &object.id).filter(|id| !id.is_none() && referred.contains(id)).collect();
+    for object in new_objects() {
         let site = mesh.grid.index(object.at);
         let lowest = context.world.all_copies(site).min();
         if !is_in_area(context, site) || *first_copies.entry((lowest, object.class)).or_insert(site) != site {
@@ -211,7 +216,16 @@ fn take_over_objects(
         }
         for (copy, image) in context.world.distinct_copies(site) {
             let owner = context.inputs.owners.owner(context.world, &object.owner, site, copy);
-            changes.objects.push(Object { at: mesh.coord(image), owner, ..Object::clone(object) });
+            let mut new = Object { at: mesh.coord(image), owner, ..Object::clone(object) };
+            if copy > 0 {
+                let copied_id = |id: &Id| linked.contains(id).then(|| Id::new(&format!("{id}_{copy}")));
+                let reference = |kind, id: &Id| copied_id(id).filter(|_| kind == FieldKind::Object);
+                new.id = copied_id(&object.id).unwrap_or(new.id);
+                let copied = context.relinked_for_copy(object.holder(), &object.properties, site, copy);
+                new.properties = copied.unwrap_or(new.properties);
+                new.relink(context.rules, Relinking { reference: &reference, ..Relinking::NONE });
+            }
+            changes.objects.push(new);
         }
     }
     removed.len()

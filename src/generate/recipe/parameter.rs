@@ -9,9 +9,10 @@ use rustc_hash::FxHashSet;
 use super::NamedFileKind;
 use crate::generate::formula::{Expression, FormulaError, FormulaText};
 use crate::id::Id;
-use crate::rules::{Realm, Rules};
+use crate::rules::{Realm, Rules, ValueError};
 use crate::script::ScriptValue;
-use crate::text::UnknownName;
+use crate::text::{UnknownName, ron_line};
+use crate::value::Properties;
 
 /// The most letters in a text, such as a label.
 const MAX_TEXT_LENGTH: usize = 200;
@@ -35,6 +36,10 @@ pub(crate) enum ParameterError {
     Formula { name: &'static str, cause: FormulaError },
     #[error("set each of a script's values by its own name, as in l3.script.size=9")]
     ValuesSetAtOnce,
+    #[error("{name} are keys and values in braces, like {{\"ammunition\": 5}}, not {text:?}")]
+    NotProperties { name: &'static str, text: String },
+    #[error("the field `{field}` does not take that: {cause}")]
+    WrongFieldValue { field: Id, cause: ValueError },
     #[error(transparent)]
     UnknownId(Box<UnknownName>),
 }
@@ -160,6 +165,8 @@ pub(crate) enum Value<'a> {
     Files(&'a mut Vec<String>, NamedFileKind),
     /// The values that are given to a script in place of the defaults that it declares.
     ScriptValues(&'a mut BTreeMap<String, ScriptValue>),
+    /// The properties of what a pass puts on the map.
+    Properties(&'a mut Properties),
 }
 
 fn check_range<T: Copy + PartialOrd + Into<f64>>(
@@ -218,6 +225,11 @@ impl Parameter<'_> {
             Value::Whole(value, range) => check_range(self.name, **value, range),
             // Files and a script's values are checked when the files have been parsed.
             Value::Flag(_) | Value::File(..) | Value::Files(..) | Value::ScriptValues(_) => Ok(()),
+            Value::Properties(properties) => properties.iter().try_for_each(|(key, value)| {
+                let Some(field) = context.rules.fields.find(key) else { return Ok(()) };
+                let refusal = |cause| ParameterError::WrongFieldValue { field: field.id.clone(), cause };
+                field.check(value, context.rules).map_err(refusal)
+            }),
             Value::Word(id) if id.members().count() <= 1 => Ok(()),
             Value::Text(text) if text.chars().count() <= MAX_TEXT_LENGTH => Ok(()),
             Value::Text(_) => Err(ParameterError::TooLong { name: self.name }),
@@ -252,6 +264,10 @@ impl Parameter<'_> {
             Value::Text(value) | Value::File(value, _) => text.clone_into(value),
             Value::Formula(formula) => **formula = FormulaText::new(text),
             Value::Files(names, _) => **names = text.split(',').map(|name| name.trim().to_owned()).collect(),
+            Value::Properties(properties) => {
+                let refusal = |_| ParameterError::NotProperties { name, text: text.into() };
+                **properties = serde_json::from_str(text).map_err(refusal)?;
+            }
             Value::ScriptValues(_) => return Err(ParameterError::ValuesSetAtOnce),
             Value::Name(id) | Value::Word(id) | Value::One(id, _) | Value::Optional(id, _) => {
                 **id = Id::new(text.trim_matches('"'));
@@ -277,6 +293,7 @@ impl Parameter<'_> {
                 format!("[{}]", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", "))
             }
             Value::ScriptValues(values) => ron_map(values),
+            Value::Properties(properties) => ron_line(properties).unwrap_or_default(),
             Value::List(ids, _) => ron_list(ids),
             Value::Table(rows) => {
                 format!("[{}]", rows.iter().map(|row| ron_list(row)).collect::<Vec<_>>().join(", "))

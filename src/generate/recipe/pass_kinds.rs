@@ -12,6 +12,7 @@ use crate::generate::formula::FormulaText;
 use crate::id::Id;
 use crate::rules::Realm;
 use crate::script::ScriptValue;
+use crate::value::Properties;
 
 pub(super) const SIZES: RangeInclusive<f64> = 1.0..=4096.0;
 const SHARES: RangeInclusive<f64> = 0.0..=1.0;
@@ -354,6 +355,7 @@ all_passes! { special {
         connection: Id = Id::NONE, Optional(IdKind::Connections), "The connection that it puts down, to the layer below";
         city: bool = false, Flag, "Whether it founds a city";
         label: String = String::new(), Text, "A label, or the city's name, in which {n} is its number and {player} its owner";
+        properties: Properties = Properties::new(), Properties, "The properties of its own objects and region, and the values of fields for its stamp's objects too";
         count: u32 = 1, Whole(0..=1000), "How many it places";
         density: f64 = 0.0, Number(0.0..=1000.0), "How many in a thousand hexes of its mask, in place of the count";
         per: Id = Id::new("map"), One(IdKind::Words(&["map", "player", "area"])), "What the count is for: the map, each player, or each separate part of its mask";

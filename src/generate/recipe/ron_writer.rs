@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::parameter::quoted;
-use super::{FORMAT, Field, Parameter, Recipe, RecipeFileError, RecipeItem};
+use super::{FORMAT, Field, Parameter, Pass, Recipe, RecipeFileError, RecipeItem};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
 use crate::rules::{Rules, relative_path};
@@ -61,7 +61,14 @@ impl Recipe {
             || self.states_grid()
             || self.fields.iter().enumerate().any(is_new_field)
             || passes.any(|pass| pass.is_general() || pass.has_mask_or_weight());
-        if is_new { FORMAT } else { 2 }
+        let has_properties = |pass: &Pass| matches!(pass, Pass::Place(place) if !place.properties.is_empty());
+        if self.layers.iter().flat_map(|layer| &layer.passes).any(has_properties) {
+            FORMAT
+        } else if is_new {
+            3
+        } else {
+            2
+        }
     }
 
     fn lines(mut self) -> Vec<String> {

@@ -3,6 +3,7 @@
 //! The environment variable `SEEDS` sets the number of worlds that the tests of many worlds generate.
 
 mod caverns_guide;
+mod declared_fields;
 mod formulas;
 mod general_passes;
 mod guarantees;

@@ -49,6 +49,7 @@ fn change_parameters(parameters: Vec<Parameter<'_>>, choices: &[Choices], contex
             | Value::Formula(_)
             | Value::File(..)
             | Value::Files(..)
+            | Value::Properties(_)
             | Value::ScriptValues(_) => {}
             Value::One(value, kind) | Value::Optional(value, kind) => {
                 if choice.index(3) == 2 && !kind.choices(context).is_empty() {

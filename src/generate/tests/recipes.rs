@@ -121,6 +121,7 @@ fn parameter_table(parameters: &[Parameter<'_>]) -> String {
             | Value::Formula(_)
             | Value::File(..)
             | Value::Files(..)
+            | Value::Properties(_)
             | Value::ScriptValues(_) => String::new(),
         };
         rows +=

@@ -25,7 +25,7 @@ pub(super) fn as_number(value: &Value) -> Option<f64> {
     value.as_number().or_else(|| value.as_integer().map(|number| number as f64))
 }
 
-fn describe(value: &Value) -> String {
+pub(super) fn describe(value: &Value) -> String {
     const MAX_QUOTED: usize = 40;
     if let Some(text) = value.as_string().filter(|text| text.as_bytes().len() <= MAX_QUOTED) {
         format!("{:?}", text.to_string_lossy())
@@ -124,15 +124,6 @@ pub(super) fn new_id(value: &Value, what: &'static str) -> Result<Id> {
 
 pub(super) fn table<'a>(value: &'a Value, what: &'static str) -> Result<&'a Table> {
     value.as_table().ok_or_else(|| bad_argument(what, "a table", value))
-}
-
-/// Reads the value of a property, which the map holds as text.
-pub(super) fn property_value(value: &Value) -> Result<String> {
-    if value.is_boolean() || as_number(value).is_some() {
-        Ok(describe(value))
-    } else {
-        text(value, "a property")
-    }
 }
 
 /// A table of named options. A name that is not known is an error, and one that is left out is nil.

@@ -4,6 +4,7 @@
 
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table, Value};
 
@@ -14,11 +15,13 @@ use crate::file::limits::KINDS;
 use crate::grid::{CHUNK_SIDE, Coord, Grid};
 use crate::id::{Id, PlayerId};
 use crate::map::{LayerIndex, Map, Plane};
+use crate::rules::Rules;
 use crate::script::{Access, Inputs, Output, ScriptError};
 
 pub(super) struct Host {
     map: RefCell<Map>,
     pub grid: Grid,
+    pub rules: Arc<Rules>,
     pub inputs: Inputs,
     /// The id of [`Inputs::layer`], or none.
     pub own_layer: Id,
@@ -32,6 +35,7 @@ impl Host {
     pub fn new(map: Map, inputs: Inputs, budget: Budget) -> Self {
         Self {
             grid: map.grid(),
+            rules: Arc::clone(map.rules()),
             own_layer: inputs.layer.map_or(Id::NONE, |layer| map.layer(layer).id().clone()),
             object_index: RefCell::default(),
             map: RefCell::new(map),

@@ -10,6 +10,7 @@ mod failure;
 mod host;
 mod object_index;
 mod planes;
+mod properties;
 mod rewriting;
 mod sandbox;
 

@@ -145,7 +145,7 @@ fn objects_players_regions_and_properties_can_be_changed_and_saved() {
          local first, second = map:add_object(unit), map:add_object(unit)
          assert(first.id ~= second.id and #map:objects({ owner = 'red' }) == 2)
          local moved = map:change_object(first, { row = 1, hp = 40, properties = { ammo = 6 } })
-         assert(map:objects()[1].id == first.id and moved.properties.ammo == '6' and moved.column == 3)
+         assert(map:objects()[1].id == first.id and moved.properties.ammo == 6 and moved.column == 3)
          assert(not pcall(map.remove_object, map, first))
          assert(not pcall(map.change_object, map, second, { id = first.id }))
          map:remove_object(second)

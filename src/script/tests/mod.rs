@@ -3,6 +3,7 @@
 mod api;
 mod budgets;
 mod determinism;
+mod fields;
 mod header;
 mod manual;
 

@@ -11,9 +11,10 @@ use crate::generate::layer_changes::LayerChanges;
 use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::Obstacle;
 use crate::generate::pass_context::PassContext;
-use crate::grid::{Hex, Site};
+use crate::grid::{Coord, Hex, Site};
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, Content, LayerIndex, Object, Plane};
+use crate::map::{Class, Content, Holder, LayerIndex, Object, Plane, Properties, Relinking};
+use crate::rules::FieldKind;
 
 /// One copy of one place.
 struct Instance<'a> {
@@ -74,7 +75,12 @@ pub(super) fn put_down(
                 .into_iter()
                 .chain(context.mesh.within(place.site, pass.radius));
             let sites: Vec<_> = covered.filter_map(|site| instance.image_of(context, site)).collect();
+            let region = context.draft.regions.len();
             context.add_region(&id, &sites);
+            let properties = given_properties(context, thing, instance, Holder::Region);
+            if let Some(region) = context.draft.regions.get_mut(region) {
+                region.properties = properties;
+            }
         }
     }
     let (_, object_refusal) = context.add_objects(objects);
@@ -142,13 +148,39 @@ fn stamp_changes(
         }
         changes.is_stamp = true;
     }
+    let referred: FxHashSet<_> =
+        stamp.objects.iter().flat_map(|(.., object)| object.referred_objects(context.rules)).collect();
     for (number, instance) in (1..).zip(instances) {
+        // The objects of one copy may go on several layers, so those that others refer to need their ids now.
+        let tag = context.dice.with(number as u64).below(1 << 24);
+        let own_id = |id: &Id| Id::new(&format!("{id}_{tag:06x}"));
+        let is_in_stamp = |id: &Id| stamp.objects.iter().any(|(.., object)| object.id == *id);
         for (layer, offset, object) in
             stamp.objects.iter().filter(|(.., object)| object.class != Class::Start)
         {
             let Some(site) = instance.site_at(context, *offset) else { continue };
             let owner = if object.owner.is_none() { PlayerId::NONE } else { instance.owner.clone() };
             let mut placed = Object { at: context.mesh.coord(site), id: Id::NONE, owner, ..object.clone() };
+            if !object.id.is_none() && referred.contains(&object.id) {
+                placed.id = own_id(&object.id);
+            }
+            let hex = |at: Coord| {
+                let source = stamp.source_grid;
+                let from_object =
+                    source.nearest_copy(object.at, source.check(at).ok()?) - source.hex(object.at);
+                instance.site_at(context, *offset + from_object).map(|site| context.mesh.coord(site))
+            };
+            let reference = |kind, id: &Id| {
+                if kind == FieldKind::Player {
+                    (*id == *object.owner).then(|| instance.owner.to_id())
+                } else {
+                    (kind == FieldKind::Object && is_in_stamp(id)).then(|| own_id(id))
+                }
+            };
+            placed.relink(context.rules, Relinking { hex: &hex, reference: &reference });
+            let given = given_properties(context, thing, instance, object.holder());
+            let is_field = |key: &str| object.holder().field(context.rules, key).is_some();
+            placed.properties.extend(given.into_iter().filter(|(key, _)| is_field(key)));
             if object.class == Class::City && !thing.pass.label.is_empty() {
                 placed.name = label_text(context, thing, instance, number);
             }
@@ -206,6 +238,21 @@ fn paint_spots(
     painted
 }
 
+/// The pass's `properties` for one holder, without the fields that it lacks. A copy has the images of their hexes, and
+/// the counterparts of their players.
+fn given_properties(
+    context: &PassContext<'_>,
+    thing: &Thing<'_>,
+    instance: &Instance<'_>,
+    holder: Holder<'_>,
+) -> Properties {
+    let rules = context.rules;
+    let mut properties = thing.pass.properties.clone();
+    properties.retain(|key, _| rules.fields.find(key).is_none_or(|field| holder.has(field)));
+    let copied = context.relinked_for_copy(holder, &properties, instance.place.site, instance.copy);
+    copied.unwrap_or(properties)
+}
+
 /// The pass's `label`, for the thing with this `number`.
 fn label_text(
     context: &PassContext<'_>,
@@ -229,7 +276,8 @@ fn own_objects(
     let pass = thing.pass;
     let text = label_text(context, thing, instance, number);
     let new = |class, kind: &Id| {
-        Object::new(class, kind.clone(), context.draft.id().clone(), context.mesh.coord(spot))
+        let object = Object::new(class, kind.clone(), context.draft.id().clone(), context.mesh.coord(spot));
+        Object { properties: given_properties(context, thing, instance, object.holder()), ..object }
     };
     let mut objects = Vec::new();
     for (class, kind) in &thing.objects {

@@ -9,11 +9,13 @@ use mlua::{Lua, Result, Table, Value};
 use super::sets::set_of;
 use crate::grid::{ChunkCoord, Coord};
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, FULL_HP, LayerIndex, Map, Object, Properties};
+use crate::map::{Class, FULL_HP, Holder, LayerIndex, Map, Object, Relinking};
+use crate::rules::FieldKind;
 use crate::script::ScriptError;
 use crate::script::luau::arguments::{self, Colon, Options, bad_argument, optional, unknown, whole_in};
 use crate::script::luau::host::Host;
 use crate::script::luau::object_index::object_bytes;
+use crate::script::luau::properties::{change_properties, from_luau, look_alike, properties_table};
 
 const CLASSES: [(&str, Class); 6] = [
     ("start", Class::Start),
@@ -34,29 +36,6 @@ fn class_of(value: &Value) -> Result<Class> {
     found.ok_or_else(|| unknown("class", id.as_str(), CLASSES.map(|(name, _)| name)))
 }
 
-pub(super) fn properties_table(lua: &Lua, properties: &Properties) -> Result<Table> {
-    let table =
-        lua.create_table_from(properties.iter().map(|(key, value)| (key.as_str(), value.to_string())))?;
-    table.set_readonly(true);
-    Ok(table)
-}
-
-/// Changes `properties` by a table of them. A value of false removes its key.
-pub(super) fn change_properties(host: &Host, properties: &mut Properties, changes: &Value) -> Result<()> {
-    for entry in arguments::table(changes, "the properties")?.pairs::<Value, Value>() {
-        let (key, value) = entry?;
-        let key = arguments::name(&key, "the key of a property")?;
-        if value.as_boolean() == Some(false) {
-            properties.remove(&key);
-        } else {
-            let value = arguments::property_value(&value)?;
-            host.budget.spend(8 + (key.len() + value.len()) / 8)?;
-            properties.insert(key, value.into());
-        }
-    }
-    Ok(())
-}
-
 fn table_of(lua: &Lua, host: &Host, object: &Object) -> Result<Table> {
     host.budget.spend(OBJECT_STEPS + 4 * object.properties.len())?;
     let class = CLASSES.into_iter().find(|(_, class)| *class == object.class).map_or("", |(name, _)| name);
@@ -72,12 +51,12 @@ fn table_of(lua: &Lua, host: &Host, object: &Object) -> Result<Table> {
     table.raw_set("row", object.at.row)?;
     table.raw_set("level", object.level)?;
     table.raw_set("hp", object.hp)?;
-    table.raw_set("properties", properties_table(lua, &object.properties)?)?;
+    table.raw_set("properties", properties_table(lua, host, object.holder(), &object.properties)?)?;
     table.set_readonly(true);
     Ok(table)
 }
 
-/// `object` with the fields that `fields` gives.
+/// `object` with the fields that `fields` gives, but for its properties.
 fn with_fields(host: &Host, mut object: Object, fields: &Options) -> Result<Object> {
     host.budget.spend(OBJECT_STEPS)?;
     let id = |field: &str, what| optional(fields.get(field), |value| arguments::id(value, what));
@@ -98,12 +77,20 @@ fn with_fields(host: &Host, mut object: Object, fields: &Options) -> Result<Obje
     object.at = host.coord(&or_old("column", object.at.column), &or_old("row", object.at.row))?;
     object.level = byte("level", "the level", 0..=u8::MAX.into())?.unwrap_or(object.level);
     object.hp = byte("hp", "the HP", 1..=FULL_HP.into())?.unwrap_or(object.hp);
-    optional(fields.get("properties"), |changes| change_properties(host, &mut object.properties, changes))?;
     Ok(object)
 }
 
-/// An object from a table that has at least its class, layer, column and row.
-fn object_of(host: &Host, table: &Value) -> Result<Object> {
+/// `object` with the properties that `fields` gives.
+fn with_properties(host: &Host, mut object: Object, fields: &Options) -> Result<Object> {
+    let holder = Holder::Object(object.class, &object.kind);
+    optional(fields.get("properties"), |changes| {
+        change_properties(host, holder, &mut object.properties, changes)
+    })?;
+    Ok(object)
+}
+
+/// An object without properties from a table that has at least its class, layer, column and row, and the table's fields.
+fn object_of(host: &Host, table: &Value) -> Result<(Object, Options)> {
     arguments::table(table, "the object")?;
     let fields = Options::read(table, &FIELDS)?;
     let (class, layer) = (class_of(fields.get("class"))?, host.layer(fields.get("layer"))?);
@@ -112,7 +99,7 @@ fn object_of(host: &Host, table: &Value) -> Result<Object> {
     if class == Class::Building {
         object.hp = host.map().max_hp(layer, at);
     }
-    with_fields(host, object, &fields)
+    Ok((with_fields(host, object, &fields)?, fields))
 }
 
 fn check_kind(map: &Map, class: Class, kind: &Id) -> Result<()> {
@@ -179,9 +166,37 @@ fn insert(lua: &Lua, host: &Host, mut object: Object) -> Result<Table> {
 
 /// The object of the map that `table` describes.
 fn existing(host: &Host, table: &Value) -> Result<Object> {
-    let object = object_of(host, table)?;
-    let exists = host.map().objects.at(object.at).binary_search_by(|other| (**other).cmp(&object)).is_ok();
-    if exists { Ok(object) } else { Err(ScriptError::NoSuchObject.into()) }
+    let (mut object, fields) = object_of(host, table)?;
+    let given =
+        optional(fields.get("properties"), |given| arguments::table(given, "the properties").cloned())?;
+    for entry in given.iter().flat_map(Table::pairs::<Value, Value>) {
+        let (key, value) = entry?;
+        let (key, value) = (arguments::name(&key, "the key of a property")?, from_luau(host, &value)?);
+        host.budget.spend(8 + (key.len() + value.bytes()) / 8)?;
+        object.properties.insert(key, value);
+    }
+    let map = host.map();
+    let on_hex = map.objects.at(object.at);
+    if on_hex.binary_search_by(|other| (**other).cmp(&object)).is_ok() {
+        return Ok(object);
+    }
+    // A script's table does not show every type, so the object may differ from it in the types of its values.
+    let given = std::mem::take(&mut object.properties);
+    let from_first = &on_hex[on_hex.partition_point(|other| **other < object)..];
+    for other in from_first {
+        host.budget.spend(OBJECT_STEPS + object_bytes(other) / 64)?;
+        let mut bare = Object::clone(other);
+        let own = std::mem::take(&mut bare.properties);
+        if bare != object {
+            break;
+        }
+        if own.keys().eq(given.keys())
+            && own.values().zip(given.values()).all(|(own, given)| look_alike(own, given))
+        {
+            return Ok(Object::clone(other));
+        }
+    }
+    Err(ScriptError::NoSuchObject.into())
 }
 
 fn remove(host: &Host, object: &Object) -> Result<()> {
@@ -198,9 +213,23 @@ fn change(lua: &Lua, host: &Rc<Host>, (_, table, changes): (Colon, Value, Value)
     if changes.is_nil() {
         return Err(bad_argument("the changes", "a table", &changes));
     }
-    let new = with_fields(host, old.clone(), &Options::read(&changes, &FIELDS)?)?;
+    let changes = Options::read(&changes, &FIELDS)?;
+    let mut new = with_fields(host, old.clone(), &changes)?;
+    let shift = host.grid.hex(new.at) - host.grid.hex(old.at);
+    if let Some(moved) = old.moved(&host.rules, host.grid, &|hex| hex + shift) {
+        new.properties = moved.properties;
+    }
+    let mut new = with_properties(host, new, &changes)?;
     check(host, &new, Some(&old))?;
     remove(host, &old)?;
+    if new.id != old.id && !old.id.is_none() && !new.id.is_none() && host.map().can_have_links() {
+        host.budget.spend(4 * host.object_index().count)?;
+        host.map_to_change(host.layer_index(&old.layer))?.follow_rename(FieldKind::Object, &old.id, &new.id);
+        let id = new.id.clone();
+        let reference =
+            |kind, other: &Id| (kind == FieldKind::Object && *other == old.id).then(|| id.clone());
+        new.relink(&host.rules, Relinking { reference: &reference, ..Relinking::NONE });
+    }
     insert(lua, host, new)
 }
 
@@ -244,7 +273,8 @@ pub(super) fn install(lua: &Lua, host: &Rc<Host>, map: &Table) -> Result<()> {
     type LabelArguments = (Colon, Value, Value, Value, Value);
     host.define(lua, map, "objects", list)?;
     host.define(lua, map, "add_object", |lua, host, (_, table): (Colon, Value)| {
-        let object = object_of(host, &table)?;
+        let (object, fields) = object_of(host, &table)?;
+        let object = with_properties(host, object, &fields)?;
         check(host, &object, None)?;
         insert(lua, host, object)
     })?;

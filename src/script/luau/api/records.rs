@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use mlua::{Lua, Result, Table, Value};
 
-use super::objects::{change_properties, properties_table};
 use super::sets::{Hexes, coords_of, set_of};
 use crate::file::limits::{LAYERS, PLAYERS};
 use crate::grid::HexSet;
 use crate::id::{Id, PlayerId};
-use crate::map::{Player, Region};
+use crate::map::{Holder, Player, Region};
 use crate::script::ScriptError;
 use crate::script::luau::arguments::{self, Colon, Options, check_limit, optional};
 use crate::script::luau::host::Host;
 use crate::script::luau::object_index::properties_bytes;
+use crate::script::luau::properties::{change_properties, properties_table, stored_value, to_luau};
 
 fn add_layer(_: &Lua, host: &Rc<Host>, (_, id): (Colon, Value)) -> Result<()> {
     let id = arguments::id(&id, "the layer")?;
@@ -38,7 +38,7 @@ fn player(lua: &Lua, host: &Rc<Host>, (_, id): (Colon, Value)) -> Result<Table> 
         ("faction", player.faction.as_str()),
     ])?;
     table.raw_set("techs", lua.create_sequence_from(player.techs.iter().map(Id::as_str))?)?;
-    table.raw_set("properties", properties_table(lua, &player.properties)?)?;
+    table.raw_set("properties", properties_table(lua, host, Holder::Player, &player.properties)?)?;
     table.set_readonly(true);
     Ok(table)
 }
@@ -74,7 +74,9 @@ fn set_player(lua: &Lua, host: &Rc<Host>, (_, id, fields): (Colon, Value, Value)
             }
         }
     }
-    optional(fields.get("properties"), |changes| change_properties(host, &mut player.properties, changes))?;
+    optional(fields.get("properties"), |changes| {
+        change_properties(host, Holder::Player, &mut player.properties, changes)
+    })?;
     host.budget.keep(
         lua,
         200 + player.name.len() + 16 * player.techs.len() + properties_bytes(&player.properties),
@@ -121,7 +123,7 @@ fn regions(lua: &Lua, host: &Rc<Host>, _: Colon) -> Result<Table> {
             ("layer", region.layer.as_str()),
         ])?;
         table.raw_set("hexes", region_hexes(lua, host, region)?)?;
-        table.raw_set("properties", properties_table(lua, &region.properties)?)?;
+        table.raw_set("properties", properties_table(lua, host, Holder::Region, &region.properties)?)?;
         table.set_readonly(true);
         list.raw_push(table)?;
     }
@@ -151,7 +153,9 @@ fn set_region(
     if let Some(layer) = optional(fields.get("layer"), |layer| arguments::id(layer, "the layer"))? {
         region.layer = if layer.is_none() { layer } else { host.layer_id(host.layer(fields.get("layer"))?) };
     }
-    optional(fields.get("properties"), |changes| change_properties(host, &mut region.properties, changes))?;
+    optional(fields.get("properties"), |changes| {
+        change_properties(host, Holder::Region, &mut region.properties, changes)
+    })?;
     host.budget.keep(
         lua,
         1200 + region.name.len() + size_of_val(&*region.hexes) + properties_bytes(&region.properties),
@@ -167,14 +171,17 @@ fn set_region(
     Ok(())
 }
 
-fn property(_: &Lua, host: &Rc<Host>, (_, key, layer): (Colon, Value, Value)) -> Result<Option<String>> {
-    let key = arguments::name(&key, "the key")?;
-    let layer = optional(&layer, |layer| host.readable_layer(layer))?;
+/// The value of a property of the map or of a layer, or else the default of its field.
+fn property(host: &Host, key: &Value, layer: &Value) -> Result<Option<crate::map::Value>> {
+    let key = arguments::name(key, "the key")?;
+    let layer = optional(layer, |layer| host.readable_layer(layer))?;
     let map = host.map();
-    Ok(layer
-        .map_or(&map.metadata().properties, |layer| &map.layer(layer).properties)
-        .get(&key)
-        .map(ToString::to_string))
+    let value = match layer {
+        Some(layer) => Holder::Layer.value(&host.rules, &map.layer(layer).properties, &key),
+        None => Holder::Map.value(&host.rules, &map.metadata().properties, &key),
+    };
+    host.budget.spend(value.filter(|value| !value.is_text()).map_or(0, |value| value.bytes() / 8))?;
+    Ok(value.cloned())
 }
 
 fn set_property(
@@ -183,17 +190,18 @@ fn set_property(
     (_, key, value, layer): (Colon, Value, Value, Value),
 ) -> Result<()> {
     let key = arguments::name(&key, "the key")?;
-    let value = optional(&value, arguments::property_value)?;
     let layer = optional(&layer, |layer| host.layer(layer))?;
+    let field = if layer.is_some() { Holder::Layer } else { Holder::Map }.field(&host.rules, &key);
+    let value = optional(&value, |value| stored_value(host, field, value))?;
     host.budget.spend(8)?;
-    host.budget.keep(lua, 100 + key.len() + value.as_ref().map_or(0, String::len))?;
+    host.budget.keep(lua, 100 + key.len() + value.as_ref().map_or(0, crate::map::Value::bytes))?;
     let mut map = host.map_to_change(layer)?;
     let properties = match layer {
         Some(layer) => Arc::make_mut(&mut map.layer_mut(layer).properties),
         None => &mut map.metadata_mut().properties,
     };
     match value {
-        Some(value) => properties.insert(key, value.into()),
+        Some(value) => properties.insert(key, value),
         None => properties.remove(&key),
     };
     Ok(())
@@ -216,6 +224,12 @@ pub(super) fn install(lua: &Lua, host: &Rc<Host>, map: &Table) -> Result<()> {
     host.define(lua, map, "region", region)?;
     host.define(lua, map, "regions", regions)?;
     host.define(lua, map, "set_region", set_region)?;
-    host.define(lua, map, "property", property)?;
+    host.define(lua, map, "property", |_, host, (_, key, layer): (Colon, Value, Value)| {
+        let Some(value) = property(host, &key, &layer)? else { return Ok(None) };
+        Ok(Some(value.to_string()))
+    })?;
+    host.define(lua, map, "value", |lua, host, (_, key, layer): (Colon, Value, Value)| {
+        property(host, &key, &layer)?.map_or(Ok(Value::Nil), |value| to_luau(lua, host, &value))
+    })?;
     host.define(lua, map, "set_property", set_property)
 }
