@@ -214,6 +214,29 @@ impl Expectation {
         }
     }
 
+    /// The id of the unit or the city that the expectation is about, if that is of `class`.
+    pub(super) fn object_mut(&mut self, class: Class) -> Option<&mut Id> {
+        match self {
+            Self::Lives { unit }
+            | Self::Dies { unit }
+            | Self::UnitAt { unit, .. }
+            | Self::Route { unit, .. }
+            | Self::NoRoute { unit, .. } => (class == Class::Unit).then_some(unit),
+            Self::WayIn { city, .. } | Self::NoWayIn { city, .. } => (class == Class::City).then_some(city),
+            Self::State { .. }
+            | Self::Falls { .. }
+            | Self::Stands { .. }
+            | Self::Breach { .. }
+            | Self::NoBreach { .. }
+            | Self::Done { .. }
+            | Self::Refused { .. }
+            | Self::Lost { .. }
+            | Self::Outcome { .. }
+            | Self::Chance { .. }
+            | Self::Mean { .. } => None,
+        }
+    }
+
     pub fn describe(&self, rules: &Rules) -> String {
         match self {
             Self::State { at, layer, is } => format!("{at} on {} is {}", layer.title(), is.title()),

@@ -316,6 +316,22 @@ fn describe_hex(spans: &SpansByEffect, layer: &Id, at: Coord) -> String {
 }
 
 impl Change {
+    /// What the change calls the object that it is about, if it is about one.
+    pub(super) fn object_mut(&mut self) -> Option<&mut Id> {
+        match &mut self.effect {
+            Effect::Gone(id)
+            | Effect::Arrives(id)
+            | Effect::Sunk(id)
+            | Effect::Hp(id, _)
+            | Effect::Drilled(id, _) => Some(id),
+            Effect::State(_)
+            | Effect::Owner(_)
+            | Effect::GainsExtra(_)
+            | Effect::LosesResource(_)
+            | Effect::DiscoveredBy(_) => None,
+        }
+    }
+
     pub fn hex_count(&self) -> usize {
         self.hexes.iter().map(|span| span.length as usize).sum()
     }

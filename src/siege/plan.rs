@@ -7,7 +7,10 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
+use super::verb::StepInput;
 use super::{Expectation, Rolls, Step, Target, TechOverrides};
+use crate::id::Id;
+use crate::map::Class;
 use crate::rules::Rules;
 use crate::text::{self, Comments, counted};
 
@@ -106,6 +109,31 @@ impl Plan {
             };
             let Some(new_index) = order.iter().position(|old| old + 1 == *step) else { return false };
             *step = new_index + 1;
+            true
+        });
+    }
+
+    /// Makes all that names the unit or the city `old` name `new`.
+    pub fn rename_object(&mut self, class: Class, old: &Id, new: &Id) {
+        let with_units =
+            self.steps.iter_mut().filter(|step| class == Class::Unit && step.verb.takes(StepInput::Unit));
+        let expected = self.expect.iter_mut().filter_map(|expectation| expectation.object_mut(class));
+        for id in with_units.map(|step| &mut step.actor).chain(expected).filter(|id| *id == old) {
+            *id = new.clone();
+        }
+        for expectation in &mut self.expect {
+            let Expectation::Outcome { changes, .. } = expectation else { continue };
+            for id in changes.iter_mut().filter_map(|change| change.object_mut()).filter(|id| *id == old) {
+                *id = new.clone();
+            }
+        }
+    }
+
+    pub fn rename_region(&mut self, rules: &Rules, old: &Id, new: &Id) {
+        self.retarget(rules, |target| {
+            if *target == Target::Region(old.clone()) {
+                *target = Target::Region(new.clone());
+            }
             true
         });
     }

@@ -1,35 +1,35 @@
 //! Changes to objects and regions that are made in the inspector. Each is one undo step.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::{selected_objects, undo_steps};
 use crate::editor::Editor;
 use crate::editor::tools::common::operation::ObjectAction;
 use crate::editor::workspaces::paint::chosen_item::ChosenItem;
 use crate::id::Id;
-use crate::map::{Class, LayerIndex, Map, Object, ObjectSet, Paint, Plane, Region};
+use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane, PropertyChange, Region};
 
 /// Changes of one `field`, such as the letters of a name, join into one undo step.
-pub(crate) fn change_object(editor: &mut Editor, old: &Object, new: Object, field: &str) {
-    let name = format!("Change the {field} at {}", old.at);
-    let new = Arc::new(new);
-    let mut map = editor.tab().document.map().clone();
-    if !map.objects.at(old.at).iter().any(|object| **object == *old) {
-        return;
-    }
-    map.objects.replace(&[Arc::new(old.clone())], std::slice::from_ref(&new));
-    if undo_steps::locks_allow(editor, &name, &map) {
-        editor.tab_mut().document.edit_objects(&name, map, ObjectSet::from_iter([new]), true);
-    }
-}
-
 pub(crate) fn change_region(editor: &mut Editor, new: Region, field: &str) {
     undo_steps::amend(editor, &format!("Change the {field} of {}", new.id), |map| {
         if let Some(region) = map.metadata_mut().regions.iter_mut().find(|region| region.id == new.id) {
             *region = new;
         }
     });
+}
+
+pub(crate) fn change_region_property(editor: &mut Editor, id: &Id, change: &PropertyChange) {
+    let name = format!("Change the {} of {id}", change.key);
+    let edit = |map: &mut Map| {
+        if let Some(region) = map.metadata_mut().regions.iter_mut().find(|region| region.id == *id) {
+            change.apply_to(&mut region.properties);
+        }
+    };
+    if change.is_gradual {
+        undo_steps::amend(editor, &name, edit);
+    } else {
+        undo_steps::edit(editor, &name, edit);
+    }
 }
 
 pub(crate) fn hollow_city_floor(editor: &mut Editor, city: &Object, layer: LayerIndex) {

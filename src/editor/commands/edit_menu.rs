@@ -4,7 +4,7 @@ use super::command_info::{CommandInfo, command};
 use super::object_commands::means_objects;
 use super::{menu_groups as group, select_menu};
 use crate::editor::Editor;
-use crate::editor::actions::{clipboard, object_edits, selected_objects};
+use crate::editor::actions::{clipboard, field_picking, object_edits, selected_objects};
 use crate::editor::tools::Tool;
 use crate::editor::tools::common::operation::{ObjectAction, OperationKind};
 use crate::grid::{HexTransform, Layout};
@@ -89,6 +89,9 @@ pub(super) fn paste(editor: &mut Editor) {
 
 /// Goes back one thing at a time: the gesture, the stamp, the selected objects, and then the selection.
 pub(super) fn cancel(editor: &mut Editor) {
+    if editor.tab().paint.pick.is_some() {
+        return field_picking::cancel(editor);
+    }
     let tab = editor.tabs.current_mut();
     if editor.tools.is_busy() {
         editor.tools.cancel(tab);
@@ -141,11 +144,15 @@ pub(super) fn nothing_to_paste(editor: &Editor) -> Option<&'static str> {
 }
 
 pub(super) fn no_gesture(editor: &Editor) -> Option<&'static str> {
-    (!editor.tools.is_busy()).then_some("No path is under way")
+    (!editor.tools.is_busy() && editor.tab().paint.pick.is_none()).then_some("No path is under way")
 }
 
 pub(super) fn nothing_to_cancel(editor: &Editor) -> Option<&'static str> {
     let holds_something =
         editor.tools.is_busy() || editor.tools.tool() == Tool::Stamp || editor.tab().has_chosen();
-    if holds_something { None } else { select_menu::nothing_selected(editor) }
+    if holds_something || editor.tab().paint.pick.is_some() {
+        None
+    } else {
+        select_menu::nothing_selected(editor)
+    }
 }

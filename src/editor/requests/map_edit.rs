@@ -20,11 +20,6 @@ pub(crate) enum MapEdit {
     Reshape(Reshape),
     AddLayer(Id),
     /// `field` names what was changed. Changes of one field, such as the letters of a name, join into one undo step.
-    ChangeObject {
-        old: Box<Object>,
-        new: Box<Object>,
-        field: String,
-    },
     ChangeRegion {
         region: Box<Region>,
         field: String,
@@ -62,7 +57,6 @@ impl MapEdit {
             Self::SetPlayers(players) => map_edits::set_players(editor, players),
             Self::Reshape(reshape) => map_edits::reshape(editor, reshape),
             Self::AddLayer(id) => map_edits::add_layer(editor, &id),
-            Self::ChangeObject { old, new, field } => object_edits::change_object(editor, &old, *new, &field),
             Self::ChangeRegion { region, field } => object_edits::change_region(editor, *region, &field),
             Self::DeleteChosen => object_edits::delete_chosen(editor),
             Self::HollowCityFloor { city, layer } => object_edits::hollow_city_floor(editor, &city, layer),

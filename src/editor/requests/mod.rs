@@ -7,6 +7,7 @@
 //! A request may run some frames after it was sent, so each checks that what it names is still there.
 
 pub(crate) mod dialog;
+pub(crate) mod field;
 pub(crate) mod file;
 pub(crate) mod file_outcome;
 pub(crate) mod generate;
@@ -21,6 +22,7 @@ pub(crate) mod tool;
 pub(crate) mod view;
 
 use dialog::DialogRequest;
+use field::FieldRequest;
 use file::FileRequest;
 use generate::GenerateRequest;
 use map_edit::MapEdit;
@@ -80,6 +82,7 @@ requests! {
     Tool(ToolRequest),
     View(ViewRequest),
     Map(MapEdit),
+    Field(FieldRequest),
     Objects(ObjectRequest),
     Plan(PlanEdit),
     Siege(SiegeRequest),

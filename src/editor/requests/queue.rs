@@ -7,9 +7,11 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use super::tool::ToolRequest;
+use super::view::ViewRequest;
 use super::{Request, Timing};
 use crate::editor::Editor;
-use crate::editor::actions::clipboard;
+use crate::editor::actions::{clipboard, field_picking};
+use crate::editor::commands::Command;
 use crate::editor::tools::toolbox::gestures::PointerEvent;
 
 #[derive(Default)]
@@ -55,6 +57,9 @@ impl Editor {
 
     fn run_waiting_requests(&mut self) {
         while let Some(request) = self.requests.waiting.pop_front() {
+            if request.timing(self) == Timing::AfterGesture && !goes_with_a_pick(&request) {
+                field_picking::finish(self);
+            }
             if request.timing(self) == Timing::AfterGesture && !self.end_gesture() {
                 self.requests.waiting.push_front(request);
                 return;
@@ -79,6 +84,17 @@ impl Editor {
         clipboard::take_tool_report(self);
         has_ended
     }
+}
+
+/// Whether the value of a field goes on being picked through this request. Any other that ends a gesture ends the pick.
+fn goes_with_a_pick(request: &Request) -> bool {
+    matches!(
+        request,
+        Request::Tool(ToolRequest::Pointer(_))
+            | Request::View(ViewRequest::SelectLayer(_))
+            | Request::Command(Command::Layer(_) | Command::LayerUp | Command::LayerDown | Command::Cancel)
+            | Request::FileTaskEnded(_)
+    )
 }
 
 /// The window sends the hovered hex in every frame, so this request needs no new frame, and need not be kept.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Timing;
 use crate::editor::Editor;
-use crate::editor::actions::clipboard;
+use crate::editor::actions::{clipboard, field_picking};
 use crate::editor::tools::ToolOptions;
 use crate::editor::tools::common::ink::Ink;
 use crate::editor::tools::common::settings::Settings;
@@ -33,6 +33,7 @@ impl ToolRequest {
     pub(super) fn run(self, editor: &mut Editor) {
         let tab = editor.tabs.current_mut();
         match self {
+            Self::Pointer(event) if tab.paint.pick.is_some() => field_picking::point(editor, event),
             Self::Pointer(event) => {
                 if let PointerEvent::Press(hex, _) | PointerEvent::Pick(hex) = event {
                     tab.focus = tab.document.map().grid().coord(hex).or(tab.focus);

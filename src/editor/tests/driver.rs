@@ -11,8 +11,8 @@ use crate::editor::actions::{opening, reloading, switching_tabs, undo_steps};
 use crate::editor::requests::Request;
 use crate::editor::{
     ChosenItem, Command, DialogRequest, Document, Editor, Example, FileDialogKind, FileRequest,
-    GenerateRequest, Generator, Ink, JobKind, MapEdit, PointerEvent, SiegeRequest, Tab, TabId, TextPrompt,
-    ToolRequest, ViewRequest,
+    GenerateRequest, Generator, Ink, JobKind, MapEdit, ObjectChange, ObjectRequest, PointerEvent,
+    SiegeRequest, Tab, TabId, TextPrompt, ToolRequest, ViewRequest,
 };
 use crate::grid::{Coord, Grid};
 use crate::id::Id;
@@ -127,12 +127,10 @@ impl Editor {
         self.request(MapEdit::DeleteChosen);
     }
 
-    pub fn change_object(&mut self, old: &Object, new: Object, field: &str) {
-        self.request(MapEdit::ChangeObject {
-            old: Box::new(old.clone()),
-            new: Box::new(new),
-            field: field.into(),
-        });
+    /// Selects one object, and changes it as the inspector does.
+    pub fn change_object(&mut self, object: &Arc<Object>, change: ObjectChange) {
+        self.tab_mut().select_objects(&[Arc::clone(object)].into_iter().collect());
+        self.request(ObjectRequest::Change(change));
     }
 
     pub fn click_preview(&mut self, at: Coord) {

@@ -24,8 +24,8 @@ fn a_lock_holds_against_every_edit() {
             editor.choose(ChosenItem::Object(Arc::clone(&shaft)));
             editor.run(Command::Delete);
         },
-        &|editor| editor.change_object(&unit, Object { hp: 5, ..Object::clone(&unit) }, "hp"),
-        &|editor| editor.change_object(&shaft, Object { name: "Up".into(), ..Object::clone(&shaft) }, "name"),
+        &|editor| editor.change_object(&unit, ObjectChange::Hp(5)),
+        &|editor| editor.change_object(&shaft, ObjectChange::Name("Up".into())),
         &|editor| editor.set_players(Vec::new()),
         &|editor| editor.reshape(Reshape { margins: [-6, 0, 0, 0], ..Reshape::none(editor.map().grid()) }),
         &|editor| {

@@ -5,6 +5,7 @@
 mod changes_on_disk;
 mod crash_recovery;
 mod driver;
+mod fields;
 mod layers_and_players;
 mod locks;
 mod manual_of_keys;

@@ -144,8 +144,7 @@ mod tests {
         let mut editor = ironhold();
         editor.select_with(Tool::Objects, HeldKeys::default(), &[(13, 13), (12, 13)]);
         for name in ["G", "Gimel"] {
-            let Some(ChosenItem::Object(guard)) = editor.tab().chosen() else { panic!() };
-            editor.change_object(&guard, Object { name: name.into(), ..(*guard).clone() }, "name");
+            editor.request(ObjectRequest::Change(ObjectChange::Name(name.into())));
         }
         let guard = &editor.map().objects.at(Coord::new(12, 13))[0];
         assert_eq!((guard.id.as_str(), guard.name.as_str(), editor.undo_steps()), ("gate_guard", "Gimel", 2));

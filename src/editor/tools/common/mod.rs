@@ -4,6 +4,7 @@ pub(crate) mod areas;
 pub(crate) mod behaviour;
 pub(crate) mod ink;
 pub(crate) mod ink_sample;
+pub(crate) mod mirrored_links;
 pub(crate) mod object_actions;
 pub(crate) mod object_changes;
 pub(crate) mod object_group;

@@ -98,8 +98,7 @@ impl ObjectGroup<'_> {
 
     /// The member after `motion`, or `None` if that is off the map. The motion gets hexes on the object's side of a seam.
     fn placed(&self, member: &Member, motion: &dyn Fn(Hex) -> Hex) -> Option<Object> {
-        let at = self.grid().coord(motion(self.grid().hex(member.object.at)))?;
-        Some(Object { at, ..Object::clone(&member.object) })
+        member.object.moved(self.map.rules(), self.grid(), motion)
     }
 
     /// The shift that takes the first of the user's objects so many columns and rows on.

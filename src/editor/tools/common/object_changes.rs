@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::object_group::{EditedObjects, Member, ObjectGroup};
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, Object};
+use crate::map::{Class, Object, PropertyChange};
 
 /// The inspector's count makes a stack of at most so many like units.
 pub(crate) const MAX_COUNT: u32 = 999;
@@ -26,6 +26,7 @@ pub(crate) enum ObjectChange {
     Hp(u8),
     /// Adds or removes units, until the hex of the first selected unit has so many of its kind and owner.
     Count(u32),
+    Property(PropertyChange),
 }
 
 impl ObjectChange {
@@ -33,6 +34,7 @@ impl ObjectChange {
     pub fn is_gradual(&self) -> bool {
         match self {
             Self::Name(_) | Self::Level(_) | Self::Hp(_) | Self::Count(_) => true,
+            Self::Property(change) => change.is_gradual,
             Self::Kind(..) | Self::Owner(_) | Self::Layer(_) | Self::Hex(_) => false,
         }
     }
@@ -48,6 +50,7 @@ impl ObjectGroup<'_> {
             ObjectChange::Kind(class, kind) => self.rewrite("Change the kind of", |member| {
                 (member.object.class == *class).then(|| Object { kind: kind.clone(), ..copy_of(member) })
             }),
+            ObjectChange::Property(change) => self.change_property(change),
             ObjectChange::Owner(owner) => self.change_owner(owner),
             ObjectChange::Layer(layer) => self.change_layer(layer),
             ObjectChange::Hex(at) => self.change_hex(*at),
@@ -60,6 +63,19 @@ impl ObjectGroup<'_> {
             }),
             ObjectChange::Count(count) => self.change_count((*count).clamp(1, MAX_COUNT) as usize),
         }
+    }
+
+    fn change_property(&self, change: &PropertyChange) -> EditedObjects {
+        let mut of_copies = rustc_hash::FxHashMap::default();
+        self.rewrite(&format!("Change the {} of", change.key), |Member { object, copy, .. }| {
+            if !change.is_for(self.map.rules(), object.holder()) {
+                return None;
+            }
+            let adapt = || copy.adapt_change(self.map, object.holder(), change);
+            let mut changed = Object::clone(object);
+            of_copies.entry(copy.number).or_insert_with(adapt).apply_to(&mut changed.properties);
+            Some(changed)
+        })
     }
 
     fn change_owner(&self, owner: &PlayerId) -> EditedObjects {

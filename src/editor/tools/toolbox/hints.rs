@@ -8,6 +8,9 @@ use crate::editor::tools::common::tool_info::ToolInfo;
 
 impl Toolbox {
     pub fn hint(&self, tab: &Tab) -> String {
+        if let Some(pick) = &tab.paint.pick {
+            return pick.hint();
+        }
         let tool = self.tool.info();
         if let Some(gesture) = &self.gesture {
             return gesture_hint(gesture, tool).into();

@@ -3,12 +3,16 @@
 //! The other workspaces show these too while the map is beside their preview.
 
 pub(crate) mod chosen_item;
+pub(crate) mod field_links;
+pub(crate) mod field_pick;
 pub(crate) mod object_summary;
 pub(crate) mod object_table;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use field_links::FieldLinks;
+use field_pick::FieldPick;
 use object_table::{ObjectQuery, ObjectRow};
 
 use crate::editor::dock_tab::DockTab;
@@ -27,6 +31,10 @@ pub(crate) struct PaintWorkspace {
     pub wants_name: bool,
     /// The key is the files of the mods whose validators may run.
     pub problems: Derived<Vec<Problem>, Vec<PathBuf>>,
+    /// The value of a field that is being chosen on the map.
+    pub pick: Option<FieldPick>,
+    /// There are links only if a field of the ruleset can hold any.
+    pub links: Derived<FieldLinks>,
     pub fairness: Derived<Vec<StartReport>>,
     pub object_query: ObjectQuery,
     pub object_rows: Derived<Vec<ObjectRow>, ObjectQuery>,
@@ -56,6 +64,9 @@ impl PaintWorkspace {
         let compared = (dock == Some(DockTab::Fairness)).then_some((map, ()));
         self.fairness
             .refresh_or_clear(compared, &checks, |map, (), progress| survey::fairness(map, progress));
+
+        let linked = map.can_have_links().then(|| (document.shown(), ()));
+        self.links.refresh_or_clear(linked, jobs, |map, (), _| Ok(FieldLinks::of(map)));
 
         let numbered = numbered_layers.map(|layers| (document.shown(), layers));
         self.networks.refresh_or_clear(numbered, jobs, |map, layers, _| {
