@@ -120,7 +120,8 @@ pub(super) fn handle_event(editor: EditorContext<'_>, event: &Event, focus: Keyb
     let Some(command) = command_for_event(editor.preferences(), event, focus) else { return false };
     // Enter and the arrows are first for the control that has the keyboard.
     let is_for_control = focus.is_on_control && matches!(command, Command::Finish | Command::Scroll(..));
-    let has_nothing_to_finish = command == Command::Finish && !editor.tools.is_busy();
+    let has_nothing_to_finish =
+        command == Command::Finish && !editor.tools.is_busy() && editor.tab().paint.pick.is_none();
     if is_for_control || has_nothing_to_finish {
         return false;
     }

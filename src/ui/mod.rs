@@ -11,6 +11,7 @@ mod keyboard;
 mod object_menus;
 mod panels;
 mod platform;
+mod properties;
 mod render;
 #[cfg(test)]
 mod tests;

@@ -10,7 +10,7 @@ use super::keyboard::shortcut_text;
 use super::theme::{Colours, icon_family};
 use crate::editor::{Command, EditorContext};
 use crate::id::PlayerId;
-use crate::map::{Map, Properties};
+use crate::map::Map;
 
 /// The texture coordinates of all of a picture.
 pub(super) const WHOLE_PICTURE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
@@ -225,66 +225,6 @@ pub(super) fn player_choices(map: &Map) -> impl Iterator<Item = (PlayerId, Strin
     [(PlayerId::NONE, "Nobody".into())]
         .into_iter()
         .chain(map.metadata().players.iter().map(|player| (player.id.clone(), player.title())))
-}
-
-/// Edits a user's own keys and values, and returns whether they were changed.
-pub(super) fn properties_editor(ui: &mut Ui, properties: &mut Properties) -> bool {
-    let mut changed = false;
-    let key_width = (ui.available_width() * 0.35).min(140.0);
-    let id = ui.scope_id().with("new property");
-    // A property is added below its list, so its value's field exists only in the next frame.
-    let just_added: Option<String> = ui.data_mut(|data| data.remove_temp(id.with("added")));
-    properties.retain(|key, value| {
-        let row = ui.horizontal(|ui| {
-            ui.allocate_ui(vec2(key_width, 20.0), |ui| {
-                ui.set_width(key_width);
-                ui.add(Label::new(key).truncate())
-            });
-            let value_id = id.with(("value", key));
-            if just_added.as_ref() == Some(key) {
-                ui.memory_mut(|memory| memory.request_focus(value_id));
-            }
-            let mut text = value.to_string();
-            let field =
-                TextEdit::singleline(&mut text).id(value_id).desired_width(ui.available_width() - 44.0);
-            let is_edited = ui
-                .add(field)
-                .accessible_name(format!("Value of {key}"))
-                .on_hover_text("Any text. It is kept and exported as it is")
-                .changed();
-            if is_edited {
-                *value = text.into();
-                changed = true;
-            }
-            icon_button(ui, Icon::X, &format!("Remove {key}")).clicked()
-        });
-        changed |= row.inner;
-        !row.inner
-    });
-    let mut key: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-    let field =
-        TextEdit::singleline(&mut key).id(id).hint_text("Add a property…").desired_width(f32::INFINITY);
-    let field = ui
-        .add(field)
-        .accessible_name("Name of a new property")
-        .on_hover_text("A key of your own, for a game or a script to read. Enter adds it");
-    if field.lost_focus() && !key.trim().is_empty() {
-        let added = std::mem::take(&mut key).trim().to_owned();
-        properties.entry(added.clone()).or_default();
-        // The Enter that ended the name is not one for the dialog.
-        let is_entered = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
-        if is_entered
-            || !ui.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Escape))
-        {
-            // The keyboard stays in a text field meanwhile, so that no key of the value runs a command.
-            field.request_focus();
-            ui.data_mut(|data| data.insert_temp(id.with("added"), added));
-            ui.ctx().request_repaint();
-        }
-        changed = true;
-    }
-    ui.data_mut(|data| data.insert_temp(id, key));
-    changed
 }
 
 /// Writes a whole number as it is, and any other with two decimals.

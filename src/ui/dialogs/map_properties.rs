@@ -3,9 +3,10 @@
 use egui::{Grid, ScrollArea, TextEdit, Ui};
 
 use super::{DialogStatus, buttons};
-use crate::editor::{EditorContext, MapEdit};
-use crate::map::{Metadata, Properties};
-use crate::ui::widgets::{heading, properties_editor};
+use crate::editor::{EditorContext, MapEdit, PickTarget};
+use crate::map::{Holder, Metadata, Properties};
+use crate::ui::properties::edit_properties;
+use crate::ui::widgets::heading;
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -23,8 +24,13 @@ pub(super) fn show(
             text_row(ui, "Author", TextEdit::singleline(&mut metadata.author));
             text_row(ui, "Description", TextEdit::multiline(&mut metadata.description));
         });
-        properties_section(ui, "the map", &mut metadata.properties);
-        properties_section(ui, layer_name, of_layer);
+        for (owner, holder, target) in [
+            ("the map", (Holder::Map, &mut metadata.properties), PickTarget::Map),
+            (layer_name.as_str(), (Holder::Layer, &mut *of_layer), PickTarget::Layer),
+        ] {
+            heading(ui, &format!("Properties of {owner}"));
+            ui.push_id(owner, |ui| edit_properties(ui, editor, holder, target));
+        }
     });
     let status = buttons::confirm(ui, "OK", None);
     if status == DialogStatus::Done {
@@ -42,9 +48,4 @@ fn text_row(ui: &mut Ui, label: &str, field: TextEdit<'_>) {
         .labelled_by(label.id)
         .on_hover_text("It is saved in the map’s file");
     ui.end_row();
-}
-
-fn properties_section(ui: &mut Ui, owner: &str, properties: &mut Properties) {
-    heading(ui, &format!("Properties of {owner}"));
-    ui.push_id(owner, |ui| properties_editor(ui, properties));
 }

@@ -5,11 +5,12 @@ use lucide_icons::Icon;
 
 use super::{DialogStatus, buttons};
 use crate::colour::Colour;
-use crate::editor::{EditorContext, MapEdit};
+use crate::editor::{EditorContext, MapEdit, PickTarget};
 use crate::id::Id;
-use crate::map::{Map, Player};
+use crate::map::{Holder, Map, Player};
 use crate::rules::Rules;
-use crate::ui::widgets::{choice, icon, icon_button, properties_editor};
+use crate::ui::properties::edit_properties;
+use crate::ui::widgets::{choice, icon, icon_button};
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, players: &mut Vec<Player>) -> DialogStatus {
     ui.set_width(520.0);
@@ -38,7 +39,8 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, players: &mut Vec<Pla
                     }
                 });
                 ui.horizontal_wrapped(|ui| tech_checkboxes(ui, map.rules(), player));
-                properties_editor(ui, &mut player.properties);
+                let target = PickTarget::Player(player.id.clone());
+                edit_properties(ui, editor, (Holder::Player, &mut player.properties), target);
             });
             ui.separator();
         }

@@ -14,7 +14,7 @@ fn the_keyboard_goes_from_a_new_property_to_its_value() {
         user.0.event(Event::Text(text.into()));
         user.press(key);
     }
-    assert_eq!(user.map().objects.at(Coord::new(5, 5))[0].properties["ammo"], "24");
+    assert_eq!(user.map().objects.at(Coord::new(5, 5))[0].properties["ammo"].as_integer(), Some(24));
     assert_eq!(user.tab().layer(), TOP);
 }
 

@@ -1,6 +1,7 @@
 //! Tests that drive the whole app as a user does: by labels, keys and the pointer.
 
 mod designers_day;
+mod fields;
 mod generator_notes;
 mod import_and_export;
 mod input_devices;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui};
 
 use super::hex_menu::HexMenu;
-use super::marks::{editing_marks, generator_marks, lab_marks, object_marks, shared_marks};
+use super::marks::{editing_marks, field_marks, generator_marks, lab_marks, object_marks, shared_marks};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
 use super::{bars, layer_grid};
 use crate::editor::{EditorContext, PointerEvent, Tab, ViewRequest};
@@ -85,7 +85,11 @@ impl View for MapView {
                 continue;
             }
             self.draw_cell(ui, editor, art, index, phase);
-            if let Some((pointed_layer, hex)) = self.pointer
+            if editor.tab().paint.pick.is_some() {
+                let hover =
+                    self.pointer.filter(|(pointed_layer, _)| *pointed_layer == layer).map(|(_, hex)| hex);
+                field_marks::pick(&ui.painter_at(cell), editor.tab(), &phase.viewport(cell), hover);
+            } else if let Some((pointed_layer, hex)) = self.pointer
                 && pointed_layer == layer
             {
                 editing_marks::tool_cursor(ui, editor, art, &phase.viewport(cell), layer, hex);
@@ -133,6 +137,7 @@ impl MapView {
         shared_marks::targets_and_hover(&painter, tab, map, viewport, phase);
         shared_marks::tour_hexes(&painter, editor, viewport, false);
         object_marks::selected_objects(&painter, editor, viewport, layer);
+        field_marks::links(&painter, tab, viewport, layer);
         editing_marks::fixed_marks(&painter, editor, viewport, layer);
         generator_marks::locked_regions(&painter, tab, viewport, map.layer(layer).id());
         lab_marks::open_page(&painter, editor, viewport, layer, false);

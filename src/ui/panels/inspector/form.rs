@@ -2,9 +2,6 @@
 
 use egui::{Grid, Ui};
 
-use crate::map::Properties;
-use crate::ui::widgets::properties_editor;
-
 /// The grid of a form, with labels in its first column and controls in its second.
 pub(super) fn grid(id: &str) -> Grid {
     Grid::new(id).num_columns(2).min_col_width(50.0)
@@ -29,13 +26,6 @@ impl Form {
             self.changed_field.get_or_insert(label);
         }
         ui.end_row();
-    }
-
-    /// Draws the editor of the user's own properties, which belongs below the grid.
-    pub fn properties(&mut self, ui: &mut Ui, properties: &mut Properties) {
-        if properties_editor(ui, properties) {
-            self.changed_field.get_or_insert("properties");
-        }
     }
 
     /// The name of the field that was changed, as the name of its undo step has it.

@@ -4,12 +4,13 @@
 
 use egui::{Button, ComboBox, DragValue, TextEdit, Ui};
 
-use super::form::{Form, grid};
+use super::form::grid;
 use crate::editor::{
-    Common, EditorContext, MAX_COUNT, MapEdit, ObjectChange, ObjectRequest, ObjectSummary, ViewRequest,
+    Common, EditorContext, MAX_COUNT, ObjectChange, ObjectRequest, ObjectSummary, PickTarget, ViewRequest,
 };
 use crate::map::{Class, FULL_HP, Object};
 use crate::ui::object_menus::{ListedValue, stack_items};
+use crate::ui::properties::{id_field, properties_form};
 use crate::ui::widgets::{heading, offer};
 
 const MIXED: &str = "Mixed";
@@ -20,20 +21,12 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSumma
         kind_buttons(ui, editor, summary);
     }
     grid("object").show(ui, |ui| rows(ui, editor, summary));
-    if let Some(old) = selected.only() {
-        if old.class == Class::City {
-            super::city_slots::show(ui, editor, old);
-        }
-        let mut new = Object::clone(old);
-        let mut form = Form::default();
-        form.properties(ui, &mut new.properties);
-        if let Some(field) = form.changed_field() {
-            editor.send(MapEdit::ChangeObject {
-                old: Box::new(Object::clone(old)),
-                new: Box::new(new),
-                field,
-            });
-        }
+    if let Some(city) = selected.only().filter(|object| object.class == Class::City) {
+        super::city_slots::show(ui, editor, city);
+    }
+    let holders = selected.iter().map(|object| (object.holder(), &object.properties));
+    if let Some(change) = properties_form(ui, editor, holders, PickTarget::SelectedObjects) {
+        editor.send(ObjectRequest::Change(ObjectChange::Property(change)));
     }
     stack(ui, editor, summary);
 }
@@ -50,6 +43,12 @@ fn rows(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSummary) {
     let list = |ui: &mut Ui, words: [&str; 2], value| list_field(ui, editor, summary, words, value);
     let label = if summary.class == Common::Same(Class::Label) { "Text" } else { "Name" };
     row(ui, label, &|ui| name_field(ui, editor, label, &summary.name));
+    if let Some(object) = document.selected_objects().only().filter(|object| !object.id.is_none()) {
+        row(ui, "Id", &|ui| {
+            id_field(ui, editor, &object.id);
+            None
+        });
+    }
     for class in summary.kinds.keys().copied() {
         let (label, name) = if summary.kinds.len() == 1 {
             ("Kind", "Its kind".to_owned())

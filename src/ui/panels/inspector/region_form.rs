@@ -4,10 +4,13 @@ use egui::{Button, Ui};
 
 use super::form::{Form, grid};
 use crate::editor::{EditorContext, MapEdit};
+use crate::editor::{FieldRequest, PickTarget};
 use crate::grid::HexSet;
 use crate::id::Id;
+use crate::map::Holder;
 use crate::map::Region;
 use crate::text::counted;
+use crate::ui::properties::{id_field, properties_form};
 use crate::ui::widgets::{choice, offer};
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, old: &Region) {
@@ -22,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, old: &Region) {
                 .changed()
         });
         form.row(ui, "Id", |ui| {
-            ui.label(old.id.as_str()).on_hover_text("What a siege plan calls it");
+            id_field(ui, editor, &old.id);
             false
         });
         form.row(ui, "Layer", |ui| {
@@ -33,7 +36,10 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, old: &Region) {
         });
         form.row(ui, "Area", |ui| use_selection_button(ui, document.selection(), &mut new));
     });
-    form.properties(ui, &mut new.properties);
+    let target = PickTarget::Region(old.id.clone());
+    if let Some(change) = properties_form(ui, editor, [(Holder::Region, &old.properties)], target) {
+        editor.send(FieldRequest::ChangeRegion(old.id.clone(), change));
+    }
     if let Some(field) = form.changed_field() {
         editor.send(MapEdit::ChangeRegion { region: Box::new(new), field });
     }

@@ -11,7 +11,9 @@ use super::number_controls::{number_control, whole_number_control};
 use crate::editor::EditorContext;
 use crate::generate::{FormulaText, IdKind, NamedFileKind, Parameter, ParameterContext, Value};
 use crate::id::Id;
+use crate::map::Properties;
 use crate::script::{DeclaredValue, ScriptValue};
+use crate::ui::properties::edit_free_properties;
 use crate::ui::widgets::{icon, icon_button};
 
 /// A value whose control is too large for its label's line, and goes under it.
@@ -21,6 +23,7 @@ enum LargeValue<'a> {
     Formula(&'a mut FormulaText, Option<String>, egui::Id),
     List(&'a mut Vec<Id>, IdKind),
     Files(&'a mut Vec<String>, NamedFileKind),
+    Properties(&'a mut Properties),
 }
 
 /// Adds a label that takes `width`, or more if it is longer.
@@ -81,6 +84,7 @@ pub(in crate::ui) fn parameter_control(
             Value::List(ids, kind) => return Some(LargeValue::List(ids, kind)),
             Value::Files(files, kind) => return Some(LargeValue::Files(files, kind)),
             Value::Table(rows) => return Some(LargeValue::Table(rows)),
+            Value::Properties(properties) => return Some(LargeValue::Properties(properties)),
             Value::ScriptValues(_) => return None,
         };
         response.labelled_by(label).on_hover_text(help);
@@ -96,6 +100,7 @@ pub(in crate::ui) fn parameter_control(
         Some(LargeValue::Formula(formula, phrase, label)) => {
             formula_field(ui, formula, phrase, (label, help), context);
         }
+        Some(LargeValue::Properties(properties)) => edit_free_properties(ui, properties),
         Some(LargeValue::Table(rows)) => climate_table(ui, rows, &choices_or_none(IdKind::Climates)),
         None => ui.add_space(-ui.spacing().item_spacing.y),
     });

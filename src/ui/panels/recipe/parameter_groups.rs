@@ -26,7 +26,7 @@ const OF_GENERAL_PASSES: [Group; 7] = [
     Group {
         title: "Things",
         help: "The stamp and the objects that it puts down",
-        names: &["stamp", "turn", "unit", "building", "connection", "city", "label"],
+        names: &["stamp", "turn", "unit", "building", "connection", "city", "label", "properties"],
         open_for: &["Place"],
     },
     Group {

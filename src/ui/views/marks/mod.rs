@@ -3,6 +3,7 @@
 //! Marks are egui shapes, made again in every frame, so those that could be many have a limit on their count.
 
 pub(super) mod editing_marks;
+pub(super) mod field_marks;
 pub(super) mod generator_marks;
 pub(super) mod lab_marks;
 pub(super) mod object_marks;
