@@ -5,9 +5,10 @@
 
 use super::Editor;
 use super::actions::tour::advance_tour;
-use super::actions::{autosave, clipboard, closing, mods, pinning, recipes, reloading};
+use super::actions::{autosave, clipboard, closing, mods, navigation, pinning, recipes, reloading};
 use super::dialog::Dialog;
 use super::jobs::JobKind;
+use super::panel::Panel;
 use super::requests::file::FileRequest;
 use super::requests::script::ScriptRequest;
 use super::requests::siege::SiegeRequest;
@@ -57,20 +58,23 @@ impl Editor {
         self.tab_mut().record_recipe_changes(is_under_way);
     }
 
-    /// Starts the jobs that bring the previews, the dock and Doline's own files up to date with the documents.
+    /// Starts the jobs that bring the previews, the panels and Doline's own files up to date with the documents.
     pub fn refresh(&mut self) {
         autosave::keep_work_safe(self);
         advance_tour(self);
         pinning::finish_pinning_result(self);
-        let dock = self.dock();
-        let page = self.page();
+        // The name of a new label is typed in the inspector.
+        if self.tab().paint.wants_name {
+            navigation::raise_panel(self, Panel::Inspector);
+        }
+        let shown = self.layout().shown();
         let setup = self
             .dialogs
             .iter()
             .find_map(|dialog| if let Dialog::ImportExport(setup) = dialog { Some(setup) } else { None });
         let tab = self.tabs.current_mut();
         let jobs = self.jobs.starter(JobKind::Minor).for_tab(tab.id);
-        tab.refresh(dock, page, setup, &self.preferences.current().mods_with_allowed_scripts, &jobs);
+        tab.refresh(&shown, setup, &self.preferences.current().mods_with_allowed_scripts, &jobs);
     }
 
     /// Text that the window must put on the system's clipboard.

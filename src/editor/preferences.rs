@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::allowed_scripts::AllowedScripts;
-use super::dock_tab::DockTab;
+use super::layout::Layouts;
+use super::layout::old_preferences::OldPreferences;
 use super::tabs::export::Export;
 use crate::error::{Error, Result};
 use crate::exchange::ExportOptions;
@@ -31,14 +32,11 @@ impl Scrolling {
     pub const ALL: [Self; 3] = [Self::ByDevice, Self::Zooms, Self::Pans];
 }
 
-/// The sizes of the window and its panels, in points.
+/// The size of the window, in points, and the scale of what is in it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct WindowSizes {
     pub window: [u16; 2],
-    pub left: u16,
-    pub right: u16,
-    pub dock: u16,
     /// The scale of the whole interface.
     pub percent: u16,
 }
@@ -50,7 +48,7 @@ impl WindowSizes {
 
 impl Default for WindowSizes {
     fn default() -> Self {
-        Self { window: [1440, 900], left: 252, right: 244, dock: 206, percent: 100 }
+        Self { window: [1440, 900], percent: 100 }
     }
 }
 
@@ -66,13 +64,8 @@ pub(crate) struct Preferences {
     pub shows_above: bool,
     /// Whether the layer below the current one shows through.
     pub shows_below: bool,
-    pub minimap: bool,
-    pub left_panel: bool,
-    pub right_panel: bool,
     pub scrolling: Scrolling,
-    /// These two are read and written through [`Preferences::open_dock`] and [`Preferences::set_open_dock`].
-    dock: Option<DockTab>,
-    shows_console: bool,
+    pub layouts: Layouts,
     pub mods_with_allowed_scripts: AllowedScripts,
     pub sizes: WindowSizes,
     /// The last export of each recent map.
@@ -93,12 +86,8 @@ impl Default for Preferences {
             grid: true,
             shows_above: true,
             shows_below: true,
-            minimap: true,
-            left_panel: true,
-            right_panel: true,
             scrolling: Scrolling::default(),
-            dock: None,
-            shows_console: false,
+            layouts: Layouts::default(),
             mods_with_allowed_scripts: AllowedScripts::default(),
             sizes: WindowSizes::default(),
             keys: BTreeMap::new(),
@@ -117,9 +106,13 @@ impl Preferences {
         if !path.exists() {
             return Ok(Self::default());
         }
-        text::ron_options()
-            .from_str(&text::read_short(&path)?)
-            .map_err(|error| Error::message(error.to_string()).in_file(&path))
+        let text = text::read_short(&path)?;
+        let located = |error: ron::error::SpannedError| Error::message(error.to_string()).in_file(&path);
+        let mut preferences: Self = text::ron_options().from_str(&text).map_err(located)?;
+        let old: OldPreferences = text::ron_options().from_str(&text).map_err(located)?;
+        preferences.layouts.repair();
+        old.apply_to(&mut preferences.layouts);
+        Ok(preferences)
     }
 
     pub fn save(&self, folder: &Path) -> Result<()> {
@@ -149,15 +142,6 @@ impl Preferences {
             self.known_files.insert(map.clone(), files);
             self.exports.insert(map, export);
         }
-    }
-
-    pub fn open_dock(&self) -> Option<DockTab> {
-        if self.shows_console { Some(DockTab::Console) } else { self.dock }
-    }
-
-    pub fn set_open_dock(&mut self, dock: Option<DockTab>) {
-        self.shows_console = dock == Some(DockTab::Console);
-        self.dock = dock.filter(|_| !self.shows_console);
     }
 
     pub fn reset_keys(&mut self) {

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::Editor;
 use super::actions::{closing, scripts};
-use super::dock_tab::DockTab;
 use super::files::mod_stamps::ModStamps;
 use super::files::recovery_copy::RecoveryCopy;
 use super::files::stamp_library::StampLibrary;
 use super::jobs::Jobs;
+use super::layout::model::PanelLayout;
+use super::panel::Panel;
 use super::preferences::Preferences;
 use super::tabs::scripts::ScriptForm;
 use super::tabs::tab::Tab;
@@ -90,29 +91,30 @@ impl Editor {
         self.files.rulesets.stamps_for(&self.tab().document)
     }
 
-    /// The tab of the dock that is open, if one is.
-    pub fn dock(&self) -> Option<DockTab> {
-        let preferred = self.preferences().open_dock().filter(|dock| *dock != DockTab::Workspace);
-        match self.tab().workspace {
-            Workspace::Paint => preferred,
-            Workspace::Generate | Workspace::Siege => {
-                preferred.filter(|_| self.tab().covers_controls).or(Some(DockTab::Workspace))
-            }
-        }
+    /// Where the panels are in the workspace that is in view.
+    pub fn layout(&self) -> &PanelLayout {
+        self.preferences().layouts.of(self.tab().workspace)
     }
 
-    /// The page of the siege lab that is in view, if one is.
+    /// Whether the contents of a panel are in view.
+    pub fn shows(&self, panel: Panel) -> bool {
+        self.layout().shown().contains(&panel)
+    }
+
+    /// The page of the siege lab that marks its answers on the map. Of several in view, it is the one that was last
+    /// asked for. The Plan page has the map only while no other is in view.
     pub fn page(&self) -> Option<LabPage> {
-        let is_lab_in_view =
-            self.tab().workspace == Workspace::Siege && self.dock() == Some(DockTab::Workspace);
-        is_lab_in_view.then_some(self.tab().siege.lab.page)
+        let shown = self.layout().shown();
+        let last_asked_for = self.tab().siege.lab.page;
+        let pages = LabPage::ALL.into_iter().filter(|page| shown.contains(&page.panel()));
+        pages.max_by_key(|page| (*page != LabPage::Plan, *page == last_asked_for))
     }
 
     /// Whether a click on the preview adds a step to the plan. Otherwise it asks why the hex fell.
     pub fn is_aiming(&self) -> bool {
         self.tab().workspace == Workspace::Siege
             && self.tab().siege.preview.aims
-            && matches!(self.page(), None | Some(LabPage::Plan))
+            && (self.shows(Panel::Plan) || self.page().is_none())
     }
 
     /// The stage of the tour, if the tour is on the map in front.

@@ -64,10 +64,9 @@ impl TourStage {
             Self::Ask => {
                 ["Ask why", "Click another fallen hex. The inspector traces its fall back to your shot."]
             }
-            Self::End => [
-                "That is Doline",
-                "Paint on the left and the collapse follows. Try Pillar Engineering, or the Odds.",
-            ],
+            Self::End => {
+                ["That is Doline", "Paint on the left and the collapse follows. Try the Techs, or the Odds."]
+            }
         }
     }
 

@@ -7,19 +7,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{CentralPanel, Context, Frame, Panel, Theme, Ui, ViewportCommand};
+use egui::{Context, Id, Margin, Panel, Theme, Ui, UiBuilder, ViewportCommand};
 
 use super::device_loss::DeviceLoss;
 use super::dialogs::Dialogs;
-use super::dock::Dock;
+use super::docking::Docks;
 use super::keyboard::{self, KeyboardFocus};
-use super::panels::{self, LayerList, Minimap, Palette, recipe};
+use super::panels;
 use super::render::{ArtCache, SharedGpuState};
 use super::theme::{self, Colours};
 use super::views::Panes;
-use crate::editor::{
-    Command, Dialog, Editor, FileRequest, LoadedMap, PreferenceRequest, Wake, WindowSizes, Workspace,
-};
+use crate::editor::{Command, Dialog, Editor, FileRequest, LoadedMap, PreferenceRequest, Wake, WindowSizes};
 use crate::error::Result;
 use crate::rules::Rules;
 
@@ -27,13 +25,7 @@ pub(crate) struct App {
     pub(super) editor: Editor,
     art: ArtCache,
     panes: Panes,
-    layers: LayerList,
-    palette: Palette,
-    /// Whether the left panel shows the palette and not the recipe, when the Generate workspace shows the map too.
-    prefers_palette: bool,
-    recipe_thumbnails: recipe::ThumbnailTextures,
-    dock: Dock,
-    minimap: Minimap,
+    docks: Docks,
     pub(super) dialogs: Dialogs,
     title: String,
     /// The window's size in the last frame, which goes into the preferences when it closes.
@@ -67,12 +59,7 @@ impl App {
             ),
             editor,
             panes: Panes::default(),
-            layers: LayerList::default(),
-            palette: Palette::default(),
-            prefers_palette: false,
-            recipe_thumbnails: recipe::ThumbnailTextures::default(),
-            dock: Dock::default(),
-            minimap: Minimap::new(),
+            docks: Docks::default(),
             window_size: None,
             dialogs: Dialogs::new(),
             title: String::new(),
@@ -133,121 +120,40 @@ impl App {
     /// Shows the panels from the outside in, and then the panes. The requests of each run before the next is shown.
     fn lay_out(&mut self, ui: &mut Ui) {
         let colours = Colours::of(ui);
-        let mut sizes = self.editor.preferences().sizes;
         Panel::top("menu")
-            .frame(colours.bar_frame())
+            .frame(colours.bar_frame().inner_margin(Margin::symmetric(10, 3)))
             .show(ui, |ui| panels::menu_bar(ui, self.editor.context()));
         self.editor.run_requests();
         panels::banners(ui, self.editor.context());
         self.editor.run_requests();
-        let status = Panel::bottom("status").frame(colours.bar_frame());
+        let status =
+            Panel::bottom("status").frame(colours.bar_frame().inner_margin(Margin::symmetric(10, 2)));
         status.show(ui, |ui| panels::status_bar(ui, self.editor.context(), self.panes.hover()));
         self.editor.run_requests();
         if self.art.begin_frame(ui.ctx(), self.editor.tab().document.map()) {
             self.panes.forget_textures();
-            self.minimap.forget_textures();
+            self.docks.forget_textures();
         }
         let tools =
-            Panel::left("tools").frame(colours.bar_frame().inner_margin(5)).exact_size(44.0).resizable(false);
+            Panel::left("tools").frame(colours.bar_frame().inner_margin(2)).exact_size(39.0).resizable(false);
         tools.show(ui, |ui| panels::tool_strip(ui, self.editor.context()));
         self.editor.run_requests();
-        // The lab's pages need the width more than the palette needs the height.
-        let is_siege = self.editor.tab().workspace() == Workspace::Siege;
-        if is_siege {
-            self.dock(ui, &mut sizes.dock);
-        }
-        let side = |panel: Panel, width: u16| {
-            panel.frame(colours.panel_frame()).default_size(width.into()).size_range(220.0..=420.0)
-        };
-        if self.editor.preferences().left_panel {
-            let panel = side(Panel::left("palette"), sizes.left).show(ui, |ui| self.left_panel(ui));
-            sizes.left = panel.response.rect.width() as u16;
+        let arrangement = self.docks.arrange(self.editor.context(), ui.available_rect_before_wrap());
+        for group in arrangement.groups() {
+            self.docks.show_group(ui, self.editor.context(), &mut self.art, &mut self.panes, group);
             self.editor.run_requests();
         }
-        if !is_siege {
-            self.dock(ui, &mut sizes.dock);
-        }
-        if self.editor.preferences().right_panel {
-            let panel = side(Panel::right("column"), sizes.right).show(ui, |ui| self.right_panel(ui));
-            sizes.right = panel.response.rect.width() as u16;
-            self.editor.run_requests();
-        }
-        CentralPanel::default().frame(Frame::new().fill(colours.table)).show(ui, |ui| {
-            self.panes.take_input(ui, self.editor.context(), &mut self.art, self.is_input_blocked);
-            self.editor.run_requests();
-            self.editor.refresh();
-            self.panes.draw(ui, self.editor.context(), &mut self.art);
-        });
-        if ui.input(|input| input.pointer.any_released()) && sizes != self.editor.preferences().sizes {
-            let WindowSizes { left, right, dock, .. } = sizes;
-            self.editor.send(PreferenceRequest::SetPanelSizes { left, right, dock });
-            self.editor.run_requests();
-        }
-    }
-
-    fn left_panel(&mut self, ui: &mut Ui) {
-        self.layers.show(ui, self.editor.context(), &mut self.art);
+        ui.painter().rect_filled(arrangement.middle, 0, colours.table);
+        let mut middle =
+            ui.new_child(UiBuilder::new().scope_id(Id::unique("panes")).max_rect(arrangement.middle));
+        middle.shrink_clip_rect(arrangement.middle);
+        self.panes.take_input(&mut middle, self.editor.context(), &mut self.art, self.is_input_blocked);
         self.editor.run_requests();
-        ui.separator();
-        let is_generating = self.editor.tab().workspace() == Workspace::Generate;
-        let shows_map = self.editor.tab().shows_map();
-        if is_generating && shows_map {
-            ui.horizontal(|ui| {
-                ui.selectable_value(&mut self.prefers_palette, false, "Recipe")
-                    .on_hover_text("The passes of this layer");
-                ui.selectable_value(&mut self.prefers_palette, true, "Palette")
-                    .on_hover_text("What can be painted on the map");
-            });
-        }
-        if !is_generating || shows_map && self.prefers_palette {
-            self.palette.show(ui, self.editor.context(), &mut self.art);
-        } else {
-            recipe::pass_and_field_list(ui, self.editor.context(), &mut self.recipe_thumbnails);
-        }
-    }
-
-    fn right_panel(&mut self, ui: &mut Ui) {
-        /// In a panel that is less tall than this, the inspector needs all the room.
-        const MIN_HEIGHT_FOR_MINIMAP: f32 = 470.0;
-        let editor = self.editor.context();
-        if let Some(generator) = &editor.tab().generator
-            && editor.tab().workspace() == Workspace::Generate
-        {
-            if generator.chosen().is_some() {
-                recipe::part_parameters(ui, editor, &mut self.recipe_thumbnails);
-                return;
-            }
-            if self.panes.hover().is_none() && !editor.tab().shows_map() {
-                recipe::world_figures(ui, editor);
-                return;
-            }
-        }
-        if editor.preferences().minimap && ui.available_height() > MIN_HEIGHT_FOR_MINIMAP {
-            let minimap =
-                Panel::bottom("minimap").frame(Frame::new()).resizable(false).show_separator_line(false);
-            minimap.show(ui, |ui| self.minimap.show(ui, editor, &mut self.art));
-        }
-        let inspected = self.panes.inspected(editor.tab());
-        panels::inspector(ui, editor, &mut self.art, inspected);
-    }
-
-    fn dock(&mut self, ui: &mut Ui, height: &mut u16) {
-        let colours = Colours::of(ui);
-        let is_open = self.editor.dock().is_some();
-        let dock = Panel::bottom(("dock", is_open))
-            .frame(colours.bar_frame().fill(colours.panel))
-            .resizable(is_open);
-        let dock = if is_open {
-            dock.default_size((*height).into()).size_range(200.0..=520.0)
-        } else {
-            dock.exact_size(32.0)
-        };
-        let dock = dock.show(ui, |ui| self.dock.show(ui, self.editor.context(), &mut self.art));
+        self.editor.refresh();
+        self.panes.draw(&middle, self.editor.context(), &mut self.art);
+        self.docks.finish(ui, self.editor.context(), &arrangement);
         self.editor.run_requests();
-        self.panes.hover_in_panel = dock.inner;
-        if is_open {
-            *height = dock.response.rect.height() as u16;
-        }
+        ui.take_available_space();
     }
 
     fn apply_theme_and_scale(&self, ui: &mut Ui) {
@@ -307,6 +213,7 @@ impl eframe::App for App {
         self.take_input(&context);
         // The time that the window lay idle is no part of an animation.
         self.editor.update(if self.was_animating { context.input(|input| input.stable_dt) } else { 0.0 });
+        let layout = self.editor.layout().clone();
         self.lay_out(ui);
         self.dialogs.show(&context, self.editor.context());
         self.editor.run_requests();
@@ -314,6 +221,9 @@ impl eframe::App for App {
         self.editor.record_recipe_changes(is_still_editing);
         // A dialog may have changed the map after the panes were drawn.
         self.editor.refresh();
+        if *self.editor.layout() != layout {
+            context.request_repaint();
+        }
         super::widgets::show_focus(&context);
         self.art.draw_tiles_in_background(&context);
         self.end_frame(&context);

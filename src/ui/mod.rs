@@ -1,12 +1,13 @@
 //! The window. It draws the editor's state, and turns what the user does into requests to the editor.
 //!
-//! `app` runs a frame. `views` fills the middle of the window, and draws maps with `render`. `panels` and `dock`
-//! lie around it, and `dialogs` on top. No part but `app` can change the editor.
+//! `app` runs a frame. `views` fills the middle of the window, and draws maps with `render`. `docking` lays the
+//! panels of `panels` and `dock` around it, and `dialogs` lie on top. No part but `app` can change the editor.
 
 mod app;
 mod device_loss;
 mod dialogs;
 mod dock;
+mod docking;
 mod keyboard;
 mod object_menus;
 mod panels;

@@ -101,10 +101,6 @@ impl Colours {
         if ui.visuals().dark_mode { &DARK } else { &LIGHT }
     }
 
-    pub fn panel_frame(&self) -> Frame {
-        Frame::new().fill(self.panel).inner_margin(Margin::symmetric(10, 8))
-    }
-
     pub fn bar_frame(&self) -> Frame {
         Frame::new().fill(self.bar).inner_margin(Margin::symmetric(10, 4))
     }

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::{file_dialogs, navigation, switching_tabs, undo_steps};
 use crate::editor::Editor;
 use crate::editor::dialog::Dialog;
-use crate::editor::dock_tab::DockTab;
 use crate::editor::file_name::file_name;
 use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::files::outcome::{FileOutcome, Imported};
+use crate::editor::panel::Panel;
 use crate::editor::shared::Shared;
 use crate::editor::tab_id::TabId;
 use crate::editor::tabs::compared_map::ComparedMap;
@@ -94,7 +94,7 @@ pub(crate) fn finish_import(editor: &mut Editor, id: TabId, imported: Imported) 
         Imported::ComparedMap(compared) => {
             tab.import_export.compared_map = Some(Shared::new(compared));
             tab.view.overlay = Some(Overlay::Changes);
-            navigation::show_dock(editor, Some(DockTab::Changes));
+            navigation::show_panel(editor, Panel::Changes);
         }
         Imported::MergeBase(base) => {
             tab.import_export.merge_base = Some(base);
@@ -118,7 +118,7 @@ fn apply_merge(editor: &mut Editor, merged: Map, conflicts: usize) {
     editor.tab_mut().document.set_comments(comments);
     editor.tell(format!("Merged, with {}; Undo takes it back", counted(conflicts, "conflict", "conflicts")));
     if conflicts > 0 {
-        navigation::show_dock(editor, Some(DockTab::Problems));
+        navigation::show_panel(editor, Panel::Problems);
     }
 }
 

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::navigation;
 use crate::editor::Editor;
-use crate::editor::dock_tab::DockTab;
 use crate::editor::files::outcome::FileOutcome;
 use crate::editor::files::stamp_library::save_stamp;
 use crate::editor::jobs::JobKind;
+use crate::editor::panel::Panel;
 use crate::error::Error;
 use crate::map::Stamp;
 
@@ -33,7 +33,7 @@ pub(crate) fn save_selection_as_stamp(editor: &mut Editor, name: &str) {
 
 pub(crate) fn finish_saving_stamp(editor: &mut Editor, path: &Path) {
     editor.files.forget_stamp_library();
-    navigation::show_dock(editor, Some(DockTab::Stamps));
+    navigation::show_panel(editor, Panel::Stamps);
     editor.tell(format!("Kept as {}", path.display()));
 }
 

@@ -9,8 +9,8 @@ use super::{navigation, undo_steps};
 use crate::dice::Dice;
 use crate::editor::Editor;
 use crate::editor::dialog::Dialog;
-use crate::editor::dock_tab::DockTab;
 use crate::editor::jobs::JobKind;
+use crate::editor::panel::Panel;
 use crate::editor::tabs::scripts::{ConsoleLineKind, ScriptForm, ScriptRun};
 use crate::error::{Error, Result};
 use crate::id::Id;
@@ -136,7 +136,7 @@ pub(crate) fn finish(editor: &mut Editor) {
     let (output, result) = result.unwrap_or_else(|error| (script::Output::default(), Err(error)));
     scripts.log_output(&output);
     if !output.printed.is_empty() || !output.findings.is_empty() {
-        navigation::show_dock(editor, Some(DockTab::Console));
+        navigation::show_panel(editor, Panel::Console);
     }
     let map = match result {
         Ok(map) => map,

@@ -5,6 +5,7 @@ use crate::editor::Editor;
 use crate::editor::document::plan_file::SavedPlan;
 use crate::editor::file_name::file_name;
 use crate::editor::jobs::JobKind;
+use crate::editor::panel::Panel;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::siege::taking_advice::{self, AppliedAdvice};
 use crate::grid::Coord;
@@ -16,9 +17,14 @@ pub(crate) fn click_preview(editor: &mut Editor, at: Coord) {
     let is_aiming = editor.is_aiming();
     let tab = editor.tab_mut();
     tab.focus = Some(at);
+    let steps_before = tab.document.plan().steps.len();
     if is_aiming {
         let layer = tab.previewed_layer().clone();
         tab.siege.preview.aim(&mut tab.document, &layer, at);
+    }
+    // A click that adds no step asks why the column fell, and the inspector has the answer.
+    if tab.document.plan().steps.len() == steps_before {
+        navigation::raise_panel(editor, Panel::Inspector);
     }
     editor.notice = None;
 }

@@ -9,19 +9,11 @@ use crate::editor::workspaces::siege::lab_page::LabPage;
 use crate::siege::Loss;
 
 pub(super) fn page(page: LabPage) -> CommandInfo {
-    let (label, keys, help) = match page {
-        LabPage::Plan => ("Plan", &["Shift+F1"], "What happens, step by step, and why?"),
-        LabPage::Aftermath => ("Aftermath", &["Shift+F2"], "What is lost, cut off and opened?"),
-        LabPage::Odds => ("Odds", &["Shift+F3"], "What usually happens?"),
-        LabPage::Compare => ("Compare", &["Shift+F4"], "What does this change do?"),
-        LabPage::Risk => ("Risk", &["Shift+F5"], "Where is the map weak, and what would help?"),
-        LabPage::WaysIn => ("Ways in", &["Shift+F6"], "How can a city be entered?"),
-        LabPage::Tests => ("Tests", &["Shift+F7"], "Does it still hold?"),
-    };
-    command(group::LAB_PAGES, label, move |editor| navigation::show_page(editor, page))
-        .keys(keys)
-        .help(help)
-        .on_if(move |editor| editor.page() == Some(page))
+    let info = page.panel().info();
+    command(group::LAB_PAGES, info.title, move |editor| navigation::show_page(editor, page))
+        .keys(info.keys)
+        .help(info.help)
+        .on_if(move |editor| editor.shows(page.panel()))
 }
 
 pub(super) fn replay_worst_run(editor: &mut Editor) {

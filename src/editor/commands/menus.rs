@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::{Command, view_menu};
 use crate::editor::layer_shortcuts::shortcut_to;
+use crate::editor::panel::Panel;
 use crate::editor::tour::TourStage;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::siege::lab_page::LabPage;
@@ -56,7 +57,7 @@ pub(crate) fn menus() -> &'static [Menu] {
 }
 
 /// What the pointer and the keyboard can do beside commands, for the list of keys.
-pub(crate) const GESTURES: [(&str, &str); 12] = [
+pub(crate) const GESTURES: [(&str, &str); 13] = [
     ("Pan", "Space+drag, middle drag, or a trackpad's scroll"),
     ("Zoom about the pointer", "Wheel, Ctrl+scroll, or pinch"),
     ("Pick what is on a hex", "Right click; again for the next thing"),
@@ -65,6 +66,7 @@ pub(crate) const GESTURES: [(&str, &str); 12] = [
     ("Ask why a column of the siege preview fell", "Point at it; a right click holds the answer"),
     ("Go from control to control", "Tab, Shift+Tab; Enter presses"),
     ("Use a tool without a pointer", "Tab to the map; arrows move, Enter presses"),
+    ("Move a panel", "Drag its tab, or use the menu beside the tabs"),
     ("Take up a stamp", "Right drag"),
     ("Draw a line from the last stroke", "Shift+click"),
     ("Add to, subtract from or intersect a selection", "Shift, Ctrl, or both"),
@@ -83,6 +85,15 @@ impl Command {
     /// Each overlay with its name, after "No overlay".
     pub fn overlays() -> impl Iterator<Item = (Option<Overlay>, &'static str)> {
         view_menu::OVERLAYS.into_iter().map(|overlay| (overlay, Self::Overlay(overlay).label()))
+    }
+
+    /// The command that shows a panel.
+    pub fn of_panel(panel: Panel) -> Self {
+        match LabPage::of_panel(panel) {
+            Some(page) => Self::Page(page),
+            None if panel == Panel::Minimap => Self::Minimap,
+            None => Self::Dock(panel),
+        }
     }
 
     /// The command whose control the window points out during a stage of the tour.

@@ -30,11 +30,12 @@ use super::actions::{
     restoring, saving, scripts, tour, undo_steps,
 };
 use super::dialog::{Dialog, NewMap, TextPrompt};
-use super::dock_tab::DockTab;
 use super::files::file_dialog_kind::FileDialogKind;
 use super::files::file_write::AfterSaving;
 use super::files::outcome::ReloadCause;
 use super::jobs::JobKind;
+use super::layout::model::Side;
+use super::panel::Panel;
 use super::preferences::Scrolling;
 use super::tools::Tool;
 use super::workspaces::Workspace;
@@ -274,18 +275,13 @@ commands! {
         .help("Take the picture away.")
         .disabled_if(view_menu::not_tracing);
     Overlay(overlay: Option<Overlay>) for view_menu::OVERLAYS => view_menu::overlay(overlay);
-    Dock(dock: DockTab) for view_menu::DOCK_TABS => view_menu::dock(dock);
-    LeftPanel => command(group::PANELS, "Layers and palette", view_menu::toggle(|preferences| &mut preferences.left_panel))
-        .keys(&["F9"])
-        .help("Show this panel, or give its room to the map.")
-        .on_if(|editor| editor.preferences().left_panel);
-    RightPanel => command(group::PANELS, "Inspector", view_menu::toggle(|preferences| &mut preferences.right_panel))
-        .keys(&["F10"])
-        .help("Show this panel, or give its room to the map.")
-        .on_if(|editor| editor.preferences().right_panel);
-    Minimap => command(group::PANELS, "Minimap", view_menu::toggle(|preferences| &mut preferences.minimap))
-        .help("Show the whole layer under the inspector, when there is room.")
-        .on_if(|editor| editor.preferences().minimap);
+    Dock(panel: Panel) for view_menu::docked_panels() => view_menu::panel(panel);
+    Minimap => view_menu::panel(Panel::Minimap);
+    LeftPanel => view_menu::dock(Side::Left);
+    RightPanel => view_menu::dock(Side::Right);
+    BottomPanel => view_menu::dock(Side::Bottom);
+    ResetLayout => command(group::LAYOUT, "Reset the layout", view_menu::reset_layout)
+        .help("Put this workspace’s panels back where they were at first.");
     LightTheme => command(group::INTERFACE, "Light theme", view_menu::toggle(|preferences| &mut preferences.light_theme))
         .help("Dark text on light panels. The map looks the same.")
         .on_if(|editor| editor.preferences().light_theme);

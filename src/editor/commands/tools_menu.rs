@@ -27,8 +27,8 @@ pub(super) fn tool(tool: Tool) -> CommandInfo {
         ToolGroup::Selecting => group::SELECTING_TOOLS,
     };
     let run = move |editor: &mut Editor| {
-        if let Some(dock) = editor.tools.activate(tool) {
-            navigation::show_dock(editor, Some(dock));
+        if let Some(panel) = editor.tools.activate(tool) {
+            navigation::show_panel(editor, panel);
         }
     };
     command(group, info.label, run)

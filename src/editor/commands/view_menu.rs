@@ -4,9 +4,11 @@ use super::command_info::{CommandInfo, GestureRule, command};
 use super::menu_groups as group;
 use crate::editor::Editor;
 use crate::editor::actions::{navigation, switching_tabs};
-use crate::editor::dock_tab::DockTab;
+use crate::editor::layout::model::{LayoutEdit, Side};
+use crate::editor::panel::Panel;
 use crate::editor::preferences::{Preferences, Scrolling, WindowSizes};
 use crate::editor::workspaces::Workspace;
+use crate::editor::workspaces::siege::lab_page::LabPage;
 use crate::grid::Point;
 use crate::survey::Overlay;
 
@@ -29,17 +31,10 @@ pub(super) const OVERLAYS: [Option<Overlay>; 10] = [
     Some(Overlay::Changes),
 ];
 
-/// The tab of a workspace's own controls has no command, since it comes with the workspace.
-pub(super) const DOCK_TABS: [DockTab; 8] = [
-    DockTab::Problems,
-    DockTab::Objects,
-    DockTab::Stamps,
-    DockTab::Section,
-    DockTab::Fairness,
-    DockTab::History,
-    DockTab::Changes,
-    DockTab::Console,
-];
+/// The panels of the `Dock` commands. The minimap's command and those of the lab's pages are stored under other names.
+pub(super) fn docked_panels() -> impl Iterator<Item = Panel> {
+    Panel::ALL.iter().copied().filter(|panel| *panel != Panel::Minimap && LabPage::of_panel(*panel).is_none())
+}
 
 pub(super) fn workspace(workspace: Workspace) -> CommandInfo {
     let (label, keys, help) = match workspace {
@@ -113,26 +108,37 @@ pub(super) fn overlay(overlay: Option<Overlay>) -> CommandInfo {
         .on_if(move |editor| editor.tab().view.overlay == overlay)
 }
 
-pub(super) fn dock(dock: DockTab) -> CommandInfo {
-    let (label, keys, help): (_, &[_], _) = match dock {
-        DockTab::Workspace => ("Controls", &[], "The recipe, the seed and the sliders."),
-        DockTab::Problems => ("Problems", &["F2"], "What is wrong with the map, each with a fix."),
-        DockTab::Objects => ("Objects", &["F3"], "Every city, unit, connection, label and region."),
-        DockTab::Stamps => ("Stamps", &["F4"], "Pieces of map to put down, built in and your own."),
-        DockTab::Section => ("Section", &["F5"], "All layers along a line, seen from the side."),
-        DockTab::Fairness => ("Fairness", &["F6"], "What each start has within reach."),
-        DockTab::History => ("History", &["F7"], "Every undo step. Click one to go there."),
-        DockTab::Changes => ("Changes", &["F8"], "What differs from another file."),
-        DockTab::Console => {
-            ("Console", &["F12"], "Try a line of Luau on the map, and read what scripts print.")
-        }
+pub(super) fn panel(panel: Panel) -> CommandInfo {
+    let info = panel.info();
+    let group = if panel == Panel::Console { group::SCRIPTS } else { group::PANELS };
+    command(group, info.title, move |editor| navigation::toggle_panel(editor, panel))
+        .keys(info.keys)
+        .help(info.help)
+        .on_if(move |editor| editor.shows(panel))
+}
+
+pub(super) fn dock(side: Side) -> CommandInfo {
+    let (label, keys) = match side {
+        Side::Left => ("Panels at the left", &["F9"]),
+        Side::Right => ("Panels at the right", &["F10"]),
+        Side::Bottom => ("Panels at the bottom", &["Ctrl+J"]),
     };
-    let is_open = move |editor: &Editor| editor.dock() == Some(dock);
+    let is_unfolded = move |editor: &Editor| !editor.layout().dock(side).is_folded;
+    let is_empty = move |editor: &Editor| editor.layout().open_groups(side).is_empty();
     let toggle = move |editor: &mut Editor| {
-        navigation::show_dock(editor, if is_open(editor) { None } else { Some(dock) });
+        let edit = LayoutEdit::SetFolded(side, is_unfolded(editor));
+        navigation::edit_layout(editor, &edit);
     };
-    let group = if dock == DockTab::Console { group::SCRIPTS } else { group::PANELS };
-    command(group, label, toggle).keys(keys).help(help).on_if(is_open)
+    command(group::LAYOUT, label, toggle)
+        .keys(keys)
+        .help("Show these panels, or give their room to the map.")
+        .disabled_if(move |editor| is_empty(editor).then_some("No panel is there: drag a tab to that edge"))
+        .on_if(move |editor| is_unfolded(editor) && !is_empty(editor))
+}
+
+pub(super) fn reset_layout(editor: &mut Editor) {
+    let workspace = editor.tab().workspace;
+    editor.preferences.change(|preferences| preferences.layouts.reset(workspace));
 }
 
 /// The function of a command that switches one preference on or off.

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::Timing;
 use crate::editor::Editor;
-use crate::editor::actions::{file_dialogs, recipes};
+use crate::editor::actions::{file_dialogs, navigation, recipes};
 use crate::editor::document::recipe_history::RecipeTuning;
 use crate::editor::files::file_dialog_kind::FileDialogKind;
+use crate::editor::panel::Panel;
 use crate::editor::workspaces::generate::RecipePart;
 use crate::generate::{NamedFileKind, Recipe};
 
@@ -46,6 +47,10 @@ impl GenerateRequest {
     }
 
     pub(super) fn run(self, editor: &mut Editor) {
+        // The inspector has the parameters of the chosen part.
+        if matches!(self, Self::ChoosePart(Some(_)) | Self::ShowPartAlone { .. }) {
+            navigation::show_panel(editor, Panel::Inspector);
+        }
         let generator = editor.tab_mut().generator_mut();
         match self {
             Self::Tune(mut tuning) => {

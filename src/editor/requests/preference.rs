@@ -3,7 +3,7 @@
 use super::Timing;
 use crate::editor::Editor;
 use crate::editor::commands::Command;
-use crate::editor::preferences::{Preferences, WindowSizes};
+use crate::editor::preferences::Preferences;
 
 pub(crate) enum PreferenceRequest {
     /// Makes `key` the command's only key, or leaves the command with none.
@@ -12,12 +12,6 @@ pub(crate) enum PreferenceRequest {
         key: Option<String>,
     },
     ResetKeys,
-    /// The sizes of the panels, in points.
-    SetPanelSizes {
-        left: u16,
-        right: u16,
-        dock: u16,
-    },
     SetWindowSize([u16; 2]),
 }
 
@@ -37,9 +31,6 @@ impl PreferenceRequest {
                 }
             }
             Self::ResetKeys => editor.preferences.change(Preferences::reset_keys),
-            Self::SetPanelSizes { left, right, dock } => editor.preferences.change(|preferences| {
-                preferences.sizes = WindowSizes { left, right, dock, ..preferences.sizes };
-            }),
             Self::SetWindowSize(size) => {
                 editor.preferences.change(|preferences| preferences.sizes.window = size);
             }

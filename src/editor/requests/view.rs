@@ -3,8 +3,9 @@
 use super::Timing;
 use crate::editor::Editor;
 use crate::editor::actions::{navigation, switching_tabs, undo_steps};
-use crate::editor::dock_tab::DockTab;
 use crate::editor::jobs::JobKind;
+use crate::editor::layout::model::LayoutEdit;
+use crate::editor::panel::Panel;
 use crate::editor::tab_id::TabId;
 use crate::editor::tabs::camera::Camera;
 use crate::editor::tabs::traced_picture::TracingPlace;
@@ -47,8 +48,8 @@ pub(crate) enum ViewRequest {
     SetViewer(Option<PlayerId>),
     SetTracingPlace(TracingPlace),
     SetObjectQuery(ObjectQuery),
-    /// Opens a tab of the dock. `None` closes the dock, or goes back to the workspace's own controls.
-    ShowDock(Option<DockTab>),
+    /// Changes the layout of the workspace that is in view.
+    EditLayout(LayoutEdit),
     /// Forgets the file that the map is compared with.
     StopComparing,
     /// Puts away the notes of the last import or export.
@@ -80,7 +81,7 @@ impl ViewRequest {
             | Self::SetViewer(_)
             | Self::SetTracingPlace(_)
             | Self::SetObjectQuery(_)
-            | Self::ShowDock(_)
+            | Self::EditLayout(_)
             | Self::StopComparing
             | Self::DismissReport
             | Self::Tell(_)
@@ -102,7 +103,10 @@ impl ViewRequest {
             Self::SetFocus(at) => tab.focus = at,
             Self::GoTo { layer, at } => tab.go_to(&layer, at),
             Self::GoToProblem { problem, found_on } => tab.go_to_problem(&problem, &found_on),
-            Self::Choose(item) => tab.choose(item),
+            Self::Choose(item) => {
+                tab.choose(item);
+                navigation::raise_panel(editor, Panel::Inspector);
+            }
             Self::GoToHistoryPosition(steps_done) => undo_steps::go_to_history_position(editor, steps_done),
             Self::NameFieldFocused => tab.paint.wants_name = false,
             Self::SetOverlay(overlay) => tab.view.overlay = overlay,
@@ -113,7 +117,7 @@ impl ViewRequest {
                 }
             }
             Self::SetObjectQuery(query) => tab.paint.object_query = query,
-            Self::ShowDock(dock) => navigation::show_dock(editor, dock),
+            Self::EditLayout(edit) => navigation::edit_layout(editor, &edit),
             Self::StopComparing => {
                 tab.import_export.compared_map = None;
                 tab.view.overlay.take_if(|overlay| *overlay == Overlay::Changes);

@@ -3,22 +3,20 @@
 use super::import_export_setup::ImportExportSetup;
 use super::tab::Tab;
 use crate::editor::allowed_scripts::AllowedScripts;
-use crate::editor::dock_tab::DockTab;
 use crate::editor::jobs::{JobKind, JobStarter};
+use crate::editor::panel::Panel;
 use crate::editor::workspaces::Workspace;
-use crate::editor::workspaces::siege::lab_page::LabPage;
 use crate::survey::Overlay;
 
 /// How long hexes that have been pointed out take to fade.
 const FLASH_SECONDS: f32 = 0.5;
 
 impl Tab {
-    /// Starts the jobs for what is in view, and stops the others. `dock` and `page` are the ones that are open, and
+    /// Starts the jobs for what is in view, and stops the others. `shown` has the panels in view, and
     /// `setup` is that of an open import or export dialog.
     pub fn refresh(
         &mut self,
-        dock: Option<DockTab>,
-        page: Option<LabPage>,
+        shown: &[Panel],
         setup: Option<&ImportExportSetup>,
         allowed: &AllowedScripts,
         jobs: &JobStarter<'_>,
@@ -43,10 +41,10 @@ impl Tab {
             }
         }
         let numbered_layers = (overlay == Some(Overlay::Networks)).then(|| self.layers_in_view());
-        self.paint.refresh(&self.document, dock, numbered_layers, &allowed_mods, jobs);
-        let shows_changes = dock == Some(DockTab::Changes) || overlay == Some(Overlay::Changes);
+        self.paint.refresh(&self.document, shown, numbered_layers, &allowed_mods, jobs);
+        let shows_changes = shown.contains(&Panel::Changes) || overlay == Some(Overlay::Changes);
         self.import_export.refresh(&self.document, shows_changes, setup, jobs);
-        self.siege.refresh(&self.document, page, overlay == Some(Overlay::Risk), jobs);
+        self.siege.refresh(&self.document, shown, overlay == Some(Overlay::Risk), jobs);
     }
 
     pub fn animate(&mut self, seconds: f32) {

@@ -48,8 +48,6 @@ pub(crate) struct Tab {
     pub flash: Option<Flash>,
     /// The workspaces that show their preview alone, without the map beside it.
     without_map: Vec<Workspace>,
-    /// Whether another tab of the dock is in front of the workspace's own.
-    pub covers_controls: bool,
     pub paint: PaintWorkspace,
     pub siege: SiegeWorkspace,
     pub import_export: ImportExportState,
@@ -82,7 +80,6 @@ impl Tab {
             focus: None,
             flash: None,
             without_map: vec![Workspace::Generate],
-            covers_controls: false,
             generator: None,
             view: ViewSettings::default(),
             conflicts_with_file: false,

@@ -10,7 +10,6 @@ impl Tab {
         }
         self.workspace = workspace;
         self.preview_layer = None;
-        self.covers_controls = false;
         if let Some(generator) = &mut self.generator {
             generator.clear_previews();
         }

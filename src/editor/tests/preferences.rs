@@ -20,7 +20,7 @@ fn keys_layout_and_stamps_are_there_at_the_next_start() {
     editor.settle();
     let next = editor_with_home(home.path());
     assert_eq!((next.preferences().keys(Command::Fit), next.preferences().keys(brush)), (vec!["B"], vec![]));
-    assert_eq!(next.dock(), Some(DockTab::Stamps));
+    assert!(next.shows(Panel::Stamps));
     let library = next.stamp_library();
     let own: Vec<_> = library
         .stamps

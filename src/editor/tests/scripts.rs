@@ -125,14 +125,14 @@ fn a_mods_scripts_run_only_while_the_mod_is_allowed() {
     editor.request(MapEdit::ToggleIntended(Box::new(finding)));
     editor.settle();
     assert!(!editor.is_nagged());
-    editor.run_and_settle(&[Command::Undo, Command::Undo, Command::Dock(DockTab::Console)]);
+    editor.run_and_settle(&[Command::Undo, Command::Undo, Command::Dock(Panel::Console)]);
     editor.quit_in_order();
 
     // An older release must be able to read the file, and knows no such tab of the dock.
     assert!(!project.text("home/preferences.ron").contains("Console"));
     let mut editor = project.open("a.map.ron");
     assert!(!editor.is_asked_about_scripts() && editor.is_nagged());
-    assert_eq!(editor.dock(), Some(DockTab::Console));
+    assert!(editor.shows(Panel::Console));
     editor.ask_script(allow(false));
     assert!(!editor.is_nagged());
 }

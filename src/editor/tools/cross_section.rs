@@ -6,7 +6,7 @@ use super::common::behaviour::{Behaviour, ToolContext};
 use super::common::pen::Pen;
 use super::common::settings::Settings;
 use super::common::tool_info::{ToolGroup, ToolInfo, ToolKind};
-use crate::editor::dock_tab::DockTab;
+use crate::editor::panel::Panel;
 use crate::editor::tabs::tab::Tab;
 use crate::grid::Hex;
 
@@ -34,8 +34,8 @@ impl Behaviour for SectionTool {
     /// The line belongs to the view, so the map stays as it is.
     fn apply(&self, _: &mut Pen<'_>) {}
 
-    fn activate(&mut self, _: &mut Settings) -> Option<DockTab> {
-        Some(DockTab::Section)
+    fn activate(&mut self, _: &mut Settings) -> Option<Panel> {
+        Some(Panel::Section)
     }
 
     fn show_drag(&self, tab: &mut Tab, [from, to]: [Hex; 2]) -> bool {
@@ -57,7 +57,7 @@ mod tests {
         editor.drag(&[(2, 3), (5, 9), (8, 3)]);
         editor.click((1, 1));
         assert_eq!(editor.tab().section_line(), [editor.hex((2, 3)), editor.hex((8, 3))]);
-        assert_eq!(editor.dock(), Some(DockTab::Section));
+        assert!(editor.shows(Panel::Section));
         assert_eq!(editor.undo_steps(), 0);
     }
 }

@@ -9,7 +9,7 @@ use super::common::pen::Pen;
 use super::common::settings::Settings;
 use super::common::tool_info::ToolInfo;
 use crate::dice::Dice;
-use crate::editor::dock_tab::DockTab;
+use crate::editor::panel::Panel;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ScatterTool {
@@ -67,7 +67,7 @@ impl Behaviour for ScatterTool {
         false
     }
 
-    fn activate(&mut self, settings: &mut Settings) -> Option<DockTab> {
+    fn activate(&mut self, settings: &mut Settings) -> Option<Panel> {
         // Scattering over a single hex is of no use.
         if settings.radius == 0 {
             settings.radius = 2;

@@ -13,7 +13,7 @@ use super::common::options_form::OptionsForm;
 use super::common::pen::Pen;
 use super::common::settings::Settings;
 use super::common::tool_info::{PointerInput, ToolGroup, ToolInfo, ToolKind};
-use crate::editor::dock_tab::DockTab;
+use crate::editor::panel::Panel;
 use crate::editor::shared::Shared;
 use crate::grid::HexTransform;
 use crate::id::PlayerId;
@@ -106,8 +106,8 @@ impl Behaviour for StampTool {
         }
     }
 
-    fn activate(&mut self, _: &mut Settings) -> Option<DockTab> {
-        self.held.is_none().then_some(DockTab::Stamps)
+    fn activate(&mut self, _: &mut Settings) -> Option<Panel> {
+        self.held.is_none().then_some(Panel::Stamps)
     }
 }
 

@@ -18,7 +18,7 @@ const EXAMPLES: &str =
 const MAX_FIELD_ROWS: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Console {
+pub(in crate::ui) struct Console {
     text: String,
     /// How many entries back the field is. At 0 it holds a new one.
     steps_back: usize,

@@ -32,7 +32,7 @@ struct SectionCell {
 }
 
 /// Shows the cross-section, and returns the column under the pointer.
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) -> Option<Coord> {
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) -> Option<Coord> {
     let tab = editor.tab();
     let colours = Colours::of(ui);
     let map = previewed_map(tab).unwrap_or(tab.document.shown());

@@ -1,6 +1,6 @@
-//! The dock's Controls tab in the Generate workspace: the choice of recipe, the seed, what is kept, and the sliders.
+//! The Controls panel of the Generate workspace: the choice of recipe, the seed, what is kept, and the sliders.
 
-use egui::{Checkbox, ComboBox, Ui};
+use egui::{Checkbox, ComboBox, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, EditorContext, GenerateRequest, Generator, RecipeTuning};
@@ -14,34 +14,52 @@ const LABEL_WIDTH: f32 = 72.0;
 /// Each column of sliders has a title, and takes the next so many of the recipe's settings.
 const SLIDER_COLUMNS: [(&str, usize); 3] = [("World", 5), ("Caves", 5), ("In the caves", 4)];
 
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+/// In a wide panel the columns stand side by side, and in a narrow one under each other.
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+    const MIN_COLUMN_WIDTH: f32 = 170.0;
     let Some(generator) = &editor.tab().generator else { return };
-    let rules = editor.tab().document.map().rules();
     let mut tuning = generator.tuning();
-    let column_width = (ui.available_width() - FIRST_COLUMN_WIDTH - 8.0) / SLIDER_COLUMNS.len() as f32 - 8.0;
-    ui.spacing_mut().slider_width = (column_width - LABEL_WIDTH - 66.0).clamp(30.0, 220.0);
-    ui.spacing_mut().item_spacing.y = 3.0;
-    ui.horizontal_top(|ui| {
-        ui.vertical(|ui| {
-            ui.set_width(FIRST_COLUMN_WIDTH);
-            ui.spacing_mut().item_spacing.x = 2.0;
-            ui.horizontal(|ui| recipe_row(ui, editor, generator));
-            ui.horizontal(|ui| seed_row(ui, editor, &mut tuning.seed));
-            scope_checkboxes(ui, editor, generator, &mut tuning);
-        });
-        let context = ParameterContext { rules, realm: Realm::Surface, fields: &[] };
-        let mut settings = tuning.recipe.settings.parameters().into_iter();
-        for (title, count) in SLIDER_COLUMNS {
-            ui.vertical(|ui| {
-                ui.set_width(column_width.min(LABEL_WIDTH + 296.0));
-                heading(ui, title);
-                for setting in settings.by_ref().take(count) {
-                    parameter_control(ui, editor, setting, context, LABEL_WIDTH);
-                }
-            });
+    let width_in_a_row =
+        (ui.available_width() - FIRST_COLUMN_WIDTH - 8.0) / SLIDER_COLUMNS.len() as f32 - 8.0;
+    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        if width_in_a_row >= MIN_COLUMN_WIDTH {
+            ui.horizontal_top(|ui| columns(ui, editor, generator, &mut tuning, width_in_a_row));
+        } else {
+            let width = ui.available_width();
+            columns(ui, editor, generator, &mut tuning, width);
         }
     });
     send_tuning(editor, generator, tuning);
+}
+
+fn columns(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    generator: &Generator,
+    tuning: &mut RecipeTuning,
+    width: f32,
+) {
+    ui.spacing_mut().slider_width = (width - LABEL_WIDTH - 66.0).clamp(30.0, 220.0);
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.vertical(|ui| {
+        ui.set_width(FIRST_COLUMN_WIDTH.min(ui.available_width()));
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.horizontal(|ui| recipe_row(ui, editor, generator));
+        ui.horizontal(|ui| seed_row(ui, editor, &mut tuning.seed));
+        scope_checkboxes(ui, editor, generator, tuning);
+    });
+    let rules = editor.tab().document.map().rules();
+    let context = ParameterContext { rules, realm: Realm::Surface, fields: &[] };
+    let mut settings = tuning.recipe.settings.parameters().into_iter();
+    for (title, count) in SLIDER_COLUMNS {
+        ui.vertical(|ui| {
+            ui.set_width(width.clamp(0.0, LABEL_WIDTH + 296.0));
+            heading(ui, title);
+            for setting in settings.by_ref().take(count) {
+                parameter_control(ui, editor, setting, context, LABEL_WIDTH);
+            }
+        });
+    }
 }
 
 /// A recipe goes by its file's name, or else by its own. A star marks one that has been edited.

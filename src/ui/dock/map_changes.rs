@@ -8,7 +8,7 @@ use crate::editor::{Command, EditorContext, Tab, ViewRequest};
 use crate::text::counted;
 use crate::ui::widgets::{button, command_button};
 
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     ui.horizontal(|ui| {
         command_button(ui, editor, Command::CompareWithFile, Button::new("Choose a file…"));

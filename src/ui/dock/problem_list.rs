@@ -17,7 +17,7 @@ use crate::ui::widgets::{icon, offer};
 
 const FIX_HELP: &str = "Mend it, in one undo step";
 
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     let plan_problems = tab.current_plan_problems();
     let check = &tab.paint.problems;

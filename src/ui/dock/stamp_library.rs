@@ -19,7 +19,7 @@ const THUMBNAIL_SIZE: Vec2 = vec2(104.0, 88.0);
 const CARD_SIZE: Vec2 = vec2(116.0, 130.0);
 
 #[derive(Default)]
-pub(super) struct StampCards {
+pub(in crate::ui) struct StampCards {
     thumbnails: Vec<(Arc<Stamp>, TextureHandle)>,
 }
 

@@ -13,7 +13,7 @@ use crate::survey::FAIRNESS_METRICS;
 use crate::ui::theme::{Colours, colour};
 use crate::ui::widgets::icon;
 
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let fairness = &editor.tab().paint.fairness;
     let Some((map, standings)) = fairness.value().filter(|(_, standings)| !standings.is_empty()) else {
         if value_or_status(ui, fairness).is_some() {

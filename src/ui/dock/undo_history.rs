@@ -6,7 +6,7 @@ use egui_extras::Column;
 use super::{ROW_HEIGHT, clickable_table};
 use crate::editor::{EditorContext, ViewRequest};
 
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let history = editor.tab().document.history();
     let (done, total) = history.position();
     clickable_table(ui).column(Column::exact(40.0)).column(Column::remainder().clip(true)).body(|body| {

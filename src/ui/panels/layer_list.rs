@@ -1,4 +1,5 @@
-//! The list of the map's layers, each with its thumbnail and its buttons to lock and to hide it.
+//! The list of the map's layers, each with its thumbnail and its buttons to lock and to hide it. In a
+//! low panel the layers stand in one row, and those buttons are in the menu of a right click.
 //!
 //! Thumbnails show the map without the draft of a stroke, so that painting never waits for one. At most one outdated
 //! thumbnail is drawn again in a frame.
@@ -6,7 +7,10 @@
 use std::collections::BTreeSet;
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align, Align2, Button, Color32, FontId, Layout, Rect, ScrollArea, TextureHandle, Ui, Vec2, vec2};
+use egui::{
+    Align, Align2, Button, Color32, FontId, Layout, Popup, Rect, Response, ScrollArea, TextureHandle, Ui,
+    Vec2, vec2,
+};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, EditorContext, MapEdit, ViewRequest};
@@ -14,11 +18,12 @@ use crate::id::Id;
 use crate::map::{Layer, LayerIndex, Map};
 use crate::ui::keyboard::shortcut_text;
 use crate::ui::render::ArtCache;
-use crate::ui::theme::Colours;
-use crate::ui::widgets::{WHOLE_PICTURE, command_icon, explain, heading, icon, point_out};
+use crate::ui::theme::{Colours, ON_MAP, icon_family};
+use crate::ui::widgets::{WHOLE_PICTURE, button, command_icon, explain, icon, icon_button, point_out};
 
 const THUMBNAIL_SIZE: Vec2 = vec2(48.0, 30.0);
 const ROW_HEIGHT: f32 = 36.0;
+const MIN_CHIP_WIDTH: f32 = 46.0;
 
 #[derive(Default)]
 pub(in crate::ui) struct LayerList {
@@ -32,29 +37,33 @@ pub(in crate::ui) struct LayerList {
 
 impl LayerList {
     pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) {
-        ui.horizontal(|ui| {
-            heading(ui, "Layers");
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                let menu = ui.menu_button(icon(Icon::Plus), |ui| layers_to_add(ui, editor));
-                menu.response.accessible_name("Add a layer").on_hover_text("Add a layer");
-                command_icon(ui, editor, Command::ShowBelow, Icon::ArrowDownToLine);
-                command_icon(ui, editor, Command::ShowAbove, Icon::ArrowUpToLine);
-            });
-        });
         let map = editor.tab().listed_map();
         self.mark_changed_layers(map);
         if let Some(layer) = self.stale.pop_last() {
             self.thumbnails[layer] = None;
             ui.ctx().request_repaint();
         }
-        ScrollArea::vertical().id_salt("layers").max_height(ui.available_height() * 0.45).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            for (layer, thumbnail) in map.layer_indices().zip(&mut self.thumbnails) {
-                let thumbnail =
-                    thumbnail.get_or_insert_with(|| art.thumbnail(ui.ctx(), map, layer, THUMBNAIL_SIZE));
-                layer_row(ui, editor, map.layer(layer), thumbnail);
-            }
+        let is_one_row = ui.available_height() < 2.0 * ROW_HEIGHT;
+        let chip_width = (ui.available_width() / map.layers().len() as f32).floor().max(MIN_CHIP_WIDTH);
+        let layout =
+            if is_one_row { Layout::left_to_right(Align::Min) } else { Layout::top_down(Align::Min) };
+        ui.style_mut().always_scroll_the_only_direction = true;
+        ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
+        let scroll = ScrollArea::new([is_one_row, !is_one_row]).auto_shrink(false).min_scrolled_height(0.0);
+        scroll.show(ui, |ui| {
+            ui.with_layout(layout, |ui| {
+                for (layer, thumbnail) in map.layer_indices().zip(&mut self.thumbnails) {
+                    let thumbnail =
+                        thumbnail.get_or_insert_with(|| art.thumbnail(ui.ctx(), map, layer, THUMBNAIL_SIZE));
+                    let layer = map.layer(layer);
+                    let button = if is_one_row {
+                        layer_chip(ui, editor, layer, thumbnail, chip_width)
+                    } else {
+                        layer_row(ui, editor, layer, thumbnail)
+                    };
+                    select_on_click(ui, editor, layer, button);
+                }
+            });
         });
     }
 
@@ -77,7 +86,56 @@ impl LayerList {
     }
 }
 
-fn layer_row(ui: &mut Ui, editor: EditorContext<'_>, layer: &Layer, thumbnail: &TextureHandle) {
+/// Adds the buttons that stand beside the panel's tab, from the right.
+pub(in crate::ui) fn layer_buttons(ui: &mut Ui, editor: EditorContext<'_>) {
+    let add = icon_button(ui, Icon::Plus, "Add a layer");
+    Popup::menu(&add).show(|ui| layers_to_add(ui, editor));
+    command_icon(ui, editor, Command::ShowBelow, Icon::ArrowDownToLine);
+    command_icon(ui, editor, Command::ShowAbove, Icon::ArrowUpToLine);
+}
+
+/// Adds a layer as its thumbnail alone, with its name on it. An icon shows that the layer is locked or hidden.
+fn layer_chip(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    layer: &Layer,
+    thumbnail: &TextureHandle,
+    width: f32,
+) -> Response {
+    let is_current = layer.id() == editor.tab().listed_layer();
+    let response = ui.add(Button::selectable(is_current, "").min_size(vec2(width, ROW_HEIGHT + 4.0)));
+    let painter = ui.painter_at(response.rect);
+    let picture =
+        Rect::from_center_size(response.rect.center(), THUMBNAIL_SIZE.min(vec2(width - 8.0, f32::MAX)));
+    painter.image(thumbnail.id(), picture, WHOLE_PICTURE, Color32::WHITE);
+    let plate = picture.with_min_y(picture.bottom() - 14.0);
+    painter.rect_filled(plate, 0, ON_MAP.plate.gamma_multiply(0.8));
+    let colour = if is_current { ON_MAP.focus } else { ON_MAP.text };
+    let mut job = LayoutJob::simple_singleline(layer.kind.name.clone(), FontId::proportional(11.0), colour);
+    job.wrap = TextWrapping::truncate_at_width(plate.width());
+    let name = painter.layout_job(job);
+    painter.galley(plate.center() - name.size() / 2.0, name, colour);
+
+    let toggles = [LayerToggle::lock(editor, layer.id()), LayerToggle::hide(editor, layer.id())];
+    for (toggle, corner) in toggles.iter().zip([Align2::RIGHT_TOP, Align2::LEFT_TOP]) {
+        if toggle.is_on {
+            let badge = corner.align_size_within_rect(Vec2::splat(15.0), picture);
+            painter.rect_filled(badge, 0, ON_MAP.plate);
+            let font = FontId::new(11.0, icon_family());
+            painter.text(badge.center(), Align2::CENTER_CENTER, toggle.picture.unicode(), font, ON_MAP.focus);
+        }
+    }
+    response.context_menu(|ui| {
+        for toggle in &toggles {
+            if button(ui, &format!("{} {}", toggle.verb, layer.kind.name), toggle.command.help()) {
+                editor.send((toggle.request)(layer.id().clone()));
+            }
+        }
+    });
+    response
+}
+
+fn layer_row(ui: &mut Ui, editor: EditorContext<'_>, layer: &Layer, thumbnail: &TextureHandle) -> Response {
     let kind = &layer.kind;
     let is_current = layer.id() == editor.tab().listed_layer();
     let response =
@@ -86,6 +144,11 @@ fn layer_row(ui: &mut Ui, editor: EditorContext<'_>, layer: &Layer, thumbnail: &
     for toggle in [LayerToggle::lock(editor, &kind.id), LayerToggle::hide(editor, &kind.id)] {
         toggle.show(ui, editor, layer, response.rect);
     }
+    response
+}
+
+fn select_on_click(ui: &Ui, editor: EditorContext<'_>, layer: &Layer, response: Response) {
+    let kind = &layer.kind;
     let command = Command::menu_items()
         .map(|item| item.command)
         .find(|command| matches!(command, Command::Layer(id) if kind.id == *id));

@@ -11,17 +11,18 @@ use crate::ui::theme::ON_MAP;
 use crate::ui::views::previewed_map;
 
 const MIN_HEIGHT: f32 = 40.0;
-const MAX_HEIGHT: f32 = 170.0;
 
 pub(in crate::ui) struct Minimap {
     canvas: Canvas,
 }
 
-impl Minimap {
-    pub fn new() -> Self {
+impl Default for Minimap {
+    fn default() -> Self {
         Self { canvas: Canvas::overview() }
     }
+}
 
+impl Minimap {
     /// Drops what has been drawn, so that the next frame draws it afresh.
     pub fn forget_textures(&mut self) {
         self.canvas.forget_textures();
@@ -32,7 +33,7 @@ impl Minimap {
         let grid = tab.document.map().grid();
         let [low, high] = grid.bounds();
         let width = ui.available_width();
-        let height = (width * (high - low).y / (high - low).x).clamp(MIN_HEIGHT, MAX_HEIGHT);
+        let height = (width * (high - low).y / (high - low).x).min(ui.available_height()).max(MIN_HEIGHT);
         let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Overview of the layer"));
         let response = response.on_hover_text("Click or drag, to look there");

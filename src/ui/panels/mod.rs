@@ -1,7 +1,7 @@
 //! The bars, banners and side panels around the panes.
 //!
 //! A panel only reads the editor, and sends requests for what the user does. A panel that keeps something from frame to
-//! frame, such as a search or a texture, is a struct that `App` owns. The others are functions.
+//! frame, such as a search or a texture, is a struct that `docking` owns. The others are functions.
 
 mod banners;
 mod inspector;
@@ -17,7 +17,7 @@ mod tour_banner;
 
 pub(super) use banners::banners;
 pub(super) use inspector::inspector;
-pub(super) use layer_list::LayerList;
+pub(super) use layer_list::{LayerList, layer_buttons};
 pub(super) use menu_bar::menu_bar;
 pub(super) use minimap::Minimap;
 pub(super) use palette::Palette;

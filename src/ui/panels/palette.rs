@@ -17,7 +17,7 @@ use crate::ui::theme::{Colours, icon_family};
 use crate::ui::widgets::{WHOLE_PICTURE, explain, heading};
 
 const PICTURE_SIDE: f32 = 42.0;
-const MIN_SWATCH_SIZE: Vec2 = vec2(57.0, 74.0);
+const MIN_SWATCH_SIZE: Vec2 = vec2(52.0, 72.0);
 /// A name with more characters than this is broken into two lines, and a word with more is set smaller.
 const MAX_LINE_LENGTH: usize = 10;
 

@@ -1,4 +1,4 @@
-//! The status bar: a hint or notice, the progress of background work, and the zoom controls.
+//! The status bar: a hint or notice, the progress of background work, and the controls of the view.
 
 use egui::{Align, Label, Layout, ProgressBar, RichText, Ui};
 use lucide_icons::Icon;
@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use crate::editor::{Command, EditorContext, JobProgress, ViewRequest, Workspace};
 use crate::ui::theme::Colours;
 use crate::ui::views::HoveredHex;
-use crate::ui::widgets::{command_control, command_icon, flat_icon, offer};
+use crate::ui::widgets::{choice, command_control, command_icon, flat_icon, offer};
 
 /// A job gets a progress bar after this many seconds, because the bar of a quicker job would only flicker.
 const PROGRESS_DELAY: f64 = 0.25;
@@ -14,8 +14,13 @@ const PROGRESS_DELAY: f64 = 0.25;
 pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: EditorContext<'_>, hover: Option<HoveredHex>) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 2.0);
+            ui.spacing_mut().button_padding.x = 5.0;
             panel_toggles(ui, editor);
             zoom_controls(ui, editor);
+            view_controls(ui, editor);
+            ui.spacing_mut().item_spacing.x = spacing;
+            ui.add_space(spacing);
             let document = &editor.tab().document;
             let grid = document.map().grid();
             ui.weak(format!("{} × {}", grid.width(), grid.height()));
@@ -37,15 +42,37 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, editor: EditorContext<'_>, hover: O
 }
 
 fn panel_toggles(ui: &mut Ui, editor: EditorContext<'_>) {
-    let spacing = ui.spacing().item_spacing.x;
-    ui.spacing_mut().item_spacing.x = 0.0;
-    for (command, picture) in [(Command::RightPanel, Icon::PanelRight), (Command::LeftPanel, Icon::PanelLeft)]
-    {
+    for (command, picture) in [
+        (Command::RightPanel, Icon::PanelRight),
+        (Command::BottomPanel, Icon::PanelBottom),
+        (Command::LeftPanel, Icon::PanelLeft),
+    ] {
         if command_control(ui, editor, command, flat_icon(picture)).clicked() {
             editor.send(command);
         }
     }
-    ui.spacing_mut().item_spacing.x = spacing;
+}
+
+/// Adds the controls for the grid, the overlay and the viewer.
+fn view_controls(ui: &mut Ui, editor: EditorContext<'_>) {
+    command_icon(ui, editor, Command::Grid, Icon::Hexagon);
+    command_icon(ui, editor, Command::SideBySide, Icon::LayoutGrid);
+    let tab = editor.tab();
+    let mut overlay = tab.view.overlay;
+    let words = ["Choose an overlay", "Colour the map by one of its figures"];
+    if choice(ui, words, &mut overlay, Command::overlays()) {
+        editor.send(ViewRequest::SetOverlay(overlay));
+    }
+    let players = &tab.document.map().metadata().players;
+    if players.is_empty() {
+        return;
+    }
+    let as_players = players.iter().map(|player| (Some(player.id.clone()), format!("As {}", player.title())));
+    let viewers = [(None, "See all".into())].into_iter().chain(as_players);
+    let mut viewer = tab.view.viewer.clone();
+    if choice(ui, ["View as", "See only what one player knows"], &mut viewer, viewers) {
+        editor.send(ViewRequest::SetViewer(viewer));
+    }
 }
 
 fn zoom_controls(ui: &mut Ui, editor: EditorContext<'_>) {

@@ -119,7 +119,7 @@ fn a_designer_makes_a_four_player_siege_map() {
     // Fires on a trap corridor, reinforces, and fires again.
     user.choose_ink("trap").dab((17, 29)).click("Siege").click("Rolls").click("Worst case");
     assert_eq!(user.chord(Modifiers::COMMAND, Key::Slash).drag(PREVIEW, (17, 29), (17, 29)).fallen(), 10);
-    assert_eq!(user.click("Pillar Engineering").fallen(), 1);
+    assert_eq!(user.click("Techs").click("Pillar Engineering").fallen(), 1);
 
     // Loses power, and loses nothing.
     let (map, plan) = (user.map().clone(), user.tab().document.plan().clone());

@@ -8,7 +8,12 @@ fn a_pass_that_places_nothing_is_marked_and_explained() {
     let recipe = folder.path().join("dry.recipe.ron");
     std::fs::write(&recipe, r#"(format: 2, layers: [(id: "l1", passes: [Caverns(), Straits()])])"#).unwrap();
     let mut user = User::underground();
-    user.command("open a recipe").choose_file(&recipe).click("Run Straits").wait();
+    user.command("open a recipe")
+        .choose_file(&recipe)
+        .click("Passes")
+        .press(Key::F10)
+        .click("Run Straits")
+        .wait();
     assert!(!user.reads("placed nothing"));
     user.click("Run Straits").wait();
     assert!(user.reads("Straits placed nothing"));

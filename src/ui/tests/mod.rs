@@ -9,6 +9,7 @@ mod many_objects;
 mod modders_day;
 mod newcomer;
 mod paint_siege_and_reopen;
+mod panel_layout;
 mod pointer_keys_and_dialogs;
 mod random_input;
 mod recipe_controls;
@@ -28,7 +29,7 @@ use egui_kittest::{Harness, HarnessBuilder};
 
 use super::App;
 use super::render::Viewport;
-use crate::editor::{Editor, Tab};
+use crate::editor::{Editor, Panel, Tab};
 use crate::grid::Coord;
 use crate::map::{LayerIndex, Map, Plane};
 use crate::rules::Rules;
@@ -155,6 +156,9 @@ impl User {
     }
 
     fn choose_ink(&mut self, name: &str) -> &mut Self {
+        if !self.editor().shows(Panel::Palette) {
+            self.click("Palette");
+        }
         self.type_in("Search the palette", name)
     }
 

@@ -62,7 +62,7 @@ fn a_modder_makes_a_pack_of_cavern_worlds() {
 
     // Tunes a layer with a live preview, and looks at a pass and a field alone.
     let hollow = |map: &Map| having(map, LayerIndex::new(4), |hex| hex.hollow);
-    assert!(hollow(&user.click("Caverns").set("Pillars", 0.0).world()) != hollow(&first));
+    assert!(hollow(&user.click("Passes").click("Caverns").set("Pillars", 0.0).world()) != hollow(&first));
     let alone = user.click("Show Ore alone").generator().shown().unwrap().clone();
     assert!(ore(&alone) == ore(&user.world()) && hollow(&alone).len() < ore(&alone).len());
     assert!(
@@ -104,7 +104,7 @@ fn a_modder_makes_a_pack_of_cavern_worlds() {
 fn every_kind_of_pass_and_field_shows_its_controls() {
     use crate::editor::RecipePart;
     let (mut user, mut seen) = (User::new(), std::collections::HashSet::new());
-    user.click("Generate a world");
+    user.click("Generate a world").press(Key::F10);
     for (_, recipe) in Recipe::built_in() {
         let passes = recipe.layers.iter().flat_map(|layer| {
             layer.passes.iter().enumerate().map(move |(number, pass)| (layer, number, pass))

@@ -6,7 +6,7 @@ use egui::accesskit::Action;
 use egui_kittest::kittest::by;
 
 use super::*;
-use crate::editor::{Command, DockTab, EXAMPLES, JobKind, Tool, TourStage, Workspace};
+use crate::editor::{Command, EXAMPLES, JobKind, Panel, Tool, TourStage, Workspace};
 use crate::map::standard_layers::L1;
 
 #[test]
@@ -155,8 +155,13 @@ fn every_control_has_a_name_a_tooltip_and_a_way_by_keyboard() {
         }
         user.wait();
     };
+    // The commands above have closed the panels that were open.
+    for workspace in Workspace::ALL {
+        run(&mut user, &[Command::Workspace(workspace), Command::ResetLayout]);
+        user.audit(faults);
+    }
     run(&mut user, &[Command::SelectNone, Command::Workspace(Workspace::Generate), Command::Gallery]);
-    user.audit(faults).click("Lava tubes").audit(faults).click("Climate").audit(faults);
+    user.audit(faults).click("Passes").click("Lava tubes").audit(faults).click("Climate").audit(faults);
     for (kind, groups) in [
         ("Place", &["Planes", "Where", "Owner and region", "More"][..]),
         ("Script", &["Given to the script"]),
@@ -170,7 +175,7 @@ fn every_control_has_a_name_a_tooltip_and_a_way_by_keyboard() {
     }
     run(
         &mut user,
-        &[Command::Workspace(Workspace::Paint), Command::Tool(Tool::Brush), Command::Dock(DockTab::Problems)],
+        &[Command::Workspace(Workspace::Paint), Command::Tool(Tool::Brush), Command::Dock(Panel::Problems)],
     );
     user.press(Key::Num1).choose_ink("city").dab((12, 12)).audit(faults);
     user.press(Key::Num2).choose_ink("forge").dab((2, 2)).audit(faults);

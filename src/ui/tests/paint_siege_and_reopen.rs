@@ -75,7 +75,7 @@ fn open_europe_generate_carve_fire_widen_undo_save_and_reopen() {
     assert!(user.reads("19 columns fallen"), "the preview follows a stroke before it ends");
     user.button(PointerButton::Primary, false).chord(Modifiers::COMMAND, Key::Z);
     assert!(user.reads("7 columns fallen"));
-    assert!(user.click("Pillar Engineering").reads("1 column fallen"));
+    assert!(user.click("Techs").click("Pillar Engineering").reads("1 column fallen"));
 
     let path = folder.path().join("europe.map.ron");
     user.chord(Modifiers::COMMAND, Key::S).choose_file(&path);

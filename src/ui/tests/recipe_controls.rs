@@ -30,7 +30,7 @@ fn user_with_recipe(folder: &Path, entries: &str) -> User {
     let path = folder.join("a.recipe.ron");
     std::fs::write(&path, format!("(format: 3, {entries})")).unwrap();
     let mut user = User::underground();
-    user.command("open a recipe").choose_file(&path);
+    user.command("open a recipe").choose_file(&path).click("Passes").press(Key::F10);
     user
 }
 

@@ -104,7 +104,7 @@ fn work_is_planned_by_clicking_and_a_step_can_be_edited() {
     let (mut user, _folder) = tester("trap");
     user.click("Action").click("Set a trap").drag(PREVIEW, (7, 4), (7, 4));
     user.click("Action").click("March").drag(PREVIEW, (4, 4), (4, 4)).drag(PREVIEW, (8, 4), (8, 4));
-    assert!(user.reads("A trap is sprung") && user.reads("1 unit lost"));
+    assert!(user.click("Events").reads("A trap is sprung") && user.reads("1 unit lost"));
     user.click("Edit step 1").set("Column", 6.0).press(Key::Escape);
     assert!(
         user.tab().siege.timeline().refusal(0).unwrap().to_string().contains("someone owns")
@@ -119,9 +119,8 @@ fn pinning_keeps_what_still_holds_and_says_what_it_replaced() {
     let own = user.click("Ironhold").tab().document.plan().expect.clone();
     user.click("Tests")
         .click("Pin this result")
-        .click("Plan")
+        .click("Techs")
         .click("Pillar Engineering")
-        .click("Tests")
         .click("Pin this result");
     assert!(user.reads("that failed"));
     assert!(user.tab().document.plan().expect.starts_with(&own) && user.reads("Expected: all"));

@@ -8,8 +8,8 @@ use super::options_form::OptionsForm;
 use super::pen::Pen;
 use super::settings::Settings;
 use super::tool_info::ToolInfo;
-use crate::editor::dock_tab::DockTab;
 use crate::editor::document::draft::Draft;
+use crate::editor::panel::Panel;
 use crate::editor::tabs::tab::Tab;
 use crate::grid::{Coord, Hex};
 use crate::map::{LayerIndex, Map, Object};
@@ -64,8 +64,8 @@ pub(crate) trait Behaviour {
         true
     }
 
-    /// Runs when the user switches to the tool. Returns a tab of the dock that should be opened.
-    fn activate(&mut self, _settings: &mut Settings) -> Option<DockTab> {
+    /// Runs when the user switches to the tool. Returns a panel that should be opened.
+    fn activate(&mut self, _settings: &mut Settings) -> Option<Panel> {
         None
     }
 

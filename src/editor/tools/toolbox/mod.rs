@@ -25,9 +25,9 @@ use super::common::operation::{HeldKeys, Operation, OperationKind};
 use super::common::settings::Settings;
 use super::common::tool_info::PointerInput;
 use super::{Tool, ToolOptions};
-use crate::editor::dock_tab::DockTab;
 use crate::editor::document::clipping::Clipping;
 use crate::editor::jobs::Jobs;
+use crate::editor::panel::Panel;
 use crate::editor::shared::Shared;
 use crate::editor::tabs::tab::Tab;
 use crate::grid::{Coord, Hex, HexTransform, Symmetry};
@@ -119,8 +119,8 @@ impl Toolbox {
         self.tool = tool;
     }
 
-    /// Switches to a tool at the user's wish. Returns a tab of the dock that the tool wants opened.
-    pub fn activate(&mut self, tool: Tool) -> Option<DockTab> {
+    /// Switches to a tool at the user's wish. Returns a panel that the tool wants opened.
+    pub fn activate(&mut self, tool: Tool) -> Option<Panel> {
         self.tool = tool;
         self.anchor = None;
         self.options.of_mut(tool).activate(&mut self.settings)

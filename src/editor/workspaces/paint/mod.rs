@@ -1,4 +1,4 @@
-//! The Paint workspace: the chosen region, and the surveys of the map that the dock and the overlays show.
+//! The Paint workspace: the chosen region, and the surveys of the map that the panels and the overlays show.
 //!
 //! The other workspaces show these too while the map is beside their preview.
 
@@ -15,9 +15,9 @@ use field_links::FieldLinks;
 use field_pick::FieldPick;
 use object_table::{ObjectQuery, ObjectRow};
 
-use crate::editor::dock_tab::DockTab;
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, JobKind, JobStarter};
+use crate::editor::panel::Panel;
 use crate::id::Id;
 use crate::map::LayerIndex;
 use crate::script;
@@ -47,7 +47,7 @@ impl PaintWorkspace {
     pub fn refresh(
         &mut self,
         document: &Document,
-        dock: Option<DockTab>,
+        shown: &[Panel],
         numbered_layers: Option<Vec<LayerIndex>>,
         allowed_mods: &[PathBuf],
         jobs: &JobStarter<'_>,
@@ -58,10 +58,10 @@ impl PaintWorkspace {
             script::all_problems(map, |applied| allowed_mods.contains(&applied.path), progress)
         });
 
-        let query = (dock == Some(DockTab::Objects)).then(|| (map, self.object_query.clone()));
+        let query = shown.contains(&Panel::Objects).then(|| (map, self.object_query.clone()));
         self.object_rows.refresh_or_clear(query, jobs, |map, query, _| Ok(object_table::rows(map, query)));
 
-        let compared = (dock == Some(DockTab::Fairness)).then_some((map, ()));
+        let compared = shown.contains(&Panel::Fairness).then_some((map, ()));
         self.fairness
             .refresh_or_clear(compared, &checks, |map, (), progress| survey::fairness(map, progress));
 

@@ -12,6 +12,7 @@ use super::route_query::{RouteQuery, RouteResult, Routes};
 use super::taking_advice::AppliedAdvice;
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, Job, JobStarter};
+use crate::editor::panel::Panel;
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
 use crate::map::Map;
@@ -41,6 +42,7 @@ impl AdviceTarget {
 
 #[derive(Default)]
 pub(crate) struct Lab {
+    /// The page that the user last asked for.
     pub page: LabPage,
     pub aftermath: Derived<Aftermath, Timeline>,
     pub odds: ProgressiveOdds,
@@ -79,31 +81,31 @@ impl Lab {
         result.ok()
     }
 
-    /// Starts the jobs of `page`, which is the one in view, and stops those of the other pages.
+    /// Starts the jobs of the pages among the `shown` panels, and stops those of the other pages.
     pub fn refresh(
         &mut self,
-        page: Option<LabPage>,
+        shown: &[Panel],
         shows_risk: bool,
         document: &Document,
         timeline: &Timeline,
         jobs: &JobStarter<'_>,
     ) {
-        let aftermath = (page == Some(LabPage::Aftermath)).then(|| (timeline.map(), timeline.clone()));
+        let aftermath = shown.contains(&Panel::Aftermath).then(|| (timeline.map(), timeline.clone()));
         self.aftermath.refresh_or_clear(aftermath, jobs, |_, timeline, progress| {
             Aftermath::until_cancelled(timeline, progress)
         });
-        self.refresh_odds(page, document, jobs);
-        self.refresh_risk(page == Some(LabPage::Risk), shows_risk, document, jobs);
-        self.refresh_routes(page == Some(LabPage::WaysIn), document, timeline, jobs);
-        let tested = (page == Some(LabPage::Tests)).then(|| (document.map(), document.plan().clone()));
+        self.refresh_odds(shown, document, jobs);
+        self.refresh_risk(shown.contains(&Panel::Risk), shows_risk, document, jobs);
+        self.refresh_routes(shown.contains(&Panel::WaysIn), document, timeline, jobs);
+        let tested = shown.contains(&Panel::Tests).then(|| (document.map(), document.plan().clone()));
         self.verdicts.refresh_or_clear(tested, jobs, siege::verdicts);
     }
 
     /// The Odds page and the Compare page share the odds.
-    fn refresh_odds(&mut self, page: Option<LabPage>, document: &Document, jobs: &JobStarter<'_>) {
+    fn refresh_odds(&mut self, shown: &[Panel], document: &Document, jobs: &JobStarter<'_>) {
         let plan = document.plan();
-        let baseline = self.baseline.as_ref().filter(|_| page == Some(LabPage::Compare));
-        if baseline.is_some() || (page == Some(LabPage::Odds) && !plan.steps.is_empty()) {
+        let baseline = self.baseline.as_ref().filter(|_| shown.contains(&Panel::Compare));
+        if baseline.is_some() || (shown.contains(&Panel::Odds) && !plan.steps.is_empty()) {
             self.odds.refresh(baseline, document.shown(), plan, jobs);
         } else {
             self.odds.clear();

@@ -1,5 +1,7 @@
 //! The pages of the siege lab.
 
+use crate::editor::panel::Panel;
+
 /// Key bindings store the names of these variants.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum LabPage {
@@ -16,4 +18,20 @@ pub(crate) enum LabPage {
 impl LabPage {
     pub const ALL: [Self; 7] =
         [Self::Plan, Self::Aftermath, Self::Odds, Self::Compare, Self::Risk, Self::WaysIn, Self::Tests];
+
+    pub fn panel(self) -> Panel {
+        match self {
+            Self::Plan => Panel::Plan,
+            Self::Aftermath => Panel::Aftermath,
+            Self::Odds => Panel::Odds,
+            Self::Compare => Panel::Compare,
+            Self::Risk => Panel::Risk,
+            Self::WaysIn => Panel::WaysIn,
+            Self::Tests => Panel::Tests,
+        }
+    }
+
+    pub fn of_panel(panel: Panel) -> Option<Self> {
+        Self::ALL.into_iter().find(|page| page.panel() == panel)
+    }
 }

@@ -10,12 +10,12 @@ pub(crate) mod route_query;
 pub(crate) mod taking_advice;
 
 use lab::Lab;
-use lab_page::LabPage;
 use preview::SiegePreview;
 use route_query::RouteResult;
 
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, JobKind, JobStarter};
+use crate::editor::panel::Panel;
 use crate::map::Map;
 use crate::siege::{Plan, PlanProblem, Timeline, WayIn};
 
@@ -36,16 +36,10 @@ impl SiegeWorkspace {
     }
 
     /// Refreshes what can also be seen from other workspaces: the plan's problems, and the lab with its risk overlay.
-    pub fn refresh(
-        &mut self,
-        document: &Document,
-        page: Option<LabPage>,
-        shows_risk: bool,
-        jobs: &JobStarter<'_>,
-    ) {
+    pub fn refresh(&mut self, document: &Document, shown: &[Panel], shows_risk: bool, jobs: &JobStarter<'_>) {
         self.plan_problems
             .refresh(document.map(), document.plan(), jobs, |map, plan, _| Ok(plan.problems(map)));
-        self.lab.refresh(page, shows_risk, document, self.preview.timeline(), &jobs.with_kind(JobKind::Lab));
+        self.lab.refresh(shown, shows_risk, document, self.preview.timeline(), &jobs.with_kind(JobKind::Lab));
     }
 
     /// The ways into the city at the end of the siege, if the preview stands there and they have been found.

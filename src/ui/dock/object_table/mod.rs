@@ -31,7 +31,7 @@ struct TableState {
     selected: ObjectSet,
 }
 
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     let rows = tab.paint.object_rows.value().map_or(&[][..], |(_, rows)| rows);
     let selected = tab.document.selected_objects();

@@ -16,7 +16,7 @@ const EMPTY_SECTION_TEXTS: [&str; 4] = [
     "There is no new way below ground.",
 ];
 
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     if tab.document.plan().steps.is_empty() {
         ui.weak("Make a plan first. What it destroys, cuts off and opens will be listed here.");

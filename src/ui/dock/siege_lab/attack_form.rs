@@ -8,10 +8,9 @@ use crate::editor::{Command, EditorContext, PlanEdit, SiegeRequest};
 use crate::id::Id;
 use crate::rules::Rules;
 use crate::siege::{Rolls, Step, StepInput, Verb};
-use crate::ui::widgets::{choice, command_icon, seed_field, title_line};
+use crate::ui::widgets::{choice, command_icon, seed_field};
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
-    title_line(ui, "Attack", |_| ());
     ui.spacing_mut().combo_width = 156.0;
     Grid::new("attack").spacing([6.0, 4.0]).show(ui, |ui| {
         next_step_rows(ui, editor);

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 
 use super::loss_histogram;
 use super::odds_page::{loss_title, run_count_controls};
-use super::page_widgets::{labelled_command_button, left_section, small_label};
+use super::page_widgets::{first_section, labelled_command_button, small_label};
 use crate::editor::{Command, EditorContext, SiegeRequest};
 use crate::siege::{Loss, OddsComparison, Timeline};
 use crate::ui::dock::value_or_status;
@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
         labelled_command_button(ui, editor, Command::KeepBaseline);
         return;
     }
-    left_section(ui, "contrast", 440.0, |ui| figures_section(ui, editor));
+    first_section(ui, "contrast", 440.0, |ui| figures_section(ui, editor));
     let colours = Colours::of(ui);
     title_line(ui, "Columns lost in a run", |ui| {
         ui.colored_label(colours.accent, " B, narrow");

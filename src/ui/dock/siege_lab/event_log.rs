@@ -1,4 +1,4 @@
-//! The Events section of the Plan page: the siege's log, with a filter. A click on an event winds the preview to it.
+//! The Events panel: the siege's log, with a filter. A click on an event winds the preview to it.
 //!
 //! The log is filtered again only when the run or the filter changes, and only the rows in view are drawn.
 
@@ -85,7 +85,7 @@ struct ScrollKey {
 }
 
 #[derive(Default)]
-pub(super) struct EventLog {
+pub(in crate::ui) struct EventLog {
     scrolled_for: ScrollKey,
     filter: EventFilter,
     filtered: Option<FilteredLog>,

@@ -14,7 +14,7 @@ use crate::ui::dock::{clickable_table, value_or_status};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{button, command_button, icon, icon_button};
 
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.horizontal(|ui| {
         labelled_command_button(ui, editor, Command::PinResult);
         ui.separator();

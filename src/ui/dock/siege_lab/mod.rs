@@ -1,7 +1,7 @@
-//! The dock of the Siege workspace, which has one page for each question that the lab answers.
+//! The panels of the Siege workspace, with one page for each question that the lab answers.
 //!
-//! The Plan page is four sections side by side: `attack_form`, `tech_checkboxes`, `plan_steps` and `event_log`. Each
-//! other page is one file. The lab's jobs work out the answers, so nothing here simulates a siege.
+//! The Plan page is two sections, `attack_form` and `plan_steps`. Each other panel is one file. The lab's jobs work out
+//! the answers, so nothing here simulates a siege.
 
 mod aftermath_page;
 mod attack_form;
@@ -20,40 +20,36 @@ mod ways_in_page;
 
 use egui::Ui;
 
+pub(in crate::ui) use aftermath_page::show as aftermath_page;
+pub(in crate::ui) use event_log::EventLog;
+pub(in crate::ui) use expectations_page::show as expectations_page;
+pub(in crate::ui) use odds_page::OddsPage;
+pub(in crate::ui) use plan_steps::PlanSteps;
+pub(in crate::ui) use risk_page::show as risk_page;
 pub(in crate::ui) use step_dialog::edit_step;
+pub(in crate::ui) use tech_checkboxes::TechCheckboxes;
+pub(in crate::ui) use ways_in_page::show as ways_in_page;
 
-use crate::editor::{EditorContext, LabPage};
-use page_widgets::left_section;
+use crate::editor::{EditorContext, Panel};
+use page_widgets::{first_section, fits_side_by_side};
 
+const ATTACK_WIDTH: f32 = 226.0;
 const TECHS_WIDTH: f32 = 190.0;
+/// The Compare page has the techs too if it is this wide, and their own panel is out of sight.
+const MIN_WIDTH_WITH_TECHS: f32 = 880.0;
 
-#[derive(Default)]
-pub(super) struct SiegeLabPages {
-    techs: tech_checkboxes::TechCheckboxes,
-    steps: plan_steps::PlanSteps,
-    log: event_log::EventLog,
-    odds: odds_page::OddsPage,
+pub(in crate::ui) fn plan_page(ui: &mut Ui, editor: EditorContext<'_>, steps: &mut PlanSteps) {
+    if fits_side_by_side(ui, ATTACK_WIDTH) {
+        first_section(ui, "attack", ATTACK_WIDTH, |ui| attack_form::show(ui, editor));
+    } else {
+        ui.scope(|ui| attack_form::show(ui, editor));
+    }
+    steps.show(ui, editor);
 }
 
-impl SiegeLabPages {
-    pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>, page: LabPage) {
-        match page {
-            LabPage::Plan => {
-                let steps_width = (ui.available_width() * 0.25).clamp(150.0, 380.0);
-                left_section(ui, "attack", 226.0, |ui| attack_form::show(ui, editor));
-                left_section(ui, "techs", TECHS_WIDTH, |ui| self.techs.show(ui, editor));
-                left_section(ui, "plan", steps_width, |ui| self.steps.show(ui, editor));
-                self.log.show(ui, editor);
-            }
-            LabPage::Aftermath => aftermath_page::show(ui, editor),
-            LabPage::Odds => self.odds.show(ui, editor),
-            LabPage::Compare => {
-                left_section(ui, "techs", TECHS_WIDTH, |ui| self.techs.show(ui, editor));
-                comparison_page::show(ui, editor);
-            }
-            LabPage::Risk => risk_page::show(ui, editor),
-            LabPage::WaysIn => ways_in_page::show(ui, editor),
-            LabPage::Tests => expectations_page::show(ui, editor),
-        }
+pub(in crate::ui) fn comparison_page(ui: &mut Ui, editor: EditorContext<'_>, techs: &mut TechCheckboxes) {
+    if ui.available_width() >= MIN_WIDTH_WITH_TECHS && !editor.shows(Panel::Techs) {
+        first_section(ui, "techs", TECHS_WIDTH, |ui| techs.show(ui, editor));
     }
+    comparison_page::show(ui, editor);
 }

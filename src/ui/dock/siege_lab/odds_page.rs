@@ -6,7 +6,7 @@ use egui::{Grid, Label, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::loss_histogram;
-use super::page_widgets::{labelled_command_button, left_section, progress_bar, small_label};
+use super::page_widgets::{first_section, labelled_command_button, progress_bar, small_label};
 use crate::editor::{Command, EditorContext, PlanEdit, SiegeRequest};
 use crate::id::Id;
 use crate::siege::{Histogram, Loss};
@@ -14,7 +14,7 @@ use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, icon_button, title_line};
 
 #[derive(Default)]
-pub(super) struct OddsPage {
+pub(in crate::ui) struct OddsPage {
     /// The kind of loss that the histogram shows.
     plotted: Loss,
 }
@@ -28,7 +28,7 @@ impl OddsPage {
             );
             return;
         }
-        left_section(ui, "figures", 400.0, |ui| {
+        first_section(ui, "figures", 400.0, |ui| {
             title_line(ui, "Odds", |ui| run_count_controls(ui, editor));
             let scroll = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
             scroll.show(ui, |ui| self.loss_table(ui, editor));

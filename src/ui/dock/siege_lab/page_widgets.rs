@@ -7,8 +7,21 @@ use crate::ui::widgets::command_button;
 
 const LIST_ROW_HEIGHT: f32 = 22.0;
 
-/// Takes a section of fixed width from the left of the page, and leaves a gap after it.
-pub(super) fn left_section(ui: &mut Ui, id: &'static str, width: f32, contents: impl FnOnce(&mut Ui)) {
+/// Whether a section of this width leaves enough of the page beside it.
+pub(super) fn fits_side_by_side(ui: &Ui, width: f32) -> bool {
+    const MIN_WIDTH_LEFT: f32 = 200.0;
+    ui.available_width() >= width + MIN_WIDTH_LEFT
+}
+
+/// Takes a section of fixed width from the left of the page, and leaves a gap after it. In a narrow page, the section
+/// takes some of the height in place of that.
+pub(super) fn first_section(ui: &mut Ui, id: &'static str, width: f32, contents: impl FnOnce(&mut Ui)) {
+    const SHARE_OF_HEIGHT: f32 = 0.42;
+    if !fits_side_by_side(ui, width) {
+        let height = (ui.available_height() * SHARE_OF_HEIGHT).max(0.0);
+        Panel::top(id).frame(Frame::new()).exact_size(height).show(ui, contents);
+        return;
+    }
     let frame = Frame::new().inner_margin(Margin { right: 10, ..Margin::ZERO });
     Panel::left(id).frame(frame).exact_size(width).resizable(false).show(ui, contents);
     let gap = Panel::left((id, "gap")).frame(Frame::new()).exact_size(10.0);

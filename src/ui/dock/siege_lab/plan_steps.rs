@@ -1,4 +1,4 @@
-//! The Plan section of the Plan page: the plan's steps, its description, and a menu of the map's other plans.
+//! The Steps section of the Plan page: the plan's steps, its description, and a menu of the map's other plans.
 
 use std::path::PathBuf;
 
@@ -12,14 +12,14 @@ use crate::ui::theme::Colours;
 use crate::ui::widgets::{command_icon, icon_button, title_line};
 
 #[derive(Default)]
-pub(super) struct PlanSteps {
+pub(in crate::ui) struct PlanSteps {
     /// The path and description of each plan beside the map's file. They are read each time their menu opens.
     plan_files: Option<Vec<(PathBuf, String)>>,
 }
 
 impl PlanSteps {
     pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
-        title_line(ui, "Plan", |ui| {
+        title_line(ui, "Steps", |ui| {
             command_icon(ui, editor, Command::ClearPlan, Icon::Trash2);
             command_icon(ui, editor, Command::SavePlan, Icon::Save);
             let button = icon_button(ui, Icon::FolderOpen, "Plans of this map");
@@ -81,9 +81,14 @@ fn description_field(ui: &mut Ui, editor: EditorContext<'_>) {
         .desired_rows(1)
         .desired_width(f32::INFINITY)
         .frame(Frame::new());
+    let height = (ui.available_height() * 0.45).clamp(14.0, 58.0);
     let footer = Panel::bottom("description").frame(Frame::new()).resizable(false).show_separator_line(false);
     let shown = footer.show(ui, |ui| {
-        ScrollArea::vertical().max_height(58.0).min_scrolled_height(58.0).show(ui, |ui| ui.add(field)).inner
+        ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height)
+            .show(ui, |ui| ui.add(field))
+            .inner
     });
     let response = shown
         .inner

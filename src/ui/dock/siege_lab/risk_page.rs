@@ -3,7 +3,7 @@
 use egui::{Align, Button, Label, Layout, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::page_widgets::{left_section, list_row, progress_bar, scrolling_list};
+use super::page_widgets::{first_section, list_row, progress_bar, scrolling_list};
 use crate::editor::{AdviceTarget, Command, EditorContext, SiegeRequest};
 use crate::grid::Coord;
 use crate::id::PlayerId;
@@ -11,10 +11,10 @@ use crate::siege::{Advice, Weakness};
 use crate::ui::dock::value_or_status;
 use crate::ui::widgets::{command_button, icon_button, offer, title_line};
 
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
-    left_section(ui, "ranking", 210.0, |ui| load_bearing_section(ui, editor));
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+    first_section(ui, "ranking", 210.0, |ui| load_bearing_section(ui, editor));
     let cities_width = (ui.available_width() * 0.4).clamp(230.0, 420.0);
-    left_section(ui, "cities", cities_width, |ui| weak_points_section(ui, editor));
+    first_section(ui, "cities", cities_width, |ui| weak_points_section(ui, editor));
     advice_section(ui, editor);
 }
 

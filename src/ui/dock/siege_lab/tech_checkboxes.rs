@@ -1,4 +1,4 @@
-//! The Techs section of the Plan and Compare pages, which gives players techs for this siege only.
+//! The Techs panel, which gives players techs for this siege only.
 
 use egui::{Checkbox, ScrollArea, Ui};
 
@@ -8,7 +8,7 @@ use crate::siege::supposed_techs;
 use crate::ui::widgets::{choice, title_line};
 
 #[derive(Default)]
-pub(super) struct TechCheckboxes {
+pub(in crate::ui) struct TechCheckboxes {
     /// The player whose techs the checkboxes show. With `None`, they show everyone's.
     player: Option<PlayerId>,
 }
@@ -21,7 +21,7 @@ impl TechCheckboxes {
         let keepers: Vec<_> = players.chain([(PlayerId::NONE, "Unclaimed caves".into())]).collect();
         // The chosen player may have been removed from the map.
         self.player.take_if(|player| keepers.iter().all(|(id, _)| id != player));
-        title_line(ui, "Techs", |ui| {
+        title_line(ui, "Known to", |ui| {
             let each_keeper = keepers.iter().map(|(id, name)| (Some(id.clone()), name.as_str()));
             let choices = [(None, "Everyone")].into_iter().chain(each_keeper);
             choice(

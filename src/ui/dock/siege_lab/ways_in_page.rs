@@ -3,7 +3,7 @@
 use egui::{DragValue, Grid, Label, RichText, Sense, StrokeKind, Ui};
 use egui_extras::Column;
 
-use super::page_widgets::{labelled_command_button, left_section, list_row, scrolling_list, small_label};
+use super::page_widgets::{first_section, labelled_command_button, list_row, scrolling_list, small_label};
 use super::step_form::unit_choices;
 use crate::editor::{Command, EditorContext, RouteQuery, RouteResult, SiegeRequest, ViewRequest};
 use crate::id::Id;
@@ -16,8 +16,8 @@ use crate::ui::widgets::{choice, title_line};
 
 const MAX_CITIES: usize = 300;
 
-pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
-    left_section(ui, "journey", 216.0, |ui| query_form(ui, editor));
+pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+    first_section(ui, "journey", 216.0, |ui| query_form(ui, editor));
     let before = &editor.tab().siege.lab.routes.before_siege;
     let after = &editor.tab().siege.lab.routes.in_preview;
     let Some(before) = value_or_status(ui, before) else { return };

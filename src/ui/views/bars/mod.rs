@@ -11,7 +11,7 @@ pub(super) use tool_options_bar::show as tool_options;
 
 use crate::ui::theme::Colours;
 
-pub(super) const BAR_HEIGHT: f32 = 34.0;
+pub(super) const BAR_HEIGHT: f32 = 32.0;
 
 /// Paints a bar in `rect`, and lays `controls` out in it from the left.
 pub(super) fn show(ui: &mut Ui, id_salt: &str, rect: Rect, controls: impl FnOnce(&mut Ui)) {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Align2, Color32, Painter, Rect, Stroke, Ui, Vec2, vec2};
 
-use crate::editor::{DockTab, EditorContext, GestureTrail};
+use crate::editor::{EditorContext, GestureTrail, Panel};
 use crate::grid::{Coord, Hex};
 use crate::map::LayerIndex;
 use crate::survey::connection_end_blockage;
@@ -111,7 +111,7 @@ pub(in crate::ui::views) fn fixed_marks(
         let hexes = flash.hexes.iter().copied().filter(|at| viewport.grid.contains(*at));
         viewport.fill(painter, hexes, ON_MAP.focus.gamma_multiply(0.6 * flash.strength));
     }
-    if editor.dock() == Some(DockTab::Section) {
+    if editor.shows(Panel::Section) {
         let ends = on_screen(&tab.section_line());
         painter.line(ends.clone(), Stroke::new(3.5, Color32::from_black_alpha(120)));
         painter.line(ends.clone(), Stroke::new(1.5, ON_MAP.focus));

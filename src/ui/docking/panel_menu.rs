@@ -1,0 +1,76 @@
+//! The menu of a panel, which does from the keyboard all that dragging its tab does.
+
+use egui::{Button, Ui};
+
+use super::arrangement::PlacedGroup;
+use crate::editor::{Command, EditorContext, LayoutEdit, Panel, Place, Side, ViewRequest};
+use crate::ui::widgets::{menu_item, offer, tick};
+
+pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup, panel: Panel) {
+    let layout = editor.layout();
+    let title = panel.title();
+    for side in Side::ALL.into_iter().filter(|side| *side != group.side) {
+        let edit = LayoutEdit::Move(panel, Place::Dock(side));
+        item(
+            ui,
+            editor,
+            [&format!("Move to the {}", side.name()), "Dragging the tab to that edge does the same"],
+            edit,
+        );
+    }
+    moves_within_dock(ui, editor, group, panel);
+    submenu(ui, ["Put behind a tab with", "Let it share the room of another panel"], |ui| {
+        for other in Side::ALL.into_iter().flat_map(|side| layout.open_groups(side)) {
+            if !other.tabs.contains(&panel) {
+                let front = other.front_panel();
+                let edit = LayoutEdit::Move(panel, Place::TabWith(front));
+                item(ui, editor, [front.title(), &format!("Make {title} a tab beside it")], edit);
+            }
+        }
+    });
+    item(
+        ui,
+        editor,
+        [&format!("Close {title}"), "“Open a panel” brings it back here"],
+        LayoutEdit::Close(panel),
+    );
+    ui.separator();
+    if !layout.closed().is_empty() {
+        submenu(ui, ["Open a panel", "Bring back a panel that is closed"], |ui| {
+            for closed in layout.closed() {
+                menu_item(ui, editor, Command::of_panel(*closed));
+            }
+        });
+    }
+    menu_item(ui, editor, Command::ResetLayout);
+}
+
+/// A panel that shares its group can leave it. One that has a group to itself can change places with a neighbour.
+fn moves_within_dock(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup, panel: Panel) {
+    if group.tabs.len() > 1 {
+        let edit = LayoutEdit::Move(panel, Place::GroupAfter(panel));
+        item(ui, editor, ["Show on its own", "See it together with the tabs that it leaves"], edit);
+        return;
+    }
+    let (earlier, later) =
+        if group.side == Side::Bottom { ("Move left", "Move right") } else { ("Move up", "Move down") };
+    let help = "Change places with the panel next to it";
+    for pair in editor.layout().open_groups(group.side).windows(2) {
+        let (first, second) = (pair[0].front_panel(), pair[1].front_panel());
+        if second == panel {
+            item(ui, editor, [earlier, help], LayoutEdit::Move(panel, Place::GroupBefore(first)));
+        } else if first == panel {
+            item(ui, editor, [later, help], LayoutEdit::Move(panel, Place::GroupAfter(second)));
+        }
+    }
+}
+
+fn item(ui: &mut Ui, editor: EditorContext<'_>, words: [&str; 2], edit: LayoutEdit) {
+    if offer(ui, Button::new((tick(false), words[0])), words, None).clicked() {
+        editor.send(ViewRequest::EditLayout(edit));
+    }
+}
+
+fn submenu(ui: &mut Ui, [name, help]: [&str; 2], items: impl FnOnce(&mut Ui)) {
+    ui.menu_button((tick(false), name), items).response.accessible_name(name).on_hover_text(help);
+}
