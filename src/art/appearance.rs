@@ -40,6 +40,8 @@ pub(super) struct Appearance {
     pub pool: Option<Pool>,
     pub is_pit: bool,
     pub marks: Vec<Mark>,
+    /// The position in `marks` of the road or railroad that gets a bridge if the hex has a river.
+    pub bridged_mark: Option<usize>,
     pub owner: Option<Colour>,
     /// The hex's colour from far away.
     pub flat_colour: Colour,
@@ -90,6 +92,13 @@ impl Appearance {
         };
         for look in [paving, covers, biome, terrain, damage, extras, resource].into_iter().flatten() {
             appearance.add_look(look, ore_colour, rules);
+        }
+        // A city hides the crossing, and a railroad's bridge carries its road too.
+        if !has_city {
+            appearance.bridged_mark = appearance
+                .marks
+                .iter()
+                .rposition(|mark| matches!(mark, Mark::Line(Line::Road | Line::Rail, _)));
         }
         if !hex.owner.is_none() {
             let owner = map.owner_colour(&hex.owner);

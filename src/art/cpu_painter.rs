@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::tile_geometry::Pixels;
+use super::tile_geometry::{BlendedPixel, Pixels, sample};
 use super::{DETAIL_FADE, MIP_LEVELS, Scene, Stack, TILE_RADIUS, TILE_SIDE, TileCache};
 use crate::grid::{Coord, Hex, Point, SQRT_3};
 
@@ -10,23 +10,6 @@ use crate::grid::{Coord, Hex, Point, SQRT_3};
 const BAND_HEIGHT: usize = 256;
 /// A narrower picture is painted on one thread.
 const MIN_PARALLEL_WIDTH: usize = 256;
-
-/// A premultiplied colour, whose channels are from 0 to 255.
-type BlendedPixel = [f32; 4];
-
-/// The bilinear sample of a tile at `offset` radii from its centre.
-fn sample(pixels: &Pixels, side: usize, offset: Point) -> BlendedPixel {
-    let position = (offset * TILE_RADIUS / TILE_SIDE as f32 + 0.5) * side as f32 - 0.5;
-    let position = position.clamp(Point::ZERO, Point::splat(side as f32 - 1.001));
-    let corner = position.y as usize * side + position.x as usize;
-    let fraction = position.fract();
-    let mix = |from: f32, to: f32, fraction: f32| from + (to - from) * fraction;
-    std::array::from_fn(|channel| {
-        let row =
-            |start: usize| mix(pixels[start][channel].into(), pixels[start + 1][channel].into(), fraction.x);
-        mix(row(corner), row(corner + side), fraction.y)
-    })
-}
 
 /// The colour at `offset` radii from the centre of a hex that is drawn `radius` pixels large.
 fn composite(stack: &Stack, tiles: &[[Pixels; MIP_LEVELS]], offset: Point, radius: f32) -> BlendedPixel {

@@ -71,39 +71,81 @@ pub(super) fn draw(line: Line, mask: HexMask, layout: Layout) -> Pixels {
     }
 }
 
-fn stroked(line: Line, mask: HexMask, layout: Layout) -> Option<Pixels> {
-    let middle_of_edge = |direction| layout.centre(Hex::NEIGHBORS_COORDS[direction]) * TILE_RADIUS / 2.0;
-    let directions: Vec<usize> = mask.directions().collect();
-    let mut path = PathBuilder::new();
-    // Each curve crosses its edge at a right angle and runs on past it, so it joins the next hex's.
-    let mut curve = |from: Point, to: Point, overshoot: f32| {
+/// One stretch of a line through its hex, in pixels from the hex's centre.
+pub(super) struct Curve {
+    /// Two cubic Bézier curves, which share the middle point.
+    controls: [Point; 7],
+    /// The factor by which the line runs on past its last point.
+    overshoot: f32,
+}
+
+fn middle_of_edge(direction: usize, layout: Layout) -> Point {
+    layout.centre(Hex::NEIGHBORS_COORDS[direction]) * TILE_RADIUS / 2.0
+}
+
+/// The pairs of edges that a line with two links or more joins. A line that runs straight through the hex stays straight.
+/// Any other leaves the end that is most nearly opposite it, so that a branch bends as little as it can.
+pub(super) fn joined_edges(mask: HexMask) -> BTreeSet<(usize, usize)> {
+    let apart = |one: usize, other: usize| one.abs_diff(other).min(6 - one.abs_diff(other));
+    let mut pairs = BTreeSet::new();
+    for end in mask.directions() {
+        let farthest = mask.directions().max_by_key(|other| apart(end, *other)).unwrap_or(end);
+        pairs.insert((end.min(farthest), end.max(farthest)));
+    }
+    pairs
+}
+
+impl Curve {
+    /// A curve crosses its edge at a right angle and runs on past it, so it joins the next hex's.
+    fn new(line: Line, from: Point, to: Point, overshoot: f32) -> Self {
         let sway = if line == Line::Road || line == Line::Rail { 0.0 } else { 0.11 };
         let middle = (from + to) / 4.0 + (to - from).perp() * sway;
         let heading = (to - from) / 7.0;
+        Self {
+            controls: [from, from * 0.72, middle - heading, middle, middle + heading, to * 0.72, to],
+            overshoot,
+        }
+    }
+
+    /// The curve between the edges in two directions.
+    pub fn between(line: Line, (from, to): (usize, usize), layout: Layout) -> Self {
+        Self::new(line, middle_of_edge(from, layout), middle_of_edge(to, layout), 1.2)
+    }
+
+    /// The curves of a line that has the links in `mask`.
+    pub fn all(line: Line, mask: HexMask, layout: Layout) -> Vec<Self> {
+        match mask.directions().collect::<Vec<_>>()[..] {
+            [] => vec![Self::new(line, Point::new(-22.0, 9.0), Point::new(22.0, -9.0), 1.2)],
+            [only] => {
+                vec![Self::new(line, middle_of_edge(only, layout), middle_of_edge(only, layout) * -0.1, 1.0)]
+            }
+            _ => joined_edges(mask).into_iter().map(|edges| Self::between(line, edges, layout)).collect(),
+        }
+    }
+
+    /// `count` points along the curve, from its first to its last.
+    pub fn points(&self, count: usize) -> Vec<Point> {
+        let point = |index: usize| {
+            let place = 2.0 * index as f32 / (count - 1) as f32;
+            let (half, share) =
+                if place < 1.0 { (&self.controls[..4], place) } else { (&self.controls[3..], place - 1.0) };
+            let [first, second, third] =
+                [0, 1, 2].map(|control| half[control].lerp(half[control + 1], share));
+            first.lerp(second, share).lerp(second.lerp(third, share), share)
+        };
+        (0..count).map(point).collect()
+    }
+}
+
+fn stroked(line: Line, mask: HexMask, layout: Layout) -> Option<Pixels> {
+    let mut path = PathBuilder::new();
+    for Curve { controls, overshoot } in Curve::all(line, mask, layout) {
+        let [from, leaving, before, middle, after, arriving, to] = controls;
         path.move_to(from.x * 1.2, from.y * 1.2);
         path.line_to(from.x, from.y);
-        let (before, after) = (middle - heading, middle + heading);
-        path.cubic_to(from.x * 0.72, from.y * 0.72, before.x, before.y, middle.x, middle.y);
-        path.cubic_to(after.x, after.y, to.x * 0.72, to.y * 0.72, to.x, to.y);
+        path.cubic_to(leaving.x, leaving.y, before.x, before.y, middle.x, middle.y);
+        path.cubic_to(after.x, after.y, arriving.x, arriving.y, to.x, to.y);
         path.line_to(to.x * overshoot, to.y * overshoot);
-    };
-    // A line that runs straight through the hex stays straight. Any other leaves the end that is most nearly
-    // opposite it, so that a branch bends as little as it can.
-    let apart = |one: usize, other: usize| one.abs_diff(other).min(6 - one.abs_diff(other));
-    match directions[..] {
-        [] => curve(Point::new(-22.0, 9.0), Point::new(22.0, -9.0), 1.2),
-        [only] => curve(middle_of_edge(only), middle_of_edge(only) * -0.1, 1.0),
-        _ => {
-            let mut pairs = BTreeSet::new();
-            for &end in &directions {
-                let farthest =
-                    directions.iter().copied().max_by_key(|other| apart(end, *other)).unwrap_or(end);
-                pairs.insert((end.min(farthest), end.max(farthest)));
-            }
-            for (from, to) in pairs {
-                curve(middle_of_edge(from), middle_of_edge(to), 1.2);
-            }
-        }
     }
     let path = path.finish()?;
     let mut pixmap = Pixmap::new(TILE_SIDE as u32, TILE_SIDE as u32)?;

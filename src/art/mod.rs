@@ -5,6 +5,7 @@
 //! so the screen and an exported picture look alike. From far away, a hex is one flat colour.
 
 mod appearance;
+mod bridge_tiles;
 mod contour_tiles;
 mod cpu_painter;
 mod line_links;

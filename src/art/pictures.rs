@@ -23,9 +23,13 @@ pub(super) mod built_in {
     pub const SUNK: &str = "sunk";
     pub const LEADS_DOWN: &str = "leads_down";
     pub const LEADS_UP: &str = "leads_up";
+    /// The bridges over a river, which are seen from above and are bent along their road or railroad.
+    pub const ROAD_BRIDGE: &str = "road_bridge";
+    pub const RAIL_BRIDGE: &str = "rail_bridge";
     pub const LOGO: &str = "logo";
     #[cfg(test)]
-    pub const ALL: [&str; 9] = [UNKNOWN, START, CITY, BANNER, UNIT_BASE, SUNK, LEADS_DOWN, LEADS_UP, LOGO];
+    pub const ALL: [&str; 11] =
+        [UNKNOWN, START, CITY, BANNER, UNIT_BASE, SUNK, LEADS_DOWN, LEADS_UP, ROAD_BRIDGE, RAIL_BRIDGE, LOGO];
 }
 
 struct Drawing {

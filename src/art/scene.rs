@@ -286,7 +286,9 @@ impl<'a> Scene<'a> {
     }
 
     fn add_marks(&self, at: Coord, hexes: &[&Appearance; 7], builder: &mut StackBuilder<'_>) {
-        for mark in &hexes[HexMask::CENTRE].marks {
+        let here = hexes[HexMask::CENTRE];
+        let mut river = None;
+        for (position, mark) in here.marks.iter().enumerate() {
             match *mark {
                 Mark::Picture(picture, tint) => builder.picture(picture, tint),
                 Mark::Line(line, tint) => {
@@ -298,6 +300,17 @@ impl<'a> Scene<'a> {
                         && let Some(mouth) = HexMask::of(hexes, |hex| hex.is_sea).directions().next()
                     {
                         links.0 |= 1 << mouth;
+                    }
+                    if line == Line::Stream {
+                        river = Some(links);
+                    } else if let Some(river) = river {
+                        if here.bridged_mark == Some(position) {
+                            builder.bridge(line, links, river);
+                        }
+                        // A road with no links is only a stub, which the bridge replaces.
+                        if links == HexMask::NONE && here.bridged_mark.is_some() {
+                            continue;
+                        }
                     }
                     builder.line(line, links, tint);
                 }

@@ -1,5 +1,6 @@
 //! Builds the stack of one hex from the bottom up, and gives each tile a slot in the cache.
 
+use super::bridge_tiles::Span;
 use super::contour_tiles::Contour;
 use super::line_tiles::Line;
 use super::pictures::{Picture, built_in};
@@ -37,6 +38,14 @@ impl<'a> StackBuilder<'a> {
     /// Only the neighbours in `mask` count.
     pub fn line(&mut self, line: Line, mask: HexMask, tint: Colour) {
         self.stack.push(self.cache.slot(Tile::Line(line, HexMask(mask.0 & 0x3f))), tint);
+    }
+
+    /// Adds the bridge of a road or a railroad with the links `road`, over a river with the links `river`.
+    pub fn bridge(&mut self, line: Line, road: HexMask, river: HexMask) {
+        let name = if line == Line::Rail { built_in::RAIL_BRIDGE } else { built_in::ROAD_BRIDGE };
+        let variant = Picture::named(name, self.rules).variant(0, self.rules);
+        let span = Span::over(road, river, self.cache.layout);
+        self.stack.push(self.cache.slot(Tile::Bridge(line, variant, span)), Colour::WHITE);
     }
 
     pub fn picture(&mut self, picture: Picture, tint: Colour) {

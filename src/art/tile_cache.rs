@@ -10,6 +10,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use rayon::prelude::*;
 
 use super::Stack;
+use super::bridge_tiles::Span;
 use super::contour_tiles::{Contour, ContourField};
 use super::line_tiles::{self, Line};
 use super::pictures::Variant;
@@ -25,6 +26,8 @@ pub(crate) const MIP_LEVELS: usize = 5;
 pub(super) enum Tile {
     Contour(Contour, HexMask),
     Line(Line, HexMask),
+    /// The bridge of a road or of a railroad. In one cache, each of the two always has the same picture.
+    Bridge(Line, Variant, Span),
     Picture(Variant),
     /// A picture as it looks at the bottom of a breach.
     Sunken(Variant),
@@ -35,6 +38,7 @@ impl Tile {
         mip_levels(match self {
             Self::Contour(contour, mask) => ContourField::of(layout).draw(contour, mask),
             Self::Line(line, mask) => line_tiles::draw(line, mask, layout),
+            Self::Bridge(_, variant, span) => span.draw(&variant.draw(mod_pictures), layout),
             Self::Picture(variant) => variant.draw(mod_pictures),
             Self::Sunken(variant) => sunken(&variant.draw(mod_pictures)),
         })
@@ -46,10 +50,12 @@ impl Tile {
         /// Contours and lines each have fewer kinds than this.
         const MAX_KINDS: usize = 16;
         const FIRST_LINE: usize = MAX_KINDS * MASKS;
-        const FIRST_PICTURE: usize = 2 * MAX_KINDS * MASKS;
+        const FIRST_BRIDGE: usize = 2 * MAX_KINDS * MASKS;
+        const FIRST_PICTURE: usize = FIRST_BRIDGE + 2 * Span::KEYS;
         match self {
             Self::Contour(contour, mask) => contour.key() * MASKS + usize::from(mask.0),
             Self::Line(line, mask) => FIRST_LINE + line.key() * MASKS + usize::from(mask.0),
+            Self::Bridge(line, _, span) => FIRST_BRIDGE + 2 * span.key() + usize::from(line == Line::Rail),
             Self::Picture(variant) => FIRST_PICTURE + 2 * variant.0,
             Self::Sunken(variant) => FIRST_PICTURE + 2 * variant.0 + 1,
         }
@@ -60,7 +66,7 @@ impl Tile {
 pub(crate) struct TileCache {
     pub(super) layout: Layout,
     mod_pictures: Arc<ModPictures>,
-    /// The slot of each tile, by [`Tile::key`]. The limit on the pictures of mods keeps the keys below 25,000.
+    /// The slot of each tile, by [`Tile::key`]. The limit on the pictures of mods keeps the keys below 26,000.
     slots: Vec<Option<u16>>,
     tiles: Vec<Tile>,
     drawn: Vec<[Pixels; MIP_LEVELS]>,

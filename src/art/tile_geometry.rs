@@ -38,3 +38,20 @@ pub(super) fn pixel_points() -> impl Iterator<Item = Point> {
     (0..TILE_SIDE * TILE_SIDE)
         .map(move |index| Point::new(along(index % TILE_SIDE), along(index / TILE_SIDE)))
 }
+
+/// A premultiplied colour, whose channels are from 0 to 255.
+pub(super) type BlendedPixel = [f32; 4];
+
+/// The bilinear sample of a tile at `offset` radii from its centre.
+pub(super) fn sample(pixels: &Pixels, side: usize, offset: Point) -> BlendedPixel {
+    let position = (offset * TILE_RADIUS / TILE_SIDE as f32 + 0.5) * side as f32 - 0.5;
+    let position = position.clamp(Point::ZERO, Point::splat(side as f32 - 1.001));
+    let corner = position.y as usize * side + position.x as usize;
+    let fraction = position.fract();
+    let mix = |from: f32, to: f32, fraction: f32| from + (to - from) * fraction;
+    std::array::from_fn(|channel| {
+        let row =
+            |start: usize| mix(pixels[start][channel].into(), pixels[start + 1][channel].into(), fraction.x);
+        mix(row(corner), row(corner + side), fraction.y)
+    })
+}
