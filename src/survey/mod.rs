@@ -8,6 +8,7 @@ mod fairness;
 mod heatmap;
 mod hex_value;
 mod id_counts;
+mod improvements;
 mod networks;
 mod overlay;
 mod problems;
@@ -22,6 +23,7 @@ pub(crate) use fairness::{FAIRNESS_METRICS, REACH_TURNS, StartReport, fairness};
 pub(crate) use heatmap::{Heatmap, HeatmapScale};
 pub(crate) use hex_value::HexValue;
 pub(crate) use id_counts::{countable_ids, id_counts, unknown_ids};
+pub(crate) use improvements::{Improvement, building_times};
 pub(crate) use networks::{NetworkNumbers, areas, flood, groups, networks};
 pub(crate) use overlay::{LayerOverlay, Overlay, OverlaySource, scale_colour};
 pub(crate) use problems::{

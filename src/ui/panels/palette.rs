@@ -194,8 +194,8 @@ fn swatch(
         let galley = painter.layout_job(caption(&name, colour, rect.width() + 4.0));
         painter.galley(picture.center_bottom() + vec2(0.0, 2.0), galley, colour);
     }
-    let description = ink.description(map);
-    let help = if description.is_empty() { "Click it, then paint on the map." } else { description };
+    let help = ink.help(map);
+    let help = if help.is_empty() { "Click it, then paint on the map." } else { &help };
     if explain(response, [&name, help], None, String::new).clicked() {
         editor.send(ToolRequest::ChooseInk(ink.clone()));
     }

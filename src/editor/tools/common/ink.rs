@@ -9,6 +9,7 @@ use crate::grid::{Coord, HexSet};
 use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map, Paint, Plane};
 use crate::rules::{Entry, Realm};
+use crate::survey::{Improvement, building_times};
 
 /// The ink of the Origin plane that marks a hollow as natural. A hex stores no origin for such a hollow.
 pub(super) const NATURAL: &str = "natural";
@@ -96,6 +97,23 @@ impl Ink {
             Self::Object(Class::Label, _) => "A few words on the map.",
             Self::Value(..) | Self::Object(..) => self.entry(map).map_or("", |entry| entry.description),
         }
+    }
+
+    /// The text of the ink's tooltip: its description, and the turns of a terrain's improvements or of making an extra.
+    pub fn help(&self, map: &Map) -> String {
+        let rules = map.rules();
+        let mut lines = vec![self.description(map).to_owned()];
+        if let Self::Value(Plane::Terrain, id) = self
+            && let Some(terrain) = rules.terrains.find(id.as_str())
+        {
+            lines.extend(Improvement::all_on(terrain, rules).iter().map(Improvement::to_string));
+        } else if let Self::Value(Plane::Extras, id) = self
+            && let Some(extra) = rules.extras.find(id.as_str())
+        {
+            lines.extend(building_times(extra, rules));
+        }
+        lines.retain(|line| !line.is_empty());
+        lines.join("\n")
     }
 
     /// The name of the undo step that puts this ink down, such as "Paint Hills" or "Place Scout".

@@ -9,7 +9,7 @@ use crate::editor::{EditorContext, Workspace};
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::siege::TechOverrides;
-use crate::survey::{self, HexValue};
+use crate::survey::{self, HexValue, Improvement};
 use crate::ui::render::{ArtCache, LayerDrawing};
 use crate::ui::theme::Colours;
 use crate::ui::views::{HoveredHex, previewed_map};
@@ -102,6 +102,9 @@ fn hex_description(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord,
     if hex.terrain.is_some() {
         ui.label(RichText::new(describe_value(HexValue::at(map, layer, at), hex.water)).small().weak());
     }
+    if is_current && let Some(turns) = describe_improvements(map, layer, at) {
+        ui.label(RichText::new(turns).small().weak());
+    }
     for object in map.objects.at(at).iter().filter(|object| scene.shows(object)) {
         ui.small(describe_object(map, object, layer));
         if object.class == Class::Connection
@@ -110,6 +113,20 @@ fn hex_description(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord,
             ui.label(RichText::new(format!("Blocked: {blockage}")).small().color(colours.warning));
         }
     }
+}
+
+/// Words the improvements that a hex lacks, as in "Turns of work: Road 2 · Mine to Forest 15". A hole can have none.
+fn describe_improvements(map: &Map, layer: LayerIndex, at: Coord) -> Option<String> {
+    let hex = map.hex(layer, at);
+    let mut improvements = Improvement::all_on(&map.rules().terrains[hex.terrain?], map.rules());
+    improvements.retain(|improvement| improvement.extra.is_none_or(|extra| !hex.has_extra(&extra.id)));
+    if improvements.is_empty() || layer == map.surface() && survey::breach(map, at).is_some() {
+        return None;
+    }
+    let part = |improvement: &Improvement<'_>| {
+        format!("{} {}", improvement.title(), improvement.turns).replace(' ', "\u{a0}")
+    };
+    Some(format!("Turns of work: {}", improvements.iter().map(part).collect::<Vec<_>>().join(" · ")))
 }
 
 /// Words a hex's yields, move cost and defence, as in "2 food · move 1 · +50% defence".
