@@ -12,6 +12,7 @@ mod info;
 mod merge;
 mod pack;
 mod render;
+mod resize;
 mod run;
 mod setup;
 mod siege;
@@ -56,6 +57,8 @@ pub(crate) enum Command {
     Check(check::Options),
     /// Write a map in the format that OUT's extension names
     Convert(convert::Options),
+    /// Add or crop rows and columns, shift a map, or change its wrap
+    Resize(resize::Options),
     /// Draw one layer, or all, as a PNG
     Render(render::Options),
     /// List what differs between two maps; exit 1 if anything does
@@ -112,6 +115,7 @@ impl Command {
             Self::Generate(options) => options.run(opener),
             Self::Info(options) => options.run(opener),
             Self::Convert(options) => options.run(opener),
+            Self::Resize(options) => options.run(opener),
             Self::Render(options) => options.run(opener),
             Self::Diff(options) => return options.run(opener),
             Self::Merge(options) => return options.run(opener),

@@ -12,6 +12,7 @@ mod cell_chunk;
 mod change_of_rules;
 mod city;
 mod difference;
+mod edge_continuation;
 mod edit;
 mod hex_content;
 mod layer;

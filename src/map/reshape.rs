@@ -19,18 +19,20 @@ pub(crate) struct Reshape {
     /// other.
     pub shift: [i32; 2],
     pub wrap: Wrap,
+    /// Whether the new hexes continue the map's old edge. Otherwise they are blank.
+    pub continues_edge: bool,
 }
 
 impl Reshape {
     pub fn none(grid: Grid) -> Self {
-        Self { margins: [0; 4], shift: [0; 2], wrap: grid.wrap() }
+        Self { margins: [0; 4], shift: [0; 2], wrap: grid.wrap(), continues_edge: true }
     }
 
     pub fn crop(grid: Grid, [first, last]: [Coord; 2]) -> Self {
         let cut = [first.column, first.row, grid.width() - 1 - last.column, grid.height() - 1 - last.row];
         let wrap =
             Wrap::new(grid.wrap().x() && cut[0] + cut[2] == 0, grid.wrap().y() && cut[1] + cut[3] == 0);
-        Self { margins: cut.map(|hexes| -(hexes as i32)), shift: [0; 2], wrap }
+        Self { margins: cut.map(|hexes| -(hexes as i32)), wrap, ..Self::none(grid) }
     }
 
     /// The grid that a map on `old` has after this reshape.
@@ -55,6 +57,23 @@ impl Reshape {
         u32::try_from(if wraps { shifted.rem_euclid(side as i32) } else { shifted })
             .ok()
             .filter(|line| *line < side)
+    }
+
+    /// For each column (`axis` 0) or row (`axis` 1) of the new `grid`, the nearest one that comes from the `old` grid. The
+    /// result is `None` if no line does.
+    fn nearest_old_lines(self, axis: usize, old: Grid, grid: Grid) -> Option<Vec<u32>> {
+        let side_of = |grid: Grid| [grid.width(), grid.height()][axis];
+        let side = side_of(grid) as i32;
+        let wraps = [grid.wrap().x(), grid.wrap().y()][axis];
+        let mut kept = (0..side_of(old)).filter(|line| self.moved_line(axis, *line, grid).is_some());
+        let first = kept.next()?;
+        let last = kept.next_back().unwrap_or(first);
+        let nearest = |line: i32| {
+            let unshifted = line - self.shift[axis];
+            let framed = if wraps { unshifted.rem_euclid(side) } else { unshifted };
+            self.moved_line(axis, (framed - self.margins[axis]).clamp(first as i32, last as i32) as u32, grid)
+        };
+        (0..side).map(nearest).collect()
     }
 
     /// Where a hex lies on the new `grid`, unless it is cut off.
@@ -82,6 +101,11 @@ impl Map {
                 }
                 layer.set_run(Coord::new(0, new_row), &to);
             }
+        }
+        if reshape.continues_edge
+            && let [Some(columns), Some(rows)] = [0, 1].map(|axis| reshape.nearest_old_lines(axis, old, grid))
+        {
+            map.continue_edges(&[columns, rows]);
         }
         for object in self.objects.iter() {
             if let Some(at) = reshape.coord(object.at, grid) {

@@ -69,8 +69,9 @@ fn held_keys() -> impl Strategy<Value = HeldKeys> {
 }
 
 fn reshapes() -> impl Strategy<Value = Reshape> {
-    (prop::array::uniform4(-1..=2), 0..=2, select(Wrap::ALL.to_vec()))
-        .prop_map(|(margins, shift, wrap)| Reshape { margins, shift: [shift, -1], wrap })
+    (prop::array::uniform4(-1..=2), 0..=2, select(Wrap::ALL.to_vec())).prop_map(|(margins, shift, wrap)| {
+        Reshape { margins, shift: [shift, -1], wrap, continues_edge: true }
+    })
 }
 
 /// The commands of the menus, except for those that leave the map or its history.

@@ -30,6 +30,9 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, reshape: &mut Reshape
         }
         wrap_row(ui, &mut reshape.wrap);
     });
+    ui.checkbox(&mut reshape.continues_edge, "Continue the edge").on_hover_text(
+        "New hexes take the ground beside them, and rivers and roads run on. The floors get solid rock",
+    );
     ui.weak("A negative number crops, or shifts the other way. Every hex keeps its neighbours.");
     let map = editor.tab().document.map();
     let old = map.grid();
