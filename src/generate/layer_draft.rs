@@ -134,6 +134,16 @@ pub(super) struct CaveArea {
     pub layer_max_water: usize,
 }
 
+/// What the passes need to know of the sketch that the surface has grown from. `land_sketch` makes it.
+pub(super) struct LandSketch {
+    /// Each hex's height above the sea, if any water was sketched.
+    pub heights: Option<SiteValues>,
+    /// Whether any hills or mountains were sketched.
+    pub has_ranges: bool,
+    /// How many hexes a shore may move, which grows with the map.
+    pub reach: f32,
+}
+
 pub(super) struct LayerDraft {
     /// A copy of the map that interns this draft's kinds of hex. Its own cells are not kept up to date.
     pub kind_table: Map,
@@ -156,6 +166,8 @@ pub(super) struct LayerDraft {
     pub cave_area: Option<CaveArea>,
     /// Each hex's nearness to the user's sketch, if the caves grow from one.
     pub sketch: Option<SiteValues>,
+    /// The sketch of a surface that has grown from one.
+    pub land_sketch: Option<LandSketch>,
     /// The lower ends of the connections from the layer above.
     pub entrances: Vec<Site>,
     /// The objects that passes have added.
@@ -219,6 +231,7 @@ impl LayerDraft {
             shape_field: SiteValues::new(),
             cave_area: None,
             sketch: None,
+            land_sketch: None,
             entrances: Vec::new(),
             objects: Vec::new(),
             players: Vec::new(),

@@ -19,6 +19,7 @@ mod fields;
 mod formula;
 mod generated_regions;
 mod ink;
+mod land_sketch;
 mod layer_changes;
 mod layer_draft;
 mod masking;
@@ -32,6 +33,7 @@ mod recipe;
 mod repainting;
 mod repair;
 mod reports;
+mod roughening;
 mod sampling;
 mod scope;
 #[cfg(test)]

@@ -4,6 +4,7 @@
 
 use rayon::prelude::*;
 
+use super::land_sketch;
 use super::layer_draft::{Brush, HexFlags, LayerDraft};
 use super::recipe::LayerRecipe;
 use super::sampling::share_of;
@@ -11,6 +12,7 @@ use super::world_context::WorldContext;
 use crate::grid::{DistanceField, HexSet, Site, winding_cost};
 use crate::id::Id;
 use crate::map::{Class, Content, Map, Object, Plane, Region};
+use crate::rules::Realm;
 
 /// What stays as it is, in addition to the recipe's kept layers and the map's locked regions.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,7 +21,7 @@ pub(crate) struct Scope {
     pub within: Option<HexSet>,
     /// Whether the columns stay in which players have a city, a building, a unit or a cave.
     pub keeps_holdings: bool,
-    /// Whether the hollows of each layer stay, as a sketch for the new caves to grow from.
+    /// Whether the surface's terrain and each layer's hollows are a sketch, from which the new land and caves grow.
     pub grows_sketch: bool,
 }
 
@@ -113,6 +115,14 @@ impl Scope {
 
     fn clear_draft(&self, draft: &mut LayerDraft, recipe: &LayerRecipe, world: &WorldContext<'_>) {
         mark_rim(draft, world);
+        if self.grows_sketch
+            && draft.layer_kind().realm == Realm::Surface
+            && land_sketch::is_sketched(draft, world)
+        {
+            land_sketch::grow(draft, world);
+            set_targets(draft, recipe, world);
+            return;
+        }
         let has_sketch = self.grows_sketch
             && world.mesh.sites().any(|site| draft.is(site, HexFlags::HOLLOW, HexFlags::FIXED));
         if draft.hollow_count > 0 {

@@ -68,6 +68,9 @@ pub(crate) struct Options {
     /// Make this map again around its locked hexes, with the recipe and seed that it records unless others are given
     #[arg(long, value_name = "MAP", group = "base", conflicts_with_all = ["size", "layout", "wrap"])]
     again: Option<PathBuf>,
+    /// Grow land and caves from the terrain and the hollows that are roughly painted on this map
+    #[arg(long, value_name = "MAP", group = "base", conflicts_with_all = ["size", "layout", "wrap"])]
+    sketch: Option<PathBuf>,
     /// Make only these layers
     #[arg(long, value_name = "LAYER", value_delimiter = ',')]
     only: Vec<String>,
@@ -230,9 +233,9 @@ impl Options {
         self.csv || self.json || !self.counts.is_empty() && self.figures.is_none()
     }
 
-    /// The map of `--under` or `--again`, or else a blank one. It is under the recipe's mods too.
+    /// The map of `--under`, `--again` or `--sketch`, or else a blank one. It is under the recipe's mods too.
     fn base_map(&self, opener: &Opener) -> Result<Map> {
-        if let Some(path) = self.under.as_ref().or(self.again.as_ref()) {
+        if let Some(path) = self.under.as_ref().or(self.again.as_ref()).or(self.sketch.as_ref()) {
             let opened = super::open_with_valid_mods(path, opener)?;
             if let Some(name) = &self.recipe {
                 // The recipe may be one that the map's own mods bring.
@@ -266,7 +269,8 @@ impl Options {
                 .map_err(|error| Error::message(format!("--set {change}: {}", error.cause)))?;
         }
         let recipe = self.with_kept_layers(recipe)?;
-        let mut scope = Scope::default();
+        let grows_sketch = self.sketch.is_some();
+        let mut scope = Scope { grows_sketch, keeps_holdings: grows_sketch, within: None };
         if let Some(id) = &self.within {
             let region = base
                 .require_region(&Id::new(id))

@@ -20,6 +20,10 @@ fn latitude(context: &PassContext<'_>, site: Site) -> f32 {
 }
 
 pub(super) fn poles(context: &mut PassContext<'_>, pass: &Poles) -> Outcome {
+    // Ice would bury the top and the bottom of a sketch, which is seldom of a whole world.
+    if context.draft.land_sketch.is_some() {
+        return Outcome::NoneWanted;
+    }
     let edge_noise = context.noise("edge", 9.0, 2);
     let raggedness = 7.0 / context.mesh.grid.height().max(8) as f32;
     let mut favour = vec![0.0; edge_noise.len()];

@@ -2,7 +2,8 @@
 //!
 //! Both choose hexes by the rank of a field, so that every seed has the shares of land and of mountains that the
 //! settings ask for. Next to fixed hexes the fields are bent, so that the new ground meets the old. The
-//! same rounds off the edge of a mask, within which the shares are then taken again.
+//! same rounds off the edge of a mask, within which the shares are then taken again. On a surface that has grown from a
+//! sketch, they finish the seas and ranges that were sketched, and make their own only if there were none.
 
 use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::{Obstacle, Outcome};
@@ -16,6 +17,11 @@ use crate::map::Plane;
 pub(super) const MAX_LAKE_SIZE: usize = 24;
 
 pub(super) fn seas(context: &mut PassContext<'_>, pass: &Seas) -> Outcome {
+    if let Some(height) = context.draft.land_sketch.as_ref().and_then(|sketch| sketch.heights.clone()) {
+        paint_waters(context, pass, &height);
+        context.set_shape_field(height);
+        return Outcome::Placed;
+    }
     let mut height = context.field(&pass.field).unwrap_or_else(|| {
         let grid = context.mesh.grid;
         let scale = context.vary("scale", pass.scale);
@@ -40,12 +46,33 @@ pub(super) fn seas(context: &mut PassContext<'_>, pass: &Seas) -> Outcome {
     if context.is_masked() {
         sea_level = level_of(&height);
     }
+    if context.draft.land_sketch.is_some() {
+        raise_sketched_land(context, &mut height, sea_level);
+    }
     for height in &mut height {
         *height -= sea_level;
     }
     paint_waters(context, pass, &height);
     context.set_shape_field(height);
     context.outcome(Obstacle::NoWater)
+}
+
+/// Lifts the ground under and around everything that was sketched, so that the recipe's own seas leave it dry.
+fn raise_sketched_land(context: &PassContext<'_>, height: &mut [f32], sea_level: f32) {
+    const REACH: u32 = 10;
+    let is_sketched = |site: &Site| {
+        !context.draft.has(*site, HexFlags::BARE)
+            || !context.draft.hex(*site).content[Plane::Extras].is_none()
+    };
+    let sources = context.mesh.sites().filter(is_sketched).map(|site| (site, 0));
+    let distances = DistanceField::new(context.mesh, sources, REACH - 1, |_| 1);
+    let raggedness = context.noise("sketched shore", 7.0, 2);
+    for site in context.mesh.sites() {
+        if let Some((_, distance)) = distances.nearest(site) {
+            let shore = (4.0 + 7.0 * raggedness[site]).clamp(1.0, REACH as f32);
+            height[site] = height[site].max(sea_level + 0.03 * (shore - distance as f32));
+        }
+    }
 }
 
 /// Paints the hexes whose height is below 0 as lake, coast or deep sea.
@@ -67,7 +94,9 @@ fn paint_waters(context: &mut PassContext<'_>, pass: &Seas, height: &[f32]) {
     // At the map's edge, a site stands in for its missing neighbours.
     let is_at_edge = |site: &Site| mesh.around(*site).contains(site);
     for body in waters.iter() {
-        let is_lake = body.len() <= MAX_LAKE_SIZE && !body.iter().any(is_at_edge);
+        let is_sketched_lake = context.draft.land_sketch.is_some()
+            && body.iter().all(|site| context.draft.hex(*site).content[Plane::Terrain] == pass.inland);
+        let is_lake = is_sketched_lake || body.len() <= MAX_LAKE_SIZE && !body.iter().any(is_at_edge);
         for &site in body.iter().filter(|site| world.is_canonical(**site)) {
             let brush = if is_lake {
                 &mut inland
@@ -89,8 +118,14 @@ pub(super) fn ranges(context: &mut PassContext<'_>, pass: &Ranges) -> Outcome {
         ridges.into_iter().zip(uplift).map(|(ridge, uplift)| 0.4 * uplift - 1.7 * ridge.abs()).collect()
     });
     context.favour(&mut relief);
-    let land = context
-        .sites_where(|site| context.inputs.allows(site) && context.draft.has(site, HexFlags::PASSABLE));
+    let sketch = context.draft.land_sketch.as_ref();
+    // The terrains of a sketch stay, so on one only bare land rises.
+    let free = if sketch.is_some() { HexFlags::BARE } else { HexFlags::PASSABLE };
+    let land = context.sites_where(|site| context.inputs.allows(site) && context.draft.has(site, free));
+    if let Some(reach) = sketch.filter(|sketch| sketch.has_ranges).map(|sketch| sketch.reach) {
+        finish_sketched_ranges(context, pass, &land, &relief, reach);
+        return Outcome::Placed;
+    }
     for &site in &land {
         let inland = context.draft.shape_field.get(site).map_or(0.0, |height| height.min(0.12));
         relief[site] += inland + 0.09 * context.world.dice_at(context.dice, site).roll() as f32;
@@ -111,6 +146,49 @@ pub(super) fn ranges(context: &mut PassContext<'_>, pass: &Ranges) -> Outcome {
         context.put(site, if relief[site] >= peak_level { &mut peaks } else { &mut foothills });
     }
     context.outcome(if land.is_empty() { Obstacle::NoLand } else { Obstacle::MountainsSettingTooLow })
+}
+
+/// Gives the sketched mountains spurs, foothills and valleys, and the rest of the bare `land` a few hills.
+fn finish_sketched_ranges(
+    context: &mut PassContext<'_>,
+    pass: &Ranges,
+    land: &[Site],
+    relief: &[f32],
+    reach: f32,
+) {
+    let mesh = context.mesh;
+    let peak_bonus = context.rules.generator.hill_defence_bonus.saturating_mul(2);
+    let is_peak = |site: Site| {
+        context
+            .draft
+            .hex(site)
+            .terrain
+            .is_some_and(|terrain| context.rules.terrains[terrain].defence_bonus >= peak_bonus)
+    };
+    let peaks = mesh.sites().filter(|site| is_peak(*site)).map(|site| (site, 0));
+    let distances = DistanceField::new(mesh, peaks, reach as u32 + 1, |_| 1);
+    // Spurs and valleys follow the lines on which a noise is 0, which wind and branch.
+    let [spurs, valleys] = ["spurs", "valleys"].map(|name| context.noise(name, f64::from(1.8 * reach), 2));
+    let stray_level =
+        Quantiles::of(land, |site| relief[site]).threshold_of_top(0.15 * context.settings.mountains);
+    // Only a broad range has valleys, so none cuts a narrow ridge.
+    let is_valley = |site: Site| valleys[site].abs() < 0.05 && mesh.within(site, 3).all(is_peak);
+    let mut hills = context.sites_where(is_valley);
+    let mut mountains = Vec::new();
+    for &site in land {
+        let roll = context.world.dice_at(context.dice, site).roll() as f32;
+        let spur = (1.0 - spurs[site].abs() / 0.2).max(0.0);
+        let distance = distances.nearest(site).map_or(f32::MAX, |(_, distance)| distance as f32);
+        if distance < 0.5 * reach * spur * spur {
+            mountains.push(site);
+        } else if distance < 0.7 + 0.9 * roll + reach * (0.1 + 0.6 * spur)
+            || relief[site] + 0.2 * (roll - 0.7) >= stray_level
+        {
+            hills.push(site);
+        }
+    }
+    context.paint(&hills, Plane::Terrain, &pass.foothills);
+    context.paint(&mountains, Plane::Terrain, &pass.peaks);
 }
 
 /// The map's size, in hex widths.

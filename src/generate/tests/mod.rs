@@ -7,6 +7,7 @@ mod declared_fields;
 mod formulas;
 mod general_passes;
 mod guarantees;
+mod land_sketches;
 mod masks_and_weights;
 mod notes;
 mod order_of_work;

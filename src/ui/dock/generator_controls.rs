@@ -147,6 +147,16 @@ fn scope_checkboxes(
     {
         editor.send(GenerateRequest::OnlyInSelection(only_selection));
     }
-    ui.checkbox(&mut tuning.grows_sketch, "Grow my sketch")
-        .on_hover_text("Keep the hollows that you have painted, and grow the caves from them. A layer with none is made as usual");
+    let help = "Make natural land of the seas and ranges that you have painted, unless the surface is kept, and grow \
+        caves from your hollows. A layer with no sketch is made as usual";
+    let is_changed = ui.checkbox(&mut tuning.grows_sketch, "Grow my sketch").on_hover_text(help).changed();
+    // On a map with no hollows, the sketch can only be the surface, which must then not be kept.
+    let has_hollows = || editor.tab().document.map().kinds().iter().any(|kind| kind.hollow);
+    if is_changed
+        && tuning.grows_sketch
+        && !has_hollows()
+        && let Some(surface) = tuning.recipe.layers.iter_mut().find(|layer| layer.id == SURFACE)
+    {
+        surface.kept = false;
+    }
 }
