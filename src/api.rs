@@ -118,6 +118,22 @@ impl Map {
         self.map.metadata().regions.iter().map(|region| region.id.as_str())
     }
 
+    /// The name of a region, which is empty if it has none.
+    pub fn region_name(&self, region: &str) -> Option<&str> {
+        Some(&self.map.region(&region.into())?.name)
+    }
+
+    /// The red, green and blue of a region's colour, if the map gives it one.
+    ///
+    /// ```
+    /// let map = doline::Map::open("tests/frozen/format-4-regions.map.ron")?;
+    /// assert_eq!((map.region_name("keep"), map.region_colour("keep")), (Some("The Keep"), Some([255, 0, 192])));
+    /// # Ok::<(), doline::OpenError>(())
+    /// ```
+    pub fn region_colour(&self, region: &str) -> Option<[u8; 3]> {
+        Some(self.map.region(&region.into())?.colour?.0)
+    }
+
     /// The hexes of a region, which are none if the map lacks it.
     pub fn region_hexes(&self, region: &str) -> impl Iterator<Item = (u32, u32)> + use<'_> {
         self.map

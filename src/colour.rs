@@ -12,6 +12,12 @@ pub(crate) struct Colour(pub [u8; 3]);
 impl Colour {
     pub const WHITE: Self = Self([255; 3]);
 
+    /// Whether dark text is easier to read on this colour than white text.
+    pub fn is_bright(self) -> bool {
+        let [red, green, blue] = self.0.map(u32::from);
+        3 * red + 6 * green + blue > 1280
+    }
+
     /// This colour, moved `percent` of the way to `other`.
     pub fn towards(self, other: Self, percent: i32) -> Self {
         Self(std::array::from_fn(|channel| {

@@ -24,6 +24,9 @@ pub(crate) struct Options {
     /// Write the labels and the cities' names
     #[arg(long)]
     labels: bool,
+    /// Outline and name the regions
+    #[arg(long)]
+    regions: bool,
     /// Number the columns and rows
     #[arg(long)]
     coordinates: bool,
@@ -41,8 +44,19 @@ pub(crate) struct Options {
 
 impl Options {
     pub(super) fn run(self, opener: &Opener) -> Result<()> {
-        let Self { map: path, layer, sheet, stack, labels, coordinates, legend, overlay, width, output } =
-            self;
+        let Self {
+            map: path,
+            layer,
+            sheet,
+            stack,
+            labels,
+            regions,
+            coordinates,
+            legend,
+            overlay,
+            width,
+            output,
+        } = self;
         picture::check_name(&output)?;
         let map = super::open(&path, opener)?;
         let layers: Vec<_> = layer.iter().map(|id| Id::new(id)).collect();
@@ -56,7 +70,7 @@ impl Options {
         } else {
             Arrangement::Layer
         };
-        let poster = Poster { arrangement, layers, width, labels, coordinates, legend, overlay };
+        let poster = Poster { arrangement, layers, width, labels, regions, coordinates, legend, overlay };
         let mut outputs = Outputs::for_command();
         poster.save(&map, None, &output, &mut outputs)?;
         outputs.commit()

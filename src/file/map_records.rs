@@ -194,6 +194,10 @@ pub(super) struct RegionRecord {
     pub id: Id,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     name: String,
+    /// "#rrggbb".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    colour: Option<Colour>,
     #[serde(default, skip_serializing_if = "Id::is_none")]
     pub layer: Id,
     /// Each is (column, row).
@@ -204,14 +208,14 @@ pub(super) struct RegionRecord {
 }
 
 impl From<Region> for RegionRecord {
-    fn from(Region { id, name, layer, hexes, properties }: Region) -> Self {
-        Self { id, name, layer, hexes, properties }
+    fn from(Region { id, name, colour, layer, hexes, properties }: Region) -> Self {
+        Self { id, name, colour, layer, hexes, properties }
     }
 }
 
 impl From<RegionRecord> for Region {
-    fn from(RegionRecord { id, name, layer, hexes, properties }: RegionRecord) -> Self {
-        Self { id, name, layer, hexes, properties }
+    fn from(RegionRecord { id, name, colour, layer, hexes, properties }: RegionRecord) -> Self {
+        Self { id, name, colour, layer, hexes, properties }
     }
 }
 

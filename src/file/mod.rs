@@ -26,7 +26,8 @@ const FORMAT: u32 = 4;
 
 /// The oldest format that can hold `map`. A map is written in that, so that older readers take it too.
 fn format_for(map: &crate::map::Map) -> u32 {
-    if map.has_typed_values() || !map.metadata().property_types.is_empty() {
+    let has_region_colours = map.metadata().regions.iter().any(|region| region.colour.is_some());
+    if has_region_colours || map.has_typed_values() || !map.metadata().property_types.is_empty() {
         4
     } else if map.objects.iter().any(|object| object.class == crate::map::Class::Conflict) {
         3

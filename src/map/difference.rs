@@ -108,7 +108,8 @@ impl Player {
 impl Region {
     fn summary(&self) -> String {
         let hexes: String = self.hexes.iter().map(|at| format!(" {at}")).collect();
-        format!("{:?} on {}:{hexes}", self.name, self.layer)
+        let colour = self.colour.map(|colour| format!(" in {colour}")).unwrap_or_default();
+        format!("{:?}{colour} on {}:{hexes}", self.name, self.layer)
     }
 }
 

@@ -47,7 +47,13 @@ impl Edit {
                 .sum(),
             None => ChunkCoord::all(before.grid).count() * before.layers.len() * CHUNK_BYTES,
         };
-        2 * size_of::<Map>() + Chunks::<CellChunk>::PAGE_BYTES + table + changed
+        // An edit of any part of the metadata copies all of it.
+        let regions = if Arc::ptr_eq(&before.metadata, &after.metadata) {
+            0
+        } else {
+            after.region_hex_count() * size_of::<Coord>()
+        };
+        2 * size_of::<Map>() + regions + Chunks::<CellChunk>::PAGE_BYTES + table + changed
     }
 }
 

@@ -26,6 +26,7 @@ mod paint;
 mod plane;
 mod players;
 mod records;
+mod regions;
 mod reshape;
 mod stacks;
 mod stamp;

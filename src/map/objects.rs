@@ -36,6 +36,7 @@ impl Player {
 pub(crate) struct Region {
     pub id: Id,
     pub name: String,
+    pub colour: Option<Colour>,
     /// The id of the region's layer, or none if the region spans all layers.
     pub layer: Id,
     pub hexes: Vec<Coord>,

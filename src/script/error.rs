@@ -1,6 +1,7 @@
 //! Why a script is refused, or why it ended early.
 
 use super::limits::{MAX_SCRIPT_BYTES, MAX_VALUES, MIB};
+use crate::colour::InvalidColour;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::text::{UnknownName, thousands};
@@ -24,6 +25,8 @@ pub(crate) enum ScriptError {
     BadValue { name: String, given: String, expected: String },
     #[error(transparent)]
     Unknown(#[from] UnknownName),
+    #[error(transparent)]
+    Colour(#[from] InvalidColour),
     #[error("write `a = a ^ b` in place of `a ^= b`")]
     PowerAssignment,
     /// Luau's own words, or those that the script gave to `error`.

@@ -5,6 +5,7 @@
 
 pub(crate) mod contact_sheet;
 mod poster;
+mod region_marks;
 mod relief_import;
 pub(crate) mod siege_animation;
 mod siege_closeup;

@@ -1,6 +1,6 @@
 //! Draws a map for `doline render` and for the window's picture export.
 //!
-//! A poster shows one layer, or several as a sheet or as an exploded stack. It may have labels, coordinates, a legend and
+//! A poster shows one layer, or several as a sheet or as an exploded stack. It may have labels, regions, coordinates, a legend and
 //! an overlay. Each layer's picture is a "panel" of the page.
 
 use std::collections::BTreeMap;
@@ -11,14 +11,16 @@ use resvg::tiny_skia::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::region_marks::{self, Panel};
 use super::text_line::TextLine;
 use super::{
     FAINT_INK, INK, PAPER, PictureError, blank_page, check_size, draw_pixels, draw_scene, solid_paint,
 };
-use crate::art::{self, Scene, ShowThrough, Stack, TileCache};
+use crate::art::{self, RegionOutlines, Scene, ShowThrough, Stack, TileCache};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::Outputs;
+use crate::generate::Scope;
 use crate::grid::{Coord, Grid, Point};
 use crate::id::Id;
 use crate::map::{Class, Content, LayerIndex, Map, Plane};
@@ -52,6 +54,7 @@ pub(crate) struct Poster {
     /// 4096.
     pub width: Option<u32>,
     pub labels: bool,
+    pub regions: bool,
     pub coordinates: bool,
     pub legend: bool,
     pub overlay: Option<Overlay>,
@@ -243,12 +246,11 @@ fn draw_overlay_marks(
 ) {
     let mut lines = BTreeMap::new();
     for at in grid.coords() {
-        let Some(Colour([red, green, blue])) = overlay.colour(at) else { continue };
+        let Some(wash) = overlay.colour(at) else { continue };
         let line = lines
             .entry(overlay.mark(at).unwrap_or_default())
             .or_insert_with_key(|mark| TextLine::new(mark, 0.7 * layout.radius(grid)));
-        let is_bright = 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) > 1280;
-        let colour = if is_bright { PAPER } else { Colour::WHITE };
+        let colour = if wash.is_bright() { PAPER } else { Colour::WHITE };
         line.draw(page, layout.on_page(panel, grid, grid.centre(at)), 0.5, colour);
     }
 }
@@ -413,6 +415,8 @@ impl Poster {
         let overlays = Overlays::new(map, &layers, self.overlay, heatmap.or(risk.as_ref()));
         let entries = if self.legend { overlays.legend_entries(&mut art) } else { Vec::new() };
         let legend = Legend::new(entries, &layout);
+        let outlines =
+            RegionOutlines::of(map, |region| self.regions && !Scope::is_lock(region), &Progress::default())?;
 
         // A bare poster has no page of its own: the layer's picture becomes the page.
         let mut page =
@@ -441,6 +445,9 @@ impl Poster {
             {
                 draw_overlay_marks(page, &layout, panel, grid, overlay);
             }
+            let on_page = |point| layout.on_page(panel, grid, point);
+            let place = Panel { grid, radius: layout.radius(grid), em: layout.em, on_page: &on_page };
+            region_marks::draw(page, &place, &outlines, map.layer(layer).id());
             if self.coordinates {
                 draw_coordinates(page, &layout, panel, grid);
             }

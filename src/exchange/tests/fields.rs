@@ -190,7 +190,7 @@ fn hexes_and_paths_follow_a_resize_and_what_is_cut_off_is_named() {
 #[test]
 fn a_stored_stamp_that_is_turned_or_flipped_takes_its_links_along() {
     let map = parsed(FROZEN)
-        .reshaped(Reshape { margins: [0, 0, 20, 20], shift: [0; 2], wrap: Wrap::None })
+        .reshaped(Reshape { margins: [0, 0, 20, 20], shift: [0; 2], wrap: Wrap::None, continues_edge: false })
         .unwrap();
     let (grid, old) = (map.grid(), unit(&map, "gun"));
     let stamp = Stamp::copy_from(&map, vec![TOP], &HexSet::of(grid, [(1, 1).into(), (2, 2).into()])).unwrap();

@@ -74,6 +74,7 @@ fn hostile(seed: u64) -> Map {
     metadata.regions.push(Region {
         id: "=keep".into(),
         name: hostile_text(roll()),
+        colour: Some(crate::colour::Colour([0x12, 0xab, 0xff])),
         layer: "l1".into(),
         hexes,
         properties: properties(roll()),

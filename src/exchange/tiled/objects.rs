@@ -9,6 +9,7 @@ use super::geometry::Geometry;
 use super::model::{self, Text};
 use super::properties::Properties;
 use super::tileset_export::{TileSubject, TilesetBuilder, class_name, with_identity};
+use crate::colour::Colour;
 use crate::exchange::NoteCounts;
 use crate::grid::{Coord, Grid, Layout, MAX_MAP_SIDE, Point, Wrap};
 use crate::id::{Id, PlayerId};
@@ -82,6 +83,7 @@ pub(super) fn export_region(region: &Region, map: &Map, geometry: Geometry) -> m
         region.hexes.iter().map(|at| format!("{},{}", at.column, at.row)).collect::<Vec<_>>().join(" ");
     let properties = Properties::from_user_properties(&region.properties, Holder::Region, map)
         .with("id", &region.id)
+        .with("colour", region.colour.map(String::from).unwrap_or_default())
         .with("layer", &region.layer)
         .with("hexes", hexes)
         .with("layout", map.grid().layout().id());
@@ -196,6 +198,7 @@ impl Importer {
         map.metadata_mut().regions.push(Region {
             id,
             name: source.name.clone(),
+            colour: Colour::try_from(own("colour").to_owned()).ok(),
             layer,
             hexes: moved,
             properties: source.properties.user_properties(),
@@ -218,6 +221,7 @@ impl Importer {
         map.metadata_mut().regions.push(Region {
             id,
             name: source.name.clone(),
+            colour: None,
             layer: layer.clone(),
             hexes,
             properties: source.properties.user_properties(),

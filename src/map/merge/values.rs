@@ -116,6 +116,7 @@ impl Conflicts {
         Region {
             id: id.clone(),
             name: self.field(&format!("{id} named"), sides.map(|side| &side.name)),
+            colour: self.field(&format!("{id} coloured"), sides.map(|side| &side.colour)),
             layer: self.field(&format!("{id} on"), sides.map(|side| &side.layer)),
             hexes: merge_set(sides.map(|side| side.hexes.as_slice())),
             properties: self.properties(sides.map(|side| &side.properties)),

@@ -152,7 +152,8 @@ fn objects_players_regions_and_properties_can_be_changed_and_saved() {
          for column = 1, 2 do map:add_object({ class = 'start', owner = 'red', layer = 'surface', column = column, row = 0 }) end
          map:label('l1', 4, 4, 'Here')
          assert(#map:objects({ within = map:disc(4, 4, 1) }) == 1 and #map:objects({ class = 'start' }) == 1)
-         map:set_region('keep', map:disc(5, 5, 1), { layer = 'l1', name = 'The Keep' })
+         map:set_region('keep', map:disc(5, 5, 1), { layer = 'l1', name = 'The Keep', colour = '#a0b1c2' })
+         assert(map:regions()[1].colour == '#a0b1c2')
          map:set_region('gone', area)
          map:set_region('gone', nil)
          assert(#map:region('keep') == 7 and map:region('gone') == nil and map:regions()[1].name == 'The Keep')

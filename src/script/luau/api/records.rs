@@ -6,6 +6,7 @@ use std::sync::Arc;
 use mlua::{Lua, Result, Table, Value};
 
 use super::sets::{Hexes, coords_of, set_of};
+use crate::colour::Colour;
 use crate::file::limits::{LAYERS, PLAYERS};
 use crate::grid::HexSet;
 use crate::id::{Id, PlayerId};
@@ -120,6 +121,7 @@ fn regions(lua: &Lua, host: &Rc<Host>, _: Colon) -> Result<Table> {
         let table = lua.create_table_from([
             ("id", region.id.as_str()),
             ("name", &region.title()),
+            ("colour", &region.shown_colour().to_string()),
             ("layer", region.layer.as_str()),
         ])?;
         table.raw_set("hexes", region_hexes(lua, host, region)?)?;
@@ -137,7 +139,7 @@ fn set_region(
     (_, id, hexes, fields): (Colon, Value, Value, Value),
 ) -> Result<()> {
     let id = arguments::new_id(&id, "the region's id")?;
-    let fields = Options::read(&fields, &["name", "layer", "properties"])?;
+    let fields = Options::read(&fields, &["name", "colour", "layer", "properties"])?;
     let hexes = optional(&hexes, |hexes| coords_of(host, &set_of(hexes, "the hexes")?))?.unwrap_or_default();
     host.budget.spend(40 + host.map().metadata().regions.len() / 8)?;
     let position = host.map().metadata().regions.iter().position(|region| region.id == id);
@@ -150,6 +152,9 @@ fn set_region(
     region.hexes = hexes;
     region.name =
         optional(fields.get("name"), |name| arguments::text(name, "the name"))?.unwrap_or(region.name);
+    if let Some(text) = optional(fields.get("colour"), |colour| arguments::text(colour, "the colour"))? {
+        region.colour = Some(Colour::try_from(text).map_err(ScriptError::from)?);
+    }
     if let Some(layer) = optional(fields.get("layer"), |layer| arguments::id(layer, "the layer"))? {
         region.layer = if layer.is_none() { layer } else { host.layer_id(host.layer(fields.get("layer"))?) };
     }
