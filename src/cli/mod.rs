@@ -7,6 +7,7 @@ mod check;
 mod check_documents;
 mod convert;
 mod diff;
+mod find;
 mod generate;
 mod info;
 mod merge;
@@ -53,6 +54,8 @@ pub(crate) enum Command {
     Generate(generate::Options),
     /// Show a map's size, layers, counts and networks
     Info(info::Options),
+    /// Find the objects, regions, properties and hexes of a map that have some words
+    Find(find::Options),
     /// List the problems of maps, mods, recipes, plans, stamps, packs and folders; exit 1 if any has an error
     Check(check::Options),
     /// Write a map in the format that OUT's extension names
@@ -113,6 +116,7 @@ impl Command {
         let done = match self {
             Self::Check(options) => return options.run(opener),
             Self::Generate(options) => options.run(opener),
+            Self::Find(options) => options.run(opener),
             Self::Info(options) => options.run(opener),
             Self::Convert(options) => options.run(opener),
             Self::Resize(options) => options.run(opener),

@@ -13,6 +13,7 @@ mod networks;
 mod overlay;
 mod problems;
 pub(crate) mod ruleset_names;
+mod search;
 mod support;
 mod walk_graph;
 mod world_figures;
@@ -29,6 +30,7 @@ pub(crate) use overlay::{LayerOverlay, Overlay, OverlaySource, scale_colour};
 pub(crate) use problems::{
     Problem, Severity, UNREACHABLE, is_impossible_excavation, misplaced_id, problems, problems_with,
 };
+pub(crate) use search::{Found, FoundItem, SearchResults, search};
 pub(crate) use support::{column_support, floor_support, support_in_state};
 pub(crate) use walk_graph::{Spot, WalkGraph};
 pub(crate) use world_figures::{Figures, LAYER_FIGURES, WORLD_FIGURES};

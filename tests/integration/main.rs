@@ -30,6 +30,7 @@ mod picture_import;
 mod pictures;
 #[cfg(feature = "window")]
 mod real_window;
+mod regions_and_resizing;
 mod released_files;
 #[cfg(feature = "scripts")]
 mod scripts;

@@ -1,0 +1,257 @@
+//! The one search, over a map's objects, regions, players, properties and hexes.
+//!
+//! A thing is found if it has every word of the search, in any letter case. A property reads as `key=value`. A hex is found by
+//! the starts of words, so that "ore" finds no forest. A search takes time in proportion to the map, and memory in proportion to
+//! the number of results that is asked for.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::grid::Coord;
+use crate::id::Id;
+use crate::map::{Cell, HexKind, Layer, LayerIndex, Map, Object, Plane, Properties, Region};
+use crate::progress::Progress;
+use crate::text::counted;
+
+/// A result's title and details are each cut to this many letters.
+const MAX_LETTERS: usize = 200;
+
+/// What a result stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum FoundItem {
+    Object(Arc<Object>),
+    Region(Id),
+    Hex,
+    Player,
+    /// A property of the map, or of the result's layer.
+    Property,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Found {
+    pub item: FoundItem,
+    pub title: String,
+    /// The owner, the properties that were found, and the like.
+    pub details: String,
+    /// This is none for a thing that is on all layers, or on no layer.
+    pub layer: Id,
+    pub at: Option<Coord>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct SearchResults {
+    /// The best results: the hex at the coordinates, then things that were found by name, then other things, and last hexes.
+    pub found: Vec<Found>,
+    /// The number of results, with those that are not listed.
+    pub total: usize,
+}
+
+impl Found {
+    /// What sort of thing was found, such as "Unit" or "Hex".
+    pub fn sort(&self) -> &'static str {
+        match &self.item {
+            FoundItem::Object(object) => object.class.name(),
+            FoundItem::Region(_) => "Region",
+            FoundItem::Hex => "Hex",
+            FoundItem::Player => "Player",
+            FoundItem::Property => "Property",
+        }
+    }
+
+    /// For example, "L1 (4, 7)".
+    pub fn place(&self, map: &Map) -> String {
+        let layer = map.layer_index(&self.layer).map(|layer| map.layer(layer).kind.name.clone());
+        layer.into_iter().chain(self.at.map(|at| at.to_string())).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Finds what has every word of `text`, and lists the best `max` results.
+pub(crate) fn search(map: &Map, text: &str, max: usize, progress: &Progress) -> Result<SearchResults> {
+    let words: Vec<_> = text.to_lowercase().split_whitespace().map(str::to_owned).collect();
+    if words.is_empty() {
+        return Ok(SearchResults::default());
+    }
+    let mut search = Search { map, words, max, named: Vec::new(), others: Vec::new(), total: 0 };
+    if let Some(at) = Coord::parse(text).ok().filter(|at| map.grid().contains(*at)) {
+        search.add_column(at);
+    }
+    for region in &map.metadata().regions {
+        progress.check_cancelled()?;
+        search.try_region(region);
+    }
+    for object in map.objects.iter().filter(|object| !object.class.is_mark()) {
+        progress.check_cancelled()?;
+        search.try_object(object);
+    }
+    search.try_players_and_properties();
+    for layer in map.layer_indices() {
+        search.try_hexes(layer, progress)?;
+    }
+    let found = search.named.into_iter().chain(search.others).take(max).collect();
+    Ok(SearchResults { found, total: search.total })
+}
+
+struct Search<'a> {
+    map: &'a Map,
+    /// The words are in lower case.
+    words: Vec<String>,
+    max: usize,
+    /// The results that have every word in their title, and the others. Each list stops at `max`.
+    named: Vec<Found>,
+    others: Vec<Found>,
+    total: usize,
+}
+
+fn one_line(text: &str) -> String {
+    text.chars().take(MAX_LETTERS).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}
+
+impl Search<'_> {
+    fn has_words(&self, text: &str) -> bool {
+        let text = text.to_lowercase();
+        self.words.iter().all(|word| text.contains(word))
+    }
+
+    /// Adds `found` if the words are in its title, its details, its `properties` or the further `names`. The properties that have
+    /// any of the words join its details.
+    fn try_thing(&mut self, mut found: Found, names: &[&str], properties: &Properties) {
+        let pairs: Vec<_> = properties.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        let layer = if found.layer.is_none() { "" } else { found.layer.as_str() };
+        let own = [found.title.as_str(), &found.details, found.sort(), layer].join("\n");
+        if !self.has_words(&[own, names.join("\n"), pairs.join("\n")].join("\n")) {
+            return;
+        }
+        let has_a_word = |pair: &String| self.words.iter().any(|word| pair.to_lowercase().contains(word));
+        let details = Some(found.details).filter(|details| !details.is_empty());
+        found.details = one_line(
+            &details.into_iter().chain(pairs.into_iter().filter(has_a_word)).collect::<Vec<_>>().join(", "),
+        );
+        let list = if self.has_words(&found.title) { &mut self.named } else { &mut self.others };
+        if list.len() < self.max {
+            list.push(Found { title: one_line(&found.title), ..found });
+        }
+        self.total += 1;
+    }
+
+    fn try_region(&mut self, region: &Region) {
+        let found = Found {
+            item: FoundItem::Region(region.id.clone()),
+            title: region.title(),
+            details: counted(region.hexes.len(), "hex", "hexes"),
+            layer: region.layer.clone(),
+            at: region.hexes.first().copied(),
+        };
+        self.try_thing(found, &[region.id.as_str()], &region.properties);
+    }
+
+    fn try_object(&mut self, object: &Arc<Object>) {
+        let rules = self.map.rules();
+        let found = Found {
+            item: FoundItem::Object(Arc::clone(object)),
+            title: object.title(rules),
+            details: if object.owner.is_none() { String::new() } else { self.map.owner_title(&object.owner) },
+            layer: object.layer.clone(),
+            at: Some(object.at),
+        };
+        let ids = [&object.id, &object.kind, &*object.owner].into_iter().filter(|id| !id.is_none());
+        let kind_name = object.class.entry(rules, &object.kind).map(|entry| entry.name);
+        self.try_thing(found, &ids.map(Id::as_str).chain(kind_name).collect::<Vec<_>>(), &object.properties);
+    }
+
+    fn try_players_and_properties(&mut self) {
+        let map = self.map;
+        let placeless = |item, title, layer: &Id| Found {
+            item,
+            title,
+            details: String::new(),
+            layer: layer.clone(),
+            at: None,
+        };
+        for player in &map.metadata().players {
+            let found = placeless(FoundItem::Player, player.title(), &Id::NONE);
+            self.try_thing(found, &[player.id.as_str()], &player.properties);
+        }
+        let of_layers = map.layers().iter().map(|layer| (layer.id().clone(), &*layer.properties));
+        for (layer, properties) in [(Id::NONE, &map.metadata().properties)].into_iter().chain(of_layers) {
+            for (key, value) in properties {
+                let found = placeless(FoundItem::Property, format!("{key}={value}"), &layer);
+                self.try_thing(found, &[], &Properties::new());
+            }
+        }
+    }
+
+    /// Adds the hex at `at`, on no layer in particular.
+    fn add_column(&mut self, at: Coord) {
+        let map = self.map;
+        let grounds: Vec<_> = map.layer_indices().map(|layer| map.ground_name(layer, at)).collect();
+        let details = one_line(&grounds.join(", "));
+        self.named.push(Found {
+            item: FoundItem::Hex,
+            title: format!("Column {at}"),
+            details,
+            layer: Id::NONE,
+            at: Some(at),
+        });
+        self.total += 1;
+    }
+
+    fn try_hexes(&mut self, index: LayerIndex, progress: &Progress) -> Result<()> {
+        let map = self.map;
+        let layer = map.layer(index);
+        // The outer option says whether the kind has been looked at, and the inner one has its title if it is found.
+        let mut titles: Vec<Option<Option<String>>> = vec![None; map.kinds().len()];
+        let mut cells = vec![Cell::default(); map.grid().width() as usize];
+        for row in 0..map.grid().height() {
+            progress.check_cancelled()?;
+            layer.read_row(row, &mut cells);
+            for (column, cell) in (0..).zip(&cells) {
+                let title =
+                    titles[cell.index()].get_or_insert_with(|| self.title_if_found(map.kind(*cell), layer));
+                let Some(title) = title else { continue };
+                self.total += 1;
+                if self.others.len() < self.max {
+                    let (title, layer, at) =
+                        (title.clone(), layer.id().clone(), Some(Coord::new(column, row)));
+                    self.others.push(Found {
+                        item: FoundItem::Hex,
+                        title,
+                        details: String::new(),
+                        layer,
+                        at,
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The names of all that a kind of hex holds, if it has the words. A word may name the layer, but one at least must be
+    /// about the hex itself.
+    fn title_if_found(&self, kind: &HexKind, layer: &Layer) -> Option<String> {
+        let mut names = Vec::new();
+        let mut text = String::new();
+        for plane in Plane::ALL {
+            for id in kind.content[plane].members() {
+                let name = match plane {
+                    Plane::Owner => format!("held by {}", self.map.owner_title(&id.into())),
+                    Plane::Discovered => format!("found by {}", self.map.owner_title(&id.into())),
+                    Plane::Origin => id.to_owned(),
+                    Plane::State | Plane::Terrain | Plane::Biome | Plane::Resource | Plane::Extras => {
+                        plane.name(self.map.rules(), id)
+                    }
+                };
+                text += &format!("{name} {id} ").to_lowercase();
+                names.push(name);
+            }
+        }
+        let of_layer = format!("hex {} {}", layer.id(), layer.kind.name).to_lowercase();
+        let is_found = self.words.iter().any(|word| starts_a_word(&text, word))
+            && self.words.iter().all(|word| starts_a_word(&text, word) || starts_a_word(&of_layer, word));
+        is_found.then(|| one_line(&names.join(", ")))
+    }
+}
+
+fn starts_a_word(text: &str, start: &str) -> bool {
+    text.match_indices(start)
+        .any(|(index, _)| !text[..index].ends_with(|letter: char| letter.is_ascii_alphanumeric()))
+}
