@@ -193,6 +193,17 @@ pub fn every_tool(bench: &mut Bench) -> Result<()> {
         tabs.iter().flat_map(|tab| [window.command(tab), window.drag_across()].concat()).collect(),
     );
     report("six ways, with a stroke", [window.command("six ways"), window.drag_across()].concat());
+    window.command("paint a new region");
+    window.frame([Event::Text("Keep".into())]);
+    window.press(Modifiers::NONE, Key::Enter);
+    report("painting a region, six ways", window.drag_across());
+    window.command("fill");
+    report("filling a region", window.drag_across());
+    report("panning over its outline", window.gesture(Gesture::Pan, 0));
+    window.press(Modifiers::COMMAND, Key::F);
+    let typed = window.frame([Event::Text("gold".into())]);
+    report("a search", [vec![typed], window.rest(), window.press(Modifiers::NONE, Key::Enter)].concat());
+    window.press(Modifiers::COMMAND, Key::Slash);
     report("side by side", window.command("all layers side"));
     Ok(())
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::files::file_dialog_kind::FileDialogKind;
 use super::files::file_write::FileWrite;
+use super::find_form::FindForm;
 use super::tab_id::TabId;
 use super::tabs::import_export_setup::ImportExportSetup;
 use super::tabs::scripts::ScriptForm;
@@ -22,6 +23,7 @@ pub(crate) enum Dialog {
         search: String,
         row: usize,
     },
+    Find(FindForm),
     /// A question with the text that has been typed so far.
     Prompt(TextPrompt, String),
     Reshape(Reshape),
@@ -83,6 +85,8 @@ impl NewMap {
 pub(crate) enum TextPrompt {
     StampName,
     RegionName,
+    /// The name of a region that is yet to be painted.
+    NewRegionName,
     Hex,
 }
 
@@ -91,7 +95,9 @@ impl TextPrompt {
     pub fn objection(self, text: &str, grid: Grid) -> Option<String> {
         match self {
             Self::Hex => parse_hex(text, grid).err().map(|error| error.to_string()),
-            Self::StampName | Self::RegionName => text.trim().is_empty().then(|| "Give it a name".into()),
+            Self::StampName | Self::RegionName | Self::NewRegionName => {
+                text.trim().is_empty().then(|| "Give it a name".into())
+            }
         }
     }
 }

@@ -16,6 +16,7 @@ mod document;
 mod examples;
 mod file_name;
 mod files;
+mod find_form;
 mod frame;
 mod jobs;
 mod layer_shortcuts;
@@ -60,6 +61,7 @@ pub(crate) use examples::{EXAMPLES, Example};
 pub(crate) use files::file_dialog_kind::FileDialogKind;
 pub(crate) use files::file_write::FileWrite;
 pub(crate) use files::loaded_map::LoadedMap;
+pub(crate) use find_form::FindForm;
 pub(crate) use jobs::{Derived, Job, JobKind, JobProgress, Jobs, Wake};
 pub(crate) use layout::model::{
     LayoutEdit, MIN_GROUP_LENGTH, PanelLayout, Place, Side, TabGroup, group_lengths,

@@ -64,6 +64,7 @@ pub(crate) struct Preferences {
     pub shows_above: bool,
     /// Whether the layer below the current one shows through.
     pub shows_below: bool,
+    pub shows_regions: bool,
     pub scrolling: Scrolling,
     pub layouts: Layouts,
     pub mods_with_allowed_scripts: AllowedScripts,
@@ -86,6 +87,7 @@ impl Default for Preferences {
             grid: true,
             shows_above: true,
             shows_below: true,
+            shows_regions: true,
             scrolling: Scrolling::default(),
             layouts: Layouts::default(),
             mods_with_allowed_scripts: AllowedScripts::default(),

@@ -14,6 +14,7 @@ use super::panel::Panel;
 use super::preferences::Preferences;
 use super::tabs::scripts::ScriptForm;
 use super::tabs::tab::Tab;
+use super::tools::common::ink::Ink;
 use super::tour::TourStage;
 use super::workspaces::Workspace;
 use super::workspaces::siege::lab_page::LabPage;
@@ -23,6 +24,13 @@ use crate::rules::Rules;
 use crate::script::{Purpose, Script, mod_scripts};
 
 impl Editor {
+    /// Whether the views outline regions. A player whom the map is viewed as knows of none.
+    pub fn shows_regions(&self) -> bool {
+        let tab = self.tab();
+        let is_painting_one = || matches!(self.tools.ink(tab.document.map(), tab.layer()), Ink::Region(_));
+        tab.viewer().is_none() && self.preferences().shows_regions || is_painting_one()
+    }
+
     /// The tab in front.
     pub fn tab(&self) -> &Tab {
         self.tabs.current()

@@ -43,6 +43,7 @@ pub(super) const TURNING: MenuGroup = EDIT_MENU.group(3);
 pub(super) const MOVING_OBJECTS: MenuGroup = EDIT_MENU.submenu(4, "Move the objects");
 pub(super) const GESTURE: MenuGroup = EDIT_MENU.group(5);
 
+pub(super) const FINDING: MenuGroup = EDIT_MENU.group(6);
 const SELECT_MENU: MenuTitle = MenuTitle { position: 3, text: "Select" };
 pub(super) const SELECTING_TOOLS: MenuGroup = SELECT_MENU.group(1);
 pub(super) const SELECTION: MenuGroup = SELECT_MENU.group(2);

@@ -26,8 +26,8 @@ use edit_menu::Turning;
 
 use super::Editor;
 use super::actions::{
-    closing, exporting, file_dialogs, generator_locks, importing, map_edits, packing, pinning, reloading,
-    restoring, saving, scripts, tour, undo_steps,
+    closing, exporting, file_dialogs, finding, generator_locks, importing, map_edits, packing, pinning,
+    reloading, restoring, saving, scripts, tour, undo_steps,
 };
 use super::dialog::{Dialog, NewMap, TextPrompt};
 use super::files::file_dialog_kind::FileDialogKind;
@@ -166,6 +166,8 @@ commands! {
     Delete => command(group::CLIPBOARD, "Delete", edit_menu::delete).keys(&["Delete", "Backspace"])
         .help("Clear the selection, or remove the selected objects.")
         .disabled_if(edit_menu::nothing_to_delete);
+    Find => command(group::FINDING, "Find…", finding::open).keys(&["Ctrl+F"])
+        .help("Go to any object, region, label, property or hex.");
     Turn(turning: Turning) for Turning::ALL => edit_menu::turn(turning);
     Nudge(right: i8, down: i8) for [(-1, 0), (1, 0), (0, -1), (0, 1)] => object_commands::nudge(right, down);
     // Ending the gesture comes before every command, and this one does no more.
@@ -211,6 +213,8 @@ commands! {
     NameRegion => command(group::SELECTION_USES, "Name as a region…", opens(Dialog::Prompt(TextPrompt::RegionName, String::new())))
         .help("Keep the selection in the map, where a siege plan can aim at it.")
         .disabled_if(select_menu::nothing_selected);
+    NewRegion => command(group::SELECTION_USES, "Paint a new region…", opens(Dialog::Prompt(TextPrompt::NewRegionName, String::new())))
+        .help("Name a region, and take it in hand for the brush and the other tools.");
     Crop => command(group::SELECTION_USES, "Crop to the selection…", select_menu::crop)
         .help("Cut the map down to the selection, after listing what would be lost.")
         .disabled_if(select_menu::nothing_selected);
@@ -265,6 +269,9 @@ commands! {
     ShowBelow => command(group::SHOWING, "Show the layer below", view_menu::toggle(|preferences| &mut preferences.shows_below))
         .help("Hatch where the layer below is hollow.")
         .on_if(|editor| editor.preferences().shows_below);
+    ShowRegions => command(group::SHOWING, "Regions", view_menu::toggle(|preferences| &mut preferences.shows_regions))
+        .help("Outline and name each region. They always show while one is being painted.")
+        .on_if(|editor| editor.preferences().shows_regions);
     SideBySide => command(group::SHOWING, "All layers side by side", |editor| editor.tab_mut().view.side_by_side ^= true)
         .keys(&["Ctrl+B"])
         .help("Show every layer that is not hidden, of the map and of the preview.")

@@ -2,7 +2,7 @@
 
 use super::Timing;
 use crate::editor::Editor;
-use crate::editor::actions::{object_edits, saving_stamps};
+use crate::editor::actions::{object_edits, region_painting, saving_stamps};
 use crate::editor::dialog::{Dialog, TextPrompt, parse_hex};
 use crate::id::Id;
 
@@ -46,6 +46,9 @@ impl DialogRequest {
             }
             Self::AnswerPrompt(TextPrompt::RegionName, name) => {
                 object_edits::name_selection_as_region(editor, name.trim());
+            }
+            Self::AnswerPrompt(TextPrompt::NewRegionName, name) => {
+                region_painting::add_empty_region(editor, name.trim());
             }
             Self::AnswerPrompt(TextPrompt::Hex, text) => {
                 if let Ok(at) = parse_hex(&text, editor.tab().document.map().grid()) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Timing;
 use crate::editor::Editor;
-use crate::editor::actions::{clipboard, field_picking};
+use crate::editor::actions::{clipboard, field_picking, region_painting};
 use crate::editor::tools::ToolOptions;
 use crate::editor::tools::common::ink::Ink;
 use crate::editor::tools::common::settings::Settings;
@@ -41,6 +41,7 @@ impl ToolRequest {
                 }
                 editor.tools.handle(tab, event);
             }
+            Self::ChooseInk(Ink::Region(id)) => region_painting::take_up(editor, id),
             Self::ChooseInk(ink) => {
                 editor.tools.choose_ink(tab.document.map(), tab.layer(), ink);
                 editor.notice = None;

@@ -2,7 +2,7 @@
 
 use super::Timing;
 use crate::editor::Editor;
-use crate::editor::actions::{navigation, switching_tabs, undo_steps};
+use crate::editor::actions::{finding, navigation, switching_tabs, undo_steps};
 use crate::editor::jobs::JobKind;
 use crate::editor::layout::model::LayoutEdit;
 use crate::editor::panel::Panel;
@@ -15,7 +15,7 @@ use crate::editor::workspaces::paint::object_table::ObjectQuery;
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::Map;
-use crate::survey::{Overlay, Problem};
+use crate::survey::{Found, Overlay, Problem};
 
 pub(crate) enum ViewRequest {
     SetCamera(Camera),
@@ -37,6 +37,7 @@ pub(crate) enum ViewRequest {
         problem: Box<Problem>,
         found_on: Box<Map>,
     },
+    GoToFound(Box<Found>),
     /// Shows an object or a region in the inspector, and goes to its place.
     Choose(ChosenItem),
     /// Undoes or redoes until so many steps of the history are done.
@@ -72,6 +73,7 @@ impl ViewRequest {
             | Self::ToggleLayerHidden(_)
             | Self::GoTo { .. }
             | Self::GoToProblem { .. }
+            | Self::GoToFound(_)
             | Self::GoToHistoryPosition(_)
             | Self::Choose(_) => Timing::AfterGesture,
             Self::SetPreviewLayer(_)
@@ -103,6 +105,7 @@ impl ViewRequest {
             Self::SetFocus(at) => tab.focus = at,
             Self::GoTo { layer, at } => tab.go_to(&layer, at),
             Self::GoToProblem { problem, found_on } => tab.go_to_problem(&problem, &found_on),
+            Self::GoToFound(found) => finding::go_to(editor, *found),
             Self::Choose(item) => {
                 tab.choose(item);
                 navigation::raise_panel(editor, Panel::Inspector);

@@ -6,6 +6,7 @@ use crate::editor::allowed_scripts::AllowedScripts;
 use crate::editor::jobs::{JobKind, JobStarter};
 use crate::editor::panel::Panel;
 use crate::editor::workspaces::Workspace;
+use crate::editor::workspaces::generate::Generator;
 use crate::survey::Overlay;
 
 /// How long hexes that have been pointed out take to fade.
@@ -40,6 +41,8 @@ impl Tab {
                 generator.clear_previews();
             }
         }
+        self.outlines.refresh(Some(self.document.shown()), jobs);
+        self.generated_outlines.refresh(self.generator.as_ref().and_then(Generator::shown), jobs);
         let numbered_layers = (overlay == Some(Overlay::Networks)).then(|| self.layers_in_view());
         self.paint.refresh(&self.document, shown, numbered_layers, &allowed_mods, jobs);
         let shows_changes = shown.contains(&Panel::Changes) || overlay == Some(Overlay::Changes);

@@ -7,10 +7,13 @@ use std::sync::Arc;
 
 use super::camera::Camera;
 use super::import_export_state::ImportExportState;
+use super::region_outlines::OutlineCache;
 use super::scripts::TabScripts;
 use super::view_settings::ViewSettings;
 use crate::editor::document::Document;
 use crate::editor::examples::Example;
+use crate::editor::find_form::FindForm;
+use crate::editor::jobs::Derived;
 use crate::editor::tab_id::TabId;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::generate::Generator;
@@ -23,6 +26,7 @@ use crate::id::{Id, PlayerId};
 use crate::map::Reshape;
 use crate::rules::SURFACE;
 use crate::siege::PlanProblem;
+use crate::survey::SearchResults;
 use crate::survey::{Heatmap, Overlay};
 
 /// Hexes to draw the eye to, such as those that an undo has just changed.
@@ -48,6 +52,12 @@ pub(crate) struct Tab {
     pub flash: Option<Flash>,
     /// The workspaces that show their preview alone, without the map beside it.
     without_map: Vec<Workspace>,
+    /// The outlines of the map's regions, and those of the generator's world.
+    pub outlines: OutlineCache,
+    pub generated_outlines: OutlineCache,
+    /// The results of the open search, whose text is the key.
+    pub search: Derived<SearchResults, String>,
+    pub last_search: FindForm,
     pub paint: PaintWorkspace,
     pub siege: SiegeWorkspace,
     pub import_export: ImportExportState,
@@ -66,6 +76,10 @@ impl Tab {
         document.remember_file_states();
         Self {
             id,
+            outlines: OutlineCache::default(),
+            generated_outlines: OutlineCache::default(),
+            search: Derived::default(),
+            last_search: FindForm::default(),
             paint: PaintWorkspace::default(),
             siege: SiegeWorkspace::new(document.map()),
             import_export: ImportExportState::default(),

@@ -6,6 +6,7 @@ mod changes_on_disk;
 mod crash_recovery;
 mod driver;
 mod fields;
+mod finding;
 mod layers_and_players;
 mod locks;
 mod manual_of_keys;
@@ -18,6 +19,7 @@ mod preferences;
 pub(crate) mod prelude;
 mod project_folder;
 mod recipes;
+mod regions;
 mod resizing;
 mod saving_and_opening;
 #[cfg(feature = "scripts")]

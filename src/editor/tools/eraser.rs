@@ -1,4 +1,6 @@
 //! The eraser clears everything on the hexes under the brush, or one kind of thing.
+//!
+//! While a region is in hand, it takes hexes out of that region in place of clearing everything.
 
 use lucide_icons::Icon;
 
@@ -8,19 +10,24 @@ use super::common::options_form::OptionsForm;
 use super::common::pen::Pen;
 use super::common::settings::Settings;
 use super::common::tool_info::{ToolInfo, ToolKind};
-use crate::map::{Paint, Plane};
+use crate::generate::Scope;
+use crate::grid::HexSet;
+use crate::map::{Paint, Plane, Region};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum EraseTarget {
     #[default]
     Everything,
     Objects,
+    /// Every region that lies on the layer.
+    Regions,
     Plane(Plane),
 }
 
-const TARGETS: [(EraseTarget, &str); 8] = [
+const TARGETS: [(EraseTarget, &str); 9] = [
     (EraseTarget::Everything, "Everything"),
     (EraseTarget::Objects, "Objects"),
+    (EraseTarget::Regions, "Regions"),
     (EraseTarget::Plane(Plane::Terrain), "Terrain"),
     (EraseTarget::Plane(Plane::Resource), "Ore, loot and specials"),
     (EraseTarget::Plane(Plane::Extras), "Extras"),
@@ -52,8 +59,21 @@ impl Behaviour for EraserTool {
 
     fn apply(&self, pen: &mut Pen<'_>) {
         let layer = pen.operation.layer;
+        let ink = &pen.operation.ink;
+        let layer_id = pen.base.map.layer(layer).id();
+        let grid = pen.grid;
         pen.for_each_copy(layer, &pen.stroke(), |map, hexes, _| match self.target {
-            EraseTarget::Everything => map.clear(layer, hexes),
+            EraseTarget::Everything => {
+                if let Ink::Region(id) = ink {
+                    map.remove_from_regions(|region| region.id == *id, &HexSet::of(grid, hexes));
+                } else {
+                    map.clear(layer, hexes);
+                }
+            }
+            EraseTarget::Regions => {
+                let is_erased = |region: &Region| region.lies_on(layer_id) && !Scope::is_lock(region);
+                map.remove_from_regions(is_erased, &HexSet::of(grid, hexes));
+            }
             EraseTarget::Plane(plane) => map.paint(layer, hexes, &Paint::Reset(plane)),
             EraseTarget::Objects => {
                 for at in hexes {
@@ -67,8 +87,12 @@ impl Behaviour for EraserTool {
         Some("Erase".into())
     }
 
-    fn options(&mut self, form: &mut dyn OptionsForm, _: &mut Settings, _: ToolContext<'_>) {
-        if let Some(target) = form.choice("What is erased", "All else stays", &self.target, &TARGETS) {
+    fn options(&mut self, form: &mut dyn OptionsForm, _: &mut Settings, context: ToolContext<'_>) {
+        let mut targets = TARGETS.map(|(target, name)| (target, name.to_owned()));
+        if matches!(context.ink, Ink::Region(_)) {
+            targets[0].1 = format!("From {}", context.ink.name(context.map));
+        }
+        if let Some(target) = form.choice("What is erased", "All else stays", &self.target, &targets) {
             self.target = target;
         }
     }

@@ -41,11 +41,16 @@ impl Behaviour for FillTool {
 
     fn apply(&self, pen: &mut Pen<'_>) {
         let operation = pen.operation;
-        match operation.ink {
+        let map = &pen.base.map;
+        let extent = if self.replaces_all { Extent::WholeLayer } else { Extent::Connected };
+        match &operation.ink {
             Ink::Value(plane, _) => {
-                let map = &pen.base.map;
-                let extent = if self.replaces_all { Extent::WholeLayer } else { Extent::Connected };
-                pen.paint_area(|start| areas::alike(map, operation.layer, start, plane, extent));
+                pen.paint_area(|start| areas::alike(map, operation.layer, start, *plane, extent));
+            }
+            Ink::Region(id) => {
+                pen.paint_area(|start| {
+                    areas::alike_outside(map, operation.layer, start, &map.region_hexes(id), extent)
+                });
             }
             Ink::Object(..) => pen.paint(pen.grid.coord(operation.points[0]).as_slice()),
         }

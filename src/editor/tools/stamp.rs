@@ -61,13 +61,12 @@ impl Behaviour for StampTool {
         let operation = pen.operation;
         let base = &pen.base.map;
         let grid = pen.grid;
+        let filter_admits = operation.settings.filter_test(base, operation.layer);
         for copy in pen.copies() {
             let unfiltered = |offset| {
                 copy.isometry.coord(grid, grid.coord(operation.ends()[1] + self.transform.apply(offset))?)
             };
-            let place = |offset| {
-                unfiltered(offset).filter(|at| operation.settings.filter_admits(base, operation.layer, *at))
-            };
+            let place = |offset| unfiltered(offset).filter(|at| filter_admits(*at));
             // Finding a counterpart reads all of the map's objects, so it is done once for each player.
             let known = RefCell::new(FxHashMap::from_iter([(PlayerId::NONE, PlayerId::NONE)]));
             let owner = |copied: &PlayerId| {

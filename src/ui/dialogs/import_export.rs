@@ -145,6 +145,7 @@ fn picture_options(ui: &mut Ui, editor: EditorContext<'_>, poster: &mut Poster) 
     poster.layers = ImportExportSetup::layers_for(poster.arrangement, editor.tab().layer_id());
     ui.separator();
     ui.checkbox(&mut poster.labels, "Labels and cities’ names").on_hover_text("Write them on the map");
+    ui.checkbox(&mut poster.regions, "Regions").on_hover_text("Outline each in its colour, with its name");
     ui.checkbox(&mut poster.coordinates, "Coordinates").on_hover_text("Number the columns and rows");
     ui.checkbox(&mut poster.legend, "Legend").on_hover_text("Name all that is drawn");
     ui.separator();

@@ -9,6 +9,7 @@ mod confirmations;
 mod failure;
 mod file_browser;
 mod file_chooser;
+mod find;
 mod import_export;
 mod import_export_notes;
 mod key_bindings;
@@ -113,6 +114,7 @@ impl Dialogs {
             Dialog::Welcome => self.welcome.show(ui, editor),
             Dialog::Keys => key_bindings::show(ui, editor, &mut self.rebinding),
             Dialog::CommandSearch { search, row } => command_search::show(ui, editor, search, row),
+            Dialog::Find(form) => find::show(ui, editor, form),
             Dialog::Prompt(prompt, text) => text_prompt::show(ui, editor, *prompt, text),
             Dialog::NewMap(form) => new_map::show(ui, editor, form),
             Dialog::Reshape(reshape) => reshape_map::show(ui, editor, reshape),
@@ -144,5 +146,8 @@ impl Dialogs {
 
 /// A stray click must not lose input or answer a question, so it closes only the dialogs that have neither.
 fn closes_on_outside_click(dialog: &Dialog) -> bool {
-    matches!(dialog, Dialog::Welcome | Dialog::Keys | Dialog::CommandSearch { .. } | Dialog::PlanStep(_))
+    matches!(
+        dialog,
+        Dialog::Welcome | Dialog::Keys | Dialog::CommandSearch { .. } | Dialog::Find(_) | Dialog::PlanStep(_)
+    )
 }

@@ -14,6 +14,7 @@ pub(super) fn show(
     let (title, hint, button_label) = match prompt {
         TextPrompt::StampName => ("Keep the selection as a stamp", "Its name", "Keep"),
         TextPrompt::RegionName => ("Name the selection as a region", "Its name", "Name it"),
+        TextPrompt::NewRegionName => ("Paint a new region", "Its name", "Paint it"),
         TextPrompt::Hex => ("Go to a hex", "Column, row", "Go"),
     };
     ui.heading(title);
@@ -29,7 +30,7 @@ pub(super) fn show(
         && !text.is_empty()
     {
         ui.weak(objection);
-    } else if matches!(prompt, TextPrompt::StampName | TextPrompt::RegionName) {
+    } else if matches!(prompt, TextPrompt::StampName | TextPrompt::RegionName | TextPrompt::NewRegionName) {
         through_all_layers_checkbox(ui, editor);
     }
     let status = buttons::confirm(ui, button_label, objection.as_deref());

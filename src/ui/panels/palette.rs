@@ -41,7 +41,7 @@ impl SearchResult {
     fn is_valid_for(&self, map: &Map, layer: LayerIndex, search: &str) -> bool {
         Arc::ptr_eq(self.map.rules(), map.rules())
             && self.map.layers().iter().map(Layer::id).eq(map.layers().iter().map(Layer::id))
-            && self.map.metadata().players == map.metadata().players
+            && std::ptr::eq(self.map.metadata(), map.metadata())
             && self.layer == layer
             && self.search == search
     }
@@ -205,6 +205,8 @@ fn swatch(
 fn symbol(ink: &Ink) -> Option<Icon> {
     if let Ink::Object(Class::Label, _) = ink {
         Some(Icon::Type)
+    } else if let Ink::Region(id) = ink {
+        Some(if id.is_none() { Icon::Plus } else { Icon::LandPlot })
     } else if let Ink::Value(Plane::Origin, origin) = ink {
         Some(if *origin == "natural" { Icon::Droplet } else { Icon::Pickaxe })
     } else if let Ink::Value(Plane::Discovered, player) = ink {

@@ -14,7 +14,7 @@ use crate::colour::Colour;
 use crate::editor::Ink;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{LayerIndex, Map, Plane};
+use crate::map::{LayerIndex, Map, Plane, Region};
 use crate::rules::Rules;
 
 const MAX_SWATCHES: usize = 2000;
@@ -105,12 +105,16 @@ impl ArtCache {
         ink: &Ink,
         side: f32,
     ) -> TextureId {
+        let wash = if let Ink::Region(id) = ink { map.region(id).map(Region::shown_colour) } else { None };
         let colour =
-            if let Ink::Value(Plane::Owner, id) = ink { Some(map.owner_colour(&id.into())) } else { None };
+            if let Ink::Value(Plane::Owner, id) = ink { Some(map.owner_colour(&id.into())) } else { wash };
         let key = (ink.clone(), map.layer(layer).id().clone(), colour);
         let stack = *self.ink_stacks.entry(key).or_insert_with(|| {
             let (map, layer, at) = ink.sample_map(map, layer);
-            Scene::new(&map, layer, ShowThrough::NONE).stack(at, &mut self.tiles)
+            let wash = |_| wash;
+            let mut scene = Scene::new(&map, layer, ShowThrough::NONE);
+            scene.options.wash = Some(&wash);
+            scene.stack(at, &mut self.tiles)
         });
         self.swatch(context, stack, side)
     }

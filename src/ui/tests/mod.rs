@@ -14,6 +14,7 @@ mod pointer_keys_and_dialogs;
 mod random_input;
 mod recipe_controls;
 #[cfg(feature = "scripts")]
+mod regions_and_search;
 mod scripts;
 mod shader_against_painter;
 mod snapshots;

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui};
 
 use super::hex_menu::HexMenu;
-use super::marks::{editing_marks, field_marks, generator_marks, lab_marks, object_marks, shared_marks};
+use super::marks::{
+    editing_marks, field_marks, generator_marks, lab_marks, object_marks, region_marks, shared_marks,
+};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
 use super::{bars, layer_grid};
 use crate::editor::{EditorContext, PointerEvent, Tab, ViewRequest};
@@ -134,6 +136,13 @@ impl MapView {
         drawing.options.heatmap = tab.heatmap(editor.page());
         self.canvases[index].draw(ui, art, &drawing, viewport);
         self.draw_tracing(ui, tab, viewport);
+        region_marks::outlines_and_names(
+            &painter,
+            editor,
+            viewport,
+            tab.outlines.for_map(map),
+            map.layer(layer).id(),
+        );
         shared_marks::targets_and_hover(&painter, tab, map, viewport, phase);
         shared_marks::tour_hexes(&painter, editor, viewport, false);
         object_marks::selected_objects(&painter, editor, viewport, layer);

@@ -4,7 +4,7 @@
 use egui::{Align2, Rect, Stroke, Ui};
 
 use super::bars::{self, BAR_HEIGHT};
-use super::marks::{generator_marks, lab_marks, shared_marks, siege_marks};
+use super::marks::{generator_marks, lab_marks, region_marks, shared_marks, siege_marks};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
 use super::{layer_grid, previewed_map};
 use crate::editor::{EditorContext, Generator, PointerEvent, SiegeRequest, ViewRequest, Workspace};
@@ -116,6 +116,14 @@ impl PreviewView {
         let heatmap_of_map = || tab.heatmap(editor.page()).filter(|_| is_siege && !tab.shows_map());
         drawing.options.heatmap = tab.siege.lab.heatmap(editor.page(), true).or_else(heatmap_of_map);
         self.canvases[index].draw(ui, art, &drawing, viewport);
+        let outlines = if generator.is_some() { &tab.generated_outlines } else { &tab.outlines };
+        region_marks::outlines_and_names(
+            &painter,
+            editor,
+            viewport,
+            outlines.for_map(map),
+            map.layer(layer).id(),
+        );
         if drawing.options.heatmap.is_some() && index == 0 {
             legend(&painter, *cell, &drawing);
         }

@@ -66,3 +66,22 @@ pub(crate) fn alike(map: &Map, layer: LayerIndex, start: Coord, plane: Plane, ex
         kind.content[plane] == model[plane] && kind.content[ground] == model[ground]
     })
 }
+
+/// The hexes that have the same state below ground, or terrain above, as `start`, where the hexes of `wall` are like no other.
+pub(crate) fn alike_outside(
+    map: &Map,
+    layer: LayerIndex,
+    start: Coord,
+    wall: &HexSet,
+    extent: Extent,
+) -> HexSet {
+    let ground = if map.layer(layer).is_underground() { Plane::State } else { Plane::Terrain };
+    let open = alike(map, layer, start, ground, extent).combine(wall, |alike, wall| alike & !wall);
+    match extent {
+        Extent::Connected if open.contains(start) => {
+            HexSet::flood_fill(map.grid(), start, |chunk| open.bits(chunk))
+        }
+        Extent::Connected => HexSet::new(map.grid()),
+        Extent::WholeLayer => open,
+    }
+}

@@ -1,13 +1,14 @@
-//! An ink is what a tool puts down: a value of one of a hex's planes, or a kind of object.
+//! An ink is what a tool puts down: a value of one of a hex's planes, a kind of object, or a region.
 //!
 //! An ink holds only ids, so it can outlive the map, the rules or the player that it was chosen for.
 
 use super::placement::{PlacementOptions, make_room};
 use std::collections::BTreeSet;
 
+use crate::generate::Scope;
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
-use crate::map::{Class, LayerIndex, Map, Paint, Plane};
+use crate::map::{Class, LayerIndex, Map, Paint, Plane, Region};
 use crate::rules::{Entry, Realm};
 use crate::survey::{Improvement, building_times};
 
@@ -19,6 +20,8 @@ pub(crate) enum Ink {
     Value(Plane, Id),
     /// An object of a class. The id is its kind, or none for a class that has no kinds.
     Object(Class, Id),
+    /// A region, by its id. Choosing the id none asks for a new region.
+    Region(Id),
 }
 
 /// Inks that are painted alike, and so share a radius.
@@ -32,6 +35,7 @@ pub(crate) enum InkKind {
     /// Any other value of this plane.
     Plane(Plane),
     Object,
+    Region,
 }
 
 impl InkKind {
@@ -43,6 +47,7 @@ impl InkKind {
             Ink::Value(Plane::Extras, id) if is_line(id) => Self::Line,
             Ink::Value(plane, _) => Self::Plane(*plane),
             Ink::Object(..) => Self::Object,
+            Ink::Region(_) => Self::Region,
         }
     }
 }
@@ -65,6 +70,7 @@ impl Ink {
         match self {
             Self::Value(plane, id) => plane.entry(map.rules(), id.as_str()),
             Self::Object(class, kind) => class.entry(map.rules(), kind),
+            Self::Region(_) => None,
         }
     }
 
@@ -74,6 +80,8 @@ impl Ink {
             Self::Value(Plane::Owner, id) => map.owner_title(&id.into()),
             Self::Value(Plane::Discovered, id) if id.is_none() => "Unfound".into(),
             Self::Value(Plane::Discovered, id) => format!("Found by {}", map.owner_title(&id.into())),
+            Self::Region(id) if id.is_none() => "New region".into(),
+            Self::Region(id) => map.region(id).map_or_else(|| id.title(), Region::title),
             Self::Object(class, kind) if kind.is_none() => class.name().into(),
             Self::Value(_, id) | Self::Object(_, id) => {
                 self.entry(map).map_or_else(|| id.title(), |entry| entry.name.to_owned())
@@ -94,6 +102,8 @@ impl Ink {
             Self::Object(Class::City, _) => {
                 "A dwarf city has a slot on each floor, and a descent to those that are hollow."
             }
+            Self::Region(id) if id.is_none() => "Name an area of the map, and paint it.",
+            Self::Region(_) => "A named area. The brush adds hexes to it, and the eraser takes them away.",
             Self::Object(Class::Label, _) => "A few words on the map.",
             Self::Value(..) | Self::Object(..) => self.entry(map).map_or("", |entry| entry.description),
         }
@@ -127,6 +137,12 @@ impl Ink {
         plane.names_players() && !id.is_none() && map.player(&id.into()).is_none()
     }
 
+    /// Whether the ink is a region that the map lacks, or that lies on another layer.
+    pub fn is_absent_region(&self, map: &Map, layer: LayerIndex) -> bool {
+        let Self::Region(id) = self else { return false };
+        !map.region(id).is_some_and(|region| region.lies_on(map.layer(layer).id()))
+    }
+
     pub fn is_object(&self) -> bool {
         matches!(self, Self::Object(..))
     }
@@ -149,6 +165,7 @@ impl Ink {
                 map.paint(layer, hollows, &Paint::Put(*plane, id.clone()));
             }
             Self::Value(plane, id) => map.paint(layer, hexes, &Paint::Put(*plane, id.clone())),
+            Self::Region(id) => map.add_to_region(id, hexes),
             Self::Object(class, kind) => {
                 let hexes: BTreeSet<_> = hexes.into_iter().collect();
                 let objects = hexes
@@ -183,6 +200,7 @@ impl Ink {
                 let value = &hex.content[*plane];
                 value == id || (plane.is_set() && value.members().any(|member| *id == member))
             }
+            Self::Region(id) => map.region(id).is_some_and(|region| region.hexes.contains(&at)),
             Self::Object(class, kind) => {
                 let mut objects = map.objects.at(at).iter();
                 objects.any(|object| {
@@ -220,6 +238,12 @@ impl Ink {
                 inks.push(Self::Value(plane, value.clone()));
             }
         }
+        let is_here = |region: &&Region| {
+            region.lies_on(&kind.id) && !Scope::is_lock(region) && region.hexes.contains(&at)
+        };
+        inks.extend(
+            map.metadata().regions.iter().filter(is_here).map(|region| Self::Region(region.id.clone())),
+        );
         inks
     }
 }

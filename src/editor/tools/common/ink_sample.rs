@@ -3,7 +3,7 @@
 use super::ink::Ink;
 use super::placement::PlacementOptions;
 use crate::grid::{Coord, Grid, Wrap};
-use crate::map::{LayerIndex, Map, Paint, Plane};
+use crate::map::{LayerIndex, Map, Paint, Plane, Region};
 use crate::rules::Shape;
 
 impl Ink {
@@ -13,6 +13,9 @@ impl Ink {
         let grid = Grid::new(3, 3, like.grid().layout(), Wrap::None).unwrap_or_default();
         let mut map = Map::with_layers(grid, like.rules(), like.layers().iter().map(|layer| layer.id()));
         map.metadata_mut().players.clone_from(&like.metadata().players);
+        if let Self::Region(id) = self {
+            map.metadata_mut().regions.push(Region { id: id.clone(), ..Region::default() });
+        }
         let rules = like.rules();
         let centre = Coord::new(1, 1);
         let mut shape = self.entry(like).map_or(Shape::Flat, |entry| entry.look.shape);

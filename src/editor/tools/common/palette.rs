@@ -1,6 +1,7 @@
 //! The inks that a layer offers, in the sections of the palette.
 
 use super::ink::{Ink, NATURAL};
+use crate::generate::Scope;
 use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map, Plane};
 use crate::rules::{Definition, Habitat, Realm, Rules};
@@ -55,6 +56,7 @@ pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<PaletteSection> {
             title: "Scenario",
             inks: scenario_classes.map(|class| Ink::Object(class, Id::NONE)).collect(),
         },
+        PaletteSection { title: "Regions", inks: regions(map, &kind.id) },
         PaletteSection::of_values("Territory", Plane::Owner, players_and_nobody(map)),
         PaletteSection::of_values("Origin", Plane::Origin, underground_only(origins)),
         PaletteSection::of_values("Discovery", Plane::Discovered, underground_only(players_and_nobody(map))),
@@ -69,6 +71,18 @@ fn ids<T: Definition>(definitions: &[T], is_wanted: impl Fn(&T) -> bool) -> Vec<
         .iter()
         .filter(|definition| is_wanted(definition))
         .map(|definition| definition.entry().id.clone())
+        .collect()
+}
+
+/// The ink that asks for a new region, and the regions of `layer`. The inspector offers to paint any that are not listed.
+fn regions(map: &Map, layer: &Id) -> Vec<Ink> {
+    const MAX_LISTED: usize = 200;
+    let regions =
+        map.metadata().regions.iter().filter(|region| region.lies_on(layer) && !Scope::is_lock(region));
+    [Id::NONE]
+        .into_iter()
+        .chain(regions.take(MAX_LISTED).map(|region| region.id.clone()))
+        .map(Ink::Region)
         .collect()
 }
 

@@ -34,12 +34,14 @@ pub(crate) struct Pen<'a> {
     pub isometries: Vec<Isometry>,
     /// How many of the operation's points the draft shows already.
     points_drawn: usize,
+    filter: Box<dyn Fn(Coord) -> bool + 'a>,
 }
 
 impl<'a> Pen<'a> {
     pub fn new(operation: &'a Operation, base: &'a Draft, draft: Draft, points_drawn: usize) -> Self {
         let isometries = operation.settings.symmetry.motions(operation.symmetry_area);
-        Self { operation, base, draft, grid: base.map.grid(), isometries, points_drawn }
+        let filter = Box::new(operation.settings.filter_test(&base.map, operation.layer));
+        Self { operation, base, draft, grid: base.map.grid(), isometries, points_drawn, filter }
     }
 
     /// The points that an incremental tool has yet to draw, starting with the last one that it has drawn.
@@ -59,7 +61,7 @@ impl<'a> Pen<'a> {
     }
 
     pub fn filter_admits(&self, at: Coord) -> bool {
-        self.operation.settings.filter_admits(&self.base.map, self.operation.layer, at)
+        (self.filter)(at)
     }
 
     /// Whether both the selection and the filter let the tool change a hex.
@@ -133,7 +135,7 @@ impl<'a> Pen<'a> {
         }
         let placing = match ink {
             Ink::Object(class, _) => placing.near(&self.base.map, *class, layer, hexes.first().copied()),
-            Ink::Value(..) => placing,
+            Ink::Value(..) | Ink::Region(_) => placing,
         };
         let mut stacked_on = Vec::new();
         self.for_each_copy(layer, hexes, |map, hexes, copy| {
@@ -212,7 +214,7 @@ impl SymmetryCopy {
             Ink::Value(plane, player) if plane.names_players() => {
                 (Ink::Value(*plane, self.counterpart(map, &player.into()).to_id()), placing.clone())
             }
-            Ink::Value(..) => (ink.clone(), placing.clone()),
+            Ink::Value(..) | Ink::Region(_) => (ink.clone(), placing.clone()),
             Ink::Object(..) => {
                 let owner = Some(self.counterpart(map, &placing.owner(map)));
                 (ink.clone(), PlacementOptions { owner, ..placing.clone() })

@@ -56,8 +56,20 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub fn filter_admits(&self, map: &Map, layer: LayerIndex, at: Coord) -> bool {
-        self.filter.as_ref().is_none_or(|filter| filter.ink.is_on(map, layer, at) == filter.only_on)
+    /// A function that says whether the filter lets a tool change a hex.
+    pub fn filter_test<'a>(&'a self, map: &'a Map, layer: LayerIndex) -> impl Fn(Coord) -> bool + 'a {
+        // A region keeps its hexes as a list, which is too slow to search for each hex.
+        let region = if let Some(Filter { ink: Ink::Region(id), .. }) = &self.filter {
+            Some(map.region_hexes(id))
+        } else {
+            None
+        };
+        move |at| {
+            self.filter.as_ref().is_none_or(|filter| {
+                region.as_ref().map_or_else(|| filter.ink.is_on(map, layer, at), |hexes| hexes.contains(at))
+                    == filter.only_on
+            })
+        }
     }
 
     /// The layers that a selection takes while `current` is being edited.

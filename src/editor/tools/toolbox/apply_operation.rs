@@ -2,9 +2,12 @@
 
 use crate::editor::document::Document;
 use crate::editor::document::draft::Draft;
+use crate::editor::tools::Tool;
 use crate::editor::tools::common::behaviour::ToolContext;
+use crate::editor::tools::common::ink::Ink;
 use crate::editor::tools::common::operation::{Operation, OperationKind};
 use crate::editor::tools::common::pen::Pen;
+use crate::editor::tools::eraser::EraseTarget;
 use crate::grid::HexTransform;
 use crate::map::Map;
 use crate::text::counted;
@@ -43,8 +46,17 @@ impl Operation {
         // A paste may follow a copy at once, and needs the copy to be on the clipboard by then.
         const MAX_SELECTED_HEXES: usize = 10_000;
         const MAX_SELECTED_OBJECTS: usize = 1000;
+        // A stroke that changes a region copies the hexes of all regions.
+        const MAX_REGION_HEXES: usize = 100_000;
+        let changes_regions = matches!(self.ink, Ink::Region(_))
+            || self.tool() == Some(Tool::Eraser) && self.options.eraser.target == EraseTarget::Regions;
         match self.kind {
             OperationKind::EditObjects(_) => self.selected_objects.len() < MAX_SELECTED_OBJECTS,
+            OperationKind::UseTool(_)
+                if changes_regions && base.map.region_hex_count() > MAX_REGION_HEXES =>
+            {
+                false
+            }
             OperationKind::UseTool(_) => {
                 let legs = self.points[points_drawn.saturating_sub(1)..].windows(2);
                 let length: i32 = legs.map(|leg| leg[0].distance_to(leg[1])).sum();

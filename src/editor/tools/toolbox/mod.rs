@@ -130,7 +130,9 @@ impl Toolbox {
     pub fn ink(&self, map: &Map, layer: LayerIndex) -> Ink {
         let realm = map.layer(layer).kind.realm;
         match self.inks.iter().find(|(other, _)| *other == realm) {
-            Some((_, ink)) if !ink.names_missing_player(map) => ink.clone(),
+            Some((_, ink)) if !ink.names_missing_player(map) && !ink.is_absent_region(map, layer) => {
+                ink.clone()
+            }
             Some(_) | None => Ink::default_for(map, layer),
         }
     }

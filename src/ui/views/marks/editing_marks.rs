@@ -46,7 +46,8 @@ pub(in crate::ui::views) fn tool_cursor(
         && hexes.len() <= MAX_GHOSTS
     {
         let picture = art.ink_swatch(ui.ctx(), map, layer, &ink, GHOST_SIDE);
-        for at in hexes.iter().filter(|at| tools.settings.filter_admits(map, layer, **at)) {
+        let filter_admits = tools.settings.filter_test(map, layer);
+        for at in hexes.iter().filter(|at| filter_admits(**at)) {
             let rect =
                 Rect::from_center_size(viewport.centre(*at), Vec2::splat(2.0 * viewport.camera.radius));
             painter.image(picture, rect, WHOLE_PICTURE, Color32::from_white_alpha(150));

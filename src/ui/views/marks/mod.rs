@@ -7,5 +7,6 @@ pub(super) mod field_marks;
 pub(super) mod generator_marks;
 pub(super) mod lab_marks;
 pub(super) mod object_marks;
+pub(super) mod region_marks;
 pub(super) mod shared_marks;
 pub(super) mod siege_marks;
