@@ -20,7 +20,8 @@ fn guns(map: &Map) -> Vec<&Object> {
 #[test]
 fn the_frozen_recipe_of_format_4_gives_each_thing_the_properties_that_it_can_have() {
     let text = include_str!("../../../tests/frozen/format-4.recipe.ron");
-    let recipe = Recipe { mods: Vec::new(), ..Recipe::parse_unchecked(text).unwrap() };
+    let mut recipe = Recipe::parse_unchecked(text).unwrap();
+    recipe.mods.clear();
     let written = recipe.clone().text();
     assert!(
         written.contains("format: 4,") && Recipe::parse(&written, &Rules::with_fields()).unwrap() == recipe
