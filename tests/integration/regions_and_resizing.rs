@@ -67,7 +67,7 @@ fn resize_continues_a_sea_unless_told_not_to_and_a_sketch_keeps_it() {
     let folder = folder();
     folder.write(
         "coast.map.ron",
-        r#"(format: 1, width: 2, height: 2, layers: [(id: "surface", terrain: (legend: {'~': "ocean", 'p': "plains"}, rows: ["~p", "~p"]))])"#,
+        r#"(format: 1, width: 2, height: 2, layers: [(id: "surface", terrain: (legend: {"~": "ocean", "p": "plains"}, rows: ["~p", "~p"]))])"#,
     );
     let terrains = |options: &str| {
         folder.run(&format!("resize coast.map.ron {options} -o out.map.ron"));

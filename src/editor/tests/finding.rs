@@ -8,10 +8,10 @@ use crate::survey::{Found, search};
 const MAP: &str = r##"(format: 4, width: 3, height: 2, properties: {"turns": 30},
         players: [(id: "dwarves", name: "Karak Vorn", properties: {"king": "Thrór"})],
         layers: [
-            (id: "surface", terrain: (legend: {'f': "forest", 'p': "plains"}, rows: ["fpf", "ppp"])),
+            (id: "surface", terrain: (legend: {"f": "forest", "p": "plains"}, rows: ["fpf", "ppp"])),
             (id: "l1", properties: {"music": "drums"},
-                terrain: (legend: {'.': "none", 'o': "deep_ore_vein"}, rows: ["...", ".o."]),
-                resource: (legend: {'.': "none", 'g': "gold_ore"}, rows: ["...", ".g."])),
+                terrain: (legend: {".": "none", "o": "deep_ore_vein"}, rows: ["...", ".o."]),
+                resource: (legend: {".": "none", "g": "gold_ore"}, rows: ["...", ".g."])),
         ],
         units: [
             (id: "gun", kind: "bombard", layer: "surface", at: (1, 0), owner: "dwarves", properties: {"ammunition": 12, "ready": true}),
