@@ -3,6 +3,7 @@
 //! Chunks sit in pages, so a write after a copy clones one page and one chunk whatever the map's size, and
 //! two copies are compared by skipping whatever they still share.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Coord, Grid};
@@ -18,6 +19,18 @@ pub(crate) type ChunkBits = [u32; CHUNK_SIDE as usize];
 #[inline]
 pub(crate) fn slot(at: Coord) -> usize {
     (at.row % CHUNK_SIDE * CHUNK_SIDE + at.column % CHUNK_SIDE) as usize
+}
+
+/// Splits a run along a row where chunks meet. Each item is the first hex of a piece, and its range within the run.
+#[inline]
+pub(crate) fn split_at_chunks(start: Coord, length: usize) -> impl Iterator<Item = (Coord, Range<usize>)> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let at = Coord::new(start.column + done as u32, start.row);
+        let part = done..length.min(done + (CHUNK_SIDE - at.column % CHUNK_SIDE) as usize);
+        done = part.end;
+        (!part.is_empty()).then_some((at, part))
+    })
 }
 
 /// The position of a chunk, counted in chunks from the top left.
@@ -125,6 +138,18 @@ impl<T: Clone> Chunks<T> {
 
     pub fn put(&mut self, place: ChunkCoord, chunk: T) {
         *self.slot_mut(place) = Some(Arc::new(chunk));
+    }
+
+    /// Drops the chunk at `place`, and its page if that holds no other.
+    pub fn remove(&mut self, place: ChunkCoord) {
+        *self.slot_mut(place) = None;
+        let (page, _) = self.address(place);
+        Arc::make_mut(&mut self.pages)[page].take_if(|page| page.iter().all(Option::is_none));
+    }
+
+    /// The memory that the pages take, without their chunks.
+    pub fn bytes_of_pages(&self) -> usize {
+        self.pages.iter().flatten().count() * Self::PAGE_BYTES
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {

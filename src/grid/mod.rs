@@ -18,7 +18,7 @@ mod union_find;
 
 use std::fmt;
 
-pub(crate) use chunks::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkCoord, Chunks, slot};
+pub(crate) use chunks::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkCoord, Chunks, slot, split_at_chunks};
 pub(crate) use error::{GridError, OutsideMap, ParseError};
 pub(crate) use hex_set::{HexSet, Run};
 pub(crate) use hexx::Hex;

@@ -6,7 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::{Class, Content, HexKind, Map, Object, Plane, Player, Properties, Region, Value};
+use super::{
+    Class, Content, CustomPlanes, HexKind, Map, Object, Plane, PlaneValue, Player, Properties, Region, Value,
+};
 use crate::dice::Dice;
 use crate::grid::Coord;
 use crate::id::Id;
@@ -282,7 +284,15 @@ impl Difference {
         }
         let old = self.before.hex(self.before.layer_index(layer)?, at);
         let new = self.after.hex(self.after.layer_index(layer)?, at);
-        self.differ(&old.content, &new.content).then_some([old, new])
+        let [old_planes, new_planes] = self.custom_planes(layer);
+        (self.differ(&old.content, &new.content) || old_planes.differs_at(new_planes, at))
+            .then_some([old, new])
+    }
+
+    /// The custom planes of a layer, before and after.
+    fn custom_planes(&self, layer: &Id) -> [&CustomPlanes; 2] {
+        [&self.before, &self.after]
+            .map(|map| &map.layer(map.layer_index(layer).unwrap_or_default()).custom_planes)
     }
 
     /// The hexes of one layer that differ, row by row.
@@ -295,13 +305,29 @@ impl Difference {
             *cells_differ
                 .entry((old_cell, new_cell))
                 .or_insert_with(|| self.differ(&before.kind(old_cell).content, &after.kind(new_cell).content))
+                || old.custom_planes.differs_at(&new.custom_planes, *at)
         })
     }
 
     /// A change for each plane that differs, of each hex that differs.
     pub fn planes(&self) -> impl Iterator<Item = Change> {
         self.after.layers().iter().flat_map(move |layer| {
-            self.hexes(layer.id()).flat_map(move |at| self.plane_changes(layer.id(), at))
+            self.hexes(layer.id()).flat_map(move |at| {
+                self.plane_changes(layer.id(), at).chain(self.custom_plane_changes(layer.id(), at))
+            })
+        })
+    }
+
+    fn custom_plane_changes(&self, layer: &Id, at: Coord) -> impl Iterator<Item = Change> {
+        let [old, new] = self.custom_planes(layer);
+        old.ids_with(new).into_iter().filter_map(move |plane| {
+            let (before, after) = (old.value(plane, at), new.value(plane, at));
+            (before != after).then(|| Change {
+                place: Some((layer.clone(), at)),
+                subject: plane.to_string(),
+                before: Some(PlaneValue::text_or_none(before.as_ref())),
+                after: Some(PlaneValue::text_or_none(after.as_ref())),
+            })
         })
     }
 

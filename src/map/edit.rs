@@ -37,7 +37,15 @@ impl Edit {
         } else {
             after.kinds().len() * ContentTable::ENTRY_BYTES
         };
-        let changed = match after.changed_chunks(before) {
+        let changes = after.changed_chunks(before);
+        let of_custom_planes: usize = if changes.is_some() {
+            let pairs = before.layers.iter().zip(&after.layers);
+            let pairs = pairs.map(|(old, new)| (&old.custom_planes, &new.custom_planes));
+            pairs.map(|(old, new)| old.unshared_bytes(new).max(new.unshared_bytes(old))).sum()
+        } else {
+            before.layers.iter().map(|layer| layer.custom_planes.bytes()).sum()
+        };
+        let changed = match changes {
             Some(changes) => changes
                 .iter()
                 .map(|change| match change.layer {
@@ -53,7 +61,7 @@ impl Edit {
         } else {
             after.region_hex_count() * size_of::<Coord>()
         };
-        2 * size_of::<Map>() + regions + Chunks::<CellChunk>::PAGE_BYTES + table + changed
+        2 * size_of::<Map>() + regions + Chunks::<CellChunk>::PAGE_BYTES + table + changed + of_custom_planes
     }
 }
 
@@ -80,7 +88,18 @@ impl Map {
         }
         let mut changes = Vec::new();
         for (index, layer) in self.indexed_layers() {
-            let places = layer.cells.unshared(&other.layers[index].cells);
+            let mut places = layer.cells.unshared(&other.layers[index].cells);
+            let (own_planes, other_planes) = (&layer.custom_planes, &other.layers[index].custom_planes);
+            if !own_planes.is_copy_of(other_planes) {
+                let of_cells = places.len();
+                for id in own_planes.ids_with(other_planes) {
+                    places.extend(own_planes.unshared_chunks(other_planes, id));
+                }
+                if places.len() > of_cells {
+                    places.sort_unstable_by_key(|place| (place.y, place.x));
+                    places.dedup();
+                }
+            }
             changes.extend(places.into_iter().map(|place| ChunkChange { layer: Some(index), place }));
         }
         let places = self.objects.0.unshared(&other.objects.0);
@@ -98,6 +117,7 @@ impl Map {
             Some(layer) => {
                 let (mine, theirs) = (self.hex(layer, *at), other.hex(layer, *at));
                 !std::ptr::eq(mine, theirs) && mine.content != theirs.content
+                    || self.layers[layer].custom_planes.differs_at(&other.layers[layer].custom_planes, *at)
             }
             None => self.objects.at(*at) != other.objects.at(*at),
         })
@@ -109,11 +129,9 @@ impl Map {
         Arc::ptr_eq(&self.metadata, &other.metadata)
             && self.is_comparable_to(other)
             && self.objects.0.is_copy_of(&other.objects.0)
-            && self
-                .layers
-                .iter()
-                .zip(&other.layers)
-                .all(|(mine, theirs)| mine.cells.is_copy_of(&theirs.cells))
+            && self.layers.iter().zip(&other.layers).all(|(mine, theirs)| {
+                mine.cells.is_copy_of(&theirs.cells) && mine.custom_planes.is_copy_of(&theirs.custom_planes)
+            })
     }
 }
 

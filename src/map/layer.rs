@@ -4,12 +4,13 @@
 //! there leaves its chunk shared with other copies of the map.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::cell_chunk::{CellChunk, Line};
-use super::{Cell, Content, Plane, Properties};
-use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkCoord, Chunks, Coord, Grid, slot};
+use super::{Cell, Content, CustomPlanes, Plane, Properties};
+use crate::grid::{
+    CHUNK_AREA, CHUNK_SIDE, ChunkBits, ChunkCoord, Chunks, Coord, Grid, slot, split_at_chunks,
+};
 use crate::id::Id;
 use crate::rules::{LayerKind, Realm, Rules};
 
@@ -28,21 +29,11 @@ pub(crate) struct Layer {
     /// The planes that the file spells out even where every hex has the default, since another ruleset may have
     /// another default.
     pub explicit_planes: Arc<BTreeSet<Plane>>,
+    /// The planes that mods add, which are stored apart from the cells.
+    pub custom_planes: CustomPlanes,
     /// What every hex holds until it is written.
     pub(super) blank: Cell,
     pub(super) cells: Chunks<CellChunk>,
-}
-
-/// Splits a run along a row where chunks meet. Each item is the first hex of a piece, and its range within the run.
-#[inline]
-fn split_at_chunks(start: Coord, length: usize) -> impl Iterator<Item = (Coord, Range<usize>)> {
-    let mut done = 0;
-    std::iter::from_fn(move || {
-        let at = Coord::new(start.column + done as u32, start.row);
-        let part = done..length.min(done + (CHUNK_SIDE - at.column % CHUNK_SIDE) as usize);
-        done = part.end;
-        (!part.is_empty()).then_some((at, part))
-    })
 }
 
 impl Layer {
@@ -59,6 +50,7 @@ impl Layer {
             properties: Arc::default(),
             legends: Arc::default(),
             explicit_planes: Arc::default(),
+            custom_planes: CustomPlanes::default(),
             blank: Cell::default(),
             cells: Chunks::new(grid),
         }

@@ -11,6 +11,7 @@ mod breaches;
 mod cell_chunk;
 mod change_of_rules;
 mod city;
+mod custom_planes;
 mod difference;
 mod edge_continuation;
 mod edit;
@@ -37,6 +38,12 @@ mod visibility;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use custom_planes::{
+    Code, CustomPlane, CustomPlanes, Decimal, DeclaredPlane, PlaneStyle, PlaneValue, PlaneValueError,
+    UnreadableValue,
+};
+#[cfg(test)]
+pub(crate) use custom_planes::{map_with_planes, plane_value, rules_with_planes};
 pub(crate) use difference::{Change, Difference, LayerHex};
 pub(crate) use edit::Edit;
 use hex_content::ContentTable;
@@ -150,6 +157,7 @@ impl Map {
         let mut blank = Self { metadata: Arc::default(), objects: Objects::new(self.grid), ..self.clone() };
         for layer in &mut blank.layers {
             layer.cells = Chunks::new(self.grid);
+            layer.custom_planes = CustomPlanes::default();
         }
         blank
     }
@@ -175,6 +183,7 @@ impl Map {
     /// Makes a layer blank, and removes the objects that touch it.
     pub fn clear_layer(&mut self, layer: LayerIndex) {
         self.layers[layer].cells = Chunks::new(self.grid);
+        self.layers[layer].custom_planes = CustomPlanes::default();
         let touching: Vec<_> =
             self.objects.iter().filter(|object| self.touches(object, layer)).cloned().collect();
         for object in touching {

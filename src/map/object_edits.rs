@@ -12,10 +12,16 @@ use crate::id::Id;
 impl Map {
     /// Returns hexes to their layer's default, and removes the objects on them.
     pub fn clear(&mut self, layer: LayerIndex, hexes: impl IntoIterator<Item = Coord>) {
-        for at in hexes {
+        let hexes: Vec<_> = hexes.into_iter().collect();
+        for &at in &hexes {
             self.remove_objects(layer, at);
             self.set_cell(layer, at, self.layers[layer].blank);
         }
+        self.edit_each_custom_plane(layer, |plane| {
+            for &at in &hexes {
+                plane.set_value(at, None);
+            }
+        });
     }
 
     /// Adds objects to the map.

@@ -1,5 +1,6 @@
 //! The planes of a map: the separate values that each hex has, such as its state, its terrain and its owner.
 
+use crate::id::Id;
 use crate::rules::{Entry, Rules};
 
 /// One of the values that each hex has. A file stores a layer as one grid of symbols for each plane.
@@ -63,6 +64,11 @@ impl Plane {
 
     pub fn named(id: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|plane| plane.id() == id)
+    }
+
+    /// Whether a mod's plane could have this id.
+    pub fn may_be_custom(id: &Id) -> bool {
+        id.members().count() == 1 && Self::named(id.as_str()).is_none()
     }
 
     /// Whether a hex may have several values on this plane.

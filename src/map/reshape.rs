@@ -90,6 +90,8 @@ impl Map {
         let mut from = vec![Cell::default(); old.width() as usize];
         for (layer, source) in map.layers.iter_mut().zip(&self.layers) {
             layer.cells = Chunks::new(grid);
+            layer.custom_planes =
+                source.custom_planes.moved(grid, &columns, |row| reshape.moved_line(1, row, grid));
             let mut to = vec![layer.blank; grid.width() as usize];
             for row in 0..old.height() {
                 let Some(new_row) = reshape.moved_line(1, row, grid) else { continue };

@@ -8,7 +8,9 @@
 use std::sync::Arc;
 
 use super::links::{Relinking, hexes_of, moved_item};
-use super::{Cell, Class, Content, LayerIndex, Map, Object, ObjectSet, Plane, UnknownLayer};
+use super::{
+    Cell, Class, Code, Content, LayerIndex, Map, Object, ObjectSet, Plane, PlaneValue, UnknownLayer,
+};
 use crate::grid::{
     Centroid, Coord, Grid, GridError, Hex, HexSet, HexTransform, MAX_MAP_SIDE, Point, Run, Wrap,
 };
@@ -74,6 +76,8 @@ pub(crate) struct StampParts {
     pub contents: Vec<Content>,
     /// Each layer of the map that gets ground, with a position in `contents` for each offset.
     pub layers: Vec<(LayerIndex, Vec<usize>)>,
+    /// Each custom plane that the stamp has on a layer of the map, with its value for each offset.
+    pub custom_planes: Vec<(LayerIndex, Id, Vec<Option<PlaneValue>>)>,
     /// Each object, with the layer of the map that it goes on, and its offset.
     pub objects: Vec<(LayerIndex, Hex, Object)>,
     /// The grid that the hexes in the objects' fields are on.
@@ -167,6 +171,11 @@ impl Stamp {
         self.layers.len()
     }
 
+    /// The custom planes that are painted on the stamp's layers of its source, which may repeat.
+    pub fn custom_plane_ids(&self) -> impl Iterator<Item = &Id> {
+        self.layers.iter().flat_map(|layer| self.source.layers[*layer].custom_planes.iter()).map(|(id, _)| id)
+    }
+
     /// Clears the hexes that the stamp was copied from, with their objects.
     pub fn cut_from(&self, map: &mut Map) {
         for &layer in &self.layers {
@@ -174,6 +183,9 @@ impl Stamp {
             for run in &self.runs {
                 map.layers[layer].set_run(run.start, &blank[..run.length as usize]);
             }
+            map.edit_each_custom_plane(layer, |plane| {
+                plane.fill_runs(self.runs.iter().copied(), Code::UNPAINTED)
+            });
             for object in self.objects() {
                 map.remove_objects(layer, object.at);
             }
@@ -326,6 +338,39 @@ impl Stamp {
         }
     }
 
+    /// Pastes the custom planes of one layer. A hex that the stamp has left unpainted erases the one under it, unless
+    /// it is transparent rock.
+    fn paste_custom_planes(
+        &self,
+        map: &mut Map,
+        (from, to): (LayerIndex, LayerIndex),
+        options: &PasteOptions<'_>,
+    ) {
+        let layer = &self.source.layers[from];
+        let underneath = map.layers[to].custom_planes.clone();
+        let has_transparent_rock = options.rock_is_transparent && layer.is_underground();
+        for id in layer.custom_planes.ids_with(&underneath) {
+            let source = layer.custom_planes.get(id);
+            map.edit_custom_plane(to, id, |plane| {
+                let mut codes = Vec::new();
+                let mut land = |run: Run, start: Coord| {
+                    codes.resize(run.length as usize, Code::UNPAINTED);
+                    plane.read_run(start, &mut codes);
+                    for (at, code) in run.coords().zip(&mut codes) {
+                        let value = source.and_then(|source| source.value(at));
+                        if value.is_some() || !(has_transparent_rock && layer.cell(at) == layer.blank) {
+                            *code = plane.encode(value.as_ref());
+                        }
+                    }
+                    plane.set_run(start, &codes);
+                };
+                for run in &self.runs {
+                    self.for_each_pasted_run(*run, options, &mut land);
+                }
+            });
+        }
+    }
+
     /// Each object that is pasted on `targets`, with the layer that it then stands on.
     fn objects_for(&self, targets: &[(LayerIndex, LayerIndex)]) -> Vec<(LayerIndex, &Object)> {
         let mut objects = Vec::new();
@@ -371,8 +416,16 @@ impl Stamp {
                 Object { layer: map.layers[layer].id().clone(), ..object.clone() },
             )
         };
+        let mut custom_planes = Vec::new();
+        for (from, to) in targets.iter().filter(|_| self.has_ground) {
+            for (id, plane) in self.source.layers[*from].custom_planes.iter() {
+                let values = self.runs.iter().flat_map(|run| run.coords()).map(|at| plane.value(at));
+                custom_planes.push((*to, id.clone(), values.collect()));
+            }
+        }
         StampParts {
             source_grid: self.source.grid,
+            custom_planes,
             offsets: self.offsets().collect(),
             contents: self.source.kinds().iter().map(|kind| kind.content.clone()).collect(),
             layers: targets
@@ -390,6 +443,7 @@ impl Stamp {
         if self.has_ground {
             for &target in &targets {
                 self.paste_ground(map, target, options);
+                self.paste_custom_planes(map, target, options);
             }
         }
         let mut objects = Vec::new();

@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 use super::values::{
     BASE, Conflicts, MAX_LISTED, OURS, Sides, THEIRS, conflict_mark, merge_set, merge_value,
 };
+use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::difference::{Details, objects_by_identity};
-use crate::map::{Content, Difference, LayerIndex, Map, Object, Plane, Properties};
+use crate::map::{Content, CustomPlanes, Difference, LayerIndex, Map, Object, Plane, PlaneValue, Properties};
 
 /// Merges one hex, plane by plane. The second result has their value for each plane on which ours was kept in a
 /// conflict.
@@ -39,6 +40,34 @@ fn merge_content(sides @ [_, ours, theirs]: Sides<'_, Content>) -> (Content, Pro
     (content, lost)
 }
 
+/// Merges the custom planes of one layer into `merged`, which has ours. Returns their values for each hex on which
+/// ours was kept in a conflict.
+fn merge_custom_planes(
+    merged: &mut Map,
+    layer: LayerIndex,
+    sides @ [base, _, theirs]: Sides<'_, CustomPlanes>,
+) -> FxHashMap<Coord, Properties> {
+    let grid = merged.grid();
+    let mut lost = FxHashMap::<Coord, Properties>::default();
+    for id in base.ids_with(theirs) {
+        merged.edit_custom_plane(layer, id, |plane| {
+            if plane.style.is_none() {
+                plane.style = theirs.get(id).and_then(|their_plane| their_plane.style.clone());
+            }
+            for at in base.unshared_chunks(theirs, id).into_iter().flat_map(|place| place.coords(grid)) {
+                let values = sides.map(|side| side.value(id, at));
+                if let Some(value) = merge_value(values.each_ref()) {
+                    plane.set_value(at, value.as_ref());
+                } else {
+                    let their_value = PlaneValue::text_or_none(values[THEIRS].as_ref());
+                    lost.entry(at).or_default().insert(id.to_string(), their_value.into());
+                }
+            }
+        });
+    }
+    lost
+}
+
 /// Merges the hexes and properties of one layer into `merged`. A side that lacks the layer counts as blank.
 pub(super) fn merge_layer(
     merged: &mut Map,
@@ -56,6 +85,7 @@ pub(super) fn merge_layer(
     // A plane that either side spells out may be meant for the defaults of a mod that the other side has not seen.
     let explicit_planes = layers[OURS].explicit_planes.union(&layers[THEIRS].explicit_planes);
     merged.layer_mut(layer).explicit_planes = Arc::new(explicit_planes.copied().collect());
+    let mut lost_custom_values = merge_custom_planes(merged, layer, layers.map(|side| &side.custom_planes));
     for at in merged.grid().coords() {
         let cells = layers.map(|layer| layer.cell(at));
         let (cell, lost) = results.entry(cells).or_insert_with(|| {
@@ -64,11 +94,14 @@ pub(super) fn merge_layer(
             (merged.intern(layer, content), lost)
         });
         merged.set_cell(layer, at, *cell);
-        if !lost.is_empty() {
+        let of_custom_planes =
+            if lost_custom_values.is_empty() { None } else { lost_custom_values.remove(&at) };
+        if !lost.is_empty() || of_custom_planes.is_some() {
+            let lost: Properties =
+                lost.clone().into_iter().chain(of_custom_planes.into_iter().flatten()).collect();
             let theirs =
                 lost.iter().map(|(plane, value)| format!("{plane} {value}")).collect::<Vec<_>>().join(", ");
-            marks
-                .push(Object { properties: lost.clone(), ..conflict_mark((id.clone(), at), "hex", &theirs) });
+            marks.push(Object { properties: lost, ..conflict_mark((id.clone(), at), "hex", &theirs) });
         }
     }
 }
