@@ -37,6 +37,8 @@ pub(crate) const PLAYERS: Limit = each(&["players"], 10_000, "a map", "players")
 pub(super) const TECHS: Limit = each(&["techs"], 10_000, "a player", "techs");
 pub(super) const MODS: Limit = each(&["mods"], 1000, "a map", "mods");
 pub(super) const LEGEND: Limit = each(&["legend"], 1 << 16, "a legend", "entries");
+pub(crate) const CUSTOM_PLANES: Limit = each(&["planes"], 64, "a layer", "planes of mods");
+pub(crate) const PLANE_WORDS: Limit = each(&[], 1 << 16, "a plane", "different words");
 /// The limit on different hexes, each of which has its own entry in the map's table.
 pub(crate) const KINDS: Limit = each(&[], 1_000_000, "a map", "different hexes");
 
@@ -46,6 +48,7 @@ pub(super) const ALL: &[Limit] = &[
     OBJECTS,
     PLAYERS,
     LEGEND,
+    CUSTOM_PLANES,
     each(&["rows"], SIDE, "a plane", "rows"),
     each(&["hexes"], SIDE * SIDE, "a region", "hexes"),
     TECHS,

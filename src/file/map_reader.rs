@@ -9,7 +9,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::custom_plane_reader::read_custom_plane;
 use super::map_records::{LayerRecord, MapRecord, PlaneRecord};
+use super::plane_error::PlaneError;
 use super::{FORMAT, limits};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, GridError, Layout, Wrap};
@@ -17,7 +19,7 @@ use crate::id::Id;
 use crate::map::{Cell, Class, Content, Legend, Map, Metadata, Plane};
 use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::Key::{Field, Item};
-use crate::text::{Comments, LimitExceeded, Source, Syntax, counted, pack};
+use crate::text::{Comments, Source, Syntax, pack};
 
 /// Why the records of a map file make no map.
 #[derive(Debug, thiserror::Error)]
@@ -30,25 +32,12 @@ enum MapFileError {
     MissingId { list: &'static str },
     #[error("two of the {list} have the id {id:?}")]
     RepeatedId { list: &'static str, id: Id },
-    #[error("{} of {layer}: {source}", plane.id())]
-    Plane { plane: Plane, layer: Id, source: PlaneError },
-}
-
-/// What is wrong with the legend or the rows of one plane.
-#[derive(Debug, thiserror::Error)]
-enum PlaneError {
-    #[error("the legend's key {0:?} is not one character")]
-    KeyNotOneCharacter(String),
-    #[error("the legend has {0:?} twice")]
-    RepeatedKey(String),
-    #[error(transparent)]
-    LegendTooLong(LimitExceeded),
-    #[error("it has {}, but the map is {height} high", counted(*.rows, "row", "rows"))]
-    WrongRowCount { rows: usize, height: usize },
-    #[error("row {row} has {}, but the map is {width} wide", counted(*.length, "hex", "hexes"))]
-    WrongRowLength { row: usize, length: usize, width: usize },
-    #[error("{symbol:?} at hex ({column}, {row}) is not in the legend")]
-    UnknownSymbol { symbol: char, column: usize, row: usize },
+    #[error("{plane} of {layer}: {source}")]
+    Plane { plane: Id, layer: Id, source: PlaneError },
+    #[error("the plane {0:?} is unknown in this format; a map with a mod's planes needs `format: 4`")]
+    CustomPlaneInOldFormat(Id),
+    #[error("{0:?} cannot be a mod's plane, whose id is one word and not that of a built-in plane")]
+    InvalidCustomPlane(Id),
 }
 
 /// Parses a text that is not a file, and so has no folder in which to look for mods.
@@ -79,6 +68,7 @@ pub(crate) fn parse_map_with_mods(
     let mut map = Map::with_layers(grid, &ruleset(&mut mods), record.layers.iter().map(|layer| &layer.id));
     for (item, layer) in record.layers.iter().enumerate() {
         read_layer(&mut map, layer, item, source)?;
+        read_custom_planes(&mut map, &record, item, source)?;
     }
     for class in Class::ALL {
         read_objects(&mut map, &record, class, source)?;
@@ -149,6 +139,29 @@ fn read_objects(map: &mut Map, record: &MapRecord<'_>, class: Class, source: &So
     Ok(())
 }
 
+/// Reads the planes that mods add to the layer at `item` of the file's list.
+fn read_custom_planes(map: &mut Map, record: &MapRecord<'_>, item: usize, source: &Source<'_>) -> Result<()> {
+    const FIRST_FORMAT: u32 = 4;
+    let LayerRecord { id: layer, planes, .. } = &record.layers[item];
+    let (index, grid) = (map.require_layer(layer).map_err(Error::new)?, map.grid());
+    for (id, plane_record) in planes {
+        let path = [Field("layers"), Item(item), Field("planes"), Field(id.as_str())];
+        if record.format < FIRST_FORMAT {
+            return Err(source.error_at(&path, MapFileError::CustomPlaneInOldFormat(id.clone())));
+        }
+        if !Plane::may_be_custom(id) {
+            return Err(source.error_at(&path, MapFileError::InvalidCustomPlane(id.clone())));
+        }
+        map.edit_custom_plane(index, id, |plane| read_custom_plane(plane_record, grid, plane)).map_err(
+            |(within, error)| {
+                let cause = MapFileError::Plane { plane: id.clone(), layer: layer.clone(), source: error };
+                source.error_at(&[&path[..], &within[..]].concat(), cause)
+            },
+        )?;
+    }
+    Ok(())
+}
+
 /// The legend entry of each plane for one hex.
 type Combination = [u16; Plane::ALL.len()];
 
@@ -169,7 +182,7 @@ impl<'a> PlaneReader<'a> {
         for (key, value) in &record.legend {
             let symbol = key.parse::<char>().map_err(|_| PlaneError::KeyNotOneCharacter(key.clone()))?;
             let entry = u16::try_from(reader.legend.len())
-                .map_err(|_| PlaneError::LegendTooLong(limits::LEGEND.error()))?;
+                .map_err(|_| PlaneError::OverLimit(limits::LEGEND.error()))?;
             let earlier = match reader.ascii[..128].get_mut(symbol as usize) {
                 Some(slot) => slot.replace(entry),
                 None => reader.others.insert(symbol, entry),
@@ -225,7 +238,10 @@ fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Sou
     let (width, height) = (map.grid().width() as usize, map.grid().height() as usize);
     let error_in = |plane: Plane, within: &[_], error: PlaneError| {
         let path = [&[Field("layers"), Item(item), Field(plane.id())], within].concat();
-        source.error_at(&path, MapFileError::Plane { plane, layer: record.id.clone(), source: error })
+        source.error_at(
+            &path,
+            MapFileError::Plane { plane: plane.id().into(), layer: record.id.clone(), source: error },
+        )
     };
     let mut readers = Vec::new();
     for (plane, record) in Plane::ALL.into_iter().filter_map(|plane| Some((plane, record.plane(plane)?))) {

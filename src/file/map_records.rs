@@ -3,7 +3,9 @@
 //! The JSON Schema in `assets` is generated from these types, so their doc comments are text that users read.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
+use std::marker::PhantomData;
 
 use schemars::JsonSchema;
 use serde::de::{MapAccess, Visitor};
@@ -21,8 +23,7 @@ use crate::text::unique_keys;
 #[serde(rename = "Map", deny_unknown_fields)]
 pub(super) struct MapRecord<'a> {
     /// The version of this file format.
-    #[serde(rename = "format")]
-    _format: u32,
+    pub format: u32,
     #[serde(default)]
     pub name: String,
     #[serde(default)]
@@ -104,6 +105,10 @@ pub(super) struct LayerRecord<'a> {
     owner: Option<PlaneRecord<'a>>,
     origin: Option<PlaneRecord<'a>>,
     discovered: Option<PlaneRecord<'a>>,
+    /// Since format 4: the planes that mods add, by their ids. One that is left out is unpainted everywhere.
+    #[serde(default, borrow, deserialize_with = "unique_keys")]
+    #[schemars(with = "BTreeMap<String, CustomPlaneRecord<'static>>")]
+    pub planes: BTreeMap<Id, CustomPlaneRecord<'a>>,
 }
 
 impl LayerRecord<'_> {
@@ -134,16 +139,40 @@ pub(super) struct PlaneRecord<'a> {
     pub rows: Vec<Row<'a>>,
 }
 
+/// A plane that a mod adds, of numbers or of the ids of an enum.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename = "CustomPlane", deny_unknown_fields)]
+pub(super) struct CustomPlaneRecord<'a> {
+    /// From one character to a number, to an id, or to "none".
+    #[serde(default, deserialize_with = "entries_in_order")]
+    #[schemars(with = "Option<BTreeMap<String, LegendValue>>")]
+    pub legend: Vec<(String, LegendValue)>,
+    /// One string a row. With a legend, it has one character a hex. Without, it has the values with spaces between,
+    /// and "-" for an unpainted hex.
+    #[serde(borrow)]
+    #[schemars(with = "Vec<String>")]
+    pub rows: Vec<Row<'a>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a value of a legend is a number, or an id in quotes")]
+pub(super) enum LegendValue {
+    Number(f64),
+    Word(String),
+}
+
 /// One row of a plane. It is borrowed from the file's text where it has no escapes.
 #[derive(Deserialize)]
 #[serde(transparent)]
 pub(super) struct Row<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
-fn entries_in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, Id)>, D::Error> {
-    struct Entries;
+fn entries_in_order<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Vec<(String, T)>, D::Error> {
+    struct Entries<T>(PhantomData<T>);
 
-    impl<'de> Visitor<'de> for Entries {
-        type Value = Vec<(String, Id)>;
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
+        type Value = Vec<(String, T)>;
 
         fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
             out.write_str("a legend, like {\"p\": \"plains\"}")
@@ -154,7 +183,7 @@ fn entries_in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(S
         }
     }
 
-    deserializer.deserialize_map(Entries)
+    deserializer.deserialize_map(Entries(PhantomData))
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

@@ -9,10 +9,11 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::custom_plane_rows::{RowWriter, custom_plane_style, spare_symbols};
 use super::limits;
 use super::map_records::{ObjectRecord, PlayerRecord, RegionRecord};
 use crate::id::Id;
-use crate::map::{Cell, Class, LayerIndex, Legend, Map, Plane};
+use crate::map::{Cell, Class, LayerIndex, Legend, Map, Plane, PlaneStyle, PlaneValue};
 use crate::text::{MAX_BYTES, Restored, Syntax, ron_line, stored_path};
 
 /// About how many hexes each parallel task turns into text.
@@ -148,7 +149,34 @@ fn write_layer(map: &Map, index: LayerIndex, printer: &mut Printer<'_>) -> io::R
             })
         })?;
     }
-    Ok(())
+    write_custom_planes(map, index, printer)
+}
+
+fn write_custom_planes(map: &Map, layer: LayerIndex, printer: &mut Printer<'_>) -> io::Result<()> {
+    let planes = &map.layer(layer).custom_planes;
+    if planes.is_empty() {
+        return Ok(());
+    }
+    let most_words = planes.iter().map(|(_, plane)| plane.words().len()).max().unwrap_or(0);
+    for (limit, count) in [(limits::CUSTOM_PLANES, planes.iter().count()), (limits::PLANE_WORDS, most_words)]
+    {
+        if count > limit.max {
+            return Err(io::Error::other(limit.error()));
+        }
+    }
+    printer.block(Some("planes"), ['{', '}'], |printer| {
+        for (id, plane) in planes.iter() {
+            let style = custom_plane_style(map, id, plane);
+            let rows = RowWriter::new(&style, plane);
+            printer.record(Some(&printer.key(id)?), |printer| {
+                if let PlaneStyle::Legend(legend) = &style {
+                    printer.custom_legend(legend)?;
+                }
+                printer.lines("rows", (0..map.grid().height()).map(|row| rows.text(plane, row)))
+            })?;
+        }
+        Ok(())
+    })
 }
 
 fn row_text(cells: &[Cell], symbols: &[char]) -> String {
@@ -181,10 +209,7 @@ fn legend<'a>(map: &Map, layer: LayerIndex, plane: Plane, values: impl Iterator<
             legend.push((symbol, Id::clone(value)));
         }
     }
-    let ascii = ('1'..='9').chain('A'..='Z').chain('a'..='z');
-    let free = ascii
-        .chain(('À'..=char::MAX).filter(|letter| letter.is_alphabetic()))
-        .filter(|symbol| !taken.contains(symbol));
+    let free = spare_symbols().filter(|symbol| !taken.contains(symbol));
     legend.extend(free.zip(values.into_iter().filter(|value| unplaced.contains(value)).cloned()));
     legend
 }
@@ -260,6 +285,26 @@ impl Printer<'_> {
         };
         let entries = legend.iter().map(entry).collect::<io::Result<Vec<_>>>()?;
         self.item(Some("legend"), format_args!("{{{}}}", entries.join(", ")))
+    }
+
+    /// Numbers are written as numbers, and all else in quotes.
+    fn custom_legend(&mut self, legend: &[(char, Option<PlaneValue>)]) -> io::Result<()> {
+        let mut entries = Vec::new();
+        for (symbol, value) in legend {
+            let value = match value {
+                Some(PlaneValue::Number(number)) => number.to_string(),
+                Some(PlaneValue::Word(word)) => self.line(word)?,
+                None => self.line(&Id::NONE)?,
+            };
+            entries.push(format!("{}: {value}", self.line(&symbol.to_string())?));
+        }
+        self.item(Some("legend"), format_args!("{{{}}}", entries.join(", ")))
+    }
+
+    /// The `field` under which an entry of a map is printed. JSON's quotes are added when it is printed.
+    fn key(&self, id: &Id) -> io::Result<String> {
+        let quoted = self.line(id)?;
+        Ok(if self.syntax == Syntax::Json { quoted[1..quoted.len() - 1].to_owned() } else { quoted })
     }
 
     fn block(

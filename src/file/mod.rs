@@ -1,5 +1,9 @@
 //! Doline's own map format, as RON or JSON, and [`Outputs`], through which every file of any format is written.
 
+mod custom_plane_reader;
+mod custom_plane_rows;
+#[cfg(test)]
+mod custom_plane_tests;
 mod drafts;
 mod file_kind;
 mod fingerprint;
@@ -8,10 +12,12 @@ mod map_reader;
 mod map_records;
 mod map_writer;
 mod outputs;
+mod plane_error;
 mod stamps;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use custom_plane_rows::custom_plane_style;
 pub(crate) use drafts::abandon_saves;
 pub(crate) use file_kind::{FileKind, has_extension};
 pub(crate) use fingerprint::{Fingerprint, KnownFiles};
@@ -27,7 +33,12 @@ const FORMAT: u32 = 4;
 /// The oldest format that can hold `map`. A map is written in that, so that older readers take it too.
 fn format_for(map: &crate::map::Map) -> u32 {
     let has_region_colours = map.metadata().regions.iter().any(|region| region.colour.is_some());
-    if has_region_colours || map.has_typed_values() || !map.metadata().property_types.is_empty() {
+    let has_custom_planes = map.layers().iter().any(|layer| !layer.custom_planes.is_empty());
+    if has_custom_planes
+        || has_region_colours
+        || map.has_typed_values()
+        || !map.metadata().property_types.is_empty()
+    {
         4
     } else if map.objects.iter().any(|object| object.class == crate::map::Class::Conflict) {
         3
