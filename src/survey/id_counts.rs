@@ -73,6 +73,8 @@ pub(crate) fn unknown_ids(map: &Map) -> BTreeSet<String> {
         if rules.layers.find(layer.id().as_str()).is_none() {
             unknown.insert(format!("layer {:?}", layer.id()));
         }
+        let planes = layer.custom_planes.iter().filter(|(id, _)| rules.planes.find(id.as_str()).is_none());
+        unknown.extend(planes.map(|(id, _)| format!("plane {id:?}")));
     }
     for tech in map.metadata().players.iter().flat_map(|player| &player.techs) {
         if rules.techs.find(tech.as_str()).is_none() {

@@ -11,6 +11,7 @@ mod id_counts;
 mod improvements;
 mod networks;
 mod overlay;
+mod plane_overlay;
 mod problems;
 pub(crate) mod ruleset_names;
 mod search;
@@ -27,6 +28,7 @@ pub(crate) use id_counts::{countable_ids, id_counts, unknown_ids};
 pub(crate) use improvements::{Improvement, building_times};
 pub(crate) use networks::{NetworkNumbers, areas, flood, groups, networks};
 pub(crate) use overlay::{LayerOverlay, Overlay, OverlaySource, scale_colour};
+pub(crate) use plane_overlay::{PlaneOverlay, PlaneScale};
 pub(crate) use problems::{
     Problem, Severity, UNREACHABLE, is_impossible_excavation, misplaced_id, problems, problems_with,
 };

@@ -44,7 +44,7 @@ const SCALE: [Colour; 5] = [
 const BLOCKED: Colour = Colour([0x10, 0x10, 0x12]);
 const NATURAL: Colour = SCALE[2];
 const EXCAVATED: Colour = SCALE[4];
-const NETWORK_COLOURS: [u32; 8] =
+const CATEGORY_COLOURS: [u32; 8] =
     [0x56b4e9, 0xe69f00, 0x2fbf8f, 0xf0e442, 0xcc79a7, 0x5d6fe0, 0xe0603a, 0xd8d8d8];
 
 /// Blends a colour from the scale, which runs from 0 at its cold end to 255 at its warm end.
@@ -186,8 +186,13 @@ impl<'a> LayerOverlay<'a> {
 }
 
 fn network_colour(number: u32) -> Colour {
-    let [_, red, green, blue] = NETWORK_COLOURS[(number as usize - 1) % NETWORK_COLOURS.len()].to_be_bytes();
-    Colour([red, green, blue])
+    category_colour((number as usize - 1) % CATEGORY_COLOURS.len())
+}
+
+/// The colour of the thing at `position` in a list of things that have no order. Each round of colours is darker.
+pub(super) fn category_colour(position: usize) -> Colour {
+    let [_, red, green, blue] = CATEGORY_COLOURS[position % CATEGORY_COLOURS.len()].to_be_bytes();
+    Colour([red, green, blue]).towards(BLOCKED, (position / CATEGORY_COLOURS.len() % 3 * 30) as i32)
 }
 
 impl OverlaySource for LayerOverlay<'_> {

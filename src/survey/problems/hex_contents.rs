@@ -1,6 +1,7 @@
 //! The validators that are about what one hex holds: its terrain, extras, resource and biome.
 
 use super::Inspection;
+use super::custom_planes::unknown_plane;
 use crate::id::Id;
 use crate::map::{Class, HexKind, Paint, Plane};
 use crate::rules::{Extra, LayerKind, Rules};
@@ -42,6 +43,7 @@ pub(super) fn unknown_id(inspection: &mut Inspection<'_>) {
             }
         }
     }
+    unknown_plane(inspection);
     for class in [Class::Building, Class::Connection, Class::Unit] {
         for object in inspection.objects(class) {
             if class.entry(rules, &object.kind).is_none() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Fix, Inspection};
 use crate::id::Id;
-use crate::map::{Class, Object, Plane};
+use crate::map::{Class, LayerIndex, Map, Object, Plane, PlaneValue};
 use crate::survey::groups;
 
 /// A mark of this kind holds their side of a hex in its properties, one for each plane.
@@ -15,6 +15,18 @@ const HEX_CONFLICT: &str = "hex";
 enum Winner {
     Ours,
     Theirs,
+}
+
+/// Paints the values that a mark holds for the planes that mods add.
+fn take_custom_values(map: &mut Map, layer: LayerIndex, mark: &Object) {
+    for (plane, value) in &mark.properties {
+        let plane = Id::new(plane);
+        if Plane::may_be_custom(&plane)
+            && let Ok(value) = PlaneValue::parse(&value.to_string())
+        {
+            map.paint_custom(layer, &plane, [mark.at], value.as_ref());
+        }
+    }
 }
 
 /// Makes the fix that removes the `marks` and leaves the winner's side on their hexes.
@@ -33,6 +45,9 @@ fn resolution(label: &str, marks: &[Arc<Object>], winner: Winner) -> Fix {
                     }
                 }
             });
+            if winner == Winner::Theirs {
+                take_custom_values(map, problem.layer, mark);
+            }
         }
     })
 }

@@ -4,6 +4,7 @@
 //! which they were found.
 
 mod caves;
+mod custom_planes;
 mod fields;
 mod hex_contents;
 mod merge_conflicts;
@@ -82,6 +83,11 @@ pub(crate) const VALIDATORS: &[Validator] = &[
         "A place where a merge kept ours, though theirs had changed too",
     ),
     error("unknown_id", hex_contents::unknown_id, "An id that the ruleset lacks"),
+    error(
+        "wrong_plane_value",
+        custom_planes::wrong_plane_value,
+        "A value of a mod’s plane that is of the wrong type or out of range",
+    ),
     error(
         "blocked_connection",
         objects::blocked_connection,

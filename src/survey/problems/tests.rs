@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::grid::{Grid, Layout, Wrap};
 use crate::map::standard_layers::{L1, L2, TOP};
-use crate::map::{LayerIndex, Plane, Player};
+use crate::map::{LayerIndex, Plane, Player, plane_value, rules_with_planes};
 
 const HERE: Coord = Coord::new(5, 5);
 
@@ -134,6 +134,11 @@ const MISTAKES: &[Mistake] = {
         ("misplaced_extra", |map| put(map, TOP, &[(Extras, "mine")])),
         ("misplaced_extra", |map| put(map, TOP, &[(Extras, "farmland")])),
         ("misplaced_extra", |map| put(map, L1, &[(Extras, "bridge")])),
+        ("unknown_id", |map| map.paint_custom(L1, &"danger".into(), [HERE], plane_value("2").as_ref())),
+        ("wrong_plane_value", |map| {
+            *map = map.with_rules(&rules_with_planes());
+            map.paint_custom(L1, &"danger".into(), [HERE], plane_value("6").as_ref());
+        }),
         ("misplaced_fill", |map| put(map, TOP, &[(Extras, "rubble_fill")])),
         ("misplaced_resource", |map| put(map, TOP, &[(Resource, "fish")])),
         ("misplaced_biome", |map| put(map, L1, &[(Biome, "nethercap")])),
