@@ -15,6 +15,9 @@ impl LayerChanges {
     pub fn apply_handed_over(mut self, context: &mut PassContext<'_>) -> Outcome {
         let count_before = self.hexes.len();
         self.hexes.retain(|(site, _)| !context.draft.stamped.contains(site));
+        for values in self.custom_values.values_mut() {
+            values.retain(|(site, _)| !context.draft.stamped.contains(site));
+        }
         let has_lost_hexes = self.hexes.len() < count_before;
         let outcome = self.apply(context);
         if has_lost_hexes { Outcome::Incomplete(Obstacle::StampInTheWay) } else { outcome }
@@ -26,6 +29,12 @@ impl LayerChanges {
         let cells: Vec<_> = self.contents.into_iter().map(|content| draft.cell_of(content)).collect();
         let cells: Vec<_> = cells.into_iter().map(|cell| draft.without_misplaced(cell).0).collect();
         let repainted = context.repaint(self.hexes.iter().map(|(site, content)| (*site, cells[*content])));
+        let mut custom_count = 0;
+        for (id, values) in self.custom_values {
+            custom_count += context.draft.set_custom_values(&id, values);
+        }
+        // A hex that has changed on several planes counts once.
+        let hex_count = if repainted.sites.is_empty() { custom_count } else { repainted.sites.len() };
         context.protect(&self.protected);
         if self.is_stamp {
             context.draft.stamped.extend(&self.protected);
@@ -38,8 +47,8 @@ impl LayerChanges {
         }
         let object_count = self.objects.len();
         let (added_count, refusal) = context.add_objects(self.objects);
-        let placed = repainted.sites.len() + added_count;
-        let wanted = repainted.sites.len() + repainted.left_out_count + object_count;
+        let placed = hex_count + added_count;
+        let wanted = hex_count + repainted.left_out_count + object_count;
         Outcome::counted(placed, wanted, repainted.obstacle.or(refusal))
     }
 }

@@ -142,6 +142,12 @@ impl PassContext<'_> {
         repainted
     }
 
+    /// Paints the plane of a mod that a general pass names, if it names one.
+    pub fn paint_custom_plane(&mut self, paints: Paints<'_>, sites: &[Site]) {
+        let numbers = self.inputs.values.get("value").map(AsRef::as_ref);
+        self.draft.paint_custom_plane(self.world, paints, numbers, sites);
+    }
+
     /// Whether the hex could take `ink` while its neighbours stay as they are.
     pub fn can_take_ink(&mut self, site: Site, ink: &mut Ink) -> bool {
         let old = self.draft.cells[site];

@@ -2,14 +2,19 @@
 //!
 //! They hold whole contents and no cells, so that a pass can make them for another layer than its own.
 
+use std::collections::BTreeMap;
+
 use crate::grid::Site;
-use crate::map::{Content, Object};
+use crate::id::Id;
+use crate::map::{Content, Object, PlaneValue};
 
 #[derive(Default)]
 pub(super) struct LayerChanges {
     pub contents: Vec<Content>,
     /// Each hex has a site, and a position in `contents`.
     pub hexes: Vec<(Site, usize)>,
+    /// The values that planes of mods get, by the ids of those planes.
+    pub custom_values: BTreeMap<Id, Vec<(Site, Option<PlaneValue>)>>,
     /// Further hexes that the passes that dig and furnish caves must leave alone.
     pub protected: Vec<Site>,
     pub objects: Vec<Object>,

@@ -145,7 +145,8 @@ pub(super) struct LandSketch {
 }
 
 pub(super) struct LayerDraft {
-    /// A copy of the map that interns this draft's kinds of hex. Its own cells are not kept up to date.
+    /// A copy of the map that interns this draft's kinds of hex, and holds its custom planes. Its own cells are not kept
+    /// up to date.
     pub kind_table: Map,
     pub index: LayerIndex,
     pub cells: Vec<Cell>,
@@ -202,6 +203,8 @@ pub(super) struct LayerDraft {
     pub printed: Vec<String>,
     /// How many times a hex has been given other content.
     pub change_count: usize,
+    /// How many of those changes were to a plane that a mod adds.
+    pub custom_change_count: usize,
     pub notes: Vec<Note>,
     /// How near each extra of a mod came to growing on this layer, by its position in the ruleset.
     pub growth: BTreeMap<usize, GrowthStage>,
@@ -249,6 +252,7 @@ impl LayerDraft {
             was_reshaped: false,
             printed: Vec::new(),
             change_count: 0,
+            custom_change_count: 0,
             notes: Vec::new(),
             growth: BTreeMap::new(),
         }
@@ -421,6 +425,7 @@ impl LayerDraft {
     /// map that the draft was read from.
     pub fn copy_to(&self, map: &mut Map) {
         self.write_cells(&self.cells, map);
+        map.layer_mut(self.index).custom_planes = self.kind_table.layer(self.index).custom_planes.clone();
         if !self.players.is_empty() || !self.changed_players.is_empty() {
             map.metadata_mut().players = self.all_players();
         }

@@ -13,6 +13,7 @@ mod applying_changes;
 mod cave_area;
 mod cave_tool_shapes;
 mod connectivity;
+mod custom_planes;
 mod exclusion;
 mod field_noise;
 mod fields;

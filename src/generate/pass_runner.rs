@@ -36,6 +36,8 @@ pub(super) struct PassTrace<'a> {
     pub cells_before: &'a [Cell],
     /// The number of the draft's objects before the pass.
     pub object_count_before: usize,
+    /// The number of values of custom planes that the pass has changed.
+    pub custom_change_count: usize,
     pub draft: &'a LayerDraft,
 }
 
@@ -217,6 +219,7 @@ impl<'a> PassRunner<'a> {
         }
         let cells_before = if self.observer.is_some() { draft.cells.clone() } else { Vec::new() };
         let object_count_before = draft.objects.len();
+        let custom_changes_before = draft.custom_change_count;
         let printed_before = draft.printed.len();
         let rules = draft.kind_table.rules().clone();
         let mut context = PassContext {
@@ -269,6 +272,7 @@ impl<'a> PassRunner<'a> {
                 printed: &draft.printed[printed_before..],
                 cells_before: &cells_before,
                 object_count_before,
+                custom_change_count: draft.custom_change_count - custom_changes_before,
                 draft,
             });
         }

@@ -89,6 +89,7 @@ fn amount(trace: &PassTrace<'_>) -> String {
 fn changes(trace: &PassTrace<'_>) -> String {
     let draft = trace.draft;
     let hexes = draft.cells.iter().zip(trace.cells_before).filter(|(new, old)| new != old).count();
+    let hexes = hexes.max(trace.custom_change_count.min(draft.cells.len()));
     let objects = draft.objects.len().saturating_sub(trace.object_count_before);
     let region =
         trace.pass.paints().and_then(|paints| draft.regions.last().filter(|last| last.id == *paints.region));

@@ -88,6 +88,7 @@ impl Scope {
         drafts.par_iter_mut().for_each(|draft| {
             draft.kind_table.objects = map.objects.clone();
             if let Some(recipe) = world.recipe.generated_layer(draft.id()) {
+                draft.clear_generated_planes(world);
                 self.clear_draft(draft, recipe, world);
             }
         });

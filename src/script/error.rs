@@ -4,6 +4,7 @@ use super::limits::{MAX_SCRIPT_BYTES, MAX_VALUES, MIB};
 use crate::colour::InvalidColour;
 use crate::grid::Coord;
 use crate::id::Id;
+use crate::map::PlaneValueError;
 use crate::text::{UnknownName, thousands};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -27,6 +28,8 @@ pub(crate) enum ScriptError {
     Unknown(#[from] UnknownName),
     #[error(transparent)]
     Colour(#[from] InvalidColour),
+    #[error(transparent)]
+    PlaneValue(PlaneValueError),
     #[error("write `a = a ^ b` in place of `a ^= b`")]
     PowerAssignment,
     /// Luau's own words, or those that the script gave to `error`.

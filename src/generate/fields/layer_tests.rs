@@ -41,6 +41,8 @@ pub(super) fn hexes_passing(layer: &LayerDraft, test: &LayerTest) -> SiteValues 
             let by_cell: Vec<_> = kinds.map(|kind| f32::from(matches(&kind.content[*plane]))).collect();
             layer.cells.iter().map(|cell| by_cell[cell.index()]).collect()
         }
+        LayerTest::CustomNumber(plane) => layer.custom_numbers(plane),
+        LayerTest::CustomIs(plane, ids) => layer.hexes_with_custom_value(plane, ids),
         LayerTest::Property(property) => {
             let flag = flag_of(*property);
             (0..layer.cells.len()).map(|site| f32::from(layer.has(site, flag))).collect()

@@ -12,7 +12,7 @@ mod vocabulary;
 pub(crate) use vocabulary::{Function, Geometry, Property, vocabulary};
 
 use crate::id::Id;
-use crate::map::{Class, LayerIndex, Map, Plane};
+use crate::map::{Class, DeclaredPlane, LayerIndex, Map, Plane};
 use crate::rules::Rules;
 use crate::text::UnknownName;
 
@@ -115,6 +115,10 @@ impl LayerName {
 pub(crate) enum LayerTest {
     /// The hexes that have any of the ids on the plane.
     Plane(Plane, Vec<Id>),
+    /// The number on a plane that a mod adds. The parser takes any name that it does not know for such a plane.
+    CustomNumber(Id),
+    /// The hexes that have any of the ids on a plane that a mod adds.
+    CustomIs(Id, Vec<Id>),
     Property(Property),
     /// The hexes with an object of the class that is of any of the kinds, or of any kind at all if none is listed.
     Objects(Class, Vec<Id>),
@@ -183,14 +187,20 @@ impl Expression {
         self.parts().into_iter().filter_map(|part| if let Self::Field(id) = part { Some(id) } else { None })
     }
 
-    /// Checks that the ruleset has every layer and id that the expression names.
-    pub fn check(&self, rules: &Rules) -> Result<(), FormulaError> {
+    pub fn reads_custom_plane(&self) -> bool {
+        let reads =
+            |part| matches!(part, &Self::Layer(_, LayerTest::CustomNumber(_) | LayerTest::CustomIs(..)));
+        self.parts().into_iter().any(reads)
+    }
+
+    /// Checks that the ruleset has every layer, plane and id that the expression names. `fields` are the recipe's.
+    pub fn check(&self, rules: &Rules, fields: &[Id]) -> Result<(), FormulaError> {
         for part in self.parts() {
             if let Self::Layer(LayerName::Named(id), _) | Self::Walk(LayerName::Named(id), _) = part {
                 rules.layers.require("layer", id.as_str())?;
             }
             if let Self::Layer(_, test) = part {
-                test.check(rules)?;
+                test.check(rules, fields)?;
             }
         }
         Ok(())
@@ -198,16 +208,33 @@ impl Expression {
 }
 
 impl LayerTest {
-    fn check(&self, rules: &Rules) -> Result<(), UnknownName> {
+    fn check(&self, rules: &Rules, fields: &[Id]) -> Result<(), FormulaError> {
         let (what, ids, known) = match self {
             Self::Plane(plane, ids) if plane.is_ruled() => {
                 (plane.id(), ids, vocabulary::ids_of_plane(*plane, rules))
             }
             Self::Objects(class, kinds) => ("kind", kinds, vocabulary::kinds_of_class(*class, rules)),
+            Self::CustomNumber(plane) => {
+                return match DeclaredPlane::find(rules, plane) {
+                    Some(declared) if declared.is_enum() => Err(FormulaError::NeedsIs(plane.clone())),
+                    Some(_) => Ok(()),
+                    None if fields.contains(plane) || vocabulary::is_geometry(plane) => {
+                        Err(FormulaError::NotOfLayer(plane.clone()))
+                    }
+                    None => Err(vocabulary::unknown_operand(plane, rules, fields).into()),
+                };
+            }
+            Self::CustomIs(plane, ids) => {
+                let declared = DeclaredPlane::find(rules, plane)
+                    .ok_or_else(|| vocabulary::unknown_plane(plane, rules))?;
+                (plane.as_str(), ids, declared.members().iter().collect())
+            }
             Self::Plane(..) | Self::Property(_) | Self::Entrances => return Ok(()),
         };
         match ids.iter().find(|id| !id.is_none() && !known.contains(id)) {
-            Some(id) => Err(UnknownName::new(what, id.as_str(), known.iter().map(|known| known.as_str()))),
+            Some(id) => {
+                Err(UnknownName::new(what, id.as_str(), known.iter().map(|known| known.as_str())).into())
+            }
             None => Ok(()),
         }
     }

@@ -189,24 +189,11 @@ impl<'a> Parser<'a> {
         }
         match GEOMETRY.into_iter().find(|(known, ..)| name == *known) {
             Some((_, geometry, _)) if layer.is_none() => Ok(Expression::Geometry(geometry)),
-            Some(_) => Err(FormulaError::NotOfLayer(name)),
-            None if self.fields.contains(&name) => Err(FormulaError::NotOfLayer(name)),
-            None => Err(self.unknown_name(&name)),
+            // With a layer in front, even a name such as `height` is that of a mod's plane.
+            Some(_) | None => {
+                Ok(Expression::Layer(layer.unwrap_or(LayerName::Own), LayerTest::CustomNumber(name)))
+            }
         }
-    }
-
-    fn unknown_name(&self, name: &Id) -> FormulaError {
-        if self.is_at("is") {
-            let planes = Plane::ALL.map(Plane::id).into_iter();
-            let known = planes.chain(CLASSES.map(|(word, _)| word)).chain([REGION]);
-            return UnknownName::new("plane", name.as_str(), known).into();
-        }
-        let built_in = GEOMETRY.map(|(name, ..)| name).into_iter().chain(LAYER_TESTS.map(|(name, ..)| name));
-        let mut known: Vec<_> = self.fields.iter().map(Id::as_str).collect();
-        for name in built_in {
-            known.push(name);
-        }
-        UnknownName::new("field", name.as_str(), known).into()
     }
 
     /// Reads the rest of a test such as `terrain is not (hills, mountains)`. Gives `None` if `name` begins no such test.
@@ -217,7 +204,7 @@ impl<'a> Parser<'a> {
     ) -> Result<Option<Expression>, FormulaError> {
         let plane = Plane::named(name.as_str());
         let class = CLASSES.into_iter().find(|(word, _)| name == word).map(|(_, class)| class);
-        if plane.is_none() && class.is_none() && *name != REGION {
+        if plane.is_none() && class.is_none() && *name != REGION && !self.is_at("is") {
             return Ok(None);
         }
         let is_negated = if self.take("is") || self.take("==") {
@@ -232,6 +219,9 @@ impl<'a> Parser<'a> {
         let test = match (plane, class) {
             (Some(plane), _) => Expression::Layer(read, LayerTest::Plane(plane, ids)),
             (None, Some(class)) => Expression::Layer(read, LayerTest::Objects(class, ids)),
+            (None, None) if *name != REGION => {
+                Expression::Layer(read, LayerTest::CustomIs(name.clone(), ids))
+            }
             (None, None) if layer.is_some() => return Err(FormulaError::NotOfLayer(name.clone())),
             (None, None) => Expression::Regions(ids),
         };

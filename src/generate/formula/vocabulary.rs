@@ -3,8 +3,9 @@
 
 use super::LayerTest;
 use crate::id::Id;
-use crate::map::{Class, Plane};
+use crate::map::{Class, DeclaredPlane, Plane};
 use crate::rules::Rules;
+use crate::text::UnknownName;
 
 /// A number or a set that follows from the grid alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,6 +131,27 @@ pub(super) fn kinds_of_class(class: Class, rules: &Rules) -> Vec<&Id> {
     }
 }
 
+pub(super) fn is_geometry(name: &Id) -> bool {
+    GEOMETRY.iter().any(|(known, ..)| name == known)
+}
+
+/// The error for a name that stands alone, and is no field, plane or built-in word.
+pub(super) fn unknown_operand(name: &Id, rules: &Rules, fields: &[Id]) -> UnknownName {
+    let mut known: Vec<_> = fields.iter().chain(rules.planes.ids()).map(Id::as_str).collect();
+    known.extend(GEOMETRY.map(|(name, ..)| name));
+    known.extend(LAYER_TESTS.map(|(name, ..)| name));
+    UnknownName::new("field", name.as_str(), known)
+}
+
+/// The error for a name that stands before `is`, and is no plane.
+pub(super) fn unknown_plane(name: &Id, rules: &Rules) -> UnknownName {
+    let mut known: Vec<&str> = Plane::ALL.map(Plane::id).into();
+    known.extend(CLASSES.map(|(word, _)| word));
+    known.push(REGION);
+    known.extend(rules.planes.ids().map(Id::as_str));
+    UnknownName::new("plane", name.as_str(), known)
+}
+
 /// A piece of a formula, with what it means.
 pub(crate) struct Phrase {
     pub text: String,
@@ -154,6 +176,17 @@ pub(crate) fn vocabulary(rules: Option<&Rules>) -> Vec<(String, Vec<Phrase>)> {
         let test =
             |id: &Id| phrase(&format!("{word} is {}", super::tokens::spelling(id)), "The hexes that have it");
         groups.push((Id::new(word).title(), ids.into_iter().map(test).collect()));
+    }
+    for plane in DeclaredPlane::all(rules) {
+        let name = super::tokens::spelling(plane.id());
+        let test =
+            |id: &Id| phrase(&format!("{name} is {}", super::tokens::spelling(id)), "The hexes that have it");
+        let mut phrases: Vec<_> = plane.members().iter().map(test).collect();
+        if !plane.is_enum() {
+            phrases.push(phrase(&name, "The plane's number, or 0 where it is not painted"));
+        }
+        phrases.push(phrase(&format!("{name} is none"), "The hexes on which it is not painted"));
+        groups.push((plane.definition.name.clone(), phrases));
     }
     groups
 }

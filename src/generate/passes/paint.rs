@@ -8,7 +8,7 @@ use crate::grid::Site;
 
 pub(super) fn paint(context: &mut PassContext<'_>, pass: &Paint) -> Outcome {
     let mut ink = Ink::new(pass.paints(), context.rules);
-    if ink.is_empty() && pass.owner.is_none() && pass.region.is_none() {
+    if ink.is_empty() && pass.plane.is_none() && pass.owner.is_none() && pass.region.is_none() {
         return Outcome::Nothing(Obstacle::NothingChosen);
     }
     let (world, inputs) = (context.world, context.inputs);
@@ -19,6 +19,7 @@ pub(super) fn paint(context: &mut PassContext<'_>, pass: &Paint) -> Outcome {
     };
     let sites = context.sites_where(|site| inputs.allows(site) && world.is_canonical(site) && is_drawn(site));
     let repainted = context.apply_ink(sites, &mut ink, &pass.owner);
+    context.paint_custom_plane(pass.paints(), &repainted.sites);
     if pass.protects && ink.shapes_ground {
         context.protect(&repainted.sites);
     }

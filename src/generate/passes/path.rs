@@ -29,7 +29,7 @@ pub(super) fn path(context: &mut PassContext<'_>, pass: &Path) -> Outcome {
     let mut ink = Ink::new(pass.paints(), context.rules);
     let inputs = context.inputs;
     let Some(from) = inputs.values.get("from") else { return Outcome::Nothing(Obstacle::NoBeginning) };
-    if ink.is_empty() && pass.owner.is_none() && pass.region.is_none() {
+    if ink.is_empty() && pass.plane.is_none() && pass.owner.is_none() && pass.region.is_none() {
         return Outcome::Nothing(Obstacle::NothingChosen);
     }
     let to = inputs.values.get("to");
@@ -66,6 +66,7 @@ pub(super) fn path(context: &mut PassContext<'_>, pass: &Path) -> Outcome {
     let middle = found.paths.iter().flatten().copied().filter(|site| is_open[*site]);
     let sites = thickened(context.mesh, middle, pass.width).into_iter().filter(|site| is_open[*site]);
     let repainted = context.apply_ink(sites, &mut ink, &pass.owner);
+    context.paint_custom_plane(pass.paints(), &repainted.sites);
     if pass.protects && ink.shapes_ground {
         context.protect(&repainted.sites);
         context.protect_walls(&repainted.sites);

@@ -3,6 +3,7 @@
 //! The changes are treated like any general pass's: those outside the mask are dropped, the symmetry copies the rest,
 //! and the guarantees hold. Where a script changes two copies of one hex, the first in reading order counts.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +16,7 @@ use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Script;
 use crate::grid::{HexSet, Site};
 use crate::id::Id;
-use crate::map::{Class, Map, Object, Region, Relinking};
+use crate::map::{Class, Map, Object, PlaneValue, Region, Relinking};
 use crate::rules::FieldKind;
 use crate::script::{self, Access, Inputs};
 
@@ -30,6 +31,7 @@ pub(super) fn script(context: &mut PassContext<'_>, pass: &Script) -> Result<Out
     context.draft.printed.extend(output.printed.into_iter().map(|line| format!("{}: {line}", script.name)));
 
     let mut changes = changed_hexes(context, before, &after);
+    changes.custom_values = changed_custom_values(context, before, &after);
     let removed_count = take_over_objects(context, before, &after, &mut changes);
     let has_changed_regions = take_over_regions(context, before, &after);
     let has_changed_players = after.metadata().players != before.metadata().players;
@@ -106,6 +108,28 @@ fn changed_hexes(context: &PassContext<'_>, before: &Map, after: &Map) -> LayerC
             if (old.hollow, old.passable) != (kind.hollow, kind.passable) {
                 changes.protected.push(copy);
                 changes.protected.extend(mesh.around(copy));
+            }
+        }
+    }
+    changes
+}
+
+/// The values that the script has changed on the planes that mods add, with their copies.
+fn changed_custom_values(
+    context: &PassContext<'_>,
+    before: &Map,
+    after: &Map,
+) -> BTreeMap<Id, Vec<(Site, Option<PlaneValue>)>> {
+    let [old, new] = [before, after].map(|map| &map.layer(context.draft.index).custom_planes);
+    let mut changes = BTreeMap::<_, Vec<_>>::new();
+    for id in old.ids_with(new) {
+        // The last value that a hex is given stays, so the hexes are taken from the last to the first.
+        for site in context.mesh.sites().rev().filter(|site| is_in_area(context, *site)) {
+            let at = context.mesh.coord(site);
+            let value = new.value(id, at);
+            if value != old.value(id, at) {
+                let copies = context.world.all_copies(site).map(|copy| (copy, value.clone()));
+                changes.entry(id.clone()).or_default().extend(copies);
             }
         }
     }

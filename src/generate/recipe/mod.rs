@@ -44,7 +44,7 @@ use crate::text::{Source, Syntax};
 
 /// The newest version of the file's format. Each version has only added to the one before. Format 2 brought noise fields
 /// and more passes. Format 3 brought formulas, the other fields, masks, weights, the general passes, files and mods.
-/// Format 4 brought the `properties` of `Place`.
+/// Format 4 brought the `properties` of `Place`, and the planes that mods add.
 const FORMAT: u32 = 4;
 
 macro_rules! built_in {

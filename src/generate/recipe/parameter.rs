@@ -58,6 +58,10 @@ pub(crate) enum IdKind {
     Units,
     Buildings,
     Layers,
+    /// The planes that mods add.
+    Planes,
+    /// The ids of the enums that those planes have.
+    PlaneChoices,
     /// Biomes on an underground layer, and terrains on the surface.
     Climates,
     Fields,
@@ -101,6 +105,12 @@ impl IdKind {
             Self::Buildings => rules.buildings.ids().cloned().collect(),
             Self::Layers => rules.layers.ids().cloned().collect(),
             Self::Extras => rules.extras.ids().cloned().collect(),
+            Self::Planes => rules.planes.ids().cloned().collect(),
+            Self::PlaneChoices => {
+                let mut seen = FxHashSet::default();
+                let members = rules.planes.iter().flat_map(|plane| rules.enum_values(&plane.r#enum));
+                members.filter(|member| seen.insert(*member)).cloned().collect()
+            }
             Self::Ores => resources(true),
             Self::Loot => resources(false),
             Self::Connections => rules.connections.ids().cloned().collect(),
@@ -129,7 +139,8 @@ impl IdKind {
             Self::Buildings => "building",
             Self::Layers => "layer",
             Self::Fields => "field",
-            Self::Words(_) => "choice",
+            Self::Planes => "plane of a mod called",
+            Self::Words(_) | Self::PlaneChoices => "choice",
         };
         let choices = self.choices(context);
         let known: FxHashSet<_> = choices.iter().collect();
@@ -202,7 +213,7 @@ fn ron_map(values: &BTreeMap<String, ScriptValue>) -> String {
 
 /// Checks a formula as a recipe's checks do.
 pub(crate) fn check_formula(text: &FormulaText, context: ParameterContext<'_>) -> Result<(), FormulaError> {
-    text.parse(context.fields)?.map_or(Ok(()), |expression| expression.check(context.rules))
+    text.parse(context.fields)?.map_or(Ok(()), |expression| expression.check(context.rules, context.fields))
 }
 
 fn parse_ids(text: &str) -> Vec<Id> {

@@ -68,6 +68,9 @@ macro_rules! all_passes {
                 resource: Id = Id::NONE, Optional(IdKind::Resources), "The ore, loot or special that it paints";
                 biome: Id = Id::NONE, Optional(IdKind::Biomes), "The biome that it paints";
                 extras: Vec<Id> = Vec::new(), List(IdKind::Extras), "The extras that it adds";
+                plane: Id = Id::NONE, Optional(IdKind::Planes), "The plane of a mod that it paints. With no `value` or `choice`, it erases that plane";
+                value: FormulaText = FormulaText::EMPTY, Formula, "The number that it paints on that plane, which is rounded and held to the plane's range";
+                choice: Id = Id::NONE, Optional(IdKind::PlaneChoices), "The id of an enum that it paints on that plane";
                 erase: Vec<Id> = Vec::new(), List(IdKind::Words(&["terrain", "resource", "biome", "extras", "owner"])), "The planes that it clears first";
                 owner: Id = Id::NONE, Word, "A player's id, `nearest` for the player with the nearest start, or `next` for the player after that one";
                 region: Id = Id::NONE, Word, "The id of a region to make of its hexes";
@@ -83,6 +86,9 @@ macro_rules! all_passes {
                     resource: &self.resource,
                     biome: &self.biome,
                     extras: &self.extras,
+                    plane: &self.plane,
+                    value: &self.value,
+                    choice: &self.choice,
                     erase: &self.erase,
                     owner: &self.owner,
                     region: &self.region,
@@ -152,6 +158,10 @@ pub(crate) struct Paints<'a> {
     pub resource: &'a Id,
     pub biome: &'a Id,
     pub extras: &'a [Id],
+    /// A plane that a mod adds, which gets either `value` or `choice`.
+    pub plane: &'a Id,
+    pub value: &'a FormulaText,
+    pub choice: &'a Id,
     pub erase: &'a [Id],
     pub owner: &'a Id,
     pub region: &'a Id,

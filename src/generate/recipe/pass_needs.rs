@@ -24,7 +24,10 @@ pub(in crate::generate) enum LayerPart {
 impl LayerPart {
     fn tested_by(test: &LayerTest) -> Self {
         match test {
-            LayerTest::Plane(..) | LayerTest::Property(_) => Self::Hexes,
+            LayerTest::Plane(..)
+            | LayerTest::CustomNumber(_)
+            | LayerTest::CustomIs(..)
+            | LayerTest::Property(_) => Self::Hexes,
             LayerTest::Objects(Class::Start, _) => Self::Starts,
             LayerTest::Objects(..) => Self::Objects,
             LayerTest::Entrances => Self::Entrances,

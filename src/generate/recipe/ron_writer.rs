@@ -62,13 +62,23 @@ impl Recipe {
             || self.fields.iter().enumerate().any(is_new_field)
             || passes.any(|pass| pass.is_general() || pass.has_mask_or_weight());
         let has_properties = |pass: &Pass| matches!(pass, Pass::Place(place) if !place.properties.is_empty());
-        if self.layers.iter().flat_map(|layer| &layer.passes).any(has_properties) {
+        if self.layers.iter().flat_map(|layer| &layer.passes).any(has_properties) || self.uses_custom_planes()
+        {
             FORMAT
         } else if is_new {
             3
         } else {
             2
         }
+    }
+
+    fn uses_custom_planes(&self) -> bool {
+        let ids = self.field_ids();
+        let mut passes = self.layers.iter().flat_map(|layer| &layer.passes);
+        let of_fields = self.fields.iter().flat_map(|field| field.expressions(&ids));
+        let mut formulas = of_fields.chain(passes.clone().flat_map(|pass| pass.expressions(&ids)));
+        formulas.any(|(_, formula)| formula.reads_custom_plane())
+            || passes.any(|pass| pass.paints().is_some_and(|paints| !paints.plane.is_none()))
     }
 
     fn lines(mut self) -> Vec<String> {

@@ -9,6 +9,7 @@ use super::field_graph::FieldCircle;
 use super::named_files::NamedFileError;
 use super::new_map_grid::NewGridError;
 use super::parameter::ParameterError;
+use super::pass_kinds::Paints;
 use super::schedule::{PassCircle, Schedule};
 use super::{
     CheckedRecipe, Field, FieldGraph, LayerRecipe, Parameter, ParameterContext, ParsedFiles, Pass, Recipe,
@@ -16,7 +17,7 @@ use super::{
 };
 use crate::grid::Grid;
 use crate::id::Id;
-use crate::map::Map;
+use crate::map::{DeclaredPlane, Map, PlaneValue, PlaneValueError};
 use crate::rules::{Realm, Rules};
 use crate::script::ScriptError;
 use crate::text::{Key, UnknownName};
@@ -43,6 +44,12 @@ pub(super) enum InvalidRecipe {
     FieldCircle(FieldCircle),
     #[error(transparent)]
     PassCircle(PassCircle),
+    #[error(transparent)]
+    PlaneValue(PlaneValueError),
+    #[error("a `value` or a `choice` needs a `plane` to be painted on")]
+    ValueWithoutPlane,
+    #[error("the plane {plane:?} takes a `{wanted}`, and no `{given}`")]
+    WrongKindOfValue { plane: Id, wanted: &'static str, given: &'static str },
     #[error("a Fractal can only be made of noise, and {0:?} is not noise")]
     FractalOfOtherField(Id),
     #[error("it goes through {0:?}, and the recipe has no such layer")]
@@ -168,6 +175,32 @@ fn check_order_of_work(
     Err(LocatedError { path: path.to_vec(), cause: InvalidRecipe::PassCircle(circle) })
 }
 
+/// Checks that a pass paints on a mod's plane what that plane takes. A formula is checked only if it is a plain number.
+fn check_custom_plane(paints: Paints<'_>, rules: &Rules) -> Result<(), LocatedError> {
+    let declared = DeclaredPlane::find(rules, paints.plane);
+    for (given, text, is_for_enums) in
+        [("value", paints.value.0.as_str(), false), ("choice", paints.choice.as_str(), true)]
+    {
+        let refuse = |cause| LocatedError::at(Key::Field(given), cause);
+        if Id::new(text).is_none() {
+            continue;
+        }
+        let Some(declared) = declared else { return Err(refuse(InvalidRecipe::ValueWithoutPlane)) };
+        if declared.is_enum() != is_for_enums {
+            let wanted = if is_for_enums { "value" } else { "choice" };
+            return Err(refuse(InvalidRecipe::WrongKindOfValue {
+                plane: paints.plane.clone(),
+                wanted,
+                given,
+            }));
+        }
+        if is_for_enums || matches!(PlaneValue::parse(text), Ok(Some(PlaneValue::Number(_)))) {
+            declared.parse(text).map_err(|cause| refuse(InvalidRecipe::PlaneValue(cause)))?;
+        }
+    }
+    Ok(())
+}
+
 impl Validator<'_> {
     fn check_fields(&mut self, fields: &mut [Field]) -> Result<FieldGraph, LocatedError> {
         if fields.len() > MAX_FIELDS {
@@ -242,6 +275,9 @@ impl Validator<'_> {
             return Err(LocatedError { path: Vec::new(), cause });
         }
         self.check_parameters(&pass.parameters(), realm)?;
+        if let Some(paints) = pass.paints() {
+            check_custom_plane(paints, self.rules)?;
+        }
         for id in pass.through().to_vec() {
             let kind = self.rules.layers.find(id.as_str()).filter(|_| self.recipe.layer(&id).is_some());
             let missing =

@@ -3,6 +3,7 @@
 //! The environment variable `SEEDS` sets the number of worlds that the tests of many worlds generate.
 
 mod caverns_guide;
+mod custom_planes;
 mod declared_fields;
 mod formulas;
 mod general_passes;

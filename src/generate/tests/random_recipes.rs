@@ -8,7 +8,7 @@ use super::*;
 use crate::rules::Realm;
 
 /// These parameters keep their defaults, so that every pass runs and every field and connection is valid.
-const UNCHANGED: [&str; 7] = ["chance", "id", "of", "with", "kind", "through", "reads"];
+const UNCHANGED: [&str; 8] = ["chance", "id", "of", "with", "kind", "through", "reads", "value"];
 
 /// No formula reads a lower layer, so that no recipe has a circle.
 const FORMULAS: [&str; 8] =

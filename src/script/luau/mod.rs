@@ -70,6 +70,7 @@ pub(super) fn run(
     match run_and_watch(script, map.clone(), inputs, limits, progress) {
         Ok((output, Ok(changed))) => {
             *map = changed;
+            map.pack_custom_planes();
             (output, Ok(()))
         }
         Ok((output, Err(failure))) => (output, Err(script.error(failure.line, failure.cause))),

@@ -18,33 +18,40 @@ const FACTS: [(&str, Test); 5] = [
     ("undermined", |hex| hex.undermined),
 ];
 
-#[derive(Clone, Copy)]
 pub(super) enum Readable {
     Plane(Plane),
+    /// A plane that a mod adds. It hides a fact of the same name.
+    Custom(Id),
     Fact(&'static str, Test),
 }
 
 impl Readable {
-    fn named(name: &[u8]) -> Option<Self> {
-        let plane = Plane::ALL.into_iter().find(|plane| plane.id().as_bytes() == name);
-        let fact = || FACTS.into_iter().find(|(fact, _)| fact.as_bytes() == name);
-        plane.map(Self::Plane).or_else(|| fact().map(|(name, test)| Self::Fact(name, test)))
+    fn named(name: &[u8], map: &Map) -> Option<Self> {
+        if let Some(plane) = Plane::ALL.into_iter().find(|plane| plane.id().as_bytes() == name) {
+            return Some(Self::Plane(plane));
+        }
+        let is_named = |id: &&Id| id.as_str().as_bytes() == name;
+        if let Some(id) = map.rules().planes.ids().find(is_named) {
+            return Some(Self::Custom(id.clone()));
+        }
+        if let Some((name, test)) = FACTS.into_iter().find(|(fact, _)| fact.as_bytes() == name) {
+            return Some(Self::Fact(name, test));
+        }
+        map.custom_plane_ids().iter().find(is_named).cloned().map(Self::Custom)
     }
 
-    pub fn read(value: &Value) -> Result<Self> {
-        if let Some(found) = value.as_string().and_then(|name| Self::named(&name.as_bytes())) {
+    pub fn read(value: &Value, map: &Map) -> Result<Self> {
+        if let Some(found) = value.as_string().and_then(|name| Self::named(&name.as_bytes(), map)) {
             return Ok(found);
         }
         let id = arguments::id(value, "the plane")?;
-        let known = Plane::ALL.map(Plane::id).into_iter().chain(FACTS.map(|(name, _)| name));
-        Self::named(id.as_str().as_bytes()).ok_or_else(|| unknown("plane", id.as_str(), known))
-    }
-
-    pub fn stored(self) -> Result<Plane> {
-        match self {
-            Self::Plane(plane) => Ok(plane),
-            Self::Fact(name, _) => Err(ScriptError::DerivedPlane(name).into()),
-        }
+        Self::named(id.as_str().as_bytes(), map).ok_or_else(|| {
+            let custom = map.custom_plane_ids();
+            let mut known: Vec<&str> = Plane::ALL.map(Plane::id).into();
+            known.extend(FACTS.map(|(name, _)| name));
+            known.extend(custom.iter().map(Id::as_str));
+            unknown("plane", id.as_str(), known)
+        })
     }
 }
 

@@ -232,3 +232,27 @@ fn findings_have_their_places() {
     assert_eq!(summary.collect::<Vec<_>>(), expected);
     assert_eq!(findings[1].hexes, [Coord::new(3, 4)]);
 }
+
+#[test]
+fn a_script_reads_paints_and_finds_the_planes_of_a_mod() {
+    let mut map = crate::map::map_with_planes(4, 3);
+    let text = r#"
+        assert(map:get("l1", "danger", 0, 0) == nil and map:get("l1", "zone", 0, 0) == "none")
+        map:fill("l1", "Zone", map:find("l1", "zone", "none"), "safe")
+        map:set("l1", "zone", 1, 1, "spawn")
+        map:set("l1", "zone", 2, 1, nil)
+        map:set("l1", "moisture", 3, 2, 0.1)
+        assert(map:get("l1", "moisture", 3, 2) == 0.1 and map:get("l1", "zone", 1, 1) == "spawn")
+        print(#map:find("l1", "zone"), #map:find("l1", "zone", "safe none"), #map:find("l1", "moisture", 0.1))
+        print(table.concat(map:ids("zone"), " "))"#;
+    assert_eq!(run_on(&mut map, text).printed, ["11\t11\t1", "spawn safe boss_lair"]);
+    for (call, cause) in [
+        ("map:set('l1', 'danger', 0, 0, 6)", "from 0 to 5"),
+        ("map:set('l1', 'danger', 0, 0, 0/0)", "a plane's numbers"),
+        ("map:set('l1', 'zone', 0, 0, 'sfae')", "the nearest is \"safe\""),
+        ("map:get('l1', 'dagner', 0, 0)", "the nearest is \"danger\""),
+    ] {
+        let error = run(&script(call), &mut map, inputs(), &Progress::default()).err().unwrap().to_string();
+        assert!(error.contains(cause), "{call}: {error}");
+    }
+}

@@ -72,7 +72,11 @@ impl<'a> Thing<'a> {
         let pass = self.pass;
         let claims_land = pass.radius > 0 && !pass.owner.is_none();
         let names_something = !pass.label.is_empty() || !pass.region.is_none() || claims_land;
-        self.columns.is_empty() && self.objects.is_empty() && self.ink.is_empty() && !names_something
+        self.columns.is_empty()
+            && self.objects.is_empty()
+            && self.ink.is_empty()
+            && self.pass.plane.is_none()
+            && !names_something
     }
 
     /// The sites of the stamp's columns when it lies at `site`, or the site alone if there is no stamp. A column that

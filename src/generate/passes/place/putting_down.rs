@@ -49,7 +49,7 @@ pub(super) fn put_down(
     let mut changes = stamp_changes(context, thing, &instances);
     let mut refusal = changes.remove(&own_layer).and_then(|own| own.apply(context).obstacle().cloned());
     let painted = paint_spots(context, thing, &instances, &mut refusal);
-    let is_paint_alone = thing.columns.is_empty() && !thing.ink.is_empty();
+    let is_paint_alone = thing.columns.is_empty() && !(thing.ink.is_empty() && pass.plane.is_none());
 
     let mut objects = Vec::new();
     let mut placed = 0;
@@ -148,6 +148,14 @@ fn stamp_changes(
         }
         changes.is_stamp = true;
     }
+    for (layer, id, values) in &stamp.custom_planes {
+        let changes = by_layer.entry(*layer).or_default().custom_values.entry(id.clone()).or_default();
+        for instance in instances {
+            for (offset, value) in stamp.offsets.iter().zip(values) {
+                changes.extend(instance.site_at(context, *offset).map(|site| (site, value.clone())));
+            }
+        }
+    }
     let referred: FxHashSet<_> =
         stamp.objects.iter().flat_map(|(.., object)| object.referred_objects(context.rules)).collect();
     for (number, instance) in (1..).zip(instances) {
@@ -205,7 +213,7 @@ fn paint_spots(
     let mut changes = Vec::new();
     for instance in instances {
         let owner = if pass.radius > 0 { &instance.owner } else { &nobody };
-        if thing.ink.is_empty() && owner.is_none() {
+        if thing.ink.is_empty() && pass.plane.is_none() && owner.is_none() {
             continue;
         }
         for site in context.mesh.within(instance.place.site, pass.radius) {
@@ -218,6 +226,7 @@ fn paint_spots(
         return FxHashSet::default();
     }
     let repainted = context.repaint(changes);
+    context.paint_custom_plane(pass.paints(), &repainted.sites);
     if thing.ink.shapes_ground {
         context.protect(&repainted.sites);
     } else if pass.radius == 0 {

@@ -6,10 +6,12 @@ use std::rc::Rc;
 use mlua::{Lua, Result, Table, Value};
 use rustc_hash::FxHashMap;
 
+use super::custom_planes;
 use super::sets::{Hexes, set_of};
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
-use crate::map::{Cell, HexKind, LayerIndex, Map, NATURAL_ORIGIN, Plane};
+use crate::map::{Cell, DeclaredPlane, HexKind, LayerIndex, Map, NATURAL_ORIGIN, Plane};
+use crate::script::ScriptError;
 use crate::script::luau::arguments::{self, Colon, optional};
 use crate::script::luau::host::Host;
 use crate::script::luau::planes::{Assignment, Readable, check_id, known_ids, value_of};
@@ -58,7 +60,13 @@ impl Assignments {
         [layer, plane, value]: [&Value; 3],
         hexes: impl IntoIterator<Item = Coord>,
     ) -> Result<()> {
-        let (layer, plane) = (host.layer(layer)?, Readable::read(plane)?.stored()?);
+        let layer = host.layer(layer)?;
+        let readable = Readable::read(plane, &host.map())?;
+        let plane = match readable {
+            Readable::Plane(plane) => plane,
+            Readable::Custom(id) => return custom_planes::set(lua, host, (layer, &id), value, hexes),
+            Readable::Fact(name, _) => return Err(ScriptError::DerivedPlane(name).into()),
+        };
         let mut map = host.map_to_change(Some(layer))?;
         let cache = &mut self.0[plane.index()];
         let spelling = value.as_string().map(mlua::LuaString::as_bytes);
@@ -86,15 +94,16 @@ fn get(
     host: &Rc<Host>,
     (_, layer, plane, column, row): (Colon, Value, Value, Value, Value),
 ) -> Result<Value> {
-    let (layer, readable) = (host.readable_layer(&layer)?, Readable::read(&plane)?);
-    let at = host.coord(&column, &row)?;
     let map = host.map();
+    let (layer, readable) = (host.readable_layer(&layer)?, Readable::read(&plane, &map)?);
+    let at = host.coord(&column, &row)?;
     let hex = map.hex(layer, at);
     match readable {
         Readable::Plane(Plane::Origin) if hex.content[Plane::Origin].is_none() => {
             lua.create_string(NATURAL_ORIGIN).map(Value::String)
         }
         Readable::Plane(plane) => lua.create_string(value_of(&map, hex, plane).as_str()).map(Value::String),
+        Readable::Custom(id) => custom_planes::get(lua, &map, layer, &id, at),
         Readable::Fact(_, test) => Ok(Value::Boolean(test(hex))),
     }
 }
@@ -123,7 +132,10 @@ fn find(
     let layer = host.readable_layer(&layer)?;
     let map = host.map();
     host.budget.spend(map.kinds().len() + host.grid.area() / 16)?;
-    let matches = match Readable::read(&plane)? {
+    let matches = match Readable::read(&plane, &map)? {
+        Readable::Custom(id) => {
+            return Hexes::new(lua, host, custom_planes::find(&map, layer, &id, &wanted)?);
+        }
         Readable::Plane(plane) => {
             let wanted = optional(&wanted, |wanted| arguments::name(wanted, "the ids"))?;
             kinds_holding(&map, plane, wanted.as_deref())?
@@ -154,7 +166,14 @@ pub(super) fn install(lua: &Lua, host: &Rc<Host>, map: &Table) -> Result<()> {
     })?;
     host.define(lua, map, "ids", |lua, host, (_, plane): (Colon, Value)| {
         let map = host.map();
-        let ids = known_ids(&map, Readable::read(&plane)?.stored()?);
+        let ids = match Readable::read(&plane, &map)? {
+            Readable::Plane(plane) => known_ids(&map, plane),
+            Readable::Custom(id) => {
+                let members = DeclaredPlane::find(map.rules(), &id).map_or(&[][..], DeclaredPlane::members);
+                members.iter().map(Id::as_str).collect()
+            }
+            Readable::Fact(name, _) => return Err(ScriptError::DerivedPlane(name).into()),
+        };
         host.budget.spend(4 * ids.len())?;
         lua.create_sequence_from(ids)
     })

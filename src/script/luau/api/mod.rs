@@ -5,6 +5,7 @@
 
 mod chance;
 mod console;
+mod custom_planes;
 mod geometry;
 mod hexes;
 mod objects;

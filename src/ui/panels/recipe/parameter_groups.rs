@@ -22,7 +22,7 @@ const WHERE: Group = Group {
     open_for: &["Paint"],
 };
 
-const OF_GENERAL_PASSES: [Group; 7] = [
+const OF_GENERAL_PASSES: [Group; 8] = [
     Group {
         title: "Things",
         help: "The stamp and the objects that it puts down",
@@ -40,6 +40,12 @@ const OF_GENERAL_PASSES: [Group; 7] = [
         help: "What it paints on its hexes",
         names: &["state", "terrain", "resource", "biome", "extras", "erase", "radius"],
         open_for: &["Paint", "Path"],
+    },
+    Group {
+        title: "A mod’s plane",
+        help: "The number or the id that it paints on a plane that a mod adds",
+        names: &["plane", "value", "choice"],
+        open_for: &[],
     },
     WHERE,
     Group {
