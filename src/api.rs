@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::exchange::Opener;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{self, HexKind, Holder, LayerIndex, Plane};
+use crate::map::{self, CustomPlane, CustomPlanes, HexKind, Holder, LayerIndex, Plane};
 use crate::rules::Rules;
 use crate::value;
 
@@ -162,10 +162,18 @@ impl Map {
         self.map.layers().iter().map(|layer| layer.id().as_str())
     }
 
+    /// The ids of the planes that mods add and that are painted on a layer.
+    pub fn custom_planes(&self, layer: &str) -> impl Iterator<Item = &str> {
+        let layer = self.map.layers().iter().find(|own| *own.id() == layer);
+        layer.into_iter().flat_map(|layer| layer.custom_planes.iter()).map(|(id, _)| id.as_str())
+    }
+
     /// One hex of one layer, or `None` if the hex is off the map or the map lacks the layer.
     pub fn hex(&self, layer: &str, at: (u32, u32)) -> Option<Hex<'_>> {
         let layer = LayerIndex::new(self.layers().position(|id| id == layer)?);
-        self.map.grid().contains(at.into()).then(|| Hex(self.map.hex(layer, at.into())))
+        let at = Coord::from(at);
+        let custom_planes = &self.map.layer(layer).custom_planes;
+        self.map.grid().contains(at).then(|| Hex { kind: self.map.hex(layer, at), custom_planes, at })
     }
 
     /// The hexes that touch `at`, including those across the seam of a map that wraps.
@@ -182,23 +190,48 @@ impl Map {
 
 /// One hex of one layer.
 #[derive(Clone, Copy, Debug)]
-pub struct Hex<'a>(&'a HexKind);
+pub struct Hex<'a> {
+    kind: &'a HexKind,
+    custom_planes: &'a CustomPlanes,
+    at: Coord,
+}
 
 impl<'a> Hex<'a> {
     /// The hex's id on a plane, such as `terrain`, `state` or `owner`. A set, such as `extras`, has spaces between
-    /// its ids.
+    /// its ids. The plane may also be one of an enum, which a mod adds.
     pub fn value(self, plane: &str) -> Option<&'a str> {
-        unless_none(&self.0.content[Plane::named(plane)?])
+        if let Some(plane) = Plane::named(plane) {
+            return unless_none(&self.kind.content[plane]);
+        }
+        let plane = self.custom_plane(plane)?;
+        plane.word(plane.code(self.at)).map(Id::as_str)
+    }
+
+    /// The hex's number on a plane that a mod adds, or `None` where that is not painted.
+    ///
+    /// ```
+    /// let map = doline::Map::open("tests/frozen/format-4-planes.map.ron")?;
+    /// assert_eq!(map.hex("surface", (2, 0)).and_then(|hex| hex.number("elevation")), Some(1250.0));
+    /// assert_eq!(map.hex("l1", (0, 0)).and_then(|hex| hex.value("zone")), Some("spawn"));
+    /// assert!(map.custom_planes("l1").eq(["moisture", "zone"]));
+    /// # Ok::<(), doline::OpenError>(())
+    /// ```
+    pub fn number(self, plane: &str) -> Option<f64> {
+        Some(self.custom_plane(plane)?.code(self.at).number()?.get())
+    }
+
+    fn custom_plane(self, plane: &str) -> Option<&'a CustomPlane> {
+        self.custom_planes.iter().find(|(id, _)| **id == plane).map(|(_, plane)| plane)
     }
 
     /// Whether the hex is open space below ground.
     pub fn is_hollow(self) -> bool {
-        self.0.hollow
+        self.kind.hollow
     }
 
     /// Whether a land unit can stand on the hex.
     pub fn is_passable(self) -> bool {
-        self.0.passable
+        self.kind.passable
     }
 }
 

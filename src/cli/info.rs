@@ -8,10 +8,13 @@ use serde_json::{Value, json};
 
 use crate::error::Result;
 use crate::exchange::Opener;
-use crate::map::{Class, LayerIndex, Map};
+use crate::map::{Class, Code, CustomPlane, Decimal, LayerIndex, Map};
 use crate::progress::Progress;
 use crate::survey::{self, FAIRNESS_METRICS, StartReport};
 use crate::text::counted;
+
+/// A mod's plane with more different values than this is summed up, and not counted by value.
+const MAX_COUNTED_VALUES: usize = 64;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -43,6 +46,21 @@ fn object_counts(map: &Map) -> Vec<(&'static str, usize)> {
     counts
 }
 
+/// The least and the greatest number of a mod's plane, if it has any.
+fn number_range(plane: &CustomPlane) -> Option<[Decimal; 2]> {
+    let numbers = || plane.painted_codes().filter_map(Code::number);
+    Some([numbers().min()?, numbers().max()?])
+}
+
+fn describe_custom_plane(plane: &CustomPlane) -> String {
+    if let Some(counts) = plane.counts(MAX_COUNTED_VALUES) {
+        let counts: Vec<_> = counts.iter().map(|(value, count)| format!("{value}: {count}")).collect();
+        return counts.join(", ");
+    }
+    let range = number_range(plane).map(|[least, greatest]| format!(", from {least} to {greatest}"));
+    counted(plane.painted_count(), "hex", "hexes") + &range.unwrap_or_default()
+}
+
 fn start_json(report: &StartReport) -> Value {
     let figures = || FAIRNESS_METRICS.iter().zip(report.figures);
     let outliers: Vec<_> =
@@ -59,7 +77,16 @@ fn as_json(map: &Map, reports: &[StartReport]) -> Value {
     let layer = |layer: LayerIndex| {
         let counts: BTreeMap<_, _> =
             survey::id_counts(map, layer).into_iter().map(|(plane, counts)| (plane.id(), counts)).collect();
-        json!({"id": map.layer(layer).id(), "counts": counts, "networks": survey::networks(map, layer)})
+        let mut record =
+            json!({"id": map.layer(layer).id(), "counts": counts, "networks": survey::networks(map, layer)});
+        for (id, plane) in map.layer(layer).custom_planes.iter() {
+            let range = number_range(plane).map(|ends| ends.map(Decimal::get));
+            record["planes"][id.as_str()] = json!({"hexes": plane.painted_count(), "range": range});
+            if let Some(counts) = plane.counts(MAX_COUNTED_VALUES) {
+                record["counts"][id.as_str()] = json!(counts);
+            }
+        }
+        record
     };
     let grid = map.grid();
     json!({
@@ -108,6 +135,9 @@ fn describe(map: &Map, out: &mut dyn Write) -> io::Result<()> {
         {
             let counts: Vec<_> = counts.iter().map(|(id, count)| format!("{id} {count}")).collect();
             writeln!(out, "  {:<10} {}", plane.id(), counts.join(", "))?;
+        }
+        for (id, plane) in layer.custom_planes.iter() {
+            writeln!(out, "  {id:<10} {}", describe_custom_plane(plane))?;
         }
     }
     Ok(())

@@ -2,12 +2,17 @@
 
 use std::path::PathBuf;
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::picture::{self, Arrangement, Poster};
 use crate::file::Outputs;
 use crate::id::Id;
+use crate::map::Map;
 use crate::survey::Overlay;
+use crate::text::UnknownName;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -33,13 +38,30 @@ pub(crate) struct Options {
     /// Add a legend
     #[arg(long)]
     legend: bool,
-    #[arg(long, value_name = "NAME", ignore_case = true)]
-    overlay: Option<Overlay>,
+    /// networks, ownership, origin, yields, move-cost, defence, hollow-floors, risk, or the id of a mod's plane
+    #[arg(long, value_name = "NAME")]
+    overlay: Option<String>,
     /// The picture's width in pixels
     #[arg(long, value_name = "PX")]
     width: Option<u32>,
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
+}
+
+/// A mod's plane hides a built-in overlay of the same name.
+fn choose_overlay(poster: &mut Poster, name: &str, map: &Map) -> Result<(), UnknownName> {
+    let planes = map.custom_plane_ids();
+    if planes.contains(&Id::new(name)) {
+        poster.plane = Some(Id::new(name));
+    } else if let Ok(overlay) = Overlay::from_str(name, true) {
+        poster.overlay = Some(overlay);
+    } else {
+        let built_in: Vec<_> =
+            Overlay::value_variants().iter().filter_map(Overlay::to_possible_value).collect();
+        let known = built_in.iter().map(PossibleValue::get_name).chain(planes.iter().map(Id::as_str));
+        return Err(UnknownName::new("overlay", name, known));
+    }
+    Ok(())
 }
 
 impl Options {
@@ -70,7 +92,11 @@ impl Options {
         } else {
             Arrangement::Layer
         };
-        let poster = Poster { arrangement, layers, width, labels, regions, coordinates, legend, overlay };
+        let mut poster =
+            Poster { arrangement, layers, width, labels, regions, coordinates, legend, ..Poster::default() };
+        if let Some(name) = overlay {
+            choose_overlay(&mut poster, &name, &map).map_err(Error::new)?;
+        }
         let mut outputs = Outputs::for_command();
         poster.save(&map, None, &output, &mut outputs)?;
         outputs.commit()

@@ -12,7 +12,7 @@ use super::{Notes, csv_properties};
 use crate::error::Result;
 use crate::file::{FileKind, Outputs, legends};
 use crate::id::Id;
-use crate::map::{Cell, Holder, LayerIndex, Map, Plane};
+use crate::map::{Cell, CustomPlane, Holder, LayerIndex, Map, Plane, PlaneValue};
 use crate::rules::Field;
 use crate::text::{self, counted, csv_field};
 
@@ -25,6 +25,19 @@ fn write_plane(map: &Map, layer: LayerIndex, plane: Plane, out: &mut dyn Write) 
         map.layer(layer).read_row(row, &mut cells);
         let line: Vec<_> = cells.iter().map(|cell| fields[cell.index()].as_str()).collect();
         writeln!(out, "{}", line.join(","))?;
+    }
+    Ok(())
+}
+
+/// An unpainted hex is an empty field, which a spreadsheet does not take for a number or a word.
+fn write_custom_plane(map: &Map, plane: &CustomPlane, out: &mut dyn Write) -> io::Result<()> {
+    let field = |code| match plane.decode(code) {
+        Some(PlaneValue::Number(number)) => number.to_string(),
+        Some(PlaneValue::Word(word)) => csv_field(word.as_str()),
+        None => String::new(),
+    };
+    for row in 0..map.grid().height() {
+        writeln!(out, "{}", plane.row(row).into_iter().map(field).collect::<Vec<_>>().join(","))?;
     }
     Ok(())
 }
@@ -91,6 +104,16 @@ pub(super) fn write(map: &Map, path: &Path, outputs: &mut Outputs) -> Result<Not
                 write_plane(map, index, plane, out)
             })?;
             listed.push([layer.id().to_string(), plane.id().into(), name]);
+        }
+        let mut plane_names = Plane::ALL.map(|plane| Id::new(plane.id())).to_vec();
+        for (id, plane) in layer.custom_planes.iter() {
+            let plane_name = Id::from_name(id.as_str(), "plane", |name| plane_names.contains(name));
+            let name = format!("{stem}.{layer_name}.{plane_name}.csv");
+            plane_names.push(plane_name);
+            outputs.add_companion(&path.with_file_name(&name), is_earlier_export, |out| {
+                write_custom_plane(map, plane, out)
+            })?;
+            listed.push([layer.id().to_string(), id.to_string(), name]);
         }
     }
     outputs.add_companion(&objects_path, is_earlier_export, |out| write_objects(map, out))?;

@@ -352,6 +352,8 @@ pub(in crate::exchange) fn write(map: &Map, path: &Path, outputs: &mut Outputs) 
     }
     let metadata = map.metadata();
     counts.add("players were left out", metadata.players.len());
+    let custom_planes = map.layers().iter().flat_map(|layer| layer.custom_planes.iter());
+    counts.add("planes of mods were left out", custom_planes.count());
     counts.add("regions were left out", metadata.regions.len());
     counts.add("the map's properties were left out", metadata.properties.len());
     notes.extend(counts.notes());

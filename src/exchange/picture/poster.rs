@@ -26,7 +26,9 @@ use crate::id::Id;
 use crate::map::{Class, Content, LayerIndex, Map, Plane};
 use crate::progress::Progress;
 use crate::siege::Risk;
-use crate::survey::{Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource};
+use crate::survey::{
+    Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource, PlaneOverlay, PlaneScale,
+};
 use crate::text::counted;
 
 /// In a stack, the height of a layer's picture is scaled by this.
@@ -58,6 +60,9 @@ pub(crate) struct Poster {
     pub coordinates: bool,
     pub legend: bool,
     pub overlay: Option<Overlay>,
+    /// The plane of a mod that takes the place of the overlay.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plane: Option<Id>,
 }
 
 /// What a legend shows before the text of an entry.
@@ -284,6 +289,7 @@ struct Overlays<'a> {
     map: &'a Map,
     layers: &'a [LayerIndex],
     chosen: Option<Overlay>,
+    plane: Option<PlaneScale>,
     /// A heatmap takes the place of the chosen overlay.
     heatmap: Option<&'a Heatmap>,
     /// The networks of each panel's layer. The list is empty unless they are shown.
@@ -291,23 +297,23 @@ struct Overlays<'a> {
 }
 
 impl<'a> Overlays<'a> {
-    fn new(
-        map: &'a Map,
-        layers: &'a [LayerIndex],
-        chosen: Option<Overlay>,
-        heatmap: Option<&'a Heatmap>,
-    ) -> Self {
+    fn new(map: &'a Map, layers: &'a [LayerIndex], poster: &Poster, heatmap: Option<&'a Heatmap>) -> Self {
+        let plane = poster.plane.as_ref().map(|id| PlaneScale::of(map, id));
+        let chosen = poster.overlay.filter(|_| plane.is_none());
         let mut networks = Vec::new();
         if heatmap.is_none() && chosen == Some(Overlay::Networks) {
             networks.extend(layers.iter().map(|layer| NetworkNumbers::of(map, *layer)));
         }
-        Self { map, layers, chosen, heatmap, networks }
+        Self { map, layers, chosen, plane, heatmap, networks }
     }
 
     fn of_panel(&self, panel: usize) -> Option<Box<dyn OverlaySource + Sync + '_>> {
         let layer = self.layers[panel];
         if let Some(heatmap) = self.heatmap {
             return Some(Box::new((heatmap, layer)));
+        }
+        if let Some(scale) = &self.plane {
+            return Some(Box::new(PlaneOverlay::new(self.map, layer, scale.clone())));
         }
         Some(Box::new(LayerOverlay::new(self.chosen?, self.map, layer, self.networks.get(panel))))
     }
@@ -412,7 +418,7 @@ impl Poster {
                 Risk::of(map, &BTreeMap::new(), 1, |_| Risk::DEFAULT_RUNS, &Progress::default())?.heatmap(),
             );
         }
-        let overlays = Overlays::new(map, &layers, self.overlay, heatmap.or(risk.as_ref()));
+        let overlays = Overlays::new(map, &layers, self, heatmap.or(risk.as_ref()));
         let entries = if self.legend { overlays.legend_entries(&mut art) } else { Vec::new() };
         let legend = Legend::new(entries, &layout);
         let outlines =

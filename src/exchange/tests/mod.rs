@@ -3,6 +3,7 @@
 //! Tiled, Freeciv and Wesnoth themselves judge the files in `tests/integration`.
 
 mod art_snapshots;
+mod custom_planes;
 mod damaged_files;
 mod diff_and_merge;
 mod fields;

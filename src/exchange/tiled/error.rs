@@ -58,6 +58,8 @@ pub(super) enum ExportError {
         "cannot save: {other_map} uses this picture, and needs other tiles in it; export under another name"
     )]
     SheetInUse { other_map: String },
+    #[error("its mods' planes have more than {} different values, each of which would need a tile", thousands(*max))]
+    TooManyPlaneValues { max: usize },
     #[error("a mapping's name should end in {extension}")]
     MappingName { extension: &'static str },
 }

@@ -19,7 +19,7 @@ use super::properties::Properties;
 use super::shapes::{self, Rasterizer};
 use super::tileset_export::GROUND_PLANES;
 use super::tileset_import::Catalog;
-use super::{FORMAT, layer_data, objects, references};
+use super::{FORMAT, custom_planes, layer_data, objects, references};
 use crate::error::{Error, Position, Result};
 use crate::exchange::{NoteCounts, Notes, OpenedMap, Opener, mods};
 use crate::file::{PlayerRecord, limits};
@@ -385,11 +385,18 @@ impl<'a> Import<'a> {
                     }
                     cells
                         .extend(hexes.iter().map(|at| PlacedTile { tile, hex: area.grid.index(*at) as u32 }));
+                } else if let Some(tile) = found.tile
+                    && let Some(plane) = custom_planes::plane_of(&tile.properties)
+                {
+                    custom_planes::paint_tile(map, (target, &plane), tile, &hexes, counts)
+                        .map_err(|cause| self.error_at(layer.offset, cause))?;
                 } else if let Some(tile) = found.tile {
                     paint_own_tile(map, tile, target, &hexes);
                     check_different_hexes(map)?;
                 }
             }
+            map.pack_custom_planes();
+            custom_planes::restore_style(map, target, layer);
             if !cells.is_empty() {
                 cells.shrink_to_fit();
                 layers.push(TileLayer { target: target.clone(), cells });

@@ -3,6 +3,7 @@
 //! TMX and TMJ are two spellings of one [`model`]. An export holds all of a map in custom properties, so it comes back
 //! whole. Any other map is "foreign": the meanings of its tiles are guessed, and a [`Mapping`] corrects them.
 
+mod custom_planes;
 mod error;
 mod export;
 mod foreign_tiles;
@@ -127,6 +128,8 @@ fn add_sheet(sheet: &Pixmap, path: &Path, sheet_name: &str, outputs: &mut Output
 pub(super) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mut Outputs) -> Result<Notes> {
     let sheet_name = format!("{}.tiles.png", super::stem(path));
     let (mut document, sheet) = export::export(&super::mods::for_storing_in(path, map), &sheet_name)?;
+    let planes_name = format!("{}.planes.png", super::stem(path));
+    let planes_sheet = custom_planes::export(&mut document, map, &planes_name)?;
     if options.engine_names {
         document.change_properties(Properties::encode_engine_names);
         for tileset in &mut document.tilesets {
@@ -135,6 +138,12 @@ pub(super) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mu
     }
     let mut notes = vec![format!("its tiles are in {sheet_name}, which must stay beside it")];
     notes.extend(add_sheet(&sheet, path, &sheet_name, outputs)?);
+    if let Some(sheet) = planes_sheet {
+        notes.push(format!(
+            "the tiles of its mods' planes are in {planes_name}, which must stay beside it too"
+        ));
+        notes.extend(add_sheet(&sheet, path, &planes_name, outputs)?);
+    }
     if has_extension(path, ".tmj") {
         outputs.add(path, FileKind::Map, |out| Ok(serde_json::to_writer(out, &document)?))?;
     } else {
