@@ -10,6 +10,7 @@ mod dock;
 mod docking;
 mod keyboard;
 mod object_menus;
+mod overlay_choice;
 mod panels;
 mod platform;
 mod properties;

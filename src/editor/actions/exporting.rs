@@ -20,7 +20,11 @@ use crate::siege::Timeline;
 
 pub(crate) fn set_up_picture(editor: &mut Editor) {
     let tab = editor.tab();
-    let mut poster = Poster { overlay: tab.view.overlay, ..tab.import_export.poster.clone() };
+    let mut poster = Poster {
+        overlay: tab.view.overlay,
+        plane: tab.shown_plane().cloned(),
+        ..tab.import_export.poster.clone()
+    };
     poster.layers = ImportExportSetup::layers_for(poster.arrangement, tab.layer_id());
     let setup = ImportExportSetup::Picture(poster, tab.import_export.compared_map.clone());
     editor.dialogs.push(Dialog::ImportExport(setup));

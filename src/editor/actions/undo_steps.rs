@@ -99,6 +99,9 @@ fn is_layer_changed(before: &Map, after: &Map, id: &Id) -> bool {
     };
     chunks.into_iter().any(|chunk| {
         objects(before, old, chunk) != objects(after, new, chunk)
-            || chunk.coords(before.grid()).any(|at| before.hex(old, at).content != after.hex(new, at).content)
+            || chunk.coords(before.grid()).any(|at| {
+                before.hex(old, at).content != after.hex(new, at).content
+                    || before.layer(old).custom_planes.differs_at(&after.layer(new).custom_planes, at)
+            })
     })
 }

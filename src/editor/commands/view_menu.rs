@@ -103,9 +103,9 @@ pub(super) fn overlay(overlay: Option<Overlay>) -> CommandInfo {
             ("Changed hexes", "Show what differs from the file that the map is compared with.")
         }
     };
-    command(group::OVERLAY, label, move |editor| editor.tab_mut().view.overlay = overlay)
+    command(group::OVERLAY, label, move |editor| editor.tab_mut().view.show_overlay(overlay))
         .help(help)
-        .on_if(move |editor| editor.tab().view.overlay == overlay)
+        .on_if(move |editor| editor.tab().view.overlay == overlay && editor.tab().shown_plane().is_none())
 }
 
 pub(super) fn panel(panel: Panel) -> CommandInfo {

@@ -39,11 +39,14 @@ impl ToolRequest {
                     tab.focus = tab.document.map().grid().coord(hex).or(tab.focus);
                     editor.notice = None;
                 }
+                if let PointerEvent::Press(..) = event {
+                    editor.tools.show_painted_plane(tab);
+                }
                 editor.tools.handle(tab, event);
             }
             Self::ChooseInk(Ink::Region(id)) => region_painting::take_up(editor, id),
             Self::ChooseInk(ink) => {
-                editor.tools.choose_ink(tab.document.map(), tab.layer(), ink);
+                editor.tools.choose_and_show_ink(tab, ink);
                 editor.notice = None;
             }
             Self::TakeUpStamp(stamp) => clipboard::take_up(editor, stamp),

@@ -45,6 +45,8 @@ pub(crate) enum ViewRequest {
     /// The inspector has given the keyboard to the name of the new object.
     NameFieldFocused,
     SetOverlay(Option<Overlay>),
+    /// Shows the overlay of a plane that a mod adds.
+    ShowPlane(Id),
     /// Shows only what this player knows.
     SetViewer(Option<PlayerId>),
     SetTracingPlace(TracingPlace),
@@ -80,6 +82,7 @@ impl ViewRequest {
             | Self::SetFocus(_)
             | Self::NameFieldFocused
             | Self::SetOverlay(_)
+            | Self::ShowPlane(_)
             | Self::SetViewer(_)
             | Self::SetTracingPlace(_)
             | Self::SetObjectQuery(_)
@@ -112,7 +115,8 @@ impl ViewRequest {
             }
             Self::GoToHistoryPosition(steps_done) => undo_steps::go_to_history_position(editor, steps_done),
             Self::NameFieldFocused => tab.paint.wants_name = false,
-            Self::SetOverlay(overlay) => tab.view.overlay = overlay,
+            Self::SetOverlay(overlay) => tab.view.show_overlay(overlay),
+            Self::ShowPlane(plane) => tab.view.show_plane(plane),
             Self::SetViewer(viewer) => tab.view.viewer = viewer,
             Self::SetTracingPlace(place) => {
                 if let Some(tracing) = &mut tab.view.tracing {

@@ -123,6 +123,12 @@ impl Tab {
         self.generator.get_or_insert_with(|| Generator::new(self.document.map()))
     }
 
+    /// The plane of a mod whose overlay is on.
+    pub fn shown_plane(&self) -> Option<&Id> {
+        let plane = self.view.plane.as_ref().filter(|_| self.view.overlay.is_none())?;
+        self.document.map().custom_plane_ids().contains(plane).then_some(plane)
+    }
+
     /// The heatmap that takes the place of the overlay on the map itself.
     pub fn heatmap(&self, page: Option<LabPage>) -> Option<Arc<Heatmap>> {
         if let Some(heatmap) = self.siege.lab.heatmap(page, false) {

@@ -10,6 +10,8 @@ use crate::survey::Overlay;
 #[derive(Default)]
 pub(crate) struct ViewSettings {
     pub overlay: Option<Overlay>,
+    /// The plane of a mod that is shown in place of an overlay. The map may no longer have it.
+    pub plane: Option<Id>,
     /// The view shows only what this player knows.
     pub viewer: Option<PlayerId>,
     /// Whether each layer that is not hidden has a pane of its own.
@@ -31,6 +33,16 @@ pub(crate) struct ViewSettings {
 }
 
 impl ViewSettings {
+    pub fn show_overlay(&mut self, overlay: Option<Overlay>) {
+        self.overlay = overlay;
+        self.plane = None;
+    }
+
+    pub fn show_plane(&mut self, plane: Id) {
+        self.overlay = None;
+        self.plane = Some(plane);
+    }
+
     pub fn toggle_hidden(&mut self, layer: Id) {
         if !self.hidden.remove(&layer) {
             self.hidden.insert(layer);

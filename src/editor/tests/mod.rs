@@ -4,6 +4,7 @@
 
 mod changes_on_disk;
 mod crash_recovery;
+mod custom_planes;
 mod driver;
 mod fields;
 mod finding;

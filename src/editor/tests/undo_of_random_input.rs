@@ -7,6 +7,7 @@ use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
 use super::prelude::*;
 use crate::file::parse_map;
 use crate::grid::tests::seeded;
+use crate::map::rules_with_planes;
 use crate::progress::Progress;
 use crate::survey;
 
@@ -163,7 +164,8 @@ fn act(editor: &mut Editor, action: Action) {
 }
 
 fn check_undo_and_redo(grid: Grid, inputs: Vec<Input>) -> TestCaseResult {
-    let mut editor = editor();
+    let mut editor = Editor::new(rules_with_planes(), None, Arc::new(|| ()));
+    editor.dialogs.clear();
     editor.new_map(grid);
     let first = editor.map_bytes();
     for input in inputs {
@@ -182,7 +184,7 @@ fn check_undo_and_redo(grid: Grid, inputs: Vec<Input>) -> TestCaseResult {
     // Input that leaves the map as it was proves nothing, so it does not count as a case.
     prop_assume!(first != last);
 
-    let reopened = parse_map(std::str::from_utf8(&last).unwrap(), Syntax::Ron, &Rules::built_in()).unwrap();
+    let reopened = parse_map(std::str::from_utf8(&last).unwrap(), Syntax::Ron, editor.map().rules()).unwrap();
     prop_assert!(reopened == *editor.map(), "the map differs after saving and opening");
     while editor.tab_mut().document.undo().is_some() {}
     prop_assert!(editor.map_bytes() == first, "undoing all does not give the first map");

@@ -12,9 +12,10 @@ use super::common::settings::Settings;
 use super::common::tool_info::{ToolInfo, ToolKind};
 use crate::generate::Scope;
 use crate::grid::HexSet;
+use crate::id::Id;
 use crate::map::{Paint, Plane, Region};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum EraseTarget {
     #[default]
     Everything,
@@ -22,6 +23,8 @@ pub(crate) enum EraseTarget {
     /// Every region that lies on the layer.
     Regions,
     Plane(Plane),
+    /// A plane that a mod adds.
+    CustomPlane(Id),
 }
 
 const TARGETS: [(EraseTarget, &str); 9] = [
@@ -62,7 +65,7 @@ impl Behaviour for EraserTool {
         let ink = &pen.operation.ink;
         let layer_id = pen.base.map.layer(layer).id();
         let grid = pen.grid;
-        pen.for_each_copy(layer, &pen.stroke(), |map, hexes, _| match self.target {
+        pen.for_each_copy(layer, &pen.stroke(), |map, hexes, _| match &self.target {
             EraseTarget::Everything => {
                 if let Ink::Region(id) = ink {
                     map.remove_from_regions(|region| region.id == *id, &HexSet::of(grid, hexes));
@@ -74,7 +77,8 @@ impl Behaviour for EraserTool {
                 let is_erased = |region: &Region| region.lies_on(layer_id) && !Scope::is_lock(region);
                 map.remove_from_regions(is_erased, &HexSet::of(grid, hexes));
             }
-            EraseTarget::Plane(plane) => map.paint(layer, hexes, &Paint::Reset(plane)),
+            EraseTarget::Plane(plane) => map.paint(layer, hexes, &Paint::Reset(*plane)),
+            EraseTarget::CustomPlane(plane) => map.paint_custom(layer, plane, hexes, None),
             EraseTarget::Objects => {
                 for at in hexes {
                     map.remove_objects(layer, at);
@@ -88,7 +92,11 @@ impl Behaviour for EraserTool {
     }
 
     fn options(&mut self, form: &mut dyn OptionsForm, _: &mut Settings, context: ToolContext<'_>) {
-        let mut targets = TARGETS.map(|(target, name)| (target, name.to_owned()));
+        let mut targets = TARGETS.map(|(target, name)| (target, name.to_owned())).to_vec();
+        for plane in context.map.custom_plane_ids() {
+            let name = context.map.custom_plane_name(&plane);
+            targets.push((EraseTarget::CustomPlane(plane), name));
+        }
         if matches!(context.ink, Ink::Region(_)) {
             targets[0].1 = format!("From {}", context.ink.name(context.map));
         }

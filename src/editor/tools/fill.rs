@@ -52,6 +52,11 @@ impl Behaviour for FillTool {
                     areas::alike_outside(map, operation.layer, start, &map.region_hexes(id), extent)
                 });
             }
+            Ink::Custom(plane, _) => {
+                pen.paint_area(|start| {
+                    areas::alike_on_custom_plane(map, operation.layer, start, plane, extent)
+                });
+            }
             Ink::Object(..) => pen.paint(pen.grid.coord(operation.points[0]).as_slice()),
         }
     }

@@ -8,7 +8,6 @@ use super::common::options_form::OptionsForm;
 use super::common::pen::Pen;
 use super::common::settings::Settings;
 use super::common::tool_info::{PointerInput, ToolGroup, ToolInfo, ToolKind};
-use crate::map::Plane;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct WandTool;
@@ -34,7 +33,8 @@ impl Behaviour for WandTool {
     fn apply(&self, pen: &mut Pen<'_>) {
         let map = &pen.base.map;
         let layer = pen.operation.layer;
-        pen.select_area(|start| areas::alike(map, layer, start, Plane::Terrain, Extent::Connected));
+        let plane = pen.operation.shown_plane.as_ref();
+        pen.select_area(|start| areas::alike_in_view(map, layer, start, plane, Extent::Connected));
     }
 
     fn options(&mut self, form: &mut dyn OptionsForm, settings: &mut Settings, _: ToolContext<'_>) {

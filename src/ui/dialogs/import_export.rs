@@ -12,11 +12,12 @@ use resvg::tiny_skia::Pixmap;
 use super::DialogStatus;
 use super::buttons::{self, cancel_button, default_button};
 use super::tile_meanings::TileMeaningList;
-use crate::editor::{Command, EditorContext, FileRequest, ImportExportSetup, Shared};
+use crate::editor::{EditorContext, FileRequest, ImportExportSetup, Shared};
 use crate::exchange::picture::{Arrangement, MAX_SIDE, Poster, Relief, ReliefKind};
+use crate::ui::overlay_choice::overlay_choice;
 use crate::ui::render::upload_picture;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{WHOLE_PICTURE, choice, offer};
+use crate::ui::widgets::{WHOLE_PICTURE, offer};
 
 const PREVIEW_SIZE: Vec2 = vec2(480.0, 400.0);
 const DEFAULT_PICTURE_WIDTH: u32 = 2048;
@@ -152,12 +153,12 @@ fn picture_options(ui: &mut Ui, editor: EditorContext<'_>, poster: &mut Poster) 
     ui.spacing_mut().combo_width = 170.0;
     Grid::new("picture").show(ui, |ui| {
         ui.label("Overlay");
-        choice(
-            ui,
-            ["Overlay of the picture", "Colours to lay over the map"],
-            &mut poster.overlay,
-            Command::overlays(),
-        );
+        let words = ["Overlay of the picture", "Colours to lay over the map"];
+        if let Some(chosen) =
+            overlay_choice(ui, words, editor.tab().document.map(), (poster.overlay, poster.plane.clone()))
+        {
+            (poster.overlay, poster.plane) = chosen;
+        }
         ui.end_row();
         let mut has_width = poster.width.is_some();
         ui.checkbox(&mut has_width, "Width").on_hover_text("Choose the picture’s width yourself");

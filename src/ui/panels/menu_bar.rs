@@ -4,8 +4,9 @@ use egui::{Button, MenuBar, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::editor::{
-    Command, EditorContext, FileRequest, Menu, MenuSection, ScriptRequest, Workspace, menus,
+    Command, EditorContext, FileRequest, Menu, MenuSection, ScriptRequest, ViewRequest, Workspace, menus,
 };
+use crate::survey::Overlay;
 use crate::ui::widgets::{command_button, command_icon, icon, menu_item, offer, tick};
 
 pub(in crate::ui) fn menu_bar(ui: &mut Ui, editor: EditorContext<'_>) {
@@ -59,6 +60,20 @@ fn section_items(ui: &mut Ui, editor: EditorContext<'_>, section: &MenuSection) 
         }
         if item.command == Command::RunScriptAgain {
             mod_scripts(ui, editor);
+        }
+        if item.command == Command::Overlay(Some(Overlay::Changes)) {
+            plane_overlays(ui, editor);
+        }
+    }
+}
+
+fn plane_overlays(ui: &mut Ui, editor: EditorContext<'_>) {
+    let map = editor.tab().document.map();
+    for plane in map.custom_plane_ids() {
+        let name = map.custom_plane_name(&plane);
+        let button = Button::new((tick(editor.tab().shown_plane() == Some(&plane)), &name));
+        if offer(ui, button, [&name, "Show this plane, which a mod adds."], None).clicked() {
+            editor.send(ViewRequest::ShowPlane(plane));
         }
     }
 }

@@ -207,6 +207,8 @@ fn symbol(ink: &Ink) -> Option<Icon> {
         Some(Icon::Type)
     } else if let Ink::Region(id) = ink {
         Some(if id.is_none() { Icon::Plus } else { Icon::LandPlot })
+    } else if let Ink::Custom(_, None) = ink {
+        Some(Icon::Eraser)
     } else if let Ink::Value(Plane::Origin, origin) = ink {
         Some(if *origin == "natural" { Icon::Droplet } else { Icon::Pickaxe })
     } else if let Ink::Value(Plane::Discovered, player) = ink {

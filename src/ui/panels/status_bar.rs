@@ -4,6 +4,7 @@ use egui::{Align, Label, Layout, ProgressBar, RichText, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, EditorContext, JobProgress, ViewRequest, Workspace};
+use crate::ui::overlay_choice::overlay_choice;
 use crate::ui::theme::Colours;
 use crate::ui::views::HoveredHex;
 use crate::ui::widgets::{choice, command_control, command_icon, flat_icon, offer};
@@ -58,10 +59,10 @@ fn view_controls(ui: &mut Ui, editor: EditorContext<'_>) {
     command_icon(ui, editor, Command::Grid, Icon::Hexagon);
     command_icon(ui, editor, Command::SideBySide, Icon::LayoutGrid);
     let tab = editor.tab();
-    let mut overlay = tab.view.overlay;
+    let shown = (tab.view.overlay, tab.shown_plane().cloned());
     let words = ["Choose an overlay", "Colour the map by one of its figures"];
-    if choice(ui, words, &mut overlay, Command::overlays()) {
-        editor.send(ViewRequest::SetOverlay(overlay));
+    if let Some((overlay, plane)) = overlay_choice(ui, words, tab.document.map(), shown) {
+        editor.send(plane.map_or(ViewRequest::SetOverlay(overlay), ViewRequest::ShowPlane));
     }
     let players = &tab.document.map().metadata().players;
     if players.is_empty() {

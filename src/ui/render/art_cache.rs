@@ -9,13 +9,14 @@ use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::SharedGpuState;
-use crate::art::{self, Scene, ShowThrough, Stack, TileCache};
+use crate::art::{self, Motif, Scene, ShowThrough, Stack, TileCache};
 use crate::colour::Colour;
 use crate::editor::Ink;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{LayerIndex, Map, Plane, Region};
+use crate::map::{DeclaredPlane, LayerIndex, Map, Plane, Region};
 use crate::rules::Rules;
+use crate::survey::PlaneScale;
 
 const MAX_SWATCHES: usize = 2000;
 
@@ -106,6 +107,11 @@ impl ArtCache {
         side: f32,
     ) -> TextureId {
         let wash = if let Ink::Region(id) = ink { map.region(id).map(Region::shown_colour) } else { None };
+        if let Ink::Custom(plane, Some(value)) = ink {
+            let colour = PlaneScale::of(map, plane).colour(DeclaredPlane::find(map.rules(), plane), value);
+            let stack = art::motif_stack(map, Motif::Wash(colour), &mut self.tiles);
+            return self.swatch(context, stack, side);
+        }
         let colour =
             if let Ink::Value(Plane::Owner, id) = ink { Some(map.owner_colour(&id.into())) } else { wash };
         let key = (ink.clone(), map.layer(layer).id().clone(), colour);

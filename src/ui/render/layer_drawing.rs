@@ -8,7 +8,9 @@ use crate::editor::EditorContext;
 use crate::grid::{Coord, HexSet, Symmetry, SymmetryArea};
 use crate::id::PlayerId;
 use crate::map::{LayerIndex, Map};
-use crate::survey::{Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource, scale_colour};
+use crate::survey::{
+    Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource, PlaneOverlay, PlaneScale, scale_colour,
+};
 
 /// The colour of the hexes that a symmetry gives no partner.
 pub(in crate::ui) const UNPARTNERED: Colour = Colour([0x7a, 0x1c, 0x2c]);
@@ -20,6 +22,8 @@ pub(in crate::ui) struct DrawingOptions {
     pub through: ShowThrough,
     pub viewer: Option<PlayerId>,
     pub overlay: Option<Overlay>,
+    /// The plane of a mod that is shown in place of an overlay.
+    pub plane: Option<PlaneScale>,
     pub networks: Option<Arc<NetworkNumbers>>,
     /// A noise field to show in place of the map, by hex.
     pub field: Option<Arc<Vec<u8>>>,
@@ -35,12 +39,23 @@ impl PartialEq for DrawingOptions {
         fn address<T>(value: Option<&Arc<T>>) -> Option<*const T> {
             value.map(Arc::as_ptr)
         }
-        let Self { layer, through, viewer, overlay, networks, field, heatmap, symmetry, symmetry_area } =
-            self;
+        let Self {
+            layer,
+            through,
+            viewer,
+            overlay,
+            plane,
+            networks,
+            field,
+            heatmap,
+            symmetry,
+            symmetry_area,
+        } = self;
         *layer == other.layer
             && *through == other.through
             && *viewer == other.viewer
             && *overlay == other.overlay
+            && *plane == other.plane
             && address(networks.as_ref()) == address(other.networks.as_ref())
             && address(field.as_ref()) == address(other.field.as_ref())
             && address(heatmap.as_ref()) == address(other.heatmap.as_ref())
@@ -89,6 +104,7 @@ impl<'a> LayerDrawing<'a> {
             through: ShowThrough::NONE,
             viewer,
             overlay: None,
+            plane: None,
             networks: None,
             field: None,
             heatmap: None,
@@ -119,16 +135,20 @@ impl<'a> LayerDrawing<'a> {
             .flat_map(|(_, layers)| layers)
             .find(|(other, _)| *other == layer);
         drawing.options.overlay = tab.view.overlay;
+        drawing.options.plane = tab.shown_plane().map(|plane| PlaneScale::of(map, plane));
         drawing.options.networks = numbered.map(|(_, numbers)| Arc::clone(numbers));
         Self { grid_lines: preferences.grid, ..drawing }
     }
 
     /// Gives the colours and numbers of the heatmap, or else of the overlay.
     pub fn overlay_source(&self) -> Option<Box<dyn OverlaySource + Sync + '_>> {
-        let DrawingOptions { layer, heatmap, networks, overlay, .. } = &self.options;
-        match heatmap {
-            Some(heatmap) => Some(Box::new((heatmap.as_ref(), *layer))),
-            None => Some(Box::new(LayerOverlay::new((*overlay)?, self.map, *layer, networks.as_deref()))),
+        let DrawingOptions { layer, heatmap, networks, overlay, plane, .. } = &self.options;
+        match (heatmap, plane) {
+            (Some(heatmap), _) => Some(Box::new((heatmap.as_ref(), *layer))),
+            (None, Some(scale)) => Some(Box::new(PlaneOverlay::new(self.map, *layer, scale.clone()))),
+            (None, None) => {
+                Some(Box::new(LayerOverlay::new((*overlay)?, self.map, *layer, networks.as_deref())))
+            }
         }
     }
 

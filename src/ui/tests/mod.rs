@@ -1,5 +1,6 @@
 //! Tests that drive the whole app as a user does: by labels, keys and the pointer.
 
+mod custom_planes;
 mod designers_day;
 mod fields;
 mod generator_notes;

@@ -195,6 +195,8 @@ pub(crate) struct Viewpoint {
     /// The map's size, the camera's centre and a hex's radius, unless the camera fits the map.
     camera: Option<([u32; 2], [f32; 2], f32)>,
     overlay: Option<Overlay>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plane: Option<Id>,
     viewer: Option<PlayerId>,
     side_by_side: bool,
     section: Option<[[i32; 2]; 2]>,
@@ -211,6 +213,7 @@ impl Viewpoint {
             camera: camera.map(|(centre, radius)| ([grid.width(), grid.height()], centre.to_array(), radius)),
             // The overlay of changes needs the compared map, which is not stored.
             overlay: view.overlay.filter(|overlay| *overlay != Overlay::Changes),
+            plane: view.plane.clone(),
             viewer: view.viewer.clone(),
             side_by_side: view.side_by_side,
             section: view.section.map(|ends| ends.map(|end| end.to_array())),
@@ -231,6 +234,7 @@ impl Viewpoint {
         }
         let view = &mut tab.view;
         view.overlay = self.overlay;
+        view.plane = self.plane.clone();
         view.viewer = self.viewer.clone();
         view.side_by_side = self.side_by_side;
         let section = self.section.map(|ends| ends.map(Hex::from_array));

@@ -1,6 +1,7 @@
 //! The sets of hexes that tools cover: strokes, rectangles and alike hexes. A list may hold a hex more than once.
 
-use crate::grid::{Coord, Grid, Hex, HexSet};
+use crate::grid::{ChunkBits, ChunkCoord, Coord, Grid, Hex, HexSet};
+use crate::id::Id;
 use crate::map::{HexKind, LayerIndex, Map, Plane};
 
 /// The hexes under a round brush that is drawn along `path`, in which each hex is a neighbour of the one before.
@@ -51,16 +52,24 @@ pub(crate) fn matching(
     matches: impl Fn(&HexKind) -> bool,
 ) -> HexSet {
     let matches: Vec<_> = map.kinds().iter().map(|kind| matches(kind)).collect();
-    let test = |chunk| map.layer(layer).matching(chunk, &matches);
+    search(map.grid(), start, extent, |chunk| map.layer(layer).matching(chunk, &matches))
+}
+
+fn search(grid: Grid, start: Coord, extent: Extent, test: impl Fn(ChunkCoord) -> ChunkBits) -> HexSet {
     match extent {
-        Extent::Connected => HexSet::flood_fill(map.grid(), start, test),
-        Extent::WholeLayer => HexSet::by_chunk(map.grid(), test),
+        Extent::Connected => HexSet::flood_fill(grid, start, test),
+        Extent::WholeLayer => HexSet::by_chunk(grid, test),
     }
+}
+
+/// The plane that says what a layer's ground is: the state below ground, and the terrain above.
+fn ground_plane(map: &Map, layer: LayerIndex) -> Plane {
+    if map.layer(layer).is_underground() { Plane::State } else { Plane::Terrain }
 }
 
 /// The hexes that have the same value in `plane` as `start`, and also its state below ground or its terrain above.
 pub(crate) fn alike(map: &Map, layer: LayerIndex, start: Coord, plane: Plane, extent: Extent) -> HexSet {
-    let ground = if map.layer(layer).is_underground() { Plane::State } else { Plane::Terrain };
+    let ground = ground_plane(map, layer);
     let model = &map.hex(layer, start).content;
     matching(map, layer, start, extent, |kind| {
         kind.content[plane] == model[plane] && kind.content[ground] == model[ground]
@@ -75,7 +84,7 @@ pub(crate) fn alike_outside(
     wall: &HexSet,
     extent: Extent,
 ) -> HexSet {
-    let ground = if map.layer(layer).is_underground() { Plane::State } else { Plane::Terrain };
+    let ground = ground_plane(map, layer);
     let open = alike(map, layer, start, ground, extent).combine(wall, |alike, wall| alike & !wall);
     match extent {
         Extent::Connected if open.contains(start) => {
@@ -83,5 +92,42 @@ pub(crate) fn alike_outside(
         }
         Extent::Connected => HexSet::new(map.grid()),
         Extent::WholeLayer => open,
+    }
+}
+
+/// The hexes that have the same value as `start` on a plane that a mod adds. If `start` is not painted, they must also
+/// have its ground, so that a fill stays in its cave or on its island.
+pub(crate) fn alike_on_custom_plane(
+    map: &Map,
+    layer: LayerIndex,
+    start: Coord,
+    id: &Id,
+    extent: Extent,
+) -> HexSet {
+    let ground = ground_plane(map, layer);
+    let Some(plane) = map.layer(layer).custom_planes.get(id) else {
+        return alike(map, layer, start, ground, extent);
+    };
+    let (code, model) = (plane.code(start), &map.hex(layer, start).content[ground]);
+    let has_ground: Vec<_> =
+        map.kinds().iter().map(|kind| code.is_painted() || kind.content[ground] == *model).collect();
+    search(map.grid(), start, extent, |chunk| {
+        let (of_ground, of_plane) =
+            (map.layer(layer).matching(chunk, &has_ground), plane.matching(chunk, |other| other == code));
+        std::array::from_fn(|row| of_ground[row] & of_plane[row])
+    })
+}
+
+/// The hexes that look like `start`: by the plane of a mod that is shown, or else by their terrain.
+pub(crate) fn alike_in_view(
+    map: &Map,
+    layer: LayerIndex,
+    start: Coord,
+    shown_plane: Option<&Id>,
+    extent: Extent,
+) -> HexSet {
+    match shown_plane {
+        Some(plane) => alike_on_custom_plane(map, layer, start, plane, extent),
+        None => alike(map, layer, start, Plane::Terrain, extent),
     }
 }

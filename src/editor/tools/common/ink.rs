@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use crate::generate::Scope;
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
-use crate::map::{Class, LayerIndex, Map, Paint, Plane, Region};
+use crate::map::{Class, DeclaredPlane, LayerIndex, Map, Paint, Plane, PlaneValue, Region};
 use crate::rules::{Entry, Realm};
 use crate::survey::{Improvement, building_times};
 
@@ -18,6 +18,8 @@ pub(super) const NATURAL: &str = "natural";
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ink {
     Value(Plane, Id),
+    /// A value of a plane that a mod adds, by the id of that plane. `None` erases.
+    Custom(Id, Option<PlaneValue>),
     /// An object of a class. The id is its kind, or none for a class that has no kinds.
     Object(Class, Id),
     /// A region, by its id. Choosing the id none asks for a new region.
@@ -34,6 +36,8 @@ pub(crate) enum InkKind {
     Line,
     /// Any other value of this plane.
     Plane(Plane),
+    /// A value of any plane that a mod adds.
+    Custom,
     Object,
     Region,
 }
@@ -46,6 +50,7 @@ impl InkKind {
             Ink::Value(Plane::State | Plane::Terrain, _) => Self::Ground,
             Ink::Value(Plane::Extras, id) if is_line(id) => Self::Line,
             Ink::Value(plane, _) => Self::Plane(*plane),
+            Ink::Custom(..) => Self::Custom,
             Ink::Object(..) => Self::Object,
             Ink::Region(_) => Self::Region,
         }
@@ -69,6 +74,7 @@ impl Ink {
     pub(super) fn entry<'a>(&self, map: &'a Map) -> Option<Entry<'a>> {
         match self {
             Self::Value(plane, id) => plane.entry(map.rules(), id.as_str()),
+            Self::Custom(..) => None,
             Self::Object(class, kind) => class.entry(map.rules(), kind),
             Self::Region(_) => None,
         }
@@ -82,6 +88,7 @@ impl Ink {
             Self::Value(Plane::Discovered, id) => format!("Found by {}", map.owner_title(&id.into())),
             Self::Region(id) if id.is_none() => "New region".into(),
             Self::Region(id) => map.region(id).map_or_else(|| id.title(), Region::title),
+            Self::Custom(plane, value) => custom_ink_name(map, plane, value.as_ref()),
             Self::Object(class, kind) if kind.is_none() => class.name().into(),
             Self::Value(_, id) | Self::Object(_, id) => {
                 self.entry(map).map_or_else(|| id.title(), |entry| entry.name.to_owned())
@@ -98,6 +105,7 @@ impl Ink {
             Self::Value(Plane::Origin, _) => {
                 "Whether a hollow was dug or found. The Origin overlay shows it."
             }
+            Self::Custom(plane, _) => custom_ink_description(map, plane),
             Self::Object(Class::Start, _) => "Where a player begins. Each has one.",
             Self::Object(Class::City, _) => {
                 "A dwarf city has a slot on each floor, and a descent to those that are hollow."
@@ -166,6 +174,7 @@ impl Ink {
             }
             Self::Value(plane, id) => map.paint(layer, hexes, &Paint::Put(*plane, id.clone())),
             Self::Region(id) => map.add_to_region(id, hexes),
+            Self::Custom(plane, value) => map.paint_custom(layer, plane, hexes, value.as_ref()),
             Self::Object(class, kind) => {
                 let hexes: BTreeSet<_> = hexes.into_iter().collect();
                 let objects = hexes
@@ -184,6 +193,8 @@ impl Ink {
             && !matches!(plane, Plane::Origin | Plane::Discovered)
         {
             map.paint_set(layer, hexes, &Paint::Put(*plane, id.clone()));
+        } else if let Self::Custom(plane, value) = self {
+            map.edit_custom_plane(layer, plane, |plane| plane.fill(hexes, value.as_ref()));
         } else {
             self.put(map, layer, hexes.iter(), placing);
         }
@@ -201,6 +212,7 @@ impl Ink {
                 value == id || (plane.is_set() && value.members().any(|member| *id == member))
             }
             Self::Region(id) => map.region(id).is_some_and(|region| region.hexes.contains(&at)),
+            Self::Custom(plane, value) => map.custom_value(layer, plane, at) == *value,
             Self::Object(class, kind) => {
                 let mut objects = map.objects.at(at).iter();
                 objects.any(|object| {
@@ -244,6 +256,27 @@ impl Ink {
         inks.extend(
             map.metadata().regions.iter().filter(is_here).map(|region| Self::Region(region.id.clone())),
         );
+        inks.extend(Self::custom_found_at(map, layer, at));
         inks
+    }
+}
+
+/// For example "Danger 3", "Zone Spawn" or "No danger".
+fn custom_ink_name(map: &Map, plane: &Id, value: Option<&PlaneValue>) -> String {
+    let name = map.custom_plane_name(plane);
+    match value {
+        Some(value) => format!("{name} {}", value.title()),
+        None => format!("No {}", name.to_lowercase()),
+    }
+}
+
+fn custom_ink_description<'a>(map: &'a Map, plane: &Id) -> &'a str {
+    let Some(declared) = DeclaredPlane::find(map.rules(), plane) else { return "" };
+    if !declared.definition.description.is_empty() {
+        &declared.definition.description
+    } else if declared.is_enum() {
+        "A plane that a mod adds. Its overlay shows it."
+    } else {
+        "A plane that a mod adds. Its overlay shows it, and any other value can be typed above the map."
     }
 }

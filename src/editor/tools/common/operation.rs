@@ -9,6 +9,7 @@ use crate::editor::document::draft::Draft;
 use crate::editor::shared::Shared;
 use crate::editor::tools::{Tool, ToolOptions};
 use crate::grid::{Hex, HexTransform, SymmetryArea};
+use crate::id::Id;
 use crate::map::{LayerIndex, ObjectSet};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +61,8 @@ pub(crate) struct Operation {
     pub held: HeldKeys,
     pub layer: LayerIndex,
     pub ink: Ink,
+    /// The plane of a mod whose overlay is on. Alike hexes are selected by it.
+    pub shown_plane: Option<Id>,
     pub settings: Settings,
     pub options: ToolOptions,
     pub symmetry_area: SymmetryArea,

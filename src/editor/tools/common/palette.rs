@@ -52,6 +52,7 @@ pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<PaletteSection> {
         PaletteSection::of_values("Specials", Plane::Resource, specials),
         PaletteSection::of_values("Biomes", Plane::Biome, underground_only(biomes(rules, &kind.id))),
         PaletteSection::of_values("Growths", Plane::Extras, growths(rules, realm, &kind.id)),
+        PaletteSection { title: "Planes", inks: Ink::of_custom_planes(map) },
         PaletteSection {
             title: "Scenario",
             inks: scenario_classes.map(|class| Ink::Object(class, Id::NONE)).collect(),

@@ -135,7 +135,7 @@ impl<'a> Pen<'a> {
         }
         let placing = match ink {
             Ink::Object(class, _) => placing.near(&self.base.map, *class, layer, hexes.first().copied()),
-            Ink::Value(..) | Ink::Region(_) => placing,
+            Ink::Value(..) | Ink::Custom(..) | Ink::Region(_) => placing,
         };
         let mut stacked_on = Vec::new();
         self.for_each_copy(layer, hexes, |map, hexes, copy| {
@@ -214,7 +214,7 @@ impl SymmetryCopy {
             Ink::Value(plane, player) if plane.names_players() => {
                 (Ink::Value(*plane, self.counterpart(map, &player.into()).to_id()), placing.clone())
             }
-            Ink::Value(..) | Ink::Region(_) => (ink.clone(), placing.clone()),
+            Ink::Value(..) | Ink::Custom(..) | Ink::Region(_) => (ink.clone(), placing.clone()),
             Ink::Object(..) => {
                 let owner = Some(self.counterpart(map, &placing.owner(map)));
                 (ink.clone(), PlacementOptions { owner, ..placing.clone() })

@@ -83,7 +83,7 @@ impl Toolbox {
         }
         let at = tab.document.map().grid().coord(hex);
         match self.options.of_mut(self.tool).press(tab, at, self.anchor == Some(hex)) {
-            PressEffect::PickInk => self.pick_ink(tab.document.map(), tab.layer(), hex),
+            PressEffect::PickInk => self.pick_ink(tab, hex),
             PressEffect::Nothing => self.anchor = Some(hex),
             PressEffect::StartGesture => {
                 let is_on_selection = at.is_some_and(|at| tab.document.selection().contains(at));
@@ -157,7 +157,7 @@ impl Toolbox {
     }
 
     /// Ends the gesture, if there is one, and asks for its result to be committed.
-    fn commit_gesture(&mut self, tab: &Tab) {
+    fn commit_gesture(&mut self, tab: &mut Tab) {
         let use_tool = OperationKind::UseTool(self.tool);
         let mut drag = match self.gesture.take() {
             None => return,
@@ -169,7 +169,7 @@ impl Toolbox {
         // Without a drag, a right click picks an ink, and a click on the selection selects anew.
         if let [clicked] = drag.points[..] {
             if drag.kind == OperationKind::CaptureStamp {
-                self.pick_ink(tab.document.map(), tab.layer(), clicked);
+                self.pick_ink(tab, clicked);
                 return;
             }
             drag.kind = use_tool;

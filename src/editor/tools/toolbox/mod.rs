@@ -130,7 +130,11 @@ impl Toolbox {
     pub fn ink(&self, map: &Map, layer: LayerIndex) -> Ink {
         let realm = map.layer(layer).kind.realm;
         match self.inks.iter().find(|(other, _)| *other == realm) {
-            Some((_, ink)) if !ink.names_missing_player(map) && !ink.is_absent_region(map, layer) => {
+            Some((_, ink))
+                if !ink.names_missing_player(map)
+                    && !ink.is_absent_region(map, layer)
+                    && !ink.is_refused_by(map) =>
+            {
                 ink.clone()
             }
             Some(_) | None => Ink::default_for(map, layer),
@@ -149,15 +153,38 @@ impl Toolbox {
         self.use_radius_of_ink(map, layer);
     }
 
+    /// Does the same as [`Toolbox::choose_ink`]. A plane that a mod adds is seen only in its overlay, so that comes and
+    /// goes with the plane's inks.
+    pub fn choose_and_show_ink(&mut self, tab: &mut Tab, ink: Ink) {
+        let old_ink = self.ink(tab.document.map(), tab.layer());
+        match ink.custom_plane() {
+            Some(plane) => tab.view.show_plane(plane.clone()),
+            None if old_ink.custom_plane() == tab.view.plane.as_ref() => tab.view.plane = None,
+            None => {}
+        }
+        self.choose_ink(tab.document.map(), tab.layer(), ink);
+    }
+
+    /// Shows the plane that the tool is about to paint, unless the user has chosen another overlay.
+    pub fn show_painted_plane(&self, tab: &mut Tab) {
+        if self.tool.info().uses_ink() && tab.view.overlay.is_none() && tab.shown_plane().is_none() {
+            tab.view.plane = self.ink(tab.document.map(), tab.layer()).custom_plane().cloned();
+        }
+    }
+
     /// Takes up an ink that is on a hex. Picking the same hex again takes the next one.
-    fn pick_ink(&mut self, map: &Map, layer: LayerIndex, hex: Hex) {
+    fn pick_ink(&mut self, tab: &mut Tab, hex: Hex) {
+        let (map, layer) = (tab.document.map(), tab.layer());
         let Some(at) = map.grid().coord(hex) else { return };
-        let found = Ink::found_at(map, layer, at);
+        let mut found = Ink::found_at(map, layer, at);
+        if let Some(shown) = tab.shown_plane() {
+            found.sort_by_key(|ink| ink.custom_plane() != Some(shown));
+        }
         let in_hand = self.ink(map, layer);
         let is_repeated = self.anchor.replace(hex) == Some(hex);
         let next = found.iter().position(|ink| is_repeated && *ink == in_hand).map_or(0, |index| index + 1);
         if let Some(ink) = found.get(next).or(found.first()) {
-            self.choose_ink(map, layer, ink.clone());
+            self.choose_and_show_ink(tab, ink.clone());
         }
     }
 
@@ -269,6 +296,7 @@ impl Toolbox {
             held,
             layer: tab.layer(),
             ink: self.ink(map, tab.layer()),
+            shown_plane: tab.shown_plane().cloned(),
             settings: self.settings.clone(),
             options: self.options.clone(),
             symmetry_area: tab.symmetry_area(),

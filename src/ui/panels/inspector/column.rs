@@ -99,6 +99,13 @@ fn hex_description(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord,
     if !details.is_empty() {
         ui.small(details.join(", "));
     }
+    let custom_values = map.layer(layer).custom_planes.values_at(at);
+    let custom_values: Vec<_> = custom_values
+        .map(|(plane, value)| format!("{}\u{a0}{}", map.custom_plane_name(plane), value.title()))
+        .collect();
+    if !custom_values.is_empty() {
+        ui.small(custom_values.join(" · "));
+    }
     if hex.terrain.is_some() {
         ui.label(RichText::new(describe_value(HexValue::at(map, layer, at), hex.water)).small().weak());
     }

@@ -1,5 +1,6 @@
 //! The strips of controls above and below the views.
 
+mod plane_value_control;
 mod playback_bar;
 mod preview_header;
 mod tool_options_bar;

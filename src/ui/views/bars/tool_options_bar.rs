@@ -83,6 +83,9 @@ fn tool_controls(
     }
     let title = if info.uses_ink() { ink.name(map) } else { Command::Tool(tool).label().into() };
     ui.label(RichText::new(title).strong());
+    if info.uses_ink() {
+        super::plane_value_control::show(ui, editor, &ink);
+    }
     let mut form = Form(ui);
     options.of_mut(tool).options(&mut form, settings, ToolContext { map, layer, ink: &ink });
     if options.of(tool).has_radius(&ink) {
