@@ -1,6 +1,7 @@
 //! Every benchmark, beside its baseline. Words on the command line choose parts; `docs/performance.md` has the methods.
 
 mod command_scaling;
+mod custom_planes;
 mod files_against_tiled;
 mod frame_times;
 mod generate;
@@ -18,6 +19,7 @@ type Part = fn(&mut Bench) -> Result<()>;
 
 const PARTS: &[(&str, Part)] = &[
     ("files", files_against_tiled::run),
+    ("planes", custom_planes::run),
     ("frames", frame_times::run),
     ("edits", large_edits::run),
     #[cfg(target_os = "linux")]

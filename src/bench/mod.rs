@@ -2,11 +2,13 @@
 //!
 //! They are public only because those are other crates, and are no part of the API.
 
+mod custom_planes;
 #[cfg(feature = "window")]
 mod editor_driver;
 mod fuzzed_readers;
 mod workloads;
 
+pub use custom_planes::{PaintedPlane, PlanePattern, painted_plane};
 #[cfg(feature = "window")]
 pub use editor_driver::{HeadlessEditor, Snapshot, app};
 pub use fuzzed_readers::feed;
