@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::cell_chunk::CellChunk;
 use super::hex_content::ContentTable;
 use super::{LayerIndex, Map, Object};
-use crate::grid::{ChunkCoord, Chunks, Coord};
+use crate::grid::{ChunkCoord, Chunks, Coord, slot};
 
 /// A named change that can be inverted. It holds the map from before and from after, which share
 /// everything that the change left alone.
@@ -113,13 +113,15 @@ impl Map {
         other: &'a Self,
         change: ChunkChange,
     ) -> impl Iterator<Item = Coord> + 'a {
+        let objects =
+            change.layer.is_none().then(|| self.objects.changed_columns(&other.objects, change.place));
         change.place.coords(self.grid).filter(move |at| match change.layer {
             Some(layer) => {
                 let (mine, theirs) = (self.hex(layer, *at), other.hex(layer, *at));
                 !std::ptr::eq(mine, theirs) && mine.content != theirs.content
                     || self.layers[layer].custom_planes.differs_at(&other.layers[layer].custom_planes, *at)
             }
-            None => self.objects.at(*at) != other.objects.at(*at),
+            None => objects.as_ref().is_some_and(|changed| changed[slot(*at)]),
         })
     }
 

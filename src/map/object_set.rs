@@ -129,6 +129,10 @@ mod tests {
                 one_by_one.objects.add(Object::clone(object));
             }
             prop_assert!(at_once == one_by_one);
+            for change in at_once.changed_chunks(&before).unwrap() {
+                let differs = |at: &Coord| at_once.objects.at(*at) != before.objects.at(*at);
+                prop_assert!(at_once.changed_hexes(&before, change).eq(change.place.coords(before.grid()).filter(differs)));
+            }
             prop_assert_eq!(ObjectSet::added(&emptied, &at_once), ObjectSet::from_iter(added));
         }
     }

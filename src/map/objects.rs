@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::colour::Colour;
-use crate::grid::{ChunkCoord, Chunks, Coord, Grid, Run};
+use crate::grid::{CHUNK_AREA, ChunkCoord, Chunks, Coord, Grid, Run, slot};
 use crate::id::{Id, PlayerId};
 use crate::rules::{Entry, Rules};
 use crate::value::Properties;
@@ -294,6 +294,23 @@ impl Objects {
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Object>> {
         self.0.iter().flatten()
+    }
+
+    /// For each column of a chunk, in reading order, whether `other` has other objects there.
+    pub(super) fn changed_columns(&self, other: &Self, place: ChunkCoord) -> Vec<bool> {
+        let mut changed = vec![false; CHUNK_AREA];
+        let mut theirs = other.in_chunk(place).chunk_by(|one, next| one.at == next.at).peekable();
+        for column in self.in_chunk(place).chunk_by(|one, next| one.at == next.at) {
+            let at = column[0].at;
+            while let Some(emptied) = theirs.next_if(|other| other[0].at < at) {
+                changed[slot(emptied[0].at)] = true;
+            }
+            changed[slot(at)] = theirs.next_if(|other| other[0].at == at) != Some(column);
+        }
+        for emptied in theirs {
+            changed[slot(emptied[0].at)] = true;
+        }
+        changed
     }
 
     pub fn add(&mut self, object: Object) {
