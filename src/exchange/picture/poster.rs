@@ -21,7 +21,7 @@ use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::Outputs;
 use crate::generate::Scope;
-use crate::grid::{Coord, Grid, Point};
+use crate::grid::{ChunkCoord, Coord, Grid, Point};
 use crate::id::Id;
 use crate::map::{Class, Content, LayerIndex, Map, Plane};
 use crate::progress::Progress;
@@ -221,12 +221,19 @@ fn draw_coordinates(page: &mut Pixmap, layout: &PageLayout, panel: usize, grid: 
     }
 }
 
-/// Writes the labels, and the name of each city beneath it.
+/// Writes the labels, the name of each city beneath it, and the count of each stack of units.
 fn draw_labels(page: &mut Pixmap, layout: &PageLayout, panel: usize, scene: &Scene<'_>) {
     const MAX_LINES: u8 = 8;
     let map = scene.map;
     let radius = layout.radius(map.grid());
     let size = (0.6 * radius).max(0.9 * layout.em);
+    // On smaller hexes, the counts would hide their units.
+    if radius >= 7.0 {
+        for (at, count) in ChunkCoord::all(map.grid()).flat_map(|chunk| scene.unit_counts(chunk)) {
+            let corner = layout.on_page(panel, map.grid(), map.grid().centre(at) + Point::new(0.5, -0.5));
+            TextLine::new(&count.to_string(), 0.6 * radius).draw_on_map(page, corner, INK);
+        }
+    }
     for object in map.objects.iter() {
         if !matches!(object.class, Class::Label | Class::City) || !scene.shows(object) {
             continue;
