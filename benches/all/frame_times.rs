@@ -24,16 +24,18 @@ enum Gesture {
 }
 
 /// The whole editor, driven one frame at a time without a real window.
-struct Window<App> {
+pub struct Window<App> {
     app: App,
     context: Context,
+    /// The controls of the last frame, if that was drawn for a screen reader.
+    controls: Option<egui::accesskit::TreeUpdate>,
     gpu: RenderState,
     frames: u32,
     /// Whether it sleeps between frames, or keeps its core. On a virtual machine a sleeper wakes with cold caches.
     sleeps: bool,
 }
 
-fn open(map: &Path) -> Result<Window<impl eframe::App + use<>>> {
+pub fn open(map: &Path) -> Result<Window<impl eframe::App + use<>>> {
     let context = Context::default();
     let gpu = egui_kittest::wgpu::create_render_state(
         egui_kittest::wgpu::default_wgpu_setup(),
@@ -44,6 +46,7 @@ fn open(map: &Path) -> Result<Window<impl eframe::App + use<>>> {
     Ok(Window {
         app: doline::bench::app(&creation, map).ok_or("no world")?,
         context,
+        controls: None,
         gpu,
         frames: 0,
         sleeps: false,
@@ -57,7 +60,7 @@ fn key_press(modifiers: Modifiers, key: Key) -> [Event; 2] {
 impl<App: eframe::App> Window<App> {
     /// The milliseconds of one frame that gets `events`. What it queued for the GPU is then flushed, untimed, and
     /// the rest of a sixtieth of a second goes by.
-    fn frame(&mut self, events: impl IntoIterator<Item = Event>) -> f64 {
+    pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) -> f64 {
         self.frames += 1;
         let input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0))),
@@ -69,6 +72,7 @@ impl<App: eframe::App> Window<App> {
         let (time, mut textures) = timed(|| {
             let output = self.context.run_ui(input, |ui| self.app.ui(ui, &mut frame));
             self.context.tessellate(output.shapes, output.pixels_per_point);
+            self.controls = output.platform_output.accesskit_update;
             output.textures_delta
         });
         textures.clear();
@@ -81,8 +85,24 @@ impl<App: eframe::App> Window<App> {
         time
     }
 
+    /// The place of the control that has this name, or of the label with this text. Finding it takes a frame of its own.
+    pub fn find(&mut self, text: &str) -> Result<Rect> {
+        self.context.enable_accesskit();
+        self.frame([]);
+        self.context.disable_accesskit();
+        let nodes = self.controls.iter().flat_map(|tree| &tree.nodes).map(|(_, node)| node);
+        let found = nodes.filter(|node| node.label() == Some(text) || node.value() == Some(text));
+        // A control comes before any label that has the same words.
+        let bounds = found.min_by_key(|node| node.label() != Some(text)).and_then(|node| node.bounds());
+        let bounds = bounds.ok_or_else(|| format!("the window does not show {text:?}"))?;
+        Ok(Rect::from_min_max(
+            pos2(bounds.x0 as f32, bounds.y0 as f32),
+            pos2(bounds.x1 as f32, bounds.y1 as f32),
+        ))
+    }
+
     /// Gives the times of the frames that follow, until work in the background has had time to end and be shown.
-    fn press(&mut self, modifiers: Modifiers, key: Key) -> Vec<f64> {
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) -> Vec<f64> {
         [vec![self.frame(key_press(modifiers, key))], self.rest()].concat()
     }
 
@@ -118,7 +138,7 @@ impl<App: eframe::App> Window<App> {
         self.press(Modifiers::NONE, Key::Enter)
     }
 
-    fn rest(&mut self) -> Vec<f64> {
+    pub fn rest(&mut self) -> Vec<f64> {
         (0..FRAMES / 2).map(|_| self.frame([])).collect()
     }
 

@@ -6,6 +6,7 @@ mod files_against_tiled;
 mod frame_times;
 mod generate;
 mod large_edits;
+mod many_objects;
 mod mod_pictures;
 #[cfg(target_os = "linux")]
 mod real_window;
@@ -29,6 +30,7 @@ const PARTS: &[(&str, Part)] = &[
     ("siege", siege::run),
     ("sheets", mod_pictures::run),
     ("tools", frame_times::every_tool),
+    ("objects", many_objects::run),
     ("scaling", command_scaling::run),
 ];
 
