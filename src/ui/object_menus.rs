@@ -8,8 +8,8 @@ use super::keyboard::shortcut_text;
 use super::widgets::{explain, menu_item, offer, player_choices, tick};
 use crate::editor::{Command, EditorContext, ObjectAction, ObjectChange, ObjectRequest, ObjectSummary};
 use crate::id::Id;
-use crate::map::{Class, Map, Object, ObjectSet};
-use crate::rules::{Definition, Rules};
+use crate::map::{Class, Map, Object, ObjectSet, PropertyChange, Value};
+use crate::rules::{Definition, Field, FieldKind, Rules};
 
 /// A list of the objects on one hex names at most so many. The table lists them all.
 const MAX_LISTED: usize = 50;
@@ -50,18 +50,46 @@ pub(super) fn kinds_of(class: Class, rules: &Rules) -> Vec<(Id, String)> {
     }
 }
 
+/// The change that gives a field a value, or with none its default.
+pub(super) fn field_change(field: &Field, value: Option<Value>) -> ObjectChange {
+    ObjectChange::Property(PropertyChange {
+        key: field.id.to_string(),
+        value,
+        is_field: true,
+        is_gradual: false,
+    })
+}
+
+fn field_choices(map: &Map, field: &Field) -> Vec<(ObjectChange, String)> {
+    let values: Vec<(Value, String)> = if field.kind == FieldKind::Boolean {
+        vec![(true.into(), "True".into()), (false.into(), "False".into())]
+    } else if field.kind == FieldKind::Player {
+        map.metadata().players.iter().map(|player| (player.id.as_str().into(), player.title())).collect()
+    } else {
+        map.rules().enum_values(&field.r#enum).iter().map(|id| (id.into(), id.title())).collect()
+    };
+    let unset = if field.default.is_some() { "Its default" } else { "No value" };
+    let choices = values.into_iter().map(|(value, name)| (field_change(field, Some(value)), name));
+    choices.chain([(field_change(field, None), unset.into())]).collect()
+}
+
 /// A value of the selected objects that is chosen from a list.
 #[derive(Clone, Copy)]
 pub(super) enum ListedValue {
     Kind(Class),
     Owner,
     Layer,
+    /// The field at this position in the ruleset's list, whose kind is an enum, a boolean or a player.
+    Field(usize),
 }
 
 impl ListedValue {
     /// Each value that can be chosen, as the change that sets it, with its name.
     pub fn choices(self, map: &Map) -> Vec<(ObjectChange, String)> {
         match self {
+            Self::Field(position) => {
+                map.rules().fields.get(position).map_or_else(Vec::new, |field| field_choices(map, field))
+            }
             Self::Kind(class) => {
                 let kinds = kinds_of(class, map.rules()).into_iter();
                 kinds.map(|(kind, name)| (ObjectChange::Kind(class, kind), name)).collect()
@@ -79,6 +107,8 @@ impl ListedValue {
     /// The value that all the objects have, in the form of [`ListedValue::choices`]. The map may lack it.
     pub fn current(self, map: &Map, summary: &ObjectSummary) -> Option<(ObjectChange, String)> {
         Some(match self {
+            // The summary has no fields, so their lists tick nothing.
+            Self::Field(_) => return None,
             Self::Kind(class) => {
                 let kind = summary.kinds.get(&class)?.same()?;
                 (ObjectChange::Kind(class, kind.clone()), class.kind_name(map.rules(), kind))

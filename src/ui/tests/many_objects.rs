@@ -117,3 +117,23 @@ fn the_table_filters_selects_and_edits_in_place() {
     user.click("Select these").0.state_mut().editor.run(Command::Duplicate);
     assert!(user.wait().reads("6 listed, 3 selected"));
 }
+
+#[test]
+fn declared_fields_are_columns_of_the_table() {
+    let mut user = User::new();
+    user.0.set_size(vec2(1920.0, 1080.0));
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/format-4-fields.map.ron");
+    user.press(Key::Escape).chord(Modifiers::COMMAND, Key::O).choose_file(&path);
+    user.press(Key::F3).click("Sort by Ammunition").click("Select these");
+    let values = |user: &User, key: &str| {
+        let objects = user.map().objects.iter();
+        objects.filter_map(|object| Some(object.properties.get(key)?.to_string())).collect::<Vec<_>>()
+    };
+    // Only the bombard has ammunition, of which it may have 40.
+    for (typed, expected) in [("41", &[][..]), ("30", &["30"])] {
+        user.click_cell("12", 0, Modifiers::NONE).0.event(Event::Text(typed.into()));
+        assert_eq!(values(user.wait().press(Key::Enter), "ammunition"), expected);
+    }
+    user.click_cell("grumpy", 0, Modifiers::NONE).click("Berserk");
+    assert_eq!(values(&user, "temper"), ["berserk", "berserk"]);
+}

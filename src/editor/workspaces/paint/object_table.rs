@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::chosen_item::ChosenItem;
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, LayerIndex, Map, Object, Region};
+use crate::map::{Class, LayerIndex, Map, Object, Region, Value};
+use crate::rules::{Field, FieldKind, Rules};
 use crate::text::counted;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,15 +21,23 @@ pub(crate) enum ObjectColumn {
     Layer,
     Hex,
     Hp,
+    /// The field at this position in the ruleset's list.
+    Field(usize),
     Details,
 }
 
 impl ObjectColumn {
     /// The columns from left to right.
-    pub const ALL: [Self; 8] =
-        [Self::Name, Self::Class, Self::Kind, Self::Owner, Self::Layer, Self::Hex, Self::Hp, Self::Details];
+    pub fn all(rules: &Rules) -> Vec<Self> {
+        let fixed = [Self::Name, Self::Class, Self::Kind, Self::Owner, Self::Layer, Self::Hex, Self::Hp];
+        fixed
+            .into_iter()
+            .chain(listed_fields(rules).into_iter().map(Self::Field))
+            .chain([Self::Details])
+            .collect()
+    }
 
-    pub fn title(self) -> &'static str {
+    pub fn title(self, rules: &Rules) -> &str {
         match self {
             Self::Name => "Name",
             Self::Class => "Class",
@@ -37,9 +46,29 @@ impl ObjectColumn {
             Self::Layer => "Layer",
             Self::Hex => "Hex",
             Self::Hp => "HP",
+            Self::Field(position) => rules.fields.get(position).map_or("", |field| &field.name),
             Self::Details => "Details",
         }
     }
+}
+
+/// The positions of the fields that get a column: the first few that objects have, and whose values fit in a cell.
+fn listed_fields(rules: &Rules) -> Vec<usize> {
+    const MAX_FIELD_COLUMNS: usize = 16;
+    let is_listed = |field: &Field| {
+        let is_on_objects =
+            field.on.iter().any(|on| !["map", "layers", "players", "regions"].contains(&on.as_str()));
+        is_on_objects && !field.list && !matches!(field.kind, FieldKind::Path | FieldKind::LongText)
+    };
+    let listed = rules.fields.iter().enumerate().filter(|(_, field)| is_listed(field));
+    listed.map(|(position, _)| position).take(MAX_FIELD_COLUMNS).collect()
+}
+
+/// The value of a field in one row, which may be the field's default.
+struct FieldCell {
+    position: usize,
+    value: Value,
+    text: String,
 }
 
 /// The values that a listed row must have. `None` admits any.
@@ -90,6 +119,7 @@ pub(crate) struct ObjectRow {
     layer_name: String,
     hex_text: String,
     hp_text: String,
+    fields: Vec<FieldCell>,
     details: String,
     /// The layer and the hex sort by their places on the map, and not by their text.
     layer: Option<LayerIndex>,
@@ -97,12 +127,23 @@ pub(crate) struct ObjectRow {
 }
 
 impl ObjectRow {
-    fn of_object(map: &Map, object: &Arc<Object>) -> Self {
+    fn of_object(map: &Map, object: &Arc<Object>, listed_fields: &[usize]) -> Self {
+        let rules = map.rules();
+        let mut fields = Vec::new();
+        let mut keys_in_columns = Vec::new();
+        for (position, field) in listed_fields.iter().map(|position| (*position, &rules.fields[*position])) {
+            let value = object.properties.get(field.id.as_str()).or(field.default.as_ref());
+            if let Some(value) = value.filter(|_| object.holder().has(field)) {
+                fields.push(FieldCell { position, value: value.clone(), text: value.to_string() });
+                keys_in_columns.push(field.id.as_str());
+            }
+        }
         let mut details = Vec::new();
         if object.level != 1 {
             details.push(format!("level {}", object.level));
         }
-        details.extend(object.properties.iter().map(|(key, value)| format!("{key}: {value}")));
+        let others = object.properties.iter().filter(|(key, _)| !keys_in_columns.contains(&key.as_str()));
+        details.extend(others.map(|(key, value)| format!("{key}: {value}")));
         let layer = map.layer_index(&object.layer);
         Self {
             item: ChosenItem::Object(Arc::clone(object)),
@@ -117,6 +158,7 @@ impl ObjectRow {
             owner: if object.owner.is_none() { String::new() } else { map.owner_title(&object.owner) },
             layer_name: layer_name(map, layer),
             hex_text: object.at.to_string(),
+            fields,
             details: details.join(", "),
             layer,
             hex: Some(object.at),
@@ -130,6 +172,7 @@ impl ObjectRow {
             item: ChosenItem::Region(region.id.clone()),
             name: region.title(),
             class: "Region",
+            fields: Vec::new(),
             kind: String::new(),
             hp_text: String::new(),
             owner: String::new(),
@@ -149,6 +192,10 @@ impl ObjectRow {
         }
     }
 
+    fn field(&self, position: usize) -> Option<&FieldCell> {
+        self.fields.iter().find(|cell| cell.position == position)
+    }
+
     pub fn cell(&self, column: ObjectColumn) -> &str {
         match column {
             ObjectColumn::Name => &self.name,
@@ -158,13 +205,14 @@ impl ObjectRow {
             ObjectColumn::Layer => &self.layer_name,
             ObjectColumn::Hex => &self.hex_text,
             ObjectColumn::Hp => &self.hp_text,
+            ObjectColumn::Field(position) => self.field(position).map_or("", |cell| &cell.text),
             ObjectColumn::Details => &self.details,
         }
     }
 
     /// Whether some cell contains `word`, which must be in lower case.
-    fn contains(&self, word: &str) -> bool {
-        ObjectColumn::ALL.into_iter().any(|column| self.cell(column).to_lowercase().contains(word))
+    fn contains(&self, word: &str, columns: &[ObjectColumn]) -> bool {
+        columns.iter().any(|column| self.cell(*column).to_lowercase().contains(word))
     }
 }
 
@@ -174,11 +222,13 @@ fn layer_name(map: &Map, layer: Option<LayerIndex>) -> String {
 }
 
 pub(crate) fn rows(map: &Map, query: &ObjectQuery) -> Vec<ObjectRow> {
+    let columns = ObjectColumn::all(map.rules());
+    let listed_fields = listed_fields(map.rules());
     let objects = map
         .objects
         .iter()
         .filter(|object| !object.class.is_mark() && query.filter.admits_object(map, object))
-        .map(|object| ObjectRow::of_object(map, object));
+        .map(|object| ObjectRow::of_object(map, object, &listed_fields));
     let regions = map
         .metadata()
         .regions
@@ -186,11 +236,17 @@ pub(crate) fn rows(map: &Map, query: &ObjectQuery) -> Vec<ObjectRow> {
         .filter(|region| query.filter.admits_region(region))
         .map(|region| ObjectRow::of_region(map, region));
     let search = query.search.to_lowercase();
-    let is_found = |row: &ObjectRow| search.split_whitespace().all(|word| row.contains(word));
+    let is_found = |row: &ObjectRow| search.split_whitespace().all(|word| row.contains(word, &columns));
     let mut rows: Vec<_> = objects.chain(regions).filter(is_found).collect();
     match query.sorted_by {
         ObjectColumn::Layer => rows.sort_by_key(|row| (row.layer, row.hex)),
         ObjectColumn::Hex => rows.sort_by_key(|row| row.hex),
+        ObjectColumn::Field(position) => rows.sort_by_cached_key(|row| {
+            // Whole numbers and those with a fraction sort among each other, and rows without a value come last.
+            let value = row.field(position).map(|cell| &cell.value);
+            let number = value.and_then(Value::as_number).and_then(|number| Value::float(number).ok());
+            (value.is_none(), number.or_else(|| value.cloned()), row.hex)
+        }),
         ObjectColumn::Hp => {
             rows.sort_by_key(|row| {
                 (row.object().filter(|object| object.has_hp()).map(|object| object.hp), row.hex)

@@ -7,13 +7,25 @@ use egui::{Key, TextEdit, Ui};
 
 use crate::editor::{EditorContext, ObjectChange, ObjectColumn, ObjectRequest, ViewRequest};
 use crate::grid::Coord;
-use crate::map::{FULL_HP, Object, ObjectSet};
-use crate::ui::object_menus::ListedValue;
+use crate::map::{FULL_HP, Object, ObjectSet, Value};
+use crate::rules::{Field, FieldKind, Rules};
+use crate::ui::object_menus::{ListedValue, field_change};
 use crate::ui::theme::Colours;
 
 /// The list that a cell's value is chosen from, if it has one.
-pub(super) fn list_for(column: ObjectColumn, object: &Object, selected: &ObjectSet) -> Option<ListedValue> {
+pub(super) fn list_for(
+    editor: EditorContext<'_>,
+    column: ObjectColumn,
+    object: &Object,
+) -> Option<ListedValue> {
+    let document = &editor.tab().document;
+    let selected = document.selected_objects();
     match column {
+        ObjectColumn::Field(position) => {
+            let field = field_of(document.map().rules(), column, object)?;
+            let is_listed = matches!(field.kind, FieldKind::Enum | FieldKind::Boolean | FieldKind::Player);
+            is_listed.then_some(ListedValue::Field(position))
+        }
         ObjectColumn::Kind => object.class.needs_kind().then_some(ListedValue::Kind(object.class)),
         ObjectColumn::Owner => object.takes_owner(selected.len() == 1).then_some(ListedValue::Owner),
         ObjectColumn::Layer => Some(ListedValue::Layer),
@@ -25,11 +37,35 @@ pub(super) fn list_for(column: ObjectColumn, object: &Object, selected: &ObjectS
     }
 }
 
-#[derive(Clone, Copy)]
+/// The field of a column, if the object has it.
+fn field_of<'a>(rules: &'a Rules, column: ObjectColumn, object: &Object) -> Option<&'a Field> {
+    let ObjectColumn::Field(position) = column else { return None };
+    rules.fields.get(position).filter(|field| object.holder().has(field))
+}
+
+/// Reads a field's value. An empty text is none, which brings back the default.
+fn parse_field(field: &Field, text: &str, rules: &Rules) -> Result<ObjectChange, String> {
+    let mut value = None;
+    if !text.trim().is_empty() {
+        let typed = if field.kind == FieldKind::Hex {
+            Coord::parse(text.trim_matches(['[', ']'])).map_err(|error| error.to_string())?.into()
+        } else if field.kind.is_number() {
+            Value::from_typed(text.trim())
+        } else {
+            text.into()
+        };
+        field.check(&typed, rules).map_err(|error| error.to_string())?;
+        value = Some(field.normalised(typed));
+    }
+    Ok(field_change(field, value))
+}
+
+#[derive(Clone)]
 enum TypedValue {
     Name,
     Hex,
     Hp,
+    Field(Box<Field>),
 }
 
 /// A cell whose value is being typed. Enter or a click elsewhere keeps the text, and Esc drops it.
@@ -41,12 +77,15 @@ pub(super) struct TypedCell {
     pub selected: ObjectSet,
     value: TypedValue,
     text: String,
+    is_edited: bool,
     is_new: bool,
 }
 
 impl TypedCell {
     /// Gives `None` for a cell that is not typed in. A name and a hex are typed for one object at a time.
-    pub fn begin(column: ObjectColumn, object: &Arc<Object>, selected: &ObjectSet) -> Option<Self> {
+    pub fn begin(editor: EditorContext<'_>, column: ObjectColumn, object: &Arc<Object>) -> Option<Self> {
+        let rules = editor.tab().document.map().rules();
+        let selected = editor.tab().document.selected_objects();
         let is_alone = selected.len() == 1;
         let (value, text) = if column == ObjectColumn::Name && is_alone {
             (TypedValue::Name, object.name.clone())
@@ -55,7 +94,9 @@ impl TypedCell {
         } else if column == ObjectColumn::Hp && object.has_hp() {
             (TypedValue::Hp, object.hp.to_string())
         } else {
-            return None;
+            let field = field_of(rules, column, object)?;
+            let own_value = object.properties.get(field.id.as_str());
+            (TypedValue::Field(Box::new(field.clone())), own_value.map(Value::to_string).unwrap_or_default())
         };
         Some(Self {
             object: Arc::clone(object),
@@ -63,13 +104,15 @@ impl TypedCell {
             selected: selected.clone(),
             value,
             text,
+            is_edited: false,
             is_new: true,
         })
     }
 
     /// The change that the text stands for, or else what is wrong with it.
-    fn parse(&self) -> Result<ObjectChange, String> {
-        match self.value {
+    fn parse(&self, rules: &Rules) -> Result<ObjectChange, String> {
+        match &self.value {
+            TypedValue::Field(field) => parse_field(field, &self.text, rules),
             TypedValue::Name => Ok(ObjectChange::Name(self.text.clone())),
             TypedValue::Hex => {
                 Coord::parse(&self.text).map(ObjectChange::Hex).map_err(|error| error.to_string())
@@ -83,12 +126,13 @@ impl TypedCell {
 
     /// Returns whether the typing goes on.
     pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>) -> bool {
-        let colour = self.parse().is_err().then_some(Colours::of(ui).danger);
+        let rules = editor.tab().document.map().rules();
+        let colour = self.parse(rules).is_err().then_some(Colours::of(ui).danger);
         let length = self.text.chars().count();
         let field = TextEdit::singleline(&mut self.text).margin(egui::vec2(3.0, 1.0)).text_color_opt(colour);
         let response = ui
             .add(field.desired_width(f32::INFINITY))
-            .accessible_name(format!("New {}", self.column.title()))
+            .accessible_name(format!("New {}", self.column.title(rules)))
             .on_hover_text("Enter keeps it, and Esc does not");
         if std::mem::take(&mut self.is_new) {
             response.request_focus();
@@ -97,12 +141,14 @@ impl TypedCell {
             state.store(ui.ctx(), response.id);
             return true;
         }
+        self.is_edited |= response.changed();
         if response.has_focus() {
             return true;
         }
-        if !ui.input(|input| input.key_pressed(Key::Escape)) {
+        // A cell that was only opened must not give its value to the other selected objects.
+        if self.is_edited && !ui.input(|input| input.key_pressed(Key::Escape)) {
             // The change goes first, so that it is made before a click on another row selects that.
-            match self.parse() {
+            match self.parse(rules) {
                 Ok(change) => editor.send_first(ObjectRequest::Change(change)),
                 Err(reason) => editor.send(ViewRequest::Tell(format!("Not changed: {reason}"))),
             }

@@ -9,7 +9,7 @@ mod filter_bar;
 use std::sync::Arc;
 
 use cell_editing::{TypedCell, list_for};
-use egui::{Button, Label, Popup, Response, SetOpenCommand, Ui};
+use egui::{Button, Label, Popup, Response, ScrollArea, SetOpenCommand, Ui};
 use egui_extras::{Column, TableRow};
 use lucide_icons::Icon;
 
@@ -44,27 +44,32 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
 
     let mut query = tab.paint.object_query.clone();
     filter_bar::show(ui, editor, &mut query, rows);
-    let mut table = clickable_table(ui).id_salt("objects");
-    if is_selected_elsewhere
-        && let Some(only) = selected.only()
-        && let Some(index) = rows.iter().position(|row| row.object() == Some(only))
-    {
-        table = table.scroll_to_row(index, None).animate_scrolling(false);
-        state.anchor = index;
+    let mut row_to_show = None;
+    if is_selected_elsewhere && let Some(only) = selected.only() {
+        row_to_show = rows.iter().position(|row| row.object() == Some(only));
+        state.anchor = row_to_show.unwrap_or(state.anchor);
     }
-    for width in [150.0, 80.0, 120.0, 110.0, 70.0, 80.0, 44.0] {
-        table = table.column(Column::exact(width).clip(true));
-    }
-    let table = table.column(Column::remainder().clip(true)).header(ROW_HEIGHT, |mut header| {
-        for column in ObjectColumn::ALL {
-            header.col(|ui| sort_button(ui, &mut query, column));
+    let rules = tab.document.map().rules();
+    let columns = ObjectColumn::all(rules);
+    ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+        let mut table = clickable_table(ui).id_salt("objects");
+        if let Some(index) = row_to_show {
+            table = table.scroll_to_row(index, None).animate_scrolling(false);
         }
-    });
-    table.body(|mut body| {
-        if rows.is_empty() {
-            body.ui_mut().weak("Nothing to list. Place cities, units and labels from the palette, or name a selection as a region.");
+        for column in &columns {
+            table = table.column(width_of(*column).clip(true));
         }
-        body.rows(ROW_HEIGHT, rows.len(), |mut row| state.show_row(&mut row, editor, rows));
+        let table = table.header(ROW_HEIGHT, |mut header| {
+            for column in &columns {
+                header.col(|ui| sort_button(ui, &mut query, *column, column.title(rules)));
+            }
+        });
+        table.body(|mut body| {
+            if rows.is_empty() {
+                body.ui_mut().weak("Nothing to list. Place cities, units and labels from the palette, or name a selection as a region.");
+            }
+            body.rows(ROW_HEIGHT, rows.len(), |mut row| state.show_row(&mut row, editor, rows, &columns));
+        });
     });
     if query != tab.paint.object_query {
         editor.send(ViewRequest::SetObjectQuery(query));
@@ -72,8 +77,25 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.data_mut(|data| data.insert_temp(id, state));
 }
 
+fn width_of(column: ObjectColumn) -> Column {
+    match column {
+        ObjectColumn::Name => Column::exact(150.0),
+        ObjectColumn::Kind | ObjectColumn::Owner => Column::exact(115.0),
+        ObjectColumn::Class | ObjectColumn::Layer | ObjectColumn::Hex => Column::exact(80.0),
+        ObjectColumn::Hp => Column::exact(44.0),
+        ObjectColumn::Field(_) => Column::exact(96.0),
+        ObjectColumn::Details => Column::remainder().at_least(120.0),
+    }
+}
+
 impl TableState {
-    fn show_row(&mut self, row: &mut TableRow<'_, '_>, editor: EditorContext<'_>, rows: &[ObjectRow]) {
+    fn show_row(
+        &mut self,
+        row: &mut TableRow<'_, '_>,
+        editor: EditorContext<'_>,
+        rows: &[ObjectRow],
+        columns: &[ObjectColumn],
+    ) {
         let index = row.index();
         let listed = &rows[index];
         let is_selected = match listed.object() {
@@ -82,7 +104,7 @@ impl TableState {
         };
         row.set_selected(is_selected);
         let mut has_begun_editing = false;
-        for column in ObjectColumn::ALL {
+        for column in columns.iter().copied() {
             let (_, cell) = row.col(|ui| self.show_cell(ui, editor, listed, column));
             if let Some(object) = listed.object().filter(|_| is_selected) {
                 has_begun_editing |= self.offer_editing(&cell, editor, object, column);
@@ -125,13 +147,13 @@ impl TableState {
         column: ObjectColumn,
     ) -> bool {
         let is_clicked = cell.clicked() && cell.ctx.input(|input| input.modifiers.is_none());
-        if let Some(value) = list_for(column, object, &self.selected) {
+        if let Some(value) = list_for(editor, column, object) {
             let menu = Popup::menu(cell).open_memory(is_clicked.then_some(SetOpenCommand::Toggle));
             menu.show(|ui| value.menu_items(ui, editor));
             return is_clicked;
         }
         if is_clicked {
-            self.typed = TypedCell::begin(column, object, &self.selected);
+            self.typed = TypedCell::begin(editor, column, object);
         }
         is_clicked && self.typed.is_some()
     }
@@ -180,8 +202,7 @@ fn context_menu(ui: &mut Ui, editor: EditorContext<'_>, listed: &ObjectRow) {
     }
 }
 
-fn sort_button(ui: &mut Ui, query: &mut ObjectQuery, column: ObjectColumn) {
-    let name = column.title();
+fn sort_button(ui: &mut Ui, query: &mut ObjectQuery, column: ObjectColumn, name: &str) {
     let is_sorted = query.sorted_by == column;
     let arrow = icon(if query.descending { Icon::ChevronDown } else { Icon::ChevronUp });
     let button = if is_sorted { Button::new((name, arrow)) } else { Button::new(name) };
