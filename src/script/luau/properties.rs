@@ -119,7 +119,8 @@ fn read_value(host: &Host, value: &Luau, depth: usize, bytes: &mut usize) -> Res
     Ok(Value::Map(entries))
 }
 
-/// Whether a script could not tell two values apart. To it, 3 is 3.0, and an empty list is an empty map.
+/// Whether a stored value could be what a script means by another. To a script, 3 is 3.0 and an empty list is an empty
+/// map, and a pass has stored its 3 as "3".
 pub(super) fn look_alike(one: &Value, other: &Value) -> bool {
     match (one, other) {
         (Value::List(one), Value::List(other)) => {
@@ -132,6 +133,7 @@ pub(super) fn look_alike(one: &Value, other: &Value) -> bool {
         (Value::List(items), Value::Map(entries)) | (Value::Map(entries), Value::List(items)) => {
             items.is_empty() && entries.is_empty()
         }
+        (Value::Text(stored), other) => *stored == other.text(),
         (one, other) => {
             one == other || one.as_number().is_some_and(|number| other.as_number() == Some(number))
         }

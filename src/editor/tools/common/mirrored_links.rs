@@ -10,7 +10,7 @@ impl SymmetryCopy {
     /// `change` as it is for the holders in this copy. A reference whose target has no partner stays as it is.
     pub fn adapt_change(self, map: &Map, holder: Holder<'_>, change: &PropertyChange) -> PropertyChange {
         let Some(value) = change.value.clone().filter(|_| self.number > 0) else { return change.clone() };
-        let hex = |at: Coord| self.isometry.coord(map.grid(), at);
+        let hex = |at: Coord| self.isometry.coord(map.grid(), map.grid().check(at).ok()?);
         let reference = |kind, id: &Id| {
             if kind == FieldKind::Player {
                 Some(self.counterpart(map, &id.into()).to_id())

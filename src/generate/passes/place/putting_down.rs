@@ -156,13 +156,13 @@ fn stamp_changes(
             }
         }
     }
+    let in_stamp: FxHashSet<_> = stamp.objects.iter().map(|(.., object)| &object.id).collect();
     let referred: FxHashSet<_> =
         stamp.objects.iter().flat_map(|(.., object)| object.referred_objects(context.rules)).collect();
     for (number, instance) in (1..).zip(instances) {
         // The objects of one copy may go on several layers, so those that others refer to need their ids now.
         let tag = context.dice.with(number as u64).below(1 << 24);
         let own_id = |id: &Id| Id::new(&format!("{id}_{tag:06x}"));
-        let is_in_stamp = |id: &Id| stamp.objects.iter().any(|(.., object)| object.id == *id);
         for (layer, offset, object) in
             stamp.objects.iter().filter(|(.., object)| object.class != Class::Start)
         {
@@ -182,7 +182,7 @@ fn stamp_changes(
                 if kind == FieldKind::Player {
                     (*id == *object.owner).then(|| instance.owner.to_id())
                 } else {
-                    (kind == FieldKind::Object && is_in_stamp(id)).then(|| own_id(id))
+                    (kind == FieldKind::Object && in_stamp.contains(id)).then(|| own_id(id))
                 }
             };
             placed.relink(context.rules, Relinking { hex: &hex, reference: &reference });
