@@ -30,12 +30,13 @@ mod survey;
 mod text;
 #[cfg(feature = "window")]
 mod ui;
+mod value;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-pub use api::{Hex, Map, Object, OpenError};
+pub use api::{Hex, Map, Object, OpenError, Value};
 
 use crate::error::{Error, Result};
 

@@ -1,10 +1,12 @@
 //! Every benchmark, beside its baseline. Words on the command line choose parts; `docs/performance.md` has the methods.
 
 mod command_scaling;
+mod custom_planes;
 mod files_against_tiled;
 mod frame_times;
 mod generate;
 mod large_edits;
+mod many_objects;
 mod mod_pictures;
 #[cfg(target_os = "linux")]
 mod real_window;
@@ -18,6 +20,7 @@ type Part = fn(&mut Bench) -> Result<()>;
 
 const PARTS: &[(&str, Part)] = &[
     ("files", files_against_tiled::run),
+    ("planes", custom_planes::run),
     ("frames", frame_times::run),
     ("edits", large_edits::run),
     #[cfg(target_os = "linux")]
@@ -27,6 +30,7 @@ const PARTS: &[(&str, Part)] = &[
     ("siege", siege::run),
     ("sheets", mod_pictures::run),
     ("tools", frame_times::every_tool),
+    ("objects", many_objects::run),
     ("scaling", command_scaling::run),
 ];
 

@@ -5,11 +5,13 @@
 //! so the screen and an exported picture look alike. From far away, a hex is one flat colour.
 
 mod appearance;
+mod bridge_tiles;
 mod contour_tiles;
 mod cpu_painter;
 mod line_links;
 mod line_tiles;
 mod pictures;
+mod region_outlines;
 mod sample_stacks;
 mod scene;
 mod stack_builder;
@@ -22,6 +24,7 @@ mod tile_stack;
 pub(crate) use cpu_painter::{paint, seamless_tile, swatch};
 pub(crate) use line_links::{LINK_REACH, line_links};
 pub(crate) use pictures::logo;
+pub(crate) use region_outlines::{BorderHex, OutlinedRegion, RegionOutlines};
 pub(crate) use sample_stacks::{Motif, motif_stack, sample_hex_stack};
 pub(crate) use scene::{Scene, ShowThrough, ViewOptions};
 pub(crate) use tile_cache::{MIP_LEVELS, TileCache, halved};

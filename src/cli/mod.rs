@@ -7,11 +7,13 @@ mod check;
 mod check_documents;
 mod convert;
 mod diff;
+mod find;
 mod generate;
 mod info;
 mod merge;
 mod pack;
 mod render;
+mod resize;
 mod run;
 mod setup;
 mod siege;
@@ -52,10 +54,14 @@ pub(crate) enum Command {
     Generate(generate::Options),
     /// Show a map's size, layers, counts and networks
     Info(info::Options),
+    /// Find the objects, regions, properties and hexes of a map that have some words
+    Find(find::Options),
     /// List the problems of maps, mods, recipes, plans, stamps, packs and folders; exit 1 if any has an error
     Check(check::Options),
     /// Write a map in the format that OUT's extension names
     Convert(convert::Options),
+    /// Add or crop rows and columns, shift a map, or change its wrap
+    Resize(resize::Options),
     /// Draw one layer, or all, as a PNG
     Render(render::Options),
     /// List what differs between two maps; exit 1 if anything does
@@ -110,8 +116,10 @@ impl Command {
         let done = match self {
             Self::Check(options) => return options.run(opener),
             Self::Generate(options) => options.run(opener),
+            Self::Find(options) => options.run(opener),
             Self::Info(options) => options.run(opener),
             Self::Convert(options) => options.run(opener),
+            Self::Resize(options) => options.run(opener),
             Self::Render(options) => options.run(opener),
             Self::Diff(options) => return options.run(opener),
             Self::Merge(options) => return options.run(opener),

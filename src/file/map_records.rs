@@ -3,7 +3,9 @@
 //! The JSON Schema in `assets` is generated from these types, so their doc comments are text that users read.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
+use std::marker::PhantomData;
 
 use schemars::JsonSchema;
 use serde::de::{MapAccess, Visitor};
@@ -21,8 +23,7 @@ use crate::text::unique_keys;
 #[serde(rename = "Map", deny_unknown_fields)]
 pub(super) struct MapRecord<'a> {
     /// The version of this file format.
-    #[serde(rename = "format")]
-    _format: u32,
+    pub format: u32,
     #[serde(default)]
     pub name: String,
     #[serde(default)]
@@ -41,6 +42,10 @@ pub(super) struct MapRecord<'a> {
     pub generated: Option<Generated>,
     #[serde(default, deserialize_with = "unique_keys")]
     pub properties: Properties,
+    /// Since format 4: by a property's key, the type that it had in Tiled, such as "color" or "class Rules".
+    #[serde(default, deserialize_with = "unique_keys")]
+    #[schemars(with = "std::collections::BTreeMap<String, String>")]
+    pub property_types: Properties,
     #[serde(default)]
     pub players: Vec<PlayerRecord>,
     /// From the top down. One of them is "surface".
@@ -100,6 +105,10 @@ pub(super) struct LayerRecord<'a> {
     owner: Option<PlaneRecord<'a>>,
     origin: Option<PlaneRecord<'a>>,
     discovered: Option<PlaneRecord<'a>>,
+    /// Since format 4: the planes that mods add, by their ids. One that is left out is unpainted everywhere.
+    #[serde(default, borrow, deserialize_with = "unique_keys")]
+    #[schemars(with = "BTreeMap<String, CustomPlaneRecord<'static>>")]
+    pub planes: BTreeMap<Id, CustomPlaneRecord<'a>>,
 }
 
 impl LayerRecord<'_> {
@@ -122,7 +131,7 @@ impl LayerRecord<'_> {
 pub(super) struct PlaneRecord<'a> {
     /// From one character to an id, to a set of ids with spaces between, or to "none".
     #[serde(deserialize_with = "entries_in_order")]
-    #[schemars(with = "Properties")]
+    #[schemars(with = "std::collections::BTreeMap<String, String>")]
     pub legend: Vec<(String, Id)>,
     /// One string a row, one character a hex.
     #[serde(borrow)]
@@ -130,16 +139,40 @@ pub(super) struct PlaneRecord<'a> {
     pub rows: Vec<Row<'a>>,
 }
 
+/// A plane that a mod adds, of numbers or of the ids of an enum.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename = "CustomPlane", deny_unknown_fields)]
+pub(super) struct CustomPlaneRecord<'a> {
+    /// From one character to a number, to an id, or to "none".
+    #[serde(default, deserialize_with = "entries_in_order")]
+    #[schemars(with = "Option<BTreeMap<String, LegendValue>>")]
+    pub legend: Vec<(String, LegendValue)>,
+    /// One string a row. With a legend, it has one character a hex. Without, it has the values with spaces between,
+    /// and "-" for an unpainted hex.
+    #[serde(borrow)]
+    #[schemars(with = "Vec<String>")]
+    pub rows: Vec<Row<'a>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a value of a legend is a number, or an id in quotes")]
+pub(super) enum LegendValue {
+    Number(f64),
+    Word(String),
+}
+
 /// One row of a plane. It is borrowed from the file's text where it has no escapes.
 #[derive(Deserialize)]
 #[serde(transparent)]
 pub(super) struct Row<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
-fn entries_in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, Id)>, D::Error> {
-    struct Entries;
+fn entries_in_order<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Vec<(String, T)>, D::Error> {
+    struct Entries<T>(PhantomData<T>);
 
-    impl<'de> Visitor<'de> for Entries {
-        type Value = Vec<(String, Id)>;
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
+        type Value = Vec<(String, T)>;
 
         fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
             out.write_str("a legend, like {\"p\": \"plains\"}")
@@ -150,7 +183,7 @@ fn entries_in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(S
         }
     }
 
-    deserializer.deserialize_map(Entries)
+    deserializer.deserialize_map(Entries(PhantomData))
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -190,6 +223,10 @@ pub(super) struct RegionRecord {
     pub id: Id,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     name: String,
+    /// "#rrggbb".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    colour: Option<Colour>,
     #[serde(default, skip_serializing_if = "Id::is_none")]
     pub layer: Id,
     /// Each is (column, row).
@@ -200,18 +237,18 @@ pub(super) struct RegionRecord {
 }
 
 impl From<Region> for RegionRecord {
-    fn from(Region { id, name, layer, hexes, properties }: Region) -> Self {
-        Self { id, name, layer, hexes, properties }
+    fn from(Region { id, name, colour, layer, hexes, properties }: Region) -> Self {
+        Self { id, name, colour, layer, hexes, properties }
     }
 }
 
 impl From<RegionRecord> for Region {
-    fn from(RegionRecord { id, name, layer, hexes, properties }: RegionRecord) -> Self {
-        Self { id, name, layer, hexes, properties }
+    fn from(RegionRecord { id, name, colour, layer, hexes, properties }: RegionRecord) -> Self {
+        Self { id, name, colour, layer, hexes, properties }
     }
 }
 
-/// Units and cities need an `id`; buildings, units and connections a `kind`; labels a `text`.
+/// Units and cities need an `id`, and so does what a field refers to; buildings, units and connections a `kind`; labels a `text`.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Object", deny_unknown_fields)]
 pub(super) struct ObjectRecord {

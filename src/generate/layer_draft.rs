@@ -134,8 +134,19 @@ pub(super) struct CaveArea {
     pub layer_max_water: usize,
 }
 
+/// What the passes need to know of the sketch that the surface has grown from. `land_sketch` makes it.
+pub(super) struct LandSketch {
+    /// Each hex's height above the sea, if any water was sketched.
+    pub heights: Option<SiteValues>,
+    /// Whether any hills or mountains were sketched.
+    pub has_ranges: bool,
+    /// How many hexes a shore may move, which grows with the map.
+    pub reach: f32,
+}
+
 pub(super) struct LayerDraft {
-    /// A copy of the map that interns this draft's kinds of hex. Its own cells are not kept up to date.
+    /// A copy of the map that interns this draft's kinds of hex, and holds its custom planes. Its own cells are not kept
+    /// up to date.
     pub kind_table: Map,
     pub index: LayerIndex,
     pub cells: Vec<Cell>,
@@ -156,6 +167,8 @@ pub(super) struct LayerDraft {
     pub cave_area: Option<CaveArea>,
     /// Each hex's nearness to the user's sketch, if the caves grow from one.
     pub sketch: Option<SiteValues>,
+    /// The sketch of a surface that has grown from one.
+    pub land_sketch: Option<LandSketch>,
     /// The lower ends of the connections from the layer above.
     pub entrances: Vec<Site>,
     /// The objects that passes have added.
@@ -190,6 +203,8 @@ pub(super) struct LayerDraft {
     pub printed: Vec<String>,
     /// How many times a hex has been given other content.
     pub change_count: usize,
+    /// How many of those changes were to a plane that a mod adds.
+    pub custom_change_count: usize,
     pub notes: Vec<Note>,
     /// How near each extra of a mod came to growing on this layer, by its position in the ruleset.
     pub growth: BTreeMap<usize, GrowthStage>,
@@ -219,6 +234,7 @@ impl LayerDraft {
             shape_field: SiteValues::new(),
             cave_area: None,
             sketch: None,
+            land_sketch: None,
             entrances: Vec::new(),
             objects: Vec::new(),
             players: Vec::new(),
@@ -236,6 +252,7 @@ impl LayerDraft {
             was_reshaped: false,
             printed: Vec::new(),
             change_count: 0,
+            custom_change_count: 0,
             notes: Vec::new(),
             growth: BTreeMap::new(),
         }
@@ -408,6 +425,7 @@ impl LayerDraft {
     /// map that the draft was read from.
     pub fn copy_to(&self, map: &mut Map) {
         self.write_cells(&self.cells, map);
+        map.layer_mut(self.index).custom_planes = self.kind_table.layer(self.index).custom_planes.clone();
         if !self.players.is_empty() || !self.changed_players.is_empty() {
             map.metadata_mut().players = self.all_players();
         }

@@ -6,7 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::{Class, Content, HexKind, Map, Object, Plane, Player, Properties, Region};
+use super::{
+    Class, Content, CustomPlanes, HexKind, Map, Object, Plane, PlaneValue, Player, Properties, Region, Value,
+};
 use crate::dice::Dice;
 use crate::grid::Coord;
 use crate::id::Id;
@@ -75,7 +77,9 @@ pub(super) fn objects_by_identity(map: &Map) -> BTreeMap<Identity, Vec<Object>> 
 impl Object {
     pub(super) fn identity(&self) -> Identity {
         let has_id = self.class.has_id();
-        (self.class, self.id.clone(), (!has_id).then(|| ((self.layer.clone(), self.at), self.kind.clone())))
+        // A building is still the same one after it has been given an id for a reference.
+        let id = if has_id || self.class.is_mark() { self.id.clone() } else { Id::NONE };
+        (self.class, id, (!has_id).then(|| ((self.layer.clone(), self.at), self.kind.clone())))
     }
 
     /// A few words that say which object this is, such as "unit scout_1".
@@ -90,7 +94,7 @@ pub(super) trait Details {
     fn details(&self) -> String;
 }
 
-impl Details for String {
+impl Details for Value {
     fn details(&self) -> String {
         format!("{self:?}")
     }
@@ -106,7 +110,8 @@ impl Player {
 impl Region {
     fn summary(&self) -> String {
         let hexes: String = self.hexes.iter().map(|at| format!(" {at}")).collect();
-        format!("{:?} on {}:{hexes}", self.name, self.layer)
+        let colour = self.colour.map(|colour| format!(" in {colour}")).unwrap_or_default();
+        format!("{:?}{colour} on {}:{hexes}", self.name, self.layer)
     }
 }
 
@@ -167,6 +172,9 @@ fn fields(map: &Map, folder: &Path) -> BTreeMap<String, String> {
     ]);
     for (key, value) in &metadata.properties {
         fields.insert(format!("property {key:?}"), format!("{value:?}"));
+    }
+    for (key, kind) in &metadata.property_types {
+        fields.insert(format!("type of the property {key:?}"), kind.to_string());
     }
     let mut add_record = |name: String, summary: String, properties: &Properties| {
         for (key, value) in properties {
@@ -276,7 +284,15 @@ impl Difference {
         }
         let old = self.before.hex(self.before.layer_index(layer)?, at);
         let new = self.after.hex(self.after.layer_index(layer)?, at);
-        self.differ(&old.content, &new.content).then_some([old, new])
+        let [old_planes, new_planes] = self.custom_planes(layer);
+        (self.differ(&old.content, &new.content) || old_planes.differs_at(new_planes, at))
+            .then_some([old, new])
+    }
+
+    /// The custom planes of a layer, before and after.
+    fn custom_planes(&self, layer: &Id) -> [&CustomPlanes; 2] {
+        [&self.before, &self.after]
+            .map(|map| &map.layer(map.layer_index(layer).unwrap_or_default()).custom_planes)
     }
 
     /// The hexes of one layer that differ, row by row.
@@ -289,13 +305,29 @@ impl Difference {
             *cells_differ
                 .entry((old_cell, new_cell))
                 .or_insert_with(|| self.differ(&before.kind(old_cell).content, &after.kind(new_cell).content))
+                || old.custom_planes.differs_at(&new.custom_planes, *at)
         })
     }
 
     /// A change for each plane that differs, of each hex that differs.
     pub fn planes(&self) -> impl Iterator<Item = Change> {
         self.after.layers().iter().flat_map(move |layer| {
-            self.hexes(layer.id()).flat_map(move |at| self.plane_changes(layer.id(), at))
+            self.hexes(layer.id()).flat_map(move |at| {
+                self.plane_changes(layer.id(), at).chain(self.custom_plane_changes(layer.id(), at))
+            })
+        })
+    }
+
+    fn custom_plane_changes(&self, layer: &Id, at: Coord) -> impl Iterator<Item = Change> {
+        let [old, new] = self.custom_planes(layer);
+        old.ids_with(new).into_iter().filter_map(move |plane| {
+            let (before, after) = (old.value(plane, at), new.value(plane, at));
+            (before != after).then(|| Change {
+                place: Some((layer.clone(), at)),
+                subject: plane.to_string(),
+                before: Some(PlaneValue::text_or_none(before.as_ref())),
+                after: Some(PlaneValue::text_or_none(after.as_ref())),
+            })
         })
     }
 

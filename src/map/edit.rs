@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::cell_chunk::CellChunk;
 use super::hex_content::ContentTable;
 use super::{LayerIndex, Map, Object};
-use crate::grid::{ChunkCoord, Chunks, Coord};
+use crate::grid::{ChunkCoord, Chunks, Coord, slot};
 
 /// A named change that can be inverted. It holds the map from before and from after, which share
 /// everything that the change left alone.
@@ -37,7 +37,15 @@ impl Edit {
         } else {
             after.kinds().len() * ContentTable::ENTRY_BYTES
         };
-        let changed = match after.changed_chunks(before) {
+        let changes = after.changed_chunks(before);
+        let of_custom_planes: usize = if changes.is_some() {
+            let pairs = before.layers.iter().zip(&after.layers);
+            let pairs = pairs.map(|(old, new)| (&old.custom_planes, &new.custom_planes));
+            pairs.map(|(old, new)| old.unshared_bytes(new).max(new.unshared_bytes(old))).sum()
+        } else {
+            before.layers.iter().map(|layer| layer.custom_planes.bytes()).sum()
+        };
+        let changed = match changes {
             Some(changes) => changes
                 .iter()
                 .map(|change| match change.layer {
@@ -47,7 +55,13 @@ impl Edit {
                 .sum(),
             None => ChunkCoord::all(before.grid).count() * before.layers.len() * CHUNK_BYTES,
         };
-        2 * size_of::<Map>() + Chunks::<CellChunk>::PAGE_BYTES + table + changed
+        // An edit of any part of the metadata copies all of it.
+        let regions = if Arc::ptr_eq(&before.metadata, &after.metadata) {
+            0
+        } else {
+            after.region_hex_count() * size_of::<Coord>()
+        };
+        2 * size_of::<Map>() + regions + Chunks::<CellChunk>::PAGE_BYTES + table + changed + of_custom_planes
     }
 }
 
@@ -74,7 +88,18 @@ impl Map {
         }
         let mut changes = Vec::new();
         for (index, layer) in self.indexed_layers() {
-            let places = layer.cells.unshared(&other.layers[index].cells);
+            let mut places = layer.cells.unshared(&other.layers[index].cells);
+            let (own_planes, other_planes) = (&layer.custom_planes, &other.layers[index].custom_planes);
+            if !own_planes.is_copy_of(other_planes) {
+                let of_cells = places.len();
+                for id in own_planes.ids_with(other_planes) {
+                    places.extend(own_planes.unshared_chunks(other_planes, id));
+                }
+                if places.len() > of_cells {
+                    places.sort_unstable_by_key(|place| (place.y, place.x));
+                    places.dedup();
+                }
+            }
             changes.extend(places.into_iter().map(|place| ChunkChange { layer: Some(index), place }));
         }
         let places = self.objects.0.unshared(&other.objects.0);
@@ -88,12 +113,15 @@ impl Map {
         other: &'a Self,
         change: ChunkChange,
     ) -> impl Iterator<Item = Coord> + 'a {
+        let objects =
+            change.layer.is_none().then(|| self.objects.changed_columns(&other.objects, change.place));
         change.place.coords(self.grid).filter(move |at| match change.layer {
             Some(layer) => {
                 let (mine, theirs) = (self.hex(layer, *at), other.hex(layer, *at));
                 !std::ptr::eq(mine, theirs) && mine.content != theirs.content
+                    || self.layers[layer].custom_planes.differs_at(&other.layers[layer].custom_planes, *at)
             }
-            None => self.objects.at(*at) != other.objects.at(*at),
+            None => objects.as_ref().is_some_and(|changed| changed[slot(*at)]),
         })
     }
 
@@ -103,11 +131,9 @@ impl Map {
         Arc::ptr_eq(&self.metadata, &other.metadata)
             && self.is_comparable_to(other)
             && self.objects.0.is_copy_of(&other.objects.0)
-            && self
-                .layers
-                .iter()
-                .zip(&other.layers)
-                .all(|(mine, theirs)| mine.cells.is_copy_of(&theirs.cells))
+            && self.layers.iter().zip(&other.layers).all(|(mine, theirs)| {
+                mine.cells.is_copy_of(&theirs.cells) && mine.custom_planes.is_copy_of(&theirs.custom_planes)
+            })
     }
 }
 

@@ -11,18 +11,25 @@ mod breaches;
 mod cell_chunk;
 mod change_of_rules;
 mod city;
+mod custom_planes;
 mod difference;
+mod edge_continuation;
 mod edit;
 mod hex_content;
 mod layer;
 mod layer_index;
+mod links;
 mod merge;
 mod object_edits;
+mod object_set;
 mod objects;
 mod paint;
 mod plane;
 mod players;
+mod records;
+mod regions;
 mod reshape;
+mod stacks;
 mod stamp;
 #[cfg(test)]
 mod tests;
@@ -31,6 +38,12 @@ mod visibility;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use custom_planes::{
+    Code, CustomPlane, CustomPlanes, Decimal, DeclaredPlane, PlaneStyle, PlaneValue, PlaneValueError,
+    UnreadableValue,
+};
+#[cfg(test)]
+pub(crate) use custom_planes::{map_with_planes, plane_value, rules_with_planes};
 pub(crate) use difference::{Change, Difference, LayerHex};
 pub(crate) use edit::Edit;
 use hex_content::ContentTable;
@@ -39,13 +52,15 @@ pub(crate) use layer::{Layer, Legend, NATURAL_ORIGIN};
 #[cfg(test)]
 pub(crate) use layer_index::standard_layers;
 pub(crate) use layer_index::{LayerIndex, LayerRange};
+pub(crate) use links::{Relinking, Targets, generated_id, hexes_of, moved_item};
 pub(crate) use merge::checked_merge;
 #[cfg(test)]
 pub(crate) use merge::merge;
-pub(crate) use object_edits::generated_id;
-pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Properties, Region};
+pub(crate) use object_set::ObjectSet;
+pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Region};
 pub(crate) use paint::Paint;
 pub(crate) use plane::Plane;
+pub(crate) use records::{Holder, PropertyChange, Record};
 pub(crate) use reshape::Reshape;
 pub(crate) use stamp::{PasteOptions, Stamp, StampParts};
 
@@ -53,6 +68,7 @@ use crate::grid::{Chunks, Coord, Grid};
 use crate::id::Id;
 use crate::rules::{Rules, SURFACE};
 use crate::text::{Comments, UnknownName};
+pub(crate) use crate::value::{Properties, Value};
 
 /// What a map was generated from.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -78,6 +94,8 @@ pub(crate) struct Metadata {
     /// paths.
     pub mods: Vec<PathBuf>,
     pub properties: Properties,
+    /// By the key of a property, what its value does not show of the type that it had in Tiled.
+    pub property_types: Properties,
 }
 
 /// The id of a layer that the map lacks.
@@ -139,6 +157,7 @@ impl Map {
         let mut blank = Self { metadata: Arc::default(), objects: Objects::new(self.grid), ..self.clone() };
         for layer in &mut blank.layers {
             layer.cells = Chunks::new(self.grid);
+            layer.custom_planes = CustomPlanes::default();
         }
         blank
     }
@@ -164,6 +183,7 @@ impl Map {
     /// Makes a layer blank, and removes the objects that touch it.
     pub fn clear_layer(&mut self, layer: LayerIndex) {
         self.layers[layer].cells = Chunks::new(self.grid);
+        self.layers[layer].custom_planes = CustomPlanes::default();
         let touching: Vec<_> =
             self.objects.iter().filter(|object| self.touches(object, layer)).cloned().collect();
         for object in touching {
@@ -192,6 +212,17 @@ impl Map {
 
     pub fn metadata_mut(&mut self) -> &mut Metadata {
         Arc::make_mut(&mut self.metadata)
+    }
+
+    /// Whether any property of anything on the map is more than a text.
+    pub fn has_typed_values(&self) -> bool {
+        let is_typed = |properties: &Properties| properties.values().any(|value| !value.is_text());
+        let Metadata { properties, players, regions, .. } = &*self.metadata;
+        is_typed(properties)
+            || self.layers.iter().any(|layer| is_typed(&layer.properties))
+            || players.iter().any(|player| is_typed(&player.properties))
+            || regions.iter().any(|region| is_typed(&region.properties))
+            || self.objects.iter().any(|object| is_typed(&object.properties))
     }
 
     pub fn layers(&self) -> &[Layer] {

@@ -3,17 +3,15 @@
 //! Objects are kept in the same copy-on-write chunks as hexes. Each chunk is sorted, so the objects of a column are
 //! found by binary search.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::colour::Colour;
-use crate::grid::{ChunkCoord, Chunks, Coord, Grid, Run};
+use crate::grid::{CHUNK_AREA, ChunkCoord, Chunks, Coord, Grid, Run, slot};
 use crate::id::{Id, PlayerId};
 use crate::rules::{Entry, Rules};
-
-/// A user's own keys and values. Stamps, conflicts and imports keep their notes here too, and a unit that has drilled
-/// keeps its `times_drilled`.
-pub(crate) type Properties = BTreeMap<String, String>;
+use crate::value::Properties;
 
 pub(crate) const FULL_HP: u8 = 100;
 
@@ -38,6 +36,7 @@ impl Player {
 pub(crate) struct Region {
     pub id: Id,
     pub name: String,
+    pub colour: Option<Colour>,
     /// The id of the region's layer, or none if the region spans all layers.
     pub layer: Id,
     pub hexes: Vec<Coord>,
@@ -133,6 +132,15 @@ impl Class {
         matches!(self, Self::Intended | Self::Conflict)
     }
 
+    /// The name to show for a kind of this class, which the ruleset may lack. A class without kinds gives its own name.
+    pub fn kind_name(self, rules: &Rules, kind: &Id) -> String {
+        match self.entry(rules, kind) {
+            Some(entry) => entry.name.to_owned(),
+            None if kind.is_none() => self.name().to_owned(),
+            None => kind.title(),
+        }
+    }
+
     pub fn entry<'a>(self, rules: &'a Rules, kind: &Id) -> Option<Entry<'a>> {
         match self {
             Self::Building => rules.buildings.entry(kind.as_str()),
@@ -167,7 +175,7 @@ pub(crate) struct Object {
     pub layer: Id,
     pub class: Class,
     pub kind: Id,
-    /// The id of a unit or a city. Other objects have none.
+    /// The id of a unit or a city. Another object has one only if a field refers to it.
     pub id: Id,
     /// A label's text, or the name of anything else.
     pub name: String,
@@ -193,6 +201,28 @@ impl Object {
         }
     }
 
+    /// Whether the user may give the object an owner. A player has one start, so a start is given one only if it
+    /// `is_alone`, and not together with other objects.
+    pub fn takes_owner(&self, is_alone: bool) -> bool {
+        matches!(self.class, Class::City | Class::Building | Class::Unit)
+            || self.class == Class::Start && is_alone
+    }
+
+    pub fn has_hp(&self) -> bool {
+        matches!(self.class, Class::Building | Class::Unit)
+    }
+
+    /// The highest level that the object may be given, or `None` if it has no level to change.
+    pub fn highest_level(&self, rules: &Rules) -> Option<u8> {
+        let mut highest = 1;
+        if self.class == Class::Building
+            && let Some(building) = rules.buildings.find(self.kind.as_str())
+        {
+            highest = building.highest_level();
+        }
+        (highest > 1 || self.level != 1).then_some(highest)
+    }
+
     /// Phrases for the object's level and its HP, where they differ from the defaults.
     pub fn condition(&self) -> impl Iterator<Item = String> {
         let level = (self.level != 1).then(|| format!("level {}", self.level));
@@ -214,6 +244,19 @@ impl Object {
             Class::Building | Class::Connection | Class::Unit | Class::Conflict => self.kind.title(),
         }
     }
+}
+
+/// `objects` less one that equals each of `removed`. Both lists must be sorted.
+pub(super) fn without(objects: &[Arc<Object>], removed: &[Arc<Object>]) -> Vec<Arc<Object>> {
+    let mut removed = removed.iter().peekable();
+    let mut kept = Vec::new();
+    for object in objects {
+        while removed.next_if(|other| !Arc::ptr_eq(other, object) && *other < object).is_some() {}
+        if removed.next_if(|other| *other == object).is_none() {
+            kept.push(Arc::clone(object));
+        }
+    }
+    kept
 }
 
 /// All the objects of a map, by position.
@@ -253,6 +296,23 @@ impl Objects {
         self.0.iter().flatten()
     }
 
+    /// For each column of a chunk, in reading order, whether `other` has other objects there.
+    pub(super) fn changed_columns(&self, other: &Self, place: ChunkCoord) -> Vec<bool> {
+        let mut changed = vec![false; CHUNK_AREA];
+        let mut theirs = other.in_chunk(place).chunk_by(|one, next| one.at == next.at).peekable();
+        for column in self.in_chunk(place).chunk_by(|one, next| one.at == next.at) {
+            let at = column[0].at;
+            while let Some(emptied) = theirs.next_if(|other| other[0].at < at) {
+                changed[slot(emptied[0].at)] = true;
+            }
+            changed[slot(at)] = theirs.next_if(|other| other[0].at == at) != Some(column);
+        }
+        for emptied in theirs {
+            changed[slot(emptied[0].at)] = true;
+        }
+        changed
+    }
+
     pub fn add(&mut self, object: Object) {
         let chunk = self.0.get_mut(ChunkCoord::of(object.at), Vec::new);
         chunk.insert(chunk.partition_point(|other| **other <= object), Arc::new(object));
@@ -263,6 +323,24 @@ impl Objects {
         let place = ChunkCoord::of(object.at);
         if let Ok(index) = self.in_chunk(place).binary_search_by(|other| (**other).cmp(object)) {
             self.0.get_mut(place, Vec::new).remove(index);
+        }
+    }
+
+    /// Removes one object that equals each of `removed`, and then adds `added`. Each chunk is rebuilt once, so this is
+    /// far quicker for many objects than [`Objects::remove`] and [`Objects::add`].
+    pub fn replace(&mut self, removed: &[Arc<Object>], added: &[Arc<Object>]) {
+        let mut by_chunk: FxHashMap<ChunkCoord, [Vec<Arc<Object>>; 2]> = FxHashMap::default();
+        for (list, objects) in [removed, added].into_iter().enumerate() {
+            for run in objects.chunk_by(|one, next| ChunkCoord::of(one.at) == ChunkCoord::of(next.at)) {
+                by_chunk.entry(ChunkCoord::of(run[0].at)).or_default()[list].extend_from_slice(run);
+            }
+        }
+        for (place, [mut removed, added]) in by_chunk {
+            removed.sort();
+            let mut chunk = without(self.in_chunk(place), &removed);
+            chunk.extend(added);
+            chunk.sort();
+            self.0.put(place, chunk);
         }
     }
 

@@ -1,10 +1,12 @@
 //! Growing, cropping and shifting a map.
 //!
-//! Every hex keeps its neighbours, so a move by an odd number of staggered lines changes the map's layout. Objects
-//! and regions move with their hexes, and those that are cut off are dropped.
+//! Every hex keeps its neighbours, so a move by an odd number of staggered lines changes the map's layout. Objects,
+//! regions and the hexes of fields move with their ground, and those that are cut off are dropped.
 
 use std::sync::Arc;
 
+use super::links::{hexes_of, moved_item};
+use super::records::Record;
 use super::{Cell, Map, Object, Objects};
 use crate::grid::{Chunks, Coord, Grid, GridError, Hex, Wrap};
 
@@ -17,18 +19,20 @@ pub(crate) struct Reshape {
     /// other.
     pub shift: [i32; 2],
     pub wrap: Wrap,
+    /// Whether the new hexes continue the map's old edge. Otherwise they are blank.
+    pub continues_edge: bool,
 }
 
 impl Reshape {
     pub fn none(grid: Grid) -> Self {
-        Self { margins: [0; 4], shift: [0; 2], wrap: grid.wrap() }
+        Self { margins: [0; 4], shift: [0; 2], wrap: grid.wrap(), continues_edge: true }
     }
 
     pub fn crop(grid: Grid, [first, last]: [Coord; 2]) -> Self {
         let cut = [first.column, first.row, grid.width() - 1 - last.column, grid.height() - 1 - last.row];
         let wrap =
             Wrap::new(grid.wrap().x() && cut[0] + cut[2] == 0, grid.wrap().y() && cut[1] + cut[3] == 0);
-        Self { margins: cut.map(|hexes| -(hexes as i32)), shift: [0; 2], wrap }
+        Self { margins: cut.map(|hexes| -(hexes as i32)), wrap, ..Self::none(grid) }
     }
 
     /// The grid that a map on `old` has after this reshape.
@@ -55,6 +59,23 @@ impl Reshape {
             .filter(|line| *line < side)
     }
 
+    /// For each column (`axis` 0) or row (`axis` 1) of the new `grid`, the nearest one that comes from the `old` grid. The
+    /// result is `None` if no line does.
+    fn nearest_old_lines(self, axis: usize, old: Grid, grid: Grid) -> Option<Vec<u32>> {
+        let side_of = |grid: Grid| [grid.width(), grid.height()][axis];
+        let side = side_of(grid) as i32;
+        let wraps = [grid.wrap().x(), grid.wrap().y()][axis];
+        let mut kept = (0..side_of(old)).filter(|line| self.moved_line(axis, *line, grid).is_some());
+        let first = kept.next()?;
+        let last = kept.next_back().unwrap_or(first);
+        let nearest = |line: i32| {
+            let unshifted = line - self.shift[axis];
+            let framed = if wraps { unshifted.rem_euclid(side) } else { unshifted };
+            self.moved_line(axis, (framed - self.margins[axis]).clamp(first as i32, last as i32) as u32, grid)
+        };
+        (0..side).map(nearest).collect()
+    }
+
     /// Where a hex lies on the new `grid`, unless it is cut off.
     pub fn coord(self, at: Coord, grid: Grid) -> Option<Coord> {
         Some(Coord::new(self.moved_line(0, at.column, grid)?, self.moved_line(1, at.row, grid)?))
@@ -69,6 +90,8 @@ impl Map {
         let mut from = vec![Cell::default(); old.width() as usize];
         for (layer, source) in map.layers.iter_mut().zip(&self.layers) {
             layer.cells = Chunks::new(grid);
+            layer.custom_planes =
+                source.custom_planes.moved(grid, &columns, |row| reshape.moved_line(1, row, grid));
             let mut to = vec![layer.blank; grid.width() as usize];
             for row in 0..old.height() {
                 let Some(new_row) = reshape.moved_line(1, row, grid) else { continue };
@@ -81,6 +104,11 @@ impl Map {
                 layer.set_run(Coord::new(0, new_row), &to);
             }
         }
+        if reshape.continues_edge
+            && let [Some(columns), Some(rows)] = [0, 1].map(|axis| reshape.nearest_old_lines(axis, old, grid))
+        {
+            map.continue_edges(&[columns, rows]);
+        }
         for object in self.objects.iter() {
             if let Some(at) = reshape.coord(object.at, grid) {
                 map.objects.add(Object { at, ..Object::clone(object) });
@@ -91,10 +119,11 @@ impl Map {
             region.hexes = region.hexes.iter().filter_map(|at| reshape.coord(*at, grid)).collect();
             was_empty || !region.hexes.is_empty()
         });
+        map.rewrite_links(|_, field, item| moved_item(field, item, |at| reshape.coord(at, grid)));
         Ok(map)
     }
 
-    /// Describes each object and region that `reshape` would cut off.
+    /// Describes each object, region and value of a field that `reshape` would cut off.
     pub fn losses(&self, reshape: Reshape) -> Vec<String> {
         let Ok(grid) = reshape.grid(self.grid) else { return Vec::new() };
         let is_lost = |at: &Coord| reshape.coord(*at, grid).is_none();
@@ -110,6 +139,16 @@ impl Map {
         for region in self.metadata.regions.iter().filter(|region| region.hexes.iter().any(is_lost)) {
             let extent = if region.hexes.iter().all(is_lost) { "All" } else { "Part" };
             losses.push(format!("{extent} of the region {}", region.title()));
+        }
+        for (record, properties) in self.records().filter(|_| !self.rules.fields.is_empty()) {
+            let is_holder_lost = matches!(&record, Record::Object(object) if is_lost(&object.at));
+            for (field, item) in record.holder().items(&self.rules, properties).filter(|_| !is_holder_lost) {
+                let hexes = hexes_of(field, item);
+                if hexes.iter().any(is_lost) {
+                    let extent = if hexes.iter().all(is_lost) { "" } else { "Part of " };
+                    losses.push(format!("{extent}{} of {}", field.name, record.title(&self.rules)));
+                }
+            }
         }
         losses
     }

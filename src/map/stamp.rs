@@ -7,11 +7,16 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Class, Content, LayerIndex, Map, Object, Plane, UnknownLayer};
+use super::links::{Relinking, hexes_of, moved_item};
+use super::{
+    Cell, Class, Code, Content, LayerIndex, Map, Object, ObjectSet, Plane, PlaneValue, UnknownLayer,
+};
 use crate::grid::{
     Centroid, Coord, Grid, GridError, Hex, HexSet, HexTransform, MAX_MAP_SIDE, Point, Run, Wrap,
 };
 use crate::id::{Id, PlayerId};
+use crate::rules::{Field, FieldKind};
+use crate::value::Value;
 
 /// The map properties that give a stored stamp's layers and shape. Without them, the stamp is all of the map.
 const LAYERS_PROPERTY: &str = "stamp_layers";
@@ -54,8 +59,8 @@ pub(crate) struct PasteOptions<'a> {
     pub layer: LayerIndex,
     /// Gives the hex of the map for each offset from the stamp's origin, or `None` to leave that hex out.
     pub place: &'a dyn Fn(Hex) -> Option<Coord>,
-    /// Whether `place` may leave out hexes in the middle of the map.
-    pub is_filtered: bool,
+    /// Where a filter makes `place` leave out hexes in the middle of the map, this is `place` without the filter.
+    pub unfiltered: Option<&'a dyn Fn(Hex) -> Option<Coord>>,
     /// Gives the new owner for each old one.
     pub owner: &'a dyn Fn(&PlayerId) -> PlayerId,
     pub may_change: &'a dyn Fn(LayerIndex) -> bool,
@@ -71,8 +76,12 @@ pub(crate) struct StampParts {
     pub contents: Vec<Content>,
     /// Each layer of the map that gets ground, with a position in `contents` for each offset.
     pub layers: Vec<(LayerIndex, Vec<usize>)>,
+    /// Each custom plane that the stamp has on a layer of the map, with its value for each offset.
+    pub custom_planes: Vec<(LayerIndex, Id, Vec<Option<PlaneValue>>)>,
     /// Each object, with the layer of the map that it goes on, and its offset.
     pub objects: Vec<(LayerIndex, Hex, Object)>,
+    /// The grid that the hexes in the objects' fields are on.
+    pub source_grid: Grid,
 }
 
 /// Where a shape begins on an axis that wraps: after its widest gap, which may be the one over the seam.
@@ -138,17 +147,16 @@ impl Stamp {
         unwrapped(self.source.grid, self.start, at) - self.origin
     }
 
-    /// One object of `map`, without the ground that it stands on.
-    pub fn of_object(map: &Map, object: &Object) -> Option<Self> {
+    /// Some objects of `map`, without the ground that they stand on.
+    pub fn of_objects(map: &Map, objects: &ObjectSet) -> Option<Self> {
         let mut source = map.blank_copy();
         source.metadata_mut().players.clone_from(&map.metadata.players);
-        source.objects.add(object.clone());
-        let stamp = Self::copy_from(
-            &source,
-            vec![map.layer_index(&object.layer)?],
-            &HexSet::of(map.grid, [object.at]),
-        )?;
-        Some(Self { name: object.title(&map.rules), has_ground: false, ..stamp })
+        source.objects.replace(&[], objects);
+        let is_used =
+            |layer: &LayerIndex| objects.iter().any(|object| object.layer == *map.layers[*layer].id());
+        let hexes = HexSet::of(map.grid, objects.iter().map(|object| object.at));
+        let stamp = Self::copy_from(&source, map.layer_indices().filter(is_used).collect(), &hexes)?;
+        Some(Self { name: objects.title(map), has_ground: false, ..stamp })
     }
 
     pub fn offsets(&self) -> impl Iterator<Item = Hex> {
@@ -163,6 +171,11 @@ impl Stamp {
         self.layers.len()
     }
 
+    /// The custom planes that are painted on the stamp's layers of its source, which may repeat.
+    pub fn custom_plane_ids(&self) -> impl Iterator<Item = &Id> {
+        self.layers.iter().flat_map(|layer| self.source.layers[*layer].custom_planes.iter()).map(|(id, _)| id)
+    }
+
     /// Clears the hexes that the stamp was copied from, with their objects.
     pub fn cut_from(&self, map: &mut Map) {
         for &layer in &self.layers {
@@ -170,6 +183,9 @@ impl Stamp {
             for run in &self.runs {
                 map.layers[layer].set_run(run.start, &blank[..run.length as usize]);
             }
+            map.edit_each_custom_plane(layer, |plane| {
+                plane.fill_runs(self.runs.iter().copied(), Code::UNPAINTED)
+            });
             for object in self.objects() {
                 map.remove_objects(layer, object.at);
             }
@@ -199,6 +215,29 @@ impl Stamp {
         }
     }
 
+    /// The offset of a hex that a field of one of the stamp's objects holds, unless that hex is off the source.
+    fn linked_offset(&self, object: &Object, hex: Coord) -> Option<Hex> {
+        let grid = self.source.grid;
+        grid.contains(hex)
+            .then(|| self.offset(object.at) + grid.nearest_copy(object.at, hex) - grid.hex(object.at))
+    }
+
+    /// Moves a hex or a path that lies wholly within the stamp, and whose holder is on `layer`. Gives `None` for any
+    /// other item of a field. A holder on no one layer counts as being on the surface.
+    pub fn carry_link(
+        &self,
+        (layer, field, item): (&Id, &Field, &Value),
+        place: &dyn Fn(Hex) -> Option<Coord>,
+    ) -> Option<Value> {
+        let layer = self.source.layer_index(layer).unwrap_or(self.source.surface());
+        let hexes = hexes_of(field, item);
+        let is_inside = |at: &Coord| self.source.grid.contains(*at) && self.hexes.contains(*at);
+        if hexes.is_empty() || !self.layers.contains(&layer) || !hexes.iter().all(is_inside) {
+            return None;
+        }
+        moved_item(field, item, |at| place(self.offset(at)))
+    }
+
     /// Pairs each of the stamp's layers with the layer of `map` that it is pasted on. `chosen` is the layer that a
     /// stamp of one layer goes to.
     fn targets(&self, map: &Map, chosen: LayerIndex) -> Vec<(LayerIndex, LayerIndex)> {
@@ -216,7 +255,7 @@ impl Stamp {
     fn for_each_pasted_run(&self, run: Run, options: &PasteOptions<'_>, land: &mut impl FnMut(Run, Coord)) {
         const MIN_RUN_LENGTH: u32 = 8;
         let place = |step: u32| (options.place)(self.offset(run.at(step)));
-        if run.length < MIN_RUN_LENGTH || options.is_filtered {
+        if run.length < MIN_RUN_LENGTH || options.unfiltered.is_some() {
             for step in 0..run.length {
                 if let Some(to) = place(step) {
                     land(Run { start: run.at(step), length: 1 }, to);
@@ -299,6 +338,39 @@ impl Stamp {
         }
     }
 
+    /// Pastes the custom planes of one layer. A hex that the stamp has left unpainted erases the one under it, unless
+    /// it is transparent rock.
+    fn paste_custom_planes(
+        &self,
+        map: &mut Map,
+        (from, to): (LayerIndex, LayerIndex),
+        options: &PasteOptions<'_>,
+    ) {
+        let layer = &self.source.layers[from];
+        let underneath = map.layers[to].custom_planes.clone();
+        let has_transparent_rock = options.rock_is_transparent && layer.is_underground();
+        for id in layer.custom_planes.ids_with(&underneath) {
+            let source = layer.custom_planes.get(id);
+            map.edit_custom_plane(to, id, |plane| {
+                let mut codes = Vec::new();
+                let mut land = |run: Run, start: Coord| {
+                    codes.resize(run.length as usize, Code::UNPAINTED);
+                    plane.read_run(start, &mut codes);
+                    for (at, code) in run.coords().zip(&mut codes) {
+                        let value = source.and_then(|source| source.value(at));
+                        if value.is_some() || !(has_transparent_rock && layer.cell(at) == layer.blank) {
+                            *code = plane.encode(value.as_ref());
+                        }
+                    }
+                    plane.set_run(start, &codes);
+                };
+                for run in &self.runs {
+                    self.for_each_pasted_run(*run, options, &mut land);
+                }
+            });
+        }
+    }
+
     /// Each object that is pasted on `targets`, with the layer that it then stands on.
     fn objects_for(&self, targets: &[(LayerIndex, LayerIndex)]) -> Vec<(LayerIndex, &Object)> {
         let mut objects = Vec::new();
@@ -344,7 +416,16 @@ impl Stamp {
                 Object { layer: map.layers[layer].id().clone(), ..object.clone() },
             )
         };
+        let mut custom_planes = Vec::new();
+        for (from, to) in targets.iter().filter(|_| self.has_ground) {
+            for (id, plane) in self.source.layers[*from].custom_planes.iter() {
+                let values = self.runs.iter().flat_map(|run| run.coords()).map(|at| plane.value(at));
+                custom_planes.push((*to, id.clone(), values.collect()));
+            }
+        }
         StampParts {
+            source_grid: self.source.grid,
+            custom_planes,
             offsets: self.offsets().collect(),
             contents: self.source.kinds().iter().map(|kind| kind.content.clone()).collect(),
             layers: targets
@@ -362,13 +443,23 @@ impl Stamp {
         if self.has_ground {
             for &target in &targets {
                 self.paste_ground(map, target, options);
+                self.paste_custom_planes(map, target, options);
             }
         }
         let mut objects = Vec::new();
         for (layer, object) in self.objects_for(&targets) {
             if let Some(at) = (options.place)(self.offset(object.at)) {
                 let layer = map.layers[layer].id().clone();
-                objects.push(Object { at, layer, owner: (options.owner)(&object.owner), ..object.clone() });
+                let mut copy = Object { at, layer, owner: (options.owner)(&object.owner), ..object.clone() };
+                let hex = |hex| options.unfiltered.unwrap_or(options.place)(self.linked_offset(object, hex)?);
+                let new_owner = copy.owner.clone();
+                // Where all of a stamp goes to one player, an object's enemy must not become its owner.
+                let reference = |kind, id: &Id| {
+                    let player = (kind == FieldKind::Player).then(|| (options.owner)(&id.into()))?;
+                    (player != new_owner || *id == *object.owner).then(|| player.to_id())
+                };
+                copy.relink(&map.rules, Relinking { hex: &hex, reference: &reference });
+                objects.push(copy);
             }
         }
         objects.retain(|new| {
@@ -380,7 +471,16 @@ impl Stamp {
     /// A map that is just large enough for the stamp, and from which [`Stamp::from_map`] gives it back.
     pub fn to_map(&self) -> Result<Map, GridError> {
         let (source, layout) = (&self.source, self.source.grid.layout());
-        let points = || self.offsets().map(|offset| layout.centre(offset));
+        // The hexes that the objects' fields hold may lie outside the stamp's shape.
+        let mut linked = Vec::new();
+        for (_, object) in self.objects_for(&self.targets(source, self.layers[0])) {
+            for (field, item) in object.holder().items(&source.rules, &object.properties) {
+                linked.extend(
+                    hexes_of(field, item).into_iter().filter_map(|at| self.linked_offset(object, at)),
+                );
+            }
+        }
+        let points = || self.offsets().chain(linked.iter().copied()).map(|offset| layout.centre(offset));
         let [low, high] = [points().fold(Point::MAX, Point::min), points().fold(Point::MIN, Point::max)];
         let sides = ((high - low) / layout.spacing()).ceil().as_uvec2() + 3;
         let grid = Grid::new(sides.x.min(MAX_MAP_SIDE), sides.y.min(MAX_MAP_SIDE), layout, Wrap::None)?;
@@ -393,7 +493,7 @@ impl Stamp {
             &PasteOptions {
                 layer: self.layers[0],
                 place: &place,
-                is_filtered: false,
+                unfiltered: None,
                 owner: &owner,
                 may_change: &|_| true,
                 rock_is_transparent: false,
@@ -411,24 +511,25 @@ impl Stamp {
         if !self.has_ground {
             metadata.properties.insert(GROUND_PROPERTY.into(), "no".into());
         }
-        metadata.properties.insert(LAYERS_PROPERTY.into(), layers.join(" "));
+        metadata.properties.insert(LAYERS_PROPERTY.into(), layers.join(" ").into());
         metadata
             .properties
-            .insert(SHAPE_PROPERTY.into(), String::from_utf8_lossy(&shape.join(&b' ')).into_owned());
+            .insert(SHAPE_PROPERTY.into(), String::from_utf8_lossy(&shape.join(&b' ')).as_ref().into());
         Ok(map)
     }
 
     pub fn from_map(map: &Map) -> Result<Self, StampError> {
         let (grid, properties) = (map.grid, &map.metadata.properties);
         let layers = match properties.get(LAYERS_PROPERTY) {
-            Some(ids) => Id::set(Id::new(ids).members())
+            Some(ids) => Id::set(Id::new(&ids.text()).members())
                 .members()
                 .map(|id| map.require_layer(&id.into()))
                 .collect::<Result<_, _>>()?,
             None => map.layer_indices().collect(),
         };
+        let shape = properties.get(SHAPE_PROPERTY).map(|shape| shape.text());
         let rows: Option<Vec<_>> =
-            properties.get(SHAPE_PROPERTY).map(|shape| shape.split_whitespace().map(str::as_bytes).collect());
+            shape.as_ref().map(|shape| shape.split_whitespace().map(str::as_bytes).collect());
         if rows.as_ref().is_some_and(|rows| {
             rows.len() != grid.height() as usize || rows.iter().any(|row| row.len() != grid.width() as usize)
         }) {
@@ -438,7 +539,7 @@ impl Stamp {
             |at: &Coord| rows.as_ref().is_none_or(|rows| rows[at.row as usize][at.column as usize] != b'-');
         let stamp = Self::copy_from(map, layers, &HexSet::of(grid, grid.coords().filter(is_in)))
             .ok_or(StampError::Empty)?;
-        let has_ground = properties.get(GROUND_PROPERTY).is_none_or(|value| value != "no");
+        let has_ground = properties.get(GROUND_PROPERTY).is_none_or(|value| *value != "no");
         Ok(Self { name: map.metadata.name.clone(), has_ground, ..stamp })
     }
 

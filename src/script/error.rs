@@ -1,8 +1,10 @@
 //! Why a script is refused, or why it ended early.
 
 use super::limits::{MAX_SCRIPT_BYTES, MAX_VALUES, MIB};
+use crate::colour::InvalidColour;
 use crate::grid::Coord;
 use crate::id::Id;
+use crate::map::PlaneValueError;
 use crate::text::{UnknownName, thousands};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -24,6 +26,10 @@ pub(crate) enum ScriptError {
     BadValue { name: String, given: String, expected: String },
     #[error(transparent)]
     Unknown(#[from] UnknownName),
+    #[error(transparent)]
+    Colour(#[from] InvalidColour),
+    #[error(transparent)]
+    PlaneValue(PlaneValueError),
     #[error("write `a = a ^ b` in place of `a ^= b`")]
     PowerAssignment,
     /// Luau's own words, or those that the script gave to `error`.
@@ -41,6 +47,10 @@ pub(crate) enum ScriptError {
     TooMany { holder: &'static str, max: usize, items: &'static str },
     #[error("{what} must be {expected}, but is {given}")]
     BadArgument { what: &'static str, expected: String, given: String },
+    #[error(transparent)]
+    InvalidValue(crate::value::InvalidValue),
+    #[error("the field `{field}` does not take that: {cause}")]
+    WrongFieldValue { field: Id, cause: crate::rules::ValueError },
     #[error("call the map's functions with a colon, as in `map:get(…)`")]
     MissingColon,
     #[error("hex ({column}, {row}) is off the map, which runs from (0, 0) to {last}")]

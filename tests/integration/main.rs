@@ -6,6 +6,7 @@ mod architecture;
 mod basic_commands;
 mod check_command;
 mod collapse_cases;
+mod custom_planes;
 mod freeciv;
 mod game_engine_guide;
 mod generate_command;
@@ -30,6 +31,7 @@ mod picture_import;
 mod pictures;
 #[cfg(feature = "window")]
 mod real_window;
+mod regions_and_resizing;
 mod released_files;
 #[cfg(feature = "scripts")]
 mod scripts;
@@ -42,4 +44,5 @@ mod support_and_splash;
 mod text_encodings_and_comments;
 mod tiled_import;
 mod tiled_round_trip;
+mod typed_properties;
 mod wesnoth;

@@ -1,31 +1,35 @@
 //! Changes to objects and regions that are made in the inspector. Each is one undo step.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use super::undo_steps;
+use super::{selected_objects, undo_steps};
 use crate::editor::Editor;
+use crate::editor::tools::common::operation::ObjectAction;
 use crate::editor::workspaces::paint::chosen_item::ChosenItem;
 use crate::id::Id;
-use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane, Region};
+use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane, PropertyChange, Region};
 
 /// Changes of one `field`, such as the letters of a name, join into one undo step.
-pub(crate) fn change_object(editor: &mut Editor, old: &Object, new: Object, field: &str) {
-    let is_changed = undo_steps::amend(editor, &format!("Change the {field} at {}", old.at), |map| {
-        map.objects.remove(old);
-        map.objects.add(new.clone());
-    });
-    if is_changed {
-        editor.tab_mut().paint.chosen = Some(ChosenItem::Object(Arc::new(new)));
-    }
-}
-
 pub(crate) fn change_region(editor: &mut Editor, new: Region, field: &str) {
     undo_steps::amend(editor, &format!("Change the {field} of {}", new.id), |map| {
         if let Some(region) = map.metadata_mut().regions.iter_mut().find(|region| region.id == new.id) {
             *region = new;
         }
     });
+}
+
+pub(crate) fn change_region_property(editor: &mut Editor, id: &Id, change: &PropertyChange) {
+    let name = format!("Change the {} of {id}", change.key);
+    let edit = |map: &mut Map| {
+        if let Some(region) = map.metadata_mut().regions.iter_mut().find(|region| region.id == *id) {
+            change.apply_to(&mut region.properties);
+        }
+    };
+    if change.is_gradual {
+        undo_steps::amend(editor, &name, edit);
+    } else {
+        undo_steps::edit(editor, &name, edit);
+    }
 }
 
 pub(crate) fn hollow_city_floor(editor: &mut Editor, city: &Object, layer: LayerIndex) {
@@ -73,24 +77,14 @@ fn edit_city_and_copies(
     });
 }
 
+/// Deletes the selected objects, or else the chosen region.
 pub(crate) fn delete_chosen(editor: &mut Editor) {
-    let tab = editor.tab();
-    let map = tab.document.map();
-    let is_deleted = match tab.chosen().cloned() {
-        None => false,
-        Some(ChosenItem::Object(object)) => {
-            if map.layer_indices().any(|layer| tab.is_locked(layer) && map.touches(&object, layer)) {
-                return editor.warn("It is on a layer that is locked or hidden, or leads to one");
-            }
-            let name = format!("Delete {}", object.title(map.rules()));
-            undo_steps::edit(editor, &name, |map| map.objects.remove(&object))
-        }
-        Some(ChosenItem::Region(id)) => undo_steps::edit(editor, "Delete a region", |map| {
-            map.metadata_mut().regions.retain(|region| region.id != id);
-        }),
+    let Some(ChosenItem::Region(id)) = editor.tab().chosen() else {
+        return selected_objects::act(editor, ObjectAction::Delete);
     };
-    if is_deleted {
-        editor.tab_mut().paint.chosen = None;
+    let delete = |map: &mut Map| map.metadata_mut().regions.retain(|region| region.id != id);
+    if undo_steps::edit(editor, "Delete a region", delete) {
+        editor.tab_mut().set_chosen(None);
     }
 }
 
@@ -103,6 +97,6 @@ pub(crate) fn name_selection_as_region(editor: &mut Editor, name: &str) {
     hexes.sort_unstable();
     let region = Region { id: id.clone(), name: name.into(), layer, hexes, ..Region::default() };
     if undo_steps::edit(editor, "Name a region", |map| map.metadata_mut().regions.push(region)) {
-        editor.tab_mut().paint.chosen = Some(ChosenItem::Region(id));
+        editor.tab_mut().set_chosen(Some(ChosenItem::Region(id)));
     }
 }

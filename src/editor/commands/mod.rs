@@ -14,6 +14,7 @@ pub(crate) mod lab_menu;
 pub(crate) mod map_menu;
 pub(crate) mod menu_groups;
 pub(crate) mod menus;
+pub(crate) mod object_commands;
 pub(crate) mod preview_menu;
 pub(crate) mod select_menu;
 pub(crate) mod tools_menu;
@@ -25,15 +26,16 @@ use edit_menu::Turning;
 
 use super::Editor;
 use super::actions::{
-    closing, exporting, file_dialogs, generator_locks, importing, map_edits, packing, pinning, reloading,
-    restoring, saving, scripts, tour, undo_steps,
+    closing, exporting, file_dialogs, finding, generator_locks, importing, map_edits, packing, pinning,
+    reloading, restoring, saving, scripts, tour, undo_steps,
 };
 use super::dialog::{Dialog, NewMap, TextPrompt};
-use super::dock_tab::DockTab;
 use super::files::file_dialog_kind::FileDialogKind;
 use super::files::file_write::AfterSaving;
 use super::files::outcome::ReloadCause;
 use super::jobs::JobKind;
+use super::layout::model::Side;
+use super::panel::Panel;
 use super::preferences::Scrolling;
 use super::tools::Tool;
 use super::workspaces::Workspace;
@@ -120,6 +122,9 @@ commands! {
     EngineNames => command(group::EXPORTING_AGAIN, "Export to Tiled with names for engines", file_menu::toggle_engine_names)
         .help("Name Doline’s properties in a Tiled map without the colon that Godot refuses.")
         .on_if(|editor| editor.preferences().export_options.engine_names);
+    ExportDefaults => command(group::EXPORTING_AGAIN, "Export with the defaults of fields", file_menu::toggle_defaults)
+        .help("Write out each field that has no value of its own, for an engine that reads no mods.")
+        .on_if(|editor| editor.preferences().export_options.defaults);
     CompareWithFile => command(group::OTHER_COPIES, "Compare with a file…", asks_for_file(FileDialogKind::CompareWith))
         .help("Colour and list all that differs from another copy.");
     Merge => command(group::OTHER_COPIES, "Merge another copy…", asks_for_file(FileDialogKind::MergeBase))
@@ -147,25 +152,31 @@ commands! {
         .disabled_if(edit_menu::nothing_to_redo)
         .repeats();
     Cut => command(group::CLIPBOARD, "Cut", edit_menu::cut).keys(&["Ctrl+X"])
-        .help("Copy the selection and clear it.")
+        .help("Copy the selection or the selected objects, and clear them.")
         .disabled_if(edit_menu::nothing_to_cut);
     Copy => command(group::CLIPBOARD, "Copy", edit_menu::copy).keys(&["Ctrl+C"])
-        .help("Copy the selection, for this window or another.")
+        .help("Copy the selection or the selected objects, for this window or another.")
         .disabled_if(edit_menu::nothing_to_copy);
     Paste => command(group::CLIPBOARD, "Paste", edit_menu::paste).keys(&["Ctrl+V"])
         .help("Take up what was copied as a stamp, to put down with a click.")
         .disabled_if(edit_menu::nothing_to_paste);
+    Duplicate => command(group::CLIPBOARD, "Duplicate", object_commands::duplicate).keys(&["Ctrl+D"])
+        .help("Make a copy of each selected object. Units join their stacks, and other objects go one hex aside.")
+        .disabled_if(object_commands::no_objects_selected);
     Delete => command(group::CLIPBOARD, "Delete", edit_menu::delete).keys(&["Delete", "Backspace"])
-        .help("Clear the selection, or remove the chosen object.")
+        .help("Clear the selection, or remove the selected objects.")
         .disabled_if(edit_menu::nothing_to_delete);
+    Find => command(group::FINDING, "Find…", finding::open).keys(&["Ctrl+F"])
+        .help("Go to any object, region, label, property or hex.");
     Turn(turning: Turning) for Turning::ALL => edit_menu::turn(turning);
+    Nudge(right: i8, down: i8) for [(-1, 0), (1, 0), (0, -1), (0, 1)] => object_commands::nudge(right, down);
     // Ending the gesture comes before every command, and this one does no more.
     Finish => command(group::GESTURE, "Finish the path", |_| {}).keys(&["Enter"])
         .help("Keep the path whose points you have clicked.")
         .disabled_if(edit_menu::no_gesture)
         .silent_when_disabled();
     Cancel => command(group::GESTURE, "Cancel, or let go", edit_menu::cancel).keys(&["Esc"])
-        .help("Go back one thing: the gesture, the stamp, the object, the selection.")
+        .help("Go back one thing: the gesture, the stamp, the objects, the selection.")
         .disabled_if(edit_menu::nothing_to_cancel)
         .silent_when_disabled()
         .gesture(GestureRule::ContinuesIfUnderWay);
@@ -175,22 +186,35 @@ commands! {
 
     // The Select menu.
     SelectAll => command(group::SELECTION, "Select all", select_menu::select_all).keys(&["Ctrl+A"])
-        .help("Select every column.");
+        .help("Select every column, or with the Select objects tool every object.");
     SelectNone => command(group::SELECTION, "Select nothing", select_menu::select_none).keys(&["Ctrl+Shift+A"])
         .help("Let the tools work everywhere again.")
-        .disabled_if(select_menu::nothing_selected);
+        .disabled_if(select_menu::no_hex_or_object_selected);
     InvertSelection => command(group::SELECTION, "Invert the selection", select_menu::invert).keys(&["Ctrl+I"])
         .help("Select all that is not selected.");
     ThroughAll => command(group::SELECTION, "Through all layers", |editor| editor.tools.settings.through_all ^= true)
         .keys(&["A"])
         .help("Copy, move and clear whole columns, and not only this layer.")
         .on_if(|editor| editor.tools.settings.through_all);
+    SelectAllObjects => command(group::SELECTING_OBJECTS, "All objects", object_commands::select_all)
+        .help("Select the objects of this layer, or of all layers.");
+    SelectObjectsOfKind => command(group::SELECTING_OBJECTS, "All of the same kind", object_commands::select_same_kind)
+        .help("Select those of this layer, or of all layers, that have the kind of a selected one.")
+        .disabled_if(object_commands::no_objects_selected);
+    SelectObjectsOfOwner => command(group::SELECTING_OBJECTS, "All of the same owner", object_commands::select_same_owner)
+        .help("Select those of this layer, or of all layers, that have the owner of a selected one.")
+        .disabled_if(object_commands::no_objects_selected);
+    SelectObjectsOnHexes => command(group::SELECTING_OBJECTS, "All on the selected hexes", object_commands::select_on_selected_hexes)
+        .help("Select what stands inside a lasso or any other selection.")
+        .disabled_if(select_menu::nothing_selected);
     KeepStamp => command(group::SELECTION_USES, "Keep as a stamp…", opens(Dialog::Prompt(TextPrompt::StampName, String::new())))
         .help("Add the selection to the Stamps tab, for any map.")
         .disabled_if(select_menu::nothing_selected);
     NameRegion => command(group::SELECTION_USES, "Name as a region…", opens(Dialog::Prompt(TextPrompt::RegionName, String::new())))
         .help("Keep the selection in the map, where a siege plan can aim at it.")
         .disabled_if(select_menu::nothing_selected);
+    NewRegion => command(group::SELECTION_USES, "Paint a new region…", opens(Dialog::Prompt(TextPrompt::NewRegionName, String::new())))
+        .help("Name a region, and take it in hand for the brush and the other tools.");
     Crop => command(group::SELECTION_USES, "Crop to the selection…", select_menu::crop)
         .help("Cut the map down to the selection, after listing what would be lost.")
         .disabled_if(select_menu::nothing_selected);
@@ -245,6 +269,9 @@ commands! {
     ShowBelow => command(group::SHOWING, "Show the layer below", view_menu::toggle(|preferences| &mut preferences.shows_below))
         .help("Hatch where the layer below is hollow.")
         .on_if(|editor| editor.preferences().shows_below);
+    ShowRegions => command(group::SHOWING, "Regions", view_menu::toggle(|preferences| &mut preferences.shows_regions))
+        .help("Outline and name each region. They always show while one is being painted.")
+        .on_if(|editor| editor.preferences().shows_regions);
     SideBySide => command(group::SHOWING, "All layers side by side", |editor| editor.tab_mut().view.side_by_side ^= true)
         .keys(&["Ctrl+B"])
         .help("Show every layer that is not hidden, of the map and of the preview.")
@@ -255,18 +282,13 @@ commands! {
         .help("Take the picture away.")
         .disabled_if(view_menu::not_tracing);
     Overlay(overlay: Option<Overlay>) for view_menu::OVERLAYS => view_menu::overlay(overlay);
-    Dock(dock: DockTab) for view_menu::DOCK_TABS => view_menu::dock(dock);
-    LeftPanel => command(group::PANELS, "Layers and palette", view_menu::toggle(|preferences| &mut preferences.left_panel))
-        .keys(&["F9"])
-        .help("Show this panel, or give its room to the map.")
-        .on_if(|editor| editor.preferences().left_panel);
-    RightPanel => command(group::PANELS, "Inspector", view_menu::toggle(|preferences| &mut preferences.right_panel))
-        .keys(&["F10"])
-        .help("Show this panel, or give its room to the map.")
-        .on_if(|editor| editor.preferences().right_panel);
-    Minimap => command(group::PANELS, "Minimap", view_menu::toggle(|preferences| &mut preferences.minimap))
-        .help("Show the whole layer under the inspector, when there is room.")
-        .on_if(|editor| editor.preferences().minimap);
+    Dock(panel: Panel) for view_menu::docked_panels() => view_menu::panel(panel);
+    Minimap => view_menu::panel(Panel::Minimap);
+    LeftPanel => view_menu::dock(Side::Left);
+    RightPanel => view_menu::dock(Side::Right);
+    BottomPanel => view_menu::dock(Side::Bottom);
+    ResetLayout => command(group::LAYOUT, "Reset the layout", view_menu::reset_layout)
+        .help("Put this workspace’s panels back where they were at first.");
     LightTheme => command(group::INTERFACE, "Light theme", view_menu::toggle(|preferences| &mut preferences.light_theme))
         .help("Dark text on light panels. The map looks the same.")
         .on_if(|editor| editor.preferences().light_theme);
@@ -443,6 +465,19 @@ impl Editor {
     /// Why `command` cannot run now, if it cannot.
     pub fn disabled_reason(&self, command: Command) -> Option<&'static str> {
         (command.info().disabled_reason)(self)
+    }
+
+    /// The command that a key for `command` runs now. The keys that scroll move the objects that the object tool holds.
+    pub fn command_in_context(&self, command: Command) -> Command {
+        if let Command::Scroll(right, down) = command
+            && self.tools.tool() == Tool::Objects
+            && !self.tools.is_busy()
+            && self.tab().shows_map()
+            && object_commands::means_objects(self)
+        {
+            return Command::Nudge(right, down);
+        }
+        command
     }
 
     /// Whether a command that switches or chooses something is in force. Other commands give `None`.

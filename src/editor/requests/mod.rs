@@ -7,10 +7,12 @@
 //! A request may run some frames after it was sent, so each checks that what it names is still there.
 
 pub(crate) mod dialog;
+pub(crate) mod field;
 pub(crate) mod file;
 pub(crate) mod file_outcome;
 pub(crate) mod generate;
 pub(crate) mod map_edit;
+pub(crate) mod objects;
 pub(crate) mod plan_edit;
 pub(crate) mod preference;
 pub(crate) mod queue;
@@ -20,9 +22,11 @@ pub(crate) mod tool;
 pub(crate) mod view;
 
 use dialog::DialogRequest;
+use field::FieldRequest;
 use file::FileRequest;
 use generate::GenerateRequest;
 use map_edit::MapEdit;
+use objects::ObjectRequest;
 use plan_edit::PlanEdit;
 use preference::PreferenceRequest;
 use script::ScriptRequest;
@@ -78,6 +82,8 @@ requests! {
     Tool(ToolRequest),
     View(ViewRequest),
     Map(MapEdit),
+    Field(FieldRequest),
+    Objects(ObjectRequest),
     Plan(PlanEdit),
     Siege(SiegeRequest),
     Generate(GenerateRequest),

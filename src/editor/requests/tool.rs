@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Timing;
 use crate::editor::Editor;
-use crate::editor::actions::clipboard;
+use crate::editor::actions::{clipboard, field_picking, region_painting};
 use crate::editor::tools::ToolOptions;
 use crate::editor::tools::common::ink::Ink;
 use crate::editor::tools::common::settings::Settings;
@@ -33,15 +33,20 @@ impl ToolRequest {
     pub(super) fn run(self, editor: &mut Editor) {
         let tab = editor.tabs.current_mut();
         match self {
+            Self::Pointer(event) if tab.paint.pick.is_some() => field_picking::point(editor, event),
             Self::Pointer(event) => {
                 if let PointerEvent::Press(hex, _) | PointerEvent::Pick(hex) = event {
                     tab.focus = tab.document.map().grid().coord(hex).or(tab.focus);
                     editor.notice = None;
                 }
+                if let PointerEvent::Press(..) = event {
+                    editor.tools.show_painted_plane(tab);
+                }
                 editor.tools.handle(tab, event);
             }
+            Self::ChooseInk(Ink::Region(id)) => region_painting::take_up(editor, id),
             Self::ChooseInk(ink) => {
-                editor.tools.choose_ink(tab.document.map(), tab.layer(), ink);
+                editor.tools.choose_and_show_ink(tab, ink);
                 editor.notice = None;
             }
             Self::TakeUpStamp(stamp) => clipboard::take_up(editor, stamp),

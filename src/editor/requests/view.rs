@@ -2,9 +2,10 @@
 
 use super::Timing;
 use crate::editor::Editor;
-use crate::editor::actions::{navigation, switching_tabs, undo_steps};
-use crate::editor::dock_tab::DockTab;
+use crate::editor::actions::{finding, navigation, switching_tabs, undo_steps};
 use crate::editor::jobs::JobKind;
+use crate::editor::layout::model::LayoutEdit;
+use crate::editor::panel::Panel;
 use crate::editor::tab_id::TabId;
 use crate::editor::tabs::camera::Camera;
 use crate::editor::tabs::traced_picture::TracingPlace;
@@ -14,7 +15,7 @@ use crate::editor::workspaces::paint::object_table::ObjectQuery;
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::Map;
-use crate::survey::{Overlay, Problem};
+use crate::survey::{Found, Overlay, Problem};
 
 pub(crate) enum ViewRequest {
     SetCamera(Camera),
@@ -36,6 +37,7 @@ pub(crate) enum ViewRequest {
         problem: Box<Problem>,
         found_on: Box<Map>,
     },
+    GoToFound(Box<Found>),
     /// Shows an object or a region in the inspector, and goes to its place.
     Choose(ChosenItem),
     /// Undoes or redoes until so many steps of the history are done.
@@ -43,12 +45,14 @@ pub(crate) enum ViewRequest {
     /// The inspector has given the keyboard to the name of the new object.
     NameFieldFocused,
     SetOverlay(Option<Overlay>),
+    /// Shows the overlay of a plane that a mod adds.
+    ShowPlane(Id),
     /// Shows only what this player knows.
     SetViewer(Option<PlayerId>),
     SetTracingPlace(TracingPlace),
     SetObjectQuery(ObjectQuery),
-    /// Opens a tab of the dock. `None` closes the dock, or goes back to the workspace's own controls.
-    ShowDock(Option<DockTab>),
+    /// Changes the layout of the workspace that is in view.
+    EditLayout(LayoutEdit),
     /// Forgets the file that the map is compared with.
     StopComparing,
     /// Puts away the notes of the last import or export.
@@ -71,16 +75,18 @@ impl ViewRequest {
             | Self::ToggleLayerHidden(_)
             | Self::GoTo { .. }
             | Self::GoToProblem { .. }
+            | Self::GoToFound(_)
             | Self::GoToHistoryPosition(_)
             | Self::Choose(_) => Timing::AfterGesture,
             Self::SetPreviewLayer(_)
             | Self::SetFocus(_)
             | Self::NameFieldFocused
             | Self::SetOverlay(_)
+            | Self::ShowPlane(_)
             | Self::SetViewer(_)
             | Self::SetTracingPlace(_)
             | Self::SetObjectQuery(_)
-            | Self::ShowDock(_)
+            | Self::EditLayout(_)
             | Self::StopComparing
             | Self::DismissReport
             | Self::Tell(_)
@@ -102,10 +108,15 @@ impl ViewRequest {
             Self::SetFocus(at) => tab.focus = at,
             Self::GoTo { layer, at } => tab.go_to(&layer, at),
             Self::GoToProblem { problem, found_on } => tab.go_to_problem(&problem, &found_on),
-            Self::Choose(item) => tab.choose(item),
+            Self::GoToFound(found) => finding::go_to(editor, *found),
+            Self::Choose(item) => {
+                tab.choose(item);
+                navigation::raise_panel(editor, Panel::Inspector);
+            }
             Self::GoToHistoryPosition(steps_done) => undo_steps::go_to_history_position(editor, steps_done),
             Self::NameFieldFocused => tab.paint.wants_name = false,
-            Self::SetOverlay(overlay) => tab.view.overlay = overlay,
+            Self::SetOverlay(overlay) => tab.view.show_overlay(overlay),
+            Self::ShowPlane(plane) => tab.view.show_plane(plane),
             Self::SetViewer(viewer) => tab.view.viewer = viewer,
             Self::SetTracingPlace(place) => {
                 if let Some(tracing) = &mut tab.view.tracing {
@@ -113,7 +124,7 @@ impl ViewRequest {
                 }
             }
             Self::SetObjectQuery(query) => tab.paint.object_query = query,
-            Self::ShowDock(dock) => navigation::show_dock(editor, dock),
+            Self::EditLayout(edit) => navigation::edit_layout(editor, &edit),
             Self::StopComparing => {
                 tab.import_export.compared_map = None;
                 tab.view.overlay.take_if(|overlay| *overlay == Overlay::Changes);

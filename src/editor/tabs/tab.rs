@@ -7,10 +7,13 @@ use std::sync::Arc;
 
 use super::camera::Camera;
 use super::import_export_state::ImportExportState;
+use super::region_outlines::OutlineCache;
 use super::scripts::TabScripts;
 use super::view_settings::ViewSettings;
 use crate::editor::document::Document;
 use crate::editor::examples::Example;
+use crate::editor::find_form::FindForm;
+use crate::editor::jobs::Derived;
 use crate::editor::tab_id::TabId;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::generate::Generator;
@@ -23,6 +26,7 @@ use crate::id::{Id, PlayerId};
 use crate::map::Reshape;
 use crate::rules::SURFACE;
 use crate::siege::PlanProblem;
+use crate::survey::SearchResults;
 use crate::survey::{Heatmap, Overlay};
 
 /// Hexes to draw the eye to, such as those that an undo has just changed.
@@ -48,8 +52,12 @@ pub(crate) struct Tab {
     pub flash: Option<Flash>,
     /// The workspaces that show their preview alone, without the map beside it.
     without_map: Vec<Workspace>,
-    /// Whether another tab of the dock is in front of the workspace's own.
-    pub covers_controls: bool,
+    /// The outlines of the map's regions, and those of the generator's world.
+    pub outlines: OutlineCache,
+    pub generated_outlines: OutlineCache,
+    /// The results of the open search, whose text is the key.
+    pub search: Derived<SearchResults, String>,
+    pub last_search: FindForm,
     pub paint: PaintWorkspace,
     pub siege: SiegeWorkspace,
     pub import_export: ImportExportState,
@@ -68,6 +76,10 @@ impl Tab {
         document.remember_file_states();
         Self {
             id,
+            outlines: OutlineCache::default(),
+            generated_outlines: OutlineCache::default(),
+            search: Derived::default(),
+            last_search: FindForm::default(),
             paint: PaintWorkspace::default(),
             siege: SiegeWorkspace::new(document.map()),
             import_export: ImportExportState::default(),
@@ -82,7 +94,6 @@ impl Tab {
             focus: None,
             flash: None,
             without_map: vec![Workspace::Generate],
-            covers_controls: false,
             generator: None,
             view: ViewSettings::default(),
             conflicts_with_file: false,
@@ -110,6 +121,12 @@ impl Tab {
     /// The generator is made when it is first wanted, so that it starts from the map as it is then.
     pub fn generator_mut(&mut self) -> &mut Generator {
         self.generator.get_or_insert_with(|| Generator::new(self.document.map()))
+    }
+
+    /// The plane of a mod whose overlay is on.
+    pub fn shown_plane(&self) -> Option<&Id> {
+        let plane = self.view.plane.as_ref().filter(|_| self.view.overlay.is_none())?;
+        self.document.map().custom_plane_ids().contains(plane).then_some(plane)
     }
 
     /// The heatmap that takes the place of the overlay on the map itself.

@@ -24,8 +24,8 @@ fn a_lock_holds_against_every_edit() {
             editor.choose(ChosenItem::Object(Arc::clone(&shaft)));
             editor.run(Command::Delete);
         },
-        &|editor| editor.change_object(&unit, Object { hp: 5, ..Object::clone(&unit) }, "hp"),
-        &|editor| editor.change_object(&shaft, Object { name: "Up".into(), ..Object::clone(&shaft) }, "name"),
+        &|editor| editor.change_object(&unit, ObjectChange::Hp(5)),
+        &|editor| editor.change_object(&shaft, ObjectChange::Name("Up".into())),
         &|editor| editor.set_players(Vec::new()),
         &|editor| editor.reshape(Reshape { margins: [-6, 0, 0, 0], ..Reshape::none(editor.map().grid()) }),
         &|editor| {
@@ -113,7 +113,7 @@ fn an_object_on_a_locked_layer_is_not_deleted() {
     editor.select_layer(editor.map().layer_index(&hall.layer).unwrap());
     for is_locked in [true, false] {
         editor.run_and_settle(&[Command::LockLayer]);
-        editor.tab_mut().paint.chosen = Some(ChosenItem::Object(Arc::clone(&hall)));
+        editor.tab_mut().set_chosen(Some(ChosenItem::Object(Arc::clone(&hall))));
         editor.run_and_settle(&[Command::Delete]);
         assert_eq!(editor.map().objects.at(hall.at).contains(&hall), is_locked);
     }

@@ -4,10 +4,14 @@
 
 mod changes_on_disk;
 mod crash_recovery;
+mod custom_planes;
 mod driver;
+mod fields;
+mod finding;
 mod layers_and_players;
 mod locks;
 mod manual_of_keys;
+mod many_objects;
 mod mod_defaults;
 mod packs;
 mod painting;
@@ -16,6 +20,7 @@ mod preferences;
 pub(crate) mod prelude;
 mod project_folder;
 mod recipes;
+mod regions;
 mod resizing;
 mod saving_and_opening;
 #[cfg(feature = "scripts")]

@@ -216,9 +216,9 @@ impl<'a> Objects<'a> {
         for ([x, y], properties) in &self.starts {
             let property = |name: &str| properties.and_then(|properties| properties.get(name));
             let excluded = property(EXCLUDED_NATIONS);
-            let nations = excluded.or(property(NATIONS)).map_or("", String::as_str);
+            let nations = excluded.or(property(NATIONS)).map(|nations| nations.text()).unwrap_or_default();
             let exclude = if excluded.is_some() { "TRUE" } else { "FALSE" };
-            lines += &format!("{x},{y},{exclude},{}\n", quoted(nations, MAX_TEXT_BYTES, counts));
+            lines += &format!("{x},{y},{exclude},{}\n", quoted(&nations, MAX_TEXT_BYTES, counts));
         }
         lines += "}\n";
         lines
@@ -352,6 +352,8 @@ pub(in crate::exchange) fn write(map: &Map, path: &Path, outputs: &mut Outputs) 
     }
     let metadata = map.metadata();
     counts.add("players were left out", metadata.players.len());
+    let custom_planes = map.layers().iter().flat_map(|layer| layer.custom_planes.iter());
+    counts.add("planes of mods were left out", custom_planes.count());
     counts.add("regions were left out", metadata.regions.len());
     counts.add("the map's properties were left out", metadata.properties.len());
     notes.extend(counts.notes());

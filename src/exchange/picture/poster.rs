@@ -1,6 +1,6 @@
 //! Draws a map for `doline render` and for the window's picture export.
 //!
-//! A poster shows one layer, or several as a sheet or as an exploded stack. It may have labels, coordinates, a legend and
+//! A poster shows one layer, or several as a sheet or as an exploded stack. It may have labels, regions, coordinates, a legend and
 //! an overlay. Each layer's picture is a "panel" of the page.
 
 use std::collections::BTreeMap;
@@ -11,20 +11,24 @@ use resvg::tiny_skia::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::region_marks::{self, Panel};
 use super::text_line::TextLine;
 use super::{
     FAINT_INK, INK, PAPER, PictureError, blank_page, check_size, draw_pixels, draw_scene, solid_paint,
 };
-use crate::art::{self, Scene, ShowThrough, Stack, TileCache};
+use crate::art::{self, RegionOutlines, Scene, ShowThrough, Stack, TileCache};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::Outputs;
-use crate::grid::{Coord, Grid, Point};
+use crate::generate::Scope;
+use crate::grid::{ChunkCoord, Coord, Grid, Point};
 use crate::id::Id;
 use crate::map::{Class, Content, LayerIndex, Map, Plane};
 use crate::progress::Progress;
 use crate::siege::Risk;
-use crate::survey::{Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource};
+use crate::survey::{
+    Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource, PlaneOverlay, PlaneScale,
+};
 use crate::text::counted;
 
 /// In a stack, the height of a layer's picture is scaled by this.
@@ -52,9 +56,13 @@ pub(crate) struct Poster {
     /// 4096.
     pub width: Option<u32>,
     pub labels: bool,
+    pub regions: bool,
     pub coordinates: bool,
     pub legend: bool,
     pub overlay: Option<Overlay>,
+    /// The plane of a mod that takes the place of the overlay.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plane: Option<Id>,
 }
 
 /// What a legend shows before the text of an entry.
@@ -213,12 +221,19 @@ fn draw_coordinates(page: &mut Pixmap, layout: &PageLayout, panel: usize, grid: 
     }
 }
 
-/// Writes the labels, and the name of each city beneath it.
+/// Writes the labels, the name of each city beneath it, and the count of each stack of units.
 fn draw_labels(page: &mut Pixmap, layout: &PageLayout, panel: usize, scene: &Scene<'_>) {
     const MAX_LINES: u8 = 8;
     let map = scene.map;
     let radius = layout.radius(map.grid());
     let size = (0.6 * radius).max(0.9 * layout.em);
+    // On smaller hexes, the counts would hide their units.
+    if radius >= 7.0 {
+        for (at, count) in ChunkCoord::all(map.grid()).flat_map(|chunk| scene.unit_counts(chunk)) {
+            let corner = layout.on_page(panel, map.grid(), map.grid().centre(at) + Point::new(0.5, -0.5));
+            TextLine::new(&count.to_string(), 0.6 * radius).draw_on_map(page, corner, INK);
+        }
+    }
     for object in map.objects.iter() {
         if !matches!(object.class, Class::Label | Class::City) || !scene.shows(object) {
             continue;
@@ -243,12 +258,11 @@ fn draw_overlay_marks(
 ) {
     let mut lines = BTreeMap::new();
     for at in grid.coords() {
-        let Some(Colour([red, green, blue])) = overlay.colour(at) else { continue };
+        let Some(wash) = overlay.colour(at) else { continue };
         let line = lines
             .entry(overlay.mark(at).unwrap_or_default())
             .or_insert_with_key(|mark| TextLine::new(mark, 0.7 * layout.radius(grid)));
-        let is_bright = 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) > 1280;
-        let colour = if is_bright { PAPER } else { Colour::WHITE };
+        let colour = if wash.is_bright() { PAPER } else { Colour::WHITE };
         line.draw(page, layout.on_page(panel, grid, grid.centre(at)), 0.5, colour);
     }
 }
@@ -282,6 +296,7 @@ struct Overlays<'a> {
     map: &'a Map,
     layers: &'a [LayerIndex],
     chosen: Option<Overlay>,
+    plane: Option<PlaneScale>,
     /// A heatmap takes the place of the chosen overlay.
     heatmap: Option<&'a Heatmap>,
     /// The networks of each panel's layer. The list is empty unless they are shown.
@@ -289,23 +304,23 @@ struct Overlays<'a> {
 }
 
 impl<'a> Overlays<'a> {
-    fn new(
-        map: &'a Map,
-        layers: &'a [LayerIndex],
-        chosen: Option<Overlay>,
-        heatmap: Option<&'a Heatmap>,
-    ) -> Self {
+    fn new(map: &'a Map, layers: &'a [LayerIndex], poster: &Poster, heatmap: Option<&'a Heatmap>) -> Self {
+        let plane = poster.plane.as_ref().map(|id| PlaneScale::of(map, id));
+        let chosen = poster.overlay.filter(|_| plane.is_none());
         let mut networks = Vec::new();
         if heatmap.is_none() && chosen == Some(Overlay::Networks) {
             networks.extend(layers.iter().map(|layer| NetworkNumbers::of(map, *layer)));
         }
-        Self { map, layers, chosen, heatmap, networks }
+        Self { map, layers, chosen, plane, heatmap, networks }
     }
 
     fn of_panel(&self, panel: usize) -> Option<Box<dyn OverlaySource + Sync + '_>> {
         let layer = self.layers[panel];
         if let Some(heatmap) = self.heatmap {
             return Some(Box::new((heatmap, layer)));
+        }
+        if let Some(scale) = &self.plane {
+            return Some(Box::new(PlaneOverlay::new(self.map, layer, scale.clone())));
         }
         Some(Box::new(LayerOverlay::new(self.chosen?, self.map, layer, self.networks.get(panel))))
     }
@@ -410,9 +425,11 @@ impl Poster {
                 Risk::of(map, &BTreeMap::new(), 1, |_| Risk::DEFAULT_RUNS, &Progress::default())?.heatmap(),
             );
         }
-        let overlays = Overlays::new(map, &layers, self.overlay, heatmap.or(risk.as_ref()));
+        let overlays = Overlays::new(map, &layers, self, heatmap.or(risk.as_ref()));
         let entries = if self.legend { overlays.legend_entries(&mut art) } else { Vec::new() };
         let legend = Legend::new(entries, &layout);
+        let outlines =
+            RegionOutlines::of(map, |region| self.regions && !Scope::is_lock(region), &Progress::default())?;
 
         // A bare poster has no page of its own: the layer's picture becomes the page.
         let mut page =
@@ -441,6 +458,9 @@ impl Poster {
             {
                 draw_overlay_marks(page, &layout, panel, grid, overlay);
             }
+            let on_page = |point| layout.on_page(panel, grid, point);
+            let place = Panel { grid, radius: layout.radius(grid), em: layout.em, on_page: &on_page };
+            region_marks::draw(page, &place, &outlines, map.layer(layer).id());
             if self.coordinates {
                 draw_coordinates(page, &layout, panel, grid);
             }

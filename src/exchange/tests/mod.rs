@@ -3,8 +3,10 @@
 //! Tiled, Freeciv and Wesnoth themselves judge the files in `tests/integration`.
 
 mod art_snapshots;
+mod custom_planes;
 mod damaged_files;
 mod diff_and_merge;
+mod fields;
 mod importing;
 
 use super::*;
@@ -56,7 +58,7 @@ fn hostile(seed: u64) -> Map {
         dice
     };
     let properties = |dice: Dice| {
-        [(hostile_text(dice), hostile_text(dice.with(9))), ("doline:name".into(), String::new())].into()
+        [(hostile_text(dice), hostile_text(dice.with(9)).into()), ("doline:name".into(), "".into())].into()
     };
     let metadata = map.metadata_mut();
     metadata.name = hostile_text(roll());
@@ -73,6 +75,7 @@ fn hostile(seed: u64) -> Map {
     metadata.regions.push(Region {
         id: "=keep".into(),
         name: hostile_text(roll()),
+        colour: Some(crate::colour::Colour([0x12, 0xab, 0xff])),
         layer: "l1".into(),
         hexes,
         properties: properties(roll()),

@@ -3,6 +3,7 @@
 //! The changes are treated like any general pass's: those outside the mask are dropped, the symmetry copies the rest,
 //! and the guarantees hold. Where a script changes two copies of one hex, the first in reading order counts.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +16,8 @@ use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Script;
 use crate::grid::{HexSet, Site};
 use crate::id::Id;
-use crate::map::{Class, Map, Object, Region};
+use crate::map::{Class, Map, Object, PlaneValue, Region, Relinking};
+use crate::rules::FieldKind;
 use crate::script::{self, Access, Inputs};
 
 pub(super) fn script(context: &mut PassContext<'_>, pass: &Script) -> Result<Outcome> {
@@ -29,6 +31,7 @@ pub(super) fn script(context: &mut PassContext<'_>, pass: &Script) -> Result<Out
     context.draft.printed.extend(output.printed.into_iter().map(|line| format!("{}: {line}", script.name)));
 
     let mut changes = changed_hexes(context, before, &after);
+    changes.custom_values = changed_custom_values(context, before, &after);
     let removed_count = take_over_objects(context, before, &after, &mut changes);
     let has_changed_regions = take_over_regions(context, before, &after);
     let has_changed_players = after.metadata().players != before.metadata().players;
@@ -105,6 +108,28 @@ fn changed_hexes(context: &PassContext<'_>, before: &Map, after: &Map) -> LayerC
             if (old.hollow, old.passable) != (kind.hollow, kind.passable) {
                 changes.protected.push(copy);
                 changes.protected.extend(mesh.around(copy));
+            }
+        }
+    }
+    changes
+}
+
+/// The values that the script has changed on the planes that mods add, with their copies.
+fn changed_custom_values(
+    context: &PassContext<'_>,
+    before: &Map,
+    after: &Map,
+) -> BTreeMap<Id, Vec<(Site, Option<PlaneValue>)>> {
+    let [old, new] = [before, after].map(|map| &map.layer(context.draft.index).custom_planes);
+    let mut changes = BTreeMap::<_, Vec<_>>::new();
+    for id in old.ids_with(new) {
+        // The last value that a hex is given stays, so the hexes are taken from the last to the first.
+        for site in context.mesh.sites().rev().filter(|site| is_in_area(context, *site)) {
+            let at = context.mesh.coord(site);
+            let value = new.value(id, at);
+            if value != old.value(id, at) {
+                let copies = context.world.all_copies(site).map(|copy| (copy, value.clone()));
+                changes.entry(id.clone()).or_default().extend(copies);
             }
         }
     }
@@ -199,11 +224,15 @@ fn take_over_objects(
     context.draft.objects = kept;
 
     let mut first_copies = FxHashMap::default();
-    for object in after
-        .objects
-        .iter()
-        .filter(|object| object.layer == layer && !before.objects.at(object.at).contains(object))
-    {
+    let is_new =
+        |object: &&Arc<Object>| object.layer == layer && !before.objects.at(object.at).contains(object);
+    let new_objects = || after.objects.iter().filter(is_new);
+    // The copies of new objects that refer to one another refer to the copies, which so need ids of their own.
+    let referred: FxHashSet<_> =
+        new_objects().flat_map(|object| object.referred_objects(context.rules)).collect();
+    let linked: FxHashSet<_> =
+        new_objects().map(|object| &object.id).filter(|id| !id.is_none() && referred.contains(id)).collect();
+    for object in new_objects() {
         let site = mesh.grid.index(object.at);
         let lowest = context.world.all_copies(site).min();
         if !is_in_area(context, site) || *first_copies.entry((lowest, object.class)).or_insert(site) != site {
@@ -211,7 +240,16 @@ fn take_over_objects(
         }
         for (copy, image) in context.world.distinct_copies(site) {
             let owner = context.inputs.owners.owner(context.world, &object.owner, site, copy);
-            changes.objects.push(Object { at: mesh.coord(image), owner, ..Object::clone(object) });
+            let mut new = Object { at: mesh.coord(image), owner, ..Object::clone(object) };
+            if copy > 0 {
+                let copied_id = |id: &Id| linked.contains(id).then(|| Id::new(&format!("{id}_{copy}")));
+                let reference = |kind, id: &Id| copied_id(id).filter(|_| kind == FieldKind::Object);
+                new.id = copied_id(&object.id).unwrap_or(new.id);
+                let copied = context.relinked_for_copy(object.holder(), &object.properties, site, copy);
+                new.properties = copied.unwrap_or(new.properties);
+                new.relink(context.rules, Relinking { reference: &reference, ..Relinking::NONE });
+            }
+            changes.objects.push(new);
         }
     }
     removed.len()

@@ -12,6 +12,7 @@ use crate::generate::formula::FormulaText;
 use crate::id::Id;
 use crate::rules::Realm;
 use crate::script::ScriptValue;
+use crate::value::Properties;
 
 pub(super) const SIZES: RangeInclusive<f64> = 1.0..=4096.0;
 const SHARES: RangeInclusive<f64> = 0.0..=1.0;
@@ -67,6 +68,9 @@ macro_rules! all_passes {
                 resource: Id = Id::NONE, Optional(IdKind::Resources), "The ore, loot or special that it paints";
                 biome: Id = Id::NONE, Optional(IdKind::Biomes), "The biome that it paints";
                 extras: Vec<Id> = Vec::new(), List(IdKind::Extras), "The extras that it adds";
+                plane: Id = Id::NONE, Optional(IdKind::Planes), "The plane of a mod that it paints. With no `value` or `choice`, it erases that plane";
+                value: FormulaText = FormulaText::EMPTY, Formula, "The number that it paints on that plane, which is rounded and held to the plane's range";
+                choice: Id = Id::NONE, Optional(IdKind::PlaneChoices), "The id of an enum that it paints on that plane";
                 erase: Vec<Id> = Vec::new(), List(IdKind::Words(&["terrain", "resource", "biome", "extras", "owner"])), "The planes that it clears first";
                 owner: Id = Id::NONE, Word, "A player's id, `nearest` for the player with the nearest start, or `next` for the player after that one";
                 region: Id = Id::NONE, Word, "The id of a region to make of its hexes";
@@ -82,6 +86,9 @@ macro_rules! all_passes {
                     resource: &self.resource,
                     biome: &self.biome,
                     extras: &self.extras,
+                    plane: &self.plane,
+                    value: &self.value,
+                    choice: &self.choice,
                     erase: &self.erase,
                     owner: &self.owner,
                     region: &self.region,
@@ -151,6 +158,10 @@ pub(crate) struct Paints<'a> {
     pub resource: &'a Id,
     pub biome: &'a Id,
     pub extras: &'a [Id],
+    /// A plane that a mod adds, which gets either `value` or `choice`.
+    pub plane: &'a Id,
+    pub value: &'a FormulaText,
+    pub choice: &'a Id,
     pub erase: &'a [Id],
     pub owner: &'a Id,
     pub region: &'a Id,
@@ -354,6 +365,7 @@ all_passes! { special {
         connection: Id = Id::NONE, Optional(IdKind::Connections), "The connection that it puts down, to the layer below";
         city: bool = false, Flag, "Whether it founds a city";
         label: String = String::new(), Text, "A label, or the city's name, in which {n} is its number and {player} its owner";
+        properties: Properties = Properties::new(), Properties, "The properties of its own objects and region, and the values of fields for its stamp's objects too";
         count: u32 = 1, Whole(0..=1000), "How many it places";
         density: f64 = 0.0, Number(0.0..=1000.0), "How many in a thousand hexes of its mask, in place of the count";
         per: Id = Id::new("map"), One(IdKind::Words(&["map", "player", "area"])), "What the count is for: the map, each player, or each separate part of its mask";

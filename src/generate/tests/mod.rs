@@ -3,9 +3,12 @@
 //! The environment variable `SEEDS` sets the number of worlds that the tests of many worlds generate.
 
 mod caverns_guide;
+mod custom_planes;
+mod declared_fields;
 mod formulas;
 mod general_passes;
 mod guarantees;
+mod land_sketches;
 mod masks_and_weights;
 mod notes;
 mod order_of_work;

@@ -8,7 +8,7 @@ use super::*;
 use crate::rules::Realm;
 
 /// These parameters keep their defaults, so that every pass runs and every field and connection is valid.
-const UNCHANGED: [&str; 7] = ["chance", "id", "of", "with", "kind", "through", "reads"];
+const UNCHANGED: [&str; 8] = ["chance", "id", "of", "with", "kind", "through", "reads", "value"];
 
 /// No formula reads a lower layer, so that no recipe has a circle.
 const FORMULAS: [&str; 8] =
@@ -49,6 +49,7 @@ fn change_parameters(parameters: Vec<Parameter<'_>>, choices: &[Choices], contex
             | Value::Formula(_)
             | Value::File(..)
             | Value::Files(..)
+            | Value::Properties(_)
             | Value::ScriptValues(_) => {}
             Value::One(value, kind) | Value::Optional(value, kind) => {
                 if choice.index(3) == 2 && !kind.choices(context).is_empty() {

@@ -116,6 +116,7 @@ impl Conflicts {
         Region {
             id: id.clone(),
             name: self.field(&format!("{id} named"), sides.map(|side| &side.name)),
+            colour: self.field(&format!("{id} coloured"), sides.map(|side| &side.colour)),
             layer: self.field(&format!("{id} on"), sides.map(|side| &side.layer)),
             hexes: merge_set(sides.map(|side| side.hexes.as_slice())),
             properties: self.properties(sides.map(|side| &side.properties)),
@@ -143,6 +144,7 @@ impl Conflicts {
                 .collect(),
             generated: self.field("the recipe", sides.map(|side| &side.generated)),
             mods: merge_set(sides.map(|side| side.mods.as_slice())),
+            property_types: self.properties(sides.map(|side| &side.property_types)),
             properties: self.properties(sides.map(|side| &side.properties)),
         }
     }
@@ -152,6 +154,7 @@ impl Conflicts {
         Object {
             layer,
             at,
+            id: self.field("", sides.map(|side| &side.id)),
             kind: self.field("", sides.map(|side| &side.kind)),
             name: self.field("", sides.map(|side| &side.name)),
             owner: self.field("", sides.map(|side| &side.owner)),

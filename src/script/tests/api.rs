@@ -145,14 +145,15 @@ fn objects_players_regions_and_properties_can_be_changed_and_saved() {
          local first, second = map:add_object(unit), map:add_object(unit)
          assert(first.id ~= second.id and #map:objects({ owner = 'red' }) == 2)
          local moved = map:change_object(first, { row = 1, hp = 40, properties = { ammo = 6 } })
-         assert(map:objects()[1].id == first.id and moved.properties.ammo == '6' and moved.column == 3)
+         assert(map:objects()[1].id == first.id and moved.properties.ammo == 6 and moved.column == 3)
          assert(not pcall(map.remove_object, map, first))
          assert(not pcall(map.change_object, map, second, { id = first.id }))
          map:remove_object(second)
          for column = 1, 2 do map:add_object({ class = 'start', owner = 'red', layer = 'surface', column = column, row = 0 }) end
          map:label('l1', 4, 4, 'Here')
          assert(#map:objects({ within = map:disc(4, 4, 1) }) == 1 and #map:objects({ class = 'start' }) == 1)
-         map:set_region('keep', map:disc(5, 5, 1), { layer = 'l1', name = 'The Keep' })
+         map:set_region('keep', map:disc(5, 5, 1), { layer = 'l1', name = 'The Keep', colour = '#a0b1c2' })
+         assert(map:regions()[1].colour == '#a0b1c2')
          map:set_region('gone', area)
          map:set_region('gone', nil)
          assert(#map:region('keep') == 7 and map:region('gone') == nil and map:regions()[1].name == 'The Keep')
@@ -230,4 +231,28 @@ fn findings_have_their_places() {
     let expected = [(Severity::Error, "none", 0), (Severity::Warning, "l2", 1), (Severity::Error, "l1", 3)];
     assert_eq!(summary.collect::<Vec<_>>(), expected);
     assert_eq!(findings[1].hexes, [Coord::new(3, 4)]);
+}
+
+#[test]
+fn a_script_reads_paints_and_finds_the_planes_of_a_mod() {
+    let mut map = crate::map::map_with_planes(4, 3);
+    let text = r#"
+        assert(map:get("l1", "danger", 0, 0) == nil and map:get("l1", "zone", 0, 0) == "none")
+        map:fill("l1", "Zone", map:find("l1", "zone", "none"), "safe")
+        map:set("l1", "zone", 1, 1, "spawn")
+        map:set("l1", "zone", 2, 1, nil)
+        map:set("l1", "moisture", 3, 2, 0.1)
+        assert(map:get("l1", "moisture", 3, 2) == 0.1 and map:get("l1", "zone", 1, 1) == "spawn")
+        print(#map:find("l1", "zone"), #map:find("l1", "zone", "safe none"), #map:find("l1", "moisture", 0.1))
+        print(table.concat(map:ids("zone"), " "))"#;
+    assert_eq!(run_on(&mut map, text).printed, ["11\t11\t1", "spawn safe boss_lair"]);
+    for (call, cause) in [
+        ("map:set('l1', 'danger', 0, 0, 6)", "from 0 to 5"),
+        ("map:set('l1', 'danger', 0, 0, 0/0)", "a plane's numbers"),
+        ("map:set('l1', 'zone', 0, 0, 'sfae')", "the nearest is \"safe\""),
+        ("map:get('l1', 'dagner', 0, 0)", "the nearest is \"danger\""),
+    ] {
+        let error = run(&script(call), &mut map, inputs(), &Progress::default()).err().unwrap().to_string();
+        assert!(error.contains(cause), "{call}: {error}");
+    }
 }

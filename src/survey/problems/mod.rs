@@ -4,6 +4,8 @@
 //! which they were found.
 
 mod caves;
+mod custom_planes;
+mod fields;
 mod hex_contents;
 mod merge_conflicts;
 mod objects;
@@ -82,6 +84,11 @@ pub(crate) const VALIDATORS: &[Validator] = &[
     ),
     error("unknown_id", hex_contents::unknown_id, "An id that the ruleset lacks"),
     error(
+        "wrong_plane_value",
+        custom_planes::wrong_plane_value,
+        "A value of a mod’s plane that is of the wrong type or out of range",
+    ),
+    error(
         "blocked_connection",
         objects::blocked_connection,
         "A connection that ends in rock, in water or on no layer",
@@ -128,6 +135,13 @@ pub(crate) const VALIDATORS: &[Validator] = &[
         "too_many",
         hex_contents::too_many,
         "More of an extra than a map may have, as with over {extra limit}",
+    ),
+    error("field_value", fields::field_value, "A value of the wrong type for its field, or out of its range"),
+    error("field_required", fields::field_required, "A required field with no value and no default"),
+    error(
+        "dangling_link",
+        fields::dangling_link,
+        "A field that refers to a missing object, region or player, or to a hex off the map",
     ),
     warning(UNREACHABLE, caves::unreachable, "A cave that cannot be walked to from the surface"),
     warning(

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::grid::{Grid, Layout, Wrap};
 use crate::map::standard_layers::{L1, L2, TOP};
-use crate::map::{LayerIndex, Plane, Player};
+use crate::map::{LayerIndex, Plane, Player, plane_value, rules_with_planes};
 
 const HERE: Coord = Coord::new(5, 5);
 
@@ -97,6 +97,20 @@ const MISTAKES: &[Mistake] = {
             put(map, TOP, &[(Terrain, "hills"), (Extras, "river"), (Extras, "mine"), (Extras, "irrigation")]);
         }),
         ("too_many", |map| map.paint(TOP, map.grid().coords().take(501), &Paint::put(Extras, "village"))),
+        ("field_value", |map| {
+            *map = map.with_rules(&Rules::with_fields());
+            map.metadata_mut().properties.insert("turn_limit".into(), "30".into());
+        }),
+        ("field_required", |map| {
+            *map = map.with_rules(&Rules::with_fields());
+            add(map, TOP, Unit, "cannon", |_| ());
+        }),
+        ("dangling_link", |map| {
+            *map = map.with_rules(&Rules::with_fields());
+            add(map, TOP, Unit, "scout", |scout| {
+                scout.properties = [("protects".into(), "king".into())].into()
+            });
+        }),
         ("unreachable", |map| map.paint(L1, [Coord::new(20, 10)], &Paint::put(State, "raw_cavern"))),
         ("unprotected", |map| {
             put(map, L1, &[(Owner, "none")]);
@@ -120,6 +134,11 @@ const MISTAKES: &[Mistake] = {
         ("misplaced_extra", |map| put(map, TOP, &[(Extras, "mine")])),
         ("misplaced_extra", |map| put(map, TOP, &[(Extras, "farmland")])),
         ("misplaced_extra", |map| put(map, L1, &[(Extras, "bridge")])),
+        ("unknown_id", |map| map.paint_custom(L1, &"danger".into(), [HERE], plane_value("2").as_ref())),
+        ("wrong_plane_value", |map| {
+            *map = map.with_rules(&rules_with_planes());
+            map.paint_custom(L1, &"danger".into(), [HERE], plane_value("6").as_ref());
+        }),
         ("misplaced_fill", |map| put(map, TOP, &[(Extras, "rubble_fill")])),
         ("misplaced_resource", |map| put(map, TOP, &[(Resource, "fish")])),
         ("misplaced_biome", |map| put(map, L1, &[(Biome, "nethercap")])),
@@ -137,6 +156,7 @@ fn each_mistake_is_found_alone_and_its_fix_mends_it() {
         problems[0].apply_fix(&mut map);
         let left: &[_] = match *rule {
             "unknown_id" => &["unknown_id"],
+            "field_required" => &["field_required"],
             "unknown_player" => &["no_start"],
             _ => &[],
         };

@@ -17,7 +17,7 @@ use crate::ui::theme::{Colours, icon_family};
 use crate::ui::widgets::{WHOLE_PICTURE, explain, heading};
 
 const PICTURE_SIDE: f32 = 42.0;
-const MIN_SWATCH_SIZE: Vec2 = vec2(57.0, 74.0);
+const MIN_SWATCH_SIZE: Vec2 = vec2(52.0, 72.0);
 /// A name with more characters than this is broken into two lines, and a word with more is set smaller.
 const MAX_LINE_LENGTH: usize = 10;
 
@@ -41,7 +41,7 @@ impl SearchResult {
     fn is_valid_for(&self, map: &Map, layer: LayerIndex, search: &str) -> bool {
         Arc::ptr_eq(self.map.rules(), map.rules())
             && self.map.layers().iter().map(Layer::id).eq(map.layers().iter().map(Layer::id))
-            && self.map.metadata().players == map.metadata().players
+            && std::ptr::eq(self.map.metadata(), map.metadata())
             && self.layer == layer
             && self.search == search
     }
@@ -194,8 +194,8 @@ fn swatch(
         let galley = painter.layout_job(caption(&name, colour, rect.width() + 4.0));
         painter.galley(picture.center_bottom() + vec2(0.0, 2.0), galley, colour);
     }
-    let description = ink.description(map);
-    let help = if description.is_empty() { "Click it, then paint on the map." } else { description };
+    let help = ink.help(map);
+    let help = if help.is_empty() { "Click it, then paint on the map." } else { &help };
     if explain(response, [&name, help], None, String::new).clicked() {
         editor.send(ToolRequest::ChooseInk(ink.clone()));
     }
@@ -205,6 +205,10 @@ fn swatch(
 fn symbol(ink: &Ink) -> Option<Icon> {
     if let Ink::Object(Class::Label, _) = ink {
         Some(Icon::Type)
+    } else if let Ink::Region(id) = ink {
+        Some(if id.is_none() { Icon::Plus } else { Icon::LandPlot })
+    } else if let Ink::Custom(_, None) = ink {
+        Some(Icon::Eraser)
     } else if let Ink::Value(Plane::Origin, origin) = ink {
         Some(if *origin == "natural" { Icon::Droplet } else { Icon::Pickaxe })
     } else if let Ink::Value(Plane::Discovered, player) = ink {

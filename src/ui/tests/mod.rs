@@ -1,16 +1,21 @@
 //! Tests that drive the whole app as a user does: by labels, keys and the pointer.
 
+mod custom_planes;
 mod designers_day;
+mod fields;
 mod generator_notes;
 mod import_and_export;
 mod input_devices;
+mod many_objects;
 mod modders_day;
 mod newcomer;
 mod paint_siege_and_reopen;
+mod panel_layout;
 mod pointer_keys_and_dialogs;
 mod random_input;
 mod recipe_controls;
 #[cfg(feature = "scripts")]
+mod regions_and_search;
 mod scripts;
 mod shader_against_painter;
 mod snapshots;
@@ -26,7 +31,7 @@ use egui_kittest::{Harness, HarnessBuilder};
 
 use super::App;
 use super::render::Viewport;
-use crate::editor::{Editor, Tab};
+use crate::editor::{Editor, Panel, Tab};
 use crate::grid::Coord;
 use crate::map::{LayerIndex, Map, Plane};
 use crate::rules::Rules;
@@ -153,6 +158,9 @@ impl User {
     }
 
     fn choose_ink(&mut self, name: &str) -> &mut Self {
+        if !self.editor().shows(Panel::Palette) {
+            self.click("Palette");
+        }
         self.type_in("Search the palette", name)
     }
 

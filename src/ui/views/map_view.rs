@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui};
 
-use super::marks::{editing_marks, generator_marks, lab_marks, shared_marks};
+use super::hex_menu::HexMenu;
+use super::marks::{
+    editing_marks, field_marks, generator_marks, lab_marks, object_marks, region_marks, shared_marks,
+};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
 use super::{bars, layer_grid};
-use crate::editor::{EditorContext, PointerEvent, Tab, ToolRequest, ViewRequest};
+use crate::editor::{EditorContext, PointerEvent, Tab, ViewRequest};
 use crate::grid::Hex;
 use crate::map::LayerIndex;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing, Viewport, legend};
@@ -24,6 +27,7 @@ pub(super) struct MapView {
     pointer: Option<(LayerIndex, Hex)>,
     /// The picture being traced, with its texture.
     tracing: Option<(Arc<image::RgbaImage>, TextureHandle)>,
+    menu: HexMenu,
 }
 
 impl View for MapView {
@@ -42,6 +46,7 @@ impl View for MapView {
         self.cells = layers.iter().copied().zip(layer_grid::cells(rect, layers.len(), input.grid)).collect();
         self.canvases.resize_with(self.cells.len(), Canvas::default);
         self.pointer = None;
+        self.menu.show(ui, editor);
         let mut current_layer = editor.tab().layer();
         for (index, &(layer, cell)) in self.cells.iter().enumerate() {
             let name = if layers.len() == 1 {
@@ -56,7 +61,11 @@ impl View for MapView {
                     editor.send(ViewRequest::SelectLayer(map.layer(layer).id().clone()));
                     current_layer = layer;
                 }
-                editor.send(ToolRequest::Pointer(event));
+                self.menu.pass_on(ui, editor, event);
+            }
+            if let Some(hex) = canvas_input.hover.filter(|_| layer == current_layer) {
+                let viewport = Viewport::new(cell, input.camera, input.grid);
+                self.menu.take_key(ui, editor, hex, viewport.to_screen(input.grid.layout().centre(hex)));
             }
             self.pointer = self.pointer.or(canvas_input.hover.map(|hex| (layer, hex)));
         }
@@ -78,7 +87,11 @@ impl View for MapView {
                 continue;
             }
             self.draw_cell(ui, editor, art, index, phase);
-            if let Some((pointed_layer, hex)) = self.pointer
+            if editor.tab().paint.pick.is_some() {
+                let hover =
+                    self.pointer.filter(|(pointed_layer, _)| *pointed_layer == layer).map(|(_, hex)| hex);
+                field_marks::pick(&ui.painter_at(cell), editor.tab(), &phase.viewport(cell), hover);
+            } else if let Some((pointed_layer, hex)) = self.pointer
                 && pointed_layer == layer
             {
                 editing_marks::tool_cursor(ui, editor, art, &phase.viewport(cell), layer, hex);
@@ -123,8 +136,17 @@ impl MapView {
         drawing.options.heatmap = tab.heatmap(editor.page());
         self.canvases[index].draw(ui, art, &drawing, viewport);
         self.draw_tracing(ui, tab, viewport);
+        region_marks::outlines_and_names(
+            &painter,
+            editor,
+            viewport,
+            tab.outlines.for_map(map),
+            map.layer(layer).id(),
+        );
         shared_marks::targets_and_hover(&painter, tab, map, viewport, phase);
         shared_marks::tour_hexes(&painter, editor, viewport, false);
+        object_marks::selected_objects(&painter, editor, viewport, layer);
+        field_marks::links(&painter, tab, viewport, layer);
         editing_marks::fixed_marks(&painter, editor, viewport, layer);
         generator_marks::locked_regions(&painter, tab, viewport, map.layer(layer).id());
         lab_marks::open_page(&painter, editor, viewport, layer, false);

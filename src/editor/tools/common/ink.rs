@@ -1,14 +1,16 @@
-//! An ink is what a tool puts down: a value of one of a hex's planes, or a kind of object.
+//! An ink is what a tool puts down: a value of one of a hex's planes, a kind of object, or a region.
 //!
 //! An ink holds only ids, so it can outlive the map, the rules or the player that it was chosen for.
 
 use super::placement::{PlacementOptions, make_room};
 use std::collections::BTreeSet;
 
+use crate::generate::Scope;
 use crate::grid::{Coord, HexSet};
 use crate::id::Id;
-use crate::map::{Class, LayerIndex, Map, Paint, Plane};
+use crate::map::{Class, DeclaredPlane, LayerIndex, Map, Paint, Plane, PlaneValue, Region};
 use crate::rules::{Entry, Realm};
+use crate::survey::{Improvement, building_times};
 
 /// The ink of the Origin plane that marks a hollow as natural. A hex stores no origin for such a hollow.
 pub(super) const NATURAL: &str = "natural";
@@ -16,8 +18,12 @@ pub(super) const NATURAL: &str = "natural";
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ink {
     Value(Plane, Id),
+    /// A value of a plane that a mod adds, by the id of that plane. `None` erases.
+    Custom(Id, Option<PlaneValue>),
     /// An object of a class. The id is its kind, or none for a class that has no kinds.
     Object(Class, Id),
+    /// A region, by its id. Choosing the id none asks for a new region.
+    Region(Id),
 }
 
 /// Inks that are painted alike, and so share a radius.
@@ -30,7 +36,10 @@ pub(crate) enum InkKind {
     Line,
     /// Any other value of this plane.
     Plane(Plane),
+    /// A value of any plane that a mod adds.
+    Custom,
     Object,
+    Region,
 }
 
 impl InkKind {
@@ -41,7 +50,9 @@ impl InkKind {
             Ink::Value(Plane::State | Plane::Terrain, _) => Self::Ground,
             Ink::Value(Plane::Extras, id) if is_line(id) => Self::Line,
             Ink::Value(plane, _) => Self::Plane(*plane),
+            Ink::Custom(..) => Self::Custom,
             Ink::Object(..) => Self::Object,
+            Ink::Region(_) => Self::Region,
         }
     }
 }
@@ -63,7 +74,9 @@ impl Ink {
     pub(super) fn entry<'a>(&self, map: &'a Map) -> Option<Entry<'a>> {
         match self {
             Self::Value(plane, id) => plane.entry(map.rules(), id.as_str()),
+            Self::Custom(..) => None,
             Self::Object(class, kind) => class.entry(map.rules(), kind),
+            Self::Region(_) => None,
         }
     }
 
@@ -73,6 +86,9 @@ impl Ink {
             Self::Value(Plane::Owner, id) => map.owner_title(&id.into()),
             Self::Value(Plane::Discovered, id) if id.is_none() => "Unfound".into(),
             Self::Value(Plane::Discovered, id) => format!("Found by {}", map.owner_title(&id.into())),
+            Self::Region(id) if id.is_none() => "New region".into(),
+            Self::Region(id) => map.region(id).map_or_else(|| id.title(), Region::title),
+            Self::Custom(plane, value) => custom_ink_name(map, plane, value.as_ref()),
             Self::Object(class, kind) if kind.is_none() => class.name().into(),
             Self::Value(_, id) | Self::Object(_, id) => {
                 self.entry(map).map_or_else(|| id.title(), |entry| entry.name.to_owned())
@@ -89,13 +105,33 @@ impl Ink {
             Self::Value(Plane::Origin, _) => {
                 "Whether a hollow was dug or found. The Origin overlay shows it."
             }
+            Self::Custom(plane, _) => custom_ink_description(map, plane),
             Self::Object(Class::Start, _) => "Where a player begins. Each has one.",
             Self::Object(Class::City, _) => {
                 "A dwarf city has a slot on each floor, and a descent to those that are hollow."
             }
+            Self::Region(id) if id.is_none() => "Name an area of the map, and paint it.",
+            Self::Region(_) => "A named area. The brush adds hexes to it, and the eraser takes them away.",
             Self::Object(Class::Label, _) => "A few words on the map.",
             Self::Value(..) | Self::Object(..) => self.entry(map).map_or("", |entry| entry.description),
         }
+    }
+
+    /// The text of the ink's tooltip: its description, and the turns of a terrain's improvements or of making an extra.
+    pub fn help(&self, map: &Map) -> String {
+        let rules = map.rules();
+        let mut lines = vec![self.description(map).to_owned()];
+        if let Self::Value(Plane::Terrain, id) = self
+            && let Some(terrain) = rules.terrains.find(id.as_str())
+        {
+            lines.extend(Improvement::all_on(terrain, rules).iter().map(Improvement::to_string));
+        } else if let Self::Value(Plane::Extras, id) = self
+            && let Some(extra) = rules.extras.find(id.as_str())
+        {
+            lines.extend(building_times(extra, rules));
+        }
+        lines.retain(|line| !line.is_empty());
+        lines.join("\n")
     }
 
     /// The name of the undo step that puts this ink down, such as "Paint Hills" or "Place Scout".
@@ -107,6 +143,12 @@ impl Ink {
     pub fn names_missing_player(&self, map: &Map) -> bool {
         let Self::Value(plane, id) = self else { return false };
         plane.names_players() && !id.is_none() && map.player(&id.into()).is_none()
+    }
+
+    /// Whether the ink is a region that the map lacks, or that lies on another layer.
+    pub fn is_absent_region(&self, map: &Map, layer: LayerIndex) -> bool {
+        let Self::Region(id) = self else { return false };
+        !map.region(id).is_some_and(|region| region.lies_on(map.layer(layer).id()))
     }
 
     pub fn is_object(&self) -> bool {
@@ -131,6 +173,8 @@ impl Ink {
                 map.paint(layer, hollows, &Paint::Put(*plane, id.clone()));
             }
             Self::Value(plane, id) => map.paint(layer, hexes, &Paint::Put(*plane, id.clone())),
+            Self::Region(id) => map.add_to_region(id, hexes),
+            Self::Custom(plane, value) => map.paint_custom(layer, plane, hexes, value.as_ref()),
             Self::Object(class, kind) => {
                 let hexes: BTreeSet<_> = hexes.into_iter().collect();
                 let objects = hexes
@@ -149,6 +193,8 @@ impl Ink {
             && !matches!(plane, Plane::Origin | Plane::Discovered)
         {
             map.paint_set(layer, hexes, &Paint::Put(*plane, id.clone()));
+        } else if let Self::Custom(plane, value) = self {
+            map.edit_custom_plane(layer, plane, |plane| plane.fill(hexes, value.as_ref()));
         } else {
             self.put(map, layer, hexes.iter(), placing);
         }
@@ -165,6 +211,8 @@ impl Ink {
                 let value = &hex.content[*plane];
                 value == id || (plane.is_set() && value.members().any(|member| *id == member))
             }
+            Self::Region(id) => map.region(id).is_some_and(|region| region.hexes.contains(&at)),
+            Self::Custom(plane, value) => map.custom_value(layer, plane, at) == *value,
             Self::Object(class, kind) => {
                 let mut objects = map.objects.at(at).iter();
                 objects.any(|object| {
@@ -202,6 +250,33 @@ impl Ink {
                 inks.push(Self::Value(plane, value.clone()));
             }
         }
+        let is_here = |region: &&Region| {
+            region.lies_on(&kind.id) && !Scope::is_lock(region) && region.hexes.contains(&at)
+        };
+        inks.extend(
+            map.metadata().regions.iter().filter(is_here).map(|region| Self::Region(region.id.clone())),
+        );
+        inks.extend(Self::custom_found_at(map, layer, at));
         inks
+    }
+}
+
+/// For example "Danger 3", "Zone Spawn" or "No danger".
+fn custom_ink_name(map: &Map, plane: &Id, value: Option<&PlaneValue>) -> String {
+    let name = map.custom_plane_name(plane);
+    match value {
+        Some(value) => format!("{name} {}", value.title()),
+        None => format!("No {}", name.to_lowercase()),
+    }
+}
+
+fn custom_ink_description<'a>(map: &'a Map, plane: &Id) -> &'a str {
+    let Some(declared) = DeclaredPlane::find(map.rules(), plane) else { return "" };
+    if !declared.definition.description.is_empty() {
+        &declared.definition.description
+    } else if declared.is_enum() {
+        "A plane that a mod adds. Its overlay shows it."
+    } else {
+        "A plane that a mod adds. Its overlay shows it, and any other value can be typed above the map."
     }
 }

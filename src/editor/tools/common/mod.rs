@@ -2,8 +2,13 @@
 
 pub(crate) mod areas;
 pub(crate) mod behaviour;
+mod custom_inks;
 pub(crate) mod ink;
 pub(crate) mod ink_sample;
+pub(crate) mod mirrored_links;
+pub(crate) mod object_actions;
+pub(crate) mod object_changes;
+pub(crate) mod object_group;
 pub(crate) mod operation;
 pub(crate) mod options_form;
 pub(crate) mod palette;

@@ -9,7 +9,8 @@ use crate::editor::document::draft::Draft;
 use crate::editor::shared::Shared;
 use crate::editor::tools::{Tool, ToolOptions};
 use crate::grid::{Hex, HexTransform, SymmetryArea};
-use crate::map::LayerIndex;
+use crate::id::Id;
+use crate::map::{LayerIndex, ObjectSet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum OperationKind {
@@ -26,6 +27,23 @@ pub(crate) enum OperationKind {
     CopySelection,
     CutSelection,
     DeleteSelection,
+    EditObjects(ObjectAction),
+}
+
+/// What a command does to the selected objects.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ObjectAction {
+    /// Moves the first object by so many columns and rows, and the others with it.
+    Nudge {
+        right: i8,
+        down: i8,
+    },
+    /// Turns or flips the objects about their middle.
+    Turn(HexTransform),
+    Duplicate,
+    Copy,
+    Cut,
+    Delete,
 }
 
 /// The modifier keys that were held when a gesture began.
@@ -43,11 +61,15 @@ pub(crate) struct Operation {
     pub held: HeldKeys,
     pub layer: LayerIndex,
     pub ink: Ink,
+    /// The plane of a mod whose overlay is on. Alike hexes are selected by it.
+    pub shown_plane: Option<Id>,
     pub settings: Settings,
     pub options: ToolOptions,
     pub symmetry_area: SymmetryArea,
     /// For each layer, whether it is locked or hidden.
     pub locked: Vec<bool>,
+    /// The objects that were selected before the gesture.
+    pub selected_objects: ObjectSet,
 }
 
 impl Operation {

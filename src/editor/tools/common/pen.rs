@@ -34,12 +34,14 @@ pub(crate) struct Pen<'a> {
     pub isometries: Vec<Isometry>,
     /// How many of the operation's points the draft shows already.
     points_drawn: usize,
+    filter: Box<dyn Fn(Coord) -> bool + 'a>,
 }
 
 impl<'a> Pen<'a> {
     pub fn new(operation: &'a Operation, base: &'a Draft, draft: Draft, points_drawn: usize) -> Self {
         let isometries = operation.settings.symmetry.motions(operation.symmetry_area);
-        Self { operation, base, draft, grid: base.map.grid(), isometries, points_drawn }
+        let filter = Box::new(operation.settings.filter_test(&base.map, operation.layer));
+        Self { operation, base, draft, grid: base.map.grid(), isometries, points_drawn, filter }
     }
 
     /// The points that an incremental tool has yet to draw, starting with the last one that it has drawn.
@@ -59,7 +61,7 @@ impl<'a> Pen<'a> {
     }
 
     pub fn filter_admits(&self, at: Coord) -> bool {
-        self.operation.settings.filter_admits(&self.base.map, self.operation.layer, at)
+        (self.filter)(at)
     }
 
     /// Whether both the selection and the filter let the tool change a hex.
@@ -81,14 +83,10 @@ impl<'a> Pen<'a> {
         };
         let changes = map.changed_chunks(base).unwrap_or_default();
         for change in changes.into_iter().filter(|change| change.layer.is_none()) {
-            let changed: Vec<_> =
-                map.objects.in_chunk(change.place).iter().filter(is_locked).cloned().collect();
-            for object in &changed {
-                map.objects.remove(object);
-            }
-            for object in base.objects.in_chunk(change.place).iter().filter(is_locked) {
-                map.objects.add(Object::clone(object));
-            }
+            let [changed, original] = [&*map, base].map(|map| {
+                map.objects.in_chunk(change.place).iter().filter(is_locked).cloned().collect::<Vec<_>>()
+            });
+            map.objects.replace(&changed, &original);
         }
     }
 
@@ -137,10 +135,16 @@ impl<'a> Pen<'a> {
         }
         let placing = match ink {
             Ink::Object(class, _) => placing.near(&self.base.map, *class, layer, hexes.first().copied()),
-            Ink::Value(..) => placing,
+            Ink::Value(..) | Ink::Custom(..) | Ink::Region(_) => placing,
         };
+        let mut stacked_on = Vec::new();
         self.for_each_copy(layer, hexes, |map, hexes, copy| {
-            let (ink, placing) = copy.adapt(map, ink, &placing);
+            let (ink, mut placing) = copy.adapt(map, ink, &placing);
+            if placing.stacks_units {
+                // Two copies may fall on one hex, which gets only one unit for the click.
+                placing.stacks_units = !hexes.iter().any(|at| stacked_on.contains(at));
+                stacked_on.extend_from_slice(&hexes);
+            }
             ink.put(map, layer, hexes, &placing);
         });
     }
@@ -164,17 +168,18 @@ impl<'a> Pen<'a> {
     }
 
     /// Pastes a stamp. `place` gives the hex for each of its offsets, and `owner` the player for each of its owners.
+    /// `unfiltered` is `place` without the filter, which does not hold back the hexes of fields.
     pub fn paste(
         &mut self,
         stamp: &Stamp,
-        place: &dyn Fn(Hex) -> Option<Coord>,
+        [place, unfiltered]: [&dyn Fn(Hex) -> Option<Coord>; 2],
         owner: &dyn Fn(&PlayerId) -> PlayerId,
     ) {
         let operation = self.operation;
         let options = PasteOptions {
             layer: operation.layer,
             place,
-            is_filtered: operation.settings.filter.is_some(),
+            unfiltered: operation.settings.filter.is_some().then_some(unfiltered),
             owner,
             may_change: &|layer: LayerIndex| !operation.locked[layer],
             rock_is_transparent: operation.settings.rock_is_transparent,
@@ -209,7 +214,7 @@ impl SymmetryCopy {
             Ink::Value(plane, player) if plane.names_players() => {
                 (Ink::Value(*plane, self.counterpart(map, &player.into()).to_id()), placing.clone())
             }
-            Ink::Value(..) => (ink.clone(), placing.clone()),
+            Ink::Value(..) | Ink::Custom(..) | Ink::Region(_) => (ink.clone(), placing.clone()),
             Ink::Object(..) => {
                 let owner = Some(self.counterpart(map, &placing.owner(map)));
                 (ink.clone(), PlacementOptions { owner, ..placing.clone() })

@@ -56,13 +56,30 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub fn filter_admits(&self, map: &Map, layer: LayerIndex, at: Coord) -> bool {
-        self.filter.as_ref().is_none_or(|filter| filter.ink.is_on(map, layer, at) == filter.only_on)
+    /// A function that says whether the filter lets a tool change a hex.
+    pub fn filter_test<'a>(&'a self, map: &'a Map, layer: LayerIndex) -> impl Fn(Coord) -> bool + 'a {
+        // A region keeps its hexes as a list, which is too slow to search for each hex.
+        let region = if let Some(Filter { ink: Ink::Region(id), .. }) = &self.filter {
+            Some(map.region_hexes(id))
+        } else {
+            None
+        };
+        move |at| {
+            self.filter.as_ref().is_none_or(|filter| {
+                region.as_ref().map_or_else(|| filter.ink.is_on(map, layer, at), |hexes| hexes.contains(at))
+                    == filter.only_on
+            })
+        }
     }
 
     /// The layers that a selection takes while `current` is being edited.
     pub fn selected_layers(&self, map: &Map, current: LayerIndex) -> LayerRange {
         if self.through_all { map.layer_indices() } else { current.through(current) }
+    }
+
+    /// The layers whose objects a marquee takes: `current`, or through all layers each that is not `locked`.
+    pub fn layers_of_objects(&self, map: &Map, current: LayerIndex, locked: &[bool]) -> Vec<LayerIndex> {
+        self.selected_layers(map, current).filter(|layer| !self.through_all || !locked[*layer]).collect()
     }
 
     /// Lists the options of a tool that selects.

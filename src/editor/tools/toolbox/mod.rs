@@ -25,9 +25,9 @@ use super::common::operation::{HeldKeys, Operation, OperationKind};
 use super::common::settings::Settings;
 use super::common::tool_info::PointerInput;
 use super::{Tool, ToolOptions};
-use crate::editor::dock_tab::DockTab;
 use crate::editor::document::clipping::Clipping;
 use crate::editor::jobs::Jobs;
+use crate::editor::panel::Panel;
 use crate::editor::shared::Shared;
 use crate::editor::tabs::tab::Tab;
 use crate::grid::{Coord, Hex, HexTransform, Symmetry};
@@ -59,6 +59,8 @@ pub(crate) enum GestureTrail<'a> {
     None,
     Line(&'a [Hex]),
     Dots(&'a [Hex]),
+    /// A box round the block of columns and rows that has these corners.
+    Marquee([Hex; 2]),
 }
 
 /// What a finished gesture has to tell the editor.
@@ -117,8 +119,8 @@ impl Toolbox {
         self.tool = tool;
     }
 
-    /// Switches to a tool at the user's wish. Returns a tab of the dock that the tool wants opened.
-    pub fn activate(&mut self, tool: Tool) -> Option<DockTab> {
+    /// Switches to a tool at the user's wish. Returns a panel that the tool wants opened.
+    pub fn activate(&mut self, tool: Tool) -> Option<Panel> {
         self.tool = tool;
         self.anchor = None;
         self.options.of_mut(tool).activate(&mut self.settings)
@@ -128,7 +130,13 @@ impl Toolbox {
     pub fn ink(&self, map: &Map, layer: LayerIndex) -> Ink {
         let realm = map.layer(layer).kind.realm;
         match self.inks.iter().find(|(other, _)| *other == realm) {
-            Some((_, ink)) if !ink.names_missing_player(map) => ink.clone(),
+            Some((_, ink))
+                if !ink.names_missing_player(map)
+                    && !ink.is_absent_region(map, layer)
+                    && !ink.is_refused_by(map) =>
+            {
+                ink.clone()
+            }
             Some(_) | None => Ink::default_for(map, layer),
         }
     }
@@ -145,15 +153,38 @@ impl Toolbox {
         self.use_radius_of_ink(map, layer);
     }
 
+    /// Does the same as [`Toolbox::choose_ink`]. A plane that a mod adds is seen only in its overlay, so that comes and
+    /// goes with the plane's inks.
+    pub fn choose_and_show_ink(&mut self, tab: &mut Tab, ink: Ink) {
+        let old_ink = self.ink(tab.document.map(), tab.layer());
+        match ink.custom_plane() {
+            Some(plane) => tab.view.show_plane(plane.clone()),
+            None if old_ink.custom_plane() == tab.view.plane.as_ref() => tab.view.plane = None,
+            None => {}
+        }
+        self.choose_ink(tab.document.map(), tab.layer(), ink);
+    }
+
+    /// Shows the plane that the tool is about to paint, unless the user has chosen another overlay.
+    pub fn show_painted_plane(&self, tab: &mut Tab) {
+        if self.tool.info().uses_ink() && tab.view.overlay.is_none() && tab.shown_plane().is_none() {
+            tab.view.plane = self.ink(tab.document.map(), tab.layer()).custom_plane().cloned();
+        }
+    }
+
     /// Takes up an ink that is on a hex. Picking the same hex again takes the next one.
-    fn pick_ink(&mut self, map: &Map, layer: LayerIndex, hex: Hex) {
+    fn pick_ink(&mut self, tab: &mut Tab, hex: Hex) {
+        let (map, layer) = (tab.document.map(), tab.layer());
         let Some(at) = map.grid().coord(hex) else { return };
-        let found = Ink::found_at(map, layer, at);
+        let mut found = Ink::found_at(map, layer, at);
+        if let Some(shown) = tab.shown_plane() {
+            found.sort_by_key(|ink| ink.custom_plane() != Some(shown));
+        }
         let in_hand = self.ink(map, layer);
         let is_repeated = self.anchor.replace(hex) == Some(hex);
         let next = found.iter().position(|ink| is_repeated && *ink == in_hand).map_or(0, |index| index + 1);
         if let Some(ink) = found.get(next).or(found.first()) {
-            self.choose_ink(map, layer, ink.clone());
+            self.choose_and_show_ink(tab, ink.clone());
         }
     }
 
@@ -171,8 +202,16 @@ impl Toolbox {
     pub fn take_up(&mut self, stamp: Arc<Stamp>) {
         self.options.stamp.held = Some(Shared(stamp));
         self.options.stamp.transform = HexTransform::default();
+        self.options.stamp.pastes_objects = false;
         self.tool = Tool::Stamp;
         self.anchor = None;
+    }
+
+    /// Takes up what is on the clipboard. Objects without their ground are put down once, and are then selected.
+    pub fn take_up_pasted(&mut self, stamp: Arc<Stamp>) {
+        let is_objects = !stamp.has_ground;
+        self.take_up(stamp);
+        self.options.stamp.pastes_objects = is_objects;
     }
 
     pub fn holds_stamp(&self) -> bool {
@@ -204,6 +243,11 @@ impl Toolbox {
             Some(Gesture::PlacingWaypoints(points)) => GestureTrail::Dots(points),
             Some(Gesture::Dragging(drag)) if drag.input() == PointerInput::Outline => {
                 GestureTrail::Line(&drag.points)
+            }
+            Some(Gesture::Dragging(Drag { kind: OperationKind::UseTool(_), points, held }))
+                if points.len() > 1 && self.behaviour().draws_marquee(*held) =>
+            {
+                GestureTrail::Marquee([points[0], points[points.len() - 1]])
             }
             Some(Gesture::Dragging(_)) | None => GestureTrail::None,
         }
@@ -252,10 +296,12 @@ impl Toolbox {
             held,
             layer: tab.layer(),
             ink: self.ink(map, tab.layer()),
+            shown_plane: tab.shown_plane().cloned(),
             settings: self.settings.clone(),
             options: self.options.clone(),
             symmetry_area: tab.symmetry_area(),
-            locked: map.layer_indices().map(|layer| tab.is_locked(layer)).collect(),
+            locked: tab.locked_layers(),
+            selected_objects: tab.document.selected_objects().clone(),
         }
     }
 }

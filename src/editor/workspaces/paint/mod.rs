@@ -1,19 +1,24 @@
-//! The Paint workspace: the chosen object, and the surveys of the map that the dock and the overlays show.
+//! The Paint workspace: the chosen region, and the surveys of the map that the panels and the overlays show.
 //!
 //! The other workspaces show these too while the map is beside their preview.
 
 pub(crate) mod chosen_item;
+pub(crate) mod field_links;
+pub(crate) mod field_pick;
+pub(crate) mod object_summary;
 pub(crate) mod object_table;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use chosen_item::ChosenItem;
+use field_links::FieldLinks;
+use field_pick::FieldPick;
 use object_table::{ObjectQuery, ObjectRow};
 
-use crate::editor::dock_tab::DockTab;
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, JobKind, JobStarter};
+use crate::editor::panel::Panel;
+use crate::id::Id;
 use crate::map::LayerIndex;
 use crate::script;
 use crate::survey::{self, NetworkNumbers, Problem, StartReport};
@@ -21,11 +26,15 @@ use crate::survey::{self, NetworkNumbers, Problem, StartReport};
 #[derive(Default)]
 pub(crate) struct PaintWorkspace {
     /// An edit or an undo may have taken this off the map. `Tab::chosen` checks that.
-    pub chosen: Option<ChosenItem>,
+    pub chosen_region: Option<Id>,
     /// Whether the chosen object is new, and its name should take the keyboard.
     pub wants_name: bool,
     /// The key is the files of the mods whose validators may run.
     pub problems: Derived<Vec<Problem>, Vec<PathBuf>>,
+    /// The value of a field that is being chosen on the map.
+    pub pick: Option<FieldPick>,
+    /// There are links only if a field of the ruleset can hold any.
+    pub links: Derived<FieldLinks>,
     pub fairness: Derived<Vec<StartReport>>,
     pub object_query: ObjectQuery,
     pub object_rows: Derived<Vec<ObjectRow>, ObjectQuery>,
@@ -38,7 +47,7 @@ impl PaintWorkspace {
     pub fn refresh(
         &mut self,
         document: &Document,
-        dock: Option<DockTab>,
+        shown: &[Panel],
         numbered_layers: Option<Vec<LayerIndex>>,
         allowed_mods: &[PathBuf],
         jobs: &JobStarter<'_>,
@@ -49,12 +58,15 @@ impl PaintWorkspace {
             script::all_problems(map, |applied| allowed_mods.contains(&applied.path), progress)
         });
 
-        let query = (dock == Some(DockTab::Objects)).then(|| (map, self.object_query.clone()));
+        let query = shown.contains(&Panel::Objects).then(|| (map, self.object_query.clone()));
         self.object_rows.refresh_or_clear(query, jobs, |map, query, _| Ok(object_table::rows(map, query)));
 
-        let compared = (dock == Some(DockTab::Fairness)).then_some((map, ()));
+        let compared = shown.contains(&Panel::Fairness).then_some((map, ()));
         self.fairness
             .refresh_or_clear(compared, &checks, |map, (), progress| survey::fairness(map, progress));
+
+        let linked = map.can_have_links().then(|| (document.shown(), ()));
+        self.links.refresh_or_clear(linked, jobs, |map, (), _| Ok(FieldLinks::of(map)));
 
         let numbered = numbered_layers.map(|layers| (document.shown(), layers));
         self.networks.refresh_or_clear(numbered, jobs, |map, layers, _| {

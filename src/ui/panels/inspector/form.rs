@@ -2,11 +2,6 @@
 
 use egui::{Grid, Ui};
 
-use crate::id::Id;
-use crate::map::Properties;
-use crate::rules::Definition;
-use crate::ui::widgets::properties_editor;
-
 /// The grid of a form, with labels in its first column and controls in its second.
 pub(super) fn grid(id: &str) -> Grid {
     Grid::new(id).num_columns(2).min_col_width(50.0)
@@ -33,20 +28,8 @@ impl Form {
         ui.end_row();
     }
 
-    /// Draws the editor of the user's own properties, which belongs below the grid.
-    pub fn properties(&mut self, ui: &mut Ui, properties: &mut Properties) {
-        if properties_editor(ui, properties) {
-            self.changed_field.get_or_insert("properties");
-        }
-    }
-
     /// The name of the field that was changed, as the name of its undo step has it.
     pub fn changed_field(&self) -> Option<String> {
         self.changed_field.map(str::to_lowercase)
     }
-}
-
-/// The ids and names of some of the ruleset's definitions, for a drop-down list.
-pub(super) fn kind_choices<T: Definition>(definitions: &[T]) -> Vec<(Id, String)> {
-    definitions.iter().map(Definition::entry).map(|entry| (entry.id.clone(), entry.name.to_owned())).collect()
 }

@@ -1,5 +1,6 @@
 //! The strips of controls above and below the views.
 
+mod plane_value_control;
 mod playback_bar;
 mod preview_header;
 mod tool_options_bar;
@@ -11,7 +12,7 @@ pub(super) use tool_options_bar::show as tool_options;
 
 use crate::ui::theme::Colours;
 
-pub(super) const BAR_HEIGHT: f32 = 34.0;
+pub(super) const BAR_HEIGHT: f32 = 32.0;
 
 /// Paints a bar in `rect`, and lays `controls` out in it from the left.
 pub(super) fn show(ui: &mut Ui, id_salt: &str, rect: Rect, controls: impl FnOnce(&mut Ui)) {

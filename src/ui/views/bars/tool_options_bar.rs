@@ -10,7 +10,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use crate::editor::{
-    Command, EditorContext, Filter, Ink, MAX_RADIUS, OptionsForm, Settings, ToolContext, ToolOptions,
+    Command, EditorContext, Filter, Ink, MAX_RADIUS, OptionsForm, Settings, Tool, ToolContext, ToolOptions,
     ToolRequest, Turning, palette,
 };
 use crate::grid::Symmetry;
@@ -83,6 +83,9 @@ fn tool_controls(
     }
     let title = if info.uses_ink() { ink.name(map) } else { Command::Tool(tool).label().into() };
     ui.label(RichText::new(title).strong());
+    if info.uses_ink() {
+        super::plane_value_control::show(ui, editor, &ink);
+    }
     let mut form = Form(ui);
     options.of_mut(tool).options(&mut form, settings, ToolContext { map, layer, ink: &ink });
     if options.of(tool).has_radius(&ink) {
@@ -97,7 +100,7 @@ fn tool_controls(
     if info.is_random {
         command_icon(ui, editor, Command::NewSeed, Icon::Dice5);
     }
-    if info.pastes || info.selects() {
+    if info.pastes || info.selects() || tool == Tool::Objects {
         turn_buttons(ui, editor);
     }
 }

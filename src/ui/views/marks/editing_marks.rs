@@ -1,10 +1,10 @@
-//! Marks what the tool would do at the pointer, the gesture under way, the chosen object and the cross-section's line.
+//! Marks what the tool would do at the pointer, the gesture under way and the cross-section's line.
 
 use std::ops::RangeInclusive;
 
 use egui::{Align2, Color32, Painter, Rect, Stroke, Ui, Vec2, vec2};
 
-use crate::editor::{ChosenItem, DockTab, EditorContext, GestureTrail};
+use crate::editor::{EditorContext, GestureTrail, Panel};
 use crate::grid::{Coord, Hex};
 use crate::map::LayerIndex;
 use crate::survey::connection_end_blockage;
@@ -46,7 +46,8 @@ pub(in crate::ui::views) fn tool_cursor(
         && hexes.len() <= MAX_GHOSTS
     {
         let picture = art.ink_swatch(ui.ctx(), map, layer, &ink, GHOST_SIDE);
-        for at in hexes.iter().filter(|at| tools.settings.filter_admits(map, layer, **at)) {
+        let filter_admits = tools.settings.filter_test(map, layer);
+        for at in hexes.iter().filter(|at| filter_admits(**at)) {
             let rect =
                 Rect::from_center_size(viewport.centre(*at), Vec2::splat(2.0 * viewport.camera.radius));
             painter.image(picture, rect, WHOLE_PICTURE, Color32::from_white_alpha(150));
@@ -111,18 +112,13 @@ pub(in crate::ui::views) fn fixed_marks(
         let hexes = flash.hexes.iter().copied().filter(|at| viewport.grid.contains(*at));
         viewport.fill(painter, hexes, ON_MAP.focus.gamma_multiply(0.6 * flash.strength));
     }
-    if editor.dock() == Some(DockTab::Section) {
+    if editor.shows(Panel::Section) {
         let ends = on_screen(&tab.section_line());
         painter.line(ends.clone(), Stroke::new(3.5, Color32::from_black_alpha(120)));
         painter.line(ends.clone(), Stroke::new(1.5, ON_MAP.focus));
         for (end, name) in ends.into_iter().zip(["A", "B"]).filter(|(end, _)| viewport.rect.contains(*end)) {
             viewport.plate(painter, end, Align2::CENTER_CENTER, name.into(), ON_MAP.focus);
         }
-    }
-    if let Some(ChosenItem::Object(object)) = tab.chosen().filter(|_| !editor.tools.is_busy())
-        && tab.document.map().touches(object, layer)
-    {
-        viewport.outline(painter, [object.at], Stroke::new(2.5, ON_MAP.focus));
     }
     if layer == tab.layer() {
         let touched = tab.document.touched();
@@ -138,6 +134,7 @@ pub(in crate::ui::views) fn fixed_marks(
             GestureTrail::Line(points) => {
                 painter.line(on_screen(points), Stroke::new(1.5, ON_MAP.cursor));
             }
+            GestureTrail::Marquee(corners) => super::object_marks::marquee(painter, viewport, corners),
             GestureTrail::Dots(points) => {
                 for point in on_screen(points) {
                     painter.circle(point, 4.0, ON_MAP.focus, (1.0, Color32::BLACK));
