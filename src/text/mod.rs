@@ -10,6 +10,7 @@ mod outline;
 pub(crate) mod pack;
 mod pack_manifest;
 mod read_file;
+mod ron_editing;
 mod scanner;
 mod unique_keys;
 mod wording;
@@ -25,8 +26,10 @@ pub(crate) use escape::{EscapedLines, csv_field, markup};
 pub(crate) use files_read::{files_read, note_file_read};
 pub(crate) use pack_manifest::{Manifest, PackPart};
 pub(crate) use read_file::{
-    MAX_BYTES, exists, file_size, is_file, read, read_beginning, read_bytes, read_short, unpack,
+    MAX_BYTES, exists, file_size, is_file, read, read_beginning, read_bytes, read_short, short_text_of,
+    unpack,
 };
+pub(crate) use ron_editing::RonText;
 pub(crate) use scanner::{Key, Limit, LimitExceeded, MAX_NESTING};
 pub(crate) use unique_keys::unique_keys;
 pub(crate) use wording::{UnknownName, counted, percent, spaced, thousands, turns};

@@ -50,14 +50,25 @@ pub(crate) fn read_short(path: &Path) -> Result<String> {
     read_up_to(path, MAX_BYTES_OF_SHORT)
 }
 
+/// The text that [`read_short`] would give for a file with these bytes.
+pub(crate) fn short_text_of(bytes: Vec<u8>) -> Result<String> {
+    if bytes.len() as u64 > MAX_BYTES_OF_SHORT {
+        return Err(Error::new(ReadError::TooLarge { max_bytes: MAX_BYTES_OF_SHORT }));
+    }
+    text_of(bytes, MAX_BYTES_OF_SHORT)
+}
+
 fn read_up_to(path: &Path, max_bytes: u64) -> Result<String> {
-    let read = || {
-        let bytes = unpack(bytes_up_to(path, max_bytes)?, max_bytes)?
-            .ok_or_else(|| Error::new(ReadError::TooLargeOnceUnpacked { max_bytes }))?;
-        let text = decode(bytes)?;
-        git_conflict(&text).map_or(Ok(text), Err)
-    };
-    read().map_err(|error| error.in_file(path))
+    bytes_up_to(path, max_bytes)
+        .and_then(|bytes| text_of(bytes, max_bytes))
+        .map_err(|error| error.in_file(path))
+}
+
+fn text_of(bytes: Vec<u8>, max_bytes: u64) -> Result<String> {
+    let bytes =
+        unpack(bytes, max_bytes)?.ok_or_else(|| Error::new(ReadError::TooLargeOnceUnpacked { max_bytes }))?;
+    let text = decode(bytes)?;
+    git_conflict(&text).map_or(Ok(text), Err)
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
