@@ -232,7 +232,7 @@ impl Opener {
             return Ok(opened);
         }
         // The map is read again, since the further mods may give its layers other defaults.
-        let paths = mods::paths_to_apply(&opened.map.metadata().mods, further);
+        let paths = mods::paths_to_apply(&opened.map.metadata().mods, further, &self.rules.drafts);
         Self { rules: mods::load_before(&paths, &self.rules)?, ..self.clone() }.open(path)
     }
 

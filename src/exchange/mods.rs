@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::map::{Map, Plane};
-use crate::rules::{Mod, Rules, full_path, relative_path, resolve_mod_path};
+use crate::rules::{Mod, ModDrafts, Rules, full_path, relative_path, resolve_mod_path};
 use crate::text::{self, PackPart};
 
 fn folder_of(file: &Path) -> PathBuf {
@@ -25,8 +25,8 @@ fn make_absolute(file: &Path, named: &mut [PathBuf]) {
 }
 
 /// Returns the mods to apply to a map, in order: those of its own that exist, and then the `general` ones.
-pub(crate) fn paths_to_apply(named: &[PathBuf], general: &[PathBuf]) -> Vec<PathBuf> {
-    let own = named.iter().filter(|path| text::is_file(path));
+pub(crate) fn paths_to_apply(named: &[PathBuf], general: &[PathBuf], drafts: &ModDrafts) -> Vec<PathBuf> {
+    let own = named.iter().filter(|path| drafts.can_read(path));
     own.chain(general.iter().filter(|path| !named.contains(path))).cloned().collect()
 }
 
@@ -50,10 +50,10 @@ pub(super) fn apply(
     mod_error: &mut Option<Error>,
 ) -> Arc<Rules> {
     make_absolute(file, named);
-    let paths = paths_to_apply(named, &general.mod_paths());
+    let paths = paths_to_apply(named, &general.mod_paths(), &general.drafts);
     let mut rules = Arc::clone(general);
-    if paths != general.mod_paths() {
-        match Rules::load(&paths) {
+    if paths != general.mod_paths() || !general.drafts.0.is_empty() {
+        match general.load_others(&paths) {
             Ok(loaded) => rules = loaded,
             Err(error) => *mod_error = Some(error),
         }
@@ -114,7 +114,7 @@ fn ids_in_use(map: &Map) -> BTreeSet<&str> {
 /// Prepares a map for a reader that has only the mods `named`, which may give the layers other defaults.
 pub(crate) fn make_defaults_explicit(map: &mut Map, named: &[PathBuf]) {
     if named != map.rules().mod_paths() && !map.rules().lacks_mods {
-        map.make_planes_explicit_for(Rules::load(named).ok().as_deref());
+        map.make_planes_explicit_for(map.rules().load_others(named).ok().as_deref());
     }
 }
 

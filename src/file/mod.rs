@@ -11,6 +11,7 @@ pub(crate) mod limits;
 mod map_reader;
 mod map_records;
 mod map_writer;
+mod mod_writer;
 mod outputs;
 mod plane_error;
 mod stamps;
@@ -24,6 +25,7 @@ pub(crate) use fingerprint::{Fingerprint, KnownFiles};
 pub(crate) use map_reader::{parse_map, parse_map_with_mods};
 pub(crate) use map_records::PlayerRecord;
 pub(crate) use map_writer::{legends, write_map};
+pub(crate) use mod_writer::write_mod;
 pub(crate) use outputs::{Outputs, Replacement};
 pub(crate) use stamps::{STAMP_EXTENSION, built_in_stamps, parse_stamp, stamp_names, stamp_text};
 

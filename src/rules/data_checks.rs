@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use super::consistency_checks::{
     Check, Inconsistency, MAX_FIELDS, MAX_MEMBERS, MAX_PLANES, check_id, require, unknown_id,
 };
-use super::field_values::FIELD_HOLDERS;
-use super::{Enum, Field, FieldKind, PlaneDefinition, PlaneKind, Rules};
+use super::{Enum, FIELD_HOLDERS, Field, FieldKind, PlaneDefinition, PlaneKind, Rules};
 use crate::id::Id;
 use crate::text::UnknownName;
 

@@ -1,23 +1,31 @@
 //! The kinds of thing that a ruleset defines, each with the patch by which a mod changes it.
 //!
 //! The names of the fields are the keys of a mod file, and the names of the types that serde reads appear in its
-//! error messages. `docs/mods.md` describes them for modders.
+//! error messages. `docs/mods.md` describes them for modders, and their doc comments are the tooltips of the forms that
+//! [`super::described`] makes of them.
 
 use serde::Deserialize;
 
-use super::Effort;
+use super::described::{
+    Choice, Control, Described, FormValue, choices, describe_record, ids, ids_or, record,
+};
 use super::habitat::Habitat;
 use super::look::Look;
+use super::Effort;
 use crate::colour::Colour;
 use crate::id::Id;
 use crate::value::Value;
 
 /// Defines a struct, and beside it the patch that a mod writes: the same fields, each optional.
 macro_rules! patchable {
-    ($(#[$doc:meta])* $name:ident, $patch:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)* }) => {
+    ($(#[$doc:meta])* $name:ident, $patch:ident {
+        $($(#[$($field_doc:tt)*])* $field:ident: $kind:ty $(=> $item:expr)?,)*
+    }) => {
         $(#[$doc])*
         #[derive(Clone, Debug, Default)]
-        pub(crate) struct $name { $($(#[$field_doc])* pub $field: $kind,)* }
+        pub(crate) struct $name { $($(#[$($field_doc)*])* pub $field: $kind,)* }
+
+        describe_record! { $name, true, { $($(#[$($field_doc)*])* $field: $kind $(=> $item)?,)* } }
 
         #[derive(Debug, Default, Deserialize)]
         #[serde(deny_unknown_fields)]
@@ -35,10 +43,15 @@ macro_rules! patchable {
 macro_rules! definition {
     ($(#[$doc:meta])* $name:ident, $patch:ident { $($fields:tt)* }) => {
         patchable! { $(#[$doc])* $name, $patch {
+            /// The word by which maps, plans and other entries name this one.
             id: Id,
+            /// What the window calls it.
             name: String,
+            /// What its tooltip says.
             description: String,
+            /// The character that stands for it in a map file, unless the file already has another.
             symbol: String,
+            /// How it is drawn.
             look: Look,
             /// A patch sets this to take the entry out of the ruleset.
             remove: bool,
@@ -96,22 +109,32 @@ pub(crate) trait Definition: Default {
     fn look_mut(&mut self) -> &mut Look;
 }
 
-/// The family of layers that a thing belongs to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) enum Realm {
-    Ether,
-    Surface,
-    #[default]
-    Underground,
+choices! {
+    /// The family of layers that a thing belongs to.
+    Realm {
+        /// The layers above the surface.
+        Ether,
+        /// Land and sea.
+        Surface,
+        /// The layers of rock and caves.
+        #[default]
+        Underground,
+    }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Yields {
-    pub food: i32,
-    pub production: i32,
-    pub trade: i32,
-    pub gold: i32,
+record! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    Yields {
+        /// Food in each turn.
+        food: i32,
+        /// Production in each turn.
+        production: i32,
+        /// Trade in each turn.
+        trade: i32,
+        /// Gold in each turn.
+        gold: i32,
+    }
 }
 
 impl Yields {
@@ -130,6 +153,7 @@ impl std::ops::AddAssign for Yields {
 }
 
 definition! { LayerKind, LayerPatch {
+    /// Whether the layer is above the surface, is the surface, or is below it.
     realm: Realm,
     /// How many metres below the surface the layer's top lies. Layers are stacked by this.
     depth: i32,
@@ -137,14 +161,17 @@ definition! { LayerKind, LayerPatch {
     floor: bool,
     /// Whether a new map has the layer.
     standard: bool,
-    /// What a hex holds where nothing was painted; underground, `terrain` is that of a hollow.
-    state: Id,
-    terrain: Id,
-    /// The colour of the layer's cave floors. Its rock has `look.colour`.
+    /// The state of a hex on which nothing was painted.
+    state: Id => ids(&["states"]),
+    /// The terrain of a hex on which nothing was painted. Underground, it is that of a hollow.
+    terrain: Id => ids(&["terrains"]),
+    /// The colour of the layer's cave floors. Its rock has the colour of its look.
     ground: Colour,
-    /// What digging and building on it need: a tech, and a Mason Lodge of this level.
-    tech: Id,
+    /// The tech that digging and building on the layer need.
+    tech: Id => ids(&["techs"]),
+    /// The level of Mason Lodge that digging on the layer needs.
     lodge_level: u8,
+    /// What it takes to dig out one hex.
     excavation: Effort,
 } }
 
@@ -158,66 +185,114 @@ pub(crate) enum BuildingRule {
     ExistingOnly,
 }
 
+impl Described for BuildingRule {
+    fn control() -> Control {
+        Control::Choice(vec![
+            Choice { name: "No", help: "Nothing can be built.", number: None },
+            Choice { name: "One", help: "One building, with this percentage of full HP.", number: Some(100) },
+            Choice { name: "Occupied", help: "The hex is in use, and has its building.", number: None },
+            Choice {
+                name: "ExistingOnly",
+                help: "A building may stay, but none can be added.",
+                number: None,
+            },
+        ])
+    }
+
+    fn form_value(&self) -> FormValue {
+        match self {
+            Self::No => FormValue::Variant("No", None),
+            Self::One(percent) => FormValue::Variant("One", Some((*percent).into())),
+            Self::Occupied => FormValue::Variant("Occupied", None),
+            Self::ExistingOnly => FormValue::Variant("ExistingOnly", None),
+        }
+    }
+}
+
 definition! { State, StatePatch {
+    /// Whether the hex is open, so that units can be in it.
     hollow: bool,
+    /// Whether the hex weakens the column that it is in. A hollow always does.
     undermined: bool,
     /// What the state adds to a column's damage: 0 sound, 1 cracked, 2 collapsed.
     damage: u8,
     /// Whether a tech's `foundation` protects a hex in this state.
     developed: bool,
-    cracks_to: Id,
-    shores_to: Id,
+    /// The state that a hit leaves.
+    cracks_to: Id => ids(&["states"]),
+    /// The state that shoring leaves.
+    shores_to: Id => ids(&["states"]),
+    /// What may be built in the hex.
     building: BuildingRule,
     /// The terrain that follows from the state, and is never stored.
-    terrain: Id,
+    terrain: Id => ids(&["terrains"]),
     /// The factor by which the state holds up the roof of a hollow floor.
     support: Option<f64>,
 } }
 
-/// A worker's job on a terrain: it adds `gain`, or turns the terrain `into` another.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Work {
-    /// How long the job takes, or 0 if it is impossible.
-    pub turns: u32,
-    pub gain: Yields,
-    pub into: Id,
-    /// How many neighbours must already be land (or water, for a job that makes water).
-    pub neighbours: u8,
+record! {
+    /// A worker's job on a terrain: it adds `gain`, or turns the terrain `into` another.
+    #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    Work {
+        /// How long the job takes, or 0 if it is impossible.
+        turns: u32,
+        /// What the finished job adds to the hex's yields.
+        gain: Yields,
+        /// The terrain that the job leaves, if it changes the terrain.
+        into: Id => ids(&["terrains"]),
+        /// How many neighbours must already be land (or water, for a job that makes water).
+        neighbours: u8,
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Special {
-    pub resource: Id,
-    /// The hex's yields with this special, in place of the terrain's own.
-    pub yields: Yields,
+record! {
+    #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    Special {
+        /// The resource that the terrain can hold.
+        resource: Id => ids(&["resources"]),
+        /// The hex's yields with this special, in place of the terrain's own.
+        yields: Yields,
+    }
 }
 
 definition! { Terrain, TerrainPatch {
+    /// The layers on which the terrain can be painted.
     realm: Realm,
+    /// What a hex of the terrain gives.
     yields: Yields,
+    /// The resources that the terrain can hold.
     specials: Vec<Special>,
+    /// The moves that it takes to enter a hex.
     move_cost: f64,
     /// Whether no unit can enter the terrain, unless the hex has the extra `crossed_by`.
     blocked: bool,
-    crossed_by: Id,
+    /// The extra, such as a bridge, by which units can enter the terrain although it is blocked.
+    crossed_by: Id => ids(&["extras"]),
     /// Percent added to a defender's strength.
     defence_bonus: u32,
+    /// Whether the terrain is water.
     water: bool,
     /// Whether the terrain may lie in solid rock, as ore does.
     in_rock: bool,
     /// Percent of HP lost each turn without heat protection.
     heat: u32,
+    /// Whether the terrain holds loot.
     loot: bool,
+    /// Whether no city may stand on the terrain.
     no_cities: bool,
     /// The base chance that a siege hit here damages the floors below.
     hit_chance: f64,
     /// The factor by which the terrain holds up the roof of a hollow floor.
     support: Option<f64>,
+    /// What irrigating does here.
     irrigation: Work,
+    /// What mining does here.
     mining: Work,
+    /// What building a road does here.
     road: Work,
+    /// What transforming does here.
     transform: Work,
 } }
 
@@ -244,40 +319,54 @@ impl Terrain {
 
 definition! { Resource, ResourcePatch {
     /// Ore and loot make their hex this terrain. A surface special has none.
-    terrain: Id,
+    terrain: Id => ids(&["terrains"]),
     /// The hex's yields in place of its terrain's own, unless that terrain lists the resource among its specials.
     yields: Option<Yields>,
 } }
 
-/// Which of a terrain's jobs makes an extra, and so gives its gain.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) enum Job {
-    #[default]
-    Other,
-    Irrigation,
-    Mining,
-    Road,
+choices! {
+    /// Which of a terrain's jobs makes an extra, and so gives its gain.
+    Job {
+        /// The extra has turns and a gain of its own.
+        #[default]
+        Other,
+        /// The terrain's irrigation makes the extra.
+        Irrigation,
+        /// The terrain's mining makes the extra.
+        Mining,
+        /// The terrain's road makes the extra.
+        Road,
+    }
 }
 
 definition! { Extra, ExtraPatch {
+    /// The layers on which the extra can be painted.
     realm: Realm,
+    /// Which of a terrain's jobs makes the extra.
     job: Job,
     /// Turns to build, where that does not depend on the terrain.
     turns: u32,
+    /// What the extra adds to the hex's yields.
     gain: Yields,
-    /// Percent added to the hex's food, production and defence.
+    /// Percent added to the hex's food.
     food_bonus: i32,
+    /// Percent added to the hex's production.
     production_bonus: i32,
+    /// Percent added to a defender's strength.
     defence_bonus: u32,
     /// The cost of moving along the extra. The terrain's own cost applies if it is less.
     move_cost: Option<f64>,
-    /// The extra that this one builds on, and the one that it cannot share a hex with.
-    needs: Id,
-    excludes: Id,
+    /// The extra that this one builds on.
+    needs: Id => ids(&["extras"]),
+    /// The extra that this one cannot share a hex with.
+    excludes: Id => ids(&["extras"]),
+    /// Whether the extra needs water on or beside its hex.
     needs_water: bool,
+    /// Whether the extra counts as water for those that need it.
     gives_water: bool,
     /// Whether the extra belongs on water, and not on land.
     afloat: bool,
+    /// Whether the extra fills the ravine of a breach.
     fills_ravine: bool,
     /// Whether every city's hex counts as having the extra.
     in_cities: bool,
@@ -298,26 +387,35 @@ definition! { Extra, ExtraPatch {
 } }
 
 definition! { Biome, BiomePatch {
-    layers: Vec<Id>,
+    /// The layers on which the biome belongs.
+    layers: Vec<Id> => ids(&["layers"]),
     /// Whether the biome is never generated on or beside water.
     dry: bool,
     /// The terrain that a lake has here, if not the usual one.
-    lake: Id,
+    lake: Id => ids(&["terrains"]),
 } }
 
-/// Who may pass through a connection.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) enum Users {
-    #[default]
-    Discoverers,
-    UndergroundMovement,
-    Sappers,
-    HeavyUnits,
-    CityUnits,
+choices! {
+    /// Who may pass through a connection.
+    Users {
+        /// Anyone who has discovered the connection.
+        #[default]
+        Discoverers,
+        /// The units of a player who has a tech that opens shafts.
+        UndergroundMovement,
+        /// Units that sap.
+        Sappers,
+        /// Heavy units.
+        HeavyUnits,
+        /// The units of the city above.
+        CityUnits,
+    }
 }
 
 definition! { ConnectionKind, ConnectionPatch {
+    /// Who may pass through the connection.
     users: Users,
+    /// Whether the connection is gone after one use.
     single_use: bool,
 } }
 
@@ -326,10 +424,13 @@ definition! { Tech, TechPatch {
     shoring: Option<f64>,
     /// The number that multiplies the chance of a hit.
     dampening: Option<f64>,
+    /// Whether no cascade enters or leaves the player's columns.
     stops_cascade: bool,
     /// The highest base chance of a hit above the developed hexes of a player who has the tech.
     foundation: Option<f64>,
+    /// Whether the player can seal an empty hollow.
     seals: bool,
+    /// Whether the player's units may use mine shafts.
     opens_shafts: bool,
 } }
 
@@ -340,38 +441,47 @@ impl Tech {
     }
 }
 
-/// How a shot spreads to the columns around its target. With a radius of 0 it does not.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Splash {
-    pub radius: u32,
-    /// Each of those columns rolls at this share of the chance that a direct shot at it would have.
-    pub share: f64,
+record! {
+    /// How a shot spreads to the columns around its target. With a radius of 0 it does not.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    Splash {
+        /// How many hexes away the shot still shakes columns, or 0 for no splash.
+        radius: u32,
+        /// Each of those columns rolls at this share of the chance that a direct shot at it would have.
+        share: f64,
+    }
 }
 
 definition! { Weapon, WeaponPatch {
+    /// The chance that a hit brings the whole column down at once.
     critical: f64,
     /// The number that multiplies the chance of a hit.
     power: Option<f64>,
+    /// How a shot spreads to the columns around its target.
     splash: Splash,
 } }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) enum Weight {
-    /// A light unit can pass a filled ravine.
-    Light,
-    #[default]
-    Medium,
-    /// A heavy unit may use a drill's breach.
-    Heavy,
+choices! {
+    Weight {
+        /// A light unit can pass a filled ravine.
+        Light,
+        /// An ordinary unit.
+        #[default]
+        Medium,
+        /// A heavy unit may use a drill's breach.
+        Heavy,
+    }
 }
 
 definition! { UnitKind, UnitPatch {
     /// The unit's moves in a turn. It counts as at least 1.
     moves: u32,
+    /// Which ways the unit can take.
     weight: Weight,
     /// The most that the unit pays to enter a hex of the surface, if it travels light.
     max_surface_move_cost: Option<f64>,
+    /// Whether heat does the unit no harm.
     heat_proof: bool,
     /// Whether the unit finds natural caves from the surface.
     discovers: bool,
@@ -379,12 +489,14 @@ definition! { UnitKind, UnitPatch {
     builds: bool,
     /// Whether the unit digs tunnels, and uses those of sappers.
     saps: bool,
+    /// Whether the unit can drill a breach from the next hex.
     drills: bool,
     /// Whether the unit cancels an enemy's dig or drilling beside it.
     stops_digs: bool,
 } }
 
 definition! { BuildingKind, BuildingPatch {
+    /// The highest level that the building can have. It counts as at least 1.
     levels: u8,
     /// Whether the building's level says how deep its owner may dig.
     excavates: bool,
@@ -410,39 +522,71 @@ definition! { Faction, FactionPatch {
 definition! {
     /// A list of ids, from which a field or a plane takes its values.
     Enum, EnumPatch {
+        /// The words to choose from, in their order.
         values: Vec<Id>,
     }
 }
 
-/// What a field holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) enum FieldKind {
-    Integer,
-    Float,
-    #[default]
-    Text,
-    LongText,
-    Boolean,
-    #[serde(alias = "Color")]
-    Colour,
-    Enum,
-    Hex,
-    Path,
-    Object,
-    Region,
-    Player,
+choices! {
+    /// What a field holds.
+    FieldKind {
+        /// A whole number.
+        Integer,
+        /// A number that may have a fraction.
+        Float,
+        /// One line of text.
+        #[default]
+        Text,
+        /// Text of several lines.
+        LongText,
+        /// Yes or no.
+        Boolean,
+        /// A colour.
+        #[serde(alias = "Color")]
+        Colour,
+        /// One of a list of words.
+        Enum,
+        /// One hex of the map.
+        Hex,
+        /// A route over the map, from hex to hex.
+        Path,
+        /// A reference to a unit or a city.
+        Object,
+        /// A reference to a region.
+        Region,
+        /// A reference to a player.
+        Player,
+    }
 }
+
+/// The words that a field's `on` takes beside the ids of units, buildings and connections.
+pub(crate) const FIELD_HOLDERS: [&str; 11] = [
+    "map",
+    "layers",
+    "players",
+    "regions",
+    "objects",
+    "starts",
+    "cities",
+    "buildings",
+    "connections",
+    "units",
+    "labels",
+];
 
 definition! {
     /// A property that a mod declares. Its value is kept in `properties`, under the field's id.
     Field, FieldPatch {
-        /// What has the field: words of `FIELD_HOLDERS`, and kinds of object.
-        on: Vec<Id>,
+        /// What has the field: whole classes, such as all units, or single kinds, such as catapults.
+        on: Vec<Id> => ids_or(&["units", "buildings", "connections"], &FIELD_HOLDERS),
+        /// What the field holds.
         kind: FieldKind,
+        /// The lowest value that is allowed.
         min: Option<f64>,
+        /// The highest value that is allowed.
         max: Option<f64>,
-        /// The enum of a field whose kind is `Enum`.
-        r#enum: Id,
+        /// The enum that has the words to choose from.
+        r#enum: Id => ids(&["enums"]),
         /// Whether the field holds a list of values of its kind.
         list: bool,
         /// The value of whatever has none of its own. It is never written into a map.
@@ -452,23 +596,30 @@ definition! {
     }
 }
 
-/// What a mod's plane holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) enum PlaneKind {
-    #[default]
-    Integer,
-    Float,
-    Enum,
+choices! {
+    /// What a mod's plane holds.
+    PlaneKind {
+        /// A whole number on each hex.
+        #[default]
+        Integer,
+        /// A number that may have a fraction on each hex.
+        Float,
+        /// One of a list of words on each hex.
+        Enum,
+    }
 }
 
 definition! {
     /// A plane that a mod adds to every layer.
     PlaneDefinition, PlanePatch {
+        /// What the plane holds.
         kind: PlaneKind,
+        /// The lowest value that is allowed.
         min: Option<f64>,
+        /// The highest value that is allowed.
         max: Option<f64>,
-        /// The enum of a plane whose kind is `Enum`.
-        r#enum: Id,
+        /// The enum that has the words to choose from.
+        r#enum: Id => ids(&["enums"]),
     }
 }
 
@@ -477,18 +628,24 @@ patchable! {
     SiegeRules, SiegePatch {
         /// The factor on the chance of a hit for 1, 2, 3… undermined floors. The last serves for any more.
         hollow_factors: Vec<f64>,
+        /// The chance that a fallen column brings down a connected neighbour.
         cascade_chance: f64,
+        /// The percent of HP that a building loses when its floor cracks.
         crack_building_damage: u8,
+        /// The percent of HP that a unit loses when its floor cracks.
         crack_unit_damage: u8,
         /// What entering a breached hex of the surface costs, for each void floor of the breach.
         breach_move_cost: f64,
+        /// What entering a filled ravine costs.
         filled_ravine_move_cost: f64,
         /// How many times a unit can drill before it is spent.
         drill_uses: u32,
-        /// The state of a hollow that was just dug, of a destroyed floor, and of a fallen one.
-        dug_state: Id,
-        rubble_state: Id,
-        void_state: Id,
+        /// The state of a hollow that was just dug.
+        dug_state: Id => ids(&["states"]),
+        /// The state of a destroyed floor.
+        rubble_state: Id => ids(&["states"]),
+        /// The state of a floor in a fallen column.
+        void_state: Id => ids(&["states"]),
     }
 }
 
@@ -503,17 +660,29 @@ patchable! {
 patchable! {
     /// The effort of each action of a siege. The effort of excavating is given by each layer.
     Efforts, EffortsPatch {
+        /// Bringing down one hollow on purpose.
         demolish: Effort,
+        /// Setting a trap.
         trap: Effort,
+        /// Sealing an empty hollow.
         seal: Effort,
+        /// Shoring a hollow.
         shore: Effort,
+        /// Clearing rubble.
         clear: Effort,
+        /// Filling a ravine.
         fill: Effort,
+        /// Finding a natural cave from the surface.
         discover: Effort,
+        /// Claiming one hex.
         claim: Effort,
+        /// Digging a sapper's tunnel or connection.
         dig: Effort,
+        /// Drilling a breach.
         drill: Effort,
+        /// Building a mine shaft.
         shaft: Effort,
+        /// Building a bridge.
         bridge: Effort,
     }
 }

@@ -2,15 +2,20 @@
 
 use serde::Deserialize;
 
+use super::described::record;
 use crate::text::turns;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, serde::Serialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Effort {
-    /// The fewest turns that the action takes, and the most.
-    pub turns: (u32, u32),
-    pub production: u32,
-    pub stone: u32,
+record! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, serde::Serialize)]
+    #[serde(default, deny_unknown_fields)]
+    Effort {
+        /// The fewest turns that the action takes, and the most.
+        turns: (u32, u32),
+        /// The production that the action costs.
+        production: u32,
+        /// The stone that the action costs.
+        stone: u32,
+    }
 }
 
 impl std::ops::AddAssign for Effort {

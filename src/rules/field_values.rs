@@ -11,21 +11,6 @@ use crate::id::Id;
 use crate::text::UnknownName;
 use crate::value::Value;
 
-/// The words that a field's `on` takes beside the ids of units, buildings and connections.
-pub(crate) const FIELD_HOLDERS: [&str; 11] = [
-    "map",
-    "layers",
-    "players",
-    "regions",
-    "objects",
-    "starts",
-    "cities",
-    "buildings",
-    "connections",
-    "units",
-    "labels",
-];
-
 /// Why a field does not take a value.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum ValueError {
@@ -132,7 +117,7 @@ impl FieldKind {
 }
 
 impl Field {
-    /// Whether the field's `on` has `word`, which is one of [`FIELD_HOLDERS`] or the id of a kind of object.
+    /// Whether the field's `on` has `word`, which is one of [`super::FIELD_HOLDERS`] or the id of a kind of object.
     pub fn is_on(&self, word: &str) -> bool {
         self.on.iter().any(|on| *on == word)
     }

@@ -2,38 +2,47 @@
 
 use serde::Deserialize;
 
+use super::described::{choices, ids, ids_or, record};
 use crate::id::Id;
 
 /// The greatest distance, in hexes, at which `near` and `away_from` may look.
 pub(super) const MAX_REACH: u32 = 8;
 
-/// How much rock must be beside the hex.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) enum Place {
-    #[default]
-    Anywhere,
-    /// The hex has no rock beside it.
-    Open,
-    /// The hex has rock on three sides or more.
-    Narrow,
+choices! {
+    /// How much rock must be beside the hex.
+    Place {
+        /// Any hex will do.
+        #[default]
+        Anywhere,
+        /// The hex has no rock beside it.
+        Open,
+        /// The hex has rock on three sides or more.
+        Narrow,
+    }
 }
 
-/// The conditions that a hex must meet. An empty list sets no condition, except that an empty `on` means bare floor.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Habitat {
-    pub layers: Vec<Id>,
-    /// The biomes that suit. The id `none` stands for a passage between biomes.
-    pub biomes: Vec<Id>,
-    pub on: Vec<Id>,
-    pub place: Place,
-    /// Terrains or ores, all of which must lie within `reach`.
-    pub near: Vec<Id>,
-    /// Terrains or ores, none of which may lie within `reach`.
-    pub away_from: Vec<Id>,
-    pub reach: u32,
-    /// The chance that the extra grows on each hex that suits.
-    pub chance: f64,
+record! {
+    /// The conditions that a hex must meet. An empty list sets no condition, except that an empty `on` means bare floor.
+    #[derive(Clone, Debug, PartialEq, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    Habitat {
+        /// The layers that suit. Any does, if none is named.
+        layers: Vec<Id> => ids(&["layers"]),
+        /// The biomes that suit. The id `none` stands for a passage between biomes.
+        biomes: Vec<Id> => ids_or(&["biomes"], &["none"]),
+        /// The terrains that suit. Only bare floor does, if none is named.
+        on: Vec<Id> => ids(&["terrains"]),
+        /// How much rock must be beside the hex.
+        place: Place,
+        /// Terrains or ores, all of which must lie within `reach`.
+        near: Vec<Id> => ids(&["terrains", "resources"]),
+        /// Terrains or ores, none of which may lie within `reach`.
+        away_from: Vec<Id> => ids(&["terrains", "resources"]),
+        /// How many hexes away the things that are near may lie.
+        reach: u32,
+        /// The chance that the extra grows on each hex that suits.
+        chance: f64,
+    }
 }
 
 impl Default for Habitat {

@@ -9,21 +9,31 @@ mod catalogue;
 mod consistency_checks;
 mod data_checks;
 mod definitions;
+mod described;
 mod effort;
+mod entry_forms;
 mod field_values;
 mod habitat;
 mod integer_errors;
 mod look;
+mod mod_drafts;
+mod mod_editing;
+#[cfg(test)]
+mod mod_editing_tests;
 mod mod_files;
+mod mod_formats;
 mod mod_loading;
 mod mod_needs;
 mod mod_order;
+mod mod_text;
 #[cfg(test)]
 mod number_range_tests;
 mod number_ranges;
 mod paths;
+mod picture_import;
 mod pictures;
 mod roof_strength;
+mod rule_lists;
 #[cfg(test)]
 mod tests;
 
@@ -33,14 +43,20 @@ use std::sync::Arc;
 
 pub(crate) use catalogue::Catalogue;
 pub(crate) use definitions::*;
+pub(crate) use described::{Choice, Control, FormValue, KeyInfo};
 pub(crate) use effort::Effort;
+pub(crate) use entry_forms::FormRow;
 pub(crate) use field_values::ValueError;
 pub(crate) use habitat::{Habitat, Place};
 pub(crate) use look::{Look, Shape};
+pub(crate) use mod_drafts::{ModDraft, ModDrafts};
+pub(crate) use mod_editing::{RuleChange, RuleEdit};
 pub(crate) use mod_files::ModFile;
 pub(crate) use mod_needs::{Need, Version};
+pub(crate) use mod_text::ModText;
 pub(crate) use paths::{full_mod_path, full_path, relative_path, resolve_mod_path, resolve_path};
 pub(crate) use pictures::{BUILT_IN_ART, MAX_VARIANTS, ModPictures, PICTURE_SIDE, Svg};
+pub(crate) use rule_lists::RuleList;
 
 use crate::error::Result;
 use crate::id::Id;
@@ -81,6 +97,10 @@ pub(crate) struct Rules {
     pub mods: Vec<Mod>,
     /// Whether a mod that the map names is missing or at fault. The defaults of the layers are then only guesses.
     pub lacks_mods: bool,
+    /// The unsaved mods that were read in place of their files.
+    pub drafts: ModDrafts,
+    /// Whether `pictures` began as those of the ruleset before an edit.
+    has_kept_pictures: bool,
 }
 
 /// A mod that has been applied.
@@ -90,6 +110,7 @@ pub(crate) struct Mod {
     pub path: PathBuf,
     /// The full path of the mod's text, which may lead into a pack.
     pub file: PathBuf,
+    pub text: Arc<str>,
     pub name: String,
     pub version: Option<Version>,
     pub author: String,
@@ -131,13 +152,35 @@ impl Mod {
 impl Rules {
     /// The built-in rules, changed by each of `mods` in turn. The mods that one needs come before it.
     pub fn load(mods: &[PathBuf]) -> Result<Arc<Self>> {
-        Self::load_noting_files(mods, &mut |_| {})
+        Self::load_noting_files(mods, &ModDrafts::default(), &mut |_| {})
     }
 
-    /// Does the same as [`Rules::load`], and calls `on_read` with each file just before it is read. The editor can
-    /// then watch a file even if it fails to load.
-    pub fn load_noting_files(mods: &[PathBuf], on_read: &mut dyn FnMut(&Path)) -> Result<Arc<Self>> {
-        let mut rules = Self::default();
+    /// Does the same as [`Rules::load`], with `drafts` in place of their files. It calls `on_read` with each file just
+    /// before it is read. The editor can then watch a file even if it fails to load.
+    pub fn load_noting_files(
+        mods: &[PathBuf],
+        drafts: &ModDrafts,
+        on_read: &mut dyn FnMut(&Path),
+    ) -> Result<Arc<Self>> {
+        Self::load_onto(Self { drafts: drafts.clone(), ..Self::default() }, mods, on_read)
+    }
+
+    /// Loads other mods, with the same drafts as this ruleset.
+    pub fn load_others(&self, mods: &[PathBuf]) -> Result<Arc<Self>> {
+        Self::load_noting_files(mods, &self.drafts, &mut |_| {})
+    }
+
+    /// Loads mods after a draft has changed. If it `keeps_pictures`, those that this ruleset has are not read again.
+    fn load_again(&self, mods: &[PathBuf], drafts: ModDrafts, keeps_pictures: bool) -> Result<Arc<Self>> {
+        let pictures = if keeps_pictures { Arc::clone(&self.pictures) } else { Arc::default() };
+        Self::load_onto(
+            Self { drafts, pictures, has_kept_pictures: keeps_pictures, ..Self::default() },
+            mods,
+            &mut |_| {},
+        )
+    }
+
+    fn load_onto(mut rules: Self, mods: &[PathBuf], on_read: &mut dyn FnMut(&Path)) -> Result<Arc<Self>> {
         rules
             .apply_mod(include_str!("../../assets/default.mod.ron"), Path::new(""), on_read)
             .map_err(|error| error.in_file(Path::new("default.mod.ron")))?;

@@ -14,6 +14,7 @@ use super::catalogue::PatchEffect;
 use super::consistency_checks::{Check, Inconsistency, MAX_STANDARD_LAYERS, require};
 use super::definitions::*;
 use super::mod_files::{self, ModFileReader};
+use super::mod_formats::FORMAT;
 use super::mod_needs::{self, Version, WrittenNeed};
 use super::number_ranges::Ranged;
 use super::paths::full_mod_path;
@@ -24,12 +25,6 @@ use crate::id::Id;
 use crate::text::Key::{self, Field, Item};
 use crate::text::{Source, Syntax};
 
-/// Format 2 brought `remove`, habitats, pictures in files, efforts, and what units can do. Format 3 brought
-/// the costs of breaches and of travelling light, the uses of a drill, extras that stand or come with a city, and the
-/// generator's threshold for hills. It also brought a mod's version, its needs, its sheets, and its recipes,
-/// stamps and scripts; and support, a weapon's power and splash, and a resource's yields. Format 4 brought enums,
-/// fields and planes.
-const FORMAT: u32 = 4;
 /// Further warnings about one mod are only counted.
 const MAX_WARNINGS: usize = 20;
 
@@ -297,6 +292,8 @@ impl Rules {
         let scripts = reader.read_list("scripts", &[".lua", ".luau"], &file.scripts)?;
         let mut pictures =
             PictureLoader::new(source, path, file.format, on_read, std::mem::take(&mut self.pictures));
+        pictures.has_kept_pictures = self.has_kept_pictures;
+        pictures.draft = self.drafts.get(path).cloned();
         pictures.declare_sheets(&file.sheets)?;
         pictures.replace_built_ins(&file.pictures)?;
         let mut loader = ModLoader {
@@ -345,6 +342,7 @@ impl Rules {
         Ok(Mod {
             path: full_mod_path(path),
             file: path.to_owned(),
+            text: text.into(),
             name: file.name.unwrap_or_else(file_name),
             version: file.version,
             author: file.author,

@@ -34,7 +34,12 @@ impl Rules {
         on_read: &mut dyn FnMut(&Path),
     ) -> Result<Mod> {
         let path = &PackPart::Mod.file_at(path)?;
-        let text = text::read_short(path)?;
+        let text = match self.drafts.get(path) {
+            Some(draft) => {
+                text::short_text_of(draft.text.as_bytes().to_vec()).map_err(|error| error.in_file(path))?
+            }
+            None => text::read_short(path)?,
+        };
         self.apply_mod_after_needs(&text, &full_path(path), waiting, on_read)
             .map_err(|error| error.in_file(path))
     }
@@ -80,7 +85,7 @@ impl Rules {
             Err(NeedError::TooDeep)
         } else if self.mods.iter().filter(|applied| !applied.is_listed).count() >= MAX_NEEDED_MODS {
             Err(NeedError::TooMany)
-        } else if text::is_file(needed) {
+        } else if self.drafts.can_read(needed) {
             Ok(())
         } else {
             Err(NeedError::Missing(needed.to_owned()))

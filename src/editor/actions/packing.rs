@@ -44,7 +44,7 @@ pub(crate) fn pack(editor: &mut Editor, id: TabId, path: PathBuf, only_mod: Opti
     let write = FileWrite::Pack { path: path.clone(), only_mod: only_mod.clone() };
     writing::start_writing(editor, id, write, move |_, outputs| {
         let source = match &only_mod {
-            Some(file) => PackSource::Mod(file),
+            Some(file) => PackSource::EditedMod(file, &map.rules().drafts),
             None => PackSource::Map { map: &map, plan: plan.as_ref(), name: &name },
         };
         let files = counted(pack::write(source, &path, outputs)?.len(), "file", "files");

@@ -16,7 +16,7 @@ use crate::exchange::mods;
 use crate::file::Fingerprint;
 use crate::generate::{FoundRecipe, NamedFileKind, Recipe};
 use crate::map::Map;
-use crate::rules::{Rules, full_path};
+use crate::rules::{full_path};
 use crate::text::pack;
 
 const NOT_OPENED: &str = "The recipe cannot be opened";
@@ -55,7 +55,9 @@ pub(crate) fn choose_mod_recipe(editor: &mut Editor, path: &Path) {
 /// The document's map with the `added` mods too, and under their rules.
 fn map_with_mods(editor: &Editor, document: &Document, added: &[PathBuf]) -> Result<Map> {
     let named = [&document.named_mods(), added].concat();
-    let rules = Rules::load(&mods::paths_to_apply(&named, &editor.general_mods()))?;
+    let current = document.map().rules();
+    let rules =
+        current.load_others(&mods::paths_to_apply(&named, &editor.general_mods(), &current.drafts))?;
     let mut map = document.map().with_rules(&mods::marked_if_incomplete(&named, rules));
     map.metadata_mut().mods.extend_from_slice(added);
     Ok(map)

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::file::{STAMP_EXTENSION, has_extension};
 use crate::generate::{FoundRecipe, Recipe};
 use crate::id::Id;
-use crate::rules::{Mod, Rules, full_path, resolve_mod_path};
+use crate::rules::{Mod, ModDrafts, Rules, full_path, resolve_mod_path};
 use crate::text::Key::{self, Field, Item};
 use crate::text::pack::{self, Files, SizeCounter};
 use crate::text::{self, Source, Syntax, ron_line, stored_path};
@@ -42,6 +42,8 @@ struct Folder {
 
 #[derive(Default)]
 pub(super) struct Contents {
+    /// The unsaved mods, which are packed in place of their files.
+    pub drafts: ModDrafts,
     folders: Vec<Folder>,
     /// The full path of each file and how it is packed, by its name in the pack.
     files: BTreeMap<String, (PathBuf, Packing)>,
@@ -90,7 +92,7 @@ impl Contents {
         if self.loaded_lists.len() > MAX_RULESETS {
             return Err(Error::new(TooManyRulesets));
         }
-        let rules = Rules::load(paths)?;
+        let rules = Rules::load_noting_files(paths, &self.drafts, &mut |_| {})?;
         let mut further_lists = Vec::new();
         // A folder is better named after a mod than after another that this one needs, and which comes before it.
         for applied in rules.mods.iter().rev() {
@@ -171,11 +173,16 @@ impl Contents {
         let mut files = Files::new();
         let mut sizes = SizeCounter::default();
         for (name, (path, packing)) in &self.files {
-            let size = text::file_size(path).map_err(|error| Error::io(path, "read the file", &error))?;
+            let held = self.drafts.contents(path);
+            let size = match held {
+                Some(bytes) => Some(bytes.len() as u64),
+                None => text::file_size(path).map_err(|error| Error::io(path, "read the file", &error))?,
+            };
+            let bytes = || held.map_or_else(|| text::read_bytes(path), |bytes| Ok(bytes.to_vec()));
             sizes.add(name, size.unwrap_or_default()).map_err(|error| Error::new(error).in_file(path))?;
             let contents = match packing {
-                Packing::Unchanged => text::read_bytes(path)?,
-                Packing::Mod(needs) => mod_text(path, &self.paths_from(name, needs))?.into_bytes(),
+                Packing::Unchanged => bytes()?,
+                Packing::Mod(needs) => mod_text(bytes()?, &self.paths_from(name, needs))?.into_bytes(),
                 Packing::Recipe(mods) => recipe_text(path, &self.paths_from(name, mods))?.into_bytes(),
                 Packing::Stamp => self.stamp_text(name, path)?.into_bytes(),
             };
@@ -195,9 +202,9 @@ impl Contents {
     }
 }
 
-/// The text of the mod at `path`, with other paths for its needs.
-fn mod_text(path: &Path, needs: &[String]) -> Result<String> {
-    let mut text = text::read_short(path)?;
+/// The text of the mod whose file has these `bytes`, with other paths for its needs.
+fn mod_text(bytes: Vec<u8>, needs: &[String]) -> Result<String> {
+    let mut text = text::short_text_of(bytes)?;
     for (item, need) in needs.iter().enumerate() {
         if !replace_value(&mut text, &[Field("needs"), Item(item), Field("path")], &ron_line(need)?) {
             replace_value(&mut text, &[Field("needs"), Item(item)], &ron_line(need)?);

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs, write_map};
 use crate::generate::FoundRecipe;
 use crate::map::Map;
-use crate::rules::full_mod_path;
+use crate::rules::{ModDrafts, full_mod_path};
 use crate::siege::Plan;
 use crate::text::pack::{self, Files};
 use crate::text::{Manifest, PackPart, Syntax};
@@ -30,6 +30,8 @@ pub(crate) enum PackSource<'a> {
         name: &'a str,
     },
     Mod(&'a Path),
+    /// A mod as it stands in the editor, where it or a mod that it needs may have a draft.
+    EditedMod(&'a Path, &'a ModDrafts),
     Recipe(&'a FoundRecipe),
 }
 
@@ -47,10 +49,15 @@ pub(crate) fn check_name(path: &Path) -> Result<()> {
 pub(crate) fn write(source: PackSource<'_>, path: &Path, outputs: &mut Outputs) -> Result<Vec<String>> {
     check_name(path)?;
     let mut contents = Contents::default();
+    contents.drafts = match source {
+        PackSource::Map { map, .. } => map.rules().drafts.clone(),
+        PackSource::EditedMod(_, drafts) => drafts.clone(),
+        PackSource::Mod(_) | PackSource::Recipe(_) => ModDrafts::default(),
+    };
     let mut own_files = Files::new();
     let parts = match source {
         PackSource::Map { map, plan, name } => add_map(map, plan, name, &mut contents, &mut own_files)?,
-        PackSource::Mod(file) => {
+        PackSource::Mod(file) | PackSource::EditedMod(file, _) => {
             contents.add_mods(&[file.to_owned()])?;
             vec![(PackPart::Mod, contents.mod_name(&full_mod_path(file)).cloned().unwrap_or_default())]
         }

@@ -25,9 +25,9 @@ pub(super) fn merged_rules(sides @ [_, ours, theirs]: Sides<'_, Map>) -> Arc<Rul
     }
     let of_command_line =
         ours.rules().mod_paths().into_iter().filter(|path| !ours.metadata().mods.contains(path));
-    let present = named.iter().filter(|path| crate::text::is_file(path)).cloned();
+    let present = named.iter().filter(|path| ours.rules().drafts.can_read(path)).cloned();
     let all: Vec<_> = present.chain(of_command_line.filter(|path| !named.contains(path))).collect();
-    let mut rules = Rules::load(&all).unwrap_or_else(|_| Arc::clone(ours.rules()));
+    let mut rules = ours.rules().load_others(&all).unwrap_or_else(|_| Arc::clone(ours.rules()));
     if !named.iter().all(|path| rules.mod_paths().contains(path)) {
         Arc::make_mut(&mut rules).lacks_mods = true;
     }

@@ -10,7 +10,7 @@ use super::svg::Svg;
 use super::variant::{MAX_VARIANTS, PICTURE_SIDE};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum FileKind {
+pub(in crate::rules) enum FileKind {
     Svg,
     Png,
     Jpeg,
@@ -55,21 +55,43 @@ pub(in crate::rules) fn path_in(folder: &Path, name: &str) -> Option<PathBuf> {
     is_inside.then_some(path)
 }
 
-pub(super) fn read(path: &Path, kind: FileKind, limits: SizeLimits) -> Result<Contents, PictureError> {
+fn check_size(path: &Path, limits: SizeLimits) -> Result<(), PictureError> {
     if crate::text::file_size(path)?.is_none_or(|size| size > limits.file_bytes) {
         return Err(PictureError::NotASmallFile { max_bytes: limits.file_bytes });
     }
-    let unreadable = |error: crate::error::Error| PictureError::Unreadable(error.cause);
-    let bytes = || crate::text::read_bytes(path).map_err(unreadable);
+    Ok(())
+}
+
+fn unreadable(error: crate::error::Error) -> PictureError {
+    PictureError::Unreadable(error.cause)
+}
+
+/// The bytes of a picture's file, unless it is too large to be one.
+pub(in crate::rules) fn read_bytes(path: &Path) -> Result<Vec<u8>, PictureError> {
+    check_size(path, PICTURE_LIMITS)?;
+    crate::text::read_bytes(path).map_err(unreadable)
+}
+
+pub(super) fn read(path: &Path, kind: FileKind, limits: SizeLimits) -> Result<Contents, PictureError> {
+    check_size(path, limits)?;
+    decode(crate::text::read_bytes(path).map_err(unreadable)?, kind, limits)
+}
+
+fn decode(bytes: Vec<u8>, kind: FileKind, limits: SizeLimits) -> Result<Contents, PictureError> {
     Ok(match kind {
-        FileKind::Svg => Contents::Svg(crate::text::read_short(path).map_err(unreadable)?),
-        FileKind::Png => Contents::Bitmap(Decoded::from_png(&bytes()?, limits)?),
-        FileKind::Jpeg => Contents::Bitmap(Decoded::from_jpeg(&bytes()?, limits)?),
+        FileKind::Svg => Contents::Svg(crate::text::short_text_of(bytes).map_err(unreadable)?),
+        FileKind::Png => Contents::Bitmap(Decoded::from_png(&bytes, limits)?),
+        FileKind::Jpeg => Contents::Bitmap(Decoded::from_jpeg(&bytes, limits)?),
     })
 }
 
-pub(super) fn read_row(path: &Path, kind: FileKind) -> Result<Row, PictureError> {
-    match read(path, kind, PICTURE_LIMITS)? {
+/// Reads the picture at `path`, or the bytes that a draft has `held` for it.
+pub(super) fn read_row(path: &Path, held: Option<&[u8]>, kind: FileKind) -> Result<Row, PictureError> {
+    let contents = match held {
+        Some(bytes) => decode(bytes.to_vec(), kind, PICTURE_LIMITS)?,
+        None => read(path, kind, PICTURE_LIMITS)?,
+    };
+    match contents {
         Contents::Svg(text) => Svg::guarded(|| {
             let svg = Svg::parse(&text)?;
             let pixels_read = svg.check_row()?;

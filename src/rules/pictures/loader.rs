@@ -15,6 +15,7 @@ use super::tile_list::{TileList, TileListError};
 use super::variant::{MAX_VARIANTS, Variant};
 use crate::error::Result;
 use crate::id::Id;
+use crate::rules::mod_drafts::ModDraft;
 use crate::text::Key::{self, Field, Item};
 use crate::text::{Source, UnknownName, thousands};
 
@@ -77,6 +78,10 @@ pub(in crate::rules) struct PictureLoader<'a> {
     on_read: &'a mut dyn FnMut(&Path),
     /// The pictures of the earlier mods, and those of this one so far.
     pub pictures: Arc<ModPictures>,
+    /// Whether `pictures` is that of a ruleset which is loaded again after an edit, and so may have this mod's.
+    pub has_kept_pictures: bool,
+    /// The mod's draft, whose pictures are read in place of their files.
+    pub draft: Option<Arc<ModDraft>>,
     sheets: &'a [Sheet],
     /// The tiles to cut from each of `sheets`, by their numbers.
     wanted: Vec<BTreeMap<u32, WantedTile<'a>>>,
@@ -97,6 +102,8 @@ impl<'a> PictureLoader<'a> {
             format,
             on_read,
             pictures,
+            has_kept_pictures: false,
+            draft: None,
             sheets: &[],
             wanted: Vec::new(),
             warnings: Vec::new(),
@@ -178,7 +185,8 @@ impl<'a> PictureLoader<'a> {
         if self.pictures.find(&full_name).is_some() {
             return Ok(full_name);
         }
-        let row = file::read_row(&path, kind)
+        let held = self.draft.as_ref().and_then(|draft| draft.pictures.get(name));
+        let row = file::read_row(&path, held.map(|bytes| &*bytes.0), kind)
             .map_err(|source| LoadError::UnreadablePicture { name: name.to_owned(), source })?;
         self.note_file(path, row.pixels_read)?;
         if row.variants_in_file > MAX_VARIANTS {
@@ -250,6 +258,9 @@ impl<'a> PictureLoader<'a> {
                 |source| at_sheet(LoadError::UnreadableSheet { name: sheet.file.clone(), source });
             let path = self.path_of(&sheet.file).map_err(at_sheet)?;
             (self.on_read)(&path);
+            if wanted.is_empty() && self.pictures.files.contains(&path) && self.has_kept_pictures {
+                continue;
+            }
             let open = sheet.open(&path).map_err(unreadable)?;
             self.note_file(path, open.pixels_read).map_err(at_sheet)?;
             let (columns, rows) = (open.layout.columns, open.layout.rows);

@@ -19,7 +19,7 @@ mod variant;
 
 pub(crate) use collection::{BUILT_IN_ART, ModPictures};
 pub(super) use error::PictureWarning;
-pub(super) use file::path_in;
+pub(super) use file::{FileKind, path_in, read_bytes};
 pub(super) use loader::PictureLoader;
 pub(super) use sheet::Sheet;
 pub(crate) use svg::Svg;
