@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{exporting, importing, mods, opening, packing, recipes, saving, scripts, writing};
+use super::{exporting, importing, mods, opening, packing, recipes, ruleset_edits, saving, scripts, writing};
 use crate::editor::Editor;
 use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::files::file_write::FileWrite;
@@ -24,6 +24,7 @@ pub(crate) fn use_file(editor: &mut Editor, kind: FileDialogKind, chosen: &Path,
         | FileDialogKind::Mod => {
             return opening::open(editor, &path);
         }
+        FileDialogKind::EntryPicture => return ruleset_edits::set_picture(editor, &path),
         FileDialogKind::Script => return scripts::open_script(editor, &path),
         FileDialogKind::NamedFile { tab, kind } => return recipes::attach_file(editor, tab, kind, &path),
         FileDialogKind::Relief => return importing::import_picture(editor, &path),

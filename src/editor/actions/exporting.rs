@@ -15,7 +15,7 @@ use crate::editor::tabs::tab::Tab;
 use crate::exchange::picture::{Poster, siege_animation};
 use crate::exchange::siege_report::{self, PlanSource};
 use crate::exchange::{Notes, has_extension, siege_log};
-use crate::rules::full_path;
+use crate::rules::{ModDrafts, full_path};
 use crate::siege::Timeline;
 
 pub(crate) fn set_up_picture(editor: &mut Editor) {
@@ -48,8 +48,17 @@ pub(crate) fn export(editor: &mut Editor, id: TabId, export: Export) {
     let plan = tab.document.plan().clone();
     let compared_map = tab.import_export.compared_map.clone().map(|shared| shared.0);
     let options = editor.preferences().export_options;
+    let is_picture =
+        [".png", siege_animation::EXTENSION].iter().any(|ending| has_extension(&export.path, ending));
+    let unsaved_mods = if is_picture { ModDrafts::default() } else { tab.document.unsaved_mods() };
     writing::start_writing(editor, id, FileWrite::Export(export.clone()), move |progress, outputs| {
-        let notes = export.write(&map, &plan, compared_map.as_deref(), options, progress, outputs)?;
+        let mut notes = export.write(&map, &plan, compared_map.as_deref(), options, progress, outputs)?;
+        for path in unsaved_mods.0.keys() {
+            notes.push(format!(
+                "the mod {} has changes that are not saved; save the map, and export it again",
+                file_name(path)
+            ));
+        }
         Ok(FileOutcome::Exported { tab: id, export: Box::new(export), notes })
     });
 }

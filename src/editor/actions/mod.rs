@@ -25,6 +25,7 @@ pub(crate) mod region_painting;
 pub(crate) mod reloading;
 pub(crate) mod renaming;
 pub(crate) mod restoring;
+pub(crate) mod ruleset_edits;
 pub(crate) mod saving;
 pub(crate) mod saving_stamps;
 pub(crate) mod scripts;

@@ -32,6 +32,12 @@ pub(crate) fn load_named_mods(editor: &mut Editor) {
     }
 }
 
+/// Gives each map the rules of its mods as they now are, without waiting for the next frame.
+pub(crate) fn use_newest_rules(editor: &mut Editor) {
+    load_named_mods(editor);
+    editor.files.rulesets.apply_to(&mut editor.tabs);
+}
+
 /// Returns whether the file of any mod had changed.
 pub(crate) fn reload_changed_mods(editor: &mut Editor) -> bool {
     let Some(RulesReload { file, warnings }) = editor.files.rulesets.reload_changed() else { return false };
@@ -39,6 +45,12 @@ pub(crate) fn reload_changed_mods(editor: &mut Editor) -> bool {
     match warnings.as_deref() {
         // The banner shows the error.
         None => editor.notice = None,
+        Some(_) if editor.tabs().iter().any(|tab| tab.document.unsaved_mods().get(&file).is_some()) => {
+            editor.warn(format!(
+                "{} has changed on the disk, and here too. Your changes stay in use, and Save asks before it replaces the file",
+                file.display()
+            ));
+        }
         Some([]) => editor.tell(format!("{} was read again", file.display())),
         Some(warnings) => {
             editor.warn(format!("{} was read again, but {}", file.display(), warnings.join("; ")));

@@ -1,8 +1,8 @@
-//! Saving a tab's work: its map, its plan and its recipe. The message afterwards says where each of them went.
+//! Saving a tab's work: its map, its mods, its plan and its recipe. The message afterwards says where each of them went.
 
 use std::path::{Path, PathBuf};
 
-use super::{closing, exporting, file_dialogs, writing};
+use super::{closing, exporting, file_dialogs, mods, ruleset_edits, writing};
 use crate::editor::Editor;
 use crate::editor::document::history::Revision;
 use crate::editor::document::plan_file::SavedPlan;
@@ -29,17 +29,19 @@ pub(crate) fn save(editor: &mut Editor, id: TabId, after: AfterSaving) {
     }
 }
 
-/// Saves the map, and with it the plan and the recipe, where they have files and changes.
+/// Saves the map, and with it the mods that have changes, and the plan and the recipe where they have files and changes.
 pub(crate) fn save_map(editor: &mut Editor, id: TabId, path: PathBuf, after: AfterSaving) {
-    let Some(tab) = editor.tabs.get(id) else { return };
     let map_path = full_path(&path);
     if editor.tabs.with_file(&map_path).any(|other| other.id != id && other.has_work_in_no_file()) {
         let cause = "another tab has this file open, with a map, a plan or a recipe that is not saved; save or close \
                      that tab first";
         return editor.fail("The map was not saved", Error::message(cause).in_file(&path));
     }
+    ruleset_edits::put_new_mods_beside(editor, id, &map_path);
+    let Some(tab) = editor.tabs.get(id) else { return };
     let document = &tab.document;
     let mut parts = SavedParts::none(id, after);
+    parts.mods = document.unsaved_mods();
     if let Some(old) = &document.plan_file {
         if old.map != map_path {
             parts.plan =
@@ -80,6 +82,9 @@ pub(crate) fn save_plan(editor: &mut Editor, id: TabId, path: &Path) {
     let write = FileWrite::Plan(plan.path.clone());
     let mut parts = SavedParts::none(id, AfterSaving::KeepOpen);
     parts.plan = Some(plan);
+    if document.own_path().is_some() {
+        parts.mods = document.unsaved_mods();
+    }
     if document.is_map_modified() {
         parts.map = document.own_path().map(|path| (path.clone(), document.revision()));
     }
@@ -115,7 +120,7 @@ fn start_saving(editor: &mut Editor, write: FileWrite, parts: SavedParts) {
 pub(crate) fn finish_saving(editor: &mut Editor, saved: SavedParts) {
     let message = saved.describe();
     editor.tell(message.clone());
-    let SavedParts { tab: id, map, plan, recipe, notes, failures, after } = saved;
+    let SavedParts { tab: id, map, mods: saved_mods, plan, recipe, notes, failures, after } = saved;
     let map = map.map(|(path, revision)| (full_path(&path), revision));
     if let Some(path) = map.as_ref().map(|(path, _)| path).or(plan.as_ref().map(|saved| &saved.path)) {
         editor.preferences.change(|preferences| preferences.add_recent(path));
@@ -124,6 +129,9 @@ pub(crate) fn finish_saving(editor: &mut Editor, saved: SavedParts) {
         take_file_from_other_tab(editor, path, id);
     }
     let Some(tab) = editor.tabs.get_mut(id) else { return };
+    for (path, draft) in &saved_mods.0 {
+        tab.document.mark_mod_saved(path, draft);
+    }
     if let Some(plan) = plan {
         tab.document.mark_plan_saved(plan);
     }
@@ -132,6 +140,10 @@ pub(crate) fn finish_saving(editor: &mut Editor, saved: SavedParts) {
         let on_disk = tab.document.known_files.get(&path);
         generator.mark_saved(recipe, path, on_disk);
         tab.document.count_change();
+    }
+    if !saved_mods.0.is_empty() {
+        // The files are read in place of the drafts at once, or the save would look like another program's change.
+        mods::load_named_mods(editor);
     }
     if let Some((path, revision)) = map {
         finish_saving_map(editor, id, path, revision, &message);

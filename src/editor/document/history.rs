@@ -7,6 +7,8 @@
 
 use std::collections::VecDeque;
 
+use super::before_and_after::BeforeAndAfter;
+use super::mod_edits::ModStep;
 use super::plan_file::SavedPlan;
 use super::recipe_history::OtherRecipe;
 use crate::grid::HexSet;
@@ -18,23 +20,6 @@ const BUDGET_BYTES: usize = 512 << 20;
 /// A revision names one state of a document's map. Undoing back to a state gives its revision back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Revision(pub(super) u64);
-
-/// A value on the two sides of a step.
-#[derive(Clone, Default)]
-pub(crate) struct BeforeAndAfter<T> {
-    pub before: T,
-    pub after: T,
-}
-
-impl<T: Clone> BeforeAndAfter<T> {
-    pub fn unchanged(value: T) -> Self {
-        Self { before: value.clone(), after: value }
-    }
-
-    fn invert(&mut self) {
-        std::mem::swap(&mut self.before, &mut self.after);
-    }
-}
 
 /// The file of the plan on the other side of a step. It holds `None` if that plan has no file.
 pub(crate) struct OtherPlanFile(pub Option<SavedPlan>);
@@ -52,6 +37,8 @@ pub(crate) struct HistoryEntry {
     pub other_plan_file: Option<OtherPlanFile>,
     /// Only a step that changed the recipe has this.
     pub other_recipe: Option<Box<OtherRecipe>>,
+    /// Only a step that changed a mod has this.
+    pub mod_step: Option<ModStep>,
 }
 
 impl HistoryEntry {
@@ -65,6 +52,7 @@ impl HistoryEntry {
             selected_objects: None,
             other_plan_file: None,
             other_recipe: None,
+            mod_step: None,
         }
     }
 
@@ -78,6 +66,9 @@ impl HistoryEntry {
         if let Some(objects) = &mut self.selected_objects {
             objects.invert();
         }
+        if let Some(mod_step) = &mut self.mod_step {
+            mod_step.draft.invert();
+        }
     }
 
     fn bytes(&self) -> usize {
@@ -87,6 +78,7 @@ impl HistoryEntry {
             + bytes_of(&self.plan.before)
             + bytes_of(&self.plan.after)
             + objects * size_of::<Object>()
+            + self.mod_step.as_ref().map_or(0, ModStep::bytes)
     }
 }
 
@@ -129,6 +121,15 @@ impl History {
             self.bytes -= freed;
         }
         self.done.push_back((step, bytes));
+    }
+
+    /// Makes the change of a mod a part of the step that has just been made.
+    pub fn set_last_mod_step(&mut self, mod_step: ModStep) {
+        if let Some((mut step, bytes)) = self.done.pop_back() {
+            self.bytes -= bytes;
+            step.mod_step = Some(mod_step);
+            self.push(step);
+        }
     }
 
     /// Returns the inverted step, whose `after` side the document must now take.
@@ -190,6 +191,7 @@ mod tests {
             HistoryEntry {
                 other_plan_file: None,
                 other_recipe: None,
+                mod_step: None,
                 edit: Edit::new(name, before, after),
                 plan: BeforeAndAfter::default(),
                 revision: BeforeAndAfter::default(),

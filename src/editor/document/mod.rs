@@ -1,4 +1,4 @@
-//! An open map with its siege plan and its selection, their undo history, and the files that they belong to.
+//! An open map with its siege plan, its selection and the edits to its mods, their undo history, and the files that they belong to.
 //!
 //! The map and the plan are private, and each edit of them becomes a step of the history. A gesture that is under way
 //! works on a [`Draft`], which is shown in their place until it is committed or dropped.
@@ -6,24 +6,28 @@
 //! The selection always has the map's grid, and the selected objects are always on the map. Selecting is no step by itself,
 //! and comments are no part of the history.
 
+mod before_and_after;
 pub(crate) mod clipping;
 pub(crate) mod draft;
 pub(crate) mod history;
+pub(crate) mod mod_edits;
 pub(crate) mod plan_file;
 pub(crate) mod recipe_history;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use before_and_after::BeforeAndAfter;
 use draft::Draft;
-use history::{BeforeAndAfter, History, HistoryEntry, OtherPlanFile, Revision};
+use history::{History, HistoryEntry, OtherPlanFile, Revision};
+use mod_edits::{ModEdits, ModStep};
 use plan_file::SavedPlan;
 use recipe_history::OtherRecipe;
 
 use crate::file::{Fingerprint, KnownFiles};
 use crate::grid::{Coord, Grid, HexSet};
 use crate::map::{Edit, Map, ObjectSet};
-use crate::rules::Rules;
+use crate::rules::{ModDraft, ModDrafts, Rules};
 use crate::siege::Plan;
 use crate::text::Comments;
 
@@ -54,6 +58,7 @@ pub(crate) struct Document {
     set_aside_plan: Option<Plan>,
     /// The plan as it came with an example. Any other plan of a map without a file is unsaved work.
     given_plan: Plan,
+    mod_edits: ModEdits,
     change_count: u64,
 }
 
@@ -66,6 +71,7 @@ impl Document {
             given_plan: plan.clone(),
             plan,
             set_aside_plan: None,
+            mod_edits: ModEdits::default(),
             change_count: 0,
             selected_objects: ObjectSet::default(),
             draft: None,
@@ -164,11 +170,15 @@ impl Document {
         self.path.as_ref().filter(|_| !self.is_imported)
     }
 
-    /// Whether the map or the plan has changes that closing the document would lose.
+    /// Whether the map, the plan or a mod has changes that closing the document would lose.
     pub fn is_modified(&self) -> bool {
         let has_plan = !self.plan.steps.is_empty() || !self.plan.expect.is_empty();
         let is_plan_kept_nowhere = self.path.is_none() && has_plan && self.plan != self.given_plan;
-        self.is_map_modified() || self.outdated_plan_file().is_some() || is_plan_kept_nowhere
+        let has_unsaved_mod = !self.unsaved_mods().0.is_empty();
+        self.is_map_modified()
+            || self.outdated_plan_file().is_some()
+            || is_plan_kept_nowhere
+            || has_unsaved_mod
     }
 
     /// The plan that has no file, whether or not it is in use.
@@ -315,6 +325,65 @@ impl Document {
         }
     }
 
+    pub fn mod_edits(&self) -> &ModEdits {
+        &self.mod_edits
+    }
+
+    /// The mods that have changes which are not in their files.
+    pub fn unsaved_mods(&self) -> ModDrafts {
+        self.mod_edits.unsaved(&self.map.metadata().mods)
+    }
+
+    /// Takes up the edits that a recovery copy holds, with no step of the history.
+    pub fn start_with_mod_edits(&mut self, edits: ModEdits) {
+        self.mod_edits = edits;
+    }
+
+    /// Notes what the file of a mod without unsaved changes holds now. If that is not how the history left the mod,
+    /// reading it becomes a step, so that no undo passes over the other program's change unseen.
+    pub fn note_mod_file(&mut self, path: &Path, text: &Arc<str>) {
+        if self.mod_edits.note_file(path, text) {
+            self.edit_mod("Read the mod again", path, Arc::new(ModDraft::of_text(text)), false);
+        }
+    }
+
+    /// Makes a step that changes a mod, and adds the mod to the map if that lacks it. With `joins_last_step`, the change
+    /// joins the last step if that has the same name, as the letters of a typed word should.
+    pub fn edit_mod(&mut self, name: &str, path: &Path, draft: Arc<ModDraft>, joins_last_step: bool) {
+        let before = self.mod_edits.current(path).cloned();
+        let mut mod_step =
+            ModStep { path: path.to_owned(), draft: BeforeAndAfter { before, after: Some(draft) } };
+        self.mod_edits.take_step(&mod_step);
+        self.count_change();
+        if !self.map.metadata().mods.contains(&mod_step.path) {
+            let mut map = self.map.clone();
+            map.metadata_mut().mods.push(path.to_owned());
+            self.apply(name, map, self.plan.clone());
+        } else if joins_last_step
+            && self.history.next_undo() == Some(name)
+            && self.history.next_redo().is_none()
+            && let Some(last) = self.history.last_moved(false).and_then(|step| step.mod_step.as_mut())
+            && last.path == path
+        {
+            mod_step.draft.before = last.draft.before.take();
+        } else {
+            self.history.push(HistoryEntry::unchanged(name, &self.map, &self.plan, self.revision));
+        }
+        self.history.set_last_mod_step(mod_step);
+    }
+
+    /// Gives a mod that has no file yet another path, in the history too. This is no step.
+    pub fn move_new_mod(&mut self, from: &Path, to: &Path) {
+        self.mod_edits.move_mod(from, to);
+        self.mod_edits.follow_moves(&mut self.map);
+        self.count_change();
+    }
+
+    pub fn mark_mod_saved(&mut self, path: &Path, draft: &ModDraft) {
+        self.mod_edits.note_file(path, &draft.text);
+        self.count_change();
+    }
+
     /// Adds a step that has changed only the recipe, which the tab's generator holds.
     pub fn record_recipe_step(&mut self, name: &str, before: OtherRecipe) {
         self.count_change();
@@ -393,6 +462,7 @@ impl Document {
                 .then_some(BeforeAndAfter { before: old_objects, after: objects }),
             other_plan_file: None,
             other_recipe: None,
+            mod_step: None,
         });
         self.count_change();
     }
@@ -421,7 +491,11 @@ impl Document {
         };
         let mut map = step.edit.after.clone();
         map.comments = self.map.comments.clone();
+        self.mod_edits.follow_moves(&mut map);
         self.map = map;
+        if let Some(mod_step) = &step.mod_step {
+            self.mod_edits.take_step(mod_step);
+        }
 
         // Comments belong to a file, so they change only when the plan's file does.
         let mut plan = step.plan.after.clone();

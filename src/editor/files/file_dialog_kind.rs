@@ -23,6 +23,8 @@ pub(crate) enum FileDialogKind {
     Trace,
     Recipe,
     Mod,
+    /// A picture for the entry that the ruleset's form shows.
+    EntryPicture,
     Script,
     /// A script, a stamp or a picture for the chosen part of a tab's recipe.
     NamedFile {
@@ -78,6 +80,7 @@ impl FileDialogKind {
             Self::Trace => "Choose a picture to trace",
             Self::Recipe => "Open a recipe",
             Self::Mod => "Add a mod to the map",
+            Self::EntryPicture => "Choose a picture",
             Self::Script => "Run a script",
             Self::NamedFile { .. } => "Choose a file for the recipe",
             Self::SaveRecipe { .. } => "Save the recipe",
@@ -112,6 +115,7 @@ impl FileDialogKind {
             Self::SaveRecipe { .. } => vec![Recipe::EXTENSION],
             Self::Mod => vec![Mod::EXTENSION, pack::EXTENSION],
             Self::Pack { .. } => vec![pack::EXTENSION],
+            Self::EntryPicture => vec![".png", ".svg", ".jpg", ".jpeg"],
             Self::Script => vec![Script::EXTENSION],
             Self::NamedFile { kind, .. } => kind.extensions().into(),
             Self::Picture { .. } => vec![".png"],
@@ -140,6 +144,7 @@ impl FileDialogKind {
                 | Self::Recipe
                 | Self::NamedFile { .. }
                 | Self::Mod
+                | Self::EntryPicture
                 | Self::Script
         )
     }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tab_state::record::TabState;
 use crate::editor::document::Document;
+use crate::editor::document::mod_edits::ModEdits;
 use crate::editor::document::plan_file::SavedPlan;
 use crate::editor::tabs::tab::Tab;
 use crate::error::Result;
@@ -34,9 +35,12 @@ pub(super) struct CopyHeader {
     /// The text of the plan in use.
     plan: String,
     plan_file: Option<SavedPlan<String>>,
-    /// Whether only the plan or the recipe was unsaved.
+    /// Whether only the plan, the recipe or a mod was unsaved.
     is_map_saved: bool,
     pub state: Option<TabState>,
+    mod_edits: ModEdits,
+    /// The state of each edited mod's file when it was last read or written.
+    mods_on_disk: Vec<(PathBuf, Fingerprint)>,
 }
 
 impl CopyHeader {
@@ -46,7 +50,15 @@ impl CopyHeader {
         let is_unicode = |path: &PathBuf| path.to_str().is_some();
         let plan_file =
             document.plan_file.as_ref().filter(|saved| is_unicode(&saved.path) && is_unicode(&saved.map));
+        let mod_edits = document.mod_edits().storable();
         Ok(Self {
+            mods_on_disk: document
+                .known_files
+                .all()
+                .into_iter()
+                .filter(|(path, _)| mod_edits.has_file(path))
+                .collect(),
+            mod_edits,
             name: document.name(),
             path: document.path.clone().filter(is_unicode),
             is_imported: document.is_imported,
@@ -86,10 +98,19 @@ impl RecoveryCopy {
     }
 
     pub fn read(&self, rules: &Arc<Rules>) -> Result<Document> {
-        let mut map = Opener::new(rules).open(&self.file)?.map;
+        let mut rules = Arc::clone(rules);
+        let drafts = self.header.mod_edits.all_unsaved();
+        if !drafts.0.is_empty() {
+            Arc::make_mut(&mut rules).drafts = drafts;
+        }
+        let mut map = Opener::new(&rules).open(&self.file)?.map;
         // The first comment is the header.
         map.comments = map.comments.without_first();
         let mut document = Document::new(map, Plan::parse(&self.header.plan).unwrap_or_default());
+        document.start_with_mod_edits(self.header.mod_edits.clone());
+        for (path, state) in &self.header.mods_on_disk {
+            document.known_files.set(path, Some(*state));
+        }
         document.path = self.header.path.clone();
         document.on_disk = self.header.on_disk;
         document.is_imported = self.header.is_imported;

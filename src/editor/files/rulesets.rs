@@ -14,13 +14,14 @@ use crate::editor::tabs::Tabs;
 use crate::error::Error;
 use crate::exchange::mods::{marked_if_incomplete, paths_to_apply};
 use crate::file::Fingerprint;
-use crate::rules::Rules;
-use crate::text;
+use crate::rules::{ModDrafts, Rules};
 
-/// The rules for all the maps that name one list of mods.
+/// The rules for all the maps that name one list of mods, and have the same unsaved changes to them.
 struct Ruleset {
     /// The mods that those maps name. The mods of the command line are applied after them.
     named: Vec<PathBuf>,
+    /// The unsaved mods of those maps.
+    drafts: ModDrafts,
     rules: Arc<Rules>,
     /// Every file that was read or looked for.
     files: Vec<SeenFile>,
@@ -34,18 +35,22 @@ fn as_seen_now(path: &Path) -> SeenFile {
 }
 
 impl Ruleset {
-    fn new(named: Vec<PathBuf>, rules: Arc<Rules>) -> Self {
+    fn new(named: Vec<PathBuf>, drafts: ModDrafts, rules: Arc<Rules>) -> Self {
         let files = rules.files().iter().map(|path| as_seen_now(path)).collect();
-        Self { named, rules, files, error: None, stamps: OnceCell::new() }
+        Self { named, drafts, rules, files, error: None, stamps: OnceCell::new() }
+    }
+
+    fn is_for(&self, document: &Document) -> bool {
+        self.named == document.named_mods() && self.drafts == document.unsaved_mods()
     }
 
     fn load(&mut self, general_mods: &[PathBuf]) {
-        let mut paths = paths_to_apply(&self.named, general_mods);
+        let mut paths = paths_to_apply(&self.named, general_mods, &self.drafts);
         // A mod that was in use and has gone must give an error, although one that was never there does not.
         let in_use = self.rules.mod_paths().into_iter();
-        paths.extend(in_use.filter(|path| self.named.contains(path) && !text::is_file(path)));
+        paths.extend(in_use.filter(|path| self.named.contains(path) && !self.drafts.can_read(path)));
         self.files = self.named.iter().map(|path| as_seen_now(path)).collect();
-        match Rules::load_noting_files(&paths, &mut |path| self.files.push(as_seen_now(path))) {
+        match Rules::load_noting_files(&paths, &self.drafts, &mut |path| self.files.push(as_seen_now(path))) {
             Ok(rules) => {
                 self.rules = marked_if_incomplete(&self.named, rules);
                 self.error = None;
@@ -75,7 +80,7 @@ pub(crate) struct Rulesets {
 
 impl Rulesets {
     pub fn new(general: Arc<Rules>) -> Self {
-        Self { general: Ruleset::new(Vec::new(), general), with_mods: Vec::new() }
+        Self { general: Ruleset::new(Vec::new(), ModDrafts::default(), general), with_mods: Vec::new() }
     }
 
     pub fn general(&self) -> &Arc<Rules> {
@@ -87,8 +92,7 @@ impl Rulesets {
     }
 
     fn find(&self, document: &Document) -> Option<&Ruleset> {
-        let named = document.named_mods();
-        self.all().find(|ruleset| ruleset.named == named)
+        self.all().find(|ruleset| ruleset.is_for(document))
     }
 
     /// The newest rules for a document, which its map may not have been given yet.
@@ -113,17 +117,29 @@ impl Rulesets {
     /// warnings of the last one that it loaded.
     pub fn load_named_by(&mut self, tabs: &Tabs) -> Vec<String> {
         let documents = || tabs.all().iter().map(|tab| &tab.document);
-        self.with_mods.retain(|ruleset| documents().any(|document| document.named_mods() == ruleset.named));
+        self.with_mods.retain(|ruleset| documents().any(|document| ruleset.is_for(document)));
         let mut warnings = Vec::new();
         for document in documents() {
             if self.find(document).is_none() {
-                let mut ruleset = Ruleset::new(document.named_mods(), Arc::clone(document.map().rules()));
+                let rules = Arc::clone(document.map().rules());
+                let mut ruleset = Ruleset::new(document.named_mods(), document.unsaved_mods(), rules);
                 ruleset.load(&self.general.rules.mod_paths());
                 warnings = ruleset.rules.warnings();
                 self.with_mods.push(ruleset);
             }
         }
         warnings
+    }
+
+    /// Takes the rules that an edit of one of the document's mods has given, so that they are not loaded once more.
+    pub fn adopt(&mut self, document: &Document, rules: Arc<Rules>) {
+        let (named, drafts) = (document.named_mods(), document.unsaved_mods());
+        // An edit may have made a mod the same as its file again, which must then be read in place of the draft.
+        if self.find(document).is_none() && rules.drafts == drafts {
+            let mut ruleset = Ruleset::new(named.clone(), drafts, marked_if_incomplete(&named, rules));
+            ruleset.files.extend(named.iter().map(|path| as_seen_now(path)));
+            self.with_mods.push(ruleset);
+        }
     }
 
     /// Loads each ruleset again whose files have changed, and describes the last of them.

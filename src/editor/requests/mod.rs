@@ -16,6 +16,7 @@ pub(crate) mod objects;
 pub(crate) mod plan_edit;
 pub(crate) mod preference;
 pub(crate) mod queue;
+pub(crate) mod ruleset;
 pub(crate) mod script;
 pub(crate) mod siege;
 pub(crate) mod tool;
@@ -29,6 +30,7 @@ use map_edit::MapEdit;
 use objects::ObjectRequest;
 use plan_edit::PlanEdit;
 use preference::PreferenceRequest;
+use ruleset::RulesetRequest;
 use script::ScriptRequest;
 use siege::SiegeRequest;
 use tool::ToolRequest;
@@ -87,6 +89,7 @@ requests! {
     Plan(PlanEdit),
     Siege(SiegeRequest),
     Generate(GenerateRequest),
+    Ruleset(RulesetRequest),
     Script(ScriptRequest),
     File(FileRequest),
     FileTaskEnded(FileOutcome),

@@ -6,6 +6,7 @@ use super::Timing;
 use crate::editor::Editor;
 use crate::editor::actions::{clipboard, field_picking, region_painting};
 use crate::editor::tools::ToolOptions;
+use crate::editor::tools::common::entry_inks::entry_of_ink;
 use crate::editor::tools::common::ink::Ink;
 use crate::editor::tools::common::settings::Settings;
 use crate::editor::tools::toolbox::gestures::PointerEvent;
@@ -46,6 +47,9 @@ impl ToolRequest {
             }
             Self::ChooseInk(Ink::Region(id)) => region_painting::take_up(editor, id),
             Self::ChooseInk(ink) => {
+                if let Some((list, id)) = entry_of_ink(tab.document.map().rules(), &ink) {
+                    tab.ruleset_form.show(list, id);
+                }
                 editor.tools.choose_and_show_ink(tab, ink);
                 editor.notice = None;
             }

@@ -11,6 +11,7 @@ pub(crate) mod import_export_state;
 pub(crate) mod layers_in_view;
 pub(crate) mod refresh;
 pub(crate) mod region_outlines;
+pub(crate) mod ruleset_form;
 pub(crate) mod script_consent;
 pub(crate) mod scripts;
 pub(crate) mod tab;

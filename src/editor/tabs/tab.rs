@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::camera::Camera;
 use super::import_export_state::ImportExportState;
 use super::region_outlines::OutlineCache;
+use super::ruleset_form::RulesetForm;
 use super::scripts::TabScripts;
 use super::view_settings::ViewSettings;
 use crate::editor::document::Document;
@@ -62,6 +63,7 @@ pub(crate) struct Tab {
     pub siege: SiegeWorkspace,
     pub import_export: ImportExportState,
     pub scripts: TabScripts,
+    pub ruleset_form: RulesetForm,
     /// This is `None` until [`Tab::generator_mut`] is first called.
     pub generator: Option<Generator>,
     pub view: ViewSettings,
@@ -84,6 +86,7 @@ impl Tab {
             siege: SiegeWorkspace::new(document.map()),
             import_export: ImportExportState::default(),
             scripts: TabScripts::default(),
+            ruleset_form: RulesetForm::default(),
             seen_on_disk: document.on_disk,
             document,
             example: None,

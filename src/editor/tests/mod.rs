@@ -22,6 +22,7 @@ mod project_folder;
 mod recipes;
 mod regions;
 mod resizing;
+mod ruleset_edits;
 mod saving_and_opening;
 #[cfg(feature = "scripts")]
 mod scripts;

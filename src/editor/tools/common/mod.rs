@@ -3,6 +3,7 @@
 pub(crate) mod areas;
 pub(crate) mod behaviour;
 mod custom_inks;
+pub(crate) mod entry_inks;
 pub(crate) mod ink;
 pub(crate) mod ink_sample;
 pub(crate) mod mirrored_links;
