@@ -14,6 +14,7 @@ mod panel_layout;
 mod pointer_keys_and_dialogs;
 mod random_input;
 mod recipe_controls;
+mod ruleset_forms;
 #[cfg(feature = "scripts")]
 mod regions_and_search;
 mod scripts;
