@@ -82,6 +82,7 @@ panels! {
     Layers => panel("Layers", "The layers of the map, from the top down.");
     Palette => panel("Palette", "All that can be painted or placed on this layer.");
     Inspector => panel("Inspector", "The chosen object or pass, and the column under the pointer.");
+    Ruleset => panel("Ruleset", "Add or change terrains, units, fields, planes and all else that a mod can.").keys(&["Ctrl+Shift+M"]).min_size(200.0, 320.0);
     Minimap => panel("Minimap", "The whole layer in small. Click it to look there.");
     Controls => panel("Controls", "The recipe, the seed and the sliders.").in_generate();
     Passes => panel("Passes", "The passes that make this layer, and the recipe’s noise fields.").in_generate();

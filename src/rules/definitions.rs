@@ -6,12 +6,12 @@
 
 use serde::Deserialize;
 
+use super::Effort;
 use super::described::{
     Choice, Control, Described, FormValue, choices, describe_record, ids, ids_or, record,
 };
 use super::habitat::Habitat;
 use super::look::Look;
-use super::Effort;
 use crate::colour::Colour;
 use crate::id::Id;
 use crate::value::Value;

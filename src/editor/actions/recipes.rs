@@ -16,7 +16,7 @@ use crate::exchange::mods;
 use crate::file::Fingerprint;
 use crate::generate::{FoundRecipe, NamedFileKind, Recipe};
 use crate::map::Map;
-use crate::rules::{full_path};
+use crate::rules::full_path;
 use crate::text::pack;
 
 const NOT_OPENED: &str = "The recipe cannot be opened";

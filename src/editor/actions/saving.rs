@@ -144,6 +144,7 @@ pub(crate) fn finish_saving(editor: &mut Editor, saved: SavedParts) {
     if !saved_mods.0.is_empty() {
         // The files are read in place of the drafts at once, or the save would look like another program's change.
         mods::load_named_mods(editor);
+        mods::reload_changed_mods(editor);
     }
     if let Some((path, revision)) = map {
         finish_saving_map(editor, id, path, revision, &message);

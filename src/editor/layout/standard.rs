@@ -41,7 +41,7 @@ fn paint() -> PanelLayout {
         TabGroup::new(&[Panel::Layers], Some(LAYER_LIST_HEIGHT)),
         TabGroup::new(&[Panel::Palette], None),
     ];
-    let right = vec![TabGroup::new(&[Panel::Inspector, Panel::Minimap], None)];
+    let right = vec![TabGroup::new(&[Panel::Inspector, Panel::Ruleset, Panel::Minimap], None)];
     with_bottom_dock(Workspace::Paint, unfolded(NARROW_WIDTH, left), unfolded(INSPECTOR_WIDTH, right))
 }
 
@@ -51,7 +51,7 @@ fn generate() -> PanelLayout {
         TabGroup::new(&[Panel::Layers], Some(MIN_GROUP_LENGTH)),
         TabGroup::new(&[Panel::Controls, Panel::Passes, Panel::Palette], None),
     ];
-    let right = vec![TabGroup::new(&[Panel::Inspector, Panel::Minimap], None)];
+    let right = vec![TabGroup::new(&[Panel::Inspector, Panel::Ruleset, Panel::Minimap], None)];
     with_bottom_dock(Workspace::Generate, unfolded(WIDE_WIDTH, left), folded(INSPECTOR_WIDTH, right))
 }
 
@@ -61,10 +61,11 @@ fn siege() -> PanelLayout {
         TabGroup::new(&[Panel::Plan, Panel::Techs], Some(PLAN_HEIGHT)),
         TabGroup::new(&[Panel::Inspector, Panel::Palette, Panel::Minimap], None),
     ];
+    let right = vec![TabGroup::new(&[Panel::Ruleset], None)];
     let mut layout =
-        with_bottom_dock(Workspace::Siege, unfolded(WIDE_WIDTH, left), unfolded(INSPECTOR_WIDTH, Vec::new()));
+        with_bottom_dock(Workspace::Siege, unfolded(WIDE_WIDTH, left), unfolded(INSPECTOR_WIDTH, right));
     // Beside the lab's pages there is room only for the tabs that bear on a siege.
-    for panel in [Panel::Objects, Panel::Stamps, Panel::Fairness, Panel::History] {
+    for panel in [Panel::Ruleset, Panel::Objects, Panel::Stamps, Panel::Fairness, Panel::History] {
         layout.close(panel);
     }
     layout

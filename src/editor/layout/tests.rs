@@ -174,5 +174,8 @@ fn a_panel_of_another_release_is_passed_over_and_a_missing_one_is_added() {
     let preferences = load(text);
     let layout = preferences.layouts.of(Workspace::Paint);
     assert_sound(layout, Workspace::Paint);
-    assert_eq!(tabs(layout, Side::Right), [vec![Panel::Palette], vec![Panel::Inspector, Panel::Minimap]]);
+    assert_eq!(
+        tabs(layout, Side::Right),
+        [vec![Panel::Palette], vec![Panel::Inspector, Panel::Ruleset, Panel::Minimap]]
+    );
 }

@@ -141,7 +141,9 @@ fn mod_label(ui: &mut Ui, editor: EditorContext<'_>, path: &Path, suffix: &str) 
     };
     ui.with_layout(Layout::top_down(Align::Min), |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        if Fingerprint::of(path).is_none() {
+        if map.rules().drafts.get(path).is_some() {
+            ui.add(Label::new(RichText::new(format!("{name} · not saved")).strong()).truncate());
+        } else if Fingerprint::of(path).is_none() {
             ui.colored_label(Colours::of(ui).warning, format!("{name} · missing"));
         } else if applied.is_none() {
             ui.colored_label(Colours::of(ui).warning, format!("{name} · not in use"));

@@ -8,7 +8,7 @@ use crate::ui::dock::{
     console, cross_section, generator_controls, map_changes, object_table, problem_list, stamp_library,
     start_fairness, undo_history,
 };
-use crate::ui::panels::{self, LayerList, Minimap, Palette, recipe};
+use crate::ui::panels::{self, LayerList, Minimap, Palette, RulesetPanel, recipe};
 use crate::ui::render::ArtCache;
 use crate::ui::views::Panes;
 
@@ -16,6 +16,7 @@ use crate::ui::views::Panes;
 pub(super) struct PanelContents {
     layers: LayerList,
     palette: Palette,
+    ruleset: RulesetPanel,
     minimap: Minimap,
     recipe_thumbnails: recipe::ThumbnailTextures,
     steps: PlanSteps,
@@ -63,6 +64,7 @@ impl PanelContents {
             Panel::Layers => self.layers.show(ui, editor, art),
             Panel::Palette => self.palette.show(ui, editor, art),
             Panel::Inspector => self.inspector(ui, editor, art, panes),
+            Panel::Ruleset => self.ruleset.show(ui, editor, art),
             Panel::Minimap => self.minimap.show(ui, editor, art),
             Panel::Controls => generator_controls::show(ui, editor),
             Panel::Passes => recipe::pass_and_field_list(ui, editor, &mut self.recipe_thumbnails),

@@ -49,7 +49,10 @@ fn tabs_are_dragged_about_and_each_workspace_has_its_layout_again_at_the_next_st
     user.drag_control("History", map.center());
     assert_eq!(*user.editor().layout(), standard, "the middle of the map takes no tab");
     user.drag_control("History", map.right_center() - vec2(30.0, 0.0));
-    assert_eq!(user.tabs_at(Side::Right), [vec![Panel::Inspector, Panel::Minimap], vec![Panel::History]]);
+    assert_eq!(
+        user.tabs_at(Side::Right),
+        [vec![Panel::Inspector, Panel::Ruleset, Panel::Minimap], vec![Panel::History]]
+    );
     user.drag_control("Minimap", user.pane("Palette").left_center() + vec2(3.0, 0.0));
     assert_eq!(user.tabs_at(Side::Left), [vec![Panel::Layers], vec![Panel::Minimap, Panel::Palette]]);
     assert!(user.click("Problems").reads("No problems") && user.reads("The beginning"));

@@ -36,7 +36,11 @@ fn a_designer_makes_a_unit_three_fields_and_a_plane_and_saves_them_as_a_mod() {
     assert!(!user.reads("Max"));
     user.type_in("Name of a new field", "Temper").click("Kind: enum");
     user.click("Values").go_on_typing("calm, Very grumpy", Key::Enter);
-    user.click("Planes").go_on_typing("Danger", Key::Enter).type_in("Min", "0").type_in("Max", "5");
+    user.click("Planes").go_on_typing("Danger", Key::Enter).type_in("Min", "0");
+    // The last number is still being typed when the user saves.
+    user.click("Max").0.event(Event::Text("5".into()));
+    user.wait().0.event(Event::ModifiersChanged(Modifiers::COMMAND));
+    user.wait();
     user.chord(Modifiers::COMMAND, Key::S).choose_file(&folder.path().join("karak.map.ron"));
 
     let expected = r#"(

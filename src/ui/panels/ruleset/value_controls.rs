@@ -247,15 +247,20 @@ impl<'a> ValueControls<'a> {
         if response.gained_focus() {
             select_all(ui, id, &text);
         }
-        if response.has_focus() {
-            // A field in which nothing was typed goes on showing the value, which an undo may change.
-            if text != written {
-                ui.data_mut(|data| data.insert_temp(id, text));
-            }
-            return None;
-        }
+        // A field in which nothing was typed goes on showing the value, which an undo may change.
         if text == written || ui.input(|input| input.key_pressed(Key::Escape)) {
             return None;
+        }
+        if response.has_focus() {
+            // The value is also taken as Ctrl goes down, so that Ctrl+S saves what the user sees.
+            let is_held = ui.input(|input| input.modifiers.command);
+            let was_held = ui.data(|data| data.get_temp(id.with("ctrl")).unwrap_or(false));
+            let value = typed_values::read(control, &text).ok().filter(|_| is_held && !was_held);
+            ui.data_mut(|data| {
+                data.insert_temp(id.with("ctrl"), is_held);
+                data.insert_temp(id, text);
+            });
+            return value;
         }
         match typed_values::read(control, &text) {
             Ok(value) => Some(value),
