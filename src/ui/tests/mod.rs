@@ -16,6 +16,7 @@ mod random_input;
 mod recipe_controls;
 #[cfg(feature = "scripts")]
 mod regions_and_search;
+mod ruleset_forms;
 mod scripts;
 mod shader_against_painter;
 mod snapshots;
