@@ -99,7 +99,7 @@ pub(crate) use tools::common::ink::Ink;
 pub(crate) use tools::common::object_changes::{MAX_COUNT, ObjectChange};
 pub(crate) use tools::common::operation::{HeldKeys, ObjectAction};
 pub(crate) use tools::common::options_form::OptionsForm;
-pub(crate) use tools::common::palette::{PaletteSection, palette};
+pub(crate) use tools::common::palette::palette;
 pub(crate) use tools::common::palette_categories::{PaletteCategory, best_match, palette_categories};
 pub(crate) use tools::common::settings::{Filter, MAX_RADIUS, Settings};
 pub(crate) use tools::common::tool_info::ToolGroup;

@@ -184,7 +184,7 @@ impl Stamp {
                 map.layers[layer].set_run(run.start, &blank[..run.length as usize]);
             }
             map.edit_each_custom_plane(layer, |plane| {
-                plane.fill_runs(self.runs.iter().copied(), Code::UNPAINTED)
+                plane.fill_runs(self.runs.iter().copied(), Code::UNPAINTED);
             });
             for object in self.objects() {
                 map.remove_objects(layer, object.at);

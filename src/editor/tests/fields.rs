@@ -122,7 +122,7 @@ fn under_a_symmetry_a_partner_gets_the_mirrored_hex_and_the_targets_partner() {
     };
     // A half turn of this map takes (column, row) to (7 - column, 5 - row).
     editor.edit("Place", |map| {
-        map.add_objects(vec![unit("gun_2", "bombard", (6, 4)), unit("king_2", "warrior", (5, 3))])
+        map.add_objects(vec![unit("gun_2", "bombard", (6, 4)), unit("king_2", "warrior", (5, 3))]);
     });
     editor.run(Command::Symmetry(Symmetry::HalfTurn));
     select_ids(&mut editor, &["gun"]);

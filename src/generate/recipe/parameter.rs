@@ -358,6 +358,7 @@ macro_rules! kinds {
 
         #[derive(serde::Deserialize)]
         #[serde(rename = $record, deny_unknown_fields)]
+        #[allow(clippy::large_enum_variant, reason = "a record lives only while one item is read")]
         enum Record { $($name { $($field: Option<$type>,)* roll: Option<u32> },)* }
 
         impl From<Record> for $enum {

@@ -62,7 +62,8 @@ impl CustomPlanes {
 
     #[inline]
     pub fn differs_at(&self, other: &Self, at: Coord) -> bool {
-        !(self.0.is_empty() && other.0.is_empty()) && !self.values_at(at).eq(other.values_at(at))
+        let has_planes = !self.0.is_empty() || !other.0.is_empty();
+        has_planes && !self.values_at(at).eq(other.values_at(at))
     }
 
     /// Whether neither this nor `other` has been written since one was cloned from the other.

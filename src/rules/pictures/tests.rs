@@ -103,7 +103,7 @@ fn a_look_lists_tiles_and_runs_and_the_sheet_is_read_once() {
     let mods = [folder.write_mod("a.mod.ron", &format!("{SHEET}, units: [{units}]"))];
     let mut files = Vec::new();
     let rules = Rules::load_noting_files(&mods, &crate::rules::ModDrafts::default(), &mut |path| {
-        files.push(path.to_owned())
+        files.push(path.to_owned());
     })
     .unwrap();
     assert_eq!(colours_of_unit(&rules, "warrior"), [4, 4, 1, 2].map(colour_of));

@@ -108,7 +108,7 @@ const MISTAKES: &[Mistake] = {
         ("dangling_link", |map| {
             *map = map.with_rules(&Rules::with_fields());
             add(map, TOP, Unit, "scout", |scout| {
-                scout.properties = [("protects".into(), "king".into())].into()
+                scout.properties = [("protects".into(), "king".into())].into();
             });
         }),
         ("unreachable", |map| map.paint(L1, [Coord::new(20, 10)], &Paint::put(State, "raw_cavern"))),

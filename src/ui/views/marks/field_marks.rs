@@ -34,7 +34,7 @@ fn arrow(painter: &Painter, points: &[Pos2], stroke: Stroke, gap: f32) {
     let tip = end - direction * gap.min(before.distance(end) / 2.0);
     let line = [&points[..points.len() - 1], &[tip]].concat();
     let back = direction * (4.0 + 2.5 * stroke.width);
-    let head = vec![tip - back + back.rot90() * 0.55, tip, tip - back - back.rot90() * 0.55];
+    let head = [tip - back + back.rot90() * 0.55, tip, tip - back - back.rot90() * 0.55];
     for stroke in [Stroke::new(stroke.width + 2.0, Color32::from_black_alpha(stroke.color.a() / 2)), stroke] {
         for pair in line.windows(2).chain(head.windows(2)) {
             painter.add(Shape::line_segment([pair[0], pair[1]], stroke));
