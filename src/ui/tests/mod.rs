@@ -2,6 +2,7 @@
 
 mod custom_planes;
 mod designers_day;
+mod designers_harder_day;
 mod fields;
 mod generator_notes;
 mod import_and_export;

@@ -9,7 +9,7 @@ const PICTURE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="128" hei
 
 impl User {
     /// Types into whatever has the keyboard, and then presses `key`.
-    fn go_on_typing(&mut self, text: &str, key: Key) -> &mut Self {
+    pub(super) fn go_on_typing(&mut self, text: &str, key: Key) -> &mut Self {
         self.0.event(Event::Text(text.into()));
         self.wait().press(key)
     }
