@@ -45,6 +45,9 @@ pub(crate) fn ink_of_entry(
 
 /// The first list that has the entry of an ink, with that entry's id.
 pub(crate) fn entry_of_ink(rules: &Rules, ink: &Ink) -> Option<(&'static RuleList, Id)> {
+    if let Some(plane) = ink.custom_plane() {
+        return Some((RuleList::of_key("planes")?, plane.clone()));
+    }
     RuleList::all().iter().find_map(|list| {
         let mut ids = list.entries(rules).into_iter().map(|entry| entry.id);
         ids.find(|id| ink_of_list(list, id).as_ref() == Some(ink)).map(|id| (list, id.clone()))
