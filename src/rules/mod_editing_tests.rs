@@ -246,12 +246,14 @@ fn a_copy_brings_the_pictures_of_another_mod_along() {
     assert_eq!(edited.rules.biomes.find("ash_fern").unwrap().look.pictures, [own_picture.to_str().unwrap()]);
 
     let mut edited = Edited::among(&["tests/frozen/format-3-sheet.mod.ron"], "(format: 1)", &[]);
-    let has_tiles = |terrain: &&Terrain| terrain.look.pictures.iter().any(|name| name.contains('#'));
-    let original = edited.rules.terrains.iter().find(has_tiles).unwrap().clone();
-    edited.change("Terrains", original.id.as_str(), RuleChange::Copy { name: "Twin".into() });
+    edited.change("Units", "warrior", RuleChange::Copy { name: "Twin".into() });
     let pictures = &edited.rules.pictures;
-    let variants = |look: &Look| pictures.variants_of(pictures.find(&look.pictures[0]).unwrap()).len();
-    assert_eq!(variants(&edited.rules.terrains.find("twin").unwrap().look), variants(&original.look));
+    let copied = &edited.rules.units.find("twin").unwrap().look.pictures[0];
+    // The warrior's tiles are `two:1, 0..1`, which makes three variants.
+    assert!(
+        copied.ends_with(".png") && pictures.variants_of(pictures.find(copied).unwrap()).len() == 3,
+        "{copied}"
+    );
 }
 
 fn any_edit() -> impl Strategy<Value = (&'static str, &'static str, RuleChange)> {

@@ -75,6 +75,10 @@ const NUMBERS: &[(&str, &str, &[&str], &[&str])] = &[
     ("Effort.turns", "efforts: (dig: (turns: #))", TURNS.0, TURNS.1),
     ("Effort.turns", r#"layers: [(id: "l1", excavation: (turns: #))]"#, TURNS.0, TURNS.1),
     ("Effort.production", "efforts: (bridge: (production: #))", AMOUNT.0, AMOUNT.1),
+    ("Field.min", r#"fields: [(id: "n", on: ["map"], kind: Float, min: #)]"#, BOUND.0, BOUND.1),
+    ("Field.max", r#"fields: [(id: "n", on: ["map"], kind: Float, max: #)]"#, BOUND.0, BOUND.1),
+    ("PlaneDefinition.min", r#"planes: [(id: "n", kind: Float, min: #)]"#, BOUND.0, BOUND.1),
+    ("PlaneDefinition.max", r#"planes: [(id: "n", kind: Float, max: #)]"#, BOUND.0, BOUND.1),
     ("Effort.stone", "efforts: (demolish: (stone: #))", AMOUNT.0, AMOUNT.1),
 ];
 
@@ -89,6 +93,7 @@ const LEVEL: Values = (&["0", "255"], &["-1", "256"]);
 const CHANCE: Values = (&["0", "1"], &["-0.1", "1.1", "NaN", "inf"]);
 const COST: Values = (&["0", "0.01", "9999"], &["-5", "NaN", "inf", "-inf", "1e300"]);
 const FACTOR: Values = (&["0.5", "1000"], &["0", "-1", "NaN", "inf", "1e300"]);
+const BOUND: Values = (&["-5", "0.5"], &["NaN", "inf"]);
 const TURNS: Values = (&["(0, 0)", "(1, 9)"], &["(9, 1)", "(-1, 1)", "(1, 1000001)"]);
 
 fn load(template: &str, value: &str) -> Result<Mod> {
@@ -125,6 +130,8 @@ fn numbers_in(source: &str) -> Vec<String> {
             .collect();
         match words[..] {
             [.., "struct" | "enum", name] => owner = name,
+            // The name of a `record!` has a line to itself.
+            [name] if line == format!("{name} {{") => owner = name,
             [.., name, patch] if patch.ends_with("Patch") && line.ends_with('{') => owner = name,
             ["pub", field, ref kind @ ..] | [field, ref kind @ ..]
                 if line.ends_with(',')
