@@ -245,7 +245,7 @@ fn a_script_reads_paints_and_finds_the_planes_of_a_mod() {
         assert(map:get("l1", "moisture", 3, 2) == 0.1 and map:get("l1", "zone", 1, 1) == "spawn")
         print(#map:find("l1", "zone"), #map:find("l1", "zone", "safe none"), #map:find("l1", "moisture", 0.1))
         print(table.concat(map:ids("zone"), " "))"#;
-    assert_eq!(run_on(&mut map, text).printed, ["11\t11\t1", "spawn safe boss_lair"]);
+    assert_eq!(run_on(&mut map, text).printed, ["11 11 1", "spawn safe boss_lair"]);
     for (call, cause) in [
         ("map:set('l1', 'danger', 0, 0, 6)", "from 0 to 5"),
         ("map:set('l1', 'danger', 0, 0, 0/0)", "a plane's numbers"),

@@ -31,6 +31,10 @@ fn a_designer_makes_the_siege_of_karak_vorn_and_exports_typed_data() {
         user.dab((20, row));
     }
     user.choose_ink("warrior").dab((34, 20)).dab((34, 20)).dab((34, 20));
+    assert_eq!(
+        user.map().objects.at(Coord::new(34, 20)).iter().map(|it| it.kind.as_str()).collect::<Vec<_>>(),
+        ["warrior"; 3]
+    );
 
     // Selects seven units, changes their owner and their fields at once, and moves them without the ground.
     let ground = user.map().hex(LayerIndex::TOP, Coord::new(20, 10)).content.clone();

@@ -23,7 +23,7 @@ fn each_field_has_its_control_and_a_value_out_of_range_is_refused() {
     assert_eq!(value(&user, "gun", "ammunition"), "30");
     user.type_in("Ammunition", "41");
     assert!(user.reads("41 is more than the maximum, 40") && value(&user, "gun", "ammunition") == "30");
-    user.press(Key::Escape).click("Reset Ammunition").click("Awake").click("Temper").click("Berserk");
+    user.click("Reset Ammunition").click("Awake").click("Temper").click("Berserk");
     assert_eq!(
         ["ammunition", "awake", "temper"].map(|key| value(&user, "gun", key)),
         ["unset", "false", "\"berserk\""]
@@ -38,7 +38,7 @@ fn a_mixed_value_is_replaced_for_all_at_once() {
     let units = user.map().objects.iter().filter(|object| object.class == Class::Unit).cloned().collect();
     user.0.state_mut().editor.send(ObjectRequest::Select(units));
     user.wait();
-    assert_eq!(user.0.get_by_label("Temper").value().as_deref(), Some("Mixed"));
+    assert_eq!(user.0.get_by_role_and_label(Role::ComboBox, "Temper").value().as_deref(), Some("Mixed"));
     user.type_in("Morale", "0.25");
     assert_eq!(["gun", "king"].map(|id| value(&user, id, "morale")), ["0.25"; 2]);
 }
@@ -46,8 +46,8 @@ fn a_mixed_value_is_replaced_for_all_at_once() {
 #[test]
 fn a_turn_limit_typed_in_the_maps_dialog_is_a_number_and_a_hex_is_picked_from_there() {
     let mut user = example();
-    user.command("name and properties").type_in("Value of seed", "30").click("Pick Treasure").dab((3, 3));
-    user.click("OK");
+    user.command("name and properties").click("Pick Treasure").dab((3, 3)).type_in("Value of seed", "30");
+    assert!(user.editor().dialogs.is_empty(), "Enter confirms the dialog");
     let properties = &user.map().metadata().properties;
     assert_eq!(
         [&properties["seed"], &properties["treasure"]],

@@ -44,9 +44,13 @@ impl ObjectGroup<'_> {
     pub fn change(&self, change: &ObjectChange) -> EditedObjects {
         let copy_of = |member: &Member| Object::clone(&member.object);
         match change {
-            ObjectChange::Name(name) => self.rewrite("Name", |member| {
-                member.is_selected.then(|| Object { name: name.clone(), ..copy_of(member) })
-            }),
+            ObjectChange::Name(name) => {
+                let edited = self.rewrite("", |member| {
+                    member.is_selected.then(|| Object { name: name.clone(), ..copy_of(member) })
+                });
+                // Steps join only if their names are equal, so this one must not quote the name that is being typed.
+                EditedObjects { undo_name: "Change the name".into(), ..edited }
+            }
             ObjectChange::Kind(class, kind) => self.rewrite("Change the kind of", |member| {
                 (member.object.class == *class).then(|| Object { kind: kind.clone(), ..copy_of(member) })
             }),

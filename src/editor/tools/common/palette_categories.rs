@@ -40,10 +40,12 @@ pub(crate) fn palette_categories(map: &Map, layer: LayerIndex, search: &str) -> 
     categories
 }
 
-/// The ink that Enter takes: the first that matches `search` by its name alone, or else the first that matches.
+/// The ink that Enter takes: the one that is called `search`, or else the first that matches by its name alone, or else
+/// the first that matches.
 pub(crate) fn best_match<'a>(map: &Map, categories: &'a [PaletteCategory], search: &str) -> Option<&'a Ink> {
     let inks = || categories.iter().flat_map(|category| &category.inks);
-    inks().find(|ink| has_words(&ink.name(map), search)).or_else(|| inks().next())
+    let same_name = inks().find(|ink| ink.name(map).to_lowercase() == search.trim().to_lowercase());
+    same_name.or_else(|| inks().find(|ink| has_words(&ink.name(map), search))).or_else(|| inks().next())
 }
 
 fn has_words(text: &str, search: &str) -> bool {
