@@ -136,6 +136,8 @@ pub(crate) struct Editor {
     clipboard: Clipboard,
     /// The last dialog is the one on top.
     pub dialogs: Vec<Dialog>,
+    /// The dialog that waits while the value of a field is picked on the map, and the layer that was current before.
+    dialog_set_aside: Option<(Dialog, crate::id::Id)>,
     pub notice: Option<Notice>,
     tour: Option<Tour>,
     /// Whether the user has asked to quit, and is being asked about unsaved work.
@@ -156,6 +158,7 @@ impl Editor {
             preferences,
             clipboard: Clipboard::default(),
             dialogs: Vec::new(),
+            dialog_set_aside: None,
             notice: None,
             tour: None,
             is_quitting: false,

@@ -24,10 +24,10 @@ pub(crate) fn start(editor: &mut Editor, target: PickTarget, order: PickOrder) {
         PickTarget::SelectedObjects | PickTarget::Region(_) => None,
         PickTarget::Map | PickTarget::Layer | PickTarget::Player(_) => editor.dialogs.pop(),
     };
-    let dialog = dialog.map(|dialog| (dialog, editor.tab().layer_id().clone()));
+    editor.dialog_set_aside = dialog.map(|dialog| (dialog, editor.tab().layer_id().clone()));
     editor.notice = None;
     editor.tab_mut().paint.pick =
-        Some(FieldPick { target, field, order, picked: Vec::new(), is_dragging: false, dialog });
+        Some(FieldPick { target, field, order, picked: Vec::new(), is_dragging: false });
 }
 
 pub(crate) fn point(editor: &mut Editor, event: PointerEvent) {
@@ -126,7 +126,7 @@ pub(crate) fn cancel(editor: &mut Editor) {
 
 /// Ends the pick, if there is one, and gives the field what has been picked.
 pub(crate) fn finish(editor: &mut Editor) {
-    let Some(mut pick) = editor.tab_mut().paint.pick.take() else { return };
+    let Some(pick) = editor.tab_mut().paint.pick.take() else { return };
     let key = pick.field.id.to_string();
     let change = pick.value().map(|value| PropertyChange {
         key,
@@ -134,7 +134,7 @@ pub(crate) fn finish(editor: &mut Editor) {
         is_field: true,
         is_gradual: false,
     });
-    if let Some((mut dialog, layer)) = pick.dialog.take() {
+    if let Some((mut dialog, layer)) = editor.dialog_set_aside.take() {
         let properties = match (&mut dialog, &pick.target) {
             (Dialog::Properties(metadata, _), PickTarget::Map) => Some(&mut metadata.properties),
             (Dialog::Properties(_, of_layer), PickTarget::Layer) => Some(of_layer),

@@ -1,6 +1,5 @@
 //! A value of a field that the user is choosing on the map. While there is one, the pointer does nothing else.
 
-use crate::editor::dialog::Dialog;
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::Value;
@@ -45,8 +44,6 @@ pub(crate) struct FieldPick {
     pub picked: Vec<(Coord, Value)>,
     /// Whether the button is held, so that a drag adds to a path.
     pub is_dragging: bool,
-    /// The dialog that has stepped aside, and the layer that was current then.
-    pub dialog: Option<(Dialog, Id)>,
 }
 
 impl FieldPick {
