@@ -46,7 +46,9 @@ fn a_mixed_value_is_replaced_for_all_at_once() {
 #[test]
 fn a_turn_limit_typed_in_the_maps_dialog_is_a_number_and_a_hex_is_picked_from_there() {
     let mut user = example();
-    user.command("name and properties").click("Pick Treasure").dab((3, 3)).type_in("Value of seed", "30");
+    user.command("name and properties").0.get_by_label("Pick Treasure").click_accesskit();
+    assert!(user.wait().editor().dialogs.is_empty(), "the dialog steps aside");
+    user.dab((3, 3)).type_in("Value of seed", "30");
     assert!(user.editor().dialogs.is_empty(), "Enter confirms the dialog");
     let properties = &user.map().metadata().properties;
     assert_eq!(
