@@ -49,6 +49,8 @@ macro_rules! definition {
             name: String,
             /// What its tooltip says.
             description: String,
+            /// The heading that the palette lists it under. Without one, it is listed with its kind.
+            category: String,
             /// The character that stands for it in a map file, unless the file already has another.
             symbol: String,
             /// How it is drawn.
@@ -63,7 +65,7 @@ macro_rules! definition {
 
             fn entry(&self) -> Entry<'_> {
                 let symbol = self.symbol.chars().next();
-                Entry { id: &self.id, name: &self.name, description: &self.description, symbol, look: &self.look }
+                Entry { id: &self.id, name: &self.name, description: &self.description, category: &self.category, symbol, look: &self.look }
             }
 
             fn target(patch: &$patch) -> Id {
@@ -94,6 +96,7 @@ pub(crate) struct Entry<'a> {
     pub id: &'a Id,
     pub name: &'a str,
     pub description: &'a str,
+    pub category: &'a str,
     /// The character that stands for the entry in a map file, unless the file already has another.
     pub symbol: Option<char>,
     pub look: &'a Look,

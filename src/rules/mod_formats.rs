@@ -8,7 +8,7 @@ use super::pictures::FileKind;
 /// the costs of breaches and of travelling light, the uses of a drill, extras that stand or come with a city, and the
 /// generator's threshold for hills. It also brought a mod's version, its needs, its sheets, and its recipes,
 /// stamps and scripts; and support, a weapon's power and splash, and a resource's yields. Format 4 brought enums,
-/// fields and planes.
+/// fields and planes, and the category of an entry.
 pub(super) const FORMAT: u32 = 4;
 
 /// The keys that an entry has had for as long as its list has existed.

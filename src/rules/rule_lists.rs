@@ -64,7 +64,10 @@ macro_rules! single_record {
 /// The entries of a plane use all the common keys. Others have no symbol in a map file, and some are never drawn.
 const PAINTED: &[&str] = &[];
 const PLACED: &[&str] = &["symbol"];
-const UNSEEN: &[&str] = &["symbol", "look"];
+const UNSEEN: &[&str] = &["symbol", "look", "category"];
+/// The palette lists no layers, and lists a mod's planes although they have no look.
+const OF_LAYERS: &[&str] = &["symbol", "category"];
+const OF_PLANES: &[&str] = &["symbol", "look"];
 
 pub(super) const ORES: &str = "Ores";
 
@@ -85,14 +88,14 @@ static LISTS: LazyLock<Vec<RuleList>> = LazyLock::new(|| {
         list!(weapons: Weapon, "Weapons", "weapon", UNSEEN, "What a siege fires"),
         list!(fields: Field, "Fields", "field", UNSEEN, "Your own data on objects, regions, players or the map"),
         list!(enums: Enum, "Enums", "enum", UNSEEN, "Lists of words for a field or a plane to choose from"),
-        list!(planes: PlaneDefinition, "Planes", "plane", UNSEEN, "Your own data on hexes, which the tools paint"),
+        list!(planes: PlaneDefinition, "Planes", "plane", OF_PLANES, "Your own data on hexes, which the tools paint"),
     ];
     let others = [
         list!(resources: Resource, "Resources", "resource", PAINTED, "Surface specials, ores and loot"),
         list!(extras: Extra, "Extras", "extra", PAINTED, "Rivers, improvements, plants and other things on a hex"),
         list!(biomes: Biome, "Biomes", "biome", PAINTED, "The kinds of cave"),
         list!(states: State, "States", "state", PAINTED, "Rock, hollows and their ruins"),
-        list!(layers: LayerKind, "Layers", "layer", PLACED, "The layers that a map can have"),
+        list!(layers: LayerKind, "Layers", "layer", OF_LAYERS, "The layers that a map can have"),
         list!(connections: ConnectionKind, "Connections", "connection", PLACED, "The ways between two layers"),
         list!(factions: Faction, "Factions", "faction", UNSEEN, "The peoples that a player can be"),
         single_record!(siege: SiegeRules, "Siege numbers", "The chances, damage and costs of a siege"),
