@@ -19,6 +19,7 @@ use crate::map::{Metadata, Player, Properties, Reshape};
 pub(crate) enum Dialog {
     Welcome,
     Keys,
+    Glossary,
     CommandSearch {
         search: String,
         row: usize,

@@ -18,6 +18,8 @@ mod file_name;
 mod files;
 mod find_form;
 mod frame;
+mod glossary;
+mod ink_lists;
 mod jobs;
 mod layer_shortcuts;
 mod layout;
@@ -62,6 +64,8 @@ pub(crate) use files::file_dialog_kind::FileDialogKind;
 pub(crate) use files::file_write::FileWrite;
 pub(crate) use files::loaded_map::LoadedMap;
 pub(crate) use find_form::FindForm;
+pub(crate) use glossary::{GLOSSARY, Term};
+pub(crate) use ink_lists::InkLists;
 pub(crate) use jobs::{Derived, Job, JobKind, JobProgress, Jobs, Wake};
 pub(crate) use layout::model::{
     LayoutEdit, MIN_GROUP_LENGTH, PanelLayout, Place, Side, TabGroup, group_lengths,
@@ -95,7 +99,8 @@ pub(crate) use tools::common::ink::Ink;
 pub(crate) use tools::common::object_changes::{MAX_COUNT, ObjectChange};
 pub(crate) use tools::common::operation::{HeldKeys, ObjectAction};
 pub(crate) use tools::common::options_form::OptionsForm;
-pub(crate) use tools::common::palette::{PaletteSection, palette};
+pub(crate) use tools::common::palette::palette;
+pub(crate) use tools::common::palette_categories::{PaletteCategory, best_match, palette_categories};
 pub(crate) use tools::common::settings::{Filter, MAX_RADIUS, Settings};
 pub(crate) use tools::common::tool_info::ToolGroup;
 pub(crate) use tools::toolbox::GestureTrail;

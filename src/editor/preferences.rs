@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::allowed_scripts::AllowedScripts;
+use super::ink_lists::InkLists;
 use super::layout::Layouts;
 use super::layout::old_preferences::OldPreferences;
 use super::tabs::export::Export;
@@ -67,6 +68,7 @@ pub(crate) struct Preferences {
     pub shows_regions: bool,
     pub scrolling: Scrolling,
     pub layouts: Layouts,
+    pub inks: InkLists,
     pub mods_with_allowed_scripts: AllowedScripts,
     pub sizes: WindowSizes,
     /// The last export of each recent map.
@@ -90,6 +92,7 @@ impl Default for Preferences {
             shows_regions: true,
             scrolling: Scrolling::default(),
             layouts: Layouts::default(),
+            inks: InkLists::default(),
             mods_with_allowed_scripts: AllowedScripts::default(),
             sizes: WindowSizes::default(),
             keys: BTreeMap::new(),

@@ -15,6 +15,7 @@ mod panels;
 mod platform;
 mod properties;
 mod render;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod theme;

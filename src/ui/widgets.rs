@@ -7,6 +7,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::keyboard::shortcut_text;
+use super::terms::{explained, meanings};
 use super::theme::{Colours, icon_family};
 use crate::editor::{Command, EditorContext};
 use crate::id::PlayerId;
@@ -21,7 +22,7 @@ pub(super) fn icon(icon: Icon) -> RichText {
 
 /// Adds the small capitals above a part of a panel.
 pub(super) fn heading(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text.to_uppercase()).small().extra_letter_spacing(0.8).weak());
+    explained(ui, Label::new(RichText::new(text.to_uppercase()).small().extra_letter_spacing(0.8).weak()));
 }
 
 /// Adds a heading, with `controls` at the right of its line.
@@ -65,6 +66,7 @@ pub(super) fn explain(
         if let Some(reason) = disabled_reason {
             ui.colored_label(Colours::of(ui).warning, reason);
         }
+        meanings(ui, help);
     };
     response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip)
 }
@@ -165,7 +167,7 @@ pub(super) fn choice<T: PartialEq, Label: Into<WidgetText> + Clone>(
             chosen |= ui.selectable_value(value, choice, label.into()).clicked();
         }
     });
-    shown.response.accessible_name(name).on_hover_text(help);
+    explain(shown.response, [name, help], None, String::new);
     chosen
 }
 
@@ -237,7 +239,9 @@ pub(super) fn term(ui: &mut Ui, name: RichText, value: RichText) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(value);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(name).truncate()));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                explained(ui, Label::new(name).truncate())
+            });
         });
     });
 }

@@ -417,6 +417,8 @@ commands! {
         .help("Find any command by a few of its words.");
     Keys => command(group::HELP, "Keys and gestures", opens(Dialog::Keys)).keys(&["F1"])
         .help("See every key, and change any.");
+    Glossary => command(group::HELP, "Glossary", opens(Dialog::Glossary))
+        .help("Read what each term with a dotted line under it means.");
     Tour => command(group::HELP, "Take the tour", tour::begin_tour)
         .help("Paint a cave and bring it down, in about a minute.");
     Welcome => command(group::HELP, "Welcome and examples", opens(Dialog::Welcome))

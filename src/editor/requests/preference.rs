@@ -3,7 +3,9 @@
 use super::Timing;
 use crate::editor::Editor;
 use crate::editor::commands::Command;
+use crate::editor::ink_lists::MAX_FAVOURITES;
 use crate::editor::preferences::Preferences;
+use crate::editor::tools::common::ink::Ink;
 
 pub(crate) enum PreferenceRequest {
     /// Makes `key` the command's only key, or leaves the command with none.
@@ -12,6 +14,7 @@ pub(crate) enum PreferenceRequest {
         key: Option<String>,
     },
     ResetKeys,
+    ToggleFavourite(Ink),
     SetWindowSize([u16; 2]),
 }
 
@@ -31,6 +34,14 @@ impl PreferenceRequest {
                 }
             }
             Self::ResetKeys => editor.preferences.change(Preferences::reset_keys),
+            Self::ToggleFavourite(ink) => {
+                if !editor
+                    .preferences
+                    .change(|preferences| preferences.inks.toggle_favourite(ink.stored_name()))
+                {
+                    editor.warn(format!("There can be at most {MAX_FAVOURITES} favourites"));
+                }
+            }
             Self::SetWindowSize(size) => {
                 editor.preferences.change(|preferences| preferences.sizes.window = size);
             }

@@ -32,6 +32,9 @@ impl ToolRequest {
     }
 
     pub(super) fn run(self, editor: &mut Editor) {
+        if let Self::ChooseInk(ink) = &self {
+            editor.preferences.change(|preferences| preferences.inks.add_recent(ink.stored_name()));
+        }
         let tab = editor.tabs.current_mut();
         match self {
             Self::Pointer(event) if tab.paint.pick.is_some() => field_picking::point(editor, event),

@@ -10,6 +10,7 @@ mod failure;
 mod file_browser;
 mod file_chooser;
 mod find;
+mod glossary;
 mod import_export;
 mod import_export_notes;
 mod key_bindings;
@@ -113,6 +114,7 @@ impl Dialogs {
         match dialog {
             Dialog::Welcome => self.welcome.show(ui, editor),
             Dialog::Keys => key_bindings::show(ui, editor, &mut self.rebinding),
+            Dialog::Glossary => glossary::show(ui),
             Dialog::CommandSearch { search, row } => command_search::show(ui, editor, search, row),
             Dialog::Find(form) => find::show(ui, editor, form),
             Dialog::Prompt(prompt, text) => text_prompt::show(ui, editor, *prompt, text),
@@ -148,6 +150,11 @@ impl Dialogs {
 fn closes_on_outside_click(dialog: &Dialog) -> bool {
     matches!(
         dialog,
-        Dialog::Welcome | Dialog::Keys | Dialog::CommandSearch { .. } | Dialog::Find(_) | Dialog::PlanStep(_)
+        Dialog::Welcome
+            | Dialog::Keys
+            | Dialog::Glossary
+            | Dialog::CommandSearch { .. }
+            | Dialog::Find(_)
+            | Dialog::PlanStep(_)
     )
 }

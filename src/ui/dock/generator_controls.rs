@@ -40,7 +40,7 @@ fn columns(
     width: f32,
 ) {
     ui.spacing_mut().slider_width = (width - LABEL_WIDTH - 66.0).clamp(30.0, 220.0);
-    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.spacing_mut().item_spacing.y = 1.0;
     ui.vertical(|ui| {
         ui.set_width(FIRST_COLUMN_WIDTH.min(ui.available_width()));
         ui.spacing_mut().item_spacing.x = 2.0;

@@ -12,6 +12,7 @@ use crate::editor::{EditorContext, MapEdit, PlanEdit, ViewRequest};
 use crate::map::Map;
 use crate::siege::{PlanPart, PlanProblem};
 use crate::survey::{Problem, Severity};
+use crate::ui::terms::explained;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{icon, offer};
 
@@ -69,7 +70,7 @@ fn map_problem_row(
     });
     row.col(|ui| {
         let message = RichText::new(&problem.message);
-        ui.add(Label::new(if is_intended { message.weak() } else { message }).truncate());
+        explained(ui, Label::new(if is_intended { message.weak() } else { message }).truncate());
     });
     let mut edit = None;
     row.col(|ui| {

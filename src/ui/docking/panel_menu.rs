@@ -4,7 +4,7 @@ use egui::{Button, Ui};
 
 use super::arrangement::PlacedGroup;
 use crate::editor::{Command, EditorContext, LayoutEdit, Panel, Place, Side, ViewRequest};
-use crate::ui::widgets::{menu_item, offer, tick};
+use crate::ui::widgets::{command_control, offer, tick};
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup, panel: Panel) {
     let layout = editor.layout();
@@ -38,11 +38,11 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup, 
     if !layout.closed().is_empty() {
         submenu(ui, ["Open a panel", "Bring back a panel that is closed"], |ui| {
             for closed in layout.closed() {
-                menu_item(ui, editor, Command::of_panel(*closed));
+                command_item(ui, editor, Command::of_panel(*closed));
             }
         });
     }
-    menu_item(ui, editor, Command::ResetLayout);
+    command_item(ui, editor, Command::ResetLayout);
 }
 
 /// A panel that shares its group can leave it. One that has a group to itself can change places with a neighbour.
@@ -68,6 +68,15 @@ fn moves_within_dock(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup
 fn item(ui: &mut Ui, editor: EditorContext<'_>, words: [&str; 2], edit: LayoutEdit) {
     if offer(ui, Button::new((tick(false), words[0])), words, None).clicked() {
         editor.send(ViewRequest::EditLayout(edit));
+        // A click closes a menu by itself, but Enter does not.
+        ui.close();
+    }
+}
+
+fn command_item(ui: &mut Ui, editor: EditorContext<'_>, command: Command) {
+    if command_control(ui, editor, command, Button::new((tick(false), command.label()))).clicked() {
+        editor.send(command);
+        ui.close();
     }
 }
 

@@ -10,6 +10,7 @@ mod many_objects;
 mod modders_day;
 mod newcomer;
 mod paint_siege_and_reopen;
+mod palette_and_terms;
 mod panel_layout;
 mod pointer_keys_and_dialogs;
 mod random_input;

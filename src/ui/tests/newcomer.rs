@@ -144,6 +144,13 @@ fn every_control_has_a_name_a_tooltip_and_a_way_by_keyboard() {
                 | Workspace(_)
                 | Welcome
         );
+        // A panel that is in view has been audited, and its command would only close it. Those of the Generate
+        // workspace are audited below.
+        if matches!(item.command, Dock(Panel::Controls | Panel::Passes))
+            || matches!(item.command, Dock(panel) if user.editor().shows(panel))
+        {
+            continue;
+        }
         if shows_controls || item.label.ends_with('…') || item.command == Keys {
             user.0.state_mut().editor.run(item.command);
             user.wait().audit(faults).0.state_mut().editor.dialogs.clear();
@@ -155,11 +162,6 @@ fn every_control_has_a_name_a_tooltip_and_a_way_by_keyboard() {
         }
         user.wait();
     };
-    // The commands above have closed the panels that were open.
-    for workspace in Workspace::ALL {
-        run(&mut user, &[Command::Workspace(workspace), Command::ResetLayout]);
-        user.audit(faults);
-    }
     run(&mut user, &[Command::SelectNone, Command::Workspace(Workspace::Generate), Command::Gallery]);
     user.audit(faults).click("Passes").click("Lava tubes").audit(faults).click("Climate").audit(faults);
     for (kind, groups) in [

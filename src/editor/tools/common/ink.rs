@@ -134,6 +134,29 @@ impl Ink {
         lines.join("\n")
     }
 
+    /// The category of the palette that the ruleset puts the ink in, if it names one. A mod's plane that names none is
+    /// a category itself.
+    pub(super) fn category<'a>(&self, map: &'a Map) -> Option<&'a str> {
+        if let Self::Custom(plane, _) = self {
+            let definition = DeclaredPlane::find(map.rules(), plane)?.definition;
+            return [definition.category.trim(), definition.name.as_str()]
+                .into_iter()
+                .find(|title| !title.is_empty());
+        }
+        self.entry(map).map(|entry| entry.category.trim()).filter(|category| !category.is_empty())
+    }
+
+    /// The name under which the preferences keep the ink, such as "terrain:hills".
+    pub fn stored_name(&self) -> String {
+        match self {
+            Self::Value(plane, id) => format!("{}:{id}", plane.id()),
+            Self::Object(class, kind) => format!("{}:{kind}", class.name().to_lowercase()),
+            Self::Region(id) => format!("region:{id}"),
+            Self::Custom(plane, Some(value)) => format!("plane:{plane}:{}", value.title()),
+            Self::Custom(plane, None) => format!("plane:{plane}"),
+        }
+    }
+
     /// The name of the undo step that puts this ink down, such as "Paint Hills" or "Place Scout".
     pub fn undo_name(&self, map: &Map) -> String {
         format!("{} {}", if self.is_object() { "Place" } else { "Paint" }, self.name(map))

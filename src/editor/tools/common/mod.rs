@@ -13,6 +13,7 @@ pub(crate) mod object_group;
 pub(crate) mod operation;
 pub(crate) mod options_form;
 pub(crate) mod palette;
+pub(crate) mod palette_categories;
 pub(crate) mod pen;
 pub(crate) mod placement;
 pub(crate) mod selection_edits;

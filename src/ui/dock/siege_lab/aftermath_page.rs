@@ -1,11 +1,12 @@
 //! The Aftermath page, which lists what the siege has destroyed, sunk, cut off and opened, up to the preview's beat.
 
-use egui::Ui;
+use egui::{Label, Ui};
 
 use super::page_widgets::{list_row, scrolling_list};
 use crate::editor::{EditorContext, SiegeRequest};
 use crate::rules::Effort;
 use crate::ui::dock::value_or_status;
+use crate::ui::terms::explained;
 use crate::ui::widgets::heading;
 
 /// Each section of the aftermath shows its text here when it has no findings.
@@ -25,11 +26,12 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let lab = &tab.siege.lab;
     let Some(aftermath) = value_or_status(ui, &lab.aftermath) else { return };
     let losses = tab.siege.timeline().losses();
-    ui.label(if aftermath.effort == Effort::default() {
+    let summary = if aftermath.effort == Effort::default() {
         format!("{losses}.")
     } else {
         format!("{losses}. The work takes {}.", aftermath.effort)
-    });
+    };
+    explained(ui, Label::new(summary));
     ui.columns_const(|columns: &mut [Ui; 4]| {
         let sections = aftermath.sections().into_iter().zip(EMPTY_SECTION_TEXTS);
         for (ui, ((title, _, findings), empty_text)) in columns.iter_mut().zip(sections) {

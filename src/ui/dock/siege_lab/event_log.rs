@@ -12,6 +12,7 @@ use crate::exchange::siege_log;
 use crate::siege::{Event, EventKind, Timeline};
 use crate::text::counted;
 use crate::ui::dock::clickable_table;
+use crate::ui::terms::explained;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, command_icon, icon_button, title_line};
 
@@ -161,7 +162,10 @@ fn event_table(ui: &mut Ui, editor: EditorContext<'_>, indices: &[usize], scroll
             row.set_selected(event.beat == beat);
             row.col(|ui| small_label(ui, event.at.to_string()));
             row.col(|ui| {
-                ui.add(Label::new(RichText::new(text).color(event_colour(event, beat, colours))).truncate());
+                explained(
+                    ui,
+                    Label::new(RichText::new(text).color(event_colour(event, beat, colours))).truncate(),
+                );
             });
             if is_wide {
                 row.col(|ui| small_label(ui, detail));

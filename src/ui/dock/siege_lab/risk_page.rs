@@ -9,6 +9,7 @@ use crate::grid::Coord;
 use crate::id::PlayerId;
 use crate::siege::{Advice, Weakness};
 use crate::ui::dock::value_or_status;
+use crate::ui::terms::explained;
 use crate::ui::widgets::{command_button, icon_button, offer, title_line};
 
 pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
@@ -84,7 +85,7 @@ fn advice_section(ui: &mut Ui, editor: EditorContext<'_>) {
         return;
     }
     let Some(report) = value_or_status(ui, &lab.advice) else { return };
-    ui.add(Label::new(report.describe()).truncate());
+    explained(ui, Label::new(report.describe()).truncate());
     if report.advice.is_empty() {
         ui.weak("No tech, and no few hexes, would surely save any.");
     }

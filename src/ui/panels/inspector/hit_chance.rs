@@ -1,12 +1,13 @@
 //! The part of the inspector that works out the chance that a shot harms a column.
 
-use egui::{RichText, Ui};
+use egui::{Label, RichText, Ui};
 
 use crate::grid::Coord;
 use crate::map::Map;
 use crate::siege::{ChanceTerm, Impact, TechOverrides, hit_chance};
 use crate::survey;
 use crate::text::percent;
+use crate::ui::terms::explained;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{heading, term};
 
@@ -19,12 +20,15 @@ pub(super) fn show(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
     ui.spacing_mut().interact_size.y = 16.0;
     let colours = Colours::of(ui);
     if let Some(breach) = survey::breach(map, at) {
-        ui.colored_label(colours.danger, format!("Breached: {breach}."));
+        explained(ui, Label::new(RichText::new(format!("Breached: {breach}.")).color(colours.danger)));
     } else if survey::is_sunk(map, at) {
-        ui.colored_label(colours.danger, "The surface has sunk.");
+        explained(ui, Label::new(RichText::new("The surface has sunk.").color(colours.danger)));
     }
     let Some(hit) = hit_chance(map, techs, at) else {
-        ui.weak("No floor here is undermined, so a shot does nothing.");
+        explained(
+            ui,
+            Label::new(RichText::new("No floor here is undermined, so a shot does nothing.").weak()),
+        );
         return;
     };
     for ChanceTerm { name, value, has_effect } in hit.terms(map, at, Impact::PLAIN) {
@@ -54,5 +58,8 @@ pub(super) fn show(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
     let outlook = if hit.chance(Impact::PLAIN) > 0.0 { effect } else { "No shot can harm it" };
     let keeper = map.owner_title(&map.hex(hit.keeper_layer, at).owner);
     let layer = &map.layer(hit.keeper_layer).kind.name;
-    ui.label(RichText::new(format!("{outlook}. Kept by {keeper}, on {layer}.")).small().weak());
+    explained(
+        ui,
+        Label::new(RichText::new(format!("{outlook}. Its keeper is {keeper}, on {layer}.")).small().weak()),
+    );
 }

@@ -30,6 +30,7 @@ pub(super) fn phrase_menu(ui: &mut Ui, name: &str, context: ParameterContext<'_>
                 for (text, help) in phrases {
                     if ui.button(&text).on_hover_text(help).clicked() {
                         clicked = Some(text);
+                        ui.close();
                     }
                 }
             });

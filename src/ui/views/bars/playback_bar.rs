@@ -4,6 +4,7 @@ use egui::{Color32, Label, RichText, Slider, TextStyle, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, EditorContext, PlanEdit, SiegeRequest};
+use crate::ui::terms::explained;
 use crate::ui::widgets::{command_icon, icon, offer};
 
 pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
@@ -44,6 +45,6 @@ pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
         let losses = RichText::new(preview.timeline().losses().to_string());
         let font = TextStyle::Body.resolve(ui.style());
         let width = ui.painter().layout_no_wrap(losses.text().into(), font, Color32::TRANSPARENT).size().x;
-        ui.add(Label::new(if width > ui.available_width() { losses.small() } else { losses }).wrap());
+        explained(ui, Label::new(if width > ui.available_width() { losses.small() } else { losses }).wrap());
     }
 }
