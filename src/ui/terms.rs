@@ -1,7 +1,7 @@
 //! Labels that explain the glossary's terms. Each term gets a dotted line under it, and its meaning in the tooltip.
 
 use egui::text::CCursor;
-use egui::{Galley, Label, Pos2, Response, Role, Shape, Ui, WidgetInfo, vec2};
+use egui::{Galley, Label, Pos2, Rect, Response, Role, Ui, WidgetInfo, vec2};
 
 use super::theme::Colours;
 use crate::editor::Term;
@@ -34,10 +34,10 @@ fn underline(ui: &Ui, position: Pos2, galley: &Galley, start: usize, end: usize)
     let first = galley.pos_from_cursor(CCursor { prefer_next_row: true, ..CCursor::new(start) });
     let last = galley.pos_from_cursor(CCursor::new(end));
     let right = if last.top() == first.top() { last.left() } else { galley.rect.right() };
-    if right > first.left() {
-        let ends = [first.left(), right]
-            .map(|x| (position + vec2(x, first.bottom() - 1.0)).round() + vec2(0.0, 0.5));
-        ui.painter().extend(Shape::dashed_line(&ends, (1.0, Colours::of(ui).weak), 1.0, 2.0));
+    let mut dot = (position + vec2(first.left(), first.bottom() - 1.0)).round();
+    while dot.x < position.x + right - 1.0 {
+        ui.painter().rect_filled(Rect::from_min_size(dot, vec2(2.0, 1.0)), 0, Colours::of(ui).weak);
+        dot.x += 4.0;
     }
 }
 

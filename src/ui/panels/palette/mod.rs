@@ -135,7 +135,7 @@ impl Palette {
         let response = ui
             .add(field.desired_width(f32::INFINITY))
             .accessible_name("Search the palette")
-            .on_hover_text("Type a few letters. Enter takes the first that is found");
+            .on_hover_text("Type a few letters. Enter takes the best that is found");
         if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
             let listing = self.listing(editor);
             if let Some(ink) = best_match(editor.tab().document.map(), &listing.found, &self.search) {

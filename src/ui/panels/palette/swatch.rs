@@ -12,7 +12,7 @@ use crate::ui::widgets::{WHOLE_PICTURE, button, explain};
 
 const PICTURE_SIDE: f32 = 42.0;
 /// A name with more characters than this is broken into two lines, and a word with more is set smaller.
-const MAX_LINE_LENGTH: usize = 10;
+const MAX_LINE_LENGTH: usize = 9;
 
 /// An ink can be in each of these at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
