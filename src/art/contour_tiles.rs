@@ -105,10 +105,18 @@ impl ContourField {
 
     pub fn draw(&self, contour: Contour, mask: HexMask) -> Pixels {
         let chosen: [f32; 7] = std::array::from_fn(|index| f32::from(u8::from(mask.has(index))));
-        let sum =
-            |weights: &[f32; 7]| weights.iter().zip(chosen).map(|(weight, chosen)| weight * chosen).sum();
-        let pixel = |sample: &Sample| shade(contour, sum(&sample.weights), sum(&sample.lit), sample).0;
-        self.0.iter().map(|sample| pixel(sample).map(|channel| (channel * 255.0 + 0.5) as u8)).collect()
+        let byte = |channel: f32| (channel * 255.0 + 0.5) as u8;
+        let mut pixels = Vec::with_capacity(self.0.len());
+        for sample in &self.0 {
+            let (mut field, mut lit) = (0.0, 0.0);
+            for (index, chosen) in chosen.iter().enumerate() {
+                field += sample.weights[index] * chosen;
+                lit += sample.lit[index] * chosen;
+            }
+            let Rgba([red, green, blue, alpha]) = shade(contour, field, lit, sample);
+            pixels.push([byte(red), byte(green), byte(blue), byte(alpha)]);
+        }
+        pixels
     }
 }
 
@@ -120,7 +128,8 @@ impl Rgba {
     /// Paints a colour over this one, with the opacity `cover`.
     fn overlay(self, [red, green, blue]: [f32; 3], cover: f32) -> Self {
         let over = [red, green, blue, 1.0];
-        Self(std::array::from_fn(|channel| self.0[channel] + (over[channel] - self.0[channel]) * cover))
+        let mix = |channel: usize| self.0[channel] + (over[channel] - self.0[channel]) * cover;
+        Self([mix(0), mix(1), mix(2), mix(3)])
     }
 }
 
