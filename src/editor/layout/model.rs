@@ -213,6 +213,9 @@ impl PanelLayout {
     fn move_panel(&mut self, panel: Panel, place: Place) {
         let Some(from) = self.position(panel) else { return };
         let Some((side, group)) = self.make_room(panel, place) else { return };
+        if side != Side::Bottom && self.open_groups(side).is_empty() {
+            self.widen_for(side, panel);
+        }
         // Making room may have put a group in before the panel's own, so that must be found again.
         let from = self.position(panel).unwrap_or(from);
         self.dock_mut(from.side).groups[from.group].retain(|tab| tab != panel);
@@ -225,6 +228,14 @@ impl PanelLayout {
         tabs.insert(index.unwrap_or(tabs.len()), panel);
         self.dock_mut(from.side).groups.retain(|group| !group.tabs.is_empty());
         self.show(panel);
+    }
+
+    /// Makes a dock at a side wide enough for a panel, unless that would take too much of the map.
+    fn widen_for(&mut self, side: Side, panel: Panel) {
+        const MARGINS: u16 = 16;
+        const MAX_WIDTH: u16 = 460;
+        let [width, _] = panel.info().min_size;
+        self.resize_dock(side, self.dock(side).size.max((width as u16 + MARGINS).min(MAX_WIDTH)));
     }
 
     /// Finds the group that `place` puts a panel in, and adds it as an empty one if it is new.

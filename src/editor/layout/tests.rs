@@ -156,6 +156,16 @@ fn each_kind_of_place_puts_a_panel_where_it_says() {
 }
 
 #[test]
+fn only_an_empty_dock_widens_for_a_wide_panel() {
+    let standard = standard::layout(Workspace::Siege);
+    let mut layout = standard.clone();
+    layout.apply(&LayoutEdit::Move(Panel::Odds, Place::Dock(Side::Right)));
+    layout.apply(&LayoutEdit::Move(Panel::Compare, Place::Dock(Side::Left)));
+    assert!(f32::from(layout.dock(Side::Right).size) > Panel::Odds.info().min_size[0]);
+    assert_eq!(layout.dock(Side::Left).size, standard.dock(Side::Left).size);
+}
+
+#[test]
 fn the_preferences_of_a_release_with_fixed_panels_become_a_layout() {
     let old = "(light_theme: true, minimap: true, left_panel: true, right_panel: false, dock: Some(History), \
         shows_console: false, sizes: (window: (1500, 800), left: 300, right: 244, dock: 206, percent: 125))";

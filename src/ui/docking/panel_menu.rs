@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup, 
         );
     }
     moves_within_dock(ui, editor, group, panel);
-    submenu(ui, ["Put behind a tab with", "Let it share the room of another panel"], |ui| {
+    submenu(ui, ["Make it a tab beside", "Let it share the room of another panel"], |ui| {
         for other in Side::ALL.into_iter().flat_map(|side| layout.open_groups(side)) {
             if !other.tabs.contains(&panel) {
                 let front = other.front_panel();
