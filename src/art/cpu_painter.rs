@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::tile_geometry::{BlendedPixel, Pixels, sample};
+use super::tile_cache::DrawnTile;
+use super::tile_geometry::{BlendedPixel, sample};
 use super::{DETAIL_FADE, MIP_LEVELS, Scene, Stack, TILE_RADIUS, TILE_SIDE, TileCache};
 use crate::grid::{Coord, Hex, Point, SQRT_3};
 
@@ -12,14 +13,16 @@ const BAND_HEIGHT: usize = 256;
 const MIN_PARALLEL_WIDTH: usize = 256;
 
 /// The colour at `offset` radii from the centre of a hex that is drawn `radius` pixels large.
-fn composite(stack: &Stack, tiles: &[[Pixels; MIP_LEVELS]], offset: Point, radius: f32) -> BlendedPixel {
+fn composite(stack: &Stack, tiles: &[DrawnTile], offset: Point, radius: f32) -> BlendedPixel {
     let level = ((TILE_RADIUS / radius).log2().round().max(0.0) as usize).min(MIP_LEVELS - 1);
-    stack.tiles().fold([0.0; 4], |under, (slot, tint)| {
+    let mut colour = [0.0; 4];
+    for (slot, tint) in stack.tiles() {
         let over = sample(&tiles[slot][level], TILE_SIDE >> level, offset);
-        std::array::from_fn(|channel| {
-            over[channel] * tint[channel] + under[channel] * (1.0 - over[3] / 255.0)
-        })
-    })
+        for channel in 0..4 {
+            colour[channel] = over[channel] * tint[channel] + colour[channel] * (1.0 - over[3] / 255.0);
+        }
+    }
+    colour
 }
 
 /// Paints the whole layer, scaled to fit and centred.

@@ -105,6 +105,10 @@ fn first_modded_variant() -> usize {
 }
 
 impl Variant {
+    pub fn is_built_in(self) -> bool {
+        self.0 < first_modded_variant()
+    }
+
     pub fn draw(self, mod_pictures: &ModPictures) -> Pixels {
         match self.0.checked_sub(first_modded_variant()) {
             Some(modded) => pixels_or_clear(mod_pictures.draw(modded).as_ref(), TILE_SIDE),

@@ -2,12 +2,13 @@
 //!
 //! A tile gets a slot when a stack first uses it, and keeps that slot for as long as the cache lives. Tiles are drawn
 //! in the order of their slots, either at once or on a background thread, so the drawn tiles are always the first
-//! slots.
+//! slots. A tile that no mod can change is drawn only once, and every cache of the process then shares its pixels.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::Stack;
 use super::bridge_tiles::Span;
@@ -22,6 +23,12 @@ use crate::rules::ModPictures;
 /// The number of sizes in which each tile is kept. Each is half as wide as the one before.
 pub(crate) const MIP_LEVELS: usize = 5;
 
+/// The pixels of a tile in each of its sizes.
+pub(crate) type DrawnTile = Arc<[Pixels; MIP_LEVELS]>;
+
+/// The tiles that no mod can change, by their keys and by whether their hexes are pointy.
+static SHARED_TILES: LazyLock<Mutex<FxHashMap<(usize, bool), DrawnTile>>> = LazyLock::new(Mutex::default);
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Tile {
     Contour(Contour, HexMask),
@@ -34,7 +41,26 @@ pub(super) enum Tile {
 }
 
 impl Tile {
-    fn draw(self, layout: Layout, mod_pictures: &ModPictures) -> [Pixels; MIP_LEVELS] {
+    fn draw(self, layout: Layout, mod_pictures: &ModPictures) -> DrawnTile {
+        let is_shared = match self {
+            Self::Contour(..) | Self::Line(..) => true,
+            Self::Bridge(..) => false,
+            Self::Picture(variant) | Self::Sunken(variant) => variant.is_built_in(),
+        };
+        if !is_shared {
+            return Arc::new(self.draw_anew(layout, mod_pictures));
+        }
+        let shared_tiles = || SHARED_TILES.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (self.key(), layout.is_pointy());
+        if let Some(drawn) = shared_tiles().get(&key) {
+            return Arc::clone(drawn);
+        }
+        let drawn = Arc::new(self.draw_anew(layout, mod_pictures));
+        shared_tiles().insert(key, Arc::clone(&drawn));
+        drawn
+    }
+
+    fn draw_anew(self, layout: Layout, mod_pictures: &ModPictures) -> [Pixels; MIP_LEVELS] {
         mip_levels(match self {
             Self::Contour(contour, mask) => ContourField::of(layout).draw(contour, mask),
             Self::Line(line, mask) => line_tiles::draw(line, mask, layout),
@@ -69,9 +95,9 @@ pub(crate) struct TileCache {
     /// The slot of each tile, by [`Tile::key`]. The limit on the pictures of mods keeps the keys below 26,000.
     slots: Vec<Option<u16>>,
     tiles: Vec<Tile>,
-    drawn: Vec<[Pixels; MIP_LEVELS]>,
+    drawn: Vec<DrawnTile>,
     /// The tiles after those in `drawn`, in order, from the thread that is drawing them.
-    incoming: Option<Receiver<[Pixels; MIP_LEVELS]>>,
+    incoming: Option<Receiver<DrawnTile>>,
 }
 
 impl TileCache {
@@ -106,7 +132,7 @@ impl TileCache {
     }
 
     /// Draws every tile that has a slot, and waits for that. Returns the tiles by slot and by level.
-    pub fn draw_all(&mut self) -> &[[Pixels; MIP_LEVELS]] {
+    pub fn draw_all(&mut self) -> &[DrawnTile] {
         if let Some(incoming) = self.incoming.take() {
             self.drawn.extend(incoming);
         }
@@ -120,7 +146,7 @@ impl TileCache {
     }
 
     /// The tiles that have been drawn so far, by slot and by level.
-    pub fn drawn_tiles(&self) -> &[[Pixels; MIP_LEVELS]] {
+    pub fn drawn_tiles(&self) -> &[DrawnTile] {
         &self.drawn
     }
 
@@ -195,8 +221,9 @@ pub(crate) fn halved(pixels: &[[u8; 4]], width: usize) -> Vec<[u8; 4]> {
     for rows in pixels.chunks_exact(2 * width) {
         let (upper, lower) = rows.split_at(width);
         smaller.extend(upper.chunks_exact(2).zip(lower.chunks_exact(2)).map(|(upper, lower)| {
+            let word = u32::from_le_bytes;
             // Two channels are averaged at a time, each in 16 bits so that its sum fits.
-            let four = [upper[0], upper[1], lower[0], lower[1]].map(u32::from_le_bytes);
+            let four = [word(upper[0]), word(upper[1]), word(lower[0]), word(lower[1])];
             let mean = |shift: u32| {
                 let part = |pixel: usize| four[pixel] >> shift & 0x00ff_00ff;
                 ((part(0) + part(1) + part(2) + part(3) + 0x0002_0002) >> 2 & 0x00ff_00ff) << shift

@@ -49,9 +49,11 @@ pub(super) fn sample(pixels: &Pixels, side: usize, offset: Point) -> BlendedPixe
     let corner = position.y as usize * side + position.x as usize;
     let fraction = position.fract();
     let mix = |from: f32, to: f32, fraction: f32| from + (to - from) * fraction;
-    std::array::from_fn(|channel| {
+    let mut colour = [0.0; 4];
+    for (channel, value) in colour.iter_mut().enumerate() {
         let row =
             |start: usize| mix(pixels[start][channel].into(), pixels[start + 1][channel].into(), fraction.x);
-        mix(row(corner), row(corner + side), fraction.y)
-    })
+        *value = mix(row(corner), row(corner + side), fraction.y);
+    }
+    colour
 }

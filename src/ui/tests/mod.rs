@@ -43,6 +43,7 @@ const MAP: &str = "Map pane";
 const PREVIEW: &str = "Preview pane";
 /// How long a test waits for the window before it fails. It is generous, since the machine may be loaded.
 const MAX_WAIT: Duration = Duration::from_secs(300);
+const MAX_PAUSE: Duration = Duration::from_millis(50);
 
 /// Whether a test may go on. What is absent skips it, except in CI.
 fn available(what: &str, present: bool) -> bool {
@@ -115,6 +116,10 @@ impl User {
                 return self;
             }
             assert!(started.elapsed() < MAX_WAIT, "gave up waiting for {what} after {MAX_WAIT:?}");
+            // Frames that only wait for a job would take the processor from it.
+            if self.editor().is_working() && !self.editor().is_animating() {
+                std::thread::sleep((started.elapsed() / 4).min(MAX_PAUSE));
+            }
         }
     }
 
