@@ -13,7 +13,7 @@ use super::ExitStatus;
 use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::exchange::{self, ExportOptions, Format, Opener, has_extension};
-use crate::file::Outputs;
+use crate::file::{NewFolders, Outputs};
 use crate::id::Id;
 use crate::map::{Difference, Map};
 use crate::progress::Progress;
@@ -132,27 +132,6 @@ impl Outcome {
             "printed": self.output.printed,
             "findings": self.output.findings.iter().map(finding).collect::<Vec<_>>(),
         })
-    }
-}
-
-/// The folders that a run has made for its outputs. Those that are still empty when the run ends are removed again.
-#[derive(Default)]
-struct NewFolders(Vec<PathBuf>);
-
-impl NewFolders {
-    fn make_folder_of(&mut self, path: &Path) -> Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        self.0.extend(folder.ancestors().take_while(|folder| !folder.exists()).map(Path::to_owned));
-        std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))
-    }
-}
-
-impl Drop for NewFolders {
-    fn drop(&mut self) {
-        for folder in &self.0 {
-            // This fails for a folder that holds an output, which is to stay.
-            let _ = std::fs::remove_dir(folder);
-        }
     }
 }
 

@@ -8,12 +8,12 @@ use std::process::Command;
 use clap::CommandFactory;
 
 use crate::error::{Error, Result};
-use crate::file::{FileKind, Outputs};
+use crate::file::{FileKind, Outputs, make_folder};
 use crate::text::counted;
 
 fn write(path: &Path, bytes: &[u8], outputs: &mut Outputs) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
+    make_folder(folder)?;
     let kind = FileKind::of_name(path).map_or(FileKind::Other, |(_, kind)| kind);
     outputs.add(path, kind, |out| out.write_all(bytes))
 }

@@ -14,7 +14,7 @@ use super::layout::old_preferences::OldPreferences;
 use super::tabs::export::Export;
 use crate::error::{Error, Result};
 use crate::exchange::ExportOptions;
-use crate::file::{FileKind, Fingerprint, KnownFiles, Outputs};
+use crate::file::{FileKind, Fingerprint, KnownFiles, Outputs, make_folder};
 use crate::text;
 
 const MAX_RECENT: usize = 10;
@@ -122,7 +122,7 @@ impl Preferences {
 
     pub fn save(&self, folder: &Path) -> Result<()> {
         let text = text::ron_line(self)?;
-        std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
+        make_folder(folder)?;
         Outputs::write_own(|outputs| {
             outputs.add(&folder.join(Self::FILE), FileKind::Other, |out| writeln!(out, "{text}"))
         })

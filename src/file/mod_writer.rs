@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::file_kind::FileKind;
+use super::folders::make_folder;
 use super::outputs::Outputs;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::rules::ModDraft;
 use crate::text;
 
@@ -20,7 +21,7 @@ pub(crate) fn write_mod(path: &Path, draft: &ModDraft, outputs: &mut Outputs) ->
             continue;
         }
         if let Some(folder) = file.parent() {
-            std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
+            make_folder(folder)?;
         }
         outputs.allow_companion_update(&file);
         outputs.add_companion(&file, false, |out| out.write_all(&bytes.0))?;

@@ -353,12 +353,18 @@ impl PartialOrd for Note {
     }
 }
 
+/// For example, `Place "vault" (pass 3 on L2)`. `number` counts from 0.
+pub(super) fn pass_title(kind: &str, name: Option<&Id>, number: usize, layer: &Id) -> String {
+    let name = name.map(|name| format!(" {name:?}")).unwrap_or_default();
+    format!("{kind}{name} (pass {} on {layer})", number + 1)
+}
+
 impl fmt::Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.topic {
             Topic::Pass { layer, number, kind, name } => {
-                let name = name.as_ref().map(|name| format!(" {name:?}")).unwrap_or_default();
-                write!(out, "{kind}{name} (pass {} on {layer}) {}: {}", number + 1, self.result, self.cause)
+                let title = pass_title(kind, name.as_ref(), *number, layer);
+                write!(out, "{title} {}: {}", self.result, self.cause)
             }
             Topic::Layer(layer) => write!(out, "{layer} {}: {}", self.result, self.cause),
             Topic::Growth(extra) => write!(out, "{extra:?} {}: {}", self.result, self.cause),

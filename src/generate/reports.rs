@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::notes::{Obstacle, Outcome};
+use super::notes::{Obstacle, Outcome, pass_title};
 use super::pass_runner::PassTrace;
 use super::recipe::schedule::PassPosition;
 use super::recipe::{LayerRecipe, Pass, Reads, Recipe, RecipeItem};
@@ -140,9 +140,12 @@ impl PassReport {
             details.push(format!("reads {}", self.reads));
         }
         details.extend(self.printed().cloned());
-        let name = self.name.as_ref().map(|name| format!(" {name:?}")).unwrap_or_default();
-        let mut start = format!("{}{name} (pass {} on {}): ", self.kind, self.number + 1, self.layer);
-        details.iter().map(|detail| std::mem::replace(&mut start, "    ".to_owned()) + detail).collect()
+        let title = pass_title(self.kind, self.name.as_ref(), self.number, &self.layer);
+        let mut lines = Vec::new();
+        for detail in details {
+            lines.push(if lines.is_empty() { format!("{title}: {detail}") } else { format!("    {detail}") });
+        }
+        lines
     }
 }
 

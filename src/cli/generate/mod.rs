@@ -24,7 +24,7 @@ use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::picture::contact_sheet::{ContactSheet, MAX_WORLDS};
 use crate::exchange::{self, ExportOptions, mods, picture};
-use crate::file::{FileKind, Outputs};
+use crate::file::{FileKind, Outputs, make_folder};
 use crate::generate::{FoundRecipe, Recipe, Scope, WorldSpec, version_warning};
 use crate::grid::{Grid, HexSet, Layout, Wrap};
 use crate::id::Id;
@@ -56,11 +56,10 @@ pub(crate) struct Options {
     #[arg(long, value_name = "WxH", value_parser = super::parse_size)]
     size: Option<(u32, u32)>,
     /// odd-r, even-r, odd-q or even-q [default: the recipe's, or else odd-r]
-
-    #[arg(long,  value_parser = Layout::parse)]
+    #[arg(long, value_parser = Layout::parse)]
     layout: Option<Layout>,
     /// none, x, y or xy [default: the recipe's, or else none]
-    #[arg(long,  value_parser = Wrap::parse)]
+    #[arg(long, value_parser = Wrap::parse)]
     wrap: Option<Wrap>,
     /// Keep this map's surface, and make the caves beneath it
     #[arg(long, value_name = "MAP", group = "base", conflicts_with_all = ["size", "layout", "wrap"])]
@@ -371,5 +370,5 @@ fn make_batch_folder(folder: &Path) -> Result<()> {
             Error::message("the seed belongs in the name of the file, not of its folder").in_file(folder)
         );
     }
-    std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))
+    make_folder(folder)
 }

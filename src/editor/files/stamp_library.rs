@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::exchange::{self, Opener, has_extension};
-use crate::file::{STAMP_EXTENSION, built_in_stamps, parse_stamp};
+use crate::file::{STAMP_EXTENSION, built_in_stamps, make_folder, parse_stamp};
 use crate::map::Stamp;
 use crate::rules::Rules;
 
@@ -66,7 +66,7 @@ pub(crate) fn save_stamp(stamp: &Stamp, folder: &Path) -> Result<PathBuf> {
         .map(|letter| if letter.is_alphanumeric() { letter } else { '_' })
         .flat_map(char::to_lowercase)
         .collect();
-    std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
+    make_folder(folder)?;
     let mut path = folder.join(format!("{stem}{STAMP_EXTENSION}"));
     let mut number = 1;
     while path.exists() {

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::exchange::picture::read_image;
-use crate::file::{FileKind, Outputs};
+use crate::file::{FileKind, Outputs, make_folder};
 use crate::grid::Point;
 
 /// Where a traced picture is kept, and how it lies over the map.
@@ -34,7 +34,7 @@ pub(crate) struct Tracing {
 fn keep_copy(picture: &image::RgbaImage, folder: &Path) -> Result<PathBuf> {
     let hash = rustc_hash::FxBuildHasher.hash_one((picture.dimensions(), picture.as_raw()));
     let copy = folder.join(format!("{hash:016x}.png"));
-    std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
+    make_folder(folder)?;
     Outputs::write_own(|outputs| {
         outputs.add(&copy, FileKind::Other, |out| {
             picture

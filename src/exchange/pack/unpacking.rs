@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::file::{FileKind, Outputs};
+use crate::file::{FileKind, Outputs, make_folder};
 use crate::text::{Manifest, pack};
 
 #[derive(Debug, thiserror::Error)]
@@ -61,7 +61,7 @@ pub(crate) fn unpack(pack: &Path, folder: &Path, outputs: &mut Outputs) -> Resul
     }
     for (path, contents) in lacking {
         let parent = path.parent().unwrap_or(folder);
-        std::fs::create_dir_all(parent).map_err(|error| Error::io(parent, "make the folder", &error))?;
+        make_folder(parent)?;
         let kind = FileKind::of_name(&path).map_or(FileKind::Other, |(_, kind)| kind);
         outputs.add(&path, kind, |out| out.write_all(contents))?;
     }

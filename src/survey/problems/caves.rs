@@ -22,21 +22,22 @@ fn is_under_foreign_land(map: &Map, owner: &PlayerId, at: Coord) -> bool {
     landowner.is_none() || !owner.is_none() && landowner != owner
 }
 
-/// Whether a hex of a floor has solid rock on the floor above it.
-fn is_under_rock(map: &Map, floor: LayerIndex, at: Coord) -> bool {
-    if !map.layer(floor).kind.floor || Some(floor) == map.top_floor() {
-        return false;
-    }
+/// Gives a test of whether a hex of `floor` has solid rock on the floor above it.
+fn rock_above(map: &Map, floor: LayerIndex) -> impl Fn(Coord) -> bool {
+    let has_floor_above = map.layer(floor).kind.floor && Some(floor) != map.top_floor();
     // A floor that the ruleset has and the map lacks counts as rock.
     let kind_above = map.rules().floors().take_while(|kind| kind.id != *map.layer(floor).id()).last();
     let above = kind_above.and_then(|kind| map.layer_index(&kind.id));
-    above.is_none_or(|above| !(map.hex(above, at).undermined || map.hex(above, at).void))
+    move |at| {
+        has_floor_above
+            && above.is_none_or(|above| !(map.hex(above, at).undermined || map.hex(above, at).void))
+    }
 }
 
 /// Whether a hex is marked as excavated, though nobody could have dug it.
 pub(crate) fn is_impossible_excavation(map: &Map, layer: LayerIndex, at: Coord) -> bool {
     excavator(map.hex(layer, at))
-        .is_some_and(|owner| is_under_foreign_land(map, owner, at) || is_under_rock(map, layer, at))
+        .is_some_and(|owner| is_under_foreign_land(map, owner, at) || rock_above(map, layer)(at))
 }
 
 pub(super) fn foreign_excavation(inspection: &mut Inspection<'_>) {
@@ -66,7 +67,8 @@ pub(super) fn excavation_under_rock(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
     for layer in map.floors() {
         let excavated = |hex| excavator(hex).map(drop);
-        for ((), hexes) in inspection.areas_where(layer, excavated, |(), at| is_under_rock(map, layer, at)) {
+        let is_under_rock = rock_above(map, layer);
+        for ((), hexes) in inspection.areas_where(layer, excavated, |(), at| is_under_rock(at)) {
             let message = "Excavated space lies under solid rock, so it could not have been dug";
             let problem = inspection.report(layer, hexes, message.into());
             problem.fix_by_painting("Make it natural", layer, Paint::Reset(Plane::Origin));

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use super::record::{FORMAT, TabState};
 use crate::dice::Dice;
 use crate::editor::jobs::{Job, JobStarter};
-use crate::error::{Error, Result};
-use crate::file::{FileKind, Outputs};
+use crate::error::Result;
+use crate::file::{FileKind, Outputs, make_folder};
 use crate::text::{self, Source, Syntax};
 
 /// The least time between two writes, which is also the most that a kill can lose.
@@ -27,7 +27,7 @@ pub(crate) struct StateStore {
 
 fn write(folder: &Path, states: &BTreeMap<PathBuf, TabState>) -> Result<()> {
     for (file, state) in states {
-        std::fs::create_dir_all(folder).map_err(|error| Error::io(folder, "make the folder", &error))?;
+        make_folder(folder)?;
         Outputs::write_own(|outputs| {
             outputs.add(file, FileKind::Other, |out| Ok(serde_json::to_writer(out, state)?))
         })?;
