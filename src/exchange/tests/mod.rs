@@ -245,7 +245,10 @@ fn the_frozen_files_of_merges_tiled_and_mappings_open_whole() {
         bytes(&frozen("format-3.map.ron").map),
         include_str!("../../../tests/frozen/format-3.map.ron")
     );
-    assert_eq!(bytes(&frozen("format-1.tmx").map), bytes(&frozen("format-1.map.ron").map));
+    for name in ["format-1", "format-4-fields", "format-4-planes"] {
+        let [exported, own] = [".tmx", ".map.ron"].map(|extension| frozen(&format!("{name}{extension}")).map);
+        assert_eq!(bytes(&exported), bytes(&own), "{name}");
+    }
     let OpenedMap { map, foreign_tiles, .. } = frozen("format-1.tmj");
     let values =
         [(0, 0, Plane::Terrain), (0, 0, Plane::Extras), (1, 1, Plane::State), (0, 2, Plane::Terrain)];
