@@ -9,7 +9,9 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::grid::Coord;
 use crate::id::Id;
-use crate::map::{Cell, HexKind, Layer, LayerIndex, Map, Object, Plane, Properties, Region};
+use crate::map::{
+    Cell, CustomPlane, HexKind, Layer, LayerIndex, Map, Object, Plane, PlaneValue, Properties, Region,
+};
 use crate::progress::Progress;
 use crate::text::counted;
 
@@ -86,6 +88,9 @@ pub(crate) fn search(map: &Map, text: &str, max: usize, progress: &Progress) -> 
     search.try_players_and_properties();
     for layer in map.layer_indices() {
         search.try_hexes(layer, progress)?;
+        for (id, plane) in map.layer(layer).custom_planes.iter() {
+            search.try_custom_plane(map.layer(layer), id, plane, progress)?;
+        }
     }
     let found = search.named.into_iter().chain(search.others).take(max).collect();
     Ok(SearchResults { found, total: search.total })
@@ -207,18 +212,58 @@ impl Search<'_> {
             for (column, cell) in (0..).zip(&cells) {
                 let title =
                     titles[cell.index()].get_or_insert_with(|| self.title_if_found(map.kind(*cell), layer));
-                let Some(title) = title else { continue };
-                self.total += 1;
-                if self.others.len() < self.max {
-                    let (title, layer, at) =
-                        (title.clone(), layer.id().clone(), Some(Coord::new(column, row)));
-                    self.others.push(Found {
-                        item: FoundItem::Hex,
-                        title,
-                        details: String::new(),
-                        layer,
-                        at,
-                    });
+                if let Some(title) = title {
+                    self.add_hex(layer, Coord::new(column, row), || title.clone());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_hex(&mut self, layer: &Layer, at: Coord, title: impl FnOnce() -> String) {
+        self.total += 1;
+        if self.others.len() < self.max {
+            let layer = layer.id().clone();
+            let details = String::new();
+            self.others.push(Found { item: FoundItem::Hex, title: title(), details, layer, at: Some(at) });
+        }
+    }
+
+    /// Finds hexes by a plane that a mod adds. A number is found only whole, and with the name of its plane.
+    fn try_custom_plane(
+        &mut self,
+        layer: &Layer,
+        id: &Id,
+        plane: &CustomPlane,
+        progress: &Progress,
+    ) -> Result<()> {
+        let name = self.map.custom_plane_name(id);
+        let of_plane = format!("{name} {id}").to_lowercase();
+        let of_layer = words_of_layer(layer);
+        let mut names_plane = false;
+        let mut value_words = Vec::new();
+        for word in self.words.iter().flat_map(|word| word.split('=')).filter(|word| !word.is_empty()) {
+            if starts_a_word(&of_plane, word) {
+                names_plane = true;
+            } else if !starts_a_word(&of_layer, word) {
+                value_words.push(word.to_owned());
+            }
+        }
+        let has_value_words = |id: &Id| value_words.iter().all(|word| starts_a_word(id.as_str(), word));
+        if !names_plane && (value_words.is_empty() || !plane.words().iter().any(has_value_words)) {
+            return Ok(());
+        }
+        let numbers: Vec<Option<f64>> = value_words.iter().map(|word| word.parse().ok()).collect();
+        let is_found = |value: &PlaneValue| match value {
+            PlaneValue::Word(id) => has_value_words(id),
+            PlaneValue::Number(own) => names_plane && numbers.iter().all(|number| *number == Some(own.get())),
+        };
+        for row in 0..self.map.grid().height() {
+            progress.check_cancelled()?;
+            for (column, code) in (0..).zip(plane.row(row)) {
+                if let Some(value) = plane.decode(code).filter(is_found) {
+                    let title = || one_line(&format!("{name} {}", value.title()));
+                    self.add_hex(layer, Coord::new(column, row), title);
                 }
             }
         }
@@ -244,11 +289,15 @@ impl Search<'_> {
                 names.push(name);
             }
         }
-        let of_layer = format!("hex {} {}", layer.id(), layer.kind.name).to_lowercase();
+        let of_layer = words_of_layer(layer);
         let is_found = self.words.iter().any(|word| starts_a_word(&text, word))
             && self.words.iter().all(|word| starts_a_word(&text, word) || starts_a_word(&of_layer, word));
         is_found.then(|| one_line(&names.join(", ")))
     }
+}
+
+fn words_of_layer(layer: &Layer) -> String {
+    format!("hex {} {}", layer.id(), layer.kind.name).to_lowercase()
 }
 
 fn starts_a_word(text: &str, start: &str) -> bool {

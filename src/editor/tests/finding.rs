@@ -58,6 +58,31 @@ fn each_sort_of_thing_is_found_by_its_name_its_id_or_its_properties() {
 }
 
 #[test]
+fn hexes_are_found_by_the_values_of_a_mods_planes() {
+    let mut map = crate::map::map_with_planes(3, 1);
+    for (column, plane, value) in
+        [(0, "elevation", "4"), (1, "elevation", "40"), (1, "danger", "4"), (2, "zone", "boss_lair")]
+    {
+        let value = crate::map::plane_value(value);
+        map.paint_custom(map.surface(), &plane.into(), [Coord::new(column, 0)], value.as_ref());
+    }
+    let cases: [(&str, &[u32]); 7] = [
+        ("elevation", &[0, 1]),
+        ("elevation 4", &[0]),
+        ("Danger=4 surface", &[1]),
+        ("danger l1", &[]),
+        ("4", &[]),
+        ("lair", &[2]),
+        ("zone safe", &[]),
+    ];
+    for (text, expected) in cases {
+        let found = search(&map, text, 9, &Progress::default()).unwrap().found;
+        let columns: Vec<_> = found.iter().map(|found| found.at.unwrap().column).collect();
+        assert_eq!(columns, expected, "{text}");
+    }
+}
+
+#[test]
 fn hexes_are_found_by_the_starts_of_words_come_last_and_are_counted_past_the_limit() {
     assert_eq!(found("ore l1", 9).0, ["Hex|Solid Rock, Deep Ore Vein, Gold Ore|L1 (1, 1)"]);
     assert_eq!(found("ore", 9).1, 2, "the Old Forester and the vein, but no forest");
