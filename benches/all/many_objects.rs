@@ -14,9 +14,12 @@ const ARMY_SIDE: u32 = 100;
 const MAP_SIDE: u32 = 160;
 const ROUNDS: usize = 3;
 
+const MOD: &str = r#"(format: 4, enums: [(id: "temper", values: ["calm", "grumpy"])],
+    fields: [(id: "temper", on: ["units"], kind: Enum, enum: "temper"), (id: "ammunition", on: ["cannon"], kind: Integer)])"#;
+
 fn map_text() -> Result<String> {
     let mut text = format!(
-        r#"(format: 1, width: {MAP_SIDE}, height: {MAP_SIDE}, layout: "odd-r", wrap: "none",
+        r#"(format: 2, mods: ["army.mod.ron"], width: {MAP_SIDE}, height: {MAP_SIDE}, layout: "odd-r", wrap: "none",
         players: [(id: "reds"), (id: "blues")], layers: [(id: "surface"), (id: "l1")], units: ["#
     );
     let margin = (MAP_SIDE - ARMY_SIDE) / 2;
@@ -69,6 +72,8 @@ impl<App: eframe::App> Window<App> {
         self.find("10000 listed, 10000 selected")?;
         work.push(("change the owner", [self.click("Its owner")?, self.click("Blues")?].concat()));
         work.push(("undo that", self.undo("Change the owner of")?));
+        work.push(("set a field", [self.click("Temper")?, self.click("Grumpy")?].concat()));
+        self.undo("Change the temper of")?;
         work.push(("drag", self.drag(pane.center(), pane.center() + vec2(0.1, 0.1) * pane.height())));
         self.undo("Move")?;
         work.push(("move by an arrow key", self.press(Modifiers::NONE, Key::ArrowDown)));
@@ -87,6 +92,7 @@ impl<App: eframe::App> Window<App> {
 pub fn run(bench: &mut Bench) -> Result<()> {
     let path = bench.path("army.map.ron");
     std::fs::write(&path, map_text()?)?;
+    std::fs::write(bench.path("army.mod.ron"), MOD)?;
     let mut window = open(&path)?;
     window.rest();
     window.press(Modifiers::NONE, Key::O);
