@@ -213,6 +213,8 @@ pub(super) fn menu_item(ui: &mut Ui, editor: EditorContext<'_>, command: Command
         .clicked()
     {
         editor.send(command);
+        // A menu closes by itself only after a click of the pointer, and not after Enter.
+        ui.close();
     }
 }
 

@@ -74,6 +74,7 @@ fn plane_overlays(ui: &mut Ui, editor: EditorContext<'_>) {
         let button = Button::new((tick(editor.tab().shown_plane() == Some(&plane)), &name));
         if offer(ui, button, [&name, "Show this plane, which a mod adds."], None).clicked() {
             editor.send(ViewRequest::ShowPlane(plane));
+            ui.close();
         }
     }
 }
@@ -89,6 +90,7 @@ fn mod_scripts(ui: &mut Ui, editor: EditorContext<'_>) {
         for (name, title, help) in commands {
             if offer(ui, Button::new((tick(false), &title)), [&title, &help], None).clicked() {
                 editor.send(ScriptRequest::OpenModScript(name));
+                ui.close();
             }
         }
     });
@@ -102,6 +104,7 @@ fn recent_files(ui: &mut Ui, editor: EditorContext<'_>) {
     for path in recent {
         if ui.button(path.display().to_string()).on_hover_text("Open it again").clicked() {
             editor.send(FileRequest::Open(path.clone()));
+            ui.close();
         }
     }
 }

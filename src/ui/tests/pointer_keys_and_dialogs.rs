@@ -68,6 +68,14 @@ fn typing_runs_no_command_and_closing_a_menu_paints_nothing() {
 }
 
 #[test]
+fn a_menu_closes_when_enter_chooses_one_of_its_items() {
+    let mut user = User::underground();
+    user.click("Select").0.get_by_label(Command::SelectAll.label()).focus();
+    user.wait().press(Key::Enter);
+    assert!(!user.tab().document.selection().is_empty() && !user.0.ctx.any_popup_open());
+}
+
+#[test]
 fn closing_the_window_asks_about_unsaved_work() {
     let mut user = User::underground();
     let close = |user: &mut User| {
