@@ -17,7 +17,7 @@ use crate::ui::widgets::{flat_icon, icon_button, offer};
 /// A list has a row for at most so many of its items.
 const MAX_ITEM_ROWS: usize = 50;
 /// The room at the end of a row for the button that clears it.
-const BUTTON_WIDTH: f32 = 32.0;
+const BUTTON_WIDTH: f32 = 36.0;
 
 /// What the tooltips say of a field.
 fn help(field: &Field) -> String {

@@ -10,7 +10,7 @@ pub(in crate::ui) fn id_field(ui: &mut Ui, editor: EditorContext<'_>, id: &Id) {
     let memory = ui.scope_id().with(("id", id));
     let mut text = ui.data(|data| data.get_temp(memory)).unwrap_or_else(|| id.to_string());
     let response = ui
-        .add(TextEdit::singleline(&mut text).id(memory.with("field")))
+        .add(TextEdit::singleline(&mut text).id(memory.with("field")).desired_width(ui.spacing().combo_width))
         .accessible_name("Its id")
         .on_hover_text("What references and siege plans call it. Enter changes it, and they follow");
     if response.has_focus() {

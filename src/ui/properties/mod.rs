@@ -14,6 +14,7 @@ mod text_entry;
 use egui::Ui;
 pub(in crate::ui) use id_row::id_field;
 use summary::Summary;
+pub(in crate::ui) use text_entry::label_width;
 
 use crate::editor::{EditorContext, FieldRequest, PickOrder, PickTarget};
 use crate::map::{Holder, Properties, PropertyChange};

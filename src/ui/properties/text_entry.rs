@@ -9,7 +9,7 @@ use crate::ui::theme::Colours;
 pub(super) const MIXED: &str = "Mixed";
 
 /// The width of the label of a row.
-pub(super) fn label_width(ui: &Ui) -> f32 {
+pub(in crate::ui) fn label_width(ui: &Ui) -> f32 {
     (ui.available_width() * 0.36).min(140.0)
 }
 

@@ -13,7 +13,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, city: &Object) {
     let map = editor.tab().document.map();
     let reaches_underground = map.delving_city(city.at).is_some();
     heading(ui, "Building slots");
-    grid("slots").show(ui, |ui| {
+    grid(ui, "slots").show(ui, |ui| {
         slot_row(ui, editor, city, map.surface());
         if reaches_underground {
             for floor in map.floors() {

@@ -30,9 +30,16 @@ pub(super) fn show(
         return;
     };
     let preview = previewed_map(tab).filter(|_| in_preview);
-    heading(ui, &format!("Column {at}{}", if preview.is_some() { " in the preview" } else { "" }));
     let edited_map = if editor.tools.is_busy() { tab.document.shown() } else { tab.document.map() };
     let map = preview.unwrap_or(edited_map);
+    // The chance of a hit would give away the floors that the viewing player has not found.
+    let shows_chance = tab.viewer().is_none();
+    let is_siege = tab.workspace() == Workspace::Siege;
+    if shows_chance && is_siege {
+        super::hit_chance::show(ui, map, &tab.document.plan().techs, at);
+        ui.separator();
+    }
+    heading(ui, &format!("Column {at}{}", if preview.is_some() { " in the preview" } else { "" }));
     for (index, layer) in map.indexed_layers() {
         ui.horizontal_top(|ui| {
             let drawing = LayerDrawing::bare(editor, map, index);
@@ -48,13 +55,9 @@ pub(super) fn show(
             });
         });
     }
-    // The chance of a hit would give away the floors that the viewing player has not found.
-    if tab.viewer().is_none() {
+    if shows_chance && !is_siege {
         ui.separator();
-        let no_overrides = TechOverrides::new();
-        let techs =
-            if tab.workspace() == Workspace::Siege { &tab.document.plan().techs } else { &no_overrides };
-        super::hit_chance::show(ui, map, techs, at);
+        super::hit_chance::show(ui, map, &TechOverrides::new(), at);
     }
 }
 

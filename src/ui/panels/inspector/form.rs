@@ -2,14 +2,22 @@
 
 use egui::{Grid, Ui};
 
+use crate::ui::properties::label_width;
+
+const LABEL_GAP: f32 = 2.0;
+
 /// The grid of a form, with labels in its first column and controls in its second.
-pub(super) fn grid(id: &str) -> Grid {
-    Grid::new(id).num_columns(2).min_col_width(50.0)
+/// The controls begin where those of the fields below do.
+pub(super) fn grid(ui: &Ui, id: &str) -> Grid {
+    Grid::new(id)
+        .num_columns(2)
+        .min_col_width(label_width(ui))
+        .spacing([LABEL_GAP, ui.spacing().item_spacing.y])
 }
 
 /// The width that is left for a control beside its label.
 pub(super) fn control_width(ui: &Ui) -> f32 {
-    ui.available_width() - 66.0
+    ui.available_width() - label_width(ui) - LABEL_GAP
 }
 
 /// Draws the rows of a form, and remembers the first one that the user changed in this frame.

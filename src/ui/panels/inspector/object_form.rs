@@ -20,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSumma
     if summary.counts.len() > 1 {
         kind_buttons(ui, editor, summary);
     }
-    grid("object").show(ui, |ui| rows(ui, editor, summary));
+    grid(ui, "object").show(ui, |ui| rows(ui, editor, summary));
     if let Some(city) = selected.only().filter(|object| object.class == Class::City) {
         super::city_slots::show(ui, editor, city);
     }
@@ -144,7 +144,7 @@ fn name_field(
     };
     let mut name = name.same().cloned().unwrap_or_default();
     let response = ui
-        .add(TextEdit::singleline(&mut name).hint_text(hint))
+        .add(TextEdit::singleline(&mut name).hint_text(hint).desired_width(ui.spacing().combo_width))
         .accessible_name(label)
         .on_hover_text("What lists and pictures call it");
     if tab.paint.wants_name {

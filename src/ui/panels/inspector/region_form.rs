@@ -1,6 +1,6 @@
 //! The form that edits the chosen region.
 
-use egui::{Button, Ui};
+use egui::{Button, TextEdit, Ui};
 
 use super::form::{Form, grid};
 use crate::colour::Colour;
@@ -26,9 +26,9 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, old: &Region) {
         properties: properties.clone(),
     };
     let mut form = Form::default();
-    grid("region").show(ui, |ui| {
+    grid(ui, "region").show(ui, |ui| {
         form.row(ui, "Name", |ui| {
-            ui.text_edit_singleline(&mut new.name)
+            ui.add(TextEdit::singleline(&mut new.name).desired_width(ui.spacing().combo_width))
                 .accessible_name("Name")
                 .on_hover_text("What lists call it")
                 .changed()
