@@ -3,7 +3,7 @@
 use egui::{Checkbox, ComboBox, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, EditorContext, GenerateRequest, Generator, RecipeTuning};
+use crate::editor::{Command, EditorContext, GenerateRequest, Generator, RecipeTuning, ViewRequest};
 use crate::generate::{ParameterContext, Recipe};
 use crate::rules::{Realm, SURFACE};
 use crate::ui::panels::recipe::{parameter_control, send_tuning};
@@ -158,5 +158,6 @@ fn scope_checkboxes(
         && let Some(surface) = tuning.recipe.layers.iter_mut().find(|layer| layer.id == SURFACE)
     {
         surface.kept = false;
+        editor.send(ViewRequest::SelectLayer(surface.id.clone()));
     }
 }

@@ -23,7 +23,7 @@ fn a_designer_makes_the_siege_of_karak_vorn_and_exports_typed_data() {
     user.type_in("Name of a new field", "Temper").click("Kind: enum");
     user.click("Values").go_on_typing("calm, grumpy", Key::Enter);
     user.click("Planes").go_on_typing("Danger", Key::Enter).type_in("Min", "0").type_in("Max", "5");
-    user.click("Inspector").click("Layer Surface").choose_ink("danger 4");
+    user.click("Inspector").choose_ink("danger 4");
     assert_eq!(user.editor().tools.ink(user.map(), LayerIndex::TOP).name(user.map()), "Danger 4");
     user.dab((30, 30));
 

@@ -116,14 +116,11 @@ impl PreviewView {
         let heatmap_of_map = || tab.heatmap(editor.page()).filter(|_| is_siege && !tab.shows_map());
         drawing.options.heatmap = tab.siege.lab.heatmap(editor.page(), true).or_else(heatmap_of_map);
         self.canvases[index].draw(ui, art, &drawing, viewport);
-        let outlines = if generator.is_some() { &tab.generated_outlines } else { &tab.outlines };
-        region_marks::outlines_and_names(
-            &painter,
-            editor,
-            viewport,
-            outlines.for_map(map),
-            map.layer(layer).id(),
-        );
+        // In a siege, the names of regions would cover the collapse.
+        if generator.is_some() {
+            let outlines = tab.generated_outlines.for_map(map);
+            region_marks::outlines_and_names(&painter, editor, viewport, outlines, map.layer(layer).id());
+        }
         if drawing.options.heatmap.is_some() && index == 0 {
             legend(&painter, *cell, &drawing);
         }

@@ -15,7 +15,7 @@ use lucide_icons::Icon;
 
 use super::{ROW_HEIGHT, clickable_table};
 use crate::editor::{
-    EditorContext, MapEdit, ObjectColumn, ObjectQuery, ObjectRequest, ObjectRow, ViewRequest,
+    EditorContext, MapEdit, ObjectColumn, ObjectFilter, ObjectQuery, ObjectRequest, ObjectRow, ViewRequest,
 };
 use crate::map::{Object, ObjectSet};
 use crate::ui::object_menus::selection_items;
@@ -66,7 +66,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
         });
         table.body(|mut body| {
             if rows.is_empty() {
-                body.ui_mut().weak("Nothing to list. Place cities, units and labels from the palette, or name a selection as a region.");
+                body.ui_mut().weak(why_empty(editor));
             }
             body.rows(ROW_HEIGHT, rows.len(), |mut row| state.show_row(&mut row, editor, rows, &columns));
         });
@@ -75,6 +75,17 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
         editor.send(ViewRequest::SetObjectQuery(query));
     }
     ui.data_mut(|data| data.insert_temp(id, state));
+}
+
+fn why_empty(editor: EditorContext<'_>) -> &'static str {
+    let paint = &editor.tab().paint;
+    if paint.object_rows.value().is_none() {
+        "Listing…"
+    } else if paint.object_query.filter != ObjectFilter::default() || !paint.object_query.search.is_empty() {
+        "Nothing matches the search and the filters."
+    } else {
+        "Nothing to list. Place cities, units and labels from the palette, or name a selection as a region."
+    }
 }
 
 fn width_of(column: ObjectColumn) -> Column {

@@ -8,7 +8,7 @@ mod swatch;
 
 use std::sync::Arc;
 
-use egui::{Align, Key, Layout, Popup, Rect, ScrollArea, Sense, TextEdit, Ui, Vec2, vec2};
+use egui::{Align, Key, Layout, Popup, Rect, RichText, ScrollArea, Sense, TextEdit, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 
 use crate::editor::{EditorContext, Ink, PreferenceRequest, ToolRequest, best_match};
@@ -180,6 +180,9 @@ impl Grid<'_> {
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             heading(ui, "Recent");
+            if self.listing.recent.is_empty() {
+                ui.label(RichText::new("none yet").small().weak());
+            }
             ui.add_space(2.0);
             ui.spacing_mut().item_spacing.x = 0.0;
             let room = (ui.available_width() / RECENT_SWATCH_SIDE) as usize;
