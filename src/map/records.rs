@@ -45,9 +45,15 @@ impl Holder<'_> {
         rules.fields.find(key).filter(|field| self.has(field))
     }
 
+    /// The key under which a property is stored. One that names a field in any letter case is that field's id.
+    pub fn stored_key(self, rules: &Rules, key: &str) -> String {
+        self.field(rules, &key.to_lowercase()).map_or_else(|| key.to_owned(), |field| field.id.to_string())
+    }
+
     /// The value of a property, or else the default of its field.
     pub fn value<'r>(self, rules: &'r Rules, properties: &'r Properties, key: &str) -> Option<&'r Value> {
-        properties.get(key).or_else(|| self.field(rules, key)?.default.as_ref())
+        let key = self.stored_key(rules, key);
+        properties.get(&key).or_else(|| self.field(rules, &key)?.default.as_ref())
     }
 
     /// `properties` with the default of each field that has no value.
@@ -55,7 +61,7 @@ impl Holder<'_> {
         let mut filled = properties.clone();
         for field in self.fields(rules) {
             if let Some(default) = &field.default {
-                filled.entry(field.id.to_string()).or_insert_with(|| default.clone());
+                filled.entry(field.id.to_string()).or_insert_with(|| field.normalised(default.clone()));
             }
         }
         filled

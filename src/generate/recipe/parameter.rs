@@ -237,7 +237,7 @@ impl Parameter<'_> {
             // Files and a script's values are checked when the files have been parsed.
             Value::Flag(_) | Value::File(..) | Value::Files(..) | Value::ScriptValues(_) => Ok(()),
             Value::Properties(properties) => properties.iter().try_for_each(|(key, value)| {
-                let Some(field) = context.rules.fields.find(key) else { return Ok(()) };
+                let Some(field) = context.rules.fields.find(&key.to_lowercase()) else { return Ok(()) };
                 let refusal = |cause| ParameterError::WrongFieldValue { field: field.id.clone(), cause };
                 field.check(value, context.rules).map_err(refusal)
             }),

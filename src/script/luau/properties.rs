@@ -165,7 +165,7 @@ pub(super) fn change_properties(
 ) -> Result<()> {
     for entry in arguments::table(changes, "the properties")?.pairs::<Luau, Luau>() {
         let (key, value) = entry?;
-        let key = arguments::name(&key, "the key of a property")?;
+        let key = holder.stored_key(&host.rules, &arguments::name(&key, "the key of a property")?);
         let field = holder.field(&host.rules, &key);
         let holds_boolean = field.is_some_and(|field| field.kind == FieldKind::Boolean && !field.list);
         if value.as_boolean() == Some(false) && !holds_boolean {

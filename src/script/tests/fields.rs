@@ -37,6 +37,22 @@ fn a_script_reads_and_writes_values_with_their_types_and_sees_defaults() {
 }
 
 #[test]
+fn a_key_names_its_field_in_any_letter_case() {
+    let mut map = example();
+    run_on(
+        &mut map,
+        "map:set_property('Turn_Limit', 7)
+         assert(map:value('TURN_LIMIT') == 7 and map:value('turn_limit') == 7)
+         map:change_object(map:objects({ id = 'gun' })[1], { properties = { Ammunition = 3 } })",
+    );
+    let gun = map.objects.iter().find(|object| object.id == "gun").unwrap();
+    assert_eq!(gun.properties["ammunition"].as_integer(), Some(3));
+    assert!(
+        !gun.properties.contains_key("Ammunition") && !map.metadata().properties.contains_key("Turn_Limit")
+    );
+}
+
+#[test]
 fn a_value_that_no_map_or_no_field_can_hold_is_refused() {
     for (text, words) in [
         (

@@ -256,8 +256,12 @@ fn given_properties(
     holder: Holder<'_>,
 ) -> Properties {
     let rules = context.rules;
-    let mut properties = thing.pass.properties.clone();
-    properties.retain(|key, _| rules.fields.find(key).is_none_or(|field| holder.has(field)));
+    let mut properties = Properties::new();
+    for (key, value) in &thing.pass.properties {
+        if rules.fields.find(&key.to_lowercase()).is_none_or(|field| holder.has(field)) {
+            properties.insert(holder.stored_key(rules, key), value.clone());
+        }
+    }
     let copied = context.relinked_for_copy(holder, &properties, instance.place.site, instance.copy);
     copied.unwrap_or(properties)
 }

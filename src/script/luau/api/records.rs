@@ -196,7 +196,9 @@ fn set_property(
 ) -> Result<()> {
     let key = arguments::name(&key, "the key")?;
     let layer = optional(&layer, |layer| host.layer(layer))?;
-    let field = if layer.is_some() { Holder::Layer } else { Holder::Map }.field(&host.rules, &key);
+    let holder = if layer.is_some() { Holder::Layer } else { Holder::Map };
+    let key = holder.stored_key(&host.rules, &key);
+    let field = holder.field(&host.rules, &key);
     let value = optional(&value, |value| stored_value(host, field, value))?;
     host.budget.spend(8)?;
     host.budget.keep(lua, 100 + key.len() + value.as_ref().map_or(0, crate::map::Value::bytes))?;
