@@ -133,7 +133,9 @@ impl Details for Region {
 
 impl Details for Object {
     fn details(&self) -> String {
+        let has_optional_id = !self.class.has_id() && !self.class.is_mark() && !self.id.is_none();
         let parts = [
+            has_optional_id.then(|| format!("id {}", self.id)),
             (!self.id.is_none()).then(|| format!("{} {}", self.layer, self.at)),
             (!self.id.is_none() && !self.kind.is_none()).then(|| self.kind.to_string()),
             (!self.name.is_empty()).then(|| format!("{:?}", self.name)),

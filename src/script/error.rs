@@ -69,7 +69,7 @@ pub(crate) enum ScriptError {
     DerivedPlane(&'static str),
     #[error("the map has no such object; it may have been changed or removed")]
     NoSuchObject,
-    #[error("another unit or city has the id {0:?}")]
+    #[error("another object has the id {0:?}")]
     IdTaken(Id),
     #[error("{0:?} is the lowest layer, so no connection can lead down from it")]
     NothingBelow(Id),

@@ -233,6 +233,23 @@ fn an_id_that_one_side_gave_for_a_reference_merges_with_the_other_sides_change()
 }
 
 #[test]
+fn a_reference_to_an_object_that_was_deleted_in_tiled_dangles() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.tmx");
+    save(&example(), &path).unwrap();
+    let text = std::fs::read_to_string(&path).unwrap();
+    let king = text.find(r#"name="doline:id" value="king""#).unwrap();
+    let start = text[..king].rfind("<object ").unwrap();
+    let end = king + text[king..].find("</object>").unwrap() + "</object>".len();
+    std::fs::write(&path, [&text[..start], &text[end..]].concat()).unwrap();
+    let found = messages(&open(&path).unwrap().map);
+    assert!(
+        found.iter().any(|message| message.starts_with("Protects of") && message.contains("deleted_object")),
+        "{found:?}"
+    );
+}
+
+#[test]
 fn a_csv_has_a_column_for_each_field_and_a_row_for_each_value() {
     let mut map = example();
     map.metadata_mut().properties = Properties::from([("debt".into(), Value::Integer(-5))]);

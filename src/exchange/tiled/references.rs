@@ -68,10 +68,14 @@ pub(super) fn to_ids(document: &mut Document) {
         ids.insert(object.id, id);
     });
     change_leaves(document, |content| {
-        if let Content::Object(number) = content
-            && let Some(id) = ids.get(number)
-        {
-            *content = Content::Reference { id: id.clone(), is_region: false };
+        if let Content::Object(number @ 1..) = *content {
+            // A reference to an object that was deleted in Tiled dangles, and so is listed as a problem.
+            let deleted =
+                || Id::from_name(&format!("deleted object {number}"), "object", |id| taken.contains(id));
+            *content = Content::Reference {
+                id: ids.get(&number).cloned().unwrap_or_else(deleted),
+                is_region: false,
+            };
         }
     });
 }

@@ -12,6 +12,8 @@ pub(super) struct ObjectIndex {
     /// The count includes the regions that the map had at first, since they share the objects' limit.
     pub count: usize,
     ids: FxHashSet<Id>,
+    /// Whether a field can refer to an object, so that the id of a label or a building matters too.
+    can_have_links: bool,
 }
 
 /// About how much memory properties take. Even one needs a whole node of the tree.
@@ -27,9 +29,15 @@ pub(super) fn object_bytes(object: &Object) -> usize {
 
 impl ObjectIndex {
     pub fn of(map: &Map) -> Self {
-        let with_ids = map.objects.iter().filter(|object| object.class.has_id());
-        let ids = with_ids.map(|object| object.id.clone()).collect();
-        Self { count: map.objects.iter().count() + map.metadata().regions.len(), ids }
+        let count = map.objects.iter().count() + map.metadata().regions.len();
+        let mut index = Self { count, ids: FxHashSet::default(), can_have_links: map.can_have_links() };
+        let with_ids = map.objects.iter().filter(|object| index.has_unique_id(object));
+        index.ids = with_ids.map(|object| object.id.clone()).collect();
+        index
+    }
+
+    fn has_unique_id(&self, object: &Object) -> bool {
+        object.class.has_id() || self.can_have_links && !object.id.is_none() && !object.class.is_mark()
     }
 
     pub fn is_taken(&self, id: &Id) -> bool {
@@ -46,13 +54,15 @@ impl ObjectIndex {
                 object.id = generated_id(object, attempts);
                 attempts += 1;
             }
+        } else if self.has_unique_id(object) {
+            self.ids.insert(object.id.clone());
         }
         Ok(attempts as usize)
     }
 
     pub fn remove(&mut self, object: &Object) {
         self.count = self.count.saturating_sub(1);
-        if object.class.has_id() {
+        if self.has_unique_id(object) {
             self.ids.remove(&object.id);
         }
     }

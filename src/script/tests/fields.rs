@@ -37,6 +37,20 @@ fn a_script_reads_and_writes_values_with_their_types_and_sees_defaults() {
 }
 
 #[test]
+fn units_that_refer_to_each_other_are_renamed_in_any_order() {
+    for order in ["1, #units", "#units, 1, -1"] {
+        let mut map = example();
+        let rename = "map:change_object(units[i], { id = 'a_' .. units[i].id })";
+        run_on(
+            &mut map,
+            &format!("local units = map:objects({{ class = 'unit' }}) for i = {order} do {rename} end"),
+        );
+        let gun = map.objects.iter().find(|object| object.id == "a_gun").unwrap();
+        assert!(gun.properties["protects"] == "a_king");
+    }
+}
+
+#[test]
 fn a_key_names_its_field_in_any_letter_case() {
     let mut map = example();
     run_on(
@@ -60,6 +74,7 @@ fn a_value_that_no_map_or_no_field_can_hold_is_refused() {
             "`turn_limit` does not take that: 0 is less than the minimum, 1",
         ),
         ("map:set_player('elves', { properties = { allies = 'dwarves' } })", "is not a list"),
+        ("map:change_object(map:objects({ id = 'king' })[1], { id = 'sign' })", "another object has the id"),
         ("map:set_property('a', 1 / 0)", "must be finite"),
         ("local a = {} a[1] = a map:set_property('a', a)", "at most 16 deep"),
         ("map:set_property('a', table.create(1000, ('a'):rep(60000)))", "at most 16 MiB"),

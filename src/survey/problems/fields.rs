@@ -1,8 +1,12 @@
 //! The validators that hold the values of fields to what their mods declare.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
 use super::{Inspection, Problem};
 use crate::id::Id;
-use crate::map::{Record, Targets, Value, moved_item};
+use crate::map::{Object, Record, Targets, Value, generated_id, moved_item};
 use crate::rules::{Field, FieldKind};
 
 impl Inspection<'_> {
@@ -103,5 +107,42 @@ pub(super) fn dangling_link(inspection: &mut Inspection<'_>) {
             let problem = inspection.report_field(&record, field, &format!(": {error}"));
             offer_value(problem, label, &record, field, rest);
         }
+    }
+}
+
+/// A merge, or a copy made in a text editor or in Tiled, can leave a reference with two targets.
+pub(super) fn shared_id(inspection: &mut Inspection<'_>) {
+    let map = inspection.map;
+    if !map.can_have_links() {
+        return;
+    }
+    let mut referred = FxHashSet::default();
+    for (record, properties) in map.records() {
+        for (field, item) in record.holder().items(map.rules(), properties) {
+            referred.extend(item.as_id().filter(|id| field.kind == FieldKind::Object && !id.is_none()));
+        }
+    }
+    let mut targets: Vec<_> = map
+        .objects
+        .iter()
+        .filter(|object| !object.class.is_mark() && referred.contains(&object.id))
+        .collect();
+    // A unit or a city keeps its id, since plans name it too.
+    targets.sort_by_key(|object| !object.class.has_id());
+    let mut seen = FxHashSet::default();
+    for object in targets {
+        if seen.insert(&object.id) {
+            continue;
+        }
+        let title = object.title(map.rules());
+        let message =
+            format!("{title} has the id {:?} of another object, and a field refers to that id", object.id);
+        let object = Arc::clone(object);
+        inspection.report_object(&object, message).fix_by("Give it an id of its own", move |map, _| {
+            let taken: FxHashSet<_> = map.objects.iter().map(|other| other.id.clone()).collect();
+            let id = (0..).map(|attempt| generated_id(&object, attempt)).find(|id| !taken.contains(id));
+            map.objects.remove(&object);
+            map.objects.add(Object { id: id.unwrap_or_default(), ..Object::clone(&object) });
+        });
     }
 }

@@ -143,6 +143,7 @@ pub(crate) const VALIDATORS: &[Validator] = &[
         fields::dangling_link,
         "A field that refers to a missing object, region or player, or to a hex off the map",
     ),
+    error("shared_id", fields::shared_id, "Several objects with an id that a field refers to"),
     warning(UNREACHABLE, caves::unreachable, "A cave that cannot be walked to from the surface"),
     warning(
         "unprotected",

@@ -111,6 +111,16 @@ const MISTAKES: &[Mistake] = {
                 scout.properties = [("protects".into(), "king".into())].into();
             });
         }),
+        ("shared_id", |map| {
+            *map = map.with_rules(&Rules::with_fields());
+            add(map, TOP, Unit, "scout", |scout| {
+                scout.properties = [("protects".into(), "sign".into())].into();
+            });
+            for name in ["Gate", "Door"] {
+                let label = Object::new(Class::Label, Id::NONE, "surface".into(), HERE);
+                map.objects.add(Object { id: "sign".into(), name: name.into(), ..label });
+            }
+        }),
         ("unreachable", |map| map.paint(L1, [Coord::new(20, 10)], &Paint::put(State, "raw_cavern"))),
         ("unprotected", |map| {
             put(map, L1, &[(Owner, "none")]);

@@ -190,8 +190,10 @@ fn existing(host: &Host, table: &Value) -> Result<Object> {
         if bare != object {
             break;
         }
-        if own.keys().eq(given.keys())
-            && own.values().zip(given.values()).all(|(own, given)| look_alike(own, given))
+        // An id settles the matter, since renaming another object may have changed this one's references.
+        let has_same_keys = own.keys().eq(given.keys());
+        if !object.id.is_none()
+            || has_same_keys && own.values().zip(given.values()).all(|(own, given)| look_alike(own, given))
         {
             return Ok(Object::clone(other));
         }
