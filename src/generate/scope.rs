@@ -2,6 +2,8 @@
 //!
 //! Everything else stays, and the new hexes are fitted around it. An object that stays keeps walkable ground under it.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::land_sketch;
@@ -81,7 +83,8 @@ impl Scope {
         }
         let objects: Vec<_> = map.objects.iter().cloned().collect();
         for object in objects {
-            if !keep_if_fixed(&object, map, &mut drafts) {
+            let is_part_of_sketch = self.grows_sketch && object.class == Class::Label;
+            if !is_part_of_sketch && !keep_if_fixed(&object, map, &mut drafts) {
                 map.objects.remove(&object);
             }
         }
@@ -106,6 +109,14 @@ impl Scope {
         let locked = self.locked(map, draft.id());
         for at in locked.iter() {
             draft.mark(grid.index(at), HexFlags::FIXED);
+        }
+        if self.grows_sketch {
+            let is_own_start =
+                |object: &&Arc<Object>| object.class == Class::Start && object.layer == *draft.id();
+            let starts: Vec<_> = map.objects.iter().filter(is_own_start).map(|start| start.at).collect();
+            for at in starts {
+                draft.mark(grid.index(at), HexFlags::FIXED);
+            }
         }
         if let Some(within) = &self.within {
             for at in grid.coords().filter(|at| !within.contains(*at)) {

@@ -36,6 +36,17 @@ fn the_frozen_recipe_of_format_4_gives_each_thing_the_properties_that_it_can_hav
 }
 
 #[test]
+fn each_thing_refers_to_its_own_numbered_region() {
+    let map = generated(with_fields(
+        r#"layers: [(id: "surface", passes: [Place(unit: "bombard", count: 2, spacing: 4, region: "post", properties: {"Home": "post"})])]"#,
+    ));
+    assert_eq!(guns(&map).len(), 2);
+    for gun in guns(&map) {
+        assert!(map.region(&gun.properties["home"].as_id().unwrap()).unwrap().hexes.contains(&gun.at));
+    }
+}
+
+#[test]
 fn each_copy_of_a_turned_stamp_has_its_own_path_and_its_own_references() {
     let text = include_str!("../../../tests/frozen/format-4-fields.map.ron");
     let source = crate::file::parse_map(text, Syntax::Ron, &Rules::with_fields()).unwrap();

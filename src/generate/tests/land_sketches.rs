@@ -2,8 +2,9 @@
 
 use super::*;
 use crate::grid::{Layout, Wrap};
+use crate::id::Id;
 use crate::map::standard_layers::TOP;
-use crate::map::{Paint, Plane};
+use crate::map::{Class, Object, Paint, Plane};
 
 fn paint(map: &mut Map, columns: std::ops::Range<u32>, rows: std::ops::Range<u32>, plane: Plane, id: &str) {
     let block = map.grid().coords().filter(|at| columns.contains(&at.column) && rows.contains(&at.row));
@@ -77,6 +78,23 @@ fn an_islet_an_isthmus_a_road_a_special_and_a_desert_all_survive() {
         assert_eq!(terrain(&map, Coord::new(50, 18)), "desert");
         assert!(map.grid().coords().any(|at| terrain(&map, at) == "forest"), "the grassland got no climate");
     }
+}
+
+#[test]
+fn labels_and_starts_stay_where_the_sketch_has_them() {
+    let mut base =
+        WorldSpec::new(surface_only(), 1).generate(&blank(Layout::OddR), &Progress::default()).unwrap();
+    let label = Object::new(Class::Label, Id::NONE, "surface".into(), Coord::new(9, 9));
+    base.add_objects(vec![Object { name: "The Ford".into(), ..label }]);
+    let marks = |map: &Map| -> Vec<_> {
+        map.objects
+            .iter()
+            .filter(|object| matches!(object.class, Class::Label | Class::Start))
+            .cloned()
+            .collect()
+    };
+    assert_eq!(marks(&base).len(), 5);
+    assert_eq!(marks(&grown(&base, surface_only(), 2)), marks(&base));
 }
 
 #[test]

@@ -59,16 +59,20 @@ pub(super) fn put_down(
             continue;
         }
         placed += 1;
-        objects.extend(own_objects(context, thing, instance, spot, placed));
+        let is_only_one = wanted.max(instances.len()) == 1;
+        let region_id =
+            if is_only_one { pass.region.clone() } else { Id::new(&format!("{}_{placed}", pass.region)) };
+        // A reference to the pass's region leads to the one of this thing.
+        let own_region =
+            |kind, id: &Id| (kind == FieldKind::Region && *id == pass.region).then(|| region_id.clone());
+        for mut object in own_objects(context, thing, instance, spot, placed) {
+            object.relink(context.rules, Relinking { reference: &own_region, ..Relinking::NONE });
+            objects.push(object);
+        }
         if !pass.connection.is_none() {
             changes.entry(own_layer.below()).or_default().landings.push(spot);
         }
         if !pass.region.is_none() {
-            let id = if wanted.max(instances.len()) == 1 {
-                pass.region.clone()
-            } else {
-                Id::new(&format!("{}_{placed}", pass.region))
-            };
             let place = instance.place;
             let covered = thing
                 .footprint(context, place.site, place.turn)
@@ -76,7 +80,7 @@ pub(super) fn put_down(
                 .chain(context.mesh.within(place.site, pass.radius));
             let sites: Vec<_> = covered.filter_map(|site| instance.image_of(context, site)).collect();
             let region = context.draft.regions.len();
-            context.add_region(&id, &sites);
+            context.add_region(&region_id, &sites);
             let properties = given_properties(context, thing, instance, Holder::Region);
             if let Some(region) = context.draft.regions.get_mut(region) {
                 region.properties = properties;
