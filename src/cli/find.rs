@@ -13,6 +13,7 @@ use crate::survey::{Found, FoundItem, SearchResults, search};
 const MAX_LISTED: i64 = 1_000_000;
 
 #[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
 pub(crate) struct Options {
     map: PathBuf,
     /// Names, ids, a property as KEY=VALUE, what a hex holds, or COLUMN,ROW

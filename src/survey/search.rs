@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{
-    Cell, CustomPlane, HexKind, Layer, LayerIndex, Map, Object, Plane, PlaneValue, Properties, Region,
+    Cell, CustomPlane, HexKind, Holder, Layer, LayerIndex, Map, Object, Plane, PlaneValue, Properties, Region,
 };
 use crate::progress::Progress;
 use crate::text::counted;
@@ -111,6 +111,20 @@ fn one_line(text: &str) -> String {
     text.chars().take(MAX_LETTERS).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
 }
 
+/// Whether `text` has `word`. A word such as `turns=30` takes the whole key and the whole number, and so finds neither
+/// `returns=30` nor `turns=300`.
+fn has_word(text: &str, word: &str) -> bool {
+    match (text.split_once('='), word.split_once('=')) {
+        (Some((key, value)), Some((wanted_key, wanted))) => {
+            let is_number = wanted.parse::<f64>().is_ok() && value.parse::<f64>().is_ok();
+            let has_value =
+                if is_number { value.parse::<f64>() == wanted.parse() } else { value.contains(wanted) };
+            (wanted_key.is_empty() || key == wanted_key) && has_value
+        }
+        (_, _) => text.contains(word),
+    }
+}
+
 impl Search<'_> {
     fn has_words(&self, text: &str) -> bool {
         let text = text.to_lowercase();
@@ -122,11 +136,17 @@ impl Search<'_> {
     fn try_thing(&mut self, mut found: Found, names: &[&str], properties: &Properties) {
         let pairs: Vec<_> = properties.iter().map(|(key, value)| format!("{key}={value}")).collect();
         let layer = if found.layer.is_none() { "" } else { found.layer.as_str() };
-        let own = [found.title.as_str(), &found.details, found.sort(), layer].join("\n");
-        if !self.has_words(&[own, names.join("\n"), pairs.join("\n")].join("\n")) {
+        let own = [found.title.as_str(), &found.details, found.sort(), layer];
+        let texts: Vec<_> = own
+            .iter()
+            .chain(names)
+            .map(|text| text.to_lowercase())
+            .chain(pairs.iter().map(|pair| pair.to_lowercase()))
+            .collect();
+        if !self.words.iter().all(|word| texts.iter().any(|text| has_word(text, word))) {
             return;
         }
-        let has_a_word = |pair: &String| self.words.iter().any(|word| pair.to_lowercase().contains(word));
+        let has_a_word = |pair: &String| self.words.iter().any(|word| has_word(&pair.to_lowercase(), word));
         let details = Some(found.details).filter(|details| !details.is_empty());
         found.details = one_line(
             &details.into_iter().chain(pairs.into_iter().filter(has_a_word)).collect::<Vec<_>>().join(", "),
@@ -146,7 +166,11 @@ impl Search<'_> {
             layer: region.layer.clone(),
             at: region.hexes.first().copied(),
         };
-        self.try_thing(found, &[region.id.as_str()], &region.properties);
+        self.try_thing(
+            found,
+            &[region.id.as_str()],
+            &Holder::Region.with_defaults(self.map.rules(), &region.properties),
+        );
     }
 
     fn try_object(&mut self, object: &Arc<Object>) {
@@ -160,7 +184,11 @@ impl Search<'_> {
         };
         let ids = [&object.id, &object.kind, &*object.owner].into_iter().filter(|id| !id.is_none());
         let kind_name = object.class.entry(rules, &object.kind).map(|entry| entry.name);
-        self.try_thing(found, &ids.map(Id::as_str).chain(kind_name).collect::<Vec<_>>(), &object.properties);
+        self.try_thing(
+            found,
+            &ids.map(Id::as_str).chain(kind_name).collect::<Vec<_>>(),
+            &object.holder().with_defaults(rules, &object.properties),
+        );
     }
 
     fn try_players_and_properties(&mut self) {
@@ -174,7 +202,11 @@ impl Search<'_> {
         };
         for player in &map.metadata().players {
             let found = placeless(FoundItem::Player, player.title(), &Id::NONE);
-            self.try_thing(found, &[player.id.as_str()], &player.properties);
+            self.try_thing(
+                found,
+                &[player.id.as_str()],
+                &Holder::Player.with_defaults(map.rules(), &player.properties),
+            );
         }
         let of_layers = map.layers().iter().map(|layer| (layer.id().clone(), &*layer.properties));
         for (layer, properties) in [(Id::NONE, &map.metadata().properties)].into_iter().chain(of_layers) {

@@ -36,11 +36,13 @@ fn each_sort_of_thing_is_found_by_its_name_its_id_or_its_properties() {
     const GUN: &str = "Unit|Bombard|Surface (1, 0)";
     const SPARE: &str = "Unit|Old Forester|Surface (2, 0)";
     const GATE: &str = "Region|West Gate|L1 (0, 0)";
-    let cases: [(&str, &[&str]); 14] = [
+    let cases: [(&str, &[&str]); 16] = [
         ("BOMBARD", &[GUN, SPARE]),
         ("bombard karak", &[GUN]),
         ("ammunition", &[GUN, SPARE]),
         ("ammunition=3", &[SPARE]),
+        ("ammunition=1", &[]),
+        ("munition=12", &[]),
         ("ready=true", &[GUN]),
         ("gun", &[GATE, GUN]),
         ("gate west", &[GATE]),
