@@ -61,6 +61,9 @@ impl Options {
         };
         let resized = map.reshaped(reshape).map_err(|cause| Error::new(cause).in_file(&self.map))?;
         super::commit_with_map(outputs, &resized, &self.output, ExportOptions::default())?;
+        if map.rules().lacks_mods {
+            super::report("warning", "a mod is missing, so any hexes and paths in its fields were not moved");
+        }
         let losses = map.losses(reshape);
         for loss in losses.iter().take(MAX_NAMED_LOSSES) {
             super::report("warning", format_args!("cut off: {loss}"));

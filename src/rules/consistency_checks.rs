@@ -70,6 +70,10 @@ pub(super) enum Inconsistency {
     TooManyPlanes,
     #[error("every layer already has {0:?}, so a plane needs another id")]
     ReservedPlane(Id),
+    #[error(
+        "a plane cannot take the enum's value {0:?}, which a map would read as another number or as no value"
+    )]
+    UnstorableMember(Id),
 }
 
 /// The result of a check. A failure names the field that is wrong.

@@ -86,6 +86,14 @@ impl Rules {
         )?;
         let is_enum = plane.kind == PlaneKind::Enum;
         check_bounds(plane.min, plane.max, !is_enum, plane.kind == PlaneKind::Integer)?;
-        self.check_named_enum(&plane.r#enum, is_enum)
+        self.check_named_enum(&plane.r#enum, is_enum)?;
+        for member in self.enum_values(&plane.r#enum) {
+            let text = member.as_str();
+            let number =
+                text.parse::<f32>().ok().filter(|_| text.contains(|letter: char| letter.is_ascii_digit()));
+            let is_storable = text != "-" && number.is_none_or(|number| number.to_string() == text);
+            require(is_storable, "enum", Inconsistency::UnstorableMember(member.clone()))?;
+        }
+        Ok(())
     }
 }

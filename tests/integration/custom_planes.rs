@@ -70,3 +70,15 @@ fn a_mods_planes_go_through_the_real_tiled_as_its_own_types() {
         );
     }
 }
+
+#[test]
+fn a_plane_refuses_an_enum_whose_value_a_map_would_read_as_something_else() {
+    let folder = Folder::new();
+    for (value, code) in [("1", 0), ("inf", 0), ("01", 2), ("2.50", 2), ("-", 2)] {
+        let planes = r#"planes: [(id: "p", kind: Enum, enum: "e")]"#;
+        folder
+            .write("a.mod.ron", format!(r#"(format: 4, enums: [(id: "e", values: ["{value}"])], {planes})"#));
+        let errors = folder.outcome("generate --list --mod a.mod.ron", code).1;
+        assert_eq!(errors.contains("a plane cannot take"), code == 2, "{errors}");
+    }
+}
