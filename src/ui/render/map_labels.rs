@@ -43,7 +43,7 @@ pub(super) fn object_names(painter: &Painter, viewport: &Viewport, scene: &Scene
 }
 
 /// Draws the number of units on each hex that has several, once hexes are large enough to carry one.
-pub(super) fn stack_counts(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
+pub(in crate::ui) fn stack_counts(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
     const MAX_COUNTS: usize = 400;
     let radius = viewport.camera.radius;
     if radius < 7.0 {

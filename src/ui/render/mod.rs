@@ -22,6 +22,7 @@ pub(super) use art_cache::{ArtCache, upload_picture};
 pub(super) use canvas::{Canvas, CanvasInput};
 pub(super) use layer_drawing::LayerDrawing;
 pub(super) use map_labels::legend;
+pub(super) use map_labels::stack_counts;
 pub(super) use pointer_input::InputMode;
 pub(super) use shared_gpu_state::SharedGpuState;
 pub(super) use viewport::Viewport;

@@ -90,6 +90,11 @@ fn the_map_has_a_context_menu_and_still_picks_and_captures() {
     assert_eq!(user.units_that(|unit| unit.at == Coord::new(30, 30)), 2);
     user.set("Its count", 5.0);
     assert_eq!(user.units_that(|unit| unit.at == Coord::new(30, 30)), 5);
+    // The first digit of a larger count deletes nothing.
+    user.0.get_by_role_and_label(Role::SpinButton, "Its count").focus();
+    user.wait().0.event(Event::Text("1".into()));
+    assert_eq!(user.wait().units_that(|unit| unit.at == Coord::new(30, 30)), 5);
+    assert_eq!(user.go_on_typing("2", Key::Enter).units_that(|unit| unit.at == Coord::new(30, 30)), 12);
 
     user.hover(MAP, (2, 2)).button(PointerButton::Secondary, true).hover(MAP, (4, 4));
     assert!(user.button(PointerButton::Secondary, false).editor().tools.holds_stamp());

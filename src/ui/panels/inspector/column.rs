@@ -115,13 +115,35 @@ fn hex_description(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord,
     if is_current && let Some(turns) = describe_improvements(map, layer, at) {
         ui.label(RichText::new(turns).small().weak());
     }
+    object_lines(ui, scene, layer, at);
+}
+
+/// Lists the objects of a hex, with one line for all that are alike.
+fn object_lines(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord) {
+    const MAX_LINES: usize = 6;
+    let map = scene.map;
+    let mut lines: Vec<(String, usize)> = Vec::new();
+    let mut unlisted = 0;
+    let mut has_connection = false;
     for object in map.objects.at(at).iter().filter(|object| scene.shows(object)) {
-        ui.small(describe_object(map, object, layer));
-        if object.class == Class::Connection
-            && let Some(blockage) = survey::connection_end_blockage(map, layer, at)
-        {
-            ui.label(RichText::new(format!("Blocked: {blockage}")).small().color(colours.warning));
+        has_connection |= object.class == Class::Connection;
+        let text = describe_object(map, object, layer);
+        if let Some((_, count)) = lines.iter_mut().find(|(other, _)| *other == text) {
+            *count += 1;
+        } else if lines.len() < MAX_LINES {
+            lines.push((text, 1));
+        } else {
+            unlisted += 1;
         }
+    }
+    for (text, count) in lines {
+        ui.small(if count == 1 { text } else { format!("{count} × {text}") });
+    }
+    if unlisted > 0 {
+        ui.small(format!("and {unlisted} more"));
+    }
+    if has_connection && let Some(blockage) = survey::connection_end_blockage(map, layer, at) {
+        ui.label(RichText::new(format!("Blocked: {blockage}")).small().color(Colours::of(ui).warning));
     }
 }
 

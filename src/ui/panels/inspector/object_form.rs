@@ -76,11 +76,11 @@ fn rows(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSummary) {
     }
     if let Some(unit) = document.selected_objects().first().filter(|_| summary.is_one_stack) {
         let count = document.map().like_units(unit).count() as u32;
-        let words = [
-            "Its count",
-            "How many units of this kind and owner stand on the hex. Each is a unit of its own",
-        ];
-        row(ui, "Count", &|ui| number_field(ui, words, Some(count), MAX_COUNT).map(ObjectChange::Count));
+        row(ui, "Count", &|ui| {
+            // A number that is half typed must not reach the next stack that is selected.
+            let field = ui.push_id((unit.at, &unit.kind), |ui| count_field(ui, count));
+            field.inner.map(ObjectChange::Count)
+        });
     }
 }
 
@@ -185,4 +185,21 @@ fn number_field(ui: &mut Ui, [name, help]: [&str; 2], value: Option<u32>, max: u
     }
     let is_changed = ui.add(field).accessible_name(name).on_hover_text(help).changed();
     (is_changed && number > 0).then_some(number)
+}
+
+/// A lower count deletes units, so the number counts only once it is entered, or its drag has ended.
+fn count_field(ui: &mut Ui, count: u32) -> Option<u32> {
+    let memory = ui.scope_id().with("dragged count");
+    let dragged: Option<u32> = ui.data_mut(|data| data.remove_temp(memory));
+    let mut number = dragged.unwrap_or(count);
+    let field = DragValue::new(&mut number).range(1..=MAX_COUNT).clamp_existing_to_range(false);
+    let response = ui
+        .add(field.speed(0.2).update_while_editing(false))
+        .accessible_name("Its count")
+        .on_hover_text("How many units of this kind and owner stand on the hex. Each is a unit of its own");
+    if response.dragged() {
+        ui.data_mut(|data| data.insert_temp(memory, number));
+        return None;
+    }
+    (number != count).then_some(number)
 }
