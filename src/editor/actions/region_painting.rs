@@ -9,13 +9,15 @@ use crate::grid::HexSet;
 use crate::id::Id;
 use crate::map::Region;
 
-/// Adds a region with no hexes, on the current layer or through all, and takes it in hand.
+/// Adds a region with no hexes, on the current layer, and takes it in hand.
 pub(crate) fn add_empty_region(editor: &mut Editor, name: &str) {
     let tab = editor.tab();
     let id = Id::from_name(name, "region", |id| tab.document.map().region(id).is_some());
-    let layer = if editor.tools.settings.through_all { Id::NONE } else { tab.layer_id().clone() };
+    let layer = tab.layer_id().clone();
     let region = Region { id: id.clone(), name: name.into(), layer, ..Region::default() };
     if undo_steps::edit(editor, "Add a region", |map| map.metadata_mut().regions.push(region)) {
+        let ink = Ink::Region(id.clone());
+        editor.preferences.change(|preferences| preferences.inks.add_recent(ink.stored_name()));
         take_up(editor, id);
     }
 }

@@ -45,6 +45,7 @@ fn rename_region(editor: &mut Editor, old: &Id, new: &Id) {
     map.follow_rename(FieldKind::Region, old, new);
     plan.rename_region(map.rules(), old, new);
     if undo_steps::apply(editor, &format!("Change the id of {old}"), map, plan) {
+        editor.tools.follow_region_rename(old, new);
         editor.tab_mut().set_chosen(Some(ChosenItem::Region(new.clone())));
     }
 }

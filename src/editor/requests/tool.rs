@@ -10,6 +10,7 @@ use crate::editor::tools::common::entry_inks::entry_of_ink;
 use crate::editor::tools::common::ink::Ink;
 use crate::editor::tools::common::settings::Settings;
 use crate::editor::tools::toolbox::gestures::PointerEvent;
+use crate::id::Id;
 use crate::map::Stamp;
 
 pub(crate) enum ToolRequest {
@@ -32,7 +33,9 @@ impl ToolRequest {
     }
 
     pub(super) fn run(self, editor: &mut Editor) {
-        if let Self::ChooseInk(ink) = &self {
+        if let Self::ChooseInk(ink) = &self
+            && *ink != Ink::Region(Id::NONE)
+        {
             editor.preferences.change(|preferences| preferences.inks.add_recent(ink.stored_name()));
         }
         let tab = editor.tabs.current_mut();

@@ -77,3 +77,11 @@ fn a_region_is_in_hand_only_on_its_layer_and_obeys_symmetry_and_locks() {
     editor.click((2, 5));
     assert_eq!(keep(&editor).len(), 8);
 }
+
+#[test]
+fn a_region_stays_in_hand_when_its_id_changes() {
+    let mut editor = editor_with_keep();
+    crate::editor::actions::renaming::rename_chosen(&mut editor, &"hold".into());
+    editor.click((3, 3));
+    assert_eq!((editor.map().region(&"hold".into()).unwrap().hexes.len(), editor.hollows().len()), (1, 0));
+}

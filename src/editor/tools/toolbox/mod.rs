@@ -31,6 +31,7 @@ use crate::editor::panel::Panel;
 use crate::editor::shared::Shared;
 use crate::editor::tabs::tab::Tab;
 use crate::grid::{Coord, Hex, HexTransform, Symmetry};
+use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map, Stamp};
 use crate::rules::Realm;
 
@@ -138,6 +139,16 @@ impl Toolbox {
                 ink.clone()
             }
             Some(_) | None => Ink::default_for(map, layer),
+        }
+    }
+
+    /// Keeps a region in hand, and in the filter, when its id changes.
+    pub fn follow_region_rename(&mut self, old: &Id, new: &Id) {
+        let filtered = self.settings.filter.iter_mut().map(|filter| &mut filter.ink);
+        for ink in self.inks.iter_mut().map(|(_, ink)| ink).chain(filtered) {
+            if *ink == Ink::Region(old.clone()) {
+                *ink = Ink::Region(new.clone());
+            }
         }
     }
 
