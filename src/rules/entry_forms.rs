@@ -1,13 +1,16 @@
 //! What a form knows about entries beyond their types: which keys an entry uses, and what a new one starts with.
 
-use super::Rules;
 use super::definitions::*;
 use super::described::{Control, Described, FormValue, KeyInfo};
 use super::rule_lists::{ORES, RuleList};
+use super::{Look, Rules};
+use crate::colour::Colour;
 use crate::id::Id;
 
 /// How far below the deepest layer a new one lies, in metres.
 const DEPTH_STEP: i64 = 200;
+/// A terrain without a colour would be black.
+const NEW_TERRAIN_COLOUR: Colour = Colour([0xb0, 0xa8, 0x90]);
 
 /// One key of an entry, as a form shows it.
 pub(crate) struct FormRow {
@@ -71,7 +74,11 @@ impl RuleList {
     /// The values without which a new entry would be refused, or could not be painted on a layer of `realm`.
     pub(super) fn starting_values(&self, rules: &Rules, realm: Realm) -> Vec<(&'static str, FormValue)> {
         match self.key {
-            "terrains" => vec![("realm", realm.form_value()), ("move_cost", FormValue::Float(1.0))],
+            "terrains" => vec![
+                ("look", Look { colour: Some(NEW_TERRAIN_COLOUR), ..Look::default() }.form_value()),
+                ("realm", realm.form_value()),
+                ("move_cost", FormValue::Float(1.0)),
+            ],
             "extras" => vec![("realm", realm.form_value())],
             "resources" if self.title == ORES => {
                 let vein = rules.terrains.iter().find(|terrain| terrain.in_rock);

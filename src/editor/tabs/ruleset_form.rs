@@ -43,12 +43,15 @@ impl RulesetForm {
         self.list
     }
 
-    /// The entry that is shown: the one that was chosen, or else the last of the list. An empty list has none.
+    /// The entry that is shown: the one that was chosen, or else the last of the list, which is likely the user's own. The
+    /// terrains open on their first, since their last is not in the surface's palette. An empty list has none.
     pub fn entry(&self, rules: &Rules) -> Option<Id> {
         if self.list.has(rules, &self.entry) {
             return Some(self.entry.clone());
         }
-        self.list.entries(rules).last().map(|entry| entry.id.clone())
+        let entries = self.list.entries(rules);
+        let is_untouched = self.entry.is_none() && self.list == &RuleList::all()[0];
+        if is_untouched { entries.first() } else { entries.last() }.map(|entry| entry.id.clone())
     }
 
     pub fn show(&mut self, list: &'static RuleList, entry: Id) {

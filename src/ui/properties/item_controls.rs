@@ -108,7 +108,8 @@ impl Item<'_> {
 
     /// A number with both bounds has a slider beside its digits.
     fn number(&self, ui: &mut Ui, width: f32) -> Entered {
-        const DIGITS_WIDTH: f32 = 54.0;
+        const DIGITS_WIDTH: f32 = 44.0;
+        const MIN_SLIDER_WIDTH: f32 = 44.0;
         let is_whole = self.field.kind == FieldKind::Integer;
         let value_of =
             |number: f64| if is_whole { Ok(Value::Integer(number as i64)) } else { Value::float(number) };
@@ -118,7 +119,8 @@ impl Item<'_> {
             Ok(whole.or(fraction).unwrap_or_else(|| text.into()))
         };
         let range = self.field.min.zip(self.field.max);
-        let range = range.filter(|(min, max)| (max - min).is_normal() && width > 2.0 * DIGITS_WIDTH);
+        let range =
+            range.filter(|(min, max)| (max - min).is_normal() && width > DIGITS_WIDTH + MIN_SLIDER_WIDTH);
         let digits_width = if range.is_some() { DIGITS_WIDTH } else { width };
         let typed = self.checked_entry(ui, (digits_width, ""), &Value::to_string, &read);
         let Some((min, max)) = range else { return typed };
