@@ -181,6 +181,7 @@ impl Grid<'_> {
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             heading(ui, "Recent");
             if self.listing.recent.is_empty() {
+                ui.add_space(4.0);
                 ui.label(RichText::new("none yet").small().weak());
             }
             ui.add_space(2.0);
