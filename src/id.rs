@@ -1,17 +1,17 @@
 //! The ids that maps, plans and rulesets share.
 //!
 //! An id is always trimmed and in lower case, and the empty text and `none` are the same id. Cloning one does not
-//! allocate.
+//! allocate. A short one is held in place, so comparing the ids of many objects follows no pointers.
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smol_str::SmolStr;
 
 /// A lower-case name, or a set of them with spaces between. The default is `none`.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Id(Option<Arc<str>>);
+pub(crate) struct Id(Option<SmolStr>);
 
 impl Id {
     pub const NONE: Self = Self(None);

@@ -354,6 +354,7 @@ macro_rules! kinds {
         $(#[$attribute])*
         #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
         #[serde(from = "Record")]
+        #[allow(clippy::large_enum_variant, reason = "a recipe has few items")]
         pub(crate) enum $enum { $($name($name),)* }
 
         #[derive(serde::Deserialize)]
