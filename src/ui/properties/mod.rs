@@ -11,9 +11,11 @@ mod reference_lists;
 mod summary;
 mod text_entry;
 
+use std::sync::Arc;
+
 use egui::Ui;
 pub(in crate::ui) use id_row::id_field;
-use summary::Summary;
+use summary::{KeptSummary, Summary};
 pub(in crate::ui) use text_entry::label_width;
 
 use crate::editor::{EditorContext, FieldRequest, PickOrder, PickTarget};
@@ -33,7 +35,27 @@ pub(in crate::ui) fn properties_form<'a>(
     target: PickTarget,
 ) -> Option<PropertyChange> {
     let rules = editor.tab().document.map().rules();
-    let summary = Summary::of(rules, holders);
+    form(ui, editor, &Summary::of(rules, holders), target)
+}
+
+/// Draws the form for the selected objects. They may be very many, so they are read only when they have changed.
+pub(in crate::ui) fn selected_objects_form(ui: &mut Ui, editor: EditorContext<'_>) -> Option<PropertyChange> {
+    let document = &editor.tab().document;
+    let (rules, selected) = (document.map().rules(), document.selected_objects());
+    let id = egui::Id::unique("properties of the selected objects");
+    let kept =
+        ui.data(|data| data.get_temp::<Arc<KeptSummary>>(id)).filter(|kept| kept.is_of(rules, selected));
+    let kept = kept.unwrap_or_else(|| Arc::new(KeptSummary::of(rules, selected)));
+    ui.data_mut(|data| data.insert_temp(id, Arc::clone(&kept)));
+    form(ui, editor, &kept.summary(), PickTarget::SelectedObjects)
+}
+
+fn form(
+    ui: &mut Ui,
+    editor: EditorContext<'_>,
+    summary: &Summary<'_>,
+    target: PickTarget,
+) -> Option<PropertyChange> {
     let mut edit = None;
     for row in &summary.fields {
         let shown = ui.push_id(row.field.id.as_str(), |ui| field_rows::show(ui, editor, row, &target));

@@ -1,8 +1,9 @@
 //! What the properties of several holders have in common. It is found in one pass, and borrows every value.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use crate::map::{Holder, Properties, Value};
+use crate::map::{Holder, ObjectSet, Properties, Value};
 use crate::rules::{Field, Rules};
 
 /// One property over all the holders.
@@ -87,5 +88,70 @@ impl<'a> Summary<'a> {
         let over_all =
             |(key, (shown, holder_count))| (key, if holder_count == count { shown } else { Shown::Mixed });
         Self { fields: rows.into_iter().flatten().collect(), free: free.into_iter().map(over_all).collect() }
+    }
+}
+
+/// A [`Shown`] that owns its value.
+enum KeptValue {
+    Unset,
+    Same(Value),
+    Mixed,
+}
+
+impl KeptValue {
+    fn of(shown: Shown<'_>) -> Self {
+        match shown {
+            Shown::Unset => Self::Unset,
+            Shown::Same(value) => Self::Same(value.clone()),
+            Shown::Mixed => Self::Mixed,
+        }
+    }
+
+    fn shown(&self) -> Shown<'_> {
+        match self {
+            Self::Unset => Shown::Unset,
+            Self::Same(value) => Shown::Same(value),
+            Self::Mixed => Shown::Mixed,
+        }
+    }
+}
+
+struct KeptRow {
+    field: Field,
+    value: KeptValue,
+    is_set: bool,
+    is_missing: bool,
+}
+
+/// The [`Summary`] of a set of objects, in a form that lasts from one frame to the next.
+pub(super) struct KeptSummary {
+    objects: ObjectSet,
+    rules: Arc<Rules>,
+    fields: Vec<KeptRow>,
+    free: Vec<(String, KeptValue)>,
+}
+
+impl KeptSummary {
+    pub fn of(rules: &Arc<Rules>, objects: &ObjectSet) -> Self {
+        let summary = Summary::of(rules, objects.iter().map(|object| (object.holder(), &object.properties)));
+        let mut fields = Vec::new();
+        for FieldRow { field, shown, is_set, is_missing } in summary.fields {
+            fields.push(KeptRow { field: field.clone(), value: KeptValue::of(shown), is_set, is_missing });
+        }
+        let free =
+            summary.free.into_iter().map(|(key, shown)| (key.to_owned(), KeptValue::of(shown))).collect();
+        Self { objects: objects.clone(), rules: Arc::clone(rules), fields, free }
+    }
+
+    pub fn is_of(&self, rules: &Arc<Rules>, objects: &ObjectSet) -> bool {
+        Arc::ptr_eq(&self.rules, rules) && self.objects.is_copy_of(objects)
+    }
+
+    pub fn summary(&self) -> Summary<'_> {
+        let mut fields = Vec::new();
+        for KeptRow { field, value, is_set, is_missing } in &self.fields {
+            fields.push(FieldRow { field, shown: value.shown(), is_set: *is_set, is_missing: *is_missing });
+        }
+        Summary { fields, free: self.free.iter().map(|(key, value)| (key.as_str(), value.shown())).collect() }
     }
 }

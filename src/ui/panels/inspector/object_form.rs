@@ -6,11 +6,11 @@ use egui::{Button, ComboBox, DragValue, TextEdit, Ui};
 
 use super::form::grid;
 use crate::editor::{
-    Common, EditorContext, MAX_COUNT, ObjectChange, ObjectRequest, ObjectSummary, PickTarget, ViewRequest,
+    Common, EditorContext, MAX_COUNT, ObjectChange, ObjectRequest, ObjectSummary, ViewRequest,
 };
 use crate::map::{Class, FULL_HP, Object};
 use crate::ui::object_menus::{ListedValue, stack_items};
-use crate::ui::properties::{id_field, properties_form};
+use crate::ui::properties::{id_field, selected_objects_form};
 use crate::ui::widgets::{heading, offer};
 
 const MIXED: &str = "Mixed";
@@ -24,8 +24,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSumma
     if let Some(city) = selected.only().filter(|object| object.class == Class::City) {
         super::city_slots::show(ui, editor, city);
     }
-    let holders = selected.iter().map(|object| (object.holder(), &object.properties));
-    if let Some(change) = properties_form(ui, editor, holders, PickTarget::SelectedObjects) {
+    if let Some(change) = selected_objects_form(ui, editor) {
         editor.send(ObjectRequest::Change(ObjectChange::Property(change)));
     }
     stack(ui, editor, summary);

@@ -2,16 +2,20 @@
 //!
 //! A few objects get outlines. Many get plain squares, and past a limit only every so many do, so that a frame stays cheap.
 
-use egui::{Color32, Mesh, Painter, Rect, Stroke, StrokeKind, Vec2};
+use std::sync::Arc;
+
+use egui::{Color32, Mesh, Painter, Rect, Shape, Stroke, StrokeKind, Vec2};
 
 use crate::editor::EditorContext;
-use crate::grid::{CHUNK_SIDE, Coord, Hex, Point, Symmetry};
-use crate::map::LayerIndex;
+use crate::grid::{CHUNK_SIDE, Coord, Grid, Hex, Point, Symmetry};
+use crate::id::Id;
+use crate::map::{LayerIndex, ObjectSet};
 use crate::ui::render::Viewport;
 use crate::ui::theme::ON_MAP;
 
 const MAX_OUTLINED: usize = 300;
 const MAX_MARKED: usize = 20_000;
+const BOLD_STROKE: Stroke = Stroke { width: 2.5, color: ON_MAP.focus };
 
 /// Objects of other layers are marked faintly, since an edit reaches them too.
 pub(in crate::ui::views) fn selected_objects(
@@ -20,6 +24,29 @@ pub(in crate::ui::views) fn selected_objects(
     viewport: &Viewport,
     layer: LayerIndex,
 ) {
+    let document = &editor.tab().document;
+    let selected = document.shown_objects();
+    if selected.len() > MAX_OUTLINED {
+        return many_objects(painter, editor, viewport, layer);
+    }
+    let [here, mut elsewhere] = hexes_in_view(editor, viewport, layer);
+    if editor.tools.settings.symmetry != Symmetry::Off && !editor.tools.is_busy() {
+        let partners = editor.tools.object_group(editor.tab()).members.into_iter();
+        elsewhere.extend(partners.filter(|member| !member.is_selected).map(|member| member.object.at));
+    }
+    for (hexes, stroke) in [(elsewhere, faint_stroke()), (here, BOLD_STROKE)] {
+        for at in hexes {
+            viewport.outline(painter, [at], stroke);
+        }
+    }
+}
+
+fn faint_stroke() -> Stroke {
+    Stroke::new(1.5, ON_MAP.focus.gamma_multiply(0.55))
+}
+
+/// The hexes in view that have a selected object: those on `layer`, and those on other layers.
+fn hexes_in_view(editor: EditorContext<'_>, viewport: &Viewport, layer: LayerIndex) -> [Vec<Coord>; 2] {
     let document = &editor.tab().document;
     let selected = document.shown_objects();
     let [_, chunk_rows] = viewport.chunk_lines();
@@ -36,31 +63,59 @@ pub(in crate::ui::views) fn selected_objects(
             hexes.push(object.at);
         }
     }
-    if editor.tools.settings.symmetry != Symmetry::Off
-        && selected.len() <= MAX_OUTLINED
-        && !editor.tools.is_busy()
-    {
-        let partners = editor.tools.object_group(editor.tab()).members.into_iter();
-        elsewhere.extend(partners.filter(|member| !member.is_selected).map(|member| member.object.at));
-    }
-    mark(painter, viewport, &elsewhere, Stroke::new(1.5, ON_MAP.focus.gamma_multiply(0.55)));
-    mark(painter, viewport, &here, Stroke::new(2.5, ON_MAP.focus));
+    [here, elsewhere]
 }
 
-fn mark(painter: &Painter, viewport: &Viewport, hexes: &[Coord], stroke: Stroke) {
-    if hexes.len() <= MAX_OUTLINED {
-        for at in hexes {
-            viewport.outline(painter, [*at], stroke);
+/// The marks of many objects, with all that they depend on.
+#[derive(Clone)]
+struct KeptMarks {
+    objects: ObjectSet,
+    layer: Id,
+    view: (Rect, Point, f32, Grid),
+    squares: Arc<Mesh>,
+    outlined: Vec<(Coord, Stroke)>,
+}
+
+/// Reading many objects takes long, so their marks are kept until they or the view change.
+fn many_objects(painter: &Painter, editor: EditorContext<'_>, viewport: &Viewport, layer: LayerIndex) {
+    let document = &editor.tab().document;
+    let objects = document.shown_objects();
+    let layer_id = document.shown().layer(layer).id();
+    let view = (viewport.rect, viewport.camera.centre, viewport.camera.radius, viewport.grid);
+    let id = egui::Id::unique(("marks of many objects", layer.get()));
+    let kept = painter.ctx().data(|data| data.get_temp::<KeptMarks>(id));
+    let kept =
+        kept.filter(|kept| kept.objects.is_copy_of(objects) && kept.layer == *layer_id && kept.view == view);
+    let marks = kept.unwrap_or_else(|| {
+        let [here, elsewhere] = hexes_in_view(editor, viewport, layer);
+        let size = Vec2::splat((1.2 * viewport.camera.radius).max(2.0));
+        let mut squares = Mesh::default();
+        let mut outlined = Vec::new();
+        for (hexes, stroke) in [(elsewhere, faint_stroke()), (here, BOLD_STROKE)] {
+            if hexes.len() <= MAX_OUTLINED {
+                outlined.extend(hexes.into_iter().map(|at| (at, stroke)));
+                continue;
+            }
+            squares.reserve_vertices(4 * hexes.len());
+            squares.reserve_triangles(2 * hexes.len());
+            let colour = stroke.color.gamma_multiply(0.55);
+            for at in hexes {
+                squares.add_colored_rect(Rect::from_center_size(viewport.centre(at), size), colour);
+            }
         }
-        return;
+        KeptMarks {
+            objects: objects.clone(),
+            layer: layer_id.clone(),
+            view,
+            squares: Arc::new(squares),
+            outlined,
+        }
+    });
+    painter.add(Shape::Mesh(Arc::clone(&marks.squares)));
+    for (at, stroke) in &marks.outlined {
+        viewport.outline(painter, [*at], *stroke);
     }
-    let size = Vec2::splat((1.2 * viewport.camera.radius).max(2.0));
-    let colour = stroke.color.gamma_multiply(0.55);
-    let mut mesh = Mesh::default();
-    for at in hexes {
-        mesh.add_colored_rect(Rect::from_center_size(viewport.centre(*at), size), colour);
-    }
-    painter.add(mesh);
+    painter.ctx().data_mut(|data| data.insert_temp(id, marks));
 }
 
 /// Draws a box that holds the centres of just those hexes whose columns and rows lie between the two corners.
