@@ -19,6 +19,7 @@ mod hex_content;
 mod layer;
 mod layer_index;
 mod links;
+mod long_list;
 mod merge;
 mod object_edits;
 mod object_set;

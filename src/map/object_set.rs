@@ -5,17 +5,18 @@
 
 use std::sync::Arc;
 
+use super::long_list::LongList;
 use super::objects::without;
 use super::{Map, Object};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ObjectSet(Arc<Vec<Arc<Object>>>);
+pub(crate) struct ObjectSet(Arc<LongList<Arc<Object>>>);
 
 impl FromIterator<Arc<Object>> for ObjectSet {
     fn from_iter<T: IntoIterator<Item = Arc<Object>>>(objects: T) -> Self {
         let mut objects: Vec<_> = objects.into_iter().collect();
         objects.sort();
-        Self(Arc::new(objects))
+        Self(Arc::new(LongList(objects)))
     }
 }
 
@@ -54,7 +55,7 @@ impl ObjectSet {
     }
 
     pub fn difference(&self, other: &Self) -> Self {
-        Self(Arc::new(without(self, other)))
+        Self(Arc::new(LongList(without(self, other))))
     }
 
     /// The objects that are in one of the two sets, but not in both.
@@ -70,7 +71,7 @@ impl ObjectSet {
             let rest = &on_hex[on_hex.partition_point(|other| *other < equals[0])..];
             kept.extend(rest.iter().take(equals.len()).take_while(|other| **other == equals[0]).cloned());
         }
-        if kept.len() == self.len() { self.clone() } else { Self(Arc::new(kept)) }
+        if kept.len() == self.len() { self.clone() } else { Self(Arc::new(LongList(kept))) }
     }
 
     /// As [`ObjectSet::still_on`] for a set of the objects of `before`, and at once if `after` has the same objects.

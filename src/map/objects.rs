@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::long_list::LongList;
 use crate::colour::Colour;
 use crate::grid::{CHUNK_AREA, ChunkCoord, Chunks, Coord, Grid, Run, slot};
 use crate::id::{Id, PlayerId};
@@ -261,7 +262,7 @@ pub(super) fn without(objects: &[Arc<Object>], removed: &[Arc<Object>]) -> Vec<A
 
 /// All the objects of a map, by position.
 #[derive(Clone, Debug)]
-pub(crate) struct Objects(pub(super) Chunks<Vec<Arc<Object>>>);
+pub(crate) struct Objects(pub(super) Chunks<LongList<Arc<Object>>>);
 
 impl Objects {
     pub(super) fn new(grid: Grid) -> Self {
@@ -269,7 +270,7 @@ impl Objects {
     }
 
     pub fn in_chunk(&self, place: ChunkCoord) -> &[Arc<Object>] {
-        self.0.get(place).map_or(&[], Vec::as_slice)
+        self.0.get(place).map_or(&[], |list| list.as_slice())
     }
 
     /// The objects of a column, on all layers.
@@ -293,7 +294,7 @@ impl Objects {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Object>> {
-        self.0.iter().flatten()
+        self.0.iter().flat_map(|list| list.iter())
     }
 
     /// For each column of a chunk, in reading order, whether `other` has other objects there.
@@ -314,15 +315,16 @@ impl Objects {
     }
 
     pub fn add(&mut self, object: Object) {
-        let chunk = self.0.get_mut(ChunkCoord::of(object.at), Vec::new);
-        chunk.insert(chunk.partition_point(|other| **other <= object), Arc::new(object));
+        let chunk = self.0.get_mut(ChunkCoord::of(object.at), LongList::default);
+        let place = chunk.partition_point(|other| **other <= object);
+        chunk.insert(place, Arc::new(object));
     }
 
     /// Removes one object that equals `object`, if there is any.
     pub fn remove(&mut self, object: &Object) {
         let place = ChunkCoord::of(object.at);
         if let Ok(index) = self.in_chunk(place).binary_search_by(|other| (**other).cmp(object)) {
-            self.0.get_mut(place, Vec::new).remove(index);
+            self.0.get_mut(place, LongList::default).remove(index);
         }
     }
 
@@ -340,7 +342,7 @@ impl Objects {
             let mut chunk = without(self.in_chunk(place), &removed);
             chunk.extend(added);
             chunk.sort();
-            self.0.put(place, chunk);
+            self.0.put(place, LongList(chunk));
         }
     }
 
@@ -349,7 +351,7 @@ impl Objects {
         let count = self.at(at).iter().filter(|object| should_remove(object)).count();
         if count > 0 {
             self.0
-                .get_mut(ChunkCoord::of(at), Vec::new)
+                .get_mut(ChunkCoord::of(at), LongList::default)
                 .retain(|object| object.at != at || !should_remove(object));
         }
         count

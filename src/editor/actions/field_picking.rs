@@ -6,7 +6,7 @@
 use super::{object_edits, selected_objects, undo_steps};
 use crate::editor::Editor;
 use crate::editor::dialog::Dialog;
-use crate::editor::tools::common::object_changes::ObjectChange;
+use crate::editor::tools::common::operation::ObjectChange;
 use crate::editor::tools::toolbox::gestures::PointerEvent;
 use crate::editor::workspaces::paint::field_pick::{FieldPick, PickOrder, PickTarget};
 use crate::grid::Coord;

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use crate::editor::Editor;
 use crate::editor::tools::Tool;
-use crate::editor::tools::common::object_changes::ObjectChange;
-use crate::editor::tools::common::operation::ObjectAction;
-use crate::editor::tools::common::operation::OperationKind;
+use crate::editor::tools::common::operation::{MANY_OBJECTS, ObjectAction, ObjectChange, OperationKind};
 use crate::grid::Coord;
 use crate::map::{Object, ObjectSet};
 
@@ -48,8 +46,11 @@ pub(crate) fn act(editor: &mut Editor, action: ObjectAction) {
     }
 }
 
-/// The change is made at once and not in a job, since the control that asked for it shows its value in the next frame.
+/// A gradual change is made at once and never in a job, since its control shows the new value in the next frame.
 pub(crate) fn change(editor: &mut Editor, change: &ObjectChange) {
+    if !change.is_gradual() && editor.tab().document.selected_objects().len() >= MANY_OBJECTS {
+        return act(editor, ObjectAction::Change(change.clone()));
+    }
     let edited = editor.tools.object_group(editor.tab()).change(change);
     let document = &mut editor.tab_mut().document;
     document.edit_objects(&edited.undo_name, edited.map, edited.selected, change.is_gradual());

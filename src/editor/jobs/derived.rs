@@ -74,7 +74,11 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
         compute: fn(&Map, &Key, &Progress) -> Result<T>,
     ) {
         if let Some(result) = self.running.as_ref().and_then(|(_, job)| job.poll()) {
-            self.finished = self.running.take().map(|(inputs, _)| (inputs, result));
+            let new = self.running.take().map(|(inputs, _)| (inputs, result));
+            if let Some(old) = std::mem::replace(&mut self.finished, new) {
+                // Freeing a large value would hold up the frame.
+                rayon::spawn(move || drop(old));
+            }
         }
         if self.finished.as_ref().is_some_and(|(inputs, _)| inputs.are(map, key)) {
             self.running = None;

@@ -3,8 +3,7 @@
 use super::Timing;
 use crate::editor::Editor;
 use crate::editor::actions::{clipboard, selected_objects};
-use crate::editor::tools::common::object_changes::ObjectChange;
-use crate::editor::tools::common::operation::ObjectAction;
+use crate::editor::tools::common::operation::{ObjectAction, ObjectChange};
 use crate::grid::{Coord, Hex};
 use crate::map::ObjectSet;
 

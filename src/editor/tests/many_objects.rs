@@ -244,3 +244,25 @@ fn units_stack_and_clicks_go_down_a_stack() {
     editor.run_and_settle(&[Command::Duplicate]);
     assert_eq!(editor.map().objects.at((5, 2).into()).len(), 4);
 }
+
+#[test]
+fn a_change_of_more_objects_than_fit_in_a_frame_is_one_step_too() {
+    let mut editor = editor_on_l1(Grid::new(40, 30, Layout::OddR, Wrap::None).unwrap());
+    let mut map = editor.map().clone();
+    map.add_objects(
+        map.grid().coords().map(|at| Object::new(Class::Unit, "scout".into(), "l1".into(), at)).collect(),
+    );
+    editor.tab_mut().document.edit_objects(
+        "Place",
+        map.clone(),
+        map.objects.iter().cloned().collect(),
+        false,
+    );
+    editor.send(ObjectRequest::Change(ObjectChange::Kind(Class::Unit, "warrior".into())));
+    editor.run_requests();
+    editor.settle();
+    let selected = editor.tab().document.selected_objects();
+    assert_eq!(selected.iter().filter(|unit| unit.kind == "warrior").count(), 1200);
+    assert!(editor.map().objects.iter().all(|unit| selected.contains(unit)));
+    assert_eq!(editor.undo_steps(), 2);
+}

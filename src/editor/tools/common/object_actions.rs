@@ -31,10 +31,11 @@ impl<'a> Pen<'a> {
         self.draft.warning = edited.warning;
     }
 
-    pub fn act_on_objects(&mut self, action: ObjectAction) {
+    pub fn act_on_objects(&mut self, action: &ObjectAction) {
         let operation = self.operation;
         let group = self.object_group(&operation.selected_objects);
-        let edited = match action {
+        let edited = match *action {
+            ObjectAction::Change(ref change) => group.change(change),
             ObjectAction::Nudge { right, down } => group.nudge(right, down),
             ObjectAction::Turn(transform) => group.turn(transform),
             ObjectAction::Duplicate => group.duplicate(),

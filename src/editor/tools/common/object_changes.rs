@@ -6,39 +6,13 @@
 use std::sync::Arc;
 
 use super::object_group::{EditedObjects, Member, ObjectGroup};
+use super::operation::ObjectChange;
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, Object, PropertyChange};
 
 /// The inspector's count makes a stack of at most so many like units.
 pub(crate) const MAX_COUNT: u32 = 999;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum ObjectChange {
-    Name(String),
-    /// Gives the kind to the objects of this class.
-    Kind(Class, Id),
-    Owner(PlayerId),
-    Layer(Id),
-    /// Moves the first object to this hex, and the others with it.
-    Hex(Coord),
-    Level(u8),
-    Hp(u8),
-    /// Adds or removes units, until the hex of the first selected unit has so many of its kind and owner.
-    Count(u32),
-    Property(PropertyChange),
-}
-
-impl ObjectChange {
-    /// Whether the value is typed or dragged, so that a run of changes should be one undo step.
-    pub fn is_gradual(&self) -> bool {
-        match self {
-            Self::Name(_) | Self::Level(_) | Self::Hp(_) | Self::Count(_) => true,
-            Self::Property(change) => change.is_gradual,
-            Self::Kind(..) | Self::Owner(_) | Self::Layer(_) | Self::Hex(_) => false,
-        }
-    }
-}
 
 impl ObjectGroup<'_> {
     pub fn change(&self, change: &ObjectChange) -> EditedObjects {

@@ -8,9 +8,12 @@ use super::settings::Settings;
 use crate::editor::document::draft::Draft;
 use crate::editor::shared::Shared;
 use crate::editor::tools::{Tool, ToolOptions};
-use crate::grid::{Hex, HexTransform, SymmetryArea};
-use crate::id::Id;
-use crate::map::{LayerIndex, ObjectSet};
+use crate::grid::{Coord, Hex, HexTransform, SymmetryArea};
+use crate::id::{Id, PlayerId};
+use crate::map::{Class, LayerIndex, ObjectSet, PropertyChange};
+
+/// An edit of so many objects takes too long for one frame, and so is made in a job.
+pub(crate) const MANY_OBJECTS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum OperationKind {
@@ -31,8 +34,9 @@ pub(crate) enum OperationKind {
 }
 
 /// What a command does to the selected objects.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ObjectAction {
+    Change(ObjectChange),
     /// Moves the first object by so many columns and rows, and the others with it.
     Nudge {
         right: i8,
@@ -44,6 +48,34 @@ pub(crate) enum ObjectAction {
     Copy,
     Cut,
     Delete,
+}
+
+/// One value to give to the selected objects.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ObjectChange {
+    Name(String),
+    /// Gives the kind to the objects of this class.
+    Kind(Class, Id),
+    Owner(PlayerId),
+    Layer(Id),
+    /// Moves the first object to this hex, and the others with it.
+    Hex(Coord),
+    Level(u8),
+    Hp(u8),
+    /// Adds or removes units, until the hex of the first selected unit has so many of its kind and owner.
+    Count(u32),
+    Property(PropertyChange),
+}
+
+impl ObjectChange {
+    /// Whether the value is typed or dragged, so that a run of changes should be one undo step.
+    pub fn is_gradual(&self) -> bool {
+        match self {
+            Self::Name(_) | Self::Level(_) | Self::Hp(_) | Self::Count(_) => true,
+            Self::Property(change) => change.is_gradual,
+            Self::Kind(..) | Self::Owner(_) | Self::Layer(_) | Self::Hex(_) => false,
+        }
+    }
 }
 
 /// The modifier keys that were held when a gesture began.

@@ -5,7 +5,7 @@ use crate::editor::document::draft::Draft;
 use crate::editor::tools::Tool;
 use crate::editor::tools::common::behaviour::ToolContext;
 use crate::editor::tools::common::ink::Ink;
-use crate::editor::tools::common::operation::{Operation, OperationKind};
+use crate::editor::tools::common::operation::{MANY_OBJECTS, Operation, OperationKind};
 use crate::editor::tools::common::pen::Pen;
 use crate::editor::tools::eraser::EraseTarget;
 use crate::grid::HexTransform;
@@ -34,7 +34,7 @@ impl Operation {
             OperationKind::DeleteSelection => {
                 pen.delete_selection();
             }
-            OperationKind::EditObjects(action) => pen.act_on_objects(*action),
+            OperationKind::EditObjects(action) => pen.act_on_objects(action),
         }
         pen.restore_locked_objects();
         pen.draft
@@ -45,13 +45,12 @@ impl Operation {
         const MAX_STROKE_HEXES: i32 = 600;
         // A paste may follow a copy at once, and needs the copy to be on the clipboard by then.
         const MAX_SELECTED_HEXES: usize = 10_000;
-        const MAX_SELECTED_OBJECTS: usize = 1000;
         // A stroke that changes a region copies the hexes of all regions.
         const MAX_REGION_HEXES: usize = 100_000;
         let changes_regions = matches!(self.ink, Ink::Region(_))
             || self.tool() == Some(Tool::Eraser) && self.options.eraser.target == EraseTarget::Regions;
         match self.kind {
-            OperationKind::EditObjects(_) => self.selected_objects.len() < MAX_SELECTED_OBJECTS,
+            OperationKind::EditObjects(_) => self.selected_objects.len() < MANY_OBJECTS,
             OperationKind::UseTool(_)
                 if changes_regions && base.map.region_hex_count() > MAX_REGION_HEXES =>
             {
