@@ -26,9 +26,18 @@ fn composite(stack: &Stack, tiles: &[DrawnTile], offset: Point, radius: f32) -> 
 }
 
 /// Paints the whole layer, scaled to fit and centred.
-pub(crate) fn paint(scene: &Scene<'_>, cache: &mut TileCache, [width, height]: [usize; 2]) -> Vec<u8> {
+pub(crate) fn paint(scene: &Scene<'_>, cache: &mut TileCache, size: [usize; 2]) -> Vec<u8> {
+    paint_part(scene, cache, scene.map.grid().bounds(), size)
+}
+
+/// Paints the rectangle of the layer that has these top left and bottom right corners, scaled to fit and centred.
+pub(crate) fn paint_part(
+    scene: &Scene<'_>,
+    cache: &mut TileCache,
+    [low, high]: [Point; 2],
+    [width, height]: [usize; 2],
+) -> Vec<u8> {
     let grid = scene.map.grid();
-    let [low, high] = grid.bounds();
     let size = Point::new(width as f32, height as f32);
     let radius = (size / (high - low)).min_element();
     let corner = (low + high - size / radius) / 2.0;

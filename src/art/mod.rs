@@ -21,7 +21,7 @@ mod tile_cache;
 mod tile_geometry;
 mod tile_stack;
 
-pub(crate) use cpu_painter::{paint, seamless_tile, swatch};
+pub(crate) use cpu_painter::{paint, paint_part, seamless_tile, swatch};
 pub(crate) use line_links::{LINK_REACH, line_links};
 pub(crate) use pictures::logo;
 pub(crate) use region_outlines::{BorderHex, OutlinedRegion, RegionOutlines};

@@ -59,7 +59,7 @@ pub(crate) struct ViewOptions<'a> {
 
 pub(crate) struct Scene<'a> {
     pub map: &'a Map,
-    layer: LayerIndex,
+    pub layer: LayerIndex,
     pub options: ViewOptions<'a>,
     /// The appearance of each cell. A brush stroke redraws few kinds of hex, so each is computed when it is first needed.
     appearances: Vec<OnceLock<Box<Appearance>>>,

@@ -84,7 +84,7 @@ impl ArtCache {
     }
 
     /// Gives the picture of a stack, which is transparent until its tiles have been drawn.
-    fn swatch(&mut self, context: &Context, stack: Stack, side: f32) -> TextureId {
+    pub fn swatch(&mut self, context: &Context, stack: Stack, side: f32) -> TextureId {
         let side = (side * context.pixels_per_point()).round() as usize;
         let (stack, side) = if self.tiles.has_drawn(&stack) { (stack, side) } else { (Stack::default(), 1) };
         let draw = || upload_picture(context, [side; 2], &art::swatch(&stack, &mut self.tiles, side));
