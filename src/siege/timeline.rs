@@ -1,9 +1,9 @@
 //! One run of a plan, which can be wound to any beat.
 //!
-//! The events are played once and shared between copies. Winding forwards applies only the events in between, but
-//! winding backwards starts again from the first beat.
+//! The events are played once and shared between copies. Winding forwards applies only the events in between.
+//! Winding backwards starts again from the nearest checkpoint, so that a long run can be played in reverse.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -18,6 +18,10 @@ use crate::map::{Class, Map};
 use crate::progress::Progress;
 use crate::text::counted;
 
+/// A run has at most this many checkpoints, since each holds the chunks that have changed since the one before.
+const MAX_CHECKPOINTS: usize = 64;
+const MIN_EVENTS_BETWEEN_CHECKPOINTS: usize = 1024;
+
 #[derive(Clone)]
 pub(crate) struct Timeline {
     start: Map,
@@ -27,6 +31,9 @@ pub(crate) struct Timeline {
     log: Arc<[usize]>,
     /// Each column has the indices of the events that damaged it.
     damage: Arc<FxHashMap<Coord, Vec<usize>>>,
+    /// These are the map and the losses after each multiple of [`Timeline::checkpoint_spacing`] events, from 1. Each
+    /// is filled in when a copy of the timeline is first wound past it.
+    checkpoints: Arc<[OnceLock<(Map, Losses)>]>,
     beat: usize,
     losses: Losses,
     /// This is `start` with the events applied up to and including `beat`.
@@ -134,6 +141,9 @@ impl Timeline {
         }
         Self {
             start: map.clone(),
+            checkpoints: (0..events.len() / Self::checkpoint_spacing(&events))
+                .map(|_| OnceLock::new())
+                .collect(),
             events: events.into(),
             log,
             damage: damage.into(),
@@ -203,15 +213,29 @@ impl Timeline {
         &self.events[self.count_through(self.beat.saturating_sub(1))..self.count_through(self.beat)]
     }
 
+    fn checkpoint_spacing(events: &[Event]) -> usize {
+        events.len().div_ceil(MAX_CHECKPOINTS).max(MIN_EVENTS_BETWEEN_CHECKPOINTS)
+    }
+
     pub fn seek(&mut self, beat: usize) {
-        if beat < self.beat {
-            self.current = self.start.clone();
-            self.beat = 0;
-            self.losses = Losses::default();
+        let spacing = Self::checkpoint_spacing(&self.events);
+        let wanted = self.count_through(beat);
+        let mut applied = self.count_through(self.beat);
+        let filled =
+            self.checkpoints[..wanted / spacing].partition_point(|checkpoint| checkpoint.get().is_some());
+        if wanted < applied || filled * spacing > applied {
+            let nearest = self.checkpoints[..filled].last().and_then(OnceLock::get);
+            (self.current, self.losses) =
+                nearest.cloned().unwrap_or_else(|| (self.start.clone(), Losses::default()));
+            applied = filled * spacing;
         }
-        for event in &self.events[self.count_through(self.beat)..self.count_through(beat)] {
+        for event in &self.events[applied..wanted] {
             event.apply(&mut self.current);
             self.losses.count(event);
+            applied += 1;
+            if applied.is_multiple_of(spacing) {
+                self.checkpoints[applied / spacing - 1].get_or_init(|| (self.current.clone(), self.losses));
+            }
         }
         self.beat = beat.min(self.last_beat());
     }
