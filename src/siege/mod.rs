@@ -5,7 +5,8 @@
 //! machine and any number of threads.
 //!
 //! A [`Plan`] is a list of [`Step`]s. `engine` plays those that bring floors down, and `actions` all the others. A step
-//! that cannot be done gives a `Refusal`. `travel` finds routes, and `analysis` draws conclusions from runs.
+//! that cannot be done gives a `Refusal`. `travel` finds routes, `analysis` draws conclusions from runs, and
+//! `motion` shows a run in time.
 
 mod actions;
 mod analysis;
@@ -16,6 +17,7 @@ mod engine;
 mod event;
 mod expectation;
 mod keeper_change;
+mod motion;
 mod outcome;
 mod plan;
 mod plan_error;
@@ -38,6 +40,7 @@ pub(crate) use chance::{ChanceTerm, Impact};
 pub(crate) use engine::Rolls;
 pub(crate) use event::{Event, EventKind, FallCause, Roll};
 pub(crate) use expectation::{Bounds, Expectation, Loss};
+pub(crate) use motion::{Crack, Daylight, Motion, MotionFrame, Particle, ParticleKind, Position, Slab};
 pub(crate) use plan::{MAX_RUNS, Plan};
 pub(crate) use plan_file::PlanFile;
 pub(crate) use plan_problems::{PlanPart, PlanProblem};

@@ -6,6 +6,7 @@ mod analysis;
 mod blocked_routes;
 mod cancelling;
 mod keeper_changes;
+mod motion;
 mod movement;
 mod open_rules;
 mod pinned_results;
