@@ -74,6 +74,7 @@ impl Editor {
             .iter()
             .find_map(|dialog| if let Dialog::ImportExport(setup) = dialog { Some(setup) } else { None });
         let tab = self.tabs.current_mut();
+        tab.siege.preview.playback.set_stepped(self.preferences.current().reduces_motion);
         let jobs = self.jobs.starter(JobKind::Minor).for_tab(tab.id);
         tab.refresh(&shown, setup, &self.preferences.current().mods_with_allowed_scripts, &jobs);
     }

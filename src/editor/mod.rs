@@ -117,6 +117,7 @@ pub(crate) use workspaces::paint::object_summary::{Common, ObjectSummary};
 pub(crate) use workspaces::paint::object_table::{ObjectColumn, ObjectFilter, ObjectQuery, ObjectRow};
 pub(crate) use workspaces::siege::lab::AdviceTarget;
 pub(crate) use workspaces::siege::lab_page::LabPage;
+pub(crate) use workspaces::siege::playback::{Direction, Playback, SPEEDS};
 pub(crate) use workspaces::siege::route_query::{RouteQuery, RouteResult};
 
 /// A line for the status bar, which stays until the user does something else.

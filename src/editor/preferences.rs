@@ -66,6 +66,8 @@ pub(crate) struct Preferences {
     /// Whether the layer below the current one shows through.
     pub shows_below: bool,
     pub shows_regions: bool,
+    /// Whether a siege plays one beat after another, with nothing flying or falling.
+    pub reduces_motion: bool,
     pub scrolling: Scrolling,
     pub layouts: Layouts,
     pub inks: InkLists,
@@ -90,6 +92,7 @@ impl Default for Preferences {
             shows_above: true,
             shows_below: true,
             shows_regions: true,
+            reduces_motion: false,
             scrolling: Scrolling::default(),
             layouts: Layouts::default(),
             inks: InkLists::default(),

@@ -138,9 +138,7 @@ impl Editor {
     /// Whether something on screen is moving.
     pub fn is_animating(&self) -> bool {
         let tab = self.tab();
-        let preview = &tab.siege.preview;
-        tab.flash.is_some()
-            || tab.workspace == Workspace::Siege && (preview.is_playing() || preview.phase() < 1.0)
+        tab.flash.is_some() || tab.workspace == Workspace::Siege && tab.siege.preview.playback.is_moving()
     }
 
     /// Whether the user has asked to quit, and nothing is left to ask or to write.

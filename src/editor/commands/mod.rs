@@ -40,6 +40,7 @@ use super::preferences::Scrolling;
 use super::tools::Tool;
 use super::workspaces::Workspace;
 use super::workspaces::siege::lab_page::LabPage;
+use super::workspaces::siege::playback::Direction;
 use crate::grid::Symmetry;
 use crate::survey::Overlay;
 
@@ -332,24 +333,38 @@ commands! {
         .disabled_if(|editor| editor.tab().scripts.last.is_none().then_some("No script has been run on this map"));
 
     // The Preview menu.
-    Rewind => command(group::PLAYBACK, "Back to the start", |editor| editor.tab_mut().siege.preview.seek(0)).keys(&["Home"])
+    Rewind => command(group::PLAYBACK, "Back to the start", |editor| preview_menu::playback(editor).step_to(0)).keys(&["Home"])
         .help("Show the map before the first step.")
         .disabled_if(preview_menu::cannot_go_back);
     StepBack => command(group::PLAYBACK, "Step back", preview_menu::step_back).keys(&[","])
         .help("Go back one shot, action or wave.")
         .disabled_if(preview_menu::cannot_go_back)
         .repeats();
-    Play => command(group::PLAYBACK, "Play or pause", |editor| editor.tab_mut().siege.preview.play_or_pause()).keys(&["K"])
-        .help("Run the siege one shot, action or wave at a time.")
+    PlayBackwards => command(group::PLAYBACK, "Play backwards", |editor| preview_menu::playback(editor).play_or_pause(Direction::Backwards))
+        .keys(&["Shift+K"])
+        .help("Run the siege back towards its start, or pause that.")
+        .disabled_if(preview_menu::cannot_play);
+    Play => command(group::PLAYBACK, "Play or pause", |editor| preview_menu::playback(editor).play_or_pause(Direction::Forwards))
+        .keys(&["K"])
+        .help("Run the siege on from here, or hold it still.")
         .disabled_if(preview_menu::cannot_play);
     StepForward => command(group::PLAYBACK, "Step forward", preview_menu::step_forward).keys(&["."])
         .help("Go on one shot, action or wave.")
         .disabled_if(preview_menu::cannot_go_on)
         .repeats();
-    SkipToEnd => command(group::PLAYBACK, "Skip to the end", |editor| editor.tab_mut().siege.preview.seek(usize::MAX))
+    SkipToEnd => command(group::PLAYBACK, "Skip to the end", |editor| preview_menu::playback(editor).step_to(usize::MAX))
         .keys(&["End"])
         .help("Show the map after the last step.")
         .disabled_if(preview_menu::cannot_go_on);
+    PlaySlower => command(group::PLAYBACK, "Play slower", preview_menu::play_slower).keys(&["Ctrl+,"])
+        .help("Go to the next lower speed, down to a tenth.")
+        .disabled_if(preview_menu::cannot_play_slower);
+    PlayFaster => command(group::PLAYBACK, "Play faster", preview_menu::play_faster).keys(&["Ctrl+."])
+        .help("Go to the next higher speed, up to 16 times.")
+        .disabled_if(preview_menu::cannot_play_faster);
+    ReduceMotion => command(group::PLAYBACK, "Reduce motion", view_menu::toggle(|preferences| &mut preferences.reduces_motion))
+        .help("Show a siege one shot, action or wave at a time, with nothing flying or falling.")
+        .on_if(|editor| editor.preferences().reduces_motion);
     NewSeed => command(group::PREVIEW_USES, "Roll again", preview_menu::roll_again).keys(&["N"])
         .help("Throw new dice for the siege, the world or the tool.")
         .disabled_if(preview_menu::no_dice)

@@ -9,16 +9,31 @@ use crate::editor::files::file_write::AfterSaving;
 use crate::editor::jobs::JobKind;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::generate::Generator;
+use crate::editor::workspaces::siege::playback::Playback;
 use crate::map::Map;
 
+pub(super) fn playback(editor: &mut Editor) -> &mut Playback {
+    &mut editor.tab_mut().siege.preview.playback
+}
+
 pub(super) fn step_back(editor: &mut Editor) {
-    let preview = &mut editor.tab_mut().siege.preview;
-    preview.seek(preview.timeline().beat() - 1);
+    let playback = playback(editor);
+    playback.step_to(playback.timeline().beat().saturating_sub(1));
 }
 
 pub(super) fn step_forward(editor: &mut Editor) {
-    let preview = &mut editor.tab_mut().siege.preview;
-    preview.seek(preview.timeline().beat() + 1);
+    let playback = playback(editor);
+    playback.step_to(playback.timeline().beat() + 1);
+}
+
+pub(super) fn play_slower(editor: &mut Editor) {
+    let playback = playback(editor);
+    playback.set_speed(playback.next_lower_speed().unwrap_or(playback.speed()));
+}
+
+pub(super) fn play_faster(editor: &mut Editor) {
+    let playback = playback(editor);
+    playback.set_speed(playback.next_higher_speed().unwrap_or(playback.speed()));
 }
 
 /// Rolls the dice of the tool while it is drawing, and otherwise those of the workspace.
@@ -123,13 +138,21 @@ pub(super) fn cannot_play(editor: &Editor) -> Option<&'static str> {
 }
 
 pub(super) fn cannot_go_back(editor: &Editor) -> Option<&'static str> {
-    let timeline = editor.tab().siege.timeline();
-    cannot_play(editor).or((timeline.beat() == 0).then_some("This is the start"))
+    cannot_play(editor).or(editor.tab().siege.preview.playback.is_at_start().then_some("This is the start"))
 }
 
 pub(super) fn cannot_go_on(editor: &Editor) -> Option<&'static str> {
-    let timeline = editor.tab().siege.timeline();
-    cannot_play(editor).or((timeline.beat() >= timeline.last_beat()).then_some("This is the end"))
+    cannot_play(editor).or(editor.tab().siege.preview.playback.is_at_end().then_some("This is the end"))
+}
+
+pub(super) fn cannot_play_slower(editor: &Editor) -> Option<&'static str> {
+    let speed = editor.tab().siege.preview.playback.next_lower_speed();
+    cannot_play(editor).or(speed.is_none().then_some("This is the lowest speed"))
+}
+
+pub(super) fn cannot_play_faster(editor: &Editor) -> Option<&'static str> {
+    let speed = editor.tab().siege.preview.playback.next_higher_speed();
+    cannot_play(editor).or(speed.is_none().then_some("This is the highest speed"))
 }
 
 pub(super) fn no_dice(editor: &Editor) -> Option<&'static str> {

@@ -19,7 +19,11 @@ pub(crate) enum SiegeRequest {
         step: Step,
         aims: bool,
     },
+    /// Winds the preview to a beat.
     Seek(usize),
+    /// Winds the preview to a time, in seconds.
+    Scrub(f32),
+    SetSpeed(f32),
     /// Winds the preview to a beat, and brings a hex into view.
     ShowEvent {
         beat: usize,
@@ -62,6 +66,8 @@ impl SiegeRequest {
             | Self::AdviceReady(_) => Timing::AfterGesture,
             Self::SetNextStep { .. }
             | Self::Seek(_)
+            | Self::Scrub(_)
+            | Self::SetSpeed(_)
             | Self::ShowEvent { .. }
             | Self::PlayFromStep(_)
             | Self::PointOut { layer: None, .. }
@@ -82,9 +88,11 @@ impl SiegeRequest {
                 tab.siege.preview.next = step;
                 tab.siege.preview.aims = aims;
             }
-            Self::Seek(beat) => tab.siege.preview.seek(beat),
+            Self::Seek(beat) => tab.siege.preview.playback.step_to(beat),
+            Self::Scrub(time) => tab.siege.preview.playback.scrub(time),
+            Self::SetSpeed(speed) => tab.siege.preview.playback.set_speed(speed),
             Self::ShowEvent { beat, at } => {
-                tab.siege.preview.seek(beat);
+                tab.siege.preview.playback.step_to(beat);
                 tab.reveal(at);
             }
             Self::PlayFromStep(step) => tab.siege.preview.play_from(step),

@@ -55,6 +55,6 @@ impl Tab {
             flash.strength -= seconds / FLASH_SECONDS;
         }
         self.flash.take_if(|flash| flash.strength <= 0.0);
-        self.siege.preview.animate(seconds);
+        self.siege.preview.playback.advance(seconds);
     }
 }

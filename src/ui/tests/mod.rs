@@ -21,6 +21,7 @@ mod regions_and_search;
 mod ruleset_forms;
 mod scripts;
 mod shader_against_painter;
+mod siege_playback;
 mod snapshots;
 mod testers_day;
 

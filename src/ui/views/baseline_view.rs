@@ -2,18 +2,18 @@
 
 use egui::{Rect, Ui};
 
-use super::marks::{lab_marks, shared_marks};
+use super::marks::{lab_marks, motion_marks, shared_marks};
 use super::view::{DrawPhase, InputPhase, View};
 use super::{bars, layer_grid};
-use crate::editor::{EditorContext, Tab};
+use crate::editor::{EditorContext, Playback, Tab};
 use crate::id::Id;
 use crate::siege::Timeline;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing};
 
 /// Gives the kept run, if there is one and it was played on a map of the present shape.
 pub(super) fn baseline(tab: &Tab) -> Option<&Timeline> {
-    let (map, run) = tab.siege.lab.baseline_run.value()?;
-    (map.grid() == tab.document.map().grid()).then_some(run)
+    let run = tab.siege.baseline_playback.as_ref().map(Playback::timeline)?;
+    (run.map().grid() == tab.document.map().grid()).then_some(run)
 }
 
 #[derive(Default)]
@@ -60,6 +60,9 @@ impl View for BaselineView {
             canvas.draw(ui, art, &drawing, viewport);
             shared_marks::targets_and_hover(&painter, editor.tab(), map, viewport, phase);
             lab_marks::cascade_arrows(&painter, run, viewport, None);
+            if let Some(playback) = &editor.tab().siege.baseline_playback {
+                motion_marks::draw(&painter, editor, art, viewport, playback, layer);
+            }
             lab_marks::open_page(&painter, editor, viewport, layer, false);
             if self.cells.len() > 1 {
                 layer_grid::frame_cell(ui, viewport, map.layer(layer).kind.name.clone(), false);

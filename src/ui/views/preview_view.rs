@@ -4,7 +4,7 @@
 use egui::{Align2, Rect, Stroke, Ui};
 
 use super::bars::{self, BAR_HEIGHT};
-use super::marks::{generator_marks, lab_marks, region_marks, shared_marks, siege_marks};
+use super::marks::{generator_marks, lab_marks, motion_marks, region_marks, shared_marks, siege_marks};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
 use super::{layer_grid, previewed_map};
 use crate::editor::{EditorContext, Generator, PointerEvent, SiegeRequest, ViewRequest, Workspace};
@@ -133,6 +133,8 @@ impl PreviewView {
         if is_siege {
             let hover = phase.hover.filter(|hover| hover.in_preview).map(|hover| hover.at);
             siege_marks::playback(&painter, editor, viewport, layer, hover);
+            motion_marks::draw(&painter, editor, art, viewport, &tab.siege.preview.playback, layer);
+            siege_marks::caption_and_aim(&painter, editor, viewport, layer, hover);
             lab_marks::open_page(&painter, editor, viewport, layer, true);
         }
         if self.canvases.len() > 1 {

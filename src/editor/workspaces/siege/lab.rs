@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use super::lab_page::LabPage;
+use super::playback::TimedRun;
 use super::progressive_odds::ProgressiveOdds;
 use super::result_pinning::Pinning;
 use super::risk_survey::RiskSurvey;
@@ -49,7 +50,7 @@ pub(crate) struct Lab {
     /// The map and the plan that the present ones are compared with.
     pub baseline: Option<(Map, Plan)>,
     /// The baseline's plan, played with the dice of the present plan.
-    pub baseline_run: Derived<Timeline, Plan>,
+    pub baseline_run: Derived<TimedRun, Plan>,
     /// Whether the Compare page colours the preview by the change in the odds.
     pub shows_difference: bool,
     pub risk: Derived<RiskSurvey, (TechOverrides, u64)>,
@@ -111,7 +112,9 @@ impl Lab {
             self.odds.clear();
         }
         let baseline_run = baseline.map(|(map, baseline_plan)| (map, baseline_plan.with_dice_of(plan)));
-        self.baseline_run.refresh_or_clear(baseline_run, jobs, Timeline::play);
+        self.baseline_run.refresh_or_clear(baseline_run, jobs, |map, plan, progress| {
+            Timeline::play(map, plan, progress).map(TimedRun::of)
+        });
     }
 
     fn refresh_risk(

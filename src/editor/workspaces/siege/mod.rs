@@ -2,6 +2,7 @@
 
 pub(crate) mod lab;
 pub(crate) mod lab_page;
+pub(crate) mod playback;
 pub(crate) mod preview;
 pub(crate) mod progressive_odds;
 pub(crate) mod result_pinning;
@@ -10,6 +11,7 @@ pub(crate) mod route_query;
 pub(crate) mod taking_advice;
 
 use lab::Lab;
+use playback::Playback;
 use preview::SiegePreview;
 use route_query::RouteResult;
 
@@ -22,13 +24,20 @@ use crate::siege::{Plan, PlanProblem, Timeline, WayIn};
 pub(crate) struct SiegeWorkspace {
     pub preview: SiegePreview,
     pub lab: Lab,
+    /// The lab's baseline, which plays along with the preview.
+    pub baseline_playback: Option<Playback>,
     /// The parts of the plan that name something which the map lacks.
     pub plan_problems: Derived<Vec<PlanProblem>, Plan>,
 }
 
 impl SiegeWorkspace {
     pub fn new(map: &Map) -> Self {
-        Self { preview: SiegePreview::new(map), lab: Lab::new(), plan_problems: Derived::default() }
+        Self {
+            preview: SiegePreview::new(map),
+            lab: Lab::new(),
+            baseline_playback: None,
+            plan_problems: Derived::default(),
+        }
     }
 
     pub fn timeline(&self) -> &Timeline {
@@ -40,6 +49,17 @@ impl SiegeWorkspace {
         self.plan_problems
             .refresh(document.map(), document.plan(), jobs, |map, plan, _| Ok(plan.problems(map)));
         self.lab.refresh(shown, shows_risk, document, self.preview.timeline(), &jobs.with_kind(JobKind::Lab));
+        self.refresh_baseline_playback();
+    }
+
+    fn refresh_baseline_playback(&mut self) {
+        let Some((_, run)) = self.lab.baseline_run.value() else {
+            self.baseline_playback = None;
+            return;
+        };
+        self.baseline_playback.take_if(|playback| !playback.timeline().is_same_run(&run.timeline));
+        let playback = self.baseline_playback.get_or_insert_with(|| Playback::new(run.clone()));
+        playback.follow(&self.preview.playback);
     }
 
     /// The ways into the city at the end of the siege, if the preview stands there and they have been found.

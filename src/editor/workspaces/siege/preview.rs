@@ -3,12 +3,13 @@
 //! A job makes the timeline, and the old timeline stays in view meanwhile. At most one job runs, and it may finish
 //! although it is stale, so that the preview keeps moving during a stroke.
 
+use super::playback::{Playback, TimedRun};
 use crate::editor::document::Document;
 use crate::editor::jobs::{Job, JobStarter};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map};
-use crate::siege::{EventKind, Plan, Step, StepInput, Target, Timeline, Verb};
+use crate::siege::{MotionFrame, Plan, Step, StepInput, Target, Timeline, Verb};
 use crate::survey::is_sunk;
 
 /// The shots in a new volley. With these, 99 volleys in 100 bring a plain down, and a volley ends when its column falls.
@@ -19,17 +20,14 @@ pub(crate) struct SiegePreview {
     pub next: Step,
     /// Whether a click adds a step at all.
     pub aims: bool,
-    timeline: Timeline,
+    pub playback: Playback,
     /// The map and the plan that the running job plays, or else those that the timeline was played from.
     source: (Map, Plan),
-    job: Option<Job<Timeline>>,
+    job: Option<Job<TimedRun>>,
     /// Whether the run of `source` was cancelled before it gave its timeline.
     was_suspended: bool,
     /// The step to start the animation from, once the timeline is up to date.
     awaited_step: Option<usize>,
-    is_playing: bool,
-    /// The seconds since the timeline came to its present beat.
-    beat_seconds: f32,
 }
 
 impl SiegePreview {
@@ -44,18 +42,21 @@ impl SiegePreview {
                 ..Step::new(Verb::Fire, Target::Hex(Coord::default()))
             },
             aims: true,
-            timeline: Timeline::empty(map),
+            playback: Playback::new(TimedRun::of(Timeline::empty(map))),
             source: (map.clone(), plan),
             job: None,
             was_suspended: false,
             awaited_step: None,
-            is_playing: false,
-            beat_seconds: f32::INFINITY,
         }
     }
 
     pub fn timeline(&self) -> &Timeline {
-        &self.timeline
+        self.playback.timeline()
+    }
+
+    /// Gives what is in motion at the present time. That is nothing if the motion is turned down.
+    pub fn motion_frame(&self) -> MotionFrame {
+        self.playback.frame()
     }
 
     /// Cancels a run that is under way. The next [`SiegePreview::refresh`] starts it again.
@@ -67,7 +68,7 @@ impl SiegePreview {
     }
 
     pub fn is_playing(&self) -> bool {
-        self.is_playing
+        self.playback.direction().is_some()
     }
 
     /// Whether the document as it is now has been played, or is being played.
@@ -81,26 +82,17 @@ impl SiegePreview {
         self.job.is_none() && self.has_source(document)
     }
 
-    /// How far the present beat's animation has come, from 0 to 1.
-    pub fn phase(&self) -> f32 {
-        const SECONDS_FOR_SHOTS: f32 = 0.25;
-        const SECONDS_FOR_OTHER_EVENTS: f32 = 0.8;
-        let has_only_shots =
-            self.timeline.current_events().iter().all(|event| matches!(event.kind, EventKind::Shot { .. }));
-        let seconds = if has_only_shots { SECONDS_FOR_SHOTS } else { SECONDS_FOR_OTHER_EVENTS };
-        (self.beat_seconds / seconds).min(1.0)
-    }
-
     /// Adds the next step at `at` to the plan, and plays it. A click on a ruin only asks why it fell, and one on a
     /// unit chooses who is to march.
     pub fn aim(&mut self, document: &mut Document, layer: &Id, at: Coord) {
-        let map = self.timeline.map();
+        let timeline = self.playback.timeline();
+        let map = timeline.map();
         if !map.grid().contains(at) {
             return;
         }
         let next = &mut self.next;
         let attacks_one_hex = next.verb.is_attack() && next.verb != Verb::Barrage;
-        if attacks_one_hex && is_sunk(map, at) && !self.timeline.damage_at(at).is_empty() {
+        if attacks_one_hex && is_sunk(map, at) && !timeline.damage_at(at).is_empty() {
             return;
         }
         if next.verb.needs_actor() && next.verb.takes(StepInput::Unit) {
@@ -124,24 +116,6 @@ impl SiegePreview {
         self.awaited_step = Some(step);
     }
 
-    pub fn seek(&mut self, beat: usize) {
-        self.is_playing = false;
-        self.go_to(beat);
-    }
-
-    fn go_to(&mut self, beat: usize) {
-        self.timeline.seek(beat);
-        self.beat_seconds = 0.0;
-    }
-
-    /// Pauses the animation, or plays it from the next beat. From the last beat it starts over.
-    pub fn play_or_pause(&mut self) {
-        self.is_playing = !self.is_playing;
-        if self.is_playing {
-            self.go_to(self.timeline.beat() % self.timeline.last_beat().max(1) + 1);
-        }
-    }
-
     /// Takes in a finished timeline, and plays the plan again if the document has changed.
     pub fn refresh(&mut self, document: &Document, jobs: &JobStarter<'_>) {
         self.take_finished_timeline();
@@ -151,21 +125,9 @@ impl SiegePreview {
         if self.is_current(document)
             && let Some(step) = self.awaited_step.take()
             && let Some(beat) =
-                self.timeline.events().iter().find(|event| event.step >= step).map(|event| event.beat)
+                self.timeline().events().iter().find(|event| event.step >= step).map(|event| event.beat)
         {
-            self.is_playing = true;
-            self.go_to(beat);
-        }
-    }
-
-    /// Moves the animation on by `seconds`.
-    pub fn animate(&mut self, seconds: f32) {
-        self.beat_seconds += seconds;
-        if self.is_playing && self.phase() >= 1.0 {
-            self.is_playing = self.timeline.beat() < self.timeline.last_beat();
-            if self.is_playing {
-                self.go_to(self.timeline.beat() + 1);
-            }
+            self.playback.play_from(beat);
         }
     }
 
@@ -177,16 +139,18 @@ impl SiegePreview {
         self.source = (document.shown().clone(), document.plan().clone());
         self.was_suspended = false;
         let (map, plan) = self.source.clone();
-        let at_end = (has_other_dice || self.timeline.beat() == self.timeline.last_beat())
+        let at_end = (has_other_dice || self.timeline().beat() == self.timeline().last_beat())
             && self.awaited_step.is_none();
-        let beat = if at_end { usize::MAX } else { self.timeline.beat() };
-        self.job = Some(jobs.start(move |progress| Timeline::play_to(&map, &plan, beat, progress)));
+        let beat = if at_end { usize::MAX } else { self.timeline().beat() };
+        self.job = Some(
+            jobs.start(move |progress| Timeline::play_to(&map, &plan, beat, progress).map(TimedRun::of)),
+        );
     }
 
     fn take_finished_timeline(&mut self) {
         if let Some(result) = self.job.as_ref().and_then(Job::poll) {
             self.job = None;
-            self.timeline = result.unwrap_or_else(|_| Timeline::empty(&self.source.0));
+            self.playback.replace(result.unwrap_or_else(|_| TimedRun::of(Timeline::empty(&self.source.0))));
         }
     }
 }

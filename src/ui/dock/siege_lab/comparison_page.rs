@@ -49,7 +49,7 @@ fn figures_section(ui: &mut Ui, editor: EditorContext<'_>) {
         if let Some(baseline_run) = value_or_status(ui, &siege.lab.baseline_run)
             && let Some(comparison) = siege.lab.odds.latest()
         {
-            loss_table(ui, [baseline_run, siege.timeline()], comparison);
+            loss_table(ui, [&baseline_run.timeline, siege.timeline()], comparison);
         }
         let mut shows_difference = siege.lab.shows_difference;
         let checkbox = ui

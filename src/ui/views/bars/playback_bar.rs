@@ -1,20 +1,21 @@
 //! The bar under the panes in the Siege workspace, which plays the siege and winds it on or back.
 
-use egui::{Color32, Label, RichText, Slider, TextStyle, Ui};
+use egui::{Color32, DragValue, Label, RichText, Slider, SliderClamping, TextStyle, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, EditorContext, PlanEdit, SiegeRequest};
+use crate::editor::{Command, Direction, EditorContext, PlanEdit, Playback, SPEEDS, SiegeRequest};
 use crate::ui::terms::explained;
 use crate::ui::widgets::{command_icon, icon, offer};
 
 pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
-    let preview = &editor.tab().siege.preview;
-    let play = if preview.is_playing() { Icon::Pause } else { Icon::Play };
+    let playback = &editor.tab().siege.preview.playback;
+    let pause_or = |direction, icon| if playback.direction() == Some(direction) { Icon::Pause } else { icon };
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
     for (command, icon) in [
         (Command::Rewind, Icon::SkipBack),
         (Command::StepBack, Icon::ChevronLeft),
-        (Command::Play, play),
+        (Command::PlayBackwards, pause_or(Direction::Backwards, Icon::Rewind)),
+        (Command::Play, pause_or(Direction::Forwards, Icon::Play)),
         (Command::StepForward, Icon::ChevronRight),
         (Command::SkipToEnd, Icon::SkipForward),
     ] {
@@ -30,21 +31,50 @@ pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
             editor.send(PlanEdit::BackToFirstRun);
         }
     }
-    let mut beat = preview.timeline().beat();
-    let last = preview.timeline().last_beat();
-    ui.spacing_mut().slider_width = (ui.available_width() * 0.28).max(80.0);
-    let slider = Slider::new(&mut beat, 0..=last.max(1)).show_value(false);
+    let beat = playback.timeline().beat();
+    let last = playback.timeline().last_beat();
     let disabled_reason = (last == 0).then_some("The plan is empty: click the siege preview to fire");
-    if offer(ui, slider, ["Timeline", "Drag to wind the siege on or back"], disabled_reason).changed() {
-        editor.send(SiegeRequest::Seek(beat));
-    }
+    speed_control(ui, editor, playback, disabled_reason);
+    scrubber(ui, editor, playback, disabled_reason);
     if last > 0 {
         ui.weak(format!("{beat} of {last}"));
         ui.add_space(4.0);
         // Losses that are too long for one line take two, in smaller type.
-        let losses = RichText::new(preview.timeline().losses().to_string());
+        let losses = RichText::new(playback.timeline().losses().to_string());
         let font = TextStyle::Body.resolve(ui.style());
         let width = ui.painter().layout_no_wrap(losses.text().into(), font, Color32::TRANSPARENT).size().x;
         explained(ui, Label::new(if width > ui.available_width() { losses.small() } else { losses }).wrap());
+    }
+}
+
+fn speed_control(ui: &mut Ui, editor: EditorContext<'_>, playback: &Playback, disabled_reason: Option<&str>) {
+    let mut speed = playback.speed();
+    // The drag is finer at a low speed.
+    let per_point = 0.02 * speed;
+    let range = SPEEDS[0]..=SPEEDS[SPEEDS.len() - 1];
+    let control = DragValue::new(&mut speed).range(range).speed(per_point).suffix("×");
+    let control = control.custom_formatter(|speed, _| ((speed * 100.0).round() / 100.0).to_string());
+    if offer(ui, control, ["Speed", "Drag or type how fast the siege plays"], disabled_reason).changed() {
+        editor.send(SiegeRequest::SetSpeed(speed));
+    }
+}
+
+/// Adds the slider of the time, or with the motion turned down, of the beat.
+fn scrubber(ui: &mut Ui, editor: EditorContext<'_>, playback: &Playback, disabled_reason: Option<&str>) {
+    let words = ["Timeline", "Drag to wind the siege on or back"];
+    ui.spacing_mut().slider_width = (ui.available_width() * 0.28).max(80.0);
+    if playback.is_stepped() {
+        let mut beat = playback.timeline().beat();
+        let slider = Slider::new(&mut beat, 0..=playback.timeline().last_beat().max(1)).show_value(false);
+        if offer(ui, slider, words, disabled_reason).changed() {
+            editor.send(SiegeRequest::Seek(beat));
+        }
+    } else {
+        let mut time = playback.position();
+        let slider = Slider::new(&mut time, 0.0..=playback.motion().duration().max(0.1));
+        let slider = slider.show_value(false).smart_aim(false).clamping(SliderClamping::Edits);
+        if offer(ui, slider, words, disabled_reason).changed() {
+            editor.send(SiegeRequest::Scrub(time));
+        }
     }
 }

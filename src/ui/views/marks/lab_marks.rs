@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Painter, Shape, Stroke};
 
-use crate::editor::{EditorContext, LabPage, RouteResult};
+use crate::editor::{EditorContext, LabPage, Playback, RouteResult};
 use crate::grid::Coord;
 use crate::map::LayerIndex;
 use crate::siege::{EventKind, FallCause, Timeline, cascade_path};
@@ -130,7 +130,7 @@ pub(in crate::ui::views) fn open_page(
     if page == LabPage::WaysIn {
         ways_in(painter, editor, viewport, layer, in_preview);
     } else if page == LabPage::Compare
-        && let Some((_, baseline)) = tab.siege.lab.baseline_run.value()
+        && let Some(baseline) = tab.siege.baseline_playback.as_ref().map(Playback::timeline)
     {
         let current = tab.siege.timeline();
         if in_preview {

@@ -6,6 +6,7 @@ pub(super) mod editing_marks;
 pub(super) mod field_marks;
 pub(super) mod generator_marks;
 pub(super) mod lab_marks;
+pub(super) mod motion_marks;
 pub(super) mod object_marks;
 pub(super) mod region_marks;
 pub(super) mod shared_marks;

@@ -89,7 +89,7 @@ impl Damage {
     }
 }
 
-/// Draws the siege up to the present beat, and what a click at `hover` would add to it.
+/// Draws the siege up to the present beat, and the chain of causes of the hex at `hover`.
 pub(in crate::ui::views) fn playback(
     painter: &Painter,
     editor: EditorContext<'_>,
@@ -120,9 +120,25 @@ pub(in crate::ui::views) fn playback(
     let in_view =
         timeline.current_events().iter().filter(|event| event.is_logged() && viewport.sees(event.at));
     for event in in_view.take(MAX_MARKS) {
-        animate(painter, viewport, event, preview.phase());
+        if preview.playback.is_stepped() {
+            flash_damage(painter, viewport, event, preview.playback.phase());
+        }
+        mark_event(painter, viewport, event, preview.playback.phase());
     }
+}
 
+/// Says what happens in the present beat, and shows what a click at `hover` would add to the plan.
+pub(in crate::ui::views) fn caption_and_aim(
+    painter: &Painter,
+    editor: EditorContext<'_>,
+    viewport: &Viewport,
+    layer: LayerIndex,
+    hover: Option<Coord>,
+) {
+    let tab = editor.tab();
+    let preview = &tab.siege.preview;
+    let timeline = preview.timeline();
+    let next = editor.is_aiming().then_some(&preview.next);
     // When layers are side by side, only the previewed one has the caption.
     if timeline.map().layer_index(tab.previewed_layer()).is_none_or(|previewed| previewed == layer) {
         let caption = if tab.document.plan().steps.is_empty() {
@@ -175,8 +191,8 @@ fn aim(painter: &Painter, tab: &Tab, viewport: &Viewport, next: &Step, at: Coord
     viewport.plate(painter, anchor, Align2::CENTER_BOTTOM, text, ON_MAP.text);
 }
 
-/// Draws one event of the present beat. `phase` runs from 0 to 1 in the course of the beat.
-fn animate(painter: &Painter, viewport: &Viewport, event: &Event, phase: f32) {
+/// Stands in for the motion of a shot or of damage, when that is turned down. `phase` runs from 0 to 1 in a beat.
+fn flash_damage(painter: &Painter, viewport: &Viewport, event: &Event, phase: f32) {
     let centre = viewport.centre(event.at);
     let radius = viewport.camera.radius.max(8.0);
     let fading = 1.0 - phase;
@@ -186,12 +202,18 @@ fn animate(painter: &Painter, viewport: &Viewport, event: &Event, phase: f32) {
         let reach = radius * (0.8 + phase * damage.spread());
         painter.circle_stroke(centre, reach, Stroke::new(2.5, colour.gamma_multiply(fading)));
     }
-    if matches!(event.kind, EventKind::Done(_) | EventKind::Refused { .. }) {
-        viewport.fill(painter, [event.at], ON_MAP.held.gamma_multiply(0.7 * fading));
-    }
     if let EventKind::Shot { aimed_at, .. } = event.kind {
         let size = if aimed_at == event.at { radius } else { 0.5 * radius };
         painter.circle_filled(centre, size * (0.2 + 0.5 * phase), ON_MAP.cursor.gamma_multiply(0.8 * fading));
+    }
+}
+
+/// Marks an action or a cascade's test in the present beat. `phase` runs from 0 to 1 in the course of the beat.
+fn mark_event(painter: &Painter, viewport: &Viewport, event: &Event, phase: f32) {
+    let centre = viewport.centre(event.at);
+    let radius = viewport.camera.radius.max(8.0);
+    if matches!(event.kind, EventKind::Done(_) | EventKind::Refused { .. }) {
+        viewport.fill(painter, [event.at], ON_MAP.held.gamma_multiply(0.7 * (1.0 - phase)));
     }
     // A test across a seam is not drawn, since its two ends lie a map apart.
     if let EventKind::CascadeTest { from, roll, .. } = event.kind
